@@ -1,0 +1,94 @@
+# `make help` lists the targets.
+
+OPERATORS := etcd-druid
+OPERATOR ?= $(OPERATORS)
+ifneq ($(filter-out $(OPERATORS),$(OPERATOR)),)
+$(error OPERATOR must be one of: $(OPERATORS))
+endif
+
+# The modules that belong to no operator are left out when OPERATOR names one.
+ALL := $(filter file,$(origin OPERATOR))
+MODULES := $(if $(ALL),shared) $(OPERATOR)
+
+suite.etcd-druid := etcd
+SUITES := $(foreach operator,$(OPERATORS),$(suite.$(operator)))
+SUITE ?= $(foreach operator,$(OPERATOR),$(suite.$(operator)))
+ifneq ($(filter-out $(SUITES),$(SUITE)),)
+$(error SUITE must be one of: $(SUITES))
+endif
+PROCS ?= 3
+
+TOOLS := $(CURDIR)/.cache/bin
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+MAKEFLAGS += --no-print-directory
+.DEFAULT_GOAL := help
+
+# Every target compiles with the same settings, so they share one build cache. Without the
+# workspace, each module has to stand on its own go.mod.
+export CGO_ENABLED := 0
+export GOWORK ?= off
+ifneq ($(wildcard ../shared/compat),)
+export QUARTET_REFERENCE ?= $(abspath ../shared)
+endif
+
+.PHONY: demo demo-down run test e2e lint verify generate build images dist help
+
+demo: ## Run the operators and their examples on a kind cluster, and leave it up
+	@if hack/engine check; then \
+	  hack/cluster up $(OPERATOR) && hack/cluster exec e2e/demo; \
+	else \
+	  echo 'Falling back to `make run`: the operators on a local API server, where no pods run.'; \
+	  $(MAKE) run; \
+	fi
+
+demo-down: ## Remove the kind cluster
+	@hack/cluster down
+
+run: build ## Run the operators as local processes against an API server; no pods run
+	@hack/install-tools kube-apiserver kubectl etcd-3.6
+	@go -C e2e build -o $(TOOLS)/local ./cmd/local
+	@$(TOOLS)/local $(OPERATOR)
+
+test: ## Run the unit and integration tests; needs no container engine
+	@hack/install-tools kube-apiserver helm etcd-3.5 etcd-3.6 etcd-3.7
+	@for module in $(MODULES); do go -C $$module test $(TESTFLAGS) ./...; done
+	@go -C e2e test $(TESTFLAGS) ./charts/... ./internal/...
+	@$(if $(ALL),go -C hack/tools test $(TESTFLAGS) ./...)
+
+e2e: ## Run the suites on kind [SUITE=etcd] [LABEL=smoke] [FOCUS=regexp] [PROCS=3]
+	@for suite in $(SUITE); do go -C e2e test -c -o ../.cache/e2e/$$suite.test ./$$suite; done
+	@hack/install-tools ginkgo
+	@hack/cluster up $(OPERATOR)
+	@hack/cluster exec ginkgo -v --silence-skips --fail-on-empty --procs=$(PROCS) --label-filter='$(LABEL)' \
+	  $(if $(FOCUS),--focus='$(FOCUS)') $(SUITE:%=.cache/e2e/%.test)
+	@echo 'The cluster is still up for the next run; `make demo-down` removes it.'
+
+lint: ## Run go vet, golangci-lint, shellcheck and helm lint
+	@hack/install-tools golangci-lint shellcheck helm
+	@for module in $(MODULES) $(if $(ALL),e2e hack/tools); do \
+	  echo "lint: $$module"; (cd $$module && go vet ./... && $(TOOLS)/golangci-lint run); \
+	done
+	@git grep --untracked -lE '^#!.*/(env )?(ba)?sh$$' -- ':!*.md' ':!*.go' | xargs $(TOOLS)/shellcheck
+	@$(TOOLS)/helm lint --strict --quiet $(OPERATOR:%=charts/%)
+
+verify: ## Check that generated files and every go.mod are current
+	@hack/verify
+
+generate: ## Write deep-copy functions and CRDs
+	@hack/install-tools controller-gen
+	@hack/generate $(MODULES)
+
+build: ## Build static programs into bin/
+	@for operator in $(OPERATOR); do hack/package programs $$operator bin; done
+
+images: ## Build image archives into .cache/images/, with no daemon and no base image
+	@for operator in $(OPERATOR); do hack/package image $$operator; done
+
+dist: ## Put each operator's chart, image archive, programs and checksums in dist/
+	@for operator in $(OPERATOR); do hack/package release $$operator; done
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@echo
+	@echo 'OPERATOR=<name> narrows a target to one of: $(OPERATORS)'
