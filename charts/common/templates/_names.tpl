@@ -1,0 +1,36 @@
+{{/* The name of the release's objects. It leaves room for a suffix. */}}
+{{- define "common.name" -}}
+{{- $name := ternary .Release.Name (printf "%s-%s" .Release.Name .Chart.Name) (contains .Chart.Name .Release.Name) -}}
+{{- $name | trunc 54 | trimSuffix "-" -}}
+{{- end }}
+
+{{/* The name of objects outside the release's namespace, where releases of one name may meet. */}}
+{{- define "common.globalName" -}}
+{{ .Release.Namespace }}:{{ include "common.name" . }}
+{{- end }}
+
+{{- define "common.selector" -}}
+app.kubernetes.io/name: {{ .Chart.Name }}
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "common.labels" -}}
+{{ include "common.selector" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+helm.sh/chart: {{ printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_" }}
+{{- end }}
+
+{{/* The metadata of an object that has the release's name and namespace. */}}
+{{- define "common.metadata" -}}
+name: {{ include "common.name" . }}
+namespace: {{ .Release.Namespace | quote }}
+labels:
+  {{- include "common.labels" . | nindent 2 }}
+{{- end }}
+
+{{- define "common.image" -}}
+{{- with .Values.image -}}
+{{ .repository }}{{ if .digest }}@{{ .digest }}{{ else }}:{{ .tag | default $.Chart.AppVersion }}{{ end }}
+{{- end -}}
+{{- end }}

@@ -1,0 +1,51 @@
+image:
+  # The image holds the operator and the agent that runs in each member's pod.
+  repository: ghcr.io/quartet-operators/etcd-druid
+  # Defaults to the chart's appVersion.
+  tag: ""
+  # A digest (sha256:...) takes the place of the tag.
+  digest: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+crds:
+  # Install and upgrade the CRDs with the release.
+  enabled: true
+  # Leave the CRDs, and so every etcd cluster, in place on uninstall.
+  keep: true
+
+# An OperatorConfiguration, without its apiVersion and kind.
+operatorConfig:
+  controllers:
+    etcd:
+      # With false, an edit waits for the annotation druid.gardener.cloud/operation=reconcile.
+      enableEtcdSpecAutoReconcile: true
+
+# Replaces entries of the image vector by name: etcd, etcd-3.5 and etcd-agent. For example:
+#   - {name: etcd, repository: registry.example/etcd, tag: v3.6.17}
+imageVector: []
+
+# Act in this namespace only, with rights in no other. Empty means every namespace.
+watchNamespace: ""
+# Act only on the Etcds that match, to share a fleet between releases.
+labelSelector: ""
+
+replicas: 1
+leaderElection: true
+
+# For example --zap-log-level=debug.
+extraArgs: []
+extraEnv: []
+
+resources:
+  requests:
+    cpu: 50m
+    memory: 128Mi
+
+podLabels: {}
+podAnnotations: {}
+priorityClassName: ""
+nodeSelector: {}
+tolerations: []
+affinity: {}
+topologySpreadConstraints: []
