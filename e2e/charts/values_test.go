@@ -1,0 +1,56 @@
+package charts_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quartet-operators/quartet/shared/testenv"
+)
+
+func TestWatchNamespaceConfinesTheOperator(t *testing.T) {
+	testenv.Program(t, "helm")
+	s := newSite(t)
+	config, err := s.InstallChartRBAC(chart, "--set", "watchNamespace="+s.namespace)
+	s.Expect(err).NotTo(HaveOccurred())
+	operator, err := client.New(config, client.Options{})
+	s.Expect(err).NotTo(HaveOccurred())
+
+	s.Expect(operator.List(t.Context(), &corev1.SecretList{}, client.InNamespace(s.namespace))).To(Succeed())
+	s.Expect(operator.List(t.Context(), &corev1.SecretList{}, client.InNamespace("default"))).To(MatchError(apierrors.IsForbidden, "IsForbidden"))
+	s.Expect(operator.Get(t.Context(), client.ObjectKey{Name: "fast"}, &storagev1.StorageClass{})).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
+}
+
+func TestAgentImage(t *testing.T) {
+	testenv.Program(t, "helm")
+	digest := "sha256:" + strings.Repeat("a", 64)
+	for values, image := range map[string]string{
+		"image.repository=mirror.test/druid,image.tag=next":                  "mirror.test/druid:next",
+		"image.repository=mirror.test/druid,image.digest=" + digest:          "mirror.test/druid@" + digest,
+		"imageVector[0].name=etcd-agent,imageVector[0].ref=own.test/agent:1": "own.test/agent:1",
+	} {
+		g := NewWithT(t)
+		objects, err := testenv.RenderChart(t.Context(), chart, "--set", values)
+		g.Expect(err).NotTo(HaveOccurred())
+		files := objects[slices.IndexFunc(objects, func(o *unstructured.Unstructured) bool { return o.GetKind() == "ConfigMap" })]
+		g.Expect(files.Object["data"]).To(HaveKeyWithValue("images.yaml", MatchYAML(`images: [{name: etcd-agent, ref: "`+image+`"}]`)))
+	}
+}
+
+func TestBadValuesAreRefused(t *testing.T) {
+	testenv.Program(t, "helm")
+	for values, complaint := range map[string]string{
+		"replica=2":                       "replica",
+		"image.digest=latest":             "digest",
+		"replicas=2,leaderElection=false": "needs leaderElection",
+	} {
+		NewWithT(t).Expect(testenv.RenderChart(t.Context(), chart, "--set", values)).Error().To(MatchError(ContainSubstring(complaint)))
+	}
+}

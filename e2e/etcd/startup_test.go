@@ -1,0 +1,46 @@
+package etcd_test
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/quartet-operators/quartet/e2e/internal/kind"
+)
+
+// timeToReady applies a manifest in a new namespace, and times it until all three members are ready.
+// It leaves nothing behind that would slow the next one.
+func timeToReady(ctx context.Context, manifest, object string) time.Duration {
+	GinkgoHelper()
+	namespace := kind.Namespace(ctx, api)
+	kubectl := func(args ...string) { kind.Run(ctx, "kubectl", append([]string{"-n", namespace}, args...)...) }
+
+	start := time.Now()
+	kubectl("create", "-f", manifest)
+	kubectl("wait", object, "--for", "jsonpath={.status.readyReplicas}=3", "--timeout=3m")
+	kubectl("wait", "pods", "--all", "--for", "condition=Ready", "--timeout=3m")
+	elapsed := time.Since(start)
+
+	kubectl("delete", "-f", manifest)
+	kubectl("wait", "pods", "--all", "--for", "delete", "--timeout=3m")
+	return elapsed.Round(100 * time.Millisecond)
+}
+
+var _ = Describe("Start-up", Serial, func() {
+	It("takes at most 1.5 times as long as a plain StatefulSet", func(ctx SpecContext) {
+		const rounds = 3
+		var plain, ours []time.Duration
+		for range rounds {
+			plain = append(plain, timeToReady(ctx, kind.Path("e2e/etcd/testdata/plain.yaml"), "statefulset/plain"))
+			ours = append(ours, timeToReady(ctx, kind.Path("etcd-druid/examples/etcd.yaml"), "etcd/demo"))
+		}
+		median := func(times []time.Duration) float64 { return slices.Sorted(slices.Values(times))[rounds/2].Seconds() }
+		ratio := median(ours) / median(plain)
+		AddReportEntry("Until three members are ready", fmt.Sprintf("Etcd %v, plain StatefulSet %v: ratio of medians %.2f", ours, plain, ratio))
+		Expect(ratio).To(BeNumerically("<=", 1.5))
+	})
+})
