@@ -1,0 +1,116 @@
+// Package cli is every operator's command line: run, render, plan and status.
+package cli
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
+
+	"github.com/quartet-operators/quartet/shared/component"
+)
+
+// Operator describes a program.
+type Operator struct {
+	// Name is the program's, and its Definitions' Operator.
+	Name    string
+	Version string
+	Summary string
+	// AddToScheme registers the operator's kinds. Kubernetes' own are always there.
+	AddToScheme func(*runtime.Scheme) error
+	// CRDs holds the operator's CRDs as *.yaml, for render to validate against.
+	CRDs fs.FS
+	// Flags, if set, adds flags that every command takes.
+	Flags func(*pflag.FlagSet)
+	// Load is called once the flags have been parsed.
+	Load func() (Setup, error)
+}
+
+// Setup is an operator, configured.
+type Setup struct {
+	Kinds []component.Blueprint
+	// Register adds the controllers to the manager.
+	Register func(manager.Manager) error
+	// Configure, if set, applies a configuration file's settings. Flags that the user gave win over them.
+	Configure func(*Settings)
+}
+
+// Main runs the command line and exits.
+func Main(operator Operator) {
+	command := Command(operator)
+	if plugin, ok := strings.CutPrefix(filepath.Base(os.Args[0]), "kubectl-"); ok {
+		command.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl " + strings.ReplaceAll(plugin, "_", "-")}
+		// A bare plugin name asks for help, not for a controller on the user's laptop.
+		command.RunE = nil
+	}
+	if err := command.ExecuteContext(signals.SetupSignalHandler()); err != nil {
+		os.Exit(1)
+	}
+}
+
+// Command returns the command line, whose root runs the controller.
+func Command(operator Operator) *cobra.Command {
+	app := &app{Operator: operator, loading: clientcmd.NewDefaultClientConfigLoadingRules()}
+	root := app.runCommand()
+	root.Use, root.Short, root.Version, root.SilenceUsage = operator.Name, operator.Summary, operator.Version, true
+	root.AddCommand(app.runCommand(), app.renderCommand(), app.planCommand(), app.statusCommand())
+
+	flags := root.PersistentFlags()
+	flags.StringVar(&app.loading.ExplicitPath, "kubeconfig", "", "the kubeconfig file (default: $KUBECONFIG, ~/.kube/config, or the pod's account)")
+	flags.StringVar(&app.overrides.CurrentContext, "context", "", "the kubeconfig context")
+	flags.StringVarP(&app.overrides.Context.Namespace, "namespace", "n", "", "the namespace (default: all for run, otherwise the context's)")
+	if operator.Flags != nil {
+		operator.Flags(flags)
+	}
+	return root
+}
+
+type app struct {
+	Operator
+	Setup
+	scheme    *runtime.Scheme
+	loading   *clientcmd.ClientConfigLoadingRules
+	overrides clientcmd.ConfigOverrides
+}
+
+// loaded makes a cobra command of a function that needs the operator configured.
+func (a *app) loaded(run func(context.Context, *cobra.Command, []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) (err error) {
+		a.scheme = runtime.NewScheme()
+		builder := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, a.AddToScheme)
+		if err := builder.AddToScheme(a.scheme); err != nil {
+			return err
+		}
+		if a.Setup, err = a.Load(); err != nil {
+			return err
+		}
+		return run(command.Context(), command, args)
+	}
+}
+
+// connection returns how to reach the cluster, and the namespace that the user works in.
+func (a *app) connection() (*rest.Config, string, error) {
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(a.loading, &a.overrides)
+	config, err := loader.ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		return nil, "", errors.New("no cluster is configured; set KUBECONFIG or pass --kubeconfig")
+	} else if err != nil {
+		return nil, "", err
+	}
+	// The API server's own priority and fairness is the better limit.
+	config.QPS = -1
+	config.UserAgent = a.Name + "/" + a.Version
+	namespace, _, err := loader.Namespace()
+	return config, namespace, err
+}

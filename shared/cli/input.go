@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
+
+	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/internal/manifest"
+)
+
+// kind is one of the operator's kinds, with its schema.
+type kind struct {
+	component.Blueprint
+	*manifest.Schema
+	gvk schema.GroupVersionKind
+}
+
+// input is one of the operator's resources, as it stands in a user's file.
+type input struct {
+	*unstructured.Unstructured
+	kind kind
+}
+
+func (i input) String() string { return i.GetKind() + " " + i.GetName() }
+
+func (a *app) kinds() ([]kind, error) {
+	var kinds []kind
+	for _, blueprint := range a.Kinds {
+		gvk, err := apiutil.GVKForObject(blueprint.NewResource(), a.scheme)
+		if err != nil {
+			return nil, err
+		}
+		schema, err := manifest.FindSchema(a.CRDs, gvk)
+		if err != nil {
+			return nil, err
+		}
+		kinds = append(kinds, kind{Blueprint: blueprint, Schema: schema, gvk: gvk})
+	}
+	return kinds, nil
+}
+
+func addFileFlag(command *cobra.Command) *[]string {
+	files := command.Flags().StringArrayP("filename", "f", nil, "a YAML or JSON file, or - for standard input; may be repeated")
+	cobra.CheckErr(command.MarkFlagRequired("filename"))
+	return files
+}
+
+// read returns the operator's resources among the files' objects, and a reader of all those objects.
+func (a *app) read(command *cobra.Command, files []string, namespace string) ([]input, manifest.Overlay, error) {
+	overlay := manifest.Overlay{Scheme: a.scheme, Namespace: namespace}
+	for _, file := range files {
+		objects, err := readFile(command, file)
+		if err != nil {
+			return nil, overlay, fmt.Errorf("%s: %w", file, err)
+		}
+		overlay.Objects = append(overlay.Objects, objects...)
+	}
+	kinds, err := a.kinds()
+	if err != nil {
+		return nil, overlay, err
+	}
+	var inputs []input
+	var wanted []string
+	for _, kind := range kinds {
+		wanted = append(wanted, fmt.Sprintf("kind %s with apiVersion %s", kind.gvk.Kind, kind.gvk.GroupVersion()))
+		for _, object := range overlay.Objects {
+			if object.GroupVersionKind() != kind.gvk {
+				continue
+			}
+			if kind.Namespaced && object.GetNamespace() == "" {
+				object.SetNamespace(namespace)
+			}
+			inputs = append(inputs, input{Unstructured: object, kind: kind})
+		}
+	}
+	if len(inputs) == 0 {
+		return nil, overlay, fmt.Errorf("%s: found no %s", strings.Join(files, ", "), strings.Join(wanted, ", nor "))
+	}
+	return inputs, overlay, nil
+}
+
+func readFile(command *cobra.Command, path string) ([]*unstructured.Unstructured, error) {
+	if path == "-" {
+		return manifest.Read(command.InOrStdin())
+	}
+	file, err := os.Open(path) //nolint:gosec // The user names the file.
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	objects, err := manifest.Read(file)
+	return objects, errors.Join(err, file.Close())
+}
+
+func warn(command *cobra.Command, resource input, warnings []string) {
+	for _, warning := range warnings {
+		command.PrintErrf("Warning: %s: %s\n", resource, warning)
+	}
+}

@@ -1,0 +1,164 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/go-logr/logr"
+	"github.com/pmezard/go-difflib/difflib"
+	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/yaml"
+
+	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/internal/manifest"
+)
+
+const requestDeadline = 30 * time.Second
+
+func (a *app) planCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "plan -f FILE",
+		Short: "Show what applying resources would change, restart or delete, changing nothing",
+		Args:  cobra.NoArgs,
+	}
+	files := addFileFlag(command)
+	command.RunE = a.loaded(func(ctx context.Context, command *cobra.Command, _ []string) error {
+		cluster, namespace, err := a.connect()
+		if err != nil {
+			return err
+		}
+		inputs, objects, err := a.read(command, *files, namespace)
+		if err != nil {
+			return err
+		}
+		objects.Cluster = cluster
+		for _, given := range inputs {
+			resource, err := admitDryRun(ctx, cluster, given)
+			if err != nil {
+				return fmt.Errorf("%s: %w", given, err)
+			}
+			preview, err := given.kind.Plan(ctx, overlaidClient{Client: cluster, objects: objects}, resource)
+			if err != nil {
+				return fmt.Errorf("%s: %w", given, err)
+			}
+			warn(command, given, preview.Warnings)
+			text, err := describePlan(given, preview)
+			if err != nil {
+				return err
+			}
+			if _, err := fmt.Fprint(command.OutOrStdout(), text); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return command
+}
+
+func (a *app) connect() (client.Client, string, error) {
+	config, namespace, err := a.connection()
+	if err != nil {
+		return nil, "", err
+	}
+	log.SetLogger(logr.Discard())
+	config.Timeout = requestDeadline
+	cluster, err := client.New(config, client.Options{Scheme: a.scheme})
+	return cluster, namespace, err
+}
+
+// overlaidClient sees the objects in the user's files, such as a new Secret, as already applied.
+type overlaidClient struct {
+	client.Client
+	objects manifest.Overlay
+}
+
+func (c overlaidClient) Get(ctx context.Context, key client.ObjectKey, into client.Object, options ...client.GetOption) error {
+	return c.objects.Get(ctx, key, into, options...)
+}
+
+// admitDryRun returns the resource as the API server would store it, with the live one's records and status.
+func admitDryRun(ctx context.Context, cluster client.Client, given input) (component.Resource, error) {
+	strict := client.FieldValidation(metav1.FieldValidationStrict)
+	object, live := given.DeepCopy(), given.DeepCopy()
+	err := cluster.Get(ctx, client.ObjectKeyFromObject(given), live)
+	if apierrors.IsNotFound(err) {
+		object.SetResourceVersion("")
+		err = cluster.Create(ctx, object, client.DryRunAll, strict)
+		// Children of a resource that does not exist cannot refer to it.
+		object.SetUID("")
+	} else if err == nil {
+		object.Object["metadata"] = live.Object["metadata"]
+		object.SetLabels(labels.Merge(live.GetLabels(), given.GetLabels()))
+		object.SetAnnotations(labels.Merge(given.GetAnnotations(), live.GetAnnotations()))
+		err = cluster.Update(ctx, object, client.DryRunAll, strict)
+	}
+	if err != nil {
+		return nil, err
+	}
+	resource := given.kind.NewResource()
+	return resource, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, resource)
+}
+
+func describePlan(given input, preview component.Preview) (string, error) {
+	var text strings.Builder
+	var summary []string
+	for _, change := range preview.Changes {
+		before, after := change.Before.DeepCopy(), change.After.DeepCopy()
+		redactSecret(after, before)
+		redactSecret(before, nil)
+		diff, err := diffOf(before, after)
+		if err != nil {
+			return "", err
+		}
+		text.WriteString(diff)
+		if before == nil {
+			summary = append(summary, "creates "+nameOf(after))
+		} else if after != nil && diff != "" {
+			summary = append(summary, "changes "+nameOf(after))
+		}
+	}
+	if summary = append(summary, preview.Effects...); len(summary) == 0 {
+		return fmt.Sprintf("%s: no changes.\n", given), nil
+	}
+	fmt.Fprintf(&text, "\nApplying %s:\n  - %s\n", given, strings.Join(summary, "\n  - "))
+	return text.String(), nil
+}
+
+func diffOf(before, after *unstructured.Unstructured) (string, error) {
+	var sides [2][]string
+	for i, object := range []*unstructured.Unstructured{before, after} {
+		if object == nil {
+			continue
+		}
+		delete(object.Object, "status")
+		unstructured.RemoveNestedField(object.Object, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
+		for _, field := range []string{"managedFields", "resourceVersion", "generation", "uid", "creationTimestamp"} {
+			unstructured.RemoveNestedField(object.Object, "metadata", field)
+		}
+		document, err := yaml.Marshal(object.Object)
+		if err != nil {
+			return "", err
+		}
+		sides[i] = difflib.SplitLines(strings.TrimSuffix(string(document), "\n"))
+	}
+	return difflib.GetUnifiedDiffString(difflib.UnifiedDiff{
+		A: sides[0], FromFile: nameOf(before), B: sides[1], ToFile: nameOf(after), Context: 3,
+	})
+}
+
+func nameOf(object *unstructured.Unstructured) string {
+	if object == nil {
+		return "(none)"
+	}
+	return object.GetKind() + " " + object.GetName()
+}

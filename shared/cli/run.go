@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"flag"
+	"fmt"
+	"hash/fnv"
+	"os"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/config"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/quartet-operators/quartet/shared/component"
+)
+
+// Settings are what Setup.Configure may change.
+type Settings struct {
+	Client  *rest.Config
+	Manager *manager.Options
+	// Log takes effect where no --zap flag says otherwise.
+	Log *zap.Options
+}
+
+type runFlags struct {
+	metrics, probes, selector string
+	leaderElect               bool
+	log                       zap.Options
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var given runFlags
+	command := &cobra.Command{Use: "run", Short: "Run the controller", Args: cobra.NoArgs}
+	command.RunE = a.loaded(func(ctx context.Context, command *cobra.Command, _ []string) error {
+		mgr, err := a.newManager(command, given)
+		if meta.IsNoMatchError(err) {
+			return fmt.Errorf("%w; install %s's CRDs first", err, a.Name)
+		} else if err != nil {
+			return err
+		}
+		mgr.GetLogger().Info("Starting", "operator", a.Name, "version", a.Version)
+		return mgr.Start(ctx)
+	})
+	flags := command.Flags()
+	flags.StringVar(&given.metrics, "metrics-bind-address", ":8080", "where to serve /metrics; 0 turns it off")
+	flags.StringVar(&given.probes, "health-probe-bind-address", ":8081", "where to serve /healthz and /readyz; 0 turns them off")
+	flags.BoolVar(&given.leaderElect, "leader-elect", false, "work only while holding a lease, so that other replicas stand by")
+	flags.StringVar(&given.selector, "label-selector", "", "manage only the resources that match, to share a fleet between operators")
+	logFlags := flag.NewFlagSet("zap", flag.ContinueOnError)
+	given.log.BindFlags(logFlags)
+	flags.AddGoFlagSet(logFlags)
+	return command
+}
+
+func (a *app) newManager(command *cobra.Command, given runFlags) (manager.Manager, error) {
+	shard, err := labels.Parse(given.selector)
+	if err != nil {
+		return nil, fmt.Errorf("--label-selector: %w", err)
+	}
+	connection, home, err := a.connection()
+	if err != nil {
+		return nil, err
+	}
+	options := a.managerOptions(shard, given)
+	var logging zap.Options
+	if a.Configure != nil {
+		a.Configure(&Settings{Client: connection, Manager: &options, Log: &logging})
+	}
+	given.override(command.Flags(), &options, logging)
+	options.LeaderElectionID += shardSuffix(a.overrides.Context.Namespace, shard)
+	// In a pod the lease goes in the pod's own namespace, which the manager finds by itself.
+	if os.Getenv("KUBERNETES_SERVICE_HOST") == "" {
+		options.LeaderElectionNamespace = cmp.Or(options.LeaderElectionNamespace, home)
+	}
+	options.Logger = zap.New(zap.UseFlagOptions(&given.log), zap.WriteTo(command.ErrOrStderr()))
+	log.SetLogger(options.Logger)
+	klog.SetLogger(options.Logger)
+
+	mgr, err := manager.New(connection, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := mgr.AddHealthzCheck("ping", healthz.Ping); err != nil {
+		return nil, err
+	}
+	if err := mgr.AddReadyzCheck("ping", healthz.Ping); err != nil {
+		return nil, err
+	}
+	return mgr, a.Register(mgr)
+}
+
+func (a *app) managerOptions(shard labels.Selector, given runFlags) manager.Options {
+	var resources []client.Object
+	for _, kind := range a.Kinds {
+		resources = append(resources, kind.NewResource())
+	}
+	options := manager.Options{
+		Scheme:                        a.scheme,
+		NewCache:                      component.NewCache(a.Name, shard, resources...),
+		Client:                        client.Options{Cache: &client.CacheOptions{Unstructured: true}},
+		HealthProbeBindAddress:        given.probes,
+		LeaderElectionID:              a.Name,
+		LeaderElectionReleaseOnCancel: true,
+		// The check is process-wide, and would refuse a second run of the command in one process.
+		Controller: config.Controller{SkipNameValidation: ptr.To(true)},
+	}
+	options.Metrics.BindAddress = given.metrics
+	if namespace := a.overrides.Context.Namespace; namespace != "" {
+		options.Cache.DefaultNamespaces = map[string]cache.Config{namespace: {}}
+	}
+	return options
+}
+
+// override lets the flags that the user gave win over the operator's configuration.
+func (f *runFlags) override(flags *pflag.FlagSet, options *manager.Options, logging zap.Options) {
+	if flags.Changed("metrics-bind-address") {
+		options.Metrics.BindAddress = f.metrics
+	}
+	if flags.Changed("health-probe-bind-address") {
+		options.HealthProbeBindAddress = f.probes
+	}
+	if flags.Changed("leader-elect") {
+		options.LeaderElection = f.leaderElect
+	}
+	if f.log.Level == nil {
+		f.log.Level = logging.Level
+	}
+	if f.log.NewEncoder == nil {
+		f.log.NewEncoder = logging.NewEncoder
+	}
+}
+
+// shardSuffix gives operators that manage different resources different leases.
+func shardSuffix(namespace string, shard labels.Selector) string {
+	if namespace == "" && shard.Empty() {
+		return ""
+	}
+	hash := fnv.New32a()
+	_, _ = fmt.Fprint(hash, namespace, "/", shard)
+	return fmt.Sprintf("-%08x", hash.Sum32())
+}

@@ -1,0 +1,82 @@
+package component
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quartet-operators/quartet/shared/internal/children"
+)
+
+// NewCache is the manager option that makes memory independent of other people's objects. Whole objects
+// are cached only if they are the operator's resources within its shard, or carry its managed-by label.
+// Of referenced kinds, the cache holds every object's name and version and nothing else.
+func NewCache(operator string, shard labels.Selector, resources ...client.Object) cache.NewCacheFunc {
+	return func(config *rest.Config, options cache.Options) (cache.Cache, error) {
+		names := options
+		names.DefaultTransform = keepOnlyIdentity
+		metadata, err := cache.New(config, names)
+		if err != nil {
+			return nil, err
+		}
+		options.DefaultLabelSelector = labels.SelectorFromSet(labels.Set{children.ManagedByLabel: operator})
+		options.DefaultTransform = cache.TransformStripManagedFields()
+		options.ByObject = map[client.Object]cache.ByObject{}
+		for _, resource := range resources {
+			options.ByObject[resource] = cache.ByObject{Label: shard}
+		}
+		whole, err := cache.New(config, options)
+		return &splitCache{Cache: whole, metadata: metadata}, err
+	}
+}
+
+// keepOnlyIdentity drops annotations too, where kubectl apply keeps a copy of a Secret's data.
+func keepOnlyIdentity(item any) (any, error) {
+	if object, ok := item.(*metav1.PartialObjectMetadata); ok {
+		object.ObjectMeta = metav1.ObjectMeta{Namespace: object.Namespace, Name: object.Name, ResourceVersion: object.ResourceVersion}
+	}
+	return item, nil
+}
+
+// splitCache exists because one cache has one selector per kind, and a kind can be both child and reference.
+type splitCache struct {
+	cache.Cache
+	metadata cache.Cache
+}
+
+func (c *splitCache) holding(object runtime.Object) cache.Cache {
+	switch object.(type) {
+	case *metav1.PartialObjectMetadata, *metav1.PartialObjectMetadataList:
+		return c.metadata
+	}
+	return c.Cache
+}
+
+func (c *splitCache) Get(ctx context.Context, key client.ObjectKey, object client.Object, options ...client.GetOption) error {
+	return c.holding(object).Get(ctx, key, object, options...)
+}
+
+func (c *splitCache) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
+	return c.holding(list).List(ctx, list, options...)
+}
+
+func (c *splitCache) GetInformer(ctx context.Context, object client.Object, options ...cache.InformerGetOption) (cache.Informer, error) {
+	return c.holding(object).GetInformer(ctx, object, options...)
+}
+
+func (c *splitCache) Start(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return c.metadata.Start(ctx) })
+	group.Go(func() error { return c.Cache.Start(ctx) })
+	return group.Wait()
+}
+
+func (c *splitCache) WaitForCacheSync(ctx context.Context) bool {
+	return c.metadata.WaitForCacheSync(ctx) && c.Cache.WaitForCacheSync(ctx)
+}

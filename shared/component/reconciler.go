@@ -1,0 +1,190 @@
+package component
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/quartet-operators/quartet/shared/internal/children"
+)
+
+const (
+	retryStaleAfter = 100 * time.Millisecond
+	// A pass starts over after each record. Past this many, it gives other resources their turn.
+	mostRestarts = 5
+)
+
+// Clients are a Reconciler's connections to the API server.
+type Clients struct {
+	// Client reads from a cache made by NewCache.
+	Client client.Client
+	Live   client.Reader
+	Events events.EventRecorder
+}
+
+// Reconciler runs a Definition.
+type Reconciler[R Resource, S any] struct {
+	definition Definition[R, S]
+	clients    Clients
+	gvk        schema.GroupVersionKind
+	kinds      map[string][]children.Kind
+	store      *children.Store
+	references *references
+	metrics    *metrics
+	// versions holds the last resource version seen of each resource, to notice a cache that lags behind it.
+	versions sync.Map
+}
+
+// NewReconciler checks a definition and returns its reconciler.
+func NewReconciler[R Resource, S any](definition Definition[R, S], clients Clients) (*Reconciler[R, S], error) {
+	gvk, kinds, err := definition.resolve(clients.Client.Scheme())
+	if err != nil {
+		return nil, err
+	}
+	r := &Reconciler[R, S]{definition: definition, clients: clients, gvk: gvk, kinds: kinds, references: newReferences(), metrics: newMetrics(gvk.Kind)}
+	r.store = &children.Store{Client: clients.Client, Live: clients.Live, Wrote: func(ctx context.Context, verb string, id children.ID) {
+		log.FromContext(ctx).Info("Changed an object", "verb", verb, "object", id.String())
+		r.metrics.writes.WithLabelValues(id.Kind.Kind, verb).Inc()
+	}}
+	return r, nil
+}
+
+// GetOperatorRegistry returns the steps that the reconciler runs.
+func (r *Reconciler[R, S]) GetOperatorRegistry() Registry[S] { return r.definition.Registry }
+
+// Reconcile implements reconcile.Reconciler.
+func (r *Reconciler[R, S]) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	resource, err := r.get(ctx, request.NamespacedName)
+	if apierrors.IsNotFound(err) {
+		r.forget(request.NamespacedName)
+		return reconcile.Result{}, nil
+	} else if err != nil {
+		return reconcile.Result{}, err
+	}
+	pass := &Pass{Client: r.clients.Client, Live: r.clients.Live, store: r.store, events: r.clients.Events}
+	pass.owner = children.Owner{Object: resource, GVK: r.gvk, Operator: r.definition.Operator, Confirm: pass.Confirm}
+	next, err := r.reconcile(ctx, pass)
+	r.versions.Store(request.NamespacedName, pass.owner.GetResourceVersion())
+	switch {
+	case isStale(err):
+		log.FromContext(ctx).V(1).Info("Starting over", "cause", err.Error())
+		return reconcile.Result{RequeueAfter: retryStaleAfter}, nil
+	case errors.Is(err, ErrNotObserved):
+		return reconcile.Result{RequeueAfter: time.Second}, nil
+	case err != nil:
+		return reconcile.Result{}, err
+	}
+	return reconcile.Result{RequeueAfter: next}, nil
+}
+
+func (r *Reconciler[R, S]) get(ctx context.Context, key client.ObjectKey) (R, error) {
+	resource := r.definition.New()
+	if err := r.clients.Client.Get(ctx, key, resource); err != nil {
+		return resource, err
+	}
+	if seen, ok := r.versions.Load(key); ok {
+		if order, err := resourceversion.CompareResourceVersion(resource.GetResourceVersion(), seen.(string)); err != nil || order < 0 {
+			resource = r.definition.New()
+			return resource, r.clients.Live.Get(ctx, key, resource)
+		}
+	}
+	return resource, nil
+}
+
+func (r *Reconciler[R, S]) reconcile(ctx context.Context, pass *Pass) (time.Duration, error) {
+	finalizer, deleting := r.definition.Finalizer, pass.owner.GetDeletionTimestamp() != nil
+	if !controllerutil.ContainsFinalizer(pass.owner, finalizer) {
+		if deleting {
+			return 0, nil
+		}
+		if err := pass.patch(ctx, func(o client.Object) { controllerutil.AddFinalizer(o, finalizer) }); err != nil {
+			return 0, err
+		}
+	}
+	walk := r.walk(ctx, pass)
+	for restarts := 0; pass.recorded && walk.report.Err() == nil; restarts++ {
+		if restarts == mostRestarts {
+			return 0, errStale
+		}
+		walk = r.walk(ctx, pass)
+	}
+	failure := walk.report.Err()
+	switch {
+	case isStale(failure) || errors.Is(failure, ErrNotObserved):
+		return 0, failure
+	case deleting && walk.report.Outcome().Done():
+		return 0, pass.patch(ctx, func(o client.Object) { controllerutil.RemoveFinalizer(o, finalizer) })
+	}
+	return walk.report.nextPass(r.definition.SyncPeriod), errors.Join(failure, r.writeStatus(ctx, walk))
+}
+
+// walk observes the resource, and runs the registry forwards, backwards or not at all.
+func (r *Reconciler[R, S]) walk(ctx context.Context, pass *Pass) *run[S] {
+	resource := pass.owner.Object.(R)
+	pass.recorded = false
+	walk := &run[S]{Pass: pass, kinds: r.kinds, rendered: sets.New[children.ID]()}
+	walk.report = Report{Now: time.Now(), Deleting: resource.GetDeletionTimestamp() != nil}
+	walk.report.Suspended = !walk.report.Deleting && r.definition.Suspended != nil && r.definition.Suspended(resource)
+
+	view := &View{
+		Reader: r.clients.Client, live: r.clients.Live, scheme: r.clients.Client.Scheme(),
+		references: r.references, resource: client.ObjectKeyFromObject(resource), used: sets.New[children.ID](),
+	}
+	var err error
+	if walk.state, err = r.definition.Observe(ctx, view, resource); err != nil {
+		walk.report.Steps = []StepResult{{Name: observeStep, Err: err}}
+		return walk
+	}
+	r.references.narrow(view.resource, view.used)
+	switch {
+	case walk.report.Deleting:
+		walk.backward(ctx, r.definition.Registry)
+	case !walk.report.Suspended:
+		walk.forward(ctx, r.definition.Registry)
+	}
+	return walk
+}
+
+func (r *Reconciler[R, S]) writeStatus(ctx context.Context, walk *run[S]) error {
+	before := walk.owner.Object.(R)
+	after := before.DeepCopyObject().(R)
+	var own func() []metav1.Condition
+	if r.definition.Status != nil && walk.report.Step(observeStep).Err == nil {
+		own = func() []metav1.Condition { return r.definition.Status(after, walk.state, walk.report) }
+	}
+	setStatus(after, walk.report, own)
+	r.metrics.observe(after, walk.report)
+	if equality.Semantic.DeepEqual(before, after) {
+		return nil
+	}
+	if err := r.clients.Client.Status().Update(ctx, after); err != nil {
+		return client.IgnoreNotFound(fmt.Errorf("writing the status: %w", err))
+	}
+	walk.owner.Object = after
+	announce(walk.Pass, before, after)
+	return nil
+}
+
+func (r *Reconciler[R, S]) forget(key client.ObjectKey) {
+	r.versions.Delete(key)
+	r.store.Forget(key)
+	r.references.narrow(key, nil)
+	r.metrics.forget(key)
+	if r.definition.Forget != nil {
+		r.definition.Forget(key)
+	}
+}

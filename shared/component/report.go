@@ -1,0 +1,108 @@
+package component
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/quartet-operators/quartet/shared/outcome"
+)
+
+const (
+	// observeStep is the name under which a failure to observe is reported.
+	observeStep        = "observe"
+	reasonPrerequisite = "WaitingForPrerequisite"
+	reasonFailed       = "Failed"
+)
+
+// Report is how a pass went.
+type Report struct {
+	// Steps are in the order run. A suspended resource has none, and a deleted one those torn down so far.
+	Steps     []StepResult
+	Suspended bool
+	Deleting  bool
+	Now       time.Time
+}
+
+// StepResult is how one step went. If Err is set, the outcome means nothing.
+type StepResult struct {
+	Name    string
+	Outcome outcome.Outcome
+	Err     error
+
+	// applied is true for a component whose children all stand as rendered, ready or not.
+	applied bool
+}
+
+// Done reports whether the step neither failed nor has anything left to do.
+func (s StepResult) Done() bool { return s.Err == nil && s.Outcome.Done() }
+
+// summary presents a failure as waiting, since it is retried.
+func (s StepResult) summary() outcome.Outcome {
+	if s.Err != nil {
+		return outcome.Waiting(reasonFailed, "%v", s.Err)
+	}
+	return s.Outcome
+}
+
+// Step returns the result of the named step. One that did not run is waiting.
+func (r Report) Step(name string) StepResult {
+	for _, step := range r.Steps {
+		if step.Name == name {
+			return step
+		}
+	}
+	return StepResult{Name: name, Outcome: outcome.Waiting("NotRun", "%s did not run", name)}
+}
+
+// Err joins the failures of all steps.
+func (r Report) Err() error {
+	var failures []error
+	for _, step := range r.Steps {
+		if step.Err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", step.Name, step.Err))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+// Outcome is that of the step which a user most needs to know about: the first that is blocked, else
+// that failed, else that is waiting for something other than another step.
+func (r Report) Outcome() outcome.Outcome {
+	var blocked, failed, waiting, held outcome.Outcome
+	for _, step := range r.Steps {
+		switch result := step.summary(); {
+		case result.Blocked():
+			blocked = outcome.Worst(blocked, result)
+		case step.Err != nil:
+			failed = outcome.Worst(failed, result)
+		case result.Reason == reasonPrerequisite:
+			held = outcome.Worst(held, result)
+		default:
+			waiting = outcome.Worst(waiting, result)
+		}
+	}
+	return outcome.Worst(blocked, failed, waiting, held)
+}
+
+// nextPass is the time until the next pass, should no watch start one sooner. Zero means never.
+func (r Report) nextPass(syncPeriod time.Duration) time.Duration {
+	// What blocks a step may be an object that no watch covers, so it is looked at again too.
+	const whileWaiting, whileBlocked = 10 * time.Second, 30 * time.Second
+	next := syncPeriod
+	for _, step := range r.Steps {
+		delay := step.Outcome.RetryAfter
+		switch {
+		case step.Done():
+			continue
+		case delay == 0 && step.Outcome.Blocked():
+			delay = whileBlocked
+		case delay == 0:
+			delay = whileWaiting
+		}
+		if next == 0 || delay < next {
+			next = delay
+		}
+	}
+	return next
+}

@@ -1,0 +1,127 @@
+package component
+
+import (
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// The conditions of every resource, as kubectl wait, Flux and Argo CD read them.
+const (
+	// ConditionReady is true once every step is done, unless the Definition's Status says otherwise.
+	ConditionReady = "Ready"
+	// ConditionReconciling is true while the operator has work left that needs no help.
+	ConditionReconciling = "Reconciling"
+	// ConditionStalled is true while a step is blocked until a person acts.
+	ConditionStalled = "Stalled"
+)
+
+const longestMessage = 4096
+
+// Condition returns a condition that is true or false. The library adds the time and the generation.
+func Condition(conditionType string, holds bool, reason, message string) metav1.Condition {
+	status := metav1.ConditionFalse
+	if holds {
+		status = metav1.ConditionTrue
+	}
+	return metav1.Condition{Type: conditionType, Status: status, Reason: reason, Message: message}
+}
+
+// setStatus writes the report into the resource. The kind's own function may be nil.
+func setStatus(resource Resource, report Report, own func() []metav1.Condition) {
+	conditions := report.conditions(resource.GetConditions())
+	if !report.Suspended {
+		resource.SetObservedGeneration(resource.GetGeneration())
+	}
+	if own == nil {
+		// Nothing is known of the kind's own conditions on this pass, so they stay as they were.
+		conditions = overlay(resource.GetConditions(), conditions)
+	} else {
+		conditions = overlay(conditions, own())
+	}
+	resource.SetConditions(stamp(conditions, resource.GetConditions(), resource.GetGeneration(), report.Now))
+	resource.SetPendingSteps(stamp(report.pendingSteps(), resource.GetPendingSteps(), 0, report.Now))
+}
+
+func (r Report) conditions(previous []metav1.Condition) []metav1.Condition {
+	result := r.Outcome()
+	switch {
+	case r.Suspended && r.Err() == nil:
+		result.Reason, result.Message = "Suspended", "the operator changes nothing until the resource is resumed"
+	case result.Done():
+		result.Reason = "Reconciled"
+	}
+	ready := Condition(ConditionReady, result.Done() && !r.Deleting, result.Reason, result.Message)
+	if before := meta.FindStatusCondition(previous, ConditionReady); r.Suspended && before != nil {
+		ready = *before
+	} else if r.Suspended || r.Step(observeStep).Err != nil {
+		ready.Status = metav1.ConditionUnknown
+	}
+	reconciling := Condition(ConditionReconciling, !result.Done(), result.Reason, result.Message)
+	stalled := Condition(ConditionStalled, false, "NotStalled", "")
+	if result.Blocked() {
+		reconciling = Condition(ConditionReconciling, false, "Stalled", "")
+		stalled = Condition(ConditionStalled, true, result.Reason, result.Message)
+	}
+	return []metav1.Condition{ready, reconciling, stalled}
+}
+
+// pendingSteps marks a blocked step False, and one that may yet finish Unknown.
+func (r Report) pendingSteps() (pending []metav1.Condition) {
+	for _, step := range r.Steps {
+		if result := step.summary(); !result.Done() {
+			condition := Condition(step.Name, false, result.Reason, result.Message)
+			if !result.Blocked() {
+				condition.Status = metav1.ConditionUnknown
+			}
+			pending = append(pending, condition)
+		}
+	}
+	return pending
+}
+
+func overlay(base, top []metav1.Condition) []metav1.Condition {
+	result := slices.Clone(base)
+	for _, condition := range top {
+		if existing := meta.FindStatusCondition(result, condition.Type); existing != nil {
+			*existing = condition
+		} else {
+			result = append(result, condition)
+		}
+	}
+	return result
+}
+
+// stamp keeps the transition time of each condition whose status has not changed.
+func stamp(conditions, previous []metav1.Condition, generation int64, now time.Time) []metav1.Condition {
+	for i := range conditions {
+		condition := &conditions[i]
+		condition.Message = truncate(condition.Message, longestMessage)
+		condition.ObservedGeneration = generation
+		condition.LastTransitionTime = metav1.NewTime(now).Rfc3339Copy()
+		if before := meta.FindStatusCondition(previous, condition.Type); before != nil && before.Status == condition.Status {
+			condition.LastTransitionTime = before.LastTransitionTime
+		}
+	}
+	return conditions
+}
+
+// announce emits an event for each step that has newly failed or become blocked, and when Ready flips.
+func announce(pass *Pass, before, after Resource) {
+	for _, step := range after.GetPendingSteps() {
+		old := meta.FindStatusCondition(before.GetPendingSteps(), step.Type)
+		if (step.Status == metav1.ConditionFalse || step.Reason == reasonFailed) && (old == nil || old.Reason != step.Reason) {
+			pass.Eventf(corev1.EventTypeWarning, step.Reason, "%s: %s", step.Type, step.Message)
+		}
+	}
+	was := meta.IsStatusConditionTrue(before.GetConditions(), ConditionReady)
+	switch ready := meta.FindStatusCondition(after.GetConditions(), ConditionReady); {
+	case !was && ready.Status == metav1.ConditionTrue:
+		pass.Eventf(corev1.EventTypeNormal, "Ready", "%s is ready", after.GetName())
+	case was && ready.Status == metav1.ConditionFalse:
+		pass.Eventf(corev1.EventTypeWarning, "NotReady", "%s", ready.Message)
+	}
+}

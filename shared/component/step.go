@@ -1,0 +1,79 @@
+package component
+
+import (
+	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quartet-operators/quartet/shared/internal/children"
+	"github.com/quartet-operators/quartet/shared/outcome"
+)
+
+// Step is a Component or an Action over the state S.
+type Step[S any] interface {
+	header() (name string, needs []string)
+	run(context.Context, *run[S]) StepResult
+	teardown(context.Context, *run[S]) (outcome.Outcome, error)
+}
+
+// Component is a named part of what a resource needs. The library applies what it renders, repairs
+// drift, and prunes what it no longer renders.
+type Component[S any] struct {
+	Name string
+	// Needs names earlier steps. Until they are done, this component creates and prunes nothing. Its
+	// existing children still get their edits while a needed component merely is not ready, because
+	// one of those edits may be the cure.
+	Needs []string
+	// Owns lists every kind that Render may return. Keep a retired kind here, so that it is pruned.
+	Owns []Kind
+	// HeldBy names an earlier action, such as a drain. Until that is done, no child of this component
+	// is pruned, replaced or given fewer replicas.
+	HeldBy string
+	// Render must use no client, clock or randomness.
+	Render func(S) ([]runtime.ApplyConfiguration, error)
+	// Ready judges the applied children, given in the order rendered. Without it, applied is done.
+	Ready func(state S, live []client.Object) outcome.Outcome
+}
+
+// Kind is a kind of child, and the policy for it. By default a child lives in its owner's namespace
+// and goes when the owner does, and a change to an immutable field blocks the component.
+type Kind struct {
+	// Object is an empty object of the kind.
+	Object client.Object
+	// Retain keeps children when they are no longer rendered and when the owner is deleted. It is for
+	// the keys that reopen a volume. Volume claims are always retained.
+	Retain bool
+	// Elsewhere allows children that are cluster-scoped or in other namespaces.
+	Elsewhere bool
+	// ReplaceOn lists immutable fields, such as "parameters". When the API server refuses a change to
+	// those alone, the child is deleted and created again.
+	ReplaceOn []string
+	// ExpandVolumes, for StatefulSets, carries a larger claim template to the claims, and recreates the
+	// StatefulSet around its running pods. The claims must be among the Definition's Watches.
+	ExpandVolumes bool
+	// KeepForeignFields leaves what others add to a child's spec or data, which is otherwise drift.
+	KeepForeignFields bool
+}
+
+// ReasonVolumeNotExpandable is a component's reason when ExpandVolumes cannot grow a claim.
+const ReasonVolumeNotExpandable = children.ReasonNotExpandable
+
+// Action is an idempotent step against the world. It runs on every pass, so it should do no I/O when
+// the state shows that there is nothing to do.
+type Action[S any] struct {
+	Name string
+	// Needs names earlier steps that must be done before this one runs.
+	Needs []string
+	// After names earlier components whose children must stand as rendered, whether ready or not.
+	After []string
+	Run   func(context.Context, *Pass, S) (outcome.Outcome, error)
+	// Teardown, if set, undoes the action when the resource is deleted. It may be called although Run never was.
+	Teardown func(context.Context, *Pass, S) (outcome.Outcome, error)
+	// Plan, if set, says in words what Run would restart, drain or delete. It must be pure.
+	Plan func(S) []string
+}
+
+func (c Component[S]) header() (string, []string) { return c.Name, c.Needs }
+func (a Action[S]) header() (string, []string)    { return a.Name, slices.Concat(a.Needs, a.After) }

@@ -1,0 +1,54 @@
+package component
+
+import (
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Tree presents a resource's status: its steps, the kind's own branches, and its conditions.
+func (d Definition[R, S]) Tree(resource Resource) []Branch {
+	conditions := Branch{Text: "Conditions"}
+	for _, condition := range resource.GetConditions() {
+		line := fmt.Sprintf("%s=%s (%s)", condition.Type, condition.Status, condition.Reason)
+		if condition.Message != "" {
+			line += ": " + condition.Message
+		}
+		conditions.Branches = append(conditions.Branches, Branch{Text: line})
+	}
+	if len(conditions.Branches) == 0 {
+		return []Branch{{Text: "No status yet. Is " + d.Operator + " running, and watching this namespace?"}}
+	}
+	tree := []Branch{d.stepsBranch(resource)}
+	if d.Describe != nil {
+		tree = append(tree, d.Describe(resource.(R))...)
+	}
+	return append(tree, conditions)
+}
+
+func (d Definition[R, S]) stepsBranch(resource Resource) Branch {
+	branch, pending := Branch{Text: "Steps"}, resource.GetPendingSteps()
+	names := d.Registry.Names()
+	// A step that is not pending is done only if the whole registry ran.
+	if d.Suspended != nil && d.Suspended(resource.(R)) || resource.GetDeletionTimestamp() != nil || meta.FindStatusCondition(pending, observeStep) != nil {
+		branch.Text, names = "Steps (not running)", nil
+		for _, step := range pending {
+			names = append(names, step.Type)
+		}
+	}
+	for _, name := range names {
+		line := "✔ " + name
+		switch step := meta.FindStatusCondition(pending, name); {
+		case step == nil:
+		case step.Status == metav1.ConditionFalse:
+			line = fmt.Sprintf("✘ %s is blocked: %s", name, step.Message)
+		case step.Reason == reasonFailed:
+			line = fmt.Sprintf("✘ %s failed, and is being retried: %s", name, step.Message)
+		default:
+			line = fmt.Sprintf("… %s: %s", name, step.Message)
+		}
+		branch.Branches = append(branch.Branches, Branch{Text: line})
+	}
+	return branch
+}

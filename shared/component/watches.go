@@ -1,0 +1,86 @@
+package component
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	runtimemetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/quartet-operators/quartet/shared/internal/children"
+)
+
+const (
+	defaultWorkers = 4
+	passDeadline   = time.Minute
+	// The default back-off reaches a quarter of an hour, and the status would be that stale too.
+	longestBackOff = 30 * time.Second
+)
+
+// ClientsOf returns a manager's clients, with events reported in the operator's name.
+func ClientsOf(mgr manager.Manager, operator string) Clients {
+	return Clients{Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Events: mgr.GetEventRecorder(operator)}
+}
+
+// RegisterWithManager starts a controller whose watches follow from the definition. The manager's
+// cache must come from NewCache.
+func (r *Reconciler[R, S]) RegisterWithManager(mgr manager.Manager, controllerName string) error {
+	if err := r.metrics.register(runtimemetrics.Registry); err != nil {
+		return err
+	}
+	build := builder.ControllerManagedBy(mgr).Named(controllerName).For(r.definition.New()).WithOptions(controller.Options{
+		MaxConcurrentReconciles: cmp.Or(r.definition.Workers, defaultWorkers),
+		ReconciliationTimeout:   passDeadline,
+		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](retryStaleAfter, longestBackOff),
+	})
+	watched := sets.New[schema.GroupVersionKind]()
+	for _, kinds := range r.kinds {
+		for _, kind := range kinds {
+			if !watched.Has(kind.GVK) {
+				watched.Insert(kind.GVK)
+				build.Watches(kind.Object, enqueue(func(child client.Object) []client.ObjectKey {
+					owner, _ := children.OwnerOf(child, r.gvk.GroupKind())
+					return []client.ObjectKey{owner}
+				}))
+			}
+		}
+	}
+	for _, watch := range r.definition.Watches {
+		build.Watches(watch.Object, enqueue(func(object client.Object) []client.ObjectKey {
+			return []client.ObjectKey{watch.Resource(object)}
+		}))
+	}
+	for _, kind := range r.definition.References {
+		gvk, err := mgr.GetClient().GroupVersionKindFor(kind)
+		if err != nil {
+			return err
+		}
+		build.WatchesMetadata(kind, enqueue(func(object client.Object) []client.ObjectKey {
+			return r.references.readers(children.ID{Kind: gvk.GroupKind(), ObjectKey: client.ObjectKeyFromObject(object)})
+		}))
+	}
+	for _, source := range r.definition.Sources {
+		build.WatchesRawSource(source)
+	}
+	return build.Complete(r)
+}
+
+func enqueue(resources func(client.Object) []client.ObjectKey) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) (requests []reconcile.Request) {
+		for _, key := range resources(object) {
+			if key.Name != "" {
+				requests = append(requests, reconcile.Request{NamespacedName: key})
+			}
+		}
+		return requests
+	})
+}

@@ -1,0 +1,71 @@
+package children
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quartet-operators/quartet/shared/outcome"
+)
+
+// replaceOrBlock follows the kind's declared policy after the API server has refused an update.
+func (s *Store) replaceOrBlock(ctx context.Context, owner Owner, child Child, live *unstructured.Unstructured, refusal error, limit outcome.Outcome) (Result, error) {
+	verdict, err := s.mayReplace(ctx, child, refusal)
+	if verdict = outcome.Worst(verdict, limit); err != nil || !verdict.Done() {
+		return Result{Outcome: verdict}, err
+	}
+	if err := s.Delete(ctx, owner, child.ID(), live, metav1.DeletePropagationBackground); err != nil {
+		return Result{}, err
+	}
+	return s.create(ctx, owner, child)
+}
+
+// mayReplace is done if only declared fields were refused, and the replacement would be accepted.
+func (s *Store) mayReplace(ctx context.Context, child Child, refusal error) (outcome.Outcome, error) {
+	causes := causesOf(refusal)
+	undeclared := func(cause metav1.StatusCause) bool {
+		return !slices.ContainsFunc(child.Kind.ReplaceOn, func(path string) bool {
+			return cause.Field == path || strings.HasPrefix(cause.Field, path+".") || strings.HasPrefix(cause.Field, path+"[")
+		})
+	}
+	if len(causes) == 0 || slices.ContainsFunc(causes, undeclared) {
+		return refused(child, refusal), nil
+	}
+	return s.tryCreate(ctx, child)
+}
+
+// tryCreate is done if the API server would create the child, were its name free.
+func (s *Store) tryCreate(ctx context.Context, child Child) (outcome.Outcome, error) {
+	err := s.Client.Create(ctx, child.DeepCopy(), client.DryRunAll)
+	if apierrors.IsInvalid(err) {
+		return refused(child, err), nil
+	}
+	// Validation comes before the check of the name.
+	return outcome.Done(), client.IgnoreAlreadyExists(err)
+}
+
+func refused(child Child, err error) outcome.Outcome {
+	var reasons []string
+	for _, cause := range causesOf(err) {
+		reasons = append(reasons, cause.Field+": "+cause.Message)
+	}
+	if len(reasons) == 0 {
+		reasons = []string{err.Error()}
+	}
+	return outcome.Blocked("ChildRefused", "the API server refuses %s: %s. Correct or revert the setting that this comes from",
+		child.ID(), strings.Join(reasons, "; "))
+}
+
+func causesOf(err error) []metav1.StatusCause {
+	var status apierrors.APIStatus
+	if errors.As(err, &status) && status.Status().Details != nil {
+		return status.Status().Details.Causes
+	}
+	return nil
+}
