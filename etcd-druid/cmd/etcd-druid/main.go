@@ -1,0 +1,68 @@
+// Command etcd-druid runs etcd clusters on Kubernetes.
+package main
+
+import (
+	"github.com/spf13/pflag"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/quartet-operators/quartet/etcd-druid/api/crds"
+	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/config"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/etcd"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/images"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
+	"github.com/quartet-operators/quartet/shared/cli"
+	"github.com/quartet-operators/quartet/shared/component"
+)
+
+var version = "dev"
+
+func main() { cli.Main(operator()) }
+
+func operator() cli.Operator {
+	var configFile string
+	var autoReconcile bool
+	return cli.Operator{
+		Name:        etcd.OperatorName,
+		Version:     version,
+		Summary:     "Run etcd clusters on Kubernetes",
+		AddToScheme: v1alpha1.AddToScheme,
+		CRDs:        crds.FS,
+		Flags: func(flags *pflag.FlagSet) {
+			flags.StringVar(&configFile, "config", "", "an OperatorConfiguration file")
+			flags.BoolVar(&autoReconcile, "enable-etcd-spec-auto-reconcile", false, "apply edits without waiting for the reconcile annotation")
+		},
+		Load: func() (cli.Setup, error) { return load(configFile, autoReconcile) },
+	}
+}
+
+func load(configFile string, autoReconcile bool) (setup cli.Setup, err error) {
+	settings := config.Default()
+	if configFile != "" {
+		if settings, err = config.Load(configFile); err != nil {
+			return setup, err
+		}
+	}
+	if autoReconcile {
+		settings.Controllers.Etcd.EnableEtcdSpecAutoReconcile = true
+	}
+	vector, err := images.Vector()
+	if err != nil {
+		return setup, err
+	}
+	defaults, err := images.DefaultsFrom(vector)
+	return cli.Setup{
+		Kinds:     []component.Blueprint{etcd.Define(settings.Controllers.Etcd, defaults, quorum.NewNetwork())},
+		Configure: func(process *cli.Settings) { configure(process, settings) },
+		Register: func(mgr manager.Manager) error {
+			for _, setting := range settings.Unsupported() {
+				mgr.GetLogger().Info("A setting of the configuration file has no effect", "setting", setting)
+			}
+			reconciler, err := etcd.NewReconciler(mgr, settings.Controllers.Etcd)
+			if err != nil {
+				return err
+			}
+			return reconciler.RegisterWithManager(mgr, etcd.ControllerName)
+		},
+	}, err
+}

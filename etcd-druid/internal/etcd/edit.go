@@ -1,0 +1,164 @@
+package etcd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/outcome"
+)
+
+const (
+	// updateImagesAnnotation asks for the operator's present default images, at the price of a rollout.
+	updateImagesAnnotation = "etcd.quartet.dev/update-images"
+
+	reasonInvalidSpec = "InvalidSpec"
+	reasonAwaiting    = "AwaitingReconcileAnnotation"
+)
+
+var operationAnnotations = []string{v1alpha1.OperationAnnotation, v1alpha1.GardenerOperationAnnotation}
+
+// edit is the verdict on a spec. The zero value means that it is the accepted one already.
+type edit struct {
+	// Proposal is set if the spec is fit to be accepted.
+	Proposal *acceptedSpec
+	Problems field.ErrorList
+	// Gated is true if the edit has to wait for the reconcile annotation.
+	Gated bool
+}
+
+func judgeEdit(s State) edit {
+	etcd := s.Etcd
+	_, updateImages := etcd.Annotations[updateImagesAnnotation]
+	changed := s.Accepted == nil || !equality.Semantic.DeepEqual(etcd.Spec, s.Accepted.Spec)
+	if !changed && !updateImages {
+		return edit{}
+	}
+	if problems := validate(s); len(problems) > 0 {
+		return edit{Problems: problems}
+	}
+	return edit{
+		Proposal: &acceptedSpec{Spec: etcd.Spec, Images: chooseImages(etcd, s.Accepted, s.Defaults, updateImages)},
+		Gated:    changed && s.Accepted != nil && !s.Settings.EnableEtcdSpecAutoReconcile && len(reconcileRequests(etcd)) == 0,
+	}
+}
+
+func reconcileRequests(etcd *v1alpha1.Etcd) (annotations []string) {
+	for _, annotation := range operationAnnotations {
+		if etcd.Annotations[annotation] == v1alpha1.OperationReconcile {
+			annotations = append(annotations, annotation)
+		}
+	}
+	return annotations
+}
+
+// acceptSpec makes a valid edit the spec that the cluster is run from.
+func acceptSpec(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
+	next := s.Accepted
+	switch {
+	case !s.Obstacle.Done():
+		return s.Obstacle, nil
+	case len(s.Edit.Problems) > 0:
+		return outcome.Blocked(reasonInvalidSpec, "%s", describeProblems(s.Edit.Problems)), nil
+	case s.Edit.Gated:
+		return outcome.Waiting(reasonAwaiting, "the edit waits for the annotation %s=%s; until then the cluster is run from the spec before it",
+			v1alpha1.OperationAnnotation, v1alpha1.OperationReconcile), nil
+	case s.Edit.Proposal != nil:
+		next = s.Edit.Proposal
+	}
+	record := encodeRecord(s.Etcd, *next)
+	if record == s.Etcd.Annotations[acceptedAnnotation] {
+		return outcome.Done(), nil
+	}
+	if verdict, err := tryPodTemplate(ctx, pass, s, newDesign(s.Etcd, *next)); err != nil || !verdict.Done() {
+		return verdict, err
+	}
+	if err := pass.Record(ctx, map[string]string{acceptedAnnotation: record}); err != nil {
+		return outcome.Done(), err
+	}
+	for _, mapping := range imageMappings(*next) {
+		if s.Accepted == nil || !slices.Contains(imageMappings(*s.Accepted), mapping) {
+			pass.Eventf(corev1.EventTypeNormal, "ImageMapped", "%s", mapping)
+		}
+	}
+	return outcome.Done(), nil
+}
+
+// tryPodTemplate has the API server judge the Kubernetes types that a spec embeds, in a dry run. Once
+// accepted, a spec that it refuses would leave a running cluster with no way to repair its StatefulSet.
+func tryPodTemplate(ctx context.Context, pass *component.Pass, s State, next design) (outcome.Outcome, error) {
+	if s.Accepted == nil || s.Workload.StatefulSet == nil {
+		return outcome.Done(), nil
+	}
+	trial := s.Workload.StatefulSet.DeepCopy()
+	trial.Spec.Template = *convert[corev1.PodTemplateSpec](next.podTemplate())
+	trial.ResourceVersion = ""
+	err := pass.Client.Create(ctx, trial, client.DryRunAll)
+	if apierrors.IsInvalid(err) {
+		return outcome.Blocked(reasonInvalidSpec, "the spec gives pods that the API server refuses: %v. Correct it, or revert the edit", err), nil
+	}
+	// Validation comes before the check of the name.
+	return outcome.Done(), client.IgnoreAlreadyExists(err)
+}
+
+// requireAcceptedSpec is the prerequisite of all work on the cluster.
+func requireAcceptedSpec(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
+	if s.Accepted == nil || !s.Obstacle.Done() {
+		return outcome.Waiting("NoAcceptedSpec", "waiting for %s", stepSpec), nil
+	}
+	return outcome.Done(), nil
+}
+
+// acknowledge removes the annotations that asked for work, once the children show the spec.
+func acknowledge(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
+	if len(s.Edit.Problems) > 0 || s.Edit.Proposal != nil && !equality.Semantic.DeepEqual(s.Edit.Proposal, s.Accepted) {
+		return outcome.Done(), nil
+	}
+	removals := map[string]string{}
+	for _, annotation := range reconcileRequests(s.Etcd) {
+		removals[annotation] = ""
+	}
+	if _, asked := s.Etcd.Annotations[updateImagesAnnotation]; asked {
+		removals[updateImagesAnnotation] = ""
+	}
+	if len(removals) == 0 {
+		return outcome.Done(), nil
+	}
+	return outcome.Done(), pass.Record(ctx, removals)
+}
+
+func describeProblems(problems field.ErrorList) string {
+	sentences := make([]string, len(problems))
+	for i, problem := range problems {
+		sentences[i] = problem.Field + ": " + problem.Detail
+	}
+	return strings.Join(sentences, ". ")
+}
+
+// review is the verdict of the render and plan commands.
+func review(s State) (warnings []string, err error) {
+	if !s.Obstacle.Done() {
+		return nil, errors.New(s.Obstacle.Message)
+	}
+	if len(s.Edit.Problems) > 0 {
+		return nil, errors.New(describeProblems(s.Edit.Problems))
+	}
+	for _, problem := range s.Secrets.check(s.Design.Spec) {
+		warnings = append(warnings, fmt.Sprintf("%s: %s", problem.Field, problem.Detail))
+	}
+	if s.Edit.Gated {
+		warnings = append(warnings, fmt.Sprintf("unless the operator auto-reconciles, the edit waits for the annotation %s=%s", v1alpha1.OperationAnnotation, v1alpha1.OperationReconcile))
+	}
+	warnings = append(warnings, imageMappings(*s.Accepted)...)
+	return append(warnings, unsupportedIn(s.Etcd)...), nil
+}

@@ -1,0 +1,110 @@
+package etcd
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
+	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/outcome"
+)
+
+const retryStepAfter = 500 * time.Millisecond
+
+func (o *operator) changeMembership(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
+	return o.decideTwice(ctx, pass, s, quorum.Membership)
+}
+
+func (o *operator) rollOut(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
+	if !s.statefulSetIsCurrent() {
+		return outcome.Waiting("StatefulSetChanging", "waiting for StatefulSet %s to take in its change", s.Design.Name), nil
+	}
+	return o.decideTwice(ctx, pass, s, quorum.Rollout)
+}
+
+// statefulSetIsCurrent reports whether the pods were compared with the accepted spec, not an earlier one.
+func (s State) statefulSetIsCurrent() bool {
+	set := s.Workload.StatefulSet
+	return s.Accepted != nil && s.Workload.revision() != "" && set.Annotations[acceptedAnnotation] == s.acceptedCopy() &&
+		set.Spec.Template.Annotations[trustChecksumAnnotation] == s.Design.TrustChecksum
+}
+
+// decideTwice takes a step only if the cached state and then a fresh look both call for it. So a cluster
+// at rest costs no request, and no step rests on a stale read or on one moment's hiccup.
+func (o *operator) decideTwice(ctx context.Context, pass *component.Pass, s State, decide func(quorum.Cluster) quorum.Decision) (outcome.Outcome, error) {
+	decision := decide(s.Cluster)
+	if decision.Step == nil {
+		return decision.Outcome, nil
+	}
+	w, err := readWorkload(ctx, pass.Live, s.Design)
+	if err != nil {
+		return outcome.Done(), err
+	}
+	reports := o.poller.Refresh(ctx, client.ObjectKeyFromObject(s.Etcd), w.agents())
+	if fresh := decide(s.describeCluster(w, reports, time.Now())); !reflect.DeepEqual(fresh.Step, decision.Step) {
+		return decision.After(retryStepAfter), nil
+	}
+	if err := pass.Confirm(ctx); err != nil {
+		return outcome.Done(), err
+	}
+	switch err := o.take(ctx, pass, s, w, *decision.Step); {
+	case errors.Is(err, quorum.ErrNotYet):
+		return outcome.Waiting(decision.Reason, "%s: %v", decision.Message, err).After(retryStepAfter), nil
+	case err != nil:
+		return outcome.Done(), fmt.Errorf("%s: %w", decision.Message, err)
+	}
+	log.FromContext(ctx).Info("Took a step", "step", decision.Message)
+	if verb := decision.Step.Verb; verb != quorum.Record {
+		pass.Eventf(corev1.EventTypeNormal, string(verb), "%s", decision.Message)
+	}
+	return decision.After(retryStepAfter), nil
+}
+
+func (o *operator) take(ctx context.Context, pass *component.Pass, s State, w workload, step quorum.Step) error {
+	switch step.Verb { //nolint:exhaustive // The others call etcd.
+	case quorum.Record:
+		return pass.Record(ctx, map[string]string{intentAnnotation: encodeRecord(s.Etcd, step.Intent)})
+	case quorum.RestartPod:
+		return pass.Delete(ctx, w.Pods[step.Ordinal])
+	case quorum.DeleteClaim:
+		return pass.Delete(ctx, w.Claims[step.Ordinal])
+	case quorum.GiveOrders:
+		for _, ordinal := range slices.Sorted(maps.Keys(step.Orders)) {
+			if err := giveOrder(ctx, pass, w.Pods[ordinal], step.Orders[ordinal]); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	pod := w.Pods[step.Via]
+	address, _ := addressOf(pod, clientPort)
+	tls, err := s.Secrets.tlsConfigFor(pod)
+	if err != nil {
+		return err
+	}
+	return o.members.Change(ctx, quorum.Server{Address: address, TLS: tls}, step)
+}
+
+// giveOrder holds for this very pod: a patch cannot change a UID, so it fails on a successor.
+func giveOrder(ctx context.Context, pass *component.Pass, pod *corev1.Pod, order member.Order) error {
+	text, err := json.Marshal(order)
+	if err != nil {
+		return err
+	}
+	before, after := pod.DeepCopy(), pod.DeepCopy()
+	before.UID = ""
+	metav1.SetMetaDataAnnotation(&after.ObjectMeta, member.OrderAnnotation, string(text))
+	return pass.Client.Patch(ctx, after, client.MergeFrom(before))
+}

@@ -1,0 +1,96 @@
+package etcd
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
+	"github.com/quartet-operators/quartet/shared/component"
+)
+
+// planMembership works from the records and the status, since the command cannot reach the members.
+func planMembership(s State) (effects []string) {
+	cluster, size, running := s.Cluster, s.Intent.Size, len(s.Workload.Pods)
+	switch {
+	case cluster.Replicas == 0 && running > 0:
+		return []string{fmt.Sprintf("stops all %d members, so that the cluster no longer serves; their volumes stay", running)}
+	case cluster.Replicas == 0:
+		return nil
+	case size == 0 && len(s.Workload.Claims) > 0:
+		return []string{"starts members on the existing claims, and founds a new cluster only if all of those are empty"}
+	case size == 0:
+		return []string{"founds a new cluster of " + memberNames(cluster.Slots[:cluster.Replicas])}
+	case running == 0:
+		effects = append(effects, "wakes "+memberNames(cluster.Slots[:size]))
+	}
+	if size < cluster.Replicas {
+		effects = append(effects, fmt.Sprintf("adds %s, one at a time, each first as a learner", memberNames(cluster.Slots[size:cluster.Replicas])))
+	} else if size > cluster.Replicas {
+		leaving := slices.Clone(cluster.Slots[cluster.Replicas:size])
+		slices.Reverse(leaving)
+		effects = append(effects, fmt.Sprintf("removes %s, one at a time, moving the leadership away first; the volumes stay", memberNames(leaving)))
+	}
+	return effects
+}
+
+func planRollout(s State) []string {
+	if !s.wouldRestartPods() {
+		return nil
+	}
+	staying := slices.DeleteFunc(slices.Clone(s.Cluster.Slots[:s.Cluster.Replicas]), func(slot quorum.Slot) bool { return !slot.Pod.Exists })
+	if len(staying) == 0 {
+		return nil
+	}
+	order := quorum.RestartOrder(staying, func(slot quorum.Slot) bool {
+		return slices.ContainsFunc(s.Etcd.Status.Members, func(m v1alpha1.EtcdMemberStatus) bool {
+			return m.Name == slot.Name && ptr.Deref(m.Role, "") == v1alpha1.EtcdRoleLeader
+		})
+	})
+	effect := fmt.Sprintf("restarts %s, one at a time, any unhealthy member first and the leader last", memberNames(order))
+	if s.Cluster.Replicas < 3 {
+		effect += "; with fewer than three members, the cluster does not serve meanwhile"
+	}
+	return []string{effect}
+}
+
+func (s State) wouldRestartPods() bool {
+	before, _ := readRecords(s.Etcd, s.Workload.acceptedCopy(s.Etcd))
+	if before.Accepted == nil || s.Workload.StatefulSet == nil {
+		return false
+	}
+	running := newDesign(s.Etcd, *before.Accepted)
+	running.TrustChecksum = s.Workload.StatefulSet.Spec.Template.Annotations[trustChecksumAnnotation]
+	return !reflect.DeepEqual(running.podTemplate(), s.Design.podTemplate())
+}
+
+func memberNames(slots []quorum.Slot) string {
+	names := make([]string, len(slots))
+	for i, slot := range slots {
+		names[i] = slot.Name
+	}
+	return strings.Join(names, ", ")
+}
+
+// describeMembers is the members' branch of the status command.
+func describeMembers(etcd *v1alpha1.Etcd) []component.Branch {
+	members := component.Branch{Text: fmt.Sprintf("Members: %d of %d ready", etcd.Status.ReadyReplicas, etcd.Spec.Replicas)}
+	if id := etcd.Status.ClusterID; id != "" {
+		members.Text += ", in cluster " + id
+	}
+	for _, m := range etcd.Status.Members {
+		line := "✔ " + m.Name
+		if m.Status != v1alpha1.MemberReady {
+			line = fmt.Sprintf("✘ %s is %s (%s)", m.Name, m.Status, m.Reason)
+		}
+		if m.Role != nil && m.ID != nil {
+			line += fmt.Sprintf(": %s %s", *m.Role, *m.ID)
+		}
+		members.Branches = append(members.Branches, component.Branch{Text: line})
+	}
+	return []component.Branch{members}
+}

@@ -1,0 +1,51 @@
+package etcd
+
+import (
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+
+	"github.com/quartet-operators/quartet/shared/component"
+)
+
+const (
+	stepSpec         = "spec"
+	stepAccepted     = "accepted"
+	stepCertificates = "certificates"
+	stepStatefulSet  = "statefulset"
+	stepConfigMap    = "configmap"
+	stepAcknowledge  = "acknowledge"
+	stepMembership   = "membership"
+	stepRollout      = "rollout"
+)
+
+// registry is what the operator does for an Etcd. Nothing needs the first step: every other works from
+// the last accepted spec, so an edit that waits or is refused holds up no repair.
+func (o *operator) registry() component.Registry[State] {
+	type (
+		action = component.Action[State]
+		part   = component.Component[State]
+		kinds  = []component.Kind
+	)
+	accepted := []string{stepAccepted}
+	return component.Registry[State]{
+		action{Name: stepSpec, Run: acceptSpec},
+		action{Name: stepAccepted, Run: requireAcceptedSpec},
+		action{Name: "secret-finalizers", Needs: accepted, Run: holdSecrets, Teardown: releaseSecrets},
+		action{Name: stepCertificates, Needs: accepted, Run: requireCertificates},
+
+		part{Name: "service-account", Needs: accepted, Owns: kinds{{Object: &corev1.ServiceAccount{}}}, Render: renderServiceAccount},
+		part{Name: "pod-disruption-budget", Needs: accepted, Owns: kinds{{Object: &policyv1.PodDisruptionBudget{}}}, Render: renderBudget},
+		part{Name: "client-service", Needs: accepted, Owns: kinds{{Object: &corev1.Service{}}}, Render: renderClientService},
+		part{Name: "peer-service", Needs: accepted, Owns: kinds{{Object: &corev1.Service{}}}, Render: renderPeerService},
+		part{Name: stepConfigMap, Needs: []string{stepCertificates}, Owns: kinds{{Object: &corev1.ConfigMap{}}}, Render: renderConfigMap},
+		part{
+			Name: stepStatefulSet, Needs: []string{stepCertificates, stepConfigMap},
+			Owns: kinds{{Object: &appsv1.StatefulSet{}, ExpandVolumes: true}}, Render: renderStatefulSet,
+		},
+		action{Name: stepAcknowledge, Needs: []string{stepStatefulSet}, Run: acknowledge},
+
+		action{Name: stepMembership, Needs: accepted, Run: o.changeMembership, Plan: planMembership},
+		action{Name: stepRollout, After: []string{stepStatefulSet}, Run: o.rollOut, Plan: planRollout},
+	}
+}

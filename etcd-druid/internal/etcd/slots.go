@@ -1,0 +1,125 @@
+package etcd
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
+)
+
+// describeCluster puts what Kubernetes and the agents say into the terms of the decisions.
+func (s State) describeCluster(w workload, reports quorum.Reports, now time.Time) quorum.Cluster {
+	cluster := quorum.Cluster{Intent: s.Intent, Existed: s.Etcd.Status.ClusterID != "", Patience: s.Settings.EtcdMember.NotReadyThreshold.Duration}
+	if s.Accepted != nil {
+		cluster.Replicas = int(s.Accepted.Spec.Replicas)
+	}
+	size := max(cluster.Replicas, s.Intent.Size)
+	if s.Intent.Founding != nil {
+		size = max(size, len(s.Intent.Founding.Tokens))
+	}
+	for ordinal := range maxReplicas {
+		if w.Pods[ordinal] != nil || w.Claims[ordinal] != nil {
+			size = max(size, ordinal+1)
+		}
+	}
+	config := s.Design.agentConfig()
+	for ordinal := range size {
+		name := s.Design.podName(ordinal)
+		slot := quorum.Slot{Ordinal: ordinal, Name: config.Name(name), PeerURLs: config.PeerURLs(name), Claim: describeClaim(w.Claims[ordinal])}
+		if pod := w.Pods[ordinal]; pod != nil {
+			slot.Pod = describePod(pod, w.revision(), now)
+			if report, answered := reports[string(pod.UID)]; answered && slot.Pod.Started {
+				slot.Report = &report
+			}
+		}
+		slot.Pod.Name, slot.Claim.Name = name, s.Design.claimName(ordinal)
+		cluster.Slots = append(cluster.Slots, slot)
+	}
+	return cluster
+}
+
+func describeClaim(claim *corev1.PersistentVolumeClaim) quorum.Claim {
+	if claim == nil {
+		return quorum.Claim{}
+	}
+	return quorum.Claim{Bound: claim.Spec.VolumeName != "", Lost: claim.Status.Phase == corev1.ClaimLost, Deleted: claim.DeletionTimestamp != nil}
+}
+
+func describePod(pod *corev1.Pod, revision string, now time.Time) quorum.Pod {
+	result := quorum.Pod{
+		Exists:      true,
+		Scheduled:   pod.Spec.NodeName != "",
+		Terminating: pod.DeletionTimestamp != nil,
+		Started:     hasStarted(pod),
+		Outdated:    revision != "" && pod.Labels[appsv1.StatefulSetRevisionLabel] != revision,
+	}
+	ready := podCondition(pod, corev1.PodReady)
+	if result.Ready = ready.Status == corev1.ConditionTrue && !result.Terminating; !result.Ready {
+		since := []time.Time{pod.CreationTimestamp.Time, ready.LastTransitionTime.Time}
+		if running := etcdContainerState(pod).Running; running != nil {
+			since = append(since, running.StartedAt.Time)
+		}
+		if result.Terminating {
+			since = append(since, pod.DeletionTimestamp.Time)
+		}
+		result.UnreadyFor = max(now.Sub(slices.MaxFunc(since, time.Time.Compare)), 0)
+	}
+	result.Trouble, result.Fatal = troubleOf(pod)
+	// An order that does not parse is none, for the agent too.
+	_ = json.Unmarshal([]byte(pod.Annotations[member.OrderAnnotation]), &result.Order)
+	return result
+}
+
+func hasStarted(pod *corev1.Pod) bool { return etcdContainerState(pod).Running != nil }
+
+func etcdContainerState(pod *corev1.Pod) corev1.ContainerState {
+	for _, status := range pod.Status.ContainerStatuses {
+		if status.Name == etcdContainer {
+			return status.State
+		}
+	}
+	return corev1.ContainerState{}
+}
+
+func podCondition(pod *corev1.Pod, conditionType corev1.PodConditionType) corev1.PodCondition {
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type == conditionType {
+			return condition
+		}
+	}
+	return corev1.PodCondition{}
+}
+
+// troubleOf says why a pod does not run. The kubelet alternates between trying and backing off, so the
+// words are chosen to be the same for both, and the status stays still.
+func troubleOf(pod *corev1.Pod) (trouble string, fatal bool) {
+	if scheduled := podCondition(pod, corev1.PodScheduled); scheduled.Status == corev1.ConditionFalse {
+		return scheduled.Reason + ": " + strings.TrimSuffix(scheduled.Message, "."), false
+	}
+	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		waiting, crash := status.State.Waiting, status.LastTerminationState.Terminated
+		switch {
+		case status.State.Running != nil:
+		case status.State.Terminated != nil && (status.State.Terminated.ExitCode == 0 || status.RestartCount == 0):
+		case waiting != nil && (waiting.Reason == "ErrImagePull" || waiting.Reason == "ImagePullBackOff"):
+			return "image " + status.Image + " cannot be pulled (ErrImagePull, ImagePullBackOff)", true
+		case waiting == nil && status.State.Terminated != nil:
+			return crashLoop(status.Name, status.State.Terminated), true
+		case waiting != nil && waiting.Reason == "CrashLoopBackOff" && crash != nil:
+			return crashLoop(status.Name, crash), true
+		case waiting != nil && !slices.Contains([]string{"", "ContainerCreating", "PodInitializing"}, waiting.Reason):
+			return waiting.Reason + ": " + strings.TrimSuffix(waiting.Message, "."), true
+		}
+	}
+	return "", false
+}
+
+func crashLoop(container string, crash *corev1.ContainerStateTerminated) string {
+	return "container " + container + " keeps ending with " + crash.Reason + " (CrashLoopBackOff); see its log"
+}

@@ -1,0 +1,77 @@
+package etcd
+
+import (
+	"context"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+
+	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/config"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/images"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
+	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/outcome"
+)
+
+// State is all that a pass knows about one Etcd.
+type State struct {
+	Etcd     *v1alpha1.Etcd
+	Settings config.EtcdControllerConfiguration
+	Defaults images.Defaults
+	Mode     component.Mode
+	RunID    string
+
+	records
+	// Obstacle is what forbids any work on this Etcd.
+	Obstacle outcome.Outcome
+	// Edit is how the spec stands to the accepted one.
+	Edit edit
+	// Design is that of the accepted spec. With none, it serves only to name things.
+	Design   design
+	Secrets  secrets
+	Workload workload
+	Cluster  quorum.Cluster
+}
+
+func (o *operator) observe(ctx context.Context, view *component.View, etcd *v1alpha1.Etcd) (s State, err error) {
+	s = State{Etcd: etcd, Settings: o.settings, Defaults: o.defaults, Mode: view.Mode, RunID: string(controller.ReconcileIDFromContext(ctx))}
+	s.Design = newDesign(etcd, acceptedSpec{Spec: etcd.Spec})
+	if s.Workload, err = readWorkload(ctx, view, s.Design); err != nil {
+		return s, err
+	}
+	if s.records, err = readRecords(etcd, s.Workload.acceptedCopy(etcd)); err != nil {
+		s.Obstacle = outcome.Blocked("RecordDamaged", "%v", err)
+	}
+	s.Obstacle = outcome.Worst(s.Workload.checkNotUpstreams(s.Design), s.Obstacle)
+	if s.Secrets, err = readSecrets(ctx, view, etcd.Namespace, s.secretsOfInterest()); err != nil {
+		return s, err
+	}
+
+	s.Edit = judgeEdit(s)
+	if view.Mode != component.Reconciling && s.Edit.Proposal != nil {
+		// A preview shows the world once the edit has been accepted.
+		s.Accepted = s.Edit.Proposal
+	}
+	if s.Accepted != nil {
+		s.Design = newDesign(etcd, *s.Accepted)
+		s.Design.TrustChecksum = s.Secrets.trustChecksum(s.Design.Spec)
+	}
+
+	var reports quorum.Reports
+	if agents := s.Workload.agents(); view.Mode == component.Reconciling && etcd.DeletionTimestamp == nil {
+		sample := o.poller.Track(client.ObjectKeyFromObject(etcd), agents, s.Design.Spec.Etcd.HeartbeatDuration.Duration)
+		if sample != nil {
+			reports = sample.Result
+		} else if len(agents) > 0 {
+			return s, component.ErrNotObserved
+		}
+	}
+	s.Cluster = s.describeCluster(s.Workload, reports, time.Now())
+	return s, nil
+}
+
+func (o *operator) survey(ctx context.Context, agents quorum.Agents) quorum.Reports {
+	return quorum.Survey(ctx, o.members, agents)
+}

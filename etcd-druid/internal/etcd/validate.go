@@ -1,0 +1,143 @@
+package etcd
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/images"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/shared/component"
+)
+
+// maxReplicas is far above any sensible size: every member more makes every write slower.
+const maxReplicas = 25
+
+var (
+	specPath = field.NewPath("spec")
+	etcdPath = specPath.Child("etcd")
+)
+
+// validate finds what the CRD's rules cannot see.
+func validate(s State) field.ErrorList {
+	d := newDesign(s.Etcd, acceptedSpec{Spec: s.Etcd.Spec})
+	problems := slices.Concat(checkRunnable(d), checkMetadata(d), checkVolumes(d), checkEnv(d), checkSecretNamespaces(d), checkPeerChange(s, d))
+	for _, problem := range s.Secrets.check(d.Spec) {
+		// A file need not hold the Secrets that it refers to.
+		if s.Mode != component.Rendering || problem.Type != field.ErrorTypeNotFound {
+			problems = append(problems, problem)
+		}
+	}
+	return problems
+}
+
+func problem(at *field.Path, format string, args ...any) *field.Error {
+	return field.Invalid(at, field.OmitValueType{}, fmt.Sprintf(format, args...))
+}
+
+func checkSize(members int) error {
+	if members < 0 || members > maxReplicas {
+		return fmt.Errorf("%d members are not within 0 to %d", members, maxReplicas)
+	}
+	return nil
+}
+
+func checkRunnable(d design) (problems field.ErrorList) {
+	if err := checkSize(int(d.Spec.Replicas)); err != nil {
+		problems = append(problems, problem(specPath.Child("replicas"), "%v; use 3 or 5", err))
+	}
+	if image := d.Spec.Etcd.Image; image != nil && !images.IsGardenerEtcd(*image) {
+		if minor, known := images.Minor(*image); known && (minor < 5 || minor > 7) {
+			problems = append(problems, problem(etcdPath.Child("image"), "etcd 3.%d is not supported; use 3.5, 3.6 or 3.7", minor))
+		}
+	}
+	for _, refused := range unsupportedFields {
+		if refused.refuse && refused.isSet(d.Spec) {
+			problems = append(problems, problem(field.NewPath(refused.path), "%s. Remove the field", refused.reason))
+		}
+	}
+	return problems
+}
+
+func checkMetadata(d design) (problems field.ErrorList) {
+	check := func(at *field.Path, labels, annotations map[string]string) {
+		found := slices.Concat(metavalidation.ValidateLabels(labels, at.Child("labels")), apivalidation.ValidateAnnotations(annotations, at.Child("annotations")))
+		slices.SortFunc(found, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
+		for _, invalid := range found {
+			problems = append(problems, problem(field.NewPath(invalid.Field), "%s", invalid.ErrorBody()))
+		}
+	}
+	check(specPath, d.Spec.Labels, d.Spec.Annotations)
+	if service := d.Spec.Etcd.ClientService; service != nil {
+		check(etcdPath.Child("clientService"), service.Labels, service.Annotations)
+	}
+	if _, set := d.Spec.Annotations[member.OrderAnnotation]; set {
+		problems = append(problems, problem(specPath.Child("annotations").Key(member.OrderAnnotation), "is the operator's own; remove it"))
+	}
+	return problems
+}
+
+func checkVolumes(d design) (problems field.ErrorList) {
+	if slices.Contains(ownVolumes, d.claimTemplate()) {
+		problems = append(problems, problem(specPath.Child("volumeClaimTemplate"), "%q is the name of one of the operator's own volumes; create the Etcd with another", d.claimTemplate()))
+	}
+	for i, volume := range d.Spec.Volumes {
+		if volume.Name == d.claimTemplate() || slices.Contains(ownVolumes, volume.Name) {
+			problems = append(problems, problem(specPath.Child("volumes").Index(i).Child("name"), "%q is taken by one of the operator's own volumes; choose another", volume.Name))
+		}
+	}
+	for i, mount := range d.Spec.Etcd.VolumeMounts {
+		at := etcdPath.Child("volumeMounts").Index(i)
+		if !slices.ContainsFunc(d.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name }) {
+			problems = append(problems, problem(at.Child("name"), "there is no volume %q; add it to spec.volumes", mount.Name))
+		}
+		target := path.Join("/", mount.MountPath) + "/"
+		for _, own := range []string{member.DataMount, member.ConfigMount, member.RunMount, member.OrderMount, tlsMount} {
+			if strings.HasPrefix(target, own+"/") {
+				problems = append(problems, problem(at.Child("mountPath"), "would hide the member's own %s; mount it elsewhere", own))
+			}
+		}
+	}
+	return problems
+}
+
+func checkEnv(d design) (problems field.ErrorList) {
+	for i, variable := range d.Spec.Etcd.Env {
+		if slices.Contains([]string{member.PodNameEnv, member.PodNamespaceEnv, member.PodUIDEnv}, variable.Name) {
+			problems = append(problems, problem(etcdPath.Child("env").Index(i).Child("name"), "the operator sets %s itself; remove it", variable.Name))
+		}
+	}
+	return problems
+}
+
+func checkSecretNamespaces(d design) (problems field.ErrorList) {
+	for _, use := range secretUses(d.Spec) {
+		if use.Namespace != "" && use.Namespace != d.Namespace {
+			problems = append(problems, problem(use.path.Child("namespace"), "a Secret must be in the Etcd's own namespace; copy it to %s, and remove this field", d.Namespace))
+		}
+	}
+	return problems
+}
+
+// checkPeerChange keeps members from losing each other: if several restarted together with a new peer
+// port or scheme, none would know the others' addresses, and there would be no quorum to tell them.
+func checkPeerChange(s State, next design) (problems field.ErrorList) {
+	if s.Accepted == nil || s.Intent.Size <= 1 {
+		return nil
+	}
+	const remedy = "cannot change while the cluster has several members. Revert it; or scale to 1, change it, and scale out again"
+	before, after := newDesign(s.Etcd, *s.Accepted).agentConfig().Peer, next.agentConfig().Peer
+	if before.Port != after.Port {
+		problems = append(problems, problem(etcdPath.Child("serverPort"), remedy))
+	}
+	if before.TLS != after.TLS {
+		problems = append(problems, problem(etcdPath.Child("peerUrlTls"), "whether peers use TLS "+remedy))
+	}
+	return problems
+}

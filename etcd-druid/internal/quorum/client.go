@@ -1,0 +1,127 @@
+package quorum
+
+import (
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"time"
+
+	"go.etcd.io/etcd/api/v3/etcdserverpb"
+	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
+	clientv3 "go.etcd.io/etcd/client/v3"
+	"go.uber.org/zap"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+)
+
+const (
+	callDeadline  = 10 * time.Second
+	largestReport = 1 << 20
+)
+
+// ErrNotYet is etcd's refusal of a change that it will accept once its members have caught up.
+var ErrNotYet = errors.New("etcd is not ready for that yet")
+
+// Members is the way to a cluster's agents and servers.
+type Members interface {
+	// Report asks the agent at host:port.
+	Report(ctx context.Context, address string) (member.Report, error)
+	// Change takes one of the steps that call etcd.
+	Change(ctx context.Context, server Server, step Step) error
+}
+
+// Server is the client port of one etcd.
+type Server struct {
+	Address string
+	// TLS is nil if the member serves plain text.
+	TLS *tls.Config
+}
+
+// Network reaches members over the pod network.
+type Network struct{ http *http.Client }
+
+// NewNetwork returns a Network that uses no proxy and follows no redirect.
+func NewNetwork() Network {
+	return Network{http: &http.Client{
+		// An idle connection to every member of a fleet would cost more than a handshake per poll.
+		Transport:     &http.Transport{DisableKeepAlives: true},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+}
+
+// Report implements Members.
+func (n Network) Report(ctx context.Context, address string) (report member.Report, err error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+address+member.ReportPath, http.NoBody)
+	if err != nil {
+		return report, err
+	}
+	response, err := n.http.Do(request)
+	if err != nil {
+		return report, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode != http.StatusOK {
+		return report, fmt.Errorf("the agent answered %s", response.Status)
+	}
+	return report, json.NewDecoder(io.LimitReader(response.Body, largestReport)).Decode(&report)
+}
+
+// Change implements Members. The step was decided on agents' reports, so it first has etcd itself
+// confirm the member list.
+func (Network) Change(ctx context.Context, server Server, step Step) error {
+	ctx, cancel := context.WithTimeout(ctx, callDeadline)
+	defer cancel()
+	client, err := clientv3.New(clientv3.Config{Context: ctx, Endpoints: []string{server.Address}, TLS: server.TLS, Logger: zap.NewNop()})
+	if err != nil {
+		return err
+	}
+	defer func() { _ = client.Close() }()
+
+	// The plain stubs fail at once with the cause, where the client would retry until the deadline.
+	cluster := etcdserverpb.NewClusterClient(client.ActiveConnection())
+	list, err := cluster.MemberList(ctx, &etcdserverpb.MemberListRequest{Linearizable: true})
+	if err != nil {
+		return fmt.Errorf("listing the members: %w", rpctypes.Error(err))
+	}
+	if !sameMembers(list.GetMembers(), step.Expect) {
+		return fmt.Errorf("%w: the member list has changed", ErrNotYet)
+	}
+	switch id := uint64(step.ID); step.Verb { //nolint:exhaustive // The other steps do not call etcd.
+	case AddLearner:
+		_, err = cluster.MemberAdd(ctx, &etcdserverpb.MemberAddRequest{PeerURLs: step.PeerURLs, IsLearner: true})
+	case Promote:
+		_, err = cluster.MemberPromote(ctx, &etcdserverpb.MemberPromoteRequest{ID: id})
+	case Remove:
+		_, err = cluster.MemberRemove(ctx, &etcdserverpb.MemberRemoveRequest{ID: id})
+	case UpdatePeerURLs:
+		_, err = cluster.MemberUpdate(ctx, &etcdserverpb.MemberUpdateRequest{ID: id, PeerURLs: step.PeerURLs})
+	case MoveLeader:
+		_, err = etcdserverpb.NewMaintenanceClient(client.ActiveConnection()).MoveLeader(ctx, &etcdserverpb.MoveLeaderRequest{TargetID: id})
+	default:
+		return fmt.Errorf("%s is not a call to etcd", step.Verb)
+	}
+	return classify(rpctypes.Error(err))
+}
+
+func classify(err error) error {
+	passing := []error{
+		rpctypes.ErrUnhealthy, rpctypes.ErrMemberNotEnoughStarted, rpctypes.ErrMemberLearnerNotReady,
+		rpctypes.ErrNotLeader, rpctypes.ErrLeaderChanged, rpctypes.ErrNoLeader,
+	}
+	if slices.ContainsFunc(passing, func(known error) bool { return errors.Is(err, known) }) {
+		return fmt.Errorf("%w: %w", ErrNotYet, err)
+	}
+	return err
+}
+
+func sameMembers(listed []*etcdserverpb.Member, expected []member.Peer) bool {
+	unexpected := func(m *etcdserverpb.Member) bool {
+		return !slices.ContainsFunc(expected, func(p member.Peer) bool { return uint64(p.ID) == m.GetID() && p.Learner == m.GetIsLearner() })
+	}
+	return len(listed) == len(expected) && !slices.ContainsFunc(listed, unexpected)
+}

@@ -1,0 +1,140 @@
+// Package quorum decides how an etcd cluster gets from the members that it has to the members that it
+// should have, one step at a time and never at the cost of its quorum, and speaks to those members.
+//
+// The decisions are pure functions of a Cluster. None depends on which step came before, so a crash
+// or a change of mind between any two steps needs no handling of its own.
+package quorum
+
+import (
+	"time"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+)
+
+// Cluster is all that is known about one cluster at one moment.
+type Cluster struct {
+	// Replicas is how many members the spec asks for.
+	Replicas int
+	Intent   Intent
+	// Existed is other evidence than Intent that the cluster has been founded.
+	Existed bool
+	// Slots are by ordinal, and cover every pod, claim and member that exists or should.
+	Slots []Slot
+	// Patience is how long a pod may stay unready before that takes a person.
+	Patience time.Duration
+}
+
+// Intent is what cannot be observed while the members are down. It is recorded before it is acted on.
+type Intent struct {
+	// Founding is the one authorisation to start a new cluster. It goes once the cluster is whole.
+	Founding *Founding `json:"founding,omitempty"`
+	// ClusterID is that of the cluster's first quorum.
+	ClusterID member.ID `json:"clusterID,omitempty"`
+	// Size bounds the members' ordinals. It rises before a member is added and falls after one is
+	// removed, so this many pods can always form the quorum.
+	Size int `json:"size,omitempty"`
+}
+
+// Founding names the very volumes that may found the cluster. A wiped one has a new token, and may not.
+type Founding struct {
+	Tokens         []string `json:"tokens"`
+	InitialCluster string   `json:"initialCluster"`
+}
+
+// Slot is one ordinal: its volume, its pod, and what the agent in that pod says.
+type Slot struct {
+	Ordinal int
+	// Name and PeerURLs are what the accepted spec gives the slot's member.
+	Name     string
+	PeerURLs []string
+	Claim    Claim
+	Pod      Pod
+	// Report is nil if there is no pod, or its agent did not answer.
+	Report *member.Report
+}
+
+// Claim is the state of a slot's volume claim.
+type Claim struct {
+	Name string
+	// Bound means that there is a volume, which may hold data.
+	Bound bool
+	// Lost means that Kubernetes has found the volume gone.
+	Lost bool
+	// Deleted means that the volume goes as soon as its pod does.
+	Deleted bool
+}
+
+// Pod is the state of a slot's pod, according to Kubernetes.
+type Pod struct {
+	Name                           string
+	Exists, Scheduled, Terminating bool
+	// Started is true while the agent's container runs, and Ready while it passes its probe.
+	Started, Ready bool
+	UnreadyFor     time.Duration
+	// Outdated is true if the StatefulSet would now create the pod differently.
+	Outdated bool
+	// Trouble is why the pod does not run, and Fatal that waiting is unlikely to help.
+	Trouble string
+	Fatal   bool
+	// Order is the last one given to this pod.
+	Order member.Order
+}
+
+// Pods is how many pods must run: those of the spec, and those of members that have yet to be removed.
+func (c Cluster) Pods() int {
+	if c.Replicas == 0 {
+		return 0
+	}
+	pods := max(c.Replicas, c.Intent.Size)
+	if c.Intent.Size == 0 {
+		// With no record, any volume may hold a member, and has to be looked at.
+		for _, slot := range c.Slots {
+			if slot.Claim.Bound {
+				pods = max(pods, slot.Ordinal+1)
+			}
+		}
+	}
+	return pods
+}
+
+// Quorum is the smallest majority of so many voters.
+func Quorum(voters int) int { return voters/2 + 1 }
+
+// Quorate reports whether the cluster serves linearizable reads.
+func (c Cluster) Quorate() bool { return c.view() != nil }
+
+// Healthy reports whether the slot's member votes in this cluster's quorum, on an intact volume.
+func (c Cluster) Healthy(slot Slot) bool {
+	return c.serves(slot) && slot.holds(member.VolumeData) && !slot.Pod.Terminating
+}
+
+func (c Cluster) serves(slot Slot) bool {
+	return slot.Report != nil && slot.Report.Serving() && !c.isForeign(slot)
+}
+
+func (c Cluster) isForeign(slot Slot) bool {
+	return c.Intent.ClusterID != 0 && slot.clusterID() != 0 && slot.clusterID() != c.Intent.ClusterID
+}
+
+func (s Slot) clusterID() member.ID {
+	if s.Report == nil {
+		return 0
+	}
+	return s.Report.ClusterID
+}
+
+func (s Slot) holds(volume member.Volume) bool { return s.Report != nil && s.Report.Volume == volume }
+
+func (s Slot) running() bool { return s.Report != nil && s.Report.Running }
+
+// idle is true of an empty volume on which etcd is not starting either.
+func (s Slot) idle() bool { return s.holds(member.VolumeEmpty) && !s.running() }
+
+func count(slots []Slot, matches func(Slot) bool) (n int) {
+	for _, slot := range slots {
+		if matches(slot) {
+			n++
+		}
+	}
+	return n
+}

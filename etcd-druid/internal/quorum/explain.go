@@ -1,0 +1,88 @@
+package quorum
+
+import (
+	"time"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/shared/outcome"
+)
+
+// A member that has just started needs this long, at most, to find its peers and elect a leader.
+const electionGrace = 20 * time.Second
+
+// explain says why a slot has no healthy, ready member.
+func (c Cluster) explain(slot Slot) outcome.Outcome {
+	pod, report := slot.Pod, slot.Report
+	overdue := pod.UnreadyFor > c.Patience
+	switch {
+	case !pod.Exists:
+		return outcome.Waiting("PodMissing", "waiting for pod %s to be created; if that lasts, see the StatefulSet's events", pod.Name)
+	case pod.Terminating:
+		return stuckIf(overdue, outcome.Waiting("MemberStopping", "waiting for pod %s to stop", pod.Name),
+			"If its node is gone for good, delete the node, and claim "+slot.Claim.Name+" if the volume went with it")
+	case report == nil && pod.Trouble != "":
+		return stuckIf(pod.Fatal || overdue, outcome.Waiting("PodNotRunning", "pod %s does not run: %s", pod.Name, pod.Trouble),
+			"Remove the cause, or revert the edit that brought it")
+	case report == nil && !pod.Started:
+		return stuckIf(overdue, outcome.Waiting("MemberStarting", "waiting for pod %s to start", pod.Name), "See the pod's events")
+	case report == nil:
+		return stuckIf(overdue, outcome.Waiting("MemberUnreachable", "pod %s does not answer the operator", pod.Name),
+			"Check its node, and that network policies let the operator reach spec.etcd.wrapperPort")
+	case report.Volume == member.VolumeDamaged:
+		return outcome.Waiting("DataDamaged", "the data in claim %s is damaged: %s", slot.Claim.Name, report.Problem)
+	case report.Problem != "":
+		// A first start can fail for passing reasons, such as a name that DNS does not serve yet.
+		return stuckIf(report.Volume != member.VolumeEmpty && pod.UnreadyFor > electionGrace || overdue,
+			outcome.Waiting("EtcdFailing", "etcd fails in pod %s: %s", pod.Name, report.Problem), "Remove the cause, or revert the edit that brought it")
+	case report.Learner:
+		return outcome.Waiting(reasonJoining, "waiting for learner %s to catch up", slot.Name)
+	case report.Volume == member.VolumeEmpty:
+		return outcome.Waiting(reasonJoining, "%s waits to join the cluster", slot.Name)
+	case !report.Serving():
+		return stuckIf(overdue, outcome.Waiting("MemberStarting", "waiting for %s to reach a quorum", slot.Name),
+			"Check its log, the peer certificates, and that the members can reach each other")
+	}
+	return outcome.Waiting("MemberStarting", "waiting for pod %s to pass its readiness probe", pod.Name)
+}
+
+func stuckIf(stuck bool, waiting outcome.Outcome, remedy string) outcome.Outcome {
+	if stuck {
+		return outcome.Blocked(waiting.Reason, "%s. %s", waiting.Message, remedy)
+	}
+	return waiting
+}
+
+// explainNoQuorum tells a quorum that may come back from one whose volumes are gone.
+func (c Cluster) explainNoQuorum() outcome.Outcome {
+	pods := c.Slots[:c.Pods()]
+	gone := func(s Slot) bool {
+		return s.Claim.Lost || s.holds(member.VolumeDamaged) || s.idle() && !c.isUnstartedFounder(s)
+	}
+	settled := func(s Slot) bool { return gone(s) || s.running() && s.Pod.UnreadyFor > electionGrace }
+
+	var cause, damage outcome.Outcome
+	for _, slot := range pods {
+		if slot.holds(member.VolumeDamaged) {
+			damage = outcome.Worst(damage, c.explain(slot))
+		} else if !gone(slot) && !slot.running() {
+			cause = outcome.Worst(cause, c.explain(slot))
+		}
+	}
+	for _, slot := range pods {
+		if slot.running() {
+			cause = outcome.Worst(cause, c.explain(slot))
+		}
+	}
+	lost := count(pods, gone)
+	switch {
+	case count(pods, Slot.idle) == len(pods) && lost == len(pods):
+		return outcome.Blocked("AllVolumesEmpty", "this cluster has been founded before, and now all its volumes are empty. It is not founded again, which would hide the loss. Put the volumes back, or delete the Etcd and create it again to start afresh")
+	case len(pods)-lost < Quorum(len(pods)) && count(pods, settled) == len(pods):
+		if !damage.Done() {
+			damage.Message = " (" + damage.Message + ")"
+		}
+		return outcome.Blocked("QuorumLost", "%d of %d volumes are empty, damaged or gone%s, so no quorum can form. The others are left as they are. Put the volumes back, or restore from a snapshot",
+			lost, len(pods), damage.Message)
+	}
+	return outcome.Worst(cause, damage, outcome.Waiting("MemberStarting", "waiting for a quorum"))
+}
