@@ -1,0 +1,64 @@
+package v1alpha1
+
+// Finalizer holds an Etcd until its children are gone, and a Secret while an Etcd refers to it.
+const Finalizer = "druid.gardener.cloud/etcd-druid"
+
+// Annotations that users put on an Etcd.
+const (
+	// OperationAnnotation, set to OperationReconcile, asks for the current spec to be applied. The
+	// operator removes it once that has succeeded.
+	OperationAnnotation = "druid.gardener.cloud/operation"
+	// GardenerOperationAnnotation is a second spelling of OperationAnnotation.
+	GardenerOperationAnnotation = "gardener.cloud/operation"
+	// OperationReconcile is the value of either operation annotation.
+	OperationReconcile = "reconcile"
+
+	// SuspendAnnotation, with any value, stops all changes to the cluster. Its status is still
+	// reported, and it can still be deleted.
+	SuspendAnnotation = "druid.gardener.cloud/suspend-etcd-spec-reconcile"
+	// AllowUnhealthyPodEvictionAnnotation lets a node drain evict members that are not ready even
+	// when the disruption budget is spent.
+	AllowUnhealthyPodEvictionAnnotation = "resources.druid.gardener.cloud/allow-unhealthy-pod-eviction"
+	// DisableComponentProtectionAnnotation lets others edit and delete the cluster's children.
+	DisableComponentProtectionAnnotation = "druid.gardener.cloud/disable-etcd-component-protection"
+	// DisableRuntimeComponentsAnnotation asks for the configuration alone, with no running members.
+	DisableRuntimeComponentsAnnotation = "druid.gardener.cloud/disable-etcd-runtime-component-creation"
+	// SkipSpecUpdateSnapshotAnnotation forgoes the full snapshot before a change of image or size.
+	SkipSpecUpdateSnapshotAnnotation = "druid.gardener.cloud/skip-spec-update-snapshot"
+)
+
+// Condition types of an Etcd.
+const (
+	// ConditionReady is true while a quorum of members serves.
+	ConditionReady = "Ready"
+	// ConditionReconciling is true while the operator works towards the spec.
+	ConditionReconciling = "Reconciling"
+	// ConditionStalled is true when nothing more can happen until a person acts.
+	ConditionStalled = "Stalled"
+	// ConditionAllMembersReady is true while every member serves.
+	ConditionAllMembersReady = "AllMembersReady"
+	// ConditionAllMembersUpdated is true once every member runs the accepted spec.
+	ConditionAllMembersUpdated = "AllMembersUpdated"
+	// ConditionDataVolumesReady is true while every member's volume is usable.
+	ConditionDataVolumesReady = "DataVolumesReady"
+	// ConditionClusterIDMismatch is true if the members hold data of different clusters.
+	ConditionClusterIDMismatch = "ClusterIDMismatch"
+	// ConditionScaleOperationComplete is false while members are being added or removed.
+	ConditionScaleOperationComplete = "ScaleOperationComplete"
+	// ConditionBackupReady is true while snapshots reach the store on time.
+	ConditionBackupReady = "BackupReady"
+)
+
+// Reasons of ConditionReady.
+const (
+	ReasonQuorate           = "Quorate"
+	ReasonQuorumLost        = "QuorumLost"
+	ReasonNoMembersInStatus = "NoMembersInStatus"
+)
+
+// Reasons of ConditionScaleOperationComplete.
+const (
+	ReasonScalingIn        = "ScalingIn"
+	ReasonScalingOut       = "ScalingOut"
+	ReasonNoScaleOperation = "NoScaleOperation"
+)

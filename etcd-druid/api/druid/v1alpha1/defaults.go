@@ -1,0 +1,92 @@
+package v1alpha1
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// WithDefaults returns a deep copy with every unset field that has a fixed default filled in. The
+// result is never stored, so a manifest reads back as it was written. Images and the claim
+// template's name stay unset, since they depend on more than the spec.
+func (s EtcdSpec) WithDefaults() EtcdSpec {
+	spec := *s.DeepCopy()
+	fill(&spec.StorageCapacity, resource.MustParse("16Gi"))
+	fill(&spec.RunAsRoot, false)
+	spec.Etcd.fillDefaults()
+	spec.Backup.fillDefaults()
+	spec.Common.fillDefaults()
+	return spec
+}
+
+func (c *EtcdConfig) fillDefaults() {
+	fill(&c.Resources, defaultResources())
+	fill(&c.ClientPort, 2379)
+	fill(&c.ServerPort, 2380)
+	fill(&c.WrapperPort, 9095)
+	fill(&c.Quota, resource.MustParse("8Gi"))
+	fill(&c.SnapshotCount, 10000)
+	fill(&c.Metrics, MetricsBasic)
+	fill(&c.EnableGRPCGateway, false)
+	fill(&c.BackendBboltFreelistType, FreelistArray)
+	fill(&c.HeartbeatDuration, metav1.Duration{Duration: 10 * time.Second})
+	fill(&c.DefragmentationSchedule, "0 0 */3 * *")
+	fill(&c.EtcdDefragTimeout, metav1.Duration{Duration: 15 * time.Minute})
+	if c.ClientURLTLS != nil {
+		c.ClientURLTLS.fillDefaults()
+	}
+	if c.PeerURLTLS != nil {
+		c.PeerURLTLS.fillDefaults()
+		fill(&c.PeerURLTLS.SkipClientSANVerification, false)
+	}
+}
+
+func (b *BackupSpec) fillDefaults() {
+	fill(&b.Resources, defaultResources())
+	fill(&b.Port, 8080)
+	fill(&b.EnableProfiling, false)
+	fill(&b.FullSnapshotSchedule, "0 */1 * * *")
+	fill(&b.EtcdSnapshotTimeout, metav1.Duration{Duration: 15 * time.Minute})
+	fill(&b.DeltaSnapshotPeriod, metav1.Duration{Duration: 20 * time.Second})
+	fill(&b.DeltaSnapshotMemoryLimit, resource.MustParse("100Mi"))
+	fill(&b.DeltaSnapshotRetentionPeriod, metav1.Duration{})
+	fill(&b.GarbageCollectionPolicy, GarbageCollectionLimitBased)
+	fill(&b.GarbageCollectionPeriod, metav1.Duration{Duration: time.Minute})
+	fill(&b.MaxBackupsLimitBasedGC, 7)
+	fill(&b.SnapshotCompression, CompressionSpec{})
+	fill(&b.SnapshotCompression.Enabled, true)
+	fill(&b.SnapshotCompression.Policy, CompressionGzip)
+	fill(&b.LeaderElection, LeaderElectionSpec{})
+	fill(&b.LeaderElection.ReelectionPeriod, metav1.Duration{Duration: 5 * time.Second})
+	fill(&b.LeaderElection.EtcdConnectionTimeout, metav1.Duration{Duration: 5 * time.Second})
+	if b.TLS != nil {
+		b.TLS.fillDefaults()
+	}
+}
+
+func (c *SharedConfig) fillDefaults() {
+	fill(&c.AutoCompactionMode, CompactionPeriodic)
+	if *c.AutoCompactionMode == CompactionRevision {
+		// etcd would read 30m as its count of nanoseconds, and so never compact.
+		fill(&c.AutoCompactionRetention, "10000")
+		return
+	}
+	fill(&c.AutoCompactionRetention, "30m")
+}
+
+func (t *TLSConfig) fillDefaults() { fill(&t.TLSCASecretRef.DataKey, "ca.crt") }
+
+func defaultResources() corev1.ResourceRequirements {
+	return corev1.ResourceRequirements{Requests: corev1.ResourceList{
+		corev1.ResourceCPU:    resource.MustParse("50m"),
+		corev1.ResourceMemory: resource.MustParse("128Mi"),
+	}}
+}
+
+func fill[T any](field **T, value T) {
+	if *field == nil {
+		*field = &value
+	}
+}

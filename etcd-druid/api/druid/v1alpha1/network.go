@@ -1,0 +1,134 @@
+package v1alpha1
+
+import corev1 "k8s.io/api/core/v1"
+
+// ClientService holds additions to the Service that clients use.
+type ClientService struct {
+	// Extra annotations for the Service.
+	// +optional
+	Annotations map[string]string `json:"annotations,omitempty"`
+	// Extra labels for the Service.
+	// +optional
+	Labels map[string]string `json:"labels,omitempty"`
+	// Steers clients to a member in their own zone or on their own node, where there is one.
+	// +optional
+	// +kubebuilder:validation:Enum=PreferSameZone;PreferSameNode;PreferClose
+	TrafficDistribution *string `json:"trafficDistribution,omitempty"`
+}
+
+// TLSConfig names the Secrets that secure one port. They must be in the Etcd's namespace.
+//
+// +kubebuilder:validation:XValidation:rule=`self.tlsCASecretRef.?name.orValue("") != ""`,message="must name the Secret that holds the CA certificate",fieldPath=".tlsCASecretRef.name"
+// +kubebuilder:validation:XValidation:rule=`self.serverTLSSecretRef.?name.orValue("") != ""`,message="must name the Secret that holds the server's tls.crt and tls.key",fieldPath=".serverTLSSecretRef.name"
+type TLSConfig struct {
+	// Secret with the CA certificates, in PEM, that both ends of a connection are checked against.
+	TLSCASecretRef SecretReference `json:"tlsCASecretRef"`
+	// Secret with the certificate (tls.crt) and key (tls.key) that members present.
+	ServerTLSSecretRef corev1.SecretReference `json:"serverTLSSecretRef"`
+	// Secret with the certificate (tls.crt) and key (tls.key) with which the operator and the agents
+	// call the members.
+	// +optional
+	ClientTLSSecretRef corev1.SecretReference `json:"clientTLSSecretRef,omitzero"`
+}
+
+// PeerTLSConfig secures the traffic between members.
+type PeerTLSConfig struct {
+	TLSConfig `json:",inline"`
+	// Admits any peer whose certificate the CA signed, even if the certificate does not list the
+	// address that the peer calls from. Needed behind NAT, or without reverse DNS for pods.
+	// +optional
+	SkipClientSANVerification *bool `json:"skipClientSANVerification,omitempty"`
+}
+
+// SecretReference points at one key of a Secret.
+type SecretReference struct {
+	corev1.SecretReference `json:",inline"`
+	// Which key of the Secret to read; ca.crt by default.
+	// +optional
+	DataKey *string `json:"dataKey,omitempty"`
+}
+
+// AdditionalAdvertisedURLs are addresses that members announce besides their names in the cluster's DNS.
+type AdditionalAdvertisedURLs struct {
+	// Addresses announced to clients.
+	// +optional
+	ClientURLs *AdvertisedURLs `json:"clientURLs,omitempty"`
+	// Addresses announced to other members.
+	// +optional
+	PeerURLs *AdvertisedURLs `json:"peerURLs,omitempty"`
+}
+
+// AdvertisedURLs are the extra addresses of one port.
+type AdvertisedURLs struct {
+	// Makes the listed members announce these addresses only.
+	// +optional
+	OverrideDefaultURL *bool `json:"overrideDefaultURL,omitempty"`
+	// The addresses, member by member. An entry for a member that does not exist yet takes effect
+	// when the cluster grows to include it.
+	// +listType=atomic
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=10
+	Members []MemberURLs `json:"members"`
+}
+
+// MemberURLs are one member's extra addresses.
+type MemberURLs struct {
+	// The member: its pod's name, after <memberNamePrefix>- if that is set.
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9][-a-z0-9]*-[0-9]+$`
+	Name string `json:"name"`
+	// Its addresses, each as scheme://host:port. The scheme is https exactly if the port uses TLS.
+	// +listType=set
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=5
+	// +kubebuilder:validation:items:MaxLength=2048
+	// +kubebuilder:validation:XValidation:rule=`self.all(u, u.matches(r'^https?://[^/?#@,=\s]+:[0-9]{1,5}$'))`,message="every URL must be http(s)://host:port, with a port and no path"
+	URLs []string `json:"urls"`
+}
+
+// MemberPeerURLs are one member's extra peer addresses, in the older form.
+type MemberPeerURLs struct {
+	// The member: its pod's name, after <memberNamePrefix>- if that is set.
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9][-a-z0-9]*-[0-9]+$`
+	MemberName string `json:"memberName"`
+	// Its addresses, each as scheme://host:port. The scheme is https exactly if peerUrlTls is set.
+	// +listType=set
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=5
+	// +kubebuilder:validation:items:MaxLength=2048
+	// +kubebuilder:validation:XValidation:rule=`self.all(u, u.matches(r'^https?://[^/?#@,=\s]+:[0-9]{1,5}$'))`,message="every URL must be http(s)://host:port, with a port and no path"
+	URLs []string `json:"urls"`
+}
+
+// ExistingCluster is an etcd cluster that runs elsewhere.
+type ExistingCluster struct {
+	// All of its members, as `etcdctl member list` shows them.
+	// +listType=atomic
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=10
+	// +kubebuilder:validation:XValidation:rule=`self.all(a, self.exists_one(b, a.name == b.name))`,message="must list each member's name once"
+	Members []ExistingMember `json:"members"`
+	// URLs at which its client API can be reached.
+	// +listType=set
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=10
+	// +kubebuilder:validation:items:MaxLength=2048
+	// +kubebuilder:validation:XValidation:rule=`self.all(u, isURL(u) && u.matches('^https?://.'))`,message="every endpoint must be a URL such as https://etcd.example:2379"
+	ClientEndpoints []string `json:"clientEndpoints"`
+}
+
+// ExistingMember is a member of an ExistingCluster.
+type ExistingMember struct {
+	// The name that its cluster knows it by.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Name string `json:"name"`
+	// The addresses that it announces to other members.
+	// +listType=set
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=5
+	// +kubebuilder:validation:items:MaxLength=2048
+	// +kubebuilder:validation:XValidation:rule=`self.all(u, u.matches(r'^https?://[^/?#@,=\s]+:[0-9]{1,5}$'))`,message="every URL must be http(s)://host:port, with a port and no path"
+	PeerURLs []string `json:"peerUrls"`
+}

@@ -1,0 +1,22 @@
+// Package v1alpha1 defines the druid.gardener.cloud/v1alpha1 API. It accepts the manifests written
+// for Gardener's etcd-druid 0.38 and 0.39.
+//
+// +kubebuilder:object:generate=true
+// +groupName=druid.gardener.cloud
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// GroupVersion names this API.
+var GroupVersion = schema.GroupVersion{Group: "druid.gardener.cloud", Version: "v1alpha1"}
+
+// AddToScheme registers the kinds of this API.
+func AddToScheme(scheme *runtime.Scheme) error {
+	scheme.AddKnownTypes(GroupVersion, &Etcd{}, &EtcdList{})
+	metav1.AddToGroupVersion(scheme, GroupVersion)
+	return nil
+}
