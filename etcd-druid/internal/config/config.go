@@ -1,0 +1,122 @@
+// Package config reads the file that --config names: an OperatorConfiguration in the format of
+// Gardener's etcd-druid.
+package config
+
+import (
+	"net"
+	"strconv"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// The type that a configuration file declares.
+const (
+	APIVersion = "config.druid.gardener.cloud/v1alpha1"
+	Kind       = "OperatorConfiguration"
+)
+
+// OperatorConfiguration holds the settings that act. Unsupported lists the rest of the file.
+type OperatorConfiguration struct {
+	metav1.TypeMeta  `json:",inline"`
+	ClientConnection ClientConnectionConfiguration `json:"clientConnection"`
+	LeaderElection   LeaderElectionConfiguration   `json:"leaderElection"`
+	Server           ServerConfiguration           `json:"server"`
+	Controllers      ControllerConfiguration       `json:"controllers"`
+	// Logging may also be spelled logConfiguration in the file.
+	Logging LogConfiguration `json:"logging"`
+
+	unsupported []string
+}
+
+// ClientConnectionConfiguration limits the rate of requests to the API server.
+type ClientConnectionConfiguration struct {
+	// QPS below zero lifts the limit.
+	QPS   float32 `json:"qps"`
+	Burst int     `json:"burst"`
+}
+
+// LeaderElectionConfiguration keeps all but one replica of the operator on standby.
+type LeaderElectionConfiguration struct {
+	Enabled       bool            `json:"enabled"`
+	LeaseDuration metav1.Duration `json:"leaseDuration"`
+	RenewDeadline metav1.Duration `json:"renewDeadline"`
+	RetryPeriod   metav1.Duration `json:"retryPeriod"`
+	// ResourceLock is always "leases", the only kind of lock that Kubernetes still has.
+	ResourceLock string `json:"resourceLock"`
+	// ResourceName names the Lease.
+	ResourceName string `json:"resourceName"`
+}
+
+// ServerConfiguration says where the operator listens.
+type ServerConfiguration struct {
+	Metrics Server `json:"metrics"`
+}
+
+// Server is a port, on one address or, if BindAddress is empty, on all.
+type Server struct {
+	BindAddress string `json:"bindAddress"`
+	Port        int    `json:"port"`
+}
+
+// Address is the server's address in the form that net.Listen takes.
+func (s Server) Address() string { return net.JoinHostPort(s.BindAddress, strconv.Itoa(s.Port)) }
+
+// ControllerConfiguration has a section for each controller.
+type ControllerConfiguration struct {
+	Etcd EtcdControllerConfiguration `json:"etcd"`
+}
+
+// EtcdControllerConfiguration tunes the controller of Etcds.
+type EtcdControllerConfiguration struct {
+	// ConcurrentSyncs is how many Etcds are reconciled at once.
+	ConcurrentSyncs int `json:"concurrentSyncs"`
+	// EnableEtcdSpecAutoReconcile applies every edit at once. Without it, an edit waits for the
+	// operation annotation.
+	EnableEtcdSpecAutoReconcile bool `json:"enableEtcdSpecAutoReconcile"`
+	// DisableEtcdServiceAccountAutomount keeps the ServiceAccount's token out of members' pods.
+	DisableEtcdServiceAccountAutomount bool `json:"disableEtcdServiceAccountAutomount"`
+	// EtcdStatusSyncPeriod is the longest time between two looks at an Etcd.
+	EtcdStatusSyncPeriod metav1.Duration         `json:"etcdStatusSyncPeriod"`
+	EtcdMember           EtcdMemberConfiguration `json:"etcdMember"`
+}
+
+// EtcdMemberConfiguration says how long a member may be silent. It is Unknown after
+// UnknownThreshold, and NotReady after NotReadyThreshold more.
+type EtcdMemberConfiguration struct {
+	NotReadyThreshold metav1.Duration `json:"notReadyThreshold"`
+	UnknownThreshold  metav1.Duration `json:"unknownThreshold"`
+}
+
+// LogConfiguration shapes the operator's log.
+type LogConfiguration struct {
+	// LogLevel is debug, info or error.
+	LogLevel string `json:"logLevel"`
+	// LogFormat is json or text.
+	LogFormat string `json:"logFormat"`
+}
+
+// Default is the configuration of an operator that is given no file.
+func Default() OperatorConfiguration {
+	return OperatorConfiguration{
+		TypeMeta:         metav1.TypeMeta{APIVersion: APIVersion, Kind: Kind},
+		ClientConnection: ClientConnectionConfiguration{QPS: 100, Burst: 150},
+		LeaderElection: LeaderElectionConfiguration{
+			LeaseDuration: metav1.Duration{Duration: 15 * time.Second},
+			RenewDeadline: metav1.Duration{Duration: 10 * time.Second},
+			RetryPeriod:   metav1.Duration{Duration: 2 * time.Second},
+			ResourceLock:  "leases",
+			ResourceName:  "druid-leader-election",
+		},
+		Server: ServerConfiguration{Metrics: Server{Port: 8080}},
+		Controllers: ControllerConfiguration{Etcd: EtcdControllerConfiguration{
+			ConcurrentSyncs:      3,
+			EtcdStatusSyncPeriod: metav1.Duration{Duration: 15 * time.Second},
+			EtcdMember: EtcdMemberConfiguration{
+				NotReadyThreshold: metav1.Duration{Duration: 5 * time.Minute},
+				UnknownThreshold:  metav1.Duration{Duration: time.Minute},
+			},
+		}},
+		Logging: LogConfiguration{LogLevel: "info", LogFormat: "json"},
+	}
+}

@@ -1,0 +1,53 @@
+package config
+
+import (
+	"slices"
+	"strings"
+)
+
+// unsupportedSettings are the keys of the format that have no effect here.
+var unsupportedSettings = []struct {
+	section string
+	keys    []string
+	reason  string
+}{
+	{"clientConnection", []string{"contentType", "acceptContentTypes"}, "the client picks the best encoding for each kind"},
+	{"server.webhooks", []string{"bindAddress", "port", "serverCertDir"}, noWebhooks},
+	// Gardener's sample file nests the same settings differently.
+	{"server.webhooks", []string{"server.bindAddress", "server.port", "tlsConfig.serverCertDir"}, noWebhooks},
+	{"webhooks.etcdComponentProtection", []string{
+		"enabled", "exemptServiceAccounts", "reconcilerServiceAccountFQDN", "serviceAccountInfo.name", "serviceAccountInfo.namespace",
+	}, noWebhooks},
+	{"controllers", []string{"disableLeaseCache"}, "members report to the operator directly, not through Leases"},
+	{"controllers.compaction", []string{
+		"enabled", "concurrentSyncs", "eventsThreshold", "triggerFullSnapshotThreshold", "activeDeadlineDuration", "metricsScrapeWaitDuration",
+	}, "the operator takes no backups, so there are none to compact"},
+	{"controllers.etcdCopyBackupsTask", []string{"enabled", "concurrentSyncs"}, "the kind EtcdCopyBackupsTask is not served"},
+	{"controllers.etcdOpsTask", []string{"concurrentSyncs", "requeueInterval"}, "the kind EtcdOpsTask is not served"},
+	{"controllers.secret", []string{"concurrentSyncs"}, "the Etcd controller looks after Secrets; use controllers.etcd.concurrentSyncs"},
+	{"featureGates", []string{"UseEtcdWrapper", "UpgradeEtcdVersion"}, "members run stock etcd; choose its version with spec.etcd.image"},
+}
+
+const noWebhooks = "the operator serves no webhooks"
+
+// Unsupported describes, one to a line, the settings in the file that have no effect.
+func (c OperatorConfiguration) Unsupported() []string { return slices.Clone(c.unsupported) }
+
+func unsupportedReason(path string) (string, bool) {
+	for _, group := range unsupportedSettings {
+		if key, ok := strings.CutPrefix(path, group.section+"."); ok && slices.Contains(group.keys, key) {
+			return group.reason, true
+		}
+	}
+	return "", false
+}
+
+func unsupportedPaths() []string {
+	var paths []string
+	for _, group := range unsupportedSettings {
+		for _, key := range group.keys {
+			paths = append(paths, group.section+"."+key)
+		}
+	}
+	return paths
+}
