@@ -1,0 +1,143 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+)
+
+const (
+	// shutdownGrace is long because the kubelet enforces the pod's own.
+	shutdownGrace = time.Hour
+	// orderGrace is short because a member that is ordered to stop has no part in the cluster.
+	orderGrace = 3 * time.Second
+
+	generatedConfigFile = "etcd.generated.json"
+)
+
+func (s *supervisor) act(ctx context.Context) {
+	var startedOn member.Order
+	if s.etcd != nil {
+		startedOn = s.etcd.startedOn
+	}
+	next := decide(s.holds, s.order, s.etcd != nil, startedOn)
+
+	var err error
+	switch {
+	case next == stopEtcd:
+		s.stop(orderGrace)
+	case time.Now().Before(s.failures.retryAt):
+	case next == startEtcd:
+		err = s.start(ctx)
+	case next == discardData:
+		err = s.discard()
+	}
+	if err != nil {
+		s.fail(err.Error())
+	}
+	s.publish()
+}
+
+func (s *supervisor) start(ctx context.Context) error {
+	if err := s.prepareVolume(ctx); err != nil {
+		return err
+	}
+	config, err := s.settings.ConfigFile(s.program, s.order)
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(s.options.RunDir, generatedConfigFile)
+	if err := os.WriteFile(path, config, 0o644); err != nil {
+		return fmt.Errorf("cannot write etcd's configuration: %w", err)
+	}
+	process, err := s.program.Start(path, s.options.Output)
+	if err != nil {
+		return fmt.Errorf("cannot run etcd: %w", err)
+	}
+	s.options.Log.Info("started etcd", "version", s.program.Version)
+	s.etcd = &attempt{Process: process, startedOn: s.order}
+	return nil
+}
+
+func (s *supervisor) prepareVolume(ctx context.Context) error {
+	if s.contents.Namespace == "" {
+		// A full disk must not keep a member with data from starting.
+		if err := s.volume.Claim(s.options.Namespace); err != nil {
+			s.options.Log.Warn("cannot record the volume's namespace", "error", err)
+		}
+	}
+	if s.holds == member.VolumeEmpty {
+		if err := s.volume.ClearLeftovers(); err != nil {
+			return fmt.Errorf("cannot clear away a failed start: %w", err)
+		}
+		return nil
+	}
+	version, err := s.inspector.ClusterVersion(ctx, s.volume)
+	if err != nil {
+		// etcd will stumble over the same thing, and its failure leads to the full check.
+		s.options.Log.Warn("cannot read the data's version", "error", err)
+		return ctx.Err()
+	}
+	return s.program.CanOpen(version)
+}
+
+func (s *supervisor) stop(grace time.Duration) {
+	if s.etcd == nil {
+		return
+	}
+	s.options.Log.Info("stopping etcd")
+	s.etcd.Stop(grace)
+	s.release()
+}
+
+// release forgets an etcd that has ended, and the failures that it put an end to.
+func (s *supervisor) release() {
+	if s.etcd.worked.Load() {
+		s.failures = failures{}
+	}
+	s.etcd = nil
+}
+
+func (s *supervisor) discard() error {
+	s.stop(orderGrace)
+	if err := s.volume.Discard(); err != nil {
+		return fmt.Errorf("cannot set the data aside: %w", err)
+	}
+	s.options.Log.Info("set the data aside", "member", s.identity.ID)
+	s.failures, s.verdict = failures{}, verdict{}
+	s.look()
+	return nil
+}
+
+// examineExit finds out whether the files are to blame for an etcd that ended by itself.
+func (s *supervisor) examineExit(ctx context.Context) {
+	exit := s.etcd.Wait()
+	s.release()
+	s.fail(exit.Message)
+	s.look()
+	if s.holds != member.VolumeData {
+		return
+	}
+
+	switch {
+	case exit.Evidence == server.DataLost:
+		s.verdict = verdict{damage: exit.Message, stamp: s.contents.Stamp}
+	case exit.Evidence == server.Suspicious && !s.failures.checked:
+		damage, err := s.inspector.FindDamage(ctx, s.volume)
+		if err != nil {
+			s.options.Log.Warn("cannot check the data", "error", err)
+		}
+		s.verdict = verdict{damage: damage, stamp: s.contents.Stamp}
+		s.failures.checked = err == nil && damage == ""
+	}
+}
+
+func (s *supervisor) fail(problem string) {
+	s.failures.record(problem, time.Now())
+	s.options.Log.Error(problem, "retryIn", s.failures.delay.String())
+}

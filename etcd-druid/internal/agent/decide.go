@@ -1,0 +1,85 @@
+package agent
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+)
+
+// verdict is the finding that the files were corrupt. It lapses if somebody changes them.
+type verdict struct {
+	damage string
+	stamp  string
+}
+
+// classify says what a volume holds and, unless that is nothing or sound data, why.
+func classify(contents volume.Contents, namespace string, running bool, last verdict) (member.Volume, string) {
+	switch {
+	case contents.Namespace != "" && contents.Namespace != namespace:
+		return member.VolumeUnknown, fmt.Sprintf(
+			"the volume belongs to namespace %q; attach the right one or, if it was moved on purpose, delete its file safe_guard",
+			contents.Namespace)
+	case !contents.Log && contents.Ticket != "":
+		return member.VolumeEmpty, ""
+	case !contents.Log && !contents.Database && !running:
+		return member.VolumeEmpty, ""
+	case !contents.Log && !contents.Database:
+		return member.VolumeDamaged, "the write-ahead log and the database are gone"
+	case !contents.Log:
+		return member.VolumeDamaged, "the write-ahead log is gone"
+	case !contents.Database:
+		return member.VolumeDamaged, "the database is gone"
+	case last.damage != "" && last.stamp == contents.Stamp:
+		return member.VolumeDamaged, last.damage
+	}
+	return member.VolumeData, ""
+}
+
+// validOrder returns the order in text if it is meant for the volume as it is now, and otherwise none.
+func validOrder(text []byte, holds member.Volume, token string) member.Order {
+	var order member.Order
+	if json.Unmarshal(text, &order) != nil || token == "" || order.Token != token {
+		return member.Order{}
+	}
+	var applies bool
+	switch order.Verb {
+	case member.Found, member.Join:
+		applies = holds == member.VolumeEmpty && order.InitialCluster != ""
+	case member.Discard:
+		applies = holds == member.VolumeData || holds == member.VolumeDamaged
+	case member.Halt:
+		applies = true
+	}
+	if !applies {
+		return member.Order{}
+	}
+	return order
+}
+
+type step int
+
+const (
+	carryOn step = iota
+	startEtcd
+	stopEtcd
+	discardData
+)
+
+// decide picks the next step, given a valid order or none. startedOn is the order under which the
+// running etcd was started.
+func decide(holds member.Volume, order member.Order, running bool, startedOn member.Order) step {
+	bootstrap := order.Verb == member.Found || order.Verb == member.Join
+	switch {
+	case order.Verb == member.Discard:
+		return discardData
+	case running && (order.Verb == member.Halt || bootstrap && order != startedOn):
+		return stopEtcd
+	case running || order.Verb == member.Halt:
+		return carryOn
+	case holds == member.VolumeData || bootstrap:
+		return startEtcd
+	}
+	return carryOn
+}

@@ -1,0 +1,112 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+)
+
+// The paths of the kubelet's probes.
+const (
+	// ReadyPath answers 200 while the member serves linearizable reads.
+	ReadyPath = "/readyz"
+	// LivePath answers 200 while the agent runs. Restarting a member never brings a quorum back.
+	LivePath = "/livez"
+)
+
+// Together these stay within a second, the kubelet's default timeout.
+const (
+	probeTimeout = 750 * time.Millisecond
+	lookTimeout  = 100 * time.Millisecond
+)
+
+func (s *supervisor) handler() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET "+member.ReportPath, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(s.report(r.Context()))
+	})
+	mux.HandleFunc("GET "+ReadyPath, func(w http.ResponseWriter, r *http.Request) {
+		if report := s.report(r.Context()); !report.Serving() {
+			http.Error(w, whyNotServing(report), http.StatusServiceUnavailable)
+		}
+	})
+	mux.HandleFunc("GET "+LivePath, func(http.ResponseWriter, *http.Request) {})
+	return mux
+}
+
+func (s *supervisor) report(ctx context.Context) member.Report {
+	now := s.freshState()
+	var health server.Health
+	var probeErr error
+	if probed := now.etcd; probed != nil && now.identity.ID != 0 {
+		ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+		defer cancel()
+		health, probeErr = s.settings.Probe(ctx, now.identity.ID)
+		if health.Learner || len(health.Members) > 0 {
+			probed.worked.Store(true)
+		}
+		// The answer must not be credited to a later process, or to none.
+		if now = s.published.Load(); now.etcd != probed || !probed.Running() {
+			health, probeErr = server.Health{}, nil
+		}
+	}
+
+	running := now.etcd != nil && now.etcd.Running()
+	failure := now.failure
+	switch {
+	case errors.Is(probeErr, server.ErrCredentials):
+		failure = shorten(probeErr.Error())
+	case now.etcd != nil && now.etcd.worked.Load():
+		failure = ""
+	}
+	return member.Report{
+		PodUID:    s.options.PodUID,
+		Volume:    now.holds,
+		Token:     now.token,
+		Problem:   cmp.Or(now.finding, failure),
+		ID:        now.identity.ID,
+		ClusterID: now.identity.ClusterID,
+		PeerURLs:  s.settings.Config.PeerURLs(s.options.PodName),
+		Running:   running,
+		Version:   now.program.Version,
+		Leader:    health.Leader,
+		Learner:   health.Learner,
+		Members:   health.Members,
+	}
+}
+
+// freshState has the loop look at the volume now. A loop that is busy stopping etcd or checking
+// its files has published that already.
+func (s *supervisor) freshState() *state {
+	looked, timeout := make(chan struct{}), time.After(lookTimeout)
+	select {
+	case s.lookRequests <- looked:
+		select {
+		case <-looked:
+		case <-timeout:
+		}
+	case <-timeout:
+	}
+	return s.published.Load()
+}
+
+func whyNotServing(report member.Report) string {
+	switch {
+	case report.Problem != "":
+		return report.Problem
+	case report.Learner:
+		return "the member is a learner, and is catching up"
+	case report.Running:
+		return "etcd is starting, or has no quorum"
+	case report.Volume == member.VolumeEmpty:
+		return "the volume is empty; waiting for the operator's order"
+	}
+	return "etcd is not running"
+}

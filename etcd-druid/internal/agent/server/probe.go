@@ -1,0 +1,119 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"go.etcd.io/etcd/api/v3/etcdserverpb"
+	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials"
+	"google.golang.org/grpc/credentials/insecure"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+)
+
+// Health is what etcd said about itself.
+type Health struct {
+	Leader  bool
+	Learner bool
+	// Members is set only after a linearizable read.
+	Members []member.Peer
+}
+
+// Probe questions the local etcd, and returns what it learnt before any error. It uses a bare
+// connection of its own, so there is no retry, no other endpoint, no reconnection delay to wait
+// out, and no stale certificate.
+func (s Settings) Probe(ctx context.Context, id member.ID) (Health, error) {
+	security, err := tlsConfig(s.Config.Credentials)
+	if err != nil {
+		return Health{}, fmt.Errorf("%w: %w", ErrCredentials, err)
+	}
+	transport := insecure.NewCredentials()
+	if security != nil {
+		transport = credentials.NewTLS(security)
+	}
+	address := net.JoinHostPort(s.localHost(), strconv.Itoa(int(s.Config.Client.Port)))
+	connection, err := grpc.NewClient("passthrough:///"+address, grpc.WithTransportCredentials(transport), grpc.WithNoProxy())
+	if err != nil {
+		return Health{}, err
+	}
+	defer connection.Close()
+
+	var health Health
+	status, err := etcdserverpb.NewMaintenanceClient(connection).Status(ctx, &etcdserverpb.StatusRequest{})
+	switch {
+	case needsLogin(err):
+		health, err = s.roleFromMetrics(ctx, security)
+	case err != nil:
+		err = blameCertificates(err)
+	case member.ID(status.GetHeader().GetMemberId()) != id:
+		err = fmt.Errorf("%s is served by another member", address)
+	default:
+		health = Health{Leader: member.ID(status.GetLeader()) == id, Learner: status.GetIsLearner()}
+	}
+	if err != nil || health.Learner {
+		return health, err
+	}
+	health.Members, err = s.listMembers(ctx, connection)
+	return health, err
+}
+
+func (s Settings) listMembers(ctx context.Context, connection *grpc.ClientConn) ([]member.Peer, error) {
+	list, err := etcdserverpb.NewClusterClient(connection).MemberList(ctx, &etcdserverpb.MemberListRequest{Linearizable: true})
+	var peers []member.Peer
+	for _, m := range list.GetMembers() {
+		peers = append(peers, member.Peer{ID: member.ID(m.GetID()), Name: m.GetName(), PeerURLs: m.GetPeerURLs(), Learner: m.GetIsLearner()})
+	}
+	if needsLogin(err) {
+		// etcd asks who is calling only after it has caught up with a quorum, so the refusal
+		// proves as much as an answer.
+		peers, err = s.membersFromPeerPort(ctx)
+	}
+	for _, peer := range peers {
+		slices.Sort(peer.PeerURLs)
+	}
+	slices.SortFunc(peers, func(a, b member.Peer) int { return cmp.Compare(a.ID, b.ID) })
+	return peers, err
+}
+
+func needsLogin(err error) bool {
+	err = rpctypes.Error(err)
+	return errors.Is(err, rpctypes.ErrUserEmpty) || errors.Is(err, rpctypes.ErrUserNotFound) || errors.Is(err, rpctypes.ErrPermissionDenied)
+}
+
+// ErrCredentials marks a probe that failed over certificates, which no waiting will mend.
+var ErrCredentials = errors.New("the agent cannot call etcd with the Secrets of spec.etcd.clientUrlTls")
+
+// blameCertificates goes by the text, which is all that gRPC keeps of a failed handshake.
+func blameCertificates(err error) error {
+	if cause := certificateFault.FindString(err.Error()); cause != "" {
+		return fmt.Errorf("%w: %s", ErrCredentials, cause)
+	}
+	return err
+}
+
+var certificateFault = regexp.MustCompile(`x509: [^":(]*[a-z]|remote error: tls: [a-z ]+`)
+
+// tlsConfig returns nil for no files.
+func tlsConfig(files *member.CredentialFiles) (*tls.Config, error) {
+	if files == nil {
+		return nil, nil
+	}
+	ca, caErr := os.ReadFile(files.CA)
+	serverCert, serverErr := os.ReadFile(files.ServerCert)
+	cert, certErr := os.ReadFile(files.Cert)
+	key, keyErr := os.ReadFile(files.Key)
+	if err := cmp.Or(caErr, serverErr, certErr, keyErr); err != nil {
+		return nil, err
+	}
+	return member.Credentials{CA: ca, ServerCert: serverCert, Cert: cert, Key: key}.TLSConfig()
+}

@@ -1,0 +1,55 @@
+package volume
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// Inspector is the path of the etcd-agent program. It opens a stopped member's database in a child
+// process, because bbolt trusts its file and can take the whole process down with it.
+type Inspector string
+
+// ClusterVersion returns the version that the members last agreed on, such as 3.5.0, or nothing
+// if they have not yet.
+func (i Inspector) ClusterVersion(ctx context.Context, v Volume) (string, error) {
+	version, _, err := i.ask(ctx, askVersion, v, 30*time.Second)
+	return version, err
+}
+
+// crashOnBadPages matches how bbolt dies on corruption, as opposed to a lack of memory.
+var crashOnBadPages = regexp.MustCompile(`(?m)^(?:panic: (.+)|fatal error: (fault|stack overflow))$`)
+
+// FindDamage reads the whole log and database, and describes what is corrupt, if anything is. An
+// error means that the check could not tell.
+func (i Inspector) FindDamage(ctx context.Context, v Volume) (string, error) {
+	answer, stderr, err := i.ask(ctx, askDamage, v, 10*time.Minute)
+	damage, wasRead := strings.CutPrefix(answer, readable)
+	if err == nil && wasRead {
+		return damage, nil
+	}
+	if crash := crashOnBadPages.FindStringSubmatch(stderr); crash != nil && wasRead {
+		return corruptDatabase + "reading it ends in: " + crash[1] + crash[2], nil
+	}
+	if err == nil {
+		err = errors.New("the check gave no answer")
+	}
+	return "", err
+}
+
+func (i Inspector) ask(ctx context.Context, question string, v Volume, limit time.Duration) (answer, stderr string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	var out, errOut strings.Builder
+	child := exec.CommandContext(ctx, string(i), InspectCommand, question, string(v))
+	child.Stdout, child.Stderr = &out, &errOut
+	if err = child.Run(); err != nil {
+		firstLine, _, _ := strings.Cut(errOut.String(), "\n")
+		err = fmt.Errorf("%w: %s", err, firstLine)
+	}
+	return out.String(), errOut.String(), err
+}

@@ -1,0 +1,108 @@
+// Package member is the contract between the operator and the agent that runs each etcd member.
+//
+// The agent reports what its volume holds. It runs whatever data it finds without asking, and does
+// anything else only on an order that quotes its report. Pods outlive operator upgrades, so every
+// type here may gain fields but never lose or reinterpret one.
+package member
+
+import "strconv"
+
+// ReportPath is where the agent serves its Report, as JSON over plain HTTP.
+const ReportPath = "/report"
+
+// ID identifies a member or a cluster. It is written in hexadecimal, as etcdctl shows it.
+type ID uint64
+
+func (id ID) String() string { return strconv.FormatUint(uint64(id), 16) }
+
+// MarshalText implements encoding.TextMarshaler.
+func (id ID) MarshalText() ([]byte, error) { return []byte(id.String()), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (id *ID) UnmarshalText(text []byte) error {
+	value, err := strconv.ParseUint(string(text), 16, 64)
+	*id = ID(value)
+	return err
+}
+
+// Volume is what the agent found in its data directory.
+type Volume string
+
+const (
+	// VolumeUnknown means that the agent could not look, or has not yet. Nothing follows from it.
+	VolumeUnknown Volume = ""
+	// VolumeEmpty holds no member.
+	VolumeEmpty Volume = "Empty"
+	// VolumeData holds a member's log and database.
+	VolumeData Volume = "Data"
+	// VolumeDamaged held a member, and its files are positively known to be corrupt or gone.
+	VolumeDamaged Volume = "Damaged"
+)
+
+// Report is the agent's view of its member. It holds nothing that changes while the cluster is at
+// rest or merely serving clients, so that two equal reports mean that there is nothing to do.
+type Report struct {
+	// PodUID exposes an answer from another pod that has inherited the address.
+	PodUID string `json:"podUID"`
+	Volume Volume `json:"volume,omitempty"`
+	// Token names the volume's present content. An empty volume keeps its token across restarts
+	// until it first holds data, and no token is ever issued twice.
+	Token string `json:"token,omitempty"`
+	// Problem says why the volume counts as damaged, or why etcd will not stay up.
+	Problem string `json:"problem,omitempty"`
+
+	// ID and ClusterID come from the data, so they are known while etcd is down.
+	ID        ID `json:"id,omitempty"`
+	ClusterID ID `json:"clusterID,omitempty"`
+	// PeerURLs are the ones that this pod is configured with, which the cluster may not know yet.
+	PeerURLs []string `json:"peerURLs,omitempty"`
+
+	// Running is true while the etcd process lives. It may have no quorum.
+	Running bool   `json:"running,omitempty"`
+	Version string `json:"version,omitempty"`
+	Leader  bool   `json:"leader,omitempty"`
+	Learner bool   `json:"learner,omitempty"`
+	// Members is set only if this member has just completed a linearizable read of the member list,
+	// which proves that it votes in a quorum and has caught up. It is sorted by ID.
+	Members []Peer `json:"members,omitempty"`
+}
+
+// Serving reports whether the member answers linearizable reads.
+func (r Report) Serving() bool { return len(r.Members) > 0 }
+
+// Peer is one entry of etcd's member list.
+type Peer struct {
+	ID ID `json:"id"`
+	// Name is empty for a member that was added and has never started.
+	Name     string   `json:"name,omitempty"`
+	PeerURLs []string `json:"peerURLs"`
+	Learner  bool     `json:"learner,omitempty"`
+}
+
+// OrderAnnotation carries an Order, as JSON, on the member's pod, and the downward API shows it to
+// the agent. So giving an order takes the right to patch the pod, and members need no credentials.
+const OrderAnnotation = "etcd.quartet.dev/order"
+
+// Verb is what an Order asks for.
+type Verb string
+
+const (
+	// Found starts a new cluster on an empty volume.
+	Found Verb = "Found"
+	// Join starts, on an empty volume, a member that the cluster has already added.
+	Join Verb = "Join"
+	// Discard sets aside the data of a member that the cluster has removed.
+	Discard Verb = "Discard"
+	// Halt stops etcd for as long as the order stands, because its data belongs to another cluster.
+	Halt Verb = "Halt"
+)
+
+// Order is an instruction to one agent. It is void unless Token is the one in the agent's Report.
+type Order struct {
+	Verb  Verb   `json:"verb"`
+	Token string `json:"token"`
+	// InitialCluster is etcd's initial-cluster setting, for Found and Join.
+	InitialCluster string `json:"initialCluster,omitempty"`
+	// ClusterToken is etcd's initial-cluster-token setting, for Found.
+	ClusterToken string `json:"clusterToken,omitempty"`
+}
