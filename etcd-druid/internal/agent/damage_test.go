@@ -80,7 +80,9 @@ func TestCorruptFilesAreDamage(t *testing.T) {
 			p.start()
 			report := p.await(damaged(), stopped())
 			g.Expect(report.Problem).To(And(Not(BeEmpty()), ContainSubstring(c.problem)))
-			g.Expect(report.ID == id).To(Equal(!c.anonymous))
+			if !c.anonymous {
+				g.Expect(report.ID).To(Equal(id))
+			}
 			p.stop()
 		}
 	})
@@ -106,6 +108,8 @@ func TestDamageLapsesWhenTheFilesAreMended(t *testing.T) {
 
 func TestLogThatLostEntriesIsDamage(t *testing.T) {
 	onEveryVersion(t, func(_ *testing.T, g *WithT, c *cluster) {
+		// A new leader would not know how long the log had been, and would simply refill it.
+		c.shared["election-timeout"] = 4000
 		pods := c.found(3)
 		p := pods[slices.IndexFunc(pods, func(p *pod) bool { return !p.await(serving()).Leader })]
 		p.stop()

@@ -51,12 +51,16 @@ func TestNothingRiskyHappensWithoutTheRightOrder(t *testing.T) {
 				idle, busy := decide(holds, order, false, order), decide(holds, order, true, order)
 				told := func(v member.Verb) bool { return verb == v && quoted == "current" && token != "" }
 
-				mayStart := holds == member.VolumeData && !told(member.Halt) && !told(member.Discard) ||
-					holds == member.VolumeEmpty && (told(member.Found) || told(member.Join))
-				mayDiscard := told(member.Discard) && holds != member.VolumeEmpty
-				g.Expect(idle == startEtcd).To(Equal(mayStart), "%s %s", holds, text)
-				g.Expect(idle == discardData).To(Equal(mayDiscard), "%s %s", holds, text)
-				g.Expect(busy != carryOn).To(Equal(mayDiscard || told(member.Halt)), "%s %s", holds, text)
+				want := []step{carryOn, carryOn}
+				switch {
+				case told(member.Discard) && holds != member.VolumeEmpty:
+					want = []step{discardData, discardData}
+				case told(member.Halt):
+					want = []step{carryOn, stopEtcd}
+				case holds == member.VolumeData, holds == member.VolumeEmpty && (told(member.Found) || told(member.Join)):
+					want = []step{startEtcd, carryOn}
+				}
+				g.Expect([]step{idle, busy}).To(Equal(want), "%s %s", holds, text)
 			}
 		}
 	}

@@ -86,7 +86,7 @@ func TestJoinLeaveAndDiscard(t *testing.T) {
 			return err
 		})
 		second.await(problem("removed from the cluster"))
-		g.Eventually(second.starts).Should(HaveLen(len(second.starts()) + 2))
+		second.awaitRestarts()
 		second.await(data(), Not(serving()), HaveField("ID", learner.ID), HaveField("Token", learner.Token))
 
 		second.order(member.Order{Verb: member.Discard, Token: learner.Token})

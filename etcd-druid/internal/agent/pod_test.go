@@ -117,6 +117,13 @@ func (p *pod) starts() []string {
 	return strings.Fields(string(text))
 }
 
+// awaitRestarts returns once an etcd has started and ended, and the agent has tried again.
+func (p *pod) awaitRestarts() {
+	p.t.Helper()
+	count := func() int { return len(p.starts()) }
+	p.g.Eventually(count).Should(BeNumerically(">=", count()+2))
+}
+
 func (p *pod) killEtcd() {
 	p.t.Helper()
 	starts := p.starts()

@@ -25,8 +25,7 @@ func TestOtherFailuresAreNotDamage(t *testing.T) {
 		before := p.await(serving())
 		staysData := func(text string) {
 			report := p.await(problem(text))
-			seen := len(p.starts())
-			g.Eventually(func() int { return len(p.starts()) }).Should(BeNumerically(">", seen+1))
+			p.awaitRestarts()
 			g.Expect(p.report()).To(And(data(), HaveField("Problem", report.Problem), HaveField("Token", report.Token), HaveField("ID", before.ID)))
 		}
 
@@ -131,7 +130,7 @@ func TestServerOlderThanTheDataIsNotDamage(t *testing.T) {
 
 	c.etcd = testenv.Program(t, "etcd-3.5")
 	p.start()
-	g.Eventually(func() int { return len(p.starts()) }).Should(BeNumerically(">", 2))
+	p.awaitRestarts()
 	p.await(data(), problem("downgrade"))
 }
 
