@@ -6,6 +6,8 @@ import (
 	"maps"
 	"sync"
 
+	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -59,6 +61,14 @@ func (s *Store) Forget(owner client.ObjectKey) {
 
 // digestOf leaves out the status and the resource version, which change without any drift.
 func digestOf(child Child, live client.Object) (digest, bool) {
+	if set, ok := live.(*appsv1.StatefulSet); ok {
+		// Claim templates name their kind in an apply's JSON, and not in the cache's protobuf.
+		set = set.DeepCopy()
+		for i := range set.Spec.VolumeClaimTemplates {
+			set.Spec.VolumeClaimTemplates[i].TypeMeta = metav1.TypeMeta{}
+		}
+		live = set
+	}
 	body, err := runtime.DefaultUnstructuredConverter.ToUnstructured(live)
 	if err != nil {
 		return digest{}, false

@@ -77,10 +77,10 @@ func (s *Store) templatesResized(ctx context.Context, child Child, live *unstruc
 	}
 	for _, claim := range claims {
 		if shrunk && claim.size().Cmp(claim.wanted) > 0 {
-			obstacle = outcome.Blocked("VolumeCannotShrink", "claim %s cannot shrink from %s to %s. Set the size back", claim.Name, claim.size(), &claim.wanted)
+			return true, outcome.Blocked("VolumeCannotShrink", "claim %s cannot shrink from %s to %s. Set the size back", claim.Name, claim.size(), &claim.wanted), nil
 		}
 	}
-	return resized, obstacle, nil
+	return resized, outcome.Done(), nil
 }
 
 // expandClaims grows every claim that is smaller than its template, or none if a class forbids it.

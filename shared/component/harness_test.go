@@ -1,0 +1,271 @@
+package component_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/go-logr/logr"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
+	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/example/api"
+	"github.com/quartet-operators/quartet/shared/outcome"
+	"github.com/quartet-operators/quartet/shared/testenv"
+)
+
+// The tests use the example's kind, each with a registry of its own, and the resource as the state.
+type (
+	site       = *api.Website
+	definition = component.Definition[site, site]
+	part       = component.Component[site]
+	action     = component.Action[site]
+	kinds      = []component.Kind
+	rendered   = []runtime.ApplyConfiguration
+)
+
+const (
+	operatorName = "test-operator"
+	finalizer    = "example.quartet.dev/test"
+)
+
+var env *testenv.Env
+
+func TestMain(m *testing.M) {
+	log.SetLogger(logr.Discard())
+	SetDefaultEventuallyTimeout(20 * time.Second)
+	SetDefaultEventuallyPollingInterval(20 * time.Millisecond)
+	err := api.AddToScheme(scheme.Scheme)
+	if err == nil {
+		env, err = testenv.Start(testenv.Options{CRDs: []string{"../example/crds"}})
+	}
+	if err == nil {
+		m.Run()
+		err = env.Stop()
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+// harness is one resource, and a reconciler that the test drives pass by pass.
+type harness struct {
+	*WithT
+	t          *testing.T
+	ctx        context.Context
+	admin      client.Client
+	key        client.ObjectKey
+	definition definition
+	// config is the operator's, whose requests are recorded.
+	config   *rest.Config
+	requests *requestLog
+	events   *events.FakeRecorder
+	// cache stands in for the operator's cache, and is live unless a test makes it stale.
+	cache      *staleable
+	reconciler *component.Reconciler[site, site]
+}
+
+func newHarness(t *testing.T, steps ...component.Step[site]) *harness {
+	t.Helper()
+	h := &harness{WithT: NewWithT(t), t: t, ctx: t.Context(), requests: &requestLog{}, events: events.NewFakeRecorder(100)}
+	h.key = client.ObjectKey{Namespace: env.Namespace(t), Name: "site"}
+	h.config = rest.CopyConfig(env.Config)
+	h.config.Wrap(h.requests.record)
+	var err error
+	h.admin, err = client.New(env.Config, client.Options{})
+	h.Expect(err).NotTo(HaveOccurred())
+	h.definition = definition{
+		Operator: operatorName, Finalizer: finalizer, Registry: steps,
+		New:     func() site { return &api.Website{} },
+		Observe: func(_ context.Context, _ *component.View, s site) (site, error) { return s, nil },
+	}
+	h.createSite()
+	h.restart()
+	return h
+}
+
+func (h *harness) createSite() {
+	h.create(&api.Website{ObjectMeta: h.meta(h.key.Name), Spec: api.WebsiteSpec{Page: "one"}})
+}
+
+// restart gives the reconciler the harness's present definition, and no memory.
+func (h *harness) restart() {
+	h.t.Helper()
+	live, err := client.New(h.config, client.Options{Mapper: h.admin.RESTMapper()})
+	h.Expect(err).NotTo(HaveOccurred())
+	h.cache = &staleable{Client: live}
+	h.reconciler, err = component.NewReconciler(h.definition, component.Clients{Client: h.cache, Live: live, Events: h.events})
+	h.Expect(err).NotTo(HaveOccurred())
+}
+
+func (h *harness) try() (reconcile.Result, error) {
+	return h.reconciler.Reconcile(h.ctx, reconcile.Request{NamespacedName: h.key})
+}
+
+// pass reconciles once, and returns the writes that took.
+func (h *harness) pass() []string {
+	h.t.Helper()
+	h.requests.drain()
+	_, err := h.try()
+	h.Expect(err).NotTo(HaveOccurred())
+	return slices.DeleteFunc(h.requests.drain(), func(request string) bool { return strings.HasPrefix(request, http.MethodGet) })
+}
+
+func (h *harness) meta(name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: h.key.Namespace, Name: name}
+}
+
+func (h *harness) create(object client.Object) {
+	h.t.Helper()
+	h.Expect(h.admin.Create(h.ctx, object)).To(Succeed())
+}
+
+func (h *harness) delete(object client.Object, options ...client.DeleteOption) {
+	h.t.Helper()
+	h.Expect(h.admin.Delete(h.ctx, object, options...)).To(Succeed())
+}
+
+func (h *harness) site() site { return get[api.Website](h, h.key.Name) }
+
+func (h *harness) editSpec(change func(*api.WebsiteSpec)) {
+	edit(h, h.key.Name, func(s site) { change(&s.Spec) })
+}
+
+// condition is "Status Reason: message".
+func (h *harness) condition(conditionType string) string {
+	condition := meta.FindStatusCondition(h.site().Status.Conditions, conditionType)
+	if condition == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s %s: %s", condition.Status, condition.Reason, condition.Message)
+}
+
+type object[T any] interface {
+	*T
+	client.Object
+}
+
+// get returns nil for an object that does not exist.
+func get[T any, P object[T]](h *harness, name string) P {
+	h.t.Helper()
+	result := P(new(T))
+	err := h.admin.Get(h.ctx, client.ObjectKey{Namespace: h.key.Namespace, Name: name}, result)
+	if apierrors.IsNotFound(err) {
+		return nil
+	}
+	h.Expect(err).NotTo(HaveOccurred())
+	return result
+}
+
+// edit changes an object as a person would.
+func edit[T any, P object[T]](h *harness, name string, change func(P)) {
+	h.t.Helper()
+	before := get[T, P](h, name)
+	after := before.DeepCopyObject().(P)
+	change(after)
+	h.Expect(h.admin.Patch(h.ctx, after, client.MergeFrom(before), client.FieldOwner("kubectl-edit"))).To(Succeed())
+}
+
+// page is a component with one ConfigMap, named after the component, that holds the site's page.
+func page(name string, needs ...string) part {
+	return part{Name: name, Needs: needs, Owns: kinds{{Object: &corev1.ConfigMap{}}}, Render: func(s site) (rendered, error) {
+		return rendered{corev1ac.ConfigMap(name, s.Namespace).WithData(map[string]string{"page": s.Spec.Page})}, nil
+	}}
+}
+
+// whileExposed makes a component render nothing unless spec.expose is set.
+func whileExposed(p part) part {
+	render := p.Render
+	p.Render = func(s site) (rendered, error) {
+		if !s.Spec.Expose {
+			return nil, nil
+		}
+		return render(s)
+	}
+	return p
+}
+
+// gate is an action that ends in whatever the test has put in result.
+func gate(name string, result *outcome.Outcome) action {
+	return action{Name: name, Run: func(context.Context, *component.Pass, site) (outcome.Outcome, error) { return *result, nil }}
+}
+
+type requestLog struct {
+	mu    sync.Mutex
+	lines []string
+}
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (f roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
+
+// record logs "METHOD resource/name", leaving out dry runs.
+func (l *requestLog) record(next http.RoundTripper) http.RoundTripper {
+	return roundTripper(func(request *http.Request) (*http.Response, error) {
+		path := request.URL.Path
+		if _, rest, namespaced := strings.Cut(path, "/namespaces/"); namespaced {
+			_, path, _ = strings.Cut(rest, "/")
+		}
+		if !request.URL.Query().Has("dryRun") {
+			l.mu.Lock()
+			l.lines = append(l.lines, request.Method+" "+path)
+			l.mu.Unlock()
+		}
+		return next.RoundTrip(request)
+	})
+}
+
+func (l *requestLog) drain() []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	lines := l.lines
+	l.lines = nil
+	return lines
+}
+
+// staleable answers with the objects that it has been told to hold on to, and otherwise live.
+type staleable struct {
+	client.Client
+	frozen []client.Object
+}
+
+func (c *staleable) Get(ctx context.Context, key client.ObjectKey, into client.Object, options ...client.GetOption) error {
+	for _, object := range c.frozen {
+		if client.ObjectKeyFromObject(object) == key && fmt.Sprintf("%T", object) == fmt.Sprintf("%T", into) {
+			content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
+			if err != nil {
+				return err
+			}
+			return runtime.DefaultUnstructuredConverter.FromUnstructured(content, into)
+		}
+	}
+	return c.Client.Get(ctx, key, into, options...)
+}
+
+func (c *staleable) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
+	if err := c.Client.List(ctx, list, options...); err != nil {
+		return err
+	}
+	return meta.EachListItem(list, func(item runtime.Object) error {
+		return c.Get(ctx, client.ObjectKeyFromObject(item.(client.Object)), item.(client.Object))
+	})
+}

@@ -1,0 +1,116 @@
+package component_test
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/config"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/example/api"
+)
+
+// startManager runs the harness's definition with real caches and watches, until the test ends.
+func (h *harness) startManager() manager.Manager {
+	mgr, err := manager.New(h.config, manager.Options{
+		NewCache:   component.NewCache(operatorName, labels.Everything(), &api.Website{}),
+		Cache:      cache.Options{DefaultNamespaces: map[string]cache.Config{h.key.Namespace: {}}},
+		Metrics:    server.Options{BindAddress: "0"},
+		Controller: config.Controller{SkipNameValidation: ptr.To(true)},
+	})
+	h.Expect(err).NotTo(HaveOccurred())
+	reconciler, err := component.NewReconciler(h.definition, component.ClientsOf(mgr, operatorName))
+	h.Expect(err).NotTo(HaveOccurred())
+	h.Expect(reconciler.RegisterWithManager(mgr, "test")).To(Succeed())
+	stopped := make(chan error)
+	go func() { stopped <- mgr.Start(h.ctx) }()
+	h.t.Cleanup(func() { h.Expect(<-stopped).To(Succeed()) })
+	h.Eventually(h.condition).WithArguments("Ready").Should(HavePrefix("True"))
+	return mgr
+}
+
+func (h *harness) pageOf(name string) func() string {
+	return func() string {
+		if child := get[corev1.ConfigMap](h, name); child != nil && child.Labels["app.kubernetes.io/managed-by"] == operatorName {
+			return child.Data["page"]
+		}
+		return ""
+	}
+}
+
+// requestsDuring returns the operator's requests, other than events, once it has come to rest and for the given time.
+func (h *harness) requestsDuring(period time.Duration, cause func()) []string {
+	h.Eventually(h.requests.drain).WithPolling(300 * time.Millisecond).Should(BeEmpty())
+	cause()
+	time.Sleep(period)
+	return slices.DeleteFunc(h.requests.drain(), func(request string) bool { return strings.Contains(request, " events") })
+}
+
+func TestWatchesRepairChildrenWithNoResync(t *testing.T) {
+	h := newHarness(t, page("a"))
+	h.startManager()
+	h.delete(get[corev1.ConfigMap](h, "a"))
+	h.Eventually(h.pageOf("a")).Should(Equal("one"))
+	edit(h, "a", func(c *corev1.ConfigMap) { c.Data["page"] = "edited" })
+	h.Eventually(h.pageOf("a")).Should(Equal("one"))
+	edit(h, "a", func(c *corev1.ConfigMap) { c.Labels = nil })
+	h.Eventually(h.pageOf("a")).Should(Equal("one"))
+}
+
+func TestAResourceAtRestCostsNoRequest(t *testing.T) {
+	h := newHarness(t, page("a"), statefulSet())
+	h.definition.SyncPeriod = 50 * time.Millisecond
+	h.startManager()
+	h.Expect(h.requestsDuring(time.Second, func() {
+		set := get[appsv1.StatefulSet](h, "db")
+		set.Status.Replicas = 1
+		h.Expect(h.admin.Status().Update(h.ctx, set)).To(Succeed())
+	})).To(BeEmpty())
+}
+
+func TestReferencesAreNoticedAtOnceAndOthersNotCached(t *testing.T) {
+	h := newHarness(t, page("a"))
+	h.definition.References = []client.Object{&corev1.ConfigMap{}}
+	h.definition.Observe = func(ctx context.Context, view *component.View, s site) (site, error) {
+		var source corev1.ConfigMap
+		err := view.Reference(ctx, client.ObjectKey{Namespace: s.Namespace, Name: "source"}, &source)
+		s = s.DeepCopy()
+		s.Spec.Page = "from " + source.Data["page"]
+		return s, client.IgnoreNotFound(err)
+	}
+	mgr := h.startManager()
+
+	source := &corev1.ConfigMap{ObjectMeta: h.meta("source"), Data: map[string]string{"page": "first"}}
+	source.Annotations = map[string]string{corev1.LastAppliedConfigAnnotation: "a copy of the data"}
+	h.create(source)
+	h.Eventually(h.pageOf("a")).Should(Equal("from first"))
+	edit(h, "source", func(c *corev1.ConfigMap) { c.Data["page"] = "second" })
+	h.Eventually(h.pageOf("a")).Should(Equal("from second"))
+	h.Expect(h.requestsDuring(500*time.Millisecond, func() {
+		edit(h, "site", func(s site) { s.Labels = map[string]string{"nudge": "1"} })
+	})).To(BeEmpty(), "unchanged content is not fetched again")
+
+	key := client.ObjectKeyFromObject(source)
+	h.Expect(mgr.GetCache().Get(h.ctx, key, &corev1.ConfigMap{})).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
+	metadata := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"}}
+	h.Expect(mgr.GetCache().Get(h.ctx, key, metadata)).To(Succeed())
+	h.Expect(metadata.Annotations).To(BeEmpty())
+	h.Expect(metadata.ManagedFields).To(BeEmpty())
+
+	h.delete(source)
+	h.Eventually(h.pageOf("a")).Should(Equal("from "))
+}

@@ -1,0 +1,93 @@
+// Package api holds the example's one kind.
+//
+// +kubebuilder:object:generate=true
+// +groupName=example.quartet.dev
+// +versionName=v1alpha1
+package api
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Website serves one page.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:shortName=site
+type Website struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	Spec WebsiteSpec `json:"spec"`
+	// +optional
+	// +kubebuilder:default={}
+	Status WebsiteStatus `json:"status,omitzero"`
+}
+
+// WebsiteSpec says what to serve, and how.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.page) != has(self.pageFrom)",message="set either page or pageFrom"
+type WebsiteSpec struct {
+	// The page's HTML.
+	// +optional
+	Page string `json:"page,omitempty"`
+	// A ConfigMap whose key index.html is the page.
+	// +optional
+	PageFrom string `json:"pageFrom,omitempty"`
+	// Number of servers.
+	// +optional
+	// +kubebuilder:default=1
+	// +kubebuilder:validation:Minimum=1
+	Replicas int32 `json:"replicas,omitempty"`
+	// Gives the servers a Service.
+	// +optional
+	Expose bool `json:"expose,omitempty"`
+}
+
+// WebsiteStatus is filled in by the library.
+type WebsiteStatus struct {
+	// The generation that this status describes. A new resource has -1, so that it never looks finished.
+	// +kubebuilder:default=-1
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// Ready, Reconciling and Stalled.
+	// +optional
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	// The steps that are not done.
+	// +optional
+	PendingSteps []metav1.Condition `json:"pendingSteps,omitempty"`
+}
+
+// WebsiteList is a page of Websites.
+//
+// +kubebuilder:object:root=true
+type WebsiteList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitzero"`
+	Items           []Website `json:"items"`
+}
+
+// AddToScheme registers the kind.
+func AddToScheme(scheme *runtime.Scheme) error {
+	version := schema.GroupVersion{Group: "example.quartet.dev", Version: "v1alpha1"}
+	scheme.AddKnownTypes(version, &Website{}, &WebsiteList{})
+	metav1.AddToGroupVersion(scheme, version)
+	return nil
+}
+
+// GetConditions implements component.Resource.
+func (w *Website) GetConditions() []metav1.Condition { return w.Status.Conditions }
+
+// SetConditions implements component.Resource.
+func (w *Website) SetConditions(conditions []metav1.Condition) { w.Status.Conditions = conditions }
+
+// GetPendingSteps implements component.Resource.
+func (w *Website) GetPendingSteps() []metav1.Condition { return w.Status.PendingSteps }
+
+// SetPendingSteps implements component.Resource.
+func (w *Website) SetPendingSteps(steps []metav1.Condition) { w.Status.PendingSteps = steps }
+
+// SetObservedGeneration implements component.Resource.
+func (w *Website) SetObservedGeneration(generation int64) { w.Status.ObservedGeneration = generation }

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	"k8s.io/client-go/kubernetes/scheme"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quartet-operators/quartet/shared/cli"
+	"github.com/quartet-operators/quartet/shared/example/api"
+	"github.com/quartet-operators/quartet/shared/testenv"
+)
+
+// These tests of the example are also those of the command line, which needs an operator to run.
+
+var (
+	env   *testenv.Env
+	admin client.Client
+)
+
+func TestMain(m *testing.M) {
+	SetDefaultEventuallyTimeout(30 * time.Second)
+	SetDefaultEventuallyPollingInterval(50 * time.Millisecond)
+	if err := withAPIServer(m); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func withAPIServer(m *testing.M) (err error) {
+	if err = api.AddToScheme(scheme.Scheme); err != nil {
+		return err
+	}
+	if env, err = testenv.Start(testenv.Options{CRDs: []string{"crds"}}); err != nil {
+		return err
+	}
+	if admin, err = client.New(env.Config, client.Options{}); err == nil {
+		m.Run()
+	}
+	return errors.Join(err, env.Stop())
+}
+
+// execute runs the command line, and returns what it printed to standard output.
+func execute(ctx context.Context, input string, args ...string) (string, error) {
+	var output bytes.Buffer
+	command := cli.Command(operator())
+	command.SetArgs(args)
+	command.SetIn(strings.NewReader(input))
+	command.SetOut(&output)
+	command.SetErr(io.Discard)
+	err := command.ExecuteContext(ctx)
+	return output.String(), err
+}
+
+// runOperator starts the controller, which runs until it is stopped or the test ends.
+func runOperator(t *testing.T, args ...string) (stop func()) {
+	ctx, cancel := context.WithCancel(t.Context())
+	stopped := make(chan error, 1)
+	args = append([]string{"--kubeconfig", testenv.Kubeconfig(t, env.Config), "--metrics-bind-address=0", "--health-probe-bind-address=0"}, args...)
+	go func() {
+		_, err := execute(ctx, "", args...)
+		stopped <- err
+	}()
+	stop = sync.OnceFunc(func() {
+		cancel()
+		NewWithT(t).Expect(<-stopped).To(Succeed())
+	})
+	t.Cleanup(stop)
+	return stop
+}
+
+func manifest(spec string) string {
+	return "apiVersion: example.quartet.dev/v1alpha1\nkind: Website\nmetadata: {name: hello}\nspec: " + spec + "\n"
+}

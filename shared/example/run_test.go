@@ -1,0 +1,145 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quartet-operators/quartet/shared/example/api"
+	"github.com/quartet-operators/quartet/shared/testenv"
+)
+
+func createSite(t *testing.T, namespace, name string, labels map[string]string) *api.Website {
+	site := &api.Website{
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name, Labels: labels},
+		Spec:       api.WebsiteSpec{Page: "one", Expose: true},
+	}
+	NewWithT(t).Expect(admin.Create(t.Context(), site)).To(Succeed())
+	return site
+}
+
+func reconciled(t *testing.T, site *api.Website) func() bool {
+	return func() bool {
+		return admin.Get(t.Context(), client.ObjectKeyFromObject(site), site) == nil && site.Status.ObservedGeneration == site.Generation
+	}
+}
+
+func freeAddress(t *testing.T) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	defer listener.Close()
+	return listener.Addr().String()
+}
+
+func fetch(url string) (string, error) {
+	response, err := http.Get(url)
+	if err != nil {
+		return "", err
+	}
+	body, err := io.ReadAll(response.Body)
+	return string(body), errors.Join(err, response.Body.Close())
+}
+
+func TestRunServesProbesAndMetricsAndStatusShowsTheWork(t *testing.T) {
+	g, namespace := NewWithT(t), env.Namespace(t)
+	metrics, probes := freeAddress(t), freeAddress(t)
+	site := createSite(t, namespace, "hello", nil)
+	status := func(name string) (string, error) {
+		return execute(t.Context(), "", "status", name, "-n", namespace, "--kubeconfig", testenv.Kubeconfig(t, env.Config))
+	}
+	g.Expect(status("hello")).To(ContainSubstring("No status yet"))
+
+	runOperator(t, "run", "-n", namespace, "--metrics-bind-address", metrics, "--health-probe-bind-address", probes, "--zap-log-level=debug")
+	g.Eventually(reconciled(t, site)).Should(BeTrue())
+	g.Expect(fetch("http://" + probes + "/healthz")).To(Equal("ok"))
+	g.Expect(fetch("http://" + probes + "/readyz")).To(Equal("ok"))
+	g.Expect(status("site/hello")).To(HavePrefix("Website " + namespace + `/hello: not ready, reconciling
+├─ Steps
+│  ├─ ✔ source
+│  ├─ ✔ page
+│  ├─ … servers: 0 of 1 servers are ready
+│  └─ ✔ service
+`))
+
+	var servers appsv1.Deployment
+	g.Expect(admin.Get(t.Context(), client.ObjectKeyFromObject(site), &servers)).To(Succeed())
+	servers.Status = appsv1.DeploymentStatus{ObservedGeneration: servers.Generation, Replicas: 1, ReadyReplicas: 1}
+	g.Expect(admin.Status().Update(t.Context(), &servers)).To(Succeed())
+	ready := `quartet_resource_condition{condition="Ready",kind="Website",name="hello",namespace="` + namespace + `"} 1`
+	g.Eventually(fetch).WithArguments("http://" + metrics + "/metrics").Should(And(
+		ContainSubstring(ready), ContainSubstring(`quartet_object_changes_total{kind="Website",object_kind="Service",verb="create"} 1`)))
+
+	g.Expect(admin.Delete(t.Context(), site)).To(Succeed())
+	g.Eventually(fetch).WithArguments("http://" + metrics + "/metrics").ShouldNot(ContainSubstring("quartet_resource_condition"))
+	g.Expect(status("hello")).Error().To(MatchError(ContainSubstring("found no hello in namespace")))
+}
+
+func TestAnOperatorKeepsToItsNamespaceAndShard(t *testing.T) {
+	g, namespace := NewWithT(t), env.Namespace(t)
+	blue := map[string]string{"shard": "blue"}
+	others := []*api.Website{createSite(t, namespace, "green", nil), createSite(t, env.Namespace(t), "blue", blue)}
+	runOperator(t, "-n", namespace, "--label-selector", "shard=blue")
+	g.Eventually(reconciled(t, createSite(t, namespace, "blue", blue))).Should(BeTrue())
+	for _, other := range others {
+		g.Consistently(reconciled(t, other), 300*time.Millisecond).Should(BeFalse())
+	}
+}
+
+func TestAStandbyTakesOverTheLease(t *testing.T) {
+	g, namespace := NewWithT(t), env.Namespace(t)
+	holder := func() string {
+		var leases coordinationv1.LeaseList
+		g.Expect(admin.List(t.Context(), &leases, client.InNamespace(namespace))).To(Succeed())
+		g.Expect(leases.Items).To(HaveLen(1))
+		return *leases.Items[0].Spec.HolderIdentity
+	}
+	stopLeader := runOperator(t, "-n", namespace, "--leader-elect")
+	g.Eventually(reconciled(t, createSite(t, namespace, "first", nil))).Should(BeTrue())
+	leader := holder()
+	runOperator(t, "-n", namespace, "--leader-elect")
+	g.Consistently(holder, time.Second).Should(Equal(leader))
+
+	stopLeader()
+	g.Eventually(reconciled(t, createSite(t, namespace, "second", nil))).Should(BeTrue())
+	g.Expect(holder()).NotTo(Equal(leader))
+}
+
+func TestPlanTellsAndChangesNothing(t *testing.T) {
+	g, namespace := NewWithT(t), env.Namespace(t)
+	plan := func(input string) (string, error) {
+		return execute(t.Context(), input, "plan", "-f", "-", "-n", namespace, "--kubeconfig", testenv.Kubeconfig(t, env.Config))
+	}
+	g.Expect(plan(manifest("{page: one}"))).To(HaveSuffix("Applying Website hello:\n  - creates ConfigMap hello-page\n  - creates Deployment hello\n"))
+
+	site := createSite(t, namespace, "hello", nil)
+	stop := runOperator(t, "-n", namespace)
+	g.Eventually(reconciled(t, site)).Should(BeTrue())
+	stop()
+	everything := func() (lists [3]client.ObjectList) {
+		for i, list := range []client.ObjectList{&api.WebsiteList{}, &corev1.ConfigMapList{}, &corev1.ServiceList{}} {
+			g.Expect(admin.List(t.Context(), list, client.InNamespace(namespace))).To(Succeed())
+			list.SetResourceVersion("")
+			lists[i] = list
+		}
+		return lists
+	}
+	before := everything()
+
+	g.Expect(plan(manifest("{page: one, expose: true}"))).To(Equal("Website hello: no changes.\n"))
+	source := "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: new}, data: {index.html: two}}"
+	g.Expect(plan(manifest("{pageFrom: new}") + source)).To(And(
+		ContainSubstring("-  index.html: one\n+  index.html: two\n"),
+		HaveSuffix("  - changes ConfigMap hello-page\n  - deletes Service hello\n")))
+	g.Expect(plan(manifest("{page: one, replica: 2}"))).Error().To(MatchError(ContainSubstring("spec.replica")))
+	g.Expect(everything()).To(Equal(before))
+}
