@@ -13,8 +13,9 @@ import (
 
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
-	clientv3 "go.etcd.io/etcd/client/v3"
-	"go.uber.org/zap"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials"
+	"google.golang.org/grpc/credentials/insecure"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
@@ -40,6 +41,16 @@ type Server struct {
 	Address string
 	// TLS is nil if the member serves plain text.
 	TLS *tls.Config
+}
+
+// dial avoids etcd's own client, which checks the certificate against the pod's address whatever
+// TLS.ServerName says, and retries until the deadline where this fails at once with the cause.
+func (s Server) dial() (*grpc.ClientConn, error) {
+	transport := insecure.NewCredentials()
+	if s.TLS != nil {
+		transport = credentials.NewTLS(s.TLS)
+	}
+	return grpc.NewClient("passthrough:///"+s.Address, grpc.WithTransportCredentials(transport), grpc.WithNoProxy())
 }
 
 // Network reaches members over the pod network.
@@ -76,14 +87,13 @@ func (n Network) Report(ctx context.Context, address string) (report member.Repo
 func (Network) Change(ctx context.Context, server Server, step Step) error {
 	ctx, cancel := context.WithTimeout(ctx, callDeadline)
 	defer cancel()
-	client, err := clientv3.New(clientv3.Config{Context: ctx, Endpoints: []string{server.Address}, TLS: server.TLS, Logger: zap.NewNop()})
+	conn, err := server.dial()
 	if err != nil {
 		return err
 	}
-	defer func() { _ = client.Close() }()
+	defer func() { _ = conn.Close() }()
 
-	// The plain stubs fail at once with the cause, where the client would retry until the deadline.
-	cluster := etcdserverpb.NewClusterClient(client.ActiveConnection())
+	cluster := etcdserverpb.NewClusterClient(conn)
 	list, err := cluster.MemberList(ctx, &etcdserverpb.MemberListRequest{Linearizable: true})
 	if err != nil {
 		return fmt.Errorf("listing the members: %w", rpctypes.Error(err))
@@ -101,7 +111,7 @@ func (Network) Change(ctx context.Context, server Server, step Step) error {
 	case UpdatePeerURLs:
 		_, err = cluster.MemberUpdate(ctx, &etcdserverpb.MemberUpdateRequest{ID: id, PeerURLs: step.PeerURLs})
 	case MoveLeader:
-		_, err = etcdserverpb.NewMaintenanceClient(client.ActiveConnection()).MoveLeader(ctx, &etcdserverpb.MoveLeaderRequest{TargetID: id})
+		_, err = etcdserverpb.NewMaintenanceClient(conn).MoveLeader(ctx, &etcdserverpb.MoveLeaderRequest{TargetID: id})
 	default:
 		return fmt.Errorf("%s is not a call to etcd", step.Verb)
 	}
