@@ -34,7 +34,7 @@ func (s State) describeCluster(w workload, reports quorum.Reports, now time.Time
 		slot := quorum.Slot{Ordinal: ordinal, Name: config.Name(name), PeerURLs: config.PeerURLs(name), Claim: describeClaim(w.Claims[ordinal])}
 		if pod := w.Pods[ordinal]; pod != nil {
 			slot.Pod = describePod(pod, w.revision(), now)
-			if report, answered := reports[string(pod.UID)]; answered && slot.Pod.Started {
+			if report, answered := reports[string(pod.UID)]; answered && mayAnswer(pod) {
 				slot.Report = &report
 			}
 		}
@@ -77,6 +77,14 @@ func describePod(pod *corev1.Pod, revision string, now time.Time) quorum.Pod {
 }
 
 func hasStarted(pod *corev1.Pod) bool { return etcdContainerState(pod).Running != nil }
+
+// mayAnswer includes a pod whose container is about to start. The kubelet takes a second to report that
+// it has, and the agent is listening by then.
+func mayAnswer(pod *corev1.Pod) bool {
+	waiting := etcdContainerState(pod).Waiting
+	starting := waiting != nil && waiting.Reason == "PodInitializing" && podCondition(pod, corev1.PodInitialized).Status == corev1.ConditionTrue
+	return starting || hasStarted(pod)
+}
 
 func etcdContainerState(pod *corev1.Pod) corev1.ContainerState {
 	for _, status := range pod.Status.ContainerStatuses {

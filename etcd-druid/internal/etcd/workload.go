@@ -94,7 +94,7 @@ func hasContainer(containers []corev1.Container, name string) bool {
 func (w workload) agents() quorum.Agents {
 	agents := quorum.Agents{}
 	for _, pod := range w.Pods {
-		if address, ok := addressOf(pod, reportPort); ok && hasStarted(pod) {
+		if address, ok := addressOf(pod, reportPort); ok && mayAnswer(pod) {
 			agents[string(pod.UID)] = address
 		}
 	}
