@@ -32,7 +32,8 @@ func timeToReady(ctx context.Context, manifest, object string) time.Duration {
 
 var _ = Describe("Start-up", Serial, func() {
 	It("takes at most 1.5 times as long as a plain StatefulSet", func(ctx SpecContext) {
-		const rounds = 3
+		// Provisioning the volumes takes most of the time, and varies by seconds.
+		const rounds = 5
 		var plain, ours []time.Duration
 		for range rounds {
 			plain = append(plain, timeToReady(ctx, kind.Path("e2e/etcd/testdata/plain.yaml"), "statefulset/plain"))

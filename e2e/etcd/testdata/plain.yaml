@@ -44,7 +44,7 @@ spec:
                 fieldRef: {fieldPath: metadata.name}
           readinessProbe:
             httpGet: {path: /readyz, port: 2379}
-            periodSeconds: 1
+            periodSeconds: 2 # as for a member of an Etcd
           securityContext:
             allowPrivilegeEscalation: false
             capabilities: {drop: [ALL]}
