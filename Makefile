@@ -17,6 +17,8 @@ ifneq ($(filter-out $(SUITES),$(SUITE)),)
 $(error SUITE must be one of: $(SUITES))
 endif
 PROCS ?= 3
+COUNT ?= 100
+NOISE ?= 5000
 
 TOOLS := $(CURDIR)/.cache/bin
 SHELL := bash
@@ -32,7 +34,7 @@ ifneq ($(wildcard ../shared/compat),)
 export QUARTET_REFERENCE ?= $(abspath ../shared)
 endif
 
-.PHONY: demo demo-down run test e2e lint verify generate build images dist help
+.PHONY: demo demo-down run test soak bench e2e lint verify generate build images dist help
 
 demo: ## Run the operators and their examples on a kind cluster, and leave it up
 	@if hack/engine check; then \
@@ -55,6 +57,17 @@ test: ## Run the unit and integration tests; needs no container engine
 	@for module in $(MODULES); do go -C $$module test $(TESTFLAGS) ./...; done
 	@go -C e2e test $(TESTFLAGS) ./charts/... ./internal/...
 	@$(if $(ALL),go -C hack/tools test $(TESTFLAGS) ./...)
+
+soak: ## Run the test kit at every fault point, with a fresh seed [QUARTET_SEED=n]
+	@hack/install-tools kube-apiserver helm etcd-3.6
+	@for operator in $(OPERATOR); do QUARTET_SOAK=1 go -C $$operator test -v -count=1 -timeout=3h -run '^TestKit$$' ./internal/... | grep -v '^===\|no test'; done
+
+bench: build ## Measure what a fleet costs each operator [COUNT=100] [NOISE=5000]
+	@hack/install-tools kube-apiserver helm etcd-3.6
+	@for operator in $(OPERATOR); do \
+	  QUARTET_FLEET_PROGRAM=$(CURDIR)/bin/$$operator QUARTET_FLEET_COUNT=$(COUNT) QUARTET_FLEET_NOISE=$(NOISE) \
+	    go -C $$operator test -v -count=1 -timeout=1h -run '^TestFleet$$' ./internal/... | grep -v '^===\|no test'; \
+	done
 
 e2e: ## Run the suites on kind [SUITE=etcd] [LABEL=smoke] [FOCUS=regexp] [PROCS=3]
 	@for suite in $(SUITE); do go -C e2e test -c -o ../.cache/e2e/$$suite.test ./$$suite; done

@@ -2,6 +2,7 @@
 package poll
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"sync"
@@ -70,6 +71,21 @@ func (p *Poller[Target, Result]) Track(key types.NamespacedName, target Target, 
 // Refresh probes now and waits for the result. A destructive step decides on this, never on Track's.
 func (p *Poller[Target, Result]) Refresh(ctx context.Context, key types.NamespacedName, target Target) Result {
 	return p.take(ctx, key, target, true)
+}
+
+// Sweep probes every target once and waits, for a caller that drives the poller in place of Start. It
+// returns the shortest period among them, within which the next sweep is due.
+func (p *Poller[Target, Result]) Sweep(ctx context.Context) (due time.Duration) {
+	p.mu.Lock()
+	targets := map[types.NamespacedName]Target{}
+	for key, e := range p.entries {
+		targets[key], due = e.target, min(cmp.Or(due, e.slowest), e.slowest)
+	}
+	p.mu.Unlock()
+	for key, target := range targets {
+		p.take(ctx, key, target, false)
+	}
+	return due
 }
 
 // Forget stops polling for a resource.

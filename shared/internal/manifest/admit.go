@@ -72,6 +72,9 @@ func newSchema(crd *apiextensionsv1.CustomResourceDefinition, version string) (*
 	return result, err
 }
 
+// Spec returns the structure of the resource's spec.
+func (s *Schema) Spec() structural.Structural { return s.structure.Properties["spec"] }
+
 // Admit applies the schema's defaults, and fails where a create with strict field validation would.
 func (s *Schema) Admit(ctx context.Context, object *unstructured.Unstructured) error {
 	delete(object.Object, "status")

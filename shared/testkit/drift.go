@@ -1,0 +1,221 @@
+package testkit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/ptr"
+	runtimecache "sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/config"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/internal/kubesim"
+)
+
+const (
+	// No timer starts a pass over a resource at rest, so only a watch can meet this deadline.
+	repairDeadline = 10 * time.Second
+	restDeadline   = time.Minute
+)
+
+// searchDrift deletes and edits each child under a real manager, with real caches and no resync.
+func searchDrift[R component.Resource, S any, M Model](w *World[R, S, M], _ *chooser) (coverage string, err error) {
+	scenario := w.suite.Scenarios[0]
+	if _, err := w.playUntil(scenario, 1); err != nil {
+		return "", err
+	}
+	children, err := w.children()
+	if err != nil {
+		return "", err
+	}
+	stop, err := w.startManager()
+	if err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, stop()) }()
+
+	for _, child := range children {
+		for _, harm := range []struct {
+			name string
+			do   func(*unstructured.Unstructured) error
+		}{{"editing", w.editByHand}, {"stripping the labels of", w.stripLabels}, {"deleting", w.deleteByHand}} {
+			if err := w.expectRepair(child, harm.do); err != nil {
+				return "", scenario.at(0, fmt.Errorf("after %s %s: %w", harm.name, kubesim.Name(child), err))
+			}
+		}
+	}
+	return fmt.Sprintf("%d children, each edited, stripped of labels and deleted", len(children)), nil
+}
+
+func (w *World[R, S, M]) children() ([]client.Object, error) {
+	resource, err := w.Resource()
+	if err != nil {
+		return nil, err
+	}
+	now, err := w.mirror.Now(w.ctx)
+	return now.Filter(func(o client.Object) bool { return o.GetNamespace() == "" || metav1.IsControlledBy(o, resource) }).All(), err
+}
+
+func (w *World[R, S, M]) startManager() (stop func() error, err error) {
+	definition := w.Define(w.Model, func(_ string, write func() error) error { return write() })
+	definition.SyncPeriod = 0
+	mgr, err := manager.New(w.mirror.Follow(w.suite.Account), manager.Options{
+		Scheme:     w.suite.Scheme,
+		NewCache:   component.NewCache(definition.Operator, labels.Everything(), definition.New()),
+		Cache:      runtimecache.Options{DefaultNamespaces: map[string]runtimecache.Config{w.Namespace: {}}},
+		Metrics:    server.Options{BindAddress: "0"},
+		Controller: config.Controller{SkipNameValidation: ptr.To(true)},
+	})
+	if err != nil {
+		return nil, err
+	}
+	reconciler, err := component.NewReconciler(definition, component.ClientsOf(mgr, definition.Operator))
+	if err == nil {
+		err = reconciler.RegisterWithManager(mgr, definition.Operator)
+	}
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancel(w.ctx)
+	stopped := make(chan error)
+	go func() { stopped <- mgr.Start(ctx) }()
+	return func() error {
+		cancel()
+		return <-stopped
+	}, nil
+}
+
+func (w *World[R, S, M]) expectRepair(child client.Object, harm func(*unstructured.Unstructured) error) error {
+	if err := w.keepPlaying(restDeadline, w.atRest()); err != nil {
+		return err
+	}
+	live, expected, err := w.readChild(child)
+	if err == nil {
+		err = harm(live)
+	}
+	if err != nil {
+		return err
+	}
+	return w.keepPlaying(repairDeadline, func() error {
+		_, found, err := w.readChild(child)
+		if err != nil {
+			return err
+		}
+		return picture{"the child": found}.differenceFrom(picture{"the child": expected})
+	})
+}
+
+// atRest holds once the operator has finished, and nothing has changed for long enough that no retry is due.
+func (w *World[R, S, M]) atRest() func() error {
+	var last string
+	var since time.Time
+	return func() error {
+		now, err := w.fingerprint()
+		if now != last {
+			last, since = now, time.Now()
+		}
+		resource, getErr := w.Resource()
+		if err != nil || getErr != nil || time.Since(since) < 300*time.Millisecond || !meta.IsStatusConditionFalse(resource.GetConditions(), component.ConditionReconciling) {
+			return errors.Join(err, getErr, fmt.Errorf("it has not come to rest: %v", resource.GetPendingSteps()))
+		}
+		return nil
+	}
+}
+
+// keepPlaying plays Kubernetes and the outside system until the condition holds.
+func (w *World[R, S, M]) keepPlaying(limit time.Duration, condition func() error) error {
+	for deadline := time.Now().Add(limit); ; time.Sleep(20 * time.Millisecond) {
+		if err := w.cluster.Step(w.ctx); err != nil {
+			return err
+		}
+		w.Model.Tick()
+		if err := condition(); err == nil {
+			return nil
+		} else if time.Now().After(deadline) {
+			return fmt.Errorf("still, after %s: %w", limit, err)
+		}
+	}
+}
+
+// readChild also returns the child's picture, less the status, which is not the operator's to repair.
+func (w *World[R, S, M]) readChild(child client.Object) (*unstructured.Unstructured, string, error) {
+	live := &unstructured.Unstructured{}
+	live.SetGroupVersionKind(child.GetObjectKind().GroupVersionKind())
+	if err := w.Client.Get(w.ctx, client.ObjectKeyFromObject(child), live); err != nil {
+		return nil, "", err
+	}
+	delete(live.Object, "status")
+	text, err := w.draw(live)
+	return live, text, err
+}
+
+func (w *World[R, S, M]) deleteByHand(child *unstructured.Unstructured) error {
+	return w.Client.Delete(w.ctx, child)
+}
+
+func (w *World[R, S, M]) stripLabels(child *unstructured.Unstructured) error {
+	stripped := child.DeepCopy()
+	stripped.SetLabels(nil)
+	return w.patchByHand(child, stripped)
+}
+
+// editByHand changes every value of the child that the API server lets it, in one edit.
+func (w *World[R, S, M]) editByHand(child *unstructured.Unstructured) error {
+	edited := child.DeepCopy()
+	body := maps.Clone(edited.Object)
+	for _, field := range []string{"apiVersion", "kind", "metadata"} {
+		delete(body, field)
+	}
+	for _, field := range slices.Sorted(maps.Keys(body)) {
+		eachValue(edited.Object, field, func(parent map[string]any, key string) {
+			old := runtime.DeepCopyJSONValue(parent[key])
+			if parent[key] = another(old); w.patchByHand(child, edited.DeepCopy(), client.DryRunAll) != nil {
+				parent[key] = old
+			}
+		})
+	}
+	return w.patchByHand(child, edited)
+}
+
+func (w *World[R, S, M]) patchByHand(before, after *unstructured.Unstructured, options ...client.PatchOption) error {
+	return w.Client.Patch(w.ctx, after, client.MergeFrom(before), append(options, client.FieldOwner("kubectl-edit"))...)
+}
+
+// eachValue visits the strings, numbers and booleans at and below a key.
+func eachValue(parent map[string]any, key string, visit func(parent map[string]any, key string)) {
+	objects := []any{parent[key]}
+	switch value := parent[key].(type) {
+	case string, int64, bool:
+		visit(parent, key)
+	case []any:
+		objects = value
+	}
+	for _, item := range objects {
+		object, _ := item.(map[string]any)
+		for _, key := range slices.Sorted(maps.Keys(object)) {
+			eachValue(object, key, visit)
+		}
+	}
+}
+
+func another(value any) any {
+	switch value := value.(type) {
+	case string:
+		return value + "x"
+	case int64:
+		return value + 1
+	}
+	return value != true
+}

@@ -1,0 +1,217 @@
+package testkit
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/internal/manifest"
+)
+
+// Fields says how to try every field of the spec.
+type Fields[R component.Resource] struct {
+	// Resource is what each field is tried on: the smaller, the quicker. Objects are all that any field refers to.
+	Resource R
+	Objects  []client.Object
+	// ByPath has one entry for each field of the CRD, such as "spec.tls.secretName" or "spec.users[].name".
+	// A map, a list of plain values, and a Kubernetes type are one field each.
+	ByPath map[string]Field
+}
+
+// Field is the values to try in one field.
+type Field struct {
+	// With is YAML to merge into the spec first: what else the field needs, such as its required siblings.
+	With string
+	// Values are YAML. Each must differ in effect from the one before, and the first from the field as
+	// With leaves it. In a list, they go in the first item.
+	Values []string
+	// Refused is for a field whose values the operator rightly refuses, with a Stalled condition that names it.
+	Refused bool
+}
+
+// searchFields sets, changes and unsets each field. Each value must change something besides the resource,
+// or a condition must name the field and call it unsupported. Unsetting must undo it all.
+func searchFields[R component.Resource, S any, M Model](w *World[R, S, M], _ *chooser) (string, error) {
+	fields, resource := w.suite.Fields.ByPath, w.process.newResource()
+	gvk, err := w.Client.GroupVersionKindFor(resource)
+	if err != nil {
+		return "", err
+	}
+	schema, err := manifest.FindSchema(w.suite.CRDs, gvk)
+	if err != nil {
+		return "", err
+	}
+	paths := fieldPaths("spec", schema.Spec(), jsonField(reflect.TypeOf(resource), "spec"))
+	if err := checkCoverage(paths, fields); err != nil {
+		return "", err
+	}
+	trial, unsupported := &fieldTrial[R, S, M]{World: w, own: gvk.Kind + " "}, 0
+	for _, path := range paths {
+		reported, err := trial.try(path, fields[path])
+		if err != nil {
+			return "", fmt.Errorf("field %s: %w", path, err)
+		} else if reported {
+			unsupported++
+		}
+	}
+	return fmt.Sprintf("%d fields, of which %d are reported as unsupported", len(paths), unsupported), nil
+}
+
+func checkCoverage(paths []string, fields map[string]Field) error {
+	var problems []error
+	for _, path := range paths {
+		if len(fields[path].Values) == 0 {
+			problems = append(problems, fmt.Errorf("field %s is not covered; add values for it to Fields.ByPath", path))
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(fields)) {
+		if !slices.Contains(paths, path) {
+			problems = append(problems, fmt.Errorf("the CRD has no field %s", path))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// fieldTrial keeps one install going from field to field for as long as they start from the same spec.
+type fieldTrial[R component.Resource, S any, M Model] struct {
+	*World[R, S, M]
+	own       string
+	installed map[string]any
+}
+
+func (t *fieldTrial[R, S, M]) try(path string, field Field) (unsupported bool, err error) {
+	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(t.suite.Fields.Resource)
+	if err != nil {
+		return false, err
+	}
+	base, err := mergeYAML(content["spec"], field.With)
+	if err != nil {
+		return false, err
+	}
+	if !reflect.DeepEqual(base, t.installed) {
+		if err := t.install(base); err != nil {
+			return false, err
+		}
+	}
+	original, err := t.effects()
+	if err != nil {
+		return false, err
+	}
+	previous := original
+	for _, value := range field.Values {
+		var current picture
+		var spec map[string]any
+		if spec, err = withValue(base, path, value); err == nil {
+			current, err = t.moveTo(spec)
+		}
+		if err != nil {
+			return false, fmt.Errorf("set to %s: %w", value, err)
+		}
+		if unsupported, err = t.reportsUnsupported(path); err != nil {
+			return false, err
+		}
+		if field.Refused {
+			if err := t.expectRefusal(path); err != nil {
+				return false, fmt.Errorf("set to %s: %w", value, err)
+			}
+		} else if !unsupported && maps.Equal(current, previous) {
+			return false, fmt.Errorf("set to %s, it has no effect, and no condition names it as unsupported", value)
+		}
+		previous = current
+	}
+	restored, err := t.moveTo(base)
+	if err == nil {
+		err = restored.without(t.retained()...).differenceFrom(original.without(t.retained()...))
+	}
+	if err != nil {
+		return false, fmt.Errorf("unset again: %w", err)
+	}
+	return unsupported, nil
+}
+
+func (t *fieldTrial[R, S, M]) install(spec map[string]any) error {
+	resource, err := t.withSpec(t.suite.Fields.Resource.GetName(), spec)
+	if err == nil {
+		err = t.reset()
+	}
+	if err == nil {
+		err = t.Create(resource, t.suite.Fields.Objects...)
+	}
+	if t.installed = spec; err != nil {
+		return err
+	}
+	return t.Settle()
+}
+
+// moveTo edits the spec, or installs it afresh if the CRD forbids that edit.
+func (t *fieldTrial[R, S, M]) moveTo(spec map[string]any) (picture, error) {
+	gvk, err := t.Client.GroupVersionKindFor(t.process.newResource())
+	if err != nil {
+		return nil, err
+	}
+	live := &unstructured.Unstructured{}
+	live.SetGroupVersionKind(gvk)
+	if err := t.Client.Get(t.ctx, t.key, live); err != nil {
+		return nil, err
+	}
+	live.Object["spec"], t.installed = spec, spec
+	if err = t.Client.Update(t.ctx, live, client.FieldValidation("Strict")); apierrors.IsInvalid(err) {
+		err = t.install(spec)
+	} else if err == nil {
+		err = t.Settle()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return t.effects()
+}
+
+func (t *fieldTrial[R, S, M]) effects() (picture, error) {
+	all, err := t.picture()
+	return all.without(t.own), err
+}
+
+func (t *fieldTrial[R, S, M]) expectRefusal(path string) error {
+	resource, err := t.Resource()
+	if err != nil {
+		return err
+	}
+	stalled := meta.FindStatusCondition(resource.GetConditions(), component.ConditionStalled)
+	if stalled == nil || stalled.Status != metav1.ConditionTrue || !strings.Contains(stalled.Message, path) {
+		return errors.New("no Stalled condition names it")
+	}
+	return nil
+}
+
+// reportsUnsupported looks for a condition that says "unsupported" and names the field, or one that holds it.
+func (t *fieldTrial[R, S, M]) reportsUnsupported(path string) (bool, error) {
+	resource, err := t.Resource()
+	if err != nil {
+		return false, err
+	}
+	for _, condition := range resource.GetConditions() {
+		if !strings.Contains(strings.ToLower(condition.Reason+condition.Message), "unsupported") {
+			continue
+		}
+		for _, named := range fieldName.FindAllString(condition.Message, -1) {
+			if path == named || strings.HasPrefix(path, named+".") || strings.HasPrefix(path, named+"[]") {
+				return true, nil
+			}
+		}
+	}
+	return false, nil
+}
+
+var fieldName = regexp.MustCompile(`spec(\.\w+)+`)

@@ -1,0 +1,66 @@
+package fleet
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+)
+
+// Figures are the result of one run. The clock starts when the first resource is created.
+type Figures struct {
+	Count int
+	// Created lasts until every resource has a StatefulSet, and Ready until all say that they are ready
+	// and no longer reconciling. Both count from the start.
+	Created, Ready Cost
+	Idle           Cost
+	// PeakMemory and FinalMemory are the operator's resident set, in bytes.
+	PeakMemory, FinalMemory uint64
+}
+
+// Cost is what the operator used in a period.
+type Cost struct {
+	Time, CPU time.Duration
+	// Writes are by resource, such as "services" or "etcds/status". Reads are gets, lists and watches.
+	Writes map[string]int
+	Reads  int
+}
+
+// TotalWrites adds up the writes.
+func (c Cost) TotalWrites() (total int) {
+	for _, writes := range c.Writes {
+		total += writes
+	}
+	return total
+}
+
+func (c Cost) since(start Cost) Cost {
+	result := Cost{Time: c.Time - start.Time, CPU: c.CPU - start.CPU, Reads: c.Reads - start.Reads, Writes: map[string]int{}}
+	for resource, writes := range c.Writes {
+		if writes > start.Writes[resource] {
+			result.Writes[resource] = writes - start.Writes[resource]
+		}
+	}
+	return result
+}
+
+// String is a table.
+func (f Figures) String() string {
+	each := func(n int) float64 { return float64(n) / float64(f.Count) }
+	rows := []string{"\ttime\tCPU\treads each\twrites each\tof which"}
+	for i, cost := range []Cost{f.Created, f.Ready, f.Idle} {
+		var detail []string
+		for _, resource := range slices.Sorted(maps.Keys(cost.Writes)) {
+			detail = append(detail, fmt.Sprintf("%s %.1f", resource, each(cost.Writes[resource])))
+		}
+		rows = append(rows, fmt.Sprintf("%s\t%.1f s\t%.1f s\t%.2f\t%.2f\t%s", []string{"until all have a StatefulSet", "until all are ready", "idle"}[i],
+			cost.Time.Seconds(), cost.CPU.Seconds(), each(cost.Reads), each(cost.TotalWrites()), strings.Join(detail, ", ")))
+	}
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintln(table, strings.Join(rows, "\n"))
+	_ = table.Flush()
+	return fmt.Sprintf("%smemory: %d MiB at its peak, %d MiB at the end", text.String(), f.PeakMemory>>20, f.FinalMemory>>20)
+}

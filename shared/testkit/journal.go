@@ -1,0 +1,73 @@
+package testkit
+
+import (
+	"fmt"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/quartet-operators/quartet/shared/internal/kubesim"
+)
+
+// fault is what happens to one write.
+type fault int
+
+const (
+	none fault = iota
+	// refuse fails the write before it is made.
+	refuse
+	// loseReply makes the write, and tells the operator that it failed.
+	loseReply
+	// crash makes the write, and ends the operator.
+	crash
+)
+
+// journal is what the operator has done in one run, through all its crashes.
+type journal struct {
+	// faults says what happens to the write with the given index in writes.
+	faults func(index int) fault
+	// check runs after every write.
+	check func() error
+	// observer, if set, sees the objects at every moment.
+	observer func(kubesim.Snapshot) error
+
+	writes, effects []string
+	violation       error
+
+	mu           sync.Mutex
+	events, logs []string
+}
+
+func (j *journal) nextFault() fault {
+	if j.faults == nil {
+		return none
+	}
+	return j.faults(len(j.writes))
+}
+
+func (j *journal) record(write, effect string) {
+	j.writes = append(j.writes, write)
+	if effect != "" {
+		j.effects = append(j.effects, effect)
+	}
+	if j.violation == nil {
+		if err := j.check(); err != nil {
+			j.violation = fmt.Errorf("after write %d of the run (%s): %w", len(j.writes), write, err)
+		}
+	}
+}
+
+func (j *journal) last(n int) []string { return j.writes[max(len(j.writes)-n, 0):] }
+
+func (j *journal) log(line string) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.logs = append(j.logs, line)
+}
+
+// Eventf implements events.EventRecorder.
+func (j *journal) Eventf(_, _ runtime.Object, eventType, reason, _, note string, args ...any) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.events = append(j.events, eventType+" "+reason+" "+fmt.Sprintf(note, args...))
+}

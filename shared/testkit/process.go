@@ -1,0 +1,176 @@
+package testkit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"runtime/debug"
+	"time"
+
+	"github.com/go-logr/logr/funcr"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/internal/children"
+	"github.com/quartet-operators/quartet/shared/internal/kubesim"
+)
+
+var (
+	errCrashed   = errors.New("the operator has crashed")
+	errReplyLost = errors.New("the reply was lost")
+	errRefused   = errors.New("the request did not get through")
+	errAnswered  = errors.New("the API server said no")
+)
+
+// process is one life of the operator, from its start to its crash.
+type process struct {
+	journal     *journal
+	reconciler  reconcile.Reconciler
+	sources     []source.Source
+	cache       *cache
+	newResource func() client.Object
+
+	crashed bool
+	// failure is the error of the last pass, and pollPeriod how often the operator wants to poll.
+	failure    error
+	pollPeriod time.Duration
+}
+
+// Restart replaces the operator with one that remembers nothing.
+func (w *World[R, S, M]) Restart() error {
+	p := &process{journal: w.journal}
+	definition := w.Define(w.Model, p.outside)
+	config := w.mirror.Follow(w.suite.Account)
+	config.Wrap(p.transport)
+	live, err := client.New(config, client.Options{Scheme: w.suite.Scheme, Mapper: w.Client.RESTMapper()})
+	if err != nil {
+		return err
+	}
+	p.sources, p.newResource = definition.Sources, func() client.Object { return definition.New() }
+	p.cache = &cache{Client: live, mirror: w.mirror, holds: func(object client.Object) bool {
+		_, isResource := object.(R)
+		return isResource || object.GetLabels()[children.ManagedByLabel] == definition.Operator
+	}}
+	p.reconciler, err = component.NewReconciler(definition, component.Clients{Client: p.cache, Live: live, Events: w.journal})
+	w.process = p
+	return err
+}
+
+// reconcile polls and runs one pass. It fails only if that panics.
+func (p *process) reconcile(ctx context.Context, key client.ObjectKey) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the operator panicked: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	ctx = log.IntoContext(ctx, funcr.New(func(_, line string) { p.journal.log(line) }, funcr.Options{Verbosity: 10}))
+	p.pollPeriod = 0
+	for _, source := range p.sources {
+		if poller, ok := source.(interface {
+			Sweep(context.Context) time.Duration
+		}); ok {
+			p.pollPeriod += poller.Sweep(ctx)
+		}
+	}
+	if _, p.failure = p.reconciler.Reconcile(ctx, reconcile.Request{NamespacedName: key}); p.failure != nil {
+		p.journal.log(p.failure.Error())
+	}
+	return nil
+}
+
+func (p *process) outside(effect string, write func() error) error {
+	return p.write(effect, func() (string, error) { return effect, write() })
+}
+
+func (p *process) transport(next http.RoundTripper) http.RoundTripper {
+	return kubesim.RoundTripper(func(request *http.Request) (response *http.Response, err error) {
+		if p.crashed {
+			return nil, errCrashed
+		} else if !kubesim.IsWrite(request) {
+			return next.RoundTrip(request)
+		}
+		target := kubesim.Target(request)
+		err = p.write(request.Method+" "+target, func() (effect string, err error) {
+			switch response, err = next.RoundTrip(request); { //nolint:bodyclose // The caller closes it, or the code below.
+			case err != nil:
+				return "", err
+			case response.StatusCode >= http.StatusBadRequest:
+				return "", errAnswered
+			case response.StatusCode == http.StatusCreated:
+				return "create " + target, nil
+			case request.Method == http.MethodDelete:
+				return "delete " + target, nil
+			}
+			return "", nil
+		})
+		if err == nil || errors.Is(err, errAnswered) {
+			return response, nil
+		} else if response != nil {
+			_ = response.Body.Close()
+		}
+		return nil, err
+	})
+}
+
+// write performs one write of either kind, under the journal's faults. An effect is what must not happen twice.
+func (p *process) write(name string, perform func() (effect string, err error)) error {
+	if p.crashed {
+		return errCrashed
+	}
+	fault := p.journal.nextFault()
+	if fault == refuse {
+		return errRefused
+	}
+	effect, err := perform()
+	if err != nil {
+		return err
+	}
+	p.journal.record(name, effect)
+	switch fault { //nolint:exhaustive // The others change nothing here.
+	case crash:
+		p.crashed = true
+		return errCrashed
+	case loseReply:
+		return errReplyLost
+	}
+	return nil
+}
+
+// cache reads what component.NewCache would hold, as of now or of a chosen snapshot.
+type cache struct {
+	client.Client
+	mirror *kubesim.Mirror
+	holds  func(client.Object) bool
+	stale  *kubesim.Snapshot
+}
+
+func (c *cache) snapshot(ctx context.Context) (kubesim.Snapshot, error) {
+	if c.stale != nil {
+		return *c.stale, nil
+	}
+	return c.mirror.Now(ctx)
+}
+
+func (c *cache) Get(ctx context.Context, key client.ObjectKey, into client.Object, _ ...client.GetOption) error {
+	snapshot, err := c.snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	if _, isReference := into.(*metav1.PartialObjectMetadata); !isReference {
+		snapshot = snapshot.Filter(c.holds)
+	}
+	return snapshot.Get(ctx, key, into)
+}
+
+func (c *cache) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
+	snapshot, err := c.snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	return snapshot.Filter(c.holds).List(ctx, list, options...)
+}

@@ -1,0 +1,135 @@
+package testkit
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/internal/kubesim"
+)
+
+const (
+	marker = "MARKER-planted-in-a-Secret"
+	// A shorter value, such as a user's name, could turn up anywhere by chance.
+	shortestSecret = 12
+)
+
+// searchSecrets looks for every Secret's content in all other objects, the events and the log. It plays
+// each scenario with a marker added to its Secrets, and then puts the marker in place of each value in
+// turn, since it is error messages that tend to quote.
+func searchSecrets[R component.Resource, S any, M Model](w *World[R, S, M], _ *chooser) (string, error) {
+	planted := 0
+	for _, scenario := range w.suite.Scenarios {
+		scenario.Objects = withMarkers(scenario.Objects)
+		if err := w.reset(); err != nil {
+			return "", err
+		}
+		w.journal.observer = w.findLeak
+		for index := range scenario.steps() {
+			_, err := w.play(scenario, index)
+			// Spoiling takes long, and goes through the same code after every step.
+			if err == nil && index == 0 {
+				err = w.spoilSecrets(&planted)
+			}
+			if err == nil {
+				err = w.checkInvariants()
+			}
+			if err != nil {
+				return "", scenario.at(index, err)
+			}
+		}
+	}
+	return fmt.Sprintf("%d values of Secrets", planted), nil
+}
+
+func withMarkers(objects []client.Object) []client.Object {
+	objects = slices.Clone(objects)
+	for i, object := range objects {
+		if secret, ok := object.(*corev1.Secret); ok {
+			secret = secret.DeepCopy()
+			if secret.StringData == nil {
+				secret.StringData = map[string]string{}
+			}
+			secret.StringData["marker"] = marker
+			objects[i] = secret
+		}
+	}
+	return objects
+}
+
+func (w *World[R, S, M]) spoilSecrets(planted *int) error {
+	now, err := w.mirror.Now(w.ctx)
+	if err != nil {
+		return err
+	}
+	for _, secret := range kubesim.OfType[*corev1.Secret](now) {
+		for _, key := range slices.Sorted(maps.Keys(secret.Data)) {
+			*planted++
+			for _, value := range [][]byte{[]byte(marker), secret.Data[key]} {
+				if err := w.setSecret(secret, key, value); err != nil {
+					return fmt.Errorf("with the marker as key %s of Secret %s: %w", key, secret.Name, err)
+				}
+			}
+		}
+	}
+	return w.Settle()
+}
+
+// setSecret gives the operator a few rounds only, since with a spoilt Secret it may rightly fail for ever.
+func (w *World[R, S, M]) setSecret(secret *corev1.Secret, key string, value []byte) error {
+	before, after := secret.DeepCopy(), secret.DeepCopy()
+	before.Data, after.Data = nil, map[string][]byte{key: value}
+	if err := w.Client.Patch(w.ctx, after, client.MergeFrom(before)); err != nil {
+		return err
+	}
+	for range 3 {
+		if _, err := w.Round(); err != nil {
+			return err
+		}
+	}
+	return w.checkInvariants()
+}
+
+func (w *World[R, S, M]) findLeak(now kubesim.Snapshot) error {
+	places := map[string]string{"an event": strings.Join(w.journal.events, "\n"), "the log": strings.Join(w.journal.logs, "\n")}
+	for _, object := range now.All() {
+		if _, isSecret := object.(*corev1.Secret); !isSecret {
+			text, err := json.Marshal(object)
+			if err != nil {
+				return err
+			}
+			places[kubesim.Name(object)] = string(text)
+		}
+	}
+	for _, secret := range kubesim.OfType[*corev1.Secret](now) {
+		for _, key := range slices.Sorted(maps.Keys(secret.Data)) {
+			forms := telltales(secret.Data[key])
+			for _, place := range slices.Sorted(maps.Keys(places)) {
+				if slices.ContainsFunc(forms, func(form string) bool { return strings.Contains(places[place], form) }) {
+					return fmt.Errorf("key %s of Secret %s appears in %s", key, secret.Name, place)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// telltales are a value in base64, as a logger prints bytes, and line by line.
+func telltales(value []byte) (forms []string) {
+	if len(value) >= shortestSecret {
+		forms = []string{base64.StdEncoding.EncodeToString(value), strings.ReplaceAll(strings.Trim(fmt.Sprint(value), "[]"), " ", ",")}
+	}
+	for line := range strings.Lines(string(value)) {
+		if line = strings.TrimSpace(line); len(line) >= shortestSecret && !strings.HasPrefix(line, "-----") {
+			forms = append(forms, line)
+		}
+	}
+	return forms
+}

@@ -1,0 +1,170 @@
+package testkit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/internal/kubesim"
+)
+
+const snapshotsPerHistory = 4
+
+// moment is the world as it once was, some time after one of the operator's writes.
+type moment struct {
+	after   string
+	objects kubesim.Snapshot
+}
+
+// searchStaleReads gives the operator caches that have gone back in time, and caches that fall behind.
+func searchStaleReads[R component.Resource, S any, M Model](w *World[R, S, M], choose *chooser) (string, error) {
+	var moments, lags int
+	for _, scenario := range w.suite.Scenarios {
+		clean, replayed, err := w.travelBack(scenario, choose)
+		if err != nil {
+			return "", err
+		}
+		moments += replayed
+		for range choose.repeats() {
+			lags++
+			if err := w.playDisturbed(scenario, clean, "caches that lag", func() error { return w.lag(choose) }); err != nil {
+				return "", err
+			}
+		}
+	}
+	return fmt.Sprintf("%d past moments in 3 mixtures each, and %d runs with lagging caches", moments, lags), nil
+}
+
+// lag lets each kind's cache catch up only now and then, so that the operator misses even its own writes.
+func (w *World[R, S, M]) lag(choose *chooser) error {
+	behind, err := w.mirror.Now(w.ctx)
+	w.process.cache.stale = &behind
+	defer func() { w.process.cache.stale = nil }()
+	for round := 0; round < 2*stormRounds && err == nil; round++ {
+		var now kubesim.Snapshot
+		if now, err = w.mirror.Now(w.ctx); err == nil {
+			behind = behind.Mix(now, func(schema.GroupVersionKind) bool { return choose.IntN(2) == 0 })
+			_, err = w.Round()
+		}
+	}
+	return err
+}
+
+// travelBack plays a scenario, then deletes its resource and creates it again. At both ends, it starts
+// operators whose caches are stuck at earlier moments, as after failing over to a lagging API server.
+func (w *World[R, S, M]) travelBack(scenario Scenario[R, M], choose *chooser) (clean []ending, replays int, err error) {
+	if err := w.reset(); err != nil {
+		return nil, 0, err
+	}
+	var history []moment
+	var lastAlive R
+	w.journal.observer = func(now kubesim.Snapshot) error {
+		if len(history) == 0 || now.Versions() != history[len(history)-1].objects.Versions() {
+			history = append(history, moment{fmt.Sprintf("write %d %v", len(w.journal.writes), w.journal.last(1)), now})
+		}
+		if resources := kubesim.OfType[R](now); len(resources) > 0 && resources[0].GetDeletionTimestamp() == nil {
+			lastAlive = resources[0]
+		}
+		return nil
+	}
+	steps := scenario.steps()
+	last := steps[len(steps)-1]
+	if clean, err = w.playSteps(scenario, len(steps)); err != nil {
+		return nil, 0, err
+	}
+	for _, phase := range []struct {
+		name    string
+		prepare func() error
+	}{
+		{"at the end", func() error { return nil }},
+		{"after deleting the resource and creating it again", func() error { return w.recreate(lastAlive, last) }},
+	} {
+		err := phase.prepare()
+		for _, past := range some(choose, slices.Clone(history), snapshotsPerHistory) {
+			if replays++; err == nil {
+				err = w.replay(past)
+			}
+		}
+		if err != nil {
+			return nil, 0, scenario.at(len(steps)-1, fmt.Errorf("%s: %w", phase.name, err))
+		}
+	}
+	return clean, replays, nil
+}
+
+func (w *World[R, S, M]) recreate(resource R, last Step[R, M]) error {
+	if !last.Delete {
+		if err := w.deleteResource(); err != nil {
+			return err
+		}
+		if err := w.converge(Step[R, M]{Delete: true}); err != nil {
+			return err
+		}
+	}
+	fresh, err := w.sameSpec(resource)
+	if err == nil {
+		err = w.Create(fresh)
+	}
+	if err != nil {
+		return err
+	}
+	return w.converge(Step[R, M]{Stalls: last.Stalls})
+}
+
+// replay lets operators see the past: of everything, of the resource alone, and of all but the resource.
+func (w *World[R, S, M]) replay(past moment) error {
+	own, err := w.Client.GroupVersionKindFor(w.process.newResource())
+	if err != nil {
+		return err
+	}
+	present, err := w.mirror.Now(w.ctx)
+	if err != nil {
+		return err
+	}
+	for _, mixture := range []struct {
+		name    string
+		isStale func(schema.GroupVersionKind) bool
+	}{
+		{"everything", func(schema.GroupVersionKind) bool { return true }},
+		{"the resource", func(kind schema.GroupVersionKind) bool { return kind == own }},
+		{"all but the resource", func(kind schema.GroupVersionKind) bool { return kind != own }},
+	} {
+		if err := w.reconcileStale(present.Mix(past.objects, mixture.isStale)); err != nil {
+			return fmt.Errorf("with a cache that shows %s as after %s: %w", mixture.name, past.after, err)
+		}
+	}
+	return nil
+}
+
+func (w *World[R, S, M]) reconcileStale(stale kubesim.Snapshot) error {
+	before, err := w.picture()
+	if err == nil {
+		err = w.Restart()
+	}
+	if err != nil {
+		return err
+	}
+	effects := len(w.journal.effects)
+	w.process.cache.stale = &stale
+	for range 2 {
+		if err := w.reconcile(); err != nil {
+			return err
+		}
+	}
+	w.process.cache.stale = nil
+	if err := w.Settle(); err != nil {
+		return err
+	}
+	// The world was at rest, so nothing had to be deleted, and the outside system needed nothing.
+	if harm := slices.DeleteFunc(slices.Clone(w.journal.effects[effects:]), func(e string) bool { return strings.HasPrefix(e, "create ") }); len(harm) > 0 {
+		return fmt.Errorf("it did this: %s", strings.Join(harm, "; "))
+	}
+	after, err := w.picture()
+	if err != nil {
+		return err
+	}
+	return after.differenceFrom(before)
+}

@@ -1,0 +1,141 @@
+// Package testkit searches an operator for the bugs that crashes, lost replies, stale reads and edits
+// bring out. It runs the production reconciler against a real API server, under the operator's own RBAC,
+// and plays the StatefulSet controller, the kubelet and the garbage collector itself.
+//
+// Only tests may import it.
+package testkit
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/testenv"
+)
+
+// Suite is what an operator supplies for one kind R, with state S and a model M of its outside system.
+type Suite[R component.Resource, S any, M Model] struct {
+	Env *testenv.Env
+	// Account is the operator's identity, usually from Env.InstallChartRBAC.
+	Account *rest.Config
+	Scheme  *runtime.Scheme
+	// CRDs holds the kind's CRD as *.yaml.
+	CRDs fs.FS
+
+	// NewModel returns an outside system in which nothing has happened yet.
+	NewModel func() M
+	// Define returns the production definition, connected to the model. It is called again after each
+	// crash, and what it returns must remember nothing. Every write to the model has to go through outside.
+	Define func(model M, outside Outside) component.Definition[R, S]
+
+	Scenarios []Scenario[R, M]
+	Fields    Fields[R]
+	// Normalize, if set, removes from an object what may differ between two correct runs, such as generated
+	// IDs. It must also remove any copy of the spec, which would pass for the effect of every field.
+	Normalize func(*unstructured.Unstructured)
+	// Rounds bounds how long a step may take to settle. The default is 100.
+	Rounds int
+}
+
+// Model stands in for the outside system. Its methods may be called from several goroutines.
+type Model interface {
+	// Run gives a pod's containers a turn. Waiting, if set, is the kubelet's reason why they cannot run.
+	Run(ctx context.Context, pod *corev1.Pod, objects client.Reader) (ready bool, waiting string)
+	// Stop ends a pod's containers.
+	Stop(pod *corev1.Pod)
+	// Tick lets time pass, and reports whether the system is still changing by itself.
+	Tick() (busy bool)
+	// Check is the operator's invariants. It is called after each of the operator's writes, and a pod that
+	// is terminating then is one that the operator has deleted.
+	Check(ctx context.Context, objects client.Reader) error
+	// State describes the system, leaving out what may differ between two correct runs.
+	State() string
+}
+
+// Outside performs one write to the outside system, so that the kit can count it, crash after it or
+// lose its reply. The effect names it, in the same words in every run. A write that fails must change nothing.
+type Outside func(effect string, write func() error) error
+
+// Scenario is a resource and what then happens to it. Faults are injected into its steps, and into the
+// resource's creation if it has none.
+type Scenario[R component.Resource, M Model] struct {
+	Name string
+	// Objects are what the resource refers to. They and the resource need names, but no namespace.
+	Objects  []client.Object
+	Resource R
+	Steps    []Step[R, M]
+}
+
+// Step is one event, after which the operator must settle. Set one of Edit, Disturb and Delete.
+type Step[R component.Resource, M Model] struct {
+	Name    string
+	Edit    func(R)
+	Disturb func(M)
+	Delete  bool
+	// Stalls is true if the right end is a Stalled condition.
+	Stalls bool
+}
+
+// Search is one kind of search.
+type Search string
+
+// The searches.
+const (
+	Crashes        Search = "Crashes"
+	LostReplies    Search = "LostReplies"
+	StaleReads     Search = "StaleReads"
+	CoalescedEdits Search = "CoalescedEdits"
+	EveryField     Search = "EveryField"
+	Drift          Search = "Drift"
+	Stability      Search = "Stability"
+	Secrets        Search = "Secrets"
+)
+
+// Searches are all of them.
+func Searches() []Search {
+	return []Search{Crashes, LostReplies, StaleReads, CoalescedEdits, EveryField, Drift, Stability, Secrets}
+}
+
+// Run runs every search as a subtest, with the options that the environment gives.
+func (s Suite[R, S, M]) Run(t *testing.T) {
+	t.Helper()
+	options, err := OptionsFromEnvironment()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, search := range Searches() {
+		t.Run(string(search), func(t *testing.T) {
+			t.Parallel()
+			coverage, err := s.Search(t, search, options)
+			if err != nil {
+				t.Fatal(err)
+			}
+			t.Logf("seed %d: %s", options.Seed, coverage)
+		})
+	}
+}
+
+// Search runs one search. It returns what it covered, or the first bug that it found.
+func (s Suite[R, S, M]) Search(t *testing.T, search Search, options Options) (coverage string, err error) {
+	t.Helper()
+	searches := map[Search]func(*World[R, S, M], *chooser) (string, error){
+		Crashes: searchCrashes[R, S, M], LostReplies: searchLostReplies[R, S, M], StaleReads: searchStaleReads[R, S, M],
+		CoalescedEdits: searchCoalescedEdits[R, S, M], EveryField: searchFields[R, S, M], Drift: searchDrift[R, S, M],
+		Stability: searchStability[R, S, M], Secrets: searchSecrets[R, S, M],
+	}
+	if searches[search] == nil {
+		return "", fmt.Errorf("there is no search %q", search)
+	}
+	if coverage, err = searches[search](s.NewWorld(t), newChooser(options)); err != nil {
+		return "", fmt.Errorf("%w\nTo repeat it: %s", err, options)
+	}
+	return coverage, nil
+}

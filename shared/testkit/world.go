@@ -1,0 +1,214 @@
+package testkit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/go-logr/logr"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/internal/kubesim"
+)
+
+// World is one resource with its operator, its outside system and a simulated Kubernetes, all of which
+// move only when told to. The searches are built on it, and an operator's own tests can be too.
+type World[R component.Resource, S any, M Model] struct {
+	// Client acts as an administrator.
+	Client    client.Client
+	Namespace string
+	Model     M
+	// Define starts as the suite's. A test may replace it before a Restart, as an upgrade would.
+	Define func(M, Outside) component.Definition[R, S]
+
+	suite   Suite[R, S, M]
+	ctx     context.Context
+	mirror  *kubesim.Mirror
+	cluster *kubesim.Cluster
+	key     client.ObjectKey
+	journal *journal
+	process *process
+}
+
+// NewWorld returns an empty world in a namespace of its own.
+func (s Suite[R, S, M]) NewWorld(t *testing.T) *World[R, S, M] {
+	t.Helper()
+	// Each pass gets a logger of its own. Without a global one as well, controller-runtime complains.
+	log.SetLogger(logr.Discard())
+	w := &World[R, S, M]{Namespace: s.Env.Namespace(t), Define: s.Define, suite: s, ctx: t.Context()}
+	var err error
+	if w.mirror, err = kubesim.NewMirror(s.Env.Config, s.Scheme, w.Namespace, s.kinds()); err == nil {
+		w.Client = w.mirror.Client
+		err = errors.Join(w.mirror.InstallStorageClass(w.ctx), w.reset())
+	}
+	if err != nil {
+		t.Fatalf("setting up the world: %v", err)
+	}
+	return w
+}
+
+// kinds are the definition's, and those that an action might create behind the library's back.
+func (s Suite[R, S, M]) kinds() []client.Object {
+	definition := s.Define(s.NewModel(), nil)
+	kinds := []client.Object{
+		definition.New(), &appsv1.StatefulSet{}, &corev1.Pod{}, &corev1.PersistentVolumeClaim{},
+		&corev1.ConfigMap{}, &corev1.Secret{}, &corev1.Service{},
+	}
+	for _, step := range definition.Registry {
+		part, _ := step.(component.Component[S])
+		for _, kind := range part.Owns {
+			kinds = append(kinds, kind.Object)
+		}
+	}
+	for _, watch := range definition.Watches {
+		kinds = append(kinds, watch.Object)
+	}
+	return append(kinds, definition.References...)
+}
+
+// reset empties the world. Runs share the namespace, so that whatever is derived from its name compares equal.
+func (w *World[R, S, M]) reset() error {
+	w.Model = w.suite.NewModel()
+	w.cluster = &kubesim.Cluster{Mirror: w.mirror, Containers: w.Model}
+	w.journal = &journal{check: w.checkInvariants}
+	return errors.Join(w.mirror.Clear(w.ctx), w.Restart())
+}
+
+// Create puts the resource, after the objects that it refers to, in the world's namespace.
+func (w *World[R, S, M]) Create(resource R, objects ...client.Object) error {
+	w.key = client.ObjectKey{Namespace: w.Namespace, Name: resource.GetName()}
+	for _, object := range append(objects[:len(objects):len(objects)], resource) {
+		object = object.DeepCopyObject().(client.Object)
+		object.SetNamespace(w.Namespace)
+		if err := w.Client.Create(w.ctx, object); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Resource returns the resource as it is now.
+func (w *World[R, S, M]) Resource() (R, error) {
+	resource := w.process.newResource().(R)
+	return resource, w.Client.Get(w.ctx, w.key, resource)
+}
+
+// Edit changes the resource as its user would.
+func (w *World[R, S, M]) Edit(change func(R)) error {
+	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		resource, err := w.Resource()
+		if err != nil {
+			return err
+		}
+		change(resource)
+		return w.Client.Update(w.ctx, resource)
+	})
+}
+
+// Round gives Kubernetes, the outside system and the operator one turn each, and reports whether anything
+// happened. It fails on a broken invariant or a panic, but not on an error that the operator would retry.
+func (w *World[R, S, M]) Round() (busy bool, err error) {
+	before, err := w.fingerprint()
+	if err != nil {
+		return false, err
+	}
+	if err := w.cluster.Step(w.ctx); err != nil {
+		return false, fmt.Errorf("playing Kubernetes: %w", err)
+	}
+	busy = w.Model.Tick()
+	if err := w.showObservers(); err != nil {
+		return false, err
+	}
+	writes := len(w.journal.writes)
+	if err := w.reconcile(); err != nil {
+		return false, err
+	}
+	after, err := w.fingerprint()
+	return busy || before != after || len(w.journal.writes) > writes || w.process.failure != nil, err
+}
+
+// reconcile runs one pass, and starts the operator again if it crashed.
+func (w *World[R, S, M]) reconcile() error {
+	if err := w.process.reconcile(w.ctx, w.key); err != nil || w.journal.violation != nil {
+		return cmp.Or(err, w.journal.violation)
+	}
+	if w.process.crashed {
+		return w.Restart()
+	}
+	return nil
+}
+
+// Settle plays rounds until nothing happens any more.
+func (w *World[R, S, M]) Settle() error {
+	// An operator that has just started takes one round to poll and another to act.
+	const quietRounds = 3
+	limit, quiet := cmp.Or(w.suite.Rounds, 100), 0
+	for range limit {
+		busy, err := w.Round()
+		if err != nil {
+			return err
+		}
+		if quiet++; busy {
+			quiet = 0
+		} else if quiet == quietRounds {
+			return nil
+		}
+	}
+	return fmt.Errorf("it has not settled after %d rounds; its last error: %v; its last writes: %v", limit, w.process.failure, w.journal.last(5)) //nolint:errorlint // There may be none.
+}
+
+// Events are the operator's events so far, each as "Type Reason note".
+func (w *World[R, S, M]) Events() []string { return w.journal.events }
+
+// Writes are the operator's writes so far, such as "PATCH services/web".
+func (w *World[R, S, M]) Writes() []string { return w.journal.writes }
+
+// converge settles, and checks that the operator itself thinks the step has ended as it should.
+func (w *World[R, S, M]) converge(step Step[R, M]) error {
+	if err := w.Settle(); err != nil {
+		return err
+	}
+	resource, err := w.Resource()
+	switch {
+	case step.Delete && err == nil:
+		return fmt.Errorf("the resource has not gone: %v", resource.GetPendingSteps())
+	case step.Delete || err != nil:
+		return client.IgnoreNotFound(err)
+	}
+	conditions := resource.GetConditions()
+	if !meta.IsStatusConditionFalse(conditions, component.ConditionReconciling) || meta.IsStatusConditionTrue(conditions, component.ConditionStalled) != step.Stalls {
+		return fmt.Errorf("it has come to rest, but not as expected (stalled: %t); its pending steps: %v", step.Stalls, resource.GetPendingSteps())
+	}
+	return nil
+}
+
+func (w *World[R, S, M]) checkInvariants() error {
+	now, err := w.mirror.Now(w.ctx)
+	if err != nil {
+		return err
+	}
+	return errors.Join(w.showObservers(), w.Model.Check(w.ctx, now))
+}
+
+// showObservers is called before every pass and after every write: at each moment that a cache could show.
+func (w *World[R, S, M]) showObservers() error {
+	now, err := w.mirror.Now(w.ctx)
+	if err != nil || w.journal.observer == nil {
+		return err
+	}
+	return w.journal.observer(now)
+}
+
+// fingerprint changes whenever any object does.
+func (w *World[R, S, M]) fingerprint() (string, error) {
+	now, err := w.mirror.Now(w.ctx)
+	return now.Versions(), err
+}
