@@ -47,8 +47,12 @@ func judgeEdit(s State) edit {
 	if problems := validate(s); len(problems) > 0 {
 		return edit{Problems: problems}
 	}
+	proposal := &acceptedSpec{Spec: etcd.Spec, Images: chooseImages(etcd, s.Accepted, s.Defaults, updateImages)}
+	if !changed && proposal.Images == s.Accepted.Images {
+		return edit{}
+	}
 	return edit{
-		Proposal: &acceptedSpec{Spec: etcd.Spec, Images: chooseImages(etcd, s.Accepted, s.Defaults, updateImages)},
+		Proposal: proposal,
 		Gated:    changed && s.Accepted != nil && !s.Settings.EnableEtcdSpecAutoReconcile && len(reconcileRequests(etcd)) == 0,
 	}
 }
@@ -64,26 +68,25 @@ func reconcileRequests(etcd *v1alpha1.Etcd) (annotations []string) {
 
 // acceptSpec makes a valid edit the spec that the cluster is run from.
 func acceptSpec(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	next := s.Accepted
 	switch {
 	case !s.Obstacle.Done():
 		return s.Obstacle, nil
+	case s.Accepted != nil && s.Etcd.Annotations[acceptedAnnotation] == "":
+		// Only the StatefulSet's copy is left.
+		return outcome.Done(), pass.Record(ctx, map[string]string{acceptedAnnotation: encodeRecord(s.Etcd, *s.Accepted)})
 	case len(s.Edit.Problems) > 0:
 		return outcome.Blocked(reasonInvalidSpec, "%s", describeProblems(s.Edit.Problems)), nil
 	case s.Edit.Gated:
 		return outcome.Waiting(reasonAwaiting, "the edit waits for the annotation %s=%s; until then the cluster is run from the spec before it",
 			v1alpha1.OperationAnnotation, v1alpha1.OperationReconcile), nil
-	case s.Edit.Proposal != nil:
-		next = s.Edit.Proposal
-	}
-	record := encodeRecord(s.Etcd, *next)
-	if record == s.Etcd.Annotations[acceptedAnnotation] {
+	case s.Edit.Proposal == nil:
 		return outcome.Done(), nil
 	}
+	next := s.Edit.Proposal
 	if verdict, err := tryPodTemplate(ctx, pass, s, newDesign(s.Etcd, *next)); err != nil || !verdict.Done() {
 		return verdict, err
 	}
-	if err := pass.Record(ctx, map[string]string{acceptedAnnotation: record}); err != nil {
+	if err := pass.Record(ctx, map[string]string{acceptedAnnotation: encodeRecord(s.Etcd, *next)}); err != nil {
 		return outcome.Done(), err
 	}
 	for _, mapping := range imageMappings(*next) {
@@ -121,7 +124,7 @@ func requireAcceptedSpec(_ context.Context, _ *component.Pass, s State) (outcome
 
 // acknowledge removes the annotations that asked for work, once the children show the spec.
 func acknowledge(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	if len(s.Edit.Problems) > 0 || s.Edit.Proposal != nil && !equality.Semantic.DeepEqual(s.Edit.Proposal, s.Accepted) {
+	if len(s.Edit.Problems) > 0 || s.Edit.Proposal != nil {
 		return outcome.Done(), nil
 	}
 	removals := map[string]string{}

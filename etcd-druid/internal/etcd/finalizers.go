@@ -62,9 +62,6 @@ func release(ctx context.Context, pass *component.Pass, etcd *v1alpha1.Etcd, nam
 			names = names.Difference(secretNames(spec))
 		}
 	}
-	if err := pass.Confirm(ctx); err != nil {
-		return err
-	}
 	for _, name := range sets.List(names) {
 		secret := &corev1.Secret{}
 		err := pass.Live.Get(ctx, client.ObjectKey{Namespace: etcd.Namespace, Name: name}, secret)
@@ -82,6 +79,9 @@ func changeFinalizer(ctx context.Context, pass *component.Pass, secret *corev1.S
 	changed := secret.DeepCopy()
 	if !change(changed, v1alpha1.Finalizer) {
 		return nil
+	}
+	if err := pass.Confirm(ctx); err != nil {
+		return err
 	}
 	if err := pass.Client.Patch(ctx, changed, client.MergeFromWithOptions(secret, client.MergeFromWithOptimisticLock{})); err != nil {
 		return fmt.Errorf("changing the finalizers of Secret %s: %w", secret.Name, err)

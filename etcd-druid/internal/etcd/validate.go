@@ -59,7 +59,7 @@ func checkRunnable(d design) (problems field.ErrorList) {
 	}
 	for _, refused := range unsupportedFields {
 		if refused.refuse && refused.isSet(d.Spec) {
-			problems = append(problems, problem(field.NewPath(refused.path), "%s. Remove the field", refused.reason))
+			problems = append(problems, problem(field.NewPath(refused.path), "unsupported, since %s. Remove the field", refused.reason))
 		}
 	}
 	return problems

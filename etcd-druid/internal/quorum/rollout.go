@@ -18,14 +18,16 @@ func Rollout(c Cluster) Decision {
 	slices.Reverse(stale)
 	v := c.view()
 	obstacle := c.lastRestart(v)
-	for _, slot := range stale {
-		// A pod that cannot run has nothing to lose, and the edit may be its cure.
-		if slot.knownUnhealthy() && (obstacle.Done() || slot.broken()) && mayLoseVolume(v, slot).Done() {
-			return restart(slot)
-		}
+	unhealthy := slices.DeleteFunc(slices.Clone(stale), func(s Slot) bool { return !s.knownUnhealthy() || !mayLoseVolume(v, s).Done() })
+	// A pod that cannot run has nothing to lose, and the edit may be its cure.
+	if i := slices.IndexFunc(unhealthy, Slot.broken); i >= 0 {
+		return restart(unhealthy[i])
 	}
 	if !obstacle.Done() {
 		return wait(obstacle)
+	}
+	if len(unhealthy) > 0 {
+		return restart(unhealthy[0])
 	}
 	if membership := Membership(c); v == nil || !membership.Done() && !v.soleVoterMayMove(membership) {
 		return wait(outcome.Waiting(reasonRolling, "%s waits for its restart until all members are healthy", stale[0].Pod.Name))

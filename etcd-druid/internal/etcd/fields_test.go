@@ -1,0 +1,121 @@
+package etcd
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/shared/testkit"
+)
+
+// everyField gives the kit values for each field of the spec.
+func everyField(t *testing.T) testkit.Fields[*v1alpha1.Etcd] {
+	fields := map[string]testkit.Field{}
+	with := func(yaml, path string, values ...string) {
+		fields["spec."+path] = testkit.Field{With: yaml, Values: values}
+	}
+	set := func(path string, values ...string) { with("", path, values...) }
+	const small, large = "{requests: {cpu: 10m}}", "{limits: {memory: 1Gi}}"
+
+	set("replicas", "2", "0")
+	set("labels", "{a: b}", "{c: d}")
+	set("annotations", "{a: b}", "{c: d}")
+	set("selector", "{matchLabels: {a: b}}", "{matchLabels: {c: d}}")
+	set("priorityClassName", "system-cluster-critical", "system-node-critical")
+	set("runAsRoot", "true", "false")
+	set("storageCapacity", "20Gi", "30Gi")
+	set("storageClass", "fast", "slow")
+	set("volumeClaimTemplate", "data", "main")
+	set("volumes", "[{name: a, emptyDir: {}}]", "[{name: b, emptyDir: {}}]")
+	set("memberNamePrefix", "east", "west")
+	set("externallyManagedMemberAddresses", "[192.0.2.1]", "[192.0.2.2]")
+	set("schedulingConstraints.affinity", nodeAffinity("a"), nodeAffinity("b"))
+	set("schedulingConstraints.tolerations", "[{key: a, operator: Exists}]", "[{key: b, operator: Exists}]")
+	set("schedulingConstraints.topologySpreadConstraints", spread("a"), spread("b"))
+	set("sharedConfig.autoCompactionMode", "revision", "periodic")
+	set("sharedConfig.autoCompactionRetention", "1h", "5m")
+
+	set("etcd.image", "example.invalid/etcd:v3.6.2", "example.invalid/etcd:v3.6.3")
+	set("etcd.resources", small, large)
+	set("etcd.env", "[{name: A, value: a}]", "[{name: B, value: b}]")
+	with("{volumes: [{name: a, emptyDir: {}}]}", "etcd.volumeMounts", "[{name: a, mountPath: /a}]", "[{name: a, mountPath: /b}]")
+	set("etcd.clientPort", "3379", "4379")
+	set("etcd.serverPort", "3380", "4380")
+	set("etcd.wrapperPort", "9096", "9097")
+	set("etcd.quota", "1Gi", "2Gi")
+	set("etcd.snapshotCount", "100", "200")
+	set("etcd.metrics", "extensive", "basic")
+	set("etcd.enableGRPCGateway", "true", "false")
+	set("etcd.backendBboltFreelistType", "map", "array")
+	set("etcd.heartbeatDuration", "5s", "20s")
+	set("etcd.defragmentationSchedule", "'0 1 * * 0'", "'0,30 1 * * *'")
+	set("etcd.etcdDefragTimeout", "1m", "2m")
+	set("etcd.authSecretRef", "{name: a}", "{name: b}")
+	set("etcd.clientService.labels", "{a: b}", "{c: d}")
+	set("etcd.clientService.annotations", "{a: b}", "{c: d}")
+	set("etcd.clientService.trafficDistribution", "PreferClose", "PreferSameNode")
+
+	for listener, yaml := range map[string]string{
+		"etcd.clientUrlTls": "{etcd: {clientUrlTls: %s}}", "etcd.peerUrlTls": "{etcd: {peerUrlTls: %s}}", "backup.tls": "{backup: {tls: %s}}",
+	} {
+		secured := fmt.Sprintf(yaml, "{tlsCASecretRef: {name: a-ca}, serverTLSSecretRef: {name: a-server}}")
+		with(secured, listener+".tlsCASecretRef.name", "b-ca")
+		fields["spec."+listener+".tlsCASecretRef.namespace"] = testkit.Field{With: secured, Values: []string{"elsewhere"}, Refused: listener != "backup.tls"}
+		with(secured, listener+".tlsCASecretRef.dataKey", "bundle.crt", "ca.crt")
+		with(secured, listener+".serverTLSSecretRef", "{name: a-client}")
+		with(secured, listener+".clientTLSSecretRef", "{name: a-client}", "{name: b-client}")
+	}
+	with("{etcd: {peerUrlTls: "+tlsOf("a")+"}}", "etcd.peerUrlTls.skipClientSANVerification", "true", "false")
+
+	for _, list := range []string{"clientURLs", "peerURLs"} {
+		advertised, path := "{etcd: {additionalAdvertisedURLs: {"+list+": {members: [{name: db-0, urls: ['http://a:1']}]}}}}", "etcd.additionalAdvertisedURLs."+list
+		with(advertised, path+".members[].name", "db-1")
+		with(advertised, path+".members[].urls", "['http://b:1']")
+		with(advertised, path+".overrideDefaultURL", "true", "false")
+	}
+	const advertised = "{etcd: {additionalAdvertisePeerURLs: [{memberName: db-0, urls: ['http://a:1']}]}}"
+	with(advertised, "etcd.additionalAdvertisePeerURLs[].memberName", "db-1")
+	with(advertised, "etcd.additionalAdvertisePeerURLs[].urls", "['http://b:1']")
+	const joining = "{etcd: {bootstrapWithExistingCluster: {clientEndpoints: ['http://a:1'], members: [{name: a, peerUrls: ['http://a:2']}]}}}"
+	with(joining, "etcd.bootstrapWithExistingCluster.clientEndpoints", "['http://b:1']")
+	with(joining, "etcd.bootstrapWithExistingCluster.members[].name", "b")
+	with(joining, "etcd.bootstrapWithExistingCluster.members[].peerUrls", "['http://b:2']")
+
+	set("backup.image", "example.invalid/agent:2", "example.invalid/agent:3")
+	set("backup.resources", small, large)
+	set("backup.env", "[{name: A, value: a}]", "[{name: B, value: b}]")
+	set("backup.volumeMounts", "[{name: a, mountPath: /a}]", "[{name: a, mountPath: /b}]")
+	set("backup.port", "8081", "8082")
+	set("backup.enableProfiling", "true", "false")
+	set("backup.fullSnapshotSchedule", "'0 1 * * 0'", "'0,30 1 * * *'")
+	set("backup.etcdSnapshotTimeout", "1m", "2m")
+	set("backup.deltaSnapshotPeriod", "10s", "30s")
+	set("backup.deltaSnapshotMemoryLimit", "1Mi", "2Mi")
+	set("backup.deltaSnapshotRetentionPeriod", "1h", "2h")
+	set("backup.garbageCollectionPolicy", "Exponential", "LimitBased")
+	set("backup.garbageCollectionPeriod", "1h", "2h")
+	set("backup.maxBackupsLimitBasedGC", "3", "4")
+	set("backup.compression.enabled", "false", "true")
+	set("backup.compression.policy", "lzw", "zlib")
+	set("backup.leaderElection.reelectionPeriod", "1s", "2s")
+	set("backup.leaderElection.etcdConnectionTimeout", "1s", "2s")
+	set("backup.snapshotCompaction.eventsThreshold", "10", "20")
+	set("backup.snapshotCompaction.triggerFullSnapshotThreshold", "10", "20")
+	set("backup.snapshotCompaction.resources", small, large)
+	const stored = "{backup: {store: {prefix: a}}}"
+	with(stored, "backup.store.prefix", "b")
+	with(stored, "backup.store.provider", "S3", "s3")
+	with(stored, "backup.store.container", "one", "two")
+	with(stored, "backup.store.endpointOverride", "'http://a:1'", "'http://b:1'")
+	with(stored, "backup.store.secretRef", "{name: a-ca}", "{name: b-ca}")
+
+	return testkit.Fields[*v1alpha1.Etcd]{Resource: etcdWith("{replicas: 1}"), Objects: tlsSecrets(t, "a", "b"), ByPath: fields}
+}
+
+func nodeAffinity(key string) string {
+	return "{nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: " + key + ", operator: Exists}]}]}}}"
+}
+
+func spread(key string) string {
+	return "[{maxSkew: 1, topologyKey: " + key + ", whenUnsatisfiable: ScheduleAnyway}]"
+}

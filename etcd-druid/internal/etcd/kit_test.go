@@ -1,0 +1,40 @@
+package etcd
+
+import (
+	"testing"
+
+	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/shared/testkit"
+)
+
+type (
+	scenario = testkit.Scenario[*v1alpha1.Etcd, *model]
+	step     = testkit.Step[*v1alpha1.Etcd, *model]
+)
+
+func TestKit(t *testing.T) {
+	edit := func(spec string) step { return step{Name: spec, Edit: setting(spec)} }
+	secured := etcdWith("{replicas: 3, etcd: {clientUrlTls: " + tlsOf("a") + ", peerUrlTls: " + tlsOf("b") + "}}")
+	plain, secrets := etcdWith("{replicas: 3}"), tlsSecrets(t, "a", "b", "c")
+	badImage := edit("{etcd: {image: " + unpullable + "}}")
+	badImage.Stalls = true
+
+	kit := suite
+	kit.Fields = everyField(t)
+	kit.Scenarios = []scenario{
+		{Name: "create", Resource: secured, Objects: secrets[:6]},
+		{Name: "scale out", Resource: etcdWith("{replicas: 1}"), Steps: []step{edit("{replicas: 3}")}},
+		{Name: "scale in and out again", Resource: plain, Steps: []step{edit("{replicas: 1}"), edit("{replicas: 2}")}},
+		{Name: "hibernate", Resource: plain, Steps: []step{edit("{replicas: 0}"), edit("{replicas: 3}")}},
+		{Name: "roll", Resource: plain, Steps: []step{badImage, edit("{etcd: {image: 'example.invalid/etcd:v3.6.2'}}")}},
+		{Name: "change Secrets and grow", Resource: etcdWith("{replicas: 1, etcd: {clientUrlTls: " + tlsOf("a") + "}}"), Objects: secrets, Steps: []step{
+			edit("{etcd: {clientUrlTls: " + tlsOf("c") + "}}"), edit("{storageCapacity: 20Gi}"),
+		}},
+		{Name: "replace a member", Resource: plain, Steps: []step{
+			{Name: "wipe", Disturb: func(m *model) { m.Wipe(m.volumeOf("db-0")) }},
+			{Name: "corrupt", Disturb: func(m *model) { m.Corrupt(m.volumeOf("db-2")) }},
+		}},
+		{Name: "delete", Resource: secured, Objects: secrets[:6], Steps: []step{{Name: "delete", Delete: true}}},
+	}
+	kit.Run(t)
+}

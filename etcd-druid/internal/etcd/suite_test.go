@@ -1,0 +1,198 @@
+package etcd
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/kubernetes/scheme"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/quartet-operators/quartet/etcd-druid/api/crds"
+	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/config"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/images"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member/certtest"
+	"github.com/quartet-operators/quartet/shared/testenv"
+	"github.com/quartet-operators/quartet/shared/testkit"
+)
+
+var (
+	testDefaults = images.Defaults{Etcd: "example.invalid/etcd:v3.6.1", Etcd35: "example.invalid/etcd:v3.5.1", Agent: "example.invalid/agent:1"}
+
+	// suite runs the operator under the chart's RBAC, with auto-reconcile on as in the chart.
+	suite = testkit.Suite[*v1alpha1.Etcd, State, *model]{
+		Scheme: scheme.Scheme, CRDs: crds.FS, NewModel: newModel, Define: defineWith(true, testDefaults), Normalize: normalize,
+	}
+)
+
+func TestMain(m *testing.M) {
+	if err := withAPIServer(m); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func withAPIServer(m *testing.M) (err error) {
+	if err = v1alpha1.AddToScheme(scheme.Scheme); err != nil {
+		return err
+	}
+	if suite.Env, err = testenv.Start(testenv.Options{CRDs: []string{"../../api/crds"}}); err != nil {
+		return err
+	}
+	if suite.Account, err = suite.Env.InstallChartRBAC("../../../charts/etcd-druid"); err == nil {
+		m.Run()
+	}
+	return errors.Join(err, suite.Env.Stop())
+}
+
+func defineWith(autoReconcile bool, defaults images.Defaults) func(*model, testkit.Outside) Definition {
+	settings := config.Default().Controllers.Etcd
+	settings.EnableEtcdSpecAutoReconcile = autoReconcile
+	return func(m *model, outside testkit.Outside) Definition {
+		return Define(settings, defaults, countedMembers{Members: m, outside: outside})
+	}
+}
+
+// normalize removes the IDs and tokens, who happens to lead, and the copies of the spec.
+func normalize(object *unstructured.Unstructured) {
+	for _, annotation := range []string{acceptedAnnotation, member.OrderAnnotation} {
+		unstructured.RemoveNestedField(object.Object, "metadata", "annotations", annotation)
+	}
+	if object.GetKind() != "Etcd" {
+		return
+	}
+	if annotations := object.GetAnnotations(); annotations[intentAnnotation] != "" {
+		annotations[intentAnnotation] = clusterIDField.ReplaceAllString(annotations[intentAnnotation], "")
+		object.SetAnnotations(annotations)
+	}
+	for _, path := range [][]string{{"clusterID"}, {"lastOperation", "runID"}, {"lastOperation", "type"}} {
+		unstructured.RemoveNestedField(object.Object, append([]string{"status"}, path...)...)
+	}
+	for list, keys := range map[string][]string{"members": {"id", "role"}, "lastErrors": {"observedAt"}} {
+		items, _, _ := unstructured.NestedFieldNoCopy(object.Object, "status", list)
+		entries, _ := items.([]any)
+		for _, entry := range entries {
+			for _, key := range keys {
+				delete(entry.(map[string]any), key)
+			}
+		}
+	}
+}
+
+var clusterIDField = regexp.MustCompile(`"clusterID":"\w+"`)
+
+// etcdWith is an Etcd called "db" with the spec in YAML.
+func etcdWith(spec string) *v1alpha1.Etcd {
+	etcd := &v1alpha1.Etcd{ObjectMeta: metav1.ObjectMeta{Name: "db"}}
+	setting(spec)(etcd)
+	return etcd
+}
+
+// setting is the edit that merges YAML into the spec.
+func setting(spec string) func(*v1alpha1.Etcd) {
+	return func(etcd *v1alpha1.Etcd) {
+		if err := yaml.UnmarshalStrict([]byte(spec), &etcd.Spec); err != nil {
+			panic(err)
+		}
+	}
+}
+
+// tlsOf is the YAML for a listener that uses the Secrets from tlsSecrets.
+func tlsOf(prefix string) string {
+	return fmt.Sprintf("{tlsCASecretRef: {name: %[1]s-ca}, serverTLSSecretRef: {name: %[1]s-server}, clientTLSSecretRef: {name: %[1]s-client}}", prefix)
+}
+
+// tlsSecrets are a CA and two key pairs for each prefix.
+func tlsSecrets(t *testing.T, prefixes ...string) (objects []client.Object) {
+	for _, prefix := range prefixes {
+		ca := certtest.NewAuthority(t)
+		objects = append(objects, secret(prefix+"-ca", map[string][]byte{"ca.crt": ca.Cert, "ca.key": ca.Key, "bundle.crt": append(certtest.NewAuthority(t).Cert, ca.Cert...)}))
+		for _, role := range []string{"-server", "-client"} {
+			pair := ca.Issue(t, prefix+role, "db-local")
+			objects = append(objects, secret(prefix+role, map[string][]byte{"tls.crt": pair.Cert, "tls.key": pair.Key}))
+		}
+	}
+	return objects
+}
+
+func secret(name string, data map[string][]byte) *corev1.Secret {
+	return &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: name}, Data: data}
+}
+
+// world is a settled Etcd, for tests of single behaviours.
+type world struct {
+	*WithT
+	*testkit.World[*v1alpha1.Etcd, State, *model]
+	t *testing.T
+}
+
+func emptyWorld(t *testing.T) *world {
+	t.Parallel()
+	return &world{WithT: NewWithT(t), World: suite.NewWorld(t), t: t}
+}
+
+func newWorld(t *testing.T, spec string, objects ...client.Object) *world {
+	w := emptyWorld(t)
+	w.Expect(w.Create(etcdWith(spec), objects...)).To(Succeed())
+	w.settle()
+	return w
+}
+
+func (w *world) settle() {
+	w.t.Helper()
+	w.Expect(w.Settle()).To(Succeed())
+}
+
+// edit changes the Etcd, settles, and returns the operator's writes other than to the Etcd.
+func (w *world) edit(change func(*v1alpha1.Etcd)) []string {
+	w.t.Helper()
+	before := len(w.Writes())
+	w.Expect(w.Edit(change)).To(Succeed())
+	w.settle()
+	return slices.DeleteFunc(slices.Clone(w.Writes()[before:]), func(write string) bool { return strings.Contains(write, " etcds/") })
+}
+
+func (w *world) upgradeOperator(autoReconcile bool, defaults images.Defaults) {
+	w.Define = defineWith(autoReconcile, defaults)
+	w.Expect(w.Restart()).To(Succeed())
+}
+
+func (w *world) etcd() *v1alpha1.Etcd {
+	etcd, err := w.Resource()
+	w.Expect(err).NotTo(HaveOccurred())
+	return etcd
+}
+
+// condition is "Status Reason: message".
+func (w *world) condition(conditionType string) string {
+	if c := meta.FindStatusCondition(w.etcd().GetConditions(), conditionType); c != nil {
+		return fmt.Sprintf("%s %s: %s", c.Status, c.Reason, c.Message)
+	}
+	return ""
+}
+
+func get[T any, P interface {
+	*T
+	client.Object
+}](w *world, name string) P {
+	w.t.Helper()
+	object := P(new(T))
+	w.Expect(w.Client.Get(w.t.Context(), client.ObjectKey{Namespace: w.Namespace, Name: name}, object)).To(Succeed())
+	return object
+}
+
+func annotating(key, value string) func(*v1alpha1.Etcd) {
+	return func(etcd *v1alpha1.Etcd) { metav1.SetMetaDataAnnotation(&etcd.ObjectMeta, key, value) }
+}

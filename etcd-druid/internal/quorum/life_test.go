@@ -1,0 +1,206 @@
+package quorum_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum/quorumtest"
+)
+
+const mostSlots = 5
+
+type failer interface {
+	Helper()
+	Fatalf(string, ...any)
+}
+
+// life runs the decisions against the model, with just enough of Kubernetes and no API server.
+type life struct {
+	t     failer
+	model *quorumtest.Model
+
+	replicas int
+	revision int
+	// broken is a revision whose image cannot be pulled.
+	broken int
+	intent quorum.Intent
+	slots  [mostSlots]lifeSlot
+	serial int
+	// steps are those taken, other than records, as "Verb ordinal".
+	steps []string
+}
+
+type lifeSlot struct {
+	// uid is empty without a pod, and volume without a claim.
+	uid, volume string
+	revision    int
+	order       member.Order
+	// nodeDown leaves the pod looking started, with nothing behind it.
+	nodeDown, terminating   bool
+	claimDeleted, claimLost bool
+}
+
+func newLife(t failer, replicas int) *life {
+	return &life{t: t, model: quorumtest.New(), replicas: replicas, revision: 1}
+}
+
+func nameOf(ordinal int) string   { return "etcd-" + strconv.Itoa(ordinal) }
+func urlsOf(ordinal int) []string { return []string{"http://" + nameOf(ordinal) + ":2380"} }
+
+func (l *life) unique(prefix string) string {
+	l.serial++
+	return prefix + strconv.Itoa(l.serial)
+}
+
+// kubernetes plays the StatefulSet controller and the kubelet for one slot.
+func (l *life) kubernetes(ordinal int) {
+	s, wanted := &l.slots[ordinal], ordinal < l.observe().Pods()
+	switch {
+	case s.nodeDown:
+	case s.uid != "" && (s.terminating || !wanted):
+		l.model.Stop(s.uid)
+		s.uid, s.order, s.terminating = "", member.Order{}, false
+	case s.uid == "" && s.claimDeleted:
+		*s = lifeSlot{}
+	case s.uid == "" && wanted:
+		s.uid, s.revision = l.unique("pod-"), l.revision
+		if s.volume == "" {
+			s.volume = l.unique("volume-")
+		}
+	case s.uid != "" && s.revision != l.broken && !s.claimLost:
+		l.model.Start(quorumtest.Pod{UID: s.uid, Host: s.uid, Volume: s.volume, Name: nameOf(ordinal), PeerURLs: urlsOf(ordinal)})
+		l.model.Order(s.uid, s.order)
+	}
+}
+
+func (l *life) deletePod(ordinal int) {
+	if s := &l.slots[ordinal]; s.uid != "" {
+		l.model.Stop(s.uid)
+		s.terminating = true
+	}
+}
+
+func (l *life) stopNode(ordinal int) {
+	l.slots[ordinal].nodeDown = true
+	l.model.Stop(l.slots[ordinal].uid)
+}
+
+func (l *life) observe() quorum.Cluster {
+	c := quorum.Cluster{Replicas: l.replicas, Intent: l.intent, Patience: time.Hour}
+	for ordinal, s := range l.slots {
+		slot := quorum.Slot{Ordinal: ordinal, Name: nameOf(ordinal), PeerURLs: urlsOf(ordinal)}
+		slot.Claim = quorum.Claim{Name: "claim-" + slot.Name, Bound: s.volume != "", Deleted: s.claimDeleted, Lost: s.claimLost}
+		if s.uid != "" {
+			slot.Pod = quorum.Pod{Exists: true, Scheduled: true, Terminating: s.terminating, Started: s.nodeDown, Outdated: s.revision != l.revision, Order: s.order, UnreadyFor: time.Minute}
+			if report, err := l.model.Report(context.Background(), s.uid+":0"); err == nil {
+				slot.Report, slot.Pod.Started, slot.Pod.Ready = &report, true, report.Serving()
+			} else if s.revision == l.broken {
+				slot.Pod.Trouble, slot.Pod.Fatal = "the image cannot be pulled", true
+			}
+		}
+		slot.Pod.Name = slot.Name
+		c.Slots = append(c.Slots, slot)
+	}
+	return c
+}
+
+// operate takes the step that a decision asks for, and checks that it did no harm.
+func (l *life) operate(decide func(quorum.Cluster) quorum.Decision) {
+	l.t.Helper()
+	step := decide(l.observe()).Step
+	if step == nil {
+		return
+	}
+	voters, up := l.model.Voters()
+	if err := l.take(*step); errors.Is(err, quorum.ErrNotYet) {
+		return
+	} else if err != nil {
+		l.t.Fatalf("%s %d: %v", step.Verb, step.Ordinal, err)
+	}
+	if step.Verb != quorum.Record && step.Verb != quorum.GiveOrders {
+		l.steps = append(l.steps, fmt.Sprint(step.Verb, " ", step.Ordinal))
+	}
+	votersAfter, upAfter := l.model.Voters()
+	// One or two voters cannot be restarted without a pause.
+	unavoidable := step.Verb == quorum.RestartPod && voters < 3 && up == voters
+	if up >= quorum.Quorum(voters) && upAfter < quorum.Quorum(votersAfter) && !unavoidable {
+		l.t.Fatalf("%s %d cost the quorum: %d of %d voters are up", step.Verb, step.Ordinal, upAfter, votersAfter)
+	}
+	if step.Verb == quorum.RestartPod && upAfter < up && up < voters && up >= quorum.Quorum(voters) {
+		l.t.Fatalf("healthy member %d was restarted while another was down", step.Ordinal)
+	}
+}
+
+func (l *life) take(step quorum.Step) error {
+	switch step.Verb {
+	case quorum.Record:
+		l.intent = step.Intent
+	case quorum.GiveOrders:
+		for ordinal, order := range step.Orders {
+			l.slots[ordinal].order = order
+		}
+	case quorum.RestartPod:
+		l.deletePod(step.Ordinal)
+	case quorum.DeleteClaim:
+		l.slots[step.Ordinal].claimDeleted = true
+	default:
+		return l.model.Change(context.Background(), quorum.Server{Address: l.slots[step.Via].uid + ":0"}, step)
+	}
+	return nil
+}
+
+// check holds at every moment.
+func (l *life) check() {
+	l.t.Helper()
+	if err := l.model.Harm(); err != nil {
+		l.t.Fatalf("%v", err)
+	}
+	pods := l.observe().Pods()
+	for _, peer := range l.model.Members() {
+		for ordinal := pods; ordinal < mostSlots && l.replicas > 0; ordinal++ {
+			if peer.PeerURLs[0] == urlsOf(ordinal)[0] {
+				l.t.Fatalf("member %d is listed, and only %d pods are to run", ordinal, pods)
+			}
+		}
+	}
+}
+
+func (l *life) round() {
+	l.t.Helper()
+	for ordinal := range l.slots {
+		l.kubernetes(ordinal)
+	}
+	l.model.Tick()
+	l.operate(quorum.Membership)
+	l.operate(quorum.Rollout)
+	l.check()
+}
+
+// run plays long enough for anything to finish, and returns the steps that were taken.
+func (l *life) run() []string {
+	l.t.Helper()
+	l.steps = nil
+	for range 120 {
+		l.round()
+	}
+	return l.steps
+}
+
+// expectSettled fails unless exactly the spec's members vote, up to date, and nothing is left to do.
+func (l *life) expectSettled() {
+	l.t.Helper()
+	c := l.observe()
+	for _, decision := range []quorum.Decision{quorum.Membership(c), quorum.Rollout(c)} {
+		if !decision.Done() {
+			l.t.Fatalf("not settled: %s: %s\n%s", decision.Reason, decision.Message, l.model.State())
+		}
+	}
+	if voters, up := l.model.Voters(); up != l.replicas || l.replicas > 0 && (voters != up || len(l.model.Members()) != up) {
+		l.t.Fatalf("expected %d members:\n%s", l.replicas, l.model.State())
+	}
+}

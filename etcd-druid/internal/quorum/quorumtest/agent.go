@@ -1,0 +1,126 @@
+package quorumtest
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+)
+
+const removed = "the member has been permanently removed from the cluster"
+
+// runs is true while the pod's etcd is a live member of a cluster.
+func (m *Model) runs(p *pod) bool {
+	v := m.volumes[p.Volume]
+	return v.cluster != nil && !v.damaged && !m.halted(p) && v.cluster.entry(v.id) != nil
+}
+
+func (m *Model) halted(p *pod) bool {
+	return p.order.Verb == member.Halt && p.order.Token == m.volumes[p.Volume].token
+}
+
+// supervise runs whatever data the volume holds, which for a removed member means again and again.
+func (m *Model) supervise(p *pod) (moved bool) {
+	if m.runs(p) {
+		moved = p.age < contactTicks
+		p.age, p.trying, p.problem = min(p.age+1, contactTicks), false, ""
+		return moved
+	}
+	p.age = 0
+	switch v := m.volumes[p.Volume]; {
+	case v.cluster == nil:
+	case v.damaged || m.halted(p):
+		p.trying = false
+	case p.trying:
+		moved = p.problem != removed
+		p.trying, p.problem = false, removed
+	default:
+		moved, p.trying = p.problem != removed, true
+	}
+	return moved
+}
+
+// obey takes a pod's order one stage further.
+func (m *Model) obey(p *pod) (moved bool) {
+	v := m.volumes[p.Volume]
+	starts := v.cluster == nil && (p.order.Verb == member.Found || p.order.Verb == member.Join)
+	switch valid := p.order.Token == v.token; {
+	case valid && starts && !p.trying:
+		p.trying = true
+		return p.problem == "" || m.canStart(p)
+	case valid && starts:
+		moved, p.trying = p.problem == "", false
+		return m.startOn(p, v) || moved
+	case valid && v.cluster != nil && p.order.Verb == member.Discard:
+		if !v.damaged && v.cluster.entry(v.id) != nil {
+			m.harm = append(m.harm, fmt.Errorf("the data of member %s was discarded while its cluster counted on it", p.Name))
+		}
+		m.empty(p.Volume)
+		p.trying, p.problem = false, ""
+		return true
+	case v.cluster == nil:
+		// The problem outlasts the order: only an etcd that works puts an end to it.
+		p.trying = false
+	}
+	return false
+}
+
+func (m *Model) canStart(p *pod) bool {
+	listed := parseInitialCluster(p.order.InitialCluster)
+	return slices.Equal(listed[p.Name], p.PeerURLs) && (p.order.Verb == member.Found || m.joinable(listed) != nil)
+}
+
+func (m *Model) joinable(listed map[string][]string) *cluster {
+	return find(m.clusters, func(c *cluster) bool { return m.quorate(c) && c.hasURLs(listed) })
+}
+
+func (m *Model) startOn(p *pod, v *volume) (started bool) {
+	listed := parseInitialCluster(p.order.InitialCluster)
+	c := m.joinable(listed)
+	if p.order.Verb == member.Found {
+		c = m.found(p.order, listed)
+	}
+	var own *entry
+	if c != nil && slices.Equal(listed[p.Name], p.PeerURLs) {
+		own = find(c.entries, func(e *entry) bool { return slices.Equal(e.PeerURLs, p.PeerURLs) })
+	}
+	if own == nil {
+		p.problem = "the initial cluster does not match"
+		return false
+	}
+	if own.started {
+		m.harm = append(m.harm, fmt.Errorf("member %s started on an empty volume under its old ID, and may vote twice", p.Name))
+	}
+	own.started, own.name, p.problem, p.anonymous = true, p.Name, "", false
+	v.cluster, v.id, v.token = c, own.ID, m.newToken()
+	return true
+}
+
+// found returns the cluster that the order's founders share.
+func (m *Model) found(order member.Order, listed map[string][]string) *cluster {
+	origin := order.ClusterToken + " " + order.InitialCluster
+	if c := find(m.clusters, func(c *cluster) bool { return c.origin == origin }); c != nil {
+		return c
+	}
+	if len(m.clusters) > 0 {
+		m.harm = append(m.harm, fmt.Errorf("a second cluster was founded: %s", order.InitialCluster))
+	}
+	c := &cluster{id: m.newID(), origin: origin}
+	for _, name := range slices.Sorted(maps.Keys(listed)) {
+		c.entries = append(c.entries, &entry{Peer: member.Peer{ID: m.newID(), Name: name, PeerURLs: listed[name]}})
+	}
+	m.clusters = append(m.clusters, c)
+	return c
+}
+
+func parseInitialCluster(text string) map[string][]string {
+	urls := map[string][]string{}
+	for pair := range strings.SplitSeq(text, ",") {
+		name, url, _ := strings.Cut(pair, "=")
+		urls[name] = append(urls[name], url)
+		slices.Sort(urls[name])
+	}
+	return urls
+}
