@@ -1229,8 +1229,9 @@ spec:
                       rule: self.matches('^([0-9]+([.][0-9]+)?(ns|us|µs|ms|s|m|h))+$')
                         && duration(self) >= duration('0s')
                   heartbeatDuration:
-                    description: Kept for older manifests, where it paced the renewal
-                      of member Leases. It is not Raft's heartbeat.
+                    description: |-
+                      How often the operator asks members for their health while nothing changes; 10s by default.
+                      It is not Raft's heartbeat.
                     maxLength: 64
                     type: string
                     x-kubernetes-validations:
@@ -3327,6 +3328,23 @@ spec:
                                 May contain labels and annotations that will be copied into the PVC
                                 when creating it. No other fields are allowed and will be rejected during
                                 validation.
+                              properties:
+                                annotations:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                finalizers:
+                                  items:
+                                    type: string
+                                  type: array
+                                labels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
                               type: object
                             spec:
                               description: |-

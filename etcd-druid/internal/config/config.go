@@ -81,11 +81,9 @@ type EtcdControllerConfiguration struct {
 	EtcdMember           EtcdMemberConfiguration `json:"etcdMember"`
 }
 
-// EtcdMemberConfiguration says how long a member may be silent. It is Unknown after
-// UnknownThreshold, and NotReady after NotReadyThreshold more.
+// EtcdMemberConfiguration says how long a member's pod may be unready before that needs a person.
 type EtcdMemberConfiguration struct {
 	NotReadyThreshold metav1.Duration `json:"notReadyThreshold"`
-	UnknownThreshold  metav1.Duration `json:"unknownThreshold"`
 }
 
 // LogConfiguration shapes the operator's log.
@@ -114,7 +112,6 @@ func Default() OperatorConfiguration {
 			EtcdStatusSyncPeriod: metav1.Duration{Duration: 15 * time.Second},
 			EtcdMember: EtcdMemberConfiguration{
 				NotReadyThreshold: metav1.Duration{Duration: 5 * time.Minute},
-				UnknownThreshold:  metav1.Duration{Duration: time.Minute},
 			},
 		}},
 		Logging: LogConfiguration{LogLevel: "info", LogFormat: "json"},

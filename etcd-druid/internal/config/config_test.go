@@ -92,7 +92,6 @@ func TestUpstreamSample(t *testing.T) {
 	g.Expect(loaded.ClientConnection).To(Equal(config.ClientConnectionConfiguration{QPS: 150, Burst: 250}))
 	g.Expect(loaded.LeaderElection.Enabled).To(BeTrue())
 	g.Expect(loaded.Controllers.Etcd.EtcdMember.NotReadyThreshold.Duration).To(Equal(7 * time.Minute))
-	g.Expect(loaded.Controllers.Etcd.EtcdMember.UnknownThreshold.Duration).To(Equal(time.Minute))
 	g.Expect(loaded.Logging.LogFormat).To(Equal("text"))
 	g.Expect(loaded.Unsupported()).To(ContainElement(HavePrefix("server.webhooks.server.port")))
 }

@@ -19,6 +19,7 @@ var unsupportedSettings = []struct {
 		"enabled", "exemptServiceAccounts", "reconcilerServiceAccountFQDN", "serviceAccountInfo.name", "serviceAccountInfo.namespace",
 	}, noWebhooks},
 	{"controllers", []string{"disableLeaseCache"}, "members report to the operator directly, not through Leases"},
+	{"controllers.etcd.etcdMember", []string{"unknownThreshold"}, "a member that does not answer is Unknown at once"},
 	{"controllers.compaction", []string{
 		"enabled", "concurrentSyncs", "eventsThreshold", "triggerFullSnapshotThreshold", "activeDeadlineDuration", "metricsScrapeWaitDuration",
 	}, "the operator takes no backups, so there are none to compact"},

@@ -33,7 +33,6 @@ func (c OperatorConfiguration) validate() error {
 	require(etcd.ConcurrentSyncs > 0, "controllers.etcd.concurrentSyncs", "positive")
 	require(etcd.EtcdStatusSyncPeriod.Duration > 0, "controllers.etcd.etcdStatusSyncPeriod", "positive")
 	require(etcd.EtcdMember.NotReadyThreshold.Duration > 0, "controllers.etcd.etcdMember.notReadyThreshold", "positive")
-	require(etcd.EtcdMember.UnknownThreshold.Duration > 0, "controllers.etcd.etcdMember.unknownThreshold", "positive")
 
 	require(slices.Contains([]string{"debug", "info", "error"}, c.Logging.LogLevel), "logging.logLevel", "debug, info or error")
 	require(slices.Contains([]string{"json", "text"}, c.Logging.LogFormat), "logging.logFormat", "json or text")

@@ -13,13 +13,6 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// Conditions beyond Gardener's.
-const (
-	conditionSpecAccepted    = "SpecAccepted"
-	conditionFieldsSupported = "FieldsSupported"
-	conditionImagesCurrent   = "ImagesCurrent"
-)
-
 func conditions(s State, status *v1alpha1.EtcdStatus, report component.Report) []metav1.Condition {
 	result := []metav1.Condition{
 		quorate(s, status), allMembersReady(status), allMembersUpdated(s), dataVolumesReady(s, report), clusterIDMismatch(s),
@@ -131,20 +124,20 @@ func scaleOperationComplete(s State) metav1.Condition {
 func specAccepted(s State, report component.Report) metav1.Condition {
 	switch step := report.Step(stepSpec); {
 	case report.Suspended && (s.Edit.Proposal != nil || len(s.Edit.Problems) > 0):
-		return component.Condition(conditionSpecAccepted, false, "Suspended", "the edit waits until the annotation "+v1alpha1.SuspendAnnotation+" is removed")
+		return component.Condition(v1alpha1.ConditionSpecAccepted, false, "Suspended", "the edit waits until the annotation "+v1alpha1.SuspendAnnotation+" is removed")
 	case step.Err != nil:
-		return component.Condition(conditionSpecAccepted, false, "Failed", step.Err.Error())
+		return component.Condition(v1alpha1.ConditionSpecAccepted, false, "Failed", step.Err.Error())
 	case !report.Suspended && !step.Done():
-		return component.Condition(conditionSpecAccepted, false, step.Outcome.Reason, step.Outcome.Message)
+		return component.Condition(v1alpha1.ConditionSpecAccepted, false, step.Outcome.Reason, step.Outcome.Message)
 	}
-	return component.Condition(conditionSpecAccepted, true, "Accepted", "the cluster is run from the present spec")
+	return component.Condition(v1alpha1.ConditionSpecAccepted, true, "Accepted", "the cluster is run from the present spec")
 }
 
 func fieldsSupported(s State) metav1.Condition {
 	if sentences := unsupportedIn(s.Etcd); len(sentences) > 0 {
-		return component.Condition(conditionFieldsSupported, false, "UnsupportedFields", strings.Join(sentences, "; "))
+		return component.Condition(v1alpha1.ConditionFieldsSupported, false, "UnsupportedFields", strings.Join(sentences, "; "))
 	}
-	return component.Condition(conditionFieldsSupported, true, "AllSupported", "every field that is set takes effect")
+	return component.Condition(v1alpha1.ConditionFieldsSupported, true, "AllSupported", "every field that is set takes effect")
 }
 
 func imagesCurrent(s State) metav1.Condition {
@@ -154,7 +147,7 @@ func imagesCurrent(s State) metav1.Condition {
 		_, next := followDefaults(s.Accepted.Spec, *s.Accepted, s.Defaults)
 		for _, pair := range [][2]string{{running.Agent, next.Agent}, {running.Etcd, next.Etcd}} {
 			if pair[0] != pair[1] {
-				lags = append(lags, fmt.Sprintf("%s gives way to %s with the next rollout, or on the annotation %s=true", pair[0], pair[1], updateImagesAnnotation))
+				lags = append(lags, fmt.Sprintf("%s gives way to %s with the next rollout, or on the annotation %s=true", pair[0], pair[1], v1alpha1.UpdateImagesAnnotation))
 			}
 		}
 		if next.Etcd != fresh.Etcd {
@@ -162,7 +155,7 @@ func imagesCurrent(s State) metav1.Condition {
 		}
 	}
 	if len(lags) > 0 {
-		return component.Condition(conditionImagesCurrent, false, "NewerDefaults", strings.Join(lags, "; "))
+		return component.Condition(v1alpha1.ConditionImagesCurrent, false, "NewerDefaults", strings.Join(lags, "; "))
 	}
-	return component.Condition(conditionImagesCurrent, true, "Current", "no newer default image waits")
+	return component.Condition(v1alpha1.ConditionImagesCurrent, true, "Current", "no newer default image waits")
 }

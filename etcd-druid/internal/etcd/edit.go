@@ -19,9 +19,6 @@ import (
 )
 
 const (
-	// updateImagesAnnotation asks for the operator's present default images, at the price of a rollout.
-	updateImagesAnnotation = "etcd.quartet.dev/update-images"
-
 	reasonInvalidSpec = "InvalidSpec"
 	reasonAwaiting    = "AwaitingReconcileAnnotation"
 )
@@ -39,7 +36,7 @@ type edit struct {
 
 func judgeEdit(s State) edit {
 	etcd := s.Etcd
-	_, updateImages := etcd.Annotations[updateImagesAnnotation]
+	_, updateImages := etcd.Annotations[v1alpha1.UpdateImagesAnnotation]
 	changed := s.Accepted == nil || !equality.Semantic.DeepEqual(etcd.Spec, s.Accepted.Spec)
 	if !changed && !updateImages {
 		return edit{}
@@ -131,8 +128,8 @@ func acknowledge(ctx context.Context, pass *component.Pass, s State) (outcome.Ou
 	for _, annotation := range reconcileRequests(s.Etcd) {
 		removals[annotation] = ""
 	}
-	if _, asked := s.Etcd.Annotations[updateImagesAnnotation]; asked {
-		removals[updateImagesAnnotation] = ""
+	if _, asked := s.Etcd.Annotations[v1alpha1.UpdateImagesAnnotation]; asked {
+		removals[v1alpha1.UpdateImagesAnnotation] = ""
 	}
 	if len(removals) == 0 {
 		return outcome.Done(), nil

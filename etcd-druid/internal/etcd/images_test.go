@@ -6,6 +6,7 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/images"
 )
 
@@ -20,7 +21,7 @@ func TestUpgradingTheOperatorRestartsNothingUntilARolloutOrARequest(t *testing.T
 	w.upgradeOperator(true, second)
 	w.Expect(w.edit(setting("{replicas: 3}"))).NotTo(ContainElement(HavePrefix("DELETE")))
 	w.Expect(w.images()).To(Equal(podImages{Etcd: testDefaults.Etcd, Agent: testDefaults.Agent}))
-	w.Expect(w.condition("ImagesCurrent")).To(And(HavePrefix("False"), ContainSubstring(second.Agent), ContainSubstring(updateImagesAnnotation)))
+	w.Expect(w.condition("ImagesCurrent")).To(And(HavePrefix("False"), ContainSubstring(second.Agent), ContainSubstring(v1alpha1.UpdateImagesAnnotation)))
 
 	w.edit(setting("{etcd: {quota: 1Gi}}"))
 	w.Expect(w.images()).To(Equal(podImages{Etcd: second.Etcd, Agent: second.Agent}))
@@ -28,9 +29,9 @@ func TestUpgradingTheOperatorRestartsNothingUntilARolloutOrARequest(t *testing.T
 
 	third := images.Defaults{Etcd: "example.invalid/etcd:v3.7.0", Agent: "example.invalid/agent:3"}
 	w.upgradeOperator(false, third)
-	w.edit(annotating(updateImagesAnnotation, "true"))
+	w.edit(annotating(v1alpha1.UpdateImagesAnnotation, "true"))
 	w.Expect(w.images()).To(Equal(podImages{Etcd: second.Etcd, Agent: third.Agent}), "a default never changes the minor version")
-	w.Expect(w.etcd().Annotations).NotTo(HaveKey(updateImagesAnnotation))
+	w.Expect(w.etcd().Annotations).NotTo(HaveKey(v1alpha1.UpdateImagesAnnotation))
 	w.Expect(w.condition("ImagesCurrent")).To(ContainSubstring("set spec.etcd.image"))
 }
 

@@ -14,6 +14,10 @@ import (
 const (
 	noBackups         = "this release takes no backups"
 	noDefragmentation = "this release does not defragment"
+	ownMembersOnly    = "the operator manages only members that it runs itself"
+
+	// noRuntimeAnnotation asked Gardener's operator for the configuration alone.
+	noRuntimeAnnotation = "druid.gardener.cloud/disable-etcd-runtime-component-creation"
 )
 
 // unsupportedField is a field that the schema accepts and the operator does not act on.
@@ -47,7 +51,7 @@ var unsupportedFields = []unsupportedField{
 	{path: "spec.etcd.authSecretRef", reason: "the operator and the agent identify themselves by certificate only"},
 	{path: "spec.selector", reason: "the operator selects pods by its own labels"},
 	{path: "spec.etcd.bootstrapWithExistingCluster", reason: "this release cannot join a cluster that runs elsewhere", refuse: true},
-	{path: "spec.externallyManagedMemberAddresses", reason: "the operator manages only members that it runs itself", refuse: true},
+	{path: "spec.externallyManagedMemberAddresses", reason: ownMembersOnly, refuse: true},
 }
 
 func (f unsupportedField) isSet(spec v1alpha1.EtcdSpec) bool {
@@ -92,8 +96,8 @@ func unsupportedIn(etcd *v1alpha1.Etcd) (sentences []string) {
 	if service := etcd.Spec.Etcd.ClientService; service != nil {
 		overridden("spec.etcd.clientService.labels", service.Labels, d.clientServiceLabels())
 	}
-	if _, set := etcd.Annotations[v1alpha1.DisableRuntimeComponentsAnnotation]; set {
-		add("the annotation "+v1alpha1.DisableRuntimeComponentsAnnotation, "the operator manages only members that it runs itself")
+	if _, set := etcd.Annotations[noRuntimeAnnotation]; set {
+		add("the annotation "+noRuntimeAnnotation, ownMembersOnly)
 	}
 	for _, reason := range reasons {
 		sentences = append(sentences, fmt.Sprintf("unsupported, since %s: %s", reason, strings.Join(paths[reason], ", ")))

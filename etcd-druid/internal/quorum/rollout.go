@@ -116,7 +116,7 @@ func (s Slot) knownUnhealthy() bool {
 	return !s.Pod.Ready && !s.Report.Serving()
 }
 
-// broken is true of a pod that is not merely in the middle of starting.
+// broken is true of a pod whose etcd does not run, and not merely because it is in the middle of starting.
 func (s Slot) broken() bool {
-	return s.Pod.Trouble != "" || s.Report != nil && s.Report.Problem != ""
+	return s.Pod.Trouble != "" || s.Report != nil && s.Report.Problem != "" && !s.running()
 }

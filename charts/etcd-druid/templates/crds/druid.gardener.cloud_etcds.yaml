@@ -721,7 +721,8 @@ spec:
                 - fieldPath: .garbageCollectionPeriod
                   message: must be longer than deltaSnapshotPeriod
                   rule: '!has(self.garbageCollectionPeriod) || !has(self.deltaSnapshotPeriod)
-                    || duration(self.garbageCollectionPeriod) > duration(self.deltaSnapshotPeriod)'
+                    || !(self.garbageCollectionPeriod + '' '' + self.deltaSnapshotPeriod).matches(''^(([0-9]+([.][0-9]+)?(ns|us|µs|ms|s|m|h))+(
+                    |$)){2}$'') || duration(self.garbageCollectionPeriod) > duration(self.deltaSnapshotPeriod)'
               etcd:
                 description: Settings of the etcd servers.
                 properties:
@@ -1234,8 +1235,9 @@ spec:
                       rule: self.matches('^([0-9]+([.][0-9]+)?(ns|us|µs|ms|s|m|h))+$')
                         && duration(self) >= duration('0s')
                   heartbeatDuration:
-                    description: Kept for older manifests, where it paced the renewal
-                      of member Leases. It is not Raft's heartbeat.
+                    description: |-
+                      How often the operator asks members for their health while nothing changes; 10s by default.
+                      It is not Raft's heartbeat.
                     maxLength: 64
                     type: string
                     x-kubernetes-validations:

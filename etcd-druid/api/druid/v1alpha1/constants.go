@@ -19,12 +19,9 @@ const (
 	// AllowUnhealthyPodEvictionAnnotation lets a node drain evict members that are not ready even
 	// when the disruption budget is spent.
 	AllowUnhealthyPodEvictionAnnotation = "resources.druid.gardener.cloud/allow-unhealthy-pod-eviction"
-	// DisableComponentProtectionAnnotation lets others edit and delete the cluster's children.
-	DisableComponentProtectionAnnotation = "druid.gardener.cloud/disable-etcd-component-protection"
-	// DisableRuntimeComponentsAnnotation asks for the configuration alone, with no running members.
-	DisableRuntimeComponentsAnnotation = "druid.gardener.cloud/disable-etcd-runtime-component-creation"
-	// SkipSpecUpdateSnapshotAnnotation forgoes the full snapshot before a change of image or size.
-	SkipSpecUpdateSnapshotAnnotation = "druid.gardener.cloud/skip-spec-update-snapshot"
+	// UpdateImagesAnnotation, with any value, rolls the cluster to the operator's present default
+	// images. The operator removes it once the children show them.
+	UpdateImagesAnnotation = "etcd.quartet.dev/update-images"
 )
 
 // Condition types of an Etcd.
@@ -35,6 +32,12 @@ const (
 	ConditionReconciling = "Reconciling"
 	// ConditionStalled is true when nothing more can happen until a person acts.
 	ConditionStalled = "Stalled"
+	// ConditionSpecAccepted is true while the cluster is run from the present spec.
+	ConditionSpecAccepted = "SpecAccepted"
+	// ConditionFieldsSupported is true while every field that is set takes effect.
+	ConditionFieldsSupported = "FieldsSupported"
+	// ConditionImagesCurrent is false while a newer default image waits for a rollout.
+	ConditionImagesCurrent = "ImagesCurrent"
 	// ConditionAllMembersReady is true while every member serves.
 	ConditionAllMembersReady = "AllMembersReady"
 	// ConditionAllMembersUpdated is true once every member runs the accepted spec.

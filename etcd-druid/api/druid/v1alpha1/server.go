@@ -92,7 +92,8 @@ type EtcdConfig struct {
 	// fragmented file but can make it larger.
 	// +optional
 	BackendBboltFreelistType *FreelistType `json:"backendBboltFreelistType,omitempty"`
-	// Kept for older manifests, where it paced the renewal of member Leases. It is not Raft's heartbeat.
+	// How often the operator asks members for their health while nothing changes; 10s by default.
+	// It is not Raft's heartbeat.
 	// +optional
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=64
