@@ -20,7 +20,7 @@ const (
 	LivePath = "/livez"
 )
 
-// Together these stay within a second, the kubelet's default timeout.
+// Together these let a report be ready within a second.
 const (
 	probeTimeout = 750 * time.Millisecond
 	lookTimeout  = 100 * time.Millisecond
@@ -33,12 +33,31 @@ func (s *supervisor) handler() http.Handler {
 		_ = json.NewEncoder(w).Encode(s.report(r.Context()))
 	})
 	mux.HandleFunc("GET "+ReadyPath, func(w http.ResponseWriter, r *http.Request) {
-		if report := s.report(r.Context()); !report.Serving() {
+		if report := s.awaitServing(r.Context()); !report.Serving() {
 			http.Error(w, whyNotServing(report), http.StatusServiceUnavailable)
 		}
 	})
 	mux.HandleFunc("GET "+LivePath, func(http.ResponseWriter, *http.Request) {})
 	return mux
+}
+
+// awaitServing holds a probe for most of its two seconds, so that a member which is starting becomes
+// ready the moment that it serves, and not a period later.
+func (s *supervisor) awaitServing(ctx context.Context) member.Report {
+	const patience, pause = 1700 * time.Millisecond, 100 * time.Millisecond
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for {
+		report := s.report(ctx)
+		if report.Serving() || report.Problem != "" {
+			return report
+		}
+		select {
+		case <-ctx.Done():
+			return report
+		case <-time.After(pause):
+		}
+	}
 }
 
 func (s *supervisor) report(ctx context.Context) member.Report {
