@@ -10,18 +10,19 @@ import (
 	"github.com/onsi/gomega/gbytes"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/agenttest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
 func TestInstallWaitsForItsConfigurationAndThenKeepsIt(t *testing.T) {
 	t.Parallel()
-	g, configDir, runDir := expect(t), t.TempDir(), t.TempDir()
+	g, configDir, runDir := agenttest.Patient(t), t.TempDir(), t.TempDir()
 	show := func(etcdConfig string) {
 		g.Expect(os.WriteFile(filepath.Join(configDir, member.EtcdConfigFile), []byte(etcdConfig), 0o600)).To(Succeed())
 		g.Expect(os.WriteFile(filepath.Join(configDir, member.AgentConfigFile), []byte("agent"), 0o600)).To(Succeed())
 	}
 	install := func() *exec.Cmd {
-		return exec.CommandContext(t.Context(), agentProgram, "install", "--config-dir", configDir, "--run-dir", runDir,
+		return exec.CommandContext(t.Context(), agenttest.Program, "install", "--config-dir", configDir, "--run-dir", runDir,
 			"--config-checksum", member.Checksum([]byte("wanted"), []byte("agent")))
 	}
 
@@ -42,7 +43,7 @@ func TestInstallWaitsForItsConfigurationAndThenKeepsIt(t *testing.T) {
 
 func TestBadInvocationsNameTheRemedy(t *testing.T) {
 	t.Parallel()
-	g, ctx := expect(t), t.Context()
+	g, ctx := agenttest.Patient(t), t.Context()
 	g.Expect(agent.Install(ctx, agent.InstallOptions{})).To(MatchError(ContainSubstring("--config-checksum")))
 	g.Expect(agent.Run(ctx, agent.Options{})).To(MatchError(ContainSubstring(member.PodNameEnv)))
 

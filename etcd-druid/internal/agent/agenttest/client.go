@@ -1,4 +1,4 @@
-package agent_test
+package agenttest
 
 import (
 	"context"
@@ -16,30 +16,31 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 )
 
-type client struct {
+// Client calls one etcd directly.
+type Client struct {
 	etcdserverpb.KVClient
 	etcdserverpb.ClusterClient
 	etcdserverpb.AuthClient
 }
 
-func (p *pod) client(security *tls.Config) client {
+func (p *Pod) Client(security *tls.Config) Client {
 	p.t.Helper()
 	transport := insecure.NewCredentials()
 	if security != nil {
 		transport = credentials.NewTLS(security)
 	}
 	// clientv3 would verify the endpoint's address in place of security.ServerName.
-	address := net.JoinHostPort(p.address, strconv.Itoa(int(p.config.Client.Port)))
+	address := net.JoinHostPort(p.Address, strconv.Itoa(int(p.Config.Client.Port)))
 	connection, err := grpc.NewClient("passthrough:///"+address, grpc.WithTransportCredentials(transport), grpc.WithNoProxy())
 	p.g.Expect(err).NotTo(HaveOccurred())
 	p.t.Cleanup(func() { _ = connection.Close() })
-	return client{
+	return Client{
 		etcdserverpb.NewKVClient(connection), etcdserverpb.NewClusterClient(connection), etcdserverpb.NewAuthClient(connection),
 	}
 }
 
-// retry repeats a call that an election can interrupt.
-func (p *pod) retry(call func(context.Context) error) {
+// Retry repeats a call that an election can interrupt.
+func (p *Pod) Retry(call func(context.Context) error) {
 	p.t.Helper()
 	p.g.Eventually(func() error {
 		ctx, cancel := context.WithTimeout(p.t.Context(), 10*time.Second)
@@ -48,24 +49,24 @@ func (p *pod) retry(call func(context.Context) error) {
 	}).Should(Succeed())
 }
 
-// marker is in every value, so that a test can find one in a file.
-var marker = strings.Repeat("value", 200)
+// Marker is in every value, so that a test can find one in a file.
+var Marker = strings.Repeat("value", 200)
 
-func (p *pod) put(keys int) {
+func (p *Pod) Put(keys int) {
 	p.t.Helper()
-	client := p.client(nil)
+	client := p.Client(nil)
 	for i := range keys {
-		p.retry(func(ctx context.Context) error {
-			_, err := client.Put(ctx, &etcdserverpb.PutRequest{Key: fmt.Append(nil, "key", i), Value: []byte(marker)})
+		p.Retry(func(ctx context.Context) error {
+			_, err := client.Put(ctx, &etcdserverpb.PutRequest{Key: fmt.Append(nil, "key", i), Value: []byte(Marker)})
 			return err
 		})
 	}
 }
 
-func (p *pod) count() (keys int) {
+func (p *Pod) Count() (keys int) {
 	p.t.Helper()
-	client := p.client(nil)
-	p.retry(func(ctx context.Context) error {
+	client := p.Client(nil)
+	p.Retry(func(ctx context.Context) error {
 		response, err := client.Range(ctx, &etcdserverpb.RangeRequest{Key: []byte{0}, RangeEnd: []byte{0}})
 		keys = len(response.GetKvs())
 		return err
