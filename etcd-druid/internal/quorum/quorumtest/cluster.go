@@ -22,14 +22,21 @@ type entry struct {
 	started, caughtUp bool
 }
 
-// Voters counts the first cluster's voters, and those of them that are up.
+// Voters counts the first cluster's voters, and those of them that are up and have finished starting.
 func (m *Model) Voters() (voters, up int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if len(m.clusters) == 0 {
 		return 0, 0
 	}
-	return m.count(m.clusters[0], nil)
+	c := m.clusters[0]
+	voters, up = m.count(c, nil)
+	for _, p := range m.pods {
+		if v := m.volumes[p.Volume]; v.cluster == c && m.runs(p) && p.age == 0 && !c.entry(v.id).Learner {
+			up--
+		}
+	}
+	return voters, up
 }
 
 // Members is the first cluster's member list, with or without a quorum.
