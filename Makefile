@@ -30,6 +30,8 @@ MAKEFLAGS += --no-print-directory
 # workspace, each module has to stand on its own go.mod.
 export CGO_ENABLED := 0
 export GOWORK ?= off
+# A cache shared with another checkout would report that one's files.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/golangci-lint
 ifneq ($(wildcard ../shared/compat),)
 export QUARTET_REFERENCE ?= $(abspath ../shared)
 endif
