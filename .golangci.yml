@@ -42,6 +42,10 @@ linters:
       dot-import-whitelist: [github.com/onsi/ginkgo/v2, github.com/onsi/gomega]
   exclusions:
     presets: [comments, std-error-handling]
+    rules:
+      # The linter cannot see that these implement a generic interface.
+      - linters: [unused]
+        text: '^func (Action|Component)\[S\]\.(header|run|teardown) is unused'
 
 formatters:
   enable: [gofmt, goimports]

@@ -99,7 +99,7 @@ func admitDryRun(ctx context.Context, cluster client.Client, given input) (compo
 	} else if err == nil {
 		object.Object["metadata"] = live.Object["metadata"]
 		object.SetLabels(labels.Merge(live.GetLabels(), given.GetLabels()))
-		object.SetAnnotations(labels.Merge(given.GetAnnotations(), live.GetAnnotations()))
+		object.SetAnnotations(labels.Merge(live.GetAnnotations(), given.GetAnnotations()))
 		err = cluster.Update(ctx, object, client.DryRunAll, strict)
 	}
 	if err != nil {

@@ -14,7 +14,6 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
-	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/config"
@@ -114,7 +113,7 @@ func (a *app) managerOptions(shard labels.Selector, given runFlags) manager.Opti
 		LeaderElectionID:              a.Name,
 		LeaderElectionReleaseOnCancel: true,
 		// The check is process-wide, and would refuse a second run of the command in one process.
-		Controller: config.Controller{SkipNameValidation: ptr.To(true)},
+		Controller: config.Controller{SkipNameValidation: new(true)},
 	}
 	options.Metrics.BindAddress = given.metrics
 	if namespace := a.overrides.Context.Namespace; namespace != "" {

@@ -9,7 +9,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	storagev1ac "k8s.io/client-go/applyconfigurations/storage/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/quartet-operators/quartet/shared/example/api"
 )
@@ -51,9 +50,11 @@ func service() part {
 
 func TestDriftIsRepaired(t *testing.T) {
 	for name, drift := range map[string]func(*corev1.Service){
-		"a changed value":      func(s *corev1.Service) { s.Spec.Selector = map[string]string{"app": "other"} },
-		"a changed list key":   func(s *corev1.Service) { s.Spec.Ports[0].Port = 81 },
-		"an added list item":   func(s *corev1.Service) { s.Spec.Ports = append(s.Spec.Ports, corev1.ServicePort{Name: "extra", Port: 82}) },
+		"a changed value":    func(s *corev1.Service) { s.Spec.Selector = map[string]string{"app": "other"} },
+		"a changed list key": func(s *corev1.Service) { s.Spec.Ports[0].Port = 81 },
+		"an added list item": func(s *corev1.Service) {
+			s.Spec.Ports = append(s.Spec.Ports, corev1.ServicePort{Name: "extra", Port: 82})
+		},
 		"an added field":       func(s *corev1.Service) { s.Spec.PublishNotReadyAddresses = true },
 		"a changed default":    func(s *corev1.Service) { s.Spec.SessionAffinity = corev1.ServiceAffinityClientIP },
 		"stripped labels":      func(s *corev1.Service) { s.Labels = nil },
@@ -112,7 +113,7 @@ func TestAnObjectWithAnotherControllerCannotBeHandedOver(t *testing.T) {
 	h := newHarness(t, page("a"))
 	theirs := &corev1.ConfigMap{ObjectMeta: h.meta("a")}
 	theirs.Annotations = map[string]string{"quartet.dev/adopt": "site"}
-	theirs.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "Deployment", Name: "other", UID: "1", Controller: ptr.To(true)}}
+	theirs.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "Deployment", Name: "other", UID: "1", Controller: new(true)}}
 	h.create(theirs)
 	h.pass()
 	h.Expect(h.condition("Stalled")).To(ContainSubstring("belongs to Deployment other"))

@@ -13,7 +13,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/config"
@@ -30,7 +29,7 @@ func (h *harness) startManager() manager.Manager {
 		NewCache:   component.NewCache(operatorName, labels.Everything(), &api.Website{}),
 		Cache:      cache.Options{DefaultNamespaces: map[string]cache.Config{h.key.Namespace: {}}},
 		Metrics:    server.Options{BindAddress: "0"},
-		Controller: config.Controller{SkipNameValidation: ptr.To(true)},
+		Controller: config.Controller{SkipNameValidation: new(true)},
 	})
 	h.Expect(err).NotTo(HaveOccurred())
 	reconciler, err := component.NewReconciler(h.definition, component.ClientsOf(mgr, operatorName))
@@ -43,13 +42,12 @@ func (h *harness) startManager() manager.Manager {
 	return mgr
 }
 
-func (h *harness) pageOf(name string) func() string {
-	return func() string {
-		if child := get[corev1.ConfigMap](h, name); child != nil && child.Labels["app.kubernetes.io/managed-by"] == operatorName {
-			return child.Data["page"]
-		}
-		return ""
+// servedPage is that of the child "a", if it exists and is labelled.
+func (h *harness) servedPage() string {
+	if child := get[corev1.ConfigMap](h, "a"); child != nil && child.Labels["app.kubernetes.io/managed-by"] == operatorName {
+		return child.Data["page"]
 	}
+	return ""
 }
 
 // requestsDuring returns the operator's requests, other than events, once it has come to rest and for the given time.
@@ -64,11 +62,11 @@ func TestWatchesRepairChildrenWithNoResync(t *testing.T) {
 	h := newHarness(t, page("a"))
 	h.startManager()
 	h.delete(get[corev1.ConfigMap](h, "a"))
-	h.Eventually(h.pageOf("a")).Should(Equal("one"))
+	h.Eventually(h.servedPage).Should(Equal("one"))
 	edit(h, "a", func(c *corev1.ConfigMap) { c.Data["page"] = "edited" })
-	h.Eventually(h.pageOf("a")).Should(Equal("one"))
+	h.Eventually(h.servedPage).Should(Equal("one"))
 	edit(h, "a", func(c *corev1.ConfigMap) { c.Labels = nil })
-	h.Eventually(h.pageOf("a")).Should(Equal("one"))
+	h.Eventually(h.servedPage).Should(Equal("one"))
 }
 
 func TestAResourceAtRestCostsNoRequest(t *testing.T) {
@@ -97,9 +95,9 @@ func TestReferencesAreNoticedAtOnceAndOthersNotCached(t *testing.T) {
 	source := &corev1.ConfigMap{ObjectMeta: h.meta("source"), Data: map[string]string{"page": "first"}}
 	source.Annotations = map[string]string{corev1.LastAppliedConfigAnnotation: "a copy of the data"}
 	h.create(source)
-	h.Eventually(h.pageOf("a")).Should(Equal("from first"))
+	h.Eventually(h.servedPage).Should(Equal("from first"))
 	edit(h, "source", func(c *corev1.ConfigMap) { c.Data["page"] = "second" })
-	h.Eventually(h.pageOf("a")).Should(Equal("from second"))
+	h.Eventually(h.servedPage).Should(Equal("from second"))
 	h.Expect(h.requestsDuring(500*time.Millisecond, func() {
 		edit(h, "site", func(s site) { s.Labels = map[string]string{"nudge": "1"} })
 	})).To(BeEmpty(), "unchanged content is not fetched again")
@@ -112,5 +110,5 @@ func TestReferencesAreNoticedAtOnceAndOthersNotCached(t *testing.T) {
 	h.Expect(metadata.ManagedFields).To(BeEmpty())
 
 	h.delete(source)
-	h.Eventually(h.pageOf("a")).Should(Equal("from "))
+	h.Eventually(h.servedPage).Should(Equal("from "))
 }

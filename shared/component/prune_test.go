@@ -204,12 +204,18 @@ func TestVolumesAndKeysOutliveTheResource(t *testing.T) {
 	h.Expect(h.condition("Ready")).To(HavePrefix("True"), "a resource of the same name takes them back")
 }
 
-func TestDeletingWithOrphansLeavesTheChildren(t *testing.T) {
-	h := newHarness(t, page("a"))
+func TestDeletingWithOrphansLeavesTheChildrenAndUndoesTheActions(t *testing.T) {
+	undone, step := false, gate("action", &outcome.Outcome{})
+	step.Teardown = func(context.Context, *component.Pass, site) (outcome.Outcome, error) {
+		undone = true
+		return outcome.Done(), nil
+	}
+	h := newHarness(t, step, page("a"))
 	h.pass()
 	h.delete(h.site(), client.PropagationPolicy(metav1.DeletePropagationOrphan))
 	h.pass()
 	h.Expect(h.site().Finalizers).To(ConsistOf(metav1.FinalizerOrphanDependents))
+	h.Expect(undone).To(BeTrue())
 	h.Expect(get[corev1.ConfigMap](h, "a")).NotTo(BeNil())
 }
 

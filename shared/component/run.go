@@ -45,10 +45,6 @@ func (r *run[S]) forward(ctx context.Context, registry Registry[S]) {
 
 // backward tears the steps down in reverse, as far as the first that is not done.
 func (r *run[S]) backward(ctx context.Context, registry Registry[S]) {
-	// Whoever deletes with --cascade=orphan wants everything left running.
-	if slices.Contains(r.owner.GetFinalizers(), metav1.FinalizerOrphanDependents) {
-		return
-	}
 	for _, step := range slices.Backward(registry) {
 		var result StepResult
 		result.Name, _ = step.header()
@@ -147,6 +143,10 @@ func (c Component[S]) prune(ctx context.Context, r *run[S]) (outcome.Outcome, er
 
 // teardown lists live, because a child that the cache has not seen yet would be left behind for good.
 func (c Component[S]) teardown(ctx context.Context, r *run[S]) (outcome.Outcome, error) {
+	// With --cascade=orphan, the garbage collector is about to release the children.
+	if slices.Contains(r.owner.GetFinalizers(), metav1.FinalizerOrphanDependents) {
+		return outcome.Done(), nil
+	}
 	leftovers, err := r.store.Leftovers(ctx, r.Live, r.owner, c.Name, r.kinds[c.Name], nil)
 	if err != nil {
 		return outcome.Done(), err

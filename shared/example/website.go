@@ -75,7 +75,9 @@ func requirePage(_ context.Context, _ *component.Pass, s state) (outcome.Outcome
 	return outcome.Done(), nil
 }
 
-func (s state) labels() map[string]string { return map[string]string{"example.quartet.dev/website": s.Name} }
+func (s state) labels() map[string]string {
+	return map[string]string{"example.quartet.dev/website": s.Name}
+}
 
 func renderPage(s state) ([]runtime.ApplyConfiguration, error) {
 	return []runtime.ApplyConfiguration{corev1ac.ConfigMap(s.Name+"-page", s.Namespace).WithData(map[string]string{pageKey: s.page})}, nil

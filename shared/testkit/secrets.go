@@ -124,7 +124,8 @@ func (w *World[R, S, M]) findLeak(now kubesim.Snapshot) error {
 // telltales are a value in base64, as a logger prints bytes, and line by line.
 func telltales(value []byte) (forms []string) {
 	if len(value) >= shortestSecret {
-		forms = []string{base64.StdEncoding.EncodeToString(value), strings.ReplaceAll(strings.Trim(fmt.Sprint(value), "[]"), " ", ",")}
+		numbers := strings.Trim(fmt.Sprintf("%d", value), "[]")
+		forms = []string{base64.StdEncoding.EncodeToString(value), numbers, strings.ReplaceAll(numbers, " ", ",")}
 	}
 	for line := range strings.Lines(string(value)) {
 		if line = strings.TrimSpace(line); len(line) >= shortestSecret && !strings.HasPrefix(line, "-----") {

@@ -10,7 +10,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -26,7 +25,7 @@ type Cluster struct {
 func (m *Mirror) InstallStorageClass(ctx context.Context) error {
 	return client.IgnoreAlreadyExists(m.Client.Create(ctx, &storagev1.StorageClass{
 		ObjectMeta:  metav1.ObjectMeta{Name: "simulated", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}},
-		Provisioner: "quartet.dev/simulated", AllowVolumeExpansion: ptr.To(true),
+		Provisioner: "quartet.dev/simulated", AllowVolumeExpansion: new(true),
 	}))
 }
 
@@ -129,7 +128,7 @@ func (c *Cluster) manageClaims(ctx context.Context, now Snapshot) error {
 }
 
 func (c *Cluster) delete(ctx context.Context, object client.Object, options ...client.DeleteOption) error {
-	options = append(options, client.Preconditions{UID: ptr.To(object.GetUID())})
+	options = append(options, client.Preconditions{UID: new(object.GetUID())})
 	return client.IgnoreNotFound(c.Client.Delete(ctx, object.DeepCopyObject().(client.Object), options...))
 }
 
