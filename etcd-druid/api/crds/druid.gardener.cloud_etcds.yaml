@@ -5060,7 +5060,7 @@ spec:
                         member gets a new one.
                       type: string
                     lastTransitionTime:
-                      description: Since when it has had that status.
+                      description: Since when it has had that status, for that reason.
                       format: date-time
                       type: string
                     name:

@@ -16,8 +16,8 @@ import (
 // none to protect, and a budget for it would only block node drains.
 func renderBudget(s State) ([]runtime.ApplyConfiguration, error) {
 	d, minAvailable := s.Design, 0
-	if pods := s.Cluster.Pods(); pods > 1 {
-		minAvailable = quorum.Quorum(pods)
+	if size := s.Cluster.Size(); size > 1 {
+		minAvailable = quorum.Quorum(size)
 	}
 	policy := policyv1.IfHealthyBudget
 	if metav1.HasAnnotation(s.Etcd.ObjectMeta, v1alpha1.AllowUnhealthyPodEvictionAnnotation) {

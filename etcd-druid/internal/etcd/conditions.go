@@ -57,7 +57,7 @@ func allMembersReady(status *v1alpha1.EtcdStatus) metav1.Condition {
 
 func allMembersUpdated(s State) metav1.Condition {
 	var behind []quorum.Slot
-	for _, slot := range s.Cluster.Slots[:s.Cluster.Pods()] {
+	for _, slot := range s.Cluster.Slots[:s.Cluster.Size()] {
 		if !slot.Pod.Exists || slot.Pod.Outdated {
 			behind = append(behind, slot)
 		}
@@ -78,7 +78,7 @@ func dataVolumesReady(s State, report component.Report) metav1.Condition {
 	if step := report.Step(stepStatefulSet).Outcome; step.Reason == component.ReasonVolumeNotExpandable {
 		return notReady(step.Reason, nameTheField(step).Message)
 	}
-	for _, slot := range s.Cluster.Slots[:s.Cluster.Pods()] {
+	for _, slot := range s.Cluster.Slots[:s.Cluster.Size()] {
 		switch claim := s.Workload.Claims[slot.Ordinal]; {
 		case slot.Claim.Lost:
 			return notReady("VolumeLost", "the volume of claim "+slot.Claim.Name+" no longer exists")

@@ -52,7 +52,7 @@ func (o *operator) decideTwice(ctx context.Context, pass *component.Pass, s Stat
 	if err != nil {
 		return outcome.Done(), err
 	}
-	reports := o.poller.Refresh(ctx, client.ObjectKeyFromObject(s.Etcd), w.agents())
+	reports := o.poller.Refresh(ctx, client.ObjectKeyFromObject(s.Etcd), w.pollTarget())
 	if fresh := decide(s.describeCluster(w, reports, time.Now())); !reflect.DeepEqual(fresh.Step, decision.Step) {
 		return decision.After(retryStepAfter), nil
 	}
@@ -61,7 +61,9 @@ func (o *operator) decideTwice(ctx context.Context, pass *component.Pass, s Stat
 	}
 	switch err := o.take(ctx, pass, s, w, *decision.Step); {
 	case errors.Is(err, quorum.ErrNotYet):
-		return outcome.Waiting(decision.Reason, "%s: %v", decision.Message, err).After(retryStepAfter), nil
+		return s.Cluster.Refused(decision, err).After(retryStepAfter), nil
+	case errors.Is(err, quorum.ErrDenied):
+		return outcome.Blocked("AccessDenied", "%s: %v. Give the root role to the common name of the certificate in spec.etcd.clientUrlTls.clientTLSSecretRef", decision.Message, err), nil
 	case err != nil:
 		return outcome.Done(), fmt.Errorf("%s: %w", decision.Message, err)
 	}

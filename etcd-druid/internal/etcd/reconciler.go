@@ -58,7 +58,7 @@ type operator struct {
 	settings config.EtcdControllerConfiguration
 	defaults images.Defaults
 	members  quorum.Members
-	poller   *poll.Poller[quorum.Agents, quorum.Reports]
+	poller   *poll.Poller[pollTarget, quorum.Reports]
 }
 
 // Define describes the Etcd kind.

@@ -62,11 +62,11 @@ type records struct {
 
 // readRecords falls back on the StatefulSet's copy of the accepted spec.
 func readRecords(etcd *v1alpha1.Etcd, acceptedCopy string) (result records, err error) {
-	damaged := func(annotation string, cause error) (records, error) {
-		return records{}, fmt.Errorf("the annotation %s has been damaged (%w). Remove it, and the operator writes it anew", annotation, cause)
+	damaged := func(annotation string, cause error) error {
+		return fmt.Errorf("the annotation %s has been damaged (%w). Remove it, and the operator writes it anew", annotation, cause)
 	}
 	if result.Accepted, err = decodeRecord[acceptedSpec](etcd, etcd.Annotations[acceptedAnnotation]); err != nil {
-		return damaged(acceptedAnnotation, err)
+		return records{}, damaged(acceptedAnnotation, err)
 	}
 	if result.Accepted == nil {
 		// A damaged copy is drift on a child, and is overwritten.
@@ -74,7 +74,7 @@ func readRecords(etcd *v1alpha1.Etcd, acceptedCopy string) (result records, err 
 	}
 	if result.Accepted != nil {
 		if err := checkSize(int(result.Accepted.Spec.Replicas)); err != nil {
-			return damaged(acceptedAnnotation, err)
+			return records{}, damaged(acceptedAnnotation, err)
 		}
 	}
 
@@ -86,12 +86,12 @@ func readRecords(etcd *v1alpha1.Etcd, acceptedCopy string) (result records, err 
 		}
 	}
 	if err != nil {
-		return damaged(intentAnnotation, err)
+		return records{}, damaged(intentAnnotation, err)
 	}
 
 	held, err := decodeRecord[[]string](etcd, etcd.Annotations[heldAnnotation])
 	if err != nil {
-		return damaged(heldAnnotation, err)
+		return records{}, damaged(heldAnnotation, err)
 	} else if held != nil {
 		result.Held = *held
 	}

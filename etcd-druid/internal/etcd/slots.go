@@ -38,10 +38,23 @@ func (s State) describeCluster(w workload, reports quorum.Reports, now time.Time
 				slot.Report = &report
 			}
 		}
+		if !slot.Pod.Exists {
+			slot.Pod.UnreadyFor = s.missingFor(slot.Name, now)
+		}
 		slot.Pod.Name, slot.Claim.Name = name, s.Design.claimName(ordinal)
 		cluster.Slots = append(cluster.Slots, slot)
 	}
 	return cluster
+}
+
+// missingFor goes by the status, since a pod that does not exist has no times of its own.
+func (s State) missingFor(name string, now time.Time) time.Duration {
+	for _, m := range s.Etcd.Status.Members {
+		if m.Name == name && m.Reason == reasonPodMissing {
+			return now.Sub(m.LastTransitionTime.Time)
+		}
+	}
+	return 0
 }
 
 func describeClaim(claim *corev1.PersistentVolumeClaim) quorum.Claim {

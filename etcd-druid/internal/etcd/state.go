@@ -60,11 +60,11 @@ func (o *operator) observe(ctx context.Context, view *component.View, etcd *v1al
 	}
 
 	var reports quorum.Reports
-	if agents := s.Workload.agents(); view.Mode == component.Reconciling && etcd.DeletionTimestamp == nil {
-		sample := o.poller.Track(client.ObjectKeyFromObject(etcd), agents, s.Design.Spec.Etcd.HeartbeatDuration.Duration)
+	if target := s.Workload.pollTarget(); view.Mode == component.Reconciling && etcd.DeletionTimestamp == nil {
+		sample := o.poller.Track(client.ObjectKeyFromObject(etcd), target, max(s.Design.Spec.Etcd.HeartbeatDuration.Duration, time.Second))
 		if sample != nil {
 			reports = sample.Result
-		} else if len(agents) > 0 {
+		} else if len(target.agents) > 0 {
 			return s, component.ErrNotObserved
 		}
 	}
@@ -72,6 +72,6 @@ func (o *operator) observe(ctx context.Context, view *component.View, etcd *v1al
 	return s, nil
 }
 
-func (o *operator) survey(ctx context.Context, agents quorum.Agents) quorum.Reports {
-	return quorum.Survey(ctx, o.members, agents)
+func (o *operator) survey(ctx context.Context, target pollTarget) quorum.Reports {
+	return quorum.Survey(ctx, o.members, target.agents)
 }

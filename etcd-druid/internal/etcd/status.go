@@ -14,6 +14,8 @@ import (
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
+const reasonPodMissing = "PodMissing"
+
 // writeStatus fills in the fields that Gardener's clients read, and returns the kind's own conditions.
 func writeStatus(etcd *v1alpha1.Etcd, s State, report component.Report) []metav1.Condition {
 	status, before, d := &etcd.Status, s.Etcd.Status, s.Design
@@ -25,7 +27,7 @@ func writeStatus(etcd *v1alpha1.Etcd, s State, report component.Report) []metav1
 	status.LastOperation = lastOperation(s, report, now)
 	status.LastErrors = lastErrors(before.LastErrors, report, now)
 	status.Etcd = &v1alpha1.CrossVersionObjectReference{APIVersion: "apps/v1", Kind: "StatefulSet", Name: d.Name}
-	status.Selector = ptr.To(d.memberLabels().String())
+	status.Selector = new(d.memberLabels().String())
 	status.LabelSelector = &metav1.LabelSelector{MatchLabels: d.memberLabels()}
 	if !s.Obstacle.Done() || report.Deleting {
 		// The members are not ours to judge, or are no longer watched.
@@ -36,7 +38,7 @@ func writeStatus(etcd *v1alpha1.Etcd, s State, report component.Report) []metav1
 
 	status.Members, status.Replicas, status.CurrentReplicas, status.ReadyReplicas = nil, 0, 0, 0
 	for _, slot := range s.Cluster.Slots {
-		if !slot.Pod.Exists && slot.Ordinal >= s.Cluster.Pods() {
+		if !slot.Pod.Exists && slot.Ordinal >= s.Cluster.Size() {
 			continue
 		}
 		entry := memberStatus(s.Cluster, slot, before.Members, now)
@@ -51,8 +53,8 @@ func writeStatus(etcd *v1alpha1.Etcd, s State, report component.Report) []metav1
 			status.ReadyReplicas++
 		}
 	}
-	status.Ready = ptr.To(s.Accepted != nil && status.Replicas == d.Spec.Replicas && status.ReadyReplicas == d.Spec.Replicas)
-	status.PeerURLTLSEnabled = ptr.To(s.Accepted != nil && d.Spec.Etcd.PeerURLTLS != nil)
+	status.Ready = new(s.Accepted != nil && status.Replicas == d.Spec.Replicas && status.ReadyReplicas == d.Spec.Replicas)
+	status.PeerURLTLSEnabled = new(s.Accepted != nil && d.Spec.Etcd.PeerURLTLS != nil)
 	status.StorageCapacity = s.Workload.largestClaim()
 	if id := s.Intent.ClusterID; id != 0 {
 		status.ClusterID = id.String()
@@ -64,17 +66,17 @@ func memberStatus(cluster quorum.Cluster, slot quorum.Slot, before []v1alpha1.Et
 	result := v1alpha1.EtcdMemberStatus{Name: slot.Name, LastTransitionTime: now}
 	result.Status, result.Reason = memberHealth(cluster, slot)
 	if entry, listed := cluster.Members()[slot.Ordinal]; listed {
-		result.ID, result.Role = ptr.To(entry.ID.String()), ptr.To(v1alpha1.EtcdRoleMember)
+		result.ID, result.Role = new(entry.ID.String()), new(v1alpha1.EtcdRoleMember)
 		if entry.Learner {
-			result.Role = ptr.To(v1alpha1.EtcdRoleLearner)
+			result.Role = new(v1alpha1.EtcdRoleLearner)
 		} else if slot.Report != nil && slot.Report.Leader && slot.Report.Serving() {
-			result.Role = ptr.To(v1alpha1.EtcdRoleLeader)
+			result.Role = new(v1alpha1.EtcdRoleLeader)
 		}
 	} else if slot.Report != nil && slot.Report.ID != 0 {
-		result.ID = ptr.To(slot.Report.ID.String())
+		result.ID = new(slot.Report.ID.String())
 	}
 	for _, old := range before {
-		if old.Name == result.Name && old.Status == result.Status {
+		if old.Name == result.Name && old.Status == result.Status && old.Reason == result.Reason {
 			result.LastTransitionTime = old.LastTransitionTime
 		}
 	}
@@ -85,6 +87,8 @@ func memberHealth(cluster quorum.Cluster, slot quorum.Slot) (v1alpha1.MemberHeal
 	switch report := slot.Report; {
 	case cluster.Healthy(slot) && slot.Pod.Ready:
 		return v1alpha1.MemberReady, "Serving"
+	case !slot.Pod.Exists:
+		return v1alpha1.MemberNotReady, reasonPodMissing
 	case !slot.Pod.Started || slot.Pod.Terminating || cluster.Healthy(slot):
 		return v1alpha1.MemberNotReady, "ContainersNotReady"
 	case report == nil && slot.Pod.UnreadyFor > cluster.Patience:

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/images"
@@ -125,19 +126,27 @@ func checkSecretNamespaces(d design) (problems field.ErrorList) {
 	return problems
 }
 
-// checkPeerChange keeps members from losing each other: if several restarted together with a new peer
-// port or scheme, none would know the others' addresses, and there would be no quorum to tell them.
+// checkPeerChange keeps members from losing each other. Their addresses are in the member list, which
+// takes a quorum to change, so no edit may take away one that is known to work.
 func checkPeerChange(s State, next design) (problems field.ErrorList) {
 	if s.Accepted == nil || s.Intent.Size <= 1 {
 		return nil
 	}
-	const remedy = "cannot change while the cluster has several members. Revert it; or scale to 1, change it, and scale out again"
-	before, after := newDesign(s.Etcd, *s.Accepted).agentConfig().Peer, next.agentConfig().Peer
-	if before.Port != after.Port {
-		problems = append(problems, problem(etcdPath.Child("serverPort"), remedy))
+	const remedy = "while the cluster has several members. Revert it; or scale to 1, change it, and scale out again"
+	before, after := newDesign(s.Etcd, *s.Accepted).agentConfig(), next.agentConfig()
+	if before.Peer.Port != after.Peer.Port {
+		problems = append(problems, problem(etcdPath.Child("serverPort"), "cannot change "+remedy))
 	}
-	if before.TLS != after.TLS {
-		problems = append(problems, problem(etcdPath.Child("peerUrlTls"), "whether peers use TLS "+remedy))
+	if before.Peer.TLS != after.Peer.TLS {
+		problems = append(problems, problem(etcdPath.Child("peerUrlTls"), "whether peers use TLS cannot change "+remedy))
+	}
+	for ordinal := range s.Intent.Size {
+		pod := next.podName(ordinal)
+		urls := sets.New(after.PeerURLs(pod)...)
+		if !urls.Has(after.Peer.URL(pod+"."+after.Domain)) && !urls.HasAll(before.PeerURLs(pod)...) {
+			at := etcdPath.Child("additionalAdvertisedURLs", "peerURLs")
+			return append(problems, problem(at, "with overrideDefaultURL, %s cannot lose a peer URL "+remedy, after.Name(pod)))
+		}
 	}
 	return problems
 }

@@ -90,15 +90,25 @@ func hasContainer(containers []corev1.Container, name string) bool {
 	return slices.ContainsFunc(containers, func(c corev1.Container) bool { return c.Name == name })
 }
 
-// agents leaves out the pods whose agent cannot be listening yet.
-func (w workload) agents() quorum.Agents {
-	agents := quorum.Agents{}
+// pollTarget is whom to poll. A change to it brings the next poll forward.
+type pollTarget struct {
+	agents quorum.Agents
+	// readyPods is here because the kubelet notices a change of health sooner than a slow poll.
+	readyPods int
+}
+
+// pollTarget leaves out the pods whose agent cannot be listening yet.
+func (w workload) pollTarget() pollTarget {
+	target := pollTarget{agents: quorum.Agents{}}
 	for _, pod := range w.Pods {
 		if address, ok := addressOf(pod, reportPort); ok && mayAnswer(pod) {
-			agents[string(pod.UID)] = address
+			target.agents[string(pod.UID)] = address
+		}
+		if podCondition(pod, corev1.PodReady).Status == corev1.ConditionTrue {
+			target.readyPods++
 		}
 	}
-	return agents
+	return target
 }
 
 // addressOf takes the port from the pod, which may be of an earlier spec.

@@ -21,7 +21,7 @@ func (c Cluster) Founded() bool {
 // authorise allows a new cluster only once every volume has been seen empty. Silence is not emptiness.
 func (c Cluster) authorise() Decision {
 	var unseen outcome.Outcome
-	for _, slot := range c.Slots[:c.Pods()] {
+	for _, slot := range c.Slots[:c.Size()] {
 		if !slot.idle() || !sameURLs(slot.Report.PeerURLs, slot.PeerURLs) {
 			unseen = outcome.Worst(unseen, c.explain(slot))
 		}

@@ -28,6 +28,9 @@ const (
 // ErrNotYet is etcd's refusal of a change that it will accept once its members have caught up.
 var ErrNotYet = errors.New("etcd is not ready for that yet")
 
+// ErrDenied is etcd's refusal of a caller, when its own authentication is on.
+var ErrDenied = errors.New("etcd's authentication refuses the operator")
+
 // Members is the way to a cluster's agents and servers.
 type Members interface {
 	// Report asks the agent at host:port.
@@ -96,7 +99,7 @@ func (Network) Change(ctx context.Context, server Server, step Step) error {
 	cluster := etcdserverpb.NewClusterClient(conn)
 	list, err := cluster.MemberList(ctx, &etcdserverpb.MemberListRequest{Linearizable: true})
 	if err != nil {
-		return fmt.Errorf("listing the members: %w", rpctypes.Error(err))
+		return fmt.Errorf("listing the members: %w", classify(rpctypes.Error(err)))
 	}
 	if !sameMembers(list.GetMembers(), step.Expect) {
 		return fmt.Errorf("%w: the member list has changed", ErrNotYet)
@@ -123,8 +126,12 @@ func classify(err error) error {
 		rpctypes.ErrUnhealthy, rpctypes.ErrMemberNotEnoughStarted, rpctypes.ErrMemberLearnerNotReady,
 		rpctypes.ErrNotLeader, rpctypes.ErrLeaderChanged, rpctypes.ErrNoLeader,
 	}
-	if slices.ContainsFunc(passing, func(known error) bool { return errors.Is(err, known) }) {
+	denials := []error{rpctypes.ErrUserEmpty, rpctypes.ErrUserNotFound, rpctypes.ErrPermissionDenied}
+	switch is := func(known error) bool { return errors.Is(err, known) }; {
+	case slices.ContainsFunc(passing, is):
 		return fmt.Errorf("%w: %w", ErrNotYet, err)
+	case slices.ContainsFunc(denials, is):
+		return fmt.Errorf("%w: %w", ErrDenied, err)
 	}
 	return err
 }

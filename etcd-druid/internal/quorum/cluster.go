@@ -80,23 +80,6 @@ type Pod struct {
 	Order member.Order
 }
 
-// Pods is how many pods must run: those of the spec, and those of members that have yet to be removed.
-func (c Cluster) Pods() int {
-	if c.Replicas == 0 {
-		return 0
-	}
-	pods := max(c.Replicas, c.Intent.Size)
-	if c.Intent.Size == 0 {
-		// With no record, any volume may hold a member, and has to be looked at.
-		for _, slot := range c.Slots {
-			if slot.Claim.Bound {
-				pods = max(pods, slot.Ordinal+1)
-			}
-		}
-	}
-	return pods
-}
-
 // Quorum is the smallest majority of so many voters.
 func Quorum(voters int) int { return voters/2 + 1 }
 

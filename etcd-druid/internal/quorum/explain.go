@@ -16,10 +16,13 @@ func (c Cluster) explain(slot Slot) outcome.Outcome {
 	overdue := pod.UnreadyFor > c.Patience
 	switch {
 	case !pod.Exists:
-		return outcome.Waiting("PodMissing", "waiting for pod %s to be created; if that lasts, see the StatefulSet's events", pod.Name)
+		return stuckIf(overdue, outcome.Waiting("PodMissing", "waiting for pod %s to be created", pod.Name), "The StatefulSet's events say why it is not")
 	case pod.Terminating:
 		return stuckIf(overdue, outcome.Waiting("MemberStopping", "waiting for pod %s to stop", pod.Name),
 			"If its node is gone for good, delete the node, and claim "+slot.Claim.Name+" if the volume went with it")
+	case report == nil && pod.Trouble != "" && !pod.Scheduled:
+		return stuckIf(overdue, outcome.Waiting("PodNotRunning", "pod %s does not run: %s", pod.Name, pod.Trouble),
+			"Make room for it, or revert the edit that brought this. If its volume was on a node that is gone for good, delete claim "+slot.Claim.Name+" and the pod")
 	case report == nil && pod.Trouble != "":
 		return stuckIf(pod.Fatal || overdue, outcome.Waiting("PodNotRunning", "pod %s does not run: %s", pod.Name, pod.Trouble),
 			"Remove the cause, or revert the edit that brought it")
@@ -35,7 +38,7 @@ func (c Cluster) explain(slot Slot) outcome.Outcome {
 		return stuckIf(report.Volume != member.VolumeEmpty && pod.UnreadyFor > electionGrace || overdue,
 			outcome.Waiting("EtcdFailing", "etcd fails in pod %s: %s", pod.Name, report.Problem), "Remove the cause, or revert the edit that brought it")
 	case report.Learner:
-		return outcome.Waiting(reasonJoining, "waiting for learner %s to catch up", slot.Name)
+		return stuckIf(overdue, outcome.Waiting(reasonJoining, "waiting for learner %s to catch up", slot.Name), "If its log shows no progress, check that the members can reach each other")
 	case report.Volume == member.VolumeEmpty:
 		return outcome.Waiting(reasonJoining, "%s waits to join the cluster", slot.Name)
 	case !report.Serving():
@@ -43,6 +46,12 @@ func (c Cluster) explain(slot Slot) outcome.Outcome {
 			"Check its log, the peer certificates, and that the members can reach each other")
 	}
 	return outcome.Waiting("MemberStarting", "waiting for pod %s to pass its readiness probe", pod.Name)
+}
+
+// Refused is the outcome of a decision whose step etcd will not take yet.
+func (c Cluster) Refused(decision Decision, refusal error) outcome.Outcome {
+	waiting := outcome.Waiting(decision.Reason, "%s: %v", decision.Message, refusal)
+	return stuckIf(c.Slots[decision.Step.Ordinal].Pod.UnreadyFor > c.Patience, waiting, "The operator goes on trying; the members' logs say why etcd refuses")
 }
 
 func stuckIf(stuck bool, waiting outcome.Outcome, remedy string) outcome.Outcome {
@@ -54,17 +63,12 @@ func stuckIf(stuck bool, waiting outcome.Outcome, remedy string) outcome.Outcome
 
 // explainNoQuorum tells a quorum that may come back from one whose volumes are gone.
 func (c Cluster) explainNoQuorum() outcome.Outcome {
-	pods := c.Slots[:c.Pods()]
-	gone := func(s Slot) bool {
-		return s.Claim.Lost || s.holds(member.VolumeDamaged) || s.idle() && !c.isUnstartedFounder(s)
-	}
-	settled := func(s Slot) bool { return gone(s) || s.running() && s.Pod.UnreadyFor > electionGrace }
-
+	pods := c.Slots[:c.Size()]
 	var cause, damage outcome.Outcome
 	for _, slot := range pods {
 		if slot.holds(member.VolumeDamaged) {
 			damage = outcome.Worst(damage, c.explain(slot))
-		} else if !gone(slot) && !slot.running() {
+		} else if !c.isGone(slot) && !slot.running() {
 			cause = outcome.Worst(cause, c.explain(slot))
 		}
 	}
@@ -73,15 +77,15 @@ func (c Cluster) explainNoQuorum() outcome.Outcome {
 			cause = outcome.Worst(cause, c.explain(slot))
 		}
 	}
-	lost := count(pods, gone)
+	lost := count(pods, c.isGone)
 	switch {
 	case count(pods, Slot.idle) == len(pods) && lost == len(pods):
 		return outcome.Blocked("AllVolumesEmpty", "this cluster has been founded before, and now all its volumes are empty. It is not founded again, which would hide the loss. Put the volumes back, or delete the Etcd and create it again to start afresh")
-	case len(pods)-lost < Quorum(len(pods)) && count(pods, settled) == len(pods):
+	case len(pods)-lost < Quorum(len(pods)) && count(pods, c.hasHadItsChance) == len(pods):
 		if !damage.Done() {
 			damage.Message = " (" + damage.Message + ")"
 		}
-		return outcome.Blocked("QuorumLost", "%d of %d volumes are empty, damaged or gone%s, so no quorum can form. The others are left as they are. Put the volumes back, or restore from a snapshot",
+		return outcome.Blocked("QuorumLost", "%d of %d volumes are empty, damaged or gone%s, so no quorum can form. The others are left as they are. Put the volumes back. Failing that, save what a survivor has with etcdctl snapshot save",
 			lost, len(pods), damage.Message)
 	}
 	return outcome.Worst(cause, damage, outcome.Waiting("MemberStarting", "waiting for a quorum"))

@@ -60,7 +60,7 @@ func (c Cluster) fence(slot Slot) Decision {
 // adopt records the cluster's ID at its first quorum. On volumes that were found with data, it waits to
 // have seen most of them, in case the first to serve is a stray.
 func (v *view) adopt() Decision {
-	pods := v.Slots[:v.Pods()]
+	pods := v.Slots[:v.Size()]
 	seen := count(pods, func(s Slot) bool { return s.Report != nil && s.Report.Volume != member.VolumeUnknown })
 	if mismatch := v.Mismatch(); !mismatch.Done() {
 		return wait(mismatch)
@@ -73,6 +73,10 @@ func (v *view) adopt() Decision {
 // updateIntent keeps the record in step with the member list.
 func (v *view) updateIntent() Decision {
 	intent := Intent{Founding: v.Intent.Founding, ClusterID: v.source.clusterID(), Size: v.Replicas}
+	if v.soleVoterIsMoving() {
+		// A cluster of one may still revert the move, which a larger one may not.
+		intent.Size = 1
+	}
 	for ordinal := range v.entries {
 		intent.Size = max(intent.Size, ordinal+1)
 	}

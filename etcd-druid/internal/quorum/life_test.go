@@ -29,8 +29,10 @@ type life struct {
 	// broken is a revision whose image cannot be pulled.
 	broken int
 	intent quorum.Intent
-	slots  [mostSlots]lifeSlot
-	serial int
+	// recordIsOld excuses members that have no pod for a while.
+	recordIsOld bool
+	slots       [mostSlots]lifeSlot
+	serial      int
 	// steps are those taken, other than records, as "Verb ordinal".
 	steps []string
 }
@@ -160,6 +162,9 @@ func (l *life) check() {
 	if err := l.model.Harm(); err != nil {
 		l.t.Fatalf("%v", err)
 	}
+	if l.recordIsOld {
+		return
+	}
 	pods := l.observe().Pods()
 	for _, peer := range l.model.Members() {
 		for ordinal := pods; ordinal < mostSlots && l.replicas > 0; ordinal++ {
@@ -185,8 +190,15 @@ func (l *life) round() {
 func (l *life) run() []string {
 	l.t.Helper()
 	l.steps = nil
-	for range 120 {
-		l.round()
+	// The model's longest wait, for etcd to trust its connections, is well within this.
+	const quietRounds = 10
+	for round, quiet := 0, 0; round < 200 && quiet < quietRounds; round++ {
+		before := fmt.Sprint(l.slots, l.intent, l.steps)
+		if l.round(); before == fmt.Sprint(l.slots, l.intent, l.steps) {
+			quiet++
+		} else {
+			quiet = 0
+		}
 	}
 	return l.steps
 }

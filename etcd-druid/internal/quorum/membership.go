@@ -18,7 +18,7 @@ const (
 // Membership decides the next step towards a healthy voter in each of the spec's slots, and no others.
 func Membership(c Cluster) Decision {
 	if c.Replicas == 0 {
-		return each(c.Slots, awaitStop)()
+		return wait(outcome.Worst(c.mayHibernate(), each(c.Slots, awaitStop)().Outcome))
 	}
 	if !c.Founded() || c.foundingIsObsolete() {
 		return c.authorise()
@@ -83,7 +83,9 @@ func (v *view) removeIfLost(slot Slot) Decision {
 }
 
 func (v *view) remove(slot Slot, reason, because string) Decision {
-	if !v.maySpare(slot) {
+	if !v.maySpare(slot) && v.serves(slot) && slot.holds(member.VolumeDamaged) {
+		return wait(outcome.Blocked("DataDamaged", "member %s still serves, but will not start again%s, and the cluster cannot do without it. Keep its pod running, take a snapshot, and raise spec.replicas to at least 3", slot.Name, because))
+	} else if !v.maySpare(slot) {
 		return wait(outcome.Waiting(reason, "member %s has to be removed%s, but too few of the others are healthy", slot.Name, because))
 	}
 	if v.serves(slot) {
@@ -126,7 +128,7 @@ func (v *view) advanceLearner(slot Slot) Decision {
 	case !entry.Learner:
 	case slot.idle() && entry.Name == "":
 		return order(slot, member.Order{Verb: member.Join, InitialCluster: v.initialCluster()}, reasonJoining, "starting %s as a learner", slot.Name)
-	case slot.holds(member.VolumeData) && slot.Report.ID == entry.ID && slot.running() && entry.Name != "" && !slot.Pod.Terminating:
+	case slot.holds(member.VolumeData) && slot.Report.ID == entry.ID && slot.Report.Learner && slot.Report.Problem == "" && entry.Name != "" && !slot.Pod.Terminating:
 		return take(v.call(Promote, slot), reasonJoining, "promoting learner %s", slot.Name)
 	}
 	return Decision{}
@@ -139,6 +141,10 @@ func (v *view) addIfMissing(slot Slot) Decision {
 	if v.hasLearner() || v.soleVoterIsMoving() || !sameURLs(slot.Report.PeerURLs, slot.PeerURLs) {
 		return Decision{}
 	}
+	// etcd would refuse, and asking it again and again would only hide which member is down.
+	if serving := count(v.Slots, v.serves); serving < v.voters() && serving < Quorum(v.voters()+1) {
+		return Decision{}
+	}
 	step := v.call(AddLearner, slot)
 	step.PeerURLs = slot.PeerURLs
 	return take(step, reasonJoining, "adding %s as a learner", slot.Name)
@@ -149,13 +155,13 @@ func (v *view) soleVoterIsMoving() bool {
 	return v.voters() == 1 && !sameURLs(v.entries[v.source.Ordinal].PeerURLs, v.source.PeerURLs)
 }
 
-// removeVoter shrinks the cluster only when every member that stays has a vote.
+// removeVoter shrinks the cluster only when every member that stays has a vote, and a volume that will last.
 func (v *view) removeVoter(slot Slot) Decision {
 	if _, listed := v.entries[slot.Ordinal]; !listed {
 		return Decision{}
 	}
 	for _, staying := range v.Slots[:v.Replicas] {
-		if entry, listed := v.entries[staying.Ordinal]; !listed || entry.Learner {
+		if entry, listed := v.entries[staying.Ordinal]; !listed || entry.Learner || staying.Claim.Deleted {
 			return Decision{}
 		}
 	}

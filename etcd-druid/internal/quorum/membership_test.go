@@ -2,6 +2,7 @@ package quorum_test
 
 import (
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 
@@ -169,4 +170,59 @@ func TestAnAnswerFromAnotherPodIsIgnored(t *testing.T) {
 	model.Start(quorumtest.Pod{UID: "right", Host: "b", Volume: "w"})
 	reports := quorum.Survey(t.Context(), model, quorum.Agents{"predecessor": "a:1", "right": "b:1", "silent": "c:1"})
 	NewWithT(t).Expect(reports).To(And(HaveLen(1), HaveKey("right")))
+}
+
+func TestAnOldRecordCostsNoMember(t *testing.T) {
+	for _, hibernated := range []bool{false, true} {
+		g, l := running(t, 3)
+		if hibernated {
+			l.scale(0)
+		}
+		l.intent.Size, l.recordIsOld = 1, hibernated
+		g.Expect(l.scale(1)).To(ContainElements("MemberRemoved 1", "MemberRemoved 2"))
+	}
+}
+
+func TestScalingInFirstReplacesADeletedClaimThatWouldStay(t *testing.T) {
+	g, l := running(t, 3)
+	l.slots[0].claimDeleted = true
+	g.Expect(l.scale(1)[:4]).To(Equal([]string{"MemberRestarted 0", "MemberRemoved 0", "LearnerAdded 0", "LearnerPromoted 0"}))
+}
+
+func TestHibernatingDoesNotReleaseADeletedClaim(t *testing.T) {
+	g, l := running(t, 1)
+	l.slots[0].claimDeleted, l.replicas = true, 0
+	l.run()
+	g.Expect(l.observe().Quorate()).To(BeTrue())
+	g.Expect(l.verdict()).To(blocked("VolumeDeleted", "stopping pod etcd-0 would lose it"))
+	l.scale(3)
+	l.scale(0)
+}
+
+func TestScalingOutWithAMemberDownNamesThatMember(t *testing.T) {
+	g, l := running(t, 3)
+	l.stopNode(1)
+	l.replicas = 5
+	l.run()
+	c := l.observe()
+	c.Patience = time.Second
+	g.Expect(quorum.Membership(c).Step).To(BeNil())
+	g.Expect(quorum.Membership(c).Outcome).To(blocked("MemberUnreachable", "pod etcd-1"))
+}
+
+func TestALoneMemberThatOutlivesItsFilesIsAnEmergency(t *testing.T) {
+	g, l := running(t, 1)
+	c := l.observe()
+	c.Slots[0].Report.Volume, c.Slots[0].Pod.Outdated = member.VolumeDamaged, true
+	g.Expect(quorum.Membership(c).Outcome).To(blocked("DataDamaged", "take a snapshot"))
+	g.Expect(quorum.Rollout(c).Step).To(BeNil())
+}
+
+func TestAMemberThatLeftOutOfOrderHoldsUpNoReplacement(t *testing.T) {
+	_, l := running(t, 5)
+	l.model.Stop(l.slots[0].uid)
+	l.slots[0].claimLost, l.replicas = true, 3
+	l.stopNode(3)
+	l.operate(quorum.Membership)
+	l.calm()
 }

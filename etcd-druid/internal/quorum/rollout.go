@@ -11,14 +11,16 @@ const reasonRolling = "RollingUpdate"
 
 // Rollout decides which pod to restart next: one at a time, the unhealthy first and the leader last.
 func Rollout(c Cluster) Decision {
-	stale := slices.DeleteFunc(slices.Clone(c.Slots[:c.Pods()]), func(s Slot) bool { return !s.stale() })
-	if len(stale) == 0 {
+	stale := slices.DeleteFunc(slices.Clone(c.Slots[:c.Size()]), func(s Slot) bool { return !s.stale() })
+	if len(stale) == 0 || c.Replicas == 0 {
 		return Decision{}
 	}
 	slices.Reverse(stale)
 	v := c.view()
 	obstacle := c.lastRestart(v)
-	unhealthy := slices.DeleteFunc(slices.Clone(stale), func(s Slot) bool { return !s.knownUnhealthy() || !mayLoseVolume(v, s).Done() })
+	unhealthy := slices.DeleteFunc(slices.Clone(stale), func(s Slot) bool {
+		return !s.knownUnhealthy() || v != nil && v.mayHoldQuorum(s) || !mayLoseVolume(v, s).Done()
+	})
 	// A pod that cannot run has nothing to lose, and the edit may be its cure.
 	if i := slices.IndexFunc(unhealthy, Slot.broken); i >= 0 {
 		return restart(unhealthy[i])
@@ -29,7 +31,7 @@ func Rollout(c Cluster) Decision {
 	if len(unhealthy) > 0 {
 		return restart(unhealthy[0])
 	}
-	if membership := Membership(c); v == nil || !membership.Done() && !v.soleVoterMayMove(membership) {
+	if v == nil || Membership(c).Step != nil || !v.isWhole() {
 		return wait(outcome.Waiting(reasonRolling, "%s waits for its restart until all members are healthy", stale[0].Pod.Name))
 	}
 	return v.restartHealthy(stale)
@@ -64,15 +66,26 @@ func (v *view) restartHealthy(stale []Slot) Decision {
 	return restart(slot)
 }
 
-// soleVoterMayMove lets a lone member restart although the members that wait for that are missing.
-func (v *view) soleVoterMayMove(membership Decision) bool {
-	return v.soleVoterIsMoving() && membership.Step == nil && v.Healthy(v.source)
+// isWhole is true if every member is a ready voter, and none is missing. A lone member that has to
+// restart before any can join counts too.
+func (v *view) isWhole() bool {
+	ready := func(s Slot) bool { return v.Healthy(s) && s.Pod.Ready }
+	return count(v.Slots, ready) == len(v.members()) && (count(v.Slots[:v.Replicas], ready) == v.Replicas || v.soleVoterIsMoving())
+}
+
+// mayHoldQuorum is true of a voter that runs without serving yet, if those that serve are too few by themselves.
+func (v *view) mayHoldQuorum(slot Slot) bool {
+	entry, listed := v.entries[slot.Ordinal]
+	return listed && !entry.Learner && slot.running() && count(v.Slots, v.serves) < Quorum(v.voters())
 }
 
 // lastRestart is done once every pod of the new revision has proved itself. Until then the revision
 // may be bad, and must not spread.
 func (c Cluster) lastRestart(v *view) (result outcome.Outcome) {
-	for _, slot := range c.Slots[:c.Pods()] {
+	for _, slot := range c.Slots[:c.Size()] {
+		if v != nil && v.hasLeft(slot) {
+			continue
+		}
 		// Without a quorum no member is healthy, and starting is all that can be asked.
 		started := slot.Report != nil && slot.Report.Problem == "" && (slot.holds(member.VolumeEmpty) || v == nil && slot.running())
 		if !slot.stale() && (slot.Pod.Terminating || !c.Healthy(slot) && !started) {

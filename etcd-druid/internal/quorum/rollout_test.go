@@ -48,3 +48,23 @@ func TestTheUnhealthyGoFirstEvenWithoutAQuorum(t *testing.T) {
 	g.Expect(l.run()[:2]).To(ConsistOf("MemberRestarted 0", "MemberRestarted 1"))
 	l.expectSettled()
 }
+
+func TestAVoterThatDoesNotServeYetMayHoldTheQuorum(t *testing.T) {
+	g, l := running(t, 3)
+	l.stopNode(0)
+	l.revision++
+	c := l.observe()
+	c.Slots[1].Report.Members, c.Slots[1].Pod.Ready = nil, false
+	g.Expect(quorum.Rollout(c).Step).To(BeNil())
+}
+
+func TestMembersThatRunWithAProblemRestartOneAtATime(t *testing.T) {
+	g, l := running(t, 3)
+	l.revision++
+	l.deletePod(2)
+	c := l.observe()
+	for i := range 2 {
+		c.Slots[i].Report.Members, c.Slots[i].Report.Problem, c.Slots[i].Pod.Ready = nil, "the certificate has expired", false
+	}
+	g.Expect(quorum.Rollout(c).Step).To(BeNil())
+}

@@ -63,6 +63,12 @@ func (v *view) voters() int {
 
 func (v *view) hasLearner() bool { return v.voters() < len(v.members()) }
 
+// hasLeft is true of a slot that was scaled away ahead of a higher one, and so still has its pod.
+func (v *view) hasLeft(slot Slot) bool {
+	_, listed := v.entries[slot.Ordinal]
+	return !listed && slot.Ordinal >= v.Replicas
+}
+
 // maySpare reports whether the voters that stay would be a healthy quorum without the slot's member.
 func (v *view) maySpare(slot Slot) bool {
 	if entry, listed := v.entries[slot.Ordinal]; !listed || entry.Learner {

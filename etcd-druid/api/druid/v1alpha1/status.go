@@ -82,7 +82,7 @@ type EtcdMemberStatus struct {
 	Status MemberHealth `json:"status"`
 	// The cause of that status, as one CamelCase word.
 	Reason string `json:"reason"`
-	// Since when it has had that status.
+	// Since when it has had that status, for that reason.
 	LastTransitionTime metav1.Time `json:"lastTransitionTime"`
 }
 
