@@ -1,25 +1,19 @@
 package testkit
 
 import (
-	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/internal/kubesim"
 )
 
-const (
-	marker = "MARKER-planted-in-a-Secret"
-	// A shorter value, such as a user's name, could turn up anywhere by chance.
-	shortestSecret = 12
-)
+const marker = "MARKER-planted-in-a-Secret"
 
 // searchSecrets looks for every Secret's content in all other objects, the events and the log. It plays
 // each scenario with a marker added to its Secrets, and then puts the marker in place of each value in
@@ -31,7 +25,7 @@ func searchSecrets[R component.Resource, S any, M Model](w *World[R, S, M], _ *c
 		if err := w.reset(); err != nil {
 			return "", err
 		}
-		w.journal.observer = w.findLeak
+		w.journal.observer = (&leakFinder{journal: w.journal, seen: sets.New[string]()}).look
 		for index := range scenario.steps() {
 			_, err := w.play(scenario, index)
 			// Spoiling takes long, and goes through the same code after every step.
@@ -95,42 +89,4 @@ func (w *World[R, S, M]) setSecret(secret *corev1.Secret, key string, value []by
 		}
 	}
 	return w.checkInvariants()
-}
-
-func (w *World[R, S, M]) findLeak(now kubesim.Snapshot) error {
-	places := map[string]string{"an event": strings.Join(w.journal.events, "\n"), "the log": strings.Join(w.journal.logs, "\n")}
-	for _, object := range now.All() {
-		if _, isSecret := object.(*corev1.Secret); !isSecret {
-			text, err := json.Marshal(object)
-			if err != nil {
-				return err
-			}
-			places[kubesim.Name(object)] = string(text)
-		}
-	}
-	for _, secret := range kubesim.OfType[*corev1.Secret](now) {
-		for _, key := range slices.Sorted(maps.Keys(secret.Data)) {
-			forms := telltales(secret.Data[key])
-			for _, place := range slices.Sorted(maps.Keys(places)) {
-				if slices.ContainsFunc(forms, func(form string) bool { return strings.Contains(places[place], form) }) {
-					return fmt.Errorf("key %s of Secret %s appears in %s", key, secret.Name, place)
-				}
-			}
-		}
-	}
-	return nil
-}
-
-// telltales are a value in base64, as a logger prints bytes, and line by line.
-func telltales(value []byte) (forms []string) {
-	if len(value) >= shortestSecret {
-		numbers := strings.Trim(fmt.Sprintf("%d", value), "[]")
-		forms = []string{base64.StdEncoding.EncodeToString(value), numbers, strings.ReplaceAll(numbers, " ", ",")}
-	}
-	for line := range strings.Lines(string(value)) {
-		if line = strings.TrimSpace(line); len(line) >= shortestSecret && !strings.HasPrefix(line, "-----") {
-			forms = append(forms, line)
-		}
-	}
-	return forms
 }
