@@ -71,8 +71,12 @@ func (a *app) read(command *cobra.Command, files []string, namespace string) ([]
 	for _, kind := range kinds {
 		wanted = append(wanted, fmt.Sprintf("kind %s with apiVersion %s", kind.gvk.Kind, kind.gvk.GroupVersion()))
 		for _, object := range overlay.Objects {
-			if object.GroupVersionKind() != kind.gvk {
+			// Another operator's kind of the same name is not a slip of the pen.
+			given := object.GroupVersionKind()
+			if !strings.EqualFold(given.Kind, kind.gvk.Kind) || given.Group != "" && !strings.EqualFold(given.Group, kind.gvk.Group) {
 				continue
+			} else if given != kind.gvk {
+				return nil, overlay, fmt.Errorf("%s %s: write it as %s", given.Kind, object.GetName(), wanted[len(wanted)-1])
 			}
 			if kind.Namespaced && object.GetNamespace() == "" {
 				object.SetNamespace(namespace)

@@ -51,14 +51,15 @@ func TestRenderReadsFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestRenderNamesWhatIsWrong(t *testing.T) {
 	for input, complaint := range map[string]string{
-		manifest("{page: a, replica: 2}"):                    "spec.replica: unknown field",
-		manifest("{page: a, replicas: two}"):                 "spec.replicas",
-		manifest("{page: a, replicas: 0}"):                   "spec.replicas",
-		manifest("{page: a, page: b}"):                       `key "page" already set`,
-		manifest("{page: a, pageFrom: b}"):                   "set either page or pageFrom",
-		manifest("{pageFrom: missing}"):                      "spec.pageFrom: there is no ConfigMap missing",
-		manifest("{page: a}") + "---\nname: x\n":             "document 2: it is not a Kubernetes object",
-		manifest("{page: a"):                                 "document 1",
+		manifest("{page: a, replica: 2}"):        "spec.replica: unknown field",
+		manifest("{page: a, replicas: two}"):     "spec.replicas",
+		manifest("{page: a, replicas: 0}"):       "spec.replicas",
+		manifest("{page: a, page: b}"):           `key "page" already set`,
+		manifest("{page: a, pageFrom: b}"):       "set either page or pageFrom",
+		manifest("{pageFrom: missing}"):          "spec.pageFrom: there is no ConfigMap missing",
+		manifest("{page: a}") + "---\nname: x\n": "document 2: it is not a Kubernetes object",
+		manifest("{page: a}") + "---\n" + strings.Replace(manifest("{page: b}"), "v1alpha1", "v1", 1): "Website hello: write it as kind Website with apiVersion",
+		manifest("{page: a"): "document 1",
 		strings.Replace(manifest("{}"), "hello", "Hello", 1): "metadata.name",
 		"":                          "found no kind Website with apiVersion example.quartet.dev/v1alpha1",
 		strings.Repeat("#", 17<<20): "larger than 16 MiB",

@@ -46,10 +46,6 @@ func (d design) etcdConfig() map[string]any {
 	}
 	if tls := server.PeerURLTLS; tls != nil {
 		security := transportSecurity(peerTLS)
-		if tls.ClientTLSSecretRef.Name != "" {
-			security["client-cert-file"] = tlsFile(peerTLS.client, corev1.TLSCertKey)
-			security["client-key-file"] = tlsFile(peerTLS.client, corev1.TLSPrivateKeyKey)
-		}
 		if *tls.SkipClientSANVerification {
 			security["skip-client-san-verification"] = true
 		}

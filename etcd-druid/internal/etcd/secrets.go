@@ -50,7 +50,7 @@ func secretUses(spec v1alpha1.EtcdSpec) (uses []secretUse) {
 		add(etcdPath.Child("clientUrlTls"), config, config.ClientTLSSecretRef.Name != "")
 	}
 	if config := spec.Etcd.PeerURLTLS; config != nil {
-		add(etcdPath.Child("peerUrlTls"), &config.TLSConfig, config.ClientTLSSecretRef.Name != "")
+		add(etcdPath.Child("peerUrlTls"), &config.TLSConfig, false)
 	}
 	return uses
 }
@@ -152,7 +152,7 @@ func (u secretUse) checkUsages(cert *x509.Certificate) error {
 		case serves:
 			return errors.New("holds a certificate that is not for servers; issue it with the usage serverAuth")
 		case len(u.usages) > 1:
-			return errors.New("holds a certificate that is not for clients too; issue it with the usage clientAuth as well, or set clientTLSSecretRef")
+			return errors.New("holds a certificate that is not for clients too; issue it with the usage clientAuth as well")
 		default:
 			return errors.New("holds a certificate that is not for clients; issue it with the usage clientAuth")
 		}

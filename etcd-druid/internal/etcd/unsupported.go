@@ -49,6 +49,7 @@ var unsupportedFields = []unsupportedField{
 	{path: "spec.etcd.defragmentationSchedule", reason: noDefragmentation},
 	{path: "spec.etcd.etcdDefragTimeout", reason: noDefragmentation},
 	{path: "spec.etcd.authSecretRef", reason: "the operator and the agent identify themselves by certificate only"},
+	{path: "spec.etcd.peerUrlTls.clientTLSSecretRef", reason: "members call each other with the certificate of serverTLSSecretRef"},
 	{path: "spec.selector", reason: "the operator selects pods by its own labels"},
 	{path: "spec.etcd.bootstrapWithExistingCluster", reason: "this release cannot join a cluster that runs elsewhere", refuse: true},
 	{path: "spec.externallyManagedMemberAddresses", reason: ownMembersOnly, refuse: true},

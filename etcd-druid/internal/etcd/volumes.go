@@ -21,16 +21,16 @@ const (
 	caFile   = "ca.crt"
 )
 
-// tlsVolumes name the volumes of one listener's Secrets.
+// tlsVolumes name the volumes of one listener's Secrets. Peers call each other with their server certificates.
 type tlsVolumes struct{ ca, server, client string }
 
 var (
 	clientTLS = tlsVolumes{ca: "etcd-ca", server: "etcd-server-tls", client: "etcd-client-tls"}
-	peerTLS   = tlsVolumes{ca: "etcd-peer-ca", server: "etcd-peer-server-tls", client: "etcd-peer-client-tls"}
+	peerTLS   = tlsVolumes{ca: "etcd-peer-ca", server: "etcd-peer-server-tls"}
 
 	ownVolumes = []string{
 		configVolume, runVolume, orderVolume,
-		clientTLS.ca, clientTLS.server, clientTLS.client, peerTLS.ca, peerTLS.server, peerTLS.client,
+		clientTLS.ca, clientTLS.server, clientTLS.client, peerTLS.ca, peerTLS.server,
 	}
 )
 
@@ -54,7 +54,7 @@ func (d design) volumes() (volumes []*corev1ac.VolumeApplyConfiguration, mounts 
 		cert, key := item(corev1.TLSCertKey, corev1.TLSCertKey), item(corev1.TLSPrivateKeyKey, corev1.TLSPrivateKeyKey)
 		addSecret(names.ca, config.TLSCASecretRef.Name, item(*config.TLSCASecretRef.DataKey, caFile))
 		addSecret(names.server, config.ServerTLSSecretRef.Name, cert, key)
-		if config.ClientTLSSecretRef.Name != "" {
+		if names.client != "" && config.ClientTLSSecretRef.Name != "" {
 			addSecret(names.client, config.ClientTLSSecretRef.Name, cert, key)
 		}
 	}
