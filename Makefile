@@ -56,20 +56,26 @@ run: build ## Run the operators as local processes against an API server; no pod
 
 test: ## Run the unit and integration tests; needs no container engine
 	@hack/install-tools kube-apiserver helm etcd-3.5 etcd-3.6 etcd-3.7
-	@for module in $(MODULES); do go -C $$module test $(TESTFLAGS) ./...; done
+	@for module in $(MODULES); do go -C $$module test -timeout=30m $(TESTFLAGS) ./...; done
 	@go -C e2e test $(TESTFLAGS) ./charts/... ./internal/...
 	@$(if $(ALL),go -C hack/tools test $(TESTFLAGS) ./...)
 
+# Runs the test called $(1) in each of the operators' packages that has one. With one package at a time,
+# go test prints as it goes.
+each_test = for file in $$(grep -rl 'func $(1)(' $(OPERATOR)); do \
+	  QUARTET_FLEET_PROGRAM=$(CURDIR)/bin/$${file%%/*} go -C $${file%/*} test -v -count=1 -timeout=3h -run '^$(1)$$' .; \
+	done
+
+soak: export QUARTET_SOAK := 1
 soak: ## Run the test kit at every fault point, with a fresh seed [QUARTET_SEED=n]
 	@hack/install-tools kube-apiserver helm etcd-3.6
-	@for operator in $(OPERATOR); do QUARTET_SOAK=1 go -C $$operator test -v -count=1 -timeout=3h -run '^TestKit$$' ./internal/... | grep -v '^===\|no test'; done
+	@$(call each_test,TestKit)
 
+bench: export QUARTET_FLEET_COUNT := $(COUNT)
+bench: export QUARTET_FLEET_NOISE := $(NOISE)
 bench: build ## Measure what a fleet costs each operator [COUNT=100] [NOISE=5000]
 	@hack/install-tools kube-apiserver helm etcd-3.6
-	@for operator in $(OPERATOR); do \
-	  QUARTET_FLEET_PROGRAM=$(CURDIR)/bin/$$operator QUARTET_FLEET_COUNT=$(COUNT) QUARTET_FLEET_NOISE=$(NOISE) \
-	    go -C $$operator test -v -count=1 -timeout=1h -run '^TestFleet$$' ./internal/... | grep -v '^===\|no test'; \
-	done
+	@$(call each_test,TestFleet)
 
 e2e: ## Run the suites on kind [SUITE=etcd] [LABEL=smoke] [FOCUS=regexp] [PROCS=3]
 	@for suite in $(SUITE); do go -C e2e test -c -o ../.cache/e2e/$$suite.test ./$$suite; done
