@@ -1,6 +1,7 @@
 package quorum_test
 
 import (
+	"flag"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -11,6 +12,14 @@ import (
 // Whatever is edited, and whichever pods, nodes and volumes fail, in any interleaving: no step costs the
 // quorum, no second cluster is founded, and once the trouble ends the cluster matches its spec.
 func TestNoHistoryLosesTheCluster(t *testing.T) {
+	// Every run tries the same histories, unless -rapid.seed and -rapid.checks ask for others.
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "500"} {
+		if option := flag.Lookup(name); option.Value.String() == option.DefValue {
+			if err := option.Value.Set(value); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		size, slot := rapid.IntRange(0, mostSlots), rapid.IntRange(0, mostSlots-1)
 		l := newLife(t, size.Draw(t, "replicas"))
