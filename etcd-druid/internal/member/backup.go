@@ -1,0 +1,150 @@
+package member
+
+import (
+	"time"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+)
+
+// What the agent and the backup container of one pod share.
+const (
+	// BackupSocket, in RunMount, is where the backup container serves its BackupReport.
+	BackupSocket = "backup.sock"
+	// FetchDir, in DataMount, holds the database that a Fetch has made, as <ID>.db.
+	FetchDir = "restoration.temp"
+	// BackupRequestAnnotation carries a BackupRequest, as JSON, and BackupRequestFile in OrderMount shows it.
+	BackupRequestAnnotation = "etcd.quartet.dev/backup-request"
+	BackupRequestFile       = "backup-request.json"
+)
+
+// BackupConfig is how a cluster is backed up.
+type BackupConfig struct {
+	Store store.Location `json:"store"`
+	// CredentialsDir has a file for each key of the store's Secret. Without it, the pod's identity is used.
+	CredentialsDir string `json:"credentialsDir,omitempty"`
+	// Owner is the Etcd's namespace and name.
+	Owner string `json:"owner"`
+	// Compression is gzip, lzw, zlib or empty.
+	Compression string `json:"compression,omitempty"`
+
+	FullSchedule string        `json:"fullSchedule"`
+	FullTimeout  time.Duration `json:"fullTimeout"`
+	// FullAfterEvents, if set, brings the next full snapshot forward.
+	FullAfterEvents int64 `json:"fullAfterEvents,omitempty"`
+	// DeltaPeriod is zero if no deltas are taken. DeltaLimit is the size at which one is written early.
+	DeltaPeriod time.Duration `json:"deltaPeriod,omitempty"`
+	DeltaLimit  int64         `json:"deltaLimit"`
+
+	Retention Retention `json:"retention"`
+
+	// LeaderPeriod is the time between two checks of who leads, and LeaderTimeout how long one may take.
+	LeaderPeriod  time.Duration `json:"leaderPeriod"`
+	LeaderTimeout time.Duration `json:"leaderTimeout"`
+
+	// Port serves metrics, over TLS if CertFile is set.
+	Port      int32  `json:"port"`
+	CertFile  string `json:"certFile,omitempty"`
+	KeyFile   string `json:"keyFile,omitempty"`
+	Profiling bool   `json:"profiling,omitempty"`
+}
+
+// Retention says which snapshots to keep.
+type Retention struct {
+	// Exponential thins full snapshots with age. Otherwise the newest Limit are kept.
+	Exponential bool `json:"exponential,omitempty"`
+	Limit       int  `json:"limit,omitempty"`
+	// Deltas is how long a delta is kept once a newer full snapshot covers it.
+	Deltas time.Duration `json:"deltas,omitempty"`
+	// Period is the time between two sweeps.
+	Period time.Duration `json:"period"`
+}
+
+// BackupState is what a backup container is doing.
+type BackupState string
+
+const (
+	// BackupStandby is the state of a member that does not lead.
+	BackupStandby BackupState = "Standby"
+	// BackupStarting lasts until the store holds a full snapshot that the deltas continue.
+	BackupStarting BackupState = "Starting"
+	// BackupCurrent means that snapshots reach the store on time.
+	BackupCurrent BackupState = "Current"
+	// BackupFailing lasts from a failure until what failed has succeeded.
+	BackupFailing BackupState = "Failing"
+	// BackupRefused means that the store holds another cluster's history, and is left alone.
+	BackupRefused BackupState = "Refused"
+)
+
+// BackupReport is the backup container's part of a Report. It does not change with each snapshot.
+type BackupReport struct {
+	// Store is the one that this pod is configured with.
+	Store store.Location `json:"store"`
+	State BackupState    `json:"state"`
+	// Problem is why backups fail or are refused, or why there is no Survey.
+	Problem string `json:"problem,omitempty"`
+	// Survey is what the store last said that it holds. It is given while the member does not serve,
+	// a Fetch or a Claim stands, or the state is BackupRefused.
+	Survey   *Survey `json:"survey,omitempty"`
+	Snapshot Answer  `json:"snapshot,omitzero"`
+	Fetch    Answer  `json:"fetch,omitzero"`
+}
+
+// Survey sums up a store.
+type Survey struct {
+	// Latest is the revision that a restore would aim for, or zero if there are no snapshots.
+	Latest int64 `json:"latest,omitempty"`
+	// Highest counts abandoned history too.
+	Highest int64 `json:"highest,omitempty"`
+	// Owner is the cluster that may write there, if that is recorded.
+	Owner ID `json:"owner,omitempty"`
+	// OtherEtcd names the owner's Etcd, if it is not this one.
+	OtherEtcd string `json:"otherEtcd,omitempty"`
+}
+
+// BackupRequest is all that the operator wants of one backup container at present.
+type BackupRequest struct {
+	Snapshot Snapshot `json:"snapshot,omitzero"`
+	Fetch    Fetch    `json:"fetch,omitzero"`
+	Claim    Claim    `json:"claim,omitzero"`
+}
+
+// Snapshot asks the leader for one, once for each ID.
+type Snapshot struct {
+	ID    string `json:"id"`
+	Full  bool   `json:"full,omitempty"`
+	Final bool   `json:"final,omitempty"`
+}
+
+// Fetch asks for a database from the store, which stays in FetchDir for as long as the request stands.
+type Fetch struct {
+	ID string `json:"id"`
+	Target
+}
+
+// Target is a point in a cluster's history. The zero value is the latest.
+type Target struct {
+	Revision int64 `json:"revision,omitempty"`
+	// Time is in RFC 3339.
+	Time string `json:"time,omitempty"`
+}
+
+// Claim hands a store to the cluster that a recovery has made.
+type Claim struct {
+	Cluster ID `json:"cluster"`
+	// Supersedes is the owner that the store must still have.
+	Supersedes ID `json:"supersedes,omitempty"`
+	// Kept is the last revision of the earlier history that counts, and First the one that the new starts at.
+	Kept  int64 `json:"kept"`
+	First int64 `json:"first"`
+}
+
+// Answer is how far a request has come.
+type Answer struct {
+	ID string `json:"id"`
+	// Revision is set once it is done, and File for a snapshot.
+	Revision int64  `json:"revision,omitempty"`
+	File     string `json:"file,omitempty"`
+	// Problem is why the last attempt failed, and Hopeless that the next will too.
+	Problem  string `json:"problem,omitempty"`
+	Hopeless bool   `json:"hopeless,omitempty"`
+}
