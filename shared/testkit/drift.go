@@ -68,11 +68,15 @@ func (w *World[R, S, M]) children() ([]client.Object, error) {
 }
 
 func (w *World[R, S, M]) startManager() (stop func() error, err error) {
-	definition := w.Define(w.Model, func(_ string, write func() error) error { return write() })
-	definition.SyncPeriod = 0
+	controllers := w.suite.controllers(w.Define, w.Model, func(_ string, write func() error) error { return write() })
+	var resources []client.Object
+	for _, controller := range controllers {
+		resources = append(resources, controller.newResource())
+	}
+	operator := controllers[0].operator
 	mgr, err := manager.New(w.mirror.Follow(w.suite.Account), manager.Options{
 		Scheme:     w.suite.Scheme,
-		NewCache:   component.NewCache(definition.Operator, labels.Everything(), definition.New()),
+		NewCache:   component.NewCache(operator, labels.Everything(), resources...),
 		Cache:      runtimecache.Options{DefaultNamespaces: map[string]runtimecache.Config{w.Namespace: {}}},
 		Metrics:    server.Options{BindAddress: "0"},
 		Controller: config.Controller{SkipNameValidation: new(true)},
@@ -80,12 +84,14 @@ func (w *World[R, S, M]) startManager() (stop func() error, err error) {
 	if err != nil {
 		return nil, err
 	}
-	reconciler, err := component.NewReconciler(definition, component.ClientsOf(mgr, definition.Operator))
-	if err == nil {
-		err = reconciler.RegisterWithManager(mgr, definition.Operator)
-	}
-	if err != nil {
-		return nil, err
+	for _, controller := range controllers {
+		reconciler, err := controller.newReconciler(component.ClientsOf(mgr, operator))
+		if err == nil {
+			err = reconciler.RegisterWithManager(mgr, operator)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
 	ctx, cancel := context.WithCancel(w.ctx)
 	stopped := make(chan error)

@@ -2,8 +2,11 @@ package testkit
 
 import (
 	"fmt"
+	"maps"
+	"reflect"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/quartet-operators/quartet/shared/component"
@@ -27,6 +30,9 @@ func (w *World[R, S, M]) retained() []string {
 // and expects what a fresh install of the last spec gives.
 func searchCoalescedEdits[R component.Resource, S any, M Model](w *World[R, S, M], choose *chooser) (string, error) {
 	const mostRoundsBetween = 12
+	if w.suite.Immutable {
+		return w.expectEditsRefused()
+	}
 	runs := 0
 	for _, scenario := range w.suite.Scenarios {
 		edits := slices.DeleteFunc(slices.Clone(scenario.Steps), func(step Step[R, M]) bool { return step.Edit == nil })
@@ -34,7 +40,7 @@ func searchCoalescedEdits[R component.Resource, S any, M Model](w *World[R, S, M
 			continue
 		}
 		last := edits[len(edits)-1]
-		fresh := Scenario[R, M]{Name: scenario.Name + ", installed afresh", Objects: scenario.Objects, Resource: scenario.Resource.DeepCopyObject().(R)}
+		fresh := Scenario[R, M]{Name: scenario.Name + ", installed afresh", Objects: scenario.Objects, Given: scenario.Given, Resource: scenario.Resource.DeepCopyObject().(R)}
 		for _, step := range edits {
 			step.Edit(fresh.Resource)
 		}
@@ -98,4 +104,26 @@ func (w *World[R, S, M]) withSpec(name string, spec any) (R, error) {
 	err := runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(map[string]any{"spec": spec}, resource, true)
 	resource.SetName(name)
 	return resource, err
+}
+
+// expectEditsRefused holds an immutable kind to its word, with the first value of each field.
+func (w *World[R, S, M]) expectEditsRefused() (string, error) {
+	fields, trial := w.suite.Fields.ByPath, &fieldTrial[R, S, M]{World: w}
+	for _, path := range slices.Sorted(maps.Keys(fields)) {
+		base, err := trial.baseOf(fields[path])
+		if err == nil && !reflect.DeepEqual(base, trial.installed) {
+			err = trial.install(base)
+		}
+		if err != nil {
+			return "", err
+		}
+		edited, err := withValue(base, path, fields[path].Values[0])
+		if err != nil {
+			return "", err
+		}
+		if !apierrors.IsInvalid(w.replaceSpec(edited)) {
+			return "", fmt.Errorf("the spec is said to be immutable, but the API server does not refuse an edit of %s", path)
+		}
+	}
+	return fmt.Sprintf("edits of all %d fields are refused", len(fields)), nil
 }

@@ -39,6 +39,9 @@ type Field struct {
 	Values []string
 	// Refused is for a field whose values the operator rightly refuses, with a Stalled condition that names it.
 	Refused bool
+	// Announced is for a field whose effect has passed by the time that all is at rest, such as a task's
+	// timeout. The resource's events must show it.
+	Announced bool
 }
 
 // searchFields sets, changes and unsets each field. Each value must change something besides the resource,
@@ -88,15 +91,13 @@ func checkCoverage(paths []string, fields map[string]Field) error {
 type fieldTrial[R component.Resource, S any, M Model] struct {
 	*World[R, S, M]
 	own       string
+	announced bool
 	installed map[string]any
 }
 
 func (t *fieldTrial[R, S, M]) try(path string, field Field) (unsupported bool, err error) {
-	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(t.suite.Fields.Resource)
-	if err != nil {
-		return false, err
-	}
-	base, err := mergeYAML(content["spec"], field.With)
+	t.announced = field.Announced
+	base, err := t.baseOf(field)
 	if err != nil {
 		return false, err
 	}
@@ -141,6 +142,14 @@ func (t *fieldTrial[R, S, M]) try(path string, field Field) (unsupported bool, e
 	return unsupported, nil
 }
 
+func (t *fieldTrial[R, S, M]) baseOf(field Field) (map[string]any, error) {
+	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(t.suite.Fields.Resource)
+	if err != nil {
+		return nil, err
+	}
+	return mergeYAML(content["spec"], field.With)
+}
+
 func (t *fieldTrial[R, S, M]) install(spec map[string]any) error {
 	resource, err := t.withSpec(t.suite.Fields.Resource.GetName(), spec)
 	if err == nil {
@@ -157,17 +166,9 @@ func (t *fieldTrial[R, S, M]) install(spec map[string]any) error {
 
 // moveTo edits the spec, or installs it afresh if the CRD forbids that edit.
 func (t *fieldTrial[R, S, M]) moveTo(spec map[string]any) (picture, error) {
-	gvk, err := t.Client.GroupVersionKindFor(t.process.newResource())
-	if err != nil {
-		return nil, err
-	}
-	live := &unstructured.Unstructured{}
-	live.SetGroupVersionKind(gvk)
-	if err := t.Client.Get(t.ctx, t.key, live); err != nil {
-		return nil, err
-	}
-	live.Object["spec"], t.installed = spec, spec
-	if err = t.Client.Update(t.ctx, live, client.FieldValidation("Strict")); apierrors.IsInvalid(err) {
+	t.installed = spec
+	err := t.replaceSpec(spec)
+	if apierrors.IsInvalid(err) {
 		err = t.install(spec)
 	} else if err == nil {
 		err = t.Settle()
@@ -178,7 +179,24 @@ func (t *fieldTrial[R, S, M]) moveTo(spec map[string]any) (picture, error) {
 	return t.effects()
 }
 
+func (w *World[R, S, M]) replaceSpec(spec map[string]any) error {
+	gvk, err := w.Client.GroupVersionKindFor(w.process.newResource())
+	if err != nil {
+		return err
+	}
+	live := &unstructured.Unstructured{}
+	live.SetGroupVersionKind(gvk)
+	if err := w.Client.Get(w.ctx, w.key, live); err != nil {
+		return err
+	}
+	live.Object["spec"] = spec
+	return w.Client.Update(w.ctx, live, client.FieldValidation("Strict"))
+}
+
 func (t *fieldTrial[R, S, M]) effects() (picture, error) {
+	if t.announced {
+		return picture{"the events": strings.Join(t.Events(), "\n")}, nil
+	}
 	all, err := t.picture()
 	return all.without(t.own), err
 }

@@ -34,8 +34,9 @@ type journal struct {
 	writes, effects []string
 	violation       error
 
-	mu           sync.Mutex
-	events, logs []string
+	mu sync.Mutex
+	// ownEvents leave out those about companions.
+	events, ownEvents, logs []string
 }
 
 func (j *journal) nextFault() fault {
@@ -57,6 +58,15 @@ func (j *journal) record(write, effect string) {
 	}
 }
 
+// offRecord runs preparations, whose writes get no faults and do not count.
+func (j *journal) offRecord(prepare func() error) error {
+	faults, writes, effects := j.faults, len(j.writes), len(j.effects)
+	j.faults = nil
+	err := prepare()
+	j.faults, j.writes, j.effects = faults, j.writes[:writes], j.effects[:effects]
+	return err
+}
+
 func (j *journal) last(n int) []string { return j.writes[max(len(j.writes)-n, 0):] }
 
 func (j *journal) log(line string) {
@@ -65,9 +75,19 @@ func (j *journal) log(line string) {
 	j.logs = append(j.logs, line)
 }
 
+// recorder takes the events of one controller.
+type recorder struct {
+	*journal
+	own bool
+}
+
 // Eventf implements events.EventRecorder.
-func (j *journal) Eventf(_, _ runtime.Object, eventType, reason, _, note string, args ...any) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.events = append(j.events, eventType+" "+reason+" "+fmt.Sprintf(note, args...))
+func (r recorder) Eventf(_, _ runtime.Object, eventType, reason, _, note string, args ...any) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	event := eventType + " " + reason + " " + fmt.Sprintf(note, args...)
+	r.events = append(r.events, event)
+	if r.own {
+		r.ownEvents = append(r.ownEvents, event)
+	}
 }

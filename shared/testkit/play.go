@@ -31,7 +31,7 @@ func (s Scenario[R, M]) at(step int, err error) error {
 func (w *World[R, S, M]) begin(scenario Scenario[R, M], index int) error {
 	switch step := scenario.steps()[index]; {
 	case index == 0:
-		return w.Create(scenario.Resource, scenario.Objects...)
+		return w.createGiven(scenario.Given, scenario.Resource, scenario.Objects)
 	case step.Edit != nil:
 		return w.Edit(step.Edit)
 	case step.Disturb != nil:

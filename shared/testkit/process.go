@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/go-logr/logr/funcr"
@@ -13,7 +14,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/internal/children"
@@ -30,8 +30,8 @@ var (
 // process is one life of the operator, from its start to its crash.
 type process struct {
 	journal     *journal
-	reconciler  reconcile.Reconciler
-	sources     []source.Source
+	controllers []Companion
+	reconcilers []reconciler
 	cache       *cache
 	newResource func() client.Object
 
@@ -44,24 +44,30 @@ type process struct {
 // Restart replaces the operator with one that remembers nothing.
 func (w *World[R, S, M]) Restart() error {
 	p := &process{journal: w.journal}
-	definition := w.Define(w.Model, p.outside)
+	p.controllers = w.suite.controllers(w.Define, w.Model, p.outside)
 	config := w.mirror.Follow(w.suite.Account)
 	config.Wrap(p.transport)
 	live, err := client.New(config, client.Options{Scheme: w.suite.Scheme, Mapper: w.Client.RESTMapper()})
 	if err != nil {
 		return err
 	}
-	p.sources, p.newResource = definition.Sources, func() client.Object { return definition.New() }
+	p.newResource = p.controllers[0].newResource
 	p.cache = &cache{Client: live, mirror: w.mirror, holds: func(object client.Object) bool {
-		_, isResource := object.(R)
-		return isResource || object.GetLabels()[children.ManagedByLabel] == definition.Operator
+		return slices.ContainsFunc(p.controllers, func(c Companion) bool { return c.reconciles(object) }) ||
+			object.GetLabels()[children.ManagedByLabel] == p.controllers[0].operator
 	}}
-	p.reconciler, err = component.NewReconciler(definition, component.Clients{Client: p.cache, Live: live, Events: w.journal})
+	for i, controller := range p.controllers {
+		next, err := controller.newReconciler(component.Clients{Client: p.cache, Live: live, Events: recorder{journal: w.journal, own: i == 0}})
+		if err != nil {
+			return err
+		}
+		p.reconcilers = append(p.reconcilers, next)
+	}
 	w.process = p
-	return err
+	return nil
 }
 
-// reconcile polls and runs one pass. It fails only if that panics.
+// reconcile polls and runs one pass over each resource. It fails only if that panics.
 func (p *process) reconcile(ctx context.Context, key client.ObjectKey) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -69,16 +75,23 @@ func (p *process) reconcile(ctx context.Context, key client.ObjectKey) (err erro
 		}
 	}()
 	ctx = log.IntoContext(ctx, funcr.New(func(_, line string) { p.journal.log(line) }, funcr.Options{Verbosity: 10}))
-	p.pollPeriod = 0
-	for _, source := range p.sources {
-		if poller, ok := source.(interface {
-			Sweep(context.Context) time.Duration
-		}); ok {
-			p.pollPeriod += poller.Sweep(ctx)
-		}
+	seen, err := p.cache.snapshot(ctx)
+	if err != nil {
+		return err
 	}
-	if _, p.failure = p.reconciler.Reconcile(ctx, reconcile.Request{NamespacedName: key}); p.failure != nil {
-		p.journal.log(p.failure.Error())
+	p.pollPeriod, p.failure = 0, nil
+	for i, controller := range p.controllers {
+		p.pollPeriod += controller.poll(ctx)
+		keys := []client.ObjectKey{key}
+		if i > 0 {
+			keys = controller.resourcesIn(seen)
+		}
+		for _, key := range keys {
+			if _, err := p.reconcilers[i].Reconcile(ctx, reconcile.Request{NamespacedName: key}); err != nil {
+				p.failure = errors.Join(p.failure, err)
+				p.journal.log(err.Error())
+			}
+		}
 	}
 	return nil
 }

@@ -80,7 +80,7 @@ func (w *World[R, S, M]) travelBack(scenario Scenario[R, M], choose *chooser) (c
 		prepare func() error
 	}{
 		{"at the end", func() error { return nil }},
-		{"after deleting the resource and creating it again", func() error { return w.recreate(lastAlive, last) }},
+		{"after deleting the resource and creating it again", func() error { return w.recreate(lastAlive, last, scenario.Once) }},
 	} {
 		err := phase.prepare()
 		for _, past := range some(choose, slices.Clone(history), snapshotsPerHistory) {
@@ -95,7 +95,7 @@ func (w *World[R, S, M]) travelBack(scenario Scenario[R, M], choose *chooser) (c
 	return clean, replays, nil
 }
 
-func (w *World[R, S, M]) recreate(resource R, last Step[R, M]) error {
+func (w *World[R, S, M]) recreate(resource R, last Step[R, M], once bool) error {
 	if !last.Delete {
 		if err := w.deleteResource(); err != nil {
 			return err
@@ -111,7 +111,7 @@ func (w *World[R, S, M]) recreate(resource R, last Step[R, M]) error {
 	if err != nil {
 		return err
 	}
-	return w.converge(Step[R, M]{Stalls: last.Stalls})
+	return w.converge(Step[R, M]{Stalls: last.Stalls || once})
 }
 
 // replay lets operators see the past: of everything, of the resource alone, and of all but the resource.

@@ -35,6 +35,11 @@ type Suite[R component.Resource, S any, M Model] struct {
 	// Define returns the production definition, connected to the model. It is called again after each
 	// crash, and what it returns must remember nothing. Every write to the model has to go through outside.
 	Define func(model M, outside Outside) component.Definition[R, S]
+	// Beside, if set, returns the operator's other kinds that this one works through. They run in the same
+	// process, under the same faults, and a scenario's Objects settle before its resource is created.
+	Beside func(model M, outside Outside) []Companion
+	// Immutable is for a kind whose spec cannot be edited, so that its scenarios need no edits.
+	Immutable bool
 
 	Scenarios []Scenario[R, M]
 	Fields    Fields[R]
@@ -69,9 +74,13 @@ type Outside func(effect string, write func() error) error
 type Scenario[R component.Resource, M Model] struct {
 	Name string
 	// Objects are what the resource refers to. They and the resource need names, but no namespace.
-	Objects  []client.Object
+	Objects []client.Object
+	// Given, if set, is what has happened to the outside system before the resource is created.
+	Given    func(M)
 	Resource R
 	Steps    []Step[R, M]
+	// Once is for a task that must end Stalled, and not run again, if it is deleted and created anew.
+	Once bool
 }
 
 // Step is one event, after which the operator must settle. Set one of Edit, Disturb and Delete.

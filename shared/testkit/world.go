@@ -55,23 +55,15 @@ func (s Suite[R, S, M]) NewWorld(t *testing.T) *World[R, S, M] {
 	return w
 }
 
-// kinds are the definition's, and those that an action might create behind the library's back.
+// kinds are the definitions', and those that an action might create behind the library's back.
 func (s Suite[R, S, M]) kinds() []client.Object {
-	definition := s.Define(s.NewModel(), nil)
 	kinds := []client.Object{
-		definition.New(), &appsv1.StatefulSet{}, &corev1.Pod{}, &corev1.PersistentVolumeClaim{},
-		&corev1.ConfigMap{}, &corev1.Secret{}, &corev1.Service{},
+		&appsv1.StatefulSet{}, &corev1.Pod{}, &corev1.PersistentVolumeClaim{}, &corev1.ConfigMap{}, &corev1.Secret{}, &corev1.Service{},
 	}
-	for _, step := range definition.Registry {
-		part, _ := step.(component.Component[S])
-		for _, kind := range part.Owns {
-			kinds = append(kinds, kind.Object)
-		}
+	for _, controller := range s.controllers(s.Define, s.NewModel(), nil) {
+		kinds = append(kinds, controller.kinds...)
 	}
-	for _, watch := range definition.Watches {
-		kinds = append(kinds, watch.Object)
-	}
-	return append(kinds, definition.References...)
+	return kinds
 }
 
 // reset empties the world. Runs share the namespace, so that whatever is derived from its name compares equal.
@@ -84,15 +76,34 @@ func (w *World[R, S, M]) reset() error {
 
 // Create puts the resource, after the objects that it refers to, in the world's namespace.
 func (w *World[R, S, M]) Create(resource R, objects ...client.Object) error {
+	return w.createGiven(nil, resource, objects)
+}
+
+func (w *World[R, S, M]) createGiven(given func(M), resource R, objects []client.Object) error {
 	w.key = client.ObjectKey{Namespace: w.Namespace, Name: resource.GetName()}
-	for _, object := range append(objects[:len(objects):len(objects)], resource) {
-		object = object.DeepCopyObject().(client.Object)
-		object.SetNamespace(w.Namespace)
-		if err := w.Client.Create(w.ctx, object); err != nil {
+	for _, object := range objects {
+		if err := w.create(object); err != nil {
 			return err
 		}
 	}
-	return nil
+	if w.suite.Beside != nil {
+		if err := w.journal.offRecord(w.Settle); err != nil {
+			return fmt.Errorf("before the resource was created: %w", err)
+		}
+	}
+	if given != nil {
+		given(w.Model)
+		if err := w.journal.offRecord(w.Settle); err != nil {
+			return fmt.Errorf("before the resource was created: %w", err)
+		}
+	}
+	return w.create(resource)
+}
+
+func (w *World[R, S, M]) create(object client.Object) error {
+	object = object.DeepCopyObject().(client.Object)
+	object.SetNamespace(w.Namespace)
+	return w.Client.Create(w.ctx, object)
 }
 
 // Resource returns the resource as it is now.
@@ -165,8 +176,8 @@ func (w *World[R, S, M]) Settle() error {
 	return fmt.Errorf("it has not settled after %d rounds; its last error: %v; its last writes: %v", limit, w.process.failure, w.journal.last(5)) //nolint:errorlint // There may be none.
 }
 
-// Events are the operator's events so far, each as "Type Reason note".
-func (w *World[R, S, M]) Events() []string { return w.journal.events }
+// Events are those about the resource so far, each as "Type Reason note".
+func (w *World[R, S, M]) Events() []string { return w.journal.ownEvents }
 
 // Writes are the operator's writes so far, such as "PATCH services/web".
 func (w *World[R, S, M]) Writes() []string { return w.journal.writes }
