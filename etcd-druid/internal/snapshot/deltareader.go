@@ -1,0 +1,157 @@
+package snapshot
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+)
+
+// largestEvent is far above any request that etcd is meant to take. It bounds what a damaged file costs.
+const largestEvent = 512 << 20
+
+var (
+	errNotEvents = errors.New("it is not a JSON array of events")
+	errHugeEvent = errors.New("it has an event that does not end")
+)
+
+// ReadDelta passes each event to visit, which may keep it, and returns visit's error as it is. The hash
+// comes last, so the events count only if ReadDelta returns nil.
+func ReadDelta(ctx context.Context, bucket store.Bucket, file File, visit func(Event) error) error {
+	content, source, err := open(ctx, bucket, file)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	events := eventArray{in: content, buffer: make([]byte, blockSize)}
+	for {
+		event, err := events.next()
+		if err == io.EOF { //nolint:errorlint // An error that only wraps io.EOF is a failure.
+			return nil
+		} else if err != nil {
+			return source.blame(err)
+		}
+		if err := visit(event); err != nil {
+			return err
+		}
+	}
+}
+
+// eventArray cuts a JSON array into its objects, and holds little more than one at a time.
+type eventArray struct {
+	in     io.Reader
+	buffer []byte
+	unread []byte
+	opened bool
+}
+
+// next returns io.EOF once both the array and the stream have ended.
+func (a *eventArray) next() (Event, error) {
+	mark, err := a.peek()
+	if err != nil {
+		return Event{}, unexpected(err)
+	}
+	a.unread = a.unread[1:]
+	switch {
+	case !a.opened && mark == '[':
+		a.opened = true
+		if mark, err := a.peek(); err == nil && mark == ']' {
+			return a.next()
+		}
+		return a.object()
+	case a.opened && mark == ',':
+		return a.object()
+	case a.opened && mark == ']':
+		if _, err := a.peek(); err != nil {
+			return Event{}, err
+		}
+	}
+	return Event{}, errNotEvents
+}
+
+func (a *eventArray) object() (Event, error) {
+	if mark, err := a.peek(); err != nil {
+		return Event{}, unexpected(err)
+	} else if mark != '{' {
+		return Event{}, errNotEvents
+	}
+	for {
+		if length := objectLength(a.unread); length > 0 {
+			text := a.unread[:length]
+			a.unread = a.unread[length:]
+			return parseEvent(text)
+		}
+		if err := a.readMore(); err != nil {
+			return Event{}, unexpected(err)
+		}
+	}
+}
+
+// peek skips white space, and returns the byte after it.
+func (a *eventArray) peek() (byte, error) {
+	for {
+		if a.unread = bytes.TrimLeft(a.unread, " \t\r\n"); len(a.unread) > 0 {
+			return a.unread[0], nil
+		}
+		if err := a.readMore(); err != nil {
+			return 0, err
+		}
+	}
+}
+
+func (a *eventArray) readMore() error {
+	kept := copy(a.buffer, a.unread)
+	if kept >= largestEvent {
+		return errHugeEvent
+	} else if kept == len(a.buffer) {
+		a.buffer = slices.Grow(a.buffer, kept)[:2*kept]
+	}
+	n, err := fill(a.in, a.buffer[kept:])
+	a.unread = a.buffer[:kept+n]
+	if n > 0 {
+		// The stream repeats its error.
+		return nil
+	}
+	return err
+}
+
+func unexpected(err error) error {
+	if errors.Is(err, io.EOF) {
+		return io.ErrUnexpectedEOF
+	}
+	return err
+}
+
+// objectLength measures the JSON object that text begins with, or is zero if it does not end there.
+func objectLength(text []byte) int {
+	depth := 0
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '{':
+			depth++
+		case '}':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		case '"':
+			i = closingQuote(text, i)
+		}
+	}
+	return 0
+}
+
+func closingQuote(text []byte, at int) int {
+	for {
+		distance := bytes.IndexByte(text[at+1:], '"')
+		if distance < 0 {
+			return len(text)
+		}
+		at += 1 + distance
+		if backslashes := at - len(bytes.TrimRight(text[:at], `\`)); backslashes%2 == 0 {
+			return at
+		}
+	}
+}
