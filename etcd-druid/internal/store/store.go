@@ -23,7 +23,8 @@ type Bucket interface {
 	List(ctx context.Context, folder string) ([]Object, error)
 	// Open reads an object. A transfer that is cut off ends in an error, never in io.EOF.
 	Open(ctx context.Context, key string) (io.ReadCloser, error)
-	// Put stores an object whole or not at all, and holds little of it in memory.
+	// Put stores an object whole or not at all, and holds little of it in memory. Write each key once:
+	// an immutable bucket refuses a second Put, and a versioned one goes on serving the first.
 	Put(ctx context.Context, key string, content *io.SectionReader) error
 	// Delete removes an object, if it exists.
 	Delete(ctx context.Context, key string) error
@@ -63,4 +64,7 @@ type Location struct {
 	Prefix string `json:"prefix,omitempty"`
 	// Endpoint replaces the provider's public one.
 	Endpoint string `json:"endpoint,omitempty"`
+	// Region and PathStyle come from a URL, for an S3 store that is reached with no Secret.
+	Region    string `json:"region,omitempty"`
+	PathStyle bool   `json:"pathStyle,omitempty"`
 }
