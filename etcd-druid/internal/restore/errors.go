@@ -1,0 +1,37 @@
+package restore
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+)
+
+var (
+	// ErrImpossible means that trying again cannot help.
+	ErrImpossible = errors.New("the restore is impossible")
+	// ErrEmpty is the ErrImpossible of a store without snapshots.
+	ErrEmpty = impossible("the store holds no snapshots")
+)
+
+type impossibleError string
+
+func impossible(format string, args ...any) error {
+	return impossibleError(fmt.Sprintf(format, args...))
+}
+
+func (e impossibleError) Error() string { return string(e) }
+func (e impossibleError) Unwrap() error { return ErrImpossible }
+
+// damageError says which file to do without.
+type damageError struct {
+	error
+	file snapshot.File
+}
+
+func blame(file snapshot.File, err error) error {
+	if errors.Is(err, snapshot.ErrDamaged) {
+		return damageError{err, file}
+	}
+	return err
+}

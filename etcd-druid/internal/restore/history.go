@@ -1,0 +1,128 @@
+package restore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	bolt "go.etcd.io/bbolt"
+	"go.etcd.io/etcd/api/v3/mvccpb"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+)
+
+// A transaction ends at whichever limit comes first. They bound the memory, however large a revision is.
+const (
+	batchBytes  = 2 << 20
+	batchEvents = 4096
+)
+
+// history appends revisions to a database that nobody else sees before it is finished.
+type history struct {
+	db     *bolt.DB
+	tx     *bolt.Tx
+	keys   *bolt.Bucket
+	leases leases
+	head   int64
+	// batch holds the transaction's records, which bbolt refers to until it commits.
+	batch  []byte
+	events int
+}
+
+// extend lets write append to the database, and then syncs it.
+func extend(path string, write func(*history) error) error {
+	if err := checkPages(path, true); err != nil {
+		return err
+	}
+	options := bolt.Options{NoSync: true, NoGrowSync: true, NoFreelistSync: true}
+	return withDatabase(path, options, func(db *bolt.DB) (err error) {
+		h := &history{db: db, leases: leases{invented: map[int64]bool{}}}
+		if err := h.begin(); err != nil {
+			return err
+		}
+		defer func() { _ = h.tx.Rollback() }()
+		if h.head, err = head(h.tx); err != nil {
+			return err
+		}
+		if err := write(h); err != nil {
+			return err
+		}
+		// With its free pages on record, the database can be opened without being read through.
+		db.NoFreelistSync = false
+		if err := h.tx.Commit(); err != nil {
+			return err
+		}
+		return db.Sync()
+	})
+}
+
+func (h *history) begin() error {
+	tx, err := h.db.Begin(true)
+	if err != nil {
+		return err
+	}
+	h.tx, h.keys, h.batch, h.events = tx, tx.Bucket(keyBucket), h.batch[:0], 0
+	if h.keys != nil {
+		// Revisions only ever go at the end, so no page needs room to spare.
+		h.keys.FillPercent = 1
+	}
+	return nil
+}
+
+func (h *history) follow(ctx context.Context, bucket store.Bucket, step step) (err error) {
+	if step.jump {
+		err = bump(h.tx, step.until)
+	} else {
+		err = readRevisions(ctx, bucket, step.delta, h.head, step.until, h.add)
+	}
+	h.head = step.until
+	return err
+}
+
+func (h *history) add(event snapshot.Event, sub int64) (err error) {
+	start := len(h.batch)
+	h.batch = appendRevision(h.batch, event.KV.ModRevision, sub)
+	record := event.KV
+	if event.Deleted {
+		h.batch, record = append(h.batch, tombstoneMark), &mvccpb.KeyValue{Key: record.Key}
+	}
+	middle := len(h.batch)
+	if h.batch, err = (proto.MarshalOptions{}).MarshalAppend(h.batch, record); err != nil {
+		return err
+	}
+	if err := errors.Join(h.keys.Put(h.batch[start:middle], h.batch[middle:]), h.leases.grant(h.tx, record.Lease, event.LeaseTTL)); err != nil {
+		return err
+	}
+	if h.events++; h.events < batchEvents && len(h.batch) < batchBytes {
+		return nil
+	}
+	if err := h.tx.Commit(); err != nil {
+		return err
+	}
+	return h.begin()
+}
+
+// readRevisions visits the events from the revision after one until another, each with its place in its
+// revision. A delta that lacks any of those revisions is damaged.
+func readRevisions(ctx context.Context, bucket store.Bucket, delta snapshot.File, after, until int64, visit func(snapshot.Event, int64) error) error {
+	at, sub := after, int64(0)
+	err := snapshot.ReadDelta(ctx, bucket, delta, func(event snapshot.Event) error {
+		switch revision := event.KV.ModRevision; {
+		case revision <= after && at == after, revision > until && at == until:
+			return nil
+		case revision == at:
+			sub++
+		case revision == at+1:
+			at, sub = revision, 0
+		default:
+			return snapshot.Damaged(delta.Key(), fmt.Errorf("it has revision %d where %d is due", revision, at+1))
+		}
+		return visit(event, sub)
+	})
+	if err == nil && at < until {
+		return snapshot.Damaged(delta.Key(), fmt.Errorf("it ends before revision %d", at+1))
+	}
+	return err
+}
