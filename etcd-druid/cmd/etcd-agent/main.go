@@ -1,4 +1,4 @@
-// Command etcd-agent runs one member of an etcd cluster inside its pod.
+// Command etcd-agent runs one member of an etcd cluster inside its pod, and restores backups by hand.
 package main
 
 import (
@@ -22,12 +22,19 @@ func main() {
 	slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, nil)).With("logger", "etcd-agent"))
 	root := &cobra.Command{
 		Use:               "etcd-agent",
-		Short:             "Runs one member of an etcd cluster for etcd-druid",
+		Short:             "Runs one member of an etcd cluster for etcd-druid, and restores its backups",
 		Version:           version,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
-	root.AddCommand(installCommand(), runCommand(), inspectCommand())
+	root.AddCommand(
+		installCommand(),
+		runCommand(),
+		inspectCommand(),
+		restoreCommand(),
+		listCommand(),
+		verifyCommand(),
+	)
 
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
 	err := root.ExecuteContext(ctx)

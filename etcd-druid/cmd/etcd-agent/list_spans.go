@@ -1,0 +1,72 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+)
+
+// holes are the revisions after the first full snapshot that were written and cannot be restored.
+func holes(catalog snapshot.Catalog, restorable []snapshot.Span) (spans []snapshot.Span) {
+	for i, span := range restorable {
+		last := lastWritten(catalog, span.Last)
+		if i+1 < len(restorable) {
+			last = min(last, restorable[i+1].First-1)
+		}
+		if last > span.Last {
+			spans = append(spans, snapshot.Span{First: span.Last + 1, Last: last})
+		}
+	}
+	return spans
+}
+
+// abandoned are the revisions that were written and are no part of the latest state's history.
+func abandoned(catalog snapshot.Catalog) (spans []snapshot.Span) {
+	lineage := catalog.Lineage()
+	starts := []int64{0}
+	for _, era := range catalog.Eras {
+		if era.Restored() {
+			starts = append(starts, era.First)
+		}
+	}
+	for _, first := range slices.Compact(starts) {
+		last := lastWritten(catalog, first)
+		if at := lineage.Find(first); at >= 0 && lineage[at].Last < last {
+			spans = append(spans, snapshot.Span{First: lineage[at].Last + 1, Last: last})
+		} else if at < 0 && first <= last {
+			spans = append(spans, snapshot.Span{First: first, Last: last})
+		}
+	}
+	return spans
+}
+
+// lastWritten is the last revision that any file names in the same era as this one.
+func lastWritten(catalog snapshot.Catalog, revision int64) (last int64) {
+	next := slices.IndexFunc(catalog.Eras, func(era snapshot.Era) bool { return era.Restored() && era.First > revision })
+	for _, file := range catalog.Files {
+		if next < 0 || file.Last < catalog.Eras[next].First {
+			last = file.Last
+		}
+	}
+	return last
+}
+
+func formatSpans(spans []snapshot.Span) string {
+	if len(spans) == 0 {
+		return "none"
+	}
+	var texts []string
+	for _, span := range spans {
+		texts = append(texts, formatSpan(span))
+	}
+	return strings.Join(texts, ", ")
+}
+
+func formatSpan(span snapshot.Span) string {
+	if span.First == span.Last {
+		return fmt.Sprint(span.First)
+	}
+	return fmt.Sprintf("%d-%d", span.First, span.Last)
+}

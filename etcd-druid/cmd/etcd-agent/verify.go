@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+)
+
+func verifyCommand() *cobra.Command {
+	var backups backupSource
+	command := &cobra.Command{
+		Use:   "verify --store URL",
+		Short: "Check every file of a store, and that the latest state can be restored",
+		Long:  "Checks every file of a store, and then restores the latest state into a temporary directory, which TMPDIR can name.",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			ctx, out, diagnostics := command.Context(), command.OutOrStdout(), command.ErrOrStderr()
+			bucket, catalog, err := backups.open(ctx)
+			if err != nil {
+				return err
+			}
+			filesErr := verifyFiles(ctx, bucket, catalog.Files, out, newProgressBar(diagnostics, "Checking"))
+			return interrupted(ctx, errors.Join(filesErr, rehearse(ctx, bucket, out, diagnostics)))
+		},
+	}
+	backups.addFlags(command.Flags())
+	return command
+}
+
+func verifyFiles(ctx context.Context, bucket store.Bucket, files []snapshot.File, out io.Writer, bar *progressBar) error {
+	var done, total int64
+	for _, file := range files {
+		total += file.Size
+	}
+	var sound, damaged, unread int
+	for _, file := range files {
+		if done += file.Size; file.Excluded {
+			bar.end()
+			fmt.Fprintln(out, file.Key(), "is excluded from restores, and was not checked")
+			continue
+		}
+		err := restore.Verify(ctx, bucket, file)
+		switch {
+		case ctx.Err() != nil:
+			bar.end()
+			return ctx.Err()
+		case err == nil:
+			sound++
+		case errors.Is(err, snapshot.ErrDamaged):
+			damaged++
+		default:
+			unread++
+		}
+		if err != nil {
+			bar.end()
+			fmt.Fprintln(out, err)
+		}
+		bar.show(done, total)
+	}
+	bar.end()
+
+	fmt.Fprintf(out, "Found %s sound, of %d.\n", countOf(sound, "file"), len(files))
+	var faults []error
+	if damaged > 0 {
+		faults = append(faults, fmt.Errorf("the store has %s", countOf(damaged, "damaged file")))
+	}
+	if unread > 0 {
+		faults = append(faults, fmt.Errorf("%s could not be read; try again", countOf(unread, "file")))
+	}
+	return errors.Join(faults...)
+}
+
+// rehearse is a real restore, since only that shows what a full snapshot holds and that it opens.
+func rehearse(ctx context.Context, bucket store.Bucket, out, diagnostics io.Writer) error {
+	dir, err := os.MkdirTemp("", "etcd-verify")
+	if err != nil {
+		return fmt.Errorf("%w; set TMPDIR to a directory with room for the database", err)
+	}
+	defer os.RemoveAll(dir)
+	bar := newProgressBar(diagnostics, "Replaying")
+	result, err := restore.Replay(ctx, bucket, member.Target{}, filepath.Join(dir, "db"), bar.show)
+	if bar.end(); err != nil {
+		return err
+	}
+	warnOf(diagnostics, result)
+	fmt.Fprintf(out, "The latest state, revision %d, restores from %s and %s.\n", result.Revision, result.Base, countOf(result.Deltas, "delta"))
+	return nil
+}
