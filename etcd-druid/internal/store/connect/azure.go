@@ -16,7 +16,10 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 )
 
-type azureContainer struct{ client *container.Client }
+type azureContainer struct {
+	client   *container.Client
+	pageSize *int32
+}
 
 func newAzure(s session) (driver, error) {
 	account := s.Azure
@@ -37,14 +40,14 @@ func newAzure(s session) (driver, error) {
 			return nil, plainf("the storage account's key is not in base64")
 		}
 		client, err := container.NewClientWithSharedKeyCredential(address, key, &options)
-		return azureContainer{client}, err
+		return azureContainer{client, &s.pageSize}, err
 	}
 	identity, err := azidentity.NewDefaultAzureCredential(&azidentity.DefaultAzureCredentialOptions{ClientOptions: options.ClientOptions})
 	if err != nil {
 		return nil, noIdentity(err, azureRemedy)
 	}
 	client, err := container.NewClient(address, explainedIdentity{identity}, &options)
-	return azureContainer{client}, err
+	return azureContainer{client, &s.pageSize}, err
 }
 
 // azureService has the account in its host's name or, as emulators want it, in its path.

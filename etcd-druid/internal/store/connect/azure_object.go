@@ -25,7 +25,7 @@ func (c azureContainer) list(ctx context.Context, prefix string) ([]store.Object
 }
 
 func (c azureContainer) listWith(ctx context.Context, prefix string, include container.ListBlobsInclude) (objects []store.Object, err error) {
-	for pages := c.client.NewListBlobsFlatPager(&container.ListBlobsFlatOptions{Prefix: &prefix, Include: include}); pages.More(); {
+	for pages := c.client.NewListBlobsFlatPager(&container.ListBlobsFlatOptions{Prefix: &prefix, Include: include, MaxResults: c.pageSize}); pages.More(); {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
 			return nil, azureError(err)

@@ -16,6 +16,7 @@ const (
 	attempts        = 2
 	retryPause      = 250 * time.Millisecond
 	defaultPatience = 25 * time.Second
+	defaultPageSize = 1000
 
 	// excludeTag, set to true, leaves an object out of restores.
 	excludeTag = "x-etcd-snapshot-exclude"
@@ -41,6 +42,8 @@ func URL(ctx context.Context, rawURL, credentialsDir string) (store.Bucket, erro
 type Dialer struct {
 	// Patience is how long a request may go without a byte moving. Each is tried twice.
 	Patience time.Duration
+	// PageSize is how many objects one request lists.
+	PageSize int32
 }
 
 // Open is the package's Open.
@@ -63,5 +66,6 @@ func (d Dialer) Open(_ context.Context, location store.Location, credentialsDir 
 			return nil, fmt.Errorf("the store's endpoint %w", err)
 		}
 	}
-	return &remote{sessions: &sessions{location: location, dir: credentialsDir, patience: cmp.Or(d.Patience, defaultPatience)}}, nil
+	d = Dialer{Patience: cmp.Or(d.Patience, defaultPatience), PageSize: cmp.Or(d.PageSize, defaultPageSize)}
+	return &remote{&sessions{dialer: d, location: location, dir: credentialsDir}}, nil
 }

@@ -10,24 +10,22 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/oauth2"
-
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 )
 
 // gcsBucket speaks Cloud Storage's JSON API. It needs five calls, for which Google's client would bring
 // more code than the other two SDKs together, and hold each part of an upload in memory.
 type gcsBucket struct {
-	client *http.Client
-	// tokens is nil for an emulator.
-	tokens       oauth2.TokenSource
+	client       *http.Client
+	identity     *gcsIdentity
 	server, name string
+	pageSize     int32
 }
 
 func newGCS(s session) (driver, error) {
-	tokens, err := gcsTokens(s)
+	identity, err := newGCSIdentity(s)
 	server := strings.TrimSuffix(cmp.Or(s.Endpoint, "https://storage.googleapis.com"), "/storage/v1")
-	return gcsBucket{client: s.transport.client(), tokens: tokens, server: server, name: s.location.Container}, err
+	return gcsBucket{client: s.transport.client(), identity: identity, server: server, name: s.location.Container, pageSize: s.pageSize}, err
 }
 
 // gcsCall is a request that can be sent again.
@@ -70,7 +68,7 @@ func (b gcsBucket) send(ctx context.Context, call gcsCall) (*http.Response, erro
 	if call.body != nil && call.body.Size() > 0 {
 		request.Body, request.ContentLength = io.NopCloser(fromStart(call.body)), call.body.Size()
 	}
-	if err := authorize(request, b.tokens); err != nil {
+	if err := b.identity.authorize(request); err != nil {
 		return nil, err
 	}
 	response, err := b.client.Do(request)

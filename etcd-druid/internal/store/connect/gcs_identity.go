@@ -1,6 +1,7 @@
 package connect
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -15,9 +16,21 @@ const (
 	gcsRemedy = "check the Secret's serviceaccount.json, or the pod's Google workload identity"
 )
 
-func gcsTokens(s session) (oauth2.TokenSource, error) {
+// gcsIdentity gets access tokens. The library cannot be interrupted, and keeps only the text of a network
+// error, so this runs it aside and watches its requests.
+type gcsIdentity struct {
+	tokens    oauth2.TokenSource
+	transport http.RoundTripper
+	// turn is held while a token is being fetched, and guards failure.
+	turn    chan struct{}
+	failure error
+}
+
+// newGCSIdentity returns nil for an emulator.
+func newGCSIdentity(s session) (*gcsIdentity, error) {
+	identity := &gcsIdentity{transport: s.transport, turn: make(chan struct{}, 1)}
 	// Every later refresh uses this context, so it is no operation's.
-	ctx := context.WithValue(context.Background(), oauth2.HTTPClient, s.transport.client())
+	ctx := context.WithValue(context.Background(), oauth2.HTTPClient, &http.Client{Transport: identity})
 	var found *google.Credentials
 	var err error
 	switch file := s.GCS.Credentials; {
@@ -36,7 +49,8 @@ func gcsTokens(s session) (oauth2.TokenSource, error) {
 	if err != nil {
 		return nil, plainf("there are no usable Google credentials; %s", gcsRemedy)
 	}
-	return found.TokenSource, nil
+	identity.tokens = found.TokenSource
+	return identity, nil
 }
 
 // withTokenFile corrects a file that was written for a pod which has the Secret mounted elsewhere.
@@ -49,26 +63,39 @@ func withTokenFile(file []byte, path string) ([]byte, error) {
 	return json.Marshal(fields)
 }
 
-// authorize gives up with the request, although a token source cannot be interrupted.
-func authorize(request *http.Request, tokens oauth2.TokenSource) error {
-	if tokens == nil {
+func (i *gcsIdentity) RoundTrip(request *http.Request) (response *http.Response, err error) {
+	response, i.failure = i.transport.RoundTrip(request)
+	return response, i.failure
+}
+
+func (i *gcsIdentity) authorize(request *http.Request) error {
+	if i == nil {
 		return nil
+	}
+	ctx := request.Context()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case i.turn <- struct{}{}:
 	}
 	var token *oauth2.Token
 	fetched := make(chan error, 1)
 	go func() {
+		defer func() { <-i.turn }()
 		var err error
-		token, err = tokens.Token()
+		if token, err = i.tokens.Token(); err != nil {
+			err = noIdentity(cmp.Or(i.failure, err), gcsRemedy)
+		}
+		i.failure = nil
 		fetched <- err
 	}()
 	select {
-	case <-request.Context().Done():
-		return request.Context().Err()
+	case <-ctx.Done():
+		return ctx.Err()
 	case err := <-fetched:
-		if err != nil {
-			return noIdentity(err, gcsRemedy+", and that the token service is up")
+		if err == nil {
+			token.SetAuthHeader(request)
 		}
-		token.SetAuthHeader(request)
-		return nil
+		return err
 	}
 }

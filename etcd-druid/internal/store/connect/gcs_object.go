@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strconv"
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
@@ -28,7 +29,7 @@ func (b gcsBucket) objects() string {
 }
 
 func (b gcsBucket) list(ctx context.Context, prefix string) (objects []store.Object, err error) {
-	for query := (url.Values{"prefix": {prefix}, "maxResults": {"1000"}}); ; {
+	for query := (url.Values{"prefix": {prefix}, "maxResults": {strconv.Itoa(int(b.pageSize))}}); ; {
 		page, err := b.page(ctx, query)
 		if err != nil {
 			return nil, err

@@ -31,8 +31,9 @@ import (
 const anyRegion = "us-east-1"
 
 type s3Bucket struct {
-	client *s3.Client
-	name   *string
+	client   *s3.Client
+	name     *string
+	pageSize *int32
 	// The headers for SSE-C are nil without it.
 	algorithm, key, keyDigest *string
 	// versioning is what the last listing learnt.
@@ -44,7 +45,7 @@ func newS3(ctx context.Context, s session) (driver, error) {
 	if err != nil {
 		return nil, err
 	}
-	bucket := &s3Bucket{name: &s.location.Container}
+	bucket := &s3Bucket{name: &s.location.Container, pageSize: &s.pageSize}
 	if key := s.S3.CustomerKey; key != nil {
 		sum, encode := md5.Sum(key), base64.StdEncoding.EncodeToString
 		bucket.algorithm, bucket.key, bucket.keyDigest = new("AES256"), new(encode(key)), new(encode(sum[:]))

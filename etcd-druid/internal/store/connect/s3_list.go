@@ -47,7 +47,7 @@ func (b *s3Bucket) list(ctx context.Context, prefix string) ([]store.Object, err
 }
 
 func (b *s3Bucket) listCurrent(ctx context.Context, prefix string) (objects []store.Object, err error) {
-	for request := (s3.ListObjectsV2Input{Bucket: b.name, Prefix: &prefix}); ; {
+	for request := (s3.ListObjectsV2Input{Bucket: b.name, Prefix: &prefix, MaxKeys: b.pageSize}); ; {
 		page, err := b.client.ListObjectsV2(ctx, &request)
 		if err != nil {
 			return nil, s3Error(err)

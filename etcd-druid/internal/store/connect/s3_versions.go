@@ -44,7 +44,7 @@ func (b *s3Bucket) histories(ctx context.Context, prefix string) ([]*history, er
 	}
 	var versions []types.ObjectVersion
 	var markers []types.DeleteMarkerEntry
-	for request := (s3.ListObjectVersionsInput{Bucket: b.name, Prefix: &prefix}); ; {
+	for request := (s3.ListObjectVersionsInput{Bucket: b.name, Prefix: &prefix, MaxKeys: b.pageSize}); ; {
 		page, err := b.client.ListObjectVersions(ctx, &request)
 		if err = s3Error(err); request.KeyMarker == nil && (isDenied(err) || errors.Is(err, errGarbled)) {
 			return nil, nil

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 )
@@ -22,7 +21,7 @@ const largestSecret = 1 << 20
 type sessions struct {
 	location store.Location
 	dir      string
-	patience time.Duration
+	dialer   Dialer
 
 	mu        sync.Mutex
 	secret    map[string][]byte
@@ -36,6 +35,7 @@ type session struct {
 	location store.Location
 	// dir is empty if the environment's identity is to be used. Settings then has only the endpoint.
 	dir       string
+	pageSize  int32
 	transport *watchedTransport
 }
 
@@ -49,13 +49,13 @@ func (s *sessions) current(ctx context.Context) (driver, error) {
 	if s.driver != nil && maps.EqualFunc(secret, s.secret, bytes.Equal) {
 		return s.driver, nil
 	}
-	next := session{location: s.location, dir: s.dir, Settings: store.Settings{Endpoint: s.location.Endpoint}}
+	next := session{location: s.location, dir: s.dir, pageSize: s.dialer.PageSize, Settings: store.Settings{Endpoint: s.location.Endpoint}}
 	if s.dir != "" {
 		if next.Settings, err = store.ParseSecret(s.location, secret); err != nil {
 			return nil, plainf("in the store's Secret, %v", err)
 		}
 	}
-	next.transport = newTransport(next.Settings, s.patience)
+	next.transport = newTransport(next.Settings, s.dialer.Patience)
 	created, err := next.newDriver(ctx)
 	if err != nil {
 		return nil, err
