@@ -26,18 +26,18 @@ func Check(ctx context.Context, bucket store.Bucket, file File) error {
 // Unpack writes a snapshot's content without its hash: for a full one, a bbolt database. What it has
 // written counts only if it returns nil.
 func Unpack(ctx context.Context, bucket store.Bucket, file File, dst io.Writer) error {
-	content, source, err := open(ctx, bucket, file)
+	content, err := open(ctx, bucket, file)
 	if err != nil {
 		return err
 	}
-	defer source.Close()
+	defer content.Close()
 	block := make([]byte, blockSize)
 	for {
 		n, err := fill(content, block)
-		if err != nil && err != io.EOF {
-			return source.blame(err)
+		if err != nil && err != io.EOF { //nolint:errorlint // An error that only wraps io.EOF is a failure.
+			return err
 		}
-		if _, writeErr := dst.Write(block[:n]); writeErr != nil || err == io.EOF {
+		if _, writeErr := dst.Write(block[:n]); writeErr != nil || err != nil {
 			return writeErr
 		}
 	}
@@ -52,17 +52,31 @@ func CopyFull(dst io.Writer, etcdSnapshotStream io.Reader) error {
 	return err
 }
 
-func open(ctx context.Context, bucket store.Bucket, file File) (io.Reader, *transfer, error) {
+// content is a snapshot without its compression and hash. Its errors tell damage from a failed transfer.
+type content struct {
+	*transfer
+	unsealed io.Reader
+}
+
+func open(ctx context.Context, bucket store.Bucket, file File) (io.ReadCloser, error) {
 	source, err := download(ctx, bucket, file.Object)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	unpacked, err := decompress(bufio.NewReaderSize(source, blockSize/2), file.Compression)
 	if err != nil {
 		_ = source.Close()
-		return nil, nil, source.blame(err)
+		return nil, source.blame(err)
 	}
-	return unseal(unpacked, file.Kind), source, nil
+	return content{source, unseal(unpacked, file.Kind)}, nil
+}
+
+func (c content) Read(p []byte) (int, error) {
+	n, err := c.unsealed.Read(p)
+	if err != nil && err != io.EOF {
+		err = c.blame(err)
+	}
+	return n, err
 }
 
 // fill is io.ReadFull, except that io.ErrUnexpectedEOF can only have come from r.

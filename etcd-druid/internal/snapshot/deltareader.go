@@ -21,18 +21,25 @@ var (
 // ReadDelta passes each event to visit, which may keep it, and returns visit's error as it is. The hash
 // comes last, so the events count only if ReadDelta returns nil.
 func ReadDelta(ctx context.Context, bucket store.Bucket, file File, visit func(Event) error) error {
-	content, source, err := open(ctx, bucket, file)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	content, err := open(ctx, bucket, file)
 	if err != nil {
 		return err
 	}
-	defer source.Close()
-	events := eventArray{in: content, buffer: make([]byte, blockSize)}
+	defer content.Close()
+	ahead := startReadAhead(content)
+	defer func() { cancel(); ahead.stop() }()
+
+	events := eventArray{in: ahead, buffer: make([]byte, blockSize)}
 	for {
 		event, err := events.next()
-		if err == io.EOF { //nolint:errorlint // An error that only wraps io.EOF is a failure.
+		if events.inErr != nil {
+			return events.inErr
+		} else if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
-			return source.blame(err)
+			return Damaged(file.Key(), err)
 		}
 		if err := visit(event); err != nil {
 			return err
@@ -46,6 +53,8 @@ type eventArray struct {
 	buffer []byte
 	unread []byte
 	opened bool
+	// inErr is the stream's own failure, as opposed to a fault in its JSON.
+	inErr error
 }
 
 // next returns io.EOF once both the array and the stream have ended.
@@ -114,6 +123,9 @@ func (a *eventArray) readMore() error {
 	if n > 0 {
 		// The stream repeats its error.
 		return nil
+	}
+	if err != io.EOF { //nolint:errorlint // An error that only wraps io.EOF is a failure.
+		a.inErr = err
 	}
 	return err
 }

@@ -1,0 +1,92 @@
+package snapshot_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"compress/lzw"
+	"compress/zlib"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"testing"
+	"testing/iotest"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+)
+
+var compressions = []snapshot.Compression{snapshot.None, snapshot.Gzip, snapshot.LZW, snapshot.Zlib}
+
+func TestDamageAndFailedTransfersAreToldApart(t *testing.T) {
+	h := restoretest.NewHistory().Until(6)
+	for _, c := range compressions {
+		t.Run("compression "+string(c), func(t *testing.T) {
+			g := NewWithT(t)
+			s := restoretest.NewStore(t, t.TempDir())
+			for _, file := range []snapshot.File{s.Full(h, 6, 6, c), s.Delta(h.Events, c)} {
+				read := func(ctx context.Context, bucket store.Bucket, size int64) []error {
+					file := snapshot.File{Name: file.Name, Object: store.Object{Key: file.Key(), Size: size}}
+					errs := []error{snapshot.Check(ctx, bucket, file)}
+					if file.Kind == snapshot.Delta {
+						errs = append(errs, snapshot.ReadDelta(ctx, bucket, file, func(snapshot.Event) error { return nil }))
+					}
+					return errs
+				}
+				named := MatchError(ContainSubstring(file.Key()))
+				damaged, failed := HaveEach(And(named, MatchError(snapshot.ErrDamaged))), HaveEach(And(named, Not(MatchError(snapshot.ErrDamaged))))
+				g.Expect(errors.Join(read(t.Context(), s, file.Size)...)).To(Succeed())
+
+				whole := s.Read(file.Key())
+				for _, at := range []int64{0, 1, 11, 31, file.Size / 3, file.Size / 2, file.Size - 33, file.Size - 9, file.Size - 2} {
+					g.Expect(read(t.Context(), only{content: whole[:at]}, at)).To(damaged, "truncated at %d", at)
+					altered := bytes.Clone(whole)
+					altered[at] ^= 0x55
+					g.Expect(read(t.Context(), only{content: altered}, file.Size)).To(damaged, "altered at %d", at)
+					for _, end := range []error{io.ErrUnexpectedEOF, io.EOF, fmt.Errorf("connection: %w", io.EOF), errors.New("reset")} {
+						g.Expect(read(t.Context(), restoretest.CutOff{Bucket: s, Key: file.Key(), After: at, Err: end}, file.Size)).To(failed, "%v at %d", end, at)
+					}
+				}
+				g.Expect(read(t.Context(), store.Dir(t.TempDir()), file.Size)).To(And(failed, HaveEach(MatchError(store.ErrNotFound))))
+				cancelled, cancel := context.WithCancel(t.Context())
+				cancel()
+				g.Expect(read(cancelled, only{content: whole}, file.Size)).To(And(failed, HaveEach(MatchError(context.Canceled))))
+			}
+		})
+	}
+}
+
+func TestTheStandardLibraryReadsWhatWeCompress(t *testing.T) {
+	g := NewWithT(t)
+	content := restoretest.Encode(t, restoretest.NewHistory().Until(2000).Events)
+	for c, unpack := range map[snapshot.Compression]func(io.Reader) (io.Reader, error){
+		snapshot.Gzip: func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) },
+		snapshot.Zlib: func(r io.Reader) (io.Reader, error) { return zlib.NewReader(r) },
+		snapshot.LZW:  func(r io.Reader) (io.Reader, error) { return lzw.NewReader(r, lzw.LSB, 8), nil },
+	} {
+		s := restoretest.NewStore(t, t.TempDir())
+		file := s.Pack(snapshot.Name{Kind: snapshot.Delta, Compression: c}, content)
+		g.Expect(file.Size).To(BeNumerically("<", len(content)/3))
+		unpacked, err := unpack(bytes.NewReader(s.Read(file.Key())))
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(io.ReadAll(unpacked)).To(Equal(content))
+	}
+}
+
+func TestCopyFullPassesOnlyAWholeSnapshot(t *testing.T) {
+	g := NewWithT(t)
+	stream := restoretest.Seal(bytes.Repeat([]byte("page"), 50*1024))
+	var copied bytes.Buffer
+	g.Expect(snapshot.CopyFull(&copied, iotest.DataErrReader(iotest.HalfReader(bytes.NewReader(stream))))).To(Succeed())
+	g.Expect(copied.Bytes()).To(Equal(stream))
+
+	for _, wrong := range [][]byte{nil, stream[:len(stream)-32], stream[512:], restoretest.Seal(nil), restoretest.Seal([]byte("no pages"))} {
+		g.Expect(snapshot.CopyFull(io.Discard, bytes.NewReader(wrong))).To(MatchError(snapshot.ErrDamaged))
+	}
+	broken := io.MultiReader(bytes.NewReader(stream[:999]), iotest.ErrReader(io.ErrUnexpectedEOF))
+	g.Expect(snapshot.CopyFull(io.Discard, broken)).To(BeIdenticalTo(io.ErrUnexpectedEOF))
+	g.Expect(snapshot.CopyFull(snapshot.Compress(io.Discard, "bzip2"), bytes.NewReader(stream))).To(MatchError(ContainSubstring("unknown compression")))
+}
