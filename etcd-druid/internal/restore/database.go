@@ -1,6 +1,7 @@
 package restore
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -66,22 +67,25 @@ func head(tx *bolt.Tx) (int64, error) {
 	return revision, nil
 }
 
-// bump moves the head and has etcd compact there as it starts, so that every watcher must list again.
-// As with etcdutl, a record without a key holds the place.
+// bump moves the head and marks it compacted, so that every watcher must list again.
 func bump(tx *bolt.Tx, revision int64) error {
 	current, err := head(tx)
 	if err != nil {
 		return err
 	}
-	mark := appendRevision(nil, revision, 0)
-	if revision < current {
+	meta, mark := tx.Bucket(metaBucket), appendRevision(nil, revision, 0)
+	switch {
+	case revision < current:
 		return fmt.Errorf("the database is at revision %d, and cannot go back to %d", current, revision)
-	} else if revision > current {
-		if err := tx.Bucket(keyBucket).Put(mark, []byte{}); err != nil {
-			return err
-		}
+	case revision > current:
+		// As with etcdutl, a record without a key holds the place, and etcd compacts as it starts.
+		return errors.Join(tx.Bucket(keyBucket).Put(mark, []byte{}), meta.Put(scheduledCompaction, mark))
+	case bytes.Equal(meta.Get(scheduledCompaction), mark):
+		return nil
 	}
-	return tx.Bucket(metaBucket).Put(scheduledCompaction, mark)
+	// Compacting at a revision that deletes a key and puts it again makes etcd lose the put. So a real
+	// revision is only marked, and its history goes with the next compaction.
+	return errors.Join(meta.Put(scheduledCompaction, mark), meta.Put(finishedCompaction, mark))
 }
 
 func appendRevision(to []byte, main, sub int64) []byte {

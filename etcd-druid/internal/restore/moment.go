@@ -30,8 +30,7 @@ func (r replay) aimAt(ctx context.Context, catalog snapshot.Catalog, when time.T
 	}
 	m := newMoment(catalog, when)
 	for _, file := range m.files {
-		// A full snapshot that no delta can date finer counts from the start of its second.
-		if _, covered := r.inventory.deltaWith(file.Last); takenBy(file, when) || !covered && !file.Taken.After(when) {
+		if takenBy(file, when) {
 			m.revision = max(m.revision, file.Last)
 		}
 	}
@@ -95,9 +94,7 @@ func (r replay) readClock(ctx context.Context, m *moment) error {
 
 func (in *inventory) settle(catalog snapshot.Catalog, m moment) (goal, error) {
 	g := goal{revision: m.revision, lineage: catalog.LineageOf(m.revision)}
-	if m.revision == 0 && len(in.damage) == 0 {
-		return goal{}, impossible("the backup begins after %s: %s", formatTime(m.when), in.describeStart(g))
-	} else if m.exact && m.revision > 0 {
+	if m.exact && m.revision > 0 {
 		return g, nil
 	}
 
@@ -106,6 +103,11 @@ func (in *inventory) settle(catalog snapshot.Catalog, m moment) (goal, error) {
 	next := slices.IndexFunc(m.files, func(f snapshot.File) bool { return f.Last > m.revision })
 	switch {
 	case stoodStill:
+	case next >= 0 && m.files[next].Kind == snapshot.Full && m.files[next].Taken.Equal(m.when):
+		// Whoever gives a full snapshot's very time means that snapshot.
+		g.revision = m.files[next].Last
+	case m.revision == 0 && (len(in.damage) == 0 || next < 0):
+		return goal{}, impossible("the backup begins after %s: %s", formatTime(m.when), in.describeStart(g))
 	case next >= 0:
 		return goal{}, in.explainHole(m, m.files[next])
 	default:
@@ -118,10 +120,8 @@ func (in *inventory) settle(catalog snapshot.Catalog, m moment) (goal, error) {
 
 // startOfEra aims for the state that the era was restored to, in whichever form the store has it.
 func (in *inventory) startOfEra(catalog snapshot.Catalog, m moment) (goal, error) {
-	for _, damage := range in.damage {
-		if !m.exact {
-			return goal{}, in.explainHole(m, damage.file)
-		}
+	if !m.exact && len(in.damage) > 0 {
+		return goal{}, in.explainHole(m, in.damage[0].file)
 	}
 	var warnings []string
 	if !m.exact {

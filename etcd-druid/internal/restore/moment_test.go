@@ -1,0 +1,116 @@
+package restore_test
+
+import (
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+)
+
+func TestATimeIsRestoredOnlyWhereTheStoreCanDateIt(t *testing.T) {
+	f := newFixture(t)
+	f.full(10)
+	f.delta(11, 20)
+	f.full(30)
+	last := f.delta(31, 40)
+
+	f.refuses(f.at(10, -time.Second), "the backup begins after", "can be had is 10")
+	f.restores(f.at(10, 0), 10)
+	f.restores(f.at(15, -time.Nanosecond), 14)
+	f.restores(f.at(20, 0), 20)
+	f.refuses(f.at(25, 0), "is not known", "known to be earlier is 20")
+	f.restores(f.at(30, 0), 30)
+	f.restores(f.at(40, time.Hour), 40, ContainSubstring("the backup ends at 2020-01-01T00:39:00Z"))
+	f.refuses(member.Target{Time: time.Now().Add(time.Hour).Format(time.RFC3339)}, "in the future", "can be had is 40")
+
+	f.Alter(last)
+	f.refuses(f.at(35, 0), last.Key(), "known to be earlier is 30")
+	f.refuses(f.at(40, time.Hour), last.Key(), "can be had is 30")
+}
+
+func TestAFullSnapshotsTimeMeansThatSnapshot(t *testing.T) {
+	f := newFixture(t)
+	f.full(10)
+	f.Full(f.h, 18, 20, snapshot.None)
+	f.restores(f.at(10, 0), 10)
+	f.restores(f.at(20, 0), 20)
+}
+
+func TestAnEventSeenTwiceHasItsEarlierTime(t *testing.T) {
+	f := newFixture(t)
+	f.full(10)
+	late := f.h.Between(11, 30)
+	for i := range late {
+		late[i].Time = f.h.Time(45)
+	}
+	f.Delta(late, snapshot.None)
+	f.delta(11, 20)
+	f.restores(f.at(15, 0), 15)
+	f.restores(f.at(44, 0), 20)
+}
+
+func TestAbandonedHistoryIsRestoredOnlyOnRequest(t *testing.T) {
+	f := newFixture(t)
+	f.full(10)
+	f.delta(11, 30)
+	f.Full(f.h, 18, 25, snapshot.None)
+	f.full(30)
+	old, began := f.h, f.h.Now.Add(time.Hour)
+	f.Era(snapshot.Era{Number: 1, Cluster: 1, Kept: 20, First: 1000, Began: began})
+	f.delta(31, 50)
+	f.restores(latest, 20)
+	f.restores(revision(45), 45)
+	f.restores(f.at(45, 0), 45)
+	f.restores(f.at(50, time.Hour), 20, ContainSubstring("does not show what was written"))
+
+	next := old.Restored(20, 1000, began).Until(1010)
+	f.Delta(next.Between(1001, 1010), snapshot.None)
+	f.restores(latest, 20, ContainSubstring("their cluster has no full snapshot"))
+	f.restores(f.at(50, time.Hour), 20)
+
+	// The old chain, the jump and the new deltas stand in for the new era's only full snapshot.
+	f.h = next
+	founding := f.full(1000)
+	f.restores(latest, 1010)
+	f.Truncate(founding)
+	f.restores(latest, 1010, ContainSubstring(founding.Key()))
+
+	f.Write(snapshot.Era{Number: 1, Cluster: 1}.Key(), nil)
+	f.refuses(latest, "quartet/eras/000001-1.json is damaged")
+}
+
+func TestASurvivorMayHaveBeenAheadOfTheStore(t *testing.T) {
+	f := newFixture(t)
+	f.full(10)
+	f.delta(11, 20)
+	f.Era(snapshot.Era{Number: 1, Cluster: 1, Kept: 25, First: 1000, Began: f.h.Now})
+	short := ContainSubstring("kept revision 25, but the store has it only up to 20")
+	f.restores(latest, 20, short)
+	f.restores(f.at(50, time.Second), 20, short, ContainSubstring("does not show"))
+
+	f.h = f.h.Restored(25, 1000, f.h.Now).Until(1010)
+	founding := f.full(1000)
+	f.delta(1001, 1010)
+	f.restores(f.at(1000, time.Second), 1000)
+	f.Truncate(founding)
+	f.refuses(latest, founding.Key(), "can be had is 20")
+}
+
+func TestTimesAreReadAsPeopleWriteThem(t *testing.T) {
+	g := NewWithT(t)
+	noon := time.Date(2026, 1, 2, 12, 0, 0, 0, time.UTC)
+	for _, text := range []string{
+		"2026-01-02T12:00:00Z", " 2026-01-02t12:00:00z\n", "2026-01-02 12:00:00", "2026-01-02T12:00", "2026-01-02 12:00 UTC", "2026-01-02T14:00:00+02:00",
+		"2026-01-02T17:30:00+0530", "2026-01-02 9:00 -03", "2026-01-02 13:00:00.000 +0100 CET", "2026-01-02T12:00:00,0Z", "1767355200", "@1767355200",
+	} {
+		g.Expect(restore.ParseTime(text)).To(Equal(noon), text)
+	}
+	g.Expect(restore.ParseTime("2026-01-02")).To(Equal(noon.Add(-12 * time.Hour)))
+	for _, text := range []string{"", "noon", "42", "12:00", "02/01/2026", "2026-13-02", "2026-01-02 25:00", "2026-01-02 12:00 CET"} {
+		g.Expect(restore.ParseTime(text)).Error().To(MatchError(ContainSubstring("write it like")), text)
+	}
+}

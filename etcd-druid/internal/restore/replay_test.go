@@ -1,0 +1,266 @@
+package restore_test
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	"go.etcd.io/etcd/server/v3/lease/leasepb"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+)
+
+// fixture is a store of a history that has 50 revisions, a minute apart.
+type fixture struct {
+	*WithT
+	restoretest.Store
+	t *testing.T
+	h *restoretest.History
+	// through is how the store is read.
+	through store.Bucket
+}
+
+func newFixture(t *testing.T) *fixture {
+	s := restoretest.NewStore(t, t.TempDir())
+	return &fixture{NewWithT(t), s, t, restoretest.NewHistory().Until(50), s}
+}
+
+func (f *fixture) full(revision int64) snapshot.File {
+	return f.Full(f.h, revision, revision, snapshot.Gzip)
+}
+
+func (f *fixture) delta(first, last int64) snapshot.File {
+	return f.Delta(f.h.Between(first, last), snapshot.Gzip)
+}
+
+func (f *fixture) at(revision int64, later time.Duration) member.Target {
+	return member.Target{Time: f.h.Time(revision).Add(later).Format(time.RFC3339Nano)}
+}
+
+func (f *fixture) restores(target member.Target, revision int64, warnings ...any) restore.Result {
+	f.t.Helper()
+	path := filepath.Join(f.t.TempDir(), "db")
+	result, err := restore.Replay(f.t.Context(), f.through, target, path, nil)
+	f.Expect(err).NotTo(HaveOccurred())
+	f.Expect(result.Revision).To(Equal(revision))
+	f.Expect(result.Warnings).To(HaveExactElements(warnings...))
+	f.Expect(restore.Revision(path)).To(Equal(revision))
+	f.Expect(restoretest.Dump(f.t, path, "key")).To(Equal(f.h.Records(revision)))
+	return result
+}
+
+// fails also checks that nothing is left behind.
+func (f *fixture) fails(target member.Target) error {
+	f.t.Helper()
+	dir := f.t.TempDir()
+	_, err := restore.Replay(f.t.Context(), f.through, target, filepath.Join(dir, "db"), nil)
+	f.Expect(err).To(HaveOccurred())
+	f.Expect(os.ReadDir(dir)).To(BeEmpty())
+	return err
+}
+
+func (f *fixture) refuses(target member.Target, phrases ...string) {
+	f.t.Helper()
+	err := f.fails(target)
+	f.Expect(err).To(MatchError(restore.ErrImpossible))
+	for _, phrase := range phrases {
+		f.Expect(err.Error()).To(ContainSubstring(phrase))
+	}
+}
+
+var latest member.Target
+
+func revision(n int64) member.Target { return member.Target{Revision: n} }
+
+func TestWhatIsOutOfReachIsRefused(t *testing.T) {
+	f := newFixture(t)
+	f.refuses(latest, "no snapshots")
+	before := f.delta(11, 20)
+	f.refuses(latest, "no usable full snapshot")
+	first, after := f.full(10), f.delta(31, 40)
+	f.refuses(latest, "revision 21", before.Key(), after.Key(), "the last revision that can be had is 20")
+	f.refuses(revision(21), "can be had is 20")
+	f.refuses(revision(9), "the first revision that can be had is 10", first.Key())
+	f.restores(revision(20), 20)
+
+	f.full(30)
+	f.restores(latest, 40)
+	f.refuses(revision(25), "can be had is 20")
+	f.refuses(revision(41), "no usable file follows "+after.Key(), "can be had is 40")
+	f.refuses(revision(-1), "count from 1")
+	f.refuses(member.Target{Revision: 12, Time: "2020-01-01"}, "give one")
+	f.refuses(member.Target{Time: "yesterday"}, "is not a time")
+}
+
+func TestAFullSnapshotCountsForWhatItHolds(t *testing.T) {
+	f := newFixture(t)
+	f.Full(f.h, 18, 34, snapshot.None)
+	f.Expect(f.restores(latest, 34).Highest).To(BeEquivalentTo(34))
+	f.restores(revision(34), 34)
+	f.refuses(revision(20), "the first revision that can be had is 34")
+	f.delta(30, 40)
+	f.restores(latest, 40)
+	older := f.full(10)
+	f.delta(11, 29)
+	f.Expect(f.restores(revision(20), 20).Base).To(Equal(older.Key()))
+
+	f.Full(f.h, 45, 43, snapshot.None)
+	f.refuses(latest, "can be had is 43")
+}
+
+func TestDamageIsBridgedOrNamed(t *testing.T) {
+	for name, harm := range map[string]func(*fixture, snapshot.File){
+		"truncated": (*fixture).Truncate,
+		"altered":   (*fixture).Alter,
+		"emptied":   func(f *fixture, file snapshot.File) { f.Write(file.Key(), nil) },
+		"another's content": func(f *fixture, file snapshot.File) {
+			f.Pack(file.Name, restoretest.Encode(f.t, f.h.Between(file.First, file.Last-1)))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			older, bridge, newer, last := f.full(10), f.delta(11, 35), f.full(30), f.delta(36, 40)
+			harm(f, newer)
+			f.Expect(f.restores(latest, 40, ContainSubstring(newer.Key())).Base).To(Equal(older.Key()))
+
+			harm(f, last)
+			f.refuses(latest, last.Key(), "the last revision that can be had is 35")
+			f.restores(revision(35), 35, ContainSubstring(newer.Key()))
+			f.delta(33, 41)
+			f.restores(latest, 41, ContainSubstring(newer.Key()), ContainSubstring(last.Key()))
+
+			harm(f, bridge)
+			f.refuses(latest, newer.Key(), bridge.Key(), "the last revision that can be had is 10")
+			harm(f, older)
+			f.refuses(latest, older.Key(), "no revision can be had")
+		})
+	}
+}
+
+func TestADeltaIsVerifiedBeyondTheTarget(t *testing.T) {
+	f := newFixture(t)
+	f.full(10)
+	content := restoretest.Encode(t, f.h.Between(11, 40))
+	content[len(content)-1]++
+	f.refuses(revision(12), f.Pack(f.delta(11, 40).Name, content).Key(), "SHA-256")
+}
+
+func TestADeltaWithAHoleIsDamaged(t *testing.T) {
+	f := newFixture(t)
+	f.full(10)
+	holed := f.Delta(append(f.h.Between(11, 14), f.h.Between(16, 20)...), snapshot.None)
+	f.refuses(latest, holed.Key(), "revision 16 where 15 is due")
+	f.Expect(restore.Verify(t.Context(), f, holed)).To(MatchError(snapshot.ErrDamaged))
+}
+
+func TestACutTransferIsTriedAgainAndCausesNoFallback(t *testing.T) {
+	f := newFixture(t)
+	f.full(10)
+	f.delta(11, 50)
+	for _, file := range []snapshot.File{f.full(30), f.delta(31, 40)} {
+		f.through = restoretest.CutOff{Bucket: f.Store, Key: file.Key(), After: file.Size / 2, Err: io.ErrUnexpectedEOF}
+		f.Expect(f.fails(latest)).To(And(MatchError(ContainSubstring(file.Key())), Not(MatchError(restore.ErrImpossible)), Not(MatchError(snapshot.ErrDamaged))))
+	}
+	f.through = store.Dir(f.Path("unmounted"))
+	f.Expect(f.fails(latest)).NotTo(MatchError(restore.ErrImpossible))
+}
+
+type excluding struct {
+	store.Bucket
+	keys []string
+}
+
+func (e excluding) List(ctx context.Context, folder string) ([]store.Object, error) {
+	objects, err := e.Bucket.List(ctx, folder)
+	for i := range objects {
+		objects[i].Excluded = slices.Contains(e.keys, objects[i].Key)
+	}
+	return objects, err
+}
+
+func TestExcludedFilesAreNotUsed(t *testing.T) {
+	f := newFixture(t)
+	older, middle, newer, last := f.full(10).Key(), f.delta(11, 30).Key(), f.full(30).Key(), f.delta(31, 40).Key()
+	f.through = excluding{f.Store, []string{newer, last}}
+	f.Expect(f.restores(latest, 30)).To(And(HaveField("Base", older), HaveField("Highest", BeEquivalentTo(40))))
+	f.through = excluding{f.Store, []string{middle, newer}}
+	f.refuses(latest, middle+" is excluded", "can be had is 10")
+	f.through = excluding{f.Store, []string{older, middle, newer, last}}
+	f.refuses(latest, "every snapshot in the store is excluded")
+}
+
+func TestTheLegacyLayoutIsRead(t *testing.T) {
+	f := newFixture(t)
+	f.full(10)
+	f.delta(11, 20)
+	f.Expect(errors.Join(os.Mkdir(f.Path("v1"), 0o755), os.Rename(f.Path("v2"), f.Path("v1/Backup-1577836800")))).To(Succeed())
+	f.delta(21, 30)
+	f.restores(latest, 30)
+}
+
+func TestHugeValuesAndRevisionsSpanTransactions(t *testing.T) {
+	f := newFixture(t)
+	f.h = f.h.Restored(50, 99_999_998, f.h.Now)
+	f.full(f.h.Head)
+	f.h.Commit(restoretest.Change{Key: "huge", Value: strings.Repeat("0123456789", 1<<20)}, restoretest.Change{Key: "empty"})
+	f.h.Commit(slices.Repeat([]restoretest.Change{{Key: "again", Delete: true}}, 10_000)...)
+	f.h.Until(100_000_005)
+	f.delta(99_999_999, 100_000_005)
+
+	var done, total int64
+	path := filepath.Join(t.TempDir(), "db")
+	result, err := restore.Replay(t.Context(), f, latest, path, func(d, t int64) { done, total = d, t })
+	f.Expect(err).NotTo(HaveOccurred())
+	f.Expect(done).To(And(Equal(total), BeNumerically(">", 0)))
+	f.Expect(os.Stat(path)).To(HaveField("Size()", result.Size))
+	f.restores(latest, 100_000_005)
+}
+
+func TestACompactionCanBeTheHead(t *testing.T) {
+	for _, mark := range []string{"finishedCompactRev", "scheduledCompactRev"} {
+		f := newFixture(t)
+		database := f.Database(map[string]map[string]string{"key": f.h.Records(26), "meta": {mark: restoretest.RevisionKey(28, 0)}})
+		f.Pack(snapshot.Name{Kind: snapshot.Full, Last: 28, Taken: f.h.Now}, restoretest.Seal(database))
+		f.delta(29, 30)
+		f.Expect(restore.Replay(t.Context(), f, latest, f.Path("restored"), nil)).To(HaveField("Revision", BeEquivalentTo(30)))
+	}
+}
+
+func TestLeasesKeepTheirTTLOrGetAnHour(t *testing.T) {
+	const old, recorded, unknown, recordedLater, regranted = 1, 1<<62 + 1, -3, 4, 5
+	f := newFixture(t)
+	lease := func(id, ttl int64) (key, value string) {
+		record, err := proto.Marshal(&leasepb.Lease{ID: id, TTL: ttl})
+		f.Expect(err).NotTo(HaveOccurred())
+		return restoretest.RevisionKey(id, 0)[:8], string(record)
+	}
+	records := func(ttls map[int64]int64) map[string]string {
+		all := map[string]string{}
+		for id, ttl := range ttls {
+			key, value := lease(id, ttl)
+			all[key] = value
+		}
+		return all
+	}
+	database := f.Database(map[string]map[string]string{"key": f.h.Records(50), "meta": nil, "lease": records(map[int64]int64{old: 77, regranted: 5})})
+	f.Pack(snapshot.Name{Kind: snapshot.Full, Last: 50, Taken: f.h.Now}, restoretest.Seal(database))
+	for _, put := range [][2]int64{{old, 0}, {recorded, 30}, {recorded, 0}, {unknown, 0}, {unknown, 0}, {recordedLater, 0}, {recordedLater, 9}, {regranted, 600}} {
+		f.h.Commit(restoretest.Change{Key: "leased", Lease: put[0], TTL: put[1]})
+	}
+	f.delta(51, f.h.Head)
+
+	f.Expect(restore.Replay(t.Context(), f, latest, f.Path("restored"), nil)).To(HaveField("Warnings", ConsistOf(ContainSubstring("no TTL for 1 of the leases"))))
+	f.Expect(restoretest.Dump(t, f.Path("restored"), "lease")).To(Equal(records(map[int64]int64{old: 77, recorded: 30, unknown: 3600, recordedLater: 9, regranted: 600})))
+}
