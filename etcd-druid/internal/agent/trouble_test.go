@@ -76,7 +76,8 @@ func TestUnreadableVolumeIsUnknown(t *testing.T) {
 	p.Start()
 	p.Await(unknown(), problem("not a directory"), HaveField("Token", ""))
 
-	g.Expect(os.RemoveAll(p.Path("volume"))).To(Succeed())
+	// In one step, or the agent would put a ticket in the half-emptied directory.
+	g.Expect(os.Rename(p.Path("volume"), p.Path("elsewhere"))).To(Succeed())
 	p.Await(unknown(), problem("no such file"))
 }
 
