@@ -31,6 +31,15 @@ func ClientsOf(mgr manager.Manager, operator string) Clients {
 	return Clients{Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Events: mgr.GetEventRecorder(operator)}
 }
 
+// Register makes the definition's reconciler, and has the manager run it.
+func (d Definition[R, S]) Register(mgr manager.Manager, controllerName string) error {
+	reconciler, err := NewReconciler(d, ClientsOf(mgr, controllerName))
+	if err != nil {
+		return err
+	}
+	return reconciler.RegisterWithManager(mgr, controllerName)
+}
+
 // RegisterWithManager starts a controller whose watches follow from the definition. The manager's
 // cache must come from NewCache.
 func (r *Reconciler[R, S]) RegisterWithManager(mgr manager.Manager, controllerName string) error {

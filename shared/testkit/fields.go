@@ -39,8 +39,8 @@ type Field struct {
 	Values []string
 	// Refused is for a field whose values the operator rightly refuses, with a Stalled condition that names it.
 	Refused bool
-	// Announced is for a field whose effect has passed by the time that all is at rest, such as a task's
-	// timeout. The resource's events must show it.
+	// Announced is for a field that acts only later or in trouble, such as a timeout, and so needs a test
+	// of its own. Here the resource's events or conditions must state it.
 	Announced bool
 }
 
@@ -195,10 +195,23 @@ func (w *World[R, S, M]) replaceSpec(spec map[string]any) error {
 
 func (t *fieldTrial[R, S, M]) effects() (picture, error) {
 	if t.announced {
-		return picture{"the events": strings.Join(t.Events(), "\n")}, nil
+		return t.announcements()
 	}
 	all, err := t.picture()
 	return all.without(t.own), err
+}
+
+// announcements leave out the events of a kind that can be edited, since those pile up.
+func (t *fieldTrial[R, S, M]) announcements() (picture, error) {
+	if t.suite.Immutable {
+		return picture{"the events": strings.Join(t.Events(), "\n")}, nil
+	}
+	resource, err := t.Resource()
+	result := picture{}
+	for _, condition := range resource.GetConditions() {
+		result[condition.Type] = condition.Message
+	}
+	return result, err
 }
 
 func (t *fieldTrial[R, S, M]) expectRefusal(path string) error {
