@@ -127,7 +127,7 @@ spec:
                     description: Serves Go profiles on the backup port.
                     type: boolean
                   env:
-                    description: More environment variables for the backup process.
+                    description: More environment variables for the backup container.
                     items:
                       description: EnvVar represents an environment variable present
                         in a Container.
@@ -379,15 +379,17 @@ spec:
                     format: int32
                     type: integer
                   port:
-                    description: Port of the backup API; 8080 by default.
+                    description: Port on which the backup container serves /metrics
+                      and /healthz; 8080 by default.
                     format: int32
                     type: integer
                     x-kubernetes-validations:
                     - message: must be a port from 1 to 65535
                       rule: self >= 1 && self <= 65535
                   resources:
-                    description: CPU and memory for taking backups. If unset, the
-                      requests are 50m and 128Mi, with no limits.
+                    description: CPU and memory of the backup container, which also
+                      restores. If unset, the requests are 50m and 128Mi, with no
+                      limits.
                     properties:
                       claims:
                         description: |-
@@ -446,15 +448,18 @@ spec:
                         type: object
                     type: object
                   snapshotCompaction:
-                    description: When a long run of deltas is folded into a full snapshot.
+                    description: When a long run of deltas brings the next full snapshot
+                      forward.
                     properties:
                       eventsThreshold:
-                        description: Number of changes since the last full snapshot
-                          at which they are folded into a new one.
+                        description: |-
+                          Number of changes since the last full snapshot at which a new one is taken; the operator's
+                          controllers.compaction.eventsThreshold by default.
                         format: int64
                         type: integer
                       resources:
-                        description: CPU and memory for folding deltas.
+                        description: Kept for older manifests. There is no compaction
+                          Job to give resources to.
                         properties:
                           claims:
                             description: |-
@@ -513,8 +518,7 @@ spec:
                             type: object
                         type: object
                       triggerFullSnapshotThreshold:
-                        description: Number of changes since the last full snapshot
-                          at which a new one is taken from etcd itself.
+                        description: The same; the lower of the two counts.
                         format: int64
                         type: integer
                     type: object
@@ -570,7 +574,8 @@ spec:
                     - prefix
                     type: object
                   tls:
-                    description: Encrypts the backup API.
+                    description: Encrypts the backup port, with the certificate of
+                      serverTLSSecretRef.
                     properties:
                       clientTLSSecretRef:
                         description: |-
@@ -632,7 +637,7 @@ spec:
                         and tls.key
                       rule: self.serverTLSSecretRef.?name.orValue("") != ""
                   volumeMounts:
-                    description: Where the backup process mounts entries of spec.volumes.
+                    description: Where the backup container mounts entries of spec.volumes.
                     items:
                       description: VolumeMount describes a mounting of a Volume within
                         a container.
@@ -1548,6 +1553,17 @@ spec:
               priorityClassName:
                 description: PriorityClass of the members' pods.
                 type: string
+              recoverQuorumAfter:
+                description: |-
+                  Opts in to recovery from quorum loss with no task. Once most volumes have been seen empty, damaged
+                  or gone for this long, the cluster starts anew from the newest survivor or backup, and may lose its
+                  last writes. A member that merely does not answer never counts as lost.
+                maxLength: 64
+                type: string
+                x-kubernetes-validations:
+                - message: must be a duration in h, m, s or ms, such as 5m
+                  rule: self.matches('^([0-9]+([.][0-9]+)?(ns|us|µs|ms|s|m|h))+$')
+                    && duration(self) >= duration('0s')
               replicas:
                 description: |-
                   Number of members. Three survive the loss of one, and five the loss of two. Members are added

@@ -39,7 +39,7 @@ type BackupSpec struct {
 	// Whether and how snapshots are compressed.
 	// +optional
 	SnapshotCompression *CompressionSpec `json:"compression,omitempty"`
-	// When a long run of deltas is folded into a full snapshot.
+	// When a long run of deltas brings the next full snapshot forward.
 	// +optional
 	SnapshotCompaction *SnapshotCompactionSpec `json:"snapshotCompaction,omitempty"`
 
@@ -67,26 +67,26 @@ type BackupSpec struct {
 	// etcd-backup-restore is replaced by that one.
 	// +optional
 	Image *string `json:"image,omitempty"`
-	// CPU and memory for taking backups. If unset, the requests are 50m and 128Mi, with no limits.
+	// CPU and memory of the backup container, which also restores. If unset, the requests are 50m and 128Mi, with no limits.
 	// +optional
 	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
-	// More environment variables for the backup process.
+	// More environment variables for the backup container.
 	// +optional
 	// +listType=map
 	// +listMapKey=name
 	// +kubebuilder:validation:MaxItems=5
 	Env []corev1.EnvVar `json:"env,omitempty"`
-	// Where the backup process mounts entries of spec.volumes.
+	// Where the backup container mounts entries of spec.volumes.
 	// +optional
 	// +listType=map
 	// +listMapKey=mountPath
 	// +kubebuilder:validation:MaxItems=5
 	VolumeMounts []corev1.VolumeMount `json:"volumeMounts,omitempty"`
-	// Port of the backup API; 8080 by default.
+	// Port on which the backup container serves /metrics and /healthz; 8080 by default.
 	// +optional
 	// +kubebuilder:validation:XValidation:rule=`self >= 1 && self <= 65535`,message="must be a port from 1 to 65535"
 	Port *int32 `json:"port,omitempty"`
-	// Encrypts the backup API.
+	// Encrypts the backup port, with the certificate of serverTLSSecretRef.
 	// +optional
 	TLS *TLSConfig `json:"tls,omitempty"`
 	// Serves Go profiles on the backup port.
@@ -132,13 +132,14 @@ const (
 
 // SnapshotCompactionSpec bounds the number of changes that a restore has to replay.
 type SnapshotCompactionSpec struct {
-	// Number of changes since the last full snapshot at which they are folded into a new one.
+	// Number of changes since the last full snapshot at which a new one is taken; the operator's
+	// controllers.compaction.eventsThreshold by default.
 	// +optional
 	EventsThreshold *int64 `json:"eventsThreshold,omitempty"`
-	// Number of changes since the last full snapshot at which a new one is taken from etcd itself.
+	// The same; the lower of the two counts.
 	// +optional
 	TriggerFullSnapshotThreshold *int64 `json:"triggerFullSnapshotThreshold,omitempty"`
-	// CPU and memory for folding deltas.
+	// Kept for older manifests. There is no compaction Job to give resources to.
 	// +optional
 	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
 }

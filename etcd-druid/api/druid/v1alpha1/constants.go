@@ -50,6 +50,8 @@ const (
 	ConditionScaleOperationComplete = "ScaleOperationComplete"
 	// ConditionBackupReady is true while snapshots reach the store on time.
 	ConditionBackupReady = "BackupReady"
+	// ConditionRecovered appears with the first recovery, and says what the last one has kept.
+	ConditionRecovered = "Recovered"
 )
 
 // Reasons of ConditionReady.

@@ -69,6 +69,14 @@ type EtcdSpec struct {
 	// Where and how often snapshots are taken.
 	// +optional
 	Backup BackupSpec `json:"backup,omitzero"`
+	// Opts in to recovery from quorum loss with no task. Once most volumes have been seen empty, damaged
+	// or gone for this long, the cluster starts anew from the newest survivor or backup, and may lose its
+	// last writes. A member that merely does not answer never counts as lost.
+	// +optional
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=64
+	// +kubebuilder:validation:XValidation:rule=`self.matches('^([0-9]+([.][0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self) >= duration('0s')`,message="must be a duration in h, m, s or ms, such as 5m"
+	RecoverQuorumAfter *metav1.Duration `json:"recoverQuorumAfter,omitempty"`
 	// How much history of its keys etcd keeps.
 	// +optional
 	Common SharedConfig `json:"sharedConfig,omitzero"`

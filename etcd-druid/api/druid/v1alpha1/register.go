@@ -16,7 +16,8 @@ var GroupVersion = schema.GroupVersion{Group: "druid.gardener.cloud", Version: "
 
 // AddToScheme registers the kinds of this API.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &Etcd{}, &EtcdList{})
+	scheme.AddKnownTypes(GroupVersion, &Etcd{}, &EtcdList{}, &EtcdOpsTask{}, &EtcdOpsTaskList{})
+	scheme.AddKnownTypes(GroupVersion, &EtcdCopyBackupsTask{}, &EtcdCopyBackupsTaskList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }
