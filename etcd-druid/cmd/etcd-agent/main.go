@@ -30,6 +30,7 @@ func main() {
 	root.AddCommand(
 		installCommand(),
 		runCommand(),
+		backupCommand(),
 		inspectCommand(),
 		restoreCommand(),
 		listCommand(),

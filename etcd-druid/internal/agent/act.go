@@ -25,7 +25,10 @@ func (s *supervisor) act(ctx context.Context) {
 	if s.etcd != nil {
 		startedOn = s.etcd.startedOn
 	}
-	next := decide(s.holds, s.order, s.etcd != nil, startedOn)
+	next, frozen := decideFrozen(s.contents.Frozen, s.order)
+	if !frozen {
+		next = decide(s.holds, s.order, s.etcd != nil, startedOn)
+	}
 
 	var err error
 	switch {
@@ -36,6 +39,14 @@ func (s *supervisor) act(ctx context.Context) {
 		err = s.start(ctx)
 	case next == discardData:
 		err = s.discard()
+	case next == freeze:
+		err = s.freeze()
+	case next == thaw:
+		err = s.thaw()
+	case next == rebuild:
+		err = s.rebuild()
+	case frozen:
+		err = s.examineFrozen(ctx)
 	}
 	if err != nil {
 		s.fail(err.Error())
@@ -105,7 +116,7 @@ func (s *supervisor) release() {
 
 func (s *supervisor) discard() error {
 	s.stop(orderGrace)
-	if err := s.volume.Discard(); err != nil {
+	if err := s.volume.Discard(s.contents.Frozen); err != nil {
 		return fmt.Errorf("cannot set the data aside: %w", err)
 	}
 	s.options.Log.Info("set the data aside", "member", s.identity.ID)

@@ -3,6 +3,7 @@ package agent
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
@@ -37,6 +38,9 @@ func classify(contents volume.Contents, namespace string, running bool, last ver
 	return member.VolumeData, ""
 }
 
+// recoveryID is strict because it becomes part of a directory's name.
+var recoveryID = regexp.MustCompile(`^[0-9a-z]{1,64}$`)
+
 // validOrder returns the order in text if it is meant for the volume as it is now, and otherwise none.
 func validOrder(text []byte, holds member.Volume, token string) member.Order {
 	var order member.Order
@@ -49,8 +53,12 @@ func validOrder(text []byte, holds member.Volume, token string) member.Order {
 		applies = holds == member.VolumeEmpty && order.InitialCluster != ""
 	case member.Discard:
 		applies = holds == member.VolumeData || holds == member.VolumeDamaged
-	case member.Halt:
+	case member.Halt, member.Thaw:
 		applies = true
+	case member.Freeze:
+		applies = recoveryID.MatchString(order.Recovery)
+	case member.Restore:
+		applies = recoveryID.MatchString(order.Recovery) && order.ClusterID != 0 && order.Revision > 0
 	}
 	if !applies {
 		return member.Order{}
@@ -65,7 +73,27 @@ const (
 	startEtcd
 	stopEtcd
 	discardData
+	freeze
+	thaw
+	rebuild
 )
+
+// decideFrozen takes precedence over decide while the volume is frozen, or is to be.
+func decideFrozen(frozen string, order member.Order) (next step, applies bool) {
+	switch {
+	case order.Verb == member.Freeze && order.Recovery != frozen:
+		return freeze, true
+	case frozen == "":
+		return carryOn, false
+	case order.Verb == member.Thaw:
+		return thaw, true
+	case order.Verb == member.Discard:
+		return discardData, true
+	case order.Verb == member.Restore && order.Recovery == frozen:
+		return rebuild, true
+	}
+	return carryOn, true
+}
 
 // decide picks the next step, given a valid order or none. startedOn is the order under which the
 // running etcd was started.

@@ -1,9 +1,9 @@
 package agent
 
 import (
-	"regexp"
-	"strings"
 	"time"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
 const (
@@ -20,13 +20,11 @@ type failures struct {
 	checked bool
 }
 
-var numbers = regexp.MustCompile(`0x[0-9a-f]+|\d+`)
-
-// record backs off. It keeps the wording of a problem that differs only in its numbers (ports,
-// indexes, addresses), so that a crash loop does not keep changing the report.
+// record backs off. It keeps the wording of a problem that recurs, so that a crash loop
+// does not keep changing the report.
 func (f *failures) record(problem string, now time.Time) {
 	problem = shorten(problem)
-	if numbers.ReplaceAllString(problem, "") != numbers.ReplaceAllString(f.problem, "") {
+	if !member.SameProblem(problem, f.problem) {
 		f.problem, f.checked = problem, false
 	}
 	f.delay = min(max(2*f.delay, firstRetry), longestRetry)
@@ -36,12 +34,4 @@ func (f *failures) record(problem string, now time.Time) {
 // hurry drops the back-off, for an attempt that differs from the failed ones.
 func (f *failures) hurry() { f.delay, f.retryAt = 0, time.Time{} }
 
-// shorten makes one line that fits in a condition, keeping the end, where Go puts an error's cause.
-func shorten(problem string) string {
-	const keep = 150
-	text := []rune(strings.Join(strings.Fields(problem), " "))
-	if len(text) <= 2*keep {
-		return string(text)
-	}
-	return string(text[:keep]) + " … " + string(text[len(text)-keep:])
-}
+func shorten(problem string) string { return member.Shorten(problem, 150) }

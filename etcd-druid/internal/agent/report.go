@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
@@ -98,7 +100,22 @@ func (s *supervisor) report(ctx context.Context) member.Report {
 		Leader:    health.Leader,
 		Learner:   health.Learner,
 		Members:   health.Members,
+		Frozen:    now.survivor.frozen,
+		Revision:  now.survivor.revision,
+		Backup:    s.backupReport(),
 	}
+}
+
+// backupReport is nil unless the backup container has lately written one.
+func (s *supervisor) backupReport() (report *member.BackupReport) {
+	path := filepath.Join(s.options.RunDir, member.BackupReportFile)
+	if file, err := os.Stat(path); err != nil || time.Since(file.ModTime()) > member.BackupReportLife {
+		return nil
+	}
+	if text, err := os.ReadFile(path); err != nil || json.Unmarshal(text, &report) != nil {
+		return nil
+	}
+	return report
 }
 
 // freshState has the loop look at the volume now. A loop that is busy stopping etcd or checking
@@ -120,6 +137,8 @@ func whyNotServing(report member.Report) string {
 	switch {
 	case report.Problem != "":
 		return report.Problem
+	case report.Frozen != "":
+		return "etcd is stopped for a recovery"
 	case report.Learner:
 		return "the member is a learner, and is catching up"
 	case report.Running:

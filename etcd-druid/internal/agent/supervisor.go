@@ -45,6 +45,7 @@ type state struct {
 	failure  string
 	identity volume.Identity
 	etcd     *attempt
+	survivor survivor
 }
 
 // attempt is one run of etcd.
@@ -131,6 +132,9 @@ func (s *supervisor) look() {
 		token = rand.Text()
 	}
 	s.identity = identity
+	if s.survivor.frozen != s.contents.Frozen || s.survivor.stamp != s.contents.Stamp {
+		s.survivor = survivor{}
+	}
 	s.settle(holds, token, finding)
 
 	// An order that cannot be read is no order.
@@ -145,6 +149,9 @@ func (s *supervisor) look() {
 
 // lookAtVolume also keeps the ticket in step: an empty volume has one, and one with a log has none.
 func (s *supervisor) lookAtVolume() (holds member.Volume, finding string, err error) {
+	if err := s.volume.FinishRestore(); err != nil {
+		return member.VolumeUnknown, "", err
+	}
 	if s.contents, err = s.volume.Look(); err != nil {
 		return member.VolumeUnknown, "", err
 	}

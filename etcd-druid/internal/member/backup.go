@@ -1,6 +1,7 @@
 package member
 
 import (
+	"path"
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
@@ -8,14 +9,19 @@ import (
 
 // What the agent and the backup container of one pod share.
 const (
-	// BackupSocket, in RunMount, is where the backup container serves its BackupReport.
-	BackupSocket = "backup.sock"
-	// FetchDir, in DataMount, holds the database that a Fetch has made, as <ID>.db.
+	// BackupReportFile, in RunMount, holds a BackupReport. The backup container rewrites it several
+	// times in each BackupReportLife, so an older one is a dead container's.
+	BackupReportFile = "backup-report.json"
+	BackupReportLife = 20 * time.Second
+	// FetchDir, in DataMount, holds the database that a Fetch has made.
 	FetchDir = "restoration.temp"
 	// BackupRequestAnnotation carries a BackupRequest, as JSON, and BackupRequestFile in OrderMount shows it.
 	BackupRequestAnnotation = "etcd.quartet.dev/backup-request"
 	BackupRequestFile       = "backup-request.json"
 )
+
+// FetchedFile is where the database of a Fetch is, below DataMount.
+func FetchedFile(id string) string { return path.Join(FetchDir, path.Base(id)+".db") }
 
 // BackupConfig is how a cluster is backed up.
 type BackupConfig struct {
@@ -24,6 +30,8 @@ type BackupConfig struct {
 	CredentialsDir string `json:"credentialsDir,omitempty"`
 	// Owner is the Etcd's namespace and name.
 	Owner string `json:"owner"`
+	// Quota is etcd's, in bytes. A fetched database must fit in it.
+	Quota int64 `json:"quota"`
 	// Compression is gzip, lzw, zlib or empty.
 	Compression string `json:"compression,omitempty"`
 
@@ -80,13 +88,17 @@ type BackupReport struct {
 	// Store is the one that this pod is configured with.
 	Store store.Location `json:"store"`
 	State BackupState    `json:"state"`
-	// Problem is why backups fail or are refused, or why there is no Survey.
+	// Problem is why backups fail or are refused.
 	Problem string `json:"problem,omitempty"`
 	// Survey is what the store last said that it holds. It is given while the member does not serve,
 	// a Fetch or a Claim stands, or the state is BackupRefused.
-	Survey   *Survey `json:"survey,omitempty"`
-	Snapshot Answer  `json:"snapshot,omitzero"`
-	Fetch    Answer  `json:"fetch,omitzero"`
+	Survey *Survey `json:"survey,omitempty"`
+	// SurveyProblem is why there is none, and ClaimProblem why a Claim has not been recorded.
+	SurveyProblem string `json:"surveyProblem,omitempty"`
+	ClaimProblem  string `json:"claimProblem,omitempty"`
+
+	Snapshot Answer `json:"snapshot,omitzero"`
+	Fetch    Answer `json:"fetch,omitzero"`
 }
 
 // Survey sums up a store.
@@ -144,6 +156,8 @@ type Answer struct {
 	// Revision is set once it is done, and File for a snapshot.
 	Revision int64  `json:"revision,omitempty"`
 	File     string `json:"file,omitempty"`
+	// Warnings say how a fetched database falls short of the original.
+	Warnings string `json:"warnings,omitempty"`
 	// Problem is why the last attempt failed, and Hopeless that the next will too.
 	Problem  string `json:"problem,omitempty"`
 	Hopeless bool   `json:"hopeless,omitempty"`

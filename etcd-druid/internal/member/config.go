@@ -24,6 +24,9 @@ const (
 	OrderFile  = "order.json"
 )
 
+// SetAsideDir, in DataMount, holds the data that a volume had before a recovery.
+func SetAsideDir(recovery string) string { return DataDir + ".before-" + recovery }
+
 // The keys of the ConfigMap.
 const (
 	// EtcdConfigFile holds the settings that all members share, in etcd's own format. The agent adds
@@ -59,6 +62,8 @@ type Config struct {
 	ReportPort int32 `json:"reportPort"`
 	// Credentials let the agent call its own etcd. They are set if Client.TLS is.
 	Credentials *CredentialFiles `json:"credentials,omitempty"`
+	// Backup is nil if the pods have no backup container.
+	Backup *BackupConfig `json:"backup,omitempty"`
 }
 
 // Listener is one of etcd's two ports.

@@ -65,6 +65,13 @@ type Report struct {
 	// Members is set only if this member has just completed a linearizable read of the member list,
 	// which proves that it votes in a quorum and has caught up. It is sorted by ID.
 	Members []Peer `json:"members,omitempty"`
+
+	// Frozen is the ID of the recovery for which etcd has been stopped. Revision is then that of the
+	// volume's database, if it has a sound one.
+	Frozen   string `json:"frozen,omitempty"`
+	Revision int64  `json:"revision,omitempty"`
+	// Backup is nil if the pod has no backup container, or that does not answer.
+	Backup *BackupReport `json:"backup,omitempty"`
 }
 
 // Serving reports whether the member answers linearizable reads.
@@ -95,6 +102,12 @@ const (
 	Discard Verb = "Discard"
 	// Halt stops etcd for as long as the order stands, because its data belongs to another cluster.
 	Halt Verb = "Halt"
+	// Freeze stops etcd for a recovery. The volume records it, so it outlasts the pod.
+	Freeze Verb = "Freeze"
+	// Thaw undoes Freeze.
+	Thaw Verb = "Thaw"
+	// Restore sets a frozen volume's data aside, and starts a new cluster of one in its place.
+	Restore Verb = "Restore"
 )
 
 // Order is an instruction to one agent. It is void unless Token is the one in the agent's Report.
@@ -105,4 +118,11 @@ type Order struct {
 	InitialCluster string `json:"initialCluster,omitempty"`
 	// ClusterToken is etcd's initial-cluster-token setting, for Found.
 	ClusterToken string `json:"clusterToken,omitempty"`
+	// Recovery is the recovery's ID, for Freeze and Restore.
+	Recovery string `json:"recovery,omitempty"`
+	// For Restore, Fetched is the ID of the Fetch whose database to use, or empty for the volume's
+	// own. The new cluster gets ClusterID, and starts at Revision.
+	Fetched   string `json:"fetched,omitempty"`
+	ClusterID ID     `json:"clusterID,omitempty"`
+	Revision  int64  `json:"revision,omitempty"`
 }

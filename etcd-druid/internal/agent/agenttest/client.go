@@ -21,6 +21,8 @@ type Client struct {
 	etcdserverpb.KVClient
 	etcdserverpb.ClusterClient
 	etcdserverpb.AuthClient
+	etcdserverpb.LeaseClient
+	etcdserverpb.MaintenanceClient
 }
 
 func (p *Pod) Client(security *tls.Config) Client {
@@ -36,6 +38,7 @@ func (p *Pod) Client(security *tls.Config) Client {
 	p.t.Cleanup(func() { _ = connection.Close() })
 	return Client{
 		etcdserverpb.NewKVClient(connection), etcdserverpb.NewClusterClient(connection), etcdserverpb.NewAuthClient(connection),
+		etcdserverpb.NewLeaseClient(connection), etcdserverpb.NewMaintenanceClient(connection),
 	}
 }
 

@@ -27,6 +27,7 @@ type Pod struct {
 	Address string
 	dir     string
 	agent   *exec.Cmd
+	backup  *exec.Cmd
 }
 
 // Pod prepares a pod with an empty volume, and does not start it.
@@ -91,12 +92,18 @@ func (p *Pod) Start() {
 	p.agent.Stdout, p.agent.Stderr = log, log
 	p.agent.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	p.g.Expect(p.agent.Start()).To(Succeed())
+	if config.Backup != nil {
+		p.backup = exec.Command(Program, "backup", "--listen-address", p.Address, "--volume-dir", p.Path("volume"), "--run-dir", p.Path("run"), "--order-dir", p.Path("order"))
+		p.backup.Env, p.backup.Stdout, p.backup.Stderr = []string{"AWS_EC2_METADATA_DISABLED=true"}, log, log
+		p.g.Expect(p.backup.Start()).To(Succeed())
+	}
 }
 
 // Stop ends the pod as the kubelet would.
 func (p *Pod) Stop() {
 	p.t.Helper()
 	p.g.Expect(p.agent.Process.Signal(syscall.SIGTERM)).To(Succeed())
+	p.StopBackup()
 	p.g.Expect(p.agent.Wait()).To(Succeed())
 	p.agent = nil
 }
@@ -104,6 +111,12 @@ func (p *Pod) Stop() {
 // Crash ends the agent and etcd at once, and waits until etcd has let go of its files and ports.
 func (p *Pod) Crash() {
 	p.t.Helper()
+	if p.backup != nil {
+		p.g.Expect(p.backup.Process.Kill()).To(Succeed())
+		p.g.Expect(p.backup.Wait()).To(MatchError("signal: killed"))
+		p.backup = nil
+		p.g.Expect(os.RemoveAll(p.Path("run/" + member.BackupReportFile))).To(Succeed())
+	}
 	p.g.Expect(syscall.Kill(-p.agent.Process.Pid, syscall.SIGKILL)).To(Succeed())
 	p.g.Expect(p.agent.Wait()).To(MatchError("signal: killed"))
 	p.agent = nil

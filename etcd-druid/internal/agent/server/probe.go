@@ -37,12 +37,7 @@ func (s Settings) Probe(ctx context.Context, id member.ID) (Health, error) {
 	if err != nil {
 		return Health{}, fmt.Errorf("%w: %w", ErrCredentials, err)
 	}
-	transport := insecure.NewCredentials()
-	if security != nil {
-		transport = credentials.NewTLS(security)
-	}
-	address := net.JoinHostPort(s.localHost(), strconv.Itoa(int(s.Config.Client.Port)))
-	connection, err := grpc.NewClient("passthrough:///"+address, grpc.WithTransportCredentials(transport), grpc.WithNoProxy())
+	connection, err := s.dial(security)
 	if err != nil {
 		return Health{}, err
 	}
@@ -51,12 +46,12 @@ func (s Settings) Probe(ctx context.Context, id member.ID) (Health, error) {
 	var health Health
 	status, err := etcdserverpb.NewMaintenanceClient(connection).Status(ctx, &etcdserverpb.StatusRequest{})
 	switch {
-	case needsLogin(err):
+	case NeedsLogin(err):
 		health, err = s.roleFromMetrics(ctx, security)
 	case err != nil:
 		err = blameCertificates(err)
 	case member.ID(status.GetHeader().GetMemberId()) != id:
-		err = fmt.Errorf("%s is served by another member", address)
+		err = errors.New("the client port is served by another member")
 	default:
 		health = Health{Leader: member.ID(status.GetLeader()) == id, Learner: status.GetIsLearner()}
 	}
@@ -67,13 +62,31 @@ func (s Settings) Probe(ctx context.Context, id member.ID) (Health, error) {
 	return health, err
 }
 
+// Dial connects to the local etcd, with the certificates as they are now.
+func (s Settings) Dial(options ...grpc.DialOption) (*grpc.ClientConn, error) {
+	security, err := tlsConfig(s.Config.Credentials)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrCredentials, err)
+	}
+	return s.dial(security, options...)
+}
+
+func (s Settings) dial(security *tls.Config, options ...grpc.DialOption) (*grpc.ClientConn, error) {
+	transport := insecure.NewCredentials()
+	if security != nil {
+		transport = credentials.NewTLS(security)
+	}
+	address := net.JoinHostPort(s.localHost(), strconv.Itoa(int(s.Config.Client.Port)))
+	return grpc.NewClient("passthrough:///"+address, append(options, grpc.WithTransportCredentials(transport), grpc.WithNoProxy())...)
+}
+
 func (s Settings) listMembers(ctx context.Context, connection *grpc.ClientConn) ([]member.Peer, error) {
 	list, err := etcdserverpb.NewClusterClient(connection).MemberList(ctx, &etcdserverpb.MemberListRequest{Linearizable: true})
 	var peers []member.Peer
 	for _, m := range list.GetMembers() {
 		peers = append(peers, member.Peer{ID: member.ID(m.GetID()), Name: m.GetName(), PeerURLs: m.GetPeerURLs(), Learner: m.GetIsLearner()})
 	}
-	if needsLogin(err) {
+	if NeedsLogin(err) {
 		// etcd asks who is calling only after it has caught up with a quorum, so the refusal
 		// proves as much as an answer.
 		peers, err = s.membersFromPeerPort(ctx)
@@ -85,7 +98,8 @@ func (s Settings) listMembers(ctx context.Context, connection *grpc.ClientConn) 
 	return peers, err
 }
 
-func needsLogin(err error) bool {
+// NeedsLogin reports whether etcd's own authentication has refused a call.
+func NeedsLogin(err error) bool {
 	err = rpctypes.Error(err)
 	return errors.Is(err, rpctypes.ErrUserEmpty) || errors.Is(err, rpctypes.ErrUserNotFound) || errors.Is(err, rpctypes.ErrPermissionDenied)
 }

@@ -11,6 +11,8 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
 )
 
 // InspectCommand is the subcommand of etcd-agent that calls Inspect.
@@ -18,8 +20,9 @@ const InspectCommand = "inspect-volume"
 
 // The questions that Inspect answers.
 const (
-	askVersion = "cluster-version"
-	askDamage  = "damage"
+	askVersion  = "cluster-version"
+	askDamage   = "damage"
+	askRevision = "revision"
 )
 
 // readable opens the answer to askDamage. It vouches that the disk delivered every byte, so that a
@@ -33,8 +36,10 @@ func Inspect(question, dir string, answer io.Writer) error {
 		return Volume(dir).writeClusterVersion(answer)
 	case askDamage:
 		return Volume(dir).writeDamage(answer)
+	case askRevision:
+		return Volume(dir).writeRevision(answer)
 	}
-	return fmt.Errorf("unknown question %q; ask %s or %s", question, askVersion, askDamage)
+	return fmt.Errorf("unknown question %q; ask %s, %s or %s", question, askVersion, askDamage, askRevision)
 }
 
 func (v Volume) writeClusterVersion(answer io.Writer) error {
@@ -62,6 +67,24 @@ func (v Volume) writeDamage(answer io.Writer) error {
 	return err
 }
 
+// writeRevision leaves the log aside: a recovery needs only the database.
+func (v Volume) writeRevision(answer io.Writer) error {
+	if err := readWhole(v.database()); err != nil {
+		return err
+	}
+	if _, err := io.WriteString(answer, readable); err != nil {
+		return err
+	}
+	if damage, err := v.findDatabaseDamage(); err != nil || damage != "" {
+		return err
+	}
+	revision, err := restore.Revision(v.database())
+	if err == nil {
+		_, err = fmt.Fprint(answer, revision)
+	}
+	return err
+}
+
 func (v Volume) readEverything() error {
 	segments, err := v.segments()
 	if err != nil {
@@ -71,6 +94,10 @@ func (v Volume) readEverything() error {
 	for _, segment := range segments {
 		paths = append(paths, filepath.Join(v.walDir(), segment.Name()))
 	}
+	return readWhole(paths...)
+}
+
+func readWhole(paths ...string) error {
 	for _, path := range paths {
 		file, err := os.Open(path)
 		if err != nil {
@@ -90,7 +117,10 @@ func (v Volume) findDamage() (string, error) {
 	} else if err != nil {
 		return "the write-ahead log is corrupt: " + err.Error(), nil
 	}
+	return v.findDatabaseDamage()
+}
 
+func (v Volume) findDatabaseDamage() (string, error) {
 	file, err := os.Stat(v.database())
 	if err != nil {
 		return "", err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os/exec"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -39,6 +40,19 @@ func (i Inspector) FindDamage(ctx context.Context, v Volume) (string, error) {
 		err = errors.New("the check gave no answer")
 	}
 	return "", err
+}
+
+// Revision is that of the database, or zero if that is corrupt. An error means that the check could not tell.
+func (i Inspector) Revision(ctx context.Context, v Volume) (int64, error) {
+	answer, stderr, err := i.ask(ctx, askRevision, v, 10*time.Minute)
+	revision, wasRead := strings.CutPrefix(answer, readable)
+	switch {
+	case wasRead && (err == nil && revision == "" || crashOnBadPages.MatchString(stderr)):
+		return 0, nil
+	case err != nil:
+		return 0, err
+	}
+	return strconv.ParseInt(revision, 10, 64)
 }
 
 func (i Inspector) ask(ctx context.Context, question string, v Volume, limit time.Duration) (answer, stderr string, err error) {

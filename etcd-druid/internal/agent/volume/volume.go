@@ -3,6 +3,10 @@
 //	new.etcd            etcd's data directory
 //	new.etcd.discarded  the data of the member that the volume held before
 //	new.etcd.unstarted  what the last start that never wrote to its log left behind
+//	new.etcd.before-ID  the data that the volume held before that recovery
+//	new.etcd.part       a recovery's new data directory, while it is built
+//	new.etcd.restored   the same, whole, until it has taken the place of new.etcd
+//	frozen              the ID of the recovery for which etcd must not start
 //	ticket              the token of an empty volume
 //	safe_guard          the namespace that the volume belongs to
 package volume
@@ -37,6 +41,8 @@ type Contents struct {
 	Ticket string
 	// Namespace is the one that the volume belongs to, if that is recorded.
 	Namespace string
+	// Frozen is the ID of a recovery, or empty.
+	Frozen string
 	// Log is true if there is a write-ahead log. Under a ticket, one that records no vote and no
 	// entry does not count: it has promised nothing, and a founder could never restart from it.
 	Log      bool
@@ -54,15 +60,16 @@ func (v Volume) Look() (Contents, error) {
 	}
 	ticket, ticketErr := readLine(v.ticketFile())
 	namespace, guardErr := readLine(v.guardFile())
+	frozen, frozenErr := readLine(v.frozenFile())
 	// etcd creates the log after the database, so in this order a starting member never seems to
 	// have a log alone.
 	segments, segmentsErr := v.segments()
 	database, databaseErr := os.Stat(v.database())
-	if err := errors.Join(ticketErr, guardErr, segmentsErr, unlessAbsent(databaseErr)); err != nil {
+	if err := errors.Join(ticketErr, guardErr, frozenErr, segmentsErr, unlessAbsent(databaseErr)); err != nil {
 		return Contents{}, err
 	}
 
-	contents := Contents{Ticket: ticket, Namespace: namespace, Stamp: stamp(segments...)}
+	contents := Contents{Ticket: ticket, Namespace: namespace, Frozen: frozen, Stamp: stamp(segments...)}
 	if databaseErr == nil && database.Size() > 0 {
 		contents.Database = true
 		contents.Stamp += stamp(database)
@@ -90,8 +97,17 @@ func (v Volume) Claim(namespace string) error {
 	return durable.Write(v.guardFile(), strings.NewReader(namespace), 0o640)
 }
 
-// Discard sets the data directory aside, in place of the one that was discarded before.
-func (v Volume) Discard() error { return v.setAside(".discarded") }
+// Discard sets the data directory aside, in place of the one that was discarded before. Data that was
+// frozen for a recovery gets a place of its own, and the volume thaws.
+func (v Volume) Discard(frozen string) error {
+	if frozen == "" {
+		return v.setAside(".discarded")
+	}
+	if err := v.setAside(strings.TrimPrefix(member.SetAsideDir(filepath.Base(frozen)), member.DataDir)); err != nil {
+		return err
+	}
+	return v.Thaw()
+}
 
 // ClearLeftovers sets aside what a failed start left, without displacing discarded data.
 func (v Volume) ClearLeftovers() error { return v.setAside(".unstarted") }

@@ -1,0 +1,25 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/store/connect"
+)
+
+func backupCommand() *cobra.Command {
+	options := backup.Options{Connect: connect.Open}
+	command := &cobra.Command{
+		Use:   "backup",
+		Short: "Back up the pod's member while it leads, and fetch its backups for a recovery",
+		Args:  cobra.NoArgs,
+		RunE:  func(command *cobra.Command, _ []string) error { return backup.Run(command.Context(), options) },
+	}
+	flags := command.Flags()
+	flags.StringVar(&options.VolumeDir, "volume-dir", member.DataMount, "where the persistent volume is mounted")
+	flags.StringVar(&options.RunDir, "run-dir", member.RunMount, "where install put the configuration")
+	flags.StringVar(&options.OrderDir, "order-dir", member.OrderMount, "where the operator's request appears")
+	flags.StringVar(&options.ListenAddress, "listen-address", "", "the IP address of the pod's ports (default all)")
+	return command
+}

@@ -1,0 +1,71 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
+)
+
+// freezeGrace lets etcd write all that it has applied to its database.
+const freezeGrace = 20 * time.Second
+
+// survivor is what a frozen volume was found to hold. It lapses if the files change.
+type survivor struct {
+	frozen, stamp string
+	revision      int64
+}
+
+func (s *supervisor) freeze() error {
+	if err := s.volume.Freeze(s.order.Recovery); err != nil {
+		s.stop(freezeGrace)
+		return fmt.Errorf("cannot record the recovery on the volume: %w", err)
+	}
+	s.stop(freezeGrace)
+	s.failures = failures{}
+	s.look()
+	return nil
+}
+
+// examineFrozen comes before the volume is reported as frozen, so that the report has its revision.
+func (s *supervisor) examineFrozen(ctx context.Context) (err error) {
+	if s.survivor.frozen != "" || s.holds == member.VolumeUnknown {
+		return nil
+	} else if s.etcd != nil {
+		s.stop(freezeGrace)
+		return nil
+	}
+	found := survivor{frozen: s.contents.Frozen, stamp: s.contents.Stamp}
+	if s.contents.Database && s.holds != member.VolumeEmpty {
+		if found.revision, err = s.inspector.Revision(ctx, s.volume); err != nil {
+			return fmt.Errorf("cannot read the database's revision: %w", err)
+		}
+	}
+	s.options.Log.Info("stopped for a recovery", "recovery", found.frozen, "revision", found.revision)
+	s.survivor, s.failures = found, failures{}
+	return nil
+}
+
+func (s *supervisor) thaw() error {
+	if err := s.volume.Thaw(); err != nil {
+		return fmt.Errorf("cannot take the recovery's mark off the volume: %w", err)
+	}
+	s.failures = failures{}
+	s.look()
+	return nil
+}
+
+func (s *supervisor) rebuild() error {
+	config, pod := s.settings.Config, s.options.PodName
+	founder := restore.Member{Name: config.Name(pod), PeerURLs: config.PeerURLs(pod), ID: member.ID(rand.Uint64() | 1), Cluster: s.order.ClusterID}
+	if err := s.volume.Restore(s.order.Fetched, founder, s.order.Revision); err != nil {
+		return fmt.Errorf("cannot make the new data directory: %w", err)
+	}
+	s.options.Log.Info("restored the data", "cluster", founder.Cluster, "revision", s.order.Revision, "oldData", member.SetAsideDir(s.order.Recovery))
+	s.failures, s.verdict = failures{}, verdict{}
+	s.look()
+	return nil
+}

@@ -1,0 +1,66 @@
+package backup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
+)
+
+const (
+	firstRetry   = 500 * time.Millisecond
+	longestRetry = 15 * time.Second
+)
+
+// lead runs one session after another for as long as the member leads.
+func (k *keeper) lead(ctx context.Context) {
+	var rebase bool
+	for delay := time.Duration(0); pause(ctx, delay, k.claimed); {
+		now, err := k.lookAtRole(ctx)
+		if !now.leading {
+			k.standBy(err)
+			if rebase, delay = false, k.config.LeaderPeriod; !now.serving {
+				delay = min(delay, time.Second)
+			}
+			continue
+		}
+		began := time.Now()
+		err = k.runSession(ctx, now, rebase)
+		rebase = errors.Is(err, errCompacted)
+		if after, _ := k.lookAtRole(ctx); err == nil || rebase || !after.leading || errors.Is(err, errOvertaken) {
+			k.Log.Info("the session has ended", "cause", describe(err))
+			delay = min(firstRetry, k.config.LeaderPeriod)
+			continue
+		}
+		k.board.settle(following, err)
+		if time.Since(began) > 4*longestRetry {
+			delay = 0
+		}
+		delay = min(max(2*delay, firstRetry), longestRetry)
+	}
+}
+
+func (k *keeper) standBy(cause error) {
+	k.board.change(func(f *facts) {
+		f.based, f.failures = false, [activities]error{}
+		if server.NeedsLogin(cause) {
+			f.failures[following] = fmt.Errorf("%w. Give the root role to the common name of the certificate in spec.etcd.clientUrlTls.clientTLSSecretRef", cause)
+		}
+	})
+}
+
+// lookAtRole connects anew, so that it has no delay to wait out and no stale certificate.
+func (k *keeper) lookAtRole(ctx context.Context) (now role, err error) {
+	etcd, err := k.connect()
+	if err == nil {
+		defer etcd.Close()
+		ctx, cancel := context.WithTimeout(ctx, k.config.LeaderTimeout)
+		defer cancel()
+		now, err = etcd.role(ctx)
+	}
+	k.clock.note(now.revision, time.Now())
+	k.board.change(func(f *facts) { f.serving, f.leading = now.serving, now.leading })
+	return now, err
+}

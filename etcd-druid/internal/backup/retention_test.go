@@ -1,0 +1,84 @@
+package backup
+
+import (
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+)
+
+// noon is a Friday's, half an hour past.
+var noon = time.Date(2026, 12, 25, 12, 30, 0, 0, time.UTC)
+
+func file(kind snapshot.Kind, first, last int64, age time.Duration) snapshot.File {
+	name := snapshot.Name{Kind: kind, First: first, Last: last, Taken: noon.Add(-age)}
+	return snapshot.File{Name: name, Object: store.Object{Key: name.Key()}}
+}
+
+func deleted(files []snapshot.File, era snapshot.Era, policy member.Retention) (indexes []int) {
+	objects, _ := expired(snapshot.Catalog{Files: files}, era, policy, noon)
+	for i, f := range files {
+		for _, object := range objects {
+			if object.Key == f.Key() {
+				indexes = append(indexes, i)
+			}
+		}
+	}
+	return indexes
+}
+
+func TestLimitBasedRetention(t *testing.T) {
+	g := NewWithT(t)
+	files := []snapshot.File{
+		file(snapshot.Full, 0, 1, 5*time.Hour), file(snapshot.Delta, 2, 5, 4*time.Hour),
+		file(snapshot.Full, 0, 5, 3*time.Hour), file(snapshot.Delta, 6, 8, 2*time.Hour),
+		file(snapshot.Full, 0, 9, time.Hour), file(snapshot.Delta, 9, 12, time.Hour),
+	}
+	g.Expect(deleted(files, snapshot.Era{}, member.Retention{Limit: 2})).To(Equal([]int{0, 1, 3}))
+	g.Expect(deleted(files, snapshot.Era{}, member.Retention{Limit: 3, Deltas: 3 * time.Hour})).To(Equal([]int{1}))
+	g.Expect(deleted(files, snapshot.Era{}, member.Retention{})).To(Equal([]int{0, 1, 2, 3}), "the newest chain stays, whatever the policy")
+	g.Expect(deleted(files, snapshot.Era{Kept: 7, First: 1000}, member.Retention{})).To(BeEmpty(), "a restored cluster has no full snapshot yet")
+
+	files[4].Excluded, files[0].LockedUntil = true, noon.Add(time.Hour)
+	g.Expect(deleted(files, snapshot.Era{}, member.Retention{Limit: 1})).To(Equal([]int{1}), "an excluded snapshot replaces nothing")
+}
+
+func TestExponentialRetention(t *testing.T) {
+	var files []snapshot.File
+	for age := 60 * day; age >= 0; age -= 15 * time.Minute {
+		files = append(files, file(snapshot.Full, 0, int64(len(files)+1), age))
+	}
+	var kept []string
+	for _, full := range keptFulls(files, member.Retention{Exponential: true}, noon) {
+		kept = append(kept, full.Taken.Format("Jan 2 15:04"))
+	}
+	g := NewWithT(t)
+	g.Expect(kept[:5]).To(Equal([]string{"Dec 25 12:30", "Dec 25 12:15", "Dec 25 12:00", "Dec 25 11:45", "Dec 25 10:45"}))
+	g.Expect(kept[14:]).To(Equal([]string{
+		"Dec 25 00:45", "Dec 24 23:45", "Dec 23 23:45", "Dec 22 23:45", "Dec 21 23:45", "Dec 20 23:45", "Dec 19 23:45", "Dec 18 23:45",
+		"Dec 17 23:45", "Dec 13 23:45", "Dec 6 23:45", "Nov 29 23:45", "Nov 22 23:45",
+	}))
+}
+
+func TestASessionContinuesOnlyAWholeChainOfItsOwnEra(t *testing.T) {
+	g := NewWithT(t)
+	catalog := snapshot.Catalog{Files: []snapshot.File{file(snapshot.Full, 0, 4, 0), file(snapshot.Delta, 3, 6, 0), file(snapshot.Delta, 7, 9, 0)}}
+	g.Expect(chainOf(catalog, snapshot.Era{})).To(Equal(chain{full: catalog.Files[0].Name, head: 9, whole: true}))
+	g.Expect(chainOf(catalog, snapshot.Era{Kept: 6, First: 1000}).whole).To(BeFalse())
+	catalog.Files = append(catalog.Files, file(snapshot.Delta, 12, 15, 0))
+	g.Expect(chainOf(catalog, snapshot.Era{}).whole).To(BeFalse())
+}
+
+func TestEventsSeenLateAreStampedWithWhenTheyWereKnownToExist(t *testing.T) {
+	var clock revisionClock
+	clock.note(10, noon)
+	clock.note(10, noon.Add(time.Second))
+	clock.note(20, noon.Add(2*time.Second))
+	for revision, seconds := range map[int64]time.Duration{5: 0, 10: 0, 11: 2, 20: 2, 21: 60} {
+		NewWithT(t).Expect(clock.when(revision, noon.Add(time.Minute))).To(Equal(noon.Add(seconds * time.Second)))
+	}
+}

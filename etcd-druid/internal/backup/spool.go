@@ -1,0 +1,105 @@
+package backup
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"syscall"
+	"time"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+)
+
+// reserve is what is left free on a disk: two of etcd's log files.
+const reserve = 128 << 20
+
+// spool holds a snapshot on its way to the store, so that etcd never waits for an upload. Its file has
+// no name, and so cannot be left behind.
+type spool struct {
+	io.WriteCloser
+	buffer  *bufio.Writer
+	file    *os.File
+	dir     string
+	written int64
+}
+
+func (k *keeper) newSpool(dir string) (*spool, error) {
+	file, err := os.CreateTemp(dir, "snapshot")
+	if err != nil {
+		return nil, err
+	} else if err := os.Remove(file.Name()); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	s := &spool{file: file, dir: dir}
+	s.buffer = bufio.NewWriterSize(writerFunc(s.store), 256<<10)
+	s.WriteCloser = snapshot.Compress(s.buffer, snapshot.Compression(k.config.Compression))
+	return s, nil
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(data []byte) (int, error) { return f(data) }
+
+func (s *spool) store(data []byte) (int, error) {
+	if err := checkRoom(s.dir); err != nil {
+		return 0, err
+	}
+	n, err := s.file.Write(data)
+	s.written += int64(n)
+	return n, err
+}
+
+func (s *spool) discard() { _ = s.file.Close() }
+
+func checkRoom(dir string) error {
+	var disk syscall.Statfs_t
+	if err := syscall.Statfs(dir, &disk); err != nil {
+		return err
+	} else if disk.Bavail*uint64(disk.Bsize) < reserve {
+		return fmt.Errorf("%s is nearly full, and the rest is left to etcd; raise spec.storageCapacity", dir)
+	}
+	return nil
+}
+
+// upload returns nil only for a snapshot that has been read back whole.
+func (s *session) upload(ctx context.Context, content *spool, name snapshot.Name) error {
+	if err := errors.Join(content.Close(), content.buffer.Flush()); err != nil {
+		return err
+	}
+	file := snapshot.File{Name: name, Object: store.Object{Key: name.Key(), Size: content.written}}
+	const attempts = 3
+	for attempt := 1; ; attempt++ {
+		err := s.stillOwner(ctx)
+		if err == nil {
+			err = s.putAndCheck(ctx, content, file)
+		}
+		if err == nil {
+			s.metrics.stored(name)
+			s.Log.Debug("stored a snapshot", "name", name.String(), "bytes", content.written)
+			return nil
+		}
+		s.metrics.failures.WithLabelValues(string(name.Kind)).Inc()
+		if attempt == attempts || errors.Is(err, errRefused) || errors.Is(err, errOvertaken) || !pause(ctx, time.Duration(attempt)*firstRetry, nil) {
+			return err
+		}
+	}
+}
+
+func (s *session) putAndCheck(ctx context.Context, content *spool, file snapshot.File) error {
+	// An immutable bucket refuses the second try of an upload whose reply was lost.
+	if err := s.bucket.Put(ctx, file.Key(), io.NewSectionReader(content.file, 0, content.written)); err != nil && !errors.Is(err, store.ErrLocked) {
+		return fmt.Errorf("uploading a snapshot: %w", err)
+	}
+	err := snapshot.Check(ctx, s.bucket, file)
+	if errors.Is(err, snapshot.ErrDamaged) {
+		err = errors.Join(err, s.bucket.Delete(ctx, file.Key()))
+	}
+	if err != nil {
+		return fmt.Errorf("reading a snapshot back: %w", err)
+	}
+	return nil
+}
