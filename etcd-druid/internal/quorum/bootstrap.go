@@ -15,10 +15,11 @@ const reasonBootstrapping = "Bootstrapping"
 // Founded reports whether anything shows that the cluster may ever have served.
 func (c Cluster) Founded() bool {
 	hasHeldData := func(s Slot) bool { return s.holds(member.VolumeData) || s.holds(member.VolumeDamaged) }
-	return c.Existed || c.Intent != Intent{} || slices.ContainsFunc(c.Slots, hasHeldData)
+	return c.Existed || c.Intent.Founding != nil || c.Intent.ClusterID != 0 || c.Intent.Size != 0 || slices.ContainsFunc(c.Slots, hasHeldData)
 }
 
-// authorise allows a new cluster only once every volume has been seen empty. Silence is not emptiness.
+// authorise allows a new cluster only once every volume, and the store, has been seen empty. Silence is
+// not emptiness.
 func (c Cluster) authorise() Decision {
 	var unseen outcome.Outcome
 	for _, slot := range c.Slots[:c.Size()] {
@@ -28,6 +29,11 @@ func (c Cluster) authorise() Decision {
 	}
 	if !unseen.Done() {
 		return wait(unseen)
+	}
+	if _, survey, unknown := c.newestBackup(); !unknown.Done() {
+		return wait(unknown)
+	} else if survey.Latest > 0 {
+		return wait(outcome.Waiting(reasonRecovering, "the store holds backups, so no new cluster is founded"))
 	}
 	founders := c.Slots[:c.Replicas]
 	founding := &Founding{InitialCluster: initialCluster(founders)}
@@ -55,7 +61,7 @@ func (c Cluster) foundingIsObsolete() bool {
 // isUnstartedFounder is true of a volume that was authorised to found the cluster and has never held data.
 func (c Cluster) isUnstartedFounder(slot Slot) bool {
 	founding := c.Intent.Founding
-	if founding == nil || slot.Ordinal >= len(founding.Tokens) || !slot.holds(member.VolumeEmpty) {
+	if founding == nil || slot.Ordinal >= len(founding.Tokens) || !slot.holds(member.VolumeEmpty) || slot.frozen() {
 		return false
 	}
 	listed := strings.Split(founding.InitialCluster, ",")
@@ -89,8 +95,12 @@ func (c Cluster) startFounders(v *view) Decision {
 
 // clusterToken is new for every founding, so that no two clusters share IDs, whatever their names.
 func (f Founding) clusterToken() string {
-	sum := sha256.Sum256([]byte(strings.Join(f.Tokens, ",")))
-	return hex.EncodeToString(sum[:16])
+	return digest(f.Tokens...)[:32]
+}
+
+func digest(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, ",")))
+	return hex.EncodeToString(sum[:])
 }
 
 func initialCluster(founders []Slot) string {

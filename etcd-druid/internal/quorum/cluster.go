@@ -6,9 +6,12 @@
 package quorum
 
 import (
+	"errors"
+	"slices"
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 )
 
 // Cluster is all that is known about one cluster at one moment.
@@ -22,6 +25,12 @@ type Cluster struct {
 	Slots []Slot
 	// Patience is how long a pod may stay unready before that takes a person.
 	Patience time.Duration
+	// Store is nil for a cluster without backups.
+	Store *store.Location
+	// Task is the one that a person has asked for, if it is not finished.
+	Task *Task
+	// RecoverAfter, if set, is how long a loss of most volumes may last before it is recovered from unasked.
+	RecoverAfter *time.Duration
 }
 
 // Intent is what cannot be observed while the members are down. It is recorded before it is acted on.
@@ -33,6 +42,23 @@ type Intent struct {
 	// Size bounds the members' ordinals. It rises before a member is added and falls after one is
 	// removed, so this many pods can always form the quorum.
 	Size int `json:"size,omitempty"`
+
+	// Recovery is the one under way, and Recovered the last that has finished.
+	Recovery  *Recovery `json:"recovery,omitempty"`
+	Recovered *Recovery `json:"recovered,omitempty"`
+	// Former are the clusters that recoveries have replaced, and Restores the keys of the tasks that did.
+	Former   []member.ID `json:"former,omitempty"`
+	Restores []string    `json:"restores,omitempty"`
+}
+
+// Check finds what no decision would have recorded, and the decisions could not work with.
+func (i Intent) Check() error {
+	if r := i.Recovery; r != nil && r.Plan != nil && (r.Plan.Seed < 0 || r.Plan.Seed >= i.Size) {
+		return errors.New("the recovery's seed is not a member")
+	} else if i.Recovered != nil && i.Recovered.Plan == nil {
+		return errors.New("the last recovery has no plan")
+	}
+	return nil
 }
 
 // Founding names the very volumes that may found the cluster. A wiped one has a new token, and may not.
@@ -76,8 +102,9 @@ type Pod struct {
 	// Trouble is why the pod does not run, and Fatal that waiting is unlikely to help.
 	Trouble string
 	Fatal   bool
-	// Order is the last one given to this pod.
-	Order member.Order
+	// Order and Request are the last given to this pod's agent and its backup container.
+	Order   member.Order
+	Request member.BackupRequest
 }
 
 // Quorum is the smallest majority of so many voters.
@@ -92,11 +119,16 @@ func (c Cluster) Healthy(slot Slot) bool {
 }
 
 func (c Cluster) serves(slot Slot) bool {
-	return slot.Report != nil && slot.Report.Serving() && !c.isForeign(slot)
+	return slot.Report != nil && slot.Report.Serving() && !c.isForeign(slot) && !c.isSuperseded(slot)
 }
 
 func (c Cluster) isForeign(slot Slot) bool {
-	return c.Intent.ClusterID != 0 && slot.clusterID() != 0 && slot.clusterID() != c.Intent.ClusterID
+	return c.Intent.ClusterID != 0 && slot.clusterID() != 0 && slot.clusterID() != c.Intent.ClusterID && !c.isSuperseded(slot)
+}
+
+// isSuperseded is true of data from before a recovery.
+func (c Cluster) isSuperseded(slot Slot) bool {
+	return slices.Contains(c.Intent.Former, slot.clusterID())
 }
 
 func (s Slot) clusterID() member.ID {
@@ -110,8 +142,11 @@ func (s Slot) holds(volume member.Volume) bool { return s.Report != nil && s.Rep
 
 func (s Slot) running() bool { return s.Report != nil && s.Report.Running }
 
-// idle is true of an empty volume on which etcd is not starting either.
-func (s Slot) idle() bool { return s.holds(member.VolumeEmpty) && !s.running() }
+func (s Slot) frozen() bool { return s.Report != nil && s.Report.Frozen != "" }
+
+// empty is true of an empty volume on which etcd is not starting either, and idle if it could.
+func (s Slot) empty() bool { return s.holds(member.VolumeEmpty) && !s.running() }
+func (s Slot) idle() bool  { return s.empty() && !s.frozen() }
 
 func count(slots []Slot, matches func(Slot) bool) (n int) {
 	for _, slot := range slots {

@@ -1,6 +1,7 @@
 package quorum
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
@@ -37,6 +38,8 @@ func (c Cluster) explain(slot Slot) outcome.Outcome {
 		// A first start can fail for passing reasons, such as a name that DNS does not serve yet.
 		return stuckIf(report.Volume != member.VolumeEmpty && pod.UnreadyFor > electionGrace || overdue,
 			outcome.Waiting("EtcdFailing", "etcd fails in pod %s: %s", pod.Name, report.Problem), "Remove the cause, or revert the edit that brought it")
+	case slot.frozen():
+		return outcome.Waiting(reasonRecovering, "%s is stopped for a recovery", slot.Name)
 	case report.Learner:
 		return stuckIf(overdue, outcome.Waiting(reasonJoining, "waiting for learner %s to catch up", slot.Name), "If its log shows no progress, check that the members can reach each other")
 	case report.Volume == member.VolumeEmpty:
@@ -77,16 +80,30 @@ func (c Cluster) explainNoQuorum() outcome.Outcome {
 			cause = outcome.Worst(cause, c.explain(slot))
 		}
 	}
-	lost := count(pods, c.isGone)
 	switch {
-	case count(pods, Slot.idle) == len(pods) && lost == len(pods):
-		return outcome.Blocked("AllVolumesEmpty", "this cluster has been founded before, and now all its volumes are empty. It is not founded again, which would hide the loss. Put the volumes back, or delete the Etcd and create it again to start afresh")
-	case len(pods)-lost < Quorum(len(pods)) && count(pods, c.hasHadItsChance) == len(pods):
+	case c.lostAll():
+		return c.explainAllEmpty()
+	case c.lostMost() && count(pods, c.hasHadItsChance) == len(pods):
 		if !damage.Done() {
 			damage.Message = " (" + damage.Message + ")"
 		}
-		return outcome.Blocked("QuorumLost", "%d of %d volumes are empty, damaged or gone%s, so no quorum can form. The others are left as they are. Put the volumes back. Failing that, save what a survivor has with etcdctl snapshot save",
-			lost, len(pods), damage.Message)
+		loss := fmt.Sprintf("%d of %d volumes are empty, damaged or gone%s, so no quorum can form", count(pods, c.isGone), len(pods), damage.Message)
+		if c.RecoverAfter != nil {
+			return outcome.Waiting("QuorumLost", "%s. Unless they are put back, recovery begins after %s", loss, *c.RecoverAfter)
+		}
+		return outcome.Blocked("QuorumLost", "%s. The others are left as they are. Put the volumes back, or apply an EtcdOpsTask with config.recoverQuorum, which may lose the last writes", loss)
 	}
 	return outcome.Worst(cause, damage, outcome.Waiting("MemberStarting", "waiting for a quorum"))
+}
+
+func (c Cluster) explainAllEmpty() outcome.Outcome {
+	_, survey, unknown := c.newestBackup()
+	backups := "it has no backups"
+	switch {
+	case !unknown.Done():
+		return unknown
+	case survey.Latest > 0:
+		backups = fmt.Sprintf("its store holds the history of cluster %s, not its own", survey.Owner)
+	}
+	return outcome.Blocked("AllVolumesEmpty", "this cluster has been founded before, now all its volumes are empty, and %s. It is not founded again, which would hide the loss. Put the volumes back, or delete the Etcd and create it again", backups)
 }

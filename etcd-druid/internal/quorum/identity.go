@@ -2,7 +2,7 @@ package quorum
 
 import (
 	"fmt"
-	"slices"
+	"reflect"
 	"strings"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
@@ -17,7 +17,7 @@ func (c Cluster) Mismatch() outcome.Outcome {
 	var holdings []string
 	ids := map[member.ID]bool{}
 	for _, slot := range c.Slots {
-		if id := slot.clusterID(); id != 0 {
+		if id := slot.clusterID(); id != 0 && !c.isSuperseded(slot) {
 			ids[id] = true
 			if id != c.Intent.ClusterID {
 				holdings = append(holdings, fmt.Sprintf("claim %s holds cluster %s", slot.Claim.Name, id))
@@ -43,13 +43,12 @@ const IntentAnnotation = "etcd.quartet.dev/cluster"
 // fence stops another cluster's member from answering behind this one's Service. If no volume holds
 // the recorded cluster, somebody has replaced them all, and stopping them would be the greater harm.
 func (c Cluster) fence(slot Slot) Decision {
-	if slot.Report == nil {
+	if slot.Report == nil || slot.frozen() {
 		return Decision{}
 	}
-	oursExists := slices.ContainsFunc(c.Slots, func(s Slot) bool { return s.clusterID() == c.Intent.ClusterID })
 	halted := slot.Pod.Order == member.Order{Verb: member.Halt, Token: slot.Report.Token}
 	switch {
-	case c.isForeign(slot) && oursExists && !halted:
+	case c.isForeign(slot) && c.oursExists() && !halted:
 		return order(slot, member.Order{Verb: member.Halt}, reasonMismatch, "stopping %s, whose volume holds another cluster", slot.Name)
 	case !c.isForeign(slot) && halted:
 		return take(Step{Verb: GiveOrders, Orders: map[int]member.Order{slot.Ordinal: {}}}, "MemberStarting", "letting %s start again", slot.Name)
@@ -72,7 +71,8 @@ func (v *view) adopt() Decision {
 
 // updateIntent keeps the record in step with the member list.
 func (v *view) updateIntent() Decision {
-	intent := Intent{Founding: v.Intent.Founding, ClusterID: v.source.clusterID(), Size: v.Replicas}
+	intent := v.Intent
+	intent.ClusterID, intent.Size = v.source.clusterID(), v.Replicas
 	if v.soleVoterIsMoving() {
 		// A cluster of one may still revert the move, which a larger one may not.
 		intent.Size = 1
@@ -83,7 +83,7 @@ func (v *view) updateIntent() Decision {
 	if count(v.Slots, v.Healthy) == len(v.members()) {
 		intent.Founding = nil
 	}
-	if intent == v.Intent {
+	if reflect.DeepEqual(intent, v.Intent) {
 		return Decision{}
 	}
 	return take(Step{Verb: Record, Intent: intent}, "Recording", "recording cluster %s, with room for %d members", intent.ClusterID, intent.Size)

@@ -27,8 +27,12 @@ type life struct {
 	replicas int
 	revision int
 	// broken is a revision whose image cannot be pulled.
-	broken int
-	intent quorum.Intent
+	broken       int
+	intent       quorum.Intent
+	backup       *member.BackupConfig
+	task         *quorum.Task
+	result       *quorum.Result
+	recoverAfter *time.Duration
 	// recordIsOld excuses members that have no pod for a while.
 	recordIsOld bool
 	slots       [mostSlots]lifeSlot
@@ -42,6 +46,7 @@ type lifeSlot struct {
 	uid, volume string
 	revision    int
 	order       member.Order
+	request     member.BackupRequest
 	// nodeDown leaves the pod looking started, with nothing behind it.
 	nodeDown, terminating   bool
 	claimDeleted, claimLost bool
@@ -66,7 +71,7 @@ func (l *life) kubernetes(ordinal int) {
 	case s.nodeDown:
 	case s.uid != "" && (s.terminating || !wanted):
 		l.model.Stop(s.uid)
-		s.uid, s.order, s.terminating = "", member.Order{}, false
+		s.uid, s.order, s.request, s.terminating = "", member.Order{}, member.BackupRequest{}, false
 	case s.uid == "" && s.claimDeleted:
 		*s = lifeSlot{}
 	case s.uid == "" && wanted:
@@ -75,8 +80,9 @@ func (l *life) kubernetes(ordinal int) {
 			s.volume = l.unique("volume-")
 		}
 	case s.uid != "" && s.revision != l.broken && !s.claimLost:
-		l.model.Start(quorumtest.Pod{UID: s.uid, Host: s.uid, Volume: s.volume, Name: nameOf(ordinal), PeerURLs: urlsOf(ordinal)})
+		l.model.Start(quorumtest.Pod{UID: s.uid, Host: s.uid, Volume: s.volume, Name: nameOf(ordinal), PeerURLs: urlsOf(ordinal), Backup: l.backup})
 		l.model.Order(s.uid, s.order)
+		l.model.Ask(s.uid, s.request)
 	}
 }
 
@@ -93,12 +99,15 @@ func (l *life) stopNode(ordinal int) {
 }
 
 func (l *life) observe() quorum.Cluster {
-	c := quorum.Cluster{Replicas: l.replicas, Intent: l.intent, Patience: time.Hour}
+	c := quorum.Cluster{Replicas: l.replicas, Intent: l.intent, Patience: time.Hour, Task: l.task, RecoverAfter: l.recoverAfter}
+	if l.backup != nil {
+		c.Store = &l.backup.Store
+	}
 	for ordinal, s := range l.slots {
 		slot := quorum.Slot{Ordinal: ordinal, Name: nameOf(ordinal), PeerURLs: urlsOf(ordinal)}
 		slot.Claim = quorum.Claim{Name: "claim-" + slot.Name, Bound: s.volume != "", Deleted: s.claimDeleted, Lost: s.claimLost}
 		if s.uid != "" {
-			slot.Pod = quorum.Pod{Exists: true, Scheduled: true, Terminating: s.terminating, Started: s.nodeDown, Outdated: s.revision != l.revision, Order: s.order, UnreadyFor: time.Minute}
+			slot.Pod = quorum.Pod{Exists: true, Scheduled: true, Terminating: s.terminating, Started: s.nodeDown, Outdated: s.revision != l.revision, Order: s.order, Request: s.request, UnreadyFor: time.Minute}
 			if report, err := l.model.Report(context.Background(), s.uid+":0"); err == nil {
 				slot.Report, slot.Pod.Started, slot.Pod.Ready = &report, true, report.Serving()
 			} else if s.revision == l.broken {
@@ -124,7 +133,7 @@ func (l *life) operate(decide func(quorum.Cluster) quorum.Decision) {
 	} else if err != nil {
 		l.t.Fatalf("%s %d: %v", step.Verb, step.Ordinal, err)
 	}
-	if step.Verb != quorum.Record && step.Verb != quorum.GiveOrders {
+	if step.Verb != quorum.Record && step.Verb != quorum.GiveOrders && step.Verb != quorum.Ask {
 		l.steps = append(l.steps, fmt.Sprint(step.Verb, " ", step.Ordinal))
 	}
 	votersAfter, upAfter := l.model.Voters()
@@ -141,7 +150,13 @@ func (l *life) operate(decide func(quorum.Cluster) quorum.Decision) {
 func (l *life) take(step quorum.Step) error {
 	switch step.Verb {
 	case quorum.Record:
-		l.intent = step.Intent
+		if l.intent = step.Intent; step.Result != nil {
+			l.task, l.result = nil, step.Result
+		}
+	case quorum.Ask:
+		for ordinal, request := range step.Requests {
+			l.slots[ordinal].request = request
+		}
 	case quorum.GiveOrders:
 		for ordinal, order := range step.Orders {
 			l.slots[ordinal].order = order
@@ -162,7 +177,7 @@ func (l *life) check() {
 	if err := l.model.Harm(); err != nil {
 		l.t.Fatalf("%v", err)
 	}
-	if l.recordIsOld {
+	if l.recordIsOld || l.intent.Recovery != nil {
 		return
 	}
 	pods := l.observe().Pods()
@@ -182,6 +197,7 @@ func (l *life) round() {
 	}
 	l.model.Tick()
 	l.operate(quorum.Membership)
+	l.operate(quorum.Backups)
 	l.operate(quorum.Rollout)
 	l.check()
 }
@@ -207,7 +223,7 @@ func (l *life) run() []string {
 func (l *life) expectSettled() {
 	l.t.Helper()
 	c := l.observe()
-	for _, decision := range []quorum.Decision{quorum.Membership(c), quorum.Rollout(c)} {
+	for _, decision := range []quorum.Decision{quorum.Membership(c), quorum.Backups(c), quorum.Rollout(c)} {
 		if !decision.Done() {
 			l.t.Fatalf("not settled: %s: %s\n%s", decision.Reason, decision.Message, l.model.State())
 		}

@@ -20,6 +20,11 @@ func Membership(c Cluster) Decision {
 	if c.Replicas == 0 {
 		return wait(outcome.Worst(c.mayHibernate(), each(c.Slots, awaitStop)().Outcome))
 	}
+	if early := first(c.beginRecovery, c.thawAll); early.Step != nil {
+		return early
+	} else if c.Intent.Recovery != nil {
+		return c.recover()
+	}
 	if !c.Founded() || c.foundingIsObsolete() {
 		return c.authorise()
 	}

@@ -87,7 +87,7 @@ func (c Cluster) lastRestart(v *view) (result outcome.Outcome) {
 			continue
 		}
 		// Without a quorum no member is healthy, and starting is all that can be asked.
-		started := slot.Report != nil && slot.Report.Problem == "" && (slot.holds(member.VolumeEmpty) || v == nil && slot.running())
+		started := slot.Report != nil && slot.Report.Problem == "" && (slot.holds(member.VolumeEmpty) || slot.frozen() || v == nil && slot.running())
 		if !slot.stale() && (slot.Pod.Terminating || !c.Healthy(slot) && !started) {
 			result = outcome.Worst(result, c.explain(slot))
 		}

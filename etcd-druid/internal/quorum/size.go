@@ -27,7 +27,7 @@ func (c Cluster) Size() int {
 // may have been put back from an old copy, and the missing voters be on the other volumes.
 func (c Cluster) Pods() int {
 	size := c.Size()
-	if size > 0 && !c.Quorate() && count(c.Slots[:size], c.hasHadItsChance) == size {
+	if size > 0 && c.Intent.Recovery == nil && !c.Quorate() && count(c.Slots[:size], c.hasHadItsChance) == size {
 		return max(size, c.volumes())
 	}
 	return size
@@ -45,12 +45,24 @@ func (c Cluster) volumes() (slots int) {
 
 // isGone is true of a slot whose volume has nothing to bring to a quorum.
 func (c Cluster) isGone(s Slot) bool {
-	return s.Claim.Lost || s.holds(member.VolumeDamaged) || s.idle() && !c.isUnstartedFounder(s)
+	return s.Claim.Lost || s.holds(member.VolumeDamaged) || c.isSuperseded(s) || s.empty() && !c.isUnstartedFounder(s)
 }
 
 // hasHadItsChance is true of a slot that would be in a quorum by now, if it could be.
 func (c Cluster) hasHadItsChance(s Slot) bool {
 	return c.Founded() && c.isGone(s) || s.running() && s.Pod.UnreadyFor > electionGrace
+}
+
+// lostMost is true if too few volumes are left for a quorum.
+func (c Cluster) lostMost() bool {
+	size := c.Size()
+	return size-count(c.Slots[:size], c.isGone) < Quorum(size)
+}
+
+// lostAll is true if every volume has been seen empty, those of members that were scaled away too.
+func (c Cluster) lostAll() bool {
+	all := c.Slots[:max(c.Size(), c.volumes())]
+	return count(all, func(s Slot) bool { return s.empty() && c.isGone(s) }) == len(all)
 }
 
 // mayHibernate refuses to stop a member whose data would go with its pod.

@@ -12,6 +12,7 @@ type Verb string
 const (
 	Record      Verb = "Recorded"
 	GiveOrders  Verb = "OrderGiven"
+	Ask         Verb = "BackupRequested"
 	RestartPod  Verb = "MemberRestarted"
 	DeleteClaim Verb = "ClaimDeleted"
 )
@@ -33,8 +34,13 @@ type Step struct {
 	ID       member.ID
 	PeerURLs []string
 	Intent   Intent
-	// Orders are by ordinal. The zero Order withdraws one.
-	Orders map[int]member.Order
+	// Result, if set, ends the task in the same write as the Intent.
+	Result *Result
+	// Notable is true of a record that users should hear of.
+	Notable bool
+	// Orders and Requests are by ordinal. The zero value withdraws one.
+	Orders   map[int]member.Order
+	Requests map[int]member.BackupRequest
 	// Via is the slot whose etcd takes the call, and Expect the member list that the decision rests on.
 	Via    int
 	Expect []member.Peer

@@ -14,7 +14,7 @@ const removed = "the member has been permanently removed from the cluster"
 // runs is true while the pod's etcd is a live member of a cluster.
 func (m *Model) runs(p *pod) bool {
 	v := m.volumes[p.Volume]
-	return v.cluster != nil && !v.damaged && !m.halted(p) && v.cluster.entry(v.id) != nil
+	return v.cluster != nil && !v.damaged && v.frozen == "" && !m.halted(p) && v.cluster.entry(v.id) != nil
 }
 
 func (m *Model) halted(p *pod) bool {
@@ -31,7 +31,7 @@ func (m *Model) supervise(p *pod) (moved bool) {
 	p.age = 0
 	switch v := m.volumes[p.Volume]; {
 	case v.cluster == nil:
-	case v.damaged || m.halted(p):
+	case v.damaged || v.frozen != "" || m.halted(p):
 		p.trying = false
 	case p.trying:
 		moved = p.problem != removed
@@ -45,7 +45,7 @@ func (m *Model) supervise(p *pod) (moved bool) {
 // obey takes a pod's order one stage further.
 func (m *Model) obey(p *pod) (moved bool) {
 	v := m.volumes[p.Volume]
-	starts := v.cluster == nil && (p.order.Verb == member.Found || p.order.Verb == member.Join)
+	starts := v.cluster == nil && v.frozen == "" && (p.order.Verb == member.Found || p.order.Verb == member.Join)
 	switch valid := p.order.Token == v.token; {
 	case valid && starts && !p.trying:
 		p.trying = true
@@ -54,7 +54,7 @@ func (m *Model) obey(p *pod) (moved bool) {
 		moved, p.trying = p.problem == "", false
 		return m.startOn(p, v) || moved
 	case valid && v.cluster != nil && p.order.Verb == member.Discard:
-		if !v.damaged && v.cluster.entry(v.id) != nil {
+		if !v.damaged && v.cluster == m.newest() && v.cluster.entry(v.id) != nil {
 			m.harm = append(m.harm, fmt.Errorf("the data of member %s was discarded while its cluster counted on it", p.Name))
 		}
 		m.empty(p.Volume)
@@ -90,7 +90,8 @@ func (m *Model) startOn(p *pod, v *volume) (started bool) {
 		p.problem = "the initial cluster does not match"
 		return false
 	}
-	if own.started {
+	// A learner that has not announced itself has never voted, and the operator cannot tell that it ran.
+	if own.started && (!own.Learner || own.Name != "") {
 		m.harm = append(m.harm, fmt.Errorf("member %s started on an empty volume under its old ID, and may vote twice", p.Name))
 	}
 	own.started, own.name, p.problem, p.anonymous = true, p.Name, "", false
@@ -107,7 +108,12 @@ func (m *Model) found(order member.Order, listed map[string][]string) *cluster {
 	if len(m.clusters) > 0 {
 		m.harm = append(m.harm, fmt.Errorf("a second cluster was founded: %s", order.InitialCluster))
 	}
-	c := &cluster{id: m.newID(), origin: origin}
+	for location, held := range m.stores {
+		if held.latest > 0 && slices.ContainsFunc(m.pods, func(p *pod) bool { return p.Backup != nil && p.Backup.Store == location }) {
+			m.harm = append(m.harm, fmt.Errorf("an empty cluster was founded although %s holds backups", location))
+		}
+	}
+	c := &cluster{id: m.newID(), origin: origin, revision: 1}
 	for _, name := range slices.Sorted(maps.Keys(listed)) {
 		c.entries = append(c.entries, &entry{Peer: member.Peer{ID: m.newID(), Name: name, PeerURLs: listed[name]}})
 	}

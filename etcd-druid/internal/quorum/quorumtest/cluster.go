@@ -13,6 +13,8 @@ type cluster struct {
 	origin  string
 	entries []*entry
 	leader  member.ID
+	// kept is the revision that a restore has started the cluster from.
+	revision, kept int64
 }
 
 type entry struct {
@@ -22,14 +24,14 @@ type entry struct {
 	started, caughtUp bool
 }
 
-// Voters counts the first cluster's voters, and those of them that are up and have finished starting.
+// Voters counts the newest cluster's voters, and those of them that are up and have finished starting.
 func (m *Model) Voters() (voters, up int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if len(m.clusters) == 0 {
 		return 0, 0
 	}
-	c := m.clusters[0]
+	c := m.newest()
 	voters, up = m.count(c, nil)
 	for _, p := range m.pods {
 		if v := m.volumes[p.Volume]; v.cluster == c && m.runs(p) && p.age == 0 && !c.entry(v.id).Learner {
@@ -39,18 +41,19 @@ func (m *Model) Voters() (voters, up int) {
 	return voters, up
 }
 
-// Members is the first cluster's member list, with or without a quorum.
+// Members is the newest cluster's member list, with or without a quorum.
 func (m *Model) Members() []member.Peer {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if len(m.clusters) == 0 {
 		return nil
 	}
-	return m.clusters[0].peers()
+	return m.newest().peers()
 }
 
 // advance lets a learner announce its name, and a tick later catch up.
 func (m *Model) advance(c *cluster) (moved bool) {
+	m.replicate(c)
 	for _, e := range c.entries {
 		if !e.caughtUp && m.isUp(c, e.ID) && m.quorate(c) {
 			e.Name, e.caughtUp, moved = e.name, e.Name != "", true

@@ -11,17 +11,20 @@ import (
 	"sync"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 )
 
 // Model is a set of volumes, the pods that run on them, and the clusters that those form. Time passes
 // only in Tick. It implements quorum.Members.
 type Model struct {
-	mu       sync.Mutex
-	volumes  map[string]*volume
-	pods     []*pod
-	clusters []*cluster
-	serial   int
-	harm     []error
+	mu          sync.Mutex
+	volumes     map[string]*volume
+	pods        []*pod
+	clusters    []*cluster
+	stores      map[store.Location]*bucket
+	storeIsDown bool
+	serial      int
+	harm        []error
 }
 
 // Pod is what an agent is started with.
@@ -30,6 +33,8 @@ type Pod struct {
 	Volume    string
 	Name      string
 	PeerURLs  []string
+	// Backup is nil for a pod with no backup container.
+	Backup *member.BackupConfig
 }
 
 type pod struct {
@@ -41,7 +46,9 @@ type pod struct {
 	// age counts the ticks for which its member has run, up to contactTicks.
 	age int
 	// anonymous is true if the data was damaged before this agent could read whose it is.
-	anonymous bool
+	anonymous       bool
+	request         member.BackupRequest
+	snapshot, fetch member.Answer
 }
 
 type volume struct {
@@ -49,10 +56,13 @@ type volume struct {
 	cluster *cluster
 	id      member.ID
 	damaged bool
+	// revision is that of the database, which outlasts a damaged log.
+	revision int64
+	frozen   string
 }
 
 // New returns a model with nothing in it.
-func New() *Model { return &Model{volumes: map[string]*volume{}} }
+func New() *Model { return &Model{volumes: map[string]*volume{}, stores: map[store.Location]*bucket{}} }
 
 // Start starts a pod's agent, unless it runs already. A volume that is named for the first time is empty.
 func (m *Model) Start(spec Pod) {
@@ -111,7 +121,8 @@ func (m *Model) Tick() (busy bool) {
 	}
 	for _, p := range m.pods {
 		busy = m.supervise(p) || busy
-		busy = m.obey(p) || busy
+		busy = m.recover(p) || m.obey(p) || busy
+		busy = m.backUp(p) || busy
 	}
 	return busy
 }
@@ -130,7 +141,7 @@ func (m *Model) State() string {
 	var lines []string
 	for i, c := range m.clusters {
 		for _, e := range c.entries {
-			lines = append(lines, fmt.Sprintf("cluster %d: %s at %v, learner: %t, up: %t", i, e.Name, e.PeerURLs, e.Learner, m.isUp(c, e.ID)))
+			lines = append(lines, fmt.Sprintf("cluster %d at revision %d: %s at %v, learner: %t, up: %t", i, c.revision, e.Name, e.PeerURLs, e.Learner, m.isUp(c, e.ID)))
 		}
 	}
 	slices.Sort(lines)

@@ -18,6 +18,9 @@ func (m *Model) Report(_ context.Context, address string) (member.Report, error)
 	}
 	v := m.volumes[p.Volume]
 	report := member.Report{PodUID: p.UID, Volume: member.VolumeEmpty, Token: v.token, PeerURLs: p.PeerURLs, Running: p.trying, Problem: p.problem}
+	if report.Backup, report.Frozen = m.backupReport(p), v.frozen; v.frozen != "" {
+		report.Revision = v.revision
+	}
 	if m.halted(p) {
 		report.Running, report.Problem = false, "etcd is halted on the operator's order"
 	}

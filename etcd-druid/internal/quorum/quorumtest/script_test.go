@@ -65,6 +65,7 @@ func describe(r member.Report) string {
 	add("running", r.Running)
 	add("learner", r.Learner)
 	add("serving", r.Serving())
+	add("frozen", r.Frozen != "")
 	add("problem", r.Problem != "")
 	return strings.Join(words, " ")
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum/quorumtest"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 )
 
 func TestMain(m *testing.M) { agenttest.Main(m) }
@@ -31,6 +32,10 @@ type world interface {
 	order(i int, order member.Order)
 	wipe(i int)
 	corrupt(i int)
+	// backUp gives the pods that start from now on a backup container, and write has a pod's etcd take a revision.
+	backUp()
+	ask(i int, request member.BackupRequest)
+	write(i int)
 	// pause lets some time pass, and now says how much has.
 	pause()
 	now() time.Time
@@ -56,8 +61,9 @@ func inEveryWorld(t *testing.T, play func(script)) {
 
 type modelled struct {
 	*quorumtest.Model
-	moves [slots]int
-	clock time.Time
+	moves  [slots]int
+	clock  time.Time
+	backup *member.BackupConfig
 }
 
 func (w *modelled) host(i int) string { return fmt.Sprint("host-", i, "-", w.moves[i]) }
@@ -68,7 +74,7 @@ func (w *modelled) place(i int) place {
 
 func (w *modelled) start(i int) {
 	at := w.place(i)
-	w.Start(quorumtest.Pod{UID: at.name, Host: w.host(i), Volume: at.name, Name: at.name, PeerURLs: []string{at.peerURL}})
+	w.Start(quorumtest.Pod{UID: at.name, Host: w.host(i), Volume: at.name, Name: at.name, PeerURLs: []string{at.peerURL}, Backup: w.backup})
 }
 
 func (w *modelled) crash(i int)                     { w.Stop(w.place(i).name) }
@@ -77,6 +83,10 @@ func (w *modelled) order(i int, order member.Order) { w.Order(w.place(i).name, o
 func (w *modelled) wipe(i int)                      { w.Wipe(w.place(i).name) }
 func (w *modelled) corrupt(i int)                   { w.Corrupt(w.place(i).name) }
 func (w *modelled) now() time.Time                  { return w.clock }
+
+func (w *modelled) backUp()                                 { w.backup = &member.BackupConfig{Owner: "ours/main"} }
+func (w *modelled) ask(i int, request member.BackupRequest) { w.Ask(w.place(i).name, request) }
+func (w *modelled) write(int)                               { w.Write() }
 
 func (w *modelled) pause() {
 	w.Tick()
@@ -111,6 +121,12 @@ func (w *processes) wipe(i int)                      { w.lose(i, "volume/new.etc
 func (w *processes) corrupt(i int)                   { w.lose(i, "volume/new.etcd/member/wal") }
 func (w *processes) pause()                          { time.Sleep(50 * time.Millisecond) }
 func (w *processes) now() time.Time                  { return time.Now() }
+
+func (w *processes) backUp() {
+	w.pods[0].BackUp(store.Location{Provider: store.Local, Container: w.t.TempDir()}, "")
+}
+func (w *processes) ask(i int, request member.BackupRequest) { w.pods[i].Ask(request) }
+func (w *processes) write(i int)                             { w.pods[i].Put(1) }
 
 // lose renames, so that a running etcd and its agent never see half of the files.
 func (w *processes) lose(i int, dir string) {

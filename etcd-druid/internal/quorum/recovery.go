@@ -1,0 +1,157 @@
+package quorum
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/shared/outcome"
+)
+
+const reasonRecovering = "Recovering"
+
+// Cause is why a cluster is replaced by a new one with its data.
+type Cause string
+
+// The values of Cause.
+const (
+	// PointInTime goes back to a chosen moment of the backup.
+	PointInTime Cause = "PointInTime"
+	// QuorumLost takes the newest of the surviving volumes and the backup.
+	QuorumLost Cause = "QuorumLost"
+	// AllEmpty takes the backup.
+	AllEmpty Cause = "AllEmpty"
+)
+
+// Recovery freezes every old member, starts a new cluster of one from the chosen data, and leaves the
+// ordinary rules to grow it. Until it has a Plan it has changed no data, and can be called off.
+type Recovery struct {
+	ID    string `json:"id"`
+	Cause Cause  `json:"cause"`
+	// Task is the UID of the task that asked for it, if one did.
+	Task       string        `json:"task,omitempty"`
+	Target     member.Target `json:"target,omitzero"`
+	SkipBackup bool          `json:"skipBackup,omitempty"`
+	Plan       *Plan         `json:"plan,omitempty"`
+}
+
+// beginRecovery lets a task take over from a recovery that nobody asked for, which may be stuck.
+func (c Cluster) beginRecovery() Decision {
+	next, why := c.wantedRecovery()
+	if current := c.Intent.Recovery; next == nil || current != nil && (current.Plan != nil || next.Task == "" || next.Task == current.Task) {
+		return Decision{}
+	}
+	intent, unique := c.Intent, []string{next.Task, c.Intent.ClusterID.String()}
+	for _, slot := range c.Slots {
+		if slot.Report == nil {
+			continue
+		}
+		unique = append(unique, slot.Report.Token)
+		if intent.Size > 0 && !c.Quorate() {
+			// The record may be an old copy, and this volume a survivor.
+			intent.Size = max(intent.Size, slot.Ordinal+1)
+		}
+	}
+	next.ID = digest(unique...)[:12]
+	intent.Recovery = next
+	return take(Step{Verb: Record, Intent: intent, Notable: true}, reasonRecovering, "%s", why)
+}
+
+func (c Cluster) wantedRecovery() (recovery *Recovery, why string) {
+	if task := c.Task; task != nil && c.refusal() == "" {
+		electing := func(s Slot) bool { return s.running() && !c.hasHadItsChance(s) }
+		switch {
+		case task.Restore != nil:
+			return &Recovery{Cause: PointInTime, Task: task.UID, Target: *task.Restore}, "restoring from the backup, for task " + task.Name
+		case task.Recover != nil && (c.lostMost() || !slices.ContainsFunc(c.Slots, electing)):
+			return &Recovery{Cause: QuorumLost, Task: task.UID, SkipBackup: task.Recover.SkipBackup}, "recovering the quorum, for task " + task.Name
+		}
+	}
+	if _, survey, unknown := c.newestBackup(); c.lostAll() && unknown.Done() && survey.Latest > 0 && c.mayRestoreFrom(survey) {
+		return &Recovery{Cause: AllEmpty}, "all volumes are empty: restoring from the backup"
+	}
+	if c.RecoverAfter == nil || !c.Founded() || c.Quorate() || !c.lostMost() || c.lostAll() {
+		return nil, ""
+	}
+	for _, slot := range c.Slots[:c.Size()] {
+		if !c.hasHadItsChance(slot) || slot.Report != nil && slot.Pod.UnreadyFor < *c.RecoverAfter {
+			return nil, ""
+		}
+	}
+	return &Recovery{Cause: QuorumLost}, "most volumes are lost: recovering the quorum, as spec.recoverQuorumAfter allows"
+}
+
+func (c Cluster) recover() Decision {
+	recovery := *c.Intent.Recovery
+	if recovery.Plan != nil {
+		return c.carryOut(recovery)
+	}
+	if why := c.whyCallOff(recovery); why != "" {
+		return c.callOff(Rejected, why)
+	}
+	if unseen := c.accountForAll(); !unseen.Done() {
+		return wait(unseen)
+	}
+	// Going back in time fetches first, so that the cluster serves meanwhile, and a mistyped target costs nothing.
+	if freezing := c.freezeAll(); !freezing.Done() && recovery.Cause != PointInTime {
+		return freezing
+	}
+	source, obstacle := c.chooseSource()
+	switch {
+	case obstacle.Reason == reasonNoSource && recovery.Task != "":
+		return c.callOff(Failed, obstacle.Message)
+	case !obstacle.Done():
+		return wait(obstacle)
+	}
+	if freezing := c.freezeAll(); !freezing.Done() {
+		return freezing
+	}
+	return c.commit(recovery, source)
+}
+
+// whyCallOff lets volumes that have come back win over a recovery that has not replaced them yet.
+func (c Cluster) whyCallOff(recovery Recovery) string {
+	seen := c.accountForAll().Done()
+	switch {
+	case recovery.Task != "" && (c.Task == nil || c.Task.UID != recovery.Task):
+		return "its task has been deleted"
+	case recovery.Cause == QuorumLost && c.Quorate():
+		return "the cluster has a quorum again"
+	case recovery.Cause != QuorumLost && c.Store == nil:
+		return "the Etcd no longer has a store"
+	case recovery.Task != "":
+	case recovery.Cause == QuorumLost && c.RecoverAfter == nil:
+		return "spec.recoverQuorumAfter has been removed"
+	case recovery.Cause == QuorumLost && seen && !c.lostMost(), recovery.Cause == AllEmpty && seen && count(c.Slots[:c.Size()], Slot.empty) < c.Size():
+		return "volumes have come back"
+	case recovery.Cause == AllEmpty:
+		if _, survey, unknown := c.newestBackup(); unknown.Done() && (survey.Latest == 0 || !c.mayRestoreFrom(survey)) {
+			return "the store no longer holds this cluster's backups"
+		}
+	}
+	return ""
+}
+
+func (c Cluster) callOff(verdict Verdict, why string) Decision {
+	intent := c.Intent
+	intent.Recovery = nil
+	if c.Task != nil && c.Task.UID == c.Intent.Recovery.Task {
+		return c.endTask(intent, Result{Verdict: verdict, Message: why})
+	}
+	return take(Step{Verb: Record, Intent: intent, Notable: true}, reasonRecovering, "calling the recovery off, because %s", why)
+}
+
+// accountForAll is done once every volume has been seen, or is known to be gone. One that is merely out
+// of reach may hold the newest data, or still be serving.
+func (c Cluster) accountForAll() (unseen outcome.Outcome) {
+	for _, slot := range c.Slots[:c.Size()] {
+		if !slot.seen() && !slot.Claim.Lost {
+			cause := c.explain(slot)
+			cause.Message = fmt.Sprintf("the recovery has to see every volume: %s", cause.Message)
+			unseen = outcome.Worst(unseen, cause)
+		}
+	}
+	return unseen
+}
+
+func (s Slot) seen() bool { return s.Report != nil && s.Report.Volume != member.VolumeUnknown }

@@ -1,0 +1,223 @@
+package quorum_test
+
+import (
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+)
+
+// backedUp is a settled cluster whose volumes and store are at revision 4.
+func backedUp(t failer, replicas int) *life {
+	l := newLife(t, replicas)
+	l.backup = &member.BackupConfig{Store: store.Location{Provider: store.S3, Container: "backups"}, Owner: "ours/etcd"}
+	l.run()
+	l.write(3)
+	l.run()
+	return l
+}
+
+func (l *life) write(revisions int) {
+	for range revisions {
+		l.model.Write()
+	}
+}
+
+func (l *life) wipe(ordinals ...int) {
+	for _, ordinal := range ordinals {
+		l.model.Wipe(l.slots[ordinal].volume)
+	}
+}
+
+func (l *life) begin(task quorum.Task) {
+	task.UID = l.unique("task-")
+	if task.Name == "" {
+		task.Name = task.UID
+	}
+	l.task, l.result = &task, nil
+}
+
+// perform returns the task's result, or nil if it is stuck.
+func (l *life) perform(task quorum.Task) *quorum.Result {
+	l.begin(task)
+	l.run()
+	return l.result
+}
+
+func (l *life) expectBackups(state member.BackupState) {
+	l.t.Helper()
+	if report, _ := l.observe().BackupReport(); report == nil || report.State != state {
+		l.t.Fatalf("backups are not %s: %+v", state, report)
+	}
+}
+
+// expectRecovered fails unless the cluster is whole, has kept that revision, and is backed up again.
+func (l *life) expectRecovered(revision int64) {
+	l.t.Helper()
+	l.expectSettled()
+	if _, kept := l.model.Revisions(); kept != revision {
+		l.t.Fatalf("revision %d was kept, not %d", kept, revision)
+	}
+	l.expectBackups(member.BackupCurrent)
+}
+
+func (l *life) stalledOn() string {
+	if decision := quorum.Membership(l.observe()); decision.Blocked() {
+		return decision.Reason + ": " + decision.Message
+	}
+	return ""
+}
+
+var recoverQuorum = quorum.Task{Recover: &quorum.Recover{}}
+
+func restoreTo(revision int64) quorum.Task {
+	return quorum.Task{Restore: &member.Target{Revision: revision}}
+}
+
+func ended(verdict quorum.Verdict, text string) OmegaMatcher {
+	return And(HaveField("Verdict", verdict), HaveField("Message", ContainSubstring(text)))
+}
+
+func TestQuorumLossWaitsForATaskAndTakesTheNewestData(t *testing.T) {
+	g, l := NewWithT(t), backedUp(t, 3)
+	l.model.CutOffStores(true)
+	l.write(2)
+	l.wipe(0, 1)
+	l.run()
+	g.Expect(l.stalledOn()).To(And(HavePrefix("QuorumLost"), ContainSubstring("config.recoverQuorum")))
+
+	g.Expect(l.perform(recoverQuorum)).To(BeNil())
+	g.Expect(l.stalledOn()).To(And(HavePrefix("StoreUnreachable"), ContainSubstring("skipBackup")))
+	l.model.CutOffStores(false)
+	l.run()
+	g.Expect(l.result).To(And(ended(quorum.Succeeded, "revision 6 from the volume of etcd-2"), ended(quorum.Succeeded, "are lost")))
+	l.expectRecovered(6)
+}
+
+func TestBackupWinsOverASurvivorThatLags(t *testing.T) {
+	for skip, kept := range map[bool]int64{false: 6, true: 4} {
+		l := backedUp(t, 3)
+		l.stopNode(0)
+		l.write(2)
+		l.run()
+		l.wipe(1, 2)
+		l.startNodes()
+		l.run()
+		NewWithT(t).Expect(l.perform(quorum.Task{Recover: &quorum.Recover{SkipBackup: skip}})).To(HaveField("Revision", kept))
+		l.expectRecovered(kept)
+	}
+}
+
+func TestUnreachableMemberIsNotTakenForLost(t *testing.T) {
+	g, l := NewWithT(t), backedUp(t, 3)
+	l.recoverAfter = new(time.Second)
+	l.stopNode(2)
+	l.wipe(0, 1)
+	l.run()
+	g.Expect(l.intent.Recovery).To(BeNil())
+	g.Expect(l.perform(recoverQuorum)).To(BeNil())
+	g.Expect(quorum.Membership(l.observe()).Message).To(ContainSubstring("has to see every volume: pod etcd-2"))
+
+	l.startNodes()
+	l.run()
+	l.expectRecovered(4)
+}
+
+func TestAutomaticRecoveryIsOptInAndWaitsItsTime(t *testing.T) {
+	g, l := NewWithT(t), backedUp(t, 3)
+	l.recoverAfter = new(time.Hour)
+	l.wipe(1, 2)
+	l.run()
+	g.Expect(quorum.Membership(l.observe()).Message).To(ContainSubstring("recovery begins after 1h"))
+	l.recoverAfter = new(time.Second)
+	l.run()
+	l.expectRecovered(4)
+}
+
+func TestAllVolumesEmptyComesBackFromAStoreThatAnswers(t *testing.T) {
+	for name, forget := range map[string]bool{"the same Etcd": false, "a new Etcd": true} {
+		g, l := NewWithT(t), backedUp(t, 3)
+		l.model.CutOffStores(true)
+		if l.wipe(0, 1, 2); forget {
+			l.intent = quorum.Intent{}
+		}
+		l.run()
+		g.Expect(l.stalledOn()).To(HavePrefix("StoreUnreachable"), name)
+		l.model.CutOffStores(false)
+		l.run()
+		l.expectRecovered(4)
+	}
+}
+
+func TestAnotherEtcdsBackupIsReadButNeverWritten(t *testing.T) {
+	g, l := NewWithT(t), backedUp(t, 1)
+	l.wipe(0)
+	l.intent, l.backup.Owner = quorum.Intent{}, "ours/clone"
+	l.run()
+	l.expectSettled()
+	l.expectBackups(member.BackupRefused)
+
+	g.Expect(l.perform(restoreTo(2))).To(ended(quorum.Failed, "not this one's"))
+	l.wipe(0)
+	l.run()
+	g.Expect(l.stalledOn()).To(And(HavePrefix("AllVolumesEmpty"), ContainSubstring("not its own")))
+}
+
+func TestRestoreToAPoint(t *testing.T) {
+	g, l := NewWithT(t), backedUp(t, 5)
+	l.replicas = 3
+	l.run()
+	l.begin(restoreTo(99))
+	for range 10 {
+		l.round()
+		g.Expect(l.observe().Quorate()).To(BeTrue(), "a mistyped target stops nothing")
+	}
+	g.Expect(l.result).To(ended(quorum.Failed, "untouched"))
+
+	undo := restoreTo(2)
+	undo.Name = "undo"
+	g.Expect(l.perform(undo)).To(ended(quorum.Succeeded, "revision 2 from the backup"))
+	l.expectRecovered(2)
+	g.Expect(l.perform(undo)).To(ended(quorum.Rejected, "another name"))
+
+	l.replicas = 5
+	l.run()
+	l.expectSettled()
+}
+
+func TestDeletingATaskCallsItOff(t *testing.T) {
+	g, l := NewWithT(t), backedUp(t, 3)
+	before := l.intent.ClusterID
+	for l.begin(restoreTo(2)); l.slots[0].order.Verb != member.Freeze; {
+		l.round()
+	}
+	l.task = nil
+	l.run()
+	l.expectSettled()
+	g.Expect(l.intent.ClusterID).To(Equal(before))
+}
+
+func TestTasksThatMakeNoSenseAreRejected(t *testing.T) {
+	g, l := NewWithT(t), newLife(t, 1)
+	l.run()
+	g.Expect(l.perform(recoverQuorum)).To(ended(quorum.Rejected, "has a quorum"))
+	g.Expect(l.perform(restoreTo(1))).To(ended(quorum.Rejected, "spec.backup.store"))
+	l.wipe(0)
+	g.Expect(l.perform(recoverQuorum)).To(ended(quorum.Failed, "no volume has a sound database"))
+	l.replicas = 0
+	g.Expect(l.perform(recoverQuorum)).To(ended(quorum.Rejected, "hibernated"))
+}
+
+func TestOldMembersStayStoppedIfTheRecordIsLostHalfWay(t *testing.T) {
+	l := backedUp(t, 3)
+	for l.begin(restoreTo(2)); l.intent.Recovered == nil; {
+		l.round()
+	}
+	l.intent = quorum.Intent{}
+	l.run()
+	NewWithT(t).Expect(l.stalledOn()).To(HavePrefix("ClusterIDMismatch"))
+}
