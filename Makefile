@@ -19,6 +19,8 @@ endif
 PROCS ?= 3
 COUNT ?= 100
 NOISE ?= 5000
+SCALE ?= 1
+BENCH ?= RestoreCost BackupCost Fleet
 
 TOOLS := $(CURDIR)/.cache/bin
 SHELL := bash
@@ -55,7 +57,7 @@ run: build ## Run the operators as local processes against an API server; no pod
 	@$(TOOLS)/local $(OPERATOR)
 
 test: ## Run the unit and integration tests; needs no container engine
-	@hack/install-tools kube-apiserver helm etcd-3.5 etcd-3.6 etcd-3.7
+	@hack/install-tools kube-apiserver helm etcd-3.5 etcd-3.6 etcd-3.7 --optional weed azurite-blob fake-gcs-server
 	@for module in $(MODULES); do go -C $$module test -timeout=30m $(TESTFLAGS) ./...; done
 	@go -C e2e test $(TESTFLAGS) ./charts/... ./internal/...
 	@$(if $(ALL),go -C hack/tools test $(TESTFLAGS) ./...)
@@ -73,13 +75,16 @@ soak: ## Run the test kit at every fault point, with a fresh seed [QUARTET_SEED=
 
 bench: export QUARTET_FLEET_COUNT := $(COUNT)
 bench: export QUARTET_FLEET_NOISE := $(NOISE)
-bench: build ## Measure what a fleet costs each operator [COUNT=100] [NOISE=5000]
+bench: export QUARTET_BENCH := 1
+bench: export QUARTET_BENCH_SCALE := $(SCALE)
+bench: export QUARTET_AGENT_PROGRAM := $(CURDIR)/bin/etcd-agent
+bench: build ## Measure costs [BENCH="RestoreCost BackupCost Fleet"] [COUNT=100] [NOISE=5000] [SCALE=1]
 	@hack/install-tools kube-apiserver helm etcd-3.6
-	@$(call each_test,TestFleet)
+	@$(foreach name,$(BENCH),$(call each_test,Test$(name));)
 
 e2e: ## Run the suites on kind [SUITE=etcd] [LABEL=smoke] [FOCUS=regexp] [PROCS=3]
 	@for suite in $(SUITE); do go -C e2e test -c -o ../.cache/e2e/$$suite.test ./$$suite; done
-	@hack/install-tools ginkgo
+	@hack/install-tools ginkgo mkimage --optional weed
 	@hack/cluster up $(OPERATOR)
 	@hack/cluster exec ginkgo -v --silence-skips --fail-on-empty --procs=$(PROCS) --label-filter='$(LABEL)' \
 	  $(if $(FOCUS),--focus='$(FOCUS)') $(SUITE:%=.cache/e2e/%.test)

@@ -64,7 +64,29 @@ func (s Server) Address() string { return net.JoinHostPort(s.BindAddress, strcon
 
 // ControllerConfiguration has a section for each controller.
 type ControllerConfiguration struct {
-	Etcd EtcdControllerConfiguration `json:"etcd"`
+	Etcd                EtcdControllerConfiguration `json:"etcd"`
+	Compaction          CompactionConfiguration     `json:"compaction"`
+	EtcdCopyBackupsTask CopyTaskConfiguration       `json:"etcdCopyBackupsTask"`
+	EtcdOpsTask         OpsTaskConfiguration        `json:"etcdOpsTask"`
+}
+
+// CompactionConfiguration has the defaults of an Etcd's spec.backup.snapshotCompaction.
+type CompactionConfiguration struct {
+	EventsThreshold              int64 `json:"eventsThreshold"`
+	TriggerFullSnapshotThreshold int64 `json:"triggerFullSnapshotThreshold"`
+}
+
+// CopyTaskConfiguration tunes the controller of EtcdCopyBackupsTasks.
+type CopyTaskConfiguration struct {
+	Enabled         bool `json:"enabled"`
+	ConcurrentSyncs int  `json:"concurrentSyncs"`
+}
+
+// OpsTaskConfiguration tunes the controller of EtcdOpsTasks.
+type OpsTaskConfiguration struct {
+	ConcurrentSyncs int `json:"concurrentSyncs"`
+	// RequeueInterval is how late a task's timeout or time to live may be noticed.
+	RequeueInterval metav1.Duration `json:"requeueInterval"`
 }
 
 // EtcdControllerConfiguration tunes the controller of Etcds.
@@ -107,13 +129,16 @@ func Default() OperatorConfiguration {
 			ResourceName:  "druid-leader-election",
 		},
 		Server: ServerConfiguration{Metrics: Server{Port: 8080}},
-		Controllers: ControllerConfiguration{Etcd: EtcdControllerConfiguration{
-			ConcurrentSyncs:      3,
-			EtcdStatusSyncPeriod: metav1.Duration{Duration: 15 * time.Second},
-			EtcdMember: EtcdMemberConfiguration{
-				NotReadyThreshold: metav1.Duration{Duration: 5 * time.Minute},
+		Controllers: ControllerConfiguration{
+			Etcd: EtcdControllerConfiguration{
+				ConcurrentSyncs:      3,
+				EtcdStatusSyncPeriod: metav1.Duration{Duration: 15 * time.Second},
+				EtcdMember:           EtcdMemberConfiguration{NotReadyThreshold: metav1.Duration{Duration: 5 * time.Minute}},
 			},
-		}},
+			Compaction:          CompactionConfiguration{EventsThreshold: 1_000_000, TriggerFullSnapshotThreshold: 3_000_000},
+			EtcdCopyBackupsTask: CopyTaskConfiguration{Enabled: true, ConcurrentSyncs: 3},
+			EtcdOpsTask:         OpsTaskConfiguration{ConcurrentSyncs: 3, RequeueInterval: metav1.Duration{Duration: 15 * time.Second}},
+		},
 		Logging: LogConfiguration{LogLevel: "info", LogFormat: "json"},
 	}
 }

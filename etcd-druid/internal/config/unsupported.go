@@ -21,10 +21,8 @@ var unsupportedSettings = []struct {
 	{"controllers", []string{"disableLeaseCache"}, "members report to the operator directly, not through Leases"},
 	{"controllers.etcd.etcdMember", []string{"unknownThreshold"}, "a member that does not answer is Unknown at once"},
 	{"controllers.compaction", []string{
-		"enabled", "concurrentSyncs", "eventsThreshold", "triggerFullSnapshotThreshold", "activeDeadlineDuration", "metricsScrapeWaitDuration",
-	}, "the operator takes no backups, so there are none to compact"},
-	{"controllers.etcdCopyBackupsTask", []string{"enabled", "concurrentSyncs"}, "the kind EtcdCopyBackupsTask is not served"},
-	{"controllers.etcdOpsTask", []string{"concurrentSyncs", "requeueInterval"}, "the kind EtcdOpsTask is not served"},
+		"enabled", "concurrentSyncs", "activeDeadlineDuration", "metricsScrapeWaitDuration",
+	}, "there is no compaction Job; the thresholds always bring a full snapshot forward"},
 	{"controllers.secret", []string{"concurrentSyncs"}, "the Etcd controller looks after Secrets; use controllers.etcd.concurrentSyncs"},
 	{"featureGates", []string{"UseEtcdWrapper", "UpgradeEtcdVersion"}, "members run stock etcd; choose its version with spec.etcd.image"},
 }

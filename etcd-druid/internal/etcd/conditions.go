@@ -18,8 +18,11 @@ func conditions(s State, status *v1alpha1.EtcdStatus, report component.Report) [
 		quorate(s, status), allMembersReady(status), allMembersUpdated(s), dataVolumesReady(s, report), clusterIDMismatch(s),
 		scaleOperationComplete(s), specAccepted(s, report), fieldsSupported(s), imagesCurrent(s),
 	}
-	if s.Etcd.Spec.Backup.Store != nil {
-		result = append(result, component.Condition(v1alpha1.ConditionBackupReady, false, "Unsupported", "spec.backup.store: "+noBackups))
+	if s.Design.Spec.Backup.Store != nil {
+		result = append(result, backupReady(s))
+	}
+	if last := s.Intent.Recovered; last != nil {
+		result = append(result, component.Condition(v1alpha1.ConditionRecovered, true, string(last.Cause), last.Summary()))
 	}
 	if stalled := report.Outcome(); stalled.Blocked() {
 		result = append(result, component.Condition(v1alpha1.ConditionStalled, true, stalled.Reason, nameTheField(stalled).Message))
@@ -37,6 +40,8 @@ func nameTheField(result outcome.Outcome) outcome.Outcome {
 
 func quorate(s State, status *v1alpha1.EtcdStatus) metav1.Condition {
 	switch {
+	case s.Cluster.Quorate() && s.Cluster.Replicas > 0 && s.Cluster.RecoverAfter != nil:
+		return component.Condition(v1alpha1.ConditionReady, true, v1alpha1.ReasonQuorate, fmt.Sprintf("a quorum of members serves; if most volumes are lost, recovery begins after %s", *s.Cluster.RecoverAfter))
 	case s.Cluster.Quorate() && s.Cluster.Replicas > 0:
 		return component.Condition(v1alpha1.ConditionReady, true, v1alpha1.ReasonQuorate, "a quorum of members serves")
 	case s.Accepted != nil && s.Cluster.Replicas == 0:

@@ -71,6 +71,7 @@ func (d design) agentConfig() member.Config {
 		Client:     member.Listener{Port: *server.ClientPort, TLS: server.ClientURLTLS != nil},
 		Peer:       member.Listener{Port: *server.ServerPort, TLS: server.PeerURLTLS != nil},
 		ReportPort: *server.WrapperPort,
+		Backup:     d.backupConfig(),
 	}
 	if extra := server.AdditionalAdvertisedURLs; extra != nil {
 		advertise(&config.Client, extra.ClientURLs)

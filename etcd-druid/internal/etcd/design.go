@@ -25,12 +25,13 @@ type design struct {
 	// Spec has its defaults filled in.
 	Spec   v1alpha1.EtcdSpec
 	Images podImages
+	Backup backupPins
 	// TrustChecksum covers the CA bundles, which etcd reads only when it starts.
 	TrustChecksum string
 }
 
 func newDesign(etcd *v1alpha1.Etcd, accepted acceptedSpec) design {
-	return design{Name: etcd.Name, Namespace: etcd.Namespace, Spec: accepted.Spec.WithDefaults(), Images: accepted.Images}
+	return design{Name: etcd.Name, Namespace: etcd.Namespace, Spec: accepted.Spec.WithDefaults(), Images: accepted.Images, Backup: accepted.Backup}
 }
 
 func (d design) clientService() string { return d.Name + "-client" }

@@ -44,7 +44,8 @@ func judgeEdit(s State) edit {
 	if problems := validate(s); len(problems) > 0 {
 		return edit{Problems: problems}
 	}
-	proposal := &acceptedSpec{Spec: etcd.Spec, Images: chooseImages(etcd, s.Accepted, s.Defaults, updateImages)}
+	proposal := &acceptedSpec{Spec: etcd.Spec, Backup: pinBackup(s)}
+	proposal.Images = chooseImages(etcd, proposal.Backup, s.Accepted, s.Defaults, updateImages)
 	if !changed && proposal.Images == s.Accepted.Images {
 		return edit{}
 	}

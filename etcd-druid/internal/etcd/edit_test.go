@@ -42,7 +42,7 @@ func TestAnEditWaitsForTheAnnotationWhileRepairsGoOn(t *testing.T) {
 			w.Expect(*w.etcd().Status.ObservedGeneration).To(BeEquivalentTo(1))
 
 			w.Expect(w.Client.Delete(t.Context(), get[corev1.Service](w, "db-client"))).To(Succeed())
-			w.Model.Wipe(w.Model.volumeOf("db-1"))
+			w.Model.Wipe(w.Model.VolumeOf("db-1"))
 			w.settle()
 			w.Expect(get[corev1.Service](w, "db-client").Spec.Ports[0].Port).To(BeEquivalentTo(2379))
 			w.Expect(w.Writes()).To(ContainElement("LearnerPromoted 1"))
@@ -69,7 +69,7 @@ func TestReplacingTheManifestLosesNeitherTheGateNorTheCluster(t *testing.T) {
 
 func TestARestoreWithoutStatusDoesNotFoundASecondCluster(t *testing.T) {
 	w := newWorld(t, "{replicas: 1}")
-	saved, volume := w.etcd(), w.Model.volumeOf("db-0")
+	saved, volume := w.etcd(), w.Model.VolumeOf("db-0")
 	w.Expect(w.Client.Delete(t.Context(), saved)).To(Succeed())
 	w.settle()
 	w.Model.Wipe(volume)
@@ -94,7 +94,7 @@ func TestACopyOfAManifestStartsAfresh(t *testing.T) {
 func TestSuspendingStopsChangesButNotStatusOrDeletion(t *testing.T) {
 	w := newWorld(t, "{replicas: 3}")
 	w.edit(annotating(v1alpha1.SuspendAnnotation, ""))
-	w.Model.Wipe(w.Model.volumeOf("db-1"))
+	w.Model.Wipe(w.Model.VolumeOf("db-1"))
 	w.Expect(w.edit(setting("{replicas: 1}"))).To(BeEmpty())
 	w.Expect(w.condition("SpecAccepted")).To(HavePrefix("False Suspended"))
 	w.Expect(w.etcd().Status.Members[1].Reason).To(Equal("VolumeEmpty"))

@@ -18,6 +18,7 @@ func everyField(t *testing.T) testkit.Fields[*v1alpha1.Etcd] {
 	const small, large = "{requests: {cpu: 10m}}", "{limits: {memory: 1Gi}}"
 
 	set("replicas", "2", "0")
+	fields["spec.recoverQuorumAfter"] = testkit.Field{Values: []string{"1h", "2h"}, Announced: true}
 	set("labels", "{a: b}", "{c: d}")
 	set("annotations", "{a: b}", "{c: d}")
 	set("selector", "{matchLabels: {a: b}}", "{matchLabels: {c: d}}")
@@ -56,7 +57,7 @@ func everyField(t *testing.T) testkit.Fields[*v1alpha1.Etcd] {
 	set("etcd.clientService.trafficDistribution", "PreferClose", "PreferSameNode")
 
 	for listener, yaml := range map[string]string{
-		"etcd.clientUrlTls": "{etcd: {clientUrlTls: %s}}", "etcd.peerUrlTls": "{etcd: {peerUrlTls: %s}}", "backup.tls": "{backup: {tls: %s}}",
+		"etcd.clientUrlTls": "{etcd: {clientUrlTls: %s}}", "etcd.peerUrlTls": "{etcd: {peerUrlTls: %s}}", "backup.tls": "{backup: {tls: %s, " + s3Store + "}}",
 	} {
 		secured := fmt.Sprintf(yaml, "{tlsCASecretRef: {name: a-ca}, serverTLSSecretRef: {name: a-server}}")
 		with(secured, listener+".tlsCASecretRef.name", "b-ca")
@@ -83,33 +84,33 @@ func everyField(t *testing.T) testkit.Fields[*v1alpha1.Etcd] {
 
 	set("backup.image", "example.invalid/agent:2", "example.invalid/agent:3")
 	set("backup.resources", small, large)
-	set("backup.env", "[{name: A, value: a}]", "[{name: B, value: b}]")
-	set("backup.volumeMounts", "[{name: a, mountPath: /a}]", "[{name: a, mountPath: /b}]")
-	set("backup.port", "8081", "8082")
-	set("backup.enableProfiling", "true", "false")
-	set("backup.fullSnapshotSchedule", "'0 1 * * 0'", "'0,30 1 * * *'")
-	set("backup.etcdSnapshotTimeout", "1m", "2m")
-	set("backup.deltaSnapshotPeriod", "10s", "30s")
-	set("backup.deltaSnapshotMemoryLimit", "1Mi", "2Mi")
-	set("backup.deltaSnapshotRetentionPeriod", "1h", "2h")
-	set("backup.garbageCollectionPolicy", "Exponential", "LimitBased")
-	set("backup.garbageCollectionPeriod", "1h", "2h")
-	set("backup.maxBackupsLimitBasedGC", "3", "4")
-	set("backup.compression.enabled", "false", "true")
-	set("backup.compression.policy", "lzw", "zlib")
-	set("backup.leaderElection.reelectionPeriod", "1s", "2s")
-	set("backup.leaderElection.etcdConnectionTimeout", "1s", "2s")
-	set("backup.snapshotCompaction.eventsThreshold", "10", "20")
-	set("backup.snapshotCompaction.triggerFullSnapshotThreshold", "10", "20")
-	set("backup.snapshotCompaction.resources", small, large)
-	const stored = "{backup: {store: {prefix: a}}}"
+	const stored = "{backup: {" + s3Store + "}}"
+	with(stored, "backup.env", "[{name: A, value: a}]", "[{name: B, value: b}]")
+	with("{volumes: [{name: a, emptyDir: {}}], backup: {"+s3Store+"}}", "backup.volumeMounts", "[{name: a, mountPath: /a}]", "[{name: a, mountPath: /b}]")
+	with(stored, "backup.port", "8081", "8082")
+	with(stored, "backup.enableProfiling", "true", "false")
+	with(stored, "backup.fullSnapshotSchedule", "'0 1 * * 0'", "'0,30 1 * * *'")
+	with(stored, "backup.etcdSnapshotTimeout", "1m", "2m")
+	with(stored, "backup.deltaSnapshotPeriod", "10s", "30s")
+	with(stored, "backup.deltaSnapshotMemoryLimit", "1Mi", "2Mi")
+	with(stored, "backup.deltaSnapshotRetentionPeriod", "1h", "2h")
+	with(stored, "backup.garbageCollectionPolicy", "Exponential", "LimitBased")
+	with(stored, "backup.garbageCollectionPeriod", "1h", "2h")
+	with(stored, "backup.maxBackupsLimitBasedGC", "3", "4")
+	with(stored, "backup.compression.enabled", "false", "true")
+	with(stored, "backup.compression.policy", "lzw", "zlib")
+	with(stored, "backup.leaderElection.reelectionPeriod", "1s", "2s")
+	with(stored, "backup.leaderElection.etcdConnectionTimeout", "1s", "2s")
+	with(stored, "backup.snapshotCompaction.eventsThreshold", "10", "20")
+	with(stored, "backup.snapshotCompaction.triggerFullSnapshotThreshold", "10", "20")
+	with(stored, "backup.snapshotCompaction.resources", small, large)
 	with(stored, "backup.store.prefix", "b")
-	with(stored, "backup.store.provider", "S3", "s3")
+	with(stored, "backup.store.provider", "local", "S3")
 	with(stored, "backup.store.container", "one", "two")
 	with(stored, "backup.store.endpointOverride", "'http://a:1'", "'http://b:1'")
-	with(stored, "backup.store.secretRef", "{name: a-ca}", "{name: b-ca}")
+	with(stored, "backup.store.secretRef", "{name: other}")
 
-	return testkit.Fields[*v1alpha1.Etcd]{Resource: etcdWith("{replicas: 1}"), Objects: tlsSecrets(t, "a", "b"), ByPath: fields}
+	return testkit.Fields[*v1alpha1.Etcd]{Resource: etcdWith("{replicas: 1}"), Objects: append(tlsSecrets(t, "a", "b"), storeSecret("s3"), storeSecret("other")), ByPath: fields}
 }
 
 func nodeAffinity(key string) string {

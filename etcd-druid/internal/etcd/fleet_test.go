@@ -13,13 +13,14 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/etcd/etcdtest"
 	"github.com/quartet-operators/quartet/shared/testkit/fleet"
 )
 
 func benchmark() fleet.Benchmark[*model] {
 	return fleet.Benchmark[*model]{
 		Env: suite.Env, Account: suite.Account, Scheme: suite.Scheme, Operator: OperatorName,
-		Resource: etcdWith("{replicas: 3, labels: {team: blue}, storageCapacity: 1Gi}"), NewModel: newModel, Serve: serveReports,
+		Resource: etcdWith("{replicas: 3, labels: {team: blue}, storageCapacity: 1Gi}"), NewModel: etcdtest.New, Serve: serveReports,
 	}
 }
 
@@ -46,7 +47,10 @@ func TestTheProgramRunsASmallFleetAndLinksNoTestCode(t *testing.T) {
 	output, err := exec.Command("go", "build", "-buildvcs=false", "-o", program, "../../cmd/etcd-druid").CombinedOutput()
 	g.Expect(err).NotTo(HaveOccurred(), string(output))
 	packages, err := exec.Command("go", "list", "-deps", "../../cmd/...").Output()
-	g.Expect(string(packages), err).To(And(ContainSubstring("shared/component"), Not(MatchRegexp(`(?m)testkit|testenv|kubesim|quorumtest|agenttest|certtest|envtest|gomega`))))
+	g.Expect(string(packages), err).To(And(ContainSubstring("shared/component"), Not(MatchRegexp(`(?m)testkit|testenv|kubesim|quorumtest|agenttest|certtest|etcdtest|storetest|restoretest|envtest|gomega`))))
+
+	packages, err = exec.Command("go", "list", "-deps", "../../cmd/etcd-druid").Output()
+	g.Expect(string(packages), err).NotTo(MatchRegexp(`aws-sdk|azure-sdk`), "cloud SDKs belong in the agent")
 
 	figures, err := benchmark().Measure(t, fleet.Size{Program: program, Count: 3, Noise: 2, Rest: time.Second, Idle: 2 * time.Second})
 	g.Expect(err).NotTo(HaveOccurred())

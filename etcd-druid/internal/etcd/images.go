@@ -33,12 +33,12 @@ func freshImages(spec v1alpha1.EtcdSpec, defaults images.Defaults) podImages {
 
 // chooseImages keeps a cluster on the default images that it has, until its pods restart anyway or the
 // user asks.
-func chooseImages(etcd *v1alpha1.Etcd, before *acceptedSpec, defaults images.Defaults, asked bool) podImages {
+func chooseImages(etcd *v1alpha1.Etcd, backup backupPins, before *acceptedSpec, defaults images.Defaults, asked bool) podImages {
 	if before == nil {
 		return freshImages(etcd.Spec, defaults)
 	}
 	pinned, newest := followDefaults(etcd.Spec, *before, defaults)
-	unchanged := newDesign(etcd, acceptedSpec{Spec: etcd.Spec, Images: pinned})
+	unchanged := newDesign(etcd, acceptedSpec{Spec: etcd.Spec, Images: pinned, Backup: backup})
 	if !asked && reflect.DeepEqual(unchanged.podTemplate(), newDesign(etcd, *before).podTemplate()) {
 		return pinned
 	}

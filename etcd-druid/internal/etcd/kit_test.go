@@ -3,7 +3,10 @@ package etcd
 import (
 	"testing"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/etcd/etcdtest"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
@@ -16,7 +19,7 @@ func TestKit(t *testing.T) {
 	edit := func(spec string) step { return step{Name: spec, Edit: setting(spec)} }
 	secured := etcdWith("{replicas: 3, etcd: {clientUrlTls: " + tlsOf("a") + ", peerUrlTls: " + tlsOf("b") + "}}")
 	plain, secrets := etcdWith("{replicas: 3}"), tlsSecrets(t, "a", "b", "c")
-	badImage := edit("{etcd: {image: " + unpullable + "}}")
+	badImage := edit("{etcd: {image: " + etcdtest.Unpullable + "}}")
 	badImage.Stalls = true
 
 	kit := suite
@@ -31,8 +34,11 @@ func TestKit(t *testing.T) {
 			edit("{etcd: {clientUrlTls: " + tlsOf("c") + "}}"), edit("{storageCapacity: 20Gi}"),
 		}},
 		{Name: "replace a member", Resource: plain, Steps: []step{
-			{Name: "wipe", Disturb: func(m *model) { m.Wipe(m.volumeOf("db-0")) }},
-			{Name: "corrupt", Disturb: func(m *model) { m.Corrupt(m.volumeOf("db-2")) }},
+			{Name: "wipe", Disturb: func(m *model) { m.Wipe(m.VolumeOf("db-0")) }},
+			{Name: "corrupt", Disturb: func(m *model) { m.Corrupt(m.VolumeOf("db-2")) }},
+		}},
+		{Name: "come back from the store", Resource: etcdWith("{replicas: 1, backup: {" + s3Store + "}}"), Objects: []client.Object{storeSecret("s3")}, Steps: []step{
+			{Name: "wipe all", Disturb: func(m *model) { m.Wipe(m.VolumeOf("db-0")) }},
 		}},
 		{Name: "delete", Resource: secured, Objects: secrets[:6], Steps: []step{{Name: "delete", Delete: true}}},
 	}

@@ -27,6 +27,10 @@ func (o *operator) changeMembership(ctx context.Context, pass *component.Pass, s
 	return o.decideTwice(ctx, pass, s, quorum.Membership)
 }
 
+func (o *operator) directBackups(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
+	return o.decideTwice(ctx, pass, s, quorum.Backups)
+}
+
 func (o *operator) rollOut(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
 	if !s.statefulSetIsCurrent() {
 		return outcome.Waiting("StatefulSetChanging", "waiting for StatefulSet %s to take in its change", s.Design.Name), nil
@@ -68,7 +72,9 @@ func (o *operator) decideTwice(ctx context.Context, pass *component.Pass, s Stat
 		return outcome.Done(), fmt.Errorf("%s: %w", decision.Message, err)
 	}
 	log.FromContext(ctx).Info("Took a step", "step", decision.Message)
-	if verb := decision.Step.Verb; verb != quorum.Record {
+	if verb := decision.Step.Verb; decision.Step.Notable {
+		pass.Eventf(corev1.EventTypeWarning, decision.Reason, "%s", decision.Message)
+	} else if verb != quorum.Record && verb != quorum.Ask {
 		pass.Eventf(corev1.EventTypeNormal, string(verb), "%s", decision.Message)
 	}
 	return decision.After(retryStepAfter), nil
@@ -77,18 +83,21 @@ func (o *operator) decideTwice(ctx context.Context, pass *component.Pass, s Stat
 func (o *operator) take(ctx context.Context, pass *component.Pass, s State, w workload, step quorum.Step) error {
 	switch step.Verb { //nolint:exhaustive // The others call etcd.
 	case quorum.Record:
-		return pass.Record(ctx, map[string]string{intentAnnotation: encodeRecord(s.Etcd, step.Intent)})
+		records := map[string]string{intentAnnotation: encodeRecord(s.Etcd, step.Intent)}
+		if step.Result != nil {
+			ended := *s.Task
+			ended.Result = step.Result
+			records[taskAnnotation] = encodeRecord(s.Etcd, ended)
+		}
+		return pass.Record(ctx, records)
 	case quorum.RestartPod:
 		return pass.Delete(ctx, w.Pods[step.Ordinal])
 	case quorum.DeleteClaim:
 		return pass.Delete(ctx, w.Claims[step.Ordinal])
 	case quorum.GiveOrders:
-		for _, ordinal := range slices.Sorted(maps.Keys(step.Orders)) {
-			if err := giveOrder(ctx, pass, w.Pods[ordinal], step.Orders[ordinal]); err != nil {
-				return err
-			}
-		}
-		return nil
+		return tellPods(ctx, pass, w, member.OrderAnnotation, step.Orders)
+	case quorum.Ask:
+		return tellPods(ctx, pass, w, member.BackupRequestAnnotation, step.Requests)
 	}
 	pod := w.Pods[step.Via]
 	address, _ := addressOf(pod, clientPort)
@@ -99,14 +108,19 @@ func (o *operator) take(ctx context.Context, pass *component.Pass, s State, w wo
 	return o.members.Change(ctx, quorum.Server{Address: address, TLS: tls}, step)
 }
 
-// giveOrder holds for this very pod: a patch cannot change a UID, so it fails on a successor.
-func giveOrder(ctx context.Context, pass *component.Pass, pod *corev1.Pod, order member.Order) error {
-	text, err := json.Marshal(order)
-	if err != nil {
-		return err
+// tellPods holds for these very pods: a patch cannot change a UID, so it fails on a successor.
+func tellPods[T any](ctx context.Context, pass *component.Pass, w workload, annotation string, messages map[int]T) error {
+	for _, ordinal := range slices.Sorted(maps.Keys(messages)) {
+		text, err := json.Marshal(messages[ordinal])
+		if err != nil {
+			return err
+		}
+		before, after := w.Pods[ordinal].DeepCopy(), w.Pods[ordinal].DeepCopy()
+		before.UID = ""
+		metav1.SetMetaDataAnnotation(&after.ObjectMeta, annotation, string(text))
+		if err := pass.Client.Patch(ctx, after, client.MergeFrom(before)); err != nil {
+			return err
+		}
 	}
-	before, after := pod.DeepCopy(), pod.DeepCopy()
-	before.UID = ""
-	metav1.SetMetaDataAnnotation(&after.ObjectMeta, member.OrderAnnotation, string(text))
-	return pass.Client.Patch(ctx, after, client.MergeFrom(before))
+	return nil
 }

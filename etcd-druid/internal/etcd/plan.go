@@ -24,6 +24,9 @@ func planMembership(s State) (effects []string) {
 	case size == 0 && len(s.Workload.Claims) > 0:
 		return []string{"starts members on the existing claims, and founds a new cluster only if all of those are empty"}
 	case size == 0:
+		if cluster.Store != nil {
+			return []string{fmt.Sprintf("restores the cluster from %s or, if that holds no backups, founds a new one of %s", cluster.Store, memberNames(cluster.Slots[:cluster.Replicas]))}
+		}
 		return []string{"founds a new cluster of " + memberNames(cluster.Slots[:cluster.Replicas])}
 	case running == 0:
 		effects = append(effects, "wakes "+memberNames(cluster.Slots[:size]))

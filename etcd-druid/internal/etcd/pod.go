@@ -52,6 +52,7 @@ func (d design) podTemplate() *corev1ac.PodTemplateSpecApplyConfiguration {
 		WithVolumes(volumes...).
 		WithTolerations(convertAll[corev1ac.TolerationApplyConfiguration](scheduling.Tolerations)...).
 		WithTopologySpreadConstraints(convertAll[corev1ac.TopologySpreadConstraintApplyConfiguration](scheduling.TopologySpreadConstraints)...)
+	d.addBackup(pod)
 	pod.PriorityClassName = d.Spec.PriorityClassName
 	if scheduling.Affinity != nil {
 		pod.WithAffinity(convert[corev1ac.AffinityApplyConfiguration](scheduling.Affinity))
@@ -64,12 +65,7 @@ func (d design) podTemplate() *corev1ac.PodTemplateSpecApplyConfiguration {
 
 func (d design) etcdContainer() *corev1ac.ContainerApplyConfiguration {
 	server := d.Spec.Etcd
-	result := container(etcdContainer, d.Images.Etcd, server.Resources)
-	if *d.Spec.RunAsRoot {
-		// The volume may hold files from when the members ran as another user.
-		result.SecurityContext.Capabilities.WithAdd("DAC_OVERRIDE", "FOWNER")
-	}
-	return result.
+	return d.volumeUser(container(etcdContainer, d.Images.Etcd, server.Resources)).
 		WithCommand(path.Join(member.RunMount, "etcd-agent"), "run").
 		WithPorts(port(clientPort, *server.ClientPort), port(peerPort, *server.ServerPort), port(reportPort, *server.WrapperPort)).
 		WithEnv(fromPod(member.PodNameEnv, "metadata.name"), fromPod(member.PodNamespaceEnv, "metadata.namespace"), fromPod(member.PodUIDEnv, "metadata.uid")).
@@ -79,11 +75,23 @@ func (d design) etcdContainer() *corev1ac.ContainerApplyConfiguration {
 		WithLivenessProbe(probe("/livez").WithPeriodSeconds(10).WithFailureThreshold(6))
 }
 
-func (d design) podSecurity() *corev1ac.PodSecurityContextApplyConfiguration {
-	id := int64(nonRootID)
+// volumeUser lets root use a volume that holds files from when the members ran as another user.
+func (d design) volumeUser(c *corev1ac.ContainerApplyConfiguration) *corev1ac.ContainerApplyConfiguration {
 	if *d.Spec.RunAsRoot {
-		id = 0
+		c.SecurityContext.Capabilities.WithAdd("DAC_OVERRIDE", "FOWNER")
 	}
+	return c
+}
+
+func (d design) userID() int64 {
+	if *d.Spec.RunAsRoot {
+		return 0
+	}
+	return nonRootID
+}
+
+func (d design) podSecurity() *corev1ac.PodSecurityContextApplyConfiguration {
+	id := d.userID()
 	return corev1ac.PodSecurityContext().
 		WithRunAsNonRoot(id != 0).WithRunAsUser(id).WithRunAsGroup(id).WithFSGroup(id).
 		WithSeccompProfile(corev1ac.SeccompProfile().WithType(corev1.SeccompProfileTypeRuntimeDefault))

@@ -33,7 +33,7 @@ type (
 
 // NewReconciler returns a reconciler that takes default images from the built-in image vector, as
 // amended by IMAGEVECTOR_OVERWRITE.
-func NewReconciler(mgr manager.Manager, settings config.EtcdControllerConfiguration) (*Reconciler, error) {
+func NewReconciler(mgr manager.Manager, settings config.ControllerConfiguration) (*Reconciler, error) {
 	vector, err := images.Vector()
 	if err != nil {
 		return nil, err
@@ -42,7 +42,7 @@ func NewReconciler(mgr manager.Manager, settings config.EtcdControllerConfigurat
 }
 
 // NewReconcilerWithImageVector returns a reconciler that takes default images from the given vector.
-func NewReconcilerWithImageVector(mgr manager.Manager, controllerName string, settings config.EtcdControllerConfiguration, vector imagevector.ImageVector) (*Reconciler, error) {
+func NewReconcilerWithImageVector(mgr manager.Manager, controllerName string, settings config.ControllerConfiguration, vector imagevector.ImageVector) (*Reconciler, error) {
 	defaults, err := images.DefaultsFrom(vector)
 	if err != nil {
 		return nil, err
@@ -55,14 +55,14 @@ func NewReconcilerWithImageVector(mgr manager.Manager, controllerName string, se
 
 // operator is what all Etcds share.
 type operator struct {
-	settings config.EtcdControllerConfiguration
+	settings config.ControllerConfiguration
 	defaults images.Defaults
 	members  quorum.Members
 	poller   *poll.Poller[pollTarget, quorum.Reports]
 }
 
 // Define describes the Etcd kind.
-func Define(settings config.EtcdControllerConfiguration, defaults images.Defaults, members quorum.Members) Definition {
+func Define(settings config.ControllerConfiguration, defaults images.Defaults, members quorum.Members) Definition {
 	o := &operator{settings: settings, defaults: defaults, members: members}
 	o.poller = poll.New(quorum.SurveyDeadline, o.survey)
 	return Definition{
@@ -84,8 +84,8 @@ func Define(settings config.EtcdControllerConfiguration, defaults images.Default
 		},
 		Sources:    []source.Source{o.poller},
 		Forget:     o.poller.Forget,
-		SyncPeriod: settings.EtcdStatusSyncPeriod.Duration,
-		Workers:    settings.ConcurrentSyncs,
+		SyncPeriod: settings.Etcd.EtcdStatusSyncPeriod.Duration,
+		Workers:    settings.Etcd.ConcurrentSyncs,
 	}
 }
 

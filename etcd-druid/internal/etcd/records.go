@@ -1,6 +1,7 @@
 package etcd
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 
@@ -16,6 +17,8 @@ const (
 	intentAnnotation = quorum.IntentAnnotation
 	// heldAnnotation lists the Secrets that may carry a finalizer for this Etcd.
 	heldAnnotation = "etcd.quartet.dev/secrets"
+	// taskAnnotation holds an Assignment.
+	taskAnnotation = "etcd.quartet.dev/task"
 )
 
 // acceptedSpec is what the cluster is run from, whatever the Etcd's spec has been edited to since.
@@ -23,6 +26,8 @@ type acceptedSpec struct {
 	Spec v1alpha1.EtcdSpec `json:"spec"`
 	// Images are pinned here, so that a new operator with new defaults restarts nothing.
 	Images podImages `json:"images"`
+	// Backup is pinned for the same reason.
+	Backup backupPins `json:"backup,omitzero"`
 }
 
 // record names the Etcd that it was made for, so that a copy of the manifest under another name starts afresh.
@@ -58,6 +63,7 @@ type records struct {
 	Accepted *acceptedSpec
 	Intent   quorum.Intent
 	Held     []string
+	Task     *Assignment
 }
 
 // readRecords falls back on the StatefulSet's copy of the accepted spec.
@@ -84,6 +90,7 @@ func readRecords(etcd *v1alpha1.Etcd, acceptedCopy string) (result records, err 
 		if intent.Founding != nil && len(intent.Founding.Tokens) > maxReplicas {
 			err = checkSize(len(intent.Founding.Tokens))
 		}
+		err = cmp.Or(err, intent.Check())
 	}
 	if err != nil {
 		return records{}, damaged(intentAnnotation, err)
@@ -94,6 +101,10 @@ func readRecords(etcd *v1alpha1.Etcd, acceptedCopy string) (result records, err 
 		return records{}, damaged(heldAnnotation, err)
 	} else if held != nil {
 		result.Held = *held
+	}
+
+	if result.Task, err = AssignmentOf(etcd); err != nil {
+		return records{}, damaged(taskAnnotation, err)
 	}
 	return result, nil
 }

@@ -16,6 +16,7 @@ const (
 	stepConfigMap    = "configmap"
 	stepAcknowledge  = "acknowledge"
 	stepMembership   = "membership"
+	stepBackups      = "backups"
 	stepRollout      = "rollout"
 )
 
@@ -46,6 +47,7 @@ func (o *operator) registry() component.Registry[State] {
 		action{Name: stepAcknowledge, Needs: []string{stepStatefulSet}, Run: acknowledge},
 
 		action{Name: stepMembership, Needs: accepted, Run: o.changeMembership, Plan: planMembership},
+		action{Name: stepBackups, Needs: accepted, Run: o.directBackups},
 		action{Name: stepRollout, After: []string{stepStatefulSet}, Run: o.rollOut, Plan: planRollout},
 	}
 }

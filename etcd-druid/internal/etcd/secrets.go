@@ -52,6 +52,9 @@ func secretUses(spec v1alpha1.EtcdSpec) (uses []secretUse) {
 	if config := spec.Etcd.PeerURLTLS; config != nil {
 		add(etcdPath.Child("peerUrlTls"), &config.TLSConfig, false)
 	}
+	if config := spec.Backup.TLS; config != nil && hasStore(spec) {
+		uses = append(uses, secretUse{SecretReference: config.ServerTLSSecretRef, path: backupPath.Child("tls", "serverTLSSecretRef"), usages: []x509.ExtKeyUsage{asServer}})
+	}
 	return uses
 }
 

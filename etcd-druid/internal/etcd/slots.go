@@ -19,6 +19,12 @@ func (s State) describeCluster(w workload, reports quorum.Reports, now time.Time
 	if s.Accepted != nil {
 		cluster.Replicas = int(s.Accepted.Spec.Replicas)
 	}
+	if after := s.Design.Spec.RecoverQuorumAfter; after != nil {
+		cluster.RecoverAfter = &after.Duration
+	}
+	if s.Task != nil && s.Task.Result == nil {
+		cluster.Task = &s.Task.Task
+	}
 	size := max(cluster.Replicas, s.Intent.Size)
 	if s.Intent.Founding != nil {
 		size = max(size, len(s.Intent.Founding.Tokens))
@@ -29,6 +35,9 @@ func (s State) describeCluster(w workload, reports quorum.Reports, now time.Time
 		}
 	}
 	config := s.Design.agentConfig()
+	if config.Backup != nil {
+		cluster.Store = &config.Backup.Store
+	}
 	for ordinal := range size {
 		name := s.Design.podName(ordinal)
 		slot := quorum.Slot{Ordinal: ordinal, Name: config.Name(name), PeerURLs: config.PeerURLs(name), Claim: describeClaim(w.Claims[ordinal])}
@@ -86,6 +95,7 @@ func describePod(pod *corev1.Pod, revision string, now time.Time) quorum.Pod {
 	result.Trouble, result.Fatal = troubleOf(pod)
 	// An order that does not parse is none, for the agent too.
 	_ = json.Unmarshal([]byte(pod.Annotations[member.OrderAnnotation]), &result.Order)
+	_ = json.Unmarshal([]byte(pod.Annotations[member.BackupRequestAnnotation]), &result.Request)
 	return result
 }
 

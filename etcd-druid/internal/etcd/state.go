@@ -17,11 +17,12 @@ import (
 
 // State is all that a pass knows about one Etcd.
 type State struct {
-	Etcd     *v1alpha1.Etcd
-	Settings config.EtcdControllerConfiguration
-	Defaults images.Defaults
-	Mode     component.Mode
-	RunID    string
+	Etcd       *v1alpha1.Etcd
+	Settings   config.EtcdControllerConfiguration
+	Compaction config.CompactionConfiguration
+	Defaults   images.Defaults
+	Mode       component.Mode
+	RunID      string
 
 	records
 	// Obstacle is what forbids any work on this Etcd.
@@ -36,7 +37,7 @@ type State struct {
 }
 
 func (o *operator) observe(ctx context.Context, view *component.View, etcd *v1alpha1.Etcd) (s State, err error) {
-	s = State{Etcd: etcd, Settings: o.settings, Defaults: o.defaults, Mode: view.Mode, RunID: string(controller.ReconcileIDFromContext(ctx))}
+	s = State{Etcd: etcd, Settings: o.settings.Etcd, Compaction: o.settings.Compaction, Defaults: o.defaults, Mode: view.Mode, RunID: string(controller.ReconcileIDFromContext(ctx))}
 	s.Design = newDesign(etcd, acceptedSpec{Spec: etcd.Spec})
 	if s.Workload, err = readWorkload(ctx, view, s.Design); err != nil {
 		return s, err

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -13,7 +12,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
@@ -21,19 +19,21 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/api/crds"
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/config"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/etcd/etcdtest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/images"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member/certtest"
 	"github.com/quartet-operators/quartet/shared/testenv"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
+
+type model = etcdtest.Model
 
 var (
 	testDefaults = images.Defaults{Etcd: "example.invalid/etcd:v3.6.1", Etcd35: "example.invalid/etcd:v3.5.1", Agent: "example.invalid/agent:1"}
 
 	// suite runs the operator under the chart's RBAC, with auto-reconcile on as in the chart.
 	suite = testkit.Suite[*v1alpha1.Etcd, State, *model]{
-		Scheme: scheme.Scheme, CRDs: crds.FS, NewModel: newModel, Define: defineWith(true, testDefaults), Normalize: normalize,
+		Scheme: scheme.Scheme, CRDs: crds.FS, NewModel: etcdtest.New, Define: defineWith(true, testDefaults), Normalize: etcdtest.Normalize,
 	}
 )
 
@@ -58,40 +58,12 @@ func withAPIServer(m *testing.M) (err error) {
 }
 
 func defineWith(autoReconcile bool, defaults images.Defaults) func(*model, testkit.Outside) Definition {
-	settings := config.Default().Controllers.Etcd
-	settings.EnableEtcdSpecAutoReconcile = autoReconcile
+	settings := config.Default().Controllers
+	settings.Etcd.EnableEtcdSpecAutoReconcile = autoReconcile
 	return func(m *model, outside testkit.Outside) Definition {
-		return Define(settings, defaults, countedMembers{Members: m, outside: outside})
+		return Define(settings, defaults, m.Counted(outside))
 	}
 }
-
-// normalize removes the IDs and tokens, who happens to lead, and the copies of the spec.
-func normalize(object *unstructured.Unstructured) {
-	for _, annotation := range []string{acceptedAnnotation, member.OrderAnnotation} {
-		unstructured.RemoveNestedField(object.Object, "metadata", "annotations", annotation)
-	}
-	if object.GetKind() != "Etcd" {
-		return
-	}
-	if annotations := object.GetAnnotations(); annotations[intentAnnotation] != "" {
-		annotations[intentAnnotation] = clusterIDField.ReplaceAllString(annotations[intentAnnotation], "")
-		object.SetAnnotations(annotations)
-	}
-	for _, path := range [][]string{{"clusterID"}, {"lastOperation", "runID"}, {"lastOperation", "type"}} {
-		unstructured.RemoveNestedField(object.Object, append([]string{"status"}, path...)...)
-	}
-	for list, keys := range map[string][]string{"members": {"id", "role"}, "lastErrors": {"observedAt"}} {
-		items, _, _ := unstructured.NestedFieldNoCopy(object.Object, "status", list)
-		entries, _ := items.([]any)
-		for _, entry := range entries {
-			for _, key := range keys {
-				delete(entry.(map[string]any), key)
-			}
-		}
-	}
-}
-
-var clusterIDField = regexp.MustCompile(`"clusterID":"\w+"`)
 
 // etcdWith is an Etcd called "db" with the spec in YAML.
 func etcdWith(spec string) *v1alpha1.Etcd {
@@ -129,6 +101,13 @@ func tlsSecrets(t *testing.T, prefixes ...string) (objects []client.Object) {
 
 func secret(name string, data map[string][]byte) *corev1.Secret {
 	return &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: name}, Data: data}
+}
+
+// s3Store is a backup section's store that uses the Secret from storeSecret.
+const s3Store = "store: {provider: S3, container: backups, prefix: db, secretRef: {name: s3}}"
+
+func storeSecret(name string) *corev1.Secret {
+	return secret(name, map[string][]byte{"region": []byte("region-of-" + name), "accessKeyID": []byte("the-id-of-" + name), "secretAccessKey": []byte("the-key-of-" + name)})
 }
 
 // world is a settled Etcd, for tests of single behaviours.

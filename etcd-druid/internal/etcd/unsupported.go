@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	noBackups         = "this release takes no backups"
+	openBackupPort    = "the backup port only tells, and asks callers for no certificate"
 	noDefragmentation = "this release does not defragment"
 	ownMembersOnly    = "the operator manages only members that it runs itself"
 
@@ -29,23 +29,9 @@ type unsupportedField struct {
 
 // unsupportedFields is the whole list. A test holds docs/etcd-druid.md to it.
 var unsupportedFields = []unsupportedField{
-	{path: "spec.backup.compression", reason: noBackups},
-	{path: "spec.backup.deltaSnapshotMemoryLimit", reason: noBackups},
-	{path: "spec.backup.deltaSnapshotPeriod", reason: noBackups},
-	{path: "spec.backup.deltaSnapshotRetentionPeriod", reason: noBackups},
-	{path: "spec.backup.enableProfiling", reason: noBackups},
-	{path: "spec.backup.env", reason: noBackups},
-	{path: "spec.backup.etcdSnapshotTimeout", reason: noBackups},
-	{path: "spec.backup.fullSnapshotSchedule", reason: noBackups},
-	{path: "spec.backup.garbageCollectionPeriod", reason: noBackups},
-	{path: "spec.backup.garbageCollectionPolicy", reason: noBackups},
-	{path: "spec.backup.leaderElection", reason: noBackups},
-	{path: "spec.backup.maxBackupsLimitBasedGC", reason: noBackups},
-	{path: "spec.backup.port", reason: noBackups},
-	{path: "spec.backup.snapshotCompaction", reason: noBackups},
-	{path: "spec.backup.store", reason: noBackups},
-	{path: "spec.backup.tls", reason: noBackups},
-	{path: "spec.backup.volumeMounts", reason: noBackups},
+	{path: "spec.backup.snapshotCompaction.resources", reason: "there is no compaction Job"},
+	{path: "spec.backup.tls.tlsCASecretRef", reason: openBackupPort},
+	{path: "spec.backup.tls.clientTLSSecretRef", reason: openBackupPort},
 	{path: "spec.etcd.defragmentationSchedule", reason: noDefragmentation},
 	{path: "spec.etcd.etcdDefragTimeout", reason: noDefragmentation},
 	{path: "spec.etcd.authSecretRef", reason: "the operator and the agent identify themselves by certificate only"},

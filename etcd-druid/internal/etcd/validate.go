@@ -21,15 +21,16 @@ import (
 const maxReplicas = 25
 
 var (
-	specPath = field.NewPath("spec")
-	etcdPath = specPath.Child("etcd")
+	specPath   = field.NewPath("spec")
+	etcdPath   = specPath.Child("etcd")
+	backupPath = specPath.Child("backup")
 )
 
 // validate finds what the CRD's rules cannot see.
 func validate(s State) field.ErrorList {
 	d := newDesign(s.Etcd, acceptedSpec{Spec: s.Etcd.Spec})
-	problems := slices.Concat(checkRunnable(d), checkMetadata(d), checkVolumes(d), checkEnv(d), checkSecretNamespaces(d), checkPeerChange(s, d))
-	for _, problem := range s.Secrets.check(d.Spec) {
+	problems := slices.Concat(checkRunnable(d), checkMetadata(d), checkVolumes(d), checkEnv(d), checkSecretNamespaces(d), checkPeerChange(s, d), checkBackup(d))
+	for _, problem := range append(s.Secrets.check(d.Spec), checkStore(s)...) {
 		// A file need not hold the Secrets that it refers to.
 		if s.Mode != component.Rendering || problem.Type != field.ErrorTypeNotFound {
 			problems = append(problems, problem)
@@ -78,28 +79,40 @@ func checkMetadata(d design) (problems field.ErrorList) {
 	if service := d.Spec.Etcd.ClientService; service != nil {
 		check(etcdPath.Child("clientService"), service.Labels, service.Annotations)
 	}
-	if _, set := d.Spec.Annotations[member.OrderAnnotation]; set {
-		problems = append(problems, problem(specPath.Child("annotations").Key(member.OrderAnnotation), "is the operator's own; remove it"))
+	for _, own := range []string{member.OrderAnnotation, member.BackupRequestAnnotation} {
+		if _, set := d.Spec.Annotations[own]; set {
+			problems = append(problems, problem(specPath.Child("annotations").Key(own), "is the operator's own; remove it"))
+		}
 	}
 	return problems
 }
 
 func checkVolumes(d design) (problems field.ErrorList) {
-	if slices.Contains(ownVolumes, d.claimTemplate()) {
+	taken, ownMounts := slices.Clone(ownVolumes), []string{member.DataMount, member.ConfigMount, member.RunMount, member.OrderMount, tlsMount}
+	if hasStore(d.Spec) {
+		for _, mount := range d.storeAccess().Mounts {
+			taken, ownMounts = append(taken, *mount.Name), append(ownMounts, *mount.MountPath)
+		}
+	}
+	if slices.Contains(taken, d.claimTemplate()) {
 		problems = append(problems, problem(specPath.Child("volumeClaimTemplate"), "%q is the name of one of the operator's own volumes; create the Etcd with another", d.claimTemplate()))
 	}
 	for i, volume := range d.Spec.Volumes {
-		if volume.Name == d.claimTemplate() || slices.Contains(ownVolumes, volume.Name) {
+		if volume.Name == d.claimTemplate() || slices.Contains(taken, volume.Name) {
 			problems = append(problems, problem(specPath.Child("volumes").Index(i).Child("name"), "%q is taken by one of the operator's own volumes; choose another", volume.Name))
 		}
 	}
-	for i, mount := range d.Spec.Etcd.VolumeMounts {
-		at := etcdPath.Child("volumeMounts").Index(i)
+	return slices.Concat(problems, checkMounts(d, etcdPath, d.Spec.Etcd.VolumeMounts, ownMounts), checkMounts(d, backupPath, d.Spec.Backup.VolumeMounts, ownMounts))
+}
+
+func checkMounts(d design, container *field.Path, mounts []corev1.VolumeMount, ownMounts []string) (problems field.ErrorList) {
+	for i, mount := range mounts {
+		at := container.Child("volumeMounts").Index(i)
 		if !slices.ContainsFunc(d.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name }) {
 			problems = append(problems, problem(at.Child("name"), "there is no volume %q; add it to spec.volumes", mount.Name))
 		}
 		target := path.Join("/", mount.MountPath) + "/"
-		for _, own := range []string{member.DataMount, member.ConfigMount, member.RunMount, member.OrderMount, tlsMount} {
+		for _, own := range ownMounts {
 			if strings.HasPrefix(target, own+"/") {
 				problems = append(problems, problem(at.Child("mountPath"), "would hide the member's own %s; mount it elsewhere", own))
 			}

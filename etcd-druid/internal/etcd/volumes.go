@@ -30,7 +30,7 @@ var (
 
 	ownVolumes = []string{
 		configVolume, runVolume, orderVolume,
-		clientTLS.ca, clientTLS.server, clientTLS.client, peerTLS.ca, peerTLS.server,
+		clientTLS.ca, clientTLS.server, clientTLS.client, peerTLS.ca, peerTLS.server, backupTLSVolume,
 	}
 )
 
@@ -38,17 +38,19 @@ func tlsFile(volume, file string) string { return path.Join(tlsMount, volume, fi
 
 // volumes returns the pod's volumes, and the etcd container's mounts.
 func (d design) volumes() (volumes []*corev1ac.VolumeApplyConfiguration, mounts []*corev1ac.VolumeMountApplyConfiguration) {
-	order := corev1ac.DownwardAPIVolumeFile().WithPath(member.OrderFile).WithFieldRef(podField("metadata.annotations['" + member.OrderAnnotation + "']"))
+	orders := corev1ac.DownwardAPIVolumeSource().WithItems(annotationFile(member.OrderAnnotation, member.OrderFile))
+	if hasStore(d.Spec) {
+		orders.WithItems(annotationFile(member.BackupRequestAnnotation, member.BackupRequestFile))
+	}
 	volumes = append(volumes,
 		corev1ac.Volume().WithName(configVolume).WithConfigMap(corev1ac.ConfigMapVolumeSource().WithName(d.configMap())),
 		corev1ac.Volume().WithName(runVolume).WithEmptyDir(corev1ac.EmptyDirVolumeSource()),
-		corev1ac.Volume().WithName(orderVolume).WithDownwardAPI(corev1ac.DownwardAPIVolumeSource().WithItems(order)))
+		corev1ac.Volume().WithName(orderVolume).WithDownwardAPI(orders))
 	mounts = append(mounts, mount(d.claimTemplate(), member.DataMount), mount(runVolume, member.RunMount), mount(orderVolume, member.OrderMount).WithReadOnly(true))
 
 	// Only the named keys are mounted: a CA's Secret often holds its private key too.
 	addSecret := func(volume, secret string, items ...*corev1ac.KeyToPathApplyConfiguration) {
-		volumes = append(volumes, corev1ac.Volume().WithName(volume).WithSecret(corev1ac.SecretVolumeSource().WithSecretName(secret).WithDefaultMode(0o440).WithItems(items...)))
-		mounts = append(mounts, mount(volume, path.Join(tlsMount, volume)).WithReadOnly(true))
+		volumes, mounts = append(volumes, secretVolume(volume, secret, items...)), append(mounts, tlsVolumeMount(volume))
 	}
 	addListener := func(names tlsVolumes, config *v1alpha1.TLSConfig) {
 		cert, key := item(corev1.TLSCertKey, corev1.TLSCertKey), item(corev1.TLSPrivateKeyKey, corev1.TLSPrivateKeyKey)
@@ -66,6 +68,18 @@ func (d design) volumes() (volumes []*corev1ac.VolumeApplyConfiguration, mounts 
 	}
 	return append(volumes, convertAll[corev1ac.VolumeApplyConfiguration](d.Spec.Volumes)...),
 		append(mounts, convertAll[corev1ac.VolumeMountApplyConfiguration](d.Spec.Etcd.VolumeMounts)...)
+}
+
+func secretVolume(name, secret string, items ...*corev1ac.KeyToPathApplyConfiguration) *corev1ac.VolumeApplyConfiguration {
+	return corev1ac.Volume().WithName(name).WithSecret(corev1ac.SecretVolumeSource().WithSecretName(secret).WithDefaultMode(0o440).WithItems(items...))
+}
+
+func tlsVolumeMount(volume string) *corev1ac.VolumeMountApplyConfiguration {
+	return mount(volume, path.Join(tlsMount, volume)).WithReadOnly(true)
+}
+
+func annotationFile(annotation, file string) *corev1ac.DownwardAPIVolumeFileApplyConfiguration {
+	return corev1ac.DownwardAPIVolumeFile().WithPath(file).WithFieldRef(podField("metadata.annotations['" + annotation + "']"))
 }
 
 func mount(volume, at string) *corev1ac.VolumeMountApplyConfiguration {

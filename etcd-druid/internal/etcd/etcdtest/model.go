@@ -1,4 +1,5 @@
-package etcd
+// Package etcdtest is the test kit's model of the members in an Etcd's pods, for tests only.
+package etcdtest
 
 import (
 	"context"
@@ -20,11 +21,11 @@ import (
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
-// unpullable is an image that the model's kubelet cannot pull.
-const unpullable = "example.invalid/etcd:v3.6.0"
+// Unpullable is an image that the model's kubelet cannot pull.
+const Unpullable = "example.invalid/etcd:v3.6.0"
 
-// model runs modelled members in the pods that the operator renders.
-type model struct {
+// Model runs modelled members in the pods that the operator renders.
+type Model struct {
 	*quorumtest.Model
 
 	mu sync.Mutex
@@ -32,10 +33,11 @@ type model struct {
 	started map[string]quorumtest.Pod
 }
 
-func newModel() *model { return &model{Model: quorumtest.New(), started: map[string]quorumtest.Pod{}} }
+// New returns a model with no pods.
+func New() *Model { return &Model{Model: quorumtest.New(), started: map[string]quorumtest.Pod{}} }
 
-func (m *model) Run(ctx context.Context, pod *corev1.Pod, objects client.Reader) (ready bool, waiting string) {
-	if pod.Spec.Containers[0].Image == unpullable {
+func (m *Model) Run(ctx context.Context, pod *corev1.Pod, objects client.Reader) (ready bool, waiting string) {
+	if pod.Spec.Containers[0].Image == Unpullable {
 		return false, "ImagePullBackOff"
 	}
 	m.mu.Lock()
@@ -51,6 +53,9 @@ func (m *model) Run(ctx context.Context, pod *corev1.Pod, objects client.Reader)
 	var order member.Order
 	_ = json.Unmarshal([]byte(pod.Annotations[member.OrderAnnotation]), &order)
 	m.Order(string(pod.UID), order)
+	var request member.BackupRequest
+	_ = json.Unmarshal([]byte(pod.Annotations[member.BackupRequestAnnotation]), &request)
+	m.Ask(string(pod.UID), request)
 	report, err := m.Report(ctx, pod.Status.PodIP+":0")
 	return err == nil && report.Serving(), ""
 }
@@ -61,7 +66,7 @@ func install(ctx context.Context, pod *corev1.Pod, objects client.Reader) (quoru
 	var claim corev1.PersistentVolumeClaim
 	var failures []error
 	for _, volume := range pod.Spec.Volumes {
-		if volume.Name == configVolume {
+		if volume.ConfigMap != nil && volume.Name == "etcd-config-file" {
 			failures = append(failures, objects.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: volume.ConfigMap.Name}, &files))
 		} else if volume.PersistentVolumeClaim != nil {
 			failures = append(failures, objects.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: volume.PersistentVolumeClaim.ClaimName}, &claim))
@@ -74,15 +79,15 @@ func install(ctx context.Context, pod *corev1.Pod, objects client.Reader) (quoru
 	var config member.Config
 	failures = append(failures, yaml.Unmarshal(agentFile, &config))
 	return quorumtest.Pod{
-		UID: string(pod.UID), Host: pod.Status.PodIP, Volume: pod.Name + "/" + string(claim.UID), Name: config.Name(pod.Name), PeerURLs: config.PeerURLs(pod.Name),
+		UID: string(pod.UID), Host: pod.Status.PodIP, Volume: pod.Name + "/" + string(claim.UID), Name: config.Name(pod.Name), PeerURLs: config.PeerURLs(pod.Name), Backup: config.Backup,
 	}, errors.Join(failures...)
 }
 
-func (m *model) Stop(pod *corev1.Pod) { m.Model.Stop(string(pod.UID)) }
+func (m *Model) Stop(pod *corev1.Pod) { m.Model.Stop(string(pod.UID)) }
 
 // Check holds the operator to its promises: no second cluster, no member without a pod, no restart that
 // costs the quorum, and no deleted claim.
-func (m *model) Check(ctx context.Context, objects client.Reader) error {
+func (m *Model) Check(ctx context.Context, objects client.Reader) error {
 	var pods corev1.PodList
 	var sets appsv1.StatefulSetList
 	var claims corev1.PersistentVolumeClaimList
@@ -100,7 +105,7 @@ func (m *model) Check(ctx context.Context, objects client.Reader) error {
 	}
 	for _, set := range sets.Items {
 		for _, peer := range m.Members() {
-			for ordinal := int(*set.Spec.Replicas); ordinal > 0 && ordinal < maxReplicas; ordinal++ {
+			for ordinal := int(*set.Spec.Replicas); ordinal > 0 && ordinal < len(m.Members())+len(claims.Items); ordinal++ {
 				if strings.Contains(strings.Join(peer.PeerURLs, " "), fmt.Sprintf("//%s-%d.", set.Name, ordinal)) {
 					return fmt.Errorf("member %d is still listed, and the StatefulSet has %d replicas", ordinal, *set.Spec.Replicas)
 				}
@@ -115,13 +120,18 @@ func (m *model) Check(ctx context.Context, objects client.Reader) error {
 	return nil
 }
 
-func (m *model) volumeOf(pod string) string {
+// VolumeOf names the volume that a pod runs on.
+func (m *Model) VolumeOf(pod string) string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.started[pod].Volume
 }
 
-// countedMembers lets the kit see the operator's calls to etcd.
+// Counted lets the kit see the operator's calls to etcd.
+func (m *Model) Counted(outside testkit.Outside) quorum.Members {
+	return countedMembers{Members: m, outside: outside}
+}
+
 type countedMembers struct {
 	quorum.Members
 	outside testkit.Outside

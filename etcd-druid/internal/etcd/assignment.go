@@ -1,0 +1,63 @@
+package etcd
+
+import (
+	"errors"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
+	"github.com/quartet-operators/quartet/shared/outcome"
+)
+
+// Assignment is the one task that an Etcd has at a time. The task's controller makes and removes it,
+// and this one carries it out and adds the Result, so that members only ever have one master.
+type Assignment struct {
+	quorum.Task
+	// Etcd voids the assignment in a copy that was restored from a backup of the resource.
+	Etcd   types.UID      `json:"etcd"`
+	Result *quorum.Result `json:"result,omitempty"`
+}
+
+// AssignmentOf returns nil if the Etcd has none.
+func AssignmentOf(etcd *v1alpha1.Etcd) (*Assignment, error) {
+	assignment, err := decodeRecord[Assignment](etcd, etcd.Annotations[taskAnnotation])
+	if assignment == nil || assignment.Etcd != etcd.UID {
+		return nil, err
+	} else if assignment.Snapshot == nil && assignment.Restore == nil && assignment.Recover == nil {
+		return nil, errors.New("it asks for nothing")
+	}
+	return assignment, nil
+}
+
+// Assign returns a copy of the Etcd with that task, or with none for nil.
+func Assign(etcd *v1alpha1.Etcd, task *quorum.Task) *v1alpha1.Etcd {
+	etcd = etcd.DeepCopy()
+	if task == nil {
+		delete(etcd.Annotations, taskAnnotation)
+	} else {
+		metav1.SetMetaDataAnnotation(&etcd.ObjectMeta, taskAnnotation, encodeRecord(etcd, Assignment{Task: *task, Etcd: etcd.UID}))
+	}
+	return etcd
+}
+
+// Progress is what an Etcd's status says of the work on a task.
+func Progress(etcd *v1alpha1.Etcd, task quorum.Task) outcome.Outcome {
+	if metav1.HasAnnotation(etcd.ObjectMeta, v1alpha1.SuspendAnnotation) {
+		return outcome.Blocked("Suspended", "Etcd %s is suspended. Remove its annotation %s", etcd.Name, v1alpha1.SuspendAnnotation)
+	}
+	steps := []string{stepAccepted, stepMembership}
+	if task.Snapshot != nil {
+		steps = []string{stepAccepted, stepBackups}
+	}
+	for _, step := range etcd.Status.PendingSteps {
+		if slices.Contains(steps, step.Type) && step.Status == metav1.ConditionFalse {
+			return outcome.Blocked(step.Reason, "%s", step.Message)
+		} else if slices.Contains(steps, step.Type) {
+			return outcome.Waiting(step.Reason, "%s", step.Message)
+		}
+	}
+	return outcome.Waiting("InProgress", "waiting for Etcd %s to take the task up", etcd.Name)
+}

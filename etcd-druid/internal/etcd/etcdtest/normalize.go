@@ -1,0 +1,55 @@
+package etcdtest
+
+import (
+	"regexp"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+)
+
+var (
+	// The IDs of a recovery and its cluster are derived from UIDs and tokens.
+	generated = regexp.MustCompile(`"(clusterID|id|task|etcd|uid|startedAt|endedAt)":"[^"]+"|"former":\[[^]]*]|before-\w+`)
+	// Which member survives or fetches depends on who led.
+	chosen = regexp.MustCompile(`"seed":\d+`)
+)
+
+// Normalize removes the IDs and tokens, who happens to lead, and the copies of the spec.
+func Normalize(object *unstructured.Unstructured) {
+	for _, annotation := range []string{"etcd.quartet.dev/accepted", member.OrderAnnotation, member.BackupRequestAnnotation} {
+		unstructured.RemoveNestedField(object.Object, "metadata", "annotations", annotation)
+	}
+	if kind := object.GetKind(); kind != "Etcd" && kind != "EtcdOpsTask" {
+		return
+	}
+	for _, path := range [][]string{{"clusterID"}, {"lastOperation", "runID"}, {"lastOperation", "type"}} {
+		unstructured.RemoveNestedField(object.Object, append([]string{"status"}, path...)...)
+	}
+	for list, keys := range map[string][]string{"members": {"id", "role"}, "lastErrors": {"observedAt"}} {
+		items, _, _ := unstructured.NestedFieldNoCopy(object.Object, "status", list)
+		entries, _ := items.([]any)
+		for _, entry := range entries {
+			for _, key := range keys {
+				delete(entry.(map[string]any), key)
+			}
+		}
+	}
+	stripIDs(object.Object)
+}
+
+func stripIDs(value any) any {
+	switch value := value.(type) {
+	case string:
+		return chosen.ReplaceAllString(generated.ReplaceAllString(value, ""), "")
+	case map[string]any:
+		for key, child := range value {
+			value[key] = stripIDs(child)
+		}
+	case []any:
+		for i, child := range value {
+			value[i] = stripIDs(child)
+		}
+	}
+	return value
+}

@@ -1,0 +1,40 @@
+// Package opstask reconciles the EtcdOpsTask kind. It admits a task, assigns it to its Etcd, whose
+// controller does the work, and keeps the result.
+package opstask
+
+import (
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/config"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/etcd"
+	"github.com/quartet-operators/quartet/shared/component"
+)
+
+// ControllerName names the controller in logs and metrics.
+const ControllerName = "etcdopstask-controller"
+
+const stepRun = "run"
+
+// Definition describes the EtcdOpsTask kind to the library.
+type Definition = component.Definition[*v1alpha1.EtcdOpsTask, State]
+
+// Define describes the EtcdOpsTask kind.
+func Define(settings config.OpsTaskConfiguration) Definition {
+	type action = component.Action[State]
+	return Definition{
+		Operator:  etcd.OperatorName,
+		Finalizer: v1alpha1.OpsTaskFinalizer,
+		New:       func() *v1alpha1.EtcdOpsTask { return &v1alpha1.EtcdOpsTask{} },
+		Observe:   observe,
+		Registry: component.Registry[State]{
+			action{Name: stepRun, Run: run, Plan: plan},
+			action{Name: "release", Run: releaseIfEnded, Teardown: release},
+			action{Name: "expire", Needs: []string{"release"}, Run: expire},
+		},
+		Status:     writeStatus,
+		References: []client.Object{&v1alpha1.Etcd{}},
+		SyncPeriod: settings.RequeueInterval.Duration,
+		Workers:    settings.ConcurrentSyncs,
+	}
+}
