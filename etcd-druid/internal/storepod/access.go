@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
@@ -45,7 +46,7 @@ func For(name string, spec v1alpha1.StoreSpec, hostPath string, uid int64) Acces
 	case access.Location.Provider == store.Local:
 		volume.WithHostPath(corev1ac.HostPathVolumeSource().WithPath(access.Location.Container).WithType(corev1.HostPathDirectoryOrCreate))
 		access.Location.Container = dir
-		access.Prepare = []string{"/etcd-agent", "prepare-local", path.Join(dir, access.Location.Prefix), "--owner", strconv.FormatInt(uid, 10)}
+		access.Prepare = []string{"/etcd-agent", "prepare-local", Literal(path.Join(dir, access.Location.Prefix)), "--owner", strconv.FormatInt(uid, 10)}
 	case spec.SecretRef != nil:
 		// Optional, so that a deleted Secret fails the backups and never keeps etcd from starting.
 		volume.WithSecret(corev1ac.SecretVolumeSource().WithSecretName(spec.SecretRef.Name).WithOptional(true).WithDefaultMode(0o440))
@@ -97,6 +98,9 @@ func PrepareContainer(name, image string, access Access) *corev1ac.ContainerAppl
 			// The folders on the way may already be another user's.
 			WithCapabilities(corev1ac.Capabilities().WithDrop("ALL").WithAdd("CHOWN", "DAC_OVERRIDE")))
 }
+
+// Literal keeps the kubelet from expanding a word of a container's command.
+func Literal(word string) string { return strings.ReplaceAll(word, "$", "$$") }
 
 // content includes stringData, which a Secret still has when it comes from a file.
 func content(secret *corev1.Secret) map[string][]byte {

@@ -19,20 +19,26 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store/storetest"
 )
 
+// TestContract takes one store at a time, because two of its checks can have nothing beside them.
 func TestContract(t *testing.T) {
-	t.Parallel()
-	storetest.Each(t, func(t *testing.T, s storetest.Server) {
-		run(t, s, map[string]check{
-			"round trips": roundTrips, "siblings": siblings, "missing bucket": missingBucket, "bad sources": badSources, "damage": damage,
-		})
-		if s.Proxy != nil {
+	own := map[store.Provider]map[string]check{store.S3: s3Checks, store.GCS: gcsChecks, store.Azure: azureChecks}
+	for _, provider := range []store.Provider{store.Local, store.S3, store.GCS, store.Azure} {
+		t.Run(string(provider), func(t *testing.T) {
+			s := storetest.Start(t, provider)
+			t.Run("environment", func(t *testing.T) { fromEnvironment(t, s) })
+			t.Run("large upload", func(t *testing.T) { largeUpload(t, s) })
 			run(t, s, map[string]check{
-				"pages": pages, "credentials": changingCredentials, "cut upload": cutUpload, "altered upload": alteredUpload,
-				"cut download": cutDownload, "outage": outage, "not a store": notAStore,
+				"round trips": roundTrips, "siblings": siblings, "missing bucket": missingBucket, "bad sources": badSources, "damage": damage,
 			})
-		}
-		run(t, s, map[store.Provider]map[string]check{store.S3: s3Checks, store.GCS: gcsChecks, store.Azure: azureChecks}[s.Location.Provider])
-	})
+			if s.Proxy != nil {
+				run(t, s, map[string]check{
+					"pages": pages, "credentials": changingCredentials, "cut upload": cutUpload, "altered upload": alteredUpload,
+					"cut download": cutDownload, "outage": outage, "not a store": notAStore,
+				})
+			}
+			run(t, s, own[provider])
+		})
+	}
 }
 
 func roundTrips(t *testing.T, g *WithT, s storetest.Server) {
@@ -43,7 +49,7 @@ func roundTrips(t *testing.T, g *WithT, s storetest.Server) {
 		put(t, bucket, key, content)
 		found, err := read(t, bucket, key)
 		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(found == string(content)).To(BeTrue(), key)
+		g.Expect(sha256.Sum256([]byte(found))).To(Equal(sha256.Sum256(content)), key)
 		g.Expect(bucket.List(t.Context(), "v2/")).To(ConsistOf(store.Object{Key: key, Size: int64(size)}))
 
 		g.Expect(bucket.Delete(t.Context(), key)).To(Succeed())

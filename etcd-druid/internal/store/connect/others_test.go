@@ -65,22 +65,18 @@ func azureImmutability(t *testing.T, g *WithT, s storetest.Server) {
 	g.Expect(keys(t, bucket, "")).To(HaveLen(2))
 }
 
-// TestEnvironment gives each SDK an identity that it finds before it would ask a metadata service.
-func TestEnvironment(t *testing.T) {
-	for _, provider := range []store.Provider{store.S3, store.GCS, store.Azure} {
-		t.Run(string(provider), func(t *testing.T) {
-			s, nothing := storetest.Start(t, provider), filepath.Join(t.TempDir(), "nothing")
-			for name, value := range map[string]string{
-				"AWS_EC2_METADATA_DISABLED": "true", "AWS_CONFIG_FILE": nothing, "AWS_SHARED_CREDENTIALS_FILE": nothing, "AWS_PROFILE": "", "AWS_SESSION_TOKEN": "",
-				"AWS_ACCESS_KEY_ID": string(s.Secret["accessKeyID"]), "AWS_SECRET_ACCESS_KEY": string(s.Secret["secretAccessKey"]),
-				"GOOGLE_APPLICATION_CREDENTIALS": filepath.Join(s.CredentialsDir, "serviceaccount.json"),
-				"AZURE_STORAGE_ACCOUNT":          string(s.Secret["storageAccount"]), "AZURE_STORAGE_KEY": string(s.Secret["storageKey"]),
-			} {
-				t.Setenv(name, value)
-			}
-			s.CredentialsDir = ""
-			put(t, s.Open(t), "v2/a", "x")
-			NewWithT(t).Expect(keys(t, s.Open(t), "")).To(ConsistOf("v2/a"))
-		})
+// fromEnvironment gives each SDK an identity that it finds before it would ask a metadata service.
+func fromEnvironment(t *testing.T, s storetest.Server) {
+	nothing := filepath.Join(t.TempDir(), "nothing")
+	for name, value := range map[string]string{
+		"AWS_EC2_METADATA_DISABLED": "true", "AWS_CONFIG_FILE": nothing, "AWS_SHARED_CREDENTIALS_FILE": nothing, "AWS_PROFILE": "", "AWS_SESSION_TOKEN": "",
+		"AWS_ACCESS_KEY_ID": string(s.Secret["accessKeyID"]), "AWS_SECRET_ACCESS_KEY": string(s.Secret["secretAccessKey"]),
+		"GOOGLE_APPLICATION_CREDENTIALS": filepath.Join(s.CredentialsDir, "serviceaccount.json"),
+		"AZURE_STORAGE_ACCOUNT":          string(s.Secret["storageAccount"]), "AZURE_STORAGE_KEY": string(s.Secret["storageKey"]),
+	} {
+		t.Setenv(name, value)
 	}
+	s.CredentialsDir = ""
+	put(t, s.Open(t), "v2/a", "x")
+	NewWithT(t).Expect(keys(t, s.Open(t), "")).To(ConsistOf("v2/a"))
 }

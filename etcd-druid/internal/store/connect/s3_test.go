@@ -1,6 +1,7 @@
 package connect_test
 
 import (
+	"crypto/sha256"
 	"encoding/pem"
 	"fmt"
 	"io"
@@ -113,7 +114,7 @@ func customerKey(t *testing.T, g *WithT, s storetest.Server) {
 		put(t, bucket, key, content)
 		found, err := read(t, bucket, key)
 		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(found == string(content)).To(BeTrue())
+		g.Expect(sha256.Sum256([]byte(found))).To(Equal(sha256.Sum256(content)))
 		s.SetSecret(t, s.Secret)
 		g.Expect(read(t, bucket, key)).Error().To(HaveOccurred())
 	}

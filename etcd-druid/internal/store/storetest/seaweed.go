@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -16,19 +15,12 @@ import (
 
 const s3KeyID, s3SecretKey, s3Region = "test-key-id", "test-secret-key", "us-east-1"
 
-// firstBucket is written to at the start. SeaweedFS keeps the first write to any other waiting until it
-// has run for 15 seconds.
-const firstBucket = "first"
-
-type seaweed struct {
-	address    string
-	firstTaken *atomic.Bool
-}
+type seaweed struct{ address string }
 
 func startSeaweed(t testing.TB) seaweed {
 	t.Helper()
 	listeners := []string{"s3.port", "s3.port.grpc", "master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc"}
-	return seaweed{firstTaken: &atomic.Bool{}, address: program{
+	return seaweed{program{
 		name:  "weed",
 		env:   []string{"AWS_ACCESS_KEY_ID=" + s3KeyID, "AWS_SECRET_ACCESS_KEY=" + s3SecretKey, "WEED_MASTER_VOLUME_GROWTH_COPY_1=1"},
 		ports: len(listeners),
@@ -47,18 +39,18 @@ func startSeaweed(t testing.TB) seaweed {
 			}
 			return args
 		},
-		// It answers before its volume server has joined.
+		// For its first 15 seconds it keeps every write but one waiting, which no test should run into.
 		ready: func(ctx context.Context, address string) error {
-			client, name := seaweed{address: address}.client(), new(firstBucket)
+			client, name := seaweed{address}.client(), new("ready")
 			if _, err := client.HeadBucket(ctx, &s3.HeadBucketInput{Bucket: name}); err != nil {
 				_, created := client.CreateBucket(ctx, &s3.CreateBucketInput{Bucket: name})
 				return errors.Join(err, created)
 			}
-			_, err := client.PutObject(ctx, &s3.PutObjectInput{Bucket: name, Key: name, Body: strings.NewReader(strings.Repeat("x", 4096))})
-			if err == nil {
-				_, err = client.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: name, Key: name})
+			write := func() error {
+				_, err := client.PutObject(ctx, &s3.PutObjectInput{Bucket: name, Key: name, Body: strings.NewReader("x")})
+				return err
 			}
-			return err
+			return errors.Join(write(), write())
 		},
 	}.start(t)}
 }
@@ -72,12 +64,8 @@ func (s seaweed) client() *s3.Client {
 
 func (s seaweed) provide(t testing.TB, server *Server) {
 	t.Helper()
-	if s.firstTaken.Swap(true) {
-		_, err := s.client().CreateBucket(t.Context(), &s3.CreateBucketInput{Bucket: &server.Location.Container})
-		check(t, err)
-	} else {
-		server.Location.Container = firstBucket
-	}
+	_, err := s.client().CreateBucket(t.Context(), &s3.CreateBucketInput{Bucket: &server.Location.Container})
+	check(t, err)
 	secret := func(key string) map[string][]byte {
 		return map[string][]byte{"region": []byte(s3Region), "accessKeyID": []byte(s3KeyID), "secretAccessKey": []byte(key)}
 	}

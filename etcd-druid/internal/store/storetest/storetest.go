@@ -54,6 +54,7 @@ func each(t *testing.T, test func(t *testing.T, s Server), providers ...store.Pr
 }
 
 // Start runs Local, S3, GCS or Azure until the test ends. It skips the test if the program is missing.
+// S3 takes a quarter of a minute, so start it once and use Fresh.
 func Start(t testing.TB, provider store.Provider) Server {
 	t.Helper()
 	server := Server{Location: store.Location{Provider: provider}}
