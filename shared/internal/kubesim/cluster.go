@@ -32,7 +32,7 @@ func (m *Mirror) InstallStorageClass(ctx context.Context) error {
 // Step gives each controller one turn. The kubelet comes last, so a pod that the others delete is gone
 // by the end, and any that is terminating between two steps was deleted by somebody else.
 func (c *Cluster) Step(ctx context.Context) error {
-	for _, controller := range []func(context.Context, Snapshot) error{c.collectGarbage, c.manageClaims, c.manageStatefulSets, c.runPods} {
+	for _, controller := range []func(context.Context, Snapshot) error{c.collectGarbage, c.manageClaims, c.manageStatefulSets, c.manageJobs, c.runPods} {
 		now, err := c.Now(ctx)
 		if err == nil {
 			err = controller(ctx, now)
@@ -128,9 +128,12 @@ func (c *Cluster) manageClaims(ctx context.Context, now Snapshot) error {
 }
 
 func (c *Cluster) delete(ctx context.Context, object client.Object, options ...client.DeleteOption) error {
-	options = append(options, client.Preconditions{UID: new(object.GetUID())})
+	options = append(options, client.Preconditions{UID: new(object.GetUID())}, inBackground)
 	return client.IgnoreNotFound(c.Client.Delete(ctx, object.DeepCopyObject().(client.Object), options...))
 }
+
+// inBackground is every kind's default but a Job's, which would leave its pods behind.
+const inBackground = client.PropagationPolicy(metav1.DeletePropagationBackground)
 
 func without(finalizers []string, removed ...string) []string {
 	return slices.DeleteFunc(slices.Clone(finalizers), func(finalizer string) bool { return slices.Contains(removed, finalizer) })

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -18,6 +19,12 @@ type Containers interface {
 	// Run gives a pod's containers a turn. Waiting, if set, is the reason why they cannot run.
 	Run(ctx context.Context, pod *corev1.Pod, objects client.Reader) (ready bool, waiting string)
 	Stop(pod *corev1.Pod)
+}
+
+// Finisher is for Containers that can end by themselves, as those of a Job do.
+type Finisher interface {
+	// Exit is asked after each turn of a pod that is never restarted. The message is its termination message.
+	Exit(pod *corev1.Pod) (code int32, message string, exited bool)
 }
 
 func (c *Cluster) runPods(ctx context.Context, now Snapshot) error {
@@ -32,7 +39,7 @@ func (c *Cluster) runPods(ctx context.Context, now Snapshot) error {
 		var err error
 		if pod.DeletionTimestamp != nil {
 			err = c.delete(ctx, pod, client.GracePeriodSeconds(0))
-		} else if canMount(ctx, now, pod) {
+		} else if pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed && canMount(ctx, now, pod) {
 			err = c.runPod(ctx, now, pod.DeepCopy())
 		}
 		if err != nil {
@@ -55,22 +62,37 @@ func (c *Cluster) runPod(ctx context.Context, now Snapshot, pod *corev1.Pod) err
 	}
 	c.running[pod.UID] = pod
 	ready, waiting := c.Containers.Run(ctx, pod, now)
-	if !starting && ready == isReady(pod) && waiting == waitingReason(pod) {
+	ended := c.endOf(pod, waiting)
+	if !starting && ended == nil && ready == isReady(pod) && waiting == waitingReason(pod) {
 		return nil
+	}
+	phase, state := corev1.PodRunning, corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: pod.CreationTimestamp}}
+	switch {
+	case waiting != "":
+		state = corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: waiting}}
+	case ended != nil && ended.ExitCode == 0:
+		ready, phase, state = false, corev1.PodSucceeded, corev1.ContainerState{Terminated: ended}
+	case ended != nil:
+		ready, phase, state = false, corev1.PodFailed, corev1.ContainerState{Terminated: ended}
 	}
 	condition := corev1.PodCondition{Type: corev1.PodReady, Status: corev1.ConditionFalse, LastTransitionTime: metav1.Now()}
 	if ready {
 		condition.Status = corev1.ConditionTrue
 	}
-	state := corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: pod.CreationTimestamp}}
-	if waiting != "" {
-		state = corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: waiting}}
-	}
-	pod.Status.Phase, pod.Status.Conditions, pod.Status.ContainerStatuses = corev1.PodRunning, []corev1.PodCondition{condition}, nil
+	pod.Status.Phase, pod.Status.Conditions, pod.Status.ContainerStatuses = phase, []corev1.PodCondition{condition}, nil
 	for _, container := range pod.Spec.Containers {
 		pod.Status.ContainerStatuses = append(pod.Status.ContainerStatuses, corev1.ContainerStatus{Name: container.Name, Image: container.Image, Ready: ready, State: state})
 	}
 	return c.Client.Status().Update(ctx, pod.DeepCopy())
+}
+
+func (c *Cluster) endOf(pod *corev1.Pod, waiting string) *corev1.ContainerStateTerminated {
+	if finisher, ok := c.Containers.(Finisher); ok && waiting == "" && pod.Spec.RestartPolicy == corev1.RestartPolicyNever {
+		if code, message, exited := finisher.Exit(pod); exited {
+			return &corev1.ContainerStateTerminated{ExitCode: code, Message: message}
+		}
+	}
+	return nil
 }
 
 var addresses atomic.Uint32
@@ -82,7 +104,7 @@ func nextAddress() string {
 	return fmt.Sprintf("127.%d.%d.%d", 1+os.Getpid()%250, n/250%256, 1+n%250)
 }
 
-// canMount is true of a pod that has started, or whose volumes all exist.
+// canMount is true of a pod that has started, or whose required volumes all exist.
 func canMount(ctx context.Context, now Snapshot, pod *corev1.Pod) bool {
 	exists := func(name string, object client.Object) bool {
 		return now.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: name}, object) == nil
@@ -95,7 +117,7 @@ func canMount(ctx context.Context, now Snapshot, pod *corev1.Pod) bool {
 		case volume.ConfigMap != nil:
 			return !exists(volume.ConfigMap.Name, &corev1.ConfigMap{})
 		case volume.Secret != nil:
-			return !exists(volume.Secret.SecretName, &corev1.Secret{})
+			return !ptr.Deref(volume.Secret.Optional, false) && !exists(volume.Secret.SecretName, &corev1.Secret{})
 		}
 		return false
 	}

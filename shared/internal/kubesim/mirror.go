@@ -1,5 +1,5 @@
-// Package kubesim plays the parts of Kubernetes that a bare API server lacks: caches, the StatefulSet
-// controller, the kubelet, the volume controllers and the garbage collector. Only the test kit uses it.
+// Package kubesim plays the parts of Kubernetes that a bare API server lacks: caches, the StatefulSet and Job
+// controllers, the kubelet, the volume controllers and the garbage collector. Only the test kit uses it.
 package kubesim
 
 import (
@@ -126,7 +126,7 @@ func (m *Mirror) Clear(ctx context.Context) error {
 		if err := setFinalizers(ctx, m.Client, object, nil); err != nil {
 			return err
 		}
-		if err := m.Client.Delete(ctx, object, client.GracePeriodSeconds(0)); client.IgnoreNotFound(err) != nil {
+		if err := m.Client.Delete(ctx, object, client.GracePeriodSeconds(0), inBackground); client.IgnoreNotFound(err) != nil {
 			return err
 		}
 	}

@@ -1,0 +1,99 @@
+package kubesim
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// jobTime is when every Job starts and ends, so that two runs compare equal.
+var jobTime = metav1.NewTime(time.Unix(1e9, 0))
+
+// manageJobs runs each Job to one completion, a pod at a time and with no pause between them. Of a pod
+// failure policy, it knows the rule that fails a Job on an exit code.
+func (c *Cluster) manageJobs(ctx context.Context, now Snapshot) error {
+	for _, job := range OfType[*batchv1.Job](now) {
+		if job.DeletionTimestamp != nil || len(job.Status.Conditions) > 0 || ptr.Deref(job.Spec.Suspend, false) {
+			continue
+		}
+		pods := slices.DeleteFunc(OfType[*corev1.Pod](now), func(pod *corev1.Pod) bool { return !metav1.IsControlledBy(pod, job) })
+		updated := job.DeepCopy()
+		updated.Status = jobStatusOf(job, pods)
+		var err error
+		if updated.Status.Active == 0 && len(updated.Status.Conditions) == 0 {
+			updated.Status.Active, err = 1, c.createJobPod(ctx, now, job)
+		}
+		if err == nil && !equality.Semantic.DeepEqual(updated.Status, job.Status) {
+			err = c.Client.Status().Update(ctx, updated)
+		}
+		if err != nil {
+			return fmt.Errorf("the Job %s: %w", job.Name, err)
+		}
+	}
+	return nil
+}
+
+func jobStatusOf(job *batchv1.Job, pods []*corev1.Pod) batchv1.JobStatus {
+	status, fatal := batchv1.JobStatus{StartTime: &jobTime}, false
+	for _, pod := range pods {
+		switch pod.Status.Phase {
+		case corev1.PodSucceeded:
+			status.Succeeded++
+		case corev1.PodFailed:
+			status.Failed++
+			fatal = fatal || failsJob(job.Spec.PodFailurePolicy, pod)
+		default:
+			status.Active++
+		}
+	}
+	// The API server lets no count fall, as it would when a pod is deleted.
+	status.Failed = max(status.Failed, job.Status.Failed)
+	end := func(reason, message string, types ...batchv1.JobConditionType) {
+		for _, conditionType := range types {
+			status.Conditions = append(status.Conditions, batchv1.JobCondition{Type: conditionType, Status: corev1.ConditionTrue, Reason: reason, Message: message})
+		}
+	}
+	switch {
+	case status.Active > 0:
+	case status.Succeeded > 0:
+		status.CompletionTime = &jobTime
+		end(batchv1.JobReasonCompletionsReached, "a pod has succeeded", batchv1.JobSuccessCriteriaMet, batchv1.JobComplete)
+	case fatal:
+		end(batchv1.JobReasonPodFailurePolicy, "a pod's exit code fails the Job", batchv1.JobFailureTarget, batchv1.JobFailed)
+	case status.Failed > *job.Spec.BackoffLimit:
+		end(batchv1.JobReasonBackoffLimitExceeded, "too many pods have failed", batchv1.JobFailureTarget, batchv1.JobFailed)
+	}
+	return status
+}
+
+func failsJob(policy *batchv1.PodFailurePolicy, pod *corev1.Pod) bool {
+	return policy != nil && slices.ContainsFunc(policy.Rules, func(rule batchv1.PodFailurePolicyRule) bool {
+		codes := rule.OnExitCodes
+		return rule.Action == batchv1.PodFailurePolicyActionFailJob && codes != nil &&
+			slices.ContainsFunc(pod.Status.ContainerStatuses, func(container corev1.ContainerStatus) bool {
+				ended := container.State.Terminated
+				return ended != nil && ptr.Deref(codes.ContainerName, container.Name) == container.Name &&
+					slices.Contains(codes.Values, ended.ExitCode) == (codes.Operator == batchv1.PodFailurePolicyOnExitCodesOpIn)
+			})
+	})
+}
+
+// createJobPod takes the first name that is free, where Kubernetes takes a random one.
+func (c *Cluster) createJobPod(ctx context.Context, now Snapshot, job *batchv1.Job) error {
+	template := job.Spec.Template.DeepCopy()
+	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
+	pod.Namespace, pod.Spec.NodeName = job.Namespace, "node-0"
+	pod.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(job, batchv1.SchemeGroupVersion.WithKind("Job"))}
+	for i := 0; pod.Name == "" || now.Get(ctx, client.ObjectKeyFromObject(pod), &corev1.Pod{}) == nil; i++ {
+		pod.Name = fmt.Sprintf("%s-%d", job.Name, i)
+	}
+	return c.Client.Create(ctx, pod)
+}
