@@ -1,0 +1,82 @@
+package storecopy
+
+import (
+	"slices"
+	"time"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+)
+
+// Limits say which backups to copy. A backup is a full snapshot and the deltas up to the next. The newest
+// is copied whatever they say: a cluster would start empty on the result of a copy of nothing.
+type Limits struct {
+	// MaxBackups and MaxAgeDays are nil for no limit.
+	MaxBackups, MaxAgeDays *int
+}
+
+func (l Limits) admit(count int, taken, now time.Time) bool {
+	return (l.MaxBackups == nil || count <= *l.MaxBackups) && (l.MaxAgeDays == nil || now.Sub(taken).Hours() <= 24*float64(*l.MaxAgeDays))
+}
+
+// backups are what to copy, in the order of writing: the newest backup first, and within each the full
+// snapshot and then its deltas, oldest first. Wherever that is cut short, the target restores.
+func backups(source snapshot.Catalog, limits Limits, now time.Time) (chosen [][]snapshot.File) {
+	files, count := wanted(source), 0
+	end := len(files)
+	var abandoned []snapshot.File
+	for i, file := range slices.Backward(files) {
+		if file.Kind != snapshot.Full {
+			continue
+		}
+		// What a restore has left behind goes along with the backup before it, so that it can still be gone back to.
+		if source.Abandoned(file) {
+			abandoned = files[i:end]
+			continue
+		}
+		if count++; count > 1 && !limits.admit(count, file.Taken, now) {
+			return chosen
+		}
+		chosen, end, abandoned = append(chosen, files[i:end]), i, nil
+	}
+	if count > 0 && abandoned != nil && limits.admit(count+1, abandoned[0].Taken, now) {
+		chosen = append(chosen, abandoned)
+	}
+	return chosen
+}
+
+// wanted leaves out excluded files, whose mark would not come along, and a second file of one name.
+func wanted(source snapshot.Catalog) []snapshot.File {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(source.Files), func(file snapshot.File) bool {
+		if file.Excluded || seen[copyKey(file)] {
+			return true
+		}
+		seen[copyKey(file)] = true
+		return false
+	})
+}
+
+// copyKey drops the mark of a final snapshot, since the history goes on at the target.
+func copyKey(file snapshot.File) string {
+	file.Final = false
+	return file.Name.Key()
+}
+
+// newestFull is the snapshot that the present history goes on from.
+func newestFull(catalog snapshot.Catalog) (snapshot.File, bool) {
+	for _, file := range slices.Backward(catalog.Files) {
+		if file.Kind == snapshot.Full && !file.Excluded && !catalog.Abandoned(file) {
+			return file, true
+		}
+	}
+	return snapshot.File{}, false
+}
+
+// endsInFinal is false if the cluster has gone on to take another full snapshot.
+func endsInFinal(catalog snapshot.Catalog) bool {
+	newest, found := newestFull(catalog)
+	return found && slices.ContainsFunc(catalog.Files, func(file snapshot.File) bool {
+		// Of two taken in one second, neither is known to be the later.
+		return file.Final && file.Last == newest.Last && file.Taken.Equal(newest.Taken)
+	})
+}
