@@ -1,0 +1,96 @@
+package copytask
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/go-logr/logr"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/shared/component"
+)
+
+// State is all that is known of one task.
+type State struct {
+	Task  *v1alpha1.EtcdCopyBackupsTask
+	Mode  component.Mode
+	Image string
+	// Ending is nil until the task's end is on record. From then on, no Secret is read.
+	Ending *Ending
+	// SourceSecret and TargetSecret are nil if none is named or found.
+	SourceSecret, TargetSecret *corev1.Secret
+	// Job is nil unless it was made for this very task. Its Pods are sorted oldest first.
+	Job  *batchv1.Job
+	Pods []corev1.Pod
+	// Orphan is a Job that an earlier task of this name has left behind.
+	Orphan *batchv1.Job
+}
+
+type observer struct{ image string }
+
+func (o observer) observe(ctx context.Context, view *component.View, task *v1alpha1.EtcdCopyBackupsTask) (s State, err error) {
+	s = State{Task: task, Mode: view.Mode, Image: o.image, Ending: endingOnRecord(task)}
+	if s.Job, s.Orphan, err = readJob(ctx, view, task); err != nil || s.Ending != nil {
+		return s, err
+	}
+	if s.SourceSecret, err = readSecret(ctx, view, task.Namespace, task.Spec.SourceStore); err != nil {
+		return s, err
+	}
+	if s.TargetSecret, err = readSecret(ctx, view, task.Namespace, task.Spec.TargetStore); err != nil || s.Job == nil {
+		return s, err
+	}
+	s.Pods, err = readPods(ctx, view, s.Job)
+	return s, err
+}
+
+func readJob(ctx context.Context, reader client.Reader, task *v1alpha1.EtcdCopyBackupsTask) (own, orphan *batchv1.Job, err error) {
+	job := &batchv1.Job{}
+	if err := reader.Get(ctx, client.ObjectKey{Namespace: task.Namespace, Name: jobName(task)}, job); apierrors.IsNotFound(err) {
+		return nil, nil, nil
+	} else if err != nil {
+		return nil, nil, fmt.Errorf("reading the Job: %w", err)
+	}
+	switch madeFor := job.Spec.Template.Annotations[taskAnnotation]; {
+	case madeFor == "":
+	case madeFor == string(task.UID):
+		return job, nil, nil
+	case metav1.GetControllerOf(job) == nil:
+		return nil, job, nil
+	}
+	return nil, nil, nil
+}
+
+func readPods(ctx context.Context, reader client.Reader, job *batchv1.Job) ([]corev1.Pod, error) {
+	var list corev1.PodList
+	if err := reader.List(ctx, &list, client.InNamespace(job.Namespace), client.MatchingLabels(workerLabels(job.Name))); err != nil {
+		return nil, fmt.Errorf("listing the Job's pods: %w", err)
+	}
+	pods := slices.DeleteFunc(list.Items, func(pod corev1.Pod) bool { return !metav1.IsControlledBy(&pod, job) })
+	slices.SortFunc(pods, func(a, b corev1.Pod) int {
+		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
+	})
+	return pods, nil
+}
+
+// readSecret never looks in another namespace, whatever the reference says.
+func readSecret(ctx context.Context, view *component.View, namespace string, spec v1alpha1.StoreSpec) (*corev1.Secret, error) {
+	if spec.SecretRef == nil || len(validation.IsDNS1123Subdomain(spec.SecretRef.Name)) > 0 {
+		return nil, nil
+	}
+	// At its highest levels of logging, client-go dumps every answer.
+	ctx, secret := logr.NewContext(ctx, logr.Discard()), &corev1.Secret{}
+	if err := view.Reference(ctx, client.ObjectKey{Namespace: namespace, Name: spec.SecretRef.Name}, secret); apierrors.IsNotFound(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("reading Secret %s: %w", spec.SecretRef.Name, err)
+	}
+	return secret, nil
+}
