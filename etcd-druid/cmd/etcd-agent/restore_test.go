@@ -16,6 +16,7 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/agenttest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/etcdtest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 )
@@ -55,10 +56,10 @@ func entriesOf(dir string) (names []string, err error) {
 func TestPlainEtcdStartsOnARestore(t *testing.T) {
 	g, ctx := NewWithT(t), t.Context()
 	s := restoretest.NewStore(t, t.TempDir())
-	source := restoretest.NewEtcd(t, "3.5").Found(t.TempDir())
+	source := etcdtest.NewEtcd(t, "3.5").Found(t.TempDir())
 	source.TakeFull(ctx, s, 1, snapshot.Gzip)
 	for _, key := range []string{"kept", "undone"} {
-		restoretest.Call(ctx, t, source.Put, &pb.PutRequest{Key: []byte(key)})
+		etcdtest.Call(ctx, t, source.Put, &pb.PutRequest{Key: []byte(key)})
 	}
 	s.Delta(source.Events(ctx, 2, 3), snapshot.Gzip)
 
@@ -67,9 +68,9 @@ func TestPlainEtcdStartsOnARestore(t *testing.T) {
 		g.Expect(byHand(t, restoreCommand(), "--store", "file://"+s.Dir+"/", "--data-dir", dataDir+"/", "--to-revision", "2")).
 			To(And(ContainSubstring("Restoring 100%"), ContainSubstring("Restored revision 2"), ContainSubstring("start at revision 1000000003")))
 		g.Expect(entriesOf(filepath.Dir(dataDir))).To(ConsistOf("data"))
-		restored := restoretest.NewEtcd(t, version).Start(dataDir)
-		g.Expect(restored.State(ctx, 0)).To(Equal(restoretest.State{Revision: 1e9 + 3, KVs: source.State(ctx, 2).KVs}))
-		g.Expect(restoretest.Call(ctx, t, restored.MemberList, &pb.MemberListRequest{}).Members).
+		restored := etcdtest.NewEtcd(t, version).Start(dataDir)
+		g.Expect(restored.State(ctx, 0)).To(Equal(etcdtest.State{Revision: 1e9 + 3, KVs: source.State(ctx, 2).KVs}))
+		g.Expect(etcdtest.Call(ctx, t, restored.MemberList, &pb.MemberListRequest{}).Members).
 			To(ConsistOf(And(HaveField("Name", "default"), HaveField("PeerURLs", ConsistOf("http://localhost:2380")))))
 	}
 }

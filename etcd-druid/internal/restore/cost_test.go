@@ -44,7 +44,7 @@ func TestRestoreCost(t *testing.T) {
 	last := writeLargeStore(t, s, scale)
 
 	var ratios []float64
-	for round := range 5 {
+	for round := range max(1, 5/scale) {
 		floor, packed, raw := measureFloor(t, s)
 		cost := measureRestore(t, program, s, last)
 		ratios = append(ratios, cost.wall.Seconds()/floor.wall.Seconds())

@@ -15,45 +15,46 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/agenttest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/etcdtest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 )
 
-func put(ctx context.Context, t *testing.T, e *restoretest.Etcd, key string, lease int64) int64 {
+func put(ctx context.Context, t *testing.T, e *etcdtest.Etcd, key string, lease int64) int64 {
 	t.Helper()
-	return restoretest.Call(ctx, t, e.Put, &pb.PutRequest{Key: []byte(key), Value: []byte("of " + key), Lease: lease}).Header.Revision
+	return etcdtest.Call(ctx, t, e.Put, &pb.PutRequest{Key: []byte(key), Value: []byte("of " + key), Lease: lease}).Header.Revision
 }
 
 // write ends with what a replay through a server gets wrong, and returns the head.
-func write(ctx context.Context, t *testing.T, e *restoretest.Etcd, lease int64) int64 {
-	restoretest.Call(ctx, t, e.LeaseGrant, &pb.LeaseGrantRequest{ID: lease, TTL: 7200})
+func write(ctx context.Context, t *testing.T, e *etcdtest.Etcd, lease int64) int64 {
+	etcdtest.Call(ctx, t, e.LeaseGrant, &pb.LeaseGrantRequest{ID: lease, TTL: 7200})
 	for i := range 4 {
 		put(ctx, t, e, fmt.Sprint("z", i), 0)
 	}
 	put(ctx, t, e, fmt.Sprint("leased\xff", lease), lease)
-	return restoretest.Call(ctx, t, e.Txn, &pb.TxnRequest{Success: []*pb.RequestOp{
+	return etcdtest.Call(ctx, t, e.Txn, &pb.TxnRequest{Success: []*pb.RequestOp{
 		{Request: &pb.RequestOp_RequestDeleteRange{RequestDeleteRange: &pb.DeleteRangeRequest{Key: []byte("z1"), RangeEnd: []byte{0}}}},
 		{Request: &pb.RequestOp_RequestPut{RequestPut: &pb.PutRequest{Key: []byte("z2")}}},
 	}}).Header.Revision
 }
 
 // serve founds a cluster on a database, and starts it.
-func serve(t *testing.T, version, database string, head int64) *restoretest.Etcd {
+func serve(t *testing.T, version, database string, head int64) *etcdtest.Etcd {
 	t.Helper()
-	e, m, dataDir := restoretest.NewEtcd(t, version), founder, filepath.Join(t.TempDir(), "data")
+	e, m, dataDir := etcdtest.NewEtcd(t, version), founder, filepath.Join(t.TempDir(), "data")
 	m.PeerURLs = []string{e.PeerURL}
 	NewWithT(t).Expect(restore.Found(database, dataDir, m, head)).To(Succeed())
 	return e.Start(dataDir)
 }
 
 // grow adds a learner, promotes it, and writes through it.
-func grow(t *testing.T, version string, first *restoretest.Etcd) *restoretest.Etcd {
+func grow(t *testing.T, version string, first *etcdtest.Etcd) *etcdtest.Etcd {
 	t.Helper()
-	ctx, second := t.Context(), restoretest.NewEtcd(t, version)
-	added := restoretest.Call(ctx, t, first.MemberAdd, &pb.MemberAddRequest{PeerURLs: []string{second.PeerURL}, IsLearner: true})
+	ctx, second := t.Context(), etcdtest.NewEtcd(t, version)
+	added := etcdtest.Call(ctx, t, first.MemberAdd, &pb.MemberAddRequest{PeerURLs: []string{second.PeerURL}, IsLearner: true})
 	second.Start(t.TempDir(), "--name", "second", "--initial-cluster-state", "existing", "--initial-advertise-peer-urls", second.PeerURL,
 		"--initial-cluster", "default="+first.PeerURL+",second="+second.PeerURL)
-	restoretest.Call(ctx, t, first.MemberPromote, &pb.MemberPromoteRequest{ID: added.Member.ID})
+	etcdtest.Call(ctx, t, first.MemberPromote, &pb.MemberPromoteRequest{ID: added.Member.ID})
 	head := put(ctx, t, second, "through the learner", 0)
 	agenttest.Patient(t).Eventually(func() int64 { return first.State(ctx, 0).Revision }).Should(Equal(head))
 	NewWithT(t).Expect(second.State(ctx, 0)).To(Equal(first.State(ctx, 0)))
@@ -65,21 +66,21 @@ func TestARestoreServesItsSourceAndGrows(t *testing.T) {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
 			g, ctx, s := NewWithT(t), t.Context(), restoretest.NewStore(t, t.TempDir())
-			source := restoretest.NewEtcd(t, version).Found(t.TempDir())
+			source := etcdtest.NewEtcd(t, version).Found(t.TempDir())
 			named := write(ctx, t, source, 1<<62+1)
 			middle := write(ctx, t, source, 2)
 			source.TakeFull(ctx, s, named, snapshot.Zlib)
 			last := write(ctx, t, source, 1<<62+3)
 			s.Delta(source.Events(ctx, named+1, middle+2), snapshot.LZW)
 			s.Delta(source.Events(ctx, middle, last), snapshot.None)
-			state, hash := source.State(ctx, 0), restoretest.Call(ctx, t, source.HashKV, &pb.HashKVRequest{}).Hash
+			state, hash := source.State(ctx, 0), etcdtest.Call(ctx, t, source.HashKV, &pb.HashKVRequest{}).Hash
 			source.Kill()
 
 			database := s.Path("restored")
 			g.Expect(restore.Replay(ctx, s, latest, database, nil)).To(HaveField("Revision", last))
 			same := serve(t, version, database, 0)
 			g.Expect(same.State(ctx, 0)).To(Equal(state))
-			g.Expect(restoretest.Call(ctx, t, same.HashKV, &pb.HashKVRequest{}).Hash).To(Equal(hash))
+			g.Expect(etcdtest.Call(ctx, t, same.HashKV, &pb.HashKVRequest{}).Hash).To(Equal(hash))
 			g.Expect(restore.Revision(database)).Error().To(MatchError(ContainSubstring("is in use")))
 			same.Kill()
 
@@ -88,9 +89,9 @@ func TestARestoreServesItsSourceAndGrows(t *testing.T) {
 			g.Expect(restore.Replay(ctx, s, latest, database, nil)).To(HaveField("Revision", last))
 			g.Expect(restore.Found(database, s.Path("lost"), restore.Member{Name: "other", PeerURLs: founder.PeerURLs, ID: 1, Cluster: 2}, head)).To(Succeed())
 			bumped := serve(t, version, database, head)
-			g.Expect(bumped.State(ctx, 0)).To(Equal(restoretest.State{Revision: head, KVs: state.KVs}))
+			g.Expect(bumped.State(ctx, 0)).To(Equal(etcdtest.State{Revision: head, KVs: state.KVs}))
 			g.Expect(bumped.Range(ctx, &pb.RangeRequest{Key: []byte("z0"), Revision: head - 1})).Error().To(MatchError(ContainSubstring("compacted")))
-			members := restoretest.Call(ctx, t, bumped.MemberList, &pb.MemberListRequest{})
+			members := etcdtest.Call(ctx, t, bumped.MemberList, &pb.MemberListRequest{})
 			g.Expect(members.Header.ClusterId).To(BeEquivalentTo(founder.Cluster))
 			g.Expect(members.Members).To(ConsistOf(HaveField("ID", BeEquivalentTo(founder.ID))))
 
@@ -99,13 +100,13 @@ func TestARestoreServesItsSourceAndGrows(t *testing.T) {
 			bumped.TakeFull(ctx, next, head, snapshot.Gzip)
 			second := grow(t, version, bumped)
 			for id, ttl := range map[int64]int64{1<<62 + 1: 7200, 2: 7200, 1<<62 + 3: 3600} {
-				lease := restoretest.Call(ctx, t, second.LeaseTimeToLive, &pb.LeaseTimeToLiveRequest{ID: id, Keys: true})
+				lease := etcdtest.Call(ctx, t, second.LeaseTimeToLive, &pb.LeaseTimeToLiveRequest{ID: id, Keys: true})
 				g.Expect(lease).To(And(HaveField("GrantedTTL", ttl), HaveField("Keys", HaveLen(1))))
 			}
 			next.Delta(second.Events(ctx, head+1, head+1), snapshot.Gzip)
 			g.Expect(restore.Replay(ctx, next, latest, next.Path("restored"), nil)).To(HaveField("Revision", BeEquivalentTo(head+1)))
 			again := serve(t, version, next.Path("restored"), 2*head)
-			g.Expect(again.State(ctx, 0)).To(Equal(restoretest.State{Revision: 2 * head, KVs: second.State(ctx, 0).KVs}))
+			g.Expect(again.State(ctx, 0)).To(Equal(etcdtest.State{Revision: 2 * head, KVs: second.State(ctx, 0).KVs}))
 		})
 	}
 }
@@ -115,14 +116,14 @@ func TestASurvivorForgetsItsCluster(t *testing.T) {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
 			g, ctx, dir := NewWithT(t), t.Context(), t.TempDir()
-			survivor := restoretest.NewEtcd(t, version).Found(dir)
-			absent := &pb.MemberAddRequest{PeerURLs: []string{restoretest.NewEtcd(t, version).PeerURL}, IsLearner: true}
-			removed := restoretest.Call(ctx, t, survivor.MemberAdd, absent).Member.ID
-			restoretest.Call(ctx, t, survivor.MemberRemove, &pb.MemberRemoveRequest{ID: removed})
+			survivor := etcdtest.NewEtcd(t, version).Found(dir)
+			absent := &pb.MemberAddRequest{PeerURLs: []string{etcdtest.NewEtcd(t, version).PeerURL}, IsLearner: true}
+			removed := etcdtest.Call(ctx, t, survivor.MemberAdd, absent).Member.ID
+			etcdtest.Call(ctx, t, survivor.MemberRemove, &pb.MemberRemoveRequest{ID: removed})
 			last := write(ctx, t, survivor, 1)
 			state := survivor.State(ctx, 0)
-			restoretest.Call(ctx, t, survivor.Alarm, &pb.AlarmRequest{Action: pb.AlarmRequest_ACTIVATE, Alarm: pb.AlarmType_NOSPACE, MemberID: removed})
-			restoretest.Call(ctx, t, survivor.MemberAdd, absent)
+			etcdtest.Call(ctx, t, survivor.Alarm, &pb.AlarmRequest{Action: pb.AlarmRequest_ACTIVATE, Alarm: pb.AlarmType_NOSPACE, MemberID: removed})
+			etcdtest.Call(ctx, t, survivor.MemberAdd, absent)
 			survivor.Stop()
 
 			database := filepath.Join(dir, "member", "snap", "db")
@@ -143,7 +144,7 @@ func TestASurvivorForgetsItsCluster(t *testing.T) {
 			reborn := serve(t, version, database, last)
 			g.Expect(reborn.State(ctx, 0)).To(Equal(state))
 			g.Expect(reborn.Range(ctx, &pb.RangeRequest{Key: []byte("z0"), Revision: last - 1})).Error().To(MatchError(ContainSubstring("compacted")))
-			g.Expect(restoretest.Call(ctx, t, reborn.Alarm, &pb.AlarmRequest{}).Alarms).To(BeEmpty())
+			g.Expect(etcdtest.Call(ctx, t, reborn.Alarm, &pb.AlarmRequest{}).Alarms).To(BeEmpty())
 			grow(t, version, reborn)
 		})
 	}
@@ -154,15 +155,15 @@ func TestAuthSurvivesARestore(t *testing.T) {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
 			g, ctx, s := NewWithT(t), t.Context(), restoretest.NewStore(t, t.TempDir())
-			asRoot := func(e *restoretest.Etcd) context.Context {
-				token := restoretest.Call(ctx, t, e.Authenticate, &pb.AuthenticateRequest{Name: "root", Password: "secret"}).Token
+			asRoot := func(e *etcdtest.Etcd) context.Context {
+				token := etcdtest.Call(ctx, t, e.Authenticate, &pb.AuthenticateRequest{Name: "root", Password: "secret"}).Token
 				return metadata.AppendToOutgoingContext(ctx, "token", token)
 			}
-			source := restoretest.NewEtcd(t, version).Found(t.TempDir(), "--bcrypt-cost=4")
-			restoretest.Call(ctx, t, source.UserAdd, &pb.AuthUserAddRequest{Name: "root", Password: "secret"})
-			restoretest.Call(ctx, t, source.RoleAdd, &pb.AuthRoleAddRequest{Name: "root"})
-			restoretest.Call(ctx, t, source.UserGrantRole, &pb.AuthUserGrantRoleRequest{User: "root", Role: "root"})
-			restoretest.Call(ctx, t, source.AuthEnable, &pb.AuthEnableRequest{})
+			source := etcdtest.NewEtcd(t, version).Found(t.TempDir(), "--bcrypt-cost=4")
+			etcdtest.Call(ctx, t, source.UserAdd, &pb.AuthUserAddRequest{Name: "root", Password: "secret"})
+			etcdtest.Call(ctx, t, source.RoleAdd, &pb.AuthRoleAddRequest{Name: "root"})
+			etcdtest.Call(ctx, t, source.UserGrantRole, &pb.AuthUserGrantRoleRequest{User: "root", Role: "root"})
+			etcdtest.Call(ctx, t, source.AuthEnable, &pb.AuthEnableRequest{})
 			root := asRoot(source)
 			source.TakeFull(root, s, 1, snapshot.Gzip)
 			s.Delta(source.Events(root, 2, write(root, t, source, 1)), snapshot.Gzip)

@@ -12,7 +12,7 @@ import (
 	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/etcdtest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 	"github.com/quartet-operators/quartet/shared/testenv"
@@ -44,7 +44,7 @@ func TestUpstreamsStoresRestore(t *testing.T) {
 		t.Run(filepath.Base(dir)+"/"+name, func(t *testing.T) {
 			t.Parallel()
 			g, ctx, bucket := NewWithT(t), t.Context(), store.Dir(filepath.Join(dir, "store"))
-			expected, source := readJSON[restoretest.State](t, expectation), readJSON[origin](t, filepath.Join(dir, "source.json"))
+			expected, source := readJSON[etcdtest.State](t, expectation), readJSON[origin](t, filepath.Join(dir, "source.json"))
 			target, version := latest, max("3.5", source.Etcd[:len("3.x")])
 			if strings.HasPrefix(name, "expected-at-") {
 				target = revision(expected.Revision)
@@ -59,10 +59,10 @@ func TestUpstreamsStoresRestore(t *testing.T) {
 				return
 			}
 
-			g.Expect(restoretest.Call(ctx, t, e.HashKV, &pb.HashKVRequest{Revision: expected.Revision}).Hash).To(Equal(source.HashKV))
+			g.Expect(etcdtest.Call(ctx, t, e.HashKV, &pb.HashKVRequest{Revision: expected.Revision}).Hash).To(Equal(source.HashKV))
 			for _, lease := range source.LiveLeases {
-				if lease.GrantedTTL > 600 && slices.ContainsFunc(state.KVs, func(kv restoretest.KV) bool { return kv.Lease == lease.ID }) {
-					restored := restoretest.Call(ctx, t, e.LeaseTimeToLive, &pb.LeaseTimeToLiveRequest{ID: lease.ID, Keys: true})
+				if lease.GrantedTTL > 600 && slices.ContainsFunc(state.KVs, func(kv etcdtest.KV) bool { return kv.Lease == lease.ID }) {
+					restored := etcdtest.Call(ctx, t, e.LeaseTimeToLive, &pb.LeaseTimeToLiveRequest{ID: lease.ID, Keys: true})
 					g.Expect(restored).To(And(HaveField("GrantedTTL", BeElementOf(lease.GrantedTTL, int64(3600))), HaveField("Keys", Not(BeEmpty()))))
 				}
 			}

@@ -3,13 +3,11 @@ package restore_test
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	. "github.com/onsi/gomega"
 	"go.etcd.io/etcd/server/v3/lease/leasepb"
@@ -21,68 +19,6 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 )
-
-// fixture is a store of a history that has 50 revisions, a minute apart.
-type fixture struct {
-	*WithT
-	restoretest.Store
-	t *testing.T
-	h *restoretest.History
-	// through is how the store is read.
-	through store.Bucket
-}
-
-func newFixture(t *testing.T) *fixture {
-	s := restoretest.NewStore(t, t.TempDir())
-	return &fixture{NewWithT(t), s, t, restoretest.NewHistory().Until(50), s}
-}
-
-func (f *fixture) full(revision int64) snapshot.File {
-	return f.Full(f.h, revision, revision, snapshot.Gzip)
-}
-
-func (f *fixture) delta(first, last int64) snapshot.File {
-	return f.Delta(f.h.Between(first, last), snapshot.Gzip)
-}
-
-func (f *fixture) at(revision int64, later time.Duration) member.Target {
-	return member.Target{Time: f.h.Time(revision).Add(later).Format(time.RFC3339Nano)}
-}
-
-func (f *fixture) restores(target member.Target, revision int64, warnings ...any) restore.Result {
-	f.t.Helper()
-	path := filepath.Join(f.t.TempDir(), "db")
-	result, err := restore.Replay(f.t.Context(), f.through, target, path, nil)
-	f.Expect(err).NotTo(HaveOccurred())
-	f.Expect(result.Revision).To(Equal(revision))
-	f.Expect(result.Warnings).To(HaveExactElements(warnings...))
-	f.Expect(restore.Revision(path)).To(Equal(revision))
-	f.Expect(restoretest.Dump(f.t, path, "key")).To(Equal(f.h.Records(revision)))
-	return result
-}
-
-// fails also checks that nothing is left behind.
-func (f *fixture) fails(target member.Target) error {
-	f.t.Helper()
-	dir := f.t.TempDir()
-	_, err := restore.Replay(f.t.Context(), f.through, target, filepath.Join(dir, "db"), nil)
-	f.Expect(err).To(HaveOccurred())
-	f.Expect(os.ReadDir(dir)).To(BeEmpty())
-	return err
-}
-
-func (f *fixture) refuses(target member.Target, phrases ...string) {
-	f.t.Helper()
-	err := f.fails(target)
-	f.Expect(err).To(MatchError(restore.ErrImpossible))
-	for _, phrase := range phrases {
-		f.Expect(err.Error()).To(ContainSubstring(phrase))
-	}
-}
-
-var latest member.Target
-
-func revision(n int64) member.Target { return member.Target{Revision: n} }
 
 func TestWhatIsOutOfReachIsRefused(t *testing.T) {
 	f := newFixture(t)
@@ -118,63 +54,6 @@ func TestAFullSnapshotCountsForWhatItHolds(t *testing.T) {
 
 	f.Full(f.h, 45, 43, snapshot.None)
 	f.refuses(latest, "can be had is 43")
-}
-
-func TestDamageIsBridgedOrNamed(t *testing.T) {
-	for name, harm := range map[string]func(*fixture, snapshot.File){
-		"truncated": (*fixture).Truncate,
-		"altered":   (*fixture).Alter,
-		"emptied":   func(f *fixture, file snapshot.File) { f.Write(file.Key(), nil) },
-		"another's content": func(f *fixture, file snapshot.File) {
-			f.Pack(file.Name, restoretest.Encode(f.t, f.h.Between(file.First, file.Last-1)))
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			f := newFixture(t)
-			older, bridge, newer, last := f.full(10), f.delta(11, 35), f.full(30), f.delta(36, 40)
-			harm(f, newer)
-			f.Expect(f.restores(latest, 40, ContainSubstring(newer.Key())).Base).To(Equal(older.Key()))
-
-			harm(f, last)
-			f.refuses(latest, last.Key(), "the last revision that can be had is 35")
-			f.restores(revision(35), 35, ContainSubstring(newer.Key()))
-			f.delta(33, 41)
-			f.restores(latest, 41, ContainSubstring(newer.Key()), ContainSubstring(last.Key()))
-
-			harm(f, bridge)
-			f.refuses(latest, newer.Key(), bridge.Key(), "the last revision that can be had is 10")
-			harm(f, older)
-			f.refuses(latest, older.Key(), "no revision can be had")
-		})
-	}
-}
-
-func TestADeltaIsVerifiedBeyondTheTarget(t *testing.T) {
-	f := newFixture(t)
-	f.full(10)
-	content := restoretest.Encode(t, f.h.Between(11, 40))
-	content[len(content)-1]++
-	f.refuses(revision(12), f.Pack(f.delta(11, 40).Name, content).Key(), "SHA-256")
-}
-
-func TestADeltaWithAHoleIsDamaged(t *testing.T) {
-	f := newFixture(t)
-	f.full(10)
-	holed := f.Delta(append(f.h.Between(11, 14), f.h.Between(16, 20)...), snapshot.None)
-	f.refuses(latest, holed.Key(), "revision 16 where 15 is due")
-	f.Expect(restore.Verify(t.Context(), f, holed)).To(MatchError(snapshot.ErrDamaged))
-}
-
-func TestACutTransferIsTriedAgainAndCausesNoFallback(t *testing.T) {
-	f := newFixture(t)
-	f.full(10)
-	f.delta(11, 50)
-	for _, file := range []snapshot.File{f.full(30), f.delta(31, 40)} {
-		f.through = restoretest.CutOff{Bucket: f.Store, Key: file.Key(), After: file.Size / 2, Err: io.ErrUnexpectedEOF}
-		f.Expect(f.fails(latest)).To(And(MatchError(ContainSubstring(file.Key())), Not(MatchError(restore.ErrImpossible)), Not(MatchError(snapshot.ErrDamaged))))
-	}
-	f.through = store.Dir(f.Path("unmounted"))
-	f.Expect(f.fails(latest)).NotTo(MatchError(restore.ErrImpossible))
 }
 
 type excluding struct {

@@ -34,7 +34,7 @@ func Unpack(ctx context.Context, bucket store.Bucket, file File, dst io.Writer) 
 	block := make([]byte, blockSize)
 	for {
 		n, err := fill(content, block)
-		if err != nil && err != io.EOF { //nolint:errorlint // An error that only wraps io.EOF is a failure.
+		if err != nil && !isEnd(err) {
 			return err
 		}
 		if _, writeErr := dst.Write(block[:n]); writeErr != nil || err != nil {
@@ -73,7 +73,7 @@ func open(ctx context.Context, bucket store.Bucket, file File) (io.ReadCloser, e
 
 func (c content) Read(p []byte) (int, error) {
 	n, err := c.unsealed.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && !isEnd(err) {
 		err = c.blame(err)
 	}
 	return n, err
@@ -118,7 +118,7 @@ func (s *sealed) Read(p []byte) (int, error) {
 
 func (s *sealed) verdict(trailer []byte, end error) error {
 	switch {
-	case end != io.EOF: //nolint:errorlint // An error that only wraps io.EOF is a failure.
+	case !isEnd(end):
 		return end
 	case !bytes.Equal(trailer, s.hash.Sum(nil)):
 		return errWrongHash

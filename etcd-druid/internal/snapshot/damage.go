@@ -56,10 +56,10 @@ func (t *transfer) Read(p []byte) (int, error) {
 	}
 	n, err := t.body.Read(p)
 	t.received += int64(n)
-	if err == io.EOF && t.received < t.object.Size {
+	if isEnd(err) && t.received < t.object.Size {
 		err = fmt.Errorf("the transfer ended after %d of %d bytes", t.received, t.object.Size)
 	}
-	if err != io.EOF {
+	if !isEnd(err) {
 		t.failure = err
 	}
 	return n, err
@@ -72,3 +72,6 @@ func (t *transfer) blame(fault error) error {
 	}
 	return Damaged(t.object.Key, fault)
 }
+
+// isEnd tells the end of a stream from a failure that only wraps io.EOF, as a closed connection's does.
+func isEnd(err error) bool { return err == io.EOF } //nolint:errorlint // Wrapping is what it must not see through.

@@ -65,7 +65,7 @@ func TestTheStandardLibraryReadsWhatWeCompress(t *testing.T) {
 	for c, unpack := range map[snapshot.Compression]func(io.Reader) (io.Reader, error){
 		snapshot.Gzip: func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) },
 		snapshot.Zlib: func(r io.Reader) (io.Reader, error) { return zlib.NewReader(r) },
-		snapshot.LZW:  func(r io.Reader) (io.Reader, error) { return lzw.NewReader(r, lzw.LSB, 8), nil },
+		snapshot.LZW:  func(r io.Reader) (io.Reader, error) { return lzw.NewReader(r, lzw.LSB, 8), nil }, //nolint:unparam // The others can fail.
 	} {
 		s := restoretest.NewStore(t, t.TempDir())
 		file := s.Pack(snapshot.Name{Kind: snapshot.Delta, Compression: c}, content)

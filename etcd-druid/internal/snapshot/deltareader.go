@@ -34,11 +34,12 @@ func ReadDelta(ctx context.Context, bucket store.Bucket, file File, visit func(E
 	events := eventArray{in: ahead, buffer: make([]byte, blockSize)}
 	for {
 		event, err := events.next()
-		if events.inErr != nil {
+		switch {
+		case events.inErr != nil:
 			return events.inErr
-		} else if errors.Is(err, io.EOF) {
+		case isEnd(err):
 			return nil
-		} else if err != nil {
+		case err != nil:
 			return Damaged(file.Key(), err)
 		}
 		if err := visit(event); err != nil {
@@ -124,46 +125,15 @@ func (a *eventArray) readMore() error {
 		// The stream repeats its error.
 		return nil
 	}
-	if err != io.EOF { //nolint:errorlint // An error that only wraps io.EOF is a failure.
+	if !isEnd(err) {
 		a.inErr = err
 	}
 	return err
 }
 
 func unexpected(err error) error {
-	if errors.Is(err, io.EOF) {
+	if isEnd(err) {
 		return io.ErrUnexpectedEOF
 	}
 	return err
-}
-
-// objectLength measures the JSON object that text begins with, or is zero if it does not end there.
-func objectLength(text []byte) int {
-	depth := 0
-	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '{':
-			depth++
-		case '}':
-			if depth--; depth == 0 {
-				return i + 1
-			}
-		case '"':
-			i = closingQuote(text, i)
-		}
-	}
-	return 0
-}
-
-func closingQuote(text []byte, at int) int {
-	for {
-		distance := bytes.IndexByte(text[at+1:], '"')
-		if distance < 0 {
-			return len(text)
-		}
-		at += 1 + distance
-		if backslashes := at - len(bytes.TrimRight(text[:at], `\`)); backslashes%2 == 0 {
-			return at
-		}
-	}
 }

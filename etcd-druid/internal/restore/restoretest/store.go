@@ -1,4 +1,4 @@
-// Package restoretest makes backup stores, and serves what is restored from them, for tests only.
+// Package restoretest makes backup stores, and the histories in them, for tests only.
 package restoretest
 
 import (

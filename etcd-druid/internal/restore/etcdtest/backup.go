@@ -1,4 +1,4 @@
-package restoretest
+package etcdtest
 
 import (
 	"bytes"
@@ -11,11 +11,12 @@ import (
 	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
 	"go.etcd.io/etcd/api/v3/mvccpb"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 )
 
 // TakeFull stores a full snapshot of a running etcd, under a revision that may be older than it is.
-func (e *Etcd) TakeFull(ctx context.Context, s Store, named int64, c snapshot.Compression) snapshot.File {
+func (e *Etcd) TakeFull(ctx context.Context, s restoretest.Store, named int64, c snapshot.Compression) snapshot.File {
 	e.t.Helper()
 	g := NewWithT(e.t)
 	stream, err := e.Snapshot(ctx, &pb.SnapshotRequest{})

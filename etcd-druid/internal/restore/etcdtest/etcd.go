@@ -1,4 +1,5 @@
-package restoretest
+// Package etcdtest runs stock etcd as the source of a backup, or on what was restored, for tests only.
+package etcdtest
 
 import (
 	"context"
