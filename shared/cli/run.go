@@ -23,6 +23,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/internal/redact"
 )
 
 // Settings are what Setup.Configure may change.
@@ -83,7 +84,7 @@ func (a *app) newManager(command *cobra.Command, given runFlags) (manager.Manage
 	if os.Getenv("KUBERNETES_SERVICE_HOST") == "" {
 		options.LeaderElectionNamespace = cmp.Or(options.LeaderElectionNamespace, home)
 	}
-	options.Logger = zap.New(zap.UseFlagOptions(&given.log), zap.WriteTo(command.ErrOrStderr()))
+	options.Logger = redact.Logger(zap.New(zap.UseFlagOptions(&given.log), zap.WriteTo(command.ErrOrStderr())))
 	log.SetLogger(options.Logger)
 	klog.SetLogger(options.Logger)
 

@@ -20,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/quartet-operators/quartet/shared/internal/children"
+	"github.com/quartet-operators/quartet/shared/internal/redact"
 )
 
 const (
@@ -68,6 +69,7 @@ func (r *Reconciler[R, S]) GetOperatorRegistry() Registry[S] { return r.definiti
 
 // Reconcile implements reconcile.Reconciler.
 func (r *Reconciler[R, S]) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	ctx = log.IntoContext(ctx, redact.Logger(log.FromContext(ctx)))
 	resource, err := r.get(ctx, request.NamespacedName)
 	if apierrors.IsNotFound(err) {
 		r.forget(request.NamespacedName)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/go-logr/logr"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -85,8 +84,7 @@ func readSecret(ctx context.Context, view *component.View, namespace string, spe
 	if spec.SecretRef == nil || len(validation.IsDNS1123Subdomain(spec.SecretRef.Name)) > 0 {
 		return nil, nil
 	}
-	// At its highest levels of logging, client-go dumps every answer.
-	ctx, secret := logr.NewContext(ctx, logr.Discard()), &corev1.Secret{}
+	secret := &corev1.Secret{}
 	if err := view.Reference(ctx, client.ObjectKey{Namespace: namespace, Name: spec.SecretRef.Name}, secret); apierrors.IsNotFound(err) {
 		return nil, nil
 	} else if err != nil {
