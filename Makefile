@@ -38,6 +38,9 @@ ifneq ($(wildcard ../shared/compat),)
 export QUARTET_REFERENCE ?= $(abspath ../shared)
 endif
 
+# Compilers, linters and API servers spend a third of their time collecting garbage at Go's default.
+test soak lint verify demo e2e: export GOGC ?= 300
+
 .PHONY: demo demo-down run test soak bench e2e lint verify generate build images dist help
 
 demo: ## Run the operators and their examples on a kind cluster, and leave it up

@@ -52,6 +52,8 @@ func Start(options Options) (*Env, error) {
 	apiServer.Configure().Append("enable-admission-plugins", "OwnerReferencesPermissionEnforcement")
 	// The default range has room for 254 Services.
 	apiServer.Configure().Set("service-cluster-ip-range", "10.0.0.0/16")
+	// Queueing requests fairly takes time, and a test has nobody to be fair to.
+	apiServer.Configure().Set("enable-priority-and-fairness", "false")
 	controlPlane := &envtest.Environment{
 		ControlPlane:             envtest.ControlPlane{APIServer: apiServer, Etcd: &envtest.Etcd{Path: etcdPath}},
 		CRDDirectoryPaths:        options.CRDs,

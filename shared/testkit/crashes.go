@@ -33,7 +33,8 @@ func searchLostReplies[R component.Resource, S any, M Model](w *World[R, S, M], 
 
 func (w *World[R, S, M]) searchWrites(choose *chooser, injected fault, verb string, judge func(clean, disturbed ending) error) (string, error) {
 	var tried, total int
-	for _, scenario := range w.suite.Scenarios {
+	scenarios := someScenarios(choose, w.suite.Scenarios)
+	for _, scenario := range scenarios {
 		clean, err := w.playAll(scenario)
 		if err != nil {
 			return "", err
@@ -57,7 +58,7 @@ func (w *World[R, S, M]) searchWrites(choose *chooser, injected fault, verb stri
 			}
 		}
 	}
-	return fmt.Sprintf("%d of %d writes, in %d scenarios", tried, total, len(w.suite.Scenarios)), nil
+	return fmt.Sprintf("%d of %d writes, in %d scenarios", tried, total, len(scenarios)), nil
 }
 
 func (w *World[R, S, M]) playWithFault(scenario Scenario[R, M], at point, injected fault) (ending, error) {

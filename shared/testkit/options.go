@@ -49,8 +49,14 @@ type chooser struct {
 	soak bool
 }
 
-func newChooser(options Options) *chooser {
-	return &chooser{Rand: rand.New(rand.NewPCG(options.Seed, 0)), soak: options.Soak}
+// newChooser differs from search to search, so that their samples do too.
+func newChooser(options Options, search Search) *chooser {
+	return &chooser{Rand: rand.New(rand.NewPCG(options.Seed, uint64(slices.Index(Searches(), search)))), soak: options.Soak}
+}
+
+// someScenarios is a third of them, since each costs a search a clean run before its first fault.
+func someScenarios[T any](choose *chooser, scenarios []T) []T {
+	return some(choose, scenarios, max(2, (len(scenarios)+2)/3))
 }
 
 // some returns so many of the items, in their order, and in a soak all.

@@ -13,7 +13,7 @@ const stormRounds = 15
 // clean run's end within the suite's bound, and from then on write nothing.
 func searchStability[R component.Resource, S any, M Model](w *World[R, S, M], choose *chooser) (string, error) {
 	runs := 0
-	for _, scenario := range w.suite.Scenarios {
+	for _, scenario := range someScenarios(choose, w.suite.Scenarios) {
 		clean, err := w.playAll(scenario)
 		if err != nil {
 			return "", err

@@ -22,7 +22,7 @@ type moment struct {
 // searchStaleReads gives the operator caches that have gone back in time, and caches that fall behind.
 func searchStaleReads[R component.Resource, S any, M Model](w *World[R, S, M], choose *chooser) (string, error) {
 	var moments, lags int
-	for _, scenario := range w.suite.Scenarios {
+	for _, scenario := range someScenarios(choose, w.suite.Scenarios) {
 		clean, replayed, err := w.travelBack(scenario, choose)
 		if err != nil {
 			return "", err

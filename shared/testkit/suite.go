@@ -143,7 +143,7 @@ func (s Suite[R, S, M]) Search(t *testing.T, search Search, options Options) (co
 	if searches[search] == nil {
 		return "", fmt.Errorf("there is no search %q", search)
 	}
-	if coverage, err = searches[search](s.NewWorld(t), newChooser(options)); err != nil {
+	if coverage, err = searches[search](s.NewWorld(t), newChooser(options, search)); err != nil {
 		return "", fmt.Errorf("%w\nTo repeat it: %s", err, options)
 	}
 	return coverage, nil
