@@ -52,6 +52,8 @@ type keeper struct {
 	// claimed cuts short the pause after a refusal.
 	claimed   chan struct{}
 	surveying sync.Mutex
+	// verified is the key of the last full snapshot that has been read back whole.
+	verified atomic.Value
 	// fullRetry outlasts a session, so that a failing store does not have etcd read out again and again.
 	fullRetry time.Duration
 }

@@ -44,19 +44,32 @@ func (s *session) sweep(ctx context.Context) error {
 		return err
 	}
 	objects, newest := expired(catalog, s.era, s.config.Retention, time.Now())
-	if len(objects) > 0 && s.verified.Load() != newest.Key() {
-		if err := snapshot.Check(ctx, s.bucket, newest); err != nil {
-			if errors.Is(err, snapshot.ErrDamaged) {
-				nudge(s.fullDue)
-			}
-			return fmt.Errorf("checking the newest full snapshot before deleting older ones: %w", err)
-		}
-		s.verified.Store(newest.Key())
+	if len(objects) == 0 {
+		return nil
+	} else if err := s.verify(ctx, newest); err != nil {
+		return err
 	}
 	for _, object := range objects {
 		if err := s.bucket.Delete(ctx, object.Key); err != nil && !errors.Is(err, store.ErrLocked) {
 			return fmt.Errorf("deleting an old snapshot: %w", err)
 		}
 	}
+	return nil
+}
+
+// verify reads back a full snapshot that another member has uploaded, and may not have lived to check. A
+// damaged one is replaced.
+func (s *session) verify(ctx context.Context, full snapshot.File) error {
+	if s.verified.Load() == full.Key() {
+		return nil
+	}
+	err := snapshot.Check(ctx, s.bucket, full)
+	if errors.Is(err, snapshot.ErrDamaged) {
+		nudge(s.fullDue)
+	}
+	if err != nil {
+		return fmt.Errorf("checking the newest full snapshot: %w", err)
+	}
+	s.verified.Store(full.Key())
 	return nil
 }

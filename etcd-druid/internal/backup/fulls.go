@@ -19,6 +19,14 @@ func (s *session) takeFulls(ctx context.Context) error {
 	// A history that this cluster has taken over gets a full snapshot that is surely its own.
 	needed := !s.isRooted() || s.lastFull.Taken.Before(s.era.Began.Truncate(time.Second))
 	s.fullLock.Unlock()
+	if !needed {
+		if err := s.verify(ctx, s.inherited); errors.Is(err, snapshot.ErrDamaged) {
+			s.board.settle(takingFulls, err)
+			needed = true
+		} else if err != nil {
+			return err
+		}
+	}
 
 	for {
 		if needed || !time.Now().Before(next) {

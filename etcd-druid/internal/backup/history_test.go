@@ -186,3 +186,14 @@ func TestAHistoryLargerThanTheQuotaRestoresWithinIt(t *testing.T) {
 	b.Expect(b.Client(nil).Status(t.Context(), &etcdserverpb.StatusRequest{})).To(HaveField("DbSize", BeNumerically("<", quota)))
 	b.Expect(b.Path("volume/" + member.SetAsideDir("undo") + "/member/snap/db")).To(BeARegularFile())
 }
+
+func TestADamagedFullSnapshotIsReplacedByTheNextLeader(t *testing.T) {
+	b := start(t, "3.6", 1, local(t))
+	b.Await(current())
+	b.Stop()
+	restoretest.NewStore(t, b.Config.Backup.Store.Container+"/"+b.Config.Backup.Store.Prefix).Alter(b.fulls()[0])
+	b.Start()
+	b.Eventually(b.fulls).Should(HaveLen(2))
+	b.Put(1)
+	b.expectRestorable()
+}

@@ -67,7 +67,7 @@ func TestExponentialRetention(t *testing.T) {
 func TestASessionContinuesOnlyAWholeChainOfItsOwnEra(t *testing.T) {
 	g := NewWithT(t)
 	catalog := snapshot.Catalog{Files: []snapshot.File{file(snapshot.Full, 0, 4, 0), file(snapshot.Delta, 3, 6, 0), file(snapshot.Delta, 7, 9, 0)}}
-	g.Expect(chainOf(catalog, snapshot.Era{})).To(Equal(chain{full: catalog.Files[0].Name, head: 9, whole: true}))
+	g.Expect(chainOf(catalog, snapshot.Era{})).To(Equal(chain{full: catalog.Files[0], head: 9, whole: true}))
 	g.Expect(chainOf(catalog, snapshot.Era{Kept: 6, First: 1000}).whole).To(BeFalse())
 	catalog.Files = append(catalog.Files, file(snapshot.Delta, 12, 15, 0))
 	g.Expect(chainOf(catalog, snapshot.Era{}).whole).To(BeFalse())

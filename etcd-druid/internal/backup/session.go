@@ -27,9 +27,10 @@ type session struct {
 	// flushes carries requests for a delta, and fullDue a wish for an early full snapshot.
 	flushes chan flushRequest
 	fullDue chan struct{}
-	// events counts the changes since the last full snapshot, and verified is that one's key if it has been read back.
-	events   atomic.Int64
-	verified atomic.Value
+	// events counts the changes since the last full snapshot.
+	events atomic.Int64
+	// inherited is the full snapshot that the session has found in the store, if any.
+	inherited snapshot.File
 
 	// fullLock is held while a full snapshot is taken, and guards the rest.
 	fullLock     sync.Mutex
@@ -86,9 +87,9 @@ func (s *session) resume(ctx context.Context, now role, rebase bool) error {
 		s.board.change(func(f *facts) { f.based = false })
 		return nil
 	}
-	s.first, s.lastFull = found.head, found.full
+	s.first, s.inherited, s.lastFull = found.head, found.full, found.full.Name
 	s.events.Store(found.head - found.full.Last)
-	s.metrics.stored(found.full)
+	s.metrics.stored(found.full.Name)
 	s.root()
 	return nil
 }
@@ -124,7 +125,7 @@ func (s *session) during(ctx context.Context) (context.Context, context.CancelFu
 
 // chain is an era's newest full snapshot, and the deltas after it.
 type chain struct {
-	full snapshot.Name
+	full snapshot.File
 	head int64
 	// whole is false without a full snapshot, or if something lies beyond a hole.
 	whole bool
@@ -137,7 +138,7 @@ func chainOf(catalog snapshot.Catalog, era snapshot.Era) (found chain) {
 		case file.Excluded:
 			found.whole = found.whole && file.Last <= found.head
 		case file.Kind == snapshot.Full:
-			found = chain{full: file.Name, head: file.Last, whole: true}
+			found = chain{full: file, head: file.Last, whole: true}
 		case file.First <= found.head+1:
 			found.head = file.Last
 		default:
