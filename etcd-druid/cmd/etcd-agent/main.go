@@ -31,6 +31,8 @@ func main() {
 		installCommand(),
 		runCommand(),
 		backupCommand(),
+		copyCommand(),
+		prepareLocalCommand(),
 		inspectCommand(),
 		restoreCommand(),
 		listCommand(),

@@ -2,14 +2,18 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/spf13/pflag"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/crds"
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/config"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/copytask"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/etcd"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/images"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/opstask"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
 	"github.com/quartet-operators/quartet/shared/cli"
 	"github.com/quartet-operators/quartet/shared/component"
@@ -51,18 +55,23 @@ func load(configFile string, autoReconcile bool) (setup cli.Setup, err error) {
 		return setup, err
 	}
 	defaults, err := images.DefaultsFrom(vector)
+	controllers := settings.Controllers
+	tasks, copies := opstask.Define(controllers.EtcdOpsTask), copytask.Define(defaults.Agent, controllers.EtcdCopyBackupsTask.ConcurrentSyncs)
 	return cli.Setup{
-		Kinds:     []component.Blueprint{etcd.Define(settings.Controllers.Etcd, defaults, quorum.NewNetwork())},
+		Kinds:     []component.Blueprint{etcd.Define(controllers, defaults, quorum.NewNetwork()), tasks, copies},
 		Configure: func(process *cli.Settings) { configure(process, settings) },
 		Register: func(mgr manager.Manager) error {
 			for _, setting := range settings.Unsupported() {
 				mgr.GetLogger().Info("A setting of the configuration file has no effect", "setting", setting)
 			}
-			reconciler, err := etcd.NewReconciler(mgr, settings.Controllers.Etcd)
+			reconciler, err := etcd.NewReconciler(mgr, controllers)
+			if err == nil && controllers.EtcdCopyBackupsTask.Enabled {
+				err = copies.Register(mgr, copytask.ControllerName)
+			}
 			if err != nil {
 				return err
 			}
-			return reconciler.RegisterWithManager(mgr, etcd.ControllerName)
+			return errors.Join(reconciler.RegisterWithManager(mgr, etcd.ControllerName), tasks.Register(mgr, opstask.ControllerName))
 		},
 	}, err
 }

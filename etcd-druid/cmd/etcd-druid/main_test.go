@@ -38,7 +38,8 @@ func TestOurExamplesRenderWithNothingUnsupported(t *testing.T) {
 	g.Expect(examples, err).NotTo(BeEmpty())
 	for _, example := range examples {
 		children, warnings, err := render(t, "", "-f", example)
-		g.Expect(children, err).To(ContainSubstring("kind: StatefulSet"), example)
+		g.Expect(err).NotTo(HaveOccurred(), example)
+		g.Expect(strings.Contains(children, "kind: StatefulSet")).To(Equal(strings.HasPrefix(filepath.Base(example), "etcd")), example)
 		g.Expect(warnings).NotTo(ContainSubstring("unsupported"), example)
 	}
 }
@@ -48,7 +49,11 @@ func TestGardenersExamplesRenderUnderItsConfiguration(t *testing.T) {
 	for _, example := range []string{"druid_v1alpha1_etcd.yaml", "druid_v1alpha1_etcd_localstack.yaml"} {
 		children, warnings, err := render(t, "", "-f", filepath.Join(examples, example), "--config", filepath.Join(examples, "operatorconfig.yaml"))
 		g.Expect(children, err).To(And(ContainSubstring("name: etcd-test-client"), ContainSubstring("automountServiceAccountToken: false")))
-		g.Expect(warnings).To(ContainSubstring("spec.backup.fullSnapshotSchedule"))
+		g.Expect(warnings).To(ContainSubstring("spec.etcd.defragmentationSchedule"))
+	}
+	for _, example := range []string{"on-demand-snapshot.yaml", "druid_v1alpha1_etcdcopybackupstask.yaml"} {
+		_, _, err := render(t, "", "-f", filepath.Join(examples, example))
+		g.Expect(err).NotTo(HaveOccurred(), example)
 	}
 }
 

@@ -105,11 +105,11 @@ spec:
                     type: string
                     x-kubernetes-validations:
                     - message: must be S3 (or aws, stackit), GCS (gcp), ABS (azure),
-                        Swift (openstack), OSS (alicloud), ECS (dell), OCS (openshift)
+                        Swift (openstack), OSS (alicloud), COS, ECS (dell), OCS (openshift)
                         or Local, in any case
                       rule: self.lowerAscii() in ["", 's3', 'aws', 'stackit', 'gcs',
                         'gcp', 'abs', 'azure', 'swift', 'openstack', 'oss', 'alicloud',
-                        'ecs', 'dell', 'ocs', 'openshift', 'local']
+                        'cos', 'ecs', 'dell', 'ocs', 'openshift', 'local']
                   secretRef:
                     description: Secret with the store's credentials. Without it,
                       members use their pod's cloud identity.
@@ -156,11 +156,11 @@ spec:
                     type: string
                     x-kubernetes-validations:
                     - message: must be S3 (or aws, stackit), GCS (gcp), ABS (azure),
-                        Swift (openstack), OSS (alicloud), ECS (dell), OCS (openshift)
+                        Swift (openstack), OSS (alicloud), COS, ECS (dell), OCS (openshift)
                         or Local, in any case
                       rule: self.lowerAscii() in ["", 's3', 'aws', 'stackit', 'gcs',
                         'gcp', 'abs', 'azure', 'swift', 'openstack', 'oss', 'alicloud',
-                        'ecs', 'dell', 'ocs', 'openshift', 'local']
+                        'cos', 'ecs', 'dell', 'ocs', 'openshift', 'local']
                   secretRef:
                     description: Secret with the store's credentials. Without it,
                       members use their pod's cloud identity.

@@ -24,8 +24,8 @@ type StoreSpec struct {
 }
 
 // StorageProvider is a kind of object store, in upper or lower case: S3 (or aws, stackit), GCS (gcp),
-// ABS (azure), Swift (openstack), OSS (alicloud), ECS (dell), OCS (openshift) or Local.
+// ABS (azure), Swift (openstack), OSS (alicloud), COS, ECS (dell), OCS (openshift) or Local.
 //
 // +kubebuilder:validation:MaxLength=64
-// +kubebuilder:validation:XValidation:rule=`self.lowerAscii() in ["", 's3', 'aws', 'stackit', 'gcs', 'gcp', 'abs', 'azure', 'swift', 'openstack', 'oss', 'alicloud', 'ecs', 'dell', 'ocs', 'openshift', 'local']`,message="must be S3 (or aws, stackit), GCS (gcp), ABS (azure), Swift (openstack), OSS (alicloud), ECS (dell), OCS (openshift) or Local, in any case"
+// +kubebuilder:validation:XValidation:rule=`self.lowerAscii() in ["", 's3', 'aws', 'stackit', 'gcs', 'gcp', 'abs', 'azure', 'swift', 'openstack', 'oss', 'alicloud', 'cos', 'ecs', 'dell', 'ocs', 'openshift', 'local']`,message="must be S3 (or aws, stackit), GCS (gcp), ABS (azure), Swift (openstack), OSS (alicloud), COS, ECS (dell), OCS (openshift) or Local, in any case"
 type StorageProvider string

@@ -117,6 +117,7 @@ data:
       leaderTimeout: 5000000000
       owner: team/main
       port: 8080
+      quota: 8589934592
       retention:
         deltas: 172800000000000
         exponential: true
@@ -193,7 +194,7 @@ spec:
   template:
     metadata:
       annotations:
-        checksum/etcd-configmap: ff47cd4a290d1402954bd3ea1de0c48030a69d991e10d1910f84d7f79cb61b61
+        checksum/etcd-configmap: 13b939c7efe8ce4f33df496c389182fdfa4fa245606004b9ad96b1305899bdcd
       labels:
         app.kubernetes.io/component: etcd-statefulset
         app.kubernetes.io/managed-by: etcd-druid
@@ -330,7 +331,7 @@ spec:
         - /etcd-agent
         - install
         - --config-checksum
-        - ff47cd4a290d1402954bd3ea1de0c48030a69d991e10d1910f84d7f79cb61b61
+        - 13b939c7efe8ce4f33df496c389182fdfa4fa245606004b9ad96b1305899bdcd
         image: example.invalid/agent:1
         imagePullPolicy: IfNotPresent
         name: install-agent
