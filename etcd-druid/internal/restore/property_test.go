@@ -42,7 +42,7 @@ func live(t *rapid.T, s restoretest.Store, h *restoretest.History, most int) {
 		s.Delta(h.Between(from, covered), anyCompression.Draw(t, "compression"))
 	}
 	for range rapid.IntRange(0, 2).Draw(t, "fulls") {
-		named := rapid.Int64Range(first, h.Head).Draw(t, "named")
+		named := rapid.Int64Range(first+1, h.Head).Draw(t, "named")
 		s.Full(h, named, rapid.Int64Range(named, h.Head).Draw(t, "held"), anyCompression.Draw(t, "compression"))
 	}
 }
