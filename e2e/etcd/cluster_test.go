@@ -64,7 +64,7 @@ func newCluster(ctx context.Context, name string) *cluster {
 	}
 	DeferCleanup(func(ctx SpecContext) {
 		if CurrentSpecReport().Failed() {
-			operator.Dump(ctx, c.namespace, "etcds")
+			operator.Dump(ctx, c.namespace, "etcds,etcdopstasks,etcdcopybackupstasks")
 		}
 		c.delete(ctx)
 	})

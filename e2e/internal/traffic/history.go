@@ -32,6 +32,7 @@ type operation struct {
 	answered bool
 	seen     string
 	cluster  uint64
+	revision int64
 }
 
 // History is a record of requests and their answers.
@@ -68,7 +69,7 @@ func (h History) Clusters() []string {
 	ids := sets.New[string]()
 	for _, op := range h {
 		if op.answered {
-			ids.Insert(strconv.FormatUint(op.cluster, 16))
+			ids.Insert(op.clusterID())
 		}
 	}
 	return sets.List(ids)
@@ -85,6 +86,37 @@ func (h History) Lost(ledger []string) []string {
 	}
 	return lost
 }
+
+// Until leaves out what a cluster has answered after a revision. It is the history that has to hold, once
+// a recovery has kept that revision.
+func (h History) Until(cluster string, revision int64) History {
+	return slices.DeleteFunc(slices.Clone(h), func(op operation) bool {
+		return op.answered && op.clusterID() == cluster && op.revision > revision
+	})
+}
+
+// Resurrected returns the keys in a Ledger that a cluster had acknowledged only after the revision.
+func (h History) Resurrected(ledger []string, cluster string, revision int64) (keys []string) {
+	for _, op := range h {
+		if op.answered && op.clusterID() == cluster && op.revision > revision && strings.HasPrefix(op.key, ledgerPrefix) && slices.Contains(ledger, op.key) {
+			keys = append(keys, op.key)
+		}
+	}
+	return keys
+}
+
+// Revisions returns the lowest and the highest that a cluster has answered with.
+func (h History) Revisions(cluster string) (lowest, highest int64) {
+	lowest = math.MaxInt64
+	for _, op := range h {
+		if op.answered && op.clusterID() == cluster {
+			lowest, highest = min(lowest, op.revision), max(highest, op.revision)
+		}
+	}
+	return lowest, highest
+}
+
+func (op operation) clusterID() string { return strconv.FormatUint(op.cluster, 16) }
 
 var registerModel = porcupine.Model{
 	Init: func() any { return "" },

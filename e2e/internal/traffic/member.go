@@ -16,6 +16,8 @@ type Member struct {
 	pb.KVClient
 	pb.ClusterClient
 	pb.MaintenanceClient
+	pb.WatchClient
+	pb.LeaseClient
 
 	conn *grpc.ClientConn
 }
@@ -30,7 +32,7 @@ func Dial(address string, config *tls.Config) (*Member, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Member{pb.NewKVClient(conn), pb.NewClusterClient(conn), pb.NewMaintenanceClient(conn), conn}, nil
+	return &Member{pb.NewKVClient(conn), pb.NewClusterClient(conn), pb.NewMaintenanceClient(conn), pb.NewWatchClient(conn), pb.NewLeaseClient(conn), conn}, nil
 }
 
 // Close ends the connection.
@@ -50,7 +52,7 @@ func (m *Member) Ledger(ctx context.Context) ([]string, error) {
 }
 
 // do sends the request once. It returns the key's value from just before, and who answered.
-func (m *Member) do(ctx context.Context, r request) (seen string, cluster uint64, err error) {
+func (m *Member) do(ctx context.Context, r request) (seen string, header *pb.ResponseHeader, err error) {
 	key := []byte(r.key)
 	txn := &pb.TxnRequest{}
 	get := &pb.RequestOp{Request: &pb.RequestOp_RequestRange{RequestRange: &pb.RangeRequest{Key: key}}}
@@ -64,10 +66,10 @@ func (m *Member) do(ctx context.Context, r request) (seen string, cluster uint64
 	}
 	response, err := m.Txn(ctx, txn)
 	if err != nil {
-		return "", 0, err
+		return "", nil, err
 	}
 	for _, kv := range response.Responses[0].GetResponseRange().GetKvs() {
 		seen = string(kv.Value)
 	}
-	return seen, response.Header.ClusterId, nil
+	return seen, response.Header, nil
 }

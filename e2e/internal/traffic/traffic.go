@@ -115,8 +115,8 @@ func (c *client) send(ctx context.Context, member *Member, r request) bool {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	op := operation{request: r, client: c.id, start: time.Now()}
-	var err error
-	op.seen, op.cluster, err = member.do(ctx, r)
+	seen, header, err := member.do(ctx, r)
+	op.seen, op.cluster, op.revision = seen, header.GetClusterId(), header.GetRevision()
 	op.end, op.answered = time.Now(), err == nil
 	if op.answered {
 		c.known[r.key] = r.apply(op.seen)

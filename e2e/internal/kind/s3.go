@@ -1,0 +1,96 @@
+package kind
+
+import (
+	"context"
+	"path/filepath"
+	"regexp"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quartet-operators/quartet/shared/testenv"
+)
+
+const (
+	s3Image = "example.invalid/seaweedfs:e2e"
+	s3Name  = "s3"
+	s3Port  = 8333
+	// S3Bucket is the one bucket of an S3.
+	S3Bucket = "etcd-backups"
+)
+
+// S3 is a SeaweedFS for one spec, on the control plane, out of the way of specs that stop a worker.
+type S3 struct {
+	Endpoint string
+	// Secret has the keys that Gardener's S3 stores take.
+	Secret map[string]string
+
+	service *corev1.Service
+}
+
+// StartS3 skips the spec if SeaweedFS is not installed.
+func StartS3(ctx context.Context, api client.Client, namespace string) S3 {
+	GinkgoHelper()
+	loadS3Image(ctx, testenv.Program(GinkgoTB(), "weed"))
+	meta := metav1.ObjectMeta{Namespace: namespace, Name: s3Name, Labels: map[string]string{"app": s3Name}}
+	s := S3{
+		Endpoint: "http://" + s3Name + "." + namespace + ".svc",
+		Secret:   map[string]string{"region": "us-east-1", "accessKeyID": "e2e-key-id", "secretAccessKey": "e2e-secret-key"},
+		service: &corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{
+			Selector: meta.Labels, Ports: []corev1.ServicePort{{Port: 80, TargetPort: intstr.FromInt32(s3Port)}},
+		}},
+	}
+	Expect(api.Create(ctx, s.service)).To(Succeed())
+	Expect(api.Create(ctx, &corev1.Pod{ObjectMeta: meta, Spec: corev1.PodSpec{
+		NodeName: controlPlane(), TerminationGracePeriodSeconds: new(int64(0)),
+		SecurityContext: &corev1.PodSecurityContext{RunAsNonRoot: new(true), RunAsUser: new(int64(65532)), SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault}},
+		Volumes:         []corev1.Volume{{Name: "data", VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}}},
+		Containers: []corev1.Container{{
+			Name: s3Name, Image: s3Image, ImagePullPolicy: corev1.PullNever, WorkingDir: "/tmp",
+			Command: []string{
+				"/weed", "server", "-s3", "-dir=/tmp", "-ip=127.0.0.1", "-s3.ip.bind=0.0.0.0", "-master.peers=none", "-master.telemetry=false",
+				"-s3.port.iceberg=0", "-volume.max=100", "-volume.minFreeSpace=0", "-master.volumeSizeLimitMB=1024",
+			},
+			Env: []corev1.EnvVar{
+				{Name: "AWS_ACCESS_KEY_ID", Value: s.Secret["accessKeyID"]}, {Name: "AWS_SECRET_ACCESS_KEY", Value: s.Secret["secretAccessKey"]},
+				{Name: "WEED_MASTER_VOLUME_GROWTH_COPY_1", Value: "1"},
+			},
+			VolumeMounts:    []corev1.VolumeMount{{Name: "data", MountPath: "/tmp"}},
+			ReadinessProbe:  &corev1.Probe{PeriodSeconds: 1, ProbeHandler: corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(s3Port)}}},
+			SecurityContext: &corev1.SecurityContext{AllowPrivilegeEscalation: new(false), Capabilities: &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}}},
+		}},
+	}})).To(Succeed())
+	Run(ctx, "kubectl", "-n", namespace, "wait", "pod", s3Name, "--for", "condition=Ready", "--timeout", "3m")
+	Run(ctx, "bash", "-c", `echo "s3.bucket.create -name $2" | kubectl -n "$0" exec -i "$1" -- /weed shell -master 127.0.0.1:9333`, namespace, s3Name, S3Bucket)
+	return s
+}
+
+// loadS3Image packs the program with the libraries that it is linked to, since there is no base image.
+func loadS3Image(ctx context.Context, weed string) {
+	GinkgoHelper()
+	if _, err := Try(ctx, "docker", "exec", controlPlane(), "crictl", "inspecti", s3Image); err == nil {
+		return
+	}
+	archive := filepath.Join(GinkgoT().TempDir(), "s3.tar")
+	args := []string{"-tag", s3Image, "-output", archive, weed + ":/weed"}
+	for _, library := range regexp.MustCompile(`(?m)(/\S+) \(0x`).FindAllStringSubmatch(Run(ctx, "ldd", weed), -1) {
+		args = append(args, library[1]+":"+library[1])
+	}
+	Run(ctx, "mkimage", args...)
+	Run(ctx, "kind", "load", "image-archive", "--name", Name(), "--nodes", controlPlane(), archive)
+}
+
+// CutOff stops the store where it stands, connections and all, until the returned function is called.
+func (s S3) CutOff(ctx context.Context, api client.Client) (mend func(context.Context)) {
+	GinkgoHelper()
+	pod := &corev1.Pod{}
+	Expect(api.Get(ctx, client.ObjectKeyFromObject(s.service), pod)).To(Succeed())
+	pid := OnNode(ctx, controlPlane(), "crictl", "inspect", "--output", "go-template", "--template", "{{.info.pid}}", Container(ctx, pod, s3Name))
+	signal := func(ctx context.Context, name string) { OnNode(ctx, controlPlane(), "sh", "-c", "kill -"+name+" "+pid) }
+	signal(ctx, "STOP")
+	return undoable(func(ctx context.Context) { signal(ctx, "CONT") })
+}
