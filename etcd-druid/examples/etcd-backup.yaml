@@ -30,5 +30,6 @@ spec:
     # Four full snapshots a day, kept for three days.
     fullSnapshotSchedule: "0 */6 * * *"
     maxBackupsLimitBasedGC: 12
-    # Any moment of the last two days can be restored. Without this, only those since the last full snapshot can.
-    deltaSnapshotRetentionPeriod: 48h
+    # Any moment of the last two days can be restored. Without this, only those since the last
+    # full snapshot can. The six hours more reach back to the full snapshot before the earliest.
+    deltaSnapshotRetentionPeriod: 54h

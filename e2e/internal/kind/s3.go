@@ -2,8 +2,9 @@ package kind
 
 import (
 	"context"
+	"debug/elf"
 	"path/filepath"
-	"regexp"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -16,7 +17,7 @@ import (
 )
 
 const (
-	s3Image = "example.invalid/seaweedfs:e2e"
+	s3Image = "example.invalid/seaweedfs:local"
 	s3Name  = "s3"
 	s3Port  = 8333
 	// S3Bucket is the one bucket of an S3.
@@ -69,18 +70,24 @@ func StartS3(ctx context.Context, api client.Client, namespace string) S3 {
 	return s
 }
 
-// loadS3Image packs the program with the libraries that it is linked to, since there is no base image.
+// loadS3Image packs the program with its loader, which is all that it needs: there is no base image.
 func loadS3Image(ctx context.Context, weed string) {
 	GinkgoHelper()
 	if _, err := Try(ctx, "docker", "exec", controlPlane(), "crictl", "inspecti", s3Image); err == nil {
 		return
 	}
 	archive := filepath.Join(GinkgoT().TempDir(), "s3.tar")
-	args := []string{"-tag", s3Image, "-output", archive, weed + ":/weed"}
-	for _, library := range regexp.MustCompile(`(?m)(/\S+) \(0x`).FindAllStringSubmatch(Run(ctx, "ldd", weed), -1) {
-		args = append(args, library[1]+":"+library[1])
+	program, err := elf.Open(weed)
+	Expect(err).NotTo(HaveOccurred())
+	defer program.Close()
+	files := []string{weed + ":/weed"}
+	if section := program.Section(".interp"); section != nil {
+		name, err := section.Data()
+		Expect(err).NotTo(HaveOccurred())
+		loader := strings.TrimRight(string(name), "\x00")
+		files = append(files, loader+":"+loader)
 	}
-	Run(ctx, "mkimage", args...)
+	Run(ctx, "mkimage", append([]string{"-tag", s3Image, "-output", archive}, files...)...)
 	Run(ctx, "kind", "load", "image-archive", "--name", Name(), "--nodes", controlPlane(), archive)
 }
 

@@ -54,6 +54,8 @@ type keeper struct {
 	surveying sync.Mutex
 	// verified is the key of the last full snapshot that has been read back whole.
 	verified atomic.Value
+	// authRevision is that of the last full snapshot that this member has taken.
+	authRevision atomic.Uint64
 	// fullRetry outlasts a session, so that a failing store does not have etcd read out again and again.
 	fullRetry time.Duration
 }

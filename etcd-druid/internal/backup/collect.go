@@ -37,11 +37,15 @@ func (s *session) sweep(ctx context.Context) error {
 		// A restore may need what has just expired.
 		return nil
 	}
+	rooted := s.isRooted()
 	catalog, err := snapshot.List(ctx, s.bucket)
 	if err != nil || len(catalog.Eras) == 0 {
 		return err
-	} else if err := checkOwner(catalog.Eras, s.era.Cluster); err != nil {
+	} else if err := checkSoleWriter(catalog, s.era.Cluster); err != nil {
 		return err
+	} else if rooted && !chainOf(catalog, s.era).whole {
+		s.Log.Warn("snapshots have gone from the store, so a full one is taken")
+		nudge(s.fullDue)
 	}
 	objects, newest := expired(catalog, s.era, s.config.Retention, time.Now())
 	if len(objects) == 0 {

@@ -131,7 +131,7 @@ func (d *delta) avoidOverlap(ctx context.Context) error {
 		return err
 	}
 	for _, file := range catalog.Files {
-		if file.Kind == snapshot.Delta && file.Last > d.stored {
+		if file.Kind == snapshot.Delta && !file.Excluded && file.Last > d.stored {
 			return fmt.Errorf("%w: another member has written %s", errOvertaken, file.Name)
 		}
 	}

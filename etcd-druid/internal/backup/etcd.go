@@ -68,13 +68,18 @@ func (c client) grantedTTL(ctx context.Context, lease int64) int64 {
 	return response.GetGrantedTTL()
 }
 
-// authRevision changes with users and roles, which no watch sees. It is zero if etcd does not say.
+// authRevision changes with users and roles, which no watch sees. It is zero unless etcd says that they
+// are in use.
 func (c client) authRevision(ctx context.Context) uint64 {
 	response, _ := etcdserverpb.NewAuthClient(c).AuthStatus(ctx, &etcdserverpb.AuthStatusRequest{})
-	if response.GetEnabled() {
-		return ^response.GetAuthRevision()
+	switch revision := response.GetAuthRevision(); {
+	case response.GetEnabled():
+		// Turning authentication on does not move the revision.
+		return ^revision
+	case revision > 1:
+		return revision
 	}
-	return response.GetAuthRevision()
+	return 0
 }
 
 // watch passes on every change from a revision on, until it fails. Responses come in fragments, which

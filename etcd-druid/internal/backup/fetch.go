@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 )
 
 // answerFetch keeps a fetched database on the volume for as long as the request stands, and no longer.
@@ -48,8 +50,8 @@ func (k *keeper) answerFetch(ctx context.Context, request member.Fetch) {
 }
 
 func (k *keeper) fetch(ctx context.Context, target member.Target, path string) (restore.Result, error) {
-	if err := k.catchUp(ctx); err != nil {
-		return restore.Result{}, fmt.Errorf("backing up the latest changes first: %w", err)
+	if err := k.catchUp(ctx, target); err != nil {
+		return restore.Result{}, err
 	} else if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
 		return restore.Result{}, err
 	}
@@ -73,16 +75,35 @@ func (k *keeper) fetch(ctx context.Context, target member.Target, path string) (
 	return result, nil
 }
 
-// catchUp lets a restore reach the moment just before a mistake that was made seconds ago. A leader
-// whose backups are failing cannot, and the restore then says where the backup ends.
-func (k *keeper) catchUp(ctx context.Context) error {
-	if s := k.session.Load(); s != nil {
-		ctx, cancel := s.during(ctx)
-		defer cancel()
-		_, err := s.flush(ctx)
-		return err
-	} else if now := k.board.read(); now.leading && now.failures[following] == nil {
+// catchUp lets a restore reach the moment just before a mistake that was made seconds ago.
+func (k *keeper) catchUp(ctx context.Context, target member.Target) error {
+	s, now := k.session.Load(), k.board.read()
+	if !now.leading || k.config.DeltaPeriod == 0 || cmp.Or(now.failures[following], now.failures[takingFulls]) != nil {
+		return k.checkReach(ctx, target, now.serving)
+	} else if s == nil {
 		return errNoSession
 	}
+	ctx, cancel := s.during(ctx)
+	defer cancel()
+	if _, err := s.flush(ctx); err != nil {
+		return fmt.Errorf("backing up the latest changes first: %w", err)
+	}
 	return nil
+}
+
+// checkReach refuses a time after the end of a backup that lags behind a cluster that serves. The restore
+// would undo more than was asked for.
+func (k *keeper) checkReach(ctx context.Context, target member.Target, serving bool) error {
+	if target.Time == "" || !serving {
+		return nil
+	}
+	when, err := restore.ParseTime(target.Time)
+	if err != nil {
+		return fmt.Errorf("%w: %w", restore.ErrImpossible, err)
+	}
+	catalog, err := snapshot.List(ctx, k.bucket)
+	if err != nil || slices.ContainsFunc(catalog.Files, func(f snapshot.File) bool { return !f.Excluded && !f.Taken.Before(when) }) {
+		return err
+	}
+	return fmt.Errorf("%w: the backup ends before %s, and cannot be brought up to date; the last revision that can be had is %d", restore.ErrImpossible, target.Time, catalog.Latest())
 }

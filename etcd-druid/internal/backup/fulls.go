@@ -15,7 +15,7 @@ const longestFullRetry = 5 * time.Minute
 // takeFulls ends the session if it returns.
 func (s *session) takeFulls(ctx context.Context) error {
 	s.fullLock.Lock()
-	next, auth := s.schedule.Next(s.lastFull.Taken), s.authRevision
+	next := s.schedule.Next(s.lastFull.Taken)
 	// A history that this cluster has taken over gets a full snapshot that is surely its own.
 	needed := !s.isRooted() || s.lastFull.Taken.Before(s.era.Began.Truncate(time.Second))
 	s.fullLock.Unlock()
@@ -54,10 +54,9 @@ func (s *session) takeFulls(ctx context.Context) error {
 		case <-s.fullDue:
 			needed = true
 		case <-time.After(min(time.Until(next), max(s.config.DeltaPeriod, s.config.LeaderPeriod))):
-			// Deltas do not carry users and roles.
-			if now := s.local.authRevision(ctx); now != auth && now != 0 {
-				needed, auth = true, now
-			}
+			// Deltas do not carry users and roles, and a new leader does not know which the last snapshot has.
+			auth := s.local.authRevision(ctx)
+			needed = auth != 0 && auth != s.authRevision.Load()
 		}
 	}
 }
@@ -82,7 +81,7 @@ func (s *session) takeFull(ctx context.Context, options fullOptions) (name snaps
 		}
 	}
 	name.Taken = time.Now().Truncate(time.Second)
-	events := s.events.Load()
+	events, auth := s.events.Load(), s.local.authRevision(ctx)
 	if err := s.copyDatabase(ctx, name); err != nil {
 		if ctx.Err() != nil {
 			err = context.Cause(ctx)
@@ -93,6 +92,7 @@ func (s *session) takeFull(ctx context.Context, options fullOptions) (name snaps
 	s.lastFull = name
 	s.verified.Store(name.Key())
 	s.events.Add(-events)
+	s.authRevision.Store(auth)
 	select {
 	case <-s.fullDue:
 	default:

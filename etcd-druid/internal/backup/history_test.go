@@ -197,3 +197,18 @@ func TestADamagedFullSnapshotIsReplacedByTheNextLeader(t *testing.T) {
 	b.Put(1)
 	b.expectRestorable()
 }
+
+func TestSnapshotsThatVanishAreMadeUpFor(t *testing.T) {
+	b := start(t, "3.6", 1, local(t))
+	b.Await(current())
+	b.Expect(b.bucket.Delete(t.Context(), b.fulls()[0].Key())).To(Succeed())
+	b.Eventually(b.fulls).Should(HaveLen(1))
+}
+
+func TestATimeThatTheBackupDoesNotReachIsRefused(t *testing.T) {
+	b := start(t, "3.6", 1, local(t), func(c *member.BackupConfig) { c.DeltaPeriod = 0 })
+	b.Await(current())
+	b.Put(1)
+	b.Ask(member.BackupRequest{Fetch: member.Fetch{ID: "now", Target: member.Target{Time: time.Now().Format(time.RFC3339Nano)}}})
+	b.Await(HaveField("Backup.Fetch", And(HaveField("Hopeless", true), HaveField("Problem", HaveSuffix("can be had is 1")))))
+}

@@ -16,12 +16,12 @@ const (
 
 // lead runs one session after another for as long as the member leads.
 func (k *keeper) lead(ctx context.Context) {
-	var rebase bool
+	var rebase, wasOvertaken bool
 	for delay := time.Duration(0); pause(ctx, delay, k.claimed); {
 		now, err := k.lookAtRole(ctx)
 		if !now.leading {
 			k.standBy(err)
-			if rebase, delay = false, k.config.LeaderPeriod; !now.serving {
+			if rebase, wasOvertaken, delay = false, false, k.config.LeaderPeriod; !now.serving {
 				delay = min(delay, time.Second)
 			}
 			continue
@@ -29,7 +29,10 @@ func (k *keeper) lead(ctx context.Context) {
 		began := time.Now()
 		err = k.runSession(ctx, now, rebase)
 		rebase = errors.Is(err, errCompacted)
-		if after, _ := k.lookAtRole(ctx); err == nil || rebase || !after.leading || errors.Is(err, errOvertaken) {
+		// Once is usual after a change of leader. Twice running, somebody else is writing.
+		overtakenOnce := errors.Is(err, errOvertaken) && !wasOvertaken
+		wasOvertaken = errors.Is(err, errOvertaken)
+		if after, _ := k.lookAtRole(ctx); err == nil || rebase || !after.leading || overtakenOnce {
 			k.Log.Info("the session has ended", "cause", describe(err))
 			delay = min(firstRetry, k.config.LeaderPeriod)
 			continue

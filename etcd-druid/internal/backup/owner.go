@@ -42,10 +42,26 @@ func checkOwner(eras []snapshot.Era, cluster member.ID) error {
 	return nil
 }
 
+// checkSoleWriter is checkOwner, and also finds a sidecar of Gardener's that has gone on writing to a store
+// that this cluster was restored from. That one knows no eras, so it is this cluster that has to yield.
+func checkSoleWriter(catalog snapshot.Catalog, cluster member.ID) error {
+	// A last upload, and clocks that differ.
+	const grace = 2 * time.Minute
+	if len(catalog.Eras) > 0 {
+		first := catalog.Eras[0]
+		for _, file := range catalog.Files {
+			if file.Last < first.First && file.Taken.After(first.Began.Add(grace)) {
+				return refusal("the cluster that this one was restored from still writes to the store (%s)", file.Name)
+			}
+		}
+	}
+	return checkOwner(catalog.Eras, cluster)
+}
+
 // ownStore returns this cluster's era, and begins one in a store that no cluster has claimed.
 func (s *session) ownStore(ctx context.Context, catalog snapshot.Catalog, cluster member.ID, revision int64) (snapshot.Era, error) {
 	era, claimed := currentEra(catalog.Eras), len(catalog.Eras) > 0
-	if err := checkOwner(catalog.Eras, cluster); err != nil {
+	if err := checkSoleWriter(catalog, cluster); err != nil {
 		return era, err
 	} else if latest := catalog.Latest(); latest > revision {
 		return era, refusal("the store is ahead of this cluster, at revision %d", latest)

@@ -97,7 +97,10 @@ func (k *keeper) answerClaim(ctx context.Context, claim member.Claim) {
 	k.board.change(func(f *facts) { f.report.ClaimProblem = "" })
 	for delay := time.Duration(0); claim.Cluster != 0 && pause(ctx, delay, nil); delay = min(max(2*delay, firstRetry), longestRetry) {
 		err := k.claim(ctx, claim)
-		k.board.change(func(f *facts) { f.report.ClaimProblem = describe(err) })
+		// The recovery goes on without the claim once it hears of a problem, so a hiccup is kept from it.
+		if err == nil || delay > 2*firstRetry {
+			k.board.change(func(f *facts) { f.report.ClaimProblem = describe(err) })
+		}
 		if err == nil {
 			k.surveyOnce(ctx)
 			nudge(k.claimed)

@@ -11,7 +11,11 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 )
 
-const day = 24 * time.Hour
+const (
+	day = 24 * time.Hour
+	// secondThoughts is how long after a restore the history from before it stays whole, so that it can be undone.
+	secondThoughts = day
+)
 
 // expired lists what a sweep deletes, oldest first, and the full snapshot on whose strength it does. It
 // spares that one and the deltas after it, whatever the policy.
@@ -28,6 +32,7 @@ func expired(catalog snapshot.Catalog, era snapshot.Era, policy member.Retention
 	for _, file := range catalog.Files {
 		switch {
 		case file.Last > newest.Last || kept[file.Key()]:
+		case file.Last < era.First && now.Sub(era.Began) < secondThoughts:
 		case file.Kind == snapshot.Delta && now.Sub(file.Taken) < policy.Deltas:
 		case file.Kind == snapshot.Full && file.Excluded && file.Last >= oldest.Last:
 		default:

@@ -1,6 +1,7 @@
 package backup
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -42,6 +43,9 @@ func TestLimitBasedRetention(t *testing.T) {
 	g.Expect(deleted(files, snapshot.Era{}, member.Retention{Limit: 3, Deltas: 3 * time.Hour})).To(Equal([]int{1}))
 	g.Expect(deleted(files, snapshot.Era{}, member.Retention{})).To(Equal([]int{0, 1, 2, 3}), "the newest chain stays, whatever the policy")
 	g.Expect(deleted(files, snapshot.Era{Kept: 7, First: 1000}, member.Retention{})).To(BeEmpty(), "a restored cluster has no full snapshot yet")
+	restored := append(slices.Clone(files), file(snapshot.Full, 0, 1000, 0))
+	g.Expect(deleted(restored, snapshot.Era{Kept: 7, First: 1000, Began: noon.Add(-23 * time.Hour)}, member.Retention{})).To(BeEmpty(), "a restore can be undone for a day")
+	g.Expect(deleted(restored, snapshot.Era{Kept: 7, First: 1000, Began: noon.Add(-25 * time.Hour)}, member.Retention{})).To(HaveLen(len(files)))
 
 	files[4].Excluded, files[0].LockedUntil = true, noon.Add(time.Hour)
 	g.Expect(deleted(files, snapshot.Era{}, member.Retention{Limit: 1})).To(Equal([]int{1}), "an excluded snapshot replaces nothing")
@@ -71,6 +75,19 @@ func TestASessionContinuesOnlyAWholeChainOfItsOwnEra(t *testing.T) {
 	g.Expect(chainOf(catalog, snapshot.Era{Kept: 6, First: 1000}).whole).To(BeFalse())
 	catalog.Files = append(catalog.Files, file(snapshot.Delta, 12, 15, 0))
 	g.Expect(chainOf(catalog, snapshot.Era{}).whole).To(BeFalse())
+	catalog.Files[3].Excluded = true
+	g.Expect(chainOf(catalog, snapshot.Era{})).To(Equal(chain{full: catalog.Files[0], head: 9, whole: true}))
+}
+
+func TestAClusterYieldsToASidecarThatStillWrites(t *testing.T) {
+	g := NewWithT(t)
+	catalog := snapshot.Catalog{
+		Eras:  []snapshot.Era{{Number: 1, Cluster: 7, Kept: 9, First: 1000, Began: noon.Add(-time.Hour)}},
+		Files: []snapshot.File{file(snapshot.Delta, 10, 11, time.Hour-time.Second), file(snapshot.Full, 0, 1000, 0)},
+	}
+	g.Expect(checkSoleWriter(catalog, 7)).To(Succeed())
+	catalog.Files = append(catalog.Files, file(snapshot.Delta, 12, 13, time.Minute))
+	g.Expect(checkSoleWriter(catalog, 7)).To(MatchError(errRefused))
 }
 
 func TestEventsSeenLateAreStampedWithWhenTheyWereKnownToExist(t *testing.T) {

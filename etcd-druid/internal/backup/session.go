@@ -32,10 +32,9 @@ type session struct {
 	// inherited is the full snapshot that the session has found in the store, if any.
 	inherited snapshot.File
 
-	// fullLock is held while a full snapshot is taken, and guards the rest.
-	fullLock     sync.Mutex
-	lastFull     snapshot.Name
-	authRevision uint64
+	// fullLock is held while a full snapshot is taken, and guards lastFull.
+	fullLock sync.Mutex
+	lastFull snapshot.Name
 }
 
 // runSession returns nil if the member has merely stopped leading.
@@ -80,7 +79,6 @@ func (s *session) resume(ctx context.Context, now role, rebase bool) error {
 	if s.era, err = s.ownStore(ctx, catalog, now.cluster, revision); err != nil {
 		return err
 	}
-	s.authRevision = s.local.authRevision(ctx)
 	found := chainOf(catalog, s.era)
 	if rebase || !found.whole {
 		s.first = revision
@@ -134,9 +132,7 @@ type chain struct {
 func chainOf(catalog snapshot.Catalog, era snapshot.Era) (found chain) {
 	for _, file := range catalog.Files {
 		switch {
-		case file.Last < era.First:
-		case file.Excluded:
-			found.whole = found.whole && file.Last <= found.head
+		case file.Last < era.First || file.Excluded:
 		case file.Kind == snapshot.Full:
 			found = chain{full: file, head: file.Last, whole: true}
 		case file.First <= found.head+1:

@@ -34,6 +34,9 @@ func run(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, e
 	case next.end != nil:
 		s.Record.Result, s.Record.EndedAt = next.end, now
 		news = fmt.Sprintf("the task has ended, and is kept for %s", seconds(s.Task.Spec.TTLSecondsAfterFinished))
+		if !expires(s.Task, *next.end) {
+			news = "the task has ended, and is kept until it is deleted"
+		}
 	default:
 		return next.Outcome, nil
 	}
@@ -71,7 +74,7 @@ func release(ctx context.Context, pass *component.Pass, s State) (outcome.Outcom
 }
 
 func expire(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	if s.Record.EndedAt == nil || s.Now.Before(s.Record.EndedAt.Add(seconds(s.Task.Spec.TTLSecondsAfterFinished))) {
+	if s.Record.EndedAt == nil || !expires(s.Task, *s.Record.Result) || s.Now.Before(s.Record.EndedAt.Add(seconds(s.Task.Spec.TTLSecondsAfterFinished))) {
 		return outcome.Done(), nil
 	}
 	return outcome.Done(), client.IgnoreNotFound(pass.Client.Delete(ctx, s.Task.DeepCopy(), client.Preconditions{UID: &s.Task.UID}))

@@ -72,6 +72,12 @@ func timeout(task *v1alpha1.EtcdOpsTask) time.Duration {
 	}
 }
 
+// expires is false for a restore or recovery that has not happened. A deployment tool would create it
+// again, and it might then run long after it was meant to.
+func expires(task *v1alpha1.EtcdOpsTask, result quorum.Result) bool {
+	return task.Spec.Config.OnDemandSnapshot != nil || result.Verdict == quorum.Succeeded
+}
+
 func seconds(count *int32) time.Duration { return time.Duration(ptr.Deref(count, 0)) * time.Second }
 
 // request puts a task in the terms of the Etcd's controller.

@@ -59,7 +59,7 @@ func readRecord(task *v1alpha1.EtcdOpsTask) (found record) {
 	if text == "" {
 		return own
 	}
-	if json.Unmarshal([]byte(text), &found) != nil || found.Result != nil && found.EndedAt == nil {
+	if json.Unmarshal([]byte(text), &found) != nil || (found.Result == nil) != (found.EndedAt == nil) {
 		own.EndedAt = &task.CreationTimestamp
 		own.Result = &quorum.Result{Verdict: quorum.Failed, Message: "the annotation " + recordAnnotation + " has been damaged. See the Etcd for what was done, and apply a new task if need be"}
 	} else if found.For == own.For {

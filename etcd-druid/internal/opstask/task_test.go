@@ -38,10 +38,13 @@ func inState(state v1alpha1.TaskState, text string) OmegaMatcher {
 	return And(HaveField("Status.State", state), HaveField("Status.LastOperation.Description", ContainSubstring(text)))
 }
 
-func TestATaskForNoEtcdIsRejected(t *testing.T) {
+func TestATaskForNoEtcdIsRejectedAndDoesNotExpire(t *testing.T) {
 	stray := taskWith("{restore: {}}")
 	stray.Spec.EtcdName = "mistyped"
+	stray.Spec.TTLSecondsAfterFinished = new(int32(1))
 	w := newWorld(t, stray)
+	w.settled()
+	time.Sleep(2 * time.Second)
 	w.Expect(w.settled()).To(And(inState(v1alpha1.TaskRejected, "spec.etcdName"), HaveField("Status.LastErrors", HaveLen(1))))
 }
 

@@ -46,6 +46,8 @@ type Intent struct {
 	// Recovery is the one under way, and Recovered the last that has finished.
 	Recovery  *Recovery `json:"recovery,omitempty"`
 	Recovered *Recovery `json:"recovered,omitempty"`
+	// Bumped is the revision that the last Plan has started from, of which no volume or store may know.
+	Bumped int64 `json:"bumped,omitempty"`
 	// Former are the clusters that recoveries have replaced, and Restores the keys of the tasks that did.
 	Former   []member.ID `json:"former,omitempty"`
 	Restores []string    `json:"restores,omitempty"`

@@ -87,7 +87,7 @@ func (c Cluster) explainNoQuorum() outcome.Outcome {
 		if !damage.Done() {
 			damage.Message = " (" + damage.Message + ")"
 		}
-		loss := fmt.Sprintf("%d of %d volumes are empty, damaged or gone%s, so no quorum can form", count(pods, c.isGone), len(pods), damage.Message)
+		loss := fmt.Sprintf("%d of %d volumes are empty, damaged, outdated or gone%s, so no quorum can form", count(pods, c.isGone), len(pods), damage.Message)
 		if c.RecoverAfter != nil {
 			return outcome.Waiting("QuorumLost", "%s. Unless they are put back, recovery begins after %s", loss, *c.RecoverAfter)
 		}
@@ -102,6 +102,8 @@ func (c Cluster) explainAllEmpty() outcome.Outcome {
 	switch {
 	case !unknown.Done():
 		return unknown
+	case survey.Latest > 0 && survey.Owner == 0:
+		backups = "it has not written the backups in its store (if they are its own, apply an EtcdOpsTask with config.restore)"
 	case survey.Latest > 0:
 		backups = fmt.Sprintf("its store holds the history of cluster %s, not its own", survey.Owner)
 	}

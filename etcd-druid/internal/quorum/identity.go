@@ -50,7 +50,9 @@ func (c Cluster) fence(slot Slot) Decision {
 	switch {
 	case c.isForeign(slot) && c.oursExists() && !halted:
 		return order(slot, member.Order{Verb: member.Halt}, reasonMismatch, "stopping %s, whose volume holds another cluster", slot.Name)
-	case !c.isForeign(slot) && halted:
+	case c.isSuperseded(slot) && slot.running() && !halted && slot.Pod.Order != member.Order{Verb: member.Discard, Token: slot.Report.Token}:
+		return order(slot, member.Order{Verb: member.Halt}, reasonRecovering, "stopping %s, whose volume is from before a recovery", slot.Name)
+	case !c.isForeign(slot) && !c.isSuperseded(slot) && halted:
 		return take(Step{Verb: GiveOrders, Orders: map[int]member.Order{slot.Ordinal: {}}}, "MemberStarting", "letting %s start again", slot.Name)
 	}
 	return Decision{}

@@ -26,7 +26,7 @@ type Plan struct {
 	// Kept is the last revision of the old history that the new cluster has, and First its own first.
 	Kept  int64 `json:"kept"`
 	First int64 `json:"first"`
-	// ClaimsStore holds the start until the store says what has been abandoned.
+	// ClaimsStore has the seed tell the store what has been abandoned, before it starts.
 	ClaimsStore bool `json:"claimsStore,omitempty"`
 }
 
@@ -49,7 +49,7 @@ func (c Cluster) commit(recovery Recovery, from source) Decision {
 	}
 	recovery.Plan = &Plan{
 		Seed: from.slot.Ordinal, Source: "the volume of " + from.slot.Name, Fetch: from.fetch, Kept: from.revision,
-		First:       max(from.revision, from.survey.Highest, c.newestSurvivor().revision) + revisionBump,
+		First:       max(from.revision, from.survey.Highest, c.newestSurvivor().revision, c.Intent.Bumped) + revisionBump,
 		ClaimsStore: from.survey.OtherEtcd == "" && from.survey != member.Survey{},
 	}
 	if from.fetch.ID != "" {
@@ -60,13 +60,13 @@ func (c Cluster) commit(recovery Recovery, from source) Decision {
 	}
 	id, _ := strconv.ParseUint(digest("cluster", recovery.ID)[:16], 16, 64)
 	intent := Intent{
-		ClusterID: member.ID(id), Size: c.Size(), Recovery: &recovery, Recovered: c.Intent.Recovered,
+		ClusterID: member.ID(id), Size: c.Size(), Recovery: &recovery, Recovered: c.Intent.Recovered, Bumped: recovery.Plan.First,
 		Former: remember(c.Intent.Former, c.ownID()), Restores: c.Intent.Restores,
 	}
 	if recovery.Plan.ClaimsStore {
 		intent.Former = remember(intent.Former, from.survey.Owner)
 	}
-	if c.Task != nil && c.Task.Restore != nil {
+	if c.Task != nil && c.Task.UID == recovery.Task && c.Task.Restore != nil {
 		intent.Restores = remember(intent.Restores, c.Task.key())
 	}
 	return take(Step{Verb: Record, Intent: intent, Notable: true}, reasonRecovering, "the old members have stopped: starting anew from revision %d, from %s", from.revision, recovery.Plan.Source)
@@ -101,34 +101,35 @@ func (c Cluster) carryOut(recovery Recovery) Decision {
 }
 
 // awaitStore is done once the seed has what the plan needs from the store, and the store knows of the plan.
+// A store that cannot be written keeps no cluster down: the leader tells it later.
 func (c Cluster) awaitStore(recovery Recovery, seed Slot) Decision {
-	plan := recovery.Plan
-	if plan.Fetch.ID == "" && !plan.ClaimsStore {
+	plan, backup := recovery.Plan, seed.Report.Backup
+	if c.Store == nil && plan.Fetch.ID != "" {
+		return c.startOver(recovery, "the Etcd no longer has a store")
+	} else if c.Store == nil || plan.Fetch.ID == "" && !plan.ClaimsStore {
 		return Decision{}
-	} else if c.Store == nil {
-		return wait(outcome.Blocked(reasonStoreUnreachable, "the recovery needs the store. Put spec.backup.store back"))
 	}
 	survey, unknown := c.survey(seed)
-	if !unknown.Done() {
+	if backup == nil || backup.Store != *c.Store {
 		return wait(unknown)
 	}
-	answer := seed.Report.Backup.Fetch
-	answered := plan.Fetch.ID != "" && answer.ID == plan.Fetch.ID && (answer.Hopeless || answer.Revision > 0)
-	unclaimed := plan.ClaimsStore && survey.Owner != c.Intent.ClusterID
-	switch problem := seed.Report.Backup.ClaimProblem; {
-	case answered && answer.Revision != plan.Kept, unclaimed && c.claim(seed) == member.Claim{}:
+	answered := plan.Fetch.ID != "" && backup.Fetch.ID == plan.Fetch.ID && (backup.Fetch.Hopeless || backup.Fetch.Revision > 0)
+	switch {
+	case answered && backup.Fetch.Revision != plan.Kept:
 		return c.startOver(recovery, "the store has changed")
 	case plan.Fetch.ID != "" && !answered:
 		return wait(awaitFetch(seed, plan.Fetch))
-	case unclaimed:
-		return wait(stuckIf(problem != "", outcome.Waiting(reasonRecovering, "recording the new cluster in %s", c.Store), "That fails: "+problem))
+	case !plan.ClaimsStore || survey.Owner == c.Intent.ClusterID || backup.SurveyProblem != "" || backup.ClaimProblem != "":
+		return Decision{}
+	case unknown.Done() && c.claim(seed) == member.Claim{}:
+		return c.startOver(recovery, "the store has changed")
 	}
-	return Decision{}
+	return wait(outcome.Waiting(reasonRecovering, "recording the new cluster in %s", c.Store))
 }
 
 // startOver takes a new ID, since the cluster of the first attempt may have served.
 func (c Cluster) startOver(recovery Recovery, why string) Decision {
-	recovery.ID, recovery.Plan = digest("again", recovery.ID)[:12], nil
+	recovery.ID, recovery.Plan, recovery.Restarted = digest("again", recovery.ID)[:12], nil, true
 	intent := c.Intent
 	intent.Recovery = &recovery
 	return take(Step{Verb: Record, Intent: intent, Notable: true}, reasonRecovering, "starting the recovery over, because %s", why)

@@ -33,6 +33,8 @@ type Recovery struct {
 	Target     member.Target `json:"target,omitzero"`
 	SkipBackup bool          `json:"skipBackup,omitempty"`
 	Plan       *Plan         `json:"plan,omitempty"`
+	// Restarted means that an earlier Plan has superseded the old cluster, so there is none to go back to.
+	Restarted bool `json:"restarted,omitempty"`
 }
 
 // beginRecovery lets a task take over from a recovery that nobody asked for, which may be stuck.
@@ -52,18 +54,18 @@ func (c Cluster) beginRecovery() Decision {
 			intent.Size = max(intent.Size, slot.Ordinal+1)
 		}
 	}
-	next.ID = digest(unique...)[:12]
+	next.ID, next.Restarted = digest(unique...)[:12], intent.Recovery != nil && intent.Recovery.Restarted
 	intent.Recovery = next
 	return take(Step{Verb: Record, Intent: intent, Notable: true}, reasonRecovering, "%s", why)
 }
 
 func (c Cluster) wantedRecovery() (recovery *Recovery, why string) {
 	if task := c.Task; task != nil && c.refusal() == "" {
-		electing := func(s Slot) bool { return s.running() && !c.hasHadItsChance(s) }
+		mayYetServe := func(s Slot) bool { return !c.isGone(s) && (!s.seen() || s.Pod.UnreadyFor <= electionGrace) }
 		switch {
 		case task.Restore != nil:
 			return &Recovery{Cause: PointInTime, Task: task.UID, Target: *task.Restore}, "restoring from the backup, for task " + task.Name
-		case task.Recover != nil && (c.lostMost() || !slices.ContainsFunc(c.Slots, electing)):
+		case task.Recover != nil && (c.lostMost() || c.Intent.Recovery != nil || !slices.ContainsFunc(c.Slots[:c.Size()], mayYetServe)):
 			return &Recovery{Cause: QuorumLost, Task: task.UID, SkipBackup: task.Recover.SkipBackup}, "recovering the quorum, for task " + task.Name
 		}
 	}
@@ -98,6 +100,8 @@ func (c Cluster) recover() Decision {
 	}
 	source, obstacle := c.chooseSource()
 	switch {
+	case obstacle.Reason == reasonNoSource && recovery.Restarted:
+		return wait(outcome.Blocked(reasonNoSource, "the recovery had to start over, and cannot go on: %s. Another task can take it over, once its own is deleted", obstacle.Message))
 	case obstacle.Reason == reasonNoSource && recovery.Task != "":
 		return c.callOff(Failed, obstacle.Message)
 	case !obstacle.Done():
@@ -113,6 +117,7 @@ func (c Cluster) recover() Decision {
 func (c Cluster) whyCallOff(recovery Recovery) string {
 	seen := c.accountForAll().Done()
 	switch {
+	case recovery.Restarted:
 	case recovery.Task != "" && (c.Task == nil || c.Task.UID != recovery.Task):
 		return "its task has been deleted"
 	case recovery.Cause == QuorumLost && c.Quorate():

@@ -221,3 +221,25 @@ func TestOldMembersStayStoppedIfTheRecordIsLostHalfWay(t *testing.T) {
 	l.run()
 	NewWithT(t).Expect(l.stalledOn()).To(HavePrefix("ClusterIDMismatch"))
 }
+
+func TestAStoreThatFailsHalfWayKeepsNoClusterDownAndRevivesNothing(t *testing.T) {
+	l := backedUp(t, 3)
+	for l.begin(restoreTo(2)); l.intent.Recovery == nil || l.intent.Recovery.Plan == nil; {
+		l.round()
+	}
+	l.model.CutOffStores(true)
+	l.run()
+	l.expectSettled()
+
+	l.wipe(0, 1, 2)
+	l.model.CutOffStores(false)
+	l.run()
+	l.expectRecovered(2)
+}
+
+func TestVolumesFromBeforeARecoveryAreStoppedWhenTheyComeBack(t *testing.T) {
+	l := backedUp(t, 3)
+	c := l.observe()
+	c.Intent.Former, c.Intent.ClusterID = []member.ID{c.Intent.ClusterID}, 7
+	NewWithT(t).Expect(quorum.Membership(c).Step).To(HaveField("Orders", HaveKeyWithValue(0, HaveField("Verb", member.Halt))))
+}

@@ -48,8 +48,13 @@ func (c Cluster) chooseSource() (source, outcome.Outcome) {
 		return source{}, unknown
 	case !unknown.Done():
 		return source{}, unknown
+	case !c.mayRestoreFrom(survey) && survey.Latest > survivor.revision:
+		survivor.warnings = fmt.Sprintf("the store reaches revision %d, but is not known to be this cluster's", survey.Latest)
 	case !c.mayRestoreFrom(survey):
-	case survey.Latest > survivor.revision:
+	case c.lastAbiding(survey) > survivor.revision:
+		if last := c.lastAbiding(survey); last < survey.Latest {
+			fetch.Revision = last
+		}
 		return c.fetched(slot, fetch)
 	default:
 		survivor.survey = survey
@@ -60,8 +65,19 @@ func (c Cluster) chooseSource() (source, outcome.Outcome) {
 	return survivor, outcome.Done()
 }
 
+// lastAbiding leaves out what the last recovery has abandoned, if it could not tell the store so.
+func (c Cluster) lastAbiding(survey member.Survey) int64 {
+	if last := c.Intent.Recovered; last != nil && survey.Highest < last.Plan.First {
+		return min(survey.Latest, last.Plan.Kept)
+	}
+	return survey.Latest
+}
+
 // pointInTime prefers the leader's pod, which first backs up what it has not yet.
 func (c Cluster) pointInTime(fetch member.Fetch) (source, outcome.Outcome) {
+	if c.Store == nil {
+		return source{}, outcome.Blocked(reasonNoSource, "the Etcd no longer has a store. Put spec.backup.store back")
+	}
 	slots := c.Slots[:c.Size()]
 	i := slices.IndexFunc(slots, func(s Slot) bool { return s.Pod.Request.Fetch == fetch })
 	if i < 0 {
@@ -163,7 +179,7 @@ func (c Cluster) mayRestoreFrom(survey member.Survey) bool {
 	own := c.ownID()
 	if survey.Owner == 0 {
 		// Had the members found that history to be theirs, they would have recorded it.
-		return c.Intent.Recovery == nil || c.Intent.Recovery.Cause == PointInTime || c.newestSurvivor().revision == 0
+		return own == 0 || c.Intent.Recovery != nil && c.Intent.Recovery.Cause == PointInTime
 	}
 	return own == 0 || survey.Owner == own || slices.Contains(c.Intent.Former, survey.Owner)
 }

@@ -147,7 +147,9 @@ spec:
                   rule: self.matches('^[-.a-z0-9]*$')
               ttlSecondsAfterFinished:
                 default: 3600
-                description: Seconds after its end at which the task is deleted.
+                description: |-
+                  Seconds after its end at which the task is deleted. A restore or recovery that has not succeeded
+                  stays, so that no deployment tool creates it again.
                 format: int32
                 minimum: 1
                 type: integer

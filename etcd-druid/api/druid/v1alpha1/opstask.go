@@ -48,7 +48,8 @@ type EtcdOpsTaskSpec struct {
 	EtcdName string `json:"etcdName,omitempty"`
 	// The thing to do.
 	Config EtcdOpsTaskConfig `json:"config"`
-	// Seconds after its end at which the task is deleted.
+	// Seconds after its end at which the task is deleted. A restore or recovery that has not succeeded
+	// stays, so that no deployment tool creates it again.
 	// +optional
 	// +kubebuilder:default=3600
 	// +kubebuilder:validation:Minimum=1
