@@ -48,8 +48,10 @@ func StartS3(ctx context.Context, api client.Client, namespace string) S3 {
 	Expect(api.Create(ctx, s.service)).To(Succeed())
 	Expect(api.Create(ctx, &corev1.Pod{ObjectMeta: meta, Spec: corev1.PodSpec{
 		NodeName: controlPlane(), TerminationGracePeriodSeconds: new(int64(0)),
-		SecurityContext: &corev1.PodSecurityContext{RunAsNonRoot: new(true), RunAsUser: new(int64(65532)), SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault}},
-		Volumes:         []corev1.Volume{{Name: "data", VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}}},
+		// It would take the Service's S3_PORT for a setting.
+		EnableServiceLinks: new(false),
+		SecurityContext:    &corev1.PodSecurityContext{RunAsNonRoot: new(true), RunAsUser: new(int64(65532)), SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault}},
+		Volumes:            []corev1.Volume{{Name: "data", VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}}},
 		Containers: []corev1.Container{{
 			Name: s3Name, Image: s3Image, ImagePullPolicy: corev1.PullNever, WorkingDir: "/tmp",
 			Command: []string{
