@@ -4,14 +4,10 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
 )
-
-// freezeGrace lets etcd write all that it has applied to its database.
-const freezeGrace = 20 * time.Second
 
 // survivor is what a frozen volume was found to hold. It lapses if the files change.
 type survivor struct {
@@ -19,12 +15,14 @@ type survivor struct {
 	revision      int64
 }
 
+// freeze need not wait out a leader that has nobody to hand over to: etcd writes what it has applied to
+// its database ten times a second.
 func (s *supervisor) freeze() error {
-	if err := s.volume.Freeze(s.order.Recovery); err != nil {
-		s.stop(freezeGrace)
+	err := s.volume.Freeze(s.order.Recovery)
+	s.stop(orderGrace)
+	if err != nil {
 		return fmt.Errorf("cannot record the recovery on the volume: %w", err)
 	}
-	s.stop(freezeGrace)
 	s.failures = failures{}
 	s.look()
 	return nil
@@ -35,7 +33,7 @@ func (s *supervisor) examineFrozen(ctx context.Context) (err error) {
 	if s.survivor.frozen != "" || s.holds == member.VolumeUnknown {
 		return nil
 	} else if s.etcd != nil {
-		s.stop(freezeGrace)
+		s.stop(orderGrace)
 		return nil
 	}
 	found := survivor{frozen: s.contents.Frozen, stamp: s.contents.Stamp}
