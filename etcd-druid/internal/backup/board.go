@@ -25,7 +25,7 @@ const (
 
 // facts are what the goroutines tell each other and the agent.
 type facts struct {
-	// serving is true while the member has a leader, and based once this session's deltas have a full snapshot.
+	// serving is true while the member has a leader, and based once the deltas have a full snapshot.
 	serving, leading, based bool
 	failures                [activities]error
 	request                 member.BackupRequest

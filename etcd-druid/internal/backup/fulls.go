@@ -45,7 +45,7 @@ func (s *session) takeFulls(ctx context.Context) error {
 				}
 				continue
 			}
-			needed, s.fullRetry, next = false, 0, s.schedule.Next(time.Now())
+			s.fullRetry, next = 0, s.schedule.Next(time.Now())
 		}
 		s.board.settle(takingFulls, nil)
 		select {

@@ -95,7 +95,7 @@ func TestEventsSeenLateAreStampedWithWhenTheyWereKnownToExist(t *testing.T) {
 	clock.note(10, noon)
 	clock.note(10, noon.Add(time.Second))
 	clock.note(20, noon.Add(2*time.Second))
-	for revision, seconds := range map[int64]time.Duration{5: 0, 10: 0, 11: 2, 20: 2, 21: 60} {
-		NewWithT(t).Expect(clock.when(revision, noon.Add(time.Minute))).To(Equal(noon.Add(seconds * time.Second)))
+	for revision, later := range map[int64]time.Duration{5: 0, 10: 0, 11: 2 * time.Second, 20: 2 * time.Second, 21: time.Minute} {
+		NewWithT(t).Expect(clock.when(revision, noon.Add(time.Minute))).To(Equal(noon.Add(later)))
 	}
 }

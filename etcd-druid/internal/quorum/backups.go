@@ -77,7 +77,7 @@ func (c Cluster) wantedFetch() (ordinal int, fetch member.Fetch, known bool) {
 		return 0, member.Fetch{}, true
 	case recovery.Plan != nil:
 		return recovery.Plan.Seed, recovery.Plan.Fetch, true
-	case recovery.Cause != PointInTime && !(c.accountForAll().Done() && c.freezeAll().Done()):
+	case recovery.Cause != PointInTime && (!c.accountForAll().Done() || !c.freezeAll().Done()):
 		return 0, member.Fetch{}, false
 	}
 	source, obstacle := c.chooseSource()

@@ -99,11 +99,7 @@ func (m *Model) backupReport(p *pod) *member.BackupReport {
 	}
 	held := m.bucketOf(p)
 	report := &member.BackupReport{Store: p.Backup.Store, State: m.backupState(p), Snapshot: p.snapshot, Fetch: p.fetch}
-	if report.State == member.BackupFailing {
-		report.Problem = storeIsDown
-	} else if report.State == member.BackupRefused {
-		report.Problem = "the store holds another cluster's history"
-	}
+	report.Problem = map[member.BackupState]string{member.BackupFailing: storeIsDown, member.BackupRefused: "the store holds another cluster's history"}[report.State]
 	switch {
 	case m.serves(p) && report.State != member.BackupRefused && p.request.Fetch.ID == "" && p.request.Claim.Cluster == 0:
 	case m.storeIsDown:

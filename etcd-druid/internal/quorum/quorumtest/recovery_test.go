@@ -10,12 +10,12 @@ import (
 
 const frozen = stopped + " frozen"
 
-// awaitBackup returns the pod's first backup report that meets the claim.
-func (s script) awaitBackup(i int, claim string, holds func(member.BackupReport) bool) member.BackupReport {
+// awaitBackup returns the first pod's first backup report that meets the claim.
+func (s script) awaitBackup(claim string, holds func(member.BackupReport) bool) member.BackupReport {
 	s.t.Helper()
 	var report member.Report
 	s.eventually(func() (err error) {
-		if report, err = s.report(i); err == nil && (report.Backup == nil || !holds(*report.Backup)) {
+		if report, err = s.report(0); err == nil && (report.Backup == nil || !holds(*report.Backup)) {
 			err = fmt.Errorf("it is not true that %s: %+v", claim, report.Backup)
 		}
 		return err
@@ -23,14 +23,14 @@ func (s script) awaitBackup(i int, claim string, holds func(member.BackupReport)
 	return *report.Backup
 }
 
-func (s script) awaitState(i int, state member.BackupState) member.BackupReport {
+func (s script) awaitState(state member.BackupState) member.BackupReport {
 	s.t.Helper()
-	return s.awaitBackup(i, "backups are "+string(state), func(r member.BackupReport) bool { return r.State == state })
+	return s.awaitBackup("backups are "+string(state), func(r member.BackupReport) bool { return r.State == state })
 }
 
-func (s script) awaitSurvey(i int, survey member.Survey) {
+func (s script) awaitSurvey(survey member.Survey) {
 	s.t.Helper()
-	s.awaitBackup(i, fmt.Sprintf("the store holds %+v", survey), func(r member.BackupReport) bool { return r.Survey != nil && *r.Survey == survey })
+	s.awaitBackup(fmt.Sprintf("the store holds %+v", survey), func(r member.BackupReport) bool { return r.Survey != nil && *r.Survey == survey })
 }
 
 func (s script) freeze(i int, from, recovery, to string) member.Report {
@@ -80,34 +80,34 @@ func TestContractOfRecoveringFromTheStore(t *testing.T) {
 	inEveryWorld(t, func(s script) {
 		s.backUp()
 		s.start(0)
-		s.awaitSurvey(0, member.Survey{})
+		s.awaitSurvey(member.Survey{})
 		s.begin(member.Found, 0, 0)
 		old := s.await(0, serving).ClusterID
-		s.must(s.awaitState(0, member.BackupCurrent).Survey == nil, "a member that serves reports no survey")
+		s.must(s.awaitState(member.BackupCurrent).Survey == nil, "a member that serves reports no survey")
 		s.write(0)
 		s.write(0)
 		s.ask(0, member.BackupRequest{Snapshot: member.Snapshot{ID: "a"}})
-		s.awaitBackup(0, "the snapshot has every write", func(r member.BackupReport) bool { return r.Snapshot.ID == "a" && r.Snapshot.Revision == 3 })
+		s.awaitBackup("the snapshot has every write", func(r member.BackupReport) bool { return r.Snapshot.ID == "a" && r.Snapshot.Revision == 3 })
 
 		s.ask(0, member.BackupRequest{Fetch: member.Fetch{ID: "b", Target: member.Target{Revision: 9}}})
-		s.awaitBackup(0, "a later revision cannot be had", func(r member.BackupReport) bool { return r.Fetch.ID == "b" && r.Fetch.Hopeless })
+		s.awaitBackup("a later revision cannot be had", func(r member.BackupReport) bool { return r.Fetch.ID == "b" && r.Fetch.Hopeless })
 		s.write(0)
 		fetch := member.Fetch{ID: "c", Target: member.Target{Revision: 2}}
 		s.ask(0, member.BackupRequest{Fetch: fetch})
-		s.awaitBackup(0, "an earlier one can", func(r member.BackupReport) bool { return r.Fetch.ID == "c" && r.Fetch.Revision == 2 })
-		s.awaitSurvey(0, member.Survey{Latest: 4, Highest: 4, Owner: old})
+		s.awaitBackup("an earlier one can", func(r member.BackupReport) bool { return r.Fetch.ID == "c" && r.Fetch.Revision == 2 })
+		s.awaitSurvey(member.Survey{Latest: 4, Highest: 4, Owner: old})
 
 		token := s.freeze(0, serving, "first", frozen).Token
 		s.order(0, member.Order{Verb: member.Restore, Token: token, Recovery: "first", Fetched: "c", ClusterID: 7, Revision: 1000})
 		s.await(0, serving)
 		s.ask(0, member.BackupRequest{})
-		s.awaitState(0, member.BackupRefused)
+		s.awaitState(member.BackupRefused)
 		s.ask(0, member.BackupRequest{Claim: member.Claim{Cluster: 7, Supersedes: old, Kept: 2, First: 1000}})
-		s.awaitState(0, member.BackupCurrent)
-		s.awaitSurvey(0, member.Survey{Latest: 1000, Highest: 1000, Owner: 7})
+		s.awaitState(member.BackupCurrent)
+		s.awaitSurvey(member.Survey{Latest: 1000, Highest: 1000, Owner: 7})
 
 		s.freeze(0, serving, "second", frozen)
 		s.ask(0, member.BackupRequest{Claim: member.Claim{Cluster: 8, Supersedes: 7, Kept: 2, First: 2000}})
-		s.awaitSurvey(0, member.Survey{Latest: 2, Highest: 2000, Owner: 8})
+		s.awaitSurvey(member.Survey{Latest: 2, Highest: 2000, Owner: 8})
 	})
 }
