@@ -46,8 +46,13 @@ func (s *session) takeDeltas(ctx context.Context, term uint64) error {
 	parting, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
 	context.AfterFunc(ctx, func() { time.AfterFunc(partingGrace, stop) })
+	watcher, err := s.connectToWatch()
+	if err != nil {
+		return err
+	}
+	defer watcher.Close()
 	responses, broken := make(chan *etcdserverpb.WatchResponse), make(chan error, 1)
-	go func() { broken <- s.local.watch(parting, s.first+1, responses) }()
+	go func() { broken <- watcher.watch(parting, s.first+1, responses) }()
 
 	d := &delta{session: s, stored: s.first, seen: s.first, term: term, contact: time.Now()}
 	defer d.reset()

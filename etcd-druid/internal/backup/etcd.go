@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"net"
+	"time"
 
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 	"go.etcd.io/etcd/api/v3/mvccpb"
@@ -19,12 +21,38 @@ var errCompacted = errors.New("etcd has compacted the revisions that the store l
 // client is the local etcd. Its bare calls fail at once, where etcd's own client would retry unseen.
 type client struct{ *grpc.ClientConn }
 
-func (k *keeper) connect() (client, error) {
+func (k *keeper) connect(options ...grpc.DialOption) (client, error) {
 	// A fixed window spares the pings by which gRPC would size it, one for each event.
 	const window = 1 << 20
-	connection, err := k.etcd.Dial(grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
-		grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(4*window))
+	connection, err := k.etcd.Dial(append(options, grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
+		grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(4*window))...)
 	return client{connection}, err
+}
+
+// connectToWatch reads in batches. A reader that woke for each event would cost etcd more than the event does.
+func (k *keeper) connectToWatch() (client, error) {
+	return k.connect(grpc.WithReadBufferSize(256<<10), grpc.WithContextDialer(func(ctx context.Context, address string) (net.Conn, error) {
+		connection, err := (&net.Dialer{}).DialContext(ctx, "tcp", address)
+		if err != nil {
+			return nil, err
+		}
+		return &unhurried{Conn: connection}, nil
+	}))
+}
+
+type unhurried struct {
+	net.Conn
+	drained bool
+}
+
+func (c *unhurried) Read(into []byte) (int, error) {
+	const pause, backlog = 10 * time.Millisecond, 128 << 10
+	if c.drained {
+		time.Sleep(pause)
+	}
+	n, err := c.Conn.Read(into)
+	c.drained = n < min(len(into), backlog)
+	return n, err
 }
 
 // role is the local member's own view.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"os"
 	"syscall"
@@ -25,6 +26,7 @@ type spool struct {
 	file    *os.File
 	dir     string
 	written int64
+	sum     uint32
 }
 
 func (k *keeper) newSpool(dir string) (*spool, error) {
@@ -49,7 +51,7 @@ func (s *spool) store(data []byte) (int, error) {
 		return 0, err
 	}
 	n, err := s.file.Write(data)
-	s.written += int64(n)
+	s.written, s.sum = s.written+int64(n), crc32.Update(s.sum, crc32.IEEETable, data[:n])
 	return n, err
 }
 
@@ -94,12 +96,32 @@ func (s *session) putAndCheck(ctx context.Context, content *spool, file snapshot
 	if err := s.bucket.Put(ctx, file.Key(), io.NewSectionReader(content.file, 0, content.written)); err != nil && !errors.Is(err, store.ErrLocked) {
 		return fmt.Errorf("uploading a snapshot: %w", err)
 	}
-	err := snapshot.Check(ctx, s.bucket, file)
+	err := s.readBack(ctx, content, file)
 	if errors.Is(err, snapshot.ErrDamaged) {
 		err = errors.Join(err, s.bucket.Delete(ctx, file.Key()))
 	}
 	if err != nil {
 		return fmt.Errorf("reading a snapshot back: %w", err)
+	}
+	return nil
+}
+
+// readBack compares a delta with what was sent. To unpack and hash it again would nearly double what
+// each of etcd's writes costs.
+func (s *session) readBack(ctx context.Context, content *spool, file snapshot.File) error {
+	if file.Kind == snapshot.Full {
+		return snapshot.Check(ctx, s.bucket, file)
+	}
+	stored, err := s.bucket.Open(ctx, file.Key())
+	if err != nil {
+		return err
+	}
+	defer stored.Close()
+	sum := crc32.NewIEEE()
+	if size, err := io.Copy(sum, stored); err != nil {
+		return err
+	} else if size != content.written || sum.Sum32() != content.sum {
+		return snapshot.Damaged(file.Key(), errors.New("it is not what was uploaded"))
 	}
 	return nil
 }
