@@ -20,7 +20,7 @@ PROCS ?= 3
 COUNT ?= 100
 NOISE ?= 5000
 SCALE ?= 1
-BENCH ?= RestoreCost BackupCost Fleet
+BENCH ?= Fleet RestoreCost BackupCost
 
 TOOLS := $(CURDIR)/.cache/bin
 SHELL := bash
@@ -81,7 +81,7 @@ bench: export QUARTET_FLEET_NOISE := $(NOISE)
 bench: export QUARTET_BENCH := 1
 bench: export QUARTET_BENCH_SCALE := $(SCALE)
 bench: export QUARTET_AGENT_PROGRAM := $(CURDIR)/bin/etcd-agent
-bench: build ## Measure costs [BENCH="RestoreCost BackupCost Fleet"] [COUNT=100] [NOISE=5000] [SCALE=1]
+bench: build ## Measure costs [BENCH="Fleet RestoreCost BackupCost"] [COUNT=100] [NOISE=5000] [SCALE=1]
 	@hack/install-tools kube-apiserver helm etcd-3.6
 	@$(foreach name,$(BENCH),$(call each_test,Test$(name));)
 

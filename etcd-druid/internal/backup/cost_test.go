@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -19,62 +18,74 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store/storetest"
 )
 
-// TestBackupCost loads new clusters in turn with and without backups, as fast as they will go. The
-// clients, the members and the backup all share the machine. The time includes the last delta's upload.
+// TestBackupCost loads two clusters, one of them backed up, as fast as they will go. They take short turns,
+// so that a machine whose speed drifts slows both alike. Clients, members and backup share its processors.
 func TestBackupCost(t *testing.T) {
 	if os.Getenv("QUARTET_BENCH") == "" {
 		t.Skip("this is a benchmark: run `make bench`")
 	}
-	const pairs = 5
-	var costs []float64
-	for pair := range pairs {
-		rates := map[bool]float64{}
-		for _, withBackup := range []bool{pair%2 == 0, pair%2 != 0} {
-			t.Run(fmt.Sprint("backup=", withBackup), func(t *testing.T) { rates[withBackup] = writeRate(t, withBackup) })
-		}
-		costs = append(costs, 100*(1-rates[true]/rates[false]))
-		t.Logf("%.0f writes a second without backups, and %.0f with them", rates[false], rates[true])
+	const turns, writesPerTurn = 50, 2000
+	plain, backed := newLoad(t), newLoad(t)
+	for _, pod := range plain.pods {
+		pod.StopBackup()
 	}
-	slices.Sort(costs)
-	t.Logf("backups cost %.1f%% of the write throughput: the median of %.1f", costs[pairs/2], costs)
-	NewWithT(t).Expect(costs[pairs/2]).To(BeNumerically("<", 10))
+	for turn := range turns {
+		order := []*load{plain, backed}
+		order[turn%2].write(writesPerTurn)
+		order[1-turn%2].write(writesPerTurn)
+	}
+	began := time.Now()
+	backed.leader.StopBackup()
+	backed.spent += time.Since(began)
+	backed.expectNoHole()
+
+	cost := 100 * (1 - plain.spent.Seconds()/backed.spent.Seconds())
+	t.Logf("%.0f writes a second without backups, and %.0f with them: they cost %.1f%%",
+		turns*writesPerTurn/plain.spent.Seconds(), turns*writesPerTurn/backed.spent.Seconds(), cost)
+	NewWithT(t).Expect(cost).To(BeNumerically("<", 10))
 }
 
-func writeRate(t *testing.T, withBackup bool) float64 {
-	const writers, writes = 64, 100_000
-	server := storetest.Start(t, store.Local)
-	b := start(t, "3.6", 3, server, func(c *member.BackupConfig) { c.DeltaPeriod, c.LeaderPeriod = 20*time.Second, 5*time.Second })
-	b.Eventually(b.fulls).ShouldNot(BeEmpty())
-	var leader *agenttest.Pod
-	for _, pod := range b.pods {
-		if !withBackup {
-			pod.StopBackup()
-		}
+// load is three members with the default periods, and the time that their writes have taken.
+type load struct {
+	*backedUp
+	leader *agenttest.Pod
+	client agenttest.Client
+	values [][]byte
+	sent   atomic.Int64
+	spent  time.Duration
+}
+
+func newLoad(t *testing.T) *load {
+	l := &load{values: manifests(), backedUp: start(t, "3.6", 3, storetest.Start(t, store.Local), func(c *member.BackupConfig) {
+		c.DeltaPeriod, c.LeaderPeriod, c.Retention.Period = 20*time.Second, 5*time.Second, time.Minute
+	})}
+	l.Eventually(l.fulls).ShouldNot(BeEmpty())
+	for _, pod := range l.pods {
 		if pod.Await(HaveField("Serving()", true)).Leader {
-			leader = pod
+			l.leader, l.client = pod, pod.Client(nil)
 		}
 	}
-	client, values := leader.Client(nil), manifests()
+	return l
+}
+
+func (l *load) write(count int64) {
+	const writers = 64
 	var group sync.WaitGroup
-	var sent atomic.Int64
-	began := time.Now()
+	began, last := time.Now(), l.sent.Load()+count
 	for range writers {
 		group.Go(func() {
-			for n := sent.Add(1); n <= writes; n = sent.Add(1) {
-				if _, err := client.Put(t.Context(), &etcdserverpb.PutRequest{Key: fmt.Append(nil, "/registry/pods/", n%10_000), Value: values[int(n)%len(values)]}); err != nil {
-					t.Error(err)
+			for n := l.sent.Add(1); n <= last; n = l.sent.Add(1) {
+				if _, err := l.client.Put(l.t.Context(), &etcdserverpb.PutRequest{Key: fmt.Append(nil, "/registry/pods/", n%10_000), Value: l.values[int(n)%len(l.values)]}); err != nil {
+					l.t.Error(err)
 					return
 				}
 			}
 		})
 	}
 	group.Wait()
-	leader.StopBackup()
-	rate := writes / time.Since(began).Seconds()
-	if withBackup {
-		b.expectNoHole()
-	}
-	return rate
+	l.spent += time.Since(began)
+	// What is left over must not slow the other cluster's turn.
+	time.Sleep(30 * time.Millisecond)
 }
 
 // manifests are values of 1 KiB that compress about as well as Kubernetes objects do.
