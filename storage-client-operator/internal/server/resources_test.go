@@ -1,0 +1,47 @@
+package server
+
+import (
+	"encoding/json"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/quartet-operators/quartet/shared/golden"
+	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/share"
+)
+
+var (
+	blockShare = storage.StorageShareSpec{Pool: "rbd", EncryptionMethod: "vault"}
+	fileShare  = storage.StorageShareSpec{Pool: "cephfs-data", FileSystem: "cephfs"}
+)
+
+// offerFor returns what a client is told about a share, as YAML.
+func offerFor(t *testing.T, spec storage.StorageShareSpec) string {
+	held := &storage.StorageShare{ObjectMeta: metav1.ObjectMeta{Name: "share-0123"}, Spec: spec}
+	secret := &corev1.Secret{Data: map[string][]byte{
+		share.ProvisionerID:  []byte("provisioner"),
+		share.ProvisionerKey: []byte("one"),
+		share.NodeID:         []byte("node"),
+		share.NodeKey:        []byte("two"),
+	}}
+
+	resources := map[string]json.RawMessage{}
+	for _, resource := range claimResources(held, secret) {
+		resources[resource.GetKind()+"/"+resource.GetName()] = resource.GetData()
+	}
+
+	text, err := yaml.Marshal(resources)
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+
+	return string(text)
+}
+
+// A change to a StorageClass in these files replaces that class in every client cluster.
+func TestGoldenOffers(t *testing.T) {
+	golden.Check(t, "testdata/golden/block.yaml", offerFor(t, blockShare))
+	golden.Check(t, "testdata/golden/files.yaml", offerFor(t, fileShare))
+}
