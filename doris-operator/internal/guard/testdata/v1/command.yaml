@@ -1,0 +1,6 @@
+- /opt/doris-guard/run/doris-guard
+- run
+- --meta-dir
+- /opt/apache-doris/fe/doris-meta
+- --
+- /opt/apache-doris/fe_entrypoint.sh
