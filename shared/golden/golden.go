@@ -1,8 +1,7 @@
-// Package golden compares what a test produced with a file that is checked in. `go test -update`
-// rewrites those files.
+// Package golden compares what the code does today with files that are checked in.
 //
-// It is for renders, which may change on purpose. Samples of what a release stored are never
-// rewritten, so tests read them with os.ReadFile instead.
+// A golden file holds a render, which may change on purpose: `go test -update` rewrites it. A sample
+// holds what a release stored, and is never rewritten.
 package golden
 
 import (
