@@ -37,17 +37,51 @@ func run(args []string) (code int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	g := guard.Guard{Command: command, Orders: guard.OrderMount, Log: log.Default()}
-	if plan, err := g.Prepare(); err != nil {
-		return 0, err
-	} else if plan.Watch {
-		ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
-		defer stop()
-		return g.Watch(ctx)
-	}
-	program, err := exec.LookPath(command.EntryPoint[0])
+
+	g := guard.Guard{Command: command, Orders: guard.OrderMount, DefaultMetaDir: guard.DefaultMetaDir, Log: log.Default()}
+	plan, err := g.Prepare()
 	if err != nil {
 		return 0, err
 	}
-	return 0, syscall.Exec(program, command.EntryPoint, os.Environ())
+	if !plan.Watch {
+		return 0, become(command.EntryPoint)
+	}
+
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
+	defer stop()
+
+	if !command.IsDisaggregated() {
+		return g.Watch(ctx)
+	}
+
+	err = awaitAdmission(ctx, g)
+	if ctx.Err() != nil {
+		return 0, nil
+	}
+	if err != nil {
+		return 0, err
+	}
+
+	return 0, become(command.EntryPoint)
+}
+
+// awaitAdmission takes what it needs from the variables that the operator sets for the entry point.
+func awaitAdmission(ctx context.Context, g guard.Guard) error {
+	client, err := guard.NewClient(
+		os.Getenv("ENV_FE_ADDR"), os.Getenv("FE_QUERY_PORT"), guard.AuthDir, os.Getenv("CONFIGMAP_MOUNT_PATH"))
+	if err != nil {
+		return err
+	}
+
+	return g.AwaitAdmission(ctx, guard.Self{Pod: os.Getenv("POD_NAME"), IP: os.Getenv("POD_IP")}, client.Query)
+}
+
+// become replaces the guard with the entry point.
+func become(entryPoint []string) error {
+	program, err := exec.LookPath(entryPoint[0])
+	if err != nil {
+		return err
+	}
+
+	return syscall.Exec(program, entryPoint, os.Environ())
 }

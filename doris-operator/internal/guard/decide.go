@@ -64,19 +64,22 @@ const (
 	Forbidden
 )
 
-// Judge takes a process's command line, and the contents of FoundFile at that moment. It is the launch that
-// counts, since a master that was there a moment ago may be gone when the entry point looks for it.
+// Judge is for a classic FE. It takes a process's command line, and the contents of FoundFile at that moment.
+// It is the launch that counts, since a master that was there a moment ago may be gone when the entry point
+// looks for it.
 func Judge(command []string, found string) Verdict {
 	switch {
 	case !launchesFE(command):
 		return Unrelated
 	case slices.ContainsFunc(command, namesHelper):
 		return Joins
-	case strings.TrimSpace(found) == "true":
+	case mayFound(found):
 		return Founds
 	}
 	return Forbidden
 }
+
+func mayFound(found string) bool { return strings.TrimSpace(found) == "true" }
 
 // launchesFE is false of a program that merely has the script's path as an argument, as its own dirname does.
 func launchesFE(command []string) bool {

@@ -52,3 +52,26 @@ func setAside(metaDir string) (aside string, err error) {
 	}
 	return aside, nil
 }
+
+// linkRoleFile shows the metadata to an entry point that ignores meta_dir. That would otherwise take the FE for
+// empty, and wait for a master, which cannot be elected while the followers wait.
+func linkRoleFile(metaDir, defaultDir string) error {
+	link := filepath.Join(defaultDir, RoleFile)
+	if _, err := os.Stat(link); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+
+	// What is there, if anything, is a link that leads nowhere.
+	if err := os.Remove(link); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if metaDir == defaultDir {
+		return nil
+	}
+
+	if err := os.MkdirAll(filepath.Dir(link), 0o755); err != nil {
+		return err
+	}
+
+	return os.Symlink(filepath.Join(metaDir, RoleFile), link)
+}

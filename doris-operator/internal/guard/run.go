@@ -17,6 +17,9 @@ import (
 // watchPeriod is far below the seconds that a JVM takes to write any metadata.
 const watchPeriod = 50 * time.Millisecond
 
+const noMasterNotice = "this FE is empty and has found no master. It founds no cluster unless its pod has the " +
+	"annotation " + FoundAnnotation + "=true, and goes on looking"
+
 var errForbidden = errors.New("the entry point has begun to found a cluster")
 
 // Guard runs one FE's entry point.
@@ -24,11 +27,18 @@ type Guard struct {
 	Command
 	// Orders is OrderMount.
 	Orders string
-	Log    *log.Logger
+	// DefaultMetaDir is the constant of that name.
+	DefaultMetaDir string
+	Log            *log.Logger
 }
 
 // Prepare sets a dropped member's metadata aside. Unless the plan says to Watch, the guard's work is done.
 func (g Guard) Prepare() (Plan, error) {
+	// Later entry points need no link, so an image that cannot be written to may still start.
+	if err := linkRoleFile(g.MetaDir, g.DefaultMetaDir); err != nil {
+		g.Log.Printf("an entry point from before June 2025 will not find this FE's metadata: %v", err)
+	}
+
 	role, err := readOptional(filepath.Join(g.MetaDir, RoleFile))
 	if err != nil {
 		return Plan{}, err
@@ -56,7 +66,7 @@ func (g Guard) order(name string) (string, error) {
 	return *content, err
 }
 
-// Watch runs an empty FE's entry point, anew each time that it would found a cluster without an order, and
+// Watch runs an empty classic FE's entry point, anew each time that it would found a cluster without an order, and
 // returns its exit code. Ending the context passes SIGTERM on.
 func (g Guard) Watch(ctx context.Context) (code int, err error) {
 	for {
@@ -67,7 +77,7 @@ func (g Guard) Watch(ctx context.Context) (code int, err error) {
 		if _, err := setAside(g.MetaDir); err != nil {
 			return 0, err
 		}
-		g.Log.Printf("this FE is empty and has found no master. It founds no cluster unless its pod has the annotation %s=true, and goes on looking", FoundAnnotation)
+		g.Log.Print(noMasterNotice)
 		select {
 		case <-ctx.Done():
 			return 0, nil

@@ -25,7 +25,12 @@ func newImage(t *testing.T) image {
 		t.Skip("the guard reads /proc")
 	}
 	dir := t.TempDir()
-	i := image{NewWithT(t), Guard{Command{dir + "/meta", []string{"sh", dir + "/entry.sh", dir}}, dir + "/orders", log.New(io.Discard, "", 0)}, dir}
+	i := image{WithT: NewWithT(t), dir: dir, Guard: Guard{
+		Command:        Command{dir + "/meta", []string{"sh", dir + "/entry.sh", dir}},
+		Orders:         dir + "/orders",
+		DefaultMetaDir: dir + "/default",
+		Log:            log.New(io.Discard, "", 0),
+	}}
 	i.write("entry.sh", `cd "$1"; echo >>attempts; [ -e master ] && helper="--helper fe-1:9010"; sh "$1/start_fe.sh" --console $helper`)
 	i.write("start_fe.sh", `mkdir -p meta/image; echo name=new >meta/image/ROLE; sleep 1.5; echo "$*" >started; exit 7`)
 	return i
@@ -108,4 +113,32 @@ func TestInstallTwice(t *testing.T) {
 	g.Expect(Install(dir)).To(Succeed())
 	g.Expect(Install(dir)).To(Succeed())
 	g.Expect(os.Stat(dir + Program)).To(HaveField("Mode()", WithTransform(func(m os.FileMode) os.FileMode { return m & 0o111 }, BeEquivalentTo(0o111))))
+}
+
+func TestTheDefaultDirectoryShowsWhetherThereIsMetadata(t *testing.T) {
+	i := newImage(t)
+	shown := "default/" + RoleFile
+
+	i.Expect(i.Prepare()).To(Equal(Plan{Watch: true}))
+	i.Expect(i.path(shown)).NotTo(BeAnExistingFile())
+
+	i.write("meta/"+RoleFile, "name=fe_1\n")
+	i.Expect(i.Prepare()).To(BeZero())
+	i.Expect(i.read(shown)).To(Equal("name=fe_1\n"))
+
+	i.write("orders/"+DroppedFile, "fe_1")
+	i.Expect(i.Prepare()).To(HaveField("SetAside", "fe_1"))
+	i.Expect(i.path(shown)).NotTo(BeAnExistingFile())
+
+	i.MetaDir = i.DefaultMetaDir
+	i.Expect(i.Prepare()).To(Equal(Plan{Watch: true}))
+	i.Expect(os.Lstat(i.path(shown))).Error().To(MatchError(os.ErrNotExist), "Doris would write through the link")
+}
+
+func TestMetadataInTheDefaultDirectoryIsNotReplacedByALink(t *testing.T) {
+	i := newImage(t)
+	i.write("default/"+RoleFile, "name=earlier\n")
+
+	i.Expect(i.Prepare()).Error().NotTo(HaveOccurred())
+	i.Expect(i.read("default/" + RoleFile)).To(Equal("name=earlier\n"))
 }

@@ -3,6 +3,7 @@ package nodegroup
 import (
 	"github.com/quartet-operators/quartet/doris-operator/internal/conf"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
+	"github.com/quartet-operators/quartet/doris-operator/internal/guard"
 )
 
 // Where the official images look for things.
@@ -10,7 +11,7 @@ const (
 	root = "/opt/apache-doris"
 	// ConfDir holds files that replace those of the same name in the image's conf directory.
 	ConfDir    = "/etc/doris"
-	authDir    = "/etc/basic_auth"
+	authDir    = guard.AuthDir
 	podInfoDir = "/etc/podinfo"
 )
 
