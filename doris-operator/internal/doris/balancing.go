@@ -23,6 +23,20 @@ func (c Cluster) pauseBalancing() Decision {
 	return Decision{}
 }
 
+// allowRelocation lifts a rollout's pause on colocated tablets while a backend is decommissioned, since they could
+// otherwise never leave it. No pod restarts meanwhile, and the next restart pauses them again.
+func (c Cluster) allowRelocation() Decision {
+	pausedByRollout := c.Intent.Balancing[colocateBalanceKey] == "false" && c.Survey.Balancing[colocateBalanceKey] == "true"
+	draining := c.where(func(m member) bool { return m.node != nil && m.node.Decommissioning })
+	if !c.trusted() || !pausedByRollout || len(draining) == 0 {
+		return Decision{}
+	}
+
+	step := Step{Verb: Configure, Statement: setConfigStatement(colocateBalanceKey, false)}
+
+	return take(step, reasonRolling, "letting colocated tablets leave %s", names(draining))
+}
+
 // finishRollout puts balancing back once the last node has returned.
 func (c Cluster) finishRollout() Decision {
 	if c.Intent.Balancing == nil && c.Intent.Restart == nil && !slices.ContainsFunc(c.Groups, func(g Group) bool { return g.Held }) {

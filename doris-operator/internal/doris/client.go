@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"slices"
 	"strings"
@@ -13,9 +12,10 @@ import (
 )
 
 const (
-	// SurveyDeadline allows for a walk over many tablets. An FE that is merely down costs only callDeadline.
-	SurveyDeadline = 30 * time.Second
-	callDeadline   = 4 * time.Second
+	// SurveyDeadline allows for a walk over very many tablets. An FE that is merely down costs only callDeadline.
+	SurveyDeadline    = 5 * time.Minute
+	statementDeadline = 30 * time.Second
+	callDeadline      = 4 * time.Second
 )
 
 var errUnreadable = errors.New("its answer cannot be read")
@@ -38,7 +38,9 @@ type view struct {
 	Endpoint
 	clusterID string
 	master    Node
-	err       error
+	// login is the index of the account that has worked.
+	login int
+	err   error
 }
 
 // Survey asks every FE which cluster it is in, and the master for the rest.
@@ -55,12 +57,12 @@ func (n Network) Survey(ctx context.Context, target Target) Survey {
 		return describeSilence(views)
 	}
 	chosen := led[max(slices.IndexFunc(led, func(v view) bool { return v.clusterID == target.ClusterID }), 0)]
-	survey, isMaster := Survey{Master: chosen.Endpoint}, false
+	survey, isMaster := Survey{Master: chosen.Endpoint, Login: chosen.login}, false
 	for _, v := range led {
 		if v.clusterID != chosen.clusterID {
 			survey.Strays = append(survey.Strays, v.Name)
 		} else if v.is(chosen.master.Host) {
-			survey.Master, isMaster = v.Endpoint, true
+			survey.Master, survey.Login, isMaster = v.Endpoint, v.login, true
 		}
 	}
 	if err := n.ask(ctx, target, &survey, isMaster); err != nil {
@@ -88,80 +90,77 @@ func describeSilence(views []view) Survey {
 	return survey
 }
 
+// look tries the accounts in turn, for as long as it is the login or a privilege that fails.
 func (n Network) look(ctx context.Context, target Target, endpoint Endpoint) view {
 	ctx, cancel := context.WithTimeout(ctx, callDeadline)
 	defer cancel()
-	s, err := n.connect(ctx, endpoint.Address, target.Accounts, target.TLS)
-	if err != nil {
-		return view{Endpoint: endpoint, err: err}
-	}
-	defer s.close()
-	rows, err := s.query(ctx, "SHOW FRONTENDS")
-	for _, r := range rows {
-		if node, invalid := parseNode(Frontends, r); invalid == nil && node.Master && node.Alive && r["ClusterId"] != "" {
-			return view{Endpoint: endpoint, clusterID: r["ClusterId"], master: node}
+
+	for login, account := range target.Accounts {
+		rows, err := n.showFrontends(ctx, endpoint.Address, account, target.TLS)
+		if errors.Is(err, errDenied) || isDenial(err) {
+			continue
 		}
+
+		for _, r := range rows {
+			if node, invalid := parseNode(Frontends, r); invalid == nil && node.Master && node.Alive && r["ClusterId"] != "" {
+				return view{Endpoint: endpoint, clusterID: r["ClusterId"], master: node, login: login}
+			}
+		}
+
+		return view{Endpoint: endpoint, err: cmp.Or[error](err, Refusal("it knows of no master"))}
 	}
-	return view{Endpoint: endpoint, err: cmp.Or[error](err, Refusal("it knows of no master"))}
+
+	return view{Endpoint: endpoint, err: errDenied}
 }
 
+func (n Network) showFrontends(ctx context.Context, address string, account Account, files *TLSFiles) ([]row, error) {
+	s, err := n.connect(ctx, address, account, files)
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+
+	return s.query(ctx, "SHOW FRONTENDS")
+}
+
+// ask leaves the tablets to the end, so that a long walk costs the survey nothing else.
 func (n Network) ask(ctx context.Context, target Target, survey *Survey, isMaster bool) error {
-	s, err := n.connect(ctx, survey.Master.Address, target.Accounts, target.TLS)
+	brief, cancel := context.WithTimeout(ctx, statementDeadline)
+	defer cancel()
+
+	account := target.Accounts[survey.Login]
+	s, err := n.connect(brief, survey.Master.Address, account, target.TLS)
 	if err != nil {
 		return err
 	}
 	defer s.close()
-	survey.Login = s.login
-	for _, list := range []List{Frontends, Backends, Brokers} {
-		rows, err := s.query(ctx, "SHOW "+string(list))
-		if _, refused := errors.AsType[Refusal](err); refused && list == Brokers {
-			// Brokers hold no data, and some releases list them only for an administrator.
-			continue
-		} else if err != nil {
+
+	if survey.Nodes, err = s.askNodes(brief); err != nil {
+		return err
+	}
+
+	if target.PodAccount != nil && account.User == Root {
+		if survey.Account, err = n.askAccount(brief, s, target, survey.Master.Address); err != nil {
 			return err
 		}
-		for _, r := range rows {
-			node, err := parseNode(list, r)
-			if err != nil {
-				return fmt.Errorf("%w: SHOW %s: %w", errUnreadable, list, err)
-			}
-			survey.Nodes = append(survey.Nodes, node)
+	}
+
+	if target.Settings {
+		if err := s.askSettings(brief, survey, isMaster); err != nil {
+			return err
 		}
 	}
-	slices.SortFunc(survey.Nodes, func(a, b Node) int { return cmp.Or(cmp.Compare(a.List, b.List), cmp.Compare(a.Host, b.Host)) })
-	return s.askDetail(ctx, target.Detail, survey, isMaster)
+
+	if target.Detail {
+		s.askHealth(ctx, survey)
+	}
+
+	return nil
 }
 
-// askDetail reads the settings even at rest, which is cheap, and shows an account's limits before they matter.
-func (s *session) askDetail(ctx context.Context, health bool, survey *Survey, isMaster bool) error {
-	rows, err := s.query(ctx, "ADMIN SHOW FRONTEND CONFIG LIKE 'disable%balance'")
-	switch {
-	case isDenial(err):
-		survey.Limit = "the account lacks ADMIN_PRIV"
-	case err != nil:
-		return err
-	case !isMaster:
-		survey.Limit = "the master is not among the FEs' addresses"
-	default:
-		survey.Balancing = map[string]string{}
-		for _, r := range rows {
-			if slices.Contains(BalancingKeys, r["Key"]) {
-				survey.Balancing[r["Key"]] = fmt.Sprint(r.is("Value"))
-			}
-		}
-	}
-	if !health {
-		return nil
-	}
-	if rows, err = s.query(ctx, "SHOW PROC '/cluster_health/tablet_health'"); isDenial(err) {
-		survey.Limit = "the account lacks ADMIN_PRIV"
-		return nil
-	} else if err != nil {
-		return err
-	} else if survey.Health, err = parseHealth(rows); err != nil {
-		return fmt.Errorf("%w: tablet health: %w", errUnreadable, err)
-	}
-	return nil
+func isRefusal(err error) bool {
+	_, is := errors.AsType[Refusal](err)
+	return is
 }
 
 func isDenial(err error) bool {
@@ -171,9 +170,9 @@ func isDenial(err error) bool {
 
 // Execute implements Admin.
 func (n Network) Execute(ctx context.Context, target Target, survey Survey, statement string) error {
-	ctx, cancel := context.WithTimeout(ctx, SurveyDeadline)
+	ctx, cancel := context.WithTimeout(ctx, statementDeadline)
 	defer cancel()
-	s, err := n.connect(ctx, survey.Master.Address, target.Accounts[survey.Login:survey.Login+1], target.TLS)
+	s, err := n.connect(ctx, survey.Master.Address, target.Accounts[survey.Login], target.TLS)
 	if err != nil {
 		return err
 	}

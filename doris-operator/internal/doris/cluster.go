@@ -21,6 +21,8 @@ type Cluster struct {
 	// Guarded is true if an empty fe-0 founds a cluster only on order, and Virgin if no FE has ever had a volume.
 	Guarded, Virgin bool
 	Decommission    bool
+	// Account is the pods' own, and nil if they use root.
+	Account *Account
 	// Consent is what the user has to say before a restart erases data, and Consented that they have.
 	Consent   string
 	Consented bool
@@ -38,6 +40,11 @@ type Intent struct {
 	// Dropping and Dropped are the names of FEs, before and after Doris has let go of them.
 	Dropping []string `json:"dropping,omitempty"`
 	Dropped  []string `json:"dropped,omitempty"`
+	// DecommissionSent and DropSent are the IDs of a disaggregated cluster's nodes for which Doris has accepted
+	// that statement. It shows neither at once, and repeating a decommission can keep it from ever ending.
+	// These two are recorded after the act.
+	DecommissionSent []string `json:"decommissionSent,omitempty"`
+	DropSent         []string `json:"dropSent,omitempty"`
 	// Balancing is how the settings stood before a rollout paused them.
 	Balancing map[string]string `json:"balancing,omitempty"`
 	Restart   *Restart          `json:"restart,omitempty"`
@@ -53,6 +60,7 @@ type Restart struct {
 func (i Intent) clone() Intent {
 	i.Sizes, i.Leaving = maps.Clone(i.Sizes), maps.Clone(i.Leaving)
 	i.Dropping, i.Dropped = slices.Clone(i.Dropping), slices.Clone(i.Dropped)
+	i.DecommissionSent, i.DropSent = slices.Clone(i.DecommissionSent), slices.Clone(i.DropSent)
 	return i
 }
 
@@ -147,11 +155,22 @@ func Ordinal(pod, group string) (int, bool) {
 }
 
 func (c Cluster) where(matches func(member) bool) []member {
-	return slices.DeleteFunc(c.members(), func(m member) bool { return !matches(m) })
+	return filter(c.members(), matches)
 }
 
 func (c Cluster) any(matches func(member) bool) bool {
 	return slices.ContainsFunc(c.members(), matches)
+}
+
+// filter returns nil if nothing matches.
+func filter[T any](items []T, matches func(T) bool) (kept []T) {
+	for _, item := range items {
+		if matches(item) {
+			kept = append(kept, item)
+		}
+	}
+
+	return kept
 }
 
 func names(members []member) string {

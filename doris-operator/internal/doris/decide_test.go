@@ -69,14 +69,14 @@ func TestScaleIn(t *testing.T) {
 		expected            OmegaMatcher
 	}{
 		"all surplus backends at once": {3, 3, nil, sends(`ALTER SYSTEM DECOMMISSION BACKEND "be-3.svc.ns.svc:1", "be-4.svc.ns.svc:1"`)},
-		"too few for the replicas":     {3, 2, nil, holds("TooFewBackends")},
+		"replicas are left to Doris":   {3, 2, nil, HaveField("Step.Verb", Decommission)},
 		"none left":                    {3, 0, nil, holds("TooFewBackends")},
 		"too little space":             {3, 3, func(c *Cluster) { c.node("be-4").Used = 3000 }, holds("TooLittleSpace")},
 		"space under another tag":      {3, 4, func(c *Cluster) { c.node("be-4").Location = "hot" }, holds("TooLittleSpace")},
 		"one that stays is down":       {3, 4, func(c *Cluster) { c.node("be-0").Alive = false }, holds("Decommissioning")},
 		"under way":                    {3, 4, func(c *Cluster) { c.node("be-4").Decommissioning = true }, holds("Decommissioning")},
 		"emptied, and not dropped": {3, 4, func(c *Cluster) { c.node("be-4").Decommissioning, c.node("be-4").Tablets = true, 0 },
-			sends(`ALTER SYSTEM DROPP BACKEND "be-4.svc.ns.svc:1"`)},
+			holds("Decommissioning")},
 		"wanted again": {4, 5, func(c *Cluster) {
 			c.node("be-4").Decommissioning, c.Intent.Leaving = true, map[string]string{"be-4": "be-4"}
 		},
@@ -125,10 +125,20 @@ func TestRollout(t *testing.T) {
 		"backends first": {func(*Cluster) {}, restarts("be-2")},
 		"a new master has never heard of the pause": {func(c *Cluster) { c.Survey.Balancing["disable_balance"] = "false" },
 			sends(`ADMIN SET FRONTEND CONFIG ("disable_balance" = "true")`)},
-		"tablets behind":       {func(c *Cluster) { c.Survey.Health.AtRisk = 1 }, holds("TabletsUnhealthy")},
-		"health not asked yet": {func(c *Cluster) { c.Survey.Health = nil }, holds("RollingUpdate")},
-		"too few privileges":   {func(c *Cluster) { c.Survey.Health, c.Survey.Balancing, c.Survey.Limit = nil, nil, "denied" }, restarts("be-2")},
-		"another is down":      {func(c *Cluster) { c.node("be-0").Alive = false }, holds("NodeNotAlive")},
+		"tablets behind":               {func(c *Cluster) { c.Survey.Health.AtRisk = 1 }, holds("TabletsUnhealthy")},
+		"health not asked yet":         {func(c *Cluster) { c.Survey.Health = nil }, holds("RollingUpdate")},
+		"too few privileges":           {func(c *Cluster) { c.Survey.Health, c.Survey.Balancing, c.Survey.HealthDenied = nil, nil, true }, restarts("be-2")},
+		"only the settings are denied": {func(c *Cluster) { c.Survey.Health, c.Survey.Limit = nil, "denied" }, holds("RollingUpdate")},
+		"health cannot be read":        {func(c *Cluster) { c.Survey.Health, c.Survey.HealthProblem = nil, "no answer" }, holds("TabletHealthUnknown")},
+		"colocated tablets must leave": {func(c *Cluster) {
+			c.node("be-2").Decommissioning = true
+			c.Survey.Balancing[colocateBalanceKey], c.Intent.Balancing[colocateBalanceKey] = "true", "false"
+		}, sends(`ADMIN SET FRONTEND CONFIG ("disable_colocate_balance" = "false")`)},
+		"an administrator's own pause": {func(c *Cluster) {
+			c.node("be-2").Decommissioning = true
+			c.Survey.Balancing[colocateBalanceKey], c.Intent.Balancing[colocateBalanceKey] = "true", "true"
+		}, holds("RollingUpdate")},
+		"another is down": {func(c *Cluster) { c.node("be-0").Alive = false }, holds("NodeNotAlive")},
 		"alive from before its restart": {func(c *Cluster) {
 			c.Groups[1].Pods[2], c.Intent.Restart = Pod{UID: "new", Ready: true}, &Restart{Pod: "be-2", UID: "be-2", Started: "1"}
 		}, holds("RollingUpdate")},
@@ -178,7 +188,29 @@ func TestRowsAreReadAsDorisWritesThem(t *testing.T) {
 
 func TestNoTextAltersAStatement(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(SetRootPassword("123456")).To(Equal("SET PASSWORD FOR 'root'@'%' = '*6BB4837EB74329105EE4568DDA7DC67ED2CA2AD9'"))
-	g.Expect(SetRootPassword(`'; DROP USER x; \`)).To(MatchRegexp(`^SET PASSWORD FOR 'root'@'%' = '\*[0-9A-F]{40}'$`))
+	g.Expect(SetRootPassword("123456")).To(Equal("SET PASSWORD = '*6BB4837EB74329105EE4568DDA7DC67ED2CA2AD9'"))
+	g.Expect(SetRootPassword(`'; DROP USER x; \`)).To(MatchRegexp(`^SET PASSWORD = '\*[0-9A-F]{40}'$`))
+	g.Expect(createUserStatement(Account{User: `a'\`, Password: "123456"})).To(Equal(
+		`CREATE USER IF NOT EXISTS 'a\'\\'@'%' IDENTIFIED BY PASSWORD '*6BB4837EB74329105EE4568DDA7DC67ED2CA2AD9'`))
 	g.Expect(dropStatement(Node{List: Brokers, Name: "a`b", Host: `x"\`, Port: "1"})).To(Equal("ALTER SYSTEM DROP BROKER `a``b` \"x\\\"\\\\:1\""))
+}
+
+func TestAnEarlierWalkCountsOnlyForTheSameProcesses(t *testing.T) {
+	earlier := healthy(1, 3).Survey
+
+	for name, test := range map[string]struct {
+		given  func(c *Cluster)
+		counts bool
+	}{
+		"nothing has changed":     {func(*Cluster) {}, true},
+		"a backend has restarted": {func(c *Cluster) { c.node("be-1").Started = "2" }, false},
+		"a backend has died":      {func(c *Cluster) { c.node("be-1").Alive = false }, false},
+		"the walk has failed":     {func(c *Cluster) { c.Survey.HealthProblem = "no answer" }, false},
+	} {
+		c := healthy(1, 3)
+		c.Survey.Health, c.Survey.HealthProblem = nil, healthTimedOut
+		test.given(&c)
+
+		NewWithT(t).Expect(c.Survey.WithHealthOf(earlier).Health != nil).To(Equal(test.counts), name)
+	}
 }

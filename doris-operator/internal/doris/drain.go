@@ -1,7 +1,6 @@
 package doris
 
 import (
-	"fmt"
 	"slices"
 )
 
@@ -14,39 +13,106 @@ const (
 func (c Cluster) shrinkBackends(group *Group, surplus []member) Decision {
 	if group.Autoscaled {
 		// The autoscaler removes the pods, and a node that still runs would only add itself again.
-		if surplus = slices.DeleteFunc(surplus, func(m member) bool { return m.pod != nil }); len(surplus) == 0 {
-			return Decision{}
-		}
+		surplus = filter(surplus, func(m member) bool { return m.pod == nil })
 	}
-	fresh := slices.DeleteFunc(slices.Clone(surplus), func(m member) bool { return m.node.Decommissioning || !c.needsDrain(m) })
-	if len(fresh) > 0 {
+	if len(surplus) == 0 {
+		return Decision{}
+	}
+
+	if slices.ContainsFunc(surplus, c.awaitsDecommission) {
 		if refusal := c.mayDrain(group, surplus); !refusal.Done() {
 			return refusal
 		}
 	}
+
 	if recording, needed := c.leave(surplus...); needed {
 		return recording
 	}
-	if len(fresh) > 0 {
-		// All at once, so that no tablet is moved to a node that is about to go.
-		nodes := make([]Node, len(fresh))
-		for i, m := range fresh {
-			nodes[i] = *m.node
-		}
-		return take(Step{Verb: Decommission, Statement: "ALTER SYSTEM DECOMMISSION BACKEND " + addresses(nodes...)}, reasonDecommissioning, "%s: decommissioning %s", group.Field, names(fresh))
+
+	return c.removeBackends(group, surplus)
+}
+
+// removeBackends takes the next step for nodes that are recorded as leaving.
+func (c Cluster) removeBackends(group *Group, leaving []member) Decision {
+	if fresh := filter(leaving, c.awaitsDecommission); len(fresh) > 0 {
+		return c.decommission(group, fresh)
 	}
-	var left int64
-	for _, m := range slices.Backward(surplus) {
-		// A classic FE drops the node by itself, unless drop_backend_after_decommission is off.
-		if !c.needsDrain(m) || m.node.Tablets == 0 {
+
+	for _, m := range slices.Backward(leaving) {
+		if c.mayDrop(m) {
 			return c.drop(m)
 		}
-		left += m.node.Tablets
 	}
-	if refusal := c.mayDrain(group, surplus); refusal.Blocked() {
+
+	if refusal := c.mayDrain(group, leaving); refusal.Blocked() {
 		return refusal
 	}
-	return waiting(reasonDecommissioning, "%s: %d tablets have yet to move from %s", group.Field, left, names(surplus))
+
+	return c.awaitRemoval(group, leaving)
+}
+
+// decommission names all nodes at once, so that no tablet is moved to one that is about to go.
+func (c Cluster) decommission(group *Group, members []member) Decision {
+	var nodes []Node
+	for _, m := range members {
+		nodes = append(nodes, *m.node)
+	}
+
+	step := Step{Verb: Decommission, Statement: "ALTER SYSTEM DECOMMISSION BACKEND " + addresses(nodes...)}
+	if c.Mode == Cloud {
+		sent := c.Intent.clone()
+		for _, node := range nodes {
+			sent.DecommissionSent = append(sent.DecommissionSent, node.ID)
+		}
+		step.Then = &sent
+	}
+
+	return take(step, reasonDecommissioning, "%s: decommissioning %s", group.Field, names(members))
+}
+
+// mayDrop leaves a decommissioned backend of a classic cluster to Doris, which alone knows when its
+// group-commit log is empty. A disaggregated cluster drops none by itself.
+func (c Cluster) mayDrop(m member) bool {
+	if c.isDropSent(m) {
+		return false
+	}
+	if !c.needsDrain(m) {
+		return true
+	}
+
+	return c.Mode == Cloud && m.node.Decommissioning && m.node.Tablets == 0
+}
+
+func (c Cluster) awaitRemoval(group *Group, leaving []member) Decision {
+	draining := filter(leaving, func(m member) bool { return !c.isDropSent(m) })
+	if len(draining) == 0 {
+		return waiting(reasonScalingIn, "%s: waiting for Doris to stop listing %s", group.Field, names(leaving))
+	}
+
+	if c.Survey.KeepsDecommissioned {
+		return blocked("DropDisabled",
+			"%s: Doris does not drop %s, since drop_backend_after_decommission is false. Set it to true on the master FE",
+			group.Field, names(draining))
+	}
+
+	var tablets int64
+	for _, m := range draining {
+		tablets += m.node.Tablets
+	}
+
+	switch {
+	case tablets > 0:
+		return waiting(reasonDecommissioning, "%s: %d tablets have yet to move from %s",
+			group.Field, tablets, names(draining))
+	case c.Mode == Cloud:
+		return waiting(reasonDecommissioning,
+			"%s: waiting for %s to finish their loads. If that lasts, restart the master FE, which then checks again",
+			group.Field, names(draining))
+	}
+
+	return waiting(reasonDecommissioning,
+		"%s: Doris drops %s once their group-commit logs are empty, if drop_backend_after_decommission is true",
+		group.Field, names(draining))
 }
 
 func (c Cluster) needsDrain(m member) bool {
@@ -56,44 +122,71 @@ func (c Cluster) needsDrain(m member) bool {
 	case m.group.Role == Compute:
 		// Its tablets are only a cache, and can move only within the group.
 		return c.Decommission && m.group.Replicas > 0
+	case m.group.Role == BE || m.node.Tablets > 0:
+		return true
 	}
-	// A CN whose conf lacks be_node_role holds tablets like any backend.
-	return m.group.Role == BE || m.node.Tablets > 0 || m.alive() && !m.node.Computation
+
+	// A CN has a group-commit log while it runs, and takes tablets if its conf lacks be_node_role.
+	return m.alive() && (m.pod != nil || !m.node.Computation)
 }
 
-// mayDrain finds what would stall a decommission for ever. Doris itself checks no space, and older releases
-// no replicas.
+func (c Cluster) awaitsDecommission(m member) bool {
+	return c.needsDrain(m) && !c.isDecommissioning(*m.node) && !c.isDropSent(m)
+}
+
+// isDecommissioning also goes by the record, since recent disaggregated releases show it only at the end.
+func (c Cluster) isDecommissioning(node Node) bool {
+	return node.Decommissioning || slices.Contains(c.Intent.DecommissionSent, node.ID)
+}
+
+func (c Cluster) isDropSent(m member) bool {
+	return m.node != nil && slices.Contains(c.Intent.DropSent, m.node.ID)
+}
+
+// mayDrain finds what would stall a decommission for ever, and Doris does not check. The number of replicas is
+// left to Doris: SHOW BACKENDS counts those in the recycle bin too, which need not move.
 func (c Cluster) mayDrain(group *Group, surplus []member) Decision {
 	if c.Mode != Classic {
 		return Decision{}
 	}
-	var replicas, stayers int64
-	toMove, room := map[string]int64{}, map[string]int64{}
+
+	var tabletsToMove, staying int64
+	bytesToMove, room := map[string]int64{}, map[string]int64{}
+
 	for _, node := range c.Survey.Nodes {
-		replicas += node.Tablets
-		leaves := c.any(func(m member) bool { return m.node != nil && m.node.Host == node.Host && !m.wanted() })
-		switch {
-		case node.List != Backends || node.Computation:
-		case leaves || node.Decommissioning:
-			toMove[node.Location] += node.Used
-		default:
-			stayers++
-			if !node.Alive {
-				return waiting(reasonDecommissioning, "%s: %s can hand over once backend %s, which stays, is alive", group.Field, names(surplus), node.Host)
-			}
-			room[node.Location] += max(node.Free-node.Total/100*(100-highWatermark), 0)
+		if node.List != Backends || node.Computation {
+			continue
 		}
+
+		isSurplus := c.any(func(m member) bool { return m.node != nil && m.node.Host == node.Host && !m.wanted() })
+		if isSurplus || node.Decommissioning {
+			tabletsToMove += node.Tablets
+			bytesToMove[node.Location] += node.Used
+			continue
+		}
+
+		if !node.Alive {
+			return waiting(reasonDecommissioning, "%s: %s can hand over once backend %s, which stays, is alive",
+				group.Field, names(surplus), node.Host)
+		}
+
+		staying++
+		room[node.Location] += max(node.Free-node.Total/100*(100-highWatermark), 0)
 	}
-	remedy := fmt.Sprintf("Every pod stays. Put %s back", group.Field)
-	if health := c.Survey.Health; health == nil && c.Survey.Limit == "" {
-		return waiting(reasonDecommissioning, "%s: waiting for the tablets' health", group.Field)
-	} else if stayers == 0 && replicas > 0 || health != nil && !surplus[0].node.Decommissioning && replicas > health.Tablets*stayers {
-		return blocked("TooFewBackends", "%s: %d backends would be left, and some tables have more replicas than that. %s, or lower their replication_num", group.Field, stayers, remedy)
+
+	if staying == 0 && tabletsToMove > 0 {
+		return blocked("TooFewBackends",
+			"%s: no backend would be left for the tablets. Every pod stays. Put %[1]s back", group.Field)
 	}
+
 	for _, m := range surplus {
-		if at := m.node.Location; toMove[at] > room[at] {
-			return blocked("TooLittleSpace", "%s: %s hold more data than the others can take below %d%% of their disks. %s, or grow the volumes", group.Field, names(surplus), highWatermark, remedy)
+		if location := m.node.Location; bytesToMove[location] > room[location] {
+			return blocked("TooLittleSpace",
+				"%s: %s hold more data than the others can take below %d%% of their disks. Every pod stays. "+
+					"Put %[1]s back, or grow the volumes",
+				group.Field, names(surplus), highWatermark)
 		}
 	}
+
 	return Decision{}
 }

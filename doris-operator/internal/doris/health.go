@@ -77,14 +77,20 @@ func stuckIf(stuck bool, waiting outcome.Outcome, remedy string) outcome.Outcome
 	return waiting
 }
 
-// NeedsDetail is true while a decision may turn on the tablets' health.
-func (c Cluster) NeedsDetail() bool {
+// IsChanging is true during a scale-in or a rollout.
+func (c Cluster) IsChanging() bool {
 	for _, group := range c.Groups {
 		if c.Intent.Sizes[group.Name] > group.Replicas || group.Held {
 			return true
 		}
 	}
+
 	return c.Intent.Restart != nil || c.any(member.stale)
+}
+
+// NeedsDetail is true while a restart may turn on the tablets' health.
+func (c Cluster) NeedsDetail() bool {
+	return c.Mode == Classic && c.any(func(m member) bool { return m.stale() && m.group.Role.list() == Backends })
 }
 
 // ComputeGroupID is the one that Doris has given a group's nodes, if any.
@@ -99,13 +105,13 @@ func (c Cluster) ComputeGroupID(group string) string {
 
 // Decommissioning reports whether any of a group's nodes hands its tablets over.
 func (c Cluster) Decommissioning(group string) bool {
-	return c.any(func(m member) bool { return m.group.Name == group && m.node != nil && m.node.Decommissioning })
+	return c.any(func(m member) bool { return m.group.Name == group && m.node != nil && c.isDecommissioning(*m.node) })
 }
 
 // TabletsToMove counts those on every backend that is being decommissioned.
 func (c Cluster) TabletsToMove() (tablets int64) {
 	for _, node := range c.Survey.Nodes {
-		if node.Decommissioning {
+		if c.isDecommissioning(node) {
 			tablets += node.Tablets
 		}
 	}

@@ -30,7 +30,7 @@ func Ledger(c Cluster) Decision {
 		}
 	}
 	if c.trusted() {
-		next = c.forgetLeavers(next)
+		next = c.forgetSent(c.forgetLeavers(next))
 	}
 	if len(next.Sizes) == 0 {
 		next.Sizes = nil
@@ -89,7 +89,16 @@ func (c Cluster) forgetLeavers(next Intent) Intent {
 	maps.DeleteFunc(next.Leaving, func(name, uid string) bool {
 		return !c.any(func(m member) bool {
 			samePod := m.pod != nil && m.pod.UID == uid
-			return m.name() == name && (m.node == nil && samePod || m.node != nil && (m.node.Decommissioning || !m.wanted()))
+			if m.name() != name {
+				return false
+			}
+			if m.node == nil {
+				return samePod
+			}
+
+			// A disaggregated cluster may have accepted a statement that it does not show yet.
+			mayBeUnderWay := c.Mode == Cloud && samePod
+			return !m.wanted() || c.isDecommissioning(*m.node) || c.isDropSent(m) || mayBeUnderWay
 		})
 	})
 	if len(next.Leaving) == 0 {
@@ -101,13 +110,27 @@ func (c Cluster) forgetLeavers(next Intent) Intent {
 	lingers := c.any(func(m member) bool { return m.group.Role == FE && !m.wanted() && m.pod != nil })
 	for _, name := range dropping {
 		listed := slices.ContainsFunc(c.Survey.Nodes, func(node Node) bool { return node.List == Frontends && node.Name == name })
+		isGoing := c.any(func(m member) bool {
+			return m.node != nil && m.node.Name == name && (!m.wanted() || c.isDropSent(m))
+		})
 		if !listed && !lingers {
 			next.Dropped = append(next.Dropped, name)
-		} else if !listed || c.any(func(m member) bool { return m.node != nil && m.node.Name == name && !m.wanted() }) {
+		} else if !listed || isGoing {
 			next.Dropping = append(next.Dropping, name)
 		}
 	}
 	next.Dropped = next.Dropped[max(len(next.Dropped)-mostDropped, 0):]
+	return next
+}
+
+func (c Cluster) forgetSent(next Intent) Intent {
+	isListed := func(id string) bool {
+		return slices.ContainsFunc(c.Survey.Nodes, func(node Node) bool { return node.ID == id })
+	}
+
+	next.DecommissionSent = filter(next.DecommissionSent, isListed)
+	next.DropSent = filter(next.DropSent, isListed)
+
 	return next
 }
 

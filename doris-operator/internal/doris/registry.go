@@ -1,6 +1,9 @@
 package doris
 
-import "context"
+import (
+	"context"
+	"strings"
+)
 
 // NodeRegistry removes the nodes of a cluster in mode Registered, whose FEs refuse to.
 type NodeRegistry interface {
@@ -13,3 +16,9 @@ type NodeRegistry interface {
 type Refusal string
 
 func (r Refusal) Error() string { return string(r) }
+
+// IsTemporary is true of what a meta service says of an FE that is under five minutes old, and of a node that it
+// has dropped while the FEs still list it.
+func (r Refusal) IsTemporary() bool {
+	return strings.Contains(string(r), "not in safe time") || strings.Contains(string(r), "can not find to drop node")
+}

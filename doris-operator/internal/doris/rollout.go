@@ -33,6 +33,10 @@ func (m member) rank() int {
 
 // Rollout decides which pod to restart next: one in the whole cluster at a time.
 func Rollout(c Cluster) Decision {
+	if resuming := c.allowRelocation(); !resuming.Done() {
+		return resuming
+	}
+
 	stale := c.where(member.stale)
 	slices.SortStableFunc(stale, func(a, b member) int {
 		return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.group.Name, b.group.Name), b.ordinal-a.ordinal)
@@ -115,7 +119,7 @@ func (c Cluster) lastRestart() outcome.Outcome {
 // awaitScaleIn does not wait for one that has been refused, and has changed nothing.
 func (c Cluster) awaitScaleIn() outcome.Outcome {
 	for _, m := range c.where(func(m member) bool {
-		return m.node != nil && (m.node.Decommissioning || m.node.Follower && !m.wanted())
+		return m.node != nil && (c.isDecommissioning(*m.node) || c.isDropSent(m) || m.node.Follower && !m.wanted())
 	}) {
 		return outcome.Waiting(reasonRolling, "%s is being removed", m.name())
 	}
@@ -123,13 +127,24 @@ func (c Cluster) awaitScaleIn() outcome.Outcome {
 }
 
 func (c Cluster) awaitTablets(next member) outcome.Outcome {
+	holdsTablets := next.group.Role == BE || next.node != nil && next.node.Tablets > 0
+	if c.Mode != Classic || !holdsTablets || c.Survey.HealthDenied {
+		return outcome.Done()
+	}
+
 	switch health := c.Survey.Health; {
-	case c.Mode != Classic || next.group.Role != BE && (next.node == nil || next.node.Tablets == 0), health == nil && c.Survey.Limit != "":
+	case c.Survey.HealthProblem != "":
+		return outcome.Waiting("TabletHealthUnknown",
+			"the tablets' health cannot be read (%s). If that lasts, try %s on the master FE",
+			c.Survey.HealthProblem, showHealth)
 	case health == nil:
 		return outcome.Waiting(reasonRolling, "waiting for the tablets' health")
 	case health.AtRisk > health.Lost || health.Lost > 0 && !next.pod.Ephemeral:
-		return outcome.Waiting("TabletsUnhealthy", "%d tablets lack an up-to-date replica. If that lasts, see SHOW PROC '/cluster_health/tablet_health', and that disable_tablet_scheduler is false", health.AtRisk)
+		return outcome.Waiting("TabletsUnhealthy",
+			"%d tablets lack an up-to-date replica. If that lasts, see %s, and that disable_tablet_scheduler is false",
+			health.AtRisk, showHealth)
 	}
+
 	return outcome.Done()
 }
 

@@ -27,6 +27,7 @@ func parseNode(list List, r row) (node Node, err error) {
 	node = Node{List: list, Name: r["Name"], Host: cmp.Or(r["Host"], r["IP"]), Alive: r.is("Alive"), Started: r["LastStartTime"], Error: r["ErrMsg"]}
 	switch list {
 	case Frontends:
+		node.ID = node.Name
 		node.Port, node.Follower, node.Master = r["EditLogPort"], r["Role"] != "OBSERVER", r.is("IsMaster")
 	case Brokers:
 		node.Port = r["Port"]
@@ -40,6 +41,7 @@ func parseNode(list List, r row) (node Node, err error) {
 		node.Port, node.Location, node.ComputeGroupID = r["HeartbeatPort"], tag.Location, cmp.Or(tag.ComputeGroupID, tag.ClusterID)
 		node.Decommissioning, node.Computation = r.is("SystemDecommissioned"), r["NodeRole"] == "computation"
 		node.Used, node.Free, node.Total = parseSize(r["DataUsedCapacity"]), parseSize(r["AvailCapacity"]), parseSize(r["TotalCapacity"])
+		node.ID = r["BackendId"]
 		node.Tablets, err = r.number("TabletNum")
 	}
 	if node.Host == "" || node.Port == "" {
@@ -58,8 +60,15 @@ func parseSize(text string) int64 {
 	return int64(value)
 }
 
-// riskColumns leave out relocating, redundant and colocation mismatches, where every replica is there.
-var riskColumns = []string{"ReplicaMissingNum", "VersionIncompleteNum", "ReplicaMissingInClusterNum", "ReplicaMissingForTagNum", "NeedFurtherRepairNum", "UnrecoverableNum"}
+// riskColumns leave out only relocating and redundant tablets, where every replica is there.
+var riskColumns = []string{
+	"ReplicaMissingNum", "VersionIncompleteNum", "ReplicaMissingInClusterNum", "ReplicaMissingForTagNum",
+	"NeedFurtherRepairNum", "UnrecoverableNum",
+	// This is a missing or bad replica where no backend is spare, as with three backends and three replicas.
+	"ForceRedundantNum",
+	// These are how a colocated table reports a missing replica, and a bad one.
+	"ColocateMismatchNum", "ColocateRedundantNum",
+}
 
 // parseHealth sums the databases itself, because older releases leave some counters out of their total.
 func parseHealth(rows []row) (*Health, error) {

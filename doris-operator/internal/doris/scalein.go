@@ -46,18 +46,31 @@ func (c Cluster) awaitGone(group *Group) Decision {
 
 // takeBack undoes the operator's own decommissions, and never an administrator's.
 func (c Cluster) takeBack() Decision {
+	var decisions []Decision
 	for _, m := range c.where(func(m member) bool { return m.wanted() && c.isLeaving(m) }) {
-		switch {
-		case m.node == nil && m.pod != nil && !m.pod.Terminating && m.pod.UID == c.Intent.Leaving[m.name()]:
-			return take(Step{Verb: RestartPods, Pods: []string{m.pod.UID}}, reasonScalingIn, "restarting %s, which Doris has dropped and the spec wants again, so that it adds itself", m.name())
-		case m.node == nil || !m.node.Decommissioning:
-		case c.Mode == Classic:
-			return take(Step{Verb: Cancel, Statement: "CANCEL DECOMMISSION BACKEND " + addresses(*m.node)}, reasonScalingIn, "cancelling the decommission of %s", m.name())
-		default:
-			// This mode cannot cancel, and keeps no data on its nodes.
-			return c.drop(m)
-		}
+		decisions = append(decisions, c.takeBackMember(m))
 	}
+
+	return first(decisions...)
+}
+
+func (c Cluster) takeBackMember(m member) Decision {
+	samePod := m.pod != nil && !m.pod.Terminating && m.pod.UID == c.Intent.Leaving[m.name()]
+
+	switch {
+	case m.node == nil && samePod:
+		return take(Step{Verb: RestartPods, Pods: []string{m.pod.UID}}, reasonScalingIn,
+			"restarting %s, which Doris has dropped and the spec wants again, so that it adds itself", m.name())
+	case m.node == nil:
+		return Decision{}
+	case c.Mode == Classic && m.node.Decommissioning:
+		return take(Step{Verb: Cancel, Statement: "CANCEL DECOMMISSION BACKEND " + addresses(*m.node)}, reasonScalingIn,
+			"cancelling the decommission of %s", m.name())
+	case c.isDecommissioning(*m.node), c.Mode == Cloud && samePod:
+		// A disaggregated cluster cannot cancel. The node leaves, and then joins as a new one.
+		return c.removeBackends(m.group, []member{m})
+	}
+
 	return Decision{}
 }
 
@@ -81,11 +94,22 @@ func (c Cluster) leave(members ...member) (Decision, bool) {
 }
 
 func (c Cluster) drop(m member) Decision {
-	return take(Step{Verb: Drop, Statement: dropStatement(*m.node), Role: m.group.Role, Group: m.group.Name, Host: m.node.Host}, reasonScalingIn, "dropping %s", m.name())
+	step := Step{Verb: Drop, Statement: dropStatement(*m.node), Role: m.group.Role, Group: m.group.Name, Host: m.node.Host}
+	if c.Mode == Cloud {
+		sent := c.Intent.clone()
+		sent.DropSent = append(sent.DropSent, m.node.ID)
+		step.Then = &sent
+	}
+
+	return take(step, reasonScalingIn, "dropping %s", m.name())
 }
 
 // shrinkFrontends moves the mastership away before it drops anybody, while there are most followers to spare.
 func (c Cluster) shrinkFrontends(surplus []member) Decision {
+	if going := c.where(func(m member) bool { return m.group.Role == FE && c.isDropSent(m) }); len(going) > 0 {
+		return waiting(reasonScalingIn, "waiting for Doris to stop listing %s", names(going))
+	}
+
 	followers := c.where(func(m member) bool { return m.node != nil && m.node.Follower })
 	down := slices.DeleteFunc(slices.Clone(followers), func(m member) bool { return m.alive() && m.ready() })
 	slices.Reverse(surplus)

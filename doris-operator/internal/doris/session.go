@@ -20,36 +20,41 @@ var errDenied = errors.New("Doris refuses the login") //nolint:staticcheck // A 
 // session is one connection to one FE.
 type session struct {
 	*sql.Conn
-	pool  *sql.DB
-	login int
+	pool *sql.DB
 }
 
-// connect tries the accounts in turn, for as long as it is the login that fails.
-func (n Network) connect(ctx context.Context, address string, accounts []Account, files *TLSFiles) (*session, error) {
-	for i, account := range accounts {
-		config := mysql.NewConfig()
-		config.Net, config.Addr, config.User, config.Passwd, config.Logger = "tcp", address, account.User, account.Password, &mysql.NopLogger{}
-		if n.Dial != nil {
-			config.DialFunc = func(ctx context.Context, _, address string) (net.Conn, error) { return n.Dial(ctx, address) }
-		}
-		var err error
-		if config.TLS, err = files.config(); err != nil {
-			return nil, err
-		}
-		connector, err := mysql.NewConnector(config)
-		if err != nil {
-			return nil, err
-		}
-		s := &session{pool: sql.OpenDB(connector), login: i}
-		if s.Conn, err = s.pool.Conn(ctx); err == nil {
-			return s, nil
-		}
-		_ = s.pool.Close()
-		if refusal, is := errors.AsType[*mysql.MySQLError](err); !is || refusal.Number != badLogin {
-			return nil, err
-		}
+// connect returns errDenied if it is the login that fails.
+func (n Network) connect(ctx context.Context, address string, account Account, files *TLSFiles) (*session, error) {
+	tlsConfig, err := files.config()
+	if err != nil {
+		return nil, err
 	}
-	return nil, errDenied
+
+	config := mysql.NewConfig()
+	config.Net, config.Addr, config.TLS = "tcp", address, tlsConfig
+	config.User, config.Passwd = account.User, account.Password
+	config.Logger = &mysql.NopLogger{}
+	if n.Dial != nil {
+		config.DialFunc = func(ctx context.Context, _, address string) (net.Conn, error) { return n.Dial(ctx, address) }
+	}
+
+	connector, err := mysql.NewConnector(config)
+	if err != nil {
+		return nil, err
+	}
+
+	pool := sql.OpenDB(connector)
+	conn, err := pool.Conn(ctx)
+	if err == nil {
+		return &session{Conn: conn, pool: pool}, nil
+	}
+
+	_ = pool.Close()
+	if refusal, is := errors.AsType[*mysql.MySQLError](err); is && refusal.Number == badLogin {
+		return nil, errDenied
+	}
+
+	return nil, err
 }
 
 func (s *session) close() {

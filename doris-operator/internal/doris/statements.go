@@ -37,9 +37,34 @@ func setConfigStatement(key string, value bool) string {
 	return fmt.Sprintf(`ADMIN SET FRONTEND CONFIG ("%s" = "%t")`, escapes.Replace(key), value)
 }
 
-// SetRootPassword sends the hash, so that no character of the password can alter the statement, or be
-// unescaped in another way than at login.
+// SetRootPassword is for root's own session. It names no account, since releases from October 2024 to
+// February 2026 refuse FOR 'root'@'%'.
 func SetRootPassword(password string) string {
-	once := sha1.Sum([]byte(password))                                            //nolint:gosec // As above.
-	return fmt.Sprintf("SET PASSWORD FOR 'root'@'%%' = '*%X'", sha1.Sum(once[:])) //nolint:gosec // As above.
+	return "SET PASSWORD = '" + hashPassword(password) + "'"
+}
+
+func createUserStatement(account Account) string {
+	statement := "CREATE USER IF NOT EXISTS " + identity(account.User)
+	if account.Password == "" {
+		return statement
+	}
+
+	return statement + " IDENTIFIED BY PASSWORD '" + hashPassword(account.Password) + "'"
+}
+
+func grantNodeStatement(user string) string {
+	return "GRANT NODE_PRIV ON *.*.* TO " + identity(user)
+}
+
+func identity(user string) string {
+	return "'" + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(user) + "'@'%'"
+}
+
+// hashPassword is what a statement holds in place of the password, so that no character of it can alter the
+// statement, or be unescaped in another way than at login.
+func hashPassword(password string) string {
+	once := sha1.Sum([]byte(password)) //nolint:gosec // As above.
+	twice := sha1.Sum(once[:])         //nolint:gosec // As above.
+
+	return fmt.Sprintf("*%X", twice)
 }

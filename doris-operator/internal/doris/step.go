@@ -15,10 +15,12 @@ const (
 
 // The steps that send a statement.
 const (
-	Decommission Verb = "DecommissionStarted"
-	Cancel       Verb = "DecommissionCancelled"
-	Drop         Verb = "NodeDropped"
-	Configure    Verb = "BalancingChanged"
+	Decommission  Verb = "DecommissionStarted"
+	Cancel        Verb = "DecommissionCancelled"
+	Drop          Verb = "NodeDropped"
+	Configure     Verb = "BalancingChanged"
+	CreateAccount Verb = "AccountCreated"
+	GrantAccount  Verb = "AccountGranted"
 )
 
 // Step is one change. Its Verb says which other fields count.
@@ -28,6 +30,8 @@ type Step struct {
 	// Pods are the UIDs of those that it is about.
 	Pods      []string
 	Statement string
+	// Then, if set, is recorded once Doris has accepted the Statement.
+	Then *Intent
 	// Role, Group and Host say what a Drop is about, for a NodeRegistry.
 	Role        Role
 	Group, Host string

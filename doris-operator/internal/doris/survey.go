@@ -1,5 +1,7 @@
 package doris
 
+import "slices"
+
 // Survey is what the FEs have said at one moment. It holds no heartbeat times, so that two equal ones mean
 // that there is nothing new.
 type Survey struct {
@@ -15,10 +17,34 @@ type Survey struct {
 	Login  int
 	Nodes  []Node
 
-	// Health is nil unless the Target asks for detail. If it or Balancing is withheld, Limit says why.
-	Health    *Health
+	// Health is nil unless the Target asks for detail. HealthDenied is true if the account may not read it, and
+	// HealthProblem is any other cause.
+	Health        *Health
+	HealthDenied  bool
+	HealthProblem string
+
+	// Balancing is nil unless the Target asks for settings. If it or Health is withheld, Limit says why.
 	Balancing map[string]string
 	Limit     string
+	// KeepsDecommissioned is true if a backend is being decommissioned, and the master is set not to drop it.
+	KeepsDecommissioned bool
+
+	// Account is the state of the Target's PodAccount.
+	Account AccountState
+}
+
+// WithHealthOf completes a survey that had too little time to walk the tablets. The earlier one's walk counts only
+// if it began with the same processes alive, and so after the last restart.
+func (s Survey) WithHealthOf(earlier Survey) Survey {
+	sameProcesses := slices.EqualFunc(s.Nodes, earlier.Nodes, func(a, b Node) bool {
+		return a.ID == b.ID && a.Alive == b.Alive && a.Started == b.Started
+	})
+
+	if s.HealthProblem == healthTimedOut && earlier.Health != nil && sameProcesses {
+		s.Health, s.HealthProblem = earlier.Health, ""
+	}
+
+	return s
 }
 
 // Known reports whether there is a master, and it has listed the nodes.
@@ -42,6 +68,8 @@ func (r Role) list() List {
 // Node is one row of a List.
 type Node struct {
 	List List
+	// ID is an FE's or a backend's, and new each time that it is added.
+	ID string
 	// Name is an FE's own, which is new each time that it is added, or that of a broker's group.
 	Name, Host, Port string
 	Alive            bool
@@ -70,7 +98,9 @@ type Health struct {
 
 // BalancingKeys are paused while nodes restart. The tablet scheduler is not among them: it also repairs, and
 // without it no restarted node would catch up.
-var BalancingKeys = []string{"disable_balance", "disable_colocate_balance"}
+var BalancingKeys = []string{"disable_balance", colocateBalanceKey}
+
+const colocateBalanceKey = "disable_colocate_balance"
 
 // Endpoint is an FE's query port.
 type Endpoint struct {
@@ -86,6 +116,10 @@ type Target struct {
 	TLS      *TLSFiles
 	// ClusterID, if set, picks the cluster when the FEs disagree.
 	ClusterID string
+	// PodAccount, if set, is looked at whenever the login is root's.
+	PodAccount *Account
+	// Settings asks for Balancing. Only a classic cluster needs it, and a disaggregated one may refuse.
+	Settings bool
 	// Detail asks for Health, which has the master walk every tablet.
 	Detail bool
 	// Stirred changes when pods do, which brings the next poll forward.

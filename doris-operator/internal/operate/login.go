@@ -18,7 +18,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/pods"
 )
 
-const root = "root"
+const root = doris.Root
 
 // logins are in the order to try. Root with no password comes last, as it is in a new cluster.
 func (s State[X]) logins() (accounts []doris.Account) {
@@ -43,9 +43,25 @@ func (s State[X]) logins() (accounts []doris.Account) {
 	return accounts
 }
 
+// podAccount is nil if the pods use root, or join through the meta service.
+func (s State[X]) podAccount() *doris.Account {
+	account := s.Cluster.Account
+	if account == nil || account.User == root || s.Cluster.Mode == doris.Registered {
+		return nil
+	}
+
+	return account
+}
+
 // target calls the resource's own FEs at their pods' addresses.
 func (s State[X]) target(w workload) doris.Target {
-	target := doris.Target{Accounts: s.logins(), TLS: s.Cluster.TLS, ClusterID: s.intent.ClusterID}
+	target := doris.Target{
+		Accounts:   s.logins(),
+		TLS:        s.Cluster.TLS,
+		ClusterID:  s.intent.ClusterID,
+		PodAccount: s.podAccount(),
+		Settings:   s.Cluster.Mode == doris.Classic,
+	}
 	for _, address := range s.Cluster.External {
 		host, _, _ := net.SplitHostPort(address)
 		target.Endpoints = append(target.Endpoints, doris.Endpoint{Name: host, Address: address})

@@ -28,6 +28,7 @@ const (
 	stepRemoved = "removed-groups"
 	stepGroups  = "groups"
 	stepScaleIn = "scale-in"
+	stepAccount = "account"
 )
 
 // Options are the operator's own.
@@ -36,6 +37,8 @@ type Options struct {
 	// AllowedFEHosts are the patterns, as path.Match takes them, of the external FEs that it may log in to.
 	AllowedFEHosts []string
 	Admin          doris.Admin
+	// FreshLookDeadline bounds the survey that comes right before a step. Zero is the default.
+	FreshLookDeadline time.Duration
 }
 
 // operator is what all resources of one kind share.
@@ -96,7 +99,8 @@ func (o *operator[R, X]) registry() component.Registry[State[X]] {
 		part{Name: stepGroups, Needs: slices.Concat(recorded, o.kind.Needs), HeldBy: stepRemoved, Owns: nodegroup.Kinds, Render: renderGroups[X]},
 
 		action{Name: "founding", Needs: recorded, Run: o.deciding(doris.Founding)},
-		action{Name: "root-password", Needs: []string{stepRoot, stepLedger}, Run: o.setRootPassword},
+		action{Name: stepAccount, Needs: recorded, Run: o.deciding(doris.ProvideAccount)},
+		action{Name: "root-password", Needs: []string{stepRoot, stepAccount}, Run: o.setRootPassword},
 		action{Name: stepScaleIn, Needs: recorded, Run: o.deciding(doris.ScaleIn), Plan: planScaleIn[X]},
 		action{Name: "rollout", After: []string{stepGroups}, Run: o.deciding(doris.Rollout), Teardown: o.deciding(doris.ResumeBalancing), Plan: planRollout[X]},
 		action{Name: "nodes", Needs: recorded, Run: awaitNodes[X]},

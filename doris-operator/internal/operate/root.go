@@ -95,8 +95,10 @@ func (o *operator[R, X]) setRootPassword(ctx context.Context, pass *component.Pa
 		return pending, err
 	}
 	target := s.target(s.workload)
-	s.accounts, s.doris.Survey = target.Accounts, o.poller.Refresh(ctx, client.ObjectKeyFromObject(s.Resource), target)
-	if account, _ := s.login(); account.User != root || s.rootPasswordIsSet() || !s.doris.Sight().Done() {
+	s.accounts, s.doris.Survey = target.Accounts, o.surveyNow(ctx, s, target)
+	// Once root has a password, the pods can log in only with their own account.
+	locksPodsOut := s.doris.Survey.Account != doris.AccountUsable
+	if account, _ := s.login(); account.User != root || s.rootPasswordIsSet() || locksPodsOut || !s.doris.Sight().Done() {
 		return pending, nil
 	} else if err := pass.Confirm(ctx); err != nil {
 		return pending, err

@@ -59,7 +59,8 @@ func (o *operator[R, X]) observe(ctx context.Context, view *component.View, reso
 	if !s.surveyed() {
 		return s, nil
 	}
-	if target.Detail = s.doris.NeedsDetail(); target.Detail {
+	target.Detail = s.doris.NeedsDetail()
+	if s.doris.IsChanging() {
 		period = pollWhileBusy
 	}
 	if sample := o.poller.Track(client.ObjectKeyFromObject(resource), target, period); sample != nil {

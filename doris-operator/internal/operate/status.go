@@ -42,7 +42,10 @@ func (s State[X]) fullyManaged() metav1.Condition {
 		return metav1.Condition{Type: ConditionFullyManaged, Status: metav1.ConditionUnknown, Reason: "NoMaster", Message: "no FE has answered"}
 	case survey.Limit != "":
 		return component.Condition(ConditionFullyManaged, false, "Limited", survey.Limit+
-			", so restarts do not pause balancing, and without that privilege wait only for nodes to be alive, not for their tablets. Grant ADMIN_PRIV, or set spec.rootPasswordSecretRef")
+			", so restarts do not pause balancing. Without that privilege, releases before March 2024 also hide the "+
+			"tablets' health. Grant ADMIN_PRIV, or set spec.rootPasswordSecretRef")
+	case s.Cluster.Mode != doris.Classic:
+		return component.Condition(ConditionFullyManaged, true, "Privileged", "the operator can list the nodes")
 	}
 	return component.Condition(ConditionFullyManaged, true, "Privileged", "the operator can read the tablets' health, and pause balancing")
 }

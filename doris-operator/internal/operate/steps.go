@@ -1,6 +1,7 @@
 package operate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,7 +19,11 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-const retryStepAfter = 500 * time.Millisecond
+const (
+	retryStepAfter = 500 * time.Millisecond
+	// defaultFreshLookDeadline leaves the rest of a pass enough time for its step.
+	defaultFreshLookDeadline = 30 * time.Second
+)
 
 // deciding takes a step only if the cached state and then a fresh look both call for it. So a cluster at
 // rest costs no request, and no step rests on a stale read.
@@ -39,7 +44,9 @@ func (o *operator[R, X]) deciding(decide func(doris.Cluster) doris.Decision) fun
 			return outcome.Done(), err
 		}
 		err = o.take(ctx, pass, s, w, *fresh.Step, func(statement string) error { return o.Admin.Execute(ctx, target, survey, statement) })
-		if refusal, refused := errors.AsType[doris.Refusal](err); refused {
+		if refusal, refused := errors.AsType[doris.Refusal](err); refused && refusal.IsTemporary() {
+			return outcome.Waiting(fresh.Reason, "%s: Doris refuses for now: %s", fresh.Message, refusal).After(pollWhileBusy), nil
+		} else if refused {
 			return outcome.Blocked("RefusedByDoris", "%s: Doris refuses: %s. Remove the cause, or revert the edit", fresh.Message, refusal), nil
 		} else if err != nil {
 			return outcome.Done(), fmt.Errorf("%s: %w", fresh.Message, err)
@@ -71,9 +78,17 @@ func (o *operator[R, X]) lookAfresh(ctx context.Context, pass *component.Pass, s
 	}
 	if target = s.target(w); s.surveyed() {
 		target.Detail = s.doris.NeedsDetail()
-		survey = o.poller.Refresh(ctx, client.ObjectKeyFromObject(s.Resource), target)
+		survey = o.surveyNow(ctx, s, target)
 	}
 	return w, target, survey, nil
+}
+
+// surveyNow waits less long than the poller, whose last walk over the tablets may then have to do.
+func (o *operator[R, X]) surveyNow(ctx context.Context, s State[X], target doris.Target) doris.Survey {
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(o.FreshLookDeadline, defaultFreshLookDeadline))
+	defer cancel()
+
+	return o.poller.Refresh(ctx, client.ObjectKeyFromObject(s.Resource), target).WithHealthOf(s.doris.Survey)
 }
 
 func (o *operator[R, X]) take(ctx context.Context, pass *component.Pass, s State[X], w workload, step doris.Step, execute func(string) error) error {
@@ -83,7 +98,10 @@ func (o *operator[R, X]) take(ctx context.Context, pass *component.Pass, s State
 	case step.Verb == doris.Drop && s.Cluster.Mode == doris.Registered:
 		return o.kind.Nodes(s).DropNode(ctx, step.Role, step.Group, step.Host)
 	case step.Statement != "":
-		return execute(step.Statement)
+		if err := execute(step.Statement); err != nil || step.Then == nil {
+			return err
+		}
+		return writeIntent(ctx, pass, s.Resource, *step.Then)
 	}
 	for _, pod := range w.sortedPods() {
 		if !slices.Contains(step.Pods, string(pod.UID)) {

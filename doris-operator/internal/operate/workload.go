@@ -100,7 +100,7 @@ func (w workload) isUpgrading(g nodegroup.Group) bool {
 // describe puts what Kubernetes and Doris say into the terms of the decisions.
 func (s State[X]) describe(w workload, survey doris.Survey) doris.Cluster {
 	c := doris.Cluster{
-		Namespace: s.Cluster.Namespace, Mode: s.Cluster.Mode, Survey: survey, Intent: s.intent,
+		Namespace: s.Cluster.Namespace, Mode: s.Cluster.Mode, Survey: survey, Intent: s.intent, Account: s.podAccount(),
 		Guarded: s.Cluster.IsGuarded(), Virgin: !w.strayClaims && len(w.sets)+len(w.claims) == 0, Decommission: s.Cluster.Decommission,
 	}
 	if !s.Obstacle.Done() {
