@@ -48,6 +48,7 @@ func describe(ctx context.Context, r *resolve.Resolver, resource *Resource, fdb 
 	extra := Extra{fdb: completeFDB(r, resource.Spec.FDB)}
 	extra.connection, _, _ = unstructured.NestedString(fdb.Object, "status", "connectionString")
 	extra.available, _, _ = unstructured.NestedBool(fdb.Object, "status", "health", "available")
+	extra.imageType, _, _ = unstructured.NestedString(fdb.Object, "spec", "imageType")
 	if extra.connection == "" {
 		r.Warn("spec.fdb", "FDB_ENDPOINT is shown empty; the pods are created once FoundationDB's operator has given one")
 	}

@@ -69,6 +69,9 @@ func renderFDB(s State) ([]runtime.ApplyConfiguration, error) {
 		"routing":                  fields{"useDNSInClusterFile": true},
 		"useExplicitListenAddress": true,
 	}
+	if imageType := chooseImageType(fdb, s.Extra.imageType); imageType != "" {
+		spec["imageType"] = imageType
+	}
 	for container, image := range map[string]string{"mainContainer": fdb.Image, "sidecarContainer": fdb.SidecarImage} {
 		if base, tag := splitImage(image); tag != "" {
 			spec[container] = fields{"imageConfigs": []fields{{"baseImage": base, "tag": tag}}}
@@ -85,6 +88,22 @@ func renderFDB(s State) ([]runtime.ApplyConfiguration, error) {
 		err = object.UnmarshalJSON(text)
 	}
 	return []runtime.ApplyConfiguration{client.ApplyConfigurationFromUnstructured(object)}, err
+}
+
+// chooseImageType follows the given images, which start only as their own type. FoundationDB's CRD fills in a
+// default wherever it has the field, and one from before June 2024 refuses it, so an empty one stays empty.
+func chooseImageType(fdb ddmv1.FoundationDB, live string) string {
+	switch {
+	case live == "":
+		return ""
+	case strings.Contains(fdb.Image, "fdb-kubernetes-monitor"):
+		return "unified"
+	case fdb.Image != "" || fdb.SidecarImage != "":
+		return "split"
+	}
+
+	// Its operator picks images for either type, and changing the type would replace every pod.
+	return live
 }
 
 // splitImage leaves a digest with the tag, and a registry's port with the base.

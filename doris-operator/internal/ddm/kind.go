@@ -30,6 +30,8 @@ type Extra struct {
 	fdb        ddmv1.FoundationDB
 	connection string
 	available  bool
+	// imageType is the live cluster's. It is empty until that exists, and where the CRD lacks the field.
+	imageType string
 }
 
 // State is all that a pass knows about one DorisDisaggregatedMetaService.
