@@ -23,3 +23,8 @@ spec:
       replicas: 3
     - uniqueId: loads
       image: apache/doris:be-3.0.3
+      # Asynchronous group commit keeps acknowledged rows here until they are in the object store.
+      persistentVolumes:
+        - mountPaths: [/opt/apache-doris/be/storage]
+          persistentVolumeClaimSpec:
+            resources: {requests: {storage: 20Gi}}

@@ -77,3 +77,22 @@ func TestNoPasswordIsPrinted(t *testing.T) {
 	children, warnings, err := render(t, classic("db", "{feSpec: {image: fe}, adminUser: {name: ops, password: hunter2}}"), "-f", "-")
 	NewWithT(t).Expect(children+warnings, err).To(And(ContainSubstring("/etc/basic_auth"), Not(ContainSubstring("hunter2")), Not(ContainSubstring("aHVudGVyMg"))))
 }
+
+func TestAMountedConfThatTheScriptsDoNotCompleteGetsAWarning(t *testing.T) {
+	cluster := strings.Replace(disaggregated("db", "computeGroups: [{uniqueId: a, image: be, configMaps: [{name: c}]}]"),
+		"{image: fe}", "{image: fe, configMaps: [{name: c}]}", 1)
+
+	for setting, file := range map[string]string{"enable_fqdn_mode = true": "fe.conf", "deploy_mode = cloud": "be.conf"} {
+		t.Run(file, func(t *testing.T) {
+			warningsWith := func(conf string) (string, error) {
+				configMap := "{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {" + file + ": '" + conf + "'}}"
+				_, warnings, err := render(t, cluster+"---\n"+configMap, "-f", "-")
+				return warnings, err
+			}
+
+			g := NewWithT(t)
+			g.Expect(warningsWith("sys_log_level = INFO")).To(ContainSubstring(file + " lacks " + setting))
+			g.Expect(warningsWith(setting)).NotTo(ContainSubstring("lacks"))
+		})
+	}
+}

@@ -64,10 +64,23 @@ func (r *Resolver) Configure(ctx context.Context, namespace string, g *nodegroup
 	if err != nil {
 		r.Block(ReasonInvalidReference, origin, "in its %s, %v", g.ConfFile(), err)
 		r.Fail(g.Configure(r.Cluster.Mode, nil))
-	} else if file != nil && g.Role == doris.FE && r.Cluster.Mode == doris.Classic && !file.Bool("enable_fqdn_mode") {
-		r.Warn(origin, "its fe.conf lacks enable_fqdn_mode = true, so Doris knows the FEs by pod addresses, which a restart changes")
+	} else if file != nil {
+		r.warnOfLostSettings(origin, g.Role, file)
 	}
 	return mounted
+}
+
+// warnOfLostSettings is for those that an entry point adds to the image's conf file, and not to a mounted one.
+func (r *Resolver) warnOfLostSettings(field string, role doris.Role, file conf.File) {
+	if role == doris.FE && !file.Bool("enable_fqdn_mode") {
+		r.Warn(field, "its fe.conf lacks enable_fqdn_mode = true, so Doris knows the FEs by pod addresses, "+
+			"which a restart changes")
+	}
+
+	if role == doris.Compute && r.Cluster.Mode == doris.Cloud && file["deploy_mode"] != "cloud" {
+		r.Warn(field, "its be.conf lacks deploy_mode = cloud, without which the images of 2024 start a classic BE "+
+			"that cannot serve this cluster")
+	}
 }
 
 func (r *Resolver) readFiles(ctx context.Context, namespace string, files nodegroup.Files) map[string][]byte {
