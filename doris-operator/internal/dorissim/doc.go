@@ -13,7 +13,7 @@
 //		},
 //	}
 //
-// To disturb it: Crash, Revive, Wipe, FillDisks, Exec, and the image Unpullable. To look: Master, Query,
+// To disturb it: Crash, Revive, Wipe, FillDisks, DamageReplicas, Exec, and the image Unpullable. To look: Master, Query,
 // Tablets, Instance, Starts, Statements, and Why, which says what keeps each pod from being ready. For what
 // the resource does not run itself: ExternalFE, ExternalMetaService and PlayFoundationDB. The fields of
 // engine.Settings choose between the ways of Doris's releases.

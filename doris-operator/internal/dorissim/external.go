@@ -2,8 +2,8 @@ package dorissim
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -43,17 +43,54 @@ func (m *Model) PlayFoundationDB(available bool) {
 // Act implements testkit.Actor. It also reports a harm that no write of the operator's has followed.
 func (m *Model) Act(ctx context.Context, admin client.Client, namespace string) error {
 	defer m.lock()()
-	if m.foundationDB == nil {
-		return m.broken()
+
+	if err := m.broken(); err != nil || m.foundationDB == nil {
+		return err
 	}
+
 	clusters := &unstructured.UnstructuredList{}
 	clusters.SetGroupVersionKind(FoundationDB)
-	failures := []error{m.broken(), admin.List(ctx, clusters, client.InNamespace(namespace))}
-	for _, cluster := range clusters.Items {
-		if available, found, _ := unstructured.NestedBool(cluster.Object, "status", "health", "available"); !found || available != *m.foundationDB {
-			status := fmt.Appendf(nil, `{"status": {"connectionString": "simulated:1@%s:4501", "health": {"available": %t}}}`, cluster.GetName(), *m.foundationDB)
-			failures = append(failures, client.IgnoreNotFound(admin.Status().Patch(ctx, &cluster, client.RawPatch(types.MergePatchType, status))))
+	if err := admin.List(ctx, clusters, client.InNamespace(namespace)); err != nil {
+		return err
+	}
+
+	for i := range clusters.Items {
+		if err := m.runFoundationDB(ctx, admin, &clusters.Items[i]); client.IgnoreNotFound(err) != nil {
+			return err
 		}
 	}
-	return errors.Join(failures...)
+
+	return nil
+}
+
+func (m *Model) runFoundationDB(ctx context.Context, admin client.Client, cluster *unstructured.Unstructured) error {
+	imageType, _, _ := unstructured.NestedString(cluster.Object, "spec", "imageType")
+	if imageType == "" && m.DefaultImageType != "" {
+		patch := fmt.Appendf(nil, `{"spec": {"imageType": %q}}`, m.DefaultImageType)
+		return admin.Patch(ctx, cluster, client.RawPatch(types.MergePatchType, patch))
+	}
+
+	available := *m.foundationDB && imageSuits(cluster, imageType)
+	reported, found, _ := unstructured.NestedBool(cluster.Object, "status", "health", "available")
+	if found && reported == available {
+		return nil
+	}
+
+	const status = `{"status": {"connectionString": "simulated:1@%s:4501", "health": {"available": %t}}}`
+	patch := fmt.Appendf(nil, status, cluster.GetName(), available)
+
+	return admin.Status().Patch(ctx, cluster, client.RawPatch(types.MergePatchType, patch))
+}
+
+// imageSuits is false if the pods would be given arguments for the other type of image.
+// Source: pod_models.go of FoundationDB's operator.
+func imageSuits(cluster *unstructured.Unstructured, imageType string) bool {
+	images, _, _ := unstructured.NestedSlice(cluster.Object, "spec", "mainContainer", "imageConfigs")
+	if len(images) == 0 {
+		return true
+	}
+
+	hasMonitor := strings.Contains(fmt.Sprint(images[0]), "fdb-kubernetes-monitor")
+
+	return hasMonitor == (imageType == "unified")
 }

@@ -45,8 +45,18 @@ func (m *Model) turn(ctx context.Context, pod *corev1.Pod, objects client.Reader
 		}
 	}
 	p.running = true
+	p.container.RoleFileLinked = p.guard != nil && p.guard.MetaDir != guard.DefaultMetaDir
+
+	found := p.container.Files[path.Join(guard.OrderMount, guard.FoundFile)]
+	if p.watched && p.guard.IsDisaggregated() {
+		if admission := m.admit(p.container, found); !admission.Start {
+			return engine.Status{Note: admission.Reason}
+		}
+		p.watched = false
+	}
+
 	status := m.Sim.Run(p.container)
-	switch found := p.container.Files[path.Join(guard.OrderMount, guard.FoundFile)]; {
+	switch {
 	case status.Launch != nil && p.watched && guard.Judge(status.Launch, found) == guard.Forbidden:
 		status.Note = "the guard keeps it from founding a cluster: " + status.Note
 	case status.Launch != nil:
@@ -57,4 +67,16 @@ func (m *Model) turn(ctx context.Context, pod *corev1.Pod, objects client.Reader
 		status.Exited, m.busy = status.Exited || p.stuck >= startupTurns, true
 	}
 	return status
+}
+
+// admit is one round of Guard.AwaitAdmission, which also takes a failure for no answer.
+func (m *Model) admit(c engine.Container, found string) guard.Admission {
+	frontends, _ := m.QueryAs(c, "SHOW FRONTENDS")
+
+	admission := guard.Admit(guard.Self{Pod: c.Pod, IP: c.IP}, frontends, found)
+	if admission.Statement != "" {
+		_, _ = m.QueryAs(c, admission.Statement)
+	}
+
+	return admission
 }

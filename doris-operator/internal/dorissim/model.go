@@ -29,6 +29,10 @@ const (
 // Model implements testkit.Model.
 type Model struct {
 	*engine.Sim
+	// DefaultImageType is what FoundationDB's CRD fills in: "unified" since version 2 of its operator, and
+	// nothing in the versions that lack the field. Source: its foundationdbcluster_types.go.
+	DefaultImageType string
+
 	// objects are the API server's, as of the last turn.
 	objects atomic.Pointer[client.Reader]
 

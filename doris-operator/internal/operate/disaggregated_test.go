@@ -22,21 +22,6 @@ func runningDisaggregated(t *testing.T, resource *disaggregated, objects ...clie
 	return w
 }
 
-func TestComputeNodesAreDrainedWhicheverWayDorisShowsIt(t *testing.T) {
-	for name, late := range map[string]bool{"at the start": false, "at the end": true} {
-		t.Run(name, func(t *testing.T) {
-			w := runningDisaggregated(t, cloud("{enableDecommission: true, computeGroups: [{uniqueId: a, image: 'be:1', replicas: 3}, {uniqueId: b, image: 'be:1'}]}"))
-			w.Model.LateDecommissionFlag = late
-			w.Expect(w.Model.CreateTable("t", 30, 1)).To(Succeed())
-			w.edit("{computeGroups: [{replicas: 1}]}")
-			w.becomesReady()
-			w.Expect(w.sent("DECOMMISSION")).NotTo(BeEmpty())
-			w.Expect(w.column("SHOW BACKENDS", "Host")).To(ConsistOf("db-a-0"))
-			w.Expect(w.resource().Status.ComputeGroupStatuses).To(HaveExactElements(HaveField("ComputeGroupID", Not(BeEmpty()))))
-		})
-	}
-}
-
 func TestComputeGroupsOutliveAChangeOfRootsPassword(t *testing.T) {
 	w := runningDisaggregated(t, cloud("{rootPasswordSecretRef: {name: root}, computeGroups: [{uniqueId: a, image: 'be:1'}]}"), secret("root", "password", "one"))
 	w.put(secret("root", "password", "two"))

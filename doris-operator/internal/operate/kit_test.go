@@ -39,7 +39,7 @@ func classicKit(t *testing.T) {
 	kit.Scenarios = []testkit.Scenario[*classic, *model]{
 		{Name: "create", Resource: everything, Objects: objects},
 		{Name: "BEs in and out", Resource: cluster(1, 5), Steps: steps{
-			{Name: "load", Disturb: load}, edit("to 3", "{beSpec: {replicas: 3}}"), stalling(edit("too few", "{beSpec: {replicas: 2}}")), edit("to 4", "{beSpec: {replicas: 4}}"),
+			{Name: "load", Disturb: load}, edit("to 3", "{beSpec: {replicas: 3}}"), stalling(edit("none left", "{beSpec: {replicas: 0}}")), edit("to 4", "{beSpec: {replicas: 4}}"),
 		}},
 		{Name: "FEs in and out", Resource: cluster(4, 0), Steps: steps{edit("to 2", "{feSpec: {replicas: 2}}"), edit("to 3", "{feSpec: {replicas: 3}}")}},
 		{Name: "upgrade", Resource: cluster(3, 3), Steps: steps{

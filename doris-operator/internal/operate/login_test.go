@@ -17,7 +17,7 @@ func TestRootsPasswordIsSetAndRotatedAndNodesStillLogIn(t *testing.T) {
 		w.put(secret("root", "password", password))
 		w.becomesReady()
 	}
-	w.Expect(w.sent("PASSWORD")).To(And(HaveLen(3), HaveEach(MatchRegexp(`^SET PASSWORD FOR 'root'@'%' = '\*[0-9A-F]{40}'$`))))
+	w.Expect(w.sent("PASSWORD")).To(And(HaveLen(3), HaveEach(MatchRegexp(`^SET PASSWORD = '\*[0-9A-F]{40}'$`))))
 	w.Expect(restarts()).To(BeEmpty())
 	w.deletePod("db-be-0")
 	w.edit("{beSpec: {replicas: 2}, feSpec: {replicas: 4}}")
@@ -34,7 +34,7 @@ func TestAPasswordThatTheImagesCannotUseIsRefused(t *testing.T) {
 
 func TestAnAccountWithOnlyNodePrivScalesAndSaysWhatItLacks(t *testing.T) {
 	w := loaded(t, cluster(1, 4, "{adminUser: {name: ops, password: secret}}"))
-	w.Expect(w.Model.Exec("SET PASSWORD FOR 'root'@'%' = PASSWORD('unknown')")).To(Succeed())
+	w.Expect(w.Model.Exec("SET PASSWORD = PASSWORD('unknown')")).To(Succeed())
 	w.edit("{beSpec: {replicas: 3}}")
 	w.becomesReady()
 	w.Expect(w.size("db-be")).To(Equal(3))
@@ -44,7 +44,7 @@ func TestAnAccountWithOnlyNodePrivScalesAndSaysWhatItLacks(t *testing.T) {
 
 func TestAWrongPasswordStopsChangesAndSaysWhy(t *testing.T) {
 	w := loaded(t, cluster(1, 4))
-	w.Expect(w.Model.Exec("SET PASSWORD FOR 'root'@'%' = PASSWORD('changed')")).To(Succeed())
+	w.Expect(w.Model.Exec("SET PASSWORD = PASSWORD('changed')")).To(Succeed())
 	w.edit("{beSpec: {replicas: 3}}")
 	w.stalls("AccessDenied", "spec.authSecret")
 	w.Expect(w.size("db-be")).To(Equal(4))

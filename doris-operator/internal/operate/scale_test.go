@@ -52,7 +52,7 @@ func TestRaisingReplicasCancelsTheDecommission(t *testing.T) {
 
 func TestAScaleInThatCannotEndIsNotBegun(t *testing.T) {
 	w := loaded(t, cluster(1, 4))
-	w.edit("{beSpec: {replicas: 2}}")
+	w.edit("{beSpec: {replicas: 0}}")
 	w.stalls("TooFewBackends", "spec.beSpec")
 	w.edit("{beSpec: null}")
 	w.stalls("TooFewBackends", "db-be")
@@ -69,9 +69,12 @@ func TestARefusalByDorisBecomesACondition(t *testing.T) {
 	w := running(t, cluster(1, 3))
 	w.Expect(w.Model.CreateTable("thin", 40, 1)).To(Succeed())
 	w.edit("{beSpec: {replicas: 2}}")
-	w.until(func() bool { return strings.HasPrefix(w.condition(component.ConditionStalled), "True") })
+	w.until(w.isStalled)
 	w.Expect(w.condition(component.ConditionStalled)).To(And(HavePrefix("True RefusedByDoris"), ContainSubstring("available backend num")))
 	w.Expect(w.size("db-be")).To(Equal(3))
+
+	w.edit("{beSpec: {replicas: 3}}")
+	w.becomesReady()
 }
 
 func TestRemovingBeSpecDrainsToOtherBackends(t *testing.T) {

@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"crypto/sha1"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 const root = "root"
 
-// user is an account for any host. The built-in admin has no NODE_PRIV.
+// user is an account for any host. The built-in admin has no NODE_PRIV. Source: Auth.java, RoleManager.java.
 type user struct {
 	hash        string
 	node, admin bool
@@ -28,6 +30,7 @@ func accessDenied(user string) error {
 	return Error{1045, "28000", fmt.Sprintf("Access denied for user '%s'", user)}
 }
 
+// hashOf follows MysqlPassword.java.
 func hashOf(password string) string {
 	if password == "" {
 		return ""
@@ -38,6 +41,7 @@ func hashOf(password string) string {
 
 var validHash = regexp.MustCompile(`^(\*[0-9A-F]{40})?$`)
 
+// toHash follows PassVar.java.
 func toHash(text string, isHash bool) (string, error) {
 	if !isHash {
 		return hashOf(text), nil
@@ -47,6 +51,7 @@ func toHash(text string, isHash bool) (string, error) {
 	return text, nil
 }
 
+// createUser follows Auth.java.
 func createUser(x call) error {
 	hash, err := toHash(x.text(3), x.text(2) != "")
 	switch exists := x.c.users[x.text(1)] != nil; {
@@ -60,10 +65,22 @@ func createUser(x call) error {
 
 func alterUser(x call) error { return x.changePassword(x.text(0), x.text(2), x.text(1) != "") }
 
+// setPassword has taken any @host for a domain since October 2024, so that FOR 'root'@'%' is not root itself.
+// Source: LogicalPlanBuilder.java, SetPassVarOp.java.
 func setPassword(x call) error {
-	return x.changePassword(cmp.Or(x.text(0), x.user), x.text(1)+x.text(2), x.arguments[1] != "")
+	name := cmp.Or(x.text(0), x.user)
+	takenForDomain := x.arguments[1] != "" && x.release() >= Release30
+	if takenForDomain && name == root {
+		return refuse("Can not set password for root user, except root itself")
+	}
+	if takenForDomain {
+		return refuse("user '%s'@['%%'] does not exist", name)
+	}
+
+	return x.changePassword(name, x.text(2)+x.text(3), x.arguments[2] != "")
 }
 
+// changePassword follows SetPassVarOp.java and AlterUserInfo.java.
 func (x call) changePassword(name, text string, isHash bool) error {
 	hash, err := toHash(text, isHash)
 	switch {
@@ -80,6 +97,7 @@ func (x call) changePassword(name, text string, isHash bool) error {
 	return nil
 }
 
+// grant follows GrantTablePrivilegeCommand.java.
 func grant(x call) error {
 	privileges, grantee := strings.ToUpper(x.text(0)), x.c.users[x.text(1)]
 	if grantee == nil {
@@ -89,4 +107,31 @@ func grant(x call) error {
 	}
 	grantee.node, grantee.admin = grantee.node || strings.Contains(privileges, "NODE"), grantee.admin || strings.Contains(privileges, "ADMIN")
 	return nil
+}
+
+// showGrants has the first columns of AuthProcDir.java. Source: Auth.java.
+func showGrants(x call) (Result, error) {
+	result := Result{Columns: strings.Fields("UserIdentity Comment Password Roles GlobalPrivs")}
+	roles := map[string]string{root: "operator", "admin": "admin"}
+
+	for _, name := range slices.Sorted(maps.Keys(x.c.users)) {
+		account := x.c.users[name]
+
+		password := "No"
+		if account.hash != "" {
+			password = "Yes"
+		}
+
+		var privileges []string
+		if account.node {
+			privileges = append(privileges, "Node_priv")
+		}
+		if account.admin {
+			privileges = append(privileges, "Admin_priv")
+		}
+
+		result.add("'"+name+"'@'%'", "", password, roles[name], cmp.Or(strings.Join(privileges, ","), Null))
+	}
+
+	return result, nil
 }

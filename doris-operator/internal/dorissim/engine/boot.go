@@ -21,6 +21,7 @@ type metadata struct {
 	member  *frontend
 }
 
+// roleFile follows Storage.java.
 func (m *metadata) roleFile() string {
 	return fmt.Sprintf("role=%s\nname=%s\n", m.member.role(), m.member.name)
 }
@@ -47,8 +48,32 @@ func (s *Sim) Launch(id string) {
 	if p == nil || p.stage != scripting || p.launch == nil {
 		return
 	}
-	p.stage, p.launched, p.address, p.ports, p.note, s.busy = booting, s.clock, p.host(), p.Ports(), "", true
+	s.launch(p)
+}
+
+// LaunchCommand starts Doris for an entry point that runs outside the simulator, as a real one does.
+func (s *Sim) LaunchCommand(c Container, command []string) {
+	defer s.lock()()
+
+	p := s.start(c)
+	p.launch = command
+	if i := slices.Index(command, "--helper"); i >= 0 && p.mode() == classic {
+		// A helper that does not answer leaves the FE waiting. It founds nothing.
+		p.helper = &cluster{}
+		if helper, err := s.reach(p, command[i+1], "edit_log_port"); err == nil {
+			p.helper = helper.metadata.cluster
+		}
+	}
+
+	s.launch(p)
+}
+
+func (s *Sim) launch(p *process) {
+	p.stage, p.launched, p.note = booting, s.clock, ""
+	p.address, p.ports = p.host(), p.Ports()
+
 	s.starts = append(s.starts, Start{p.Pod, p.Image})
+	s.busy = true
 }
 
 // boot takes a launched process as far as it can get.
@@ -73,6 +98,7 @@ func (s *Sim) boot(p *process) {
 	p.stage, p.serving, s.busy = running, p.Role() != FE, true
 }
 
+// bootFE follows Env.java and CloudEnv.java.
 func (s *Sim) bootFE(p *process, place string) (err error) {
 	var instance *meta.Instance
 	if p.mode() != classic {
@@ -81,6 +107,12 @@ func (s *Sim) bootFE(p *process, place string) (err error) {
 		}
 	}
 	if p.metadata = s.metadata[place]; p.metadata == nil {
+		if p.mode() == cloud {
+			if p.helper, err = s.cloudHelper(p, instance); err != nil {
+				return err
+			}
+		}
+
 		founds := p.helper == nil
 		if p.mode() == registered {
 			founds = p.nodeType() == "FE_MASTER"
@@ -92,7 +124,7 @@ func (s *Sim) bootFE(p *process, place string) (err error) {
 			return errNoMaster
 		}
 		member := find(p.helper.frontends, func(f *frontend) bool { return f.is(p.address, p.ports["edit_log_port"]) })
-		if member == nil {
+		if member == nil || member.stored.status == statusDropped {
 			return fmt.Errorf("current node %s is not added to the cluster", p.address)
 		}
 		member.joined, p.metadata = true, &metadata{p.helper, member}
@@ -108,9 +140,11 @@ func (s *Sim) bootFE(p *process, place string) (err error) {
 }
 
 // found gives a classic cluster an ID of its own. A disaggregated one is told its ID, so a split does not show there.
+// Source: Env.java, Auth.java.
 func (s *Sim) found(p *process, instance *meta.Instance) *cluster {
 	c := &cluster{name: p.Namespace + "/" + p.Group(), mode: p.mode(), instance: instance, added: map[string]int{}, databases: []string{internalDB}}
 	_, c.metaService = p.Peers()
+	c.colocation = map[string][]*bucket{}
 	earlier := where(s.clusters, func(other *cluster) bool { return other.name == c.name })
 	if slices.ContainsFunc(earlier, s.remains) {
 		s.harm(SecondCluster, "%s has founded a second cluster", p.Pod)

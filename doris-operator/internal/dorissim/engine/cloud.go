@@ -24,6 +24,7 @@ func (s *Sim) store(foundationDB string) *meta.Store {
 }
 
 // mayDropFE keeps the simulator busy after a refusal, since waiting will help.
+// Source: resource_manager.cpp.
 func (s *Sim) mayDropFE(added int) bool {
 	may := s.clock-added >= s.SafeTime
 	s.busy = s.busy || !may
@@ -44,6 +45,7 @@ func (s *Sim) metaServiceOf(p *process) (*process, error) {
 }
 
 // instanceOf has today's first FE create the instance.
+// Source: CloudEnv.java.
 func (s *Sim) instanceOf(p *process) (*meta.Instance, error) {
 	service, err := s.metaServiceOf(p)
 	if err != nil {
@@ -52,7 +54,7 @@ func (s *Sim) instanceOf(p *process) (*meta.Instance, error) {
 	id := p.Env["INSTANCE_ID"]
 	if p.mode() == cloud {
 		id = cmp.Or(p.Env["CLUSTER_ID"], "10000001")
-		if p.helper == nil && s.metadata[p.place(p.DataDirs()...)] == nil {
+		if s.metadata[p.place(p.DataDirs()...)] == nil {
 			service.store.Call("create_instance", meta.Request{InstanceID: id})
 		}
 	}
@@ -70,6 +72,7 @@ func (c Container) nodeType() string {
 }
 
 // registerAtMetaService is the entry point of mid-2024.
+// Source: fe_disaggregated_entrypoint.sh and be_disaggregated_entrypoint.sh, as of August 2024.
 func (s *Sim) registerAtMetaService(p *process) error {
 	service, err := s.metaServiceOf(p)
 	if err != nil {
@@ -104,8 +107,10 @@ func (s *Sim) registerAtMetaService(p *process) error {
 }
 
 // followMetaService makes the master's lists those of a mid-2024 instance, and today's instance like the lists.
+// Source: CloudClusterChecker.java.
 func (s *Sim) followMetaService(c *cluster) {
 	if c.mode == cloud {
+		s.checkCluster(c)
 		c.publish()
 	}
 	if c.mode != registered {
@@ -141,10 +146,10 @@ func (c *cluster) publish() {
 		n.CloudUniqueID, n.IP = "1:"+c.instance.ID+":"+n.Host, n.Host
 		group.Nodes = append(group.Nodes, n)
 	}
-	for _, f := range c.frontends {
+	for _, f := range where(c.frontends, func(f *frontend) bool { return f.stored.status != statusDropped }) {
 		add(c.instance.Clusters[0], meta.Node{Host: f.host, EditLogPort: f.port, Type: "FE_" + f.role()})
 	}
-	for _, b := range c.backends {
+	for _, b := range where(c.backends, func(b *backend) bool { return b.stored.status != statusDropped }) {
 		if c.instance.Cluster(b.groupID) == nil {
 			c.instance.Clusters = append(c.instance.Clusters, &meta.Cluster{ID: b.groupID, Name: b.groupName, Type: "COMPUTE", Status: "NORMAL"})
 		}
@@ -160,6 +165,7 @@ func (c *cluster) computeGroupID(name string) string {
 }
 
 // keepCaches shares every tablet out within each group. Nodes that leave keep theirs if nobody stays.
+// Source: CloudTabletRebalancer.java.
 func (s *Sim) keepCaches(c *cluster) {
 	for _, b := range c.backends {
 		stayers := where(c.backends, func(peer *backend) bool { return peer.groupID == b.groupID && !peer.decommissioning })

@@ -29,6 +29,10 @@ type cluster struct {
 	users     map[string]*user
 	databases []string
 	tables    []*table
+	// recycled tables have been dropped, and keep their replicas. Source: CatalogRecycleBin.java.
+	recycled []*table
+	// colocation holds each group's buckets.
+	colocation map[string][]*bucket
 }
 
 // node is a row as the master's heartbeats have left it, which is a little behind the truth.
@@ -42,6 +46,7 @@ type node struct {
 	since, lastBeat int
 	misses          int
 	problem         string
+	stored          stored
 }
 
 func (n *node) is(host string, port int) bool { return n.host == host && n.port == port }
@@ -87,6 +92,7 @@ func (s *Sim) voters(c *cluster) (up []*process, all int) {
 }
 
 // elect leaves a tick between two masters. The turn goes round the followers, so a restart always moves it.
+// Source: BDBHA.java, BDBJEJournal.java.
 func (s *Sim) elect(c *cluster) {
 	up, all := s.voters(c)
 	recovering := find(up, func(p *process) bool { return slices.Contains(p.launch, recoveryFlag) })
@@ -115,6 +121,7 @@ func (s *Sim) elect(c *cluster) {
 	}
 }
 
+// beat follows HeartbeatMgr.java and heartbeat_server.cpp.
 func (s *Sim) beat(c *cluster) {
 	listening := func(n *node, key string) *process {
 		return find(s.processes, func(p *process) bool { return p.serving && n.is(p.address, p.ports[key]) })
@@ -144,6 +151,7 @@ func (s *Sim) beat(c *cluster) {
 const refused = "java.net.ConnectException: Connection refused"
 
 // hear forgives one missed heartbeat, so a node that has gone is still called alive for a while.
+// Source: Backend.java.
 func (s *Sim) hear(n *node, p *process, otherwise string) {
 	if p != nil {
 		if !n.alive || n.heard != p {

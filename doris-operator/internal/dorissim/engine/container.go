@@ -11,6 +11,9 @@ import (
 // Root is where the images have Doris and their scripts.
 const Root = "/opt/apache-doris"
 
+// DefaultMetaDir is an FE's, unless its conf has another. Source: Config.java.
+const DefaultMetaDir = Root + "/fe/doris-meta"
+
 // Container is what an image's entry point can see.
 type Container struct {
 	// ID is new each time that the container starts.
@@ -24,6 +27,8 @@ type Container struct {
 	Volumes map[string]string
 	// Unreachable are those of its Peers that the network does not take it to.
 	Unreachable []string
+	// RoleFileLinked is true if an FE's default meta_dir has a link to the image/ROLE of another.
+	RoleFileLinked bool
 }
 
 // Role is what an entry point starts.
@@ -79,6 +84,7 @@ func (c Container) Ordinal() int {
 }
 
 // Peers are the addresses that the entry point calls: its FEs', and its meta service's.
+// Source: fe_entrypoint.sh, be_entrypoint.sh.
 func (c Container) Peers() (frontends []string, metaService string) {
 	for host := range strings.FieldsSeq(strings.ReplaceAll(c.argument(), ",", " ")) {
 		frontends = append(frontends, host+":"+cmp.Or(c.Env["FE_QUERY_PORT"], "9030"))
@@ -112,6 +118,7 @@ func (c Container) Conf(key string) (value string) {
 	return strings.NewReplacer("${DORIS_HOME}", home, "$DORIS_HOME", home).Replace(value)
 }
 
+// Source: Config.java, config.cpp, config.h, BrokerConfig.java.
 var defaultPorts = map[Role]map[string]int{
 	FE:          {"http_port": 8030, "rpc_port": 9020, "query_port": 9030, "edit_log_port": 9010},
 	BE:          {"be_port": 9060, "webserver_port": 8040, "heartbeat_service_port": 9050, "brpc_port": 8060},
@@ -134,7 +141,8 @@ func (c Container) Ports() map[string]int {
 	return ports
 }
 
-// host is what the node calls itself.
+// host is what the node calls itself. A mounted fe.conf loses the enable_fqdn_mode that the scripts append.
+// Source: fe_entrypoint.sh, fe_disaggregated_entrypoint.sh, be_entrypoint.sh.
 func (c Container) host() string {
 	_, mounted := c.confFile()
 	if c.Role() == FE && mounted && c.Conf("enable_fqdn_mode") != "true" || c.Role() != FE && c.Env["HOST_TYPE"] == "IP" {
@@ -144,9 +152,10 @@ func (c Container) host() string {
 }
 
 // DataDirs hold an FE's metadata, or a BE's tablets.
+// Source: Config.java, options.cpp.
 func (c Container) DataDirs() (dirs []string) {
 	if c.Role() == FE {
-		return []string{path.Clean(cmp.Or(c.Conf("meta_dir"), Root+"/fe/doris-meta"))}
+		return []string{path.Clean(cmp.Or(c.Conf("meta_dir"), DefaultMetaDir))}
 	} else if c.Role() != BE {
 		return nil
 	}

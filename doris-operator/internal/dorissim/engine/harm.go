@@ -17,6 +17,8 @@ const (
 	TabletQuorum HarmKind = "a tablet loses its quorum"
 	// Undrained is a backend that goes with replicas on it, or an FE whose pod goes while Doris lists it.
 	Undrained HarmKind = "a node goes that Doris has not let go of"
+	// WritesLost is a backend that is dropped or erased with rows in its group-commit log.
+	WritesLost HarmKind = "acknowledged rows are lost"
 	// FEQuorum does not count a restart among fewer than three followers, which cannot be helped.
 	FEQuorum        HarmKind = "the FEs lose their quorum"
 	SecondCluster   HarmKind = "the cluster splits"
@@ -71,8 +73,11 @@ func (s *Sim) Blame(departures []Departure) {
 			}
 		}
 		for _, b := range c.backends {
-			if held := c.tabletsOn(b); leaving[b.heard].ForGood && held > 0 && c.mode == classic {
+			if held := replicasOn(b, c.tables); leaving[b.heard].ForGood && held > 0 && c.mode == classic {
 				s.harm(Undrained, "%s is removed with %d replicas on it", b.heard.Pod, held)
+			}
+			if rows := b.loggedRows(); rows > 0 && (leaving[b.heard].ForGood || leaving[b.heard].Erased) {
+				s.harm(WritesLost, "%s goes with %d rows in its group-commit log", b.heard.Pod, rows)
 			}
 		}
 		s.blameTablets(c, leaving, names)

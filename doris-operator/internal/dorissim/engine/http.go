@@ -16,6 +16,7 @@ import (
 const HealthPath = "/api/health"
 
 // serveHTTP also takes the ports whose protocols are not simulated, where it answers nothing.
+// Source: HealthAction.java, health_action.cpp.
 func (n Network) serveHTTP(p *process, key string, pipe net.Listener) {
 	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
@@ -40,6 +41,7 @@ func (n Network) serveHTTP(p *process, key string, pipe net.Listener) {
 
 var errRefused = errors.New("the meta service refuses")
 
+// callMetaService follows meta_service_http.cpp.
 func (n Network) callMetaService(p *process, w http.ResponseWriter, r *http.Request) {
 	if token := r.URL.Query().Get("token"); token != p.token() {
 		http.Error(w, "incorrect token, token="+token, http.StatusForbidden)

@@ -32,14 +32,19 @@ func (s *Sim) Query(statement string) (rows []map[string]string, err error) {
 		return nil, errNoMaster
 	}
 	result, err := s.execute(&session{fe: s.firstMaster(), user: root}, statement)
-	for _, values := range result.Rows {
+	return result.byColumn(), err
+}
+
+func (r Result) byColumn() (rows []map[string]string) {
+	for _, values := range r.Rows {
 		row := map[string]string{}
-		for i, column := range result.Columns {
+		for i, column := range r.Columns {
 			row[column] = values[i]
 		}
 		rows = append(rows, row)
 	}
-	return rows, err
+
+	return rows
 }
 
 // Exec is Query for a statement with no result.
@@ -63,6 +68,29 @@ func (s *Sim) FillDisks(percent int, pods ...string) {
 	for _, pod := range pods {
 		s.filled[pod] = percent
 	}
+}
+
+// DamageReplicas has a backend report that all its replicas are bad.
+func (s *Sim) DamageReplicas(pod string) {
+	defer s.lock()()
+
+	for _, c := range s.clusters {
+		for _, table := range c.userTables() {
+			for _, t := range table.tablets {
+				if r := find(t.replicas, func(r *replica) bool { return r.backend.heard.Pod == pod }); r != nil {
+					r.bad = true
+				}
+			}
+		}
+	}
+
+	s.busy = true
+}
+
+// HealthWalks counts how often a client has asked for the tablets' health.
+func (s *Sim) HealthWalks() int {
+	defer s.lock()()
+	return s.healthWalks
 }
 
 // Tablets counts those of users' tables that have no up-to-date replica on any disk, and on any running backend.
@@ -123,7 +151,9 @@ func (s *Sim) State() string {
 		if c.master != nil {
 			add("settings %v", c.master.settings)
 		}
-		add("root's password %.9q", c.users[root].hash)
+		for name, account := range c.users {
+			add("account %s: password %.9q, node=%t", name, account.hash, account.node)
+		}
 	}
 	for _, store := range s.stores {
 		for _, id := range slices.Sorted(maps.Keys(store.Instances)) {

@@ -37,6 +37,7 @@ func split(text string) (statements []string, err error) {
 	return statements, nil
 }
 
+// unquote follows LogicalPlanBuilderAssistant.java.
 func unquote(literal string) string {
 	return escape.ReplaceAllStringFunc(literal[1:len(literal)-1], func(pair string) string {
 		if meaning, special := escaped[pair]; special {

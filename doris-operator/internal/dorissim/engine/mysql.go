@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"net"
 	"strings"
+	"time"
 
 	"github.com/dolthub/vitess/go/mysql"
 	"github.com/dolthub/vitess/go/sqltypes"
@@ -54,6 +55,7 @@ func (c Container) tlsConfig() *tls.Config {
 	return config
 }
 
+// UserEntryWithHash follows MysqlProto.java.
 func (c *connection) UserEntryWithHash(conn *mysql.Conn, salt []byte, name string, response []byte, _ net.Addr) (mysql.Getter, error) {
 	defer c.Sim.lock()()
 	if c.fe.Conf("enable_tls") == "true" && !conn.TLSEnabled() {
@@ -66,6 +68,7 @@ func (c *connection) UserEntryWithHash(conn *mysql.Conn, salt []byte, name strin
 }
 
 // proves is mysql_native_password.
+// Source: MysqlPassword.java.
 func proves(response, salt []byte, hash string) bool {
 	if hash == "" || len(response) != sha1.Size {
 		return hash == "" && len(response) == 0
@@ -85,6 +88,9 @@ func onWire(err error) error {
 
 func (c *connection) ComQuery(_ context.Context, conn *mysql.Conn, text string, send mysql.ResultSpoolFn) (err error) {
 	var result Result
+	if strings.Contains(text, healthPath) {
+		time.Sleep(c.Sim.beginHealthWalk())
+	}
 	changing := changes(text)
 	run := func() (err error) {
 		defer c.Sim.lock()()
@@ -107,6 +113,16 @@ func (c *connection) ComQuery(_ context.Context, conn *mysql.Conn, text string, 
 		conn.Close()
 	}
 	return onWire(err)
+}
+
+// beginHealthWalk returns how long it takes. The FE answers only once it has locked and read every table.
+// Source: TabletHealthProcDir.java.
+func (s *Sim) beginHealthWalk() time.Duration {
+	defer s.lock()()
+
+	s.healthWalks++
+
+	return s.HealthWalk
 }
 
 func (r Result) onWire() *sqltypes.Result {

@@ -29,7 +29,8 @@ func TestRefusals(t *testing.T) {
 		"ALTER SYSTEM DROP BROKER `broker001` 'h:8000'":               "Broker(h:8000) has not in brokers.",
 		`ALTER SYSTEM DROP BROKER other "h:8000"`:                     "Unknown broker name(other)",
 		`ADMIN SET FRONTEND CONFIG ("a" = "true", "b" = "true")`:      "not equal to 1",
-		`SET PASSWORD FOR 'root'@'%' = 'not a hash'`:                  "41-digit",
+		`SET PASSWORD FOR 'root'@'%' = PASSWORD('x')`:                 "except root itself",
+		`SET PASSWORD = 'not a hash'`:                                 "41-digit",
 		`SET PASSWORD FOR 'root'@'%' = PASSWORD('it's'); SHOW BROKER`: "Syntax error",
 	} {
 		w.Expect(w.send("fe-3", root, "", statement)).To(And(refusedWith("Error 1105 (HY000): errCode = 2, detailMessage = "), refusedWith(text)), statement)
@@ -40,12 +41,12 @@ func TestRefusals(t *testing.T) {
 func TestPrivilegesAndPasswords(t *testing.T) {
 	w := classicWorld(t, 1, 1)
 	w.do(`CREATE USER 'n'@'%' IDENTIFIED BY 'a''b\\c'; GRANT NODE_PRIV ON *.*.* TO 'n'@'%'`)
-	w.do(`SET PASSWORD FOR 'root'@'%' = '*6BB4837EB74329105EE4568DDA7DC67ED2CA2AD9'`)
+	w.do(`SET PASSWORD = '*6BB4837EB74329105EE4568DDA7DC67ED2CA2AD9'`)
 	w.Expect(w.send("fe-0", root, "", "SHOW BACKENDS")).To(MatchError(&mysql.MySQLError{Number: 1045}))
 	w.Expect(w.send("fe-0", root, "12345", "SHOW BACKENDS")).To(MatchError(&mysql.MySQLError{Number: 1045}))
 	w.Expect(w.send("fe-0", root, "123456", "SHOW BACKENDS")).To(Succeed())
 	w.Expect(w.send("fe-0", "n", `a'b\c`, `SHOW BACKENDS; ALTER SYSTEM ADD BACKEND "h:9050"`)).To(Succeed())
-	for _, statement := range []string{"SHOW PROC '/cluster_health/tablet_health'", `ADMIN SET FRONTEND CONFIG ("disable_balance" = "true")`} {
+	for _, statement := range []string{"SHOW FRONTEND CONFIG", `ADMIN SET FRONTEND CONFIG ("disable_balance" = "true")`} {
 		w.Expect(w.send("fe-0", "n", `a'b\c`, statement)).To(refusedWith("Access denied"))
 	}
 	w.Expect(w.send("fe-0", "admin", "", `ALTER SYSTEM DROPP BACKEND "h:9050"`)).To(refusedWith("Access denied"))

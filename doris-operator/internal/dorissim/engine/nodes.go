@@ -13,6 +13,7 @@ import (
 const defaultLocation = "default"
 
 // onNodes is for statements that a disaggregated FE passes on to its meta service.
+// Source: CloudSystemInfoService.java.
 func onNodes(change func(call) error) func(call) error {
 	return func(x call) error {
 		switch x.c.mode {
@@ -27,6 +28,7 @@ func onNodes(change func(call) error) func(call) error {
 	}
 }
 
+// hostAndPort follows SystemInfoService.java.
 func hostAndPort(address string) (string, int, error) {
 	host, digits, _ := net.SplitHostPort(address)
 	port, err := strconv.ParseUint(digits, 10, 16)
@@ -36,6 +38,7 @@ func hostAndPort(address string) (string, int, error) {
 	return host, int(port), nil
 }
 
+// addFrontend follows Env.java.
 func addFrontend(x call) error {
 	host, port, err := hostAndPort(x.text(1))
 	if err != nil {
@@ -47,29 +50,46 @@ func addFrontend(x call) error {
 	return nil
 }
 
+// dropFrontend follows Env.java and CloudEnv.java, which leaves out the check of the quorum.
 func dropFrontend(x call) error {
 	host, port, err := hostAndPort(x.text(1))
-	gone, role := find(x.c.frontends, func(f *frontend) bool { return f.is(host, port) }), strings.ToUpper(x.text(0))
-	followers := where(x.c.frontends, func(f *frontend) bool { return f.follower && f != gone })
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+
+	role := strings.ToUpper(x.text(0))
+	gone := find(x.c.frontends, func(f *frontend) bool { return f.is(host, port) })
+	switch {
 	case gone == nil:
 		return refuse("frontend does not exist[%s:%d]", host, port)
 	case gone == x.master().metadata.member:
 		return refuse("can not drop current master node.")
 	case gone.role() != role:
 		return refuse("%s does not exist[%s:%d]", role, host, port)
-	case gone.follower && gone.alive && 2*len(where(followers, func(f *frontend) bool { return f.alive })) <= len(followers):
-		return refuse("Unable to drop this alive follower, because the quorum requirements are not met after this drop")
 	case x.c.mode == cloud && !x.mayDropFE(gone.added):
 		return refuse(meta.UnsafeDrop)
+	case x.c.mode == cloud:
+		return x.dropAtMetaService(x.c, &gone.node)
 	}
-	x.c.frontends = where(x.c.frontends, func(f *frontend) bool { return f != gone })
-	if up, all := x.voters(x.c); 2*len(up) <= all && !slices.Contains(x.master().launch, recoveryFlag) {
-		x.harm(FEQuorum, "dropping %s leaves %d of %d followers", host, len(up), all)
+
+	followers := where(x.c.frontends, func(f *frontend) bool { return f.follower && f != gone })
+	alive := where(followers, func(f *frontend) bool { return f.alive })
+	if gone.follower && gone.alive && 2*len(alive) <= len(followers) {
+		return refuse("Unable to drop this alive follower, because the quorum requirements are not met after this drop")
 	}
+
+	x.removeFrontend(x.c, gone)
+
 	return nil
+}
+
+func (s *Sim) removeFrontend(c *cluster, gone *frontend) {
+	c.frontends = where(c.frontends, func(f *frontend) bool { return f != gone })
+	s.busy = true
+
+	if up, all := s.voters(c); 2*len(up) <= all && !slices.Contains(c.master.launch, recoveryFlag) {
+		s.harm(FEQuorum, "dropping %s leaves %d of %d followers", gone.host, len(up), all)
+	}
 }
 
 func (s *Sim) addBackend(c *cluster, host string, port int) *backend {
@@ -79,6 +99,7 @@ func (s *Sim) addBackend(c *cluster, host string, port int) *backend {
 	return b
 }
 
+// addBackends follows SystemInfoService.java and CloudSystemInfoService.java.
 func addBackends(x call) error {
 	for _, address := range x.texts(0) {
 		if _, _, err := hostAndPort(address); err != nil {
@@ -113,40 +134,84 @@ func (x call) named(argument int, missing string) (backends []*backend, err erro
 	return backends, nil
 }
 
+// dropBackends checks neither tablets nor the group-commit log.
+// Source: SystemHandler.java, SystemInfoService.java, CloudSystemInfoService.java.
 func dropBackends(x call) error {
 	if !strings.EqualFold(x.text(0), "DROPP") {
 		return refuse("It is highly NOT RECOMMENDED to use DROP BACKEND stmt. If you insist, use DROPP instead of DROP")
 	}
+
 	backends, err := x.named(1, "backend does not exists")
+	if err != nil {
+		return err
+	}
+
 	for _, b := range backends {
-		if held := x.c.tabletsOn(b); held > 0 && x.c.mode == classic {
-			x.harm(Undrained, "backend %s was dropped with %d replicas on it", b.host, held)
+		if rows := b.loggedRows(); rows > 0 {
+			x.harm(WritesLost, "backend %s was dropped with %d rows in its group-commit log", b.host, rows)
 		}
-		before := x.c.lost()
-		if x.removeBackend(x.c, b); x.c.lost() > before {
-			x.harm(TabletLost, "dropping backend %s has cost %d tablets their last replica", b.host, x.c.lost()-before)
+
+		if x.c.mode != cloud {
+			x.dropWithReplicas(b)
+			continue
+		}
+
+		if err := x.dropAtMetaService(x.c, &b.node); err != nil {
+			return err
 		}
 	}
-	return err
+
+	return nil
 }
 
-// decommission looks at no free space.
+func (x call) dropWithReplicas(b *backend) {
+	if held := replicasOn(b, x.c.tables); held > 0 {
+		x.harm(Undrained, "backend %s was dropped with %d replicas on it", b.host, held)
+	}
+
+	before := x.c.lost()
+	x.removeBackend(x.c, b)
+	if lost := x.c.lost() - before; lost > 0 {
+		x.harm(TabletLost, "dropping backend %s has cost %d tablets their last replica", b.host, lost)
+	}
+}
+
+// decommission checks the replicas of live tables, and no free space.
+// Source: SystemHandler.java, CloudSystemInfoService.java.
 func decommission(x call) error {
 	backends, err := x.named(0, "Backend does not exist")
-	left := where(x.c.backends, func(b *backend) bool {
-		return b.usable() && b.location == defaultLocation && !slices.Contains(backends, b)
-	})
-	if !x.NoReplicaCheck && slices.ContainsFunc(backends, (*backend).usable) {
-		if short := find(x.c.tables, func(t *table) bool { return t.replicas > len(left) }); short != nil {
-			return refuse("After decommission, partition %s.%s's replication num %d > available backend num %d on tag default", short.db, short.name, short.replicas, len(left))
-		}
+	if err != nil {
+		return err
 	}
+
+	if x.c.mode == cloud {
+		for _, b := range backends {
+			if !x.showsDecommissioned(b) && b.stored.status != statusDropped {
+				x.storeStatus(&b.node, statusDecommissioning)
+			}
+		}
+
+		return nil
+	}
+
+	left := where(x.c.backends, func(b *backend) bool {
+		return b.alive && !b.decommissioning && b.location == defaultLocation && !slices.Contains(backends, b)
+	})
+	short := find(x.c.tables, func(t *table) bool { return t.replicas > len(left) })
+	begins := slices.ContainsFunc(backends, func(b *backend) bool { return !b.decommissioning })
+	if short != nil && begins && !x.NoReplicaCheck {
+		return refuse("After decommission, partition %s.%s's replication num %d > available backend num %d on tag default",
+			short.db, short.name, short.replicas, len(left))
+	}
+
 	for _, b := range backends {
 		b.decommissioning = true
 	}
-	return err
+
+	return nil
 }
 
+// cancelDecommission follows SystemHandler.java and DdlExecutor.java.
 func cancelDecommission(x call) error {
 	if x.c.mode != classic {
 		return refuse("Unsupported operation in cloud mode")
@@ -163,6 +228,7 @@ func (c *cluster) broker(name, address string) *broker {
 	return find(c.brokers, func(b *broker) bool { return b.name == name && b.is(host, port) })
 }
 
+// addBrokers follows BrokerMgr.java.
 func addBrokers(x call) error {
 	var added []*broker
 	for _, address := range x.texts(1) {
@@ -178,6 +244,7 @@ func addBrokers(x call) error {
 	return nil
 }
 
+// dropBrokers follows BrokerMgr.java.
 func dropBrokers(x call) error {
 	if !slices.ContainsFunc(x.c.brokers, func(b *broker) bool { return b.name == x.text(0) }) {
 		return refuse("Unknown broker name(%s)", x.text(0))

@@ -12,6 +12,7 @@ func (c Container) LivenessPort() int {
 }
 
 // ProbedPort is the port that one of the image's probe scripts looks at.
+// Source: the *_disaggregated_probe.sh files, broker_is_alive.sh.
 func (c Container) ProbedPort(command []string) (int, error) {
 	script, argument, _ := strings.Cut(strings.Join(command, " "), " ")
 	switch {

@@ -4,17 +4,21 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 )
 
 // script is one pass of an entry point's loop. What it has registered, the next pass finds.
+// Source: the *_entrypoint.sh files in docker/runtime.
 func (s *Sim) script(p *process) Status {
 	role := p.Role()
 	switch {
 	case role == "":
 		return Status{Failed: true, Note: fmt.Sprintf("the image has no command %q", p.Command)}
+	case p.mode() != classic && s.releaseOf(p) == Release21:
+		return Status{Failed: true, Note: "the images of 2.1 have no disaggregated entry points"}
 	case role == MetaService && p.foundationDB() == "":
 		return Status{Failed: true, Note: "neither FDB_ENDPOINT nor fdb_cluster is set"}
 	case role != MetaService && p.mode() != registered && p.argument() == "":
@@ -26,7 +30,7 @@ func (s *Sim) script(p *process) Status {
 	case role == MetaService:
 	case p.mode() == registered:
 		err = s.registerAtMetaService(p)
-	case role == FE && s.metadata[p.place(p.DataDirs()...)] == nil:
+	case role == FE && !s.scriptSeesMetadata(p):
 		return s.scriptOfEmptyFE(p, launch)
 	case role == FE:
 		if _, found := p.annotation("selectdb.com.doris/recovery"); found {
@@ -38,6 +42,9 @@ func (s *Sim) script(p *process) Status {
 	if err != nil {
 		return Status{Note: err.Error()}
 	}
+	if _, mounted := p.confFile(); mounted && role == BE && p.mode() == cloud && s.releaseOf(p) == Release30 {
+		p.localMode = p.Conf("deploy_mode") != "cloud"
+	}
 	for _, key := range []string{"selectdb.com.doris/runmode", "apache.org.doris/runmode"} {
 		if value, _ := p.annotation(key); value == "debug" {
 			return Status{Parked: true, Note: "it is in debug mode"}
@@ -46,9 +53,20 @@ func (s *Sim) script(p *process) Status {
 	return Status{Launch: launch}
 }
 
+// scriptSeesMetadata looks only in the default meta_dir before 4.0.
+// Source: fe_entrypoint.sh, fe_disaggregated_entrypoint.sh.
+func (s *Sim) scriptSeesMetadata(p *process) bool {
+	if s.releaseOf(p) == Release40 || p.RoleFileLinked {
+		return s.metadata[p.place(p.DataDirs()...)] != nil
+	}
+
+	return s.metadata[p.place(DefaultMetaDir)] != nil
+}
+
 func (c Container) foundationDB() string { return cmp.Or(c.Env["FDB_ENDPOINT"], c.Conf("fdb_cluster")) }
 
 // scriptOfEmptyFE takes any failure for the lack of a master, a refused login too, as the images do.
+// Source: fe_entrypoint.sh, fe_disaggregated_entrypoint.sh.
 func (s *Sim) scriptOfEmptyFE(p *process, launch []string) Status {
 	session, err := s.logIn(p)
 	if err != nil {
@@ -78,10 +96,15 @@ func (s *Sim) scriptOfEmptyFE(p *process, launch []string) Status {
 		}
 	}
 	p.helper = c
+	if p.mode() == cloud && s.releaseOf(p) == Release30 {
+		// That script names no helper, even for an FE that joins.
+		return Status{Launch: launch}
+	}
 	return Status{Launch: append(launch, "--helper", fmt.Sprintf("%s:%d", c.master.address, port))}
 }
 
 // register is a BE's and a broker's, at every start. It looks for its host alone, whatever the port.
+// Source: be_entrypoint.sh, be_disaggregated_entrypoint.sh, broker_entrypoint.sh.
 func (s *Sim) register(p *process) error {
 	session, err := s.logIn(p)
 	if err != nil {
@@ -97,12 +120,15 @@ func (s *Sim) register(p *process) error {
 	if err != nil || slices.ContainsFunc(listed.Rows, func(row []string) bool { return slices.Contains(row, p.host()) }) {
 		return err
 	}
-	s.createAccount(p, session)
+	if p.Role() == BE {
+		s.createAccount(p, session)
+	}
 	_, err = s.execute(session, add)
 	return err
 }
 
 // account loses a file's last newlines, as the shell does.
+// Source: fe_entrypoint.sh.
 func (c Container) account() (user, password string) {
 	user, password = cmp.Or(c.Env["USER"], root), c.Env["PASSWD"]
 	if text, found := c.Files["/etc/basic_auth/username"]; found {
@@ -115,6 +141,7 @@ func (c Container) account() (user, password string) {
 }
 
 // logIn returns a session at an FE that has a master: as root with no password, or else as the pod's account.
+// Source: fe_entrypoint.sh, be_entrypoint.sh.
 func (s *Sim) logIn(p *process) (*session, error) {
 	addresses, _ := p.Peers()
 	var failures []error
@@ -147,9 +174,37 @@ func (s *Sim) logIn(p *process) (*session, error) {
 	return nil, cmp.Or(errors.Join(failures...), errors.New("it has no FE's address"))
 }
 
-// createAccount puts the password into the statement as it is, and ignores a failure.
+// createAccount acts only while root has no password, and ignores a failure. The password goes into the
+// statement as it is, and GRANT leaves the name unquoted. The scripts of 2.1 create no account.
+// Source: fe_entrypoint.sh, be_entrypoint.sh.
 func (s *Sim) createAccount(p *process, at *session) {
-	if user, password := p.account(); at.cluster().users[root].hash == "" && at.cluster().users[user] == nil {
-		_, _ = s.execute(at, fmt.Sprintf("CREATE USER '%s' IDENTIFIED BY '%s';GRANT NODE_PRIV ON *.*.* TO %[1]s;", user, password))
+	if s.releaseOf(p) == Release21 || at.cluster().users[root].hash != "" {
+		return
 	}
+
+	// The script of 3.0 finds the name as a word anywhere in the list, even as root's role, which is "operator".
+	user, password := p.account()
+	grants, _ := s.execute(at, "SHOW ALL GRANTS")
+	word := regexp.MustCompile(`\b` + regexp.QuoteMeta(user) + `\b`)
+	if s.releaseOf(p) == Release30 && word.MatchString(fmt.Sprint(grants.Rows)) {
+		return
+	}
+
+	if _, err := s.execute(at, fmt.Sprintf("CREATE USER '%s' IDENTIFIED BY '%s'", user, password)); err == nil {
+		_, _ = s.execute(at, "GRANT NODE_PRIV ON *.*.* TO "+user)
+	}
+}
+
+// QueryAs runs a statement the way that a container's entry point would, before that has started.
+func (s *Sim) QueryAs(c Container, statement string) ([]map[string]string, error) {
+	defer s.lock()()
+
+	session, err := s.logIn(&process{Container: c})
+	if err != nil {
+		return nil, err
+	}
+
+	result, err := s.execute(session, statement)
+
+	return result.byColumn(), err
 }

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 )
 
 // The columns are those of Doris 3.
+// Source: FrontendsProcNode.java, BackendsProcDir.java, BrokerMgr.java, TabletHealthProcDir.java.
 var (
 	frontendColumns = strings.Fields(`Name Host EditLogPort HttpPort QueryPort RpcPort ArrowFlightSqlPort Role IsMaster ClusterId Join Alive
 		ReplayedJournalId LastStartTime LastHeartbeat IsHelper ErrMsg Version CurrentConnected`)
@@ -48,6 +48,7 @@ func (n *node) reported(key string) int {
 	return cmp.Or(n.heard.ports[key], -1)
 }
 
+// showFrontends follows FrontendsProcNode.java.
 func showFrontends(x call) (Result, error) {
 	result, master := Result{Columns: frontendColumns}, x.master()
 	answering := master
@@ -66,6 +67,7 @@ func showFrontends(x call) (Result, error) {
 	return result, nil
 }
 
+// showBackends follows BackendsProcDir.java. TabletNum includes the recycle bin.
 func showBackends(x call) (Result, error) {
 	result := Result{Columns: backendColumns}
 	for _, b := range x.c.backends {
@@ -85,13 +87,14 @@ func showBackends(x call) (Result, error) {
 		}
 		percent := fmt.Sprintf("%.2f %%", 100*float64(used)/diskSize)
 		result.add(b.id, b.host, b.port, b.reported("be_port"), b.reported("webserver_port"), b.reported("brpc_port"), -1, started, heard, b.alive,
-			b.decommissioning && (!x.LateDecommissionFlag || b.cached == 0), tablets, size(tablets*tabletSize), size(0), size(total-used), size(total),
+			x.showsDecommissioned(b), tablets, size(tablets*tabletSize), size(0), size(total-used), size(total),
 			percent, percent, size(0), string(tag), b.problem, version,
 			fmt.Sprintf(`{"lastSuccessReportTabletsTime":%q,"isQueryDisabled":false,"isLoadDisabled":false}`, heard), b.misses, role, 8, size(16<<30))
 	}
 	return result, nil
 }
 
+// size follows DebugUtil.java.
 func size(bytes int) string {
 	value, unit := float64(bytes), ""
 	for _, next := range []string{"KB", "MB", "GB", "TB"} {
@@ -102,6 +105,7 @@ func size(bytes int) string {
 	return fmt.Sprintf("%.3f %s", value, unit)
 }
 
+// showBrokers follows BrokerMgr.java.
 func showBrokers(x call) (Result, error) {
 	result := Result{Columns: brokerColumns}
 	for _, b := range x.c.brokers {
@@ -109,52 +113,4 @@ func showBrokers(x call) (Result, error) {
 		result.add(b.name, b.host, b.port, b.alive, started, heard, b.problem)
 	}
 	return result, nil
-}
-
-// showProc leaves the last five counters out of the total, as older releases do.
-func showProc(x call) (Result, error) {
-	if x.text(0) != "/cluster_health/tablet_health" {
-		return Result{}, refuse("Proc path '%s' doesn't exist", x.text(0))
-	}
-	result, total := Result{Columns: healthColumns}, map[string]int{}
-	add := func(id any, name string, counts map[string]int) {
-		row := []any{id, name}
-		for _, column := range healthColumns[2:] {
-			row = append(row, counts[column])
-		}
-		result.add(row...)
-	}
-	for i, db := range x.c.databases {
-		counts := map[string]int{}
-		for _, table := range where(x.c.tables, func(t *table) bool { return t.db == db }) {
-			for _, t := range table.tablets {
-				for _, column := range []string{"TabletNum", t.health(table.replicas)} {
-					if counts[column]++; slices.Index(healthColumns, column) < len(healthColumns)-5 {
-						total[column]++
-					}
-				}
-			}
-		}
-		add(10001+i, db, counts)
-	}
-	add("Total", fmt.Sprint(len(x.c.databases)), total)
-	return result, nil
-}
-
-// health goes by what the master has heard.
-func (t *tablet) health(wanted int) (column string) {
-	alive := where(t.replicas, func(r *replica) bool { return r.backend.alive })
-	switch complete := len(where(alive, func(r *replica) bool { return !r.stale })); {
-	case wanted > 0 && complete == 0:
-		return "UnrecoverableNum"
-	case len(alive) < wanted:
-		return "ReplicaMissingNum"
-	case complete < wanted:
-		return "VersionIncompleteNum"
-	case slices.ContainsFunc(alive, func(r *replica) bool { return r.backend.decommissioning }):
-		return "ReplicaRelocatingNum"
-	case len(t.replicas) > wanted:
-		return "RedundantNum"
-	}
-	return "HealthyNum"
 }

@@ -1,5 +1,7 @@
 // Package engine simulates Doris clusters and their images' entry points, for tests only. It knows nothing of
 // Kubernetes, and moves only when it is told to, so the test kit and the pods on kind can share it.
+//
+// Each rule names the files in Doris's source that it follows. Functions that name none are the simulator's own.
 package engine
 
 import (
@@ -24,13 +26,18 @@ type Settings struct {
 	SafeTime int
 	// Moves is how many replicas leave one backend in a tick.
 	Moves int
+	// Lag is how long a disaggregated master takes to read a drop or a decommission from the meta service.
+	Lag int
+	// HealthWalk is how long a client waits for the tablets' health, in real time.
+	HealthWalk time.Duration
+
+	// Release is that of containers whose image and environment name none. The default is the latest.
+	Release Release
 
 	// NoInternalTables leaves out Doris's own, which keep a cluster from shrinking below three backends.
 	NoInternalTables bool
 	// NoReplicaCheck accepts any decommission, as releases before March 2024 do.
 	NoReplicaCheck bool
-	// LateDecommissionFlag shows SystemDecommissioned on a compute node only once it is empty.
-	LateDecommissionFlag bool
 }
 
 // Endpoint is a port of a pod.
@@ -57,15 +64,16 @@ type Sim struct {
 	clusters []*cluster
 	filled   map[string]int
 
-	harms      []Harm
-	starts     []Start
-	statements []string
+	harms       []Harm
+	starts      []Start
+	statements  []string
+	healthWalks int
 }
 
 // New returns a simulator in which nothing runs, with times that suit the test kit.
 func New() *Sim {
 	return &Sim{
-		Settings: Settings{Search: 2, CatchUp: 2, Replace: 10, SafeTime: 15, Moves: 4},
+		Settings: Settings{Search: 2, CatchUp: 2, Replace: 10, SafeTime: 15, Moves: 4, Lag: 3},
 		Services: func(string, string, int) []Endpoint { return nil },
 		metadata: map[string]*metadata{}, disks: map[string]*disk{}, stores: map[string]*meta.Store{}, filled: map[string]int{},
 	}
@@ -99,7 +107,9 @@ type process struct {
 	metadata *metadata
 	settings map[string]string
 	disk     *disk
-	store    *meta.Store
+	// localMode is true of a compute node whose conf lacks deploy_mode.
+	localMode bool
+	store     *meta.Store
 }
 
 func (s *Sim) lock() (unlock func()) {
@@ -139,12 +149,7 @@ type Status struct {
 // Run gives a container a turn, and starts it if its ID is new.
 func (s *Sim) Run(c Container) (status Status) {
 	defer s.lock()()
-	p := s.process(c.ID)
-	if p == nil {
-		p, s.busy = &process{created: s.clock}, true
-		p.Container, s.processes = c, append(s.processes, p)
-		slices.SortStableFunc(s.processes, func(a, b *process) int { return cmp.Or(len(a.Pod)-len(b.Pod), cmp.Compare(a.Pod, b.Pod)) })
-	}
+	p := s.start(c)
 	if p.stage == scripting {
 		p.Container = c
 		status = s.script(p)
@@ -155,6 +160,22 @@ func (s *Sim) Run(c Container) (status Status) {
 		status.RoleFile = p.metadata.roleFile()
 	}
 	return status
+}
+
+// start returns a container's process, which it creates if the ID is new.
+func (s *Sim) start(c Container) *process {
+	if p := s.process(c.ID); p != nil {
+		return p
+	}
+
+	p := &process{Container: c, created: s.clock}
+	s.processes = append(s.processes, p)
+	slices.SortStableFunc(s.processes, func(a, b *process) int {
+		return cmp.Or(len(a.Pod)-len(b.Pod), cmp.Compare(a.Pod, b.Pod))
+	})
+	s.busy = true
+
+	return p
 }
 
 // Stop ends a container, and with it whatever it has kept on no volume.
@@ -195,6 +216,7 @@ func (s *Sim) Tick() (busy bool) {
 		if s.elect(c); c.master != nil {
 			s.followMetaService(c)
 			s.beat(c)
+			s.commitLogs(c)
 			s.keepTablets(c)
 		}
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -35,6 +36,8 @@ type session struct {
 	user string
 	// local is true once forward_to_master is off.
 	local bool
+	// asyncCommit is true once group_commit is async_mode.
+	asyncCommit bool
 }
 
 func (s *session) cluster() *cluster { return s.fe.metadata.cluster }
@@ -54,6 +57,9 @@ type call struct {
 	c *cluster
 }
 
+// release is that of the FE which runs the statement.
+func (x call) release() Release { return x.releaseOf(cmp.Or(x.master(), x.fe)) }
+
 type statement struct {
 	syntax *regexp.Regexp
 	// needs lists the privileges of which it takes one.
@@ -63,13 +69,16 @@ type statement struct {
 	change func(call) error
 }
 
+// The syntax is from DorisParser.g4 and sql_parser.cup, and the privileges from PrivPredicate.java.
 var statements = []statement{
 	{syntax: pattern(`SHOW FRONTENDS`), needs: "ADMIN/NODE", read: forwarded(showFrontends)},
 	{syntax: pattern(`SHOW BACKENDS`), needs: "ADMIN/NODE", read: forwarded(showBackends)},
 	{syntax: pattern(`SHOW BROKER`), needs: "ADMIN/NODE", read: forwarded(showBrokers)},
-	{syntax: pattern(`SHOW PROC <text>`), needs: "ADMIN", read: forwarded(showProc)},
+	{syntax: pattern(`SHOW PROC <text>`), needs: "ADMIN/NODE", read: forwarded(showProc)},
 	{syntax: pattern(`(?:ADMIN )?SHOW FRONTEND CONFIG(?: LIKE <text>)?`), needs: "ADMIN", read: showSettings},
 	{syntax: pattern(`ADMIN SET (ALL FRONTENDS|FRONTEND) CONFIG <properties>`), needs: "ADMIN", change: changeSetting},
+	{syntax: pattern(`SHOW ALL GRANTS`), needs: "ADMIN", read: showGrants},
+	{syntax: pattern(`SET group_commit = (async_mode|off_mode)`), read: setGroupCommit},
 	{syntax: pattern(`SET forward_to_master = (true|false)`), read: func(x call) (Result, error) {
 		x.local = strings.EqualFold(x.text(0), "false")
 		return Result{}, nil
@@ -86,17 +95,18 @@ var statements = []statement{
 
 	{syntax: pattern(`CREATE USER (IF NOT EXISTS )?<user>(?: IDENTIFIED BY( PASSWORD)? <text>)?`), needs: "ADMIN", change: createUser},
 	{syntax: pattern(`ALTER USER <user> IDENTIFIED BY( PASSWORD)? <text>`), change: alterUser},
-	{syntax: pattern(`SET PASSWORD(?: FOR <user>)? = (?:<text>|PASSWORD \( <text> \))`), change: setPassword},
+	{syntax: pattern(`SET PASSWORD(?: FOR ('?\w+)( @ '25)?)? = (?:<text>|PASSWORD \( <text> \))`), change: setPassword},
 	{syntax: pattern(`GRANT ((?:NODE|ADMIN)_PRIV(?: , (?:NODE|ADMIN)_PRIV)*) ON \* \. \* \. \* TO <user>`), needs: "ADMIN", change: grant},
 
 	{syntax: pattern(`CREATE DATABASE (IF NOT EXISTS )?<name>`), needs: "ADMIN", change: createDatabase},
 	{syntax: pattern(`CREATE TABLE <table> \( .+ \) DISTRIBUTED BY HASH \( \w+ \) BUCKETS <number>(?: PROPERTIES <properties>)?`), needs: "ADMIN", change: createTable},
 	{syntax: pattern(`ALTER TABLE <table> MODIFY PARTITION \( \* \) SET <properties>`), needs: "ADMIN", change: onTable(setReplicas)},
-	{syntax: pattern(`DROP TABLE <table>(?: FORCE)?`), needs: "ADMIN", change: onTable(dropTable)},
+	{syntax: pattern(`DROP TABLE <table>( FORCE)?`), needs: "ADMIN", change: onTable(dropTable)},
 	{syntax: pattern(`INSERT INTO <table> SELECT number FROM numbers <properties>`), needs: "ADMIN", change: onTable(insertNumbers)},
 	{syntax: pattern(`SELECT COUNT \( \* \) FROM <table>`), needs: "ADMIN", read: countRows},
 }
 
+// forwarded follows StmtExecutor.java and Env.java.
 func forwarded(read func(call) (Result, error)) func(call) (Result, error) {
 	return func(x call) (Result, error) {
 		if !x.local && x.master() == nil {
@@ -112,6 +122,7 @@ type parsed struct {
 }
 
 // parse takes several statements at once, as Doris does, so a literal that ends early does its damage.
+// Source: ConnectProcessor.java.
 func parse(text string) (all []parsed, err error) {
 	texts, err := split(text)
 	for _, one := range texts {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 )
 
+// createDatabase follows InternalCatalog.java.
 func createDatabase(x call) error {
 	if !slices.Contains(x.c.databases, x.text(1)) {
 		x.c.databases = append(x.c.databases, x.text(1))
@@ -15,6 +16,7 @@ func createDatabase(x call) error {
 	return nil
 }
 
+// createTable follows InternalCatalog.java.
 func createTable(x call) error {
 	const mostBuckets = 1024
 	buckets, _ := strconv.Atoi(x.text(2))
@@ -27,7 +29,23 @@ func createTable(x call) error {
 	case buckets < 1 || buckets > mostBuckets:
 		return refuse("Number of buckets must be between 1 and %d", mostBuckets)
 	}
-	return x.createTable(x.c, &table{db: x.text(0), name: x.text(1), replicas: replicas}, buckets)
+
+	group := x.properties(3)["colocate_with"]
+	if present := x.c.colocation[group]; present != nil && len(present) != buckets {
+		return refuse("Colocate tables must have same bucket num: %d", len(present))
+	}
+
+	milliseconds, _ := strconv.Atoi(cmp.Or(x.properties(3)["group_commit_interval_ms"], "10000"))
+	created := &table{db: x.text(0), name: x.text(1), replicas: replicas, commitInterval: milliseconds / 1000}
+	if err := x.createTable(x.c, created, buckets); err != nil {
+		return err
+	}
+
+	if group != "" && x.c.mode == classic {
+		x.c.colocate(created, group)
+	}
+
+	return nil
 }
 
 func onTable(act func(call, *table) error) func(call) error {
@@ -39,11 +57,17 @@ func onTable(act func(call, *table) error) func(call) error {
 	}
 }
 
+// dropTable leaves the tablets in the recycle bin, unless it is forced. Source: InternalCatalog.java.
 func dropTable(x call, gone *table) error {
 	x.c.tables = where(x.c.tables, func(t *table) bool { return t != gone })
+	if forced := x.arguments[2] != ""; !forced {
+		x.c.recycled = append(x.c.recycled, gone)
+	}
+
 	return nil
 }
 
+// setReplicas follows SystemInfoService.java.
 func setReplicas(x call, t *table) error {
 	replicas, _ := strconv.Atoi(x.properties(2)["replication_num"])
 	if replicas < 1 || replicas > len(where(x.c.backends, (*backend).usable)) || x.c.mode != classic {
@@ -54,8 +78,9 @@ func setReplicas(x call, t *table) error {
 }
 
 // reachable fails unless every tablet has that many replicas to read, or there is a compute node.
+// Source: OlapScanNode.java.
 func (c *cluster) reachable(t *table, replicas int) error {
-	if c.mode != classic && !slices.ContainsFunc(c.backends, func(b *backend) bool { return b.runs() }) {
+	if c.mode != classic && !slices.ContainsFunc(c.backends, (*backend).computes) {
 		return refuse("No compute group has a live backend")
 	}
 	for i, tablet := range t.tablets {
@@ -66,13 +91,20 @@ func (c *cluster) reachable(t *table, replicas int) error {
 	return nil
 }
 
+// insertNumbers needs most replicas of each tablet. Source: OlapTableSink.java.
 func insertNumbers(x call, t *table) error {
-	rows, _ := strconv.Atoi(x.properties(2)["number"])
-	err := x.c.reachable(t, t.replicas/2+1)
-	if err == nil {
-		t.rows += rows
+	if err := x.c.reachable(t, t.replicas/2+1); err != nil {
+		return err
 	}
-	return err
+
+	rows, _ := strconv.Atoi(x.properties(2)["number"])
+	if x.asyncCommit {
+		return x.logRows(x.c, t, rows)
+	}
+
+	t.rows += rows
+
+	return nil
 }
 
 func countRows(x call) (result Result, err error) {
@@ -81,4 +113,10 @@ func countRows(x call) (result Result, err error) {
 		return x.c.reachable(t, 1)
 	})(x)
 	return result, err
+}
+
+// computes is false of a compute node that runs in local mode. The entry point of 3.0 fails to append
+// deploy_mode to a mounted be.conf. Source: be_disaggregated_entrypoint.sh, exec_env_init.cpp.
+func (b *backend) computes() bool {
+	return b.runs() && !b.heard.localMode
 }

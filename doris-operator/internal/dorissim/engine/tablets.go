@@ -9,7 +9,7 @@ const (
 	internalDB = "__internal_schema"
 	diskSize   = 100 << 30
 	tabletSize = 100 << 20
-	// highWatermark is the percentage of a disk above which it is given no replica.
+	// highWatermark is the percentage of a disk above which it is given no replica. Source: DiskInfo.java.
 	highWatermark = 85
 )
 
@@ -17,6 +17,7 @@ const (
 type disk struct {
 	clusterID string
 	erased    bool
+	log       []loggedRows
 }
 
 type backend struct {
@@ -27,6 +28,9 @@ type backend struct {
 	// A compute node is in a group, and has tablets only in its cache.
 	groupID, groupName string
 	cached             int
+	// decommissioned is true once the meta service says that it is empty, as reportedBy has told it.
+	decommissioned bool
+	reportedBy     *process
 }
 
 type table struct {
@@ -34,19 +38,27 @@ type table struct {
 	replicas int
 	rows     int
 	tablets  []*tablet
+	// commitInterval is how many ticks rows stay in the group-commit log.
+	commitInterval int
 }
 
-type tablet struct{ replicas []*replica }
+type tablet struct {
+	replicas []*replica
+	// bucket is nil unless the table is colocated.
+	bucket *bucket
+}
 
 type replica struct {
 	backend *backend
 	disk    *disk
 	// stale ones have missed a write.
 	stale bool
+	// bad ones are damaged, as their backend has reported. Source: ReportHandler.java.
+	bad bool
 }
 
 // intact ones hold every write, on a disk that exists. They are readable if their backend also runs on it.
-func (r *replica) intact() bool { return !r.stale && !r.disk.erased }
+func (r *replica) intact() bool { return !r.stale && !r.bad && !r.disk.erased }
 func (r *replica) readable() bool {
 	return r.intact() && r.backend.runs() && r.backend.heard.disk == r.disk
 }
@@ -59,15 +71,21 @@ func (t *tablet) remove(gone *replica) {
 	t.replicas = where(t.replicas, func(r *replica) bool { return r != gone })
 }
 
+// tabletsOn includes the recycle bin. Source: TabletInvertedIndex.java.
 func (c *cluster) tabletsOn(b *backend) int {
-	count := b.cached
-	for _, table := range c.tables {
+	return b.cached + replicasOn(b, c.tables) + replicasOn(b, c.recycled)
+}
+
+func replicasOn(b *backend, tables []*table) (count int) {
+	for _, table := range tables {
 		count += len(where(table.tablets, func(t *tablet) bool { return t.on(b) != nil }))
 	}
+
 	return count
 }
 
 // usable backends may be given replicas.
+// Source: Backend.java.
 func (b *backend) usable() bool { return b.alive && !b.computation && !b.decommissioning }
 
 func (s *Sim) usedSpace(c *cluster, b *backend) int {
@@ -79,6 +97,7 @@ func (s *Sim) usedSpace(c *cluster, b *backend) int {
 }
 
 // destination is the emptiest backend that can take a replica of the tablet, or nil.
+// Source: TabletScheduler.java.
 func (s *Sim) destination(c *cluster, t *tablet) *backend {
 	candidates := where(c.backends, func(b *backend) bool {
 		return b.usable() && b.runs() && b.location == defaultLocation && t.on(b) == nil && s.usedSpace(c, b)+tabletSize <= diskSize/100*highWatermark
@@ -95,29 +114,52 @@ func (s *Sim) clone(t *tablet, to *backend, old *replica) {
 	t.replicas, s.busy = append(t.replicas, &replica{backend: to, disk: to.heard.disk}), true
 }
 
+// keepTablets neither repairs nor moves what is in the recycle bin. Source: TabletChecker.java.
 func (s *Sim) keepTablets(c *cluster) {
 	if c.mode != classic {
 		s.keepCaches(c)
 		return
 	}
+
 	s.keepInternalTable(c)
-	scheduling, moved := c.master.settings["disable_tablet_scheduler"] != "true", map[*backend]int{}
+	s.relocateBuckets(c)
+
+	scheduling := c.master.settings["disable_tablet_scheduler"] != "true"
+	moved := map[*backend]int{}
 	for _, table := range c.tables {
 		for _, t := range table.tablets {
 			s.load(t, table.replicas)
-			if scheduling && slices.ContainsFunc(t.replicas, (*replica).readable) && !s.repair(c, t, table.replicas) {
+
+			switch {
+			case !scheduling || !slices.ContainsFunc(t.replicas, (*replica).readable):
+			case t.bucket != nil:
+				s.matchBucket(t)
+			case !s.repair(c, t, table.replicas):
 				s.move(c, t, moved)
 			}
 		}
 	}
-	if c.master.settings["drop_backend_after_decommission"] == "true" {
-		for _, b := range where(c.backends, func(b *backend) bool { return b.decommissioning && c.tabletsOn(b) == 0 }) {
+
+	s.dropDecommissioned(c)
+}
+
+// dropDecommissioned waits for live tablets and for the group-commit log, and not for the recycle bin.
+// Source: SystemHandler.java.
+func (s *Sim) dropDecommissioned(c *cluster) {
+	if c.master.settings["drop_backend_after_decommission"] != "true" {
+		return
+	}
+
+	for _, b := range slices.Clone(c.backends) {
+		waitsForLog := b.runs() && b.loggedRows() > 0
+		if b.decommissioning && replicasOn(b, c.tables) == 0 && !waitsForLog {
 			s.removeBackend(c, b)
 		}
 	}
 }
 
 // load writes to every tablet all the time, which takes most of its replicas, and leaves the others behind.
+// Source: DatabaseTransactionMgr.java, ReportHandler.java.
 func (s *Sim) load(t *tablet, wanted int) {
 	writable := 2*len(where(t.replicas, (*replica).readable)) > wanted
 	for _, r := range t.replicas {
@@ -125,16 +167,20 @@ func (s *Sim) load(t *tablet, wanted int) {
 			// The backend's report shows that it has come back without it.
 			t.remove(r)
 			s.busy = true
-		} else if writable && !r.readable() && !r.stale {
+		} else if writable && !r.readable() && !r.stale && !r.bad {
 			r.stale, s.busy = true, true
 		}
 	}
 }
 
 // repair takes one step, and reports whether the tablet needed any.
+// Source: TabletScheduler.java.
 func (s *Sim) repair(c *cluster, t *tablet, wanted int) (needed bool) {
 	worst := find(t.replicas, func(r *replica) bool { return !r.readable() })
 	switch {
+	case worst != nil && worst.bad:
+		t.remove(worst)
+		s.busy = true
 	case len(t.replicas) > wanted:
 		t.remove(cmp.Or(worst, t.replicas[0]))
 		s.busy = true
@@ -160,6 +206,7 @@ func (s *Sim) repair(c *cluster, t *tablet, wanted int) (needed bool) {
 }
 
 // move takes a healthy tablet's replicas off backends that leave, or that have more than their share.
+// Source: TabletScheduler.java, BeLoadRebalancer.java.
 func (s *Sim) move(c *cluster, t *tablet, moved map[*backend]int) {
 	for _, r := range t.replicas {
 		from, to := r.backend, s.destination(c, t)
@@ -175,13 +222,14 @@ func (s *Sim) move(c *cluster, t *tablet, moved map[*backend]int) {
 
 func (s *Sim) removeBackend(c *cluster, gone *backend) {
 	c.backends, s.busy = where(c.backends, func(b *backend) bool { return b != gone }), true
-	for _, table := range c.tables {
+	for _, table := range slices.Concat(c.tables, c.recycled) {
 		for _, t := range table.tablets {
 			t.remove(t.on(gone))
 		}
 	}
 }
 
+// keepInternalTable follows InternalSchemaInitializer.java.
 func (s *Sim) keepInternalTable(c *cluster) {
 	switch internal := c.table(internalDB, "column_statistics"); {
 	case s.NoInternalTables:
@@ -197,6 +245,7 @@ func (c *cluster) table(db, name string) *table {
 }
 
 // createTable deals the replicas out in turn, so any backends that are neighbours share some tablet alone.
+// Source: SystemInfoService.java.
 func (s *Sim) createTable(c *cluster, created *table, tablets int) error {
 	backends := where(c.backends, func(b *backend) bool { return b.usable() && b.runs() && b.location == defaultLocation })
 	slices.SortFunc(backends, func(a, b *backend) int { return cmp.Compare(a.host, b.host) })

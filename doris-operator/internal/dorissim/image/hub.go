@@ -31,7 +31,7 @@ type hub struct {
 
 func runHub() error {
 	h := &hub{Sim: engine.New()}
-	h.Settings, h.Services = engine.Settings{Search: 6, CatchUp: 4, Replace: 1200, SafeTime: 20, Moves: 1}, h.endpoints
+	h.Settings, h.Services = engine.Settings{Search: 6, CatchUp: 4, Replace: 1200, SafeTime: 20, Moves: 1, Lag: 6}, h.endpoints
 	go func() {
 		for range time.Tick(tick) {
 			h.Tick()

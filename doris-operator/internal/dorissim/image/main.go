@@ -4,11 +4,14 @@
 package main
 
 import (
+	"context"
 	"log"
 	"os"
 	"path"
 	"strings"
 	"time"
+
+	"github.com/quartet-operators/quartet/doris-operator/internal/dorissim/mysqlcli"
 )
 
 // hubAddress is the Service of e2e/doris/simulator.yaml.
@@ -20,7 +23,8 @@ func main() {
 	case name == "hub":
 		err = runHub()
 	case name == "mysql":
-		err = runClient(os.Args[1:])
+		log.SetFlags(0)
+		err = mysqlcli.Client{Password: os.Getenv("MYSQL_PWD"), Output: os.Stdout}.Run(context.Background(), os.Args[1:])
 	case strings.HasSuffix(name, "_entrypoint.sh"):
 		err = runNode()
 	case strings.HasSuffix(name, "_probe.sh"), strings.HasSuffix(name, "_is_alive.sh"):

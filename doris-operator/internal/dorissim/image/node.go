@@ -44,6 +44,9 @@ func runNode() error {
 		roleFile = filepath.Join(c.DataDirs()[0], guard.RoleFile)
 		_, err := os.Stat(roleFile)
 		next.Empty = err != nil
+
+		linked, _ := os.Readlink(filepath.Join(engine.DefaultMetaDir, guard.RoleFile))
+		next.Container.RoleFileLinked = linked == roleFile
 	}
 	statuses, open := json.NewDecoder(conn), sync.OnceFunc(func() { openPorts(c) })
 	var before engine.Status

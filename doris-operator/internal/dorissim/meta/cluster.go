@@ -57,6 +57,7 @@ func (i *Instance) Cluster(id string) *Cluster {
 	return nil
 }
 
+// getCluster follows meta_service_resource.cpp.
 func getCluster(_ *Store, instance *Instance, r Request) Reply {
 	for _, cluster := range instance.Clusters {
 		if cluster.ID == r.ClusterID || cluster.Name == r.ClusterName {
@@ -66,6 +67,7 @@ func getCluster(_ *Store, instance *Instance, r Request) Reply {
 	return fail(http.StatusNotFound, "fail to get cluster with instance_id: %q", instance.ID)
 }
 
+// addCluster follows resource_manager.cpp.
 func addCluster(s *Store, instance *Instance, r Request) Reply {
 	cluster := &Cluster{ID: r.Cluster.ID, Name: r.Cluster.Name, Type: r.Cluster.Type, Status: "NORMAL"}
 	if cluster.ID == "" || cluster.Name == "" || cluster.Type != "SQL" && cluster.Type != "COMPUTE" {
@@ -87,6 +89,7 @@ func addNode(s *Store, instance *Instance, r Request) Reply {
 	return fail(http.StatusNotFound, "cluster not found")
 }
 
+// admit follows resource_manager.cpp.
 func (s *Store) admit(instance *Instance, cluster *Cluster, nodes []Node) Reply {
 	for _, node := range nodes {
 		if node.CloudUniqueID == "" || node.Address() == "" || (cluster.Type == "SQL") != (node.EditLogPort != 0) || (cluster.Type == "SQL") == (node.HeartbeatPort != 0) {
@@ -105,6 +108,7 @@ func (s *Store) admit(instance *Instance, cluster *Cluster, nodes []Node) Reply 
 // UnsafeDrop is the refusal to drop an FE that has only just joined.
 const UnsafeDrop = "drop fe node not in safe time, try later"
 
+// dropNode follows resource_manager.cpp.
 func dropNode(s *Store, instance *Instance, r Request) Reply {
 	cluster := cmp.Or(instance.Cluster(r.Cluster.ID), &Cluster{})
 	nodes := slices.Clone(cluster.Nodes)
@@ -121,6 +125,7 @@ func dropNode(s *Store, instance *Instance, r Request) Reply {
 	return succeed(nil)
 }
 
+// decommissionNode follows meta_service_resource.cpp.
 func decommissionNode(_ *Store, instance *Instance, r Request) Reply {
 	cluster := cmp.Or(instance.Cluster(r.Cluster.ID), &Cluster{})
 	nodes := slices.Clone(cluster.Nodes)
@@ -135,6 +140,7 @@ func decommissionNode(_ *Store, instance *Instance, r Request) Reply {
 	return succeed(nil)
 }
 
+// dropCluster follows resource_manager.cpp.
 func dropCluster(_ *Store, instance *Instance, r Request) Reply {
 	i := slices.Index(instance.Clusters, instance.Cluster(r.Cluster.ID))
 	if i < 0 {
@@ -144,6 +150,7 @@ func dropCluster(_ *Store, instance *Instance, r Request) Reply {
 	return succeed(nil)
 }
 
+// setClusterStatus follows meta_service_resource.cpp.
 func setClusterStatus(_ *Store, instance *Instance, r Request) Reply {
 	switch cluster, status := instance.Cluster(r.Cluster.ID), r.Cluster.Status; {
 	case cluster == nil:

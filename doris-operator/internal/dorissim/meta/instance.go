@@ -64,6 +64,7 @@ type Vault struct {
 	} `json:"hdfs_info,omitempty"`
 }
 
+// createInstance follows meta_service_resource.cpp.
 func (s *Store) createInstance(r Request) Reply {
 	instance := &Instance{ID: r.InstanceID, Name: r.Name, UserID: r.UserID, Status: "NORMAL", UsesVaults: r.ObjInfo == nil}
 	if object := r.ObjInfo; object != nil {
@@ -93,6 +94,7 @@ func (s *Store) createInstance(r Request) Reply {
 
 func getInstance(_ *Store, instance *Instance, _ Request) Reply { return succeed(instance) }
 
+// dropInstance follows meta_service_resource.cpp.
 func dropInstance(_ *Store, instance *Instance, _ Request) Reply {
 	if len(instance.Clusters) > 0 {
 		return invalid("failed to drop instance, instance has clusters")
@@ -101,6 +103,7 @@ func dropInstance(_ *Store, instance *Instance, _ Request) Reply {
 	return succeed(nil)
 }
 
+// getStores follows meta_service_resource.cpp.
 func getStores(_ *Store, instance *Instance, _ Request) Reply {
 	return succeed(struct {
 		Objects []Object `json:"obj_info,omitempty"`
@@ -108,6 +111,7 @@ func getStores(_ *Store, instance *Instance, _ Request) Reply {
 	}{instance.Objects, instance.Vaults})
 }
 
+// addObject follows meta_service_resource.cpp.
 func addObject(_ *Store, instance *Instance, r Request) Reply {
 	switch {
 	case !r.Obj.complete():
@@ -128,6 +132,7 @@ func addObject(_ *Store, instance *Instance, r Request) Reply {
 }
 
 // updateKeys changes every object of the user's, and those that have no user. Vaults are not among them.
+// Source: meta_service_resource.cpp.
 func updateKeys(_ *Store, instance *Instance, r Request) Reply {
 	if len(r.BucketUsers) == 0 {
 		return invalid("nothing to update")
@@ -156,6 +161,7 @@ func updateKeys(_ *Store, instance *Instance, r Request) Reply {
 	return succeed(nil)
 }
 
+// alterVault follows meta_service_resource.cpp.
 func alterVault(_ *Store, instance *Instance, r Request) Reply {
 	if r.Vault == nil || r.Vault.Object == nil {
 		return invalid("Only s3 vault can be altered")

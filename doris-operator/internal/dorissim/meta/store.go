@@ -48,6 +48,7 @@ func (r Reply) OK() bool { return r.Status == http.StatusOK }
 
 func succeed(result any) Reply { return Reply{Status: http.StatusOK, Code: "OK", Result: result} }
 
+// fail follows meta_service_http.cpp.
 func fail(status int, format string, args ...any) Reply {
 	codes := map[int]string{
 		http.StatusBadRequest: "INVALID_ARGUMENT", http.StatusNotFound: "NOT_FOUND",
@@ -78,6 +79,7 @@ func Changes(name string) bool {
 }
 
 // Parse reads a call. A refusal, if any, is its whole answer.
+// Source: meta_service_http.cpp.
 func Parse(address *url.URL, body []byte) (name string, request Request, refusal *Reply) {
 	name = strings.TrimPrefix(strings.TrimPrefix(address.Path, "/MetaService/http/"), "v1/")
 	if name == "get_instance" {
@@ -89,6 +91,7 @@ func Parse(address *url.URL, body []byte) (name string, request Request, refusal
 }
 
 // Call performs an operation. One that fails changes nothing.
+// Source: meta_service_http.cpp.
 func (s *Store) Call(name string, request Request) Reply {
 	perform, id := byInstanceID[name], request.InstanceID
 	switch {
