@@ -30,7 +30,7 @@ func (c cluster) upgrade(ctx context.Context) {
 }
 
 func (c cluster) balancingIsPaused(ctx context.Context) bool {
-	rows, _ := c.queryAt(ctx, c.master(ctx), "SHOW FRONTEND CONFIG LIKE 'disable_balance'")
+	rows, _ := c.rootAt(c.master(ctx)).Query(ctx, "SHOW FRONTEND CONFIG LIKE 'disable_balance'")
 	return len(rows) == 1 && rows[0]["Value"] == "true"
 }
 

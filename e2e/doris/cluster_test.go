@@ -19,18 +19,30 @@ const volume = "persistentVolumeClaimSpec: {resources: {requests: {storage: 1Gi}
 // cluster is a resource called db. Doris is asked only by SQL, through its image's own client.
 type cluster struct{ *kind.Resource }
 
-func create(ctx context.Context, apiVersion, kindName string, spec func(namespace string) string) cluster {
+// newNamespace lasts as long as the spec. If that fails, the given kinds in it are saved.
+func newNamespace(ctx context.Context, kinds string) string {
 	GinkgoHelper()
+
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "e2e-"}}
 	Expect(api.Create(ctx, namespace)).To(Succeed())
 	DeferCleanup(func(ctx SpecContext) {
 		if CurrentSpecReport().Failed() {
-			operator.Dump(ctx, namespace.Name, kindName)
+			operator.Dump(ctx, namespace.Name, kinds)
 		}
 		Expect(api.Delete(ctx, namespace)).To(Succeed())
 	})
-	c := cluster{kind.Create(ctx, api, fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {namespace: %s, name: db}, spec: %s}", apiVersion, kindName, namespace.Name, spec(namespace.Name)))}
+
+	return namespace.Name
+}
+
+func create(ctx context.Context, apiVersion, kindName string, spec func(namespace string) string) cluster {
+	GinkgoHelper()
+
+	const manifest = "{apiVersion: %s, kind: %s, metadata: {namespace: %s, name: db}, spec: %s}"
+	namespace := newNamespace(ctx, kindName)
+	c := cluster{kind.Create(ctx, api, fmt.Sprintf(manifest, apiVersion, kindName, namespace, spec(namespace)))}
 	c.Settles(ctx)
+
 	return c
 }
 
@@ -41,30 +53,20 @@ func classic(ctx context.Context, frontends, backends int) cluster {
 		return fmt.Sprintf(`{feSpec: {image: %q, replicas: %d, persistentVolumes: [{name: meta, %s}]},
 			beSpec: {image: %q, replicas: %d, skipDefaultSystemInit: true, persistentVolumes: [{name: data, %[3]s}]}}`, image("fe", 0), frontends, volume, image("be", 0), backends)
 	})
-	Expect(c.query(ctx, `CREATE DATABASE test; CREATE TABLE test.t (k BIGINT) DISTRIBUTED BY HASH(k) BUCKETS 24 PROPERTIES ("replication_num" = "3");
-		INSERT INTO test.t SELECT number FROM numbers("number" = "1000")`)).Error().NotTo(HaveOccurred())
+	c.rootAt("db-fe-0").StoreRows(ctx, 24, 3)
 	return c
 }
 
 type row = map[string]string
 
-func (c cluster) queryAt(ctx context.Context, pod, statement string) (rows []row, err error) {
-	output, err := kind.Try(ctx, "kubectl", "-n", c.GetNamespace(), "exec", pod, "-c", "fe", "--", "mysql", "-h127.0.0.1", "-P9030", "-uroot", "-B", "-e", statement)
-	lines := strings.Split(output, "\n")
-	for _, line := range lines[1:] {
-		next, names := row{}, strings.Split(lines[0], "\t")
-		for i, value := range strings.Split(line, "\t") {
-			next[names[i]] = value
-		}
-		rows = append(rows, next)
-	}
-	return rows, err
+func (c cluster) rootAt(pod string) kind.DorisClient {
+	return kind.DorisClient{Namespace: c.GetNamespace(), Pod: pod, User: "root"}
 }
 
 // query takes the first FE that answers.
 func (c cluster) query(ctx context.Context, statement string) (rows []row, err error) {
 	for ordinal := range 3 {
-		if rows, err = c.queryAt(ctx, fmt.Sprint("db-fe-", ordinal), statement); err == nil {
+		if rows, err = c.rootAt(fmt.Sprint("db-fe-", ordinal)).Query(ctx, statement); err == nil {
 			break
 		}
 	}

@@ -43,4 +43,22 @@ var _ = Describe("A DorisDisaggregatedCluster", func() {
 		Expect(c.pods(ctx)["db-a-0"].UID).To(Equal(first))
 		Expect(c.Text("status", "clusterHealth", "health")).To(Equal("green"))
 	})
+
+	It("takes an emptied fe-0 back without founding a second cluster", func(ctx SpecContext) {
+		c := create(ctx, "disaggregated.cluster.doris.com/v1", "DorisDisaggregatedCluster", func(namespace string) string {
+			return fmt.Sprintf(`{metaService: {image: %q, replicas: 1, fdb: {address: %q}},
+				feSpec: {image: %q, replicas: 3, electionNumber: 3},
+				computeGroups: [{uniqueId: a, image: %q, skipDefaultSystemInit: true}]}`,
+				image("ms", 0), foundationDB(ctx, namespace), image("fe", 0), image("be", 0))
+		})
+		c.rootAt("db-fe-0").StoreRows(ctx, 2, 1)
+
+		By("deleting the pod, whose metadata is on no claim")
+		kind.Run(ctx, "kubectl", "-n", c.GetNamespace(), "delete", "pod/db-fe-0")
+		Eventually(ctx, func() ([]row, error) { return c.rootAt("db-fe-0").Query(ctx, "SHOW FRONTENDS") }).
+			Should(And(HaveLen(3), HaveEach(HaveKeyWithValue("Alive", "true"))))
+
+		c.Settles(ctx)
+		c.rootAt("db-fe-0").HasEveryRow(ctx)
+	})
 })

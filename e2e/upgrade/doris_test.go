@@ -1,0 +1,85 @@
+package upgrade_test
+
+import (
+	"context"
+	"fmt"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/quartet-operators/quartet/e2e/internal/kind"
+)
+
+const (
+	dorisClaim = "persistentVolumeClaimSpec: {resources: {requests: {storage: 1Gi}}}"
+
+	dorisClassic = `{apiVersion: doris.selectdb.com/v1, kind: DorisCluster,
+		metadata: {namespace: %s, name: warehouse},
+		spec: {rootPasswordSecretRef: {name: root},
+			feSpec: {%s, persistentVolumes: [{name: meta, ` + dorisClaim + `}]},
+			beSpec: {%[2]s, skipDefaultSystemInit: true, persistentVolumes: [{name: data, ` + dorisClaim + `}]}}}`
+
+	dorisDisaggregated = `{apiVersion: disaggregated.cluster.doris.com/v1, kind: DorisDisaggregatedCluster,
+		metadata: {namespace: %s, name: lake},
+		spec: {adminUser: {name: ops, password: for-the-pods},
+			metaService: {%s, fdb: {address: "simulated:1@%[1]s:4500"}},
+			feSpec: {%[2]s, persistentVolumes: [{` + dorisClaim + `}]},
+			computeGroups: [{%[2]s, uniqueId: a, skipDefaultSystemInit: true}]}}`
+)
+
+// giveDoris picks releases of Doris that the released operator can manage: it sets root's password only on 2.1.
+func giveDoris(ctx context.Context) holding {
+	const operator = kind.Operator("doris-operator")
+
+	created := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "e2e-"}}
+	Expect(api.Create(ctx, created)).To(Succeed())
+	namespace := created.Name
+	DeferCleanup(func(ctx SpecContext) {
+		if CurrentSpecReport().Failed() {
+			operator.Dump(ctx, namespace, "dorisclusters,dorisdisaggregatedclusters")
+		}
+		Expect(api.Delete(ctx, created)).To(Succeed())
+	})
+
+	const secret = "{apiVersion: v1, kind: Secret, metadata: {namespace: %s, name: root}, stringData: {password: first}}"
+	password := kind.Create(ctx, api, fmt.Sprintf(secret, namespace))
+
+	warehouse := kind.Create(ctx, api, fmt.Sprintf(dorisClassic, namespace, kind.DorisGroup("2.1", 1)))
+	lake := kind.Create(ctx, api, fmt.Sprintf(dorisDisaggregated, namespace, kind.DorisGroup("4.0", 1)))
+	warehouse.Settles(ctx)
+	lake.Settles(ctx)
+	clusterID := warehouse.Text("status", "clusterId")
+
+	warehouseRoot := kind.DorisClient{Namespace: namespace, Pod: "warehouse-fe-0", User: "root", Password: "first"}
+	lakeRoot := kind.DorisClient{Namespace: namespace, Pod: "lake-fe-0", User: "root"}
+	warehouseRoot.StoreRows(ctx, 4, 1)
+	lakeRoot.StoreRows(ctx, 4, 1)
+
+	verify := func(ctx context.Context) {
+		warehouse.Settles(ctx)
+		lake.Settles(ctx)
+		Expect(warehouse.Text("status", "clusterId")).To(Equal(clusterID))
+		warehouseRoot.HasEveryRow(ctx)
+		lakeRoot.HasEveryRow(ctx)
+
+		By("changing root's password, which takes the one that the release has stored")
+		Expect(password.Patch(ctx, "{stringData: {password: second}}")).To(Succeed())
+		warehouseRoot.Password = "second"
+		Eventually(ctx, func() error {
+			_, err := warehouseRoot.Query(ctx, "SHOW FRONTENDS")
+			return err
+		}).Should(Succeed())
+
+		By("adding a compute node")
+		const group = "{spec: {computeGroups: [{%s, uniqueId: a, skipDefaultSystemInit: true}]}}"
+		Expect(lake.Patch(ctx, group, kind.DorisGroup("4.0", 2))).To(Succeed())
+		lake.Settles(ctx)
+
+		ops := kind.DorisClient{Namespace: namespace, Pod: "lake-fe-0", User: "ops", Password: "for-the-pods"}
+		Expect(ops.Query(ctx, "SHOW BACKENDS")).To(And(HaveLen(2), HaveEach(HaveKeyWithValue("Alive", "true"))))
+	}
+
+	return holding{operator: operator, namespaces: []string{namespace}, verify: verify}
+}
