@@ -253,11 +253,12 @@ spec:
                 anyOf:
                 - type: integer
                 - type: string
-                description: What it holds, rounded up to whole MiB.
+                description: What it holds, snapshots included, rounded up to whole
+                  MiB. The condition Measured says whether this is current.
                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                 x-kubernetes-int-or-string: true
               volumes:
-                description: How many images or subvolumes it has.
+                description: How many volumes it has, without their snapshots.
                 format: int32
                 type: integer
             type: object

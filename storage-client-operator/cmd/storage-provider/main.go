@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/spf13/pflag"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -27,7 +28,9 @@ import (
 
 var version = "dev"
 
-func main() { cli.Main(operator(ceph.Commands{})) }
+const restBetweenMeasurements = 10 * time.Second
+
+func main() { cli.Main(operator(ceph.Paced(ceph.Commands{}, restBetweenMeasurements))) }
 
 type settings struct {
 	server.Offer

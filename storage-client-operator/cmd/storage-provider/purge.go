@@ -1,17 +1,16 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/cli"
 	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/share"
 )
 
 func purgeCommand() cli.Subcommand {
@@ -27,7 +26,7 @@ func purgeCommand() cli.Subcommand {
 		} else if held.Spec.State == storage.Granted && owner.Spec.Tenant == held.Spec.Tenant && owner.Spec.State != storage.Offboarded {
 			return fmt.Errorf("consumer %s still has the claim %s. Have it deleted there, or offboard the consumer", owner.Name, held.Spec.Claim)
 		}
-		contents := fmt.Sprintf("%d volumes, %s in all, of consumer %s's claim %s", held.Status.Volumes, cmp.Or(held.Status.Used, &resource.Quantity{}), held.Spec.Consumer, held.Spec.Claim)
+		contents := fmt.Sprintf("%s, of consumer %s's claim %s", share.Contents(held), held.Spec.Consumer, held.Spec.Claim)
 		if !confirmed {
 			return fmt.Errorf("this would erase %s. Pass --yes to do so", contents)
 		}

@@ -74,7 +74,13 @@ func (i invitation) issue(ctx context.Context, cluster client.Client, key client
 			case i.quota != "":
 				c.Spec.Quota = &quota
 			}
-			c.Spec = storage.StorageConsumerSpec{Tenant: cmp.Or(c.Spec.Tenant, randomHex(8)), State: storage.Invited, Quota: c.Spec.Quota, TicketID: randomHex(16)}
+			c.Spec = storage.StorageConsumerSpec{
+				Tenant:         cmp.Or(c.Spec.Tenant, randomHex(8)),
+				State:          storage.Invited,
+				Quota:          c.Spec.Quota,
+				AllowUnfencing: c.Spec.AllowUnfencing,
+				TicketID:       randomHex(16),
+			}
 			return nil
 		})
 		return err

@@ -1,63 +1,45 @@
 package ceph
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"syscall"
 )
 
 type named struct{ Name string }
 
-func blockCaps(place Place, provisioner bool) []string {
-	confined := fmt.Sprintf("profile rbd pool=%s namespace=%s", place.Pool, place.Name)
-	if provisioner {
-		return []string{"mon", "profile rbd", "osd", confined, "mgr", confined}
-	}
-	return []string{"mon", "profile rbd", "osd", confined}
+func (c Commands) rbd(ctx context.Context, place Place, args ...string) error {
+	return c.run(ctx, nil, "rbd", append(args, "--pool="+place.Pool, "--namespace="+place.Name)...)
 }
 
-func (c Commands) rbd(ctx context.Context, into any, place Place, args ...string) error {
-	return c.run(ctx, into, "rbd", append(args, "--pool="+place.Pool, "--namespace="+place.Name)...)
-}
-
-func (c Commands) inspectImages(ctx context.Context, place Place) (found Found, err error) {
+func (c Commands) inspectImages(ctx context.Context, place Place) (Found, error) {
 	var namespaces []named
-	if err := c.run(ctx, &namespaces, "rbd", "namespace", "ls", "--pool="+place.Pool); err != nil || !slices.Contains(namespaces, named{place.Name}) {
-		return found, err
+	if err := c.run(ctx, &namespaces, "rbd", "namespace", "ls", "--pool="+place.Pool); err != nil {
+		return Found{}, err
 	}
-	var usage struct {
-		Images []struct{ Snapshot string }
-		Used   int64 `json:"total_used_size"`
-	}
-	// A tenant can damage its own images, and that must not keep its keys from being revoked.
-	if err := c.rbd(ctx, &usage, place, "du"); ctx.Err() != nil {
-		return found, err
-	}
-	found = Found{Exists: true, Complete: true, Used: usage.Used}
-	for _, image := range usage.Images {
-		if image.Snapshot == "" {
-			found.Volumes++
-		}
-	}
-	return found, nil
+
+	exists := slices.Contains(namespaces, named{place.Name})
+
+	return Found{Exists: exists, Complete: exists}, nil
 }
 
-// purgeImages goes on after a failure, since a parent can go only after its clones.
+// purgeImages removes the namespace last, because that is how a later call knows that work is left.
 func (c Commands) purgeImages(ctx context.Context, place Place) error {
-	var images []string
-	failures := []error{unless(syscall.ENOENT, c.rbd(ctx, &images, place, "ls"))}
-	for _, image := range images {
-		if err := CheckNames(image); err != nil {
-			failures = append(failures, fmt.Errorf("an image has to be removed by hand: %w", err))
-			continue
-		}
-		failures = append(failures, c.rbd(ctx, nil, place, "snap", "purge", "--no-progress", "--image="+image), c.rbd(ctx, nil, place, "rm", "--no-progress", "--image="+image))
+	var left int
+	if err := c.runScript(ctx, &left, "the erasing of images", eraseImagesScript, place.Pool, place.Name); err != nil {
+		return err
 	}
-	failures = append(failures, c.rbd(ctx, nil, place, "trash", "purge", "--no-progress"))
-	if err := unless(syscall.ENOENT, c.rbd(ctx, nil, place, "namespace", "rm")); err != nil {
-		return cmp.Or(append(failures, err)...)
+	if left > 0 {
+		return ErrErasing
 	}
-	return nil
+
+	if err := c.eraseJournal(ctx, place.Pool, place); err != nil {
+		return err
+	}
+
+	return unless(syscall.ENOENT, c.rbd(ctx, place, "namespace", "rm"))
+}
+
+func (c Commands) eraseJournal(ctx context.Context, pool string, place Place) error {
+	return c.runScript(ctx, nil, "the erasing of the journal", eraseJournalScript, pool, place.Name)
 }

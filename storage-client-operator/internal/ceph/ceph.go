@@ -29,21 +29,43 @@ type Found struct {
 	// Exists is true of any part of it, and Complete once it is fit to be used.
 	Exists, Complete bool
 	// Limit is a subvolume group's quota in bytes, or 0.
-	Limit, Used int64
-	Volumes     int32
-	// Keys are by user, without "client.".
-	Keys map[string]string
+	Limit int64
+	// MetadataPool is that of the file system.
+	MetadataPool string
+	// Users are by name, without "client.".
+	Users map[string]User
 }
+
+// User is one of Ceph's.
+type User struct {
+	Key  string
+	Caps Caps
+}
+
+// Usage is what a Place holds.
+type Usage struct {
+	// Used is in bytes. It includes what only snapshots and clones still need.
+	Used int64
+	// Volumes leaves out the images that ceph-csi makes for snapshots and clones.
+	Volumes int32
+}
+
+// ErrErasing is Purge's answer while Ceph erases images in the background.
+var ErrErasing = errors.New("images are still being erased")
 
 // Cluster is a Ceph cluster, as its administrator.
 type Cluster interface {
 	// Monitors are NAME=HOST:PORT.
 	Monitors(context.Context) ([]string, error)
+	// Inspect reads nothing that a tenant has stored, so no tenant can make it slow or make it fail.
 	Inspect(context.Context, Place) (Found, error)
+	Measure(context.Context, Place) (Usage, error)
 	// Prepare makes a Place complete, with that Limit.
 	Prepare(ctx context.Context, place Place, limit int64) error
-	// Grant creates a user who is confined to the Place. Only a provisioner may manage subvolumes.
-	Grant(ctx context.Context, place Place, user string, provisioner bool) error
+	// Grant creates a user.
+	Grant(ctx context.Context, user string, caps Caps) error
+	// SetCaps changes a user who exists, and keeps the key.
+	SetCaps(ctx context.Context, user string, caps Caps) error
 	Revoke(ctx context.Context, user string) error
 	// Purge erases a Place. It may take several calls.
 	Purge(context.Context, Place) error
@@ -85,19 +107,23 @@ func unless(errno syscall.Errno, err error) error {
 	return err
 }
 
-// run decodes the command's JSON, if there is somewhere to put it. An error holds none of that, since it may have keys.
+// run runs one of Ceph's programs, and asks it for JSON if there is somewhere to put that.
 func (c Commands) run(ctx context.Context, into any, program string, args ...string) error {
 	if into != nil {
 		args = append(args, "--format=json")
 	}
+
+	name := strings.Join(append([]string{program}, args[:min(len(args), 3)]...), " ")
+
+	return c.execute(ctx, into, name, program, args)
+}
+
+// execute keeps the program's output out of its errors, since that may have keys.
+func (c Commands) execute(ctx context.Context, into any, name, program string, args []string) error {
 	var complaint bytes.Buffer
 	command := exec.CommandContext(ctx, program, args...)
 	command.Env, command.Stderr, command.WaitDelay = append(os.Environ(), c.Env...), &complaint, time.Second
 	output, err := command.Output()
-	name := strings.Join(append([]string{program}, args[:min(len(args), 3)]...), " ")
-	if program == python {
-		name = "the CephFS client"
-	}
 	if exit, failed := errors.AsType[*exec.ExitError](err); ctx.Err() != nil {
 		return fmt.Errorf("Ceph does not answer %.60s in time", name) //nolint:staticcheck // It is a name.
 	} else if failed {
@@ -131,7 +157,10 @@ func (c Commands) Monitors(ctx context.Context) (monitors []string, err error) {
 // Inspect finds the users whose names begin with the Place's.
 func (c Commands) Inspect(ctx context.Context, place Place) (found Found, err error) {
 	var users struct {
-		Dump []struct{ Entity, Key string } `json:"auth_dump"`
+		Dump []struct {
+			Entity string
+			User
+		} `json:"auth_dump"`
 	}
 	if err = place.check(); err == nil {
 		err = c.run(ctx, &users, "ceph", "auth", "ls")
@@ -144,13 +173,30 @@ func (c Commands) Inspect(ctx context.Context, place Place) (found Found, err er
 	} else {
 		found, err = c.inspectGroup(ctx, place)
 	}
-	found.Keys = map[string]string{}
+	found.Users = map[string]User{}
 	for _, user := range users.Dump {
 		if strings.HasPrefix(user.Entity, "client."+place.Name+"-") {
-			found.Keys[strings.TrimPrefix(user.Entity, "client.")] = user.Key
+			found.Users[strings.TrimPrefix(user.Entity, "client.")] = user.User
 		}
 	}
 	return found, err
+}
+
+// Measure implements Cluster.
+func (c Commands) Measure(ctx context.Context, place Place) (Usage, error) {
+	if err := place.check(); err != nil {
+		return Usage{}, err
+	}
+
+	script, args := measureImagesScript, []string{place.Pool, place.Name}
+	if place.FileSystem != "" {
+		script, args = measureFilesScript, []string{place.FileSystem, place.dir()}
+	}
+
+	var usage Usage
+	err := c.runScript(ctx, &usage, "the measurement", script, args...)
+
+	return usage, err
 }
 
 // Prepare implements Cluster.
@@ -160,21 +206,25 @@ func (c Commands) Prepare(ctx context.Context, place Place, limit int64) error {
 	} else if place.FileSystem != "" {
 		return c.prepareGroup(ctx, place, limit)
 	}
-	return unless(syscall.EEXIST, c.rbd(ctx, nil, place, "namespace", "create"))
+	return unless(syscall.EEXIST, c.rbd(ctx, place, "namespace", "create"))
 }
 
 // Grant implements Cluster.
-func (c Commands) Grant(ctx context.Context, place Place, user string, provisioner bool) (err error) {
-	if err := errors.Join(place.check(), CheckNames(user)); err != nil {
+func (c Commands) Grant(ctx context.Context, user string, caps Caps) error {
+	return c.authorize(ctx, "get-or-create", user, caps)
+}
+
+// SetCaps implements Cluster.
+func (c Commands) SetCaps(ctx context.Context, user string, caps Caps) error {
+	return c.authorize(ctx, "caps", user, caps)
+}
+
+func (c Commands) authorize(ctx context.Context, verb, user string, caps Caps) error {
+	if err := CheckNames(user); err != nil {
 		return err
 	}
-	caps := blockCaps(place, provisioner)
-	if place.FileSystem != "" {
-		if caps, err = c.groupCaps(ctx, place, provisioner); err != nil {
-			return err
-		}
-	}
-	return c.run(ctx, nil, "ceph", append([]string{"auth", "get-or-create", "client." + user}, caps...)...)
+
+	return c.run(ctx, nil, "ceph", append([]string{"auth", verb, "client." + user}, caps.args()...)...)
 }
 
 // Revoke implements Cluster.

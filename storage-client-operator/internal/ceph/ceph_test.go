@@ -17,19 +17,37 @@ import (
 func life(t *testing.T, cluster ceph.Cluster, place ceph.Place) {
 	g, ctx, user := NewWithT(t), t.Context(), place.Name+"-user"
 	g.Expect(cluster.Monitors(ctx)).To(ConsistOf(MatchRegexp(`^a=[\d.]+:\d+$`)))
-	g.Expect(cluster.Inspect(ctx, place)).To(Equal(ceph.Found{Keys: map[string]string{}}))
+	nothing := ceph.Found{Users: map[string]ceph.User{}}
+	if place.FileSystem != "" {
+		nothing.MetadataPool = cephtest.MetadataPool
+	}
+	g.Expect(cluster.Inspect(ctx, place)).To(Equal(nothing))
+	g.Expect(cluster.Measure(ctx, place)).To(BeZero())
+
+	caps := ceph.CapsFor(place, nothing.MetadataPool, ceph.Role{})
 	var limit int64
 	for _, size := range []int64{1 << 30, 2 << 30} {
 		if place.FileSystem != "" {
 			limit = size
 		}
-		g.Expect(errors.Join(cluster.Prepare(ctx, place, limit), cluster.Grant(ctx, place, user, true))).To(Succeed())
+		g.Expect(errors.Join(cluster.Prepare(ctx, place, limit), cluster.Grant(ctx, user, caps))).To(Succeed())
 	}
-	g.Expect(cluster.Inspect(ctx, place)).To(And(HaveField("Complete", true), HaveField("Limit", limit), HaveField("Keys", HaveKeyWithValue(user, HavePrefix("AQ")))))
+
+	found, err := cluster.Inspect(ctx, place)
+	g.Expect(found, err).To(And(HaveField("Complete", true), HaveField("Limit", limit)))
+	g.Expect(found.Users[user]).To(And(HaveField("Key", HavePrefix("AQ")), HaveField("Caps", caps)))
+
+	// Caps must come back as they were given, or they would be set again without end.
+	wider := ceph.CapsFor(place, nothing.MetadataPool, ceph.Role{Provisioner: true, MayUnfence: true})
+	g.Expect(cluster.SetCaps(ctx, user, wider)).To(Succeed())
+	g.Expect(cluster.Inspect(ctx, place)).To(HaveField("Users", map[string]ceph.User{
+		user: {Key: found.Users[user].Key, Caps: wider},
+	}))
+
 	for range 2 {
 		g.Expect(errors.Join(cluster.Revoke(ctx, user), cluster.Purge(ctx, place))).To(Succeed())
 	}
-	g.Expect(cluster.Inspect(ctx, place)).To(Equal(ceph.Found{Keys: map[string]string{}}))
+	g.Expect(cluster.Inspect(ctx, place)).To(Equal(nothing))
 }
 
 // reader opens a connection, prints its address, and reads an object for each line of its input. A read that is refused never returns.
@@ -71,11 +89,11 @@ func TestHowLongAnOpenConnectionSurvives(t *testing.T) {
 	const ticketLife = 20 * time.Second
 	t.Setenv("CEPH_UP_TICKET_SECONDS", fmt.Sprint(ticketLife.Seconds()))
 	g, ctx, cluster, place := NewWithT(t), t.Context(), cephtest.Start(t), ceph.Place{Name: "open", Pool: cephtest.BlockPool}
-	g.Expect(errors.Join(cluster.Prepare(ctx, place, 0), cluster.Grant(ctx, place, "open-user", false))).To(Succeed())
+	g.Expect(errors.Join(cluster.Prepare(ctx, place, 0), cluster.Grant(ctx, "open-user", ceph.CapsFor(place, "", ceph.Role{})))).To(Succeed())
 	found, err := cluster.Inspect(ctx, place)
 	monitors, failure := cluster.Monitors(ctx)
 	g.Expect(errors.Join(err, failure)).To(Succeed())
-	tenant := cephtest.As(t, []string{strings.TrimPrefix(monitors[0], "a=")}, "open-user", found.Keys["open-user"])
+	tenant := cephtest.As(t, []string{strings.TrimPrefix(monitors[0], "a=")}, "open-user", found.Users["open-user"].Key)
 	_, read := connect(t, tenant)
 	address, readOther := connect(t, tenant)
 	g.Expect([]string{read(), readOther()}).To(HaveEach("data"))
@@ -102,6 +120,19 @@ func TestCeph(t *testing.T) {
 		cluster := cephtest.Start(t)
 		for name, place := range places {
 			t.Run(name, func(t *testing.T) { life(t, cluster, place) })
+		}
+
+		checks := map[string]func(*testing.T, cephtest.Real){
+			"a deleted parent still counts":             deletedParentCounts,
+			"overwritten data counts in its snapshot":   overwrittenDataCounts,
+			"a huge snapshot is measured at once":       hugeSnapshotIsQuick,
+			"an image without an object map counts":     imageWithoutMapCounts,
+			"a damaged image is no measurement of zero": damagedImageFails,
+			"files that only a snapshot has count":      snapshotFilesCount,
+			"unfencing takes a cap of its own":          unfencingTakesACap,
+		}
+		for name, check := range checks {
+			t.Run(name, func(t *testing.T) { check(t, cluster) })
 		}
 	})
 }

@@ -4,14 +4,26 @@ usage: show FILESYSTEM DIR | set FILESYSTEM DIR NAMESPACE BYTES
 """
 
 import json
-import os
 import sys
 
 import cephfs  # type: ignore[import-not-found]
 import rados  # type: ignore[import-not-found]
+from connection import connect
 
 NAMESPACE = "ceph.dir.layout.pool_namespace"
 LIMIT = "ceph.quota.max_bytes"
+
+
+def metadata_pool(cluster: rados.Rados, file_system: str) -> str:
+    code, output, complaint = cluster.mon_command(json.dumps({"prefix": "fs ls", "format": "json"}), b"")
+    if code != 0:
+        sys.exit(complaint)
+
+    for each in json.loads(output):
+        if each["name"] == file_system:
+            return str(each["metadata_pool"])
+
+    sys.exit(f"there is no file system {file_system}")
 
 
 def show(files: cephfs.LibCephFS, directory: str) -> dict[str, bool | int | str]:
@@ -22,32 +34,22 @@ def show(files: cephfs.LibCephFS, directory: str) -> dict[str, bool | int | str]
             return ""
 
     try:
-        return {
-            "exists": True,
-            "namespace": attribute(NAMESPACE),
-            "limit": int(attribute(LIMIT) or 0),
-            "used": int(attribute("ceph.dir.rbytes")),
-            "volumes": int(attribute("ceph.dir.subdirs")),
-        }
+        return {"exists": True, "namespace": attribute(NAMESPACE), "limit": int(attribute(LIMIT) or 0)}
     except cephfs.ObjectNotFound:
         return {"exists": False}
 
 
 def main(verb: str, file_system: str, directory: str, *values: str) -> None:
-    # Unlike the commands, the library does not take its user from CEPH_ARGS.
-    given = os.environ.get("CEPH_ARGS", "").split()
-    user = given[given.index("--id") + 1] if "--id" in given else None
-    cluster = rados.Rados(conffile="", rados_id=user)
-    cluster.conf_parse_env()
-    # The key's caps decide, and not the Unix user that this process happens to have.
-    cluster.conf_set("client_permissions", "false")
-    cluster.connect()
+    cluster = connect()
+    pool = metadata_pool(cluster, file_system)
+
     files = cephfs.LibCephFS(rados_inst=cluster)
     files.mount(filesystem_name=file_system)
     if verb == "set":
         files.setxattr(directory, LIMIT, values[1].encode(), 0)
         files.setxattr(directory, NAMESPACE, values[0].encode(), 0)
-    print(json.dumps(show(files, directory)))
+
+    print(json.dumps(show(files, directory) | {"metadataPool": pool}))
     files.shutdown()
 
 

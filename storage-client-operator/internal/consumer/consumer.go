@@ -82,7 +82,10 @@ func Define(cluster ceph.Cluster) component.Definition[*storage.StorageConsumer,
 		},
 		Gauges: []component.Gauge[*storage.StorageConsumer, State]{
 			component.QuotaUse(func(c *storage.StorageConsumer, _ State) (float64, float64) {
-				return c.Status.Used.AsApproximateFloat64(), cmp.Or(c.Spec.Quota, &resource.Quantity{}).AsApproximateFloat64()
+				if c.Status.Used == nil || c.Spec.Quota == nil {
+					return 0, 0
+				}
+				return c.Status.Used.AsApproximateFloat64(), c.Spec.Quota.AsApproximateFloat64()
 			}),
 			{
 				Name: "quartet_storage_heartbeat_timestamp_seconds", Help: "When an active consumer was last heard, in Unix seconds.",
@@ -149,20 +152,54 @@ func IsOverQuota(c *storage.StorageConsumer) bool {
 }
 
 func status(c *storage.StorageConsumer, s State, report component.Report) []metav1.Condition {
-	var used int64
-	for _, each := range s.shares {
-		used += cmp.Or(each.Status.Used, &resource.Quantity{}).Value()
-	}
-	if c.Status.Used = resource.NewQuantity(used, resource.BinarySI); len(s.monitors.addresses) > 0 {
+	if len(s.monitors.addresses) > 0 {
 		c.Status.Monitors = s.monitors.addresses
 	}
-	quota := component.Condition(ConditionWithinQuota, true, "NoQuota", "it has no quota")
-	if IsOverQuota(c) {
-		quota = component.Condition(ConditionWithinQuota, false, "OverQuota", fmt.Sprintf("it uses %s of %s, and gets no further claims", c.Status.Used, c.Spec.Quota))
-	} else if c.Spec.Quota != nil {
-		quota = component.Condition(ConditionWithinQuota, true, "WithinQuota", fmt.Sprintf("it uses %s of %s", c.Status.Used, c.Spec.Quota))
+
+	used, unmeasured := totalUsage(s.shares)
+	c.Status.Used = used
+
+	return []metav1.Condition{withinQuota(c, unmeasured), s.heardAt(report.Now)}
+}
+
+// totalUsage also names the shares that may hold more than they report. The total is nil where a zero
+// could hide their data.
+func totalUsage(shares []storage.StorageShare) (used *resource.Quantity, unmeasured []string) {
+	var bytes int64
+	for i, each := range shares {
+		bytes += cmp.Or(each.Status.Used, &resource.Quantity{}).Value()
+		if !share.IsMeasured(&shares[i]) {
+			unmeasured = append(unmeasured, each.Name)
+		}
 	}
-	return []metav1.Condition{quota, s.heardAt(report.Now)}
+
+	if bytes == 0 && len(unmeasured) > 0 {
+		return nil, unmeasured
+	}
+
+	return resource.NewQuantity(bytes, resource.BinarySI), unmeasured
+}
+
+func withinQuota(c *storage.StorageConsumer, unmeasured []string) metav1.Condition {
+	if c.Spec.Quota == nil {
+		return component.Condition(ConditionWithinQuota, true, "NoQuota", "it has no quota")
+	}
+
+	if len(unmeasured) > 0 && !IsOverQuota(c) {
+		return metav1.Condition{
+			Type:    ConditionWithinQuota,
+			Status:  metav1.ConditionUnknown,
+			Reason:  "NotMeasured",
+			Message: "there is no present measurement of " + strings.Join(unmeasured, ", "),
+		}
+	}
+
+	usage := fmt.Sprintf("it uses %s of %s", c.Status.Used, c.Spec.Quota)
+	if IsOverQuota(c) {
+		return component.Condition(ConditionWithinQuota, false, "OverQuota", usage+", and gets no further claims")
+	}
+
+	return component.Condition(ConditionWithinQuota, true, "WithinQuota", usage)
 }
 
 func (s State) heardAt(now time.Time) metav1.Condition {

@@ -10,15 +10,23 @@ import (
 
 // wish is what Ceph should have of a share.
 type wish struct {
+	place ceph.Place
 	// granted is false if it is to have no keys.
 	granted, purged bool
 	limit           int64
+	mayUnfence      bool
 	// current are the users that clients are given, and previous those that mounted volumes may still use.
+	// Each pair has the provisioner first.
 	current, previous [2]string
+}
+
+func placeOf(share *storage.StorageShare) ceph.Place {
+	return ceph.Place{Name: share.Name, Pool: share.Spec.Pool, FileSystem: share.Spec.FileSystem}
 }
 
 // wishOf takes an empty consumer for one that does not exist.
 func wishOf(share *storage.StorageShare, consumer *storage.StorageConsumer) (w wish) {
+	w.place = placeOf(share)
 	w.purged = share.Spec.State == storage.Purged
 	w.granted = share.Spec.State == storage.Granted && share.DeletionTimestamp == nil &&
 		consumer.Spec.Tenant == share.Spec.Tenant && consumer.Spec.State == storage.Active && consumer.DeletionTimestamp == nil
@@ -28,6 +36,7 @@ func wishOf(share *storage.StorageShare, consumer *storage.StorageConsumer) (w w
 	if quota := consumer.Spec.Quota; quota != nil && share.Spec.FileSystem != "" {
 		w.limit = quota.Value()
 	}
+	w.mayUnfence = consumer.Spec.AllowUnfencing
 	w.current[0], w.current[1] = Users(share.Name, consumer.Spec.TicketID, share.Spec.KeyGeneration)
 	w.previous[0], w.previous[1] = Users(share.Name, consumer.Spec.TicketID, share.Spec.KeyGeneration-1)
 	return w
@@ -39,33 +48,52 @@ const (
 	revoke  verb = "KeyRevoked"
 	prepare verb = "StoragePrepared"
 	grant   verb = "KeyGranted"
-	purge   verb = "Purging"
+	setCaps verb = "CapsUpdated"
+	purge   verb = "Purged"
 )
 
 type change struct {
 	verb verb
 	user string
+	caps ceph.Caps
 }
 
 // changes cut access off first, and give no key to a place that is not yet confined.
 func (w wish) changes(found ceph.Found) (all []change) {
-	for _, user := range slices.Sorted(maps.Keys(found.Keys)) {
+	for _, user := range slices.Sorted(maps.Keys(found.Users)) {
 		if !slices.Contains(w.current[:], user) && !slices.Contains(w.previous[:], user) {
-			all = append(all, change{revoke, user})
+			all = append(all, change{verb: revoke, user: user})
 		}
 	}
+
 	if w.purged && found.Exists {
 		return append(all, change{verb: purge})
-	} else if !w.granted {
+	}
+	if !w.granted {
 		return all
 	}
+
 	if !found.Complete || found.Limit != w.limit {
 		all = append(all, change{verb: prepare})
 	}
-	for _, user := range w.current {
-		if found.Keys[user] == "" {
-			all = append(all, change{grant, user})
+
+	return append(all, w.keyChanges(found)...)
+}
+
+// keyChanges create the current users. The previous ones are corrected too, but are never created again.
+func (w wish) keyChanges(found ceph.Found) (all []change) {
+	for _, name := range slices.Concat(w.current[:], w.previous[:]) {
+		role := ceph.Role{Provisioner: name == w.current[0] || name == w.previous[0], MayUnfence: w.mayUnfence}
+		caps := ceph.CapsFor(w.place, found.MetadataPool, role)
+		user, exists := found.Users[name]
+
+		switch {
+		case exists && !maps.Equal(user.Caps, caps):
+			all = append(all, change{verb: setCaps, user: name, caps: caps})
+		case !exists && slices.Contains(w.current[:], name):
+			all = append(all, change{verb: grant, user: name, caps: caps})
 		}
 	}
+
 	return all
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
@@ -41,37 +40,51 @@ type State struct {
 	share *storage.StorageShare
 	wish  wish
 	sight sight
+	// usage is nil until the first measurement has ended.
+	usage *poll.Sample[metered, measurement]
 }
 
 type operator struct {
 	cluster ceph.Cluster
 	poller  *poll.Poller[ceph.Place, sight]
+	meter   *poll.Poller[metered, measurement]
 }
 
 // Define describes the kind to the library.
 func Define(cluster ceph.Cluster) component.Definition[*storage.StorageShare, State] {
-	o := &operator{cluster, poll.New(pollDeadline, func(ctx context.Context, place ceph.Place) sight {
-		found, err := cluster.Inspect(ctx, place)
-		if err != nil {
-			return sight{Found: ceph.Found{Keys: found.Keys}, problem: err.Error()}
-		}
-		const mebibyte = 1 << 20
-		found.Used = (found.Used + mebibyte - 1) / mebibyte * mebibyte
-		return sight{Found: found}
-	})}
+	o := &operator{cluster: cluster, poller: newInspector(cluster), meter: newMeter(cluster)}
 	return component.Definition[*storage.StorageShare, State]{
 		Operator: Operator, Finalizer: storage.Finalizer, New: func() *storage.StorageShare { return &storage.StorageShare{} }, Observe: o.observe, Status: status,
 		Registry: component.Registry[State]{
 			component.Action[State]{Name: stepCeph, Run: o.converge, Teardown: o.change, Plan: plan},
 			component.Component[State]{Name: "keys", Needs: []string{stepCeph}, Owns: []component.Kind{{Object: &corev1.Secret{}}}, Render: renderKeys},
 		},
-		References: []client.Object{&storage.StorageConsumer{}}, Sources: []source.Source{o.poller}, Forget: o.poller.Forget, SyncPeriod: time.Minute,
+		References: []client.Object{&storage.StorageConsumer{}},
+		Sources:    []source.Source{o.poller, o.meter},
+		Forget:     o.forget,
+		SyncPeriod: time.Minute,
 	}
 }
 
-func (s State) place() ceph.Place {
-	return ceph.Place{Name: s.share.Name, Pool: s.share.Spec.Pool, FileSystem: s.share.Spec.FileSystem}
+func newInspector(cluster ceph.Cluster) *poll.Poller[ceph.Place, sight] {
+	return poll.New(pollDeadline, func(ctx context.Context, place ceph.Place) sight {
+		found, err := cluster.Inspect(ctx, place)
+		if err != nil {
+			return sight{Found: ceph.Found{Users: found.Users}, problem: err.Error()}
+		}
+
+		return sight{Found: found}
+	})
 }
+
+func (o *operator) forget(key client.ObjectKey) {
+	o.poller.Forget(key)
+	o.meter.Forget(key)
+}
+
+func (s State) place() ceph.Place { return placeOf(s.share) }
+
+func (s State) metered() metered { return metered{place: s.place(), granted: s.wish.granted} }
 
 func (s State) consumerKey() client.ObjectKey {
 	return client.ObjectKey{Namespace: s.share.Namespace, Name: s.share.Spec.Consumer}
@@ -83,6 +96,7 @@ func (o *operator) observe(ctx context.Context, view *component.View, share *sto
 	if s.wish = wishOf(share, consumer); err != nil || view.Mode != component.Reconciling {
 		return s, err
 	}
+	s.usage = o.meter.Track(client.ObjectKeyFromObject(share), s.metered(), pollPeriod)
 	sample := o.poller.Track(client.ObjectKeyFromObject(share), s.place(), pollPeriod)
 	if sample == nil || sample.Target != s.place() {
 		return s, component.ErrNotObserved
@@ -127,9 +141,15 @@ func (o *operator) change(ctx context.Context, pass *component.Pass, s State) (o
 		case next.verb == prepare:
 			err = o.cluster.Prepare(ctx, s.place(), w.limit)
 		case next.verb == grant:
-			err = o.cluster.Grant(ctx, s.place(), next.user, next.user == w.current[0])
+			err = o.cluster.Grant(ctx, next.user, next.caps)
+		case next.verb == setCaps:
+			err = o.cluster.SetCaps(ctx, next.user, next.caps)
 		default:
 			err = o.cluster.Purge(ctx, s.place())
+		}
+		if errors.Is(err, ceph.ErrErasing) {
+			const advice = "Ceph's manager is erasing the images. If that lasts, see `ceph rbd task list`"
+			return outcome.Waiting("Erasing", advice).After(2 * time.Second), nil
 		}
 		if err != nil {
 			return outcome.Done(), err
@@ -140,7 +160,7 @@ func (o *operator) change(ctx context.Context, pass *component.Pass, s State) (o
 		now = o.poller.Refresh(ctx, key, s.place())
 	}
 	// A share whose pool is gone can still be deleted, once it is known to have no keys.
-	if s.share.DeletionTimestamp != nil && !w.purged && now.Keys != nil && len(now.Keys) == 0 {
+	if s.share.DeletionTimestamp != nil && !w.purged && now.Users != nil && len(now.Users) == 0 {
 		return outcome.Done(), nil
 	}
 	return now.outcome(), nil
@@ -152,13 +172,13 @@ func renderKeys(s State) ([]runtime.ApplyConfiguration, error) {
 	}
 	provisioner, node := s.wish.current[0], s.wish.current[1]
 	return []runtime.ApplyConfiguration{corev1ac.Secret(s.share.Name, s.share.Namespace).WithData(map[string][]byte{
-		ProvisionerID: []byte(provisioner), ProvisionerKey: []byte(s.sight.Keys[provisioner]), NodeID: []byte(node), NodeKey: []byte(s.sight.Keys[node]),
+		ProvisionerID: []byte(provisioner), ProvisionerKey: []byte(s.sight.Users[provisioner].Key), NodeID: []byte(node), NodeKey: []byte(s.sight.Users[node].Key),
 	})}, nil
 }
 
 func plan(s State) []string {
 	if s.wish.purged {
-		return []string{fmt.Sprintf("ERASES the %d volumes of claim %s, and their snapshots", s.share.Status.Volumes, s.share.Spec.Claim)}
+		return []string{fmt.Sprintf("ERASES the data of claim %s: %s", s.share.Spec.Claim, Contents(s.share))}
 	} else if !s.wish.granted {
 		return []string{"revokes the keys of claim " + s.share.Spec.Claim + "; its data stays"}
 	}
@@ -166,16 +186,21 @@ func plan(s State) []string {
 }
 
 func status(share *storage.StorageShare, s State, _ component.Report) []metav1.Condition {
-	if s.sight.problem == "" {
-		share.Status.Used, share.Status.Volumes = resource.NewQuantity(s.sight.Used, resource.BinarySI), s.sight.Volumes
-	}
+	return []metav1.Condition{s.accessible(), reportUsage(&share.Status, s.metered(), s.usage)}
+}
+
+func (s State) accessible() metav1.Condition {
+	spec := s.share.Spec
+
 	switch {
-	case s.sight.Keys == nil:
-		return []metav1.Condition{{Type: ConditionAccessible, Status: metav1.ConditionUnknown, Reason: "CephFailed", Message: s.sight.problem}}
-	case len(s.sight.Keys) > 0:
-		return []metav1.Condition{component.Condition(ConditionAccessible, true, "HasKeys", fmt.Sprintf("Ceph has keys for claim %s (encryption: %s)", share.Spec.Claim, cmp.Or(share.Spec.EncryptionMethod, "none")))}
+	case s.sight.Users == nil:
+		return metav1.Condition{Type: ConditionAccessible, Status: metav1.ConditionUnknown, Reason: "CephFailed", Message: s.sight.problem}
+	case len(s.sight.Users) > 0:
+		message := fmt.Sprintf("Ceph has keys for claim %s (encryption: %s)", spec.Claim, cmp.Or(spec.EncryptionMethod, "none"))
+		return component.Condition(ConditionAccessible, true, "HasKeys", message)
 	case s.sight.Exists || s.sight.problem != "":
-		return []metav1.Condition{component.Condition(ConditionAccessible, false, "DataKept", "it has no keys, and its data stays until it is purged")}
+		return component.Condition(ConditionAccessible, false, "DataKept", "it has no keys, and its data stays until it is purged")
 	}
-	return []metav1.Condition{component.Condition(ConditionAccessible, false, "NoData", "Ceph has nothing of it")}
+
+	return component.Condition(ConditionAccessible, false, "NoData", "Ceph has nothing of it")
 }

@@ -8,7 +8,6 @@ import (
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform/platformtest"
 )
@@ -20,7 +19,8 @@ var denied = MatchError(MatchRegexp(`(?i)not permitted|permission denied|access 
 func (a access) image() string { return a.pool + "/" + a.place + "/disk" }
 
 func TestWithRealCeph(t *testing.T) {
-	s := startSite(t)
+	s := newSite(t, externalDrivers)
+	s.startPrograms()
 	s.join("one", 0)
 	s.join("two", 1)
 	block, files, otherBlock, otherFiles := s.accessOf("one-ceph-rbd"), s.accessOf("one-cephfs"), s.accessOf("two-ceph-rbd"), s.accessOf("two-cephfs")
@@ -54,7 +54,7 @@ func TestWithRealCeph(t *testing.T) {
 	s.Expect(otherFiles.provisioner.Files(dir, read)).Error().To(denied)
 
 	t.Log("the tenant sees its usage, and a kind that is installed late is noticed")
-	s.Expect(platformtest.Install(env, platform.SnapshotClass)).To(Succeed())
+	s.Expect(platformtest.Install(s.env, platform.SnapshotClass)).To(Succeed())
 	s.Eventually(func() error {
 		return s.api.Get(t.Context(), client.ObjectKey{Name: "one-ceph-rbd"}, platform.SnapshotClass.New())
 	}).Should(Succeed())
@@ -80,13 +80,7 @@ func TestWithRealCeph(t *testing.T) {
 
 	t.Log("only a confirmed purge erases it")
 	for _, name := range []string{block.place, files.place} {
-		output, err := s.atProvider("purge", name)
-		s.Expect(err).To(HaveOccurred())
-		s.Expect(output).To(ContainSubstring("this would erase 1 volumes"))
-		s.Expect(s.atProvider("purge", name, "--yes")).To(ContainSubstring("Erasing"))
-		s.Eventually(func() error {
-			return s.api.Get(t.Context(), client.ObjectKey{Namespace: s.provider.Namespace, Name: name}, &storage.StorageShare{})
-		}).Should(MatchError(ContainSubstring("not found")))
+		s.Expect(s.purge(name)).To(ContainSubstring("this would erase 1 volumes"))
 	}
 	s.Expect(s.ceph.Admin(t).Run("rbd namespace ls %s", block.pool)).To(And(ContainSubstring(otherBlock.place), Not(ContainSubstring(block.place))))
 	s.Expect(s.ceph.Admin(t).Run("ceph fs subvolumegroup ls %s", files.fileSystem)).To(And(ContainSubstring(otherFiles.place), Not(ContainSubstring(files.place))))

@@ -78,7 +78,7 @@ func consumerKit(t *testing.T) {
 	}
 	kit.Fields = testkit.Fields[*storage.StorageConsumer]{Resource: consumerOf(), Objects: objects, ByPath: map[string]testkit.Field{
 		"spec.tenant": {Values: []string{"fedcba9876543210"}}, "spec.state": {Values: []string{"Invited"}}, "spec.quota": {Values: []string{"1Gi"}},
-		"spec.ticketID": {Values: []string{"t2"}}, "spec.clientName": {Values: []string{"other"}, Announced: true},
+		"spec.allowUnfencing": {Values: []string{"true"}}, "spec.ticketID": {Values: []string{"t2"}}, "spec.clientName": {Values: []string{"other"}, Announced: true},
 	}}
 	kit.Run(t)
 }
@@ -120,6 +120,40 @@ func TestTheProviderMetersRotatesAndPurges(t *testing.T) {
 		w.Model.SetDown(true)
 		g.Expect(testkit.Condition(w.Settled(), component.ConditionReady)).To(HavePrefix("False CephFailed"))
 		g.Expect(w.Read(w.Now().Name, &corev1.Secret{})).To(BeTrue())
+	})
+	t.Run("a measurement that fails holds up neither keys nor a purge", func(t *testing.T) {
+		w, g, condition := start(t)
+		w.Settled()
+		w.Model.SetUnmeasurable(true)
+
+		w.Merge("{spec: {keyGeneration: 1}}")
+		held, secret := w.Settled(), &corev1.Secret{}
+		w.Read(held.Name, secret)
+		g.Expect(string(secret.Data[share.NodeID])).To(HaveSuffix("-1-node"))
+		g.Expect(testkit.Condition(held, component.ConditionReady)).To(HavePrefix("True"))
+
+		t.Log("the earlier zero is withdrawn")
+		g.Expect(testkit.Condition(held, share.ConditionMeasured)).To(HavePrefix("False MeasurementFailed"))
+		g.Expect(held.Status.Used).To(BeNil())
+		g.Expect(share.Contents(held)).To(Equal("an unknown amount of data"))
+		g.Expect(condition(consumer.ConditionWithinQuota)).To(HavePrefix("Unknown NotMeasured"))
+
+		owner := &storage.StorageConsumer{}
+		w.Read("shop", owner)
+		g.Expect(owner.Status.Used).To(BeNil())
+
+		w.Merge("{spec: {state: Revoked}}")
+		w.Merge("{spec: {state: Purged}}")
+		g.Expect(testkit.Condition(w.Settled(), share.ConditionAccessible)).To(HavePrefix("False NoData"))
+	})
+	t.Run("a measurement that fails lifts no quota", func(t *testing.T) {
+		w, g, condition := start(t)
+		w.Settled()
+		w.Model.Fill(2 << 30)
+		w.Settled()
+		w.Model.SetUnmeasurable(true)
+
+		g.Expect(condition(consumer.ConditionWithinQuota)).To(HavePrefix("False OverQuota: it uses 2Gi of 1Gi"))
 	})
 	t.Run("only a revoked share can be purged", func(t *testing.T) {
 		w, g, _ := start(t)

@@ -21,12 +21,14 @@ import (
 	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/ceph/cephtest"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/consumer"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/drivers"
 )
 
 // site is both real programs, each under its own account of the chart, and a real Ceph. The provider runs twice.
 type site struct {
 	*WithT
 	t                *testing.T
+	env              *testenv.Env
 	api              client.Client
 	ceph             cephtest.Real
 	programs         string
@@ -34,25 +36,54 @@ type site struct {
 	addresses        [2]string
 }
 
-func startSite(t *testing.T) *site {
-	s := &site{WithT: NewWithT(t), t: t, api: admin(t), ceph: cephtest.Start(t), programs: t.TempDir(), provider: installProvider(t)}
+// externalDrivers are the settings of a site that plays the drivers with Ceph's own clients.
+const externalDrivers = "external: true"
+
+// newSite has an API server of its own, since a cluster has one client operator. No program runs yet.
+func newSite(t *testing.T, driverSettings string) *site {
+	s := &site{WithT: NewWithT(t), t: t, ceph: cephtest.Start(t), programs: t.TempDir()}
 	s.SetDefaultEventuallyTimeout(3 * time.Minute)
 	s.SetDefaultEventuallyPollingInterval(500 * time.Millisecond)
-	output, err := exec.CommandContext(t.Context(), "go", "build", "-o", s.programs, "../../cmd/...").CombinedOutput()
-	s.Expect(err).NotTo(HaveOccurred(), string(output))
-	s.tenant, err = env.InstallRelease(chart)
+	s.build("../../cmd/...")
+
+	s.env = testenv.StartFor(t, testenv.Options{CRDs: []string{"../../api/crds"}})
+	s.api = adminOf(t, s.env)
+
+	var err error
+	s.provider, err = s.env.InstallRelease(chart, providerOnly...)
 	s.Expect(err).NotTo(HaveOccurred())
+	s.tenant, err = s.env.InstallRelease(chart)
+	s.Expect(err).NotTo(HaveOccurred())
+
+	s.Expect(s.api.Create(t.Context(), &corev1.ConfigMap{
+		ObjectMeta: metav1.ObjectMeta{Namespace: s.tenant.Namespace, Name: drivers.Name},
+		Data:       map[string]string{"drivers.yaml": driverSettings},
+	})).To(Succeed())
+
+	for i := range s.addresses {
+		s.addresses[i] = testenv.FreeAddress(t)
+	}
+
+	return s
+}
+
+func (s *site) build(packages string) {
+	output, err := exec.CommandContext(s.t.Context(), "go", "build", "-ldflags=-s -w", "-o", s.programs, packages).CombinedOutput()
+	s.Expect(err).NotTo(HaveOccurred(), string(output))
+}
+
+func (s *site) startPrograms() {
+	t := s.t
 	keyring := filepath.Join(s.programs, "keyring")
 	s.Expect(s.ceph.Admin(t).Feed("", "ceph", "auth", "get-or-create", "client.provider", "mon", "allow *", "mgr", "allow *", "osd", "allow *", "mds", "allow *", "-o", keyring)).Error().NotTo(HaveOccurred())
 	t.Setenv("CEPH_CONF", strings.TrimPrefix(s.ceph.Env[0], "CEPH_CONF="))
 	t.Setenv("CEPH_ARGS", "--id provider --keyring "+keyring)
-	for i := range s.addresses {
-		s.addresses[i] = testenv.FreeAddress(t)
-		s.start(s.provider, "storage-provider", "--leader-elect", "--namespace", s.provider.Namespace, "--grpc-bind-address", s.addresses[i],
+
+	for _, address := range s.addresses {
+		s.start(s.provider, "storage-provider", "--leader-elect", "--namespace", s.provider.Namespace, "--grpc-bind-address", address,
 			"--block-pools", cephtest.BlockPool, "--file-system", cephtest.FileSystem, "--data-pools", cephtest.DataPool)
 	}
 	s.start(s.tenant, "storage-client-operator", "--operator-namespace", s.tenant.Namespace)
-	return s
 }
 
 func (s *site) start(release *testenv.Release, program string, args ...string) {
@@ -61,7 +92,7 @@ func (s *site) start(release *testenv.Release, program string, args ...string) {
 
 // command runs one as an administrator.
 func (s *site) command(program string, args ...string) (string, error) {
-	output, err := exec.CommandContext(s.t.Context(), filepath.Join(s.programs, program), append(args, "--kubeconfig", testenv.Kubeconfig(s.t, env.Config))...).CombinedOutput()
+	output, err := exec.CommandContext(s.t.Context(), filepath.Join(s.programs, program), append(args, "--kubeconfig", testenv.Kubeconfig(s.t, s.env.Config))...).CombinedOutput()
 	return string(output), err
 }
 
@@ -85,6 +116,11 @@ func (s *site) join(name string, replica int) {
 	s.Expect(s.api.Create(s.t.Context(), c)).To(Succeed())
 	s.Eventually(s.condition(name, c, component.ConditionReady)).Should(HavePrefix("True"))
 	s.Expect(c.Status.Phase).To(Equal(ocs.ClientConnected))
+	s.awaitClaims(name)
+}
+
+func (s *site) awaitClaims(name string) {
+	s.t.Helper()
 	for _, claim := range []string{name + "-ceph-rbd", name + "-cephfs"} {
 		s.Eventually(s.condition(claim, &ocs.StorageClaim{}, component.ConditionReady)).Should(HavePrefix("True"))
 	}
@@ -96,6 +132,27 @@ func (s *site) leave(name string) {
 	s.Eventually(func() error { return s.api.Get(s.t.Context(), client.ObjectKeyFromObject(c), c) }).Should(MatchError(ContainSubstring("not found")))
 	s.Eventually(s.condition(name, &storage.StorageConsumer{ObjectMeta: metav1.ObjectMeta{Namespace: s.provider.Namespace}}, consumer.ConditionHeard)).Should(ContainSubstring("Offboarded"))
 	s.Eventually(s.condition(name, &storage.StorageConsumer{ObjectMeta: metav1.ObjectMeta{Namespace: s.provider.Namespace}}, component.ConditionReady)).Should(HavePrefix("True"))
+}
+
+// purge erases a share whose client has left, and returns what the command said about its contents.
+func (s *site) purge(name string) string {
+	s.t.Helper()
+
+	// The figures are unknown for a moment after the keys have been revoked.
+	var preview string
+	s.Eventually(func(g Gomega) {
+		var err error
+		preview, err = s.atProvider("purge", name)
+		g.Expect(err).To(HaveOccurred())
+		g.Expect(preview).To(ContainSubstring(" in all"))
+	}).Should(Succeed())
+
+	s.Expect(s.atProvider("purge", name, "--yes")).To(ContainSubstring("Erasing"))
+	s.Eventually(s.api.Get).
+		WithArguments(s.t.Context(), client.ObjectKey{Namespace: s.provider.Namespace, Name: name}, &storage.StorageShare{}).
+		Should(MatchError(ContainSubstring("not found")))
+
+	return preview
 }
 
 // access is what a driver would find, starting from a StorageClass.

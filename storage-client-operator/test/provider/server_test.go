@@ -40,7 +40,7 @@ type front struct {
 
 func startServer(t *testing.T) front {
 	t.Parallel()
-	g, api, namespace := NewWithT(t), admin(t), env.Namespace(t)
+	g, api, namespace := NewWithT(t), adminOf(t, env), env.Namespace(t)
 	own, err := keys.Ensure(t.Context(), api, api, namespace)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(api.Create(t.Context(), consumerOf("{metadata: {namespace: "+namespace+"}, spec: {state: Invited}}"))).To(Succeed())

@@ -30,17 +30,9 @@ func TestMain(m *testing.M) {
 	}, ocs.AddToScheme, storage.AddToScheme)
 }
 
-// installProvider returns a release whose account is the provider's.
-func installProvider(t *testing.T) *testenv.Release {
+func adminOf(t *testing.T, cluster *testenv.Env) client.Client {
 	t.Helper()
-	release, err := env.InstallRelease(chart, providerOnly...)
-	NewWithT(t).Expect(err).NotTo(HaveOccurred())
-	return release
-}
-
-func admin(t *testing.T) client.Client {
-	t.Helper()
-	unlimited := rest.CopyConfig(env.Config)
+	unlimited := rest.CopyConfig(cluster.Config)
 	unlimited.QPS = -1
 	api, err := client.New(unlimited, client.Options{})
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())

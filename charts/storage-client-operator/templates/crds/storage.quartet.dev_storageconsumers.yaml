@@ -66,6 +66,11 @@ spec:
             description: StorageConsumerSpec holds all that must survive a restore,
               and no credential.
             properties:
+              allowUnfencing:
+                description: |-
+                  Let its block keys take single addresses off Ceph's blocklist, so that a client with fenceLostNodes can
+                  bring a node back by itself. The blocklist is shared, so it could do the same for another consumer's node.
+                type: boolean
               clientName:
                 description: What the cluster that has used the ticket calls itself.
                 maxLength: 253
@@ -253,7 +258,8 @@ spec:
                 anyOf:
                 - type: integer
                 - type: string
-                description: What its shares hold, revoked ones included.
+                description: What its shares hold, revoked ones included. It is absent,
+                  and never zero, while that is unknown.
                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                 x-kubernetes-int-or-string: true
             type: object

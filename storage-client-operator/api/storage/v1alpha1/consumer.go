@@ -56,6 +56,10 @@ type StorageConsumerSpec struct {
 	// +optional
 	// +kubebuilder:validation:XValidation:rule="isQuantity(string(self)) && quantity(string(self)).isGreaterThan(quantity('0'))",message="must be a size above zero, such as 100Gi"
 	Quota *resource.Quantity `json:"quota,omitempty"`
+	// Let its block keys take single addresses off Ceph's blocklist, so that a client with fenceLostNodes can
+	// bring a node back by itself. The blocklist is shared, so it could do the same for another consumer's node.
+	// +optional
+	AllowUnfencing bool `json:"allowUnfencing,omitempty"`
 	// The one ticket that is valid for it.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=64
@@ -70,7 +74,7 @@ type StorageConsumerSpec struct {
 type StorageConsumerStatus struct {
 	progress.Progress `json:",inline"`
 
-	// What its shares hold, revoked ones included.
+	// What its shares hold, revoked ones included. It is absent, and never zero, while that is unknown.
 	// +optional
 	Used *resource.Quantity `json:"used,omitempty"`
 	// What its client is told, as NAME=HOST:PORT.

@@ -80,10 +80,10 @@ type StorageShareSpec struct {
 type StorageShareStatus struct {
 	progress.Progress `json:",inline"`
 
-	// What it holds, rounded up to whole MiB.
+	// What it holds, snapshots included, rounded up to whole MiB. The condition Measured says whether this is current.
 	// +optional
 	Used *resource.Quantity `json:"used,omitempty"`
-	// How many images or subvolumes it has.
+	// How many volumes it has, without their snapshots.
 	// +optional
 	Volumes int32 `json:"volumes,omitempty"`
 }

@@ -23,14 +23,22 @@ type Model struct {
 	mu     sync.Mutex
 	places map[string]ceph.Found
 	pools  map[string]string
-	keys   map[string]string
+	users  map[string]ceph.User
+	usage  map[string]ceph.Usage
 	purged []string
 	down   bool
+	// unmeasurable makes Measure fail, and nothing else.
+	unmeasurable bool
 }
 
 // NewModel has no shares.
 func NewModel() *Model {
-	return &Model{places: map[string]ceph.Found{}, pools: map[string]string{}, keys: map[string]string{}}
+	return &Model{
+		places: map[string]ceph.Found{},
+		pools:  map[string]string{},
+		users:  map[string]ceph.User{},
+		usage:  map[string]ceph.Usage{},
+	}
 }
 
 func (m *Model) with(do func()) error {
@@ -53,11 +61,15 @@ func (m *Model) SetDown(down bool) {
 // Fill has each place hold one volume of that size.
 func (m *Model) Fill(size int64) {
 	_ = m.with(func() {
-		for name, found := range m.places {
-			found.Used, found.Volumes = size, 1
-			m.places[name] = found
+		for name := range m.places {
+			m.usage[name] = ceph.Usage{Used: size, Volumes: 1}
 		}
 	})
+}
+
+// SetUnmeasurable makes measurements fail, or work again.
+func (m *Model) SetUnmeasurable(unmeasurable bool) {
+	_ = m.with(func() { m.unmeasurable = unmeasurable })
 }
 
 // Through returns the cluster, with each change made by way of outside.
@@ -79,10 +91,24 @@ func (c counted) Monitors(context.Context) ([]string, error) {
 func (c counted) Inspect(_ context.Context, place ceph.Place) (found ceph.Found, err error) {
 	err = c.with(func() {
 		found = c.places[place.Name]
-		found.Keys = maps.Clone(c.keys)
-		maps.DeleteFunc(found.Keys, func(user, _ string) bool { return !strings.HasPrefix(user, place.Name+"-") })
+		found.Users = maps.Clone(c.users)
+		maps.DeleteFunc(found.Users, func(user string, _ ceph.User) bool { return !strings.HasPrefix(user, place.Name+"-") })
+		if place.FileSystem != "" {
+			found.MetadataPool = MetadataPool
+		}
 	})
 	return found, err
+}
+
+func (c counted) Measure(_ context.Context, place ceph.Place) (ceph.Usage, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+
+	if c.down || c.unmeasurable {
+		return ceph.Usage{}, errors.New("the model's Ceph does not answer the measurement in time")
+	}
+
+	return c.usage[place.Name], nil
 }
 
 func (c counted) Prepare(_ context.Context, place ceph.Place, limit int64) error {
@@ -95,18 +121,29 @@ func (c counted) Prepare(_ context.Context, place ceph.Place, limit int64) error
 	})
 }
 
-func (c counted) Grant(_ context.Context, _ ceph.Place, user string, _ bool) error {
-	return c.change("grant "+user, func() { c.keys[user] = fmt.Sprintf("AQ%.16x==", sha256.Sum256([]byte(user))) })
+func (c counted) Grant(_ context.Context, user string, caps ceph.Caps) error {
+	key := fmt.Sprintf("AQ%.16x==", sha256.Sum256([]byte(user)))
+
+	return c.change("grant "+user, func() { c.users[user] = ceph.User{Key: key, Caps: caps} })
+}
+
+func (c counted) SetCaps(_ context.Context, user string, caps ceph.Caps) error {
+	return c.change(fmt.Sprint("set the caps of ", user, caps), func() {
+		if existing, exists := c.users[user]; exists {
+			c.users[user] = ceph.User{Key: existing.Key, Caps: caps}
+		}
+	})
 }
 
 func (c counted) Revoke(_ context.Context, user string) error {
-	return c.change("revoke "+user, func() { delete(c.keys, user) })
+	return c.change("revoke "+user, func() { delete(c.users, user) })
 }
 
 func (c counted) Purge(_ context.Context, place ceph.Place) error {
 	return c.change("purge "+place.Name, func() {
 		delete(c.places, place.Name)
 		delete(c.pools, place.Name)
+		delete(c.usage, place.Name)
 		c.purged = append(c.purged, place.Name)
 	})
 }
@@ -128,7 +165,7 @@ func (m *Model) Check(ctx context.Context, objects client.Reader) error {
 	defer m.mu.Unlock()
 	for _, name := range m.purged {
 		asked := slices.ContainsFunc(shares.Items, func(s storage.StorageShare) bool { return s.Name == name && s.Spec.State == storage.Purged })
-		if !asked || slices.ContainsFunc(slices.Collect(maps.Keys(m.keys)), func(user string) bool { return strings.HasPrefix(user, name) }) {
+		if !asked || slices.ContainsFunc(slices.Collect(maps.Keys(m.users)), func(user string) bool { return strings.HasPrefix(user, name) }) {
 			return fmt.Errorf("%s has been purged unasked, or while it had keys", name)
 		}
 	}
@@ -136,9 +173,15 @@ func (m *Model) Check(ctx context.Context, objects client.Reader) error {
 	return err
 }
 
-// State lists the places, their pools and the users.
+// State lists the places, their pools and the users' caps.
 func (m *Model) State() string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return fmt.Sprint(m.places, m.pools, slices.Sorted(maps.Keys(m.keys)))
+
+	caps := map[string]ceph.Caps{}
+	for name, user := range m.users {
+		caps[name] = user.Caps
+	}
+
+	return fmt.Sprint(m.places, m.pools, caps)
 }

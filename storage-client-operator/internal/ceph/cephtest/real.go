@@ -17,9 +17,10 @@ import (
 
 // The pools and the file system of hack/ceph-up.
 const (
-	BlockPool  = "rbd"
-	FileSystem = "cephfs"
-	DataPool   = "cephfs-data"
+	BlockPool    = "rbd"
+	FileSystem   = "cephfs"
+	DataPool     = "cephfs-data"
+	MetadataPool = "cephfs-metadata"
 )
 
 // Real is a one-node Ceph on loopback.

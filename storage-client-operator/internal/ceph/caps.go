@@ -1,0 +1,96 @@
+package ceph
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Caps are a user's capabilities, by the kind of daemon that enforces them.
+type Caps map[string]string
+
+// Role is what one of ceph-csi's two keys for a Place is used for.
+type Role struct {
+	// Provisioner is false for the key of the nodes, which mount volumes but cannot manage them.
+	Provisioner bool
+	// MayUnfence lets a block key take a single address off Ceph's blocklist.
+	MayUnfence bool
+}
+
+// The manager's commands that ceph-csi sends for file volumes. It gives up if any is refused.
+var (
+	provisionerCommands = []string{
+		"subvolume create", "subvolume rm", "subvolume resize", "subvolume info", "subvolume getpath",
+		"subvolume metadata set", "subvolume metadata rm", "subvolume metadata ls",
+		"subvolume snapshot create", "subvolume snapshot rm", "subvolume snapshot info",
+		"subvolume snapshot metadata set", "subvolume snapshot metadata rm", "subvolume snapshot metadata ls",
+		"clone status",
+	}
+	nodeCommands = []string{
+		"subvolume getpath", "subvolume info", "subvolume metadata set",
+		"subvolume snapshot info", "subvolume snapshot metadata set",
+	}
+)
+
+// unfenceCap matches the ranges of one address with which ceph-csi fences a node.
+const unfenceCap = `allow command "osd blocklist" with range=range blocklistop=rm` +
+	` addr regex "^([0-9.]+(:0)?/32|[][0-9a-f]*:[][0-9a-f:]*:[][0-9a-f:]*/128)$"`
+
+// CapsFor confines a user to a Place. The metadata pool is that of its file system, if it has one.
+func CapsFor(place Place, metadataPool string, role Role) Caps {
+	if place.FileSystem == "" {
+		return blockCaps(place, role)
+	}
+
+	return fileCaps(place, metadataPool, role)
+}
+
+func blockCaps(place Place, role Role) Caps {
+	confined := fmt.Sprintf("profile rbd pool=%s namespace=%s", place.Pool, place.Name)
+	caps := Caps{"mon": "profile rbd", "osd": confined}
+
+	if role.Provisioner {
+		caps["mgr"] = confined
+	}
+	if role.MayUnfence {
+		caps["mon"] += ", " + unfenceCap
+	}
+
+	return caps
+}
+
+func fileCaps(place Place, metadataPool string, role Role) Caps {
+	allow := func(command string) string {
+		return fmt.Sprintf(`allow command "fs %s" with vol_name=%s group_name=%s`, command, place.FileSystem, place.Name)
+	}
+
+	var manager []string
+	commands := nodeCommands
+	if role.Provisioner {
+		manager = []string{allow("subvolume snapshot clone") + " target_group_name=" + place.Name}
+		commands = provisionerCommands
+	}
+	for _, command := range commands {
+		manager = append(manager, allow(command))
+	}
+
+	const objects = "allow rw pool=%s namespace=%s"
+
+	return Caps{
+		"mon": "allow r fsname=" + place.FileSystem,
+		"mgr": strings.Join(manager, ", "),
+		"mds": fmt.Sprintf("allow rw fsname=%s path=%s", place.FileSystem, place.dir()),
+		"osd": fmt.Sprintf(objects+", "+objects, place.Pool, place.Name, metadataPool, place.Name),
+	}
+}
+
+// args are the caps as `ceph auth` takes them.
+func (c Caps) args() []string {
+	var args []string
+	for _, daemon := range slices.Sorted(maps.Keys(c)) {
+		args = append(args, daemon, c[daemon])
+	}
+
+	return args
+}

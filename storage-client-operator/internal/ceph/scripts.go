@@ -1,0 +1,38 @@
+package ceph
+
+import (
+	"context"
+	_ "embed"
+)
+
+// The scripts do what Ceph 16 has no command for.
+var (
+	//go:embed connection.py
+	connectionModule string
+	//go:embed layout.py
+	layoutScript string
+	//go:embed measure_files.py
+	measureFilesScript string
+	//go:embed measure_images.py
+	measureImagesScript string
+	//go:embed erase_images.py
+	eraseImagesScript string
+	//go:embed erase_journal.py
+	eraseJournalScript string
+)
+
+// python is the system's, which is the one with Ceph's bindings.
+const python = "/usr/bin/python3"
+
+// loader takes a module and a script as its first arguments, since the provider has no file system to put them in.
+const loader = `
+import sys, types
+connection = sys.modules["connection"] = types.ModuleType("connection")
+exec(sys.argv.pop(1), vars(connection))
+exec(sys.argv.pop(1), {})
+`
+
+// runScript decodes the script's JSON, if there is somewhere to put it. Errors name it by its purpose.
+func (c Commands) runScript(ctx context.Context, into any, purpose, script string, args ...string) error {
+	return c.execute(ctx, into, purpose, python, append([]string{"-c", loader, connectionModule, script}, args...))
+}
