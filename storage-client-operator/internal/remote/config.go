@@ -62,9 +62,11 @@ func readConfig(answer *providerpb.Config) (config Config, _ outcome.Outcome) {
 			return Config{}, unreadable("its %s %s is not the JSON of one", item.GetKind(), item.GetName())
 		}
 	}
-	// The typed list may have the ports of another protocol, so it only stands in.
-	if config.Monitors = addresses(named); len(config.Monitors) == 0 {
-		config.Monitors = addresses(typed)
+	// Only the typed list has the ports that go with the provider's mount options. After an upgrade, its
+	// ConfigMap may go on listing those of the older protocol.
+	config.Monitors = addresses(typed)
+	if len(config.Monitors) == 0 {
+		config.Monitors = addresses(named)
 	}
 	if len(config.Monitors) == 0 || len(config.Monitors) > mostMonitors {
 		return Config{}, unreadable("it has no monitor as HOST:PORT, or more than %d", mostMonitors)

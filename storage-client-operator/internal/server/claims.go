@@ -121,5 +121,8 @@ func (s *Server) GetStorageClaimConfig(ctx context.Context, request *pb.ClaimNam
 	if provisioner, _ := share.Users(held.Name, c.Spec.TicketID, held.Spec.KeyGeneration); string(secret.Data[share.ProvisionerID]) != provisioner {
 		return nil, grpcstatus.Errorf(codes.Unavailable, "StorageShare %s is being prepared. If that lasts, its status at the provider says why", held.Name)
 	}
-	return &pb.Config{Resources: claimResources(held, secret)}, nil
+	if len(c.Status.Monitors) == 0 {
+		return nil, errNoMonitors
+	}
+	return &pb.Config{Resources: claimResources(held, secret, c.Status.Monitors)}, nil
 }

@@ -93,13 +93,15 @@ func (s *Server) ReportStatus(ctx context.Context, request *pb.Heartbeat) (*pb.H
 	return &pb.HeartbeatReply{}, s.Client.Apply(ctx, lease, client.FieldOwner(share.Operator), client.ForceOwnership)
 }
 
+var errNoMonitors = grpcstatus.Error(codes.Unavailable, "the provider has not reached Ceph yet")
+
 // GetStorageConfig gives the monitors, and the quota with what is used of it.
 func (s *Server) GetStorageConfig(ctx context.Context, request *pb.Consumer) (*pb.Config, error) {
 	c, err := s.authenticate(ctx, request.GetId(), storage.Active)
 	if err != nil {
 		return nil, err
 	} else if len(c.Status.Monitors) == 0 {
-		return nil, grpcstatus.Error(codes.Unavailable, "the provider has not reached Ceph yet")
+		return nil, errNoMonitors
 	}
 	shares, err := share.Of(ctx, s.Client, c)
 	return &pb.Config{Resources: commonResources(c, shares)}, err

@@ -20,7 +20,7 @@ var (
 )
 
 // offerFor returns what a client is told about a share, as YAML.
-func offerFor(t *testing.T, spec storage.StorageShareSpec) string {
+func offerFor(t *testing.T, spec storage.StorageShareSpec, monitors ...string) string {
 	held := &storage.StorageShare{ObjectMeta: metav1.ObjectMeta{Name: "share-0123"}, Spec: spec}
 	secret := &corev1.Secret{Data: map[string][]byte{
 		share.ProvisionerID:  []byte("provisioner"),
@@ -30,7 +30,7 @@ func offerFor(t *testing.T, spec storage.StorageShareSpec) string {
 	}}
 
 	resources := map[string]json.RawMessage{}
-	for _, resource := range claimResources(held, secret) {
+	for _, resource := range claimResources(held, secret, monitors) {
 		resources[resource.GetKind()+"/"+resource.GetName()] = resource.GetData()
 	}
 
@@ -42,6 +42,17 @@ func offerFor(t *testing.T, spec storage.StorageShareSpec) string {
 
 // A change to a StorageClass in these files replaces that class in every client cluster.
 func TestGoldenOffers(t *testing.T) {
-	golden.Check(t, "testdata/golden/block.yaml", offerFor(t, blockShare))
-	golden.Check(t, "testdata/golden/files.yaml", offerFor(t, fileShare))
+	golden.Check(t, "testdata/golden/block.yaml", offerFor(t, blockShare, "a=192.0.2.1:3300"))
+	golden.Check(t, "testdata/golden/files.yaml", offerFor(t, fileShare, "a=192.0.2.1:3300"))
+}
+
+func TestTheKernelIsToldTheProtocolOfTheMonitorsPorts(t *testing.T) {
+	g := NewWithT(t)
+	newer, older := "a=192.0.2.1:3300", "b=192.0.2.2:6789"
+
+	g.Expect(offerFor(t, blockShare, newer)).To(ContainSubstring("mapOptions: ms_mode=prefer-crc"))
+	g.Expect(offerFor(t, fileShare, newer, older)).To(ContainSubstring("ms_mode: prefer-crc"))
+
+	g.Expect(offerFor(t, blockShare, older)).NotTo(ContainSubstring("ms_mode"))
+	g.Expect(offerFor(t, fileShare, older)).NotTo(ContainSubstring("ms_mode"))
 }

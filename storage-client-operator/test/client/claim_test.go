@@ -60,6 +60,16 @@ func TestAClaimBecomesClassesSecretsAndAnEntryWithRedHatsNames(t *testing.T) {
 	w.Expect(secret.Data).To(HaveKeyWithValue("userKey", BeEquivalentTo("AQsimulatedCephKeyTwo==")))
 }
 
+func TestAnUpgradedProvidersMonitorsAreThoseThatGoWithItsMountOptions(t *testing.T) {
+	w := connected(t)
+	w.Model.first.Change(func(p *remotetest.Provider) { p.Monitors = []string{"10.1.0.1:6789"} })
+	w.isReady()
+
+	entry := w.config()[csi.Hash("a-cephfs")]
+	w.Expect(entry["cephFS"]).To(HaveKeyWithValue("kernelMountOptions", "ms_mode=prefer-crc"))
+	w.Expect(entry["monitors"]).To(ConsistOf("10.1.0.1:3300"))
+}
+
 func TestAParameterThatTheProviderDropsGoes(t *testing.T) {
 	w := connected(t)
 	for _, extra := range []map[string]string{{"mounter": "fuse"}, nil} {

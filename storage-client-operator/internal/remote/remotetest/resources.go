@@ -38,7 +38,7 @@ func (p *Provider) GetStorageConfig(_ context.Context, request *pb.Consumer) (*p
 	if p.Minor == 16 {
 		return &pb.Config{Resources: append(resources, pb.NewResource("Secret", "rook-ceph-mon", flat{"fsid": "1", "ceph-secret": p.Key}))}, nil
 	}
-	resources = append(resources, pb.NewResource("CephConnection", "monitor-endpoints", typed{"monitors": p.Monitors}), pb.NewResource("Noobaa", "noobaa-remote", typed{"joinSecret": typed{}}))
+	resources = append(resources, pb.NewResource("CephConnection", "monitor-endpoints", typed{"monitors": p.connectionMonitors()}), pb.NewResource("Noobaa", "noobaa-remote", typed{"joinSecret": typed{}}))
 	if p.Quota != "" {
 		resources = append(resources, pb.NewResource("ClusterResourceQuota", "QuotaForConsumer", typed{
 			"quota":    typed{"hard": flat{"requests.storage": p.Quota}},
@@ -46,6 +46,21 @@ func (p *Provider) GetStorageConfig(_ context.Context, request *pb.Consumer) (*p
 		}))
 	}
 	return &pb.Config{Resources: resources}, nil
+}
+
+// connectionMonitors follows ocs-operator's services/provider/server/server.go. From 4.18 on it corrects
+// the port here, and leaves the ConfigMap as Rook wrote it.
+func (p *Provider) connectionMonitors() []string {
+	if p.Minor < 18 {
+		return p.Monitors
+	}
+
+	var corrected []string
+	for _, monitor := range p.Monitors {
+		corrected = append(corrected, strings.Replace(monitor, ":6789", ":3300", 1))
+	}
+
+	return corrected
 }
 
 // GetStorageClaimConfig has typed resources from 4.17 on, and labels from 4.18.
