@@ -17,7 +17,8 @@ client:
   # Turn this off in a cluster that only runs the provider.
   enabled: true
 
-# The spec of the DriverSet: images, kubeletDir, provisioners, nodePlugins, fenceLostNodes, alertLabels, external.
+# The spec of the DriverSet: rbd, cephfs, images, kubeletDir, provisioners, nodePlugins, fenceLostNodes, alertLabels,
+# external. For nodes without Ceph's kernel modules: {rbd: {disabled: true}, cephfs: {mounter: fuse}}
 drivers: {}
 # Let the RBD drivers read Secrets and make tokens in every namespace, as per-tenant encryption keys need.
 tenantKeys: false

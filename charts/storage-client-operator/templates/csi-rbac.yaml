@@ -1,4 +1,4 @@
-{{/* The drivers' accounts. They stay on uninstall, as the drivers do. The operator itself can grant nothing. */}}
+{{/* The drivers' accounts. They stay on uninstall, as the drivers do. */}}
 {{- define "csi.provisioner.cluster" -}}
 - {apiGroups: [""], resources: [persistentvolumes], verbs: [get, list, watch, create, update, patch, delete]}
 - {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, list, watch, update, patch]}
@@ -78,4 +78,19 @@ subjects:
 {{- end }}
 {{- end }}
 {{- end }}
+
+{{- $name := "ocs-client-operator-csi-rbd-plugin-secrets" }}
+{{- $metadata := dict "name" $name "namespace" .Release.Namespace "labels" (include "common.labels" . | fromYaml) "annotations" (dict "helm.sh/resource-policy" "keep") }}
+---
+# The operator writes the rules, which name the Secrets that the RBD node plugin needs.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {{ toJson $metadata }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {{ toJson $metadata }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }}}
+subjects:
+  - {kind: ServiceAccount, name: ocs-client-operator-csi-rbd-plugin-sa, namespace: {{ quote .Release.Namespace }}}
 {{- end }}

@@ -12,5 +12,8 @@ const (
 	CephFSDriver = "openshift-storage.cephfs.csi.ceph.com"
 )
 
+// MounterParameter chooses how a volume is mounted. A volume keeps the value that its class had.
+const MounterParameter = "mounter"
+
 // Hash is what Red Hat's operator derives names with. That of a claim's name is its cluster ID.
 func Hash(name string) string { return fmt.Sprintf("%x", md5.Sum([]byte(name))) } //nolint:gosec // As above.

@@ -28,36 +28,102 @@ func ClusterIDOf(handle string) string {
 	return handle[idAt : idAt+int(length)]
 }
 
-// Users returns, by cluster ID, the volumes and snapshots of the two drivers. Its reader must be no cache.
-func Users(ctx context.Context, live client.Reader) (map[string][]string, error) {
-	users := map[string][]string{}
-	add := func(driver, description string, ids ...string) {
-		for _, id := range slices.Compact(ids) {
-			if id != "" && (driver == RBDDriver || driver == CephFSDriver) {
-				users[id] = append(users[id], description)
-			}
-		}
-	}
+// user is a volume or a snapshot of one of the two drivers.
+type user struct {
+	description, driver, mounter string
+	clusterIDs                   []string
+}
+
+func listUsers(ctx context.Context, live client.Reader) ([]user, error) {
 	var volumes corev1.PersistentVolumeList
 	if err := live.List(ctx, &volumes); err != nil {
 		return nil, fmt.Errorf("listing the volumes: %w", err)
 	}
+
+	snapshots, err := platform.SnapshotContent.List(ctx, live)
+	if err != nil {
+		return nil, fmt.Errorf("listing the snapshots: %w", err)
+	}
+
+	var users []user
 	for _, volume := range volumes.Items {
+		source := volume.Spec.CSI
+		if source == nil {
+			continue
+		}
+
 		description := "PersistentVolume " + volume.Name
 		if claim := volume.Spec.ClaimRef; claim != nil {
 			description += " (" + claim.Namespace + "/" + claim.Name + ")"
 		}
-		if source := volume.Spec.CSI; source != nil {
-			add(source.Driver, description, source.VolumeAttributes["clusterID"], ClusterIDOf(source.VolumeHandle))
-		}
+
+		users = append(users, user{
+			description: description,
+			driver:      source.Driver,
+			mounter:     source.VolumeAttributes[MounterParameter],
+			clusterIDs:  []string{source.VolumeAttributes["clusterID"], ClusterIDOf(source.VolumeHandle)},
+		})
 	}
-	snapshots, err := platform.SnapshotContent.List(ctx, live)
+
 	for i := range snapshots {
 		text := func(path ...string) string { return loose.Text(&snapshots[i], path...) }
-		handle := cmp.Or(text("status", "snapshotHandle"), text("spec", "source", "snapshotHandle"), text("spec", "source", "volumeHandle"))
-		add(text("spec", "driver"), "VolumeSnapshotContent "+snapshots[i].GetName(), ClusterIDOf(handle))
+		handle := cmp.Or(
+			text("status", "snapshotHandle"),
+			text("spec", "source", "snapshotHandle"),
+			text("spec", "source", "volumeHandle"),
+		)
+
+		users = append(users, user{
+			description: "VolumeSnapshotContent " + snapshots[i].GetName(),
+			driver:      text("spec", "driver"),
+			clusterIDs:  []string{ClusterIDOf(handle)},
+		})
 	}
-	return users, err
+
+	return slices.DeleteFunc(users, func(u user) bool { return u.driver != RBDDriver && u.driver != CephFSDriver }), nil
+}
+
+// Users returns, by cluster ID, the volumes and snapshots of the two drivers. Its reader must be no cache.
+func Users(ctx context.Context, live client.Reader) (map[string][]string, error) {
+	users, err := listUsers(ctx, live)
+	if err != nil {
+		return nil, err
+	}
+
+	byID := map[string][]string{}
+	for _, each := range users {
+		for _, id := range slices.Compact(each.clusterIDs) {
+			if id != "" {
+				byID[id] = append(byID[id], each.description)
+			}
+		}
+	}
+
+	return byID, nil
+}
+
+// UsersOf returns the volumes and snapshots of one driver. Its reader must be no cache.
+func UsersOf(ctx context.Context, live client.Reader, driver string) ([]string, error) {
+	users, err := listUsers(ctx, live)
+	if err != nil {
+		return nil, err
+	}
+
+	var descriptions []string
+	for _, each := range users {
+		if each.driver == driver {
+			descriptions = append(descriptions, each.description)
+		}
+	}
+
+	return descriptions, nil
+}
+
+// AnyVolumeUses reports whether a volume was made with that mounter. Its reader must be no cache.
+func AnyVolumeUses(ctx context.Context, live client.Reader, mounter string) (bool, error) {
+	users, err := listUsers(ctx, live)
+
+	return slices.ContainsFunc(users, func(each user) bool { return each.mounter == mounter }), err
 }
 
 // Few lists the first of many names.

@@ -61,7 +61,8 @@ func (d driver) plugin(pod *corev1ac.PodSpecApplyConfiguration, socket string) *
 		mount(corev1ac.Volume().WithName("oidc-token").WithProjected(corev1ac.ProjectedVolumeSource().WithSources(corev1ac.VolumeProjection().WithServiceAccountToken(token))), "/run/secrets/tokens")
 		plugin.WithArgs("--csi-addons-endpoint=" + addonsSocket)
 	}
-	if d.set.Spec.FenceLostNodes {
+	// File keys cannot blocklist, and the driver would never detach a volume whose node it cannot fence.
+	if d.isBlock() && d.set.Spec.FenceLostNodes {
 		plugin.WithArgs("--enable-fencing=true")
 	}
 	return plugin

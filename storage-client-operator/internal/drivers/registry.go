@@ -31,18 +31,13 @@ const (
 
 	stepSettings = "settings"
 	stepSecurity = "security"
+	stepVolumes  = "volumes"
 )
 
-// State is all that a pass knows about the DriverSet.
-type State struct {
-	set     *storage.DriverSet
-	claims  []ocs.StorageClaim
-	clients []ocs.StorageClient
-	config  *corev1.ConfigMap
-	serves  map[loose.Kind]bool
-}
-
 var optionalKinds = []loose.Kind{platform.SnapshotContent, platform.AddonsNode, platform.Subscription, platform.PrometheusRule, platform.SCC, platform.ConsolePlugin}
+
+// immutableInCSIDriver has the names by which API servers refuse a change. podInfoOnMount can change from 1.29 on.
+var immutableInCSIDriver = []string{"spec.attachRequired", "spec.attachedRequired", "spec.podInfoOnMount"}
 
 // Define describes DriverSet to the library. Only the one in the operator's namespace is acted on.
 func Define(namespace string) component.Definition[*storage.DriverSet, State] {
@@ -53,15 +48,17 @@ func Define(namespace string) component.Definition[*storage.DriverSet, State] {
 	)
 	toSet, valid := func(client.Object) client.ObjectKey { return client.ObjectKey{Namespace: namespace, Name: Name} }, []string{stepSettings}
 	return component.Definition[*storage.DriverSet, State]{
-		Operator: platform.Operator, Finalizer: storage.Finalizer, New: func() *storage.DriverSet { return &storage.DriverSet{} }, Observe: observe,
+		Operator: platform.Operator, Finalizer: storage.Finalizer, New: func() *storage.DriverSet { return &storage.DriverSet{} }, Observe: observe, Status: status,
 		Registry: component.Registry[State]{
 			action{Name: "csi-config", Run: writeConfig},
 			action{Name: stepSettings, Run: requireSettings},
 			part{Name: stepSecurity, Needs: valid, Render: renderSCC, Owns: kinds{{Object: platform.SCC.New(), Optional: true, Elsewhere: true, TakeOverIf: isUpstreams}}},
-			part{Name: "drivers", Needs: []string{stepSecurity}, Render: renderDrivers, Ready: allRunning, Owns: kinds{
-				{Object: &storagev1.CSIDriver{}, Elsewhere: true, TakeOverIf: isUpstreams, ReplaceOn: []string{"spec.attachRequired", "spec.attachedRequired"}},
+			action{Name: stepVolumes, Run: keepDriversInUse},
+			part{Name: "drivers", Needs: []string{stepSecurity}, HeldBy: stepVolumes, Render: renderDrivers, Ready: allRunning, Owns: kinds{
+				{Object: &storagev1.CSIDriver{}, Elsewhere: true, TakeOverIf: isUpstreams, ReplaceOn: immutableInCSIDriver},
 				{Object: &appsv1.Deployment{}, TakeOverIf: isUpstreams}, {Object: &appsv1.DaemonSet{}, TakeOverIf: isUpstreams},
 			}},
+			action{Name: "secret-access", Needs: valid, Run: grantSecrets},
 			part{Name: "alerts", Needs: valid, Render: renderAlerts, Owns: kinds{{Object: platform.PrometheusRule.New(), Optional: true, TakeOverIf: isUpstreams}}},
 			part{Name: "console", Needs: valid, Render: renderConsole, Ready: allRunning, Owns: kinds{
 				{Object: &corev1.ConfigMap{}}, {Object: &corev1.Service{}, TakeOverIf: isUpstreams}, {Object: &appsv1.Deployment{}},
@@ -74,20 +71,6 @@ func Define(namespace string) component.Definition[*storage.DriverSet, State] {
 		Watches:    []component.Watch{{Object: &ocs.StorageClaim{}, Resource: toSet}, {Object: &ocs.StorageClient{}, Resource: toSet}},
 		SyncPeriod: time.Minute, Rest: time.Second,
 	}
-}
-
-func observe(ctx context.Context, view *component.View, set *storage.DriverSet) (State, error) {
-	s := State{set: set, config: &corev1.ConfigMap{}, serves: map[loose.Kind]bool{}}
-	var claims ocs.StorageClaimList
-	var clients ocs.StorageClientList
-	err := errors.Join(view.List(ctx, &claims), view.List(ctx, &clients),
-		client.IgnoreNotFound(view.Reference(ctx, client.ObjectKey{Namespace: set.Namespace, Name: csi.ConfigMapName}, s.config)))
-	s.claims, s.clients = claims.Items, clients.Items
-	for _, kind := range optionalKinds {
-		served, failure := view.Serves(kind.New())
-		s.serves[kind], err = served, errors.Join(err, failure)
-	}
-	return s, err
 }
 
 // isUpstreams knows Red Hat's objects by their owner. Its cluster-scoped ones have none, and a name that is its alone.
@@ -103,6 +86,27 @@ func requireSettings(_ context.Context, _ *component.Pass, s State) (outcome.Out
 	if fault := s.set.Annotations[faultAnnotation]; fault != "" {
 		return outcome.Blocked("InvalidConfiguration", "ConfigMap %s is not followed, and the drivers stay as they are: %s", Name, fault), nil
 	}
+	return outcome.Done(), nil
+}
+
+// keepDriversInUse holds a driver that has been switched off, since its volumes could not even be unmounted.
+func keepDriversInUse(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
+	for _, d := range s.drivers() {
+		if !d.disabled || s.set.Spec.External {
+			continue
+		}
+
+		users, err := csi.UsersOf(ctx, pass.Live, d.name)
+		if err != nil {
+			return outcome.Outcome{}, err
+		}
+
+		if len(users) > 0 {
+			const remedy = "%s.disabled: the driver stays for as long as these need it: %s. Delete them, or unset it"
+			return outcome.Blocked("DriverInUse", remedy, d.kind, csi.Few(users)).After(10 * time.Second), nil
+		}
+	}
+
 	return outcome.Done(), nil
 }
 

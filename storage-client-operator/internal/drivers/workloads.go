@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -37,11 +38,24 @@ type driver struct {
 	State
 	// kind is ceph-csi's word for it.
 	kind, name string
+	disabled   bool
 }
 
-func (s State) drivers() []driver {
-	return []driver{{s, "rbd", csi.RBDDriver}, {s, "cephfs", csi.CephFSDriver}}
+func (s State) blockDriver() driver {
+	return driver{State: s, kind: "rbd", name: csi.RBDDriver, disabled: s.set.Spec.RBD.Disabled}
 }
+
+func (s State) fileDriver() driver {
+	return driver{State: s, kind: "cephfs", name: csi.CephFSDriver, disabled: s.set.Spec.CephFS.Disabled}
+}
+
+func (s State) drivers() []driver { return []driver{s.blockDriver(), s.fileDriver()} }
+
+func (d driver) isDeployed() bool { return !d.disabled && !d.set.Spec.External }
+
+func (d driver) nodePluginName() string { return "csi-" + d.kind + "plugin" }
+
+func (d driver) provisionerName() string { return d.nodePluginName() + "-provisioner" }
 
 func (d driver) isBlock() bool { return d.kind == "rbd" }
 
@@ -51,13 +65,19 @@ func (d driver) account(part string) string {
 }
 
 func renderDrivers(s State) (rendered []runtime.ApplyConfiguration, _ error) {
-	if s.set.Spec.External {
-		return nil, nil
-	}
 	for _, d := range s.drivers() {
-		registration := storagev1ac.CSIDriverSpec().WithAttachRequired(true).WithPodInfoOnMount(false).WithFSGroupPolicy(storagev1.FileFSGroupPolicy)
+		if !d.isDeployed() {
+			continue
+		}
+
+		// Without the pod's details, the driver lets any pod mount a volume that is restricted to one account.
+		registration := storagev1ac.CSIDriverSpec().
+			WithAttachRequired(true).
+			WithPodInfoOnMount(true).
+			WithFSGroupPolicy(storagev1.FileFSGroupPolicy)
 		rendered = append(rendered, storagev1ac.CSIDriver(d.name).WithSpec(registration), d.provisioner(), d.nodePlugin())
 	}
+
 	return rendered, nil
 }
 
@@ -74,9 +94,17 @@ func template(name string, pod *corev1ac.PodSpecApplyConfiguration, where storag
 	return corev1ac.PodTemplateSpec().WithLabels(map[string]string{"app": name}).WithSpec(pod.WithNodeSelector(where.NodeSelector))
 }
 
+var provisionerArgs = []string{
+	"--default-fstype=ext4",
+	"--retry-interval-start=500ms",
+	"--extra-create-metadata=true",
+	// The RBD driver advertises topology, but its nodes report none, so no volume would find a place.
+	"--feature-gates=Topology=false",
+}
+
 func (d driver) provisioner() runtime.ApplyConfiguration {
 	const socket = "unix:///csi/csi-provisioner.sock"
-	name, images := "csi-"+d.kind+"plugin-provisioner", d.set.Spec.Images
+	name, images := d.provisionerName(), d.set.Spec.Images
 	sidecar := func(name, image string, args ...string) *container {
 		return newContainer(name, image).WithArgs("--csi-address="+socket, "--timeout=150s", "--leader-election=true").WithArgs(args...)
 	}
@@ -84,7 +112,7 @@ func (d driver) provisioner() runtime.ApplyConfiguration {
 		WithVolumes(inMemory(socketVolume)).
 		WithTopologySpreadConstraints(corev1ac.TopologySpreadConstraint().WithMaxSkew(1).WithTopologyKey(corev1.LabelHostname).WithWhenUnsatisfiable(corev1.ScheduleAnyway).WithLabelSelector(selector(name))).
 		WithContainers(
-			sidecar("csi-provisioner", cmp.Or(images.Provisioner, defaultImages.Provisioner), "--default-fstype=ext4", "--retry-interval-start=500ms", "--extra-create-metadata=true"),
+			sidecar("csi-provisioner", cmp.Or(images.Provisioner, defaultImages.Provisioner), provisionerArgs...),
 			sidecar("csi-attacher", cmp.Or(images.Attacher, defaultImages.Attacher)),
 			sidecar("csi-resizer", cmp.Or(images.Resizer, defaultImages.Resizer), "--handle-volume-inuse-error=false"))
 	if d.serves[platform.SnapshotContent] {
@@ -98,7 +126,7 @@ func (d driver) provisioner() runtime.ApplyConfiguration {
 }
 
 func (d driver) nodePlugin() runtime.ApplyConfiguration {
-	name, kubelet := "csi-"+d.kind+"plugin", path.Clean(cmp.Or(d.set.Spec.KubeletDir, "/var/lib/kubelet"))
+	name, kubelet := d.nodePluginName(), path.Clean(cmp.Or(d.set.Spec.KubeletDir, "/var/lib/kubelet"))
 	privileged := corev1ac.SecurityContext().WithPrivileged(true)
 	pod := corev1ac.PodSpec().WithServiceAccountName(d.account("plugin")).WithPriorityClassName("system-node-critical").
 		WithHostNetwork(true).WithDNSPolicy(corev1.DNSClusterFirstWithHostNet).
@@ -124,7 +152,14 @@ func (d driver) nodePlugin() runtime.ApplyConfiguration {
 	if d.hasAddons() {
 		pod.WithContainers(d.addons().WithArgs("--stagingpath=" + kubelet + "/plugins/kubernetes.io/csi/").WithSecurityContext(privileged))
 	}
-	return appsv1ac.DaemonSet(name, d.set.Namespace).WithSpec(appsv1ac.DaemonSetSpec().WithSelector(selector(name)).WithTemplate(template(name, pod, d.set.Spec.NodePlugins)))
+
+	spec := appsv1ac.DaemonSetSpec().WithSelector(selector(name)).WithTemplate(template(name, pod, d.set.Spec.NodePlugins))
+	if !d.isBlock() && d.usesFUSE {
+		// ceph-fuse runs in the plugin's container, so a restart would break every mount on the node.
+		spec.WithUpdateStrategy(appsv1ac.DaemonSetUpdateStrategy().WithType(appsv1.OnDeleteDaemonSetStrategyType))
+	}
+
+	return appsv1ac.DaemonSet(name, d.set.Namespace).WithSpec(spec)
 }
 
 func allRunning(_ State, live []client.Object) outcome.Outcome {

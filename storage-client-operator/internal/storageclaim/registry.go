@@ -12,6 +12,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/poll"
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
+	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/csi"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/remote"
@@ -21,6 +22,7 @@ const (
 	stepClient  = "client"
 	stepStorage = "storage"
 	stepSecrets = "secrets"
+	stepDrivers = "drivers"
 	stepClasses = "classes"
 )
 
@@ -53,13 +55,14 @@ func Define(options Options) component.Definition[*ocs.StorageClaim, State] {
 			action{Name: stepStorage, Needs: []string{stepClient}, Run: o.fulfill, Teardown: o.giveBack, Plan: plan},
 			// Existing volumes name their Secrets for good, so none is pruned, or left to the garbage collector.
 			part{Name: stepSecrets, Needs: []string{stepStorage}, Render: renderSecrets, Owns: []component.Kind{{Object: &corev1.Secret{}, Elsewhere: true, Retain: true, TakeOver: true}}},
-			part{Name: stepClasses, Needs: []string{stepSecrets}, Render: renderClasses, Owns: []component.Kind{
+			action{Name: stepDrivers, Run: requireDriverSet},
+			part{Name: stepClasses, Needs: []string{stepSecrets, stepDrivers}, Render: renderClasses, Owns: []component.Kind{
 				{Object: &storagev1.StorageClass{}, Elsewhere: true, TakeOverIf: isUpstreams, ReplaceOn: []string{"parameters", "provisioner", "reclaimPolicy", "volumeBindingMode"}},
 				{Object: platform.SnapshotClass.New(), Elsewhere: true, TakeOverIf: isUpstreams, Optional: true},
 			}},
 			action{Name: "volumes", Needs: []string{stepClasses}, Run: awaitDrivers, Teardown: awaitVolumes},
 		},
-		References: []client.Object{&ocs.StorageClient{}, &corev1.Secret{}, &corev1.ConfigMap{}},
+		References: []client.Object{&ocs.StorageClient{}, &storage.DriverSet{}, &corev1.Secret{}, &corev1.ConfigMap{}},
 		Sources:    []source.Source{o.poller}, Forget: o.poller.Forget, SyncPeriod: time.Minute,
 	}
 }

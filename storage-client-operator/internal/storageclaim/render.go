@@ -37,7 +37,7 @@ func renderSecrets(s State) (rendered []runtime.ApplyConfiguration, _ error) {
 }
 
 func renderClasses(s State) ([]runtime.ApplyConfiguration, error) {
-	if s.grant == nil {
+	if s.grant == nil || s.drivers == nil {
 		return nil, nil
 	}
 	own, driver, offered := map[string]string{ocs.ClaimAnnotation: s.claim.Name}, csi.CephFSDriver, s.grant.Class
@@ -46,8 +46,14 @@ func renderClasses(s State) ([]runtime.ApplyConfiguration, error) {
 		driver = csi.RBDDriver
 		class.WithAnnotations(map[string]string{"reclaimspace.csiaddons.openshift.io/schedule": "@weekly"})
 	}
+
+	parameters := s.parameters(offered)
+	if mounter := s.drivers.Spec.CephFS.Mounter; mounter != "" && !s.claim.Spec.IsBlock() {
+		parameters[csi.MounterParameter] = string(mounter)
+	}
+
 	rendered := []runtime.ApplyConfiguration{
-		class.WithProvisioner(driver).WithParameters(s.parameters(offered)).WithReclaimPolicy(corev1.PersistentVolumeReclaimDelete).WithAllowVolumeExpansion(true),
+		class.WithProvisioner(driver).WithParameters(parameters).WithReclaimPolicy(corev1.PersistentVolumeReclaimDelete).WithAllowVolumeExpansion(true),
 	}
 	if offered = s.grant.SnapshotClass; offered != nil && s.servesSnapshots {
 		rendered = append(rendered, platform.SnapshotClass.Render(

@@ -9,6 +9,7 @@ import (
 
 	"github.com/quartet-operators/quartet/shared/golden"
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
+	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/remote"
 )
 
@@ -32,7 +33,7 @@ func grantedState(claimType string, parameters map[string]string) State {
 		Spec:       ocs.StorageClaimSpec{Type: claimType},
 	}
 
-	return State{claim: claim, namespace: "storage", grant: grant, servesSnapshots: true}
+	return State{claim: claim, namespace: "storage", grant: grant, drivers: &storage.DriverSet{}, servesSnapshots: true}
 }
 
 // A change to a class's parameters in these files replaces the class. Volumes keep the parameters,

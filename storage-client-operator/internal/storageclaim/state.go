@@ -12,7 +12,9 @@ import (
 
 	"github.com/quartet-operators/quartet/shared/component"
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
+	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/csi"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/drivers"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/identity"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/remote"
@@ -29,8 +31,10 @@ type State struct {
 	client     *ocs.StorageClient
 	identity   identity.Identity
 	// grant is nil until the client is onboarded.
-	grant           *remote.Grant
-	config          csi.Config
+	grant  *remote.Grant
+	config csi.Config
+	// drivers is nil until the DriverSet exists.
+	drivers         *storage.DriverSet
 	servesSnapshots bool
 }
 
@@ -54,6 +58,9 @@ func (o *operator) observe(ctx context.Context, view *component.View, claim *ocs
 		s.config, err = o.observeConfig(ctx, view, claim)
 	}
 	if err == nil {
+		s.drivers, err = o.observeDrivers(ctx, view)
+	}
+	if err == nil {
 		s.servesSnapshots, err = view.Serves(platform.SnapshotClass.New())
 	}
 	key, period := client.ObjectKeyFromObject(claim), pollAtRest
@@ -72,6 +79,15 @@ func (o *operator) observe(ctx context.Context, view *component.View, claim *ocs
 	}
 	s.grant = &sample.Result
 	return s, nil
+}
+
+func (o *operator) observeDrivers(ctx context.Context, view *component.View) (*storage.DriverSet, error) {
+	set := &storage.DriverSet{}
+	if err := view.Reference(ctx, client.ObjectKey{Namespace: o.Namespace, Name: drivers.Name}, set); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+
+	return set, nil
 }
 
 // observeConfig has only a claim that awaits its entry woken by the config, which changes with every other claim.
@@ -107,7 +123,8 @@ func (s State) location() ocs.Location {
 	g := s.grant
 	return ocs.Location{
 		Monitors: g.Monitors, RadosNamespace: g.RadosNamespace, SubvolumeGroup: g.SubvolumeGroup, KernelMountOptions: g.KernelMountOptions,
-		SecretName: g.Class.Parameters["csi.storage.k8s.io/provisioner-secret-name"],
+		SecretName:     g.Class.Parameters["csi.storage.k8s.io/provisioner-secret-name"],
+		NodeSecretName: g.Class.Parameters["csi.storage.k8s.io/node-stage-secret-name"],
 	}
 }
 

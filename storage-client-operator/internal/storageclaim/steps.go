@@ -6,12 +6,15 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/csi"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/drivers"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/identity"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/remote"
 )
@@ -62,11 +65,41 @@ func requireSamePlace(ctx context.Context, pass *component.Pass, s State) (outco
 	return outcome.Done(), err
 }
 
+// requireDriverSet holds the class back, since a volume that is made with the wrong mounter keeps it.
+func requireDriverSet(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
+	if s.drivers == nil {
+		return outcome.Waiting("DriversNotConfigured", "waiting for DriverSet %s to be created", drivers.Name), nil
+	}
+
+	return outcome.Done(), nil
+}
+
 func awaitDrivers(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
 	if !s.config.Has(s.claim, s.location(), s.namespace) {
 		return outcome.Waiting("DriversNotConfigured", "waiting for ConfigMap %s to have the claim. If that lasts, see the DriverSet's status", csi.ConfigMapName), nil
 	}
-	return outcome.Done(), nil
+
+	return s.driverReadiness(), nil
+}
+
+// driverReadiness is done if a PVC of the claim's class can become a volume, and be mounted.
+func (s State) driverReadiness() outcome.Outcome {
+	name := drivers.ConditionCephFSReady
+	if s.claim.Spec.IsBlock() {
+		name = drivers.ConditionRBDReady
+	}
+
+	driver := meta.FindStatusCondition(s.drivers.Status.Conditions, name)
+	switch {
+	case driver == nil:
+		return outcome.Waiting("DriverNotReady", "waiting for DriverSet %s to report on the driver", drivers.Name)
+	case driver.Reason == drivers.ReasonDisabled:
+		return outcome.Blocked(driver.Reason, "%s. Unset it, or delete this claim", driver.Message)
+	case driver.Status != metav1.ConditionTrue:
+		return outcome.Waiting("DriverNotReady", "%s", driver.Message)
+	}
+
+	return outcome.Done()
 }
 
 func awaitVolumes(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {

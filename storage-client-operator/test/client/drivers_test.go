@@ -48,15 +48,22 @@ func TestTheAPIServerAdmitsTheDriversPodsAndEveryVariableIsDefined(t *testing.T)
 	}
 }
 
+// mayRead asks the API server whether an account may read a Secret. Without a name, that is any Secret.
+func (w world) mayRead(account, namespace, secret string) bool {
+	review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
+		User: "system:serviceaccount:" + w.Namespace + ":" + account,
+		ResourceAttributes: &authorizationv1.ResourceAttributes{
+			Namespace: namespace, Verb: "get", Resource: "secrets", Name: secret,
+		},
+	}}
+	w.Must(w.Client.Create(w.ctx, review))
+
+	return review.Status.Allowed
+}
+
 func TestNoDriverOrOperatorMayReadOtherNamespacesSecrets(t *testing.T) {
 	w := connected(t)
-	may := func(account, namespace string) bool {
-		review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
-			User: "system:serviceaccount:" + w.Namespace + ":" + account, ResourceAttributes: &authorizationv1.ResourceAttributes{Namespace: namespace, Verb: "get", Resource: "secrets"},
-		}}
-		w.Must(w.Client.Create(w.ctx, review))
-		return review.Status.Allowed
-	}
+	may := func(account, namespace string) bool { return w.mayRead(account, namespace, "") }
 	for _, name := range workloads {
 		account := w.pods(name).ServiceAccountName
 		w.Expect(may(account, "default")).To(BeFalse(), name)

@@ -6,12 +6,15 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/testenv"
 	"github.com/quartet-operators/quartet/shared/testkit/fleet"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/drivers"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/remote/remotetest"
 )
@@ -29,6 +32,11 @@ func TestFleet(t *testing.T) {
 		provider.Monitors = []string{address}
 		go provider.Serve(listener)
 		g.Expect(api.Create(t.Context(), clientOf("shop", "{spec: {storageProviderEndpoint: '"+address+"'}}"))).To(Succeed())
+		// No pods run here, and a claim is ready only with its driver.
+		g.Expect(api.Create(t.Context(), &corev1.ConfigMap{
+			ObjectMeta: metav1.ObjectMeta{Namespace: installed.Namespace, Name: drivers.Name},
+			Data:       map[string]string{"DEPLOY_CSI": "false"},
+		})).To(Succeed())
 		return fleet.Benchmark{
 			Env: own, Account: installed.Account, Scheme: scheme.Scheme, Operator: platform.Operator, Args: []string{"--operator-namespace", installed.Namespace},
 			Resource: func(name string) component.Resource { return claimOf(name, "{type: block}") },

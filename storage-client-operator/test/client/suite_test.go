@@ -9,7 +9,11 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/component"
@@ -38,11 +42,18 @@ type (
 var (
 	env     *testenv.Env
 	release *testenv.Release
+	admin   client.Client
 )
 
 func TestMain(m *testing.M) {
 	testenv.Main(m, testenv.Options{CRDs: []string{"../../api/crds"}}, func(started *testenv.Env) (err error) {
 		env = started
+		unlimited := rest.CopyConfig(env.Config)
+		unlimited.QPS = -1
+		if admin, err = client.New(unlimited, client.Options{}); err != nil {
+			return err
+		}
+
 		release, err = env.InstallRelease(chart)
 		return errors.Join(err, platformtest.Install(env, platform.SnapshotClass, platform.SnapshotContent, platform.AddonsNode, platform.PrometheusRule, platform.Subscription,
 			platform.ClusterQuota, platform.SCC, platform.ConsolePlugin, platform.ClusterVersion, platform.DNS))
@@ -54,10 +65,27 @@ type model struct{ first, second *remotetest.Provider }
 
 func newModel() model { return model{remotetest.New(1, 18), remotetest.New(2, 16)} }
 
-func (model) Run(context.Context, *corev1.Pod, client.Reader) (bool, string) { return true, "" }
-func (model) Stop(*corev1.Pod)                                               {}
-func (model) Tick() bool                                                     { return false }
-func (m model) State() string                                                { return m.first.State() + m.second.State() }
+// newWorldsModel also empties the Role that the operator fills in. It is the chart's, so the kit would leave it
+// as the last run did, and two runs would differ in their writes.
+func newWorldsModel() model {
+	role := &rbacv1.Role{ObjectMeta: metav1.ObjectMeta{Namespace: release.Namespace, Name: "ocs-client-operator-csi-rbd-plugin-secrets"}}
+	if err := admin.Patch(context.Background(), role, client.RawPatch(types.MergePatchType, []byte(`{"rules": null}`))); err != nil {
+		panic(err)
+	}
+
+	return newModel()
+}
+
+// brokenImage is the one whose pods never become ready.
+const brokenImage = "broken:1"
+
+func (model) Run(_ context.Context, pod *corev1.Pod, _ client.Reader) (bool, string) {
+	return !slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Image == brokenImage }), ""
+}
+
+func (model) Stop(*corev1.Pod) {}
+func (model) Tick() bool       { return false }
+func (m model) State() string  { return m.first.State() + m.second.State() }
 
 // Check holds that a provider erases only the storage of a claim that is being deleted.
 func (m model) Check(ctx context.Context, objects client.Reader) (err error) {
@@ -87,7 +115,7 @@ func driverSets(model, testkit.Outside) component.Definition[*driverSet, drivers
 // suiteOf has the other two controllers run beside one.
 func suiteOf[R component.Resource, S any](define func(model, testkit.Outside) component.Definition[R, S]) testkit.Suite[R, S, model] {
 	return testkit.Suite[R, S, model]{
-		Env: env, Account: release.Account, Namespace: release.Namespace, Confined: true, Scheme: scheme.Scheme, CRDs: crds.FS, NewModel: newModel, Define: define,
+		Env: env, Account: release.Account, Namespace: release.Namespace, Confined: true, Scheme: scheme.Scheme, CRDs: crds.FS, NewModel: newWorldsModel, Define: define,
 		// A mismatch is reported with the pin that the provider shows in every handshake.
 		PublicKeys: []string{"pin"},
 		Beside: func(m model, outside testkit.Outside) []testkit.Companion {

@@ -172,6 +172,9 @@ spec:
                     items:
                       type: string
                     type: array
+                  nodeSecretName:
+                    description: The Secret with which nodes mount volumes.
+                    type: string
                   radosNamespace:
                     description: Holds the images, or for a file system the driver's
                       journal.

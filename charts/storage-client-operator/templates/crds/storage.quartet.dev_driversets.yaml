@@ -63,13 +63,29 @@ spec:
                   type: string
                 description: Labels by which a Prometheus finds the alerts.
                 type: object
+              cephfs:
+                description: The driver of shared file volumes.
+                properties:
+                  disabled:
+                    description: Do not run it. It stays for as long as it has volumes
+                      or snapshots.
+                    type: boolean
+                  mounter:
+                    description: |-
+                      How new volumes are mounted. By default the provider's class decides, or else the kernel mounts them.
+                      With fuse, the operator leaves the restart of a node plugin to you, because it breaks that node's mounts.
+                    enum:
+                    - kernel
+                    - fuse
+                    type: string
+                type: object
               external:
                 description: Run no drivers, because something else does.
                 type: boolean
               fenceLostNodes:
                 description: |-
                   Have Ceph shut out a node that is tainted out-of-service before its block volumes attach elsewhere. It
-                  goes by address, so each node needs its own. It needs ceph-csi 3.15.
+                  goes by address, so each node needs its own. It needs ceph-csi 3.15. File volumes detach without it.
                 type: boolean
               images:
                 description: DriverImages replace the defaults.
@@ -193,6 +209,14 @@ spec:
                           type: string
                       type: object
                     type: array
+                type: object
+              rbd:
+                description: The driver of block volumes.
+                properties:
+                  disabled:
+                    description: Do not run it. It stays for as long as it has volumes
+                      or snapshots.
+                    type: boolean
                 type: object
             type: object
           status:

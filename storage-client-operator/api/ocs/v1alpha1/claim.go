@@ -100,4 +100,7 @@ type Location struct {
 	// The Secret with which the driver detaches volumes.
 	// +optional
 	SecretName string `json:"secretName,omitempty"`
+	// The Secret with which nodes mount volumes.
+	// +optional
+	NodeSecretName string `json:"nodeSecretName,omitempty"`
 }

@@ -33,6 +33,12 @@ type DriverSetSpec struct {
 	// Run no drivers, because something else does.
 	// +optional
 	External bool `json:"external,omitempty"`
+	// The driver of block volumes.
+	// +optional
+	RBD RBDDriver `json:"rbd,omitzero"`
+	// The driver of shared file volumes.
+	// +optional
+	CephFS CephFSDriver `json:"cephfs,omitzero"`
 	// +optional
 	Images DriverImages `json:"images,omitzero"`
 	// The kubelet's root directory; /var/lib/kubelet by default.
@@ -46,13 +52,39 @@ type DriverSetSpec struct {
 	// +optional
 	NodePlugins Placement `json:"nodePlugins,omitzero"`
 	// Have Ceph shut out a node that is tainted out-of-service before its block volumes attach elsewhere. It
-	// goes by address, so each node needs its own. It needs ceph-csi 3.15.
+	// goes by address, so each node needs its own. It needs ceph-csi 3.15. File volumes detach without it.
 	// +optional
 	FenceLostNodes bool `json:"fenceLostNodes,omitempty"`
 	// Labels by which a Prometheus finds the alerts.
 	// +optional
 	AlertLabels map[string]string `json:"alertLabels,omitempty"`
 }
+
+// RBDDriver needs the kernel's rbd module on every node that it runs on.
+type RBDDriver struct {
+	// Do not run it. It stays for as long as it has volumes or snapshots.
+	// +optional
+	Disabled bool `json:"disabled,omitempty"`
+}
+
+// CephFSDriver needs the kernel's ceph module, or FUSE.
+type CephFSDriver struct {
+	// Do not run it. It stays for as long as it has volumes or snapshots.
+	// +optional
+	Disabled bool `json:"disabled,omitempty"`
+	// How new volumes are mounted. By default the provider's class decides, or else the kernel mounts them.
+	// With fuse, the operator leaves the restart of a node plugin to you, because it breaks that node's mounts.
+	// +optional
+	Mounter Mounter `json:"mounter,omitempty"`
+}
+
+// Mounter is one of CephFS's clients.
+//
+// +kubebuilder:validation:Enum=kernel;fuse
+type Mounter string
+
+// FUSEMounter is ceph-fuse, for nodes without the kernel's module.
+const FUSEMounter Mounter = "fuse"
 
 // DriverImages replace the defaults.
 type DriverImages struct {

@@ -5,7 +5,7 @@
   spec:
     attachRequired: true
     fsGroupPolicy: File
-    podInfoOnMount: false
+    podInfoOnMount: true
 - apiVersion: apps/v1
   kind: Deployment
   metadata:
@@ -29,6 +29,7 @@
           - --default-fstype=ext4
           - --retry-interval-start=500ms
           - --extra-create-metadata=true
+          - --feature-gates=Topology=false
           image: registry.k8s.io/sig-storage/csi-provisioner:v6.2.0
           name: csi-provisioner
           resources:
@@ -312,7 +313,7 @@
   spec:
     attachRequired: true
     fsGroupPolicy: File
-    podInfoOnMount: false
+    podInfoOnMount: true
 - apiVersion: apps/v1
   kind: Deployment
   metadata:
@@ -336,6 +337,7 @@
           - --default-fstype=ext4
           - --retry-interval-start=500ms
           - --extra-create-metadata=true
+          - --feature-gates=Topology=false
           image: registry.k8s.io/sig-storage/csi-provisioner:v6.2.0
           name: csi-provisioner
           resources:

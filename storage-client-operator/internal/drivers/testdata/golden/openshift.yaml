@@ -36,7 +36,7 @@
   spec:
     attachRequired: true
     fsGroupPolicy: File
-    podInfoOnMount: false
+    podInfoOnMount: true
 - apiVersion: apps/v1
   kind: Deployment
   metadata:
@@ -60,6 +60,7 @@
           - --default-fstype=ext4
           - --retry-interval-start=500ms
           - --extra-create-metadata=true
+          - --feature-gates=Topology=false
           image: registry.k8s.io/sig-storage/csi-provisioner:v6.2.0
           name: csi-provisioner
           resources:
@@ -460,7 +461,7 @@
   spec:
     attachRequired: true
     fsGroupPolicy: File
-    podInfoOnMount: false
+    podInfoOnMount: true
 - apiVersion: apps/v1
   kind: Deployment
   metadata:
@@ -484,6 +485,7 @@
           - --default-fstype=ext4
           - --retry-interval-start=500ms
           - --extra-create-metadata=true
+          - --feature-gates=Topology=false
           image: registry.k8s.io/sig-storage/csi-provisioner:v6.2.0
           name: csi-provisioner
           resources:
@@ -560,7 +562,6 @@
           - --nodeid=$(NODE_ID)
           - --endpoint=unix:///csi/csi-provisioner.sock
           - --pidlimit=-1
-          - --enable-fencing=true
           - --controllerserver=true
           env:
           - name: NODE_ID
@@ -641,7 +642,6 @@
           - --nodeid=$(NODE_ID)
           - --endpoint=unix:///csi/csi.sock
           - --pidlimit=-1
-          - --enable-fencing=true
           - --nodeserver=true
           env:
           - name: NODE_ID
