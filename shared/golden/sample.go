@@ -41,6 +41,21 @@ func Whole(t testing.TB, stored []byte, decoded any) {
 	}
 }
 
+// WholeFile is Sample for a JSON file that must be read whole.
+func WholeFile[T any](t testing.TB, path string) *T {
+	t.Helper()
+
+	stored, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	sample := Sample[T](t, path)
+	Whole(t, stored, sample)
+
+	return sample
+}
+
 func parse(t testing.TB, text []byte) any {
 	t.Helper()
 
