@@ -1,7 +1,6 @@
 package etcd
 
 import (
-	"flag"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,9 +13,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/shared/golden"
 )
-
-var update = flag.Bool("update", false, "rewrite the golden files")
 
 // A change to a pod template in a golden file restarts every such cluster when its operator is upgraded.
 func TestGoldenChildren(t *testing.T) {
@@ -36,11 +34,7 @@ func TestGoldenChildren(t *testing.T) {
 			for _, change := range preview.Changes {
 				children.WriteString("---\n" + string(mustYAML(change.After.Object)))
 			}
-			golden := strings.TrimSuffix(input, ".etcd.yaml") + ".golden.yaml"
-			if *update {
-				g.Expect(os.WriteFile(golden, []byte(children.String()), 0o644)).To(Succeed())
-			}
-			g.Expect(os.ReadFile(golden)).To(BeEquivalentTo(children.String()))
+			golden.Check(t, strings.TrimSuffix(input, ".etcd.yaml")+".golden.yaml", children.String())
 		})
 	}
 }
