@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -13,6 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quartet-operators/quartet/shared/internal/manifest"
 )
 
 // Fields is the content of an object.
@@ -41,6 +44,11 @@ func (k Kind) Render(metadata metav1.ObjectMeta, body Fields) runtime.ApplyConfi
 	maps.Copy(object.Object, body)
 	object.Object["metadata"] = metadata
 	return client.ApplyConfigurationFromUnstructured(object)
+}
+
+// Read returns the objects in a stream of YAML or JSON documents, as `render` reads a file.
+func Read(source io.Reader) ([]*unstructured.Unstructured, error) {
+	return manifest.Read(source)
 }
 
 // Text is a field of an object, or empty.
