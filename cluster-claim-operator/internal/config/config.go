@@ -7,10 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
@@ -59,22 +56,11 @@ type VCenter struct {
 	Identity string `json:"identity"`
 }
 
-// Hosted is for all hosted control planes.
-type Hosted struct {
-	Registry    string             `json:"registry"`
-	ServiceType corev1.ServiceType `json:"serviceType"`
-	// NodeAddress is where owners reach a node port.
-	NodeAddress string          `json:"nodeAddress"`
-	Validity    metav1.Duration `json:"certificateValidity"`
-	// Etcd is merged into each Etcd's spec. A store gets the cluster's own prefix, and a copy of its Secret.
-	Etcd loose.Fields `json:"etcd"`
-}
-
 // Parse fills in the defaults.
 func Parse(text []byte) (Config, error) {
 	c := Config{
 		VSphere: VSphere{Credentials: "capv-system/capv-manager-bootstrap-credentials", KubeVIPImage: "ghcr.io/kube-vip/kube-vip:v0.6.4"},
-		Hosted:  Hosted{Registry: "registry.k8s.io", ServiceType: corev1.ServiceTypeClusterIP, Validity: metav1.Duration{Duration: 365 * 24 * time.Hour}},
+		Hosted:  defaultHosted(),
 	}
 	if err := yaml.UnmarshalStrict(text, &c); err != nil {
 		return c, err
@@ -85,16 +71,14 @@ func Parse(text []byte) (Config, error) {
 			return c, fmt.Errorf("vsphere.vCenters[%d].thumbprint: %w", i, err)
 		}
 	}
-	switch hosted := c.Hosted; {
-	case strings.Count(c.VSphere.Credentials, "/") != 1:
+	if strings.Count(c.VSphere.Credentials, "/") != 1 {
 		return c, errors.New("vsphere.credentials: must be NAMESPACE/NAME")
-	case !slices.Contains([]corev1.ServiceType{corev1.ServiceTypeClusterIP, corev1.ServiceTypeNodePort, corev1.ServiceTypeLoadBalancer}, hosted.ServiceType):
-		return c, errors.New("hosted.serviceType: must be ClusterIP, NodePort or LoadBalancer")
-	case hosted.ServiceType == corev1.ServiceTypeNodePort && hosted.NodeAddress == "":
-		return c, errors.New("hosted.nodeAddress: is needed with the type NodePort")
-	case hosted.Validity.Duration < time.Second:
-		return c, errors.New("hosted.certificateValidity: must be a time such as 8760h")
 	}
+
+	if err := c.Hosted.complete(); err != nil {
+		return c, err
+	}
+
 	return c, nil
 }
 

@@ -1,0 +1,117 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/quartet-operators/quartet/shared/loose"
+)
+
+// KonnectivityVersion is the release of the server and the agent that the tests run.
+const KonnectivityVersion = "v0.37.3"
+
+const coreDNSVersion = "v1.12.1"
+
+// Hosted is for all hosted control planes.
+type Hosted struct {
+	Registry    string             `json:"registry"`
+	Images      Images             `json:"images"`
+	ServiceType corev1.ServiceType `json:"serviceType"`
+	// NodeAddress is where owners and workers reach a node port.
+	NodeAddress string          `json:"nodeAddress"`
+	Validity    metav1.Duration `json:"certificateValidity"`
+	// Etcd is merged into each Etcd's spec. A store gets the cluster's own prefix, and a copy of its Secret.
+	Etcd loose.Fields `json:"etcd"`
+	// AddOns are ConfigMaps in the operator's namespace, whose manifests are applied to each cluster.
+	AddOns []string `json:"addOns"`
+
+	// PodNetwork and ServiceNetwork are for new clusters, and Networks is the two of them, parsed.
+	PodNetwork     string   `json:"podNetwork"`
+	ServiceNetwork string   `json:"serviceNetwork"`
+	Networks       Networks `json:"-"`
+}
+
+// Images are those that are not released with Kubernetes. By default they are in Hosted.Registry.
+type Images struct {
+	CoreDNS            string `json:"coreDNS"`
+	KonnectivityServer string `json:"konnectivityServer"`
+	KonnectivityAgent  string `json:"konnectivityAgent"`
+}
+
+func defaultHosted() Hosted {
+	return Hosted{
+		Registry:    "registry.k8s.io",
+		ServiceType: corev1.ServiceTypeClusterIP,
+		Validity:    metav1.Duration{Duration: 365 * 24 * time.Hour},
+		// A worker has to reach the cluster that hosts its control plane. These lie between kubeadm's
+		// 10.96.0.0/12 and the ranges from 10.128.0.0 up, which OpenShift, kind and the clouds use.
+		PodNetwork:     "10.120.0.0/16",
+		ServiceNetwork: "10.121.0.0/16",
+	}
+}
+
+// complete checks the settings, and fills in what follows from them.
+func (h *Hosted) complete() error {
+	if err := h.completeAddress(); err != nil {
+		return err
+	}
+
+	if h.Validity.Duration < time.Second {
+		return errors.New("hosted.certificateValidity: must be a time such as 8760h")
+	}
+
+	for i, name := range h.AddOns {
+		if len(validation.IsDNS1123Subdomain(name)) > 0 {
+			return fmt.Errorf("hosted.addOns[%d]: must be the name of a ConfigMap in the operator's namespace", i)
+		}
+	}
+
+	networks, err := ParseNetworks(h.PodNetwork, h.ServiceNetwork)
+	if err != nil {
+		return fmt.Errorf("hosted.%w", err)
+	}
+
+	h.Networks = networks
+
+	konnectivity := h.Registry + "/kas-network-proxy/proxy-"
+	h.Images.KonnectivityServer = cmp.Or(h.Images.KonnectivityServer, konnectivity+"server:"+KonnectivityVersion)
+	h.Images.KonnectivityAgent = cmp.Or(h.Images.KonnectivityAgent, konnectivity+"agent:"+KonnectivityVersion)
+	h.Images.CoreDNS = cmp.Or(h.Images.CoreDNS, h.Registry+"/coredns/coredns:"+coreDNSVersion)
+
+	return nil
+}
+
+func (h *Hosted) completeAddress() error {
+	serviceTypes := []corev1.ServiceType{corev1.ServiceTypeClusterIP, corev1.ServiceTypeNodePort, corev1.ServiceTypeLoadBalancer}
+	if !slices.Contains(serviceTypes, h.ServiceType) {
+		return errors.New("hosted.serviceType: must be ClusterIP, NodePort or LoadBalancer")
+	}
+
+	if h.ServiceType != corev1.ServiceTypeNodePort {
+		return nil
+	}
+
+	if h.NodeAddress == "" {
+		return errors.New("hosted.nodeAddress: is needed with the type NodePort")
+	}
+
+	// kubeadm takes only this spelling of a name.
+	h.NodeAddress = strings.ToLower(strings.TrimSuffix(strings.TrimSpace(h.NodeAddress), "."))
+
+	_, err := netip.ParseAddr(h.NodeAddress)
+	isName := len(validation.IsDNS1123Subdomain(h.NodeAddress)) == 0
+	if err != nil && !isName {
+		return errors.New("hosted.nodeAddress: must be a host name or an IP address, with no scheme and no port")
+	}
+
+	return nil
+}

@@ -1,0 +1,76 @@
+package config_test
+
+import (
+	"net/netip"
+	"os"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
+)
+
+func TestTheDefaultNetworksAvoidTheUsualHostRanges(t *testing.T) {
+	g := NewWithT(t)
+	settings, err := config.Parse(nil)
+	g.Expect(err).NotTo(HaveOccurred())
+
+	networks := settings.Hosted.Networks
+	g.Expect(networks.APIAddress().String()).To(Equal("10.121.0.1"))
+	g.Expect(networks.DNSAddress().String()).To(Equal("10.121.0.10"))
+
+	for user, text := range map[string]string{
+		"kubeadm's Services":               "10.96.0.0/12",
+		"OpenShift, kind, Flannel and GCP": "10.128.0.0/9",
+		"k3s":                              "10.42.0.0/15",
+		"a first VPC":                      "10.0.0.0/16",
+		"Docker and AWS":                   "172.16.0.0/12",
+		"Calico and home networks":         "192.168.0.0/16",
+		"kOps and Tailscale":               "100.64.0.0/10",
+	} {
+		taken := netip.MustParsePrefix(text)
+		g.Expect(taken.Overlaps(networks.Pods) || taken.Overlaps(networks.Services)).To(BeFalse(), user)
+	}
+}
+
+func TestABadHostedSettingIsNamedWithItsRemedy(t *testing.T) {
+	for given, want := range map[string]string{
+		"podNetwork: 10.1.0.0":                                 `hosted.podNetwork: "10.1.0.0" must be an IPv4 network`,
+		"podNetwork: 'fd00::/48'":                              "hosted.podNetwork: \"fd00::/48\" must be an IPv4 network",
+		"podNetwork: 127.0.0.0/16":                             "must be an IPv4 network",
+		"podNetwork: 10.1.0.0/25":                              "hosted.podNetwork: 10.1.0.0/25 must have a prefix from /8 to /24",
+		"podNetwork: 10.1.2.3/16":                              "Write 10.1.0.0/16",
+		"serviceNetwork: 10.1.0.0/29":                          "hosted.serviceNetwork: 10.1.0.0/29 must have a prefix from /12 to /28",
+		"serviceNetwork: 10.120.4.0/24":                        "hosted.serviceNetwork: 10.120.4.0/24 overlaps the pod network",
+		"addOns: [kube-system/cni]":                            "hosted.addOns[0]: must be the name of a ConfigMap",
+		"serviceType: Ingress":                                 "hosted.serviceType: must be ClusterIP, NodePort or LoadBalancer",
+		"serviceType: NodePort":                                "hosted.nodeAddress: is needed",
+		"serviceType: NodePort, nodeAddress: 'a.test:30000'":   "hosted.nodeAddress: must be a host name or an IP address",
+		"serviceType: NodePort, nodeAddress: 'https://a.test'": "with no scheme and no port",
+	} {
+		_, err := config.Parse([]byte("hosted: {" + given + "}"))
+		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(want)), given)
+	}
+}
+
+func TestANodeAddressGetsTheSpellingThatKubeadmTakes(t *testing.T) {
+	settings, err := config.Parse([]byte("hosted: {serviceType: NodePort, nodeAddress: ' Nodes.Example.Test.'}"))
+	NewWithT(t).Expect(settings.Hosted.NodeAddress, err).To(Equal("nodes.example.test"))
+}
+
+func TestImagesFollowTheRegistryUnlessTheyAreNamed(t *testing.T) {
+	g := NewWithT(t)
+
+	settings, err := config.Parse([]byte("hosted: {registry: mirror.test/k8s, images: {coreDNS: own.test/dns:1}}"))
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(settings.Hosted.Images).To(Equal(config.Images{
+		CoreDNS:            "own.test/dns:1",
+		KonnectivityServer: "mirror.test/k8s/kas-network-proxy/proxy-server:" + config.KonnectivityVersion,
+		KonnectivityAgent:  "mirror.test/k8s/kas-network-proxy/proxy-agent:" + config.KonnectivityVersion,
+	}))
+}
+
+func TestTheDefaultKonnectivityIsTheOneThatTheSuitesRun(t *testing.T) {
+	NewWithT(t).Expect(os.ReadFile("../../../hack/tools/konnectivity/go.mod")).
+		To(ContainSubstring("sigs.k8s.io/apiserver-network-proxy " + config.KonnectivityVersion + " "))
+}
