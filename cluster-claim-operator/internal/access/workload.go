@@ -3,6 +3,7 @@ package access
 
 import (
 	"errors"
+	"net/http"
 	"strings"
 	"time"
 
@@ -37,11 +38,29 @@ func FromKubeconfig(text []byte) (*rest.Config, error) {
 	return &rest.Config{Host: cluster.Server, TLSClientConfig: rest.TLSClientConfig{CAData: cluster.CertificateAuthorityData, CertData: user.ClientCertificateData, KeyData: user.ClientKeyData}}, nil
 }
 
-// Connect returns a client whose calls end soon.
+// largestReply is ten times the largest object that etcd stores by default.
+const largestReply = 16 << 20
+
+// Connect returns a client whose calls end soon and take bounded memory, whatever the cluster's owner has it answer.
 func Connect(admin *rest.Config) (client.Client, error) {
 	admin = rest.CopyConfig(admin)
 	admin.Timeout = 10 * time.Second
+	admin.Wrap(func(next http.RoundTripper) http.RoundTripper { return boundedReplies{next} })
+
 	return client.New(admin, client.Options{})
+}
+
+type boundedReplies struct{ next http.RoundTripper }
+
+func (b boundedReplies) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := b.next.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+
+	response.Body = http.MaxBytesReader(nil, response.Body, largestReply)
+
+	return response, nil
 }
 
 // Kubeconfig is one for a certificate.
