@@ -1,0 +1,234 @@
+package addons
+
+import (
+	"context"
+	"errors"
+	"net/netip"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/rest"
+	"k8s.io/utils/lru"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/access"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
+)
+
+// rememberedObjects is enough for a thousand clusters. Past it, a survey only takes more requests.
+const rememberedObjects = 1 << 16
+
+// Resolver looks up a host name, as net.Resolver does.
+type Resolver interface {
+	LookupNetIP(ctx context.Context, network, host string) ([]netip.Addr, error)
+}
+
+// Client calls real API servers.
+type Client struct {
+	resolver Resolver
+	// current holds the fingerprints of objects that were found up to date, to spare them the next dry run.
+	current *lru.Cache
+}
+
+// NewClient returns a Client that knows no cluster yet.
+func NewClient(resolver Resolver) *Client {
+	return &Client{resolver: resolver, current: lru.New(rememberedObjects)}
+}
+
+// Survey implements Clusters.
+func (c *Client) Survey(ctx context.Context, target Target) Survey {
+	survey, err := c.survey(ctx, target)
+	if err != nil {
+		return Survey{Problem: steadyMessage(err)}
+	}
+
+	return survey
+}
+
+func (c *Client) survey(ctx context.Context, target Target) (Survey, error) {
+	api, err := connect(target)
+	if err != nil {
+		return Survey{}, err
+	}
+
+	survey := Survey{Addresses: c.resolve(ctx, target.Settings.Host)}
+
+	survey.Workers, survey.ReadyWorkers, err = countWorkers(ctx, api)
+	if err != nil {
+		return Survey{}, err
+	}
+
+	objects, err := Render(target.Settings, survey.Addresses)
+	if err != nil {
+		survey.InvalidManifest = err.Error()
+	}
+
+	// Without the administrator's manifests, an object that they replace would look edited.
+	mayUpdate := !target.Settings.ManifestsMissing && survey.InvalidManifest == ""
+
+	for _, desired := range objects {
+		id := IDOf(desired)
+
+		live, err := read(ctx, api, desired)
+		if err != nil {
+			return Survey{}, err
+		}
+
+		if isDown(id, live) {
+			survey.Down = append(survey.Down, id)
+		}
+
+		if live == nil {
+			survey.Outdated = append(survey.Outdated, id)
+			continue
+		}
+
+		if mayUpdate && !isTakenOver(live) && !c.isCurrent(ctx, api, desired, live) {
+			survey.Outdated = append(survey.Outdated, id)
+		}
+	}
+
+	return survey, nil
+}
+
+// Apply implements Clusters.
+func (c *Client) Apply(ctx context.Context, target Target, survey Survey) []Failure {
+	api, err := connect(target)
+	if err != nil {
+		return []Failure{{Object: survey.Outdated[0], Message: steadyMessage(err)}}
+	}
+
+	// The survey has reported an invalid manifest already.
+	objects, _ := Render(target.Settings, survey.Addresses)
+
+	var failures []Failure
+	for _, desired := range objects {
+		id := IDOf(desired)
+		if !slices.Contains(survey.Outdated, id) {
+			continue
+		}
+
+		if err := write(ctx, api, desired); err != nil {
+			failures = append(failures, Failure{Object: id, Message: steadyMessage(err), Refused: isRefusal(err)})
+		}
+	}
+
+	return failures
+}
+
+func connect(target Target) (client.Client, error) {
+	return access.Connect(&rest.Config{
+		Host: target.Server,
+		TLSClientConfig: rest.TLSClientConfig{
+			CAData:   target.Settings.CA,
+			CertData: target.Login.Cert,
+			KeyData:  target.Login.Key,
+		},
+		// Calls are made one at a time, so client-go's own limit would only make a survey take seconds.
+		QPS: -1,
+		// The owner's cluster must not be able to fill the operator's log.
+		WarningHandler: rest.NoWarnings{},
+	})
+}
+
+// resolve leaves out loopback and link-local addresses, which lead a worker to itself.
+func (c *Client) resolve(ctx context.Context, host string) []netip.Addr {
+	// A name that only the owners' resolvers know is not a failure of the cluster. No addresses say as much.
+	found, _ := c.resolver.LookupNetIP(ctx, "ip4", host)
+
+	var addresses []netip.Addr
+	for _, address := range found {
+		if address.IsGlobalUnicast() {
+			addresses = append(addresses, address.Unmap())
+		}
+	}
+
+	slices.SortFunc(addresses, netip.Addr.Compare)
+
+	return slices.Compact(addresses)
+}
+
+// read returns nil if the object, or its kind, does not exist yet.
+func read(ctx context.Context, api client.Client, desired *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	live := &unstructured.Unstructured{}
+	live.SetGroupVersionKind(desired.GroupVersionKind())
+
+	err := place(api, desired)
+	if err == nil {
+		err = api.Get(ctx, client.ObjectKeyFromObject(desired), live)
+	}
+
+	if apierrors.IsNotFound(err) || meta.IsNoMatchError(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	return live, nil
+}
+
+// place settles an object's namespace as kubectl does.
+func place(api client.Client, object *unstructured.Unstructured) error {
+	namespaced, err := api.IsObjectNamespaced(object)
+	if err != nil {
+		return err
+	}
+
+	if !namespaced {
+		object.SetNamespace("")
+	} else if object.GetNamespace() == "" {
+		object.SetNamespace(metav1.NamespaceDefault)
+	}
+
+	return nil
+}
+
+func write(ctx context.Context, api client.Client, object *unstructured.Unstructured, options ...client.ApplyOption) error {
+	if err := place(api, object); err != nil {
+		return err
+	}
+
+	options = append(options, client.FieldOwner(config.Operator), client.ForceOwnership)
+
+	return api.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), options...)
+}
+
+// isCurrent asks the API server, which alone knows its defaults and the owner's mutating webhooks.
+func (c *Client) isCurrent(ctx context.Context, api client.Client, desired, live *unstructured.Unstructured) bool {
+	key := fingerprint(desired, live)
+	if _, known := c.current.Get(key); known {
+		return true
+	}
+
+	// Applying it for real then reports what is wrong.
+	applied := desired.DeepCopy()
+	if err := write(ctx, api, applied, client.DryRunAll); err != nil {
+		return false
+	}
+
+	if !equality.Semantic.DeepEqual(intent(applied), intent(live)) {
+		return false
+	}
+
+	c.current.Add(key, nil)
+
+	return true
+}
+
+func isRefusal(err error) bool {
+	return apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err)
+}
+
+// steadyMessage leaves out the ports and URLs around a network error, which differ on every call.
+func steadyMessage(err error) string {
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+
+	return err.Error()
+}

@@ -1,0 +1,50 @@
+package addons
+
+import (
+	"context"
+	"net/netip"
+
+	"github.com/quartet-operators/quartet/shared/pki"
+)
+
+// Clusters are the hosted clusters' API servers.
+type Clusters interface {
+	// Survey only reads. It reports failure in its result.
+	Survey(ctx context.Context, target Target) Survey
+	// Apply writes the objects that a survey has found outdated. One that fails does not stop the others.
+	Apply(ctx context.Context, target Target, survey Survey) []Failure
+}
+
+// Target is one hosted cluster, and what it should hold.
+type Target struct {
+	// Server is the URL at which the operator reaches it, and Login the operator's certificate.
+	Server   string
+	Login    pki.Pair
+	Settings Settings
+}
+
+// Survey is what a hosted cluster holds. Two surveys of a cluster at rest are equal.
+type Survey struct {
+	// Problem is why the cluster could not be read. The other fields are then empty.
+	Problem string
+	// InvalidManifest is why the administrator's manifests were left out.
+	InvalidManifest string
+
+	// Addresses are those of Settings.Host that a worker could call.
+	Addresses []netip.Addr
+	// Outdated are the objects that are missing or differ. Those that the owner has taken over never are.
+	Outdated []ID
+	// Down are the built-in workloads that have no ready pod.
+	Down []ID
+
+	Workers      int32
+	ReadyWorkers int32
+}
+
+// Failure is an object that could not be applied.
+type Failure struct {
+	Object  ID
+	Message string
+	// Refused is true if the API server has rejected the object, so that trying again will not help.
+	Refused bool
+}
