@@ -64,16 +64,28 @@ func (o Operator) observeClaim(ctx context.Context, view *component.View, claim 
 	return s, client.IgnoreNotFound(err)
 }
 
-// createManager gives it its finalizer at once, which sees to it that the claim has its record before it goes.
 func (o Operator) createManager(ctx context.Context, pass *component.Pass, s State, approval seal.Approval) error {
-	own := labels.Set{clusterv1.TypeLabel: "created"}
-	if len(validation.IsValidLabelValue(approval.Claim)) == 0 {
-		own[clusterv1.ClaimLabel] = approval.Claim
-	}
-	manager := &clusterv1.ClusterManager{ObjectMeta: metav1.ObjectMeta{Namespace: s.claim.GetNamespace(), Labels: labels.Merge(shardOf(s.claim), own), Finalizers: []string{clusterv1.Finalizer}}}
-	s.cluster.Into(manager)
+	manager := newManager(s.claim, s.cluster)
 	o.Key.SignGrant(manager, seal.Grant{Approval: approval})
+
 	return pass.Client.Create(ctx, manager)
+}
+
+// newManager has its finalizer at once, which sees to it that the claim has its record before the manager goes.
+func newManager(claim metav1.Object, cluster spec.Cluster) *clusterv1.ClusterManager {
+	own := labels.Set{clusterv1.TypeLabel: "created"}
+	if len(validation.IsValidLabelValue(claim.GetName())) == 0 {
+		own[clusterv1.ClaimLabel] = claim.GetName()
+	}
+
+	manager := &clusterv1.ClusterManager{ObjectMeta: metav1.ObjectMeta{
+		Namespace:  claim.GetNamespace(),
+		Labels:     labels.Merge(shardOf(claim), own),
+		Finalizers: []string{clusterv1.Finalizer},
+	}}
+	cluster.Into(manager)
+
+	return manager
 }
 
 // shardOf leaves out the labels by which a GitOps tool would take the manager for its own, and prune it.
