@@ -144,7 +144,7 @@ func (c Commands) Monitors(ctx context.Context) (monitors []string, err error) {
 			Addrs struct{ Addrvec []struct{ Type, Addr string } } `json:"public_addrs"`
 		}
 	}
-	err = c.run(ctx, &dump, "ceph", "mon", "dump")
+	err = c.askMonitors(ctx, &dump, "mon dump")
 	for _, monitor := range dump.Mons {
 		if all := monitor.Addrs.Addrvec; len(all) > 0 {
 			monitors = append(monitors, monitor.Name+"="+all[max(0, slices.IndexFunc(all, func(a struct{ Type, Addr string }) bool { return a.Type == "v2" }))].Addr)
@@ -163,7 +163,7 @@ func (c Commands) Inspect(ctx context.Context, place Place) (found Found, err er
 		} `json:"auth_dump"`
 	}
 	if err = place.check(); err == nil {
-		err = c.run(ctx, &users, "ceph", "auth", "ls")
+		err = c.askMonitors(ctx, &users, "auth ls")
 	}
 	if err != nil {
 		return found, err

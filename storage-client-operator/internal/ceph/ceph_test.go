@@ -129,6 +129,7 @@ func TestCeph(t *testing.T) {
 			"an image without an object map counts":     imageWithoutMapCounts,
 			"a damaged image is no measurement of zero": damagedImageFails,
 			"files that only a snapshot has count":      snapshotFilesCount,
+			"a purge erases the driver's journal":       purgeErasesTheJournal,
 			"unfencing takes a cap of its own":          unfencingTakesACap,
 		}
 		for name, check := range checks {

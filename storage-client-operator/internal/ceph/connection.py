@@ -1,6 +1,8 @@
 """Connects to Ceph as its own commands would. The other scripts import it."""
 
+import json
 import os
+import sys
 
 import rados  # type: ignore[import-not-found]
 
@@ -17,3 +19,12 @@ def connect() -> rados.Rados:
     cluster.connect()
 
     return cluster
+
+
+def ask_monitors(cluster: rados.Rados, command: str) -> str:
+    """Returns their answer as JSON, and ends the script if they refuse."""
+    code, output, complaint = cluster.mon_command(json.dumps({"prefix": command, "format": "json"}), b"")
+    if code != 0:
+        sys.exit(complaint)
+
+    return str(output.decode())

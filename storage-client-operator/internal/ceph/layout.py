@@ -8,18 +8,14 @@ import sys
 
 import cephfs  # type: ignore[import-not-found]
 import rados  # type: ignore[import-not-found]
-from connection import connect
+from connection import ask_monitors, connect
 
 NAMESPACE = "ceph.dir.layout.pool_namespace"
 LIMIT = "ceph.quota.max_bytes"
 
 
 def metadata_pool(cluster: rados.Rados, file_system: str) -> str:
-    code, output, complaint = cluster.mon_command(json.dumps({"prefix": "fs ls", "format": "json"}), b"")
-    if code != 0:
-        sys.exit(complaint)
-
-    for each in json.loads(output):
+    for each in json.loads(ask_monitors(cluster, "fs ls")):
         if each["name"] == file_system:
             return str(each["metadata_pool"])
 

@@ -5,10 +5,12 @@ import (
 	_ "embed"
 )
 
-// The scripts do what Ceph 16 has no command for.
+// The scripts do what Ceph 16 has no command for, or only a slow one.
 var (
 	//go:embed connection.py
 	connectionModule string
+	//go:embed query.py
+	queryScript string
 	//go:embed layout.py
 	layoutScript string
 	//go:embed measure_files.py
@@ -35,4 +37,8 @@ exec(sys.argv.pop(1), {})
 // runScript decodes the script's JSON, if there is somewhere to put it. Errors name it by its purpose.
 func (c Commands) runScript(ctx context.Context, into any, purpose, script string, args ...string) error {
 	return c.execute(ctx, into, purpose, python, append([]string{"-c", loader, connectionModule, script}, args...))
+}
+
+func (c Commands) askMonitors(ctx context.Context, into any, command string) error {
+	return c.runScript(ctx, into, "ceph "+command, queryScript, command)
 }
