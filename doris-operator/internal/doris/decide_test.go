@@ -125,11 +125,17 @@ func TestRollout(t *testing.T) {
 		"backends first": {func(*Cluster) {}, restarts("be-2")},
 		"a new master has never heard of the pause": {func(c *Cluster) { c.Survey.Balancing["disable_balance"] = "false" },
 			sends(`ADMIN SET FRONTEND CONFIG ("disable_balance" = "true")`)},
-		"tablets behind":               {func(c *Cluster) { c.Survey.Health.AtRisk = 1 }, holds("TabletsUnhealthy")},
-		"health not asked yet":         {func(c *Cluster) { c.Survey.Health = nil }, holds("RollingUpdate")},
-		"too few privileges":           {func(c *Cluster) { c.Survey.Health, c.Survey.Balancing, c.Survey.HealthDenied = nil, nil, true }, restarts("be-2")},
-		"only the settings are denied": {func(c *Cluster) { c.Survey.Health, c.Survey.Limit = nil, "denied" }, holds("RollingUpdate")},
-		"health cannot be read":        {func(c *Cluster) { c.Survey.Health, c.Survey.HealthProblem = nil, "no answer" }, holds("TabletHealthUnknown")},
+		"tablets behind":       {func(c *Cluster) { c.Survey.Health.AtRisk = 1 }, holds("TabletsUnhealthy")},
+		"health not asked yet": {func(c *Cluster) { c.Survey.Health = nil }, holds("RollingUpdate")},
+		"too few privileges": {func(c *Cluster) {
+			c.Survey.Health, c.Survey.Balancing, c.Survey.HealthDenied = nil, nil, true
+		}, restarts("be-2")},
+		"only the settings are denied": {func(c *Cluster) {
+			c.Survey.Health, c.Survey.Limit = nil, "denied"
+		}, holds("RollingUpdate")},
+		"health cannot be read": {func(c *Cluster) {
+			c.Survey.Health, c.Survey.HealthProblem = nil, "no answer"
+		}, holds("TabletHealthUnknown")},
 		"colocated tablets must leave": {func(c *Cluster) {
 			c.node("be-2").Decommissioning = true
 			c.Survey.Balancing[colocateBalanceKey], c.Intent.Balancing[colocateBalanceKey] = "true", "false"

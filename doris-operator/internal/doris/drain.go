@@ -101,6 +101,9 @@ func (c Cluster) awaitRemoval(group *Group, leaving []member) Decision {
 	}
 
 	switch {
+	case tablets > 0 && c.Survey.Balancing[colocateBalanceKey] == "true":
+		return waiting(reasonDecommissioning, "%s: %d tablets have yet to move from %s. Colocated ones stay while %s is true",
+			group.Field, tablets, names(draining), colocateBalanceKey)
 	case tablets > 0:
 		return waiting(reasonDecommissioning, "%s: %d tablets have yet to move from %s",
 			group.Field, tablets, names(draining))
@@ -121,7 +124,8 @@ func (c Cluster) needsDrain(m member) bool {
 		return false
 	case m.group.Role == Compute:
 		// Its tablets are only a cache, and can move only within the group.
-		return c.Decommission && m.group.Replicas > 0
+		stays := func(peer member) bool { return peer.group.Name == m.group.Name && peer.wanted() && !c.isLeaving(peer) }
+		return c.Decommission && c.any(stays)
 	case m.group.Role == BE || m.node.Tablets > 0:
 		return true
 	}

@@ -121,7 +121,8 @@ func TestTheOperatorsClientReadsAnExternalFE(t *testing.T) {
 	g, m := NewWithT(t), New()
 	m.ExternalFE("fe.example.test")
 	survey := doris.Network{Dial: m.Dial}.Survey(t.Context(), doris.Target{
-		Endpoints: []doris.Endpoint{{Name: "fe.example.test", Address: "fe.example.test:9030"}}, Accounts: []doris.Account{{User: "root"}}, Settings: true, Detail: true,
+		Endpoints: []doris.Endpoint{{Name: "fe.example.test", Address: "fe.example.test:9030"}}, Accounts: []doris.Account{{User: "root"}},
+		Settings: true, Detail: true,
 	})
 	g.Expect(survey).To(And(HaveField("Problem", ""), HaveField("Limit", ""), HaveField("Nodes", HaveLen(1)), HaveField("Balancing", HaveLen(2))))
 }

@@ -19,7 +19,8 @@ const (
 
 	classicManifest = `{apiVersion: doris.selectdb.com/v1, kind: DorisCluster, spec: {
 		adminUser: {name: ops, password: secret},
-		feSpec: {image: fe, replicas: 3, configMapInfo: {configMapName: conf}, persistentVolumes: [{name: meta, ` + claim + `}]},
+		feSpec: {image: fe, replicas: 3, configMapInfo: {configMapName: conf},
+			persistentVolumes: [{name: meta, ` + claim + `}]},
 		beSpec: {image: be}}}`
 
 	disaggregatedManifest = `{apiVersion: disaggregated.cluster.doris.com/v1, kind: DorisDisaggregatedCluster, spec: {

@@ -99,7 +99,8 @@ func TestTheClientUsesThePodsAccountAndCertificates(t *testing.T) {
 
 	i.Expect(client.Query(t.Context(), "SHOW FRONTENDS")).To(ConsistOf(Row{
 		"Password": `se"cret`,
-		"Arguments": "--connect-timeout=2 --batch --port=9130 --ssl-mode=VERIFY_CA --ssl-ca=" + i.path("conf/ca.crt") +
-			" --ssl-cert=/tls/tls.crt --ssl-key=/tls/tls.key --host=db-fe --user=ops --execute=SHOW FRONTENDS",
+		"Arguments": "--connect-timeout=2 --batch --port=9130 --ssl-mode=VERIFY_CA --tls-version=TLSv1.2" +
+			" --ssl-ca=" + i.path("conf/ca.crt") + " --ssl-cert=/tls/tls.crt --ssl-key=/tls/tls.key" +
+			" --host=db-fe --user=ops --execute=SHOW FRONTENDS",
 	}))
 }

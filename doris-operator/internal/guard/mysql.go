@@ -30,13 +30,14 @@ type login struct{ user, password string }
 
 // Client calls the FEs as the entry point does: with the image's mysql program, and the pod's account.
 type Client struct {
-	host   string
+	hosts  []string
 	flags  []string
 	logins []login
 }
 
-// NewClient takes the FEs' Service and query port, and the directories with the account and the mounted fe.conf.
-func NewClient(host, port, authDir, confDir string) (Client, error) {
+// NewClient takes the FEs' hosts, with commas between them, and their query port; and the directories with the
+// account and the mounted fe.conf.
+func NewClient(hosts, port, authDir, confDir string) (Client, error) {
 	logins, err := readLogins(authDir)
 	if err != nil {
 		return Client{}, fmt.Errorf("reading the account: %w", err)
@@ -49,7 +50,7 @@ func NewClient(host, port, authDir, confDir string) (Client, error) {
 
 	flags := append([]string{"--connect-timeout=2", "--batch", "--port=" + cmp.Or(port, "9030")}, tlsFlags...)
 
-	return Client{host: host, flags: flags, logins: logins}, nil
+	return Client{hosts: strings.Split(hosts, ","), flags: flags, logins: logins}, nil
 }
 
 // readLogins ends with root as it is in a new cluster.
@@ -82,7 +83,7 @@ func readTLSFlags(confDir string) ([]string, error) {
 		return nil, err
 	}
 
-	flags := []string{"--ssl-mode=VERIFY_CA"}
+	flags := []string{"--ssl-mode=VERIFY_CA", "--tls-version=TLSv1.2"}
 	for _, option := range []struct{ flag, key string }{
 		{"--ssl-ca", "tls_ca_certificate_path"},
 		{"--ssl-cert", "tls_certificate_path"},
@@ -103,28 +104,30 @@ func readTLSFlags(confDir string) ([]string, error) {
 	return flags, nil
 }
 
-// Query tries each login in turn. If none works, it returns the first one's error.
+// Query tries each host and login in turn. If none works, it returns the first one's error.
 func (c Client) Query(ctx context.Context, statement string) ([]Row, error) {
 	var first error
 
-	for _, login := range c.logins {
-		rows, err := c.queryAs(ctx, login, statement)
-		if err == nil {
-			return rows, nil
-		}
+	for _, host := range c.hosts {
+		for _, login := range c.logins {
+			rows, err := c.queryAt(ctx, host, login, statement)
+			if err == nil {
+				return rows, nil
+			}
 
-		first = cmp.Or(first, err)
+			first = cmp.Or(first, err)
+		}
 	}
 
 	return nil, first
 }
 
-func (c Client) queryAs(ctx context.Context, login login, statement string) ([]Row, error) {
+func (c Client) queryAt(ctx context.Context, host string, login login, statement string) ([]Row, error) {
 	ctx, cancel := context.WithTimeout(ctx, queryDeadline)
 	defer cancel()
 
 	command := exec.CommandContext(ctx, "mysql", c.flags...)
-	command.Args = append(command.Args, "--host="+c.host, "--user="+login.user, "--execute="+statement)
+	command.Args = append(command.Args, "--host="+host, "--user="+login.user, "--execute="+statement)
 	// In an argument, the password would show in the list of processes.
 	command.Env = append(os.Environ(), "MYSQL_PWD="+login.password)
 

@@ -30,7 +30,8 @@ func TestComputeNodesAreDecommissionedOnce(t *testing.T) {
 }
 
 func TestADecommissionedComputeNodeCommitsItsLogFirst(t *testing.T) {
-	w := runningDisaggregated(t, cloud("{enableDecommission: true, computeGroups: [{uniqueId: a, image: 'be:1', replicas: 2}]}"))
+	const spec = "{enableDecommission: true, computeGroups: [{uniqueId: a, image: 'be:1', replicas: 2}]}"
+	w := runningDisaggregated(t, cloud(spec))
 	w.loadAsynchronously()
 
 	w.edit("{computeGroups: [{replicas: 1}]}")
@@ -105,4 +106,32 @@ func TestAnAdministratorOtherThanRootManagesADisaggregatedCluster(t *testing.T) 
 	w.edit("{adminUser: {name: ops, password: secret}}")
 	w.becomesReady()
 	w.Expect(w.condition(operate.ConditionFullyManaged)).To(HavePrefix("True"))
+}
+
+func TestTheLastComputeNodeOfAGroupIsNotDecommissionedWhenItIsWantedAgain(t *testing.T) {
+	w := runningDisaggregated(t, cloud(drainedGroups))
+	w.Expect(w.Model.CreateTable("t", 30, 1)).To(Succeed())
+
+	w.edit("{computeGroups: [{replicas: 0}]}")
+	w.until(func() bool { return len(w.sent("db-a-2")) > 0 })
+
+	w.edit("{computeGroups: [{replicas: 1}]}")
+	w.becomesReady()
+	w.Expect(w.column("SHOW BACKENDS", "TabletNum")).To(HaveExactElements("30"))
+	w.Expect(w.sent("DECOMMISSION")).To(BeEmpty())
+}
+
+func TestAnFEThatIsWantedAgainBeforeItsDropShowsJoinsAsANewOne(t *testing.T) {
+	t.Parallel()
+
+	w := newWorld(t, disaggregatedSuite())
+	w.Model.SafeTime = 0
+	w.start(cloud("{feSpec: {replicas: 3}}"))
+
+	w.edit("{feSpec: {replicas: 2}}")
+	w.until(func() bool { return len(w.sent("DROP")) > 0 })
+
+	w.edit("{feSpec: {replicas: 3}}")
+	w.becomesReady()
+	w.hasThreeLiveFEs()
 }

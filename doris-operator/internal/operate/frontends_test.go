@@ -1,13 +1,16 @@
 package operate_test
 
 import (
+	"regexp"
 	"testing"
 
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/ddc"
+	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 	"github.com/quartet-operators/quartet/doris-operator/internal/dorissim/engine"
+	"github.com/quartet-operators/quartet/shared/component"
 )
 
 type disaggregatedWorld = world[*disaggregated, ddc.State]
@@ -123,5 +126,24 @@ func TestFollowersWithAnotherMetaDirReturnAfterAFullOutage(t *testing.T) {
 	onEachDisaggregatedRelease(t, func(w disaggregatedWorld) {
 		w.start(cloud(threeFollowers, "{feSpec: {configMaps: [{name: fe}]}}"), conf())
 		w.survivesAFullOutage()
+	})
+}
+
+func TestDisaggregatedFEsWithNoVolumeAreRolledWithTheirTablesKept(t *testing.T) {
+	t.Parallel()
+
+	onEachDisaggregatedRelease(t, func(w disaggregatedWorld) {
+		w.start(cloud(threeFollowers, "{feSpec: {persistentVolumes: null}}"))
+		w.Expect(w.Model.CreateTable("t", 2, 1)).To(Succeed())
+
+		restarts := w.restarts()
+		w.edit("{feSpec: {annotations: {restart: once}}}")
+		w.stalls("RestartErasesData", doris.ConsentAnnotation)
+
+		consent := regexp.MustCompile(`\w+$`).FindString(w.condition(component.ConditionStalled))
+		w.annotate(doris.ConsentAnnotation, consent)
+		w.becomesReady()
+		w.Expect(restarts()).To(HaveExactElements("db-fe-2", "db-fe-1", "db-fe-0"))
+		w.Expect(w.Model.Exec("SELECT COUNT(*) FROM test.t")).To(Succeed())
 	})
 }

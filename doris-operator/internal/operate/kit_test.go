@@ -41,6 +41,11 @@ func classicKit(t *testing.T) {
 		{Name: "BEs in and out", Resource: cluster(1, 5), Steps: steps{
 			{Name: "load", Disturb: load}, edit("to 3", "{beSpec: {replicas: 3}}"), stalling(edit("none left", "{beSpec: {replicas: 0}}")), edit("to 4", "{beSpec: {replicas: 4}}"),
 		}},
+		{
+			Name:     "the pods' account",
+			Resource: cluster(1, 1, "{rootPasswordSecretRef: {name: root}, authSecret: login}"),
+			Objects:  []client.Object{objects[0], secret("login", "username", "doris-ops", "password", "for-the-pods")},
+		},
 		{Name: "FEs in and out", Resource: cluster(4, 0), Steps: steps{edit("to 2", "{feSpec: {replicas: 2}}"), edit("to 3", "{feSpec: {replicas: 3}}")}},
 		{Name: "upgrade", Resource: cluster(3, 3), Steps: steps{
 			{Name: "load", Disturb: load}, stalling(edit("bad image", "{beSpec: {image: '"+dorissim.Unpullable+"'}}")), edit("good image", "{beSpec: {image: 'be:2'}, feSpec: {image: 'fe:2'}}"),

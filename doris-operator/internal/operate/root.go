@@ -98,7 +98,8 @@ func (o *operator[R, X]) setRootPassword(ctx context.Context, pass *component.Pa
 	s.accounts, s.doris.Survey = target.Accounts, o.surveyNow(ctx, s, target)
 	// Once root has a password, the pods can log in only with their own account.
 	locksPodsOut := s.doris.Survey.Account != doris.AccountUsable
-	if account, _ := s.login(); account.User != root || s.rootPasswordIsSet() || locksPodsOut || !s.doris.Sight().Done() {
+	account, _ := s.login()
+	if account.User != root || s.rootPasswordIsSet() || locksPodsOut || !s.doris.Sight().Done() {
 		return pending, nil
 	} else if err := pass.Confirm(ctx); err != nil {
 		return pending, err

@@ -44,17 +44,27 @@ func (o *operator[R, X]) deciding(decide func(doris.Cluster) doris.Decision) fun
 			return outcome.Done(), err
 		}
 		err = o.take(ctx, pass, s, w, *fresh.Step, func(statement string) error { return o.Admin.Execute(ctx, target, survey, statement) })
-		if refusal, refused := errors.AsType[doris.Refusal](err); refused && refusal.IsTemporary() {
-			return outcome.Waiting(fresh.Reason, "%s: Doris refuses for now: %s", fresh.Message, refusal).After(pollWhileBusy), nil
-		} else if refused {
-			return outcome.Blocked("RefusedByDoris", "%s: Doris refuses: %s. Remove the cause, or revert the edit", fresh.Message, refusal), nil
-		} else if err != nil {
+		if refusal, refused := errors.AsType[doris.Refusal](err); refused {
+			return explainRefusal(fresh.Outcome, refusal), nil
+		}
+		if err != nil {
 			return outcome.Done(), fmt.Errorf("%s: %w", fresh.Message, err)
-		} else if fresh.Step.Verb != doris.Record {
+		}
+
+		if fresh.Step.Verb != doris.Record {
 			pass.Eventf(corev1.EventTypeNormal, string(fresh.Step.Verb), "%s", fresh.Message)
 		}
 		return fresh.After(retryStepAfter), nil
 	}
+}
+
+func explainRefusal(step outcome.Outcome, refusal doris.Refusal) outcome.Outcome {
+	if refusal.IsTemporary() {
+		return outcome.Waiting(step.Reason, "%s: Doris refuses for now: %s", step.Message, refusal).After(pollWhileBusy)
+	}
+
+	return outcome.Blocked("RefusedByDoris", "%s: Doris refuses: %s. Remove the cause, or revert the edit",
+		step.Message, refusal)
 }
 
 // explainBlindness gives the true cause where the operator has not asked for a master at all.
