@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/quartet-operators/quartet/shared/golden"
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
 	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/consumer"
@@ -42,7 +43,7 @@ func open[T any](t *testing.T, sample, kind, name string) *T {
 
 		written, err := json.Marshal(object)
 		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(json.Marshal(typed)).To(MatchJSON(written))
+		golden.Whole(t, written, typed)
 
 		return typed
 	}

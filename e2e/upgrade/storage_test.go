@@ -1,0 +1,74 @@
+package upgrade_test
+
+import (
+	"context"
+	"regexp"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quartet-operators/quartet/e2e/internal/kind"
+)
+
+// giveStorage writes with Ceph's own clients, since the release could not provision a block volume.
+func giveStorage(ctx context.Context) holding {
+	const content = "written under the release"
+
+	tenant := kind.JoinStorage(ctx, api)
+	block := tenant.Access(ctx, tenant.BlockClass, "provisioner")
+	files := tenant.Access(ctx, tenant.FileClass, "provisioner")
+	node := tenant.Access(ctx, tenant.FileClass, "node-stage")
+
+	Expect(block.Feed(ctx, content, "rbd", "import", "--no-progress", "-", block.Image("disk"))).Error().NotTo(HaveOccurred())
+	Expect(files.Subvolume(ctx, "create", "volume")).Error().NotTo(HaveOccurred())
+	Expect(files.Subvolume(ctx, "metadata set", "volume", "note", content)).Error().NotTo(HaveOccurred())
+
+	// ceph-csi sends this whenever it mounts a file volume.
+	recordMount := func(ctx context.Context) (string, error) {
+		return node.Subvolume(ctx, "metadata set", "volume", "mounted-by", "node")
+	}
+	Expect(recordMount(ctx)).Error().To(MatchError(ContainSubstring("EACCES")))
+
+	secrets := storageSecrets(ctx)
+
+	verify := func(ctx context.Context) {
+		tenant.IsReady(ctx)
+
+		By("using the keys that the release gave out")
+		Expect(block.Try(ctx, "rbd", "export", "--no-progress", block.Image("disk"), "-")).To(Equal(content))
+		Eventually(ctx, recordMount).Should(BeEmpty())
+		Eventually(ctx, func() (string, error) { return files.Subvolume(ctx, "metadata ls", "volume") }).
+			Should(ContainSubstring(content))
+
+		By("comparing the provider's keys, the client's identity and Ceph's keys")
+		Expect(storageSecrets(ctx)).To(Equal(secrets))
+
+		By("provisioning from the classes that the release made")
+		tenant.Provision(ctx)
+	}
+
+	return holding{operator: kind.Storage, namespaces: []string{"ceph"}, verify: verify}
+}
+
+// storageSecrets returns the content of the provider's and the client's Secrets, by name.
+func storageSecrets(ctx context.Context) map[string]map[string][]byte {
+	GinkgoHelper()
+
+	var secrets corev1.SecretList
+	Expect(api.List(ctx, &secrets, client.InNamespace(kind.Storage))).To(Succeed())
+
+	kept := regexp.MustCompile(`^(storage-provider-keys$|storageclient-|share-|ceph-client-)`)
+	contents := map[string]map[string][]byte{}
+	for _, secret := range secrets.Items {
+		if kept.MatchString(secret.Name) {
+			contents[secret.Name] = secret.Data
+		}
+	}
+
+	// The provider's keys, one identity, two shares, and two keys for each claim.
+	Expect(contents).To(HaveLen(8))
+
+	return contents
+}
