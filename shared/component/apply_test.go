@@ -169,6 +169,28 @@ func TestADeclaredImmutableFieldReplaces(t *testing.T) {
 	h.Expect(second.UID).NotTo(Equal(first.UID))
 }
 
+func TestAReplacementKeepsOtherPeoplesLabelsAndAnnotations(t *testing.T) {
+	const defaultMark = "storageclass.kubernetes.io/is-default-class"
+	h := newHarness(t, class("parameters"))
+	h.pass()
+
+	first := get[storagev1.StorageClass](h, h.key.Namespace)
+	first.Annotations[defaultMark] = "false"
+	first.Labels["tier"] = "gold"
+	h.Expect(h.admin.Update(h.ctx, first)).To(Succeed())
+
+	for _, page := range []string{"two", "three"} {
+		h.editSpec(func(s *api.WebsiteSpec) { s.Page = page })
+		h.pass()
+		h.pass()
+
+		replaced := get[storagev1.StorageClass](h, h.key.Namespace)
+		h.Expect(replaced.UID).NotTo(Equal(first.UID))
+		h.Expect(replaced.Annotations).To(HaveKeyWithValue(defaultMark, "false"))
+		h.Expect(replaced.Labels).To(HaveKeyWithValue("tier", "gold"))
+	}
+}
+
 func TestRenderingWhatWasNotDeclaredFails(t *testing.T) {
 	undeclared, misplaced := page("a"), class()
 	undeclared.Owns, misplaced.Owns[0].Elsewhere = kinds{{Object: &corev1.Secret{}}}, false

@@ -23,7 +23,13 @@ func (s *Store) replaceOrBlock(ctx context.Context, owner Owner, child Child, li
 	if err := s.Delete(ctx, owner, child.ID(), live, metav1.DeletePropagationBackground); err != nil {
 		return Result{}, err
 	}
-	return s.create(ctx, owner, child)
+
+	result, err := s.create(ctx, owner, child)
+	if err != nil || result.Live == nil {
+		return result, err
+	}
+
+	return result, s.carryOver(ctx, owner, child, live, result.Live)
 }
 
 // mayReplace is done if only declared fields were refused, and the replacement would be accepted.
