@@ -1,4 +1,5 @@
-# A control plane of your own, as pods. It has no workers: it serves the API, and runs none of your pods.
+# A control plane of your own, as pods. Once it is approved, `cluster-claim-operator join-command sandbox`
+# prints the command that makes one of your machines its worker.
 apiVersion: claim.tmax.io/v1alpha1
 kind: ClusterClaim
 metadata:

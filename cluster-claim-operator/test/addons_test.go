@@ -243,7 +243,7 @@ func replacementsStay(c *tenant) {
 	c.target.Settings.Manifests = []addons.Manifest{{Text: own}}
 	c.converge()
 
-	c.target.Settings.Manifests = []addons.Manifest{{Text: own + "]"}}
+	c.target.Settings.Manifests = []addons.Manifest{{Text: "[" + own}}
 	c.Expect(c.survey()).To(And(HaveField("InvalidManifest", Not(BeEmpty())), HaveField("Outdated", BeEmpty())))
 
 	c.target.Settings.Manifests = nil

@@ -30,6 +30,7 @@ type model struct {
 	// approves has the approver approve whatever awaits, and stuck keeps every machine and Etcd as it is.
 	approves, stuck atomic.Bool
 	configure       func(*config.Config)
+	hosted          hostedClusters
 }
 
 func newModel() *model { return &model{configure: func(*config.Config) {}} }
@@ -37,7 +38,7 @@ func newModel() *model { return &model{configure: func(*config.Config) {}} }
 func (*model) Run(context.Context, *corev1.Pod, client.Reader) (bool, string) { return true, "" }
 func (*model) Stop(*corev1.Pod)                                               {}
 func (*model) Tick() bool                                                     { return false }
-func (*model) State() string                                                  { return "" }
+func (m *model) State() string                                                { return m.hosted.state() }
 
 // Check holds that every manager has an approval, and that no workers are newer than their control plane.
 func (*model) Check(ctx context.Context, objects client.Reader) error {

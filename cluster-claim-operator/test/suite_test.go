@@ -106,19 +106,19 @@ func prepare(ctx context.Context) error {
 	})
 }
 
-func definitions(m *model) (component.Definition[*claim, claims.State], component.Definition[*update, claims.State], component.Definition[*clusterManager, clustermanager.State]) {
+func definitions(m *model, outside testkit.Outside) (component.Definition[*claim, claims.State], component.Definition[*update, claims.State], component.Definition[*clusterManager, clustermanager.State]) {
 	own := settings
 	m.configure(&own)
 	operator := claims.Operator{Config: own, Key: &key, Ledger: &quota.Ledger{Namespace: own.Namespace}}
-	return operator.Claims(), operator.Updates(), clustermanager.Define(own, &key)
+	return operator.Claims(), operator.Updates(), clustermanager.Define(own, &key, m.hosted.through(outside))
 }
 
 // suiteOf has the other controllers run beside one.
 func suiteOf[R component.Resource, S any]() testkit.Suite[R, S, *model] {
 	return testkit.Suite[R, S, *model]{
 		Env: env, Account: release.Account, Namespace: "team", Scheme: scheme.Scheme, CRDs: crds.FS, NewModel: newModel, Normalize: normalize,
-		Define: func(m *model, _ testkit.Outside) (own component.Definition[R, S]) {
-			requests, updates, managers := definitions(m)
+		Define: func(m *model, outside testkit.Outside) (own component.Definition[R, S]) {
+			requests, updates, managers := definitions(m, outside)
 			for _, definition := range []any{requests, updates, managers, policy.Define()} {
 				if found, is := definition.(component.Definition[R, S]); is {
 					own = found
@@ -126,8 +126,8 @@ func suiteOf[R component.Resource, S any]() testkit.Suite[R, S, *model] {
 			}
 			return own
 		},
-		Beside: func(m *model, _ testkit.Outside) []testkit.Companion {
-			requests, updates, managers := definitions(m)
+		Beside: func(m *model, outside testkit.Outside) []testkit.Companion {
+			requests, updates, managers := definitions(m, outside)
 			all := []testkit.Companion{testkit.NewCompanion(requests), testkit.NewCompanion(updates), testkit.NewCompanion(managers), testkit.NewCompanion(policy.Define())}
 			own := slices.IndexFunc([]any{&claim{}, &update{}, &clusterManager{}, &claimPolicy{}}, func(kind any) bool { _, is := kind.(R); return is })
 			return slices.Delete(all, own, own+1)

@@ -68,8 +68,8 @@ spec:
                 format: int32
                 type: integer
               provider:
-                description: 'AWS, vSphere, or Hosted: a control plane as pods, with
-                  no workers.'
+                description: 'AWS, vSphere, or Hosted: a control plane as pods, which
+                  the owner''s machines join.'
                 type: string
               providerAwsSpec:
                 description: AWS is what a cluster on EC2 has.
@@ -155,7 +155,7 @@ spec:
                 type: string
               workerNum:
                 default: 0
-                description: 'How many workers: at least 1, and 0 for Hosted.'
+                description: 'How many workers to create: at least 1, and 0 for Hosted.'
                 format: int32
                 type: integer
             required:

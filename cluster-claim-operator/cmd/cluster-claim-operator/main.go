@@ -5,14 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"time"
 
-	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	claimv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/claim/v1alpha1"
@@ -20,6 +19,7 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/api/crds"
 	policyv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/policy/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/access"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/addons"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/claims"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/clustermanager"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
@@ -55,8 +55,13 @@ func operator() cli.Operator {
 			flags.StringVar(&p.namespace, "operator-namespace", metav1.NamespaceDefault, "where the operator keeps its key, and finds add-ons")
 			flags.BoolVar(&p.autoAdmit, "auto-admit", false, "approve every valid claim that no policy refuses")
 		},
-		Commands: []cli.Subcommand{p.decideCommand("approve", claimv1.Approved), p.decideCommand("reject", claimv1.Rejected), kubeconfigCommand()},
-		Load:     p.load,
+		Commands: []cli.Subcommand{
+			p.decideCommand("approve", claimv1.Approved),
+			p.decideCommand("reject", claimv1.Rejected),
+			kubeconfigCommand(),
+			joinCommand(),
+		},
+		Load: p.load,
 	}
 }
 
@@ -72,9 +77,14 @@ func (p *program) load() (setup cli.Setup, err error) {
 		return setup, fmt.Errorf("--config: %w", err)
 	}
 	p.Namespace, p.AutoAdmit, p.Key, p.Ledger = p.namespace, p.autoAdmit, new(seal.Key), &quota.Ledger{Namespace: p.namespace}
-	requests, updates, managers, policies := p.Claims(), p.Updates(), clustermanager.Define(p.Config, p.Key), policy.Define()
+
+	requests := p.Claims()
+	updates := p.Updates()
+	managers := clustermanager.Define(p.Config, p.Key, addons.NewClient(net.DefaultResolver))
+	policies := policy.Define()
+
 	return cli.Setup{
-		Kinds: []component.Blueprint{requests, updates, managers, policies},
+		Kinds: []component.Blueprint{claims.WithCluster(requests, managers), updates, managers, policies},
 		Register: func(mgr manager.Manager) error {
 			if err := p.loadKey(mgr); err != nil {
 				return err
@@ -101,20 +111,4 @@ func (p *program) loadKey(mgr manager.Manager) (err error) {
 	defer cancel()
 	*p.Key, err = seal.Load(ctx, mgr.GetAPIReader(), mgr.GetClient(), p.Namespace)
 	return err
-}
-
-func kubeconfigCommand() cli.Subcommand {
-	var lifetime time.Duration
-	command := &cobra.Command{Use: "kubeconfig NAME", Args: cobra.ExactArgs(1), Short: "Print a short-lived kubeconfig for a cluster that you own"}
-	command.Flags().DurationVar(&lifetime, "valid-for", time.Hour, "how long it works, from 10m to 8h")
-	return cli.Subcommand{Command: command, Run: func(ctx context.Context, api client.Client, namespace string, args []string) error {
-		if lifetime < 10*time.Minute || lifetime > access.Longest {
-			return errors.New("--valid-for must be from 10m to 8h")
-		}
-		text, err := access.Request(ctx, api, client.ObjectKey{Namespace: namespace, Name: args[0]}, lifetime)
-		if err == nil {
-			_, err = command.OutOrStdout().Write(text)
-		}
-		return err
-	}}
 }

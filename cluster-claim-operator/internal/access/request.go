@@ -25,12 +25,10 @@ import (
 )
 
 // Request returns a kubeconfig for the calling user, if they own the cluster.
-func Request(ctx context.Context, api client.Client, key client.ObjectKey, lifetime time.Duration) ([]byte, error) {
-	cluster := &clusterv1.ClusterManager{}
-	if err := api.Get(ctx, key, cluster); err != nil {
-		return nil, err
-	} else if cluster.Status.ControlPlaneEndpoint == "" {
-		return nil, fmt.Errorf("cluster %s has no API server yet. `%s status %[1]s` says why", key.Name, config.Operator)
+func Request(ctx context.Context, api client.Client, cluster *clusterv1.ClusterManager, lifetime time.Duration) ([]byte, error) {
+	key := client.ObjectKeyFromObject(cluster)
+	if cluster.Status.ControlPlaneEndpoint == "" {
+		return nil, fmt.Errorf("cluster %s has no API server yet. `%s status clustermanager/%[1]s` says why", key.Name, config.Operator)
 	}
 	private, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {

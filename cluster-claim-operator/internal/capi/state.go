@@ -136,7 +136,7 @@ func (s *State) readCredentials(ctx context.Context, view *component.View) error
 // AddOns is the condition that says whether the cluster gets any.
 func (s State) AddOns() metav1.Condition {
 	if len(s.addOns) == 0 {
-		return component.Condition("AddOns", false, "NoneConfigured", "the administrator has named no add-ons. Nodes stay unready until the cluster has a CNI and a cloud controller")
+		return component.Condition(clusterv1.ConditionAddOns, false, "NoneConfigured", "the administrator has named no add-ons. Nodes stay unready until the cluster has a CNI and a cloud controller")
 	}
-	return component.Condition("AddOns", true, "Configured", fmt.Sprintf("%d add-ons are applied to the cluster", len(s.addOns)))
+	return component.Condition(clusterv1.ConditionAddOns, true, "Configured", fmt.Sprintf("%d add-ons are applied to the cluster", len(s.addOns)))
 }

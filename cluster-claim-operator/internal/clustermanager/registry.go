@@ -14,6 +14,7 @@ import (
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/access"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/addons"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/capi"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/hosted"
@@ -31,20 +32,26 @@ const (
 	stepKeys     = "keys"
 	stepEtcd     = "etcd"
 	stepPods     = "control-plane"
+	stepCluster  = "cluster"
+	stepAddOns   = "add-ons"
+	stepWorkers  = "workers"
 )
 
 type operator struct {
 	config.Config
-	key *seal.Key
+	key    *seal.Key
+	addOns *hosted.AddOns
 }
 
 // Define describes the kind to the library. The key is set before any pass.
-func Define(settings config.Config, key *seal.Key) component.Definition[*clusterv1.ClusterManager, State] {
+func Define(settings config.Config, key *seal.Key, clusters addons.Clusters) component.Definition[*clusterv1.ClusterManager, State] {
 	type (
 		action = component.Action[State]
 		part   = component.Component[State]
 	)
-	o, staged := operator{settings, key}, []string{stepStages}
+	o := operator{Config: settings, key: key, addOns: hosted.NewAddOns(clusters)}
+	staged := []string{stepStages}
+
 	return component.Definition[*clusterv1.ClusterManager, State]{
 		Operator: config.Operator, Finalizer: clusterv1.Finalizer, New: func() *clusterv1.ClusterManager { return &clusterv1.ClusterManager{} },
 		Observe: o.observe, Status: status, Review: review, Describe: describe,
@@ -55,15 +62,19 @@ func Define(settings config.Config, key *seal.Key) component.Definition[*cluster
 
 			part{Name: stepHome, Needs: staged, Render: rendering(pods, hosted.State.RenderHome),
 				Owns: hosted.Owned(&corev1.Namespace{}, &corev1.Service{}, &networkingv1.NetworkPolicy{}, &corev1.Secret{}, hosted.Etcd.New())},
-			action{Name: stepKeys, Needs: []string{stepHome}, Run: whenHosted(hosted.State.KeepKeys)},
-			action{Name: stepEtcd, Needs: []string{stepHome}, Run: whenHosted(func(s hosted.State, _ context.Context, _ *component.Pass) (outcome.Outcome, error) {
-				return s.AwaitEtcd(), nil
-			})},
+			action{Name: stepKeys, Needs: []string{stepHome}, Run: whenHosted(hosted.KeepKeys)},
+			action{Name: stepEtcd, Needs: []string{stepHome}, Run: awaitHosted(hosted.State.AwaitEtcd)},
 			part{Name: stepPods, Needs: []string{stepKeys, stepEtcd}, Owns: hosted.Owned(&corev1.Secret{}, &appsv1.Deployment{}), Render: rendering(pods, hosted.State.RenderControlPlane)},
 
-			action{Name: "cluster", After: []string{stepMachines, stepPods}, Run: awaitCluster, Teardown: remove},
+			action{Name: stepCluster, After: []string{stepMachines, stepPods}, Run: awaitCluster, Teardown: remove},
+
+			action{Name: stepAddOns, After: []string{stepPods}, Run: whenHosted(o.addOns.Keep)},
+			action{Name: stepWorkers, Needs: []string{stepAddOns}, Run: awaitHosted(hosted.State.AwaitWorkers)},
 		},
-		References: []client.Object{&corev1.Secret{}, &corev1.ConfigMap{}}, SyncPeriod: time.Minute,
+		References: []client.Object{&corev1.Secret{}, &corev1.ConfigMap{}},
+		Sources:    o.addOns.Sources(),
+		Forget:     o.addOns.Forget,
+		SyncPeriod: time.Minute,
 	}
 }
 
@@ -79,13 +90,23 @@ func rendering[P any](provider func(State) *P, render func(P) []runtime.ApplyCon
 	}
 }
 
-func whenHosted(run func(hosted.State, context.Context, *component.Pass) (outcome.Outcome, error)) func(context.Context, *component.Pass, State) (outcome.Outcome, error) {
+// step is the Run of an action on the state S.
+type step[S any] = func(context.Context, *component.Pass, S) (outcome.Outcome, error)
+
+func whenHosted(run step[hosted.State]) step[State] {
 	return func(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
 		if s.hosted == nil {
 			return outcome.Done(), nil
 		}
-		return run(*s.hosted, ctx, pass)
+
+		return run(ctx, pass, *s.hosted)
 	}
+}
+
+func awaitHosted(judge func(hosted.State) outcome.Outcome) step[State] {
+	return whenHosted(func(_ context.Context, _ *component.Pass, s hosted.State) (outcome.Outcome, error) {
+		return judge(s), nil
+	})
 }
 
 // Open leads into a manager's cluster.

@@ -73,7 +73,7 @@ func render(t *testing.T, manager *clusterv1.ClusterManager) string {
 	settings.Namespace = "operator"
 
 	objects := fake.NewClientBuilder().WithScheme(scheme).WithObjects(references(t)...).Build()
-	preview, err := clustermanager.Define(settings, new(seal.Key)).Render(t.Context(), scheme, objects, manager)
+	preview, err := clustermanager.Define(settings, new(seal.Key), nil).Render(t.Context(), scheme, objects, manager)
 	g.Expect(err).NotTo(HaveOccurred())
 
 	var documents strings.Builder

@@ -8,9 +8,11 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/capi"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/hosted"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
@@ -48,15 +50,39 @@ func (o operator) observe(ctx context.Context, view *component.View, m *clusterv
 	}
 	switch s.Provider {
 	case clusterv1.ProviderHosted:
-		s.hosted = &hosted.State{}
-		*s.hosted, err = hosted.Observe(ctx, view, o.Config, s.Cluster)
-		s.obstacle, s.health = s.hosted.Obstacle, s.hosted.Health()
+		err = o.observeHosted(ctx, view, &s)
 	case clusterv1.ProviderAWS, clusterv1.ProviderVSphere:
 		s.capi = &capi.State{}
 		*s.capi, err = capi.Observe(ctx, view, o.Config, s.Cluster)
 		s.obstacle, s.health = s.capi.Obstacle, s.capi.Health()
 	}
 	return s, err
+}
+
+func (o operator) observeHosted(ctx context.Context, view *component.View, s *State) error {
+	networks, damage := hosted.NetworksOf(s.manager.Annotations[seal.NetworksAnnotation], s.recorded, o.Hosted.Networks)
+
+	state, err := hosted.Observe(ctx, view, o.Config, s.Cluster, networks)
+	if err != nil {
+		return err
+	}
+
+	s.hosted = &state
+	s.obstacle = outcome.Worst(damage, state.Obstacle)
+
+	// Only an approved cluster that is staying is worth a call.
+	inUse := s.granted && s.recorded && s.manager.DeletionTimestamp == nil
+	if inUse && view.Mode == component.Reconciling {
+		if err := o.addOns.Observe(s.hosted); err != nil {
+			return err
+		}
+	} else {
+		o.addOns.Forget(client.ObjectKeyFromObject(s.manager))
+	}
+
+	s.health = s.hosted.Health()
+
+	return nil
 }
 
 func (s State) unsupported() []string {
@@ -83,11 +109,19 @@ func status(m *clusterv1.ClusterManager, s State, report component.Report) []met
 	now := &m.Status
 	now.Provider, now.ControlPlaneEndpoint, now.MasterRun, now.WorkerRun = s.Provider, s.health.Endpoint, s.health.Masters, s.health.Workers
 	now.Ready, now.ControlPlaneReady = !report.Deleting && report.Outcome().Done(), s.health.Masters > 0
+
+	// An owner's machine that is down must not make a finished change look unfinished, and hold up the next.
+	if !report.Deleting && report.Step(stepCluster).Done() {
+		now.Version = s.Version
+		now.MasterNum = s.MasterNum
+		now.WorkerNum = s.WorkerNum
+	}
+
 	switch {
 	case report.Deleting:
 		now.Phase = clusterv1.PhaseDeleting
 	case now.Ready:
-		now.Phase, now.Version, now.MasterNum, now.WorkerNum = clusterv1.PhaseReady, s.Version, s.MasterNum, s.WorkerNum
+		now.Phase = clusterv1.PhaseReady
 	case now.Version != "" && now.Version != s.Version:
 		now.Phase = clusterv1.PhaseUpgrading
 	case now.Version != "" && (now.MasterNum != s.MasterNum || now.WorkerNum != s.WorkerNum):
@@ -99,6 +133,9 @@ func status(m *clusterv1.ClusterManager, s State, report component.Report) []met
 	if s.capi != nil {
 		conditions = append(conditions, s.capi.AddOns())
 	}
+	if s.hosted != nil {
+		conditions = append(conditions, s.hosted.Conditions()...)
+	}
 	return conditions
 }
 
@@ -108,5 +145,20 @@ func describe(m *clusterv1.ClusterManager) []component.Branch {
 	for _, a := range append([]seal.Approval{grant.Approval}, grant.Updates...) {
 		decisions.Branches = append(decisions.Branches, component.Branch{Text: fmt.Sprintf("%s: %s, asked for by %s, approved by %s %s", a.Time.UTC().Format(time.RFC3339), a.Claim, a.Requester, a.Approver, a.Reason)})
 	}
-	return []component.Branch{{Text: spec.Managed(m).Describe()}, decisions}
+	cluster := component.Branch{Text: spec.Managed(m).Describe()}
+	if _, created := m.Annotations[seal.StagesAnnotation]; created && m.Spec.Provider == clusterv1.ProviderHosted {
+		cluster.Branches = describeHosted(m, grant)
+	}
+	return []component.Branch{cluster, decisions}
+}
+
+func describeHosted(m *clusterv1.ClusterManager, grant seal.Grant) []component.Branch {
+	branches := []component.Branch{{Text: "control plane in namespace " + hosted.HomeOf(managed.IDOf(m, grant))}}
+
+	networks, damage := hosted.NetworksOf(m.Annotations[seal.NetworksAnnotation], true, config.Networks{})
+	if damage.Done() {
+		branches = append(branches, component.Branch{Text: fmt.Sprintf("pods in %s, Services in %s", networks.Pods, networks.Services)})
+	}
+
+	return branches
 }

@@ -35,7 +35,20 @@ func advance(ctx context.Context, pass *component.Pass, s State) (result outcome
 	if err != nil || !result.Done() || s.recorded && next == s.Stages {
 		return result, err
 	}
-	return result, pass.Record(ctx, map[string]string{seal.StagesAnnotation: seal.Text(next)})
+
+	records := map[string]string{seal.StagesAnnotation: seal.Text(next)}
+
+	// Both go in one write, since stages without networks mean a cluster of format version 1.
+	if s.hosted != nil && !s.recorded {
+		networks, err := s.hosted.FirstNetworks(ctx, pass.Live)
+		if err != nil {
+			return outcome.Outcome{}, err
+		}
+
+		records[seal.NetworksAnnotation] = seal.Text(networks)
+	}
+
+	return result, pass.Record(ctx, records)
 }
 
 func awaitCluster(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {

@@ -35,7 +35,7 @@ func (g Gate) admitManager(ctx context.Context, c *change) error {
 	}
 	owner := after.Annotations[clusterv1.OwnerAnnotation]
 	if !creates {
-		c.keep(clusterv1.OwnerAnnotation, clusterv1.CreatorAnnotation, seal.GrantAnnotation, seal.StagesAnnotation)
+		c.keep(clusterv1.OwnerAnnotation, clusterv1.CreatorAnnotation, seal.GrantAnnotation, seal.StagesAnnotation, seal.NetworksAnnotation)
 	}
 	if _, stands := g.Key.Grant(after); stands || c.SubResource != "" || !creates && !edits && !overrides {
 		return nil

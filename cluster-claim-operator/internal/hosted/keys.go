@@ -19,6 +19,7 @@ import (
 	"k8s.io/client-go/util/keyutil"
 
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/access"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/addons"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 	"github.com/quartet-operators/quartet/shared/component"
@@ -32,6 +33,8 @@ const (
 	caValidity, overlap = 10 * 365 * 24 * time.Hour, 3 * access.Longest
 
 	serving, admin, kubelet, proxy = "serving", "admin", "kubelet", "proxy"
+
+	tunnelServing = "konnectivity-serving"
 )
 
 // keys are one JSON value, so that each change is atomic. Every later release must read it.
@@ -51,27 +54,54 @@ func readKeys(ctx context.Context, reader client.Reader, home string) (k keys, _
 }
 
 func (s State) policies() (cluster, frontProxy pki.Policy) {
-	server := pki.Request{
-		CommonName: apiServer, Server: true, IPs: []netip.Addr{netip.MustParseAddr("127.0.0.1"), netip.MustParsePrefix(serviceNetwork).Addr().Next()},
-		DNSNames: []string{insideHost(s.Home), "localhost", "kubernetes", "kubernetes.default", "kubernetes.default.svc", "kubernetes.default.svc.cluster.local"},
+	user := func(name string, groups ...string) pki.Request {
+		return pki.Request{CommonName: name, Groups: groups, Client: true}
 	}
-	host, _ := s.address()
+
+	common := pki.Policy{Validity: s.settings.Validity.Duration, CAValidity: caValidity, Overlap: overlap}
+
+	cluster = common
+	cluster.Name = "kubernetes"
+	cluster.Leaves = map[string]pki.Request{
+		serving:           s.apiServerCertificate(),
+		admin:             user(config.Operator, "system:masters"),
+		kubelet:           user(addons.KubeletClient),
+		controllerManager: user("system:" + controllerManager),
+		scheduler:         user("system:" + scheduler),
+		tunnelServer:      user(addons.TunnelServer),
+		tunnelServing:     s.withPublicName(pki.Request{CommonName: tunnelServer, Server: true}),
+	}
+
+	frontProxy = common
+	frontProxy.Name = "front-proxy"
+	frontProxy.Leaves = map[string]pki.Request{proxy: user("front-proxy-client")}
+
+	return cluster, frontProxy
+}
+
+func (s State) apiServerCertificate() pki.Request {
+	return s.withPublicName(pki.Request{
+		CommonName: apiServer,
+		Server:     true,
+		IPs:        []netip.Addr{netip.MustParseAddr("127.0.0.1"), s.Networks.APIAddress()},
+		DNSNames: []string{
+			insideHost(s.Home), "localhost",
+			"kubernetes", "kubernetes.default", "kubernetes.default.svc", "kubernetes.default.svc.cluster.local",
+		},
+	})
+}
+
+// withPublicName adds the host that owners and workers call.
+func (s State) withPublicName(server pki.Request) pki.Request {
+	host, _ := s.address(apiPort)
+
 	if ip, err := netip.ParseAddr(host); err == nil {
 		server.IPs = append(server.IPs, ip)
 	} else if host != "" && !slices.Contains(server.DNSNames, host) {
 		server.DNSNames = append(server.DNSNames, host)
 	}
-	user := func(name string, groups ...string) pki.Request {
-		return pki.Request{CommonName: name, Groups: groups, Client: true}
-	}
-	cluster = pki.Policy{Name: "kubernetes", Validity: s.settings.Validity.Duration, CAValidity: caValidity, Overlap: overlap}
-	frontProxy = cluster
-	frontProxy.Name, frontProxy.Leaves = "front-proxy", map[string]pki.Request{proxy: user("front-proxy-client")}
-	cluster.Leaves = map[string]pki.Request{
-		serving: server, admin: user(config.Operator, "system:masters"), kubelet: user("kube-apiserver-kubelet-client"),
-		controllerManager: user("system:" + controllerManager), scheduler: user("system:" + scheduler),
-	}
-	return cluster, frontProxy
+
+	return server
 }
 
 func (s State) keySteps() (cluster, frontProxy pki.Step) {
@@ -82,7 +112,7 @@ func (s State) keySteps() (cluster, frontProxy pki.Step) {
 }
 
 // KeepKeys issues, renews and rotates. The pods are rendered from the next observation.
-func (s State) KeepKeys(ctx context.Context, pass *component.Pass) (outcome.Outcome, error) {
+func KeepKeys(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
 	cluster, frontProxy := s.keySteps()
 	if cluster == pki.None && frontProxy == pki.None {
 		return outcome.Done(), nil
@@ -113,25 +143,38 @@ func (s State) KeepKeys(ctx context.Context, pass *component.Pass) (outcome.Outc
 	return issuing, pass.Client.Update(ctx, secret)
 }
 
-// files are all that one component may read. Only the controller manager has the CA's key.
+// files are all that one container may read. Only the controller manager has the CA's key.
 func (s State) files(name string) map[string][]byte {
-	cluster, frontProxy := s.keys.Cluster, s.keys.FrontProxy
+	cluster := s.keys.Cluster
 	files := map[string][]byte{"ca.crt": cluster.Bundle()}
-	put := func(stem string, pair pki.Pair) { files[stem+".crt"], files[stem+".key"] = pair.Cert, pair.Key }
-	if name == apiServer {
-		put(serving, cluster.Leaves[serving])
-		put(kubelet, cluster.Leaves[kubelet])
-		put(proxy, frontProxy.Leaves[proxy])
-		files["proxy-ca.crt"] = frontProxy.Bundle()
-	} else {
-		files["kubeconfig"] = access.Kubeconfig(name, serverAt(insideHost(s.Home), apiPort), cluster.Bundle(), cluster.Leaves[name])
+
+	addPair := func(stem string, pair pki.Pair) {
+		files[stem+".crt"] = pair.Cert
+		files[stem+".key"] = pair.Key
 	}
-	if name == controllerManager {
-		put("signer", cluster.Signer)
+	addKubeconfig := func(host string) {
+		files["kubeconfig"] = access.Kubeconfig(name, serverAt(host, apiPort), cluster.Bundle(), cluster.Leaves[name])
 	}
-	if name != scheduler {
+
+	switch name {
+	case apiServer:
+		addPair(serving, cluster.Leaves[serving])
+		addPair(kubelet, cluster.Leaves[kubelet])
+		addPair(proxy, s.keys.FrontProxy.Leaves[proxy])
+		files["proxy-ca.crt"] = s.keys.FrontProxy.Bundle()
 		files["tokens.key"] = s.keys.Tokens
+		files[egressFile] = []byte(egressConfiguration)
+	case controllerManager:
+		addKubeconfig(insideHost(s.Home))
+		addPair("signer", cluster.Signer)
+		files["tokens.key"] = s.keys.Tokens
+	case scheduler:
+		addKubeconfig(insideHost(s.Home))
+	case tunnelServer:
+		addKubeconfig("localhost")
+		addPair(serving, cluster.Leaves[tunnelServing])
 	}
+
 	return files
 }
 

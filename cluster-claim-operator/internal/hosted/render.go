@@ -43,8 +43,12 @@ func (s State) RenderHome() []runtime.ApplyConfiguration {
 	rendered := []runtime.ApplyConfiguration{
 		corev1ac.Namespace(s.Home).WithLabels(map[string]string{homeLabel: s.ID, "pod-security.kubernetes.io/enforce": "restricted"}),
 		corev1ac.Service(apiServer, s.Home).WithSpec(corev1ac.ServiceSpec().WithType(s.settings.ServiceType).WithSelector(own.MatchLabels).
-			WithPorts(corev1ac.ServicePort().WithName("https").WithPort(apiPort))),
-		// The owner's webhooks would have the API server call any address in the cluster that hosts it.
+			WithPorts(
+				corev1ac.ServicePort().WithName("https").WithPort(apiPort),
+				corev1ac.ServicePort().WithName("konnectivity").WithPort(tunnelPort),
+			)),
+		// The owner must not be able to have the API server call into the cluster that hosts it. Calls to
+		// kubelets and webhooks need no exception, since they travel back over the agents' connections.
 		networkingv1ac.NetworkPolicy(apiServer, s.Home).WithSpec(networkingv1ac.NetworkPolicySpec().WithPodSelector(own).WithPolicyTypes(networkingv1.PolicyTypeEgress).
 			WithEgress(dns, networkingv1ac.NetworkPolicyEgressRule().WithTo(networkingv1ac.NetworkPolicyPeer().WithPodSelector(metav1ac.LabelSelector())))),
 	}
@@ -71,13 +75,27 @@ func (s State) etcdSpec() loose.Fields {
 }
 
 // RenderControlPlane needs the keys.
-func (s State) RenderControlPlane() (rendered []runtime.ApplyConfiguration) {
+func (s State) RenderControlPlane() []runtime.ApplyConfiguration {
+	rendered := []runtime.ApplyConfiguration{corev1ac.Secret(tunnelServer, s.Home).WithData(s.files(tunnelServer))}
+
 	for _, name := range []string{apiServer, controllerManager, scheduler} {
-		rolling := appsv1ac.DeploymentStrategy().WithRollingUpdate(appsv1ac.RollingUpdateDeployment().WithMaxUnavailable(intstr.FromInt32(0)).WithMaxSurge(intstr.FromInt32(1)))
-		rendered = append(rendered, corev1ac.Secret(name, s.Home).WithData(s.files(name)), appsv1ac.Deployment(name, s.Home).WithSpec(appsv1ac.DeploymentSpec().
-			WithReplicas(s.MasterNum).WithStrategy(rolling).WithSelector(metav1ac.LabelSelector().WithMatchLabels(map[string]string{"app": name})).WithTemplate(s.podTemplate(name))))
+		rendered = append(rendered, corev1ac.Secret(name, s.Home).WithData(s.files(name)), s.deployment(name))
 	}
+
 	return rendered
+}
+
+func (s State) deployment(name string) runtime.ApplyConfiguration {
+	// An old pod goes only once its replacement is ready.
+	rolling := appsv1ac.RollingUpdateDeployment().WithMaxUnavailable(intstr.FromInt32(0)).WithMaxSurge(intstr.FromInt32(1))
+
+	spec := appsv1ac.DeploymentSpec().
+		WithReplicas(s.MasterNum).
+		WithStrategy(appsv1ac.DeploymentStrategy().WithRollingUpdate(rolling)).
+		WithSelector(metav1ac.LabelSelector().WithMatchLabels(podLabels(name))).
+		WithTemplate(s.podTemplate(name))
+
+	return appsv1ac.Deployment(name, s.Home).WithSpec(spec)
 }
 
 // AwaitEtcd holds a new control plane's pods back, which would only crash.

@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/addons"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
 	"github.com/quartet-operators/quartet/shared/component"
@@ -30,7 +31,9 @@ const (
 	apiServer, controllerManager, scheduler = "kube-apiserver", "kube-controller-manager", "kube-scheduler"
 
 	etcdName, etcdSecret, storeSecret = "etcd", "etcd-client-tls", "etcd-store"
-	apiPort                           = 6443
+
+	apiPort    = 6443
+	tunnelPort = 8132
 )
 
 // State is all that a pass knows about one control plane.
@@ -38,7 +41,8 @@ type State struct {
 	managed.Cluster
 	settings config.Hosted
 	// Home is its own namespace.
-	Home string
+	Home     string
+	Networks config.Networks
 	// Obstacle is a kind or a Secret that is missing.
 	Obstacle outcome.Outcome
 	now      time.Time
@@ -48,15 +52,21 @@ type State struct {
 	etcd                *unstructured.Unstructured
 	etcdKeys, storeKeys *corev1.Secret
 	deployments         map[string]*appsv1.Deployment
+
+	// manifests are the administrator's add-ons, and missingAddOn names one that has no ConfigMap.
+	manifests    []addons.Manifest
+	missingAddOn client.ObjectKey
+	// survey is nil while the API server does not run, and in a preview.
+	survey *addons.Survey
 }
 
 // HomeOf is the namespace for a cluster's ID. It does not follow from a name alone, so nobody can prepare it.
 func HomeOf(id string) string { return "hosted-" + id }
 
 // Observe only reads.
-func Observe(ctx context.Context, view *component.View, settings config.Config, cluster managed.Cluster) (s State, err error) {
+func Observe(ctx context.Context, view *component.View, settings config.Config, cluster managed.Cluster, networks config.Networks) (s State, err error) {
 	s = State{
-		Cluster: cluster, settings: settings.Hosted, Home: HomeOf(cluster.ID), now: time.Now(),
+		Cluster: cluster, settings: settings.Hosted, Home: HomeOf(cluster.ID), Networks: networks, now: time.Now(),
 		service: &corev1.Service{}, etcd: Etcd.New(), etcdKeys: &corev1.Secret{}, storeKeys: &corev1.Secret{}, deployments: map[string]*appsv1.Deployment{},
 	}
 	note := func(failure error) { err = errors.Join(err, client.IgnoreNotFound(failure)) }
@@ -66,6 +76,7 @@ func Observe(ctx context.Context, view *component.View, settings config.Config, 
 		s.deployments[name] = &appsv1.Deployment{}
 		note(view.Get(ctx, s.key(name), s.deployments[name]))
 	}
+	note(s.readManifests(ctx, view, settings.Namespace))
 	var failure error
 	s.keys, _, failure = readKeys(ctx, view, s.Home)
 	if note(failure); view.Mode == component.Rendering {
@@ -95,20 +106,23 @@ func serverAt(host string, port int32) string {
 	return "https://" + net.JoinHostPort(host, fmt.Sprint(port))
 }
 
-// address is where the owner calls. Its host is empty until the Service has one.
-func (s State) address() (host string, port int32) {
+// address is where owners and workers reach one of the Service's ports. The host is empty until there is one.
+func (s State) address(servicePort int32) (host string, port int32) {
 	switch s.settings.ServiceType { //nolint:exhaustive // The configuration allows no other.
 	case corev1.ServiceTypeLoadBalancer:
 		for _, ingress := range s.service.Status.LoadBalancer.Ingress {
-			return cmp.Or(ingress.Hostname, ingress.IP), apiPort
+			return cmp.Or(ingress.Hostname, ingress.IP), servicePort
 		}
 	case corev1.ServiceTypeNodePort:
 		for _, open := range s.service.Spec.Ports {
-			return s.settings.NodeAddress, open.NodePort
+			if open.Port == servicePort && open.NodePort != 0 {
+				return s.settings.NodeAddress, open.NodePort
+			}
 		}
 	default:
-		return insideHost(s.Home), apiPort
+		return insideHost(s.Home), servicePort
 	}
+
 	return "", 0
 }
 
@@ -118,7 +132,10 @@ func (s State) Health() managed.Health {
 		ControlPlane: s.settled(apiServer), Rest: outcome.Worst(s.settled(controllerManager), s.settled(scheduler)),
 		Available: s.etcdHealth(), Masters: s.deployments[apiServer].Status.ReadyReplicas,
 	}
-	if host, port := s.address(); host != "" {
+	if s.survey != nil {
+		health.Workers = s.survey.ReadyWorkers
+	}
+	if host, port := s.address(apiPort); host != "" {
 		health.Endpoint = serverAt(host, port)
 	} else {
 		health.Available = outcome.Worst(health.Available, outcome.Waiting("NoAddress", "waiting for Service %s/%s to get an address", s.Home, apiServer))
@@ -134,7 +151,7 @@ func (s State) settled(name string) outcome.Outcome {
 		return outcome.Done()
 	}
 	if slices.ContainsFunc(status.Conditions, func(c appsv1.DeploymentCondition) bool { return c.Reason == "ProgressDeadlineExceeded" }) && status.ObservedGeneration == found.Generation {
-		return outcome.Blocked("PodsNotStarting", "the pods of %s do not become ready with %s. An administrator can see why in namespace %s", name, *wanted.Spec.Containers[0].Image, s.Home)
+		return outcome.Blocked("PodsNotStarting", "the pods of %s do not become ready with %s. An administrator can see why in namespace %s", name, imagesOf(wanted), s.Home)
 	}
 	return outcome.Waiting("PodsChanging", "waiting for %d ready pods of %s", s.MasterNum, name)
 }

@@ -17,6 +17,8 @@ const (
 	GrantAnnotation = "claims.quartet.dev/decision"
 	// StagesAnnotation is on a manager, with how far an upgrade has come.
 	StagesAnnotation = "claims.quartet.dev/stages"
+	// NetworksAnnotation is on a hosted cluster's manager, with the address ranges that it was created with.
+	NetworksAnnotation = "claims.quartet.dev/networks"
 )
 
 // Claim is one of either kind.

@@ -70,7 +70,7 @@ func (c Cluster) Check() error {
 	f.unless(versionForm.MatchString(c.Version), "shape.version", "must be such as v1.34.3")
 	switch aws := c.AWS; c.Provider {
 	case clusterv1.ProviderHosted:
-		f.unless(c.WorkerNum == 0, "shape.workerNum", "must be 0, since a hosted control plane has no workers")
+		f.unless(c.WorkerNum == 0, "shape.workerNum", "must be 0. Workers join a hosted cluster with `cluster-claim-operator join-command`")
 	case clusterv1.ProviderAWS:
 		f.unless(awsWord.MatchString(aws.Region), "aws.region", "must be such as eu-west-1")
 		f.unless(awsWord.MatchString(aws.MasterType), "aws.masterType", "must be such as t3.medium")

@@ -56,13 +56,13 @@ const (
 
 // Shape is what a cluster of any provider has.
 type Shape struct {
-	// AWS, vSphere, or Hosted: a control plane as pods, with no workers.
+	// AWS, vSphere, or Hosted: a control plane as pods, which the owner's machines join.
 	Provider string `json:"provider"`
 	// Kubernetes', such as v1.34.3.
 	Version string `json:"version"`
 	// How many control-plane machines, or replicas of a hosted control plane. It must be odd.
 	MasterNum int32 `json:"masterNum"`
-	// How many workers: at least 1, and 0 for Hosted.
+	// How many workers to create: at least 1, and 0 for Hosted.
 	// +optional
 	// +kubebuilder:default=0
 	WorkerNum int32 `json:"workerNum,omitempty"`
@@ -146,6 +146,16 @@ const (
 	PhaseScaling    = "Scaling"
 	PhaseUpgrading  = "Upgrading"
 	PhaseDeleting   = "Deleting"
+)
+
+// The conditions of a ClusterManager, beside Ready, Reconciling and Stalled.
+const (
+	// ConditionAddOns is true if the administrator has named add-ons, such as a CNI, for the cluster's provider.
+	ConditionAddOns = "AddOns"
+	// ConditionRunsPods is true while a hosted cluster has a ready worker, with DNS, Services and the tunnel.
+	ConditionRunsPods = "RunsPods"
+	// ReasonNoWorkerAddress is RunsPods' reason if no machine could join, until the administrator acts.
+	ReasonNoWorkerAddress = "NoWorkerAddress"
 )
 
 // ManagerStatus is rewritten only when something in it changes.

@@ -27,6 +27,8 @@ spec:
   ports:
   - name: https
     port: 6443
+  - name: konnectivity
+    port: 8132
   selector:
     app: kube-apiserver
   type: ClusterIP
@@ -80,6 +82,24 @@ spec:
 apiVersion: v1
 data:
   ca.crt: sha256:348e6c42b614aff6
+  kubeconfig: sha256:8a127fc090b0b85c
+  serving.crt: sha256:a9dc16a7a3875d17
+  serving.key: sha256:a9dc16a7a3875d17
+kind: Secret
+metadata:
+  annotations:
+    quartet.dev/owner: ClusterManager.cluster.tmax.io/team/shop
+  labels:
+    app.kubernetes.io/managed-by: cluster-claim-operator
+    quartet.dev/component: control-plane
+    quartet.dev/owner: 277c9e3a1173b80c11c2
+  name: konnectivity-server
+  namespace: hosted-3d11acd73b
+---
+apiVersion: v1
+data:
+  ca.crt: sha256:348e6c42b614aff6
+  egress.yaml: sha256:16eec01ca4621d42
   kubelet.crt: sha256:2344941819bd14ba
   kubelet.key: sha256:7c11f30036a2bc04
   proxy-ca.crt: sha256:51e80ef9bc17e7c4
@@ -122,7 +142,7 @@ spec:
   template:
     metadata:
       annotations:
-        claims.quartet.dev/revision: 52997bb86cd3dd2a
+        claims.quartet.dev/revision: e6bf43054eabfc77
       labels:
         app: kube-apiserver
     spec:
@@ -149,6 +169,8 @@ spec:
         - --allow-privileged
         - --kubelet-client-certificate=/keys/kubelet.crt
         - --kubelet-client-key=/keys/kubelet.key
+        - --kubelet-preferred-address-types=InternalIP,ExternalIP,Hostname
+        - --egress-selector-config-file=/keys/egress.yaml
         - --proxy-client-cert-file=/keys/proxy.crt
         - --proxy-client-key-file=/keys/proxy.key
         - --requestheader-client-ca-file=/keys/proxy-ca.crt
@@ -201,7 +223,54 @@ spec:
         - mountPath: /keys
           name: keys
           readOnly: true
+        - mountPath: /tunnel
+          name: tunnel
       enableServiceLinks: false
+      initContainers:
+      - args:
+        - --mode=grpc
+        - --uds-name=/tunnel/socket
+        - --server-port=0
+        - --agent-port=8132
+        - --health-port=8092
+        - --cluster-cert=/keys/serving.crt
+        - --cluster-key=/keys/serving.key
+        - --kubeconfig=/keys/kubeconfig
+        - --agent-namespace=kube-system
+        - --agent-service-account=konnectivity-agent
+        - --authentication-audience=system:konnectivity-server
+        - --enable-lease-controller
+        - --proxy-strategies=destHost,defaultRoute
+        - --keepalive-time=30s
+        command:
+        - /proxy-server
+        image: registry.k8s.io/kas-network-proxy/proxy-server:v0.37.3
+        livenessProbe:
+          failureThreshold: 15
+          httpGet:
+            path: /healthz
+            port: 8092
+            scheme: HTTP
+          periodSeconds: 20
+          timeoutSeconds: 10
+        name: konnectivity-server
+        resources:
+          requests:
+            cpu: 10m
+            memory: 32Mi
+        restartPolicy: Always
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        volumeMounts:
+        - mountPath: /keys
+          name: tunnel-keys
+          readOnly: true
+        - mountPath: /tunnel
+          name: tunnel
       securityContext:
         runAsNonRoot: true
         runAsUser: 65532
@@ -221,6 +290,11 @@ spec:
       - name: keys
         secret:
           secretName: kube-apiserver
+      - name: tunnel-keys
+        secret:
+          secretName: konnectivity-server
+      - emptyDir: {}
+        name: tunnel
 ---
 apiVersion: v1
 data:

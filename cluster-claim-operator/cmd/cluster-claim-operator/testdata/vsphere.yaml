@@ -1,0 +1,3 @@
+vsphere:
+  vCenters:
+    - {server: vcenter.test, thumbprint: abababababababababababababababababababab}
