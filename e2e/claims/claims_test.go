@@ -24,8 +24,8 @@ var _ = BeforeSuite(func() { api = kind.Connect() })
 
 // story is a hosted cluster that alice has asked for and bob has approved.
 type story struct {
-	alice, bob, inside kind.User
-	home               string
+	alice, bob, carol, inside kind.User
+	home                      string
 }
 
 func (s story) becomes(ctx context.Context, state string) {
@@ -37,7 +37,7 @@ func (s story) becomes(ctx context.Context, state string) {
 
 func begin(ctx context.Context) story {
 	team := kind.NewTeam(ctx, api)
-	s := story{alice: team.User("alice"), bob: team.User("bob")}
+	s := story{alice: team.User("alice"), bob: team.User("bob"), carol: team.User("carol")}
 	DeferCleanup(func(ctx SpecContext) {
 		if CurrentSpecReport().Failed() {
 			operator.Dump(ctx, team.Namespace, "clusterclaims,clusterupdateclaims,clustermanagers")
@@ -47,12 +47,12 @@ func begin(ctx context.Context) story {
 	s.alice.Run(ctx, "kubectl apply -f", operator.Example("claim.yaml"))
 	s.alice.Run(ctx, "kubectl wait clusterclaim/sandbox --for=jsonpath={.status.phase}=Awaiting")
 	Expect(s.alice.Try(ctx, "cluster-claim-operator approve sandbox")).Error().To(MatchError(ContainSubstring("somebody else has to approve")))
-	Expect(team.User("carol").Try(ctx, "cluster-claim-operator approve sandbox")).Error().To(MatchError(ContainSubstring("forbidden")))
+	Expect(s.carol.Try(ctx, "cluster-claim-operator approve sandbox")).Error().To(MatchError(ContainSubstring("forbidden")))
 	Expect(s.bob.Run(ctx, "cluster-claim-operator approve sandbox --reason", "for a test")).To(ContainSubstring("creates the Hosted cluster sandbox"))
 	s.becomes(ctx, "Ready,v1.34.3,1")
 
 	s.home, s.inside = s.alice.Home(ctx, "sandbox"), s.alice.Enter(ctx, "sandbox")
-	Expect(team.User("carol").Try(ctx, "cluster-claim-operator kubeconfig sandbox")).Error().To(MatchError(ContainSubstring("carol is not the owner")))
+	Expect(s.carol.Try(ctx, "cluster-claim-operator kubeconfig sandbox")).Error().To(MatchError(ContainSubstring("carol is not the owner")))
 	Expect(s.alice.Try(ctx, "kubectl get secrets -n", s.home)).Error().To(MatchError(ContainSubstring("forbidden")))
 	Expect(s.inside.Run(ctx, "kubectl auth whoami -o jsonpath={.status.userInfo.username}")).To(Equal("alice"))
 	s.inside.Run(ctx, "kubectl create deployment web --image=example.invalid/web")
@@ -72,8 +72,6 @@ func (s story) end(ctx context.Context) {
 }
 
 var _ = Describe("A hosted cluster", func() {
-	It("is asked for, approved, used and deleted", Label("smoke"), func(ctx SpecContext) { begin(ctx).end(ctx) })
-
 	It("is scaled and upgraded by update claims", Serial, func(ctx SpecContext) {
 		s := begin(ctx)
 		s.alice.Run(ctx, "kubectl apply -f", operator.Example("update.yaml"))

@@ -3,6 +3,8 @@ package kind
 import (
 	"context"
 	"fmt"
+	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,7 +20,11 @@ import (
 type Team struct{ Namespace string }
 
 // User has a kubeconfig that acts in their name.
-type User struct{ kubeconfig string }
+type User struct {
+	kubeconfig string
+	// team is the user's namespace, and empty inside a hosted cluster.
+	team string
+}
 
 // NewTeam also lets alice approve, so that only the rule against approving one's own claim stops her.
 func NewTeam(ctx context.Context, api client.Client) Team {
@@ -35,16 +41,15 @@ func (t Team) User(name string) User {
 	GinkgoHelper()
 	file, err := clientcmd.LoadFromFile(Path(".cache", Name()+".kubeconfig"))
 	Expect(err).NotTo(HaveOccurred())
-	current, u := file.Contexts[file.CurrentContext], User{filepath.Join(GinkgoT().TempDir(), name)}
+	current, u := file.Contexts[file.CurrentContext], User{kubeconfig: filepath.Join(GinkgoT().TempDir(), name), team: t.Namespace}
 	current.Namespace, file.AuthInfos[current.AuthInfo].Impersonate = t.Namespace, name
 	Expect(clientcmd.WriteToFile(*file, u.kubeconfig)).To(Succeed())
 	return u
 }
 
-// Try runs a program, whose arguments have no spaces.
+// Try runs a program. The command is split at spaces, and the further arguments are not.
 func (u User) Try(ctx context.Context, command string, more ...string) (string, error) {
-	words := strings.Fields(command)
-	return Try(ctx, words[0], slices.Concat(words[1:], more, []string{"--kubeconfig", u.kubeconfig})...)
+	return Try(ctx, "env", slices.Concat([]string{"KUBECONFIG=" + u.kubeconfig}, strings.Fields(command), more)...)
 }
 
 // Run is Try for a program that has to succeed.
@@ -66,10 +71,29 @@ func (u User) Config() *rest.Config {
 // Home is the namespace of a hosted cluster.
 func (u User) Home(ctx context.Context, cluster string) string {
 	GinkgoHelper()
-	return strings.Split(u.Run(ctx, "kubectl get clustermanager -o jsonpath={.status.controlPlaneEndpoint}", cluster), ".")[1]
+
+	owner := path.Join("ClusterManager.cluster.tmax.io", u.team, cluster)
+	query := fmt.Sprintf(`jsonpath={.items[?(@.metadata.annotations.quartet\.dev/owner==%q)].metadata.name}`, owner)
+
+	home := Run(ctx, "kubectl", "get", "namespaces", "-o", query)
+	Expect(home).To(HavePrefix("hosted-"))
+
+	return home
+}
+
+// Kubeconfig returns the user inside a hosted cluster that they own, with the kubeconfig as it is printed.
+func (u User) Kubeconfig(ctx context.Context, cluster string) User {
+	GinkgoHelper()
+
+	inside := User{kubeconfig: filepath.Join(GinkgoT().TempDir(), cluster)}
+	text := u.Run(ctx, "cluster-claim-operator kubeconfig", cluster)
+	Expect(os.WriteFile(inside.kubeconfig, []byte(text), 0o600)).To(Succeed())
+
+	return inside
 }
 
 // Enter returns the user inside a hosted cluster that they own, by way of one of this spec's node ports.
+// That address stays, whatever the operator's settings are.
 func (u User) Enter(ctx context.Context, cluster string) User {
 	GinkgoHelper()
 	port, address := NodePort(ctx, 0)
@@ -77,7 +101,7 @@ func (u User) Enter(ctx context.Context, cluster string) User {
 		fmt.Sprintf("---\n{apiVersion: v1, kind: Service, metadata: {name: e2e}, spec: {type: NodePort, selector: {app: kube-apiserver}, ports: [{port: 6443, nodePort: %d}]}}", port))
 	file, err := clientcmd.Load([]byte(u.Run(ctx, "cluster-claim-operator kubeconfig", cluster)))
 	Expect(err).NotTo(HaveOccurred())
-	inside := User{filepath.Join(GinkgoT().TempDir(), cluster)}
+	inside := User{kubeconfig: filepath.Join(GinkgoT().TempDir(), cluster)}
 	file.Clusters[cluster].Server = "https://" + address
 	Expect(clientcmd.WriteToFile(*file, inside.kubeconfig)).To(Succeed())
 	Eventually(ctx, func() (string, error) { return inside.Try(ctx, "kubectl get --raw /readyz") }).Should(Equal("ok"))

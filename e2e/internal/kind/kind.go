@@ -76,7 +76,19 @@ func Namespace(ctx context.Context, api client.Client) string {
 
 // Try runs a program and returns its output.
 func Try(ctx context.Context, program string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
+	return tryFor(ctx, 5*time.Minute, program, args...)
+}
+
+// RunFor is Run for a program that takes longer than most.
+func RunFor(ctx context.Context, patience time.Duration, program string, args ...string) string {
+	GinkgoHelper()
+	output, err := tryFor(ctx, patience, program, args...)
+	Expect(err).NotTo(HaveOccurred())
+	return output
+}
+
+func tryFor(ctx context.Context, patience time.Duration, program string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, program, args...)
