@@ -82,12 +82,13 @@ func metaServiceSuite() testkit.Suite[*metaService, ddm.State, *model] {
 	return suite
 }
 
-var droppedNames = regexp.MustCompile(`,"dropped":\[[^]]*\]`)
+// incidentalInRecord are the names of dropped FEs, and the UID and start time of a pod that has been restarted.
+var incidentalInRecord = regexp.MustCompile(`,"dropped":\[[^]]*\]|,"(uid|started)":"[^"]*"`)
 
-// normalize takes out the names of dropped FEs and the IDs of compute groups, which tell of the way there.
+// normalize takes out those and the IDs of compute groups, which tell of the way there.
 func normalize(object *unstructured.Unstructured) {
 	if annotations := object.GetAnnotations(); annotations[doris.IntentAnnotation] != "" {
-		annotations[doris.IntentAnnotation] = droppedNames.ReplaceAllString(annotations[doris.IntentAnnotation], "")
+		annotations[doris.IntentAnnotation] = incidentalInRecord.ReplaceAllString(annotations[doris.IntentAnnotation], "")
 		object.SetAnnotations(annotations)
 	}
 	unstructured.RemoveNestedField(object.Object, "data", "dropped")
