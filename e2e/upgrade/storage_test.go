@@ -21,7 +21,8 @@ func giveStorage(ctx context.Context) holding {
 	files := tenant.Access(ctx, tenant.FileClass, "provisioner")
 	node := tenant.Access(ctx, tenant.FileClass, "node-stage")
 
-	Expect(block.Feed(ctx, content, "rbd", "import", "--no-progress", "-", block.Image("disk"))).Error().NotTo(HaveOccurred())
+	Expect(block.Feed(ctx, content, "rbd", "import", "--no-progress", "-", block.Image("disk"))).
+		Error().NotTo(HaveOccurred())
 	Expect(files.Subvolume(ctx, "create", "volume")).Error().NotTo(HaveOccurred())
 	Expect(files.Subvolume(ctx, "metadata set", "volume", "note", content)).Error().NotTo(HaveOccurred())
 
@@ -45,7 +46,10 @@ func giveStorage(ctx context.Context) holding {
 		By("comparing the provider's keys, the client's identity and Ceph's keys")
 		Expect(storageSecrets(ctx)).To(Equal(secrets))
 
-		By("provisioning from the classes that the release made")
+		By("provisioning from the classes of the same names")
+		Eventually(ctx, func() (string, error) {
+			return kind.Try(ctx, "kubectl", "get", "storageclass", tenant.BlockClass, "-o=jsonpath={.parameters.mapOptions}")
+		}).Should(Equal("ms_mode=prefer-crc"))
 		tenant.Provision(ctx)
 	}
 

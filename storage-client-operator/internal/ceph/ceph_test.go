@@ -89,7 +89,8 @@ func TestHowLongAnOpenConnectionSurvives(t *testing.T) {
 	const ticketLife = 20 * time.Second
 	t.Setenv("CEPH_UP_TICKET_SECONDS", fmt.Sprint(ticketLife.Seconds()))
 	g, ctx, cluster, place := NewWithT(t), t.Context(), cephtest.Start(t), ceph.Place{Name: "open", Pool: cephtest.BlockPool}
-	g.Expect(errors.Join(cluster.Prepare(ctx, place, 0), cluster.Grant(ctx, "open-user", ceph.CapsFor(place, "", ceph.Role{})))).To(Succeed())
+	g.Expect(cluster.Prepare(ctx, place, 0)).To(Succeed())
+	g.Expect(cluster.Grant(ctx, "open-user", ceph.CapsFor(place, "", ceph.Role{}))).To(Succeed())
 	found, err := cluster.Inspect(ctx, place)
 	monitors, failure := cluster.Monitors(ctx)
 	g.Expect(errors.Join(err, failure)).To(Succeed())

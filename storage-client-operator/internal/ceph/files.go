@@ -36,12 +36,14 @@ func (c Commands) inspectGroup(ctx context.Context, place Place) (Found, error) 
 }
 
 func (c Commands) prepareGroup(ctx context.Context, place Place, limit int64) error {
-	err := c.run(ctx, nil, "ceph", "fs", "subvolumegroup", "create", place.FileSystem, place.Name, "--pool_layout", place.Pool)
-	if err != nil {
+	create := []string{"fs", "subvolumegroup", "create", place.FileSystem, place.Name, "--pool_layout", place.Pool}
+	if err := c.run(ctx, nil, "ceph", create...); err != nil {
 		return err
 	}
 
-	return c.runScript(ctx, nil, cephFSClient, layoutScript, "set", place.FileSystem, place.dir(), place.Name, fmt.Sprint(limit))
+	set := []string{"set", place.FileSystem, place.dir(), place.Name, fmt.Sprint(limit)}
+
+	return c.runScript(ctx, nil, cephFSClient, layoutScript, set...)
 }
 
 // purgeGroup removes the group last, because that is how a later call knows that work is left.

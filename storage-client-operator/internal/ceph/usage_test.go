@@ -153,7 +153,8 @@ func snapshotFilesCount(t *testing.T, cluster cephtest.Real) {
 	dir, err := admin.Run("ceph fs subvolume getpath " + volume)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(admin.Files(dir, write)).Error().NotTo(HaveOccurred())
-	g.Expect(admin.Run("ceph fs subvolume snapshot create cephfs volume one --group_name kept")).Error().NotTo(HaveOccurred())
+	g.Expect(admin.Run("ceph fs subvolume snapshot create cephfs volume one --group_name kept")).
+		Error().NotTo(HaveOccurred())
 	g.Expect(admin.Files(dir, "fs.unlink(b'/file')")).Error().NotTo(HaveOccurred())
 
 	// The subvolume's own records take a few hundred bytes.

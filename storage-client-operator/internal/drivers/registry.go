@@ -48,16 +48,21 @@ func Define(namespace string) component.Definition[*storage.DriverSet, State] {
 	)
 	toSet, valid := func(client.Object) client.ObjectKey { return client.ObjectKey{Namespace: namespace, Name: Name} }, []string{stepSettings}
 	return component.Definition[*storage.DriverSet, State]{
-		Operator: platform.Operator, Finalizer: storage.Finalizer, New: func() *storage.DriverSet { return &storage.DriverSet{} }, Observe: observe, Status: status,
+		Operator: platform.Operator, Finalizer: storage.Finalizer, New: func() *storage.DriverSet { return &storage.DriverSet{} },
+		Observe: observe, Status: status,
 		Registry: component.Registry[State]{
 			action{Name: "csi-config", Run: writeConfig},
 			action{Name: stepSettings, Run: requireSettings},
 			part{Name: stepSecurity, Needs: valid, Render: renderSCC, Owns: kinds{{Object: platform.SCC.New(), Optional: true, Elsewhere: true, TakeOverIf: isUpstreams}}},
 			action{Name: stepVolumes, Run: keepDriversInUse},
-			part{Name: "drivers", Needs: []string{stepSecurity}, HeldBy: stepVolumes, Render: renderDrivers, Ready: allRunning, Owns: kinds{
-				{Object: &storagev1.CSIDriver{}, Elsewhere: true, TakeOverIf: isUpstreams, ReplaceOn: immutableInCSIDriver},
-				{Object: &appsv1.Deployment{}, TakeOverIf: isUpstreams}, {Object: &appsv1.DaemonSet{}, TakeOverIf: isUpstreams},
-			}},
+			part{
+				Name: "drivers", Needs: []string{stepSecurity}, HeldBy: stepVolumes, Render: renderDrivers, Ready: allRunning,
+				Owns: kinds{
+					{Object: &storagev1.CSIDriver{}, Elsewhere: true, TakeOverIf: isUpstreams, ReplaceOn: immutableInCSIDriver},
+					{Object: &appsv1.Deployment{}, TakeOverIf: isUpstreams},
+					{Object: &appsv1.DaemonSet{}, TakeOverIf: isUpstreams},
+				},
+			},
 			action{Name: "secret-access", Needs: valid, Run: grantSecrets},
 			part{Name: "alerts", Needs: valid, Render: renderAlerts, Owns: kinds{{Object: platform.PrometheusRule.New(), Optional: true, TakeOverIf: isUpstreams}}},
 			part{Name: "console", Needs: valid, Render: renderConsole, Ready: allRunning, Owns: kinds{

@@ -70,7 +70,7 @@ func renderDrivers(s State) (rendered []runtime.ApplyConfiguration, _ error) {
 			continue
 		}
 
-		// Without the pod's details, the driver lets any pod mount a volume that is restricted to one account.
+		// The driver needs the pod's details to restrict a volume to one service account.
 		registration := storagev1ac.CSIDriverSpec().
 			WithAttachRequired(true).
 			WithPodInfoOnMount(true).

@@ -63,8 +63,9 @@ func claimResources(held *storage.StorageShare, secret *corev1.Secret, monitors 
 		if speaksMsgr2(monitors) {
 			mountOptions["ms_mode"] = msgr2Mode
 		}
+		profile := typed{"subVolumeGroup": held.Name, "kernelMountOptions": mountOptions}
 		resources = append(resources, pb.NewResource(pb.KindSubvolumeGroup, held.Name, flat{"filesystemName": spec.FileSystem, "radosNamespace": held.Name}),
-			pb.NewResource(pb.KindProfile, name, typed{"cephFs": typed{"subVolumeGroup": held.Name, "kernelMountOptions": mountOptions}}))
+			pb.NewResource(pb.KindProfile, name, typed{"cephFs": profile}))
 	}
 	if spec.EncryptionMethod != "" {
 		maps.Copy(class, flat{"encrypted": "true", "encryptionKMSID": spec.EncryptionMethod})

@@ -41,7 +41,7 @@ type State struct {
 	wish  wish
 	sight sight
 	// usage is nil until the first measurement has ended.
-	usage *poll.Sample[metered, measurement]
+	usage *usageSample
 }
 
 type operator struct {
@@ -172,7 +172,10 @@ func renderKeys(s State) ([]runtime.ApplyConfiguration, error) {
 	}
 	provisioner, node := s.wish.current[0], s.wish.current[1]
 	return []runtime.ApplyConfiguration{corev1ac.Secret(s.share.Name, s.share.Namespace).WithData(map[string][]byte{
-		ProvisionerID: []byte(provisioner), ProvisionerKey: []byte(s.sight.Users[provisioner].Key), NodeID: []byte(node), NodeKey: []byte(s.sight.Users[node].Key),
+		ProvisionerID:  []byte(provisioner),
+		ProvisionerKey: []byte(s.sight.Users[provisioner].Key),
+		NodeID:         []byte(node),
+		NodeKey:        []byte(s.sight.Users[node].Key),
 	})}, nil
 }
 
@@ -194,12 +197,19 @@ func (s State) accessible() metav1.Condition {
 
 	switch {
 	case s.sight.Users == nil:
-		return metav1.Condition{Type: ConditionAccessible, Status: metav1.ConditionUnknown, Reason: "CephFailed", Message: s.sight.problem}
+		return metav1.Condition{
+			Type:    ConditionAccessible,
+			Status:  metav1.ConditionUnknown,
+			Reason:  "CephFailed",
+			Message: s.sight.problem,
+		}
 	case len(s.sight.Users) > 0:
-		message := fmt.Sprintf("Ceph has keys for claim %s (encryption: %s)", spec.Claim, cmp.Or(spec.EncryptionMethod, "none"))
+		encryption := cmp.Or(spec.EncryptionMethod, "none")
+		message := fmt.Sprintf("Ceph has keys for claim %s (encryption: %s)", spec.Claim, encryption)
 		return component.Condition(ConditionAccessible, true, "HasKeys", message)
 	case s.sight.Exists || s.sight.problem != "":
-		return component.Condition(ConditionAccessible, false, "DataKept", "it has no keys, and its data stays until it is purged")
+		const message = "it has no keys, and its data stays until it is purged"
+		return component.Condition(ConditionAccessible, false, "DataKept", message)
 	}
 
 	return component.Condition(ConditionAccessible, false, "NoData", "Ceph has nothing of it")

@@ -32,6 +32,8 @@ type measurement struct {
 	problem string
 }
 
+type usageSample = poll.Sample[metered, measurement]
+
 // newMeter has a poller of its own, which no pass waits for. A tenant decides how long a measurement takes.
 func newMeter(cluster ceph.Cluster) *poll.Poller[metered, measurement] {
 	return poll.New(measureDeadline, func(ctx context.Context, target metered) measurement {
@@ -48,7 +50,7 @@ func newMeter(cluster ceph.Cluster) *poll.Poller[metered, measurement] {
 }
 
 // reportUsage fills in the status from the latest sample, which is nil until this process has taken one.
-func reportUsage(status *storage.StorageShareStatus, wanted metered, sample *poll.Sample[metered, measurement]) metav1.Condition {
+func reportUsage(status *storage.StorageShareStatus, wanted metered, sample *usageSample) metav1.Condition {
 	if earlier := meta.FindStatusCondition(status.Conditions, ConditionMeasured); sample == nil && earlier != nil {
 		return *earlier
 	}

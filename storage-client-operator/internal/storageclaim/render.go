@@ -53,7 +53,10 @@ func renderClasses(s State) ([]runtime.ApplyConfiguration, error) {
 	}
 
 	rendered := []runtime.ApplyConfiguration{
-		class.WithProvisioner(driver).WithParameters(parameters).WithReclaimPolicy(corev1.PersistentVolumeReclaimDelete).WithAllowVolumeExpansion(true),
+		class.WithProvisioner(driver).
+			WithParameters(parameters).
+			WithReclaimPolicy(corev1.PersistentVolumeReclaimDelete).
+			WithAllowVolumeExpansion(true),
 	}
 	if offered = s.grant.SnapshotClass; offered != nil && s.servesSnapshots {
 		rendered = append(rendered, platform.SnapshotClass.Render(

@@ -76,7 +76,10 @@ func driversKit(t *testing.T) {
 	}
 	fields := map[string]testkit.Field{}
 	for value, paths := range map[string]string{
-		"true": "external fenceLostNodes rbd.disabled cephfs.disabled", "fuse": "cephfs.mounter", "/k": "kubeletDir", "{a: b}": "alertLabels provisioners.nodeSelector nodePlugins.nodeSelector",
+		"true":                 "external fenceLostNodes rbd.disabled cephfs.disabled",
+		"fuse":                 "cephfs.mounter",
+		"/k":                   "kubeletDir",
+		"{a: b}":               "alertLabels provisioners.nodeSelector nodePlugins.nodeSelector",
 		"[{operator: Exists}]": "provisioners.tolerations nodePlugins.tolerations",
 		"other:1":              "images.plugin images.provisioner images.attacher images.resizer images.snapshotter images.registrar images.addons images.console",
 	} {

@@ -68,8 +68,11 @@ func newModel() model { return model{remotetest.New(1, 18), remotetest.New(2, 16
 // newWorldsModel also empties the Role that the operator fills in. It is the chart's, so the kit would leave it
 // as the last run did, and two runs would differ in their writes.
 func newWorldsModel() model {
-	role := &rbacv1.Role{ObjectMeta: metav1.ObjectMeta{Namespace: release.Namespace, Name: "ocs-client-operator-csi-rbd-plugin-secrets"}}
-	if err := admin.Patch(context.Background(), role, client.RawPatch(types.MergePatchType, []byte(`{"rules": null}`))); err != nil {
+	const name = "ocs-client-operator-csi-rbd-plugin-secrets"
+
+	role := &rbacv1.Role{ObjectMeta: metav1.ObjectMeta{Namespace: release.Namespace, Name: name}}
+	empty := client.RawPatch(types.MergePatchType, []byte(`{"rules": null}`))
+	if err := admin.Patch(context.Background(), role, empty); err != nil {
 		panic(err)
 	}
 
@@ -115,7 +118,8 @@ func driverSets(model, testkit.Outside) component.Definition[*driverSet, drivers
 // suiteOf has the other two controllers run beside one.
 func suiteOf[R component.Resource, S any](define func(model, testkit.Outside) component.Definition[R, S]) testkit.Suite[R, S, model] {
 	return testkit.Suite[R, S, model]{
-		Env: env, Account: release.Account, Namespace: release.Namespace, Confined: true, Scheme: scheme.Scheme, CRDs: crds.FS, NewModel: newWorldsModel, Define: define,
+		Env: env, Account: release.Account, Namespace: release.Namespace, Confined: true, Scheme: scheme.Scheme, CRDs: crds.FS,
+		NewModel: newWorldsModel, Define: define,
 		// A mismatch is reported with the pin that the provider shows in every handshake.
 		PublicKeys: []string{"pin"},
 		Beside: func(m model, outside testkit.Outside) []testkit.Companion {

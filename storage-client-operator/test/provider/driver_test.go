@@ -89,7 +89,8 @@ func (s *site) startDriver(kind, className string) driver {
 
 	config := &corev1.ConfigMap{}
 	s.readAtTenant("ceph-csi-configs", config)
-	s.Expect(os.WriteFile(filepath.Join(d.configDir, "config.json"), []byte(config.Data["config.json"]), 0o644)).To(Succeed())
+	file := filepath.Join(d.configDir, "config.json")
+	s.Expect(os.WriteFile(file, []byte(config.Data["config.json"]), 0o644)).To(Succeed())
 
 	deployment := &appsv1.Deployment{}
 	s.readAtTenant("csi-"+kind+"plugin-provisioner", deployment)

@@ -78,7 +78,8 @@ func consumerKit(t *testing.T) {
 	}
 	kit.Fields = testkit.Fields[*storage.StorageConsumer]{Resource: consumerOf(), Objects: objects, ByPath: map[string]testkit.Field{
 		"spec.tenant": {Values: []string{"fedcba9876543210"}}, "spec.state": {Values: []string{"Invited"}}, "spec.quota": {Values: []string{"1Gi"}},
-		"spec.allowUnfencing": {Values: []string{"true"}}, "spec.ticketID": {Values: []string{"t2"}}, "spec.clientName": {Values: []string{"other"}, Announced: true},
+		"spec.allowUnfencing": {Values: []string{"true"}},
+		"spec.ticketID":       {Values: []string{"t2"}}, "spec.clientName": {Values: []string{"other"}, Announced: true},
 	}}
 	kit.Run(t)
 }

@@ -68,7 +68,8 @@ func newSite(t *testing.T, driverSettings string) *site {
 }
 
 func (s *site) build(packages string) {
-	output, err := exec.CommandContext(s.t.Context(), "go", "build", "-ldflags=-s -w", "-o", s.programs, packages).CombinedOutput()
+	command := exec.CommandContext(s.t.Context(), "go", "build", "-ldflags=-s -w", "-o", s.programs, packages)
+	output, err := command.CombinedOutput()
 	s.Expect(err).NotTo(HaveOccurred(), string(output))
 }
 
@@ -80,7 +81,8 @@ func (s *site) startPrograms() {
 	t.Setenv("CEPH_ARGS", "--id provider --keyring "+keyring)
 
 	for _, address := range s.addresses {
-		s.start(s.provider, "storage-provider", "--leader-elect", "--namespace", s.provider.Namespace, "--grpc-bind-address", address,
+		s.start(s.provider, "storage-provider", "--leader-elect", "--namespace", s.provider.Namespace,
+			"--grpc-bind-address", address,
 			"--block-pools", cephtest.BlockPool, "--file-system", cephtest.FileSystem, "--data-pools", cephtest.DataPool)
 	}
 	s.start(s.tenant, "storage-client-operator", "--operator-namespace", s.tenant.Namespace)

@@ -71,7 +71,8 @@ func blockVolumes(d driver, share access) {
 	d.attach(original)()
 
 	empty := contentOf(original)
-	d.Expect(share.node.Run("rbd bench --io-type write --io-threads 1 --io-total 4K %s", imageOf(original))).Error().NotTo(HaveOccurred())
+	d.Expect(share.node.Run("rbd bench --io-type write --io-threads 1 --io-total 4K %s", imageOf(original))).
+		Error().NotTo(HaveOccurred())
 	written := contentOf(original)
 	d.Expect(written).NotTo(Equal(empty))
 
@@ -123,7 +124,8 @@ func fileVolumes(d driver, share access) {
 	d.Expect(d.inVolume(node, cloned, "cat file")).To(Equal("hello"))
 	d.release(cloned)
 
-	listed, err := d.ceph.Admin(d.t).Run("ceph fs subvolume ls %s --group_name %s --format json", share.fileSystem, share.place)
+	listed, err := d.ceph.Admin(d.t).
+		Run("ceph fs subvolume ls %s --group_name %s --format json", share.fileSystem, share.place)
 	d.Expect(listed, err).To(MatchJSON(`[{"name": "` + restored.Spec.CSI.VolumeAttributes["subvolumeName"] + `"}]`))
 
 	kept := d.snapshot("kept-of-files", restored)

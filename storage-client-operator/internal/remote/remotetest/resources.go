@@ -38,7 +38,9 @@ func (p *Provider) GetStorageConfig(_ context.Context, request *pb.Consumer) (*p
 	if p.Minor == 16 {
 		return &pb.Config{Resources: append(resources, pb.NewResource("Secret", "rook-ceph-mon", flat{"fsid": "1", "ceph-secret": p.Key}))}, nil
 	}
-	resources = append(resources, pb.NewResource("CephConnection", "monitor-endpoints", typed{"monitors": p.connectionMonitors()}), pb.NewResource("Noobaa", "noobaa-remote", typed{"joinSecret": typed{}}))
+	resources = append(resources,
+		pb.NewResource("CephConnection", "monitor-endpoints", typed{"monitors": p.connectionMonitors()}),
+		pb.NewResource("Noobaa", "noobaa-remote", typed{"joinSecret": typed{}}))
 	if p.Quota != "" {
 		resources = append(resources, pb.NewResource("ClusterResourceQuota", "QuotaForConsumer", typed{
 			"quota":    typed{"hard": flat{"requests.storage": p.Quota}},
