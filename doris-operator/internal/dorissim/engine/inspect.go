@@ -151,8 +151,13 @@ func (s *Sim) State() string {
 		if c.master != nil {
 			add("settings %v", c.master.settings)
 		}
+		add("root's password %.9q", c.users[root].hash)
+
+		// Nothing drops an account, so which ones exist depends on the way there. None should be left half made.
 		for name, account := range c.users {
-			add("account %s: password %.9q, node=%t", name, account.hash, account.node)
+			if !account.node && !account.admin {
+				add("account %s has no privilege", name)
+			}
 		}
 	}
 	for _, store := range s.stores {
