@@ -113,6 +113,7 @@ func (n Network) look(ctx context.Context, target Target, endpoint Endpoint) vie
 	return view{Endpoint: endpoint, err: errDenied}
 }
 
+// showFrontends returns a denial unless the account has NODE_PRIV or ADMIN_PRIV.
 func (n Network) showFrontends(ctx context.Context, address string, account Account, files *TLSFiles) ([]row, error) {
 	s, err := n.connect(ctx, address, account, files)
 	if err != nil {
@@ -120,7 +121,31 @@ func (n Network) showFrontends(ctx context.Context, address string, account Acco
 	}
 	defer s.close()
 
-	return s.query(ctx, "SHOW FRONTENDS")
+	rows, err := s.query(ctx, "SHOW FRONTENDS")
+	if err != nil || account.User == Root {
+		return rows, err
+	}
+
+	if err := s.checkPrivileged(ctx); err != nil {
+		return nil, err
+	}
+
+	return rows, nil
+}
+
+// checkPrivileged is needed because 4.0 lets every account list the nodes. No one statement tells in all
+// releases: SHOW PROC took ADMIN_PRIV before April 2024, and a disaggregated cluster may not support brokers.
+func (s *session) checkPrivileged(ctx context.Context) error {
+	_, denial := s.query(ctx, "SHOW PROC '/'")
+	if !isDenial(denial) {
+		return nil
+	}
+
+	if _, err := s.query(ctx, "SHOW BROKER"); isRefusal(err) {
+		return denial
+	}
+
+	return nil
 }
 
 // ask leaves the tablets to the end, so that a long walk costs the survey nothing else.

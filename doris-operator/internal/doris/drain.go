@@ -104,6 +104,12 @@ func (c Cluster) awaitRemoval(group *Group, leaving []member) Decision {
 	case tablets > 0 && c.Survey.Balancing[colocateBalanceKey] == "true":
 		return waiting(reasonDecommissioning, "%s: %d tablets have yet to move from %s. Colocated ones stay while %s is true",
 			group.Field, tablets, names(draining), colocateBalanceKey)
+	case tablets > 0 && c.Mode == Classic && slices.ContainsFunc(c.Survey.Nodes, isComputation):
+		// Doris counts CNs when it checks that enough backends stay, although no tablet can move to one.
+		return waiting(reasonDecommissioning,
+			"%s: %d tablets have yet to move from %s. If a table has more replicas than there are BEs that stay, "+
+				"that never ends: raise %[1]s.replicas again, or lower replication_num",
+			group.Field, tablets, names(draining))
 	case tablets > 0:
 		return waiting(reasonDecommissioning, "%s: %d tablets have yet to move from %s",
 			group.Field, tablets, names(draining))
@@ -116,6 +122,10 @@ func (c Cluster) awaitRemoval(group *Group, leaving []member) Decision {
 	return waiting(reasonDecommissioning,
 		"%s: Doris drops %s once their group-commit logs are empty, if drop_backend_after_decommission is true",
 		group.Field, names(draining))
+}
+
+func isComputation(node Node) bool {
+	return node.Computation
 }
 
 func (c Cluster) needsDrain(m member) bool {

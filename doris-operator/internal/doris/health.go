@@ -51,7 +51,7 @@ func (c Cluster) explain(m member) outcome.Outcome {
 		return stuckIf(pod.Fatal || pod.Overdue, outcome.Waiting("PodNotRunning", "pod %s does not run: %s", m.name(), pod.Trouble), "Remove the cause, or revert the edit that brought it")
 	case !pod.Ready && c.awaitsMaster(m):
 		return stuckIf(pod.Overdue, outcome.Waiting("NoMaster", "pod %s is not ready, and there is no master", m.name()),
-			"Bring back most followers with their volumes. An empty FE founds no second cluster; if all metadata is lost for good, annotate that pod with "+guard.FoundAnnotation+"=true to start an empty one")
+			c.noMasterRemedy())
 	case !pod.Ready:
 		return stuckIf(pod.Overdue, outcome.Waiting("NodeStarting", "waiting for pod %s to be ready", m.name()), "See its log. If it only needs longer, as to replay a journal, raise "+m.group.Field+".startTimeout")
 	case !c.trusted() || m.group.Role.list() == "" || m.group.Role == Broker && m.node == nil && c.Survey.Limit != "":
@@ -64,6 +64,17 @@ func (c Cluster) explain(m member) outcome.Outcome {
 		return outcome.Waiting("NodeNotAlive", "Doris does not have %s alive", m.name())
 	}
 	return outcome.Done()
+}
+
+func (c Cluster) noMasterRemedy() string {
+	remedy := "Bring back most followers with their volumes. An empty FE founds no second cluster; " +
+		"if all metadata is lost for good, annotate that pod with " + guard.FoundAnnotation + "=true to start an empty one"
+
+	if c.Mode == Cloud {
+		return remedy + ". It can do so only as the first FE in the meta service's list, so drop the others there first"
+	}
+
+	return remedy
 }
 
 func (c Cluster) awaitsMaster(m member) bool {

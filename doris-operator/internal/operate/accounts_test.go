@@ -59,13 +59,18 @@ func TestAnAccountThatTheScriptsCannotCreateWorks(t *testing.T) {
 	}
 }
 
+// This is also what a crash between CREATE USER and GRANT leaves.
 func TestAnAccountThatTheScriptsLeftWithoutPrivilegesGetsNodePriv(t *testing.T) {
-	w := running(t, cluster(1, 0))
-	w.exec("CREATE USER 'doris-ops' IDENTIFIED BY 'secret'")
+	t.Parallel()
 
-	w.edit("{adminUser: {name: doris-ops, password: secret}}")
-	w.becomesReady()
-	w.Expect(w.column("SHOW ALL GRANTS", "GlobalPrivs")[1]).To(Equal("Node_priv"))
+	onEachClassicRelease(t, func(w classicWorld) {
+		w.start(cluster(1, 0))
+		w.exec("CREATE USER 'doris-ops' IDENTIFIED BY 'secret'")
+
+		w.edit("{adminUser: {name: doris-ops, password: secret}}")
+		w.becomesReady()
+		w.Expect(w.column("SHOW ALL GRANTS", "GlobalPrivs")[1]).To(Equal("Node_priv"))
+	})
 }
 
 func TestAnAccountThatWorksIsLeftAlone(t *testing.T) {

@@ -77,6 +77,24 @@ func TestARefusalByDorisBecomesACondition(t *testing.T) {
 	w.becomesReady()
 }
 
+func TestAScaleInThatDorisAcceptsOnlyBecauseOfACNSaysWhyItDoesNotEnd(t *testing.T) {
+	const computeOnly = "{cnSpec: {image: 'be:1', replicas: 1, configMapInfo: {configMapName: cn, resolveKey: be.conf}}}"
+
+	conf := &corev1.ConfigMap{Data: map[string]string{"be.conf": "be_node_role = computation"}}
+	conf.Name = "cn"
+	w := running(t, cluster(1, 3, computeOnly), conf)
+	w.Expect(w.Model.CreateTable("t", 4, 3)).To(Succeed())
+
+	w.edit("{beSpec: {replicas: 2}}")
+	w.until(func() bool {
+		return strings.Contains(w.condition(component.ConditionReconciling), "raise spec.beSpec.replicas again")
+	})
+	w.Expect(w.size("db-be")).To(Equal(3))
+
+	w.edit("{beSpec: {replicas: 3}}")
+	w.becomesReady()
+}
+
 func TestRemovingBeSpecDrainsToOtherBackends(t *testing.T) {
 	// These CNs lack be_node_role, and so take tablets.
 	w := running(t, cluster(1, 1, "{cnSpec: {image: 'be:1', persistentVolumes: [{name: data, "+claim+"}]}}"))

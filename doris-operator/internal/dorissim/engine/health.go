@@ -13,6 +13,10 @@ func showProc(x call) (Result, error) {
 	if x.release() == Release21 && !x.c.users[x.user].admin {
 		return Result{}, lacks("ADMIN")
 	}
+	if x.text(0) == "/" {
+		// Source: ProcService.java. Only the directory that the simulator has is listed.
+		return Result{Columns: []string{"name"}, Rows: [][]string{{"cluster_health"}}}, nil
+	}
 	if x.text(0) != healthPath {
 		return Result{}, refuse("Proc path '%s' doesn't exist", x.text(0))
 	}

@@ -71,8 +71,8 @@ type statement struct {
 
 // The syntax is from DorisParser.g4 and sql_parser.cup, and the privileges from PrivPredicate.java.
 var statements = []statement{
-	{syntax: pattern(`SHOW FRONTENDS`), needs: "ADMIN/NODE", read: forwarded(showFrontends)},
-	{syntax: pattern(`SHOW BACKENDS`), needs: "ADMIN/NODE", read: forwarded(showBackends)},
+	{syntax: pattern(`SHOW FRONTENDS`), read: listingNodes(forwarded(showFrontends))},
+	{syntax: pattern(`SHOW BACKENDS`), read: listingNodes(forwarded(showBackends))},
 	{syntax: pattern(`SHOW BROKER`), needs: "ADMIN/NODE", read: forwarded(showBrokers)},
 	{syntax: pattern(`SHOW PROC <text>`), needs: "ADMIN/NODE", read: forwarded(showProc)},
 	{syntax: pattern(`(?:ADMIN )?SHOW FRONTEND CONFIG(?: LIKE <text>)?`), needs: "ADMIN", read: showSettings},
@@ -104,6 +104,20 @@ var statements = []statement{
 	{syntax: pattern(`DROP TABLE <table>( FORCE)?`), needs: "ADMIN", change: onTable(dropTable)},
 	{syntax: pattern(`INSERT INTO <table> SELECT number FROM numbers <properties>`), needs: "ADMIN", change: onTable(insertNumbers)},
 	{syntax: pattern(`SELECT COUNT \( \* \) FROM <table>`), needs: "ADMIN", read: countRows},
+}
+
+// listingNodes takes only SELECT_PRIV on information_schema in 4.0, which every account has.
+// Source: ShowFrontendsCommand.java, ShowBackendsCommand.java, RoleManager.java; before that, ShowFrontendsStmt.java.
+func listingNodes(read func(call) (Result, error)) func(call) (Result, error) {
+	const needs = "ADMIN/NODE"
+
+	return func(x call) (Result, error) {
+		if x.release() < Release40 && !x.c.users[x.user].has(needs) {
+			return Result{}, lacks(needs)
+		}
+
+		return read(x)
+	}
 }
 
 // forwarded follows StmtExecutor.java and Env.java.
