@@ -62,7 +62,12 @@ func blockCaps(place Place, role Role) Caps {
 
 func fileCaps(place Place, metadataPool string, role Role) Caps {
 	allow := func(command string) string {
-		return fmt.Sprintf(`allow command "fs %s" with vol_name=%s group_name=%s`, command, place.FileSystem, place.Name)
+		grant := fmt.Sprintf(`allow command "fs %s" with vol_name=%s group_name=%s`, command, place.FileSystem, place.Name)
+		for _, argument := range namesIn(command) {
+			grant += fmt.Sprintf(` %s regex "%s"`, argument, plainName)
+		}
+
+		return grant
 	}
 
 	var manager []string
@@ -83,6 +88,24 @@ func fileCaps(place Place, metadataPool string, role Role) Caps {
 		"mds": fmt.Sprintf("allow rw fsname=%s path=%s", place.FileSystem, place.dir()),
 		"osd": fmt.Sprintf(objects+", "+objects, place.Pool, place.Name, metadataPool, place.Name),
 	}
+}
+
+// plainName is one element of a path, which keeps a name within its group's directory.
+const plainName = "[A-Za-z0-9][A-Za-z0-9_.-]*"
+
+// namesIn returns a command's arguments that name something within a group. A cap must list exactly those,
+// since the manager refuses a command that lacks an argument which the cap constrains.
+func namesIn(command string) []string {
+	switch {
+	case command == "clone status":
+		return []string{"clone_name"}
+	case command == "subvolume snapshot clone":
+		return []string{"sub_name", "snap_name", "target_sub_name"}
+	case strings.HasPrefix(command, "subvolume snapshot "):
+		return []string{"sub_name", "snap_name"}
+	}
+
+	return []string{"sub_name"}
 }
 
 // args are the caps as `ceph auth` takes them.

@@ -47,3 +47,31 @@ func unfencingTakesACap(t *testing.T, cluster cephtest.Real) {
 		Not(ContainSubstring("2001:db8")),
 	))
 }
+
+func fileKeysTakeOnlyPlainNames(t *testing.T, cluster cephtest.Real) {
+	const user = "plain-provisioner"
+
+	g, ctx := NewWithT(t), t.Context()
+	own := ceph.Place{Name: "plain", Pool: cephtest.DataPool, FileSystem: cephtest.FileSystem}
+	g.Expect(cluster.Prepare(ctx, own, 0)).To(Succeed())
+	g.Expect(cluster.Grant(ctx, user, ceph.CapsFor(own, cephtest.MetadataPool, ceph.Role{Provisioner: true}))).To(Succeed())
+
+	found, err := cluster.Inspect(ctx, own)
+	g.Expect(err).NotTo(HaveOccurred())
+	monitors, err := cluster.Monitors(ctx)
+	g.Expect(err).NotTo(HaveOccurred())
+	tenant := cephtest.As(t, []string{strings.TrimPrefix(monitors[0], "a=")}, user, found.Users[user].Key)
+
+	subvolume := func(command, names string) error {
+		_, err := tenant.Run("ceph fs subvolume %s %s %s --group_name %s", command, own.FileSystem, names, own.Name)
+		return err
+	}
+
+	g.Expect(subvolume("create", "csi-vol-1")).To(Succeed())
+	g.Expect(subvolume("snapshot create", "csi-vol-1 csi-snap-1")).To(Succeed())
+
+	denied := MatchError(ContainSubstring("EACCES"))
+	g.Expect(subvolume("getpath", "../plain/csi-vol-1")).To(denied)
+	g.Expect(subvolume("rm", "..")).To(denied)
+	g.Expect(subvolume("snapshot info", "csi-vol-1 ../.snap/csi-snap-1")).To(denied)
+}

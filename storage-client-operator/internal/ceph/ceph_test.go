@@ -132,6 +132,7 @@ func TestCeph(t *testing.T) {
 			"files that only a snapshot has count":      snapshotFilesCount,
 			"a purge erases the driver's journal":       purgeErasesTheJournal,
 			"unfencing takes a cap of its own":          unfencingTakesACap,
+			"file keys take only plain names":           fileKeysTakeOnlyPlainNames,
 		}
 		for name, check := range checks {
 			t.Run(name, func(t *testing.T) { check(t, cluster) })

@@ -9,6 +9,7 @@ every object of an image without an object map, as ceph-csi's snapshots are.
 import json
 import math
 import sys
+import zlib
 
 import rados  # type: ignore[import-not-found]
 import rbd  # type: ignore[import-not-found]
@@ -64,7 +65,9 @@ def count_by_probing(pool: rados.Ioctx, prefix: str, objects: int) -> int:
     stride = max(1, math.ceil(objects / MOST_PROBES))
 
     found = 0
-    for number in range(0, objects, stride):
+    for start in range(0, objects, stride):
+        # File systems write their metadata at even distances, which evenly spaced probes would all hit.
+        number = start + zlib.crc32(str(start).encode()) % min(stride, objects - start)
         try:
             pool.stat(f"{prefix}.{number:016x}")
         except rados.ObjectNotFound:

@@ -21,7 +21,7 @@ type State struct {
 	claims  []ocs.StorageClaim
 	clients []ocs.StorageClient
 	config  *corev1.ConfigMap
-	kms     []kmsSettings
+	kms     map[string]kmsSettings
 	serves  map[loose.Kind]bool
 	// workloads are by the driver's kind.
 	workloads map[string]workloads
@@ -67,18 +67,16 @@ func (s *State) observeClaims(ctx context.Context, view *component.View) error {
 }
 
 func (s *State) observeConfigMaps(ctx context.Context, view *component.View) error {
-	found := map[string]*corev1.ConfigMap{csi.ConfigMapName: {}, kmsConfigMap: {}, kmsDetailsConfigMap: {}}
-	for name, into := range found {
-		err := view.Reference(ctx, client.ObjectKey{Namespace: s.set.Namespace, Name: name}, into)
-		if client.IgnoreNotFound(err) != nil {
-			return fmt.Errorf("reading ConfigMap %s: %w", name, err)
-		}
+	s.config = &corev1.ConfigMap{}
+
+	err := view.Reference(ctx, client.ObjectKey{Namespace: s.set.Namespace, Name: csi.ConfigMapName}, s.config)
+	if client.IgnoreNotFound(err) != nil {
+		return fmt.Errorf("reading ConfigMap %s: %w", csi.ConfigMapName, err)
 	}
 
-	s.config = found[csi.ConfigMapName]
-	s.kms = readKMSSettings(found[kmsConfigMap].Data, found[kmsDetailsConfigMap].Data)
+	s.kms, err = observeKMS(ctx, view, s.set.Namespace)
 
-	return nil
+	return err
 }
 
 func (s *State) observeKinds(_ context.Context, view *component.View) error {

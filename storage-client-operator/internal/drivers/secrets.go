@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -58,9 +59,42 @@ func (k kmsSettings) secretIn(namespace string) string {
 	return cmp.Or(k.text(credentials.setting), credentials.otherwise)
 }
 
+// observeKMS returns the settings of each KMS, by its ID.
+func observeKMS(ctx context.Context, view *component.View, namespace string) (map[string]kmsSettings, error) {
+	found := map[string]*corev1.ConfigMap{kmsConfigMap: {}, kmsDetailsConfigMap: {}}
+	for name, into := range found {
+		err := view.Reference(ctx, client.ObjectKey{Namespace: namespace, Name: name}, into)
+		if client.IgnoreNotFound(err) != nil {
+			return nil, fmt.Errorf("reading ConfigMap %s: %w", name, err)
+		}
+	}
+
+	return readKMSSettings(found[kmsConfigMap].Data, found[kmsDetailsConfigMap].Data), nil
+}
+
+// CheckKMS is done if the driver can encrypt a volume with that method.
+func CheckKMS(ctx context.Context, view *component.View, namespace, method string) (outcome.Outcome, error) {
+	// For "default", ceph-csi takes the passphrase from the class's own Secret.
+	if method == "" || method == "default" {
+		return outcome.Done(), nil
+	}
+
+	configured, err := observeKMS(ctx, view, namespace)
+	if err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	if _, known := configured[method]; !known {
+		return outcome.Blocked("KMSUnknown", "spec.encryptionMethod: %s of ConfigMap %s/%s has no readable entry %q. Add one",
+			kmsConfigKey, namespace, kmsConfigMap, method), nil
+	}
+
+	return outcome.Done(), nil
+}
+
 // readKMSSettings takes the data of the two ConfigMaps. It skips what is damaged, as the driver cannot use
 // that either, and says so on each volume.
-func readKMSSettings(config, details map[string]string) []kmsSettings {
+func readKMSSettings(config, details map[string]string) map[string]kmsSettings {
 	entries := map[string]json.RawMessage{}
 	if text, present := config[kmsConfigKey]; present {
 		_ = json.Unmarshal([]byte(text), &entries)
@@ -70,11 +104,11 @@ func readKMSSettings(config, details map[string]string) []kmsSettings {
 		}
 	}
 
-	var all []kmsSettings
-	for _, entry := range entries {
+	all := map[string]kmsSettings{}
+	for id, entry := range entries {
 		var settings kmsSettings
 		if json.Unmarshal(entry, &settings) == nil {
-			all = append(all, settings)
+			all[id] = settings
 		}
 	}
 

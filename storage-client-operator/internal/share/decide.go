@@ -83,7 +83,11 @@ func (w wish) changes(found ceph.Found) (all []change) {
 // keyChanges create the current users. The previous ones are corrected too, but are never created again.
 func (w wish) keyChanges(found ceph.Found) (all []change) {
 	for _, name := range slices.Concat(w.current[:], w.previous[:]) {
-		role := ceph.Role{Provisioner: name == w.current[0] || name == w.previous[0], MayUnfence: w.mayUnfence}
+		role := ceph.Role{
+			Provisioner: name == w.current[0] || name == w.previous[0],
+			// A fenced node holds a node key, and must not be able to let itself back in.
+			MayUnfence: w.mayUnfence && name == w.current[0],
+		}
 		caps := ceph.CapsFor(w.place, found.MetadataPool, role)
 		user, exists := found.Users[name]
 

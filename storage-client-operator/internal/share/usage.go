@@ -90,5 +90,11 @@ func Contents(share *storage.StorageShare) string {
 		return "an unknown amount of data"
 	}
 
-	return fmt.Sprintf("%d volumes and all snapshots, %s in all", share.Status.Volumes, share.Status.Used)
+	amount := share.Status.Used.String()
+	if share.Spec.FileSystem != "" {
+		// The walk through a subvolume's snapshots is bounded.
+		amount = "at least " + amount
+	}
+
+	return fmt.Sprintf("%d volumes and all snapshots, %s in all", share.Status.Volumes, amount)
 }

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/outcome"
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
 	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/csi"
@@ -36,6 +37,8 @@ type State struct {
 	// drivers is nil until the DriverSet exists.
 	drivers         *storage.DriverSet
 	servesSnapshots bool
+	// encryption is done unless the claim names a KMS that the driver does not know.
+	encryption outcome.Outcome
 }
 
 func (o *operator) observe(ctx context.Context, view *component.View, claim *ocs.StorageClaim) (s State, err error) {
@@ -59,6 +62,10 @@ func (o *operator) observe(ctx context.Context, view *component.View, claim *ocs
 	}
 	if err == nil {
 		s.drivers, err = o.observeDrivers(ctx, view)
+	}
+	// Drivers that something else runs have their settings elsewhere.
+	if err == nil && s.drivers != nil && !s.drivers.Spec.External {
+		s.encryption, err = drivers.CheckKMS(ctx, view, o.Namespace, claim.Spec.EncryptionMethod)
 	}
 	if err == nil {
 		s.servesSnapshots, err = view.Serves(platform.SnapshotClass.New())
@@ -143,10 +150,14 @@ func status(claim *ocs.StorageClaim, s State, report component.Report) []metav1.
 	if !report.Deleting && report.Step(stepSecrets).Done() {
 		claim.Status.Location = new(s.location())
 	}
+
+	// Volumes go on being made while the provider is away, but not without a class or a driver.
+	stillWorks := !report.Step(stepClasses).Outcome.Blocked() && s.drivers != nil && s.driverReadiness().Done()
+
 	switch phase := &claim.Status.Phase; {
 	case report.Deleting:
 		*phase = ocs.ClaimDeleting
-	case report.Outcome().Done(), *phase == ocs.ClaimReady && !report.Step(stepClasses).Outcome.Blocked():
+	case report.Outcome().Done(), *phase == ocs.ClaimReady && stillWorks:
 		*phase = ocs.ClaimReady
 	case report.Outcome().Blocked():
 		*phase = ocs.ClaimFailed

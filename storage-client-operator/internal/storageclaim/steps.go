@@ -99,7 +99,7 @@ func (s State) driverReadiness() outcome.Outcome {
 		return outcome.Waiting("DriverNotReady", "%s", driver.Message)
 	}
 
-	return outcome.Done()
+	return s.encryption
 }
 
 func awaitVolumes(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {

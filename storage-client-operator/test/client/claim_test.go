@@ -45,6 +45,10 @@ func (w world) passing(t *testing.T, object client.Object) (remove func()) {
 func TestAClaimBecomesClassesSecretsAndAnEntryWithRedHatsNames(t *testing.T) {
 	const id = "9ab42367f332ec2f1bda1c1424b8499b"
 	w := connected(t, claimOf("vaulted", "{type: BLOCK, storageClient: a, encryptionMethod: vault, storageProfile: ssd}"))
+	w.Expect(w.readiness("vaulted")).To(HavePrefix("False KMSUnknown: spec.encryptionMethod"))
+
+	w.Put(testkit.FromYAML[corev1.ConfigMap](`{metadata: {name: ceph-csi-kms-config}, data: {config.json: '{"vault": {}}'}}`))
+	w.isReady()
 	w.Expect(w.claim("vaulted").Status.Phase).To(Equal(ocs.ClaimReady))
 	class, snapshots, secret := w.class("vaulted"), platform.SnapshotClass.New(), &corev1.Secret{}
 	w.Expect(class.Provisioner).To(Equal("openshift-storage.rbd.csi.ceph.com"))

@@ -51,6 +51,7 @@ func TestADriverThatIsSwitchedOffStaysForItsVolumes(t *testing.T) {
 	w.Expect(w.Read(csi.RBDDriver, &storagev1.CSIDriver{})).To(BeFalse())
 
 	w.Expect(w.readiness("a-ceph-rbd")).To(HavePrefix("False DriverDisabled: rbd.disabled is set"))
+	w.Expect(w.claim("a-ceph-rbd").Status.Phase).To(BeEquivalentTo("Failed"))
 	w.Expect(w.readiness("a-cephfs")).To(HavePrefix("True"))
 }
 

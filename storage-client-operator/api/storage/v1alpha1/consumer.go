@@ -56,8 +56,8 @@ type StorageConsumerSpec struct {
 	// +optional
 	// +kubebuilder:validation:XValidation:rule="isQuantity(string(self)) && quantity(string(self)).isGreaterThan(quantity('0'))",message="must be a size above zero, such as 100Gi"
 	Quota *resource.Quantity `json:"quota,omitempty"`
-	// Let its block keys take single addresses off Ceph's blocklist, so that a client with fenceLostNodes can
-	// bring a node back by itself. The blocklist is shared, so it could do the same for another consumer's node.
+	// Let its block provisioner keys take single addresses off Ceph's blocklist, so that the administrator of a client
+	// with fenceLostNodes can bring a node back. The blocklist is shared, so it could do the same for another consumer's node.
 	// +optional
 	AllowUnfencing bool `json:"allowUnfencing,omitempty"`
 	// The one ticket that is valid for it.
