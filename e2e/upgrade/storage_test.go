@@ -34,6 +34,9 @@ func giveStorage(ctx context.Context) holding {
 
 	secrets := storageSecrets(ctx)
 
+	// The upgrade replaces this class. The mark is false, since the other operators need kind's default.
+	kind.Run(ctx, "kubectl", "annotate", "storageclass", tenant.BlockClass, "storageclass.kubernetes.io/is-default-class=false")
+
 	verify := func(ctx context.Context) {
 		tenant.IsReady(ctx)
 
@@ -50,6 +53,9 @@ func giveStorage(ctx context.Context) holding {
 		Eventually(ctx, func() (string, error) {
 			return kind.Try(ctx, "kubectl", "get", "storageclass", tenant.BlockClass, "-o=jsonpath={.parameters.mapOptions}")
 		}).Should(Equal("ms_mode=prefer-crc"))
+		Eventually(ctx, func() (string, error) {
+			return kind.Try(ctx, "kubectl", "get", "storageclass", tenant.BlockClass, "-o=jsonpath={.metadata.annotations}")
+		}).Should(ContainSubstring("is-default-class"))
 		tenant.Provision(ctx)
 	}
 

@@ -62,8 +62,8 @@ spec:
             properties:
               allowUnfencing:
                 description: |-
-                  Let its block keys take single addresses off Ceph's blocklist, so that a client with fenceLostNodes can
-                  bring a node back by itself. The blocklist is shared, so it could do the same for another consumer's node.
+                  Let its block provisioner keys take single addresses off Ceph's blocklist, so that the administrator of a client
+                  with fenceLostNodes can bring a node back. The blocklist is shared, so it could do the same for another consumer's node.
                 type: boolean
               clientName:
                 description: What the cluster that has used the ticket calls itself.

@@ -64,7 +64,7 @@ func fileCaps(place Place, metadataPool string, role Role) Caps {
 	allow := func(command string) string {
 		grant := fmt.Sprintf(`allow command "fs %s" with vol_name=%s group_name=%s`, command, place.FileSystem, place.Name)
 		for _, argument := range namesIn(command) {
-			grant += fmt.Sprintf(` %s regex "%s"`, argument, plainName)
+			grant += fmt.Sprintf(` %s regex "%s"`, argument, pathElement)
 		}
 
 		return grant
@@ -90,8 +90,8 @@ func fileCaps(place Place, metadataPool string, role Role) Caps {
 	}
 }
 
-// plainName is one element of a path, which keeps a name within its group's directory.
-const plainName = "[A-Za-z0-9][A-Za-z0-9_.-]*"
+// pathElement is one element of a path, which keeps a name within its group's directory.
+const pathElement = "[A-Za-z0-9][A-Za-z0-9_.-]*"
 
 // namesIn returns a command's arguments that name something within a group. A cap must list exactly those,
 // since the manager refuses a command that lacks an argument which the cap constrains.

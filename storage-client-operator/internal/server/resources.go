@@ -2,12 +2,12 @@ package server
 
 import (
 	"maps"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/csi"
 	pb "github.com/quartet-operators/quartet/storage-client-operator/internal/providerpb"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/share"
 )
@@ -34,17 +34,6 @@ func commonResources(c *storage.StorageConsumer, shares []storage.StorageShare) 
 	return append(resources, pb.NewResource(pb.KindQuota, "QuotaForConsumer", typed{"quota": typed{"hard": hard}, "selector": everywhere}))
 }
 
-// msgr2Mode has the kernel speak Ceph's newer protocol. Without it, the kernel speaks only the older one.
-const msgr2Mode = "prefer-crc"
-
-// speaksMsgr2 goes by the addresses that clients are given, which are those of the newer protocol wherever
-// a monitor has one.
-func speaksMsgr2(monitors []string) bool {
-	const msgr1Port = ":6789"
-
-	return slices.ContainsFunc(monitors, func(monitor string) bool { return !strings.HasSuffix(monitor, msgr1Port) })
-}
-
 // claimResources name the Secrets after the share, so that volumes still find them after a new ticket.
 func claimResources(held *storage.StorageShare, secret *corev1.Secret, monitors []string) (resources []*pb.Resource) {
 	const prefix = "csi.storage.k8s.io/"
@@ -53,15 +42,12 @@ func claimResources(held *storage.StorageShare, secret *corev1.Secret, monitors 
 	name := "ceph-rbd"
 	if spec.FileSystem == "" {
 		maps.Copy(class, flat{"radosnamespace": held.Name, "imageFormat": "2", "imageFeatures": "layering,deep-flatten,exclusive-lock,object-map,fast-diff", prefix + "fstype": "ext4"})
-		if speaksMsgr2(monitors) {
-			class["mapOptions"] = "ms_mode=" + msgr2Mode
-		}
 	} else {
 		name = "cephfs"
 		maps.Copy(class, flat{"fsName": spec.FileSystem, "subvolumegroupname": held.Name})
 		mountOptions := flat{}
-		if speaksMsgr2(monitors) {
-			mountOptions["ms_mode"] = msgr2Mode
+		if csi.SpeaksMsgr2(monitors) {
+			mountOptions["ms_mode"] = csi.Msgr2Mode
 		}
 		profile := typed{"subVolumeGroup": held.Name, "kernelMountOptions": mountOptions}
 		resources = append(resources, pb.NewResource(pb.KindSubvolumeGroup, held.Name, flat{"filesystemName": spec.FileSystem, "radosNamespace": held.Name}),

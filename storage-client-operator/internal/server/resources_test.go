@@ -50,9 +50,6 @@ func TestTheKernelIsToldTheProtocolOfTheMonitorsPorts(t *testing.T) {
 	g := NewWithT(t)
 	newer, older := "a=192.0.2.1:3300", "b=192.0.2.2:6789"
 
-	g.Expect(offerFor(t, blockShare, newer)).To(ContainSubstring("mapOptions: ms_mode=prefer-crc"))
 	g.Expect(offerFor(t, fileShare, newer, older)).To(ContainSubstring("ms_mode: prefer-crc"))
-
-	g.Expect(offerFor(t, blockShare, older)).NotTo(ContainSubstring("ms_mode"))
 	g.Expect(offerFor(t, fileShare, older)).NotTo(ContainSubstring("ms_mode"))
 }

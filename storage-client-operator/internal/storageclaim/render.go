@@ -51,6 +51,9 @@ func renderClasses(s State) ([]runtime.ApplyConfiguration, error) {
 	if mounter := s.drivers.Spec.CephFS.Mounter; mounter != "" && !s.claim.Spec.IsBlock() {
 		parameters[csi.MounterParameter] = string(mounter)
 	}
+	if s.claim.Spec.IsBlock() {
+		defaultMapOptions(parameters, s.grant.Monitors)
+	}
 
 	rendered := []runtime.ApplyConfiguration{
 		class.WithProvisioner(driver).
@@ -64,6 +67,16 @@ func renderClasses(s State) ([]runtime.ApplyConfiguration, error) {
 			loose.Fields{"driver": driver, "deletionPolicy": "Delete", "parameters": s.parameters(offered)}))
 	}
 	return rendered, nil
+}
+
+// defaultMapOptions is the client's doing, and not the provider's: a new parameter replaces the class, and a
+// client that has yet to be upgraded would drop the mark of the default class with it.
+func defaultMapOptions(parameters map[string]string, monitors []string) {
+	const key = "mapOptions"
+
+	if _, offered := parameters[key]; !offered && csi.SpeaksMsgr2(monitors) {
+		parameters[key] = "ms_mode=" + csi.Msgr2Mode
+	}
 }
 
 // harmless keeps a provider from making its class the cluster's default, or setting the operator's own marks.

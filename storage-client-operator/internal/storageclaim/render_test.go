@@ -60,3 +60,19 @@ func TestGoldenClasses(t *testing.T) {
 		})
 	}
 }
+
+func TestABlockClassIsToldTheProtocolOfTheMonitorsPorts(t *testing.T) {
+	for name, test := range map[string]struct{ monitor, offered, want string }{
+		"the newer protocol":        {monitor: "192.0.2.1:3300", want: "ms_mode=prefer-crc"},
+		"the older protocol":        {monitor: "192.0.2.1:6789"},
+		"the provider's own choice": {monitor: "192.0.2.1:3300", offered: "ms_mode=secure", want: "ms_mode=secure"},
+	} {
+		parameters := map[string]string{}
+		if test.offered != "" {
+			parameters["mapOptions"] = test.offered
+		}
+
+		defaultMapOptions(parameters, []string{test.monitor})
+		NewWithT(t).Expect(parameters["mapOptions"]).To(Equal(test.want), name)
+	}
+}

@@ -23,9 +23,9 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/remote/remotetest"
 )
 
-// volume is removed by the returned function, or else when the test ends.
-func (w world) volume(t *testing.T, claim string) (remove func()) {
-	id := csi.Hash(claim)
+// blockVolume is of the claim a-ceph-rbd. The returned function removes it, or else it goes when the test ends.
+func (w world) blockVolume(t *testing.T) (remove func()) {
+	id := csi.Hash("a-ceph-rbd")
 	volume := testkit.FromYAML[corev1.PersistentVolume](fmt.Sprintf(`{metadata: {name: pv-1}, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, claimRef: {namespace: shop, name: data},
 		csi: {driver: %s, volumeHandle: 0001-%04x-%s-0000000000000002-b0285c97-a0ce-11eb-8c66-0242ac110002}}}`, csi.RBDDriver, len(id), id))
 	return w.passing(t, volume)
@@ -118,7 +118,7 @@ func TestDeletionWaitsForEveryVolumeAndSnapshotAndNamesThem(t *testing.T) {
 	w, snapshot := connected(t, claimOf("mine", "{type: block, storageClient: a}")), platform.SnapshotContent.New()
 	snapshot.SetName("snapshot-1")
 	snapshot.Object["spec"] = loose.Fields{"driver": csi.RBDDriver, "source": loose.Fields{"snapshotHandle": "0001-0020-" + csi.Hash("a-ceph-rbd") + "-0000000000000002-x"}}
-	removeVolume, removeSnapshot := w.volume(t, "a-ceph-rbd"), w.passing(t, snapshot)
+	removeVolume, removeSnapshot := w.blockVolume(t), w.passing(t, snapshot)
 	w.remove(w.Now())
 	w.Expect(w.stalled()).To(ContainSubstring("these claims use the client: mine"))
 	w.remove(w.claim("mine"))
@@ -137,7 +137,7 @@ func TestDeletionWaitsForEveryVolumeAndSnapshotAndNamesThem(t *testing.T) {
 
 func TestAnEntryOutlivesAClaimThatWasForcedAwayWhileAVolumeNeedsIt(t *testing.T) {
 	w := connected(t)
-	remove, claim := w.volume(t, "a-ceph-rbd"), w.claim("a-ceph-rbd")
+	remove, claim := w.blockVolume(t), w.claim("a-ceph-rbd")
 	claim.Finalizers = nil
 	w.Put(claim)
 	w.remove(claim)
@@ -150,7 +150,7 @@ func TestAnEntryOutlivesAClaimThatWasForcedAwayWhileAVolumeNeedsIt(t *testing.T)
 
 func TestANewTicketNeverPointsExistingVolumesAtOtherStorage(t *testing.T) {
 	w := connected(t)
-	w.volume(t, "a-ceph-rbd")
+	w.blockVolume(t)
 	before := w.config()[csi.Hash("a-ceph-rbd")]
 	w.Model.first.Change(func(p *remotetest.Provider) { clear(p.Consumers) })
 	w.Expect(w.stalled()).To(HavePrefix("True ConsumerUnknown"))

@@ -39,7 +39,7 @@ func TestAClaimIsReadyOnlyWhileItsDriverRuns(t *testing.T) {
 
 func TestADriverThatIsSwitchedOffStaysForItsVolumes(t *testing.T) {
 	w := connected(t)
-	removeVolume := w.volume(t, "a-ceph-rbd")
+	removeVolume := w.blockVolume(t)
 
 	w.Expect(w.setDrivers("rbd: {disabled: true}")).To(And(HavePrefix("True DriverInUse"), ContainSubstring("pv-1")))
 	w.Expect(w.Read("csi-rbdplugin", &appsv1.DaemonSet{})).To(BeTrue())

@@ -43,7 +43,7 @@ func (s identityServer) GetPluginCapabilities(
 }
 
 // ControllerGetCapabilities follows rbd/driver/driver.go and cephfs/driver.go. Publishing is 3.17's.
-func (s controllerServer) ControllerGetCapabilities(
+func (c controllerServer) ControllerGetCapabilities(
 	context.Context, *csi.ControllerGetCapabilitiesRequest,
 ) (*csi.ControllerGetCapabilitiesResponse, error) {
 	calls := []csi.ControllerServiceCapability_RPC_Type{
@@ -53,7 +53,7 @@ func (s controllerServer) ControllerGetCapabilities(
 		csi.ControllerServiceCapability_RPC_EXPAND_VOLUME,
 		csi.ControllerServiceCapability_RPC_PUBLISH_UNPUBLISH_VOLUME,
 	}
-	if s.kind == "cephfs" {
+	if c.kind == "cephfs" {
 		calls = append(calls, csi.ControllerServiceCapability_RPC_SINGLE_NODE_MULTI_WRITER)
 	}
 

@@ -13,7 +13,6 @@ StorageClass/ceph-rbd:
   encryptionKMSID: vault
   imageFeatures: layering,deep-flatten,exclusive-lock,object-map,fast-diff
   imageFormat: "2"
-  mapOptions: ms_mode=prefer-crc
   pool: rbd
   radosnamespace: share-0123
 VolumeSnapshotClass/ceph-rbd:
