@@ -14,7 +14,7 @@ suite.etcd-druid := etcd
 suite.doris-operator := doris
 suite.storage-client-operator := storage
 suite.cluster-claim-operator := claims
-SUITES := $(foreach operator,$(OPERATORS),$(suite.$(operator))) together
+SUITES := $(foreach operator,$(OPERATORS),$(suite.$(operator))) together upgrade
 SUITE ?= $(foreach operator,$(OPERATOR),$(suite.$(operator)))
 ifneq ($(filter-out $(SUITES),$(SUITE)),)
 $(error SUITE must be one of: $(SUITES))
@@ -54,7 +54,8 @@ demo: ## Run the operators and their examples on a kind cluster, and leave it up
 	  $(MAKE) run; \
 	fi
 
-demo-down: ## Remove the kind cluster
+demo-down: ## Remove the kind cluster, and one that a failed upgrade suite has left
+	@$(UPGRADE_CLUSTER) down
 	@hack/cluster down
 
 run: build ## Run the operators as local processes against an API server; no pods run
@@ -67,9 +68,9 @@ test: ## Run the unit and integration tests, and the kit's search for crashes; n
 test-long: TOOLS_FOR_TESTS := $(if $(filter cluster-claim-operator,$(OPERATOR)),capi-core capi-bootstrap capi-controlplane)
 test-long: ## The same, with all of the kit's searches and Cluster API's real managers
 test test-long:
-	@hack/install-tools kube-apiserver helm etcd-3.5 etcd-3.6 etcd-3.7 $(TOOLS_FOR_TESTS) --optional weed azurite-blob fake-gcs-server ceph-up
+	@hack/install-tools kube-apiserver helm etcd-3.5 etcd-3.6 etcd-3.7 csi-provisioner $(TOOLS_FOR_TESTS) --optional weed azurite-blob fake-gcs-server ceph-up
 	@failed=0; for module in $(MODULES); do go -C $$module test -vet=off -timeout=1h $(SHORT) $(TESTFLAGS) ./... || failed=1; done; exit $$failed
-	@go -C e2e test -vet=off $(TESTFLAGS) ./charts/... ./internal/...
+	@go -C e2e test -vet=off $(TESTFLAGS) ./charts/... ./internal/... ./upgrade/...
 	@$(if $(ALL),go -C hack/tools test -vet=off $(TESTFLAGS) ./...)
 
 # Runs the test called $(1) in each of the operators' packages that has one. With one package at a time,
@@ -92,13 +93,24 @@ bench: build ## Measure costs [BENCH="Fleet RestoreCost BackupCost"] [COUNT="100
 	@hack/install-tools kube-apiserver helm etcd-3.6
 	@$(foreach name,$(BENCH),$(call each_test,Test$(name));)
 
-e2e: ## Run the suites on kind [SUITE=etcd|doris|storage|claims|together] [LABEL=smoke] [FOCUS=regexp] [PROCS=3]
-	@for suite in $(SUITE); do go -C e2e test -c -o ../.cache/e2e/$$suite.test ./$$suite; done
+GINKGO = ginkgo -v --silence-skips --fail-on-empty --keep-going --timeout=3h --label-filter='$(LABEL)' $(if $(FOCUS),--focus='$(FOCUS)')
+# The upgrade suite starts from the release, so it has a cluster of its own. The others share one.
+UPGRADE_CLUSTER = QUARTET_CLUSTER=$${QUARTET_CLUSTER:-quartet}-upgrade hack/cluster
+SHARING := $(filter-out upgrade,$(SUITE))
+
+e2e: ## Run the suites on kind [SUITE=etcd|doris|storage|claims|together|upgrade] [LABEL=smoke|job] [FOCUS=regexp] [PROCS=3]
+	@for suite in $(SUITE); do go -C e2e test -c -vet=off -o ../.cache/e2e/$$suite.test ./$$suite; done
 	@hack/install-tools ginkgo mkimage etcd-3.6 $(if $(filter together,$(SUITE)),promtool syft) --optional weed
-	@hack/cluster up $(foreach operator,$(OPERATORS),$(if $(filter $(suite.$(operator)) together,$(SUITE)),$(operator)))
-	@hack/cluster exec ginkgo -v --silence-skips --fail-on-empty --keep-going --timeout=3h --procs=$(PROCS) --label-filter='$(LABEL)' \
-	  $(if $(FOCUS),--focus='$(FOCUS)') $(SUITE:%=.cache/e2e/%.test)
+ifneq ($(filter upgrade,$(SUITE)),)
+	@$(UPGRADE_CLUSTER) up-released $(OPERATORS)
+	@$(UPGRADE_CLUSTER) exec $(GINKGO) .cache/e2e/upgrade.test
+	@$(UPGRADE_CLUSTER) down
+endif
+ifneq ($(SHARING),)
+	@hack/cluster up $(foreach operator,$(OPERATORS),$(if $(filter $(suite.$(operator)) together,$(SHARING)),$(operator)))
+	@hack/cluster exec $(GINKGO) --procs=$(PROCS) $(SHARING:%=.cache/e2e/%.test)
 	@echo 'The cluster is still up for the next run; `make demo-down` removes it.'
+endif
 
 lint: ## Run go vet, golangci-lint, and the checkers of scripts, workflows, alerts and charts
 	@hack/install-tools golangci-lint shellcheck helm mypy ruff actionlint promtool

@@ -1,0 +1,86 @@
+package upgrade_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/quartet-operators/quartet/e2e/internal/kind"
+)
+
+const etcdOperator = kind.Operator("etcd-druid")
+
+const backedUpEtcd = `
+apiVersion: druid.gardener.cloud/v1alpha1
+kind: Etcd
+metadata: {namespace: %s, name: main}
+spec:
+  replicas: 3
+  storageCapacity: 1Gi
+  etcd: {quota: 256Mi}
+  certificates: {peer: true}
+  backup:
+    deltaSnapshotPeriod: 2s
+    env: [{name: AWS_EC2_METADATA_DISABLED, value: "true"}]
+    store: {provider: S3, container: %s, prefix: main, endpointOverride: %q, secretRef: {name: store}}
+`
+
+const etcdTask = `
+apiVersion: druid.gardener.cloud/v1alpha1
+kind: EtcdOpsTask
+metadata: {namespace: %s, name: %s}
+spec: {etcdName: main, config: %s}
+`
+
+// giveEtcd leaves a cluster with issued certificates, and a backup that holds two values of one key.
+func giveEtcd(ctx context.Context) holding {
+	namespace := kind.Namespace(ctx, api)
+	DeferCleanup(func(ctx SpecContext) {
+		if CurrentSpecReport().Failed() {
+			etcdOperator.Dump(ctx, namespace, "etcds,etcdopstasks")
+		}
+	})
+
+	etcdctl := func(ctx context.Context, args ...string) (string, error) {
+		exec := []string{"-n", namespace, "exec", "main-0", "-c", "etcd", "--", "etcdctl"}
+		return kind.Try(ctx, "kubectl", append(exec, args...)...)
+	}
+	balance := func(ctx context.Context) (string, error) {
+		return etcdctl(ctx, "get", "balance", "--print-value-only")
+	}
+
+	store := kind.StartS3(ctx, api, namespace)
+	credentials := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "store"}, StringData: store.Secret}
+	Expect(api.Create(ctx, credentials)).To(Succeed())
+
+	etcd := kind.Create(ctx, api, fmt.Sprintf(backedUpEtcd, namespace, kind.S3Bucket, store.Endpoint))
+	etcd.Settles(ctx)
+	Eventually(ctx, etcd.Conditions(ctx)).Should(ContainElement(HavePrefix("BackupReady=True")))
+
+	reply, err := etcdctl(ctx, "put", "balance", "100", "--write-out=json")
+	Expect(err).NotTo(HaveOccurred())
+
+	var first struct{ Header struct{ Revision int64 } }
+	Expect(json.Unmarshal([]byte(reply), &first)).To(Succeed())
+
+	Expect(etcdctl(ctx, "put", "balance", "250")).To(Equal("OK"))
+	kind.Create(ctx, api, fmt.Sprintf(etcdTask, namespace, "flush", "{onDemandSnapshot: {type: delta}}")).Settles(ctx)
+
+	verify := func(ctx context.Context) {
+		etcd.Settles(ctx)
+		Expect(etcd.Conditions(ctx)()).To(ContainElement(HavePrefix("BackupReady=True")))
+		Expect(balance(ctx)).To(Equal("250"))
+
+		By("restoring the release's backup, through the release's agents")
+		restore := fmt.Sprintf("{restore: {toRevision: %d}}", first.Header.Revision)
+		kind.Create(ctx, api, fmt.Sprintf(etcdTask, namespace, "undo", restore)).Settles(ctx)
+		Eventually(ctx, balance).Should(Equal("100"))
+	}
+
+	return holding{operator: etcdOperator, namespaces: []string{namespace}, verify: verify}
+}
