@@ -62,12 +62,12 @@ func blockCaps(place Place, role Role) Caps {
 
 func fileCaps(place Place, metadataPool string, role Role) Caps {
 	allow := func(command string) string {
-		grant := fmt.Sprintf(`allow command "fs %s" with vol_name=%s group_name=%s`, command, place.FileSystem, place.Name)
+		words := []string{fmt.Sprintf(`allow command "fs %s" with vol_name=%s group_name=%s`, command, place.FileSystem, place.Name)}
 		for _, argument := range namesIn(command) {
-			grant += fmt.Sprintf(` %s regex "%s"`, argument, pathElement)
+			words = append(words, fmt.Sprintf(`%s regex "%s"`, argument, pathElement))
 		}
 
-		return grant
+		return strings.Join(words, " ")
 	}
 
 	var manager []string
