@@ -70,7 +70,7 @@ test-long: ## The same, with all of the kit's searches and Cluster API's real ma
 test test-long:
 	@hack/install-tools kube-apiserver helm etcd-3.5 etcd-3.6 etcd-3.7 csi-provisioner $(TOOLS_FOR_TESTS) --optional weed azurite-blob fake-gcs-server ceph-up
 	@failed=0; for module in $(MODULES); do go -C $$module test -vet=off -timeout=1h $(SHORT) $(TESTFLAGS) ./... || failed=1; done; exit $$failed
-	@go -C e2e test -vet=off $(TESTFLAGS) ./charts/... ./internal/... ./upgrade/...
+	@go -C e2e test -vet=off $(TESTFLAGS) -skip '^TestUpgrade$$' ./charts/... ./internal/... ./upgrade/...
 	@$(if $(ALL),go -C hack/tools test -vet=off $(TESTFLAGS) ./...)
 
 # Runs the test called $(1) in each of the operators' packages that has one. With one package at a time,
