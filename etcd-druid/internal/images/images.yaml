@@ -10,4 +10,4 @@ images:
     tag: v3.5.36
   - name: etcd-agent
     repository: ghcr.io/quartet-operators/etcd-druid
-    tag: 0.1.0
+    tag: 0.2.0
