@@ -40,6 +40,9 @@ type Definition[R Resource, S any] struct {
 
 	// The remaining fields are optional.
 
+	// RecordsIn names a ConfigMap, in the resource's namespace, for Pass.WriteRecords and View.Records. It outlives
+	// the resource.
+	RecordsIn func(R) string
 	// Suspended stops the steps for a resource. Its status and its deletion go on.
 	Suspended func(R) bool
 	// Status fills in the kind's own status fields, and returns its own conditions. Those replace the

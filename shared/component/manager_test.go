@@ -70,6 +70,25 @@ func TestWatchesRepairChildrenWithNoResync(t *testing.T) {
 	h.Eventually(h.servedPage).Should(Equal("one"))
 }
 
+func TestANewObjectOfAListedKindStartsAPass(t *testing.T) {
+	h := newHarness(t, page("a"))
+	h.definition.References = append(h.definition.References, &corev1.Secret{})
+	h.definition.Observe = func(ctx context.Context, view *component.View, s site) (site, error) {
+		names, err := view.Names(ctx, s.Namespace, &corev1.Secret{})
+
+		s = s.DeepCopy()
+		s.Spec.Page = "secrets: " + strings.Join(names, " ")
+
+		return s, err
+	}
+	h.startManager()
+
+	h.create(&corev1.Secret{ObjectMeta: h.meta("second")})
+	h.create(&corev1.Secret{ObjectMeta: h.meta("first")})
+
+	h.Eventually(h.servedPage).Should(Equal("secrets: first second"))
+}
+
 func TestAResourceAtRestCostsNoRequest(t *testing.T) {
 	h := newHarness(t, page("a"), statefulSet())
 	h.definition.SyncPeriod = 50 * time.Millisecond

@@ -28,11 +28,12 @@ type Pass struct {
 	owner    children.Owner
 	store    *children.Store
 	events   events.EventRecorder
+	records  *records
 	recorded bool
 }
 
-// Confirm fails unless the API server still holds the resource as it was observed. Call it right
-// before a destructive step against an outside system, and return its error.
+// Confirm fails unless the API server still holds the resource, and its records, as they were observed.
+// Call it right before a destructive step against an outside system, and return its error.
 func (p *Pass) Confirm(ctx context.Context) error {
 	observed := p.owner.Object
 	live := &metav1.PartialObjectMetadata{}
@@ -46,7 +47,8 @@ func (p *Pass) Confirm(ctx context.Context) error {
 		!live.DeletionTimestamp.Equal(observed.GetDeletionTimestamp()) || !maps.Equal(live.Annotations, observed.GetAnnotations()) {
 		return errStale
 	}
-	return nil
+
+	return p.records.confirm(ctx, p.Live)
 }
 
 // Delete removes an object that is not a child, such as a pod, provided that neither it nor the
@@ -66,14 +68,7 @@ func (p *Pass) Delete(ctx context.Context, object client.Object) error {
 func (p *Pass) Record(ctx context.Context, values map[string]string) error {
 	p.recorded = true
 	return p.patch(ctx, func(resource client.Object) {
-		annotations := map[string]string{}
-		maps.Copy(annotations, resource.GetAnnotations())
-		for key, value := range values {
-			if annotations[key] = value; value == "" {
-				delete(annotations, key)
-			}
-		}
-		resource.SetAnnotations(annotations)
+		resource.SetAnnotations(withValues(resource.GetAnnotations(), values))
 	})
 }
 

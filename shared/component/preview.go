@@ -102,6 +102,12 @@ func (d Definition[R, S]) draft(ctx context.Context, view *View, resource Resour
 	if result.owner.GVK, result.kinds, err = d.resolve(view.scheme); err != nil {
 		return result, err
 	}
+
+	view.records = d.recordsOf(resource.(R), result.owner.GVK.GroupKind())
+	if err := view.records.read(ctx, view.live); err != nil {
+		return result, err
+	}
+
 	if result.state, err = d.Observe(ctx, view, resource.(R)); err != nil {
 		return result, err
 	}

@@ -11,7 +11,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -48,6 +47,8 @@ type Reconciler[R Resource, S any] struct {
 	metrics    *metrics
 	// versions holds the last resource version seen of each resource, to notice a cache that lags behind it.
 	versions sync.Map
+	// recordVersions does the same for each resource's records.
+	recordVersions sync.Map
 }
 
 // NewReconciler checks a definition and returns its reconciler.
@@ -80,7 +81,14 @@ func (r *Reconciler[R, S]) Reconcile(ctx context.Context, request reconcile.Requ
 	}
 	pass := &Pass{Client: r.clients.Client, Live: r.clients.Live, store: r.store, events: r.clients.Events}
 	pass.owner = children.Owner{Object: resource, GVK: r.gvk, Operator: r.definition.Operator, Confirm: pass.Confirm}
+	if pass.records, err = r.readRecords(ctx, resource); err != nil {
+		return reconcile.Result{}, err
+	}
+
 	next, err := r.reconcile(ctx, pass)
+	if version := pass.records.version(); version != "" {
+		r.recordVersions.Store(request.NamespacedName, version)
+	}
 	r.versions.Store(request.NamespacedName, pass.owner.GetResourceVersion())
 	switch {
 	case isStale(err):
@@ -99,12 +107,12 @@ func (r *Reconciler[R, S]) get(ctx context.Context, key client.ObjectKey) (R, er
 	if err := r.clients.Client.Get(ctx, key, resource); err != nil {
 		return resource, err
 	}
-	if seen, ok := r.versions.Load(key); ok {
-		if order, err := resourceversion.CompareResourceVersion(resource.GetResourceVersion(), seen.(string)); err != nil || order < 0 {
-			resource = r.definition.New()
-			return resource, r.clients.Live.Get(ctx, key, resource)
-		}
+
+	if seen, _ := r.versions.Load(key); isOlder(resource.GetResourceVersion(), seen) {
+		resource = r.definition.New()
+		return resource, r.clients.Live.Get(ctx, key, resource)
 	}
+
 	return resource, nil
 }
 
@@ -145,7 +153,7 @@ func (r *Reconciler[R, S]) walk(ctx context.Context, pass *Pass) *run[S] {
 
 	view := &View{
 		Reader: r.clients.Client, live: r.clients.Live, scheme: r.clients.Client.Scheme(), store: r.store,
-		references: r.references, resource: client.ObjectKeyFromObject(resource), used: sets.New[children.ID](),
+		references: r.references, resource: client.ObjectKeyFromObject(resource), used: sets.New[children.ID](), records: pass.records,
 	}
 	var err error
 	if walk.state, err = r.definition.Observe(ctx, view, resource); err != nil {
@@ -187,6 +195,7 @@ func (r *Reconciler[R, S]) writeStatus(ctx context.Context, walk *run[S]) error 
 
 func (r *Reconciler[R, S]) forget(key client.ObjectKey) {
 	r.versions.Delete(key)
+	r.recordVersions.Delete(key)
 	r.store.Forget(key)
 	r.references.narrow(key, nil)
 	r.metrics.forget(key)

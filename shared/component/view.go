@@ -3,6 +3,7 @@ package component
 import (
 	"context"
 	"reflect"
+	"slices"
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -38,6 +39,7 @@ type View struct {
 	references *references
 	resource   client.ObjectKey
 	used       sets.Set[children.ID]
+	records    *records
 }
 
 // Reference reads somebody else's object, of a kind in Definition.References. From then on its
@@ -69,6 +71,35 @@ func (v *View) Reference(ctx context.Context, key client.ObjectKey, into client.
 	}
 	v.references.keep(id, into.DeepCopyObject().(client.Object))
 	return nil
+}
+
+// Names lists the objects of a kind in Definition.References that a namespace has, for Reference to read. From
+// then on the creation, change or deletion of any of them starts a pass.
+func (v *View) Names(ctx context.Context, namespace string, kind client.Object) ([]string, error) {
+	gvk, err := apiutil.GVKForObject(kind, v.scheme)
+	if err != nil {
+		return nil, err
+	}
+
+	if v.Mode == Reconciling {
+		all := children.ID{Kind: gvk.GroupKind(), ObjectKey: client.ObjectKey{Namespace: namespace}}
+		v.used.Insert(all)
+		v.references.track(all, v.resource)
+	}
+
+	list := &metav1.PartialObjectMetadataList{}
+	list.SetGroupVersionKind(gvk.GroupVersion().WithKind(gvk.Kind + "List"))
+	if err := v.List(ctx, list, client.InNamespace(namespace)); err != nil {
+		return nil, err
+	}
+
+	var names []string
+	for _, item := range list.Items {
+		names = append(names, item.Name)
+	}
+	slices.Sort(names)
+
+	return names, nil
 }
 
 // Mute keeps an object that Reference has just read from starting a pass; the next pass sees it as it is then.
@@ -132,10 +163,18 @@ func (r *references) mute(id children.ID, resource client.ObjectKey) {
 func (r *references) toWake(id children.ID) []client.ObjectKey {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if ref := r.byObject[id]; ref != nil {
-		return ref.alert.UnsortedList()
+
+	// A reference without a name is to all of a namespace's objects of the kind.
+	all := children.ID{Kind: id.Kind, ObjectKey: client.ObjectKey{Namespace: id.Namespace}}
+
+	var readers []client.ObjectKey
+	for _, ref := range []*reference{r.byObject[id], r.byObject[all]} {
+		if ref != nil {
+			readers = append(readers, ref.alert.UnsortedList()...)
+		}
 	}
-	return nil
+
+	return readers
 }
 
 // narrow drops all of a resource's references but those still used.

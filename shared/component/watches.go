@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -70,6 +71,11 @@ func (r *Reconciler[R, S]) RegisterWithManager(mgr manager.Manager, controllerNa
 			}
 			watched.Insert(kind.GVK)
 		}
+	}
+	if r.definition.RecordsIn != nil {
+		build.Watches(&corev1.ConfigMap{}, enqueue(func(configMap client.Object) []client.ObjectKey {
+			return []client.ObjectKey{ownerOfRecords(configMap, r.gvk.GroupKind())}
+		}))
 	}
 	for _, watch := range r.definition.Watches {
 		build.Watches(watch.Object, enqueue(func(object client.Object) []client.ObjectKey {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -42,6 +43,10 @@ func NewCompanion[R component.Resource, S any](definition component.Definition[R
 	for _, watch := range definition.Watches {
 		kinds = append(kinds, watch.Object)
 	}
+	if definition.RecordsIn != nil {
+		kinds = append(kinds, &corev1.ConfigMap{})
+	}
+
 	return Companion{
 		operator: definition.Operator, kinds: kinds, sources: definition.Sources,
 		newResource: func() client.Object { return definition.New() },

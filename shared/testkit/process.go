@@ -185,5 +185,10 @@ func (c *cache) List(ctx context.Context, list client.ObjectList, options ...cli
 	if err != nil {
 		return err
 	}
-	return snapshot.Filter(c.holds).List(ctx, list, options...)
+
+	if _, areReferences := list.(*metav1.PartialObjectMetadataList); !areReferences {
+		snapshot = snapshot.Filter(c.holds)
+	}
+
+	return snapshot.List(ctx, list, options...)
 }

@@ -68,7 +68,7 @@ func (f *Fleet) Reconcile(ctx context.Context, set *appsv1.StatefulSet) (reconci
 	return reconcile.Result{}, err
 }
 
-// surroundings are the StatefulSet, its pods, and the ConfigMaps that they mount.
+// surroundings are the StatefulSet, its pods, and the ConfigMaps and Secrets that they mount.
 func (f *Fleet) surroundings(ctx context.Context, set *appsv1.StatefulSet) (Snapshot, error) {
 	now := Snapshot{scheme: f.client.Scheme(), byKind: map[schema.GroupVersionKind][]client.Object{}}
 	now.byKind[appsv1.SchemeGroupVersion.WithKind("StatefulSet")] = []client.Object{set}
@@ -86,6 +86,9 @@ func (f *Fleet) surroundings(ctx context.Context, set *appsv1.StatefulSet) (Snap
 	for _, volume := range set.Spec.Template.Spec.Volumes {
 		if volume.ConfigMap != nil {
 			failures = append(failures, add("ConfigMap", volume.ConfigMap.Name, &corev1.ConfigMap{}))
+		}
+		if volume.Secret != nil {
+			failures = append(failures, add("Secret", volume.Secret.SecretName, &corev1.Secret{}))
 		}
 	}
 	return now, errors.Join(failures...)

@@ -9,6 +9,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -108,7 +109,13 @@ func (s Snapshot) List(_ context.Context, list client.ObjectList, options ...cli
 	var items []runtime.Object
 	for _, object := range s.byKind[gvk] {
 		elsewhere := wanted.Namespace != "" && object.GetNamespace() != "" && object.GetNamespace() != wanted.Namespace
-		if !elsewhere && wanted.LabelSelector.Matches(labels.Set(object.GetLabels())) {
+		if elsewhere || !wanted.LabelSelector.Matches(labels.Set(object.GetLabels())) {
+			continue
+		}
+
+		if _, onlyMetadata := list.(*metav1.PartialObjectMetadataList); onlyMetadata {
+			items = append(items, meta.AsPartialObjectMetadata(object).DeepCopy())
+		} else {
 			items = append(items, object.DeepCopyObject())
 		}
 	}

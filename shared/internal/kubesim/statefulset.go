@@ -69,7 +69,11 @@ func (c *Cluster) createPod(ctx context.Context, now Snapshot, set *appsv1.State
 	template := set.Spec.Template.DeepCopy()
 	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
 	pod.Name, pod.Namespace, pod.OwnerReferences = set.Name+"-"+strconv.Itoa(ordinal), set.Namespace, controlledBy(set)
-	pod.Labels = labels.Merge(pod.Labels, labels.Set{appsv1.StatefulSetRevisionLabel: revisionOf(set), appsv1.PodIndexLabel: strconv.Itoa(ordinal)})
+	pod.Labels = labels.Merge(pod.Labels, labels.Set{
+		appsv1.StatefulSetRevisionLabel: revisionOf(set),
+		appsv1.StatefulSetPodNameLabel:  pod.Name,
+		appsv1.PodIndexLabel:            strconv.Itoa(ordinal),
+	})
 	pod.Spec.NodeName, pod.Spec.Hostname, pod.Spec.Subdomain = "node-"+strconv.Itoa(ordinal), pod.Name, set.Spec.ServiceName
 	for _, template := range set.Spec.VolumeClaimTemplates {
 		claim := &corev1.PersistentVolumeClaim{}
