@@ -35,8 +35,9 @@ type BackupConfig struct {
 	// Compression is gzip, lzw, zlib or empty.
 	Compression string `json:"compression,omitempty"`
 
-	FullSchedule string        `json:"fullSchedule"`
-	FullTimeout  time.Duration `json:"fullTimeout"`
+	FullSchedule string `json:"fullSchedule"`
+	// FullTimeout is how long a full snapshot may make no progress.
+	FullTimeout time.Duration `json:"fullTimeout"`
 	// FullAfterEvents, if set, brings the next full snapshot forward.
 	FullAfterEvents int64 `json:"fullAfterEvents,omitempty"`
 	// DeltaPeriod is zero if no deltas are taken. DeltaLimit is the size at which one is written early.
@@ -44,6 +45,10 @@ type BackupConfig struct {
 	DeltaLimit  int64         `json:"deltaLimit"`
 
 	Retention Retention `json:"retention"`
+
+	// TakeoverSilence is how long a store's owner must be seen not to write before it counts as gone. Zero means
+	// five minutes.
+	TakeoverSilence time.Duration `json:"takeoverSilence,omitempty"`
 
 	// LeaderPeriod is the time between two checks of who leads, and LeaderTimeout how long one may take.
 	LeaderPeriod  time.Duration `json:"leaderPeriod"`
@@ -61,7 +66,9 @@ type Retention struct {
 	// Exponential thins full snapshots with age. Otherwise the newest Limit are kept.
 	Exponential bool `json:"exponential,omitempty"`
 	Limit       int  `json:"limit,omitempty"`
-	// Deltas is how long a delta is kept once a newer full snapshot covers it.
+	// Daily also keeps one for each hour of the last day, and each day of the last week.
+	Daily bool `json:"daily,omitempty"`
+	// Deltas is how far back every moment can be restored.
 	Deltas time.Duration `json:"deltas,omitempty"`
 	// Period is the time between two sweeps.
 	Period time.Duration `json:"period"`
@@ -111,6 +118,8 @@ type Survey struct {
 	Owner ID `json:"owner,omitempty"`
 	// OtherEtcd names the owner's Etcd, if it is not this one.
 	OtherEtcd string `json:"otherEtcd,omitempty"`
+	// LastWritten is when anybody last wrote there, in Unix milliseconds by that writer's clock.
+	LastWritten int64 `json:"lastWritten,omitempty"`
 }
 
 // BackupRequest is all that the operator wants of one backup container at present.
@@ -118,6 +127,8 @@ type BackupRequest struct {
 	Snapshot Snapshot `json:"snapshot,omitzero"`
 	Fetch    Fetch    `json:"fetch,omitzero"`
 	Claim    Claim    `json:"claim,omitzero"`
+	// Retention, if set, takes the place of the one that the pod was started with.
+	Retention Retention `json:"retention,omitzero"`
 }
 
 // Snapshot asks the leader for one, once for each ID.
@@ -125,12 +136,24 @@ type Snapshot struct {
 	ID    string `json:"id"`
 	Full  bool   `json:"full,omitempty"`
 	Final bool   `json:"final,omitempty"`
+	// BeforeUpgrade keeps a full snapshot whatever the retention.
+	BeforeUpgrade bool `json:"beforeUpgrade,omitempty"`
+	// Hibernate also tells the store that the silence which follows does not mean that its owner is gone.
+	Hibernate bool `json:"hibernate,omitempty"`
 }
 
 // Fetch asks for a database from the store, which stays in FetchDir for as long as the request stands.
 type Fetch struct {
 	ID string `json:"id"`
 	Target
+	// Task is refused if the store shows that it has been carried out before.
+	Task RestoreTask `json:"task,omitzero"`
+}
+
+// RestoreTask identifies one. A deployment tool that creates it again gives it the same Key, and another UID.
+type RestoreTask struct {
+	Key string `json:"key"`
+	UID string `json:"uid"`
 }
 
 // Target is a point in a cluster's history. The zero value is the latest.
@@ -148,6 +171,13 @@ type Claim struct {
 	// Kept is the last revision of the earlier history that counts, and First the one that the new starts at.
 	Kept  int64 `json:"kept"`
 	First int64 `json:"first"`
+	// Reached is the last revision that the replaced cluster wrote, if that is known.
+	Reached int64       `json:"reached,omitempty"`
+	Task    RestoreTask `json:"task,omitzero"`
+	// Borrowed means that the owner may still be running elsewhere. The claim then holds only once the store
+	// has stayed silent since LastWritten, which is from the Survey at the time of the restore.
+	Borrowed    bool  `json:"borrowed,omitempty"`
+	LastWritten int64 `json:"lastWritten,omitempty"`
 }
 
 // Answer is how far a request has come.
@@ -156,6 +186,8 @@ type Answer struct {
 	// Revision is set once it is done, and File for a snapshot.
 	Revision int64  `json:"revision,omitempty"`
 	File     string `json:"file,omitempty"`
+	// Size is that of a fetched database, in bytes.
+	Size int64 `json:"size,omitempty"`
 	// Warnings say how a fetched database falls short of the original.
 	Warnings string `json:"warnings,omitempty"`
 	// Problem is why the last attempt failed, and Hopeless that the next will too.

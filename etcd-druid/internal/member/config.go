@@ -63,6 +63,10 @@ type Config struct {
 	ReportPort int32 `json:"reportPort"`
 	// Credentials let the agent call its own etcd. They are set if Client.TLS is.
 	Credentials *CredentialFiles `json:"credentials,omitempty"`
+	// KeepVersion forbids etcd to open the data of another minor version, which it would convert for good.
+	KeepVersion bool `json:"keepVersion,omitempty"`
+	// ProvePeers has the agent report whether it can call the other members, while their certificates change.
+	ProvePeers bool `json:"provePeers,omitempty"`
 	// Backup is nil if the pods have no backup container.
 	Backup *BackupConfig `json:"backup,omitempty"`
 }

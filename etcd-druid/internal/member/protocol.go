@@ -65,6 +65,12 @@ type Report struct {
 	Version string `json:"version,omitempty"`
 	Leader  bool   `json:"leader,omitempty"`
 	Learner bool   `json:"learner,omitempty"`
+	// DataVersion is that of the volume's data, such as 3.5.0, while there is no ClusterVersion. OtherVersion is
+	// true while Config.KeepVersion keeps etcd from starting.
+	DataVersion  string `json:"dataVersion,omitempty"`
+	OtherVersion bool   `json:"otherVersion,omitempty"`
+	// MovedFrom is the namespace in which the volume's member looks for its peers, if that is not the pod's.
+	MovedFrom string `json:"movedFrom,omitempty"`
 	// Members is set only if this member has just completed a linearizable read of the member list,
 	// which proves that it votes in a quorum and has caught up. It is sorted by ID.
 	Members []Peer `json:"members,omitempty"`
@@ -73,6 +79,8 @@ type Report struct {
 	// Database is nil unless etcd has just described it.
 	Database *Database `json:"database,omitempty"`
 	Chores   Chores    `json:"chores,omitzero"`
+	// Space is nil if the agent does not say.
+	Space *Space `json:"space,omitempty"`
 
 	// PlainPeer is true while etcd listens for peers without the TLS that it is configured with, because
 	// its cluster lists it so. PeerProblem then says why it cannot call those that use TLS already.
@@ -172,7 +180,8 @@ type Order struct {
 	Timeout time.Duration `json:"timeout,omitempty"`
 	Due     int64         `json:"due,omitempty"`
 	// Endpoints are the client URLs, with commas between them, of a cluster to move into. The agent changes
-	// it only if it has ClusterID, and takes the lead only from Hosts, which are IDs.
+	// it only if it has ClusterID, and takes the lead only from Hosts, which are IDs. A member that
+	// joins with Hosts leaves the cluster when it stops, for as long as any of them votes.
 	Endpoints string `json:"endpoints,omitempty"`
 	Hosts     string `json:"hosts,omitempty"`
 }

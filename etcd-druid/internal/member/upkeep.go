@@ -12,6 +12,23 @@ import (
 // SavedFile, in DataMount, is the snapshot that a Save has made.
 const SavedFile = "before-upgrade.db"
 
+// SpareRoom is what a volume must have free beside its databases, in bytes: three of etcd's log files.
+const SpareRoom = 192 << 20
+
+// Space is how full a member's volume is, in bytes. Both are Coarse.
+type Space struct {
+	Free int64 `json:"free"`
+	// SetAside is what earlier members' data takes.
+	SetAside int64 `json:"setAside,omitempty"`
+}
+
+// Coarse rounds a size down by up to a sixteenth, so that it seldom changes.
+func Coarse(size int64) int64 {
+	dropped := max(bits.Len64(uint64(size))-5, 0)
+
+	return size >> dropped << dropped
+}
+
 // Database is how full a member's database is, in bytes.
 type Database struct {
 	// Size is the file's, and InUse what a defragmentation would leave of it. Both are Rounded.

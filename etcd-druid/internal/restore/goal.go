@@ -49,6 +49,17 @@ func latest(catalog snapshot.Catalog) (goal, error) {
 	if g.revision == 0 {
 		return goal{}, impossible("every snapshot in the store is excluded from restores, or was abandoned by an earlier restore")
 	}
+
+	// If the newest files have gone, the restore must not pass for whole without them.
+	for _, heartbeat := range catalog.Heartbeats {
+		excluded := slices.ContainsFunc(catalog.Files, func(file snapshot.File) bool {
+			return file.Excluded && file.Last >= heartbeat.Stored
+		})
+		if g.lineage.Find(heartbeat.Stored) >= 0 && !excluded {
+			g.revision = max(g.revision, heartbeat.Stored)
+		}
+	}
+
 	at := g.lineage.Find(g.revision)
 	newer := g.lineage[at+1:]
 	if kept := g.lineage[at].Last; len(newer) > 0 && g.revision < kept {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	bolt "go.etcd.io/bbolt"
 	"go.etcd.io/etcd/api/v3/mvccpb"
@@ -26,6 +27,9 @@ type history struct {
 	keys   *bolt.Bucket
 	leases leases
 	head   int64
+	// touched follows the keys of the deltas, and conflict is the first revision that does not fit them.
+	touched  continuity
+	conflict int64
 	// batch holds the transaction's records, which bbolt refers to until it commits.
 	batch  []byte
 	events int
@@ -38,7 +42,7 @@ func extend(path string, write func(*history) error) error {
 	}
 	options := bolt.Options{NoSync: true, NoGrowSync: true, NoFreelistSync: true}
 	return withDatabase(path, options, func(db *bolt.DB) (err error) {
-		h := &history{db: db, leases: leases{invented: map[int64]bool{}}}
+		h := &history{db: db, touched: continuity{}, leases: leases{invented: map[int64]bool{}}}
 		if err := h.begin(); err != nil {
 			return err
 		}
@@ -71,6 +75,33 @@ func (h *history) begin() error {
 	return nil
 }
 
+// followRoute appends the route's deltas, provided that they continue the database.
+func (h *history) followRoute(ctx context.Context, bucket store.Bucket, route route) error {
+	base := h.head
+
+	// A conflict counts only at the end of a delta, whose hash may show it to be mere damage.
+	for _, step := range route.steps {
+		if err := h.follow(ctx, bucket, step); err != nil {
+			return blame(step.delta, err)
+		}
+		if h.conflict > 0 {
+			break
+		}
+	}
+
+	conflict := h.touched.firstConflict(h.keys, base)
+	if conflict == 0 || h.conflict > 0 && h.conflict < conflict {
+		conflict = h.conflict
+	}
+	if conflict == 0 {
+		return nil
+	}
+
+	at := slices.IndexFunc(route.steps, func(step step) bool { return step.until >= conflict })
+
+	return conflictError{base: route.base, delta: route.steps[at].delta, revision: conflict}
+}
+
 func (h *history) follow(ctx context.Context, bucket store.Bucket, step step) (err error) {
 	if step.jump {
 		err = bump(h.tx, step.until)
@@ -82,6 +113,10 @@ func (h *history) follow(ctx context.Context, bucket store.Bucket, step step) (e
 }
 
 func (h *history) add(event snapshot.Event, sub int64) (err error) {
+	if !h.touched.follow(event) && h.conflict == 0 {
+		h.conflict = event.KV.ModRevision
+	}
+
 	start := len(h.batch)
 	h.batch = appendRevision(h.batch, event.KV.ModRevision, sub)
 	record := event.KV

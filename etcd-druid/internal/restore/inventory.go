@@ -75,3 +75,16 @@ func (in *inventory) deltaWith(revision int64) (snapshot.File, bool) {
 	}
 	return snapshot.File{}, false
 }
+
+// witness is the last delta that has revisions up to this one, in the same era.
+func (in *inventory) witness(revision int64, lineage snapshot.Lineage) (snapshot.File, bool) {
+	span := lineage[lineage.Find(revision)]
+
+	for _, delta := range slices.Backward(in.deltas) {
+		if span.First <= delta.First && delta.First <= revision {
+			return delta, true
+		}
+	}
+
+	return snapshot.File{}, false
+}

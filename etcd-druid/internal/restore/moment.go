@@ -3,8 +3,6 @@ package restore
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -17,42 +15,65 @@ type moment struct {
 	// era was current then, and files are what it wrote.
 	era   snapshot.Era
 	files []snapshot.File
+	// reached is the last revision that it wrote, if the next era says so.
+	reached int64
 	// revision had been reached. exact means that a delta shows the next to have come later.
 	revision int64
 	exact    bool
+	// doubtful means that the next may have come earlier or later.
+	doubtful bool
 }
 
 // aimAt finds the revision that the cluster had at a time.
 func (r replay) aimAt(ctx context.Context, catalog snapshot.Catalog, when time.Time) (goal, error) {
 	// The store may have been written by a clock that is ahead of ours.
-	if when.After(time.Now()) && !slices.ContainsFunc(catalog.Files, func(f snapshot.File) bool { return !takenBy(f, when) }) {
+	if when.After(time.Now()) && when.After(catalog.LastWritten().Add(time.Second)) {
 		return goal{}, impossible("%s is in the future; the last revision that can be had is %d", formatTime(when), catalog.Latest())
 	}
+
 	m := newMoment(catalog, when)
 	for _, file := range m.files {
 		if takenBy(file, when) {
 			m.revision = max(m.revision, file.Last)
 		}
 	}
+
 	if err := r.readClock(ctx, &m); err != nil {
 		return goal{}, err
 	}
-	if m.era.Restored() && m.revision == m.era.First {
-		return r.inventory.startOfEra(catalog, m)
+
+	g, err := r.inventory.settle(catalog, m)
+	if err != nil {
+		return goal{}, err
 	}
-	return r.inventory.settle(catalog, m)
+
+	// An era starts with the state that was restored, which the store may have only under its old revision.
+	if m.era.Restored() && g.revision == m.era.First {
+		kept := goal{revision: m.era.Kept, lineage: g.lineage}
+		if kept.revision > 0 && r.inventory.furthest(kept).reached >= kept.revision {
+			return kept, nil
+		}
+	}
+
+	return g, nil
 }
 
 func newMoment(catalog snapshot.Catalog, when time.Time) moment {
 	m := moment{when: when}
-	span := snapshot.Span{Last: math.MaxInt64}
 	for _, era := range catalog.Eras {
 		if era.Restored() && !era.Began.After(when) {
-			m.era, m.revision, span = era, era.First, snapshot.Span{First: era.First, Last: math.MaxInt64}
-		} else if era.Restored() && era.First > span.First {
-			span.Last = min(span.Last, era.First-1)
+			m.era = era
+			m.revision = era.First
 		}
 	}
+
+	span := catalog.SpanOfEra(m.revision)
+	for _, era := range catalog.Eras {
+		if era.First-1 == span.Last {
+			m.reached = era.Reached
+		}
+	}
+
 	m.files = slices.DeleteFunc(slices.Clone(catalog.Files), func(f snapshot.File) bool { return f.Excluded || !span.Touches(f.Name) })
 	slices.SortStableFunc(m.files, func(a, b snapshot.File) int { return cmp.Compare(resumesAt(a), resumesAt(b)) })
 	return m
@@ -72,11 +93,17 @@ func (r replay) readClock(ctx context.Context, m *moment) error {
 		if m.exact && delta.First > m.revision+1 {
 			break
 		}
-		seen, passed := int64(0), false
+
+		var seen int64
+		var next *snapshot.Event
 		err := readRevisions(ctx, r.bucket, delta, delta.First-1, delta.Last, func(event snapshot.Event, sub int64) error {
-			if passed = passed || sub == 0 && event.Time.After(m.when); !passed {
+			if next == nil && sub == 0 && event.Time.After(m.when) {
+				next = &event
+			}
+			if next == nil {
 				seen = event.KV.ModRevision
 			}
+
 			return nil
 		})
 		if r.inventory.noteDamage(blame(delta, err)) {
@@ -87,57 +114,59 @@ func (r replay) readClock(ctx context.Context, m *moment) error {
 		if m.revision = max(m.revision, seen); delta.First > m.revision+1 {
 			break
 		}
-		m.exact = passed
+
+		// A change that the backup saw late may have been written on either side of the time.
+		m.doubtful = next != nil && !next.NotBefore.IsZero() && next.NotBefore.Before(m.when)
+		m.exact = next != nil && !m.doubtful
 	}
 	return nil
 }
 
+// settle refuses a time unless the store shows that nothing was written between the revision and that time.
 func (in *inventory) settle(catalog snapshot.Catalog, m moment) (goal, error) {
 	g := goal{revision: m.revision, lineage: catalog.LineageOf(m.revision)}
 	if m.exact && m.revision > 0 {
 		return g, nil
 	}
 
+	if m.doubtful {
+		return goal{}, impossible("the state at %s is not known: the backup was not running then, and cannot date revision %d; "+
+			"the last revision that is known to be earlier is %d, so ask for that", formatTime(m.when), m.revision+1, m.revision)
+	}
+
 	g.orLater = m.when
-	stoodStill := slices.ContainsFunc(m.files, func(f snapshot.File) bool { return f.Last == m.revision && !f.Taken.Before(m.when) })
+	if m.stoodStill(catalog.Heartbeats) {
+		return g, nil
+	}
+
 	next := slices.IndexFunc(m.files, func(f snapshot.File) bool { return f.Last > m.revision })
 	switch {
-	case stoodStill:
 	case next >= 0 && m.files[next].Kind == snapshot.Full && m.files[next].Taken.Equal(m.when):
 		// Whoever gives a full snapshot's very time means that snapshot.
 		g.revision = m.files[next].Last
+		return g, nil
 	case m.revision == 0 && (len(in.damage) == 0 || next < 0):
 		return goal{}, impossible("the backup begins after %s: %s", formatTime(m.when), in.describeStart(g))
 	case next >= 0:
 		return goal{}, in.explainHole(m, m.files[next])
-	default:
-		last := slices.MaxFunc(m.files, func(a, b snapshot.File) int { return a.Taken.Compare(b.Taken) })
-		g.warnings = []string{fmt.Sprintf("the backup ends at %s, before %s; what was written in between, if anything, is missing",
-			formatTime(last.Taken), formatTime(m.when))}
 	}
-	return g, nil
+
+	return goal{}, impossible("the state at %s is not known: the backup ends before that time; "+
+		"the last revision that is known to be earlier is %d, so ask for that", formatTime(m.when), m.revision)
 }
 
-// startOfEra aims for the state that the era was restored to, in whichever form the store has it.
-func (in *inventory) startOfEra(catalog snapshot.Catalog, m moment) (goal, error) {
-	if !m.exact && len(in.damage) > 0 {
-		return goal{}, in.explainHole(m, in.damage[0].file)
+// stoodStill reports whether the cluster is known to have had the same revision at a later time.
+func (m moment) stoodStill(heartbeats []snapshot.Heartbeat) bool {
+	if m.revision == 0 {
+		return false
 	}
-	var warnings []string
-	if !m.exact {
-		warnings = []string{fmt.Sprintf("the backup does not show what was written between the restore at %s and %s, if anything",
-			formatTime(m.era.Began), formatTime(m.when))}
-	}
-	for _, revision := range []int64{m.era.Kept, m.era.First} {
-		g := goal{revision: revision, lineage: catalog.LineageOf(m.era.First), warnings: warnings}
-		if revision > 0 && in.furthest(g).reached >= revision {
-			return g, nil
-		}
-	}
-	g, err := latest(snapshot.Catalog{
-		Files: slices.DeleteFunc(slices.Clone(catalog.Files), func(f snapshot.File) bool { return f.Last >= m.era.First }),
-		Eras:  slices.DeleteFunc(slices.Clone(catalog.Eras), func(e snapshot.Era) bool { return e.First > m.era.First }),
+
+	byFile := slices.ContainsFunc(m.files, func(file snapshot.File) bool {
+		return file.Last == m.revision && !file.Taken.Before(m.when)
 	})
-	g.warnings = append(g.warnings, warnings...)
-	return g, err
+	byHeartbeat := slices.ContainsFunc(heartbeats, func(heartbeat snapshot.Heartbeat) bool {
+		return heartbeat.Reached == m.revision && !heartbeat.At.Before(m.when)
+	})
+
+	return byFile || byHeartbeat || m.reached == m.revision
 }

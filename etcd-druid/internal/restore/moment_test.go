@@ -24,7 +24,10 @@ func TestATimeIsRestoredOnlyWhereTheStoreCanDateIt(t *testing.T) {
 	f.restores(f.at(20, 0), 20)
 	f.refuses(f.at(25, 0), "is not known", "known to be earlier is 20")
 	f.restores(f.at(30, 0), 30)
-	f.restores(f.at(40, time.Hour), 40, ContainSubstring("the backup ends at 2020-01-01T00:39:00Z"))
+	f.refuses(f.at(40, time.Hour), "the backup ends before that time", "known to be earlier is 40")
+	f.Note(snapshot.Heartbeat{At: f.h.Time(40).Add(time.Hour), Cluster: 1, Stored: 40, Reached: 40})
+	f.restores(f.at(40, time.Hour), 40)
+	f.refuses(f.at(40, time.Hour+time.Second), "the backup ends before that time")
 	f.refuses(member.Target{Time: time.Now().Add(time.Hour).Format(time.RFC3339)}, "in the future", "can be had is 40")
 
 	f.Alter(last)
@@ -65,7 +68,7 @@ func TestAbandonedHistoryIsRestoredOnlyOnRequest(t *testing.T) {
 	f.restores(latest, 20)
 	f.restores(revision(45), 45)
 	f.restores(f.at(45, 0), 45)
-	f.restores(f.at(50, time.Hour), 20, ContainSubstring("does not show what was written"))
+	f.refuses(f.at(50, time.Hour), "is not known")
 
 	next := old.Restored(20, 1000, began).Until(1010)
 	f.Delta(next.Between(1001, 1010), snapshot.None)
@@ -90,7 +93,7 @@ func TestASurvivorMayHaveBeenAheadOfTheStore(t *testing.T) {
 	f.Era(snapshot.Era{Number: 1, Cluster: 1, Kept: 25, First: 1000, Began: f.h.Now})
 	short := ContainSubstring("kept revision 25, but the store has it only up to 20")
 	f.restores(latest, 20, short)
-	f.restores(f.at(50, time.Second), 20, short, ContainSubstring("does not show"))
+	f.refuses(f.at(50, time.Second), "is not known")
 
 	f.h = f.h.Restored(25, 1000, f.h.Now).Until(1010)
 	founding := f.full(1000)
@@ -113,4 +116,56 @@ func TestTimesAreReadAsPeopleWriteThem(t *testing.T) {
 	for _, text := range []string{"", "noon", "42", "12:00", "02/01/2026", "2026-13-02", "2026-01-02 25:00", "2026-01-02 12:00 CET"} {
 		g.Expect(restore.ParseTime(text)).Error().To(MatchError(ContainSubstring("write it like")), text)
 	}
+}
+
+func TestATimeInAHoleAtTheStartOfAnEraIsRefused(t *testing.T) {
+	f := newFixture(t)
+	f.full(10)
+	f.delta(11, 20)
+
+	began := f.h.Now.Add(time.Hour)
+	f.Era(snapshot.Era{Number: 1, Cluster: 1, Kept: 15, First: 1000, Began: began})
+	f.h = f.h.Restored(15, 1000, began).Until(1020)
+	f.full(1000)
+	after := f.full(1020)
+
+	f.refuses(f.at(1010, 0), "is not known", after.Key())
+}
+
+func TestTheEndOfAnEarlierEraIsKnownOnlyIfTheStoreHasAllOfIt(t *testing.T) {
+	f := newFixture(t)
+	f.full(10)
+	f.delta(11, 40)
+	f.Era(snapshot.Era{Number: 1, Cluster: 1, Kept: 15, First: 1000, Reached: 50, Began: f.h.Now.Add(time.Hour)})
+	f.refuses(f.at(50, time.Minute), "is not known", "known to be earlier is 40")
+
+	f.delta(41, 50)
+	f.restores(f.at(50, time.Minute), 50)
+}
+
+func TestTheLatestStateIsRefusedIfItsFilesHaveGone(t *testing.T) {
+	f := newFixture(t)
+	f.full(10)
+	f.delta(11, 20)
+	f.Note(snapshot.Heartbeat{At: f.h.Time(30), Cluster: 1, Stored: 30, Reached: 31})
+
+	f.refuses(latest, "revision 30 cannot be restored", "can be had is 20")
+	f.restores(revision(20), 20)
+}
+
+func TestATimeAmongChangesThatWereSeenLateIsRefused(t *testing.T) {
+	f := newFixture(t)
+	f.full(10)
+	f.delta(11, 20)
+
+	late := f.h.Between(21, 30)
+	for i := range late {
+		late[i].Time = f.h.Time(30)
+	}
+	late[0].NotBefore = f.h.Time(20).Add(30 * time.Second)
+	f.Delta(late, snapshot.None)
+
+	f.restores(f.at(20, 30*time.Second), 20)
+	f.refuses(f.at(25, 0), "cannot date revision 21")
+	f.restores(f.at(30, 0), 30)
 }

@@ -63,8 +63,11 @@ func expectRestores(t *rapid.T, s restoretest.Store, target member.Target, h *re
 	g.Expect(restoretest.Dump(t, path, "key")).To(Equal(h.Records(revision)), "%+v", target)
 }
 
-func around(t *rapid.T, h *restoretest.History, revision int64) member.Target {
+// around is a time at which the cluster had that revision. The backup does not show how long it kept its last.
+func around(t *rapid.T, s restoretest.Store, h *restoretest.History, revision int64) member.Target {
+	s.Note(snapshot.Heartbeat{At: h.Now.Add(h.Step), Cluster: 1, Stored: h.Head, Reached: h.Head})
 	later := time.Duration(rapid.Int64Range(0, int64(h.Step)-1).Draw(t, "later"))
+
 	return member.Target{Time: h.Time(revision).Add(later).Format(time.RFC3339Nano)}
 }
 
@@ -81,7 +84,7 @@ func TestAnyHistoryRestoresToEveryRevision(t *testing.T) {
 			expectRestores(t, s, revision(at), h, at)
 		}
 		at := rapid.Int64Range(2, h.Head).Draw(t, "at")
-		expectRestores(t, s, around(t, h, at), h, at)
+		expectRestores(t, s, around(t, s, h, at), h, at)
 	})
 }
 
@@ -103,7 +106,7 @@ func TestAnySeriesOfRestoresKeepsItsHistoriesApart(t *testing.T) {
 
 			h := histories[from].Restored(era.Kept, era.First, era.Began)
 			live(t, s, h, 5)
-			expectRestores(t, s, around(t, h, era.First), histories[from], era.Kept)
+			expectRestores(t, s, around(t, s, h, era.First), histories[from], era.Kept)
 			histories, firsts = append(histories, h), append(firsts, era.First)
 		}
 		newest := histories[len(histories)-1]
@@ -111,7 +114,7 @@ func TestAnySeriesOfRestoresKeepsItsHistoriesApart(t *testing.T) {
 		for i, h := range histories {
 			at := rapid.Int64Range(firsts[i]+1, h.Head).Draw(t, "at")
 			expectRestores(t, s, revision(at), h, at)
-			expectRestores(t, s, around(t, h, at), h, at)
+			expectRestores(t, s, around(t, s, h, at), h, at)
 		}
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/durable"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
@@ -55,17 +56,41 @@ func Replay(ctx context.Context, bucket store.Bucket, target member.Target, path
 
 	draft := path + ".tmp"
 	defer os.Remove(draft)
+
+	result, err := r.attemptAll(ctx, goal, draft)
+	if conflict, found := errors.AsType[conflictError](err); found {
+		result, err = r.attemptWithout(ctx, conflict, goal, draft)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+
+	result.Highest = max(catalog.Highest(), r.inventory.highestHeld())
+	result.Warnings = slices.Concat(r.inventory.fallbacks(), goal.warnings, result.Warnings)
+
+	return result, durable.Rename(draft, path)
+}
+
+// attemptAll goes on for as long as other files may stand in for the damaged ones.
+func (r replay) attemptAll(ctx context.Context, goal goal, draft string) (Result, error) {
 	for {
 		result, err := r.attempt(ctx, goal, draft)
-		if errors.Is(err, errOtherBase) || r.inventory.noteDamage(err) {
-			continue
-		} else if err != nil {
-			return Result{}, err
+		if !errors.Is(err, errOtherBase) && !r.inventory.noteDamage(err) {
+			return result, err
 		}
-		result.Highest = max(catalog.Highest(), r.inventory.highestHeld())
-		result.Warnings = append(append(r.inventory.fallbacks(), goal.warnings...), result.Warnings...)
-		return result, durable.Rename(draft, path)
 	}
+}
+
+// attemptWithout succeeds if the full snapshot is the stranger, and the other files form one history.
+func (r replay) attemptWithout(ctx context.Context, conflict conflictError, goal goal, draft string) (Result, error) {
+	r.inventory.noteDamage(damageError{conflict, conflict.base})
+
+	result, err := r.attemptAll(ctx, goal, draft)
+	if _, again := errors.AsType[conflictError](err); again || errors.Is(err, ErrImpossible) {
+		return Result{}, impossible("%v. Move the other cluster's files out of the store", conflict)
+	}
+
+	return result, err
 }
 
 // Survey is snapshot.List for a store that must hold something.
@@ -100,14 +125,21 @@ func (r replay) attempt(ctx context.Context, goal goal, draft string) (Result, e
 		} else if route.base.Key() != base.Key() {
 			return errOtherBase
 		}
-		ahead, stop := prefetch(ctx, r.bucket, route.deltas())
-		defer stop()
-		source.Bucket, source.total = ahead, route.size()
-		for _, step := range route.steps {
-			if err := h.follow(ctx, source, step); err != nil {
-				return blame(step.delta, err)
+
+		if witness, found := r.inventory.witness(h.head, goal.lineage); found {
+			if err := h.checkWitness(ctx, r.bucket, base, witness); err != nil {
+				return err
 			}
 		}
+
+		ahead, stop := prefetch(ctx, r.bucket, route.deltas())
+		defer stop()
+
+		source.Bucket, source.total = ahead, route.size()
+		if err := h.followRoute(ctx, source, route); err != nil {
+			return err
+		}
+
 		result.Revision, result.Deltas, result.Warnings = h.head, len(route.deltas()), h.leases.warnings()
 		return nil
 	})

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 )
@@ -27,12 +29,22 @@ type Catalog struct {
 	Chunks []store.Object
 	// Eras are sorted by Number.
 	Eras []Era
+	// Void are the eras of clusters that took a store over whose writer turned out to be alive. They count
+	// for nothing, and their files are left out.
+	Void []Era
+	Notes
 }
 
 // List reads a store's catalog. Objects that are no part of the format are passed over.
 func List(ctx context.Context, bucket store.Bucket) (Catalog, error) {
-	var catalog Catalog
-	for _, layout := range []string{folder, legacyFolder} {
+	// A heartbeat is written after the snapshots that it speaks of, so in this order none seems to be missing.
+	notes, err := listNotes(ctx, bucket)
+	if err != nil {
+		return Catalog{}, err
+	}
+
+	catalog := Catalog{Notes: notes}
+	for _, layout := range []string{folder, legacyFolder, asideFolder} {
 		objects, err := bucket.List(ctx, layout)
 		if err != nil {
 			return Catalog{}, fmt.Errorf("listing snapshots: %w", err)
@@ -47,15 +59,20 @@ func List(ctx context.Context, bucket store.Bucket) (Catalog, error) {
 	})
 
 	// An era is written before its snapshots, so in this order no snapshot is seen without its era.
-	var err error
 	if catalog.Eras, err = ListEras(ctx, bucket); err != nil {
 		return Catalog{}, err
 	}
+
+	catalog.dropVoidEras()
+
 	return catalog, nil
 }
 
 func (c *Catalog) add(object store.Object) {
 	path, current := strings.CutPrefix(object.Key, folder)
+	if !current {
+		path, current = strings.CutPrefix(object.Key, asideFolder)
+	}
 	if !current {
 		chain, legacy := strings.CutPrefix(object.Key, legacyFolder+"Backup-")
 		if !legacy {
@@ -80,7 +97,7 @@ func (c Catalog) Highest() (highest int64) {
 	for _, file := range c.Files {
 		highest = max(highest, file.Last)
 	}
-	for _, era := range c.Eras {
+	for _, era := range slices.Concat(c.Eras, c.Void) {
 		highest = max(highest, era.Kept, era.First)
 	}
 	return highest
@@ -111,3 +128,65 @@ func (c Catalog) Latest() (latest int64) {
 
 // Abandoned reports whether a restore has left behind all that the file holds.
 func (c Catalog) Abandoned(file File) bool { return !c.Lineage().Touches(file.Name) }
+
+// NextEra is the number that a new era gets.
+func (c Catalog) NextEra() int {
+	last := 0
+	for _, era := range slices.Concat(c.Eras, c.Void) {
+		last = max(last, era.Number)
+	}
+
+	return last + 1
+}
+
+// LastWritten is when anybody last wrote to the store, by that writer's clock.
+func (c Catalog) LastWritten() time.Time {
+	var last time.Time
+	note := func(written time.Time) {
+		if written.After(last) {
+			last = written
+		}
+	}
+
+	for _, file := range c.Files {
+		note(file.Taken)
+	}
+	for _, era := range c.Eras {
+		note(era.Began)
+	}
+	for _, heartbeat := range c.Heartbeats {
+		note(heartbeat.At)
+	}
+
+	return last
+}
+
+// LastOfEra is the last revision that any file names in the same era as this one, or zero if there is none.
+func (c Catalog) LastOfEra(revision int64) int64 {
+	span := c.SpanOfEra(revision)
+
+	var last int64
+	for _, file := range c.Files {
+		if span.Holds(file.Last) {
+			last = file.Last
+		}
+	}
+
+	return last
+}
+
+// SpanOfEra is all the revisions that the cluster which wrote this one may have written.
+func (c Catalog) SpanOfEra(revision int64) Span {
+	span := Span{Last: math.MaxInt64}
+	for _, era := range c.Eras {
+		switch {
+		case !era.Restored():
+		case era.First <= revision:
+			span.First = max(span.First, era.First)
+		default:
+			span.Last = min(span.Last, era.First-1)
+		}
+	}
+
+	return span
+}

@@ -18,6 +18,8 @@ type Event struct {
 	KV      *mvccpb.KeyValue
 	// Time is when the backup saw the change.
 	Time time.Time
+	// NotBefore is set if the backup saw the change late. It was then written at some time between the two.
+	NotBefore time.Time
 	// LeaseTTL is the seconds that the key's lease was granted for, or zero if that is not known.
 	LeaseTTL int64
 }
@@ -99,6 +101,14 @@ func appendEvent(text []byte, event Event) ([]byte, error) {
 		return nil, err
 	}
 	text = appendNumber(append(text, '"'), `"leaseTTL":`, max(event.LeaseTTL, 0))
+
+	if !event.NotBefore.IsZero() {
+		if text, err = event.NotBefore.AppendText(append(text, `,"notBefore":"`...)); err != nil {
+			return nil, err
+		}
+		text = append(text, '"')
+	}
+
 	return append(text, '}'), nil
 }
 

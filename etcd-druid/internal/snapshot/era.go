@@ -27,6 +27,10 @@ type Era struct {
 	Kept  int64     `json:"kept"`
 	First int64     `json:"first"`
 	Began time.Time `json:"began"`
+	// Reached is the last revision that the replaced cluster wrote, if that is known.
+	Reached int64 `json:"reached,omitempty"`
+	// Task is the restore task that began the era, if one did.
+	Task member.RestoreTask `json:"task,omitzero"`
 }
 
 const (

@@ -25,8 +25,9 @@ func parseEvent(text []byte) (Event, error) {
 			Type mvccpb.Event_EventType `json:"type"`
 			KV   *mvccpb.KeyValue       `json:"kv"`
 		} `json:"etcdEvent"`
-		Time     time.Time `json:"time"`
-		LeaseTTL int64     `json:"leaseTTL"`
+		Time      time.Time `json:"time"`
+		LeaseTTL  int64     `json:"leaseTTL"`
+		NotBefore time.Time `json:"notBefore"`
 	}
 	if err := json.Unmarshal(text, &entry); err != nil {
 		return Event{}, fmt.Errorf("an event cannot be read: %w", err)
@@ -38,7 +39,14 @@ func parseEvent(text []byte) (Event, error) {
 	if change.Type != mvccpb.Event_PUT && change.Type != mvccpb.Event_DELETE {
 		return Event{}, fmt.Errorf("an event has the unknown type %d", change.Type)
 	}
-	return Event{Deleted: change.Type == mvccpb.Event_DELETE, KV: change.KV, Time: entry.Time, LeaseTTL: entry.LeaseTTL}, nil
+
+	return Event{
+		Deleted:   change.Type == mvccpb.Event_DELETE,
+		KV:        change.KV,
+		Time:      entry.Time,
+		NotBefore: entry.NotBefore,
+		LeaseTTL:  entry.LeaseTTL,
+	}, nil
 }
 
 func parseUsualEvent(text []byte) (Event, bool) {

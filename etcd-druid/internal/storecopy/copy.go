@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
@@ -102,6 +103,28 @@ func (c Copy) round(ctx context.Context, result *Result, copied map[string]bool)
 			}
 		}
 	}
+
+	return c.writeNotes(ctx, source, target)
+}
+
+// writeNotes keeps pinned snapshots pinned, and lets any Etcd take the copy over at once.
+func (c Copy) writeNotes(ctx context.Context, source, target snapshot.Catalog) error {
+	var notes []snapshot.Note
+	for _, pin := range source.Pins {
+		if !slices.Contains(target.Pins, pin) {
+			notes = append(notes, pin)
+		}
+	}
+	if highest := source.Highest(); highest > target.Copied {
+		notes = append(notes, snapshot.Copy{Highest: highest})
+	}
+
+	for _, note := range notes {
+		if err := snapshot.WriteNote(ctx, c.Target, note); err != nil {
+			return blame("the target", err)
+		}
+	}
+
 	return nil
 }
 

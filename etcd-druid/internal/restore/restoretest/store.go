@@ -123,3 +123,8 @@ func FixSeed(t *testing.T) {
 		NewWithT(t).Expect(option.Value.Set("1")).To(Succeed())
 	}
 }
+
+// Note stores a note.
+func (s Store) Note(note snapshot.Note) {
+	s.Write(note.Key(), nil)
+}
