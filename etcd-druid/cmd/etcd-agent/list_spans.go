@@ -11,7 +11,7 @@ import (
 // holes are the revisions after the first full snapshot that were written and cannot be restored.
 func holes(catalog snapshot.Catalog, restorable []snapshot.Span) (spans []snapshot.Span) {
 	for i, span := range restorable {
-		last := lastWritten(catalog, span.Last)
+		last := catalog.LastOfEra(span.Last)
 		if i+1 < len(restorable) {
 			last = min(last, restorable[i+1].First-1)
 		}
@@ -32,7 +32,7 @@ func abandoned(catalog snapshot.Catalog) (spans []snapshot.Span) {
 		}
 	}
 	for _, first := range slices.Compact(starts) {
-		last := lastWritten(catalog, first)
+		last := catalog.LastOfEra(first)
 		if at := lineage.Find(first); at >= 0 && lineage[at].Last < last {
 			spans = append(spans, snapshot.Span{First: lineage[at].Last + 1, Last: last})
 		} else if at < 0 && first <= last {
@@ -40,17 +40,6 @@ func abandoned(catalog snapshot.Catalog) (spans []snapshot.Span) {
 		}
 	}
 	return spans
-}
-
-// lastWritten is the last revision that any file names in the same era as this one.
-func lastWritten(catalog snapshot.Catalog, revision int64) (last int64) {
-	next := slices.IndexFunc(catalog.Eras, func(era snapshot.Era) bool { return era.Restored() && era.First > revision })
-	for _, file := range catalog.Files {
-		if next < 0 || file.Last < catalog.Eras[next].First {
-			last = file.Last
-		}
-	}
-	return last
 }
 
 func formatSpans(spans []snapshot.Span) string {

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,7 +15,9 @@ import (
 	"time"
 
 	"github.com/spf13/pflag"
+	"sigs.k8s.io/yaml"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
@@ -30,13 +34,11 @@ func (s *backupSource) addFlags(flags *pflag.FlagSet) {
 
 // open fails unless the store holds snapshots.
 func (s backupSource) open(ctx context.Context) (store.Bucket, snapshot.Catalog, error) {
-	if strings.TrimSpace(s.url) == "" {
-		return nil, snapshot.Catalog{}, errors.New("--store is missing; name the folder that holds v2/, such as file:///backups/store")
-	}
-	bucket, err := connect.URL(ctx, s.url, s.credentials)
+	bucket, err := s.connect(ctx)
 	if err != nil {
-		return nil, snapshot.Catalog{}, fmt.Errorf("--store: %w", err)
+		return nil, snapshot.Catalog{}, err
 	}
+
 	catalog, err := restore.Survey(ctx, bucket)
 	if errors.Is(err, restore.ErrEmpty) {
 		err = fmt.Errorf("%w; %s", err, lookAround(ctx, bucket))
@@ -45,6 +47,26 @@ func (s backupSource) open(ctx context.Context) (store.Bucket, snapshot.Catalog,
 		return nil, snapshot.Catalog{}, fmt.Errorf("--store: %w", err)
 	}
 	return bucket, catalog, nil
+}
+
+// connect takes the member's own store if the command runs in its pod, and names none.
+func (s backupSource) connect(ctx context.Context) (store.Bucket, error) {
+	if strings.TrimSpace(s.url) != "" {
+		bucket, err := connect.URL(ctx, s.url, s.credentials)
+		if err != nil {
+			return nil, fmt.Errorf("--store: %w", err)
+		}
+
+		return bucket, nil
+	}
+
+	var config member.Config
+	text, err := os.ReadFile(filepath.Join(member.RunMount, member.AgentConfigFile))
+	if err != nil || yaml.Unmarshal(text, &config) != nil || config.Backup == nil {
+		return nil, errors.New("--store is missing; name the folder that holds v2/, such as file:///backups/store")
+	}
+
+	return connect.Open(ctx, config.Backup.Store, config.Backup.CredentialsDir)
 }
 
 var storeAbove = regexp.MustCompile(`^(.+)/(?:v2|v1/Backup-[^/]*)$`)

@@ -18,10 +18,12 @@ import (
 
 func verifyCommand() *cobra.Command {
 	var backups backupSource
+	var scratch string
+
 	command := &cobra.Command{
 		Use:   "verify --store URL",
 		Short: "Check every file of a store, and that the latest state can be restored",
-		Long:  "Checks every file of a store, and then restores the latest state into a temporary directory, which TMPDIR can name.",
+		Long:  "Checks every file of a store, and then restores the latest state into a temporary directory.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx, out, diagnostics := command.Context(), command.OutOrStdout(), command.ErrOrStderr()
@@ -30,10 +32,12 @@ func verifyCommand() *cobra.Command {
 				return err
 			}
 			filesErr := verifyFiles(ctx, bucket, catalog.Files, out, newProgressBar(diagnostics, "Checking"))
-			return interrupted(ctx, errors.Join(filesErr, rehearse(ctx, bucket, out, diagnostics)))
+			return interrupted(ctx, errors.Join(filesErr, rehearse(ctx, bucket, scratch, out, diagnostics)))
 		},
 	}
 	backups.addFlags(command.Flags())
+	command.Flags().StringVar(&scratch, "scratch-dir", "", "a directory with room for the database (default the system's)")
+
 	return command
 }
 
@@ -81,10 +85,10 @@ func verifyFiles(ctx context.Context, bucket store.Bucket, files []snapshot.File
 }
 
 // rehearse is a real restore, since only that shows what a full snapshot holds and that it opens.
-func rehearse(ctx context.Context, bucket store.Bucket, out, diagnostics io.Writer) error {
-	dir, err := os.MkdirTemp("", "etcd-verify")
+func rehearse(ctx context.Context, bucket store.Bucket, scratch string, out, diagnostics io.Writer) error {
+	dir, err := os.MkdirTemp(scratch, "etcd-verify")
 	if err != nil {
-		return fmt.Errorf("%w; set TMPDIR to a directory with room for the database", err)
+		return fmt.Errorf("%w; give --scratch-dir a directory with room for the database, such as %s in a member's pod", err, member.RunMount)
 	}
 	defer os.RemoveAll(dir)
 	bar := newProgressBar(diagnostics, "Replaying")

@@ -86,11 +86,12 @@ func (s *supervisor) isListedPlain(ctx context.Context) bool {
 	if s.holds == member.VolumeEmpty {
 		return joinsPlain(s.order, s.settings.Config.Name(s.options.PodName))
 	}
-	listed, err := s.inspector.PeerURLs(ctx, s.volume)
+
+	summary, err := s.inspector.Summary(ctx, s.volume)
 	if err != nil {
 		s.options.Log.Warn("cannot read the data's member list", "error", err)
 	}
-	return err == nil && staysPlain(listed, s.identity.ID)
+	return err == nil && staysPlain(summary.PeerURLs, s.identity.ID)
 }
 
 func (s *supervisor) prepareVolume(ctx context.Context) error {
@@ -104,15 +105,11 @@ func (s *supervisor) prepareVolume(ctx context.Context) error {
 		if err := s.volume.ClearLeftovers(); err != nil {
 			return fmt.Errorf("cannot clear away a failed start: %w", err)
 		}
-		return nil
+
+		return s.volume.RecordHosts(s.order.Hosts)
 	}
-	version, err := s.inspector.ClusterVersion(ctx, s.volume)
-	if err != nil {
-		// etcd will stumble over the same thing, and its failure leads to the full check.
-		s.options.Log.Warn("cannot read the data's version", "error", err)
-		return ctx.Err()
-	}
-	return s.program.CanOpen(version)
+
+	return s.checkData(ctx)
 }
 
 func (s *supervisor) stop(grace time.Duration) {
@@ -138,7 +135,7 @@ func (s *supervisor) discard() error {
 		return fmt.Errorf("cannot set the data aside: %w", err)
 	}
 	s.options.Log.Info("set the data aside", "member", s.identity.ID)
-	s.failures, s.verdict = failures{}, verdict{}
+	s.failures, s.verdict, s.data = failures{}, verdict{}, dataFacts{}
 	s.look()
 	return nil
 }

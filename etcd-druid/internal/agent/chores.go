@@ -84,9 +84,9 @@ func (c *chores) do(ctx context.Context, order member.Order, etcd server.Setting
 		defer cancel()
 	}
 	if order.Verb == member.Defragment {
-		return etcd.Defragment(ctx, c.volume.CheckRoom)
+		return etcd.Defragment(ctx, c.volume.MakeRoom)
 	}
-	return etcd.Snapshot(ctx, c.volume.CheckRoom, func(stream io.Reader) error {
+	return etcd.Snapshot(ctx, c.volume.MakeRoom, func(stream io.Reader) error {
 		verified, sink := io.Pipe()
 		defer verified.Close()
 		go func() { sink.CloseWithError(snapshot.CopyFull(sink, stream)) }()

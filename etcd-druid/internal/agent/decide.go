@@ -22,7 +22,8 @@ func classify(contents volume.Contents, namespace string, running bool, last ver
 	switch {
 	case contents.Namespace != "" && contents.Namespace != namespace:
 		return member.VolumeUnknown, fmt.Sprintf(
-			"the volume belongs to namespace %q; attach the right one or, if it was moved on purpose, delete its file safe_guard",
+			"the volume belongs to namespace %q; attach the right one or, if it was moved on purpose, delete its file safe_guard. "+
+				"A cluster of several members then needs an EtcdOpsTask with config.recoverQuorum",
 			contents.Namespace)
 	case !contents.Log && contents.Ticket != "":
 		return member.VolumeEmpty, ""

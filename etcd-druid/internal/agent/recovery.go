@@ -59,11 +59,19 @@ func (s *supervisor) thaw() error {
 func (s *supervisor) rebuild() error {
 	config, pod := s.settings.Config, s.options.PodName
 	founder := restore.Member{Name: config.Name(pod), PeerURLs: config.PeerURLs(pod), ID: member.ID(rand.Uint64() | 1), Cluster: s.order.ClusterID}
+
+	// The backup still has the data in its own version, so this etcd may convert it.
+	if s.order.Fetched != "" {
+		if err := s.volume.AllowVersion(s.program.Minor); err != nil {
+			return fmt.Errorf("cannot record etcd's version on the volume: %w", err)
+		}
+	}
+
 	if err := s.volume.Restore(s.order.Fetched, founder, s.order.Revision); err != nil {
 		return fmt.Errorf("cannot make the new data directory: %w", err)
 	}
 	s.options.Log.Info("restored the data", "cluster", founder.Cluster, "revision", s.order.Revision, "oldData", member.SetAsideDir(s.order.Recovery))
-	s.failures, s.verdict = failures{}, verdict{}
+	s.failures, s.verdict, s.data = failures{}, verdict{}, dataFacts{}
 	s.look()
 	return nil
 }

@@ -99,6 +99,13 @@ func (s *supervisor) report(ctx context.Context) member.Report {
 	case now.etcd != nil && now.etcd.worked.Load():
 		failure = ""
 	}
+
+	// A serving member's version may have risen since it started.
+	dataVersion := now.data.version
+	if clusterVersion != "" {
+		dataVersion = ""
+	}
+
 	return member.Report{
 		PodUID:    s.options.PodUID,
 		Volume:    now.holds,
@@ -123,6 +130,11 @@ func (s *supervisor) report(ctx context.Context) member.Report {
 		PeerProblem:    shorten(peerProblem),
 		Host:           s.visitor.report(),
 		Seen:           s.seen(),
+
+		Space:        now.space,
+		DataVersion:  dataVersion,
+		OtherVersion: now.data.otherVersion,
+		MovedFrom:    now.data.movedFrom,
 	}
 }
 

@@ -35,6 +35,7 @@ type supervisor struct {
 	order    member.Order
 	verdict  verdict
 	failures failures
+	measured time.Time
 }
 
 // state is what the loop knows, as the handlers see it.
@@ -48,6 +49,8 @@ type state struct {
 	identity volume.Identity
 	etcd     *attempt
 	survivor survivor
+	data     dataFacts
+	space    *member.Space
 }
 
 // attempt is one run of etcd.
@@ -83,6 +86,7 @@ func (s *supervisor) run(ctx context.Context) {
 		if s.etcd != nil && !s.etcd.Running() {
 			s.examineExit(ctx)
 		}
+		s.watchSpace()
 		s.look()
 		s.act(ctx)
 
@@ -99,6 +103,8 @@ func (s *supervisor) run(ctx context.Context) {
 			close(looked)
 		}
 	}
+
+	s.leaveHosts(ctx)
 	s.stop(shutdownGrace)
 }
 

@@ -2,6 +2,8 @@ package agenttest
 
 import (
 	"encoding/json"
+	"os"
+	"os/exec"
 	"syscall"
 	"time"
 
@@ -29,6 +31,21 @@ func (p *Pod) Ask(request member.BackupRequest) {
 	text, err := json.Marshal(request)
 	p.g.Expect(err).NotTo(HaveOccurred())
 	p.Write("order/"+member.BackupRequestFile, text)
+}
+
+// StartBackup runs the backup container, with the pod's configuration.
+func (p *Pod) StartBackup() {
+	p.t.Helper()
+
+	log, err := os.OpenFile(p.Path("log"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	p.g.Expect(err).NotTo(HaveOccurred())
+	defer log.Close()
+
+	p.backup = exec.Command(Program, "backup", "--listen-address", p.Address,
+		"--volume-dir", p.Path("volume"), "--run-dir", p.Path("run"), "--order-dir", p.Path("order"))
+	p.backup.Env = []string{"AWS_EC2_METADATA_DISABLED=true"}
+	p.backup.Stdout, p.backup.Stderr = log, log
+	p.g.Expect(p.backup.Start()).To(Succeed())
 }
 
 // StopBackup ends the backup container, if it runs, as the kubelet would.

@@ -93,9 +93,7 @@ func (p *Pod) Start() {
 	p.agent.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	p.g.Expect(p.agent.Start()).To(Succeed())
 	if config.Backup != nil {
-		p.backup = exec.Command(Program, "backup", "--listen-address", p.Address, "--volume-dir", p.Path("volume"), "--run-dir", p.Path("run"), "--order-dir", p.Path("order"))
-		p.backup.Env, p.backup.Stdout, p.backup.Stderr = []string{"AWS_EC2_METADATA_DISABLED=true"}, log, log
-		p.g.Expect(p.backup.Start()).To(Succeed())
+		p.StartBackup()
 	}
 }
 

@@ -24,6 +24,12 @@ func (p *Pod) Report() (report member.Report, err error) {
 	}
 	defer response.Body.Close()
 	err = json.NewDecoder(response.Body).Decode(&report)
+
+	// Other tests share the disk.
+	if report.Space != nil {
+		report.Space.Free = 0
+	}
+
 	return report, err
 }
 

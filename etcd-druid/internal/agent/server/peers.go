@@ -7,10 +7,10 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// CallPeers says why a member that still listens without TLS cannot call the others that use it. etcd gets
+// CallPeers says why a member cannot call those that have changed to TLS, or to another CA, before it. etcd gets
 // by with connections in one direction, and would show that only once the last member had changed over.
 func (s Settings) CallPeers(ctx context.Context, peers []member.Peer, self member.ID) (problem string) {
-	if !s.PlainPeer {
+	if !s.PlainPeer && !s.Config.ProvePeers {
 		return ""
 	}
 	security, err := tlsConfig(s.peerCredentials())

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
@@ -111,10 +112,15 @@ func sorted(peers []member.Peer) []member.Peer {
 	return peers
 }
 
-// NeedsLogin reports whether etcd's own authentication has refused a call.
+// NeedsLogin reports whether etcd's own authentication has refused a call, however the error is wrapped.
 func NeedsLogin(err error) bool {
-	err = rpctypes.Error(err)
-	return errors.Is(err, rpctypes.ErrUserEmpty) || errors.Is(err, rpctypes.ErrUserNotFound) || errors.Is(err, rpctypes.ErrPermissionDenied)
+	if err == nil {
+		return false
+	}
+
+	refusals := []error{rpctypes.ErrUserEmpty, rpctypes.ErrUserNotFound, rpctypes.ErrPermissionDenied}
+
+	return slices.ContainsFunc(refusals, func(refusal error) bool { return strings.Contains(err.Error(), refusal.Error()) })
 }
 
 // ErrCredentials marks a probe that failed over certificates, which no waiting will mend.

@@ -3,18 +3,13 @@ package volume
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"syscall"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/durable"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
-
-// reserve is what a chore leaves free: two of etcd's log files.
-const reserve = 128 << 20
 
 func (v Volume) choresFile() string { return filepath.Join(string(v), "chores.json") }
 
@@ -33,18 +28,6 @@ func (v Volume) RecordChores(chores member.Chores) error {
 		return err
 	}
 	return durable.Write(v.choresFile(), bytes.NewReader(text), 0o640)
-}
-
-// CheckRoom fails unless a file of that size leaves etcd room for its log.
-func (v Volume) CheckRoom(size int64) error {
-	var disk syscall.Statfs_t
-	if err := syscall.Statfs(string(v), &disk); err != nil {
-		return err
-	}
-	if needed := uint64(size) + reserve; disk.Bavail*uint64(disk.Bsize) < needed { //nolint:gosec // Sizes are not negative.
-		return fmt.Errorf("it needs %d MiB free on the volume; raise spec.storageCapacity", needed>>20)
-	}
-	return nil
 }
 
 // Save keeps a snapshot. The one before it stays unless the reader ends well.

@@ -20,10 +20,9 @@ const InspectCommand = "inspect-volume"
 
 // The questions that Inspect answers.
 const (
-	askVersion  = "cluster-version"
+	askSummary  = "summary"
 	askDamage   = "damage"
 	askRevision = "revision"
-	askMembers  = "members"
 )
 
 // readable opens the answer to askDamage. It vouches that the disk delivered every byte, so that a
@@ -33,41 +32,14 @@ const readable = "readable\n"
 // Inspect is the child's half of an Inspector. It may crash on a corrupt database.
 func Inspect(question, dir string, answer io.Writer) error {
 	switch question {
-	case askVersion:
-		return Volume(dir).writeClusterVersion(answer)
+	case askSummary:
+		return Volume(dir).writeSummary(answer)
 	case askDamage:
 		return Volume(dir).writeDamage(answer)
 	case askRevision:
 		return Volume(dir).writeRevision(answer)
-	case askMembers:
-		return Volume(dir).writeMembers(answer)
 	}
-	return fmt.Errorf("unknown question %q; ask %s, %s, %s or %s", question, askVersion, askDamage, askRevision, askMembers)
-}
-
-func (v Volume) writeClusterVersion(answer io.Writer) error {
-	return v.viewDatabase(func(tx *bolt.Tx) error {
-		cluster := tx.Bucket([]byte("cluster"))
-		if cluster == nil {
-			return nil
-		}
-		_, err := answer.Write(cluster.Get([]byte("clusterVersion")))
-		return err
-	})
-}
-
-// writeMembers passes on etcd's own JSON, one value after another.
-func (v Volume) writeMembers(answer io.Writer) error {
-	return v.viewDatabase(func(tx *bolt.Tx) error {
-		members := tx.Bucket([]byte("members"))
-		if members == nil {
-			return nil
-		}
-		return members.ForEach(func(_, entry []byte) error {
-			_, err := answer.Write(entry)
-			return err
-		})
-	})
+	return fmt.Errorf("unknown question %q; ask %s, %s or %s", question, askSummary, askDamage, askRevision)
 }
 
 func (v Volume) writeDamage(answer io.Writer) error {

@@ -10,34 +10,23 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
 // Inspector is the path of the etcd-agent program. It opens a stopped member's database in a child
 // process, because bbolt trusts its file and can take the whole process down with it.
 type Inspector string
 
-// ClusterVersion returns the version that the members last agreed on, such as 3.5.0, or nothing
-// if they have not yet.
-func (i Inspector) ClusterVersion(ctx context.Context, v Volume) (string, error) {
-	version, _, err := i.ask(ctx, askVersion, v, 30*time.Second)
-	return version, err
-}
-
-// PeerURLs returns the member list of the database, which may trail the log by a moment.
-func (i Inspector) PeerURLs(ctx context.Context, v Volume) (map[member.ID][]string, error) {
-	answer, _, err := i.ask(ctx, askMembers, v, 30*time.Second)
-	urls := map[member.ID][]string{}
-	for entries := json.NewDecoder(strings.NewReader(answer)); err == nil && entries.More(); {
-		var entry struct {
-			ID       uint64   `json:"id"`
-			PeerURLs []string `json:"peerURLs"`
-		}
-		err = entries.Decode(&entry)
-		urls[member.ID(entry.ID)] = entry.PeerURLs
+// Summary reads what decides whether, and how, etcd may start.
+func (i Inspector) Summary(ctx context.Context, v Volume) (Summary, error) {
+	answer, _, err := i.ask(ctx, askSummary, v, 30*time.Second)
+	if err != nil {
+		return Summary{}, err
 	}
-	return urls, err
+
+	var summary Summary
+	err = json.Unmarshal([]byte(answer), &summary)
+
+	return summary, err
 }
 
 // crashOnBadPages matches how bbolt dies on corruption, as opposed to a lack of memory.

@@ -1,7 +1,6 @@
 package volume
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -36,7 +35,7 @@ func (v Volume) Restore(fetched string, founder restore.Member, revision int64) 
 	database, dataDir := filepath.Join(string(v), member.FetchedFile(fetched)), filepath.Join(draft, "data")
 	if fetched == "" {
 		database = filepath.Join(draft, "db")
-		if err := copyFile(v.database(), database); err != nil {
+		if err := v.copyDatabase(database); err != nil {
 			return err
 		}
 	}
@@ -68,10 +67,20 @@ func (v Volume) FinishRestore() error {
 	return durable.Rename(v.restoredDir(), v.DataDir())
 }
 
-func copyFile(from, to string) error {
-	source, err := os.Open(from)
+func (v Volume) copyDatabase(to string) error {
+	source, err := os.Open(v.database())
 	if err != nil {
 		return err
 	}
-	return errors.Join(durable.Write(to, source, 0o600), source.Close())
+	defer source.Close()
+
+	info, err := source.Stat()
+	if err != nil {
+		return err
+	}
+	if err := v.MakeRoom(info.Size()); err != nil {
+		return err
+	}
+
+	return durable.Write(to, source, 0o600)
 }

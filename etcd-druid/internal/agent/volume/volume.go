@@ -7,8 +7,11 @@
 //	new.etcd.part       a recovery's new data directory, while it is built
 //	new.etcd.restored   the same, whole, until it has taken the place of new.etcd
 //	before-upgrade.db   a snapshot from before the last upgrade of a cluster that has no store
+//	catch-up.db         the backup container's copy of the database, while it catches up
 //	chores.json         the last defragmentation, and the last such snapshot
 //	frozen              the ID of the recovery for which etcd must not start
+//	hosts               the members of the cluster that this one has moved into
+//	restored-for        the version of etcd that a backup was last restored for
 //	ticket              the token of an empty volume
 //	safe_guard          the namespace that the volume belongs to
 package volume
@@ -24,6 +27,11 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/durable"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+)
+
+const (
+	discardedSuffix = ".discarded"
+	unstartedSuffix = ".unstarted"
 )
 
 // Volume is the directory at which a volume is mounted.
@@ -103,7 +111,7 @@ func (v Volume) Claim(namespace string) error {
 // frozen for a recovery gets a place of its own, and the volume thaws.
 func (v Volume) Discard(frozen string) error {
 	if frozen == "" {
-		return v.setAside(".discarded")
+		return v.setAside(discardedSuffix)
 	}
 	if err := v.setAside(strings.TrimPrefix(member.SetAsideDir(filepath.Base(frozen)), member.DataDir)); err != nil {
 		return err
@@ -112,7 +120,7 @@ func (v Volume) Discard(frozen string) error {
 }
 
 // ClearLeftovers sets aside what a failed start left, without displacing discarded data.
-func (v Volume) ClearLeftovers() error { return v.setAside(".unstarted") }
+func (v Volume) ClearLeftovers() error { return v.setAside(unstartedSuffix) }
 
 // setAside ends with one rename, so a crash leaves the data whole under one name or the other.
 func (v Volume) setAside(suffix string) error {
