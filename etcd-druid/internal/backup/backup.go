@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/schedule"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
@@ -84,8 +85,11 @@ func Run(ctx context.Context, options Options) error {
 	}
 	k.board = newBoard(k.config.Store, filepath.Join(options.RunDir, member.BackupReportFile), options.Log)
 
+	// A container that was killed while it caught up has left this behind.
+	_ = os.Remove(volume.Volume(options.VolumeDir).CatchUpFile())
+
 	var group sync.WaitGroup
-	for _, work := range []func(context.Context){k.board.publish, k.lead, k.survey, k.answerRequests, k.serve} {
+	for _, work := range []func(context.Context){k.board.publish, k.lead, k.survey, k.answerRequests, k.expireSetAside, k.serve} {
 		group.Go(func() { work(ctx) })
 	}
 	group.Wait()

@@ -5,10 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"log/slog"
 	"os"
 	"sync"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 )
@@ -19,6 +21,8 @@ type activity int
 const (
 	following activity = iota
 	takingFulls
+	keepingUp
+	auditing
 	collecting
 	activities
 )
@@ -53,7 +57,12 @@ func (f facts) summary() member.BackupReport {
 	default:
 		report.State = member.BackupCurrent
 	}
+
 	report.Problem = describe(failure)
+	if f.refused() && f.report.ClaimProblem != "" {
+		report.Problem = f.report.ClaimProblem
+	}
+
 	return report
 }
 
@@ -96,14 +105,19 @@ func (b *board) change(edit func(*facts)) {
 
 // settle keeps the wording of a failure that differs only in its numbers, so that the status stays still.
 func (b *board) settle(what activity, err error) {
+	if server.NeedsLogin(err) {
+		err = fmt.Errorf("etcd's authentication shuts the backup out (%w). Give the root role to the common name of the "+
+			"certificate in spec.etcd.clientUrlTls.clientTLSSecretRef, or with spec.certificates to the user etcd-druid", err)
+	}
+
+	if member.SameProblem(describe(err), describe(b.read().failures[what])) {
+		return
+	}
 	if err != nil {
 		b.log.Error("backups are failing", "error", err)
 	}
-	b.change(func(f *facts) {
-		if !member.SameProblem(describe(err), describe(f.failures[what])) {
-			f.failures[what] = err
-		}
-	})
+
+	b.change(func(f *facts) { f.failures[what] = err })
 }
 
 // publish keeps the report where the agent finds it.

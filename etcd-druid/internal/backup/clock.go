@@ -7,39 +7,61 @@ import (
 	"time"
 )
 
-// revisionClock remembers by when etcd had reached which revision. A new leader, or one whose store was
-// out of reach, sees events long after they happened, and a restore to a time depends on their stamps.
+// revisionClock remembers when etcd had which revision. A new leader, or one whose store was out of reach,
+// sees events long after they happened, and a restore to a time depends on their stamps.
 type revisionClock struct {
 	mu      sync.Mutex
 	samples []sample
 }
 
+// sample says that etcd had a revision from one time until another.
 type sample struct {
-	revision int64
-	at       time.Time
+	revision    int64
+	from, until time.Time
 }
 
-const mostSamples = 4096
+// mostSamples are over a day's, at the default period.
+const mostSamples = 20_000
 
 func (c *revisionClock) note(revision int64, at time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if last := len(c.samples) - 1; revision == 0 || last >= 0 && revision <= c.samples[last].revision {
+
+	if revision == 0 {
 		return
 	}
 	if len(c.samples) == mostSamples {
-		c.samples = slices.Delete(c.samples, 0, mostSamples/4)
+		c.samples = slices.Delete(c.samples, 0, mostSamples/8)
 	}
-	c.samples = append(c.samples, sample{revision, at})
+
+	i, known := c.find(revision)
+	if !known {
+		c.samples = slices.Insert(c.samples, i, sample{revision: revision, from: at, until: at})
+		return
+	}
+	if at.After(c.samples[i].until) {
+		c.samples[i].until = at
+	}
 }
 
-// when is never before the revision was written, so a restore to a time holds nothing from after it.
-func (c *revisionClock) when(revision int64, now time.Time) time.Time {
+func (c *revisionClock) find(revision int64) (int, bool) {
+	return slices.BinarySearchFunc(c.samples, revision, func(s sample, wanted int64) int { return cmp.Compare(s.revision, wanted) })
+}
+
+// between returns two times between which a revision was written. The first is the epoch if nothing is known.
+func (c *revisionClock) between(revision int64, now time.Time) (notBefore, notAfter time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	i, _ := slices.BinarySearchFunc(c.samples, revision, func(s sample, r int64) int { return cmp.Compare(s.revision, r) })
-	if i == len(c.samples) {
-		return now
+
+	notBefore, notAfter = time.Unix(0, 0).UTC(), now
+
+	i, _ := c.find(revision)
+	if i > 0 {
+		notBefore = c.samples[i-1].until
 	}
-	return c.samples[i].at
+	if i < len(c.samples) {
+		notAfter = c.samples[i].from
+	}
+
+	return notBefore, notAfter
 }

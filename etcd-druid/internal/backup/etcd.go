@@ -67,16 +67,26 @@ func (c client) grantedTTL(ctx context.Context, lease int64) int64 {
 	return response.GetGrantedTTL()
 }
 
+// countKeys counts all keys at a revision, or at present for zero.
+func (c client) countKeys(ctx context.Context, revision int64) (int64, error) {
+	everything := &etcdserverpb.RangeRequest{Key: []byte{0}, RangeEnd: []byte{0}, Revision: revision, CountOnly: true}
+	response, err := etcdserverpb.NewKVClient(c).Range(ctx, everything)
+
+	return response.GetCount(), err
+}
+
 // authRevision changes with users and roles, which no watch sees. It is zero unless etcd says that they
 // are in use.
-func (c client) authRevision(ctx context.Context) uint64 {
-	response, _ := etcdserverpb.NewAuthClient(c).AuthStatus(ctx, &etcdserverpb.AuthStatusRequest{})
+func (c client) authRevision(ctx context.Context) (uint64, error) {
+	response, err := etcdserverpb.NewAuthClient(c).AuthStatus(ctx, &etcdserverpb.AuthStatusRequest{})
+
 	switch revision := response.GetAuthRevision(); {
 	case response.GetEnabled():
 		// Turning authentication on does not move the revision.
-		return ^revision
+		return ^revision, nil
 	case revision > 1:
-		return revision
+		return revision, nil
 	}
-	return 0
+
+	return 0, err
 }

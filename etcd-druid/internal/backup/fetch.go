@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
@@ -28,9 +28,10 @@ func (k *keeper) answerFetch(ctx context.Context, request member.Fetch) {
 		k.Log.Warn("cannot clear away an earlier fetch", "error", err)
 	}
 	for delay := time.Duration(0); request.ID != "" && pause(ctx, delay, nil); {
-		result, err := k.fetch(ctx, request.Target, path)
+		result, err := k.fetch(ctx, request, path)
 		if err != nil {
-			hopeless := errors.Is(err, restore.ErrImpossible)
+			// A cluster that serves is better off with a refusal than with a restore that runs once there is room.
+			hopeless := errors.Is(err, restore.ErrImpossible) || errors.Is(err, volume.ErrNoRoom) && k.board.read().serving
 			k.Log.Error("cannot fetch the backup", "error", err)
 			tell(member.Answer{Problem: describe(err), Hopeless: hopeless})
 			if delay = min(max(2*delay, firstRetry), longestRetry); hopeless {
@@ -40,7 +41,7 @@ func (k *keeper) answerFetch(ctx context.Context, request member.Fetch) {
 			continue
 		}
 		k.Log.Info("fetched the backup", "revision", result.Revision, "warnings", result.Warnings)
-		tell(member.Answer{Revision: result.Revision, Warnings: member.Shorten(strings.Join(result.Warnings, "; "), 300)})
+		tell(member.Answer{Revision: result.Revision, Size: result.Size, Warnings: member.Shorten(strings.Join(result.Warnings, "; "), 300)})
 		for err == nil && pause(ctx, firstRetry, nil) {
 			_, err = os.Stat(path)
 		}
@@ -49,61 +50,99 @@ func (k *keeper) answerFetch(ctx context.Context, request member.Fetch) {
 	}
 }
 
-func (k *keeper) fetch(ctx context.Context, target member.Target, path string) (restore.Result, error) {
-	if err := k.catchUp(ctx, target); err != nil {
-		return restore.Result{}, err
-	} else if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+func (k *keeper) fetch(ctx context.Context, request member.Fetch, path string) (restore.Result, error) {
+	if err := k.checkNotRepeated(ctx, request.Task); err != nil {
 		return restore.Result{}, err
 	}
+	if err := k.catchUp(ctx); err != nil {
+		return restore.Result{}, err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+		return restore.Result{}, err
+	}
+
+	disk := volume.Volume(k.VolumeDir)
+	if err := disk.Spare(0); err != nil {
+		return restore.Result{}, err
+	}
+
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	go func() {
 		for pause(ctx, 50*time.Millisecond, nil) {
-			if err := checkRoom(k.VolumeDir); err != nil {
+			if err := disk.Spare(0); err != nil {
 				cancel(err)
 			}
 		}
 	}()
-	result, err := restore.Replay(ctx, k.bucket, target, path, nil)
-	if err == nil && result.Size > k.config.Quota/2 {
-		// The recovery would compact the history away, but etcd never gives the space back by itself.
-		err = restore.Shrink(ctx, path)
+
+	result, err := k.replay(ctx, request.Target, path)
+	if err == nil {
+		err = disk.Spare(0)
 	}
 	if err != nil {
-		return result, cmp.Or(context.Cause(ctx), err)
+		return result, errors.Join(cmp.Or(context.Cause(ctx), err), os.RemoveAll(path))
 	}
+
 	return result, nil
 }
 
-// catchUp lets a restore reach the moment just before a mistake that was made seconds ago.
-func (k *keeper) catchUp(ctx context.Context, target member.Target) error {
-	s, now := k.session.Load(), k.board.read()
-	if !now.leading || k.config.DeltaPeriod == 0 || cmp.Or(now.failures[following], now.failures[takingFulls]) != nil {
-		return k.checkReach(ctx, target, now.serving)
-	} else if s == nil {
-		return errNoSession
+func (k *keeper) replay(ctx context.Context, target member.Target, path string) (restore.Result, error) {
+	result, err := restore.Replay(ctx, k.bucket, target, path, nil)
+	if err != nil || result.Size <= k.config.Quota/2 {
+		return result, err
 	}
-	ctx, cancel := s.during(ctx)
-	defer cancel()
-	if _, err := s.flush(ctx); err != nil {
-		return fmt.Errorf("backing up the latest changes first: %w", err)
+
+	// The recovery would compact the history away, but etcd never gives the space back by itself.
+	if err := restore.Shrink(ctx, path); err != nil {
+		return result, err
 	}
+
+	shrunk, err := os.Stat(path)
+	if err != nil {
+		return result, err
+	}
+	result.Size = shrunk.Size()
+
+	return result, nil
+}
+
+// checkNotRepeated asks the store, which outlasts the namespace and the operator's records in it.
+func (k *keeper) checkNotRepeated(ctx context.Context, task member.RestoreTask) error {
+	if task.Key == "" {
+		return nil
+	}
+
+	eras, err := snapshot.ListEras(ctx, k.bucket)
+	if err != nil {
+		return err
+	}
+
+	for _, era := range eras {
+		if era.Task.Key == task.Key && era.Task.UID != task.UID {
+			return fmt.Errorf("%w: %s", restore.ErrImpossible, member.RepeatedRestore)
+		}
+	}
+
 	return nil
 }
 
-// checkReach refuses a time after the end of a backup that lags behind a cluster that serves. The restore
-// would undo more than was asked for.
-func (k *keeper) checkReach(ctx context.Context, target member.Target, serving bool) error {
-	if target.Time == "" || !serving {
+// catchUp lets a restore reach the moment just before a mistake that was made seconds ago.
+func (k *keeper) catchUp(ctx context.Context) error {
+	s, now := k.session.Load(), k.board.read()
+	if !now.leading || cmp.Or(now.failures[following], now.failures[takingFulls]) != nil {
 		return nil
 	}
-	when, err := restore.ParseTime(target.Time)
-	if err != nil {
-		return fmt.Errorf("%w: %w", restore.ErrImpossible, err)
+	if s == nil {
+		return errNoSession
 	}
-	catalog, err := snapshot.List(ctx, k.bucket)
-	if err != nil || slices.ContainsFunc(catalog.Files, func(f snapshot.File) bool { return !f.Excluded && !f.Taken.Before(when) }) {
-		return err
+
+	ctx, cancel := s.during(ctx)
+	defer cancel()
+
+	if _, err := s.flush(ctx); err != nil {
+		return fmt.Errorf("backing up the latest changes first: %w", err)
 	}
-	return fmt.Errorf("%w: the backup ends before %s, and cannot be brought up to date; the last revision that can be had is %d", restore.ErrImpossible, target.Time, catalog.Latest())
+
+	return nil
 }

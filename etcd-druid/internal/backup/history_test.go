@@ -227,7 +227,11 @@ func TestSnapshotsThatVanishAreMadeUpFor(t *testing.T) {
 func TestATimeThatTheBackupDoesNotReachIsRefused(t *testing.T) {
 	b := start(t, "3.6", 1, local(t), func(c *member.BackupConfig) { c.DeltaPeriod = 0 })
 	b.Await(current())
+
+	// A snapshot's name gives its time only to the second.
+	time.Sleep(time.Second)
 	b.Put(1)
+
 	b.Ask(member.BackupRequest{Fetch: member.Fetch{ID: "now", Target: member.Target{Time: time.Now().Format(time.RFC3339Nano)}}})
-	b.Await(HaveField("Backup.Fetch", And(HaveField("Hopeless", true), HaveField("Problem", HaveSuffix("can be had is 1")))))
+	b.Await(HaveField("Backup.Fetch", And(HaveField("Hopeless", true), HaveField("Problem", ContainSubstring("known to be earlier is 1")))))
 }

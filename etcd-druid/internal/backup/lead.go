@@ -3,7 +3,6 @@ package backup
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
@@ -19,27 +18,37 @@ var errCorrupt = errors.New("etcd has raised CORRUPT, so nothing is stored or de
 
 // lead runs one session after another for as long as the member leads.
 func (k *keeper) lead(ctx context.Context) {
-	var rebase, wasOvertaken bool
+	var lastEnd error
+
 	for delay := time.Duration(0); pause(ctx, delay, k.claimed); {
 		now, err := k.lookAtRole(ctx)
 		if !now.leading {
 			k.standBy(err)
-			if rebase, wasOvertaken, delay = false, false, k.config.LeaderPeriod; !now.serving {
+
+			lastEnd = nil
+			delay = k.config.LeaderPeriod
+			if !now.serving {
 				delay = min(delay, time.Second)
 			}
+
 			continue
 		}
+
 		began := time.Now()
-		err = k.runSession(ctx, now, rebase)
-		rebase = errors.Is(err, errCompacted)
+		err = k.runSession(ctx, now, lastEnd)
+
 		// Once is usual after a change of leader. Twice running, somebody else is writing.
-		overtakenOnce := errors.Is(err, errOvertaken) && !wasOvertaken
-		wasOvertaken = errors.Is(err, errOvertaken)
-		if after, _ := k.lookAtRole(ctx); err == nil || rebase || !after.leading || overtakenOnce {
+		overtakenOnce := errors.Is(err, errOvertaken) && !errors.Is(lastEnd, errOvertaken)
+		catchesUp := errors.Is(err, errCompacted) || errors.Is(err, errBehind)
+		lastEnd = err
+
+		if after, _ := k.lookAtRole(ctx); err == nil || catchesUp || overtakenOnce || !after.leading {
 			k.Log.Info("the session has ended", "cause", describe(err))
 			delay = min(firstRetry, k.config.LeaderPeriod)
+
 			continue
 		}
+
 		k.board.settle(following, err)
 		if time.Since(began) > 4*longestRetry {
 			delay = 0
@@ -50,13 +59,14 @@ func (k *keeper) lead(ctx context.Context) {
 
 func (k *keeper) standBy(cause error) {
 	k.board.change(func(f *facts) {
-		f.based, f.failures = false, [activities]error{}
-		if server.NeedsLogin(cause) {
-			f.failures[following] = fmt.Errorf("%w. Give the root role to the common name of the certificate in spec.etcd.clientUrlTls.clientTLSSecretRef", cause)
-		} else if errors.Is(cause, errCorrupt) {
-			f.failures[following] = cause
-		}
+		f.based = false
+		f.failures = [activities]error{following: f.failures[following]}
 	})
+
+	if !server.NeedsLogin(cause) && !errors.Is(cause, errCorrupt) {
+		cause = nil
+	}
+	k.board.settle(following, cause)
 }
 
 // lookAtRole connects anew, so that it has no delay to wait out and no stale certificate.

@@ -45,18 +45,19 @@ func checkOwner(eras []snapshot.Era, cluster member.ID) error {
 // checkSoleWriter is checkOwner, and also finds a sidecar of Gardener's that has gone on writing to a store
 // that this cluster was restored from. That one knows no eras, so it is this cluster that has to yield.
 func checkSoleWriter(catalog snapshot.Catalog, cluster member.ID) error {
-	// A last upload, and clocks that differ.
-	const grace = 2 * time.Minute
-	if len(catalog.Eras) > 0 {
-		first := catalog.Eras[0]
-		for _, file := range catalog.Files {
-			if file.Last < first.First && file.Taken.After(first.Began.Add(grace)) {
-				return refusal("the cluster that this one was restored from still writes to the store (%s)", file.Name)
-			}
-		}
+	void := slices.ContainsFunc(catalog.Void, func(era snapshot.Era) bool { return era.Cluster == cluster })
+	outlived := len(catalog.Eras) > 0 && slices.ContainsFunc(catalog.Files, func(file snapshot.File) bool {
+		return file.Outlives(catalog.Eras[0])
+	})
+	if void || outlived {
+		return refusal("the cluster that this one was restored from still writes to the store")
 	}
+
 	return checkOwner(catalog.Eras, cluster)
 }
+
+// restoredLead is a lead over a store that only the jump of a restore explains.
+const restoredLead = 500_000_000
 
 // ownStore returns this cluster's era, and begins one in a store that no cluster has claimed.
 func (s *session) ownStore(ctx context.Context, catalog snapshot.Catalog, cluster member.ID, revision int64) (snapshot.Era, error) {
@@ -66,6 +67,12 @@ func (s *session) ownStore(ctx context.Context, catalog snapshot.Catalog, cluste
 	} else if latest := catalog.Latest(); latest > revision {
 		return era, refusal("the store is ahead of this cluster, at revision %d", latest)
 	}
+
+	// Its keys agree with the store's, although their writer may still be running. Only a claim can settle that.
+	if !claimed && len(catalog.Files) > 0 && revision-catalog.Latest() > restoredLead {
+		return era, refusal("the store holds the history of the cluster that this one was restored from")
+	}
+
 	switch verdict, err := s.compareHistory(ctx, catalog, era); {
 	case err != nil:
 		return era, err
@@ -74,7 +81,7 @@ func (s *session) ownStore(ctx context.Context, catalog snapshot.Catalog, cluste
 	case claimed:
 		return era, nil
 	}
-	era = snapshot.Era{Number: 1, Cluster: cluster}
+	era = snapshot.Era{Number: catalog.NextEra(), Cluster: cluster}
 	return s.beginEra(ctx, era)
 }
 
@@ -88,6 +95,7 @@ func (k *keeper) beginEra(ctx context.Context, era snapshot.Era) (snapshot.Era, 
 	if err != nil {
 		return era, err
 	}
+
 	if refused := checkOwner(eras, era.Cluster); refused != nil {
 		return era, errors.Join(refused, k.bucket.Delete(ctx, era.Key()))
 	}

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 )
 
 // answerRequests keeps one job going for each part of the operator's request, until that part changes.
@@ -68,59 +67,53 @@ func (k *keeper) answerSnapshot(ctx context.Context, request member.Snapshot) {
 	}
 }
 
+// hibernationPatience bounds how long a store that hangs can keep a cluster from hibernating.
+const hibernationPatience = 20 * time.Second
+
 func (k *keeper) takeRequested(ctx context.Context, request member.Snapshot) member.Answer {
-	s, now := k.session.Load(), k.board.read()
-	if !request.Full && k.config.DeltaPeriod == 0 {
-		return member.Answer{ID: request.ID, Hopeless: true, Problem: "spec.backup.deltaSnapshotPeriod turns deltas off; ask for a full snapshot"}
-	} else if s == nil {
-		return member.Answer{ID: request.ID, Hopeless: now.refused(), Problem: describe(cmp.Or(now.failures[following], errNoSession))}
+	answer := member.Answer{ID: request.ID}
+
+	if !request.Full && !request.Hibernate && k.config.DeltaPeriod == 0 {
+		answer.Hopeless = true
+		answer.Problem = "spec.backup.deltaSnapshotPeriod turns deltas off; ask for a full snapshot"
+
+		return answer
 	}
+
+	s, now := k.session.Load(), k.board.read()
+	if s == nil {
+		answer.Hopeless = now.refused()
+		answer.Problem = describe(cmp.Or(now.failures[following], errNoSession))
+
+		return answer
+	}
+
 	ctx, cancel := s.during(ctx)
 	defer cancel()
-	answer := member.Answer{ID: request.ID}
-	var err error
-	if request.Full {
-		var name snapshot.Name
-		name, err = s.takeFull(ctx, fullOptions{evenIfIdle: true, final: request.Final})
-		answer.Revision, answer.File = name.Last, name.String()
-	} else {
-		answer.Revision, err = s.flush(ctx)
-		answer.File = fmt.Sprint("every change up to revision ", answer.Revision)
+
+	if request.Hibernate {
+		defer time.AfterFunc(hibernationPatience, cancel).Stop()
 	}
+
+	revision, file, err := s.takeSnapshot(ctx, request)
 	if err != nil {
-		return member.Answer{ID: request.ID, Problem: describe(err)}
+		answer.Problem = describe(err)
+		return answer
 	}
+
+	answer.Revision = revision
+	answer.File = file
+
 	return answer
 }
 
-func (k *keeper) answerClaim(ctx context.Context, claim member.Claim) {
-	k.board.change(func(f *facts) { f.report.ClaimProblem = "" })
-	for delay := time.Duration(0); claim.Cluster != 0 && pause(ctx, delay, nil); delay = min(max(2*delay, firstRetry), longestRetry) {
-		err := k.claim(ctx, claim)
-		// The recovery goes on without the claim once it hears of a problem, so a hiccup is kept from it.
-		if err == nil || delay > 2*firstRetry {
-			k.board.change(func(f *facts) { f.report.ClaimProblem = describe(err) })
-		}
-		if err == nil {
-			k.surveyOnce(ctx)
-			nudge(k.claimed)
-			return
-		}
+func (s *session) takeSnapshot(ctx context.Context, request member.Snapshot) (revision int64, file string, err error) {
+	if !request.Full {
+		revision, err := s.flush(ctx)
+		return revision, fmt.Sprint("every change up to revision ", revision), err
 	}
-}
 
-// claim holds only if the store is as the operator saw it.
-func (k *keeper) claim(ctx context.Context, claim member.Claim) error {
-	catalog, err := snapshot.List(ctx, k.bucket)
-	if err != nil {
-		return err
-	}
-	switch survey := summarise(catalog, k.config.Owner); {
-	case survey.Owner == claim.Cluster:
-		return nil
-	case survey.Owner != claim.Supersedes || survey.OtherEtcd != "" || survey.Highest >= claim.First:
-		return errOvertaken
-	}
-	_, err = k.beginEra(ctx, snapshot.Era{Number: currentEra(catalog.Eras).Number + 1, Cluster: claim.Cluster, Kept: claim.Kept, First: claim.First})
-	return err
+	name, err := s.takeFull(ctx, fullOptions{evenIfIdle: true, final: request.Final, beforeUpgrade: request.BeforeUpgrade})
+
+	return name.Last, name.String(), err
 }

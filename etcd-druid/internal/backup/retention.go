@@ -12,51 +12,102 @@ import (
 )
 
 const (
-	day = 24 * time.Hour
+	day  = 24 * time.Hour
+	week = 7 * day
+
 	// secondThoughts is how long after a restore the history from before it stays whole, so that it can be undone.
 	secondThoughts = day
 )
 
-// expired lists what a sweep deletes, oldest first, and the full snapshot on whose strength it does. It
-// spares that one and the deltas after it, whatever the policy.
-func expired(catalog snapshot.Catalog, era snapshot.Era, policy member.Retention, now time.Time) (objects []store.Object, newest snapshot.File) {
-	fulls := slices.DeleteFunc(slices.Clone(catalog.Files), func(f snapshot.File) bool { return f.Kind != snapshot.Full || f.Excluded })
+// expired lists the keys that a sweep deletes, oldest first, and the full snapshot on whose strength it does.
+// It spares that one and the deltas after it, whatever the policy.
+func expired(catalog snapshot.Catalog, era snapshot.Era, policy member.Retention, now time.Time) (keys []string, newest snapshot.File) {
+	usable := slices.DeleteFunc(slices.Clone(catalog.Files), func(f snapshot.File) bool { return f.Excluded })
+	fulls := slices.DeleteFunc(slices.Clone(usable), func(f snapshot.File) bool { return f.Kind != snapshot.Full })
 	if len(fulls) == 0 || fulls[len(fulls)-1].Last < era.First {
 		return nil, newest
 	}
 	newest = fulls[len(fulls)-1]
-	kept, oldest := map[string]bool{}, newest
-	for _, full := range keptFulls(fulls, policy, now) {
-		kept[full.Key()], oldest = true, full
+
+	kept := map[string]bool{}
+	oldest := newest.Last
+	for _, file := range slices.Concat(keptFulls(fulls, policy, now), window(catalog, usable, now.Add(-policy.Deltas))) {
+		kept[file.Key()] = true
+		oldest = min(oldest, file.Last)
 	}
+
+	aside := writesAside(catalog, now)
 	for _, file := range catalog.Files {
 		switch {
-		case file.Last > newest.Last || kept[file.Key()]:
+		case file.Last > newest.Last || kept[file.Key()] || file.LockedUntil.After(now):
+		case file.Final || catalog.Pinned(file, snapshot.BeforeUpgrade):
+		case aside && !file.Aside():
 		case file.Last < era.First && now.Sub(era.Began) < secondThoughts:
-		case file.Kind == snapshot.Delta && now.Sub(file.Taken) < policy.Deltas:
-		case file.Kind == snapshot.Full && file.Excluded && file.Last >= oldest.Last:
+		case file.Excluded && file.Last >= oldest:
 		default:
-			objects = append(objects, file.Object)
+			keys = append(keys, file.Key())
 		}
 	}
+
 	for _, chunk := range catalog.Chunks {
-		if isStale(chunk, now) {
-			objects = append(objects, chunk)
+		if isStale(chunk, now) && !aside && !chunk.LockedUntil.After(now) {
+			keys = append(keys, chunk.Key)
 		}
 	}
-	return slices.DeleteFunc(objects, func(o store.Object) bool { return o.LockedUntil.After(now) }), newest
+
+	return append(keys, orphanedPins(catalog, now)...), newest
 }
 
-// keptFulls returns them newest first.
+// keptFulls returns those that the policy wants for their own sake, newest first.
 func keptFulls(fulls []snapshot.File, policy member.Retention, now time.Time) (kept []snapshot.File) {
-	taken := map[string]bool{}
-	for _, full := range slices.Backward(fulls) {
-		period, keeps := periodOf(full.Taken.UTC(), now.UTC())
-		if len(kept) == 0 || !policy.Exponential && len(kept) < policy.Limit || policy.Exponential && keeps && (period == "" || !taken[period]) {
-			kept, taken[period] = append(kept, full), true
+	represented := map[string]bool{}
+
+	for i, full := range slices.Backward(fulls) {
+		var period string
+		var counts bool
+		switch {
+		case policy.Exponential:
+			period, counts = periodOf(full.Taken.UTC(), now.UTC())
+		case policy.Daily:
+			period, counts = dailyPeriodOf(full.Taken.UTC(), now.UTC()), true
+		}
+
+		newer := len(fulls) - 1 - i
+		amongNewest := newer == 0 || !policy.Exponential && newer < policy.Limit
+		if amongNewest || counts && (period == "" || !represented[period]) {
+			kept = append(kept, full)
+			represented[period] = true
 		}
 	}
+
 	return kept
+}
+
+// dailyPeriodOf names the stretch of time of which the default policy keeps one snapshot. The last from before
+// the week stays too, since an idle cluster had that state for days.
+func dailyPeriodOf(taken, now time.Time) string {
+	switch {
+	case now.Sub(taken) <= day:
+		return taken.Format("2006-01-02 hour 15")
+	case !taken.Before(now.Truncate(day).Add(-week)):
+		return taken.Format(time.DateOnly)
+	}
+
+	return "before the week"
+}
+
+// orphanedPins are those whose snapshot has gone, and can no longer be on its way.
+func orphanedPins(catalog snapshot.Catalog, now time.Time) (keys []string) {
+	for _, pin := range catalog.Pins {
+		exists := slices.ContainsFunc(catalog.Files, func(file snapshot.File) bool {
+			return file.Kind == snapshot.Full && file.Name.Key() == pin.Snapshot.Key()
+		})
+		if !exists && now.Sub(pin.Snapshot.Taken) > day {
+			keys = append(keys, pin.Key())
+		}
+	}
+
+	return keys
 }
 
 // periodOf names the stretch of time of which Exponential keeps one snapshot. It keeps all that have none.

@@ -21,12 +21,10 @@ func file(kind snapshot.Kind, first, last int64, age time.Duration) snapshot.Fil
 }
 
 func deleted(files []snapshot.File, era snapshot.Era, policy member.Retention) (indexes []int) {
-	objects, _ := expired(snapshot.Catalog{Files: files}, era, policy, noon)
+	keys, _ := expired(snapshot.Catalog{Files: files}, era, policy, noon)
 	for i, f := range files {
-		for _, object := range objects {
-			if object.Key == f.Key() {
-				indexes = append(indexes, i)
-			}
+		if slices.Contains(keys, f.Key()) {
+			indexes = append(indexes, i)
 		}
 	}
 	return indexes
@@ -41,6 +39,7 @@ func TestLimitBasedRetention(t *testing.T) {
 	}
 	g.Expect(deleted(files, snapshot.Era{}, member.Retention{Limit: 2})).To(Equal([]int{0, 1, 3}))
 	g.Expect(deleted(files, snapshot.Era{}, member.Retention{Limit: 3, Deltas: 3 * time.Hour})).To(Equal([]int{1}))
+	g.Expect(deleted(files, snapshot.Era{}, member.Retention{Limit: 1, Deltas: 4 * time.Hour})).To(Equal([]int{2}), "a delta keeps its full snapshot")
 	g.Expect(deleted(files, snapshot.Era{}, member.Retention{})).To(Equal([]int{0, 1, 2, 3}), "the newest chain stays, whatever the policy")
 	g.Expect(deleted(files, snapshot.Era{Kept: 7, First: 1000}, member.Retention{})).To(BeEmpty(), "a restored cluster has no full snapshot yet")
 	restored := append(slices.Clone(files), file(snapshot.Full, 0, 1000, 0))
@@ -49,6 +48,33 @@ func TestLimitBasedRetention(t *testing.T) {
 
 	files[4].Excluded, files[0].LockedUntil = true, noon.Add(time.Hour)
 	g.Expect(deleted(files, snapshot.Era{}, member.Retention{Limit: 1})).To(Equal([]int{1}), "an excluded snapshot replaces nothing")
+}
+
+func TestFinalSnapshotsAndThoseBeforeAnUpgradeAreKept(t *testing.T) {
+	files := []snapshot.File{
+		file(snapshot.Full, 0, 1, 40*day), file(snapshot.Full, 0, 2, 30*day), file(snapshot.Full, 0, 3, 20*day), file(snapshot.Full, 0, 4, 0),
+	}
+	files[0].Final = true
+
+	catalog := snapshot.Catalog{Files: files}
+	catalog.Pins = []snapshot.Pin{{Purpose: snapshot.BeforeUpgrade, Snapshot: files[1].Name}, {Purpose: snapshot.UsersChanged, Snapshot: files[2].Name}}
+
+	keys, _ := expired(catalog, snapshot.Era{}, member.Retention{Limit: 1}, noon)
+	NewWithT(t).Expect(keys).To(ConsistOf(files[2].Key()))
+}
+
+func TestTheDefaultKeepsOneStateADayForAWeek(t *testing.T) {
+	var files []snapshot.File
+	for age := 20 * day; age >= 0; age -= 15 * time.Minute {
+		files = append(files, file(snapshot.Full, 0, int64(len(files)+1), age))
+	}
+
+	perDay := map[int]int{}
+	for _, full := range keptFulls(files, member.Retention{Limit: 7, Daily: true}, noon) {
+		perDay[full.Taken.Day()]++
+	}
+
+	NewWithT(t).Expect(perDay).To(Equal(map[int]int{25: 18, 24: 13, 23: 1, 22: 1, 21: 1, 20: 1, 19: 1, 18: 1, 17: 1}))
 }
 
 func TestExponentialRetention(t *testing.T) {
@@ -71,12 +97,12 @@ func TestExponentialRetention(t *testing.T) {
 func TestASessionContinuesOnlyAWholeChainOfItsOwnEra(t *testing.T) {
 	g := NewWithT(t)
 	catalog := snapshot.Catalog{Files: []snapshot.File{file(snapshot.Full, 0, 4, 0), file(snapshot.Delta, 3, 6, 0), file(snapshot.Delta, 7, 9, 0)}}
-	g.Expect(chainOf(catalog, snapshot.Era{})).To(Equal(chain{full: catalog.Files[0], head: 9, whole: true}))
+	g.Expect(chainOf(catalog, snapshot.Era{})).To(Equal(chain{full: catalog.Files[0], head: 9, taken: noon, whole: true}))
 	g.Expect(chainOf(catalog, snapshot.Era{Kept: 6, First: 1000}).whole).To(BeFalse())
 	catalog.Files = append(catalog.Files, file(snapshot.Delta, 12, 15, 0))
 	g.Expect(chainOf(catalog, snapshot.Era{}).whole).To(BeFalse())
 	catalog.Files[3].Excluded = true
-	g.Expect(chainOf(catalog, snapshot.Era{})).To(Equal(chain{full: catalog.Files[0], head: 9, whole: true}))
+	g.Expect(chainOf(catalog, snapshot.Era{})).To(Equal(chain{full: catalog.Files[0], head: 9, taken: noon, whole: true}))
 }
 
 func TestAClusterYieldsToASidecarThatStillWrites(t *testing.T) {
@@ -96,6 +122,10 @@ func TestEventsSeenLateAreStampedWithWhenTheyWereKnownToExist(t *testing.T) {
 	clock.note(10, noon.Add(time.Second))
 	clock.note(20, noon.Add(2*time.Second))
 	for revision, later := range map[int64]time.Duration{5: 0, 10: 0, 11: 2 * time.Second, 20: 2 * time.Second, 21: time.Minute} {
-		NewWithT(t).Expect(clock.when(revision, noon.Add(time.Minute))).To(Equal(noon.Add(later)))
+		_, notAfter := clock.between(revision, noon.Add(time.Minute))
+		NewWithT(t).Expect(notAfter).To(Equal(noon.Add(later)))
 	}
+
+	notBefore, _ := clock.between(11, noon.Add(time.Minute))
+	NewWithT(t).Expect(notBefore).To(Equal(noon.Add(time.Second)))
 }

@@ -8,15 +8,12 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
-	"syscall"
 	"time"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 )
-
-// reserve is what is left free on a disk: two of etcd's log files.
-const reserve = 128 << 20
 
 // spool holds a snapshot on its way to the store, so that etcd never waits for an upload. Its file has
 // no name, and so cannot be left behind.
@@ -27,6 +24,8 @@ type spool struct {
 	dir     string
 	written int64
 	sum     uint32
+	// progress is called as the content is uploaded and read back.
+	progress func()
 }
 
 func (k *keeper) newSpool(dir string) (*spool, error) {
@@ -36,7 +35,7 @@ func (k *keeper) newSpool(dir string) (*spool, error) {
 	} else if err := os.Remove(file.Name()); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	s := &spool{file: file, dir: dir}
+	s := &spool{file: file, dir: dir, progress: func() {}}
 	s.buffer = bufio.NewWriterSize(writerFunc(s.store), 256<<10)
 	s.WriteCloser = snapshot.Compress(s.buffer, snapshot.Compression(k.config.Compression))
 	return s, nil
@@ -47,7 +46,7 @@ type writerFunc func([]byte) (int, error)
 func (f writerFunc) Write(data []byte) (int, error) { return f(data) }
 
 func (s *spool) store(data []byte) (int, error) {
-	if err := checkRoom(s.dir); err != nil {
+	if err := volume.Volume(s.dir).CheckReserve(); err != nil {
 		return 0, err
 	}
 	n, err := s.file.Write(data)
@@ -57,22 +56,12 @@ func (s *spool) store(data []byte) (int, error) {
 
 func (s *spool) discard() { _ = s.file.Close() }
 
-func checkRoom(dir string) error {
-	var disk syscall.Statfs_t
-	if err := syscall.Statfs(dir, &disk); err != nil {
-		return err
-	} else if disk.Bavail*uint64(disk.Bsize) < reserve {
-		return fmt.Errorf("%s is nearly full, and the rest is left to etcd; raise spec.storageCapacity", dir)
-	}
-	return nil
-}
-
 // upload returns nil only for a snapshot that has been read back whole.
 func (s *session) upload(ctx context.Context, content *spool, name snapshot.Name) error {
 	if err := errors.Join(content.Close(), content.buffer.Flush()); err != nil {
 		return err
 	}
-	file := snapshot.File{Name: name, Object: store.Object{Key: name.Key(), Size: content.written}}
+	file := snapshot.File{Name: name, Object: store.Object{Key: s.keyOf(name), Size: content.written}}
 	const attempts = 3
 	for attempt := 1; ; attempt++ {
 		err := s.stillOwner(ctx)
@@ -82,7 +71,10 @@ func (s *session) upload(ctx context.Context, content *spool, name snapshot.Name
 		if err == nil {
 			s.metrics.stored(name)
 			s.Log.Debug("stored a snapshot", "name", name.String(), "bytes", content.written)
-			return nil
+			s.sizes.Store(file.Key(), file.Size)
+			s.advance(name.Last)
+
+			return s.beat(ctx)
 		}
 		s.metrics.failures.WithLabelValues(string(name.Kind)).Inc()
 		if attempt == attempts || errors.Is(err, errRefused) || errors.Is(err, errOvertaken) || !pause(ctx, time.Duration(attempt)*firstRetry, nil) {
@@ -93,7 +85,7 @@ func (s *session) upload(ctx context.Context, content *spool, name snapshot.Name
 
 func (s *session) putAndCheck(ctx context.Context, content *spool, file snapshot.File) error {
 	// An immutable bucket refuses the second try of an upload whose reply was lost.
-	if err := s.bucket.Put(ctx, file.Key(), io.NewSectionReader(content.file, 0, content.written)); err != nil && !errors.Is(err, store.ErrLocked) {
+	if err := s.bucket.Put(ctx, file.Key(), io.NewSectionReader(progressReaderAt{content.file, content.progress}, 0, content.written)); err != nil && !errors.Is(err, store.ErrLocked) {
 		return fmt.Errorf("uploading a snapshot: %w", err)
 	}
 	err := s.readBack(ctx, content, file)
@@ -110,7 +102,7 @@ func (s *session) putAndCheck(ctx context.Context, content *spool, file snapshot
 // each of etcd's writes costs.
 func (s *session) readBack(ctx context.Context, content *spool, file snapshot.File) error {
 	if file.Kind == snapshot.Full {
-		return snapshot.Check(ctx, s.bucket, file)
+		return snapshot.Unpack(ctx, s.bucket, file, progressWriter(content.progress))
 	}
 	stored, err := s.bucket.Open(ctx, file.Key())
 	if err != nil {
@@ -124,4 +116,11 @@ func (s *session) readBack(ctx context.Context, content *spool, file snapshot.Fi
 		return snapshot.Damaged(file.Key(), errors.New("it is not what was uploaded"))
 	}
 	return nil
+}
+
+// advance notes that the store has a revision. A full snapshot can arrive after later deltas.
+func (s *session) advance(revision int64) {
+	for stored := s.stored.Load(); revision > stored; stored = s.stored.Load() {
+		s.stored.CompareAndSwap(stored, revision)
+	}
 }

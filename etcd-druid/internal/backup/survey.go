@@ -44,6 +44,9 @@ func (k *keeper) surveyOnce(ctx context.Context) {
 func summarise(catalog snapshot.Catalog, etcd string) member.Survey {
 	era := currentEra(catalog.Eras)
 	survey := member.Survey{Latest: catalog.Latest(), Highest: catalog.Highest(), Owner: era.Cluster}
+	if last := catalog.LastWritten(); !last.IsZero() {
+		survey.LastWritten = last.UnixMilli()
+	}
 	if era.Etcd != etcd {
 		survey.OtherEtcd = era.Etcd
 	}

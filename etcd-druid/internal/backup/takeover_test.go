@@ -1,0 +1,183 @@
+package backup_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	"go.etcd.io/etcd/api/v3/etcdserverpb"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/agenttest"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/store/storetest"
+)
+
+const restoredCluster = member.ID(7)
+
+// restoreLatest has the member start a new cluster from the store, as a recovery does.
+func (b *backedUp) restoreLatest(recovery string, first int64) member.Survey {
+	b.Ask(member.BackupRequest{Fetch: member.Fetch{ID: recovery}})
+	report := b.Await(HaveField("Backup.Fetch.Revision", BeNumerically(">", 0)), HaveField("Backup.Survey", Not(BeNil())))
+
+	b.Order(member.Order{Verb: member.Freeze, Token: report.Token, Recovery: recovery})
+	b.Await(HaveField("Frozen", recovery))
+	b.Order(member.Order{Verb: member.Restore, Token: report.Token, Recovery: recovery, Fetched: recovery, ClusterID: restoredCluster, Revision: first})
+	b.Await(HaveField("ClusterID", restoredCluster), HaveField("Serving()", true))
+	b.Ask(member.BackupRequest{})
+
+	return *report.Backup.Survey
+}
+
+func quickTakeover(c *member.BackupConfig) {
+	c.TakeoverSilence = 3 * time.Second
+}
+
+// startElsewhere is the same Etcd in another Kubernetes cluster: it restores the store, and then claims it.
+func startElsewhere(t *testing.T, server storetest.Server, changes ...func(*member.BackupConfig)) *backedUp {
+	cluster := agenttest.NewCluster(t, "3.6")
+	config := cluster.BackUp(server.Location, server.CredentialsDir)
+	for _, change := range changes {
+		change(config)
+	}
+
+	pod := cluster.Pod(0)
+	pod.Start()
+	pod.Await(HaveField("Volume", member.VolumeEmpty))
+
+	const first = 1_000_000_100
+	b := &backedUp{WithT: agenttest.Patient(t), Pod: pod, t: t, pods: []*agenttest.Pod{pod}, bucket: server.Open(t)}
+	survey := b.restoreLatest("drill", first)
+
+	b.Ask(member.BackupRequest{Claim: member.Claim{
+		Cluster:     restoredCluster,
+		Supersedes:  survey.Owner,
+		Kept:        survey.Latest,
+		First:       first,
+		Borrowed:    true,
+		LastWritten: survey.LastWritten,
+	}})
+
+	return b
+}
+
+func TestADrillLeavesTheStoreOfAnIdleOwnerAlone(t *testing.T) {
+	server := local(t)
+	owner := start(t, "3.6", 1, server, quickTakeover)
+	owner.Put(3)
+	owner.restored()
+	owner.Await(current())
+	before := owner.catalog()
+
+	drill := startElsewhere(t, server)
+	drill.Expect(drill.Count()).To(Equal(3))
+	drill.put("drill", 1, 0)
+	drill.Await(inState(member.BackupRefused, "is still running. Give this Etcd"))
+
+	owner.Expect(owner.catalog().Eras).To(Equal(before.Eras))
+	owner.Expect(owner.catalog().Heartbeats).To(HaveEach(HaveField("Cluster", before.Eras[0].Cluster)))
+	owner.Put(4)
+	owner.expectRestorable()
+}
+
+func TestBackupsResumeByThemselvesOnceTheOwnerIsGone(t *testing.T) {
+	server := local(t)
+	owner := start(t, "3.6", 1, server)
+	owner.Put(3)
+	owner.restored()
+	owner.Crash()
+
+	heir := startElsewhere(t, server, quickTakeover)
+	heir.put("before the takeover", 1, 0)
+	heir.Await(current())
+
+	heir.Expect(heir.catalog().Eras).To(HaveLen(2))
+	heir.Expect(heir.catalog().Files).To(HaveEach(HaveField("Aside()", false)))
+	heir.restored()
+}
+
+func TestTheStoreOfAHibernatedOwnerIsNotTakenOver(t *testing.T) {
+	server := local(t)
+	owner := start(t, "3.6", 1, server)
+	owner.Await(current())
+	owner.Ask(member.BackupRequest{Snapshot: member.Snapshot{ID: "hibernate", Hibernate: true}})
+	owner.Await(HaveField("Backup.Snapshot.Revision", BeNumerically(">", 0)))
+	owner.Stop()
+
+	startElsewhere(t, server, quickTakeover).Await(inState(member.BackupRefused, "is hibernated"))
+}
+
+func TestGardenersSidecarSeesNothingOfAClusterThatTookItsStoreOver(t *testing.T) {
+	server := local(t)
+	theirs := start(t, "3.6", 1, server)
+	theirs.Put(3)
+	theirs.restored()
+	theirs.Stop()
+
+	disk := theirs.onDisk()
+	theirs.Expect(os.RemoveAll(disk.Path("quartet"))).To(Succeed())
+	visible := func() ([]store.Object, error) { return disk.List(t.Context(), "v2/") }
+	before, err := visible()
+	theirs.Expect(err).NotTo(HaveOccurred())
+
+	trial := startElsewhere(t, server, quickTakeover, func(c *member.BackupConfig) {
+		c.Retention = member.Retention{Limit: 1, Period: 100 * time.Millisecond}
+	})
+	trial.Await(current())
+	trial.Put(5)
+	trial.restored()
+	trial.Expect(visible()).To(Equal(before))
+
+	// The sidecar was only slow.
+	last := theirs.catalog().Eras[0].Kept
+	disk.Write(snapshot.Name{Kind: snapshot.Full, Last: last, Taken: time.Now().Add(time.Hour)}.Key(), nil)
+	trial.Await(inState(member.BackupRefused, "still writes to the store"))
+	trial.Expect(trial.catalog().Latest()).To(Equal(last))
+}
+
+func TestTheStoreRefusesARestoreTaskThatItHasSeenBefore(t *testing.T) {
+	b := start(t, "3.6", 1, local(t))
+	replaced := b.Await(current()).ClusterID
+	b.restoreLatest("undo", 1000)
+
+	task := member.RestoreTask{Key: "undo", UID: "first"}
+	b.Ask(member.BackupRequest{Claim: member.Claim{Cluster: restoredCluster, Supersedes: replaced, Kept: 1, First: 1000, Task: task}})
+	b.Await(current())
+
+	task.UID = "created again"
+	b.Ask(member.BackupRequest{Fetch: member.Fetch{ID: "again", Task: task}})
+	b.Await(HaveField("Backup.Fetch", And(HaveField("Hopeless", true), HaveField("Problem", ContainSubstring("use another name")))))
+}
+
+func TestWritesBetweenARestoreAndItsFirstSnapshotCanBeRestored(t *testing.T) {
+	b := start(t, "3.6", 1, local(t))
+	replaced := b.Await(current()).ClusterID
+	b.restoreLatest("undo", 1000)
+	b.Put(5)
+
+	b.Ask(member.BackupRequest{Claim: member.Claim{Cluster: restoredCluster, Supersedes: replaced, Kept: 1, First: 1000}})
+	b.Eventually(func() (restore.Result, error) {
+		return restore.Replay(t.Context(), b.bucket, member.Target{Revision: 1003}, filepath.Join(t.TempDir(), "db"), nil)
+	}).Should(HaveField("Revision", int64(1003)))
+}
+
+func TestChangesOfUsersDoNotShortenTheWindow(t *testing.T) {
+	b := start(t, "3.6", 1, local(t), func(c *member.BackupConfig) {
+		c.Retention = member.Retention{Limit: 1, Deltas: time.Hour, Period: 100 * time.Millisecond}
+	})
+	b.Await(current())
+	b.Put(2)
+
+	for i := range 2 {
+		b.Expect(b.Client(nil).RoleAdd(t.Context(), &etcdserverpb.AuthRoleAddRequest{Name: fmt.Sprint("role", i)})).Error().NotTo(HaveOccurred())
+		b.Eventually(b.fulls).Should(HaveLen(2 + i))
+	}
+
+	b.Consistently(b.fulls).Should(HaveLen(3))
+	b.Expect(restore.Replay(t.Context(), b.bucket, member.Target{Revision: 2}, filepath.Join(t.TempDir(), "db"), nil)).Error().NotTo(HaveOccurred())
+}
