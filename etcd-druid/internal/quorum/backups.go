@@ -10,7 +10,7 @@ import (
 const reasonSnapshotting = "TakingSnapshot"
 
 // Backups decides what to ask of the backup containers, and ends the tasks that need no recovery.
-func Backups(c Cluster) Decision { return first(c.judgeTask, c.ask) }
+func Backups(c Cluster) Decision { return first(c.judgeTask, c.ask, c.updateSidecars) }
 
 func (c Cluster) judgeTask() Decision {
 	if c.Task == nil {
@@ -47,13 +47,17 @@ func (c Cluster) ask() Decision {
 			continue
 		}
 		wanted := member.BackupRequest{Claim: c.claim(slot)}
+		if slot.Pod.Sidecar != SidecarCurrent {
+			wanted.Retention = c.Retention
+		}
 		if !known {
 			wanted.Fetch = slot.Pod.Request.Fetch
 		} else if slot.Ordinal == fetcher {
 			wanted.Fetch = fetch
 		}
 		// A snapshot stays with a pod for as long as no other leads, so that an election does not cancel it.
-		if c.leads(slot) || slot.Pod.Request.Snapshot == snapshot && !slices.ContainsFunc(c.Slots, c.leads) {
+		// All hear of a hibernation, since any may lead for a moment while they stop.
+		if c.leads(slot) || snapshot.Hibernate || slot.Pod.Request.Snapshot == snapshot && !slices.ContainsFunc(c.Slots, c.leads) {
 			wanted.Snapshot = snapshot
 		}
 		if wanted != slot.Pod.Request {
@@ -67,12 +71,46 @@ func (c Cluster) ask() Decision {
 }
 
 func (c Cluster) wantedSnapshot() member.Snapshot {
-	if c.Task != nil && c.Task.Snapshot != nil {
+	switch {
+	case c.Store == nil:
+	case c.Task != nil && c.Task.Snapshot != nil:
 		return *c.Task.Snapshot
-	} else if c.Store != nil && c.AwaitsSnapshot() {
-		return member.Snapshot{ID: c.Release.ID, Full: true}
+	case c.Replicas == 0 && c.mayStop().Done():
+		return hibernation
+	case c.AwaitsSnapshot():
+		return member.Snapshot{ID: c.Release.ID, Full: true, BeforeUpgrade: true}
 	}
+
 	return member.Snapshot{}
+}
+
+// hibernation is the last request before the members stop.
+var hibernation = member.Snapshot{ID: "hibernation", Hibernate: true}
+
+// announceHibernation is done once the store has heard of it, or cannot be told. A copy of this Etcd elsewhere
+// would otherwise take the silent store over.
+func (c Cluster) announceHibernation() outcome.Outcome {
+	report, _ := c.BackupReport()
+	if c.Store == nil || report == nil {
+		return outcome.Done()
+	}
+
+	for _, slot := range c.Slots {
+		if slot.Pod.Terminating {
+			return outcome.Done()
+		}
+		if slot.Report == nil || slot.Report.Backup == nil {
+			continue
+		}
+
+		answer := slot.Report.Backup.Snapshot
+		failed := c.leads(slot) && answer.Problem != ""
+		if answer.ID == hibernation.ID && (answer.Revision > 0 || failed) {
+			return outcome.Done()
+		}
+	}
+
+	return outcome.Waiting(reasonSnapshotting, "backing up the last changes before the members stop")
 }
 
 // wantedFetch is not known while a recovery lacks a report. A fetch that may have taken long then stays.
@@ -101,12 +139,31 @@ func (c Cluster) claim(slot Slot) member.Claim {
 	if recovery == nil || c.Store == nil || !seeding && !c.leads(slot) {
 		return member.Claim{}
 	}
+
 	survey, unknown := c.survey(slot)
-	inherited := slices.Contains(c.Intent.Former, survey.Owner) || seeding && survey.Owner == 0
+	borrowed := c.Intent.Borrowed != nil && c.Intent.Borrowed.Owner == survey.Owner && survey.Highest > 0
+	inherited := borrowed || slices.Contains(c.Intent.Former, survey.Owner) || seeding && survey.Owner == 0
 	if !unknown.Done() || !inherited || survey.OtherEtcd != "" || survey.Highest >= recovery.Plan.First {
 		return member.Claim{}
 	}
-	return member.Claim{Cluster: c.Intent.ClusterID, Supersedes: survey.Owner, Kept: recovery.Plan.Kept, First: recovery.Plan.First}
+
+	claim := member.Claim{
+		Cluster:    c.Intent.ClusterID,
+		Supersedes: survey.Owner,
+		Kept:       recovery.Plan.Kept,
+		First:      recovery.Plan.First,
+		Task:       recovery.restoreTask(),
+	}
+	if seeding {
+		// A later era would not begin where the old cluster ended.
+		claim.Reached = recovery.Plan.Reached
+	}
+	if borrowed {
+		claim.Borrowed = true
+		claim.LastWritten = c.Intent.Borrowed.LastWritten
+	}
+
+	return claim
 }
 
 // BackupReport is the leader's, or nil without a leader whose backup container answers.

@@ -36,6 +36,12 @@ type Cluster struct {
 	Quota    int64
 	Care     Care
 	Release  Release
+	// Retention and BackupImage are for the pods that an earlier release has made. BackupImage is empty if the
+	// spec names its own.
+	Retention   member.Retention
+	BackupImage string
+	// PodsReturn is true while a StatefulSet would replace a pod that has gone.
+	PodsReturn bool
 }
 
 // Intent is what cannot be observed while the members are down. It is recorded before it is acted on.
@@ -57,6 +63,8 @@ type Intent struct {
 	Former   []member.ID `json:"former,omitempty"`
 	Restores []string    `json:"restores,omitempty"`
 
+	// Borrowed is set once data has been restored from a store whose owner may be running elsewhere.
+	Borrowed *Borrowed `json:"borrowed,omitempty"`
 	// Move lasts for as long as the cluster has members from before it was joined.
 	Move *Move `json:"move,omitempty"`
 	// Snapshotted is the ID of the Release whose snapshot has been taken.
@@ -71,6 +79,12 @@ func (i Intent) Check() error {
 		return errors.New("the last recovery has no plan")
 	}
 	return nil
+}
+
+// Borrowed is how a store stood when its data was restored.
+type Borrowed struct {
+	Owner       member.ID `json:"owner,omitempty"`
+	LastWritten int64     `json:"lastWritten,omitempty"`
 }
 
 // Founding names the very volumes that may found the cluster. A wiped one has a new token, and may not.
@@ -115,6 +129,10 @@ type Pod struct {
 	UnreadyFor     time.Duration
 	// Outdated is true if the StatefulSet would now create the pod differently.
 	Outdated bool
+	// OtherPeerCA is true if its peer certificate comes from another issuer than a new pod's would.
+	OtherPeerCA bool
+	// Sidecar is its backup container.
+	Sidecar Sidecar
 	// Image is that of etcd.
 	Image string
 	// Trouble is why the pod does not run, and Fatal that waiting is unlikely to help.

@@ -2,6 +2,7 @@ package quorum
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
@@ -46,6 +47,9 @@ func (c Cluster) explain(slot Slot) outcome.Outcome {
 		return stuckIf(overdue, outcome.Waiting(reasonJoining, "waiting for learner %s to catch up", slot.Name), "If its log shows no progress, check that the members can reach each other")
 	case report.Volume == member.VolumeEmpty:
 		return outcome.Waiting(reasonJoining, "%s waits to join the cluster", slot.Name)
+	case !report.Serving() && report.MovedFrom != "" && !c.Quorate():
+		return outcome.Blocked("VolumesMoved", "the data in claim %s looks for its peers in namespace %s. "+
+			"Apply an EtcdOpsTask with config.recoverQuorum, which starts the cluster anew here from the newest volume", slot.Claim.Name, report.MovedFrom)
 	case !report.Serving():
 		return stuckIf(overdue, outcome.Waiting("MemberStarting", "waiting for %s to reach a quorum", slot.Name),
 			"Check its log, the peer certificates, and that the members can reach each other")
@@ -85,6 +89,8 @@ func (c Cluster) explainNoQuorum() outcome.Outcome {
 	switch {
 	case c.lostAll():
 		return c.explainAllEmpty()
+	case count(pods, c.isLost) == len(pods) && c.volumes() > len(pods):
+		return c.explainOldVolumes()
 	case c.lostMost() && count(pods, c.hasHadItsChance) == len(pods):
 		if !damage.Done() {
 			damage.Message = " (" + damage.Message + ")"
@@ -98,6 +104,20 @@ func (c Cluster) explainNoQuorum() outcome.Outcome {
 	return outcome.Worst(cause, damage, outcome.Waiting("MemberStarting", "waiting for a quorum"))
 }
 
+// explainOldVolumes is for members that are all empty, beside the claims of members that were scaled away.
+func (c Cluster) explainOldVolumes() outcome.Outcome {
+	var claims []string
+	for _, slot := range c.Slots[c.Size():] {
+		if slot.Claim.Bound {
+			claims = append(claims, slot.Claim.Name)
+		}
+	}
+
+	return outcome.Blocked("QuorumLost", "every member's volume is empty. Nothing is restored unasked, because the claims of members that were "+
+		"scaled away (%s) may hold newer data than the backup; their pods run only to look. "+
+		"Apply an EtcdOpsTask with config.recoverQuorum, which takes the newest of those and the backup", strings.Join(claims, ", "))
+}
+
 func (c Cluster) explainAllEmpty() outcome.Outcome {
 	_, survey, unknown := c.newestBackup()
 	backups := "it has no backups"
@@ -107,7 +127,10 @@ func (c Cluster) explainAllEmpty() outcome.Outcome {
 	case survey.Latest > 0 && survey.Owner == 0:
 		backups = "it has not written the backups in its store (if they are its own, apply an EtcdOpsTask with config.restore)"
 	case survey.Latest > 0:
-		backups = fmt.Sprintf("its store holds the history of cluster %s, not its own", survey.Owner)
+		return outcome.Blocked("AllVolumesEmpty", "all volumes are empty, and the store holds the history of cluster %s, of which this Etcd's records "+
+			"know nothing; they may be from before a restore. To get that data back, up to revision %d, delete the Etcd and apply it again. "+
+			"Its claims and its CAs stay", survey.Owner, survey.Latest)
 	}
-	return outcome.Blocked("AllVolumesEmpty", "this cluster has been founded before, now all its volumes are empty, and %s. It is not founded again, which would hide the loss. Put the volumes back, or delete the Etcd and create it again", backups)
+
+	return outcome.Blocked("AllVolumesEmpty", "this cluster has been founded before, now all its volumes are empty, and %s. It is not founded again, which would hide the loss. Put the volumes back, or delete the Etcd and create it again, which keeps its CAs", backups)
 }

@@ -33,12 +33,12 @@ func (c Cluster) Mismatch() outcome.Outcome {
 	case ids[recorded]:
 		return outcome.Blocked(reasonMismatch, "this is cluster %s, but %s, and is kept stopped. Save that data if you need it, then delete the claim and its pod", recorded, list)
 	default:
-		return outcome.Blocked(reasonMismatch, "this is cluster %s, but %s. Put the right volumes back, or accept these by removing the annotation %s", recorded, list, IntentAnnotation)
+		return outcome.Blocked(reasonMismatch, "this is cluster %s, but %s. Put the right volumes back, or accept these by removing %s", recorded, list, intentRecord)
 	}
 }
 
-// IntentAnnotation holds a cluster's Intent.
-const IntentAnnotation = "etcd.quartet.dev/cluster"
+// intentRecord says where a person finds a cluster's Intent.
+const intentRecord = "the key cluster from the Etcd's ConfigMap NAME-etcd-records"
 
 // fence stops another cluster's member from answering behind this one's Service. If no volume holds
 // the recorded cluster, somebody has replaced them all, and stopping them would be the greater harm.

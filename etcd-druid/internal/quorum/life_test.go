@@ -42,6 +42,10 @@ type life struct {
 	// scheduled is the time of a defragmentation that is due, and rested how long ago every other was.
 	scheduled int64
 	rested    time.Duration
+	// space is what every agent reports of its volume.
+	space *member.Space
+	// setIsGone is true once the StatefulSet has been deleted.
+	setIsGone bool
 	// recordIsOld excuses members that have no pod for a while.
 	recordIsOld bool
 	slots       [mostSlots]lifeSlot
@@ -88,7 +92,7 @@ func (l *life) runSlot(ordinal int, wanted bool) {
 	switch {
 	case s.nodeDown:
 	case s.uid != "" && (s.terminating || !wanted):
-		l.model.Stop(s.uid)
+		l.model.Terminate(s.uid)
 		s.uid, s.order, s.request, s.terminating = "", member.Order{}, member.BackupRequest{}, false
 	case s.uid == "" && s.claimDeleted:
 		*s = lifeSlot{}
@@ -108,7 +112,7 @@ func (l *life) runSlot(ordinal int, wanted bool) {
 
 func (l *life) deletePod(ordinal int) {
 	if s := &l.slots[ordinal]; s.uid != "" {
-		l.model.Stop(s.uid)
+		l.model.Terminate(s.uid)
 		s.terminating = true
 	}
 }
@@ -121,6 +125,7 @@ func (l *life) stopNode(ordinal int) {
 func (l *life) observe() quorum.Cluster {
 	c := quorum.Cluster{Replicas: l.replicas, Intent: l.intent, Patience: time.Hour, Task: l.task, RecoverAfter: l.recoverAfter}
 	c.Existing, c.Quota, c.Care = l.existing, l.quota, l.care
+	c.PodsReturn = !l.setIsGone
 	c.Release = quorum.Release{Image: l.version, Version: member.ParseVersion(l.version), ID: fmt.Sprint("upgrade-", l.revision)}
 	if l.backup != nil {
 		c.Store = &l.backup.Store
@@ -131,6 +136,7 @@ func (l *life) observe() quorum.Cluster {
 		if s.uid != "" {
 			slot.Pod = quorum.Pod{Exists: true, Scheduled: true, Terminating: s.terminating, Started: s.nodeDown, Outdated: s.revision != l.revision, Image: s.spec.Version, Order: s.order, Request: s.request, UnreadyFor: time.Minute}
 			if report, err := l.model.Report(context.Background(), s.uid+":0"); err == nil {
+				report.Space = l.space
 				slot.Report, slot.Pod.Started, slot.Pod.Ready = &report, true, report.Serving()
 				if l.scheduled > quorumtest.Epoch && report.Chores.Defragmented.At < l.scheduled {
 					slot.Scheduled = l.scheduled

@@ -144,7 +144,7 @@ func (v *view) advanceLearner(slot Slot) Decision {
 	switch entry := v.entries[slot.Ordinal]; {
 	case !entry.Learner:
 	case slot.idle() && entry.Name == "":
-		return order(slot, member.Order{Verb: member.Join, InitialCluster: v.initialClusterOf(v.members())}, reasonJoining, "starting %s as a learner", slot.Name)
+		return order(slot, member.Order{Verb: member.Join, InitialCluster: v.initialClusterOf(v.members()), Hosts: v.hostIDs()}, reasonJoining, "starting %s as a learner", slot.Name)
 	case slot.holds(member.VolumeData) && slot.Report.ID == entry.ID && slot.Report.Learner && slot.Report.Problem == "" && entry.Name != "" && !slot.Pod.Terminating:
 		return take(v.call(Promote, slot), reasonJoining, "promoting learner %s", slot.Name)
 	}
@@ -170,9 +170,11 @@ func (v *view) addIfMissing(slot Slot) Decision {
 	return take(step, reasonJoining, "adding %s as a learner", slot.Name)
 }
 
-// soleVoterIsMoving is true until a lone member has its new peer address, such as TLS for its new peers.
+// soleVoterIsMoving is true until a lone member has the address and the CA that its new peers will have.
 func (v *view) soleVoterIsMoving() bool {
-	return v.voters() == 1 && !sameURLs(v.entries[v.source.Ordinal].PeerURLs, v.source.PeerURLs)
+	moving := v.source.Pod.OtherPeerCA || !sameURLs(v.entries[v.source.Ordinal].PeerURLs, v.source.PeerURLs)
+
+	return v.voters() == 1 && moving
 }
 
 // removeVoter shrinks the cluster only when every member that stays has a vote, and a volume that will last.

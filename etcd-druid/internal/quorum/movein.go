@@ -42,9 +42,10 @@ func (c Cluster) errand(verb member.Verb) member.Order {
 	return member.Order{Verb: verb, Endpoints: strings.Join(c.endpoints(), ","), ClusterID: c.Intent.ClusterID}
 }
 
-// clearForNewMove sets aside what a move that was called off has left on a volume.
+// clearForNewMove sets aside the data of a member that has left the cluster which is to be joined.
 func (c Cluster) clearForNewMove(slot Slot) Decision {
-	if c.Existing == nil || c.Intent.ClusterID != 0 || !slot.wasRemoved() {
+	beforeMove := c.Existing != nil && c.Intent.ClusterID == 0
+	if !slot.wasRemoved() || !beforeMove && c.Intent.Move == nil {
 		return Decision{}
 	}
 	return order(slot, member.Order{Verb: member.Discard}, reasonMovingIn, "setting aside the data of the removed member %s", slot.Name)
@@ -78,6 +79,8 @@ func (c Cluster) moveIn() Decision {
 	}) {
 		join := c.errand(member.Join)
 		join.InitialCluster = c.initialClusterOf(listed)
+		join.Hosts = c.hostIDs()
+
 		return c.follow(scout, join, "starting %s as a learner of the existing cluster")
 	}
 	return c.follow(scout, c.errand(member.Enlist), "adding %s to the existing cluster as a learner")

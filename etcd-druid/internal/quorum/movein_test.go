@@ -73,11 +73,45 @@ func TestADeadHostDoesNotHoldUpTheRemovalOfTheOthers(t *testing.T) {
 func TestLeavingWaitsForMembersThatAreDown(t *testing.T) {
 	l := beside(t, 3, "a", "b", "c")
 	l.run()
+
 	for i := range 3 {
-		l.deletePod(i)
+		l.stopNode(i)
+	}
+
+	NewWithT(t).Expect(quorum.Leave(l.observe()).Message).To(ContainSubstring("may have no quorum without them"))
+}
+
+// The deletion of a namespace, or one in the foreground, stops the pods without asking the operator.
+func TestPodsThatGoFirstLeaveTheHostsAQuorumAndTheDeletionEnds(t *testing.T) {
+	g, l := NewWithT(t), beside(t, 3, "a")
+	l.run()
+
+	l.setIsGone = true
+	for i := range 3 {
 		l.runSlot(i, false)
 	}
-	NewWithT(t).Expect(quorum.Leave(l.observe()).Message).To(ContainSubstring("may have no quorum without them"))
+	l.operate(quorum.Leave)
+
+	g.Expect(l.model.Members()).To(ConsistOf(HaveField("Name", "a")))
+	g.Expect(quorum.Leave(l.observe()).Done()).To(BeTrue())
+}
+
+func TestADeletionEndsIfThePodsGoRightAfterTheLastMemberHasLeft(t *testing.T) {
+	l := beside(t, 3, "a", "b", "c")
+	l.run()
+
+	for len(l.model.Members()) > 3 {
+		l.model.Tick()
+		l.operate(quorum.Leave)
+	}
+
+	l.setIsGone = true
+	for i := range 3 {
+		l.runSlot(i, false)
+	}
+	l.operate(quorum.Leave)
+
+	NewWithT(t).Expect(quorum.Leave(l.observe()).Done()).To(BeTrue())
 }
 
 func TestLeavingGivesTheHostsTheirClusterBack(t *testing.T) {

@@ -60,3 +60,18 @@ func (c Cluster) markPlainListeners() Cluster {
 	}
 	return c
 }
+
+// provenPeers holds back the members that cannot call one which has changed its CA before them. That one is
+// still restarted, since the edit may be its cure.
+func (v *view) provenPeers(stale []Slot) ([]Slot, outcome.Outcome) {
+	cannotCall := func(s Slot) bool { return s.Report.PeerProblem != "" && !s.Report.PlainPeer }
+
+	proven := slices.DeleteFunc(slices.Clone(stale), cannotCall)
+	if len(proven) > 0 {
+		return proven, outcome.Done()
+	}
+
+	return nil, outcome.Blocked("PeerTLSFailing", "no further member changes to the CA of spec.etcd.peerUrlTls, because it fails for %s, %s. "+
+		"Check that the peer certificate names every member, or set spec.etcd.peerUrlTls.skipClientSANVerification",
+		stale[0].Name, stale[0].Report.PeerProblem)
+}

@@ -12,7 +12,7 @@ import (
 const (
 	// revisionBump is more than the lost members can have served: a week at over a thousand writes a second.
 	revisionBump = 1_000_000_000
-	// remembered bounds the lists in an Intent.
+	// remembered bounds the former clusters in an Intent.
 	remembered = 16
 )
 
@@ -26,6 +26,8 @@ type Plan struct {
 	// Kept is the last revision of the old history that the new cluster has, and First its own first.
 	Kept  int64 `json:"kept"`
 	First int64 `json:"first"`
+	// Reached is the last revision that the old cluster wrote, if all its members could say.
+	Reached int64 `json:"reached,omitempty"`
 	// ClaimsStore has the seed tell the store what has been abandoned, before it starts.
 	ClaimsStore bool `json:"claimsStore,omitempty"`
 }
@@ -38,7 +40,7 @@ func (r Recovery) Summary() string {
 	}
 	summary := fmt.Sprintf("restored revision %d from %s. %s. The revision has moved on to %d, so clients have to list again", r.Plan.Kept, r.Plan.Source, later, r.Plan.First)
 	if r.Cause != AllEmpty {
-		summary += fmt.Sprintf(". Each volume keeps the data that it had as %s", member.SetAsideDir(r.ID))
+		summary += fmt.Sprintf(". Each volume keeps the data that it had as %s, until a backup covers it", member.SetAsideDir(r.ID))
 	}
 	return summary
 }
@@ -52,6 +54,9 @@ func (c Cluster) commit(recovery Recovery, from source) Decision {
 		First:       max(from.revision, from.survey.Highest, c.newestSurvivor().revision, c.Intent.Bumped) + revisionBump,
 		ClaimsStore: from.survey.OtherEtcd == "" && from.survey != member.Survey{},
 	}
+	if count(c.Slots[:c.Size()], func(s Slot) bool { return s.frozen() && s.Report.Revision > 0 }) == c.Size() {
+		recovery.Plan.Reached = c.newestSurvivor().revision
+	}
 	if from.fetch.ID != "" {
 		recovery.Plan.Source = "the backup"
 	}
@@ -61,15 +66,31 @@ func (c Cluster) commit(recovery Recovery, from source) Decision {
 	id, _ := strconv.ParseUint(digest("cluster", recovery.ID)[:16], 16, 64)
 	intent := Intent{
 		ClusterID: member.ID(id), Size: c.Size(), Recovery: &recovery, Recovered: c.Intent.Recovered, Bumped: recovery.Plan.First,
-		Former: remember(c.Intent.Former, c.ownID()), Restores: c.Intent.Restores,
+		Former: remember(c.Intent.Former, c.ownID()), Restores: c.Intent.Restores, Borrowed: c.Intent.Borrowed,
 	}
 	if recovery.Plan.ClaimsStore {
 		intent.Former = remember(intent.Former, from.survey.Owner)
 	}
+	if recovery.Plan.ClaimsStore && !c.hasRunHere(from.survey.Owner) {
+		intent.Borrowed = &Borrowed{Owner: from.survey.Owner, LastWritten: from.survey.LastWritten}
+	}
 	if c.Task != nil && c.Task.UID == recovery.Task && c.Task.Restore != nil {
-		intent.Restores = remember(intent.Restores, c.Task.key())
+		intent.Restores = append(slices.Clone(intent.Restores), c.Task.key())
 	}
 	return take(Step{Verb: Record, Intent: intent, Notable: true}, reasonRecovering, "the old members have stopped: starting anew from revision %d, from %s", from.revision, recovery.Plan.Source)
+}
+
+// hasRunHere is true of a store's owner that cannot be running elsewhere. The records alone do not show that,
+// since they may be a copy.
+func (c Cluster) hasRunHere(owner member.ID) bool {
+	if owner == 0 || c.Intent.Borrowed != nil && c.Intent.Borrowed.Owner == owner {
+		return false
+	}
+
+	onVolume := slices.ContainsFunc(c.Slots, func(s Slot) bool { return s.clusterID() == owner })
+	firstAttempt := c.Intent.Recovery.Restarted && owner == c.Intent.ClusterID
+
+	return onVolume || firstAttempt || c.Existed && c.Intent.ClusterID != 0
 }
 
 func remember[T comparable](list []T, item T) []T {

@@ -29,12 +29,22 @@ type Recovery struct {
 	ID    string `json:"id"`
 	Cause Cause  `json:"cause"`
 	// Task is the UID of the task that asked for it, if one did.
-	Task       string        `json:"task,omitempty"`
+	Task string `json:"task,omitempty"`
+	// TaskKey is the same for a restore task that is created again.
+	TaskKey    string        `json:"taskKey,omitempty"`
 	Target     member.Target `json:"target,omitzero"`
 	SkipBackup bool          `json:"skipBackup,omitempty"`
 	Plan       *Plan         `json:"plan,omitempty"`
 	// Restarted means that an earlier Plan has superseded the old cluster, so there is none to go back to.
 	Restarted bool `json:"restarted,omitempty"`
+}
+
+func (r Recovery) restoreTask() member.RestoreTask {
+	if r.TaskKey == "" {
+		return member.RestoreTask{}
+	}
+
+	return member.RestoreTask{Key: r.TaskKey, UID: r.Task}
 }
 
 // beginRecovery lets a task take over from a recovery that nobody asked for, which may be stuck.
@@ -64,7 +74,7 @@ func (c Cluster) wantedRecovery() (recovery *Recovery, why string) {
 		mayYetServe := func(s Slot) bool { return !c.isGone(s) && (!s.seen() || s.Pod.UnreadyFor <= electionGrace) }
 		switch {
 		case task.Restore != nil:
-			return &Recovery{Cause: PointInTime, Task: task.UID, Target: *task.Restore}, "restoring from the backup, for task " + task.Name
+			return &Recovery{Cause: PointInTime, Task: task.UID, TaskKey: task.key(), Target: *task.Restore}, "restoring from the backup, for task " + task.Name
 		case task.Recover != nil && (c.lostMost() || c.Intent.Recovery != nil || !slices.ContainsFunc(c.Slots[:c.Size()], mayYetServe)):
 			return &Recovery{Cause: QuorumLost, Task: task.UID, SkipBackup: task.Recover.SkipBackup}, "recovering the quorum, for task " + task.Name
 		}
@@ -111,10 +121,35 @@ func (c Cluster) recover() Decision {
 	case !obstacle.Done():
 		return wait(obstacle)
 	}
+
+	if lack := c.lackOfRoom(source); lack != "" && recovery.Cause == PointInTime && c.Quorate() {
+		return c.callOff(Failed, lack)
+	}
+
 	if freezing := c.freezeAll(); !freezing.Done() {
 		return freezing
 	}
+
 	return c.commit(recovery, source)
+}
+
+// lackOfRoom names a volume that cannot take the restored database beside the data that it will set aside.
+func (c Cluster) lackOfRoom(from source) string {
+	for _, slot := range c.Slots[:c.Size()] {
+		// The one that has fetched the database has checked for itself.
+		if slot.Ordinal == from.slot.Ordinal || slot.Report == nil || slot.Report.Space == nil {
+			continue
+		}
+
+		space, needed := slot.Report.Space, from.size+member.SpareRoom
+		if space.Free < needed {
+			return fmt.Sprintf("claim %s has %d MiB free, and the restore needs %d; data that was set aside takes %d MiB there. "+
+				"Raise spec.storageCapacity, and apply a new task. The cluster's data is untouched",
+				slot.Claim.Name, space.Free>>20, needed>>20, space.SetAside>>20)
+		}
+	}
+
+	return ""
 }
 
 // whyCallOff lets volumes that have come back win over a recovery that has not replaced them yet.

@@ -164,7 +164,7 @@ func TestAnotherEtcdsBackupIsReadButNeverWritten(t *testing.T) {
 	g.Expect(l.perform(restoreTo(2))).To(ended(quorum.Failed, "not this one's"))
 	l.wipe(0)
 	l.run()
-	g.Expect(l.stalledOn()).To(And(HavePrefix("AllVolumesEmpty"), ContainSubstring("not its own")))
+	g.Expect(l.stalledOn()).To(And(HavePrefix("AllVolumesEmpty"), ContainSubstring("To get that data back, up to revision 4")))
 }
 
 func TestRestoreToAPoint(t *testing.T) {
@@ -242,4 +242,112 @@ func TestVolumesFromBeforeARecoveryAreStoppedWhenTheyComeBack(t *testing.T) {
 	c := l.observe()
 	c.Intent.Former, c.Intent.ClusterID = []member.ID{c.Intent.ClusterID}, 7
 	NewWithT(t).Expect(quorum.Membership(c).Step).To(HaveField("Orders", HaveKeyWithValue(0, HaveField("Verb", member.Halt))))
+}
+
+func TestARestoreThatLacksRoomStopsNoMember(t *testing.T) {
+	g, l := NewWithT(t), backedUp(t, 3)
+	l.space = &member.Space{Free: 100 << 20, SetAside: 700 << 20}
+	before := l.intent.ClusterID
+
+	for l.begin(restoreTo(2)); l.result == nil; {
+		l.round()
+		g.Expect(l.observe().Slots[:3]).To(HaveEach(HaveField("Report.Serving()", true)))
+	}
+
+	g.Expect(l.result).To(ended(quorum.Failed, "data that was set aside takes 700 MiB"))
+	g.Expect(l.intent.ClusterID).To(Equal(before))
+}
+
+func TestNoNumberOfLaterRestoresLetsAnOldOneRunAgain(t *testing.T) {
+	g, l := NewWithT(t), backedUp(t, 1)
+
+	undo := restoreTo(2)
+	undo.Name = "undo"
+	g.Expect(l.perform(undo)).To(HaveField("Verdict", quorum.Succeeded))
+
+	for range 20 {
+		g.Expect(l.perform(restoreTo(0))).To(HaveField("Verdict", quorum.Succeeded))
+	}
+
+	g.Expect(l.perform(undo)).To(ended(quorum.Rejected, "another name"))
+}
+
+func TestALostVolumeAfterScalingDownNamesTheOldClaimsAndARemedyThatWorks(t *testing.T) {
+	g, l := NewWithT(t), backedUp(t, 3)
+	l.replicas = 1
+	l.run()
+	l.write(2)
+	l.run()
+
+	l.wipe(0)
+	l.run()
+	g.Expect(l.stalledOn()).To(And(ContainSubstring("scaled away (claim-etcd-1, claim-etcd-2)"), ContainSubstring("config.recoverQuorum")))
+
+	g.Expect(l.perform(recoverQuorum)).To(HaveField("Verdict", quorum.Succeeded))
+	l.expectRecovered(6)
+}
+
+func TestRecordsFromBeforeARestoreNameARemedyThatWorks(t *testing.T) {
+	g, l := NewWithT(t), backedUp(t, 1)
+	savedWithTheNamespace := l.intent
+	l.perform(restoreTo(3))
+	present, _ := l.model.Revisions()
+
+	l.wipe(0)
+	l.intent = savedWithTheNamespace
+	l.run()
+	g.Expect(l.stalledOn()).To(And(ContainSubstring("To get that data back"), ContainSubstring("its CAs stay")))
+
+	l.intent = quorum.Intent{}
+	l.run()
+	l.expectRecovered(present)
+}
+
+func TestVolumesFromAnotherNamespaceAskForARecovery(t *testing.T) {
+	l := backedUp(t, 3)
+
+	c := l.observe()
+	for _, slot := range c.Slots[:3] {
+		slot.Report.Members = nil
+		slot.Report.Leader = false
+		slot.Report.MovedFrom = "before"
+	}
+
+	NewWithT(t).Expect(quorum.Membership(c).Outcome).To(And(blockedWith("in namespace before"), blockedWith("config.recoverQuorum")))
+}
+
+func TestAStoreWhoseOwnerHasNotRunHereIsOnlyBorrowed(t *testing.T) {
+	g, l := NewWithT(t), backedUp(t, 1)
+	l.perform(restoreTo(2))
+	g.Expect(l.intent.Borrowed).To(BeNil())
+
+	owner := l.intent.ClusterID
+	l.wipe(0)
+	l.intent = quorum.Intent{}
+	for l.slots[0].request.Claim.Cluster == 0 {
+		l.round()
+	}
+
+	g.Expect(l.slots[0].request.Claim).To(And(HaveField("Borrowed", true), HaveField("Supersedes", owner)))
+}
+
+func TestTheStoreHearsOfAHibernationBeforeTheMembersStop(t *testing.T) {
+	g, l := NewWithT(t), backedUp(t, 3)
+
+	l.replicas = 0
+	g.Expect(l.observe().Pods()).To(Equal(3))
+	g.Expect(quorum.Backups(l.observe()).Step.Requests).To(HaveEach(HaveField("Snapshot.Hibernate", true)))
+
+	l.run()
+	l.expectSettled()
+}
+
+func TestAStoreThatIsDownDoesNotPreventAHibernation(t *testing.T) {
+	l := backedUp(t, 3)
+	l.model.CutOffStores(true)
+
+	l.replicas = 0
+	l.run()
+
+	l.expectSettled()
 }

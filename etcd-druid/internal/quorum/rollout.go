@@ -69,6 +69,12 @@ func (v *view) restartHealthy(stale []Slot) Decision {
 	if len(stale) == 0 {
 		return wait(outcome.Waiting(reasonRolling, "waiting to learn the health of the outdated pods"))
 	}
+
+	stale, refusal := v.provenPeers(stale)
+	if !refusal.Done() {
+		return wait(refusal)
+	}
+
 	slot := RestartOrder(stale, func(s Slot) bool { return s.Report.Leader })[0]
 	if refusal := mayLoseVolume(v, slot); !refusal.Done() {
 		return wait(refusal)

@@ -62,11 +62,21 @@ func (c Cluster) lostMost() bool {
 // lostAll is true if every volume has been seen empty, those of members that were scaled away too.
 func (c Cluster) lostAll() bool {
 	all := c.Slots[:max(c.Size(), c.volumes())]
-	return count(all, func(s Slot) bool { return s.empty() && c.isGone(s) }) == len(all)
+	return count(all, c.isLost) == len(all)
 }
 
-// mayHibernate refuses to stop a member whose data would go with its pod.
+func (c Cluster) isLost(s Slot) bool { return s.empty() && c.isGone(s) }
+
 func (c Cluster) mayHibernate() outcome.Outcome {
+	if refusal := c.mayStop(); !refusal.Done() {
+		return refusal
+	}
+
+	return c.announceHibernation()
+}
+
+// mayStop refuses to stop a member whose data would go with its pod.
+func (c Cluster) mayStop() outcome.Outcome {
 	if c.Intent.Move != nil {
 		return outcome.Blocked(reasonMovingIn, "stopping these members could cost the joined cluster its quorum. Raise spec.replicas again; or delete the Etcd, which takes them out of it first")
 	}

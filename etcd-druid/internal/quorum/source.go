@@ -21,6 +21,7 @@ type source struct {
 	// fetch is zero for the slot's own volume.
 	fetch    member.Fetch
 	revision int64
+	size     int64
 	warnings string
 	// survey is zero unless the store has been consulted, and may be taken over.
 	survey member.Survey
@@ -29,7 +30,7 @@ type source struct {
 // chooseSource may name a fetch although it is not done: the outcome then waits for that.
 func (c Cluster) chooseSource() (source, outcome.Outcome) {
 	recovery := c.Intent.Recovery
-	fetch := member.Fetch{Target: recovery.Target}
+	fetch := member.Fetch{Target: recovery.Target, Task: recovery.restoreTask()}
 	if c.Store != nil {
 		fetch.ID = digest(recovery.ID, fmt.Sprint(*c.Store))[:12]
 	}
@@ -109,7 +110,10 @@ func (c Cluster) fetched(slot Slot, fetch member.Fetch) (source, outcome.Outcome
 	case answer.Hopeless:
 		return result, outcome.Blocked(reasonNoSource, "%s. Mend the store, or accept less: apply an EtcdOpsTask with config.restore.toRevision or, if a volume survives, config.recoverQuorum.skipBackup", answer.Problem)
 	case answer.Revision > 0:
-		result.revision, result.warnings = answer.Revision, answer.Warnings
+		result.revision = answer.Revision
+		result.size = answer.Size
+		result.warnings = answer.Warnings
+
 		return result, outcome.Done()
 	}
 	return result, awaitFetch(slot, fetch)

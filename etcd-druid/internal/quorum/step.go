@@ -19,6 +19,9 @@ const (
 	Ask         Verb = "BackupRequested"
 	RestartPod  Verb = "MemberRestarted"
 	DeleteClaim Verb = "ClaimDeleted"
+
+	UpdateSidecar Verb = "BackupContainerUpdated"
+	RevertSidecar Verb = "BackupContainerReverted"
 )
 
 // The steps that call etcd.

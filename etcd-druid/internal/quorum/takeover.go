@@ -23,6 +23,20 @@ func (v *view) hosts() []member.Peer {
 	return slices.DeleteFunc(slices.Clone(v.strangers), func(p member.Peer) bool { return !v.isHost(p) })
 }
 
+// hostIDs are as an order has them, and empty unless a move is under way.
+func (c Cluster) hostIDs() string {
+	if c.Intent.Move == nil {
+		return ""
+	}
+
+	var ids []string
+	for _, host := range c.Intent.Move.Hosts {
+		ids = append(ids, host.ID.String())
+	}
+
+	return strings.Join(ids, ",")
+}
+
 // move is the record that fits the member list.
 func (v *view) move() *Move {
 	if len(v.hosts()) == 0 {
@@ -68,12 +82,8 @@ func (v *view) takeOver() Decision {
 }
 
 func (v *view) takeLead() Decision {
-	var ids []string
-	for _, host := range v.hosts() {
-		ids = append(ids, host.ID.String())
-	}
 	slot, errand := v.Slots[0], v.errand(member.TakeLead)
-	errand.Hosts = strings.Join(ids, ",")
+	errand.Hosts = v.hostIDs()
 	decision := order(slot, errand, reasonTakingOver, "moving the leadership to %s", slot.Name)
 	if host := slot.Report.Host; decision.Step == nil && host != nil && host.Problem != "" {
 		return wait(outcome.Blocked(reasonTakingOver, "%s cannot take the lead: %s. Add the leader to %s.clientEndpoints, or run there: etcdctl move-leader %s", slot.Name, host.Problem, existingField, slot.Report.ID))
@@ -87,21 +97,36 @@ func Leave(c Cluster) Decision {
 	if c.Intent.Move == nil {
 		return Decision{}
 	}
+
+	// The record goes, or the members would seem to be missing once their pods have gone too.
+	intent := c.Intent
+	intent.Move = nil
+	left := take(Step{Verb: Record, Intent: intent}, reasonLeaving, "no member of this Etcd is left in the joined cluster")
+
 	v := c.view()
-	if v == nil {
-		mayVote := func(s Slot) bool {
-			return !s.seen() && s.Claim.Bound || s.holds(member.VolumeData) && !s.Report.Learner && !s.wasRemoved()
-		}
-		if slices.ContainsFunc(c.Slots, mayVote) {
-			return wait(outcome.Waiting(reasonLeaving, "waiting for the members to serve, so that they can be taken out of the joined cluster, which may have no quorum without them. To delete the Etcd all the same, remove its annotation %s", IntentAnnotation))
-		}
-		return Decision{}
+	if v == nil && slices.ContainsFunc(c.Slots, c.mayVote) {
+		return wait(outcome.Waiting(reasonLeaving, "waiting for the members to serve, so that they can be taken out of the joined cluster, "+
+			"which may have no quorum without them. To delete the Etcd all the same, remove %s", intentRecord))
 	}
+	if v == nil {
+		return left
+	}
+
 	listed := slices.DeleteFunc(slices.Clone(v.Slots), func(s Slot) bool { _, found := v.entries[s.Ordinal]; return !found })
 	if len(v.hosts()) == 0 || len(listed) == 0 {
-		return Decision{}
+		return left
 	}
+
 	// The one that takes the calls goes last.
 	slot := RestartOrder(listed, func(s Slot) bool { return s.Ordinal == v.source.Ordinal })[0]
 	return take(v.call(Remove, slot), reasonLeaving, "taking member %s out of the joined cluster", slot.Name)
+}
+
+// mayVote is false of a member whose pod has gone for good: it has taken itself out as it stopped.
+func (c Cluster) mayVote(slot Slot) bool {
+	if !slot.seen() {
+		return slot.Claim.Bound && (slot.Pod.Exists || c.PodsReturn)
+	}
+
+	return slot.holds(member.VolumeData) && !slot.Report.Learner && !slot.wasRemoved()
 }

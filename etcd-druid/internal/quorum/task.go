@@ -57,7 +57,7 @@ func (c Cluster) refusal() string {
 	case c.Store == nil && task.Recover == nil && !task.Defragment:
 		return "the Etcd has no backups. Set spec.backup.store, and apply a new task"
 	case task.Restore != nil && slices.Contains(c.Intent.Restores, task.key()):
-		return "a task of this name has restored the cluster to that point before. To do it again, and lose what has been written since, use another name"
+		return member.RepeatedRestore
 	case task.Recover != nil && c.Quorate():
 		return "the cluster has a quorum, so there is nothing to recover from"
 	case task.Recover != nil && !c.Founded():

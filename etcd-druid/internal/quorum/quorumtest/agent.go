@@ -96,6 +96,7 @@ func (m *Model) startOn(p *pod, v *volume) (started bool) {
 	}
 	own.started, own.name, p.problem, p.anonymous = true, p.Name, "", false
 	v.cluster, v.id, v.token = c, own.ID, m.newToken()
+	v.hosts = p.order.Hosts
 	v.size, v.chores.Defragmented.At, p.plain = c.live+c.history, Epoch, !slices.Equal(own.PeerURLs, p.PeerURLs)
 	return true
 }

@@ -63,3 +63,30 @@ func (m *Model) changeHost(p, via *pod, c *cluster) error {
 	}
 	return nil
 }
+
+// Terminate ends a pod as the kubelet would. A voter in a cluster that it is moving into leaves that first.
+func (m *Model) Terminate(uid string) {
+	m.leaveHosts(uid)
+	m.Stop(uid)
+}
+
+func (m *Model) leaveHosts(uid string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+
+	p := m.podWithUID(uid)
+	if p == nil || !m.serves(p) {
+		return
+	}
+
+	v := m.volumes[p.Volume]
+	own := v.cluster.entry(v.id)
+	votingHost := func(e *entry) bool { return !e.Learner && slices.Contains(strings.Split(v.hosts, ","), e.ID.String()) }
+	if own.Learner || !slices.ContainsFunc(v.cluster.entries, votingHost) {
+		return
+	}
+
+	// The agent keeps trying for longer than etcd takes to trust its connections.
+	v.cluster.entries = slices.DeleteFunc(v.cluster.entries, func(e *entry) bool { return e == own })
+	m.empty(p.Volume)
+}

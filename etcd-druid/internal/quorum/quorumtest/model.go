@@ -38,8 +38,9 @@ type Pod struct {
 	// Backup is nil for a pod with no backup container.
 	Backup *member.BackupConfig
 	// Version is etcd's, and DefaultVersion if empty. Quota is in bytes, and none if zero.
-	Version string
-	Quota   int64
+	Version     string
+	Quota       int64
+	KeepVersion bool
 }
 
 type pod struct {
@@ -72,6 +73,8 @@ type volume struct {
 	size     int64
 	diverged bool
 	chores   member.Chores
+	// hosts are those of the order that its member joined with.
+	hosts string
 }
 
 // New returns a model with nothing in it.
@@ -98,7 +101,7 @@ func (m *Model) Start(spec Pod) {
 	m.pods = append(m.pods, started)
 }
 
-// Stop ends a pod.
+// Stop ends a pod without warning.
 func (m *Model) Stop(uid string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()

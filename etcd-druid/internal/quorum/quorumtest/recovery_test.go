@@ -30,7 +30,18 @@ func (s script) awaitState(state member.BackupState) member.BackupReport {
 
 func (s script) awaitSurvey(survey member.Survey) {
 	s.t.Helper()
-	s.awaitBackup(fmt.Sprintf("the store holds %+v", survey), func(r member.BackupReport) bool { return r.Survey != nil && *r.Survey == survey })
+
+	s.awaitBackup(fmt.Sprintf("the store holds %+v", survey), func(r member.BackupReport) bool {
+		if r.Survey == nil {
+			return false
+		}
+
+		// The model has no clock.
+		found := *r.Survey
+		found.LastWritten = 0
+
+		return found == survey
+	})
 }
 
 func (s script) freeze(i int, from, recovery, to string) member.Report {

@@ -37,6 +37,8 @@ func (m *Model) Report(_ context.Context, address string) (member.Report, error)
 		report.Volume, report.Running, report.Problem = member.VolumeDamaged, false, "the log fails verification"
 	case !p.canOpen(v.cluster):
 		report.Problem = "the data is from another version"
+		report.DataVersion = fmt.Sprintf("3.%d.0", v.cluster.minor)
+		report.OtherVersion = p.KeepVersion
 	case !m.runs(p):
 	case p.age == 0, p.busy.Verb == member.Defragment:
 		report.Running = true

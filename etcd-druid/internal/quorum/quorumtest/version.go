@@ -8,7 +8,7 @@ const DefaultVersion = "3.6.20"
 func (p *pod) minor() int { return member.ParseVersion(p.Version).Minor }
 
 func (p *pod) canOpen(c *cluster) bool {
-	return c.minor == 0 || p.minor() == c.minor || p.minor() == c.minor+1
+	return c.minor == 0 || p.minor() == c.minor || p.minor() == c.minor+1 && !p.KeepVersion
 }
 
 // agreeOnVersion raises the cluster's version to its oldest member's, once all of them can be asked.
