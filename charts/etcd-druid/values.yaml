@@ -20,6 +20,8 @@ operatorConfig:
     etcd:
       # With false, an edit waits for the annotation druid.gardener.cloud/operation=reconcile.
       enableEtcdSpecAutoReconcile: true
+    # A Local store or a hostPath volume must be a directory directly below one of these.
+    hostPathRoots: [/etc/gardener/local-backupbuckets]
   webhooks:
     etcdComponentProtection:
       # Refuse edits and deletions of an Etcd's StatefulSet, Services and other children.
@@ -27,7 +29,7 @@ operatorConfig:
       # Who may make them all the same, each as system:serviceaccount:NAMESPACE:NAME.
       exemptServiceAccounts: []
 
-# Replaces entries of the image vector by name: etcd, etcd-3.5 and etcd-agent. For example:
+# Replaces entries of the image vector by name: etcd, etcd-3.5, etcd-3.7 and etcd-agent. For example:
 #   - {name: etcd, repository: registry.example/etcd, tag: v3.6.17}
 imageVector: []
 

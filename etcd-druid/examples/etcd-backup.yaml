@@ -13,8 +13,6 @@ metadata:
 spec:
   replicas: 3
   storageCapacity: 1Gi
-  etcd:
-    quota: 256Mi
   backup:
     store:
       provider: S3
@@ -27,9 +25,5 @@ spec:
       # endpointOverride: https://s3.example:9000
     # The most that is lost if every volume goes at once.
     deltaSnapshotPeriod: 20s
-    # Four full snapshots a day, kept for three days.
-    fullSnapshotSchedule: "0 */6 * * *"
-    maxBackupsLimitBasedGC: 12
-    # Any moment of the last two days can be restored. Without this, only those since the last
-    # full snapshot can. The six hours more reach back to the full snapshot before the earliest.
-    deltaSnapshotRetentionPeriod: 54h
+    # Any moment of the last two days can be restored, and one state a day for a week. The default is 24h.
+    deltaSnapshotRetentionPeriod: 48h

@@ -11,8 +11,5 @@ metadata:
   name: demo
 spec:
   replicas: 3
-  # For each member. It can grow later, but never shrink.
+  # For each member. It can grow later, but never shrink. The database may take a third of it.
   storageCapacity: 1Gi
-  etcd:
-    # etcd refuses writes beyond this size. A third of the volume leaves room for its log.
-    quota: 256Mi

@@ -119,8 +119,9 @@ spec:
                       rule: self.matches('^([0-9]+([.][0-9]+)?(ns|us|µs|ms|s|m|h))+$')
                         && duration(self) >= duration('0s')
                   deltaSnapshotRetentionPeriod:
-                    description: How long deltas are kept once a newer full snapshot
-                      exists; not at all by default.
+                    description: |-
+                      How far back every moment can be restored. The deltas of that time are kept, with the full snapshot that
+                      they need. It is 24h by default, or as far as a LimitBased policy's scheduled snapshots reach.
                     maxLength: 64
                     type: string
                     x-kubernetes-validations:
@@ -295,7 +296,8 @@ spec:
                     - name
                     x-kubernetes-list-type: map
                   etcdSnapshotTimeout:
-                    description: How long a full snapshot may take; 15m by default.
+                    description: How long a full snapshot may make no progress; 15m
+                      by default.
                     maxLength: 64
                     type: string
                     x-kubernetes-validations:
@@ -346,8 +348,9 @@ spec:
                         && duration(self) >= duration('0s')
                   garbageCollectionPolicy:
                     description: |-
-                      Which full snapshots to keep. LimitBased, the default, keeps the newest few. Exponential thins
-                      them with age: hourly for today, daily for a week, then weekly for about a month.
+                      Which full snapshots to keep. LimitBased keeps the newest few. Exponential thins them with age: hourly
+                      for today, daily for a week, then weekly for about a month. With neither this nor maxBackupsLimitBasedGC,
+                      the newest 7 are kept, one for each hour of the last day, and one for each day of the last week.
                     enum:
                     - Exponential
                     - LimitBased
@@ -764,8 +767,9 @@ spec:
                       rule: self.matches('^([0-9]+([.][0-9]+)?(ns|us|µs|ms|s|m|h))+$')
                         && duration(self) >= duration('0s')
                   peer:
-                    description: Encrypts traffic between members. It takes the place
-                      of etcd.peerUrlTls.
+                    description: |-
+                      Encrypts traffic between members. It takes the place of etcd.peerUrlTls. This is also the default,
+                      unless the cluster has peer certificates or peer URLs of its own, or joins another.
                     type: boolean
                   validity:
                     description: How long a certificate lasts; 2160h (90 days) by
@@ -1396,15 +1400,16 @@ spec:
                         and tls.key
                       rule: self.serverTLSSecretRef.?name.orValue("") != ""
                   quota:
-                    description: Database size at which etcd starts to refuse writes;
-                      8Gi by default.
+                    description: |-
+                      Database size at which etcd starts to refuse writes. By default it is a third of
+                      spec.storageCapacity, and at most 8Gi.
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: must be a positive quantity, such as 8Gi
                       rule: 'type(self) == int ? self > 0 : isQuantity(self) && quantity(self).isGreaterThan(quantity(''0''))'
                   resources:
                     description: CPU and memory of the etcd container. If unset, it
-                      requests 50m and 128Mi, with no limits.
+                      requests 50m and a quarter of the quota, with no limits.
                     properties:
                       claims:
                         description: |-
@@ -1605,6 +1610,151 @@ spec:
                 - message: must be lower-case letters and digits, with hyphens only
                     between them
                   rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+              networkPolicy:
+                description: Who may reach the members.
+                properties:
+                  clientsFrom:
+                    description: Who else may reach a client port that has no TLS,
+                      as in the `from` of a NetworkPolicy.
+                    items:
+                      description: |-
+                        NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of
+                        fields are allowed
+                      properties:
+                        ipBlock:
+                          description: |-
+                            ipBlock defines policy on a particular IPBlock. If this field is set then
+                            neither of the other fields can be.
+                          properties:
+                            cidr:
+                              description: |-
+                                cidr is a string representing the IPBlock
+                                Valid examples are "192.168.1.0/24" or "2001:db8::/64"
+                              type: string
+                            except:
+                              description: |-
+                                except is a slice of CIDRs that should not be included within an IPBlock
+                                Valid examples are "192.168.1.0/24" or "2001:db8::/64"
+                                Except values will be rejected if they are outside the cidr range
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - cidr
+                          type: object
+                        namespaceSelector:
+                          description: |-
+                            namespaceSelector selects namespaces using cluster-scoped labels. This field follows
+                            standard label selector semantics; if present but empty, it selects all namespaces.
+
+                            If podSelector is also set, then the NetworkPolicyPeer as a whole selects
+                            the pods matching podSelector in the namespaces selected by namespaceSelector.
+                            Otherwise it selects all pods in the namespaces selected by namespaceSelector.
+                          properties:
+                            matchExpressions:
+                              description: matchExpressions is a list of label selector
+                                requirements. The requirements are ANDed.
+                              items:
+                                description: |-
+                                  A label selector requirement is a selector that contains values, a key, and an operator that
+                                  relates the key and values.
+                                properties:
+                                  key:
+                                    description: key is the label key that the selector
+                                      applies to.
+                                    type: string
+                                  operator:
+                                    description: |-
+                                      operator represents a key's relationship to a set of values.
+                                      Valid operators are In, NotIn, Exists and DoesNotExist.
+                                    type: string
+                                  values:
+                                    description: |-
+                                      values is an array of string values. If the operator is In or NotIn,
+                                      the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                      the values array must be empty. This array is replaced during a strategic
+                                      merge patch.
+                                    items:
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              description: |-
+                                matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                                map is equivalent to an element of matchExpressions, whose key field is "key", the
+                                operator is "In", and the values array contains only "value". The requirements are ANDed.
+                              type: object
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        podSelector:
+                          description: |-
+                            podSelector is a label selector which selects pods. This field follows standard label
+                            selector semantics; if present but empty, it selects all pods.
+
+                            If namespaceSelector is also set, then the NetworkPolicyPeer as a whole selects
+                            the pods matching podSelector in the Namespaces selected by NamespaceSelector.
+                            Otherwise it selects the pods matching podSelector in the policy's own namespace.
+                          properties:
+                            matchExpressions:
+                              description: matchExpressions is a list of label selector
+                                requirements. The requirements are ANDed.
+                              items:
+                                description: |-
+                                  A label selector requirement is a selector that contains values, a key, and an operator that
+                                  relates the key and values.
+                                properties:
+                                  key:
+                                    description: key is the label key that the selector
+                                      applies to.
+                                    type: string
+                                  operator:
+                                    description: |-
+                                      operator represents a key's relationship to a set of values.
+                                      Valid operators are In, NotIn, Exists and DoesNotExist.
+                                    type: string
+                                  values:
+                                    description: |-
+                                      values is an array of string values. If the operator is In or NotIn,
+                                      the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                      the values array must be empty. This array is replaced during a strategic
+                                      merge patch.
+                                    items:
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              description: |-
+                                matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                                map is equivalent to an element of matchExpressions, whose key field is "key", the
+                                operator is "In", and the values array contains only "value". The requirements are ANDed.
+                              type: object
+                          type: object
+                          x-kubernetes-map-type: atomic
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  disabled:
+                    description: Leaves every port open.
+                    type: boolean
+                type: object
               priorityClassName:
                 description: PriorityClass of the members' pods.
                 type: string
@@ -1634,7 +1784,9 @@ spec:
                   user and group 65532.
                 type: boolean
               schedulingConstraints:
-                description: Which nodes the members may run on.
+                description: |-
+                  Which nodes the members may run on. Unless it has a podAntiAffinity or topologySpreadConstraints, members
+                  prefer separate nodes and zones.
                 properties:
                   affinity:
                     description: Nodes to prefer or require, and pods to keep near
@@ -2873,8 +3025,9 @@ spec:
                     between them, because it names a pod's volume
                   rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
               volumes:
-                description: More volumes for the members' pods, to be mounted through
-                  volumeMounts.
+                description: |-
+                  More volumes for the members' pods, to be mounted through volumeMounts. A hostPath must be one that
+                  the operator's configuration allows.
                 items:
                   description: Volume represents a named volume in a pod that may
                     be accessed by any container in the pod.
@@ -5175,6 +5328,14 @@ spec:
                       description: Leader, Member (it follows and votes) or Learner
                         (it is catching up and has no vote yet).
                       type: string
+                    setAside:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: The room on its volume that the data of earlier
+                        members takes, until a backup covers it.
+                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                      x-kubernetes-int-or-string: true
                     status:
                       description: Ready, NotReady or Unknown.
                       type: string

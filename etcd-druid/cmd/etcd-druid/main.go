@@ -2,7 +2,9 @@
 package main
 
 import (
+	"cmp"
 	"errors"
+	"os"
 
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -29,7 +31,7 @@ var version = "dev"
 func main() { cli.Main(operator()) }
 
 func operator() cli.Operator {
-	var configFile string
+	var configFile, namespace string
 	var autoReconcile bool
 	return cli.Operator{
 		Name:        etcd.OperatorName,
@@ -39,9 +41,10 @@ func operator() cli.Operator {
 		CRDs:        crds.FS,
 		Flags: func(flags *pflag.FlagSet) {
 			flags.StringVar(&configFile, "config", "", "an OperatorConfiguration file")
+			flags.StringVar(&namespace, "operator-namespace", ownNamespace(), "where the operator's pods are, which the members' NetworkPolicy admits")
 			flags.BoolVar(&autoReconcile, "enable-etcd-spec-auto-reconcile", false, "apply edits without waiting for the reconcile annotation")
 		},
-		Load: func() (cli.Setup, error) { return load(configFile, autoReconcile) },
+		Load: func() (cli.Setup, error) { return load(configFile, namespace, autoReconcile) },
 	}
 }
 
@@ -49,13 +52,22 @@ func addToScheme(scheme *runtime.Scheme) error {
 	return errors.Join(v1alpha1.AddToScheme(scheme), v1beta1.AddToScheme(scheme))
 }
 
-func load(configFile string, autoReconcile bool) (setup cli.Setup, err error) {
+// ownNamespace is that of the pod, or the usual one outside a pod.
+func ownNamespace() string {
+	namespace, _ := os.ReadFile("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
+
+	return cmp.Or(string(namespace), config.Default().Controllers.OperatorNamespace)
+}
+
+func load(configFile, namespace string, autoReconcile bool) (setup cli.Setup, err error) {
 	settings := config.Default()
 	if configFile != "" {
 		if settings, err = config.Load(configFile); err != nil {
 			return setup, err
 		}
 	}
+
+	settings.Controllers.OperatorNamespace = namespace
 	if autoReconcile {
 		settings.Controllers.Etcd.EnableEtcdSpecAutoReconcile = true
 	}
@@ -65,9 +77,9 @@ func load(configFile string, autoReconcile bool) (setup cli.Setup, err error) {
 	}
 	defaults, err := images.DefaultsFrom(vector)
 	controllers := settings.Controllers
-	tasks, copies := opstask.Define(controllers.EtcdOpsTask), copytask.Define(defaults.Agent, controllers.EtcdCopyBackupsTask.ConcurrentSyncs)
+	tasks, copies := opstask.Define(controllers.EtcdOpsTask), copytask.Define(defaults.Agent, controllers.HostPathRoots, controllers.EtcdCopyBackupsTask.ConcurrentSyncs)
 	return cli.Setup{
-		Kinds:     []component.Blueprint{etcd.Define(controllers, defaults, quorum.NewNetwork()), tasks, copies, etcdcluster.Define(), etcdbackup.Define(defaults.Agent)},
+		Kinds:     []component.Blueprint{etcd.Define(controllers, defaults, quorum.NewNetwork()), tasks, copies, etcdcluster.Define(), etcdbackup.Define(defaults.Agent, controllers.HostPathRoots)},
 		Configure: func(process *cli.Settings) { configure(process, settings) },
 		Webhooks:  protection.Webhooks(settings.Webhooks.EtcdComponentProtection),
 		Register: func(mgr manager.Manager) error {
@@ -81,7 +93,7 @@ func load(configFile string, autoReconcile bool) (setup cli.Setup, err error) {
 			if err != nil {
 				return err
 			}
-			clusters, backups := &etcdcluster.EtcdClusterReconciler{}, &etcdbackup.EtcdBackupReconciler{AgentImage: defaults.Agent}
+			clusters, backups := &etcdcluster.EtcdClusterReconciler{}, &etcdbackup.EtcdBackupReconciler{AgentImage: defaults.Agent, HostRoots: controllers.HostPathRoots}
 			return errors.Join(reconciler.RegisterWithManager(mgr, etcd.ControllerName), tasks.Register(mgr, opstask.ControllerName),
 				clusters.SetupWithManager(mgr), backups.SetupWithManager(mgr))
 		},

@@ -85,7 +85,7 @@ func TestTheConfigurationFileReachesTheManager(t *testing.T) {
 	g, file := NewWithT(t), filepath.Join(t.TempDir(), "config.yaml")
 	g.Expect(os.WriteFile(file, []byte(`{apiVersion: config.druid.gardener.cloud/v1alpha1, kind: OperatorConfiguration, clientConnection: {qps: 7},
 leaderElection: {enabled: true, leaseDuration: 40s}, server: {metrics: {port: 2751}}, logConfiguration: {logFormat: text, logLevel: error}}`), 0o600)).To(Succeed())
-	setup, err := load(file, false)
+	setup, err := load(file, "operators", false)
 	g.Expect(err).NotTo(HaveOccurred())
 	process := cli.Settings{Client: &rest.Config{}, Manager: &manager.Options{}, Log: &zap.Options{}}
 	setup.Configure(&process)

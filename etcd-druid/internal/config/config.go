@@ -8,6 +8,8 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 )
 
 // The type that a configuration file declares.
@@ -71,6 +73,10 @@ type ControllerConfiguration struct {
 	Compaction          CompactionConfiguration     `json:"compaction"`
 	EtcdCopyBackupsTask CopyTaskConfiguration       `json:"etcdCopyBackupsTask"`
 	EtcdOpsTask         OpsTaskConfiguration        `json:"etcdOpsTask"`
+	// HostPathRoots are the directories of a node whose entries a resource may mount.
+	HostPathRoots []string `json:"hostPathRoots"`
+	// OperatorNamespace is where the operator's pods are, for the members' NetworkPolicy.
+	OperatorNamespace string `json:"-"`
 }
 
 // CompactionConfiguration has the defaults of an Etcd's spec.backup.snapshotCompaction.
@@ -138,6 +144,8 @@ func Default() OperatorConfiguration {
 				EtcdStatusSyncPeriod: metav1.Duration{Duration: 15 * time.Second},
 				EtcdMember:           EtcdMemberConfiguration{NotReadyThreshold: metav1.Duration{Duration: 5 * time.Minute}},
 			},
+			HostPathRoots:       []string{store.DefaultHostPath},
+			OperatorNamespace:   "etcd-druid",
 			Compaction:          CompactionConfiguration{EventsThreshold: 1_000_000, TriggerFullSnapshotThreshold: 3_000_000},
 			EtcdCopyBackupsTask: CopyTaskConfiguration{Enabled: true, ConcurrentSyncs: 3},
 			EtcdOpsTask:         OpsTaskConfiguration{ConcurrentSyncs: 3, RequeueInterval: metav1.Duration{Duration: 15 * time.Second}},

@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -36,6 +37,9 @@ func (c OperatorConfiguration) validate() error {
 	require(etcd.EtcdStatusSyncPeriod.Duration > 0, "controllers.etcd.etcdStatusSyncPeriod", "positive")
 	require(etcd.EtcdMember.NotReadyThreshold.Duration > 0, "controllers.etcd.etcdMember.notReadyThreshold", "positive")
 	others := c.Controllers
+	for i, root := range others.HostPathRoots {
+		require(path.IsAbs(root), fmt.Sprintf("controllers.hostPathRoots[%d]", i), "an absolute path")
+	}
 	require(others.Compaction.EventsThreshold > 0, "controllers.compaction.eventsThreshold", "positive")
 	require(others.Compaction.TriggerFullSnapshotThreshold > 0, "controllers.compaction.triggerFullSnapshotThreshold", "positive")
 	require(others.EtcdCopyBackupsTask.ConcurrentSyncs > 0, "controllers.etcdCopyBackupsTask.concurrentSyncs", "positive")

@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/storepod"
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
@@ -26,13 +27,13 @@ const (
 type Definition = component.Definition[*v1alpha1.EtcdCopyBackupsTask, State]
 
 // Define describes the EtcdCopyBackupsTask kind. A Job keeps the image that it was created with.
-func Define(agentImage string, workers int) Definition {
+func Define(agentImage string, hostRoots storepod.HostRoots, workers int) Definition {
 	type action = component.Action[State]
 	return Definition{
 		Operator:  operatorName,
 		Finalizer: v1alpha1.Finalizer,
 		New:       func() *v1alpha1.EtcdCopyBackupsTask { return &v1alpha1.EtcdCopyBackupsTask{} },
-		Observe:   observer{agentImage}.observe,
+		Observe:   observer{agentImage, hostRoots}.observe,
 		Registry: component.Registry[State]{
 			action{Name: "record", Run: recordEnding},
 			action{Name: stepSpec, Run: requireValidSpec},

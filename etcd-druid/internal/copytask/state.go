@@ -14,11 +14,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/storepod"
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
 // State is all that is known of one task.
 type State struct {
+	HostRoots storepod.HostRoots
+
 	Task  *v1alpha1.EtcdCopyBackupsTask
 	Mode  component.Mode
 	Image string
@@ -33,10 +36,13 @@ type State struct {
 	Orphan *batchv1.Job
 }
 
-type observer struct{ image string }
+type observer struct {
+	image     string
+	hostRoots storepod.HostRoots
+}
 
 func (o observer) observe(ctx context.Context, view *component.View, task *v1alpha1.EtcdCopyBackupsTask) (s State, err error) {
-	s = State{Task: task, Mode: view.Mode, Image: o.image, Ending: endingOnRecord(task)}
+	s = State{Task: task, Mode: view.Mode, Image: o.image, HostRoots: o.hostRoots, Ending: endingOnRecord(task)}
 	if s.Job, s.Orphan, err = readJob(ctx, view, task); err != nil || s.Ending != nil {
 		return s, err
 	}

@@ -13,6 +13,8 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/crds"
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/storepod"
 	"github.com/quartet-operators/quartet/shared/testenv"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
@@ -35,7 +37,9 @@ func TestMain(m *testing.M) {
 }
 
 func defineWith(image string) func(*model, testkit.Outside) Definition {
-	return func(*model, testkit.Outside) Definition { return Define(image, 1) }
+	return func(*model, testkit.Outside) Definition {
+		return Define(image, storepod.HostRoots{store.DefaultHostPath}, 1)
+	}
 }
 
 // normalize removes the copies of UIDs.

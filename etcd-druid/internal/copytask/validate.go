@@ -58,7 +58,9 @@ func validate(s State) field.ErrorList {
 	task := s.Task
 	problems := slices.Concat(
 		storepod.Validate(specPath.Child("sourceStore"), task.Spec.SourceStore, task.Namespace, s.SourceSecret),
-		storepod.Validate(specPath.Child("targetStore"), task.Spec.TargetStore, task.Namespace, s.TargetSecret))
+		storepod.Validate(specPath.Child("targetStore"), task.Spec.TargetStore, task.Namespace, s.TargetSecret),
+		s.HostRoots.CheckStore(specPath.Child("sourceStore"), task.Spec.SourceStore, s.SourceSecret),
+		s.HostRoots.CheckStore(specPath.Child("targetStore"), task.Spec.TargetStore, s.TargetSecret))
 	if len(problems) == 0 && isSameStore(s) {
 		problems = append(problems, problem(specPath.Child("targetStore"), "is the same as spec.sourceStore; choose another container or prefix"))
 	}

@@ -1,8 +1,12 @@
 package etcd
 
 import (
+	"encoding/json"
 	"errors"
 	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -21,26 +25,50 @@ type Assignment struct {
 	Result *quorum.Result `json:"result,omitempty"`
 }
 
-// AssignmentOf returns nil if the Etcd has none.
-func AssignmentOf(etcd *v1alpha1.Etcd) (*Assignment, error) {
-	assignment, err := decodeRecord[Assignment](etcd, etcd.Annotations[taskAnnotation])
+// readAssignment returns nil if the Etcd has none.
+func readAssignment(etcd *v1alpha1.Etcd, text string) (*Assignment, error) {
+	assignment, err := decodeRecord[Assignment](etcd, text)
 	if assignment == nil || assignment.Etcd != etcd.UID {
 		return nil, err
-	} else if assignment.Snapshot == nil && assignment.Restore == nil && assignment.Recover == nil && !assignment.Defragment {
+	}
+	if assignment.Snapshot == nil && assignment.Restore == nil && assignment.Recover == nil && !assignment.Defragment {
 		return nil, errors.New("it asks for nothing")
 	}
+
 	return assignment, nil
 }
 
-// Assign returns a copy of the Etcd with that task, or with none for nil.
-func Assign(etcd *v1alpha1.Etcd, task *quorum.Task) *v1alpha1.Etcd {
-	etcd = etcd.DeepCopy()
-	if task == nil {
-		delete(etcd.Annotations, taskAnnotation)
-	} else {
-		metav1.SetMetaDataAnnotation(&etcd.ObjectMeta, taskAnnotation, encodeRecord(etcd, Assignment{Task: *task, Etcd: etcd.UID}))
+// AssignmentIn returns nil if the Etcd's records hold none. The Etcd reports a damaged one, and a new one mends it.
+func AssignmentIn(records *corev1.ConfigMap, etcd *v1alpha1.Etcd) *Assignment {
+	assignment, _ := readAssignment(etcd, records.Data[taskRecord])
+
+	return assignment
+}
+
+// AssignedTask names the task in a ConfigMap of records, and none for any other object.
+func AssignedTask(object client.Object) client.ObjectKey {
+	var assigned record[Assignment]
+	if records, ok := object.(*corev1.ConfigMap); !ok || json.Unmarshal([]byte(records.Data[taskRecord]), &assigned) != nil {
+		return client.ObjectKey{}
 	}
-	return etcd
+
+	return client.ObjectKey{Namespace: object.GetNamespace(), Name: assigned.Value.Name}
+}
+
+// Assign returns a copy of the Etcd's records with that task, or with none for nil.
+func Assign(records *corev1.ConfigMap, etcd *v1alpha1.Etcd, task *quorum.Task) *corev1.ConfigMap {
+	records = records.DeepCopy()
+	if task == nil {
+		delete(records.Data, taskRecord)
+		return records
+	}
+
+	if records.Data == nil {
+		records.Data = map[string]string{}
+	}
+	records.Data[taskRecord] = encodeRecord(etcd, Assignment{Task: *task, Etcd: etcd.UID})
+
+	return records
 }
 
 // Progress is what an Etcd's status says of the work on a task.

@@ -94,10 +94,7 @@ func (d design) backupConfig() *member.BackupConfig {
 		Store: access.Location, CredentialsDir: access.CredentialsDir, Owner: d.Namespace + "/" + d.Name, Quota: d.Spec.Etcd.Quota.Value(),
 		FullSchedule: string(*spec.FullSnapshotSchedule), FullTimeout: orDefault(spec.EtcdSnapshotTimeout, defaults.EtcdSnapshotTimeout),
 		FullAfterEvents: d.Backup.FullAfterEvents, DeltaLimit: spec.DeltaSnapshotMemoryLimit.Value(),
-		Retention: member.Retention{
-			Exponential: *spec.GarbageCollectionPolicy == v1alpha1.GarbageCollectionExponential, Limit: int(*spec.MaxBackupsLimitBasedGC),
-			Deltas: spec.DeltaSnapshotRetentionPeriod.Duration, Period: orDefault(spec.GarbageCollectionPeriod, defaults.GarbageCollectionPeriod),
-		},
+		Retention:     d.configuredRetention(),
 		LeaderPeriod:  orDefault(spec.LeaderElection.ReelectionPeriod, defaults.LeaderElection.ReelectionPeriod),
 		LeaderTimeout: orDefault(spec.LeaderElection.EtcdConnectionTimeout, defaults.LeaderElection.EtcdConnectionTimeout),
 		Port:          *spec.Port, Profiling: *spec.EnableProfiling,
@@ -127,6 +124,10 @@ func (d design) addBackup(pod *corev1ac.PodSpecApplyConfiguration) {
 		WithEnv(convertAll[corev1ac.EnvVarApplyConfiguration](spec.Env)...).
 		WithVolumeMounts(mount(d.claimTemplate(), member.DataMount), mount(runVolume, member.RunMount), mount(orderVolume, member.OrderMount).WithReadOnly(true)).
 		WithVolumeMounts(access.Mounts...)
+	if d.Defaults.Edition > 0 && !slices.ContainsFunc(spec.Env, func(variable corev1.EnvVar) bool { return variable.Name == "TMPDIR" }) {
+		// The image has no /tmp, and `etcd-agent verify` needs room outside the member's volume.
+		backup.WithEnv(corev1ac.EnvVar().WithName("TMPDIR").WithValue(member.RunMount))
+	}
 	for _, volume := range pod.Volumes {
 		if slices.Contains([]string{clientTLS.ca, clientTLS.server, clientTLS.client}, *volume.Name) {
 			backup.WithVolumeMounts(tlsVolumeMount(*volume.Name))

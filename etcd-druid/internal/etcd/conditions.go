@@ -16,7 +16,7 @@ import (
 func conditions(s State, status *v1alpha1.EtcdStatus, report component.Report) []metav1.Condition {
 	result := []metav1.Condition{
 		quorate(s, status), allMembersReady(status), allMembersUpdated(s), dataVolumesReady(s, report), clusterIDMismatch(s),
-		scaleOperationComplete(s), specAccepted(s, report), fieldsSupported(s), imagesCurrent(s), databaseHealthy(s),
+		scaleOperationComplete(s), specAccepted(s, report), fieldsSupported(s), imagesCurrent(s), defaultsCurrent(s), databaseHealthy(s),
 	}
 	if s.Accepted != nil && (len(secretUses(s.Design.Spec)) > 0 || s.Design.Spec.Certificates != nil) {
 		result = append(result, certificatesValid(s))
@@ -48,7 +48,7 @@ func quorate(s State, status *v1alpha1.EtcdStatus) metav1.Condition {
 	switch {
 	case s.Cluster.Quorate() && s.Cluster.Replicas > 0 && s.Cluster.RecoverAfter != nil:
 		return component.Condition(v1alpha1.ConditionReady, true, v1alpha1.ReasonQuorate, fmt.Sprintf("a quorum of members serves; if most volumes are lost, recovery begins after %s", *s.Cluster.RecoverAfter))
-	case s.Cluster.Quorate() && s.Cluster.Replicas > 0:
+	case s.Cluster.Quorate() && s.Cluster.Size() > 0:
 		return component.Condition(v1alpha1.ConditionReady, true, v1alpha1.ReasonQuorate, "a quorum of members serves")
 	case s.Accepted != nil && s.Cluster.Replicas == 0:
 		return metav1.Condition{Type: v1alpha1.ConditionReady, Status: metav1.ConditionUnknown, Reason: v1alpha1.ReasonNoMembersInStatus, Message: "the cluster is hibernated"}

@@ -72,6 +72,9 @@ func (d design) agentConfig() member.Config {
 		Peer:       member.Listener{Port: *server.ServerPort, TLS: d.peerSecurity() != nil},
 		ReportPort: *server.WrapperPort,
 		Backup:     d.backupConfig(),
+
+		KeepVersion: d.Defaults.KeepVersion,
+		ProvePeers:  d.Defaults.Handover != noHandover,
 	}
 	if extra := server.AdditionalAdvertisedURLs; extra != nil {
 		advertise(&config.Client, extra.ClientURLs)

@@ -23,15 +23,26 @@ const (
 type design struct {
 	Name, Namespace string
 	// Spec has its defaults filled in.
-	Spec   v1alpha1.EtcdSpec
-	Images podImages
-	Backup backupPins
+	Spec     v1alpha1.EtcdSpec
+	Images   podImages
+	Backup   backupPins
+	Defaults podDefaults
+	// GivenBackup is the backup section without its defaults.
+	GivenBackup v1alpha1.BackupSpec
 	// TrustChecksum covers the CA bundles, which etcd reads only when it starts.
 	TrustChecksum string
 }
 
 func newDesign(etcd *v1alpha1.Etcd, accepted acceptedSpec) design {
-	return design{Name: etcd.Name, Namespace: etcd.Namespace, Spec: accepted.Spec.WithDefaults(), Images: accepted.Images, Backup: accepted.Backup}
+	return design{
+		Name:        etcd.Name,
+		Namespace:   etcd.Namespace,
+		Spec:        accepted.Defaults.apply(accepted.Spec),
+		Images:      accepted.Images,
+		Backup:      accepted.Backup,
+		Defaults:    accepted.Defaults,
+		GivenBackup: accepted.Spec.Backup,
+	}
 }
 
 func (d design) clientService() string { return d.Name + "-client" }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -37,25 +38,50 @@ type edit struct {
 
 func judgeEdit(s State) edit {
 	etcd := s.Etcd
-	_, updateImages := etcd.Annotations[v1alpha1.UpdateImagesAnnotation]
+	_, asked := etcd.Annotations[v1alpha1.UpdateImagesAnnotation]
+
 	changed := s.Accepted == nil || !equality.Semantic.DeepEqual(etcd.Spec, s.Accepted.Spec)
-	if !changed && !updateImages {
+	if !changed && !asked {
 		return edit{}
 	}
-	if problems := validate(s); len(problems) > 0 {
+
+	proposal := propose(s, asked)
+	if problems := validate(s, newDesign(etcd, proposal)); len(problems) > 0 {
 		return edit{Problems: problems}
 	}
-	proposal := &acceptedSpec{Spec: etcd.Spec, Backup: pinBackup(s)}
-	proposal.Images = chooseImages(etcd, proposal.Backup, s.Accepted, s.Defaults, updateImages)
-	if !changed && proposal.Images == s.Accepted.Images {
+	if !changed && proposal.Images == s.Accepted.Images && proposal.Defaults == s.Accepted.Defaults {
 		return edit{}
-	} else if problems := checkVersion(s, *proposal); len(problems) > 0 {
+	}
+	if problems := checkVersion(s, proposal); len(problems) > 0 {
 		return edit{Problems: problems}
 	}
-	return edit{
-		Proposal: proposal,
-		Gated:    changed && s.Accepted != nil && !s.Settings.EnableEtcdSpecAutoReconcile && !isPartOfEtcdCluster(etcd) && len(reconcileRequests(etcd)) == 0,
+
+	waits := !s.Settings.EnableEtcdSpecAutoReconcile && !isPartOfEtcdCluster(etcd) && len(reconcileRequests(etcd)) == 0
+
+	return edit{Proposal: &proposal, Gated: changed && s.Accepted != nil && waits}
+}
+
+// propose keeps a cluster on the images and the defaults that it has, until its pods restart anyway or the
+// user asks.
+func propose(s State, asked bool) acceptedSpec {
+	next := acceptedSpec{Spec: s.Etcd.Spec, Backup: pinBackup(s)}
+	newestImages := freshImages(next.Spec, s.Defaults)
+
+	if before := s.Accepted; before != nil {
+		next.Images, newestImages = followDefaults(next.Spec, *before, s.Defaults)
+		next.Defaults = before.Defaults
+
+		// A handover lasts only while the spec has the certificates that it leads to.
+		keepsPeerCA := (next.Spec.Etcd.PeerURLTLS == nil) == (before.Spec.Etcd.PeerURLTLS == nil)
+		if !asked && keepsPeerCA && reflect.DeepEqual(newDesign(s.Etcd, next).podTemplate(), newDesign(s.Etcd, *before).podTemplate()) {
+			return next
+		}
 	}
+
+	next.Images = newestImages
+	next.Defaults = s.newestDefaults(next.Spec, next.Images.Etcd)
+
+	return next
 }
 
 // isPartOfEtcdCluster is true of an Etcd that no person edits, and so none would annotate.
@@ -78,9 +104,9 @@ func acceptSpec(ctx context.Context, pass *component.Pass, s State) (outcome.Out
 	switch {
 	case !s.Obstacle.Done():
 		return s.Obstacle, nil
-	case s.Accepted != nil && s.Etcd.Annotations[acceptedAnnotation] == "":
+	case s.Accepted != nil && s.Stored[acceptedRecord] == "":
 		// Only the StatefulSet's copy is left.
-		return outcome.Done(), pass.Record(ctx, map[string]string{acceptedAnnotation: encodeRecord(s.Etcd, *s.Accepted)})
+		return outcome.Done(), pass.WriteRecords(ctx, map[string]string{acceptedRecord: encodeRecord(s.Etcd, *s.Accepted)})
 	case len(s.Edit.Problems) > 0:
 		return outcome.Blocked(reasonInvalidSpec, "%s", describeProblems(s.Edit.Problems)), nil
 	case s.Edit.Gated:
@@ -93,7 +119,7 @@ func acceptSpec(ctx context.Context, pass *component.Pass, s State) (outcome.Out
 	if verdict, err := tryPodTemplate(ctx, pass, s, newDesign(s.Etcd, *next)); err != nil || !verdict.Done() {
 		return verdict, err
 	}
-	if err := pass.Record(ctx, map[string]string{acceptedAnnotation: encodeRecord(s.Etcd, *next)}); err != nil {
+	if err := pass.WriteRecords(ctx, map[string]string{acceptedRecord: encodeRecord(s.Etcd, *next)}); err != nil {
 		return outcome.Done(), err
 	}
 	for _, mapping := range imageMappings(*next) {

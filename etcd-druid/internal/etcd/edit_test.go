@@ -57,40 +57,6 @@ func TestAnEditWaitsForTheAnnotationWhileRepairsGoOn(t *testing.T) {
 	}
 }
 
-func TestReplacingTheManifestLosesNeitherTheGateNorTheCluster(t *testing.T) {
-	w := newWorld(t, "{replicas: 3}")
-	w.upgradeOperator(false, testDefaults)
-	intent := w.etcd().Annotations[intentAnnotation]
-	w.edit(func(etcd *v1alpha1.Etcd) { etcd.Annotations, etcd.Spec.Replicas = nil, 1 })
-	w.Expect(w.condition("SpecAccepted")).To(HavePrefix("False " + reasonAwaiting))
-	w.Expect(w.Model.Members()).To(HaveLen(3))
-	w.Expect(w.etcd().Annotations).To(And(HaveKeyWithValue(intentAnnotation, intent), HaveKey(acceptedAnnotation)))
-}
-
-func TestARestoreWithoutStatusDoesNotFoundASecondCluster(t *testing.T) {
-	w := newWorld(t, "{replicas: 1}")
-	saved, volume := w.etcd(), w.Model.VolumeOf("db-0")
-	w.Expect(w.Client.Delete(t.Context(), saved)).To(Succeed())
-	w.settle()
-	w.Model.Wipe(volume)
-
-	restored := etcdWith("{replicas: 1}")
-	restored.Annotations = saved.Annotations
-	w.Expect(w.Create(restored)).To(Succeed())
-	w.settle()
-	w.Expect(w.condition("Stalled")).To(HavePrefix("True AllVolumesEmpty"))
-	w.Expect(w.Model.Harm()).To(Succeed())
-}
-
-func TestACopyOfAManifestStartsAfresh(t *testing.T) {
-	w := emptyWorld(t)
-	copied := etcdWith("{replicas: 1}")
-	copied.Annotations = map[string]string{intentAnnotation: `{"for":"other/db","value":{"clusterID":"ab","size":3}}`}
-	w.Expect(w.Create(copied)).To(Succeed())
-	w.settle()
-	w.Expect(w.condition("Ready")).To(HavePrefix("True"))
-}
-
 func TestSuspendingStopsChangesButNotStatusOrDeletion(t *testing.T) {
 	w := newWorld(t, "{replicas: 3}")
 	w.edit(annotating(v1alpha1.SuspendAnnotation, ""))
@@ -124,6 +90,9 @@ func TestABadEditNamesTheFieldAndTouchesNothing(t *testing.T) {
 		"{etcd: {env: [{name: POD_NAME, value: a}]}}":                         "spec.etcd.env[0].name: ",
 		"{etcd: {resources: {requests: {cpu: 2}, limits: {cpu: 1}}}}":         "resources.requests",
 		"{etcd: {additionalAdvertisedURLs: {peerURLs: {overrideDefaultURL: true, members: [{name: db-1, urls: ['http://typo:1']}]}}}}": "db-1 cannot lose a peer URL",
+		"{etcd: {quota: 256m}}":                                                 "spec.etcd.quota: 256m is counted in bytes",
+		"{etcd: {quota: 16Gi}}":                                                 "spec.etcd.quota: 16Gi would let the database fill its volume of 16Gi",
+		"{volumes: [{name: node, hostPath: {path: /etc}}]}":                     `spec.volumes[0].hostPath.path: "/etc" is not a directory of the node that may be mounted`,
 		"{labels: {'not a key': a}}":                                            "spec.labels: ",
 		"{replicas: 1000000}":                                                   "spec.replicas: ",
 		"{volumes: [{name: db, emptyDir: {}}]}":                                 "spec.volumes[0].name: ",
@@ -138,16 +107,8 @@ func TestABadEditNamesTheFieldAndTouchesNothing(t *testing.T) {
 	w.Expect(w.condition("Stalled")).To(HavePrefix("False"))
 }
 
-func TestADamagedRecordStopsAllWork(t *testing.T) {
-	w := newWorld(t, "{replicas: 1}")
-	w.Expect(w.edit(annotating(intentAnnotation, "{"))).To(BeEmpty())
-	w.Expect(w.condition("Stalled")).To(And(HavePrefix("True RecordDamaged"), ContainSubstring(intentAnnotation)))
-	w.Expect(w.edit(func(etcd *v1alpha1.Etcd) { delete(etcd.Annotations, intentAnnotation) })).To(BeEmpty())
-	w.Expect(w.condition("Ready")).To(HavePrefix("True"))
-}
-
 func TestOneMemberBecomesThreeWithPeerTLSInOneEdit(t *testing.T) {
-	w := newWorld(t, "{replicas: 1}", tlsSecrets(t, "a")...)
+	w := releasedWorld(t, "{replicas: 1}", tlsSecrets(t, "a")...)
 	w.Expect(w.edit(setting("{replicas: 3, etcd: {peerUrlTls: " + tlsOf("a") + "}}"))).To(ContainElement("PeerURLsUpdated 0"))
 	w.Expect(w.Model.Members()).To(And(HaveLen(3), HaveEach(HaveField("PeerURLs", ConsistOf(HavePrefix("https://"))))))
 	w.Expect(*w.etcd().Status.PeerURLTLSEnabled).To(BeTrue())

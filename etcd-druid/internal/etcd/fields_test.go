@@ -30,6 +30,8 @@ func everyField(t *testing.T) testkit.Fields[*v1alpha1.Etcd] {
 	for _, duration := range []string{"validity", "caValidity", "overlap"} {
 		announced("{certificates: {client: true}}", "certificates."+duration, "100h", "200h")
 	}
+	set("networkPolicy.disabled", "true", "false")
+	set("networkPolicy.clientsFrom", "[{namespaceSelector: {}}]", "[{ipBlock: {cidr: 192.0.2.0/24}}]")
 	set("labels", "{a: b}", "{c: d}")
 	set("annotations", "{a: b}", "{c: d}")
 	set("selector", "{matchLabels: {a: b}}", "{matchLabels: {c: d}}")

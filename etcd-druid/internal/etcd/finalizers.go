@@ -26,7 +26,7 @@ func holdSecrets(ctx context.Context, pass *component.Pass, s State) (outcome.Ou
 		if inUse.Len() > 0 {
 			record = encodeRecord(s.Etcd, sets.List(inUse))
 		}
-		return outcome.Done(), pass.Record(ctx, map[string]string{heldAnnotation: record})
+		return outcome.Done(), pass.WriteRecords(ctx, map[string]string{heldRecord: record})
 	}
 	for _, name := range sets.List(inUse) {
 		if secret := s.Secrets[name]; secret != nil && secret.DeletionTimestamp == nil {
@@ -55,10 +55,11 @@ func release(ctx context.Context, pass *component.Pass, etcd *v1alpha1.Etcd, nam
 	}
 	for i := range neighbours.Items {
 		if other := &neighbours.Items[i]; other.UID != etcd.UID && other.DeletionTimestamp == nil {
-			spec := other.Spec
-			if theirs, _ := readRecords(other, ""); theirs.Accepted != nil {
-				spec = theirs.Accepted.Spec
+			spec, err := runningSpec(ctx, pass.Live, other)
+			if err != nil {
+				return err
 			}
+
 			names = names.Difference(secretNames(spec))
 		}
 	}
@@ -73,6 +74,20 @@ func release(ctx context.Context, pass *component.Pass, etcd *v1alpha1.Etcd, nam
 		}
 	}
 	return nil
+}
+
+// runningSpec is the one that another Etcd is run from.
+func runningSpec(ctx context.Context, live client.Reader, etcd *v1alpha1.Etcd) (v1alpha1.EtcdSpec, error) {
+	stored := &corev1.ConfigMap{}
+	if err := live.Get(ctx, client.ObjectKey{Namespace: etcd.Namespace, Name: RecordsName(etcd)}, stored); client.IgnoreNotFound(err) != nil {
+		return v1alpha1.EtcdSpec{}, fmt.Errorf("reading the records of Etcd %s: %w", etcd.Name, err)
+	}
+
+	if accepted, _ := readAccepted(etcd, stored.Data[acceptedRecord], ""); accepted != nil {
+		return accepted.Spec, nil
+	}
+
+	return etcd.Spec, nil
 }
 
 func changeFinalizer(ctx context.Context, pass *component.Pass, secret *corev1.Secret, change func(client.Object, string) bool) error {

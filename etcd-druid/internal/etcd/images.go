@@ -2,7 +2,6 @@ package etcd
 
 import (
 	"fmt"
-	"reflect"
 
 	"k8s.io/utils/ptr"
 
@@ -29,20 +28,6 @@ func freshImages(spec v1alpha1.EtcdSpec, defaults images.Defaults) podImages {
 		result.Agent = defaults.Agent
 	}
 	return result
-}
-
-// chooseImages keeps a cluster on the default images that it has, until its pods restart anyway or the
-// user asks.
-func chooseImages(etcd *v1alpha1.Etcd, backup backupPins, before *acceptedSpec, defaults images.Defaults, asked bool) podImages {
-	if before == nil {
-		return freshImages(etcd.Spec, defaults)
-	}
-	pinned, newest := followDefaults(etcd.Spec, *before, defaults)
-	unchanged := newDesign(etcd, acceptedSpec{Spec: etcd.Spec, Images: pinned, Backup: backup})
-	if !asked && reflect.DeepEqual(unchanged.podTemplate(), newDesign(etcd, *before).podTemplate()) {
-		return pinned
-	}
-	return newest
 }
 
 // followDefaults returns the images for a spec if the defaults stay pinned, and if they move. A default

@@ -54,11 +54,18 @@ func (d design) clientSecurity() *v1alpha1.TLSConfig {
 }
 
 func (d design) peerSecurity() *v1alpha1.PeerTLSConfig {
-	if d.issues(peerRing) {
-		// This CA signs for the members alone, so their addresses would prove nothing more.
-		return &v1alpha1.PeerTLSConfig{TLSConfig: d.issuedConfig(peerRing), SkipClientSANVerification: new(true)}
+	own := d.Spec.Etcd.PeerURLTLS
+	if !d.issues(peerRing) {
+		return own
 	}
-	return d.Spec.Etcd.PeerURLTLS
+
+	// This CA signs for the members alone, so their addresses would prove nothing more.
+	security := &v1alpha1.PeerTLSConfig{TLSConfig: d.issuedConfig(peerRing), SkipClientSANVerification: new(true)}
+	if d.Defaults.Handover == presentOwn {
+		security.ServerTLSSecretRef = own.ServerTLSSecretRef
+	}
+
+	return security
 }
 
 // policy is for a ring that the spec asks for.
@@ -148,10 +155,16 @@ func (s State) issuedSecrets() secrets {
 	issued := secrets{}
 	for _, name := range s.ringsInUse() {
 		ring := s.Keyring.Rings[name]
+
+		bundle := ring.Bundle()
+		if name == peerRing {
+			bundle = append(bundle, s.ownPeerCA()...)
+		}
+
 		for _, leaf := range leavesOf[name] {
 			issued[s.Design.issuedSecret(leaf)] = &corev1.Secret{
 				ObjectMeta: metav1.ObjectMeta{Name: s.Design.issuedSecret(leaf)},
-				Data:       map[string][]byte{caFile: ring.Bundle(), corev1.TLSCertKey: ring.Leaves[leaf].Cert, corev1.TLSPrivateKeyKey: ring.Leaves[leaf].Key},
+				Data:       map[string][]byte{caFile: bundle, corev1.TLSCertKey: ring.Leaves[leaf].Cert, corev1.TLSPrivateKeyKey: ring.Leaves[leaf].Key},
 			}
 		}
 	}

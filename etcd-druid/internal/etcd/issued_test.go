@@ -10,9 +10,11 @@ import (
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member/certtest"
 )
 
@@ -97,19 +99,101 @@ func TestARotationGivesClientsTheirTime(t *testing.T) {
 }
 
 func TestSomebodyElsesSecretIsNoKeyring(t *testing.T) {
-	w := newWorld(t, "{replicas: 1, certificates: {client: true}}", secret("db-keyring", map[string][]byte{"client": []byte("theirs")}))
-	w.Expect(w.condition("Stalled")).To(HavePrefix("True NameTaken: spec.certificates"))
-	w.edit(func(etcd *v1alpha1.Etcd) { etcd.Spec.Certificates = nil })
+	theirs := secret("db-keyring", map[string][]byte{"client": []byte("theirs")})
+	w := newWorld(t, "{replicas: 1, certificates: {client: true}}", append(tlsSecrets(t, "a"), theirs)...)
+	w.Expect(w.condition("Stalled")).To(HavePrefix("True NameTaken: the certificates that the operator issues need the name of Secret db-keyring"))
+
+	w.edit(setting("{certificates: null, etcd: {peerUrlTls: " + tlsOf("a") + "}}"))
 	w.Expect(w.condition("Ready")).To(HavePrefix("True"))
 	w.Expect(get[corev1.Secret](w, "db-keyring").Data).To(HaveKeyWithValue("client", []byte("theirs")))
 }
 
 func TestPeerTLSCannotBeTakenFromSeveralMembers(t *testing.T) {
 	w := newWorld(t, "{replicas: 2, certificates: {peer: true}}", tlsSecrets(t, "a")...)
-	w.Expect(w.edit(func(etcd *v1alpha1.Etcd) { etcd.Spec.Certificates = nil })).To(BeEmpty())
-	w.Expect(w.condition("Stalled")).To(ContainSubstring("spec.certificates.peer: TLS between peers cannot be turned off"))
-	w.Expect(w.edit(setting("{etcd: {peerUrlTls: " + tlsOf("a") + "}}"))).To(BeEmpty())
+
+	w.Expect(restarts(w.edit(func(etcd *v1alpha1.Etcd) { etcd.Spec.Certificates = nil }))).To(BeEmpty())
+	w.Expect(*w.etcd().Status.PeerURLTLSEnabled).To(BeTrue())
+
+	w.Expect(w.edit(setting("{etcd: {additionalAdvertisePeerURLs: [{memberName: db-0, urls: ['http://a:1']}]}}"))).To(BeEmpty())
+	w.Expect(w.condition("Stalled")).To(ContainSubstring("cannot be turned off while there are several"))
+}
+
+func TestTheSpecsOwnPeerCACannotBeDroppedFromSeveralMembers(t *testing.T) {
+	w := newWorld(t, "{replicas: 2, etcd: {peerUrlTls: "+tlsOf("a")+"}}", tlsSecrets(t, "a")...)
+
+	w.Expect(w.edit(setting("{etcd: {peerUrlTls: null}}"))).To(BeEmpty())
 	w.Expect(w.condition("Stalled")).To(ContainSubstring("the issuer cannot change"))
+}
+
+// peerCredentials are the bundle and the certificate that a pod mounts for its peers, as they are now.
+func (w *world) peerCredentials(pod corev1.Pod) *corev1.Secret {
+	mounted := map[string]*corev1.Secret{}
+	for _, volume := range pod.Spec.Volumes {
+		if volume.Name == peerTLS.ca || volume.Name == peerTLS.server {
+			mounted[volume.Name] = get[corev1.Secret](w, volume.Secret.SecretName)
+		}
+	}
+
+	pair := mounted[peerTLS.server].Data
+
+	return secret("", map[string][]byte{"ca.crt": mounted[peerTLS.ca].Data["ca.crt"], "tls.crt": pair["tls.crt"], "tls.key": pair["tls.key"]})
+}
+
+func TestMembersTrustEachOtherOnTheWayToTheSpecsOwnCertificates(t *testing.T) {
+	for name, replicas := range map[string]string{"three stay three": "3", "one becomes three": "1"} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, "{replicas: "+replicas+"}", tlsSecrets(t, "a")...)
+			w.Expect(w.Edit(setting("{replicas: 3, etcd: {peerUrlTls: " + tlsOf("a") + "}}"))).To(Succeed())
+
+			startedWith := map[types.UID]*corev1.Secret{}
+			for quiet := 0; quiet < 3; {
+				var pods corev1.PodList
+				w.Expect(w.Client.List(t.Context(), &pods, client.InNamespace(w.Namespace))).To(Succeed())
+
+				var listed []*corev1.Secret
+				for _, pod := range pods.Items {
+					if startedWith[pod.UID] == nil {
+						startedWith[pod.UID] = w.peerCredentials(pod)
+					}
+					if slices.ContainsFunc(w.Model.Members(), func(peer member.Peer) bool { return strings.Contains(peer.PeerURLs[0], "//"+pod.Name+".") }) {
+						listed = append(listed, startedWith[pod.UID])
+					}
+				}
+
+				for _, one := range listed {
+					for _, other := range listed {
+						w.Expect(trusts(one, other, "")).To(Succeed())
+					}
+				}
+
+				busy, err := w.Round()
+				w.Expect(err).NotTo(HaveOccurred())
+				if quiet++; busy {
+					quiet = 0
+				}
+			}
+
+			w.Expect(w.Model.Members()).To(HaveLen(3))
+			w.Expect(w.peerCredentials(*get[corev1.Pod](w, "db-0")).Data["ca.crt"]).To(Equal(get[corev1.Secret](w, "a-ca").Data["ca.crt"]))
+			w.Expect(w.condition("Reconciling")).To(HavePrefix("False"))
+		})
+	}
+}
+
+func TestIssuedCAsOutliveTheEtcd(t *testing.T) {
+	const spec = "{replicas: 1, certificates: {client: true}}"
+
+	w := newWorld(t, spec)
+	heldByAClient := get[corev1.Secret](w, v1alpha1.ClientSecretName("db"))
+
+	w.deleteEtcd()
+	w.Expect(w.Create(etcdWith(spec))).To(Succeed())
+	w.settle()
+
+	server := get[corev1.Secret](w, "db-server-tls")
+	w.Expect(trusts(heldByAClient, server, "db-client")).To(Succeed())
+	w.Expect(trusts(server, heldByAClient, "")).To(Succeed())
+	w.Expect(get[corev1.Secret](w, "db-keyring").OwnerReferences).To(BeEmpty())
 }
 
 func TestAFaultyCertificateIsNamed(t *testing.T) {

@@ -21,7 +21,8 @@ import (
 )
 
 // keyringType marks the Secret that holds the CAs and all that they have issued, a pki.Keyring for each
-// ring. One write changes it all, and the Secrets that others read are rendered from it.
+// ring. One write changes it all, and the Secrets that others read are rendered from it. Like the volumes, it has
+// no owner and outlives the Etcd, so that clients stay trusted.
 const keyringType corev1.SecretType = "etcd.quartet.dev/keyring"
 
 type keyring struct {
@@ -40,7 +41,7 @@ func readKeyring(ctx context.Context, view *component.View, s State) (keyring, e
 		return found, fmt.Errorf("reading Secret %s: %w", d.keyringSecret(), err)
 	} else if err != nil || found.Secret.Type != keyringType {
 		if err == nil && len(s.ringsInUse()) > 0 {
-			found.Obstacle = outcome.Blocked("NameTaken", "spec.certificates needs the name of Secret %s, which is somebody else's. Rename that", d.keyringSecret())
+			found.Obstacle = outcome.Blocked("NameTaken", "the certificates that the operator issues need the name of Secret %s, which is somebody else's. Rename that", d.keyringSecret())
 		}
 		found.Secret = nil
 	}
@@ -120,7 +121,7 @@ func maintainKeyring(ctx context.Context, pass *component.Pass, s State) (outcom
 		return s.Keyring.Obstacle, nil
 	case stored != nil && len(s.Keyring.Rings) == 0:
 		return outcome.Done(), pass.Delete(ctx, stored)
-	case len(steps) == 0 && (stored == nil || len(stored.Data) == len(s.Keyring.Rings) && metav1.IsControlledBy(stored, s.Etcd)):
+	case len(steps) == 0 && (stored == nil || len(stored.Data) == len(s.Keyring.Rings) && len(stored.OwnerReferences) == 0):
 		return outcome.Done(), nil
 	}
 	next, err := s.nextKeyring(steps)
@@ -154,7 +155,9 @@ func (s State) nextKeyring(steps map[string]pki.Step) (*corev1.Secret, error) {
 	if s.Keyring.Secret != nil {
 		next = s.Keyring.Secret.DeepCopy()
 	}
-	next.OwnerReferences, next.Data = []metav1.OwnerReference{*metav1.NewControllerRef(s.Etcd, v1alpha1.GroupVersion.WithKind("Etcd"))}, map[string][]byte{}
+	next.OwnerReferences = nil
+	next.Data = map[string][]byte{}
+
 	for name, ring := range s.Keyring.Rings {
 		var err error
 		if step, due := steps[name]; due {

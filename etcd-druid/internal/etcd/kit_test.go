@@ -15,6 +15,9 @@ type (
 	step     = testkit.Step[*v1alpha1.Etcd, *model]
 )
 
+// plainPeers gives a member that never runs an address of its own, which keeps the default of peer TLS away.
+const plainPeers = "etcd: {additionalAdvertisePeerURLs: [{memberName: db-4, urls: ['http://a:1']}]}"
+
 func TestKit(t *testing.T) {
 	edit := func(spec string) step { return step{Name: spec, Edit: setting(spec)} }
 	secured := etcdWith("{replicas: 3, etcd: {clientUrlTls: " + tlsOf("a") + ", peerUrlTls: " + tlsOf("b") + "}}")
@@ -43,7 +46,9 @@ func TestKit(t *testing.T) {
 		{Name: "issue and rotate", Resource: etcdWith("{replicas: 1, certificates: {client: true, overlap: 0s}}"), Steps: []step{
 			{Name: "rotate", Edit: annotating(v1alpha1.RotateCAAnnotation, "now")},
 		}},
-		{Name: "secure the peers", Resource: etcdWith("{replicas: 2}"), Steps: []step{edit("{certificates: {peer: true}}")}},
+		{Name: "secure the peers", Resource: etcdWith("{replicas: 2, " + plainPeers + "}"), Steps: []step{
+			edit("{certificates: {peer: true}, etcd: {additionalAdvertisePeerURLs: null}}"),
+		}},
 		{Name: "upgrade and heal", Resource: etcdWith("{replicas: 1, etcd: {image: 'example.invalid/etcd:v3.6.11'}}"), Steps: []step{
 			edit("{etcd: {image: 'example.invalid/etcd:v3.7.0'}}"), {Name: "fill", Disturb: func(m *model) { m.Grow(0, 8<<30) }},
 		}},

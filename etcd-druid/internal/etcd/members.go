@@ -37,6 +37,11 @@ func (o *operator) keepUp(ctx context.Context, pass *component.Pass, s State) (o
 }
 
 func (o *operator) leave(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
+	// A namespace that is being deleted takes no new ConfigMap.
+	if step := quorum.Leave(s.Cluster).Step; step != nil && step.Verb == quorum.Record && !s.HasRecords {
+		return outcome.Done(), nil
+	}
+
 	return o.decideTwice(ctx, pass, s, quorum.Leave)
 }
 
@@ -94,13 +99,18 @@ func (o *operator) decideTwice(ctx context.Context, pass *component.Pass, s Stat
 func (o *operator) take(ctx context.Context, pass *component.Pass, s State, w workload, step quorum.Step) error {
 	switch step.Verb { //nolint:exhaustive // The others call etcd.
 	case quorum.Record:
-		records := map[string]string{intentAnnotation: encodeRecord(s.Etcd, step.Intent)}
+		values := encodeIntent(s.Etcd, step.Intent, s.Intent.Restores)
 		if step.Result != nil {
 			ended := *s.Task
 			ended.Result = step.Result
-			records[taskAnnotation] = encodeRecord(s.Etcd, ended)
+			values[taskRecord] = encodeRecord(s.Etcd, ended)
 		}
-		return pass.Record(ctx, records)
+
+		return pass.WriteRecords(ctx, values)
+	case quorum.UpdateSidecar:
+		return updateSidecar(ctx, pass, w.Pods[step.Ordinal], s.Cluster.BackupImage)
+	case quorum.RevertSidecar:
+		return revertSidecar(ctx, pass, w.Pods[step.Ordinal], s.Design.Images.Agent)
 	case quorum.RestartPod:
 		return pass.Delete(ctx, w.Pods[step.Ordinal])
 	case quorum.DeleteClaim:

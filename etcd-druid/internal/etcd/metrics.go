@@ -22,3 +22,15 @@ var backupAge = component.Gauge[*v1alpha1.Etcd, State]{
 		return time.Since(ready.LastTransitionTime.Time).Seconds(), true
 	},
 }
+
+var quorumLost = component.Gauge[*v1alpha1.Etcd, State]{
+	Name: "quartet_etcd_quorum_lost", Help: "1 while an Etcd that has served, and is not hibernated, has no quorum.",
+	Value: func(etcd *v1alpha1.Etcd, _ State) (float64, bool) {
+		ready := meta.FindStatusCondition(etcd.GetConditions(), v1alpha1.ConditionReady)
+		if ready != nil && ready.Reason == v1alpha1.ReasonQuorumLost {
+			return 1, true
+		}
+
+		return 0, true
+	},
+}

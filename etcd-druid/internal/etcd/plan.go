@@ -66,8 +66,35 @@ func planRollout(s State) []string {
 	return slices.Concat(s.planSnapshot(), []string{effect}, s.planPeerTLS())
 }
 
+// planBackups says so if the edit ends the backups, or sends them elsewhere.
+func planBackups(s State) []string {
+	before := s.beforeEdit()
+	if before.Accepted == nil || !hasStore(before.Accepted.Spec) {
+		return nil
+	}
+
+	old := newDesign(s.Etcd, *before.Accepted).backupConfig()
+	switch next := s.Design.backupConfig(); {
+	case next == nil:
+		return []string{fmt.Sprintf("stops the backups, because spec.backup.store names no provider; what %s holds stays", old.Store)}
+	case next.Store != old.Store:
+		return []string{fmt.Sprintf("stops the backups to %s, and begins them in %s, where earlier moments cannot be restored", old.Store, next.Store)}
+	case next.DeltaPeriod == 0 && old.DeltaPeriod > 0:
+		return []string{"stops the continuous backups, because spec.backup.deltaSnapshotPeriod is below 1s; only full snapshots are taken"}
+	}
+
+	return nil
+}
+
+// beforeEdit are the records without the edit, which a preview takes for accepted.
+func (s State) beforeEdit() records {
+	before, _ := readRecords(s.Etcd, s.Stored, s.Workload.acceptedCopy(s.Etcd))
+
+	return before
+}
+
 func (s State) wouldRestartPods() bool {
-	before, _ := readRecords(s.Etcd, s.Workload.acceptedCopy(s.Etcd))
+	before := s.beforeEdit()
 	if before.Accepted == nil || s.Workload.StatefulSet == nil {
 		return false
 	}
@@ -97,6 +124,9 @@ func describeMembers(etcd *v1alpha1.Etcd) []component.Branch {
 		}
 		if m.Role != nil && m.ID != nil {
 			line += fmt.Sprintf(": %s %s", *m.Role, *m.ID)
+		}
+		if m.SetAside != nil {
+			line += fmt.Sprintf("; %s set aside", m.SetAside)
 		}
 		members.Branches = append(members.Branches, component.Branch{Text: line})
 	}

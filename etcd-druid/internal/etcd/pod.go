@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
+	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -31,6 +32,9 @@ const (
 func (d design) podTemplate() *corev1ac.PodTemplateSpecApplyConfiguration {
 	checksum := member.Checksum(d.configFiles())
 	annotations := map[string]string{configChecksumAnnotation: checksum}
+	if d.Defaults.Edition > 0 {
+		annotations[editionAnnotation] = strconv.Itoa(d.Defaults.Edition)
+	}
 	if d.TrustChecksum != "" {
 		annotations[trustChecksumAnnotation] = d.TrustChecksum
 	}
@@ -59,8 +63,8 @@ func (d design) podTemplate() *corev1ac.PodTemplateSpecApplyConfiguration {
 		WithTopologySpreadConstraints(convertAll[corev1ac.TopologySpreadConstraintApplyConfiguration](scheduling.TopologySpreadConstraints)...)
 	d.addBackup(pod)
 	pod.PriorityClassName = d.Spec.PriorityClassName
-	if scheduling.Affinity != nil {
-		pod.WithAffinity(convert[corev1ac.AffinityApplyConfiguration](scheduling.Affinity))
+	if affinity := d.affinity(); affinity != nil {
+		pod.WithAffinity(convert[corev1ac.AffinityApplyConfiguration](affinity))
 	}
 	return corev1ac.PodTemplateSpec().
 		WithLabels(d.Spec.Labels).WithLabels(d.childLabels(d.Name, memberComponent)).

@@ -4,6 +4,7 @@ package etcd
 import (
 	"github.com/gardener/gardener/pkg/utils/imagevector"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -70,6 +71,7 @@ func Define(settings config.ControllerConfiguration, defaults images.Defaults, m
 		Finalizer: v1alpha1.Finalizer,
 		New:       func() *v1alpha1.Etcd { return &v1alpha1.Etcd{} },
 		Observe:   o.observe,
+		RecordsIn: RecordsName,
 		Registry:  o.registry(),
 		Suspended: func(etcd *v1alpha1.Etcd) bool {
 			return metav1.HasAnnotation(etcd.ObjectMeta, v1alpha1.SuspendAnnotation)
@@ -77,8 +79,8 @@ func Define(settings config.ControllerConfiguration, defaults images.Defaults, m
 		Status:     writeStatus,
 		Review:     review,
 		Describe:   describeMembers,
-		Gauges:     []component.Gauge[*v1alpha1.Etcd, State]{backupAge},
-		References: []client.Object{&corev1.Secret{}},
+		Gauges:     []component.Gauge[*v1alpha1.Etcd, State]{backupAge, quorumLost},
+		References: []client.Object{&corev1.Secret{}, &networkingv1.NetworkPolicy{}},
 		Watches: []component.Watch{
 			{Object: &corev1.Pod{}, Resource: partOf},
 			{Object: &corev1.PersistentVolumeClaim{}, Resource: partOf},

@@ -2,35 +2,54 @@ package etcd
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
+	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// The operator's records, in an Etcd's annotations. Every later release must read them.
+// The keys of an Etcd's records. They are in a ConfigMap, where the Etcd's manifest can neither drop nor forge
+// them. Every later release must read them.
 const (
-	// acceptedAnnotation holds an acceptedSpec. The StatefulSet has a copy, which outlasts kubectl replace.
-	acceptedAnnotation = "etcd.quartet.dev/accepted"
-	// intentAnnotation holds a quorum.Intent.
-	intentAnnotation = quorum.IntentAnnotation
-	// heldAnnotation lists the Secrets that may carry a finalizer for this Etcd.
-	heldAnnotation = "etcd.quartet.dev/secrets"
-	// taskAnnotation holds an Assignment.
-	taskAnnotation = "etcd.quartet.dev/task"
+	// acceptedRecord holds an acceptedSpec.
+	acceptedRecord = "accepted"
+	// intentRecord holds a quorum.Intent, without its Restores.
+	intentRecord = "cluster"
+	// restoresRecord holds those. It alone outlives the Etcd.
+	restoresRecord = "restores"
+	// heldRecord lists the Secrets that may carry a finalizer for this Etcd.
+	heldRecord = "secrets"
+	// taskRecord holds an Assignment.
+	taskRecord = "task"
 )
+
+// acceptedAnnotation holds the StatefulSet's copy of the acceptedSpec.
+const acceptedAnnotation = "etcd.quartet.dev/accepted"
+
+// RecordsName is that of the ConfigMap with an Etcd's records.
+func RecordsName(etcd *v1alpha1.Etcd) string {
+	return etcd.Name + "-etcd-records"
+}
 
 // acceptedSpec is what the cluster is run from, whatever the Etcd's spec has been edited to since.
 type acceptedSpec struct {
 	Spec v1alpha1.EtcdSpec `json:"spec"`
 	// Images are pinned here, so that a new operator with new defaults restarts nothing.
 	Images podImages `json:"images"`
-	// Backup is pinned for the same reason.
-	Backup backupPins `json:"backup,omitzero"`
+	// Backup and Defaults are pinned for the same reason.
+	Backup   backupPins  `json:"backup,omitzero"`
+	Defaults podDefaults `json:"defaults,omitzero"`
 }
 
-// record names the Etcd that it was made for, so that a copy of the manifest under another name starts afresh.
+// record names the Etcd that it was made for, so that a copy in another namespace starts afresh.
 type record[T any] struct {
 	For   string `json:"for"`
 	Value T      `json:"value"`
@@ -43,6 +62,7 @@ func encodeRecord[T any](etcd *v1alpha1.Etcd, value T) string {
 	if err != nil {
 		panic(fmt.Sprintf("a record holds only plain data: %v", err))
 	}
+
 	return string(data)
 }
 
@@ -51,11 +71,26 @@ func decodeRecord[T any](etcd *v1alpha1.Etcd, text string) (*T, error) {
 	if text == "" {
 		return nil, nil
 	}
+
 	var decoded record[T]
 	if err := json.Unmarshal([]byte(text), &decoded); err != nil || decoded.For != recordName(etcd) {
 		return nil, err
 	}
+
 	return &decoded.Value, nil
+}
+
+// encodeIntent never forgets a restore, whatever the decision has left out.
+func encodeIntent(etcd *v1alpha1.Etcd, intent quorum.Intent, earlierRestores []string) map[string]string {
+	restores := sets.New(earlierRestores...).Insert(intent.Restores...)
+	intent.Restores = nil
+
+	values := map[string]string{intentRecord: encodeRecord(etcd, intent)}
+	if restores.Len() > 0 {
+		values[restoresRecord] = encodeRecord(etcd, sets.List(restores))
+	}
+
+	return values
 }
 
 // records are an Etcd's records, decoded.
@@ -67,44 +102,92 @@ type records struct {
 }
 
 // readRecords falls back on the StatefulSet's copy of the accepted spec.
-func readRecords(etcd *v1alpha1.Etcd, acceptedCopy string) (result records, err error) {
-	damaged := func(annotation string, cause error) error {
-		return fmt.Errorf("the annotation %s has been damaged (%w). Remove it, and the operator writes it anew", annotation, cause)
-	}
-	if result.Accepted, err = decodeRecord[acceptedSpec](etcd, etcd.Annotations[acceptedAnnotation]); err != nil {
-		return records{}, damaged(acceptedAnnotation, err)
-	}
-	if result.Accepted == nil {
-		// A damaged copy is drift on a child, and is overwritten.
-		result.Accepted, _ = decodeRecord[acceptedSpec](etcd, acceptedCopy)
-	}
-	if result.Accepted != nil {
-		if err := checkSize(int(result.Accepted.Spec.Replicas)); err != nil {
-			return records{}, damaged(acceptedAnnotation, err)
-		}
+func readRecords(etcd *v1alpha1.Etcd, values map[string]string, acceptedCopy string) (result records, err error) {
+	damaged := func(key string, cause error) error {
+		return fmt.Errorf("the key %s of ConfigMap %s has been damaged (%w). Remove it, and the operator writes it anew", key, RecordsName(etcd), cause)
 	}
 
-	intent, err := decodeRecord[quorum.Intent](etcd, etcd.Annotations[intentAnnotation])
-	if intent != nil {
-		result.Intent, err = *intent, checkSize(intent.Size)
-		if intent.Founding != nil && len(intent.Founding.Tokens) > maxReplicas {
-			err = checkSize(len(intent.Founding.Tokens))
-		}
-		err = cmp.Or(err, intent.Check())
+	if result.Accepted, err = readAccepted(etcd, values[acceptedRecord], acceptedCopy); err != nil {
+		return records{}, damaged(acceptedRecord, err)
 	}
+	if result.Intent, err = readIntent(etcd, values[intentRecord]); err != nil {
+		return records{}, damaged(intentRecord, err)
+	}
+	if result.Task, err = readAssignment(etcd, values[taskRecord]); err != nil {
+		return records{}, damaged(taskRecord, err)
+	}
+	if result.Held, err = readNames(etcd, values[heldRecord]); err != nil {
+		return records{}, damaged(heldRecord, err)
+	}
+
+	restores, err := readNames(etcd, values[restoresRecord])
 	if err != nil {
-		return records{}, damaged(intentAnnotation, err)
+		return records{}, damaged(restoresRecord, err)
 	}
+	result.Intent.Restores = append(result.Intent.Restores, restores...)
 
-	held, err := decodeRecord[[]string](etcd, etcd.Annotations[heldAnnotation])
-	if err != nil {
-		return records{}, damaged(heldAnnotation, err)
-	} else if held != nil {
-		result.Held = *held
-	}
-
-	if result.Task, err = AssignmentOf(etcd); err != nil {
-		return records{}, damaged(taskAnnotation, err)
-	}
 	return result, nil
+}
+
+func readAccepted(etcd *v1alpha1.Etcd, text, acceptedCopy string) (*acceptedSpec, error) {
+	accepted, err := decodeRecord[acceptedSpec](etcd, text)
+	if err != nil {
+		return nil, err
+	}
+
+	if accepted == nil {
+		// A damaged copy is drift on a child, and is overwritten.
+		accepted, _ = decodeRecord[acceptedSpec](etcd, acceptedCopy)
+	}
+	if accepted == nil {
+		return nil, nil
+	}
+
+	return accepted, checkSize(int(accepted.Spec.Replicas))
+}
+
+func readIntent(etcd *v1alpha1.Etcd, text string) (quorum.Intent, error) {
+	intent, err := decodeRecord[quorum.Intent](etcd, text)
+	if intent == nil {
+		return quorum.Intent{}, err
+	}
+
+	if intent.Founding != nil {
+		err = checkSize(len(intent.Founding.Tokens))
+	}
+
+	return *intent, cmp.Or(err, checkSize(intent.Size), intent.Check())
+}
+
+func readNames(etcd *v1alpha1.Etcd, text string) ([]string, error) {
+	names, err := decodeRecord[[]string](etcd, text)
+	if names == nil {
+		return nil, err
+	}
+
+	return *names, nil
+}
+
+// forgetCluster lets an Etcd that is created again start from its volumes and its store, and not run an old restore.
+func forgetCluster(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
+	changes := map[string]string{}
+	for _, key := range []string{acceptedRecord, intentRecord, heldRecord, taskRecord} {
+		if s.Stored[key] != "" {
+			changes[key] = ""
+		}
+	}
+	if len(changes) == 0 {
+		return outcome.Done(), nil
+	}
+
+	if restores := encodeIntent(s.Etcd, s.Intent, nil)[restoresRecord]; restores != "" {
+		changes[restoresRecord] = restores
+	}
+
+	err := pass.WriteRecords(ctx, changes)
+	if apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
+		return outcome.Done(), nil
+	}
+
+	return outcome.Done(), err
 }

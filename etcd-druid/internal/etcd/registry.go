@@ -3,6 +3,7 @@ package etcd
 import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
 
 	"github.com/quartet-operators/quartet/shared/component"
@@ -23,7 +24,7 @@ const (
 	stepSecrets      = "secrets"
 )
 
-// registry is what the operator does for an Etcd. Nothing needs the first step: every other works from
+// registry is what the operator does for an Etcd. Nothing needs the step "spec": every other works from
 // the last accepted spec, so an edit that waits or is refused holds up no repair.
 func (o *operator) registry() component.Registry[State] {
 	type (
@@ -33,8 +34,10 @@ func (o *operator) registry() component.Registry[State] {
 	)
 	accepted := []string{stepAccepted}
 	return component.Registry[State]{
+		action{Name: "records", Run: migrateRecords, Teardown: forgetCluster},
 		action{Name: stepSpec, Run: acceptSpec},
 		action{Name: stepAccepted, Run: requireAcceptedSpec},
+		action{Name: "defaults", Needs: accepted, Run: reviseDefaults},
 		action{Name: "secret-finalizers", Needs: accepted, Run: holdSecrets, Teardown: releaseSecrets},
 		action{Name: stepCertificates, Needs: accepted, Run: requireCertificates},
 		action{Name: stepKeyring, Needs: accepted, Run: maintainKeyring, Plan: planRotation},
@@ -42,6 +45,7 @@ func (o *operator) registry() component.Registry[State] {
 		part{Name: stepSecrets, Needs: []string{stepKeyring}, Owns: kinds{{Object: &corev1.Secret{}}}, Render: renderIssuedSecrets},
 		part{Name: "service-account", Needs: accepted, Owns: kinds{{Object: &corev1.ServiceAccount{}}}, Render: renderServiceAccount},
 		part{Name: "pod-disruption-budget", Needs: accepted, Owns: kinds{{Object: &policyv1.PodDisruptionBudget{}}}, Render: renderBudget},
+		part{Name: "network-policy", Needs: accepted, Owns: kinds{{Object: &networkingv1.NetworkPolicy{}}}, Render: renderNetworkPolicy},
 		part{Name: "client-service", Needs: accepted, Owns: kinds{{Object: &corev1.Service{}}}, Render: renderClientService},
 		part{Name: "peer-service", Needs: accepted, Owns: kinds{{Object: &corev1.Service{}}}, Render: renderPeerService},
 		part{Name: stepConfigMap, Needs: []string{stepCertificates, stepSecrets}, Owns: kinds{{Object: &corev1.ConfigMap{}}}, Render: renderConfigMap},
@@ -52,7 +56,7 @@ func (o *operator) registry() component.Registry[State] {
 		action{Name: stepAcknowledge, Needs: []string{stepStatefulSet}, Run: acknowledge},
 
 		action{Name: stepMembership, Needs: accepted, Run: o.changeMembership, Teardown: o.leave, Plan: planMembership},
-		action{Name: stepBackups, Needs: accepted, Run: o.directBackups},
+		action{Name: stepBackups, Needs: accepted, Run: o.directBackups, Plan: planBackups},
 		action{Name: stepRollout, After: []string{stepStatefulSet}, Run: o.rollOut, Plan: planRollout},
 		action{Name: stepUpkeep, Needs: accepted, Run: o.keepUp},
 		action{Name: "order-delivery", Needs: accepted, Run: nudgeKubelets},

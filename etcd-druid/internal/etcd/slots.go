@@ -38,12 +38,18 @@ func (s State) describeCluster(w workload, reports quorum.Reports, now time.Time
 	config := s.Design.agentConfig()
 	if config.Backup != nil {
 		cluster.Store = &config.Backup.Store
+		cluster.BackupImage = s.sidecarImage()
+		cluster.Retention = retentionOf(s.Design.GivenBackup)
 	}
+	cluster.PodsReturn = w.StatefulSet != nil && w.StatefulSet.DeletionTimestamp == nil
+
 	for ordinal := range size {
 		name := s.Design.podName(ordinal)
 		slot := quorum.Slot{Ordinal: ordinal, Name: config.Name(name), PeerURLs: config.PeerURLs(name), Claim: describeClaim(w.Claims[ordinal])}
 		if pod := w.Pods[ordinal]; pod != nil {
 			slot.Pod = describePod(pod, w.revision(), now)
+			slot.Pod.OtherPeerCA = (pod.Annotations[issuedAnnotation(peerRing)] != "") != s.Design.issues(peerRing)
+
 			if report, answered := reports[string(pod.UID)]; answered && mayAnswer(pod) {
 				slot.Report = &report
 				slot.Scheduled, slot.SinceDefragmented = s.Design.defragmentationTimes(report.Chores.Defragmented, now)
@@ -82,6 +88,7 @@ func describePod(pod *corev1.Pod, revision string, now time.Time) quorum.Pod {
 		Terminating: pod.DeletionTimestamp != nil,
 		Started:     hasStarted(pod),
 		Image:       etcdImageOf(pod.Spec),
+		Sidecar:     describeSidecar(pod),
 		Outdated:    revision != "" && pod.Labels[appsv1.StatefulSetRevisionLabel] != revision,
 	}
 	ready := pods.Condition(pod, corev1.PodReady)

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"time"
 
+	networkingv1 "k8s.io/api/networking/v1"
+
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 
@@ -12,20 +14,26 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/config"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/images"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/storepod"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
 // State is all that a pass knows about one Etcd.
 type State struct {
-	Etcd       *v1alpha1.Etcd
-	Settings   config.EtcdControllerConfiguration
-	Compaction config.CompactionConfiguration
-	Defaults   images.Defaults
-	Mode       component.Mode
-	RunID      string
-	Now        time.Time
+	Etcd              *v1alpha1.Etcd
+	Settings          config.EtcdControllerConfiguration
+	Compaction        config.CompactionConfiguration
+	Defaults          images.Defaults
+	HostRoots         storepod.HostRoots
+	OperatorNamespace string
+	Mode              component.Mode
+	RunID             string
+	Now               time.Time
 
+	// Stored are the records as text. HasRecords is false if they are not in their ConfigMap yet.
+	Stored     map[string]string
+	HasRecords bool
 	records
 	// Obstacle is what forbids any work on this Etcd.
 	Obstacle outcome.Outcome
@@ -36,20 +44,35 @@ type State struct {
 	Secrets  secrets
 	Keyring  keyring
 	Workload workload
+	Reports  quorum.Reports
 	Cluster  quorum.Cluster
+	// OtherPolicies are the NetworkPolicies that are not the operator's.
+	OtherPolicies []networkingv1.NetworkPolicy
 }
 
 func (o *operator) observe(ctx context.Context, view *component.View, etcd *v1alpha1.Etcd) (s State, err error) {
-	s = State{Etcd: etcd, Settings: o.settings.Etcd, Compaction: o.settings.Compaction, Defaults: o.defaults, Mode: view.Mode, RunID: string(controller.ReconcileIDFromContext(ctx)), Now: time.Now()}
-	s.Design = newDesign(etcd, acceptedSpec{Spec: etcd.Spec})
+	s = State{
+		Etcd:              etcd,
+		Settings:          o.settings.Etcd,
+		Compaction:        o.settings.Compaction,
+		Defaults:          o.defaults,
+		HostRoots:         o.settings.HostPathRoots,
+		OperatorNamespace: o.settings.OperatorNamespace,
+		Mode:              view.Mode,
+		RunID:             string(controller.ReconcileIDFromContext(ctx)),
+		Now:               time.Now(),
+		Design:            newDesign(etcd, acceptedSpec{Spec: etcd.Spec}),
+	}
+
 	if s.Workload, err = readWorkload(ctx, view, s.Design); err != nil {
 		return s, err
 	}
-	if s.records, err = readRecords(etcd, s.Workload.acceptedCopy(etcd)); err != nil {
-		s.Obstacle = outcome.Blocked("RecordDamaged", "%v", err)
-	}
-	s.Obstacle = outcome.Worst(s.Workload.checkNotUpstreams(s.Design), s.Obstacle)
+
+	s.observeRecords(view)
 	if s.Secrets, err = readSecrets(ctx, view, etcd.Namespace, s.secretsOfInterest()); err != nil {
+		return s, err
+	}
+	if s.Reports, err = o.latestReports(s); err != nil {
 		return s, err
 	}
 
@@ -58,30 +81,74 @@ func (o *operator) observe(ctx context.Context, view *component.View, etcd *v1al
 		// A preview shows the world once the edit has been accepted.
 		s.Accepted = s.Edit.Proposal
 	}
+
 	if s.Accepted != nil {
-		s.Design = newDesign(etcd, *s.Accepted)
-		if s.Keyring, err = readKeyring(ctx, view, s); err != nil {
+		if err := s.observeDesign(ctx, view); err != nil {
 			return s, err
 		}
-		maps.Copy(s.Secrets, s.issuedSecrets())
-		s.Design.TrustChecksum = s.trustChecksum()
 	}
 
-	var reports quorum.Reports
-	if target := s.Workload.pollTarget(); view.Mode == component.Reconciling && (etcd.DeletionTimestamp == nil || s.Intent.Move != nil) {
-		sample := o.poller.Track(client.ObjectKeyFromObject(etcd), target, max(s.Design.Spec.Etcd.HeartbeatDuration.Duration, time.Second))
-		if sample != nil {
-			reports = sample.Result
-		} else if len(target.agents) > 0 {
-			return s, component.ErrNotObserved
-		}
-	}
-	s.Cluster = s.describeCluster(s.Workload, reports, s.Now)
+	s.Cluster = s.describeCluster(s.Workload, s.Reports, s.Now)
 	if held := s.imageToHold(); held != "" {
 		s.Design.Images.Etcd = held
 		s.Cluster.Release = s.release()
 	}
+
 	return s, nil
+}
+
+func (s *State) observeRecords(view *component.View) {
+	acceptedCopy := s.Workload.acceptedCopy(s.Etcd)
+
+	s.Stored, s.HasRecords = view.Records()
+	if !s.HasRecords {
+		s.Stored = releasedRecords(s.Etcd, acceptedCopy != "")
+	}
+
+	var err error
+	if s.records, err = readRecords(s.Etcd, s.Stored, acceptedCopy); err != nil {
+		s.Obstacle = outcome.Blocked("RecordDamaged", "%v", err)
+	}
+
+	s.Obstacle = outcome.Worst(s.Workload.checkNotUpstreams(s.Design), s.Obstacle)
+}
+
+// observeDesign reads what the children of the accepted spec depend on.
+func (s *State) observeDesign(ctx context.Context, view *component.View) (err error) {
+	s.Design = newDesign(s.Etcd, *s.Accepted)
+
+	if s.Keyring, err = readKeyring(ctx, view, *s); err != nil {
+		return err
+	}
+	maps.Copy(s.Secrets, s.issuedSecrets())
+	s.Design.TrustChecksum = s.trustChecksum()
+
+	s.OtherPolicies, err = readOtherPolicies(ctx, view, s.Design)
+
+	return err
+}
+
+// latestReports are none in a preview, and for an Etcd whose deletion does not depend on its members.
+func (o *operator) latestReports(s State) (quorum.Reports, error) {
+	if s.Mode != component.Reconciling || s.Etcd.DeletionTimestamp != nil && s.Intent.Move == nil {
+		return nil, nil
+	}
+
+	spec := s.Design.Spec
+	if s.Accepted != nil {
+		spec = s.Accepted.Spec.WithDefaults()
+	}
+
+	target := s.Workload.pollTarget()
+	sample := o.poller.Track(client.ObjectKeyFromObject(s.Etcd), target, max(spec.Etcd.HeartbeatDuration.Duration, time.Second))
+	switch {
+	case sample != nil:
+		return sample.Result, nil
+	case len(target.agents) > 0:
+		return nil, component.ErrNotObserved
+	}
+
+	return nil, nil
 }
 
 func (o *operator) survey(ctx context.Context, target pollTarget) quorum.Reports {

@@ -56,7 +56,9 @@ func writeStatus(etcd *v1alpha1.Etcd, s State, report component.Report) []metav1
 	status.Ready = new(s.Accepted != nil && status.Replicas == d.Spec.Replicas && status.ReadyReplicas == d.Spec.Replicas)
 	status.PeerURLTLSEnabled = new(s.Accepted != nil && d.peerSecurity() != nil && !slices.ContainsFunc(s.Cluster.Slots, listensPlainly))
 	status.StorageCapacity = s.Workload.largestClaim()
-	if id := s.Intent.ClusterID; id != 0 {
+
+	// The ID also shows that the cluster has served here, which records that may be a copy do not.
+	if id := s.Intent.ClusterID; id != 0 && (status.ClusterID != "" || s.Cluster.Quorate()) {
 		status.ClusterID = id.String()
 	}
 	if oldest := s.Cluster.Oldest(); oldest.Minor != 0 {
@@ -86,6 +88,11 @@ func memberStatus(cluster quorum.Cluster, slot quorum.Slot, before []v1alpha1.Et
 	if slot.Report != nil {
 		result.Version = slot.Report.Version
 	}
+	if slot.Report != nil && slot.Report.Space != nil && slot.Report.Space.SetAside > 0 {
+		mebibytes := max(slot.Report.Space.SetAside>>20, 1)
+		result.SetAside = resource.NewQuantity(mebibytes<<20, resource.BinarySI)
+	}
+
 	for _, old := range before {
 		if old.Name == result.Name && old.Status == result.Status && old.Reason == result.Reason {
 			result.LastTransitionTime = old.LastTransitionTime

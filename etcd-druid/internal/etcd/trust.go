@@ -107,6 +107,10 @@ func planRotation(s State) []string {
 }
 
 func (s State) planPeerTLS() []string {
+	if s.Design.Defaults.Handover == trustBoth {
+		return []string{"then changes to the certificates of spec.etcd.peerUrlTls, which restarts each member twice more"}
+	}
+
 	if s.Design.peerSecurity() == nil || s.Intent.Size < 2 || s.Etcd.Status.PeerURLTLSEnabled == nil || *s.Etcd.Status.PeerURLTLSEnabled {
 		return nil
 	}

@@ -23,12 +23,12 @@ func TestMissedDefragmentationsAreMadeUpForOnce(t *testing.T) {
 }
 
 func TestAFullDatabaseSaysWhatToDo(t *testing.T) {
-	w := newWorld(t, "{replicas: 1, etcd: {quota: 1Mi}, sharedConfig: {autoCompactionRetention: '0'}}")
-	w.Model.Grow(0, 1<<20)
+	w := newWorld(t, "{replicas: 1, etcd: {quota: 2Mi}, sharedConfig: {autoCompactionRetention: '0'}}")
+	w.Model.Grow(0, 2<<20)
 	w.settle()
 	w.Expect(w.condition("DatabaseHealthy")).To(HavePrefix("False NoSpace"))
 	w.Expect(w.condition("Stalled")).To(ContainSubstring("spec.sharedConfig.autoCompactionRetention keeps all history"))
-	w.edit(setting("{etcd: {quota: 2Mi}}"))
+	w.edit(setting("{etcd: {quota: 4Mi}}"))
 	w.Expect(w.condition("DatabaseHealthy")).To(HavePrefix("True"))
 	w.Expect(w.Events()).To(ContainElement(HavePrefix("Normal AlarmCleared")))
 }

@@ -27,10 +27,9 @@ var (
 )
 
 // validate finds what the CRD's rules cannot see.
-func validate(s State) field.ErrorList {
-	d := newDesign(s.Etcd, acceptedSpec{Spec: s.Etcd.Spec})
+func validate(s State, d design) field.ErrorList {
 	problems := slices.Concat(checkRunnable(d), checkMetadata(d), checkVolumes(d), checkEnv(d), checkSecretNamespaces(d), checkPeerChange(s, d), checkBackup(d),
-		checkUpkeep(d), checkIssuing(d), checkExisting(s, d))
+		checkUpkeep(d), checkIssuing(d), checkExisting(s, d), checkQuota(s, d), checkNodeAccess(s, d))
 	for _, problem := range append(s.Secrets.check(d.Spec, s.Now), checkStore(s)...) {
 		// A file need not hold the Secrets that it refers to.
 		if s.Mode != component.Rendering || problem.Type != field.ErrorTypeNotFound {
@@ -157,9 +156,12 @@ func checkPeerChange(s State, next design) (problems field.ErrorList) {
 		at = specPath.Child("certificates", "peer")
 	}
 	switch {
+	case running.Defaults.PeerTLS && !after.Peer.TLS:
+		problems = append(problems, problem(at, "the members use TLS by default, which cannot be turned off while there are several. "+
+			"Set this field to true, and give them peer URLs with https://"))
 	case before.Peer.TLS && !after.Peer.TLS:
 		problems = append(problems, problem(at, "TLS between peers cannot be turned off "+remedy))
-	case before.Peer.TLS && running.issues(peerRing) != next.issues(peerRing):
+	case before.Peer.TLS && !running.presentsIssued() && next.presentsIssued():
 		problems = append(problems, problem(at, "members would not trust each other's CA, so the issuer cannot change "+remedy))
 	}
 	for ordinal := range s.Intent.Size {

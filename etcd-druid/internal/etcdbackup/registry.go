@@ -11,6 +11,7 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/api/cluster/v1beta1"
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/shortway"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/storepod"
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
@@ -27,7 +28,7 @@ const (
 type Definition = component.Definition[*v1beta1.EtcdBackup, State]
 
 // Define describes the EtcdBackup kind.
-func Define(agentImage string) Definition {
+func Define(agentImage string, hostRoots storepod.HostRoots) Definition {
 	type (
 		action = component.Action[State]
 		part   = component.Component[State]
@@ -37,7 +38,7 @@ func Define(agentImage string) Definition {
 		Operator:  shortway.Operator,
 		Finalizer: v1beta1.Finalizer,
 		New:       func() *v1beta1.EtcdBackup { return &v1beta1.EtcdBackup{} },
-		Observe:   observer{agentImage}.observe,
+		Observe:   observer{agentImage, hostRoots}.observe,
 		Registry: component.Registry[State]{
 			action{Name: stepSpec, Run: requireValidSpec},
 			part{Name: stepKeys, Needs: []string{stepSpec}, Owns: kinds{{Object: &corev1.Secret{}}}, Render: renderKeys},
@@ -60,11 +61,12 @@ func backupOf(object client.Object) client.ObjectKey {
 type EtcdBackupReconciler struct { //nolint:revive // Upstream's name.
 	*component.Reconciler[*v1beta1.EtcdBackup, State]
 	AgentImage string
+	HostRoots  storepod.HostRoots
 }
 
 // SetupWithManager connects the reconciler to the manager's clients, and has the manager run it.
 func (r *EtcdBackupReconciler) SetupWithManager(mgr manager.Manager) (err error) {
-	if r.Reconciler, err = component.NewReconciler(Define(r.AgentImage), component.ClientsOf(mgr, ControllerName)); err != nil {
+	if r.Reconciler, err = component.NewReconciler(Define(r.AgentImage, r.HostRoots), component.ClientsOf(mgr, ControllerName)); err != nil {
 		return err
 	}
 	return r.RegisterWithManager(mgr, ControllerName)

@@ -18,11 +18,14 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/api/cluster/v1beta1"
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/shortway"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/storepod"
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
 // State is all that is known of one backup.
 type State struct {
+	HostRoots storepod.HostRoots
+
 	Backup *v1beta1.EtcdBackup
 	Mode   component.Mode
 	Image  string
@@ -45,10 +48,13 @@ func (s State) jobTemplate() (*batchv1ac.JobTemplateSpecApplyConfiguration, erro
 	return shortway.Decode[batchv1ac.JobTemplateSpecApplyConfiguration]("spec.job.jobTemplate", s.Backup.Spec.Job.JobTemplate)
 }
 
-type observer struct{ image string }
+type observer struct {
+	image     string
+	hostRoots storepod.HostRoots
+}
 
 func (o observer) observe(ctx context.Context, view *component.View, backup *v1beta1.EtcdBackup) (State, error) {
-	s := State{Backup: backup, Mode: view.Mode, Image: o.image, Now: time.Now(), Secrets: map[string]*corev1.Secret{}}
+	s := State{Backup: backup, Mode: view.Mode, Image: o.image, HostRoots: o.hostRoots, Now: time.Now(), Secrets: map[string]*corev1.Secret{}}
 	var clusterErr, etcdErr error
 	s.Cluster, clusterErr = refer(ctx, view, backup.Namespace, backup.Spec.ClusterName, &v1beta1.EtcdCluster{})
 	s.Etcd, etcdErr = refer(ctx, view, backup.Namespace, backup.Spec.ClusterName, &v1alpha1.Etcd{})

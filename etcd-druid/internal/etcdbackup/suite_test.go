@@ -21,6 +21,8 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/api/cluster/v1beta1"
 	"github.com/quartet-operators/quartet/etcd-druid/api/crds"
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/storepod"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/testenv"
 	"github.com/quartet-operators/quartet/shared/testkit"
@@ -42,7 +44,9 @@ const (
 // suite runs the operator under the chart's RBAC.
 var suite = testkit.Suite[*backup, State, *model]{
 	Scheme: scheme.Scheme, CRDs: crds.FS, NewModel: func() *model { return &model{} }, Normalize: normalize,
-	Define: func(*model, testkit.Outside) Definition { return Define(testImage) },
+	Define: func(*model, testkit.Outside) Definition {
+		return Define(testImage, storepod.HostRoots{store.DefaultHostPath})
+	},
 }
 
 // normalize removes the copies of UIDs.

@@ -3,6 +3,7 @@ package etcdbackup
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -89,7 +90,10 @@ func location(s State) store.Location {
 
 func checkStore(s State) outcome.Outcome {
 	spec, name := *s.Backup.Spec.Store, storeSecretName(s)
-	if problems := storepod.Validate(field.NewPath("spec", "store"), spec, s.Backup.Namespace, s.Secrets[name]); len(problems) > 0 {
+	at := field.NewPath("spec", "store")
+
+	problems := slices.Concat(storepod.Validate(at, spec, s.Backup.Namespace, s.Secrets[name]), s.HostRoots.CheckStore(at, spec, s.Secrets[name]))
+	if len(problems) > 0 {
 		problem := problems[0]
 		if problem.Type == field.ErrorTypeNotFound {
 			return missingSecret(s, problem.Field, name)

@@ -16,7 +16,10 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-const smallestVolume = 256 << 20
+const (
+	smallestVolume = 256 << 20
+	largestQuota   = 8 << 30
+)
 
 func etcdSpec(s State) v1alpha1.EtcdSpec {
 	spec := v1alpha1.EtcdSpec{Replicas: s.replicas(), Certificates: &v1alpha1.Certificates{Client: true, Peer: true}}
@@ -30,10 +33,12 @@ func etcdSpec(s State) v1alpha1.EtcdSpec {
 		}
 		spec.StorageClass, spec.StorageCapacity = claim.Spec.StorageClassName, sizeOf(claim)
 	}
-	// On a small volume, the default quota would let the disk fill up, which etcd does not survive.
-	if size := spec.StorageCapacity; size != nil && size.Value()/2 < spec.WithDefaults().Etcd.Quota.Value() {
-		spec.Etcd.Quota = resource.NewQuantity(size.Value()/2, resource.BinarySI)
+
+	// Version 0.1.0 gave a small volume a quota of its own. Taking that away would restart the members.
+	if size := spec.StorageCapacity; size != nil && s.Etcd != nil && s.Etcd.Spec.Etcd.Quota != nil {
+		spec.Etcd.Quota = resource.NewQuantity(min(size.Value()/2, largestQuota), resource.BinarySI)
 	}
+
 	return spec
 }
 

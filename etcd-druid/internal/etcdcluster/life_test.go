@@ -6,6 +6,7 @@ import (
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -68,6 +69,14 @@ func TestUpstreamsPodsRunOn(t *testing.T) {
 }
 
 func TestASmallVolumeGetsAQuotaThatFits(t *testing.T) {
-	spec := etcdSpec(readSpec(clusterWith("{volumeClaimTemplates: [{metadata: {name: data}, spec: {storageClassName: fast, resources: {requests: {storage: 1Gi}}}}]}")))
-	NewWithT(t).Expect([]string{*spec.VolumeClaimTemplate, *spec.StorageClass, spec.StorageCapacity.String(), spec.Etcd.Quota.String()}).To(Equal([]string{"data", "fast", "1Gi", "512Mi"}))
+	g := NewWithT(t)
+	s := readSpec(clusterWith("{volumeClaimTemplates: [{metadata: {name: data}, spec: {storageClassName: fast, resources: {requests: {storage: 3Gi}}}}]}"))
+
+	spec := etcdSpec(s).WithDefaults()
+	g.Expect([]string{*spec.VolumeClaimTemplate, *spec.StorageClass, spec.StorageCapacity.String()}).To(Equal([]string{"data", "fast", "3Gi"}))
+	g.Expect(spec.Etcd.Quota.String()).To(Equal("1Gi"))
+
+	s.Etcd = &v1alpha1.Etcd{}
+	s.Etcd.Spec.Etcd.Quota = new(resource.MustParse("1536Mi"))
+	g.Expect(etcdSpec(s).Etcd.Quota.String()).To(Equal("1536Mi"), "the quota of version 0.1.0 stays")
 }

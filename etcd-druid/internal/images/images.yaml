@@ -8,6 +8,10 @@ images:
   - name: etcd-3.5
     repository: gcr.io/etcd-development/etcd
     tag: v3.5.36
+  # Opens existing volumes that etcd 3.7 has written.
+  - name: etcd-3.7
+    repository: gcr.io/etcd-development/etcd
+    tag: v3.7.4
   - name: etcd-agent
     repository: ghcr.io/quartet-operators/etcd-druid
     tag: 0.2.0

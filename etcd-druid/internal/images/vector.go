@@ -18,6 +18,7 @@ var builtIn []byte
 const (
 	etcdName   = "etcd"
 	etcd35Name = "etcd-3.5"
+	etcd37Name = "etcd-3.7"
 	agentName  = "etcd-agent"
 )
 
@@ -39,7 +40,20 @@ type Defaults struct {
 	Etcd string
 	// Etcd35 replaces Gardener's own builds of etcd.
 	Etcd35 string
+	// Etcd37 is empty if the vector has none.
+	Etcd37 string
 	Agent  string
+}
+
+// For returns the image of a minor version of etcd, or nothing if there is none.
+func (d Defaults) For(minor int) string {
+	for _, image := range []string{d.Etcd, d.Etcd35, d.Etcd37} {
+		if Version(image).Minor == minor {
+			return image
+		}
+	}
+
+	return ""
 }
 
 // DefaultsFrom looks the defaults up in a vector.
@@ -48,14 +62,20 @@ func DefaultsFrom(vector imagevector.ImageVector) (Defaults, error) {
 	if err != nil {
 		return Defaults{}, fmt.Errorf("the image vector needs entries named %s, %s and %s: %w", etcdName, etcd35Name, agentName, err)
 	}
-	return Defaults{Etcd: found[etcdName].String(), Etcd35: found[etcd35Name].String(), Agent: found[agentName].String()}, nil
+
+	defaults := Defaults{Etcd: found[etcdName].String(), Etcd35: found[etcd35Name].String(), Agent: found[agentName].String()}
+	if newest, err := vector.FindImage(etcd37Name); err == nil {
+		defaults.Etcd37 = newest.String()
+	}
+
+	return defaults, nil
 }
 
 // Ignored returns the sorted names of the entries that have no effect, such as etcd-wrapper.
 func Ignored(vector imagevector.ImageVector) []string {
 	var names []string
 	for _, source := range vector {
-		if !slices.Contains([]string{etcdName, etcd35Name, agentName}, source.Name) {
+		if !slices.Contains([]string{etcdName, etcd35Name, etcd37Name, agentName}, source.Name) {
 			names = append(names, source.Name)
 		}
 	}

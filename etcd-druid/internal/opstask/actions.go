@@ -55,7 +55,8 @@ func assign(ctx context.Context, pass *component.Pass, s State, task *quorum.Tas
 	if err := pass.Confirm(ctx); err != nil {
 		return err
 	}
-	return client.IgnoreNotFound(pass.Client.Patch(ctx, etcd.Assign(s.Etcd, task), client.MergeFromWithOptions(s.Etcd, client.MergeFromWithOptimisticLock{})))
+
+	return client.IgnoreNotFound(pass.Client.Patch(ctx, etcd.Assign(s.Records, s.Etcd, task), client.MergeFromWithOptions(s.Records, client.MergeFromWithOptimisticLock{})))
 }
 
 func releaseIfEnded(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {

@@ -50,6 +50,8 @@ func decide(s State) decision {
 		return ending(quorum.Rejected, "Etcd %s is not Ready. Apply a new task once it is", name)
 	case !started:
 		return decision{admit: true}
+	case s.Records == nil:
+		return decision{Outcome: outcome.Waiting("Pending", "waiting for the operator to take up Etcd %s", name)}
 	case !s.assigned():
 		return decision{assign: true}
 	}

@@ -3,6 +3,7 @@
 package opstask
 
 import (
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
@@ -34,6 +35,7 @@ func Define(settings config.OpsTaskConfiguration) Definition {
 		},
 		Status:     writeStatus,
 		References: []client.Object{&v1alpha1.Etcd{}},
+		Watches:    []component.Watch{{Object: &corev1.ConfigMap{}, Resource: etcd.AssignedTask}},
 		SyncPeriod: settings.RequeueInterval.Duration,
 		Workers:    settings.ConcurrentSyncs,
 	}

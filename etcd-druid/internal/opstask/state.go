@@ -1,10 +1,14 @@
 package opstask
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
+
+	corev1 "k8s.io/api/core/v1"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -39,7 +43,9 @@ type State struct {
 	Task   *v1alpha1.EtcdOpsTask
 	Record record
 	// Etcd is nil if there is none of that name, and Assignment if that has no task.
-	Etcd       *v1alpha1.Etcd
+	Etcd *v1alpha1.Etcd
+	// Records is nil until the Etcd's controller has written them.
+	Records    *corev1.ConfigMap
 	Assignment *etcd.Assignment
 	// Rival is another task that has the Etcd, and still exists. Only a fresh look finds it.
 	Rival string
@@ -49,7 +55,8 @@ type State struct {
 
 func observe(ctx context.Context, view *component.View, task *v1alpha1.EtcdOpsTask) (State, error) {
 	s := State{Task: task, Record: readRecord(task), Now: time.Now(), RunID: string(controller.ReconcileIDFromContext(ctx))}
-	return s.withEtcd(func(key client.ObjectKey, into client.Object) error { return view.Reference(ctx, key, into) })
+
+	return s.withEtcd(ctx, view, func(key client.ObjectKey, into client.Object) error { return view.Reference(ctx, key, into) })
 }
 
 // readRecord takes a damaged record for a failure, since the task may have run.
@@ -57,7 +64,7 @@ func readRecord(task *v1alpha1.EtcdOpsTask) (found record) {
 	own := record{For: client.ObjectKeyFromObject(task).String()}
 	text := task.Annotations[recordAnnotation]
 	if text == "" {
-		return own
+		return own.withStatus(task)
 	}
 	if json.Unmarshal([]byte(text), &found) != nil || (found.Result == nil) != (found.EndedAt == nil) {
 		own.EndedAt = &task.CreationTimestamp
@@ -65,25 +72,53 @@ func readRecord(task *v1alpha1.EtcdOpsTask) (found record) {
 	} else if found.For == own.For {
 		return found
 	}
-	return own
+
+	return own.withStatus(task)
 }
 
-func (s State) withEtcd(get func(client.ObjectKey, client.Object) error) (State, error) {
-	s.Etcd, s.Assignment = &v1alpha1.Etcd{}, nil
+// withStatus keeps a task that has ended from running again once `kubectl replace` has dropped its annotation.
+func (r record) withStatus(task *v1alpha1.EtcdOpsTask) record {
+	status, verdict := task.Status, quorum.Verdict(task.Status.State)
+	if !slices.Contains([]quorum.Verdict{quorum.Succeeded, quorum.Failed, quorum.Rejected}, verdict) {
+		return r
+	}
+
+	r.StartedAt = status.StartedAt
+	r.EndedAt = cmp.Or(status.LastTransitionTime, &task.CreationTimestamp)
+	r.Result = &quorum.Result{Verdict: verdict, Revision: status.Revision}
+	if status.LastOperation != nil {
+		r.Result.Message = status.LastOperation.Description
+	}
+
+	return r
+}
+
+func (s State) withEtcd(ctx context.Context, records client.Reader, get func(client.ObjectKey, client.Object) error) (State, error) {
+	s.Etcd = &v1alpha1.Etcd{}
+	s.Records = nil
+	s.Assignment = nil
+
 	if err := get(client.ObjectKey{Namespace: s.Task.Namespace, Name: s.Task.Spec.EtcdName}, s.Etcd); apierrors.IsNotFound(err) {
 		s.Etcd = nil
 		return s, nil
 	} else if err != nil {
 		return s, fmt.Errorf("reading Etcd %s: %w", s.Task.Spec.EtcdName, err)
 	}
-	// The Etcd reports a damaged assignment, and a new one mends it.
-	s.Assignment, _ = etcd.AssignmentOf(s.Etcd)
+
+	stored := &corev1.ConfigMap{}
+	if err := records.Get(ctx, client.ObjectKey{Namespace: s.Etcd.Namespace, Name: etcd.RecordsName(s.Etcd)}, stored); err != nil {
+		return s, client.IgnoreNotFound(err)
+	}
+
+	s.Records = stored
+	s.Assignment = etcd.AssignmentIn(stored, s.Etcd)
+
 	return s, nil
 }
 
 // afresh reads from the API server what a write is about to rest on.
 func (s State) afresh(ctx context.Context, live client.Reader) (State, error) {
-	s, err := s.withEtcd(func(key client.ObjectKey, into client.Object) error { return live.Get(ctx, key, into) })
+	s, err := s.withEtcd(ctx, live, func(key client.ObjectKey, into client.Object) error { return live.Get(ctx, key, into) })
 	if err != nil || s.Assignment == nil || s.assigned() || s.Assignment.Name == "" {
 		return s, err
 	}

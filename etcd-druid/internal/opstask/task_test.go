@@ -5,6 +5,7 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -100,7 +101,10 @@ func TestAFinishedTaskExpiresAndLeavesItsEtcdFree(t *testing.T) {
 
 	db := &v1alpha1.Etcd{}
 	w.Expect(w.Client.Get(t.Context(), client.ObjectKey{Namespace: w.Namespace, Name: "db"}, db)).To(Succeed())
-	w.Expect(etcd.AssignmentOf(db)).To(BeNil())
+
+	records := &corev1.ConfigMap{}
+	w.Expect(w.Client.Get(t.Context(), client.ObjectKey{Namespace: w.Namespace, Name: etcd.RecordsName(db)}, records)).To(Succeed())
+	w.Expect(etcd.AssignmentIn(records, db)).To(BeNil())
 }
 
 func TestMalformedTasksAreRefusedAtOnce(t *testing.T) {

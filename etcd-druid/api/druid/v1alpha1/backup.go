@@ -17,7 +17,7 @@ type BackupSpec struct {
 	// When to take full snapshots, as a cron line; every hour by default.
 	// +optional
 	FullSnapshotSchedule *CronSchedule `json:"fullSnapshotSchedule,omitempty"`
-	// How long a full snapshot may take; 15m by default.
+	// How long a full snapshot may make no progress; 15m by default.
 	// +optional
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=64
@@ -43,8 +43,9 @@ type BackupSpec struct {
 	// +optional
 	SnapshotCompaction *SnapshotCompactionSpec `json:"snapshotCompaction,omitempty"`
 
-	// Which full snapshots to keep. LimitBased, the default, keeps the newest few. Exponential thins
-	// them with age: hourly for today, daily for a week, then weekly for about a month.
+	// Which full snapshots to keep. LimitBased keeps the newest few. Exponential thins them with age: hourly
+	// for today, daily for a week, then weekly for about a month. With neither this nor maxBackupsLimitBasedGC,
+	// the newest 7 are kept, one for each hour of the last day, and one for each day of the last week.
 	// +optional
 	GarbageCollectionPolicy *GarbageCollectionPolicy `json:"garbageCollectionPolicy,omitempty"`
 	// How many full snapshots LimitBased keeps; 7 by default.
@@ -56,7 +57,8 @@ type BackupSpec struct {
 	// +kubebuilder:validation:MaxLength=64
 	// +kubebuilder:validation:XValidation:rule=`self.matches('^([0-9]+([.][0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self) >= duration('0s')`,message="must be a duration in h, m, s or ms, such as 12h"
 	GarbageCollectionPeriod *metav1.Duration `json:"garbageCollectionPeriod,omitempty"`
-	// How long deltas are kept once a newer full snapshot exists; not at all by default.
+	// How far back every moment can be restored. The deltas of that time are kept, with the full snapshot that
+	// they need. It is 24h by default, or as far as a LimitBased policy's scheduled snapshots reach.
 	// +optional
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=64

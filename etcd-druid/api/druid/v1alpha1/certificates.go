@@ -11,7 +11,8 @@ type Certificates struct {
 	// <name>-client-tls. It takes the place of etcd.clientUrlTls.
 	// +optional
 	Client bool `json:"client,omitempty"`
-	// Encrypts traffic between members. It takes the place of etcd.peerUrlTls.
+	// Encrypts traffic between members. It takes the place of etcd.peerUrlTls. This is also the default,
+	// unless the cluster has peer certificates or peer URLs of its own, or joins another.
 	// +optional
 	Peer bool `json:"peer,omitempty"`
 	// More DNS names and IP addresses by which clients reach the cluster, such as a load balancer's.

@@ -23,7 +23,7 @@ const (
 	// when the disruption budget is spent.
 	AllowUnhealthyPodEvictionAnnotation = "resources.druid.gardener.cloud/allow-unhealthy-pod-eviction"
 	// UpdateImagesAnnotation, with any value, rolls the cluster to the operator's present default
-	// images. The operator removes it once the children show them.
+	// images and other defaults. The operator removes it once the children show them.
 	UpdateImagesAnnotation = "etcd.quartet.dev/update-images"
 	// RotateCAAnnotation rotates the CAs of spec.certificates, once for each new value, such as a date.
 	RotateCAAnnotation = "etcd.quartet.dev/rotate-ca"
@@ -45,6 +45,8 @@ const (
 	ConditionFieldsSupported = "FieldsSupported"
 	// ConditionImagesCurrent is false while a newer default image waits for a rollout.
 	ConditionImagesCurrent = "ImagesCurrent"
+	// ConditionDefaultsCurrent is false while safer defaults for the pods wait for a rollout.
+	ConditionDefaultsCurrent = "DefaultsCurrent"
 	// ConditionAllMembersReady is true while every member serves.
 	ConditionAllMembersReady = "AllMembersReady"
 	// ConditionAllMembersUpdated is true once every member runs the accepted spec.

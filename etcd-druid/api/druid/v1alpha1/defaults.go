@@ -17,7 +17,7 @@ func (s EtcdSpec) WithDefaults() EtcdSpec {
 	spec := *s.DeepCopy()
 	fill(&spec.StorageCapacity, resource.MustParse("16Gi"))
 	fill(&spec.RunAsRoot, false)
-	spec.Etcd.fillDefaults()
+	spec.Etcd.fillDefaults(*spec.StorageCapacity)
 	spec.Backup.fillDefaults()
 	spec.Common.fillDefaults()
 	if c := spec.Certificates; c != nil {
@@ -28,12 +28,34 @@ func (s EtcdSpec) WithDefaults() EtcdSpec {
 	return spec
 }
 
-func (c *EtcdConfig) fillDefaults() {
-	fill(&c.Resources, defaultResources())
+// defaultQuota leaves room for a second copy of the database, which a defragmentation or a restore makes,
+// and for etcd's log and a snapshot on its way to the store.
+func defaultQuota(volume resource.Quantity) resource.Quantity {
+	const mebibyte, largest = 1 << 20, 8 << 30
+
+	third := volume.Value() / 3 / mebibyte * mebibyte
+
+	return *resource.NewQuantity(min(max(third, mebibyte), largest), resource.BinarySI)
+}
+
+// defaultServerResources keep a member with a large database from being the first that a node evicts.
+func defaultServerResources(quota resource.Quantity) corev1.ResourceRequirements {
+	const mebibyte = 1 << 20
+
+	resources := defaultResources()
+	if quarter := quota.Value() / 4 / mebibyte * mebibyte; quarter > resources.Requests.Memory().Value() {
+		resources.Requests[corev1.ResourceMemory] = *resource.NewQuantity(quarter, resource.BinarySI)
+	}
+
+	return resources
+}
+
+func (c *EtcdConfig) fillDefaults(volume resource.Quantity) {
+	fill(&c.Quota, defaultQuota(volume))
+	fill(&c.Resources, defaultServerResources(*c.Quota))
 	fill(&c.ClientPort, 2379)
 	fill(&c.ServerPort, 2380)
 	fill(&c.WrapperPort, 9095)
-	fill(&c.Quota, resource.MustParse("8Gi"))
 	fill(&c.SnapshotCount, 10000)
 	fill(&c.Metrics, MetricsBasic)
 	fill(&c.EnableGRPCGateway, false)
@@ -59,7 +81,7 @@ func (b *BackupSpec) fillDefaults() {
 	fill(&b.EtcdSnapshotTimeout, metav1.Duration{Duration: 15 * time.Minute})
 	fill(&b.DeltaSnapshotPeriod, metav1.Duration{Duration: 20 * time.Second})
 	fill(&b.DeltaSnapshotMemoryLimit, resource.MustParse("100Mi"))
-	fill(&b.DeltaSnapshotRetentionPeriod, metav1.Duration{})
+	fill(&b.DeltaSnapshotRetentionPeriod, metav1.Duration{Duration: day})
 	fill(&b.GarbageCollectionPolicy, GarbageCollectionLimitBased)
 	fill(&b.GarbageCollectionPeriod, metav1.Duration{Duration: time.Minute})
 	fill(&b.MaxBackupsLimitBasedGC, 7)

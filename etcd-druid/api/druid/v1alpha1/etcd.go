@@ -76,6 +76,9 @@ type EtcdSpec struct {
 	// Has the operator issue the certificates.
 	// +optional
 	Certificates *Certificates `json:"certificates,omitempty"`
+	// Who may reach the members.
+	// +optional
+	NetworkPolicy *NetworkPolicy `json:"networkPolicy,omitempty"`
 	// Where and how often snapshots are taken.
 	// +optional
 	Backup BackupSpec `json:"backup,omitzero"`
@@ -100,7 +103,8 @@ type EtcdSpec struct {
 	// Kept for older manifests. The operator selects pods by labels of its own.
 	// +optional
 	Selector *metav1.LabelSelector `json:"selector,omitempty"`
-	// Which nodes the members may run on.
+	// Which nodes the members may run on. Unless it has a podAntiAffinity or topologySpreadConstraints, members
+	// prefer separate nodes and zones.
 	// +optional
 	SchedulingConstraints SchedulingConstraints `json:"schedulingConstraints,omitzero"`
 	// PriorityClass of the members' pods.
@@ -129,7 +133,8 @@ type EtcdSpec struct {
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:XValidation:rule=`self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')`,message="must be lower-case letters and digits, with hyphens only between them, because it names a pod's volume"
 	VolumeClaimTemplate *string `json:"volumeClaimTemplate,omitempty"`
-	// More volumes for the members' pods, to be mounted through volumeMounts.
+	// More volumes for the members' pods, to be mounted through volumeMounts. A hostPath must be one that
+	// the operator's configuration allows.
 	// +optional
 	// +listType=map
 	// +listMapKey=name

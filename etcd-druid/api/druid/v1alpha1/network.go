@@ -1,6 +1,23 @@
 package v1alpha1
 
-import corev1 "k8s.io/api/core/v1"
+import (
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+)
+
+// NetworkPolicy adjusts the one that closes the members' ports. Peers and the agent admit only members and the
+// operator. Without client TLS, the client port admits only the Etcd's namespace. Members that another
+// NetworkPolicy selects are left to that one.
+type NetworkPolicy struct {
+	// Who else may reach a client port that has no TLS, as in the `from` of a NetworkPolicy.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=32
+	ClientsFrom []networkingv1.NetworkPolicyPeer `json:"clientsFrom,omitempty"`
+	// Leaves every port open.
+	// +optional
+	Disabled bool `json:"disabled,omitempty"`
+}
 
 // ClientService holds additions to the Service that clients use.
 type ClientService struct {

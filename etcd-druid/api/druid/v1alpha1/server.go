@@ -16,7 +16,7 @@ type EtcdConfig struct {
 	// etcd-wrapper is replaced by a stock one.
 	// +optional
 	Image *string `json:"image,omitempty"`
-	// CPU and memory of the etcd container. If unset, it requests 50m and 128Mi, with no limits.
+	// CPU and memory of the etcd container. If unset, it requests 50m and a quarter of the quota, with no limits.
 	// +optional
 	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
 	// More environment variables for the etcd container.
@@ -69,7 +69,8 @@ type EtcdConfig struct {
 	// +optional
 	BootstrapWithExistingCluster *ExistingCluster `json:"bootstrapWithExistingCluster,omitempty"`
 
-	// Database size at which etcd starts to refuse writes; 8Gi by default.
+	// Database size at which etcd starts to refuse writes. By default it is a third of
+	// spec.storageCapacity, and at most 8Gi.
 	// +optional
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:validation:XIntOrString

@@ -84,6 +84,9 @@ type EtcdMemberStatus struct {
 	// The version of etcd in its pod.
 	// +optional
 	Version string `json:"version,omitempty"`
+	// The room on its volume that the data of earlier members takes, until a backup covers it.
+	// +optional
+	SetAside *resource.Quantity `json:"setAside,omitempty"`
 	// Ready, NotReady or Unknown.
 	Status MemberHealth `json:"status"`
 	// The cause of that status, as one CamelCase word.

@@ -84,11 +84,11 @@ func install(ctx context.Context, pod *corev1.Pod, objects client.Reader) (quoru
 	failures = append(failures, yaml.Unmarshal(agentFile, &config), yaml.Unmarshal([]byte(files.Data[member.EtcdConfigFile]), &shared))
 	return quorumtest.Pod{
 		UID: string(pod.UID), Host: pod.Status.PodIP, Volume: pod.Name + "/" + string(claim.UID), Name: config.Name(pod.Name), PeerURLs: config.PeerURLs(pod.Name), Backup: config.Backup,
-		Version: images.Version(pod.Spec.Containers[0].Image).String(), Quota: shared.Quota,
+		Version: images.Version(pod.Spec.Containers[0].Image).String(), Quota: shared.Quota, KeepVersion: config.KeepVersion,
 	}, errors.Join(failures...)
 }
 
-func (m *Model) Stop(pod *corev1.Pod) { m.Model.Stop(string(pod.UID)) }
+func (m *Model) Stop(pod *corev1.Pod) { m.Terminate(string(pod.UID)) }
 
 // Check holds the operator to its promises: no second cluster, no member without a pod, no restart that
 // costs the quorum, and no deleted claim.

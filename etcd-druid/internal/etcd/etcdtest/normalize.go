@@ -5,6 +5,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -25,6 +26,12 @@ func Normalize(object *unstructured.Unstructured) {
 		unstructured.RemoveNestedField(object.Object, "metadata", "annotations", annotation)
 	}
 	normalizeCertificates(object)
+
+	if object.GetKind() == "ConfigMap" && strings.HasSuffix(object.GetName(), "-etcd-records") {
+		unstructured.RemoveNestedField(object.Object, "data", "accepted")
+		stripIDs(object.Object["data"])
+	}
+
 	if kind := object.GetKind(); kind != "Etcd" && kind != "EtcdOpsTask" {
 		return
 	}

@@ -1,5 +1,25 @@
 ---
 apiVersion: v1
+data:
+  ca.crt: ""
+  tls.crt: null
+  tls.key: null
+kind: Secret
+metadata:
+  annotations:
+    quartet.dev/owner: Etcd.druid.gardener.cloud/team/main
+  labels:
+    app.kubernetes.io/component: etcd-certificate
+    app.kubernetes.io/managed-by: etcd-druid
+    app.kubernetes.io/name: main-peer-tls
+    app.kubernetes.io/part-of: main
+    quartet.dev/component: secrets
+    quartet.dev/owner: 159580485df3525f570c
+  name: main-peer-tls
+  namespace: team
+type: kubernetes.io/tls
+---
+apiVersion: v1
 automountServiceAccountToken: true
 kind: ServiceAccount
 metadata:
@@ -37,6 +57,60 @@ spec:
       app.kubernetes.io/managed-by: etcd-druid
       app.kubernetes.io/part-of: main
   unhealthyPodEvictionPolicy: IfHealthyBudget
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    quartet.dev/owner: Etcd.druid.gardener.cloud/team/main
+  labels:
+    app.kubernetes.io/component: etcd-network-policy
+    app.kubernetes.io/managed-by: etcd-druid
+    app.kubernetes.io/name: main-members
+    app.kubernetes.io/part-of: main
+    quartet.dev/component: network-policy
+    quartet.dev/owner: 159580485df3525f570c
+  name: main-members
+  namespace: team
+spec:
+  ingress:
+  - ports:
+    - port: 2379
+      protocol: TCP
+  - from:
+    - podSelector:
+        matchLabels:
+          app.kubernetes.io/component: etcd-statefulset
+          app.kubernetes.io/managed-by: etcd-druid
+          app.kubernetes.io/part-of: main
+    ports:
+    - port: 2380
+      protocol: TCP
+  - from:
+    - podSelector:
+        matchLabels:
+          app.kubernetes.io/component: etcd-statefulset
+          app.kubernetes.io/managed-by: etcd-druid
+          app.kubernetes.io/part-of: main
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: etcd-druid
+      podSelector:
+        matchLabels:
+          app.kubernetes.io/name: etcd-druid
+    ports:
+    - port: 9095
+      protocol: TCP
+  - ports:
+    - port: 8080
+      protocol: TCP
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/component: etcd-statefulset
+      app.kubernetes.io/managed-by: etcd-druid
+      app.kubernetes.io/part-of: main
+  policyTypes:
+  - Ingress
 ---
 apiVersion: v1
 kind: Service
@@ -117,7 +191,7 @@ data:
       leaderTimeout: 5000000000
       owner: team/main
       port: 8080
-      quota: 8589934592
+      quota: 5726273536
       retention:
         deltas: 172800000000000
         exponential: true
@@ -136,8 +210,10 @@ data:
       key: /var/etcd/ssl/etcd-client-tls/tls.key
       serverCert: /var/etcd/ssl/etcd-server-tls/tls.crt
     domain: main-peer.team.svc
+    keepVersion: true
     peer:
       port: 2380
+      tls: true
     reportPort: 9095
   etcd.conf.yaml: |
     auto-compaction-mode: periodic
@@ -150,7 +226,13 @@ data:
       trusted-ca-file: /var/etcd/ssl/etcd-ca/ca.crt
     enable-grpc-gateway: false
     metrics: basic
-    quota-backend-bytes: 8589934592
+    peer-transport-security:
+      cert-file: /var/etcd/ssl/etcd-peer-server-tls/tls.crt
+      client-cert-auth: true
+      key-file: /var/etcd/ssl/etcd-peer-server-tls/tls.key
+      skip-client-san-verification: true
+      trusted-ca-file: /var/etcd/ssl/etcd-peer-ca/ca.crt
+    quota-backend-bytes: 5726273536
     snapshot-count: 10000
 kind: ConfigMap
 metadata:
@@ -194,13 +276,34 @@ spec:
   template:
     metadata:
       annotations:
-        checksum/etcd-configmap: 13b939c7efe8ce4f33df496c389182fdfa4fa245606004b9ad96b1305899bdcd
+        checksum/etcd-configmap: 9c91e87c24bcb7da28a6d7993e8c8d4082a595884debfa0370a51c8d2d760d42
+        etcd.quartet.dev/defaults: "1"
+        etcd.quartet.dev/issued-peer: main-peer-tls
       labels:
         app.kubernetes.io/component: etcd-statefulset
         app.kubernetes.io/managed-by: etcd-druid
         app.kubernetes.io/name: main
         app.kubernetes.io/part-of: main
     spec:
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  app.kubernetes.io/component: etcd-statefulset
+                  app.kubernetes.io/managed-by: etcd-druid
+                  app.kubernetes.io/part-of: main
+              topologyKey: kubernetes.io/hostname
+            weight: 100
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  app.kubernetes.io/component: etcd-statefulset
+                  app.kubernetes.io/managed-by: etcd-druid
+                  app.kubernetes.io/part-of: main
+              topologyKey: topology.kubernetes.io/zone
+            weight: 50
       containers:
       - command:
         - /var/etcd/run/etcd-agent
@@ -251,7 +354,7 @@ spec:
         resources:
           requests:
             cpu: 50m
-            memory: 128Mi
+            memory: 1365Mi
         securityContext:
           allowPrivilegeEscalation: false
           capabilities:
@@ -275,12 +378,20 @@ spec:
         - mountPath: /var/etcd/ssl/etcd-client-tls
           name: etcd-client-tls
           readOnly: true
+        - mountPath: /var/etcd/ssl/etcd-peer-ca
+          name: etcd-peer-ca
+          readOnly: true
+        - mountPath: /var/etcd/ssl/etcd-peer-server-tls
+          name: etcd-peer-server-tls
+          readOnly: true
       - command:
         - /etcd-agent
         - backup
         env:
         - name: HTTPS_PROXY
           value: http://proxy:3128
+        - name: TMPDIR
+          value: /var/etcd/run
         image: example.invalid/agent:1
         imagePullPolicy: IfNotPresent
         name: backup-restore
@@ -331,7 +442,7 @@ spec:
         - /etcd-agent
         - install
         - --config-checksum
-        - 13b939c7efe8ce4f33df496c389182fdfa4fa245606004b9ad96b1305899bdcd
+        - 9c91e87c24bcb7da28a6d7993e8c8d4082a595884debfa0370a51c8d2d760d42
         image: example.invalid/agent:1
         imagePullPolicy: IfNotPresent
         name: install-agent
@@ -401,6 +512,22 @@ spec:
           - key: tls.key
             path: tls.key
           secretName: client
+      - name: etcd-peer-ca
+        secret:
+          defaultMode: 288
+          items:
+          - key: ca.crt
+            path: ca.crt
+          secretName: main-peer-tls
+      - name: etcd-peer-server-tls
+        secret:
+          defaultMode: 288
+          items:
+          - key: tls.crt
+            path: tls.crt
+          - key: tls.key
+            path: tls.key
+          secretName: main-peer-tls
       - name: backup-restore-server-tls
         secret:
           defaultMode: 288

@@ -38,6 +38,51 @@ spec:
       app.kubernetes.io/part-of: db
   unhealthyPodEvictionPolicy: AlwaysAllow
 ---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    quartet.dev/owner: Etcd.druid.gardener.cloud/blue/db
+  labels:
+    app.kubernetes.io/component: etcd-network-policy
+    app.kubernetes.io/managed-by: etcd-druid
+    app.kubernetes.io/name: db-members
+    app.kubernetes.io/part-of: db
+    quartet.dev/component: network-policy
+    quartet.dev/owner: 4fa3114a39c3ddab83f8
+  name: db-members
+  namespace: blue
+spec:
+  ingress:
+  - ports:
+    - port: 3379
+      protocol: TCP
+  - ports:
+    - port: 3380
+      protocol: TCP
+  - from:
+    - podSelector:
+        matchLabels:
+          app.kubernetes.io/component: etcd-statefulset
+          app.kubernetes.io/managed-by: etcd-druid
+          app.kubernetes.io/part-of: db
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: etcd-druid
+      podSelector:
+        matchLabels:
+          app.kubernetes.io/name: etcd-druid
+    ports:
+    - port: 3395
+      protocol: TCP
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/component: etcd-statefulset
+      app.kubernetes.io/managed-by: etcd-druid
+      app.kubernetes.io/part-of: db
+  policyTypes:
+  - Ingress
+---
 apiVersion: v1
 kind: Service
 metadata:
@@ -181,6 +226,7 @@ spec:
     metadata:
       annotations:
         checksum/etcd-configmap: 2e2b2d64fc5a440cf30063dd3d84fae442dc3eebdbb4b842368784bcb8220e14
+        etcd.quartet.dev/defaults: "1"
         owner: platform
       labels:
         app.kubernetes.io/component: etcd-statefulset

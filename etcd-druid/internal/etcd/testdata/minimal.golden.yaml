@@ -1,5 +1,25 @@
 ---
 apiVersion: v1
+data:
+  ca.crt: ""
+  tls.crt: null
+  tls.key: null
+kind: Secret
+metadata:
+  annotations:
+    quartet.dev/owner: Etcd.druid.gardener.cloud/blue/db
+  labels:
+    app.kubernetes.io/component: etcd-certificate
+    app.kubernetes.io/managed-by: etcd-druid
+    app.kubernetes.io/name: db-peer-tls
+    app.kubernetes.io/part-of: db
+    quartet.dev/component: secrets
+    quartet.dev/owner: 4fa3114a39c3ddab83f8
+  name: db-peer-tls
+  namespace: blue
+type: kubernetes.io/tls
+---
+apiVersion: v1
 automountServiceAccountToken: true
 kind: ServiceAccount
 metadata:
@@ -37,6 +57,65 @@ spec:
       app.kubernetes.io/managed-by: etcd-druid
       app.kubernetes.io/part-of: db
   unhealthyPodEvictionPolicy: IfHealthyBudget
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    quartet.dev/owner: Etcd.druid.gardener.cloud/blue/db
+  labels:
+    app.kubernetes.io/component: etcd-network-policy
+    app.kubernetes.io/managed-by: etcd-druid
+    app.kubernetes.io/name: db-members
+    app.kubernetes.io/part-of: db
+    quartet.dev/component: network-policy
+    quartet.dev/owner: 4fa3114a39c3ddab83f8
+  name: db-members
+  namespace: blue
+spec:
+  ingress:
+  - from:
+    - podSelector: {}
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: etcd-druid
+      podSelector:
+        matchLabels:
+          app.kubernetes.io/name: etcd-druid
+    ports:
+    - port: 2379
+      protocol: TCP
+  - from:
+    - podSelector:
+        matchLabels:
+          app.kubernetes.io/component: etcd-statefulset
+          app.kubernetes.io/managed-by: etcd-druid
+          app.kubernetes.io/part-of: db
+    ports:
+    - port: 2380
+      protocol: TCP
+  - from:
+    - podSelector:
+        matchLabels:
+          app.kubernetes.io/component: etcd-statefulset
+          app.kubernetes.io/managed-by: etcd-druid
+          app.kubernetes.io/part-of: db
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: etcd-druid
+      podSelector:
+        matchLabels:
+          app.kubernetes.io/name: etcd-druid
+    ports:
+    - port: 9095
+      protocol: TCP
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/component: etcd-statefulset
+      app.kubernetes.io/managed-by: etcd-druid
+      app.kubernetes.io/part-of: db
+  policyTypes:
+  - Ingress
 ---
 apiVersion: v1
 kind: Service
@@ -102,8 +181,10 @@ data:
     client:
       port: 2379
     domain: db-peer.blue.svc
+    keepVersion: true
     peer:
       port: 2380
+      tls: true
     reportPort: 9095
   etcd.conf.yaml: |
     auto-compaction-mode: periodic
@@ -111,7 +192,13 @@ data:
     backend-bbolt-freelist-type: array
     enable-grpc-gateway: false
     metrics: basic
-    quota-backend-bytes: 8589934592
+    peer-transport-security:
+      cert-file: /var/etcd/ssl/etcd-peer-server-tls/tls.crt
+      client-cert-auth: true
+      key-file: /var/etcd/ssl/etcd-peer-server-tls/tls.key
+      skip-client-san-verification: true
+      trusted-ca-file: /var/etcd/ssl/etcd-peer-ca/ca.crt
+    quota-backend-bytes: 5726273536
     snapshot-count: 10000
 kind: ConfigMap
 metadata:
@@ -155,13 +242,34 @@ spec:
   template:
     metadata:
       annotations:
-        checksum/etcd-configmap: 31b9c2b8315c3d31c7464f3cdd58f1d85f5eddce469f74bb9b63c08b1f71bcf4
+        checksum/etcd-configmap: a5904fbfd3b3bdc8950ce63a4b14309db7973cf8de3442309b5dbf68b2988b88
+        etcd.quartet.dev/defaults: "1"
+        etcd.quartet.dev/issued-peer: db-peer-tls
       labels:
         app.kubernetes.io/component: etcd-statefulset
         app.kubernetes.io/managed-by: etcd-druid
         app.kubernetes.io/name: db
         app.kubernetes.io/part-of: db
     spec:
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  app.kubernetes.io/component: etcd-statefulset
+                  app.kubernetes.io/managed-by: etcd-druid
+                  app.kubernetes.io/part-of: db
+              topologyKey: kubernetes.io/hostname
+            weight: 100
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  app.kubernetes.io/component: etcd-statefulset
+                  app.kubernetes.io/managed-by: etcd-druid
+                  app.kubernetes.io/part-of: db
+              topologyKey: topology.kubernetes.io/zone
+            weight: 50
       containers:
       - command:
         - /var/etcd/run/etcd-agent
@@ -212,7 +320,7 @@ spec:
         resources:
           requests:
             cpu: 50m
-            memory: 128Mi
+            memory: 1365Mi
         securityContext:
           allowPrivilegeEscalation: false
           capabilities:
@@ -227,6 +335,12 @@ spec:
         - mountPath: /var/etcd/order
           name: etcd-agent-order
           readOnly: true
+        - mountPath: /var/etcd/ssl/etcd-peer-ca
+          name: etcd-peer-ca
+          readOnly: true
+        - mountPath: /var/etcd/ssl/etcd-peer-server-tls
+          name: etcd-peer-server-tls
+          readOnly: true
       enableServiceLinks: false
       hostAliases:
       - hostnames:
@@ -237,7 +351,7 @@ spec:
         - /etcd-agent
         - install
         - --config-checksum
-        - 31b9c2b8315c3d31c7464f3cdd58f1d85f5eddce469f74bb9b63c08b1f71bcf4
+        - a5904fbfd3b3bdc8950ce63a4b14309db7973cf8de3442309b5dbf68b2988b88
         image: example.invalid/agent:1
         imagePullPolicy: IfNotPresent
         name: install-agent
@@ -278,6 +392,22 @@ spec:
               fieldPath: metadata.annotations['etcd.quartet.dev/order']
             path: order.json
         name: etcd-agent-order
+      - name: etcd-peer-ca
+        secret:
+          defaultMode: 288
+          items:
+          - key: ca.crt
+            path: ca.crt
+          secretName: db-peer-tls
+      - name: etcd-peer-server-tls
+        secret:
+          defaultMode: 288
+          items:
+          - key: tls.crt
+            path: tls.crt
+          - key: tls.key
+            path: tls.key
+          secretName: db-peer-tls
   updateStrategy:
     type: OnDelete
   volumeClaimTemplates:
