@@ -14,6 +14,13 @@ groups:
         annotations:
           summary: "{{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} has not been ready for an hour."
           runbook_url: https://github.com/quartet-operators/quartet/blob/main/docs/monitoring.md#quartetnotready
+      - alert: QuartetEtcdQuorumLost
+        expr: quartet_etcd_quorum_lost == 1
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} has had no quorum for 2 minutes."
+          runbook_url: https://github.com/quartet-operators/quartet/blob/main/docs/monitoring.md#quartetetcdquorumlost
       - alert: QuartetBackupBehind
         expr: quartet_etcd_backup_behind_seconds > 900
         labels: {severity: critical}

@@ -66,3 +66,14 @@ tests:
             exp_annotations:
               summary: StorageConsumer a/b has sent no heartbeat for 10 minutes.
               runbook_url: https://github.com/quartet-operators/quartet/blob/main/docs/monitoring.md#quartetconsumersilent
+  - interval: 1m
+    input_series: [{series: 'quartet_etcd_quorum_lost{kind="Etcd",namespace="a",name="b"}', values: 0 1 0 0 1x10}]
+    alert_rule_test:
+      - {alertname: QuartetEtcdQuorumLost, eval_time: 3m, exp_alerts: []}
+      - alertname: QuartetEtcdQuorumLost
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {severity: critical, kind: Etcd, namespace: a, name: b}
+            exp_annotations:
+              summary: Etcd a/b has had no quorum for 2 minutes.
+              runbook_url: https://github.com/quartet-operators/quartet/blob/main/docs/monitoring.md#quartetetcdquorumlost
