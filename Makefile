@@ -23,7 +23,7 @@ PROCS ?= 3
 COUNT ?= 100 1000
 NOISE ?= 5000
 SCALE ?= 1
-BENCH ?= Fleet RestoreCost BackupCost
+BENCH ?= Fleet RestoreCost BackupCost LargeDeleteCost OutageCost LargeDatabaseCost StartUp
 
 TOOLS := $(CURDIR)/.cache/bin
 SHELL := bash
@@ -89,11 +89,12 @@ bench: export QUARTET_FLEET_NOISE := $(NOISE)
 bench: export QUARTET_BENCH := 1
 bench: export QUARTET_BENCH_SCALE := $(SCALE)
 bench: export QUARTET_AGENT_PROGRAM := $(CURDIR)/bin/etcd-agent
-bench: build ## Measure costs [BENCH="Fleet RestoreCost BackupCost"] [COUNT="100 1000"] [NOISE=5000] [SCALE=1]
+bench: build ## Measure costs [BENCH="Fleet StartUp ..."] [COUNT="100 1000"] [NOISE=5000] [SCALE=1]
 	@hack/install-tools kube-apiserver helm etcd-3.6
-	@$(foreach name,$(BENCH),$(call each_test,Test$(name));)
+	@$(foreach name,$(filter-out StartUp,$(BENCH)),$(call each_test,Test$(name));)
+	@$(if $(and $(filter StartUp,$(BENCH)),$(filter etcd-druid,$(OPERATOR))),$(MAKE) e2e SUITE=etcd LABEL=bench PROCS=1)
 
-GINKGO = ginkgo -v --silence-skips --fail-on-empty --keep-going --timeout=3h --label-filter='$(LABEL)' $(if $(FOCUS),--focus='$(FOCUS)')
+GINKGO = ginkgo -v --silence-skips --fail-on-empty --keep-going --timeout=3h --label-filter='$(or $(LABEL),!bench)' $(if $(FOCUS),--focus='$(FOCUS)')
 # The upgrade suite starts from the release, so it has a cluster of its own. The others share one.
 UPGRADE_CLUSTER = QUARTET_CLUSTER=$${QUARTET_CLUSTER:-quartet}-upgrade hack/cluster
 SHARING := $(filter-out upgrade,$(SUITE))
@@ -101,6 +102,7 @@ SHARING := $(filter-out upgrade,$(SUITE))
 e2e: ## Run the suites on kind [SUITE=etcd|doris|storage|claims|together|upgrade] [LABEL=smoke|job] [FOCUS=regexp] [PROCS=3]
 	@for suite in $(SUITE); do go -C e2e test -c -vet=off -o ../.cache/e2e/$$suite.test ./$$suite; done
 	@hack/install-tools ginkgo mkimage etcd-3.6 $(if $(filter together,$(SUITE)),promtool syft) --optional weed
+	@$(if $(and $(filter etcd,$(SUITE)),$(if $(filter smoke job bench,$(LABEL)),,all)),hack/install-tools kube-network-policies)
 ifneq ($(filter upgrade,$(SUITE)),)
 	@$(UPGRADE_CLUSTER) up-released $(OPERATORS)
 	@$(UPGRADE_CLUSTER) exec $(GINKGO) .cache/e2e/upgrade.test

@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -41,7 +42,18 @@ func readManifest(path string) *druid.Etcd {
 	return etcd
 }
 
-func example(name string) *druid.Etcd { return readManifest(kind.Path("etcd-druid", "examples", name)) }
+// admitNodePorts lets the tests' clients in, which call from outside the cluster.
+func admitNodePorts(spec *druid.EtcdSpec) {
+	anywhere := networkingv1.NetworkPolicyPeer{IPBlock: &networkingv1.IPBlock{CIDR: "0.0.0.0/0"}}
+	spec.NetworkPolicy = &druid.NetworkPolicy{ClientsFrom: []networkingv1.NetworkPolicyPeer{anywhere}}
+}
+
+func example(name string) *druid.Etcd {
+	etcd := readManifest(kind.Path("etcd-druid", "examples", name))
+	admitNodePorts(&etcd.Spec)
+
+	return etcd
+}
 
 // newCluster prepares a namespace for an Etcd of that name, and deletes the Etcd after the spec.
 func newCluster(ctx context.Context, name string) *cluster {

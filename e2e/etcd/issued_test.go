@@ -91,16 +91,47 @@ var _ = Describe("Issued certificates", Label("certificates"), func() {
 	})
 
 	It("secure the peers of a running cluster", func(ctx SpecContext) {
-		c := create(ctx)
+		// An address of its own, for a member that never runs, keeps the default of peer TLS away.
+		c := create(ctx, func(spec *druid.EtcdSpec) {
+			spec.Etcd.AdditionalAdvertisePeerURLs = []druid.MemberPeerURLs{{MemberName: "demo-4", URLs: []string{"http://unused.invalid:2380"}}}
+		})
 		members := c.memberIDs(ctx)
+
 		Expect(c.restarts(ctx, func() {
 			c.change(ctx, "turning TLS on for peers", func() {
-				c.edit(ctx, func(spec *druid.EtcdSpec) { spec.Certificates = &druid.Certificates{Peer: true} })
+				c.edit(ctx, func(spec *druid.EtcdSpec) { spec.Etcd.AdditionalAdvertisePeerURLs = nil })
 				Eventually(ctx, c.get).WithTimeout(6 * time.Minute).Should(HaveField("Status.PeerURLTLSEnabled", HaveValue(BeTrue())))
 			})
 		})).To(HaveLen(6))
 		Expect(c.members(ctx)).To(HaveEach(HaveField("PeerURLs", HaveEach(HavePrefix("https://")))))
 		Expect(c.memberIDs(ctx)).To(Equal(members))
+		c.verify(ctx)
+	})
+
+	It("give way to the spec's own, as when Gardener scales out", func(ctx SpecContext) {
+		c := create(ctx, replicas(1))
+		c.storePeerCertificates(ctx)
+
+		c.edit(ctx, func(spec *druid.EtcdSpec) {
+			spec.Replicas = 3
+			spec.Etcd.PeerURLTLS = example("etcd-tls.yaml").Spec.Etcd.PeerURLTLS
+		})
+		c.settle(ctx)
+
+		c.verify(ctx)
+	})
+
+	It("give way to the spec's own with no outage", func(ctx SpecContext) {
+		c := create(ctx)
+		c.storePeerCertificates(ctx)
+
+		c.change(ctx, "changing to the spec's own peer certificates", func() {
+			c.edit(ctx, func(spec *druid.EtcdSpec) { spec.Etcd.PeerURLTLS = example("etcd-tls.yaml").Spec.Etcd.PeerURLTLS })
+
+			issued := func() error { return c.byHand(ctx, "get", "secret", c.name+"-peer-tls") }
+			Eventually(ctx, issued).WithTimeout(8 * time.Minute).Should(MatchError(ContainSubstring("not found")))
+		})
+
 		c.verify(ctx)
 	})
 })

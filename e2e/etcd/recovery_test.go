@@ -90,6 +90,7 @@ var _ = Describe("Recovery", Label("backup"), func() {
 			c.expectNothingLost(ctx)
 			node, dir := kind.Volume(ctx, api, c.namespace, c.claimName(c.podName(2)))
 			Expect(kind.OnNode(ctx, node, "find", dir, "-path", path.Join(dir, "new.etcd.before-*/member/snap/db"))).NotTo(BeEmpty(), "the old data is set aside")
+			Eventually(ctx, c.get).Should(HaveField("Status.Members", ContainElement(HaveField("SetAside", Not(BeNil())))))
 		},
 		EntryDescription("on etcd %s"),
 		Entry(nil, etcd35),
@@ -153,6 +154,11 @@ var _ = Describe("Recovery", Label("backup"), func() {
 			CreateRequest: &pb.WatchCreateRequest{Key: []byte("leased"), StartRevision: mistake.Header.Revision + 1},
 		}})).To(Succeed())
 		Eventually(ctx, watch.Recv).Should(HaveField("CompactRevision", BeNumerically(">", mistake.Header.Revision)))
+
+		By("verifying the store in a member's pod, and seeing the old data go")
+		c.awaitBackups(ctx)
+		Expect(c.shortKubectl(ctx, "exec", c.podName(0), "-c", "backup-restore", "--", "/etcd-agent", "verify")).To(ContainSubstring("The latest state"))
+		Eventually(ctx, c.get).Should(HaveField("Status.Members", HaveEach(HaveField("SetAside", BeNil()))))
 
 		c.destroy(ctx, 0, 1, 2)
 		c.awaitRecovery(ctx, "AllEmpty")

@@ -30,8 +30,8 @@ func timeToReady(ctx context.Context, manifest, object string) time.Duration {
 	return elapsed.Round(100 * time.Millisecond)
 }
 
-var _ = Describe("Start-up", Serial, func() {
-	It("takes at most 1.5 times as long as a plain StatefulSet", func(ctx SpecContext) {
+var _ = Describe("Start-up", Serial, Label("bench"), func() {
+	It("takes at most 1.3 times as long as a plain StatefulSet", func(ctx SpecContext) {
 		// Provisioning the volumes takes most of the time, and varies by seconds.
 		const rounds = 5
 		var plain, ours []time.Duration
@@ -42,6 +42,6 @@ var _ = Describe("Start-up", Serial, func() {
 		median := func(times []time.Duration) float64 { return slices.Sorted(slices.Values(times))[rounds/2].Seconds() }
 		ratio := median(ours) / median(plain)
 		AddReportEntry("Until three members are ready", fmt.Sprintf("Etcd %v, plain StatefulSet %v: ratio of medians %.2f", ours, plain, ratio))
-		Expect(ratio).To(BeNumerically("<=", 1.5))
+		Expect(ratio).To(BeNumerically("<=", 1.3))
 	})
 })

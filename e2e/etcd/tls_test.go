@@ -52,6 +52,17 @@ func (c *cluster) store(ctx context.Context, certificate *tls.Certificate) {
 	Expect(api.Create(ctx, &corev1.Secret{ObjectMeta: c.meta(certificate.Leaf.Subject.CommonName), Data: data})).To(Succeed())
 }
 
+// storePeerCertificates makes the Secrets that the peers of the example with TLS use.
+func (c *cluster) storePeerCertificates(ctx context.Context) {
+	GinkgoHelper()
+
+	peers := "*." + c.name + "-peer." + c.namespace + ".svc"
+	ca := issue(nil, "secure-peer-ca", nil)
+
+	c.store(ctx, ca)
+	c.store(ctx, issue(ca, "secure-peer-server", []string{peers, peers + ".cluster.local"}, x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth))
+}
+
 var _ = Describe("TLS", func() {
 	It("works with certificates that name neither localhost nor an address", func(ctx SpecContext) {
 		etcd := example("etcd-tls.yaml")
@@ -63,17 +74,15 @@ var _ = Describe("TLS", func() {
 		Expect(c.pods(ctx)).To(BeEmpty())
 
 		By("creating them")
-		const server, caller = x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth
-		service, peers := "secure-client."+c.namespace+".svc", "*.secure-peer."+c.namespace+".svc"
-		ca, peerCA := issue(nil, "secure-ca", nil), issue(nil, "secure-peer-ca", nil)
-		user := issue(ca, "secure-client", nil, caller)
-		for _, certificate := range []*tls.Certificate{
-			ca, peerCA, user,
-			issue(ca, "secure-server", []string{"secure-local", service}, server),
-			issue(peerCA, "secure-peer-server", []string{peers, peers + ".cluster.local"}, server, caller),
-		} {
-			c.store(ctx, certificate)
-		}
+		service := "secure-client." + c.namespace + ".svc"
+		ca := issue(nil, "secure-ca", nil)
+		user := issue(ca, "secure-client", nil, x509.ExtKeyUsageClientAuth)
+
+		c.store(ctx, ca)
+		c.store(ctx, user)
+		c.store(ctx, issue(ca, "secure-server", []string{"secure-local", service}, x509.ExtKeyUsageServerAuth))
+		c.storePeerCertificates(ctx)
+
 		c.tls = &tls.Config{RootCAs: x509.NewCertPool(), ServerName: service, Certificates: []tls.Certificate{*user}}
 		c.tls.RootCAs.AddCert(ca.Leaf)
 		c.startTraffic(ctx)

@@ -18,6 +18,9 @@ var _ = Describe("Everyday use", func() {
 		manifest := filepath.Join(testenv.Reference(GinkgoTB()), "compat/examples/etcd-druid/druid_v1alpha1_etcd.yaml")
 		c := newCluster(ctx, readManifest(manifest).Name)
 		kind.Run(ctx, "kubectl", "-n", c.namespace, "apply", "-f", manifest)
+		Eventually(ctx, c.condition(druid.ConditionReady)).Should(HavePrefix("True"))
+
+		c.edit(ctx, admitNodePorts)
 		c.startTraffic(ctx)
 
 		By("writing and reading through the client Service")

@@ -22,7 +22,6 @@ metadata: {namespace: %s, name: main}
 spec:
   replicas: 3
   storageCapacity: 1Gi
-  etcd: {quota: 256Mi}
   certificates: {peer: true}
   backup:
     deltaSnapshotPeriod: 2s
@@ -76,9 +75,21 @@ func giveEtcd(ctx context.Context) holding {
 		Expect(etcd.Conditions(ctx)()).To(ContainElement(HavePrefix("BackupReady=True")))
 		Expect(balance(ctx)).To(Equal("250"))
 
+		By("checking that the backup containers are the new ones, and that the rest waits")
+		images := kind.Run(ctx, "kubectl", "-n", namespace, "get", "pod", "main-0", "-o", "jsonpath={.spec.containers[1].image}")
+		Expect(images).NotTo(HaveSuffix(releasedTag))
+		Expect(etcd.Conditions(ctx)()).To(ContainElement(And(HavePrefix("DefaultsCurrent=False"), ContainSubstring("a NetworkPolicy"))))
+
 		By("restoring the release's backup, through the release's agents")
 		restore := fmt.Sprintf("{restore: {toRevision: %d}}", first.Header.Revision)
 		kind.Create(ctx, api, fmt.Sprintf(etcdTask, namespace, "undo", restore)).Settles(ctx)
+		Eventually(ctx, balance).Should(Equal("100"))
+
+		By("asking for the new defaults")
+		kind.Run(ctx, "kubectl", "-n", namespace, "annotate", "etcd", "main", "etcd.quartet.dev/update-images=true")
+		Eventually(ctx, etcd.Conditions(ctx)).Should(ContainElement(HavePrefix("DefaultsCurrent=True")))
+		etcd.Settles(ctx)
+		Eventually(ctx, etcd.Conditions(ctx)).Should(ContainElement(HavePrefix("BackupReady=True")))
 		Eventually(ctx, balance).Should(Equal("100"))
 	}
 

@@ -26,7 +26,8 @@ const restartsHeading = "### What restarts"
 type podLife struct {
 	workload string
 	uid      types.UID
-	restarts int32
+	// restarts are by container.
+	restarts map[string]int32
 }
 
 // podLives are by pod.
@@ -54,24 +55,29 @@ func podsOf(ctx context.Context, holdings []holding) podLives {
 }
 
 func lifeOf(pod *corev1.Pod) podLife {
-	life := podLife{workload: pod.Name, uid: pod.UID}
+	life := podLife{workload: pod.Name, uid: pod.UID, restarts: map[string]int32{}}
 
 	if owner := metav1.GetControllerOf(pod); owner != nil {
 		life.workload = strings.TrimSuffix(owner.Name, "-"+pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey])
 	}
 
 	for _, container := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-		life.restarts += container.RestartCount
+		life.restarts[container.Name] = container.RestartCount
 	}
 
 	return life
 }
 
-// restartedBy names the pods that are no longer as they were, apart from those of the announced workloads.
+// restartedBy names the pods that are no longer as they were, apart from the announced workloads and containers.
 func (before podLives) restartedBy(after podLives, announced []string) []string {
 	var restarted []string
 	for pod, life := range before {
-		if after[pod] != life && !slices.Contains(announced, life.workload) {
+		changed := after[pod].uid != life.uid
+		for container, restarts := range after[pod].restarts {
+			changed = changed || restarts != life.restarts[container] && !slices.Contains(announced, container)
+		}
+
+		if changed && !slices.Contains(announced, life.workload) {
 			restarted = append(restarted, fmt.Sprintf("%s of %s", pod, life.workload))
 		}
 	}
@@ -145,8 +151,8 @@ Not 'etcd'.
 	}
 	after := podLives{
 		{Name: "database-0"}: {workload: "database", uid: "new"},
-		{Name: "etcd-0"}:     {workload: "etcd", uid: "c", restarts: 1},
-		{Name: "etcd-1"}:     {workload: "etcd", uid: "d"},
+		{Name: "etcd-0"}:     {workload: "etcd", uid: "c", restarts: map[string]int32{"etcd": 1}},
+		{Name: "etcd-1"}:     {workload: "etcd", uid: "d", restarts: map[string]int32{"proxy": 1}},
 	}
 	g.Expect(before.restartedBy(after, announced)).To(ConsistOf("/database-0 of database", "/etcd-0 of etcd"))
 }

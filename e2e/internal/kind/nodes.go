@@ -3,6 +3,7 @@ package kind
 import (
 	"context"
 	"fmt"
+	"net"
 	"path"
 	"strings"
 
@@ -55,9 +56,27 @@ func Kill(ctx context.Context, pod *corev1.Pod, name string) string {
 // FreezeChildren stops the processes that a container's first process has started.
 func FreezeChildren(ctx context.Context, pod *corev1.Pod, name string) {
 	GinkgoHelper()
-	node := pod.Spec.NodeName
-	pid := OnNode(ctx, node, "crictl", "inspect", "--output", "go-template", "--template", "{{.info.pid}}", Container(ctx, pod, name))
-	OnNode(ctx, node, "pkill", "-STOP", "--parent", pid)
+
+	OnNode(ctx, pod.Spec.NodeName, "pkill", "-STOP", "--parent", processOf(ctx, pod, name))
+}
+
+// Connects reports whether a pod's container can open a TCP connection to an address in the cluster.
+func Connects(ctx context.Context, pod *corev1.Pod, name, address string) bool {
+	GinkgoHelper()
+
+	host, port, err := net.SplitHostPort(address)
+	Expect(err).NotTo(HaveOccurred())
+
+	const attempt = `timeout 3 bash -c ': </dev/tcp/$0/$1' "$@" && echo open || true`
+
+	return OnNode(ctx, pod.Spec.NodeName, "nsenter", "--net", "--target", processOf(ctx, pod, name), "sh", "-c", attempt, "sh", host, port) == "open"
+}
+
+// processOf returns the ID that a container's first process has on its node.
+func processOf(ctx context.Context, pod *corev1.Pod, name string) string {
+	GinkgoHelper()
+
+	return OnNode(ctx, pod.Spec.NodeName, "crictl", "inspect", "--output", "go-template", "--template", "{{.info.pid}}", Container(ctx, pod, name))
 }
 
 // Volume returns the node and the directory that hold a claim of the class `standard`.
