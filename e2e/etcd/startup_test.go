@@ -33,7 +33,7 @@ func timeToReady(ctx context.Context, manifest, object string) time.Duration {
 var _ = Describe("Start-up", Serial, Label("bench"), func() {
 	It("takes at most 1.3 times as long as a plain StatefulSet", func(ctx SpecContext) {
 		// Provisioning the volumes takes most of the time, and varies by seconds.
-		const rounds = 5
+		const rounds = 9
 		var plain, ours []time.Duration
 		for range rounds {
 			plain = append(plain, timeToReady(ctx, kind.Path("e2e/etcd/testdata/plain.yaml"), "statefulset/plain"))

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -50,17 +51,27 @@ func Install(ctx context.Context, options InstallOptions) error {
 	return durable.Write(filepath.Join(options.RunDir, member.AgentConfigFile), bytes.NewReader(files.agent), 0o644)
 }
 
+// installProgram does not sync, which would delay every start. After a crash of the node it runs again.
 func installProgram(runDir string) error {
 	path, err := os.Executable()
 	if err != nil {
 		return err
 	}
+
 	program, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer program.Close()
-	return durable.Write(filepath.Join(runDir, ProgramFile), program, 0o755)
+
+	installed, err := os.OpenFile(filepath.Join(runDir, ProgramFile), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o755)
+	if err != nil {
+		return err
+	}
+
+	_, err = io.Copy(installed, program)
+
+	return errors.Join(err, installed.Close())
 }
 
 func awaitConfigFiles(ctx context.Context, options InstallOptions) (configFiles, error) {

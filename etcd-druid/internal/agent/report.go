@@ -49,7 +49,7 @@ func (s *supervisor) handler() http.Handler {
 // awaitServing holds a probe for most of its two seconds, so that a member which is starting becomes
 // ready the moment that it serves, and not a period later.
 func (s *supervisor) awaitServing(ctx context.Context) member.Report {
-	const patience, pause = 1700 * time.Millisecond, 100 * time.Millisecond
+	const patience, pause = 1700 * time.Millisecond, 25 * time.Millisecond
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	for {

@@ -44,15 +44,16 @@ func (o *operator) registry() component.Registry[State] {
 
 		part{Name: stepSecrets, Needs: []string{stepKeyring}, Owns: kinds{{Object: &corev1.Secret{}}}, Render: renderIssuedSecrets},
 		part{Name: "service-account", Needs: accepted, Owns: kinds{{Object: &corev1.ServiceAccount{}}}, Render: renderServiceAccount},
-		part{Name: "pod-disruption-budget", Needs: accepted, Owns: kinds{{Object: &policyv1.PodDisruptionBudget{}}}, Render: renderBudget},
 		part{Name: "network-policy", Needs: accepted, Owns: kinds{{Object: &networkingv1.NetworkPolicy{}}}, Render: renderNetworkPolicy},
-		part{Name: "client-service", Needs: accepted, Owns: kinds{{Object: &corev1.Service{}}}, Render: renderClientService},
-		part{Name: "peer-service", Needs: accepted, Owns: kinds{{Object: &corev1.Service{}}}, Render: renderPeerService},
 		part{Name: stepConfigMap, Needs: []string{stepCertificates, stepSecrets}, Owns: kinds{{Object: &corev1.ConfigMap{}}}, Render: renderConfigMap},
 		part{
 			Name: stepStatefulSet, Needs: []string{stepCertificates, stepSecrets, stepConfigMap},
 			Owns: kinds{{Object: &appsv1.StatefulSet{}, ExpandVolumes: true}}, Render: renderStatefulSet,
 		},
+		// The pods need these only once they run, so their volumes are asked for first.
+		part{Name: "pod-disruption-budget", Needs: accepted, Owns: kinds{{Object: &policyv1.PodDisruptionBudget{}}}, Render: renderBudget},
+		part{Name: "client-service", Needs: accepted, Owns: kinds{{Object: &corev1.Service{}}}, Render: renderClientService},
+		part{Name: "peer-service", Needs: accepted, Owns: kinds{{Object: &corev1.Service{}}}, Render: renderPeerService},
 		action{Name: stepAcknowledge, Needs: []string{stepStatefulSet}, Run: acknowledge},
 
 		action{Name: stepMembership, Needs: accepted, Run: o.changeMembership, Teardown: o.leave, Plan: planMembership},

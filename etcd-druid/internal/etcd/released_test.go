@@ -4,6 +4,8 @@ import (
 	"crypto/tls"
 	"encoding/json"
 	"os"
+	"slices"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -114,7 +116,7 @@ func TestAReleasedClusterKeepsItsChildren(t *testing.T) {
 	forEachManifest(t, func(t *testing.T, name string, etcd *v1alpha1.Etcd) {
 		expected, err := os.ReadFile(released + "children/" + name + ".yaml")
 		NewWithT(t).Expect(err).NotTo(HaveOccurred())
-		NewWithT(t).Expect(renderChildren(t, etcd, recordsOfRelease(etcd))).To(Equal(string(expected)))
+		NewWithT(t).Expect(documents(renderChildren(t, etcd, recordsOfRelease(etcd)))).To(Equal(documents(string(expected))))
 	})
 }
 
@@ -133,4 +135,8 @@ func TestAReleasedKeyringOpens(t *testing.T) {
 			g.Expect(tls.X509KeyPair(ring.Leaves[leaf].Cert, ring.Leaves[leaf].Key)).Error().NotTo(HaveOccurred(), leaf)
 		}
 	}
+}
+
+func documents(stream string) []string {
+	return slices.Sorted(strings.SplitSeq(stream, "---\n"))
 }

@@ -35,29 +35,6 @@ metadata:
   name: main
   namespace: team
 ---
-apiVersion: policy/v1
-kind: PodDisruptionBudget
-metadata:
-  annotations:
-    quartet.dev/owner: Etcd.druid.gardener.cloud/team/main
-  labels:
-    app.kubernetes.io/component: etcd-pdb
-    app.kubernetes.io/managed-by: etcd-druid
-    app.kubernetes.io/name: main
-    app.kubernetes.io/part-of: main
-    quartet.dev/component: pod-disruption-budget
-    quartet.dev/owner: 159580485df3525f570c
-  name: main
-  namespace: team
-spec:
-  minAvailable: 2
-  selector:
-    matchLabels:
-      app.kubernetes.io/component: etcd-statefulset
-      app.kubernetes.io/managed-by: etcd-druid
-      app.kubernetes.io/part-of: main
-  unhealthyPodEvictionPolicy: IfHealthyBudget
----
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -111,68 +88,6 @@ spec:
       app.kubernetes.io/part-of: main
   policyTypes:
   - Ingress
----
-apiVersion: v1
-kind: Service
-metadata:
-  annotations:
-    quartet.dev/owner: Etcd.druid.gardener.cloud/team/main
-  labels:
-    app.kubernetes.io/component: etcd-client-service
-    app.kubernetes.io/managed-by: etcd-druid
-    app.kubernetes.io/name: main-client
-    app.kubernetes.io/part-of: main
-    quartet.dev/component: client-service
-    quartet.dev/owner: 159580485df3525f570c
-  name: main-client
-  namespace: team
-spec:
-  ports:
-  - name: client
-    port: 2379
-    protocol: TCP
-    targetPort: client
-  - name: server
-    port: 2380
-    protocol: TCP
-    targetPort: server
-  - name: backuprestore
-    port: 8080
-    protocol: TCP
-    targetPort: backuprestore
-  selector:
-    app.kubernetes.io/component: etcd-statefulset
-    app.kubernetes.io/managed-by: etcd-druid
-    app.kubernetes.io/part-of: main
-  type: ClusterIP
----
-apiVersion: v1
-kind: Service
-metadata:
-  annotations:
-    quartet.dev/owner: Etcd.druid.gardener.cloud/team/main
-  labels:
-    app.kubernetes.io/component: etcd-peer-service
-    app.kubernetes.io/managed-by: etcd-druid
-    app.kubernetes.io/name: main-peer
-    app.kubernetes.io/part-of: main
-    quartet.dev/component: peer-service
-    quartet.dev/owner: 159580485df3525f570c
-  name: main-peer
-  namespace: team
-spec:
-  clusterIP: None
-  ports:
-  - name: peer
-    port: 2380
-    protocol: TCP
-    targetPort: server
-  publishNotReadyAddresses: true
-  selector:
-    app.kubernetes.io/component: etcd-statefulset
-    app.kubernetes.io/managed-by: etcd-druid
-    app.kubernetes.io/part-of: main
-  type: ClusterIP
 ---
 apiVersion: v1
 data:
@@ -553,3 +468,88 @@ spec:
       resources:
         requests:
           storage: 16Gi
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  annotations:
+    quartet.dev/owner: Etcd.druid.gardener.cloud/team/main
+  labels:
+    app.kubernetes.io/component: etcd-pdb
+    app.kubernetes.io/managed-by: etcd-druid
+    app.kubernetes.io/name: main
+    app.kubernetes.io/part-of: main
+    quartet.dev/component: pod-disruption-budget
+    quartet.dev/owner: 159580485df3525f570c
+  name: main
+  namespace: team
+spec:
+  minAvailable: 2
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: etcd-statefulset
+      app.kubernetes.io/managed-by: etcd-druid
+      app.kubernetes.io/part-of: main
+  unhealthyPodEvictionPolicy: IfHealthyBudget
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    quartet.dev/owner: Etcd.druid.gardener.cloud/team/main
+  labels:
+    app.kubernetes.io/component: etcd-client-service
+    app.kubernetes.io/managed-by: etcd-druid
+    app.kubernetes.io/name: main-client
+    app.kubernetes.io/part-of: main
+    quartet.dev/component: client-service
+    quartet.dev/owner: 159580485df3525f570c
+  name: main-client
+  namespace: team
+spec:
+  ports:
+  - name: client
+    port: 2379
+    protocol: TCP
+    targetPort: client
+  - name: server
+    port: 2380
+    protocol: TCP
+    targetPort: server
+  - name: backuprestore
+    port: 8080
+    protocol: TCP
+    targetPort: backuprestore
+  selector:
+    app.kubernetes.io/component: etcd-statefulset
+    app.kubernetes.io/managed-by: etcd-druid
+    app.kubernetes.io/part-of: main
+  type: ClusterIP
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    quartet.dev/owner: Etcd.druid.gardener.cloud/team/main
+  labels:
+    app.kubernetes.io/component: etcd-peer-service
+    app.kubernetes.io/managed-by: etcd-druid
+    app.kubernetes.io/name: main-peer
+    app.kubernetes.io/part-of: main
+    quartet.dev/component: peer-service
+    quartet.dev/owner: 159580485df3525f570c
+  name: main-peer
+  namespace: team
+spec:
+  clusterIP: None
+  ports:
+  - name: peer
+    port: 2380
+    protocol: TCP
+    targetPort: server
+  publishNotReadyAddresses: true
+  selector:
+    app.kubernetes.io/component: etcd-statefulset
+    app.kubernetes.io/managed-by: etcd-druid
+    app.kubernetes.io/part-of: main
+  type: ClusterIP

@@ -15,29 +15,6 @@ metadata:
   name: db
   namespace: blue
 ---
-apiVersion: policy/v1
-kind: PodDisruptionBudget
-metadata:
-  annotations:
-    quartet.dev/owner: Etcd.druid.gardener.cloud/blue/db
-  labels:
-    app.kubernetes.io/component: etcd-pdb
-    app.kubernetes.io/managed-by: etcd-druid
-    app.kubernetes.io/name: db
-    app.kubernetes.io/part-of: db
-    quartet.dev/component: pod-disruption-budget
-    quartet.dev/owner: 4fa3114a39c3ddab83f8
-  name: db
-  namespace: blue
-spec:
-  minAvailable: 3
-  selector:
-    matchLabels:
-      app.kubernetes.io/component: etcd-statefulset
-      app.kubernetes.io/managed-by: etcd-druid
-      app.kubernetes.io/part-of: db
-  unhealthyPodEvictionPolicy: AlwaysAllow
----
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -82,67 +59,6 @@ spec:
       app.kubernetes.io/part-of: db
   policyTypes:
   - Ingress
----
-apiVersion: v1
-kind: Service
-metadata:
-  annotations:
-    note: a
-    quartet.dev/owner: Etcd.druid.gardener.cloud/blue/db
-  labels:
-    app.kubernetes.io/component: etcd-client-service
-    app.kubernetes.io/managed-by: etcd-druid
-    app.kubernetes.io/name: db-client
-    app.kubernetes.io/part-of: db
-    exposed: "yes"
-    quartet.dev/component: client-service
-    quartet.dev/owner: 4fa3114a39c3ddab83f8
-  name: db-client
-  namespace: blue
-spec:
-  ports:
-  - name: client
-    port: 3379
-    protocol: TCP
-    targetPort: client
-  - name: server
-    port: 3380
-    protocol: TCP
-    targetPort: server
-  selector:
-    app.kubernetes.io/component: etcd-statefulset
-    app.kubernetes.io/managed-by: etcd-druid
-    app.kubernetes.io/part-of: db
-  trafficDistribution: PreferClose
-  type: ClusterIP
----
-apiVersion: v1
-kind: Service
-metadata:
-  annotations:
-    quartet.dev/owner: Etcd.druid.gardener.cloud/blue/db
-  labels:
-    app.kubernetes.io/component: etcd-peer-service
-    app.kubernetes.io/managed-by: etcd-druid
-    app.kubernetes.io/name: db-peer
-    app.kubernetes.io/part-of: db
-    quartet.dev/component: peer-service
-    quartet.dev/owner: 4fa3114a39c3ddab83f8
-  name: db-peer
-  namespace: blue
-spec:
-  clusterIP: None
-  ports:
-  - name: peer
-    port: 3380
-    protocol: TCP
-    targetPort: server
-  publishNotReadyAddresses: true
-  selector:
-    app.kubernetes.io/component: etcd-statefulset
-    app.kubernetes.io/managed-by: etcd-druid
-    app.kubernetes.io/part-of: db
-  type: ClusterIP
 ---
 apiVersion: v1
 data:
@@ -434,3 +350,87 @@ spec:
         requests:
           storage: 25Gi
       storageClassName: fast
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  annotations:
+    quartet.dev/owner: Etcd.druid.gardener.cloud/blue/db
+  labels:
+    app.kubernetes.io/component: etcd-pdb
+    app.kubernetes.io/managed-by: etcd-druid
+    app.kubernetes.io/name: db
+    app.kubernetes.io/part-of: db
+    quartet.dev/component: pod-disruption-budget
+    quartet.dev/owner: 4fa3114a39c3ddab83f8
+  name: db
+  namespace: blue
+spec:
+  minAvailable: 3
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: etcd-statefulset
+      app.kubernetes.io/managed-by: etcd-druid
+      app.kubernetes.io/part-of: db
+  unhealthyPodEvictionPolicy: AlwaysAllow
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    note: a
+    quartet.dev/owner: Etcd.druid.gardener.cloud/blue/db
+  labels:
+    app.kubernetes.io/component: etcd-client-service
+    app.kubernetes.io/managed-by: etcd-druid
+    app.kubernetes.io/name: db-client
+    app.kubernetes.io/part-of: db
+    exposed: "yes"
+    quartet.dev/component: client-service
+    quartet.dev/owner: 4fa3114a39c3ddab83f8
+  name: db-client
+  namespace: blue
+spec:
+  ports:
+  - name: client
+    port: 3379
+    protocol: TCP
+    targetPort: client
+  - name: server
+    port: 3380
+    protocol: TCP
+    targetPort: server
+  selector:
+    app.kubernetes.io/component: etcd-statefulset
+    app.kubernetes.io/managed-by: etcd-druid
+    app.kubernetes.io/part-of: db
+  trafficDistribution: PreferClose
+  type: ClusterIP
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    quartet.dev/owner: Etcd.druid.gardener.cloud/blue/db
+  labels:
+    app.kubernetes.io/component: etcd-peer-service
+    app.kubernetes.io/managed-by: etcd-druid
+    app.kubernetes.io/name: db-peer
+    app.kubernetes.io/part-of: db
+    quartet.dev/component: peer-service
+    quartet.dev/owner: 4fa3114a39c3ddab83f8
+  name: db-peer
+  namespace: blue
+spec:
+  clusterIP: None
+  ports:
+  - name: peer
+    port: 3380
+    protocol: TCP
+    targetPort: server
+  publishNotReadyAddresses: true
+  selector:
+    app.kubernetes.io/component: etcd-statefulset
+    app.kubernetes.io/managed-by: etcd-druid
+    app.kubernetes.io/part-of: db
+  type: ClusterIP

@@ -35,29 +35,6 @@ metadata:
   name: db
   namespace: blue
 ---
-apiVersion: policy/v1
-kind: PodDisruptionBudget
-metadata:
-  annotations:
-    quartet.dev/owner: Etcd.druid.gardener.cloud/blue/db
-  labels:
-    app.kubernetes.io/component: etcd-pdb
-    app.kubernetes.io/managed-by: etcd-druid
-    app.kubernetes.io/name: db
-    app.kubernetes.io/part-of: db
-    quartet.dev/component: pod-disruption-budget
-    quartet.dev/owner: 4fa3114a39c3ddab83f8
-  name: db
-  namespace: blue
-spec:
-  minAvailable: 2
-  selector:
-    matchLabels:
-      app.kubernetes.io/component: etcd-statefulset
-      app.kubernetes.io/managed-by: etcd-druid
-      app.kubernetes.io/part-of: db
-  unhealthyPodEvictionPolicy: IfHealthyBudget
----
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -116,64 +93,6 @@ spec:
       app.kubernetes.io/part-of: db
   policyTypes:
   - Ingress
----
-apiVersion: v1
-kind: Service
-metadata:
-  annotations:
-    quartet.dev/owner: Etcd.druid.gardener.cloud/blue/db
-  labels:
-    app.kubernetes.io/component: etcd-client-service
-    app.kubernetes.io/managed-by: etcd-druid
-    app.kubernetes.io/name: db-client
-    app.kubernetes.io/part-of: db
-    quartet.dev/component: client-service
-    quartet.dev/owner: 4fa3114a39c3ddab83f8
-  name: db-client
-  namespace: blue
-spec:
-  ports:
-  - name: client
-    port: 2379
-    protocol: TCP
-    targetPort: client
-  - name: server
-    port: 2380
-    protocol: TCP
-    targetPort: server
-  selector:
-    app.kubernetes.io/component: etcd-statefulset
-    app.kubernetes.io/managed-by: etcd-druid
-    app.kubernetes.io/part-of: db
-  type: ClusterIP
----
-apiVersion: v1
-kind: Service
-metadata:
-  annotations:
-    quartet.dev/owner: Etcd.druid.gardener.cloud/blue/db
-  labels:
-    app.kubernetes.io/component: etcd-peer-service
-    app.kubernetes.io/managed-by: etcd-druid
-    app.kubernetes.io/name: db-peer
-    app.kubernetes.io/part-of: db
-    quartet.dev/component: peer-service
-    quartet.dev/owner: 4fa3114a39c3ddab83f8
-  name: db-peer
-  namespace: blue
-spec:
-  clusterIP: None
-  ports:
-  - name: peer
-    port: 2380
-    protocol: TCP
-    targetPort: server
-  publishNotReadyAddresses: true
-  selector:
-    app.kubernetes.io/component: etcd-statefulset
-    app.kubernetes.io/managed-by: etcd-druid
-    app.kubernetes.io/part-of: db
-  type: ClusterIP
 ---
 apiVersion: v1
 data:
@@ -419,3 +338,84 @@ spec:
       resources:
         requests:
           storage: 16Gi
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  annotations:
+    quartet.dev/owner: Etcd.druid.gardener.cloud/blue/db
+  labels:
+    app.kubernetes.io/component: etcd-pdb
+    app.kubernetes.io/managed-by: etcd-druid
+    app.kubernetes.io/name: db
+    app.kubernetes.io/part-of: db
+    quartet.dev/component: pod-disruption-budget
+    quartet.dev/owner: 4fa3114a39c3ddab83f8
+  name: db
+  namespace: blue
+spec:
+  minAvailable: 2
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: etcd-statefulset
+      app.kubernetes.io/managed-by: etcd-druid
+      app.kubernetes.io/part-of: db
+  unhealthyPodEvictionPolicy: IfHealthyBudget
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    quartet.dev/owner: Etcd.druid.gardener.cloud/blue/db
+  labels:
+    app.kubernetes.io/component: etcd-client-service
+    app.kubernetes.io/managed-by: etcd-druid
+    app.kubernetes.io/name: db-client
+    app.kubernetes.io/part-of: db
+    quartet.dev/component: client-service
+    quartet.dev/owner: 4fa3114a39c3ddab83f8
+  name: db-client
+  namespace: blue
+spec:
+  ports:
+  - name: client
+    port: 2379
+    protocol: TCP
+    targetPort: client
+  - name: server
+    port: 2380
+    protocol: TCP
+    targetPort: server
+  selector:
+    app.kubernetes.io/component: etcd-statefulset
+    app.kubernetes.io/managed-by: etcd-druid
+    app.kubernetes.io/part-of: db
+  type: ClusterIP
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    quartet.dev/owner: Etcd.druid.gardener.cloud/blue/db
+  labels:
+    app.kubernetes.io/component: etcd-peer-service
+    app.kubernetes.io/managed-by: etcd-druid
+    app.kubernetes.io/name: db-peer
+    app.kubernetes.io/part-of: db
+    quartet.dev/component: peer-service
+    quartet.dev/owner: 4fa3114a39c3ddab83f8
+  name: db-peer
+  namespace: blue
+spec:
+  clusterIP: None
+  ports:
+  - name: peer
+    port: 2380
+    protocol: TCP
+    targetPort: server
+  publishNotReadyAddresses: true
+  selector:
+    app.kubernetes.io/component: etcd-statefulset
+    app.kubernetes.io/managed-by: etcd-druid
+    app.kubernetes.io/part-of: db
+  type: ClusterIP
