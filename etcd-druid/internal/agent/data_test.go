@@ -13,7 +13,7 @@ import (
 )
 
 func TestALoneMembersShortenedLogIsDamageAndItsDatabaseStillRecovers(t *testing.T) {
-	onEveryVersion(t, func(t *testing.T, g *WithT, c *agenttest.Cluster) {
+	onEveryVersion(t, func(_ *testing.T, g *WithT, c *agenttest.Cluster) {
 		p := c.Found(1)[0]
 		p.Put(20)
 		p.Stop()

@@ -65,7 +65,7 @@ func (s *session) audit(ctx context.Context) (snapshot.Catalog, error) {
 		// The snapshot with the present users may be among them.
 		s.authRevision.Store(0)
 		err = errVanished
-	case rooted && writesAside(catalog, time.Now()) != s.aside:
+	case rooted && writesAside(catalog) != s.aside, s.isBehind(ctx, found.head):
 		err = errOvertaken
 	}
 	if err != nil {
@@ -76,6 +76,17 @@ func (s *session) audit(ctx context.Context) (snapshot.Catalog, error) {
 	s.checkSizes(catalog, found)
 
 	return catalog, nil
+}
+
+// isBehind reports whether etcd has not reached a revision, so that somebody else must have stored it.
+func (s *session) isBehind(ctx context.Context, head int64) bool {
+	if head <= s.stored.Load() {
+		return false
+	}
+
+	revision, err := s.local.revision(ctx)
+
+	return err == nil && revision < head
 }
 
 // checkSizes has a full snapshot take the place of a chain in which a file has been cut short or replaced.

@@ -116,3 +116,12 @@ func TestSetAsideDataGoesOnceTheBackupCoversIt(t *testing.T) {
 	b.Await(current(), HaveField("Space.SetAside", BeZero()))
 	b.Expect(old).NotTo(BeAnExistingFile())
 }
+
+func TestAFileFromAheadOfTheClusterIsReported(t *testing.T) {
+	b := start(t, "3.6", 1, local(t))
+	b.Await(current())
+
+	b.onDisk().Write(snapshot.Name{Kind: snapshot.Full, Last: 500, Taken: time.Now().Add(time.Minute)}.Key(), nil)
+
+	b.Await(inState(member.BackupRefused, "the store is ahead of this cluster"))
+}

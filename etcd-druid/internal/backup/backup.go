@@ -47,6 +47,7 @@ type keeper struct {
 	board    *board
 	metrics  *metrics
 	clock    revisionClock
+	twins    twinWatch
 
 	// session is nil unless the member leads, and its store has been found to be its own.
 	session atomic.Pointer[session]

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
@@ -111,16 +112,12 @@ func (f *follower) run(ctx, parting context.Context, responses <-chan *etcdserve
 	rooted := f.rooted
 	due := false
 
+	var watchEnd error
+
 	for {
 		incoming := responses
 		if len(f.queue) >= longestQueue && !f.torn {
 			incoming = nil
-		}
-
-		// A first snapshot that has begun is worth finishing, whatever happens to the watch meanwhile.
-		watchEnded := broken
-		if rooted != nil && f.copying.Load() {
-			watchEnded = nil
 		}
 
 		select {
@@ -143,8 +140,7 @@ func (f *follower) run(ctx, parting context.Context, responses <-chan *etcdserve
 			}
 			f.uploading = false
 			f.dropFirst()
-		case err := <-watchEnded:
-			return errors.Join(err, f.part(parting, uploaded))
+		case watchEnd = <-broken:
 		case <-ctx.Done():
 			f.drain(parting, responses)
 			return f.part(parting, uploaded)
@@ -164,5 +160,11 @@ func (f *follower) run(ctx, parting context.Context, responses <-chan *etcdserve
 		}
 
 		f.answer()
+
+		// A first snapshot that has begun is worth finishing, unless it waits for what the watch would bring.
+		finishesFirst := rooted != nil && f.copying.Load() && !slices.ContainsFunc(f.waiting, func(r cutRequest) bool { return r.hold })
+		if watchEnd != nil && !finishesFirst {
+			return errors.Join(watchEnd, f.part(parting, uploaded))
+		}
 	}
 }

@@ -210,6 +210,11 @@ func (s *session) storeFull(ctx context.Context, final bool, purposes []snapshot
 		}
 	}
 
+	// A restore takes a full snapshot that no heartbeat reaches for another cluster's.
+	if err := s.beatWithRevision(ctx); err != nil {
+		return name, err
+	}
+
 	return name, s.upload(ctx, content, name)
 }
 

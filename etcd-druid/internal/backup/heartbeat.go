@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 )
@@ -36,20 +37,40 @@ func (s *session) inheritHeartbeat(catalog snapshot.Catalog) {
 
 // beat tells the store how far the history has come.
 func (s *session) beat(ctx context.Context) error {
+	// The heartbeat counts without a revision, as when etcd has stopped before the last delta.
+	asking, cancel := context.WithTimeout(ctx, s.config.LeaderTimeout/2)
+	defer cancel()
+
+	at := time.Now()
+	reached, _ := s.local.revision(asking)
+
+	return s.writeHeartbeat(ctx, snapshot.Heartbeat{At: at, Reached: reached})
+}
+
+// beatWithRevision is beat, but fails if etcd does not answer.
+func (s *session) beatWithRevision(ctx context.Context) error {
+	at := time.Now()
+
+	reached, err := s.local.revision(ctx)
+	if err != nil {
+		return err
+	}
+
+	return s.writeHeartbeat(ctx, snapshot.Heartbeat{At: at, Reached: reached})
+}
+
+func (s *session) writeHeartbeat(ctx context.Context, heartbeat snapshot.Heartbeat) error {
 	s.heart.mu.Lock()
 	defer s.heart.mu.Unlock()
 
-	heartbeat := snapshot.Heartbeat{
-		At:          time.Now(),
-		Cluster:     s.era.Cluster,
-		Stored:      max(s.stored.Load(), s.heart.last.Stored),
-		Hibernating: s.board.read().request.Snapshot.Hibernate,
-	}
+	heartbeat.Cluster = s.era.Cluster
+	heartbeat.Stored = max(s.stored.Load(), s.heart.last.Stored)
+	heartbeat.Term = s.term
+	heartbeat.Parting = s.over.Err() != nil
+	heartbeat.Hibernating = s.board.read().request.Snapshot.Hibernate
 
-	// The heartbeat counts without it, as when etcd has stopped before the last delta.
-	asking, cancel := context.WithTimeout(ctx, s.config.LeaderTimeout)
-	defer cancel()
-	heartbeat.Reached, _ = s.local.revision(asking)
+	// Without the record, a restart only waits a little longer.
+	_ = volume.Volume(s.VolumeDir).RecordHeartbeat(time.Now())
 
 	if err := snapshot.WriteNote(ctx, s.bucket, heartbeat); err != nil {
 		return err
@@ -77,13 +98,14 @@ func expiredHeartbeats(catalog snapshot.Catalog, owner member.ID) []string {
 	var keys []string
 	seen := map[member.ID]bool{}
 
+	// One that was written after etcd had stopped has no revision, and does not replace one that has.
 	for _, heartbeat := range slices.Backward(catalog.Heartbeats) {
 		hasHistory := heartbeat.Cluster == owner || catalog.LastOfEra(heartbeat.Stored) > 0
 		if seen[heartbeat.Cluster] || !hasHistory {
 			keys = append(keys, heartbeat.Key())
 		}
 
-		seen[heartbeat.Cluster] = true
+		seen[heartbeat.Cluster] = seen[heartbeat.Cluster] || heartbeat.Reached > 0
 	}
 
 	return keys

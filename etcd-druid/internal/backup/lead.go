@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 )
 
 const (
@@ -20,10 +21,11 @@ var errCorrupt = errors.New("etcd has raised CORRUPT, so nothing is stored or de
 func (k *keeper) lead(ctx context.Context) {
 	var lastEnd error
 
-	for delay := time.Duration(0); pause(ctx, delay, k.claimed); {
+	for delay := time.Duration(0); k.awaitRetry(ctx, delay); {
 		now, err := k.lookAtRole(ctx)
 		if !now.leading {
 			k.standBy(err)
+			k.twins.doubted = snapshot.Heartbeat{}
 
 			lastEnd = nil
 			delay = k.config.LeaderPeriod
@@ -36,6 +38,11 @@ func (k *keeper) lead(ctx context.Context) {
 
 		began := time.Now()
 		err = k.runSession(ctx, now, lastEnd)
+
+		if errors.Is(err, errLastWriterUnknown) {
+			delay = k.config.LeaderPeriod
+			continue
+		}
 
 		// Once is usual after a change of leader. Twice running, somebody else is writing.
 		overtakenOnce := errors.Is(err, errOvertaken) && !errors.Is(lastEnd, errOvertaken)
@@ -55,6 +62,22 @@ func (k *keeper) lead(ctx context.Context) {
 		}
 		delay = min(max(2*delay, firstRetry), longestRetry)
 	}
+}
+
+// awaitRetry goes on looking at etcd, so that the changes during an outage of the store can be dated.
+func (k *keeper) awaitRetry(ctx context.Context, delay time.Duration) bool {
+	for ; delay > k.config.LeaderPeriod; delay -= k.config.LeaderPeriod {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-k.claimed:
+			return true
+		case <-time.After(k.config.LeaderPeriod):
+			_, _ = k.lookAtRole(ctx)
+		}
+	}
+
+	return pause(ctx, delay, k.claimed)
 }
 
 func (k *keeper) standBy(cause error) {
@@ -81,6 +104,10 @@ func (k *keeper) lookAtRole(ctx context.Context) (now role, err error) {
 	if now.corrupt && now.leading {
 		now.leading, err = false, errCorrupt
 	}
+	if now.serving {
+		k.twins.firstTerm.CompareAndSwap(0, now.term)
+	}
+
 	k.clock.note(now.revision, time.Now())
 	k.board.change(func(f *facts) { f.serving, f.leading = now.serving, now.leading })
 	return now, err

@@ -42,22 +42,38 @@ func TestWhenAStoresOwnerCountsAsGone(t *testing.T) {
 		claim := member.Claim{Supersedes: 1, LastWritten: test.catalog.LastWritten().UnixMilli()}
 		NewWithT(t).Expect(checkOwnerIsGone(test.catalog, claim, test.watched, silence, noon) == nil).To(Equal(test.gone), name)
 
-		claim.LastWritten--
-		NewWithT(t).Expect(checkOwnerIsGone(test.catalog, claim, week, silence, noon)).To(MatchError(ContainSubstring("still running")), name)
+		test.catalog.Files = aged(day)
+		NewWithT(t).Expect(checkOwnerIsGone(test.catalog, member.Claim{Kept: 4}, week, silence, noon)).To(MatchError(ContainSubstring("has written")), name)
 	}
 }
 
-func TestSnapshotsReturnToUpstreamsFolderOnceItsSidecarCannot(t *testing.T) {
+func TestAnOwnerThatOutlivedTheRestoreWithNoNewDataCountsAsGoneAfterAnHour(t *testing.T) {
+	g, claim := NewWithT(t), member.Claim{Supersedes: 1, Kept: 5, LastWritten: noon.Add(-time.Minute).UnixMilli()}
+	catalog := snapshot.Catalog{
+		Files: []snapshot.File{file(snapshot.Full, 0, 5, day)},
+		Notes: snapshot.Notes{Heartbeats: []snapshot.Heartbeat{{At: noon, Cluster: 1}}},
+	}
+
+	g.Expect(checkOwnerIsGone(catalog, claim, week, time.Minute, noon.Add(59*time.Minute))).To(MatchError(errOwnerMayLive))
+	g.Expect(checkOwnerIsGone(catalog, claim, 0, time.Minute, noon.Add(time.Hour))).To(Succeed())
+}
+
+func TestSnapshotsStayAsideUntilUpstreamsSidecarIsKnownToBeGone(t *testing.T) {
 	g := NewWithT(t)
+
+	ours := file(snapshot.Full, 0, 1000, 0)
+	ours.Object.Key = ours.AsideKey()
 	catalog := snapshot.Catalog{
 		Eras:  []snapshot.Era{{Number: 1, Cluster: 7, Kept: 5, First: 1000, Began: noon}},
-		Files: []snapshot.File{file(snapshot.Full, 0, 5, 0), file(snapshot.Full, 0, 1000, -day)},
+		Files: []snapshot.File{file(snapshot.Full, 0, 5, 52*week), ours},
 	}
-	g.Expect(writesAside(catalog, noon.Add(day))).To(BeTrue())
-	g.Expect(writesAside(catalog, noon.Add(2*day))).To(BeFalse())
+	g.Expect(writesAside(catalog)).To(BeTrue(), "its cluster may be hibernated")
 
 	catalog.Files[0].Final = true
-	g.Expect(writesAside(catalog, noon)).To(BeFalse())
+	g.Expect(writesAside(catalog)).To(BeFalse())
+
+	catalog.Files = catalog.Files[1:]
+	g.Expect(writesAside(catalog)).To(BeFalse(), "its files have been deleted")
 }
 
 func TestWritesThatNeverReachedTheStoreStaySetAsideForAWeek(t *testing.T) {

@@ -192,7 +192,7 @@ func TestARestoreToAnyTimeIsExactOrRefused(t *testing.T) {
 
 	rapid.Check(t, func(t *rapid.T) {
 		g := NewWithT(t)
-		dir, err := os.MkdirTemp(parent, "store")
+		dir, err := os.MkdirTemp(parent, "store") //nolint:usetesting // Each of many runs removes its own.
 		g.Expect(err).NotTo(HaveOccurred())
 		defer os.RemoveAll(dir)
 

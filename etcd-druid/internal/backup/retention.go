@@ -31,12 +31,12 @@ func expired(catalog snapshot.Catalog, era snapshot.Era, policy member.Retention
 
 	kept := map[string]bool{}
 	oldest := newest.Last
-	for _, file := range slices.Concat(keptFulls(fulls, policy, now), window(catalog, usable, now.Add(-policy.Deltas))) {
+	for _, file := range slices.Concat(keptFulls(catalog.Notes, fulls, policy, now), window(catalog, usable, now.Add(-policy.Deltas))) {
 		kept[file.Key()] = true
 		oldest = min(oldest, file.Last)
 	}
 
-	aside := writesAside(catalog, now)
+	aside := writesAside(catalog)
 	for _, file := range catalog.Files {
 		switch {
 		case file.Last > newest.Last || kept[file.Key()] || file.LockedUntil.After(now):
@@ -59,8 +59,9 @@ func expired(catalog snapshot.Catalog, era snapshot.Era, policy member.Retention
 }
 
 // keptFulls returns those that the policy wants for their own sake, newest first.
-func keptFulls(fulls []snapshot.File, policy member.Retention, now time.Time) (kept []snapshot.File) {
+func keptFulls(notes snapshot.Notes, fulls []snapshot.File, policy member.Retention, now time.Time) (kept []snapshot.File) {
 	represented := map[string]bool{}
+	newer := 0
 
 	for i, full := range slices.Backward(fulls) {
 		var period string
@@ -72,11 +73,15 @@ func keptFulls(fulls []snapshot.File, policy member.Retention, now time.Time) (k
 			period, counts = dailyPeriodOf(full.Taken.UTC(), now.UTC()), true
 		}
 
-		newer := len(fulls) - 1 - i
-		amongNewest := newer == 0 || !policy.Exponential && newer < policy.Limit
+		amongNewest := i == len(fulls)-1 || !policy.Exponential && newer < policy.Limit
 		if amongNewest || counts && (period == "" || !represented[period]) {
 			kept = append(kept, full)
 			represented[period] = true
+		}
+
+		// Extra snapshots push no scheduled one out.
+		if !notes.Pinned(full, snapshot.UsersChanged) && !notes.Pinned(full, snapshot.BeforeUpgrade) {
+			newer++
 		}
 	}
 

@@ -70,7 +70,7 @@ func TestTheDefaultKeepsOneStateADayForAWeek(t *testing.T) {
 	}
 
 	perDay := map[int]int{}
-	for _, full := range keptFulls(files, member.Retention{Limit: 7, Daily: true}, noon) {
+	for _, full := range keptFulls(snapshot.Notes{}, files, member.Retention{Limit: 7, Daily: true}, noon) {
 		perDay[full.Taken.Day()]++
 	}
 
@@ -83,7 +83,7 @@ func TestExponentialRetention(t *testing.T) {
 		files = append(files, file(snapshot.Full, 0, int64(len(files)+1), age))
 	}
 	var kept []string
-	for _, full := range keptFulls(files, member.Retention{Exponential: true}, noon) {
+	for _, full := range keptFulls(snapshot.Notes{}, files, member.Retention{Exponential: true}, noon) {
 		kept = append(kept, full.Taken.Format("Jan 2 15:04"))
 	}
 	g := NewWithT(t)
@@ -128,4 +128,17 @@ func TestEventsSeenLateAreStampedWithWhenTheyWereKnownToExist(t *testing.T) {
 
 	notBefore, _ := clock.between(11, noon.Add(time.Minute))
 	NewWithT(t).Expect(notBefore).To(Equal(noon.Add(time.Second)))
+}
+
+func TestSnapshotsForUsersDoNotCountAgainstTheLimit(t *testing.T) {
+	catalog := snapshot.Catalog{Files: []snapshot.File{file(snapshot.Full, 0, 1, 3*day), file(snapshot.Full, 0, 2, 2*day)}}
+	for i := range int64(7) {
+		extra := file(snapshot.Full, 0, 3+i, day)
+		catalog.Files = append(catalog.Files, extra)
+		catalog.Pins = append(catalog.Pins, snapshot.Pin{Purpose: snapshot.UsersChanged, Snapshot: extra.Name})
+	}
+
+	keys, _ := expired(catalog, snapshot.Era{}, member.Retention{Limit: 2}, noon)
+
+	NewWithT(t).Expect(keys).To(BeEmpty())
 }

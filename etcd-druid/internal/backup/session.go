@@ -23,6 +23,7 @@ type session struct {
 	*keeper
 	local client
 	era   snapshot.Era
+	term  uint64
 	// aside is true while new snapshots must stay out of sight of Gardener's sidecar.
 	aside bool
 
@@ -73,6 +74,7 @@ func (k *keeper) runSession(ctx context.Context, now role, lastEnd error) error 
 	s := &session{
 		keeper:   k,
 		local:    local,
+		term:     now.term,
 		over:     over,
 		end:      end,
 		rooted:   make(chan struct{}),
@@ -103,6 +105,14 @@ func (k *keeper) runSession(ctx context.Context, now role, lastEnd error) error 
 		return cause
 	}
 
+	// The next leader need not wait to see whether this one is gone.
+	parting, cancel := context.WithTimeout(context.WithoutCancel(ctx), k.config.LeaderTimeout)
+	defer cancel()
+
+	if s.stillOwner(parting) == nil {
+		_ = s.beat(parting)
+	}
+
 	return nil
 }
 
@@ -116,6 +126,9 @@ func (s *session) resume(ctx context.Context, now role, lastEnd error) error {
 	if s.resumedAt, err = s.local.revision(ctx); err != nil {
 		return err
 	}
+	if err := s.checkForTwin(catalog, now.cluster); err != nil {
+		return err
+	}
 	if s.era, err = s.ownStore(ctx, catalog, now.cluster, s.resumedAt); err != nil {
 		return err
 	}
@@ -123,7 +136,7 @@ func (s *session) resume(ctx context.Context, now role, lastEnd error) error {
 	found := chainOf(catalog, s.era)
 	begin := chooseStart(found, s.era, s.resumedAt, s.config.DeltaPeriod > 0, lastEnd)
 
-	s.aside = writesAside(catalog, time.Now())
+	s.aside = writesAside(catalog)
 	s.first = begin.first
 	s.gapAfter = begin.gapAfter
 	s.inherited = found.full

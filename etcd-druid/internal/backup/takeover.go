@@ -19,9 +19,6 @@ const (
 	longSilence = time.Hour
 	// scheduledSilence outlasts the time between two daily snapshots.
 	scheduledSilence = 25 * time.Hour
-	// foreignSilence is how long Gardener's sidecar may yet come back. It takes a full snapshot even of an idle
-	// cluster, as a rule every day.
-	foreignSilence = 2 * day
 )
 
 // errOwnerMayLive keeps a cluster from writing to the store that it was restored from.
@@ -37,7 +34,8 @@ func checkOwnerIsGone(catalog snapshot.Catalog, claim member.Claim, watched, sil
 	const ownPrefix = "Give this Etcd a spec.backup.store.prefix of its own"
 
 	last := catalog.LastWritten()
-	if last.UnixMilli() > claim.LastWritten {
+	outlivedRestore := last.UnixMilli() > claim.LastWritten
+	if outlivedRestore && catalog.Latest() > claim.Kept {
 		return fmt.Errorf("%w: the store's owner has written since the restore, so it is still running. %s", errOwnerMayLive, ownPrefix)
 	}
 
@@ -50,6 +48,8 @@ func checkOwnerIsGone(catalog snapshot.Catalog, claim member.Claim, watched, sil
 
 	needed, quiet := silence, watched >= silence || now.Sub(last) >= longSilence
 	switch era := currentEra(catalog.Eras); {
+	case outlivedRestore:
+		needed, quiet = longSilence, now.Sub(last) >= longSilence
 	case len(catalog.Heartbeats) > 0:
 	case isAbandoned(catalog, catalog.Files):
 		quiet = true
@@ -80,16 +80,23 @@ func isAbandoned(catalog snapshot.Catalog, files []snapshot.File) bool {
 	return final || catalog.Copied >= last
 }
 
-// writesAside is true while the store may be used again by the sidecar of Gardener's that it was taken from.
-func writesAside(catalog snapshot.Catalog, now time.Time) bool {
+// writesAside is true while the store may be used again by the sidecar of Gardener's that it was taken from. No
+// silence rules that out, since its cluster may be hibernated.
+func writesAside(catalog snapshot.Catalog) bool {
 	if len(catalog.Eras) == 0 || !catalog.Eras[0].Restored() {
 		return false
 	}
 
-	theirs := slices.DeleteFunc(slices.Clone(catalog.Files), func(file snapshot.File) bool { return file.Last >= catalog.Eras[0].First })
-	recent := slices.ContainsFunc(theirs, func(file snapshot.File) bool { return now.Sub(file.Taken) < foreignSilence })
+	var theirs []snapshot.File
+	for _, file := range catalog.Files {
+		if file.Last < catalog.Eras[0].First {
+			theirs = append(theirs, file)
+		} else if !file.Aside() {
+			return false
+		}
+	}
 
-	return recent && !isAbandoned(catalog, theirs)
+	return !isAbandoned(catalog, theirs)
 }
 
 func (k *keeper) answerClaim(ctx context.Context, claim member.Claim) {

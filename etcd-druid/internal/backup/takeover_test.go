@@ -13,7 +13,6 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/agenttest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store/storetest"
 )
@@ -77,7 +76,7 @@ func TestADrillLeavesTheStoreOfAnIdleOwnerAlone(t *testing.T) {
 	drill := startElsewhere(t, server)
 	drill.Expect(drill.Count()).To(Equal(3))
 	drill.put("drill", 1, 0)
-	drill.Await(inState(member.BackupRefused, "is still running. Give this Etcd"))
+	drill.Await(inState(member.BackupRefused, "has been silent for 1h"))
 
 	owner.Expect(owner.catalog().Eras).To(Equal(before.Eras))
 	owner.Expect(owner.catalog().Heartbeats).To(HaveEach(HaveField("Cluster", before.Eras[0].Cluster)))
@@ -135,9 +134,14 @@ func TestGardenersSidecarSeesNothingOfAClusterThatTookItsStoreOver(t *testing.T)
 
 	// The sidecar was only slow.
 	last := theirs.catalog().Eras[0].Kept
-	disk.Write(snapshot.Name{Kind: snapshot.Full, Last: last, Taken: time.Now().Add(time.Hour)}.Key(), nil)
+	theirFull := theirs.fulls()[0]
+
+	late := theirFull.Name
+	late.Taken = time.Now().Add(time.Hour)
+	disk.Write(late.Key(), disk.Read(theirFull.Key()))
 	trial.Await(inState(member.BackupRefused, "still writes to the store"))
-	trial.Expect(trial.catalog().Latest()).To(Equal(last))
+
+	trial.Expect(restore.Replay(t.Context(), trial.bucket, member.Target{}, filepath.Join(t.TempDir(), "db"), nil)).To(HaveField("Revision", last))
 }
 
 func TestTheStoreRefusesARestoreTaskThatItHasSeenBefore(t *testing.T) {
@@ -180,4 +184,26 @@ func TestChangesOfUsersDoNotShortenTheWindow(t *testing.T) {
 
 	b.Consistently(b.fulls).Should(HaveLen(3))
 	b.Expect(restore.Replay(t.Context(), b.bucket, member.Target{Revision: 2}, filepath.Join(t.TempDir(), "db"), nil)).Error().NotTo(HaveOccurred())
+}
+
+func TestAClusterOnCopiesOfTheOwnersVolumesWritesNothing(t *testing.T) {
+	server := local(t)
+	owner := start(t, "3.6", 1, server, quickTakeover)
+	owner.Put(3)
+	owner.restored()
+	owner.Stop()
+
+	elsewhere := agenttest.NewCluster(t, "3.6")
+	quickTakeover(elsewhere.BackUp(server.Location, server.CredentialsDir))
+	twin := elsewhere.Pod(0)
+	owner.Expect(os.CopyFS(twin.Path("volume"), os.DirFS(owner.Path("volume")))).To(Succeed())
+
+	owner.Start()
+	owner.Await(current())
+	twin.Start()
+	twin.Put(6)
+	twin.Await(inState(member.BackupRefused, "copies of the other's volumes"))
+
+	owner.put("the owner's", 1, 0)
+	owner.expectRestorable()
 }

@@ -12,8 +12,8 @@ import (
 // SavedFile, in DataMount, is the snapshot that a Save has made.
 const SavedFile = "before-upgrade.db"
 
-// SpareRoom is what a volume must have free beside its databases, in bytes: three of etcd's log files.
-const SpareRoom = 192 << 20
+// SpareRoom is what a volume must have free beside its databases for a restore, in bytes.
+const SpareRoom = 224 << 20
 
 // Space is how full a member's volume is, in bytes. Both are Coarse.
 type Space struct {

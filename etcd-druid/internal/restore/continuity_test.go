@@ -70,3 +70,14 @@ func TestAStrangerIsFoundAlthoughEveryKeyIsWrittenOnce(t *testing.T) {
 	newest := f.Full(theirs, 45, 45, snapshot.Gzip)
 	f.refuses(latest, newest.Key(), "not of the same cluster")
 }
+
+func TestAStrangerThatIsAheadOfTheOwnerIsNotRestored(t *testing.T) {
+	f := newFixture(t)
+	f.Era(snapshot.Era{Number: 1, Cluster: 1})
+	f.full(10)
+	f.Note(snapshot.Heartbeat{At: f.h.Time(10), Cluster: 1, Stored: 10, Reached: 10})
+
+	stranger := f.Full(sameKeysInAnotherOrder(), 50, 50, snapshot.Gzip)
+
+	f.refuses(latest, stranger.Key(), "another cluster's")
+}

@@ -50,6 +50,10 @@ func latest(catalog snapshot.Catalog) (goal, error) {
 		return goal{}, impossible("every snapshot in the store is excluded from restores, or was abandoned by an earlier restore")
 	}
 
+	if stranger, found := strayFull(catalog); found {
+		return goal{}, impossible("%s is ahead of all that the store's owner has written, so it is another cluster's. Move it out of the store", stranger.Key())
+	}
+
 	// If the newest files have gone, the restore must not pass for whole without them.
 	for _, heartbeat := range catalog.Heartbeats {
 		excluded := slices.ContainsFunc(catalog.Files, func(file snapshot.File) bool {
@@ -69,4 +73,21 @@ func latest(catalog snapshot.Catalog) (goal, error) {
 		g.warnings = append(g.warnings, fmt.Sprintf("the deltas from %s on are left out, because their cluster has no full snapshot", catalog.Files[i].Key()))
 	}
 	return g, nil
+}
+
+// strayFull finds a full snapshot beyond every delta and heartbeat. The owner writes a heartbeat before each.
+func strayFull(catalog snapshot.Catalog) (snapshot.File, bool) {
+	newest := catalog.Files[len(catalog.Files)-1]
+	span := catalog.SpanOfEra(newest.Last)
+
+	var reached int64
+	for _, heartbeat := range catalog.Heartbeats {
+		if known := max(heartbeat.Reached, heartbeat.Stored); span.Holds(known) {
+			reached = max(reached, known)
+		}
+	}
+
+	byDelta := slices.ContainsFunc(catalog.Files, func(file snapshot.File) bool { return file.Kind == snapshot.Delta && file.Last == newest.Last })
+
+	return newest, reached > 0 && reached < newest.Last && !byDelta && !newest.Excluded && !catalog.Abandoned(newest)
 }

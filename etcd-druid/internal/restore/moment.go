@@ -161,8 +161,9 @@ func (m moment) stoodStill(heartbeats []snapshot.Heartbeat) bool {
 		return false
 	}
 
+	// A delta that catches up is cut long after its last change. Upstream's stores have no better evidence.
 	byFile := slices.ContainsFunc(m.files, func(file snapshot.File) bool {
-		return file.Last == m.revision && !file.Taken.Before(m.when)
+		return file.Last == m.revision && !file.Taken.Before(m.when) && (file.Kind == snapshot.Full || len(heartbeats) == 0)
 	})
 	byHeartbeat := slices.ContainsFunc(heartbeats, func(heartbeat snapshot.Heartbeat) bool {
 		return heartbeat.Reached == m.revision && !heartbeat.At.Before(m.when)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 )
 
@@ -168,4 +169,17 @@ func TestATimeAmongChangesThatWereSeenLateIsRefused(t *testing.T) {
 	f.restores(f.at(20, 30*time.Second), 20)
 	f.refuses(f.at(25, 0), "cannot date revision 21")
 	f.restores(f.at(30, 0), 30)
+}
+
+func TestADeltaThatCaughtUpDoesNotShowThatNothingFollowed(t *testing.T) {
+	f := newFixture(t)
+	f.Era(snapshot.Era{Number: 1, Cluster: 1})
+	f.full(10)
+
+	name := snapshot.Name{Kind: snapshot.Delta, First: 11, Last: 20, Taken: f.h.Time(40)}
+	f.Pack(name, restoretest.Encode(t, f.h.Between(11, 20)))
+	f.full(40)
+	f.Note(snapshot.Heartbeat{At: f.h.Time(40), Cluster: 1, Stored: 40, Reached: 40})
+
+	f.refuses(f.at(30, 0), "is not known")
 }

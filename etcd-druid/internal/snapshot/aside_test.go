@@ -41,7 +41,7 @@ func TestNotesAreReadFromTheirNames(t *testing.T) {
 	s := restoretest.NewStore(t, t.TempDir())
 	at := time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
 
-	heartbeat := snapshot.Heartbeat{At: at.Add(time.Millisecond), Cluster: 0xab, Stored: 5, Reached: 7, Hibernating: true}
+	heartbeat := snapshot.Heartbeat{At: at.Add(time.Millisecond), Cluster: 0xab, Stored: 5, Reached: 7, Term: 3, Parting: true, Hibernating: true}
 	pin := snapshot.Pin{Purpose: snapshot.BeforeUpgrade, Snapshot: snapshot.Name{Kind: snapshot.Full, Last: 5, Taken: at}}
 	for _, note := range []snapshot.Note{heartbeat, pin, snapshot.Copy{Highest: 5}} {
 		NewWithT(t).Expect(snapshot.WriteNote(t.Context(), s, note)).To(Succeed())

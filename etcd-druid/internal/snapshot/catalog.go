@@ -64,8 +64,16 @@ func List(ctx context.Context, bucket store.Bucket) (Catalog, error) {
 	}
 
 	catalog.dropVoidEras()
+	catalog.Heartbeats = slices.DeleteFunc(catalog.Heartbeats, catalog.isStrangers)
 
 	return catalog, nil
+}
+
+// isStrangers is true of a heartbeat that says nothing about this history, because the eras name other clusters.
+func (c Catalog) isStrangers(heartbeat Heartbeat) bool {
+	hasEra := slices.ContainsFunc(c.Eras, func(era Era) bool { return era.Cluster == heartbeat.Cluster })
+
+	return !hasEra && len(c.Eras)+len(c.Void) > 0
 }
 
 func (c *Catalog) add(object store.Object) {

@@ -26,15 +26,21 @@ type Heartbeat struct {
 	Cluster member.ID
 	// Stored is the last revision that the store held then, and Reached the last that the cluster had written.
 	Stored, Reached int64
-	// Hibernating announces a silence that does not mean that the owner is gone.
-	Hibernating bool
+	// Term is the Raft term that the writer leads.
+	Term uint64
+	// Parting hands the store to the next leader. Hibernating also announces a silence that does not mean that
+	// the owner is gone.
+	Parting, Hibernating bool
 }
 
 // Key is where the heartbeat is kept.
 func (h Heartbeat) Key() string {
-	key := fmt.Sprintf("%sheartbeat-%d-%s-%d-%d", noteFolder, h.At.UnixMilli(), h.Cluster, h.Stored, h.Reached)
-	if h.Hibernating {
+	key := fmt.Sprintf("%sheartbeat-%d-%s-%d-%d-%d", noteFolder, h.At.UnixMilli(), h.Cluster, h.Stored, h.Reached, h.Term)
+	switch {
+	case h.Hibernating:
 		key += "-hibernating"
+	case h.Parting:
+		key += "-parting"
 	}
 
 	return key
@@ -94,7 +100,7 @@ type Notes struct {
 }
 
 var (
-	heartbeatPattern = regexp.MustCompile(`^heartbeat-(\d{1,15})-([0-9a-f]{1,16})-(\d{1,19})-(\d{1,19})(-hibernating)?$`)
+	heartbeatPattern = regexp.MustCompile(`^heartbeat-(\d{1,15})-([0-9a-f]{1,16})-(\d{1,19})-(\d{1,19})-(\d{1,19})(-hibernating|-parting)?$`)
 	pinPattern       = regexp.MustCompile(`^pin-([a-z]+)-(.+)$`)
 	copyPattern      = regexp.MustCompile(`^copy-(\d{1,19})$`)
 )
@@ -146,16 +152,19 @@ func parseHeartbeat(name string) (Heartbeat, bool) {
 	cluster, clusterErr := strconv.ParseUint(parts[2], 16, 64)
 	stored, storedErr := strconv.ParseInt(parts[3], 10, 64)
 	reached, reachedErr := strconv.ParseInt(parts[4], 10, 64)
+	term, termErr := strconv.ParseUint(parts[5], 10, 64)
 
 	heartbeat := Heartbeat{
 		At:          time.UnixMilli(milliseconds).UTC(),
 		Cluster:     member.ID(cluster),
 		Stored:      stored,
 		Reached:     reached,
-		Hibernating: parts[5] != "",
+		Term:        term,
+		Parting:     parts[6] != "",
+		Hibernating: parts[6] == "-hibernating",
 	}
 
-	return heartbeat, errors.Join(timeErr, clusterErr, storedErr, reachedErr) == nil
+	return heartbeat, errors.Join(timeErr, clusterErr, storedErr, reachedErr, termErr) == nil
 }
 
 // Pinned reports whether a snapshot was taken for that purpose.

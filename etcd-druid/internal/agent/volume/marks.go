@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/durable"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
@@ -47,4 +48,19 @@ func (v Volume) AllowsVersion(minor int) bool {
 	text, _ := readLine(v.versionFile())
 
 	return member.ParseVersion(text).Minor == minor
+}
+
+func (v Volume) heartbeatFile() string { return filepath.Join(string(v), "last-heartbeat") }
+
+// RecordHeartbeat notes that the volume's backup container is about to write one to its store.
+func (v Volume) RecordHeartbeat(at time.Time) error {
+	return os.WriteFile(v.heartbeatFile(), []byte(at.UTC().Format(time.RFC3339Nano)+"\n"), 0o640)
+}
+
+// LastHeartbeat is the zero time if none has been recorded.
+func (v Volume) LastHeartbeat() time.Time {
+	text, _ := readLine(v.heartbeatFile())
+	at, _ := time.Parse(time.RFC3339Nano, text)
+
+	return at
 }

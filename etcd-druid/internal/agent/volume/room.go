@@ -17,8 +17,8 @@ import (
 const (
 	// reserve is what is always left to etcd: two of its log files.
 	reserve = 128 << 20
-	// pressure is the free space below which data that was set aside gives way.
-	pressure = member.SpareRoom
+	// pressure is the free space below which data that was set aside gives way. A restore stops well above it.
+	pressure = 160 << 20
 )
 
 // ErrNoRoom means that a volume is too full for something.
@@ -114,7 +114,7 @@ func (v Volume) CheckReserve() error {
 
 // Spare fails unless a file of that size fits with nothing having to give way.
 func (v Volume) Spare(size int64) error {
-	return v.require(size + pressure)
+	return v.require(size + member.SpareRoom)
 }
 
 // MakeRoom is for a file that the running member needs. Leftovers give way to it, if that is enough.

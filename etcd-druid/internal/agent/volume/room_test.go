@@ -44,7 +44,7 @@ func TestTheOldestLeftoverGivesWayToTheRunningMember(t *testing.T) {
 	g, v := NewWithT(t), crowdedVolume(t)
 	g.Expect(v.Relieve()).To(BeEmpty())
 
-	fill(t, v, member.DataDir+"/db", 80)
+	fill(t, v, member.DataDir+"/db", 100)
 
 	g.Expect(v.Relieve()).To(ConsistOf(HaveSuffix("older")))
 	g.Expect(v.SetAsideSize()).To(BeEquivalentTo(100 * mebibyte))

@@ -11,6 +11,7 @@
 //	chores.json         the last defragmentation, and the last such snapshot
 //	frozen              the ID of the recovery for which etcd must not start
 //	hosts               the members of the cluster that this one has moved into
+//	last-heartbeat      when the backup container last wrote one
 //	restored-for        the version of etcd that a backup was last restored for
 //	ticket              the token of an empty volume
 //	safe_guard          the namespace that the volume belongs to
