@@ -118,7 +118,7 @@ func (d design) addBackup(pod *corev1ac.PodSpecApplyConfiguration) {
 		return
 	}
 	spec, access := d.Spec.Backup, d.storeAccess()
-	backup := d.volumeUser(container(backupContainer, d.Images.Agent, spec.Resources)).
+	backup := d.volumeUser(container(backupContainer, cmp.Or(d.Defaults.BackupImage, d.Images.Agent), spec.Resources)).
 		WithCommand("/etcd-agent", "backup").
 		WithPorts(port(backupPort, *spec.Port)).
 		WithEnv(convertAll[corev1ac.EnvVarApplyConfiguration](spec.Env)...).

@@ -38,6 +38,10 @@ type podDefaults struct {
 	KeepVersion bool `json:"keepVersion,omitempty"`
 	// Handover is how far the peers have come from issued certificates to the spec's own.
 	Handover handover `json:"handover,omitempty"`
+	// BackupImage takes the agent's place in the backup container of a cluster from version 0.1.0. Pods of the
+	// revision UpdatedInPlace, which is the StatefulSet's from before that, need no restart for it.
+	BackupImage    string `json:"backupImage,omitempty"`
+	UpdatedInPlace string `json:"updatedInPlace,omitempty"`
 }
 
 // apply returns a copy of the spec with these defaults, and all others, filled in.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 
@@ -99,6 +100,15 @@ func TestAReleasedPodGetsTheNewRetentionWithNoRestartOfEtcd(t *testing.T) {
 	w.Expect(after.UID).To(Equal(before.UID))
 	w.Expect(after.Spec.Containers).To(HaveExactElements(Equal(before.Spec.Containers[0]), HaveField("Image", newer.Agent)))
 	w.Expect(after.Annotations[member.BackupRequestAnnotation]).To(ContainSubstring(`"daily":true`))
+
+	after.Status.ContainerStatuses = append(after.Status.ContainerStatuses[:1], corev1.ContainerStatus{Name: backupContainer, RestartCount: 1})
+	w.Expect(w.Client.Status().Update(t.Context(), after)).To(Succeed())
+	w.Expect(restarts(w.edit(setting("{replicas: 2}")))).To(BeEmpty())
+
+	template := get[appsv1.StatefulSet](w, "db").Spec.Template
+	w.Expect(template.Spec.Containers[1].Image).To(Equal(newer.Agent), "a pod that is created again must not sweep by the old retention")
+	w.Expect(template.Annotations[member.BackupRequestAnnotation]).To(ContainSubstring(`"daily":true`))
+	w.Expect(w.condition("AllMembersUpdated")).To(HavePrefix("True"))
 }
 
 func TestRetentionKeepsADayUnlessTheManifestSaysOtherwise(t *testing.T) {

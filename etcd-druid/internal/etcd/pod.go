@@ -3,6 +3,7 @@ package etcd
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path"
 	"strconv"
 
@@ -35,6 +36,7 @@ func (d design) podTemplate() *corev1ac.PodTemplateSpecApplyConfiguration {
 	if d.Defaults.Edition > 0 {
 		annotations[editionAnnotation] = strconv.Itoa(d.Defaults.Edition)
 	}
+	maps.Copy(annotations, d.sidecarAnnotations())
 	if d.TrustChecksum != "" {
 		annotations[trustChecksumAnnotation] = d.TrustChecksum
 	}

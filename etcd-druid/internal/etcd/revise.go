@@ -44,6 +44,13 @@ func (s State) revised() (next acceptedSpec, why string) {
 		return next, fmt.Sprintf("the default quota rises to %d MiB, since the database that was found is larger", quota>>20)
 	}
 
+	if s.sidecarIsProven() {
+		next.Defaults.BackupImage = s.Cluster.BackupImage
+		next.Defaults.UpdatedInPlace = s.Workload.revision()
+
+		return next, "pods that are created from now on back up with " + s.Cluster.BackupImage
+	}
+
 	if stage := s.nextHandover(); stage != next.Defaults.Handover {
 		next.Defaults.Handover = stage
 		return next, "the members take the next step towards the certificates of spec.etcd.peerUrlTls"

@@ -2,22 +2,27 @@ package etcd
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
 // sidecarAnnotation is on a pod whose backup container has been given another image. It holds how often that
-// container had restarted before, or sidecarReverted.
+// container had restarted before, or one of two words.
 const (
 	sidecarAnnotation = "etcd.quartet.dev/backup-updated"
 	sidecarReverted   = "reverted"
+	sidecarFromStart  = "from-start"
 )
 
 func describeSidecar(pod *corev1.Pod) quorum.Sidecar {
@@ -28,6 +33,9 @@ func describeSidecar(pod *corev1.Pod) quorum.Sidecar {
 	mark := pod.Annotations[sidecarAnnotation]
 	if mark == sidecarReverted {
 		return quorum.SidecarReverted
+	}
+	if mark == sidecarFromStart {
+		return quorum.SidecarUpdated
 	}
 
 	restartsBefore, err := strconv.ParseInt(mark, 10, 32)
@@ -64,6 +72,40 @@ func (s State) sidecarImage() string {
 	}
 
 	return image
+}
+
+// sidecarIsProven is true once the pod template can take the new image too. Without that, a pod that Kubernetes
+// creates again would sweep the store by the old retention.
+func (s State) sidecarIsProven() bool {
+	pinned := s.Accepted.Defaults
+	if pinned.Edition > 0 || pinned.BackupImage != "" || s.Cluster.BackupImage == "" || !s.statefulSetIsCurrent() {
+		return false
+	}
+
+	updated := slices.ContainsFunc(s.Cluster.Slots, func(slot quorum.Slot) bool { return slot.Pod.Sidecar == quorum.SidecarUpdated })
+
+	return updated || s.Cluster.Replicas == 0
+}
+
+// updatedInPlace reports whether a pod differs from the template only by what updateSidecar brings.
+func (d design) updatedInPlace(pod *corev1.Pod) bool {
+	revision := d.Defaults.UpdatedInPlace
+
+	return revision != "" && pod.Labels[appsv1.StatefulSetRevisionLabel] == revision && pod.Annotations[trustChecksumAnnotation] == d.TrustChecksum
+}
+
+// sidecarAnnotations give a new pod the retention before the operator can, since its configuration has the old.
+func (d design) sidecarAnnotations() map[string]string {
+	if d.Defaults.BackupImage == "" {
+		return nil
+	}
+
+	request, err := json.Marshal(member.BackupRequest{Retention: retentionOf(d.GivenBackup)})
+	if err != nil {
+		panic(fmt.Sprintf("a request holds only plain data: %v", err))
+	}
+
+	return map[string]string{sidecarAnnotation: sidecarFromStart, member.BackupRequestAnnotation: string(request)}
 }
 
 func updateSidecar(ctx context.Context, pass *component.Pass, pod *corev1.Pod, image string) error {

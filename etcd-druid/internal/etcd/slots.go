@@ -48,6 +48,7 @@ func (s State) describeCluster(w workload, reports quorum.Reports, now time.Time
 		slot := quorum.Slot{Ordinal: ordinal, Name: config.Name(name), PeerURLs: config.PeerURLs(name), Claim: describeClaim(w.Claims[ordinal])}
 		if pod := w.Pods[ordinal]; pod != nil {
 			slot.Pod = describePod(pod, w.revision(), now)
+			slot.Pod.Outdated = slot.Pod.Outdated && !s.Design.updatedInPlace(pod)
 			slot.Pod.OtherPeerCA = (pod.Annotations[issuedAnnotation(peerRing)] != "") != s.Design.issues(peerRing)
 
 			if report, answered := reports[string(pod.UID)]; answered && mayAnswer(pod) {

@@ -40,14 +40,12 @@ func (c Cluster) updateSidecars() Decision {
 				"giving pod %s its backup image back, because %s", slot.Pod.Name, slot.Pod.Trouble)
 		case slot.Pod.Sidecar == SidecarUpdating:
 			return wait(outcome.Waiting(reasonUpdatingSidecar, "waiting for the backup container of pod %s to restart", slot.Pod.Name))
-		case slot.Pod.Sidecar == SidecarReverted:
-			return Decision{}
-		case slot.Pod.Sidecar == SidecarReleased && slot.Pod.Request.Retention == c.Retention:
+		case slot.Pod.Sidecar == SidecarReleased && slot.Pod.Started && slot.Pod.Request.Retention == c.Retention:
 			due = append(due, slot)
 		}
 	}
 
-	if v := c.view(); len(due) == 0 || v == nil || count(c.Slots[:c.Size()], func(s Slot) bool { return s.Pod.Ready }) < c.Size() {
+	if len(due) == 0 {
 		return Decision{}
 	}
 

@@ -39,24 +39,27 @@ func TestABackupContainerKnowsTheRetentionBeforeItIsUpdated(t *testing.T) {
 	NewWithT(t).Expect(quorum.Backups(c).Step.Requests).To(HaveKeyWithValue(2, HaveField("Retention", c.Retention)))
 }
 
-func TestBackupContainersAreUpdatedOneAtATimeWhileAllPodsAreReady(t *testing.T) {
-	g := NewWithT(t)
-
+func TestBackupContainersAreUpdatedOneAtATime(t *testing.T) {
 	c := withSidecars(t, quorum.SidecarUpdating, quorum.SidecarReleased, quorum.SidecarReleased)
-	g.Expect(quorum.Backups(c).Step).To(BeNil())
 
-	c = withSidecars(t, quorum.SidecarUpdated, quorum.SidecarReleased, quorum.SidecarReleased)
-	c.Slots[0].Pod.Ready = false
-	g.Expect(quorum.Backups(c).Step).To(BeNil())
+	NewWithT(t).Expect(quorum.Backups(c).Step).To(BeNil())
 }
 
-func TestAnImageThatDoesNotRunIsTakenBackAndGoesNoFurther(t *testing.T) {
+func TestAPodThatIsDownHoldsUpNoOthersUpdate(t *testing.T) {
+	c := withSidecars(t, quorum.SidecarUpdated, quorum.SidecarReleased, quorum.SidecarReleased)
+	c.Slots[1].Pod.Started = false
+	c.Slots[1].Pod.Ready = false
+
+	NewWithT(t).Expect(quorum.Backups(c).Step).To(And(HaveField("Verb", quorum.UpdateSidecar), HaveField("Ordinal", 2)))
+}
+
+func TestAnImageThatDoesNotRunIsTakenBack(t *testing.T) {
 	g := NewWithT(t)
 
 	c := withSidecars(t, quorum.SidecarUpdating, quorum.SidecarReleased, quorum.SidecarReleased)
 	c.Slots[0].Pod.Trouble = "the image cannot be pulled"
 	g.Expect(quorum.Backups(c).Step).To(And(HaveField("Verb", quorum.RevertSidecar), HaveField("Ordinal", 0)))
 
-	c = withSidecars(t, quorum.SidecarReleased, quorum.SidecarReverted, quorum.SidecarReleased)
+	c = withSidecars(t, quorum.SidecarReverted, quorum.SidecarReverted, quorum.SidecarReverted)
 	g.Expect(quorum.Backups(c).Step).To(BeNil())
 }
