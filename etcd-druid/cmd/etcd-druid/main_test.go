@@ -62,6 +62,7 @@ func TestRenderRefusesWhatTheAPIServerOrTheOperatorWould(t *testing.T) {
 	for input, field := range map[string]string{
 		manifest("db", "{replicas: 1, backup: {fullSnapshotSchedule: '61 * * * *'}}"):         "spec.backup.fullSnapshotSchedule",
 		manifest("db", "{replicas: 1, storageCapacity: 10 GB}"):                               "spec.storageCapacity",
+		manifest("db", "{replicas: 1, storageCapacity: 100m}"):                                "spec.storageCapacity: 100m is counted in bytes",
 		manifest(strings.Repeat("a", 60), "{replicas: 1}"):                                    "metadata.name",
 		manifest("db", "{replicas: 1, externallyManagedMemberAddresses: [192.0.2.1]}"):        "spec.externallyManagedMemberAddresses",
 		manifest("db", secured) + "---\n{apiVersion: v1, kind: Secret, metadata: {name: ca}}": "spec.etcd.clientUrlTls.tlsCASecretRef: Secret ca has no key ca.crt",

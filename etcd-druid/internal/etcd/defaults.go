@@ -64,7 +64,27 @@ func (p podDefaults) apply(spec v1alpha1.EtcdSpec) v1alpha1.EtcdSpec {
 		spec.Certificates.Peer = true
 	}
 
-	return spec.WithDefaults()
+	spec = spec.WithDefaults()
+	if p.Edition > 0 {
+		requestMemory(&spec.Etcd)
+	}
+
+	return spec
+}
+
+// requestMemory gives the default request to resources that say nothing of memory.
+func requestMemory(server *v1alpha1.EtcdConfig) {
+	given := server.Resources
+	if !given.Requests.Memory().IsZero() || !given.Limits.Memory().IsZero() {
+		return
+	}
+
+	defaults := v1alpha1.EtcdSpec{Etcd: v1alpha1.EtcdConfig{Quota: server.Quota}}.WithDefaults().Etcd.Resources
+	if given.Requests == nil {
+		given.Requests = corev1.ResourceList{}
+	}
+
+	given.Requests[corev1.ResourceMemory] = *defaults.Requests.Memory()
 }
 
 // newestDefaults are those that a spec gets if its pods start or restart now, with that image of etcd.

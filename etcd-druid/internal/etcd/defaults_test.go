@@ -34,6 +34,12 @@ func TestANewClusterIsClosedSpreadAndSizedByItsVolume(t *testing.T) {
 	))
 }
 
+func TestSettingOnlyTheCPUKeepsTheDefaultMemory(t *testing.T) {
+	spec := podDefaults{Edition: edition, Quota: 4 << 30}.apply(etcdWith("{etcd: {resources: {limits: {cpu: 2}}}}").Spec)
+
+	NewWithT(t).Expect(spec.Etcd.Resources.Requests.Memory().String()).To(Equal("1Gi"))
+}
+
 func TestTheSpecsOwnPlacementIsNotAddedTo(t *testing.T) {
 	w := newWorld(t, "{replicas: 1, schedulingConstraints: {topologySpreadConstraints: "+spread("rack")+"}}")
 

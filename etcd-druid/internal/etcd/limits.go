@@ -1,7 +1,11 @@
 package etcd
 
 import (
+	"net/netip"
+
+	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1validation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
@@ -20,6 +24,8 @@ func checkQuota(s State, d design) field.ErrorList {
 	}
 
 	switch {
+	case volume.Value() < 3*smallestQuota:
+		return field.ErrorList{problem(specPath.Child("storageCapacity"), "%s is counted in bytes. Write a size such as 1Gi; m means a thousandth", volume)}
 	case s.Etcd.Spec.Etcd.Quota == nil:
 	case quota.Cmp(*resource.NewQuantity(smallestQuota, resource.BinarySI)) < 0:
 		return field.ErrorList{problem(at, "%s is counted in bytes, so etcd would refuse every write. Write a size such as 256Mi; m means a thousandth", quota)}
@@ -46,6 +52,48 @@ func checkNodeAccess(s State, d design) (problems field.ErrorList) {
 
 	if hasStore(d.Spec) {
 		problems = append(problems, s.HostRoots.CheckStore(backupPath.Child("store"), *d.Spec.Backup.Store, s.storeSecret())...)
+	}
+
+	return problems
+}
+
+// checkClientsFrom finds what the API server would refuse in the NetworkPolicy, which would leave the ports open.
+func checkClientsFrom(d design) (problems field.ErrorList) {
+	if d.Spec.NetworkPolicy == nil {
+		return nil
+	}
+
+	for i, peer := range d.Spec.NetworkPolicy.ClientsFrom {
+		at := specPath.Child("networkPolicy", "clientsFrom").Index(i)
+
+		selects := peer.PodSelector != nil || peer.NamespaceSelector != nil
+		if selects == (peer.IPBlock != nil) {
+			problems = append(problems, problem(at, "needs either an ipBlock, or a namespaceSelector and a podSelector or one of those"))
+		}
+
+		options := metav1validation.LabelSelectorValidationOptions{}
+		problems = append(problems, metav1validation.ValidateLabelSelector(peer.PodSelector, options, at.Child("podSelector"))...)
+		problems = append(problems, metav1validation.ValidateLabelSelector(peer.NamespaceSelector, options, at.Child("namespaceSelector"))...)
+
+		if peer.IPBlock != nil {
+			problems = append(problems, checkIPBlock(at.Child("ipBlock"), *peer.IPBlock)...)
+		}
+	}
+
+	return problems
+}
+
+func checkIPBlock(at *field.Path, block networkingv1.IPBlock) (problems field.ErrorList) {
+	whole, err := netip.ParsePrefix(block.CIDR)
+	if err != nil {
+		return field.ErrorList{problem(at.Child("cidr"), "%q is not a range of addresses; write one such as 10.0.0.0/16", block.CIDR)}
+	}
+
+	for i, text := range block.Except {
+		part, err := netip.ParsePrefix(text)
+		if err != nil || !whole.Contains(part.Addr()) || part.Bits() <= whole.Bits() {
+			problems = append(problems, problem(at.Child("except").Index(i), "%q must be a smaller range within %s", text, whole))
+		}
 	}
 
 	return problems

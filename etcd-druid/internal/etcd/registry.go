@@ -22,6 +22,7 @@ const (
 	stepUpkeep       = "upkeep"
 	stepKeyring      = "keyring"
 	stepSecrets      = "secrets"
+	stepPolicy       = "network-policy"
 )
 
 // registry is what the operator does for an Etcd. Nothing needs the step "spec": every other works from
@@ -44,10 +45,10 @@ func (o *operator) registry() component.Registry[State] {
 
 		part{Name: stepSecrets, Needs: []string{stepKeyring}, Owns: kinds{{Object: &corev1.Secret{}}}, Render: renderIssuedSecrets},
 		part{Name: "service-account", Needs: accepted, Owns: kinds{{Object: &corev1.ServiceAccount{}}}, Render: renderServiceAccount},
-		part{Name: "network-policy", Needs: accepted, Owns: kinds{{Object: &networkingv1.NetworkPolicy{}}}, Render: renderNetworkPolicy},
+		part{Name: stepPolicy, Needs: accepted, Owns: kinds{{Object: &networkingv1.NetworkPolicy{}}}, Render: renderNetworkPolicy},
 		part{Name: stepConfigMap, Needs: []string{stepCertificates, stepSecrets}, Owns: kinds{{Object: &corev1.ConfigMap{}}}, Render: renderConfigMap},
 		part{
-			Name: stepStatefulSet, Needs: []string{stepCertificates, stepSecrets, stepConfigMap},
+			Name: stepStatefulSet, Needs: []string{stepCertificates, stepSecrets, stepConfigMap, stepPolicy},
 			Owns: kinds{{Object: &appsv1.StatefulSet{}, ExpandVolumes: true}}, Render: renderStatefulSet,
 		},
 		// The pods need these only once they run, so their volumes are asked for first.

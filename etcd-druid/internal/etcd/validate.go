@@ -29,7 +29,7 @@ var (
 // validate finds what the CRD's rules cannot see.
 func validate(s State, d design) field.ErrorList {
 	problems := slices.Concat(checkRunnable(d), checkMetadata(d), checkVolumes(d), checkEnv(d), checkSecretNamespaces(d), checkPeerChange(s, d), checkBackup(d),
-		checkUpkeep(d), checkIssuing(d), checkExisting(s, d), checkQuota(s, d), checkNodeAccess(s, d))
+		checkUpkeep(d), checkIssuing(d), checkExisting(s, d), checkQuota(s, d), checkNodeAccess(s, d), checkClientsFrom(d))
 	for _, problem := range append(s.Secrets.check(d.Spec, s.Now), checkStore(s)...) {
 		// A file need not hold the Secrets that it refers to.
 		if s.Mode != component.Rendering || problem.Type != field.ErrorTypeNotFound {
