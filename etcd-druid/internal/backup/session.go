@@ -126,10 +126,10 @@ func (s *session) resume(ctx context.Context, now role, lastEnd error) error {
 	if s.resumedAt, err = s.local.revision(ctx); err != nil {
 		return err
 	}
-	if err := s.checkForTwin(catalog, now.cluster); err != nil {
+	if s.era, err = s.ownStore(ctx, catalog, now.cluster, s.resumedAt); err != nil {
 		return err
 	}
-	if s.era, err = s.ownStore(ctx, catalog, now.cluster, s.resumedAt); err != nil {
+	if err := s.checkForTwin(catalog, now.cluster); err != nil {
 		return err
 	}
 

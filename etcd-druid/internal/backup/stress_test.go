@@ -126,6 +126,7 @@ func TestOutageCost(t *testing.T) {
 	t.Logf("caught up with %d revisions in %.0f s; the slowest write took %.0f ms", missed, time.Since(began).Seconds(), 1000*longest.Seconds())
 	b.Expect(longest).To(BeNumerically("<", time.Second))
 
+	b.Await(current())
 	b.StopBackup()
 	b.expectNoHole()
 }

@@ -25,7 +25,7 @@ func everyField(t *testing.T) testkit.Fields[*v1alpha1.Etcd] {
 	set("replicas", "2", "0")
 	announced("", "recoverQuorumAfter", "1h", "2h")
 	with("{certificates: {peer: true}}", "certificates.client", "true", "false")
-	with("{certificates: {client: true}}", "certificates.peer", "true", "false")
+	announced("{certificates: {client: true}}", "certificates.peer", "true", "false")
 	announced("{certificates: {client: true}}", "certificates.hosts", "[a.example]", "[192.0.2.1]")
 	for _, duration := range []string{"validity", "caValidity", "overlap"} {
 		announced("{certificates: {client: true}}", "certificates."+duration, "100h", "200h")

@@ -33,7 +33,7 @@ func TestKit(t *testing.T) {
 		{Name: "scale in and out again", Resource: plain, Steps: []step{edit("{replicas: 1}"), edit("{replicas: 2}")}},
 		{Name: "hibernate", Resource: plain, Steps: []step{edit("{replicas: 0}"), edit("{replicas: 3}")}},
 		{Name: "roll", Resource: plain, Steps: []step{badImage, edit("{etcd: {image: 'example.invalid/etcd:v3.6.2'}}")}},
-		{Name: "change Secrets and grow", Resource: etcdWith("{replicas: 1, etcd: {clientUrlTls: " + tlsOf("a") + "}}"), Objects: secrets, Steps: []step{
+		{Name: "change Secrets and grow", Resource: etcdWith("{replicas: 1, etcd: {quota: 4Gi, clientUrlTls: " + tlsOf("a") + "}}"), Objects: secrets, Steps: []step{
 			edit("{etcd: {clientUrlTls: " + tlsOf("c") + "}}"), edit("{storageCapacity: 20Gi}"),
 		}},
 		{Name: "replace a member", Resource: plain, Steps: []step{

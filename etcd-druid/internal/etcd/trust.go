@@ -61,6 +61,10 @@ func certificatesValid(s State) metav1.Condition {
 		if len(c.Hosts) > 0 {
 			message += "; the members' certificate also names " + strings.Join(c.Hosts, ", ")
 		}
+		if given := s.Accepted.Spec.Certificates; c.Peer && (given == nil || !given.Peer) {
+			message += "; the peers' certificates are issued by default"
+		}
+
 		return condition(true, "Issued", "%s", message)
 	}
 	return condition(true, "Valid", "the certificates are current, and signed by their CAs")
