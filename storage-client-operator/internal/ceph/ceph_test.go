@@ -64,6 +64,7 @@ for line in sys.stdin:
         print(pool.read('object').decode(), flush=True)
     except rados.Error:
         print('refused', flush=True)
+cluster.shutdown()
 `
 
 // connect returns the address of a new connection, and a function that reads through it.
@@ -132,6 +133,7 @@ func TestCeph(t *testing.T) {
 			"files that only a snapshot has count":      snapshotFilesCount,
 			"a purge erases the driver's journal":       purgeErasesTheJournal,
 			"unfencing takes a cap of its own":          unfencingTakesACap,
+			"scripts close their connections":           scriptsCloseTheirConnections,
 			"file keys take only plain names":           fileKeysTakeOnlyPlainNames,
 		}
 		for name, check := range checks {

@@ -1,9 +1,11 @@
 """Connects to Ceph as its own commands would. The other scripts import it."""
 
+import atexit
 import json
 import os
 import sys
 
+import cephfs  # type: ignore[import-not-found]
 import rados  # type: ignore[import-not-found]
 
 
@@ -17,8 +19,18 @@ def connect() -> rados.Rados:
     # The key's caps decide, and not the Unix user that this process happens to have.
     cluster.conf_set("client_permissions", "false")
     cluster.connect()
+    # Otherwise the library's threads run on while the process unloads their code, and may crash it.
+    atexit.register(cluster.shutdown)
 
     return cluster
+
+
+def mount(cluster: rados.Rados, file_system: str) -> cephfs.LibCephFS:
+    files = cephfs.LibCephFS(rados_inst=cluster)
+    files.mount(filesystem_name=file_system)
+    atexit.register(files.shutdown)
+
+    return files
 
 
 def ask_monitors(cluster: rados.Rados, command: str) -> str:

@@ -8,7 +8,7 @@ import sys
 
 import cephfs  # type: ignore[import-not-found]
 import rados  # type: ignore[import-not-found]
-from connection import ask_monitors, connect
+from connection import ask_monitors, connect, mount
 
 NAMESPACE = "ceph.dir.layout.pool_namespace"
 LIMIT = "ceph.quota.max_bytes"
@@ -39,14 +39,12 @@ def main(verb: str, file_system: str, directory: str, *values: str) -> None:
     cluster = connect()
     pool = metadata_pool(cluster, file_system)
 
-    files = cephfs.LibCephFS(rados_inst=cluster)
-    files.mount(filesystem_name=file_system)
+    files = mount(cluster, file_system)
     if verb == "set":
         files.setxattr(directory, LIMIT, values[1].encode(), 0)
         files.setxattr(directory, NAMESPACE, values[0].encode(), 0)
 
     print(json.dumps(show(files, directory) | {"metadataPool": pool}))
-    files.shutdown()
 
 
 main(*sys.argv[1:])

@@ -14,7 +14,7 @@ import sys
 from collections.abc import Iterator
 
 import cephfs  # type: ignore[import-not-found]
-from connection import connect
+from connection import connect, mount
 
 # For all the snapshots of one subvolume together.
 MOST_ENTRIES = 2000
@@ -62,15 +62,13 @@ def used_by(files: cephfs.LibCephFS, subvolume: bytes) -> int:
 
 
 def main(file_system: str, directory: str) -> None:
-    files = cephfs.LibCephFS(rados_inst=connect())
-    files.mount(filesystem_name=file_system)
+    files = mount(connect(), file_system)
 
     group = directory.encode()
     subvolumes = subdirectories(files, group)
     used = max(size_of(files, group), sum(used_by(files, subvolume) for subvolume in subvolumes))
 
     print(json.dumps({"used": used, "volumes": len(subvolumes)}))
-    files.shutdown()
 
 
 main(*sys.argv[1:])

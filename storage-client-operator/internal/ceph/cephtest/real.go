@@ -89,6 +89,6 @@ func (c Client) Run(format string, args ...any) (string, error) {
 
 // Files runs Python statements, in which fs is the file system, mounted at root by Ceph's own library.
 func (c Client) Files(root, statements string) (string, error) {
-	const mount = "import cephfs, rados\nr = rados.Rados(conffile='', rados_id=%q)\nr.connect()\nfs = cephfs.LibCephFS(rados_inst=r)\nfs.mount(b%q, filesystem_name=%q)\n%s\nfs.shutdown()"
+	const mount = "import cephfs, rados\nr = rados.Rados(conffile='', rados_id=%q)\nr.connect()\nfs = cephfs.LibCephFS(rados_inst=r)\nfs.mount(b%q, filesystem_name=%q)\n%s\nfs.shutdown()\nr.shutdown()"
 	return c.Feed("", "/usr/bin/python3", "-c", fmt.Sprintf(mount, c.user, root, FileSystem, statements))
 }
