@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,24 +37,51 @@ func (a *app) statusCommand() *cobra.Command {
 				return fmt.Errorf("%s manages no kind called %q", a.Name, prefix)
 			}
 		}
-		var text strings.Builder
-		for _, kind := range kinds {
-			resource := kind.NewResource()
-			if err := cluster.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, resource); apierrors.IsNotFound(err) {
-				continue
-			} else if err != nil {
-				return err
-			}
-			fmt.Fprintf(&text, "%s %s: %s\n", kind.gvk.Kind, strings.TrimPrefix(client.ObjectKeyFromObject(resource).String(), "/"), headline(resource))
-			drawTree(&text, kind.Tree(resource), "")
+
+		text, err := describeAll(ctx, cluster, kinds, client.ObjectKey{Namespace: namespace, Name: name})
+		if err != nil {
+			return err
 		}
-		if text.Len() == 0 {
+		if text == "" {
 			return fmt.Errorf("found no %s in namespace %s; check the name, or pass --namespace", args[0], namespace)
 		}
-		_, err = fmt.Fprint(command.OutOrStdout(), text.String())
+
+		_, err = fmt.Fprint(command.OutOrStdout(), text)
 		return err
 	})
 	return command
+}
+
+// describeAll draws each kind's resource of that name. A kind that the user may not read matters only if no other has it.
+func describeAll(ctx context.Context, cluster client.Reader, kinds []kind, key client.ObjectKey) (string, error) {
+	var text strings.Builder
+	var refusals []error
+
+	for _, kind := range kinds {
+		resource := kind.NewResource()
+
+		err := cluster.Get(ctx, key, resource)
+		if apierrors.IsForbidden(err) {
+			refusals = append(refusals, err)
+			continue
+		}
+		if apierrors.IsNotFound(err) {
+			continue
+		}
+		if err != nil {
+			return "", err
+		}
+
+		name := strings.TrimPrefix(client.ObjectKeyFromObject(resource).String(), "/")
+		fmt.Fprintf(&text, "%s %s: %s\n", kind.gvk.Kind, name, headline(resource))
+		drawTree(&text, kind.Tree(resource), "")
+	}
+
+	if text.Len() == 0 && len(refusals) > 0 {
+		return "", fmt.Errorf("found no %s among the kinds that you may read: %w", key.Name, errors.Join(refusals...))
+	}
+
+	return text.String(), nil
 }
 
 func (k kind) isCalled(name string) bool {

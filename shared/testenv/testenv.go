@@ -109,6 +109,7 @@ func WriteKubeconfig(config *rest.Config, path string) error {
 		ClientCertificateData: config.CertData,
 		ClientKeyData:         config.KeyData,
 		Token:                 config.BearerToken,
+		Impersonate:           config.Impersonate.UserName,
 	}
 	file.Contexts[name] = &clientcmdapi.Context{Cluster: name, AuthInfo: name}
 	file.CurrentContext = name
