@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -43,6 +44,26 @@ func TestEveryChartTakesTheCommonValues(t *testing.T) {
 		}
 		g.Expect(byKind).To(And(HaveKey("ServiceMonitor"), HaveKey("NetworkPolicy")), name)
 		g.Expect(byKind["Deployment"]).To(And(ContainSubstring("/"+name+"@"+digest), ContainSubstring("disk:ssd")))
+	}
+}
+
+func TestLeaderElectionCanBeTurnedOffAndOnAgain(t *testing.T) {
+	s := newSite(t)
+	name := "cluster-claim-operator"
+	s.helm("install", name, charts+name, "--set", "crds.enabled=false")
+
+	for _, step := range []struct {
+		value    string
+		strategy appsv1.DeploymentStrategyType
+	}{
+		{value: "false", strategy: appsv1.RecreateDeploymentStrategyType},
+		{value: "true", strategy: appsv1.RollingUpdateDeploymentStrategyType},
+	} {
+		s.helm("upgrade", name, charts+name, "--reuse-values", "--set", "leaderElection="+step.value)
+
+		deployment := &appsv1.Deployment{}
+		s.Expect(s.Get(t.Context(), client.ObjectKey{Namespace: s.namespace, Name: name}, deployment)).To(Succeed())
+		s.Expect(deployment.Spec.Strategy.Type).To(Equal(step.strategy))
 	}
 }
 

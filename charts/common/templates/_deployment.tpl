@@ -20,10 +20,14 @@ metadata:
   {{- include "common.metadata" . | nindent 2 }}
 spec:
   replicas: {{ .Values.replicas }}
-  {{- if not .Values.leaderElection }}
   strategy:
+    {{- if .Values.leaderElection }}
+    {{- /* Helm removes only the fields that it has set, and Recreate is refused while these remain. */}}
+    type: RollingUpdate
+    rollingUpdate: {maxSurge: 25%, maxUnavailable: 25%}
+    {{- else }}
     type: Recreate
-  {{- end }}
+    {{- end }}
   selector:
     matchLabels:
       {{- include "common.selector" . | nindent 6 }}
