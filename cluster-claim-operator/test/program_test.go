@@ -14,6 +14,8 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	claimv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/claim/v1alpha1"
@@ -66,7 +68,23 @@ func (s *site) create(objects ...client.Object) {
 }
 
 func (s *site) run(args ...string) (string, error) {
-	output, err := exec.CommandContext(s.t.Context(), s.program, append(args, "--kubeconfig", testenv.Kubeconfig(s.t, s.env.Config))...).CombinedOutput()
+	return s.runAs(s.env.Config, args...)
+}
+
+// member returns a user with one of the chart's roles in the namespace default.
+func (s *site) member(name, role string) *rest.Config {
+	s.create(testkit.FromYAML[rbacv1.RoleBinding](fmt.Sprintf(
+		"{metadata: {name: %s}, subjects: [{kind: User, name: %[1]s}], roleRef: {kind: ClusterRole, name: %s-%s-%s}}",
+		name, s.release.Namespace, config.Operator, role)))
+
+	user := rest.CopyConfig(s.env.Config)
+	user.Impersonate.UserName = name
+
+	return user
+}
+
+func (s *site) runAs(user *rest.Config, args ...string) (string, error) {
+	output, err := exec.CommandContext(s.t.Context(), s.program, append(args, "--kubeconfig", testenv.Kubeconfig(s.t, user))...).CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("%w: %s", err, output)
 	}
@@ -116,7 +134,11 @@ func TestTheCommandsShowAndDecide(t *testing.T) {
 	s.create(byHand())
 	s.Expect(s.run("approve", "cc/wish", "--reason", "for the launch")).To(ContainSubstring("wish is approved"))
 	s.Eventually(s.stalled("shop")).Should(HavePrefix("True EtcdDruidMissing"))
-	s.Expect(s.run("status", "shop")).To(ContainSubstring("for the launch"))
+
+	for _, role := range []string{"requester", "approver"} {
+		user := s.member(role, role)
+		s.Eventually(func() (string, error) { return s.runAs(user, "status", "shop") }).Should(ContainSubstring("for the launch"))
+	}
 
 	examples, err := filepath.Glob("../examples/*.yaml")
 	s.Expect(examples, err).NotTo(BeEmpty())

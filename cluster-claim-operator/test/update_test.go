@@ -51,6 +51,35 @@ func TestAnUpdateWaitsForRoomInTheQuota(t *testing.T) {
 	w.approve(grow)
 	w.Read("grow", grow)
 	w.Expect(testkit.Condition(grow, component.ConditionStalled)).To(HavePrefix("True QuotaExceeded"))
+	w.Expect(w.standing(grow)).To(HavePrefix("Approved: approved by bob, but policy quota allows 5 nodes"))
 	w.Put(policyOf("quota", "{quota: {nodes: 6}}"))
 	w.Expect(w.Settled().Status.Nodes).To(BeEquivalentTo(6))
+}
+
+func TestATightenedPolicyLetsAClusterShrinkAndUpgradeTowardsIt(t *testing.T) {
+	w, _ := running(t, "{spec: {workerNum: 3}}")
+	w.Put(policyOf("newer", "{allow: {versions: [v1.35, v1.36]}}"))
+
+	w.change("{updatedWorkerNum: 2}")
+	w.change("{updatedVersion: v1.34.0}")
+	w.change("{updatedVersion: v1.35.0}")
+
+	w.Expect(w.manager().Status).To(And(HaveField("WorkerNum", int32(2)), HaveField("Version", "v1.35.0")))
+}
+
+func TestAClaimIsReadyOnlyOnceItsClusterIs(t *testing.T) {
+	w := newWorld(t)
+
+	for _, asked := range []component.Resource{claimOf(), updateOf("grow", "{updatedWorkerNum: 2}")} {
+		w.Model.stuck.Store(true)
+		w.ask(asked)
+		w.approve(asked)
+		w.Read(asked.GetName(), asked)
+		w.Expect(testkit.Condition(asked, component.ConditionReady)).To(HavePrefix("False ClusterNotReady"))
+
+		w.Model.stuck.Store(false)
+		w.Must(w.Settle())
+		w.Read(asked.GetName(), asked)
+		w.Expect(testkit.Condition(asked, component.ConditionReady)).To(HavePrefix("True"))
+	}
 }

@@ -45,9 +45,10 @@ func (o Operator) observeClaim(ctx context.Context, view *component.View, claim 
 	if s.manager != nil {
 		grant, _ = o.Key.Grant(s.manager)
 	}
-	switch fault := o.Check(s.cluster); {
+	switch fault := o.CheckNew(s.cluster); {
 	case Made(claim, grant):
 		s.done = cmp.Or(s.done, &grant.Approval)
+		s.inForce = true
 	case s.done != nil:
 		s.ended = true
 	case fault != nil:

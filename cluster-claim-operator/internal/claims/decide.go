@@ -4,6 +4,7 @@ package claims
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -32,8 +33,10 @@ type State struct {
 	cluster  spec.Cluster
 	obstacle outcome.Outcome
 	// done is the approval with which the claim has been carried out, and ended is true if its cluster has gone since.
-	done        *seal.Approval
-	ended       bool
+	done  *seal.Approval
+	ended bool
+	// inForce is true while the manager is as this claim has made it. For an update, that ends with the next.
+	inForce     bool
 	verdict     policy.Verdict
 	room        outcome.Outcome
 	unsupported []string
@@ -84,9 +87,20 @@ func (s State) approvalBy(approver, reason string, at metav1.Time) *seal.Approva
 }
 
 func (s State) status(report component.Report) {
-	status, r := s.claim.Status, s.rule()
-	status.Phase, status.Reason, status.Message = r.phase, r.reason, report.Outcome().Message
-	if s.decision == nil && s.done == nil {
+	ruling := s.rule()
+
+	status := s.claim.Status
+	status.Phase = ruling.phase
+	status.Reason = ruling.reason
+	status.Message = report.Outcome().Message
+
+	// A list of claims shows only the phase and the reason.
+	if ruling.approval != nil && !s.room.Done() {
+		status.Reason = fmt.Sprintf("%.2000s, but %s", ruling.reason, s.room.Message)
+	}
+
+	// A decision that fails only because the seal key is wrong counts again once that is back.
+	if s.authentic && s.decision == nil && s.done == nil {
 		status.Decision = nil
 	}
 }

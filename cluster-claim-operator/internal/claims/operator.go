@@ -7,8 +7,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -35,20 +33,41 @@ type Operator struct {
 	Ledger *quota.Ledger
 }
 
-func define[R component.Resource](o Operator, empty func() R, observe func(context.Context, *component.View, R) (State, error), carryOut func(context.Context, *component.Pass, State, seal.Approval) error) component.Definition[R, State] {
+// carrier does what a claim of one kind asks for.
+type carrier func(context.Context, *component.Pass, State, seal.Approval) error
+
+type observer[R any] func(context.Context, *component.View, R) (State, error)
+
+const stepApproval = "approval"
+
+func define[R component.Resource](o Operator, empty func() R, observe observer[R], carryOut carrier) component.Definition[R, State] {
+	observeAndJudge := func(ctx context.Context, view *component.View, resource R) (State, error) {
+		s, err := observe(ctx, view, resource)
+		if err != nil || s.done != nil || !s.obstacle.Done() {
+			return s, err
+		}
+
+		err = o.judge(ctx, view, view.Reference, &s)
+
+		return s, err
+	}
+
+	act := func(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
+		return o.act(ctx, pass, s, carryOut)
+	}
+
 	return component.Definition[R, State]{
-		Operator: config.Operator, Finalizer: finalizer, New: empty, Review: review, SyncPeriod: time.Minute,
-		Observe: func(ctx context.Context, view *component.View, resource R) (State, error) {
-			s, err := observe(ctx, view, resource)
-			if err != nil || s.done != nil || !s.obstacle.Done() {
-				return s, err
-			}
-			return s, o.judge(ctx, view, view.Reference, &s)
+		Operator:  config.Operator,
+		Finalizer: finalizer,
+		New:       empty,
+		Observe:   observeAndJudge,
+		Review:    review,
+		Registry: component.Registry[State]{
+			component.Action[State]{Name: stepApproval, Run: act, Plan: plan},
+			component.Action[State]{Name: "cluster", Needs: []string{stepApproval}, Run: awaitCluster},
 		},
-		Registry: component.Registry[State]{component.Action[State]{Name: "approval", Plan: plan, Run: func(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-			return o.act(ctx, pass, s, carryOut)
-		}}},
 		References: []client.Object{&clusterv1.ClusterManager{}, &corev1.Namespace{}, &policyv1.ClusterClaimPolicy{}},
+		SyncPeriod: time.Minute,
 	}
 }
 
@@ -84,45 +103,9 @@ func (o Operator) judge(ctx context.Context, reader client.Reader, get policy.Ge
 }
 
 func (o Operator) verdictOn(book policy.Book, s State) policy.Verdict {
-	verdict := book.Judge(s.claim.GetNamespace(), s.cluster, s.names)
+	verdict := book.Judge(RequestFor(s.claim.GetNamespace(), s.cluster, s.manager))
 	if o.AutoAdmit {
 		verdict.Approver = cmp.Or(verdict.Approver, "--auto-admit")
 	}
 	return verdict
-}
-
-// act asks the policies once more, as they are now, before it carries an approval out.
-func (o Operator) act(ctx context.Context, pass *component.Pass, s State, carryOut func(context.Context, *component.Pass, State, seal.Approval) error) (outcome.Outcome, error) {
-	const soon = 10 * time.Second
-	if s.done != nil && seal.Fulfilled(s.claim) == nil {
-		return outcome.Done(), pass.Record(ctx, map[string]string{seal.GrantAnnotation: seal.Text(s.done)})
-	} else if r := s.rule(); r.approval == nil {
-		return r.Outcome, nil
-	} else if !s.room.Done() {
-		return s.room.After(soon), nil
-	} else if m := s.manager; m != nil && m.Spec.Version != s.cluster.Version && m.Status.Version != m.Spec.Version {
-		return outcome.Waiting("ClusterBusy", "waiting for the cluster to be ready with %s", m.Spec.Version), nil
-	}
-	book, err := policy.Read(ctx, pass.Live, policy.Live(pass.Live), s.claim.GetNamespace())
-	s.verdict = o.verdictOn(book, s)
-	r := s.rule()
-	if err = errors.Join(err, pass.Confirm(ctx)); err != nil || r.approval == nil {
-		return r.Outcome, err
-	}
-	if wanted := policy.HoldingOf(s.claim.GetNamespace(), s.cluster); book.Counts(wanted) {
-		if room, err := o.Ledger.Reserve(ctx, pass, s.claim.Object, book, wanted); err != nil || !room.Done() {
-			return room.After(soon), err
-		}
-	}
-	if r.approval.Time.IsZero() {
-		r.approval.Time = metav1.Now().Rfc3339Copy()
-	}
-	// A manager that is in the way shows as such on the next pass.
-	if err := carryOut(ctx, pass, s, *r.approval); apierrors.IsAlreadyExists(err) {
-		return outcome.Waiting("CacheBehind", "waiting to see ClusterManager %s", s.cluster.Name).After(time.Second), nil
-	} else if err != nil {
-		return outcome.Done(), err
-	}
-	pass.Eventf(corev1.EventTypeNormal, "Approved", "%s has approved what %s asked for", r.approval.Approver, r.approval.Requester)
-	return outcome.Done(), pass.Record(ctx, map[string]string{seal.GrantAnnotation: seal.Text(r.approval)})
 }

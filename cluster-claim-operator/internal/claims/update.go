@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	claimv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/claim/v1alpha1"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/spec"
 	"github.com/quartet-operators/quartet/shared/component"
@@ -41,9 +42,13 @@ func (o Operator) observeUpdate(ctx context.Context, view *component.View, claim
 	applied := slices.IndexFunc(grant.Updates, func(update seal.Approval) bool { return update.UID == claim.UID })
 	// A preview has no key, and its claim may not have met admission yet.
 	preview, basis := view.Mode != component.Reconciling, ptr.Deref(s.request.Basis, seal.Basis{})
-	switch fault := spec.CheckUpdate(before, s.cluster); {
+	switch fault := spec.CheckUpdate(before, s.cluster, managed.Ran(s.manager)); {
 	case applied >= 0 && claim.UID != "":
 		s.done = &grant.Updates[applied]
+		s.inForce = applied == len(grant.Updates)-1
+	case s.done != nil && basis.UID == s.manager.UID && basis.Generation == s.manager.Generation && !preview:
+		// The cache has yet to see the change.
+		return s, component.ErrNotObserved
 	case s.manager.DeletionTimestamp != nil:
 		s.obstacle = outcome.Blocked("ClusterDeleting", "Cluster is deleting")
 	case !granted && !preview:

@@ -104,3 +104,12 @@ func (c Config) Check(cluster spec.Cluster) error {
 	}
 	return err
 }
+
+// CheckNew finds what would keep a cluster from being made.
+func (c Config) CheckNew(cluster spec.Cluster) error {
+	if err := c.Check(cluster); err != nil {
+		return err
+	}
+
+	return cluster.CheckNew()
+}

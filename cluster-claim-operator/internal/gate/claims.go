@@ -16,6 +16,7 @@ import (
 	claimv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/claim/v1alpha1"
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/claims"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/policy"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/spec"
@@ -89,7 +90,7 @@ func (g Gate) check(ctx context.Context, c *change) (cluster spec.Cluster, basis
 	switch asked := claim.Spec.(type) {
 	case claimv1.ClaimSpec:
 		cluster = spec.Claimed(asked)
-		if fault = g.Check(cluster); fault == nil && manager != nil {
+		if fault = g.CheckNew(cluster); fault == nil && manager != nil {
 			fault = spec.Fault{Field: "shape.clusterName", Text: "is taken. Choose another name", Passing: true}
 		}
 		c.warnings = spec.Unsupported(asked.Provider, asked.AWS, asked.VSphere, "spec.providerAwsSpec", "spec.providerVsphereSpec")
@@ -99,7 +100,7 @@ func (g Gate) check(ctx context.Context, c *change) (cluster spec.Cluster, basis
 			break
 		}
 		cluster = spec.Managed(manager).Updated(asked)
-		fault = spec.CheckUpdate(spec.Managed(manager), cluster)
+		fault = spec.CheckUpdate(spec.Managed(manager), cluster, managed.Ran(manager))
 	}
 	if known, _ := errors.AsType[spec.Fault](fault); known.Passing && c.SubResource == "" {
 		c.warnings = append(c.warnings, names.Explain(fault))
@@ -143,9 +144,9 @@ func (g Gate) mayApprove(ctx context.Context, c *change) error {
 	if !authentic {
 		return refuse("the claim was not written through this admission, so its requester is unknown. Have it created again")
 	}
-	cluster, _, err := g.check(ctx, c)
+	cluster, manager, err := g.check(ctx, c)
 	book, failure := policy.Read(ctx, g.Live, policy.Live(g.Live), c.Namespace)
-	switch verdict := book.Judge(c.Namespace, cluster, spec.InClaim); {
+	switch verdict := book.Judge(claims.RequestFor(c.Namespace, cluster, manager)); {
 	case err != nil || failure != nil:
 		return cmp.Or(err, failure)
 	case verdict.Refusal != "":

@@ -9,6 +9,7 @@ import (
 
 	utilversion "k8s.io/apimachinery/pkg/util/version"
 
+	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/spec"
 	"github.com/quartet-operators/quartet/shared/outcome"
@@ -73,4 +74,9 @@ func (c Cluster) Next(health Health) (Stages, error) {
 
 func sameMinor(a, b Stage) bool {
 	return utilversion.MustParse(a.Version).Minor() == utilversion.MustParse(b.Version).Minor()
+}
+
+// Ran is the newest version that a manager's cluster is known to have run, or empty.
+func Ran(manager *clusterv1.ClusterManager) string {
+	return manager.Status.Version
 }

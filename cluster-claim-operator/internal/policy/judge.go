@@ -2,7 +2,6 @@
 package policy
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,53 +67,50 @@ type Verdict struct {
 	SelfApproval      bool
 }
 
-// Judge names fields as the given kind has them.
-func (b Book) Judge(namespace string, cluster spec.Cluster, names spec.Names) (v Verdict) {
-	for _, p := range b.Policies {
-		if !b.Selects(p, namespace) {
-			continue
-		} else if err := exceeds(cluster, p.Spec.Allow); err != nil {
-			return Verdict{Refusal: fmt.Sprintf("policy %s refuses %s", p.Name, names.Explain(err))}
-		} else if checkSelector(&p) != nil {
-			continue
-		}
-		if v.Approver == "" && p.Spec.AutoApprove != nil && exceeds(cluster, *p.Spec.AutoApprove) == nil {
-			v.Approver = "policy " + p.Name
-		}
-		v.SelfApproval = v.SelfApproval || p.Spec.AllowSelfApproval
+// Request is what a claim asks for.
+type Request struct {
+	Namespace string
+	Cluster   spec.Cluster
+	// Present is the cluster before an update, and nil for a new one.
+	Present *spec.Cluster
+	// Ran is the newest version that the present cluster has run.
+	Ran string
+}
+
+// Judge lets an update keep or lessen what a policy would no longer allow, but approves only what is within its limits.
+func (b Book) Judge(request Request) Verdict {
+	names := spec.InClaim
+	if request.Present != nil {
+		names = spec.InUpdate
 	}
-	return v
+
+	var verdict Verdict
+	for _, p := range b.Policies {
+		if !b.Selects(p, request.Namespace) {
+			continue
+		}
+
+		if err := request.exceeds(p.Spec.Allow); err != nil {
+			return Verdict{Refusal: fmt.Sprintf("policy %s refuses %s", p.Name, names.Explain(err))}
+		}
+
+		if checkSelector(&p) != nil {
+			continue
+		}
+
+		asNew := Request{Cluster: request.Cluster}
+		approves := p.Spec.AutoApprove != nil && asNew.exceeds(*p.Spec.AutoApprove) == nil
+		if approves && verdict.Approver == "" {
+			verdict.Approver = "policy " + p.Name
+		}
+
+		verdict.SelfApproval = verdict.SelfApproval || p.Spec.AllowSelfApproval
+	}
+
+	return verdict
 }
 
 func checkSelector(p *policyv1.ClusterClaimPolicy) error {
 	_, err := metav1.LabelSelectorAsSelector(&p.Spec.NamespaceSelector)
 	return err
-}
-
-func exceeds(c spec.Cluster, limits policyv1.Limits) error {
-	among := func(field, value string, allowed []string) error {
-		if value == "" || len(allowed) == 0 || slices.ContainsFunc(allowed, func(other string) bool { return strings.EqualFold(other, value) }) {
-			return nil
-		}
-		return spec.Fault{Field: field, Text: "must be one of " + strings.Join(allowed, ", ")}
-	}
-	atMost := func(field string, value int32, most *int32) error {
-		if most == nil || value <= *most {
-			return nil
-		}
-		return spec.Fault{Field: field, Text: fmt.Sprint("must be at most ", *most)}
-	}
-	version := c.Version
-	for _, allowed := range limits.Versions {
-		if strings.HasPrefix(c.Version+".", "v"+strings.TrimPrefix(allowed, "v")+".") {
-			version = allowed
-		}
-	}
-	return cmp.Or(
-		among("shape.provider", c.Provider, limits.Providers), among("shape.version", version, limits.Versions),
-		atMost("shape.masterNum", c.MasterNum, limits.MaxMasters), atMost("shape.workerNum", c.WorkerNum, limits.MaxWorkers),
-		among("aws.region", c.AWS.Region, limits.Regions), among("aws.masterType", c.AWS.MasterType, limits.InstanceTypes), among("aws.workerType", c.AWS.WorkerType, limits.InstanceTypes),
-		atMost("aws.masterDiskSize", c.AWS.MasterDiskSize, limits.MaxDiskGiB), atMost("aws.workerDiskSize", c.AWS.WorkerDiskSize, limits.MaxDiskGiB),
-		among("vsphere.vcenterIp", c.VSphere.Server, limits.VCenters), atMost("vsphere.vcenterCpuNum", c.VSphere.CPUs, limits.MaxCPUs),
-		atMost("vsphere.vcenterMemSize", c.VSphere.MemoryMiB, limits.MaxMemoryMiB), atMost("vsphere.vcenterDiskSize", c.VSphere.DiskGiB, limits.MaxDiskGiB))
 }

@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"cmp"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -113,25 +112,4 @@ func Thumbprint(given string) (string, error) {
 		return "", errors.New("must be a SHA-1 or SHA-256 digest: 40 or 64 hexadecimal digits, with or without colons")
 	}
 	return strings.ReplaceAll(fmt.Sprintf("% X", digest), " ", ":"), nil
-}
-
-// CheckUpgrade allows a later patch, and the next minor.
-func CheckUpgrade(from, to string) error {
-	before, err := utilversion.Parse(from)
-	after, failure := utilversion.Parse(to)
-	var f faults
-	if f.unless(err == nil && failure == nil, "shape.version", "cannot be compared with %q", from); f.first == nil {
-		f.unless(after.AtLeast(before), "shape.version", "is below %s, and a cluster cannot be downgraded", from)
-		f.unless(after.Minor() <= before.Minor()+1, "shape.version", "skips a minor. Go from %s to v1.%d first", from, before.Minor()+1)
-	}
-	return f.first
-}
-
-// CheckUpdate returns the first Fault of a change.
-func CheckUpdate(before, after Cluster) error {
-	var f faults
-	onVSphere := before.Provider == clusterv1.ProviderVSphere
-	f.unless(onVSphere || after.VSphere.Template == "", "vsphere.vcenterTemplate", "is only for clusters on vSphere")
-	f.unless(!onVSphere || before.Version == after.Version || before.VSphere.Template != after.VSphere.Template, "vsphere.vcenterTemplate", "must name an image with the new version")
-	return cmp.Or(f.first, after.Check(), CheckUpgrade(before.Version, after.Version))
 }

@@ -1,0 +1,121 @@
+package claims
+
+import (
+	"context"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/policy"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/spec"
+	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/outcome"
+)
+
+const recheckRoomAfter = 10 * time.Second
+
+// act carries an approval out, once there is room and the cluster can take it.
+func (o Operator) act(ctx context.Context, pass *component.Pass, s State, carryOut carrier) (outcome.Outcome, error) {
+	if s.done != nil && seal.Fulfilled(s.claim) == nil {
+		return outcome.Done(), recordApproval(ctx, pass, s.done)
+	}
+
+	if ruling := s.rule(); ruling.approval == nil {
+		return ruling.Outcome, nil
+	}
+
+	if !s.room.Done() {
+		return s.room.After(recheckRoomAfter), nil
+	}
+
+	if turn := s.awaitTurn(); !turn.Done() {
+		return turn, nil
+	}
+
+	approval, result, err := o.reserve(ctx, pass, s)
+	if err != nil || approval == nil {
+		return result, err
+	}
+
+	if approval.Time.IsZero() {
+		approval.Time = metav1.Now().Rfc3339Copy()
+	}
+
+	// A manager that is in the way shows as such on the next pass.
+	err = carryOut(ctx, pass, s, *approval)
+	if apierrors.IsAlreadyExists(err) {
+		return outcome.Waiting("CacheBehind", "waiting to see ClusterManager %s", s.cluster.Name).After(time.Second), nil
+	}
+	if err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	pass.Eventf(corev1.EventTypeNormal, "Approved", "%s has approved what %s asked for", approval.Approver, approval.Requester)
+
+	return outcome.Done(), recordApproval(ctx, pass, approval)
+}
+
+// reserve asks the policies once more, as they are now. It returns an approval only with its share of the quota.
+func (o Operator) reserve(ctx context.Context, pass *component.Pass, s State) (*seal.Approval, outcome.Outcome, error) {
+	book, err := policy.Read(ctx, pass.Live, policy.Live(pass.Live), s.claim.GetNamespace())
+	if err != nil {
+		return nil, outcome.Outcome{}, err
+	}
+
+	if err := pass.Confirm(ctx); err != nil {
+		return nil, outcome.Outcome{}, err
+	}
+
+	s.verdict = o.verdictOn(book, s)
+	ruling := s.rule()
+
+	wanted := policy.HoldingOf(s.claim.GetNamespace(), s.cluster)
+	if ruling.approval == nil || !book.Counts(wanted) {
+		return ruling.approval, ruling.Outcome, nil
+	}
+
+	room, err := o.Ledger.Reserve(ctx, pass, s.claim.Object, book, wanted)
+	if err != nil || !room.Done() {
+		return nil, room.After(recheckRoomAfter), err
+	}
+
+	return ruling.approval, outcome.Done(), nil
+}
+
+func recordApproval(ctx context.Context, pass *component.Pass, approval *seal.Approval) error {
+	return pass.Record(ctx, map[string]string{seal.GrantAnnotation: seal.Text(approval)})
+}
+
+// awaitTurn holds back a version that can be reached only from one that has yet to run.
+func (s State) awaitTurn() outcome.Outcome {
+	if s.manager == nil || s.manager.Spec.Version == s.cluster.Version {
+		return outcome.Done()
+	}
+
+	if spec.CheckUpgrade(managed.Ran(s.manager), s.cluster.Version) != nil {
+		return outcome.Waiting("ClusterBusy", "waiting for the cluster to run %s", s.manager.Spec.Version)
+	}
+
+	return outcome.Done()
+}
+
+// awaitCluster keeps a claim from being ready before what it has asked for is.
+func awaitCluster(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
+	if !s.inForce {
+		return outcome.Done(), nil
+	}
+
+	ready := meta.FindStatusCondition(s.manager.Status.Conditions, component.ConditionReady)
+	if ready != nil && ready.Status == metav1.ConditionTrue && ready.ObservedGeneration == s.manager.Generation {
+		return outcome.Done(), nil
+	}
+
+	return outcome.Waiting("ClusterNotReady", "waiting for the cluster to be ready. `%s status clustermanager/%s` says what it lacks",
+		config.Operator, s.manager.Name), nil
+}
