@@ -86,6 +86,12 @@ type SystemInitialization struct {
 	Args []string `json:"args,omitempty"`
 }
 
+// Storage is for the nodes that keep data: metadata, tablets, or a group-commit log.
+type Storage struct {
+	// Keeps data for which no volume is named in an emptyDir, in place of a default claim. It goes with its pod.
+	EmptyDir bool `json:"emptyDir,omitempty"`
+}
+
 // Backend is what only nodes that run the BE image have.
 type Backend struct {
 	// Leaves out the privileged container that raises vm.max_map_count and turns swap off.

@@ -1022,6 +1022,10 @@ spec:
                               type: string
                           type: object
                       type: object
+                    emptyDir:
+                      description: Keeps data for which no volume is named in an emptyDir,
+                        in place of a default claim. It goes with its pod.
+                      type: boolean
                     envVars:
                       description: Variables for the Doris container. They win over
                         the operator's.
@@ -1422,7 +1426,8 @@ spec:
                       type: object
                     persistentVolumes:
                       description: Templates by directory. One with no mountPaths
-                        serves metadata, cache and logs.
+                        serves metadata, cache and logs. Other data gets a default
+                        claim.
                       items:
                         description: PersistentVolume is a template for claims.
                         properties:
@@ -2884,6 +2889,10 @@ spec:
                               type: string
                           type: object
                       type: object
+                    emptyDir:
+                      description: Keeps data for which no volume is named in an emptyDir,
+                        in place of a default claim. It goes with its pod.
+                      type: boolean
                     enableWorkloadGroup:
                       description: Runs the container privileged, so that workload
                         groups can use cgroups.
@@ -3274,7 +3283,8 @@ spec:
                       type: object
                     persistentVolumes:
                       description: Templates by directory. One with no mountPaths
-                        serves metadata, cache and logs.
+                        serves metadata, cache and logs. Other data gets a default
+                        claim.
                       items:
                         description: PersistentVolume is a template for claims.
                         properties:
@@ -4758,6 +4768,10 @@ spec:
                     format: int32
                     minimum: 1
                     type: integer
+                  emptyDir:
+                    description: Keeps data for which no volume is named in an emptyDir,
+                      in place of a default claim. It goes with its pod.
+                    type: boolean
                   envVars:
                     description: Variables for the Doris container. They win over
                       the operator's.
@@ -5141,7 +5155,7 @@ spec:
                     type: object
                   persistentVolumes:
                     description: Templates by directory. One with no mountPaths serves
-                      metadata, cache and logs.
+                      metadata, cache and logs. Other data gets a default claim.
                     items:
                       description: PersistentVolume is a template for claims.
                       properties:
@@ -6996,7 +7010,7 @@ spec:
                     type: object
                   persistentVolumes:
                     description: Templates by directory. One with no mountPaths serves
-                      metadata, cache and logs.
+                      metadata, cache and logs. Other data gets a default claim.
                     items:
                       description: PersistentVolume is a template for claims.
                       properties:

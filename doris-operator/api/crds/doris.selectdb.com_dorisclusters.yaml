@@ -1015,6 +1015,10 @@ spec:
                             type: string
                         type: object
                     type: object
+                  emptyDir:
+                    description: Keeps data for which no volume is named in an emptyDir,
+                      in place of a default claim. It goes with its pod.
+                    type: boolean
                   enableFeAffinity:
                     description: Prefers Kubernetes nodes that run an FE.
                     type: boolean
@@ -1257,8 +1261,8 @@ spec:
                     description: Labels that a pod's node must have.
                     type: object
                   persistentVolumes:
-                    description: Each pod's claims. Data that is on none is lost when
-                      its pod goes.
+                    description: Each pod's claims. Data that is on none gets a default
+                      claim.
                     items:
                       description: PersistentVolume is a claim for each pod.
                       properties:
@@ -2955,8 +2959,8 @@ spec:
                     description: Labels that a pod's node must have.
                     type: object
                   persistentVolumes:
-                    description: Each pod's claims. Data that is on none is lost when
-                      its pod goes.
+                    description: Each pod's claims. Data that is on none gets a default
+                      claim.
                     items:
                       description: PersistentVolume is a claim for each pod.
                       properties:
@@ -4997,6 +5001,10 @@ spec:
                             type: string
                         type: object
                     type: object
+                  emptyDir:
+                    description: Keeps data for which no volume is named in an emptyDir,
+                      in place of a default claim. It goes with its pod.
+                    type: boolean
                   envVars:
                     description: Variables for the Doris container. They win over
                       the operator's.
@@ -5232,8 +5240,8 @@ spec:
                     description: Labels that a pod's node must have.
                     type: object
                   persistentVolumes:
-                    description: Each pod's claims. Data that is on none is lost when
-                      its pod goes.
+                    description: Each pod's claims. Data that is on none gets a default
+                      claim.
                     items:
                       description: PersistentVolume is a claim for each pod.
                       properties:
@@ -6701,6 +6709,10 @@ spec:
                     format: int32
                     minimum: 1
                     type: integer
+                  emptyDir:
+                    description: Keeps data for which no volume is named in an emptyDir,
+                      in place of a default claim. It goes with its pod.
+                    type: boolean
                   envVars:
                     description: Variables for the Doris container. They win over
                       the operator's.
@@ -6936,8 +6948,8 @@ spec:
                     description: Labels that a pod's node must have.
                     type: object
                   persistentVolumes:
-                    description: Each pod's claims. Data that is on none is lost when
-                      its pod goes.
+                    description: Each pod's claims. Data that is on none gets a default
+                      claim.
                     items:
                       description: PersistentVolume is a claim for each pod.
                       properties:

@@ -15,6 +15,7 @@ import (
 )
 
 // renderReleasedManifests returns the children of each manifest that the first release accepted, by file name.
+// It is given the StatefulSets that the release made of them, as the operator is after an upgrade.
 func renderReleasedManifests(t *testing.T) map[string]string {
 	t.Helper()
 	g := NewWithT(t)
@@ -24,7 +25,8 @@ func renderReleasedManifests(t *testing.T) map[string]string {
 
 	rendered := map[string]string{}
 	for _, file := range files {
-		children, _, err := render(t, "", "-f", file, "-n", "default")
+		sets := filepath.Join("testdata", "v1", "statefulsets", filepath.Base(file))
+		children, _, err := render(t, "", "-f", file, "-f", sets, "-n", "default")
 		g.Expect(err).NotTo(HaveOccurred(), file)
 
 		rendered[filepath.Base(file)] = children

@@ -66,6 +66,23 @@ func (f File) StoragePaths(home string) ([]string, error) {
 	return f.resolveAll(key, entries, home)
 }
 
+// WALPaths are a backend's directories for its group-commit log, and none if that is below the StoragePaths.
+func (f File) WALPaths(home string) ([]string, error) {
+	const key = "group_commit_wal_path"
+
+	var entries []string
+	for entry := range strings.SplitSeq(f[key], ";") {
+		if strings.TrimSpace(entry) != "" {
+			entries = append(entries, entry)
+		}
+	}
+	if len(entries) == 0 {
+		return nil, nil
+	}
+
+	return f.resolveAll(key, entries, home)
+}
+
 // CachePaths are a compute node's directories for its copy of the object store.
 func (f File) CachePaths(otherwise, home string) ([]string, error) {
 	const key = "file_cache_path"

@@ -41,39 +41,75 @@ func describe(ctx context.Context, r *resolve.Resolver, resource *dorisv1.DorisC
 	d, spec := describer{r, resource}, resource.Spec
 	r.Begin(short, doris.Classic)
 	r.Login(ctx, spec.Login)
-	if fe := spec.FeSpec; fe != nil {
-		g, followers := d.group(ctx, doris.FE, fe.GroupSpec), ptr.Deref(fe.ElectionNumber, defaultElectionNumber)
-		g.Replicas, g.StartEnv = ptr.Deref(fe.Replicas, followers), append(g.StartEnv, nodegroup.Var("ELECT_NUMBER", followers))
-		d.restartOn(&g, dorisv1.RestartFEAnnotation)
-		r.Add(ctx, g)
+
+	if spec.FeSpec != nil {
+		r.Add(ctx, d.frontends(ctx, spec.FeSpec))
 	}
-	if be := spec.BeSpec; be != nil {
-		g := d.group(ctx, doris.BE, be.GroupSpec)
-		if g.Backend, g.WorkloadGroups = be.Backend, be.EnableWorkloadGroup; be.EnableFeAffinity {
-			g.Near = selector(resource.Name, doris.FE)
-		}
-		d.restartOn(&g, dorisv1.RestartBEAnnotation)
-		r.Add(ctx, g)
+	if spec.BeSpec != nil {
+		r.Add(ctx, d.backends(ctx, spec.BeSpec))
 	}
-	if cn := spec.CnSpec; cn != nil {
-		g := d.group(ctx, doris.CN, cn.GroupSpec)
-		g.Backend, g.Env = cn.Backend, append(g.Env, nodegroup.Var("COMPONENT_TYPE", "COMPUTE"))
-		if autoscale(&g, cn.AutoScalingPolicy); g.Settings.Conf["be_node_role"] != "computation" {
-			r.Warn(g.Field+".configMapInfo", "without be_node_role = computation in be.conf these nodes take tablets, which an autoscaler would remove undrained")
-		}
-		r.Add(ctx, g)
+	if spec.CnSpec != nil {
+		r.Add(ctx, d.computeNodes(ctx, spec.CnSpec))
 	}
-	if broker := spec.BrokerSpec; broker != nil {
-		g := d.group(ctx, doris.Broker, broker.GroupSpec)
-		if broker.KickOffAffinityBe {
-			g.Near = selector(resource.Name, doris.BE)
-		}
-		r.Add(ctx, g)
+	if spec.BrokerSpec != nil {
+		r.Add(ctx, d.brokers(ctx, spec.BrokerSpec))
 	}
+
 	if len(r.Cluster.Groups) == 0 {
 		r.Refuse("spec.feSpec", "is missing. Add it, or a group with the feAddress of external FEs")
 	}
+
 	return Extra{}
+}
+
+func (d describer) frontends(ctx context.Context, spec *dorisv1.FeSpec) nodegroup.Group {
+	followers := ptr.Deref(spec.ElectionNumber, defaultElectionNumber)
+
+	g := d.group(ctx, doris.FE, spec.GroupSpec)
+	g.Storage = spec.Storage
+	g.Replicas = ptr.Deref(spec.Replicas, followers)
+	g.StartEnv = append(g.StartEnv, nodegroup.Var("ELECT_NUMBER", followers))
+	d.restartOn(&g, dorisv1.RestartFEAnnotation)
+
+	return g
+}
+
+func (d describer) backends(ctx context.Context, spec *dorisv1.BeSpec) nodegroup.Group {
+	g := d.group(ctx, doris.BE, spec.GroupSpec)
+	g.Storage = spec.Storage
+	g.Backend = spec.Backend
+	g.WorkloadGroups = spec.EnableWorkloadGroup
+	d.restartOn(&g, dorisv1.RestartBEAnnotation)
+
+	if spec.EnableFeAffinity {
+		g.Near = selector(d.resource.Name, doris.FE)
+	}
+
+	return g
+}
+
+func (d describer) computeNodes(ctx context.Context, spec *dorisv1.CnSpec) nodegroup.Group {
+	g := d.group(ctx, doris.CN, spec.GroupSpec)
+	g.Storage = spec.Storage
+	g.Backend = spec.Backend
+	g.Env = append(g.Env, nodegroup.Var("COMPONENT_TYPE", "COMPUTE"))
+	autoscale(&g, spec.AutoScalingPolicy)
+
+	if g.HoldsReplicas() {
+		d.Warn(g.Field+".configMapInfo",
+			"without be_node_role = computation in be.conf these nodes take tablets, which an autoscaler would remove undrained")
+	}
+
+	return g
+}
+
+func (d describer) brokers(ctx context.Context, spec *dorisv1.BrokerSpec) nodegroup.Group {
+	g := d.group(ctx, doris.Broker, spec.GroupSpec)
+	if spec.KickOffAffinityBe {
+		g.Near = selector(d.resource.Name, doris.BE)
+	}
+
+	return g
 }
 
 func (d describer) group(ctx context.Context, role doris.Role, spec dorisv1.GroupSpec) nodegroup.Group {

@@ -36,6 +36,7 @@ func (d describer) describeCloud(ctx context.Context) {
 	fe := d.complete(ctx, d.single(doris.FE, "fe", "spec.feSpec"), feSpec.GroupSpec)
 	fe.PeerService, fe.StartEnv = fe.Name+"-internal", []corev1.EnvVar{nodegroup.Var("ELECT_NUMBER", ptr.Deref(feSpec.ElectionNumber, 1))}
 	fe.Env = append(fe.Env, nodegroup.Var("MS_ENDPOINT", d.extra.endpoint), nodegroup.Var("CLUSTER_ID", clusterID(d.resource.Namespace, d.resource.Name)))
+	fe.Storage = feSpec.Storage
 	fe.Join([]string{fe.Service.Name}, fe.QueryPort)
 	d.Add(ctx, fe)
 
@@ -44,6 +45,7 @@ func (d describer) describeCloud(ctx context.Context) {
 		g := d.complete(ctx, d.compute(id, resolve.Item("spec.computeGroups", i), uniqueIDLabel, id), entry.GroupSpec)
 		g.Service.Name, g.Backend, g.WorkloadGroups = g.Name+"-external", entry.Backend, entry.EnableWorkloadGroup
 		g.Env = append(g.Env, nodegroup.Var("COMPUTE_GROUP_NAME", strings.ReplaceAll(id, "-", "_")), nodegroup.Var("HOST_TYPE", "FQDN"))
+		g.Storage = entry.Storage
 		g.Join([]string{fe.Service.Name}, fe.QueryPort)
 		d.Add(ctx, g)
 		d.extra.compute = append(d.extra.compute, computeGroup{set: g.Name, service: g.Service.Name, name: id})

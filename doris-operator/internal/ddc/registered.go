@@ -31,7 +31,9 @@ func (d describer) describeRegistered(ctx context.Context) {
 	d.extra.endpoint, d.extra.token = ddm.Access(ctx, d.Resolver, "spec.disMS", client.ObjectKey{Namespace: cmp.Or(spec.DisMS.Namespace, d.resource.Namespace), Name: spec.DisMS.Name})
 	d.readInstance(ctx)
 
-	fe := d.complete(ctx, d.single(doris.FE, "fe", "spec.feSpec"), ptr.Deref(spec.FeSpec, ddcv1.FeSpec{}).GroupSpec)
+	feSpec := ptr.Deref(spec.FeSpec, ddcv1.FeSpec{})
+	fe := d.complete(ctx, d.single(doris.FE, "fe", "spec.feSpec"), feSpec.GroupSpec)
+	fe.Storage = feSpec.Storage
 	d.register(&fe, metaservice.Frontends)
 	d.Add(ctx, fe)
 
@@ -48,6 +50,7 @@ func (d describer) describeRegistered(ctx context.Context) {
 		}
 		g := d.complete(ctx, d.compute(name, field, clusterIDLabel, id), entry.GroupSpec)
 		g.Backend = entry.Backend
+		g.Storage = entry.Storage
 		d.register(&g, metaservice.ClusterRef{ID: id, Name: name})
 		d.Add(ctx, g)
 		d.extra.compute = append(d.extra.compute, computeGroup{set: g.Name, service: g.Service.Name, name: name, clusterID: id})

@@ -44,7 +44,12 @@ func (m *Model) Check(ctx context.Context, objects client.Reader) error {
 			continue
 		}
 		if forGood := isRemoved(pod, p.container.Ordinal(), sets.Items); (forGood || pod.DeletionTimestamp != nil) && !p.isRetired(ctx, pod, objects) {
-			departures = append(departures, engine.Departure{ID: p.container.ID, ForGood: forGood, Erased: isEphemeral(p.container)})
+			departures = append(departures, engine.Departure{
+				ID:        p.container.ID,
+				ForGood:   forGood,
+				Erased:    isEphemeral(p.container, p.container.DataDirs()),
+				LogErased: isEphemeral(p.container, p.container.LogDirs()),
+			})
 		}
 	}
 	m.Blame(departures)
@@ -89,8 +94,8 @@ func (p *podState) isRetired(ctx context.Context, pod *corev1.Pod, objects clien
 	return apierrors.IsNotFound(err) || err == nil && (resource.UID != p.owner.UID || resource.DeletionTimestamp != nil)
 }
 
-func isEphemeral(c engine.Container) bool {
-	return slices.ContainsFunc(c.DataDirs(), func(dir string) bool {
+func isEphemeral(c engine.Container, dirs []string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool {
 		volume, _ := c.VolumeOf(dir)
 		return !strings.HasPrefix(volume, claimPrefix)
 	})

@@ -22,8 +22,6 @@ type Group struct {
 	Image string
 	// QueryPort is an FE's.
 	QueryPort int32
-	// DataPaths hold what only this node has: an FE's metadata, or a BE's tablets.
-	DataPaths []string
 
 	// Labels are upstream's for the StatefulSet and the Services. PodLabels come on top of the Selector.
 	Labels, PodLabels map[string]string
@@ -31,6 +29,7 @@ type Group struct {
 	Pod            common.Nodes
 	Startup        common.Startup
 	Backend        common.Backend
+	Storage        common.Storage
 	WorkloadGroups bool
 	// Near selects pods whose Kubernetes nodes the group prefers.
 	Near map[string]string
@@ -91,4 +90,11 @@ func (g Group) AutoscalerName() string { return g.Name + "-autoscaler" }
 // IsBackend reports whether the group runs the BE image.
 func (g Group) IsBackend() bool {
 	return g.Role == doris.BE || g.Role == doris.CN || g.Role == doris.Compute
+}
+
+// HoldsReplicas is false of nodes whose only data is their group-commit log.
+func (g Group) HoldsReplicas() bool {
+	takesTablets := g.Role == doris.CN && g.Settings.Conf["be_node_role"] != "computation"
+
+	return g.Role == doris.FE || g.Role == doris.BE || takesTablets
 }

@@ -30,5 +30,5 @@ func (c Cluster) guard(g Group, pod *corev1.PodSpec, image string) {
 		},
 	})
 	fe := &pod.Containers[0]
-	fe.Command = append([]string{guard.RunMount + guard.Program, "run", "--meta-dir", g.DataPaths[0], "--"}, fe.Command...)
+	fe.Command = append([]string{guard.RunMount + guard.Program, "run", "--meta-dir", g.Settings.StateDirs[0], "--"}, fe.Command...)
 }

@@ -1,6 +1,8 @@
 package nodegroup
 
 import (
+	"strings"
+
 	"github.com/quartet-operators/quartet/doris-operator/internal/conf"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 	"github.com/quartet-operators/quartet/doris-operator/internal/guard"
@@ -56,6 +58,11 @@ func (g Group) Home() string { return images[g.Role].home }
 
 // ConfFile is the name of its conf file.
 func (g Group) ConfFile() string { return images[g.Role].confFile }
+
+// CustomConfFile is the name of one that an FE or a backend reads after it.
+func (g Group) CustomConfFile() string {
+	return strings.TrimSuffix(g.ConfFile(), ".conf") + "_custom.conf"
+}
 
 func (c Cluster) script(g Group, purpose string) string {
 	if c.Mode != doris.Classic {

@@ -3,6 +3,7 @@ package nodegroup
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -16,8 +17,22 @@ type Live struct {
 	StatefulSet *appsv1.StatefulSet
 	// Pod is any of the group's. It speaks for a StatefulSet that is being created again around its pods.
 	Pod *corev1.Pod
+	// Unclaimed is true if any of its pods keeps data on no claim.
+	Unclaimed bool
 	// GuardImage is the operator's own.
 	GuardImage string
+}
+
+// Template is that of the group's present pods, and nil for a new group.
+func (l Live) Template() *corev1.PodTemplateSpec {
+	switch {
+	case l.StatefulSet != nil:
+		return &l.StatefulSet.Spec.Template
+	case l.Pod != nil:
+		return &corev1.PodTemplateSpec{ObjectMeta: l.Pod.ObjectMeta, Spec: l.Pod.Spec}
+	}
+
+	return nil
 }
 
 // inherit gives a group the names that it has had so far, since its nodes' identities and data go by them.
@@ -42,15 +57,21 @@ func inheritValues(wanted, present map[string]string) map[string]string {
 	return result
 }
 
-// Volumes are the group's. One that has been renamed keeps the name of the claim that is at its directory.
+// Volumes are the group's. One that the spec has renamed keeps the name of the claim that is at its directory. A
+// default claim does not, or removing a volume from the spec would resize it.
 func (l Live) Volumes(g Group) []Volume {
 	volumes, present := slices.Clone(g.Volumes), l.claimsByDir()
+
 	for i, volume := range volumes {
 		name := present[volume.Dir]
-		if volume.Claim != nil && name != "" && !slices.ContainsFunc(g.Volumes, func(other Volume) bool { return other.Name == name }) {
+		isNamedInSpec := volume.Claim != nil && !strings.HasPrefix(volume.Name, OwnVolumePrefix)
+		isTaken := slices.ContainsFunc(g.Volumes, func(other Volume) bool { return other.Name == name })
+
+		if isNamedInSpec && name != "" && !isTaken {
 			volumes[i].Name = name
 		}
 	}
+
 	return volumes
 }
 

@@ -15,7 +15,7 @@ import (
 const defaultInitImage = "selectdb/alpine:latest"
 
 // ReservedAnnotations are left out of a spec's annotations for pods.
-var ReservedAnnotations = []string{guard.FoundAnnotation, RevisionAnnotation}
+var ReservedAnnotations = []string{guard.FoundAnnotation, RevisionAnnotation, DataDirsAnnotation}
 
 func (c Cluster) pod(g Group, guardImage string) corev1.PodTemplateSpec {
 	annotations := labels.Merge(g.Pod.Annotations, g.RestartOn)

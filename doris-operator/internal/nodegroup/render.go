@@ -37,13 +37,19 @@ func (c Cluster) Marks(g Group) map[string]string {
 
 // Revision changes when, and only when, the group's pods need a restart.
 func (c Cluster) Revision(g Group) string {
-	g.StartEnv, g.Volumes = nil, slices.Clone(g.Volumes)
+	// Neither matters to a node that runs.
+	g.StartEnv = nil
+	g.Settings.StopSeconds = 0
+
 	// A claim template keeps the name that it was created with.
+	g.Volumes = slices.Clone(g.Volumes)
 	for i := range g.Volumes {
 		g.Volumes[i].Name = fmt.Sprint(i)
 	}
+
 	// By way of a map, so that the order of Kubernetes' own fields does not count.
 	text, _ := json.Marshal(convert[map[string]any](convert[corev1ac.PodTemplateSpecApplyConfiguration](c.pod(g, ""))))
+
 	return fmt.Sprintf("%.8x", sha256.Sum256(text))
 }
 
@@ -51,7 +57,7 @@ func (c Cluster) Revision(g Group) string {
 func (c Cluster) Render(g Group, live Live) []runtime.ApplyConfiguration {
 	revision := c.Revision(g)
 	g = live.inherit(g)
-	rendered := append(c.services(g), c.statefulSet(g, live, revision), c.budget(g))
+	rendered := append(c.services(g), c.statefulSet(g, live, revision), c.budget(g, live))
 	if g.Autoscaler != nil {
 		rendered = append(rendered, autoscalingv2ac.HorizontalPodAutoscaler(g.AutoscalerName(), c.Namespace).WithLabels(c.objectLabels(g)).
 			WithSpec(convert[autoscalingv2ac.HorizontalPodAutoscalerSpecApplyConfiguration](g.Autoscaler).
@@ -65,7 +71,13 @@ func (c Cluster) objectLabels(g Group) map[string]string { return labels.Merge(g
 // statefulSet restarts no pod: the rollout does that, knowing who is master and which tablets are healthy.
 func (c Cluster) statefulSet(g Group, live Live, revision string) *appsv1ac.StatefulSetApplyConfiguration {
 	const retain = appsv1.RetainPersistentVolumeClaimRetentionPolicyType
-	pod := convert[corev1ac.PodTemplateSpecApplyConfiguration](c.pod(g, live.guardImage(revision))).WithAnnotations(map[string]string{RevisionAnnotation: revision})
+
+	template := c.pod(g, live.guardImage(revision))
+	template.Annotations[RevisionAnnotation] = revision
+	if dirs := g.DataDirsValue(); dirs != "" {
+		template.Annotations[DataDirsAnnotation] = dirs
+	}
+
 	return appsv1ac.StatefulSet(g.Name, c.Namespace).WithLabels(c.objectLabels(g)).WithSpec(appsv1ac.StatefulSetSpec().
 		WithReplicas(live.replicas(g)).
 		WithSelector(metav1ac.LabelSelector().WithMatchLabels(g.Selector)).
@@ -73,7 +85,7 @@ func (c Cluster) statefulSet(g Group, live Live, revision string) *appsv1ac.Stat
 		WithPodManagementPolicy(live.podManagement()).
 		WithUpdateStrategy(appsv1ac.StatefulSetUpdateStrategy().WithType(appsv1.OnDeleteStatefulSetStrategyType)).
 		WithPersistentVolumeClaimRetentionPolicy(appsv1ac.StatefulSetPersistentVolumeClaimRetentionPolicy().WithWhenDeleted(retain).WithWhenScaled(retain)).
-		WithTemplate(pod).
+		WithTemplate(convert[corev1ac.PodTemplateSpecApplyConfiguration](template)).
 		WithVolumeClaimTemplates(c.claimTemplates(g, live)...))
 }
 
@@ -96,10 +108,21 @@ func (c Cluster) claimTemplates(g Group, live Live) (templates []*corev1ac.Persi
 	return templates
 }
 
-// budget lets one pod go even where there is only one, so that a node can always be drained in the end.
-func (c Cluster) budget(g Group) runtime.ApplyConfiguration {
-	return policyv1ac.PodDisruptionBudget(g.Name, c.Namespace).WithLabels(c.objectLabels(g)).WithSpec(policyv1ac.PodDisruptionBudgetSpec().
-		WithSelector(metav1ac.LabelSelector().WithMatchLabels(g.Selector)).WithMaxUnavailable(intstr.FromInt32(1)))
+// budget lets one pod go even where there is only one, so that a node can always be drained in the end. It lets
+// none go whose data would go with it, unless the spec has chosen that.
+func (c Cluster) budget(g Group, live Live) runtime.ApplyConfiguration {
+	erases := live.Unclaimed || len(live.UnclaimedDirsOfNewPods(g)) > 0
+
+	maxUnavailable := intstr.FromInt32(1)
+	if erases && !g.Storage.EmptyDir {
+		maxUnavailable = intstr.FromInt32(0)
+	}
+
+	spec := policyv1ac.PodDisruptionBudgetSpec().
+		WithSelector(metav1ac.LabelSelector().WithMatchLabels(g.Selector)).
+		WithMaxUnavailable(maxUnavailable)
+
+	return policyv1ac.PodDisruptionBudget(g.Name, c.Namespace).WithLabels(c.objectLabels(g)).WithSpec(spec)
 }
 
 // convert moves a value between two types with the same JSON form, such as an API type and its apply configuration.

@@ -3,6 +3,7 @@ package nodegroup
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 
@@ -17,7 +18,9 @@ type Settings struct {
 	Ports []Port
 	// StateDirs hold an FE's metadata, or a backend's tablets or cache.
 	StateDirs []string
-	LogDir    string
+	// DataDirs hold what only this node has: an FE's metadata, or a backend's tablets and group-commit log.
+	DataDirs []string
+	LogDir   string
 	// StopSeconds is the pods' grace period.
 	StopSeconds int32
 }
@@ -28,29 +31,41 @@ type Port struct {
 	Number int32
 }
 
-// Configure takes in the group's conf file, which is nil if the image's own is used.
-func (g *Group) Configure(mode doris.Mode, file conf.File) (err error) {
+// Configure takes in the group's conf file, which is nil if the image's own is used, and the custom one that
+// Doris reads after it.
+func (g *Group) Configure(mode doris.Mode, file, custom conf.File) (err error) {
 	s := Settings{Conf: file}
+
 	if s.Ports, err = readPorts(file, images[g.Role].ports); err != nil {
 		return err
-	} else if s.StateDirs, err = g.readStateDirs(mode, file); err != nil {
-		return err
-	} else if s.LogDir, err = file.Path(logKey(file), "log", g.Home()); err != nil {
+	}
+	if s.StateDirs, err = g.readStateDirs(mode, file); err != nil {
 		return err
 	}
+	if s.LogDir, err = file.Path(logKey(file), "log", g.Home()); err != nil {
+		return err
+	}
+
+	effective := conf.File{}
+	maps.Copy(effective, file)
+	maps.Copy(effective, custom)
+	if s.DataDirs, err = g.readDataDirs(effective); err != nil {
+		return err
+	}
+
 	// The margin lets a node that has waited in full still exit by itself.
 	const margin, day = 30, 86400
 	wait, err := file.Number("grace_shutdown_wait_seconds", images[g.Role].grace-margin, 0, day)
 	if err != nil {
 		return err
 	}
-	s.StopSeconds, g.Settings = wait+margin, s
+	s.StopSeconds = wait + margin
+
+	g.Settings = s
 	if g.Role == doris.FE {
 		g.QueryPort = s.Ports[0].Number
 	}
-	if g.Role == doris.FE || g.Role == doris.BE {
-		g.DataPaths = s.StateDirs
-	}
+
 	return nil
 }
 
@@ -82,6 +97,34 @@ func (g Group) readStateDirs(mode doris.Mode, file conf.File) ([]string, error) 
 		return file.StoragePaths(g.Home())
 	}
 	return nil, nil
+}
+
+func (g Group) readDataDirs(file conf.File) ([]string, error) {
+	if g.Role == doris.FE {
+		dir, err := file.Path("meta_dir", "doris-meta", g.Home())
+		return []string{dir}, err
+	}
+	if !g.IsBackend() {
+		return nil, nil
+	}
+
+	dirs, err := file.StoragePaths(g.Home())
+	if err != nil {
+		return nil, err
+	}
+
+	logDirs, err := file.WALPaths(g.Home())
+	if err != nil {
+		return nil, err
+	}
+
+	for _, dir := range logDirs {
+		if !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+
+	return dirs, nil
 }
 
 func logKey(file conf.File) string {

@@ -38,7 +38,8 @@ var (
 		"systemInitialization.args": withInit + "[b]", "systemInitialization.claims": withInit + "[{name: gpu}]", "systemInitialization.command": withInit + "[b]",
 		"systemInitialization.initImage": withInit + "init:1", "systemInitialization.limits": withInit + "{cpu: 1}", "systemInitialization.requests": withInit + "{cpu: 1}",
 	}
-	backendFields   = trials{"autoResolveLimitCPU": withLimit + "true", "skipDefaultSystemInit": "true"}
+	backendFields   = trials{"autoResolveLimitCPU": withLimit + "true", "skipDefaultSystemInit": "true", "emptyDir": "fresh true"}
+	feStorageFields = trials{"emptyDir": "persistentVolumes: null | fresh true"}
 	configMapFields = trials{"labels": "{a: b}", "configMaps[].mountPath": "configMaps: [{name: files}] | /mnt/a", "configMaps[].name": "configMaps: [{name: files}] | other"}
 )
 
@@ -109,7 +110,7 @@ func classicFields() testkit.Fields[*classic] {
 		"sharedPersistentVolumeClaims[].persistentVolumeClaimName": shared + "b",
 		"sharedPersistentVolumeClaims[].supportComponents":         shared + "[cn]",
 	})
-	fields.add("spec.feSpec.", "{feSpec: {%s}}", group, nodePortFields("servicePorts", "9030", "3000"), trials{"electionNumber": "1"})
+	fields.add("spec.feSpec.", "{feSpec: {%s}}", group, nodePortFields("servicePorts", "9030", "3000"), trials{"electionNumber": "1"}, feStorageFields)
 	fields.add("spec.beSpec.", "{beSpec: {persistentVolumes: null, %s}}", group, backendFields, nodePortFields("servicePorts", "9050", "3001"), trials{"replicas": "fresh 2", "enableFeAffinity": "true", "enableWorkloadGroup": "true"})
 	fields.add("spec.cnSpec.", "{cnSpec: {image: 'be:1', replicas: 0, %s}}", group, backendFields, nodePortFields("servicePorts", "9050", "3002"), trials{
 		"replicas":                      "configMapInfo: {configMapName: cn} | 1",
@@ -139,7 +140,7 @@ func disaggregatedFields() testkit.Fields[*disaggregated] {
 	fields.add("spec.", "{%s}", loginFields, trials{
 		"enableDecommission": older + " | true", "instanceConfigMap": older + " | rotated", "disMS.name": older + " | refused absent", "disMS.namespace": older + " | refused absent",
 	})
-	fields.add("spec.feSpec.", "{feSpec: {%s}}", group, nodePortFields("portMaps", "9030", "3004"), trials{"electionNumber": "3", "noStoreLog": "true"})
+	fields.add("spec.feSpec.", "{feSpec: {%s}}", group, nodePortFields("portMaps", "9030", "3004"), trials{"electionNumber": "3", "noStoreLog": "true"}, feStorageFields)
 	fields.add("spec.metaService.", "{metaService: {%s}}", group, nodePortFields("portMaps", "5000", "3005"), trials{
 		"fdb.address":                          "a:b@fdb2:4501",
 		"fdb.configMapNamespaceName.name":      "fdb: {address: null, configMapNamespaceName: {name: fdb}} | fdb2",

@@ -133,7 +133,7 @@ func TestDisaggregatedFEsWithNoVolumeAreRolledWithTheirTablesKept(t *testing.T) 
 	t.Parallel()
 
 	onEachDisaggregatedRelease(t, func(w disaggregatedWorld) {
-		w.start(cloud(threeFollowers, "{feSpec: {persistentVolumes: null}}"))
+		w.start(cloud(threeFollowers, "{feSpec: {persistentVolumes: null, emptyDir: true}}"))
 		w.Expect(w.Model.CreateTable("t", 2, 1)).To(Succeed())
 
 		restarts := w.restarts()

@@ -17,16 +17,18 @@ import (
 
 func renderGroups[X any](s State[X]) (rendered []runtime.ApplyConfiguration, _ error) {
 	for _, g := range s.groups(s.workload) {
-		live := nodegroup.Live{Replicas: new(g.Replicas), StatefulSet: s.workload.sets[g.Name], GuardImage: s.options.GuardImage}
-		if running := s.workload.podsOf(g.Name); len(running) > 0 {
-			live.Pod = running[slices.Min(slices.Collect(maps.Keys(running)))]
-		}
+		live := s.workload.live(g)
+		live.GuardImage = s.options.GuardImage
+		live.Replicas = new(g.Replicas)
+
 		// A preview shows where the change ends.
 		if size, recorded := s.intent.Sizes[g.Name]; recorded && s.Mode == component.Reconciling {
 			live.Replicas = new(int32(size)) //nolint:gosec // Bounded when it is read.
 		}
+
 		rendered = append(rendered, s.Cluster.Render(g, live)...)
 	}
+
 	return rendered, nil
 }
 

@@ -1,9 +1,6 @@
 package operate
 
 import (
-	"path"
-	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -33,20 +30,14 @@ func describePod(pod *corev1.Pod, g nodegroup.Group, revision string, now time.T
 	return result
 }
 
-// isEphemeral goes by the running pod's own mounts, which may be those of an earlier spec.
+// isEphemeral is true if a restart takes consent. It goes by the pod's own mounts, which may be those of an earlier
+// spec. Choosing emptyDir is consent enough for a group-commit log, and not for the last replica of anything.
 func isEphemeral(pod *corev1.Pod, g nodegroup.Group) bool {
-	if g.Role != doris.FE && g.Role != doris.BE {
+	if g.Storage.EmptyDir && !g.HoldsReplicas() {
 		return false
 	}
-	return slices.ContainsFunc(g.DataPaths, func(dir string) bool {
-		var deepest corev1.VolumeMount
-		for _, mount := range pod.Spec.Containers[0].VolumeMounts {
-			if strings.HasPrefix(path.Clean(dir)+"/", path.Clean(mount.MountPath)+"/") && len(mount.MountPath) > len(deepest.MountPath) {
-				deepest = mount
-			}
-		}
-		return !slices.ContainsFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == deepest.Name && v.PersistentVolumeClaim != nil })
-	})
+
+	return len(g.UnclaimedDirs(pod)) > 0
 }
 
 // hasRun is false only if Kubernetes says that the Doris container has never started, and so holds no data.

@@ -56,7 +56,7 @@ func TestABadImageStopsAfterOnePod(t *testing.T) {
 }
 
 func TestARestartThatErasesDataNeedsConsent(t *testing.T) {
-	w := running(t, named[classic]("{feSpec: {image: 'fe:1', replicas: 1}, beSpec: {image: 'be:1'}}"))
+	w := running(t, named[classic]("{feSpec: {image: 'fe:1', replicas: 1, emptyDir: true}, beSpec: {image: 'be:1', emptyDir: true}}"))
 	w.Expect(w.Model.CreateTable("t", 2, 1)).To(Succeed())
 	restarts := w.restarts()
 	w.edit(upgrade)
@@ -140,4 +140,14 @@ func TestOneFollowerIsRecoveredByItsAnnotation(t *testing.T) {
 	w.Expect(w.Settle()).To(Succeed())
 	w.Expect(w.Model.Master()).To(Equal("db-fe-1"))
 	w.Expect(strings.Join(w.Writes(), "\n")).NotTo(ContainSubstring("DELETE pods"))
+}
+
+func TestAPodOfTheReleaseGetsTimeToStop(t *testing.T) {
+	w := running(t, cluster(1, 1))
+	w.Expect(get[corev1.Pod](w, "db-be-0").Spec.TerminationGracePeriodSeconds).To(HaveValue(BeEquivalentTo(200)))
+
+	w.replacePods("db-be", func(template *corev1.PodTemplateSpec) { template.Spec.TerminationGracePeriodSeconds = new(int64(0)) })
+	w.edit("{beSpec: {image: 'be:2'}}")
+	w.until(func() bool { return get[corev1.Pod](w, "db-be-0").DeletionTimestamp != nil })
+	w.Expect(get[corev1.Pod](w, "db-be-0").DeletionGracePeriodSeconds).To(HaveValue(BeEquivalentTo(200)))
 }

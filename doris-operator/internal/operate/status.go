@@ -1,6 +1,7 @@
 package operate
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -19,6 +20,8 @@ const (
 	ConditionFieldsSupported = "FieldsSupported"
 	// ConditionFullyManaged is false while the operator lacks a right that it needs to be as careful as it can.
 	ConditionFullyManaged = "FullyManaged"
+	// ConditionDataOnVolumes is false while a node's data would go with its pod.
+	ConditionDataOnVolumes = "DataOnVolumes"
 )
 
 func (o *operator[R, X]) status(resource R, s State[X], report component.Report) []metav1.Condition {
@@ -29,7 +32,7 @@ func (o *operator[R, X]) status(resource R, s State[X], report component.Report)
 	}
 	conditions := []metav1.Condition{supported}
 	if s.Cluster.Mode != doris.MetaOnly {
-		conditions = append(conditions, s.fullyManaged())
+		conditions = append(conditions, s.fullyManaged(), s.dataOnVolumes())
 	}
 	return append(conditions, o.kind.Status(resource, s, report)...)
 }
@@ -39,7 +42,7 @@ func (s State[X]) fullyManaged() metav1.Condition {
 	case !s.forbidden.Done():
 		return component.Condition(ConditionFullyManaged, false, s.forbidden.Reason, s.forbidden.Message)
 	case !survey.Known():
-		return metav1.Condition{Type: ConditionFullyManaged, Status: metav1.ConditionUnknown, Reason: "NoMaster", Message: "no FE has answered"}
+		return unknown(ConditionFullyManaged, "NoMaster", "no FE has answered")
 	case survey.Limit != "":
 		return component.Condition(ConditionFullyManaged, false, "Limited", survey.Limit+
 			", so restarts do not pause balancing. Without that privilege, releases before March 2024 also hide the "+
@@ -48,6 +51,43 @@ func (s State[X]) fullyManaged() metav1.Condition {
 		return component.Condition(ConditionFullyManaged, true, "Privileged", "the operator can list the nodes")
 	}
 	return component.Condition(ConditionFullyManaged, true, "Privileged", "the operator can read the tablets' health, and pause balancing")
+}
+
+func (s State[X]) dataOnVolumes() metav1.Condition {
+	if len(s.Cluster.Groups) == 0 {
+		return unknown(ConditionDataOnVolumes, s.Obstacle.Reason, "the spec cannot be resolved")
+	}
+
+	var kept, chosen []string
+	for _, g := range s.Cluster.Groups {
+		live := s.workload.live(g)
+
+		switch dirs := live.UnclaimedDirsOfNewPods(g); {
+		case len(dirs) == 0 && !live.Unclaimed:
+		case g.Storage.EmptyDir:
+			chosen = append(chosen, g.Field)
+		case len(dirs) == 0:
+			kept = append(kept, g.Field+" (until its pods have restarted)")
+		default:
+			kept = append(kept, fmt.Sprintf("%s (%s)", g.Field, strings.Join(dirs, ", ")))
+		}
+	}
+
+	switch {
+	case len(kept) > 0:
+		return component.Condition(ConditionDataOnVolumes, false, "NoVolume", "the data of "+strings.Join(kept, ", ")+
+			" goes with its pod, so node drains may not evict those pods. Back the data up, name a volume in "+
+			"persistentVolumes, and follow the condition Stalled; or accept the risk with emptyDir: true")
+	case len(chosen) > 0:
+		return component.Condition(ConditionDataOnVolumes, false, "EmptyDirChosen",
+			"the data of "+strings.Join(chosen, ", ")+" goes with its pod, also in a node drain")
+	}
+
+	return component.Condition(ConditionDataOnVolumes, true, "AllOnClaims", "every node's data outlasts its pod")
+}
+
+func unknown(conditionType, reason, message string) metav1.Condition {
+	return metav1.Condition{Type: conditionType, Status: metav1.ConditionUnknown, Reason: reason, Message: message}
 }
 
 // Summary is how the group with that StatefulSet is doing.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 	"github.com/quartet-operators/quartet/doris-operator/internal/guard"
+	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
@@ -119,7 +120,7 @@ func (o *operator[R, X]) take(ctx context.Context, pass *component.Pass, s State
 		}
 		var err error
 		if step.Verb == doris.RestartPods {
-			err = pass.Delete(ctx, pod)
+			err = w.restart(ctx, pass, pod)
 		} else {
 			err = orderFounding(ctx, pass, pod, step.Verb == doris.AllowFounding)
 		}
@@ -128,6 +129,20 @@ func (o *operator[R, X]) take(ctx context.Context, pass *component.Pass, s State
 		}
 	}
 	return nil
+}
+
+// restart gives a pod the time to stop that its successor will have. Those that version 0.1.0 made have none.
+func (w workload) restart(ctx context.Context, pass *component.Pass, pod *corev1.Pod) error {
+	options := &client.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &pod.UID, ResourceVersion: &pod.ResourceVersion}}
+	if set := w.sets[pod.Labels[nodegroup.GroupLabel]]; set != nil {
+		options.GracePeriodSeconds = set.Spec.Template.Spec.TerminationGracePeriodSeconds
+	}
+
+	if err := pass.Confirm(ctx); err != nil {
+		return err
+	}
+
+	return client.IgnoreNotFound(pass.Client.Delete(ctx, pod, options))
 }
 
 // orderFounding holds for this very pod: a patch cannot change a UID, so it fails on a successor.

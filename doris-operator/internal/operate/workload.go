@@ -1,6 +1,7 @@
 package operate
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -58,6 +59,19 @@ func (w workload) podsOf(group string) map[int]*corev1.Pod {
 		}
 	}
 	return result
+}
+
+// live is a group as it stands.
+func (w workload) live(g nodegroup.Group) nodegroup.Live {
+	live := nodegroup.Live{StatefulSet: w.sets[g.Name]}
+
+	running := w.podsOf(g.Name)
+	for _, ordinal := range slices.Sorted(maps.Keys(running)) {
+		live.Pod = cmp.Or(live.Pod, running[ordinal])
+		live.Unclaimed = live.Unclaimed || len(g.UnclaimedDirs(running[ordinal])) > 0
+	}
+
+	return live
 }
 
 func imageOf(pod corev1.PodSpec) string { return pod.Containers[0].Image }

@@ -3,6 +3,7 @@ package resolve
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"path"
 	"strings"
@@ -38,36 +39,58 @@ func ConfigMapData(configMap *corev1.ConfigMap) map[string][]byte {
 	return data
 }
 
-// Configure adds a group's Secrets to its Files, reads them all, and takes in the conf file among them.
+// Configure adds a group's Secrets to its Files, reads them all, and takes in the conf files among them.
 func (r *Resolver) Configure(ctx context.Context, namespace string, g *nodegroup.Group) Mounted {
 	for i, mount := range g.Startup.Secrets {
 		g.Files = append(g.Files, nodegroup.Files{Field: Item(g.Field+".secrets", i), Secret: mount.SecretName, Dir: mount.MountPath})
 	}
+
 	mounted, origin := Mounted{}, g.Field
 	for i := range g.Files {
 		files := &g.Files[i]
 		files.Dir = r.Dir(files.Field+".mountPath", cmp.Or(files.Dir, nodegroup.ConfDir), g)
+
 		for key, content := range r.readFiles(ctx, namespace, *files) {
-			if mounted[path.Join(files.Dir, key)] = content; key == g.ConfFile() && files.Dir == nodegroup.ConfDir {
+			mounted[path.Join(files.Dir, key)] = content
+			if key == g.ConfFile() && files.Dir == nodegroup.ConfDir {
 				origin = files.Field
 			}
 		}
 	}
-	var file conf.File
-	var err error
-	if text, found := mounted[path.Join(nodegroup.ConfDir, g.ConfFile())]; found {
-		file, err = conf.Parse(text)
-	}
-	if err == nil {
-		err = g.Configure(r.Cluster.Mode, file)
-	}
-	if err != nil {
+
+	if err := mounted.configure(r.Cluster.Mode, g); err != nil {
 		r.Block(ReasonInvalidReference, origin, "in its %s, %v", g.ConfFile(), err)
-		r.Fail(g.Configure(r.Cluster.Mode, nil))
-	} else if file != nil {
+		r.Fail(g.Configure(r.Cluster.Mode, nil, nil))
+	}
+	if file := g.Settings.Conf; file != nil {
 		r.warnOfLostSettings(origin, g.Role, file)
 	}
+
 	return mounted
+}
+
+func (m Mounted) configure(mode doris.Mode, g *nodegroup.Group) error {
+	file, err := m.parse(g.ConfFile())
+	if err != nil {
+		return err
+	}
+
+	custom, err := m.parse(g.CustomConfFile())
+	if err != nil {
+		return fmt.Errorf("which %s completes, %w", g.CustomConfFile(), err)
+	}
+
+	return g.Configure(mode, file, custom)
+}
+
+// parse returns nil for a conf file that is not mounted.
+func (m Mounted) parse(name string) (conf.File, error) {
+	text, found := m[path.Join(nodegroup.ConfDir, name)]
+	if !found {
+		return nil, nil
+	}
+
+	return conf.Parse(text)
 }
 
 // warnOfLostSettings is for those that an entry point adds to the image's conf file, and not to a mounted one.

@@ -23,7 +23,7 @@ func (r *Resolver) Add(ctx context.Context, g nodegroup.Group) {
 	}
 	r.checkPod(g)
 	r.checkService(g)
-	r.completeVolumes(&g)
+	r.completeVolumes(ctx, &g)
 	r.compareVolumes(ctx, g)
 	for _, other := range r.Cluster.Groups {
 		for _, name := range []string{g.PeerService, g.Service.Name} {

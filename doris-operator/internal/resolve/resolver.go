@@ -33,6 +33,7 @@ const (
 type Source interface {
 	client.Reader
 	Reference(context.Context, client.ObjectKey, client.Object) error
+	Live() client.Reader
 }
 
 // Resolver goes on after a problem, so that its callers need not check each step.

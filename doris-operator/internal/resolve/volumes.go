@@ -49,8 +49,8 @@ func NamesByDir(dirs []string) map[string]string {
 	return names
 }
 
-// completeVolumes gives state that is on no volume an emptyDir, so that it at least outlasts its container.
-func (r *Resolver) completeVolumes(g *nodegroup.Group) {
+// completeVolumes checks those that the spec names, and adds the defaults.
+func (r *Resolver) completeVolumes(ctx context.Context, g *nodegroup.Group) {
 	dirs, names := map[string]string{}, map[string]bool{}
 	for _, dir := range nodegroup.OwnDirs {
 		dirs[dir] = "the operator"
@@ -71,15 +71,21 @@ func (r *Resolver) completeVolumes(g *nodegroup.Group) {
 		}
 		dirs[volume.Dir], names[volume.Name] = volume.Field, true
 	}
-	for i, dir := range g.Settings.StateDirs {
-		if slices.ContainsFunc(g.Volumes, func(volume nodegroup.Volume) bool { return nodegroup.Covers(volume.Dir, dir) }) {
-			continue
-		} else if other := dirs[dir]; other != "" {
-			r.Block(ReasonInvalidReference, g.Field, "%s has Doris write to %s, which %s mounts read-only. Move one of them", g.ConfFile(), dir, other)
-		} else if len(g.DataPaths) > 0 {
-			r.Warn(g.Field+".persistentVolumes", "%s is on no volume, so a node's data goes with its pod", dir)
+
+	if len(g.Settings.DataDirs) == 0 {
+		return
+	}
+
+	for _, volume := range defaultVolumes(*g, r.presentPods(ctx, *g)) {
+		if other := dirs[volume.Dir]; other != "" {
+			r.Block(ReasonInvalidReference, g.Field, "%s has Doris write to %s, which %s mounts read-only. Move one of them",
+				g.ConfFile(), volume.Dir, other)
 		}
-		g.Volumes = append(g.Volumes, nodegroup.Volume{Name: fmt.Sprint(nodegroup.OwnVolumePrefix, "state-", i), Dir: dir})
+		g.Volumes = append(g.Volumes, volume)
+	}
+
+	if unclaimed := (nodegroup.Live{}).UnclaimedDirsOfNewPods(*g); len(unclaimed) > 0 && !g.Storage.EmptyDir {
+		r.Warn(g.Field+".persistentVolumes", "%s is on no volume, so a node's data goes with its pod", strings.Join(unclaimed, " and "))
 	}
 }
 

@@ -52,3 +52,5 @@ type uncached struct{ client.Reader }
 func (u uncached) Reference(ctx context.Context, key client.ObjectKey, into client.Object) error {
 	return u.Get(ctx, key, into)
 }
+
+func (u uncached) Live() client.Reader { return u.Reader }

@@ -1028,6 +1028,10 @@ spec:
                               type: string
                           type: object
                       type: object
+                    emptyDir:
+                      description: Keeps data for which no volume is named in an emptyDir,
+                        in place of a default claim. It goes with its pod.
+                      type: boolean
                     envVars:
                       description: Variables for the Doris container. They win over
                         the operator's.
@@ -1428,7 +1432,8 @@ spec:
                       type: object
                     persistentVolumes:
                       description: Templates by directory. One with no mountPaths
-                        serves metadata, cache and logs.
+                        serves metadata, cache and logs. Other data gets a default
+                        claim.
                       items:
                         description: PersistentVolume is a template for claims.
                         properties:
@@ -2890,6 +2895,10 @@ spec:
                               type: string
                           type: object
                       type: object
+                    emptyDir:
+                      description: Keeps data for which no volume is named in an emptyDir,
+                        in place of a default claim. It goes with its pod.
+                      type: boolean
                     enableWorkloadGroup:
                       description: Runs the container privileged, so that workload
                         groups can use cgroups.
@@ -3280,7 +3289,8 @@ spec:
                       type: object
                     persistentVolumes:
                       description: Templates by directory. One with no mountPaths
-                        serves metadata, cache and logs.
+                        serves metadata, cache and logs. Other data gets a default
+                        claim.
                       items:
                         description: PersistentVolume is a template for claims.
                         properties:
@@ -4764,6 +4774,10 @@ spec:
                     format: int32
                     minimum: 1
                     type: integer
+                  emptyDir:
+                    description: Keeps data for which no volume is named in an emptyDir,
+                      in place of a default claim. It goes with its pod.
+                    type: boolean
                   envVars:
                     description: Variables for the Doris container. They win over
                       the operator's.
@@ -5147,7 +5161,7 @@ spec:
                     type: object
                   persistentVolumes:
                     description: Templates by directory. One with no mountPaths serves
-                      metadata, cache and logs.
+                      metadata, cache and logs. Other data gets a default claim.
                     items:
                       description: PersistentVolume is a template for claims.
                       properties:
@@ -7002,7 +7016,7 @@ spec:
                     type: object
                   persistentVolumes:
                     description: Templates by directory. One with no mountPaths serves
-                      metadata, cache and logs.
+                      metadata, cache and logs. Other data gets a default claim.
                     items:
                       description: PersistentVolume is a template for claims.
                       properties:

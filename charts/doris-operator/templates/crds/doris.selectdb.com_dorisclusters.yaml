@@ -1021,6 +1021,10 @@ spec:
                             type: string
                         type: object
                     type: object
+                  emptyDir:
+                    description: Keeps data for which no volume is named in an emptyDir,
+                      in place of a default claim. It goes with its pod.
+                    type: boolean
                   enableFeAffinity:
                     description: Prefers Kubernetes nodes that run an FE.
                     type: boolean
@@ -1263,8 +1267,8 @@ spec:
                     description: Labels that a pod's node must have.
                     type: object
                   persistentVolumes:
-                    description: Each pod's claims. Data that is on none is lost when
-                      its pod goes.
+                    description: Each pod's claims. Data that is on none gets a default
+                      claim.
                     items:
                       description: PersistentVolume is a claim for each pod.
                       properties:
@@ -2961,8 +2965,8 @@ spec:
                     description: Labels that a pod's node must have.
                     type: object
                   persistentVolumes:
-                    description: Each pod's claims. Data that is on none is lost when
-                      its pod goes.
+                    description: Each pod's claims. Data that is on none gets a default
+                      claim.
                     items:
                       description: PersistentVolume is a claim for each pod.
                       properties:
@@ -5003,6 +5007,10 @@ spec:
                             type: string
                         type: object
                     type: object
+                  emptyDir:
+                    description: Keeps data for which no volume is named in an emptyDir,
+                      in place of a default claim. It goes with its pod.
+                    type: boolean
                   envVars:
                     description: Variables for the Doris container. They win over
                       the operator's.
@@ -5238,8 +5246,8 @@ spec:
                     description: Labels that a pod's node must have.
                     type: object
                   persistentVolumes:
-                    description: Each pod's claims. Data that is on none is lost when
-                      its pod goes.
+                    description: Each pod's claims. Data that is on none gets a default
+                      claim.
                     items:
                       description: PersistentVolume is a claim for each pod.
                       properties:
@@ -6707,6 +6715,10 @@ spec:
                     format: int32
                     minimum: 1
                     type: integer
+                  emptyDir:
+                    description: Keeps data for which no volume is named in an emptyDir,
+                      in place of a default claim. It goes with its pod.
+                    type: boolean
                   envVars:
                     description: Variables for the Doris container. They win over
                       the operator's.
@@ -6942,8 +6954,8 @@ spec:
                     description: Labels that a pod's node must have.
                     type: object
                   persistentVolumes:
-                    description: Each pod's claims. Data that is on none is lost when
-                      its pod goes.
+                    description: Each pod's claims. Data that is on none gets a default
+                      claim.
                     items:
                       description: PersistentVolume is a claim for each pod.
                       properties:

@@ -17,7 +17,7 @@ type GroupSpec struct {
 	ConfigMaps []common.ConfigMapMount `json:"configMaps,omitempty"`
 	// One template for all of a pod's claims. It wins over persistentVolumes, and names the claims differently.
 	PersistentVolume *PersistentVolume `json:"persistentVolume,omitempty"`
-	// Templates by directory. One with no mountPaths serves metadata, cache and logs.
+	// Templates by directory. One with no mountPaths serves metadata, cache and logs. Other data gets a default claim.
 	PersistentVolumes []PersistentVolume `json:"persistentVolumes,omitempty"`
 	// Gives the logs no claim.
 	LogNotStore bool `json:"logNotStore,omitempty"`
@@ -51,7 +51,8 @@ type Service struct {
 //
 // +kubebuilder:validation:XValidation:rule=`self.?replicas.orValue(1) >= 1`,message="must be at least 1, since the FEs hold the cluster's catalog",fieldPath=".replicas"
 type FeSpec struct {
-	GroupSpec `json:",inline"`
+	GroupSpec      `json:",inline"`
+	common.Storage `json:",inline"`
 
 	// Pods with a lower ordinal join as followers, and the rest as observers; 1 if unset.
 	// +kubebuilder:validation:Minimum=1
@@ -89,6 +90,7 @@ type GroupName string
 type ComputeGroup struct {
 	GroupSpec      `json:",inline"`
 	common.Backend `json:",inline"`
+	common.Storage `json:",inline"`
 
 	// The group's identity, and its first name in Doris. Another one is another group.
 	UniqueID GroupName `json:"uniqueId"`
@@ -102,6 +104,7 @@ type ComputeGroup struct {
 type ComputeCluster struct {
 	GroupSpec      `json:",inline"`
 	common.Backend `json:",inline"`
+	common.Storage `json:",inline"`
 
 	// The group's name in Doris. Another one is another group.
 	Name GroupName `json:"name,omitempty"`

@@ -63,7 +63,8 @@ type DorisClusterSpec struct {
 //
 // +kubebuilder:validation:XValidation:rule=`self.?replicas.orValue(1) >= 1`,message="must be at least 1, since the FEs hold the cluster's metadata",fieldPath=".replicas"
 type FeSpec struct {
-	GroupSpec `json:",inline"`
+	GroupSpec      `json:",inline"`
+	common.Storage `json:",inline"`
 
 	// Pods with a lower ordinal join as followers, and the rest as observers; 3 if unset.
 	// +kubebuilder:validation:Minimum=1
@@ -74,6 +75,7 @@ type FeSpec struct {
 type BeSpec struct {
 	GroupSpec      `json:",inline"`
 	common.Backend `json:",inline"`
+	common.Storage `json:",inline"`
 
 	// Prefers Kubernetes nodes that run an FE.
 	EnableFeAffinity bool `json:"enableFeAffinity,omitempty"`
@@ -85,6 +87,7 @@ type BeSpec struct {
 type CnSpec struct {
 	GroupSpec      `json:",inline"`
 	common.Backend `json:",inline"`
+	common.Storage `json:",inline"`
 
 	// Hands the number of pods to a HorizontalPodAutoscaler.
 	AutoScalingPolicy *AutoScalingPolicy `json:"autoScalingPolicy,omitempty"`

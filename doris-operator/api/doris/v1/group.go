@@ -18,7 +18,7 @@ type GroupSpec struct {
 	ConfigMapInfo *ConfigMapInfo `json:"configMapInfo,omitempty"`
 	// The FEs that these nodes join, if not the cluster's own Service.
 	FeAddress *FeAddress `json:"feAddress,omitempty"`
-	// Each pod's claims. Data that is on none is lost when its pod goes.
+	// Each pod's claims. Data that is on none gets a default claim.
 	PersistentVolumes []PersistentVolume `json:"persistentVolumes,omitempty"`
 	// The Service for clients. Brokers have one only if this is set.
 	Service *Service `json:"service,omitempty"`

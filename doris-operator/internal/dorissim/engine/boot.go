@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"hash/crc32"
 	"maps"
@@ -92,6 +93,10 @@ func (s *Sim) boot(p *process) {
 			s.disks[place] = &disk{}
 		}
 		p.disk = s.disks[place]
+
+		logPlace := p.place(p.LogDirs()...)
+		s.logs[logPlace] = cmp.Or(s.logs[logPlace], &commitLog{})
+		p.log = s.logs[logPlace]
 	case MetaService:
 		p.store = s.store(p.foundationDB())
 	}

@@ -167,6 +167,28 @@ func (c Container) DataDirs() (dirs []string) {
 	return dirs
 }
 
+// LogDirs hold a BE's group-commit log. Source: wal_manager.cpp.
+func (c Container) LogDirs() (dirs []string) {
+	if c.Role() != BE {
+		return nil
+	}
+
+	for dir := range strings.SplitSeq(c.Conf("group_commit_wal_path"), ";") {
+		if strings.TrimSpace(dir) != "" {
+			dirs = append(dirs, path.Clean(strings.TrimSpace(dir)))
+		}
+	}
+	if len(dirs) > 0 {
+		return dirs
+	}
+
+	for _, dir := range c.DataDirs() {
+		dirs = append(dirs, dir+"/wal")
+	}
+
+	return dirs
+}
+
 // VolumeOf returns the volume that a directory is on, and its path there.
 func (c Container) VolumeOf(dir string) (volume, within string) {
 	for mount := path.Clean(dir); len(mount) > 1; mount = path.Dir(mount) {

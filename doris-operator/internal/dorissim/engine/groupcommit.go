@@ -6,13 +6,16 @@ import (
 )
 
 // loggedRows have been acknowledged by asynchronous group commit, and are so far only in one backend's log.
-// Source: wal_manager.cpp, which keeps the log below storage_root_path.
+// Source: wal_manager.cpp.
 type loggedRows struct {
 	table *table
 	rows  int
 	// due is the tick at which they are committed.
 	due int
 }
+
+// commitLog is what a backend finds in its Container.LogDirs.
+type commitLog struct{ entries []loggedRows }
 
 // setGroupCommit follows SessionVariable.java.
 func setGroupCommit(x call) (Result, error) {
@@ -30,7 +33,7 @@ func (s *Sim) logRows(c *cluster, t *table, rows int) error {
 
 	for i, b := range backends {
 		share := (rows + i) / len(backends)
-		b.heard.disk.log = append(b.heard.disk.log, loggedRows{table: t, rows: share, due: s.clock + t.commitInterval})
+		b.heard.log.entries = append(b.heard.log.entries, loggedRows{table: t, rows: share, due: s.clock + t.commitInterval})
 	}
 
 	return nil
@@ -41,8 +44,8 @@ func (s *Sim) commitLogs(c *cluster) {
 	for _, b := range where(c.backends, func(b *backend) bool { return b.runs() && b.loggedRows() > 0 }) {
 		s.busy = true
 
-		disk := b.heard.disk
-		disk.log = slices.DeleteFunc(disk.log, func(entry loggedRows) bool {
+		log := b.heard.log
+		log.entries = slices.DeleteFunc(log.entries, func(entry loggedRows) bool {
 			if entry.due > s.clock {
 				return false
 			}
@@ -54,11 +57,11 @@ func (s *Sim) commitLogs(c *cluster) {
 }
 
 func (b *backend) loggedRows() (rows int) {
-	if b.heard == nil || b.heard.disk.erased {
+	if b.heard == nil {
 		return 0
 	}
 
-	for _, entry := range b.heard.disk.log {
+	for _, entry := range b.heard.log.entries {
 		rows += entry.rows
 	}
 

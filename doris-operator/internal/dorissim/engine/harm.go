@@ -48,8 +48,9 @@ func (s *Sim) Harms() []Harm {
 // Departure is a container that is about to be stopped.
 type Departure struct {
 	ID string
-	// ForGood is true if no other takes its place, and Erased if its data goes with it.
-	ForGood, Erased bool
+	// ForGood is true if no other takes its place, Erased if its data goes with it, and LogErased if its
+	// group-commit log does.
+	ForGood, Erased, LogErased bool
 }
 
 // Blame records the harm that the departures do together, leaving out what was wrong before them.
@@ -76,7 +77,7 @@ func (s *Sim) Blame(departures []Departure) {
 			if held := replicasOn(b, c.tables); leaving[b.heard].ForGood && held > 0 && c.mode == classic {
 				s.harm(Undrained, "%s is removed with %d replicas on it", b.heard.Pod, held)
 			}
-			if rows := b.loggedRows(); rows > 0 && (leaving[b.heard].ForGood || leaving[b.heard].Erased) {
+			if rows := b.loggedRows(); rows > 0 && (leaving[b.heard].ForGood || leaving[b.heard].LogErased) {
 				s.harm(WritesLost, "%s goes with %d rows in its group-commit log", b.heard.Pod, rows)
 			}
 		}

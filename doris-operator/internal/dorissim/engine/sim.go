@@ -57,9 +57,10 @@ type Sim struct {
 	busy  bool
 	// processes are in the order of their pods' names.
 	processes []*process
-	// metadata and disks are by Container.place, and stores by FoundationDB's connection string.
+	// metadata, disks and logs are by Container.place, and stores by FoundationDB's connection string.
 	metadata map[string]*metadata
 	disks    map[string]*disk
+	logs     map[string]*commitLog
 	stores   map[string]*meta.Store
 	clusters []*cluster
 	filled   map[string]int
@@ -76,6 +77,7 @@ func New() *Sim {
 		Settings: Settings{Search: 2, CatchUp: 2, Replace: 10, SafeTime: 15, Moves: 4, Lag: 3},
 		Services: func(string, string, int) []Endpoint { return nil },
 		metadata: map[string]*metadata{}, disks: map[string]*disk{}, stores: map[string]*meta.Store{}, filled: map[string]int{},
+		logs: map[string]*commitLog{},
 	}
 }
 
@@ -107,6 +109,7 @@ type process struct {
 	metadata *metadata
 	settings map[string]string
 	disk     *disk
+	log      *commitLog
 	// localMode is true of a compute node whose conf lacks deploy_mode.
 	localMode bool
 	store     *meta.Store
@@ -204,6 +207,13 @@ func (s *Sim) erase(volume string) {
 		if strings.Contains(place, "<"+volume+">") {
 			disk.erased = true
 			delete(s.disks, place)
+		}
+	}
+
+	for place, log := range s.logs {
+		if strings.Contains(place, "<"+volume+">") {
+			log.entries = nil
+			delete(s.logs, place)
 		}
 	}
 }

@@ -17,7 +17,6 @@ const (
 type disk struct {
 	clusterID string
 	erased    bool
-	log       []loggedRows
 }
 
 type backend struct {

@@ -161,6 +161,7 @@ spec:
       annotations:
         apache.doris.fe/restartedAt: "2026-01-01T00:00:00Z"
         doris.quartet.dev/conf: 4a4ad59c6b85e01b
+        doris.quartet.dev/data-dirs: /meta
         doris.quartet.dev/revision: 0d83a2ad52bc75a0
       labels:
         app.doris.cluster: full
@@ -325,7 +326,7 @@ spec:
         volumeMounts:
         - mountPath: /opt/doris-guard/run
           name: quartet-guard
-      terminationGracePeriodSeconds: 0
+      terminationGracePeriodSeconds: 330
       volumes:
       - name: quartet-shared-0
         persistentVolumeClaim:
@@ -524,6 +525,7 @@ spec:
     metadata:
       annotations:
         doris.quartet.dev/conf: 0a4bdbd59ebf986b
+        doris.quartet.dev/data-dirs: /data/hot;/data/cold
         doris.quartet.dev/revision: 7cd91f946d3cac8f
       labels:
         app.doris.cluster: full
@@ -676,7 +678,7 @@ spec:
         resources: {}
         securityContext:
           privileged: true
-      terminationGracePeriodSeconds: 0
+      terminationGracePeriodSeconds: 200
       volumes:
       - name: quartet-shared-0
         persistentVolumeClaim:
@@ -876,6 +878,7 @@ spec:
     metadata:
       annotations:
         doris.quartet.dev/conf: fb40216d725afa68
+        doris.quartet.dev/data-dirs: /opt/apache-doris/be/storage
         doris.quartet.dev/revision: d2953b77a88a7ee9
       labels:
         app.doris.cluster: full
@@ -1011,7 +1014,7 @@ spec:
         resources: {}
         securityContext:
           privileged: true
-      terminationGracePeriodSeconds: 0
+      terminationGracePeriodSeconds: 200
       volumes:
       - emptyDir: {}
         name: quartet-state-0
@@ -1059,7 +1062,7 @@ metadata:
   name: full-cn
   namespace: default
 spec:
-  maxUnavailable: 1
+  maxUnavailable: 0
   selector:
     matchLabels:
       app.doris.ownerreference/name: full-cn
@@ -1266,7 +1269,7 @@ spec:
           name: quartet-podinfo
         - mountPath: /etc/basic_auth
           name: quartet-auth
-      terminationGracePeriodSeconds: 0
+      terminationGracePeriodSeconds: 30
       volumes:
       - configMap:
           name: krb5

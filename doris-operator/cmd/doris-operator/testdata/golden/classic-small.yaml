@@ -128,6 +128,7 @@ spec:
   template:
     metadata:
       annotations:
+        doris.quartet.dev/data-dirs: /opt/apache-doris/fe/doris-meta
         doris.quartet.dev/revision: d70c3cac23dac0ce
       labels:
         app.doris.cluster: warehouse
@@ -271,7 +272,7 @@ spec:
         volumeMounts:
         - mountPath: /opt/doris-guard/run
           name: quartet-guard
-      terminationGracePeriodSeconds: 0
+      terminationGracePeriodSeconds: 330
       volumes:
       - downwardAPI:
           items:
@@ -454,6 +455,7 @@ spec:
   template:
     metadata:
       annotations:
+        doris.quartet.dev/data-dirs: /opt/apache-doris/be/storage
         doris.quartet.dev/revision: a26eedbc24c4b166
       labels:
         app.doris.cluster: warehouse
@@ -562,7 +564,7 @@ spec:
           name: storage
         - mountPath: /etc/podinfo
           name: quartet-podinfo
-      terminationGracePeriodSeconds: 0
+      terminationGracePeriodSeconds: 200
       volumes:
       - downwardAPI:
           items:

@@ -189,7 +189,7 @@ spec:
           name: quartet-podinfo
         - mountPath: /etc/basic_auth
           name: quartet-auth
-      terminationGracePeriodSeconds: 0
+      terminationGracePeriodSeconds: 30
       volumes:
       - downwardAPI:
           items:
@@ -349,6 +349,7 @@ spec:
   template:
     metadata:
       annotations:
+        doris.quartet.dev/data-dirs: /opt/apache-doris/fe/doris-meta
         doris.quartet.dev/revision: 13e8a9a2e96d8a52
       labels:
         app.doris.disaggregated.cluster: lake
@@ -508,7 +509,7 @@ spec:
         volumeMounts:
         - mountPath: /opt/doris-guard/run
           name: quartet-guard
-      terminationGracePeriodSeconds: 0
+      terminationGracePeriodSeconds: 330
       volumes:
       - downwardAPI:
           items:
@@ -713,6 +714,7 @@ spec:
   template:
     metadata:
       annotations:
+        doris.quartet.dev/data-dirs: /opt/apache-doris/be/storage
         doris.quartet.dev/revision: 72d3b3464360df04
       labels:
         app.doris.disaggregated.cg-uniqueid: queries
@@ -844,7 +846,7 @@ spec:
         resources: {}
         securityContext:
           privileged: true
-      terminationGracePeriodSeconds: 0
+      terminationGracePeriodSeconds: 200
       volumes:
       - emptyDir: {}
         name: quartet-state-0
@@ -884,7 +886,7 @@ metadata:
   name: lake-queries
   namespace: default
 spec:
-  maxUnavailable: 1
+  maxUnavailable: 0
   selector:
     matchLabels:
       app.doris.disaggregated.cg-uniqueid: queries
@@ -1010,6 +1012,7 @@ spec:
   template:
     metadata:
       annotations:
+        doris.quartet.dev/data-dirs: /opt/apache-doris/be/storage
         doris.quartet.dev/revision: 67610ccb2a032ca4
       labels:
         app.doris.disaggregated.cg-uniqueid: night_loads
@@ -1145,7 +1148,7 @@ spec:
         resources: {}
         securityContext:
           privileged: true
-      terminationGracePeriodSeconds: 0
+      terminationGracePeriodSeconds: 200
       volumes:
       - configMap:
           name: compute
@@ -1215,7 +1218,7 @@ metadata:
   name: lake-night-loads
   namespace: default
 spec:
-  maxUnavailable: 1
+  maxUnavailable: 0
   selector:
     matchLabels:
       app.doris.disaggregated.cg-uniqueid: night_loads

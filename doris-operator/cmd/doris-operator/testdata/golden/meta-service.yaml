@@ -87,6 +87,7 @@ spec:
   template:
     metadata:
       annotations:
+        doris.quartet.dev/data-dirs: /opt/apache-doris/fe/doris-meta
         doris.quartet.dev/revision: 55eeb1d486aa6210
       labels:
         app.doris.disaggregated.cluster: early
@@ -212,7 +213,7 @@ spec:
           name: quartet-state-0
         - mountPath: /etc/podinfo
           name: quartet-podinfo
-      terminationGracePeriodSeconds: 0
+      terminationGracePeriodSeconds: 330
       volumes:
       - emptyDir: {}
         name: quartet-state-0
@@ -248,7 +249,7 @@ metadata:
   name: early-fe
   namespace: default
 spec:
-  maxUnavailable: 1
+  maxUnavailable: 0
   selector:
     matchLabels:
       app.doris.disaggregated.cluster: early
@@ -331,6 +332,7 @@ spec:
   template:
     metadata:
       annotations:
+        doris.quartet.dev/data-dirs: /opt/apache-doris/be/storage
         doris.quartet.dev/revision: 06d422cc70c3e42e
       labels:
         app.doris.disaggregated.cc-clusterid: default_early_queries
@@ -467,7 +469,7 @@ spec:
         resources: {}
         securityContext:
           privileged: true
-      terminationGracePeriodSeconds: 0
+      terminationGracePeriodSeconds: 200
       volumes:
       - emptyDir: {}
         name: quartet-state-0
@@ -504,7 +506,7 @@ metadata:
   name: early-queries
   namespace: default
 spec:
-  maxUnavailable: 1
+  maxUnavailable: 0
   selector:
     matchLabels:
       app.doris.disaggregated.cc-clusterid: default_early_queries
@@ -728,7 +730,7 @@ spec:
         volumeMounts:
         - mountPath: /etc/podinfo
           name: quartet-podinfo
-      terminationGracePeriodSeconds: 0
+      terminationGracePeriodSeconds: 30
       volumes:
       - downwardAPI:
           items:
@@ -928,7 +930,7 @@ spec:
         volumeMounts:
         - mountPath: /etc/podinfo
           name: quartet-podinfo
-      terminationGracePeriodSeconds: 0
+      terminationGracePeriodSeconds: 30
       volumes:
       - downwardAPI:
           items:

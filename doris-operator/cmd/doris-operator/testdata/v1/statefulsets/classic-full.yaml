@@ -1,0 +1,866 @@
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  annotations:
+    quartet.dev/owner: DorisCluster.doris.selectdb.com/default/full
+  labels:
+    app.doris.ownerreference/name: full
+    app.kubernetes.io/component: fe
+    app.kubernetes.io/managed-by: doris-operator
+    doris.quartet.dev/cluster: full
+    doris.quartet.dev/group: full-fe
+    doris.quartet.dev/kind: dcr
+    doris.quartet.dev/role: fe
+    quartet.dev/component: groups
+    quartet.dev/owner: 1651aa4cfb606c902be2
+  name: full-fe
+  namespace: default
+spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
+  podManagementPolicy: Parallel
+  replicas: 4
+  selector:
+    matchLabels:
+      app.doris.ownerreference/name: full-fe
+      app.kubernetes.io/component: fe
+  serviceName: full-fe-internal
+  template:
+    metadata:
+      annotations:
+        apache.doris.fe/restartedAt: "2026-01-01T00:00:00Z"
+        doris.quartet.dev/conf: 4a4ad59c6b85e01b
+        doris.quartet.dev/revision: 0d83a2ad52bc75a0
+      labels:
+        app.doris.cluster: full
+        app.doris.ownerreference/name: full-fe
+        app.kubernetes.io/component: fe
+        app.kubernetes.io/managed-by: doris-operator
+        doris.quartet.dev/cluster: full
+        doris.quartet.dev/group: full-fe
+        doris.quartet.dev/kind: dcr
+        doris.quartet.dev/role: fe
+    spec:
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  app.doris.ownerreference/name: full-fe
+                  app.kubernetes.io/component: fe
+              topologyKey: kubernetes.io/hostname
+            weight: 20
+      containers:
+      - args:
+        - $(ENV_FE_ADDR)
+        command:
+        - /opt/doris-guard/run/doris-guard
+        - run
+        - --meta-dir
+        - /meta
+        - --
+        - /opt/apache-doris/fe_entrypoint.sh
+        env:
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.name
+        - name: POD_NAMESPACE
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+        - name: POD_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.podIP
+        - name: HOST_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.hostIP
+        - name: DORIS_ROOT
+          value: /opt/apache-doris
+        - name: CONFIGMAP_MOUNT_PATH
+          value: /etc/doris
+        - name: USER
+          value: root
+        - name: DNS_READY_TIMEOUT
+          value: "120"
+        - name: DNS_READY_INTERVAL
+          value: "2"
+        - name: KRB5_MOUNT_PATH
+          value: /etc/krb5
+        - name: KRB5_CONFIG
+          value: /etc/krb5.conf
+        - name: KEYTAB_MOUNT_PATH
+          value: /etc/keytab
+        - name: KEYTAB_FINAL_USED_PATH
+          value: /etc/keytab
+        - name: ENV_FE_ADDR
+          value: full-fe-service
+        - name: FE_QUERY_PORT
+          value: "9130"
+        - name: ELECT_NUMBER
+          value: "3"
+        image: apache/doris:fe-2.1.8
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /opt/apache-doris/fe_prestop.sh
+        livenessProbe:
+          failureThreshold: 3
+          periodSeconds: 5
+          tcpSocket:
+            port: 9130
+          timeoutSeconds: 180
+        name: fe
+        ports:
+        - containerPort: 9130
+          name: query-port
+          protocol: TCP
+        - containerPort: 8030
+          name: http-port
+          protocol: TCP
+        - containerPort: 9020
+          name: rpc-port
+          protocol: TCP
+        - containerPort: 9010
+          name: edit-log-port
+          protocol: TCP
+        readinessProbe:
+          failureThreshold: 3
+          httpGet:
+            path: /api/health
+            port: 8030
+          periodSeconds: 5
+          timeoutSeconds: 3
+        resources:
+          requests:
+            cpu: "8"
+            memory: 16Gi
+        startupProbe:
+          failureThreshold: 72
+          periodSeconds: 5
+          tcpSocket:
+            port: 9130
+          timeoutSeconds: 3
+        volumeMounts:
+        - mountPath: /meta
+          name: meta
+        - mountPath: /drivers
+          name: quartet-shared-0
+        - mountPath: /etc/doris
+          name: quartet-files-0
+        - mountPath: /etc/krb5
+          name: quartet-files-1
+        - mountPath: /etc/keytab
+          name: quartet-files-2
+        - mountPath: /etc/podinfo
+          name: quartet-podinfo
+        - mountPath: /etc/basic_auth
+          name: quartet-auth
+        - mountPath: /opt/doris-guard/run
+          name: quartet-guard
+        - mountPath: /opt/doris-guard/order
+          name: quartet-guard-order
+      initContainers:
+      - command:
+        - /doris-guard
+        - install
+        - /opt/doris-guard/run
+        image: ghcr.io/quartet-operators/doris-operator:dev
+        imagePullPolicy: IfNotPresent
+        name: doris-guard
+        resources:
+          limits:
+            cpu: 100m
+            memory: 64Mi
+          requests:
+            cpu: 100m
+            memory: 64Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+          seccompProfile:
+            type: RuntimeDefault
+        volumeMounts:
+        - mountPath: /opt/doris-guard/run
+          name: quartet-guard
+      terminationGracePeriodSeconds: 0
+      volumes:
+      - name: quartet-shared-0
+        persistentVolumeClaim:
+          claimName: drivers
+      - configMap:
+          name: conf
+        name: quartet-files-0
+      - configMap:
+          name: krb5
+        name: quartet-files-1
+      - name: quartet-files-2
+        secret:
+          secretName: keytab
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.labels
+            path: labels
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations
+            path: annotations
+        name: quartet-podinfo
+      - name: quartet-auth
+        secret:
+          secretName: full-dcr-auth
+      - emptyDir: {}
+        name: quartet-guard
+      - name: quartet-guard-order
+        projected:
+          sources:
+          - downwardAPI:
+              items:
+              - fieldRef:
+                  apiVersion: v1
+                  fieldPath: metadata.annotations['doris.quartet.dev/may-found']
+                path: found
+          - configMap:
+              name: full-dcr-guard
+  updateStrategy:
+    type: OnDelete
+  volumeClaimTemplates:
+  - metadata:
+      labels:
+        app.kubernetes.io/managed-by: doris-operator
+        doris.quartet.dev/cluster: full
+        doris.quartet.dev/group: full-fe
+        doris.quartet.dev/kind: dcr
+        doris.quartet.dev/role: fe
+      name: meta
+    spec:
+      accessModes:
+      - ReadWriteOnce
+      resources:
+        requests:
+          storage: 100Gi
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  annotations:
+    quartet.dev/owner: DorisCluster.doris.selectdb.com/default/full
+  labels:
+    app.doris.ownerreference/name: full
+    app.kubernetes.io/component: be
+    app.kubernetes.io/managed-by: doris-operator
+    doris.quartet.dev/cluster: full
+    doris.quartet.dev/group: full-be
+    doris.quartet.dev/kind: dcr
+    doris.quartet.dev/role: be
+    quartet.dev/component: groups
+    quartet.dev/owner: 1651aa4cfb606c902be2
+  name: full-be
+  namespace: default
+spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
+  podManagementPolicy: Parallel
+  replicas: 3
+  selector:
+    matchLabels:
+      app.doris.ownerreference/name: full-be
+      app.kubernetes.io/component: be
+  serviceName: full-be-internal
+  template:
+    metadata:
+      annotations:
+        doris.quartet.dev/conf: 0a4bdbd59ebf986b
+        doris.quartet.dev/revision: 7cd91f946d3cac8f
+      labels:
+        app.doris.cluster: full
+        app.doris.ownerreference/name: full-be
+        app.kubernetes.io/component: be
+        app.kubernetes.io/managed-by: doris-operator
+        doris.quartet.dev/cluster: full
+        doris.quartet.dev/group: full-be
+        doris.quartet.dev/kind: dcr
+        doris.quartet.dev/role: be
+    spec:
+      affinity:
+        podAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  app.doris.ownerreference/name: full-fe
+                  app.kubernetes.io/component: fe
+              topologyKey: kubernetes.io/hostname
+            weight: 20
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  app.doris.ownerreference/name: full-be
+                  app.kubernetes.io/component: be
+              topologyKey: kubernetes.io/hostname
+            weight: 20
+      containers:
+      - args:
+        - $(ENV_FE_ADDR)
+        command:
+        - /opt/apache-doris/be_entrypoint.sh
+        env:
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.name
+        - name: POD_NAMESPACE
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+        - name: POD_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.podIP
+        - name: HOST_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.hostIP
+        - name: DORIS_ROOT
+          value: /opt/apache-doris
+        - name: CONFIGMAP_MOUNT_PATH
+          value: /etc/doris
+        - name: USER
+          value: root
+        - name: DNS_READY_TIMEOUT
+          value: "120"
+        - name: DNS_READY_INTERVAL
+          value: "2"
+        - name: ENABLE_WORKLOAD_GROUP
+          value: "true"
+        - name: KRB5_MOUNT_PATH
+          value: /etc/krb5
+        - name: KRB5_CONFIG
+          value: /etc/krb5.conf
+        - name: KEYTAB_MOUNT_PATH
+          value: /etc/keytab
+        - name: KEYTAB_FINAL_USED_PATH
+          value: /etc/keytab
+        - name: ENV_FE_ADDR
+          value: full-fe-service
+        - name: FE_QUERY_PORT
+          value: "9130"
+        - name: TZ
+          value: UTC
+        image: apache/doris:be-2.1.8
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /opt/apache-doris/be_prestop.sh
+        livenessProbe:
+          failureThreshold: 3
+          periodSeconds: 5
+          tcpSocket:
+            port: 9050
+          timeoutSeconds: 180
+        name: be
+        ports:
+        - containerPort: 9050
+          name: heartbeat-port
+          protocol: TCP
+        - containerPort: 8040
+          name: webserver-port
+          protocol: TCP
+        - containerPort: 9060
+          name: be-port
+          protocol: TCP
+        - containerPort: 8060
+          name: brpc-port
+          protocol: TCP
+        readinessProbe:
+          failureThreshold: 3
+          httpGet:
+            path: /api/health
+            port: 8040
+          periodSeconds: 5
+          timeoutSeconds: 3
+        resources: {}
+        securityContext:
+          privileged: true
+        startupProbe:
+          failureThreshold: 72
+          periodSeconds: 5
+          tcpSocket:
+            port: 9050
+          timeoutSeconds: 3
+        volumeMounts:
+        - mountPath: /data/hot
+          name: storage-hot
+        - mountPath: /data/cold
+          name: storage-cold
+        - mountPath: /drivers
+          name: quartet-shared-0
+        - mountPath: /etc/doris
+          name: quartet-files-0
+        - mountPath: /etc/krb5
+          name: quartet-files-1
+        - mountPath: /etc/keytab
+          name: quartet-files-2
+        - mountPath: /etc/podinfo
+          name: quartet-podinfo
+        - mountPath: /etc/basic_auth
+          name: quartet-auth
+      initContainers:
+      - command:
+        - /bin/sh
+        - -c
+        - sysctl -w vm.max_map_count=2000000 && swapoff -a
+        image: selectdb/alpine:latest
+        imagePullPolicy: IfNotPresent
+        name: default-init
+        resources: {}
+        securityContext:
+          privileged: true
+      terminationGracePeriodSeconds: 0
+      volumes:
+      - name: quartet-shared-0
+        persistentVolumeClaim:
+          claimName: drivers
+      - configMap:
+          name: conf
+        name: quartet-files-0
+      - configMap:
+          name: krb5
+        name: quartet-files-1
+      - name: quartet-files-2
+        secret:
+          secretName: keytab
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.labels
+            path: labels
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations
+            path: annotations
+        name: quartet-podinfo
+      - name: quartet-auth
+        secret:
+          secretName: full-dcr-auth
+  updateStrategy:
+    type: OnDelete
+  volumeClaimTemplates:
+  - metadata:
+      labels:
+        app.kubernetes.io/managed-by: doris-operator
+        doris.quartet.dev/cluster: full
+        doris.quartet.dev/group: full-be
+        doris.quartet.dev/kind: dcr
+        doris.quartet.dev/role: be
+      name: storage-hot
+    spec:
+      accessModes:
+      - ReadWriteOnce
+      resources:
+        requests:
+          storage: 1Ti
+  - metadata:
+      labels:
+        app.kubernetes.io/managed-by: doris-operator
+        doris.quartet.dev/cluster: full
+        doris.quartet.dev/group: full-be
+        doris.quartet.dev/kind: dcr
+        doris.quartet.dev/role: be
+      name: storage-cold
+    spec:
+      accessModes:
+      - ReadWriteOnce
+      resources:
+        requests:
+          storage: 1Ti
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  annotations:
+    quartet.dev/owner: DorisCluster.doris.selectdb.com/default/full
+  labels:
+    app.doris.ownerreference/name: full
+    app.kubernetes.io/component: cn
+    app.kubernetes.io/managed-by: doris-operator
+    doris.quartet.dev/cluster: full
+    doris.quartet.dev/group: full-cn
+    doris.quartet.dev/kind: dcr
+    doris.quartet.dev/role: cn
+    quartet.dev/component: groups
+    quartet.dev/owner: 1651aa4cfb606c902be2
+  name: full-cn
+  namespace: default
+spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
+  podManagementPolicy: Parallel
+  replicas: 1
+  selector:
+    matchLabels:
+      app.doris.ownerreference/name: full-cn
+      app.kubernetes.io/component: cn
+  serviceName: full-cn-internal
+  template:
+    metadata:
+      annotations:
+        doris.quartet.dev/conf: fb40216d725afa68
+        doris.quartet.dev/revision: d2953b77a88a7ee9
+      labels:
+        app.doris.cluster: full
+        app.doris.ownerreference/name: full-cn
+        app.kubernetes.io/component: cn
+        app.kubernetes.io/managed-by: doris-operator
+        doris.quartet.dev/cluster: full
+        doris.quartet.dev/group: full-cn
+        doris.quartet.dev/kind: dcr
+        doris.quartet.dev/role: cn
+    spec:
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  app.doris.ownerreference/name: full-cn
+                  app.kubernetes.io/component: cn
+              topologyKey: kubernetes.io/hostname
+            weight: 20
+      containers:
+      - args:
+        - $(ENV_FE_ADDR)
+        command:
+        - /opt/apache-doris/be_entrypoint.sh
+        env:
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.name
+        - name: POD_NAMESPACE
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+        - name: POD_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.podIP
+        - name: HOST_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.hostIP
+        - name: DORIS_ROOT
+          value: /opt/apache-doris
+        - name: CONFIGMAP_MOUNT_PATH
+          value: /etc/doris
+        - name: USER
+          value: root
+        - name: DNS_READY_TIMEOUT
+          value: "120"
+        - name: DNS_READY_INTERVAL
+          value: "2"
+        - name: KRB5_MOUNT_PATH
+          value: /etc/krb5
+        - name: KRB5_CONFIG
+          value: /etc/krb5.conf
+        - name: KEYTAB_MOUNT_PATH
+          value: /etc/keytab
+        - name: KEYTAB_FINAL_USED_PATH
+          value: /etc/keytab
+        - name: ENV_FE_ADDR
+          value: full-fe-service
+        - name: FE_QUERY_PORT
+          value: "9130"
+        - name: COMPONENT_TYPE
+          value: COMPUTE
+        image: apache/doris:be-2.1.8
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /opt/apache-doris/be_prestop.sh
+        livenessProbe:
+          failureThreshold: 3
+          periodSeconds: 5
+          tcpSocket:
+            port: 9050
+          timeoutSeconds: 180
+        name: cn
+        ports:
+        - containerPort: 9050
+          name: heartbeat-port
+          protocol: TCP
+        - containerPort: 8040
+          name: webserver-port
+          protocol: TCP
+        - containerPort: 9060
+          name: be-port
+          protocol: TCP
+        - containerPort: 8060
+          name: brpc-port
+          protocol: TCP
+        readinessProbe:
+          failureThreshold: 3
+          httpGet:
+            path: /api/health
+            port: 8040
+          periodSeconds: 5
+          timeoutSeconds: 3
+        resources: {}
+        startupProbe:
+          failureThreshold: 72
+          periodSeconds: 5
+          tcpSocket:
+            port: 9050
+          timeoutSeconds: 3
+        volumeMounts:
+        - mountPath: /opt/apache-doris/be/storage
+          name: quartet-state-0
+        - mountPath: /etc/doris
+          name: quartet-files-0
+        - mountPath: /etc/krb5
+          name: quartet-files-1
+        - mountPath: /etc/keytab
+          name: quartet-files-2
+        - mountPath: /etc/podinfo
+          name: quartet-podinfo
+        - mountPath: /etc/basic_auth
+          name: quartet-auth
+      initContainers:
+      - command:
+        - /bin/sh
+        - -c
+        - sysctl -w vm.max_map_count=2000000 && swapoff -a
+        image: selectdb/alpine:latest
+        imagePullPolicy: IfNotPresent
+        name: default-init
+        resources: {}
+        securityContext:
+          privileged: true
+      terminationGracePeriodSeconds: 0
+      volumes:
+      - emptyDir: {}
+        name: quartet-state-0
+      - configMap:
+          name: cn
+        name: quartet-files-0
+      - configMap:
+          name: krb5
+        name: quartet-files-1
+      - name: quartet-files-2
+        secret:
+          secretName: keytab
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.labels
+            path: labels
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations
+            path: annotations
+        name: quartet-podinfo
+      - name: quartet-auth
+        secret:
+          secretName: full-dcr-auth
+  updateStrategy:
+    type: OnDelete
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  annotations:
+    quartet.dev/owner: DorisCluster.doris.selectdb.com/default/full
+  labels:
+    app.doris.ownerreference/name: full
+    app.kubernetes.io/component: broker
+    app.kubernetes.io/managed-by: doris-operator
+    doris.quartet.dev/cluster: full
+    doris.quartet.dev/group: full-broker
+    doris.quartet.dev/kind: dcr
+    doris.quartet.dev/role: broker
+    quartet.dev/component: groups
+    quartet.dev/owner: 1651aa4cfb606c902be2
+  name: full-broker
+  namespace: default
+spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
+  podManagementPolicy: Parallel
+  replicas: 1
+  selector:
+    matchLabels:
+      app.doris.ownerreference/name: full-broker
+      app.kubernetes.io/component: broker
+  serviceName: full-broker-internal
+  template:
+    metadata:
+      annotations:
+        doris.quartet.dev/revision: 7f132159dc8b2202
+      labels:
+        app.doris.cluster: full
+        app.doris.ownerreference/name: full-broker
+        app.kubernetes.io/component: broker
+        app.kubernetes.io/managed-by: doris-operator
+        doris.quartet.dev/cluster: full
+        doris.quartet.dev/group: full-broker
+        doris.quartet.dev/kind: dcr
+        doris.quartet.dev/role: broker
+    spec:
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  app.doris.ownerreference/name: full-broker
+                  app.kubernetes.io/component: broker
+              topologyKey: kubernetes.io/hostname
+            weight: 20
+      containers:
+      - args:
+        - $(ENV_FE_ADDR)
+        command:
+        - /opt/apache-doris/broker_entrypoint.sh
+        env:
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.name
+        - name: POD_NAMESPACE
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+        - name: POD_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.podIP
+        - name: HOST_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.hostIP
+        - name: DORIS_ROOT
+          value: /opt/apache-doris
+        - name: CONFIGMAP_MOUNT_PATH
+          value: /etc/doris
+        - name: USER
+          value: root
+        - name: DNS_READY_TIMEOUT
+          value: "120"
+        - name: DNS_READY_INTERVAL
+          value: "2"
+        - name: KRB5_MOUNT_PATH
+          value: /etc/krb5
+        - name: KRB5_CONFIG
+          value: /etc/krb5.conf
+        - name: KEYTAB_MOUNT_PATH
+          value: /etc/keytab
+        - name: KEYTAB_FINAL_USED_PATH
+          value: /etc/keytab
+        - name: ENV_FE_ADDR
+          value: full-fe-service
+        - name: FE_QUERY_PORT
+          value: "9130"
+        image: apache/doris:broker-2.1.8
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /opt/apache-doris/broker_prestop.sh
+        livenessProbe:
+          exec:
+            command:
+            - /opt/apache-doris/broker_is_alive.sh
+            - "8000"
+          failureThreshold: 3
+          periodSeconds: 5
+          timeoutSeconds: 180
+        name: broker
+        ports:
+        - containerPort: 8000
+          name: broker-ipc-port
+          protocol: TCP
+        readinessProbe:
+          exec:
+            command:
+            - /opt/apache-doris/broker_is_alive.sh
+            - "8000"
+          failureThreshold: 3
+          periodSeconds: 5
+          timeoutSeconds: 3
+        resources: {}
+        startupProbe:
+          exec:
+            command:
+            - /opt/apache-doris/broker_is_alive.sh
+            - "8000"
+          failureThreshold: 72
+          periodSeconds: 5
+          timeoutSeconds: 3
+        volumeMounts:
+        - mountPath: /etc/krb5
+          name: quartet-files-0
+        - mountPath: /etc/keytab
+          name: quartet-files-1
+        - mountPath: /etc/podinfo
+          name: quartet-podinfo
+        - mountPath: /etc/basic_auth
+          name: quartet-auth
+      terminationGracePeriodSeconds: 0
+      volumes:
+      - configMap:
+          name: krb5
+        name: quartet-files-0
+      - name: quartet-files-1
+        secret:
+          secretName: keytab
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.labels
+            path: labels
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations
+            path: annotations
+        name: quartet-podinfo
+      - name: quartet-auth
+        secret:
+          secretName: full-dcr-auth
+  updateStrategy:
+    type: OnDelete

@@ -1,0 +1,805 @@
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  annotations:
+    quartet.dev/owner: DorisDisaggregatedCluster.disaggregated.cluster.doris.com/default/lake
+  labels:
+    app.doris.disaggregated.cluster: lake
+    app.doris.disaggregated.type: ms
+    app.kubernetes.io/managed-by: doris-operator
+    doris.quartet.dev/cluster: lake
+    doris.quartet.dev/group: lake-ms
+    doris.quartet.dev/kind: ddc
+    doris.quartet.dev/role: metaservice
+    quartet.dev/component: groups
+    quartet.dev/owner: 53f98394134c739f7903
+  name: lake-ms
+  namespace: default
+spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
+  podManagementPolicy: Parallel
+  replicas: 2
+  selector:
+    matchLabels:
+      app.doris.disaggregated.cluster: lake
+      app.doris.disaggregated.ownerreference/name: lake
+      app.doris.disaggregated.type: ms
+  serviceName: lake-ms
+  template:
+    metadata:
+      annotations:
+        doris.quartet.dev/revision: 9009ad1ab41f1d9b
+      labels:
+        app.doris.disaggregated.cluster: lake
+        app.doris.disaggregated.ownerreference/name: lake
+        app.doris.disaggregated.type: ms
+        app.kubernetes.io/managed-by: doris-operator
+        doris.quartet.dev/cluster: lake
+        doris.quartet.dev/group: lake-ms
+        doris.quartet.dev/kind: ddc
+        doris.quartet.dev/role: metaservice
+    spec:
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  app.doris.disaggregated.cluster: lake
+                  app.doris.disaggregated.ownerreference/name: lake
+                  app.doris.disaggregated.type: ms
+              topologyKey: kubernetes.io/hostname
+            weight: 20
+      containers:
+      - command:
+        - /opt/apache-doris/ms_disaggregated_entrypoint.sh
+        env:
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.name
+        - name: POD_NAMESPACE
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+        - name: POD_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.podIP
+        - name: HOST_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.hostIP
+        - name: DORIS_ROOT
+          value: /opt/apache-doris
+        - name: CONFIGMAP_MOUNT_PATH
+          value: /etc/doris
+        - name: USER
+          value: root
+        - name: DNS_READY_TIMEOUT
+          value: "120"
+        - name: DNS_READY_INTERVAL
+          value: "2"
+        - name: FDB_ENDPOINT
+          value: fdb:sample@fdb:4501
+        image: apache/doris:ms-3.0.3
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /opt/apache-doris/ms_disaggregated_prestop.sh
+        livenessProbe:
+          exec:
+            command:
+            - /opt/apache-doris/ms_disaggregated_probe.sh
+            - alive
+          failureThreshold: 3
+          periodSeconds: 5
+          timeoutSeconds: 180
+        name: metaservice
+        ports:
+        - containerPort: 5000
+          name: brpc-port
+          protocol: TCP
+        readinessProbe:
+          exec:
+            command:
+            - /opt/apache-doris/ms_disaggregated_probe.sh
+            - ready
+          failureThreshold: 3
+          periodSeconds: 5
+          timeoutSeconds: 3
+        resources: {}
+        startupProbe:
+          exec:
+            command:
+            - /opt/apache-doris/ms_disaggregated_probe.sh
+            - alive
+          failureThreshold: 72
+          periodSeconds: 5
+          timeoutSeconds: 3
+        volumeMounts:
+        - mountPath: /etc/podinfo
+          name: quartet-podinfo
+        - mountPath: /etc/basic_auth
+          name: quartet-auth
+      terminationGracePeriodSeconds: 0
+      volumes:
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.labels
+            path: labels
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations
+            path: annotations
+        name: quartet-podinfo
+      - name: quartet-auth
+        secret:
+          secretName: lake-ddc-auth
+  updateStrategy:
+    type: OnDelete
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  annotations:
+    quartet.dev/owner: DorisDisaggregatedCluster.disaggregated.cluster.doris.com/default/lake
+  labels:
+    app.doris.disaggregated.cluster: lake
+    app.doris.disaggregated.type: fe
+    app.kubernetes.io/managed-by: doris-operator
+    doris.quartet.dev/cluster: lake
+    doris.quartet.dev/group: lake-fe
+    doris.quartet.dev/kind: ddc
+    doris.quartet.dev/role: fe
+    quartet.dev/component: groups
+    quartet.dev/owner: 53f98394134c739f7903
+  name: lake-fe
+  namespace: default
+spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
+  podManagementPolicy: Parallel
+  replicas: 3
+  selector:
+    matchLabels:
+      app.doris.disaggregated.cluster: lake
+      app.doris.disaggregated.ownerreference/name: lake
+      app.doris.disaggregated.type: fe
+  serviceName: lake-fe-internal
+  template:
+    metadata:
+      annotations:
+        doris.quartet.dev/revision: 13e8a9a2e96d8a52
+      labels:
+        app.doris.disaggregated.cluster: lake
+        app.doris.disaggregated.ownerreference/name: lake
+        app.doris.disaggregated.type: fe
+        app.kubernetes.io/managed-by: doris-operator
+        doris.quartet.dev/cluster: lake
+        doris.quartet.dev/group: lake-fe
+        doris.quartet.dev/kind: ddc
+        doris.quartet.dev/role: fe
+    spec:
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  app.doris.disaggregated.cluster: lake
+                  app.doris.disaggregated.ownerreference/name: lake
+                  app.doris.disaggregated.type: fe
+              topologyKey: kubernetes.io/hostname
+            weight: 20
+      containers:
+      - args:
+        - $(ENV_FE_ADDR)
+        command:
+        - /opt/doris-guard/run/doris-guard
+        - run
+        - --meta-dir
+        - /opt/apache-doris/fe/doris-meta
+        - --
+        - /opt/apache-doris/fe_disaggregated_entrypoint.sh
+        env:
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.name
+        - name: POD_NAMESPACE
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+        - name: POD_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.podIP
+        - name: HOST_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.hostIP
+        - name: DORIS_ROOT
+          value: /opt/apache-doris
+        - name: CONFIGMAP_MOUNT_PATH
+          value: /etc/doris
+        - name: USER
+          value: root
+        - name: DNS_READY_TIMEOUT
+          value: "120"
+        - name: DNS_READY_INTERVAL
+          value: "2"
+        - name: STATEFULSET_NAME
+          value: lake-fe
+        - name: MS_ENDPOINT
+          value: lake-ms.default:5000
+        - name: CLUSTER_ID
+          value: "1000854310"
+        - name: ENV_FE_ADDR
+          value: lake-fe
+        - name: FE_QUERY_PORT
+          value: "9030"
+        - name: ELECT_NUMBER
+          value: "3"
+        image: apache/doris:fe-3.0.3
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /opt/apache-doris/fe_disaggregated_prestop.sh
+        livenessProbe:
+          exec:
+            command:
+            - /opt/apache-doris/fe_disaggregated_probe.sh
+            - alive
+          failureThreshold: 3
+          periodSeconds: 5
+          timeoutSeconds: 180
+        name: fe
+        ports:
+        - containerPort: 9030
+          name: query-port
+          protocol: TCP
+        - containerPort: 8030
+          name: http-port
+          protocol: TCP
+        - containerPort: 9020
+          name: rpc-port
+          protocol: TCP
+        - containerPort: 9010
+          name: edit-log-port
+          protocol: TCP
+        readinessProbe:
+          exec:
+            command:
+            - /opt/apache-doris/fe_disaggregated_probe.sh
+            - ready
+          failureThreshold: 3
+          periodSeconds: 5
+          timeoutSeconds: 3
+        resources: {}
+        startupProbe:
+          exec:
+            command:
+            - /opt/apache-doris/fe_disaggregated_probe.sh
+            - alive
+          failureThreshold: 72
+          periodSeconds: 5
+          timeoutSeconds: 3
+        volumeMounts:
+        - mountPath: /opt/apache-doris/fe/doris-meta
+          name: doris-meta
+        - mountPath: /opt/apache-doris/fe/log
+          name: log
+        - mountPath: /etc/podinfo
+          name: quartet-podinfo
+        - mountPath: /etc/basic_auth
+          name: quartet-auth
+        - mountPath: /opt/doris-guard/run
+          name: quartet-guard
+        - mountPath: /opt/doris-guard/order
+          name: quartet-guard-order
+      initContainers:
+      - command:
+        - /doris-guard
+        - install
+        - /opt/doris-guard/run
+        image: ghcr.io/quartet-operators/doris-operator:dev
+        imagePullPolicy: IfNotPresent
+        name: doris-guard
+        resources:
+          limits:
+            cpu: 100m
+            memory: 64Mi
+          requests:
+            cpu: 100m
+            memory: 64Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+          seccompProfile:
+            type: RuntimeDefault
+        volumeMounts:
+        - mountPath: /opt/doris-guard/run
+          name: quartet-guard
+      terminationGracePeriodSeconds: 0
+      volumes:
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.labels
+            path: labels
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations
+            path: annotations
+        name: quartet-podinfo
+      - name: quartet-auth
+        secret:
+          secretName: lake-ddc-auth
+      - emptyDir: {}
+        name: quartet-guard
+      - name: quartet-guard-order
+        projected:
+          sources:
+          - downwardAPI:
+              items:
+              - fieldRef:
+                  apiVersion: v1
+                  fieldPath: metadata.annotations['doris.quartet.dev/may-found']
+                path: found
+          - configMap:
+              name: lake-ddc-guard
+  updateStrategy:
+    type: OnDelete
+  volumeClaimTemplates:
+  - metadata:
+      labels:
+        app.kubernetes.io/managed-by: doris-operator
+        doris.quartet.dev/cluster: lake
+        doris.quartet.dev/group: lake-fe
+        doris.quartet.dev/kind: ddc
+        doris.quartet.dev/role: fe
+      name: doris-meta
+    spec:
+      accessModes:
+      - ReadWriteOnce
+      resources:
+        requests:
+          storage: 100Gi
+  - metadata:
+      labels:
+        app.kubernetes.io/managed-by: doris-operator
+        doris.quartet.dev/cluster: lake
+        doris.quartet.dev/group: lake-fe
+        doris.quartet.dev/kind: ddc
+        doris.quartet.dev/role: fe
+      name: log
+    spec:
+      accessModes:
+      - ReadWriteOnce
+      resources:
+        requests:
+          storage: 100Gi
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  annotations:
+    quartet.dev/owner: DorisDisaggregatedCluster.disaggregated.cluster.doris.com/default/lake
+  labels:
+    app.doris.disaggregated.cg-uniqueid: queries
+    app.doris.disaggregated.cluster: lake
+    app.doris.disaggregated.ownerreference/name: lake
+    app.kubernetes.io/managed-by: doris-operator
+    doris.quartet.dev/cluster: lake
+    doris.quartet.dev/group: lake-queries
+    doris.quartet.dev/kind: ddc
+    doris.quartet.dev/role: compute
+    quartet.dev/component: groups
+    quartet.dev/owner: 53f98394134c739f7903
+  name: lake-queries
+  namespace: default
+spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
+  podManagementPolicy: Parallel
+  replicas: 3
+  selector:
+    matchLabels:
+      app.doris.disaggregated.cg-uniqueid: queries
+      app.doris.disaggregated.cluster: lake
+      app.doris.disaggregated.type: compute
+  serviceName: lake-queries
+  template:
+    metadata:
+      annotations:
+        doris.quartet.dev/revision: 72d3b3464360df04
+      labels:
+        app.doris.disaggregated.cg-uniqueid: queries
+        app.doris.disaggregated.cluster: lake
+        app.doris.disaggregated.type: compute
+        app.kubernetes.io/managed-by: doris-operator
+        doris.quartet.dev/cluster: lake
+        doris.quartet.dev/group: lake-queries
+        doris.quartet.dev/kind: ddc
+        doris.quartet.dev/role: compute
+    spec:
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  app.doris.disaggregated.cg-uniqueid: queries
+                  app.doris.disaggregated.cluster: lake
+                  app.doris.disaggregated.type: compute
+              topologyKey: kubernetes.io/hostname
+            weight: 20
+      containers:
+      - args:
+        - $(ENV_FE_ADDR)
+        command:
+        - /opt/apache-doris/be_disaggregated_entrypoint.sh
+        env:
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.name
+        - name: POD_NAMESPACE
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+        - name: POD_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.podIP
+        - name: HOST_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.hostIP
+        - name: DORIS_ROOT
+          value: /opt/apache-doris
+        - name: CONFIGMAP_MOUNT_PATH
+          value: /etc/doris
+        - name: USER
+          value: root
+        - name: DNS_READY_TIMEOUT
+          value: "120"
+        - name: DNS_READY_INTERVAL
+          value: "2"
+        - name: STATEFULSET_NAME
+          value: lake-queries
+        - name: COMPUTE_GROUP_NAME
+          value: queries
+        - name: HOST_TYPE
+          value: FQDN
+        - name: ENV_FE_ADDR
+          value: lake-fe
+        - name: FE_QUERY_PORT
+          value: "9030"
+        image: apache/doris:be-3.0.3
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /opt/apache-doris/be_disaggregated_prestop.sh
+        livenessProbe:
+          exec:
+            command:
+            - /opt/apache-doris/be_disaggregated_probe.sh
+            - alive
+          failureThreshold: 3
+          periodSeconds: 5
+          timeoutSeconds: 180
+        name: compute
+        ports:
+        - containerPort: 9050
+          name: heartbeat-port
+          protocol: TCP
+        - containerPort: 8040
+          name: webserver-port
+          protocol: TCP
+        - containerPort: 9060
+          name: be-port
+          protocol: TCP
+        - containerPort: 8060
+          name: brpc-port
+          protocol: TCP
+        readinessProbe:
+          exec:
+            command:
+            - /opt/apache-doris/be_disaggregated_probe.sh
+            - ready
+          failureThreshold: 3
+          periodSeconds: 5
+          timeoutSeconds: 3
+        resources: {}
+        startupProbe:
+          exec:
+            command:
+            - /opt/apache-doris/be_disaggregated_probe.sh
+            - alive
+          failureThreshold: 72
+          periodSeconds: 5
+          timeoutSeconds: 3
+        volumeMounts:
+        - mountPath: /opt/apache-doris/be/file_cache
+          name: quartet-state-0
+        - mountPath: /etc/podinfo
+          name: quartet-podinfo
+        - mountPath: /etc/basic_auth
+          name: quartet-auth
+      initContainers:
+      - command:
+        - /bin/sh
+        - -c
+        - sysctl -w vm.max_map_count=2000000 && swapoff -a
+        image: selectdb/alpine:latest
+        imagePullPolicy: IfNotPresent
+        name: default-init
+        resources: {}
+        securityContext:
+          privileged: true
+      terminationGracePeriodSeconds: 0
+      volumes:
+      - emptyDir: {}
+        name: quartet-state-0
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.labels
+            path: labels
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations
+            path: annotations
+        name: quartet-podinfo
+      - name: quartet-auth
+        secret:
+          secretName: lake-ddc-auth
+  updateStrategy:
+    type: OnDelete
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  annotations:
+    quartet.dev/owner: DorisDisaggregatedCluster.disaggregated.cluster.doris.com/default/lake
+  labels:
+    app.doris.disaggregated.cg-uniqueid: night_loads
+    app.doris.disaggregated.cluster: lake
+    app.doris.disaggregated.ownerreference/name: lake
+    app.kubernetes.io/managed-by: doris-operator
+    doris.quartet.dev/cluster: lake
+    doris.quartet.dev/group: lake-night-loads
+    doris.quartet.dev/kind: ddc
+    doris.quartet.dev/role: compute
+    quartet.dev/component: groups
+    quartet.dev/owner: 53f98394134c739f7903
+  name: lake-night-loads
+  namespace: default
+spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
+  podManagementPolicy: Parallel
+  replicas: 1
+  selector:
+    matchLabels:
+      app.doris.disaggregated.cg-uniqueid: night_loads
+      app.doris.disaggregated.cluster: lake
+      app.doris.disaggregated.type: compute
+  serviceName: lake-night-loads
+  template:
+    metadata:
+      annotations:
+        doris.quartet.dev/revision: 67610ccb2a032ca4
+      labels:
+        app.doris.disaggregated.cg-uniqueid: night_loads
+        app.doris.disaggregated.cluster: lake
+        app.doris.disaggregated.type: compute
+        app.kubernetes.io/managed-by: doris-operator
+        doris.quartet.dev/cluster: lake
+        doris.quartet.dev/group: lake-night-loads
+        doris.quartet.dev/kind: ddc
+        doris.quartet.dev/role: compute
+    spec:
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  app.doris.disaggregated.cg-uniqueid: night_loads
+                  app.doris.disaggregated.cluster: lake
+                  app.doris.disaggregated.type: compute
+              topologyKey: kubernetes.io/hostname
+            weight: 20
+      containers:
+      - args:
+        - $(ENV_FE_ADDR)
+        command:
+        - /opt/apache-doris/be_disaggregated_entrypoint.sh
+        env:
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.name
+        - name: POD_NAMESPACE
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+        - name: POD_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.podIP
+        - name: HOST_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.hostIP
+        - name: DORIS_ROOT
+          value: /opt/apache-doris
+        - name: CONFIGMAP_MOUNT_PATH
+          value: /etc/doris
+        - name: USER
+          value: root
+        - name: DNS_READY_TIMEOUT
+          value: "120"
+        - name: DNS_READY_INTERVAL
+          value: "2"
+        - name: STATEFULSET_NAME
+          value: lake-night-loads
+        - name: COMPUTE_GROUP_NAME
+          value: night_loads
+        - name: HOST_TYPE
+          value: FQDN
+        - name: ENV_FE_ADDR
+          value: lake-fe
+        - name: FE_QUERY_PORT
+          value: "9030"
+        image: apache/doris:be-3.0.3
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /opt/apache-doris/be_disaggregated_prestop.sh
+        livenessProbe:
+          exec:
+            command:
+            - /opt/apache-doris/be_disaggregated_probe.sh
+            - alive
+          failureThreshold: 3
+          periodSeconds: 5
+          timeoutSeconds: 180
+        name: compute
+        ports:
+        - containerPort: 9050
+          name: heartbeat-port
+          protocol: TCP
+        - containerPort: 8040
+          name: webserver-port
+          protocol: TCP
+        - containerPort: 9060
+          name: be-port
+          protocol: TCP
+        - containerPort: 8060
+          name: brpc-port
+          protocol: TCP
+        readinessProbe:
+          exec:
+            command:
+            - /opt/apache-doris/be_disaggregated_probe.sh
+            - ready
+          failureThreshold: 3
+          periodSeconds: 5
+          timeoutSeconds: 3
+        resources: {}
+        startupProbe:
+          exec:
+            command:
+            - /opt/apache-doris/be_disaggregated_probe.sh
+            - alive
+          failureThreshold: 72
+          periodSeconds: 5
+          timeoutSeconds: 3
+        volumeMounts:
+        - mountPath: /opt/apache-doris/be/log
+          name: be-log
+        - mountPath: /cache
+          name: be-storage0
+        - mountPath: /etc/doris
+          name: quartet-files-0
+        - mountPath: /etc/podinfo
+          name: quartet-podinfo
+        - mountPath: /etc/basic_auth
+          name: quartet-auth
+      initContainers:
+      - command:
+        - /bin/sh
+        - -c
+        - sysctl -w vm.max_map_count=2000000 && swapoff -a
+        image: selectdb/alpine:latest
+        imagePullPolicy: IfNotPresent
+        name: default-init
+        resources: {}
+        securityContext:
+          privileged: true
+      terminationGracePeriodSeconds: 0
+      volumes:
+      - configMap:
+          name: compute
+        name: quartet-files-0
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.labels
+            path: labels
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations
+            path: annotations
+        name: quartet-podinfo
+      - name: quartet-auth
+        secret:
+          secretName: lake-ddc-auth
+  updateStrategy:
+    type: OnDelete
+  volumeClaimTemplates:
+  - metadata:
+      labels:
+        app.kubernetes.io/managed-by: doris-operator
+        doris.quartet.dev/cluster: lake
+        doris.quartet.dev/group: lake-night-loads
+        doris.quartet.dev/kind: ddc
+        doris.quartet.dev/role: compute
+      name: be-log
+    spec:
+      accessModes:
+      - ReadWriteOnce
+      resources:
+        requests:
+          storage: 200Gi
+  - metadata:
+      labels:
+        app.kubernetes.io/managed-by: doris-operator
+        doris.quartet.dev/cluster: lake
+        doris.quartet.dev/group: lake-night-loads
+        doris.quartet.dev/kind: ddc
+        doris.quartet.dev/role: compute
+      name: be-storage0
+    spec:
+      accessModes:
+      - ReadWriteOnce
+      resources:
+        requests:
+          storage: 200Gi
