@@ -42,7 +42,9 @@ type Group struct {
 	// RestartOn holds pod annotations whose only use is to change the revision.
 	RestartOn map[string]string
 	Files     []Files
-	Volumes   []Volume
+	// ConfCopy holds conf files, by name, that the pods get from the operator's Secret and not from Files.
+	ConfCopy map[string][]byte
+	Volumes  []Volume
 
 	// PeerService gives the pods their DNS names. It is headless unless it is the Service for clients too.
 	PeerService string
@@ -56,6 +58,8 @@ type Files struct {
 	// Field is where the spec names it.
 	Field, Dir        string
 	ConfigMap, Secret string
+	// Keys are those that it has now, in order.
+	Keys []string
 }
 
 // Volume is a directory that outlasts the container: a claim for each pod, a shared one, or else an emptyDir.

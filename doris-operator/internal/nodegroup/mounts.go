@@ -56,18 +56,35 @@ func podField(file, field string) corev1.DownwardAPIVolumeFile {
 }
 
 func sourceOf(all []Files) corev1.VolumeSource {
-	if only := all[0]; len(all) == 1 && only.Secret != "" {
-		return corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: only.Secret}}
-	} else if len(all) == 1 {
-		return corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: only.ConfigMap}}}
-	}
-	projected := &corev1.ProjectedVolumeSource{}
-	for _, files := range all {
-		source := corev1.VolumeProjection{ConfigMap: &corev1.ConfigMapProjection{LocalObjectReference: corev1.LocalObjectReference{Name: files.ConfigMap}}}
-		if files.Secret != "" {
-			source = corev1.VolumeProjection{Secret: &corev1.SecretProjection{LocalObjectReference: corev1.LocalObjectReference{Name: files.Secret}}}
+	if len(all) > 1 {
+		projected := &corev1.ProjectedVolumeSource{}
+		for _, files := range all {
+			projected.Sources = append(projected.Sources, projection(files, nil))
 		}
-		projected.Sources = append(projected.Sources, source)
+
+		return corev1.VolumeSource{Projected: projected}
 	}
-	return corev1.VolumeSource{Projected: projected}
+
+	if all[0].Secret != "" {
+		return corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: all[0].Secret}}
+	}
+
+	name := corev1.LocalObjectReference{Name: all[0].ConfigMap}
+
+	return corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: name}}
+}
+
+// projection has all keys if there are no items. A key that is listed may be removed later.
+func projection(files Files, items []corev1.KeyToPath) corev1.VolumeProjection {
+	var optional *bool
+	if len(items) > 0 {
+		optional = new(true)
+	}
+
+	name := corev1.LocalObjectReference{Name: files.Secret + files.ConfigMap}
+	if files.Secret != "" {
+		return corev1.VolumeProjection{Secret: &corev1.SecretProjection{LocalObjectReference: name, Items: items, Optional: optional}}
+	}
+
+	return corev1.VolumeProjection{ConfigMap: &corev1.ConfigMapProjection{LocalObjectReference: name, Items: items, Optional: optional}}
 }

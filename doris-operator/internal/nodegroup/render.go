@@ -24,6 +24,7 @@ import (
 
 // Kinds are those that Render returns.
 var Kinds = []component.Kind{
+	{Object: &corev1.Secret{}},
 	{Object: &corev1.Service{}, TakeOver: true, ReplaceOn: []string{"spec.clusterIP", "spec.clusterIPs"}},
 	{Object: &appsv1.StatefulSet{}, TakeOver: true, ExpandVolumes: true},
 	{Object: &policyv1.PodDisruptionBudget{}},
@@ -53,17 +54,30 @@ func (c Cluster) Revision(g Group) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256(text))
 }
 
-// Render returns a group's Services, StatefulSet, disruption budget and autoscaler.
-func (c Cluster) Render(g Group, live Live) []runtime.ApplyConfiguration {
+// Render returns a group's copy of its conf, Services, StatefulSet, disruption budget and autoscaler.
+func (c Cluster) Render(g Group, live Live) (rendered []runtime.ApplyConfiguration) {
 	revision := c.Revision(g)
 	g = live.inherit(g)
-	rendered := append(c.services(g), c.statefulSet(g, live, revision), c.budget(g, live))
-	if g.Autoscaler != nil {
-		rendered = append(rendered, autoscalingv2ac.HorizontalPodAutoscaler(g.AutoscalerName(), c.Namespace).WithLabels(c.objectLabels(g)).
-			WithSpec(convert[autoscalingv2ac.HorizontalPodAutoscalerSpecApplyConfiguration](g.Autoscaler).
-				WithScaleTargetRef(autoscalingv2ac.CrossVersionObjectReference().WithAPIVersion("apps/v1").WithKind("StatefulSet").WithName(g.Name))))
+
+	if g.hasConfCopy() {
+		rendered = append(rendered, c.confCopy(g))
 	}
+
+	rendered = append(rendered, c.services(g)...)
+	rendered = append(rendered, c.statefulSet(g, live, revision), c.budget(g, live))
+
+	if g.Autoscaler != nil {
+		rendered = append(rendered, c.autoscaler(g))
+	}
+
 	return rendered
+}
+
+func (c Cluster) autoscaler(g Group) runtime.ApplyConfiguration {
+	target := autoscalingv2ac.CrossVersionObjectReference().WithAPIVersion("apps/v1").WithKind("StatefulSet").WithName(g.Name)
+	spec := convert[autoscalingv2ac.HorizontalPodAutoscalerSpecApplyConfiguration](g.Autoscaler).WithScaleTargetRef(target)
+
+	return autoscalingv2ac.HorizontalPodAutoscaler(g.AutoscalerName(), c.Namespace).WithLabels(c.objectLabels(g)).WithSpec(spec)
 }
 
 func (c Cluster) objectLabels(g Group) map[string]string { return labels.Merge(g.Labels, c.Marks(g)) }
@@ -76,6 +90,9 @@ func (c Cluster) statefulSet(g Group, live Live, revision string) *appsv1ac.Stat
 	template.Annotations[RevisionAnnotation] = revision
 	if dirs := g.DataDirsValue(); dirs != "" {
 		template.Annotations[DataDirsAnnotation] = dirs
+	}
+	if g.hasConfCopy() {
+		c.mountConfCopy(g, &template.Spec)
 	}
 
 	return appsv1ac.StatefulSet(g.Name, c.Namespace).WithLabels(c.objectLabels(g)).WithSpec(appsv1ac.StatefulSetSpec().

@@ -1,6 +1,7 @@
 package nodegroup
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -21,6 +22,11 @@ func (g Group) DataDirsOf(annotations map[string]string) []string {
 	}
 
 	return g.Settings.DataDirs
+}
+
+// HasOtherDataDirs is true of a pod, or a template, that was made for other directories than the group's.
+func (g Group) HasOtherDataDirs(annotations map[string]string) bool {
+	return !slices.Equal(g.DataDirsOf(annotations), g.Settings.DataDirs)
 }
 
 // IsOnClaim takes the spec of a pod or of a StatefulSet's template, where a claim is a mount with no volume.
@@ -91,4 +97,25 @@ func (l Live) UnclaimedDirsOfNewPods(g Group) (dirs []string) {
 	}
 
 	return dirs
+}
+
+// LeftBehind returns the places that the nodes would no longer find. Giving a claim to a directory that had none
+// is not among them: that is up to the restart, which takes consent.
+func LeftBehind(before, after []Place) (left []Place) {
+	for _, old := range before {
+		isKept := func(place Place) bool { return place == old || old.Claim == "" && place.Dir == old.Dir }
+		if !slices.ContainsFunc(after, isKept) {
+			left = append(left, old)
+		}
+	}
+
+	return left
+}
+
+func (p Place) String() string {
+	if p.Claim == "" {
+		return p.Dir
+	}
+
+	return fmt.Sprintf("%s (volume %s, mounted at %s)", p.Dir, p.Claim, p.MountedAt)
 }

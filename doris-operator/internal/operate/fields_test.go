@@ -101,7 +101,7 @@ func classicFields() testkit.Fields[*classic] {
 		"configMapInfo.configMaps[].configMapName": mounted + "other", "configMapInfo.configMaps[].mountPath": mounted + "/mnt/b",
 		"feAddress.ServiceName": "other", "feAddress.endpoints.address": "[db-fe-internal]", "feAddress.endpoints.:address": "[db-fe-internal]", "feAddress.endpoints.port": "9031",
 		"persistentVolumes[].annotations": volume + "{a: b}", "persistentVolumes[].name": volume + "renamed", "persistentVolumes[].provisioner": volume + "Operator",
-		"persistentVolumes[].mountPath": volume + "/opt/apache-doris/fe", "persistentVolumes[].persistentVolumeClaimSpec": volume + "fresh " + bigger,
+		"persistentVolumes[].mountPath": volume + "fresh /opt/apache-doris/fe", "persistentVolumes[].persistentVolumeClaimSpec": volume + "fresh " + bigger,
 	})
 	fields := fieldSet{}
 	fields.add("spec.", "{%s}", loginFields, trials{

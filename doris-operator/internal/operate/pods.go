@@ -17,8 +17,9 @@ const leastPatience = 6 * time.Minute
 func describePod(pod *corev1.Pod, g nodegroup.Group, revision string, now time.Time) doris.Pod {
 	result := doris.Pod{
 		UID: string(pod.UID), IP: pod.Status.PodIP, Ready: pods.IsReady(pod), Terminating: pod.DeletionTimestamp != nil,
-		Outdated: pod.Annotations[nodegroup.RevisionAnnotation] != revision, Ephemeral: isEphemeral(pod, g) && hasRun(pod),
-		MayFound: pod.Annotations[guard.FoundAnnotation] == "true",
+		Outdated:  pod.Annotations[nodegroup.RevisionAnnotation] != revision || g.HasOtherDataDirs(pod.Annotations),
+		Ephemeral: isEphemeral(pod, g) && hasRun(pod),
+		MayFound:  pod.Annotations[guard.FoundAnnotation] == "true",
 	}
 	result.Trouble, result.Fatal = pods.Trouble(pod)
 	patience := leastPatience

@@ -22,6 +22,7 @@ const (
 	SuspendAnnotation = "doris.quartet.dev/suspend"
 
 	stepAdopt   = "adoption"
+	stepPlaces  = "data-directories"
 	stepLedger  = "ledger"
 	stepHistory = "root-history"
 	stepRoot    = "root-secret"
@@ -59,6 +60,7 @@ func Define[R component.Resource, X any](kind Kind[R, X], options Options) compo
 	}
 	return component.Definition[R, State[X]]{
 		Operator: nodegroup.OperatorName, Finalizer: Finalizer, New: kind.New, Observe: o.observe, Registry: o.registry(),
+		RecordsIn: func(resource R) string { return resource.GetName() + "-" + kind.Short + "-records" },
 		Suspended: func(resource R) bool {
 			return metav1.HasAnnotation(metav1.ObjectMeta{Annotations: resource.GetAnnotations()}, SuspendAnnotation)
 		},
@@ -88,7 +90,9 @@ func (o *operator[R, X]) registry() component.Registry[State[X]] {
 	valid, recorded := []string{StepSpec}, []string{stepLedger}
 	return slices.Concat(component.Registry[State[X]]{action{Name: StepSpec, Run: requireSpec[X]}}, o.kind.Before, component.Registry[State[X]]{
 		action{Name: stepAdopt, Needs: valid, Run: adopt[X]},
-		action{Name: stepLedger, Needs: []string{stepAdopt}, Run: o.deciding(doris.Ledger)},
+		action{Name: stepPlaces, Needs: []string{stepAdopt}, Run: recordPlaces[X]},
+		action{Name: "parking", Run: parkExposedPods[X]},
+		action{Name: stepLedger, Needs: []string{stepPlaces}, Run: o.deciding(doris.Ledger)},
 
 		action{Name: stepHistory, Needs: valid, Run: confirmHistory[X]},
 		part{Name: stepRoot, Needs: []string{stepHistory}, Owns: kinds{{Object: &corev1.Secret{}, Retain: true}}, Render: renderRootSecret[X]},

@@ -24,8 +24,11 @@ type State[X any] struct {
 
 	options  Options
 	intent   doris.Intent
+	records  map[string]string
 	history  passwords
 	workload workload
+	// refusedMoves are the Obstacle, if there are any.
+	refusedMoves []move
 	// forbidden is why the operator may not call the FEs, if it may not.
 	forbidden outcome.Outcome
 	// accounts are those that the survey has tried.
@@ -40,11 +43,14 @@ func (s State[X]) ClusterID() string { return s.intent.ClusterID }
 
 func (o *operator[R, X]) observe(ctx context.Context, view *component.View, resource R) (s State[X], err error) {
 	s = State[X]{Mode: view.Mode, Resource: resource, Now: time.Now(), options: o.Options}
+	s.records, _ = view.Records()
+
 	if s.Description, err = o.kind.Describe(ctx, view, resource); err != nil {
 		return s, err
 	}
 	if s.intent, err = readIntent(resource); err != nil {
-		s.Obstacle = outcome.Worst(s.Obstacle, outcome.Blocked("RecordDamaged", "the annotation %s has been damaged (%v). Remove it, and the operator writes it anew", doris.IntentAnnotation, err))
+		s.obstruct(outcome.Blocked("RecordDamaged",
+			"the annotation %s has been damaged (%v). Remove it, and the operator writes it anew", doris.IntentAnnotation, err))
 	}
 	if s.workload, err = readWorkload(ctx, view, s.Cluster); err != nil {
 		return s, err
@@ -52,25 +58,49 @@ func (o *operator[R, X]) observe(ctx context.Context, view *component.View, reso
 	if s.history, err = readHistory(ctx, view, s.Cluster); err != nil {
 		return s, err
 	}
+
+	// This comes before other obstacles, whose remedies would not bring the data along.
+	moves := s.movesIn(s.workload)
+	if refusal := s.refuseMoves(moves); !refusal.Done() {
+		s.Obstacle = refusal
+		s.refusedMoves = moves
+	}
+
 	s.forbidden = checkExternal(s.Cluster, o.AllowedFEHosts)
 	s.doris = s.describe(s.workload, doris.Survey{})
-
-	target, period := s.target(s.workload), pollAtRest
 	if !s.surveyed() {
 		return s, nil
 	}
+
+	return o.withSurvey(s)
+}
+
+// withSurvey adds what the FEs have said last.
+func (o *operator[R, X]) withSurvey(s State[X]) (State[X], error) {
+	target := s.target(s.workload)
 	target.Detail = s.doris.NeedsDetail()
+
+	period := pollAtRest
 	if s.doris.IsChanging() {
 		period = pollWhileBusy
 	}
-	if sample := o.poller.Track(client.ObjectKeyFromObject(resource), target, period); sample != nil {
-		s.accounts, s.doris.Survey = sample.Target.Accounts, sample.Result
-	} else if len(target.Endpoints) > 0 {
+
+	switch sample := o.poller.Track(client.ObjectKeyFromObject(s.Resource), target, period); {
+	case sample != nil:
+		s.accounts = sample.Target.Accounts
+		s.doris.Survey = sample.Result
+	case len(target.Endpoints) > 0:
 		return s, component.ErrNotObserved
-	} else {
+	default:
 		s.doris.Survey.Problem = "no FE runs"
 	}
+
 	return s, nil
+}
+
+// obstruct keeps an earlier obstacle.
+func (s *State[X]) obstruct(obstacle outcome.Outcome) {
+	s.Obstacle = outcome.Worst(s.Obstacle, obstacle)
 }
 
 // surveyed is false where the FEs cannot or need not be asked.

@@ -122,7 +122,7 @@ func (o *operator[R, X]) take(ctx context.Context, pass *component.Pass, s State
 		if step.Verb == doris.RestartPods {
 			err = w.restart(ctx, pass, pod)
 		} else {
-			err = orderFounding(ctx, pass, pod, step.Verb == doris.AllowFounding)
+			err = annotatePod(ctx, pass, pod, step.Verb == doris.AllowFounding, map[string]string{guard.FoundAnnotation: "true"})
 		}
 		if err != nil {
 			return err
@@ -145,14 +145,20 @@ func (w workload) restart(ctx context.Context, pass *component.Pass, pod *corev1
 	return client.IgnoreNotFound(pass.Client.Delete(ctx, pod, options))
 }
 
-// orderFounding holds for this very pod: a patch cannot change a UID, so it fails on a successor.
-func orderFounding(ctx context.Context, pass *component.Pass, pod *corev1.Pod, allowed bool) error {
+// annotatePod sets annotations or removes them, on this very pod: a patch cannot change a UID, so it fails on a
+// successor.
+func annotatePod(ctx context.Context, pass *component.Pass, pod *corev1.Pod, set bool, annotations map[string]string) error {
 	before, after := pod.DeepCopy(), pod.DeepCopy()
 	before.UID = ""
-	if delete(after.Annotations, guard.FoundAnnotation); allowed {
-		metav1.SetMetaDataAnnotation(&after.ObjectMeta, guard.FoundAnnotation, "true")
+
+	for key, value := range annotations {
+		delete(after.Annotations, key)
+		if set {
+			metav1.SetMetaDataAnnotation(&after.ObjectMeta, key, value)
+		}
 	}
-	return pass.Client.Patch(ctx, after, client.MergeFrom(before))
+
+	return client.IgnoreNotFound(pass.Client.Patch(ctx, after, client.MergeFrom(before)))
 }
 
 // awaitNodes goes by the pods alone where the operator may not ask the FEs.

@@ -59,6 +59,8 @@ func TestMain(m *testing.M) {
 func suiteOf[R component.Resource, X any](kind func(ddc.Dial) operate.Kind[R, X]) testkit.Suite[R, operate.State[X], *model] {
 	return testkit.Suite[R, operate.State[X], *model]{
 		Env: env, Account: account, Scheme: scheme.Scheme, CRDs: crds.FS, NewModel: dorissim.New, Normalize: normalize, Rounds: 300,
+		// The operator copies these from ConfigMaps.
+		PublicKeys: []string{"fe.conf", "be.conf"},
 		Define: func(m *model, outside testkit.Outside) component.Definition[R, operate.State[X]] {
 			dial := m.Counted(outside).Dial
 			return operate.Define(kind(dial), operate.Options{GuardImage: "doris-operator:1", AllowedFEHosts: []string{"*.example.test"}, Admin: doris.Network{Dial: dial}})

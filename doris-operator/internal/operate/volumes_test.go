@@ -71,12 +71,18 @@ func TestADefaultClaimGrowsOnceItIsNamed(t *testing.T) {
 	w := running(t, named[classic](noVolumes))
 	restarts := w.restarts()
 
-	w.edit("{beSpec: {persistentVolumes: [{name: data, persistentVolumeClaimSpec: {resources: {requests: {storage: 1Ti}}}}]}}")
+	const larger = "{beSpec: {persistentVolumes: [{name: data, persistentVolumeClaimSpec: {resources: {requests: {storage: 1Ti}}}}]}}"
+	w.Expect(w.Model.CreateTable("t", 6, 1)).To(Succeed())
+	w.edit(larger)
 	w.becomesReady()
 
 	grown := get[corev1.PersistentVolumeClaim](w, "quartet-data-storage-db-be-0")
 	w.Expect(grown.Spec.Resources.Requests.Storage().String()).To(Equal("1Ti"))
 	w.Expect(restarts()).To(BeEmpty())
+
+	w.deleteResource()
+	w.start(named[classic](noVolumes, larger))
+	w.exec("SELECT COUNT(*) FROM test.t")
 }
 
 // onEmptyDir has BEs as version 0.1.0 makes them from a manifest that names no volume.

@@ -144,7 +144,11 @@ func (s State[X]) describeGroup(w workload, g nodegroup.Group, revision string) 
 	group := doris.Group{Role: g.Role, Name: g.Name, Field: g.Field, Replicas: int(g.Replicas), Autoscaled: g.Autoscaled, Pods: map[int]doris.Pod{}}
 	if set := w.sets[g.Name]; set != nil {
 		group.Exists, group.Size = true, int(ptr.Deref(set.Spec.Replicas, 0))
-		group.Current = set.DeletionTimestamp == nil && set.Status.ObservedGeneration == set.Generation && set.Spec.Template.Annotations[nodegroup.RevisionAnnotation] == revision
+
+		template := set.Spec.Template.Annotations
+		isRendered := template[nodegroup.RevisionAnnotation] == revision && !g.HasOtherDataDirs(template)
+		group.Current = isRendered && set.DeletionTimestamp == nil && set.Status.ObservedGeneration == set.Generation
+
 		if g.Autoscaled {
 			group.Replicas = group.Size
 		}

@@ -61,20 +61,16 @@ func (r *Resolver) presentPods(ctx context.Context, g nodegroup.Group) *corev1.P
 // defaultVolumes are for the directories that the spec gives none. Where the present pods have no claim, they
 // stay as they are: another volume would restart them, and that would erase them.
 func defaultVolumes(g nodegroup.Group, present *corev1.PodTemplateSpec) (added []nodegroup.Volume) {
-	dirs := slices.Concat(g.Settings.StateDirs, g.Settings.DataDirs)
-	names := NamesByDir(dirs)
-
-	for i, dir := range dirs {
+	for i, dir := range stateAndDataDirs(g) {
 		covers := func(volume nodegroup.Volume) bool { return nodegroup.Covers(volume.Dir, dir) }
 		isStateDir := i < len(g.Settings.StateDirs)
 
 		switch {
 		case slices.ContainsFunc(g.Volumes, covers), slices.ContainsFunc(added, covers):
 		case getsClaim(g, dir, present):
-			suffix := strings.TrimSuffix(names[dir][:min(len(names[dir]), longestClaimSuffix)], "-")
 			added = append(added, nodegroup.Volume{
 				Field: g.Field + ".persistentVolumes",
-				Name:  defaultClaimPrefix + suffix,
+				Name:  defaultClaimName(g, dir),
 				Dir:   dir,
 				Claim: defaultClaim(g, isStateDir),
 			})
@@ -84,6 +80,37 @@ func defaultVolumes(g nodegroup.Group, present *corev1.PodTemplateSpec) (added [
 	}
 
 	return added
+}
+
+func stateAndDataDirs(g nodegroup.Group) []string {
+	return slices.Concat(g.Settings.StateDirs, g.Settings.DataDirs)
+}
+
+func defaultClaimName(g nodegroup.Group, dir string) string {
+	name := NamesByDir(stateAndDataDirs(g))[dir]
+
+	return defaultClaimPrefix + strings.TrimSuffix(name[:min(len(name), longestClaimSuffix)], "-")
+}
+
+// keepDefaultClaims is for a group that is created again over its claims. If they began as default ones, they have
+// kept that name, whatever the spec has called them since.
+func (r *Resolver) keepDefaultClaims(ctx context.Context, g *nodegroup.Group) {
+	exists := func(template string) bool {
+		err := r.Live().Get(ctx, r.Here(template+"-"+g.Name+"-0"), &corev1.PersistentVolumeClaim{})
+		r.Fail(client.IgnoreNotFound(err))
+
+		return err == nil
+	}
+
+	for i, volume := range g.Volumes {
+		if volume.Claim == nil || !slices.Contains(stateAndDataDirs(*g), volume.Dir) {
+			continue
+		}
+
+		if name := defaultClaimName(*g, volume.Dir); exists(name) && !exists(volume.Name) {
+			g.Volumes[i].Name = name
+		}
+	}
 }
 
 func getsClaim(g nodegroup.Group, dir string, present *corev1.PodTemplateSpec) bool {

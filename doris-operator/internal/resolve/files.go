@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -50,7 +51,10 @@ func (r *Resolver) Configure(ctx context.Context, namespace string, g *nodegroup
 		files := &g.Files[i]
 		files.Dir = r.Dir(files.Field+".mountPath", cmp.Or(files.Dir, nodegroup.ConfDir), g)
 
-		for key, content := range r.readFiles(ctx, namespace, *files) {
+		contents := r.readFiles(ctx, namespace, *files)
+		files.Keys = slices.Sorted(maps.Keys(contents))
+
+		for key, content := range contents {
 			mounted[path.Join(files.Dir, key)] = content
 			if key == g.ConfFile() && files.Dir == nodegroup.ConfDir {
 				origin = files.Field
@@ -80,7 +84,22 @@ func (m Mounted) configure(mode doris.Mode, g *nodegroup.Group) error {
 		return fmt.Errorf("which %s completes, %w", g.CustomConfFile(), err)
 	}
 
-	return g.Configure(mode, file, custom)
+	if err := g.Configure(mode, file, custom); err != nil {
+		return err
+	}
+
+	if len(g.Settings.DataDirs) == 0 {
+		return nil
+	}
+
+	g.ConfCopy = map[string][]byte{}
+	for _, name := range []string{g.ConfFile(), g.CustomConfFile()} {
+		if text, found := m[path.Join(nodegroup.ConfDir, name)]; found {
+			g.ConfCopy[name] = text
+		}
+	}
+
+	return nil
 }
 
 // parse returns nil for a conf file that is not mounted.

@@ -58,13 +58,20 @@ func (f Func[R, X]) Describe(ctx context.Context, view *component.View, resource
 func (f Func[R, X]) run(ctx context.Context, source Source, mode component.Mode, resource R) (operate.Description[X], error) {
 	r := &Resolver{Source: source, Mode: mode, Cluster: nodegroup.Cluster{Namespace: resource.GetNamespace(), Name: resource.GetName()}}
 	r.unsupported, r.failure = unsupportedIn(resource)
+
 	extra := f(ctx, r, resource)
 	d := operate.Description[X]{Cluster: r.Cluster, Extra: extra, Warnings: r.warnings, Unsupported: r.unsupported}
+
 	if len(r.obstacles) > 0 {
-		// The groups may rest on defaults that stood in for what could not be read.
-		d.Cluster.Groups = nil
-		d.Obstacle = r.obstacles[max(0, slices.IndexFunc(r.obstacles, func(o outcome.Outcome) bool { return o.Reason == ReasonInvalidSpec }))]
+		invalid := slices.IndexFunc(r.obstacles, func(o outcome.Outcome) bool { return o.Reason == ReasonInvalidSpec })
+		d.Obstacle = r.obstacles[max(0, invalid)]
 	}
+
+	// Unless it is only the change that is refused, the groups may rest on defaults for what could not be read.
+	if slices.ContainsFunc(r.obstacles, func(o outcome.Outcome) bool { return o.Reason != ReasonImmutable }) {
+		d.Cluster.Groups = nil
+	}
+
 	return d, r.failure
 }
 

@@ -76,7 +76,12 @@ func (r *Resolver) completeVolumes(ctx context.Context, g *nodegroup.Group) {
 		return
 	}
 
-	for _, volume := range defaultVolumes(*g, r.presentPods(ctx, *g)) {
+	present := r.presentPods(ctx, *g)
+	if present == nil {
+		r.keepDefaultClaims(ctx, g)
+	}
+
+	for _, volume := range defaultVolumes(*g, present) {
 		if other := dirs[volume.Dir]; other != "" {
 			r.Block(ReasonInvalidReference, g.Field, "%s has Doris write to %s, which %s mounts read-only. Move one of them",
 				g.ConfFile(), volume.Dir, other)
@@ -121,7 +126,7 @@ func (r *Resolver) compareVolumes(ctx context.Context, g nodegroup.Group) {
 			r.Block(ReasonImmutable, volume.Field, "a StatefulSet cannot gain the claim template %s. %s", volume.Name, remedy)
 		case !equality.Semantic.DeepEqual(fixedPart(template.Spec), fixedPart(volume.Claim.Spec)):
 			r.Block(ReasonImmutable, volume.Field, "only the size of claim template %s can change. %s", volume.Name, remedy)
-		case volume.Name != g.Volumes[i].Name:
+		case volume.Name != g.Volumes[i].Name && !strings.HasPrefix(volume.Name, defaultClaimPrefix):
 			r.Ignore(volume.Field+".name", "the claims at "+volume.Dir+" keep the name "+volume.Name)
 		case !labels.SelectorFromValidatedSet(volume.Claim.Annotations).Matches(labels.Set(template.Annotations)):
 			r.Ignore(volume.Field+".annotations", "claim template "+volume.Name+" keeps those that it was created with")

@@ -44,6 +44,26 @@ metadata:
   namespace: default
 ---
 apiVersion: v1
+data:
+  fe.conf: (redacted)
+kind: Secret
+metadata:
+  annotations:
+    quartet.dev/owner: DorisCluster.doris.selectdb.com/default/full
+  labels:
+    app.doris.ownerreference/name: full
+    app.kubernetes.io/component: fe
+    app.kubernetes.io/managed-by: doris-operator
+    doris.quartet.dev/cluster: full
+    doris.quartet.dev/group: full-fe
+    doris.quartet.dev/kind: dcr
+    doris.quartet.dev/role: fe
+    quartet.dev/component: groups
+    quartet.dev/owner: 1651aa4cfb606c902be2
+  name: full-fe-dcr-conf
+  namespace: default
+---
+apiVersion: v1
 kind: Service
 metadata:
   annotations:
@@ -286,8 +306,6 @@ spec:
           name: meta
         - mountPath: /drivers
           name: quartet-shared-0
-        - mountPath: /etc/doris
-          name: quartet-files-0
         - mountPath: /etc/krb5
           name: quartet-files-1
         - mountPath: /etc/keytab
@@ -300,6 +318,8 @@ spec:
           name: quartet-guard
         - mountPath: /opt/doris-guard/order
           name: quartet-guard-order
+        - mountPath: /etc/doris
+          name: quartet-conf
       initContainers:
       - command:
         - /doris-guard
@@ -331,9 +351,6 @@ spec:
       - name: quartet-shared-0
         persistentVolumeClaim:
           claimName: drivers
-      - configMap:
-          name: conf
-        name: quartet-files-0
       - configMap:
           name: krb5
         name: quartet-files-1
@@ -367,6 +384,13 @@ spec:
                 path: found
           - configMap:
               name: full-dcr-guard
+      - name: quartet-conf
+        projected:
+          sources:
+          - configMap:
+              name: conf
+          - secret:
+              name: full-fe-dcr-conf
   updateStrategy:
     type: OnDelete
   volumeClaimTemplates:
@@ -408,6 +432,26 @@ spec:
     matchLabels:
       app.doris.ownerreference/name: full-fe
       app.kubernetes.io/component: fe
+---
+apiVersion: v1
+data:
+  be.conf: (redacted)
+kind: Secret
+metadata:
+  annotations:
+    quartet.dev/owner: DorisCluster.doris.selectdb.com/default/full
+  labels:
+    app.doris.ownerreference/name: full
+    app.kubernetes.io/component: be
+    app.kubernetes.io/managed-by: doris-operator
+    doris.quartet.dev/cluster: full
+    doris.quartet.dev/group: full-be
+    doris.quartet.dev/kind: dcr
+    doris.quartet.dev/role: be
+    quartet.dev/component: groups
+    quartet.dev/owner: 1651aa4cfb606c902be2
+  name: full-be-dcr-conf
+  namespace: default
 ---
 apiVersion: v1
 kind: Service
@@ -657,8 +701,6 @@ spec:
           name: storage-cold
         - mountPath: /drivers
           name: quartet-shared-0
-        - mountPath: /etc/doris
-          name: quartet-files-0
         - mountPath: /etc/krb5
           name: quartet-files-1
         - mountPath: /etc/keytab
@@ -667,6 +709,8 @@ spec:
           name: quartet-podinfo
         - mountPath: /etc/basic_auth
           name: quartet-auth
+        - mountPath: /etc/doris
+          name: quartet-conf
       initContainers:
       - command:
         - /bin/sh
@@ -683,9 +727,6 @@ spec:
       - name: quartet-shared-0
         persistentVolumeClaim:
           claimName: drivers
-      - configMap:
-          name: conf
-        name: quartet-files-0
       - configMap:
           name: krb5
         name: quartet-files-1
@@ -706,6 +747,13 @@ spec:
       - name: quartet-auth
         secret:
           secretName: full-dcr-auth
+      - name: quartet-conf
+        projected:
+          sources:
+          - configMap:
+              name: conf
+          - secret:
+              name: full-be-dcr-conf
   updateStrategy:
     type: OnDelete
   volumeClaimTemplates:
@@ -761,6 +809,26 @@ spec:
     matchLabels:
       app.doris.ownerreference/name: full-be
       app.kubernetes.io/component: be
+---
+apiVersion: v1
+data:
+  be.conf: (redacted)
+kind: Secret
+metadata:
+  annotations:
+    quartet.dev/owner: DorisCluster.doris.selectdb.com/default/full
+  labels:
+    app.doris.ownerreference/name: full
+    app.kubernetes.io/component: cn
+    app.kubernetes.io/managed-by: doris-operator
+    doris.quartet.dev/cluster: full
+    doris.quartet.dev/group: full-cn
+    doris.quartet.dev/kind: dcr
+    doris.quartet.dev/role: cn
+    quartet.dev/component: groups
+    quartet.dev/owner: 1651aa4cfb606c902be2
+  name: full-cn-dcr-conf
+  namespace: default
 ---
 apiVersion: v1
 kind: Service
@@ -993,8 +1061,6 @@ spec:
         volumeMounts:
         - mountPath: /opt/apache-doris/be/storage
           name: quartet-state-0
-        - mountPath: /etc/doris
-          name: quartet-files-0
         - mountPath: /etc/krb5
           name: quartet-files-1
         - mountPath: /etc/keytab
@@ -1003,6 +1069,8 @@ spec:
           name: quartet-podinfo
         - mountPath: /etc/basic_auth
           name: quartet-auth
+        - mountPath: /etc/doris
+          name: quartet-conf
       initContainers:
       - command:
         - /bin/sh
@@ -1018,9 +1086,6 @@ spec:
       volumes:
       - emptyDir: {}
         name: quartet-state-0
-      - configMap:
-          name: cn
-        name: quartet-files-0
       - configMap:
           name: krb5
         name: quartet-files-1
@@ -1041,6 +1106,13 @@ spec:
       - name: quartet-auth
         secret:
           secretName: full-dcr-auth
+      - name: quartet-conf
+        projected:
+          sources:
+          - configMap:
+              name: cn
+          - secret:
+              name: full-cn-dcr-conf
   updateStrategy:
     type: OnDelete
 ---

@@ -894,6 +894,27 @@ spec:
       app.doris.disaggregated.type: compute
 ---
 apiVersion: v1
+data:
+  be.conf: (redacted)
+kind: Secret
+metadata:
+  annotations:
+    quartet.dev/owner: DorisDisaggregatedCluster.disaggregated.cluster.doris.com/default/lake
+  labels:
+    app.doris.disaggregated.cg-uniqueid: night_loads
+    app.doris.disaggregated.cluster: lake
+    app.doris.disaggregated.ownerreference/name: lake
+    app.kubernetes.io/managed-by: doris-operator
+    doris.quartet.dev/cluster: lake
+    doris.quartet.dev/group: lake-night-loads
+    doris.quartet.dev/kind: ddc
+    doris.quartet.dev/role: compute
+    quartet.dev/component: groups
+    quartet.dev/owner: 53f98394134c739f7903
+  name: lake-night-loads-ddc-conf
+  namespace: default
+---
+apiVersion: v1
 kind: Service
 metadata:
   annotations:
@@ -1131,12 +1152,12 @@ spec:
           name: be-log
         - mountPath: /cache
           name: be-storage0
-        - mountPath: /etc/doris
-          name: quartet-files-0
         - mountPath: /etc/podinfo
           name: quartet-podinfo
         - mountPath: /etc/basic_auth
           name: quartet-auth
+        - mountPath: /etc/doris
+          name: quartet-conf
       initContainers:
       - command:
         - /bin/sh
@@ -1150,9 +1171,6 @@ spec:
           privileged: true
       terminationGracePeriodSeconds: 200
       volumes:
-      - configMap:
-          name: compute
-        name: quartet-files-0
       - downwardAPI:
           items:
           - fieldRef:
@@ -1167,6 +1185,13 @@ spec:
       - name: quartet-auth
         secret:
           secretName: lake-ddc-auth
+      - name: quartet-conf
+        projected:
+          sources:
+          - configMap:
+              name: compute
+          - secret:
+              name: lake-night-loads-ddc-conf
   updateStrategy:
     type: OnDelete
   volumeClaimTemplates:
