@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -24,6 +25,7 @@ import (
 
 type invitation struct {
 	quota    string
+	networks []string
 	validFor time.Duration
 	replace  bool
 }
@@ -35,6 +37,8 @@ func ticketCommand() cli.Subcommand {
 		Long: "Print a ticket with which one cluster can become the consumer NAME. If that consumer exists, its earlier ticket is withdrawn, and the new holder gets its data.",
 	}
 	command.Flags().StringVar(&given.quota, "quota", "", "how much it may store, such as 100Gi (default: as before, or no limit)")
+	command.Flags().StringSliceVar(&given.networks, "networks", nil,
+		"the addresses from which Ceph sees the cluster, and no other cluster, such as 10.8.0.0/16 (default: as before)")
 	command.Flags().DurationVar(&given.validFor, "valid-for", 48*time.Hour, "how long the ticket can be used")
 	command.Flags().BoolVar(&given.replace, "replace", false, "cut off the cluster that is this consumer now")
 	return cli.Subcommand{Command: command, Run: func(ctx context.Context, cluster client.Client, namespace string, args []string) error {
@@ -50,6 +54,16 @@ func randomHex(bytes int) string {
 	random := make([]byte, bytes)
 	_, _ = rand.Read(random)
 	return hex.EncodeToString(random)
+}
+
+// trimmedNetworks leaves the rest of the checking to the API server.
+func (i invitation) trimmedNetworks() []string {
+	var networks []string
+	for _, network := range i.networks {
+		networks = append(networks, strings.TrimSpace(network))
+	}
+
+	return networks
 }
 
 func (i invitation) issue(ctx context.Context, cluster client.Client, key client.ObjectKey) (string, error) {
@@ -74,10 +88,15 @@ func (i invitation) issue(ctx context.Context, cluster client.Client, key client
 			case i.quota != "":
 				c.Spec.Quota = &quota
 			}
+			if len(i.networks) > 0 {
+				c.Spec.Networks = i.trimmedNetworks()
+			}
+
 			c.Spec = storage.StorageConsumerSpec{
 				Tenant:         cmp.Or(c.Spec.Tenant, randomHex(8)),
 				State:          storage.Invited,
 				Quota:          c.Spec.Quota,
+				Networks:       c.Spec.Networks,
 				AllowUnfencing: c.Spec.AllowUnfencing,
 				TicketID:       randomHex(16),
 			}

@@ -3,6 +3,7 @@ package ceph
 import (
 	"fmt"
 	"maps"
+	"net/netip"
 	"slices"
 	"strings"
 )
@@ -14,7 +15,9 @@ type Caps map[string]string
 type Role struct {
 	// Provisioner is false for the key of the nodes, which mount volumes but cannot manage them.
 	Provisioner bool
-	// MayUnfence lets a block key take a single address off Ceph's blocklist.
+	// Networks hold the consumer's nodes. Without any, a block key cannot fence a node.
+	Networks []netip.Prefix
+	// MayUnfence lets a block provisioner lift the fence of a node in the Networks.
 	MayUnfence bool
 }
 
@@ -33,10 +36,6 @@ var (
 	}
 )
 
-// unfenceCap matches the ranges of one address with which ceph-csi fences a node.
-const unfenceCap = `allow command "osd blocklist" with range=range blocklistop=rm` +
-	` addr regex "^([0-9.]+(:0)?/32|[][0-9a-f]*:[][0-9a-f:]*:[][0-9a-f:]*/128)$"`
-
 // CapsFor confines a user to a Place. The metadata pool is that of its file system, if it has one.
 func CapsFor(place Place, metadataPool string, role Role) Caps {
 	if place.FileSystem == "" {
@@ -48,16 +47,36 @@ func CapsFor(place Place, metadataPool string, role Role) Caps {
 
 func blockCaps(place Place, role Role) Caps {
 	confined := fmt.Sprintf("profile rbd pool=%s namespace=%s", place.Pool, place.Name)
-	caps := Caps{"mon": "profile rbd", "osd": confined}
+	caps := Caps{"mon": blockMonitorCap(role), "osd": confined}
 
 	if role.Provisioner {
 		caps["mgr"] = confined
 	}
-	if role.MayUnfence {
-		caps["mon"] += ", " + unfenceCap
-	}
 
 	return caps
+}
+
+// blockMonitorCap lets a key blocklist one connection at a time. Without that, nobody could take over the lock
+// of a node that has died, and its volumes could never be written again.
+func blockMonitorCap(role Role) string {
+	const blocklist = `allow command "osd blocklist" with %s addr regex "%s"`
+
+	holders := role.Networks
+	if len(holders) == 0 {
+		holders = everywhere
+	}
+
+	grants := []string{"profile simple-rados-client", fmt.Sprintf(blocklist, "blocklistop=add", connectionPattern(holders))}
+
+	if role.Provisioner && len(role.Networks) > 0 {
+		nodes := nodePattern(role.Networks)
+		grants = append(grants, fmt.Sprintf(blocklist, "range=range blocklistop=add", nodes))
+		if role.MayUnfence {
+			grants = append(grants, fmt.Sprintf(blocklist, "range=range blocklistop=rm", nodes))
+		}
+	}
+
+	return strings.Join(grants, ", ")
 }
 
 func fileCaps(place Place, metadataPool string, role Role) Caps {

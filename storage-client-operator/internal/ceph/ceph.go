@@ -66,7 +66,13 @@ type Cluster interface {
 	Grant(ctx context.Context, user string, caps Caps) error
 	// SetCaps changes a user who exists, and keeps the key.
 	SetCaps(ctx context.Context, user string, caps Caps) error
+	// Revoke removes a user, which stops only new connections.
 	Revoke(ctx context.Context, user string) error
+	// Connections are those of the Place's users, removed ones included. With holders it also looks for
+	// connections that no monitor knows any more. With an error it returns those that it did find.
+	Connections(ctx context.Context, place Place, withHolders bool) ([]Connection, error)
+	// Disconnect has the OSDs and the metadata servers refuse these connections from now on.
+	Disconnect(context.Context, []Connection) error
 	// Purge erases a Place. It may take several calls.
 	Purge(context.Context, Place) error
 }

@@ -1,12 +1,16 @@
 """Connects to Ceph as its own commands would. The other scripts import it."""
 
 import atexit
+import datetime
 import json
 import os
 import sys
 
 import cephfs  # type: ignore[import-not-found]
 import rados  # type: ignore[import-not-found]
+
+# Ceph's own entries in the blocklist last an hour, after which the connection works again.
+LASTING = datetime.timedelta(days=365)
 
 
 def connect() -> rados.Rados:
@@ -40,3 +44,11 @@ def ask_monitors(cluster: rados.Rados, command: str) -> str:
         sys.exit(complaint)
 
     return str(output.decode())
+
+
+def blocked_for_good(cluster: rados.Rados) -> set[str]:
+    # The ranges follow as a second JSON value.
+    entries, _ = json.JSONDecoder().raw_decode(ask_monitors(cluster, "osd blocklist ls").strip())
+    horizon = (datetime.datetime.now(datetime.timezone.utc) + LASTING).date().isoformat()
+
+    return {entry["addr"] for entry in entries if entry["until"] > horizon}

@@ -17,6 +17,10 @@ var (
 	measureFilesScript string
 	//go:embed measure_images.py
 	measureImagesScript string
+	//go:embed list_connections.py
+	listConnectionsScript string
+	//go:embed disconnect.py
+	disconnectScript string
 	//go:embed erase_images.py
 	eraseImagesScript string
 	//go:embed erase_journal.py

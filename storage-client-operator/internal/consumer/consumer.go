@@ -2,16 +2,11 @@
 package consumer
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 	"time"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -27,6 +22,7 @@ import (
 
 // The conditions of a consumer, beside the library's.
 const (
+	ConditionConfined    = "Confined"
 	ConditionHeard       = "Heard"
 	ConditionWithinQuota = "WithinQuota"
 )
@@ -78,7 +74,7 @@ func Define(cluster ceph.Cluster) component.Definition[*storage.StorageConsumer,
 		},
 		Registry: component.Registry[State]{
 			component.Action[State]{Name: "monitors", Run: requireMonitors},
-			component.Action[State]{Name: "access", Run: awaitCutOff, Teardown: awaitCutOff, Plan: plan},
+			component.Action[State]{Name: "access", Run: awaitCutOff, Teardown: awaitRevocation, Plan: plan},
 		},
 		Gauges: []component.Gauge[*storage.StorageConsumer, State]{
 			component.QuotaUse(func(c *storage.StorageConsumer, _ State) (float64, float64) {
@@ -118,99 +114,4 @@ func requireMonitors(_ context.Context, _ *component.Pass, s State) (outcome.Out
 		return outcome.Waiting("CephFailed", "%s", s.monitors.problem), nil
 	}
 	return outcome.Done(), nil
-}
-
-func (s State) open() (names []string) {
-	if s.consumer.Spec.State == storage.Active && s.consumer.DeletionTimestamp == nil {
-		return nil
-	}
-	for _, each := range s.shares {
-		if !meta.IsStatusConditionFalse(each.Status.Conditions, share.ConditionAccessible) {
-			names = append(names, each.Name)
-		}
-	}
-	return names
-}
-
-func awaitCutOff(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
-	if open := s.open(); len(open) > 0 {
-		return outcome.Waiting("RevokingKeys", "waiting for the keys of %s to be revoked", strings.Join(open, ", ")), nil
-	}
-	return outcome.Done(), nil
-}
-
-func plan(s State) []string {
-	if open := s.open(); len(open) > 0 {
-		return []string{"revokes the keys of " + strings.Join(open, ", ") + "; the data stays"}
-	}
-	return nil
-}
-
-// IsOverQuota goes by the usage that was last measured.
-func IsOverQuota(c *storage.StorageConsumer) bool {
-	return c.Spec.Quota != nil && c.Status.Used != nil && c.Status.Used.Cmp(*c.Spec.Quota) > 0
-}
-
-func status(c *storage.StorageConsumer, s State, report component.Report) []metav1.Condition {
-	if len(s.monitors.addresses) > 0 {
-		c.Status.Monitors = s.monitors.addresses
-	}
-
-	used, unmeasured := totalUsage(s.shares)
-	c.Status.Used = used
-
-	return []metav1.Condition{withinQuota(c, unmeasured), s.heardAt(report.Now)}
-}
-
-// totalUsage also names the shares that may hold more than they report. The total is nil where a zero
-// could hide their data.
-func totalUsage(shares []storage.StorageShare) (used *resource.Quantity, unmeasured []string) {
-	var bytes int64
-	for i, each := range shares {
-		bytes += cmp.Or(each.Status.Used, &resource.Quantity{}).Value()
-		if !share.IsMeasured(&shares[i]) {
-			unmeasured = append(unmeasured, each.Name)
-		}
-	}
-
-	if bytes == 0 && len(unmeasured) > 0 {
-		return nil, unmeasured
-	}
-
-	return resource.NewQuantity(bytes, resource.BinarySI), unmeasured
-}
-
-func withinQuota(c *storage.StorageConsumer, unmeasured []string) metav1.Condition {
-	if c.Spec.Quota == nil {
-		return component.Condition(ConditionWithinQuota, true, "NoQuota", "it has no quota")
-	}
-
-	if len(unmeasured) > 0 && !IsOverQuota(c) {
-		return metav1.Condition{
-			Type:    ConditionWithinQuota,
-			Status:  metav1.ConditionUnknown,
-			Reason:  "NotMeasured",
-			Message: "there is no present measurement of " + strings.Join(unmeasured, ", "),
-		}
-	}
-
-	usage := fmt.Sprintf("it uses %s of %s", c.Status.Used, c.Spec.Quota)
-	if IsOverQuota(c) {
-		return component.Condition(ConditionWithinQuota, false, "OverQuota", usage+", and gets no further claims")
-	}
-
-	return component.Condition(ConditionWithinQuota, true, "WithinQuota", usage)
-}
-
-func (s State) heardAt(now time.Time) metav1.Condition {
-	spec := s.consumer.Spec
-	switch {
-	case spec.State != storage.Active:
-		return metav1.Condition{Type: ConditionHeard, Status: metav1.ConditionUnknown, Reason: string(spec.State), Message: "only an active consumer sends heartbeats"}
-	case s.heard.IsZero():
-		return component.Condition(ConditionHeard, false, "Silent", spec.ClientName+" has sent no heartbeat")
-	case now.Sub(s.heard) > silence:
-		return component.Condition(ConditionHeard, false, "Silent", spec.ClientName+" has been silent since "+s.heard.UTC().Format(time.RFC3339))
-	}
-	return component.Condition(ConditionHeard, true, "Heartbeat", spec.ClientName+" sends heartbeats")
 }

@@ -24,7 +24,10 @@ func TestKeysAreCreatedOrCorrectedAsCephNeeds(t *testing.T) {
 		want  []change
 	}{
 		"only the current users are created": {
-			want: []change{{grant, "new-provisioner", provisioner}, {grant, "new-node", node}},
+			want: []change{
+				{verb: grant, user: "new-provisioner", caps: provisioner},
+				{verb: grant, user: "new-node", caps: node},
+			},
 		},
 		"right caps are left alone": {
 			users: map[string]ceph.User{"new-provisioner": {Caps: provisioner}, "new-node": {Caps: node}},
@@ -35,14 +38,17 @@ func TestKeysAreCreatedOrCorrectedAsCephNeeds(t *testing.T) {
 				"new-node":        outdated,
 				"old-provisioner": outdated,
 			},
-			want: []change{{setCaps, "new-node", node}, {setCaps, "old-provisioner", provisioner}},
+			want: []change{
+				{verb: setCaps, user: "new-node", caps: node},
+				{verb: setCaps, user: "old-provisioner", caps: provisioner},
+			},
 		},
 	}
 
 	for name, each := range cases {
 		t.Run(name, func(t *testing.T) {
 			found := ceph.Found{Exists: true, Complete: true, MetadataPool: "metadata", Users: each.users}
-			NewWithT(t).Expect(granted.changes(found)).To(Equal(each.want))
+			NewWithT(t).Expect(granted.changes(sight{Found: found})).To(Equal(each.want))
 		})
 	}
 }

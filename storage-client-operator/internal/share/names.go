@@ -23,6 +23,8 @@ const (
 	NodeKey        = "nodeKey"
 )
 
+const provisionerSuffix = "-provisioner"
+
 // Name is that of a claim's share, in Kubernetes and in Ceph. It holds nothing that a client has chosen.
 func Name(tenant, claim string) string {
 	return fmt.Sprintf("share-%.10x", sha256.Sum256([]byte(tenant+"/"+claim)))
@@ -32,7 +34,7 @@ func Name(tenant, claim string) string {
 // never work again.
 func Users(share, ticketID string, generation int32) (provisioner, node string) {
 	stem := fmt.Sprintf("%s-%.4x-%d", share, sha256.Sum256([]byte(ticketID)), generation)
-	return stem + "-provisioner", stem + "-node"
+	return stem + provisionerSuffix, stem + "-node"
 }
 
 // Of returns a consumer's shares.

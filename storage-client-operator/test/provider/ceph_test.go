@@ -4,10 +4,16 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/quartet-operators/quartet/shared/component"
+	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/ceph/cephtest"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform/platformtest"
 )
@@ -17,6 +23,28 @@ const greeting = "a tenant's own data"
 var denied = MatchError(MatchRegexp(`(?i)not permitted|permission denied|access denied|EACCES|handle_auth_bad_method|PermissionError|does your client key have mgr caps`))
 
 func (a access) image() string { return a.pool + "/" + a.place + "/disk" }
+
+// cutOff offboards a consumer as its provider's administrator would. Once that is said to be done, it must be.
+func (s *site) cutOff(name string, open []*cephtest.Open) {
+	for _, connection := range open {
+		s.Expect(connection.Use()).To(Equal(cephtest.Served))
+	}
+
+	offboarded := &storage.StorageConsumer{ObjectMeta: metav1.ObjectMeta{Namespace: s.provider.Namespace, Name: name}}
+	patch := client.RawPatch(types.MergePatchType, []byte(`{"spec": {"state": "Offboarded"}}`))
+	s.Expect(s.api.Patch(s.t.Context(), offboarded, patch)).To(Succeed())
+	began := time.Now()
+
+	s.Eventually(func(g Gomega) {
+		g.Expect(s.condition(name, offboarded, component.ConditionReady)()).To(HavePrefix("True"))
+		g.Expect(offboarded.Status.ObservedGeneration).To(HaveValue(Equal(offboarded.Generation)))
+	}).WithPolling(100 * time.Millisecond).Should(Succeed())
+	s.t.Logf("access had ended after %s", time.Since(began).Round(100*time.Millisecond))
+
+	for _, connection := range open {
+		s.Expect(connection.Use()).To(HavePrefix("refused:"))
+	}
+}
 
 func TestWithRealCeph(t *testing.T) {
 	s := newSite(t, externalDrivers)
@@ -64,7 +92,22 @@ func TestWithRealCeph(t *testing.T) {
 	s.Expect(err).To(HaveOccurred())
 	s.Expect(refusal).To(ContainSubstring("still has the claim one-ceph-rbd"))
 
-	t.Log("offboarding cuts off new connections, and keeps the data")
+	t.Log("no tenant can blocklist a host or a network")
+	for _, entry := range []string{"add 203.0.113.7:0/0", "range add 203.0.113.0/24"} {
+		s.Expect(otherBlock.node.Run("ceph osd blocklist %s", entry)).Error().To(denied, entry)
+	}
+
+	t.Log("offboarding ends open connections, cuts off new ones, and keeps the data")
+	s.Expect(block.provisioner.Run("rbd create --size 8M %s/%s/mapped", block.pool, block.place)).Error().NotTo(HaveOccurred())
+	open := []*cephtest.Open{
+		block.node.HoldImage(t, block.pool, block.place, "mapped"),
+		block.node.HoldObject(t, block.pool, block.place),
+		files.node.HoldMount(t, dir),
+	}
+	neighbour := otherBlock.node.HoldObject(t, otherBlock.pool, otherBlock.place)
+
+	s.cutOff("one", open)
+	s.Expect(neighbour.Use()).To(Equal(cephtest.Served), "another tenant on the same host")
 	s.leave("one")
 	s.Expect(block.node.Run("rbd info %s", block.image())).Error().To(denied)
 	s.Expect(files.node.Files(dir, read)).Error().To(denied)
@@ -79,8 +122,8 @@ func TestWithRealCeph(t *testing.T) {
 	s.leave("one")
 
 	t.Log("only a confirmed purge erases it")
-	for _, name := range []string{block.place, files.place} {
-		s.Expect(s.purge(name)).To(ContainSubstring("this would erase 1 volumes"))
+	for name, volumes := range map[string]int{block.place: 2, files.place: 1} {
+		s.Expect(s.purge(name)).To(ContainSubstring("this would erase %d volumes", volumes))
 	}
 	s.Expect(s.ceph.Admin(t).Run("rbd namespace ls %s", block.pool)).To(And(ContainSubstring(otherBlock.place), Not(ContainSubstring(block.place))))
 	s.Expect(s.ceph.Admin(t).Run("ceph fs subvolumegroup ls %s", files.fileSystem)).To(And(ContainSubstring(otherFiles.place), Not(ContainSubstring(files.place))))

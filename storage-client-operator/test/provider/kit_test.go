@@ -78,7 +78,8 @@ func consumerKit(t *testing.T) {
 	}
 	kit.Fields = testkit.Fields[*storage.StorageConsumer]{Resource: consumerOf(), Objects: objects, ByPath: map[string]testkit.Field{
 		"spec.tenant": {Values: []string{"fedcba9876543210"}}, "spec.state": {Values: []string{"Invited"}}, "spec.quota": {Values: []string{"1Gi"}},
-		"spec.allowUnfencing": {Values: []string{"true"}},
+		"spec.networks":       {Values: []string{"[192.0.2.0/24]"}},
+		"spec.allowUnfencing": {With: "{networks: [192.0.2.0/24]}", Values: []string{"true"}},
 		"spec.ticketID":       {Values: []string{"t2"}}, "spec.clientName": {Values: []string{"other"}, Announced: true},
 	}}
 	kit.Run(t)
@@ -114,6 +115,48 @@ func TestTheProviderMetersRotatesAndPurges(t *testing.T) {
 			g.Expect(strings.Count(strings.Join(w.Writes()[before:], " "), "secrets/")).To(Equal(1))
 		}
 		g.Expect(w.Model.State()).To(And(ContainSubstring("-1-node"), Not(ContainSubstring("-0-node"))))
+		g.Expect(w.Model.Served()).To(ConsistOf(HaveSuffix("-1-node"), HaveSuffix("-2-node")))
+		g.Expect(testkit.Condition(w.Now(), share.ConditionKeysCurrent)).To(HavePrefix("False PreviousKeysInUse"))
+	})
+	t.Run("without a list of connections the keys go, and access is not said to have ended", func(t *testing.T) {
+		w, g, _ := start(t)
+		w.Settled()
+		w.Model.SetUnlisted(true)
+		w.Merge("{spec: {state: Revoked}}")
+		g.Expect(testkit.Condition(w.Settled(), share.ConditionAccessible)).To(HavePrefix("Unknown ConnectionsUnknown"))
+		g.Expect(w.Model.State()).NotTo(ContainSubstring("-provisioner"))
+
+		w.Model.SetUnlisted(false)
+		g.Expect(testkit.Condition(w.Settled(), share.ConditionAccessible)).To(HavePrefix("False DataKept"))
+		g.Expect(w.Model.Served()).To(BeEmpty())
+	})
+	t.Run("a connected provisioner is reported, and holds up no deletion", func(t *testing.T) {
+		w, g, condition := start(t)
+		provisioner, _ := share.Users(w.Settled().Name, "t1", 0)
+		w.Model.Connect(provisioner, "192.0.2.9:0/1234")
+
+		w.Put(consumerOf("{metadata: {finalizers: [" + storage.Finalizer + "]}, spec: {state: Offboarded}}"))
+		g.Expect(condition(component.ConditionReady)).To(And(HavePrefix("False RevokingKeys"), ContainSubstring("192.0.2.9")))
+
+		w.Must(w.Client.Delete(t.Context(), consumerOf("{metadata: {namespace: "+w.Namespace+"}}")))
+		g.Expect(testkit.Condition(w.Settled(), share.ConditionAccessible)).To(HavePrefix("True ManagerReachable"))
+		g.Expect(w.Read("shop", &storage.StorageConsumer{})).To(BeFalse())
+
+		w.Model.Hangup(provisioner)
+		g.Expect(testkit.Condition(w.Settled(), share.ConditionAccessible)).To(HavePrefix("False DataKept"))
+
+		t.Log("a consumer with the same name and tenant gets the share back")
+		w.Put(consumerOf("{spec: {ticketID: t2}}"))
+		g.Expect(testkit.Condition(w.Settled(), share.ConditionAccessible)).To(HavePrefix("True HasKeys"))
+	})
+	t.Run("a node outside the networks is named", func(t *testing.T) {
+		w, g, condition := start(t)
+		g.Expect(condition(consumer.ConditionConfined)).To(HavePrefix("False NoNetworks"))
+
+		w.Put(consumerOf("{spec: {networks: [198.51.100.0/24]}}"))
+		g.Expect(condition(consumer.ConditionConfined)).To(HavePrefix("True"))
+		g.Expect(testkit.Condition(w.Settled(), component.ConditionStalled)).
+			To(HavePrefix("True OutsideNetworks: its keys are used from 192.0.2.7"))
 	})
 	t.Run("an outage of Ceph keeps the keys", func(t *testing.T) {
 		w, g, _ := start(t)

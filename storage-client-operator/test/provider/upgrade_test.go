@@ -70,6 +70,13 @@ func TestWhatTheReleaseStoredGoesOnWorking(t *testing.T) {
 	run(files.node.Run, "metadata set", "key value")
 	run(files.provisioner.Run, "metadata ls", "")
 
+	t.Log("the block keys that exist lose the right to blocklist a network")
+	block := s.accessOf("shop-ceph-rbd")
+	s.Eventually(func() error {
+		_, err := block.node.Run("ceph osd blocklist range add 203.0.113.0/24")
+		return err
+	}, "1m").Should(MatchError(ContainSubstring("access denied")))
+
 	t.Log("the block class is replaced, for the same cluster ID")
 	class := &storagev1.StorageClass{}
 	s.Expect(s.api.Get(t.Context(), client.ObjectKey{Name: "shop-ceph-rbd"}, class)).To(Succeed())

@@ -32,8 +32,8 @@ spec:
     - jsonPath: .spec.quota
       name: Quota
       type: string
-    - jsonPath: .status.conditions[?(@.type=="Reporting")].status
-      name: Reporting
+    - jsonPath: .status.conditions[?(@.type=="Heard")].status
+      name: Heard
       type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
@@ -68,13 +68,24 @@ spec:
             properties:
               allowUnfencing:
                 description: |-
-                  Let its block provisioner keys take single addresses off Ceph's blocklist, so that the administrator of a client
-                  with fenceLostNodes can bring a node back. The blocklist is shared, so it could do the same for another consumer's node.
+                  Let its block provisioner keys lift the fence of a node in its networks, so that the administrator of a client
+                  with fenceLostNodes can bring that node back.
                 type: boolean
               clientName:
                 description: What the cluster that has used the ticket calls itself.
                 maxLength: 253
                 type: string
+              networks:
+                description: |-
+                  The addresses from which Ceph sees its nodes and pods, such as 10.8.0.0/16. Its keys can then blocklist only
+                  these, and can fence a whole node among them. So list no address that another cluster shares.
+                items:
+                  format: cidr
+                  maxLength: 49
+                  type: string
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: set
               quota:
                 anyOf:
                 - type: integer
@@ -118,6 +129,10 @@ spec:
               message: an offboarded consumer comes back only with a new ticket
               rule: oldSelf.state != 'Offboarded' || self.state == 'Offboarded' ||
                 self.ticketID != oldSelf.ticketID
+            - fieldPath: .allowUnfencing
+              message: needs spec.networks, which hold the nodes that it may unfence
+              rule: '!self.?allowUnfencing.orValue(false) || self.?networks.orValue([]).size()
+                > 0'
           status:
             default: {}
             description: StorageConsumerStatus is rewritten only when something in

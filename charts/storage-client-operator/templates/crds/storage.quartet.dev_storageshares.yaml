@@ -84,8 +84,9 @@ spec:
                 pattern: ^[A-Za-z0-9_][A-Za-z0-9_.-]*$
                 type: string
               keyGeneration:
-                description: Raise it by one for new keys. Those of the generation
-                  before stay valid, for volumes that are mounted.
+                description: |-
+                  Raise it by one for new keys. Those of the generation before stay valid, for volumes that are mounted.
+                  Older ones are revoked, and their connections ended.
                 format: int32
                 minimum: 0
                 type: integer

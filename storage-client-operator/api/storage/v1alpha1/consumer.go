@@ -16,7 +16,7 @@ import (
 // +kubebuilder:printcolumn:name="State",type=string,JSONPath=`.spec.state`
 // +kubebuilder:printcolumn:name="Used",type=string,JSONPath=`.status.used`
 // +kubebuilder:printcolumn:name="Quota",type=string,JSONPath=`.spec.quota`
-// +kubebuilder:printcolumn:name="Reporting",type=string,JSONPath=`.status.conditions[?(@.type=="Reporting")].status`
+// +kubebuilder:printcolumn:name="Heard",type=string,JSONPath=`.status.conditions[?(@.type=="Heard")].status`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 type StorageConsumer struct {
 	metav1.TypeMeta   `json:",inline"`
@@ -44,6 +44,7 @@ const (
 // StorageConsumerSpec holds all that must survive a restore, and no credential.
 //
 // +kubebuilder:validation:XValidation:rule="oldSelf.state != 'Offboarded' || self.state == 'Offboarded' || self.ticketID != oldSelf.ticketID",message="an offboarded consumer comes back only with a new ticket",fieldPath=".state"
+// +kubebuilder:validation:XValidation:rule="!self.?allowUnfencing.orValue(false) || self.?networks.orValue([]).size() > 0",message="needs spec.networks, which hold the nodes that it may unfence",fieldPath=".allowUnfencing"
 type StorageConsumerSpec struct {
 	// Ties shares to this consumer, and not to a later one of the same name.
 	// +kubebuilder:validation:Pattern=`^[0-9a-f]{16}$`
@@ -56,8 +57,16 @@ type StorageConsumerSpec struct {
 	// +optional
 	// +kubebuilder:validation:XValidation:rule="isQuantity(string(self)) && quantity(string(self)).isGreaterThan(quantity('0'))",message="must be a size above zero, such as 100Gi"
 	Quota *resource.Quantity `json:"quota,omitempty"`
-	// Let its block provisioner keys take single addresses off Ceph's blocklist, so that the administrator of a client
-	// with fenceLostNodes can bring a node back. The blocklist is shared, so it could do the same for another consumer's node.
+	// The addresses from which Ceph sees its nodes and pods, such as 10.8.0.0/16. Its keys can then blocklist only
+	// these, and can fence a whole node among them. So list no address that another cluster shares.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=16
+	// +kubebuilder:validation:items:MaxLength=49
+	// +kubebuilder:validation:items:Format=cidr
+	Networks []string `json:"networks,omitempty"`
+	// Let its block provisioner keys lift the fence of a node in its networks, so that the administrator of a client
+	// with fenceLostNodes can bring that node back.
 	// +optional
 	AllowUnfencing bool `json:"allowUnfencing,omitempty"`
 	// The one ticket that is valid for it.

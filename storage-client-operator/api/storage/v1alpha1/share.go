@@ -71,6 +71,7 @@ type StorageShareSpec struct {
 	EncryptionMethod string     `json:"encryptionMethod,omitempty"`
 	State            ShareState `json:"state"`
 	// Raise it by one for new keys. Those of the generation before stay valid, for volumes that are mounted.
+	// Older ones are revoked, and their connections ended.
 	// +optional
 	// +kubebuilder:validation:Minimum=0
 	KeyGeneration int32 `json:"keyGeneration,omitempty"`

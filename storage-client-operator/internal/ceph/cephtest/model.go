@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"slices"
 	"strings"
@@ -25,19 +26,24 @@ type Model struct {
 	pools  map[string]string
 	users  map[string]ceph.User
 	usage  map[string]ceph.Usage
-	purged []string
-	down   bool
+	// connections are by user. Each node key has one from the moment that it is granted.
+	connections map[string]ceph.Connection
+	purged      []string
+	down        bool
 	// unmeasurable makes Measure fail, and nothing else.
 	unmeasurable bool
+	// unlisted does the same to Connections.
+	unlisted bool
 }
 
 // NewModel has no shares.
 func NewModel() *Model {
 	return &Model{
-		places: map[string]ceph.Found{},
-		pools:  map[string]string{},
-		users:  map[string]ceph.User{},
-		usage:  map[string]ceph.Usage{},
+		places:      map[string]ceph.Found{},
+		pools:       map[string]string{},
+		users:       map[string]ceph.User{},
+		usage:       map[string]ceph.Usage{},
+		connections: map[string]ceph.Connection{},
 	}
 }
 
@@ -70,6 +76,39 @@ func (m *Model) Fill(size int64) {
 // SetUnmeasurable makes measurements fail, or work again.
 func (m *Model) SetUnmeasurable(unmeasurable bool) {
 	_ = m.with(func() { m.unmeasurable = unmeasurable })
+}
+
+// SetUnlisted makes the listing of connections fail, or work again.
+func (m *Model) SetUnlisted(unlisted bool) {
+	_ = m.with(func() { m.unlisted = unlisted })
+}
+
+// Connect opens a connection, in place of any that the user had.
+func (m *Model) Connect(user, address string) {
+	_ = m.with(func() { m.connections[user] = ceph.Connection{Address: address, User: user} })
+}
+
+// Hangup is the end of a user's process.
+func (m *Model) Hangup(user string) {
+	_ = m.with(func() { delete(m.connections, user) })
+}
+
+// Served are the users whose connections Ceph still serves.
+func (m *Model) Served() []string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+
+	return m.served()
+}
+
+func (m *Model) served() (users []string) {
+	for _, user := range slices.Sorted(maps.Keys(m.connections)) {
+		if !m.connections[user].Blocked {
+			users = append(users, user)
+		}
+	}
+
+	return users
 }
 
 // Through returns the cluster, with each change made by way of outside.
@@ -123,8 +162,41 @@ func (c counted) Prepare(_ context.Context, place ceph.Place, limit int64) error
 
 func (c counted) Grant(_ context.Context, user string, caps ceph.Caps) error {
 	key := fmt.Sprintf("AQ%.16x==", sha256.Sum256([]byte(user)))
+	address := fmt.Sprint("192.0.2.7:0/", crc32.ChecksumIEEE([]byte(user)))
 
-	return c.change("grant "+user, func() { c.users[user] = ceph.User{Key: key, Caps: caps} })
+	return c.change("grant "+user, func() {
+		c.users[user] = ceph.User{Key: key, Caps: caps}
+		if strings.HasSuffix(user, "-node") {
+			c.connections[user] = ceph.Connection{Address: address, User: user}
+		}
+	})
+}
+
+func (c counted) Connections(_ context.Context, place ceph.Place, _ bool) ([]ceph.Connection, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+
+	if c.down || c.unlisted {
+		return nil, errors.New("the model's monitor does not list its sessions")
+	}
+
+	var found []ceph.Connection
+	for _, user := range slices.Sorted(maps.Keys(c.connections)) {
+		if strings.HasPrefix(user, place.Name+"-") {
+			found = append(found, c.connections[user])
+		}
+	}
+
+	return found, nil
+}
+
+func (c counted) Disconnect(_ context.Context, connections []ceph.Connection) error {
+	return c.change(fmt.Sprint("disconnect ", connections), func() {
+		for _, connection := range connections {
+			connection.Blocked = true
+			c.connections[connection.User] = connection
+		}
+	})
 }
 
 func (c counted) SetCaps(_ context.Context, user string, caps ceph.Caps) error {
@@ -157,7 +229,7 @@ func (*Model) Stop(*corev1.Pod) {}
 // Tick changes nothing.
 func (*Model) Tick() bool { return false }
 
-// Check holds that only a share which says so is purged, and only once it has no keys.
+// Check holds that only a share which says so is purged, and only once it has no keys and no connections.
 func (m *Model) Check(ctx context.Context, objects client.Reader) error {
 	var shares storage.StorageShareList
 	err := objects.List(ctx, &shares)
@@ -165,15 +237,16 @@ func (m *Model) Check(ctx context.Context, objects client.Reader) error {
 	defer m.mu.Unlock()
 	for _, name := range m.purged {
 		asked := slices.ContainsFunc(shares.Items, func(s storage.StorageShare) bool { return s.Name == name && s.Spec.State == storage.Purged })
-		if !asked || slices.ContainsFunc(slices.Collect(maps.Keys(m.users)), func(user string) bool { return strings.HasPrefix(user, name) }) {
-			return fmt.Errorf("%s has been purged unasked, or while it had keys", name)
+		users := slices.AppendSeq(m.served(), maps.Keys(m.users))
+		if !asked || slices.ContainsFunc(users, func(user string) bool { return strings.HasPrefix(user, name) }) {
+			return fmt.Errorf("%s has been purged unasked, or while it had keys or connections", name)
 		}
 	}
 	m.purged = nil
 	return err
 }
 
-// State lists the places, their pools and the users' caps.
+// State lists the places, their pools, the users' caps and the open connections.
 func (m *Model) State() string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -183,5 +256,5 @@ func (m *Model) State() string {
 		caps[name] = user.Caps
 	}
 
-	return fmt.Sprint(m.places, m.pools, caps)
+	return fmt.Sprint(m.places, m.pools, caps, m.served())
 }

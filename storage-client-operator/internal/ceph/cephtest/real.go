@@ -24,7 +24,10 @@ const (
 )
 
 // Real is a one-node Ceph on loopback.
-type Real struct{ ceph.Commands }
+type Real struct {
+	ceph.Commands
+	dir string
+}
 
 // Start skips the test if Ceph is not installed. One process can run one at a time.
 func Start(t *testing.T) Real {
@@ -37,7 +40,17 @@ func Start(t *testing.T) Real {
 	if output, err := start.CombinedOutput(); err != nil {
 		t.Fatalf("starting Ceph: %v\n%s", err, output)
 	}
-	return Real{ceph.Commands{Env: []string{"CEPH_CONF=" + filepath.Join(dir, "ceph.conf")}}}
+	return Real{ceph.Commands{Env: []string{"CEPH_CONF=" + filepath.Join(dir, "ceph.conf")}}, dir}
+}
+
+// RestartMonitor returns once the monitor answers again.
+func (r Real) RestartMonitor(t *testing.T) {
+	t.Helper()
+
+	restart := exec.CommandContext(t.Context(), testenv.Program(t, "ceph-up"), "restart-monitor", r.dir)
+	if output, err := restart.CombinedOutput(); err != nil {
+		t.Fatalf("restarting Ceph's monitor: %v\n%s", err, output)
+	}
 }
 
 // Client runs Ceph's own programs.
