@@ -4,6 +4,7 @@
 
 {{- define "operator.args" -}}
 - {{ print "--guard-image=" (include "common.image" .) | quote }}
+- {{ print "--operator-namespace=" .Release.Namespace | quote }}
 {{- with .Values.allowedFEHosts }}
 - {{ print "--allowed-fe-hosts=" (join "," .) | quote }}
 {{- end }}

@@ -1,5 +1,7 @@
 package common
 
+import networkingv1 "k8s.io/api/networking/v1"
+
 // SecretMount puts a Secret's keys in a directory.
 type SecretMount struct {
 	// A Secret in this namespace.
@@ -22,7 +24,7 @@ type Login struct {
 	AdminUser *AdminUser `json:"adminUser,omitempty"`
 	// A Secret with the username and password of an account for managing nodes.
 	AuthSecret string `json:"authSecret,omitempty"`
-	// Has the operator set root's password, and change it when the Secret does.
+	// Has the operator set root's password, and change it when the Secret does. A new cluster without one gets a generated one.
 	RootPasswordSecretRef *SecretKey `json:"rootPasswordSecretRef,omitempty"`
 }
 
@@ -72,4 +74,14 @@ type NodePort struct {
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=65535
 	NodePort int32 `json:"nodePort,omitempty"`
+}
+
+// NetworkPolicy adjusts the one that keeps all but Doris's own pods from a meta service.
+type NetworkPolicy struct {
+	// Who else may reach it, as in the from of a NetworkPolicy.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=32
+	ClientsFrom []networkingv1.NetworkPolicyPeer `json:"clientsFrom,omitempty"`
+	// Lets everybody reach it.
+	Disabled bool `json:"disabled,omitempty"`
 }

@@ -27,6 +27,7 @@ func (d describer) describeCloud(ctx context.Context) {
 	d.Cluster.Decommission = spec.EnableDecommission
 
 	msSpec := ptr.Deref(spec.MetaService, ddcv1.MetaService{})
+	d.Cluster.NetworkPolicy = msSpec.NetworkPolicy
 	ms := d.complete(ctx, d.single(doris.MetaService, "ms", "spec.metaService"), msSpec.GroupSpec)
 	ms.Env = append(ms.Env, nodegroup.Var("FDB_ENDPOINT", d.connectionString(ctx, msSpec.FDB)))
 	d.extra.endpoint = fmt.Sprintf("%s.%s:%d", ms.Service.Name, d.resource.Namespace, ms.Settings.Ports[0].Number)

@@ -54,7 +54,7 @@ func empty() *Resource { return &Resource{} }
 
 // Kind describes DorisDisaggregatedCluster to package operate.
 func Kind(dial Dial) operate.Kind[*Resource, Extra] {
-	i, valid := newInstances(dial), []string{operate.StepSpec}
+	i, valid := newInstances(dial), []string{operate.StepCredentials}
 	return operate.Kind[*Resource, Extra]{
 		Short: short, New: empty, Describe: i.observe, Status: status, References: []client.Object{&ddm.Resource{}},
 		Sources: []source.Source{i.poller}, Forget: i.poller.Forget,

@@ -20,8 +20,6 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/internal/resolve"
 )
 
-const tokenKey = "token"
-
 func tokenSecret(cluster string) string { return cluster + "-" + short + "-token" }
 
 // describeRegistered is for the shape with disMS, whose nodes join through the meta service.
@@ -83,7 +81,7 @@ func (d describer) register(g *nodegroup.Group, cluster metaservice.ClusterRef) 
 	g.Env = append(g.Env,
 		nodegroup.Var("MS_ENDPOINT", d.extra.endpoint),
 		corev1.EnvVar{Name: "MS_TOKEN", ValueFrom: &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{
-			LocalObjectReference: corev1.LocalObjectReference{Name: tokenSecret(d.resource.Name)}, Key: tokenKey,
+			LocalObjectReference: corev1.LocalObjectReference{Name: tokenSecret(d.resource.Name)}, Key: nodegroup.TokenKey,
 		}}},
 		nodegroup.Var("INSTANCE_ID", instance.ID), nodegroup.Var("CLOUD_UNIQUE_ID_PRE", "1:"+instance.ID),
 		nodegroup.Var("CLUSTER_ID", cluster.ID), nodegroup.Var("CLUSTER_NAME", cluster.Name))
@@ -95,5 +93,5 @@ func renderToken(s State) ([]runtime.ApplyConfiguration, error) {
 	if s.Cluster.Mode != doris.Registered {
 		return nil, nil
 	}
-	return []runtime.ApplyConfiguration{corev1ac.Secret(tokenSecret(s.Cluster.Name), s.Cluster.Namespace).WithData(map[string][]byte{tokenKey: []byte(s.Extra.token)})}, nil
+	return []runtime.ApplyConfiguration{corev1ac.Secret(tokenSecret(s.Cluster.Name), s.Cluster.Namespace).WithData(map[string][]byte{nodegroup.TokenKey: []byte(s.Extra.token)})}, nil
 }

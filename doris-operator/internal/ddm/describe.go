@@ -1,11 +1,7 @@
 package ddm
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/utils/ptr"
@@ -26,25 +22,34 @@ const (
 	componentLabel = "app.kubernetes.io/component"
 )
 
-// DefaultToken is that of a meta service whose conf sets none. Doris's documentation gives it, so it is no secret.
-const DefaultToken = "greedisgood9999"
-
 func setName(resource string, role doris.Role) string { return resource + "-" + string(role) }
 
 func observe(ctx context.Context, view *component.View, resource *Resource) (operate.Description[Extra], error) {
 	fdb := emptyFDB()
+
 	served, err := view.Serves(fdb)
 	if served {
 		err = client.IgnoreNotFound(view.Get(ctx, client.ObjectKey{Namespace: resource.Namespace, Name: fdbName(resource.Name)}, fdb))
 	}
-	return resolve.Func[*Resource, Extra](func(ctx context.Context, r *resolve.Resolver, resource *Resource) Extra {
-		r.Fail(err)
+	if err != nil {
+		return operate.Description[Extra]{}, err
+	}
+
+	resolver := resolve.Func[*Resource, Extra](func(ctx context.Context, r *resolve.Resolver, resource *Resource) Extra {
 		return describe(ctx, r, resource, fdb)
-	}).Describe(ctx, view, resource)
+	})
+
+	description, err := resolver.Describe(ctx, view, resource)
+	description.HasData = fdb.GetName() != ""
+
+	return description, err
 }
 
 func describe(ctx context.Context, r *resolve.Resolver, resource *Resource, fdb *unstructured.Unstructured) Extra {
 	r.Begin(short, doris.MetaOnly)
+	r.Cluster.NetworkPolicy = resource.Spec.NetworkPolicy
+	r.Cluster.ClientNamespaces = clientNamespaces(resource)
+
 	extra := Extra{fdb: completeFDB(r, resource.Spec.FDB)}
 	extra.connection, _, _ = unstructured.NestedString(fdb.Object, "status", "connectionString")
 	extra.available, _, _ = unstructured.NestedBool(fdb.Object, "status", "health", "available")
@@ -79,22 +84,4 @@ func group(resource string, role doris.Role, field string, spec ddmv1.GroupSpec)
 		PeerService: name + "-service",
 		Service:     nodegroup.Service{Name: name + "-service", Service: service.Service, LoadBalancerIP: service.LoadBalancerIP, NodePorts: service.PortMaps},
 	}
-}
-
-// Access returns how the cluster that r resolves calls the meta service which its field names. A token of the
-// meta service's own goes to another namespace only with its owner's consent.
-func Access(ctx context.Context, r *resolve.Resolver, field string, key client.ObjectKey) (endpoint, token string) {
-	resource := &Resource{}
-	r.Follow(ctx, field, key, resource)
-	g := group(key.Name, doris.MetaService, field, ptr.Deref(resource.Spec.MS, ddmv1.GroupSpec{}))
-	r.Configure(ctx, key.Namespace, &g)
-	token = cmp.Or(g.Settings.Conf["http_token"], DefaultToken)
-
-	allowed := strings.FieldsFunc(resource.Annotations[ddmv1.AllowedNamespacesAnnotation], func(c rune) bool { return c == ',' || c == ' ' || c == '\n' })
-	if asking := r.Cluster.Namespace; token != DefaultToken && asking != key.Namespace && !slices.Contains(allowed, asking) && !slices.Contains(allowed, "*") {
-		r.Block("NamespaceNotAllowed", field, "meta service %s has a token of its own, which its owner has not shared with this namespace. They can add %s to its annotation %s",
-			key, asking, ddmv1.AllowedNamespacesAnnotation)
-		token = ""
-	}
-	return fmt.Sprintf("%s.%s:%d", g.Service.Name, key.Namespace, g.Settings.Ports[0].Number), token
 }

@@ -42,7 +42,7 @@ func Kind() operate.Kind[*Resource, Extra] {
 	return operate.Kind[*Resource, Extra]{
 		Short: short, New: func() *Resource { return &Resource{} }, Describe: observe, Status: status,
 		Before: component.Registry[State]{
-			component.Component[State]{Name: stepFDB, Needs: []string{operate.StepSpec}, Owns: []component.Kind{fdbKind}, Render: renderFDB, Ready: fdbReady},
+			component.Component[State]{Name: stepFDB, Needs: []string{operate.StepCredentials}, Owns: []component.Kind{fdbKind}, Render: renderFDB, Ready: fdbReady},
 			component.Action[State]{Name: stepConnection, After: []string{stepFDB}, Run: requireConnection},
 		},
 		Needs: []string{stepFDB, stepConnection},

@@ -164,10 +164,9 @@ func (n Network) ask(ctx context.Context, target Target, survey *Survey, isMaste
 		return err
 	}
 
-	if target.PodAccount != nil && account.User == Root {
-		if survey.Account, err = n.askAccount(brief, s, target, survey.Master.Address); err != nil {
-			return err
-		}
+	survey.AsRoot = account.User == Root
+	if err := n.askAccounts(brief, s, target, survey); err != nil {
+		return err
 	}
 
 	if target.Settings {

@@ -23,6 +23,8 @@ type Cluster struct {
 	Decommission    bool
 	// Account is the pods' own, and nil if they use root.
 	Account *Account
+	// AdminPassword, if set, is for the built-in admin while that has none.
+	AdminPassword string
 	// Consent is what the user has to say before a restart erases data, and Consented that they have.
 	Consent   string
 	Consented bool

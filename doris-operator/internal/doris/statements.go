@@ -52,6 +52,10 @@ func createUserStatement(account Account) string {
 	return statement + " IDENTIFIED BY PASSWORD '" + hashPassword(account.Password) + "'"
 }
 
+func alterPasswordStatement(account Account) string {
+	return "ALTER USER " + identity(account.User) + " IDENTIFIED BY PASSWORD '" + hashPassword(account.Password) + "'"
+}
+
 func grantNodeStatement(user string) string {
 	return "GRANT NODE_PRIV ON *.*.* TO " + identity(user)
 }

@@ -20,6 +20,7 @@ const (
 	Drop          Verb = "NodeDropped"
 	Configure     Verb = "BalancingChanged"
 	CreateAccount Verb = "AccountCreated"
+	CloseAccount  Verb = "AdminPasswordSet"
 	GrantAccount  Verb = "AccountGranted"
 )
 

@@ -31,6 +31,12 @@ type Survey struct {
 
 	// Account is the state of the Target's PodAccount.
 	Account AccountState
+	// AsRoot is true if the login is root's.
+	AsRoot bool
+	// Passwordless are the built-in accounts that have no password. If AccountsHidden, the login may not list them,
+	// and only the Target's TryRoot tells.
+	Passwordless   []string
+	AccountsHidden bool
 }
 
 // WithHealthOf completes a survey that had too little time to walk the tablets. The earlier one's walk counts only
@@ -118,6 +124,8 @@ type Target struct {
 	ClusterID string
 	// PodAccount, if set, is looked at whenever the login is root's.
 	PodAccount *Account
+	// TryRoot allows a login as root with no password, to see whether that works.
+	TryRoot bool
 	// Settings asks for Balancing. Only a classic cluster needs it, and a disaggregated one may refuse.
 	Settings bool
 	// Detail asks for Health, which has the master walk every tablet.

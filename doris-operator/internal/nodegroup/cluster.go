@@ -2,7 +2,10 @@
 // it is, in no kind's terms, and the objects that run it.
 package nodegroup
 
-import "github.com/quartet-operators/quartet/doris-operator/internal/doris"
+import (
+	"github.com/quartet-operators/quartet/doris-operator/api/common"
+	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
+)
 
 // OperatorName marks the children, their pods and their claims.
 const OperatorName = "doris-operator"
@@ -38,6 +41,11 @@ type Cluster struct {
 	External []string
 	// Decommission has compute nodes hand their tablets over before they are dropped.
 	Decommission bool
+
+	// NetworkPolicy is as the spec has it for the meta service. It is nil if there is to be none.
+	NetworkPolicy *common.NetworkPolicy
+	// ClientNamespaces hold the clusters that may use a shared meta service. * stands for all.
+	ClientNamespaces []string
 }
 
 // AuthSecret names the Secret that every pod mounts at /etc/basic_auth, with the keys username and password.
@@ -46,6 +54,12 @@ func (c Cluster) AuthSecret() string { return c.Name + "-" + c.Kind + "-auth" }
 
 // HasLogin reports whether pods need more than root with no password.
 func (c Cluster) HasLogin() bool { return c.Account != nil || c.RootPassword != nil }
+
+// RootPasswordSecret names the Secret with root's generated password, under the key password.
+func (c Cluster) RootPasswordSecret() string { return c.Name + "-" + c.Kind + "-root-password" }
+
+// TokenSecret names the Secret with the meta service's generated token, under TokenKey.
+func (c Cluster) TokenSecret() string { return c.Name + "-" + c.Kind + "-ms-token" }
 
 // GuardConfigMap names the ConfigMap with guard.DroppedFile. It exists if IsGuarded is true.
 func (c Cluster) GuardConfigMap() string { return c.Name + "-" + c.Kind + "-guard" }

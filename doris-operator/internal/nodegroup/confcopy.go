@@ -22,7 +22,7 @@ func (g Group) confSources() []Files {
 }
 
 func (g Group) hasConfCopy() bool {
-	return len(g.ConfCopy) > 0 || len(g.Settings.DataDirs) > 0 && len(g.confSources()) > 0
+	return g.HasGeneratedToken || len(g.Settings.DataDirs) > 0 && len(g.confSources()) > 0
 }
 
 // SeesConfChanges reports whether a pod mounts the user's conf files themselves.

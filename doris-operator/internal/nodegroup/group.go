@@ -42,9 +42,11 @@ type Group struct {
 	// RestartOn holds pod annotations whose only use is to change the revision.
 	RestartOn map[string]string
 	Files     []Files
-	// ConfCopy holds conf files, by name, that the pods get from the operator's Secret and not from Files.
+	// ConfCopy holds the conf files among them, by name, as the pods are to have them.
 	ConfCopy map[string][]byte
-	Volumes  []Volume
+	// HasGeneratedToken is true of a meta service that has been given one to fall back on.
+	HasGeneratedToken bool
+	Volumes           []Volume
 
 	// PeerService gives the pods their DNS names. It is headless unless it is the Service for clients too.
 	PeerService string

@@ -9,6 +9,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -22,9 +23,10 @@ import (
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
-// Kinds are those that Render returns.
+// Kinds are those that Render and RenderNetworkPolicy return.
 var Kinds = []component.Kind{
 	{Object: &corev1.Secret{}},
+	{Object: &networkingv1.NetworkPolicy{}},
 	{Object: &corev1.Service{}, TakeOver: true, ReplaceOn: []string{"spec.clusterIP", "spec.clusterIPs"}},
 	{Object: &appsv1.StatefulSet{}, TakeOver: true, ExpandVolumes: true},
 	{Object: &policyv1.PodDisruptionBudget{}},

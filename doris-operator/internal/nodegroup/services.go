@@ -24,7 +24,7 @@ func (c Cluster) services(g Group) (rendered []runtime.ApplyConfiguration) {
 	if g.Service.Name != "" {
 		clients := c.service(g, g.Service, "access")
 		// A node has to resolve its own name before it can become ready.
-		if g.PeerService == g.Service.Name && g.Role != doris.MetaService && g.Role != doris.Recycler {
+		if g.PeerService == g.Service.Name && !g.IsMetaService() {
 			clients.Spec.WithPublishNotReadyAddresses(true)
 		}
 		rendered = append(rendered, clients)

@@ -14,7 +14,7 @@ func TestRootsPasswordIsSetOnEveryRelease(t *testing.T) {
 
 	onEachClassicRelease(t, func(w classicWorld) {
 		w.start(cluster(1, 0, "{rootPasswordSecretRef: {name: root}}"), secret("root", "password", "one"))
-		w.Expect(w.column("SHOW ALL GRANTS", "Password")).To(HaveExactElements("No", "Yes"), "admin, and then root")
+		w.Expect(w.column("SHOW ALL GRANTS", "Password")).To(HaveExactElements("Yes", "Yes"), "admin, and then root")
 	})
 }
 

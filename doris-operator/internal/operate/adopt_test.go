@@ -57,6 +57,8 @@ func TestApachesClusterIsAdoptedWithNoRestart(t *testing.T) {
 	w.Expect(restarts()).To(BeEmpty())
 	w.Expect(get[corev1.Service](w, "db-fe-service").Spec.ClusterIP).To(Equal(address))
 	w.Expect(metav1.IsControlledBy(get[appsv1.StatefulSet](w, "db-be"), w.resource())).To(BeTrue())
+	w.Expect(w.admits("root", "")).To(BeTrue())
+	w.Expect(w.condition(operate.ConditionClosed)).To(HavePrefix("False RootHasNoPassword"))
 
 	w.edit(upgrade)
 	w.becomesReady()

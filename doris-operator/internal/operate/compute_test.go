@@ -100,7 +100,7 @@ func TestAnAdministratorOtherThanRootManagesADisaggregatedCluster(t *testing.T) 
 
 	w := newWorld(t, disaggregatedSuite())
 	w.Model.Release = engine.Release30
-	w.start(cloud("{computeGroups: [{uniqueId: a, image: 'be:1'}]}"))
+	w.startAsReleased(cloud("{computeGroups: [{uniqueId: a, image: 'be:1'}]}"))
 	w.exec("CREATE USER 'ops' IDENTIFIED BY 'secret'; GRANT NODE_PRIV, ADMIN_PRIV ON *.*.* TO 'ops'")
 
 	w.edit("{adminUser: {name: ops, password: secret}}")

@@ -39,6 +39,7 @@ var (
 		"systemInitialization.initImage": withInit + "init:1", "systemInitialization.limits": withInit + "{cpu: 1}", "systemInitialization.requests": withInit + "{cpu: 1}",
 	}
 	backendFields   = trials{"autoResolveLimitCPU": withLimit + "true", "skipDefaultSystemInit": "true", "emptyDir": "fresh true"}
+	policyFields    = trials{"networkPolicy.clientsFrom": "[{podSelector: {}}]", "networkPolicy.disabled": "true"}
 	feStorageFields = trials{"emptyDir": "persistentVolumes: null | fresh true"}
 	configMapFields = trials{"labels": "{a: b}", "configMaps[].mountPath": "configMaps: [{name: files}] | /mnt/a", "configMaps[].name": "configMaps: [{name: files}] | other"}
 )
@@ -141,7 +142,7 @@ func disaggregatedFields() testkit.Fields[*disaggregated] {
 		"enableDecommission": older + " | true", "instanceConfigMap": older + " | rotated", "disMS.name": older + " | refused absent", "disMS.namespace": older + " | refused absent",
 	})
 	fields.add("spec.feSpec.", "{feSpec: {%s}}", group, nodePortFields("portMaps", "9030", "3004"), trials{"electionNumber": "3", "noStoreLog": "true"}, feStorageFields)
-	fields.add("spec.metaService.", "{metaService: {%s}}", group, nodePortFields("portMaps", "5000", "3005"), trials{
+	fields.add("spec.metaService.", "{metaService: {%s}}", group, nodePortFields("portMaps", "5000", "3005"), policyFields, trials{
 		"fdb.address":                          "a:b@fdb2:4501",
 		"fdb.configMapNamespaceName.name":      "fdb: {address: null, configMapNamespaceName: {name: fdb}} | fdb2",
 		"fdb.configMapNamespaceName.namespace": "fdb: {address: null, configMapNamespaceName: {name: fdb}} | refused absent",
@@ -159,6 +160,7 @@ func metaServiceFields() testkit.Fields[*metaService] {
 		"persistentVolume.annotations": volume + "{a: b}", "persistentVolume.persistentVolumeClaimSpec": volume + "fresh " + bigger,
 	})
 	fields := fieldSet{}
+	fields.add("spec.", "{%s}", policyFields)
 	fields.add("spec.ms.", "{ms: {%s}}", group, nodePortFields("portMaps", "5000", "3007"))
 	fields.add("spec.recycler.", "{recycler: {image: 'ms:1', replicas: 0, %s}}", group, nodePortFields("portMaps", "5000", "3007"))
 	fields.add("spec.fdb.", "{fdb: {%s}}", placementFields, trials{

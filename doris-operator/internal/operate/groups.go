@@ -15,7 +15,9 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-func renderGroups[X any](s State[X]) (rendered []runtime.ApplyConfiguration, _ error) {
+func renderGroups[X any](s State[X]) ([]runtime.ApplyConfiguration, error) {
+	rendered := s.Cluster.RenderNetworkPolicy(s.options.Namespace)
+
 	for _, g := range s.groups(s.workload) {
 		live := s.workload.live(g)
 		live.GuardImage = s.options.GuardImage

@@ -23,7 +23,7 @@ type Kind[R component.Resource, X any] struct {
 	// Describe resolves a resource. References are the kinds that it reads, beside Secrets and ConfigMaps.
 	Describe   func(context.Context, *component.View, R) (Description[X], error)
 	References []client.Object
-	// Before are the kind's own steps, which come after StepSpec. No pod is created until those in Needs are done.
+	// Before are the kind's own steps, which come after StepCredentials. No pod is created until those in Needs are done.
 	Before component.Registry[State[X]]
 	Needs  []string
 	// Sources are the pollers of those steps, and Forget stops their polling for a resource.
@@ -35,14 +35,16 @@ type Kind[R component.Resource, X any] struct {
 	Nodes func(State[X]) doris.NodeRegistry
 }
 
-// StepSpec is done if the Description has no Obstacle.
-const StepSpec = "spec"
+// StepCredentials is done if the Description has no Obstacle, and the generated Secrets exist.
+const StepCredentials = "credentials"
 
 // Description is a resource, resolved.
 type Description[X any] struct {
 	// Cluster has at least its namespace, name and kind.
 	Cluster nodegroup.Cluster
 	Extra   X
+	// HasData is true if the kind knows of data from before, beside any in claims.
+	HasData bool
 	// Obstacle is bad input, or a reference that cannot be read. Nothing is changed while there is one.
 	Obstacle outcome.Outcome
 	// Warnings are for render and plan. Unsupported are the sentences of the condition FieldsSupported.

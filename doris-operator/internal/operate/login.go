@@ -60,6 +60,7 @@ func (s State[X]) target(w workload) doris.Target {
 		TLS:        s.Cluster.TLS,
 		ClusterID:  s.intent.ClusterID,
 		PodAccount: s.podAccount(),
+		TryRoot:    s.Cluster.RootPassword == nil && rootMayBeOpen(s.Resource),
 		Settings:   s.Cluster.Mode == doris.Classic,
 	}
 	for _, address := range s.Cluster.External {

@@ -11,13 +11,13 @@ import (
 
 func TestRootsPasswordIsSetAndRotatedAndNodesStillLogIn(t *testing.T) {
 	w := running(t, cluster(3, 1, "{rootPasswordSecretRef: {name: root}}"), secret("root", "password", "123456\n"))
-	w.Expect(w.sent("PASSWORD")).To(HaveExactElements(ContainSubstring("*6BB4837EB74329105EE4568DDA7DC67ED2CA2AD9")))
+	w.Expect(w.sent("SET PASSWORD")).To(HaveExactElements(ContainSubstring("*6BB4837EB74329105EE4568DDA7DC67ED2CA2AD9")))
 	restarts := w.restarts()
 	for _, password := range []string{`it's"\;--`, "$(x)`y`"} {
 		w.put(secret("root", "password", password))
 		w.becomesReady()
 	}
-	w.Expect(w.sent("PASSWORD")).To(And(HaveLen(3), HaveEach(MatchRegexp(`^SET PASSWORD = '\*[0-9A-F]{40}'$`))))
+	w.Expect(w.sent("SET PASSWORD")).To(And(HaveLen(3), HaveEach(MatchRegexp(`^SET PASSWORD = '\*[0-9A-F]{40}'$`))))
 	w.Expect(restarts()).To(BeEmpty())
 	w.deletePod("db-be-0")
 	w.edit("{beSpec: {replicas: 2}, feSpec: {replicas: 4}}")

@@ -1,6 +1,7 @@
 package operate
 
 import (
+	"crypto/rand"
 	"slices"
 	"time"
 
@@ -21,6 +22,7 @@ const (
 	// SuspendAnnotation, with any value, stops all changes to a cluster.
 	SuspendAnnotation = "doris.quartet.dev/suspend"
 
+	stepSpec    = "spec"
 	stepAdopt   = "adoption"
 	stepPlaces  = "data-directories"
 	stepLedger  = "ledger"
@@ -35,11 +37,23 @@ const (
 // Options are the operator's own.
 type Options struct {
 	GuardImage string
+	// Namespace is where the operator's pods are.
+	Namespace string
 	// AllowedFEHosts are the patterns, as path.Match takes them, of the external FEs that it may log in to.
 	AllowedFEHosts []string
 	Admin          doris.Admin
 	// FreshLookDeadline bounds the survey that comes right before a step. Zero is the default.
 	FreshLookDeadline time.Duration
+	// Generate makes a password or a token. Nil is crypto/rand's Text, whose letters suit every script.
+	Generate func() string
+}
+
+func (o Options) generate() string {
+	if o.Generate != nil {
+		return o.Generate()
+	}
+
+	return rand.Text()
 }
 
 // operator is what all resources of one kind share.
@@ -87,8 +101,14 @@ func (o *operator[R, X]) registry() component.Registry[State[X]] {
 		part   = component.Component[State[X]]
 		kinds  = []component.Kind
 	)
-	valid, recorded := []string{StepSpec}, []string{stepLedger}
-	return slices.Concat(component.Registry[State[X]]{action{Name: StepSpec, Run: requireSpec[X]}}, o.kind.Before, component.Registry[State[X]]{
+	valid, recorded := []string{StepCredentials}, []string{stepLedger}
+
+	first := component.Registry[State[X]]{
+		action{Name: stepSpec, Run: requireSpec[X]},
+		action{Name: StepCredentials, Needs: []string{stepSpec}, Run: storeCredentials[X], Plan: planCredentials[X]},
+	}
+
+	return slices.Concat(first, o.kind.Before, component.Registry[State[X]]{
 		action{Name: stepAdopt, Needs: valid, Run: adopt[X]},
 		action{Name: stepPlaces, Needs: []string{stepAdopt}, Run: recordPlaces[X]},
 		action{Name: "parking", Run: parkExposedPods[X]},
@@ -104,6 +124,7 @@ func (o *operator[R, X]) registry() component.Registry[State[X]] {
 
 		action{Name: "founding", Needs: recorded, Run: o.deciding(doris.Founding)},
 		action{Name: stepAccount, Needs: recorded, Run: o.deciding(doris.ProvideAccount)},
+		action{Name: "admin-password", Needs: recorded, Run: o.deciding(doris.CloseAdmin)},
 		action{Name: "root-password", Needs: []string{stepRoot, stepAccount}, Run: o.setRootPassword},
 		action{Name: stepScaleIn, Needs: recorded, Run: o.deciding(doris.ScaleIn), Plan: planScaleIn[X]},
 		action{Name: "rollout", After: []string{stepGroups}, Run: o.deciding(doris.Rollout), Teardown: o.deciding(doris.ResumeBalancing), Plan: planRollout[X]},

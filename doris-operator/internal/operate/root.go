@@ -29,11 +29,10 @@ func rootSecret(cluster nodegroup.Cluster) client.ObjectKey {
 
 func readHistory(ctx context.Context, reader client.Reader, cluster nodegroup.Cluster) (history passwords, err error) {
 	secret := &corev1.Secret{}
-	if cluster.RootPassword == nil {
-		return nil, nil
-	} else if err := reader.Get(ctx, rootSecret(cluster), secret); err != nil {
+	if err := reader.Get(ctx, rootSecret(cluster), secret); err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}
+
 	// A damaged one is drift, and is overwritten.
 	_ = json.Unmarshal(secret.Data[passwordsKey], &history)
 	return history, nil
@@ -84,28 +83,42 @@ func (o *operator[R, X]) setRootPassword(ctx context.Context, pass *component.Pa
 	if s.Cluster.RootPassword == nil || s.rootPasswordIsSet() {
 		return outcome.Done(), nil
 	}
+
 	pending := outcome.Waiting("SettingRootPassword", "root's password is set once the FEs answer").After(retryStepAfter)
-	if account, known := s.login(); !known || !s.doris.Sight().Done() {
+
+	switch account, known := s.login(); {
+	case !known || !s.doris.Sight().Done():
 		return pending.After(0), nil
-	} else if account.User != root {
-		return outcome.Blocked("RootPasswordUnknown", "spec.rootPasswordSecretRef: root has another password, which only root can change. Put the present one in the Secret first, and the new one once this has cleared"), nil
+	case account.User != root && s.credentials.rootIsGenerated:
+		// Somebody has chosen another, and the manifest's own account works.
+		return outcome.Done(), nil
+	case account.User != root:
+		return outcome.Blocked("RootPasswordUnknown", "spec.rootPasswordSecretRef: root has another password, which only root "+
+			"can change. Put the present one in the Secret first, and the new one once this has cleared"), nil
 	}
+
 	stored, err := readHistory(ctx, pass.Live, s.Cluster)
 	if err != nil || !slices.Contains(stored, *s.Cluster.RootPassword) {
 		return pending, err
 	}
+
 	target := s.target(s.workload)
-	s.accounts, s.doris.Survey = target.Accounts, o.surveyNow(ctx, s, target)
+	s.accounts = target.Accounts
+	s.doris.Survey = o.surveyNow(ctx, s, target)
+
 	// Once root has a password, the pods can log in only with their own account.
 	locksPodsOut := s.doris.Survey.Account != doris.AccountUsable
-	account, _ := s.login()
-	if account.User != root || s.rootPasswordIsSet() || locksPodsOut || !s.doris.Sight().Done() {
+	if !s.doris.Survey.AsRoot || s.rootPasswordIsSet() || locksPodsOut || !s.doris.Sight().Done() {
 		return pending, nil
-	} else if err := pass.Confirm(ctx); err != nil {
+	}
+
+	if err := pass.Confirm(ctx); err != nil {
 		return pending, err
-	} else if err := o.Admin.Execute(ctx, target, s.doris.Survey, doris.SetRootPassword(*s.Cluster.RootPassword)); err != nil {
+	}
+	if err := o.Admin.Execute(ctx, target, s.doris.Survey, doris.SetRootPassword(*s.Cluster.RootPassword)); err != nil {
 		return pending, fmt.Errorf("setting root's password: %w", err)
 	}
-	pass.Eventf(corev1.EventTypeNormal, "RootPasswordSet", "root's password is now the one in spec.rootPasswordSecretRef")
+	pass.Eventf(corev1.EventTypeNormal, "RootPasswordSet", "root's password is now the one in its Secret")
+
 	return pending, nil
 }

@@ -19,14 +19,15 @@ const pollAtRest, pollWhileBusy = 10 * time.Second, 3 * time.Second
 type State[X any] struct {
 	Description[X]
 	Mode     component.Mode
-	Resource client.Object
+	Resource component.Resource
 	Now      time.Time
 
-	options  Options
-	intent   doris.Intent
-	records  map[string]string
-	history  passwords
-	workload workload
+	options     Options
+	intent      doris.Intent
+	records     map[string]string
+	history     passwords
+	workload    workload
+	credentials credentials
 	// refusedMoves are the Obstacle, if there are any.
 	refusedMoves []move
 	// forbidden is why the operator may not call the FEs, if it may not.
@@ -57,6 +58,13 @@ func (o *operator[R, X]) observe(ctx context.Context, view *component.View, reso
 	}
 	if s.history, err = readHistory(ctx, view, s.Cluster); err != nil {
 		return s, err
+	}
+
+	if err := s.closeByDefault(ctx, view); err != nil {
+		return s, err
+	}
+	if s.Cluster.RootPassword == nil {
+		s.history = nil
 	}
 
 	// This comes before other obstacles, whose remedies would not bring the data along.

@@ -30,7 +30,7 @@ func (o *operator[R, X]) status(resource R, s State[X], report component.Report)
 	if len(s.Unsupported) > 0 {
 		supported = component.Condition(ConditionFieldsSupported, false, "UnsupportedFields", strings.Join(s.Unsupported, "; "))
 	}
-	conditions := []metav1.Condition{supported}
+	conditions := []metav1.Condition{supported, s.closedCondition()}
 	if s.Cluster.Mode != doris.MetaOnly {
 		conditions = append(conditions, s.fullyManaged(), s.dataOnVolumes())
 	}

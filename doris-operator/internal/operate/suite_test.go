@@ -55,6 +55,9 @@ func TestMain(m *testing.M) {
 	}, dorisv1.AddToScheme, ddcv1.AddToScheme, ddmv1.AddToScheme)
 }
 
+// generated is the same in every run, so that the kit can compare them.
+func generated() string { return "GENERATEDFORTHETESTS" }
+
 // suiteOf runs a kind under the chart's RBAC, against the simulator.
 func suiteOf[R component.Resource, X any](kind func(ddc.Dial) operate.Kind[R, X]) testkit.Suite[R, operate.State[X], *model] {
 	return testkit.Suite[R, operate.State[X], *model]{
@@ -63,7 +66,14 @@ func suiteOf[R component.Resource, X any](kind func(ddc.Dial) operate.Kind[R, X]
 		PublicKeys: []string{"fe.conf", "be.conf"},
 		Define: func(m *model, outside testkit.Outside) component.Definition[R, operate.State[X]] {
 			dial := m.Counted(outside).Dial
-			return operate.Define(kind(dial), operate.Options{GuardImage: "doris-operator:1", AllowedFEHosts: []string{"*.example.test"}, Admin: doris.Network{Dial: dial}})
+
+			return operate.Define(kind(dial), operate.Options{
+				GuardImage:     "doris-operator:1",
+				Namespace:      "operators",
+				AllowedFEHosts: []string{"*.example.test"},
+				Admin:          doris.Network{Dial: dial},
+				Generate:       generated,
+			})
 		},
 	}
 }

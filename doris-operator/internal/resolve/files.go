@@ -88,10 +88,6 @@ func (m Mounted) configure(mode doris.Mode, g *nodegroup.Group) error {
 		return err
 	}
 
-	if len(g.Settings.DataDirs) == 0 {
-		return nil
-	}
-
 	g.ConfCopy = map[string][]byte{}
 	for _, name := range []string{g.ConfFile(), g.CustomConfFile()} {
 		if text, found := m[path.Join(nodegroup.ConfDir, name)]; found {

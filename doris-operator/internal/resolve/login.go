@@ -77,7 +77,7 @@ func (r *Resolver) checkAccount(reason, userField, passwordField string, account
 		r.Block(reason, passwordField, "the password has a space or a control character, with which the images' scripts cannot log in. Choose one without")
 	case account.User != root && strings.ContainsAny(account.Password, `'\`):
 		r.Block(reason, passwordField, "the password has a single quote or a backslash, with which the images' scripts cannot create the account. Choose one without")
-	case account.User == "admin":
+	case account.User == doris.BuiltInAdmin:
 		r.Warn(userField, "Doris's built-in admin lacks NODE_PRIV, so it cannot add or remove nodes. Use root, or a new name")
 	}
 }

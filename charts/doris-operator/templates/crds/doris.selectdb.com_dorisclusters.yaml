@@ -7491,7 +7491,7 @@ spec:
                 type: object
               rootPasswordSecretRef:
                 description: Has the operator set root's password, and change it when
-                  the Secret does.
+                  the Secret does. A new cluster without one gets a generated one.
                 properties:
                   key:
                     description: The key; password if unset.

@@ -69,6 +69,8 @@ type MetaService struct {
 
 	// Where FoundationDB is.
 	FDB FDB `json:"fdb,omitempty"`
+	// Who may reach it. A new meta service has a NetworkPolicy by default, and an older one once this is set.
+	NetworkPolicy *common.NetworkPolicy `json:"networkPolicy,omitempty"`
 }
 
 // FDB is a FoundationDB that somebody else runs.

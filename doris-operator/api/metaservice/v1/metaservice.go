@@ -8,8 +8,8 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/api/common"
 )
 
-// AllowedNamespacesAnnotation lists, with commas, the other namespaces whose clusters may be given the
-// meta service's token. * stands for all.
+// AllowedNamespacesAnnotation lists, with commas, the other namespaces whose clusters may reach the
+// meta service, and be given its token. * stands for all.
 const AllowedNamespacesAnnotation = "doris.quartet.dev/allowed-namespaces"
 
 // DorisDisaggregatedMetaService is a meta service and its FoundationDB, for clusters to share.
@@ -45,6 +45,8 @@ type MetaServiceSpec struct {
 	MS *GroupSpec `json:"ms,omitempty"`
 	// The recycler, which erases dropped data from the object store.
 	Recycler *GroupSpec `json:"recycler,omitempty"`
+	// Who may reach the meta service and the recycler. A new one has a NetworkPolicy by default, and an older one once this is set.
+	NetworkPolicy *common.NetworkPolicy `json:"networkPolicy,omitempty"`
 }
 
 // GroupSpec is the meta service's pods, or the recycler's.

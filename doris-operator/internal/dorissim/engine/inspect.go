@@ -152,6 +152,7 @@ func (s *Sim) State() string {
 			add("settings %v", c.master.settings)
 		}
 		add("root's password %.9q", c.users[root].hash)
+		add("admin has a password: %t", c.users["admin"].hash != "")
 
 		// Nothing drops an account, so which ones exist depends on the way there. None should be left half made.
 		for name, account := range c.users {
