@@ -19,7 +19,7 @@ autoAdmit: false
 # The providers' settings, under aws, vsphere and hosted. docs/cluster-claim-operator.md lists them.
 config: {}
 
-# Who may ask for a kubeconfig. Only a cluster's owner gets one.
+# Who may read the policies, and ask for a kubeconfig. Only a cluster's owner gets one.
 kubeconfigSubjects:
   - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated"}
 

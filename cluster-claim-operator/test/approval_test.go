@@ -127,13 +127,16 @@ func TestAManagerIsNoWayRound(t *testing.T) {
 	w, wish := running(t)
 	refused := MatchError(ContainSubstring("verb override"))
 	w.Expect(w.alice.Create(w.ctx, managerOf("{metadata: {name: other}}"))).To(refused)
-	for _, text := range []string{"{spec: {workerNum: 9}}", "{awsSpec: {workerType: p5.48xlarge}}", "{metadata: {finalizers: null}}", "{metadata: {annotations: {" + clusterv1.OrphanAnnotation + ": 'true'}}}"} {
+	for _, text := range []string{"{spec: {workerNum: 9}}", "{awsSpec: {workerType: p5.48xlarge}}", "{metadata: {finalizers: null}}"} {
 		w.Expect(w.patch(w.alice, w.manager(), text)).To(refused, text)
+	}
+	for _, order := range []string{clusterv1.OrphanAnnotation, clusterv1.RevokeAnnotation} {
+		w.Expect(w.patch(w.alice, w.manager(), "{metadata: {annotations: {"+order+": 'true'}}}")).To(refused, order)
 	}
 	w.Must(w.patch(w.alice, w.manager(), "{metadata: {annotations: {owner: carol}}}"))
 	w.Expect(w.manager().Annotations).To(HaveKeyWithValue("owner", "alice"))
 	w.Expect(w.patch(w.Client, w.manager(), "{spec: {workerNum: 9}}")).To(MatchError(ContainSubstring("nobody has approved")))
-	w.Expect(w.alice.Delete(w.ctx, wish)).To(MatchError(ContainSubstring("Delete ClusterManager shop first")))
+	w.Expect(w.alice.Delete(w.ctx, wish)).To(MatchError(ContainSubstring("record of an approval")))
 
 	saved := w.manager()
 	w.Must(w.alice.Delete(w.ctx, saved))

@@ -24,7 +24,10 @@ import (
 
 // home is the hosted cluster's namespace, which goes when the test ends.
 func (w world) home(t *testing.T) string {
-	manager := w.manager()
+	return w.homeOf(t, w.manager())
+}
+
+func (w world) homeOf(t *testing.T, manager *clusterManager) string {
 	grant, _ := key.Grant(manager)
 	home := hosted.HomeOf(managed.IDOf(manager, grant))
 

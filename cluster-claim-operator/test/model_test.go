@@ -29,11 +29,12 @@ import (
 type model struct {
 	// approves has the approver approve whatever awaits, and stuck keeps every machine and Etcd as it is.
 	approves, stuck atomic.Bool
+	key             seal.Key
 	configure       func(*config.Config)
 	hosted          hostedClusters
 }
 
-func newModel() *model { return &model{configure: func(*config.Config) {}} }
+func newModel() *model { return &model{key: key, configure: func(*config.Config) {}} }
 
 func (*model) Run(context.Context, *corev1.Pod, client.Reader) (bool, string) { return true, "" }
 func (*model) Stop(*corev1.Pod)                                               {}

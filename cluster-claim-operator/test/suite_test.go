@@ -9,10 +9,12 @@ import (
 	"testing"
 	"time"
 
+	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -95,8 +97,10 @@ func prepare(ctx context.Context) error {
 	if err = errors.Join(err, failure, last); err != nil {
 		return err
 	}
-	// The kit empties every namespace but this one.
 	options := webhooks.Options{Address: address, Configuration: release.Namespace + "-" + config.Operator + "." + release.Namespace, Secret: client.ObjectKey{Namespace: "default", Name: "webhook"}}
+	if err := moveWebhookService(ctx, options.Configuration); err != nil {
+		return err
+	}
 	if err := webhooks.Serve(mgr, options, admit.Handlers()); err != nil {
 		return err
 	}
@@ -106,11 +110,35 @@ func prepare(ctx context.Context) error {
 	})
 }
 
+// moveWebhookService puts it beside the webhooks' Secret, in the one namespace that the kit does not empty.
+func moveWebhookService(ctx context.Context, configuration string) error {
+	admin, err := client.New(env.Config, client.Options{})
+	if err != nil {
+		return err
+	}
+
+	service := testkit.FromYAML[corev1.Service]("{metadata: {namespace: default, name: webhook}, spec: {type: ExternalName, externalName: 127.0.0.1}}")
+	if err := admin.Create(ctx, service); err != nil {
+		return err
+	}
+
+	patch := client.RawPatch(types.JSONPatchType, []byte(`[
+		{"op": "replace", "path": "/webhooks/0/clientConfig/service/namespace", "value": "default"},
+		{"op": "replace", "path": "/webhooks/0/clientConfig/service/name", "value": "webhook"}]`))
+	name := metav1.ObjectMeta{Name: configuration}
+
+	return errors.Join(
+		admin.Patch(ctx, &admissionregistrationv1.MutatingWebhookConfiguration{ObjectMeta: name}, patch),
+		admin.Patch(ctx, &admissionregistrationv1.ValidatingWebhookConfiguration{ObjectMeta: name}, patch),
+	)
+}
+
 func definitions(m *model, outside testkit.Outside) (component.Definition[*claim, claims.State], component.Definition[*update, claims.State], component.Definition[*clusterManager, clustermanager.State]) {
 	own := settings
 	m.configure(&own)
-	operator := claims.Operator{Config: own, Key: &key, Ledger: &quota.Ledger{Namespace: own.Namespace}}
-	return operator.Claims(), operator.Updates(), clustermanager.Define(own, &key, m.hosted.through(outside))
+	loaded := m.key
+	operator := claims.Operator{Config: own, Key: &loaded, Ledger: &quota.Ledger{Namespace: own.Namespace}}
+	return operator.Claims(), operator.Updates(), clustermanager.Define(own, &loaded, m.hosted.through(outside))
 }
 
 // suiteOf has the other controllers run beside one.

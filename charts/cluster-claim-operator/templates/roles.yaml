@@ -11,6 +11,7 @@
 
 {{- define "role.kubeconfig" -}}
 - {apiGroups: [certificates.k8s.io], resources: [certificatesigningrequests], verbs: [create, get]}
+- {apiGroups: [claims.quartet.dev], resources: [clusterclaimpolicies], verbs: [get, list]}
 {{- end }}
 
 {{- range $role := list "requester" "approver" "kubeconfig" }}

@@ -40,6 +40,7 @@ func main() { cli.Main(operator()) }
 type program struct {
 	file, namespace string
 	autoAdmit       bool
+	keyLoaded       bool
 	claims.Operator
 }
 
@@ -89,9 +90,10 @@ func (p *program) load() (setup cli.Setup, err error) {
 			if err := p.loadKey(mgr); err != nil {
 				return err
 			}
+			keeper := seal.Keeper{Key: *p.Key, Live: mgr.GetAPIReader(), Writer: mgr.GetClient(), Namespace: p.Namespace}
 			signer := &access.Signer{Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Key: *p.Key, Open: clustermanager.Open}
 			return errors.Join(requests.Register(mgr, "clusterclaim"), updates.Register(mgr, "clusterupdateclaim"), managers.Register(mgr, "clustermanager"),
-				policies.Register(mgr, "clusterclaimpolicy"), signer.SetupWithManager(mgr))
+				policies.Register(mgr, "clusterclaimpolicy"), signer.SetupWithManager(mgr), mgr.Add(keeper))
 		},
 		// Admission judges every claim, whichever release manages it, since an approval must not depend on a label.
 		Webhooks: func(mgr manager.Manager, _ func(metav1.Object) bool) (webhooks.Handlers, error) {
@@ -106,9 +108,22 @@ func (p *program) load() (setup cli.Setup, err error) {
 	}, nil
 }
 
-func (p *program) loadKey(mgr manager.Manager) (err error) {
+// loadKey reads the key once, so that admission and the controllers have the same.
+func (p *program) loadKey(mgr manager.Manager) error {
+	if p.keyLoaded {
+		return nil
+	}
+
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	*p.Key, err = seal.Load(ctx, mgr.GetAPIReader(), mgr.GetClient(), p.Namespace)
-	return err
+
+	key, err := seal.Load(ctx, mgr.GetAPIReader(), mgr.GetClient(), p.Namespace)
+	if err != nil {
+		return err
+	}
+
+	*p.Key = key
+	p.keyLoaded = true
+
+	return nil
 }

@@ -73,3 +73,12 @@ func Kubeconfig(name, server string, bundle []byte, user pki.Pair) []byte {
 	})
 	return text
 }
+
+// SteadyMessage leaves out the ports and URLs around a network error, which differ on every call.
+func SteadyMessage(err error) string {
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+
+	return err.Error()
+}

@@ -2,7 +2,6 @@ package addons
 
 import (
 	"context"
-	"errors"
 	"net/netip"
 	"slices"
 
@@ -43,7 +42,7 @@ func NewClient(resolver Resolver) *Client {
 func (c *Client) Survey(ctx context.Context, target Target) Survey {
 	survey, err := c.survey(ctx, target)
 	if err != nil {
-		return Survey{Problem: steadyMessage(err)}
+		return Survey{Problem: access.SteadyMessage(err)}
 	}
 
 	return survey
@@ -99,7 +98,7 @@ func (c *Client) survey(ctx context.Context, target Target) (Survey, error) {
 func (c *Client) Apply(ctx context.Context, target Target, survey Survey) []Failure {
 	api, err := connect(target)
 	if err != nil {
-		return []Failure{{Object: survey.Outdated[0], Message: steadyMessage(err)}}
+		return []Failure{{Object: survey.Outdated[0], Message: access.SteadyMessage(err)}}
 	}
 
 	// The survey has reported an invalid manifest already.
@@ -113,7 +112,7 @@ func (c *Client) Apply(ctx context.Context, target Target, survey Survey) []Fail
 		}
 
 		if err := write(ctx, api, desired); err != nil {
-			failures = append(failures, Failure{Object: id, Message: steadyMessage(err), Refused: isRefusal(err)})
+			failures = append(failures, Failure{Object: id, Message: access.SteadyMessage(err), Refused: isRefusal(err)})
 		}
 	}
 
@@ -222,13 +221,4 @@ func (c *Client) isCurrent(ctx context.Context, api client.Client, desired, live
 
 func isRefusal(err error) bool {
 	return apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err)
-}
-
-// steadyMessage leaves out the ports and URLs around a network error, which differ on every call.
-func steadyMessage(err error) string {
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
-	}
-
-	return err.Error()
 }

@@ -52,7 +52,7 @@ func settled(part *unstructured.Unstructured, replicas int32, version string, ma
 func (s State) FirstStages(ctx context.Context, live client.Reader) (managed.Stages, outcome.Outcome, error) {
 	stages := managed.Stages{ControlPlane: s.Wanted(), Rest: s.Wanted()}
 	err := s.read(ctx, live)
-	if id := s.cluster.GetLabels()[idLabel]; s.cluster.GetDeletionTimestamp() != nil {
+	if id := s.cluster.GetLabels()[IDLabel]; s.cluster.GetDeletionTimestamp() != nil {
 		return stages, outcome.Waiting("NameInUse", "waiting for an earlier Cluster %s to go", s.Name), err
 	} else if id != "" && id != s.ID {
 		return stages, outcome.Blocked("NameInUse", "Cluster %s was made for an earlier claim, and left running. Delete it, or claim another name", s.Name), err

@@ -64,7 +64,7 @@ func (s State) currentTemplates() []template {
 }
 
 func (s State) metadata(name string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Namespace: s.Namespace, Name: name, Labels: map[string]string{idLabel: s.ID, "cluster.x-k8s.io/cluster-name": s.Name}}
+	return metav1.ObjectMeta{Namespace: s.Namespace, Name: name, Labels: map[string]string{IDLabel: s.ID, "cluster.x-k8s.io/cluster-name": s.Name}}
 }
 
 // Render puts each object before those that refer to it, and the Cluster first.
@@ -106,7 +106,7 @@ func (s State) Render() []runtime.ApplyConfiguration {
 	if len(resources) == 0 {
 		return rendered
 	}
-	return append(rendered, render(ResourceSet, s.Name+"-add-ons", fields{"strategy": "Reconcile", "resources": resources, "clusterSelector": fields{"matchLabels": map[string]string{idLabel: s.ID}}}))
+	return append(rendered, render(ResourceSet, s.Name+"-add-ons", fields{"strategy": "Reconcile", "resources": resources, "clusterSelector": fields{"matchLabels": map[string]string{IDLabel: s.ID}}}))
 }
 
 func (s State) bootstrap(master bool) fields {

@@ -39,8 +39,8 @@ var (
 
 const (
 	infrastructure = "infrastructure.cluster.x-k8s.io/v1beta2"
-	// idLabel holds managed.Cluster.ID, on every part.
-	idLabel = "claims.quartet.dev/cluster-id"
+	// IDLabel holds managed.Cluster.ID, on every part.
+	IDLabel = "claims.quartet.dev/cluster-id"
 )
 
 // State is all that a pass knows about one cluster.
@@ -67,7 +67,7 @@ func (s State) infrastructureKinds() (cluster, template loose.Kind) {
 }
 
 func (s State) own() []client.ListOption {
-	return []client.ListOption{client.InNamespace(s.Namespace), client.MatchingLabels{idLabel: s.ID}}
+	return []client.ListOption{client.InNamespace(s.Namespace), client.MatchingLabels{IDLabel: s.ID}}
 }
 
 // Observe only reads.

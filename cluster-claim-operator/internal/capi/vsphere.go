@@ -10,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	"sigs.k8s.io/yaml"
+
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 )
 
 const (
@@ -48,7 +50,8 @@ func (s State) passwordSecret() string { return s.Name + "-root-password" }
 
 // renderPassword encodes it once more, since cloud-init expands templates in a file's plain content.
 func (s State) renderPassword() []runtime.ApplyConfiguration {
-	if s.VSphere.Password == "" {
+	// A password that the present key cannot open stays in its Secret, which is retained.
+	if s.VSphere.Password == "" || seal.IsConcealed(s.VSphere.Password) {
 		return nil
 	}
 	return []runtime.ApplyConfiguration{corev1ac.Secret(s.passwordSecret(), s.Namespace).WithLabels(s.metadata("").Labels).

@@ -68,6 +68,7 @@ func (o Operator) observeClaim(ctx context.Context, view *component.View, claim 
 func (o Operator) createManager(ctx context.Context, pass *component.Pass, s State, approval seal.Approval) error {
 	manager := newManager(s.claim, s.cluster)
 	o.Key.SignGrant(manager, seal.Grant{Approval: approval})
+	o.Key.Conceal(manager)
 
 	return pass.Client.Create(ctx, manager)
 }

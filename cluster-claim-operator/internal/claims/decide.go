@@ -24,9 +24,10 @@ type State struct {
 	claim seal.Claim
 	names spec.Names
 	// request counts only if it is authentic.
-	request   seal.Request
-	authentic bool
-	decision  *claimv1.Decision
+	request    seal.Request
+	authentic  bool
+	keyMissing bool
+	decision   *claimv1.Decision
 	// manager is that of the claim's cluster name, and nil if there is none.
 	manager *clusterv1.ClusterManager
 	// cluster is what would be, unless there is an obstacle.
@@ -59,6 +60,8 @@ func (s State) rule() ruling {
 		return ruling{phase: claimv1.ClusterDeleted, reason: "cluster is deleted"}
 	case s.done != nil:
 		return ruling{phase: claimv1.Approved, reason: cmp.Or(s.done.Reason, "approved by "+s.done.Approver)}
+	case s.keyMissing:
+		return stalled(cmp.Or(s.claim.Status.Phase, claimv1.Awaiting), outcome.Blocked("SealKeyMissing", seal.Missing))
 	case !s.authentic:
 		return stalled(cmp.Or(s.claim.Status.Phase, claimv1.Awaiting), outcome.Blocked("AdmissionMissing",
 			"this claim was not written through the operator's admission webhooks, so its requester is unknown and no approval counts. Install the chart's webhooks, and create the claim again"))

@@ -21,10 +21,10 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-const (
-	finalizer     = "claims.quartet.dev/claim"
-	reasonInvalid = "InvalidSpec"
-)
+// Finalizer holds a claim until its record is safe.
+const Finalizer = "claims.quartet.dev/claim"
+
+const reasonInvalid = "InvalidSpec"
 
 // Operator is what both kinds share. Its Key is set before any pass.
 type Operator struct {
@@ -38,7 +38,10 @@ type carrier func(context.Context, *component.Pass, State, seal.Approval) error
 
 type observer[R any] func(context.Context, *component.View, R) (State, error)
 
-const stepApproval = "approval"
+const (
+	stepRecord   = "record"
+	stepApproval = "approval"
+)
 
 func define[R component.Resource](o Operator, empty func() R, observe observer[R], carryOut carrier) component.Definition[R, State] {
 	observeAndJudge := func(ctx context.Context, view *component.View, resource R) (State, error) {
@@ -58,12 +61,13 @@ func define[R component.Resource](o Operator, empty func() R, observe observer[R
 
 	return component.Definition[R, State]{
 		Operator:  config.Operator,
-		Finalizer: finalizer,
+		Finalizer: Finalizer,
 		New:       empty,
 		Observe:   observeAndJudge,
 		Review:    review,
 		Registry: component.Registry[State]{
-			component.Action[State]{Name: stepApproval, Run: act, Plan: plan},
+			component.Action[State]{Name: stepRecord, Run: o.concealPasswords, Teardown: o.keepRecord},
+			component.Action[State]{Name: stepApproval, Needs: []string{stepRecord}, Run: act, Plan: plan},
 			component.Action[State]{Name: "cluster", Needs: []string{stepApproval}, Run: awaitCluster},
 		},
 		References: []client.Object{&clusterv1.ClusterManager{}, &corev1.Namespace{}, &policyv1.ClusterClaimPolicy{}},
@@ -75,6 +79,7 @@ func (o Operator) begin(ctx context.Context, view *component.View, object client
 	s, manager := State{claim: seal.ClaimOf(object), names: names, done: seal.Fulfilled(object)}, &clusterv1.ClusterManager{}
 	s.request, s.authentic = o.Key.Request(s.claim)
 	s.decision = o.Key.Decision(s.claim)
+	s.keyMissing = len(*o.Key) == 0
 	if len(validation.IsDNS1123Subdomain(clusterName)) > 0 {
 		return s, nil
 	}

@@ -13,18 +13,18 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/access"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/addons"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/capi"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/hosted"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
 const (
+	stepGuard    = "guard"
+	stepAccess   = "access"
 	stepApproval = "approval"
 	stepStages   = "stages"
 	stepMachines = "cluster-api"
@@ -56,7 +56,10 @@ func Define(settings config.Config, key *seal.Key, clusters addons.Clusters) com
 		Operator: config.Operator, Finalizer: clusterv1.Finalizer, New: func() *clusterv1.ClusterManager { return &clusterv1.ClusterManager{} },
 		Observe: o.observe, Status: status, Review: review, Describe: describe,
 		Registry: component.Registry[State]{
-			action{Name: stepApproval, Run: requireApproval, Teardown: markClaim},
+			action{Name: stepGuard, Run: guardNamespace},
+			action{Name: stepAccess, Run: revokeAccess},
+
+			action{Name: stepApproval, Run: o.requireApproval, Teardown: markClaim},
 			action{Name: stepStages, Needs: []string{stepApproval}, Run: advance, Plan: plan},
 			part{Name: stepMachines, Needs: staged, Owns: capi.Owned(), Render: rendering(machines, capi.State.Render)},
 
@@ -66,12 +69,12 @@ func Define(settings config.Config, key *seal.Key, clusters addons.Clusters) com
 			action{Name: stepEtcd, Needs: []string{stepHome}, Run: awaitHosted(hosted.State.AwaitEtcd)},
 			part{Name: stepPods, Needs: []string{stepKeys, stepEtcd}, Owns: hosted.Owned(&corev1.Secret{}, &appsv1.Deployment{}), Render: rendering(pods, hosted.State.RenderControlPlane)},
 
-			action{Name: stepCluster, After: []string{stepMachines, stepPods}, Run: awaitCluster, Teardown: remove},
+			action{Name: stepCluster, After: []string{stepMachines, stepPods}, Run: awaitCluster, Teardown: o.remove},
 
 			action{Name: stepAddOns, After: []string{stepPods}, Run: whenHosted(o.addOns.Keep)},
 			action{Name: stepWorkers, Needs: []string{stepAddOns}, Run: awaitHosted(hosted.State.AwaitWorkers)},
 		},
-		References: []client.Object{&corev1.Secret{}, &corev1.ConfigMap{}},
+		References: []client.Object{&corev1.Secret{}, &corev1.ConfigMap{}, &corev1.Namespace{}},
 		Sources:    o.addOns.Sources(),
 		Forget:     o.addOns.Forget,
 		SyncPeriod: time.Minute,
@@ -107,12 +110,4 @@ func awaitHosted(judge func(hosted.State) outcome.Outcome) step[State] {
 	return whenHosted(func(_ context.Context, _ *component.Pass, s hosted.State) (outcome.Outcome, error) {
 		return judge(s), nil
 	})
-}
-
-// Open leads into a manager's cluster.
-func Open(ctx context.Context, live client.Reader, m *clusterv1.ClusterManager, grant seal.Grant) (access.Door, error) {
-	if m.Spec.Provider == clusterv1.ProviderHosted {
-		return hosted.Open(ctx, live, managed.IDOf(m, grant))
-	}
-	return capi.Open(ctx, live, client.ObjectKeyFromObject(m))
 }

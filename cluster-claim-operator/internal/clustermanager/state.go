@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -25,6 +26,8 @@ import (
 type State struct {
 	managed.Cluster
 	manager *clusterv1.ClusterManager
+	// namespace is empty in a preview.
+	namespace corev1.Namespace
 	// grant counts only if it is valid, and Stages only if they are recorded.
 	grant             seal.Grant
 	granted, recorded bool
@@ -39,7 +42,15 @@ type State struct {
 func (o operator) observe(ctx context.Context, view *component.View, m *clusterv1.ClusterManager) (s State, err error) {
 	s = State{manager: m}
 	s.grant, s.granted = o.key.Grant(m)
-	s.Cluster = managed.Cluster{Cluster: spec.Managed(m), Namespace: m.Namespace, ID: managed.IDOf(m, s.grant), Orphan: m.Annotations[clusterv1.OrphanAnnotation] == "true"}
+	if view.Mode == component.Reconciling {
+		if err := view.Reference(ctx, client.ObjectKey{Name: m.Namespace}, &s.namespace); client.IgnoreNotFound(err) != nil {
+			return s, err
+		}
+	}
+
+	revealed := m.DeepCopy()
+	o.key.Reveal(revealed)
+	s.Cluster = managed.Cluster{Cluster: spec.Managed(revealed), Namespace: m.Namespace, ID: managed.IDOf(m, s.grant), Orphan: m.Annotations[clusterv1.OrphanAnnotation] == "true"}
 	s.fault, s.recorded = o.Check(s.Cluster.Cluster), json.Unmarshal([]byte(m.Annotations[seal.StagesAnnotation]), &s.Stages) == nil
 	if s.recorded && s.fault == nil {
 		s.fault = spec.CheckUpgrade(s.Stages.ControlPlane.Version, s.Version)
@@ -129,7 +140,7 @@ func status(m *clusterv1.ClusterManager, s State, report component.Report) []met
 	default:
 		now.Phase = clusterv1.PhaseProcessing
 	}
-	conditions := []metav1.Condition{spec.FieldsSupported(s.unsupported())}
+	conditions := []metav1.Condition{spec.FieldsSupported(s.unsupported()), s.ownerAccess()}
 	if s.capi != nil {
 		conditions = append(conditions, s.capi.AddOns())
 	}

@@ -31,7 +31,7 @@ func (g Gate) admitRequest(ctx context.Context, c *change) error {
 	}
 	c.keep(clusterv1.CreatorAnnotation, seal.RequestAnnotation, seal.GrantAnnotation)
 	if c.Operation == admissionv1.Update && before.Spec == after.Spec {
-		return nil
+		return g.keepFinalizer(ctx, c)
 	}
 	c.invalid = true
 	request, authentic := g.Key.Request(before)
@@ -93,6 +93,9 @@ func (g Gate) check(ctx context.Context, c *change) (cluster spec.Cluster, basis
 		if fault = g.CheckNew(cluster); fault == nil && manager != nil {
 			fault = spec.Fault{Field: "shape.clusterName", Text: "is taken. Choose another name", Passing: true}
 		}
+		if seal.IsConcealed(asked.VSphere.Password) {
+			fault = spec.Fault{Field: "vsphere.vmPassword", Text: "was encrypted for another cluster. Write the password itself"}
+		}
 		c.warnings = spec.Unsupported(asked.Provider, asked.AWS, asked.VSphere, "spec.providerAwsSpec", "spec.providerVsphereSpec")
 	case claimv1.UpdateSpec:
 		if names, basis = spec.InUpdate, manager; manager == nil {
@@ -153,22 +156,6 @@ func (g Gate) mayApprove(ctx context.Context, c *change) error {
 		return refusal(verdict.Refusal)
 	case slices.Contains(request.Authors, c.user()) && !verdict.SelfApproval:
 		return refuse("%s has written this claim, so somebody else has to approve it", c.user())
-	}
-	return nil
-}
-
-func (g Gate) admitDeletion(ctx context.Context, c *change) error {
-	claim, is := c.before.(*claimv1.ClusterClaim)
-	if !is {
-		return nil
-	}
-	manager, err := g.manager(ctx, c.Namespace, claim.Spec.ClusterName)
-	if manager == nil || manager.DeletionTimestamp != nil {
-		return err
-	} else if grant, _ := g.Key.Grant(manager); !claims.Made(claim, grant) {
-		return nil
-	} else if allowed, err := g.isAdministrator(ctx, c); err != nil || !allowed {
-		return cmp.Or(err, refuse("the claim is the record of a cluster that exists. Delete ClusterManager %s first", manager.Name))
 	}
 	return nil
 }

@@ -18,6 +18,7 @@ import (
 
 	claimv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/claim/v1alpha1"
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/access"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 	"github.com/quartet-operators/quartet/shared/webhooks"
@@ -44,7 +45,10 @@ func New(ctx context.Context, settings config.Config, key seal.Key, live client.
 
 // Handlers both judge and mutate. Whatever a later webhook changes breaks a seal.
 func (g Gate) Handlers() webhooks.Handlers {
-	return webhooks.Handlers{Mutating: map[string]admission.Handler{"/admit": admission.HandlerFunc(g.handle)}}
+	return webhooks.Handlers{
+		Mutating:   map[string]admission.Handler{"/admit": admission.HandlerFunc(g.handle)},
+		Validating: map[string]admission.Handler{"/namespaces": admission.HandlerFunc(g.guardNamespace)},
+	}
 }
 
 // refusal is an answer, where any other error is a failure.
@@ -66,51 +70,99 @@ type change struct {
 func (c *change) user() string { return c.UserInfo.Username }
 
 func (g Gate) handle(ctx context.Context, request admission.Request) admission.Response {
-	empty := map[string]client.Object{"ClusterClaim": &claimv1.ClusterClaim{}, "ClusterUpdateClaim": &claimv1.ClusterUpdateClaim{}, "ClusterManager": &clusterv1.ClusterManager{}}[request.Kind.Kind]
-	if empty == nil || request.UserInfo.Username == g.Self {
+	if emptyOf(request.Kind.Kind) == nil || request.UserInfo.Username == g.Self {
 		return admission.Allowed("")
 	}
-	c := &change{Request: request, before: empty, after: empty.DeepCopyObject().(client.Object)}
+
+	c, err := decode(request)
+	if err != nil {
+		return admission.Errored(http.StatusBadRequest, err)
+	}
+
+	given, _ := json.Marshal(c.after)
+
+	// Passwords are compared and checked as they were written.
+	g.Key.Reveal(c.before)
+	g.Key.Reveal(c.after)
+
+	if err := g.admit(ctx, c); err != nil {
+		return c.failure(err)
+	}
+
+	g.Key.Conceal(c.after)
+	admitted, _ := json.Marshal(c.after)
+
+	return admission.PatchResponseFromRaw(given, admitted).WithWarnings(c.warnings...)
+}
+
+func emptyOf(kind string) client.Object {
+	switch kind {
+	case "ClusterClaim":
+		return &claimv1.ClusterClaim{}
+	case "ClusterUpdateClaim":
+		return &claimv1.ClusterUpdateClaim{}
+	case "ClusterManager":
+		return &clusterv1.ClusterManager{}
+	}
+
+	return nil
+}
+
+func decode(request admission.Request) (*change, error) {
+	c := &change{Request: request, before: emptyOf(request.Kind.Kind), after: emptyOf(request.Kind.Kind)}
+
 	for object, raw := range map[client.Object][]byte{c.before: request.OldObject.Raw, c.after: request.Object.Raw} {
-		if err := json.Unmarshal(raw, object); len(raw) > 0 && err != nil {
-			return admission.Errored(http.StatusBadRequest, err)
+		if len(raw) == 0 {
+			continue
+		}
+
+		if err := json.Unmarshal(raw, object); err != nil {
+			return nil, err
 		}
 	}
+
 	c.after.SetNamespace(request.Namespace)
-	given, _ := json.Marshal(c.after)
-	var err error
-	switch _, isManager := empty.(*clusterv1.ClusterManager); {
+
+	return c, nil
+}
+
+func (g Gate) admit(ctx context.Context, c *change) error {
+	_, isManager := c.after.(*clusterv1.ClusterManager)
+
+	switch {
+	case c.Operation == admissionv1.Delete:
+		return g.admitDeletion(ctx, c)
+	case len(g.Key) == 0 && c.before.GetDeletionTimestamp() == nil:
+		return refusal(seal.Missing)
 	case isManager:
-		err = g.admitManager(ctx, c)
-	case request.Operation == admissionv1.Delete:
-		err = g.admitDeletion(ctx, c)
-	case request.SubResource != "":
-		err = g.admitDecision(ctx, c)
-	default:
-		err = g.admitRequest(ctx, c)
+		return g.admitManager(ctx, c)
+	case c.SubResource != "":
+		return g.admitDecision(ctx, c)
 	}
-	if refused, is := errors.AsType[refusal](err); is && c.invalid {
-		return admission.Response{AdmissionResponse: admissionv1.AdmissionResponse{Result: &metav1.Status{Code: http.StatusUnprocessableEntity, Reason: metav1.StatusReasonInvalid, Message: string(refused)}}}
-	} else if is {
-		return admission.Denied(string(refused))
-	} else if err != nil {
+
+	return g.admitRequest(ctx, c)
+}
+
+func (c *change) failure(err error) admission.Response {
+	refused, isRefusal := errors.AsType[refusal](err)
+	if !isRefusal {
 		return admission.Errored(http.StatusInternalServerError, err)
 	}
-	admitted, _ := json.Marshal(c.after)
-	return admission.PatchResponseFromRaw(given, admitted).WithWarnings(c.warnings...)
+
+	response := admission.Denied(string(refused))
+	if c.invalid {
+		response.Result.Code = http.StatusUnprocessableEntity
+		response.Result.Reason = metav1.StatusReasonInvalid
+	}
+
+	return response
 }
 
 // isAdministrator asks about all namespaces, since the owner of one often has every verb in it.
 func (g Gate) isAdministrator(ctx context.Context, c *change) (bool, error) {
-	review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
-		User: c.user(), UID: c.UserInfo.UID, Groups: c.UserInfo.Groups, Extra: map[string]authorizationv1.ExtraValue{},
-		ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: "override", Group: clusterv1.GroupVersion.Group, Resource: "clustermanagers"},
-	}}
-	for key, values := range c.UserInfo.Extra {
-		review.Spec.Extra[key] = authorizationv1.ExtraValue(values)
-	}
-	err := g.Client.Create(ctx, review)
-	return review.Status.Allowed, err
+	override := authorizationv1.ResourceAttributes{Verb: "override", Group: clusterv1.GroupVersion.Group, Resource: "clustermanagers"}
+
+	return access.Allowed(ctx, g.Client, c.UserInfo, override)
 }
 
 // keep puts annotations back as they were. Refusing would break kubectl replace, which leaves them out.

@@ -9,47 +9,126 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/spec"
 )
 
+// administratorAnnotations are orders that no owner may give or take back.
+var administratorAnnotations = []string{
+	// An orphan goes on running, and counts towards no quota.
+	clusterv1.OrphanAnnotation,
+	clusterv1.RevokeAnnotation,
+}
+
+// recordAnnotations are the operator's own.
+var recordAnnotations = []string{
+	clusterv1.OwnerAnnotation,
+	clusterv1.CreatorAnnotation,
+	seal.GrantAnnotation,
+	seal.StagesAnnotation,
+	seal.NetworksAnnotation,
+	seal.RevokedAnnotation,
+}
+
+// managerChange is a change to a ClusterManager.
+type managerChange struct {
+	before, after *clusterv1.ClusterManager
+	creates       bool
+}
+
+func (m managerChange) edits() bool {
+	return m.before.Spec != m.after.Spec || m.before.AWS != m.after.AWS || m.before.VSphere != m.after.VSphere
+}
+
+func (m managerChange) overrides() bool {
+	return m.after.Annotations[clusterv1.OverrideAnnotation] == "true"
+}
+
+func (m managerChange) needsAdministrator(granted bool) bool {
+	orders := slices.ContainsFunc(administratorAnnotations, func(name string) bool {
+		return m.before.Annotations[name] != m.after.Annotations[name]
+	})
+	releases := slices.Contains(m.before.Finalizers, clusterv1.Finalizer) && !slices.Contains(m.after.Finalizers, clusterv1.Finalizer)
+	vouches := m.overrides() && !granted
+
+	return m.creates || m.edits() || orders || releases || vouches
+}
+
+func (m managerChange) check() error {
+	if m.creates || !m.edits() {
+		return nil
+	}
+
+	if m.before.Spec.Provider != m.after.Spec.Provider {
+		return refuse("spec.provider: cannot change")
+	}
+
+	if fault := spec.CheckUpgrade(managed.Ran(m.before), m.after.Spec.Version); fault != nil {
+		return refusal(spec.InManager.Explain(fault))
+	}
+
+	return nil
+}
+
 // admitManager lets only an administrator make or change a manager: to restore it, or with the annotation that
 // puts their own word in place of a claim.
 func (g Gate) admitManager(ctx context.Context, c *change) error {
-	before, after := c.before.(*clusterv1.ClusterManager), c.after.(*clusterv1.ClusterManager)
-	grant, granted := g.Key.Grant(before)
-	creates, overrides := c.Operation == admissionv1.Create, after.Annotations[clusterv1.OverrideAnnotation] == "true"
-	edits := before.Spec != after.Spec || before.AWS != after.AWS || before.VSphere != after.VSphere
-	// An orphan goes on running, and counts towards no quota.
-	orphans := after.Annotations[clusterv1.OrphanAnnotation] != before.Annotations[clusterv1.OrphanAnnotation]
-	releases := slices.Contains(before.Finalizers, clusterv1.Finalizer) && !slices.Contains(after.Finalizers, clusterv1.Finalizer)
-	if c.SubResource != "" || creates || edits || orphans || releases || overrides && !granted {
-		if allowed, err := g.isAdministrator(ctx, c); err != nil || !allowed {
-			return cmp.Or(err, refuse("a ClusterManager is made by a ClusterClaim, and changed by a ClusterUpdateClaim. Anything else takes the verb override on clustermanagers in all namespaces"))
+	m := managerChange{
+		before:  c.before.(*clusterv1.ClusterManager),
+		after:   c.after.(*clusterv1.ClusterManager),
+		creates: c.Operation == admissionv1.Create,
+	}
+
+	_, granted := g.Key.Grant(m.before)
+	if c.SubResource != "" || m.needsAdministrator(granted) {
+		allowed, err := g.isAdministrator(ctx, c)
+		if err != nil {
+			return err
+		}
+		if !allowed {
+			return refuse("a ClusterManager is made by a ClusterClaim, and changed by a ClusterUpdateClaim. " +
+				"Anything else takes the verb override on clustermanagers in all namespaces")
 		}
 	}
-	if c.invalid = true; !creates && before.Spec.Provider != after.Spec.Provider {
-		return refuse("spec.provider: cannot change")
-	} else if fault := spec.CheckUpgrade(before.Status.Version, after.Spec.Version); edits && before.Status.Version != "" && fault != nil {
-		return refusal(spec.InManager.Explain(fault))
+
+	c.invalid = true
+	if err := m.check(); err != nil {
+		return err
 	}
-	owner := after.Annotations[clusterv1.OwnerAnnotation]
-	if !creates {
-		c.keep(clusterv1.OwnerAnnotation, clusterv1.CreatorAnnotation, seal.GrantAnnotation, seal.StagesAnnotation, seal.NetworksAnnotation)
+
+	owner := m.after.Annotations[clusterv1.OwnerAnnotation]
+	if !m.creates {
+		c.keep(recordAnnotations...)
 	}
-	if _, stands := g.Key.Grant(after); stands || c.SubResource != "" || !creates && !edits && !overrides {
+
+	_, stands := g.Key.Grant(m.after)
+	changesNothing := !m.creates && !m.edits() && !m.overrides()
+	if stands || changesNothing || c.SubResource != "" {
 		return nil
-	} else if !overrides {
+	}
+
+	if !m.overrides() {
 		return refuse("nobody has approved this. Use a claim, or set the annotation %s=true to vouch for it yourself", clusterv1.OverrideAnnotation)
 	}
-	approval := seal.Approval{Requester: cmp.Or(owner, c.user()), Approver: c.user(), Reason: "override", Time: metav1.Now().Rfc3339Copy()}
+
+	g.vouch(m, seal.Approval{Requester: cmp.Or(owner, c.user()), Approver: c.user(), Reason: "override", Time: metav1.Now().Rfc3339Copy()})
+
+	return nil
+}
+
+func (g Gate) vouch(m managerChange, approval seal.Approval) {
+	grant, granted := g.Key.Grant(m.before)
 	if granted {
 		grant.Updates = append(grant.Updates, approval)
-	} else {
-		// The first claim's UID is what a cluster's parts are found by.
-		approval.Claim, approval.UID = grant.Claim, grant.UID
-		grant = seal.Grant{Approval: approval}
+		g.Key.SignGrant(m.after, grant)
+
+		return
 	}
-	g.Key.SignGrant(after, grant)
-	return nil
+
+	// The first claim's UID is what a cluster's parts are found by. A manager that is restored brings it along.
+	grant, _ = g.Key.Grant(m.after)
+	approval.Claim = grant.Claim
+	approval.UID = grant.UID
+	g.Key.SignGrant(m.after, seal.Grant{Approval: approval})
 }

@@ -4,46 +4,17 @@
 package seal
 
 import (
-	"context"
 	"crypto/hmac"
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
-	"errors"
-	"fmt"
 
-	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 )
-
-// SecretName holds the key, in the operator's namespace.
-const SecretName = "cluster-claim-seal"
 
 // Key seals records. An empty one accepts none.
 type Key []byte
-
-// Load makes the key if there is none.
-func Load(ctx context.Context, live client.Reader, writer client.Writer, namespace string) (Key, error) {
-	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: SecretName}}
-	err := live.Get(ctx, client.ObjectKeyFromObject(secret), secret)
-	if apierrors.IsNotFound(err) {
-		secret.Data = map[string][]byte{"key": []byte(rand.Text() + rand.Text())}
-		if err = writer.Create(ctx, secret); apierrors.IsAlreadyExists(err) {
-			return Load(ctx, live, writer, namespace)
-		}
-	}
-	if err == nil && len(secret.Data["key"]) == 0 {
-		err = errors.New("it has no key. Restore it")
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the Secret %s/%s: %w", namespace, SecretName, err)
-	}
-	return secret.Data["key"], nil
-}
 
 // of goes by way of maps, so that neither the order of a type's fields nor a new optional one changes a seal.
 func (k Key) of(parts ...any) string {

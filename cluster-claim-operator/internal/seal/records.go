@@ -19,6 +19,8 @@ const (
 	StagesAnnotation = "claims.quartet.dev/stages"
 	// NetworksAnnotation is on a hosted cluster's manager, with the address ranges that it was created with.
 	NetworksAnnotation = "claims.quartet.dev/networks"
+	// RevokedAnnotation is on a manager, with the user whose rights in the cluster have been removed.
+	RevokedAnnotation = "claims.quartet.dev/revoked"
 )
 
 // Claim is one of either kind.
@@ -54,37 +56,56 @@ type Basis struct {
 	WorkerNum  int32     `json:"workerNum"`
 }
 
-func (r Request) parts(c Claim) []any {
-	return []any{"request", c.GetNamespace(), c.Spec, r.Authors, r.Basis}
+// Seals cover passwords as they were written, so that encrypting one breaks none.
+func (k Key) requestParts(c Claim, r Request) []any {
+	asked := c.Spec
+	if claim, is := asked.(claimv1.ClaimSpec); is {
+		claim.VSphere = k.revealed(claim.VSphere, client.ObjectKey{Namespace: c.GetNamespace(), Name: claim.ClusterName})
+		asked = claim
+	}
+
+	return []any{"request", c.GetNamespace(), asked, r.Authors, r.Basis}
 }
 
 // SignRequest writes the record on the claim.
 func (k Key) SignRequest(c Claim, r Request) {
-	r.Seal = k.of(r.parts(c)...)
+	r.Seal = k.of(k.requestParts(c, r)...)
 	write(c, RequestAnnotation, r)
 }
 
 // Request is valid only for the spec as it is.
 func (k Key) Request(c Claim) (r Request, valid bool) {
 	r = read[Request](c, RequestAnnotation)
-	return r, len(r.Authors) > 0 && k.made(r.Seal, r.parts(c)...)
+	return r, len(r.Authors) > 0 && k.made(r.Seal, k.requestParts(c, r)...)
 }
 
-func decisionParts(c Claim, d claimv1.Decision) []any {
-	return []any{"decision", c.GetUID(), c.GetGeneration(), c.GetAnnotations()[RequestAnnotation], d.Phase, d.By, d.Reason, d.Time}
+func decisionParts(c Claim, generation int64, d claimv1.Decision) []any {
+	return []any{"decision", c.GetUID(), generation, c.GetAnnotations()[RequestAnnotation], d.Phase, d.By, d.Reason, d.Time}
 }
 
 // SignDecision writes the decision into the claim's status.
 func (k Key) SignDecision(c Claim, d claimv1.Decision) {
-	d.Seal = k.of(decisionParts(c, d)...)
+	d.Seal = k.of(decisionParts(c, c.GetGeneration(), d)...)
 	c.Status.Decision = &d
 }
 
 // Decision is nil unless one has been made on this very claim, as it is.
 func (k Key) Decision(c Claim) *claimv1.Decision {
-	if d := c.Status.Decision; d != nil && k.made(d.Seal, decisionParts(c, *d)...) {
-		return d
+	decision := c.Status.Decision
+	if decision == nil {
+		return nil
 	}
+
+	if k.made(decision.Seal, decisionParts(c, c.GetGeneration(), *decision)...) {
+		return decision
+	}
+
+	// Encrypting a password that was stored in plain is the only single edit that leaves the request valid.
+	_, unchanged := k.Request(c)
+	if unchanged && k.made(decision.Seal, decisionParts(c, c.GetGeneration()-1, *decision)...) {
+		return decision
+	}
+
 	return nil
 }
 
@@ -109,8 +130,10 @@ type Grant struct {
 	Seal    string     `json:"seal"`
 }
 
-func (g Grant) parts(m *clusterv1.ClusterManager) []any {
-	return []any{"grant", m.Namespace, m.Name, m.Spec, m.AWS, m.VSphere, g.Approval, g.Updates}
+func (k Key) grantParts(m *clusterv1.ClusterManager, g Grant) []any {
+	vSphere := k.revealed(m.VSphere, client.ObjectKeyFromObject(m))
+
+	return []any{"grant", m.Namespace, m.Name, m.Spec, m.AWS, vSphere, g.Approval, g.Updates}
 }
 
 // SignGrant writes the record on the manager. It holds no UID of the manager's, and so survives a restore.
@@ -119,7 +142,7 @@ func (k Key) SignGrant(m *clusterv1.ClusterManager, g Grant) {
 	if g.Updates = g.Updates[max(0, len(g.Updates)-mostUpdates):]; len(g.Updates) == 0 {
 		g.Updates = nil
 	}
-	g.Seal = k.of(g.parts(m)...)
+	g.Seal = k.of(k.grantParts(m, g)...)
 	write(m, GrantAnnotation, g)
 	m.Annotations[clusterv1.OwnerAnnotation], m.Annotations[clusterv1.CreatorAnnotation] = g.Requester, g.Requester
 }
@@ -127,5 +150,5 @@ func (k Key) SignGrant(m *clusterv1.ClusterManager, g Grant) {
 // Grant is valid only for the specs as they are.
 func (k Key) Grant(m *clusterv1.ClusterManager) (g Grant, valid bool) {
 	g = read[Grant](m, GrantAnnotation)
-	return g, k.made(g.Seal, g.parts(m)...)
+	return g, k.made(g.Seal, k.grantParts(m, g)...)
 }

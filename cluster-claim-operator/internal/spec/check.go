@@ -102,7 +102,8 @@ func (f *faults) checkVSphere(v clusterv1.VSphere) {
 	f.unless(v.CPUs >= 2, "vsphere.vcenterCpuNum", "must be at least 2")
 	f.unless(v.MemoryMiB >= 2048, "vsphere.vcenterMemSize", "must be at least 2048")
 	f.unless(v.DiskGiB >= 20, "vsphere.vcenterDiskSize", "must be at least 20")
-	f.unless(len(v.Password) <= 256 && !strings.ContainsRune(v.Password, 0), "vsphere.vmPassword", "must have at most 256 bytes, and no NUL")
+	fits := len(v.Password) <= 256 || strings.HasPrefix(v.Password, clusterv1.ConcealedPrefix)
+	f.unless(fits && !strings.ContainsRune(v.Password, 0), "vsphere.vmPassword", "must have at most 256 bytes, and no NUL")
 }
 
 // Thumbprint returns the one spelling that vSphere's client compares with. An empty one stays so.

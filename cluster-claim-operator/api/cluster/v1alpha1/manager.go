@@ -20,7 +20,15 @@ const (
 	OrphanAnnotation = "claims.quartet.dev/orphan"
 	// OverrideAnnotation, set to "true", lets an administrator's own edit stand in for an approval.
 	OverrideAnnotation = "claims.quartet.dev/override"
+	// RevokeAnnotation, set to "true" by an administrator, ends the owner's access until it is removed.
+	RevokeAnnotation = "claims.quartet.dev/revoke-access"
 )
+
+// GuardedLabel is on each namespace that has had a ClusterManager. Admission is asked before such a one is deleted.
+const GuardedLabel = "claims.quartet.dev/guarded"
+
+// ConcealedPrefix begins a password that admission has encrypted.
+const ConcealedPrefix = "quartet-encrypted:"
 
 // ClusterManager is a cluster that has been approved. It is made and changed by claims, and deleting it deletes the cluster.
 //
@@ -128,7 +136,7 @@ type VSphere struct {
 	// In GiB, from 20, which is the default.
 	// +optional
 	DiskGiB int32 `json:"vcenterDiskSize,omitempty"`
-	// Root's, at the console. Without one, root has none.
+	// Root's, at the console. Without one, root has none. It is stored encrypted.
 	// +optional
 	Password string `json:"vmPassword,omitempty"`
 	// Unsupported: vCenter's credentials are the administrator's.
@@ -154,6 +162,8 @@ const (
 	ConditionAddOns = "AddOns"
 	// ConditionRunsPods is true while a hosted cluster has a ready worker, with DNS, Services and the tunnel.
 	ConditionRunsPods = "RunsPods"
+	// ConditionOwnerAccess is false while an administrator has revoked it.
+	ConditionOwnerAccess = "OwnerAccess"
 	// ReasonNoWorkerAddress is RunsPods' reason if no machine could join, until the administrator acts.
 	ReasonNoWorkerAddress = "NoWorkerAddress"
 )

@@ -1,0 +1,32 @@
+package claims
+
+import (
+	"context"
+
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/records"
+	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/outcome"
+)
+
+// concealPasswords waits for a key that fits the claim, since one that is wrong may yet be replaced.
+func (o Operator) concealPasswords(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
+	if !s.authentic {
+		return outcome.Done(), nil
+	}
+
+	return outcome.Done(), records.ConcealPasswords(ctx, pass, *o.Key, s.claim.Object)
+}
+
+// keepRecord saves an approval that would otherwise go with its namespace.
+func (o Operator) keepRecord(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
+	if s.done == nil {
+		return outcome.Done(), nil
+	}
+
+	deletion, err := records.NamespaceDeletion(ctx, pass.Live, s.claim.GetNamespace())
+	if err != nil || deletion == nil {
+		return outcome.Done(), err
+	}
+
+	return outcome.Done(), records.Archive(ctx, pass.Client, o.Namespace, s.claim.Object)
+}
