@@ -24,7 +24,7 @@ drivers: {}
 tenantKeys: false
 
 webhooks:
-  # Keep OLM's Subscription on the providers' channel. It is never called where there is no OLM.
+  # Refuse PVCs beyond a provider's quota, and keep OLM's Subscription on the providers' channel.
   enabled: true
 
 provider:

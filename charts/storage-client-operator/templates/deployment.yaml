@@ -4,6 +4,7 @@
 
 {{- define "operator.args" -}}
 - --operator-namespace={{ .Release.Namespace }}
+- --quota-configuration={{ include "common.webhookConfiguration" . }}
 {{- end }}
 
 {{- define "operator.env" -}}

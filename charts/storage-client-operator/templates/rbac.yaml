@@ -14,7 +14,7 @@
 - {apiGroups: [security.openshift.io], resources: [securitycontextconstraints], resourceNames: [ocs-csi-scc], verbs: [get, create, patch, delete]}
 - {apiGroups: [console.openshift.io], resources: [consoleplugins], verbs: {{ $own }}}
 - {apiGroups: [""], resources: [namespaces], verbs: [get, list, watch]}
-- {apiGroups: [""], resources: [persistentvolumes], verbs: [list]}
+- {apiGroups: [""], resources: [persistentvolumes, persistentvolumeclaims], verbs: [list]}
 - {apiGroups: [snapshot.storage.k8s.io], resources: [volumesnapshotcontents], verbs: [list, watch]}
 - {apiGroups: [config.openshift.io], resources: [clusterversions, dnses], verbs: [get, list, watch]}
 - {apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}

@@ -11,6 +11,13 @@ validating:
       matchLabels: {kubernetes.io/metadata.name: {{ quote .Release.Namespace }}}
     rules:
       - {apiGroups: [operators.coreos.com], apiVersions: [v1alpha1], resources: [subscriptions], operations: [UPDATE]}
+  {{- /* The operator adds the rules and the conditions, which name the classes that have a quota. */}}
+  - name: quota.storage.quartet.dev
+    path: /validate-quota
+    failurePolicy: Fail
+    timeoutSeconds: 10
+    namespaceSelector:
+      matchExpressions: [{key: storage.quartet.dev/no-quota, operator: DoesNotExist}]
 {{- end }}
 {{- end }}
 

@@ -23,6 +23,9 @@ spec:
     - jsonPath: .status.used
       name: Used
       type: string
+    - jsonPath: .status.provisioned
+      name: Provisioned
+      type: string
     - jsonPath: .spec.quota
       name: Quota
       type: string
@@ -84,8 +87,8 @@ spec:
                 anyOf:
                 - type: integer
                 - type: string
-                description: How much all its shares may hold together. Without one
-                  there is no limit.
+                description: How much all its shares may hold together, and how large
+                  their volumes may be. Without one there is no limit.
                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
@@ -263,6 +266,14 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              provisioned:
+                anyOf:
+                - type: integer
+                - type: string
+                description: The sum of the sizes of the volumes in its shares, revoked
+                  ones included.
+                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                x-kubernetes-int-or-string: true
               used:
                 anyOf:
                 - type: integer

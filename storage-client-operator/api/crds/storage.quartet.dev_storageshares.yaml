@@ -250,6 +250,13 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              provisioned:
+                anyOf:
+                - type: integer
+                - type: string
+                description: The sum of its volumes' sizes.
+                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                x-kubernetes-int-or-string: true
               used:
                 anyOf:
                 - type: integer

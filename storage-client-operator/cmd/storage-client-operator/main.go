@@ -22,6 +22,7 @@ import (
 	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/drivers"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/quota"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/remote"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/storageclaim"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/storageclient"
@@ -32,7 +33,7 @@ var version = "dev"
 func main() { cli.Main(operator()) }
 
 func operator() cli.Operator {
-	var namespace string
+	var namespace, quotaConfiguration string
 	return cli.Operator{
 		Name: platform.Operator, Version: version, Summary: "Use Ceph storage from a remote provider", CRDs: crds.FS,
 		AddToScheme: func(known *runtime.Scheme) error {
@@ -40,12 +41,13 @@ func operator() cli.Operator {
 		},
 		Flags: func(flags *pflag.FlagSet) {
 			flags.StringVar(&namespace, "operator-namespace", cmp.Or(os.Getenv("OPERATOR_NAMESPACE"), metav1.NamespaceDefault), "where the Secrets, the drivers and their ConfigMaps are")
+			flags.StringVar(&quotaConfiguration, "quota-configuration", platform.Operator, "the name of the webhook configuration whose quota webhook is kept pointed at the limited classes")
 		},
-		Load: func() (cli.Setup, error) { return load(namespace), nil },
+		Load: func() (cli.Setup, error) { return load(namespace, quotaConfiguration), nil },
 	}
 }
 
-func load(namespace string) cli.Setup {
+func load(namespace, quotaConfiguration string) cli.Setup {
 	clients, sets := storageclient.Define(storageclient.Options{Namespace: namespace}), drivers.Define(namespace)
 	claims := storageclaim.Define(storageclaim.Options{Namespace: namespace, Network: remote.Network{Pool: &remote.Pool{}}})
 	onMasters, _ := strconv.ParseBool(os.Getenv("RUN_CSI_DAEMONSET_ON_MASTER"))
@@ -60,7 +62,14 @@ func load(namespace string) cli.Setup {
 			return errors.Join(clients.Register(mgr, "storageclient"), claims.Register(mgr, "storageclaim"), sets.Register(mgr, "driverset"), config.SetupWithManager(mgr))
 		},
 		Webhooks: func(mgr manager.Manager, _ func(metav1.Object) bool) (webhooks.Handlers, error) {
-			return webhooks.Handlers{Validating: map[string]admission.Handler{drivers.WebhookPath: drivers.SubscriptionWebhook(mgr.GetAPIReader(), namespace)}}, nil
+			live := mgr.GetAPIReader()
+			handlers := map[string]admission.Handler{
+				drivers.WebhookPath: drivers.SubscriptionWebhook(live, namespace),
+				quota.WebhookPath:   &quota.Webhook{Live: live, Writer: mgr.GetClient(), Namespace: namespace},
+			}
+			scope := &quota.Scope{Live: live, Writer: mgr.GetClient(), Configuration: quotaConfiguration}
+
+			return webhooks.Handlers{Validating: handlers}, scope.SetupWithManager(mgr)
 		},
 	}
 }

@@ -46,6 +46,8 @@ type User struct {
 type Usage struct {
 	// Used is in bytes. It includes what only snapshots and clones still need.
 	Used int64
+	// Provisioned is the sum of the volumes' sizes, which is what they can grow to.
+	Provisioned int64
 	// Volumes leaves out the images that ceph-csi makes for snapshots and clones.
 	Volumes int32
 }

@@ -12,6 +12,9 @@ import rados  # type: ignore[import-not-found]
 # Ceph's own entries in the blocklist last an hour, after which the connection works again.
 LASTING = datetime.timedelta(days=365)
 
+# Tenants choose their volumes' sizes. The sum over a consumer's hundred shares has to fit into 63 bits.
+LARGEST_SIZE = 1 << 56
+
 
 def connect() -> rados.Rados:
     # Unlike the commands, the library does not take its user from CEPH_ARGS.

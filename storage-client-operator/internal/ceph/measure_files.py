@@ -14,7 +14,7 @@ import sys
 from collections.abc import Iterator
 
 import cephfs  # type: ignore[import-not-found]
-from connection import connect, mount
+from connection import LARGEST_SIZE, connect, mount
 
 # For all the snapshots of one subvolume together.
 MOST_ENTRIES = 2000
@@ -61,14 +61,27 @@ def used_by(files: cephfs.LibCephFS, subvolume: bytes) -> int:
     return max([live, *kept])
 
 
+def limit_of(files: cephfs.LibCephFS, directory: bytes) -> int:
+    try:
+        return int(files.getxattr(directory, "ceph.quota.max_bytes"))
+    except (cephfs.NoData, cephfs.ObjectNotFound):
+        return 0
+
+
+def provisioned_for(files: cephfs.LibCephFS, subvolume: bytes) -> int:
+    """A subvolume's size is the quota of the directory in it that is mounted."""
+    return sum(limit_of(files, directory) for directory in subdirectories(files, subvolume))
+
+
 def main(file_system: str, directory: str) -> None:
     files = mount(connect(), file_system)
 
     group = directory.encode()
     subvolumes = subdirectories(files, group)
     used = max(size_of(files, group), sum(used_by(files, subvolume) for subvolume in subvolumes))
+    provisioned = sum(provisioned_for(files, subvolume) for subvolume in subvolumes)
 
-    print(json.dumps({"used": used, "volumes": len(subvolumes)}))
+    print(json.dumps({"used": used, "provisioned": min(provisioned, LARGEST_SIZE), "volumes": len(subvolumes)}))
 
 
 main(*sys.argv[1:])

@@ -13,7 +13,7 @@ import zlib
 
 import rados  # type: ignore[import-not-found]
 import rbd  # type: ignore[import-not-found]
-from connection import connect
+from connection import LARGEST_SIZE, connect
 
 # An object map is a header, two bits for each object, and checksums. The kernel's client reads it too.
 MAP_HEADER_BYTES = 18
@@ -121,17 +121,21 @@ def list_images(pool: rados.Ioctx) -> tuple[dict[str, str], dict[str, str]]:
 def measure(cluster: rados.Rados, pool: rados.Ioctx) -> dict[str, int]:
     live, trashed = list_images(pool)
 
-    used = 0
+    used, provisioned = 0, 0
     for image_id, name in (trashed | live).items():
         try:
             with rbd.Image(pool, image_id=image_id, read_only=True) as image:
+                if image_id in live and not is_intermediate(name):
+                    provisioned += image.size()
                 used += used_by(cluster, pool, image, name)
         except (rbd.Error, rados.Error) as error:
             # One that has been removed meanwhile holds nothing. One that is damaged may hold anything.
             if any(image_id in listed for listed in list_images(pool)):
                 sys.exit(f"image {name!r} cannot be read: {error}")
 
-    return {"used": used, "volumes": sum(not is_intermediate(name) for name in live.values())}
+    volumes = sum(not is_intermediate(name) for name in live.values())
+
+    return {"used": used, "provisioned": min(provisioned, LARGEST_SIZE), "volumes": volumes}
 
 
 def main(pool_name: str, namespace: str) -> None:

@@ -72,10 +72,10 @@ func deletedParentCounts(t *testing.T, cluster cephtest.Real) {
 	n.rbd("create --size 64M ~/csi-vol-1")
 	n.write("csi-vol-1", "40M")
 	n.snapshot("csi-vol-1", "csi-snap-1")
-	n.Expect(n.usage()).To(Equal(ceph.Usage{Used: 40 * mebibyte, Volumes: 1}))
+	n.Expect(n.usage()).To(Equal(ceph.Usage{Used: 40 * mebibyte, Provisioned: 64 * mebibyte, Volumes: 1}))
 
 	n.rbd("clone --rbd-default-clone-format 2 ~/csi-snap-1@csi-snap-1 ~/csi-vol-2", "trash mv ~/csi-vol-1")
-	n.Expect(n.usage()).To(Equal(ceph.Usage{Used: 40 * mebibyte, Volumes: 1}))
+	n.Expect(n.usage()).To(Equal(ceph.Usage{Used: 40 * mebibyte, Provisioned: 64 * mebibyte, Volumes: 1}))
 
 	t.Log("a purge takes the whole chain")
 	n.Eventually(cluster.Purge).WithArguments(t.Context(), n.place).WithTimeout(2 * time.Minute).Should(Succeed())
@@ -89,7 +89,7 @@ func overwrittenDataCounts(t *testing.T, cluster cephtest.Real) {
 	n.snapshot("csi-vol-1", "csi-snap-1")
 	n.write("csi-vol-1", "8M")
 
-	n.Expect(n.usage()).To(Equal(ceph.Usage{Used: 20 * mebibyte, Volumes: 1}))
+	n.Expect(n.usage()).To(Equal(ceph.Usage{Used: 20 * mebibyte, Provisioned: 64 * mebibyte, Volumes: 1}))
 }
 
 func hugeSnapshotIsQuick(t *testing.T, cluster cephtest.Real) {
@@ -98,7 +98,7 @@ func hugeSnapshotIsQuick(t *testing.T, cluster cephtest.Real) {
 	n.write("csi-vol-1", "4M")
 	n.snapshot("csi-vol-1", "csi-snap-1")
 
-	n.Expect(n.usage()).To(Equal(ceph.Usage{Used: 4 * mebibyte, Volumes: 1}))
+	n.Expect(n.usage()).To(Equal(ceph.Usage{Used: 4 * mebibyte, Provisioned: 8 << 40, Volumes: 1}))
 
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
 	defer cancel()
@@ -148,7 +148,7 @@ func snapshotFilesCount(t *testing.T, cluster cephtest.Real) {
 	g, admin := NewWithT(t), cluster.Admin(t)
 	place := ceph.Place{Name: "kept", Pool: cephtest.DataPool, FileSystem: cephtest.FileSystem}
 	g.Expect(cluster.Prepare(t.Context(), place, 0)).To(Succeed())
-	g.Expect(admin.Run("ceph fs subvolume create " + volume)).Error().NotTo(HaveOccurred())
+	g.Expect(admin.Run("ceph fs subvolume create %s --size %d", volume, 64*mebibyte)).Error().NotTo(HaveOccurred())
 
 	dir, err := admin.Run("ceph fs subvolume getpath " + volume)
 	g.Expect(err).NotTo(HaveOccurred())
@@ -158,5 +158,8 @@ func snapshotFilesCount(t *testing.T, cluster cephtest.Real) {
 	g.Expect(admin.Files(dir, "fs.unlink(b'/file')")).Error().NotTo(HaveOccurred())
 
 	// The subvolume's own records take a few hundred bytes.
-	g.Expect(cluster.Measure(t.Context(), place)).To(HaveField("Used", BeNumerically("~", 5*mebibyte, 1024)))
+	g.Expect(cluster.Measure(t.Context(), place)).To(And(
+		HaveField("Used", BeNumerically("~", 5*mebibyte, 1024)),
+		HaveField("Provisioned", BeEquivalentTo(64*mebibyte)),
+	))
 }

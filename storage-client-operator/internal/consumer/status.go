@@ -11,13 +11,9 @@ import (
 
 	"github.com/quartet-operators/quartet/shared/component"
 	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
+	pb "github.com/quartet-operators/quartet/storage-client-operator/internal/providerpb"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/share"
 )
-
-// IsOverQuota goes by the usage that was last measured.
-func IsOverQuota(c *storage.StorageConsumer) bool {
-	return c.Spec.Quota != nil && c.Status.Used != nil && c.Status.Used.Cmp(*c.Spec.Quota) > 0
-}
 
 func status(c *storage.StorageConsumer, s State, report component.Report) []metav1.Condition {
 	if len(s.monitors.addresses) > 0 {
@@ -26,6 +22,7 @@ func status(c *storage.StorageConsumer, s State, report component.Report) []meta
 
 	used, unmeasured := totalUsage(s.shares)
 	c.Status.Used = used
+	c.Status.Provisioned = totalProvisioned(s.shares)
 
 	return []metav1.Condition{withinQuota(c, unmeasured), s.heardAt(report.Now), confined(c)}
 }
@@ -60,12 +57,34 @@ func totalUsage(shares []storage.StorageShare) (used *resource.Quantity, unmeasu
 	return resource.NewQuantity(bytes, resource.BinarySI), unmeasured
 }
 
+// totalProvisioned is nil until a share has been measured.
+func totalProvisioned(shares []storage.StorageShare) *resource.Quantity {
+	var total *resource.Quantity
+	for _, each := range shares {
+		if size := each.Status.Provisioned; size != nil {
+			total = cmp.Or(total, resource.NewQuantity(0, resource.BinarySI))
+			total.Add(*size)
+		}
+	}
+
+	return total
+}
+
+// Excess goes by what was last measured.
+func Excess(c *storage.StorageConsumer) (reason, description string) {
+	return pb.Usage{Quota: c.Spec.Quota, Used: c.Status.Used, Provisioned: c.Status.Provisioned}.Excess()
+}
+
 func withinQuota(c *storage.StorageConsumer, unmeasured []string) metav1.Condition {
 	if c.Spec.Quota == nil {
 		return component.Condition(ConditionWithinQuota, true, "NoQuota", "it has no quota")
 	}
 
-	if len(unmeasured) > 0 && !IsOverQuota(c) {
+	if reason, excess := Excess(c); reason != "" {
+		return component.Condition(ConditionWithinQuota, false, reason, excess+", and it gets no further claims")
+	}
+
+	if len(unmeasured) > 0 {
 		return metav1.Condition{
 			Type:    ConditionWithinQuota,
 			Status:  metav1.ConditionUnknown,
@@ -75,9 +94,6 @@ func withinQuota(c *storage.StorageConsumer, unmeasured []string) metav1.Conditi
 	}
 
 	usage := fmt.Sprintf("it uses %s of %s", c.Status.Used, c.Spec.Quota)
-	if IsOverQuota(c) {
-		return component.Condition(ConditionWithinQuota, false, "OverQuota", usage+", and gets no further claims")
-	}
 
 	return component.Condition(ConditionWithinQuota, true, "WithinQuota", usage)
 }

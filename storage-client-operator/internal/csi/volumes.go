@@ -80,7 +80,7 @@ func listUsers(ctx context.Context, live client.Reader) ([]user, error) {
 		})
 	}
 
-	return slices.DeleteFunc(users, func(u user) bool { return u.driver != RBDDriver && u.driver != CephFSDriver }), nil
+	return slices.DeleteFunc(users, func(u user) bool { return !IsDriver(u.driver) }), nil
 }
 
 // Users returns, by cluster ID, the volumes and snapshots of the two drivers. Its reader must be no cache.

@@ -13,7 +13,7 @@ const (
 	KindSnapshotClass  = "VolumeSnapshotClass"
 	KindSubvolumeGroup = "CephFilesystemSubVolumeGroup"
 	KindProfile        = "ClientProfile"
-	// KindUsage is storage-provider's own, with the sizes "used" and "quota". Other clients skip it.
+	// KindUsage is storage-provider's own, with a Usage. Other clients skip it.
 	KindUsage = "StorageUsage"
 )
 
@@ -23,7 +23,7 @@ const MonitorsName = "rook-ceph-mon-endpoints"
 // Versions are those of the protocol, newest first.
 var Versions = []string{"4.18.0", "4.17.0", "4.16.0"}
 
-// NewResource takes data that is made of maps, lists and strings.
+// NewResource takes data that is always valid as JSON.
 func NewResource(kind, name string, data any) *Resource {
 	encoded, _ := json.Marshal(data)
 	return &Resource{Kind: kind, Name: name, Data: encoded}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/quartet-operators/quartet/shared/outcome"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/providerpb"
@@ -17,8 +16,8 @@ const mostMonitors = 32
 
 // Config is what concerns all of a consumer's claims.
 type Config struct {
-	Monitors    []string
-	Quota, Used *resource.Quantity
+	Monitors []string
+	providerpb.Usage
 	// QuotaSpec is that of an OpenShift ClusterResourceQuota, as the provider has written it.
 	QuotaSpec map[string]any
 }
@@ -37,7 +36,7 @@ func readConfig(answer *providerpb.Config) (config Config, _ outcome.Outcome) {
 			Data     string
 			Monitors []string
 		}
-		var sizes struct{ Used, Quota *resource.Quantity }
+		var sizes providerpb.Usage
 		var limits struct{ Quota corev1.ResourceQuotaSpec }
 		var err error
 		switch item.GetKind() {
@@ -51,7 +50,8 @@ func readConfig(answer *providerpb.Config) (config Config, _ outcome.Outcome) {
 			typed = data.Monitors
 		case providerpb.KindUsage:
 			err = json.Unmarshal(item.GetData(), &sizes)
-			config.Used, config.Quota = sizes.Used, cmp.Or(sizes.Quota, config.Quota)
+			sizes.Quota = cmp.Or(sizes.Quota, config.Quota)
+			config.Usage = sizes
 		case providerpb.KindQuota:
 			err = cmp.Or(json.Unmarshal(item.GetData(), &limits), json.Unmarshal(item.GetData(), &config.QuotaSpec))
 			if size, limited := limits.Quota.Hard[corev1.ResourceRequestsStorage]; limited {

@@ -84,14 +84,24 @@ func (s *Server) FulfillStorageClaim(ctx context.Context, request *pb.Claim) (*p
 }
 
 func (s *Server) createShare(ctx context.Context, c *storage.StorageConsumer, spec storage.StorageShareSpec) error {
-	if shares, err := share.Of(ctx, s.Client, c); err != nil {
+	shares, err := share.Of(ctx, s.Client, c)
+	if err != nil {
 		return err
-	} else if len(shares) >= mostShares {
-		return grpcstatus.Errorf(codes.FailedPrecondition, "a consumer can have %d shares, revoked ones included. Have some purged", mostShares)
-	} else if consumer.IsOverQuota(c) {
-		return grpcstatus.Errorf(codes.FailedPrecondition, "%s of the quota of %s are used. Delete volumes, or ask for more", c.Status.Used, c.Spec.Quota)
 	}
-	return client.IgnoreAlreadyExists(s.Client.Create(ctx, &storage.StorageShare{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: share.Name(spec.Tenant, spec.Claim)}, Spec: spec}))
+
+	if len(shares) >= mostShares {
+		return grpcstatus.Errorf(codes.FailedPrecondition, "a consumer can have %d shares, revoked ones included. Have some purged", mostShares)
+	}
+	if _, excess := consumer.Excess(c); excess != "" {
+		return grpcstatus.Errorf(codes.FailedPrecondition, "the consumer is over its quota: %s. Delete volumes, or ask for more", excess)
+	}
+
+	created := &storage.StorageShare{
+		ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: share.Name(spec.Tenant, spec.Claim)},
+		Spec:       spec,
+	}
+
+	return client.IgnoreAlreadyExists(s.Client.Create(ctx, created))
 }
 
 // RevokeStorageClaim has the claim's keys revoked. Its data stays.

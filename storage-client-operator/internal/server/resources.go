@@ -21,7 +21,7 @@ type (
 func commonResources(c *storage.StorageConsumer, shares []storage.StorageShare) []*pb.Resource {
 	resources := []*pb.Resource{
 		pb.NewResource(pb.KindConfigMap, pb.MonitorsName, flat{"data": strings.Join(c.Status.Monitors, ","), "maxMonId": "0", "mapping": "{}"}),
-		pb.NewResource(pb.KindUsage, "usage", typed{"used": c.Status.Used, "quota": c.Spec.Quota}),
+		pb.NewResource(pb.KindUsage, "usage", pb.Usage{Quota: c.Spec.Quota, Used: c.Status.Used, Provisioned: c.Status.Provisioned}),
 	}
 	if c.Spec.Quota == nil || len(shares) == 0 {
 		return resources

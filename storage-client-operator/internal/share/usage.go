@@ -74,6 +74,7 @@ func reportUsage(status *storage.StorageShareStatus, wanted metered, sample *usa
 	}
 
 	status.Used = resource.NewQuantity(sample.Result.Used, resource.BinarySI)
+	status.Provisioned = resource.NewQuantity(sample.Result.Provisioned, resource.BinarySI)
 	status.Volumes = sample.Result.Volumes
 
 	return component.Condition(ConditionMeasured, true, "Measured", "")

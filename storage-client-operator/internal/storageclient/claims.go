@@ -20,6 +20,7 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/csi"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/identity"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/quota"
 )
 
 // madeForAnnotation marks a default claim. An owner reference would let the garbage collector delete it after a restore.
@@ -103,7 +104,7 @@ func renderQuota(s State) ([]runtime.ApplyConfiguration, error) {
 	}
 	// The provider exempts namespaces by a label that is the consumer's credential, which any project's users could read.
 	text, err := json.Marshal(s.standing.QuotaSpec)
-	spec := json.RawMessage(bytes.ReplaceAll(text, []byte(s.identity.ConsumerID), []byte("storage.quartet.dev/no-quota")))
+	spec := json.RawMessage(bytes.ReplaceAll(text, []byte(s.identity.ConsumerID), []byte(quota.ExemptLabel)))
 	name := "storage-client-" + csi.Hash(s.client.Name) + "-resourceqouta"
 	return []runtime.ApplyConfiguration{platform.ClusterQuota.Render(metav1.ObjectMeta{Name: name}, loose.Fields{"spec": spec})}, err
 }

@@ -2,7 +2,6 @@ package storageclient
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -45,15 +44,22 @@ func status(c *ocs.StorageClient, s State, report component.Report) []metav1.Con
 	if s.standing == nil || !s.standing.Done() {
 		return append(conditions, unknown(ConditionMonitorsReachable), unknown(ConditionWithinQuota))
 	}
-	now.Monitors, now.Quota, now.Used = s.standing.Monitors, s.standing.Quota, s.standing.Used
+
+	now.Monitors = s.standing.Monitors
+	now.Quota = s.standing.Quota
+	now.Used = s.standing.Used
+	now.Provisioned = s.standing.Provisioned
+
 	monitors := component.Condition(ConditionMonitorsReachable, true, "AllAnswer", "every monitor takes connections from the operator's pod")
 	if silent := s.standing.Silent; len(silent) > 0 {
 		monitors = component.Condition(ConditionMonitorsReachable, false, "MonitorSilent", "the operator's pod cannot connect to "+strings.Join(silent, ", ")+". Volumes need a route to Ceph's monitors and OSDs")
 	}
+
 	quota := component.Condition(ConditionWithinQuota, true, "WithinQuota", "the provider reports no excess")
-	if now.Quota != nil && now.Used != nil && now.Used.Cmp(*now.Quota) > 0 {
-		quota = component.Condition(ConditionWithinQuota, false, "OverQuota", fmt.Sprintf("%s of %s are used. Delete volumes, or ask for more", now.Used, now.Quota))
+	if reason, excess := s.standing.Excess(); reason != "" {
+		quota = component.Condition(ConditionWithinQuota, false, reason, excess+". Delete volumes, or ask for more")
 	}
+
 	return append(conditions, monitors, quota)
 }
 
@@ -82,7 +88,7 @@ func (s State) trusted(trouble outcome.Outcome) metav1.Condition {
 
 func describe(c *ocs.StorageClient) []component.Branch {
 	lines := []component.Branch{{Text: "version " + cmp.Or(c.Status.ProviderVersion, "unknown")}, {Text: "monitors: " + cmp.Or(strings.Join(c.Status.Monitors, ", "), "unknown")}}
-	for name, size := range map[string]*resource.Quantity{"quota: ": c.Status.Quota, "used: ": c.Status.Used} {
+	for name, size := range map[string]*resource.Quantity{"quota: ": c.Status.Quota, "used: ": c.Status.Used, "provisioned: ": c.Status.Provisioned} {
 		if size != nil {
 			lines = append(lines, component.Branch{Text: name + size.String()})
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/component"
 	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/ceph/cephtest"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/consumer"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform/platformtest"
 )
@@ -55,6 +56,9 @@ func TestWithRealCeph(t *testing.T) {
 	subvolume := fmt.Sprintf("%s volume --group_name %s", files.fileSystem, files.place)
 	const read = "print(fs.read(fs.open(b'/file', 'r'), 0, 99).decode())"
 
+	// This comes first, since the provider takes up to a minute to notice it.
+	s.Expect(otherBlock.provisioner.Run("rbd create --size 100G %s", otherBlock.image())).Error().NotTo(HaveOccurred())
+
 	t.Log("a tenant writes and reads an image and a file")
 	s.Expect(block.provisioner.Feed(greeting, "rbd", "import", "--no-progress", "-", block.image())).Error().NotTo(HaveOccurred())
 	s.Expect(block.node.Run("rbd export --no-progress %s -", block.image())).To(Equal(greeting))
@@ -88,6 +92,12 @@ func TestWithRealCeph(t *testing.T) {
 	}).Should(Succeed())
 	s.Eventually(func() (string, error) { return s.command("storage-client-operator", "status", "one") }).
 		Should(And(MatchRegexp(`used: \d+Mi`), ContainSubstring("quota: 1Gi"), ContainSubstring("MonitorsReachable=True"), ContainSubstring("Trusted=True")))
+
+	t.Log("the volume that was made without a PVC is reported, though it is empty")
+	evader := &storage.StorageConsumer{ObjectMeta: metav1.ObjectMeta{Namespace: s.provider.Namespace}}
+	s.Eventually(s.condition("two", evader, consumer.ConditionWithinQuota)).Should(HavePrefix("False OverProvisioned"))
+	s.Expect(evader.Status.Provisioned.String()).To(Equal("100Gi"))
+
 	refusal, err := s.atProvider("purge", block.place, "--yes")
 	s.Expect(err).To(HaveOccurred())
 	s.Expect(refusal).To(ContainSubstring("still has the claim one-ceph-rbd"))

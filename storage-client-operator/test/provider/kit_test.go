@@ -100,6 +100,8 @@ func TestTheProviderMetersRotatesAndPurges(t *testing.T) {
 	t.Run("usage and silence are reported", func(t *testing.T) {
 		w, g, condition := start(t)
 		w.Settled()
+		w.Model.Provision(400 << 30)
+		g.Expect(condition(consumer.ConditionWithinQuota)).To(HavePrefix("False OverProvisioned: its volumes' sizes add up to 400Gi"))
 		w.Model.Fill(2 << 30)
 		g.Expect(condition(consumer.ConditionWithinQuota)).To(HavePrefix("False OverQuota: it uses 2Gi of 1Gi"))
 		w.Put(testkit.FromYAML[coordinationv1.Lease]("{metadata: {name: consumer-" + tenant + ", labels: {app.kubernetes.io/managed-by: storage-provider}}, spec: {renewTime: '2020-01-01T00:00:00.000000Z'}}"))

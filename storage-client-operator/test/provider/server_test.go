@@ -136,7 +136,7 @@ func TestAConsumerOverItsQuotaGetsNoFurtherClaim(t *testing.T) {
 	f.Expect(f.server.Client.Update(f.ctx, c)).To(Succeed())
 	c.Status.Used = new(resource.MustParse("2Gi"))
 	f.Expect(f.server.Client.Status().Update(f.ctx, c)).To(Succeed())
-	f.Expect(f.FulfillStorageClaim(f.ctx, &pb.Claim{ConsumerId: id, Type: pb.Claim_TYPE_BLOCK, Name: "a"})).Error().To(refusal(codes.FailedPrecondition, "2Gi of the quota of 1Gi"))
+	f.Expect(f.FulfillStorageClaim(f.ctx, &pb.Claim{ConsumerId: id, Type: pb.Claim_TYPE_BLOCK, Name: "a"})).Error().To(refusal(codes.FailedPrecondition, "over its quota: it uses 2Gi of 1Gi"))
 }
 
 func TestLostKeysAreNotReplacedUnasked(t *testing.T) {

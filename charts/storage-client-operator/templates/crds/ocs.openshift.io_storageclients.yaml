@@ -262,6 +262,14 @@ spec:
               providerVersion:
                 description: The version of the protocol that the provider speaks.
                 type: string
+              provisioned:
+                anyOf:
+                - type: integer
+                - type: string
+                description: The sum of the volumes' sizes at the provider, if it
+                  tells.
+                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                x-kubernetes-int-or-string: true
               quota:
                 anyOf:
                 - type: integer

@@ -110,4 +110,7 @@ type StorageClientStatus struct {
 	// What the provider has measured, if it tells.
 	// +optional
 	Used *resource.Quantity `json:"used,omitempty"`
+	// The sum of the volumes' sizes at the provider, if it tells.
+	// +optional
+	Provisioned *resource.Quantity `json:"provisioned,omitempty"`
 }

@@ -15,6 +15,7 @@ import (
 // +kubebuilder:subresource:status
 // +kubebuilder:printcolumn:name="State",type=string,JSONPath=`.spec.state`
 // +kubebuilder:printcolumn:name="Used",type=string,JSONPath=`.status.used`
+// +kubebuilder:printcolumn:name="Provisioned",type=string,JSONPath=`.status.provisioned`
 // +kubebuilder:printcolumn:name="Quota",type=string,JSONPath=`.spec.quota`
 // +kubebuilder:printcolumn:name="Heard",type=string,JSONPath=`.status.conditions[?(@.type=="Heard")].status`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
@@ -53,7 +54,7 @@ type StorageConsumerSpec struct {
 	Tenant string `json:"tenant"`
 	// Set it to Offboarded to cut the client off.
 	State ConsumerState `json:"state"`
-	// How much all its shares may hold together. Without one there is no limit.
+	// How much all its shares may hold together, and how large their volumes may be. Without one there is no limit.
 	// +optional
 	// +kubebuilder:validation:XValidation:rule="isQuantity(string(self)) && quantity(string(self)).isGreaterThan(quantity('0'))",message="must be a size above zero, such as 100Gi"
 	Quota *resource.Quantity `json:"quota,omitempty"`
@@ -86,6 +87,9 @@ type StorageConsumerStatus struct {
 	// What its shares hold, revoked ones included. It is absent, and never zero, while that is unknown.
 	// +optional
 	Used *resource.Quantity `json:"used,omitempty"`
+	// The sum of the sizes of the volumes in its shares, revoked ones included.
+	// +optional
+	Provisioned *resource.Quantity `json:"provisioned,omitempty"`
 	// What its client is told, as NAME=HOST:PORT.
 	// +optional
 	Monitors []string `json:"monitors,omitempty"`

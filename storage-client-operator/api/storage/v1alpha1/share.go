@@ -84,6 +84,9 @@ type StorageShareStatus struct {
 	// What it holds, snapshots included, rounded up to whole MiB. The condition Measured says whether this is current.
 	// +optional
 	Used *resource.Quantity `json:"used,omitempty"`
+	// The sum of its volumes' sizes.
+	// +optional
+	Provisioned *resource.Quantity `json:"provisioned,omitempty"`
 	// How many volumes it has, without their snapshots.
 	// +optional
 	Volumes int32 `json:"volumes,omitempty"`

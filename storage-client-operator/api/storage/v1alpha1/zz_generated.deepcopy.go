@@ -262,6 +262,11 @@ func (in *StorageConsumerStatus) DeepCopyInto(out *StorageConsumerStatus) {
 		x := (*in).DeepCopy()
 		*out = &x
 	}
+	if in.Provisioned != nil {
+		in, out := &in.Provisioned, &out.Provisioned
+		x := (*in).DeepCopy()
+		*out = &x
+	}
 	if in.Monitors != nil {
 		in, out := &in.Monitors, &out.Monitors
 		*out = make([]string, len(*in))
@@ -359,6 +364,11 @@ func (in *StorageShareStatus) DeepCopyInto(out *StorageShareStatus) {
 	in.Progress.DeepCopyInto(&out.Progress)
 	if in.Used != nil {
 		in, out := &in.Used, &out.Used
+		x := (*in).DeepCopy()
+		*out = &x
+	}
+	if in.Provisioned != nil {
+		in, out := &in.Provisioned, &out.Provisioned
 		x := (*in).DeepCopy()
 		*out = &x
 	}

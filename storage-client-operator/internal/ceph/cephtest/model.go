@@ -73,6 +73,15 @@ func (m *Model) Fill(size int64) {
 	})
 }
 
+// Provision has each place hold one empty volume of that size.
+func (m *Model) Provision(size int64) {
+	_ = m.with(func() {
+		for name := range m.places {
+			m.usage[name] = ceph.Usage{Provisioned: size, Volumes: 1}
+		}
+	})
+}
+
 // SetUnmeasurable makes measurements fail, or work again.
 func (m *Model) SetUnmeasurable(unmeasurable bool) {
 	_ = m.with(func() { m.unmeasurable = unmeasurable })
