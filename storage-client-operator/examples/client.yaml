@@ -7,3 +7,5 @@ metadata:
 spec:
   storageProviderEndpoint: storage.example:50051
   onboardingTicketSecretRef: {name: ticket}
+  # A ticket from OpenShift Data Foundation has no pin. Give the provider's CA, or the key that the status shows:
+  # tls: {pin: "sha256:..."}

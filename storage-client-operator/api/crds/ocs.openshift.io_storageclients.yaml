@@ -81,8 +81,8 @@ spec:
                 maxLength: 300
                 type: string
               tls:
-                description: How the provider is recognised. By default that is the
-                  pin in the ticket, or else the key that it first shows.
+                description: How the provider is recognised. It is needed unless the
+                  ticket has a pin, as storage-provider's do.
                 properties:
                   caBundle:
                     description: The CAs to trust, in PEM.
@@ -97,6 +97,10 @@ spec:
                     description: The name that the certificate must have, if that
                       is not the endpoint's host.
                     type: string
+                  trustOnFirstUse:
+                    description: If there is neither a CA nor a pin, pin the key of
+                      whoever answers first. An impostor would get the ticket.
+                    type: boolean
                 type: object
                 x-kubernetes-validations:
                 - message: set only one of caBundle and pin

@@ -107,13 +107,39 @@ func (o *operator) advance(ctx context.Context, s State) (id identity.Identity, 
 	return id, result
 }
 
-// pinned trusts the key that the provider shows now, if nothing else says how to recognise it.
-func (o *operator) pinned(ctx context.Context, id identity.Identity, spec ocs.StorageClientSpec) (_ identity.Identity, result outcome.Outcome) {
+// pinned fills in the pin. It takes the key that the provider shows now only if the spec says so.
+func (o *operator) pinned(ctx context.Context, id identity.Identity, spec ocs.StorageClientSpec) (identity.Identity, outcome.Outcome) {
 	session := id.Session(spec)
-	if id.Pin = session.Pin; session.Pin == "" && session.CA == "" {
-		id.Pin, result = o.Network.FirstPin(ctx, session.Endpoint)
+	id.Pin = session.Pin
+	if session.Pin != "" || session.CA != "" {
+		return id, outcome.Done()
 	}
-	return id, result
+
+	shown, result := o.Network.FirstPin(ctx, session.Endpoint)
+	if !result.Done() {
+		return id, result
+	}
+
+	if !trustsFirstKey(spec) {
+		const remedy = "nothing is sent to %s, since nothing says how to recognise the provider. Its key is %s. " +
+			"If the provider's administrator confirms that, put it in spec.tls.pin. Or set spec.tls.caBundle, or spec.tls.trustOnFirstUse"
+		return id, outcome.Blocked(remote.ReasonUntrusted, remedy, session.Endpoint, shown)
+	}
+
+	id.Pin = shown
+
+	return id, outcome.Done()
+}
+
+func trustsFirstKey(spec ocs.StorageClientSpec) bool {
+	return spec.TLS != nil && spec.TLS.TrustOnFirstUse
+}
+
+// lacksTrust is true if nothing says how the provider that is to get the ticket is recognised.
+func (s State) lacksTrust() bool {
+	session := s.identity.Session(s.client.Spec)
+
+	return session.CA == "" && session.Pin == "" && s.ticket.Pin == "" && !trustsFirstKey(s.client.Spec)
 }
 
 // offboard comes after the claims have gone, since Red Hat's provider erases whatever the consumer still has.
@@ -135,7 +161,7 @@ func (o *operator) offboard(ctx context.Context, pass *component.Pass, s State) 
 }
 
 func planOnboarding(s State) []string {
-	if s.nextMove() == apply && s.noTicket.Done() {
+	if s.nextMove() == apply && s.noTicket.Done() && !s.lacksTrust() {
 		return []string{"spends the ticket at " + s.client.Spec.StorageProviderEndpoint + ", and makes the claims " + strings.Join(slices.Sorted(maps.Keys(defaultClaims(s.client))), " and ")}
 	}
 	return nil

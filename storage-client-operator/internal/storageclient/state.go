@@ -113,6 +113,11 @@ func review(s State) (warnings []string, err error) {
 	case s.now.After(s.ticket.Expires()):
 		warnings = append(warnings, "the ticket expired at "+s.ticket.Expires().Format(time.RFC3339))
 	}
+
+	if s.noTicket.Done() && s.lacksTrust() {
+		warnings = append(warnings, "the ticket has no pin, and is not sent until spec.tls has a pin, a caBundle or trustOnFirstUse")
+	}
+
 	return warnings, nil
 }
 

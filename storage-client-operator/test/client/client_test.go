@@ -137,6 +137,32 @@ func TestTheFirstKeyIsPinnedUntilTheSpecNamesAnother(t *testing.T) {
 	w.Expect(testkit.Condition(w.Settled(), storageclient.ConditionTrusted)).To(HavePrefix("True SignedByCA"))
 }
 
+const withoutTrust = "{spec: {tls: {trustOnFirstUse: false}}}"
+
+func TestATicketGoesOnlyToAProviderThatIsRecognised(t *testing.T) {
+	w := newWorld(t)
+	w.Must(w.Create(clientOf("a", withoutTrust)))
+	w.Expect(w.stalled()).To(And(HavePrefix("True ProviderUntrusted"), ContainSubstring(w.Model.first.Pin())))
+	w.Expect(w.calls()).To(BeEmpty())
+
+	w.Merge("{spec: {tls: {pin: '" + w.Model.first.Pin() + "'}}}")
+	w.isReady()
+}
+
+func TestATicketsOwnPinIsEnough(t *testing.T) {
+	w := newWorld(t)
+	pinned := remotetest.Ticket(ticket.Ticket{ID: "a", Pin: w.Model.first.Pin()})
+	w.Must(w.Create(clientOf("a", withoutTrust, "{spec: {onboardingTicket: "+pinned+"}}")))
+	w.isReady()
+}
+
+func TestAClientThatHasPinnedNeedsNoSetting(t *testing.T) {
+	w := connected(t)
+	w.Merge(withoutTrust)
+	w.Expect(testkit.Condition(w.Settled(), storageclient.ConditionTrusted)).To(HavePrefix("True KeyPinned"))
+	w.isReady()
+}
+
 func TestARestoreWithNoStatusAndNoTicketWorks(t *testing.T) {
 	w := connected(t)
 	w.Merge("{metadata: {finalizers: []}}")
@@ -149,10 +175,14 @@ func TestARestoreWithNoStatusAndNoTicketWorks(t *testing.T) {
 func TestRedHatsClientIsTakenOverByItsStatus(t *testing.T) {
 	w := newWorld(t)
 	w.Model.first.Consumers["old-id"] = &remotetest.Consumer{Name: "old", Enabled: true, Claims: map[string]*pb.Claim{}}
-	w.Must(w.Create(clientOf("a")))
+	w.Must(w.Create(clientOf("a", withoutTrust)))
 	theirs := w.Now()
 	theirs.Status.ID, theirs.Status.Phase = "old-id", ocs.ClientConnected
 	w.Must(w.Client.Status().Update(w.ctx, theirs))
+	w.Expect(w.stalled()).To(HavePrefix("True ProviderUntrusted"))
+	w.Expect(w.calls()).To(BeEmpty(), "the ID is a credential too")
+
+	w.Merge("{spec: {tls: {pin: '" + w.Model.first.Pin() + "'}}}")
 	w.isReady()
 	w.Expect(w.Now().Status.ID).To(BeEmpty())
 	w.Expect(w.calls()).NotTo(ContainElement("OnboardConsumer"))

@@ -44,6 +44,7 @@ func clientKit(t *testing.T) {
 		"spec.onboardingTicketSecretRef.key":  stating("{onboardingTicket: null, onboardingTicketSecretRef: {name: absent}}", "other"),
 		"spec.tls.caBundle":                   stating("", fmt.Sprintf("%q", first.CA())),
 		"spec.tls.serverName":                 stating(withCA, "other.test"),
+		"spec.tls.trustOnFirstUse":            {With: "{tls: null}", Values: []string{"true"}, Fresh: true},
 		"spec.tls.pin":                        stating("", "'"+newModel().second.Pin()+"'"),
 	}}
 	kit.Run(t)

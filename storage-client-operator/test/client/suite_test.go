@@ -134,7 +134,7 @@ func ticketOf(id string) string { return remotetest.Ticket(ticket.Ticket{ID: id}
 
 // clientOf is that of the first provider, and makes no claims unless the YAML says so.
 func clientOf(name string, texts ...string) *storageClient {
-	base := fmt.Sprintf(`{metadata: {name: %s, annotations: {%s: "true"}}, spec: {storageProviderEndpoint: "provider-1.test:50051", onboardingTicket: %q}}`, name, ocs.ClaimsMadeAnnotation, ticketOf(name))
+	base := fmt.Sprintf(`{metadata: {name: %s, annotations: {%s: "true"}}, spec: {storageProviderEndpoint: "provider-1.test:50051", onboardingTicket: %q, tls: {trustOnFirstUse: true}}}`, name, ocs.ClaimsMadeAnnotation, ticketOf(name))
 	return testkit.FromYAML[storageClient](append([]string{base}, texts...)...)
 }
 

@@ -45,7 +45,7 @@ type StorageClientSpec struct {
 	// A Secret in the operator's namespace that holds the ticket.
 	// +optional
 	OnboardingTicketSecretRef *SecretKey `json:"onboardingTicketSecretRef,omitempty"`
-	// How the provider is recognised. By default that is the pin in the ticket, or else the key that it first shows.
+	// How the provider is recognised. It is needed unless the ticket has a pin, as storage-provider's do.
 	// +optional
 	TLS *TLS `json:"tls,omitempty"`
 }
@@ -59,7 +59,7 @@ type SecretKey struct {
 	Key string `json:"key,omitempty"`
 }
 
-// TLS has either a CA or a pin.
+// TLS has a CA, a pin, or leave to take the pin from the provider.
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.caBundle) || !has(self.pin)",message="set only one of caBundle and pin"
 // +kubebuilder:validation:XValidation:rule="!has(self.serverName) || has(self.caBundle)",message="serverName needs caBundle"
@@ -75,6 +75,9 @@ type TLS struct {
 	// +optional
 	// +kubebuilder:validation:Pattern=`^sha256:[0-9a-fA-F]{64}$`
 	Pin string `json:"pin,omitempty"`
+	// If there is neither a CA nor a pin, pin the key of whoever answers first. An impostor would get the ticket.
+	// +optional
+	TrustOnFirstUse bool `json:"trustOnFirstUse,omitempty"`
 }
 
 // ClientPhase sums a client's conditions up.
