@@ -28,6 +28,8 @@ type Cluster struct {
 	// Consent is what the user has to say before a restart erases data, and Consented that they have.
 	Consent   string
 	Consented bool
+	// BrokenTablets are those that no restart waits for.
+	BrokenTablets []int64
 }
 
 // Intent is what cannot be observed. It is recorded before it is acted on, and every later release must read it.
@@ -90,7 +92,8 @@ type Pod struct {
 	// unready for longer than it may take to start.
 	Trouble        string
 	Fatal, Overdue bool
-	MayFound       bool
+	// MayFound and Recovers are true while an FE's pod has the annotation for that.
+	MayFound, Recovers bool
 }
 
 // member is one ordinal of a group: its pod and its node, either of which may be nil.

@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	showHealth = "SHOW PROC '/cluster_health/tablet_health'"
+	healthPath = "/cluster_health/tablet_health"
+	showHealth = "SHOW PROC '" + healthPath + "'"
 
 	healthTimedOut = "the walk over the tablets takes too long"
 	lacksAdminPriv = "the account lacks ADMIN_PRIV"
@@ -73,20 +74,31 @@ func (s *session) askSettings(ctx context.Context, survey *Survey, isMaster bool
 
 // askHealth reports a failure in the survey, whose nodes are still good.
 func (s *session) askHealth(ctx context.Context, survey *Survey) {
-	rows, err := s.query(ctx, showHealth)
+	health, err := s.readHealth(ctx)
+
 	switch {
 	case isDenial(err):
-		survey.HealthDenied, survey.Limit = true, lacksAdminPriv
-		return
+		survey.HealthDenied = true
+		survey.Limit = lacksAdminPriv
 	case err != nil && ctx.Err() != nil:
 		survey.HealthProblem = healthTimedOut
-		return
 	case err != nil:
 		survey.HealthProblem = cause(err)
-		return
+	default:
+		survey.Health = health
+	}
+}
+
+func (s *session) readHealth(ctx context.Context) (*Health, error) {
+	rows, err := s.query(ctx, showHealth)
+	if err != nil {
+		return nil, err
 	}
 
-	if survey.Health, err = parseHealth(rows); err != nil {
-		survey.HealthProblem = err.Error()
+	health, err := parseHealth(rows)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", errUnreadable, err)
 	}
+
+	return health, s.nameTablets(ctx, health, rows)
 }

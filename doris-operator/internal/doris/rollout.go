@@ -126,28 +126,6 @@ func (c Cluster) awaitScaleIn() outcome.Outcome {
 	return outcome.Done()
 }
 
-func (c Cluster) awaitTablets(next member) outcome.Outcome {
-	holdsTablets := next.group.Role == BE || next.node != nil && next.node.Tablets > 0
-	if c.Mode != Classic || !holdsTablets || c.Survey.HealthDenied {
-		return outcome.Done()
-	}
-
-	switch health := c.Survey.Health; {
-	case c.Survey.HealthProblem != "":
-		return outcome.Waiting("TabletHealthUnknown",
-			"the tablets' health cannot be read (%s). If that lasts, try %s on the master FE",
-			c.Survey.HealthProblem, showHealth)
-	case health == nil:
-		return outcome.Waiting(reasonRolling, "waiting for the tablets' health")
-	case health.AtRisk > health.Lost || health.Lost > 0 && !next.pod.Ephemeral:
-		return outcome.Waiting("TabletsUnhealthy",
-			"%d tablets lack an up-to-date replica. If that lasts, see %s, and that disable_tablet_scheduler is false",
-			health.AtRisk, showHealth)
-	}
-
-	return outcome.Done()
-}
-
 // restart records first how Doris knows the running process.
 func (c Cluster) restart(m member, purpose string) Decision {
 	if m.node != nil && !c.isRestarting(m) {

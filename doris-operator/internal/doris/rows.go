@@ -60,10 +60,12 @@ func parseSize(text string) int64 {
 	return int64(value)
 }
 
+const lostColumn = "UnrecoverableNum"
+
 // riskColumns leave out only relocating and redundant tablets, where every replica is there.
 var riskColumns = []string{
 	"ReplicaMissingNum", "VersionIncompleteNum", "ReplicaMissingInClusterNum", "ReplicaMissingForTagNum",
-	"NeedFurtherRepairNum", "UnrecoverableNum",
+	"NeedFurtherRepairNum", lostColumn,
 	// This is a missing or bad replica where no backend is spare, as with three backends and three replicas.
 	"ForceRedundantNum",
 	// These are how a colocated table reports a missing replica, and a bad one.
@@ -89,7 +91,7 @@ func parseHealth(rows []row) (*Health, error) {
 					return nil, err
 				}
 				health.AtRisk += count
-				if column == "UnrecoverableNum" {
+				if column == lostColumn {
 					health.Lost += count
 				}
 			}

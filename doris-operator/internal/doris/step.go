@@ -11,6 +11,7 @@ const (
 	RestartPods    Verb = "NodeRestarted"
 	AllowFounding  Verb = "FoundingAllowed"
 	ForbidFounding Verb = "FoundingEnded"
+	ForbidRecovery Verb = "RecoveryEnded"
 )
 
 // The steps that send a statement.

@@ -100,6 +100,8 @@ type Health struct {
 	AtRisk int64
 	// Lost are those among them that have none.
 	Lost int64
+	// Named are those at risk by ID, and true for the lost. It is empty where there are too many.
+	Named map[int64]bool
 }
 
 // BalancingKeys are paused while nodes restart. The tablet scheduler is not among them: it also repairs, and

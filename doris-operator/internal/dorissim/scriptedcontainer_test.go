@@ -24,6 +24,7 @@ const enterContainer = `mount --bind "$0/opt" /opt && mount --bind -o ro "$0/etc
 var confFiles = map[engine.Role]string{
 	engine.FE:          engine.Root + "/fe/conf/fe.conf",
 	engine.BE:          engine.Root + "/be/conf/be.conf",
+	engine.Broker:      engine.Root + "/apache_hdfs_broker/conf/apache_hdfs_broker.conf",
 	engine.MetaService: engine.Root + "/ms/conf/doris_cloud.conf",
 }
 
@@ -68,13 +69,13 @@ func (c *scriptedCluster) unpackImage(container *scriptedContainer) {
 	entryPoint := container.Command[0]
 	c.write(container, entryPoint, c.read(filepath.Join(c.scripts, path.Base(entryPoint))))
 	c.write(container, confFiles[container.Role()], "")
-	c.write(container, engine.Root+"/doris-debug", "#!/bin/bash\n")
+	c.write(container, engine.Root+"/doris-debug", c.read("testdata/standins/doris-debug"))
 	c.write(container, "/opt/clock", "0")
 
 	for _, program := range []string{"mysql", "sleep", "date", "hostname"} {
 		c.write(container, "/opt/bin/"+program, c.read("testdata/standins/"+program))
 	}
-	for _, script := range []string{"/fe/bin/start_fe.sh", "/be/bin/start_be.sh", "/ms/bin/start.sh"} {
+	for _, script := range []string{"/fe/bin/start_fe.sh", "/be/bin/start_be.sh", "/ms/bin/start.sh", "/apache_hdfs_broker/bin/start_broker.sh"} {
 		c.write(container, engine.Root+script, c.read("testdata/standins/start"))
 	}
 

@@ -52,9 +52,10 @@ func TestRealEntryPoints(t *testing.T) {
 	NewWithT(t).Expect(err).NotTo(HaveOccurred(), string(output))
 
 	for _, release := range []engine.Release{engine.Release21, engine.Release30, engine.Release40} {
-		tests := map[string]func(*scriptedCluster){"classic": classicScripts, "accounts": accountScripts}
+		tests := map[string]func(*scriptedCluster){"classic": classicScripts, "accounts": accountScripts, "defaults": defaultScripts}
 		if release != engine.Release21 {
 			tests["disaggregated"] = disaggregatedScripts
+			tests["disaggregated defaults"] = disaggregatedDefaultScripts
 			tests["mounted conf"] = mountedConfScripts
 		}
 

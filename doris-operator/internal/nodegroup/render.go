@@ -20,6 +20,7 @@ import (
 	metav1ac "k8s.io/client-go/applyconfigurations/meta/v1"
 	policyv1ac "k8s.io/client-go/applyconfigurations/policy/v1"
 
+	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
@@ -90,6 +91,9 @@ func (c Cluster) statefulSet(g Group, live Live, revision string) *appsv1ac.Stat
 
 	template := c.pod(g, live.guardImage(revision))
 	template.Annotations[RevisionAnnotation] = revision
+	// In a template it would have every FE recover at every start. It counts for the revision, as it always has.
+	delete(template.Annotations, doris.RecoveryAnnotation)
+
 	if dirs := g.DataDirsValue(); dirs != "" {
 		template.Annotations[DataDirsAnnotation] = dirs
 	}

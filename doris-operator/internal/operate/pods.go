@@ -4,6 +4,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 	"github.com/quartet-operators/quartet/doris-operator/internal/guard"
@@ -20,6 +21,7 @@ func describePod(pod *corev1.Pod, g nodegroup.Group, revision string, now time.T
 		Outdated:  pod.Annotations[nodegroup.RevisionAnnotation] != revision || g.HasOtherDataDirs(pod.Annotations),
 		Ephemeral: isEphemeral(pod, g) && hasRun(pod),
 		MayFound:  pod.Annotations[guard.FoundAnnotation] == "true",
+		Recovers:  metav1.HasAnnotation(pod.ObjectMeta, doris.RecoveryAnnotation),
 	}
 	result.Trouble, result.Fatal = pods.Trouble(pod)
 	patience := leastPatience

@@ -123,6 +123,7 @@ func (o *operator[R, X]) registry() component.Registry[State[X]] {
 		part{Name: stepGroups, Needs: slices.Concat(recorded, o.kind.Needs), HeldBy: stepRemoved, Owns: nodegroup.Kinds, Render: renderGroups[X]},
 
 		action{Name: "founding", Needs: recorded, Run: o.deciding(doris.Founding)},
+		action{Name: "recovery", Needs: valid, Run: o.deciding(doris.EndRecovery)},
 		action{Name: stepAccount, Needs: recorded, Run: o.deciding(doris.ProvideAccount)},
 		action{Name: "admin-password", Needs: recorded, Run: o.deciding(doris.CloseAdmin)},
 		action{Name: "root-password", Needs: []string{stepRoot, stepAccount}, Run: o.setRootPassword},

@@ -3,7 +3,6 @@ package operate_test
 import (
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -128,18 +127,6 @@ func TestAnFEGetsTimeToReplayItsJournal(t *testing.T) {
 	w := running(t, cluster(1, 0, "{feSpec: {startTimeout: 3600}}"))
 	probe := get[corev1.Pod](w, "db-fe-0").Spec.Containers[0].StartupProbe
 	w.Expect(probe.FailureThreshold * probe.PeriodSeconds).To(BeEquivalentTo(3600))
-}
-
-func TestOneFollowerIsRecoveredByItsAnnotation(t *testing.T) {
-	w := running(t, cluster(3, 0))
-	w.Model.Crash("db-fe-0", "db-fe-1", "db-fe-2")
-	pod := get[corev1.Pod](w, "db-fe-1")
-	pod.Annotations["selectdb.com.doris/recovery"] = "true"
-	w.put(pod)
-	w.Model.Revive("db-fe-1")
-	w.Expect(w.Settle()).To(Succeed())
-	w.Expect(w.Model.Master()).To(Equal("db-fe-1"))
-	w.Expect(strings.Join(w.Writes(), "\n")).NotTo(ContainSubstring("DELETE pods"))
 }
 
 func TestAPodOfTheReleaseGetsTimeToStop(t *testing.T) {

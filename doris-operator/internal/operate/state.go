@@ -22,12 +22,13 @@ type State[X any] struct {
 	Resource component.Resource
 	Now      time.Time
 
-	options     Options
-	intent      doris.Intent
-	records     map[string]string
-	history     passwords
-	workload    workload
-	credentials credentials
+	options       Options
+	intent        doris.Intent
+	records       map[string]string
+	history       passwords
+	workload      workload
+	credentials   credentials
+	brokenTablets []int64
 	// refusedMoves are the Obstacle, if there are any.
 	refusedMoves []move
 	// forbidden is why the operator may not call the FEs, if it may not.
@@ -52,6 +53,10 @@ func (o *operator[R, X]) observe(ctx context.Context, view *component.View, reso
 	if s.intent, err = readIntent(resource); err != nil {
 		s.obstruct(outcome.Blocked("RecordDamaged",
 			"the annotation %s has been damaged (%v). Remove it, and the operator writes it anew", doris.IntentAnnotation, err))
+	}
+	if s.brokenTablets, err = doris.ParseTabletIDs(resource.GetAnnotations()[doris.BrokenTabletsAnnotation]); err != nil {
+		s.obstruct(outcome.Blocked("InvalidAnnotation",
+			"the annotation %s: %v. List numbers, with commas between them", doris.BrokenTabletsAnnotation, err))
 	}
 	if s.workload, err = readWorkload(ctx, view, s.Cluster); err != nil {
 		return s, err

@@ -118,10 +118,14 @@ func (o *operator[R, X]) take(ctx context.Context, pass *component.Pass, s State
 		if !slices.Contains(step.Pods, string(pod.UID)) {
 			continue
 		}
+
 		var err error
-		if step.Verb == doris.RestartPods {
+		switch step.Verb {
+		case doris.RestartPods:
 			err = w.restart(ctx, pass, pod)
-		} else {
+		case doris.ForbidRecovery:
+			err = annotatePod(ctx, pass, pod, false, map[string]string{doris.RecoveryAnnotation: ""})
+		default:
 			err = annotatePod(ctx, pass, pod, step.Verb == doris.AllowFounding, map[string]string{guard.FoundAnnotation: "true"})
 		}
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
@@ -76,6 +77,32 @@ func TestARolloutWaitsForAMissingOrBadReplicaWhateverDorisCallsIt(t *testing.T) 
 			w.Expect(restarts()).To(HaveLen(3))
 		})
 	}
+}
+
+func TestARolloutPassesOnlyTheTabletsThatAreListedAsBroken(t *testing.T) {
+	t.Parallel()
+
+	onEachClassicRelease(t, func(w classicWorld) {
+		w.start(cluster(1, 3))
+		w.createTable(plain)
+		first, second := w.Model.BreakTablet("t", 0), w.Model.BreakTablet("t", 1)
+
+		restarts := w.restarts()
+		w.edit("{beSpec: {image: 'be:2'}}")
+		w.annotate(doris.BrokenTabletsAnnotation, first+", 7")
+		w.Expect(w.Settle()).To(Succeed())
+		w.Expect(w.condition(component.ConditionReconciling)).To(ContainSubstring("1 tablets lack an up-to-date replica (" + second + ")"))
+
+		w.annotate(doris.BrokenTabletsAnnotation, "all")
+		w.stalls("InvalidAnnotation", doris.BrokenTabletsAnnotation)
+		w.Expect(restarts()).To(BeEmpty())
+
+		// The simulator fails the test if a restart does not wait for the other tablets to catch up.
+		w.annotate(doris.BrokenTabletsAnnotation, first+","+second)
+		w.Expect(w.Settle()).To(Succeed())
+		w.Expect(w.condition(component.ConditionReady)).To(HavePrefix("True"))
+		w.Expect(restarts()).To(HaveLen(3))
+	})
 }
 
 func TestTheRecycleBinDoesNotStopAScaleIn(t *testing.T) {

@@ -117,6 +117,7 @@ func (s State[X]) describe(w workload, survey doris.Survey) doris.Cluster {
 		Namespace: s.Cluster.Namespace, Mode: s.Cluster.Mode, Survey: survey, Intent: s.intent, Account: s.podAccount(),
 		Guarded: s.Cluster.IsGuarded(), Virgin: !w.strayClaims && len(w.sets)+len(w.claims) == 0, Decommission: s.Cluster.Decommission,
 		AdminPassword: s.credentials.adminPassword,
+		BrokenTablets: s.brokenTablets,
 	}
 	if !s.Obstacle.Done() {
 		return c

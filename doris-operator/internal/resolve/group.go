@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
 )
 
@@ -62,6 +63,9 @@ func (r *Resolver) checkPod(g nodegroup.Group) {
 		if _, set := g.Pod.Annotations[key]; set {
 			r.Ignore(g.Field+".annotations["+key+"]", "the operator sets that annotation itself")
 		}
+	}
+	if _, set := g.Pod.Annotations[doris.RecoveryAnnotation]; set {
+		r.Ignore(g.Field+".annotations["+doris.RecoveryAnnotation+"]", "only one FE may recover, and only once; annotate its pod")
 	}
 	for _, name := range AboveLimits(g.Pod.ResourceRequirements) {
 		r.Refuse(g.Field+".requests."+string(name), "is more than its limit. Lower it, or raise the limit")

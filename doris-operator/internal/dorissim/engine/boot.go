@@ -14,7 +14,11 @@ import (
 const recoveryFlag = "--metadata_failure_recovery"
 
 // Start is one launch of Doris in a pod.
-type Start struct{ Pod, Image string }
+type Start struct {
+	Pod, Image string
+	// Recovery is true of an FE that is told to recover.
+	Recovery bool
+}
 
 // metadata is what an FE keeps on its volume. All members read one catalog, so none is ever behind.
 type metadata struct {
@@ -73,7 +77,7 @@ func (s *Sim) launch(p *process) {
 	p.stage, p.launched, p.note = booting, s.clock, ""
 	p.address, p.ports = p.host(), p.Ports()
 
-	s.starts = append(s.starts, Start{p.Pod, p.Image})
+	s.starts = append(s.starts, Start{Pod: p.Pod, Image: p.Image, Recovery: slices.Contains(p.launch, recoveryFlag)})
 	s.busy = true
 }
 
@@ -132,9 +136,15 @@ func (s *Sim) bootFE(p *process, place string) (err error) {
 		if member == nil || member.stored.status == statusDropped {
 			return fmt.Errorf("current node %s is not added to the cluster", p.address)
 		}
-		member.joined, p.metadata = true, &metadata{p.helper, member}
+		p.metadata = &metadata{p.helper, member}
 		s.metadata[place] = p.metadata
 	}
+
+	p.metadata.member.joined = true
+	if slices.Contains(p.launch, recoveryFlag) {
+		s.resetGroup(p)
+	}
+
 	p.settings, p.note = maps.Clone(defaultSettings), "it waits for a master that knows it by this name and address"
 	for key := range p.settings {
 		if value := p.Conf(key); value != "" {
@@ -142,6 +152,18 @@ func (s *Sim) bootFE(p *process, place string) (err error) {
 		}
 	}
 	return nil
+}
+
+// resetGroup makes a recovering FE the only voter, whoever else runs. Source: BDBEnvironment.java.
+func (s *Sim) resetGroup(p *process) {
+	c := p.metadata.cluster
+	if others := where(s.members(c), func(other *process) bool { return other.serving }); len(others) > 0 {
+		s.harm(SecondCluster, "%s has recovered by itself, while %s serves", p.Pod, others[0].Pod)
+	}
+
+	for _, f := range c.frontends {
+		f.joined = f == p.metadata.member
+	}
 }
 
 // found gives a classic cluster an ID of its own. A disaggregated one is told its ID, so a split does not show there.

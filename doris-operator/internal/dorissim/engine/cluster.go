@@ -24,11 +24,12 @@ type cluster struct {
 	backends   []*backend
 	brokers    []*broker
 	// added counts how often each host has been added as an FE.
-	added     map[string]int
-	lastID    int
-	users     map[string]*user
-	databases []string
-	tables    []*table
+	added        map[string]int
+	lastID       int
+	lastTabletID int
+	users        map[string]*user
+	databases    []string
+	tables       []*table
 	// recycled tables have been dropped, and keep their replicas. Source: CatalogRecycleBin.java.
 	recycled []*table
 	// colocation holds each group's buckets.

@@ -3,9 +3,14 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 )
 
-const healthPath = "/cluster_health/tablet_health"
+const (
+	healthPath      = "/cluster_health/tablet_health"
+	firstDatabaseID = 10001
+)
 
 // showProc leaves out the recycle bin. As in older releases, the last five counters are not in the total.
 // Source: TabletHealthProcDir.java; ShowProcStmt.java, which has accepted NODE_PRIV since the end of March 2024.
@@ -16,6 +21,11 @@ func showProc(x call) (Result, error) {
 	if x.text(0) == "/" {
 		// Source: ProcService.java. Only the directory that the simulator has is listed.
 		return Result{Columns: []string{"name"}, Rows: [][]string{{"cluster_health"}}}, nil
+	}
+	for i, db := range x.c.databases {
+		if x.text(0) == fmt.Sprint(healthPath, "/", firstDatabaseID+i) {
+			return x.c.listUnhealthy(db), nil
+		}
 	}
 	if x.text(0) != healthPath {
 		return Result{}, refuse("Proc path '%s' doesn't exist", x.text(0))
@@ -39,7 +49,7 @@ func showProc(x call) (Result, error) {
 	total := map[string]int{}
 	for i, db := range x.c.databases {
 		counts := x.c.countHealth(db)
-		add(10001+i, db, counts)
+		add(firstDatabaseID+i, db, counts)
 
 		for _, column := range healthColumns[:len(healthColumns)-5] {
 			total[column] += counts[column]
@@ -48,6 +58,24 @@ func showProc(x call) (Result, error) {
 	add("Total", fmt.Sprint(len(x.c.databases)), total)
 
 	return result, nil
+}
+
+// listUnhealthy is one row, with the IDs of each state's tablets. Source: IncompleteTabletsProcNode.java.
+func (c *cluster) listUnhealthy(db string) Result {
+	ids := map[string][]string{}
+	for _, table := range where(c.tables, func(t *table) bool { return t.db == db }) {
+		for _, t := range table.tablets {
+			column := strings.TrimSuffix(c.health(t, table.replicas), "Num") + "Tablets"
+			ids[column] = append(ids[column], strconv.Itoa(t.id))
+		}
+	}
+
+	var row []string
+	for _, column := range unhealthyColumns {
+		row = append(row, strings.Join(ids[column], ","))
+	}
+
+	return Result{Columns: unhealthyColumns, Rows: [][]string{row}}
 }
 
 func (c *cluster) countHealth(db string) map[string]int {

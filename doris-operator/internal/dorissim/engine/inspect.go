@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/dorissim/meta"
@@ -85,6 +86,19 @@ func (s *Sim) DamageReplicas(pod string) {
 	}
 
 	s.busy = true
+}
+
+// BreakTablet has every replica of one of a table's tablets go bad, and returns the tablet's ID.
+func (s *Sim) BreakTablet(name string, index int) string {
+	defer s.lock()()
+
+	broken := s.firstMaster().metadata.cluster.table("test", name).tablets[index]
+	for _, r := range broken.replicas {
+		r.bad = true
+	}
+	s.busy = true
+
+	return strconv.Itoa(broken.id)
 }
 
 // HealthWalks counts how often a client has asked for the tablets' health.

@@ -9,7 +9,8 @@ import (
 )
 
 // The columns are those of Doris 3.
-// Source: FrontendsProcNode.java, BackendsProcDir.java, BrokerMgr.java, TabletHealthProcDir.java.
+// Source: FrontendsProcNode.java, BackendsProcDir.java, BrokerMgr.java, TabletHealthProcDir.java,
+// IncompleteTabletsProcNode.java.
 var (
 	frontendColumns = strings.Fields(`Name Host EditLogPort HttpPort QueryPort RpcPort ArrowFlightSqlPort Role IsMaster ClusterId Join Alive
 		ReplayedJournalId LastStartTime LastHeartbeat IsHelper ErrMsg Version CurrentConnected`)
@@ -20,6 +21,9 @@ var (
 	healthColumns = strings.Fields(`DbId DbName TabletNum HealthyNum ReplicaMissingNum VersionIncompleteNum ReplicaRelocatingNum RedundantNum
 		ReplicaMissingInClusterNum ReplicaMissingForTagNum ForceRedundantNum ColocateMismatchNum ColocateRedundantNum NeedFurtherRepairNum
 		UnrecoverableNum ReplicaCompactionTooSlowNum InconsistentNum OversizeNum CloningNum`)
+	unhealthyColumns = strings.Fields(`ReplicaMissingTablets VersionIncompleteTablets ReplicaRelocatingTablets RedundantTablets
+		ReplicaMissingForTagTablets ForceRedundantTablets ColocateMismatchTablets ColocateRedundantTablets NeedFurtherRepairTablets
+		UnrecoverableTablets ReplicaCompactionTooSlowTablets InconsistentTablets OversizeTablets`)
 )
 
 // version is what an official image has been seen to report.

@@ -42,6 +42,7 @@ type table struct {
 }
 
 type tablet struct {
+	id       int
 	replicas []*replica
 	// bucket is nil unless the table is colocated.
 	bucket *bucket
@@ -254,7 +255,8 @@ func (s *Sim) createTable(c *cluster, created *table, tablets int) error {
 		return refuse("replication num should be less than the number of available backends. replication num is %d, available backend num is %d", created.replicas, len(backends))
 	}
 	for i := range tablets {
-		t := &tablet{}
+		c.lastTabletID++
+		t := &tablet{id: 20000 + c.lastTabletID}
 		for j := range created.replicas {
 			s.clone(t, backends[(i+j)%len(backends)], nil)
 		}
