@@ -1,4 +1,5 @@
 # Three FEs and four BEs, with their data on volumes. Add requests and limits for production.
+# Root's password is in the Secret warehouse-dcr-root-password.
 apiVersion: doris.selectdb.com/v1
 kind: DorisCluster
 metadata:

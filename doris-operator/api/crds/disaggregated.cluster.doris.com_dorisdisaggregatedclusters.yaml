@@ -3833,8 +3833,8 @@ spec:
                   message: is missing
                   rule: has(self.name) && size(self.name) > 0
               enableDecommission:
-                description: Has a compute node hand its tablets over before it is
-                  dropped.
+                description: 'Changes nothing: a compute node always hands its tablets
+                  over before it is dropped, except with disMS.'
                 type: boolean
               feSpec:
                 description: The frontends, which keep the catalog and plan queries.

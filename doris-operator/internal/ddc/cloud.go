@@ -24,7 +24,6 @@ import (
 func (d describer) describeCloud(ctx context.Context) {
 	spec := d.resource.Spec
 	d.Begin(short, doris.Cloud)
-	d.Cluster.Decommission = spec.EnableDecommission
 
 	msSpec := ptr.Deref(spec.MetaService, ddcv1.MetaService{})
 	d.Cluster.NetworkPolicy = msSpec.NetworkPolicy

@@ -20,7 +20,6 @@ type Cluster struct {
 	Intent Intent
 	// Guarded is true if an empty fe-0 founds a cluster only on order, and Virgin if no FE has ever had a volume.
 	Guarded, Virgin bool
-	Decommission    bool
 	// Account is the pods' own, and nil if they use root.
 	Account *Account
 	// AdminPassword, if set, is for the built-in admin while that has none.

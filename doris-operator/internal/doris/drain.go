@@ -133,9 +133,9 @@ func (c Cluster) needsDrain(m member) bool {
 	case m.group.Role == Broker || c.Mode == Registered:
 		return false
 	case m.group.Role == Compute:
-		// Its tablets are only a cache, and can move only within the group.
+		// It has a group-commit log. Doris waits for that only while the tablets can move within the group.
 		stays := func(peer member) bool { return peer.group.Name == m.group.Name && peer.wanted() && !c.isLeaving(peer) }
-		return c.Decommission && c.any(stays)
+		return c.any(stays)
 	case m.group.Role == BE || m.node.Tablets > 0:
 		return true
 	}

@@ -39,8 +39,6 @@ type Cluster struct {
 	TLS *doris.TLSFiles
 	// External are the FEs' addresses, as host:port, if the resource runs none itself.
 	External []string
-	// Decommission has compute nodes hand their tablets over before they are dropped.
-	Decommission bool
 
 	// NetworkPolicy is as the spec has it for the meta service. It is nil if there is to be none.
 	NetworkPolicy *common.NetworkPolicy

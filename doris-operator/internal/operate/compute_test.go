@@ -11,8 +11,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
-const drainedGroups = `{enableDecommission: true,
-	computeGroups: [{uniqueId: a, image: 'be:1', replicas: 3}, {uniqueId: b, image: 'be:1'}]}`
+const drainedGroups = `{computeGroups: [{uniqueId: a, image: 'be:1', replicas: 3}, {uniqueId: b, image: 'be:1'}]}`
 
 func TestComputeNodesAreDecommissionedOnce(t *testing.T) {
 	t.Parallel()
@@ -29,8 +28,8 @@ func TestComputeNodesAreDecommissionedOnce(t *testing.T) {
 	})
 }
 
-func TestADecommissionedComputeNodeCommitsItsLogFirst(t *testing.T) {
-	const spec = "{enableDecommission: true, computeGroups: [{uniqueId: a, image: 'be:1', replicas: 2}]}"
+func TestAComputeNodeThatLeavesCommitsItsLogFirst(t *testing.T) {
+	const spec = "{computeGroups: [{uniqueId: a, image: 'be:1', replicas: 2}]}"
 	w := runningDisaggregated(t, cloud(spec))
 	w.loadAsynchronously()
 

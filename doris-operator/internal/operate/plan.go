@@ -34,7 +34,7 @@ func planScaleIn[X any](s State[X]) (effects []string) {
 		}
 		switch list := strings.Join(leaving, ", "); {
 		case len(leaving) == 0:
-		case group.Role == doris.BE || group.Role == doris.Compute && s.Cluster.Decommission && !group.Removed:
+		case group.Role == doris.BE || group.Role == doris.Compute && s.Cluster.Mode == doris.Cloud && !group.Removed:
 			effects = append(effects, "drains "+list+", and removes the pods once Doris has let go; the volumes stay")
 		case group.Role == doris.FE:
 			effects = append(effects, "drops "+list+", one at a time, moving the mastership away first; the volumes stay")

@@ -115,7 +115,7 @@ func (w workload) isUpgrading(g nodegroup.Group) bool {
 func (s State[X]) describe(w workload, survey doris.Survey) doris.Cluster {
 	c := doris.Cluster{
 		Namespace: s.Cluster.Namespace, Mode: s.Cluster.Mode, Survey: survey, Intent: s.intent, Account: s.podAccount(),
-		Guarded: s.Cluster.IsGuarded(), Virgin: !w.strayClaims && len(w.sets)+len(w.claims) == 0, Decommission: s.Cluster.Decommission,
+		Guarded: s.Cluster.IsGuarded(), Virgin: !w.strayClaims && len(w.sets)+len(w.claims) == 0,
 		AdminPassword: s.credentials.adminPassword,
 		BrokenTablets: s.brokenTablets,
 	}

@@ -56,7 +56,7 @@ type ClusterSpec struct {
 	// +kubebuilder:validation:MaxItems=100
 	// +kubebuilder:validation:XValidation:rule=`self.all(a, self.exists_one(b, a.uniqueId.replace('_', '-') == b.uniqueId.replace('_', '-')))`,message="has a duplicate uniqueId; _ and - count as the same"
 	ComputeGroups []ComputeGroup `json:"computeGroups,omitempty"`
-	// Has a compute node hand its tablets over before it is dropped.
+	// Changes nothing: a compute node always hands its tablets over before it is dropped, except with disMS.
 	EnableDecommission bool `json:"enableDecommission,omitempty"`
 
 	// The DorisDisaggregatedMetaService to use, in place of metaService.
