@@ -220,3 +220,41 @@ func TestAnEarlierWalkCountsOnlyForTheSameProcesses(t *testing.T) {
 		NewWithT(t).Expect(c.Survey.WithHealthOf(earlier).Health != nil).To(Equal(test.counts), name)
 	}
 }
+
+func TestRecoveryEndsOnlyOnceThereIsAMaster(t *testing.T) {
+	g := NewWithT(t)
+
+	c := healthy(3, 0)
+	g.Expect(EndRecovery(c).Step).To(BeNil())
+
+	c.changePods(0, func(ordinal int, pod *Pod) { pod.Recovers = ordinal == 1 })
+	g.Expect(EndRecovery(c).Step).To(Equal(&Step{Verb: ForbidRecovery, Pods: []string{"fe-1"}}))
+
+	c.Survey = Survey{Problem: "down"}
+	g.Expect(EndRecovery(c).Step).To(BeNil())
+}
+
+func TestAdminIsClosedOnlyInAClosedClusterWhereItHasNoPassword(t *testing.T) {
+	const statement = "ALTER USER 'admin'@'%' IDENTIFIED BY PASSWORD '*6BB4837EB74329105EE4568DDA7DC67ED2CA2AD9'"
+
+	for name, test := range map[string]struct {
+		given    func(c *Cluster)
+		expected OmegaMatcher
+	}{
+		"a new cluster":      {func(*Cluster) {}, sends(statement)},
+		"an older one":       {func(c *Cluster) { c.AdminPassword = "" }, holds("")},
+		"it has one":         {func(c *Cluster) { c.Survey.Passwordless = []string{Root} }, holds("")},
+		"another cluster":    {func(c *Cluster) { c.Survey.ClusterID = "8" }, holds("")},
+		"with another login": {func(c *Cluster) { c.Survey.AsRoot = false }, holds("")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := healthy(1, 0)
+			c.AdminPassword = "123456"
+			c.Survey.AsRoot = true
+			c.Survey.Passwordless = []string{Root, BuiltInAdmin}
+			test.given(&c)
+
+			NewWithT(t).Expect(CloseAdmin(c)).To(test.expected)
+		})
+	}
+}
