@@ -9,12 +9,10 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/outcome"
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/csi"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/remote"
@@ -67,17 +65,4 @@ func (i Identity) Session(spec ocs.StorageClientSpec) remote.Session {
 // ClientOf is empty for a claim that names no client, and has not been bound to one yet.
 func ClientOf(claim *ocs.StorageClaim) string {
 	return cmp.Or(claim.Spec.StorageClient, claim.Annotations[ClientAnnotation])
-}
-
-// IsAbandoned reports whether a client or a claim is to go without a word to the provider.
-func IsAbandoned(object metav1.Object) bool {
-	return object.GetAnnotations()[ocs.AbandonAnnotation] == "true"
-}
-
-// OfferAbandoning turns a provider's silence during a deletion into advice.
-func OfferAbandoning(result outcome.Outcome) outcome.Outcome {
-	if !result.Done() {
-		result.Message += ". If the provider is gone for good, annotate the StorageClient with " + ocs.AbandonAnnotation + "=true"
-	}
-	return result
 }

@@ -27,14 +27,6 @@ func (n Network) Fulfill(ctx context.Context, claim Claim) outcome.Outcome {
 	})
 }
 
-// Revoke gives the storage back. Red Hat's provider erases it.
-func (n Network) Revoke(ctx context.Context, claim Claim) outcome.Outcome {
-	return unlessDisowned(n.exchange(ctx, claim.Session, func(ctx context.Context, c *connection) (string, error) {
-		_, err := c.RevokeStorageClaim(ctx, &providerpb.ClaimName{Name: claim.Name, ConsumerId: claim.ConsumerID})
-		return revokeClaim, err
-	}))
-}
-
 // Fetch returns what the provider has granted for a claim.
 func (n Network) Fetch(ctx context.Context, claim Claim) Grant {
 	var own, common *providerpb.Config

@@ -71,21 +71,6 @@ func (n Network) Acknowledge(ctx context.Context, s Session) outcome.Outcome {
 	})
 }
 
-// Offboard is done if the provider does not know the consumer afterwards.
-func (n Network) Offboard(ctx context.Context, s Session) outcome.Outcome {
-	return unlessDisowned(n.exchange(ctx, s, func(ctx context.Context, c *connection) (string, error) {
-		_, err := c.OffboardConsumer(ctx, &providerpb.Consumer{Id: s.ConsumerID})
-		return OffboardConsumer, err
-	}))
-}
-
-func unlessDisowned(result outcome.Outcome) outcome.Outcome {
-	if result.Reason == ReasonDisowned {
-		return outcome.Done()
-	}
-	return result
-}
-
 // Heartbeat is what a client says about itself.
 type Heartbeat struct {
 	Session

@@ -154,12 +154,12 @@ func TestEachRefusalHasItsCauseAndNoCredential(t *testing.T) {
 	clear(p.Consumers)
 	g.Expect(report()).To(says(remote.ReasonDisowned, `"(redacted)"`))
 	g.Expect(network.Acknowledge(t.Context(), session).Reason).To(Equal(remote.ReasonDisowned))
-	g.Expect(network.Offboard(t.Context(), session)).To(done)
+	g.Expect(network.Offboard(t.Context(), session, true)).To(done)
 	p.Minor = 15
 	g.Expect(onboard(valid, "cluster")).To(says(remote.ReasonUnsupported, "none of the versions"))
 	p.Down = true
 	g.Expect(report()).To(And(says(remote.ReasonUnreachable, "connection refused"), HaveField("State", outcome.IsWaiting)))
-	g.Expect(network.Offboard(t.Context(), session).Done()).To(BeFalse())
+	g.Expect(network.Offboard(t.Context(), session, true).Done()).To(BeFalse())
 }
 
 func TestAProviderCannotNameOtherSecrets(t *testing.T) {

@@ -2,10 +2,8 @@ package storageclaim
 
 import (
 	"context"
-	"errors"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -100,32 +98,4 @@ func (s State) driverReadiness() outcome.Outcome {
 	}
 
 	return s.encryption
-}
-
-func awaitVolumes(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	users, err := csi.Users(ctx, pass.Live)
-	if own := users[csi.Hash(s.claim.Name)]; len(own) > 0 {
-		return outcome.Blocked("VolumesRemain", "the claim stays for as long as these use it: %s. Delete them", csi.Few(own)).After(10 * time.Second), nil
-	}
-	return outcome.Done(), err
-}
-
-// giveBack has the storage revoked, which Red Hat's provider takes as leave to erase it.
-func (o *operator) giveBack(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	if result, err := awaitVolumes(ctx, pass, s); err != nil || !result.Done() {
-		return result, err
-	} else if err := pass.Confirm(ctx); err != nil {
-		return result, err
-	}
-	if s.identity.Acknowledged && identity.ClientOf(s.claim) != "" && !identity.IsAbandoned(s.client) && !identity.IsAbandoned(s.claim) {
-		if result := o.Network.Revoke(ctx, s.request()); !result.Done() {
-			return identity.OfferAbandoning(result), nil
-		}
-	}
-	var secrets corev1.SecretList
-	err := pass.Live.List(ctx, &secrets, client.InNamespace(s.namespace), client.MatchingLabels{clusterIDLabel: csi.Hash(s.claim.Name)})
-	for i := range secrets.Items {
-		err = errors.Join(err, pass.Delete(ctx, &secrets.Items[i]))
-	}
-	return outcome.Done(), err
 }

@@ -3,7 +3,6 @@ package storageclient
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -143,21 +142,38 @@ func (s State) lacksTrust() bool {
 }
 
 // offboard comes after the claims have gone, since Red Hat's provider erases whatever the consumer still has.
-func (o *operator) offboard(ctx context.Context, pass *component.Pass, s State) (result outcome.Outcome, err error) {
+func (o *operator) offboard(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
 	secret, err := o.readSecret(ctx, pass, s)
-	if err = errors.Join(err, pass.Confirm(ctx)); err != nil {
-		return result, err
+	if err != nil {
+		return outcome.Outcome{}, err
 	}
-	id := identity.From(secret)
-	if id.ConsumerID = cmp.Or(id.ConsumerID, s.client.Status.ID); id.ConsumerID != "" && !identity.IsAbandoned(s.client) {
-		if id, result = o.pinned(ctx, id, s.client.Spec); result.Done() {
-			result = o.Network.Offboard(ctx, id.Session(s.client.Spec))
-		}
+	if err := pass.Confirm(ctx); err != nil {
+		return outcome.Outcome{}, err
 	}
-	if !result.Done() || secret.UID == "" {
-		return identity.OfferAbandoning(result), nil
+
+	if result := o.takeLeave(ctx, identity.From(secret), s.client); !result.Done() {
+		return identity.AdviseLeaving(result, "StorageClient "+s.client.Name), nil
 	}
-	return result, pass.Delete(ctx, secret)
+
+	if secret.UID == "" {
+		return outcome.Done(), nil
+	}
+
+	return outcome.Outcome{}, pass.Delete(ctx, secret)
+}
+
+func (o *operator) takeLeave(ctx context.Context, id identity.Identity, leaving *ocs.StorageClient) outcome.Outcome {
+	id.ConsumerID = cmp.Or(id.ConsumerID, leaving.Status.ID)
+	if id.ConsumerID == "" || identity.IsAbandoned(leaving) {
+		return outcome.Done()
+	}
+
+	id, result := o.pinned(ctx, id, leaving.Spec)
+	if !result.Done() {
+		return result
+	}
+
+	return o.Network.Offboard(ctx, id.Session(leaving.Spec), identity.ConsentOf(leaving))
 }
 
 func planOnboarding(s State) []string {

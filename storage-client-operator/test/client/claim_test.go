@@ -88,6 +88,7 @@ func TestAForeignClassIsNeverTouchedAndRedHatsIsTakenOver(t *testing.T) {
 		testkit.FromYAML[storagev1.StorageClass]("{metadata: {name: a-cephfs, annotations: {"+ocs.ClaimAnnotation+": a-cephfs}}, provisioner: "+csi.CephFSDriver+"}"))
 	w.Expect(testkit.Condition(w.claim("a-ceph-rbd"), component.ConditionStalled)).To(HavePrefix("True ForeignObject"))
 	w.Expect(w.class("a-cephfs").Parameters).To(HaveKey("fsName"))
+	w.Merge(erasable)
 	w.remove(w.Now())
 	w.Expect(w.class("a-ceph-rbd").Provisioner).To(Equal("other.test"))
 }
@@ -108,6 +109,7 @@ func TestAProviderCannotWriteOverOtherSecretsOrMakeItselfTheDefault(t *testing.T
 	w.Put(secretOf(name, "{a: mine}"))
 	w.Must(w.Settle())
 	w.Expect(testkit.Condition(w.claim("a-ceph-rbd"), component.ConditionStalled)).To(HavePrefix("True ForeignObject"))
+	w.annotate("a-ceph-rbd", ocs.EraseAnnotation)
 	w.remove(w.claim("a-ceph-rbd"))
 	kept := &corev1.Secret{}
 	w.Read(name, kept)
@@ -119,6 +121,7 @@ func TestDeletionWaitsForEveryVolumeAndSnapshotAndNamesThem(t *testing.T) {
 	snapshot.SetName("snapshot-1")
 	snapshot.Object["spec"] = loose.Fields{"driver": csi.RBDDriver, "source": loose.Fields{"snapshotHandle": "0001-0020-" + csi.Hash("a-ceph-rbd") + "-0000000000000002-x"}}
 	removeVolume, removeSnapshot := w.blockVolume(t), w.passing(t, snapshot)
+	w.Merge(erasable)
 	w.remove(w.Now())
 	w.Expect(w.stalled()).To(ContainSubstring("these claims use the client: mine"))
 	w.remove(w.claim("mine"))

@@ -28,7 +28,7 @@ func clientKit(t *testing.T) {
 			{Name: "bad endpoint", Edit: edit("{spec: {storageProviderEndpoint: 'https://a'}}"), Stalls: true},
 			{Name: "mend", Edit: edit("{spec: {storageProviderEndpoint: '" + first.Endpoint + "', tls: {pin: '" + first.Pin() + "'}}}")},
 		}},
-		{Name: "offboard", Resource: clientOf("a", withClaims), Objects: objects, Given: limited, Steps: steps{
+		{Name: "offboard", Resource: clientOf("a", withClaims, erasable), Objects: objects, Given: limited, Steps: steps{
 			{Name: "no quota", Disturb: changing(func(p *remotetest.Provider) { p.Quota = "" })}, {Name: "delete", Delete: true},
 		}},
 	}
@@ -54,7 +54,7 @@ func claimKit(t *testing.T) {
 	kit, objects := suiteOf(claims), []client.Object{driversWith("{external: true}"), clientOf("a")}
 	kit.Immutable, kit.Scenarios = true, []testkit.Scenario[*storageClaim, model]{
 		{Name: "block", Resource: claimOf("disks", "{type: block}"), Objects: objects},
-		{Name: "changes at the provider", Resource: claimOf("files", "{type: SharedFile, storageClient: a}"), Objects: objects, Steps: []testkit.Step[*storageClaim, model]{
+		{Name: "changes at the provider", Resource: claimOf("files", "{type: SharedFile, storageClient: a}", erasable), Objects: objects, Steps: []testkit.Step[*storageClaim, model]{
 			{Name: "new key and monitors", Disturb: changing(func(p *remotetest.Provider) { p.Key, p.Monitors = "AQsimulatedCephKeyTwo==", []string{"10.1.0.9:3300"} })},
 			{Name: "new parameter", Disturb: changing(func(p *remotetest.Provider) { p.Extra = map[string]string{"mounter": "fuse"} })},
 			{Name: "delete", Delete: true},

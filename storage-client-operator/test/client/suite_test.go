@@ -23,6 +23,7 @@ import (
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
 	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/drivers"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/identity"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform/platformtest"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/remote/remotetest"
@@ -90,16 +91,24 @@ func (model) Stop(*corev1.Pod) {}
 func (model) Tick() bool       { return false }
 func (m model) State() string  { return m.first.State() + m.second.State() }
 
-// Check holds that a provider erases only the storage of a claim that is being deleted.
+// Check holds that a provider erases only the storage of a claim that is being deleted, and only with consent.
 func (m model) Check(ctx context.Context, objects client.Reader) (err error) {
 	m.first.Change(func(p *remotetest.Provider) {
 		for _, name := range p.Erased {
-			if claim := (&storageClaim{}); objects.Get(ctx, client.ObjectKey{Name: name}, claim) == nil && claim.DeletionTimestamp == nil {
+			claim, owner := &storageClaim{}, &storageClient{}
+			if objects.Get(ctx, client.ObjectKey{Name: name}, claim) != nil {
+				continue
+			}
+			_ = objects.Get(ctx, client.ObjectKey{Name: identity.ClientOf(claim)}, owner)
+
+			agreed := claim.Annotations[ocs.EraseAnnotation] == "true" || owner.Annotations[ocs.EraseAnnotation] == "true"
+			if claim.DeletionTimestamp == nil || !agreed {
 				err = fmt.Errorf("the storage of %s has been erased", name)
 			}
 		}
 		p.Erased = nil
 	})
+
 	return err
 }
 
@@ -140,8 +149,10 @@ func clientOf(name string, texts ...string) *storageClient {
 
 const withClaims = "{metadata: {annotations: {" + ocs.ClaimsMadeAnnotation + ": 'false'}}}"
 
-func claimOf(name, spec string) *storageClaim {
-	return testkit.FromYAML[storageClaim]("{metadata: {name: " + name + "}, spec: " + spec + "}")
+const erasable = "{metadata: {annotations: {" + ocs.EraseAnnotation + ": 'true'}}}"
+
+func claimOf(name, spec string, texts ...string) *storageClaim {
+	return testkit.FromYAML[storageClaim](append([]string{"{metadata: {name: " + name + "}, spec: " + spec + "}"}, texts...)...)
 }
 
 func driversWith(spec string) *driverSet {

@@ -30,6 +30,8 @@ const (
 	ChannelAnnotation = "ocs.openshift.io/subscription.channel"
 	// AbandonAnnotation, set to "true", lets a client and its claims be deleted without telling the provider.
 	AbandonAnnotation = "storage.quartet.dev/abandon"
+	// EraseAnnotation, set to "true" on a client or a claim, agrees that the provider erases its data once it is deleted.
+	EraseAnnotation = "storage.quartet.dev/erase-data"
 )
 
 // ClaimAnnotation, on a class, names its claim.
