@@ -30,8 +30,8 @@ func ClusterIDOf(handle string) string {
 
 // user is a volume or a snapshot of one of the two drivers.
 type user struct {
-	description, driver, mounter string
-	clusterIDs                   []string
+	description, driver, mounter, place string
+	clusterIDs                          []string
 }
 
 func listUsers(ctx context.Context, live client.Reader) ([]user, error) {
@@ -61,6 +61,7 @@ func listUsers(ctx context.Context, live client.Reader) ([]user, error) {
 			description: description,
 			driver:      source.Driver,
 			mounter:     source.VolumeAttributes[MounterParameter],
+			place:       placeIn(source.VolumeAttributes),
 			clusterIDs:  []string{source.VolumeAttributes["clusterID"], ClusterIDOf(source.VolumeHandle)},
 		})
 	}

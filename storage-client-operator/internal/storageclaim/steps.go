@@ -50,19 +50,6 @@ func (o *operator) fulfill(ctx context.Context, pass *component.Pass, s State) (
 	return s.grant.Outcome, nil
 }
 
-// requireSamePlace keeps the drivers pointed at the data, as when a client has been onboarded at another provider.
-func requireSamePlace(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	before, now := s.claim.Status.Location, s.location()
-	if before == nil || before.RadosNamespace == now.RadosNamespace && before.SubvolumeGroup == now.SubvolumeGroup {
-		return outcome.Done(), nil
-	}
-	users, err := csi.Users(ctx, pass.Live)
-	if own := users[csi.Hash(s.claim.Name)]; len(own) > 0 {
-		return outcome.Blocked("StorageMoved", "the provider now offers other storage than that of %s, so nothing is changed. Have its administrator issue the ticket for the earlier consumer", csi.Few(own)), nil
-	}
-	return outcome.Done(), err
-}
-
 // requireDriverSet holds the class back, since a volume that is made with the wrong mounter keeps it.
 func requireDriverSet(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
 	if s.drivers == nil {

@@ -18,16 +18,19 @@ import (
 	"github.com/quartet-operators/quartet/shared/testkit"
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/csi"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/identity"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform"
 	pb "github.com/quartet-operators/quartet/storage-client-operator/internal/providerpb"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/remote/remotetest"
 )
 
 // blockVolume is of the claim a-ceph-rbd. The returned function removes it, or else it goes when the test ends.
-func (w world) blockVolume(t *testing.T) (remove func()) {
+func (w world) blockVolume(t *testing.T, texts ...string) (remove func()) {
 	id := csi.Hash("a-ceph-rbd")
 	volume := testkit.FromYAML[corev1.PersistentVolume](fmt.Sprintf(`{metadata: {name: pv-1}, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, claimRef: {namespace: shop, name: data},
 		csi: {driver: %s, volumeHandle: 0001-%04x-%s-0000000000000002-b0285c97-a0ce-11eb-8c66-0242ac110002}}}`, csi.RBDDriver, len(id), id))
+	testkit.Merging[*corev1.PersistentVolume](texts...)(volume)
+
 	return w.passing(t, volume)
 }
 
@@ -162,6 +165,44 @@ func TestANewTicketNeverPointsExistingVolumesAtOtherStorage(t *testing.T) {
 	w.Expect(testkit.Condition(w.claim("a-ceph-rbd"), component.ConditionStalled)).To(And(HavePrefix("True StorageMoved"), ContainSubstring("pv-1")))
 	w.Expect(w.config()[csi.Hash("a-ceph-rbd")]).To(Equal(before))
 	w.Expect(testkit.Condition(w.claim("a-cephfs"), component.ConditionReady)).To(HavePrefix("True"))
+}
+
+func TestARestoreWithAnotherConsumersTicketRepointsNoVolume(t *testing.T) {
+	id := csi.Hash("a-ceph-rbd")
+
+	for name, hasConfig := range map[string]bool{"with the drivers' config": true, "with only the volumes": false} {
+		t.Run(name, func(t *testing.T) {
+			w := connected(t)
+			place := w.claim("a-ceph-rbd").Status.Location.RadosNamespace
+
+			if hasConfig {
+				w.blockVolume(t)
+			} else {
+				w.blockVolume(t, "{spec: {csi: {volumeAttributes: {radosNamespace: "+place+"}}}}")
+				w.Must(w.Client.Delete(w.ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: w.Namespace, Name: csi.ConfigMapName}}))
+			}
+			before := w.config()[id]
+
+			restored := w.claim("a-ceph-rbd")
+			restored.Status = ocs.StorageClaimStatus{}
+			w.Must(w.Client.Status().Update(w.ctx, restored))
+			w.Must(w.Client.Delete(w.ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: w.Namespace, Name: identity.Key("", "a").Name}}))
+			w.Model.first.Change(func(p *remotetest.Provider) { clear(p.Consumers) })
+			w.Merge("{spec: {onboardingTicket: " + ticketOf("another") + "}}")
+
+			w.isReady()
+			w.Expect(testkit.Condition(w.claim("a-ceph-rbd"), component.ConditionStalled)).
+				To(And(HavePrefix("True StorageMoved"), ContainSubstring("pv-1")))
+			w.Expect(w.config()[id]).To(Equal(before))
+
+			t.Log("the earlier consumer's ticket mends it")
+			w.Model.first.Change(func(p *remotetest.Provider) { clear(p.Consumers) })
+			w.Merge("{spec: {onboardingTicket: " + ticketOf("a") + "}}")
+			w.isReady()
+			w.Expect(w.claim("a-ceph-rbd").Status.Phase).To(Equal(ocs.ClaimReady))
+			w.Expect(w.config().LocationOf(id).RadosNamespace).To(Equal(place))
+		})
+	}
 }
 
 func TestAHandleIsReadByItsLength(t *testing.T) {
