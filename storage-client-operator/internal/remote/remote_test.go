@@ -151,10 +151,11 @@ func TestEachRefusalHasItsCauseAndNoCredential(t *testing.T) {
 	report := func() outcome.Outcome { return network.Report(t.Context(), remote.Heartbeat{Session: session}).Outcome }
 	p.Consumers[session.ConsumerID].Enabled = false
 	g.Expect(report().Reason).To(Equal("ConsumerDisabled"))
+	g.Expect(network.Offboard(t.Context(), session, false).Reason).To(Equal(remote.ReasonWouldErase))
 	clear(p.Consumers)
 	g.Expect(report()).To(says(remote.ReasonDisowned, `"(redacted)"`))
 	g.Expect(network.Acknowledge(t.Context(), session).Reason).To(Equal(remote.ReasonDisowned))
-	g.Expect(network.Offboard(t.Context(), session, true)).To(done)
+	g.Expect(network.Offboard(t.Context(), session, false)).To(done)
 	p.Minor = 15
 	g.Expect(onboard(valid, "cluster")).To(says(remote.ReasonUnsupported, "none of the versions"))
 	p.Down = true

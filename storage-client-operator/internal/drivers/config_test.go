@@ -1,0 +1,57 @@
+package drivers
+
+import (
+	"reflect"
+	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"pgregory.net/rapid"
+
+	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/csi"
+)
+
+func TestTheConfigKeepsEveryEntryThatIsNeededAndNoOther(t *testing.T) {
+	before, after := ocs.Location{RadosNamespace: "before"}, ocs.Location{RadosNamespace: "after"}
+
+	rapid.Check(t, func(t *rapid.T) {
+		present, users := csi.Config{}, map[string][]string{}
+		want := map[string]*ocs.Location{}
+		var claims []ocs.StorageClaim
+
+		for _, name := range []string{"a", "b", "c"} {
+			id := csi.Hash(name)
+			claim := ocs.StorageClaim{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: ocs.StorageClaimSpec{Type: ocs.Block}}
+			hasEntry, hasClaim, hasVolume := rapid.Bool().Draw(t, "entry"), rapid.Bool().Draw(t, "claim"), rapid.Bool().Draw(t, "volume")
+
+			want[id] = nil
+			if hasEntry {
+				present.Add(&claim, before, "storage")
+			}
+			if hasVolume {
+				users[id] = []string{"a volume"}
+			}
+			if hasEntry && (hasClaim || hasVolume) {
+				want[id] = &before
+			}
+			if hasClaim && rapid.Bool().Draw(t, "status") {
+				claim.Status.Location = &after
+				want[id] = &after
+			}
+			if hasClaim {
+				claims = append(claims, claim)
+			}
+		}
+
+		written := nextConfig(csi.ParseConfig(present.String()), claims, "storage", users).String()
+		for id, location := range want {
+			if got := csi.ParseConfig(written).LocationOf(id); !reflect.DeepEqual(got, location) {
+				t.Fatalf("%s leads to %v, and not to %v", id, got, location)
+			}
+		}
+
+		if again := nextConfig(csi.ParseConfig(written), claims, "storage", users).String(); again != written {
+			t.Fatalf("it changes again, from %s to %s", written, again)
+		}
+	})
+}
