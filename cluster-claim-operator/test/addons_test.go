@@ -100,7 +100,7 @@ func startTenant(t *testing.T) *tenant {
 			APIPort:        30001,
 			TunnelPort:     30002,
 			CA:             server.CAData,
-			Manifests:      []addons.Manifest{{ConfigMap: "cni", Key: "cni.yaml", Text: cniManifest}},
+			Manifests:      []addons.Manifest{{Source: "cni", Key: "cni.yaml", Text: cniManifest}},
 		},
 	}}
 }

@@ -130,7 +130,7 @@ func TestAManagerIsNoWayRound(t *testing.T) {
 	for _, text := range []string{"{spec: {workerNum: 9}}", "{awsSpec: {workerType: p5.48xlarge}}", "{metadata: {finalizers: null}}"} {
 		w.Expect(w.patch(w.alice, w.manager(), text)).To(refused, text)
 	}
-	for _, order := range []string{clusterv1.OrphanAnnotation, clusterv1.RevokeAnnotation} {
+	for _, order := range []string{clusterv1.OrphanAnnotation, clusterv1.RevokeAnnotation, clusterv1.UpdateSettingsAnnotation, clusterv1.AcceptLossAnnotation} {
 		w.Expect(w.patch(w.alice, w.manager(), "{metadata: {annotations: {"+order+": 'true'}}}")).To(refused, order)
 	}
 	w.Must(w.patch(w.alice, w.manager(), "{metadata: {annotations: {owner: carol}}}"))

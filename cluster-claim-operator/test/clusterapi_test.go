@@ -16,11 +16,13 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/yaml"
 
+	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/capi"
 	"github.com/quartet-operators/quartet/shared/loose"
 	"github.com/quartet-operators/quartet/shared/testenv"
@@ -123,7 +125,15 @@ func TestClusterAPIsOwnManagersMakeTheMachines(t *testing.T) {
 			cloudInit += string(secret.Data["value"])
 		}
 		return cloudInit, err
-	}).Should(And(ContainSubstring("kube-vip"), ContainSubstring(base64.StdEncoding.EncodeToString([]byte("a: 'b'")))))
+	}).Should(And(ContainSubstring("path: /etc/kube-vip.hosts"), ContainSubstring(base64.StdEncoding.EncodeToString([]byte("a: 'b'")))))
+
+	s.Eventually(func() (expected []int64, err error) {
+		checks, err := capi.HealthCheck.List(t.Context(), s.api)
+		for i := range checks {
+			expected = append(expected, loose.Number(&checks[i], "status", "expectedMachines"))
+		}
+		return expected, err
+	}).Should(ConsistOf(int64(1), int64(1), int64(1), int64(2)), "each health check finds its machines")
 
 	s.create(updateOf("grow", "{updatedWorkerNum: 3}"))
 	s.Eventually(machines).Should(HaveLen(6))
@@ -133,4 +143,36 @@ func TestClusterAPIsOwnManagersMakeTheMachines(t *testing.T) {
 	s.Expect(s.api.Delete(t.Context(), managerOf("{metadata: {namespace: default}}"))).To(Succeed())
 	s.Eventually(machines).Should(HaveLen(2))
 	s.Eventually(func() error { _, err := s.stalled("shop")(); return err }).Should(MatchError(ContainSubstring("not found")))
+
+	s.adoptionReplacesNoMachine()
+}
+
+// upToDate is Cluster API's verdict on each machine of the cluster shop, by its name.
+func (s *site) upToDate() map[string]metav1.ConditionStatus {
+	machine := loose.Kind{APIVersion: capi.Cluster.APIVersion, Name: "Machine"}
+	machines, err := machine.List(s.t.Context(), s.api, client.MatchingLabels{"cluster.x-k8s.io/cluster-name": "shop"})
+	s.Expect(err).NotTo(HaveOccurred())
+
+	verdicts := map[string]metav1.ConditionStatus{}
+	for i := range machines {
+		verdicts[machines[i].GetName()] = loose.Condition(&machines[i], "UpToDate").Status
+	}
+
+	return verdicts
+}
+
+func (s *site) adoptionReplacesNoMachine() {
+	s.create(offeredByHyperCloud(s)...)
+	s.provide(capi.AWSCluster, "shop", `{"status": {"ready": true}}`)
+	s.Eventually(s.upToDate).Should(And(HaveLen(2), HaveEach(metav1.ConditionTrue)))
+	before := s.upToDate()
+
+	s.create(managerOf())
+	s.Eventually(func() (string, error) { return s.run("status", "clm/shop") }).Should(ContainSubstring("Cluster shop is not available"))
+	s.Expect(s.stalled("shop")()).To(HavePrefix("False"))
+	s.Consistently(s.upToDate, 10*time.Second, time.Second).Should(Equal(before))
+
+	move := `{"metadata": {"annotations": {"` + clusterv1.UpdateSettingsAnnotation + `": "true"}}}`
+	s.Expect(s.api.Patch(s.t.Context(), managerOf("{metadata: {namespace: default}}"), client.RawPatch(types.MergePatchType, []byte(move)))).To(Succeed())
+	s.Eventually(s.upToDate).Should(ContainElement(metav1.ConditionFalse), "Cluster API does notice a change")
 }

@@ -76,8 +76,22 @@ func TestAReleasedHostedClusterKeepsItsNetworks(t *testing.T) {
 	restored := golden.Sample[clusterManager](t, "../testdata/v1/manager-hosted.yaml")
 	restored.UID = ""
 
-	w.Put(restored)
+	keyring := golden.Sample[corev1.Secret](t, "../testdata/v1/hosted-keyring.yaml")
+	keyring.UID = ""
+
+	// An Etcd that had a setting of the administrator's had no quota.
+	etcd := hosted.Etcd.New()
+	etcd.SetNamespace(keyring.Namespace)
+	etcd.SetName("etcd")
+	etcd.SetLabels(map[string]string{"app.kubernetes.io/managed-by": config.Operator})
+	etcd.SetAnnotations(map[string]string{"quartet.dev/adopt": "shop"})
+	home := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: keyring.Namespace, Annotations: etcd.GetAnnotations()}}
+
+	w.Put(home, keyring, etcd, restored)
 	w.Must(w.Settle())
+	w.Must(w.Client.Get(w.ctx, client.ObjectKeyFromObject(etcd), etcd))
+	w.Expect(loose.Text(etcd, "spec", "storageCapacity")).To(Equal("8Gi"))
+	w.Expect(loose.Text(etcd, "spec", "etcd", "quota")).To(BeEmpty(), "its database may be larger than the default")
 	w.expectNetworks(w.home(t), "10.244.0.0/16", "10.96.0.0/16")
 
 	dns := w.Model.hosted.object(addons.ID{Kind: "Service", Namespace: "kube-system", Name: "kube-dns"})
@@ -114,6 +128,7 @@ func TestReadyFollowsTheWorkersOnceOneHasJoined(t *testing.T) {
 		h.ServiceType = corev1.ServiceTypeNodePort
 		h.NodeAddress = "nodes.test"
 	})
+	w.order(clusterv1.UpdateSettingsAnnotation)
 	w.Expect(condition(clusterv1.ConditionRunsPods)).To(HavePrefix("False NoWorkers"))
 	w.Expect(condition(component.ConditionReady)).To(HavePrefix("True"))
 

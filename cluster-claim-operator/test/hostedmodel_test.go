@@ -1,6 +1,7 @@
 package operator_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -78,6 +79,7 @@ func (h *hostedClusters) Survey(_ context.Context, target addons.Target) addons.
 		return survey
 	}
 
+	survey.UID = cmp.Or(survey.UID, "first")
 	survey.Addresses = []netip.Addr{netip.MustParseAddr("192.0.2.1")}
 
 	desired, err := addons.Render(target.Settings, survey.Addresses)

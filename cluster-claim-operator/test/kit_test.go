@@ -67,6 +67,7 @@ func updateKit(t *testing.T) {
 	kit.Fields = testkit.Fields[*update]{Resource: updateOf("change", "{updatedWorkerNum: 2, updatedVcenterTemplate: newer}"), Objects: given(atOnce(), machines), ByPath: map[string]testkit.Field{
 		"spec.clusterName": {Values: []string{"absent"}, Refused: true}, "spec.updatedMasterNum": {Values: []string{"3"}}, "spec.updatedWorkerNum": {Values: []string{"3"}},
 		"spec.updatedVersion": {Values: []string{"v1.34.0"}}, "spec.updatedVcenterTemplate": {Values: []string{"other"}},
+		"spec.updateSettings": {Values: []string{"true"}},
 	}}
 	kit.Run(t)
 }
@@ -86,7 +87,7 @@ func managerKit(t *testing.T) {
 		t.Parallel()
 		machines := kit
 		machines.Scenarios = kit.Scenarios[1:]
-		NewWithT(t).Expect(machines.Search(t, testkit.Drift, testkit.Options{})).To(HavePrefix("9 children"))
+		NewWithT(t).Expect(machines.Search(t, testkit.Drift, testkit.Options{})).To(HavePrefix("11 children"))
 	})
 }
 

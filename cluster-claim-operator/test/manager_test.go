@@ -177,6 +177,9 @@ func TestAHostedControlPlaneRestartsWhenACertificateChanges(t *testing.T) {
 		c.Hosted.ServiceType, c.Hosted.NodeAddress = corev1.ServiceTypeNodePort, "nodes.test"
 	}
 	w.Must(w.Restart())
+	w.Expect(generation()).To(Equal(before), "the cluster keeps its settings")
+
+	w.order(clusterv1.UpdateSettingsAnnotation)
 	w.Expect(generation()).To(BeNumerically(">", before), "the serving certificate has a new name")
 	w.Expect(w.manager().Status.ControlPlaneEndpoint).To(HavePrefix("https://nodes.test:3"))
 	w.Expect(w.alice.Get(w.ctx, client.ObjectKey{Name: "keyring"}, &corev1.Secret{})).To(MatchError(ContainSubstring("forbidden")))

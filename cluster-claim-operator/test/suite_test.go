@@ -171,7 +171,7 @@ func normalize(object *unstructured.Unstructured) {
 	} {
 		unstructured.RemoveNestedField(object.Object, at...)
 	}
-	if object.GetName() == quota.LedgerName || strings.HasPrefix(object.GetNamespace(), "hosted-") {
+	if object.GetName() == quota.LedgerName || strings.HasPrefix(object.GetNamespace(), "hosted-") || strings.HasPrefix(object.GetName(), "hosted-") {
 		delete(object.Object, "data")
 	}
 }

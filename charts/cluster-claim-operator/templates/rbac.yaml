@@ -8,7 +8,7 @@
 - {apiGroups: [apps], resources: [deployments], verbs: [get, list, watch, create, patch]}
 - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [get, list, watch, create, patch]}
 - {apiGroups: [druid.gardener.cloud], resources: [etcds], verbs: [get, list, watch, create, patch]}
-- {apiGroups: [cluster.x-k8s.io], resources: [clusters, machinedeployments], verbs: {{ $own }}}
+- {apiGroups: [cluster.x-k8s.io], resources: [clusters, machinedeployments, machinehealthchecks], verbs: {{ $own }}}
 - {apiGroups: [controlplane.cluster.x-k8s.io], resources: [kubeadmcontrolplanes], verbs: {{ $own }}}
 - {apiGroups: [bootstrap.cluster.x-k8s.io], resources: [kubeadmconfigtemplates], verbs: {{ $own }}}
 - {apiGroups: [addons.cluster.x-k8s.io], resources: [clusterresourcesets], verbs: {{ $own }}}

@@ -148,6 +148,7 @@ spec:
                     type: string
                   vmPassword:
                     description: Root's, at the console. Without one, root has none.
+                      It is stored encrypted.
                     type: string
                 type: object
               version:

@@ -60,6 +60,10 @@ spec:
             properties:
               clusterName:
                 type: string
+              updateSettings:
+                description: Take the administrator's present settings, which may
+                  replace every machine or pod. A new version does that too.
+                type: boolean
               updatedMasterNum:
                 format: int32
                 minimum: 1
@@ -69,7 +73,8 @@ spec:
                   version.
                 type: string
               updatedVersion:
-                description: A later patch, or the next minor.
+                description: A later patch, or the next minor. A version that has
+                  never come up can also be taken back.
                 type: string
               updatedWorkerNum:
                 format: int32

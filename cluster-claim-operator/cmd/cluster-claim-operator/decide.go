@@ -90,12 +90,12 @@ func summarize(ctx context.Context, api client.Client, claim seal.Claim) (string
 	var effects []string
 	switch asked := claim.Spec.(type) {
 	case claimv1.ClaimSpec:
-		effects = claims.Effects(nil, spec.Claimed(asked))
+		effects = claims.Effects(nil, spec.Claimed(asked), false)
 	case claimv1.UpdateSpec:
 		m := &clusterv1.ClusterManager{}
 		if err := api.Get(ctx, client.ObjectKey{Namespace: claim.GetNamespace(), Name: asked.ClusterName}, m); client.IgnoreNotFound(err) != nil {
 			return "", err
-		} else if effects = claims.Effects(m, spec.Managed(m).Updated(asked)); err != nil {
+		} else if effects = claims.Effects(m, spec.Managed(m).Updated(asked), asked.UpdateSettings); err != nil {
 			effects = []string{"changes nothing, since its cluster does not exist"}
 		}
 	}

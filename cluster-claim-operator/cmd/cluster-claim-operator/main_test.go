@@ -1,11 +1,16 @@
 package main
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/access"
@@ -110,4 +115,57 @@ func TestAKubeconfigThatOnlyPodsCanUseSaysWhatToSet(t *testing.T) {
 	g.Expect(kubeconfigWarning(internal, false)).To(ContainSubstring("An administrator has to set hosted.serviceType"))
 	g.Expect(kubeconfigWarning(internal, true)).To(BeEmpty())
 	g.Expect(kubeconfigWarning("https://nodes.test:30001", false)).To(BeEmpty())
+}
+
+func renderedWith(t *testing.T, settings, claim, kind string) []*unstructured.Unstructured {
+	t.Helper()
+
+	file := filepath.Join(t.TempDir(), "config.yaml")
+	NewWithT(t).Expect(os.WriteFile(file, []byte(settings), 0o600)).To(Succeed())
+
+	output, _ := render(t, "", "-f", "../../examples/"+claim, "--config", file)
+	objects, err := loose.Read(strings.NewReader(output))
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+
+	return slices.DeleteFunc(objects, func(object *unstructured.Unstructured) bool { return object.GetKind() != kind })
+}
+
+func TestMachineSettingsMergeAtEveryDepth(t *testing.T) {
+	g := NewWithT(t)
+	const settings = `
+aws:
+  machine: {rootVolume: {encrypted: true, encryptionKey: alias/disks, type: gp3, size: 8}}
+  workerMachine: {iamInstanceProfile: workers, rootVolume: {type: io2}}
+`
+
+	templates := renderedWith(t, settings, "claim-aws.yaml", "AWSMachineTemplate")
+	g.Expect(templates).To(HaveLen(2))
+
+	for i, want := range []struct{ profile, disk string }{
+		{profile: "control-plane.cluster-api-provider-aws.sigs.k8s.io", disk: "gp3"},
+		{profile: "workers", disk: "io2"},
+	} {
+		machine, _, _ := unstructured.NestedMap(templates[i].Object, "spec", "template", "spec")
+
+		g.Expect(machine).To(HaveKeyWithValue("iamInstanceProfile", want.profile))
+		g.Expect(machine).To(HaveKeyWithValue("rootVolume", And(
+			HaveKeyWithValue("encrypted", true),
+			HaveKeyWithValue("encryptionKey", "alias/disks"),
+			HaveKeyWithValue("type", want.disk),
+			HaveKeyWithValue("size", BeNumerically(">=", 20)),
+		)))
+	}
+}
+
+func TestAnAPIServerOnAWSIsPrivateUnlessTheAdministratorSaysOtherwise(t *testing.T) {
+	g := NewWithT(t)
+
+	private := renderedWith(t, "", "claim-aws.yaml", "AWSCluster")[0]
+	g.Expect(loose.Text(private, "spec", "controlPlaneLoadBalancer", "scheme")).To(Equal("internal"))
+
+	const settings = "aws: {apiServer: {public: true, allowedCIDRs: [203.0.113.0/24]}, network: {vpc: {id: vpc-1}}}"
+	public := renderedWith(t, settings, "claim-aws.yaml", "AWSCluster")[0]
+	g.Expect(loose.Text(public, "spec", "controlPlaneLoadBalancer", "scheme")).To(Equal("internet-facing"))
+	g.Expect(loose.Text(public, "spec", "network", "vpc", "id")).To(Equal("vpc-1"))
+	g.Expect(fmt.Sprint(public.Object)).To(And(ContainSubstring("cidrBlocks:[203.0.113.0/24]"), ContainSubstring("VXLAN")))
 }

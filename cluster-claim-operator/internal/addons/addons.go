@@ -1,5 +1,6 @@
 // Package addons keeps, inside a hosted cluster, all that a worker needs to join it and run pods: kubeadm's
-// settings, kube-proxy, CoreDNS, the konnectivity agent, and the administrator's own manifests.
+// settings, kube-proxy, CoreDNS, the konnectivity agent, and the administrator's own manifests. A cluster of
+// machines gets from it only those manifests that are secret.
 //
 // Render is pure. Client is the only part that calls the hosted cluster.
 package addons
@@ -41,8 +42,12 @@ type Settings struct {
 	CA []byte
 
 	Manifests []Manifest
-	// ManifestsMissing is true if a ConfigMap that should hold some does not exist.
+	// ManifestsMissing is true if a ConfigMap or a Secret that should hold some does not exist.
 	ManifestsMissing bool
+	// ManifestsOnly leaves out the built-in add-ons, which kubeadm gives a cluster of machines.
+	ManifestsOnly bool
+	// Variables are for the manifests, beside the networks and the API server's address.
+	Variables map[string]string
 }
 
 func (s Settings) endpoint() string {
@@ -95,6 +100,10 @@ func Render(s Settings, addresses []netip.Addr) ([]*unstructured.Unstructured, e
 }
 
 func renderBuiltIn(s Settings, addresses []netip.Addr) ([]*unstructured.Unstructured, error) {
+	if s.ManifestsOnly {
+		return nil, nil
+	}
+
 	configurations := slices.Concat(
 		bootstrap(s),
 		apiEndpoints(s, addresses),

@@ -2,9 +2,12 @@ package addons
 
 import (
 	"context"
+	"errors"
+	"net/http"
 	"net/netip"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -54,11 +57,11 @@ func (c *Client) survey(ctx context.Context, target Target) (Survey, error) {
 		return Survey{}, err
 	}
 
-	survey := Survey{Addresses: c.resolve(ctx, target.Settings.Host)}
-
-	survey.Workers, survey.ReadyWorkers, err = countWorkers(ctx, api)
-	if err != nil {
-		return Survey{}, err
+	var survey Survey
+	if !target.Settings.ManifestsOnly {
+		if survey, err = c.surveyHosted(ctx, api, target); err != nil {
+			return Survey{}, err
+		}
 	}
 
 	objects, err := Render(target.Settings, survey.Addresses)
@@ -94,6 +97,21 @@ func (c *Client) survey(ctx context.Context, target Target) (Survey, error) {
 	return survey, nil
 }
 
+// surveyHosted finds out what Cluster API reports of other clusters.
+func (c *Client) surveyHosted(ctx context.Context, api client.Client, target Target) (Survey, error) {
+	workers, ready, err := countWorkers(ctx, api)
+	if err != nil {
+		return Survey{}, err
+	}
+
+	system := &corev1.Namespace{}
+	if err := api.Get(ctx, client.ObjectKey{Name: metav1.NamespaceSystem}, system); err != nil {
+		return Survey{}, err
+	}
+
+	return Survey{UID: string(system.UID), Addresses: c.resolve(ctx, target.Settings.Host), Workers: workers, ReadyWorkers: ready}, nil
+}
+
 // Apply implements Clusters.
 func (c *Client) Apply(ctx context.Context, target Target, survey Survey) []Failure {
 	api, err := connect(target)
@@ -112,11 +130,23 @@ func (c *Client) Apply(ctx context.Context, target Target, survey Survey) []Fail
 		}
 
 		if err := write(ctx, api, desired); err != nil {
-			failures = append(failures, Failure{Object: id, Message: access.SteadyMessage(err), Refused: isRefusal(err)})
+			failures = append(failures, failureOf(id, err, target.Settings))
 		}
 	}
 
 	return failures
+}
+
+func failureOf(id ID, err error, settings Settings) Failure {
+	failure := Failure{Object: id, Message: access.SteadyMessage(err), Refused: isRefusal(err)}
+
+	// The API server quotes what it refuses, and a manager's status has more readers than the cluster.
+	var answer apierrors.APIStatus
+	if errors.As(err, &answer) && settings.isSecret(id) {
+		failure.Message = http.StatusText(int(answer.Status().Code)) + " (the details are left out, since it comes from a Secret)"
+	}
+
+	return failure
 }
 
 func connect(target Target) (client.Client, error) {

@@ -39,7 +39,7 @@ func settingsWith(t *testing.T, manifests ...string) addons.Settings {
 	}
 
 	for i, text := range manifests {
-		settings.Manifests = append(settings.Manifests, addons.Manifest{ConfigMap: "cni", Key: fmt.Sprint(i, ".yaml"), Text: text})
+		settings.Manifests = append(settings.Manifests, addons.Manifest{Source: "cni", Key: fmt.Sprint(i, ".yaml"), Text: text})
 	}
 
 	return settings
@@ -146,4 +146,25 @@ func TestAnAdministratorsObjectReplacesTheBuiltInOne(t *testing.T) {
 	found := named(objects, "ConfigMap", "coredns")
 	g.Expect(found).To(HaveLen(1))
 	g.Expect(loose.Text(found[0], "data", "Corefile")).To(Equal("own"))
+}
+
+func TestAClustersValuesFillKeysAndTextButCannotBreakOutOfThem(t *testing.T) {
+	g := NewWithT(t)
+	manifest := addons.Manifest{Source: "cloud", Key: "a.yaml", Text: `
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: cloud}
+data:
+  ${VCENTER_SERVER}.conf: datacenters = "${VCENTER_DATACENTER}"
+`}
+	settings := addons.Settings{Variables: map[string]string{"VCENTER_SERVER": "vcenter.test", "VCENTER_DATACENTER": "Seoul: #1"}}
+
+	text, err := manifest.Filled(settings)
+	g.Expect(text, err).To(ContainSubstring(`vcenter.test.conf: 'datacenters = "Seoul: #1"'`))
+
+	settings.Variables["VCENTER_DATACENTER"] = "a\"\nserver = \"other.test"
+	g.Expect(manifest.Filled(settings)).Error().To(MatchError(ContainSubstring("value for ${VCENTER_DATACENTER} has a quote")))
+
+	manifest.Text = "# stays as it is\necho ${HOME}"
+	g.Expect(manifest.Filled(settings)).To(Equal(manifest.Text))
 }

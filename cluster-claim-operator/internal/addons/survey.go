@@ -30,6 +30,9 @@ type Survey struct {
 	// InvalidManifest is why the administrator's manifests were left out.
 	InvalidManifest string
 
+	// UID is that of the namespace kube-system, which is another one in a cluster that has lost its data.
+	UID string
+
 	// Addresses are those of Settings.Host that a worker could call.
 	Addresses []netip.Addr
 	// Outdated are the objects that are missing or differ. Those that the owner has taken over never are.

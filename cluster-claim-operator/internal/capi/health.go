@@ -1,15 +1,13 @@
 package capi
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"net"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
 	"github.com/quartet-operators/quartet/shared/loose"
 	"github.com/quartet-operators/quartet/shared/outcome"
@@ -18,46 +16,101 @@ import (
 // Health takes nothing for granted: a part is done only once it has reported so on its present spec.
 func (s State) Health() managed.Health {
 	health := managed.Health{
-		ControlPlane: settled(s.controlPlane, s.MasterNum, s.Stages.ControlPlane.Version, s.machineTemplate(true), "spec", "machineTemplate"),
-		Rest:         settled(s.workers, s.WorkerNum, s.Stages.Rest.Version, s.machineTemplate(false), "spec", "template"),
-		Masters:      int32(loose.Number(s.controlPlane, "status", "readyReplicas")), Workers: int32(loose.Number(s.workers, "status", "readyReplicas")),
+		ControlPlane: s.mastersSettled(),
+		Rest:         s.workersSettled(),
+		Available:    s.available(),
+		Started:      s.started(),
+		Masters:      int32(count(s.controlPlane, "readyReplicas")),
+		Workers:      int32(count(s.workers, "readyReplicas")),
 	}
+
 	if host := loose.Text(s.cluster, "spec", "controlPlaneEndpoint", "host"); host != "" {
-		health.Endpoint = "https://" + net.JoinHostPort(host, fmt.Sprint(loose.Number(s.cluster, "spec", "controlPlaneEndpoint", "port")))
+		port := loose.Number(s.cluster, "spec", "controlPlaneEndpoint", "port")
+		health.Endpoint = "https://" + net.JoinHostPort(host, fmt.Sprint(port))
 	}
-	if available := loose.Condition(s.cluster, "Available"); available.Status != metav1.ConditionTrue {
-		health.Available = outcome.Waiting("ClusterUnavailable", "Cluster %s is not available: %s", s.Name, available.Message)
-	}
+
 	return health
 }
 
-func settled(part *unstructured.Unstructured, replicas int32, version string, machines template, path ...string) outcome.Outcome {
+func count(part *unstructured.Unstructured, name string) int64 {
+	return loose.Number(part, "status", name)
+}
+
+func hasReported(part *unstructured.Unstructured) bool {
+	return loose.Number(part, "status", "observedGeneration") == part.GetGeneration()
+}
+
+func (s State) available() outcome.Outcome {
+	available := loose.Condition(s.cluster, "Available")
+	if available.Status == metav1.ConditionTrue {
+		return outcome.Done()
+	}
+
+	result := outcome.Waiting("ClusterUnavailable", "Cluster %s is not available: %s", s.Name, available.Message)
+	if s.Provider == clusterv1.ProviderAWS && s.scheme() == internalScheme && s.Ran() == "" {
+		result.Message += ". Its API server gets only a private address, which Cluster API must be able to reach; see the settings aws.network and aws.apiServer"
+	}
+
+	return result
+}
+
+// started is true if more masters are ready than there are outdated ones.
+func (s State) started() bool {
+	version := s.Stages.ControlPlane.Version
+	if !hasReported(s.controlPlane) || loose.Text(s.controlPlane, "spec", "version") != version {
+		return false
+	}
+
+	ready := count(s.controlPlane, "readyReplicas")
+	if loose.Text(s.controlPlane, "status", "version") == version {
+		return ready > 0
+	}
+
+	// Some machine has an older version. If none counts as outdated, their marks still lag behind the spec.
+	outdated := count(s.controlPlane, "replicas") - count(s.controlPlane, "upToDateReplicas")
+
+	return outdated > 0 && ready > outdated
+}
+
+func (s State) mastersSettled() outcome.Outcome {
+	version := s.Stages.ControlPlane.Version
+	template := loose.Text(s.controlPlane, "spec", "machineTemplate", "spec", "infrastructureRef", "name")
+
 	// A control plane reports the lowest version among its machines.
-	running := loose.Text(part, "status", "version")
-	if part.GetKind() == MachineDeployment.Name {
-		running = loose.Text(part, "spec", "template", "spec", "version")
+	current := loose.Text(s.controlPlane, "status", "version") == version && (s.keepsMasters() || template == s.masterTemplate().name)
+
+	return settled(s.controlPlane, current, s.MasterNum, version)
+}
+
+func (s State) workersSettled() outcome.Outcome {
+	version := s.Stages.Rest.Version
+	template := loose.Text(s.workers, "spec", "template", "spec", "infrastructureRef", "name")
+
+	current := loose.Text(s.workers, "spec", "template", "spec", "version") == version && (s.keepsWorkers() || template == s.workerTemplate().name)
+
+	return settled(s.workers, current, s.WorkerNum, version)
+}
+
+func settled(part *unstructured.Unstructured, current bool, replicas int32, version string) outcome.Outcome {
+	done := current && hasReported(part)
+	for _, name := range []string{"replicas", "readyReplicas", "availableReplicas", "upToDateReplicas"} {
+		done = done && count(part, name) == int64(replicas)
 	}
-	current := loose.Number(part, "status", "observedGeneration") == part.GetGeneration() && running == version &&
-		loose.Text(part, append(path, "spec", "infrastructureRef", "name")...) == machines.name
-	for _, count := range []string{"replicas", "readyReplicas", "availableReplicas", "upToDateReplicas"} {
-		current = current && loose.Number(part, "status", count) == int64(replicas)
-	}
-	if !current {
+
+	if !done {
 		return outcome.Waiting("MachinesChanging", "waiting for the %s to have %d ready machines with %s", part.GetKind(), replicas, version)
 	}
+
 	return outcome.Done()
 }
 
-// FirstStages are those of a cluster that is there already, so that adopting one skips no check of its version.
-func (s State) FirstStages(ctx context.Context, live client.Reader) (managed.Stages, outcome.Outcome, error) {
-	stages := managed.Stages{ControlPlane: s.Wanted(), Rest: s.Wanted()}
-	err := s.read(ctx, live)
-	if id := s.cluster.GetLabels()[IDLabel]; s.cluster.GetDeletionTimestamp() != nil {
-		return stages, outcome.Waiting("NameInUse", "waiting for an earlier Cluster %s to go", s.Name), err
-	} else if id != "" && id != s.ID {
-		return stages, outcome.Blocked("NameInUse", "Cluster %s was made for an earlier claim, and left running. Delete it, or claim another name", s.Name), err
+// Loss is done unless going on would put an empty cluster in this one's place.
+func (s State) Loss() outcome.Outcome {
+	gone := s.cluster.GetDeletionTimestamp() != nil || !exists(s.cluster) && !exists(s.controlPlane)
+	if !gone || !s.Stages.MayHoldData() {
+		return outcome.Done()
 	}
-	stages.ControlPlane.Version = cmp.Or(loose.Text(s.controlPlane, "spec", "version"), s.Version)
-	stages.Rest.Version = cmp.Or(loose.Text(s.workers, "spec", "template", "spec", "version"), stages.ControlPlane.Version)
-	return stages, outcome.Done(), err
+
+	return outcome.Blocked("ClusterLost", "Cluster %s has been deleted, or has not been restored yet. "+
+		"If its machines still exist, an administrator has to restore Cluster API's objects", s.Name)
 }

@@ -17,25 +17,6 @@ import (
 	"github.com/quartet-operators/quartet/shared/pki"
 )
 
-// PruneTemplates removes those that no machine can be made from any more.
-func (s State) PruneTemplates(ctx context.Context, pass *component.Pass) (err error) {
-	outdated := slices.DeleteFunc(slices.Clone(s.templates), func(found unstructured.Unstructured) bool {
-		return slices.ContainsFunc(s.currentTemplates(), func(current template) bool { return current.name == found.GetName() })
-	})
-	isSettled := func() bool {
-		return s.Health().ControlPlane.Done() && s.Health().Rest.Done() && loose.Text(s.workers, "spec", "template", "spec", "bootstrap", "configRef", "name") == s.joinTemplate().name
-	}
-	if len(outdated) == 0 || !isSettled() {
-		return nil
-	} else if err := s.read(ctx, pass.Live); err != nil || !isSettled() {
-		return err
-	}
-	for i := range outdated {
-		err = errors.Join(err, pass.Delete(ctx, &outdated[i]))
-	}
-	return err
-}
-
 // Open reads the Secrets that Cluster API keeps beside a cluster.
 func Open(ctx context.Context, live client.Reader, key client.ObjectKey) (door access.Door, err error) {
 	kubeconfig, ca := &corev1.Secret{}, &corev1.Secret{}
@@ -63,7 +44,7 @@ func (s State) Remove(ctx context.Context, pass *component.Pass) (outcome.Outcom
 		return waiting, pass.Delete(ctx, &clusters[0])
 	}
 	infrastructureKind, templateKind := s.infrastructureKinds()
-	for _, kind := range []loose.Kind{MachineDeployment, ControlPlane, infrastructureKind, ResourceSet, templateKind, JoinTemplate, {APIVersion: "v1", Name: "ConfigMap"}, {APIVersion: "v1", Name: "Secret"}} {
+	for _, kind := range []loose.Kind{HealthCheck, MachineDeployment, ControlPlane, infrastructureKind, ResourceSet, templateKind, JoinTemplate, {APIVersion: "v1", Name: "ConfigMap"}, {APIVersion: "v1", Name: "Secret"}} {
 		left, err := kind.List(ctx, pass.Live, s.own()...)
 		for i := range left {
 			if left[i].GetDeletionTimestamp() == nil {

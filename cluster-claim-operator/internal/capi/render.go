@@ -1,18 +1,14 @@
 package capi
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"maps"
 	"path"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/loose"
 )
@@ -28,116 +24,129 @@ func Owned() []component.Kind {
 	return kinds
 }
 
-// template is named after its content, so that a change makes a new one.
-type template struct {
-	kind loose.Kind
-	name string
-	spec fields
+func (s State) metadata(name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: s.Namespace, Name: name, Labels: map[string]string{IDLabel: s.ID, "cluster.x-k8s.io/cluster-name": s.Name}}
 }
 
-func newTemplate(kind loose.Kind, stem string, content fields) template {
-	return template{kind, fmt.Sprintf("%s-%.4x", stem, sha256.Sum256([]byte(seal.Text(content)))), content}
+func (s State) render(kind loose.Kind, name string, content fields) runtime.ApplyConfiguration {
+	return kind.Render(s.metadata(name), fields{"spec": content})
 }
 
 func reference(kind loose.Kind, name string) fields {
 	return fields{"apiGroup": path.Dir(kind.APIVersion), "kind": kind.Name, "name": name}
 }
 
-func (s State) machineTemplate(master bool) template {
-	_, kind := s.infrastructureKinds()
-	stem, stage := s.Name+"-worker", s.Stages.Rest
-	if master {
-		stem, stage = s.Name+"-master", s.Stages.ControlPlane
-	}
-	if s.Provider == clusterv1.ProviderAWS {
-		return newTemplate(kind, stem, s.awsMachine(master))
-	}
-	return newTemplate(kind, stem, s.vsphereMachine(stage.Image))
-}
-
-func (s State) joinTemplate() template {
-	return newTemplate(JoinTemplate, s.workersName(), s.bootstrap(false))
-}
-
-func (s State) currentTemplates() []template {
-	return []template{s.machineTemplate(true), s.machineTemplate(false), s.joinTemplate()}
-}
-
-func (s State) metadata(name string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Namespace: s.Namespace, Name: name, Labels: map[string]string{IDLabel: s.ID, "cluster.x-k8s.io/cluster-name": s.Name}}
-}
-
 // Render puts each object before those that refer to it, and the Cluster first.
 func (s State) Render() []runtime.ApplyConfiguration {
-	render := func(kind loose.Kind, name string, content fields) runtime.ApplyConfiguration {
-		return kind.Render(s.metadata(name), fields{"spec": content})
+	rendered := append(s.renderPassword(), s.renderCluster()...)
+
+	for _, each := range s.currentTemplates() {
+		rendered = append(rendered, s.render(each.kind, each.name, fields{"template": fields{"spec": each.spec}}))
 	}
+
+	rendered = append(rendered,
+		s.render(ControlPlane, s.controlPlaneName(), s.controlPlaneSpec()),
+		s.render(MachineDeployment, s.workersName(), s.workersSpec()),
+	)
+
+	return slices.Concat(rendered, s.renderHealthChecks(), s.renderAddOns())
+}
+
+func (s State) renderCluster() []runtime.ApplyConfiguration {
 	infrastructureKind, _ := s.infrastructureKinds()
-	pods, own := "192.168.0.0/16", s.awsCluster()
-	if s.Provider == clusterv1.ProviderVSphere {
-		pods, own = s.VSphere.PodCIDR, s.vsphereCluster()
+
+	infrastructure := s.vsphereCluster()
+	if s.Provider == clusterv1.ProviderAWS {
+		infrastructure = s.awsCluster()
 	}
-	rendered := append(s.renderPassword(), render(Cluster, s.Name, fields{
-		"clusterNetwork":    fields{"pods": fields{"cidrBlocks": []string{pods}}},
-		"infrastructureRef": reference(infrastructureKind, s.Name), "controlPlaneRef": reference(ControlPlane, s.controlPlaneName()),
-	}), render(infrastructureKind, s.Name, own))
-	templates := s.currentTemplates()
-	for _, each := range templates {
-		rendered = append(rendered, render(each.kind, each.name, fields{"template": fields{"spec": each.spec}}))
+
+	cluster := fields{
+		"clusterNetwork":    fields{"pods": fields{"cidrBlocks": []string{s.PodNetwork()}}},
+		"infrastructureRef": reference(infrastructureKind, s.Name),
+		"controlPlaneRef":   reference(ControlPlane, s.controlPlaneName()),
 	}
-	masters, workers, join := templates[0], templates[1], templates[2]
-	selector := map[string]string{"cluster.x-k8s.io/cluster-name": s.Name, "cluster.x-k8s.io/deployment-name": s.workersName()}
-	rendered = append(rendered, render(ControlPlane, s.controlPlaneName(), fields{
-		"replicas": s.MasterNum, "version": s.Stages.ControlPlane.Version, "kubeadmConfigSpec": s.bootstrap(true),
-		"machineTemplate": fields{"spec": fields{"infrastructureRef": reference(masters.kind, masters.name)}},
-	}), render(MachineDeployment, s.workersName(), fields{
-		"clusterName": s.Name, "replicas": s.WorkerNum, "selector": fields{"matchLabels": selector},
-		"template": fields{"metadata": fields{"labels": selector}, "spec": fields{
-			"clusterName": s.Name, "version": s.Stages.Rest.Version,
-			"bootstrap": fields{"configRef": reference(join.kind, join.name)}, "infrastructureRef": reference(workers.kind, workers.name),
-		}},
-	}))
-	var resources []fields
-	for _, addOn := range s.addOns {
-		copied := s.metadata(s.Name + "-add-on-" + addOn.Name)
-		rendered = append(rendered, corev1ac.ConfigMap(copied.Name, s.Namespace).WithLabels(copied.Labels).WithData(addOn.Data))
-		resources = append(resources, fields{"kind": "ConfigMap", "name": copied.Name})
-	}
-	if len(resources) == 0 {
-		return rendered
-	}
-	return append(rendered, render(ResourceSet, s.Name+"-add-ons", fields{"strategy": "Reconcile", "resources": resources, "clusterSelector": fields{"matchLabels": map[string]string{IDLabel: s.ID}}}))
+
+	return []runtime.ApplyConfiguration{s.render(Cluster, s.Name, cluster), s.render(infrastructureKind, s.Name, infrastructure)}
 }
 
-func (s State) bootstrap(master bool) fields {
-	external := []fields{{"name": "cloud-provider", "value": "external"}}
-	node := fields{"nodeRegistration": fields{"name": "{{ ds.meta_data.local_hostname }}", "kubeletExtraArgs": external}}
-	config := fields{"joinConfiguration": node}
-	if master {
-		config["initConfiguration"], config["clusterConfiguration"] = node, fields{"controllerManager": fields{"extraArgs": external}}
+func (s State) controlPlaneSpec() fields {
+	// kubeadm's certificates last a year, and only a new machine gets new ones.
+	const renewalDays = 30
+
+	content := fields{
+		"replicas": s.MasterNum,
+		"version":  s.Stages.ControlPlane.Version,
+		"rollout":  fields{"before": fields{"certificatesExpiryDays": renewalDays}},
 	}
-	if s.Provider == clusterv1.ProviderVSphere {
-		node["nodeRegistration"].(fields)["name"] = "{{ local_hostname }}"
-		s.prepareVSphereNode(config, master)
+
+	if s.keepsMasters() {
+		copyFound(content, s.controlPlane, "kubeadmConfigSpec", "machineTemplate")
+		return content
 	}
-	return config
+
+	content["kubeadmConfigSpec"] = s.bootstrap(true)
+	content["machineTemplate"] = fields{"spec": fields{"infrastructureRef": s.masterTemplate().reference()}}
+
+	return content
 }
 
-func (s State) awsCluster() fields {
-	cluster := fields{"region": s.AWS.Region, "sshKeyName": s.AWS.SSHKey, "controlPlaneLoadBalancer": fields{"loadBalancerType": "nlb"}}
-	if identity := s.settings.AWS.Identity; len(identity) > 0 {
-		cluster["identityRef"] = identity
+func (s State) workersSpec() fields {
+	content := fields{"clusterName": s.Name, "replicas": s.WorkerNum}
+
+	if s.keepsWorkers() {
+		copyFound(content, s.workers, "selector", "template")
+		return content
 	}
-	return cluster
+
+	content["selector"] = fields{"matchLabels": s.workerLabels()}
+	content["template"] = fields{
+		"metadata": fields{"labels": s.workerLabels()},
+		"spec": fields{
+			"clusterName":       s.Name,
+			"version":           s.Stages.Rest.Version,
+			"bootstrap":         fields{"configRef": s.joinTemplate().reference()},
+			"infrastructureRef": s.workerTemplate().reference(),
+		},
+	}
+
+	return content
 }
 
-func (s State) awsMachine(master bool) fields {
-	instance, disk, profile := s.AWS.WorkerType, s.AWS.WorkerDiskSize, "nodes"
-	if master {
-		instance, disk, profile = s.AWS.MasterType, s.AWS.MasterDiskSize, "control-plane"
+func (s State) workerLabels() map[string]string {
+	return map[string]string{"cluster.x-k8s.io/cluster-name": s.Name, "cluster.x-k8s.io/deployment-name": s.workersName()}
+}
+
+// renderHealthChecks leaves out machines that are kept as they were found, since a check could replace one at once.
+func (s State) renderHealthChecks() []runtime.ApplyConfiguration {
+	var rendered []runtime.ApplyConfiguration
+
+	if !s.keepsMasters() {
+		masters := map[string]string{"cluster.x-k8s.io/control-plane": ""}
+		rendered = append(rendered, s.render(HealthCheck, s.controlPlaneName(), s.healthCheck(masters, 1)))
 	}
-	machine := fields{"iamInstanceProfile": profile + ".cluster-api-provider-aws.sigs.k8s.io"}
-	maps.Copy(machine, s.settings.AWS.Machine)
-	maps.Copy(machine, fields{"instanceType": instance, "sshKeyName": s.AWS.SSHKey, "rootVolume": fields{"size": disk}})
-	return machine
+
+	if !s.keepsWorkers() {
+		rendered = append(rendered, s.render(HealthCheck, s.workersName(), s.healthCheck(s.workerLabels(), max(1, s.WorkerNum/3))))
+	}
+
+	return rendered
+}
+
+// healthCheck replaces nothing while more than mostUnhealthy machines fail, since the cause is then not theirs.
+func (s State) healthCheck(machines map[string]string, mostUnhealthy int32) fields {
+	const silentSeconds, unreadySeconds = 10 * 60, 30 * 60
+
+	conditions := []fields{{"type": "Ready", "status": "Unknown", "timeoutSeconds": silentSeconds}}
+
+	// Without add-ons, a sound node is unready until its owner has installed a CNI.
+	if len(s.addOnNames()) > 0 {
+		conditions = append(conditions, fields{"type": "Ready", "status": "False", "timeoutSeconds": unreadySeconds})
+	}
+
+	return fields{
+		"clusterName": s.Name,
+		"selector":    fields{"matchLabels": machines},
+		"checks":      fields{"nodeStartupTimeoutSeconds": unreadySeconds, "unhealthyNodeConditions": conditions},
+		"remediation": fields{"triggerIf": fields{"unhealthyLessThanOrEqualTo": mostUnhealthy}},
+	}
 }

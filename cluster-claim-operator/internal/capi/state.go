@@ -3,7 +3,6 @@ package capi
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -25,6 +24,7 @@ import (
 var (
 	Cluster           = loose.Kind{APIVersion: "cluster.x-k8s.io/v1beta2", Name: "Cluster"}
 	MachineDeployment = loose.Kind{APIVersion: "cluster.x-k8s.io/v1beta2", Name: "MachineDeployment"}
+	HealthCheck       = loose.Kind{APIVersion: "cluster.x-k8s.io/v1beta2", Name: "MachineHealthCheck"}
 	ControlPlane      = loose.Kind{APIVersion: "controlplane.cluster.x-k8s.io/v1beta2", Name: "KubeadmControlPlane"}
 	JoinTemplate      = loose.Kind{APIVersion: "bootstrap.cluster.x-k8s.io/v1beta2", Name: "KubeadmConfigTemplate"}
 	ResourceSet       = loose.Kind{APIVersion: "addons.cluster.x-k8s.io/v1beta2", Name: "ClusterResourceSet"}
@@ -34,7 +34,7 @@ var (
 	VSphereTemplate   = loose.Kind{APIVersion: infrastructure, Name: "VSphereMachineTemplate"}
 
 	// Kinds are all of those.
-	Kinds = []loose.Kind{Cluster, MachineDeployment, ControlPlane, JoinTemplate, ResourceSet, AWSCluster, AWSTemplate, VSphereCluster, VSphereTemplate}
+	Kinds = []loose.Kind{Cluster, MachineDeployment, HealthCheck, ControlPlane, JoinTemplate, ResourceSet, AWSCluster, AWSTemplate, VSphereCluster, VSphereTemplate}
 )
 
 const (
@@ -50,10 +50,13 @@ type State struct {
 	// Obstacle is a kind, a credential or an add-on that is missing.
 	Obstacle outcome.Outcome
 	vCenter  config.VCenter
-	addOns   []corev1.ConfigMap
+
 	// These are empty if they do not exist.
-	cluster, controlPlane, workers *unstructured.Unstructured
-	templates                      []unstructured.Unstructured
+	cluster, infrastructure *unstructured.Unstructured
+	controlPlane, workers   *unstructured.Unstructured
+	templates               []unstructured.Unstructured
+
+	addOns addOns
 }
 
 func (s State) controlPlaneName() string { return s.Name + "-control-plane" }
@@ -71,48 +74,87 @@ func (s State) own() []client.ListOption {
 }
 
 // Observe only reads.
-func Observe(ctx context.Context, view *component.View, settings config.Config, cluster managed.Cluster) (s State, err error) {
-	s = State{Cluster: cluster, settings: settings, cluster: Cluster.New(), controlPlane: ControlPlane.New(), workers: MachineDeployment.New()}
-	if err := errors.Join(s.readAddOns(ctx, view), s.readCredentials(ctx, view)); err != nil || view.Mode == component.Rendering {
-		return s, err
+func Observe(ctx context.Context, view *component.View, settings config.Config, cluster managed.Cluster) (State, error) {
+	s := State{Cluster: cluster, settings: settings}
+	s.forgetParts()
+
+	if err := s.readCredentials(ctx, view); err != nil {
+		return State{}, err
 	}
+
+	if view.Mode != component.Rendering {
+		if err := s.readParts(ctx, view); err != nil {
+			return State{}, err
+		}
+	}
+
+	err := s.readAddOns(ctx, view)
+
+	return s, err
+}
+
+func (s *State) readParts(ctx context.Context, view *component.View) error {
 	infrastructureKind, templateKind := s.infrastructureKinds()
-	for _, kind := range []loose.Kind{Cluster, MachineDeployment, ControlPlane, JoinTemplate, ResourceSet, infrastructureKind, templateKind} {
-		if served, err := view.Serves(kind.New()); err != nil || !served {
-			s.Obstacle = outcome.Blocked("ClusterAPIMissing", "this cluster does not serve %s in %s. Install Cluster API 1.11 or later, with kubeadm and the provider for %s", kind.Name, kind.APIVersion, s.Provider)
-			return s, err
-		}
-	}
-	for _, kind := range []loose.Kind{templateKind, JoinTemplate} {
-		found, failure := kind.List(ctx, view, s.own()...)
-		s.templates, err = append(s.templates, found...), errors.Join(err, failure)
-	}
-	return s, errors.Join(err, s.read(ctx, view))
-}
 
-func (s *State) read(ctx context.Context, reader client.Reader) (err error) {
-	s.cluster, s.controlPlane, s.workers = Cluster.New(), ControlPlane.New(), MachineDeployment.New()
-	for name, object := range map[string]client.Object{s.Name: s.cluster, s.controlPlaneName(): s.controlPlane, s.workersName(): s.workers} {
-		err = errors.Join(err, client.IgnoreNotFound(reader.Get(ctx, client.ObjectKey{Namespace: s.Namespace, Name: name}, object)))
-	}
-	return err
-}
+	for _, kind := range []loose.Kind{Cluster, MachineDeployment, HealthCheck, ControlPlane, JoinTemplate, ResourceSet, infrastructureKind, templateKind} {
+		served, err := view.Serves(kind.New())
+		if err != nil || !served {
+			s.Obstacle = outcome.Blocked("ClusterAPIMissing",
+				"this cluster does not serve %s in %s. Install Cluster API 1.11 or later, with kubeadm and the provider for %s",
+				kind.Name, kind.APIVersion, s.Provider)
 
-func (s *State) readAddOns(ctx context.Context, view *component.View) error {
-	names := s.settings.VSphere.AddOns
-	if s.Provider == clusterv1.ProviderAWS {
-		names = s.settings.AWS.AddOns
-	}
-	for _, name := range names {
-		addOn := corev1.ConfigMap{}
-		if err := view.Reference(ctx, client.ObjectKey{Namespace: s.settings.Namespace, Name: name}, &addOn); client.IgnoreNotFound(err) != nil {
 			return err
-		} else if err == nil {
-			s.addOns = append(s.addOns, addOn)
-		} else if view.Mode == component.Reconciling {
-			s.Obstacle = outcome.Blocked("AddOnMissing", "the add-on %s is no ConfigMap in namespace %s. An administrator has to create it", name, s.settings.Namespace)
 		}
 	}
+
+	for _, kind := range []loose.Kind{templateKind, JoinTemplate} {
+		found, err := kind.List(ctx, view, s.own()...)
+		if err != nil {
+			return err
+		}
+
+		s.templates = append(s.templates, found...)
+	}
+
+	if err := s.read(ctx, view); err != nil {
+		return err
+	}
+
+	// The cache lacks a part that is yet to be adopted, or whose labels were removed. Taking it for lost would
+	// stall the cluster, or replace its machines.
+	incomplete := !exists(s.cluster) || !exists(s.infrastructure) || !exists(s.controlPlane) || !exists(s.workers)
+	if incomplete && s.Stages.MayHoldData() {
+		return s.read(ctx, view.Live())
+	}
+
+	return nil
+}
+
+func exists(part *unstructured.Unstructured) bool { return part.GetName() != "" }
+
+func (s *State) forgetParts() {
+	infrastructureKind, _ := s.infrastructureKinds()
+
+	s.cluster = Cluster.New()
+	s.infrastructure = infrastructureKind.New()
+	s.controlPlane = ControlPlane.New()
+	s.workers = MachineDeployment.New()
+}
+
+func (s *State) read(ctx context.Context, reader client.Reader) error {
+	s.forgetParts()
+
+	for part, name := range map[*unstructured.Unstructured]string{
+		s.cluster:        s.Name,
+		s.infrastructure: s.Name,
+		s.controlPlane:   s.controlPlaneName(),
+		s.workers:        s.workersName(),
+	} {
+		if err := reader.Get(ctx, client.ObjectKey{Namespace: s.Namespace, Name: name}, part); client.IgnoreNotFound(err) != nil {
+			return fmt.Errorf("reading %s %s: %w", part.GetKind(), name, err)
+		}
+	}
+
 	return nil
 }
 
@@ -133,10 +175,17 @@ func (s *State) readCredentials(ctx context.Context, view *component.View) error
 	return client.IgnoreNotFound(err)
 }
 
-// AddOns is the condition that says whether the cluster gets any.
-func (s State) AddOns() metav1.Condition {
-	if len(s.addOns) == 0 {
-		return component.Condition(clusterv1.ConditionAddOns, false, "NoneConfigured", "the administrator has named no add-ons. Nodes stay unready until the cluster has a CNI and a cloud controller")
+// Conditions are those of a cluster of machines.
+func (s State) Conditions() []metav1.Condition {
+	conditions := []metav1.Condition{
+		s.addOnsCondition(),
+		component.Condition(clusterv1.ConditionBackedUp, false, "NotSupported",
+			"the operator does not back up a cluster of machines. Run a backup tool in it"),
 	}
-	return component.Condition(clusterv1.ConditionAddOns, true, "Configured", fmt.Sprintf("%d add-ons are applied to the cluster", len(s.addOns)))
+
+	if s.Provider == clusterv1.ProviderAWS {
+		conditions = append(conditions, s.apiServerRestricted())
+	}
+
+	return conditions
 }

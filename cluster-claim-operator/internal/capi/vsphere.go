@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
@@ -22,6 +23,8 @@ const (
 	SetPassword = `p=$(cat ` + passwordFile + `; echo x) && usermod -p "$(openssl passwd -6 -- "${p%x}")" root; rm -f ` + passwordFile
 
 	vipManifest = "/etc/kubernetes/manifests/kube-vip.yaml"
+	// The kubelet of Kubernetes 1.31 ignores hostAliases while its node has no address, so kube-vip gets a hosts file.
+	vipHosts = "/etc/kube-vip.hosts"
 	// Until kubeadm has finished on the first master, only super-admin.conf has the rights to take kube-vip's lease.
 	whileFounding = "if [ -f /run/kubeadm/kubeadm.yaml ]; then sed -i 's#path: /etc/kubernetes/%s#path: /etc/kubernetes/%s#' " + vipManifest + "; fi"
 )
@@ -66,7 +69,10 @@ func (s State) prepareVSphereNode(config fields, master bool) {
 		files = append(files, fields{"path": passwordFile, "permissions": "0600", "encoding": "base64", "contentFrom": fields{"secret": fields{"name": s.passwordSecret(), "key": "base64"}}})
 	}
 	if master {
-		files = append(files, fields{"path": vipManifest, "permissions": "0644", "content": s.kubeVIP()})
+		files = append(files,
+			fields{"path": vipHosts, "permissions": "0644", "content": "127.0.0.1 localhost kubernetes"},
+			fields{"path": vipManifest, "permissions": "0644", "content": s.kubeVIP()},
+		)
 		before = append(before, fmt.Sprintf(whileFounding, "admin.conf", "super-admin.conf"))
 		config["postKubeadmCommands"] = []string{fmt.Sprintf(whileFounding, "super-admin.conf", "admin.conf")}
 	}
@@ -75,18 +81,44 @@ func (s State) prepareVSphereNode(config fields, master bool) {
 	}
 }
 
-// kubeVIP holds the API server's address on whichever master leads.
+// kubeVIP holds the API server's address on whichever master leads, and those of LoadBalancer Services.
 func (s State) kubeVIP() string {
 	const kubeconfig = "/etc/kubernetes/admin.conf"
-	container := corev1ac.Container().WithName("kube-vip").WithImage(s.settings.VSphere.KubeVIPImage).WithArgs("manager").
+
+	container := corev1ac.Container().
+		WithName("kube-vip").
+		WithImage(s.settingsOf(s.Stages.ControlPlane).KubeVIPImage).
+		WithArgs("manager").
 		WithSecurityContext(corev1ac.SecurityContext().WithCapabilities(corev1ac.Capabilities().WithAdd("NET_ADMIN", "NET_RAW"))).
-		WithVolumeMounts(corev1ac.VolumeMount().WithName("kubeconfig").WithMountPath(kubeconfig))
-	settings := map[string]string{"address": s.VSphere.Endpoint, "port": fmt.Sprint(apiPort), "cp_enable": "true", "cp_namespace": "kube-system", "vip_arp": "true", "vip_cidr": "32", "vip_leaderelection": "true"}
+		WithVolumeMounts(
+			corev1ac.VolumeMount().WithName("kubeconfig").WithMountPath(kubeconfig),
+			corev1ac.VolumeMount().WithName("hosts").WithMountPath("/etc/hosts"),
+		)
+
+	settings := map[string]string{
+		"address":            s.VSphere.Endpoint,
+		"port":               fmt.Sprint(apiPort),
+		"cp_enable":          "true",
+		"cp_namespace":       metav1.NamespaceSystem,
+		"svc_enable":         "true",
+		"svc_election":       "true",
+		"vip_arp":            "true",
+		"vip_cidr":           "32",
+		"vip_leaderelection": "true",
+	}
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		container.WithEnv(corev1ac.EnvVar().WithName(name).WithValue(settings[name]))
 	}
-	text, _ := yaml.Marshal(corev1ac.Pod("kube-vip", metav1.NamespaceSystem).WithSpec(corev1ac.PodSpec().WithHostNetwork(true).WithContainers(container).
-		WithHostAliases(corev1ac.HostAlias().WithIP("127.0.0.1").WithHostnames("kubernetes")).
-		WithVolumes(corev1ac.Volume().WithName("kubeconfig").WithHostPath(corev1ac.HostPathVolumeSource().WithPath(kubeconfig)))))
+
+	pod := corev1ac.PodSpec().
+		WithHostNetwork(true).
+		WithContainers(container).
+		WithVolumes(
+			corev1ac.Volume().WithName("kubeconfig").WithHostPath(corev1ac.HostPathVolumeSource().WithPath(kubeconfig)),
+			corev1ac.Volume().WithName("hosts").WithHostPath(corev1ac.HostPathVolumeSource().WithPath(vipHosts).WithType(corev1.HostPathFile)),
+		)
+
+	text, _ := yaml.Marshal(corev1ac.Pod("kube-vip", metav1.NamespaceSystem).WithSpec(pod))
+
 	return string(text)
 }

@@ -31,8 +31,9 @@ type State struct {
 	// manager is that of the claim's cluster name, and nil if there is none.
 	manager *clusterv1.ClusterManager
 	// cluster is what would be, unless there is an obstacle.
-	cluster  spec.Cluster
-	obstacle outcome.Outcome
+	cluster        spec.Cluster
+	updateSettings bool
+	obstacle       outcome.Outcome
 	// done is the approval with which the claim has been carried out, and ended is true if its cluster has gone since.
 	done  *seal.Approval
 	ended bool
@@ -119,18 +120,29 @@ func plan(s State) []string {
 	if s.done != nil || !s.obstacle.Done() {
 		return nil
 	}
-	return Effects(s.manager, s.cluster)
+	return Effects(s.manager, s.cluster, s.updateSettings)
 }
 
 // Effects say what carrying a claim out would do. The manager is nil for a new cluster.
-func Effects(m *clusterv1.ClusterManager, wanted spec.Cluster) []string {
+func Effects(m *clusterv1.ClusterManager, wanted spec.Cluster, updateSettings bool) []string {
 	if m == nil {
 		return []string{"creates the " + wanted.Describe()}
 	}
+
 	before := spec.Managed(m)
 	effects := []string{"changes the " + before.Describe(), "into the " + wanted.Describe()}
-	if before.Version != wanted.Version || before.VSphere.Template != wanted.VSphere.Template {
-		effects = append(effects, "replaces every machine or pod, the control plane's first")
+	newRelease := before.Version != wanted.Version || before.VSphere.Template != wanted.VSphere.Template
+
+	switch {
+	case spec.IsOlder(wanted.Version, before.Version):
+		effects = append(effects, "calls off "+before.Version+", which has never come up")
+	case newRelease:
+		effects = append(effects, "replaces every machine or pod, the control plane's first, and gives them the present settings")
 	}
+
+	if updateSettings {
+		effects = append(effects, "takes the present settings, which may replace every machine or pod, and change a hosted cluster's address")
+	}
+
 	return effects
 }

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	claimv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/claim/v1alpha1"
+	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/spec"
@@ -39,6 +40,7 @@ func (o Operator) observeUpdate(ctx context.Context, view *component.View, claim
 	before := spec.Managed(s.manager)
 	grant, granted := o.Key.Grant(s.manager)
 	s.cluster = before.Updated(claim.Spec)
+	s.updateSettings = claim.Spec.UpdateSettings
 	applied := slices.IndexFunc(grant.Updates, func(update seal.Approval) bool { return update.UID == claim.UID })
 	// A preview has no key, and its claim may not have met admission yet.
 	preview, basis := view.Mode != component.Reconciling, ptr.Deref(s.request.Basis, seal.Basis{})
@@ -59,7 +61,7 @@ func (o Operator) observeUpdate(ctx context.Context, view *component.View, claim
 		s.obstacle = outcome.Blocked("ClusterChanged", "the cluster has changed since this claim was written%s. Look at it again, and write a new claim", lastChange(grant))
 	case fault != nil:
 		s.obstacle = outcome.Blocked(reasonInvalid, "%s", s.names.Explain(fault))
-	case before == s.cluster:
+	case before == s.cluster && !s.updateSettings:
 		s.obstacle = outcome.Blocked("NoChange", "the cluster is as this claim asks already")
 	}
 	return s, err
@@ -79,6 +81,9 @@ func (o Operator) changeManager(ctx context.Context, pass *component.Pass, s Sta
 	grant, _ := o.Key.Grant(changed)
 	grant.Updates = append(grant.Updates, approval)
 	s.cluster.Into(changed)
+	if s.updateSettings {
+		metav1.SetMetaDataAnnotation(&changed.ObjectMeta, clusterv1.UpdateSettingsAnnotation, "true")
+	}
 	o.Key.SignGrant(changed, grant)
 	return pass.Client.Patch(ctx, changed, client.MergeFromWithOptions(s.manager, client.MergeFromWithOptimisticLock{}))
 }

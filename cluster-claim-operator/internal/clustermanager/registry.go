@@ -26,6 +26,7 @@ const (
 	stepGuard    = "guard"
 	stepAccess   = "access"
 	stepApproval = "approval"
+	stepData     = "data"
 	stepStages   = "stages"
 	stepMachines = "cluster-api"
 	stepHome     = "namespace"
@@ -40,7 +41,7 @@ const (
 type operator struct {
 	config.Config
 	key    *seal.Key
-	addOns *hosted.AddOns
+	addOns *addons.Keeper
 }
 
 // Define describes the kind to the library. The key is set before any pass.
@@ -49,7 +50,7 @@ func Define(settings config.Config, key *seal.Key, clusters addons.Clusters) com
 		action = component.Action[State]
 		part   = component.Component[State]
 	)
-	o := operator{Config: settings, key: key, addOns: hosted.NewAddOns(clusters)}
+	o := operator{Config: settings, key: key, addOns: addons.NewKeeper(clusters)}
 	staged := []string{stepStages}
 
 	return component.Definition[*clusterv1.ClusterManager, State]{
@@ -60,7 +61,8 @@ func Define(settings config.Config, key *seal.Key, clusters addons.Clusters) com
 			action{Name: stepAccess, Run: revokeAccess},
 
 			action{Name: stepApproval, Run: o.requireApproval, Teardown: markClaim},
-			action{Name: stepStages, Needs: []string{stepApproval}, Run: advance, Plan: plan},
+			action{Name: stepData, Needs: []string{stepApproval}, Run: o.guardData},
+			action{Name: stepStages, Needs: []string{stepData}, Run: advance, Plan: plan},
 			part{Name: stepMachines, Needs: staged, Owns: capi.Owned(), Render: rendering(machines, capi.State.Render)},
 
 			part{Name: stepHome, Needs: staged, Render: rendering(pods, hosted.State.RenderHome),
@@ -71,7 +73,7 @@ func Define(settings config.Config, key *seal.Key, clusters addons.Clusters) com
 
 			action{Name: stepCluster, After: []string{stepMachines, stepPods}, Run: awaitCluster, Teardown: o.remove},
 
-			action{Name: stepAddOns, After: []string{stepPods}, Run: whenHosted(o.addOns.Keep)},
+			action{Name: stepAddOns, After: []string{stepMachines, stepPods}, Run: o.keepAddOns},
 			action{Name: stepWorkers, Needs: []string{stepAddOns}, Run: awaitHosted(hosted.State.AwaitWorkers)},
 		},
 		References: []client.Object{&corev1.Secret{}, &corev1.ConfigMap{}, &corev1.Namespace{}},

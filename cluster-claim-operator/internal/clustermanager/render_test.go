@@ -36,9 +36,10 @@ vsphere:
   vCenters: [{server: vcenter.test}]
 `
 
-// A new name for a machine template, or any change to a KubeadmControlPlane's spec, replaces every such
-// machine when the operator is upgraded. A new revision restarts every hosted control plane.
-func TestGoldenChildrenOfReleasedManagers(t *testing.T) {
+// A new name for a machine template, or any change to a KubeadmControlPlane's kubeadmConfigSpec, would replace
+// every such machine when the operator is upgraded: raise config.Edition with it. A new revision restarts every
+// hosted control plane.
+func TestGoldenChildren(t *testing.T) {
 	for _, name := range []string{"aws", "hosted", "vsphere-upgrading"} {
 		t.Run(name, func(t *testing.T) {
 			manager := golden.Sample[clusterv1.ClusterManager](t, released+"manager-"+name+".yaml")

@@ -3,8 +3,9 @@ package clustermanager
 import (
 	"context"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/records"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/spec"
@@ -34,39 +35,28 @@ func (o operator) requireApproval(ctx context.Context, pass *component.Pass, s S
 	return s.obstacle, nil
 }
 
-func advance(ctx context.Context, pass *component.Pass, s State) (result outcome.Outcome, err error) {
-	next := s.Stages
-	if s.recorded {
-		next, err = s.Next(s.health)
-	} else if s.capi != nil {
-		next, result, err = s.capi.FirstStages(ctx, pass.Live)
-	}
-	if err != nil || !result.Done() || s.recorded && next == s.Stages {
-		return result, err
-	}
-
-	records := map[string]string{seal.StagesAnnotation: seal.Text(next)}
-
-	// Both go in one write, since stages without networks mean a cluster of format version 1.
-	if s.hosted != nil && !s.recorded {
-		networks, err := s.hosted.FirstNetworks(ctx, pass.Live)
-		if err != nil {
-			return outcome.Outcome{}, err
-		}
-
-		records[seal.NetworksAnnotation] = seal.Text(networks)
-	}
-
-	return result, pass.Record(ctx, records)
-}
-
 func awaitCluster(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
+	if fault := s.versionFault(); fault != nil {
+		return outcome.Blocked("InvalidSpec", "%s", spec.InManager.Explain(fault)), nil
+	}
+
 	result := outcome.Worst(s.health.Available, s.health.ControlPlane, s.health.Rest)
-	if result.Done() && s.Stages != (managed.Stages{ControlPlane: s.Wanted(), Rest: s.Wanted()}) {
+	if result.Done() && !s.Arrived() {
 		result = outcome.Waiting("Upgrading", "upgrading to %s", s.Version)
 	}
+
 	if s.capi == nil {
 		return result, nil
 	}
+
 	return result, s.capi.PruneTemplates(ctx, pass)
+}
+
+func (o operator) keepAddOns(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
+	repair, err := o.addOns.Repair(ctx, pass, client.ObjectKeyFromObject(s.manager), s.provider.AddOnTarget(), s.survey)
+	if err != nil || !repair.Done() {
+		return repair, err
+	}
+
+	return s.provider.JudgeAddOns(), nil
 }

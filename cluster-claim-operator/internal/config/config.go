@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/yaml"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/spec"
-	"github.com/quartet-operators/quartet/shared/loose"
 )
 
 // Operator is the program's name.
@@ -27,16 +27,6 @@ type Config struct {
 	AWS     AWS     `json:"aws"`
 	VSphere VSphere `json:"vsphere"`
 	Hosted  Hosted  `json:"hosted"`
-}
-
-// AWS is for all clusters there.
-type AWS struct {
-	// AddOns are ConfigMaps in the operator's namespace, whose manifests are applied to each cluster.
-	AddOns []string `json:"addOns"`
-	// Identity is the identityRef of each AWSCluster.
-	Identity loose.Fields `json:"identity"`
-	// Machine is merged into each machine's spec, for settings such as imageLookupOrg.
-	Machine loose.Fields `json:"machine"`
 }
 
 // VSphere is for all clusters there.
@@ -75,7 +65,7 @@ func Parse(text []byte) (Config, error) {
 		return c, errors.New("vsphere.credentials: must be NAMESPACE/NAME")
 	}
 
-	if err := c.Hosted.complete(); err != nil {
+	if err := cmp.Or(c.AWS.check(), checkAddOns("vsphere", c.VSphere.AddOns), c.Hosted.complete()); err != nil {
 		return c, err
 	}
 
@@ -112,4 +102,18 @@ func (c Config) CheckNew(cluster spec.Cluster) error {
 	}
 
 	return cluster.CheckNew()
+}
+
+// SecretPrefix marks an add-on whose manifests are in a Secret.
+const SecretPrefix = "secret/"
+
+func checkAddOns(section string, names []string) error {
+	for i, name := range names {
+		if len(validation.IsDNS1123Subdomain(strings.TrimPrefix(name, SecretPrefix))) > 0 {
+			return fmt.Errorf("%s.addOns[%d]: must be the name of a ConfigMap in the operator's namespace, or %sNAME for a Secret",
+				section, i, SecretPrefix)
+		}
+	}
+
+	return nil
 }

@@ -31,7 +31,7 @@ type Hosted struct {
 	Validity    metav1.Duration `json:"certificateValidity"`
 	// Etcd is merged into each Etcd's spec. A store gets the cluster's own prefix, and a copy of its Secret.
 	Etcd loose.Fields `json:"etcd"`
-	// AddOns are ConfigMaps in the operator's namespace, whose manifests are applied to each cluster.
+	// AddOns are ConfigMaps and Secrets in the operator's namespace, whose manifests are applied to each cluster.
 	AddOns []string `json:"addOns"`
 
 	// PodNetwork and ServiceNetwork are for new clusters, and Networks is the two of them, parsed.
@@ -69,10 +69,8 @@ func (h *Hosted) complete() error {
 		return errors.New("hosted.certificateValidity: must be a time such as 8760h")
 	}
 
-	for i, name := range h.AddOns {
-		if len(validation.IsDNS1123Subdomain(name)) > 0 {
-			return fmt.Errorf("hosted.addOns[%d]: must be the name of a ConfigMap in the operator's namespace", i)
-		}
+	if err := checkAddOns("hosted", h.AddOns); err != nil {
+		return err
 	}
 
 	networks, err := ParseNetworks(h.PodNetwork, h.ServiceNetwork)

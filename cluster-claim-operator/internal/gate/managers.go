@@ -19,6 +19,8 @@ var administratorAnnotations = []string{
 	// An orphan goes on running, and counts towards no quota.
 	clusterv1.OrphanAnnotation,
 	clusterv1.RevokeAnnotation,
+	clusterv1.UpdateSettingsAnnotation,
+	clusterv1.AcceptLossAnnotation,
 }
 
 // recordAnnotations are the operator's own.

@@ -1,10 +1,8 @@
 package hosted
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/netip"
 	"reflect"
@@ -48,7 +46,7 @@ type keys struct {
 func readKeys(ctx context.Context, reader client.Reader, home string) (k keys, _ *corev1.Secret, err error) {
 	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: home, Name: keysSecret}}
 	if err = reader.Get(ctx, client.ObjectKeyFromObject(secret), secret); err == nil && json.Unmarshal(secret.Data[keysFile], &k) != nil {
-		err = fmt.Errorf("the Secret %s/%s is damaged. Restore it, or delete it to get new CAs", home, keysSecret)
+		err = fmt.Errorf("the Secret %s/%s is damaged. Delete it, and the operator puts its own copy back", home, keysSecret)
 	}
 	return k, secret, client.IgnoreNotFound(err)
 }
@@ -117,30 +115,65 @@ func KeepKeys(ctx context.Context, pass *component.Pass, s State) (outcome.Outco
 	if cluster == pki.None && frontProxy == pki.None {
 		return outcome.Done(), nil
 	}
+
 	issuing := outcome.Waiting("IssuingCertificates", "issuing the control plane's certificates").After(time.Second)
-	k, secret, err := readKeys(ctx, pass.Live, s.Home)
-	if err = cmp.Or(err, pass.Confirm(ctx)); err != nil || !reflect.DeepEqual(k, s.keys) {
+
+	stored, secret, err := readKeys(ctx, pass.Live, s.Home)
+	if err != nil || !reflect.DeepEqual(stored, s.keys) {
 		return issuing, err
 	}
-	own, proxies := s.policies()
-	var failures [3]error
+
+	if err := pass.Confirm(ctx); err != nil {
+		return issuing, err
+	}
+
+	if secret.UID == "" {
+		if restored, err := s.restoreKeys(ctx, pass, secret); restored || err != nil {
+			return issuing, err
+		}
+	}
+
+	next, err := s.takeKeySteps(stored, cluster, frontProxy)
+	if err != nil {
+		return issuing, err
+	}
+
+	return issuing, storeKeys(ctx, pass.Client, secret, []byte(seal.Text(next)))
+}
+
+func (s State) takeKeySteps(k keys, cluster, frontProxy pki.Step) (keys, error) {
+	clusterPolicy, frontProxyPolicy := s.policies()
+
+	var err error
 	if cluster != pki.None {
-		k.Cluster, failures[0] = k.Cluster.Take(cluster, own, s.now)
+		if k.Cluster, err = k.Cluster.Take(cluster, clusterPolicy, s.now); err != nil {
+			return keys{}, err
+		}
 	}
+
 	if frontProxy != pki.None {
-		k.FrontProxy, failures[1] = k.FrontProxy.Take(frontProxy, proxies, s.now)
+		if k.FrontProxy, err = k.FrontProxy.Take(frontProxy, frontProxyPolicy, s.now); err != nil {
+			return keys{}, err
+		}
 	}
+
 	if k.Tokens == nil {
-		k.Tokens, failures[2] = keyutil.MakeEllipticPrivateKeyPEM()
+		k.Tokens, err = keyutil.MakeEllipticPrivateKeyPEM()
 	}
-	if err := errors.Join(failures[:]...); err != nil {
-		return issuing, err
-	}
+
+	return k, err
+}
+
+func storeKeys(ctx context.Context, writer client.Writer, keyring *corev1.Secret, content []byte) error {
 	// The label puts it in the cache. It is no child, since nothing could render it again.
-	if secret.Labels, secret.Data = map[string]string{"app.kubernetes.io/managed-by": config.Operator}, map[string][]byte{keysFile: []byte(seal.Text(k))}; secret.UID == "" {
-		return issuing, pass.Client.Create(ctx, secret)
+	keyring.Labels = map[string]string{"app.kubernetes.io/managed-by": config.Operator}
+	keyring.Data = map[string][]byte{keysFile: content}
+
+	if keyring.UID == "" {
+		return writer.Create(ctx, keyring)
 	}
-	return issuing, pass.Client.Update(ctx, secret)
+
+	return writer.Update(ctx, keyring)
 }
 
 // files are all that one container may read. Only the controller manager has the CA's key.

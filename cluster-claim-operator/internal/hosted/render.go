@@ -1,7 +1,6 @@
 package hosted
 
 import (
-	"maps"
 	"path"
 
 	corev1 "k8s.io/api/core/v1"
@@ -43,10 +42,7 @@ func (s State) RenderHome() []runtime.ApplyConfiguration {
 	rendered := []runtime.ApplyConfiguration{
 		corev1ac.Namespace(s.Home).WithLabels(map[string]string{homeLabel: s.ID, "pod-security.kubernetes.io/enforce": "restricted"}),
 		corev1ac.Service(apiServer, s.Home).WithSpec(corev1ac.ServiceSpec().WithType(s.settings.ServiceType).WithSelector(own.MatchLabels).
-			WithPorts(
-				corev1ac.ServicePort().WithName("https").WithPort(apiPort),
-				corev1ac.ServicePort().WithName("konnectivity").WithPort(tunnelPort),
-			)),
+			WithPorts(s.servicePort("https", apiPort), s.servicePort("konnectivity", tunnelPort))),
 		// The owner must not be able to have the API server call into the cluster that hosts it. Calls to
 		// kubelets and webhooks need no exception, since they travel back over the agents' connections.
 		networkingv1ac.NetworkPolicy(apiServer, s.Home).WithSpec(networkingv1ac.NetworkPolicySpec().WithPodSelector(own).WithPolicyTypes(networkingv1.PolicyTypeEgress).
@@ -58,9 +54,18 @@ func (s State) RenderHome() []runtime.ApplyConfiguration {
 	return append(rendered, Etcd.Render(metav1.ObjectMeta{Namespace: s.Home, Name: etcdName}, loose.Fields{"spec": s.etcdSpec()}))
 }
 
+// servicePort keeps its node port, so that workers find a cluster that has come back from its backup.
+func (s State) servicePort(name string, number int32) *corev1ac.ServicePortApplyConfiguration {
+	port := corev1ac.ServicePort().WithName(name).WithPort(number)
+	if nodePort := s.Stages.Identity.NodePorts[name]; nodePort != 0 && s.settings.ServiceType == corev1.ServiceTypeNodePort {
+		port.WithNodePort(nodePort)
+	}
+
+	return port
+}
+
 func (s State) etcdSpec() loose.Fields {
-	content := loose.Fields{"storageCapacity": "8Gi", "etcd": loose.Fields{"quota": "2Gi"}}
-	maps.Copy(content, runtime.DeepCopyJSON(s.settings.Etcd))
+	content := runtime.DeepCopyJSON(s.settings.Etcd)
 	set := func(value any, path ...string) { _ = unstructured.SetNestedField(content, value, path...) }
 	set(int64(min(s.MasterNum, 3)), "replicas")
 	set(true, "certificates", "client")
@@ -76,7 +81,7 @@ func (s State) etcdSpec() loose.Fields {
 
 // RenderControlPlane needs the keys.
 func (s State) RenderControlPlane() []runtime.ApplyConfiguration {
-	rendered := []runtime.ApplyConfiguration{corev1ac.Secret(tunnelServer, s.Home).WithData(s.files(tunnelServer))}
+	rendered := append(s.renderKeyCopy(), corev1ac.Secret(tunnelServer, s.Home).WithData(s.files(tunnelServer)))
 
 	for _, name := range []string{apiServer, controllerManager, scheduler} {
 		rendered = append(rendered, corev1ac.Secret(name, s.Home).WithData(s.files(name)), s.deployment(name))

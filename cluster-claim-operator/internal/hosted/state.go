@@ -4,7 +4,6 @@ package hosted
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -39,7 +39,9 @@ const (
 // State is all that a pass knows about one control plane.
 type State struct {
 	managed.Cluster
-	settings config.Hosted
+	// settings are the administrator's, with the cluster's own in place of those that it keeps.
+	settings          config.Hosted
+	operatorNamespace string
 	// Home is its own namespace.
 	Home     string
 	Networks config.Networks
@@ -53,9 +55,11 @@ type State struct {
 	etcdKeys, storeKeys *corev1.Secret
 	deployments         map[string]*appsv1.Deployment
 
-	// manifests are the administrator's add-ons, and missingAddOn names one that has no ConfigMap.
+	remains remains
+
+	// manifests are the administrator's add-ons, and missingAddOn says if one does not exist.
 	manifests    []addons.Manifest
-	missingAddOn client.ObjectKey
+	missingAddOn outcome.Outcome
 	// survey is nil while the API server does not run, and in a preview.
 	survey *addons.Survey
 }
@@ -64,36 +68,97 @@ type State struct {
 func HomeOf(id string) string { return "hosted-" + id }
 
 // Observe only reads.
-func Observe(ctx context.Context, view *component.View, settings config.Config, cluster managed.Cluster, networks config.Networks) (s State, err error) {
-	s = State{
-		Cluster: cluster, settings: settings.Hosted, Home: HomeOf(cluster.ID), Networks: networks, now: time.Now(),
-		service: &corev1.Service{}, etcd: Etcd.New(), etcdKeys: &corev1.Secret{}, storeKeys: &corev1.Secret{}, deployments: map[string]*appsv1.Deployment{},
+func Observe(ctx context.Context, view *component.View, settings config.Config, cluster managed.Cluster, networks config.Networks) (State, error) {
+	s := State{
+		Cluster:           cluster,
+		settings:          settings.Hosted.With(*cmp.Or(cluster.Stages.ControlPlane.Settings, &cluster.Settings)),
+		operatorNamespace: settings.Namespace,
+		Home:              HomeOf(cluster.ID),
+		Networks:          networks,
+		now:               time.Now(),
+		etcd:              Etcd.New(),
+		storeKeys:         &corev1.Secret{},
 	}
-	note := func(failure error) { err = errors.Join(err, client.IgnoreNotFound(failure)) }
-	note(view.Get(ctx, s.key(apiServer), s.service))
-	note(view.Reference(ctx, s.key(etcdSecret), s.etcdKeys))
-	for _, name := range []string{apiServer, controllerManager, scheduler} {
-		s.deployments[name] = &appsv1.Deployment{}
-		note(view.Get(ctx, s.key(name), s.deployments[name]))
+
+	if err := s.readControlPlane(ctx, view); err != nil {
+		return State{}, err
 	}
-	note(s.readManifests(ctx, view, settings.Namespace))
-	var failure error
-	s.keys, _, failure = readKeys(ctx, view, s.Home)
-	if note(failure); view.Mode == component.Rendering {
+
+	var err error
+	s.manifests, s.missingAddOn, err = addons.ReadManifests(ctx, view, settings.Namespace, s.settings.AddOns)
+	if err != nil || view.Mode == component.Rendering {
 		return s, err
 	}
-	if name, _, _ := unstructured.NestedString(s.settings.Etcd, "backup", "store", "secretRef", "name"); name != "" {
-		if note(view.Reference(ctx, client.ObjectKey{Namespace: settings.Namespace, Name: name}, s.storeKeys)); s.storeKeys.Name == "" {
-			s.Obstacle = outcome.Blocked("StoreSecretMissing", "the backups' Secret %s/%s does not exist. An administrator has to create it", settings.Namespace, name)
+
+	if err := s.readStorage(ctx, view); err != nil {
+		return State{}, err
+	}
+
+	if view.Mode == component.Reconciling {
+		err = s.readRemains(ctx, view)
+	}
+
+	return s, err
+}
+
+func (s *State) readControlPlane(ctx context.Context, view *component.View) error {
+	s.service = &corev1.Service{}
+	if err := view.Get(ctx, s.key(apiServer), s.service); client.IgnoreNotFound(err) != nil {
+		return err
+	}
+
+	s.etcdKeys = &corev1.Secret{}
+	if err := view.Reference(ctx, s.key(etcdSecret), s.etcdKeys); client.IgnoreNotFound(err) != nil {
+		return err
+	}
+
+	s.deployments = map[string]*appsv1.Deployment{}
+	for _, name := range []string{apiServer, controllerManager, scheduler} {
+		s.deployments[name] = &appsv1.Deployment{}
+		if err := view.Get(ctx, s.key(name), s.deployments[name]); client.IgnoreNotFound(err) != nil {
+			return err
 		}
 	}
-	served, failure := view.Serves(s.etcd)
-	if note(failure); served {
-		note(view.Get(ctx, s.key(etcdName), s.etcd))
-	} else {
-		s.Obstacle = outcome.Blocked("EtcdDruidMissing", "a hosted control plane is stored in an Etcd, and this cluster has no such kind. Install etcd-druid")
+
+	var err error
+	s.keys, _, err = readKeys(ctx, view, s.Home)
+
+	return err
+}
+
+func (s *State) readStorage(ctx context.Context, view *component.View) error {
+	name, _, _ := unstructured.NestedString(s.settings.Etcd, "backup", "store", "secretRef", "name")
+	if name != "" {
+		err := view.Reference(ctx, client.ObjectKey{Namespace: s.operatorNamespace, Name: name}, s.storeKeys)
+		if apierrors.IsNotFound(err) {
+			s.Obstacle = outcome.Blocked("StoreSecretMissing", "the backups' Secret %s/%s does not exist. An administrator has to create it",
+				s.operatorNamespace, name)
+		} else if err != nil {
+			return err
+		}
 	}
-	return s, err
+
+	served, err := view.Serves(s.etcd)
+	if err != nil {
+		return err
+	}
+
+	if !served {
+		s.Obstacle = outcome.Blocked("EtcdDruidMissing", "a hosted control plane is stored in an Etcd, and this cluster has no such kind. Install etcd-druid")
+		return nil
+	}
+
+	return client.IgnoreNotFound(view.Get(ctx, s.key(etcdName), s.etcd))
+}
+
+// FirstSettings are the ones to record. An Etcd that has run without a quota of ours may be larger than the default one.
+func (s State) FirstSettings() *config.Settings {
+	settings := s.Settings
+	if s.etcd.GetName() != "" && loose.Text(s.etcd, "spec", "etcd", "quota") == "" {
+		settings.Etcd = config.Merge(settings.Etcd, loose.Fields{"etcd": loose.Fields{"quota": nil}})
+	}
+
+	return &settings
 }
 
 func (s State) key(name string) client.ObjectKey {
@@ -132,6 +197,8 @@ func (s State) Health() managed.Health {
 		ControlPlane: s.settled(apiServer), Rest: outcome.Worst(s.settled(controllerManager), s.settled(scheduler)),
 		Available: s.etcdHealth(), Masters: s.deployments[apiServer].Status.ReadyReplicas,
 	}
+	health.Started = s.started()
+	health.Identity = s.identity()
 	if s.survey != nil {
 		health.Workers = s.survey.ReadyWorkers
 	}
@@ -141,6 +208,16 @@ func (s State) Health() managed.Health {
 		health.Available = outcome.Worst(health.Available, outcome.Waiting("NoAddress", "waiting for Service %s/%s to get an address", s.Home, apiServer))
 	}
 	return health
+}
+
+// started is true if more API servers are ready than there are outdated ones.
+func (s State) started() bool {
+	found := s.deployments[apiServer]
+	status := found.Status
+
+	current := found.Spec.Template.Annotations[revisionAnnotation] == s.podTemplate(apiServer).Annotations[revisionAnnotation]
+
+	return current && status.ObservedGeneration == found.Generation && status.AvailableReplicas > status.Replicas-status.UpdatedReplicas
 }
 
 func (s State) settled(name string) outcome.Outcome {
@@ -167,15 +244,21 @@ func (s State) etcdHealth() outcome.Outcome {
 	return outcome.Done()
 }
 
-// Remove deletes the namespace, and with it the keys and the volumes. Backups stay in their store.
+// Remove deletes the keys and the namespace, and with that the volumes. Backups stay in their store.
 func (s State) Remove(ctx context.Context, pass *component.Pass) (outcome.Outcome, error) {
+	if err := s.removeKeyCopy(ctx, pass); err != nil {
+		return outcome.Outcome{}, err
+	}
+
 	home := &corev1.Namespace{}
 	if err := pass.Live.Get(ctx, client.ObjectKey{Name: s.Home}, home); err != nil || home.Labels[homeLabel] != s.ID {
 		return outcome.Done(), client.IgnoreNotFound(err)
 	}
+
 	waiting := outcome.Waiting("ClusterDeleting", "waiting for namespace %s to go", s.Home).After(2 * time.Second)
 	if home.DeletionTimestamp != nil {
 		return waiting, nil
 	}
+
 	return waiting, pass.Delete(ctx, home)
 }

@@ -36,12 +36,12 @@ func (s State) Conditions() []metav1.Condition {
 		fmt.Sprintf("%d add-ons are applied to the cluster", len(s.settings.AddOns)))
 	if len(s.settings.AddOns) == 0 {
 		addOns = component.Condition(clusterv1.ConditionAddOns, false, "NoneConfigured", noCNI)
-	} else if s.missingAddOn.Name != "" || s.survey != nil && s.survey.InvalidManifest != "" {
-		fault := s.judgeAddOns()
+	} else if !s.missingAddOn.Done() || s.survey != nil && s.survey.InvalidManifest != "" {
+		fault := s.JudgeAddOns()
 		addOns = component.Condition(clusterv1.ConditionAddOns, false, fault.Reason, fault.Message)
 	}
 
-	return []metav1.Condition{addOns, runsPods}
+	return []metav1.Condition{addOns, runsPods, s.backedUp()}
 }
 
 const noCNI = "the administrator has named no CNI in hosted.addOns, so workers stay unready until you install one"

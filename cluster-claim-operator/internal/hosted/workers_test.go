@@ -96,16 +96,3 @@ func TestRunsPodsNamesWhatAnApplicationLacks(t *testing.T) {
 		})
 	}
 }
-
-func TestOnlyARefusedAddOnNeedsAPerson(t *testing.T) {
-	g := NewWithT(t)
-	timedOut := addons.Failure{Object: addons.ID{Kind: "Role", Name: "a"}, Message: "timeout"}
-	refused := addons.Failure{Object: addons.ID{Kind: "DaemonSet", Name: "cni"}, Message: "field is immutable", Refused: true}
-
-	g.Expect(judgeRepair(timedOut.Object, nil)).To(HaveField("Reason", "ApplyingAddOns"))
-	g.Expect(judgeRepair(timedOut.Object, []addons.Failure{timedOut}).Blocked()).To(BeFalse())
-
-	result := judgeRepair(timedOut.Object, []addons.Failure{timedOut, refused})
-	g.Expect(result.Blocked()).To(BeTrue())
-	g.Expect(result.Message).To(ContainSubstring("DaemonSet cni: field is immutable"))
-}

@@ -15,7 +15,7 @@ const (
 	RequestAnnotation = "claims.quartet.dev/request"
 	// GrantAnnotation is on a manager, and on each claim that has been carried out.
 	GrantAnnotation = "claims.quartet.dev/decision"
-	// StagesAnnotation is on a manager, with how far an upgrade has come.
+	// StagesAnnotation is on a manager, with what each part of its cluster runs.
 	StagesAnnotation = "claims.quartet.dev/stages"
 	// NetworksAnnotation is on a hosted cluster's manager, with the address ranges that it was created with.
 	NetworksAnnotation = "claims.quartet.dev/networks"

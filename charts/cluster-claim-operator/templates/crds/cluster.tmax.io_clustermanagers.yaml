@@ -413,7 +413,8 @@ spec:
                   administrator has given none.
                 type: string
               vmPassword:
-                description: Root's, at the console. Without one, root has none.
+                description: Root's, at the console. Without one, root has none. It
+                  is stored encrypted.
                 type: string
             type: object
         required:

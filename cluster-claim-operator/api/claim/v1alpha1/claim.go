@@ -111,12 +111,15 @@ type UpdateSpec struct {
 	// +optional
 	// +kubebuilder:validation:Minimum=1
 	WorkerNum int32 `json:"updatedWorkerNum,omitempty"`
-	// A later patch, or the next minor.
+	// A later patch, or the next minor. A version that has never come up can also be taken back.
 	// +optional
 	Version string `json:"updatedVersion,omitempty"`
 	// The VM image, which on vSphere has to change with the version.
 	// +optional
 	Template string `json:"updatedVcenterTemplate,omitempty"`
+	// Take the administrator's present settings, which may replace every machine or pod. A new version does that too.
+	// +optional
+	UpdateSettings bool `json:"updateSettings,omitempty"`
 }
 
 // UpdateStatus is rewritten only when something in it changes.

@@ -22,6 +22,12 @@ const (
 	OverrideAnnotation = "claims.quartet.dev/override"
 	// RevokeAnnotation, set to "true" by an administrator, ends the owner's access until it is removed.
 	RevokeAnnotation = "claims.quartet.dev/revoke-access"
+	// UpdateSettingsAnnotation, set to "true" by an administrator, gives the cluster the operator's present settings.
+	// The operator removes it once that has begun.
+	UpdateSettingsAnnotation = "claims.quartet.dev/update-settings"
+	// AcceptLossAnnotation, set to "true" by an administrator, lets a cluster go on without what it has lost.
+	// The operator removes it.
+	AcceptLossAnnotation = "claims.quartet.dev/accept-loss"
 )
 
 // GuardedLabel is on each namespace that has had a ClusterManager. Admission is asked before such a one is deleted.
@@ -164,6 +170,12 @@ const (
 	ConditionRunsPods = "RunsPods"
 	// ConditionOwnerAccess is false while an administrator has revoked it.
 	ConditionOwnerAccess = "OwnerAccess"
+	// ConditionSettingsCurrent is false while the cluster keeps other settings than a new one would get.
+	ConditionSettingsCurrent = "SettingsCurrent"
+	// ConditionBackedUp is true while the cluster's objects reach a backup store.
+	ConditionBackedUp = "BackedUp"
+	// ConditionAPIServerRestricted is false if anybody on the internet can call the API server of a cluster on AWS.
+	ConditionAPIServerRestricted = "APIServerRestricted"
 	// ReasonNoWorkerAddress is RunsPods' reason if no machine could join, until the administrator acts.
 	ReasonNoWorkerAddress = "NoWorkerAddress"
 )

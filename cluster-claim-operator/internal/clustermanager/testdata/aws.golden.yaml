@@ -153,6 +153,9 @@ spec:
         kind: AWSMachineTemplate
         name: shop-master-d9ab3631
   replicas: 1
+  rollout:
+    before:
+      certificatesExpiryDays: 30
   version: v1.33.0
 ---
 apiVersion: cluster.x-k8s.io/v1beta2
@@ -192,6 +195,69 @@ spec:
         kind: AWSMachineTemplate
         name: shop-worker-a724b72d
       version: v1.33.0
+---
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: MachineHealthCheck
+metadata:
+  annotations:
+    quartet.dev/owner: ClusterManager.cluster.tmax.io/team/shop
+  labels:
+    app.kubernetes.io/managed-by: cluster-claim-operator
+    claims.quartet.dev/cluster-id: 2b2cc0354b
+    cluster.x-k8s.io/cluster-name: shop
+    quartet.dev/component: cluster-api
+    quartet.dev/owner: 277c9e3a1173b80c11c2
+  name: shop-control-plane
+  namespace: team
+spec:
+  checks:
+    nodeStartupTimeoutSeconds: 1800
+    unhealthyNodeConditions:
+    - status: Unknown
+      timeoutSeconds: 600
+      type: Ready
+    - status: "False"
+      timeoutSeconds: 1800
+      type: Ready
+  clusterName: shop
+  remediation:
+    triggerIf:
+      unhealthyLessThanOrEqualTo: 1
+  selector:
+    matchLabels:
+      cluster.x-k8s.io/control-plane: ""
+---
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: MachineHealthCheck
+metadata:
+  annotations:
+    quartet.dev/owner: ClusterManager.cluster.tmax.io/team/shop
+  labels:
+    app.kubernetes.io/managed-by: cluster-claim-operator
+    claims.quartet.dev/cluster-id: 2b2cc0354b
+    cluster.x-k8s.io/cluster-name: shop
+    quartet.dev/component: cluster-api
+    quartet.dev/owner: 277c9e3a1173b80c11c2
+  name: shop-md-0
+  namespace: team
+spec:
+  checks:
+    nodeStartupTimeoutSeconds: 1800
+    unhealthyNodeConditions:
+    - status: Unknown
+      timeoutSeconds: 600
+      type: Ready
+    - status: "False"
+      timeoutSeconds: 1800
+      type: Ready
+  clusterName: shop
+  remediation:
+    triggerIf:
+      unhealthyLessThanOrEqualTo: 1
+  selector:
+    matchLabels:
+      cluster.x-k8s.io/cluster-name: shop
+      cluster.x-k8s.io/deployment-name: shop-md-0
 ---
 apiVersion: v1
 data:

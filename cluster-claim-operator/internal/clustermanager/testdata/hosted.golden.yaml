@@ -81,6 +81,20 @@ spec:
 ---
 apiVersion: v1
 data:
+  keys.json: sha256:ce97693af7d84776
+kind: Secret
+metadata:
+  annotations:
+    quartet.dev/owner: ClusterManager.cluster.tmax.io/team/shop
+  labels:
+    app.kubernetes.io/managed-by: cluster-claim-operator
+    quartet.dev/component: control-plane
+    quartet.dev/owner: 277c9e3a1173b80c11c2
+  name: hosted-3d11acd73b-keyring
+  namespace: operator
+---
+apiVersion: v1
+data:
   ca.crt: sha256:348e6c42b614aff6
   kubeconfig: sha256:8a127fc090b0b85c
   serving.crt: sha256:a9dc16a7a3875d17

@@ -182,6 +182,9 @@ spec:
       encoding: base64
       path: /run/root-password
       permissions: "0600"
+    - content: 127.0.0.1 localhost kubernetes
+      path: /etc/kube-vip.hosts
+      permissions: "0644"
     - content: |
         apiVersion: v1
         kind: Pod
@@ -201,6 +204,10 @@ spec:
               value: kube-system
             - name: port
               value: "6443"
+            - name: svc_election
+              value: "true"
+            - name: svc_enable
+              value: "true"
             - name: vip_arp
               value: "true"
             - name: vip_cidr
@@ -217,15 +224,17 @@ spec:
             volumeMounts:
             - mountPath: /etc/kubernetes/admin.conf
               name: kubeconfig
-          hostAliases:
-          - hostnames:
-            - kubernetes
-            ip: 127.0.0.1
+            - mountPath: /etc/hosts
+              name: hosts
           hostNetwork: true
           volumes:
           - hostPath:
               path: /etc/kubernetes/admin.conf
             name: kubeconfig
+          - hostPath:
+              path: /etc/kube-vip.hosts
+              type: File
+            name: hosts
       path: /etc/kubernetes/manifests/kube-vip.yaml
       permissions: "0644"
     initConfiguration:
@@ -258,6 +267,9 @@ spec:
         kind: VSphereMachineTemplate
         name: shop-master-9148407e
   replicas: 1
+  rollout:
+    before:
+      certificatesExpiryDays: 30
   version: v1.34.0
 ---
 apiVersion: cluster.x-k8s.io/v1beta2
@@ -297,6 +309,69 @@ spec:
         kind: VSphereMachineTemplate
         name: shop-worker-9148407e
       version: v1.34.0
+---
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: MachineHealthCheck
+metadata:
+  annotations:
+    quartet.dev/owner: ClusterManager.cluster.tmax.io/team/shop
+  labels:
+    app.kubernetes.io/managed-by: cluster-claim-operator
+    claims.quartet.dev/cluster-id: e487b83717
+    cluster.x-k8s.io/cluster-name: shop
+    quartet.dev/component: cluster-api
+    quartet.dev/owner: 277c9e3a1173b80c11c2
+  name: shop-control-plane
+  namespace: team
+spec:
+  checks:
+    nodeStartupTimeoutSeconds: 1800
+    unhealthyNodeConditions:
+    - status: Unknown
+      timeoutSeconds: 600
+      type: Ready
+    - status: "False"
+      timeoutSeconds: 1800
+      type: Ready
+  clusterName: shop
+  remediation:
+    triggerIf:
+      unhealthyLessThanOrEqualTo: 1
+  selector:
+    matchLabels:
+      cluster.x-k8s.io/control-plane: ""
+---
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: MachineHealthCheck
+metadata:
+  annotations:
+    quartet.dev/owner: ClusterManager.cluster.tmax.io/team/shop
+  labels:
+    app.kubernetes.io/managed-by: cluster-claim-operator
+    claims.quartet.dev/cluster-id: e487b83717
+    cluster.x-k8s.io/cluster-name: shop
+    quartet.dev/component: cluster-api
+    quartet.dev/owner: 277c9e3a1173b80c11c2
+  name: shop-md-0
+  namespace: team
+spec:
+  checks:
+    nodeStartupTimeoutSeconds: 1800
+    unhealthyNodeConditions:
+    - status: Unknown
+      timeoutSeconds: 600
+      type: Ready
+    - status: "False"
+      timeoutSeconds: 1800
+      type: Ready
+  clusterName: shop
+  remediation:
+    triggerIf:
+      unhealthyLessThanOrEqualTo: 1
+  selector:
+    matchLabels:
+      cluster.x-k8s.io/cluster-name: shop
+      cluster.x-k8s.io/deployment-name: shop-md-0
 ---
 apiVersion: v1
 data:

@@ -1,0 +1,51 @@
+package addons
+
+import (
+	"regexp"
+	"strings"
+)
+
+var variablePattern = regexp.MustCompile(`\$\{[A-Z_]+\}`)
+
+// variables are one cluster's values. A name that they lack stays as it is, since scripts have their own.
+type variables struct {
+	values map[string]string
+	// unfit names a variable that was used, and whose value could break out of a quoted string.
+	unfit string
+}
+
+func (v *variables) replace(text string) string {
+	return variablePattern.ReplaceAllStringFunc(text, func(variable string) string {
+		value, known := v.values[strings.Trim(variable, "${}")]
+		if !known {
+			return variable
+		}
+
+		if strings.ContainsAny(value, "\"'`\\\r\n") {
+			v.unfit = max(v.unfit, variable)
+		}
+
+		return value
+	})
+}
+
+// substitute works on parsed keys and values, so that a variable stays text and cannot change a manifest's structure.
+func (v *variables) substitute(value any) any {
+	switch typed := value.(type) {
+	case string:
+		return v.replace(typed)
+	case []any:
+		for i, item := range typed {
+			typed[i] = v.substitute(item)
+		}
+	case map[string]any:
+		filled := make(map[string]any, len(typed))
+		for key, item := range typed {
+			filled[v.replace(key)] = v.substitute(item)
+		}
+
+		return filled
+	}
+
+	return value
+}

@@ -1,0 +1,108 @@
+package config
+
+import (
+	"encoding/json"
+	"maps"
+	"reflect"
+	"slices"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+	corev1 "k8s.io/api/core/v1"
+
+	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
+	"github.com/quartet-operators/quartet/shared/loose"
+)
+
+// Edition numbers the way in which machines are rendered. Raise it with any change that would replace them:
+// clusters of another edition keep the machines that they have.
+const Edition = 2
+
+// Settings are those that go into machines and pods. A cluster keeps its own until it is moved, and every later
+// release must read their JSON.
+type Settings struct {
+	// Edition is zero for a hosted cluster, which has no machines.
+	Edition int `json:"edition,omitempty"`
+
+	MasterMachine loose.Fields `json:"aws.masterMachine,omitempty"`
+	WorkerMachine loose.Fields `json:"aws.workerMachine,omitempty"`
+	KubeVIPImage  string       `json:"vsphere.kubeVIPImage,omitempty"`
+
+	Registry    string             `json:"hosted.registry,omitempty"`
+	Images      Images             `json:"hosted.images,omitzero"`
+	ServiceType corev1.ServiceType `json:"hosted.serviceType,omitempty"`
+	NodeAddress string             `json:"hosted.nodeAddress,omitempty"`
+	// Etcd has the defaults too. It lacks the backups, which every cluster should get at once.
+	Etcd loose.Fields `json:"hosted.etcd,omitempty"`
+}
+
+// SettingsFor returns those that a new cluster would get.
+func (c Config) SettingsFor(provider string) Settings {
+	switch provider {
+	case clusterv1.ProviderAWS:
+		return Settings{
+			Edition:       Edition,
+			MasterMachine: Merge(c.AWS.Machine, c.AWS.MasterMachine),
+			WorkerMachine: Merge(c.AWS.Machine, c.AWS.WorkerMachine),
+		}
+	case clusterv1.ProviderVSphere:
+		return Settings{Edition: Edition, KubeVIPImage: c.VSphere.KubeVIPImage}
+	}
+
+	defaults := loose.Fields{"storageCapacity": "8Gi", "etcd": loose.Fields{"quota": "2Gi"}}
+
+	return Settings{
+		Registry:    c.Hosted.Registry,
+		Images:      c.Hosted.Images,
+		ServiceType: c.Hosted.ServiceType,
+		NodeAddress: c.Hosted.NodeAddress,
+		Etcd:        Merge(defaults, c.Hosted.Etcd, loose.Fields{"backup": nil}),
+	}
+}
+
+// With returns the administrator's settings, with a cluster's own in place of those that it keeps.
+func (h Hosted) With(own Settings) Hosted {
+	h.Registry = own.Registry
+	h.Images = own.Images
+	h.ServiceType = own.ServiceType
+	h.NodeAddress = own.NodeAddress
+	h.Etcd = Merge(own.Etcd, loose.Fields{"backup": h.Etcd["backup"]})
+
+	return h
+}
+
+// Differences names the settings in which two differ.
+func (s Settings) Differences(other Settings) []string {
+	own, others := asFields(s), asFields(other)
+
+	all := maps.Clone(own)
+	maps.Copy(all, others)
+	maps.DeleteFunc(all, func(name string, _ any) bool { return reflect.DeepEqual(own[name], others[name]) })
+
+	return slices.Sorted(maps.Keys(all))
+}
+
+// Merge lays each layer over those before it, as a JSON merge patch does: objects are merged at every depth,
+// a list is replaced, and null removes a field. The result shares nothing with the layers.
+func Merge(layers ...loose.Fields) loose.Fields {
+	merged := []byte("{}")
+	for _, layer := range layers {
+		if layer == nil {
+			continue
+		}
+
+		// Every layer has come from JSON, or is a literal, so neither can fail.
+		patch, _ := json.Marshal(layer)
+		merged, _ = jsonpatch.MergePatch(merged, patch)
+	}
+
+	return asFields(json.RawMessage(merged))
+}
+
+func asFields(value any) loose.Fields {
+	var fields loose.Fields
+
+	text, _ := json.Marshal(value)
+	_ = json.Unmarshal(text, &fields)
+
+	return fields
+}
