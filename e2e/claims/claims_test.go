@@ -2,8 +2,10 @@ package claims_test
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -25,7 +27,7 @@ var _ = BeforeSuite(func() { api = kind.Connect() })
 // story is a hosted cluster that alice has asked for and bob has approved.
 type story struct {
 	alice, bob, carol, inside kind.User
-	home                      string
+	namespace, home           string
 }
 
 func (s story) becomes(ctx context.Context, state string) {
@@ -37,7 +39,7 @@ func (s story) becomes(ctx context.Context, state string) {
 
 func begin(ctx context.Context) story {
 	team := kind.NewTeam(ctx, api)
-	s := story{alice: team.User("alice"), bob: team.User("bob"), carol: team.User("carol")}
+	s := story{namespace: team.Namespace, alice: team.User("alice"), bob: team.User("bob"), carol: team.User("carol")}
 	DeferCleanup(func(ctx SpecContext) {
 		if CurrentSpecReport().Failed() {
 			operator.Dump(ctx, team.Namespace, "clusterclaims,clusterupdateclaims,clustermanagers")
@@ -63,6 +65,38 @@ func begin(ctx context.Context) story {
 	return s
 }
 
+// update is asked for by alice, and approved by bob.
+func (s story) update(ctx context.Context, name, fields string) {
+	GinkgoHelper()
+
+	const claim = "---\n{apiVersion: claim.tmax.io/v1alpha1, kind: ClusterUpdateClaim, metadata: {name: %s}, spec: {clusterName: sandbox, %s}}"
+	s.alice.Run(ctx, "kubectl apply -f", fileWith(fmt.Sprintf(claim, name, fields)))
+	s.bob.Run(ctx, "cluster-claim-operator approve", name)
+}
+
+func fileWith(text string) string {
+	GinkgoHelper()
+
+	path := filepath.Join(GinkgoT().TempDir(), "manifest.yaml")
+	Expect(os.WriteFile(path, []byte(text), 0o600)).To(Succeed())
+
+	return path
+}
+
+// admin runs kubectl in the team's namespace. The command is split at spaces.
+func (s story) admin(ctx context.Context, command string) string {
+	GinkgoHelper()
+
+	return kind.Run(ctx, "kubectl", append([]string{"-n", s.namespace}, strings.Fields(command)...)...)
+}
+
+// reason is that of one of the manager's conditions.
+func (s story) reason(condition string) func(context.Context) (string, error) {
+	return func(ctx context.Context) (string, error) {
+		return s.alice.Try(ctx, "kubectl get clustermanager/sandbox -o", fmt.Sprintf(`jsonpath={.status.conditions[?(@.type==%q)].reason}`, condition))
+	}
+}
+
 func (s story) end(ctx context.Context) {
 	s.alice.Run(ctx, "kubectl delete clustermanager/sandbox --timeout=4m")
 	s.alice.Run(ctx, "kubectl wait clusterclaim/sandbox", "--for=jsonpath={.status.phase}=Cluster Deleted")
@@ -79,10 +113,16 @@ var _ = Describe("A hosted cluster", func() {
 		s.becomes(ctx, "Ready,v1.34.3,3")
 		Expect(kind.Run(ctx, "kubectl", "-n", s.home, "get", "etcd/etcd", "-o", "jsonpath={.status.readyReplicas}")).To(Equal("3"))
 
-		upgrade := filepath.Join(GinkgoT().TempDir(), "upgrade.yaml")
-		Expect(os.WriteFile(upgrade, []byte("---\n{apiVersion: claim.tmax.io/v1alpha1, kind: ClusterUpdateClaim, metadata: {name: newer}, spec: {clusterName: sandbox, updatedVersion: v1.34.4, updatedMasterNum: 1}}"), 0o600)).To(Succeed())
-		s.alice.Run(ctx, "kubectl apply -f", upgrade)
-		s.bob.Run(ctx, "cluster-claim-operator approve newer")
+		By("calling off a version that has no image")
+		s.update(ctx, "missing", "updatedVersion: v1.34.55")
+		Eventually(ctx, func() string {
+			return kind.Run(ctx, "kubectl", "-n", s.home, "get", "pods", "-o", "jsonpath={..image}")
+		}).
+			Should(ContainSubstring("kube-apiserver:v1.34.55"))
+		s.update(ctx, "back", "updatedVersion: v1.34.3")
+		s.alice.Run(ctx, "kubectl wait clusterupdateclaim/back --for=condition=Ready --timeout=4m")
+
+		s.update(ctx, "newer", "updatedVersion: v1.34.4, updatedMasterNum: 1")
 		s.becomes(ctx, "Ready,v1.34.4,1")
 		Eventually(ctx, func() (string, error) { return s.inside.Try(ctx, "kubectl get deployments -o name") }).Should(Equal("deployment.apps/web"))
 		s.end(ctx)

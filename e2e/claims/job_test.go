@@ -2,8 +2,6 @@ package claims_test
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -18,7 +16,7 @@ var _ = It("A hosted cluster takes a worker, and runs an application", Label("jo
 	owner.Run(ctx, "kubectl delete deployment/web")
 
 	By("pasting the join command on a machine")
-	Expect(s.runsPods(ctx)).To(Equal("NoWorkers"))
+	Expect(s.reason("RunsPods")(ctx)).To(Equal("NoWorkers"))
 	Expect(s.carol.Try(ctx, "cluster-claim-operator join-command sandbox")).Error().
 		To(MatchError(ContainSubstring("carol is not the owner")))
 
@@ -28,7 +26,7 @@ var _ = It("A hosted cluster takes a worker, and runs an application", Label("jo
 	By("deploying the application")
 	owner.Run(ctx, "kubectl apply -f", applicationManifests(ctx))
 	owner.Run(ctx, "kubectl rollout status deployment/web --timeout=4m")
-	Eventually(ctx, s.runsPods).Should(Equal("WorkersReady"))
+	Eventually(ctx, s.reason("RunsPods")).Should(Equal("WorkersReady"))
 	s.alice.Run(ctx, "kubectl wait clustermanager/sandbox --for=condition=Ready --timeout=2m")
 	Expect(s.alice.Run(ctx, "kubectl get clustermanager/sandbox -o jsonpath={.status.workerRun}")).To(Equal("1"))
 
@@ -57,7 +55,7 @@ var _ = It("A hosted cluster takes a worker, and runs an application", Label("jo
 	}
 
 	stop(agents[0])
-	Eventually(ctx, s.runsPods).Should(Equal("AddOnNotReady"))
+	Eventually(ctx, s.reason("RunsPods")).Should(Equal("AddOnNotReady"))
 	Expect(logs()).To(ContainSubstring("served a greeting"), "the kubelet's own agent needs no pod network")
 
 	stop(agents[1])
@@ -72,11 +70,6 @@ var _ = It("A hosted cluster takes a worker, and runs an application", Label("jo
 
 	s.end(ctx)
 })
-
-// runsPods is the reason of that condition.
-func (s story) runsPods(ctx context.Context) (string, error) {
-	return s.alice.Try(ctx, "kubectl get clustermanager/sandbox -o", `jsonpath={.status.conditions[?(@.type=="RunsPods")].reason}`)
-}
 
 func startMachine(ctx context.Context, home string, owner kind.User) string {
 	GinkgoHelper()
@@ -98,9 +91,5 @@ func startMachine(ctx context.Context, home string, owner kind.User) string {
 func applicationManifests(ctx context.Context) string {
 	GinkgoHelper()
 
-	path := filepath.Join(GinkgoT().TempDir(), "application.yaml")
-	text := kind.Run(ctx, kind.Path(".cache", "images", "application"), "manifests")
-	Expect(os.WriteFile(path, []byte(text), 0o600)).To(Succeed())
-
-	return path
+	return fileWith(kind.Run(ctx, kind.Path(".cache", "images", "application"), "manifests"))
 }

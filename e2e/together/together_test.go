@@ -3,7 +3,6 @@ package together_test
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -44,18 +43,6 @@ func kubectl(ctx context.Context, command string, more ...string) string {
 	return kind.Run(ctx, "kubectl", append(strings.Fields(command), more...)...)
 }
 
-// upgrade changes a release until the spec ends.
-func upgrade(ctx context.Context, o kind.Operator, values ...string) {
-	GinkgoHelper()
-	saved := filepath.Join(GinkgoT().TempDir(), "values.yaml")
-	Expect(os.WriteFile(saved, []byte(o.Helm(ctx, "get values", "-o", "yaml")), 0o600)).To(Succeed())
-	apply := func(ctx context.Context, values ...string) {
-		o.Helm(ctx, "upgrade", append([]string{kind.Path("charts", string(o)), "--values", saved, "--force-conflicts", "--wait", "--timeout=4m"}, values...)...)
-	}
-	DeferCleanup(func(ctx SpecContext) { apply(ctx) })
-	apply(ctx, values...)
-}
-
 func begin(ctx context.Context) story {
 	team := kind.NewTeam(ctx, api)
 	s, store := story{namespace: team.Namespace, alice: team.User("alice")}, kind.StartS3(ctx, api, team.Namespace)
@@ -63,7 +50,7 @@ func begin(ctx context.Context) story {
 	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: string(claims), Name: s.namespace}, StringData: store.Secret}
 	Expect(api.Create(ctx, secret)).To(Succeed())
 	DeferCleanup(func(ctx SpecContext) { Expect(api.Delete(ctx, secret)).To(Succeed()) })
-	upgrade(ctx, claims, "--set-json", fmt.Sprintf(`config.hosted.etcd.backup={"deltaSnapshotPeriod": "2s", "store": {"provider": "S3", "container": %q, "prefix": "hosted", "endpointOverride": %q, "secretRef": {"name": %q}}}`,
+	claims.Reconfigure(ctx, "--set-json", fmt.Sprintf(`config.hosted.etcd.backup={"deltaSnapshotPeriod": "2s", "store": {"provider": "S3", "container": %q, "prefix": "hosted", "endpointOverride": %q, "secretRef": {"name": %q}}}`,
 		kind.S3Bucket, store.Endpoint, secret.Name))
 
 	s.alice.Run(ctx, "kubectl apply -f", claims.Example("claim.yaml"))
@@ -128,7 +115,7 @@ func (s story) upgradeEveryChart(ctx context.Context) {
 		stem := filepath.Join(GinkgoT().TempDir(), "image")
 		kind.Run(ctx, "env", "GOWORK=off", "QUARTET_VERSION="+version, kind.Path("hack/package"), "image", string(o), stem)
 		kind.Run(ctx, "kind", "load", "image-archive", "--name", kind.Name(), stem+".tar")
-		upgrade(ctx, o, "--set", "replicas=2,image.tag="+version)
+		o.Reconfigure(ctx, "--set", "replicas=2,image.tag="+version)
 		Expect(kubectl(ctx, "exec -n", string(o), "deployment/"+string(o), "--", "/"+string(o), "--version")).To(HaveSuffix(version))
 	}
 	Consistently(ctx, s.dataPods).WithTimeout(30 * time.Second).WithPolling(3 * time.Second).Should(Equal(before))

@@ -33,6 +33,12 @@ func NewTeam(ctx context.Context, api client.Client) Team {
 	for role, users := range map[string][]string{"requester": {"--user=alice", "--user=carol"}, "approver": {"--user=alice", "--user=bob"}} {
 		Run(ctx, "kubectl", append([]string{"-n", t.Namespace, "create", "rolebinding", role, "--clusterrole=cluster-claim-operator-" + role}, users...)...)
 	}
+
+	// A namespace cannot be deleted while it holds a cluster.
+	DeferCleanup(func(ctx SpecContext) {
+		Run(ctx, "kubectl", "-n", t.Namespace, "delete", "clustermanagers", "--all", "--timeout=4m")
+	})
+
 	return t
 }
 

@@ -92,6 +92,22 @@ func (o Operator) Helm(ctx context.Context, verb string, args ...string) string 
 	return Run(ctx, "helm", slices.Concat(strings.Fields(verb), []string{string(o), "--namespace", string(o)}, args)...)
 }
 
+// Reconfigure upgrades the release with further values, until the spec ends.
+func (o Operator) Reconfigure(ctx context.Context, values ...string) {
+	GinkgoHelper()
+
+	saved := filepath.Join(GinkgoT().TempDir(), "values.yaml")
+	Expect(os.WriteFile(saved, []byte(o.Helm(ctx, "get values", "-o", "yaml")), 0o600)).To(Succeed())
+
+	apply := func(ctx context.Context, values ...string) {
+		args := []string{Path("charts", string(o)), "--values", saved, "--force-conflicts", "--wait", "--timeout=4m"}
+		o.Helm(ctx, "upgrade", append(args, values...)...)
+	}
+
+	DeferCleanup(func(ctx SpecContext) { apply(ctx) })
+	apply(ctx, values...)
+}
+
 // Uninstall removes the release. It is installed again as it was, at the latest when the spec ends.
 func (o Operator) Uninstall(ctx context.Context) (reinstall func(context.Context)) {
 	GinkgoHelper()
