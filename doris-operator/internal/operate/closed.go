@@ -49,7 +49,8 @@ func (s State[X]) closedCondition() metav1.Condition {
 			"root has a password. Whether admin has one shows only to an account with ADMIN_PRIV")
 	}
 
-	return component.Condition(ConditionClosed, true, "Closed", "nobody gets in without a password or a token")
+	return component.Condition(ConditionClosed, true, "Closed",
+		"every built-in account has a password, and any meta service its own token and a NetworkPolicy")
 }
 
 func accountOpenings(survey doris.Survey) (openings []opening) {

@@ -23,7 +23,7 @@ func TestASurveyThatRunsOutOfTimeForTheTabletsStillHasTheNodes(t *testing.T) {
 	address := net.JoinHostPort(get[corev1.Pod](w, "db-fe-0").Status.PodIP, "9030")
 	target := doris.Target{
 		Endpoints: []doris.Endpoint{{Name: "db-fe-0", Address: address}},
-		Accounts:  []doris.Account{{User: "root"}},
+		Accounts:  []doris.Account{{User: "root", Password: generated()}},
 		Detail:    true,
 	}
 
