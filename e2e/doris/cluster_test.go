@@ -17,7 +17,10 @@ import (
 const volume = "persistentVolumeClaimSpec: {resources: {requests: {storage: 1Gi}}}"
 
 // cluster is a resource called db. Doris is asked only by SQL, through its image's own client.
-type cluster struct{ *kind.Resource }
+type cluster struct {
+	*kind.Resource
+	rootPassword string
+}
 
 // newNamespace lasts as long as the spec. If that fails, the given kinds in it are saved.
 func newNamespace(ctx context.Context, kinds string) string {
@@ -40,8 +43,15 @@ func create(ctx context.Context, apiVersion, kindName string, spec func(namespac
 
 	const manifest = "{apiVersion: %s, kind: %s, metadata: {namespace: %s, name: db}, spec: %s}"
 	namespace := newNamespace(ctx, kindName)
-	c := cluster{kind.Create(ctx, api, fmt.Sprintf(manifest, apiVersion, kindName, namespace, spec(namespace)))}
+	c := cluster{Resource: kind.Create(ctx, api, fmt.Sprintf(manifest, apiVersion, kindName, namespace, spec(namespace)))}
 	c.Settles(ctx)
+
+	name := map[string]string{"DorisCluster": "db-dcr-root-password", "DorisDisaggregatedCluster": "db-ddc-root-password"}[kindName]
+	generated := &corev1.Secret{}
+	Expect(api.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, generated)).To(Succeed())
+	c.rootPassword = string(generated.Data["password"])
+
+	Eventually(ctx, c.Conditions(ctx)).Should(ContainElement(HavePrefix("Closed=True")))
 
 	return c
 }
@@ -60,7 +70,7 @@ func classic(ctx context.Context, frontends, backends int) cluster {
 type row = map[string]string
 
 func (c cluster) rootAt(pod string) kind.DorisClient {
-	return kind.DorisClient{Namespace: c.GetNamespace(), Pod: pod, User: "root"}
+	return kind.DorisClient{Namespace: c.GetNamespace(), Pod: pod, User: "root", Password: c.rootPassword}
 }
 
 // query takes the first FE that answers.

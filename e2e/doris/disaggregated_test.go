@@ -27,7 +27,7 @@ var _ = Describe("A DorisDisaggregatedCluster", func() {
 			return fmt.Sprintf("{uniqueId: %s, image: %q, replicas: %d, skipDefaultSystemInit: true}", id, image("be", 0), replicas)
 		}
 		c := create(ctx, "disaggregated.cluster.doris.com/v1", "DorisDisaggregatedCluster", func(namespace string) string {
-			return fmt.Sprintf(`{enableDecommission: true, metaService: {image: %q, replicas: 1, fdb: {address: %q}},
+			return fmt.Sprintf(`{metaService: {image: %q, replicas: 1, fdb: {address: %q}},
 				feSpec: {image: %q, replicas: 1, persistentVolumes: [{%s}]}, computeGroups: [%s]}`, image("ms", 0), foundationDB(ctx, namespace), image("fe", 0), volume, group("a", 1))
 		})
 		first := c.pods(ctx)["db-a-0"].UID
@@ -47,8 +47,8 @@ var _ = Describe("A DorisDisaggregatedCluster", func() {
 	It("takes an emptied fe-0 back without founding a second cluster", func(ctx SpecContext) {
 		c := create(ctx, "disaggregated.cluster.doris.com/v1", "DorisDisaggregatedCluster", func(namespace string) string {
 			return fmt.Sprintf(`{metaService: {image: %q, replicas: 1, fdb: {address: %q}},
-				feSpec: {image: %q, replicas: 3, electionNumber: 3},
-				computeGroups: [{uniqueId: a, image: %q, skipDefaultSystemInit: true}]}`,
+				feSpec: {image: %q, replicas: 3, electionNumber: 3, emptyDir: true},
+				computeGroups: [{uniqueId: a, image: %q, skipDefaultSystemInit: true, emptyDir: true}]}`,
 				image("ms", 0), foundationDB(ctx, namespace), image("fe", 0), image("be", 0))
 		})
 		c.rootAt("db-fe-0").StoreRows(ctx, 2, 1)

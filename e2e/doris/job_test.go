@@ -15,13 +15,13 @@ const (
 
 	classicManifest = `{apiVersion: doris.selectdb.com/v1, kind: DorisCluster,
 		metadata: {namespace: %s, name: %s},
-		spec: {` + logins + `, feSpec: {%s}, beSpec: {%s, skipDefaultSystemInit: true}}}`
+		spec: {` + logins + `, feSpec: {%s, emptyDir: true}, beSpec: {%s, skipDefaultSystemInit: true, emptyDir: true}}}`
 
 	disaggregatedManifest = `{apiVersion: disaggregated.cluster.doris.com/v1, kind: DorisDisaggregatedCluster,
 		metadata: {namespace: %s, name: %s},
-		spec: {` + logins + `, feSpec: {%s, electionNumber: 3},
+		spec: {` + logins + `, feSpec: {%s, electionNumber: 3, emptyDir: true},
 			metaService: {%[4]s, fdb: {address: "simulated:1@%[1]s:4500"}},
-			computeGroups: [{%[4]s, uniqueId: a, skipDefaultSystemInit: true}]}}`
+			computeGroups: [{%[4]s, uniqueId: a, skipDefaultSystemInit: true, emptyDir: true}]}}`
 )
 
 var _ = It("Classic and disaggregated clusters reach three FEs and store rows under each release's entry points",

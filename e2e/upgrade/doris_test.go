@@ -64,6 +64,13 @@ func giveDoris(ctx context.Context) holding {
 		warehouseRoot.HasEveryRow(ctx)
 		lakeRoot.HasEveryRow(ctx)
 
+		By("seeing that the older cluster says what it lacks, and that no drain erases its compute node")
+		Eventually(ctx, lake.Conditions(ctx)).Should(ContainElements(
+			HavePrefix("Closed=False RootHasNoPassword"), HavePrefix("DataOnVolumes=False NoVolume")))
+		Eventually(ctx, func() (string, error) {
+			return kind.Try(ctx, "kubectl", "-n", namespace, "get", "pdb/lake-a", "-o", "jsonpath={.spec.maxUnavailable}")
+		}).Should(Equal("0"))
+
 		By("changing root's password, which takes the one that the release has stored")
 		Expect(password.Patch(ctx, "{stringData: {password: second}}")).To(Succeed())
 		warehouseRoot.Password = "second"
