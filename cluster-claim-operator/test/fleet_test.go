@@ -2,6 +2,8 @@ package operator_test
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -23,9 +25,13 @@ func TestFleet(t *testing.T) {
 		installed, err := own.InstallChartWebhooks(chart, address)
 		api, failure := client.New(own.Config, client.Options{})
 		g.Expect(errors.Join(err, failure, installForeignKinds(own))).To(Succeed())
+
+		file := filepath.Join(t.TempDir(), "config.yaml")
+		g.Expect(os.WriteFile(file, []byte("aws: {network: {vpc: {id: vpc-1}}}"), 0o600)).To(Succeed())
+
 		return fleet.Benchmark{
 			Env: own, Account: installed.Account, Scheme: scheme.Scheme, Operator: config.Operator,
-			Args:     append(installed.Args, "--config=", "--auto-admit", "--leader-elect=false", "--webhook-bind-address="+address),
+			Args:     append(installed.Args, "--config="+file, "--auto-admit", "--leader-elect=false", "--webhook-bind-address="+address),
 			Resource: func(name string) component.Resource { return claimOf("{spec: {clusterName: " + name + "}}") },
 			Finished: func(resource component.Resource) bool { return resource.(*claim).Status.Phase == claimv1.Approved },
 			Prepare: func() {

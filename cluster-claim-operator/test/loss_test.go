@@ -83,8 +83,10 @@ func TestAHostedClusterWithABackupComesBackWithItsKeysAndItsAddress(t *testing.T
 func TestAClusterOfMachinesThatIsLostIsNotBuiltAgain(t *testing.T) {
 	w, _ := running(t)
 
-	w.lose(w.part(capi.ControlPlane, "shop-control-plane"), w.part(capi.Cluster, "shop"))
+	for kind, name := range map[loose.Kind]string{capi.Cluster: "shop", capi.AWSCluster: "shop", capi.ControlPlane: "shop-control-plane"} {
+		w.lose(w.part(kind, name))
 
-	w.Expect(capi.Cluster.List(w.ctx, w.Client)).To(BeEmpty())
-	w.expectStallUntilAccepted("ClusterLost")
+		w.Expect(kind.List(w.ctx, w.Client)).To(BeEmpty())
+		w.expectStallUntilAccepted("ClusterLost")
+	}
 }

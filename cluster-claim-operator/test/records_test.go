@@ -133,9 +133,9 @@ func TestPasswordsAreNotReadableInAClaimOrAManager(t *testing.T) {
 	w.Expect(seal.Text([]any{wish, w.manager()})).NotTo(ContainSubstring("hunter"))
 	w.Expect(w.rootPassword()).To(Equal("hunter2"))
 
-	copied := claimOf("{metadata: {name: copied}}", "spec: "+onVSphere, "{spec: {clusterName: other}}")
+	copied := claimOf("{metadata: {name: copied}}", "spec: "+onVSphere)
 	copied.Spec.VSphere.Password = wish.Spec.VSphere.Password
-	w.Expect(w.alice.Create(w.ctx, copied)).To(MatchError(ContainSubstring("vmPassword: was encrypted for another cluster")))
+	w.Expect(w.alice.Create(w.ctx, copied)).To(MatchError(ContainSubstring("vmPassword: was encrypted for another claim")))
 }
 
 func TestPasswordsThatWereStoredInPlainAreEncryptedAndTheApprovalStands(t *testing.T) {
@@ -149,7 +149,10 @@ func TestPasswordsThatWereStoredInPlainAreEncryptedAndTheApprovalStands(t *testi
 	w.Expect(seal.Text(wish)).NotTo(ContainSubstring("hunter"))
 
 	w.Must(w.patch(w.pastAdmission(), w.manager(), "{vsphereSpec: {vmPassword: hunter2}}"))
-	w.Must(w.Settle())
+	grow := updateOf("grow", "{updatedWorkerNum: 2}")
+	w.ask(grow)
+	w.approve(grow)
+	w.Expect(w.standing(grow)).To(Equal("Approved: approved by bob"), "an update that was written before")
 	w.Expect(seal.Text(w.manager())).NotTo(ContainSubstring("hunter"))
 	w.Expect(w.manager().Status.Ready).To(BeTrue())
 	w.Expect(w.rootPassword()).To(Equal("hunter2"))

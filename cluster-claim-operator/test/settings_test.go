@@ -1,6 +1,7 @@
 package operator_test
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
@@ -17,6 +19,7 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/capi"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
+	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/golden"
 	"github.com/quartet-operators/quartet/shared/loose"
 	"github.com/quartet-operators/quartet/shared/pki"
@@ -195,7 +198,25 @@ func TestAnUpgradeOfTheOperatorReplacesNoMachine(t *testing.T) {
 	w.configure(func(c *config.Config) { c.AWS.APIServer.AllowedCIDRs = []string{"203.0.113.0/24"} })
 	w.configure(func(*config.Config) {})
 	w.Expect(seal.Text(w.part(capi.AWSCluster, "shop"))).To(And(ContainSubstring("203.0.113.0/24"), Not(ContainSubstring(`"scheme"`))))
+	w.Expect(w.condition(clusterv1.ConditionAPIServerRestricted)).To(HavePrefix("False NoNATGateway"))
+
+	gateways := client.RawPatch(types.MergePatchType, []byte(`{"status": {"networkStatus": {"natGatewaysIPs": ["192.0.2.1"]}}}`))
+	w.Must(w.Client.Status().Patch(w.ctx, w.part(capi.AWSCluster, "shop"), gateways))
+	w.Must(w.Settle())
 	w.Expect(w.condition(clusterv1.ConditionAPIServerRestricted)).To(HavePrefix("True AllowedCIDRs"))
+}
+
+func TestNothingIsBuiltOnAWSUntilItsAPIServerCouldBeReached(t *testing.T) {
+	w := newWorld(t)
+	w.Put(managerOf())
+
+	w.configure(func(c *config.Config) { c.AWS.Network = nil })
+	w.Expect(w.condition(component.ConditionStalled)).To(HavePrefix("True NetworkNotChosen"))
+	w.Expect(capi.AWSCluster.List(w.ctx, w.Client)).To(BeEmpty())
+
+	w.configure(func(*config.Config) {})
+	w.Expect(w.condition(clusterv1.ConditionAPIServerRestricted)).To(HavePrefix("True PrivateAddress"))
+	w.Expect(w.manager().Status.Ready).To(BeTrue())
 }
 
 func TestAnUpgradeThatTheReleaseBeganEndsWithoutReplacingTheMastersAgain(t *testing.T) {
@@ -216,7 +237,14 @@ func TestAdoptingAHyperCloudClusterReplacesNoMachine(t *testing.T) {
 	w.Put(offeredByHyperCloud(w)...)
 	masters, workers := w.masters(), w.workers()
 
+	// The test's garbage collector must find the owner, so it has the UID of an object that exists.
+	const owned = "{metadata: {ownerReferences: [{apiVersion: tmax.io/v1, kind: TemplateInstance, name: shop-x, uid: %s}]}}"
+	w.Must(w.patch(w.Client, w.part(capi.Cluster, "shop"), fmt.Sprintf(owned, w.part(capi.AWSCluster, "shop").GetUID())))
 	w.Put(managerOf())
+	w.Must(w.Settle())
+	w.Expect(w.condition(component.ConditionStalled)).To(HavePrefix("True ForeignOwner"))
+
+	w.Must(w.patch(w.Client, w.part(capi.Cluster, "shop"), "{metadata: {ownerReferences: null}}"))
 	w.Must(w.Settle())
 	w.Expect(w.manager().Status.Ready).To(BeTrue(), "%v", w.manager().Status.PendingSteps)
 	w.Expect([]string{w.masters(), w.workers()}).To(Equal([]string{masters, workers}))

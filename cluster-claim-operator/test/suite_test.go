@@ -58,7 +58,7 @@ var (
 	thumbprint = strings.TrimSuffix(strings.Repeat("AB:", 20), ":")
 )
 
-const configuration = `{aws: {addOns: [cni]}, vsphere: {vCenters: [{server: vcenter.test}, {server: other.test, identity: other, thumbprint: "cdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcd"}]}}`
+const configuration = `{aws: {addOns: [cni], network: {vpc: {id: vpc-1}}}, vsphere: {vCenters: [{server: vcenter.test}, {server: other.test, identity: other, thumbprint: "cdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcd"}]}}`
 
 func TestMain(m *testing.M) {
 	ctx, stop := context.WithCancel(context.Background())
@@ -145,6 +145,7 @@ func definitions(m *model, outside testkit.Outside) (component.Definition[*claim
 func suiteOf[R component.Resource, S any]() testkit.Suite[R, S, *model] {
 	return testkit.Suite[R, S, *model]{
 		Env: env, Account: release.Account, Namespace: "team", Scheme: scheme.Scheme, CRDs: crds.FS, NewModel: newModel, Normalize: normalize,
+		Irreplaceable: []string{capi.Cluster.Name, capi.AWSCluster.Name, capi.ControlPlane.Name, hosted.Etcd.Name},
 		Define: func(m *model, outside testkit.Outside) (own component.Definition[R, S]) {
 			requests, updates, managers := definitions(m, outside)
 			for _, definition := range []any{requests, updates, managers, policy.Define()} {

@@ -51,6 +51,10 @@ func searchDrift[R component.Resource, S any, M Model](w *World[R, S, M], _ *cho
 			name string
 			do   func(*unstructured.Unstructured) error
 		}{{"editing", w.editByHand}, {"stripping the labels of", w.stripLabels}, {"deleting", w.deleteByHand}} {
+			if harm.name == "deleting" && slices.Contains(w.suite.Irreplaceable, child.GetObjectKind().GroupVersionKind().Kind) {
+				continue
+			}
+
 			if err := w.expectRepair(child, harm.do); err != nil {
 				return "", scenario.at(0, fmt.Errorf("after %s %s: %w", harm.name, kubesim.Name(child), err))
 			}

@@ -54,6 +54,8 @@ type Suite[R component.Resource, S any, M Model] struct {
 	// PublicKeys are keys of Secrets whose true values anybody can learn elsewhere, such as a server's fingerprint.
 	// The search for Secrets lets those be shown, and still looks for its marker in their place.
 	PublicKeys []string
+	// Irreplaceable are kinds of children whose deletion loses data, so that the operator must not make one again.
+	Irreplaceable []string
 	// Rounds bounds how long a step may take to settle. The default is 100.
 	Rounds int
 }

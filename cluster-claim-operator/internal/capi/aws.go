@@ -77,25 +77,41 @@ func (s State) ingressRules() []any {
 		allowed = s.Stages.Placement.APIServer.AllowedCIDRs
 	}
 
-	if len(allowed) == 0 {
-		return nil
+	// The provider adds a rule like these for the cluster's own nodes, and drops only a duplicate that is equal as a whole.
+	var rules []any
+	for _, network := range allowed {
+		rules = append(rules, fields{
+			"description": "Kubernetes API",
+			"protocol":    "tcp",
+			"fromPort":    apiPort,
+			"toPort":      apiPort,
+			"cidrBlocks":  []string{network},
+		})
 	}
 
-	return []any{fields{"description": "Kubernetes API", "protocol": "tcp", "fromPort": apiPort, "toPort": apiPort, "cidrBlocks": allowed}}
+	return rules
 }
 
 func (s State) apiServerRestricted() metav1.Condition {
+	condition := func(restricted bool, reason, message string) metav1.Condition {
+		return component.Condition(clusterv1.ConditionAPIServerRestricted, restricted, reason, message)
+	}
+
 	rules := s.ingressRules()
+	gateways, _, _ := unstructured.NestedSlice(s.infrastructure.Object, "status", "networkStatus", "natGatewaysIPs")
 
 	switch {
 	case s.scheme() == internalScheme:
-		return component.Condition(clusterv1.ConditionAPIServerRestricted, true, "PrivateAddress", "the API server has no address on the internet")
-	case len(rules) > 0 && !strings.Contains(seal.Text(rules), `"0.0.0.0/0"`):
-		return component.Condition(clusterv1.ConditionAPIServerRestricted, true, "AllowedCIDRs", "only the allowed networks can call the API server")
+		return condition(true, "PrivateAddress", "the API server has no address on the internet")
+	case loose.Text(s.infrastructure, "spec", "network", "securityGroupOverrides", "apiserver-lb") != "":
+		return condition(false, "OwnSecurityGroup", "the administrator's security group decides who can call the API server, and aws.apiServer.allowedCIDRs has no effect")
+	case len(rules) == 0 || strings.Contains(seal.Text(rules), `"0.0.0.0/0"`):
+		return condition(false, "OpenToInternet", "anybody on the internet can call the API server. An administrator can narrow that with aws.apiServer.allowedCIDRs")
+	case len(gateways) == 0:
+		return condition(false, "NoNATGateway", "the allowed networks take effect once the provider knows the addresses of the cluster's NAT gateways")
 	}
 
-	return component.Condition(clusterv1.ConditionAPIServerRestricted, false, "OpenToInternet",
-		"anybody on the internet can call the API server. An administrator can narrow that with aws.apiServer.allowedCIDRs")
+	return condition(true, "AllowedCIDRs", "only the allowed networks can call the API server")
 }
 
 // cniRules let the usual CNIs through, between the cluster's own machines. The provider's default is only for Calico.

@@ -52,8 +52,18 @@ func (s State) FirstStages(ctx context.Context, live client.Reader, stages manag
 		return stages, outcome.Blocked("NameInUse", "Cluster %s was made for an earlier claim, and left running. Delete it, or claim another name", s.Name), nil
 	}
 
+	if owner := s.templateInstance(); owner != "" {
+		return stages, outcome.Blocked("ForeignOwner", "Cluster %s would be deleted with its owner, TemplateInstance %s. "+
+			"An administrator has to remove that one's finalizers, and delete it with --cascade=orphan", s.Name, owner), nil
+	}
+
 	if exists(s.infrastructure) {
 		stages.Placement = nil
+	}
+
+	if stages.Placement != nil && !stages.Placement.IsReachable() {
+		return stages, outcome.Blocked("NetworkNotChosen", "the API server would get a private address in a new VPC, where nothing could reach it. "+
+			"An administrator has to name a connected VPC in aws.network.vpc, or set aws.apiServer.public and allowedCIDRs"), nil
 	}
 
 	if exists(s.controlPlane) {
@@ -66,6 +76,17 @@ func (s State) FirstStages(ctx context.Context, live client.Reader, stages manag
 	}
 
 	return stages, outcome.Done(), nil
+}
+
+// templateInstance names HyperCloud's owner of the Cluster, if it still has one.
+func (s State) templateInstance() string {
+	for _, owner := range s.cluster.GetOwnerReferences() {
+		if owner.Kind == "TemplateInstance" {
+			return owner.Name
+		}
+	}
+
+	return ""
 }
 
 // TakeBootstrapFields is for masters that are about to be replaced. Without it, whatever another operator has put

@@ -48,7 +48,7 @@ func (s State) available() outcome.Outcome {
 
 	result := outcome.Waiting("ClusterUnavailable", "Cluster %s is not available: %s", s.Name, available.Message)
 	if s.Provider == clusterv1.ProviderAWS && s.scheme() == internalScheme && s.Ran() == "" {
-		result.Message += ". Its API server gets only a private address, which Cluster API must be able to reach; see the settings aws.network and aws.apiServer"
+		result.Message += ". Its API server gets only a private address, so its VPC must be connected to the one where Cluster API runs"
 	}
 
 	return result
@@ -104,13 +104,18 @@ func settled(part *unstructured.Unstructured, current bool, replicas int32, vers
 	return outcome.Done()
 }
 
-// Loss is done unless going on would put an empty cluster in this one's place.
+// Loss is done unless going on would put an empty cluster in this one's place. Workers can be made again.
 func (s State) Loss() outcome.Outcome {
-	gone := s.cluster.GetDeletionTimestamp() != nil || !exists(s.cluster) && !exists(s.controlPlane)
-	if !gone || !s.Stages.MayHoldData() {
+	if !s.Stages.MayHoldData() {
 		return outcome.Done()
 	}
 
-	return outcome.Blocked("ClusterLost", "Cluster %s has been deleted, or has not been restored yet. "+
-		"If its machines still exist, an administrator has to restore Cluster API's objects", s.Name)
+	for _, part := range []*unstructured.Unstructured{s.cluster, s.infrastructure, s.controlPlane} {
+		if !exists(part) || part.GetDeletionTimestamp() != nil {
+			return outcome.Blocked("ClusterLost", "the cluster's %s has been deleted, or has not been restored yet. "+
+				"If its machines still exist, an administrator has to restore Cluster API's objects with the Cluster paused", part.GetKind())
+		}
+	}
+
+	return outcome.Done()
 }

@@ -130,6 +130,9 @@ func (s *State) readParts(ctx context.Context, view *component.View) error {
 	return nil
 }
 
+// HasInfrastructure is true while the cluster's network and load balancer are described.
+func (s State) HasInfrastructure() bool { return exists(s.infrastructure) }
+
 func exists(part *unstructured.Unstructured) bool { return part.GetName() != "" }
 
 func (s *State) forgetParts() {

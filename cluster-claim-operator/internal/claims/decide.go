@@ -12,6 +12,7 @@ import (
 	claimv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/claim/v1alpha1"
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/policy"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/spec"
@@ -136,6 +137,10 @@ func Effects(m *clusterv1.ClusterManager, wanted spec.Cluster, updateSettings bo
 	switch {
 	case spec.IsOlder(wanted.Version, before.Version):
 		effects = append(effects, "calls off "+before.Version+", which has never come up")
+
+		if stages, _ := managed.StagesOf(m); stages.Rest.Settings == nil {
+			effects = append(effects, "may replace every machine, since those that were kept as found get the present settings")
+		}
 	case newRelease:
 		effects = append(effects, "replaces every machine or pod, the control plane's first, and gives them the present settings")
 	}

@@ -48,7 +48,7 @@ func (o Operator) observeUpdate(ctx context.Context, view *component.View, claim
 	case applied >= 0 && claim.UID != "":
 		s.done = &grant.Updates[applied]
 		s.inForce = applied == len(grant.Updates)-1
-	case s.done != nil && basis.UID == s.manager.UID && basis.Generation == s.manager.Generation && !preview:
+	case s.done != nil && basis.Describes(s.manager) && !preview:
 		// The cache has yet to see the change.
 		return s, component.ErrNotObserved
 	case s.manager.DeletionTimestamp != nil:
@@ -57,7 +57,7 @@ func (o Operator) observeUpdate(ctx context.Context, view *component.View, claim
 		s.obstacle = outcome.Blocked("ClusterNotApproved", "Cluster type is not created type: ClusterManager %s has no valid approval", before.Name)
 	case basis.UID == s.manager.UID && basis.Generation > s.manager.Generation:
 		return s, component.ErrNotObserved
-	case (basis.UID != s.manager.UID || basis.Generation != s.manager.Generation) && (!preview || claim.UID != "" && basis.UID != ""):
+	case !basis.Describes(s.manager) && (!preview || claim.UID != "" && basis.UID != ""):
 		s.obstacle = outcome.Blocked("ClusterChanged", "the cluster has changed since this claim was written%s. Look at it again, and write a new claim", lastChange(grant))
 	case fault != nil:
 		s.obstacle = outcome.Blocked(reasonInvalid, "%s", s.names.Explain(fault))

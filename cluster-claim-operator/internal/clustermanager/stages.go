@@ -41,12 +41,17 @@ func (o operator) guardData(ctx context.Context, pass *component.Pass, s State) 
 	return outcome.Done(), pass.Record(ctx, records)
 }
 
-// stagesAfterLoss forget the cluster's past. A hosted one keeps its address, where it may still be serving.
+// stagesAfterLoss forget the cluster's past. It keeps an address at which it may still be serving.
 func (o operator) stagesAfterLoss(s State) managed.Stages {
 	stages := o.newStages(s.Cluster)
+
 	if s.hosted != nil && s.Stages.ControlPlane.Settings != nil {
 		stages.ControlPlane = s.Stages.ControlPlane
 		stages.Rest = s.Stages.Rest
+	}
+
+	if s.capi != nil && s.capi.HasInfrastructure() {
+		stages.Placement = s.Stages.Placement
 	}
 
 	return stages

@@ -39,6 +39,11 @@ type Placement struct {
 	Network   loose.Fields `json:"network,omitempty"`
 }
 
+// IsReachable is false if the administrator has chosen neither a public address nor a VPC.
+func (p Placement) IsReachable() bool {
+	return p.APIServer.Public || p.Network["vpc"] != nil
+}
+
 // placementFields are those of an AWSCluster's network that name what exists. The others are firewall rules.
 var placementFields = []string{"vpc", "subnets", "securityGroupOverrides"}
 

@@ -93,8 +93,8 @@ func (g Gate) check(ctx context.Context, c *change) (cluster spec.Cluster, basis
 		if fault = g.CheckNew(cluster); fault == nil && manager != nil {
 			fault = spec.Fault{Field: "shape.clusterName", Text: "is taken. Choose another name", Passing: true}
 		}
-		if seal.IsConcealed(asked.VSphere.Password) {
-			fault = spec.Fault{Field: "vsphere.vmPassword", Text: "was encrypted for another cluster. Write the password itself"}
+		if c.copiesPassword || seal.IsConcealed(asked.VSphere.Password) {
+			fault = spec.Fault{Field: "vsphere.vmPassword", Text: "was encrypted for another claim. Write the password itself"}
 		}
 		c.warnings = spec.Unsupported(asked.Provider, asked.AWS, asked.VSphere, "spec.providerAwsSpec", "spec.providerVsphereSpec")
 	case claimv1.UpdateSpec:

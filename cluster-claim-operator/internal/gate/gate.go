@@ -63,6 +63,8 @@ type change struct {
 	admission.Request
 	before, after client.Object
 	warnings      []string
+	// copiesPassword is true if a claim gets an encrypted password that it did not have, which may be somebody else's.
+	copiesPassword bool
 	// invalid is true once a refusal would be about the content, and not about who asks.
 	invalid bool
 }
@@ -122,6 +124,11 @@ func decode(request admission.Request) (*change, error) {
 	}
 
 	c.after.SetNamespace(request.Namespace)
+
+	if after, isClaim := c.after.(*claimv1.ClusterClaim); isClaim {
+		password := after.Spec.VSphere.Password
+		c.copiesPassword = seal.IsConcealed(password) && password != c.before.(*claimv1.ClusterClaim).Spec.VSphere.Password
+	}
 
 	return c, nil
 }

@@ -30,6 +30,7 @@ var recordAnnotations = []string{
 	seal.GrantAnnotation,
 	seal.StagesAnnotation,
 	seal.NetworksAnnotation,
+	seal.EncryptedAnnotation,
 	seal.RevokedAnnotation,
 }
 

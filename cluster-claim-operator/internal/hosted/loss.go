@@ -22,13 +22,13 @@ import (
 // remains are what is left of a cluster to bring it back from.
 type remains struct {
 	home, homeGoing bool
-	keys            bool
+	keys, etcd      bool
 }
 
 // readRemains asks the API server before it reports anything missing, since a cache may only lag.
 func (s *State) readRemains(ctx context.Context, view *component.View) error {
 	found, err := s.findRemains(ctx, view)
-	if err == nil && s.Stages.MayHoldData() && (!found.home || !found.keys) {
+	if err == nil && s.Stages.MayHoldData() && (!found.home || !found.keys || !found.etcd) {
 		found, err = s.findRemains(ctx, view.Live())
 	}
 
@@ -41,14 +41,21 @@ func (s State) findRemains(ctx context.Context, reader client.Reader) (remains, 
 	home := &corev1.Namespace{}
 	keyring := &corev1.Secret{}
 	keyCopy := &corev1.Secret{}
+	etcd := Etcd.New()
 
-	for key, object := range map[client.ObjectKey]client.Object{{Name: s.Home}: home, s.key(keysSecret): keyring, s.keyCopy(): keyCopy} {
+	wanted := map[client.ObjectKey]client.Object{{Name: s.Home}: home, s.key(keysSecret): keyring, s.keyCopy(): keyCopy, s.key(etcdName): etcd}
+	for key, object := range wanted {
 		if err := reader.Get(ctx, key, object); client.IgnoreNotFound(err) != nil {
 			return remains{}, fmt.Errorf("looking for %s: %w", key.Name, err)
 		}
 	}
 
-	return remains{home: home.Name != "", homeGoing: home.DeletionTimestamp != nil, keys: keyring.Name != "" || keyCopy.Name != ""}, nil
+	return remains{
+		home:      home.Name != "",
+		homeGoing: home.DeletionTimestamp != nil,
+		keys:      keyring.Name != "" || keyCopy.Name != "",
+		etcd:      etcd.GetName() != "",
+	}, nil
 }
 
 // Loss is done unless going on would put an empty cluster, or one with other keys, in this one's place.
@@ -62,6 +69,10 @@ func (s State) Loss() outcome.Outcome {
 	case gone && !s.hasStore():
 		return outcome.Blocked("ClusterLost", "namespace %s has been deleted with the cluster's data, and there is no backup store. "+
 			"An administrator has to restore that namespace", s.Home)
+	case !s.remains.etcd && !s.hasStore():
+		// A new one could make empty volumes before a restore has brought the old ones back.
+		return outcome.Blocked("ClusterLost", "Etcd %s has been deleted, and there is no backup store. "+
+			"An administrator has to restore it after its volumes", s.key(etcdName))
 	case s.remains.homeGoing:
 		return outcome.Waiting("NamespaceDeleting", "namespace %s is being deleted. The cluster then comes back from its backup", s.Home)
 	case !s.remains.keys:

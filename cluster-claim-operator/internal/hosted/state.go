@@ -94,7 +94,7 @@ func Observe(ctx context.Context, view *component.View, settings config.Config, 
 		return State{}, err
 	}
 
-	if view.Mode == component.Reconciling {
+	if view.Mode == component.Reconciling && s.Obstacle.Done() {
 		err = s.readRemains(ctx, view)
 	}
 

@@ -21,7 +21,7 @@ func (c Cluster) Wanted() Stage {
 	case wanted.sameRelease(present):
 		wanted.Settings = present.Settings
 	case wanted.sameRelease(c.Stages.Rest):
-		// An upgrade that is called off leaves the machines that still run as they are.
+		// An upgrade that is called off leaves the machines that still run as they are, if it is known how they were made.
 		wanted.Settings = cmp.Or(c.Stages.Rest.Settings, &c.Settings)
 	default:
 		wanted.Settings = keepingAddress(c.Settings, present.Settings)

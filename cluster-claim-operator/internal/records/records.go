@@ -5,6 +5,7 @@ package records
 import (
 	"context"
 	"fmt"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -13,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
+	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 	"github.com/quartet-operators/quartet/shared/component"
 )
@@ -27,6 +29,11 @@ func ConcealPasswords(ctx context.Context, pass *component.Pass, key seal.Key, o
 
 	if equality.Semantic.DeepEqual(concealed, object) {
 		return nil
+	}
+
+	manager, isManager := concealed.(*clusterv1.ClusterManager)
+	if isManager && manager.VSphere != object.(*clusterv1.ClusterManager).VSphere {
+		metav1.SetMetaDataAnnotation(&manager.ObjectMeta, seal.EncryptedAnnotation, strconv.FormatInt(manager.Generation+1, 10))
 	}
 
 	patch := client.MergeFromWithOptions(object, client.MergeFromWithOptimisticLock{})

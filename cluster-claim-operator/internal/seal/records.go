@@ -1,6 +1,8 @@
 package seal
 
 import (
+	"strconv"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -19,6 +21,8 @@ const (
 	StagesAnnotation = "claims.quartet.dev/stages"
 	// NetworksAnnotation is on a hosted cluster's manager, with the address ranges that it was created with.
 	NetworksAnnotation = "claims.quartet.dev/networks"
+	// EncryptedAnnotation is on a manager, with the generation that did nothing but encrypt its passwords.
+	EncryptedAnnotation = "claims.quartet.dev/encrypted-in"
 	// RevokedAnnotation is on a manager, with the user whose rights in the cluster have been removed.
 	RevokedAnnotation = "claims.quartet.dev/revoked"
 )
@@ -54,6 +58,13 @@ type Basis struct {
 	Generation int64     `json:"generation"`
 	MasterNum  int32     `json:"masterNum"`
 	WorkerNum  int32     `json:"workerNum"`
+}
+
+// Describes reports whether the manager is still as it was. Encrypting its passwords has changed nothing.
+func (b Basis) Describes(m *clusterv1.ClusterManager) bool {
+	onlyEncrypted := m.Generation == b.Generation+1 && m.Annotations[EncryptedAnnotation] == strconv.FormatInt(m.Generation, 10)
+
+	return m.UID == b.UID && (m.Generation == b.Generation || onlyEncrypted)
 }
 
 // Seals cover passwords as they were written, so that encrypting one breaks none.
