@@ -11,6 +11,7 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/remote/remotetest"
 )
 
+// The kit deletes the resource of every scenario, so each has the consent that the simulated provider needs.
 func TestKit(t *testing.T) {
 	t.Run("StorageClient", clientKit)
 	t.Run("StorageClaim", claimKit)
@@ -23,8 +24,8 @@ func clientKit(t *testing.T) {
 	limited, objects := changing(func(p *remotetest.Provider) { p.Quota = "5Gi" }), []client.Object{driversWith("{external: true}"), secretOf("ticket", "{ticket: "+ticketOf("stored")+", other: "+ticketOf("b")+"}")}
 	byReference := "{spec: {onboardingTicket: '', onboardingTicketSecretRef: {name: ticket}}}"
 	kit.Scenarios = []testkit.Scenario[*storageClient, model]{
-		{Name: "onboard", Resource: clientOf("a", byReference, withClaims), Objects: objects, Given: limited},
-		{Name: "mend and connect", Resource: clientOf("a"), Objects: objects, Steps: steps{
+		{Name: "onboard", Resource: clientOf("a", byReference, withClaims, erasable), Objects: objects, Given: limited},
+		{Name: "mend and connect", Resource: clientOf("a", erasable), Objects: objects, Steps: steps{
 			{Name: "bad endpoint", Edit: edit("{spec: {storageProviderEndpoint: 'https://a'}}"), Stalls: true},
 			{Name: "mend", Edit: edit("{spec: {storageProviderEndpoint: '" + first.Endpoint + "', tls: {pin: '" + first.Pin() + "'}}}")},
 		}},
@@ -53,7 +54,7 @@ func clientKit(t *testing.T) {
 func claimKit(t *testing.T) {
 	kit, objects := suiteOf(claims), []client.Object{driversWith("{external: true}"), clientOf("a")}
 	kit.Immutable, kit.Scenarios = true, []testkit.Scenario[*storageClaim, model]{
-		{Name: "block", Resource: claimOf("disks", "{type: block}"), Objects: objects},
+		{Name: "block", Resource: claimOf("disks", "{type: block}", erasable), Objects: objects},
 		{Name: "changes at the provider", Resource: claimOf("files", "{type: SharedFile, storageClient: a}", erasable), Objects: objects, Steps: []testkit.Step[*storageClaim, model]{
 			{Name: "new key and monitors", Disturb: changing(func(p *remotetest.Provider) { p.Key, p.Monitors = "AQsimulatedCephKeyTwo==", []string{"10.1.0.9:3300"} })},
 			{Name: "new parameter", Disturb: changing(func(p *remotetest.Provider) { p.Extra = map[string]string{"mounter": "fuse"} })},
