@@ -17,6 +17,10 @@ import (
 var readingBack = outcome.Waiting("Changing", "reading Ceph back").After(100 * time.Millisecond)
 
 func (o *operator) converge(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
+	if awaited := s.awaitConsumer(); !awaited.Done() {
+		return awaited, nil
+	}
+
 	if len(s.wish.changes(s.sight)) == 0 || s.sight.problem != "" && s.wish.granted {
 		return s.sight.outcome(), nil
 	}
@@ -59,8 +63,7 @@ func (o *operator) change(ctx context.Context, pass *component.Pass, s State) (o
 func (s State) afterChanges() outcome.Outcome {
 	// A share whose pool is gone can still be deleted, once it is known to have no keys.
 	deleting := s.share.DeletionTimestamp != nil
-	keyless := s.sight.Users != nil && len(s.sight.Users) == 0
-	needsPlace := !deleting || s.wish.purged || !keyless
+	needsPlace := !deleting || s.wish.purged || !s.sight.isKeyless()
 
 	switch {
 	case s.sight.problem != "" && needsPlace:

@@ -55,3 +55,6 @@ func (s sight) outcome() outcome.Outcome {
 
 	return outcome.Done()
 }
+
+// isKeyless is false if Ceph has not listed its users.
+func (s sight) isKeyless() bool { return s.Users != nil && len(s.Users) == 0 }

@@ -26,9 +26,10 @@ const (
 
 // State is all that a pass knows about one share.
 type State struct {
-	share *storage.StorageShare
-	wish  wish
-	sight sight
+	share       *storage.StorageShare
+	hasConsumer bool
+	wish        wish
+	sight       sight
 	// usage is nil until the first measurement has ended.
 	usage *usageSample
 }
@@ -71,11 +72,20 @@ func (s State) consumerKey() client.ObjectKey {
 }
 
 func (o *operator) observe(ctx context.Context, view *component.View, share *storage.StorageShare) (State, error) {
-	s, consumer := State{share: share}, &storage.StorageConsumer{}
-	err := client.IgnoreNotFound(view.Reference(ctx, s.consumerKey(), consumer))
-	if s.wish = wishOf(share, consumer); err != nil || view.Mode != component.Reconciling {
+	s := State{share: share}
+
+	consumer := &storage.StorageConsumer{}
+	err := view.Reference(ctx, s.consumerKey(), consumer)
+	if client.IgnoreNotFound(err) != nil {
 		return s, err
 	}
+
+	s.hasConsumer = err == nil
+	s.wish = wishOf(share, consumer)
+	if view.Mode != component.Reconciling {
+		return s, nil
+	}
+
 	s.usage = o.meter.Track(client.ObjectKeyFromObject(share), s.metered(), pollPeriod)
 	sample := o.poller.Track(client.ObjectKeyFromObject(share), s.wish, pollPeriod)
 	if sample == nil || !reflect.DeepEqual(sample.Target, s.wish) {

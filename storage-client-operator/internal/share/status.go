@@ -40,8 +40,11 @@ func (s State) accessible() metav1.Condition {
 	spec := s.share.Spec
 	ended := s.wish.connectionsEnded(s.sight)
 	atManager := s.wish.atManager(s.sight.connections)
+	awaited := s.awaitConsumer()
 
 	switch {
+	case !awaited.Done():
+		return unknown(ConditionAccessible, awaited.Reason, awaited.Message)
 	case s.sight.Users == nil:
 		return unknown(ConditionAccessible, "CephFailed", s.sight.problem)
 	case len(s.sight.Users) > 0:

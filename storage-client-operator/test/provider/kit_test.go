@@ -151,6 +151,21 @@ func TestTheProviderMetersRotatesAndPurges(t *testing.T) {
 		w.Put(consumerOf("{spec: {ticketID: t2}}"))
 		g.Expect(testkit.Condition(w.Settled(), share.ConditionAccessible)).To(HavePrefix("True HasKeys"))
 	})
+	t.Run("a share that is restored before its consumer keeps its keys and its mounts", func(t *testing.T) {
+		w, g, _ := start(t)
+		restored := w.Settled()
+		before := w.Model.State()
+
+		restored.Status = storage.StorageShareStatus{}
+		w.Must(w.Client.Status().Update(t.Context(), restored))
+		w.Put(consumerOf())
+		w.Must(w.Client.Delete(t.Context(), consumerOf("{metadata: {namespace: "+w.Namespace+"}}")))
+		g.Expect(testkit.Condition(w.Settled(), component.ConditionStalled)).To(HavePrefix("True ConsumerMissing"))
+
+		w.Put(consumerOf())
+		g.Expect(testkit.Condition(w.Settled(), component.ConditionReady)).To(HavePrefix("True"))
+		g.Expect(w.Model.State()).To(Equal(before))
+	})
 	t.Run("a node outside the networks is named", func(t *testing.T) {
 		w, g, condition := start(t)
 		g.Expect(condition(consumer.ConditionConfined)).To(HavePrefix("False NoNetworks"))
