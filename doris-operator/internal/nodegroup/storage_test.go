@@ -28,7 +28,8 @@ func TestWhatAnEditLeavesBehind(t *testing.T) {
 		"no claim":             {onClaim, []Place{onEmptyDir}, true},
 		"another emptyDir":     {onEmptyDir, []Place{{Dir: "/e"}}, true},
 	} {
-		NewWithT(t).Expect(len(LeftBehind([]Place{test.before}, test.after)) > 0).To(Equal(test.left), name)
+		left := slices.Contains(LeftBehind([]Place{test.before}, test.after), test.before)
+		NewWithT(t).Expect(left).To(Equal(test.left), name)
 	}
 }
 
