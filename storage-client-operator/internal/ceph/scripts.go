@@ -31,7 +31,9 @@ var (
 const python = "/usr/bin/python3"
 
 // loader takes a module and a script as its first arguments, since the provider has no file system to put them in.
+// They inherit its future import, without which the Python 3.9 of Ceph's own images could not load their annotations.
 const loader = `
+from __future__ import annotations
 import sys, types
 connection = sys.modules["connection"] = types.ModuleType("connection")
 exec(sys.argv.pop(1), vars(connection))
