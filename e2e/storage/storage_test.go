@@ -7,6 +7,9 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/e2e/internal/kind"
@@ -34,6 +37,27 @@ var _ = Describe("A storage client", func() {
 		remove(ctx)
 	})
 
+	It("refuses a PVC beyond its quota", Label("smoke"), func(ctx SpecContext) {
+		tenant := kind.JoinStorage(ctx, api)
+		namespace := kind.Namespace(ctx, api)
+
+		for _, class := range []string{tenant.BlockClass, tenant.FileClass} {
+			claim := &corev1.PersistentVolumeClaim{
+				ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "huge"},
+				Spec: corev1.PersistentVolumeClaimSpec{
+					StorageClassName: &class,
+					AccessModes:      []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
+					Resources: corev1.VolumeResourceRequirements{
+						Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("100Gi")},
+					},
+				},
+			}
+
+			Eventually(ctx, func() error { return api.Create(ctx, claim.DeepCopy(), client.DryRunAll) }).
+				Should(MatchError(ContainSubstring("would exceed the quota of StorageClient " + tenant.GetName())))
+		}
+	})
+
 	It("gets block storage of its own from one ticket, and leaves its data behind", Label("smoke"), func(ctx SpecContext) {
 		first, second := kind.JoinStorage(ctx, api), kind.JoinStorage(ctx, api)
 		own := first.Access(ctx, first.BlockClass, "provisioner")
@@ -48,10 +72,13 @@ var _ = Describe("A storage client", func() {
 		Expect(other.Try(ctx, export...)).Error().To(denied)
 		Expect(other.Try(ctx, "rbd", "rm", image)).Error().To(denied)
 		Expect(other.Try(ctx, "rbd", "resize", "--size=9M", image)).Error().To(denied)
+		Expect(other.Try(ctx, "ceph", "osd", "blocklist", "range", "add", "203.0.113.0/24")).
+			Error().To(MatchError(ContainSubstring("access denied")))
 
 		By("offboarding the first")
 		kind.Run(ctx, "kubectl", "delete", "storageclient", first.GetName(), "--timeout=3m")
 		Eventually(ctx, func() error { _, err := own.Try(ctx, export...); return err }).Should(denied)
+		kind.Run(ctx, "kubectl", "wait", "-n", home, "storageshare/"+own.Place, "--for=condition=Accessible=False", "--timeout=3m")
 
 		var administrator kind.CephAccess
 		Expect(administrator.Try(ctx, export...)).To(Equal(greeting))

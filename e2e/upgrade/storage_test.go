@@ -46,6 +46,17 @@ func giveStorage(ctx context.Context) holding {
 		Eventually(ctx, func() (string, error) { return files.Subvolume(ctx, "metadata ls", "volume") }).
 			Should(ContainSubstring(content))
 
+		By("trying to blocklist a network, which the release let any block key do")
+		Eventually(ctx, func() error {
+			_, err := block.Try(ctx, "ceph", "osd", "blocklist", "range", "add", "203.0.113.0/24")
+			return err
+		}).Should(MatchError(ContainSubstring("access denied")))
+
+		By("waiting for the quota to cover the classes that exist")
+		Eventually(ctx, func() (string, error) {
+			return kind.Try(ctx, "kubectl", "get", "validatingwebhookconfigurations", "-o=jsonpath={..matchConditions}")
+		}).Should(And(ContainSubstring(tenant.BlockClass), ContainSubstring(tenant.FileClass)))
+
 		By("comparing the provider's keys, the client's identity and Ceph's keys")
 		Expect(storageSecrets(ctx)).To(Equal(secrets))
 
