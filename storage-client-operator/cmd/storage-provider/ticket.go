@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -88,8 +89,12 @@ func (i invitation) issue(ctx context.Context, cluster client.Client, key client
 			case i.quota != "":
 				c.Spec.Quota = &quota
 			}
-			if len(i.networks) > 0 {
-				c.Spec.Networks = i.trimmedNetworks()
+
+			// A rebuilt cluster has to break the locks that the nodes of the old one have left.
+			for _, network := range i.trimmedNetworks() {
+				if !slices.Contains(c.Spec.Networks, network) {
+					c.Spec.Networks = append(c.Spec.Networks, network)
+				}
 			}
 
 			c.Spec = storage.StorageConsumerSpec{

@@ -44,6 +44,13 @@ def monitor_sessions(cluster: rados.Rados) -> list[tuple[str, str]]:
     return sessions
 
 
+def manager_clients(cluster: rados.Rados) -> set[str]:
+    """These serve every tenant, and may be without a monitor for a moment."""
+    clients = json.loads(ask_monitors(cluster, "mgr dump"))["active_clients"]
+
+    return {address_of(entry) for client in clients for entry in client["addrvec"]}
+
+
 def image_watchers(cluster: rados.Rados, pool_name: str, namespace: str) -> set[str]:
     if not cluster.pool_exists(pool_name):
         return set()
@@ -93,7 +100,7 @@ def main(share: str, holding: str = "", where: str = "") -> None:
     cluster = connect()
 
     # Watchers are listed first, so that one which has only just connected is among the sessions.
-    watchers = image_watchers(cluster, where, share) if holding == "images" else set()
+    watchers = image_watchers(cluster, where, share) - manager_clients(cluster) if holding == "images" else set()
     mounted = dict(mounts(cluster, where)) if holding == "files" else {}
     sessions = monitor_sessions(cluster)
     blocked = blocked_for_good(cluster)

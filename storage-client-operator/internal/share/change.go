@@ -17,7 +17,7 @@ import (
 var readingBack = outcome.Waiting("Changing", "reading Ceph back").After(100 * time.Millisecond)
 
 func (o *operator) converge(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	if awaited := s.awaitConsumer(); !awaited.Done() {
+	if awaited := s.awaitRestore(); !awaited.Done() {
 		return awaited, nil
 	}
 

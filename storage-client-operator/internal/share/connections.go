@@ -43,7 +43,7 @@ func (w wish) trespassers(connections []ceph.Connection) (ending, staying []ceph
 	return ending, staying
 }
 
-// atManager are the revoked connections that can still send the manager commands, since the blocklist is not for it.
+// atManager are the revoked provisioners that are still connected. Access counts as ended only once they have gone.
 func (w wish) atManager(connections []ceph.Connection) []ceph.Connection {
 	var found []ceph.Connection
 	for _, connection := range connections {

@@ -4,7 +4,9 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -35,6 +37,20 @@ func Name(tenant, claim string) string {
 func Users(share, ticketID string, generation int32) (provisioner, node string) {
 	stem := fmt.Sprintf("%s-%.4x-%d", share, sha256.Sum256([]byte(ticketID)), generation)
 	return stem + provisionerSuffix, stem + "-node"
+}
+
+var userPattern = regexp.MustCompile(`^(.+-[0-9a-f]{8})-([0-9]+)-[a-z]+$`)
+
+// splitUser returns the part of a user's name that stands for its share and ticket, and its generation.
+func splitUser(name string) (ticket string, generation int) {
+	parts := userPattern.FindStringSubmatch(name)
+	if parts == nil {
+		return "", 0
+	}
+
+	generation, _ = strconv.Atoi(parts[2])
+
+	return parts[1], generation
 }
 
 // Of returns a consumer's shares.

@@ -40,7 +40,7 @@ func (s State) accessible() metav1.Condition {
 	spec := s.share.Spec
 	ended := s.wish.connectionsEnded(s.sight)
 	atManager := s.wish.atManager(s.sight.connections)
-	awaited := s.awaitConsumer()
+	awaited := s.awaitRestore()
 
 	switch {
 	case !awaited.Done():
@@ -88,6 +88,6 @@ func (s State) keysCurrent() metav1.Condition {
 
 func managerReachable(connections []ceph.Connection) string {
 	return "a revoked provisioner is still connected from " + csi.Few(hostsOf(connections)) +
-		". It can neither read nor write data, but can have Ceph's manager delete volumes until it disconnects. " +
+		", so access does not count as ended. " +
 		"If you distrust that host, shut it out with a firewall"
 }

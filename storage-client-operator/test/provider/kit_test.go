@@ -62,7 +62,7 @@ func shareKit(t *testing.T) {
 	}
 	kit.Fields = testkit.Fields[*storage.StorageShare]{Resource: shareOf("a"), Objects: objects, ByPath: map[string]testkit.Field{
 		"spec.consumer": {Values: []string{"absent"}}, "spec.tenant": {Values: []string{"other"}}, "spec.state": {Values: []string{"Revoked"}},
-		"spec.keyGeneration": {With: "{keyGeneration: 5}", Values: []string{"7"}}, "spec.fileSystem": {Values: []string{"cephfs"}}, "spec.pool": {Values: []string{"ssd"}},
+		"spec.keyGeneration": {With: "{keyGeneration: 5}", Values: []string{"7"}, Fresh: true}, "spec.fileSystem": {Values: []string{"cephfs"}}, "spec.pool": {Values: []string{"ssd"}},
 		"spec.claim": {Values: []string{"b"}, Announced: true}, "spec.encryptionMethod": {Values: []string{"vault"}, Announced: true},
 	}}
 	kit.Run(t)
@@ -150,6 +150,28 @@ func TestTheProviderMetersRotatesAndPurges(t *testing.T) {
 		t.Log("a consumer with the same name and tenant gets the share back")
 		w.Put(consumerOf("{spec: {ticketID: t2}}"))
 		g.Expect(testkit.Condition(w.Settled(), share.ConditionAccessible)).To(HavePrefix("True HasKeys"))
+	})
+	t.Run("a share that is restored from before a rotation or a new ticket keeps the newer keys", func(t *testing.T) {
+		w, g, _ := start(t)
+		stalled := func() string { return testkit.Condition(w.Settled(), component.ConditionStalled) }
+
+		w.Merge("{spec: {keyGeneration: 1}}")
+		g.Expect(stalled()).To(HavePrefix("False"))
+		before := w.Model.State()
+
+		w.Merge("{spec: {keyGeneration: 0}}")
+		g.Expect(stalled()).To(HavePrefix("True KeysAreNewer: Ceph has keys of generation 1"))
+
+		w.Merge("{spec: {keyGeneration: 1}}")
+		restored := w.Settled()
+		restored.Status = storage.StorageShareStatus{}
+		w.Must(w.Client.Status().Update(t.Context(), restored))
+		w.Put(consumerOf("{spec: {ticketID: earlier}}"))
+		g.Expect(stalled()).To(HavePrefix("True KeysAreNewer: Ceph has keys of another ticket"))
+
+		w.Put(consumerOf())
+		g.Expect(stalled()).To(HavePrefix("False"))
+		g.Expect(w.Model.State()).To(Equal(before))
 	})
 	t.Run("a share that is restored before its consumer keeps its keys and its mounts", func(t *testing.T) {
 		w, g, _ := start(t)
