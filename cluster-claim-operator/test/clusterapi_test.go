@@ -170,7 +170,10 @@ func (s *site) adoptionReplacesNoMachine() {
 	s.create(managerOf())
 	s.Eventually(func() (string, error) { return s.run("status", "clm/shop") }).Should(ContainSubstring("Cluster shop is not available"))
 	s.Expect(s.stalled("shop")()).To(HavePrefix("False"))
-	s.Consistently(s.upToDate, 10*time.Second, time.Second).Should(Equal(before))
+
+	// A verdict is unknown for a moment whenever Cluster API relabels a machine.
+	s.Consistently(s.upToDate, 10*time.Second, time.Second).Should(And(HaveLen(2), Not(ContainElement(metav1.ConditionFalse))))
+	s.Eventually(s.upToDate).Should(Equal(before))
 
 	move := `{"metadata": {"annotations": {"` + clusterv1.UpdateSettingsAnnotation + `": "true"}}}`
 	s.Expect(s.api.Patch(s.t.Context(), managerOf("{metadata: {namespace: default}}"), client.RawPatch(types.MergePatchType, []byte(move)))).To(Succeed())

@@ -9,7 +9,10 @@ import (
 
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/claims"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/clustermanager"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/policy"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
@@ -64,10 +67,13 @@ func updateKit(t *testing.T) {
 			Steps: []testkit.Step[*update, *model]{{Name: "fewer", Edit: edit("{spec: {updatedWorkerNum: 3}}"), Stalls: true}, {Name: "few", Edit: edit("{spec: {updatedWorkerNum: 2}}")}}},
 	}
 	machines := managerOf("{spec: {provider: vSphere}, vsphereSpec: {vcenterIp: other.test, vcenterTemplate: image, vcenterKcpIp: 192.0.2.9}}")
+	earlier := managed.Stage{Version: "v1.33.0", Image: "image", Settings: &config.Settings{Edition: config.Edition, KubeVIPImage: "earlier"}}
+	machines.Annotations[seal.StagesAnnotation] = seal.Text(managed.Stages{ControlPlane: earlier, Rest: earlier})
+
 	kit.Fields = testkit.Fields[*update]{Resource: updateOf("change", "{updatedWorkerNum: 2, updatedVcenterTemplate: newer}"), Objects: given(atOnce(), machines), ByPath: map[string]testkit.Field{
 		"spec.clusterName": {Values: []string{"absent"}, Refused: true}, "spec.updatedMasterNum": {Values: []string{"3"}}, "spec.updatedWorkerNum": {Values: []string{"3"}},
 		"spec.updatedVersion": {Values: []string{"v1.34.0"}}, "spec.updatedVcenterTemplate": {Values: []string{"other"}},
-		"spec.updateSettings": {Values: []string{"true"}},
+		"spec.updateSettings": {With: "{updatedVcenterTemplate: null}", Values: []string{"true"}},
 	}}
 	kit.Run(t)
 }
