@@ -3,6 +3,7 @@ package doris_test
 import (
 	"context"
 	"fmt"
+	"regexp"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -46,4 +47,26 @@ var _ = It("A DorisCluster that names no volume and no login is closed, and keep
 
 	Expect(conf.Patch(ctx, "{data: {be.conf: %q}}", storage)).To(Succeed())
 	c.Settles(ctx)
+})
+
+var _ = It("BEs on emptyDir move to claims, and keep a table of three replicas", func(ctx SpecContext) {
+	c := create(ctx, "doris.selectdb.com/v1", "DorisCluster", func(string) string {
+		return fmt.Sprintf(`{feSpec: {image: %q, replicas: 1},
+			beSpec: {image: %q, replicas: 3, skipDefaultSystemInit: true, emptyDir: true}}`, image("fe", 0), image("be", 0))
+	})
+	c.rootAt("db-fe-0").StoreRows(ctx, 2, 3)
+
+	const volumes = "[{name: data, persistentVolumeClaimSpec: {resources: {requests: {storage: 1Gi}}}}]"
+	Expect(c.Patch(ctx, "{spec: {beSpec: {emptyDir: null, persistentVolumes: %s}}}", volumes)).To(Succeed())
+	Eventually(ctx, c.Conditions(ctx)).Should(ContainElement(HavePrefix("Stalled=True CannotChange")))
+	kind.Run(ctx, "kubectl", "-n", c.GetNamespace(), "delete", "statefulset/db-be", "--cascade=orphan")
+
+	var stall string
+	Eventually(ctx, c.Conditions(ctx)).Should(ContainElement(HavePrefix("Stalled=True RestartErasesData"), &stall))
+	consent := regexp.MustCompile(`doris.quartet.dev/accept-data-loss=\w+`).FindString(stall)
+	kind.Run(ctx, "kubectl", "-n", c.GetNamespace(), "annotate", "doriscluster/db", consent)
+
+	Eventually(ctx, c.Conditions(ctx)).Should(ContainElement(HavePrefix("DataOnVolumes=True")))
+	c.Settles(ctx)
+	Expect(c.query(ctx, "SELECT COUNT(*) FROM test.t")).To(ConsistOf(ConsistOf("1000")))
 })

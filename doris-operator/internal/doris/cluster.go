@@ -87,6 +87,8 @@ type Pod struct {
 	Outdated           bool
 	// Ephemeral is true if data that only its node has would go with it.
 	Ephemeral bool
+	// LacksClaim is true if its StatefulSet has got a claim template since it was made.
+	LacksClaim bool
 	// Trouble is why it does not run, Fatal that waiting is unlikely to help, and Overdue that it has been
 	// unready for longer than it may take to start.
 	Trouble        string

@@ -258,3 +258,16 @@ func TestAdminIsClosedOnlyInAClosedClusterWhereItHasNoPassword(t *testing.T) {
 		})
 	}
 }
+
+func TestPodsThatLackAClaimAreReplacedFromTheFirst(t *testing.T) {
+	for group, first := range []string{"fe-0", "be-0"} {
+		c := healthy(3, 3)
+		c.Survey.Balancing = nil
+		c.changePods(group, func(_ int, pod *Pod) {
+			pod.Outdated = true
+			pod.LacksClaim = true
+		})
+
+		NewWithT(t).Expect(afterRecords(c, Rollout)).To(restarts(first))
+	}
+}

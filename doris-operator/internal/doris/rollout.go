@@ -22,13 +22,39 @@ func (m member) stale() bool {
 
 // rank puts observers before followers, and the master last.
 func (m member) rank() int {
-	rank := 3 * slices.Index(RestartOrder, m.group.Role)
-	if m.node != nil && m.node.Master {
-		return rank + 2
-	} else if m.node != nil && m.node.Follower {
-		return rank + 1
+	switch {
+	case m.node != nil && m.node.Master:
+		return 2
+	case m.node != nil && m.node.Follower:
+		return 1
 	}
-	return rank
+
+	return 0
+}
+
+// compareTurns puts first the member that is to restart first.
+func compareTurns(a, b member) int {
+	byGroup := cmp.Or(
+		slices.Index(RestartOrder, a.group.Role)-slices.Index(RestartOrder, b.group.Role),
+		cmp.Compare(a.group.Name, b.group.Name),
+	)
+
+	// Kubernetes gives up at the first pod that lacks a claim, and makes no later one again.
+	if byGroup == 0 && a.group.lacksClaims() {
+		return a.ordinal - b.ordinal
+	}
+
+	return cmp.Or(byGroup, a.rank()-b.rank(), b.ordinal-a.ordinal)
+}
+
+func (g Group) lacksClaims() bool {
+	for _, pod := range g.Pods {
+		if pod.LacksClaim {
+			return true
+		}
+	}
+
+	return false
 }
 
 // Rollout decides which pod to restart next: one in the whole cluster at a time.
@@ -38,9 +64,8 @@ func Rollout(c Cluster) Decision {
 	}
 
 	stale := c.where(member.stale)
-	slices.SortStableFunc(stale, func(a, b member) int {
-		return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.group.Name, b.group.Name), b.ordinal-a.ordinal)
-	})
+	slices.SortStableFunc(stale, compareTurns)
+
 	for _, group := range c.Groups {
 		if !group.Current && !group.Removed {
 			return waiting("StatefulSetChanging", "waiting for StatefulSet %s to take in its change", group.Name)

@@ -1,8 +1,10 @@
 package operate
 
 import (
+	"slices"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -31,6 +33,23 @@ func describePod(pod *corev1.Pod, g nodegroup.Group, revision string, now time.T
 	since := pods.Condition(pod, corev1.PodReady).LastTransitionTime.Time
 	result.Overdue = !result.Ready && now.Sub(since) > patience && now.Sub(pod.CreationTimestamp.Time) > patience
 	return result
+}
+
+func lacksClaim(pod *corev1.Pod, set *appsv1.StatefulSet) bool {
+	if set == nil {
+		return false
+	}
+
+	for _, template := range set.Spec.VolumeClaimTemplates {
+		isClaim := func(volume corev1.Volume) bool {
+			return volume.Name == template.Name && volume.PersistentVolumeClaim != nil
+		}
+		if !slices.ContainsFunc(pod.Spec.Volumes, isClaim) {
+			return true
+		}
+	}
+
+	return false
 }
 
 // isEphemeral is true if a restart takes consent. It goes by the pod's own mounts, which may be those of an earlier

@@ -156,7 +156,9 @@ func (s State[X]) describeGroup(w workload, g nodegroup.Group, revision string) 
 		}
 	}
 	for ordinal, pod := range w.podsOf(g.Name) {
-		group.Pods[ordinal] = describePod(pod, g, revision, s.Now)
+		described := describePod(pod, g, revision, s.Now)
+		described.LacksClaim = lacksClaim(pod, w.sets[g.Name])
+		group.Pods[ordinal] = described
 	}
 	return group
 }

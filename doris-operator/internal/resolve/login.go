@@ -62,7 +62,7 @@ func (r *Resolver) readRootPassword(ctx context.Context, ref common.SecretKey) {
 		return
 	} else if password == "" {
 		r.Block(ReasonInvalidReference, field, "Secret %s has no password under the key %s. Put one there", ref.Name, key)
-	} else if account := r.Cluster.Account; account == nil || account.User == root {
+	} else if account := r.Cluster.Account; account == nil || account.User == root || account.User == doris.BuiltInAdmin {
 		// With an account of their own, the pods never see root's password, and it may be anything.
 		r.checkAccount(ReasonInvalidReference, field, field, doris.Account{User: root, Password: password})
 	}
