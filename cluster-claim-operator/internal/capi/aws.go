@@ -37,13 +37,15 @@ func (s State) awsCluster() fields {
 	return cluster
 }
 
-// loadBalancer keeps the type and the scheme of one that exists, since the cluster's address depends on them.
+// loadBalancer keeps the type and the scheme of one that was found, since the cluster's address depends on them.
 func (s State) loadBalancer() fields {
-	found := loose.Text(s.infrastructure, "spec", "controlPlaneLoadBalancer", "loadBalancerType")
-	balancer := fields{"loadBalancerType": cmp.Or(found, "nlb")}
+	balancer := fields{"loadBalancerType": "nlb"}
 
+	found := loose.Text(s.infrastructure, "spec", "controlPlaneLoadBalancer", "loadBalancerType")
 	if s.Stages.Placement != nil {
 		balancer["scheme"] = s.scheme()
+	} else if found != "" {
+		balancer["loadBalancerType"] = found
 	}
 
 	if rules := s.ingressRules(); len(rules) > 0 {

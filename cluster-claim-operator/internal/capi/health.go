@@ -57,7 +57,7 @@ func (s State) available() outcome.Outcome {
 // started is true if more masters are ready than there are outdated ones.
 func (s State) started() bool {
 	version := s.Stages.ControlPlane.Version
-	if !hasReported(s.controlPlane) || loose.Text(s.controlPlane, "spec", "version") != version {
+	if s.missingPart() != "" || !hasReported(s.controlPlane) || loose.Text(s.controlPlane, "spec", "version") != version {
 		return false
 	}
 
@@ -104,18 +104,24 @@ func settled(part *unstructured.Unstructured, current bool, replicas int32, vers
 	return outcome.Done()
 }
 
-// Loss is done unless going on would put an empty cluster in this one's place. Workers can be made again.
+// Loss is done unless going on would put an empty cluster in this one's place.
 func (s State) Loss() outcome.Outcome {
-	if !s.Stages.MayHoldData() {
+	missing := s.missingPart()
+	if missing == "" || !s.Stages.MayHoldData() {
 		return outcome.Done()
 	}
 
+	return outcome.Blocked("ClusterLost", "the cluster's %s has been deleted, or has not been restored yet. "+
+		"If its machines still exist, an administrator has to restore Cluster API's objects with the Cluster paused", missing)
+}
+
+// missingPart is the kind of one that is gone or going. Workers do not count, since they can be made again.
+func (s State) missingPart() string {
 	for _, part := range []*unstructured.Unstructured{s.cluster, s.infrastructure, s.controlPlane} {
 		if !exists(part) || part.GetDeletionTimestamp() != nil {
-			return outcome.Blocked("ClusterLost", "the cluster's %s has been deleted, or has not been restored yet. "+
-				"If its machines still exist, an administrator has to restore Cluster API's objects with the Cluster paused", part.GetKind())
+			return part.GetKind()
 		}
 	}
 
-	return outcome.Done()
+	return ""
 }
