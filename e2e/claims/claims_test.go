@@ -84,10 +84,10 @@ func fileWith(text string) string {
 }
 
 // admin runs kubectl in the team's namespace. The command is split at spaces.
-func (s story) admin(ctx context.Context, command string) string {
+func (s story) admin(ctx context.Context, command string) {
 	GinkgoHelper()
 
-	return kind.Run(ctx, "kubectl", append([]string{"-n", s.namespace}, strings.Fields(command)...)...)
+	kind.Run(ctx, "kubectl", append([]string{"-n", s.namespace}, strings.Fields(command)...)...)
 }
 
 // reason is that of one of the manager's conditions.

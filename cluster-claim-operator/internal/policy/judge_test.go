@@ -58,8 +58,11 @@ func TestATightenedPolicyLeavesAWayOut(t *testing.T) {
 
 			verdict := bookOf(policyv1.PolicySpec{Allow: test.allow, AutoApprove: &test.allow}).Judge(request)
 
-			g.Expect(verdict.Refusal).To(ContainSubstring(test.refusal))
-			g.Expect(verdict.Refusal == "").To(Equal(test.refusal == ""), verdict.Refusal)
+			if test.refusal == "" {
+				g.Expect(verdict.Refusal).To(BeEmpty())
+			} else {
+				g.Expect(verdict.Refusal).To(ContainSubstring(test.refusal))
+			}
 			g.Expect(verdict.Approver).To(BeEmpty(), "what is outside the limits needs a person")
 		})
 	}
@@ -104,8 +107,11 @@ func TestAnotherPolicyNeverLiftsARefusal(t *testing.T) {
 		refused := bookOf(first).Judge(request).Refusal != "" || bookOf(second).Judge(request).Refusal != ""
 		together := bookOf(second, first).Judge(request)
 
-		NewWithT(t).Expect(together.Refusal != "").To(Equal(refused))
-		NewWithT(t).Expect(together.Approver == "").To(Equal(refused))
+		if refused {
+			NewWithT(t).Expect(together).To(And(HaveField("Refusal", Not(BeEmpty())), HaveField("Approver", BeEmpty())))
+		} else {
+			NewWithT(t).Expect(together).To(Equal(policy.Verdict{Approver: "policy p0"}))
+		}
 	})
 }
 
