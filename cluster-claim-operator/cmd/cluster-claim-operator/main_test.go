@@ -54,7 +54,8 @@ func TestRenderShowsWhatApprovalWouldCreate(t *testing.T) {
 	g.Expect(objectsIn(t, output)).To(ContainElements("ClusterManager/sandbox", "Etcd/etcd", "Deployment/kube-apiserver"))
 	g.Expect(output).To(ContainSubstring("--cluster-cidr=10.120.0.0/16"))
 
-	output, _ = render(t, "", "-f", "../../examples/claim-aws.yaml")
+	output, warnings = render(t, "", "-f", "../../examples/claim-aws.yaml")
+	g.Expect(warnings).To(ContainSubstring("aws.network.vpc"))
 	g.Expect(objectsIn(t, output)).To(ContainElements("ClusterManager/shop", "Cluster/shop", "MachineDeployment/shop-md-0"))
 	g.Expect(output).To(ContainSubstring("instanceType: m6i.large"))
 }

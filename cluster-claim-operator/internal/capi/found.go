@@ -61,9 +61,8 @@ func (s State) FirstStages(ctx context.Context, live client.Reader, stages manag
 		stages.Placement = nil
 	}
 
-	if stages.Placement != nil && !stages.Placement.IsReachable() {
-		return stages, outcome.Blocked("NetworkNotChosen", "the API server would get a private address in a new VPC, where nothing could reach it. "+
-			"An administrator has to name a connected VPC in aws.network.vpc, or set aws.apiServer.public and allowedCIDRs"), nil
+	if unreachable := CheckPlacement(stages.Placement); !unreachable.Done() {
+		return stages, unreachable, nil
 	}
 
 	if exists(s.controlPlane) {
@@ -76,6 +75,16 @@ func (s State) FirstStages(ctx context.Context, live client.Reader, stages manag
 	}
 
 	return stages, outcome.Done(), nil
+}
+
+// CheckPlacement is done unless a new cluster would be built where it could never come up.
+func CheckPlacement(placement *config.Placement) outcome.Outcome {
+	if placement == nil || placement.IsReachable() {
+		return outcome.Done()
+	}
+
+	return outcome.Blocked("NetworkNotChosen", "the API server would get a private address in a new VPC, where nothing could reach it. "+
+		"An administrator has to name a connected VPC in aws.network.vpc, or set aws.apiServer.public and allowedCIDRs")
 }
 
 // templateInstance names HyperCloud's owner of the Cluster, if it still has one.

@@ -143,6 +143,10 @@ func (o operator) observeMachines(ctx context.Context, view *component.View, s *
 		state.Stages, state.Obstacle, err = state.FirstStages(ctx, view.Live(), s.Stages)
 	}
 
+	if view.Mode == component.Rendering && !s.recorded {
+		state.Obstacle = outcome.Worst(state.Obstacle, capi.CheckPlacement(s.Stages.Placement))
+	}
+
 	s.capi = &state
 	s.provider = &state
 	s.obstacle = state.Obstacle
