@@ -45,15 +45,7 @@ func (c Cluster) mountConfCopy(g Group, pod *corev1.PodSpec) {
 		pod.Volumes = slices.DeleteFunc(pod.Volumes, func(volume corev1.Volume) bool { return volume.Name == direct })
 	}
 
-	var sources []corev1.VolumeProjection
-	if _, coversConf := g.ConfCopy[g.ConfFile()]; coversConf {
-		for _, files := range g.confSources() {
-			sources = append(sources, projection(files, nil))
-		}
-	} else {
-		sources = presentKeysOf(g.confSources())
-	}
-
+	sources := presentKeysOf(g.confSources())
 	sources = append(sources, projection(Files{Secret: c.ConfSecret(g)}, nil))
 	mount(pod, confCopyVolume, ConfDir, corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: sources}})
 }
@@ -69,7 +61,7 @@ func presentKeysOf(all []Files) (sources []corev1.VolumeProjection) {
 			}
 		}
 
-		if len(items) > 0 || len(files.Keys) == 0 {
+		if len(items) > 0 || !files.IsRead {
 			sources = append(sources, projection(files, items))
 		}
 	}

@@ -60,8 +60,9 @@ type Files struct {
 	// Field is where the spec names it.
 	Field, Dir        string
 	ConfigMap, Secret string
-	// Keys are those that it has now, in order.
-	Keys []string
+	// Keys are those that it has now, in order. A render may lack the object, and then IsRead is false.
+	Keys   []string
+	IsRead bool
 }
 
 // Volume is a directory that outlasts the container: a claim for each pod, a shared one, or else an emptyDir.

@@ -77,14 +77,27 @@ func TestAConfThatLeavesDataBehindStallsAndReachesNoPod(t *testing.T) {
 }
 
 func TestAConfFileThatIsAddedReachesNoPodEither(t *testing.T) {
-	w := running(t, cluster(1, 1, "{beSpec: {configMapInfo: {configMapName: conf}}}"), configMap("conf", "hdfs-site.xml", ""))
-	w.Expect(w.Model.CreateTable("t", 4, 1)).To(Succeed())
+	t.Parallel()
 
-	w.put(configMap("conf", "hdfs-site.xml", "", "be.conf", beConf))
-	w.stalls("DataLeftBehind", "/opt/apache-doris/be/storage")
+	for name, test := range map[string]struct {
+		present []string
+		added   string
+	}{
+		"be.conf beside another file":   {[]string{"hdfs-site.xml", ""}, "be.conf"},
+		"be.conf in an empty ConfigMap": {nil, "be.conf"},
+		"be_custom.conf":                {[]string{"be.conf", "sys_log_level = INFO"}, "be_custom.conf"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := running(t, cluster(1, 1, "{beSpec: {configMapInfo: {configMapName: conf}}}"), configMap("conf", test.present...))
+			w.Expect(w.Model.CreateTable("t", 4, 1)).To(Succeed())
 
-	w.restartContainer("db-be-0")
-	w.servesItsTable()
+			w.put(configMap("conf", append(test.present, test.added, beConf)...))
+			w.stalls("DataLeftBehind", "/opt/apache-doris/be/storage")
+
+			w.restartContainer("db-be-0")
+			w.servesItsTable()
+		})
+	}
 }
 
 func TestTheGroupCommitLogIsNotLeftBehind(t *testing.T) {

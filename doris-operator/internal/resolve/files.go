@@ -51,8 +51,9 @@ func (r *Resolver) Configure(ctx context.Context, namespace string, g *nodegroup
 		files := &g.Files[i]
 		files.Dir = r.Dir(files.Field+".mountPath", cmp.Or(files.Dir, nodegroup.ConfDir), g)
 
-		contents := r.readFiles(ctx, namespace, *files)
+		contents, isRead := r.readFiles(ctx, namespace, *files)
 		files.Keys = slices.Sorted(maps.Keys(contents))
+		files.IsRead = isRead
 
 		for key, content := range contents {
 			mounted[path.Join(files.Dir, key)] = content
@@ -121,17 +122,24 @@ func (r *Resolver) warnOfLostSettings(field string, role doris.Role, file conf.F
 	}
 }
 
-func (r *Resolver) readFiles(ctx context.Context, namespace string, files nodegroup.Files) map[string][]byte {
-	secret, configMap := &corev1.Secret{}, &corev1.ConfigMap{}
-	switch key := (client.ObjectKey{Namespace: namespace, Name: files.Secret + files.ConfigMap}); {
-	case key.Name == "":
+func (r *Resolver) readFiles(ctx context.Context, namespace string, files nodegroup.Files) (contents map[string][]byte, isRead bool) {
+	key := client.ObjectKey{Namespace: namespace, Name: files.Secret + files.ConfigMap}
+	if key.Name == "" {
 		r.Refuse(files.Field, "names nothing to mount. Give a name, or remove the entry")
-	case files.Secret != "" && r.Read(ctx, files.Field, key, secret):
-		return secret.Data
-	case files.ConfigMap != "" && r.Read(ctx, files.Field, key, configMap):
-		return ConfigMapData(configMap)
+		return nil, false
 	}
-	return nil
+
+	if files.Secret != "" {
+		secret := &corev1.Secret{}
+		isRead = r.Read(ctx, files.Field, key, secret)
+
+		return secret.Data, isRead
+	}
+
+	configMap := &corev1.ConfigMap{}
+	isRead = r.Read(ctx, files.Field, key, configMap)
+
+	return ConfigMapData(configMap), isRead
 }
 
 // Dir cleans a mount path, which may start with ${DORIS_HOME}.

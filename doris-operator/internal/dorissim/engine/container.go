@@ -105,9 +105,17 @@ func (c Container) confFile() (text string, mounted bool) {
 	return text, mounted
 }
 
+// customConfFile overrides the other. The entry points link it into Doris's conf directory, like every mounted file.
+// Source: DorisFE.java, doris_main.cpp.
+func (c Container) customConfFile() string {
+	return c.Files[path.Join(c.Env["CONFIGMAP_MOUNT_PATH"], string(c.Role())+"_custom.conf")]
+}
+
 // Conf is a key's last value. It shares no code with the operator's parser, which it is there to check.
 func (c Container) Conf(key string) (value string) {
 	text, _ := c.confFile()
+	text += "\n" + c.customConfFile()
+
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
 		line, _, _ = strings.Cut(line, "#")
 		if name, rest, _ := strings.Cut(line, "="); strings.TrimSpace(name) == key {

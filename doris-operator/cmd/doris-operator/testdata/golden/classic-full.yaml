@@ -388,7 +388,13 @@ spec:
         projected:
           sources:
           - configMap:
+              items:
+              - key: be.conf
+                path: be.conf
+              - key: fe.conf
+                path: fe.conf
               name: conf
+              optional: true
           - secret:
               name: full-fe-dcr-conf
   updateStrategy:
@@ -751,7 +757,13 @@ spec:
         projected:
           sources:
           - configMap:
+              items:
+              - key: be.conf
+                path: be.conf
+              - key: fe.conf
+                path: fe.conf
               name: conf
+              optional: true
           - secret:
               name: full-be-dcr-conf
   updateStrategy:
@@ -1110,7 +1122,11 @@ spec:
         projected:
           sources:
           - configMap:
+              items:
+              - key: be.conf
+                path: be.conf
               name: cn
+              optional: true
           - secret:
               name: full-cn-dcr-conf
   updateStrategy:

@@ -1189,7 +1189,11 @@ spec:
         projected:
           sources:
           - configMap:
+              items:
+              - key: be.conf
+                path: be.conf
               name: compute
+              optional: true
           - secret:
               name: lake-night-loads-ddc-conf
   updateStrategy:
