@@ -121,7 +121,7 @@ func (s *supervisor) report(ctx context.Context) member.Report {
 		Members:   health.Members,
 		Frozen:    now.survivor.frozen,
 		Revision:  now.survivor.revision,
-		Backup:    s.backupReport(),
+		Backup:    s.backupReport(now.identity.ClusterID),
 
 		ClusterVersion: clusterVersion,
 		Database:       health.Database,
@@ -157,15 +157,23 @@ func (a *attempt) clusterVersion(ctx context.Context, program server.Program) st
 }
 
 // backupReport is nil unless the backup container has lately written one.
-func (s *supervisor) backupReport() (report *member.BackupReport) {
+func (s *supervisor) backupReport(cluster member.ID) *member.BackupReport {
 	path := filepath.Join(s.options.RunDir, member.BackupReportFile)
 	if file, err := os.Stat(path); err != nil || time.Since(file.ModTime()) > member.BackupReportLife {
 		return nil
 	}
+
+	var report member.BackupReport
 	if text, err := os.ReadFile(path); err != nil || json.Unmarshal(text, &report) != nil {
 		return nil
 	}
-	return report
+
+	// The backup container learns of a restore only when it next looks at etcd.
+	if report.State == member.BackupCurrent && report.Cluster != cluster {
+		report.State = member.BackupStarting
+	}
+
+	return &report
 }
 
 // freshState has the loop look at the volume now. A loop that is busy stopping etcd or checking

@@ -29,11 +29,13 @@ const (
 
 // facts are what the goroutines tell each other and the agent.
 type facts struct {
-	// serving is true while the member has a leader, and based once the deltas have a full snapshot.
-	serving, leading, based bool
-	failures                [activities]error
-	request                 member.BackupRequest
-	report                  member.BackupReport
+	// serving is true while the member has a leader.
+	serving, leading bool
+	// based is the cluster whose deltas have a full snapshot, or zero until they have.
+	based    member.ID
+	failures [activities]error
+	request  member.BackupRequest
+	report   member.BackupReport
 }
 
 func (f facts) refused() bool { return errors.Is(f.failures[following], errRefused) }
@@ -52,10 +54,11 @@ func (f facts) summary() member.BackupReport {
 		report.State = member.BackupFailing
 	case !f.leading:
 		report.State = member.BackupStandby
-	case !f.based:
+	case f.based == 0:
 		report.State = member.BackupStarting
 	default:
 		report.State = member.BackupCurrent
+		report.Cluster = f.based
 	}
 
 	report.Problem = describe(failure)

@@ -82,7 +82,7 @@ func (k *keeper) awaitRetry(ctx context.Context, delay time.Duration) bool {
 
 func (k *keeper) standBy(cause error) {
 	k.board.change(func(f *facts) {
-		f.based = false
+		f.based = 0
 		f.failures = [activities]error{following: f.failures[following]}
 	})
 

@@ -153,7 +153,7 @@ func (s *session) resume(ctx context.Context, now role, lastEnd error) error {
 	}
 
 	if !begin.rooted {
-		s.board.change(func(f *facts) { f.based = false })
+		s.board.change(func(f *facts) { f.based = 0 })
 		return nil
 	}
 
@@ -195,7 +195,7 @@ func chooseStart(found chain, era snapshot.Era, revision int64, takesDeltas bool
 
 func (s *session) root() {
 	close(s.rooted)
-	s.board.change(func(f *facts) { f.based = true })
+	s.board.change(func(f *facts) { f.based = s.era.Cluster })
 }
 
 func (s *session) isRooted() bool {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"syscall"
 	"testing"
 	"time"
 
@@ -21,16 +22,26 @@ const restoredCluster = member.ID(7)
 
 // restoreLatest has the member start a new cluster from the store, as a recovery does.
 func (b *backedUp) restoreLatest(recovery string, first int64) member.Survey {
-	b.Ask(member.BackupRequest{Fetch: member.Fetch{ID: recovery}})
-	report := b.Await(HaveField("Backup.Fetch.Revision", BeNumerically(">", 0)), HaveField("Backup.Survey", Not(BeNil())))
-
-	b.Order(member.Order{Verb: member.Freeze, Token: report.Token, Recovery: recovery})
-	b.Await(HaveField("Frozen", recovery))
-	b.Order(member.Order{Verb: member.Restore, Token: report.Token, Recovery: recovery, Fetched: recovery, ClusterID: restoredCluster, Revision: first})
-	b.Await(HaveField("ClusterID", restoredCluster), HaveField("Serving()", true))
+	fetched := b.fetchLatest(recovery)
+	b.restoreFetched(recovery, fetched.Token, first)
 	b.Ask(member.BackupRequest{})
 
-	return *report.Backup.Survey
+	return *fetched.Backup.Survey
+}
+
+func (b *backedUp) fetchLatest(recovery string) member.Report {
+	b.Ask(member.BackupRequest{Fetch: member.Fetch{ID: recovery}})
+
+	return b.Await(HaveField("Backup.Fetch.Revision", BeNumerically(">", 0)), HaveField("Backup.Survey", Not(BeNil())))
+}
+
+func (b *backedUp) restoreFetched(recovery, token string, first int64) member.Report {
+	b.Order(member.Order{Verb: member.Freeze, Token: token, Recovery: recovery})
+	b.Await(HaveField("Frozen", recovery))
+
+	b.Order(member.Order{Verb: member.Restore, Token: token, Recovery: recovery, Fetched: recovery, ClusterID: restoredCluster, Revision: first})
+
+	return b.Await(HaveField("ClusterID", restoredCluster), HaveField("Serving()", true))
 }
 
 func quickTakeover(c *member.BackupConfig) {
@@ -142,6 +153,18 @@ func TestGardenersSidecarSeesNothingOfAClusterThatTookItsStoreOver(t *testing.T)
 	trial.Await(inState(member.BackupRefused, "still writes to the store"))
 
 	trial.Expect(restore.Replay(t.Context(), trial.bucket, member.Target{}, filepath.Join(t.TempDir(), "db"), nil)).To(HaveField("Revision", last))
+}
+
+func TestARestoredClusterIsNotCreditedWithTheBackupsOfTheOneThatItReplaced(t *testing.T) {
+	b := start(t, "3.6", 1, local(t))
+	b.Await(current())
+	fetched := b.fetchLatest("undo")
+
+	// A quick restore can fall between two of the backup container's looks at etcd.
+	b.Expect(syscall.Kill(b.BackupPID(), syscall.SIGSTOP)).To(Succeed())
+	restored := b.restoreFetched("undo", fetched.Token, 1000)
+
+	b.Expect(restored).NotTo(current())
 }
 
 func TestTheStoreRefusesARestoreTaskThatItHasSeenBefore(t *testing.T) {

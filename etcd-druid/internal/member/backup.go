@@ -95,6 +95,8 @@ type BackupReport struct {
 	// Store is the one that this pod is configured with.
 	Store store.Location `json:"store"`
 	State BackupState    `json:"state"`
+	// Cluster is the one whose backups are current, if any are.
+	Cluster ID `json:"cluster,omitempty"`
 	// Problem is why backups fail or are refused.
 	Problem string `json:"problem,omitempty"`
 	// Survey is what the store last said that it holds. It is given while the member does not serve,
