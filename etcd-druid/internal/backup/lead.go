@@ -80,16 +80,17 @@ func (k *keeper) awaitRetry(ctx context.Context, delay time.Duration) bool {
 	return pause(ctx, delay, k.claimed)
 }
 
+// standBy gives its cause first, so that no report in between has all failures cleared.
 func (k *keeper) standBy(cause error) {
-	k.board.change(func(f *facts) {
-		f.based = 0
-		f.failures = [activities]error{following: f.failures[following]}
-	})
-
 	if !server.NeedsLogin(cause) && !errors.Is(cause, errCorrupt) {
 		cause = nil
 	}
 	k.board.settle(following, cause)
+
+	k.board.change(func(f *facts) {
+		f.based = 0
+		f.failures = [activities]error{following: f.failures[following]}
+	})
 }
 
 // lookAtRole connects anew, so that it has no delay to wait out and no stale certificate.
