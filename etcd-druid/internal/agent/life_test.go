@@ -15,6 +15,19 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
+// withoutSizes leaves out what grows whenever etcd next commits to its database.
+func withoutSizes(report member.Report) member.Report {
+	if report.Database == nil {
+		return report
+	}
+
+	database := *report.Database
+	database.Size, database.InUse = 0, 0
+	report.Database = &database
+
+	return report
+}
+
 func TestFoundOnceAndRestartWithoutAnOrder(t *testing.T) {
 	onEveryVersion(t, func(t *testing.T, g *WithT, c *agenttest.Cluster) {
 		p := c.Pod(0)
@@ -29,7 +42,7 @@ func TestFoundOnceAndRestartWithoutAnOrder(t *testing.T) {
 
 		found := member.Order{Verb: member.Found, Token: ticket, InitialCluster: agenttest.InitialCluster(p), ClusterToken: "first"}
 		p.Order(found)
-		first := p.Await(serving(), data(), HaveField("Leader", true))
+		first := p.Await(serving(), data(), HaveField("Leader", true), HaveField("ClusterVersion", c.Etcd[len(c.Etcd)-3:]+".0"))
 		g.Expect(first.Token).NotTo(Equal(ticket))
 		g.Expect(first.PodUID).To(Equal("uid-main-0"))
 		g.Expect(c.Etcd).To(HaveSuffix(first.Version[:3]))
@@ -39,7 +52,7 @@ func TestFoundOnceAndRestartWithoutAnOrder(t *testing.T) {
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(first.ClusterID).To(BeEquivalentTo(list.GetHeader().GetClusterId()))
 		g.Expect(first.Members).To(Equal([]member.Peer{{ID: first.ID, Name: "test-main-0", PeerURLs: first.PeerURLs}}))
-		g.Eventually(p.Report).Should(Equal(first), "serving clients must not change the report")
+		g.Eventually(p.Report).Should(WithTransform(withoutSizes, Equal(withoutSizes(first))), "serving clients must change nothing else")
 
 		p.Stop()
 		g.Expect(string(p.Read("log"))).To(ContainSubstring("closed etcd server"))

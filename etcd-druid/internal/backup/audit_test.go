@@ -114,7 +114,7 @@ func TestSetAsideDataGoesOnceTheBackupCoversIt(t *testing.T) {
 
 	b.Ask(member.BackupRequest{Claim: member.Claim{Cluster: restoredCluster, Supersedes: replaced, Kept: kept, First: 1000}})
 	b.Await(current(), HaveField("Space.SetAside", BeZero()))
-	b.Expect(old).NotTo(BeAnExistingFile())
+	b.Eventually(old).ShouldNot(BeAnExistingFile())
 }
 
 func TestAFileFromAheadOfTheClusterIsReported(t *testing.T) {

@@ -47,8 +47,11 @@ func (b *backedUp) outlastALongOutage(server storetest.Server) {
 		b.put("large", 1<<20, 0)
 	}
 	b.Expect(peakMemory(b.BackupPID())).To(BeNumerically("<", 100<<20))
+
+	// A backup that is merely behind still has the changes, so the upload must have given up.
 	server.Proxy.Refuse()
-	b.Await(inState(member.BackupFailing, ""))
+	b.Await(inState(member.BackupFailing, "the connection was cut off"))
+
 	b.Expect(b.Client(nil).Compact(b.t.Context(), &etcdserverpb.CompactionRequest{Revision: b.revision(), Physical: true})).Error().NotTo(HaveOccurred())
 	server.Proxy.Heal()
 	b.Await(current())

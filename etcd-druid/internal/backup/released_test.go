@@ -88,10 +88,19 @@ func TestAMemberResumesFromAReleasedVolumeAndStore(t *testing.T) {
 	g.Expect(frozen.Running).To(BeFalse())
 	g.Expect(frozen.ClusterID).To(Equal(releasedCluster))
 
+	// The backup container removes set-aside data as soon as the backup covers it.
+	pod.Await(HaveField("Backup", Not(BeNil())))
+	pod.StopBackup()
+
+	setAside := pod.Path("volume/" + member.SetAsideDir("first"))
 	pod.Order(member.Order{Verb: member.Thaw, Token: frozen.Token})
-	pod.Await(HaveField("Serving()", true), current(), HaveField("Chores.Saved.Round", "round-1"))
+	pod.Await(HaveField("Serving()", true), HaveField("Chores.Saved.Round", "round-1"))
 	g.Expect(pod.Count()).To(Equal(25))
-	g.Expect(pod.Path("volume/" + member.SetAsideDir("first"))).To(BeADirectory())
+	g.Expect(setAside).To(BeADirectory())
+
+	pod.StartBackup()
+	pod.Await(current())
+	g.Eventually(setAside).ShouldNot(BeAnExistingFile())
 	g.Expect(pod.Path("volume/" + member.SavedFile)).To(BeARegularFile())
 
 	b := &backedUp{WithT: g, Pod: pod, t: t, bucket: server.Open(t)}

@@ -216,8 +216,9 @@ func TestAClusterOnCopiesOfTheOwnersVolumesWritesNothing(t *testing.T) {
 	owner.restored()
 	owner.Stop()
 
+	// The twin waits long enough not to take one late heartbeat for the owner's end.
 	elsewhere := agenttest.NewCluster(t, "3.6")
-	quickTakeover(elsewhere.BackUp(server.Location, server.CredentialsDir))
+	elsewhere.BackUp(server.Location, server.CredentialsDir).TakeoverSilence = 20 * time.Second
 	twin := elsewhere.Pod(0)
 	owner.Expect(os.CopyFS(twin.Path("volume"), os.DirFS(owner.Path("volume")))).To(Succeed())
 

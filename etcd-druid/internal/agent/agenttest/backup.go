@@ -18,7 +18,7 @@ import (
 func (c *Cluster) BackUp(location store.Location, credentialsDir string) *member.BackupConfig {
 	c.Config.Backup = &member.BackupConfig{
 		Store: location, CredentialsDir: credentialsDir, Owner: "ours/main", Compression: "gzip", Port: 21808, Quota: 8 << 30,
-		FullSchedule: "@yearly", FullTimeout: time.Minute, DeltaPeriod: 300 * time.Millisecond, DeltaLimit: 100 << 20,
+		FullSchedule: "@every 87600h", FullTimeout: time.Minute, DeltaPeriod: 300 * time.Millisecond, DeltaLimit: 100 << 20,
 		Retention:    member.Retention{Limit: 100, Deltas: time.Hour, Period: time.Second},
 		LeaderPeriod: 200 * time.Millisecond, LeaderTimeout: 10 * time.Second,
 	}
