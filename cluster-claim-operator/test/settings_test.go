@@ -55,8 +55,11 @@ func (w world) workers() string {
 	return seal.Text(template)
 }
 
-func encryptDisks(c *config.Config) {
-	c.AWS.Machine = loose.Fields{"rootVolume": loose.Fields{"encrypted": true}}
+func changeMachines(c *config.Config) {
+	c.AWS.Machine = loose.Fields{
+		"imageLookupOrg": "210987654321",
+		"rootVolume":     loose.Fields{"encrypted": true},
+	}
 }
 
 // hyperCloudCluster has the names and the shape of those that HyperCloud's operator makes.
@@ -138,7 +141,7 @@ func TestAnEditOfTheSettingsReplacesNoMachineUntilTheClusterIsMoved(t *testing.T
 			w, _ := running(t)
 			masters, workers := w.masters(), w.workers()
 
-			w.configure(encryptDisks)
+			w.configure(changeMachines)
 			w.change("{updatedWorkerNum: 2}")
 			w.Expect([]string{w.masters(), w.workers()}).To(Equal([]string{masters, workers}))
 			w.Expect(w.condition(clusterv1.ConditionSettingsCurrent)).To(HavePrefix(
@@ -186,7 +189,7 @@ func TestAnUpgradeOfTheOperatorReplacesNoMachine(t *testing.T) {
 	w.putReleased(t, "aws")
 	masters, workers := w.masters(), w.workers()
 
-	w.configure(encryptDisks)
+	w.configure(changeMachines)
 
 	w.Expect(w.manager().Status.Ready).To(BeTrue(), "%v", w.manager().Status.PendingSteps)
 	w.Expect([]string{w.masters(), w.workers()}).To(Equal([]string{masters, workers}))

@@ -58,10 +58,12 @@ func TestAConfThatLeavesDataBehindStallsAndReachesNoPod(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := runningWithConf(t)
 			restarts := w.restarts()
+			uid := get[corev1.Pod](w, test.pod).UID
 
 			w.put(configMap("conf", test.files...))
 			w.stalls("DataLeftBehind", "have data in /data (volume data")
 			w.Expect(restarts()).To(BeEmpty())
+			w.Expect(get[corev1.Pod](w, test.pod).UID).To(Equal(uid))
 
 			w.restartContainer(test.pod)
 			w.servesItsTable()

@@ -41,6 +41,7 @@ func (s *site) cutOff(name string, open []*cephtest.Open) {
 		g.Expect(offboarded.Status.ObservedGeneration).To(HaveValue(Equal(offboarded.Generation)))
 	}).WithPolling(100 * time.Millisecond).Should(Succeed())
 	s.t.Logf("access had ended after %s", time.Since(began).Round(100*time.Millisecond))
+	s.Expect(time.Since(began)).To(BeNumerically("<", time.Minute), "a cut-off must not wait for the provider's next look")
 
 	for _, connection := range open {
 		s.Expect(connection.Use()).To(HavePrefix("refused:"))
