@@ -54,9 +54,8 @@ func startSite(t *testing.T, text string) *site {
 	common := append(slices.Clone(s.release.Args), "--config="+file, "--leader-elect=false", "--metrics-bind-address=0", "--health-probe-bind-address=0")
 	testenv.Run(t, s.release.Account, s.program, append(common, "--webhook-bind-address="+address)...)
 	testenv.Run(t, s.release.Account, s.program, append(common, "--enable-webhooks=false")...)
-	s.Eventually(func() error {
-		return s.api.Create(t.Context(), claimOf("{metadata: {namespace: default}}"), client.DryRunAll)
-	}).Should(Succeed())
+	s.Eventually(func() bool { return isSealing(t.Context(), s.api) }).Should(BeTrue())
+
 	return s
 }
 
@@ -138,6 +137,7 @@ func TestTheCommandsShowAndDecide(t *testing.T) {
 	for _, role := range []string{"requester", "approver"} {
 		user := s.member(role, role)
 		s.Eventually(func() (string, error) { return s.runAs(user, "status", "shop") }).Should(ContainSubstring("for the launch"))
+		s.Expect(s.clientOf(user).Get(t.Context(), client.ObjectKey{Name: "by-hand"}, &claimPolicy{})).To(Succeed())
 	}
 
 	examples, err := filepath.Glob("../examples/*.yaml")

@@ -106,8 +106,16 @@ func prepare(ctx context.Context) error {
 	}
 	go func() { _ = mgr.Start(ctx) }()
 	return wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 2*time.Minute, true, func(ctx context.Context) (bool, error) {
-		return mgr.GetClient().Create(ctx, claimOf("{metadata: {namespace: default}}"), client.DryRunAll) == nil, nil
+		return isSealing(ctx, mgr.GetClient()), nil
 	})
+}
+
+// isSealing looks for the webhook's mark, since an API server that has yet to learn of the webhook admits a claim too.
+func isSealing(ctx context.Context, api client.Client) bool {
+	claim := claimOf("{metadata: {namespace: default}}")
+	err := api.Create(ctx, claim, client.DryRunAll)
+
+	return err == nil && claim.Annotations[seal.RequestAnnotation] != ""
 }
 
 // moveWebhookService puts it beside the webhooks' Secret, in the one namespace that the kit does not empty.

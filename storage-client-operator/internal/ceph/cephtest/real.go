@@ -33,10 +33,10 @@ type Real struct {
 func Start(t *testing.T) Real {
 	t.Helper()
 	program, dir := testenv.Program(t, "ceph-up"), filepath.Join(t.TempDir(), "ceph")
-	// The monitor takes two ports, which are chosen below those that the kernel hands out.
+	// The monitor takes two ports, which are chosen below those that the kernel and package testenv hand out.
 	t.Cleanup(func() { _ = exec.Command(program, "stop", dir).Run() })
 	start := exec.CommandContext(t.Context(), program, "start", dir)
-	start.Env = append(os.Environ(), fmt.Sprint("CEPH_UP_PORT=", 12000+2*(os.Getpid()%8000)))
+	start.Env = append(os.Environ(), fmt.Sprint("CEPH_UP_PORT=", 12000+2*(os.Getpid()%4000)))
 	if output, err := start.CombinedOutput(); err != nil {
 		t.Fatalf("starting Ceph: %v\n%s", err, output)
 	}
