@@ -16,7 +16,7 @@ var _ = It("A hosted cluster takes a worker, and runs an application", Label("jo
 	owner.Run(ctx, "kubectl delete deployment/web")
 
 	By("pasting the join command on a machine")
-	Expect(s.reason("RunsPods")(ctx)).To(Equal("NoWorkers"))
+	Eventually(ctx, s.reason("RunsPods")).Should(Equal("NoWorkers"))
 	Expect(s.carol.Try(ctx, "cluster-claim-operator join-command sandbox")).Error().
 		To(MatchError(ContainSubstring("carol is not the owner")))
 
@@ -28,7 +28,9 @@ var _ = It("A hosted cluster takes a worker, and runs an application", Label("jo
 	owner.Run(ctx, "kubectl rollout status deployment/web --timeout=4m")
 	Eventually(ctx, s.reason("RunsPods")).Should(Equal("WorkersReady"))
 	s.alice.Run(ctx, "kubectl wait clustermanager/sandbox --for=condition=Ready --timeout=2m")
-	Expect(s.alice.Run(ctx, "kubectl get clustermanager/sandbox -o jsonpath={.status.workerRun}")).To(Equal("1"))
+	Eventually(ctx, func() (string, error) {
+		return s.alice.Try(ctx, "kubectl get clustermanager/sandbox -o jsonpath={.status.workerRun}")
+	}).Should(Equal("1"))
 
 	By("calling its Service by name, through exec")
 	Eventually(ctx, func() (string, error) {

@@ -2,6 +2,7 @@ package doris_test
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -34,13 +35,33 @@ func (c cluster) balancingIsPaused(ctx context.Context) bool {
 	return len(rows) == 1 && rows[0]["Value"] == "true"
 }
 
+// refusalOfABadLabel stores nothing, since the API server goes on without a webhook that is slow.
+func (c cluster) refusalOfABadLabel(ctx context.Context) string {
+	const patch = `{"spec": {"beSpec": {"podLabels": {"no label": "a"}}}}`
+
+	_, err := kind.Try(ctx, "kubectl", "-n", c.GetNamespace(), "patch", "doriscluster", c.GetName(), "--dry-run=server", "--type=merge", "-p", patch)
+
+	return fmt.Sprint(err)
+}
+
+// holdTablets keeps a decommission from ending before the test has seen it.
+func (c cluster) holdTablets(ctx context.Context, held bool) {
+	GinkgoHelper()
+
+	statement := fmt.Sprintf(`ADMIN SET FRONTEND CONFIG ("disable_tablet_scheduler" = "%t")`, held)
+	Expect(c.query(ctx, statement)).Error().NotTo(HaveOccurred())
+}
+
 var _ = Describe("A DorisCluster", func() {
 	It("is created, and goes from six BEs to three with no tablet lost", Label("smoke"), func(ctx SpecContext) {
 		c := classic(ctx, 1, 6)
-		Expect(c.Patch(ctx, "{spec: {beSpec: {podLabels: {'no label': a}}}}")).To(MatchError(ContainSubstring("spec.beSpec.podLabels")), "the webhook's refusal")
+		Eventually(ctx, c.refusalOfABadLabel).Should(ContainSubstring("spec.beSpec.podLabels"))
 
+		c.holdTablets(ctx, true)
 		Expect(c.Patch(ctx, "{spec: {beSpec: {replicas: 3}}}")).To(Succeed())
 		Eventually(ctx, c.Conditions(ctx)).Should(ContainElement(ContainSubstring("tablets have yet to move")))
+
+		c.holdTablets(ctx, false)
 		c.Settles(ctx)
 		Expect(c.listed(ctx, "SHOW BACKENDS", "Alive", "true")).To(ConsistOf("db-be-0", "db-be-1", "db-be-2"))
 		Expect(c.listed(ctx, "SHOW BACKENDS", "Alive", "false")).To(BeEmpty())

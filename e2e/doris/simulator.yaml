@@ -21,4 +21,8 @@ spec:
       nodeSelector: {node-role.kubernetes.io/control-plane: ""}
       tolerations: [{key: node-role.kubernetes.io/control-plane, effect: NoSchedule}]
       containers:
-        - {name: hub, image: "example.invalid/doris-simulator:1", command: [/hub]}
+        - name: hub
+          image: example.invalid/doris-simulator:1
+          command: [/hub]
+          # A pod that requests nothing gets almost no time on a busy node, and every probe waits for this one.
+          resources: {requests: {cpu: 150m}}

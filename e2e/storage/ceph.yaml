@@ -14,6 +14,7 @@ spec:
         - {name: CEPH_CONF, value: /tmp/ceph/ceph.conf}
         - {name: CEPH_UP_PORT, value: "3300"}
         - {name: CEPH_UP_ADDRESS, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
+      resources: {requests: {cpu: 100m}}
       readinessProbe: {exec: {command: [test, -e, /tmp/ready]}, periodSeconds: 3, timeoutSeconds: 10}
       volumeMounts: [{name: script, mountPath: /script}]
   volumes: [{name: script, configMap: {name: ceph-up}}]

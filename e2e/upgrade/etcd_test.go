@@ -72,7 +72,7 @@ func giveEtcd(ctx context.Context) holding {
 
 	verify := func(ctx context.Context) {
 		etcd.Settles(ctx)
-		Expect(etcd.Conditions(ctx)()).To(ContainElement(HavePrefix("BackupReady=True")))
+		Eventually(ctx, etcd.Conditions(ctx)).Should(ContainElement(HavePrefix("BackupReady=True")))
 		Expect(balance(ctx)).To(Equal("250"))
 
 		By("checking that the backup containers are the new ones, and that the rest waits")

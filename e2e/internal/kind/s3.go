@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -62,6 +63,7 @@ func StartS3(ctx context.Context, api client.Client, namespace string) S3 {
 				{Name: "AWS_ACCESS_KEY_ID", Value: s.Secret["accessKeyID"]}, {Name: "AWS_SECRET_ACCESS_KEY", Value: s.Secret["secretAccessKey"]},
 				{Name: "WEED_MASTER_VOLUME_GROWTH_COPY_1", Value: "1"},
 			},
+			Resources:       corev1.ResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("25m")}},
 			VolumeMounts:    []corev1.VolumeMount{{Name: "data", MountPath: "/tmp"}},
 			ReadinessProbe:  &corev1.Probe{PeriodSeconds: 1, ProbeHandler: corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(s3Port)}}},
 			SecurityContext: &corev1.SecurityContext{AllowPrivilegeEscalation: new(false), Capabilities: &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}}},

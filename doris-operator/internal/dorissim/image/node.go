@@ -48,7 +48,7 @@ func runNode() error {
 		linked, _ := os.Readlink(filepath.Join(engine.DefaultMetaDir, guard.RoleFile))
 		next.Container.RoleFileLinked = linked == roleFile
 	}
-	statuses, open := json.NewDecoder(conn), sync.OnceFunc(func() { openPorts(c) })
+	statuses, open := json.NewDecoder(conn), sync.OnceFunc(func() { openPorts(c, conn.RemoteAddr().String()) })
 	var before engine.Status
 	for launched := false; ; {
 		var status engine.Status
@@ -107,12 +107,13 @@ func connect(address string) error {
 	return conn.Close()
 }
 
-func openPorts(c engine.Container) {
+// openPorts is given the hub's IP address, so that no probe waits for the cluster's DNS.
+func openPorts(c engine.Container, hub string) {
 	for _, port := range c.Ports() {
 		tunnel, _ := json.Marshal(request{Tunnel: net.JoinHostPort(c.IP, fmt.Sprint(port))})
 		go func() {
 			log.Fatal(accept(fmt.Sprint(":", port), func(client net.Conn) {
-				if conn, err := net.Dial("tcp", hubAddress); err == nil {
+				if conn, err := net.Dial("tcp", hub); err == nil {
 					splice(conn, io.MultiReader(bytes.NewReader(tunnel), client), client)
 				}
 			}))
