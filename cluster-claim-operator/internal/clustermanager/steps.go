@@ -53,6 +53,12 @@ func awaitCluster(ctx context.Context, pass *component.Pass, s State) (outcome.O
 }
 
 func (o operator) keepAddOns(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
+	if s.hosted != nil && s.survey != nil && len(s.survey.Outdated) > 0 {
+		if confirmed, err := s.hosted.ConfirmAddOnTarget(ctx, pass.Live); err != nil || !confirmed.Done() {
+			return confirmed, err
+		}
+	}
+
 	repair, err := o.addOns.Repair(ctx, pass, client.ObjectKeyFromObject(s.manager), s.provider.AddOnTarget(), s.survey)
 	if err != nil || !repair.Done() {
 		return repair, err

@@ -1,6 +1,13 @@
 package hosted
 
 import (
+	"context"
+	"reflect"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/addons"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
@@ -35,6 +42,26 @@ func (s State) AddOnTarget() *addons.Target {
 			Variables:        map[string]string{"CLUSTER_NAME": s.Name, "CLUSTER_NAMESPACE": s.Namespace},
 		},
 	}
+}
+
+// ConfirmAddOnTarget keeps a cache that lags from giving the workers an earlier address or CA.
+func (s State) ConfirmAddOnTarget(ctx context.Context, live client.Reader) (outcome.Outcome, error) {
+	fresh := s
+	fresh.service = &corev1.Service{}
+	if err := live.Get(ctx, s.key(apiServer), fresh.service); client.IgnoreNotFound(err) != nil {
+		return outcome.Outcome{}, err
+	}
+
+	var err error
+	if fresh.keys, _, err = readKeys(ctx, live, s.Home); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	if reflect.DeepEqual(fresh.AddOnTarget(), s.AddOnTarget()) {
+		return outcome.Done(), nil
+	}
+
+	return outcome.Waiting("CacheBehind", "waiting to see the control plane's Service and keys as they are").After(time.Second), nil
 }
 
 // Surveyed adds what has been found in the cluster.
