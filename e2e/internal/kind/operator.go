@@ -17,11 +17,14 @@ import (
 // Operator is an installed operator's name, which its release, namespace and Deployment share.
 type Operator string
 
-// Pods returns the operator's pods.
+// Pods returns those of the operator's chart, and not the drivers that share their namespace.
 func (o Operator) Pods(ctx context.Context, api client.Client) []corev1.Pod {
 	GinkgoHelper()
+
 	var pods corev1.PodList
-	Expect(api.List(ctx, &pods, client.InNamespace(o))).To(Succeed())
+	release := client.MatchingLabels{"app.kubernetes.io/instance": string(o)}
+	Expect(api.List(ctx, &pods, client.InNamespace(o), release)).To(Succeed())
+
 	return pods.Items
 }
 
