@@ -74,9 +74,20 @@ func Main(operator Operator) {
 		// A bare plugin name asks for help, not for a controller on the user's laptop.
 		command.RunE = nil
 	}
-	if err := command.ExecuteContext(signals.SetupSignalHandler()); err != nil {
+	if err := command.ExecuteContext(contextFor(command, os.Args[1:])); err != nil {
 		os.Exit(1)
 	}
+}
+
+// contextFor ends at a signal. For a command that only reads, the signal ends the process instead,
+// since neither parsing nor waiting for standard input heeds a context.
+func contextFor(root *cobra.Command, args []string) context.Context {
+	chosen, _, err := root.Find(args)
+	if err == nil && (chosen.Name() == "render" || chosen.Name() == "plan") {
+		return context.Background()
+	}
+
+	return signals.SetupSignalHandler()
 }
 
 // Command returns the command line, whose root runs the controller.
