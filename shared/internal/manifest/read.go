@@ -3,10 +3,10 @@ package manifest
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -17,8 +17,11 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// MaxBytes is the largest file that Read accepts.
+// MaxBytes is the largest file that Read accepts, also with its aliases written out.
 const MaxBytes = 16 << 20
+
+// YAML allows three line endings, and the reader that splits documents knows only two.
+var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // Read returns the objects in a stream of YAML or JSON documents, with lists flattened.
 func Read(source io.Reader) ([]*unstructured.Unstructured, error) {
@@ -29,20 +32,45 @@ func Read(source io.Reader) ([]*unstructured.Unstructured, error) {
 	if len(text) > MaxBytes {
 		return nil, fmt.Errorf("it is larger than %d MiB; split it up", MaxBytes>>20)
 	}
-	var objects []*unstructured.Unstructured
-	documents := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(text)))
+
+	var read file
+	documents := utilyaml.NewYAMLReader(bufio.NewReader(strings.NewReader(lineEndings.Replace(string(text)))))
+
 	for number := 1; ; number++ {
 		document, err := documents.Read()
 		if errors.Is(err, io.EOF) {
-			return objects, nil
+			return read.objects, nil
 		}
+
 		if err == nil {
-			objects, err = appendDocument(objects, document)
+			err = read.add(document)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("document %d: %w", number, err)
 		}
 	}
+}
+
+// file is what has been read so far.
+type file struct {
+	objects []*unstructured.Unstructured
+	size    int
+}
+
+func (f *file) add(document []byte) error {
+	size, err := measure(document)
+	if err != nil {
+		return err
+	}
+
+	f.size += size
+	if f.size > MaxBytes {
+		return fmt.Errorf("with its aliases written out, the file is larger than %d MiB; use fewer of them", MaxBytes>>20)
+	}
+
+	f.objects, err = appendDocument(f.objects, document)
+
+	return err
 }
 
 func appendDocument(objects []*unstructured.Unstructured, document []byte) ([]*unstructured.Unstructured, error) {
