@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -29,6 +30,16 @@ type input struct {
 }
 
 func (i input) String() string { return i.GetKind() + " " + i.GetName() }
+
+// placeIn gives a resource the namespace that the API server would, which drops that of a cluster-wide kind.
+func (i input) placeIn(otherwise string) {
+	if !i.kind.Namespaced {
+		i.SetNamespace("")
+		return
+	}
+
+	i.SetNamespace(cmp.Or(i.GetNamespace(), otherwise))
+}
 
 func (a *app) kinds() ([]kind, error) {
 	var kinds []kind
@@ -78,10 +89,14 @@ func (a *app) read(command *cobra.Command, files []string, namespace string) ([]
 			} else if given != kind.gvk {
 				return nil, overlay, fmt.Errorf("%s %s: write it as %s", given.Kind, object.GetName(), wanted[len(wanted)-1])
 			}
-			if kind.Namespaced && object.GetNamespace() == "" {
-				object.SetNamespace(namespace)
+
+			resource := input{Unstructured: object, kind: kind}
+			if err := kind.CheckQuantities(object); err != nil {
+				return nil, overlay, fmt.Errorf("%s is invalid:\n%w", resource, err)
 			}
-			inputs = append(inputs, input{Unstructured: object, kind: kind})
+
+			resource.placeIn(namespace)
+			inputs = append(inputs, resource)
 		}
 	}
 	if len(inputs) == 0 {
