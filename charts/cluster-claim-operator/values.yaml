@@ -17,7 +17,7 @@ crds:
 # Approve every valid claim that no policy refuses.
 autoAdmit: false
 
-# The providers' settings, under aws, vsphere and hosted. docs/cluster-claim-operator.md lists them.
+# The providers' settings, under aws, vsphere and hosted. docs/cluster-claim-operator/configuration.md lists them.
 config: {}
 
 # Who may read the policies, and ask for a kubeconfig. Only a cluster's owner gets one.

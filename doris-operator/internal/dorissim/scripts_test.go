@@ -44,7 +44,7 @@ var (
 func TestRealEntryPoints(t *testing.T) {
 	scripts := os.Getenv(scriptsVariable)
 	if scripts == "" {
-		t.Skipf("set %s to a folder with Doris's entry-point scripts; see docs/doris-simulator.md", scriptsVariable)
+		t.Skipf("set %s to a folder with Doris's entry-point scripts; see docs/doris-operator/simulator.md", scriptsVariable)
 	}
 
 	guardProgram := filepath.Join(t.TempDir(), "doris-guard")

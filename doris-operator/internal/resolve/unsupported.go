@@ -26,7 +26,7 @@ const (
 	onlyForCaches    = "that form has more paths only for compute nodes; use persistentVolumes"
 )
 
-// unsupportedFields are in docs/doris-operator.md too.
+// unsupportedFields are in docs/doris-operator/compatibility.md too.
 var unsupportedFields = []unsupportedField{
 	{path: "GROUP.claims", reason: noResourceClaims},
 	{path: "GROUP.systemInitialization.claims", reason: noResourceClaims},

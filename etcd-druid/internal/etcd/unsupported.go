@@ -26,7 +26,7 @@ type unsupportedField struct {
 	refuse bool
 }
 
-// unsupportedFields is the whole list. A test holds docs/etcd-druid.md to it.
+// unsupportedFields is the whole list. A test holds docs/etcd-druid/compatibility.md to it.
 var unsupportedFields = []unsupportedField{
 	{path: "spec.backup.snapshotCompaction.resources", reason: "there is no compaction Job"},
 	{path: "spec.backup.tls.tlsCASecretRef", reason: openBackupPort},
