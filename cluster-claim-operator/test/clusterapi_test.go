@@ -24,7 +24,7 @@ import (
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/capi"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/testenv"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
@@ -84,7 +84,7 @@ func (s *site) startClusterAPI() {
 }
 
 // provide stands in for both infrastructure providers. Its endpoint is a closed port of this machine.
-func (s *site) provide(kind loose.Kind, name, status string) {
+func (s *site) provide(kind foreignkind.Kind, name, status string) {
 	object := kind.New()
 	object.SetNamespace("default")
 	object.SetName(name)
@@ -108,11 +108,11 @@ func TestClusterAPIsOwnManagersMakeTheMachines(t *testing.T) {
 	s.provide(capi.VSphereCluster, "lab", `{"status": {"initialization": {"provisioned": true}}}`)
 
 	machines := func() (found []string) {
-		all, err := loose.Kind{APIVersion: capi.Cluster.APIVersion, Name: "Machine"}.List(t.Context(), s.api)
+		all, err := foreignkind.Kind{APIVersion: capi.Cluster.APIVersion, Name: "Machine"}.List(t.Context(), s.api)
 		s.Expect(err).NotTo(HaveOccurred())
 		for i := range all {
 			_, master := all[i].GetLabels()["cluster.x-k8s.io/control-plane"]
-			found = append(found, fmt.Sprint(loose.Text(&all[i], "spec", "infrastructureRef", "kind"), " ", loose.Text(&all[i], "spec", "version"), " master=", master))
+			found = append(found, fmt.Sprint(foreignkind.Text(&all[i], "spec", "infrastructureRef", "kind"), " ", foreignkind.Text(&all[i], "spec", "version"), " master=", master))
 		}
 		return found
 	}
@@ -130,7 +130,7 @@ func TestClusterAPIsOwnManagersMakeTheMachines(t *testing.T) {
 	s.Eventually(func() (expected []int64, err error) {
 		checks, err := capi.HealthCheck.List(t.Context(), s.api)
 		for i := range checks {
-			expected = append(expected, loose.Number(&checks[i], "status", "expectedMachines"))
+			expected = append(expected, foreignkind.Number(&checks[i], "status", "expectedMachines"))
 		}
 		return expected, err
 	}).Should(ConsistOf(int64(1), int64(1), int64(1), int64(2)), "each health check finds its machines")
@@ -149,13 +149,13 @@ func TestClusterAPIsOwnManagersMakeTheMachines(t *testing.T) {
 
 // upToDate is Cluster API's verdict on each machine of the cluster shop, by its name.
 func (s *site) upToDate() map[string]metav1.ConditionStatus {
-	machine := loose.Kind{APIVersion: capi.Cluster.APIVersion, Name: "Machine"}
+	machine := foreignkind.Kind{APIVersion: capi.Cluster.APIVersion, Name: "Machine"}
 	machines, err := machine.List(s.t.Context(), s.api, client.MatchingLabels{"cluster.x-k8s.io/cluster-name": "shop"})
 	s.Expect(err).NotTo(HaveOccurred())
 
 	verdicts := map[string]metav1.ConditionStatus{}
 	for i := range machines {
-		verdicts[machines[i].GetName()] = loose.Condition(&machines[i], "UpToDate").Status
+		verdicts[machines[i].GetName()] = foreignkind.Condition(&machines[i], "UpToDate").Status
 	}
 
 	return verdicts

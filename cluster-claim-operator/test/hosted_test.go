@@ -17,8 +17,8 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/golden"
-	"github.com/quartet-operators/quartet/shared/loose"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
@@ -90,12 +90,12 @@ func TestAReleasedHostedClusterKeepsItsNetworks(t *testing.T) {
 	w.Put(home, keyring, etcd, restored)
 	w.Must(w.Settle())
 	w.Must(w.Client.Get(w.ctx, client.ObjectKeyFromObject(etcd), etcd))
-	w.Expect(loose.Text(etcd, "spec", "storageCapacity")).To(Equal("8Gi"))
-	w.Expect(loose.Text(etcd, "spec", "etcd", "quota")).To(BeEmpty(), "its database may be larger than the default")
+	w.Expect(foreignkind.Text(etcd, "spec", "storageCapacity")).To(Equal("8Gi"))
+	w.Expect(foreignkind.Text(etcd, "spec", "etcd", "quota")).To(BeEmpty(), "its database may be larger than the default")
 	w.expectNetworks(w.home(t), "10.244.0.0/16", "10.96.0.0/16")
 
 	dns := w.Model.hosted.object(addons.ID{Kind: "Service", Namespace: "kube-system", Name: "kube-dns"})
-	w.Expect(loose.Text(dns, "spec", "clusterIP")).To(Equal("10.96.0.10"))
+	w.Expect(foreignkind.Text(dns, "spec", "clusterIP")).To(Equal("10.96.0.10"))
 }
 
 func TestAnOrphanThatIsTakenBackKeepsItsNetworks(t *testing.T) {
@@ -173,5 +173,5 @@ func TestAHostedAddOnThatIsMissingOrMistypedStallsUntilItIsMended(t *testing.T) 
 	w.Expect(stalled()).To(HavePrefix("False"))
 
 	applied := w.Model.hosted.object(addons.ID{Kind: "ConfigMap", Name: "cni"})
-	w.Expect(loose.Text(applied, "data", "pods")).To(Equal("10.120.0.0/16"))
+	w.Expect(foreignkind.Text(applied, "data", "pods")).To(Equal("10.120.0.0/16"))
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/capi"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 )
 
 func (w world) keyring(home string) *corev1.Secret {
@@ -60,7 +60,7 @@ func TestAHostedClusterWithABackupComesBackWithItsKeysAndItsAddress(t *testing.T
 	w.reconfigure(func(h *config.Hosted) {
 		h.ServiceType = corev1.ServiceTypeNodePort
 		h.NodeAddress = "nodes.test"
-		h.Etcd = loose.Fields{"backup": loose.Fields{"store": loose.Fields{"container": "backups"}}}
+		h.Etcd = foreignkind.Fields{"backup": foreignkind.Fields{"store": foreignkind.Fields{"container": "backups"}}}
 	})
 	w.ask(claimOf(asHosted))
 
@@ -83,7 +83,7 @@ func TestAHostedClusterWithABackupComesBackWithItsKeysAndItsAddress(t *testing.T
 func TestAClusterOfMachinesThatIsLostIsNotBuiltAgain(t *testing.T) {
 	w, _ := running(t)
 
-	for kind, name := range map[loose.Kind]string{capi.Cluster: "shop", capi.AWSCluster: "shop", capi.ControlPlane: "shop-control-plane"} {
+	for kind, name := range map[foreignkind.Kind]string{capi.Cluster: "shop", capi.AWSCluster: "shop", capi.ControlPlane: "shop-control-plane"} {
 		w.lose(w.part(kind, name))
 
 		w.Expect(kind.List(w.ctx, w.Client)).To(BeEmpty())

@@ -28,13 +28,13 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/spec"
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/pki"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
 // part is empty if it does not exist.
-func (w world) part(kind loose.Kind, name string) *unstructured.Unstructured {
+func (w world) part(kind foreignkind.Kind, name string) *unstructured.Unstructured {
 	found := kind.New()
 	w.Read(name, found)
 	return found
@@ -53,7 +53,7 @@ func TestAnUpgradeTakesTheControlPlaneFirstAndReplacesTemplates(t *testing.T) {
 		w.Must(err)
 		for i := range all {
 			w.Expect(all[i].GetGeneration()).To(BeEquivalentTo(1), "a template is never edited")
-			names = append(names, loose.Text(&all[i], "spec", "template", "spec", "template"))
+			names = append(names, foreignkind.Text(&all[i], "spec", "template", "spec", "template"))
 		}
 		return names
 	}
@@ -61,8 +61,8 @@ func TestAnUpgradeTakesTheControlPlaneFirstAndReplacesTemplates(t *testing.T) {
 	w.Model.stuck.Store(true)
 	w.change("{updatedVersion: v1.34.0, updatedVcenterTemplate: newer}")
 	w.Expect(w.manager().Status).To(And(HaveField("Phase", clusterv1.PhaseUpgrading), HaveField("Ready", false), HaveField("Version", "v1.33.0")))
-	w.Expect(loose.Text(w.part(capi.ControlPlane, "shop-control-plane"), "spec", "version")).To(Equal("v1.34.0"))
-	w.Expect(loose.Text(w.part(capi.MachineDeployment, "shop-md-0"), "spec", "template", "spec", "version")).To(Equal("v1.33.0"))
+	w.Expect(foreignkind.Text(w.part(capi.ControlPlane, "shop-control-plane"), "spec", "version")).To(Equal("v1.34.0"))
+	w.Expect(foreignkind.Text(w.part(capi.MachineDeployment, "shop-md-0"), "spec", "template", "spec", "version")).To(Equal("v1.33.0"))
 	w.Expect(images()).To(ConsistOf("image", "image", "newer"))
 
 	w.change("{updatedVersion: v1.35.0, updatedVcenterTemplate: newest}")
@@ -89,8 +89,8 @@ func TestAThumbprintHasOneSpellingAndTheAdministratorsWins(t *testing.T) {
 		NewWithT(t).Expect(spec.Thumbprint(text)).To(Equal(thumbprint))
 	}
 	w, _ := running(t, "spec: "+onVSphere, "{spec: {providerVsphereSpec: {vcenterIp: other.test, vcenterId: me, vcenterPassword: hunter2}}}")
-	w.Expect(loose.Text(w.part(capi.VSphereCluster, "shop"), "spec", "thumbprint")).To(HavePrefix("CD:CD:"))
-	w.Expect(loose.Text(w.part(capi.VSphereCluster, "shop"), "spec", "identityRef", "name")).To(Equal("other"))
+	w.Expect(foreignkind.Text(w.part(capi.VSphereCluster, "shop"), "spec", "thumbprint")).To(HavePrefix("CD:CD:"))
+	w.Expect(foreignkind.Text(w.part(capi.VSphereCluster, "shop"), "spec", "identityRef", "name")).To(Equal("other"))
 	w.Expect(fmt.Sprint(w.manager(), w.part(capi.ControlPlane, "shop-control-plane"))).NotTo(Or(ContainSubstring("hunter2"), ContainSubstring("usermod")))
 }
 

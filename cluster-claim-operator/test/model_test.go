@@ -22,7 +22,7 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/hosted"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 )
 
 // model stands in for Cluster API, etcd-druid, the namespace controller and an approver.
@@ -53,8 +53,8 @@ func (*model) Check(ctx context.Context, objects client.Reader) error {
 	}
 	for i := range workers {
 		masters := capi.ControlPlane.New()
-		_ = objects.Get(ctx, client.ObjectKey{Namespace: workers[i].GetNamespace(), Name: loose.Text(&workers[i], "spec", "clusterName") + "-control-plane"}, masters)
-		if running := loose.Text(masters, "status", "version"); running != "" && loose.Text(&workers[i], "spec", "template", "spec", "version") > running {
+		_ = objects.Get(ctx, client.ObjectKey{Namespace: workers[i].GetNamespace(), Name: foreignkind.Text(&workers[i], "spec", "clusterName") + "-control-plane"}, masters)
+		if running := foreignkind.Text(masters, "status", "version"); running != "" && foreignkind.Text(&workers[i], "spec", "template", "spec", "version") > running {
 			err = fmt.Errorf("the workers are upgraded while the control plane runs %s", running)
 		}
 	}
@@ -63,19 +63,19 @@ func (*model) Check(ctx context.Context, objects client.Reader) error {
 
 func (m *model) Act(ctx context.Context, api client.Client, _ string) error {
 	var failures []error
-	for _, kind := range []loose.Kind{capi.Cluster, capi.ControlPlane, capi.MachineDeployment, hosted.Etcd} {
+	for _, kind := range []foreignkind.Kind{capi.Cluster, capi.ControlPlane, capi.MachineDeployment, hosted.Etcd} {
 		all, err := kind.List(ctx, api)
 		for i := range all {
-			if !m.stuck.Load() && loose.Number(&all[i], "status", "observedGeneration") != all[i].GetGeneration() {
+			if !m.stuck.Load() && foreignkind.Number(&all[i], "status", "observedGeneration") != all[i].GetGeneration() {
 				err = errors.Join(err, makeReady(ctx, api, &all[i]))
 			}
 		}
 		failures = append(failures, err)
 	}
 	for _, name := range []string{"ClusterClaim", "ClusterUpdateClaim"} {
-		all, err := loose.Kind{APIVersion: claimv1.GroupVersion.String(), Name: name}.List(ctx, api)
+		all, err := foreignkind.Kind{APIVersion: claimv1.GroupVersion.String(), Name: name}.List(ctx, api)
 		for i := range all {
-			if m.approves.Load() && loose.Condition(&all[i], component.ConditionStalled).Reason == "AwaitingApproval" && loose.Text(&all[i], "status", "phase") == "Awaiting" {
+			if m.approves.Load() && foreignkind.Condition(&all[i], component.ConditionStalled).Reason == "AwaitingApproval" && foreignkind.Text(&all[i], "status", "phase") == "Awaiting" {
 				if refusal := decide(ctx, api, &all[i], claimv1.Approved); !apierrors.IsForbidden(refusal) {
 					err = errors.Join(err, refusal)
 				}
@@ -91,15 +91,15 @@ func decide(ctx context.Context, api client.Client, object client.Object, phase 
 }
 
 func makeReady(ctx context.Context, api client.Client, object *unstructured.Unstructured) (err error) {
-	replicas := loose.Number(object, "spec", "replicas")
+	replicas := foreignkind.Number(object, "spec", "replicas")
 	holds := func(name string) metav1.Condition {
 		return metav1.Condition{Type: name, Status: metav1.ConditionTrue, ObservedGeneration: object.GetGeneration()}
 	}
 	if object.GetKind() == hosted.Etcd.Name {
 		err = api.Create(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: object.GetNamespace(), Name: "etcd-client-tls"}, Data: map[string][]byte{"tls.crt": []byte("first")}})
 	}
-	patch := seal.Text(loose.Fields{"status": loose.Fields{
-		"observedGeneration": object.GetGeneration(), "version": loose.Text(object, "spec", "version"), "conditions": []metav1.Condition{holds("Available"), holds("Ready")},
+	patch := seal.Text(foreignkind.Fields{"status": foreignkind.Fields{
+		"observedGeneration": object.GetGeneration(), "version": foreignkind.Text(object, "spec", "version"), "conditions": []metav1.Condition{holds("Available"), holds("Ready")},
 		"replicas": replicas, "readyReplicas": replicas, "availableReplicas": replicas, "upToDateReplicas": replicas,
 	}})
 	return errors.Join(client.IgnoreAlreadyExists(err), client.IgnoreNotFound(api.Status().Patch(ctx, object, client.RawPatch(types.MergePatchType, []byte(patch)))))

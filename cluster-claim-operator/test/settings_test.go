@@ -20,8 +20,8 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/golden"
-	"github.com/quartet-operators/quartet/shared/loose"
 	"github.com/quartet-operators/quartet/shared/pki"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
@@ -56,9 +56,9 @@ func (w world) workers() string {
 }
 
 func changeMachines(c *config.Config) {
-	c.AWS.Machine = loose.Fields{
+	c.AWS.Machine = foreignkind.Fields{
 		"imageLookupOrg": "210987654321",
-		"rootVolume":     loose.Fields{"encrypted": true},
+		"rootVolume":     foreignkind.Fields{"encrypted": true},
 	}
 }
 
@@ -119,7 +119,7 @@ spec:
 
 // offeredByHyperCloud returns that cluster's objects, as its administrator has annotated them for adoption.
 func offeredByHyperCloud(g Gomega) []client.Object {
-	parts, err := loose.Read(strings.NewReader(hyperCloudCluster))
+	parts, err := foreignkind.Read(strings.NewReader(hyperCloudCluster))
 	g.Expect(err).NotTo(HaveOccurred())
 
 	var objects []client.Object
@@ -167,7 +167,7 @@ func (w world) putReleased(t *testing.T, name string) {
 	text, err := os.ReadFile("../testdata/v1/children-" + name + ".yaml")
 	w.Must(err)
 
-	children, err := loose.Read(strings.NewReader(string(text)))
+	children, err := foreignkind.Read(strings.NewReader(string(text)))
 	w.Must(err)
 
 	for _, child := range children {
@@ -194,7 +194,7 @@ func TestAnUpgradeOfTheOperatorReplacesNoMachine(t *testing.T) {
 	w.Expect(w.manager().Status.Ready).To(BeTrue(), "%v", w.manager().Status.PendingSteps)
 	w.Expect([]string{w.masters(), w.workers()}).To(Equal([]string{masters, workers}))
 	w.Expect(capi.AWSTemplate.List(w.ctx, w.Client)).To(HaveLen(2), "new machines can still be made")
-	w.Expect(loose.Number(w.part(capi.ControlPlane, "shop-control-plane"), "spec", "rollout", "before", "certificatesExpiryDays")).To(BeEquivalentTo(30))
+	w.Expect(foreignkind.Number(w.part(capi.ControlPlane, "shop-control-plane"), "spec", "rollout", "before", "certificatesExpiryDays")).To(BeEquivalentTo(30))
 	w.Expect(w.condition(clusterv1.ConditionSettingsCurrent)).To(HavePrefix("False KeptAsFound"))
 	w.Expect(w.condition(clusterv1.ConditionAPIServerRestricted)).To(HavePrefix("False OpenToInternet"))
 
@@ -257,7 +257,7 @@ func TestAdoptingAHyperCloudClusterReplacesNoMachine(t *testing.T) {
 	w.Expect(w.masters()).To(And(ContainSubstring("shop-master-"), Not(ContainSubstring("echo theirs"))))
 	w.Expect(w.workers()).To(ContainSubstring("shop-worker-"))
 	w.Expect(capi.HealthCheck.List(w.ctx, w.Client)).To(HaveLen(2))
-	w.Expect(loose.Text(w.part(capi.AWSCluster, "shop"), "spec", "controlPlaneLoadBalancer", "loadBalancerType")).To(Equal("classic"))
+	w.Expect(foreignkind.Text(w.part(capi.AWSCluster, "shop"), "spec", "controlPlaneLoadBalancer", "loadBalancerType")).To(Equal("classic"))
 }
 
 func TestAVersionThatNeverCameUpCanBeCalledOff(t *testing.T) {
@@ -296,7 +296,7 @@ func TestASecretAddOnReachesTheClusterAndNotTheTeamsNamespace(t *testing.T) {
 	w.Expect(w.manager().Status.Ready).To(BeTrue(), "%v", w.manager().Status.PendingSteps)
 
 	applied := w.Model.hosted.object(addons.ID{Kind: "Secret", Name: "cloud"})
-	w.Expect(applied.Object["stringData"]).To(Equal(loose.Fields{"vcenter.test.password": "hunter2", "place": "Seoul"}))
+	w.Expect(applied.Object["stringData"]).To(Equal(foreignkind.Fields{"vcenter.test.password": "hunter2", "place": "Seoul"}))
 
 	var secrets corev1.SecretList
 	var configMaps corev1.ConfigMapList

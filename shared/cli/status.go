@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/quartet-operators/quartet/shared/progress"
+
 	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -90,7 +92,7 @@ func (k kind) isCalled(name string) bool {
 }
 
 func headline(resource component.Resource) string {
-	conditions := resource.GetConditions()
+	conditions := progress.Of(resource).Conditions
 	words := []string{"not ready"}
 	if meta.IsStatusConditionTrue(conditions, component.ConditionReady) {
 		words = []string{"ready"}

@@ -198,3 +198,22 @@ func TestRenderingWhatWasNotDeclaredFails(t *testing.T) {
 	_, err := h.try()
 	h.Expect(err).To(MatchError(And(ContainSubstring("does not declare in Owns"), ContainSubstring("without declaring Elsewhere"))))
 }
+
+func TestARetainedChildMayGetAnotherOwnerOnlyIfItKeepsForeignFields(t *testing.T) {
+	for keepsForeignFields, wantedPage := range map[bool]string{true: "two", false: "one"} {
+		retained := page("a")
+		retained.Owns[0].Retain = true
+		retained.Owns[0].KeepForeignFields = keepsForeignFields
+		h := newHarness(t, retained)
+		h.pass()
+
+		other := metav1.OwnerReference{APIVersion: "v1", Kind: "Pod", Name: "other", UID: "other", Controller: new(true)}
+		edit(h, "a", func(child *corev1.ConfigMap) { child.OwnerReferences = []metav1.OwnerReference{other} })
+		h.editSpec(func(s *spec) { s.Page = "two" })
+		h.pass()
+
+		child := get[corev1.ConfigMap](h, "a")
+		h.Expect(child.Data).To(HaveKeyWithValue("page", wantedPage))
+		h.Expect(child.OwnerReferences).To(ConsistOf(other))
+	}
+}

@@ -5,25 +5,22 @@ import (
 	"errors"
 	"time"
 
+	"github.com/quartet-operators/quartet/shared/progress"
+	"github.com/quartet-operators/quartet/shared/unsupported"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/quartet-operators/quartet/shared/internal/children"
 )
 
-// Resource is a custom resource with a status subresource that the library can fill in.
+// Resource is a custom resource with a status subresource. Its Status embeds progress.Progress, which the library
+// fills in.
 type Resource interface {
 	client.Object
-	GetConditions() []metav1.Condition
-	SetConditions([]metav1.Condition)
-	// The pending steps are those that are not done: one condition each, whose type is the step's name.
-	GetPendingSteps() []metav1.Condition
-	SetPendingSteps([]metav1.Condition)
-	SetObservedGeneration(int64)
 }
 
 // Definition is everything that an operator says about one kind R, whose observed state is S.
@@ -50,6 +47,9 @@ type Definition[R Resource, S any] struct {
 	Status func(R, S, Report) []metav1.Condition
 	// Review gives render and plan the warnings about a state, or the reason why it would be refused.
 	Review func(S) (warnings []string, err error)
+	// Unsupported lists the fields that are set to no effect. They become the condition FieldsSupported, and
+	// warnings of render and plan.
+	Unsupported func(R, S) unsupported.Fields
 	// Gauges are the kind's own metrics.
 	Gauges []Gauge[R, S]
 	// Describe gives the status command more branches for its tree.
@@ -60,13 +60,13 @@ type Definition[R Resource, S any] struct {
 	References []client.Object
 	// Watches lists kinds that matter although they are not children, such as a StatefulSet's pods.
 	Watches []Watch
-	// Sources are further causes of a pass, such as pollers.
-	Sources []source.Source
-	// Forget is called once a resource is gone, to stop its polling.
-	Forget func(client.ObjectKey)
+	// Pollers are those that Observe reads with Sample or LatestSample. The library starts them, runs a pass when a
+	// result changes, and stops polling for a resource that is gone.
+	Pollers []Poller
 	// SyncPeriod is the longest time between two passes over a resource.
 	SyncPeriod time.Duration
-	// Rest is a worker's pause after each pass. It is for a kind with few resources, each of which watches very many objects.
+	// Rest is the shortest time between two passes over a resource, so that one pass takes in many changes.
+	// It is for a kind with few resources, each of which watches very many objects.
 	Rest time.Duration
 	// Workers is how many resources are reconciled at once.
 	Workers int
@@ -93,6 +93,11 @@ func (d Definition[R, S]) check() error {
 	if d.Operator == "" || d.Finalizer == "" || d.New == nil || d.Observe == nil {
 		return errors.New("a definition needs Operator, Finalizer, New and Observe")
 	}
+
+	if err := progress.Check(d.New()); err != nil {
+		return err
+	}
+
 	return d.Registry.Check()
 }
 

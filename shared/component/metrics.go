@@ -3,6 +3,8 @@ package component
 import (
 	"errors"
 
+	"github.com/quartet-operators/quartet/shared/progress"
+
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -51,7 +53,7 @@ func (m *metrics) register(registry prometheus.Registerer) error {
 }
 
 func (m *metrics) observe(resource Resource, report Report) {
-	conditions := resource.GetConditions()
+	conditions := progress.Of(resource).Conditions
 	for _, condition := range []string{ConditionReady, ConditionReconciling, ConditionStalled} {
 		value := 0.0
 		if meta.IsStatusConditionTrue(conditions, condition) {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/quartet-operators/quartet/shared/progress"
+
 	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -24,7 +26,7 @@ func (r *Reconciler[R, S]) explainPods(ctx context.Context, walk *run[S]) {
 	})
 
 	lackingFor := lasting(&r.historyOf(walk.owner).lackingPods, report.lacksPods, r.clients.Clock())
-	isReported := meta.FindStatusCondition(walk.owner.Object.(R).GetPendingSteps(), podsStep) != nil
+	isReported := meta.FindStatusCondition(progress.Of(walk.owner.Object).PendingSteps, podsStep) != nil
 
 	if lackingFor < usualStart && !isReported {
 		return

@@ -116,6 +116,9 @@ func (d Definition[R, S]) draft(ctx context.Context, view *View, resource Resour
 			return result, err
 		}
 	}
+	if d.Unsupported != nil {
+		result.warnings = append(result.warnings, d.Unsupported(resource.(R), result.state).Sentences()...)
+	}
 	if d.Suspended != nil && d.Suspended(resource.(R)) {
 		result.warnings = append(result.warnings, "the resource is suspended, so nothing changes until it is resumed")
 	}

@@ -208,9 +208,13 @@ func (r *Reconciler[R, S]) walk(ctx context.Context, pass *Pass) *run[S] {
 	view := &View{
 		Reader: r.clients.Client, live: r.clients.Live, scheme: r.clients.Client.Scheme(), store: r.store,
 		references: r.references, resource: client.ObjectKeyFromObject(resource), used: sets.New[children.ID](), records: pass.records,
+		pollers: r.definition.Pollers, sampled: sets.New[Poller](),
 	}
 	var err error
-	if walk.state, err = r.definition.Observe(ctx, view, resource); err != nil {
+	walk.state, err = r.definition.Observe(ctx, view, resource)
+	r.historyOf(resource).stopUnusedPollers(view, err == nil)
+
+	if err != nil {
 		walk.report.Steps = []StepResult{{Name: observeStep, Err: err}}
 		return walk
 	}
@@ -231,8 +235,8 @@ func (r *Reconciler[R, S]) writeStatus(ctx context.Context, walk *run[S]) error 
 	before := walk.owner.Object.(R)
 	after := before.DeepCopyObject().(R)
 	var own func() []metav1.Condition
-	if r.definition.Status != nil && walk.observed {
-		own = func() []metav1.Condition { return r.definition.Status(after, walk.state, walk.report) }
+	if walk.observed && r.definition.hasOwnStatus() {
+		own = func() []metav1.Condition { return r.definition.ownStatus(after, walk.state, walk.report) }
 	}
 	setStatus(after, walk.report, own)
 	r.metrics.observe(after, walk.report)
@@ -257,7 +261,8 @@ func (r *Reconciler[R, S]) forget(key client.ObjectKey) {
 	r.store.Forget(key)
 	r.references.narrow(key, nil)
 	r.metrics.forget(key)
-	if r.definition.Forget != nil {
-		r.definition.Forget(key)
+
+	for _, poller := range r.definition.Pollers {
+		poller.Forget(key)
 	}
 }

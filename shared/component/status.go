@@ -2,7 +2,11 @@ package component
 
 import (
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/quartet-operators/quartet/shared/progress"
+	"github.com/quartet-operators/quartet/shared/unsupported"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -19,6 +23,10 @@ const (
 	ConditionStalled = "Stalled"
 )
 
+// ConditionFieldsSupported is true while every field that is set takes effect. A kind has it if its Definition
+// sets Unsupported.
+const ConditionFieldsSupported = "FieldsSupported"
+
 const longestMessage = 4096
 
 // Condition returns a condition that is true or false. The library adds the time and the generation.
@@ -32,18 +40,25 @@ func Condition(conditionType string, holds bool, reason, message string) metav1.
 
 // setStatus writes the report into the resource. The kind's own function may be nil.
 func setStatus(resource Resource, report Report, own func() []metav1.Condition) {
-	conditions := report.conditions(resource.GetConditions())
+	status := progress.Of(resource)
 	if !report.Suspended {
-		resource.SetObservedGeneration(resource.GetGeneration())
+		status.ObservedGeneration = new(resource.GetGeneration())
 	}
+
+	// The kind's own function may read the new generation.
+	progress.Set(resource, status)
+
+	conditions := report.conditions(status.Conditions)
 	if own == nil {
 		// Nothing is known of the kind's own conditions on this pass, so they stay as they were.
-		conditions = overlay(resource.GetConditions(), conditions)
+		conditions = overlay(status.Conditions, conditions)
 	} else {
 		conditions = overlay(conditions, own())
 	}
-	resource.SetConditions(stamp(conditions, resource.GetConditions(), resource.GetGeneration(), report.Now))
-	resource.SetPendingSteps(report.pendingSteps(resource.GetPendingSteps()))
+
+	status.Conditions = stamp(conditions, status.Conditions, resource.GetGeneration(), report.Now)
+	status.PendingSteps = report.pendingSteps(status.PendingSteps)
+	progress.Set(resource, status)
 }
 
 func (r Report) conditions(previous []metav1.Condition) []metav1.Condition {
@@ -124,8 +139,8 @@ func stamp(conditions, previous []metav1.Condition, generation int64, now time.T
 
 // announce emits an event for each step that has newly failed or become blocked, and when Ready flips.
 func announce(pass *Pass, before, after Resource) {
-	for _, step := range after.GetPendingSteps() {
-		old := meta.FindStatusCondition(before.GetPendingSteps(), step.Type)
+	for _, step := range progress.Of(after).PendingSteps {
+		old := meta.FindStatusCondition(progress.Of(before).PendingSteps, step.Type)
 		isTrouble := step.Status == metav1.ConditionFalse || step.Reason == reasonFailed
 		isNew := old == nil || old.Reason != step.Reason || old.Status != step.Status
 
@@ -133,11 +148,37 @@ func announce(pass *Pass, before, after Resource) {
 			pass.Eventf(corev1.EventTypeWarning, step.Reason, "%s: %s", step.Type, step.Message)
 		}
 	}
-	was := meta.IsStatusConditionTrue(before.GetConditions(), ConditionReady)
-	switch ready := meta.FindStatusCondition(after.GetConditions(), ConditionReady); {
+	was := meta.IsStatusConditionTrue(progress.Of(before).Conditions, ConditionReady)
+	switch ready := meta.FindStatusCondition(progress.Of(after).Conditions, ConditionReady); {
 	case !was && ready.Status == metav1.ConditionTrue:
 		pass.Eventf(corev1.EventTypeNormal, "Ready", "%s is ready", after.GetName())
 	case was && ready.Status == metav1.ConditionFalse:
 		pass.Eventf(corev1.EventTypeWarning, "NotReady", "%s", ready.Message)
 	}
+}
+
+func (d Definition[R, S]) hasOwnStatus() bool {
+	return d.Status != nil || d.Unsupported != nil
+}
+
+// ownStatus fills in the kind's own status fields, and returns its own conditions.
+func (d Definition[R, S]) ownStatus(resource R, state S, report Report) []metav1.Condition {
+	var conditions []metav1.Condition
+	if d.Status != nil {
+		conditions = d.Status(resource, state, report)
+	}
+
+	if d.Unsupported != nil {
+		conditions = append(conditions, fieldsSupported(d.Unsupported(resource, state)))
+	}
+
+	return conditions
+}
+
+func fieldsSupported(fields unsupported.Fields) metav1.Condition {
+	if len(fields) == 0 {
+		return Condition(ConditionFieldsSupported, true, "AllSupported", "every field that is set takes effect")
+	}
+
+	return Condition(ConditionFieldsSupported, false, "UnsupportedFields", strings.Join(fields.Sentences(), "; "))
 }

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/quartet-operators/quartet/shared/unsupported"
+
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -166,4 +168,22 @@ func TestRegistryMistakesAreFoundAtStartUp(t *testing.T) {
 	} {
 		NewWithT(t).Expect(registry.Check()).To(MatchError(ContainSubstring(problem)))
 	}
+}
+
+func TestUnsupportedFieldsAreAConditionAndAWarning(t *testing.T) {
+	h := newHarness(t)
+	h.definition.Unsupported = func(resource, _ site) unsupported.Fields {
+		return unsupported.Find(resource, []unsupported.Rule{{Path: "spec.expose", Reason: "there is no Service"}})
+	}
+	h.restart()
+
+	h.pass()
+	h.Expect(h.condition(component.ConditionFieldsSupported)).To(HavePrefix("True AllSupported"))
+
+	h.editSpec(func(s *spec) { s.Expose = true })
+	h.pass()
+
+	const sentence = "unsupported, since there is no Service: spec.expose"
+	h.Expect(h.condition(component.ConditionFieldsSupported)).To(Equal("False UnsupportedFields: " + sentence))
+	h.Expect(h.definition.Plan(h.ctx, h.admin, h.site())).To(HaveField("Warnings", ConsistOf(sentence)))
 }

@@ -53,7 +53,9 @@ type Kind struct {
 	// ExpandVolumes, for StatefulSets, carries a larger claim template to the claims, and recreates the
 	// StatefulSet around its running pods. The claims must be among the Definition's Watches.
 	ExpandVolumes bool
-	// KeepForeignFields leaves what others add to a child's spec or data, which is otherwise drift.
+	// KeepForeignFields leaves what others add to a child's spec or data, which is otherwise drift. A retained
+	// child has no owner reference of ours, so another controller may then add itself as its owner too, as
+	// Cluster API does with a cluster's parts.
 	KeepForeignFields bool
 	// TakeOver adopts an object that another operator made for this very resource, as an owner
 	// reference shows. Set it only where the rendered child can stand in for that one.
@@ -63,9 +65,6 @@ type Kind struct {
 	// Optional is for a kind whose CRD may be missing. The operator starts without it, and notices when it
 	// comes. Until then, rendering one blocks the component; View.Serves tells whether to.
 	Optional bool
-	// OthersControl is for retained children that another controller makes its own, as Cluster API does with a
-	// cluster's parts. They go on being applied.
-	OthersControl bool
 }
 
 // ReasonVolumeNotExpandable is a component's reason when ExpandVolumes cannot grow a claim.

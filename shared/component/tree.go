@@ -3,6 +3,8 @@ package component
 import (
 	"fmt"
 
+	"github.com/quartet-operators/quartet/shared/progress"
+
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -10,7 +12,7 @@ import (
 // Tree presents a resource's status: its steps, the kind's own branches, and its conditions.
 func (d Definition[R, S]) Tree(resource Resource) []Branch {
 	conditions := Branch{Text: "Conditions"}
-	for _, condition := range resource.GetConditions() {
+	for _, condition := range progress.Of(resource).Conditions {
 		line := fmt.Sprintf("%s=%s (%s)", condition.Type, condition.Status, condition.Reason)
 		if condition.Message != "" {
 			line += ": " + condition.Message
@@ -28,7 +30,7 @@ func (d Definition[R, S]) Tree(resource Resource) []Branch {
 }
 
 func (d Definition[R, S]) stepsBranch(resource Resource) Branch {
-	branch, pending := Branch{Text: "Steps"}, resource.GetPendingSteps()
+	branch, pending := Branch{Text: "Steps"}, progress.Of(resource).PendingSteps
 	names := d.Registry.Names()
 	if meta.FindStatusCondition(pending, podsStep) != nil {
 		names = append(names, podsStep)

@@ -40,6 +40,8 @@ type View struct {
 	resource   client.ObjectKey
 	used       sets.Set[children.ID]
 	records    *records
+	pollers    []Poller
+	sampled    sets.Set[Poller]
 }
 
 // Reference reads somebody else's object, of a kind in Definition.References. From then on its

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/quartet-operators/quartet/shared/progress"
+
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -26,7 +28,7 @@ const (
 	mostMessages = 32
 )
 
-// history is what a reconciler remembers of one resource's waits. The work queue gives a resource to one
+// history is what a reconciler remembers of one resource. The work queue gives a resource to one
 // worker at a time, so it needs no lock.
 type history struct {
 	// messages are those that each waiting step has had, so that going round in circles is not taken for progress.
@@ -35,6 +37,8 @@ type history struct {
 	startingOver time.Time
 	// lackingPods is since when a workload has lacked pods.
 	lackingPods time.Time
+	// sampled are the pollers that the last observation read.
+	sampled sets.Set[Poller]
 }
 
 func (r *Reconciler[R, S]) historyOf(resource client.Object) *history {
@@ -64,7 +68,7 @@ func lasting(since *time.Time, holds bool, now time.Time) time.Duration {
 
 // timeWaits marks the steps that have made no progress for longer than their patience.
 func (r *Reconciler[R, S]) timeWaits(walk *run[S]) {
-	previous := walk.owner.Object.(R).GetPendingSteps()
+	previous := progress.Of(walk.owner.Object).PendingSteps
 
 	r.historyOf(walk.owner).time(walk.report.Steps, previous, r.clients.Clock())
 }

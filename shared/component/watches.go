@@ -54,6 +54,7 @@ func (r *Reconciler[R, S]) RegisterWithManager(mgr manager.Manager, controllerNa
 		MaxConcurrentReconciles: cmp.Or(r.definition.Workers, defaultWorkers),
 		ReconciliationTimeout:   passDeadline,
 		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](retryStaleAfter, longestBackOff),
+		NewQueue:                newQueue(r.definition.Rest),
 	})
 	toOwner := enqueue(func(child client.Object) []client.ObjectKey {
 		owner, _ := children.OwnerOf(child, r.gvk.GroupKind())
@@ -98,20 +99,10 @@ func (r *Reconciler[R, S]) RegisterWithManager(mgr manager.Manager, controllerNa
 			build.WatchesMetadata(kind, toReaders)
 		}
 	}
-	for _, cause := range r.definition.Sources {
-		build.WatchesRawSource(cause)
+	for _, poller := range r.definition.Pollers {
+		build.WatchesRawSource(poller)
 	}
-	return build.Complete(reconcile.Func(r.reconcileAndRest))
-}
-
-// reconcileAndRest keeps hold of the resource while it rests, so that the queue makes one request of all that come.
-func (r *Reconciler[R, S]) reconcileAndRest(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	result, err := r.Reconcile(ctx, request)
-	select {
-	case <-time.After(r.definition.Rest):
-	case <-ctx.Done():
-	}
-	return result, err
+	return build.Complete(r)
 }
 
 func enqueue(resources func(client.Object) []client.ObjectKey) handler.EventHandler {

@@ -78,3 +78,11 @@ func Worst(outcomes ...Outcome) Outcome {
 	}
 	return worst
 }
+
+// Decision is what a pure function has decided about a state: the next step, if one is due, and how things stand
+// until it has been taken.
+type Decision[Step any] struct {
+	// Step is nil if there is nothing to do now.
+	Step *Step
+	Outcome
+}

@@ -1,4 +1,6 @@
-// Package progress holds the fields that the library fills in every kind's status.
+// Package progress holds the fields that the library fills in every kind's status, and reads and writes them on a
+// resource of any kind, so that a kind needs no accessor methods. API packages import it, so it imports nothing but
+// Kubernetes' own API types.
 //
 // +kubebuilder:object:generate=true
 package progress

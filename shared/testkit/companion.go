@@ -8,17 +8,16 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/internal/kubesim"
+	"github.com/quartet-operators/quartet/shared/testkit/internal/kubesim"
 )
 
 // Companion is the controller of one kind, whatever its types.
 type Companion struct {
 	operator      string
 	kinds         []client.Object
-	sources       []source.Source
+	pollers       []component.Poller
 	newResource   func() client.Object
 	reconciles    func(client.Object) bool
 	newReconciler func(component.Clients) (reconciler, error)
@@ -48,7 +47,7 @@ func NewCompanion[R component.Resource, S any](definition component.Definition[R
 	}
 
 	return Companion{
-		operator: definition.Operator, kinds: kinds, sources: definition.Sources,
+		operator: definition.Operator, kinds: kinds, pollers: definition.Pollers,
 		newResource: func() client.Object { return definition.New() },
 		reconciles: func(object client.Object) bool {
 			_, isResource := object.(R)
@@ -71,12 +70,8 @@ func (s Suite[R, S, M]) controllers(define func(M, Outside) component.Definition
 
 // poll drives the controller's pollers once, and returns how often they want that.
 func (c Companion) poll(ctx context.Context) (period time.Duration) {
-	for _, source := range c.sources {
-		if poller, ok := source.(interface {
-			Sweep(context.Context) time.Duration
-		}); ok {
-			period += poller.Sweep(ctx)
-		}
+	for _, poller := range c.pollers {
+		period += poller.Sweep(ctx)
 	}
 	return period
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/quartet-operators/quartet/shared/progress"
+
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -21,7 +23,7 @@ import (
 
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/internal/children"
-	"github.com/quartet-operators/quartet/shared/internal/kubesim"
+	"github.com/quartet-operators/quartet/shared/testkit/internal/kubesim"
 )
 
 const (
@@ -152,8 +154,8 @@ func (w *World[R, S, M]) atRest() func() error {
 			last, since = now, time.Now()
 		}
 		resource, getErr := w.Resource()
-		if err != nil || getErr != nil || time.Since(since) < 300*time.Millisecond || !meta.IsStatusConditionFalse(resource.GetConditions(), component.ConditionReconciling) {
-			return errors.Join(err, getErr, fmt.Errorf("it has not come to rest: %v", resource.GetPendingSteps()))
+		if err != nil || getErr != nil || time.Since(since) < 300*time.Millisecond || !meta.IsStatusConditionFalse(progress.Of(resource).Conditions, component.ConditionReconciling) {
+			return errors.Join(err, getErr, fmt.Errorf("it has not come to rest: %v", progress.Of(resource).PendingSteps))
 		}
 		return nil
 	}

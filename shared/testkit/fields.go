@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/quartet-operators/quartet/shared/progress"
+
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -215,7 +217,7 @@ func (t *fieldTrial[R, S, M]) announcements() (picture, error) {
 	}
 	resource, err := t.Resource()
 	result := picture{}
-	for _, condition := range resource.GetConditions() {
+	for _, condition := range progress.Of(resource).Conditions {
 		result[condition.Type] = condition.Message
 	}
 	return result, err
@@ -226,7 +228,7 @@ func (t *fieldTrial[R, S, M]) expectRefusal(path string) error {
 	if err != nil {
 		return err
 	}
-	stalled := meta.FindStatusCondition(resource.GetConditions(), component.ConditionStalled)
+	stalled := meta.FindStatusCondition(progress.Of(resource).Conditions, component.ConditionStalled)
 	if stalled == nil || stalled.Status != metav1.ConditionTrue || !strings.Contains(stalled.Message, path) {
 		return errors.New("no Stalled condition names it")
 	}
@@ -239,7 +241,7 @@ func (t *fieldTrial[R, S, M]) reportsUnsupported(path string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	for _, condition := range resource.GetConditions() {
+	for _, condition := range progress.Of(resource).Conditions {
 		if !strings.Contains(strings.ToLower(condition.Reason+condition.Message), "unsupported") {
 			continue
 		}

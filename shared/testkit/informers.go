@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/quartet-operators/quartet/shared/progress"
+
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -66,10 +68,10 @@ func (n *neighbourhood[R, S, M]) expectGoodServed() error {
 		}
 
 		verdict, err := n.verdictOnGood()
-		if err != nil || verdict == n.verdict && meta.IsStatusConditionFalse(good.GetConditions(), component.ConditionReconciling) {
+		if err != nil || verdict == n.verdict && meta.IsStatusConditionFalse(progress.Of(good).Conditions, component.ConditionReconciling) {
 			return err
 		}
 
-		return fmt.Errorf("the good resource has not converged: %s; its pending steps: %v", verdict, good.GetPendingSteps())
+		return fmt.Errorf("the good resource has not converged: %s; its pending steps: %v", verdict, progress.Of(good).PendingSteps)
 	})
 }

@@ -6,7 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/quartet-operators/quartet/shared/internal/kubesim"
+	"github.com/quartet-operators/quartet/shared/testkit/internal/kubesim"
 )
 
 // fault is what happens to one write.

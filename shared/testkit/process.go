@@ -17,7 +17,7 @@ import (
 
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/internal/children"
-	"github.com/quartet-operators/quartet/shared/internal/kubesim"
+	"github.com/quartet-operators/quartet/shared/testkit/internal/kubesim"
 )
 
 var (

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/quartet-operators/quartet/shared/progress"
+
 	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
@@ -99,7 +101,7 @@ func FromYAML[T any, R interface {
 
 // Condition is "Status Reason: message", or "absent".
 func Condition(resource component.Resource, name string) string {
-	if found := meta.FindStatusCondition(resource.GetConditions(), name); found != nil {
+	if found := meta.FindStatusCondition(progress.Of(resource).Conditions, name); found != nil {
 		return fmt.Sprintf("%s %s: %s", found.Status, found.Reason, found.Message)
 	}
 	return "absent"

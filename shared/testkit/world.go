@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/quartet-operators/quartet/shared/progress"
+
 	"github.com/go-logr/logr"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -18,7 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/internal/kubesim"
+	"github.com/quartet-operators/quartet/shared/testkit/internal/kubesim"
 )
 
 // World is one resource with its operator, its outside system and a simulated Kubernetes, all of which
@@ -220,13 +222,13 @@ func (w *World[R, S, M]) converge(step Step[R, M]) error {
 	resource, err := w.Resource()
 	switch {
 	case step.Delete && err == nil:
-		return fmt.Errorf("the resource has not gone: %v", resource.GetPendingSteps())
+		return fmt.Errorf("the resource has not gone: %v", progress.Of(resource).PendingSteps)
 	case step.Delete || err != nil:
 		return client.IgnoreNotFound(err)
 	}
-	conditions := resource.GetConditions()
+	conditions := progress.Of(resource).Conditions
 	if !meta.IsStatusConditionFalse(conditions, component.ConditionReconciling) || meta.IsStatusConditionTrue(conditions, component.ConditionStalled) != step.Stalls {
-		return fmt.Errorf("it has come to rest, but not as expected (stalled: %t); its pending steps: %v", step.Stalls, resource.GetPendingSteps())
+		return fmt.Errorf("it has come to rest, but not as expected (stalled: %t); its pending steps: %v", step.Stalls, progress.Of(resource).PendingSteps)
 	}
 	return nil
 }

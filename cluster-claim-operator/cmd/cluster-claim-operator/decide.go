@@ -23,7 +23,7 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/spec"
 	"github.com/quartet-operators/quartet/shared/cli"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 )
 
 func (p *program) decideCommand(verb string, phase claimv1.Phase) cli.Subcommand {
@@ -49,7 +49,7 @@ func (p *program) decideCommand(verb string, phase claimv1.Phase) cli.Subcommand
 			}
 		}
 		// The tests tie the decision to what has just been shown.
-		patch := seal.Text([]loose.Fields{
+		patch := seal.Text([]foreignkind.Fields{
 			{"op": "test", "path": "/metadata/uid", "value": claim.GetUID()}, {"op": "test", "path": "/metadata/generation", "value": claim.GetGeneration()},
 			{"op": "add", "path": "/status/phase", "value": phase}, {"op": "add", "path": "/status/reason", "value": reason},
 		})

@@ -15,7 +15,7 @@ import (
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/access"
 	"github.com/quartet-operators/quartet/shared/cli"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 )
 
 func render(t *testing.T, input string, args ...string) (output, warnings string) {
@@ -35,7 +35,7 @@ func render(t *testing.T, input string, args ...string) (output, warnings string
 func objectsIn(t *testing.T, output string) []string {
 	t.Helper()
 
-	objects, err := loose.Read(strings.NewReader(output))
+	objects, err := foreignkind.Read(strings.NewReader(output))
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 
 	var names []string
@@ -125,7 +125,7 @@ func renderedWith(t *testing.T, settings, claim, kind string) []*unstructured.Un
 	NewWithT(t).Expect(os.WriteFile(file, []byte(settings), 0o600)).To(Succeed())
 
 	output, _ := render(t, "", "-f", "../../examples/"+claim, "--config", file)
-	objects, err := loose.Read(strings.NewReader(output))
+	objects, err := foreignkind.Read(strings.NewReader(output))
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 
 	return slices.DeleteFunc(objects, func(object *unstructured.Unstructured) bool { return object.GetKind() != kind })
@@ -162,11 +162,11 @@ func TestAnAPIServerOnAWSIsPrivateUnlessTheAdministratorSaysOtherwise(t *testing
 	g := NewWithT(t)
 
 	private := renderedWith(t, "", "claim-aws.yaml", "AWSCluster")[0]
-	g.Expect(loose.Text(private, "spec", "controlPlaneLoadBalancer", "scheme")).To(Equal("internal"))
+	g.Expect(foreignkind.Text(private, "spec", "controlPlaneLoadBalancer", "scheme")).To(Equal("internal"))
 
 	const settings = "aws: {apiServer: {public: true, allowedCIDRs: [203.0.113.0/24]}, network: {vpc: {id: vpc-1}}}"
 	public := renderedWith(t, settings, "claim-aws.yaml", "AWSCluster")[0]
-	g.Expect(loose.Text(public, "spec", "controlPlaneLoadBalancer", "scheme")).To(Equal("internet-facing"))
-	g.Expect(loose.Text(public, "spec", "network", "vpc", "id")).To(Equal("vpc-1"))
+	g.Expect(foreignkind.Text(public, "spec", "controlPlaneLoadBalancer", "scheme")).To(Equal("internet-facing"))
+	g.Expect(foreignkind.Text(public, "spec", "network", "vpc", "id")).To(Equal("vpc-1"))
 	g.Expect(fmt.Sprint(public.Object)).To(And(ContainSubstring("cidrBlocks:[203.0.113.0/24]"), ContainSubstring("VXLAN")))
 }

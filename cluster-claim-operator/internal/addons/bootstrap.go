@@ -15,7 +15,7 @@ import (
 
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/access"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 )
 
 const (
@@ -30,7 +30,7 @@ const (
 	kubeletConfigName = "kubelet-config"
 )
 
-type fields = loose.Fields
+type fields = foreignkind.Fields
 
 // bootstrap is what `kubeadm join` reads, and the rights that turn its token into a node's certificate.
 func bootstrap(s Settings) []runtime.ApplyConfiguration {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
@@ -27,7 +26,7 @@ type Keeper struct {
 	repairs *poll.Poller[Target, []Failure]
 }
 
-// NewKeeper returns one that does nothing until a controller starts its Sources.
+// NewKeeper returns one that does nothing until a controller starts its Pollers.
 func NewKeeper(clusters Clusters) *Keeper {
 	survey := func(ctx context.Context, target Target) Survey {
 		return clusters.Survey(ctx, target)
@@ -46,9 +45,9 @@ func NewKeeper(clusters Clusters) *Keeper {
 	return &Keeper{surveys: poll.New(surveyDeadline, survey), repairs: poll.New(repairDeadline, repair)}
 }
 
-// Sources start a pass when a cluster has changed.
-func (k *Keeper) Sources() []source.Source {
-	return []source.Source{k.repairs, k.surveys}
+// Pollers start a pass when a cluster has changed.
+func (k *Keeper) Pollers() []component.Poller {
+	return []component.Poller{k.repairs, k.surveys}
 }
 
 // Forget stops all calls to a manager's cluster.

@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 )
 
 // The workloads without which an application has no Services, names, logs or webhooks.
@@ -37,15 +37,15 @@ func isDown(id ID, live *unstructured.Unstructured) bool {
 	}
 
 	if id == coreDNSID {
-		return loose.Number(live, "status", "readyReplicas") == 0
+		return foreignkind.Number(live, "status", "readyReplicas") == 0
 	}
 
 	// A CNI that implements Services takes kube-proxy's place, which is then given no node.
-	if id == kubeProxyID && loose.Number(live, "status", "desiredNumberScheduled") == 0 {
+	if id == kubeProxyID && foreignkind.Number(live, "status", "desiredNumberScheduled") == 0 {
 		return false
 	}
 
-	return loose.Number(live, "status", "numberReady") == 0
+	return foreignkind.Number(live, "status", "numberReady") == 0
 }
 
 // intent is an object without the parts that change although nobody has edited it.

@@ -18,7 +18,7 @@ import (
 
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
@@ -110,7 +110,7 @@ func renderManifests(s Settings) ([]*unstructured.Unstructured, error) {
 }
 
 func (m Manifest) objects(s Settings) ([]*unstructured.Unstructured, error) {
-	objects, err := loose.Read(strings.NewReader(m.Text))
+	objects, err := foreignkind.Read(strings.NewReader(m.Text))
 	if err != nil && m.IsSecret {
 		// The parser's message may quote the text.
 		return nil, fmt.Errorf("%s: it is no valid manifest. `kubectl create --dry-run=client -f FILE` says why", m.origin())

@@ -15,8 +15,8 @@ import (
 
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/addons"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/golden"
-	"github.com/quartet-operators/quartet/shared/loose"
 )
 
 var publicAddresses = []netip.Addr{netip.MustParseAddr("192.0.2.1")}
@@ -106,11 +106,11 @@ func TestAManifestGivesTheSameObjectHoweverItWasSaved(t *testing.T) {
 
 			objects, err := addons.Render(settings, publicAddresses)
 			g.Expect(err).NotTo(HaveOccurred())
-			g.Expect(objects[len(objects)-1].Object).To(Equal(loose.Fields{
+			g.Expect(objects[len(objects)-1].Object).To(Equal(foreignkind.Fields{
 				"apiVersion": "v1",
 				"kind":       "ConfigMap",
-				"metadata":   loose.Fields{"name": "cni", "namespace": metav1.NamespaceSystem, "labels": loose.Fields{addons.Label: "true"}},
-				"data": loose.Fields{
+				"metadata":   foreignkind.Fields{"name": "cni", "namespace": metav1.NamespaceSystem, "labels": foreignkind.Fields{addons.Label: "true"}},
+				"data": foreignkind.Fields{
 					"net.json": `{"Network": "10.120.0.0/16", "Services": "10.121.0.0/16"}`,
 					"host":     "nodes.test",
 					"port":     "30001",
@@ -145,7 +145,7 @@ func TestAnAdministratorsObjectReplacesTheBuiltInOne(t *testing.T) {
 
 	found := named(objects, "ConfigMap", "coredns")
 	g.Expect(found).To(HaveLen(1))
-	g.Expect(loose.Text(found[0], "data", "Corefile")).To(Equal("own"))
+	g.Expect(foreignkind.Text(found[0], "data", "Corefile")).To(Equal("own"))
 }
 
 func TestAClustersValuesFillKeysAndTextButCannotBreakOutOfThem(t *testing.T) {

@@ -20,7 +20,7 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/spec"
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/outcome"
 	"github.com/quartet-operators/quartet/shared/pki"
 )
@@ -122,7 +122,7 @@ func (s State) addOnSettings() addons.Settings {
 
 	return addons.Settings{
 		Networks:      config.Networks{Pods: pods, Services: spec.ServiceNetwork},
-		Host:          cmp.Or(s.VSphere.Endpoint, loose.Text(s.cluster, "spec", "controlPlaneEndpoint", "host")),
+		Host:          cmp.Or(s.VSphere.Endpoint, foreignkind.Text(s.cluster, "spec", "controlPlaneEndpoint", "host")),
 		APIPort:       apiPort,
 		Manifests:     s.addOns.secret,
 		ManifestsOnly: true,

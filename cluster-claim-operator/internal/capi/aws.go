@@ -11,7 +11,7 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 )
 
 const (
@@ -41,7 +41,7 @@ func (s State) awsCluster() fields {
 func (s State) loadBalancer() fields {
 	balancer := fields{"loadBalancerType": "nlb"}
 
-	found := loose.Text(s.infrastructure, "spec", "controlPlaneLoadBalancer", "loadBalancerType")
+	found := foreignkind.Text(s.infrastructure, "spec", "controlPlaneLoadBalancer", "loadBalancerType")
 	if s.Stages.Placement != nil {
 		balancer["scheme"] = s.scheme()
 	} else if found != "" {
@@ -58,7 +58,7 @@ func (s State) loadBalancer() fields {
 func (s State) scheme() string {
 	switch placement := s.Stages.Placement; {
 	case placement == nil:
-		return cmp.Or(loose.Text(s.infrastructure, "spec", "controlPlaneLoadBalancer", "scheme"), publicScheme)
+		return cmp.Or(foreignkind.Text(s.infrastructure, "spec", "controlPlaneLoadBalancer", "scheme"), publicScheme)
 	case placement.APIServer.Public:
 		return publicScheme
 	}
@@ -105,7 +105,7 @@ func (s State) apiServerRestricted() metav1.Condition {
 	switch {
 	case s.scheme() == internalScheme:
 		return condition(true, "PrivateAddress", "the API server has no address on the internet")
-	case loose.Text(s.infrastructure, "spec", "network", "securityGroupOverrides", "apiserver-lb") != "":
+	case foreignkind.Text(s.infrastructure, "spec", "network", "securityGroupOverrides", "apiserver-lb") != "":
 		return condition(false, "OwnSecurityGroup", "the administrator's security group decides who can call the API server, and aws.apiServer.allowedCIDRs has no effect")
 	case len(rules) == 0 || strings.Contains(seal.Text(rules), `"0.0.0.0/0"`):
 		return condition(false, "OpenToInternet", "anybody on the internet can call the API server. An administrator can narrow that with aws.apiServer.allowedCIDRs")

@@ -15,7 +15,7 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
@@ -66,8 +66,8 @@ func (s State) FirstStages(ctx context.Context, live client.Reader, stages manag
 	}
 
 	if exists(s.controlPlane) {
-		running := cmp.Or(loose.Text(s.controlPlane, "spec", "version"), s.Version)
-		workers := cmp.Or(loose.Text(s.workers, "spec", "template", "spec", "version"), running)
+		running := cmp.Or(foreignkind.Text(s.controlPlane, "spec", "version"), s.Version)
+		workers := cmp.Or(foreignkind.Text(s.workers, "spec", "template", "spec", "version"), running)
 
 		stages.Ran = running
 		stages.ControlPlane = managed.Stage{Version: running, Image: s.VSphere.Template}

@@ -10,7 +10,7 @@ import (
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
@@ -28,8 +28,8 @@ func (s State) Health() managed.Health {
 		Workers:      int32(count(s.workers, "readyReplicas")),
 	}
 
-	if host := loose.Text(s.cluster, "spec", "controlPlaneEndpoint", "host"); host != "" {
-		port := loose.Number(s.cluster, "spec", "controlPlaneEndpoint", "port")
+	if host := foreignkind.Text(s.cluster, "spec", "controlPlaneEndpoint", "host"); host != "" {
+		port := foreignkind.Number(s.cluster, "spec", "controlPlaneEndpoint", "port")
 		health.Endpoint = "https://" + net.JoinHostPort(host, fmt.Sprint(port))
 	}
 
@@ -37,15 +37,15 @@ func (s State) Health() managed.Health {
 }
 
 func count(part *unstructured.Unstructured, name string) int64 {
-	return loose.Number(part, "status", name)
+	return foreignkind.Number(part, "status", name)
 }
 
 func hasReported(part *unstructured.Unstructured) bool {
-	return loose.Number(part, "status", "observedGeneration") == part.GetGeneration()
+	return foreignkind.Number(part, "status", "observedGeneration") == part.GetGeneration()
 }
 
 func (s State) available() outcome.Outcome {
-	available := loose.Condition(s.cluster, "Available")
+	available := foreignkind.Condition(s.cluster, "Available")
 	if available.Status == metav1.ConditionTrue {
 		return outcome.Done()
 	}
@@ -61,12 +61,12 @@ func (s State) available() outcome.Outcome {
 // started is true if more masters are ready than there are outdated ones.
 func (s State) started() bool {
 	version := s.Stages.ControlPlane.Version
-	if s.missingPart() != "" || !hasReported(s.controlPlane) || loose.Text(s.controlPlane, "spec", "version") != version {
+	if s.missingPart() != "" || !hasReported(s.controlPlane) || foreignkind.Text(s.controlPlane, "spec", "version") != version {
 		return false
 	}
 
 	ready := count(s.controlPlane, "readyReplicas")
-	if loose.Text(s.controlPlane, "status", "version") == version {
+	if foreignkind.Text(s.controlPlane, "status", "version") == version {
 		return ready > 0
 	}
 
@@ -78,19 +78,19 @@ func (s State) started() bool {
 
 func (s State) mastersSettled() outcome.Outcome {
 	version := s.Stages.ControlPlane.Version
-	template := loose.Text(s.controlPlane, "spec", "machineTemplate", "spec", "infrastructureRef", "name")
+	template := foreignkind.Text(s.controlPlane, "spec", "machineTemplate", "spec", "infrastructureRef", "name")
 
 	// A control plane reports the lowest version among its machines.
-	current := loose.Text(s.controlPlane, "status", "version") == version && (s.keepsMasters() || template == s.masterTemplate().name)
+	current := foreignkind.Text(s.controlPlane, "status", "version") == version && (s.keepsMasters() || template == s.masterTemplate().name)
 
 	return settled(s.controlPlane, current, s.MasterNum, version)
 }
 
 func (s State) workersSettled() outcome.Outcome {
 	version := s.Stages.Rest.Version
-	template := loose.Text(s.workers, "spec", "template", "spec", "infrastructureRef", "name")
+	template := foreignkind.Text(s.workers, "spec", "template", "spec", "infrastructureRef", "name")
 
-	current := loose.Text(s.workers, "spec", "template", "spec", "version") == version && (s.keepsWorkers() || template == s.workerTemplate().name)
+	current := foreignkind.Text(s.workers, "spec", "template", "spec", "version") == version && (s.keepsWorkers() || template == s.workerTemplate().name)
 
 	return settled(s.workers, current, s.WorkerNum, version)
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/access"
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/outcome"
 	"github.com/quartet-operators/quartet/shared/pki"
 )
@@ -35,7 +35,7 @@ func (s State) Remove(ctx context.Context, pass *component.Pass) (outcome.Outcom
 	if err != nil {
 		return outcome.Done(), err
 	} else if len(clusters) > 0 {
-		waiting := outcome.Waiting("ClusterDeleting", "waiting for Cluster %s to go: %s", s.Name, loose.Condition(&clusters[0], "Deleting").Message).
+		waiting := outcome.Waiting("ClusterDeleting", "waiting for Cluster %s to go: %s", s.Name, foreignkind.Condition(&clusters[0], "Deleting").Message).
 			Within(patienceWithMachines)
 		if clusters[0].GetDeletionTimestamp() != nil {
 			return waiting, nil
@@ -45,7 +45,7 @@ func (s State) Remove(ctx context.Context, pass *component.Pass) (outcome.Outcom
 		return waiting, pass.Delete(ctx, &clusters[0])
 	}
 	infrastructureKind, templateKind := s.infrastructureKinds()
-	for _, kind := range []loose.Kind{HealthCheck, MachineDeployment, ControlPlane, infrastructureKind, ResourceSet, templateKind, JoinTemplate, {APIVersion: "v1", Name: "ConfigMap"}, {APIVersion: "v1", Name: "Secret"}} {
+	for _, kind := range []foreignkind.Kind{HealthCheck, MachineDeployment, ControlPlane, infrastructureKind, ResourceSet, templateKind, JoinTemplate, {APIVersion: "v1", Name: "ConfigMap"}, {APIVersion: "v1", Name: "Secret"}} {
 		left, err := kind.List(ctx, pass.Live, s.own()...)
 		for i := range left {
 			if left[i].GetDeletionTimestamp() == nil {

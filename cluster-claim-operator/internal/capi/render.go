@@ -10,16 +10,16 @@ import (
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 )
 
-type fields = loose.Fields
+type fields = foreignkind.Fields
 
 // Owned are retained, since Cluster API makes itself their owner, and takes them down in its own order.
 func Owned() []component.Kind {
-	kinds := []component.Kind{{Object: &corev1.ConfigMap{}, Retain: true, OthersControl: true}, {Object: &corev1.Secret{}, Retain: true}}
+	kinds := []component.Kind{{Object: &corev1.ConfigMap{}, Retain: true}, {Object: &corev1.Secret{}, Retain: true}}
 	for _, kind := range Kinds {
-		kinds = append(kinds, component.Kind{Object: kind.New(), Optional: true, Retain: true, OthersControl: true, KeepForeignFields: true})
+		kinds = append(kinds, component.Kind{Object: kind.New(), Optional: true, Retain: true, KeepForeignFields: true})
 	}
 	return kinds
 }
@@ -28,11 +28,11 @@ func (s State) metadata(name string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: s.Namespace, Name: name, Labels: map[string]string{IDLabel: s.ID, "cluster.x-k8s.io/cluster-name": s.Name}}
 }
 
-func (s State) render(kind loose.Kind, name string, content fields) runtime.ApplyConfiguration {
+func (s State) render(kind foreignkind.Kind, name string, content fields) runtime.ApplyConfiguration {
 	return kind.Render(s.metadata(name), fields{"spec": content})
 }
 
-func reference(kind loose.Kind, name string) fields {
+func reference(kind foreignkind.Kind, name string) fields {
 	return fields{"apiGroup": path.Dir(kind.APIVersion), "kind": kind.Name, "name": name}
 }
 

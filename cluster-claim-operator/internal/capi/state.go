@@ -16,25 +16,25 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
 // The kinds that are rendered.
 var (
-	Cluster           = loose.Kind{APIVersion: "cluster.x-k8s.io/v1beta2", Name: "Cluster"}
-	MachineDeployment = loose.Kind{APIVersion: "cluster.x-k8s.io/v1beta2", Name: "MachineDeployment"}
-	HealthCheck       = loose.Kind{APIVersion: "cluster.x-k8s.io/v1beta2", Name: "MachineHealthCheck"}
-	ControlPlane      = loose.Kind{APIVersion: "controlplane.cluster.x-k8s.io/v1beta2", Name: "KubeadmControlPlane"}
-	JoinTemplate      = loose.Kind{APIVersion: "bootstrap.cluster.x-k8s.io/v1beta2", Name: "KubeadmConfigTemplate"}
-	ResourceSet       = loose.Kind{APIVersion: "addons.cluster.x-k8s.io/v1beta2", Name: "ClusterResourceSet"}
-	AWSCluster        = loose.Kind{APIVersion: infrastructure, Name: "AWSCluster"}
-	AWSTemplate       = loose.Kind{APIVersion: infrastructure, Name: "AWSMachineTemplate"}
-	VSphereCluster    = loose.Kind{APIVersion: infrastructure, Name: "VSphereCluster"}
-	VSphereTemplate   = loose.Kind{APIVersion: infrastructure, Name: "VSphereMachineTemplate"}
+	Cluster           = foreignkind.Kind{APIVersion: "cluster.x-k8s.io/v1beta2", Name: "Cluster"}
+	MachineDeployment = foreignkind.Kind{APIVersion: "cluster.x-k8s.io/v1beta2", Name: "MachineDeployment"}
+	HealthCheck       = foreignkind.Kind{APIVersion: "cluster.x-k8s.io/v1beta2", Name: "MachineHealthCheck"}
+	ControlPlane      = foreignkind.Kind{APIVersion: "controlplane.cluster.x-k8s.io/v1beta2", Name: "KubeadmControlPlane"}
+	JoinTemplate      = foreignkind.Kind{APIVersion: "bootstrap.cluster.x-k8s.io/v1beta2", Name: "KubeadmConfigTemplate"}
+	ResourceSet       = foreignkind.Kind{APIVersion: "addons.cluster.x-k8s.io/v1beta2", Name: "ClusterResourceSet"}
+	AWSCluster        = foreignkind.Kind{APIVersion: infrastructure, Name: "AWSCluster"}
+	AWSTemplate       = foreignkind.Kind{APIVersion: infrastructure, Name: "AWSMachineTemplate"}
+	VSphereCluster    = foreignkind.Kind{APIVersion: infrastructure, Name: "VSphereCluster"}
+	VSphereTemplate   = foreignkind.Kind{APIVersion: infrastructure, Name: "VSphereMachineTemplate"}
 
 	// Kinds are all of those.
-	Kinds = []loose.Kind{Cluster, MachineDeployment, HealthCheck, ControlPlane, JoinTemplate, ResourceSet, AWSCluster, AWSTemplate, VSphereCluster, VSphereTemplate}
+	Kinds = []foreignkind.Kind{Cluster, MachineDeployment, HealthCheck, ControlPlane, JoinTemplate, ResourceSet, AWSCluster, AWSTemplate, VSphereCluster, VSphereTemplate}
 )
 
 const (
@@ -62,7 +62,7 @@ type State struct {
 func (s State) controlPlaneName() string { return s.Name + "-control-plane" }
 func (s State) workersName() string      { return s.Name + "-md-0" }
 
-func (s State) infrastructureKinds() (cluster, template loose.Kind) {
+func (s State) infrastructureKinds() (cluster, template foreignkind.Kind) {
 	if s.Provider == clusterv1.ProviderAWS {
 		return AWSCluster, AWSTemplate
 	}
@@ -96,7 +96,7 @@ func Observe(ctx context.Context, view *component.View, settings config.Config, 
 func (s *State) readParts(ctx context.Context, view *component.View) error {
 	infrastructureKind, templateKind := s.infrastructureKinds()
 
-	for _, kind := range []loose.Kind{Cluster, MachineDeployment, HealthCheck, ControlPlane, JoinTemplate, ResourceSet, infrastructureKind, templateKind} {
+	for _, kind := range []foreignkind.Kind{Cluster, MachineDeployment, HealthCheck, ControlPlane, JoinTemplate, ResourceSet, infrastructureKind, templateKind} {
 		served, err := view.Serves(kind.New())
 		if err != nil || !served {
 			s.Obstacle = outcome.Blocked("ClusterAPIMissing",
@@ -107,7 +107,7 @@ func (s *State) readParts(ctx context.Context, view *component.View) error {
 		}
 	}
 
-	for _, kind := range []loose.Kind{templateKind, JoinTemplate} {
+	for _, kind := range []foreignkind.Kind{templateKind, JoinTemplate} {
 		found, err := kind.List(ctx, view, s.own()...)
 		if err != nil {
 			return err

@@ -14,17 +14,17 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 )
 
 // template is named after its content, so that a change makes a new one.
 type template struct {
-	kind loose.Kind
+	kind foreignkind.Kind
 	name string
 	spec fields
 }
 
-func newTemplate(kind loose.Kind, stem string, content fields) template {
+func newTemplate(kind foreignkind.Kind, stem string, content fields) template {
 	return template{kind: kind, name: fmt.Sprintf("%s-%.4x", stem, sha256.Sum256([]byte(seal.Text(content)))), spec: content}
 }
 
@@ -114,7 +114,7 @@ func (s State) PruneTemplates(ctx context.Context, pass *component.Pass) error {
 
 func (s State) usesOnlyCurrentTemplates() bool {
 	health := s.Health()
-	joinsWith := loose.Text(s.workers, "spec", "template", "spec", "bootstrap", "configRef", "name")
+	joinsWith := foreignkind.Text(s.workers, "spec", "template", "spec", "bootstrap", "configRef", "name")
 
 	return !s.keepsMasters() && !s.keepsWorkers() && health.ControlPlane.Done() && health.Rest.Done() && joinsWith == s.joinTemplate().name
 }

@@ -77,8 +77,7 @@ func Define(settings config.Config, key *seal.Key, clusters addons.Clusters) com
 			action{Name: stepWorkers, Needs: []string{stepAddOns}, Run: awaitHosted(hosted.State.AwaitWorkers)},
 		},
 		References: []client.Object{&corev1.Secret{}, &corev1.ConfigMap{}, &corev1.Namespace{}},
-		Sources:    o.addOns.Sources(),
-		Forget:     o.addOns.Forget,
+		Pollers:    o.addOns.Pollers(),
 		SyncPeriod: time.Minute,
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"net/netip"
 	"strings"
 
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 )
 
 // AWS is for all clusters there.
@@ -14,16 +14,16 @@ type AWS struct {
 	// AddOns are ConfigMaps and Secrets in the operator's namespace, whose manifests are applied to each cluster.
 	AddOns []string `json:"addOns"`
 	// Identity is the identityRef of each AWSCluster.
-	Identity loose.Fields `json:"identity"`
+	Identity foreignkind.Fields `json:"identity"`
 
 	// Machine is merged into each machine's spec, and then MasterMachine or WorkerMachine.
-	Machine       loose.Fields `json:"machine"`
-	MasterMachine loose.Fields `json:"masterMachine"`
-	WorkerMachine loose.Fields `json:"workerMachine"`
+	Machine       foreignkind.Fields `json:"machine"`
+	MasterMachine foreignkind.Fields `json:"masterMachine"`
+	WorkerMachine foreignkind.Fields `json:"workerMachine"`
 
 	APIServer APIServer `json:"apiServer"`
 	// Network is merged into each AWSCluster's spec.network.
-	Network loose.Fields `json:"network"`
+	Network foreignkind.Fields `json:"network"`
 }
 
 // APIServer says who can call one.
@@ -35,8 +35,8 @@ type APIServer struct {
 
 // Placement is where on AWS a cluster was built, which cannot change. Every later release must read its JSON.
 type Placement struct {
-	APIServer APIServer    `json:"apiServer,omitzero"`
-	Network   loose.Fields `json:"network,omitempty"`
+	APIServer APIServer          `json:"apiServer,omitzero"`
+	Network   foreignkind.Fields `json:"network,omitempty"`
 }
 
 // IsReachable is false if the administrator has chosen neither a public address nor a VPC.
@@ -49,7 +49,7 @@ var placementFields = []string{"vpc", "subnets", "securityGroupOverrides"}
 
 // Placement is that of a new cluster.
 func (a AWS) Placement() *Placement {
-	placement := &Placement{APIServer: a.APIServer, Network: loose.Fields{}}
+	placement := &Placement{APIServer: a.APIServer, Network: foreignkind.Fields{}}
 	for _, field := range placementFields {
 		if value := a.Network[field]; value != nil {
 			placement.Network[field] = value
@@ -60,7 +60,7 @@ func (a AWS) Placement() *Placement {
 }
 
 // FirewallRules is the part of Network that reaches running clusters too.
-func (a AWS) FirewallRules() loose.Fields {
+func (a AWS) FirewallRules() foreignkind.Fields {
 	rules := Merge(a.Network)
 	for _, field := range placementFields {
 		delete(rules, field)

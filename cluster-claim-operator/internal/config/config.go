@@ -8,12 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/quartet-operators/quartet/shared/convert"
+
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/yaml"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/spec"
-	"github.com/quartet-operators/quartet/shared/loose"
 )
 
 // Operator is the program's name.
@@ -91,7 +92,7 @@ func checkValues(text []byte) error {
 		return err
 	}
 
-	faults, err := loose.Faults[file](object)
+	faults, err := convert.Faults[file](object)
 	if err != nil || len(faults) == 0 {
 		return err
 	}

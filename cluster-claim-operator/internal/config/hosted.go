@@ -13,7 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 )
 
 // KonnectivityVersion is the release of the server and the agent that the tests run.
@@ -30,7 +30,7 @@ type Hosted struct {
 	NodeAddress string          `json:"nodeAddress"`
 	Validity    metav1.Duration `json:"certificateValidity"`
 	// Etcd is merged into each Etcd's spec. A store gets the cluster's own prefix, and a copy of its Secret.
-	Etcd loose.Fields `json:"etcd"`
+	Etcd foreignkind.Fields `json:"etcd"`
 	// AddOns are ConfigMaps and Secrets in the operator's namespace, whose manifests are applied to each cluster.
 	AddOns []string `json:"addOns"`
 

@@ -10,7 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 )
 
 // Edition numbers the way in which machines are rendered. Raise it with any change that would replace them:
@@ -23,9 +23,9 @@ type Settings struct {
 	// Edition is zero for a hosted cluster, which has no machines.
 	Edition int `json:"edition,omitempty"`
 
-	MasterMachine loose.Fields `json:"aws.masterMachine,omitempty"`
-	WorkerMachine loose.Fields `json:"aws.workerMachine,omitempty"`
-	KubeVIPImage  string       `json:"vsphere.kubeVIPImage,omitempty"`
+	MasterMachine foreignkind.Fields `json:"aws.masterMachine,omitempty"`
+	WorkerMachine foreignkind.Fields `json:"aws.workerMachine,omitempty"`
+	KubeVIPImage  string             `json:"vsphere.kubeVIPImage,omitempty"`
 
 	Registry    string             `json:"hosted.registry,omitempty"`
 	Images      Images             `json:"hosted.images,omitzero"`
@@ -33,7 +33,7 @@ type Settings struct {
 	NodeAddress string             `json:"hosted.nodeAddress,omitempty"`
 	Pods        Pods               `json:"hosted.pods,omitzero"`
 	// Etcd has the defaults too. It lacks the backups, which every cluster should get at once.
-	Etcd loose.Fields `json:"hosted.etcd,omitempty"`
+	Etcd foreignkind.Fields `json:"hosted.etcd,omitempty"`
 }
 
 // SettingsFor returns those that a new cluster would get.
@@ -49,7 +49,7 @@ func (c Config) SettingsFor(provider string) Settings {
 		return Settings{Edition: Edition, KubeVIPImage: c.VSphere.KubeVIPImage}
 	}
 
-	defaults := loose.Fields{"storageCapacity": "8Gi", "etcd": loose.Fields{"quota": "2Gi"}}
+	defaults := foreignkind.Fields{"storageCapacity": "8Gi", "etcd": foreignkind.Fields{"quota": "2Gi"}}
 
 	return Settings{
 		Registry:    c.Hosted.Registry,
@@ -57,7 +57,7 @@ func (c Config) SettingsFor(provider string) Settings {
 		ServiceType: c.Hosted.ServiceType,
 		NodeAddress: c.Hosted.NodeAddress,
 		Pods:        c.Hosted.Pods.withDefaultResources(),
-		Etcd:        Merge(defaults, c.Hosted.Etcd, loose.Fields{"backup": nil}),
+		Etcd:        Merge(defaults, c.Hosted.Etcd, foreignkind.Fields{"backup": nil}),
 	}
 }
 
@@ -68,7 +68,7 @@ func (h Hosted) With(own Settings) Hosted {
 	h.ServiceType = own.ServiceType
 	h.NodeAddress = own.NodeAddress
 	h.Pods = own.Pods
-	h.Etcd = Merge(own.Etcd, loose.Fields{"backup": h.Etcd["backup"]})
+	h.Etcd = Merge(own.Etcd, foreignkind.Fields{"backup": h.Etcd["backup"]})
 
 	return h
 }
@@ -86,7 +86,7 @@ func (s Settings) Differences(other Settings) []string {
 
 // Merge lays each layer over those before it, as a JSON merge patch does: objects are merged at every depth,
 // a list is replaced, and null removes a field. The result shares nothing with the layers.
-func Merge(layers ...loose.Fields) loose.Fields {
+func Merge(layers ...foreignkind.Fields) foreignkind.Fields {
 	merged := []byte("{}")
 	for _, layer := range layers {
 		if layer == nil {
@@ -101,8 +101,8 @@ func Merge(layers ...loose.Fields) loose.Fields {
 	return asFields(json.RawMessage(merged))
 }
 
-func asFields(value any) loose.Fields {
-	var fields loose.Fields
+func asFields(value any) foreignkind.Fields {
+	var fields foreignkind.Fields
 
 	text, _ := json.Marshal(value)
 	_ = json.Unmarshal(text, &fields)

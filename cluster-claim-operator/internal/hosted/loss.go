@@ -15,7 +15,7 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
@@ -114,7 +114,7 @@ func (s State) backedUp() metav1.Condition {
 			"the cluster's objects exist only on its volumes. An administrator can set hosted.etcd.backup.store")
 	}
 
-	backup := loose.Condition(s.etcd, "BackupReady")
+	backup := foreignkind.Condition(s.etcd, "BackupReady")
 	if backup.Status != metav1.ConditionTrue {
 		return component.Condition(clusterv1.ConditionBackedUp, false, "BackupNotReady",
 			fmt.Sprintf("the backup of Etcd %s is not ready: %s", s.key(etcdName), backup.Message))

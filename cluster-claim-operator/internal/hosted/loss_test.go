@@ -8,7 +8,7 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/addons"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 )
 
 func TestALossStallsUnlessTheClusterCanComeBackWhole(t *testing.T) {
@@ -39,7 +39,7 @@ func TestALossStallsUnlessTheClusterCanComeBackWhole(t *testing.T) {
 				s.Stages.Identity = managed.Identity{UID: "first"}
 			}
 			if test.store {
-				s.settings.Etcd = loose.Fields{"backup": loose.Fields{"store": loose.Fields{}}}
+				s.settings.Etcd = foreignkind.Fields{"backup": foreignkind.Fields{"store": foreignkind.Fields{}}}
 			}
 
 			NewWithT(t).Expect(s.Loss().Reason).To(Equal(test.reason))

@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
@@ -54,7 +54,7 @@ func (s State) RenderHome() []runtime.ApplyConfiguration {
 	if s.storeKeys.Name != "" {
 		rendered = append(rendered, corev1ac.Secret(storeSecret, s.Home).WithData(s.storeKeys.Data))
 	}
-	return append(rendered, Etcd.Render(metav1.ObjectMeta{Namespace: s.Home, Name: etcdName}, loose.Fields{"spec": s.etcdSpec()}))
+	return append(rendered, Etcd.Render(metav1.ObjectMeta{Namespace: s.Home, Name: etcdName}, foreignkind.Fields{"spec": s.etcdSpec()}))
 }
 
 // servicePort keeps its node port, so that workers find a cluster that has come back from its backup.
@@ -67,7 +67,7 @@ func (s State) servicePort(name string, number int32) *corev1ac.ServicePortApply
 	return port
 }
 
-func (s State) etcdSpec() loose.Fields {
+func (s State) etcdSpec() foreignkind.Fields {
 	content := runtime.DeepCopyJSON(s.settings.Etcd)
 	set := func(value any, path ...string) { _ = unstructured.SetNestedField(content, value, path...) }
 	set(int64(min(s.MasterNum, 3)), "replicas")
@@ -76,7 +76,7 @@ func (s State) etcdSpec() loose.Fields {
 	if store, found, _ := unstructured.NestedMap(content, "backup", "store"); found {
 		prefix, _ := store["prefix"].(string)
 		if set(path.Join(prefix, s.Home), "backup", "store", "prefix"); store["secretRef"] != nil {
-			set(loose.Fields{"name": storeSecret}, "backup", "store", "secretRef")
+			set(foreignkind.Fields{"name": storeSecret}, "backup", "store", "secretRef")
 		}
 	}
 	return content

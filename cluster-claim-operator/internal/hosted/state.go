@@ -20,12 +20,12 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/managed"
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
 // Etcd is all that is known here of etcd-druid.
-var Etcd = loose.Kind{APIVersion: "druid.gardener.cloud/v1alpha1", Name: "Etcd"}
+var Etcd = foreignkind.Kind{APIVersion: "druid.gardener.cloud/v1alpha1", Name: "Etcd"}
 
 const (
 	apiServer, controllerManager, scheduler = "kube-apiserver", "kube-controller-manager", "kube-scheduler"
@@ -177,8 +177,8 @@ func settingsOf(cluster managed.Cluster) config.Settings {
 // FirstSettings are the ones to record. An Etcd that has run without a quota of ours may be larger than the default one.
 func (s State) FirstSettings() *config.Settings {
 	settings := settingsOf(s.Cluster)
-	if s.etcd.GetName() != "" && loose.Text(s.etcd, "spec", "etcd", "quota") == "" {
-		settings.Etcd = config.Merge(settings.Etcd, loose.Fields{"etcd": loose.Fields{"quota": nil}})
+	if s.etcd.GetName() != "" && foreignkind.Text(s.etcd, "spec", "etcd", "quota") == "" {
+		settings.Etcd = config.Merge(settings.Etcd, foreignkind.Fields{"etcd": foreignkind.Fields{"quota": nil}})
 	}
 
 	return &settings
@@ -273,11 +273,11 @@ func (s State) etcdHealth() outcome.Outcome {
 	// etcd-druid times its own waits, some of which are long.
 	const patience = 2 * time.Hour
 
-	if stalled := loose.Condition(s.etcd, component.ConditionStalled); stalled.Status == metav1.ConditionTrue {
+	if stalled := foreignkind.Condition(s.etcd, component.ConditionStalled); stalled.Status == metav1.ConditionTrue {
 		return outcome.Blocked("EtcdStalled", "Etcd %s/%s needs an administrator: %s", s.Home, etcdName, stalled.Message)
 	}
 
-	ready := loose.Condition(s.etcd, component.ConditionReady)
+	ready := foreignkind.Condition(s.etcd, component.ConditionReady)
 	if ready.Status == "" {
 		return outcome.Waiting("EtcdNotReady", "waiting for etcd-druid to report on Etcd %s/%s. It has to run, and to watch every namespace", s.Home, etcdName)
 	}
@@ -286,7 +286,7 @@ func (s State) etcdHealth() outcome.Outcome {
 		return outcome.Waiting("EtcdNotReady", "waiting for Etcd %s/%s: %s", s.Home, etcdName, ready.Message).Within(patience)
 	}
 
-	if working := loose.Condition(s.etcd, component.ConditionReconciling); working.Status == metav1.ConditionTrue {
+	if working := foreignkind.Condition(s.etcd, component.ConditionReconciling); working.Status == metav1.ConditionTrue {
 		return outcome.Waiting("EtcdChanging", "waiting for Etcd %s/%s: %s", s.Home, etcdName, working.Message).Within(patience)
 	}
 

@@ -8,7 +8,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	ddcv1 "github.com/quartet-operators/quartet/doris-operator/api/disaggregated/v1"
@@ -57,7 +56,7 @@ func Kind(dial Dial) operate.Kind[*Resource, Extra] {
 	i, valid := newInstances(dial), []string{operate.StepCredentials}
 	return operate.Kind[*Resource, Extra]{
 		Short: short, New: empty, Describe: i.observe, Status: status, References: []client.Object{&ddm.Resource{}},
-		Sources: []source.Source{i.poller}, Forget: i.poller.Forget,
+		Pollers: []component.Poller{i.poller},
 		Before: component.Registry[State]{
 			component.Component[State]{Name: stepToken, Needs: valid, Owns: []component.Kind{{Object: &corev1.Secret{}}}, Render: renderToken},
 			component.Action[State]{Name: "instance", Needs: valid, Run: i.apply},

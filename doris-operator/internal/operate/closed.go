@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/quartet-operators/quartet/shared/progress"
+
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -88,7 +90,7 @@ func metaServiceOpenings(cluster nodegroup.Cluster) (openings []opening) {
 // rootMayBeOpen is false once the status has said that root has a password. Trying again at every poll would
 // fill Doris's log with failed logins.
 func rootMayBeOpen(resource component.Resource) bool {
-	last := meta.FindStatusCondition(resource.GetConditions(), ConditionClosed)
+	last := meta.FindStatusCondition(progress.Of(resource).Conditions, ConditionClosed)
 	if last == nil || last.Reason == reasonRootOpen {
 		return true
 	}

@@ -7,7 +7,6 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
@@ -26,9 +25,8 @@ type Kind[R component.Resource, X any] struct {
 	// Before are the kind's own steps, which come after StepCredentials. No pod is created until those in Needs are done.
 	Before component.Registry[State[X]]
 	Needs  []string
-	// Sources are the pollers of those steps, and Forget stops their polling for a resource.
-	Sources []source.Source
-	Forget  func(client.ObjectKey)
+	// Pollers are those that the steps read.
+	Pollers []component.Poller
 	// Status fills in upstream's status fields, and returns any conditions of the kind's own.
 	Status func(R, State[X], component.Report) []metav1.Condition
 	// Nodes, if set, takes the steps that remove a node in place of SQL.

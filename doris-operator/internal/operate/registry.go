@@ -8,7 +8,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
@@ -88,12 +87,7 @@ func Define[R component.Resource, X any](kind Kind[R, X], options Options) compo
 		}},
 		References: slices.Concat([]client.Object{&corev1.Secret{}, &corev1.ConfigMap{}}, kind.References),
 		Watches:    []component.Watch{{Object: &corev1.Pod{}, Resource: ownerOf}, {Object: &corev1.PersistentVolumeClaim{}, Resource: ownerOf}},
-		Sources:    append([]source.Source{o.poller}, kind.Sources...), SyncPeriod: time.Minute,
-		Forget: func(key client.ObjectKey) {
-			if o.poller.Forget(key); kind.Forget != nil {
-				kind.Forget(key)
-			}
-		},
+		Pollers:    append([]component.Poller{o.poller}, kind.Pollers...), SyncPeriod: time.Minute,
 	}
 }
 

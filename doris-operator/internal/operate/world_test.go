@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/quartet-operators/quartet/shared/progress"
+
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -79,7 +81,7 @@ func (w world[R, S]) resource() R {
 // condition is "Status Reason: message".
 func (w world[R, S]) condition(name string) string {
 	w.t.Helper()
-	if found := meta.FindStatusCondition(w.resource().GetConditions(), name); found != nil {
+	if found := meta.FindStatusCondition(progress.Of(w.resource()).Conditions, name); found != nil {
 		return fmt.Sprintf("%s %s: %s", found.Status, found.Reason, found.Message)
 	}
 	return "absent"
@@ -96,14 +98,14 @@ func (w world[R, S]) becomesReady() {
 func (w world[R, S]) stalls(reason, words string) {
 	w.t.Helper()
 	w.Expect(w.Settle()).To(Succeed())
-	w.Expect(w.condition(component.ConditionStalled)).To(And(HavePrefix("True "+reason+":"), ContainSubstring(words)), "pending: %v", w.resource().GetPendingSteps())
+	w.Expect(w.condition(component.ConditionStalled)).To(And(HavePrefix("True "+reason+":"), ContainSubstring(words)), "pending: %v", progress.Of(w.resource()).PendingSteps)
 }
 
 // until plays rounds up to the moment that something is true.
 func (w world[R, S]) until(happened func() bool) {
 	w.t.Helper()
 	for round := 0; !happened(); round++ {
-		w.Expect(round).To(BeNumerically("<", 300), "pending: %v", w.resource().GetPendingSteps())
+		w.Expect(round).To(BeNumerically("<", 300), "pending: %v", progress.Of(w.resource()).PendingSteps)
 		w.Expect(w.Round()).Error().NotTo(HaveOccurred())
 	}
 }

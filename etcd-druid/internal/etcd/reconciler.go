@@ -8,7 +8,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/config"
@@ -85,8 +84,7 @@ func Define(settings config.ControllerConfiguration, defaults images.Defaults, m
 			{Object: &corev1.Pod{}, Resource: partOf},
 			{Object: &corev1.PersistentVolumeClaim{}, Resource: partOf},
 		},
-		Sources:    []source.Source{o.poller},
-		Forget:     o.poller.Forget,
+		Pollers:    []component.Poller{o.poller},
 		SyncPeriod: settings.Etcd.EtcdStatusSyncPeriod.Duration,
 		Workers:    settings.Etcd.ConcurrentSyncs,
 	}

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/quartet-operators/quartet/shared/progress"
+
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -141,7 +143,7 @@ func decode(into any, texts ...string) {
 
 // conditionOf is "Status Reason: message".
 func conditionOf(resource component.Resource, name string) string {
-	found := meta.FindStatusCondition(resource.GetConditions(), name)
+	found := meta.FindStatusCondition(progress.Of(resource).Conditions, name)
 	if found == nil {
 		return "absent"
 	}

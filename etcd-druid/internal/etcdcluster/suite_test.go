@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/quartet-operators/quartet/shared/progress"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -111,7 +113,7 @@ func decode(into any, texts ...string) {
 
 // conditionOf is "Status Reason: message".
 func conditionOf(resource component.Resource, name string) string {
-	found := meta.FindStatusCondition(resource.GetConditions(), name)
+	found := meta.FindStatusCondition(progress.Of(resource).Conditions, name)
 	if found == nil {
 		return "absent"
 	}

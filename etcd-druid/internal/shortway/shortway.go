@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/quartet-operators/quartet/shared/convert"
+
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -16,7 +18,6 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
 )
 
 const (
@@ -34,7 +35,7 @@ func Decode[T any](path string, raw *runtime.RawExtension) (*T, error) {
 		return result, nil
 	}
 
-	faults, err := loose.Faults[T](raw.Raw)
+	faults, err := convert.Faults[T](raw.Raw)
 	if err != nil {
 		return nil, fmt.Errorf("%s: must be a mapping: %w", path, err)
 	}

@@ -64,18 +64,3 @@ func AddToScheme(scheme *runtime.Scheme) error {
 	metav1.AddToGroupVersion(scheme, version)
 	return nil
 }
-
-// GetConditions implements component.Resource.
-func (w *Website) GetConditions() []metav1.Condition { return w.Status.Conditions }
-
-// SetConditions implements component.Resource.
-func (w *Website) SetConditions(conditions []metav1.Condition) { w.Status.Conditions = conditions }
-
-// GetPendingSteps implements component.Resource.
-func (w *Website) GetPendingSteps() []metav1.Condition { return w.Status.PendingSteps }
-
-// SetPendingSteps implements component.Resource.
-func (w *Website) SetPendingSteps(steps []metav1.Condition) { w.Status.PendingSteps = steps }
-
-// SetObservedGeneration implements component.Resource.
-func (w *Website) SetObservedGeneration(generation int64) { w.Status.ObservedGeneration = &generation }

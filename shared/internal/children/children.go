@@ -23,22 +23,27 @@ type Policy struct {
 	TakeOver          bool
 	TakeOverIf        func(existing, resource client.Object) bool
 	Optional          bool
-	OthersControl     bool
 }
 
 // Kind is a Policy with its kind resolved.
 type Kind struct {
 	Policy
 	GVK schema.GroupVersionKind
+	// othersMayControl is true if a child stays ours when another controller becomes its owner.
+	othersMayControl bool
 }
 
 // NewKind resolves a policy's kind. A volume claim is always retained, and what the volume
 // controllers write in it is always kept.
 func NewKind(policy Policy, gvk schema.GroupVersionKind) Kind {
+	kind := Kind{Policy: policy, GVK: gvk, othersMayControl: policy.Retain && policy.KeepForeignFields}
+
 	if gvk.GroupKind() == (schema.GroupKind{Kind: "PersistentVolumeClaim"}) {
-		policy.Retain, policy.KeepForeignFields = true, true
+		kind.Retain = true
+		kind.KeepForeignFields = true
 	}
-	return Kind{Policy: policy, GVK: gvk}
+
+	return kind
 }
 
 // Child is one rendered object, marked as its owner's.

@@ -91,7 +91,7 @@ func (o Owner) mayDelete(object client.Object) bool {
 // mayChange is done if the owner may write to an existing object, and otherwise says why not.
 func (o Owner) mayChange(child Child, live client.Object) outcome.Outcome {
 	id, controller := child.ID(), metav1.GetControllerOf(live)
-	if child.Kind.OthersControl {
+	if child.Kind.othersMayControl {
 		controller = nil
 	}
 	ours := controller != nil && controller.UID == o.GetUID()

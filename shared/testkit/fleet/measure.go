@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/quartet-operators/quartet/shared/progress"
+
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -78,7 +80,7 @@ func (r *run) createSample() (children []string, err error) {
 	}
 	if err = await(r.ctx, time.Minute, "the first resource", func() (bool, error) { return r.ready() == 1, r.failure() }); err != nil {
 		err = errors.Join(err, r.client.Get(r.ctx, client.ObjectKeyFromObject(first), first))
-		return nil, fmt.Errorf("%w; its conditions are %v", err, first.GetConditions())
+		return nil, fmt.Errorf("%w; its conditions are %v", err, progress.Of(first).Conditions)
 	}
 	time.Sleep(min(r.Rest, quiet))
 	return r.operator.creations()[before:], nil
@@ -140,10 +142,10 @@ func (r *run) outage() error {
 		edited, generation := time.Now(), healthy.GetGeneration()
 		if err := await(r.ctx, time.Minute, "an edit to be applied", func() (bool, error) {
 			err := r.client.Get(r.ctx, client.ObjectKeyFromObject(healthy), healthy)
-			seen := meta.FindStatusCondition(healthy.GetConditions(), component.ConditionReconciling).ObservedGeneration
+			seen := meta.FindStatusCondition(progress.Of(healthy).Conditions, component.ConditionReconciling).ObservedGeneration
 			return seen == generation && isReconciled(healthy), err
 		}); err != nil {
-			return fmt.Errorf("%w; at generation %d the conditions are %v", err, generation, healthy.GetConditions())
+			return fmt.Errorf("%w; at generation %d the conditions are %v", err, generation, progress.Of(healthy).Conditions)
 		}
 		r.figures.Delay = max(r.figures.Delay, time.Since(edited))
 		time.Sleep(r.Outage / 30)

@@ -11,8 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/quartet-operators/quartet/shared/internal/kubesim"
 	"github.com/quartet-operators/quartet/shared/testkit"
+	"github.com/quartet-operators/quartet/shared/testkit/internal/kubesim"
 )
 
 // served is one resource's model, which answers in each pod that it runs in.

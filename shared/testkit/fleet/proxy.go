@@ -18,7 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 
-	"github.com/quartet-operators/quartet/shared/internal/kubesim"
+	"github.com/quartet-operators/quartet/shared/testkit/internal/kubesim"
 )
 
 // Intent is the key in Cost.Writes for what Pass.Record writes.

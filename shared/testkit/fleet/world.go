@@ -6,6 +6,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/quartet-operators/quartet/shared/progress"
+
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/labels"
@@ -20,7 +22,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/internal/kubesim"
+	"github.com/quartet-operators/quartet/shared/testkit/internal/kubesim"
 )
 
 // world is everything around the operator, in one namespace: the resources' author, and simulated pods.
@@ -82,7 +84,7 @@ func (w *world) create(name string) (component.Resource, error) {
 }
 
 func isReconciled(resource component.Resource) bool {
-	conditions := resource.GetConditions()
+	conditions := progress.Of(resource).Conditions
 	return meta.IsStatusConditionTrue(conditions, component.ConditionReady) && meta.IsStatusConditionFalse(conditions, component.ConditionReconciling)
 }
 

@@ -10,7 +10,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
@@ -98,7 +97,7 @@ func Define(cluster ceph.Cluster) component.Definition[*storage.StorageConsumer,
 				return client.ObjectKey{Namespace: object.GetNamespace(), Name: ptr.Deref(object.(*coordinationv1.Lease).Spec.HolderIdentity, "")}
 			}},
 		},
-		Sources: []source.Source{poller}, Forget: poller.Forget, SyncPeriod: time.Minute,
+		Pollers: []component.Poller{poller}, SyncPeriod: time.Minute,
 	}
 }
 

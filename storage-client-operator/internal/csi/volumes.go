@@ -11,7 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform"
 )
 
@@ -67,7 +67,7 @@ func listUsers(ctx context.Context, live client.Reader) ([]user, error) {
 	}
 
 	for i := range snapshots {
-		text := func(path ...string) string { return loose.Text(&snapshots[i], path...) }
+		text := func(path ...string) string { return foreignkind.Text(&snapshots[i], path...) }
 		handle := cmp.Or(
 			text("status", "snapshotHandle"),
 			text("spec", "source", "snapshotHandle"),

@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/pods"
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
 	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
@@ -23,7 +23,7 @@ type State struct {
 	clients []ocs.StorageClient
 	config  *corev1.ConfigMap
 	kms     map[string]kmsSettings
-	serves  map[loose.Kind]bool
+	serves  map[foreignkind.Kind]bool
 	// workloads are by the driver's kind.
 	workloads map[string]workloads
 	// usesFUSE is true if file volumes are, or may be, mounted through FUSE.
@@ -39,7 +39,7 @@ type workloads struct {
 }
 
 func (o Options) observe(ctx context.Context, view *component.View, set *storage.DriverSet) (State, error) {
-	s := State{set: set, pullSecrets: o.PullSecrets, serves: map[loose.Kind]bool{}, workloads: map[string]workloads{}}
+	s := State{set: set, pullSecrets: o.PullSecrets, serves: map[foreignkind.Kind]bool{}, workloads: map[string]workloads{}}
 
 	steps := []func(context.Context, *component.View) error{
 		s.observeClaims, s.observeConfigMaps, s.observeKinds, s.observeWorkloads, s.observeFUSE,

@@ -6,7 +6,7 @@ import (
 	appsv1ac "k8s.io/client-go/applyconfigurations/apps/v1"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform"
 )
 
@@ -20,8 +20,8 @@ func renderSCC(s State) ([]runtime.ApplyConfiguration, error) {
 			users = append(users, "system:serviceaccount:"+s.set.Namespace+":"+d.account(part))
 		}
 	}
-	anybody := loose.Fields{"type": "RunAsAny"}
-	return []runtime.ApplyConfiguration{platform.SCC.Render(metav1.ObjectMeta{Name: "ocs-csi-scc"}, loose.Fields{
+	anybody := foreignkind.Fields{"type": "RunAsAny"}
+	return []runtime.ApplyConfiguration{platform.SCC.Render(metav1.ObjectMeta{Name: "ocs-csi-scc"}, foreignkind.Fields{
 		"users": users, "allowPrivilegedContainer": true, "allowedCapabilities": []string{"SYS_ADMIN"}, "readOnlyRootFilesystem": false,
 		"allowHostDirVolumePlugin": true, "allowHostNetwork": true, "allowHostPID": true, "allowHostPorts": true, "allowHostIPC": false,
 		"runAsUser": anybody, "seLinuxContext": anybody, "fsGroup": anybody, "supplementalGroups": anybody,
@@ -76,9 +76,9 @@ func renderConsole(s State) ([]runtime.ApplyConfiguration, error) {
 		corev1ac.Service(consoleName, namespace).WithAnnotations(map[string]string{"service.beta.openshift.io/serving-cert-secret-name": plugin}).
 			WithSpec(corev1ac.ServiceSpec().WithSelector(map[string]string{"app": plugin}).WithPorts(corev1ac.ServicePort().WithName("console-port").WithPort(consolePort))),
 		appsv1ac.Deployment(plugin, namespace).WithSpec(appsv1ac.DeploymentSpec().WithReplicas(1).WithSelector(selector(plugin)).WithTemplate(template(plugin, pod, settings, nil))),
-		platform.ConsolePlugin.Render(metav1.ObjectMeta{Name: plugin}, loose.Fields{"spec": loose.Fields{
+		platform.ConsolePlugin.Render(metav1.ObjectMeta{Name: plugin}, foreignkind.Fields{"spec": foreignkind.Fields{
 			"displayName": "Storage clients",
-			"backend":     loose.Fields{"type": "Service", "service": loose.Fields{"namespace": namespace, "name": consoleName, "port": consolePort, "basePath": "/"}},
+			"backend":     foreignkind.Fields{"type": "Service", "service": foreignkind.Fields{"namespace": namespace, "name": consoleName, "port": consolePort, "basePath": "/"}},
 		}}),
 	}, nil
 }

@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/outcome"
 	"github.com/quartet-operators/quartet/shared/pods"
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
@@ -35,7 +35,7 @@ const (
 	stepVolumes  = "volumes"
 )
 
-var optionalKinds = []loose.Kind{platform.SnapshotContent, platform.AddonsNode, platform.Subscription, platform.PrometheusRule, platform.SCC, platform.ConsolePlugin}
+var optionalKinds = []foreignkind.Kind{platform.SnapshotContent, platform.AddonsNode, platform.Subscription, platform.PrometheusRule, platform.SCC, platform.ConsolePlugin}
 
 // immutableInCSIDriver has the names by which API servers refuse a change. podInfoOnMount can change from 1.29 on.
 var immutableInCSIDriver = []string{"spec.attachRequired", "spec.attachedRequired", "spec.podInfoOnMount"}

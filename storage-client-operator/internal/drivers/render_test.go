@@ -9,15 +9,15 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/golden"
-	"github.com/quartet-operators/quartet/shared/loose"
 	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
 )
 
-func stateOf(spec storage.DriverSetSpec, served ...loose.Kind) State {
+func stateOf(spec storage.DriverSetSpec, served ...foreignkind.Kind) State {
 	state := State{
 		set:    &storage.DriverSet{ObjectMeta: metav1.ObjectMeta{Namespace: "storage", Name: Name}, Spec: spec},
-		serves: map[loose.Kind]bool{},
+		serves: map[foreignkind.Kind]bool{},
 	}
 	for _, kind := range served {
 		state.serves[kind] = true

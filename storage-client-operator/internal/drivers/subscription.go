@@ -16,7 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/outcome"
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform"
@@ -53,7 +53,7 @@ func followChannel(ctx context.Context, pass *component.Pass, s State) (outcome.
 	}
 	for i := range subscriptions {
 		before, after := &subscriptions[i], subscriptions[i].DeepCopy()
-		name := loose.Text(before, "spec", "name")
+		name := foreignkind.Text(before, "spec", "name")
 		if name == clientPackage {
 			after.SetLabels(labels.Merge(after.GetLabels(), labels.Set{guardedLabel: guardedBy}))
 		}

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 )
 
 // Cluster is how a provider knows this cluster.
@@ -33,5 +33,5 @@ func Identify(ctx context.Context, view *component.View) (Cluster, error) {
 		}
 		err = errors.Join(err, failure)
 	}
-	return Cluster{ID: cmp.Or(loose.Text(version, "spec", "clusterID"), string(system.UID)), Name: loose.Text(dns, "spec", "baseDomain"), Version: loose.Text(version, "status", "desired", "version")}, err
+	return Cluster{ID: cmp.Or(foreignkind.Text(version, "spec", "clusterID"), string(system.UID)), Name: foreignkind.Text(dns, "spec", "baseDomain"), Version: foreignkind.Text(version, "status", "desired", "version")}, err
 }

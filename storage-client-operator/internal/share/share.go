@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/poll"
@@ -52,15 +51,9 @@ func Define(cluster ceph.Cluster) component.Definition[*storage.StorageShare, St
 			component.Component[State]{Name: "keys", Needs: []string{stepCeph}, Owns: []component.Kind{{Object: &corev1.Secret{}}}, Render: renderKeys},
 		},
 		References: []client.Object{&storage.StorageConsumer{}},
-		Sources:    []source.Source{o.poller, o.meter},
-		Forget:     o.forget,
+		Pollers:    []component.Poller{o.poller, o.meter},
 		SyncPeriod: time.Minute,
 	}
-}
-
-func (o *operator) forget(key client.ObjectKey) {
-	o.poller.Forget(key)
-	o.meter.Forget(key)
 }
 
 func (s State) place() ceph.Place { return placeOf(s.share) }

@@ -7,7 +7,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/poll"
@@ -63,7 +62,7 @@ func Define(options Options) component.Definition[*ocs.StorageClaim, State] {
 			action{Name: "volumes", Needs: []string{stepClasses}, Run: awaitDrivers, Teardown: awaitVolumes},
 		},
 		References: []client.Object{&ocs.StorageClient{}, &storage.DriverSet{}, &corev1.Secret{}, &corev1.ConfigMap{}},
-		Sources:    []source.Source{o.poller}, Forget: o.poller.Forget, SyncPeriod: time.Minute,
+		Pollers:    []component.Poller{o.poller}, SyncPeriod: time.Minute,
 	}
 }
 

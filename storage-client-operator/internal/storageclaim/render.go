@@ -12,7 +12,7 @@ import (
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	storagev1ac "k8s.io/client-go/applyconfigurations/storage/v1"
 
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/csi"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform"
@@ -64,7 +64,7 @@ func renderClasses(s State) ([]runtime.ApplyConfiguration, error) {
 	if offered = s.grant.SnapshotClass; offered != nil && s.servesSnapshots {
 		rendered = append(rendered, platform.SnapshotClass.Render(
 			metav1.ObjectMeta{Name: s.claim.Name, Labels: harmless(offered.Labels), Annotations: labels.Merge(harmless(offered.Annotations), own)},
-			loose.Fields{"driver": driver, "deletionPolicy": "Delete", "parameters": s.parameters(offered)}))
+			foreignkind.Fields{"driver": driver, "deletionPolicy": "Delete", "parameters": s.parameters(offered)}))
 	}
 	return rendered, nil
 }

@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/outcome"
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/csi"
@@ -106,5 +106,5 @@ func renderQuota(s State) ([]runtime.ApplyConfiguration, error) {
 	text, err := json.Marshal(s.standing.QuotaSpec)
 	spec := json.RawMessage(bytes.ReplaceAll(text, []byte(s.identity.ConsumerID), []byte(quota.ExemptLabel)))
 	name := "storage-client-" + csi.Hash(s.client.Name) + "-resourceqouta"
-	return []runtime.ApplyConfiguration{platform.ClusterQuota.Render(metav1.ObjectMeta{Name: name}, loose.Fields{"spec": spec})}, err
+	return []runtime.ApplyConfiguration{platform.ClusterQuota.Render(metav1.ObjectMeta{Name: name}, foreignkind.Fields{"spec": spec})}, err
 }

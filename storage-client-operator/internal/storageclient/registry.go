@@ -6,7 +6,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/poll"
@@ -61,6 +60,6 @@ func Define(options Options) component.Definition[*ocs.StorageClient, State] {
 		Watches: []component.Watch{{Object: &ocs.StorageClaim{}, Resource: func(claim client.Object) client.ObjectKey {
 			return client.ObjectKey{Name: identity.ClientOf(claim.(*ocs.StorageClaim))}
 		}}},
-		Sources: []source.Source{o.poller}, Forget: o.poller.Forget, SyncPeriod: time.Minute, Rest: 200 * time.Millisecond,
+		Pollers: []component.Poller{o.poller}, SyncPeriod: time.Minute, Rest: 200 * time.Millisecond,
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/testkit"
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/csi"
@@ -58,7 +58,7 @@ func TestAClaimBecomesClassesSecretsAndAnEntryWithRedHatsNames(t *testing.T) {
 	w.Expect(class.Parameters).To(And(HaveKeyWithValue("clusterID", id), HaveKeyWithValue("pool", "ssd"), HaveKeyWithValue("encryptionKMSID", "vault"),
 		HaveKeyWithValue("csi.storage.k8s.io/node-stage-secret-namespace", w.Namespace), Not(HaveKey("radosnamespace"))))
 	w.Expect(w.Read("vaulted", snapshots)).To(BeTrue())
-	w.Expect(loose.Text(snapshots, "parameters", "clusterID")).To(Equal(id))
+	w.Expect(foreignkind.Text(snapshots, "parameters", "clusterID")).To(Equal(id))
 	w.Expect(w.config()[id]["rbd"]).To(HaveKeyWithValue("radosNamespace", HavePrefix("place-")))
 
 	w.Model.first.Change(func(p *remotetest.Provider) { p.Key = "AQsimulatedCephKeyTwo==" })
@@ -122,7 +122,7 @@ func TestAProviderCannotWriteOverOtherSecretsOrMakeItselfTheDefault(t *testing.T
 func TestDeletionWaitsForEveryVolumeAndSnapshotAndNamesThem(t *testing.T) {
 	w, snapshot := connected(t, claimOf("mine", "{type: block, storageClient: a}")), platform.SnapshotContent.New()
 	snapshot.SetName("snapshot-1")
-	snapshot.Object["spec"] = loose.Fields{"driver": csi.RBDDriver, "source": loose.Fields{"snapshotHandle": "0001-0020-" + csi.Hash("a-ceph-rbd") + "-0000000000000002-x"}}
+	snapshot.Object["spec"] = foreignkind.Fields{"driver": csi.RBDDriver, "source": foreignkind.Fields{"snapshotHandle": "0001-0020-" + csi.Hash("a-ceph-rbd") + "-0000000000000002-x"}}
 	removeVolume, removeSnapshot := w.blockVolume(t), w.passing(t, snapshot)
 	w.Merge(erasable)
 	w.remove(w.Now())

@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/testkit"
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/csi"
@@ -224,7 +224,7 @@ func TestAQuotaIsReplacedAndWithdrawn(t *testing.T) {
 		w.Model.first.Change(func(p *remotetest.Provider) { p.Quota = size })
 		w.Expect(w.Settled().Status.Quota.String()).To(Equal(size))
 		w.Read(name, quota)
-		w.Expect(loose.Text(quota, "spec", "quota", "hard", "requests.storage")).To(Equal(size))
+		w.Expect(foreignkind.Text(quota, "spec", "quota", "hard", "requests.storage")).To(Equal(size))
 	}
 	w.Model.first.Change(func(p *remotetest.Provider) { p.Quota = "" })
 	w.isReady()
@@ -234,7 +234,7 @@ func TestAQuotaIsReplacedAndWithdrawn(t *testing.T) {
 func TestOpenShiftsIdentityIsUsedWhereThereIsOne(t *testing.T) {
 	version := platform.ClusterVersion.New()
 	version.SetName("version")
-	version.Object["spec"] = loose.Fields{"clusterID": "c1"}
+	version.Object["spec"] = foreignkind.Fields{"clusterID": "c1"}
 	w := connected(t, version)
 	w.Expect(w.Model.first.Consumers[w.consumerID()].Name).To(Equal("storageconsumer-c1"))
 }

@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/testkit"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/drivers"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform"
@@ -122,10 +122,10 @@ func TestTheDriversStayWhileClaimsExist(t *testing.T) {
 func TestTheSubscriptionFollowsTheProviderAndNobodyElse(t *testing.T) {
 	subscription := platform.Subscription.New()
 	subscription.SetName("ours")
-	subscription.Object["spec"] = loose.Fields{"name": "ocs-client-operator", "channel": "stable-4.17"}
+	subscription.Object["spec"] = foreignkind.Fields{"name": "ocs-client-operator", "channel": "stable-4.17"}
 	w := connected(t, subscription)
 	w.Read("ours", subscription)
-	w.Expect(loose.Text(subscription, "spec", "channel")).To(Equal("stable-4.18"))
+	w.Expect(foreignkind.Text(subscription, "spec", "channel")).To(Equal("stable-4.18"))
 	w.Expect(subscription.GetLabels()).To(HaveKey("managed-by"))
 
 	for channel, allowed := range map[string]bool{"stable-4.18": true, "stable-4.19": false} {

@@ -29,21 +29,6 @@ type ClusterClaimList struct {
 	Items           []ClusterClaim `json:"items"`
 }
 
-// GetConditions returns the conditions.
-func (c *ClusterClaim) GetConditions() []metav1.Condition { return c.Status.Conditions }
-
-// SetConditions replaces the conditions.
-func (c *ClusterClaim) SetConditions(all []metav1.Condition) { c.Status.Conditions = all }
-
-// GetPendingSteps returns the steps that are not done.
-func (c *ClusterClaim) GetPendingSteps() []metav1.Condition { return c.Status.PendingSteps }
-
-// SetPendingSteps replaces the steps that are not done.
-func (c *ClusterClaim) SetPendingSteps(steps []metav1.Condition) { c.Status.PendingSteps = steps }
-
-// SetObservedGeneration records which generation the status describes.
-func (c *ClusterClaim) SetObservedGeneration(n int64) { c.Status.ObservedGeneration = &n }
-
 // ClusterUpdateClaimList is what listing returns.
 //
 // +kubebuilder:object:root=true
@@ -52,18 +37,3 @@ type ClusterUpdateClaimList struct {
 	metav1.ListMeta `json:"metadata,omitempty"`
 	Items           []ClusterUpdateClaim `json:"items"`
 }
-
-// GetConditions returns the conditions.
-func (c *ClusterUpdateClaim) GetConditions() []metav1.Condition { return c.Status.Conditions }
-
-// SetConditions replaces the conditions.
-func (c *ClusterUpdateClaim) SetConditions(all []metav1.Condition) { c.Status.Conditions = all }
-
-// GetPendingSteps returns the steps that are not done.
-func (c *ClusterUpdateClaim) GetPendingSteps() []metav1.Condition { return c.Status.PendingSteps }
-
-// SetPendingSteps replaces the steps that are not done.
-func (c *ClusterUpdateClaim) SetPendingSteps(steps []metav1.Condition) { c.Status.PendingSteps = steps }
-
-// SetObservedGeneration records which generation the status describes.
-func (c *ClusterUpdateClaim) SetObservedGeneration(n int64) { c.Status.ObservedGeneration = &n }

@@ -28,18 +28,3 @@ type ClusterClaimPolicyList struct {
 	metav1.ListMeta `json:"metadata,omitempty"`
 	Items           []ClusterClaimPolicy `json:"items"`
 }
-
-// GetConditions returns the conditions.
-func (c *ClusterClaimPolicy) GetConditions() []metav1.Condition { return c.Status.Conditions }
-
-// SetConditions replaces the conditions.
-func (c *ClusterClaimPolicy) SetConditions(all []metav1.Condition) { c.Status.Conditions = all }
-
-// GetPendingSteps returns the steps that are not done.
-func (c *ClusterClaimPolicy) GetPendingSteps() []metav1.Condition { return c.Status.PendingSteps }
-
-// SetPendingSteps replaces the steps that are not done.
-func (c *ClusterClaimPolicy) SetPendingSteps(steps []metav1.Condition) { c.Status.PendingSteps = steps }
-
-// SetObservedGeneration records which generation the status describes.
-func (c *ClusterClaimPolicy) SetObservedGeneration(n int64) { c.Status.ObservedGeneration = &n }

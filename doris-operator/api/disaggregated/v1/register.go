@@ -29,26 +29,3 @@ type DorisDisaggregatedClusterList struct {
 
 	Items []DorisDisaggregatedCluster `json:"items"`
 }
-
-// GetConditions returns the conditions.
-func (d *DorisDisaggregatedCluster) GetConditions() []metav1.Condition { return d.Status.Conditions }
-
-// SetConditions replaces the conditions.
-func (d *DorisDisaggregatedCluster) SetConditions(conditions []metav1.Condition) {
-	d.Status.Conditions = conditions
-}
-
-// GetPendingSteps returns the steps that are not done.
-func (d *DorisDisaggregatedCluster) GetPendingSteps() []metav1.Condition {
-	return d.Status.PendingSteps
-}
-
-// SetPendingSteps replaces the steps that are not done.
-func (d *DorisDisaggregatedCluster) SetPendingSteps(steps []metav1.Condition) {
-	d.Status.PendingSteps = steps
-}
-
-// SetObservedGeneration records which generation the status describes.
-func (d *DorisDisaggregatedCluster) SetObservedGeneration(generation int64) {
-	d.Status.ObservedGeneration = &generation
-}

@@ -29,24 +29,3 @@ type DorisClusterList struct {
 
 	Items []DorisCluster `json:"items"`
 }
-
-// GetConditions returns the conditions.
-func (d *DorisCluster) GetConditions() []metav1.Condition { return d.Status.Conditions }
-
-// SetConditions replaces the conditions.
-func (d *DorisCluster) SetConditions(conditions []metav1.Condition) {
-	d.Status.Conditions = conditions
-}
-
-// GetPendingSteps returns the steps that are not done.
-func (d *DorisCluster) GetPendingSteps() []metav1.Condition { return d.Status.PendingSteps }
-
-// SetPendingSteps replaces the steps that are not done.
-func (d *DorisCluster) SetPendingSteps(steps []metav1.Condition) {
-	d.Status.PendingSteps = steps
-}
-
-// SetObservedGeneration records which generation the status describes.
-func (d *DorisCluster) SetObservedGeneration(generation int64) {
-	d.Status.ObservedGeneration = &generation
-}

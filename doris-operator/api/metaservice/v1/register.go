@@ -29,28 +29,3 @@ type DorisDisaggregatedMetaServiceList struct {
 
 	Items []DorisDisaggregatedMetaService `json:"items"`
 }
-
-// GetConditions returns the conditions.
-func (d *DorisDisaggregatedMetaService) GetConditions() []metav1.Condition {
-	return d.Status.Conditions
-}
-
-// SetConditions replaces the conditions.
-func (d *DorisDisaggregatedMetaService) SetConditions(conditions []metav1.Condition) {
-	d.Status.Conditions = conditions
-}
-
-// GetPendingSteps returns the steps that are not done.
-func (d *DorisDisaggregatedMetaService) GetPendingSteps() []metav1.Condition {
-	return d.Status.PendingSteps
-}
-
-// SetPendingSteps replaces the steps that are not done.
-func (d *DorisDisaggregatedMetaService) SetPendingSteps(steps []metav1.Condition) {
-	d.Status.PendingSteps = steps
-}
-
-// SetObservedGeneration records which generation the status describes.
-func (d *DorisDisaggregatedMetaService) SetObservedGeneration(generation int64) {
-	d.Status.ObservedGeneration = &generation
-}

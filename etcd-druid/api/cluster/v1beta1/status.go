@@ -71,37 +71,3 @@ type EtcdBackupStatus struct {
 	// +optional
 	LastSuccessfulTime *metav1.Time `json:"lastSuccessfulTime,omitempty"`
 }
-
-// GetConditions returns the conditions.
-func (c *EtcdCluster) GetConditions() []metav1.Condition { return c.Status.Conditions }
-
-// SetConditions replaces the conditions.
-func (c *EtcdCluster) SetConditions(conditions []metav1.Condition) { c.Status.Conditions = conditions }
-
-// GetPendingSteps returns the steps that are not done.
-func (c *EtcdCluster) GetPendingSteps() []metav1.Condition { return c.Status.PendingSteps }
-
-// SetPendingSteps replaces the steps that are not done.
-func (c *EtcdCluster) SetPendingSteps(steps []metav1.Condition) { c.Status.PendingSteps = steps }
-
-// SetObservedGeneration records which generation the status describes.
-func (c *EtcdCluster) SetObservedGeneration(generation int64) {
-	c.Status.ObservedGeneration = &generation
-}
-
-// GetConditions returns the conditions.
-func (b *EtcdBackup) GetConditions() []metav1.Condition { return b.Status.Conditions }
-
-// SetConditions replaces the conditions.
-func (b *EtcdBackup) SetConditions(conditions []metav1.Condition) { b.Status.Conditions = conditions }
-
-// GetPendingSteps returns the steps that are not done.
-func (b *EtcdBackup) GetPendingSteps() []metav1.Condition { return b.Status.PendingSteps }
-
-// SetPendingSteps replaces the steps that are not done.
-func (b *EtcdBackup) SetPendingSteps(steps []metav1.Condition) { b.Status.PendingSteps = steps }
-
-// SetObservedGeneration records which generation the status describes.
-func (b *EtcdBackup) SetObservedGeneration(generation int64) {
-	b.Status.ObservedGeneration = &generation
-}

@@ -23,41 +23,43 @@ type Condition struct {
 
 // GetConditions returns a copy of the conditions, in the standard form.
 func (e *Etcd) GetConditions() []metav1.Condition {
-	var conditions []metav1.Condition
-	for _, c := range e.Status.Conditions {
-		conditions = append(conditions, metav1.Condition{
-			Type:               c.Type,
-			Status:             c.Status,
-			ObservedGeneration: c.ObservedGeneration,
-			LastTransitionTime: c.LastTransitionTime,
-			Reason:             c.Reason,
-			Message:            c.Message,
-		})
-	}
-	return conditions
+	return standardConditions(e.Status.Conditions)
 }
 
 // SetConditions replaces the conditions.
 func (e *Etcd) SetConditions(conditions []metav1.Condition) {
-	e.Status.Conditions = nil
-	for _, c := range conditions {
-		e.Status.Conditions = append(e.Status.Conditions, Condition{
-			Type:               c.Type,
-			Status:             c.Status,
-			ObservedGeneration: c.ObservedGeneration,
-			LastTransitionTime: c.LastTransitionTime,
-			LastUpdateTime:     c.LastTransitionTime,
-			Reason:             c.Reason,
-			Message:            c.Message,
-		})
-	}
+	e.Status.Conditions = gardenerConditions(conditions)
 }
 
-// GetPendingSteps returns the steps that are not done.
-func (e *Etcd) GetPendingSteps() []metav1.Condition { return e.Status.PendingSteps }
+func standardConditions(conditions []Condition) []metav1.Condition {
+	var standard []metav1.Condition
+	for _, condition := range conditions {
+		standard = append(standard, metav1.Condition{
+			Type:               condition.Type,
+			Status:             condition.Status,
+			ObservedGeneration: condition.ObservedGeneration,
+			LastTransitionTime: condition.LastTransitionTime,
+			Reason:             condition.Reason,
+			Message:            condition.Message,
+		})
+	}
 
-// SetPendingSteps replaces the steps that are not done.
-func (e *Etcd) SetPendingSteps(steps []metav1.Condition) { e.Status.PendingSteps = steps }
+	return standard
+}
 
-// SetObservedGeneration records which generation the status describes.
-func (e *Etcd) SetObservedGeneration(generation int64) { e.Status.ObservedGeneration = &generation }
+func gardenerConditions(standard []metav1.Condition) []Condition {
+	var conditions []Condition
+	for _, condition := range standard {
+		conditions = append(conditions, Condition{
+			Type:               condition.Type,
+			Status:             condition.Status,
+			ObservedGeneration: condition.ObservedGeneration,
+			LastTransitionTime: condition.LastTransitionTime,
+			LastUpdateTime:     condition.LastTransitionTime,
+			Reason:             condition.Reason,
+			Message:            condition.Message,
+		})
+	}
+
+	return conditions
+}

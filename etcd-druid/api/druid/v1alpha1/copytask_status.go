@@ -37,28 +37,3 @@ func (t *EtcdCopyBackupsTask) GetConditions() []metav1.Condition {
 func (t *EtcdCopyBackupsTask) SetConditions(conditions []metav1.Condition) {
 	t.Status.Conditions = gardenerConditions(conditions)
 }
-
-// GetPendingSteps returns the steps that are not done.
-func (t *EtcdCopyBackupsTask) GetPendingSteps() []metav1.Condition { return t.Status.PendingSteps }
-
-// SetPendingSteps replaces the steps that are not done.
-func (t *EtcdCopyBackupsTask) SetPendingSteps(steps []metav1.Condition) {
-	t.Status.PendingSteps = steps
-}
-
-// SetObservedGeneration records which generation the status describes.
-func (t *EtcdCopyBackupsTask) SetObservedGeneration(generation int64) {
-	t.Status.ObservedGeneration = &generation
-}
-
-// An Etcd's conditions have the same form, so its methods convert them.
-
-func standardConditions(conditions []Condition) []metav1.Condition {
-	return (&Etcd{Status: EtcdStatus{Conditions: conditions}}).GetConditions()
-}
-
-func gardenerConditions(conditions []metav1.Condition) []Condition {
-	var etcd Etcd
-	etcd.SetConditions(conditions)
-	return etcd.Status.Conditions
-}

@@ -57,20 +57,3 @@ const (
 	LastOperationTypeExecution LastOperationType = "Execution"
 	LastOperationTypeCleanup   LastOperationType = "Cleanup"
 )
-
-// GetConditions returns the conditions.
-func (t *EtcdOpsTask) GetConditions() []metav1.Condition { return t.Status.Conditions }
-
-// SetConditions replaces the conditions.
-func (t *EtcdOpsTask) SetConditions(conditions []metav1.Condition) { t.Status.Conditions = conditions }
-
-// GetPendingSteps returns the steps that are not done.
-func (t *EtcdOpsTask) GetPendingSteps() []metav1.Condition { return t.Status.PendingSteps }
-
-// SetPendingSteps replaces the steps that are not done.
-func (t *EtcdOpsTask) SetPendingSteps(steps []metav1.Condition) { t.Status.PendingSteps = steps }
-
-// SetObservedGeneration records which generation the status describes.
-func (t *EtcdOpsTask) SetObservedGeneration(generation int64) {
-	t.Status.ObservedGeneration = &generation
-}

@@ -97,14 +97,14 @@ func TestStatusStartsUnobservedAndKeepsWhatIsSet(t *testing.T) {
 		Reason: v1alpha1.ReasonQuorate, Message: "3 of 3 serve", LastTransitionTime: metav1.NewTime(time.Unix(1e9, 0)),
 	}}
 	etcd.SetConditions(conditions)
-	etcd.SetPendingSteps(conditions)
-	etcd.SetObservedGeneration(1)
+	etcd.Status.PendingSteps = conditions
+	etcd.Status.ObservedGeneration = new(int64(1))
 	g.Expect(apiServer.Status().Update(t.Context(), etcd)).To(Succeed())
 
 	stored := &v1alpha1.Etcd{}
 	g.Expect(apiServer.Get(t.Context(), client.ObjectKeyFromObject(etcd), stored)).To(Succeed())
 	g.Expect(stored.GetConditions()).To(Equal(conditions))
-	g.Expect(stored.GetPendingSteps()).To(Equal(conditions))
+	g.Expect(stored.Status.PendingSteps).To(Equal(conditions))
 	g.Expect(stored.Status.Conditions[0].LastUpdateTime).To(Equal(conditions[0].LastTransitionTime))
 	g.Expect(stored.Status.ObservedGeneration).To(HaveValue(BeEquivalentTo(1)))
 }

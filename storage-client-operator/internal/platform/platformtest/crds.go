@@ -9,16 +9,16 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 
-	"github.com/quartet-operators/quartet/shared/loose"
+	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/testenv"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform"
 )
 
 // Install adds the given kinds.
-func Install(env *testenv.Env, kinds ...loose.Kind) (err error) {
+func Install(env *testenv.Env, kinds ...foreignkind.Kind) (err error) {
 	for _, kind := range kinds {
 		gvk, scope := kind.New().GroupVersionKind(), apiextensionsv1.ClusterScoped
-		if slices.Contains([]loose.Kind{platform.AddonsNode, platform.PrometheusRule, platform.Subscription}, kind) {
+		if slices.Contains([]foreignkind.Kind{platform.AddonsNode, platform.PrometheusRule, platform.Subscription}, kind) {
 			scope = apiextensionsv1.NamespaceScoped
 		}
 		plural, _ := meta.UnsafeGuessKindToResource(gvk)

@@ -1,5 +1,6 @@
-// Package loose handles the kinds of other projects, which have no Go type here and may be missing from a cluster.
-package loose
+// Package foreignkind handles the kinds of other projects as unstructured objects. Those kinds have no Go type here,
+// and a cluster may lack their CRDs.
+package foreignkind
 
 import (
 	"context"

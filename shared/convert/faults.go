@@ -1,4 +1,4 @@
-package loose
+package convert
 
 import (
 	"reflect"
@@ -11,7 +11,7 @@ import (
 // Faults names the values of a JSON object that T cannot hold, as "path: must be …". Call it before decoding a
 // field that has no schema, since a quantity with a huge exponent would take hours to parse.
 func Faults[T any](object []byte) ([]string, error) {
-	var content Fields
+	var content map[string]any
 	if err := utiljson.Unmarshal(object, &content); err != nil {
 		return nil, err
 	}
