@@ -68,12 +68,15 @@ func Main(operator Operator) {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(50)
 	}
+
 	command := Command(operator)
 	if plugin, ok := strings.CutPrefix(filepath.Base(os.Args[0]), "kubectl-"); ok {
 		command.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl " + strings.ReplaceAll(plugin, "_", "-")}
+
 		// A bare plugin name asks for help, not for a controller on the user's laptop.
 		command.RunE = nil
 	}
+
 	if err := command.ExecuteContext(contextFor(command, os.Args[1:])); err != nil {
 		os.Exit(1)
 	}
@@ -94,26 +97,36 @@ func contextFor(root *cobra.Command, args []string) context.Context {
 func Command(operator Operator) *cobra.Command {
 	app := &app{Operator: operator, loading: clientcmd.NewDefaultClientConfigLoadingRules()}
 	root := app.runCommand()
-	root.Use, root.Short, root.Version, root.SilenceUsage = operator.Name, operator.Summary, operator.Version, true
+	root.Use = operator.Name
+	root.Short = operator.Summary
+	root.Version = operator.Version
+	root.SilenceUsage = true
 	root.AddCommand(app.runCommand(), app.renderCommand(), app.planCommand(), app.statusCommand())
+
 	for _, own := range operator.Commands {
 		own.Command.RunE = app.loaded(func(ctx context.Context, _ *cobra.Command, args []string) error {
 			cluster, namespace, err := app.connect()
 			if err != nil {
 				return err
 			}
+
 			return own.Run(ctx, cluster, namespace, args)
 		})
+
 		root.AddCommand(own.Command)
 	}
 
 	flags := root.PersistentFlags()
-	flags.StringVar(&app.loading.ExplicitPath, "kubeconfig", "", "the kubeconfig file (default: $KUBECONFIG, ~/.kube/config, or the pod's account)")
+	flags.StringVar(&app.loading.ExplicitPath, "kubeconfig", "",
+		"the kubeconfig file (default: $KUBECONFIG, ~/.kube/config, or the pod's account)")
 	flags.StringVar(&app.overrides.CurrentContext, "context", "", "the kubeconfig context")
-	flags.StringVarP(&app.overrides.Context.Namespace, "namespace", "n", "", "the namespace; run takes several, with commas between (default: all for run, otherwise the context's)")
+	flags.StringVarP(&app.overrides.Context.Namespace, "namespace", "n", "",
+		"the namespace; run takes several, with commas between (default: all for run, otherwise the context's)")
+
 	if operator.Flags != nil {
 		operator.Flags(flags)
 	}
+
 	return root
 }
 
@@ -133,9 +146,12 @@ func (a *app) loaded(run func(context.Context, *cobra.Command, []string) error) 
 		if err := builder.AddToScheme(a.scheme); err != nil {
 			return err
 		}
-		if a.Setup, err = a.Load(); err != nil {
+
+		a.Setup, err = a.Load()
+		if err != nil {
 			return err
 		}
+
 		return run(command.Context(), command, args)
 	}
 }
@@ -146,9 +162,12 @@ func (a *app) connection() (*rest.Config, string, error) {
 	config, err := loader.ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
 		return nil, "", errors.New("no cluster is configured; set KUBECONFIG or pass --kubeconfig")
-	} else if err != nil {
+	}
+
+	if err != nil {
 		return nil, "", err
 	}
+
 	// The API server's own priority and fairness is the better limit.
 	config.QPS = -1
 	config.UserAgent = a.Name + "/" + a.Version

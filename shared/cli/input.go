@@ -49,18 +49,23 @@ func (a *app) kinds() ([]kind, error) {
 		if err != nil {
 			return nil, err
 		}
+
 		schema, err := manifest.FindSchema(a.CRDs, gvk)
 		if err != nil {
 			return nil, err
 		}
+
 		kinds = append(kinds, kind{Blueprint: blueprint, Schema: schema, gvk: gvk})
 	}
+
 	return kinds, nil
 }
 
 func addFileFlag(command *cobra.Command) *[]string {
-	files := command.Flags().StringArrayP("filename", "f", nil, "a YAML or JSON file, or - for standard input; may be repeated")
+	files := command.Flags().StringArrayP("filename", "f", nil,
+		"a YAML or JSON file, or - for standard input; may be repeated")
 	cobra.CheckErr(command.MarkFlagRequired("filename"))
+
 	return files
 }
 
@@ -72,12 +77,15 @@ func (a *app) read(command *cobra.Command, files []string, namespace string) ([]
 		if err != nil {
 			return nil, overlay, fmt.Errorf("%s: %w", file, err)
 		}
+
 		overlay.Objects = append(overlay.Objects, objects...)
 	}
+
 	kinds, err := a.kinds()
 	if err != nil {
 		return nil, overlay, err
 	}
+
 	var inputs []input
 	var wanted []string
 	for _, kind := range kinds {
@@ -87,7 +95,9 @@ func (a *app) read(command *cobra.Command, files []string, namespace string) ([]
 			given := object.GroupVersionKind()
 			if !strings.EqualFold(given.Kind, kind.gvk.Kind) || given.Group != "" && !strings.EqualFold(given.Group, kind.gvk.Group) {
 				continue
-			} else if given != kind.gvk {
+			}
+
+			if given != kind.gvk {
 				return nil, overlay, fmt.Errorf("%s %s: write it as %s", given.Kind, object.GetName(), wanted[len(wanted)-1])
 			}
 
@@ -100,9 +110,11 @@ func (a *app) read(command *cobra.Command, files []string, namespace string) ([]
 			inputs = append(inputs, resource)
 		}
 	}
+
 	if len(inputs) == 0 {
 		return nil, overlay, fmt.Errorf("%s: found no %s", strings.Join(files, ", "), strings.Join(wanted, ", nor "))
 	}
+
 	return inputs, overlay, nil
 }
 
@@ -110,11 +122,14 @@ func readFile(command *cobra.Command, path string) ([]*unstructured.Unstructured
 	if path == "-" {
 		return manifest.Read(command.InOrStdin())
 	}
+
 	file, err := os.Open(path) //nolint:gosec // The user names the file.
 	if err != nil {
 		return nil, errors.Unwrap(err)
 	}
+
 	objects, err := manifest.Read(file)
+
 	return objects, errors.Join(err, file.Close())
 }
 

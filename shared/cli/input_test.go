@@ -19,7 +19,11 @@ func TestAResourceGetsTheNamespaceThatTheAPIServerWouldGiveIt(t *testing.T) {
 		"cluster-wide":              {},
 		"cluster-wide, and has one": {given: "blue"},
 	} {
-		resource := input{Unstructured: &unstructured.Unstructured{}, kind: kind{Schema: &manifest.Schema{Namespaced: test.namespaced}}}
+		resource := input{
+			Unstructured: &unstructured.Unstructured{},
+			kind:         kind{Schema: &manifest.Schema{Namespaced: test.namespaced}},
+		}
+
 		resource.SetNamespace(test.given)
 
 		resource.placeIn("mine")

@@ -31,37 +31,46 @@ func (a *app) planCommand() *cobra.Command {
 		Short: "Show what applying resources would change, restart or delete, changing nothing",
 		Args:  cobra.NoArgs,
 	}
+
 	files := addFileFlag(command)
 	command.RunE = a.loaded(func(ctx context.Context, command *cobra.Command, _ []string) error {
 		cluster, namespace, err := a.connect()
 		if err != nil {
 			return err
 		}
+
 		inputs, objects, err := a.read(command, *files, namespace)
 		if err != nil {
 			return err
 		}
+
 		objects.Cluster = cluster
 		for _, given := range inputs {
 			resource, err := admitDryRun(ctx, cluster, given)
 			if err != nil {
 				return fmt.Errorf("%s: %w", given, err)
 			}
+
 			preview, err := given.kind.Plan(ctx, overlaidClient{Client: cluster, objects: objects}, resource)
 			if err != nil {
 				return fmt.Errorf("%s: %w", given, err)
 			}
+
 			warn(command, given, preview.Warnings)
+
 			text, err := describePlan(given, preview)
 			if err != nil {
 				return err
 			}
+
 			if _, err := fmt.Fprint(command.OutOrStdout(), text); err != nil {
 				return err
 			}
 		}
+
 		return nil
 	})
+
 	return command
 }
 
@@ -70,9 +79,11 @@ func (a *app) connect() (client.Client, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
+
 	log.SetLogger(logr.Discard())
 	config.Timeout = requestDeadline
 	cluster, err := client.New(config, client.Options{Scheme: a.scheme})
+
 	return cluster, namespace, err
 }
 
@@ -82,18 +93,22 @@ type overlaidClient struct {
 	objects manifest.Overlay
 }
 
-func (c overlaidClient) Get(ctx context.Context, key client.ObjectKey, into client.Object, options ...client.GetOption) error {
+func (c overlaidClient) Get(
+	ctx context.Context, key client.ObjectKey, into client.Object, options ...client.GetOption,
+) error {
 	return c.objects.Get(ctx, key, into, options...)
 }
 
 // admitDryRun returns the resource as the API server would store it, with the live one's records and status.
 func admitDryRun(ctx context.Context, cluster client.Client, given input) (component.Resource, error) {
 	strict := client.FieldValidation(metav1.FieldValidationStrict)
-	object, live := given.DeepCopy(), given.DeepCopy()
+	object := given.DeepCopy()
+	live := given.DeepCopy()
 	err := cluster.Get(ctx, client.ObjectKeyFromObject(given), live)
 	if apierrors.IsNotFound(err) {
 		object.SetResourceVersion("")
 		err = cluster.Create(ctx, object, client.DryRunAll, strict)
+
 		// Children of a resource that does not exist cannot refer to it.
 		object.SetUID("")
 	} else if err == nil {
@@ -102,10 +117,13 @@ func admitDryRun(ctx context.Context, cluster client.Client, given input) (compo
 		object.SetAnnotations(labels.Merge(live.GetAnnotations(), given.GetAnnotations()))
 		err = cluster.Update(ctx, object, client.DryRunAll, strict)
 	}
+
 	if err != nil {
 		return nil, err
 	}
+
 	resource := given.kind.NewResource()
+
 	return resource, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, resource)
 }
 
@@ -113,24 +131,32 @@ func describePlan(given input, preview component.Preview) (string, error) {
 	var text strings.Builder
 	var summary []string
 	for _, change := range preview.Changes {
-		before, after := change.Before.DeepCopy(), change.After.DeepCopy()
+		before := change.Before.DeepCopy()
+		after := change.After.DeepCopy()
 		redactSecret(after, before)
 		redactSecret(before, nil)
+
 		diff, err := diffOf(before, after)
 		if err != nil {
 			return "", err
 		}
+
 		text.WriteString(diff)
+
 		if before == nil {
 			summary = append(summary, "creates "+nameOf(after))
 		} else if after != nil && diff != "" {
 			summary = append(summary, "changes "+nameOf(after))
 		}
 	}
-	if summary = append(summary, preview.Effects...); len(summary) == 0 {
+
+	summary = append(summary, preview.Effects...)
+	if len(summary) == 0 {
 		return fmt.Sprintf("%s: no changes.\n", given), nil
 	}
+
 	fmt.Fprintf(&text, "\nApplying %s:\n  - %s\n", given, strings.Join(summary, "\n  - "))
+
 	return text.String(), nil
 }
 
@@ -140,19 +166,28 @@ func diffOf(before, after *unstructured.Unstructured) (string, error) {
 		if object == nil {
 			continue
 		}
+
 		delete(object.Object, "status")
 		unstructured.RemoveNestedField(object.Object, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
+
 		for _, field := range []string{"managedFields", "resourceVersion", "generation", "uid", "creationTimestamp"} {
 			unstructured.RemoveNestedField(object.Object, "metadata", field)
 		}
+
 		document, err := yaml.Marshal(object.Object)
 		if err != nil {
 			return "", err
 		}
+
 		sides[i] = difflib.SplitLines(strings.TrimSuffix(string(document), "\n"))
 	}
+
 	return difflib.GetUnifiedDiffString(difflib.UnifiedDiff{
-		A: sides[0], FromFile: nameOf(before), B: sides[1], ToFile: nameOf(after), Context: 3,
+		A:        sides[0],
+		FromFile: nameOf(before),
+		B:        sides[1],
+		ToFile:   nameOf(after),
+		Context:  3,
 	})
 }
 
@@ -160,5 +195,6 @@ func nameOf(object *unstructured.Unstructured) string {
 	if object == nil {
 		return "(none)"
 	}
+
 	return object.GetKind() + " " + object.GetName()
 }

@@ -10,9 +10,14 @@ import (
 )
 
 func secret(data map[string]any) *unstructured.Unstructured {
-	return &unstructured.Unstructured{Object: map[string]any{"kind": "Secret", "data": data, "metadata": map[string]any{
-		"name": "key", "annotations": map[string]any{"kubectl.kubernetes.io/last-applied-configuration": "MARKER"},
-	}}}
+	return &unstructured.Unstructured{Object: map[string]any{
+		"kind": "Secret",
+		"data": data,
+		"metadata": map[string]any{
+			"name":        "key",
+			"annotations": map[string]any{"kubectl.kubernetes.io/last-applied-configuration": "MARKER"},
+		},
+	}}
 }
 
 func TestAPlanShowsWhichSecretValuesChangeAndNoneOfThem(t *testing.T) {

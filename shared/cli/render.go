@@ -24,12 +24,14 @@ func (a *app) renderCommand() *cobra.Command {
 		Short: "Validate resources and print their children, with no cluster",
 		Args:  cobra.NoArgs,
 	}
+
 	files := addFileFlag(command)
 	command.RunE = a.loaded(func(ctx context.Context, command *cobra.Command, _ []string) error {
 		inputs, objects, err := a.read(command, *files, cmp.Or(a.overrides.Context.Namespace, metav1.NamespaceDefault))
 		if err != nil {
 			return err
 		}
+
 		// Nothing is printed unless everything renders, in case the output is piped on.
 		var output bytes.Buffer
 		for _, resource := range inputs {
@@ -37,19 +39,26 @@ func (a *app) renderCommand() *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("%s is invalid:\n%w", resource, err)
 			}
+
 			warn(command, resource, preview.Warnings)
+
 			for _, change := range preview.Changes {
 				redactSecret(change.After, nil)
+
 				document, err := yaml.Marshal(change.After.Object)
 				if err != nil {
 					return err
 				}
+
 				fmt.Fprintf(&output, "---\n%s", document)
 			}
 		}
+
 		_, err = output.WriteTo(command.OutOrStdout())
+
 		return err
 	})
+
 	return command
 }
 
@@ -57,10 +66,12 @@ func (a *app) render(ctx context.Context, given input, objects manifest.Overlay)
 	if err := given.kind.Admit(ctx, given.Unstructured); err != nil {
 		return component.Preview{}, err
 	}
+
 	resource := given.kind.NewResource()
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(given.Object, resource); err != nil {
 		return component.Preview{}, err
 	}
+
 	return given.kind.Render(ctx, a.scheme, objects, resource)
 }
 
@@ -69,14 +80,18 @@ func redactSecret(object, earlier *unstructured.Unstructured) {
 	if object == nil || object.GetKind() != "Secret" {
 		return
 	}
+
 	for _, field := range []string{"data", "stringData"} {
 		values, _ := object.Object[field].(map[string]any)
 		for key, value := range values {
 			values[key] = redacted
+
 			if earlier == nil {
 				continue
 			}
-			if old, found, _ := unstructured.NestedFieldNoCopy(earlier.Object, field, key); found && old != value {
+
+			old, found, _ := unstructured.NestedFieldNoCopy(earlier.Object, field, key)
+			if found && old != value {
 				values[key] = "(redacted, changed)"
 			}
 		}

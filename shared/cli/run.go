@@ -52,22 +52,31 @@ func (a *app) runCommand() *cobra.Command {
 		mgr, err := a.newManager(command, given)
 		if meta.IsNoMatchError(err) {
 			return fmt.Errorf("%w; install %s's CRDs first", err, a.Name)
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
+
 		mgr.GetLogger().Info("Starting", "operator", a.Name, "version", a.Version)
+
 		return mgr.Start(ctx)
 	})
+
 	flags := command.Flags()
 	flags.StringVar(&given.metrics, "metrics-bind-address", ":8080", "where to serve /metrics; 0 turns it off")
-	flags.StringVar(&given.probes, "health-probe-bind-address", ":8081", "where to serve /healthz and /readyz; 0 turns them off")
-	flags.StringVar(&given.profiles, "pprof-bind-address", "0", "where to serve Go's profiles under /debug/pprof; 0 turns them off")
-	flags.BoolVar(&given.leaderElect, "leader-elect", false, "work only while holding a lease, so that other replicas stand by")
-	flags.StringVar(&given.selector, "label-selector", "", "manage only the resources that match, to share a fleet between operators")
+	flags.StringVar(&given.probes, "health-probe-bind-address", ":8081",
+		"where to serve /healthz and /readyz; 0 turns them off")
+	flags.StringVar(&given.profiles, "pprof-bind-address", "0",
+		"where to serve Go's profiles under /debug/pprof; 0 turns them off")
+	flags.BoolVar(&given.leaderElect, "leader-elect", false,
+		"work only while holding a lease, so that other replicas stand by")
+	flags.StringVar(&given.selector, "label-selector", "",
+		"manage only the resources that match, to share a fleet between operators")
 	given.webhooks.bind(flags, a.Name)
 	logFlags := flag.NewFlagSet("zap", flag.ContinueOnError)
 	given.log.BindFlags(logFlags)
 	flags.AddGoFlagSet(logFlags)
+
 	return command
 }
 
@@ -76,6 +85,7 @@ func (a *app) newManager(command *cobra.Command, given runFlags) (manager.Manage
 	if err != nil {
 		return nil, fmt.Errorf("--label-selector: %w", err)
 	}
+
 	connection, home, err := a.connection()
 	if err != nil {
 		return nil, err
@@ -86,16 +96,26 @@ func (a *app) newManager(command *cobra.Command, given runFlags) (manager.Manage
 	}
 
 	options := a.managerOptions(shard, given)
-	settings := Settings{Client: connection, Manager: &options, Log: &zap.Options{}, WebhookAddress: given.webhooks.address}
+	settings := Settings{
+		Client:         connection,
+		Manager:        &options,
+		Log:            &zap.Options{},
+		WebhookAddress: given.webhooks.address,
+	}
+
 	if a.Configure != nil {
 		a.Configure(&settings)
 	}
+
 	given.override(command.Flags(), settings)
+
 	options.LeaderElectionID += shardSuffix(strings.Join(a.watchedNamespaces(), ","), shard)
+
 	// In a pod the lease goes in the pod's own namespace, which the manager finds by itself.
 	if os.Getenv("KUBERNETES_SERVICE_HOST") == "" {
 		options.LeaderElectionNamespace = cmp.Or(options.LeaderElectionNamespace, home)
 	}
+
 	options.Logger = redact.Logger(zap.New(zap.UseFlagOptions(&given.log), zap.WriteTo(command.ErrOrStderr())))
 	log.SetLogger(options.Logger)
 	klog.SetLogger(options.Logger)
@@ -104,15 +124,19 @@ func (a *app) newManager(command *cobra.Command, given runFlags) (manager.Manage
 	if err != nil {
 		return nil, err
 	}
+
 	if err := mgr.AddHealthzCheck("ping", healthz.Ping); err != nil {
 		return nil, err
 	}
+
 	if err := mgr.AddReadyzCheck("ping", healthz.Ping); err != nil {
 		return nil, err
 	}
+
 	if err := a.serveWebhooks(mgr, given.webhooks, home, shard); err != nil {
 		return nil, err
 	}
+
 	return mgr, a.Register(mgr)
 }
 
@@ -121,6 +145,7 @@ func (a *app) managerOptions(shard labels.Selector, given runFlags) manager.Opti
 	for _, kind := range a.Kinds {
 		resources = append(resources, kind.NewResource())
 	}
+
 	options := manager.Options{
 		Scheme:                        a.scheme,
 		NewCache:                      component.NewCache(a.Name, shard, resources...),
@@ -132,6 +157,7 @@ func (a *app) managerOptions(shard labels.Selector, given runFlags) manager.Opti
 		// The check is process-wide, and would refuse a second run of the command in one process.
 		Controller: config.Controller{SkipNameValidation: new(true)},
 	}
+
 	options.Metrics.BindAddress = given.metrics
 
 	if namespaces := a.watchedNamespaces(); len(namespaces) > 0 {
@@ -154,22 +180,29 @@ func (a *app) watchedNamespaces() []string {
 
 // override lets the flags that the user gave win over the operator's configuration.
 func (f *runFlags) override(flags *pflag.FlagSet, settings Settings) {
-	options, logging := settings.Manager, settings.Log
+	options := settings.Manager
+	logging := settings.Log
+
 	if !flags.Changed("webhook-bind-address") {
 		f.webhooks.address = settings.WebhookAddress
 	}
+
 	if flags.Changed("metrics-bind-address") {
 		options.Metrics.BindAddress = f.metrics
 	}
+
 	if flags.Changed("health-probe-bind-address") {
 		options.HealthProbeBindAddress = f.probes
 	}
+
 	if flags.Changed("leader-elect") {
 		options.LeaderElection = f.leaderElect
 	}
+
 	if f.log.Level == nil {
 		f.log.Level = logging.Level
 	}
+
 	if f.log.NewEncoder == nil {
 		f.log.NewEncoder = logging.NewEncoder
 	}
@@ -180,7 +213,9 @@ func shardSuffix(namespace string, shard labels.Selector) string {
 	if namespace == "" && shard.Empty() {
 		return ""
 	}
+
 	hash := fnv.New32a()
 	_, _ = fmt.Fprint(hash, namespace, "/", shard)
+
 	return fmt.Sprintf("-%08x", hash.Sum32())
 }

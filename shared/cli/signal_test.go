@@ -15,6 +15,7 @@ const actAsProgram = "QUARTET_TEST_ACT_AS_PROGRAM"
 func TestRenderStopsOnASignal(t *testing.T) {
 	if os.Getenv(actAsProgram) != "" {
 		os.Args = []string{"operator", "render", "-f", "-"}
+
 		Main(Operator{
 			Name:        "operator",
 			AddToScheme: func(*runtime.Scheme) error { return nil },

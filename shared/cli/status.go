@@ -23,19 +23,24 @@ func (a *app) statusCommand() *cobra.Command {
 		Short: "Show what is ready, what is waited for, and what to do",
 		Args:  cobra.ExactArgs(1),
 	}
+
 	command.RunE = a.loaded(func(ctx context.Context, command *cobra.Command, args []string) error {
 		cluster, namespace, err := a.connect()
 		if err != nil {
 			return err
 		}
+
 		kinds, err := a.kinds()
 		if err != nil {
 			return err
 		}
+
 		name := args[0]
 		if prefix, rest, found := strings.Cut(name, "/"); found {
 			name = rest
-			if kinds = slices.DeleteFunc(kinds, func(k kind) bool { return !k.isCalled(prefix) }); len(kinds) == 0 {
+
+			kinds = slices.DeleteFunc(kinds, func(k kind) bool { return !k.isCalled(prefix) })
+			if len(kinds) == 0 {
 				return fmt.Errorf("%s manages no kind called %q", a.Name, prefix)
 			}
 		}
@@ -49,8 +54,10 @@ func (a *app) statusCommand() *cobra.Command {
 		}
 
 		_, err = fmt.Fprint(command.OutOrStdout(), text)
+
 		return err
 	})
+
 	return command
 }
 
@@ -67,9 +74,11 @@ func describeAll(ctx context.Context, cluster client.Reader, kinds []kind, key c
 			refusals = append(refusals, err)
 			continue
 		}
+
 		if apierrors.IsNotFound(err) {
 			continue
 		}
+
 		if err != nil {
 			return "", err
 		}
@@ -97,26 +106,33 @@ func headline(resource component.Resource) string {
 	if meta.IsStatusConditionTrue(conditions, component.ConditionReady) {
 		words = []string{"ready"}
 	}
+
 	if resource.GetDeletionTimestamp() != nil {
 		words = append(words, "being deleted")
 	}
+
 	if meta.IsStatusConditionTrue(conditions, component.ConditionStalled) {
 		words = append(words, "stalled")
 	} else if meta.IsStatusConditionTrue(conditions, component.ConditionReconciling) {
 		words = append(words, "reconciling")
 	}
+
 	if len(conditions) > 0 && conditions[0].ObservedGeneration < resource.GetGeneration() {
 		words = append(words, "as of before the latest edit")
 	}
+
 	return strings.Join(words, ", ")
 }
 
 func drawTree(text *strings.Builder, branches []component.Branch, indent string) {
 	for i, branch := range branches {
-		joint, below := "├─ ", "│  "
+		joint := "├─ "
+		below := "│  "
 		if i == len(branches)-1 {
-			joint, below = "└─ ", "   "
+			joint = "└─ "
+			below = "   "
 		}
+
 		text.WriteString(indent + joint + branch.Text + "\n")
 		drawTree(text, branch.Branches, indent+below)
 	}

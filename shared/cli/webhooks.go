@@ -27,27 +27,39 @@ type webhookFlags struct {
 func (f *webhookFlags) bind(flags *pflag.FlagSet, operator string) {
 	flags.BoolVar(&f.enabled, "enable-webhooks", false, "serve the admission webhooks, and keep their certificates")
 	flags.StringVar(&f.address, "webhook-bind-address", ":9443", "where to serve the webhooks")
-	flags.StringVar(&f.configuration, "webhook-configuration", operator, "the name of the webhook configurations that call this operator")
-	flags.StringVar(&f.secret, "webhook-secret", operator+"-webhook", "[NAMESPACE/]NAME of the Secret for the webhooks' keys")
+	flags.StringVar(&f.configuration, "webhook-configuration", operator,
+		"the name of the webhook configurations that call this operator")
+	flags.StringVar(&f.secret, "webhook-secret", operator+"-webhook",
+		"[NAMESPACE/]NAME of the Secret for the webhooks' keys")
 }
 
 // options puts a Secret that was given no namespace in the operator's own.
 func (f *webhookFlags) options(home string) (webhooks.Options, error) {
 	namespace, name, qualified := strings.Cut(f.secret, "/")
 	if !qualified {
-		namespace, name = home, f.secret
+		namespace = home
+		name = f.secret
+
 		if os.Getenv("KUBERNETES_SERVICE_HOST") != "" {
 			own, _ := os.ReadFile(podNamespaceFile)
 			namespace = cmp.Or(strings.TrimSpace(string(own)), home)
 		}
 	}
+
 	switch {
 	case len(validation.IsDNS1123Label(namespace)) > 0 || len(validation.IsDNS1123Subdomain(name)) > 0:
 		return webhooks.Options{}, fmt.Errorf("--webhook-secret: %q is not a Secret's NAME or NAMESPACE/NAME", f.secret)
 	case len(validation.IsDNS1123Subdomain(f.configuration)) > 0:
-		return webhooks.Options{}, fmt.Errorf("--webhook-configuration: %q is not a name of lower-case letters, digits, hyphens and dots", f.configuration)
+		return webhooks.Options{}, fmt.Errorf(
+			"--webhook-configuration: %q is not a name of lower-case letters, digits, hyphens and dots",
+			f.configuration)
 	}
-	return webhooks.Options{Address: f.address, Configuration: f.configuration, Secret: client.ObjectKey{Namespace: namespace, Name: name}}, nil
+
+	return webhooks.Options{
+		Address:       f.address,
+		Configuration: f.configuration,
+		Secret:        client.ObjectKey{Namespace: namespace, Name: name},
+	}, nil
 }
 
 func (a *app) serveWebhooks(mgr manager.Manager, given webhookFlags, home string, shard labels.Selector) error {
@@ -61,10 +73,12 @@ func (a *app) serveWebhooks(mgr manager.Manager, given webhookFlags, home string
 		mgr.GetLogger().Info("The webhooks are not served without --enable-webhooks")
 		return nil
 	}
+
 	options, err := given.options(home)
 	if err != nil {
 		return err
 	}
+
 	namespaces := a.watchedNamespaces()
 	handlers, err := a.Webhooks(mgr, func(resource metav1.Object) bool {
 		inReach := len(namespaces) == 0 || resource.GetNamespace() == "" || slices.Contains(namespaces, resource.GetNamespace())
@@ -73,5 +87,6 @@ func (a *app) serveWebhooks(mgr manager.Manager, given webhookFlags, home string
 	if err != nil {
 		return err
 	}
+
 	return webhooks.Serve(mgr, options, handlers)
 }

@@ -27,9 +27,14 @@ func TestCreatingCostsOneWritePerChildAndRestingNone(t *testing.T) {
 }
 
 func TestAFieldThatIsNoLongerRenderedGoes(t *testing.T) {
-	h := newHarness(t, part{Name: "a", Owns: kinds{{Object: &corev1.ConfigMap{}}}, Render: func(s site) (rendered, error) {
-		return rendered{corev1ac.ConfigMap("a", s.Namespace).WithLabels(map[string]string{s.Spec.Page: "x"}).WithData(map[string]string{s.Spec.Page: "x"})}, nil
-	}})
+	h := newHarness(t, part{
+		Name: "a",
+		Owns: kinds{{Object: &corev1.ConfigMap{}}},
+		Render: func(s site) (rendered, error) {
+			return rendered{corev1ac.ConfigMap("a", s.Namespace).WithLabels(map[string]string{s.Spec.Page: "x"}).WithData(map[string]string{s.Spec.Page: "x"})}, nil
+		},
+	})
+
 	h.pass()
 	h.editSpec(func(s *api.WebsiteSpec) { s.Page = "two" })
 	h.pass()
@@ -39,13 +44,18 @@ func TestAFieldThatIsNoLongerRenderedGoes(t *testing.T) {
 }
 
 func service() part {
-	return part{Name: "service", Owns: kinds{{Object: &corev1.Service{}}}, Render: func(s site) (rendered, error) {
-		spec := corev1ac.ServiceSpec().WithSelector(map[string]string{"app": "site"}).WithPorts(corev1ac.ServicePort().WithName("http").WithPort(80))
-		if s.Spec.Page == "headless" {
-			spec.WithClusterIP(corev1.ClusterIPNone)
-		}
-		return rendered{corev1ac.Service("web", s.Namespace).WithSpec(spec)}, nil
-	}}
+	return part{
+		Name: "service",
+		Owns: kinds{{Object: &corev1.Service{}}},
+		Render: func(s site) (rendered, error) {
+			spec := corev1ac.ServiceSpec().WithSelector(map[string]string{"app": "site"}).WithPorts(corev1ac.ServicePort().WithName("http").WithPort(80))
+			if s.Spec.Page == "headless" {
+				spec.WithClusterIP(corev1.ClusterIPNone)
+			}
+
+			return rendered{corev1ac.Service("web", s.Namespace).WithSpec(spec)}, nil
+		},
+	}
 }
 
 func TestDriftIsRepaired(t *testing.T) {
@@ -60,7 +70,10 @@ func TestDriftIsRepaired(t *testing.T) {
 		"stripped labels":      func(s *corev1.Service) { s.Labels = nil },
 		"stripped annotations": func(s *corev1.Service) { s.Annotations = nil },
 		"a stripped owner":     func(s *corev1.Service) { s.OwnerReferences = nil },
-		"both marks stripped":  func(s *corev1.Service) { s.Labels, s.Annotations = nil, nil },
+		"both marks stripped": func(s *corev1.Service) {
+			s.Labels = nil
+			s.Annotations = nil
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := newHarness(t, service())
@@ -94,12 +107,14 @@ func TestWhatOthersMayAddStays(t *testing.T) {
 func TestSomebodyElsesObjectIsLeftAloneUntilHandedOver(t *testing.T) {
 	h := newHarness(t, whileExposed(page("a")), page("b"))
 	h.create(&corev1.ConfigMap{ObjectMeta: h.meta("a"), Data: map[string]string{"page": "theirs"}})
+
 	theirs := get[corev1.ConfigMap](h, "a")
 	for _, expose := range []bool{true, false, true} {
 		h.editSpec(func(s *api.WebsiteSpec) { s.Expose = expose })
 		h.pass()
 		h.Expect(get[corev1.ConfigMap](h, "a")).To(Equal(theirs))
 	}
+
 	h.Expect(h.condition("Stalled")).To(And(HavePrefix("True ForeignObject: ConfigMap a"), ContainSubstring("quartet.dev/adopt=site")))
 	h.Expect(get[corev1.ConfigMap](h, "b")).NotTo(BeNil())
 
@@ -113,7 +128,14 @@ func TestAnObjectWithAnotherControllerCannotBeHandedOver(t *testing.T) {
 	h := newHarness(t, page("a"))
 	theirs := &corev1.ConfigMap{ObjectMeta: h.meta("a")}
 	theirs.Annotations = map[string]string{"quartet.dev/adopt": "site"}
-	theirs.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "Deployment", Name: "other", UID: "1", Controller: new(true)}}
+	theirs.OwnerReferences = []metav1.OwnerReference{{
+		APIVersion: "apps/v1",
+		Kind:       "Deployment",
+		Name:       "other",
+		UID:        "1",
+		Controller: new(true),
+	}}
+
 	h.create(theirs)
 	h.pass()
 	h.Expect(h.condition("Stalled")).To(ContainSubstring("belongs to Deployment other"))
@@ -138,16 +160,21 @@ func TestAnImmutableFieldBlocksByDefault(t *testing.T) {
 
 // class is a cluster-scoped child, whose parameter is named by the page.
 func class(replaceOn ...string) part {
-	return part{Name: "class", Owns: kinds{{Object: &storagev1.StorageClass{}, Elsewhere: true, ReplaceOn: replaceOn}}, Render: func(s site) (rendered, error) {
-		class := storagev1ac.StorageClass(s.Namespace).WithProvisioner("example.quartet.dev/a").WithParameters(map[string]string{s.Spec.Page: "x"})
-		switch s.Spec.Page {
-		case "invalid":
-			class.WithParameters(map[string]string{"": "x"})
-		case "provisioner":
-			class.WithProvisioner("example.quartet.dev/b")
-		}
-		return rendered{class}, nil
-	}}
+	return part{
+		Name: "class",
+		Owns: kinds{{Object: &storagev1.StorageClass{}, Elsewhere: true, ReplaceOn: replaceOn}},
+		Render: func(s site) (rendered, error) {
+			class := storagev1ac.StorageClass(s.Namespace).WithProvisioner("example.quartet.dev/a").WithParameters(map[string]string{s.Spec.Page: "x"})
+			switch s.Spec.Page {
+			case "invalid":
+				class.WithParameters(map[string]string{"": "x"})
+			case "provisioner":
+				class.WithProvisioner("example.quartet.dev/b")
+			}
+
+			return rendered{class}, nil
+		},
+	}
 }
 
 func TestADeclaredImmutableFieldReplaces(t *testing.T) {
@@ -192,7 +219,8 @@ func TestAReplacementKeepsOtherPeoplesLabelsAndAnnotations(t *testing.T) {
 }
 
 func TestRenderingWhatWasNotDeclaredFails(t *testing.T) {
-	undeclared, misplaced := page("a"), class()
+	undeclared := page("a")
+	misplaced := class()
 	undeclared.Owns, misplaced.Owns[0].Elsewhere = kinds{{Object: &corev1.Secret{}}}, false
 	h := newHarness(t, undeclared, misplaced)
 	_, err := h.try()
@@ -207,7 +235,14 @@ func TestARetainedChildMayGetAnotherOwnerOnlyIfItKeepsForeignFields(t *testing.T
 		h := newHarness(t, retained)
 		h.pass()
 
-		other := metav1.OwnerReference{APIVersion: "v1", Kind: "Pod", Name: "other", UID: "other", Controller: new(true)}
+		other := metav1.OwnerReference{
+			APIVersion: "v1",
+			Kind:       "Pod",
+			Name:       "other",
+			UID:        "other",
+			Controller: new(true),
+		}
+
 		edit(h, "a", func(child *corev1.ConfigMap) { child.OwnerReferences = []metav1.OwnerReference{other} })
 		h.editSpec(func(s *spec) { s.Page = "two" })
 		h.pass()

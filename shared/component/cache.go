@@ -27,22 +27,33 @@ func NewCache(operator string, shard labels.Selector, resources ...client.Object
 		if err != nil {
 			return nil, err
 		}
+
 		options.DefaultLabelSelector = labels.SelectorFromSet(labels.Set{children.ManagedByLabel: operator})
 		options.DefaultTransform = pack
 		options.ByObject = map[client.Object]cache.ByObject{}
 		for _, resource := range resources {
 			options.ByObject[resource] = cache.ByObject{Label: shard}
 		}
+
 		objects, err := cache.New(config, options)
-		return &splitCache{Cache: unpacking{&labelIndexed{Cache: objects, scheme: options.Scheme}}, metadata: metadata}, err
+
+		return &splitCache{
+			Cache:    unpacking{&labelIndexed{Cache: objects, scheme: options.Scheme}},
+			metadata: metadata,
+		}, err
 	}
 }
 
 // keepOnlyIdentity drops annotations too, where kubectl apply keeps a copy of a Secret's data.
 func keepOnlyIdentity(item any) (any, error) {
 	if object, ok := item.(*metav1.PartialObjectMetadata); ok {
-		object.ObjectMeta = metav1.ObjectMeta{Namespace: object.Namespace, Name: object.Name, ResourceVersion: object.ResourceVersion}
+		object.ObjectMeta = metav1.ObjectMeta{
+			Namespace:       object.Namespace,
+			Name:            object.Name,
+			ResourceVersion: object.ResourceVersion,
+		}
 	}
+
 	return item, nil
 }
 
@@ -57,10 +68,13 @@ func (c *splitCache) holding(object runtime.Object) cache.Cache {
 	case *metav1.PartialObjectMetadata, *metav1.PartialObjectMetadataList:
 		return c.metadata
 	}
+
 	return c.Cache
 }
 
-func (c *splitCache) Get(ctx context.Context, key client.ObjectKey, object client.Object, options ...client.GetOption) error {
+func (c *splitCache) Get(
+	ctx context.Context, key client.ObjectKey, object client.Object, options ...client.GetOption,
+) error {
 	return c.holding(object).Get(ctx, key, object, options...)
 }
 
@@ -68,7 +82,9 @@ func (c *splitCache) List(ctx context.Context, list client.ObjectList, options .
 	return c.holding(list).List(ctx, list, options...)
 }
 
-func (c *splitCache) GetInformer(ctx context.Context, object client.Object, options ...cache.InformerGetOption) (cache.Informer, error) {
+func (c *splitCache) GetInformer(
+	ctx context.Context, object client.Object, options ...cache.InformerGetOption,
+) (cache.Informer, error) {
 	return c.holding(object).GetInformer(ctx, object, options...)
 }
 
@@ -76,6 +92,7 @@ func (c *splitCache) Start(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return c.metadata.Start(ctx) })
 	group.Go(func() error { return c.Cache.Start(ctx) })
+
 	return group.Wait()
 }
 

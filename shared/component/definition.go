@@ -106,9 +106,13 @@ func (d Definition[R, S]) resolve(scheme *runtime.Scheme) (gvk schema.GroupVersi
 	if err := d.check(); err != nil {
 		return gvk, nil, err
 	}
-	if gvk, err = apiutil.GVKForObject(d.New(), scheme); err != nil {
+
+	gvk, err = apiutil.GVKForObject(d.New(), scheme)
+	if err != nil {
 		return gvk, nil, err
 	}
+
 	kinds, err = d.Registry.kinds(scheme)
+
 	return gvk, kinds, err
 }

@@ -23,7 +23,11 @@ func (r *Reconciler[R, S]) measure(resource R, state S) {
 }
 
 func perResource(kind, name, help string) *prometheus.GaugeVec {
-	return prometheus.NewGaugeVec(prometheus.GaugeOpts{Name: name, Help: help, ConstLabels: prometheus.Labels{"kind": kind}}, []string{"namespace", "name"})
+	return prometheus.NewGaugeVec(prometheus.GaugeOpts{
+		Name:        name,
+		Help:        help,
+		ConstLabels: prometheus.Labels{"kind": kind},
+	}, []string{"namespace", "name"})
 }
 
 func setOrDelete(gauge *prometheus.GaugeVec, resource Resource, value float64, known bool) {
@@ -36,8 +40,12 @@ func setOrDelete(gauge *prometheus.GaugeVec, resource Resource, value float64, k
 
 // QuotaUse is the gauge of any kind that has a quota. One of 0 means none.
 func QuotaUse[R Resource, S any](read func(R, S) (used, quota float64)) Gauge[R, S] {
-	return Gauge[R, S]{Name: "quartet_quota_use_ratio", Help: "How much of its quota is used, from 0 to 1 and beyond.", Value: func(resource R, state S) (float64, bool) {
-		used, quota := read(resource, state)
-		return used / quota, quota > 0
-	}}
+	return Gauge[R, S]{
+		Name: "quartet_quota_use_ratio",
+		Help: "How much of its quota is used, from 0 to 1 and beyond.",
+		Value: func(resource R, state S) (float64, bool) {
+			used, quota := read(resource, state)
+			return used / quota, quota > 0
+		},
+	}
 }

@@ -65,7 +65,8 @@ func (g Guarded[S, Step]) agree(observed, fresh Step) bool {
 // untilNextLook is never done: the step was not taken, so nothing that needs it may go ahead.
 func untilNextLook(observed outcome.Outcome) outcome.Outcome {
 	if observed.Done() {
-		observed = outcome.Waiting("Rechecking", "the state changed just before a step, so the operator is looking again")
+		observed = outcome.Waiting("Rechecking",
+			"the state changed just before a step, so the operator is looking again")
 	}
 
 	return observed.After(retryDisagreementAfter)

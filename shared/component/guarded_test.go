@@ -116,6 +116,7 @@ func TestAGuardedStepIsNotTakenForAResourceThatHasJustBeenEdited(t *testing.T) {
 		h.editSpec(func(s *spec) { s.Replicas = 2 })
 		return state, nil
 	}
+
 	h = p.harness(t)
 
 	h.pass()

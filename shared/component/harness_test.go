@@ -50,6 +50,7 @@ var env *testenv.Env
 func TestMain(m *testing.M) {
 	SetDefaultEventuallyTimeout(20 * time.Second)
 	SetDefaultEventuallyPollingInterval(20 * time.Millisecond)
+
 	testenv.Main(m, testenv.Options{CRDs: []string{"../example/crds"}}, func(started *testenv.Env) error {
 		env = started
 		return nil
@@ -81,20 +82,33 @@ func (h *harness) clock() time.Time { return start.Add(h.ahead) }
 
 func newHarness(t *testing.T, steps ...component.Step[site]) *harness {
 	t.Helper()
-	h := &harness{WithT: NewWithT(t), t: t, ctx: t.Context(), requests: &requestLog{}, events: events.NewFakeRecorder(100)}
+
+	h := &harness{
+		WithT:    NewWithT(t),
+		t:        t,
+		ctx:      t.Context(),
+		requests: &requestLog{},
+		events:   events.NewFakeRecorder(100),
+	}
+
 	h.key = client.ObjectKey{Namespace: env.Namespace(t), Name: "site"}
 	h.config = component.Tolerant(env.Config, scheme.Scheme)
 	h.config.Wrap(h.requests.record)
 	var err error
 	h.admin, err = client.New(env.Config, client.Options{})
 	h.Expect(err).NotTo(HaveOccurred())
+
 	h.definition = definition{
-		Operator: operatorName, Finalizer: finalizer, Registry: steps,
-		New:     func() site { return &api.Website{} },
-		Observe: func(_ context.Context, _ *component.View, s site) (site, error) { return s, nil },
+		Operator:  operatorName,
+		Finalizer: finalizer,
+		Registry:  steps,
+		New:       func() site { return &api.Website{} },
+		Observe:   func(_ context.Context, _ *component.View, s site) (site, error) { return s, nil },
 	}
+
 	h.createSite()
 	h.restart()
+
 	return h
 }
 
@@ -108,7 +122,13 @@ func (h *harness) restart() {
 	live, err := client.New(h.config, client.Options{Mapper: h.admin.RESTMapper()})
 	h.Expect(err).NotTo(HaveOccurred())
 	h.cache = &staleable{Client: live}
-	h.reconciler, err = component.NewReconciler(h.definition, component.Clients{Client: h.cache, Live: live, Events: h.events, Clock: h.clock})
+	h.reconciler, err = component.NewReconciler(h.definition, component.Clients{
+		Client: h.cache,
+		Live:   live,
+		Events: h.events,
+		Clock:  h.clock,
+	})
+
 	h.Expect(err).NotTo(HaveOccurred())
 }
 
@@ -122,6 +142,7 @@ func (h *harness) pass() []string {
 	h.requests.drain()
 	_, err := h.try()
 	h.Expect(err).NotTo(HaveOccurred())
+
 	return slices.DeleteFunc(h.requests.drain(), func(request string) bool { return strings.HasPrefix(request, http.MethodGet) })
 }
 
@@ -151,6 +172,7 @@ func (h *harness) condition(conditionType string) string {
 	if condition == nil {
 		return ""
 	}
+
 	return fmt.Sprintf("%s %s: %s", condition.Status, condition.Reason, condition.Message)
 }
 
@@ -167,7 +189,9 @@ func get[T any, P object[T]](h *harness, name string) P {
 	if apierrors.IsNotFound(err) {
 		return nil
 	}
+
 	h.Expect(err).NotTo(HaveOccurred())
+
 	return result
 }
 
@@ -182,9 +206,14 @@ func edit[T any, P object[T]](h *harness, name string, change func(P)) {
 
 // page is a component with one ConfigMap, named after the component, that holds the site's page.
 func page(name string, needs ...string) part {
-	return part{Name: name, Needs: needs, Owns: kinds{{Object: &corev1.ConfigMap{}}}, Render: func(s site) (rendered, error) {
-		return rendered{corev1ac.ConfigMap(name, s.Namespace).WithData(map[string]string{"page": s.Spec.Page})}, nil
-	}}
+	return part{
+		Name:  name,
+		Needs: needs,
+		Owns:  kinds{{Object: &corev1.ConfigMap{}}},
+		Render: func(s site) (rendered, error) {
+			return rendered{corev1ac.ConfigMap(name, s.Namespace).WithData(map[string]string{"page": s.Spec.Page})}, nil
+		},
+	}
 }
 
 // whileExposed makes a component render nothing unless spec.expose is set.
@@ -194,14 +223,19 @@ func whileExposed(p part) part {
 		if !s.Spec.Expose {
 			return nil, nil
 		}
+
 		return render(s)
 	}
+
 	return p
 }
 
 // gate is an action that ends in whatever the test has put in result.
 func gate(name string, result *outcome.Outcome) action {
-	return action{Name: name, Run: func(context.Context, *component.Pass, site) (outcome.Outcome, error) { return *result, nil }}
+	return action{
+		Name: name,
+		Run:  func(context.Context, *component.Pass, site) (outcome.Outcome, error) { return *result, nil },
+	}
 }
 
 type requestLog struct {
@@ -220,11 +254,13 @@ func (l *requestLog) record(next http.RoundTripper) http.RoundTripper {
 		if _, rest, namespaced := strings.Cut(path, "/namespaces/"); namespaced {
 			_, path, _ = strings.Cut(rest, "/")
 		}
+
 		if !request.URL.Query().Has("dryRun") {
 			l.mu.Lock()
 			l.lines = append(l.lines, request.Method+" "+path)
 			l.mu.Unlock()
 		}
+
 		return next.RoundTrip(request)
 	})
 }
@@ -232,8 +268,10 @@ func (l *requestLog) record(next http.RoundTripper) http.RoundTripper {
 func (l *requestLog) drain() []string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+
 	lines := l.lines
 	l.lines = nil
+
 	return lines
 }
 
@@ -243,16 +281,20 @@ type staleable struct {
 	frozen []client.Object
 }
 
-func (c *staleable) Get(ctx context.Context, key client.ObjectKey, into client.Object, options ...client.GetOption) error {
+func (c *staleable) Get(
+	ctx context.Context, key client.ObjectKey, into client.Object, options ...client.GetOption,
+) error {
 	for _, object := range c.frozen {
 		if client.ObjectKeyFromObject(object) == key && fmt.Sprintf("%T", object) == fmt.Sprintf("%T", into) {
 			content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
 			if err != nil {
 				return err
 			}
+
 			return runtime.DefaultUnstructuredConverter.FromUnstructured(content, into)
 		}
 	}
+
 	return c.Client.Get(ctx, key, into, options...)
 }
 
@@ -260,6 +302,7 @@ func (c *staleable) List(ctx context.Context, list client.ObjectList, options ..
 	if err := c.Client.List(ctx, list, options...); err != nil {
 		return err
 	}
+
 	return meta.EachListItem(list, func(item runtime.Object) error {
 		return c.Get(ctx, client.ObjectKeyFromObject(item.(client.Object)), item.(client.Object))
 	})

@@ -42,16 +42,19 @@ func (c *labelIndexed) List(ctx context.Context, list client.ObjectList, options
 	if len(keys) == 0 || asked.FieldSelector != nil {
 		return c.Cache.List(ctx, list, asked)
 	}
+
 	kind, err := apiutil.GVKForObject(list, c.scheme)
 	if err != nil {
 		return err
 	}
+
 	kind.Kind = strings.TrimSuffix(kind.Kind, "List")
 	_, untyped := list.(runtime.Unstructured)
 	index := labelIndex{kind: kind, untyped: untyped, field: strings.Join(keys, ",")}
 	if err := c.build(ctx, index, keys); err != nil {
 		return err
 	}
+
 	return c.Cache.List(ctx, list, asked, client.MatchingFields{index.field: strings.Join(values, ",")})
 }
 
@@ -60,23 +63,30 @@ func (c *labelIndexed) build(ctx context.Context, index labelIndex, keys []strin
 	state := stored.(*indexState)
 	state.Lock()
 	defer state.Unlock()
+
 	if state.built {
 		return nil
 	}
+
 	var item runtime.Object = &unstructured.Unstructured{}
 	if index.untyped {
 		item.GetObjectKind().SetGroupVersionKind(index.kind)
 	} else if item, err = c.scheme.New(index.kind); err != nil {
 		return err
 	}
+
 	err = c.IndexField(ctx, item.(client.Object), index.field, func(object client.Object) []string {
-		all, values := object.GetLabels(), make([]string, len(keys))
+		all := object.GetLabels()
+		values := make([]string, len(keys))
 		for i, key := range keys {
 			values[i] = all[key]
 		}
+
 		return []string{strings.Join(values, ",")}
 	})
+
 	state.built = err == nil
+
 	return err
 }
 
@@ -85,6 +95,7 @@ func exactLabels(selector labels.Selector) (keys, values []string) {
 	if selector == nil {
 		return nil, nil
 	}
+
 	requirements, _ := selector.Requirements()
 	exact := map[string]string{}
 	for _, requirement := range requirements {
@@ -92,9 +103,11 @@ func exactLabels(selector labels.Selector) (keys, values []string) {
 			exact[requirement.Key()] = value
 		}
 	}
+
 	keys = slices.Sorted(maps.Keys(exact))
 	for _, key := range keys {
 		values = append(values, exact[key])
 	}
+
 	return keys, values
 }

@@ -32,6 +32,7 @@ func (h *harness) startManager() manager.Manager {
 		Metrics:    server.Options{BindAddress: "0"},
 		Controller: config.Controller{SkipNameValidation: new(true)},
 	})
+
 	h.Expect(err).NotTo(HaveOccurred())
 	reconciler, err := component.NewReconciler(h.definition, component.ClientsOf(mgr, operatorName))
 	h.Expect(err).NotTo(HaveOccurred())
@@ -40,14 +41,17 @@ func (h *harness) startManager() manager.Manager {
 	go func() { stopped <- mgr.Start(h.ctx) }()
 	h.t.Cleanup(func() { h.Expect(<-stopped).To(Succeed()) })
 	h.Eventually(h.condition).WithArguments("Ready").Should(HavePrefix("True"))
+
 	return mgr
 }
 
 // servedPage is that of the child "a", if it exists and is labelled.
 func (h *harness) servedPage() string {
-	if child := get[corev1.ConfigMap](h, "a"); child != nil && child.Labels["app.kubernetes.io/managed-by"] == operatorName {
+	child := get[corev1.ConfigMap](h, "a")
+	if child != nil && child.Labels["app.kubernetes.io/managed-by"] == operatorName {
 		return child.Data["page"]
 	}
+
 	return ""
 }
 
@@ -56,6 +60,7 @@ func (h *harness) requestsDuring(period time.Duration, cause func()) []string {
 	h.Eventually(h.requests.drain).WithPolling(300 * time.Millisecond).Should(BeEmpty())
 	cause()
 	time.Sleep(period)
+
 	return slices.DeleteFunc(h.requests.drain(), func(request string) bool { return strings.Contains(request, " events") })
 }
 
@@ -81,6 +86,7 @@ func TestANewObjectOfAListedKindStartsAPass(t *testing.T) {
 
 		return s, err
 	}
+
 	h.startManager()
 
 	h.create(&corev1.Secret{ObjectMeta: h.meta("second")})
@@ -93,6 +99,7 @@ func TestAResourceAtRestCostsNoRequest(t *testing.T) {
 	h := newHarness(t, page("a"), statefulSet())
 	h.definition.SyncPeriod = 50 * time.Millisecond
 	h.startManager()
+
 	h.Expect(h.requestsDuring(time.Second, func() {
 		set := get[appsv1.StatefulSet](h, "db")
 		set.Status.Replicas = 1
@@ -108,8 +115,10 @@ func TestReferencesAreNoticedAtOnceAndOthersNotCached(t *testing.T) {
 		err := view.Reference(ctx, client.ObjectKey{Namespace: s.Namespace, Name: "source"}, &source)
 		s = s.DeepCopy()
 		s.Spec.Page = "from " + source.Data["page"]
+
 		return s, client.IgnoreNotFound(err)
 	}
+
 	mgr := h.startManager()
 
 	source := &corev1.ConfigMap{ObjectMeta: h.meta("source"), Data: map[string]string{"page": "first"}}
@@ -137,14 +146,18 @@ func TestAMutedReferenceIsSeenOnlyByTheNextPass(t *testing.T) {
 	h := newHarness(t, page("a"))
 	h.definition.References = []client.Object{&corev1.ConfigMap{}}
 	h.definition.Observe = func(ctx context.Context, view *component.View, s site) (site, error) {
-		key, source := client.ObjectKey{Namespace: s.Namespace, Name: "source"}, &corev1.ConfigMap{}
+		key := client.ObjectKey{Namespace: s.Namespace, Name: "source"}
+		source := &corev1.ConfigMap{}
 		err := view.Reference(ctx, key, source)
 		s = s.DeepCopy()
-		if s.Spec.Page = source.Data["page"]; s.Spec.Page == "enough" {
+		s.Spec.Page = source.Data["page"]
+		if s.Spec.Page == "enough" {
 			err = view.Mute(key, source)
 		}
+
 		return s, err
 	}
+
 	h.create(&corev1.ConfigMap{ObjectMeta: h.meta("source"), Data: map[string]string{"page": "enough"}})
 	h.startManager()
 	write := func(page string) { edit(h, "source", func(c *corev1.ConfigMap) { c.Data["page"] = page }) }
@@ -164,11 +177,14 @@ func TestChangesDuringARestMakeOnePass(t *testing.T) {
 		passes.Add(1)
 		return s, nil
 	}
+
 	began := time.Now()
 	h.startManager()
+
 	for i := range 30 {
 		edit(h, "a", func(c *corev1.ConfigMap) { c.Data["page"] = strings.Repeat("x", i) })
 	}
+
 	h.Eventually(h.servedPage).Should(Equal("one"))
 	h.Expect(passes.Load()).To(BeNumerically("<=", 1+time.Since(began)/h.definition.Rest))
 }
@@ -184,17 +200,21 @@ func TestAListByLabelsFollowsTheCache(t *testing.T) {
 		object.Labels = labelled(colour)
 		h.create(object)
 	}
+
 	names := func(text string) (found []string, err error) {
 		var list corev1.ConfigMapList
 		selector, err := labels.Parse(text)
 		if err == nil {
 			err = mgr.GetCache().List(h.ctx, &list, client.MatchingLabelsSelector{Selector: selector})
 		}
+
 		for _, item := range list.Items {
 			found = append(found, item.Name)
 		}
+
 		return found, err
 	}
+
 	create("early", "red")
 	create("blank", "")
 	h.Eventually(names).WithArguments("colour=red").Should(ConsistOf("early"))
@@ -209,25 +229,36 @@ func TestAListByLabelsFollowsTheCache(t *testing.T) {
 func TestAPackedKindIsWholeWhereverItIsRead(t *testing.T) {
 	h := newHarness(t, page("a"))
 	var watched atomic.Value
-	h.definition.Watches = []component.Watch{{Object: &corev1.Pod{}, Resource: func(object client.Object) client.ObjectKey {
-		watched.Store(object.(*corev1.Pod).Spec.NodeName)
-		return client.ObjectKey{}
-	}}}
+	h.definition.Watches = []component.Watch{{
+		Object: &corev1.Pod{},
+		Resource: func(object client.Object) client.ObjectKey {
+			watched.Store(object.(*corev1.Pod).Spec.NodeName)
+			return client.ObjectKey{}
+		},
+	}}
+
 	cached := h.startManager().GetCache()
 	h.Expect(cached.IndexField(h.ctx, &corev1.Pod{}, "node", func(object client.Object) []string {
 		return []string{object.(*corev1.Pod).Spec.NodeName}
 	})).To(Succeed())
-	pod := &corev1.Pod{ObjectMeta: h.meta("pod"), Spec: corev1.PodSpec{NodeName: "first", Containers: []corev1.Container{{Name: "main", Image: "main"}}}}
+
+	pod := &corev1.Pod{
+		ObjectMeta: h.meta("pod"),
+		Spec:       corev1.PodSpec{NodeName: "first", Containers: []corev1.Container{{Name: "main", Image: "main"}}},
+	}
+
 	pod.Labels = map[string]string{"app.kubernetes.io/managed-by": operatorName}
 	h.create(pod)
 	pod.TypeMeta, pod.ManagedFields = metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}, nil
 
 	h.Eventually(watched.Load).Should(Equal("first"))
+
 	for _, option := range []client.ListOption{client.UnsafeDisableDeepCopy, client.MatchingLabels(pod.Labels), client.MatchingFields{"node": "first"}} {
 		var list corev1.PodList
 		h.Expect(cached.List(h.ctx, &list, option)).To(Succeed())
 		h.Expect(list.Items).To(HaveExactElements(And(HaveField("ObjectMeta", pod.ObjectMeta), HaveField("Spec", pod.Spec), HaveField("Status", pod.Status))))
 	}
+
 	var read corev1.Pod
 	for range 2 {
 		h.Expect(cached.Get(h.ctx, client.ObjectKeyFromObject(pod), &read)).To(Succeed())

@@ -22,18 +22,22 @@ type metrics struct {
 func newMetrics(kind string) *metrics {
 	labels := prometheus.Labels{"kind": kind}
 	return &metrics{
-		stalled: perResource(kind, "quartet_resource_stalled_since_seconds", "Since when a resource has needed a person, in Unix seconds."),
+		stalled: perResource(kind, "quartet_resource_stalled_since_seconds",
+			"Since when a resource has needed a person, in Unix seconds."),
 		conditions: prometheus.NewGaugeVec(prometheus.GaugeOpts{
-			Name: "quartet_resource_condition", ConstLabels: labels,
-			Help: "Whether a resource's Ready, Reconciling or Stalled condition is true.",
+			Name:        "quartet_resource_condition",
+			ConstLabels: labels,
+			Help:        "Whether a resource's Ready, Reconciling or Stalled condition is true.",
 		}, []string{"namespace", "name", "condition"}),
 		failures: prometheus.NewCounterVec(prometheus.CounterOpts{
-			Name: "quartet_step_failures_total", ConstLabels: labels,
-			Help: "Passes in which a step of the registry failed.",
+			Name:        "quartet_step_failures_total",
+			ConstLabels: labels,
+			Help:        "Passes in which a step of the registry failed.",
 		}, []string{"step"}),
 		writes: prometheus.NewCounterVec(prometheus.CounterOpts{
-			Name: "quartet_object_changes_total", ConstLabels: labels,
-			Help: "Objects that were created, updated, expanded or deleted on behalf of a resource.",
+			Name:        "quartet_object_changes_total",
+			ConstLabels: labels,
+			Help:        "Objects that were created, updated, expanded or deleted on behalf of a resource.",
 		}, []string{"object_kind", "verb"}),
 	}
 }
@@ -41,14 +45,17 @@ func newMetrics(kind string) *metrics {
 // register replaces the metrics of an earlier reconciler for the same kind.
 func (m *metrics) register(registry prometheus.Registerer) error {
 	var failures []error
+
 	collectors := []prometheus.Collector{m.conditions, m.failures, m.writes, m.stalled}
 	for _, gauge := range m.own {
 		collectors = append(collectors, gauge)
 	}
+
 	for _, collector := range collectors {
 		registry.Unregister(collector)
 		failures = append(failures, registry.Register(collector))
 	}
+
 	return errors.Join(failures...)
 }
 
@@ -59,11 +66,14 @@ func (m *metrics) observe(resource Resource, report Report) {
 		if meta.IsStatusConditionTrue(conditions, condition) {
 			value = 1
 		}
+
 		m.conditions.WithLabelValues(resource.GetNamespace(), resource.GetName(), condition).Set(value)
 	}
+
 	if stalled := meta.FindStatusCondition(conditions, ConditionStalled); stalled != nil {
 		setOrDelete(m.stalled, resource, float64(stalled.LastTransitionTime.Unix()), meta.IsStatusConditionTrue(conditions, ConditionStalled))
 	}
+
 	for _, step := range report.Steps {
 		if step.Err != nil {
 			m.failures.WithLabelValues(step.Name).Inc()

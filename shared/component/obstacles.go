@@ -42,7 +42,8 @@ func (r *Reconciler[R, S]) explainPods(ctx context.Context, walk *run[S]) {
 		for _, workload := range step.live {
 			found := r.obstacleOf(ctx, workload, onlyRefusals)
 			if found.summary().State > worst.summary().State {
-				worst, place = found, i+1
+				worst = found
+				place = i + 1
 			}
 		}
 	}

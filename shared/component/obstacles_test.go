@@ -31,9 +31,13 @@ func webPod() *corev1ac.PodTemplateSpecApplyConfiguration {
 }
 
 func workload(kind client.Object, render func(namespace string) runtime.ApplyConfiguration) part {
-	return part{Name: "web", Owns: kinds{{Object: kind}}, Render: func(s site) (rendered, error) {
-		return rendered{render(s.Namespace)}, nil
-	}}
+	return part{
+		Name: "web",
+		Owns: kinds{{Object: kind}},
+		Render: func(s site) (rendered, error) {
+			return rendered{render(s.Namespace)}, nil
+		},
+	}
 }
 
 func webStatefulSet() part {
@@ -47,7 +51,10 @@ func (h *harness) record(about client.Object, eventType, reason, message string,
 	h.create(&corev1.Event{
 		ObjectMeta:     metav1.ObjectMeta{Namespace: h.key.Namespace, GenerateName: "event-"},
 		InvolvedObject: corev1.ObjectReference{Namespace: h.key.Namespace, Name: about.GetName(), UID: about.GetUID()},
-		Type:           eventType, Reason: reason, Message: message, LastTimestamp: metav1.Unix(second, 0),
+		Type:           eventType,
+		Reason:         reason,
+		Message:        message,
+		LastTimestamp:  metav1.Unix(second, 0),
 	})
 }
 
@@ -81,7 +88,8 @@ func TestARefusedPodStallsUntilOneIsCreated(t *testing.T) {
 
 	h.requests.drain()
 	h.Expect(h.stalledAfter(time.Second)).To(HavePrefix("True PodMissing"))
-	h.Expect(h.requests.drain()).NotTo(ContainElement("GET events"), "a pod that starts in the usual time costs no request")
+	h.Expect(h.requests.drain()).NotTo(ContainElement("GET events"),
+		"a pod that starts in the usual time costs no request")
 
 	refused := HavePrefix("True PodRefused: StatefulSet web cannot create a pod: " + quotaRefusal)
 	h.Expect(h.stalledAfter(20 * time.Second)).To(refused)
@@ -90,7 +98,8 @@ func TestARefusedPodStallsUntilOneIsCreated(t *testing.T) {
 	h.Expect(h.stalledAfter(0)).To(refused)
 
 	steps := h.definition.Tree(h.site())[0].Branches
-	h.Expect(steps).To(ContainElement(HaveField("Text", HavePrefix("✘ pod-start is blocked: StatefulSet web cannot create a pod"))))
+	h.Expect(steps).To(ContainElement(HaveField("Text", HavePrefix(
+		"✘ pod-start is blocked: StatefulSet web cannot create a pod"))))
 
 	vague = outcome.Done()
 	h.record(set, corev1.EventTypeNormal, "SuccessfulCreate", "create Pod web-0", 101)
@@ -110,7 +119,12 @@ func TestARefusedPodOfADeploymentStalls(t *testing.T) {
 	h.Expect(result.RequeueAfter).To(Equal(10*time.Second), "no watch tells of a refusal")
 
 	deployment := get[appsv1.Deployment](h, "web")
-	deployment.Status.Conditions = []appsv1.DeploymentCondition{{Type: appsv1.DeploymentReplicaFailure, Status: corev1.ConditionTrue, Message: quotaRefusal}}
+	deployment.Status.Conditions = []appsv1.DeploymentCondition{{
+		Type:    appsv1.DeploymentReplicaFailure,
+		Status:  corev1.ConditionTrue,
+		Message: quotaRefusal,
+	}}
+
 	h.Expect(h.admin.Status().Update(h.ctx, deployment)).To(Succeed())
 
 	h.Expect(h.stalledAfter(20 * time.Second)).To(HavePrefix("True PodRefused: Deployment web cannot create a pod: " + quotaRefusal))
@@ -126,6 +140,7 @@ func TestARefusedPodOfACronJobStalls(t *testing.T) {
 		return batchv1ac.CronJob("web", namespace).WithSpec(batchv1ac.CronJobSpec().WithSchedule("@daily").
 			WithJobTemplate(batchv1ac.JobTemplateSpec().WithSpec(batchv1ac.JobSpec().WithTemplate(pod))))
 	}))
+
 	h.pass()
 
 	cronJob := get[batchv1.CronJob](h, "web")
@@ -147,9 +162,14 @@ func TestAPodThatCannotPullStalls(t *testing.T) {
 	h.pass()
 
 	waiting := corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ImagePullBackOff"}}
-	h.pendingPod(corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{{Name: "server", Image: "server", State: waiting}}})
+	h.pendingPod(corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{{
+		Name:  "server",
+		Image: "server",
+		State: waiting,
+	}}})
 
-	h.Expect(h.stalledAfter(20 * time.Second)).To(HavePrefix("True PodNotRunning: pod web-0 does not run: image server cannot be pulled"))
+	h.Expect(h.stalledAfter(20 * time.Second)).To(HavePrefix(
+		"True PodNotRunning: pod web-0 does not run: image server cannot be pulled"))
 }
 
 func TestAnUnschedulablePodIsNamedAndThenStalls(t *testing.T) {
@@ -159,8 +179,12 @@ func TestAnUnschedulablePodIsNamedAndThenStalls(t *testing.T) {
 
 	h := newHarness(t, webStatefulSet())
 	h.pass()
+
 	h.pendingPod(corev1.PodStatus{Conditions: []corev1.PodCondition{{
-		Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: "Unschedulable", Message: "0/3 nodes are available.",
+		Type:    corev1.PodScheduled,
+		Status:  corev1.ConditionFalse,
+		Reason:  "Unschedulable",
+		Message: "0/3 nodes are available.",
 	}}})
 
 	h.Expect(h.stalledAfter(20 * time.Second)).To(HavePrefix("False"))

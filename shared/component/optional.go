@@ -26,17 +26,22 @@ func (r *Reconciler[R, S]) onceServed(gvk schema.GroupVersionKind, watch source.
 			})
 			if err != nil {
 				return
-			} else if err = watch.Start(ctx, queue); err == nil {
+			}
+
+			if err = watch.Start(ctx, queue); err == nil {
 				err = watch.WaitForSync(ctx)
 			}
+
 			if err != nil {
 				log.FromContext(ctx).Error(err, "Cannot watch a kind", "kind", gvk.String())
 			}
+
 			r.versions.Range(func(key, _ any) bool {
 				queue.Add(reconcile.Request{NamespacedName: key.(client.ObjectKey)})
 				return true
 			})
 		}()
+
 		return nil
 	})
 }
@@ -47,10 +52,12 @@ func (v *View) Serves(object client.Object) (bool, error) {
 	if v.store == nil {
 		return false, nil
 	}
+
 	gvk, err := v.store.Client.GroupVersionKindFor(object)
 	if err != nil {
 		return false, err
 	}
+
 	return v.store.Serves(gvk)
 }
 
@@ -61,5 +68,9 @@ func (v *View) AssignsUserIDs() (bool, error) {
 		return false, nil
 	}
 
-	return v.store.Serves(schema.GroupVersionKind{Group: "security.openshift.io", Version: "v1", Kind: "SecurityContextConstraints"})
+	return v.store.Serves(schema.GroupVersionKind{
+		Group:   "security.openshift.io",
+		Version: "v1",
+		Kind:    "SecurityContextConstraints",
+	})
 }

@@ -20,13 +20,18 @@ func gadget(group, namespace string) *unstructured.Unstructured {
 	object.SetKind("Gadget")
 	object.SetNamespace(namespace)
 	object.SetName("gadget")
+
 	return object
 }
 
 func gadgetPart(group string) part {
-	return part{Name: "gadget", Owns: kinds{{Object: gadget(group, ""), Optional: true}}, Render: func(s site) (rendered, error) {
-		return rendered{client.ApplyConfigurationFromUnstructured(gadget(group, s.Namespace))}, nil
-	}}
+	return part{
+		Name: "gadget",
+		Owns: kinds{{Object: gadget(group, ""), Optional: true}},
+		Render: func(s site) (rendered, error) {
+			return rendered{client.ApplyConfigurationFromUnstructured(gadget(group, s.Namespace))}, nil
+		},
+	}
 }
 
 func (h *harness) installGadgets(group string) {
@@ -44,7 +49,12 @@ func TestAMissingKindBlocksOnlyWhatRendersIt(t *testing.T) {
 	h.restart()
 	h.pass()
 	h.Expect(h.condition("Ready")).To(HavePrefix("True"))
-	h.editSpec(func(s *spec) { s.Expose, s.Page = true, "two" })
+
+	h.editSpec(func(s *spec) {
+		s.Expose = true
+		s.Page = "two"
+	})
+
 	h.pass()
 	h.Expect(h.condition("Stalled")).To(And(HavePrefix("True CRDMissing"), ContainSubstring("Gadget."+group)))
 	h.Expect(h.servedPage()).To(Equal("two"))
@@ -60,8 +70,10 @@ func TestAKindThatIsInstalledLaterIsNoticedAndWatched(t *testing.T) {
 	h.definition.Observe = func(_ context.Context, view *component.View, s site) (_ site, err error) {
 		s = s.DeepCopy()
 		s.Spec.Expose, err = view.Serves(gadget(group, ""))
+
 		return s, err
 	}
+
 	h.startManager()
 	h.installGadgets(group)
 	read := func() error {
@@ -77,7 +89,13 @@ func TestTakingOverGoesByAnOwnerReferenceThatIsNoController(t *testing.T) {
 	taking.Owns = kinds{{Object: &corev1.ConfigMap{}, TakeOver: true}}
 	h := newHarness(t, taking)
 	existing := &corev1.ConfigMap{ObjectMeta: h.meta("a")}
-	existing.OwnerReferences = []metav1.OwnerReference{{APIVersion: "example.quartet.dev/v1alpha1", Kind: "Website", Name: h.key.Name, UID: h.site().UID}}
+	existing.OwnerReferences = []metav1.OwnerReference{{
+		APIVersion: "example.quartet.dev/v1alpha1",
+		Kind:       "Website",
+		Name:       h.key.Name,
+		UID:        h.site().UID,
+	}}
+
 	h.create(existing)
 	h.pass()
 	h.Expect(get[corev1.ConfigMap](h, "a")).To(And(HaveField("UID", existing.UID), HaveField("OwnerReferences", ConsistOf(HaveField("Controller", new(true))))))
@@ -85,10 +103,21 @@ func TestTakingOverGoesByAnOwnerReferenceThatIsNoController(t *testing.T) {
 
 func TestARecognisedObjectIsFreedFromItsOwner(t *testing.T) {
 	taking := page("a")
-	taking.Owns = kinds{{Object: &corev1.ConfigMap{}, TakeOverIf: func(existing, _ client.Object) bool { return existing.GetLabels()["made-by"] == "predecessor" }}}
+	taking.Owns = kinds{{
+		Object:     &corev1.ConfigMap{},
+		TakeOverIf: func(existing, _ client.Object) bool { return existing.GetLabels()["made-by"] == "predecessor" },
+	}}
+
 	h := newHarness(t, taking)
 	existing := &corev1.ConfigMap{ObjectMeta: h.meta("a")}
-	existing.OwnerReferences = []metav1.OwnerReference{{APIVersion: "v1", Kind: "ConfigMap", Name: "other", UID: "1", Controller: new(true)}}
+	existing.OwnerReferences = []metav1.OwnerReference{{
+		APIVersion: "v1",
+		Kind:       "ConfigMap",
+		Name:       "other",
+		UID:        "1",
+		Controller: new(true),
+	}}
+
 	h.create(existing)
 	h.pass()
 	h.Expect(h.condition("Stalled")).To(HavePrefix("True ForeignObject"))

@@ -32,6 +32,7 @@ func bulky(item any) (message, *metav1.ObjectMeta) {
 	case *appsv1.StatefulSet:
 		return object, &object.ObjectMeta
 	}
+
 	return nil, nil
 }
 
@@ -44,15 +45,22 @@ func pack(item any) (any, error) {
 	object, metadata := bulky(item)
 	if object == nil {
 		return cache.TransformStripManagedFields()(item)
-	} else if isPacked(metadata) {
+	}
+
+	if isPacked(metadata) {
 		return item, nil
 	}
+
 	kept := *metadata
 	*metadata = metav1.ObjectMeta{}
 	body, err := object.Marshal()
 	object.Reset()
 	*metadata = kept
-	metadata.ManagedFields = []metav1.ManagedFieldsEntry{{Manager: packedBody, FieldsV1: metav1.NewFieldsV1(string(body))}}
+	metadata.ManagedFields = []metav1.ManagedFieldsEntry{{
+		Manager:  packedBody,
+		FieldsV1: metav1.NewFieldsV1(string(body)),
+	}}
+
 	return item, err
 }
 
@@ -62,10 +70,12 @@ func unpack(item runtime.Object) error {
 	if object == nil || !isPacked(metadata) {
 		return nil
 	}
+
 	kept := *metadata
 	err := object.Unmarshal(kept.ManagedFields[0].FieldsV1.GetRawBytes())
 	*metadata = kept
 	metadata.ManagedFields = nil
+
 	return err
 }
 
@@ -73,19 +83,24 @@ func unpack(item runtime.Object) error {
 func whole(object client.Object) client.Object {
 	if packed, _ := bulky(object); packed != nil {
 		object = object.DeepCopyObject().(client.Object)
+
 		// These bytes come from Marshal in this process.
 		_ = unpack(object)
 	}
+
 	return object
 }
 
 // unpacking reads from a cache whose transform is pack.
 type unpacking struct{ cache.Cache }
 
-func (c unpacking) Get(ctx context.Context, key client.ObjectKey, object client.Object, options ...client.GetOption) error {
+func (c unpacking) Get(
+	ctx context.Context, key client.ObjectKey, object client.Object, options ...client.GetOption,
+) error {
 	if err := c.Cache.Get(ctx, key, object, options...); err != nil {
 		return err
 	}
+
 	return unpack(object)
 }
 
@@ -93,6 +108,7 @@ func (c unpacking) List(ctx context.Context, list client.ObjectList, options ...
 	if err := c.Cache.List(ctx, list, options...); err != nil {
 		return err
 	}
+
 	return meta.EachListItem(list, unpack)
 }
 

@@ -38,11 +38,16 @@ func (p *Pass) Confirm(ctx context.Context) error {
 	observed := p.owner.Object
 	live := &metav1.PartialObjectMetadata{}
 	live.SetGroupVersionKind(p.owner.GVK)
-	if err := p.Live.Get(ctx, client.ObjectKeyFromObject(observed), live); apierrors.IsNotFound(err) {
+
+	err := p.Live.Get(ctx, client.ObjectKeyFromObject(observed), live)
+	if apierrors.IsNotFound(err) {
 		return errStale
-	} else if err != nil {
+	}
+
+	if err != nil {
 		return fmt.Errorf("confirming the resource: %w", err)
 	}
+
 	if live.UID != observed.GetUID() || live.Generation != observed.GetGeneration() ||
 		!live.DeletionTimestamp.Equal(observed.GetDeletionTimestamp()) || !maps.Equal(live.Annotations, observed.GetAnnotations()) {
 		return errStale
@@ -58,7 +63,9 @@ func (p *Pass) Delete(ctx context.Context, object client.Object) error {
 	if err != nil {
 		return err
 	}
+
 	id := children.ID{Kind: gvk.GroupKind(), ObjectKey: client.ObjectKeyFromObject(object)}
+
 	return p.store.Delete(ctx, p.owner, id, object, metav1.DeletePropagationBackground)
 }
 
@@ -77,12 +84,18 @@ func (p *Pass) Record(ctx context.Context, values map[string]string) error {
 func (p *Pass) patch(ctx context.Context, change func(client.Object)) error {
 	changed := p.owner.DeepCopyObject().(client.Object)
 	change(changed)
-	if err := p.Client.Patch(ctx, changed, client.MergeFromWithOptions(p.owner.Object, client.MergeFromWithOptimisticLock{})); apierrors.IsNotFound(err) {
+
+	err := p.Client.Patch(ctx, changed, client.MergeFromWithOptions(p.owner.Object, client.MergeFromWithOptimisticLock{}))
+	if apierrors.IsNotFound(err) {
 		return errStale
-	} else if err != nil {
+	}
+
+	if err != nil {
 		return fmt.Errorf("updating the resource: %w", err)
 	}
+
 	p.owner.Object = changed
+
 	return nil
 }
 
@@ -90,6 +103,7 @@ func (p *Pass) patch(ctx context.Context, change func(client.Object)) error {
 // EventTypeWarning. Call it for changes only: every event is a write.
 func (p *Pass) Eventf(eventType, reason, format string, args ...any) {
 	const longestNote = 1024
+
 	// The recorder folds together events that differ only in their note, unless the action differs too.
 	note := fmt.Sprintf(format, args...)
 	p.events.Eventf(p.owner.Object, nil, eventType, reason, truncate(note, 128), "%s", truncate(note, longestNote))
@@ -99,5 +113,6 @@ func truncate(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
+
 	return strings.ToValidUTF8(text[:limit-3], "") + "..."
 }

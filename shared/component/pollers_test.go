@@ -40,6 +40,7 @@ func newPollingHarness(t *testing.T) *pollingHarness {
 
 		return s, err
 	}
+
 	h.restart()
 
 	return h

@@ -29,8 +29,10 @@ func TestAChildIsPrunedOnlyAfterItsComponentRendered(t *testing.T) {
 		if failure != nil {
 			return nil, failure
 		}
+
 		return render(s)
 	}
+
 	h := newHarness(t, gate("gate", &prerequisite), optional)
 	h.expose(true)
 	h.pass()
@@ -40,7 +42,8 @@ func TestAChildIsPrunedOnlyAfterItsComponentRendered(t *testing.T) {
 	h.pass()
 	h.Expect(get[corev1.ConfigMap](h, "a")).NotTo(BeNil(), "a skipped component is not an empty one")
 
-	prerequisite, failure = outcome.Done(), errors.New("broken")
+	prerequisite = outcome.Done()
+	failure = errors.New("broken")
 	_, err := h.try()
 	h.Expect(err).To(MatchError(failure))
 	h.Expect(get[corev1.ConfigMap](h, "a")).NotTo(BeNil(), "nor is a failed one")
@@ -56,21 +59,25 @@ func TestACopyOfAChildIsNotPruned(t *testing.T) {
 	h.pass()
 	original := get[corev1.ConfigMap](h, "a")
 	backup := &corev1.ConfigMap{ObjectMeta: h.meta("backup")}
-	backup.Labels, backup.Annotations = original.Labels, original.Annotations
+	backup.Labels = original.Labels
+	backup.Annotations = original.Annotations
 	h.create(backup)
 	h.Expect(h.pass()).To(BeEmpty())
 }
 
 func TestAChildThatMovesToAnotherComponentIsKept(t *testing.T) {
-	early, late := page("a"), whileExposed(page("a"))
+	early := page("a")
+	late := whileExposed(page("a"))
 	late.Name = "late"
 	render := early.Render
 	early.Render = func(s site) (rendered, error) {
 		if s.Spec.Expose {
 			return nil, nil
 		}
+
 		return render(s)
 	}
+
 	h := newHarness(t, early, late)
 	h.pass()
 	uid := get[corev1.ConfigMap](h, "a").UID
@@ -81,14 +88,25 @@ func TestAChildThatMovesToAnotherComponentIsKept(t *testing.T) {
 
 func TestADrainHoldsPruningAndScaleDownButNothingElse(t *testing.T) {
 	var drain outcome.Outcome
-	optional, set := whileExposed(page("a")), statefulSet()
+	optional := whileExposed(page("a"))
+	set := statefulSet()
 	optional.HeldBy, set.HeldBy = "drain", "drain"
 	h := newHarness(t, gate("drain", &drain), optional, set)
-	h.editSpec(func(s *api.WebsiteSpec) { s.Expose, s.Replicas = true, 3 })
+	h.editSpec(func(s *api.WebsiteSpec) {
+		s.Expose = true
+		s.Replicas = 3
+	})
+
 	h.pass()
 
 	drain = outcome.Waiting("Draining", "2 tablets left")
-	h.editSpec(func(s *api.WebsiteSpec) { s.Expose, s.Replicas, s.Page = false, 1, "two" })
+
+	h.editSpec(func(s *api.WebsiteSpec) {
+		s.Expose = false
+		s.Replicas = 1
+		s.Page = "two"
+	})
+
 	h.pass()
 	held := get[appsv1.StatefulSet](h, "db")
 	h.Expect(*held.Spec.Replicas).To(BeEquivalentTo(3))
@@ -107,7 +125,12 @@ func TestAStaleResourceDestroysNothing(t *testing.T) {
 	h := newHarness(t, whileExposed(page("a")), statefulSet())
 	h.pass()
 	small := h.site()
-	h.editSpec(func(s *api.WebsiteSpec) { s.Expose, s.Replicas = true, 3 })
+
+	h.editSpec(func(s *api.WebsiteSpec) {
+		s.Expose = true
+		s.Replicas = 3
+	})
+
 	h.pass()
 
 	h.restart()
@@ -159,8 +182,10 @@ func TestTeardownRunsInReverseAndWaits(t *testing.T) {
 			undone = append(undone, name)
 			return result, nil
 		}
+
 		return step
 	}
+
 	h := newHarness(t, undo("first"), class(), undo("last"), page("a"))
 	h.pass()
 	h.delete(h.site())
@@ -170,7 +195,8 @@ func TestTeardownRunsInReverseAndWaits(t *testing.T) {
 	h.Expect(get[storagev1.StorageClass](h, h.key.Namespace)).NotTo(BeNil())
 	h.Expect(h.condition("Ready")).To(Equal("False Busy: still in use"))
 
-	result, undone = outcome.Done(), nil
+	result = outcome.Done()
+	undone = nil
 	h.pass()
 	h.Expect(undone).To(Equal([]string{"last", "first"}))
 	h.Expect(get[storagev1.StorageClass](h, h.key.Namespace)).To(BeNil())
@@ -179,11 +205,13 @@ func TestTeardownRunsInReverseAndWaits(t *testing.T) {
 
 func TestVolumesAndKeysOutliveTheResource(t *testing.T) {
 	h := newHarness(t, whileExposed(part{
-		Name: "data", Owns: kinds{{Object: &corev1.PersistentVolumeClaim{}}, {Object: &corev1.Secret{}, Retain: true}},
+		Name: "data",
+		Owns: kinds{{Object: &corev1.PersistentVolumeClaim{}}, {Object: &corev1.Secret{}, Retain: true}},
 		Render: func(s site) (rendered, error) {
 			return rendered{corev1ac.PersistentVolumeClaim("data", s.Namespace).WithSpec(claimSpec("1Gi", "any")), corev1ac.Secret("key", s.Namespace)}, nil
 		},
 	}))
+
 	h.expose(true)
 	h.pass()
 	h.expose(false)
@@ -191,6 +219,7 @@ func TestVolumesAndKeysOutliveTheResource(t *testing.T) {
 	h.delete(h.site(), client.PropagationPolicy(metav1.DeletePropagationForeground))
 	h.pass()
 	h.Expect(h.site().Finalizers).To(ConsistOf(metav1.FinalizerDeleteDependents))
+
 	// The garbage collector follows owner references, and nothing else.
 	for _, kept := range []client.Object{get[corev1.PersistentVolumeClaim](h, "data"), get[corev1.Secret](h, "key")} {
 		h.Expect(kept.GetDeletionTimestamp()).To(BeNil())
@@ -205,11 +234,13 @@ func TestVolumesAndKeysOutliveTheResource(t *testing.T) {
 }
 
 func TestDeletingWithOrphansLeavesTheChildrenAndUndoesTheActions(t *testing.T) {
-	undone, step := false, gate("action", &outcome.Outcome{})
+	undone := false
+	step := gate("action", &outcome.Outcome{})
 	step.Teardown = func(context.Context, *component.Pass, site) (outcome.Outcome, error) {
 		undone = true
 		return outcome.Done(), nil
 	}
+
 	h := newHarness(t, step, page("a"))
 	h.pass()
 	h.delete(h.site(), client.PropagationPolicy(metav1.DeletePropagationOrphan))
@@ -221,9 +252,17 @@ func TestDeletingWithOrphansLeavesTheChildrenAndUndoesTheActions(t *testing.T) {
 
 func TestAnActionDeletesOnlyWhatItSaw(t *testing.T) {
 	var target *corev1.ConfigMap
-	h := newHarness(t, action{Name: "delete", Run: func(ctx context.Context, pass *component.Pass, _ site) (outcome.Outcome, error) {
-		return outcome.Done(), pass.Delete(ctx, target)
-	}})
+	h := newHarness(t, action{
+		Name: "delete",
+		Run: func(ctx context.Context, pass *component.Pass, _ site) (outcome.Outcome, error) {
+			if err := pass.Delete(ctx, target); err != nil {
+				return outcome.Outcome{}, err
+			}
+
+			return outcome.Done(), nil
+		},
+	})
+
 	target = &corev1.ConfigMap{ObjectMeta: h.meta("target")}
 	h.create(target)
 	h.delete(target)

@@ -14,7 +14,9 @@ import (
 // PresentPullSecrets leaves out those that the namespace lacks. Kubernetes gives a pod the pull secrets of its
 // ServiceAccount only if it names none, so a name that leads nowhere would take working ones away.
 // Secrets must be among the definition's References.
-func (v *View) PresentPullSecrets(ctx context.Context, namespace string, names pods.PullSecrets) (pods.PullSecrets, error) {
+func (v *View) PresentPullSecrets(
+	ctx context.Context, namespace string, names pods.PullSecrets,
+) (pods.PullSecrets, error) {
 	if v.Mode == Rendering {
 		return names, nil
 	}
@@ -26,6 +28,7 @@ func (v *View) PresentPullSecrets(ctx context.Context, namespace string, names p
 		if apierrors.IsNotFound(err) {
 			continue
 		}
+
 		if err != nil {
 			return nil, fmt.Errorf("reading pull secret %s: %w", name, err)
 		}

@@ -71,12 +71,26 @@ func NewReconciler[R Resource, S any](definition Definition[R, S], clients Clien
 		clients.Clock = time.Now
 	}
 
-	r := &Reconciler[R, S]{definition: definition, clients: clients, gvk: gvk, kinds: kinds, references: newReferences(), metrics: newMetrics(gvk.Kind)}
+	r := &Reconciler[R, S]{
+		definition: definition,
+		clients:    clients,
+		gvk:        gvk,
+		kinds:      kinds,
+		references: newReferences(),
+		metrics:    newMetrics(gvk.Kind),
+	}
+
 	r.addGauges()
-	r.store = &children.Store{Client: clients.Client, Live: clients.Live, Wrote: func(ctx context.Context, verb string, id children.ID) {
-		log.FromContext(ctx).Info("Changed an object", "verb", verb, "object", id.String())
-		r.metrics.writes.WithLabelValues(id.Kind.Kind, verb).Inc()
-	}}
+
+	r.store = &children.Store{
+		Client: clients.Client,
+		Live:   clients.Live,
+		Wrote: func(ctx context.Context, verb string, id children.ID) {
+			log.FromContext(ctx).Info("Changed an object", "verb", verb, "object", id.String())
+			r.metrics.writes.WithLabelValues(id.Kind.Kind, verb).Inc()
+		},
+	}
+
 	return r, nil
 }
 
@@ -90,20 +104,27 @@ func (r *Reconciler[R, S]) Reconcile(ctx context.Context, request reconcile.Requ
 	if apierrors.IsNotFound(err) {
 		r.forget(request.NamespacedName)
 		return reconcile.Result{}, nil
-	} else if err != nil {
+	}
+
+	if err != nil {
 		return reconcile.Result{}, err
 	}
+
 	pass := &Pass{Client: r.clients.Client, Live: r.clients.Live, store: r.store, events: r.clients.Events}
 	pass.owner = children.Owner{Object: resource, GVK: r.gvk, Operator: r.definition.Operator, Confirm: pass.Confirm}
-	if pass.records, err = r.readRecords(ctx, resource); err != nil {
+	pass.records, err = r.readRecords(ctx, resource)
+	if err != nil {
 		return reconcile.Result{}, err
 	}
 
 	next, err := r.reconcile(ctx, pass)
+
 	if version := pass.records.version(); version != "" {
 		r.recordVersions.Store(request.NamespacedName, version)
 	}
+
 	r.versions.Store(request.NamespacedName, pass.owner.GetResourceVersion())
+
 	switch {
 	case isStale(err):
 		log.FromContext(ctx).V(1).Info("Starting over", "cause", err.Error())
@@ -113,6 +134,7 @@ func (r *Reconciler[R, S]) Reconcile(ctx context.Context, request reconcile.Requ
 	case err != nil:
 		return reconcile.Result{}, err
 	}
+
 	return reconcile.Result{RequeueAfter: next}, nil
 }
 
@@ -183,16 +205,20 @@ func (r *Reconciler[R, S]) walkWithFinalizer(ctx context.Context, pass *Pass) *r
 func (r *Reconciler[R, S]) unobserved(pass *Pass, result StepResult) *run[S] {
 	result.Name = observeStep
 
-	return &run[S]{Pass: pass, report: Report{
-		Steps:    []StepResult{result},
-		Deleting: pass.owner.GetDeletionTimestamp() != nil,
-		Now:      time.Now(),
-	}}
+	return &run[S]{
+		Pass: pass,
+		report: Report{
+			Steps:    []StepResult{result},
+			Deleting: pass.owner.GetDeletionTimestamp() != nil,
+			Now:      time.Now(),
+		},
+	}
 }
 
 // reportUndecodable runs no step, since the resource lacks the values that could not be read.
 func (r *Reconciler[R, S]) reportUndecodable(ctx context.Context, pass *Pass, faults string) error {
-	blocked := outcome.Blocked(ReasonUndecodable, "%s. Correct the resource; until then the operator changes nothing for it", faults)
+	blocked := outcome.Blocked(ReasonUndecodable,
+		"%s. Correct the resource; until then the operator changes nothing for it", faults)
 
 	return r.writeStatus(ctx, r.unobserved(pass, StepResult{Outcome: blocked}))
 }
@@ -206,10 +232,18 @@ func (r *Reconciler[R, S]) walk(ctx context.Context, pass *Pass) *run[S] {
 	walk.report.Suspended = !walk.report.Deleting && r.definition.Suspended != nil && r.definition.Suspended(resource)
 
 	view := &View{
-		Reader: r.clients.Client, live: r.clients.Live, scheme: r.clients.Client.Scheme(), store: r.store,
-		references: r.references, resource: client.ObjectKeyFromObject(resource), used: sets.New[children.ID](), records: pass.records,
-		pollers: r.definition.Pollers, sampled: sets.New[Poller](),
+		Reader:     r.clients.Client,
+		live:       r.clients.Live,
+		scheme:     r.clients.Client.Scheme(),
+		store:      r.store,
+		references: r.references,
+		resource:   client.ObjectKeyFromObject(resource),
+		used:       sets.New[children.ID](),
+		records:    pass.records,
+		pollers:    r.definition.Pollers,
+		sampled:    sets.New[Poller](),
 	}
+
 	var err error
 	walk.state, err = r.definition.Observe(ctx, view, resource)
 	r.historyOf(resource).stopUnusedPollers(view, err == nil)
@@ -228,6 +262,7 @@ func (r *Reconciler[R, S]) walk(ctx context.Context, pass *Pass) *run[S] {
 	case !walk.report.Suspended:
 		walk.forward(ctx, r.definition.Registry)
 	}
+
 	return walk
 }
 
@@ -238,19 +273,25 @@ func (r *Reconciler[R, S]) writeStatus(ctx context.Context, walk *run[S]) error 
 	if walk.observed && r.definition.hasOwnStatus() {
 		own = func() []metav1.Condition { return r.definition.ownStatus(after, walk.state, walk.report) }
 	}
+
 	setStatus(after, walk.report, own)
 	r.metrics.observe(after, walk.report)
+
 	if walk.observed {
 		r.measure(after, walk.state)
 	}
+
 	if equality.Semantic.DeepEqual(before, after) {
 		return nil
 	}
+
 	if err := r.clients.Client.Status().Update(ctx, after); err != nil {
 		return client.IgnoreNotFound(fmt.Errorf("writing the status: %w", err))
 	}
+
 	walk.owner.Object = after
 	announce(walk.Pass, before, after)
+
 	return nil
 }
 

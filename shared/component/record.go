@@ -96,6 +96,7 @@ func (r Record[T]) Entry(resource client.Object, value T) map[string]string {
 	if r.BoundToName {
 		header.For = nameOf(resource)
 	}
+
 	if r.version() > firstVersion {
 		header.Version = r.version()
 	}
@@ -136,6 +137,7 @@ func joinObjects(first, second string) string {
 	if first == empty {
 		return second
 	}
+
 	if second == empty {
 		return first
 	}

@@ -78,9 +78,11 @@ func (r *records) confirm(ctx context.Context, live client.Reader) error {
 
 	current := &metav1.PartialObjectMetadata{}
 	current.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("ConfigMap"))
+
 	if err := live.Get(ctx, r.key, current); client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("confirming the records: %w", err)
 	}
+
 	if current.ResourceVersion != r.version() {
 		return errStale
 	}
@@ -103,16 +105,24 @@ func (v *View) Records() (values map[string]string, written bool) {
 func (p *Pass) WriteRecords(ctx context.Context, values map[string]string) error {
 	stored := p.records.found
 	if stored != nil && !p.records.areOurs() {
-		return fmt.Errorf("the operator needs the name of ConfigMap %s for its records, and that is somebody else's; rename it", stored.Name)
+		return fmt.Errorf(
+			"the operator needs the name of ConfigMap %s for its records, and that is somebody else's; rename it",
+			stored.Name)
 	}
+
 	if err := p.Confirm(ctx); err != nil {
 		return err
 	}
 
-	next := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: p.records.key.Namespace, Name: p.records.key.Name}}
+	next := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
+		Namespace: p.records.key.Namespace,
+		Name:      p.records.key.Name,
+	}}
+
 	if stored != nil {
 		next = stored.DeepCopy()
 	}
+
 	metav1.SetMetaDataLabel(&next.ObjectMeta, children.ManagedByLabel, p.owner.Operator)
 	metav1.SetMetaDataAnnotation(&next.ObjectMeta, recordsAnnotation, p.records.owner)
 	next.Data = withValues(next.Data, values)
@@ -124,13 +134,18 @@ func (p *Pass) WriteRecords(ctx context.Context, values map[string]string) error
 	case stored == nil:
 		err = p.Client.Create(ctx, next)
 	case len(next.Data) == 0 && p.owner.GetDeletionTimestamp() != nil:
-		err = p.Client.Delete(ctx, stored, client.Preconditions{UID: &stored.UID, ResourceVersion: &stored.ResourceVersion})
+		err = p.Client.Delete(ctx, stored, client.Preconditions{
+			UID:             &stored.UID,
+			ResourceVersion: &stored.ResourceVersion,
+		})
 	default:
 		err = p.Client.Patch(ctx, next, client.MergeFromWithOptions(stored, client.MergeFromWithOptimisticLock{}))
 	}
+
 	if apierrors.IsAlreadyExists(err) || stored != nil && apierrors.IsNotFound(err) {
 		return errStale
 	}
+
 	if err != nil {
 		// A teardown may go on if the namespace takes nothing new.
 		p.recorded = !apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause)

@@ -20,14 +20,22 @@ type recorder struct {
 func newRecordingHarness(t *testing.T, more ...component.Step[site]) (*harness, *recorder) {
 	r := &recorder{}
 
-	note := action{Name: "note", Run: func(ctx context.Context, pass *component.Pass, s site) (outcome.Outcome, error) {
-		if r.seen["first-page"] != "" {
-			return outcome.Done(), nil
-		}
-		r.writes++
+	note := action{
+		Name: "note",
+		Run: func(ctx context.Context, pass *component.Pass, s site) (outcome.Outcome, error) {
+			if r.seen["first-page"] != "" {
+				return outcome.Done(), nil
+			}
 
-		return outcome.Done(), pass.WriteRecords(ctx, map[string]string{"first-page": s.Spec.Page})
-	}}
+			r.writes++
+
+			if err := pass.WriteRecords(ctx, map[string]string{"first-page": s.Spec.Page}); err != nil {
+				return outcome.Outcome{}, err
+			}
+
+			return outcome.Done(), nil
+		},
+	}
 
 	h := newHarness(t, append([]component.Step[site]{note}, more...)...)
 	h.definition.RecordsIn = func(s site) string { return s.Name + "-records" }
@@ -35,6 +43,7 @@ func newRecordingHarness(t *testing.T, more ...component.Step[site]) (*harness, 
 		r.seen, _ = view.Records()
 		return s, nil
 	}
+
 	h.restart()
 
 	return h, r
@@ -48,6 +57,7 @@ func TestRecordsOutliveTheManifestAndTheResource(t *testing.T) {
 		s.Annotations = nil
 		s.Spec.Page = "two"
 	})
+
 	h.pass()
 
 	h.delete(h.site())
@@ -77,12 +87,15 @@ func TestNoStepIsConfirmedOnRecordsThatHaveChanged(t *testing.T) {
 	var h *harness
 	var confirmation error
 
-	act := action{Name: "act", Run: func(ctx context.Context, pass *component.Pass, _ site) (outcome.Outcome, error) {
-		edit(h, "site-records", func(records *corev1.ConfigMap) { records.Data["first-page"] += "!" })
-		confirmation = pass.Confirm(ctx)
+	act := action{
+		Name: "act",
+		Run: func(ctx context.Context, pass *component.Pass, _ site) (outcome.Outcome, error) {
+			edit(h, "site-records", func(records *corev1.ConfigMap) { records.Data["first-page"] += "!" })
+			confirmation = pass.Confirm(ctx)
 
-		return outcome.Done(), nil
-	}}
+			return outcome.Done(), nil
+		},
+	}
 
 	h, _ = newRecordingHarness(t, act)
 	h.pass()

@@ -22,6 +22,7 @@ func (r Registry[S]) Names() []string {
 	for i, step := range r {
 		names[i], _ = step.header()
 	}
+
 	return names
 }
 
@@ -34,8 +35,10 @@ func (r Registry[S]) Check() error {
 		for _, problem := range checkStep(step, earlier) {
 			problems = append(problems, fmt.Errorf("step %q %s", name, problem))
 		}
+
 		earlier[name] = step
 	}
+
 	return errors.Join(problems...)
 }
 
@@ -44,14 +47,17 @@ func checkStep[S any](step Step[S], earlier map[string]Step[S]) (problems []stri
 	if invalid := validation.IsDNS1123Label(name); len(invalid) > 0 {
 		problems = append(problems, "has a bad name: "+strings.Join(invalid, "; "))
 	}
+
 	if earlier[name] != nil || name == observeStep || name == podsStep {
 		problems = append(problems, "has a name that is taken")
 	}
+
 	for _, need := range needs {
 		if earlier[need] == nil {
 			problems = append(problems, fmt.Sprintf("needs %q, which is not registered before it", need))
 		}
 	}
+
 	switch step := step.(type) {
 	case Action[S]:
 		if step.Run == nil {
@@ -62,6 +68,7 @@ func checkStep[S any](step Step[S], earlier map[string]Step[S]) (problems []stri
 	default:
 		problems = append(problems, "must be a Component or an Action, not a pointer to one")
 	}
+
 	return problems
 }
 
@@ -69,17 +76,21 @@ func (c Component[S]) check(earlier map[string]Step[S]) (problems []string) {
 	if c.Render == nil || len(c.Owns) == 0 {
 		problems = append(problems, "needs both Render and Owns")
 	}
+
 	if _, isAction := earlier[c.HeldBy].(Action[S]); c.HeldBy != "" && !isAction {
 		problems = append(problems, fmt.Sprintf("is held by %q, which is not an action registered before it", c.HeldBy))
 	}
+
 	for _, kind := range c.Owns {
 		if _, isSet := kind.Object.(*appsv1.StatefulSet); kind.ExpandVolumes && !isSet {
 			problems = append(problems, "sets ExpandVolumes on a kind other than StatefulSet")
 		}
+
 		if kind.Retain && len(kind.ReplaceOn) > 0 {
 			problems = append(problems, "would delete, through ReplaceOn, a kind that it retains")
 		}
 	}
+
 	return problems
 }
 
@@ -93,8 +104,10 @@ func (r Registry[S]) kinds(scheme *runtime.Scheme) (map[string][]children.Kind, 
 			if err != nil {
 				return nil, fmt.Errorf("step %q: %w", component.Name, err)
 			}
+
 			kinds[component.Name] = append(kinds[component.Name], children.NewKind(children.Policy(kind), gvk))
 		}
 	}
+
 	return kinds, nil
 }

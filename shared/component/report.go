@@ -67,6 +67,7 @@ func (r Report) Step(name string) StepResult {
 			return step
 		}
 	}
+
 	return StepResult{Name: name, Outcome: outcome.Waiting("NotRun", "%s did not run", name)}
 }
 
@@ -78,6 +79,7 @@ func (r Report) Err() error {
 			failures = append(failures, fmt.Errorf("%s: %w", step.Name, step.Err))
 		}
 	}
+
 	return errors.Join(failures...)
 }
 
@@ -87,7 +89,8 @@ func (r Report) Outcome() outcome.Outcome {
 	var blocked, overdue, failed, waiting, held outcome.Outcome
 
 	for _, step := range r.Steps {
-		switch result := step.summary(); {
+		result := step.summary()
+		switch {
 		case result.Blocked():
 			blocked = outcome.Worst(blocked, result)
 		case step.overdue:
@@ -107,7 +110,10 @@ func (r Report) Outcome() outcome.Outcome {
 // nextPass is the time until the next pass, should no watch start one sooner. Zero means never.
 func (r Report) nextPass(syncPeriod time.Duration) time.Duration {
 	// What blocks a step may be an object that no watch covers, so it is looked at again too.
-	const whileWaiting, whileBlocked = 10 * time.Second, 30 * time.Second
+	const (
+		whileWaiting = 10 * time.Second
+		whileBlocked = 30 * time.Second
+	)
 
 	next := syncPeriod
 	if r.lacksPods && (next == 0 || whileWaiting < next) {
@@ -124,9 +130,11 @@ func (r Report) nextPass(syncPeriod time.Duration) time.Duration {
 		case delay == 0:
 			delay = whileWaiting
 		}
+
 		if next == 0 || delay < next {
 			next = delay
 		}
 	}
+
 	return next
 }

@@ -35,12 +35,14 @@ func (r *run[S]) forward(ctx context.Context, registry Registry[S]) {
 			return
 		}
 	}
+
 	// Pruning comes last, so that a child which moved to a later component is not deleted on the way.
 	for i, step := range registry {
 		if component, ok := step.(Component[S]); ok && r.report.Steps[i].applied {
 			result := &r.report.Steps[i]
 			pruned, err := component.prune(ctx, r)
-			result.Outcome, result.Err = outcome.Worst(result.Outcome, pruned), err
+			result.Outcome = outcome.Worst(result.Outcome, pruned)
+			result.Err = err
 		}
 	}
 }
@@ -67,6 +69,7 @@ func (r *run[S]) awaited(names ...string) (result outcome.Outcome, applied bool)
 			applied = applied && step.applied
 		}
 	}
+
 	return result, applied
 }
 
@@ -74,9 +77,12 @@ func (a Action[S]) run(ctx context.Context, r *run[S]) (result StepResult) {
 	if unapplied, applied := r.awaited(a.After...); !applied {
 		return StepResult{Outcome: unapplied}
 	}
-	if result.Outcome, _ = r.awaited(a.Needs...); result.Done() {
+
+	result.Outcome, _ = r.awaited(a.Needs...)
+	if result.Done() {
 		result.Outcome, result.Err = a.Run(ctx, r.Pass, r.state)
 	}
+
 	return result
 }
 
@@ -84,29 +90,38 @@ func (a Action[S]) teardown(ctx context.Context, r *run[S]) (outcome.Outcome, er
 	if a.Teardown == nil {
 		return outcome.Done(), nil
 	}
+
 	return a.Teardown(ctx, r.Pass, r.state)
 }
 
 func (c Component[S]) run(ctx context.Context, r *run[S]) StepResult {
 	var limits children.Limits
 	var mayEdit bool
-	if limits.Create, mayEdit = r.awaited(c.Needs...); !mayEdit {
+	limits.Create, mayEdit = r.awaited(c.Needs...)
+	if !mayEdit {
 		return StepResult{Outcome: limits.Create}
 	}
+
 	limits.Shrink, _ = r.awaited(c.HeldBy)
+
 	rendered, err := c.children(r.owner, r.kinds, r.state)
 	if err != nil {
 		return StepResult{Err: err}
 	}
+
 	var result StepResult
 	var live []client.Object
 	for _, child := range rendered {
 		r.rendered.Insert(child.ID())
+
 		applied, err := r.store.Apply(ctx, r.owner, child, limits)
 		if isStale(err) {
 			return StepResult{Err: err}
 		}
-		result.Outcome, result.Err = outcome.Worst(result.Outcome, applied.Outcome), errors.Join(result.Err, err)
+
+		result.Outcome = outcome.Worst(result.Outcome, applied.Outcome)
+		result.Err = errors.Join(result.Err, err)
+
 		if applied.Live != nil {
 			live = append(live, applied.Live)
 		}
@@ -118,20 +133,26 @@ func (c Component[S]) run(ctx context.Context, r *run[S]) StepResult {
 	if result.applied && c.Ready != nil {
 		result.Outcome = outcome.Worst(result.Outcome, c.Ready(r.state, live))
 	}
+
 	return result
 }
 
-func (c Component[S]) children(owner children.Owner, kinds map[string][]children.Kind, state S) ([]children.Child, error) {
+func (c Component[S]) children(
+	owner children.Owner, kinds map[string][]children.Kind, state S,
+) ([]children.Child, error) {
 	rendered, err := c.Render(state)
 	if err != nil {
 		return nil, err
 	}
+
 	result := make([]children.Child, len(rendered))
 	for i, object := range rendered {
-		if result[i], err = children.New(owner, c.Name, kinds[c.Name], object); err != nil {
+		result[i], err = children.New(owner, c.Name, kinds[c.Name], object)
+		if err != nil {
 			return nil, err
 		}
 	}
+
 	return result, nil
 }
 
@@ -140,9 +161,11 @@ func (c Component[S]) prune(ctx context.Context, r *run[S]) (outcome.Outcome, er
 	if err != nil || len(leftovers) == 0 {
 		return outcome.Done(), err
 	}
+
 	if held, _ := r.awaited(append([]string{c.HeldBy}, c.Needs...)...); !held.Done() {
 		return held, nil
 	}
+
 	return r.store.Prune(ctx, r.owner, leftovers)
 }
 
@@ -152,10 +175,12 @@ func (c Component[S]) teardown(ctx context.Context, r *run[S]) (outcome.Outcome,
 	if slices.Contains(r.owner.GetFinalizers(), metav1.FinalizerOrphanDependents) {
 		return outcome.Done(), nil
 	}
+
 	leftovers, err := r.store.Leftovers(ctx, r.Live, r.owner, c.Name, r.kinds[c.Name], nil)
 	if err != nil {
-		return outcome.Done(), err
+		return outcome.Outcome{}, err
 	}
+
 	return r.store.Prune(ctx, r.owner, leftovers)
 }
 

@@ -35,6 +35,7 @@ func Condition(conditionType string, holds bool, reason, message string) metav1.
 	if holds {
 		status = metav1.ConditionTrue
 	}
+
 	return metav1.Condition{Type: conditionType, Status: status, Reason: reason, Message: message}
 }
 
@@ -65,22 +66,26 @@ func (r Report) conditions(previous []metav1.Condition) []metav1.Condition {
 	result := r.Outcome()
 	switch {
 	case r.Suspended && r.Err() == nil:
-		result.Reason, result.Message = "Suspended", "the operator changes nothing until the resource is resumed"
+		result.Reason = "Suspended"
+		result.Message = "the operator changes nothing until the resource is resumed"
 	case result.Done():
 		result.Reason = "Reconciled"
 	}
+
 	ready := Condition(ConditionReady, result.Done() && !r.Deleting, result.Reason, result.Message)
 	if before := meta.FindStatusCondition(previous, ConditionReady); r.Suspended && before != nil {
 		ready = *before
 	} else if r.Suspended || r.Step(observeStep).Err != nil {
 		ready.Status = metav1.ConditionUnknown
 	}
+
 	reconciling := Condition(ConditionReconciling, !result.Done(), result.Reason, result.Message)
 	stalled := Condition(ConditionStalled, false, "NotStalled", "")
 	if result.Blocked() {
 		reconciling = Condition(ConditionReconciling, false, "Stalled", "")
 		stalled = Condition(ConditionStalled, true, result.Reason, result.Message)
 	}
+
 	return []metav1.Condition{ready, reconciling, stalled}
 }
 
@@ -120,6 +125,7 @@ func overlay(base, top []metav1.Condition) []metav1.Condition {
 			result = append(result, condition)
 		}
 	}
+
 	return result
 }
 
@@ -130,10 +136,12 @@ func stamp(conditions, previous []metav1.Condition, generation int64, now time.T
 		condition.Message = truncate(condition.Message, longestMessage)
 		condition.ObservedGeneration = generation
 		condition.LastTransitionTime = metav1.NewTime(now).Rfc3339Copy()
-		if before := meta.FindStatusCondition(previous, condition.Type); before != nil && before.Status == condition.Status {
+		before := meta.FindStatusCondition(previous, condition.Type)
+		if before != nil && before.Status == condition.Status {
 			condition.LastTransitionTime = before.LastTransitionTime
 		}
 	}
+
 	return conditions
 }
 
@@ -148,8 +156,10 @@ func announce(pass *Pass, before, after Resource) {
 			pass.Eventf(corev1.EventTypeWarning, step.Reason, "%s: %s", step.Type, step.Message)
 		}
 	}
+
 	was := meta.IsStatusConditionTrue(progress.Of(before).Conditions, ConditionReady)
-	switch ready := meta.FindStatusCondition(progress.Of(after).Conditions, ConditionReady); {
+	ready := meta.FindStatusCondition(progress.Of(after).Conditions, ConditionReady)
+	switch {
 	case !was && ready.Status == metav1.ConditionTrue:
 		pass.Eventf(corev1.EventTypeNormal, "Ready", "%s is ready", after.GetName())
 	case was && ready.Status == metav1.ConditionFalse:

@@ -41,11 +41,14 @@ func TestConditionsAndEventsFollowTheOutcome(t *testing.T) {
 		h.Expect(h.condition("Stalled")).To(HavePrefix(step.stalled))
 		h.Expect(*h.site().Status.ObservedGeneration).To(Equal(h.site().Generation))
 		h.Expect(h.pass()).To(BeEmpty())
+
 		for _, event := range step.events {
 			h.Expect(h.events.Events).To(Receive(Equal(event)))
 		}
+
 		h.Expect(h.events.Events).NotTo(Receive())
 	}
+
 	h.Expect(h.site().Status.PendingSteps).To(BeEmpty())
 }
 
@@ -56,15 +59,23 @@ func TestAWaitingComponentHoldsOnlyItsDependantsAndNoEdit(t *testing.T) {
 		if live[0].(*corev1.ConfigMap).Data["page"] == "" {
 			return outcome.Blocked("NoData", "the check was not given the applied child")
 		}
+
 		return readiness
 	}
+
 	ran := map[string]bool{}
 	note := func(name string, needs, after []string) action {
-		return action{Name: name, Needs: needs, After: after, Run: func(context.Context, *component.Pass, site) (outcome.Outcome, error) {
-			ran[name] = true
-			return outcome.Done(), nil
-		}}
+		return action{
+			Name:  name,
+			Needs: needs,
+			After: after,
+			Run: func(context.Context, *component.Pass, site) (outcome.Outcome, error) {
+				ran[name] = true
+				return outcome.Done(), nil
+			},
+		}
 	}
+
 	h := newHarness(t, first, page("dependant", "first"), page("independent"), note("needs", []string{"first"}, nil), note("after", nil, []string{"first"}))
 
 	readiness = outcome.Waiting("Starting", "not yet")
@@ -79,6 +90,7 @@ func TestAWaitingComponentHoldsOnlyItsDependantsAndNoEdit(t *testing.T) {
 	readiness = outcome.Waiting("Crashing", "again")
 	h.setPage("cure")
 	h.pass()
+
 	for _, name := range []string{"first", "dependant"} {
 		h.Expect(get[corev1.ConfigMap](h, name).Data).To(HaveKeyWithValue("page", "cure"))
 	}
@@ -86,9 +98,13 @@ func TestAWaitingComponentHoldsOnlyItsDependantsAndNoEdit(t *testing.T) {
 
 func TestAFailureIsReportedAndRetried(t *testing.T) {
 	failure := errors.New("connection refused")
-	h := newHarness(t, action{Name: "call", Run: func(context.Context, *component.Pass, site) (outcome.Outcome, error) {
-		return outcome.Done(), failure
-	}}, page("a"))
+	h := newHarness(t, action{
+		Name: "call",
+		Run: func(context.Context, *component.Pass, site) (outcome.Outcome, error) {
+			return outcome.Done(), failure
+		},
+	}, page("a"))
+
 	_, err := h.try()
 	h.Expect(err).To(MatchError(failure))
 	h.Expect(h.condition("Reconciling")).To(Equal("True Failed: connection refused"))
@@ -131,16 +147,28 @@ func TestSuspendingStopsTheStepsButNotStatusOrDeletion(t *testing.T) {
 func TestLaterStepsSeeARecordInTheSamePass(t *testing.T) {
 	var seen []string
 	h := newHarness(t,
-		action{Name: "record", Run: func(ctx context.Context, pass *component.Pass, s site) (outcome.Outcome, error) {
-			if s.Annotations["intent"] == s.Spec.Page {
+		action{
+			Name: "record",
+			Run: func(ctx context.Context, pass *component.Pass, s site) (outcome.Outcome, error) {
+				if s.Annotations["intent"] == s.Spec.Page {
+					return outcome.Done(), nil
+				}
+
+				if err := pass.Record(ctx, map[string]string{"intent": s.Spec.Page}); err != nil {
+					return outcome.Outcome{}, err
+				}
+
 				return outcome.Done(), nil
-			}
-			return outcome.Done(), pass.Record(ctx, map[string]string{"intent": s.Spec.Page})
-		}},
-		action{Name: "act", Run: func(_ context.Context, _ *component.Pass, s site) (outcome.Outcome, error) {
-			seen = append(seen, s.Annotations["intent"])
-			return outcome.Done(), nil
-		}})
+			},
+		},
+		action{
+			Name: "act",
+			Run: func(_ context.Context, _ *component.Pass, s site) (outcome.Outcome, error) {
+				seen = append(seen, s.Annotations["intent"])
+				return outcome.Done(), nil
+			},
+		})
+
 	h.pass()
 	h.Expect(seen).To(Equal([]string{"one"}))
 
@@ -155,8 +183,10 @@ func TestLaterStepsSeeARecordInTheSamePass(t *testing.T) {
 
 func TestRegistryMistakesAreFoundAtStartUp(t *testing.T) {
 	done := &outcome.Outcome{}
-	held, expanding := page("held"), page("expanding")
-	held.HeldBy, expanding.Owns[0].ExpandVolumes = "a", true
+	held := page("held")
+	expanding := page("expanding")
+	held.HeldBy = "a"
+	expanding.Owns[0].ExpandVolumes = true
 	for problem, registry := range map[string]component.Registry[site]{
 		`"a" needs "b", which is not registered before it`: {page("a", "b"), page("b", "a")},
 		`"a" has a name that is taken`:                     {page("a"), gate("a", done)},

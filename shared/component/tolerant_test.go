@@ -35,10 +35,12 @@ func TestAnUndecodableResourceIsReportedAndLeftAsItIs(t *testing.T) {
 
 	var sites api.WebsiteList
 	h.Expect(h.cache.Client.List(h.ctx, &sites, client.InNamespace(h.key.Namespace))).To(Succeed())
+
 	h.Expect(sites.Items[0].Status.Conditions).To(ContainElement(And(
 		HaveField("Type", component.ConditionStalled),
 		HaveField("Reason", component.ReasonUndecodable),
-		HaveField("Message", HavePrefix("spec.replicas: must be a whole number from -2147483648 to 2147483647. Correct")),
+		HaveField("Message", HavePrefix(
+			"spec.replicas: must be a whole number from -2147483648 to 2147483647. Correct")),
 	)))
 
 	h.Expect(h.cache.Update(h.ctx, &sites.Items[0])).To(MatchError(ContainSubstring("undecodable fields to correct first")))

@@ -17,20 +17,25 @@ func (d Definition[R, S]) Tree(resource Resource) []Branch {
 		if condition.Message != "" {
 			line += ": " + condition.Message
 		}
+
 		conditions.Branches = append(conditions.Branches, Branch{Text: line})
 	}
+
 	if len(conditions.Branches) == 0 {
 		return []Branch{{Text: "No status yet. Is " + d.Operator + " running, and watching this namespace?"}}
 	}
+
 	tree := []Branch{d.stepsBranch(resource)}
 	if d.Describe != nil {
 		tree = append(tree, d.Describe(resource.(R))...)
 	}
+
 	return append(tree, conditions)
 }
 
 func (d Definition[R, S]) stepsBranch(resource Resource) Branch {
-	branch, pending := Branch{Text: "Steps"}, progress.Of(resource).PendingSteps
+	branch := Branch{Text: "Steps"}
+	pending := progress.Of(resource).PendingSteps
 	names := d.Registry.Names()
 	if meta.FindStatusCondition(pending, podsStep) != nil {
 		names = append(names, podsStep)
@@ -38,14 +43,18 @@ func (d Definition[R, S]) stepsBranch(resource Resource) Branch {
 
 	// A step that is not pending is done only if the whole registry ran.
 	if d.Suspended != nil && d.Suspended(resource.(R)) || resource.GetDeletionTimestamp() != nil || meta.FindStatusCondition(pending, observeStep) != nil {
-		branch.Text, names = "Steps (not running)", nil
+		branch.Text = "Steps (not running)"
+
+		names = nil
 		for _, step := range pending {
 			names = append(names, step.Type)
 		}
 	}
+
 	for _, name := range names {
 		line := "✔ " + name
-		switch step := meta.FindStatusCondition(pending, name); {
+		step := meta.FindStatusCondition(pending, name)
+		switch {
 		case step == nil:
 		case step.Status == metav1.ConditionFalse:
 			line = fmt.Sprintf("✘ %s is blocked: %s", name, step.Message)
@@ -54,7 +63,9 @@ func (d Definition[R, S]) stepsBranch(resource Resource) Branch {
 		default:
 			line = fmt.Sprintf("… %s: %s", name, step.Message)
 		}
+
 		branch.Branches = append(branch.Branches, Branch{Text: line})
 	}
+
 	return branch
 }

@@ -50,28 +50,36 @@ func (v *View) Reference(ctx context.Context, key client.ObjectKey, into client.
 	if v.Mode != Reconciling {
 		return v.live.Get(ctx, key, into)
 	}
+
 	gvk, err := apiutil.GVKForObject(into, v.scheme)
 	if err != nil {
 		return err
 	}
+
 	id := children.ID{Kind: gvk.GroupKind(), ObjectKey: key}
 	v.used.Insert(id)
+
 	// Tracking comes before reading, so that no change falls between the two.
 	content := v.references.track(id, v.resource)
 
 	current := &metav1.PartialObjectMetadata{}
 	current.SetGroupVersionKind(gvk)
+
 	if err := v.Get(ctx, key, current); err != nil {
 		return err
 	}
+
 	if content != nil && content.GetResourceVersion() == current.ResourceVersion {
 		reflect.ValueOf(into).Elem().Set(reflect.ValueOf(content.DeepCopyObject()).Elem())
 		return nil
 	}
+
 	if err := v.live.Get(ctx, key, into); err != nil {
 		return err
 	}
+
 	v.references.keep(id, into.DeepCopyObject().(client.Object))
+
 	return nil
 }
 
@@ -91,6 +99,7 @@ func (v *View) Names(ctx context.Context, namespace string, kind client.Object) 
 
 	list := &metav1.PartialObjectMetadataList{}
 	list.SetGroupVersionKind(gvk.GroupVersion().WithKind(gvk.Kind + "List"))
+
 	if err := v.List(ctx, list, client.InNamespace(namespace)); err != nil {
 		return nil, err
 	}
@@ -99,6 +108,7 @@ func (v *View) Names(ctx context.Context, namespace string, kind client.Object) 
 	for _, item := range list.Items {
 		names = append(names, item.Name)
 	}
+
 	slices.Sort(names)
 
 	return names, nil
@@ -110,8 +120,10 @@ func (v *View) Mute(key client.ObjectKey, kind client.Object) error {
 	if v.Mode != Reconciling {
 		return nil
 	}
+
 	gvk, err := apiutil.GVKForObject(kind, v.scheme)
 	v.references.mute(children.ID{Kind: gvk.GroupKind(), ObjectKey: key}, v.resource)
+
 	return err
 }
 
@@ -136,27 +148,33 @@ func newReferences() *references {
 func (r *references) track(id children.ID, resource client.ObjectKey) client.Object {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	if r.byObject[id] == nil {
 		r.byObject[id] = &reference{readers: sets.New[client.ObjectKey](), alert: sets.New[client.ObjectKey]()}
 	}
+
 	if r.byResource[resource] == nil {
 		r.byResource[resource] = sets.New[children.ID]()
 	}
+
 	r.byObject[id].readers.Insert(resource)
 	r.byObject[id].alert.Insert(resource)
 	r.byResource[resource].Insert(id)
+
 	return r.byObject[id].content
 }
 
 func (r *references) keep(id children.ID, content client.Object) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	r.byObject[id].content = content
 }
 
 func (r *references) mute(id children.ID, resource client.ObjectKey) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	if ref := r.byObject[id]; ref != nil {
 		ref.alert.Delete(resource)
 	}
@@ -183,13 +201,16 @@ func (r *references) toWake(id children.ID) []client.ObjectKey {
 func (r *references) narrow(resource client.ObjectKey, used sets.Set[children.ID]) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	for id := range r.byResource[resource].Difference(used) {
 		r.byResource[resource].Delete(id)
 		r.byObject[id].alert.Delete(resource)
+
 		if r.byObject[id].readers.Delete(resource).Len() == 0 {
 			delete(r.byObject, id)
 		}
 	}
+
 	if r.byResource[resource].Len() == 0 {
 		delete(r.byResource, resource)
 	}

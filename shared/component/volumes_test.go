@@ -28,20 +28,31 @@ func claimSpec(size, class string) *corev1ac.PersistentVolumeClaimSpecApplyConfi
 
 // statefulSet reads the page as "image" or "image,size".
 func statefulSet() part {
-	return part{Name: "db", Owns: kinds{{Object: &appsv1.StatefulSet{}, ExpandVolumes: true}}, Render: func(s site) (rendered, error) {
-		image, size, _ := strings.Cut(s.Spec.Page, ",")
-		claim := (&corev1ac.PersistentVolumeClaimApplyConfiguration{}).WithName("data").WithSpec(claimSpec(cmp.Or(size, "1Gi"), s.Namespace))
-		return rendered{appsv1ac.StatefulSet("db", s.Namespace).WithSpec(appsv1ac.StatefulSetSpec().
-			WithReplicas(s.Spec.Replicas).WithSelector(metav1ac.LabelSelector().WithMatchLabels(dbLabels)).WithVolumeClaimTemplates(claim).
-			WithTemplate(corev1ac.PodTemplateSpec().WithLabels(dbLabels).WithSpec(corev1ac.PodSpec().WithContainers(corev1ac.Container().WithName("db").WithImage(image)))))}, nil
-	}}
+	return part{
+		Name: "db",
+		Owns: kinds{{Object: &appsv1.StatefulSet{}, ExpandVolumes: true}},
+		Render: func(s site) (rendered, error) {
+			image, size, _ := strings.Cut(s.Spec.Page, ",")
+			claim := (&corev1ac.PersistentVolumeClaimApplyConfiguration{}).WithName("data").WithSpec(claimSpec(cmp.Or(size, "1Gi"), s.Namespace))
+
+			return rendered{appsv1ac.StatefulSet("db", s.Namespace).WithSpec(appsv1ac.StatefulSetSpec().
+				WithReplicas(s.Spec.Replicas).WithSelector(metav1ac.LabelSelector().WithMatchLabels(dbLabels)).WithVolumeClaimTemplates(claim).
+				WithTemplate(corev1ac.PodTemplateSpec().WithLabels(dbLabels).WithSpec(corev1ac.PodSpec().WithContainers(corev1ac.Container().WithName("db").WithImage(image)))))}, nil
+		},
+	}
 }
 
 // newVolumeHarness has a StatefulSet of one, and bound claims for it and for a member scaled away.
 func newVolumeHarness(t *testing.T, expandable bool) *harness {
 	h := newHarness(t, statefulSet())
-	h.create(&storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: h.key.Namespace}, Provisioner: "example.quartet.dev/a", AllowVolumeExpansion: &expandable})
+	h.create(&storagev1.StorageClass{
+		ObjectMeta:           metav1.ObjectMeta{Name: h.key.Namespace},
+		Provisioner:          "example.quartet.dev/a",
+		AllowVolumeExpansion: &expandable,
+	})
+
 	h.pass()
+
 	for _, name := range []string{"data-db-0", "data-db-1", "data-db-copy"} {
 		claim := corev1ac.PersistentVolumeClaim(name, h.key.Namespace).WithLabels(dbLabels).WithSpec(claimSpec("1Gi", h.key.Namespace))
 		h.Expect(h.admin.Apply(h.ctx, claim, client.FieldOwner("test"))).To(Succeed())
@@ -49,6 +60,7 @@ func newVolumeHarness(t *testing.T, expandable bool) *harness {
 		bound.Status.Phase = corev1.ClaimBound
 		h.Expect(h.admin.Status().Update(h.ctx, bound)).To(Succeed())
 	}
+
 	return h
 }
 
@@ -56,6 +68,7 @@ func (h *harness) claimSizes() (sizes []string) {
 	for _, name := range []string{"data-db-0", "data-db-1", "data-db-copy"} {
 		sizes = append(sizes, get[corev1.PersistentVolumeClaim](h, name).Spec.Resources.Requests.Storage().String())
 	}
+
 	return sizes
 }
 

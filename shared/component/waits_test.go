@@ -25,9 +25,16 @@ func (h *harness) stalledAfter(pause time.Duration) string {
 }
 
 func failing(failure func() error) action {
-	return action{Name: "call", Run: func(context.Context, *component.Pass, site) (outcome.Outcome, error) {
-		return outcome.Done(), failure()
-	}}
+	return action{
+		Name: "call",
+		Run: func(context.Context, *component.Pass, site) (outcome.Outcome, error) {
+			if err := failure(); err != nil {
+				return outcome.Outcome{}, err
+			}
+
+			return outcome.Done(), nil
+		},
+	}
 }
 
 func TestAWaitThatOutlastsItsTimeStallsAcrossARestart(t *testing.T) {
@@ -79,13 +86,15 @@ func TestAnotherAttemptToStartTheSamePodIsNoProgress(t *testing.T) {
 	h := newHarness(t, gate("start", &result))
 
 	attempt := func(pod, sandbox string) string {
-		result = outcome.Waiting(pods.ReasonNotRunning, "pod %s does not run: no address for sandbox %s", pod, sandbox).Within(time.Minute)
+		result = outcome.Waiting(pods.ReasonNotRunning,
+			"pod %s does not run: no address for sandbox %s", pod, sandbox).Within(time.Minute)
 		return h.stalledAfter(40 * time.Second)
 	}
 
 	h.Expect(attempt("web-0", "a1")).To(HavePrefix("False"))
 	h.Expect(attempt("web-0", "b2")).To(HavePrefix("False"))
-	h.Expect(attempt("web-0", "c3")).To(HavePrefix("True PodNotRunning: pod web-0 does not run: no address for sandbox c3"))
+	h.Expect(attempt("web-0", "c3")).To(HavePrefix(
+		"True PodNotRunning: pod web-0 does not run: no address for sandbox c3"))
 	h.Expect(attempt("web-1", "d4")).To(HavePrefix("False"))
 }
 

@@ -41,6 +41,7 @@ func (d Definition[R, S]) Register(mgr manager.Manager, controllerName string) e
 	if err != nil {
 		return err
 	}
+
 	return reconciler.RegisterWithManager(mgr, controllerName)
 }
 
@@ -50,16 +51,19 @@ func (r *Reconciler[R, S]) RegisterWithManager(mgr manager.Manager, controllerNa
 	if err := r.metrics.register(runtimemetrics.Registry); err != nil {
 		return err
 	}
+
 	build := builder.ControllerManagedBy(mgr).Named(controllerName).For(r.definition.New()).WithOptions(controller.Options{
 		MaxConcurrentReconciles: cmp.Or(r.definition.Workers, defaultWorkers),
 		ReconciliationTimeout:   passDeadline,
 		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](retryStaleAfter, longestBackOff),
 		NewQueue:                newQueue(r.definition.Rest),
 	})
+
 	toOwner := enqueue(func(child client.Object) []client.ObjectKey {
 		owner, _ := children.OwnerOf(child, r.gvk.GroupKind())
 		return []client.ObjectKey{owner}
 	})
+
 	watched := sets.New[schema.GroupVersionKind]()
 	for _, kinds := range r.kinds {
 		for _, kind := range kinds {
@@ -70,27 +74,36 @@ func (r *Reconciler[R, S]) RegisterWithManager(mgr manager.Manager, controllerNa
 			default:
 				build.Watches(kind.Object, toOwner)
 			}
+
 			watched.Insert(kind.GVK)
 		}
 	}
+
 	if r.definition.RecordsIn != nil {
 		build.Watches(&corev1.ConfigMap{}, enqueue(func(configMap client.Object) []client.ObjectKey {
 			return []client.ObjectKey{ownerOfRecords(configMap, r.gvk.GroupKind())}
 		}))
 	}
+
 	for _, watch := range r.definition.Watches {
 		build.Watches(watch.Object, enqueue(func(object client.Object) []client.ObjectKey {
 			return []client.ObjectKey{watch.Resource(whole(object))}
 		}))
 	}
+
 	for _, kind := range r.definition.References {
 		gvk, err := mgr.GetClient().GroupVersionKindFor(kind)
 		if err != nil {
 			return err
 		}
+
 		toReaders := enqueue(func(object client.Object) []client.ObjectKey {
-			return r.references.toWake(children.ID{Kind: gvk.GroupKind(), ObjectKey: client.ObjectKeyFromObject(object)})
+			return r.references.toWake(children.ID{
+				Kind:      gvk.GroupKind(),
+				ObjectKey: client.ObjectKeyFromObject(object),
+			})
 		})
+
 		if _, optional := kind.(runtime.Unstructured); optional {
 			metadata := &metav1.PartialObjectMetadata{}
 			metadata.SetGroupVersionKind(gvk)
@@ -99,9 +112,11 @@ func (r *Reconciler[R, S]) RegisterWithManager(mgr manager.Manager, controllerNa
 			build.WatchesMetadata(kind, toReaders)
 		}
 	}
+
 	for _, poller := range r.definition.Pollers {
 		build.WatchesRawSource(poller)
 	}
+
 	return build.Complete(r)
 }
 
@@ -112,6 +127,7 @@ func enqueue(resources func(client.Object) []client.ObjectKey) handler.EventHand
 				requests = append(requests, reconcile.Request{NamespacedName: key})
 			}
 		}
+
 		return requests
 	})
 }

@@ -35,5 +35,6 @@ func register(mgr manager.Manager) error {
 	if err != nil {
 		return err
 	}
+
 	return reconciler.RegisterWithManager(mgr, "website")
 }

@@ -27,9 +27,11 @@ var (
 func TestMain(m *testing.M) {
 	SetDefaultEventuallyTimeout(30 * time.Second)
 	SetDefaultEventuallyPollingInterval(50 * time.Millisecond)
+
 	testenv.Main(m, testenv.Options{CRDs: []string{"crds"}}, func(started *testenv.Env) (err error) {
 		env = started
 		admin, err = client.New(env.Config, client.Options{})
+
 		return err
 	}, api.AddToScheme)
 }
@@ -43,6 +45,7 @@ func execute(ctx context.Context, input string, args ...string) (string, error) 
 	command.SetOut(&output)
 	command.SetErr(io.Discard)
 	err := command.ExecuteContext(ctx)
+
 	return output.String(), err
 }
 
@@ -55,11 +58,14 @@ func runOperator(t *testing.T, args ...string) (stop func()) {
 		_, err := execute(ctx, "", args...)
 		stopped <- err
 	}()
+
 	stop = sync.OnceFunc(func() {
 		cancel()
 		NewWithT(t).Expect(<-stopped).To(Succeed())
 	})
+
 	t.Cleanup(stop)
+
 	return stop
 }
 

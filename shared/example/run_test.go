@@ -24,7 +24,9 @@ func createSite(t *testing.T, namespace, name string, labels map[string]string) 
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name, Labels: labels},
 		Spec:       api.WebsiteSpec{Page: "one", Expose: true},
 	}
+
 	NewWithT(t).Expect(admin.Create(t.Context(), site)).To(Succeed())
+
 	return site
 }
 
@@ -38,6 +40,7 @@ func freeAddress(t *testing.T) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	defer listener.Close()
+
 	return listener.Addr().String()
 }
 
@@ -46,13 +49,17 @@ func fetch(url string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+
 	body, err := io.ReadAll(response.Body)
+
 	return string(body), errors.Join(err, response.Body.Close())
 }
 
 func TestRunServesProbesAndMetricsAndStatusShowsTheWork(t *testing.T) {
-	g, namespace := NewWithT(t), env.Namespace(t)
-	metrics, probes := freeAddress(t), freeAddress(t)
+	g := NewWithT(t)
+	namespace := env.Namespace(t)
+	metrics := freeAddress(t)
+	probes := freeAddress(t)
 	site := createSite(t, namespace, "hello", nil)
 	status := func(name string) (string, error) {
 		return execute(t.Context(), "", "status", name, "-n", namespace, "--kubeconfig", testenv.Kubeconfig(t, env.Config))
@@ -63,6 +70,7 @@ func TestRunServesProbesAndMetricsAndStatusShowsTheWork(t *testing.T) {
 	g.Eventually(reconciled(t, site)).Should(BeTrue())
 	g.Expect(fetch("http://" + probes + "/healthz")).To(Equal("ok"))
 	g.Expect(fetch("http://" + probes + "/readyz")).To(Equal("ok"))
+
 	g.Expect(status("site/hello")).To(HavePrefix("Website " + namespace + `/hello: not ready, reconciling
 ├─ Steps
 │  ├─ ✔ source
@@ -85,21 +93,26 @@ func TestRunServesProbesAndMetricsAndStatusShowsTheWork(t *testing.T) {
 }
 
 func TestAnOperatorKeepsToItsNamespaceAndShard(t *testing.T) {
-	g, namespace := NewWithT(t), env.Namespace(t)
+	g := NewWithT(t)
+	namespace := env.Namespace(t)
 	blue := map[string]string{"shard": "blue"}
 	others := []*api.Website{createSite(t, namespace, "green", nil), createSite(t, env.Namespace(t), "blue", blue)}
 	runOperator(t, "-n", namespace, "--label-selector", "shard=blue")
 	g.Eventually(reconciled(t, createSite(t, namespace, "blue", blue))).Should(BeTrue())
+
 	for _, other := range others {
 		g.Consistently(reconciled(t, other), 300*time.Millisecond).Should(BeFalse())
 	}
 }
 
 func TestTwoShardsShareAFleetWithoutOverlap(t *testing.T) {
-	g, namespace, served := NewWithT(t), env.Namespace(t), map[string]*api.Website{}
+	g := NewWithT(t)
+	namespace := env.Namespace(t)
+	served := map[string]*api.Website{}
 	for _, shard := range []string{"blue", "green"} {
 		served[shard] = createSite(t, namespace, shard, map[string]string{"shard": shard})
 	}
+
 	stopBlue := runOperator(t, "-n", namespace, "--leader-elect", "--label-selector", "shard=blue")
 	g.Eventually(reconciled(t, served["blue"])).Should(BeTrue())
 	g.Consistently(reconciled(t, served["green"]), 300*time.Millisecond).Should(BeFalse())
@@ -110,13 +123,16 @@ func TestTwoShardsShareAFleetWithoutOverlap(t *testing.T) {
 }
 
 func TestAStandbyTakesOverTheLease(t *testing.T) {
-	g, namespace := NewWithT(t), env.Namespace(t)
+	g := NewWithT(t)
+	namespace := env.Namespace(t)
 	holder := func() string {
 		var leases coordinationv1.LeaseList
 		g.Expect(admin.List(t.Context(), &leases, client.InNamespace(namespace))).To(Succeed())
 		g.Expect(leases.Items).To(HaveLen(1))
+
 		return *leases.Items[0].Spec.HolderIdentity
 	}
+
 	stopLeader := runOperator(t, "-n", namespace, "--leader-elect")
 	g.Eventually(reconciled(t, createSite(t, namespace, "first", nil))).Should(BeTrue())
 	leader := holder()
@@ -129,24 +145,29 @@ func TestAStandbyTakesOverTheLease(t *testing.T) {
 }
 
 func TestPlanTellsAndChangesNothing(t *testing.T) {
-	g, namespace := NewWithT(t), env.Namespace(t)
+	g := NewWithT(t)
+	namespace := env.Namespace(t)
 	plan := func(input string) (string, error) {
 		return execute(t.Context(), input, "plan", "-f", "-", "-n", namespace, "--kubeconfig", testenv.Kubeconfig(t, env.Config))
 	}
-	g.Expect(plan(manifest("{page: one}"))).To(HaveSuffix("Applying Website hello:\n  - creates ConfigMap hello-page\n  - creates Deployment hello\n"))
+	g.Expect(plan(manifest("{page: one}"))).To(HaveSuffix(
+		"Applying Website hello:\n  - creates ConfigMap hello-page\n  - creates Deployment hello\n"))
 
 	site := createSite(t, namespace, "hello", nil)
 	stop := runOperator(t, "-n", namespace)
 	g.Eventually(reconciled(t, site)).Should(BeTrue())
 	stop()
+
 	everything := func() (lists [3]client.ObjectList) {
 		for i, list := range []client.ObjectList{&api.WebsiteList{}, &corev1.ConfigMapList{}, &corev1.ServiceList{}} {
 			g.Expect(admin.List(t.Context(), list, client.InNamespace(namespace))).To(Succeed())
 			list.SetResourceVersion("")
 			lists[i] = list
 		}
+
 		return lists
 	}
+
 	before := everything()
 
 	g.Expect(plan(manifest("{page: one, expose: true}"))).To(Equal("Website hello: no changes.\n"))
@@ -160,7 +181,8 @@ func TestPlanTellsAndChangesNothing(t *testing.T) {
 
 func TestAnOperatorServesSeveralNamespaces(t *testing.T) {
 	g := NewWithT(t)
-	first, second := env.Namespace(t), env.Namespace(t)
+	first := env.Namespace(t)
+	second := env.Namespace(t)
 	outside := createSite(t, env.Namespace(t), "hello", nil)
 
 	runOperator(t, "-n", first+","+second, "--leader-elect")

@@ -42,14 +42,23 @@ func websites() component.Definition[*api.Website, state] {
 		Registry: component.Registry[state]{
 			component.Action[state]{Name: "source", Run: requirePage},
 			component.Component[state]{
-				Name: "page", Needs: []string{"source"},
-				Owns: []component.Kind{{Object: &corev1.ConfigMap{}}}, Render: renderPage,
+				Name:   "page",
+				Needs:  []string{"source"},
+				Owns:   []component.Kind{{Object: &corev1.ConfigMap{}}},
+				Render: renderPage,
 			},
 			component.Component[state]{
-				Name: "servers", Needs: []string{"page"},
-				Owns: []component.Kind{{Object: &appsv1.Deployment{}}}, Render: renderServers, Ready: serversReady,
+				Name:   "servers",
+				Needs:  []string{"page"},
+				Owns:   []component.Kind{{Object: &appsv1.Deployment{}}},
+				Render: renderServers,
+				Ready:  serversReady,
 			},
-			component.Component[state]{Name: "service", Owns: []component.Kind{{Object: &corev1.Service{}}}, Render: renderService},
+			component.Component[state]{
+				Name:   "service",
+				Owns:   []component.Kind{{Object: &corev1.Service{}}},
+				Render: renderService,
+			},
 		},
 	}
 }
@@ -59,11 +68,16 @@ func observe(ctx context.Context, view *component.View, site *api.Website) (stat
 	if site.Spec.PageFrom == "" {
 		return s, nil
 	}
+
 	var source corev1.ConfigMap
 	err := view.Reference(ctx, client.ObjectKey{Namespace: site.Namespace, Name: site.Spec.PageFrom}, &source)
-	if s.page = source.Data[pageKey]; s.page == "" {
-		s.problem = fmt.Errorf("spec.pageFrom: there is no ConfigMap %s with the key %s; create it", site.Spec.PageFrom, pageKey)
+
+	s.page = source.Data[pageKey]
+	if s.page == "" {
+		s.problem = fmt.Errorf(
+			"spec.pageFrom: there is no ConfigMap %s with the key %s; create it", site.Spec.PageFrom, pageKey)
 	}
+
 	return s, client.IgnoreNotFound(err)
 }
 
@@ -72,6 +86,7 @@ func requirePage(_ context.Context, _ *component.Pass, s state) (outcome.Outcome
 	if s.problem != nil {
 		return outcome.Blocked("PageMissing", "%v", s.problem), nil
 	}
+
 	return outcome.Done(), nil
 }
 
@@ -88,6 +103,7 @@ func renderServers(s state) ([]runtime.ApplyConfiguration, error) {
 		WithVolumes(corev1ac.Volume().WithName("page").WithConfigMap(corev1ac.ConfigMapVolumeSource().WithName(s.Name + "-page"))).
 		WithContainers(corev1ac.Container().WithName("server").WithImage(serverImage).
 			WithVolumeMounts(corev1ac.VolumeMount().WithName("page").WithMountPath("/usr/share/nginx/html")))
+
 	return []runtime.ApplyConfiguration{appsv1ac.Deployment(s.Name, s.Namespace).WithSpec(appsv1ac.DeploymentSpec().
 		WithReplicas(s.Spec.Replicas).
 		WithSelector(metav1ac.LabelSelector().WithMatchLabels(s.labels())).
@@ -99,6 +115,7 @@ func serversReady(s state, live []client.Object) outcome.Outcome {
 	if servers.Status.ObservedGeneration < servers.Generation || servers.Status.ReadyReplicas < s.Spec.Replicas {
 		return outcome.Waiting("ServersStarting", "%d of %d servers are ready", servers.Status.ReadyReplicas, s.Spec.Replicas)
 	}
+
 	return outcome.Done()
 }
 
@@ -107,6 +124,7 @@ func renderService(s state) ([]runtime.ApplyConfiguration, error) {
 	if !s.Spec.Expose {
 		return nil, nil
 	}
+
 	return []runtime.ApplyConfiguration{corev1ac.Service(s.Name, s.Namespace).WithSpec(corev1ac.ServiceSpec().
 		WithSelector(s.labels()).
 		WithPorts(corev1ac.ServicePort().WithName("http").WithPort(80).WithTargetPort(intstr.FromInt(8080))))}, nil

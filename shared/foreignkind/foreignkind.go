@@ -31,11 +31,14 @@ func (k Kind) New() *unstructured.Unstructured {
 }
 
 // List returns none if the cluster lacks the kind.
-func (k Kind) List(ctx context.Context, reader client.Reader, options ...client.ListOption) ([]unstructured.Unstructured, error) {
+func (k Kind) List(
+	ctx context.Context, reader client.Reader, options ...client.ListOption,
+) ([]unstructured.Unstructured, error) {
 	list := &unstructured.UnstructuredList{Object: Fields{"apiVersion": k.APIVersion, "kind": k.Name + "List"}}
 	if err := reader.List(ctx, list, options...); err != nil && !meta.IsNoMatchError(err) && !apierrors.IsNotFound(err) {
 		return nil, fmt.Errorf("listing each %s: %w", k.Name, err)
 	}
+
 	return list.Items, nil
 }
 
@@ -44,6 +47,7 @@ func (k Kind) Render(metadata metav1.ObjectMeta, body Fields) runtime.ApplyConfi
 	object := k.New()
 	maps.Copy(object.Object, body)
 	object.Object["metadata"] = metadata
+
 	return client.ApplyConfigurationFromUnstructured(object)
 }
 
@@ -71,8 +75,15 @@ func Condition(object *unstructured.Unstructured, name string) metav1.Condition 
 	}
 	text, _ := json.Marshal(Fields{"status": object.Object["status"]})
 	_ = json.Unmarshal(text, &content)
-	if found := meta.FindStatusCondition(content.Status.Conditions, name); found != nil && found.ObservedGeneration == object.GetGeneration() {
+
+	found := meta.FindStatusCondition(content.Status.Conditions, name)
+	if found != nil && found.ObservedGeneration == object.GetGeneration() {
 		return *found
 	}
-	return metav1.Condition{Type: name, Status: metav1.ConditionUnknown, Message: "it has not reported on its present spec yet"}
+
+	return metav1.Condition{
+		Type:    name,
+		Status:  metav1.ConditionUnknown,
+		Message: "it has not reported on its present spec yet",
+	}
 }

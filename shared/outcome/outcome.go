@@ -76,6 +76,7 @@ func Worst(outcomes ...Outcome) Outcome {
 			worst = o
 		}
 	}
+
 	return worst
 }
 

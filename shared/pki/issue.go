@@ -19,25 +19,31 @@ const clockSkew = 10 * time.Minute
 
 // Take returns the Keyring after a step that Next has given.
 func (k Keyring) Take(step Step, policy Policy, now time.Time) (next Keyring, err error) {
-	switch next = k; step {
+	next = k
+	switch step {
 	case None, Renew:
 	case Found:
 		next = Keyring{Rotation: policy.Rotation}
 		next.Signer, err = newCA(policy, now)
 	case Introduce:
-		next.Successor, next.Since = new(Pair), now
+		next.Successor = new(Pair)
+		next.Since = now
 		if policy.Rotation != "" {
 			next.Rotation = policy.Rotation
 		}
+
 		*next.Successor, err = newCA(policy, now)
 	case Switch:
 		next = Keyring{Signer: *k.Successor, Retired: k.Signer.Cert, Since: now, Rotation: k.Rotation}
 	case Retire:
-		next.Retired, next.Since = nil, time.Time{}
+		next.Retired = nil
+		next.Since = time.Time{}
 	}
+
 	if err != nil || len(next.Signer.Key) == 0 {
 		return next, err
 	}
+
 	return next.renewed(policy, now)
 }
 
@@ -46,33 +52,48 @@ func (k Keyring) renewed(policy Policy, now time.Time) (Keyring, error) {
 	if err != nil {
 		return k, fmt.Errorf("reading the CA: %w", err)
 	}
+
 	leaves := map[string]Pair{}
 	maps.Copy(leaves, k.Leaves)
+
 	for _, name := range k.due(policy, now) {
 		request, wanted := policy.Leaves[name]
 		if !wanted {
 			delete(leaves, name)
 			continue
 		}
+
 		leaf := &x509.Certificate{
-			Subject: pkix.Name{CommonName: request.CommonName, Organization: request.Groups}, DNSNames: request.DNSNames, IPAddresses: request.addresses(),
-			KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: request.usages(),
-			NotBefore: now.Add(-clockSkew), NotAfter: now.Add(min(policy.Validity, signer.Leaf.NotAfter.Sub(now))),
+			Subject:     pkix.Name{CommonName: request.CommonName, Organization: request.Groups},
+			DNSNames:    request.DNSNames,
+			IPAddresses: request.addresses(),
+			KeyUsage:    x509.KeyUsageDigitalSignature,
+			ExtKeyUsage: request.usages(),
+			NotBefore:   now.Add(-clockSkew),
+			NotAfter:    now.Add(min(policy.Validity, signer.Leaf.NotAfter.Sub(now))),
 		}
-		if leaves[name], err = sign(leaf, &signer); err != nil {
+
+		leaves[name], err = sign(leaf, &signer)
+		if err != nil {
 			return k, fmt.Errorf("issuing the %s certificate: %w", name, err)
 		}
 	}
+
 	k.Leaves = leaves
+
 	return k, nil
 }
 
 func newCA(policy Policy, now time.Time) (Pair, error) {
 	return sign(&x509.Certificate{
 		// Some clients pick a CA by its name alone, so no two have the same.
-		Subject: pkix.Name{CommonName: policy.Name, SerialNumber: rand.Text()},
-		IsCA:    true, BasicConstraintsValid: true, MaxPathLenZero: true, KeyUsage: x509.KeyUsageCertSign,
-		NotBefore: now.Add(-clockSkew), NotAfter: now.Add(policy.CAValidity),
+		Subject:               pkix.Name{CommonName: policy.Name, SerialNumber: rand.Text()},
+		IsCA:                  true,
+		BasicConstraintsValid: true,
+		MaxPathLenZero:        true,
+		KeyUsage:              x509.KeyUsageCertSign,
+		NotBefore:             now.Add(-clockSkew),
+		NotAfter:              now.Add(policy.CAValidity),
 	}, nil)
 }
 
@@ -82,21 +103,29 @@ func sign(template *x509.Certificate, signer *tls.Certificate) (Pair, error) {
 	if err != nil {
 		return Pair{}, err
 	}
+
 	if signer == nil {
 		signer = &tls.Certificate{Leaf: template, PrivateKey: key}
 	}
+
 	cert, err := x509.CreateCertificate(rand.Reader, template, signer.Leaf, key.Public(), signer.PrivateKey)
 	if err != nil {
 		return Pair{}, err
 	}
+
 	private, err := x509.MarshalPKCS8PrivateKey(key)
-	return Pair{Cert: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert}), Key: pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private})}, err
+
+	return Pair{
+		Cert: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert}),
+		Key:  pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}),
+	}, err
 }
 
 func (r Request) addresses() (ips []net.IP) {
 	for _, ip := range r.IPs {
 		ips = append(ips, ip.AsSlice())
 	}
+
 	return ips
 }
 
@@ -104,8 +133,10 @@ func (r Request) usages() (usages []x509.ExtKeyUsage) {
 	if r.Server {
 		usages = append(usages, x509.ExtKeyUsageServerAuth)
 	}
+
 	if r.Client {
 		usages = append(usages, x509.ExtKeyUsageClientAuth)
 	}
+
 	return usages
 }

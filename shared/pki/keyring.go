@@ -62,6 +62,7 @@ func Salvage(bundle []byte, leaves map[string]Pair) Keyring {
 	if parse(bundle) == nil {
 		return Keyring{}
 	}
+
 	return Keyring{Signer: Pair{Cert: bundle}, Leaves: leaves}
 }
 
@@ -71,6 +72,7 @@ func (k Keyring) Bundle() []byte {
 	if k.Successor != nil {
 		bundle = append(bundle, k.Successor.Cert...)
 	}
+
 	return bundle
 }
 
@@ -84,5 +86,6 @@ func parse(certs []byte) (last *x509.Certificate) {
 			last = cert
 		}
 	}
+
 	return last
 }

@@ -31,7 +31,8 @@ const (
 func (k Keyring) Next(policy Policy, now time.Time, settled bool) Step {
 	signer := parse(k.Signer.Cert)
 	expired := signer == nil || !now.Before(k.ends())
-	switch ripe := settled && !now.Before(k.OverlapEnds(policy)); {
+	ripe := settled && !now.Before(k.OverlapEnds(policy))
+	switch {
 	case k.Successor != nil && isCurrent(k.Successor.Cert, now) && (ripe || expired):
 		return Switch
 	case expired:
@@ -45,6 +46,7 @@ func (k Keyring) Next(policy Policy, now time.Time, settled bool) Step {
 	case len(k.Signer.Key) == 0, isOld(signer, now), policy.Rotation != "" && policy.Rotation != k.Rotation:
 		return Introduce
 	}
+
 	return None
 }
 
@@ -59,11 +61,13 @@ func (k Keyring) ends() (end time.Time) {
 	if signer := parse(k.Signer.Cert); signer != nil {
 		end = signer.NotAfter
 	}
+
 	for _, leaf := range k.Leaves {
 		if cert := parse(leaf.Cert); len(k.Signer.Key) == 0 && cert != nil && cert.NotAfter.Before(end) {
 			end = cert.NotAfter
 		}
 	}
+
 	return end
 }
 
@@ -76,17 +80,20 @@ func (k Keyring) due(policy Policy, now time.Time) (names []string) {
 			names = append(names, name)
 			continue
 		}
+
 		// A leaf that ends with its CA has nothing to gain.
 		tooLong := cert.NotAfter.Sub(issued(cert)) > policy.Validity+time.Second
 		if tooLong || isOld(cert, now) && cert.NotAfter.Before(signer.NotAfter) {
 			names = append(names, name)
 		}
 	}
+
 	for name := range k.Leaves {
 		if _, wanted := policy.Leaves[name]; !wanted {
 			names = append(names, name)
 		}
 	}
+
 	return names
 }
 

@@ -20,21 +20,37 @@ const day = 24 * time.Hour
 var epoch = time.Date(2030, 1, 1, 0, 0, 0, 500, time.UTC)
 
 func policy() pki.Policy {
-	return pki.Policy{Name: "test", Validity: 30 * day, CAValidity: 300 * day, Overlap: day, Leaves: map[string]pki.Request{
-		"server": {CommonName: "db", DNSNames: []string{"db.example"}, IPs: []netip.Addr{netip.MustParseAddr("192.0.2.1")}, Server: true},
-	}}
+	return pki.Policy{
+		Name:       "test",
+		Validity:   30 * day,
+		CAValidity: 300 * day,
+		Overlap:    day,
+		Leaves: map[string]pki.Request{
+			"server": {
+				CommonName: "db",
+				DNSNames:   []string{"db.example"},
+				IPs:        []netip.Addr{netip.MustParseAddr("192.0.2.1")},
+				Server:     true,
+			},
+		},
+	}
 }
 
 // advance takes the step that is due, and stores the result as a caller would.
-func advance(g Gomega, ring pki.Keyring, p pki.Policy, now time.Time, settled bool) (stored pki.Keyring, step pki.Step) {
-	if step = ring.Next(p, now, settled); step == pki.None {
+func advance(
+	g Gomega, ring pki.Keyring, p pki.Policy, now time.Time, settled bool,
+) (stored pki.Keyring, step pki.Step) {
+	step = ring.Next(p, now, settled)
+	if step == pki.None {
 		return ring, step
 	}
+
 	ring, err := ring.Take(step, p, now)
 	g.Expect(err).NotTo(HaveOccurred())
 	text, err := json.Marshal(ring)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(json.Unmarshal(text, &stored)).To(Succeed())
+
 	return stored, step
 }
 
@@ -43,26 +59,38 @@ func trusts(bundle []byte, leaf pki.Pair, name string, now time.Time) error {
 	if err != nil {
 		return err
 	}
+
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(bundle)
 	_, err = pair.Leaf.Verify(x509.VerifyOptions{Roots: roots, DNSName: name, CurrentTime: now})
+
 	return err
 }
 
 func TestHoldersAlwaysTrustEachOther(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		g, p, now := NewGomega(func(message string, _ ...int) { t.Fatal(message) }), policy(), epoch
+		g := NewGomega(func(message string, _ ...int) { t.Fatal(message) })
+		p := policy()
+		now := epoch
 		ring, _ := advance(g, pki.Keyring{}, p, now, false)
+
 		// The slow holder loads a new bundle only now and then, but within a few rounds.
-		slow, lag := ring, 0
+		slow := ring
+		lag := 0
 		for round := range 90 {
 			now = now.Add(time.Duration(rapid.IntRange(0, 4*24).Draw(t, "hours")) * time.Hour)
+
 			if rapid.IntRange(0, 30).Draw(t, "ask") == 0 {
 				p.Rotation = fmt.Sprint(round)
 			}
-			if lag++; lag == 2 || rapid.Bool().Draw(t, "reload") {
-				slow, lag = ring, 0
+
+			lag++
+
+			if lag == 2 || rapid.Bool().Draw(t, "reload") {
+				slow = ring
+				lag = 0
 			}
+
 			settled := string(slow.Bundle()) == string(ring.Bundle()) && string(slow.Signer.Cert) == string(ring.Signer.Cert)
 			ring, _ = advance(g, ring, p, now, settled)
 			g.Expect(trusts(slow.Bundle(), ring.Leaves["server"], "db.example", now)).To(Succeed())
@@ -72,7 +100,8 @@ func TestHoldersAlwaysTrustEachOther(t *testing.T) {
 }
 
 func TestRotationWaitsForHoldersAndOverlap(t *testing.T) {
-	g, p := NewWithT(t), policy()
+	g := NewWithT(t)
+	p := policy()
 	first, _ := advance(g, pki.Keyring{}, p, epoch, false)
 	ring := first
 	p.Rotation = "now"
@@ -81,13 +110,20 @@ func TestRotationWaitsForHoldersAndOverlap(t *testing.T) {
 		settled bool
 		step    pki.Step
 	}{
-		{0, false, pki.Introduce}, {day / 2, true, pki.None}, {day, false, pki.None}, {day, true, pki.Switch},
-		{day + day/2, true, pki.None}, {2 * day, false, pki.None}, {2 * day, true, pki.Retire}, {3 * day, true, pki.None},
+		{0, false, pki.Introduce},
+		{day / 2, true, pki.None},
+		{day, false, pki.None},
+		{day, true, pki.Switch},
+		{day + day/2, true, pki.None},
+		{2 * day, false, pki.None},
+		{2 * day, true, pki.Retire},
+		{3 * day, true, pki.None},
 	} {
 		var step pki.Step
 		ring, step = advance(g, ring, p, epoch.Add(stage.after), stage.settled)
 		g.Expect(step).To(Equal(stage.step), "%+v", stage)
 	}
+
 	g.Expect(trusts(ring.Bundle(), first.Leaves["server"], "db.example", epoch.Add(3*day))).NotTo(Succeed())
 	p.Rotation = ""
 	g.Expect(ring.Next(p, epoch.Add(3*day), true)).To(Equal(pki.None))
@@ -104,17 +140,27 @@ func TestEditsAndAge(t *testing.T) {
 		"expired leaf": {after: 100 * day, step: pki.Renew},
 		"expired CA":   {after: 301 * day, step: pki.Found},
 		"shorter life": {edit: func(p *pki.Policy) { p.Validity = day }, step: pki.Renew},
-		"another name": {edit: func(p *pki.Policy) {
-			p.Leaves["server"] = pki.Request{DNSNames: []string{"db.example", "b"}, Server: true}
-		}, step: pki.Renew},
-		"one more holder": {edit: func(p *pki.Policy) { p.Leaves["client"] = pki.Request{CommonName: "app", Client: true} }, step: pki.Renew},
+		"another name": {
+			edit: func(p *pki.Policy) {
+				p.Leaves["server"] = pki.Request{DNSNames: []string{"db.example", "b"}, Server: true}
+			},
+			step: pki.Renew,
+		},
+		"one more holder": {
+			edit: func(p *pki.Policy) { p.Leaves["client"] = pki.Request{CommonName: "app", Client: true} },
+			step: pki.Renew,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			g, p, now := NewWithT(t), policy(), epoch.Add(c.after)
+			g := NewWithT(t)
+			p := policy()
+			now := epoch.Add(c.after)
 			ring, _ := advance(g, pki.Keyring{}, p, epoch, false)
+
 			if c.edit != nil {
 				c.edit(&p)
 			}
+
 			ring, step := advance(g, ring, p, now, false)
 			g.Expect(step).To(Equal(c.step))
 			g.Expect(trusts(ring.Bundle(), ring.Leaves["server"], "db.example", now)).To(Succeed())
@@ -124,7 +170,8 @@ func TestEditsAndAge(t *testing.T) {
 }
 
 func TestLostKeyringIsRotatedOut(t *testing.T) {
-	g, p := NewWithT(t), policy()
+	g := NewWithT(t)
+	p := policy()
 	lost, _ := advance(g, pki.Keyring{}, p, epoch, false)
 	ring, step := advance(g, pki.Salvage(lost.Bundle(), lost.Leaves), p, epoch, false)
 	g.Expect(step).To(Equal(pki.Introduce))

@@ -14,6 +14,7 @@ import (
 // A keyring that is misread gets a new CA, which its holders do not trust.
 func TestAReleasedKeyringGoesOnWhereItWas(t *testing.T) {
 	written := time.Date(2026, 12, 1, 0, 0, 0, 0, time.UTC)
+
 	member := pki.Request{
 		CommonName: "member",
 		Groups:     []string{"peers"},
@@ -22,6 +23,7 @@ func TestAReleasedKeyringGoesOnWhereItWas(t *testing.T) {
 		Server:     true,
 		Client:     true,
 	}
+
 	policy := pki.Policy{
 		Name:       "sample",
 		Leaves:     map[string]pki.Request{"member": member},
@@ -30,7 +32,11 @@ func TestAReleasedKeyringGoesOnWhereItWas(t *testing.T) {
 		Overlap:    time.Hour,
 	}
 
-	for stage, want := range map[string]pki.Step{"founded": pki.None, "introduced": pki.Switch, "switched": pki.Retire} {
+	for stage, want := range map[string]pki.Step{
+		"founded":    pki.None,
+		"introduced": pki.Switch,
+		"switched":   pki.Retire,
+	} {
 		t.Run(stage, func(t *testing.T) {
 			g := NewWithT(t)
 			keys := golden.WholeFile[pki.Keyring](t, "testdata/v1/"+stage+".json")

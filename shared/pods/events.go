@@ -48,6 +48,7 @@ func Warning(events []corev1.Event) string {
 		// The pod's status tells whether it is still unschedulable.
 		return event.Type == corev1.EventTypeWarning && event.Reason != "FailedScheduling"
 	})
+
 	if warning.Reason == "" {
 		return ""
 	}

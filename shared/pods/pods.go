@@ -16,6 +16,7 @@ func Condition(pod *corev1.Pod, conditionType corev1.PodConditionType) corev1.Po
 			return condition
 		}
 	}
+
 	return corev1.PodCondition{}
 }
 
@@ -32,8 +33,10 @@ func Trouble(pod *corev1.Pod) (trouble string, fatal bool) {
 	if scheduled := Condition(pod, corev1.PodScheduled); scheduled.Status == corev1.ConditionFalse {
 		return scheduled.Reason + ": " + strings.TrimSuffix(scheduled.Message, "."), false
 	}
+
 	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-		waiting, crash := status.State.Waiting, status.LastTerminationState.Terminated
+		waiting := status.State.Waiting
+		crash := status.LastTerminationState.Terminated
 		switch {
 		case status.State.Running != nil:
 		case status.State.Terminated != nil && (status.State.Terminated.ExitCode == 0 || status.RestartCount == 0):
@@ -47,6 +50,7 @@ func Trouble(pod *corev1.Pod) (trouble string, fatal bool) {
 			return waiting.Reason + ": " + strings.TrimSuffix(waiting.Message, "."), true
 		}
 	}
+
 	return "", false
 }
 

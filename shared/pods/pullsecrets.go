@@ -11,7 +11,8 @@ type PullSecrets []string
 
 // Bind adds the flag that the charts fill in from their imagePullSecrets.
 func (p *PullSecrets) Bind(flags *pflag.FlagSet) {
-	flags.StringSliceVar((*[]string)(p), "image-pull-secrets", nil, "the Secrets, in each pod's own namespace, with which pods pull images by default")
+	flags.StringSliceVar((*[]string)(p), "image-pull-secrets", nil,
+		"the Secrets, in each pod's own namespace, with which pods pull images by default")
 }
 
 // Or returns a resource's own pull secrets, and these if it has none.

@@ -49,15 +49,24 @@ type entry[Target, Result any] struct {
 
 // New returns a Poller whose probes end by the deadline. A probe reports failure in its result,
 // which should hold nothing that differs on every call.
-func New[Target, Result any](deadline time.Duration, probe func(context.Context, Target) Result) *Poller[Target, Result] {
-	return &Poller[Target, Result]{probe: probe, deadline: deadline, entries: map[types.NamespacedName]*entry[Target, Result]{}}
+func New[Target, Result any](
+	deadline time.Duration, probe func(context.Context, Target) Result,
+) *Poller[Target, Result] {
+	return &Poller[Target, Result]{
+		probe:    probe,
+		deadline: deadline,
+		entries:  map[types.NamespacedName]*entry[Target, Result]{},
+	}
 }
 
 // Track keeps the target polled at least once per period, and returns at once with the latest sample,
 // or nil before the first. After the target has changed, that sample may still be of the earlier one.
-func (p *Poller[Target, Result]) Track(key types.NamespacedName, target Target, period time.Duration) *Sample[Target, Result] {
+func (p *Poller[Target, Result]) Track(
+	key types.NamespacedName, target Target, period time.Duration,
+) *Sample[Target, Result] {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	e := p.entries[key]
 	if e == nil {
 		e = &entry[Target, Result]{}
@@ -65,8 +74,12 @@ func (p *Poller[Target, Result]) Track(key types.NamespacedName, target Target, 
 	} else if e.slowest == period && reflect.DeepEqual(e.target, target) {
 		return e.latest
 	}
-	e.target, e.slowest, e.pause = target, period, quickest
+
+	e.target = target
+	e.slowest = period
+	e.pause = quickest
 	p.schedule(key, 0)
+
 	return e.latest
 }
 
@@ -79,14 +92,19 @@ func (p *Poller[Target, Result]) Refresh(ctx context.Context, key types.Namespac
 // returns the shortest period among them, within which the next sweep is due.
 func (p *Poller[Target, Result]) Sweep(ctx context.Context) (due time.Duration) {
 	p.mu.Lock()
+
 	targets := map[types.NamespacedName]Target{}
 	for key, e := range p.entries {
-		targets[key], due = e.target, min(cmp.Or(due, e.slowest), e.slowest)
+		targets[key] = e.target
+		due = min(cmp.Or(due, e.slowest), e.slowest)
 	}
+
 	p.mu.Unlock()
+
 	for key, target := range targets {
 		p.take(ctx, key, target, false)
 	}
+
 	return due
 }
 
@@ -94,22 +112,29 @@ func (p *Poller[Target, Result]) Sweep(ctx context.Context) (due time.Duration) 
 func (p *Poller[Target, Result]) Forget(key types.NamespacedName) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	delete(p.entries, key)
 }
 
 // Start implements source.Source.
-func (p *Poller[Target, Result]) Start(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+func (p *Poller[Target, Result]) Start(
+	ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request],
+) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	p.changed = func(key types.NamespacedName) { queue.Add(reconcile.Request{NamespacedName: key}) }
 	p.due = workqueue.NewTypedDelayingQueue[types.NamespacedName]()
 	context.AfterFunc(ctx, p.due.ShutDown)
+
 	for key := range p.entries {
 		p.due.Add(key)
 	}
+
 	for range workers {
 		go p.work(ctx)
 	}
+
 	return nil
 }
 
@@ -119,9 +144,11 @@ func (p *Poller[Target, Result]) work(ctx context.Context) {
 		if stopped {
 			return
 		}
+
 		if target, tracked := p.target(key); tracked {
 			p.take(ctx, key, target, false)
 		}
+
 		p.due.Done(key)
 	}
 }
@@ -129,39 +156,51 @@ func (p *Poller[Target, Result]) work(ctx context.Context) {
 func (p *Poller[Target, Result]) target(key types.NamespacedName) (target Target, tracked bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	if e := p.entries[key]; e != nil {
 		return e.target, true
 	}
+
 	return target, false
 }
 
-func (p *Poller[Target, Result]) take(ctx context.Context, key types.NamespacedName, target Target, expectChange bool) Result {
+func (p *Poller[Target, Result]) take(
+	ctx context.Context, key types.NamespacedName, target Target, expectChange bool,
+) Result {
 	ctx, cancel := context.WithTimeout(ctx, p.deadline)
 	defer cancel()
+
 	sample := Sample[Target, Result]{Target: target, Taken: time.Now()}
 	sample.Result = p.probe(ctx, target)
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	e := p.entries[key]
 	if e == nil {
 		return sample.Result
 	}
+
 	// A slow probe must not overwrite the result of one that began after it.
 	if e.latest == nil || !sample.Taken.Before(e.latest.Taken) {
 		if e.latest == nil || !reflect.DeepEqual(e.latest.Result, sample.Result) {
 			expectChange = true
+
 			if p.changed != nil {
 				p.changed(key)
 			}
 		}
+
 		e.latest = &sample
 	}
+
 	e.pause = min(e.pause*5/4, e.slowest)
 	if expectChange {
 		e.pause = quickest
 	}
+
 	p.schedule(key, max(e.pause, quickest))
+
 	return sample.Result
 }
 

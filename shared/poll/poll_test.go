@@ -29,8 +29,11 @@ type queue struct {
 func (q *queue) Add(reconcile.Request) { q.added.Add(1) }
 
 func start(t *testing.T, probe func(context.Context, string) string) (*WithT, *poll.Poller[string, string], *queue) {
-	g, poller, passes := NewWithT(t), poll.New(deadline, probe), &queue{}
+	g := NewWithT(t)
+	poller := poll.New(deadline, probe)
+	passes := &queue{}
 	g.Expect(poller.Start(t.Context(), passes)).To(Succeed())
+
 	return g, poller, passes
 }
 
@@ -39,10 +42,12 @@ func TestOnlyAChangeStartsAPassAndPollingSlowsDown(t *testing.T) {
 		var probes atomic.Int32
 		var health atomic.Value
 		health.Store("up")
+
 		g, poller, passes := start(t, func(context.Context, string) string {
 			probes.Add(1)
 			return health.Load().(string)
 		})
+
 		g.Expect(poller.Track(key, "target", 10*time.Second)).To(BeNil())
 		time.Sleep(time.Minute)
 		probes.Store(0)
@@ -71,11 +76,14 @@ func TestUnreachableSystemsHoldUpNoOther(t *testing.T) {
 			if target == "dead" {
 				<-ctx.Done()
 			}
+
 			return target
 		})
+
 		for i := range 100 {
 			poller.Track(types.NamespacedName{Name: strconv.Itoa(i)}, "dead", time.Second)
 		}
+
 		for _, target := range []string{"alive", "moved"} {
 			poller.Track(key, target, time.Hour)
 			synctest.Wait()
@@ -94,8 +102,10 @@ func TestASlowProbeDoesNotOverwriteAFreshOne(t *testing.T) {
 			if target == "old" {
 				time.Sleep(2 * time.Second)
 			}
+
 			return target
 		})
+
 		poller.Track(key, "old", time.Hour)
 		time.Sleep(time.Second)
 		g.Expect(poller.Refresh(t.Context(), key, "fresh")).To(Equal("fresh"))

@@ -33,7 +33,8 @@ func Check(resource metav1.Object) error {
 
 		field, found := status.Type.FieldByName(wanted.Name)
 		if !found || field.Type != wanted.Type {
-			return fmt.Errorf("the Status of %s lacks the field %s %s; embed progress.Progress", kind, wanted.Name, wanted.Type)
+			return fmt.Errorf(
+				"the Status of %s lacks the field %s %s; embed progress.Progress", kind, wanted.Name, wanted.Type)
 		}
 	}
 

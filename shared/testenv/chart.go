@@ -31,6 +31,7 @@ func RenderChart(ctx context.Context, chartDir string, helmArgs ...string) ([]*u
 	if err != nil {
 		return nil, err
 	}
+
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, helm, append([]string{"template", chartDir}, helmArgs...)...)
 	cmd.Stderr = &stderr
@@ -43,7 +44,8 @@ func RenderChart(ctx context.Context, chartDir string, helmArgs ...string) ([]*u
 	decoder := yaml.NewYAMLToJSONDecoder(bytes.NewReader(manifests))
 	for {
 		object := &unstructured.Unstructured{}
-		switch err := decoder.Decode(object); {
+		err := decoder.Decode(object)
+		switch {
 		case errors.Is(err, io.EOF):
 			return objects, nil
 		case err != nil:
@@ -61,6 +63,7 @@ func (e *Env) InstallChartRBAC(chartDir string, helmArgs ...string) (*rest.Confi
 	if err != nil {
 		return nil, err
 	}
+
 	return release.Account, nil
 }
 
@@ -69,6 +72,7 @@ func (e *Env) InstallChartRBAC(chartDir string, helmArgs ...string) (*rest.Confi
 func (e *Env) InstallRelease(chartDir string, helmArgs ...string) (*Release, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
+
 	return e.installRBAC(ctx, chartDir, helmArgs)
 }
 
@@ -77,6 +81,7 @@ func (e *Env) installRBAC(ctx context.Context, chartDir string, helmArgs []strin
 	if err := e.admin.Create(ctx, namespace); err != nil {
 		return nil, fmt.Errorf("creating the release's namespace: %w", err)
 	}
+
 	release := []string{"--name-template", namespace.Name, "--namespace", namespace.Name}
 	objects, err := RenderChart(ctx, chartDir, slices.Concat(release, helmArgs)...)
 	if err != nil {
@@ -100,6 +105,7 @@ func (e *Env) installRBAC(ctx context.Context, chartDir string, helmArgs []strin
 		default:
 			continue
 		}
+
 		if err := e.admin.Create(ctx, object); err != nil {
 			return nil, fmt.Errorf("creating %s %s: %w", object.GetKind(), object.GetName(), err)
 		}
@@ -110,14 +116,18 @@ func (e *Env) installRBAC(ctx context.Context, chartDir string, helmArgs []strin
 	if err != nil {
 		return nil, err
 	}
+
 	for _, role := range roles {
 		// The operator's own roles are named after the release's namespace, or after its account.
 		if !strings.HasPrefix(role.GetName(), namespace.Name+":") && role.GetName() != account.Name {
 			continue
-		} else if err := awaitRole(ctx, config, role); err != nil {
+		}
+
+		if err := awaitRole(ctx, config, role); err != nil {
 			return nil, fmt.Errorf("waiting for %s %s to take effect: %w", role.GetKind(), role.GetName(), err)
 		}
 	}
+
 	return &Release{Namespace: namespace.Name, Account: config, objects: objects}, nil
 }
 
@@ -128,8 +138,10 @@ func (e *Env) actAs(ctx context.Context, account *corev1.ServiceAccount) (*rest.
 	if err := e.admin.SubResource("token").Create(ctx, account, token); err != nil {
 		return nil, fmt.Errorf("requesting a token for the chart's service account: %w", err)
 	}
+
 	config := rest.AnonymousClientConfig(e.Config)
 	config.BearerToken = token.Status.Token
+
 	return config, nil
 }
 
@@ -139,11 +151,18 @@ func awaitRole(ctx context.Context, config *rest.Config, object *unstructured.Un
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &role); err != nil {
 		return err
 	}
+
 	if len(role.Rules) == 0 || len(role.Rules[0].Resources) == 0 {
 		return nil
 	}
+
 	rule := role.Rules[0]
-	right := authorizationv1.ResourceAttributes{Namespace: role.Namespace, Group: rule.APIGroups[0], Verb: rule.Verbs[0]}
+	right := authorizationv1.ResourceAttributes{
+		Namespace: role.Namespace,
+		Group:     rule.APIGroups[0],
+		Verb:      rule.Verbs[0],
+	}
+
 	right.Resource, right.Subresource, _ = strings.Cut(rule.Resources[0], "/")
 	if len(rule.ResourceNames) > 0 {
 		right.Name = rule.ResourceNames[0]
@@ -153,11 +172,13 @@ func awaitRole(ctx context.Context, config *rest.Config, object *unstructured.Un
 	if err != nil {
 		return err
 	}
+
 	return wait.PollUntilContextCancel(ctx, 20*time.Millisecond, true, func(ctx context.Context) (bool, error) {
 		review := &authorizationv1.SelfSubjectAccessReview{
 			Spec: authorizationv1.SelfSubjectAccessReviewSpec{ResourceAttributes: &right},
 		}
 		err := account.Create(ctx, review)
+
 		return review.Status.Allowed, err
 	})
 }

@@ -16,16 +16,20 @@ import (
 // the tests once prepare has succeeded.
 func Main(m *testing.M, options Options, prepare func(*Env) error, kinds ...func(*runtime.Scheme) error) {
 	log.SetLogger(logr.Discard())
+
 	env, err := Start(options)
 	if builder := runtime.NewSchemeBuilder(kinds...); err == nil {
 		if err = builder.AddToScheme(scheme.Scheme); err == nil {
 			err = prepare(env)
 		}
+
 		if err == nil {
 			m.Run()
 		}
+
 		err = errors.Join(err, env.Stop())
 	}
+
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)

@@ -19,14 +19,20 @@ func Run(t testing.TB, config *rest.Config, program string, args ...string) {
 	const shown = 3000
 	var logged bytes.Buffer
 	command := exec.CommandContext(t.Context(), program, args...)
-	command.Env, command.Stderr = append(os.Environ(), "KUBECONFIG="+Kubeconfig(t, config)), &logged
+	command.Env = append(os.Environ(), "KUBECONFIG="+Kubeconfig(t, config))
+	command.Stderr = &logged
+
 	// Asking lets it end its own children.
-	command.Cancel, command.WaitDelay = func() error { return command.Process.Signal(syscall.SIGTERM) }, 10*time.Second
+	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) }
+	command.WaitDelay = 10 * time.Second
 	if err := command.Start(); err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() {
-		if _ = command.Wait(); t.Failed() {
+		_ = command.Wait()
+
+		if t.Failed() {
 			t.Logf("%s has logged:\n%s", filepath.Base(program), logged.Bytes()[max(0, logged.Len()-shown):])
 		}
 	})

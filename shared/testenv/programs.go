@@ -19,6 +19,7 @@ const (
 // QUARTET_REQUIRE_PROGRAMS is set.
 func Program(t testing.TB, name string) string {
 	t.Helper()
+
 	path, err := FindProgram(name)
 	switch {
 	case err != nil && os.Getenv(requireEnv) != "":
@@ -26,6 +27,7 @@ func Program(t testing.TB, name string) string {
 	case err != nil:
 		t.Skip(err)
 	}
+
 	return path
 }
 
@@ -36,27 +38,33 @@ func FindProgram(name string) (string, error) {
 	if assets := os.Getenv("KUBEBUILDER_ASSETS"); assets != "" {
 		candidates = append(candidates, filepath.Join(assets, name))
 	}
+
 	dir, err := os.Getwd()
 	if err != nil {
 		return "", err
 	}
+
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		candidates = append(candidates, filepath.Join(dir, ".cache", "bin", name))
 	}
+
 	for _, candidate := range append(candidates, name) {
 		if path, err := exec.LookPath(candidate); err == nil {
 			return filepath.Abs(path)
 		}
 	}
+
 	return "", fmt.Errorf("%s is not installed: run `make test` once, or `hack/install-tools %[1]s`", name)
 }
 
 // Reference returns the directory that QUARTET_REFERENCE names, and skips the test if it names none.
 func Reference(t testing.TB) string {
 	t.Helper()
+
 	dir := os.Getenv(referenceEnv)
 	if dir == "" {
 		t.Skipf("set %s to a directory that holds upstream's schemas and examples", referenceEnv)
 	}
+
 	return dir
 }

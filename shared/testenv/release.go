@@ -41,10 +41,12 @@ var (
 // FreeAddress is FindFreeAddress within a test.
 func FreeAddress(t testing.TB) string {
 	t.Helper()
+
 	address, err := FindFreeAddress()
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	return address
 }
 
@@ -57,6 +59,7 @@ func FindFreeAddress() (string, error) {
 			return address, nil
 		}
 	}
+
 	return "", errors.New("found no free port")
 }
 
@@ -65,17 +68,21 @@ func FindFreeAddress() (string, error) {
 func (e *Env) InstallChartWebhooks(chartDir, address string, helmArgs ...string) (*Release, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
+
 	host, digits, _ := net.SplitHostPort(address)
 	port, err := strconv.ParseInt(digits, 10, 32)
 	if err != nil {
 		return nil, fmt.Errorf("%q is not a host and a port", address)
 	}
+
 	release, err := e.installRBAC(ctx, chartDir, helmArgs)
 	if err != nil {
 		return nil, err
 	}
+
 	for _, object := range release.objects {
-		switch kind := object.GetKind(); {
+		kind := object.GetKind()
+		switch {
 		case kind == "Service":
 			err = e.admin.Create(ctx, &corev1.Service{
 				ObjectMeta: metav1.ObjectMeta{Namespace: object.GetNamespace(), Name: object.GetName()},
@@ -91,10 +98,12 @@ func (e *Env) InstallChartWebhooks(chartDir, address string, helmArgs ...string)
 				release.Args = deployment.Spec.Template.Spec.Containers[0].Args
 			}
 		}
+
 		if err != nil {
 			return nil, fmt.Errorf("installing %s %s: %w", object.GetKind(), object.GetName(), err)
 		}
 	}
+
 	return release, nil
 }
 
@@ -105,5 +114,6 @@ func (e *Env) createCalling(ctx context.Context, configuration *unstructured.Uns
 			return err
 		}
 	}
+
 	return e.admin.Create(ctx, configuration, client.FieldValidation(metav1.FieldValidationStrict))
 }

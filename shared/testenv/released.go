@@ -26,7 +26,9 @@ const releasedCommit = "3fff224ae0a99db5e7dfbfe77b0ea70ee965fa17"
 // ServeReleased adds a version to a kind's CRD that has the last release's schema, and returns it with that
 // schema. What is created through it is stored as if that release's CRD had admitted it. It needs the git
 // history, and without that skips the test as Program does.
-func (e *Env) ServeReleased(t testing.TB, kind schema.GroupVersionKind) (schema.GroupVersionKind, *apiextensionsv1.JSONSchemaProps) {
+func (e *Env) ServeReleased(
+	t testing.TB, kind schema.GroupVersionKind,
+) (schema.GroupVersionKind, *apiextensionsv1.JSONSchemaProps) {
 	t.Helper()
 
 	mapping, err := e.admin.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
@@ -53,7 +55,9 @@ func (e *Env) ServeReleased(t testing.TB, kind schema.GroupVersionKind) (schema.
 	return released, version.Schema.OpenAPIV3Schema
 }
 
-func releasedCRD(ctx context.Context, resource schema.GroupResource) (*apiextensionsv1.CustomResourceDefinition, error) {
+func releasedCRD(
+	ctx context.Context, resource schema.GroupResource,
+) (*apiextensionsv1.CustomResourceDefinition, error) {
 	files, err := exec.CommandContext(ctx, "git", "ls-tree", "-r", "--full-tree", "--name-only", releasedCommit).Output()
 	if err != nil {
 		return nil, fmt.Errorf("reading the release from git: %w; run the tests in a full clone", err)
@@ -77,7 +81,12 @@ func releasedCRD(ctx context.Context, resource schema.GroupResource) (*apiextens
 	return nil, fmt.Errorf("the release has no CRD for %s", resource)
 }
 
-func (e *Env) addVersion(ctx context.Context, name string, kind schema.GroupVersionKind, version apiextensionsv1.CustomResourceDefinitionVersion) error {
+func (e *Env) addVersion(
+	ctx context.Context,
+	name string,
+	kind schema.GroupVersionKind,
+	version apiextensionsv1.CustomResourceDefinitionVersion,
+) error {
 	known := runtime.NewScheme()
 	if err := apiextensionsv1.AddToScheme(known); err != nil {
 		return err

@@ -47,18 +47,23 @@ func Start(options Options) (*Env, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	etcdPath, err := FindProgram("etcd-3.6")
 	if err != nil {
 		return nil, err
 	}
 
 	apiServer := &envtest.APIServer{Path: apiServerPath}
+
 	// OpenShift turns this on, and it demands rights that owner references otherwise do without.
 	apiServer.Configure().Append("enable-admission-plugins", "OwnerReferencesPermissionEnforcement")
+
 	// The default range has room for 254 Services.
 	apiServer.Configure().Set("service-cluster-ip-range", "10.0.0.0/16")
+
 	// Queueing requests fairly takes time, and a test has nobody to be fair to.
 	apiServer.Configure().Set("enable-priority-and-fairness", "false")
+
 	controlPlane := &envtest.Environment{
 		ControlPlane:             envtest.ControlPlane{APIServer: apiServer, Etcd: &envtest.Etcd{Path: etcdPath}},
 		CRDDirectoryPaths:        options.CRDs,
@@ -70,13 +75,16 @@ func Start(options Options) (*Env, error) {
 	}
 
 	env := &Env{controlPlane: controlPlane}
-	if env.Config, err = controlPlane.Start(); err == nil {
+	env.Config, err = controlPlane.Start()
+	if err == nil {
 		env.admin, err = client.New(env.Config, client.Options{})
 	}
+
 	if err != nil {
 		_ = env.Stop()
 		return nil, fmt.Errorf("starting the control plane: %w", err)
 	}
+
 	return env, nil
 }
 
@@ -86,20 +94,24 @@ func (e *Env) Stop() error { return e.controlPlane.Stop() }
 // Namespace creates a namespace that no other test uses.
 func (e *Env) Namespace(t testing.TB) string {
 	t.Helper()
+
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}
 	if err := e.admin.Create(t.Context(), namespace); err != nil {
 		t.Fatalf("creating a namespace: %v", err)
 	}
+
 	return namespace.Name
 }
 
 // Kubeconfig writes config to a file that lasts as long as the test, and returns its path.
 func Kubeconfig(t testing.TB, config *rest.Config) string {
 	t.Helper()
+
 	path := filepath.Join(t.TempDir(), "kubeconfig")
 	if err := WriteKubeconfig(config, path); err != nil {
 		t.Fatalf("writing a kubeconfig: %v", err)
 	}
+
 	return path
 }
 
@@ -114,38 +126,57 @@ func WriteKubeconfig(config *rest.Config, path string) error {
 		Token:                 config.BearerToken,
 		Impersonate:           config.Impersonate.UserName,
 	}
+
 	file.Contexts[name] = &clientcmdapi.Context{Cluster: name, AuthInfo: name}
 	file.CurrentContext = name
+
 	return clientcmd.WriteToFile(*file, path)
 }
 
 // InstallAnyShape installs a CRD that takes any content, for another project's kind whose real one is not at hand.
 func (e *Env) InstallAnyShape(kind schema.GroupVersionKind, plural string, scope apiextensionsv1.ResourceScope) error {
-	_, err := envtest.InstallCRDs(e.Config, envtest.CRDInstallOptions{MaxTime: patience, CRDs: []*apiextensionsv1.CustomResourceDefinition{{
-		ObjectMeta: metav1.ObjectMeta{Name: plural + "." + kind.Group, Annotations: map[string]string{apiextensionsv1.KubeAPIApprovedAnnotation: "unapproved, for a test"}},
-		Spec: apiextensionsv1.CustomResourceDefinitionSpec{
-			Group: kind.Group, Scope: scope, Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: kind.Kind, Plural: plural},
-			Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{
-				Name: kind.Version, Served: true, Storage: true,
-				Schema:       &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)}},
-				Subresources: &apiextensionsv1.CustomResourceSubresources{Status: &apiextensionsv1.CustomResourceSubresourceStatus{}},
-			}},
-		},
-	}}})
+	_, err := envtest.InstallCRDs(e.Config, envtest.CRDInstallOptions{
+		MaxTime: patience,
+		CRDs: []*apiextensionsv1.CustomResourceDefinition{{
+			ObjectMeta: metav1.ObjectMeta{
+				Name:        plural + "." + kind.Group,
+				Annotations: map[string]string{apiextensionsv1.KubeAPIApprovedAnnotation: "unapproved, for a test"},
+			},
+			Spec: apiextensionsv1.CustomResourceDefinitionSpec{
+				Group: kind.Group,
+				Scope: scope,
+				Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: kind.Kind, Plural: plural},
+				Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{
+					Name:    kind.Version,
+					Served:  true,
+					Storage: true,
+					Schema: &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{
+						Type:                   "object",
+						XPreserveUnknownFields: new(true),
+					}},
+					Subresources: &apiextensionsv1.CustomResourceSubresources{Status: &apiextensionsv1.CustomResourceSubresourceStatus{}},
+				}},
+			},
+		}},
+	})
+
 	return err
 }
 
 // StartFor starts an Env that lasts as long as the test.
 func StartFor(t testing.TB, options Options) *Env {
 	t.Helper()
+
 	env, err := Start(options)
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() {
 		if err := env.Stop(); err != nil {
 			t.Error(err)
 		}
 	})
+
 	return env
 }

@@ -20,18 +20,21 @@ type balancer struct {
 func (b *balancer) servers() []int {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+
 	return slices.Sorted(slices.Values(b.listed))
 }
 
 func (b *balancer) add(server int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+
 	b.listed = append(b.listed, server)
 }
 
 func (b *balancer) remove(server int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+
 	i := slices.Index(b.listed, server)
 	b.listed = slices.Delete(b.listed, i, i+1)
 }
@@ -39,7 +42,10 @@ func (b *balancer) remove(server int) {
 func (*balancer) Run(context.Context, *corev1.Pod, client.Reader) (bool, string) { return true, "" }
 func (*balancer) Stop(*corev1.Pod)                                               {}
 func (*balancer) Tick() bool                                                     { return false }
-func (b *balancer) State() string                                                { return fmt.Sprint(b.servers()) }
+
+func (b *balancer) State() string {
+	return fmt.Sprint(b.servers())
+}
 
 // Check requires that no server which should run has lost its volume.
 func (*balancer) Check(ctx context.Context, objects client.Reader) error {
@@ -47,6 +53,7 @@ func (*balancer) Check(ctx context.Context, objects client.Reader) error {
 	if err := objects.List(ctx, &sets); err != nil {
 		return err
 	}
+
 	for _, set := range sets.Items {
 		for server := range *set.Spec.Replicas {
 			var claim corev1.PersistentVolumeClaim
@@ -56,5 +63,6 @@ func (*balancer) Check(ctx context.Context, objects client.Reader) error {
 			}
 		}
 	}
+
 	return nil
 }

@@ -39,15 +39,19 @@ func NewCompanion[R component.Resource, S any](definition component.Definition[R
 			kinds = append(kinds, kind.Object)
 		}
 	}
+
 	for _, watch := range definition.Watches {
 		kinds = append(kinds, watch.Object)
 	}
+
 	if definition.RecordsIn != nil {
 		kinds = append(kinds, &corev1.ConfigMap{})
 	}
 
 	return Companion{
-		operator: definition.Operator, kinds: kinds, pollers: definition.Pollers,
+		operator:    definition.Operator,
+		kinds:       kinds,
+		pollers:     definition.Pollers,
 		newResource: func() client.Object { return definition.New() },
 		reconciles: func(object client.Object) bool {
 			_, isResource := object.(R)
@@ -60,11 +64,14 @@ func NewCompanion[R component.Resource, S any](definition component.Definition[R
 }
 
 // controllers are those of the suite's own kind, and then of its companions.
-func (s Suite[R, S, M]) controllers(define func(M, Outside) component.Definition[R, S], model M, outside Outside) []Companion {
+func (s Suite[R, S, M]) controllers(
+	define func(M, Outside) component.Definition[R, S], model M, outside Outside,
+) []Companion {
 	controllers := []Companion{NewCompanion(define(model, outside))}
 	if s.Beside != nil {
 		controllers = append(controllers, s.Beside(model, outside)...)
 	}
+
 	return controllers
 }
 
@@ -73,6 +80,7 @@ func (c Companion) poll(ctx context.Context) (period time.Duration) {
 	for _, poller := range c.pollers {
 		period += poller.Sweep(ctx)
 	}
+
 	return period
 }
 
@@ -80,5 +88,6 @@ func (c Companion) resourcesIn(objects kubesim.Snapshot) (keys []client.ObjectKe
 	for _, object := range objects.Filter(c.reconciles).All() {
 		keys = append(keys, client.ObjectKeyFromObject(object))
 	}
+
 	return keys
 }

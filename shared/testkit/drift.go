@@ -38,10 +38,12 @@ func searchDrift[R component.Resource, S any, M Model](w *World[R, S, M], _ *cho
 	if _, err := w.playUntil(scenario, 1); err != nil {
 		return "", err
 	}
+
 	all, err := w.children()
 	if err != nil {
 		return "", err
 	}
+
 	stop, err := w.startManager()
 	if err != nil {
 		return "", err
@@ -62,6 +64,7 @@ func searchDrift[R component.Resource, S any, M Model](w *World[R, S, M], _ *cho
 			}
 		}
 	}
+
 	return fmt.Sprintf("%d children, each edited, stripped of labels and deleted", len(all)), nil
 }
 
@@ -70,16 +73,20 @@ func (w *World[R, S, M]) children() ([]client.Object, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	now, err := w.mirror.Now(w.ctx)
 	if err != nil {
 		return nil, err
 	}
+
 	gvk, err := w.Client.GroupVersionKindFor(resource)
+
 	return now.Filter(func(o client.Object) bool {
 		// A retained key or volume, or a whole namespace, is nothing that could be made again.
 		kind := o.GetObjectKind().GroupVersionKind().Kind
 		irreplaceable := kind == "Namespace" || (kind == "Secret" || kind == "PersistentVolumeClaim") && o.GetNamespace() == resource.GetNamespace()
 		owner, marked := children.OwnerOf(o, gvk.GroupKind())
+
 		return metav1.IsControlledBy(o, resource) || marked && owner == w.key && !irreplaceable
 	}).All(), err
 }
@@ -90,11 +97,14 @@ func (w *World[R, S, M]) startManager() (stop func() error, err error) {
 	for _, controller := range controllers {
 		resources = append(resources, controller.newResource())
 	}
+
 	operator := controllers[0].operator
+
 	var scope runtimecache.Options
 	if !w.mirror.Everywhere || w.suite.Confined {
 		scope.DefaultNamespaces = map[string]runtimecache.Config{w.Namespace: {}}
 	}
+
 	mgr, err := manager.New(w.account(), manager.Options{
 		Scheme:     w.suite.Scheme,
 		NewCache:   component.NewCache(operator, labels.Everything(), resources...),
@@ -106,18 +116,22 @@ func (w *World[R, S, M]) startManager() (stop func() error, err error) {
 	if err != nil {
 		return nil, err
 	}
+
 	for _, controller := range controllers {
 		reconciler, err := controller.newReconciler(component.ClientsOf(mgr, operator))
 		if err == nil {
 			err = reconciler.RegisterWithManager(mgr, operator)
 		}
+
 		if err != nil {
 			return nil, err
 		}
 	}
+
 	ctx, cancel := context.WithCancel(w.ctx)
 	stopped := make(chan error)
 	go func() { stopped <- mgr.Start(ctx) }()
+
 	return func() error {
 		cancel()
 		return <-stopped
@@ -128,18 +142,22 @@ func (w *World[R, S, M]) expectRepair(child client.Object, harm func(*unstructur
 	if err := w.keepPlaying(restDeadline, w.atRest()); err != nil {
 		return err
 	}
+
 	live, expected, err := w.readChild(child)
 	if err == nil {
 		err = harm(live)
 	}
+
 	if err != nil {
 		return err
 	}
+
 	return w.keepPlaying(repairDeadline, func() error {
 		_, found, err := w.readChild(child)
 		if err != nil {
 			return err
 		}
+
 		return picture{"the child": found}.differenceFrom(picture{"the child": expected})
 	})
 }
@@ -148,15 +166,19 @@ func (w *World[R, S, M]) expectRepair(child client.Object, harm func(*unstructur
 func (w *World[R, S, M]) atRest() func() error {
 	var last string
 	var since time.Time
+
 	return func() error {
 		now, err := w.fingerprint()
 		if now != last {
-			last, since = now, time.Now()
+			last = now
+			since = time.Now()
 		}
+
 		resource, getErr := w.Resource()
 		if err != nil || getErr != nil || time.Since(since) < 300*time.Millisecond || !meta.IsStatusConditionFalse(progress.Of(resource).Conditions, component.ConditionReconciling) {
 			return errors.Join(err, getErr, fmt.Errorf("it has not come to rest: %v", progress.Of(resource).PendingSteps))
 		}
+
 		return nil
 	}
 }
@@ -167,10 +189,15 @@ func (w *World[R, S, M]) keepPlaying(limit time.Duration, condition func() error
 		if err := w.playOthers(); err != nil {
 			return err
 		}
+
 		w.Model.Tick()
-		if err := condition(); err == nil {
+
+		err := condition()
+		if err == nil {
 			return nil
-		} else if time.Now().After(deadline) {
+		}
+
+		if time.Now().After(deadline) {
 			return fmt.Errorf("still, after %s: %w", limit, err)
 		}
 	}
@@ -180,11 +207,14 @@ func (w *World[R, S, M]) keepPlaying(limit time.Duration, condition func() error
 func (w *World[R, S, M]) readChild(child client.Object) (*unstructured.Unstructured, string, error) {
 	live := &unstructured.Unstructured{}
 	live.SetGroupVersionKind(child.GetObjectKind().GroupVersionKind())
+
 	if err := w.Client.Get(w.ctx, client.ObjectKeyFromObject(child), live); err != nil {
 		return nil, "", err
 	}
+
 	delete(live.Object, "status")
 	text, err := w.draw(live)
+
 	return live, text, err
 }
 
@@ -195,6 +225,7 @@ func (w *World[R, S, M]) deleteByHand(child *unstructured.Unstructured) error {
 func (w *World[R, S, M]) stripLabels(child *unstructured.Unstructured) error {
 	stripped := child.DeepCopy()
 	stripped.SetLabels(nil)
+
 	return w.patchByHand(child, stripped)
 }
 
@@ -205,14 +236,17 @@ func (w *World[R, S, M]) editByHand(child *unstructured.Unstructured) error {
 	for _, field := range []string{"apiVersion", "kind", "metadata"} {
 		delete(body, field)
 	}
+
 	for _, field := range slices.Sorted(maps.Keys(body)) {
 		eachValue(edited.Object, field, func(parent map[string]any, key string) {
 			old := runtime.DeepCopyJSONValue(parent[key])
-			if parent[key] = another(old); w.patchByHand(child, edited.DeepCopy(), client.DryRunAll) != nil {
+			parent[key] = another(old)
+			if w.patchByHand(child, edited.DeepCopy(), client.DryRunAll) != nil {
 				parent[key] = old
 			}
 		})
 	}
+
 	return w.patchByHand(child, edited)
 }
 
@@ -229,6 +263,7 @@ func eachValue(parent map[string]any, key string, visit func(parent map[string]a
 	case []any:
 		objects = value
 	}
+
 	for _, item := range objects {
 		object, _ := item.(map[string]any)
 		for _, key := range slices.Sorted(maps.Keys(object)) {
@@ -244,5 +279,6 @@ func another(value any) any {
 	case int64:
 		return value + 1
 	}
+
 	return value != true
 }

@@ -101,7 +101,13 @@ func extremesOf(spec map[string]any, field string, root position) []extreme {
 
 		for _, value := range valuesAt(leaf) {
 			set(value)
-			extremes = append(extremes, extreme{path: leaf.path, value: value, spec: runtime.DeepCopyJSON(spec), hasSchema: leaf.present != nil})
+
+			extremes = append(extremes, extreme{
+				path:      leaf.path,
+				value:     value,
+				spec:      runtime.DeepCopyJSON(spec),
+				hasSchema: leaf.present != nil,
+			})
 		}
 
 		set(original)

@@ -17,16 +17,21 @@ func fieldPaths(path string, schema structural.Structural, goType reflect.Type) 
 	for goType != nil && (goType.Kind() == reflect.Pointer || goType.Kind() == reflect.Slice) {
 		goType = goType.Elem()
 	}
+
 	below := path
 	if schema.Items != nil {
-		schema, below = *schema.Items, path+"[]"
+		schema = *schema.Items
+		below = path + "[]"
 	}
+
 	if len(schema.Properties) == 0 || goType != nil && strings.HasPrefix(goType.PkgPath(), "k8s.io/") {
 		return []string{path}
 	}
+
 	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
 		paths = append(paths, fieldPaths(below+"."+name, schema.Properties[name], jsonField(goType, name))...)
 	}
+
 	return paths
 }
 
@@ -35,14 +40,17 @@ func jsonField(structType reflect.Type, name string) reflect.Type {
 	if structType != nil && structType.Kind() == reflect.Pointer {
 		structType = structType.Elem()
 	}
+
 	if structType == nil || structType.Kind() != reflect.Struct {
 		return nil
 	}
+
 	for _, field := range reflect.VisibleFields(structType) {
 		if tag, _, _ := strings.Cut(field.Tag.Get("json"), ","); tag == name {
 			return field.Type
 		}
 	}
+
 	return nil
 }
 
@@ -52,7 +60,9 @@ func mergeYAML(spec any, text string) (map[string]any, error) {
 	if err := utilyaml.Unmarshal([]byte(text), &overlay); err != nil {
 		return nil, fmt.Errorf("reading %q: %w", text, err)
 	}
+
 	base, _ := runtime.DeepCopyJSONValue(spec).(map[string]any)
+
 	return merge(base, overlay), nil
 }
 
@@ -60,17 +70,21 @@ func merge(base, overlay map[string]any) map[string]any {
 	if base == nil {
 		base = map[string]any{}
 	}
+
 	for key, value := range overlay {
 		if value == nil {
 			delete(base, key)
 			continue
 		}
+
 		if child, isMap := value.(map[string]any); isMap {
 			existing, _ := base[key].(map[string]any)
 			value = merge(existing, child)
 		}
+
 		base[key] = value
 	}
+
 	return base
 }
 
@@ -80,21 +94,29 @@ func withValue(spec map[string]any, path, text string) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	spec = runtime.DeepCopyJSON(spec)
-	parent, names := spec, strings.Split(path, ".")[1:]
+	parent := spec
+	names := strings.Split(path, ".")[1:]
 	for _, name := range names[:len(names)-1] {
 		name, isList := strings.CutSuffix(name, "[]")
 		child := parent[name]
-		if items, _ := child.([]any); isList && len(items) == 0 {
+		items, _ := child.([]any)
+		if isList && len(items) == 0 {
 			return nil, fmt.Errorf("the list %s needs an item; give it one in With", name)
-		} else if isList {
+		}
+
+		if isList {
 			child = items[0]
 		} else if child == nil {
 			child = map[string]any{}
 			parent[name] = child
 		}
+
 		parent = child.(map[string]any)
 	}
+
 	parent[names[len(names)-1]] = parsed["value"]
+
 	return spec, nil
 }

@@ -52,28 +52,36 @@ type Field struct {
 // searchFields sets, changes and unsets each field. Each value must change something besides the resource,
 // or a condition must name the field and call it unsupported. Unsetting must undo it all.
 func searchFields[R component.Resource, S any, M Model](w *World[R, S, M], _ *chooser) (string, error) {
-	fields, resource := w.suite.Fields.ByPath, w.process.newResource()
+	fields := w.suite.Fields.ByPath
+	resource := w.process.newResource()
 	gvk, err := w.Client.GroupVersionKindFor(resource)
 	if err != nil {
 		return "", err
 	}
+
 	schema, err := manifest.FindSchema(w.suite.CRDs, gvk)
 	if err != nil {
 		return "", err
 	}
+
 	paths := fieldPaths("spec", schema.Spec(), jsonField(reflect.TypeOf(resource), "spec"))
 	if err := checkCoverage(paths, fields); err != nil {
 		return "", err
 	}
-	trial, unsupported := &fieldTrial[R, S, M]{World: w, own: gvk.Kind + " "}, 0
+
+	trial := &fieldTrial[R, S, M]{World: w, own: gvk.Kind + " "}
+	unsupported := 0
 	for _, path := range paths {
 		reported, err := trial.try(path, fields[path])
 		if err != nil {
 			return "", fmt.Errorf("field %s: %w", path, err)
-		} else if reported {
+		}
+
+		if reported {
 			unsupported++
 		}
 	}
+
 	return fmt.Sprintf("%d fields, of which %d are reported as unsupported", len(paths), unsupported), nil
 }
 
@@ -84,11 +92,13 @@ func checkCoverage(paths []string, fields map[string]Field) error {
 			problems = append(problems, fmt.Errorf("field %s is not covered; add values for it to Fields.ByPath", path))
 		}
 	}
+
 	for _, path := range slices.Sorted(maps.Keys(fields)) {
 		if !slices.Contains(paths, path) {
 			problems = append(problems, fmt.Errorf("the CRD has no field %s", path))
 		}
 	}
+
 	return errors.Join(problems...)
 }
 
@@ -102,33 +112,42 @@ type fieldTrial[R component.Resource, S any, M Model] struct {
 }
 
 func (t *fieldTrial[R, S, M]) try(path string, field Field) (unsupported bool, err error) {
-	t.announced, t.fresh = field.Announced, field.Fresh
+	t.announced = field.Announced
+	t.fresh = field.Fresh
 	base, err := t.baseOf(field)
 	if err != nil {
 		return false, err
 	}
+
 	if !reflect.DeepEqual(base, t.installed) {
 		if err := t.install(base); err != nil {
 			return false, err
 		}
 	}
+
 	original, err := t.effects()
 	if err != nil {
 		return false, err
 	}
+
 	previous := original
 	for _, value := range field.Values {
 		var current picture
 		var spec map[string]any
-		if spec, err = withValue(base, path, value); err == nil {
+		spec, err = withValue(base, path, value)
+		if err == nil {
 			current, err = t.moveTo(spec)
 		}
+
 		if err != nil {
 			return false, fmt.Errorf("set to %s: %w", value, err)
 		}
-		if unsupported, err = t.reportsUnsupported(path); err != nil {
+
+		unsupported, err = t.reportsUnsupported(path)
+		if err != nil {
 			return false, err
 		}
+
 		if field.Refused {
 			if err := t.expectRefusal(path); err != nil {
 				return false, fmt.Errorf("set to %s: %w", value, err)
@@ -136,15 +155,19 @@ func (t *fieldTrial[R, S, M]) try(path string, field Field) (unsupported bool, e
 		} else if !unsupported && maps.Equal(current, previous) {
 			return false, fmt.Errorf("set to %s, it has no effect, and no condition names it as unsupported", value)
 		}
+
 		previous = current
 	}
+
 	restored, err := t.moveTo(base)
 	if err == nil {
 		err = restored.without(t.retained()...).differenceFrom(original.without(t.retained()...))
 	}
+
 	if err != nil {
 		return false, fmt.Errorf("unset again: %w", err)
 	}
+
 	return unsupported, nil
 }
 
@@ -153,6 +176,7 @@ func (w *World[R, S, M]) baseOf(field Field) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	return mergeYAML(content["spec"], field.With)
 }
 
@@ -161,12 +185,17 @@ func (t *fieldTrial[R, S, M]) install(spec map[string]any) error {
 	if err == nil {
 		err = t.reset()
 	}
+
 	if err == nil {
 		err = t.Create(resource, t.suite.Fields.Objects...)
 	}
-	if t.installed = spec; err != nil {
+
+	t.installed = spec
+
+	if err != nil {
 		return err
 	}
+
 	return t.Settle()
 }
 
@@ -177,14 +206,17 @@ func (t *fieldTrial[R, S, M]) moveTo(spec map[string]any) (picture, error) {
 	if !t.fresh {
 		err = t.replaceSpec(spec)
 	}
+
 	if t.fresh || apierrors.IsInvalid(err) {
 		err = t.install(spec)
 	} else if err == nil {
 		err = t.Settle()
 	}
+
 	if err != nil {
 		return nil, err
 	}
+
 	return t.effects()
 }
 
@@ -193,12 +225,16 @@ func (w *World[R, S, M]) replaceSpec(spec map[string]any) error {
 	if err != nil {
 		return err
 	}
+
 	live := &unstructured.Unstructured{}
 	live.SetGroupVersionKind(gvk)
+
 	if err := w.Client.Get(w.ctx, w.key, live); err != nil {
 		return err
 	}
+
 	live.Object["spec"] = spec
+
 	return w.Client.Update(w.ctx, live, client.FieldValidation("Strict"))
 }
 
@@ -206,7 +242,9 @@ func (t *fieldTrial[R, S, M]) effects() (picture, error) {
 	if t.announced {
 		return t.announcements()
 	}
+
 	all, err := t.picture()
+
 	return all.without(t.own), err
 }
 
@@ -215,11 +253,13 @@ func (t *fieldTrial[R, S, M]) announcements() (picture, error) {
 	if t.suite.Immutable {
 		return picture{"the events": strings.Join(t.Events(), "\n")}, nil
 	}
+
 	resource, err := t.Resource()
 	result := picture{}
 	for _, condition := range progress.Of(resource).Conditions {
 		result[condition.Type] = condition.Message
 	}
+
 	return result, err
 }
 
@@ -228,10 +268,12 @@ func (t *fieldTrial[R, S, M]) expectRefusal(path string) error {
 	if err != nil {
 		return err
 	}
+
 	stalled := meta.FindStatusCondition(progress.Of(resource).Conditions, component.ConditionStalled)
 	if stalled == nil || stalled.Status != metav1.ConditionTrue || !strings.Contains(stalled.Message, path) {
 		return errors.New("no Stalled condition names it")
 	}
+
 	return nil
 }
 
@@ -241,16 +283,20 @@ func (t *fieldTrial[R, S, M]) reportsUnsupported(path string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+
 	for _, condition := range progress.Of(resource).Conditions {
 		if !strings.Contains(strings.ToLower(condition.Reason+condition.Message), "unsupported") {
 			continue
 		}
+
 		for _, named := range fieldName.FindAllString(condition.Message, -1) {
-			if named = index.ReplaceAllString(named, "[]"); path == named || strings.HasPrefix(path, named+".") || strings.HasPrefix(path, named+"[]") {
+			named = index.ReplaceAllString(named, "[]")
+			if path == named || strings.HasPrefix(path, named+".") || strings.HasPrefix(path, named+"[]") {
 				return true, nil
 			}
 		}
 	}
+
 	return false, nil
 }
 

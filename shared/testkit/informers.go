@@ -72,6 +72,8 @@ func (n *neighbourhood[R, S, M]) expectGoodServed() error {
 			return err
 		}
 
-		return fmt.Errorf("the good resource has not converged: %s; its pending steps: %v", verdict, progress.Of(good).PendingSteps)
+		return fmt.Errorf(
+			"the good resource has not converged: %s; its pending steps: %v",
+			verdict, progress.Of(good).PendingSteps)
 	})
 }

@@ -43,6 +43,7 @@ func (j *journal) nextFault() fault {
 	if j.faults == nil {
 		return none
 	}
+
 	return j.faults(len(j.writes))
 }
 
@@ -51,6 +52,7 @@ func (j *journal) record(write, effect string) {
 	if effect != "" {
 		j.effects = append(j.effects, effect)
 	}
+
 	if j.violation == nil {
 		if err := j.check(); err != nil {
 			j.violation = fmt.Errorf("after write %d of the run (%s): %w", len(j.writes), write, err)
@@ -60,10 +62,15 @@ func (j *journal) record(write, effect string) {
 
 // offRecord runs preparations, whose writes get no faults and do not count.
 func (j *journal) offRecord(prepare func() error) error {
-	faults, writes, effects := j.faults, len(j.writes), len(j.effects)
+	faults := j.faults
+	writes := len(j.writes)
+	effects := len(j.effects)
 	j.faults = nil
 	err := prepare()
-	j.faults, j.writes, j.effects = faults, j.writes[:writes], j.effects[:effects]
+	j.faults = faults
+	j.writes = j.writes[:writes]
+	j.effects = j.effects[:effects]
+
 	return err
 }
 
@@ -72,6 +79,7 @@ func (j *journal) last(n int) []string { return j.writes[max(len(j.writes)-n, 0)
 func (j *journal) log(line string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
+
 	j.logs = append(j.logs, line)
 }
 
@@ -85,6 +93,7 @@ type recorder struct {
 func (r recorder) Eventf(_, _ runtime.Object, eventType, reason, _, note string, args ...any) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	event := eventType + " " + reason + " " + fmt.Sprintf(note, args...)
 	r.events = append(r.events, event)
 	if r.own {

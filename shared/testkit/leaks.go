@@ -29,21 +29,26 @@ type leakFinder struct {
 type passage struct{ source, text string }
 
 func (f *leakFinder) look(now kubesim.Snapshot) error {
-	oldSecrets, oldTexts := len(f.secrets), len(f.texts)
+	oldSecrets := len(f.secrets)
+	oldTexts := len(f.texts)
+
 	if err := f.collect(now); err != nil {
 		return err
 	}
+
 	for i, secret := range f.secrets {
 		unchecked := f.texts
 		if i < oldSecrets {
 			unchecked = f.texts[oldTexts:]
 		}
+
 		for _, place := range unchecked {
 			if strings.Contains(place.text, secret.text) {
 				return fmt.Errorf("%s appears in %s", secret.source, place.source)
 			}
 		}
 	}
+
 	return nil
 }
 
@@ -52,23 +57,30 @@ func (f *leakFinder) collect(now kubesim.Snapshot) error {
 		if !f.isNew("version " + object.GetResourceVersion()) {
 			continue
 		}
+
 		if secret, isSecret := object.(*corev1.Secret); isSecret {
 			for _, key := range slices.Sorted(maps.Keys(secret.Data)) {
 				if slices.Contains(f.public, key) && string(secret.Data[key]) != marker {
 					continue
 				}
+
 				f.add(&f.secrets, "secret ", fmt.Sprintf("key %s of Secret %s", key, secret.Name), telltales(secret.Data[key]))
 			}
+
 			continue
 		}
+
 		text, err := json.Marshal(object)
 		if err != nil {
 			return err
 		}
+
 		f.texts = append(f.texts, passage{kubesim.Name(object), string(text)})
 	}
+
 	f.add(&f.texts, "text ", "an event", f.journal.events)
 	f.add(&f.texts, "text ", "the log", f.journal.logs)
+
 	return nil
 }
 
@@ -82,6 +94,7 @@ func (f *leakFinder) add(list *[]passage, class, source string, texts []string) 
 
 func (f *leakFinder) isNew(key string) bool {
 	defer f.seen.Insert(key)
+
 	return !f.seen.Has(key)
 }
 
@@ -91,10 +104,13 @@ func telltales(value []byte) (forms []string) {
 		numbers := strings.Trim(fmt.Sprintf("%d", value), "[]")
 		forms = []string{base64.StdEncoding.EncodeToString(value), numbers, strings.ReplaceAll(numbers, " ", ",")}
 	}
+
 	for line := range strings.Lines(string(value)) {
-		if line = strings.TrimSpace(line); len(line) >= shortestSecret && !strings.HasPrefix(line, "-----") {
+		line = strings.TrimSpace(line)
+		if len(line) >= shortestSecret && !strings.HasPrefix(line, "-----") {
 			forms = append(forms, line)
 		}
 	}
+
 	return forms
 }

@@ -51,7 +51,8 @@ func searchMutations[R component.Resource, S any, M Model](w *World[R, S, M], _ 
 		}
 	}
 
-	first, refused := w.suite.Scenarios[0], 0
+	first := w.suite.Scenarios[0]
+	refused := 0
 
 	for _, strict := range []policy{withDefaults, noDefaults, noPods} {
 		wasRefused, err := w.playRefused(control, first, strict)
@@ -126,7 +127,8 @@ func (w *World[R, S, M]) playMutated(control *admissionControl, scenario Scenari
 		found, err := w.play(scenario, index)
 
 		if refusals := w.cluster.Refusals(); len(refusals) > 0 {
-			err = fmt.Errorf("a pod is refused, although Suite.Fit has given the resource requests and limits: %s", refusals[0])
+			err = fmt.Errorf(
+				"a pod is refused, although Suite.Fit has given the resource requests and limits: %s", refusals[0])
 		}
 
 		if err == nil {
@@ -143,7 +145,9 @@ func (w *World[R, S, M]) playMutated(control *admissionControl, scenario Scenari
 }
 
 // playRefused creates the resource under a policy that it may not meet, and lifts that if a pod is refused.
-func (w *World[R, S, M]) playRefused(control *admissionControl, scenario Scenario[R, M], strict policy) (refused bool, err error) {
+func (w *World[R, S, M]) playRefused(
+	control *admissionControl, scenario Scenario[R, M], strict policy,
+) (refused bool, err error) {
 	// What the resource refers to is there before the policy is.
 	if err := w.resetBehind(control, noPolicy); err != nil {
 		return false, err
@@ -166,7 +170,8 @@ func (w *World[R, S, M]) playRefused(control *admissionControl, scenario Scenari
 		}
 	}
 
-	if refused = len(w.cluster.Refusals()) > 0; refused {
+	refused = len(w.cluster.Refusals()) > 0
+	if refused {
 		if err := w.expectStallFor(w.cluster.Refusals()); err != nil {
 			return true, err
 		}
@@ -220,5 +225,6 @@ func (w *World[R, S, M]) expectStallFor(refusals []string) error {
 		found = append(found, stalled)
 	}
 
-	return fmt.Errorf("a pod has been refused for a minute (%s), and no Stalled condition says so: %q", refusals[0], found)
+	return fmt.Errorf(
+		"a pod has been refused for a minute (%s), and no Stalled condition says so: %q", refusals[0], found)
 }

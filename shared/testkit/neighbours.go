@@ -41,7 +41,9 @@ type neighbourhood[R component.Resource, S any, M Model] struct {
 }
 
 // searchBadNeighbours stores a resource with each field at each extreme that the present or the released CRD admits.
-func searchBadNeighbours[R component.Resource, S any, M Model](w *World[R, S, M], _ *chooser) (coverage string, err error) {
+func searchBadNeighbours[R component.Resource, S any, M Model](
+	w *World[R, S, M], _ *chooser,
+) (coverage string, err error) {
 	n := &neighbourhood[R, S, M]{World: w}
 
 	// Other tests may list the kind without tolerance.
@@ -82,11 +84,14 @@ func searchBadNeighbours[R component.Resource, S any, M Model](w *World[R, S, M]
 
 	if !n.single {
 		if err := n.serveBeside(undecodable); err != nil {
-			return "", fmt.Errorf("under a real manager, beside %d resources that cannot be decoded: %w", len(undecodable), err)
+			return "", fmt.Errorf(
+				"under a real manager, beside %d resources that cannot be decoded: %w", len(undecodable), err)
 		}
 	}
 
-	return fmt.Sprintf("%d extremes, of which %d are admitted and %d cannot be decoded", len(extremes), admitted, len(undecodable)), nil
+	return fmt.Sprintf(
+		"%d extremes, of which %d are admitted and %d cannot be decoded",
+		len(extremes), admitted, len(undecodable)), nil
 }
 
 func (n *neighbourhood[R, S, M]) listExtremes() ([]extreme, error) {
@@ -94,7 +99,8 @@ func (n *neighbourhood[R, S, M]) listExtremes() ([]extreme, error) {
 	root := position{goType: reflect.TypeOf(resource).Elem()}
 
 	var err error
-	if n.present, err = n.Client.GroupVersionKindFor(resource); err != nil {
+	n.present, err = n.Client.GroupVersionKindFor(resource)
+	if err != nil {
 		return nil, err
 	}
 
@@ -287,7 +293,8 @@ func (n *neighbourhood[R, S, M]) checkBad(key client.ObjectKey, candidate extrem
 
 	isReported := strings.HasPrefix(stalled, "True "+component.ReasonUndecodable) && strings.Contains(stalled, candidate.path+":")
 	if decodable.FaultsOf(bad) != "" && !isReported {
-		return fmt.Errorf("%s cannot be decoded, and its Stalled condition does not name the field: %s", key.Name, stalled)
+		return fmt.Errorf(
+			"%s cannot be decoded, and its Stalled condition does not name the field: %s", key.Name, stalled)
 	}
 
 	return nil

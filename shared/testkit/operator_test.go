@@ -50,16 +50,29 @@ func (o operator) definition() component.Definition[*api.Website, state] {
 		action = component.Action[state]
 		part   = component.Component[state]
 	)
+
 	return component.Definition[*api.Website, state]{
-		Operator: operatorName, Finalizer: "example.quartet.dev/planted", New: func() *api.Website { return &api.Website{} },
-		Observe: observe, Status: o.status, References: []client.Object{&corev1.Secret{}},
-		Watches: []component.Watch{{Object: &corev1.Pod{}, Resource: siteOf}, {Object: &corev1.PersistentVolumeClaim{}, Resource: siteOf}},
+		Operator:   operatorName,
+		Finalizer:  "example.quartet.dev/planted",
+		New:        func() *api.Website { return &api.Website{} },
+		Observe:    observe,
+		Status:     o.status,
+		References: []client.Object{&corev1.Secret{}},
+		Watches: []component.Watch{
+			{Object: &corev1.Pod{}, Resource: siteOf},
+			{Object: &corev1.PersistentVolumeClaim{}, Resource: siteOf},
+		},
 		Registry: component.Registry[state]{
 			action{Name: "volumes", Run: o.deleteSurplusVolumes},
 			action{Name: "token", Run: o.checkToken},
 			action{Name: "size", Run: o.checkSize},
 			action{Name: "balancer", Needs: []string{"token", "size"}, Run: o.list, Teardown: o.unlistAll},
-			part{Name: "servers", HeldBy: "balancer", Owns: []component.Kind{{Object: &appsv1.StatefulSet{}}}, Render: renderServers},
+			part{
+				Name:   "servers",
+				HeldBy: "balancer",
+				Owns:   []component.Kind{{Object: &appsv1.StatefulSet{}}},
+				Render: renderServers,
+			},
 			part{Name: "service", Owns: []component.Kind{{Object: &corev1.Service{}}}, Render: o.renderService},
 			action{Name: "health", Run: o.awaitServers},
 			action{Name: "notice", Run: o.createNoticeOnce},
@@ -81,7 +94,14 @@ func observe(ctx context.Context, view *component.View, site *api.Website) (stat
 		view.List(ctx, &pods, client.InNamespace(site.Namespace)),
 		view.Reference(ctx, client.ObjectKey{Namespace: site.Namespace, Name: "balancer"}, &secret),
 		view.List(ctx, &claims, client.InNamespace(site.Namespace)))
-	return state{Website: site, token: string(secret.Data["token"]), claims: claims.Items, pods: pods.Items, sites: sites.Items}, err
+
+	return state{
+		Website: site,
+		token:   string(secret.Data["token"]),
+		claims:  claims.Items,
+		pods:    pods.Items,
+		sites:   sites.Items,
+	}, err
 }
 
 func (o operator) checkToken(_ context.Context, _ *component.Pass, s state) (outcome.Outcome, error) {
@@ -93,6 +113,7 @@ func (o operator) checkToken(_ context.Context, _ *component.Pass, s state) (out
 	case err != nil:
 		return outcome.Blocked("BadToken", "the token is not a number"), nil
 	}
+
 	return outcome.Done(), nil
 }
 
@@ -136,15 +157,26 @@ func (o operator) list(ctx context.Context, pass *component.Pass, s state) (outc
 		// The bug: the work is marked as done before it is, and the mark is trusted over the balancer.
 		if s.Annotations["listed"] == strconv.Itoa(replicas) {
 			return outcome.Done(), nil
-		} else if err := pass.Record(ctx, map[string]string{"listed": strconv.Itoa(replicas)}); err != nil {
-			return outcome.Done(), err
+		}
+
+		if err := pass.Record(ctx, map[string]string{"listed": strconv.Itoa(replicas)}); err != nil {
+			return outcome.Outcome{}, err
 		}
 	}
-	return outcome.Done(), o.listExactly(ctx, pass, replicas)
+
+	if err := o.listExactly(ctx, pass, replicas); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }
 
 func (o operator) unlistAll(ctx context.Context, pass *component.Pass, _ state) (outcome.Outcome, error) {
-	return outcome.Done(), o.listExactly(ctx, pass, 0)
+	if err := o.listExactly(ctx, pass, 0); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }
 
 func (o operator) listExactly(ctx context.Context, pass *component.Pass, replicas int) error {
@@ -152,34 +184,44 @@ func (o operator) listExactly(ctx context.Context, pass *component.Pass, replica
 		if err := pass.Confirm(ctx); err != nil {
 			return err
 		}
-		return o.outside(fmt.Sprint(verb, " ", server), func() error { write(server); return nil })
+
+		return o.outside(fmt.Sprint(verb, " ", server), func() error {
+			write(server)
+			return nil
+		})
 	}
+
 	listed := o.balancer.servers()
 	for server := range replicas {
 		if slices.Contains(listed, server) {
 			continue
 		}
+
 		err := change("list", server, o.balancer.add)
 		if err != nil && o.bug == testkit.LostReplies {
 			// The bug: a call that is not idempotent is repeated without a look.
 			err = change("list", server, o.balancer.add)
 		}
+
 		if err != nil {
 			return err
 		}
 	}
+
 	for i, server := range listed {
 		surplus := server >= replicas
 		if o.bug == testkit.CoalescedEdits && replicas > 0 {
 			// The bug: it expects to see every step of a scale-down.
 			surplus = server == replicas
 		}
+
 		if surplus || slices.Contains(listed[:i], server) {
 			if err := change("unlist", server, o.balancer.remove); err != nil {
 				return err
 			}
 		}
 	}
+
 	return nil
 }
 
@@ -189,15 +231,18 @@ func (o operator) deleteSurplusVolumes(ctx context.Context, pass *component.Pass
 		if inUse || claim.DeletionTimestamp != nil || claim.Name < fmt.Sprintf("data-%s-%d", s.Name, s.Spec.Replicas) {
 			continue
 		}
+
 		remove := pass.Delete
 		if o.bug == testkit.StaleReads {
 			// The bug: no live look at the resource, and no precondition.
 			remove = func(ctx context.Context, object client.Object) error { return pass.Client.Delete(ctx, object) }
 		}
+
 		if err := remove(ctx, &claim); err != nil {
-			return outcome.Done(), err
+			return outcome.Outcome{}, err
 		}
 	}
+
 	return outcome.Done(), nil
 }
 
@@ -205,22 +250,33 @@ func (o operator) createNoticeOnce(ctx context.Context, pass *component.Pass, s 
 	if o.bug != testkit.Drift {
 		return outcome.Done(), nil
 	}
+
 	// The bug: a child is made outside the registry's components, so nothing watches or compares it.
-	notice := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: "notice"}, Data: map[string]string{"text": "hello"}}
-	if err := controllerutil.SetControllerReference(s.Website, notice, pass.Client.Scheme()); err != nil {
-		return outcome.Done(), err
+	notice := &corev1.ConfigMap{
+		ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: "notice"},
+		Data:       map[string]string{"text": "hello"},
 	}
-	return outcome.Done(), client.IgnoreAlreadyExists(pass.Client.Create(ctx, notice))
+	if err := controllerutil.SetControllerReference(s.Website, notice, pass.Client.Scheme()); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	if err := client.IgnoreAlreadyExists(pass.Client.Create(ctx, notice)); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }
 
 func (o operator) status(site *api.Website, _ state, report component.Report) (conditions []metav1.Condition) {
 	if site.Spec.PageFrom != "" {
 		conditions = append(conditions, component.Condition("FieldsSupported", false, "Unsupported", "spec.pageFrom has no effect here"))
 	}
+
 	if o.bug == testkit.Stability {
 		// The bug: a heartbeat in the status.
 		conditions = append(conditions, component.Condition("Alive", true, "Checked", report.Now.Format(time.TimeOnly)))
 	}
+
 	return conditions
 }
 
@@ -228,9 +284,15 @@ func renderServers(s state) ([]runtime.ApplyConfiguration, error) {
 	labels := map[string]string{"app.kubernetes.io/managed-by": operatorName}
 	claim := (&corev1ac.PersistentVolumeClaimApplyConfiguration{}).WithName("data").WithSpec(corev1ac.PersistentVolumeClaimSpec().WithAccessModes(corev1.ReadWriteOnce).
 		WithResources(corev1ac.VolumeResourceRequirements().WithRequests(corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")})))
-	size := corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("100m"), corev1.ResourceMemory: resource.MustParse("128Mi")}
+
+	size := corev1.ResourceList{
+		corev1.ResourceCPU:    resource.MustParse("100m"),
+		corev1.ResourceMemory: resource.MustParse("128Mi"),
+	}
+
 	server := corev1ac.Container().WithName("server").WithImage("server").WithArgs("--page=" + s.Spec.Page).
 		WithResources(corev1ac.ResourceRequirements().WithLimits(size))
+
 	return []runtime.ApplyConfiguration{appsv1ac.StatefulSet(s.Name, s.Namespace).WithSpec(appsv1ac.StatefulSetSpec().
 		WithReplicas(s.Spec.Replicas).WithSelector(metav1ac.LabelSelector().WithMatchLabels(labels)).WithVolumeClaimTemplates(claim).
 		WithTemplate(corev1ac.PodTemplateSpec().WithLabels(labels).WithSpec(corev1ac.PodSpec().WithContainers(server))))}, nil
@@ -241,5 +303,6 @@ func (o operator) renderService(s state) ([]runtime.ApplyConfiguration, error) {
 	if !s.Spec.Expose || o.bug == testkit.EveryField {
 		return nil, nil
 	}
+
 	return []runtime.ApplyConfiguration{corev1ac.Service(s.Name, s.Namespace).WithSpec(corev1ac.ServiceSpec().WithPorts(corev1ac.ServicePort().WithPort(80)))}, nil
 }

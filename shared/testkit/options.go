@@ -25,12 +25,14 @@ type Options struct {
 func OptionsFromEnvironment() (options Options, err error) {
 	options = Options{Seed: 1, Soak: os.Getenv(soakVariable) != ""}
 	if seed := os.Getenv(seedVariable); seed != "" {
-		if options.Seed, err = strconv.ParseUint(seed, 10, 64); err != nil {
+		options.Seed, err = strconv.ParseUint(seed, 10, 64)
+		if err != nil {
 			return options, fmt.Errorf("%s must be a whole number: %w", seedVariable, err)
 		}
 	} else if options.Soak {
 		options.Seed = uint64(rand.Uint32())
 	}
+
 	return options, nil
 }
 
@@ -40,6 +42,7 @@ func (o Options) String() string {
 	if o.Soak {
 		text += " " + soakVariable + "=1"
 	}
+
 	return text
 }
 
@@ -51,7 +54,10 @@ type chooser struct {
 
 // newChooser differs from search to search, so that their samples do too.
 func newChooser(options Options, search Search) *chooser {
-	return &chooser{Rand: rand.New(rand.NewPCG(options.Seed, uint64(slices.Index(Searches(), search)))), soak: options.Soak}
+	return &chooser{
+		Rand: rand.New(rand.NewPCG(options.Seed, uint64(slices.Index(Searches(), search)))),
+		soak: options.Soak,
+	}
 }
 
 // someScenarios is a third of them, since each costs a search a clean run before its first fault.
@@ -64,9 +70,11 @@ func some[T any](choose *chooser, items []T, sample int) (chosen []T) {
 	if choose.soak || len(items) <= sample {
 		return items
 	}
+
 	for _, i := range slices.Sorted(slices.Values(choose.Perm(len(items))[:sample])) {
 		chosen = append(chosen, items[i])
 	}
+
 	return chosen
 }
 
@@ -75,5 +83,6 @@ func (c *chooser) repeats() int {
 	if c.soak {
 		return 8
 	}
+
 	return 1
 }

@@ -30,12 +30,15 @@ func (w *World[R, S, M]) picture() (picture, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	result := picture{outsideSystem: w.Model.State() + "\n", "the polling period": w.process.pollPeriod.String() + "\n"}
 	for _, object := range now.All() {
-		if result[kubesim.Name(object)], err = w.draw(object); err != nil {
+		result[kubesim.Name(object)], err = w.draw(object)
+		if err != nil {
 			return nil, err
 		}
 	}
+
 	return result, nil
 }
 
@@ -44,11 +47,14 @@ func (w *World[R, S, M]) draw(object client.Object) (string, error) {
 	if err != nil {
 		return "", err
 	}
+
 	if w.suite.Normalize != nil {
 		w.suite.Normalize(&unstructured.Unstructured{Object: content})
 	}
+
 	dropIncidental(content)
 	text, err := yaml.Marshal(content)
+
 	return string(text), err
 }
 
@@ -57,7 +63,9 @@ func dropIncidental(value any) {
 	case map[string]any:
 		for key, child := range value {
 			dropIncidental(child)
-			if emptied, isMap := child.(map[string]any); slices.Contains(incidental, key) || key == "annotations" && isMap && len(emptied) == 0 {
+
+			emptied, isMap := child.(map[string]any)
+			if slices.Contains(incidental, key) || key == "annotations" && isMap && len(emptied) == 0 {
 				delete(value, key)
 			}
 		}
@@ -74,6 +82,7 @@ func (p picture) without(prefixes ...string) picture {
 	maps.DeleteFunc(result, func(name, _ string) bool {
 		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 	})
+
 	return result
 }
 
@@ -81,15 +90,23 @@ func (p picture) without(prefixes ...string) picture {
 func (p picture) differenceFrom(expected picture) error {
 	names := maps.Clone(expected)
 	maps.Copy(names, p)
+
 	var diffs []error
 	for _, name := range slices.Sorted(maps.Keys(names)) {
 		if p[name] == expected[name] {
 			continue
 		}
+
 		diff, err := difflib.GetUnifiedDiffString(difflib.UnifiedDiff{
-			A: difflib.SplitLines(expected[name]), FromFile: name + ", expected", B: difflib.SplitLines(p[name]), ToFile: name + ", found", Context: 2,
+			A:        difflib.SplitLines(expected[name]),
+			FromFile: name + ", expected",
+			B:        difflib.SplitLines(p[name]),
+			ToFile:   name + ", found",
+			Context:  2,
 		})
+
 		diffs = append(diffs, errors.New(diff), err)
 	}
+
 	return errors.Join(diffs...)
 }

@@ -77,8 +77,14 @@ type admissionControl struct {
 }
 
 // install starts the webhook. The function that it returns leaves the API server as it was.
-func (a *admissionControl) install(ctx context.Context, home string, namespaces *metav1.LabelSelector) (uninstall func() error, err error) {
-	server := httptest.NewTLSServer(&admission.Webhook{Handler: injector.Injector{Image: "mesh.invalid/proxy:1", Rewrite: a.rewrite}})
+func (a *admissionControl) install(
+	ctx context.Context, home string, namespaces *metav1.LabelSelector,
+) (uninstall func() error, err error) {
+	server := httptest.NewTLSServer(&admission.Webhook{Handler: injector.Injector{
+		Image:   "mesh.invalid/proxy:1",
+		Rewrite: a.rewrite,
+	}})
+
 	authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
 	configuration := injector.Configuration("injector-"+home, registrationv1.WebhookClientConfig{URL: &server.URL, CABundle: authority}, namespaces)
 
@@ -234,7 +240,9 @@ func (a *admissionControl) await(ctx context.Context, namespace string, expected
 		return expected(pod, refusal), nil
 	})
 	if err != nil {
-		return fmt.Errorf("waiting for admission with %s in namespace %s: %w", a.policy.name, namespace, errors.Join(err, refusal))
+		return fmt.Errorf(
+			"waiting for admission with %s in namespace %s: %w",
+			a.policy.name, namespace, errors.Join(err, refusal))
 	}
 
 	return nil

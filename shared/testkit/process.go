@@ -47,25 +47,38 @@ func (w *World[R, S, M]) Restart() error {
 	p.controllers = w.suite.controllers(w.Define, w.Model, p.outside)
 	config := w.account()
 	config.Wrap(p.transport)
+
 	live, err := client.New(config, client.Options{Scheme: w.suite.Scheme, Mapper: w.Client.RESTMapper()})
 	if err != nil {
 		return err
 	}
+
 	p.newResource = p.controllers[0].newResource
-	p.cache = &cache{Client: live, mirror: w.mirror, holds: func(object client.Object) bool {
-		return slices.ContainsFunc(p.controllers, func(c Companion) bool { return c.reconciles(object) }) ||
-			object.GetLabels()[children.ManagedByLabel] == p.controllers[0].operator
-	}}
+	p.cache = &cache{
+		Client: live,
+		mirror: w.mirror,
+		holds: func(object client.Object) bool {
+			return slices.ContainsFunc(p.controllers, func(c Companion) bool { return c.reconciles(object) }) ||
+				object.GetLabels()[children.ManagedByLabel] == p.controllers[0].operator
+		},
+	}
+
 	for i, controller := range p.controllers {
 		next, err := controller.newReconciler(component.Clients{
-			Client: p.cache, Live: live, Events: recorder{journal: w.journal, own: i == 0}, Clock: func() time.Time { return w.clock },
+			Client: p.cache,
+			Live:   live,
+			Events: recorder{journal: w.journal, own: i == 0},
+			Clock:  func() time.Time { return w.clock },
 		})
 		if err != nil {
 			return err
 		}
+
 		p.reconcilers = append(p.reconcilers, next)
 	}
+
 	w.process = p
+
 	return nil
 }
 
@@ -76,18 +89,23 @@ func (p *process) reconcile(ctx context.Context, key client.ObjectKey) (err erro
 			err = fmt.Errorf("the operator panicked: %v\n%s", cause, debug.Stack())
 		}
 	}()
+
 	ctx = log.IntoContext(ctx, funcr.New(func(_, line string) { p.journal.log(line) }, funcr.Options{Verbosity: 10}))
 	seen, err := p.cache.snapshot(ctx)
 	if err != nil {
 		return err
 	}
-	p.pollPeriod, p.failure = 0, nil
+
+	p.pollPeriod = 0
+	p.failure = nil
 	for i, controller := range p.controllers {
 		p.pollPeriod += controller.poll(ctx)
+
 		keys := []client.ObjectKey{key}
 		if i > 0 {
 			keys = controller.resourcesIn(seen)
 		}
+
 		for _, key := range keys {
 			if _, err := p.reconcilers[i].Reconcile(ctx, reconcile.Request{NamespacedName: key}); err != nil {
 				p.failure = errors.Join(p.failure, err)
@@ -95,6 +113,7 @@ func (p *process) reconcile(ctx context.Context, key client.ObjectKey) (err erro
 			}
 		}
 	}
+
 	return nil
 }
 
@@ -106,12 +125,16 @@ func (p *process) transport(next http.RoundTripper) http.RoundTripper {
 	return kubesim.RoundTripper(func(request *http.Request) (response *http.Response, err error) {
 		if p.crashed {
 			return nil, errCrashed
-		} else if !kubesim.IsWrite(request) {
+		}
+
+		if !kubesim.IsWrite(request) {
 			return next.RoundTrip(request)
 		}
+
 		target := kubesim.Target(request)
 		err = p.write(request.Method+" "+target, func() (effect string, err error) {
-			switch response, err = next.RoundTrip(request); { //nolint:bodyclose // The caller closes it, or the code below.
+			response, err = next.RoundTrip(request)
+			switch { //nolint:bodyclose // The caller closes it, or the code below.
 			case err != nil:
 				return "", err
 			case response.StatusCode >= http.StatusBadRequest:
@@ -121,13 +144,17 @@ func (p *process) transport(next http.RoundTripper) http.RoundTripper {
 			case request.Method == http.MethodDelete:
 				return "delete " + target, nil
 			}
+
 			return "", nil
 		})
 		if err == nil || errors.Is(err, errAnswered) {
 			return response, nil
-		} else if response != nil {
+		}
+
+		if response != nil {
 			_ = response.Body.Close()
 		}
+
 		return nil, err
 	})
 }
@@ -137,15 +164,19 @@ func (p *process) write(name string, perform func() (effect string, err error)) 
 	if p.crashed {
 		return errCrashed
 	}
+
 	fault := p.journal.nextFault()
 	if fault == refuse {
 		return errRefused
 	}
+
 	effect, err := perform()
 	if err != nil {
 		return err
 	}
+
 	p.journal.record(name, effect)
+
 	switch fault { //nolint:exhaustive // The others change nothing here.
 	case crash:
 		p.crashed = true
@@ -153,6 +184,7 @@ func (p *process) write(name string, perform func() (effect string, err error)) 
 	case loseReply:
 		return errReplyLost
 	}
+
 	return nil
 }
 
@@ -168,6 +200,7 @@ func (c *cache) snapshot(ctx context.Context) (kubesim.Snapshot, error) {
 	if c.stale != nil {
 		return *c.stale, nil
 	}
+
 	return c.mirror.Now(ctx)
 }
 
@@ -176,9 +209,11 @@ func (c *cache) Get(ctx context.Context, key client.ObjectKey, into client.Objec
 	if err != nil {
 		return err
 	}
+
 	if _, isReference := into.(*metav1.PartialObjectMetadata); !isReference {
 		snapshot = snapshot.Filter(c.holds)
 	}
+
 	return snapshot.Get(ctx, key, into)
 }
 

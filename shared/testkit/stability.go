@@ -18,16 +18,20 @@ func searchStability[R component.Resource, S any, M Model](w *World[R, S, M], ch
 		if err != nil {
 			return "", err
 		}
+
 		for range choose.repeats() {
 			runs++
+
 			if err := w.playDisturbed(scenario, clean, "a storm of faults", func() error { return w.storm(choose) }); err != nil {
 				return "", err
 			}
+
 			if err := w.staysQuiet(); err != nil {
 				return "", scenario.at(len(clean)-1, err)
 			}
 		}
 	}
+
 	return fmt.Sprintf("%d runs through storms of faults", runs), nil
 }
 
@@ -35,11 +39,13 @@ func (w *World[R, S, M]) storm(choose *chooser) error {
 	odds := []fault{none, none, none, refuse, loseReply, crash}
 	w.journal.faults = func(int) fault { return odds[choose.IntN(len(odds))] }
 	defer func() { w.journal.faults = nil }()
+
 	for range stormRounds {
 		if _, err := w.Round(); err != nil {
 			return err
 		}
 	}
+
 	return nil
 }
 
@@ -47,11 +53,14 @@ func (w *World[R, S, M]) staysQuiet() error {
 	// Kubernetes' timestamps are in seconds, so a heartbeat shows only after one has passed.
 	time.Sleep(time.Second + 50*time.Millisecond)
 	before := len(w.journal.writes)
+
 	if _, err := w.Round(); err != nil {
 		return err
 	}
+
 	if writes := w.journal.writes[before:]; len(writes) > 0 {
 		return fmt.Errorf("it had settled, and a second later wrote again: %v", writes)
 	}
+
 	return nil
 }

@@ -27,14 +27,18 @@ func searchStaleReads[R component.Resource, S any, M Model](w *World[R, S, M], c
 		if err != nil {
 			return "", err
 		}
+
 		moments += replayed
+
 		for range choose.repeats() {
 			lags++
+
 			if err := w.playDisturbed(scenario, clean, "caches that lag", func() error { return w.lag(choose) }); err != nil {
 				return "", err
 			}
 		}
 	}
+
 	return fmt.Sprintf("%d past moments in 3 mixtures each, and %d runs with lagging caches", moments, lags), nil
 }
 
@@ -43,13 +47,16 @@ func (w *World[R, S, M]) lag(choose *chooser) error {
 	behind, err := w.mirror.Now(w.ctx)
 	w.process.cache.stale = &behind
 	defer func() { w.process.cache.stale = nil }()
+
 	for round := 0; round < 2*stormRounds && err == nil; round++ {
 		var now kubesim.Snapshot
-		if now, err = w.mirror.Now(w.ctx); err == nil {
+		now, err = w.mirror.Now(w.ctx)
+		if err == nil {
 			behind = behind.Mix(now, func(schema.GroupVersionKind) bool { return choose.IntN(2) == 0 })
 			_, err = w.Round()
 		}
 	}
+
 	return err
 }
 
@@ -59,22 +66,30 @@ func (w *World[R, S, M]) travelBack(scenario Scenario[R, M], choose *chooser) (c
 	if err := w.reset(); err != nil {
 		return nil, 0, err
 	}
+
 	var history []moment
 	var lastAlive R
 	w.journal.observer = func(now kubesim.Snapshot) error {
 		if len(history) == 0 || now.Versions() != history[len(history)-1].objects.Versions() {
 			history = append(history, moment{fmt.Sprintf("write %d %v", len(w.journal.writes), w.journal.last(1)), now})
 		}
-		if resources := kubesim.OfType[R](now); len(resources) > 0 && resources[0].GetDeletionTimestamp() == nil {
+
+		resources := kubesim.OfType[R](now)
+		if len(resources) > 0 && resources[0].GetDeletionTimestamp() == nil {
 			lastAlive = resources[0]
 		}
+
 		return nil
 	}
+
 	steps := scenario.steps()
 	last := steps[len(steps)-1]
-	if clean, err = w.playSteps(scenario, len(steps)); err != nil {
+
+	clean, err = w.playSteps(scenario, len(steps))
+	if err != nil {
 		return nil, 0, err
 	}
+
 	for _, phase := range []struct {
 		name    string
 		prepare func() error
@@ -84,14 +99,18 @@ func (w *World[R, S, M]) travelBack(scenario Scenario[R, M], choose *chooser) (c
 	} {
 		err := phase.prepare()
 		for _, past := range some(choose, slices.Clone(history), snapshotsPerHistory) {
-			if replays++; err == nil {
+			replays++
+
+			if err == nil {
 				err = w.replay(past)
 			}
 		}
+
 		if err != nil {
 			return nil, 0, scenario.at(len(steps)-1, fmt.Errorf("%s: %w", phase.name, err))
 		}
 	}
+
 	return clean, replays, nil
 }
 
@@ -100,17 +119,21 @@ func (w *World[R, S, M]) recreate(resource R, last Step[R, M], once bool) error 
 		if err := w.deleteResource(); err != nil {
 			return err
 		}
+
 		if err := w.converge(Step[R, M]{Delete: true}); err != nil {
 			return err
 		}
 	}
+
 	fresh, err := w.sameSpec(resource)
 	if err == nil {
 		err = w.Create(fresh)
 	}
+
 	if err != nil {
 		return err
 	}
+
 	return w.converge(Step[R, M]{Stalls: last.Stalls || once})
 }
 
@@ -120,10 +143,12 @@ func (w *World[R, S, M]) replay(past moment) error {
 	if err != nil {
 		return err
 	}
+
 	present, err := w.mirror.Now(w.ctx)
 	if err != nil {
 		return err
 	}
+
 	for _, mixture := range []struct {
 		name    string
 		isStale func(schema.GroupVersionKind) bool
@@ -136,6 +161,7 @@ func (w *World[R, S, M]) replay(past moment) error {
 			return fmt.Errorf("with a cache that shows %s as after %s: %w", mixture.name, past.after, err)
 		}
 	}
+
 	return nil
 }
 
@@ -144,27 +170,35 @@ func (w *World[R, S, M]) reconcileStale(stale kubesim.Snapshot) error {
 	if err == nil {
 		err = w.Restart()
 	}
+
 	if err != nil {
 		return err
 	}
+
 	effects := len(w.journal.effects)
+
 	w.process.cache.stale = &stale
 	for range 2 {
 		if err := w.reconcile(); err != nil {
 			return err
 		}
 	}
+
 	w.process.cache.stale = nil
 	if err := w.Settle(); err != nil {
 		return err
 	}
+
 	// The world was at rest, so nothing had to be deleted, and the outside system needed nothing.
-	if harm := slices.DeleteFunc(slices.Clone(w.journal.effects[effects:]), func(e string) bool { return strings.HasPrefix(e, "create ") }); len(harm) > 0 {
+	harm := slices.DeleteFunc(slices.Clone(w.journal.effects[effects:]), func(e string) bool { return strings.HasPrefix(e, "create ") })
+	if len(harm) > 0 {
 		return fmt.Errorf("it did this: %s", strings.Join(harm, "; "))
 	}
+
 	after, err := w.picture()
 	if err != nil {
 		return err
 	}
+
 	return after.differenceFrom(before)
 }

@@ -138,20 +138,25 @@ func Searches() []Search {
 // Run runs every search as a subtest, with the options that the environment gives. With -short it runs only Crashes.
 func (s Suite[R, S, M]) Run(t *testing.T) {
 	t.Helper()
+
 	options, err := OptionsFromEnvironment()
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	for _, search := range Searches() {
 		t.Run(string(search), func(t *testing.T) {
 			if testing.Short() && search != Crashes {
 				t.Skip("run `make test-long` for this search")
 			}
+
 			t.Parallel()
+
 			coverage, err := s.Search(t, search, options)
 			if err != nil {
 				t.Fatal(err)
 			}
+
 			t.Logf("seed %d: %s", options.Seed, coverage)
 		})
 	}
@@ -160,17 +165,28 @@ func (s Suite[R, S, M]) Run(t *testing.T) {
 // Search runs one search. It returns what it covered, or the first bug that it found.
 func (s Suite[R, S, M]) Search(t *testing.T, search Search, options Options) (coverage string, err error) {
 	t.Helper()
+
 	searches := map[Search]func(*World[R, S, M], *chooser) (string, error){
-		Crashes: searchCrashes[R, S, M], LostReplies: searchLostReplies[R, S, M], StaleReads: searchStaleReads[R, S, M],
-		CoalescedEdits: searchCoalescedEdits[R, S, M], EveryField: searchFields[R, S, M], Drift: searchDrift[R, S, M],
-		Stability: searchStability[R, S, M], Secrets: searchSecrets[R, S, M],
-		Mutations: searchMutations[R, S, M], BadNeighbour: searchBadNeighbours[R, S, M],
+		Crashes:        searchCrashes[R, S, M],
+		LostReplies:    searchLostReplies[R, S, M],
+		StaleReads:     searchStaleReads[R, S, M],
+		CoalescedEdits: searchCoalescedEdits[R, S, M],
+		EveryField:     searchFields[R, S, M],
+		Drift:          searchDrift[R, S, M],
+		Stability:      searchStability[R, S, M],
+		Secrets:        searchSecrets[R, S, M],
+		Mutations:      searchMutations[R, S, M],
+		BadNeighbour:   searchBadNeighbours[R, S, M],
 	}
+
 	if searches[search] == nil {
 		return "", fmt.Errorf("there is no search %q", search)
 	}
-	if coverage, err = searches[search](s.NewWorld(t), newChooser(options, search)); err != nil {
+
+	coverage, err = searches[search](s.NewWorld(t), newChooser(options, search))
+	if err != nil {
 		return "", fmt.Errorf("%w\nTo repeat it: %s", err, options)
 	}
+
 	return coverage, nil
 }

@@ -32,7 +32,10 @@ func TestMain(m *testing.M) {
 }
 
 func site(replicas int32) *api.Website {
-	return &api.Website{ObjectMeta: metav1.ObjectMeta{Name: "site"}, Spec: api.WebsiteSpec{Page: "one", Replicas: replicas}}
+	return &api.Website{
+		ObjectMeta: metav1.ObjectMeta{Name: "site"},
+		Spec:       api.WebsiteSpec{Page: "one", Replicas: replicas},
+	}
 }
 
 func scale(replicas int32) step {
@@ -40,23 +43,39 @@ func scale(replicas int32) step {
 }
 
 func suiteWith(bug testkit.Search) testkit.Suite[*api.Website, state, *balancer] {
-	token := []client.Object{&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: "balancer"}, StringData: map[string]string{"token": "31415926535897"}}}
+	token := []client.Object{&corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Name: "balancer"},
+		StringData: map[string]string{"token": "31415926535897"},
+	}}
+
 	return testkit.Suite[*api.Website, state, *balancer]{
-		Env: env, Account: env.Config, Scheme: scheme.Scheme, CRDs: crds.FS,
+		Env:      env,
+		Account:  env.Config,
+		Scheme:   scheme.Scheme,
+		CRDs:     crds.FS,
 		NewModel: func() *balancer { return &balancer{} },
 		Define: func(model *balancer, outside testkit.Outside) component.Definition[*api.Website, state] {
 			return operator{bug: bug, balancer: model, outside: outside}.definition()
 		},
 		Scenarios: []scenario{
 			{Name: "down and up", Objects: token, Resource: site(2), Steps: []step{scale(1), scale(2)}},
-			{Name: "down twice", Objects: token, Resource: site(3), Steps: []step{scale(2), scale(1), {Name: "delete", Delete: true}}},
+			{
+				Name:     "down twice",
+				Objects:  token,
+				Resource: site(3),
+				Steps:    []step{scale(2), scale(1), {Name: "delete", Delete: true}},
+			},
 		},
-		Fields: testkit.Fields[*api.Website]{Resource: site(1), Objects: token, ByPath: map[string]testkit.Field{
-			"spec.page":     {Values: []string{"two", "three"}},
-			"spec.pageFrom": {With: "{page: null, pageFrom: a}", Values: []string{"b"}},
-			"spec.replicas": {Values: []string{"3", "2"}},
-			"spec.expose":   {Values: []string{"true", "false"}},
-		}},
+		Fields: testkit.Fields[*api.Website]{
+			Resource: site(1),
+			Objects:  token,
+			ByPath: map[string]testkit.Field{
+				"spec.page":     {Values: []string{"two", "three"}},
+				"spec.pageFrom": {With: "{page: null, pageFrom: a}", Values: []string{"b"}},
+				"spec.replicas": {Values: []string{"3", "2"}},
+				"spec.expose":   {Values: []string{"true", "false"}},
+			},
+		},
 	}
 }
 
@@ -75,11 +94,13 @@ func TestEachSearchFindsItsPlantedBug(t *testing.T) {
 		testkit.Mutations:      `(?s)step "create": with pods that come back changed: it has come to rest, but not as expected .*serves no page yet`,
 		testkit.BadNeighbour:   `beside a resource with spec.replicas: 2147483647: .*TooLarge`,
 	}
+
 	for _, search := range testkit.Searches() {
 		t.Run(string(search), func(t *testing.T) {
 			t.Parallel()
 			_, err := suiteWith(search).Search(t, search, testkit.Options{Seed: 7, Soak: true})
-			NewWithT(t).Expect(err).To(MatchError(And(MatchRegexp(findings[search]), HaveSuffix("To repeat it: QUARTET_SEED=7 QUARTET_SOAK=1"))))
+			NewWithT(t).Expect(err).To(MatchError(And(MatchRegexp(findings[search]), HaveSuffix(
+				"To repeat it: QUARTET_SEED=7 QUARTET_SOAK=1"))))
 		})
 	}
 }
@@ -105,8 +126,10 @@ func TestAPanicIsAFinding(t *testing.T) {
 	suite.Define = func(model *balancer, outside testkit.Outside) component.Definition[*api.Website, state] {
 		definition := define(model, outside)
 		definition.Suspended = func(s *api.Website) bool { return s.Spec.Page[2] == 'x' }
+
 		return definition
 	}
+
 	_, err := suite.Search(t, testkit.EveryField, testkit.Options{})
 	NewWithT(t).Expect(err).To(MatchError(ContainSubstring("field spec.pageFrom: the operator panicked")))
 }
@@ -121,12 +144,16 @@ func TestTheSameSeedMakesTheSameRun(t *testing.T) {
 			return define(model, func(effect string, write func() error) error {
 				err := outside(effect, write)
 				all = append(all, fmt.Sprint(effect, err))
+
 				return err
 			})
 		}
+
 		_, err := suite.Search(t, testkit.Stability, testkit.Options{Seed: seed})
 		NewWithT(t).Expect(err).NotTo(HaveOccurred())
+
 		return all
 	}
+
 	NewWithT(t).Expect(writes(3)).To(And(Equal(writes(3)), Not(Equal(writes(4)))))
 }

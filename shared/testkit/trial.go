@@ -28,6 +28,7 @@ func (s Suite[R, S, M]) NewTrial(t *testing.T) Trial[R, S, M] {
 // Must takes the result of any call that has to succeed.
 func (w Trial[R, S, M]) Must(err error) {
 	w.t.Helper()
+
 	if err != nil {
 		w.t.Fatal(err)
 	}
@@ -36,14 +37,17 @@ func (w Trial[R, S, M]) Must(err error) {
 // Put creates objects, or replaces those that exist.
 func (w Trial[R, S, M]) Put(objects ...client.Object) {
 	w.t.Helper()
+
 	for _, object := range objects {
 		placed, err := w.place(object)
 		w.Must(err)
+
 		present := placed.DeepCopyObject().(client.Object)
 		if w.Client.Get(w.ctx, client.ObjectKeyFromObject(placed), present) != nil {
 			w.Must(w.Client.Create(w.ctx, placed))
 			continue
 		}
+
 		placed.SetResourceVersion(present.GetResourceVersion())
 		w.Must(w.Client.Update(w.ctx, placed))
 	}
@@ -54,6 +58,7 @@ func (w Trial[R, S, M]) Read(name string, into client.Object) bool {
 	w.t.Helper()
 	err := w.Client.Get(w.ctx, client.ObjectKey{Namespace: w.Namespace, Name: name}, into)
 	w.Must(client.IgnoreNotFound(err))
+
 	return err == nil
 }
 
@@ -62,6 +67,7 @@ func (w Trial[R, S, M]) Now() R {
 	w.t.Helper()
 	resource, err := w.Resource()
 	w.Must(err)
+
 	return resource
 }
 
@@ -69,6 +75,7 @@ func (w Trial[R, S, M]) Now() R {
 func (w Trial[R, S, M]) Settled() R {
 	w.t.Helper()
 	w.Must(w.Settle())
+
 	return w.Now()
 }
 
@@ -96,6 +103,7 @@ func FromYAML[T any, R interface {
 }](texts ...string) R {
 	object := R(new(T))
 	Merging[R](texts...)(object)
+
 	return object
 }
 
@@ -104,6 +112,7 @@ func Condition(resource component.Resource, name string) string {
 	if found := meta.FindStatusCondition(progress.Of(resource).Conditions, name); found != nil {
 		return fmt.Sprintf("%s %s: %s", found.Status, found.Reason, found.Message)
 	}
+
 	return "absent"
 }
 
@@ -111,8 +120,10 @@ func Condition(resource component.Resource, name string) string {
 func (w Trial[R, S, M]) As(user string, groups ...string) client.Client {
 	w.t.Helper()
 	config := w.mirror.Follow(w.suite.Env.Config)
-	config.Impersonate.UserName, config.Impersonate.Groups = user, groups
+	config.Impersonate.UserName = user
+	config.Impersonate.Groups = groups
 	api, err := client.New(config, client.Options{Scheme: w.suite.Scheme, Mapper: w.Client.RESTMapper()})
 	w.Must(err)
+
 	return api
 }

@@ -15,18 +15,23 @@ var turn sync.Mutex
 // namespace waits, for a suite that has its own, until the worlds of other tests have ended.
 func (s Suite[R, S, M]) namespace(t testing.TB) string {
 	t.Helper()
+
 	if s.Namespace == "" {
 		return s.Env.Namespace(t)
 	}
+
 	turn.Lock()
 	t.Cleanup(turn.Unlock)
+
 	admin, err := client.New(s.Env.Config, client.Options{})
 	if err == nil {
 		err = admin.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: s.Namespace}})
 	}
+
 	if client.IgnoreAlreadyExists(err) != nil {
 		t.Fatalf("creating namespace %s: %v", s.Namespace, err)
 	}
+
 	return s.Namespace
 }
 
@@ -37,5 +42,6 @@ func (w *World[R, S, M]) place(object client.Object) (client.Object, error) {
 	if namespaced && (w.suite.Namespace == "" || object.GetNamespace() == "") {
 		object.SetNamespace(w.Namespace)
 	}
+
 	return object, err
 }

@@ -48,17 +48,31 @@ type World[R component.Resource, S any, M Model] struct {
 // NewWorld returns an empty world in a namespace of its own.
 func (s Suite[R, S, M]) NewWorld(t *testing.T) *World[R, S, M] {
 	t.Helper()
+
 	// Each pass gets a logger of its own. Without a global one as well, controller-runtime complains.
 	log.SetLogger(logr.Discard())
-	w := &World[R, S, M]{Namespace: s.namespace(t), Define: s.Define, suite: s, t: t, ctx: t.Context(), clock: time.Now()}
+
+	w := &World[R, S, M]{
+		Namespace: s.namespace(t),
+		Define:    s.Define,
+		suite:     s,
+		t:         t,
+		ctx:       t.Context(),
+		clock:     time.Now(),
+	}
+
 	var err error
-	if w.mirror, err = kubesim.NewMirror(component.Tolerant(s.Env.Config, s.Scheme), s.Scheme, w.Namespace, s.kinds()); err == nil {
-		w.Client, w.mirror.Everywhere = w.mirror.Client, s.Namespace != ""
+	w.mirror, err = kubesim.NewMirror(component.Tolerant(s.Env.Config, s.Scheme), s.Scheme, w.Namespace, s.kinds())
+	if err == nil {
+		w.Client = w.mirror.Client
+		w.mirror.Everywhere = s.Namespace != ""
 		err = errors.Join(w.mirror.InstallStorageClass(w.ctx), w.reset())
 	}
+
 	if err != nil {
 		t.Fatalf("setting up the world: %v", err)
 	}
+
 	return w
 }
 
@@ -70,6 +84,7 @@ func (s Suite[R, S, M]) kinds() []client.Object {
 	for _, controller := range s.controllers(s.Define, s.NewModel(), nil) {
 		kinds = append(kinds, controller.kinds...)
 	}
+
 	return kinds
 }
 
@@ -78,6 +93,7 @@ func (w *World[R, S, M]) reset() error {
 	w.Model = w.suite.NewModel()
 	w.cluster = &kubesim.Cluster{Mirror: w.mirror, Containers: w.Model}
 	w.journal = &journal{check: w.checkInvariants}
+
 	return errors.Join(w.mirror.Clear(w.ctx), w.Restart())
 }
 
@@ -91,23 +107,28 @@ func (w *World[R, S, M]) createGiven(given func(M), resource R, objects []client
 	if err != nil {
 		return err
 	}
+
 	w.key = client.ObjectKeyFromObject(placed)
 	for _, object := range objects {
 		if err := w.create(object); err != nil {
 			return err
 		}
 	}
+
 	if w.suite.Beside != nil {
 		if err := w.journal.offRecord(w.Settle); err != nil {
 			return fmt.Errorf("before the resource was created: %w", err)
 		}
 	}
+
 	if given != nil {
 		given(w.Model)
+
 		if err := w.journal.offRecord(w.Settle); err != nil {
 			return fmt.Errorf("before the resource was created: %w", err)
 		}
 	}
+
 	return w.create(resource)
 }
 
@@ -116,6 +137,7 @@ func (w *World[R, S, M]) create(object client.Object) error {
 	if err != nil {
 		return err
 	}
+
 	return w.Client.Create(w.ctx, object)
 }
 
@@ -132,7 +154,9 @@ func (w *World[R, S, M]) Edit(change func(R)) error {
 		if err != nil {
 			return err
 		}
+
 		change(resource)
+
 		return w.Client.Update(w.ctx, resource)
 	})
 }
@@ -144,18 +168,25 @@ func (w *World[R, S, M]) Round() (busy bool, err error) {
 	if err != nil {
 		return false, err
 	}
+
 	if err := w.playOthers(); err != nil {
 		return false, err
 	}
+
 	busy = w.Model.Tick()
+
 	if err := w.showObservers(); err != nil {
 		return false, err
 	}
+
 	writes := len(w.journal.writes)
+
 	if err := w.reconcile(); err != nil {
 		return false, err
 	}
+
 	after, err := w.fingerprint()
+
 	return busy || before != after || len(w.journal.writes) > writes || w.process.failure != nil, err
 }
 
@@ -163,9 +194,12 @@ func (w *World[R, S, M]) Round() (busy bool, err error) {
 func (w *World[R, S, M]) playOthers() error {
 	if err := w.cluster.Step(w.ctx); err != nil {
 		return fmt.Errorf("playing Kubernetes: %w", err)
-	} else if actor, is := any(w.Model).(Actor); is {
+	}
+
+	if actor, is := any(w.Model).(Actor); is {
 		return actor.Act(w.ctx, w.Client, w.Namespace)
 	}
+
 	return nil
 }
 
@@ -174,9 +208,11 @@ func (w *World[R, S, M]) reconcile() error {
 	if err := w.process.reconcile(w.ctx, w.key); err != nil || w.journal.violation != nil {
 		return cmp.Or(err, w.journal.violation)
 	}
+
 	if w.process.crashed {
 		return w.Restart()
 	}
+
 	return nil
 }
 
@@ -184,19 +220,26 @@ func (w *World[R, S, M]) reconcile() error {
 func (w *World[R, S, M]) Settle() error {
 	// An operator that has just started takes one round to poll and another to act.
 	const quietRounds = 3
-	limit, quiet := cmp.Or(w.suite.Rounds, 100), 0
+	limit := cmp.Or(w.suite.Rounds, 100)
+	quiet := 0
 	for range limit {
 		busy, err := w.Round()
 		if err != nil {
 			return err
 		}
-		if quiet++; busy {
+
+		quiet++
+
+		if busy {
 			quiet = 0
 		} else if quiet == quietRounds {
 			return nil
 		}
 	}
-	return fmt.Errorf("it has not settled after %d rounds; its last error: %v; its last writes: %v", limit, w.process.failure, w.journal.last(5)) //nolint:errorlint // There may be none.
+
+	return fmt.Errorf(
+		"it has not settled after %d rounds; its last error: %v; its last writes: %v",
+		limit, w.process.failure, w.journal.last(5)) //nolint:errorlint // There may be none.
 }
 
 // Wait puts forward the clock by which the library times waits, and after which it explains a pod that is
@@ -219,6 +262,7 @@ func (w *World[R, S, M]) converge(step Step[R, M]) error {
 	if err := w.Settle(); err != nil {
 		return err
 	}
+
 	resource, err := w.Resource()
 	switch {
 	case step.Delete && err == nil:
@@ -226,10 +270,14 @@ func (w *World[R, S, M]) converge(step Step[R, M]) error {
 	case step.Delete || err != nil:
 		return client.IgnoreNotFound(err)
 	}
+
 	conditions := progress.Of(resource).Conditions
 	if !meta.IsStatusConditionFalse(conditions, component.ConditionReconciling) || meta.IsStatusConditionTrue(conditions, component.ConditionStalled) != step.Stalls {
-		return fmt.Errorf("it has come to rest, but not as expected (stalled: %t); its pending steps: %v", step.Stalls, progress.Of(resource).PendingSteps)
+		return fmt.Errorf(
+			"it has come to rest, but not as expected (stalled: %t); its pending steps: %v",
+			step.Stalls, progress.Of(resource).PendingSteps)
 	}
+
 	return nil
 }
 
@@ -238,6 +286,7 @@ func (w *World[R, S, M]) checkInvariants() error {
 	if err != nil {
 		return err
 	}
+
 	return errors.Join(w.showObservers(), w.Model.Check(w.ctx, now))
 }
 
@@ -247,6 +296,7 @@ func (w *World[R, S, M]) showObservers() error {
 	if err != nil || w.journal.observer == nil {
 		return err
 	}
+
 	return w.journal.observer(now)
 }
 

@@ -31,8 +31,10 @@ func (k *keeper) readConfigurations(ctx context.Context) (configurations, error)
 		if err := k.client.Get(ctx, client.ObjectKey{Name: k.Configuration}, configuration); err != nil {
 			return nil, fmt.Errorf("reading %s %s, which the chart installs: %w", kindOf(kind), k.Configuration, err)
 		}
+
 		found = append(found, configuration)
 	}
+
 	return found, nil
 }
 
@@ -42,15 +44,19 @@ func (k *keeper) inject(ctx context.Context, all configurations, bundle []byte) 
 		if (configurations{configuration}).trust(bundle) {
 			continue
 		}
+
 		changed := configuration.DeepCopyObject().(client.Object)
 		for _, endpoint := range (configurations{changed}).endpoints() {
 			endpoint.CABundle = bundle
 		}
+
 		if err := k.client.Patch(ctx, changed, client.StrategicMergeFrom(configuration, client.MergeFromWithOptimisticLock{})); err != nil {
 			return fmt.Errorf("writing the caBundle of %s %s: %w", kindOf(configuration), k.Configuration, err)
 		}
+
 		k.log.Info("Wrote the caBundle", "kind", kindOf(configuration), "name", k.Configuration)
 	}
+
 	return nil
 }
 
@@ -69,6 +75,7 @@ func (c configurations) endpoints() (endpoints []*admissionregistrationv1.Webhoo
 			}
 		}
 	}
+
 	return endpoints
 }
 
@@ -88,6 +95,7 @@ func (c configurations) request() pki.Request {
 			hosts.Insert(address.Hostname())
 		}
 	}
+
 	request := pki.Request{CommonName: servingLeaf, Server: true}
 	for _, host := range sets.List(hosts) {
 		if ip, err := netip.ParseAddr(host); err == nil {
@@ -96,5 +104,6 @@ func (c configurations) request() pki.Request {
 			request.DNSNames = append(request.DNSNames, host)
 		}
 	}
+
 	return request
 }

@@ -19,11 +19,14 @@ func TestAnUndecodableResourceCanBeCorrectedReportedAndDeletedButNotStored(t *te
 	scheme := runtime.NewScheme()
 	g.Expect(api.AddToScheme(scheme)).To(Succeed())
 
-	handler := decoding{scheme: scheme, next: admission.HandlerFunc(func(_ context.Context, request admission.Request) admission.Response {
-		g.Expect(admission.NewDecoder(scheme).DecodeRaw(request.OldObject, &api.Website{})).To(Succeed())
+	handler := decoding{
+		scheme: scheme,
+		next: admission.HandlerFunc(func(_ context.Context, request admission.Request) admission.Response {
+			g.Expect(admission.NewDecoder(scheme).DecodeRaw(request.OldObject, &api.Website{})).To(Succeed())
 
-		return admission.Allowed("")
-	})}
+			return admission.Allowed("")
+		}),
+	}
 
 	withReplicas := func(replicas string) runtime.RawExtension {
 		const start = `{"apiVersion": "example.quartet.dev/v1alpha1", "kind": "Website", "spec": {"replicas": `
@@ -33,7 +36,10 @@ func TestAnUndecodableResourceCanBeCorrectedReportedAndDeletedButNotStored(t *te
 
 	change := func(subresource string, to runtime.RawExtension) admission.Response {
 		return handler.Handle(t.Context(), admission.Request{AdmissionRequest: admissionv1.AdmissionRequest{
-			Kind: metav1.GroupVersionKind{Group: "example.quartet.dev"}, SubResource: subresource, OldObject: withReplicas("9999999999"), Object: to,
+			Kind:        metav1.GroupVersionKind{Group: "example.quartet.dev"},
+			SubResource: subresource,
+			OldObject:   withReplicas("9999999999"),
+			Object:      to,
 		}})
 	}
 

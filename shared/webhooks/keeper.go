@@ -37,17 +37,38 @@ type keeper struct {
 func newKeeper(mgr manager.Manager, options Options, kinds []client.Object) (*keeper, error) {
 	named := func(name string) fields.Selector { return fields.OneTermEqualSelector("metadata.name", name) }
 	watched := map[client.Object]cache.ByObject{
-		&corev1.Secret{}: {Field: named(options.Secret.Name), Namespaces: map[string]cache.Config{options.Secret.Namespace: {}}},
+		&corev1.Secret{}: {
+			Field:      named(options.Secret.Name),
+			Namespaces: map[string]cache.Config{options.Secret.Namespace: {}},
+		},
 	}
+
 	for _, kind := range kinds {
 		watched[kind] = cache.ByObject{Field: named(options.Configuration)}
 	}
-	watches, err := cache.New(mgr.GetConfig(), cache.Options{HTTPClient: mgr.GetHTTPClient(), Mapper: mgr.GetRESTMapper(), ByObject: watched})
+
+	watches, err := cache.New(mgr.GetConfig(), cache.Options{
+		HTTPClient: mgr.GetHTTPClient(),
+		Mapper:     mgr.GetRESTMapper(),
+		ByObject:   watched,
+	})
 	if err != nil {
 		return nil, err
 	}
-	live, err := client.New(mgr.GetConfig(), client.Options{HTTPClient: mgr.GetHTTPClient(), Mapper: mgr.GetRESTMapper(), FieldOwner: "quartet-webhooks"})
-	return &keeper{Options: options, kinds: kinds, client: live, watches: watches, log: mgr.GetLogger().WithName("webhooks")}, err
+
+	live, err := client.New(mgr.GetConfig(), client.Options{
+		HTTPClient: mgr.GetHTTPClient(),
+		Mapper:     mgr.GetRESTMapper(),
+		FieldOwner: "quartet-webhooks",
+	})
+
+	return &keeper{
+		Options: options,
+		kinds:   kinds,
+		client:  live,
+		watches: watches,
+		log:     mgr.GetLogger().WithName("webhooks"),
+	}, err
 }
 
 // sync takes at most one step, and returns the time until the next look.
@@ -58,18 +79,25 @@ func (k *keeper) sync(ctx context.Context) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
+
 	secret, err := k.readSecret(ctx, configurations[0])
 	if err != nil {
 		return 0, err
 	}
-	keys, policy, now := keysIn(secret, k.inUse), policyFor(configurations.request()), time.Now()
+
+	keys := keysIn(secret, k.inUse)
+	policy := policyFor(configurations.request())
+	now := time.Now()
 	if step := keys.Next(policy, now, configurations.trust(keys.Bundle())); step != pki.None {
-		if keys, err = keys.Take(step, policy, now); err != nil {
+		keys, err = keys.Take(step, policy, now)
+		if err != nil {
 			return 0, err
 		}
+
 		if err := k.writeKeys(ctx, secret, keys); err != nil {
 			return 0, err
 		}
+
 		k.log.Info("Changed the keys", "step", step, "secret", k.Secret)
 	}
 
@@ -77,15 +105,20 @@ func (k *keeper) sync(ctx context.Context) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
+
 	k.inUse = keys
 	k.serving.Store(&certificate)
+
 	if err := k.inject(ctx, configurations, keys.Bundle()); err != nil {
 		return 0, err
 	}
+
 	k.trusted.Store(true)
+
 	if wait := keys.OverlapEnds(policy).Sub(now); keys.Rotating() && wait > 0 {
 		return min(wait, resync), nil
 	}
+
 	return resync, nil
 }
 
@@ -93,6 +126,7 @@ func (k *keeper) certificate(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 	if certificate := k.serving.Load(); certificate != nil {
 		return certificate, nil
 	}
+
 	return nil, errors.New("the webhooks have no certificate yet")
 }
 
@@ -104,6 +138,7 @@ func (k *keeper) readyWith(listening healthz.Checker) healthz.Checker {
 		case time.Now().After(k.serving.Load().Leaf.NotAfter):
 			return errors.New("the webhooks' certificate has expired")
 		}
+
 		return listening(request)
 	}
 }

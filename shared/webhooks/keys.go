@@ -25,8 +25,10 @@ const (
 
 func policyFor(request pki.Request) pki.Policy {
 	return pki.Policy{
-		Name: "quartet-webhooks", Leaves: map[string]pki.Request{servingLeaf: request},
-		Validity: 90 * day, CAValidity: 5 * 365 * day,
+		Name:       "quartet-webhooks",
+		Leaves:     map[string]pki.Request{servingLeaf: request},
+		Validity:   90 * day,
+		CAValidity: 5 * 365 * day,
 		// Ten times as long as a replica whose watch has stalled goes without a look at the Secret.
 		Overlap: 10 * resync,
 	}
@@ -46,9 +48,11 @@ func (k *keeper) readSecret(ctx context.Context, owner client.Object) (*corev1.S
 			err = k.client.Get(ctx, k.Secret, secret)
 		}
 	}
+
 	if err != nil {
 		return nil, fmt.Errorf("reading or creating Secret %s: %w", k.Secret, err)
 	}
+
 	return secret, nil
 }
 
@@ -58,14 +62,17 @@ func (k *keeper) writeKeys(ctx context.Context, secret *corev1.Secret, keys pki.
 	if err != nil {
 		return err
 	}
+
 	changed := secret.DeepCopy()
 	if changed.Data == nil {
 		changed.Data = map[string][]byte{}
 	}
+
 	changed.Data[keyringKey] = encoded
 	if err := k.client.Patch(ctx, changed, client.MergeFromWithOptions(secret, client.MergeFromWithOptimisticLock{})); err != nil {
 		return fmt.Errorf("writing Secret %s: %w", k.Secret, err)
 	}
+
 	return nil
 }
 
@@ -76,6 +83,7 @@ func keysIn(secret *corev1.Secret, inUse pki.Keyring) pki.Keyring {
 	if json.Unmarshal(secret.Data[keyringKey], &keys) == nil && isWhole(keys) {
 		return keys
 	}
+
 	return pki.Salvage(inUse.Bundle(), inUse.Leaves)
 }
 
@@ -84,13 +92,16 @@ func isWhole(keys pki.Keyring) bool {
 	if len(keys.Signer.Key) > 0 {
 		pairs = append(pairs, keys.Signer)
 	}
+
 	if keys.Successor != nil {
 		pairs = append(pairs, *keys.Successor)
 	}
+
 	for _, pair := range pairs {
 		if _, err := tls.X509KeyPair(pair.Cert, pair.Key); err != nil {
 			return false
 		}
 	}
+
 	return true
 }

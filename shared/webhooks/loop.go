@@ -31,19 +31,28 @@ func (k *keeper) Start(ctx context.Context) error {
 		default:
 		}
 	}
-	handler := toolscache.ResourceEventHandlerFuncs{AddFunc: notify, DeleteFunc: notify, UpdateFunc: func(_, object any) { notify(object) }}
+
+	handler := toolscache.ResourceEventHandlerFuncs{
+		AddFunc:    notify,
+		DeleteFunc: notify,
+		UpdateFunc: func(_, object any) { notify(object) },
+	}
+
 	for _, kind := range slices.Concat(k.kinds, []client.Object{&corev1.Secret{}}) {
 		informer, err := k.watches.GetInformer(ctx, kind)
 		if err != nil {
 			return err
 		}
+
 		if _, err := informer.AddEventHandler(handler); err != nil {
 			return err
 		}
 	}
+
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return k.watches.Start(ctx) })
 	k.keep(ctx, changed)
+
 	return group.Wait()
 }
 
@@ -52,6 +61,7 @@ func (k *keeper) keep(ctx context.Context, changed <-chan struct{}) {
 		attempt, cancel := context.WithTimeout(ctx, syncTimeout)
 		wait, err := k.sync(attempt)
 		cancel()
+
 		switch {
 		case err == nil:
 			retry = firstRetry
@@ -59,8 +69,10 @@ func (k *keeper) keep(ctx context.Context, changed <-chan struct{}) {
 			wait = firstRetry
 		default:
 			k.log.Error(err, "Cannot keep the webhooks' certificate")
-			wait, retry = retry, min(2*retry, lastRetry)
+			wait = retry
+			retry = min(2*retry, lastRetry)
 		}
+
 		select {
 		case <-ctx.Done():
 			return

@@ -13,7 +13,8 @@ import (
 // startAged starts two replicas on keys of the given ages.
 func startAged(t *testing.T, caAge, leafAge time.Duration) (*site, pki.Keyring) {
 	s := newSite(t)
-	policy, now := policyFor(s.configurations().request()), time.Now()
+	policy := policyFor(s.configurations().request())
+	now := time.Now()
 	aged, err := pki.Keyring{}.Take(pki.Found, policy, now.Add(-caAge))
 	s.Expect(err).NotTo(HaveOccurred())
 	aged.Leaves = nil
@@ -23,16 +24,19 @@ func startAged(t *testing.T, caAge, leafAge time.Duration) (*site, pki.Keyring) 
 	s.start(s.Address)
 	s.start(testenv.FreeAddress(t))
 	s.agree()
+
 	return s, aged
 }
 
 // finishRotation moves the start of each stage back, so that its overlap is about to end.
 func (s *site) finishRotation(old pki.Keyring) {
 	s.t.Helper()
+
 	hurry := func(keys pki.Keyring) {
 		keys.Since = time.Now().Add(300*time.Millisecond - policyFor(pki.Request{}).Overlap)
 		s.store(keys)
 	}
+
 	s.Eventually(s.keys).Should(HaveField("Successor", Not(BeNil())))
 	introduced := s.agree()
 	s.Expect(introduced.Leaves).To(Equal(old.Leaves))
@@ -48,6 +52,7 @@ func (s *site) finishRotation(old pki.Keyring) {
 func TestAnOldCertificateIsRenewedWithNoGap(t *testing.T) {
 	s, keys := startAged(t, 100*day, day)
 	defer s.watchForGaps()()
+
 	keys.Leaves = nil
 	old, err := keys.Take(pki.Renew, policyFor(s.configurations().request()), time.Now().Add(-70*day))
 	s.Expect(err).NotTo(HaveOccurred())
@@ -59,6 +64,7 @@ func TestAnOldCertificateIsRenewedWithNoGap(t *testing.T) {
 func TestAnOldCAIsRotatedWithNoGap(t *testing.T) {
 	s, old := startAged(t, 4*365*day, day)
 	defer s.watchForGaps()()
+
 	s.finishRotation(old)
 }
 
@@ -80,6 +86,7 @@ func TestLostKeysAreRotatedWithNoGap(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s, old := startAged(t, day, day)
 			defer s.watchForGaps()()
+
 			lose(s)
 			s.finishRotation(old)
 		})

@@ -32,9 +32,11 @@ var (
 func TestMain(m *testing.M) {
 	SetDefaultEventuallyTimeout(30 * time.Second)
 	SetDefaultEventuallyPollingInterval(25 * time.Millisecond)
+
 	testenv.Main(m, testenv.Options{}, func(started *testenv.Env) (err error) {
 		env = started
 		admin, err = client.New(env.Config, client.Options{})
+
 		return err
 	})
 }
@@ -57,18 +59,26 @@ func newSite(t *testing.T) *site {
 	s.Expect(err).NotTo(HaveOccurred())
 	s.Configuration = s.Namespace + "-stamp." + s.Namespace
 	s.Secret = client.ObjectKey{Namespace: s.Namespace, Name: s.Namespace + "-stamp-webhook"}
+
 	return s
 }
 
 // start runs a replica that never becomes the leader, since it has no rights to a lease.
 func (s *site) start(address string) (ready func() bool, stop func()) {
-	probes, options := testenv.FreeAddress(s.t), s.Options
-	options.Address, s.replicas = address, append(s.replicas, address)
+	probes := testenv.FreeAddress(s.t)
+	options := s.Options
+	options.Address = address
+	s.replicas = append(s.replicas, address)
 	mgr, err := manager.New(s.Account, manager.Options{
-		HealthProbeBindAddress: probes, Metrics: metricsserver.Options{BindAddress: "0"},
-		LeaderElection: true, LeaderElectionID: "never", LeaderElectionNamespace: s.Namespace,
+		HealthProbeBindAddress:  probes,
+		Metrics:                 metricsserver.Options{BindAddress: "0"},
+		LeaderElection:          true,
+		LeaderElectionID:        "never",
+		LeaderElectionNamespace: s.Namespace,
 	})
+
 	s.Expect(err).NotTo(HaveOccurred())
+
 	s.Expect(Serve(mgr, options, Handlers{
 		Mutating:   map[string]admission.Handler{"/mutating": admission.HandlerFunc(stamp)},
 		Validating: map[string]admission.Handler{"/validating": admission.HandlerFunc(refuseBad)},
@@ -77,8 +87,14 @@ func (s *site) start(address string) (ready func() bool, stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	ended := make(chan error)
 	go func() { ended <- mgr.Start(ctx) }()
-	stop = sync.OnceFunc(func() { cancel(); s.Expect(<-ended).To(Succeed()) })
+
+	stop = sync.OnceFunc(func() {
+		cancel()
+		s.Expect(<-ended).To(Succeed())
+	})
+
 	s.t.Cleanup(stop)
+
 	return func() bool {
 		response, err := http.Get("http://" + probes + "/readyz")
 		return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
@@ -95,11 +111,17 @@ func refuseBad(_ context.Context, request admission.Request) admission.Response 
 
 // submit succeeds only if the API server has reached both webhooks.
 func (s *site) submit(name string) error {
-	object := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: name, Labels: map[string]string{"release": s.Namespace}}}
+	object := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
+		Namespace: s.Namespace,
+		Name:      name,
+		Labels:    map[string]string{"release": s.Namespace},
+	}}
+
 	err := admin.Create(context.Background(), object, client.DryRunAll)
 	if err == nil && object.Data["stamped"] != "yes" {
 		return errors.New("the mutating webhook was not called")
 	}
+
 	return err
 }
 
@@ -108,12 +130,14 @@ func (s *site) configurations() configurations {
 	for _, configuration := range all {
 		s.Expect(admin.Get(s.t.Context(), client.ObjectKey{Name: s.Configuration}, configuration)).To(Succeed())
 	}
+
 	return all
 }
 
 func (s *site) secret() *corev1.Secret {
 	secret := &corev1.Secret{}
 	s.Expect(client.IgnoreNotFound(admin.Get(s.t.Context(), s.Secret, secret))).To(Succeed())
+
 	return secret
 }
 
@@ -127,7 +151,9 @@ func (s *site) store(keys pki.Keyring) {
 
 func (s *site) storeRaw(content []byte) {
 	secret := s.secret()
-	secret.Namespace, secret.Name, secret.Data = s.Secret.Namespace, s.Secret.Name, map[string][]byte{keyringKey: content}
+	secret.Namespace = s.Secret.Namespace
+	secret.Name = s.Secret.Name
+	secret.Data = map[string][]byte{keyringKey: content}
 	if secret.UID == "" {
 		s.Expect(admin.Create(s.t.Context(), secret)).To(Succeed())
 	} else {
@@ -139,26 +165,32 @@ func (s *site) storeRaw(content []byte) {
 func (s *site) handshake(address string, bundle []byte) (*x509.Certificate, error) {
 	config := &tls.Config{RootCAs: x509.NewCertPool(), ServerName: s.Secret.Name + "." + s.Namespace + ".svc"}
 	config.RootCAs.AppendCertsFromPEM(bundle)
+
 	connection, err := tls.DialWithDialer(&net.Dialer{Timeout: 20 * time.Second}, "tcp", address, config)
 	if err != nil {
 		return nil, err
 	}
 	defer connection.Close()
+
 	return connection.ConnectionState().PeerCertificates[0], nil
 }
 
 // agree waits until the configurations and every replica use the stored keys, and returns those.
 func (s *site) agree() (keys pki.Keyring) {
 	s.t.Helper()
+
 	s.Eventually(func(g Gomega) {
 		keys = s.keys()
 		stored, err := tls.X509KeyPair(keys.Leaves[servingLeaf].Cert, keys.Leaves[servingLeaf].Key)
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(s.configurations().trust(keys.Bundle())).To(BeTrue())
+
 		for _, replica := range s.replicas {
 			g.Expect(s.handshake(replica, keys.Bundle())).To(Satisfy(stored.Leaf.Equal))
 		}
+
 		g.Expect(s.submit("good")).To(Succeed())
 	}).Should(Succeed())
+
 	return keys
 }

@@ -40,32 +40,45 @@ func Serve(mgr manager.Manager, options Options, handlers Handlers) error {
 	if len(handlers.Validating) > 0 {
 		kinds = append(kinds, &validating{})
 	}
+
 	if len(handlers.Mutating) > 0 {
 		kinds = append(kinds, &mutating{})
 	}
+
 	if len(kinds) == 0 {
 		return nil
 	}
+
 	host, port, err := splitAddress(options.Address)
 	if err != nil {
 		return err
 	}
+
 	keeper, err := newKeeper(mgr, options, kinds)
 	if err != nil {
 		return err
 	}
-	server := webhook.NewServer(webhook.Options{Host: host, Port: port, TLSOpts: []func(*tls.Config){
-		func(config *tls.Config) { config.GetCertificate = keeper.certificate },
-	}})
+
+	server := webhook.NewServer(webhook.Options{
+		Host: host,
+		Port: port,
+		TLSOpts: []func(*tls.Config){
+			func(config *tls.Config) { config.GetCertificate = keeper.certificate },
+		},
+	})
+
 	paths := map[string]admission.Handler{}
 	maps.Copy(paths, handlers.Validating)
 	maps.Copy(paths, handlers.Mutating)
+
 	if len(paths) < len(handlers.Validating)+len(handlers.Mutating) {
 		return errors.New("a validating and a mutating webhook have the same path")
 	}
+
 	for path, handler := range paths {
 		server.Register(path, &admission.Webhook{Handler: decoding{scheme: mgr.GetScheme(), next: handler}})
 	}
+
 	return errors.Join(mgr.Add(keeper), mgr.Add(server), mgr.AddReadyzCheck("webhooks", keeper.readyWith(server.StartedChecker())))
 }
 
@@ -75,5 +88,6 @@ func splitAddress(address string) (string, int, error) {
 	if err != nil || port == 0 {
 		return "", 0, fmt.Errorf("the webhooks cannot listen on %q; give an address such as :9443", address)
 	}
+
 	return host, int(port), nil
 }

@@ -19,6 +19,7 @@ func TestReplicasThatStartTogetherAgreeAndThenWriteNothing(t *testing.T) {
 	for _, address := range []string{s.Address, testenv.FreeAddress(t), testenv.FreeAddress(t)} {
 		s.start(address)
 	}
+
 	keys := s.agree()
 	s.Expect(keys.Rotating()).To(BeFalse())
 	s.Expect(s.submit("bad")).To(MatchError(ContainSubstring("that name is bad")))
@@ -28,6 +29,7 @@ func TestReplicasThatStartTogetherAgreeAndThenWriteNothing(t *testing.T) {
 		all := s.configurations()
 		return []string{s.secret().ResourceVersion, all[0].GetResourceVersion(), all[1].GetResourceVersion()}
 	}
+
 	before := versions()
 	ready, _ := s.start(testenv.FreeAddress(t))
 	s.Eventually(ready).Should(BeTrue())
@@ -51,19 +53,23 @@ func TestAResetBundleIsWrittenAgain(t *testing.T) {
 	s := newSite(t)
 	s.start(s.Address)
 	keys := s.agree()
+
 	for _, configuration := range s.configurations() {
 		configurations{configuration}.endpoints()[0].CABundle = nil
 		s.Expect(admin.Update(t.Context(), configuration)).To(Succeed())
 	}
+
 	s.Expect(s.agree()).To(Equal(keys))
 }
 
 func TestTheCertificateFollowsTheConfiguration(t *testing.T) {
 	s := newSite(t)
 	s.start(s.Address)
-	before, configuration := s.agree(), s.configurations()[0]
+	before := s.agree()
+	configuration := s.configurations()[0]
 	endpoint := configurations{configuration}.endpoints()[0]
-	endpoint.Service, endpoint.URL = nil, new("https://"+s.Address+"/validating")
+	endpoint.Service = nil
+	endpoint.URL = new("https://" + s.Address + "/validating")
 	s.Expect(admin.Update(t.Context(), configuration)).To(Succeed())
 	s.Eventually(s.handshake).WithArguments(s.Address, before.Bundle()).Should(HaveField("IPAddresses", HaveLen(1)))
 	s.Eventually(s.submit).WithArguments("bad").Should(MatchError(ContainSubstring("that name is bad")))
@@ -81,10 +87,12 @@ func TestKeysThatAreLostWhileNoReplicaRunsAreReplaced(t *testing.T) {
 }
 
 func TestTheChartGrantsRightsToTheReleasesOwnObjectsOnly(t *testing.T) {
-	s, other := newSite(t), newSite(t)
+	s := newSite(t)
+	other := newSite(t)
 	operator, err := client.New(s.Account, client.Options{})
 	s.Expect(err).NotTo(HaveOccurred())
-	ctx, forbidden := t.Context(), MatchError(apierrors.IsForbidden, "IsForbidden")
+	ctx := t.Context()
+	forbidden := MatchError(apierrors.IsForbidden, "IsForbidden")
 	s.Expect(operator.Get(ctx, client.ObjectKey{Name: other.Configuration}, &validating{})).To(forbidden)
 	s.Expect(operator.List(ctx, &corev1.SecretList{}, client.InNamespace(s.Namespace))).To(forbidden)
 	s.Expect(operator.Create(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: "another"}})).To(forbidden)
@@ -106,9 +114,14 @@ func (s *site) watchForGaps() (stop func()) {
 		for first := true; err == nil && (first || ctx.Err() == nil); first = false {
 			err = s.callEverywhere()
 		}
+
 		gap <- err
 	}()
-	return func() { cancel(); s.Expect(<-gap).To(Succeed()) }
+
+	return func() {
+		cancel()
+		s.Expect(<-gap).To(Succeed())
+	}
 }
 
 func (s *site) callEverywhere() error {
@@ -117,8 +130,10 @@ func (s *site) callEverywhere() error {
 		if admin.Get(context.Background(), client.ObjectKey{Name: s.Configuration}, &configuration) != nil {
 			return nil
 		}
+
 		return configuration.Webhooks[0].ClientConfig.CABundle
 	}
+
 	for _, replica := range s.replicas {
 		// A bundle that has been replaced meanwhile says nothing.
 		trusted := bundle()
@@ -126,5 +141,6 @@ func (s *site) callEverywhere() error {
 			return err
 		}
 	}
+
 	return s.submit("good")
 }

@@ -62,5 +62,6 @@ func AddToScheme(scheme *runtime.Scheme) error {
 	version := schema.GroupVersion{Group: "example.quartet.dev", Version: "v1alpha1"}
 	scheme.AddKnownTypes(version, &Website{}, &WebsiteList{})
 	metav1.AddToGroupVersion(scheme, version)
+
 	return nil
 }

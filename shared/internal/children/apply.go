@@ -34,19 +34,23 @@ func (s *Store) Apply(ctx context.Context, owner Owner, child Child, limits Limi
 	if missing, err := s.requireServed(child); err != nil || !missing.Done() {
 		return Result{Outcome: missing}, err
 	}
+
 	cached, err := s.getCached(ctx, child)
 	if err != nil {
 		return Result{}, fmt.Errorf("reading %s: %w", child.ID(), err)
 	}
+
 	if cached != nil && s.memo.matches(owner, child, cached) {
 		expansion, err := s.expandClaims(ctx, owner, child)
 		return Result{Outcome: expansion, Live: cached}, err
 	}
+
 	if _, seen := s.memo.recall(owner, child.ID()); cached == nil && !seen && limits.Create.Done() {
 		if result, err := s.create(ctx, owner, child); !apierrors.IsConflict(err) {
 			return result, err
 		}
 	}
+
 	live, err := s.getLive(ctx, child)
 	switch {
 	case err != nil:
@@ -56,6 +60,7 @@ func (s *Store) Apply(ctx context.Context, owner Owner, child Child, limits Limi
 	case !limits.Create.Done():
 		return Result{Outcome: limits.Create}, nil
 	}
+
 	return s.create(ctx, owner, child)
 }
 
@@ -64,42 +69,54 @@ func (s *Store) Apply(ctx context.Context, owner Owner, child Child, limits Limi
 func (s *Store) create(ctx context.Context, owner Owner, child Child) (Result, error) {
 	request := child.DeepCopy()
 	request.SetResourceVersion("1")
+
 	live, err := s.send(ctx, owner, child, request, "create")
 	if apierrors.IsInvalid(err) {
 		return Result{Outcome: refused(child, err)}, nil
 	}
+
 	return Result{Live: live}, err
 }
 
-func (s *Store) update(ctx context.Context, owner Owner, child Child, live *unstructured.Unstructured, limits Limits) (Result, error) {
+func (s *Store) update(
+	ctx context.Context, owner Owner, child Child, live *unstructured.Unstructured, limits Limits,
+) (Result, error) {
 	if permission := owner.mayChange(child, live); !permission.Done() {
 		return Result{Outcome: permission}, nil
 	}
+
 	if err := s.free(ctx, owner, child, live); err != nil {
 		return Result{}, err
 	}
+
 	child.Unstructured = child.DeepCopy()
 	held := holdReplicas(child, live, limits.Shrink)
+
 	volumes, recreating, err := s.fitVolumes(ctx, owner, child, live, limits.recreate())
 	if recreating || err != nil {
 		return Result{Outcome: volumes}, err
 	}
 
 	result := Result{Outcome: outcome.Worst(held, volumes)}
-	if result.Live, err = child.Kind.typed(live); err != nil || s.memo.matches(owner, child, result.Live) {
+	result.Live, err = child.Kind.typed(live)
+	if err != nil || s.memo.matches(owner, child, result.Live) {
 		return result, err
 	}
+
 	if err := s.takeForeignFields(ctx, owner, child, live); err != nil {
 		return Result{}, err
 	}
+
 	// The preconditions tie the write to the very object whose ownership was checked.
 	request := child.DeepCopy()
 	request.SetUID(live.GetUID())
 	request.SetResourceVersion(live.GetResourceVersion())
+
 	result.Live, err = s.send(ctx, owner, child, request, "update")
 	if apierrors.IsInvalid(err) {
 		return s.replaceOrBlock(ctx, owner, child, live, err, limits.recreate())
 	}
+
 	return result, err
 }
 
@@ -107,39 +124,54 @@ func (s *Store) update(ctx context.Context, owner Owner, child Child, live *unst
 func (s *Store) free(ctx context.Context, owner Owner, child Child, live *unstructured.Unstructured) error {
 	if !owner.recognises(child, live) || len(live.GetOwnerReferences()) == 0 {
 		return nil
-	} else if err := owner.Confirm(ctx); err != nil {
+	}
+
+	if err := owner.Confirm(ctx); err != nil {
 		return err
 	}
+
 	patch := client.MergeFromWithOptions(live.DeepCopy(), client.MergeFromWithOptimisticLock{})
 	live.SetOwnerReferences(nil)
 	live.SetAnnotations(labels.Merge(live.GetAnnotations(), labels.Set{adoptAnnotation: owner.GetName()}))
+
 	if err := s.Client.Patch(ctx, live, patch); err != nil {
 		return fmt.Errorf("taking %s over: %w", child.ID(), err)
 	}
+
 	return nil
 }
 
-func (s *Store) send(ctx context.Context, owner Owner, child Child, request *unstructured.Unstructured, verb string) (client.Object, error) {
+func (s *Store) send(
+	ctx context.Context, owner Owner, child Child, request *unstructured.Unstructured, verb string,
+) (client.Object, error) {
 	if err := owner.Confirm(ctx); err != nil {
 		return nil, err
 	}
+
 	before := request.GetResourceVersion()
+
 	if err := s.apply(ctx, owner, request); err != nil {
 		return nil, fmt.Errorf("applying %s: %w", child.ID(), err)
 	}
+
 	if request.GetResourceVersion() != before {
 		s.Wrote(ctx, verb, child.ID())
 	}
+
 	live, err := child.Kind.typed(request)
 	if err != nil {
 		return nil, err
 	}
+
 	s.memo.remember(owner, child, live)
+
 	return live, nil
 }
 
 // apply overwrites the request with the server's answer.
-func (s *Store) apply(ctx context.Context, owner Owner, request *unstructured.Unstructured, options ...client.ApplyOption) error {
+func (s *Store) apply(
+	ctx context.Context, owner Owner, request *unstructured.Unstructured, options ...client.ApplyOption,
+) error {
 	options = append(options, client.FieldOwner(owner.Operator), client.ForceOwnership)
 	return s.Client.Apply(ctx, client.ApplyConfigurationFromUnstructured(request), options...)
 }
@@ -151,6 +183,8 @@ func holdReplicas(child Child, live *unstructured.Unstructured, shrink outcome.O
 	if !rendered || wanted >= running || shrink.Done() {
 		return outcome.Done()
 	}
+
 	child.Object["spec"].(map[string]any)["replicas"] = running
+
 	return shrink
 }

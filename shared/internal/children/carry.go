@@ -15,7 +15,9 @@ import (
 
 // carryOver gives a replacement the labels and annotations that others had put on the old object, such as
 // the mark of the default StorageClass.
-func (s *Store) carryOver(ctx context.Context, owner Owner, child Child, old *unstructured.Unstructured, replacement client.Object) error {
+func (s *Store) carryOver(
+	ctx context.Context, owner Owner, child Child, old *unstructured.Unstructured, replacement client.Object,
+) error {
 	ours, err := appliedFields(old, owner.Operator)
 	if err != nil {
 		return fmt.Errorf("reading the field managers of %s: %w", child.ID(), err)

@@ -74,20 +74,27 @@ func New(owner Owner, component string, kinds []Kind, rendered runtime.ApplyConf
 	if err == nil {
 		err = object.UnmarshalJSON(data)
 	}
+
 	if err != nil {
 		return Child{}, fmt.Errorf("reading what %s rendered: %w", component, err)
 	}
+
 	for _, kind := range kinds {
 		if kind.GVK != object.GroupVersionKind() {
 			continue
 		}
+
 		child := Child{Unstructured: object, Kind: kind}
 		if !kind.Elsewhere && !owner.mayControl(child) {
-			return Child{}, fmt.Errorf("%s rendered %s outside the owner's namespace without declaring Elsewhere", component, child.ID())
+			return Child{}, fmt.Errorf(
+				"%s rendered %s outside the owner's namespace without declaring Elsewhere", component, child.ID())
 		}
+
 		owner.mark(child, component)
+
 		return child, nil
 	}
+
 	return Child{}, fmt.Errorf("%s rendered a %s, which it does not declare in Owns", component, object.GetKind())
 }
 
@@ -108,15 +115,18 @@ func (s *Store) getCached(ctx context.Context, child Child) (client.Object, erro
 	if err := s.Client.Get(ctx, child.ID().ObjectKey, object); err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}
+
 	return object, nil
 }
 
 func (s *Store) getLive(ctx context.Context, child Child) (*unstructured.Unstructured, error) {
 	object := &unstructured.Unstructured{}
 	object.SetGroupVersionKind(child.Kind.GVK)
+
 	if err := s.Live.Get(ctx, child.ID().ObjectKey, object); err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}
+
 	return object, nil
 }
 
@@ -127,6 +137,8 @@ func (k Kind) typed(object *unstructured.Unstructured) (client.Object, error) {
 	if _, untyped := k.Object.(runtime.Unstructured); untyped {
 		return object, nil
 	}
+
 	result := k.empty()
+
 	return result, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, result)
 }

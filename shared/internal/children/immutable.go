@@ -15,11 +15,20 @@ import (
 )
 
 // replaceOrBlock follows the kind's declared policy after the API server has refused an update.
-func (s *Store) replaceOrBlock(ctx context.Context, owner Owner, child Child, live *unstructured.Unstructured, refusal error, limit outcome.Outcome) (Result, error) {
+func (s *Store) replaceOrBlock(
+	ctx context.Context,
+	owner Owner,
+	child Child,
+	live *unstructured.Unstructured,
+	refusal error,
+	limit outcome.Outcome,
+) (Result, error) {
 	verdict, err := s.mayReplace(ctx, child, refusal)
-	if verdict = outcome.Worst(verdict, limit); err != nil || !verdict.Done() {
+	verdict = outcome.Worst(verdict, limit)
+	if err != nil || !verdict.Done() {
 		return Result{Outcome: verdict}, err
 	}
+
 	if err := s.Delete(ctx, owner, child.ID(), live, metav1.DeletePropagationBackground); err != nil {
 		return Result{}, err
 	}
@@ -35,14 +44,17 @@ func (s *Store) replaceOrBlock(ctx context.Context, owner Owner, child Child, li
 // mayReplace is done if only declared fields were refused, and the replacement would be accepted.
 func (s *Store) mayReplace(ctx context.Context, child Child, refusal error) (outcome.Outcome, error) {
 	causes := causesOf(refusal)
+
 	undeclared := func(cause metav1.StatusCause) bool {
 		return !slices.ContainsFunc(child.Kind.ReplaceOn, func(path string) bool {
 			return cause.Field == path || strings.HasPrefix(cause.Field, path+".") || strings.HasPrefix(cause.Field, path+"[")
 		})
 	}
+
 	if len(causes) == 0 || slices.ContainsFunc(causes, undeclared) {
 		return refused(child, refusal), nil
 	}
+
 	return s.tryCreate(ctx, child)
 }
 
@@ -52,8 +64,13 @@ func (s *Store) tryCreate(ctx context.Context, child Child) (outcome.Outcome, er
 	if apierrors.IsInvalid(err) {
 		return refused(child, err), nil
 	}
+
 	// Validation comes before the check of the name.
-	return outcome.Done(), client.IgnoreAlreadyExists(err)
+	if err := client.IgnoreAlreadyExists(err); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }
 
 func refused(child Child, err error) outcome.Outcome {
@@ -61,10 +78,13 @@ func refused(child Child, err error) outcome.Outcome {
 	for _, cause := range causesOf(err) {
 		reasons = append(reasons, cause.Field+": "+cause.Message)
 	}
+
 	if len(reasons) == 0 {
 		reasons = []string{err.Error()}
 	}
-	return outcome.Blocked("ChildRefused", "the API server refuses %s: %s. Correct or revert the setting that this comes from",
+
+	return outcome.Blocked("ChildRefused",
+		"the API server refuses %s: %s. Correct or revert the setting that this comes from",
 		child.ID(), strings.Join(reasons, "; "))
 }
 
@@ -73,5 +93,6 @@ func causesOf(err error) []metav1.StatusCause {
 	if errors.As(err, &status) && status.Status().Details != nil {
 		return status.Status().Details.Causes
 	}
+
 	return nil
 }

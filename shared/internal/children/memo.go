@@ -25,21 +25,27 @@ func (m *memo) remember(owner Owner, child Child, live client.Object) {
 	if !ok {
 		return
 	}
+
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	if m.byOwner == nil {
 		m.byOwner = map[client.ObjectKey]map[ID]digest{}
 	}
+
 	if m.byOwner[owner.key()] == nil {
 		m.byOwner[owner.key()] = map[ID]digest{}
 	}
+
 	m.byOwner[owner.key()][child.ID()] = sum
 }
 
 func (m *memo) recall(owner Owner, id ID) (digest, bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	sum, known := m.byOwner[owner.key()][id]
+
 	return sum, known
 }
 
@@ -48,7 +54,9 @@ func (m *memo) matches(owner Owner, child Child, live client.Object) bool {
 	if !known {
 		return false
 	}
+
 	sum, ok := digestOf(child, live)
+
 	return ok && sum == remembered
 }
 
@@ -56,6 +64,7 @@ func (m *memo) matches(owner Owner, child Child, live client.Object) bool {
 func (s *Store) Forget(owner client.ObjectKey) {
 	s.memo.mu.Lock()
 	defer s.memo.mu.Unlock()
+
 	delete(s.memo.byOwner, owner)
 }
 
@@ -67,19 +76,24 @@ func digestOf(child Child, live client.Object) (digest, bool) {
 		for i := range set.Spec.VolumeClaimTemplates {
 			set.Spec.VolumeClaimTemplates[i].TypeMeta = metav1.TypeMeta{}
 		}
+
 		live = set
 	}
+
 	body, err := runtime.DefaultUnstructuredConverter.ToUnstructured(live)
 	if err != nil {
 		return digest{}, false
 	}
+
 	body = maps.Clone(body)
 	for _, field := range []string{"apiVersion", "kind", "metadata", "status"} {
 		delete(body, field)
 	}
+
 	data, err := json.Marshal([]any{
 		child.Object, body,
 		live.GetUID(), live.GetLabels(), live.GetAnnotations(), live.GetOwnerReferences(), live.GetDeletionTimestamp(),
 	})
+
 	return sha256.Sum256(data), err == nil
 }

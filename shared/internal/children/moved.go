@@ -9,6 +9,7 @@ func hideMovedValues(live, rendered map[string]any) {
 			moved[name] = true
 		}
 	})
+
 	eachVariable(live, func(name string, variable map[string]any) {
 		if moved[name] && variable["value"] != nil {
 			variable["value"] = "(redacted)"
@@ -29,6 +30,7 @@ func eachVariable(value any, visit func(name string, variable map[string]any)) {
 			name, _ := variable["name"].(string)
 			visit(name, variable)
 		}
+
 		for _, child := range value {
 			eachVariable(child, visit)
 		}

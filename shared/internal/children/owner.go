@@ -42,6 +42,7 @@ func OwnerOf(object client.Object, kind schema.GroupKind) (client.ObjectKey, boo
 	if len(parts) != 3 || parts[0] != kind.String() {
 		return client.ObjectKey{}, false
 	}
+
 	return client.ObjectKey{Namespace: parts[1], Name: parts[2]}, true
 }
 
@@ -54,7 +55,11 @@ func (o Owner) identity() string {
 // selector finds a component's children. The identity is hashed because it is too long for a label.
 func (o Owner) selector(component string) client.MatchingLabels {
 	sum := sha256.Sum256([]byte(o.identity()))
-	return client.MatchingLabels{ManagedByLabel: o.Operator, ownerLabel: hex.EncodeToString(sum[:10]), componentLabel: component}
+	return client.MatchingLabels{
+		ManagedByLabel: o.Operator,
+		ownerLabel:     hex.EncodeToString(sum[:10]),
+		componentLabel: component,
+	}
 }
 
 // mayControl reports whether Kubernetes allows an owner reference from the object to the owner.
@@ -66,6 +71,7 @@ func (o Owner) mayControl(object client.Object) bool {
 func (o Owner) mark(child Child, component string) {
 	child.SetLabels(labels.Merge(child.GetLabels(), labels.Set(o.selector(component))))
 	child.SetAnnotations(labels.Merge(child.GetAnnotations(), labels.Set{ownerAnnotation: o.identity()}))
+
 	if !child.Kind.Retain && o.mayControl(child) && o.GetUID() != "" {
 		child.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(o, o.GVK)})
 	}
@@ -90,11 +96,15 @@ func (o Owner) mayDelete(object client.Object) bool {
 
 // mayChange is done if the owner may write to an existing object, and otherwise says why not.
 func (o Owner) mayChange(child Child, live client.Object) outcome.Outcome {
-	id, controller := child.ID(), metav1.GetControllerOf(live)
+	id := child.ID()
+
+	controller := metav1.GetControllerOf(live)
 	if child.Kind.othersMayControl {
 		controller = nil
 	}
+
 	ours := controller != nil && controller.UID == o.GetUID()
+
 	// One of our own whose annotation was stripped by hand still has its owner reference and label.
 	stripped := ours && (live.GetLabels()[ownerLabel] != "" || managedBy(live, o.Operator))
 	offered := live.GetAnnotations()[adoptAnnotation] == o.GetName() && live.GetAnnotations()[ownerAnnotation] == ""
@@ -104,17 +114,22 @@ func (o Owner) mayChange(child Child, live client.Object) outcome.Outcome {
 	case o.recognises(child, live):
 		return outcome.Done()
 	case controller != nil && !ours && o.marked(live) && controller.Kind == o.GVK.Kind && controller.Name == o.GetName():
-		return outcome.Waiting("ChildTerminating", "%s belongs to an earlier %s of this name, and awaits garbage collection", id, o.GVK.Kind)
+		return outcome.Waiting("ChildTerminating",
+			"%s belongs to an earlier %s of this name, and awaits garbage collection", id, o.GVK.Kind)
 	case controller != nil && !ours:
-		return outcome.Blocked("ForeignObject", "%s already exists and belongs to %s %s. Delete it, or use another name for this %s",
+		return outcome.Blocked("ForeignObject",
+			"%s already exists and belongs to %s %s. Delete it, or use another name for this %s",
 			id, controller.Kind, controller.Name, o.GVK.Kind)
 	case o.marked(live) || stripped || offered || child.Kind.TakeOver && o.owns(live):
 		return outcome.Done()
 	case live.GetAnnotations()[ownerAnnotation] != "":
-		return outcome.Blocked("ForeignObject", "%s already exists and belongs to %s. Delete it, or use another name for this %s",
+		return outcome.Blocked("ForeignObject",
+			"%s already exists and belongs to %s. Delete it, or use another name for this %s",
 			id, live.GetAnnotations()[ownerAnnotation], o.GVK.Kind)
 	}
-	return outcome.Blocked("ForeignObject", "%s already exists and was not created for this %s. Delete it, or hand it over with the annotation %s=%s",
+
+	return outcome.Blocked("ForeignObject",
+		"%s already exists and was not created for this %s. Delete it, or hand it over with the annotation %s=%s",
 		id, o.GVK.Kind, adoptAnnotation, o.GetName())
 }
 
@@ -124,5 +139,6 @@ func managedBy(object client.Object, manager string) bool {
 			return true
 		}
 	}
+
 	return false
 }

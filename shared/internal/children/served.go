@@ -20,6 +20,7 @@ func (s *Store) Serves(gvk schema.GroupVersionKind) (bool, error) {
 	if answer, known := s.served.known.Load(gvk); known {
 		return answer.(bool), nil
 	}
+
 	return s.Discover(gvk)
 }
 
@@ -29,16 +30,23 @@ func (s *Store) Discover(gvk schema.GroupVersionKind) (bool, error) {
 	if err != nil && !meta.IsNoMatchError(err) {
 		return false, err
 	}
+
 	s.served.known.Store(gvk, err == nil)
+
 	return err == nil, nil
 }
 
 func (s *Store) requireServed(child Child) (outcome.Outcome, error) {
 	if !child.Kind.Optional {
 		return outcome.Done(), nil
-	} else if served, err := s.Discover(child.Kind.GVK); served || err != nil {
+	}
+
+	if served, err := s.Discover(child.Kind.GVK); served || err != nil {
 		return outcome.Done(), err
 	}
-	return outcome.Blocked(ReasonCRDMissing, "%s cannot be created, because the cluster has no CRD for %s in version %s. Install that, and the controller that it comes with",
+
+	return outcome.Blocked(ReasonCRDMissing,
+		"%s cannot be created, because the cluster has no CRD for %s in version %s. "+
+			"Install that, and the controller that it comes with",
 		child.ID(), child.Kind.GVK.GroupKind(), child.Kind.GVK.Version), nil
 }

@@ -60,7 +60,8 @@ func (p *pruner) check(path *field.Path, value any, goType reflect.Type) bool {
 
 func (p *pruner) checkObject(path *field.Path, object map[string]any, goType reflect.Type) {
 	for _, key := range slices.Sorted(maps.Keys(object)) {
-		if fieldType := TypeOfKey(goType, key); fieldType != nil && !p.check(path.Child(key), object[key], fieldType) {
+		fieldType := TypeOfKey(goType, key)
+		if fieldType != nil && !p.check(path.Child(key), object[key], fieldType) {
 			delete(object, key)
 		}
 	}
@@ -111,7 +112,9 @@ func describe(goType reflect.Type) string {
 
 	switch goType {
 	case reflect.TypeFor[resource.Quantity]():
-		return fmt.Sprintf("a quantity such as 500m or 2Gi, with at most %d characters and a whole exponent from -99 to 99", longestQuantity)
+		return fmt.Sprintf(
+			"a quantity such as 500m or 2Gi, with at most %d characters and a whole exponent from -99 to 99",
+			longestQuantity)
 	case reflect.TypeFor[metav1.Duration]():
 		return "a duration such as 90s or 1h30m, of less than 292 years"
 	case reflect.TypeFor[metav1.Time]():

@@ -40,19 +40,23 @@ func FindSchema(crds fs.FS, gvk schema.GroupVersionKind) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	for _, file := range files {
 		var crd apiextensionsv1.CustomResourceDefinition
 		data, err := fs.ReadFile(crds, file)
 		if err == nil {
 			err = yaml.Unmarshal(data, &crd)
 		}
+
 		if err != nil {
 			return nil, fmt.Errorf("reading %s: %w", file, err)
 		}
+
 		if crd.Spec.Group == gvk.Group && crd.Spec.Names.Kind == gvk.Kind {
 			return newSchema(&crd, gvk.Version)
 		}
 	}
+
 	return nil, fmt.Errorf("there is no CRD for %s", gvk)
 }
 
@@ -61,15 +65,25 @@ func newSchema(crd *apiextensionsv1.CustomResourceDefinition, version string) (*
 	if err != nil {
 		return nil, err
 	}
+
 	var props apiextensions.JSONSchemaProps
 	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(external.OpenAPIV3Schema, &props, nil); err != nil {
 		return nil, err
 	}
-	result := &Schema{Names: crd.Spec.Names, Namespaced: crd.Spec.Scope == apiextensionsv1.NamespaceScoped, OpenAPI: external.OpenAPIV3Schema}
-	if result.structure, err = structural.NewStructural(&props); err != nil {
+
+	result := &Schema{
+		Names:      crd.Spec.Names,
+		Namespaced: crd.Spec.Scope == apiextensionsv1.NamespaceScoped,
+		OpenAPI:    external.OpenAPIV3Schema,
+	}
+
+	result.structure, err = structural.NewStructural(&props)
+	if err != nil {
 		return nil, err
 	}
+
 	result.validator, _, err = validation.NewSchemaValidator(&props)
+
 	return result, err
 }
 
@@ -79,29 +93,37 @@ func (s *Schema) Spec() structural.Structural { return s.structure.Properties["s
 // Admit applies the schema's defaults, and fails where a create with strict field validation would.
 func (s *Schema) Admit(ctx context.Context, object *unstructured.Unstructured) error {
 	delete(object.Object, "status")
+
 	metadata, _, unknown, err := objectmeta.GetObjectMetaWithOptions(object.Object, objectmeta.ObjectMetaOptions{ReturnUnknownFieldPaths: true})
 	if err != nil {
 		return fmt.Errorf("metadata: %w", err)
-	} else if metadata == nil {
+	}
+	if metadata == nil {
 		return field.Required(field.NewPath("metadata", "name"), "")
 	}
+
 	unknown = append(unknown, pruning.PruneWithOptions(object.Object, s.structure, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})...)
 	var failures []error
 	for _, path := range unknown {
 		failures = append(failures, fmt.Errorf("%s: unknown field; check its spelling and indentation", path))
 	}
+
 	defaulting.PruneNonNullableNullsWithoutDefaults(object.Object, s.structure)
 	defaulting.Default(object.Object, s.structure)
 
 	invalid := apivalidation.ValidateObjectMeta(metadata, s.Namespaced, apivalidation.NameIsDNSSubdomain, field.NewPath("metadata"))
 	invalid = append(invalid, validation.ValidateCustomResource(nil, object.Object, s.validator)...)
 	invalid = append(invalid, listtype.ValidateListSetsAndMaps(nil, s.structure, object.Object)...)
+
 	// The rules assume that types and required fields are right.
-	if rules := cel.NewValidator(s.structure, true, celconfig.PerCallLimit); rules != nil && len(invalid) == 0 {
+	rules := cel.NewValidator(s.structure, true, celconfig.PerCallLimit)
+	if rules != nil && len(invalid) == 0 {
 		invalid, _ = rules.Validate(ctx, nil, s.structure, object.Object, nil, celconfig.RuntimeCELCostBudget)
 	}
+
 	for _, problem := range invalid {
 		failures = append(failures, problem)
 	}
+
 	return errors.Join(failures...)
 }

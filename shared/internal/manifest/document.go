@@ -18,6 +18,7 @@ func measure(document []byte) (int, error) {
 	if errors.Is(err, io.EOF) {
 		return 0, nil
 	}
+
 	if err != nil {
 		return 0, err
 	}

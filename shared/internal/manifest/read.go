@@ -45,6 +45,7 @@ func Read(source io.Reader) ([]*unstructured.Unstructured, error) {
 		if err == nil {
 			err = read.add(document)
 		}
+
 		if err != nil {
 			return nil, fmt.Errorf("document %d: %w", number, err)
 		}
@@ -65,7 +66,8 @@ func (f *file) add(document []byte) error {
 
 	f.size += size
 	if f.size > MaxBytes {
-		return fmt.Errorf("with its aliases written out, the file is larger than %d MiB; use fewer of them", MaxBytes>>20)
+		return fmt.Errorf(
+			"with its aliases written out, the file is larger than %d MiB; use fewer of them", MaxBytes>>20)
 	}
 
 	f.objects, err = appendDocument(f.objects, document)
@@ -78,6 +80,7 @@ func appendDocument(objects []*unstructured.Unstructured, document []byte) ([]*u
 	if err != nil {
 		return nil, err
 	}
+
 	object := &unstructured.Unstructured{}
 	switch err := json.Unmarshal(data, &object.Object); {
 	case err == nil && object.Object == nil:
@@ -87,9 +90,11 @@ func appendDocument(objects []*unstructured.Unstructured, document []byte) ([]*u
 	case !object.IsList():
 		return append(objects, object), nil
 	}
+
 	err = object.EachListItem(func(item runtime.Object) error {
 		objects = append(objects, item.(*unstructured.Unstructured))
 		return nil
 	})
+
 	return objects, err
 }

@@ -50,7 +50,8 @@ func TestAliasesCountTowardsTheLimit(t *testing.T) {
 	} {
 		_, err := manifest.Read(strings.NewReader(text))
 
-		NewWithT(t).Expect(err).To(MatchError(ContainSubstring("with its aliases written out, the file is larger than 16 MiB")), name)
+		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(
+			"with its aliases written out, the file is larger than 16 MiB")), name)
 	}
 }
 
@@ -58,6 +59,7 @@ func TestTextAfterADocumentIsNotDropped(t *testing.T) {
 	for _, text := range []string{flowStyle + flowStyle, flowStyle + header, header + "...\n" + header} {
 		_, err := manifest.Read(strings.NewReader(text))
 
-		NewWithT(t).Expect(err).To(MatchError("document 1: more text follows its end; put a line with only --- between two objects"), text)
+		NewWithT(t).Expect(err).To(MatchError(
+			"document 1: more text follows its end; put a line with only --- between two objects"), text)
 	}
 }

@@ -33,15 +33,18 @@ func (o Overlay) Get(ctx context.Context, key client.ObjectKey, into client.Obje
 	if err != nil {
 		return err
 	}
+
 	for _, object := range slices.Backward(o.Objects) {
 		inNamespace := object.GetNamespace() == key.Namespace || object.GetNamespace() == "" && key.Namespace == o.Namespace
 		if object.GroupVersionKind() == gvk && object.GetName() == key.Name && inNamespace {
 			return o.decode(object, into, key.Namespace)
 		}
 	}
+
 	if o.Cluster != nil {
 		return o.Cluster.Get(ctx, key, into, options...)
 	}
+
 	return apierrors.NewNotFound(schema.GroupResource{Group: gvk.Group, Resource: gvk.Kind}, key.Name)
 }
 
@@ -50,6 +53,7 @@ func (o Overlay) List(ctx context.Context, list client.ObjectList, options ...cl
 	if o.Cluster != nil {
 		return o.Cluster.List(ctx, list, options...)
 	}
+
 	return meta.SetList(list, nil)
 }
 
@@ -61,15 +65,20 @@ func (o Overlay) decode(object *unstructured.Unstructured, into client.Object, n
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.DeepCopy().Object, into); err != nil {
 		return fmt.Errorf("%s %s: %w", object.GetKind(), object.GetName(), err)
 	}
+
 	into.SetNamespace(namespace)
+
 	if secret, ok := into.(*corev1.Secret); ok {
 		if secret.Data == nil {
 			secret.Data = map[string][]byte{}
 		}
+
 		for key, value := range secret.StringData {
 			secret.Data[key] = []byte(value)
 		}
+
 		secret.StringData = nil
 	}
+
 	return nil
 }

@@ -11,6 +11,7 @@ func Logger(logger logr.Logger) logr.Logger {
 	if logger.GetSink() == nil || !logger.V(bodyLevel).Enabled() {
 		return logger
 	}
+
 	return logger.WithSink(sink{logger.GetSink()})
 }
 
@@ -18,6 +19,8 @@ type sink struct{ logr.LogSink }
 
 func (s sink) Enabled(level int) bool { return level < bodyLevel && s.LogSink.Enabled(level) }
 
-func (s sink) WithValues(values ...any) logr.LogSink { return sink{s.LogSink.WithValues(values...)} }
+func (s sink) WithValues(values ...any) logr.LogSink {
+	return sink{s.LogSink.WithValues(values...)}
+}
 
 func (s sink) WithName(name string) logr.LogSink { return sink{s.LogSink.WithName(name)} }

@@ -35,18 +35,27 @@ func countsOf(object client.Object) counts {
 	switch workload := object.(type) {
 	case *appsv1.StatefulSet:
 		return counts{
-			kind: "StatefulSet", selector: workload.Spec.Selector,
-			wanted: ptr.Deref(workload.Spec.Replicas, 1), created: workload.Status.Replicas, ready: workload.Status.ReadyReplicas,
+			kind:     "StatefulSet",
+			selector: workload.Spec.Selector,
+			wanted:   ptr.Deref(workload.Spec.Replicas, 1),
+			created:  workload.Status.Replicas,
+			ready:    workload.Status.ReadyReplicas,
 		}
 	case *appsv1.Deployment:
 		return counts{
-			kind: "Deployment", selector: workload.Spec.Selector,
-			wanted: ptr.Deref(workload.Spec.Replicas, 1), created: workload.Status.Replicas, ready: workload.Status.ReadyReplicas,
+			kind:     "Deployment",
+			selector: workload.Spec.Selector,
+			wanted:   ptr.Deref(workload.Spec.Replicas, 1),
+			created:  workload.Status.Replicas,
+			ready:    workload.Status.ReadyReplicas,
 		}
 	case *appsv1.DaemonSet:
 		return counts{
-			kind: "DaemonSet", selector: workload.Spec.Selector,
-			wanted: workload.Status.DesiredNumberScheduled, created: workload.Status.CurrentNumberScheduled, ready: workload.Status.NumberReady,
+			kind:     "DaemonSet",
+			selector: workload.Spec.Selector,
+			wanted:   workload.Status.DesiredNumberScheduled,
+			created:  workload.Status.CurrentNumberScheduled,
+			ready:    workload.Status.NumberReady,
 		}
 	case *batchv1.Job:
 		if !wantsPod(workload) {
@@ -54,8 +63,11 @@ func countsOf(object client.Object) counts {
 		}
 
 		return counts{
-			kind: "Job", selector: workload.Spec.Selector,
-			wanted: 1, created: workload.Status.Active, ready: ptr.Deref(workload.Status.Ready, 0),
+			kind:     "Job",
+			selector: workload.Spec.Selector,
+			wanted:   1,
+			created:  workload.Status.Active,
+			ready:    ptr.Deref(workload.Status.Ready, 0),
 		}
 	}
 

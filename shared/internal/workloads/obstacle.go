@@ -41,7 +41,7 @@ func Obstacle(ctx context.Context, live client.Reader, workload client.Object) (
 	if refusal == "" && counted.created < counted.wanted {
 		events, err := pods.EventsOf(ctx, live, workload)
 		if err != nil {
-			return outcome.Done(), err
+			return outcome.Outcome{}, err
 		}
 
 		refusal = pods.Refusal(events)
@@ -65,13 +65,19 @@ func obstacleOfRun(ctx context.Context, live client.Reader, cronJob *batchv1.Cro
 
 	key := client.ObjectKey{Namespace: cronJob.Namespace, Name: cronJob.Status.Active[0].Name}
 	if err := live.Get(ctx, key, &job); err != nil {
-		return outcome.Done(), client.IgnoreNotFound(err)
+		if err := client.IgnoreNotFound(err); err != nil {
+			return outcome.Outcome{}, err
+		}
+
+		return outcome.Done(), nil
 	}
 
 	return Obstacle(ctx, live, &job)
 }
 
-func pendingPods(ctx context.Context, live client.Reader, namespace string, selector *metav1.LabelSelector) ([]corev1.Pod, error) {
+func pendingPods(
+	ctx context.Context, live client.Reader, namespace string, selector *metav1.LabelSelector,
+) ([]corev1.Pod, error) {
 	matching, err := metav1.LabelSelectorAsSelector(selector)
 	if err != nil {
 		return nil, err
@@ -102,7 +108,7 @@ func obstacleOfPods(ctx context.Context, live client.Reader, pending []corev1.Po
 	// A volume that cannot be mounted shows in no status. One pod stands for all, to bound the requests.
 	events, err := pods.EventsOf(ctx, live, &pending[0])
 	if err != nil {
-		return outcome.Done(), err
+		return outcome.Outcome{}, err
 	}
 
 	warning := pods.Warning(events)

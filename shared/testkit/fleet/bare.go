@@ -19,48 +19,65 @@ import (
 // createBare times a client that creates as many resources, each with copies of the sample's children, by plain POSTs
 // through the same kind of proxy. Pods are made for it too, but they do nothing.
 func (b Benchmark) createBare(t *testing.T, from string, children []string, count int) (time.Duration, error) {
-	b.Pods = &Pods{NewModel: func() (testkit.Model, func(net.Listener)) { return inert{}, nil }, Address: func(*corev1.Pod) string { return "" }}
+	b.Pods = &Pods{
+		NewModel: func() (testkit.Model, func(net.Listener)) { return inert{}, nil },
+		Address:  func(*corev1.Pod) string { return "" },
+	}
+
 	w, err := b.startWorld(t)
 	if err != nil {
 		return 0, err
 	}
 	defer w.stop()
+
 	counter, err := startProxy(t, b.Env.Config)
 	if err != nil {
 		return 0, err
 	}
+
 	clients, err := kubernetes.NewForConfig(counter.config)
 	if err != nil {
 		return 0, err
 	}
-	api, bodies, owner := clients.RESTClient(), make([]string, len(children)), ""
+
+	api := clients.RESTClient()
+	bodies := make([]string, len(children))
+	owner := ""
 	for i, child := range children {
 		object := &unstructured.Unstructured{}
 		text, err := api.Get().AbsPath(child).DoRaw(w.ctx)
 		if err == nil {
 			err = object.UnmarshalJSON(text)
 		}
+
 		if err != nil {
 			return 0, err
 		}
+
 		for _, reference := range object.GetOwnerReferences() {
 			owner = string(reference.UID)
 		}
-		if text, err = asNew(object).MarshalJSON(); err != nil {
+
+		text, err = asNew(object).MarshalJSON()
+		if err != nil {
 			return 0, err
 		}
+
 		bodies[i] = string(text)
 	}
 
 	start := time.Now()
+
 	err = inParallel(count, func(i int) error {
 		resource, err := w.create(member(i))
 		rename := strings.NewReplacer(sample, member(i), from, w.namespace, owner, string(resource.GetUID())).Replace
 		for j := 0; j < len(children) && err == nil; j++ {
 			err = api.Post().AbsPath(rename(path.Dir(children[j]))).SetHeader("Content-Type", "application/json").Body([]byte(rename(bodies[j]))).Do(w.ctx).Error()
 		}
+
 		return err
 	})
+
 	return time.Since(start), err
 }
 
@@ -68,11 +85,15 @@ func asNew(object *unstructured.Unstructured) *unstructured.Unstructured {
 	for _, field := range []string{"uid", "resourceVersion", "managedFields", "creationTimestamp", "generation"} {
 		unstructured.RemoveNestedField(object.Object, "metadata", field)
 	}
-	if address, _, _ := unstructured.NestedString(object.Object, "spec", "clusterIP"); address != corev1.ClusterIPNone {
+
+	address, _, _ := unstructured.NestedString(object.Object, "spec", "clusterIP")
+	if address != corev1.ClusterIPNone {
 		unstructured.RemoveNestedField(object.Object, "spec", "clusterIP")
 		unstructured.RemoveNestedField(object.Object, "spec", "clusterIPs")
 	}
+
 	delete(object.Object, "status")
+
 	return object
 }
 

@@ -38,16 +38,24 @@ func (c Cost) TotalWrites() (total int) {
 	for _, writes := range c.Writes {
 		total += writes
 	}
+
 	return total
 }
 
 func (c Cost) since(start Cost) Cost {
-	result := Cost{Time: c.Time - start.Time, CPU: c.CPU - start.CPU, Reads: c.Reads - start.Reads, Writes: map[string]int{}}
+	result := Cost{
+		Time:   c.Time - start.Time,
+		CPU:    c.CPU - start.CPU,
+		Reads:  c.Reads - start.Reads,
+		Writes: map[string]int{},
+	}
+
 	for resource, writes := range c.Writes {
 		if writes > start.Writes[resource] {
 			result.Writes[resource] = writes - start.Writes[resource]
 		}
 	}
+
 	return result
 }
 
@@ -60,18 +68,28 @@ func (f Figures) String() string {
 		for _, resource := range slices.Sorted(maps.Keys(cost.Writes)) {
 			detail = append(detail, fmt.Sprintf("%s %.1f", resource, each(cost.Writes[resource])))
 		}
+
 		rows = append(rows, fmt.Sprintf("%s\t%.1f s\t%.1f s\t%.2f\t%.2f\t%s", []string{fmt.Sprintf("until all have their %d children", f.Children), "until all are ready", "idle"}[i],
 			cost.Time.Seconds(), cost.CPU.Seconds(), each(cost.Reads), each(cost.TotalWrites()), strings.Join(detail, ", ")))
 	}
+
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintln(table, strings.Join(rows, "\n"))
 	_ = table.Flush()
+
 	if f.Bare > 0 {
-		fmt.Fprintf(&text, "a bare client creates the same in %.1f s; the operator takes %.2f times that\n", f.Bare.Seconds(), f.Created.Time.Seconds()/f.Bare.Seconds())
+		fmt.Fprintf(&text,
+			"a bare client creates the same in %.1f s; the operator takes %.2f times that\n",
+			f.Bare.Seconds(), f.Created.Time.Seconds()/f.Bare.Seconds())
 	}
+
 	if f.Unreachable > 0 {
-		fmt.Fprintf(&text, "an edit waits %.2f s at most while %d others are unreachable, of which %d say so\n", f.Delay.Seconds(), f.Unreachable, f.Noticed)
+		fmt.Fprintf(&text,
+			"an edit waits %.2f s at most while %d others are unreachable, of which %d say so\n",
+			f.Delay.Seconds(), f.Unreachable, f.Noticed)
 	}
-	return fmt.Sprintf("%smemory: %d MiB at its peak, %d MiB at the end", text.String(), f.PeakMemory>>20, f.FinalMemory>>20)
+
+	return fmt.Sprintf(
+		"%smemory: %d MiB at its peak, %d MiB at the end", text.String(), f.PeakMemory>>20, f.FinalMemory>>20)
 }

@@ -67,24 +67,37 @@ type Size struct {
 // skips the test if it was not started that way.
 func Run(t *testing.T, start func(*testing.T) Benchmark) {
 	t.Helper()
-	size := Size{Program: os.Getenv("QUARTET_FLEET_PROGRAM"), Rest: 20 * time.Second, Idle: time.Minute, Outage: 30 * time.Second}
+
+	size := Size{
+		Program: os.Getenv("QUARTET_FLEET_PROGRAM"),
+		Rest:    20 * time.Second,
+		Idle:    time.Minute,
+		Outage:  30 * time.Second,
+	}
+
 	if size.Program == "" {
 		t.Skip("run `make bench` for the fleet benchmark")
 	}
+
 	var sizes []Size
 	for i, count := range numbers(t, "QUARTET_FLEET_COUNT") {
-		size.Count, size.Noise, size.Unreachable = count, 0, min(100, count/10)
+		size.Count = count
+		size.Noise = 0
+		size.Unreachable = min(100, count/10)
 		sizes = append(sizes, size)
-		if size.Noise = numbers(t, "QUARTET_FLEET_NOISE")[0]; i == 0 && size.Noise > 0 {
+		size.Noise = numbers(t, "QUARTET_FLEET_NOISE")[0]
+		if i == 0 && size.Noise > 0 {
 			sizes = append(sizes, size)
 		}
 	}
+
 	for _, size := range sizes {
 		t.Run(fmt.Sprintf("%d resources, noise %d", size.Count, size.Noise), func(t *testing.T) {
 			figures, err := start(t).Measure(t, size)
 			if err != nil {
 				t.Fatal(err)
 			}
+
 			t.Log("\n" + figures.String())
 		})
 	}
@@ -92,12 +105,15 @@ func Run(t *testing.T, start func(*testing.T) Benchmark) {
 
 func numbers(t *testing.T, variable string) (all []int) {
 	t.Helper()
+
 	for word := range strings.SplitSeq(os.Getenv(variable), " ") {
 		value, err := strconv.ParseUint(word, 10, 20)
 		if err != nil {
 			t.Fatalf("%s must be whole numbers: %v", variable, err)
 		}
+
 		all = append(all, int(value))
 	}
+
 	return all
 }

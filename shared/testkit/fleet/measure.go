@@ -36,28 +36,40 @@ type run struct {
 func (b Benchmark) Measure(t *testing.T, size Size) (_ Figures, err error) {
 	t.Helper()
 	r := &run{Size: size, figures: Figures{Count: size.Count}}
-	if r.world, err = b.startWorld(t); err != nil {
-		return Figures{}, err
-	} else if err = r.makeNoise(); err != nil {
+	r.world, err = b.startWorld(t)
+	if err != nil {
 		return Figures{}, err
 	}
+
+	if err = r.makeNoise(); err != nil {
+		return Figures{}, err
+	}
+
 	if b.Args == nil {
 		b.Args = []string{"--namespace", r.namespace}
 	}
-	if r.operator, err = startOperator(t, size.Program, b.Args, b.Account); err != nil {
+
+	r.operator, err = startOperator(t, size.Program, b.Args, b.Account)
+	if err != nil {
 		return Figures{}, err
-	} else if b.Prepare != nil {
+	}
+
+	if b.Prepare != nil {
 		b.Prepare()
 	}
+
 	children, err := r.createSample()
-	if r.figures.Children = len(children); err == nil && b.Pods != nil {
+	r.figures.Children = len(children)
+	if err == nil && b.Pods != nil {
 		r.figures.Bare, err = b.createBare(t, r.namespace, children, size.Count)
 	}
+
 	for _, phase := range []func() error{r.createFleet, r.idle, r.outage} {
 		if err == nil {
 			err = phase()
 		}
 	}
+
 	return r.figures, err
 }
 
@@ -65,7 +77,10 @@ func (r *run) makeNoise() error {
 	filler := strings.Repeat("x", 10<<10)
 	return inParallel(r.Noise, func(i int) error {
 		name := metav1.ObjectMeta{Namespace: r.namespace, Name: fmt.Sprint("noise-", i)}
-		return errors.Join(r.client.Create(r.ctx, &corev1.Secret{ObjectMeta: name, StringData: map[string]string{"filler": filler}}),
+		return errors.Join(r.client.Create(r.ctx, &corev1.Secret{
+			ObjectMeta: name,
+			StringData: map[string]string{"filler": filler},
+		}),
 			r.client.Create(r.ctx, &corev1.ConfigMap{ObjectMeta: name, Data: map[string]string{"filler": filler}}))
 	})
 }
@@ -74,26 +89,36 @@ func (r *run) createSample() (children []string, err error) {
 	const quiet = 2 * time.Second
 	time.Sleep(min(r.Rest, quiet))
 	before := len(r.operator.creations())
+
 	first, err := r.create(sample)
 	if err != nil {
 		return nil, err
 	}
+
 	if err = await(r.ctx, time.Minute, "the first resource", func() (bool, error) { return r.ready() == 1, r.failure() }); err != nil {
 		err = errors.Join(err, r.client.Get(r.ctx, client.ObjectKeyFromObject(first), first))
 		return nil, fmt.Errorf("%w; its conditions are %v", err, progress.Of(first).Conditions)
 	}
+
 	time.Sleep(min(r.Rest, quiet))
+
 	return r.operator.creations()[before:], nil
 }
 
 func (r *run) createFleet() error {
 	start, err := r.operator.cost()
-	before, creating := len(r.operator.creations()), errgroup.Group{}
+	before := len(r.operator.creations())
+	creating := errgroup.Group{}
 	creating.Go(func() error {
-		r.fail(inParallel(r.Count, func(i int) error { _, err := r.create(member(i)); return err }))
+		r.fail(inParallel(r.Count, func(i int) error {
+			_, err := r.create(member(i))
+			return err
+		}))
+
 		return nil
 	})
 	defer func() { _ = creating.Wait() }()
+
 	for _, phase := range []struct {
 		name string
 		done func() bool
@@ -108,8 +133,10 @@ func (r *run) createFleet() error {
 		if err = errors.Join(err, costErr); err != nil {
 			return fmt.Errorf("with %d ready: %w", r.ready(), err)
 		}
+
 		*phase.cost = end.since(start)
 	}
+
 	return nil
 }
 
@@ -119,7 +146,10 @@ func (r *run) idle() error {
 	time.Sleep(r.Idle)
 	end, endErr := r.operator.cost()
 	status, statusErr := r.operator.process.NewStatus()
-	r.figures.Idle, r.figures.PeakMemory, r.figures.FinalMemory = end.since(start), status.VmHWM, status.VmRSS
+	r.figures.Idle = end.since(start)
+	r.figures.PeakMemory = status.VmHWM
+	r.figures.FinalMemory = status.VmRSS
+
 	return errors.Join(startErr, endErr, statusErr)
 }
 
@@ -128,37 +158,49 @@ func (r *run) outage() error {
 	if r.Pods == nil || r.Unreachable == 0 {
 		return nil
 	}
+
 	r.figures.Unreachable = r.Unreachable
 	for i := range r.Unreachable {
 		r.silent.Store(member(i), true)
 	}
+
 	healthy := r.Resource(sample)
 	healthy.SetName(sample)
 	healthy.SetNamespace(r.namespace)
+
 	for round, end := 1, time.Now().Add(r.Outage); time.Now().Before(end); round++ {
 		if err := r.client.Patch(r.ctx, healthy, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, r.Pods.Edit, round))); err != nil {
 			return err
 		}
-		edited, generation := time.Now(), healthy.GetGeneration()
+
+		edited := time.Now()
+
+		generation := healthy.GetGeneration()
 		if err := await(r.ctx, time.Minute, "an edit to be applied", func() (bool, error) {
 			err := r.client.Get(r.ctx, client.ObjectKeyFromObject(healthy), healthy)
 			seen := meta.FindStatusCondition(progress.Of(healthy).Conditions, component.ConditionReconciling).ObservedGeneration
+
 			return seen == generation && isReconciled(healthy), err
 		}); err != nil {
 			return fmt.Errorf("%w; at generation %d the conditions are %v", err, generation, progress.Of(healthy).Conditions)
 		}
+
 		r.figures.Delay = max(r.figures.Delay, time.Since(edited))
 		time.Sleep(r.Outage / 30)
 	}
+
 	r.figures.Noticed = r.Count + 1 - r.ready()
+
 	return nil
 }
 
 func inParallel(count int, do func(int) error) error {
 	var group errgroup.Group
 	group.SetLimit(8)
+
 	for i := range count {
 		group.Go(func() error { return do(i) })
 	}
+
 	return group.Wait()
 }

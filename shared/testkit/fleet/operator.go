@@ -32,28 +32,38 @@ func startOperator(t *testing.T, program string, args []string, account *rest.Co
 	if err != nil {
 		return nil, err
 	}
+
 	o := &operator{proxy: counter, logFile: filepath.Join(t.TempDir(), "operator.log"), started: time.Now()}
 	output, err := os.Create(o.logFile)
 	if err != nil {
 		return nil, err
 	}
 	defer output.Close()
+
 	args = slices.Concat(args, strings.Fields(os.Getenv("QUARTET_FLEET_FLAGS")), []string{"--metrics-bind-address=0", "--health-probe-bind-address=0"})
 	command := exec.CommandContext(t.Context(), program, args...)
+
 	// The tests' own setting for the garbage collector is not the program's default.
-	command.Env, command.Stderr = append(os.Environ(), "KUBECONFIG="+testenv.Kubeconfig(t, counter.config), "GOGC="), output
+	command.Env = append(os.Environ(), "KUBECONFIG="+testenv.Kubeconfig(t, counter.config), "GOGC=")
+	command.Stderr = output
 	if err := command.Start(); err != nil {
 		return nil, err
 	}
+
 	t.Cleanup(func() {
-		if _ = command.Wait(); t.Failed() {
+		_ = command.Wait()
+
+		if t.Failed() {
 			log := o.log()
 			t.Logf("The end of the operator's log:\n%s", log[max(len(log)-2000, 0):])
 		}
 	})
-	if o.process, err = procfs.NewProc(command.Process.Pid); err != nil {
+
+	o.process, err = procfs.NewProc(command.Process.Pid)
+	if err != nil {
 		return nil, err
 	}
+
 	return o, await(t.Context(), time.Minute, "the operator's workers to start", func() (bool, error) {
 		return strings.Contains(o.log(), "Starting workers"), nil
 	})
@@ -63,7 +73,13 @@ func startOperator(t *testing.T, program string, args []string, account *rest.Co
 func (o *operator) cost() (Cost, error) {
 	stat, err := o.process.Stat()
 	writes, reads := o.requests()
-	return Cost{Time: time.Since(o.started), CPU: time.Duration(stat.CPUTime() * float64(time.Second)), Writes: writes, Reads: reads}, err
+
+	return Cost{
+		Time:   time.Since(o.started),
+		CPU:    time.Duration(stat.CPUTime() * float64(time.Second)),
+		Writes: writes,
+		Reads:  reads,
+	}, err
 }
 
 func (o *operator) log() string {
@@ -76,5 +92,6 @@ func await(ctx context.Context, limit time.Duration, what string, done func() (b
 	if err != nil {
 		return fmt.Errorf("waiting for %s: %w", what, err)
 	}
+
 	return nil
 }

@@ -27,11 +27,21 @@ type served struct {
 func (w *world) containersOf(set *appsv1.StatefulSet) (kubesim.Containers, func() bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+
 	owner := metav1.GetControllerOf(set).Name
 	if w.models[owner] == nil {
 		model, serve := w.Pods.NewModel()
-		w.models[owner] = &served{Model: model, world: w, serve: serve, isSilent: func() bool { _, is := w.silent.Load(owner); return is }}
+		w.models[owner] = &served{
+			Model: model,
+			world: w,
+			serve: serve,
+			isSilent: func() bool {
+				_, is := w.silent.Load(owner)
+				return is
+			},
+		}
 	}
+
 	return w.models[owner], w.models[owner].Tick
 }
 
@@ -42,6 +52,7 @@ func (s *served) Run(ctx context.Context, pod *corev1.Pod, _ client.Reader) (boo
 			s.world.fail(s.listen(address))
 		}
 	}
+
 	return s.Model.Run(ctx, pod, s.world.client)
 }
 
@@ -51,6 +62,7 @@ func (s *served) listen(address string) error {
 		context.AfterFunc(s.world.ctx, func() { _ = inner.Close() })
 		go s.serve(listener{inner, s.isSilent})
 	}
+
 	return err
 }
 
@@ -74,5 +86,6 @@ func (c conn) Write(data []byte) (int, error) {
 	if c.isSilent() {
 		return io.Discard.Write(data)
 	}
+
 	return c.Conn.Write(data)
 }

@@ -40,22 +40,31 @@ func startProxy(t *testing.T, account *rest.Config) (*proxy, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	p := &proxy{writes: map[string]int{}}
 	forward := &httputil.ReverseProxy{
-		Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }, ModifyResponse: p.noteCreation, FlushInterval: -1, ErrorLog: log.New(io.Discard, "", 0),
+		Rewrite:        func(r *httputil.ProxyRequest) { r.SetURL(target) },
+		ModifyResponse: p.noteCreation,
+		FlushInterval:  -1,
+		ErrorLog:       log.New(io.Discard, "", 0),
 	}
-	if forward.Transport, err = rest.TransportFor(account); err != nil {
+
+	forward.Transport, err = rest.TransportFor(account)
+	if err != nil {
 		return nil, err
 	}
+
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		p.count(request)
 		forward.ServeHTTP(w, request)
 	}))
+
 	server.EnableHTTP2 = true
 	server.StartTLS()
 	t.Cleanup(server.Close)
 	authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
 	p.config = &rest.Config{Host: server.URL, QPS: -1, TLSClientConfig: rest.TLSClientConfig{CAData: authority}}
+
 	return p, nil
 }
 
@@ -64,14 +73,19 @@ func (p *proxy) count(request *http.Request) {
 	if len(parts) > 1 {
 		parts = slices.Delete(parts, 1, 2)
 	}
+
 	if request.Header.Get("Content-Type") == string(types.MergePatchType) {
 		body, _ := io.ReadAll(request.Body)
-		if request.Body = io.NopCloser(bytes.NewReader(body)); bytes.HasPrefix(body, []byte(`{"metadata":{"annotations"`)) {
+		request.Body = io.NopCloser(bytes.NewReader(body))
+
+		if bytes.HasPrefix(body, []byte(`{"metadata":{"annotations"`)) {
 			parts = []string{Intent}
 		}
 	}
+
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	if kubesim.IsWrite(request) {
 		p.writes[strings.Join(parts, "/")]++
 	} else {
@@ -80,22 +94,27 @@ func (p *proxy) count(request *http.Request) {
 }
 
 func (p *proxy) noteCreation(response *http.Response) error {
-	if request := response.Request; response.StatusCode == http.StatusCreated && request.Method == http.MethodPatch && kubesim.IsWrite(request) {
+	request := response.Request
+	if response.StatusCode == http.StatusCreated && request.Method == http.MethodPatch && kubesim.IsWrite(request) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
+
 		p.created = append(p.created, request.URL.Path)
 	}
+
 	return nil
 }
 
 func (p *proxy) creations() []string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	return slices.Clip(p.created)
 }
 
 func (p *proxy) requests() (writes map[string]int, reads int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	return maps.Clone(p.writes), p.reads
 }

@@ -44,7 +44,9 @@ type world struct {
 
 func (b Benchmark) startWorld(t *testing.T) (*world, error) {
 	log.SetLogger(logr.Discard())
-	admin, namespace, kind := rest.CopyConfig(b.Env.Config), b.Env.Namespace(t), b.Resource(sample)
+	admin := rest.CopyConfig(b.Env.Config)
+	namespace := b.Env.Namespace(t)
+	kind := b.Resource(sample)
 	admin.QPS = -1
 	mgr, err := manager.New(admin, manager.Options{
 		Scheme:     b.Scheme,
@@ -56,23 +58,40 @@ func (b Benchmark) startWorld(t *testing.T) (*world, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	var running sync.WaitGroup
 	ctx, cancel := context.WithCancel(t.Context())
 	w := &world{
-		Benchmark: b, ctx: ctx, stop: func() { cancel(); running.Wait() }, client: mgr.GetClient(), namespace: namespace,
-		models: map[string]*served{}, finished: sets.New[string](),
+		Benchmark: b,
+		ctx:       ctx,
+		stop: func() {
+			cancel()
+			running.Wait()
+		},
+		client:    mgr.GetClient(),
+		namespace: namespace,
+		models:    map[string]*served{},
+		finished:  sets.New[string](),
 	}
+
 	t.Cleanup(w.stop)
+
 	resources, err := mgr.GetCache().GetInformer(ctx, kind)
 	if err != nil {
 		return nil, err
 	}
+
 	note := func(resource any) { w.note(resource.(component.Resource)) }
-	_, err = resources.AddEventHandler(toolscache.ResourceEventHandlerFuncs{AddFunc: note, UpdateFunc: func(_, resource any) { note(resource) }})
+	_, err = resources.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
+		AddFunc:    note,
+		UpdateFunc: func(_, resource any) { note(resource) },
+	})
 	if err == nil && b.Pods != nil {
 		err = (&kubesim.Fleet{ContainersOf: w.containersOf}).Register(mgr)
 	}
+
 	running.Go(func() { w.fail(mgr.Start(ctx)) })
+
 	return w, err
 }
 
@@ -80,6 +99,7 @@ func (w *world) create(name string) (component.Resource, error) {
 	resource := w.Resource(name)
 	resource.SetName(name)
 	resource.SetNamespace(w.namespace)
+
 	return resource, w.client.Create(w.ctx, resource)
 }
 
@@ -91,6 +111,7 @@ func isReconciled(resource component.Resource) bool {
 func (w *world) note(resource component.Resource) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+
 	if w.Finished == nil && isReconciled(resource) || w.Finished != nil && w.Finished(resource) {
 		w.finished.Insert(resource.GetName())
 	} else {
@@ -101,12 +122,14 @@ func (w *world) note(resource component.Resource) {
 func (w *world) ready() int {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+
 	return w.finished.Len()
 }
 
 func (w *world) fail(err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+
 	if err != nil {
 		w.failures = append(w.failures, err)
 	}
@@ -115,5 +138,6 @@ func (w *world) fail(err error) {
 func (w *world) failure() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+
 	return errors.Join(w.failures...)
 }

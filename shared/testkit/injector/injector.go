@@ -31,7 +31,9 @@ type Injector struct {
 }
 
 // Configuration has the API server call the injector for the pods and workloads of some namespaces.
-func Configuration(name string, server registrationv1.WebhookClientConfig, namespaces *metav1.LabelSelector) *registrationv1.MutatingWebhookConfiguration {
+func Configuration(
+	name string, server registrationv1.WebhookClientConfig, namespaces *metav1.LabelSelector,
+) *registrationv1.MutatingWebhookConfiguration {
 	return &registrationv1.MutatingWebhookConfiguration{
 		ObjectMeta: metav1.ObjectMeta{Name: name},
 		Webhooks: []registrationv1.MutatingWebhook{{
@@ -118,7 +120,10 @@ func (i Injector) container(name string) corev1.Container {
 		Args:  []string{name},
 		Resources: corev1.ResourceRequirements{
 			Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("10m"), corev1.ResourceMemory: memory},
-			Limits:   corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("500m"), corev1.ResourceMemory: memory},
+			Limits: corev1.ResourceList{
+				corev1.ResourceCPU:    resource.MustParse("500m"),
+				corev1.ResourceMemory: memory,
+			},
 		},
 		SecurityContext: &corev1.SecurityContext{
 			AllowPrivilegeEscalation: new(false),

@@ -33,7 +33,9 @@ func (c *Cluster) asWritten(pod *corev1.Pod) *corev1.Pod {
 }
 
 // submitPod creates a workload's pod. Like the real controllers, it reports a refusal in an event.
-func (c *Cluster) submitPod(ctx context.Context, owner client.Object, pod *corev1.Pod, options ...client.CreateOption) (created bool, err error) {
+func (c *Cluster) submitPod(
+	ctx context.Context, owner client.Object, pod *corev1.Pod, options ...client.CreateOption,
+) (created bool, err error) {
 	if c.Admission != nil {
 		if err := c.Admission.Prepare(ctx, pod.Namespace); err != nil {
 			return false, err
@@ -80,11 +82,15 @@ func (c *Cluster) recordEvent(ctx context.Context, about client.Object, eventTyp
 	c.events++
 
 	return c.Client.Create(ctx, &corev1.Event{
-		ObjectMeta:     metav1.ObjectMeta{Namespace: about.GetNamespace(), GenerateName: "event-"},
-		InvolvedObject: corev1.ObjectReference{Namespace: about.GetNamespace(), Name: about.GetName(), UID: about.GetUID()},
-		Type:           eventType,
-		Reason:         reason,
-		Message:        message,
-		LastTimestamp:  metav1.NewTime(time.Unix(c.events, 0)),
+		ObjectMeta: metav1.ObjectMeta{Namespace: about.GetNamespace(), GenerateName: "event-"},
+		InvolvedObject: corev1.ObjectReference{
+			Namespace: about.GetNamespace(),
+			Name:      about.GetName(),
+			UID:       about.GetUID(),
+		},
+		Type:          eventType,
+		Reason:        reason,
+		Message:       message,
+		LastTimestamp: metav1.NewTime(time.Unix(c.events, 0)),
 	})
 }

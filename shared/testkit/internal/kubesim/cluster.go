@@ -30,8 +30,12 @@ type Cluster struct {
 // InstallStorageClass makes a default class whose volumes can expand.
 func (m *Mirror) InstallStorageClass(ctx context.Context) error {
 	return client.IgnoreAlreadyExists(m.Client.Create(ctx, &storagev1.StorageClass{
-		ObjectMeta:  metav1.ObjectMeta{Name: "simulated", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}},
-		Provisioner: "quartet.dev/simulated", AllowVolumeExpansion: new(true),
+		ObjectMeta: metav1.ObjectMeta{
+			Name:        "simulated",
+			Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"},
+		},
+		Provisioner:          "quartet.dev/simulated",
+		AllowVolumeExpansion: new(true),
 	}))
 }
 
@@ -43,19 +47,23 @@ func (c *Cluster) Step(ctx context.Context) error {
 		if err == nil {
 			err = controller(ctx, now)
 		}
+
 		// A running operator may get in between. The next step sees what it did.
 		if err != nil && !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) {
 			return err
 		}
 	}
+
 	return nil
 }
 
 func (c *Cluster) collectGarbage(ctx context.Context, now Snapshot) error {
-	all, existing := now.All(), sets.New[types.UID]()
+	all := now.All()
+	existing := sets.New[types.UID]()
 	for _, object := range all {
 		existing.Insert(object.GetUID())
 	}
+
 	for _, object := range all {
 		owners := object.GetOwnerReferences()
 		alive := slices.ContainsFunc(owners, func(owner metav1.OwnerReference) bool { return existing.Has(owner.UID) })
@@ -66,20 +74,24 @@ func (c *Cluster) collectGarbage(ctx context.Context, now Snapshot) error {
 		case len(owners) > 0 && !alive:
 			err = c.delete(ctx, object)
 		}
+
 		if err != nil {
 			return err
 		}
 	}
+
 	return nil
 }
 
 // finishDeletion does what the orphan and foreground finalizers ask for, and then removes them.
 func (c *Cluster) finishDeletion(ctx context.Context, owner client.Object, all []client.Object) error {
 	isOwner := func(reference metav1.OwnerReference) bool { return reference.UID == owner.GetUID() }
+
 	orphan := slices.Contains(owner.GetFinalizers(), metav1.FinalizerOrphanDependents)
 	if !orphan && !slices.Contains(owner.GetFinalizers(), metav1.FinalizerDeleteDependents) {
 		return nil
 	}
+
 	waiting := false
 	for _, dependent := range all {
 		var err error
@@ -88,15 +100,19 @@ func (c *Cluster) finishDeletion(ctx context.Context, owner client.Object, all [
 		case orphan:
 			err = change(ctx, c.Client, dependent, func(o client.Object) { o.SetOwnerReferences(slices.DeleteFunc(o.GetOwnerReferences(), isOwner)) })
 		default:
-			waiting, err = true, c.delete(ctx, dependent)
+			waiting = true
+			err = c.delete(ctx, dependent)
 		}
+
 		if err != nil {
 			return err
 		}
 	}
+
 	if waiting {
 		return nil
 	}
+
 	return setFinalizers(ctx, c.Client, owner, without(owner.GetFinalizers(), metav1.FinalizerOrphanDependents, metav1.FinalizerDeleteDependents))
 }
 
@@ -110,6 +126,7 @@ func (c *Cluster) manageClaims(ctx context.Context, now Snapshot) error {
 			}
 		}
 	}
+
 	for _, claim := range OfType[*corev1.PersistentVolumeClaim](now) {
 		var err error
 		switch {
@@ -121,15 +138,22 @@ func (c *Cluster) manageClaims(ctx context.Context, now Snapshot) error {
 				bound.Spec.VolumeName = claim.Name
 				err = c.Client.Update(ctx, bound)
 			}
+
 			if err == nil {
-				bound.Status = corev1.PersistentVolumeClaimStatus{Phase: corev1.ClaimBound, Capacity: claim.Spec.Resources.Requests}
+				bound.Status = corev1.PersistentVolumeClaimStatus{
+					Phase:    corev1.ClaimBound,
+					Capacity: claim.Spec.Resources.Requests,
+				}
+
 				err = c.Client.Status().Update(ctx, bound)
 			}
 		}
+
 		if err != nil {
 			return err
 		}
 	}
+
 	return nil
 }
 

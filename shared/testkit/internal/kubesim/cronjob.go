@@ -27,6 +27,7 @@ func (c *Cluster) manageCronJobs(ctx context.Context, now Snapshot) error {
 		if timetable == nil || cronJob.DeletionTimestamp != nil {
 			continue
 		}
+
 		jobs := slices.DeleteFunc(OfType[*batchv1.Job](now), func(job *batchv1.Job) bool { return !metav1.IsControlledBy(job, cronJob) })
 		updated := cronJob.DeepCopy()
 		updated.Status = cronJobStatusOf(cronJob, jobs)
@@ -36,14 +37,17 @@ func (c *Cluster) manageCronJobs(ctx context.Context, now Snapshot) error {
 		} else if len(updated.Status.Active) == 0 && !ptr.Deref(cronJob.Spec.Suspend, false) && timetable.Due(cronJob) {
 			template := updated.Spec.JobTemplate
 			job := &batchv1.Job{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
-			job.Namespace, job.Name = cronJob.Namespace, nextJobName(cronJob, OfType[*batchv1.Job](now))
+			job.Namespace = cronJob.Namespace
+			job.Name = nextJobName(cronJob, OfType[*batchv1.Job](now))
 			job.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(cronJob, batchv1.SchemeGroupVersion.WithKind("CronJob"))}
 			err = c.Client.Create(ctx, job)
 		}
+
 		if err != nil {
 			return fmt.Errorf("the CronJob %s: %w", cronJob.Name, err)
 		}
 	}
+
 	return nil
 }
 
@@ -68,10 +72,15 @@ func cronJobStatusOf(cronJob *batchv1.CronJob, jobs []*batchv1.Job) batchv1.Cron
 	for _, job := range jobs {
 		status.LastScheduleTime = &jobTime
 		if len(job.Status.Conditions) == 0 {
-			status.Active = append(status.Active, corev1.ObjectReference{Kind: "Job", Namespace: job.Namespace, Name: job.Name})
+			status.Active = append(status.Active, corev1.ObjectReference{
+				Kind:      "Job",
+				Namespace: job.Namespace,
+				Name:      job.Name,
+			})
 		} else if job.Status.CompletionTime != nil {
 			status.LastSuccessfulTime = job.Status.CompletionTime
 		}
 	}
+
 	return status
 }

@@ -37,12 +37,19 @@ func (c *Cluster) manageDeployment(ctx context.Context, now Snapshot, before *ap
 
 	after := before.DeepCopy()
 	after.Status = appsv1.DeploymentStatus{
-		ObservedGeneration: before.Generation, Replicas: created, UpdatedReplicas: created, ReadyReplicas: ready, AvailableReplicas: ready,
+		ObservedGeneration: before.Generation,
+		Replicas:           created,
+		UpdatedReplicas:    created,
+		ReadyReplicas:      ready,
+		AvailableReplicas:  ready,
 	}
 
 	if refusal := c.refusals[before.UID]; refusal != "" {
 		after.Status.Conditions = []appsv1.DeploymentCondition{{
-			Type: appsv1.DeploymentReplicaFailure, Status: corev1.ConditionTrue, Reason: "FailedCreate", Message: refusal,
+			Type:    appsv1.DeploymentReplicaFailure,
+			Status:  corev1.ConditionTrue,
+			Reason:  "FailedCreate",
+			Message: refusal,
 		}}
 	}
 
@@ -61,8 +68,12 @@ func (c *Cluster) manageDaemonSet(ctx context.Context, now Snapshot, before *app
 
 	after := before.DeepCopy()
 	after.Status = appsv1.DaemonSetStatus{
-		ObservedGeneration: before.Generation, DesiredNumberScheduled: 1,
-		CurrentNumberScheduled: created, UpdatedNumberScheduled: created, NumberReady: ready, NumberAvailable: ready,
+		ObservedGeneration:     before.Generation,
+		DesiredNumberScheduled: 1,
+		CurrentNumberScheduled: created,
+		UpdatedNumberScheduled: created,
+		NumberReady:            ready,
+		NumberAvailable:        ready,
 	}
 
 	if equality.Semantic.DeepEqual(before.Status, after.Status) {
@@ -72,7 +83,9 @@ func (c *Cluster) manageDaemonSet(ctx context.Context, now Snapshot, before *app
 	return c.Client.Status().Update(ctx, after)
 }
 
-func (c *Cluster) countPods(ctx context.Context, now Snapshot, owner client.Object, template corev1.PodTemplateSpec, wanted int32) (created, ready int32, err error) {
+func (c *Cluster) countPods(
+	ctx context.Context, now Snapshot, owner client.Object, template corev1.PodTemplateSpec, wanted int32,
+) (created, ready int32, err error) {
 	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
 	pod.Namespace = owner.GetNamespace()
 	pod.Name = owner.GetName()

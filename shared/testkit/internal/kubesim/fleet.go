@@ -43,28 +43,41 @@ func (f *Fleet) Register(mgr manager.Manager) error {
 // Reconcile gives one StatefulSet and its pods a turn.
 func (f *Fleet) Reconcile(ctx context.Context, set *appsv1.StatefulSet) (reconcile.Result, error) {
 	for _, claim := range set.Spec.VolumeClaimTemplates {
-		scratch := corev1.Volume{Name: claim.Name, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}}
+		scratch := corev1.Volume{
+			Name:         claim.Name,
+			VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}},
+		}
+
 		set.Spec.Template.Spec.Volumes = append(set.Spec.Template.Spec.Volumes, scratch)
 	}
+
 	set.Spec.VolumeClaimTemplates = nil
 	now, err := f.surroundings(ctx, set)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
+
 	containers, tick := f.ContainersOf(set)
-	stored, known := f.clusters.LoadOrStore(set.UID, &Cluster{Mirror: &Mirror{Client: f.client}, Containers: containers})
+	stored, known := f.clusters.LoadOrStore(set.UID, &Cluster{
+		Mirror:     &Mirror{Client: f.client},
+		Containers: containers,
+	})
+
 	if !known {
 		f.count.Add(1)
 	}
+
 	cluster := stored.(*Cluster)
 	err = errors.Join(cluster.manageStatefulSets(ctx, now), cluster.runPods(ctx, now))
 	if tick() || apierrors.IsConflict(err) {
 		return reconcile.Result{RequeueAfter: 50 * time.Millisecond}, nil
 	}
+
 	// A pod may be waiting for one of another StatefulSet, of which no event tells.
 	if err == nil && set.Status.ReadyReplicas < *set.Spec.Replicas {
 		return reconcile.Result{RequeueAfter: max(time.Second, time.Duration(f.count.Load())*time.Second/pollsPerSecond)}, nil
 	}
+
 	return reconcile.Result{}, err
 }
 
@@ -77,19 +90,24 @@ func (f *Fleet) surroundings(ctx context.Context, set *appsv1.StatefulSet) (Snap
 		if gvk := corev1.SchemeGroupVersion.WithKind(kind); err == nil {
 			now.byKind[gvk] = append(now.byKind[gvk], object)
 		}
+
 		return err
 	}
+
 	var failures []error
 	for ordinal := range int(*set.Spec.Replicas) {
 		failures = append(failures, client.IgnoreNotFound(add("Pod", set.Name+"-"+strconv.Itoa(ordinal), &corev1.Pod{})))
 	}
+
 	for _, volume := range set.Spec.Template.Spec.Volumes {
 		if volume.ConfigMap != nil {
 			failures = append(failures, add("ConfigMap", volume.ConfigMap.Name, &corev1.ConfigMap{}))
 		}
+
 		if volume.Secret != nil {
 			failures = append(failures, add("Secret", volume.Secret.SecretName, &corev1.Secret{}))
 		}
 	}
+
 	return now, errors.Join(failures...)
 }

@@ -28,23 +28,28 @@ func (c *Cluster) manageJobs(ctx context.Context, now Snapshot) error {
 		if job.DeletionTimestamp != nil || len(job.Status.Conditions) > 0 || ptr.Deref(job.Spec.Suspend, false) {
 			continue
 		}
+
 		pods := slices.DeleteFunc(OfType[*corev1.Pod](now), func(pod *corev1.Pod) bool { return !metav1.IsControlledBy(pod, job) })
 		updated := job.DeepCopy()
 		updated.Status = jobStatusOf(job, pods)
 		var err error
 		if updated.Status.Active == 0 && len(updated.Status.Conditions) == 0 {
 			var created bool
-			if created, err = c.createJobPod(ctx, now, job); created {
+			created, err = c.createJobPod(ctx, now, job)
+			if created {
 				updated.Status.Active = 1
 			}
 		}
+
 		if err == nil && !equality.Semantic.DeepEqual(updated.Status, job.Status) {
 			err = c.Client.Status().Update(ctx, updated)
 		}
+
 		if err != nil {
 			return fmt.Errorf("the Job %s: %w", job.Name, err)
 		}
 	}
+
 	return nil
 }
 
@@ -76,7 +81,8 @@ func (c *Cluster) expirePods(ctx context.Context, now Snapshot) error {
 }
 
 func jobStatusOf(job *batchv1.Job, pods []*corev1.Pod) batchv1.JobStatus {
-	status, fatal := batchv1.JobStatus{StartTime: &jobTime}, false
+	status := batchv1.JobStatus{StartTime: &jobTime}
+	fatal := false
 	for _, pod := range pods {
 		switch pod.Status.Phase {
 		case corev1.PodSucceeded:
@@ -88,13 +94,20 @@ func jobStatusOf(job *batchv1.Job, pods []*corev1.Pod) batchv1.JobStatus {
 			status.Active++
 		}
 	}
+
 	// The API server lets no count fall, as it would when a pod is deleted.
 	status.Failed = max(status.Failed, job.Status.Failed)
 	end := func(reason, message string, types ...batchv1.JobConditionType) {
 		for _, conditionType := range types {
-			status.Conditions = append(status.Conditions, batchv1.JobCondition{Type: conditionType, Status: corev1.ConditionTrue, Reason: reason, Message: message})
+			status.Conditions = append(status.Conditions, batchv1.JobCondition{
+				Type:    conditionType,
+				Status:  corev1.ConditionTrue,
+				Reason:  reason,
+				Message: message,
+			})
 		}
 	}
+
 	switch {
 	case status.Active > 0:
 	case status.Succeeded > 0:
@@ -105,6 +118,7 @@ func jobStatusOf(job *batchv1.Job, pods []*corev1.Pod) batchv1.JobStatus {
 	case status.Failed > *job.Spec.BackoffLimit:
 		end(batchv1.JobReasonBackoffLimitExceeded, "too many pods have failed", batchv1.JobFailureTarget, batchv1.JobFailed)
 	}
+
 	return status
 }
 
@@ -124,10 +138,12 @@ func failsJob(policy *batchv1.PodFailurePolicy, pod *corev1.Pod) bool {
 func (c *Cluster) createJobPod(ctx context.Context, now Snapshot, job *batchv1.Job) (created bool, err error) {
 	template := job.Spec.Template.DeepCopy()
 	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
-	pod.Namespace, pod.Spec.NodeName = job.Namespace, "node-0"
+	pod.Namespace = job.Namespace
+	pod.Spec.NodeName = "node-0"
 	pod.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(job, batchv1.SchemeGroupVersion.WithKind("Job"))}
 	for i := 0; pod.Name == "" || now.Get(ctx, client.ObjectKeyFromObject(pod), &corev1.Pod{}) == nil; i++ {
 		pod.Name = fmt.Sprintf("%s-%d", job.Name, i)
 	}
+
 	return c.submitPod(ctx, job, pod)
 }

@@ -35,6 +35,7 @@ func (c *Cluster) runPods(ctx context.Context, now Snapshot) error {
 			delete(c.running, uid)
 		}
 	}
+
 	for _, pod := range pods {
 		var err error
 		if pod.DeletionTimestamp != nil {
@@ -42,10 +43,12 @@ func (c *Cluster) runPods(ctx context.Context, now Snapshot) error {
 		} else if !hasEnded(pod) && canMount(ctx, now, pod) {
 			err = c.runPod(ctx, now, pod.DeepCopy())
 		}
+
 		if err != nil {
 			return err
 		}
 	}
+
 	return nil
 }
 
@@ -57,9 +60,11 @@ func (c *Cluster) runPod(ctx context.Context, now Snapshot, pod *corev1.Pod) err
 	} else if starting {
 		pod.Status.PodIP = nextAddress()
 	}
+
 	if c.running == nil {
 		c.running = map[types.UID]*corev1.Pod{}
 	}
+
 	c.running[pod.UID] = pod
 
 	written := c.asWritten(pod)
@@ -76,17 +81,22 @@ func (c *Cluster) runPod(ctx context.Context, now Snapshot, pod *corev1.Pod) err
 }
 
 // setStatus gives the pod's own containers one state. Any that were injected run for ever, and so does their pod.
-func setStatus(pod *corev1.Pod, own []corev1.Container, ready bool, waiting string, ended *corev1.ContainerStateTerminated) {
+func setStatus(
+	pod *corev1.Pod, own []corev1.Container, ready bool, waiting string, ended *corev1.ContainerStateTerminated,
+) {
 	running := corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: pod.CreationTimestamp}}
-	phase, state := corev1.PodRunning, running
+	phase := corev1.PodRunning
+	state := running
 
 	switch {
 	case waiting != "":
 		state = corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: waiting}}
 	case ended != nil && ended.ExitCode == 0:
-		phase, state = corev1.PodSucceeded, corev1.ContainerState{Terminated: ended}
+		phase = corev1.PodSucceeded
+		state = corev1.ContainerState{Terminated: ended}
 	case ended != nil:
-		phase, state = corev1.PodFailed, corev1.ContainerState{Terminated: ended}
+		phase = corev1.PodFailed
+		state = corev1.ContainerState{Terminated: ended}
 	}
 
 	pod.Status.ContainerStatuses = nil
@@ -95,14 +105,20 @@ func setStatus(pod *corev1.Pod, own []corev1.Container, ready bool, waiting stri
 		status := corev1.ContainerStatus{Name: container.Name, Image: container.Image, Ready: ready, State: state}
 
 		if !slices.ContainsFunc(own, func(c corev1.Container) bool { return c.Name == container.Name }) {
-			status.Ready, status.State = true, running
+			status.Ready = true
+			status.State = running
 			phase = corev1.PodRunning
 		}
 
 		pod.Status.ContainerStatuses = append(pod.Status.ContainerStatuses, status)
 	}
 
-	condition := corev1.PodCondition{Type: corev1.PodReady, Status: corev1.ConditionFalse, LastTransitionTime: metav1.Now()}
+	condition := corev1.PodCondition{
+		Type:               corev1.PodReady,
+		Status:             corev1.ConditionFalse,
+		LastTransitionTime: metav1.Now(),
+	}
+
 	if ready {
 		condition.Status = corev1.ConditionTrue
 	}
@@ -122,11 +138,13 @@ func hasEnded(pod *corev1.Pod) bool {
 }
 
 func (c *Cluster) endOf(pod *corev1.Pod, waiting string) *corev1.ContainerStateTerminated {
-	if finisher, ok := c.Containers.(Finisher); ok && waiting == "" && pod.Spec.RestartPolicy == corev1.RestartPolicyNever {
+	finisher, ok := c.Containers.(Finisher)
+	if ok && waiting == "" && pod.Spec.RestartPolicy == corev1.RestartPolicyNever {
 		if code, message, exited := finisher.Exit(pod); exited {
 			return &corev1.ContainerStateTerminated{ExitCode: code, Message: message}
 		}
 	}
+
 	return nil
 }
 
@@ -154,8 +172,10 @@ func canMount(ctx context.Context, now Snapshot, pod *corev1.Pod) bool {
 		case volume.Secret != nil:
 			return !ptr.Deref(volume.Secret.Optional, false) && !exists(volume.Secret.SecretName, &corev1.Secret{})
 		}
+
 		return false
 	}
+
 	return pod.Status.PodIP != "" || !slices.ContainsFunc(pod.Spec.Volumes, missing)
 }
 

@@ -40,43 +40,61 @@ type Mirror struct {
 
 // NewMirror follows the given kinds in a namespace, as far as the API server has them.
 func NewMirror(admin *rest.Config, scheme *runtime.Scheme, namespace string, kinds []client.Object) (*Mirror, error) {
-	m := &Mirror{Namespace: namespace, kinds: map[string]schema.GroupVersionKind{}, dirty: map[string]bool{}, latest: Snapshot{scheme: scheme}}
+	m := &Mirror{
+		Namespace: namespace,
+		kinds:     map[string]schema.GroupVersionKind{},
+		dirty:     map[string]bool{},
+		latest:    Snapshot{scheme: scheme},
+	}
+
 	var err error
-	if m.Client, err = client.New(m.Follow(admin), client.Options{Scheme: scheme}); err != nil {
+	m.Client, err = client.New(m.Follow(admin), client.Options{Scheme: scheme})
+	if err != nil {
 		return nil, err
 	}
+
 	for _, kind := range kinds {
 		gvk, err := m.Client.GroupVersionKindFor(kind)
 		if err != nil {
 			return nil, err
 		}
+
 		mapping, err := m.Client.RESTMapper().RESTMapping(gvk.GroupKind(), gvk.Version)
 		if meta.IsNoMatchError(err) {
 			continue
-		} else if err != nil {
+		}
+
+		if err != nil {
 			return nil, err
 		}
+
 		m.kinds[mapping.Resource.Resource], m.dirty[mapping.Resource.Resource] = gvk, true
 	}
+
 	return m, nil
 }
 
 // Follow returns a configuration whose writes the mirror notices.
 func (m *Mirror) Follow(config *rest.Config) *rest.Config {
 	config = rest.CopyConfig(config)
-	config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
+	config.QPS = -1
+	config.WarningHandler = rest.NoWarnings{}
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
 		return RoundTripper(func(request *http.Request) (*http.Response, error) {
 			response, err := next.RoundTrip(request)
+
 			if IsWrite(request) {
 				resource, _, _ := strings.Cut(Target(request), "/")
 				m.mu.Lock()
 				defer m.mu.Unlock()
+
 				m.dirty[resource] = true
 			}
+
 			return response, err
 		})
 	})
+
 	return config
 }
 
@@ -84,19 +102,23 @@ func (m *Mirror) Follow(config *rest.Config) *rest.Config {
 func (m *Mirror) Now(ctx context.Context) (Snapshot, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	for resource := range m.dirty {
 		if gvk, followed := m.kinds[resource]; followed {
 			objects, err := m.list(ctx, gvk)
 			if err != nil {
 				return Snapshot{}, fmt.Errorf("listing %s: %w", resource, err)
 			}
+
 			byKind := map[schema.GroupVersionKind][]client.Object{}
 			maps.Copy(byKind, m.latest.byKind)
 			byKind[gvk] = objects
 			m.latest.byKind = byKind
 		}
+
 		delete(m.dirty, resource)
 	}
+
 	return m.latest, nil
 }
 
@@ -107,21 +129,27 @@ func (m *Mirror) list(ctx context.Context, gvk schema.GroupVersionKind) (objects
 		list = &unstructured.UnstructuredList{}
 		list.GetObjectKind().SetGroupVersionKind(listKind)
 	}
+
 	scope := client.InNamespace(m.Namespace)
 	if m.Everywhere {
 		scope = ""
 	}
+
 	if err := m.Client.List(ctx, list.(client.ObjectList), scope); err != nil {
 		return nil, err
 	}
+
 	err = meta.EachListItem(list, func(item runtime.Object) error {
 		object := item.(client.Object)
 		object.GetObjectKind().SetGroupVersionKind(gvk)
+
 		if m.follows(object) {
 			objects = append(objects, object)
 		}
+
 		return nil
 	})
+
 	return objects, err
 }
 
@@ -129,6 +157,7 @@ func (m *Mirror) follows(object client.Object) bool {
 	if m.Everywhere {
 		return object.GetNamespace() != metav1.NamespaceDefault && !strings.HasPrefix(object.GetNamespace(), "kube-")
 	}
+
 	// Of a cluster-scoped kind, only the children of this namespace's resources count.
 	return object.GetNamespace() != "" || strings.Contains(object.GetAnnotations()["quartet.dev/owner"], "/"+m.Namespace+"/")
 }
@@ -149,13 +178,17 @@ func (m *Mirror) Remove(ctx context.Context, objects []client.Object) error {
 		// With no controller to empty it, a namespace would never go.
 		if _, isNamespace := object.(*corev1.Namespace); isNamespace {
 			continue
-		} else if err := setFinalizers(ctx, m.Client, object, nil); err != nil {
+		}
+
+		if err := setFinalizers(ctx, m.Client, object, nil); err != nil {
 			return err
 		}
+
 		if err := m.Client.Delete(ctx, object, client.GracePeriodSeconds(0), inBackground); client.IgnoreNotFound(err) != nil {
 			return err
 		}
 	}
+
 	return nil
 }
 
@@ -163,6 +196,7 @@ func setFinalizers(ctx context.Context, writer client.Client, object client.Obje
 	if slices.Equal(object.GetFinalizers(), finalizers) {
 		return nil
 	}
+
 	return change(ctx, writer, object, func(o client.Object) { o.SetFinalizers(finalizers) })
 }
 
@@ -170,6 +204,7 @@ func setFinalizers(ctx context.Context, writer client.Client, object client.Obje
 func change[T client.Object](ctx context.Context, writer client.Client, object T, edit func(T)) error {
 	changed := object.DeepCopyObject().(T)
 	edit(changed)
+
 	return client.IgnoreNotFound(writer.Patch(ctx, changed, client.MergeFrom(object), client.FieldOwner("kube-controller-manager")))
 }
 
@@ -191,8 +226,11 @@ func Target(request *http.Request) string {
 	if parts[0] == "api" {
 		prefix--
 	}
-	if parts = parts[min(prefix, len(parts)):]; len(parts) > 2 && parts[0] == "namespaces" && parts[2] != "finalize" {
+
+	parts = parts[min(prefix, len(parts)):]
+	if len(parts) > 2 && parts[0] == "namespaces" && parts[2] != "finalize" {
 		parts = parts[2:]
 	}
+
 	return strings.Join(parts, "/")
 }

@@ -32,6 +32,7 @@ func Name(object client.Object) string {
 func (s Snapshot) All() []client.Object {
 	all := slices.Concat(slices.Collect(maps.Values(s.byKind))...)
 	slices.SortFunc(all, func(a, b client.Object) int { return strings.Compare(Name(a), Name(b)) })
+
 	return all
 }
 
@@ -41,6 +42,7 @@ func (s Snapshot) Versions() string {
 	for _, object := range s.All() {
 		versions = append(versions, object.GetResourceVersion())
 	}
+
 	return strings.Join(versions, " ")
 }
 
@@ -51,6 +53,7 @@ func OfType[T client.Object](s Snapshot) (objects []T) {
 			objects = append(objects, typed)
 		}
 	}
+
 	return objects
 }
 
@@ -60,6 +63,7 @@ func (s Snapshot) Filter(keep func(client.Object) bool) Snapshot {
 	for gvk, objects := range s.byKind {
 		result.byKind[gvk] = slices.DeleteFunc(slices.Clone(objects), func(o client.Object) bool { return !keep(o) })
 	}
+
 	return result
 }
 
@@ -72,6 +76,7 @@ func (s Snapshot) Mix(other Snapshot, chosen func(schema.GroupVersionKind) bool)
 			result.byKind[gvk] = other.byKind[gvk]
 		}
 	}
+
 	return result
 }
 
@@ -81,20 +86,25 @@ func (s Snapshot) Get(_ context.Context, key client.ObjectKey, into client.Objec
 	if err != nil {
 		return err
 	}
+
 	for _, object := range s.byKind[gvk] {
 		if client.ObjectKeyFromObject(object) != key {
 			continue
 		}
+
 		if reflect.TypeOf(into) == reflect.TypeOf(object) {
 			reflect.ValueOf(into).Elem().Set(reflect.ValueOf(object.DeepCopyObject()).Elem())
 			return nil
 		}
+
 		content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
 		if err != nil {
 			return err
 		}
+
 		return runtime.DefaultUnstructuredConverter.FromUnstructured(content, into)
 	}
+
 	return apierrors.NewNotFound(schema.GroupResource{Group: gvk.Group, Resource: gvk.Kind}, key.Name)
 }
 
@@ -104,6 +114,7 @@ func (s Snapshot) List(_ context.Context, list client.ObjectList, options ...cli
 	if err != nil {
 		return err
 	}
+
 	gvk.Kind = strings.TrimSuffix(gvk.Kind, "List")
 	wanted := (&client.ListOptions{LabelSelector: labels.Everything()}).ApplyOptions(options)
 	var items []runtime.Object
@@ -119,5 +130,6 @@ func (s Snapshot) List(_ context.Context, list client.ObjectList, options ...cli
 			items = append(items, object.DeepCopyObject())
 		}
 	}
+
 	return meta.SetList(list, items)
 }

@@ -22,6 +22,7 @@ func (c *Cluster) manageStatefulSets(ctx context.Context, now Snapshot) error {
 		if set.DeletionTimestamp != nil {
 			continue
 		}
+
 		pods := slices.DeleteFunc(OfType[*corev1.Pod](now), func(pod *corev1.Pod) bool {
 			orphan := metav1.GetControllerOf(pod) == nil && pod.Name == set.Name+"-"+pod.Labels[appsv1.PodIndexLabel]
 			return !orphan && !metav1.IsControlledBy(pod, set)
@@ -29,13 +30,16 @@ func (c *Cluster) manageStatefulSets(ctx context.Context, now Snapshot) error {
 		if err := c.managePods(ctx, now, set, pods); err != nil {
 			return fmt.Errorf("StatefulSet %s: %w", set.Name, err)
 		}
+
 		updated := set.DeepCopy()
-		if updated.Status = statusOf(set, pods); !equality.Semantic.DeepEqual(updated.Status, set.Status) {
+		updated.Status = statusOf(set, pods)
+		if !equality.Semantic.DeepEqual(updated.Status, set.Status) {
 			if err := c.Client.Status().Update(ctx, updated); err != nil {
 				return err
 			}
 		}
 	}
+
 	return nil
 }
 
@@ -47,6 +51,7 @@ func (c *Cluster) managePods(ctx context.Context, now Snapshot, set *appsv1.Stat
 			}
 		}
 	}
+
 	mayRoll := set.Spec.UpdateStrategy.Type != appsv1.OnDeleteStatefulSetStrategyType && statusOf(set, pods).ReadyReplicas == *set.Spec.Replicas
 	for _, pod := range slices.Backward(pods) {
 		var err error
@@ -56,37 +61,48 @@ func (c *Cluster) managePods(ctx context.Context, now Snapshot, set *appsv1.Stat
 		case ordinalOf(pod) >= int(*set.Spec.Replicas):
 			err = c.delete(ctx, pod)
 		case mayRoll && pod.Labels[appsv1.StatefulSetRevisionLabel] != revisionOf(set):
-			mayRoll, err = false, c.delete(ctx, pod)
+			mayRoll = false
+			err = c.delete(ctx, pod)
 		}
+
 		if err != nil {
 			return err
 		}
 	}
+
 	return nil
 }
 
 func (c *Cluster) createPod(ctx context.Context, now Snapshot, set *appsv1.StatefulSet, ordinal int) error {
 	template := set.Spec.Template.DeepCopy()
 	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
-	pod.Name, pod.Namespace, pod.OwnerReferences = set.Name+"-"+strconv.Itoa(ordinal), set.Namespace, controlledBy(set)
+	pod.Name = set.Name + "-" + strconv.Itoa(ordinal)
+	pod.Namespace = set.Namespace
+	pod.OwnerReferences = controlledBy(set)
 	pod.Labels = labels.Merge(pod.Labels, labels.Set{
 		appsv1.StatefulSetRevisionLabel: revisionOf(set),
 		appsv1.StatefulSetPodNameLabel:  pod.Name,
 		appsv1.PodIndexLabel:            strconv.Itoa(ordinal),
 	})
-	pod.Spec.NodeName, pod.Spec.Hostname, pod.Spec.Subdomain = "node-"+strconv.Itoa(ordinal), pod.Name, set.Spec.ServiceName
+
+	pod.Spec.NodeName = "node-" + strconv.Itoa(ordinal)
+	pod.Spec.Hostname = pod.Name
+	pod.Spec.Subdomain = set.Spec.ServiceName
 	for _, template := range set.Spec.VolumeClaimTemplates {
 		claim := &corev1.PersistentVolumeClaim{}
 		key := client.ObjectKey{Namespace: set.Namespace, Name: template.Name + "-" + pod.Name}
 		if now.Get(ctx, key, claim) != nil {
 			claim = template.DeepCopy()
-			claim.Name, claim.Namespace, claim.Labels = key.Name, key.Namespace, labels.Merge(claim.Labels, set.Spec.Selector.MatchLabels)
+			claim.Name = key.Name
+			claim.Namespace = key.Namespace
+			claim.Labels = labels.Merge(claim.Labels, set.Spec.Selector.MatchLabels)
 			if err := c.Client.Create(ctx, claim); err != nil {
 				return err
 			}
 		} else if claim.DeletionTimestamp != nil {
 			return nil
 		}
+
 		source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: key.Name}}
 		pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: template.Name, VolumeSource: source})
 	}
@@ -101,19 +117,23 @@ func statusOf(set *appsv1.StatefulSet, pods []*corev1.Pod) appsv1.StatefulSetSta
 	status := appsv1.StatefulSetStatus{ObservedGeneration: set.Generation, UpdateRevision: revisionOf(set)}
 	for _, pod := range pods {
 		status.Replicas++
+
 		if isReady(pod) && pod.DeletionTimestamp == nil {
 			status.ReadyReplicas++
 		}
+
 		if pod.Labels[appsv1.StatefulSetRevisionLabel] == status.UpdateRevision {
 			status.UpdatedReplicas++
 		}
 	}
+
 	return status
 }
 
 func revisionOf(set *appsv1.StatefulSet) string {
 	template, _ := json.Marshal(set.Spec.Template) // It has just come from the API server.
 	sum := sha256.Sum256(template)
+
 	return fmt.Sprintf("%s-%x", set.Name, sum[:5])
 }
 
