@@ -16,10 +16,12 @@ func backupCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(command *cobra.Command, _ []string) error { return backup.Run(command.Context(), options) },
 	}
+
 	flags := command.Flags()
 	flags.StringVar(&options.VolumeDir, "volume-dir", member.DataMount, "where the persistent volume is mounted")
 	flags.StringVar(&options.RunDir, "run-dir", member.RunMount, "where install put the configuration")
 	flags.StringVar(&options.OrderDir, "order-dir", member.OrderMount, "where the operator's request appears")
 	flags.StringVar(&options.ListenAddress, "listen-address", "", "the IP address of the pod's ports (default all)")
+
 	return command
 }

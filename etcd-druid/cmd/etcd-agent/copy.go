@@ -37,21 +37,31 @@ The newest backup is copied whatever the limits say. The exit status is %d if an
 				command.PrintErrln(command.ErrPrefix(), err)
 				os.Exit(storecopy.ExitHopeless)
 			}
+
 			return err
 		},
 	}
+
 	flags := command.Flags()
-	flags.StringVar(&options.source, "source", "", "the folder that holds v2/: a path, or a file://, s3://, gs:// or azblob:// URL")
+	flags.StringVar(&options.source, "source", "",
+		"the folder that holds v2/: a path, or a file://, s3://, gs:// or azblob:// URL")
 	flags.StringVar(&options.target, "target", "", "the folder to copy to; its bucket or directory must exist")
-	flags.StringVar(&options.sourceCredentials, "source-credentials", "", "a directory with a file for each key of the source's Secret (default the provider's usual environment)")
+	flags.StringVar(&options.sourceCredentials, "source-credentials", "",
+		"a directory with a file for each key of the source's Secret (default the provider's usual environment)")
 	flags.StringVar(&options.targetCredentials, "target-credentials", "", "the same for the target")
-	flags.Func("max-backups", "copy only the newest `N` full snapshots, with their deltas", setLimit(&options.MaxBackups))
-	flags.Func("max-backup-age", "copy only the full snapshots of the last `DAYS`, with their deltas", setLimit(&options.MaxAgeDays))
-	flags.BoolVar(&options.WaitForFinal, "wait-for-final-snapshot", false, "begin once the source's newest full snapshot is marked as final")
-	flags.DurationVar(&options.FinalTimeout, "final-snapshot-timeout", 0, "copy anyway after waiting this long (default for ever)")
-	flags.StringVar(&options.Scratch, "scratch-dir", "", "a directory with room for the largest snapshot (default the system's)")
+	flags.Func("max-backups",
+		"copy only the newest `N` full snapshots, with their deltas", setLimit(&options.MaxBackups))
+	flags.Func("max-backup-age",
+		"copy only the full snapshots of the last `DAYS`, with their deltas", setLimit(&options.MaxAgeDays))
+	flags.BoolVar(&options.WaitForFinal, "wait-for-final-snapshot", false,
+		"begin once the source's newest full snapshot is marked as final")
+	flags.DurationVar(&options.FinalTimeout, "final-snapshot-timeout", 0,
+		"copy anyway after waiting this long (default for ever)")
+	flags.StringVar(&options.Scratch, "scratch-dir", "",
+		"a directory with room for the largest snapshot (default the system's)")
 	flags.StringVar(&options.report, "report", "", "a file for the result or the error, such as /dev/termination-log")
 	options.network.addFlag(flags)
+
 	return command
 }
 
@@ -61,7 +71,9 @@ func setLimit(limit **int) func(string) error {
 		if err != nil || value < 0 {
 			return errors.New("give a whole number, 0 or more")
 		}
+
 		*limit = &value
+
 		return nil
 	}
 }
@@ -72,15 +84,18 @@ func (o copyOptions) runAndReport(ctx context.Context, out io.Writer) error {
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted; another run takes up what has been copied")
 	}
+
 	text := result.String()
 	if err == nil {
 		o.Say("%s", text)
 	} else {
 		text = err.Error()
 	}
+
 	if o.report == "" {
 		return err
 	}
+
 	return errors.Join(err, os.WriteFile(o.report, []byte(text), 0o600))
 }
 
@@ -88,13 +103,18 @@ func (o copyOptions) run(ctx context.Context) (result storecopy.Result, err erro
 	if o.FinalTimeout < 0 || o.FinalTimeout > 0 && !o.WaitForFinal {
 		return result, errors.New("--final-snapshot-timeout must be positive, and needs --wait-for-final-snapshot")
 	}
+
 	var source, target store.Location
-	if source, o.Source, err = openForCopy(ctx, "--source", o.source, o.sourceCredentials); err != nil {
+	source, o.Source, err = openForCopy(ctx, "--source", o.source, o.sourceCredentials)
+	if err != nil {
 		return result, err
 	}
-	if target, o.Target, err = openForCopy(ctx, "--target", o.target, o.targetCredentials); err != nil {
+
+	target, o.Target, err = openForCopy(ctx, "--target", o.target, o.targetCredentials)
+	if err != nil {
 		return result, err
 	}
+
 	// Other credentials may mean another account or server, with a bucket of the same name.
 	if source == target && o.sourceCredentials == o.targetCredentials {
 		return result, errors.New("--source and --target are the same store; name another as the target")
@@ -106,12 +126,17 @@ func (o copyOptions) run(ctx context.Context) (result storecopy.Result, err erro
 	return o.Run(ctx)
 }
 
-func openForCopy(ctx context.Context, flag, url, credentials string) (location store.Location, bucket store.Bucket, err error) {
-	if location, err = store.ParseURL(url); err == nil {
+func openForCopy(
+	ctx context.Context, flag, url, credentials string,
+) (location store.Location, bucket store.Bucket, err error) {
+	location, err = store.ParseURL(url)
+	if err == nil {
 		bucket, err = connect.Open(ctx, location, credentials)
 	}
+
 	if err != nil {
 		return location, nil, fmt.Errorf("%s: %w", flag, err)
 	}
+
 	return location, bucket, nil
 }

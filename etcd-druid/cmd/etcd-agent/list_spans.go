@@ -15,22 +15,26 @@ func holes(catalog snapshot.Catalog, restorable []snapshot.Span) (spans []snapsh
 		if i+1 < len(restorable) {
 			last = min(last, restorable[i+1].First-1)
 		}
+
 		if last > span.Last {
 			spans = append(spans, snapshot.Span{First: span.Last + 1, Last: last})
 		}
 	}
+
 	return spans
 }
 
 // abandoned are the revisions that were written and are no part of the latest state's history.
 func abandoned(catalog snapshot.Catalog) (spans []snapshot.Span) {
 	lineage := catalog.Lineage()
+
 	starts := []int64{0}
 	for _, era := range catalog.Eras {
 		if era.Restored() {
 			starts = append(starts, era.First)
 		}
 	}
+
 	for _, first := range slices.Compact(starts) {
 		last := catalog.LastOfEra(first)
 		if at := lineage.Find(first); at >= 0 && lineage[at].Last < last {
@@ -39,6 +43,7 @@ func abandoned(catalog snapshot.Catalog) (spans []snapshot.Span) {
 			spans = append(spans, snapshot.Span{First: first, Last: last})
 		}
 	}
+
 	return spans
 }
 
@@ -46,10 +51,12 @@ func formatSpans(spans []snapshot.Span) string {
 	if len(spans) == 0 {
 		return "none"
 	}
+
 	var texts []string
 	for _, span := range spans {
 		texts = append(texts, formatSpan(span))
 	}
+
 	return strings.Join(texts, ", ")
 }
 
@@ -57,5 +64,6 @@ func formatSpan(span snapshot.Span) string {
 	if span.First == span.Last {
 		return fmt.Sprint(span.First)
 	}
+
 	return fmt.Sprintf("%d-%d", span.First, span.Last)
 }

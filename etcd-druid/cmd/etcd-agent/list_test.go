@@ -14,6 +14,7 @@ func TestListShowsChainsHolesAndWhatIsAbandoned(t *testing.T) {
 	s.Full(h, 35, 35, snapshot.None)
 	s.Delta(h.Between(36, 45), snapshot.None)
 	s.Delta(h.Between(48, 50), snapshot.None)
+
 	g.Expect(byHand(t, listCommand(), "--store", s.Dir)).To(HaveSuffix(`
 Restorable:  10-30, 35-45
 Holes:       31-34, 46-50
@@ -24,6 +25,7 @@ Latest:      revision 50, which no chain reaches
 	next := h.Restored(40, 1000, h.Now).Until(1005)
 	s.Full(next, 1000, 1000, snapshot.None)
 	s.Delta(next.Between(1001, 1005), snapshot.None)
+
 	g.Expect(byHand(t, listCommand(), "--store", s.Dir)).To(And(
 		MatchRegexp(`\nv2/Full-00000000-00000035-\d+ +35 +2020-01-01T00:34:00Z .*\n  v2/Incr-\S+ +36-45 .* partly abandoned\n  v2/Incr-\S+ +48-50 .*  abandoned\n`),
 		HaveSuffix(`

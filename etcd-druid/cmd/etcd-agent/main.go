@@ -20,6 +20,7 @@ var version = "dev"
 
 func main() {
 	slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, nil)).With("logger", "etcd-agent"))
+
 	root := &cobra.Command{
 		Use:               "etcd-agent",
 		Short:             "Runs one member of an etcd cluster for etcd-druid, and restores its backups",
@@ -27,6 +28,7 @@ func main() {
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
+
 	root.AddCommand(
 		installCommand(),
 		runCommand(),
@@ -43,6 +45,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
 	err := root.ExecuteContext(ctx)
 	stop()
+
 	if err != nil {
 		os.Exit(1)
 	}
@@ -56,10 +59,12 @@ func installCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(command *cobra.Command, _ []string) error { return agent.Install(command.Context(), options) },
 	}
+
 	flags := command.Flags()
 	flags.StringVar(&options.Checksum, "config-checksum", "", "the version of the configuration to wait for")
 	flags.StringVar(&options.ConfigDir, "config-dir", member.ConfigMount, "where the ConfigMap is mounted")
 	flags.StringVar(&options.RunDir, "run-dir", member.RunMount, "where to put the copies")
+
 	return command
 }
 
@@ -69,19 +74,24 @@ func runCommand() *cobra.Command {
 		Namespace: os.Getenv(member.PodNamespaceEnv),
 		PodUID:    os.Getenv(member.PodUIDEnv),
 	}
+
 	command := &cobra.Command{
 		Use:   "run",
 		Short: "Supervise etcd, report on it, and carry out the operator's orders",
-		Long:  fmt.Sprintf("Supervises the member that %s, %s and %s identify.", member.PodNameEnv, member.PodNamespaceEnv, member.PodUIDEnv),
-		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return agent.Run(command.Context(), options) },
+		Long: fmt.Sprintf(
+			"Supervises the member that %s, %s and %s identify.",
+			member.PodNameEnv, member.PodNamespaceEnv, member.PodUIDEnv),
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return agent.Run(command.Context(), options) },
 	}
+
 	flags := command.Flags()
 	flags.StringVar(&options.VolumeDir, "volume-dir", member.DataMount, "where the persistent volume is mounted")
 	flags.StringVar(&options.RunDir, "run-dir", member.RunMount, "where install put the configuration")
 	flags.StringVar(&options.OrderDir, "order-dir", member.OrderMount, "where the operator's order appears")
 	flags.StringVar(&options.ListenAddress, "listen-address", "", "the IP address to listen on (default all)")
 	flags.StringVar(&options.Etcd, "etcd", "", "the etcd program (default etcd from PATH or /usr/local/bin)")
+
 	return command
 }
 

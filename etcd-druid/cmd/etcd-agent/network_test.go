@@ -20,7 +20,9 @@ import (
 
 func TestASnapshotWaitsForTheNetwork(t *testing.T) {
 	t.Parallel()
-	g, s, etcd := NewWithT(t), newSeries(t), etcdtest.NewEtcd(t, "3.6")
+	g := NewWithT(t)
+	s := newSeries(t)
+	etcd := etcdtest.NewEtcd(t, "3.6")
 
 	// This stands for a proxy that takes the first connection, and cannot pass it on yet.
 	early, err := (&net.ListenConfig{}).Listen(t.Context(), "tcp", unusedOf(etcd))
@@ -59,7 +61,12 @@ func TestAStoreIsAwaitedOnlyWhileItCannotBeReached(t *testing.T) {
 		g.Expect(os.WriteFile(filepath.Join(credentials, key), []byte("test"), 0o600)).To(Succeed())
 	}
 
-	bucket, err := connect.Open(t.Context(), store.Location{Provider: store.S3, Container: "backups", Endpoint: server.URL}, credentials)
+	bucket, err := connect.Open(t.Context(), store.Location{
+		Provider:  store.S3,
+		Container: "backups",
+		Endpoint:  server.URL,
+	}, credentials)
+
 	g.Expect(err).NotTo(HaveOccurred())
 
 	wait := networkWait{limit: time.Minute}

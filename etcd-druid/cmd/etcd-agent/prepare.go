@@ -19,13 +19,17 @@ func prepareLocalCommand() *cobra.Command {
 			if !command.Flags().Changed("owner") || owner < 0 {
 				return errors.New("--owner is missing or negative; give a user's number, such as 65532")
 			}
+
 			// This runs before etcd, which a broken store must not hold up. The backups will report it.
 			if err := store.HandOver(args[0], owner); err != nil {
 				slog.Warn("The store may not be writable", "dir", args[0], "error", err)
 			}
+
 			return nil
 		},
 	}
+
 	command.Flags().IntVar(&owner, "owner", 0, "the user, and group, that will write there")
+
 	return command
 }

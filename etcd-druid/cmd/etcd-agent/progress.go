@@ -24,7 +24,11 @@ type progressBar struct {
 
 func newProgressBar(out io.Writer, label string) *progressBar {
 	file, isFile := out.(*os.File)
-	return &progressBar{out: out, label: label, terminal: isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"}
+	return &progressBar{
+		out:      out,
+		label:    label,
+		terminal: isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb",
+	}
 }
 
 func (b *progressBar) show(done, total int64) {
@@ -32,14 +36,18 @@ func (b *progressBar) show(done, total int64) {
 	if b.terminal {
 		pause = 100 * time.Millisecond
 	}
+
 	if total <= 0 || done < total && time.Since(b.shown) < pause {
 		return
 	}
+
 	line := fmt.Sprintf("%3d%%  %s of %s", 100*done/total, humanize.IBytes(uint64(done)), humanize.IBytes(uint64(total)))
 	if line == b.line {
 		return
 	}
-	b.shown, b.line = time.Now(), line
+
+	b.shown = time.Now()
+	b.line = line
 	if b.terminal {
 		fmt.Fprintf(b.out, "\r%s [%-*s] %s\x1b[K", b.label, barWidth, strings.Repeat("=", int(barWidth*done/total)), line)
 	} else {

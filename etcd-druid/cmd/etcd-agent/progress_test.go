@@ -19,6 +19,7 @@ func TestProgressIsABarOnlyOnATerminal(t *testing.T) {
 		for _, done := range []int64{1024, 2048, 2048} {
 			bar.show(done, 2048)
 		}
+
 		bar.end()
 		NewWithT(t).Expect(output.String()).To(Equal(expected))
 	}

@@ -47,18 +47,23 @@ func restoreCommand() *cobra.Command {
 			if err := options.check(command.Flags().Changed); err != nil {
 				return err
 			}
+
 			return interrupted(command.Context(), options.run(command.Context(), command.OutOrStdout(), command.ErrOrStderr()))
 		},
 	}
+
 	flags := command.Flags()
 	options.backups.addFlags(flags)
 	flags.StringVar(&options.dataDir, "data-dir", "", "the directory to make; it must be absent or empty")
 	flags.Var((*decimal)(&options.target.Revision), "to-revision", "stop at this revision (default the latest)")
-	flags.StringVar(&options.target.Time, "to-time", "", "stop at the state of this time, such as 2026-01-02T15:04:05Z; UTC unless it has a zone")
+	flags.StringVar(&options.target.Time, "to-time", "",
+		"stop at the state of this time, such as 2026-01-02T15:04:05Z; UTC unless it has a zone")
 	options.bump = defaultBump
-	flags.Var((*decimal)(&options.bump), "bump-revision", "start this far above every revision in the store, and compact there; 0 keeps revisions and history")
+	flags.Var((*decimal)(&options.bump), "bump-revision",
+		"start this far above every revision in the store, and compact there; 0 keeps revisions and history")
 	flags.StringVar(&options.name, "name", "default", "the member's name")
 	flags.StringSliceVar(&options.peerURLs, "initial-advertise-peer-urls", []string{"http://localhost:2380"}, "the member's peer URLs")
+
 	return command
 }
 
@@ -76,17 +81,22 @@ func (o *restoreOptions) check(given func(flag string) bool) error {
 	case strings.TrimSpace(o.name) == "":
 		return errors.New("--name is empty; give the name that etcd will run under")
 	}
+
 	if _, err := restore.ParseTime(o.target.Time); given("to-time") && err != nil {
 		return fmt.Errorf("--to-time: %w", err)
 	}
+
 	for i, text := range o.peerURLs {
 		o.peerURLs[i] = strings.TrimRight(strings.TrimSpace(text), "/")
 	}
+
 	urls, err := types.NewURLs(o.peerURLs)
 	if err != nil {
 		return fmt.Errorf("--initial-advertise-peer-urls: %w; write each like http://10.0.0.1:2380", err)
 	}
+
 	o.peerURLs = urls.StringSlice()
+
 	return nil
 }
 
@@ -95,6 +105,7 @@ func (o *restoreOptions) run(ctx context.Context, out, diagnostics io.Writer) (e
 	if err != nil {
 		return err
 	}
+
 	destination, err := restore.Reserve(o.dataDir)
 	if err != nil {
 		return fmt.Errorf("--data-dir: %w", err)
@@ -104,17 +115,23 @@ func (o *restoreOptions) run(ctx context.Context, out, diagnostics io.Writer) (e
 	bar := newProgressBar(diagnostics, "Restoring")
 	result, err := restore.Replay(ctx, bucket, o.target, destination.Database(), bar.show)
 	bar.end()
+
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
+
 	var head int64
 	if o.bump > 0 {
 		highest := max(result.Revision, result.Highest)
 		if highest > highestHead-o.bump {
-			return fmt.Errorf("--bump-revision is too large for a store that has reached revision %d; give a smaller one", highest)
+			return fmt.Errorf(
+				"--bump-revision is too large for a store that has reached revision %d; give a smaller one",
+				highest)
 		}
+
 		head = highest + o.bump
 	}
+
 	founder := restore.Member{Name: o.name, PeerURLs: o.peerURLs, ID: newID(), Cluster: newID()}
 	if err := destination.Publish(founder, head); err != nil {
 		return err
@@ -123,9 +140,11 @@ func (o *restoreOptions) run(ctx context.Context, out, diagnostics io.Writer) (e
 	warnOf(diagnostics, result)
 	fmt.Fprintf(out, "Restored revision %d to %s (%s), from %s and %s.\n",
 		result.Revision, o.dataDir, humanize.IBytes(uint64(result.Size)), result.Base, countOf(result.Deltas, "delta"))
+
 	if head > 0 {
 		fmt.Fprintf(out, "etcd will start at revision %d and compact there, so that clients list again.\n", head)
 	}
+
 	return nil
 }
 
@@ -136,8 +155,11 @@ func warnOf(diagnostics io.Writer, result restore.Result) {
 	for _, warning := range result.Warnings {
 		fmt.Fprintf(diagnostics, "Warning: %s.\n", warning)
 	}
+
 	if result.Size >= defaultQuota {
-		fmt.Fprintf(diagnostics, "Warning: with its history the database has %s, and etcd refuses writes from 2 GiB on unless --quota-backend-bytes is raised.\n",
+		fmt.Fprintf(diagnostics,
+			"Warning: with its history the database has %s, "+
+				"and etcd refuses writes from 2 GiB on unless --quota-backend-bytes is raised.\n",
 			humanize.IBytes(uint64(result.Size)))
 	}
 }

@@ -28,8 +28,10 @@ import (
 type backupSource struct{ url, credentials string }
 
 func (s *backupSource) addFlags(flags *pflag.FlagSet) {
-	flags.StringVar(&s.url, "store", "", "the folder that holds v2/: a path, or a file://, s3://, gs:// or azblob:// URL")
-	flags.StringVar(&s.credentials, "credentials", "", "a directory with a file for each key of the store's Secret (default the provider's usual environment)")
+	flags.StringVar(&s.url, "store", "",
+		"the folder that holds v2/: a path, or a file://, s3://, gs:// or azblob:// URL")
+	flags.StringVar(&s.credentials, "credentials", "",
+		"a directory with a file for each key of the store's Secret (default the provider's usual environment)")
 }
 
 // open fails unless the store holds snapshots.
@@ -43,9 +45,11 @@ func (s backupSource) open(ctx context.Context) (store.Bucket, snapshot.Catalog,
 	if errors.Is(err, restore.ErrEmpty) {
 		err = fmt.Errorf("%w; %s", err, lookAround(ctx, bucket))
 	}
+
 	if err != nil {
 		return nil, snapshot.Catalog{}, fmt.Errorf("--store: %w", err)
 	}
+
 	return bucket, catalog, nil
 }
 
@@ -75,12 +79,14 @@ var storeAbove = regexp.MustCompile(`^(.+)/(?:v2|v1/Backup-[^/]*)$`)
 func lookAround(ctx context.Context, bucket store.Bucket) string {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
+
 	objects, _ := bucket.List(ctx, "")
 	stores := map[string]bool{}
 	for _, object := range objects {
 		if _, ok := snapshot.ParseName(path.Base(object.Key)); !ok {
 			continue
 		}
+
 		folder := path.Dir(object.Key)
 		if parts := storeAbove.FindStringSubmatch(folder); parts != nil {
 			stores["/"+parts[1]] = true
@@ -90,9 +96,11 @@ func lookAround(ctx context.Context, bucket store.Bucket) string {
 			return "if the URL ends in /v1, leave that off"
 		}
 	}
+
 	if found := slices.Sorted(maps.Keys(stores)); len(found) > 0 {
 		return "there are some further down, so add " + strings.Join(found[:min(len(found), 5)], " or ") + " to the URL"
 	}
+
 	return "check the URL, which must name the folder that holds v2/"
 }
 
@@ -107,7 +115,9 @@ func (d *decimal) Set(text string) error {
 	if err != nil {
 		return errors.New("give a whole number")
 	}
+
 	*d = decimal(value)
+
 	return nil
 }
 
@@ -116,6 +126,7 @@ func interrupted(ctx context.Context, err error) error {
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
 		return errors.New("interrupted; nothing was changed")
 	}
+
 	return err
 }
 
@@ -123,5 +134,6 @@ func countOf(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
+
 	return fmt.Sprint(n, " ", noun)
 }

@@ -29,15 +29,18 @@ func byHand(t *testing.T, command *cobra.Command, args ...string) (string, error
 	command.SetErr(&output)
 	command.SetArgs(args)
 	err := command.ExecuteContext(t.Context())
+
 	return output.String(), err
 }
 
 // oneChain has a full snapshot at revision 10, and a delta up to 30.
 func oneChain(t *testing.T, dir string) (restoretest.Store, *restoretest.History) {
 	NewWithT(t).Expect(os.MkdirAll(dir, 0o755)).To(Succeed())
-	s, h := restoretest.NewStore(t, dir), restoretest.NewHistory().Until(50)
+	s := restoretest.NewStore(t, dir)
+	h := restoretest.NewHistory().Until(50)
 	s.Full(h, 10, 10, snapshot.Gzip)
 	s.Delta(h.Between(11, 30), snapshot.Gzip)
+
 	return s, h
 }
 
@@ -50,17 +53,21 @@ func entriesOf(dir string) (names []string, err error) {
 	for _, entry := range entries {
 		names = append(names, entry.Name())
 	}
+
 	return names, err
 }
 
 func TestPlainEtcdStartsOnARestore(t *testing.T) {
-	g, ctx := NewWithT(t), t.Context()
+	g := NewWithT(t)
+	ctx := t.Context()
 	s := restoretest.NewStore(t, t.TempDir())
 	source := etcdtest.NewEtcd(t, "3.5").Found(t.TempDir())
 	source.TakeFull(ctx, s, 1, snapshot.Gzip)
+
 	for _, key := range []string{"kept", "undone"} {
 		etcdtest.Call(ctx, t, source.Put, &pb.PutRequest{Key: []byte(key)})
 	}
+
 	s.Delta(source.Events(ctx, 2, 3), snapshot.Gzip)
 
 	for _, version := range []string{"3.5", "3.6"} {
@@ -97,9 +104,12 @@ func TestRestoreTakesItsFlags(t *testing.T) {
 
 func TestARefusedRestoreChangesNothing(t *testing.T) {
 	g := NewWithT(t)
-	bucket, empty, occupied := t.TempDir(), t.TempDir(), t.TempDir()
+	bucket := t.TempDir()
+	empty := t.TempDir()
+	occupied := t.TempDir()
 	s, _ := oneChain(t, filepath.Join(bucket, "shoot", "main"))
 	g.Expect(os.Mkdir(filepath.Join(occupied, "member"), 0o700)).To(Succeed())
+
 	for _, c := range [][]string{
 		{"--store is missing", "--store", ""},
 		{"holds no snapshots; check the URL", "--store", empty},
@@ -134,7 +144,8 @@ func TestARestoreThatIsStoppedCanBeRunAgain(t *testing.T) {
 
 	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGINT} {
 		for _, name := range []string{"absent", "."} {
-			g, parent := agenttest.Patient(t), t.TempDir()
+			g := agenttest.Patient(t)
+			parent := t.TempDir()
 			dataDir := filepath.Join(parent, name)
 			args := []string{"--store", s.Dir, "--data-dir", dataDir}
 
@@ -155,16 +166,20 @@ func TestARestoreThatIsStoppedCanBeRunAgain(t *testing.T) {
 			g.Expect(held.Process.Signal(signal)).To(Succeed())
 			said, err := io.ReadAll(diagnostics)
 			g.Expect(err, diagnostics.Close()).NotTo(HaveOccurred())
+
 			// An interrupt may come too late, and then the directory is whole.
 			if held.Wait() != nil {
 				g.Expect(filepath.Join(dataDir, "member")).NotTo(BeAnExistingFile())
 				g.Expect(filepath.Join(parent, "absent")).NotTo(BeAnExistingFile())
+
 				if signal == syscall.SIGINT {
 					g.Expect(string(said)).To(HaveSuffix("interrupted; nothing was changed\n"))
 					g.Expect(entriesOf(parent)).To(BeEmpty())
 				}
+
 				g.Expect(byHand(t, restoreCommand(), args...)).To(ContainSubstring("Restored"))
 			}
+
 			g.Expect(headOf(dataDir)).To(BeEquivalentTo(1e9 + 30))
 			g.Expect(entriesOf(parent)).To(HaveLen(1))
 		}

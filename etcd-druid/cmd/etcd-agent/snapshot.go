@@ -37,52 +37,73 @@ Only then are old snapshots deleted. A store with another cluster's history, or 
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx, cancel := context.WithTimeout(command.Context(), options.timeout)
 			defer cancel()
+
 			text, err := options.run(ctx)
 			if err != nil && ctx.Err() != nil {
 				err = fmt.Errorf("interrupted, or not done within %s: %w", options.timeout, err)
 			}
+
 			if err == nil {
 				fmt.Fprintln(command.OutOrStdout(), text)
 			} else {
 				text = snapshotter.ProblemOf(err).Report()
 			}
+
 			if options.report == "" {
 				return err
 			}
+
 			// Of a longer termination message, the kubelet would drop the start, and the reason with it.
 			return errors.Join(err, os.WriteFile(options.report, []byte(member.Shorten(text, 900)), 0o600))
 		},
 	}
+
 	flags := command.Flags()
 	options.backups.addFlags(flags)
-	flags.StringArrayVar(&options.endpoints, "endpoints", nil, "the client addresses of one cluster, with commas between them")
-	flags.StringVar(&options.tlsDir, "tls-dir", "", "a directory with ca.crt and, if etcd asks for a client certificate, tls.crt and tls.key")
+	flags.StringArrayVar(&options.endpoints, "endpoints", nil,
+		"the client addresses of one cluster, with commas between them")
+	flags.StringVar(&options.tlsDir, "tls-dir", "",
+		"a directory with ca.crt and, if etcd asks for a client certificate, tls.crt and tls.key")
 	flags.Var(&options.keep, "max-backups", "how many snapshots to keep")
 	flags.StringVar(&options.owner, "owner", "", "a name for this series of snapshots; a store takes only one")
-	flags.StringVar(&options.scratch, "scratch-dir", "", "a directory with room for twice the database (default the system's)")
+	flags.StringVar(&options.scratch, "scratch-dir", "",
+		"a directory with room for twice the database (default the system's)")
 	flags.DurationVar(&options.timeout, "timeout", 45*time.Minute, "how long it may all take")
 	flags.DurationVar(&options.patience, "dial-timeout", 10*time.Second, "how long a member may take to answer")
 	flags.StringVar(&options.report, "report", "", "a file for the result or the error, such as /dev/termination-log")
 	options.network.addFlag(flags)
+
 	return command
 }
 
 func (o snapshotOptions) run(ctx context.Context) (summary string, err error) {
-	run := snapshotter.Run{Owner: strings.TrimSpace(o.owner), Keep: int(o.keep), Scratch: o.scratch, Patience: o.patience}
+	run := snapshotter.Run{
+		Owner:    strings.TrimSpace(o.owner),
+		Keep:     int(o.keep),
+		Scratch:  o.scratch,
+		Patience: o.patience,
+	}
+
 	switch {
 	case o.keep < 1:
 		return "", errors.New("--max-backups must be 1 or more")
 	case o.timeout <= 0 || o.patience <= 0:
 		return "", errors.New("--timeout and --dial-timeout must be positive")
 	}
-	if run.Endpoints, err = source.ParseEndpoints(strings.Join(o.endpoints, ","), o.tlsDir != ""); err != nil {
+
+	run.Endpoints, err = source.ParseEndpoints(strings.Join(o.endpoints, ","), o.tlsDir != "")
+	if err != nil {
 		return "", fmt.Errorf("--endpoints: %w", err)
 	}
-	if run.Bucket, err = connect.URL(ctx, o.backups.url, o.backups.credentials); err != nil {
+
+	run.Bucket, err = connect.URL(ctx, o.backups.url, o.backups.credentials)
+	if err != nil {
 		return "", fmt.Errorf("--store: %w", err)
 	}
+
 	if o.tlsDir != "" {
-		if run.TLS, err = snapshotter.LoadTLS(o.tlsDir); err != nil {
+		run.TLS, err = snapshotter.LoadTLS(o.tlsDir)
+		if err != nil {
 			return "", fmt.Errorf("in %s, %w", o.tlsDir, err)
 		}
 	}

@@ -31,22 +31,27 @@ func (s series) run(endpoints string, args ...string) string {
 	_, err := byHand(s.t, snapshotCommand(), append([]string{"--endpoints", endpoints, "--store", s.dir, "--report", report, "--dial-timeout=2s"}, args...)...)
 	text, readErr := os.ReadFile(report)
 	NewWithT(s.t).Expect(strings.HasPrefix(string(text), "stored and verified"), readErr).To(Equal(err == nil), "%s", text)
+
 	return string(text)
 }
 
 func (s series) revisions() (revisions []int64) {
 	catalog, err := snapshot.List(s.t.Context(), store.Dir(s.dir))
 	NewWithT(s.t).Expect(err).NotTo(HaveOccurred())
+
 	for _, file := range catalog.Files {
 		revisions = append(revisions, file.Last)
 	}
+
 	return revisions
 }
 
 func (s series) restored(version string, args ...string) *etcdtest.Etcd {
-	etcd, dataDir := etcdtest.NewEtcd(s.t, version), filepath.Join(s.t.TempDir(), "restored")
+	etcd := etcdtest.NewEtcd(s.t, version)
+	dataDir := filepath.Join(s.t.TempDir(), "restored")
 	output, err := byHand(s.t, restoreCommand(), append([]string{"--store", s.dir, "--data-dir", dataDir, "--initial-advertise-peer-urls", etcd.PeerURL}, args...)...)
 	NewWithT(s.t).Expect(err).NotTo(HaveOccurred(), output)
+
 	return etcd.Start(dataDir)
 }
 
@@ -71,11 +76,14 @@ func TestSnapshotsAreRetainedAndRestore(t *testing.T) {
 	for _, version := range []string{"3.5", "3.6", "3.7"} {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
-			g, s, etcd := NewWithT(t), newSeries(t), etcdtest.NewEtcd(t, version).Found(t.TempDir())
+			g := NewWithT(t)
+			s := newSeries(t)
+			etcd := etcdtest.NewEtcd(t, version).Found(t.TempDir())
 			for _, count := range []int{0, 3, 3, 0} {
 				putKeys(t, etcd, "key", count)
 				g.Expect(s.run(unusedOf(etcd)+", "+endpointOf(etcd)+"/", "--max-backups=3")).To(stored)
 			}
+
 			g.Expect(s.revisions()).To(Equal([]int64{4, 7, 7}))
 			g.Expect(entriesOf(filepath.Join(s.dir, "quartet/scheduled"))).To(HaveLen(3))
 			g.Expect(s.restored(version).State(t.Context(), 0).Lines()).To(And(HaveLen(3), Equal(etcd.State(t.Context(), 0).Lines())))
@@ -85,12 +93,16 @@ func TestSnapshotsAreRetainedAndRestore(t *testing.T) {
 
 func TestSnapshotsGoOnAfterARestoreAndStopAfterAWipe(t *testing.T) {
 	t.Parallel()
-	g, s, etcd := NewWithT(t), newSeries(t), etcdtest.NewEtcd(t, "3.6").Found(t.TempDir())
+	g := NewWithT(t)
+	s := newSeries(t)
+	etcd := etcdtest.NewEtcd(t, "3.6").Found(t.TempDir())
 	for _, prefix := range []string{"early", "late"} {
 		putKeys(t, etcd, prefix, 2)
 		g.Expect(s.run(endpointOf(etcd))).To(stored)
 	}
-	g.Expect(s.run(endpointOf(etcd), "--owner=another/one")).To(HavePrefix("ForeignStore: the store holds the snapshots of another owner"))
+
+	g.Expect(s.run(endpointOf(etcd), "--owner=another/one")).To(HavePrefix(
+		"ForeignStore: the store holds the snapshots of another owner"))
 
 	// The same address gives the same cluster ID.
 	etcd.Stop()
@@ -98,7 +110,8 @@ func TestSnapshotsGoOnAfterARestoreAndStopAfterAWipe(t *testing.T) {
 	g.Expect(s.run(endpointOf(etcd), "--max-backups=1")).To(HavePrefix("ForeignStore: the cluster is behind"))
 	putKeys(t, etcd, "other", 9)
 	g.Expect(s.run(endpointOf(etcd), "--max-backups=1")).To(HavePrefix("ForeignStore: the cluster's history is not"))
-	g.Expect(s.run(endpointOf(etcdtest.NewEtcd(t, "3.6").Found(t.TempDir())))).To(HavePrefix("ForeignStore: the store holds the snapshots of cluster"))
+	g.Expect(s.run(endpointOf(etcdtest.NewEtcd(t, "3.6").Found(t.TempDir())))).To(HavePrefix(
+		"ForeignStore: the store holds the snapshots of cluster"))
 	g.Expect(s.revisions()).To(Equal([]int64{3, 5}))
 
 	heir := s.restored("3.6", "--to-revision=3", "--bump-revision=100")
@@ -106,29 +119,37 @@ func TestSnapshotsGoOnAfterARestoreAndStopAfterAWipe(t *testing.T) {
 		putKeys(t, heir, "after", 1)
 		g.Expect(s.run(endpointOf(heir), "--max-backups=1")).To(stored)
 	}
+
 	g.Expect(s.revisions()).To(HaveExactElements(int64(5), BeNumerically(">", 100)), "what the restore undid stays")
 	g.Expect(s.restored("3.6").State(t.Context(), 0).Lines()).To(Equal(heir.State(t.Context(), 0).Lines()))
 }
 
 func TestSnapshotsLeaveOtherBackupsAlone(t *testing.T) {
 	t.Parallel()
-	g, s, etcd := NewWithT(t), newSeries(t), etcdtest.NewEtcd(t, "3.6").Found(t.TempDir())
+	g := NewWithT(t)
+	s := newSeries(t)
+	etcd := etcdtest.NewEtcd(t, "3.6").Found(t.TempDir())
 	oneChain(t, s.dir)
-	g.Expect(s.run(endpointOf(etcd), "--max-backups=1")).To(HavePrefix("ForeignStore: the store holds another writer's backup"))
+	g.Expect(s.run(endpointOf(etcd), "--max-backups=1")).To(HavePrefix(
+		"ForeignStore: the store holds another writer's backup"))
 	g.Expect(entriesOf(s.dir)).To(Equal([]string{"v2"}))
 
 	s = newSeries(t)
 	g.Expect(snapshot.WriteEra(t.Context(), store.Dir(s.dir), snapshot.Era{Number: 1, Cluster: 7, Etcd: "team/db"})).To(Succeed())
-	g.Expect(s.run(endpointOf(etcd))).To(HavePrefix("ForeignStore: the store holds the continuous backup of Etcd team/db"))
+	g.Expect(s.run(endpointOf(etcd))).To(HavePrefix(
+		"ForeignStore: the store holds the continuous backup of Etcd team/db"))
 	g.Expect(s.revisions()).To(BeEmpty())
 }
 
 func TestSnapshotsPreferAQuorum(t *testing.T) {
 	t.Parallel()
-	g, s, lone := NewWithT(t), newSeries(t), etcdtest.NewEtcd(t, "3.6").Found(t.TempDir())
+	g := NewWithT(t)
+	s := newSeries(t)
+	lone := etcdtest.NewEtcd(t, "3.6").Found(t.TempDir())
 	putKeys(t, lone, "key", 2)
 	g.Expect(s.run(endpointOf(lone))).To(stored)
 	heir := s.restored("3.6")
+
 	// A second voter that never starts takes the quorum away.
 	etcdtest.Call(t.Context(), t, lone.MemberAdd, &pb.MemberAddRequest{PeerURLs: []string{"http://" + unusedOf(lone)}})
 	g.Expect(s.run(endpointOf(lone), "--max-backups=1")).To(And(stored, ContainSubstring("no member had a quorum")))
@@ -139,17 +160,25 @@ func TestSnapshotsPreferAQuorum(t *testing.T) {
 
 func TestSnapshotsOverTLSNameWhatIsWrong(t *testing.T) {
 	t.Parallel()
-	g, s, etcd := NewWithT(t), newSeries(t), etcdtest.NewEtcd(t, "3.6")
+	g := NewWithT(t)
+	s := newSeries(t)
+	etcd := etcdtest.NewEtcd(t, "3.6")
+
 	secret := func(ca []byte, pair certtest.Pair) string {
 		dir := t.TempDir()
 		for key, content := range map[string][]byte{"ca.crt": ca, "tls.crt": pair.Cert, "tls.key": pair.Key} {
 			g.Expect(os.WriteFile(filepath.Join(dir, key), content, 0o600)).To(Succeed())
 		}
+
 		return dir
 	}
-	ca, other, address := certtest.NewAuthority(t), certtest.NewAuthority(t), unusedOf(etcd)
+
+	ca := certtest.NewAuthority(t)
+	other := certtest.NewAuthority(t)
+	address := unusedOf(etcd)
 	host, _, _ := strings.Cut(address, ":")
-	server, client := secret(ca.Cert, ca.Issue(t, "server", host)), ca.Issue(t, "client")
+	server := secret(ca.Cert, ca.Issue(t, "server", host))
+	client := ca.Issue(t, "client")
 	etcd.Found(t.TempDir(), "--listen-client-urls", endpointOf(etcd)+",https://"+address, "--client-cert-auth",
 		"--trusted-ca-file", server+"/ca.crt", "--cert-file", server+"/tls.crt", "--key-file", server+"/tls.key")
 	putKeys(t, etcd, "key", 2)
@@ -166,6 +195,7 @@ func TestSnapshotsOverTLSNameWhatIsWrong(t *testing.T) {
 	} {
 		g.Expect(s.run(address, "--tls-dir", dir)).To(MatchRegexp(report))
 	}
+
 	g.Expect(s.run(address)).To(MatchRegexp(`^CertificateMismatch: .*speaks TLS`))
 	g.Expect(s.run(host+":21379", "--tls-dir", good)).To(MatchRegexp(`^EndpointUnreachable: .*does not answer`))
 	etcd.Stop()
@@ -175,7 +205,9 @@ func TestSnapshotsOverTLSNameWhatIsWrong(t *testing.T) {
 
 func TestSnapshotsUnderAuthenticationNeedRoot(t *testing.T) {
 	t.Parallel()
-	g, ctx, etcd := NewWithT(t), t.Context(), etcdtest.NewEtcd(t, "3.6").Found(t.TempDir(), "--bcrypt-cost=4")
+	g := NewWithT(t)
+	ctx := t.Context()
+	etcd := etcdtest.NewEtcd(t, "3.6").Found(t.TempDir(), "--bcrypt-cost=4")
 	etcdtest.Call(ctx, t, etcd.UserAdd, &pb.AuthUserAddRequest{Name: "root", Password: "root"})
 	etcdtest.Call(ctx, t, etcd.UserGrantRole, &pb.AuthUserGrantRoleRequest{User: "root", Role: "root"})
 	etcdtest.Call(ctx, t, etcd.AuthEnable, &pb.AuthEnableRequest{})
@@ -185,13 +217,23 @@ func TestSnapshotsUnderAuthenticationNeedRoot(t *testing.T) {
 // COS speaks S3, and its Secret is the one that an EtcdBackup makes of spec.cos.
 func TestSnapshotsReachABucket(t *testing.T) {
 	t.Parallel()
-	g, server, etcd := NewWithT(t), storetest.Start(t, store.S3), etcdtest.NewEtcd(t, "3.6").Found(t.TempDir())
-	server.SetSecret(t, map[string][]byte{"secretId": server.Secret["accessKeyID"], "secretKey": server.Secret["secretAccessKey"]})
-	server.Location.Provider, server.Location.Region, server.Location.PathStyle = store.COS, "ap-beijing", true
+	g := NewWithT(t)
+	server := storetest.Start(t, store.S3)
+	etcd := etcdtest.NewEtcd(t, "3.6").Found(t.TempDir())
+
+	server.SetSecret(t, map[string][]byte{
+		"secretId":  server.Secret["accessKeyID"],
+		"secretKey": server.Secret["secretAccessKey"],
+	})
+
+	server.Location.Provider = store.COS
+	server.Location.Region = "ap-beijing"
+	server.Location.PathStyle = true
 	s := series{t, server.Location.String()}
 	for _, deleted := range []string{"0", "1"} {
 		putKeys(t, etcd, "key", 2)
 		g.Expect(s.run(endpointOf(etcd), "--credentials", server.CredentialsDir, "--owner=team/nightly", "--max-backups=1")).To(HaveSuffix("deleted: " + deleted))
 	}
+
 	g.Expect(s.restored("3.6", "--credentials", server.CredentialsDir).State(t.Context(), 0).Lines()).To(Equal(etcd.State(t.Context(), 0).Lines()))
 }

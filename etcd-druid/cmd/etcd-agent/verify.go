@@ -26,33 +26,46 @@ func verifyCommand() *cobra.Command {
 		Long:  "Checks every file of a store, and then restores the latest state into a temporary directory.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			ctx, out, diagnostics := command.Context(), command.OutOrStdout(), command.ErrOrStderr()
+			ctx := command.Context()
+			out := command.OutOrStdout()
+			diagnostics := command.ErrOrStderr()
+
 			bucket, catalog, err := backups.open(ctx)
 			if err != nil {
 				return err
 			}
+
 			filesErr := verifyFiles(ctx, bucket, catalog.Files, out, newProgressBar(diagnostics, "Checking"))
+
 			return interrupted(ctx, errors.Join(filesErr, rehearse(ctx, bucket, scratch, out, diagnostics)))
 		},
 	}
+
 	backups.addFlags(command.Flags())
-	command.Flags().StringVar(&scratch, "scratch-dir", "", "a directory with room for the database (default the system's)")
+	command.Flags().StringVar(&scratch, "scratch-dir", "",
+		"a directory with room for the database (default the system's)")
 
 	return command
 }
 
-func verifyFiles(ctx context.Context, bucket store.Bucket, files []snapshot.File, out io.Writer, bar *progressBar) error {
+func verifyFiles(
+	ctx context.Context, bucket store.Bucket, files []snapshot.File, out io.Writer, bar *progressBar,
+) error {
 	var done, total int64
 	for _, file := range files {
 		total += file.Size
 	}
+
 	var sound, damaged, unread int
 	for _, file := range files {
-		if done += file.Size; file.Excluded {
+		done += file.Size
+
+		if file.Excluded {
 			bar.end()
 			fmt.Fprintln(out, file.Key(), "is excluded from restores, and was not checked")
 			continue
 		}
+
 		err := restore.Verify(ctx, bucket, file)
 		switch {
 		case ctx.Err() != nil:
@@ -65,22 +78,28 @@ func verifyFiles(ctx context.Context, bucket store.Bucket, files []snapshot.File
 		default:
 			unread++
 		}
+
 		if err != nil {
 			bar.end()
 			fmt.Fprintln(out, err)
 		}
+
 		bar.show(done, total)
 	}
+
 	bar.end()
 
 	fmt.Fprintf(out, "Found %s sound, of %d.\n", countOf(sound, "file"), len(files))
+
 	var faults []error
 	if damaged > 0 {
 		faults = append(faults, fmt.Errorf("the store has %s", countOf(damaged, "damaged file")))
 	}
+
 	if unread > 0 {
 		faults = append(faults, fmt.Errorf("%s could not be read; try again", countOf(unread, "file")))
 	}
+
 	return errors.Join(faults...)
 }
 
@@ -88,15 +107,24 @@ func verifyFiles(ctx context.Context, bucket store.Bucket, files []snapshot.File
 func rehearse(ctx context.Context, bucket store.Bucket, scratch string, out, diagnostics io.Writer) error {
 	dir, err := os.MkdirTemp(scratch, "etcd-verify")
 	if err != nil {
-		return fmt.Errorf("%w; give --scratch-dir a directory with room for the database, such as %s in a member's pod", err, member.RunMount)
+		return fmt.Errorf(
+			"%w; give --scratch-dir a directory with room for the database, such as %s in a member's pod",
+			err, member.RunMount)
 	}
 	defer os.RemoveAll(dir)
+
 	bar := newProgressBar(diagnostics, "Replaying")
 	result, err := restore.Replay(ctx, bucket, member.Target{}, filepath.Join(dir, "db"), bar.show)
-	if bar.end(); err != nil {
+	bar.end()
+
+	if err != nil {
 		return err
 	}
+
 	warnOf(diagnostics, result)
-	fmt.Fprintf(out, "The latest state, revision %d, restores from %s and %s.\n", result.Revision, result.Base, countOf(result.Deltas, "delta"))
+	fmt.Fprintf(out,
+		"The latest state, revision %d, restores from %s and %s.\n",
+		result.Revision, result.Base, countOf(result.Deltas, "delta"))
+
 	return nil
 }

@@ -10,7 +10,8 @@ import (
 )
 
 func TestVerifyFailsForAnyDamageAndForAGap(t *testing.T) {
-	g, scratch := NewWithT(t), t.TempDir()
+	g := NewWithT(t)
+	scratch := t.TempDir()
 	s, h := oneChain(t, t.TempDir())
 	t.Setenv("TMPDIR", scratch)
 	newer := s.Full(h, 25, 25, snapshot.LZW)

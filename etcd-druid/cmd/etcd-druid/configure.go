@@ -11,10 +11,12 @@ import (
 
 // configure carries the configuration file's process-wide settings to the manager.
 func configure(process *cli.Settings, settings config.OperatorConfiguration) {
-	process.Client.QPS, process.Client.Burst = settings.ClientConnection.QPS, settings.ClientConnection.Burst
+	process.Client.QPS = settings.ClientConnection.QPS
+	process.Client.Burst = settings.ClientConnection.Burst
 	process.WebhookAddress = settings.Server.Webhooks.Address()
 
-	options, election := process.Manager, settings.LeaderElection
+	options := process.Manager
+	election := settings.LeaderElection
 	options.Metrics.BindAddress = settings.Server.Metrics.Address()
 	options.LeaderElection = election.Enabled
 	options.LeaderElectionID = election.ResourceName
@@ -26,12 +28,14 @@ func configure(process *cli.Settings, settings config.OperatorConfiguration) {
 	if level, err := zapcore.ParseLevel(settings.Logging.LogLevel); err == nil {
 		process.Log.Level = level
 	}
+
 	if settings.Logging.LogFormat == "text" {
 		process.Log.NewEncoder = func(changes ...zap.EncoderConfigOption) zapcore.Encoder {
 			encoding := uberzap.NewDevelopmentEncoderConfig()
 			for _, change := range changes {
 				change(&encoding)
 			}
+
 			return zapcore.NewConsoleEncoder(encoding)
 		}
 	}

@@ -44,8 +44,10 @@ func operator() cli.Operator {
 		CRDs:        crds.FS,
 		Flags: func(flags *pflag.FlagSet) {
 			flags.StringVar(&configFile, "config", "", "an OperatorConfiguration file")
-			flags.StringVar(&namespace, "operator-namespace", ownNamespace(), "where the operator's pods are, which the members' NetworkPolicy admits")
-			flags.BoolVar(&autoReconcile, "enable-etcd-spec-auto-reconcile", false, "apply edits without waiting for the reconcile annotation")
+			flags.StringVar(&namespace, "operator-namespace", ownNamespace(),
+				"where the operator's pods are, which the members' NetworkPolicy admits")
+			flags.BoolVar(&autoReconcile, "enable-etcd-spec-auto-reconcile", false,
+				"apply edits without waiting for the reconcile annotation")
 			pullSecrets.Bind(flags)
 		},
 		Load: func() (cli.Setup, error) { return load(configFile, namespace, autoReconcile, pullSecrets) },
@@ -66,7 +68,8 @@ func ownNamespace() string {
 func load(configFile, namespace string, autoReconcile bool, pullSecrets pods.PullSecrets) (setup cli.Setup, err error) {
 	settings := config.Default()
 	if configFile != "" {
-		if settings, err = config.Load(configFile); err != nil {
+		settings, err = config.Load(configFile)
+		if err != nil {
 			return setup, err
 		}
 	}
@@ -76,10 +79,12 @@ func load(configFile, namespace string, autoReconcile bool, pullSecrets pods.Pul
 	if autoReconcile {
 		settings.Controllers.Etcd.EnableEtcdSpecAutoReconcile = true
 	}
+
 	vector, err := images.Vector()
 	if err != nil {
 		return setup, err
 	}
+
 	defaults, err := images.DefaultsFrom(vector)
 	controllers := settings.Controllers
 
@@ -95,15 +100,24 @@ func load(configFile, namespace string, autoReconcile bool, pullSecrets pods.Pul
 			for _, setting := range settings.Unsupported() {
 				mgr.GetLogger().Info("A setting of the configuration file has no effect", "setting", setting)
 			}
+
 			reconciler, err := etcd.NewReconciler(mgr, controllers)
 			if err == nil && controllers.EtcdCopyBackupsTask.Enabled {
 				err = copies.Register(mgr, copytask.ControllerName)
 			}
+
 			if err != nil {
 				return err
 			}
+
 			clusters := &etcdcluster.EtcdClusterReconciler{}
-			backups := &etcdbackup.EtcdBackupReconciler{AgentImage: defaults.Agent, HostRoots: controllers.HostPathRoots, PullSecrets: pullSecrets}
+
+			backups := &etcdbackup.EtcdBackupReconciler{
+				AgentImage:  defaults.Agent,
+				HostRoots:   controllers.HostPathRoots,
+				PullSecrets: pullSecrets,
+			}
+
 			return errors.Join(reconciler.RegisterWithManager(mgr, etcd.ControllerName), tasks.Register(mgr, opstask.ControllerName),
 				clusters.SetupWithManager(mgr), backups.SetupWithManager(mgr))
 		},

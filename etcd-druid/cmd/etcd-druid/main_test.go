@@ -25,6 +25,7 @@ func render(t *testing.T, input string, args ...string) (children, warnings stri
 	command.SetOut(&stdout)
 	command.SetErr(&stderr)
 	err = command.ExecuteContext(t.Context())
+
 	return stdout.String(), stderr.String(), err
 }
 
@@ -36,6 +37,7 @@ func TestOurExamplesRenderWithNothingUnsupported(t *testing.T) {
 	g := NewWithT(t)
 	examples, err := filepath.Glob("../../examples/*.yaml")
 	g.Expect(examples, err).NotTo(BeEmpty())
+
 	for _, example := range examples {
 		children, warnings, err := render(t, "", "-f", example)
 		g.Expect(err).NotTo(HaveOccurred(), example)
@@ -45,12 +47,14 @@ func TestOurExamplesRenderWithNothingUnsupported(t *testing.T) {
 }
 
 func TestGardenersExamplesRenderUnderItsConfiguration(t *testing.T) {
-	g, examples := NewWithT(t), filepath.Join(testenv.Reference(t), "compat/examples/etcd-druid")
+	g := NewWithT(t)
+	examples := filepath.Join(testenv.Reference(t), "compat/examples/etcd-druid")
 	for _, example := range []string{"druid_v1alpha1_etcd.yaml", "druid_v1alpha1_etcd_localstack.yaml"} {
 		children, warnings, err := render(t, "", "-f", filepath.Join(examples, example), "--config", filepath.Join(examples, "operatorconfig.yaml"))
 		g.Expect(children, err).To(And(ContainSubstring("name: etcd-test-client"), ContainSubstring("automountServiceAccountToken: false")))
 		g.Expect(warnings).NotTo(ContainSubstring("unsupported"))
 	}
+
 	for _, example := range []string{"on-demand-snapshot.yaml", "druid_v1alpha1_etcdcopybackupstask.yaml"} {
 		_, _, err := render(t, "", "-f", filepath.Join(examples, example))
 		g.Expect(err).NotTo(HaveOccurred(), example)
@@ -60,23 +64,28 @@ func TestGardenersExamplesRenderUnderItsConfiguration(t *testing.T) {
 func TestRenderRefusesWhatTheAPIServerOrTheOperatorWould(t *testing.T) {
 	const secured = "{replicas: 1, etcd: {clientUrlTls: {tlsCASecretRef: {name: ca}, serverTLSSecretRef: {name: server}}}}"
 	for input, field := range map[string]string{
-		manifest("db", "{replicas: 1, backup: {fullSnapshotSchedule: '61 * * * *'}}"):         "spec.backup.fullSnapshotSchedule",
-		manifest("db", "{replicas: 1, storageCapacity: 10 GB}"):                               "spec.storageCapacity",
-		manifest("db", "{replicas: 1, storageCapacity: 100m}"):                                "spec.storageCapacity: 100m is counted in bytes",
-		manifest(strings.Repeat("a", 60), "{replicas: 1}"):                                    "metadata.name",
-		manifest("db", "{replicas: 1, externallyManagedMemberAddresses: [192.0.2.1]}"):        "spec.externallyManagedMemberAddresses",
+		manifest("db",
+			"{replicas: 1, backup: {fullSnapshotSchedule: '61 * * * *'}}"): "spec.backup.fullSnapshotSchedule",
+		manifest("db", "{replicas: 1, storageCapacity: 10 GB}"): "spec.storageCapacity",
+		manifest("db", "{replicas: 1, storageCapacity: 100m}"):  "spec.storageCapacity: 100m is counted in bytes",
+		manifest(strings.Repeat("a", 60), "{replicas: 1}"):      "metadata.name",
+		manifest("db",
+			"{replicas: 1, externallyManagedMemberAddresses: [192.0.2.1]}"): "spec.externallyManagedMemberAddresses",
 		manifest("db", secured) + "---\n{apiVersion: v1, kind: Secret, metadata: {name: ca}}": "spec.etcd.clientUrlTls.tlsCASecretRef: Secret ca has no key ca.crt",
 	} {
 		_, _, err := render(t, input, "-f", "-")
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(field)))
 	}
+
 	_, warnings, err := render(t, manifest("db", secured), "-f", "-")
 	NewWithT(t).Expect(warnings, err).To(ContainSubstring("Secret ca was not found"))
 }
 
 func TestTheImageVectorCanBeOverwritten(t *testing.T) {
-	g, vector := NewWithT(t), filepath.Join(t.TempDir(), "images.yaml")
-	g.Expect(os.WriteFile(vector, []byte("images: [{name: etcd, repository: mirror.invalid/etcd, tag: v3.6.9}]"), 0o600)).To(Succeed())
+	g := NewWithT(t)
+	vector := filepath.Join(t.TempDir(), "images.yaml")
+	g.Expect(os.WriteFile(vector, []byte(
+		"images: [{name: etcd, repository: mirror.invalid/etcd, tag: v3.6.9}]"), 0o600)).To(Succeed())
 	t.Setenv("IMAGEVECTOR_OVERWRITE", vector)
 	children, _, err := render(t, manifest("db", "{replicas: 1}"), "-f", "-")
 	g.Expect(children, err).To(ContainSubstring("image: mirror.invalid/etcd:v3.6.9"))
@@ -91,7 +100,8 @@ func TestTheChartsPullSecretsReachEveryKindOfPod(t *testing.T) {
 }
 
 func TestTheConfigurationFileReachesTheManager(t *testing.T) {
-	g, file := NewWithT(t), filepath.Join(t.TempDir(), "config.yaml")
+	g := NewWithT(t)
+	file := filepath.Join(t.TempDir(), "config.yaml")
 	g.Expect(os.WriteFile(file, []byte(`{apiVersion: config.druid.gardener.cloud/v1alpha1, kind: OperatorConfiguration, clientConnection: {qps: 7},
 leaderElection: {enabled: true, leaseDuration: 40s}, server: {metrics: {port: 2751}}, logConfiguration: {logFormat: text, logLevel: error}}`), 0o600)).To(Succeed())
 	setup, err := load(file, "operators", false, nil)

@@ -15,7 +15,8 @@ func shortManifest(kind, spec string) string {
 }
 
 func TestTheSecondAPIsExamplesRender(t *testing.T) {
-	g, examples := NewWithT(t), filepath.Join(testenv.Reference(t), "compat/examples/etcd-druid")
+	g := NewWithT(t)
+	examples := filepath.Join(testenv.Reference(t), "compat/examples/etcd-druid")
 	children, warnings, err := render(t, "", "-f", filepath.Join(examples, "cluster_v1beta1_etcdcluster.yaml"), "-f", filepath.Join(examples, "cluster_v1beta1_etcdbackup.yaml"))
 	g.Expect(children, err).To(And(ContainSubstring("name: etcdcluster-sample-etcd\n"), ContainSubstring("name: my-etcd\n"), ContainSubstring("kind: CronJob")))
 	g.Expect(warnings).To(BeEmpty())
@@ -28,6 +29,7 @@ func TestInlineKeysAreNeverPrinted(t *testing.T) {
 		if err != nil {
 			warnings += err.Error()
 		}
+
 		NewWithT(t).Expect(children+warnings).To(And(Not(BeEmpty()), Not(ContainSubstring(key)), Not(ContainSubstring(base64.StdEncoding.EncodeToString([]byte(key))))), rest)
 	}
 }
@@ -38,8 +40,9 @@ func TestRenderRefusesABadEtcdCluster(t *testing.T) {
 	}
 	for spec, complaint := range map[string]string{
 		own("2", "image: i"): "spec.replicas: must be odd",
-		own("3", "env: [{name: INITIAL_CLUSTER_SIZE, value: '5'}]"): "spec.replicas: cannot be below INITIAL_CLUSTER_SIZE",
-		own("3", "env: [{name: INITIAL_CLUSTER_SIZE, value: x}]"):   "must be a whole number",
+		own("3",
+			"env: [{name: INITIAL_CLUSTER_SIZE, value: '5'}]"): "spec.replicas: cannot be below INITIAL_CLUSTER_SIZE",
+		own("3", "env: [{name: INITIAL_CLUSTER_SIZE, value: x}]"): "must be a whole number",
 		own("3", "imag: i"):                `spec.template.spec: unknown field "containers[0].imag"`,
 		own("3", "ports: 2379"):            "spec.template.spec.containers[0].ports: must be a list",
 		"{template: {}}":                   "spec.selector",

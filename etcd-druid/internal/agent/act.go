@@ -25,6 +25,7 @@ func (s *supervisor) act(ctx context.Context) {
 	if s.etcd != nil {
 		startedOn = s.etcd.startedOn
 	}
+
 	next, frozen := decideFrozen(s.contents.Frozen, s.order)
 	if !frozen {
 		next = decide(s.holds, s.order, s.etcd != nil, startedOn)
@@ -48,9 +49,11 @@ func (s *supervisor) act(ctx context.Context) {
 	case frozen:
 		err = s.examineFrozen(ctx)
 	}
+
 	if err != nil {
 		s.fail(err.Error())
 	}
+
 	s.publish()
 	s.chores.follow(ctx, s.order, s.etcd)
 	s.visitor.follow(ctx, s.order, s.identity.ID)
@@ -60,23 +63,28 @@ func (s *supervisor) start(ctx context.Context) error {
 	if err := s.prepareVolume(ctx); err != nil {
 		return err
 	}
+
 	settings := s.settings
 	settings.PlainPeer = settings.Config.Peer.TLS && s.isListedPlain(ctx)
 	config, err := settings.ConfigFile(s.program, s.order)
 	if err != nil {
 		return err
 	}
+
 	path := filepath.Join(s.options.RunDir, generatedConfigFile)
 	if err := os.WriteFile(path, config, 0o644); err != nil {
 		return fmt.Errorf("cannot write etcd's configuration: %w", err)
 	}
+
 	process, err := s.program.Start(path, s.options.Output)
 	if err != nil {
 		return fmt.Errorf("cannot run etcd: %w", err)
 	}
+
 	s.options.Log.Info("started etcd", "version", s.program.Version)
 	s.etcd = &attempt{Process: process, startedOn: s.order, settings: settings}
 	s.chores.load()
+
 	return nil
 }
 
@@ -91,6 +99,7 @@ func (s *supervisor) isListedPlain(ctx context.Context) bool {
 	if err != nil {
 		s.options.Log.Warn("cannot read the data's member list", "error", err)
 	}
+
 	return err == nil && staysPlain(summary.PeerURLs, s.identity.ID)
 }
 
@@ -101,6 +110,7 @@ func (s *supervisor) prepareVolume(ctx context.Context) error {
 			s.options.Log.Warn("cannot record the volume's namespace", "error", err)
 		}
 	}
+
 	if s.holds == member.VolumeEmpty {
 		if err := s.volume.ClearLeftovers(); err != nil {
 			return fmt.Errorf("cannot clear away a failed start: %w", err)
@@ -116,6 +126,7 @@ func (s *supervisor) stop(grace time.Duration) {
 	if s.etcd == nil {
 		return
 	}
+
 	s.options.Log.Info("stopping etcd")
 	s.etcd.Stop(grace)
 	s.release()
@@ -126,17 +137,23 @@ func (s *supervisor) release() {
 	if s.etcd.worked.Load() {
 		s.failures = failures{}
 	}
+
 	s.etcd = nil
 }
 
 func (s *supervisor) discard() error {
 	s.stop(orderGrace)
+
 	if err := s.volume.Discard(s.contents.Frozen); err != nil {
 		return fmt.Errorf("cannot set the data aside: %w", err)
 	}
+
 	s.options.Log.Info("set the data aside", "member", s.identity.ID)
-	s.failures, s.verdict, s.data = failures{}, verdict{}, dataFacts{}
+	s.failures = failures{}
+	s.verdict = verdict{}
+	s.data = dataFacts{}
 	s.look()
+
 	return nil
 }
 
@@ -146,6 +163,7 @@ func (s *supervisor) examineExit(ctx context.Context) {
 	s.release()
 	s.fail(exit.Message)
 	s.look()
+
 	if s.holds != member.VolumeData {
 		return
 	}
@@ -158,6 +176,7 @@ func (s *supervisor) examineExit(ctx context.Context) {
 		if err != nil {
 			s.options.Log.Warn("cannot check the data", "error", err)
 		}
+
 		s.verdict = verdict{damage: damage, stamp: s.contents.Stamp}
 		s.failures.checked = err == nil && damage == ""
 	}

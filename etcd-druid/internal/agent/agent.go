@@ -53,17 +53,24 @@ func Run(ctx context.Context, options Options) error {
 	if err := options.complete(); err != nil {
 		return err
 	}
+
 	settings, err := loadSettings(options)
 	if err != nil {
 		return err
 	}
+
 	listener, err := net.Listen("tcp", net.JoinHostPort(options.ListenAddress, strconv.Itoa(int(settings.Config.ReportPort))))
 	if err != nil {
 		return fmt.Errorf("serving reports: %w", err)
 	}
 
 	supervisor := newSupervisor(options, settings)
-	web := &http.Server{Handler: supervisor.handler(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+	web := &http.Server{
+		Handler:           supervisor.handler(),
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+	}
+
 	ctx, cancel := context.WithCancel(ctx)
 	served := make(chan error)
 	go func() {
@@ -71,29 +78,38 @@ func Run(ctx context.Context, options Options) error {
 		cancel()
 		served <- err
 	}()
+
 	supervisor.run(ctx)
 
 	closeErr := web.Close()
+
 	if err := <-served; !errors.Is(err, http.ErrServerClosed) {
 		return fmt.Errorf("serving reports: %w", err)
 	}
+
 	return closeErr
 }
 
 func (o *Options) complete() (err error) {
 	if o.PodName == "" || o.Namespace == "" || o.PodUID == "" {
-		return fmt.Errorf("set %s, %s and %s to say which member this is", member.PodNameEnv, member.PodNamespaceEnv, member.PodUIDEnv)
+		return fmt.Errorf(
+			"set %s, %s and %s to say which member this is",
+			member.PodNameEnv, member.PodNamespaceEnv, member.PodUIDEnv)
 	}
+
 	if o.ListenAddress != "" && net.ParseIP(o.ListenAddress) == nil {
 		return fmt.Errorf("--listen-address must be an IP address with no port, not %q", o.ListenAddress)
 	}
+
 	o.Log = cmp.Or(o.Log, slog.Default())
 	if o.Output == nil {
 		o.Output = os.Stderr
 	}
+
 	if o.Agent == "" {
 		o.Agent, err = os.Executable()
 	}
+
 	return err
 }
 
@@ -102,20 +118,28 @@ func loadSettings(options Options) (server.Settings, error) {
 	if err != nil {
 		return server.Settings{}, fmt.Errorf("%w; `etcd-agent install` must run first", err)
 	}
+
 	settings := server.Settings{
 		Pod:           options.PodName,
 		DataDir:       volume.Volume(options.VolumeDir).DataDir(),
 		ListenAddress: options.ListenAddress,
 	}
+
 	// Not strict: a newer operator may write fields that this agent does not know.
 	if err := yaml.Unmarshal(files.agent, &settings.Config); err != nil {
 		return server.Settings{}, fmt.Errorf("%s: %w", filepath.Join(options.RunDir, member.AgentConfigFile), err)
 	}
-	if c := settings.Config; c.Domain == "" || c.Client.Port <= 0 || c.Peer.Port <= 0 || c.ReportPort <= 0 {
-		return server.Settings{}, fmt.Errorf("%s must set domain, client.port, peer.port and reportPort", member.AgentConfigFile)
+
+	c := settings.Config
+	if c.Domain == "" || c.Client.Port <= 0 || c.Peer.Port <= 0 || c.ReportPort <= 0 {
+		return server.Settings{}, fmt.Errorf(
+			"%s must set domain, client.port, peer.port and reportPort", member.AgentConfigFile)
 	}
-	if settings.Shared, err = server.ParseShared(files.etcd); err != nil {
+
+	settings.Shared, err = server.ParseShared(files.etcd)
+	if err != nil {
 		return server.Settings{}, fmt.Errorf("%s: %w", filepath.Join(options.RunDir, member.EtcdConfigFile), err)
 	}
+
 	return settings, nil
 }

@@ -26,6 +26,7 @@ type chores struct {
 func (c *chores) report() member.Chores {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+
 	return c.state
 }
 
@@ -33,10 +34,13 @@ func (c *chores) report() member.Chores {
 func (c *chores) load() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+
 	if c.state != (member.Chores{}) {
 		return
 	}
-	if c.state = c.volume.Chores(); c.state.Defragmented.At == 0 {
+
+	c.state = c.volume.Chores()
+	if c.state.Defragmented.At == 0 {
 		c.state.Defragmented.At = time.Now().Unix()
 		c.record(c.state)
 	}
@@ -45,10 +49,12 @@ func (c *chores) load() {
 func (c *chores) follow(ctx context.Context, order member.Order, etcd *attempt) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+
 	isChore := order.Verb == member.Defragment || order.Verb == member.Save
 	if !isChore || etcd == nil || c.state.Busy != "" || c.state.Last(order.Verb).Round == order.Round {
 		return
 	}
+
 	// A chore that takes the whole pod down with it must not be begun again and again.
 	c.record(ended(c.state, order, "the pod stopped in the middle of it"))
 	c.state.Busy = order.Verb
@@ -57,9 +63,11 @@ func (c *chores) follow(ctx context.Context, order member.Order, etcd *attempt) 
 		if err := c.do(ctx, order, etcd.settings); err != nil {
 			problem = shorten(err.Error())
 		}
+
 		c.log.Info("ended a chore", "verb", order.Verb, "round", order.Round, "problem", problem)
 		c.mu.Lock()
 		defer c.mu.Unlock()
+
 		c.state = ended(c.state, order, problem)
 		c.record(c.state)
 	}()
@@ -68,6 +76,7 @@ func (c *chores) follow(ctx context.Context, order member.Order, etcd *attempt) 
 func ended(state member.Chores, order member.Order, problem string) member.Chores {
 	state.Busy = ""
 	*state.Last(order.Verb) = member.Chore{Round: order.Round, At: max(time.Now().Unix(), order.Due), Problem: problem}
+
 	return state
 }
 
@@ -83,13 +92,17 @@ func (c *chores) do(ctx context.Context, order member.Order, etcd server.Setting
 		ctx, cancel = context.WithTimeout(ctx, order.Timeout)
 		defer cancel()
 	}
+
 	if order.Verb == member.Defragment {
 		return etcd.Defragment(ctx, c.volume.MakeRoom)
 	}
+
 	return etcd.Snapshot(ctx, c.volume.MakeRoom, func(stream io.Reader) error {
 		verified, sink := io.Pipe()
 		defer verified.Close()
+
 		go func() { sink.CloseWithError(snapshot.CopyFull(sink, stream)) }()
+
 		return c.volume.Save(verified)
 	})
 }

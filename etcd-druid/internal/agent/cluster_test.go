@@ -13,6 +13,7 @@ func TestMain(m *testing.M) { agenttest.Main(m) }
 
 func onEveryVersion(t *testing.T, test func(*testing.T, *WithT, *agenttest.Cluster)) {
 	t.Parallel()
+
 	for _, version := range agenttest.Versions {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
@@ -38,8 +39,12 @@ func problem(text string) OmegaMatcher { return HaveField("Problem", ContainSubs
 // sameMember leaves out what changes while a member serves: its database, its chores and the orders seen.
 func sameMember(before member.Report) OmegaMatcher {
 	steady := func(report member.Report) member.Report {
-		report.Database, report.Chores, report.Seen = nil, member.Chores{}, ""
+		report.Database = nil
+		report.Chores = member.Chores{}
+		report.Seen = ""
+
 		return report
 	}
+
 	return WithTransform(steady, Equal(steady(before)))
 }

@@ -28,17 +28,21 @@ func overwrite(t *testing.T, p *agenttest.Pod, name string, offset int, content 
 	file, err := os.OpenFile(p.Path(name), os.O_WRONLY, 0)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	defer file.Close()
+
 	NewWithT(t).Expect(file.WriteAt(content, int64(offset))).To(Equal(len(content)))
 }
 
 // keep copies the data directory of a stopped pod, and returns a way to bring the copy back.
 func keep(t *testing.T, p *agenttest.Pod) (restore func()) {
 	t.Helper()
-	dataDir, kept := p.Path("volume/new.etcd"), filepath.Join(t.TempDir(), "kept")
+	dataDir := p.Path("volume/new.etcd")
+	kept := filepath.Join(t.TempDir(), "kept")
+
 	// Nearly all of a segment is zeros that etcd set aside, and would take long to copy.
 	NewWithT(t).Expect(os.Truncate(p.Path(segment), 1<<20)).To(Succeed())
 	NewWithT(t).Expect(os.RemoveAll(p.Path(walDir + "/0.tmp"))).To(Succeed())
 	NewWithT(t).Expect(os.CopyFS(kept, os.DirFS(dataDir))).To(Succeed())
+
 	return func() {
 		NewWithT(t).Expect(os.RemoveAll(dataDir)).To(Succeed())
 		NewWithT(t).Expect(os.CopyFS(dataDir, os.DirFS(kept))).To(Succeed())
@@ -56,7 +60,8 @@ func TestCorruptFilesAreDamage(t *testing.T) {
 		p.Put(40)
 		p.Stop()
 		restore := keep(t, p)
-		page, firstValue := os.Getpagesize(), bytes.Index(p.Read(segment), []byte(agenttest.Marker))
+		page := os.Getpagesize()
+		firstValue := bytes.Index(p.Read(segment), []byte(agenttest.Marker))
 
 		for _, c := range []struct {
 			name    string
@@ -65,15 +70,44 @@ func TestCorruptFilesAreDamage(t *testing.T) {
 			// anonymous is true if nothing is left to say whose data it was.
 			anonymous bool
 		}{
-			{name: "garbage database", corrupt: func() { p.Write(database, garbage) }, problem: "the database is corrupt"},
-			{name: "truncated database", corrupt: func() { p.Write(database, p.Read(database)[:5*page]) }, problem: "the database is corrupt"},
-			{name: "stub of a database", corrupt: func() { p.Write(database, p.Read(database)[:100]) }, problem: "the database is corrupt"},
-			{name: "zeroed pages", corrupt: func() { overwrite(t, p, database, 2*page, make([]byte, 100*page)) }, problem: "the database is corrupt"},
+			{
+				name:    "garbage database",
+				corrupt: func() { p.Write(database, garbage) },
+				problem: "the database is corrupt",
+			},
+			{
+				name:    "truncated database",
+				corrupt: func() { p.Write(database, p.Read(database)[:5*page]) },
+				problem: "the database is corrupt",
+			},
+			{
+				name:    "stub of a database",
+				corrupt: func() { p.Write(database, p.Read(database)[:100]) },
+				problem: "the database is corrupt",
+			},
+			{
+				name:    "zeroed pages",
+				corrupt: func() { overwrite(t, p, database, 2*page, make([]byte, 100*page)) },
+				problem: "the database is corrupt",
+			},
 			{name: "empty database", corrupt: func() { p.Write(database, nil) }, problem: "the database is gone"},
-			{name: "stale database", corrupt: func() { p.Write(database, staleDatabase) }, problem: "failed to recover v3 backend"},
-			{name: "garbage in the log", corrupt: func() { overwrite(t, p, segment, firstValue, garbage[:64]) }, problem: "the write-ahead log is corrupt"},
+			{
+				name:    "stale database",
+				corrupt: func() { p.Write(database, staleDatabase) },
+				problem: "failed to recover v3 backend",
+			},
+			{
+				name:    "garbage in the log",
+				corrupt: func() { overwrite(t, p, segment, firstValue, garbage[:64]) },
+				problem: "the write-ahead log is corrupt",
+			},
 			{name: "garbage for a log", corrupt: func() { p.Write(segment, garbage) }, anonymous: true},
-			{name: "no log", corrupt: func() { g.Expect(os.RemoveAll(p.Path(walDir))).To(Succeed()) }, problem: "the write-ahead log is gone", anonymous: true},
+			{
+				name:      "no log",
+				corrupt:   func() { g.Expect(os.RemoveAll(p.Path(walDir))).To(Succeed()) },
+				problem:   "the write-ahead log is gone",
+				anonymous: true,
+			},
 		} {
 			t.Log(c.name)
 			restore()
@@ -81,9 +115,11 @@ func TestCorruptFilesAreDamage(t *testing.T) {
 			p.Start()
 			report := p.Await(damaged(), stopped())
 			g.Expect(report.Problem).To(And(Not(BeEmpty()), ContainSubstring(c.problem)))
+
 			if !c.anonymous {
 				g.Expect(report.ID).To(Equal(id))
 			}
+
 			p.Stop()
 		}
 	})

@@ -40,6 +40,7 @@ func (s *supervisor) checkData(ctx context.Context) error {
 		s.verdict = verdict{damage: summary.Damage, stamp: s.contents.Stamp}
 		return errors.New(summary.Damage)
 	}
+
 	if s.data.otherVersion {
 		return fmt.Errorf("the data is from etcd 3.%d, and the default image runs %s; the operator changes to the data's version, "+
 			"or else set spec.etcd.image", minor, s.program.Version)
@@ -62,6 +63,7 @@ func movedFrom(listed map[member.ID][]string, id member.ID, namespace string) st
 		if match == nil || match[1] == namespace {
 			return ""
 		}
+
 		other = match[1]
 	}
 
@@ -74,12 +76,14 @@ func (s *supervisor) watchSpace() {
 
 	deleted, err := s.volume.Relieve()
 	if len(deleted) > 0 {
-		s.options.Log.Warn("deleted data that was set aside, since the volume is nearly full", "paths", deleted, "error", err)
+		s.options.Log.Warn(
+			"deleted data that was set aside, since the volume is nearly full", "paths", deleted, "error", err)
 	}
 
 	if time.Since(s.measured) < period {
 		return
 	}
+
 	s.measured = time.Now()
 
 	if free, err := s.volume.Free(); err == nil {

@@ -34,14 +34,16 @@ func TestALoneMembersShortenedLogIsDamageAndItsDatabaseStillRecovers(t *testing.
 
 func TestTheDefaultImageDoesNotConvertOlderData(t *testing.T) {
 	t.Parallel()
-	g, c := NewWithT(t), agenttest.NewCluster(t, "3.5")
+	g := NewWithT(t)
+	c := agenttest.NewCluster(t, "3.5")
 
 	p := c.Found(1)[0]
 	p.Await(HaveField("ClusterVersion", "3.5.0"))
 	p.Put(3)
 	p.Stop()
 
-	old, before := c.Etcd, p.Read(database)
+	old := c.Etcd
+	before := p.Read(database)
 	c.Etcd = testenv.Program(t, "etcd-3.6")
 	c.Config.KeepVersion = true
 	p.Start()

@@ -38,6 +38,7 @@ func classify(contents volume.Contents, namespace string, running bool, last ver
 	case last.damage != "" && last.stamp == contents.Stamp:
 		return member.VolumeDamaged, last.damage
 	}
+
 	return member.VolumeData, ""
 }
 
@@ -50,6 +51,7 @@ func validOrder(text []byte, holds member.Volume, token string) member.Order {
 	if json.Unmarshal(text, &order) != nil || token == "" || order.Token != token {
 		return member.Order{}
 	}
+
 	var applies bool
 	switch order.Verb {
 	case member.Found, member.Join:
@@ -69,9 +71,11 @@ func validOrder(text []byte, holds member.Volume, token string) member.Order {
 	case member.Restore:
 		applies = recoveryID.MatchString(order.Recovery) && order.ClusterID != 0 && order.Revision > 0
 	}
+
 	if !applies {
 		return member.Order{}
 	}
+
 	return order
 }
 
@@ -101,6 +105,7 @@ func decideFrozen(frozen string, order member.Order) (next step, applies bool) {
 	case order.Verb == member.Restore && order.Recovery == frozen:
 		return rebuild, true
 	}
+
 	return carryOn, true
 }
 
@@ -118,6 +123,7 @@ func decide(holds member.Volume, order member.Order, running bool, startedOn mem
 	case holds == member.VolumeData || bootstrap:
 		return startEtcd
 	}
+
 	return carryOn
 }
 

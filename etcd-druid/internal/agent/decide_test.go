@@ -19,14 +19,27 @@ func TestClassify(t *testing.T) {
 		running  bool
 		want     member.Volume
 	}{
-		"new":                  {want: member.VolumeEmpty},
-		"starting":             {contents: volume.Contents{Ticket: "t", Database: true}, running: true, want: member.VolumeEmpty},
-		"just started":         {contents: volume.Contents{Ticket: "t", Database: true, Log: true}, want: member.VolumeData},
-		"wiped under etcd":     {running: true, want: member.VolumeDamaged},
-		"database alone":       {contents: volume.Contents{Database: true}, want: member.VolumeDamaged},
-		"log alone":            {contents: volume.Contents{Ticket: "t", Log: true}, want: member.VolumeDamaged},
-		"found corrupt":        {contents: volume.Contents{Database: true, Log: true, Stamp: "then"}, want: member.VolumeDamaged},
-		"changed since":        {contents: volume.Contents{Database: true, Log: true, Stamp: "now"}, want: member.VolumeData},
+		"new": {want: member.VolumeEmpty},
+		"starting": {
+			contents: volume.Contents{Ticket: "t", Database: true},
+			running:  true,
+			want:     member.VolumeEmpty,
+		},
+		"just started": {
+			contents: volume.Contents{Ticket: "t", Database: true, Log: true},
+			want:     member.VolumeData,
+		},
+		"wiped under etcd": {running: true, want: member.VolumeDamaged},
+		"database alone":   {contents: volume.Contents{Database: true}, want: member.VolumeDamaged},
+		"log alone":        {contents: volume.Contents{Ticket: "t", Log: true}, want: member.VolumeDamaged},
+		"found corrupt": {
+			contents: volume.Contents{Database: true, Log: true, Stamp: "then"},
+			want:     member.VolumeDamaged,
+		},
+		"changed since": {
+			contents: volume.Contents{Database: true, Log: true, Stamp: "now"},
+			want:     member.VolumeData,
+		},
 		"another's, and empty": {contents: volume.Contents{Namespace: "theirs"}, want: member.VolumeUnknown},
 		"another's, and bad":   {contents: volume.Contents{Namespace: "theirs", Log: true}, want: member.VolumeUnknown},
 	} {
@@ -43,12 +56,14 @@ func TestNothingRiskyHappensWithoutTheRightOrder(t *testing.T) {
 		if holds == member.VolumeUnknown {
 			token = ""
 		}
+
 		for _, verb := range []member.Verb{"", "Restore", member.Found, member.Join, member.Discard, member.Halt} {
 			for _, quoted := range []string{"", "stale", "current"} {
 				text, err := json.Marshal(member.Order{Verb: verb, Token: quoted, InitialCluster: "a=http://a:1"})
 				g.Expect(err).NotTo(HaveOccurred())
 				order := validOrder(text, holds, token)
-				idle, busy := decide(holds, order, false, order), decide(holds, order, true, order)
+				idle := decide(holds, order, false, order)
+				busy := decide(holds, order, true, order)
 				told := func(v member.Verb) bool { return verb == v && quoted == "current" && token != "" }
 
 				want := []step{carryOn, carryOn}
@@ -60,6 +75,7 @@ func TestNothingRiskyHappensWithoutTheRightOrder(t *testing.T) {
 				case holds == member.VolumeData, holds == member.VolumeEmpty && (told(member.Found) || told(member.Join)):
 					want = []step{startEtcd, carryOn}
 				}
+
 				g.Expect([]step{idle, busy}).To(Equal(want), "%s %s", holds, text)
 			}
 		}
@@ -79,13 +95,16 @@ func TestNewOrderRestartsAMemberThatIsStillEmpty(t *testing.T) {
 }
 
 func TestCrashLoopKeepsOneShortProblem(t *testing.T) {
-	g, now := NewWithT(t), time.Unix(0, 0)
+	g := NewWithT(t)
+	now := time.Unix(0, 0)
 	var loop failures
 	loop.record("read 10.0.0.1:40001: reset at 0xc0ffee", now)
 	g.Expect(loop.retryAt).To(Equal(now.Add(firstRetry)))
+
 	for range 100 {
 		loop.record("read 10.0.0.1:40002: reset at 0xbeef", now)
 	}
+
 	g.Expect(loop.problem).To(Equal("read 10.0.0.1:40001: reset at 0xc0ffee"))
 	g.Expect(loop.retryAt).To(Equal(now.Add(longestRetry)))
 

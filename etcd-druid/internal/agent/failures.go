@@ -25,13 +25,18 @@ type failures struct {
 func (f *failures) record(problem string, now time.Time) {
 	problem = shorten(problem)
 	if !member.SameProblem(problem, f.problem) {
-		f.problem, f.checked = problem, false
+		f.problem = problem
+		f.checked = false
 	}
+
 	f.delay = min(max(2*f.delay, firstRetry), longestRetry)
 	f.retryAt = now.Add(f.delay)
 }
 
 // hurry drops the back-off, for an attempt that differs from the failed ones.
-func (f *failures) hurry() { f.delay, f.retryAt = 0, time.Time{} }
+func (f *failures) hurry() {
+	f.delay = 0
+	f.retryAt = time.Time{}
+}
 
 func shorten(problem string) string { return member.Shorten(problem, 150) }

@@ -34,6 +34,7 @@ func (s *supervisor) leaveHosts(ctx context.Context) {
 
 	// If the pod comes back, it joins anew.
 	s.options.Log.Info("left the cluster that this member was moving into")
+
 	if err := s.discard(); err != nil {
 		s.options.Log.Warn("cannot set the data aside", "error", err)
 	}

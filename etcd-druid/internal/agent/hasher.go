@@ -21,21 +21,30 @@ func (h *hasher) at(ctx context.Context, revision int64, etcd server.Settings) s
 	const limit = 15 * time.Minute
 	h.mu.Lock()
 	defer h.mu.Unlock()
+
 	if h.revision == revision && h.hash != "" {
 		return h.hash
-	} else if h.busy {
+	}
+
+	if h.busy {
 		return ""
 	}
+
 	h.busy = true
 	go func() {
 		ctx, cancel := context.WithTimeout(ctx, limit)
 		defer cancel()
+
 		// A failure leaves no hash, and the next report tries again.
 		hash, _ := etcd.Hash(ctx)
 		h.mu.Lock()
 		defer h.mu.Unlock()
-		h.busy, h.revision, h.hash = false, revision, hash
+
+		h.busy = false
+		h.revision = revision
+		h.hash = hash
 	}()
+
 	return ""
 }
 
@@ -43,5 +52,6 @@ func (h *hasher) at(ctx context.Context, revision int64, etcd server.Settings) s
 func (h *hasher) forget() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+
 	h.hash = ""
 }

@@ -33,21 +33,26 @@ func Install(ctx context.Context, options InstallOptions) error {
 	if options.Checksum == "" {
 		return errors.New("--config-checksum is required")
 	}
+
 	if err := installProgram(options.RunDir); err != nil {
 		return fmt.Errorf("copying the agent: %w", err)
 	}
+
 	// After a node restarts this runs again, and the ConfigMap may have moved on for good.
 	if kept, err := readConfigFiles(options.RunDir); err == nil && kept.checksum() == options.Checksum {
 		slog.Info("keeping this pod's copy of the configuration")
 		return nil
 	}
+
 	files, err := awaitConfigFiles(ctx, options)
 	if err != nil {
 		return err
 	}
+
 	if err := durable.Write(filepath.Join(options.RunDir, member.EtcdConfigFile), bytes.NewReader(files.etcd), 0o644); err != nil {
 		return err
 	}
+
 	return durable.Write(filepath.Join(options.RunDir, member.AgentConfigFile), bytes.NewReader(files.agent), 0o644)
 }
 
@@ -83,10 +88,14 @@ func awaitConfigFiles(ctx context.Context, options InstallOptions) (configFiles,
 		} else if found == options.Checksum {
 			return files, nil
 		}
+
 		if found != said {
-			slog.Info("waiting for the kubelet to show this pod's version of the ConfigMap", "wanted", options.Checksum, "found", found)
+			slog.Info(
+				"waiting for the kubelet to show this pod's version of the ConfigMap",
+				"wanted", options.Checksum, "found", found)
 			said = found
 		}
+
 		select {
 		case <-ctx.Done():
 			return configFiles{}, fmt.Errorf("waiting for the configuration: %w", context.Cause(ctx))
@@ -102,5 +111,6 @@ func (f configFiles) checksum() string { return member.Checksum(f.etcd, f.agent)
 func readConfigFiles(dir string) (configFiles, error) {
 	etcd, etcdErr := os.ReadFile(filepath.Join(dir, member.EtcdConfigFile))
 	agent, agentErr := os.ReadFile(filepath.Join(dir, member.AgentConfigFile))
+
 	return configFiles{etcd: etcd, agent: agent}, cmp.Or(etcdErr, agentErr)
 }

@@ -16,18 +16,23 @@ import (
 
 func TestInstallWaitsForItsConfigurationAndThenKeepsIt(t *testing.T) {
 	t.Parallel()
-	g, configDir, runDir := agenttest.Patient(t), t.TempDir(), t.TempDir()
+	g := agenttest.Patient(t)
+	configDir := t.TempDir()
+	runDir := t.TempDir()
+
 	show := func(etcdConfig string) {
 		g.Expect(os.WriteFile(filepath.Join(configDir, member.EtcdConfigFile), []byte(etcdConfig), 0o600)).To(Succeed())
 		g.Expect(os.WriteFile(filepath.Join(configDir, member.AgentConfigFile), []byte("agent"), 0o600)).To(Succeed())
 	}
+
 	install := func() *exec.Cmd {
 		return exec.CommandContext(t.Context(), agenttest.Program, "install", "--config-dir", configDir, "--run-dir", runDir,
 			"--config-checksum", member.Checksum([]byte("wanted"), []byte("agent")))
 	}
 
 	show("older")
-	first, log := install(), gbytes.NewBuffer()
+	first := install()
+	log := gbytes.NewBuffer()
 	first.Stderr = log
 	g.Expect(first.Start()).To(Succeed())
 	g.Eventually(log).Should(gbytes.Say("waiting for the kubelet"))
@@ -43,11 +48,19 @@ func TestInstallWaitsForItsConfigurationAndThenKeepsIt(t *testing.T) {
 
 func TestBadInvocationsNameTheRemedy(t *testing.T) {
 	t.Parallel()
-	g, ctx := agenttest.Patient(t), t.Context()
+	g := agenttest.Patient(t)
+	ctx := t.Context()
 	g.Expect(agent.Install(ctx, agent.InstallOptions{})).To(MatchError(ContainSubstring("--config-checksum")))
 	g.Expect(agent.Run(ctx, agent.Options{})).To(MatchError(ContainSubstring(member.PodNameEnv)))
 
-	options := agent.Options{PodName: "main-0", Namespace: "ours", PodUID: "uid", RunDir: t.TempDir(), ListenAddress: "127.0.0.1:1"}
+	options := agent.Options{
+		PodName:       "main-0",
+		Namespace:     "ours",
+		PodUID:        "uid",
+		RunDir:        t.TempDir(),
+		ListenAddress: "127.0.0.1:1",
+	}
+
 	g.Expect(agent.Run(ctx, options)).To(MatchError(ContainSubstring("--listen-address")))
 	options.ListenAddress = "127.0.0.1"
 	g.Expect(agent.Run(ctx, options)).To(MatchError(ContainSubstring("etcd-agent install")))

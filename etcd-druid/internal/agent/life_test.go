@@ -22,7 +22,8 @@ func withoutSizes(report member.Report) member.Report {
 	}
 
 	database := *report.Database
-	database.Size, database.InUse = 0, 0
+	database.Size = 0
+	database.InUse = 0
 	report.Database = &database
 
 	return report
@@ -40,7 +41,13 @@ func TestFoundOnceAndRestartWithoutAnOrder(t *testing.T) {
 		g.Expect(p.Await(empty()).Token).To(Equal(ticket))
 		g.Expect(p.Starts()).To(BeEmpty())
 
-		found := member.Order{Verb: member.Found, Token: ticket, InitialCluster: agenttest.InitialCluster(p), ClusterToken: "first"}
+		found := member.Order{
+			Verb:           member.Found,
+			Token:          ticket,
+			InitialCluster: agenttest.InitialCluster(p),
+			ClusterToken:   "first",
+		}
+
 		p.Order(found)
 		first := p.Await(serving(), data(), HaveField("Leader", true), HaveField("ClusterVersion", c.Etcd[len(c.Etcd)-3:]+".0"))
 		g.Expect(first.Token).NotTo(Equal(ticket))
@@ -73,25 +80,39 @@ func TestFoundOnceAndRestartWithoutAnOrder(t *testing.T) {
 
 func TestJoinLeaveAndDiscard(t *testing.T) {
 	onEveryVersion(t, func(_ *testing.T, g *WithT, c *agenttest.Cluster) {
-		first, second := c.Found(1)[0], c.Pod(1)
+		first := c.Found(1)[0]
+		second := c.Pod(1)
 		first.Put(3)
 		client := first.Client(nil)
 		second.Start()
 		ticket := second.Await(empty()).Token
 
 		// Until the cluster has added it, the member fails to start and stays empty.
-		second.Order(member.Order{Verb: member.Join, Token: ticket, InitialCluster: agenttest.InitialCluster(first, second)})
+		second.Order(member.Order{
+			Verb:           member.Join,
+			Token:          ticket,
+			InitialCluster: agenttest.InitialCluster(first, second),
+		})
+
 		second.Await(empty(), problem("member count is unequal"), HaveField("Token", ticket))
+
 		first.Retry(func(ctx context.Context) error {
-			_, err := client.MemberAdd(ctx, &etcdserverpb.MemberAddRequest{PeerURLs: []string{second.PeerURL()}, IsLearner: true})
+			_, err := client.MemberAdd(ctx, &etcdserverpb.MemberAddRequest{
+				PeerURLs:  []string{second.PeerURL()},
+				IsLearner: true,
+			})
+
 			return err
 		})
+
 		learner := second.Await(data(), HaveField("Learner", true), Not(serving()), HaveField("Problem", ""))
 		first.Await(HaveField("Members", ContainElement(And(HaveField("ID", learner.ID), HaveField("Learner", true)))))
+
 		first.Retry(func(ctx context.Context) error {
 			_, err := client.MemberPromote(ctx, &etcdserverpb.MemberPromoteRequest{ID: uint64(learner.ID)})
 			return err
 		})
+
 		second.Await(serving(), HaveField("Members", HaveLen(2)), HaveField("ClusterID", first.Await(data()).ClusterID))
 		g.Expect(second.Count()).To(Equal(3))
 
@@ -99,6 +120,7 @@ func TestJoinLeaveAndDiscard(t *testing.T) {
 			_, err := client.MemberRemove(ctx, &etcdserverpb.MemberRemoveRequest{ID: uint64(learner.ID)})
 			return err
 		})
+
 		second.Await(problem("removed from the cluster"))
 		second.AwaitRestarts()
 		second.Await(data(), Not(serving()), HaveField("ID", learner.ID), HaveField("Token", learner.Token))
@@ -115,6 +137,7 @@ func TestNoQuorumIsNotServing(t *testing.T) {
 		pods := c.Found(2)
 		p := pods[0]
 		pods[1].Crash()
+
 		// At once: the survivor still believes in its leader, and only a linearizable read knows better.
 		g.Expect(p.Report()).To(And(data(), HaveField("Running", true), Not(serving())))
 		g.Expect(p.Status(agent.ReadyPath)).To(Equal(http.StatusServiceUnavailable))
@@ -124,9 +147,11 @@ func TestNoQuorumIsNotServing(t *testing.T) {
 		p.Crash()
 		p.Start()
 		g.Eventually(p.EtcdListens).Should(BeTrue())
+
 		g.Eventually(func(g Gomega) time.Duration {
 			start := time.Now()
 			g.Expect(p.Report()).To(And(data(), HaveField("ID", Not(BeZero())), Not(serving())))
+
 			return time.Since(start)
 		}).Should(BeNumerically("<", time.Second))
 

@@ -10,6 +10,7 @@ import (
 
 func TestAVolumeKnowsTheNamespaceThatItWasMovedFrom(t *testing.T) {
 	g := NewWithT(t)
+
 	listed := map[member.ID][]string{
 		1: {"https://db-0.db-peer.before.svc:2380"},
 		2: {"https://db-1.db-peer.before.svc:2380"},

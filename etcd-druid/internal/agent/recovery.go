@@ -20,11 +20,14 @@ type survivor struct {
 func (s *supervisor) freeze() error {
 	err := s.volume.Freeze(s.order.Recovery)
 	s.stop(orderGrace)
+
 	if err != nil {
 		return fmt.Errorf("cannot record the recovery on the volume: %w", err)
 	}
+
 	s.failures = failures{}
 	s.look()
+
 	return nil
 }
 
@@ -32,18 +35,25 @@ func (s *supervisor) freeze() error {
 func (s *supervisor) examineFrozen(ctx context.Context) (err error) {
 	if s.survivor.frozen != "" || s.holds == member.VolumeUnknown {
 		return nil
-	} else if s.etcd != nil {
+	}
+
+	if s.etcd != nil {
 		s.stop(orderGrace)
 		return nil
 	}
+
 	found := survivor{frozen: s.contents.Frozen, stamp: s.contents.Stamp}
 	if s.contents.Database && s.holds != member.VolumeEmpty {
-		if found.revision, err = s.inspector.Revision(ctx, s.volume); err != nil {
+		found.revision, err = s.inspector.Revision(ctx, s.volume)
+		if err != nil {
 			return fmt.Errorf("cannot read the database's revision: %w", err)
 		}
 	}
+
 	s.options.Log.Info("stopped for a recovery", "recovery", found.frozen, "revision", found.revision)
-	s.survivor, s.failures = found, failures{}
+	s.survivor = found
+	s.failures = failures{}
+
 	return nil
 }
 
@@ -51,14 +61,22 @@ func (s *supervisor) thaw() error {
 	if err := s.volume.Thaw(); err != nil {
 		return fmt.Errorf("cannot take the recovery's mark off the volume: %w", err)
 	}
+
 	s.failures = failures{}
 	s.look()
+
 	return nil
 }
 
 func (s *supervisor) rebuild() error {
-	config, pod := s.settings.Config, s.options.PodName
-	founder := restore.Member{Name: config.Name(pod), PeerURLs: config.PeerURLs(pod), ID: member.ID(rand.Uint64() | 1), Cluster: s.order.ClusterID}
+	config := s.settings.Config
+	pod := s.options.PodName
+	founder := restore.Member{
+		Name:     config.Name(pod),
+		PeerURLs: config.PeerURLs(pod),
+		ID:       member.ID(rand.Uint64() | 1),
+		Cluster:  s.order.ClusterID,
+	}
 
 	// The backup still has the data in its own version, so this etcd may convert it.
 	if s.order.Fetched != "" {
@@ -70,8 +88,12 @@ func (s *supervisor) rebuild() error {
 	if err := s.volume.Restore(s.order.Fetched, founder, s.order.Revision); err != nil {
 		return fmt.Errorf("cannot make the new data directory: %w", err)
 	}
+
 	s.options.Log.Info("restored the data", "cluster", founder.Cluster, "revision", s.order.Revision, "oldData", member.SetAsideDir(s.order.Recovery))
-	s.failures, s.verdict, s.data = failures{}, verdict{}, dataFacts{}
+	s.failures = failures{}
+	s.verdict = verdict{}
+	s.data = dataFacts{}
 	s.look()
+
 	return nil
 }

@@ -35,6 +35,7 @@ func (s *supervisor) handler() http.Handler {
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(s.report(r.Context()))
 	})
+
 	mux.HandleFunc("GET "+ReadyPath, func(w http.ResponseWriter, r *http.Request) {
 		if report := s.awaitServing(r.Context()); !report.Serving() {
 			http.Error(w, whyNotServing(report), http.StatusServiceUnavailable)
@@ -42,21 +43,29 @@ func (s *supervisor) handler() http.Handler {
 			http.Error(w, "etcd has found this member's data corrupt", http.StatusServiceUnavailable)
 		}
 	})
+
 	mux.HandleFunc("GET "+LivePath, func(http.ResponseWriter, *http.Request) {})
+
 	return mux
 }
 
 // awaitServing holds a probe for most of its two seconds, so that a member which is starting becomes
 // ready the moment that it serves, and not a period later.
 func (s *supervisor) awaitServing(ctx context.Context) member.Report {
-	const patience, pause = 1700 * time.Millisecond, 25 * time.Millisecond
+	const (
+		patience = 1700 * time.Millisecond
+		pause    = 25 * time.Millisecond
+	)
+
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
+
 	for {
 		report := s.report(ctx)
 		if report.Serving() || report.Problem != "" {
 			return report
 		}
+
 		select {
 		case <-ctx.Done():
 			return report
@@ -73,25 +82,35 @@ func (s *supervisor) report(ctx context.Context) member.Report {
 	if probed := now.etcd; probed != nil && now.identity.ID != 0 {
 		ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 		defer cancel()
+
 		health, probeErr = probed.settings.Probe(ctx, now.identity.ID)
 		if len(health.Members) > 0 {
-			clusterVersion, peerProblem = probed.clusterVersion(ctx, now.program), probed.settings.CallPeers(ctx, health.Members, now.identity.ID)
+			clusterVersion = probed.clusterVersion(ctx, now.program)
+			peerProblem = probed.settings.CallPeers(ctx, health.Members, now.identity.ID)
 		}
+
 		if health.Database.Raised(member.Corrupt) {
 			health.Database.Hash = probed.hasher.at(context.WithoutCancel(ctx), health.Revision, probed.settings)
 		} else if health.Database != nil {
 			probed.hasher.forget()
 		}
+
 		if health.Learner || len(health.Members) > 0 {
 			probed.worked.Store(true)
 		}
+
 		// The answer must not be credited to a later process, or to none.
-		if now = s.published.Load(); now.etcd != probed || !probed.Running() {
-			health, clusterVersion, peerProblem, probeErr = server.Health{}, "", "", nil
+		now = s.published.Load()
+		if now.etcd != probed || !probed.Running() {
+			health = server.Health{}
+			clusterVersion = ""
+			peerProblem = ""
+			probeErr = nil
 		}
 	}
 
 	running := now.etcd != nil && now.etcd.Running()
+
 	failure := now.failure
 	switch {
 	case errors.Is(probeErr, server.ErrCredentials):
@@ -142,6 +161,7 @@ func (s *supervisor) report(ctx context.Context) member.Report {
 func (s *supervisor) seen() string {
 	order, _ := os.ReadFile(filepath.Join(s.options.OrderDir, member.OrderFile))
 	request, _ := os.ReadFile(filepath.Join(s.options.OrderDir, member.BackupRequestFile))
+
 	return member.Checksum(order, request)
 }
 
@@ -149,10 +169,12 @@ func (a *attempt) clusterVersion(ctx context.Context, program server.Program) st
 	if agreed := a.agreed.Load(); agreed != nil {
 		return *agreed
 	}
+
 	version := a.settings.ClusterVersion(ctx)
 	if member.ParseVersion(version).Minor == program.Minor {
 		a.agreed.Store(&version)
 	}
+
 	return version
 }
 
@@ -179,7 +201,8 @@ func (s *supervisor) backupReport(cluster member.ID) *member.BackupReport {
 // freshState has the loop look at the volume now. A loop that is busy stopping etcd or checking
 // its files has published that already.
 func (s *supervisor) freshState() *state {
-	looked, timeout := make(chan struct{}), time.After(lookTimeout)
+	looked := make(chan struct{})
+	timeout := time.After(lookTimeout)
 	select {
 	case s.lookRequests <- looked:
 		select {
@@ -188,6 +211,7 @@ func (s *supervisor) freshState() *state {
 		}
 	case <-timeout:
 	}
+
 	return s.published.Load()
 }
 
@@ -206,5 +230,6 @@ func whyNotServing(report member.Report) string {
 	case report.Volume == member.VolumeEmpty:
 		return "the volume is empty; waiting for the operator's order"
 	}
+
 	return "etcd is not running"
 }

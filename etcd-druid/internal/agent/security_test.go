@@ -14,7 +14,8 @@ import (
 )
 
 func enableAuthentication(t *testing.T, p *agenttest.Pod, security *tls.Config) {
-	client, ctx := p.Client(security), t.Context()
+	client := p.Client(security)
+	ctx := t.Context()
 	root := &etcdserverpb.AuthUserAddRequest{Name: "root", Options: &authpb.UserAddOptions{NoPassword: true}}
 	NewWithT(t).Expect(client.UserAdd(ctx, root)).Error().NotTo(HaveOccurred())
 	NewWithT(t).Expect(client.UserGrantRole(ctx, &etcdserverpb.AuthUserGrantRoleRequest{User: "root", Role: "root"})).Error().NotTo(HaveOccurred())
@@ -26,6 +27,7 @@ func TestTLS(t *testing.T) {
 		ca := certtest.NewAuthority(t)
 		security := c.Secure(ca)
 		p := c.Found(2)[0]
+
 		renew := func(pair certtest.Pair) {
 			g.Expect(os.WriteFile(c.Config.Credentials.Cert, pair.Cert, 0o600)).To(Succeed())
 			g.Expect(os.WriteFile(c.Config.Credentials.Key, pair.Key, 0o600)).To(Succeed())

@@ -75,17 +75,21 @@ func newSupervisor(options Options, settings server.Settings) *supervisor {
 		visitor:      &visitor{settings: settings},
 		lookRequests: make(chan chan struct{}),
 	}
+
 	s.publish()
+
 	return s
 }
 
 func (s *supervisor) run(ctx context.Context) {
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
+
 	for s.findProgram(ctx); ctx.Err() == nil; {
 		if s.etcd != nil && !s.etcd.Running() {
 			s.examineExit(ctx)
 		}
+
 		s.watchSpace()
 		s.look()
 		s.act(ctx)
@@ -94,6 +98,7 @@ func (s *supervisor) run(ctx context.Context) {
 		if s.etcd != nil {
 			exited = s.etcd.Done()
 		}
+
 		select {
 		case <-ctx.Done():
 		case <-ticker.C:
@@ -116,7 +121,9 @@ func (s *supervisor) findProgram(ctx context.Context) {
 			s.program = program
 			return
 		}
+
 		s.settle(member.VolumeUnknown, "", err.Error())
+
 		select {
 		case <-ctx.Done():
 		case <-time.After(longestRetry):
@@ -128,7 +135,8 @@ func (s *supervisor) findProgram(ctx context.Context) {
 func (s *supervisor) look() {
 	holds, finding, err := s.lookAtVolume()
 	if err != nil {
-		holds, finding = member.VolumeUnknown, fmt.Sprintf("cannot use the volume: %v", err)
+		holds = member.VolumeUnknown
+		finding = fmt.Sprintf("cannot use the volume: %v", err)
 	}
 
 	// A damaged log may no longer say whose it was.
@@ -136,6 +144,7 @@ func (s *supervisor) look() {
 	if holds != member.VolumeEmpty {
 		identity = cmp.Or(identity, s.identity)
 	}
+
 	token := s.token
 	switch {
 	case holds == member.VolumeUnknown:
@@ -145,10 +154,12 @@ func (s *supervisor) look() {
 	case holds != s.holds || identity != s.identity:
 		token = rand.Text()
 	}
+
 	s.identity = identity
 	if s.survivor.frozen != s.contents.Frozen || s.survivor.stamp != s.contents.Stamp {
 		s.survivor = survivor{}
 	}
+
 	s.settle(holds, token, finding)
 
 	// An order that cannot be read is no order.
@@ -158,6 +169,7 @@ func (s *supervisor) look() {
 		s.options.Log.Info("received an order", "verb", order.Verb, "initialCluster", order.InitialCluster)
 		s.failures.hurry()
 	}
+
 	s.order = order
 }
 
@@ -166,9 +178,12 @@ func (s *supervisor) lookAtVolume() (holds member.Volume, finding string, err er
 	if err := s.volume.FinishRestore(); err != nil {
 		return member.VolumeUnknown, "", err
 	}
-	if s.contents, err = s.volume.Look(); err != nil {
+
+	s.contents, err = s.volume.Look()
+	if err != nil {
 		return member.VolumeUnknown, "", err
 	}
+
 	holds, finding = classify(s.contents, s.options.Namespace, s.etcd != nil, s.verdict)
 	switch {
 	case holds == member.VolumeEmpty && s.contents.Ticket == "":
@@ -176,6 +191,7 @@ func (s *supervisor) lookAtVolume() (holds member.Volume, finding string, err er
 	case s.contents.Log && s.contents.Ticket != "":
 		err = s.volume.ConsumeTicket()
 	}
+
 	return holds, finding, err
 }
 
@@ -184,7 +200,10 @@ func (s *supervisor) settle(holds member.Volume, token, finding string) {
 	if holds != s.holds || finding != s.finding {
 		s.options.Log.Info("looked at the volume", "holds", cmp.Or(holds, "Unknown"), "member", s.identity.ID, "problem", finding)
 	}
-	s.holds, s.token, s.finding = holds, token, finding
+
+	s.holds = holds
+	s.token = token
+	s.finding = finding
 	s.publish()
 }
 
@@ -193,5 +212,6 @@ func (s *supervisor) publish() {
 	if s.order.Verb == member.Halt {
 		s.failure = "etcd is halted on the operator's order"
 	}
+
 	s.published.Store(new(s.state))
 }

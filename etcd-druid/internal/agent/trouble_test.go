@@ -60,12 +60,18 @@ func TestUnusableProgramSaysNothingOfTheVolume(t *testing.T) {
 	p := c.Pod(0)
 	p.Write("old", []byte("#!/bin/sh\necho 'etcd Version: 3.4.34'\n"))
 	p.Write("other", []byte("#!/bin/sh\necho hello\n"))
-	for program, text := range map[string]string{"absent": "cannot run etcd", "old": "3.4.34 is not supported", "other": "is not etcd"} {
+
+	for program, text := range map[string]string{
+		"absent": "cannot run etcd",
+		"old":    "3.4.34 is not supported",
+		"other":  "is not etcd",
+	} {
 		c.Etcd = p.Path(program)
 		p.Start()
 		p.Await(unknown(), problem(text), problem("spec.etcd.image"), HaveField("Token", ""))
 		p.Stop()
 	}
+
 	g.Expect(os.ReadDir(p.Path("volume"))).To(BeEmpty())
 }
 
@@ -83,15 +89,18 @@ func TestUnreadableVolumeIsUnknown(t *testing.T) {
 
 func TestVolumeThatUpstreamLeft(t *testing.T) {
 	t.Parallel()
-	g, c := agenttest.Patient(t), agenttest.NewCluster(t, "3.5")
+	g := agenttest.Patient(t)
+	c := agenttest.NewCluster(t, "3.5")
 	p := c.Found(1)[0]
 	p.Put(3)
 	p.Stop()
 	g.Expect(p.Read("volume/safe_guard")).To(BeEquivalentTo("ours"))
+
 	others := []string{"lost+found", "new.etcd.part", "restoration.temp", "temp"}
 	for _, dir := range others {
 		g.Expect(os.Mkdir(p.Path("volume/"+dir), 0o700)).To(Succeed())
 	}
+
 	p.Write("volume/exit_code", []byte("terminated"))
 	g.Expect(os.Chmod(p.Path("volume/new.etcd"), 0o770|os.ModeSetgid)).To(Succeed())
 	setClusterVersion(t, p, "3.4.0")
@@ -109,6 +118,7 @@ func TestVolumeThatUpstreamLeft(t *testing.T) {
 	p.Start()
 	p.Await(serving())
 	g.Expect(p.Count()).To(Equal(3))
+
 	for _, dir := range others {
 		g.Expect(p.Path("volume/" + dir)).To(BeADirectory())
 	}
@@ -125,7 +135,8 @@ func setClusterVersion(t *testing.T, p *agenttest.Pod, version string) {
 
 func TestServerOlderThanTheDataIsNotDamage(t *testing.T) {
 	t.Parallel()
-	g, c := agenttest.Patient(t), agenttest.NewCluster(t, "3.7")
+	g := agenttest.Patient(t)
+	c := agenttest.NewCluster(t, "3.7")
 	p := c.Found(1)[0]
 	g.Eventually(func() string { return string(p.Read("log")) }).Should(ContainSubstring("cluster version is updated"))
 	p.Stop()

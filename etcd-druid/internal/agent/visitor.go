@@ -24,6 +24,7 @@ type visitor struct {
 func (v *visitor) report() *member.Host {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+
 	return v.host
 }
 
@@ -31,13 +32,17 @@ func (v *visitor) follow(ctx context.Context, order member.Order, self member.ID
 	if order == v.order {
 		return
 	}
+
 	if v.stop != nil {
 		v.stop()
 	}
+
 	if order.Endpoints != v.order.Endpoints {
 		v.publish(ctx, nil)
 	}
-	if v.order = order; order.Endpoints != "" {
+
+	v.order = order
+	if order.Endpoints != "" {
 		ctx, v.stop = context.WithCancel(ctx)
 		go v.visit(ctx, order, self)
 	}
@@ -49,6 +54,7 @@ func (v *visitor) visit(ctx context.Context, order member.Order, self member.ID)
 		host := v.settings.Visit(ctx, order, self)
 		host.Problem = shorten(host.Problem)
 		v.publish(ctx, &host)
+
 		select {
 		case <-ctx.Done():
 		case <-time.After(period):
@@ -60,6 +66,7 @@ func (v *visitor) visit(ctx context.Context, order member.Order, self member.ID)
 func (v *visitor) publish(ctx context.Context, host *member.Host) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+
 	if ctx.Err() == nil {
 		v.host = host
 	}

@@ -25,6 +25,7 @@ func (s *session) watchStore(ctx context.Context) error {
 		if err == nil {
 			err = s.beatIfDue(ctx)
 		}
+
 		if err != nil {
 			return err
 		}
@@ -39,6 +40,7 @@ func (s *session) watchStore(ctx context.Context) error {
 		if ctx.Err() == nil {
 			s.board.settle(collecting, err)
 		}
+
 		nextSweep = time.Now().Add(period)
 	}
 
@@ -47,7 +49,8 @@ func (s *session) watchStore(ctx context.Context) error {
 
 // audit lists the store, and ends the session unless that can restore all that it has been given.
 func (s *session) audit(ctx context.Context) (snapshot.Catalog, error) {
-	rooted, stored := s.isRooted(), s.stored.Load()
+	rooted := s.isRooted()
+	stored := s.stored.Load()
 	newestFull := s.newestFull.Load()
 
 	catalog, err := snapshot.List(ctx, s.bucket)
@@ -68,6 +71,7 @@ func (s *session) audit(ctx context.Context) (snapshot.Catalog, error) {
 	case rooted && writesAside(catalog) != s.aside, s.isBehind(ctx, found.head):
 		err = errOvertaken
 	}
+
 	if err != nil {
 		s.end(err)
 		return catalog, err
@@ -105,6 +109,7 @@ func (s *session) checkSizes(catalog snapshot.Catalog, found chain) {
 	}
 
 	s.board.settle(auditing, damage)
+
 	if damage != nil {
 		nudge(s.fullDue)
 	}

@@ -78,7 +78,8 @@ func TestAuthenticationThatShutsTheBackupOutIsReported(t *testing.T) {
 			b := start(t, version, 1, local(t))
 			b.Await(current())
 
-			client, ctx := b.Client(nil), t.Context()
+			client := b.Client(nil)
+			ctx := t.Context()
 			b.Expect(client.UserAdd(ctx, &etcdserverpb.AuthUserAddRequest{Name: "root", Password: "secret"})).Error().NotTo(HaveOccurred())
 			b.Expect(client.UserGrantRole(ctx, &etcdserverpb.AuthUserGrantRoleRequest{User: "root", Role: "root"})).Error().NotTo(HaveOccurred())
 			b.Expect(client.AuthEnable(ctx, &etcdserverpb.AuthEnableRequest{})).Error().NotTo(HaveOccurred())
@@ -112,7 +113,13 @@ func TestSetAsideDataGoesOnceTheBackupCoversIt(t *testing.T) {
 	b.Await(inState(member.BackupRefused, ""), HaveField("Space.SetAside", BeNumerically(">", 0)))
 	b.Consistently(old, 2*time.Second).Should(BeADirectory(), "the new cluster has no backup yet")
 
-	b.Ask(member.BackupRequest{Claim: member.Claim{Cluster: restoredCluster, Supersedes: replaced, Kept: kept, First: 1000}})
+	b.Ask(member.BackupRequest{Claim: member.Claim{
+		Cluster:    restoredCluster,
+		Supersedes: replaced,
+		Kept:       kept,
+		First:      1000,
+	}})
+
 	b.Await(current(), HaveField("Space.SetAside", BeZero()))
 	b.Eventually(old).ShouldNot(BeAnExistingFile())
 }

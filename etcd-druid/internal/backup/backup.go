@@ -70,20 +70,33 @@ func Run(ctx context.Context, options Options) error {
 	if err != nil {
 		return fmt.Errorf("%w; `etcd-agent install` must run first", err)
 	}
+
 	options.Log = cmp.Or(options.Log, slog.Default())
-	k := &keeper{Options: options, etcd: server.Settings{ListenAddress: options.ListenAddress}, metrics: newMetrics(), claimed: make(chan struct{}, 1)}
+	k := &keeper{
+		Options: options,
+		etcd:    server.Settings{ListenAddress: options.ListenAddress},
+		metrics: newMetrics(),
+		claimed: make(chan struct{}, 1),
+	}
 	if err := yaml.Unmarshal(text, &k.etcd.Config); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
-	} else if k.etcd.Config.Backup == nil {
+	}
+
+	if k.etcd.Config.Backup == nil {
 		return fmt.Errorf("%s has no backup section", path)
 	}
+
 	k.config = *k.etcd.Config.Backup
-	if k.schedule, err = schedule.Parse(k.config.FullSchedule); err != nil {
+	k.schedule, err = schedule.Parse(k.config.FullSchedule)
+	if err != nil {
 		return fmt.Errorf("%s: backup.fullSchedule: %w", path, err)
 	}
-	if k.bucket, err = options.Connect(ctx, k.config.Store, k.config.CredentialsDir); err != nil {
+
+	k.bucket, err = options.Connect(ctx, k.config.Store, k.config.CredentialsDir)
+	if err != nil {
 		return err
 	}
+
 	k.board = newBoard(k.config.Store, filepath.Join(options.RunDir, member.BackupReportFile), options.Log)
 
 	// A container that was killed while it caught up has left this behind.
@@ -93,7 +106,9 @@ func Run(ctx context.Context, options Options) error {
 	for _, work := range []func(context.Context){k.board.publish, k.lead, k.survey, k.answerRequests, k.expireSetAside, k.serve} {
 		group.Go(func() { work(ctx) })
 	}
+
 	group.Wait()
+
 	return nil
 }
 
@@ -104,6 +119,7 @@ func pause(ctx context.Context, length time.Duration, wake <-chan struct{}) bool
 	case <-wake:
 	case <-time.After(length):
 	}
+
 	return ctx.Err() == nil
 }
 

@@ -73,6 +73,7 @@ func describe(err error) string {
 	if err == nil {
 		return ""
 	}
+
 	return member.Shorten(err.Error(), 300)
 }
 
@@ -86,23 +87,33 @@ type board struct {
 }
 
 func newBoard(location store.Location, path string, log *slog.Logger) *board {
-	return &board{path: path, log: log, changed: make(chan struct{}, 1), facts: facts{report: member.BackupReport{Store: location}}}
+	return &board{
+		path:    path,
+		log:     log,
+		changed: make(chan struct{}, 1),
+		facts:   facts{report: member.BackupReport{Store: location}},
+	}
 }
 
 func (b *board) read() facts {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+
 	return b.facts
 }
 
 func (b *board) change(edit func(*facts)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+
 	edit(&b.facts)
+
 	if !b.facts.wantsSurvey() {
 		// It would be out of date by the time that it is wanted again.
-		b.facts.report.Survey, b.facts.report.SurveyProblem = nil, ""
+		b.facts.report.Survey = nil
+		b.facts.report.SurveyProblem = ""
 	}
+
 	nudge(b.changed)
 }
 
@@ -116,6 +127,7 @@ func (b *board) settle(what activity, err error) {
 	if member.SameProblem(describe(err), describe(b.read().failures[what])) {
 		return
 	}
+
 	if err != nil {
 		b.log.Error("backups are failing", "error", err)
 	}
@@ -130,12 +142,15 @@ func (b *board) publish(ctx context.Context) {
 		if err == nil {
 			err = os.WriteFile(b.path+".tmp", text, 0o644)
 		}
+
 		if err == nil {
 			err = os.Rename(b.path+".tmp", b.path)
 		}
+
 		if err != nil {
 			b.log.Error("cannot write the report", "error", err)
 		}
 	}
+
 	_ = os.Remove(b.path)
 }

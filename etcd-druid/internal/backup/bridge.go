@@ -37,6 +37,7 @@ func (s *session) bridge(ctx context.Context) error {
 		if err := open.close(); err != nil {
 			return err
 		}
+
 		if err := s.storeDelta(ctx, open); err != nil {
 			return err
 		}
@@ -57,10 +58,13 @@ func (s *session) bridge(ctx context.Context) error {
 				return err
 			}
 		}
+
 		if open == nil {
-			if open, err = s.newDelta(revision - 1); err != nil {
+			open, err = s.newDelta(revision - 1)
+			if err != nil {
 				return err
 			}
+
 			open.content.progress = progress
 		}
 
@@ -80,6 +84,7 @@ func (s *session) saveDatabase(ctx context.Context, path string, progress func()
 	if err != nil {
 		return err
 	}
+
 	if err := volume.Volume(s.VolumeDir).Spare(status.GetDbSize()); err != nil {
 		return err
 	}

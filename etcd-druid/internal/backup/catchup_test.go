@@ -27,13 +27,17 @@ func (b *backedUp) putMany(prefix string, count, size int) {
 	for range writers {
 		group.Go(func() {
 			for n := written.Add(1); n <= int64(count); n = written.Add(1) {
-				if _, err := client.Put(b.t.Context(), &etcdserverpb.PutRequest{Key: fmt.Append(nil, prefix, n), Value: value}); err != nil {
+				if _, err := client.Put(b.t.Context(), &etcdserverpb.PutRequest{
+					Key:   fmt.Append(nil, prefix, n),
+					Value: value,
+				}); err != nil {
 					b.t.Error(err)
 					return
 				}
 			}
 		})
 	}
+
 	group.Wait()
 }
 
@@ -86,7 +90,8 @@ func TestALargeDeletionIsFollowedByAFullSnapshot(t *testing.T) {
 	b.fill("many", 12_800)
 	b.deletePrefix("many")
 
-	b.Eventually(b.fulls).Should(ContainElement(HaveField("Last", b.revision())), "Gardener's restore cannot replay that revision")
+	b.Eventually(b.fulls).Should(ContainElement(HaveField("Last", b.revision())),
+		"Gardener's restore cannot replay that revision")
 	b.expectRestorable()
 	b.expectNoHole()
 }
@@ -98,9 +103,11 @@ func TestLargeValuesThatPileUpBehindASlowStoreLeaveNoHole(t *testing.T) {
 	b.restored()
 
 	b.Expect(syscall.Kill(b.BackupPID(), syscall.SIGSTOP)).To(Succeed())
+
 	for range 200 {
 		b.put("large", 1<<19, 0)
 	}
+
 	b.Expect(syscall.Kill(b.BackupPID(), syscall.SIGCONT)).To(Succeed())
 
 	b.restored()

@@ -30,6 +30,7 @@ func (c *revisionClock) note(revision int64, at time.Time) {
 	if revision == 0 {
 		return
 	}
+
 	if len(c.samples) == mostSamples {
 		c.samples = slices.Delete(c.samples, 0, mostSamples/8)
 	}
@@ -39,6 +40,7 @@ func (c *revisionClock) note(revision int64, at time.Time) {
 		c.samples = slices.Insert(c.samples, i, sample{revision: revision, from: at, until: at})
 		return
 	}
+
 	if at.After(c.samples[i].until) {
 		c.samples[i].until = at
 	}
@@ -53,12 +55,14 @@ func (c *revisionClock) between(revision int64, now time.Time) (notBefore, notAf
 	c.mu.Lock()
 	defer c.mu.Unlock()
 
-	notBefore, notAfter = time.Unix(0, 0).UTC(), now
+	notBefore = time.Unix(0, 0).UTC()
+	notAfter = now
 
 	i, _ := c.find(revision)
 	if i > 0 {
 		notBefore = c.samples[i-1].until
 	}
+
 	if i < len(c.samples) {
 		notAfter = c.samples[i].from
 	}

@@ -27,6 +27,7 @@ func (s *session) sweep(ctx context.Context, catalog snapshot.Catalog) error {
 	if len(keys) == 0 {
 		return nil
 	}
+
 	if err := s.verify(ctx, newest); err != nil {
 		return err
 	}
@@ -46,13 +47,17 @@ func (s *session) verify(ctx context.Context, full snapshot.File) error {
 	if s.verified.Load() == full.Key() {
 		return nil
 	}
+
 	err := snapshot.Check(ctx, s.bucket, full)
 	if errors.Is(err, snapshot.ErrDamaged) {
 		nudge(s.fullDue)
 	}
+
 	if err != nil {
 		return fmt.Errorf("checking the newest full snapshot: %w", err)
 	}
+
 	s.verified.Store(full.Key())
+
 	return nil
 }

@@ -24,16 +24,25 @@ func TestBackupCost(t *testing.T) {
 	if os.Getenv("QUARTET_BENCH") == "" {
 		t.Skip("this is a benchmark: run `make bench`")
 	}
-	const turns, writesPerTurn = 40, 6000
-	plain, backed := newLoad(t), newLoad(t)
+
+	const (
+		turns         = 40
+		writesPerTurn = 6000
+	)
+
+	plain := newLoad(t)
+	backed := newLoad(t)
+
 	for _, pod := range plain.pods {
 		pod.StopBackup()
 	}
+
 	for turn := range turns {
 		order := []*load{plain, backed}
 		order[turn%2].write(writesPerTurn)
 		order[1-turn%2].write(writesPerTurn)
 	}
+
 	began := time.Now()
 	backed.leader.StopBackup()
 	backed.spent += time.Since(began)
@@ -56,34 +65,50 @@ type load struct {
 }
 
 func newLoad(t *testing.T) *load {
-	l := &load{values: manifests(), backedUp: start(t, "3.6", 3, storetest.Start(t, store.Local), func(c *member.BackupConfig) {
-		c.DeltaPeriod, c.LeaderPeriod, c.Retention.Period = 20*time.Second, 5*time.Second, time.Minute
-	})}
+	l := &load{
+		values: manifests(),
+		backedUp: start(t, "3.6", 3, storetest.Start(t, store.Local), func(c *member.BackupConfig) {
+			c.DeltaPeriod = 20 * time.Second
+			c.LeaderPeriod = 5 * time.Second
+			c.Retention.Period = time.Minute
+		}),
+	}
+
 	l.Eventually(l.fulls).ShouldNot(BeEmpty())
+
 	for _, pod := range l.pods {
 		if pod.Await(HaveField("Serving()", true)).Leader {
-			l.leader, l.client = pod, pod.Client(nil)
+			l.leader = pod
+			l.client = pod.Client(nil)
 		}
 	}
+
 	return l
 }
 
 func (l *load) write(count int64) {
 	const writers = 64
 	var group sync.WaitGroup
-	began, last := time.Now(), l.sent.Load()+count
+	began := time.Now()
+
+	last := l.sent.Load() + count
 	for range writers {
 		group.Go(func() {
 			for n := l.sent.Add(1); n <= last; n = l.sent.Add(1) {
-				if _, err := l.client.Put(l.t.Context(), &etcdserverpb.PutRequest{Key: fmt.Append(nil, "/registry/pods/", n%10_000), Value: l.values[int(n)%len(l.values)]}); err != nil {
+				if _, err := l.client.Put(l.t.Context(), &etcdserverpb.PutRequest{
+					Key:   fmt.Append(nil, "/registry/pods/", n%10_000),
+					Value: l.values[int(n)%len(l.values)],
+				}); err != nil {
 					l.t.Error(err)
 					return
 				}
 			}
 		})
 	}
+
 	group.Wait()
 	l.spent += time.Since(began)
+
 	// The watch's last burst must not slow the other cluster's turn.
 	time.Sleep(300 * time.Millisecond)
 }
@@ -97,7 +122,9 @@ func manifests() (values [][]byte) {
 		for len(value) < 1024 {
 			value = fmt.Appendf(value, `"%s":{"%s":"%x"},`, words[random.IntN(len(words))], words[random.IntN(len(words))], random.Uint32()>>16)
 		}
+
 		values = append(values, value[:1024])
 	}
+
 	return values
 }

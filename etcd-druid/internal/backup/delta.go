@@ -31,7 +31,11 @@ func (s *session) newDelta(after int64) (*delta, error) {
 	}
 
 	return &delta{
-		name:    snapshot.Name{Kind: snapshot.Delta, First: after + 1, Compression: snapshot.Compression(s.config.Compression)},
+		name: snapshot.Name{
+			Kind:        snapshot.Delta,
+			First:       after + 1,
+			Compression: snapshot.Compression(s.config.Compression),
+		},
 		content: content,
 		writer:  snapshot.NewDeltaWriter(content),
 	}, nil
@@ -79,6 +83,7 @@ func (s *session) storeDelta(ctx context.Context, d *delta) error {
 	if err := s.avoidOverlap(ctx, d.name); err != nil {
 		return err
 	}
+
 	if err := s.upload(ctx, d.content, d.name); err != nil {
 		return err
 	}
@@ -100,6 +105,7 @@ func (s *session) avoidOverlap(ctx context.Context, next snapshot.Name) error {
 	if err != nil {
 		return err
 	}
+
 	for _, file := range catalog.Files {
 		if file.Kind == snapshot.Delta && !file.Excluded && file.Last >= next.First {
 			return fmt.Errorf("%w: another member has written %s", errOvertaken, file.Name)

@@ -68,6 +68,7 @@ func (s *session) flush(ctx context.Context) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
+
 	if _, err := s.audit(ctx); err != nil {
 		return 0, err
 	}
@@ -86,6 +87,7 @@ func (s *session) takeDeltas(ctx context.Context) error {
 
 	parting, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
+
 	context.AfterFunc(ctx, func() { time.AfterFunc(partingGrace, stop) })
 
 	watcher, err := s.connect()
@@ -98,13 +100,20 @@ func (s *session) takeDeltas(ctx context.Context) error {
 	broken := make(chan error, 1)
 	go func() { broken <- watcher.watch(parting, s.first+1, responses) }()
 
-	f := &follower{session: s, seen: s.first, lastCut: snapshot.Name{Last: s.first, Taken: s.lastDelta}, floor: s.resumedAt}
+	f := &follower{
+		session: s,
+		seen:    s.first,
+		lastCut: snapshot.Name{Last: s.first, Taken: s.lastDelta},
+		floor:   s.resumedAt,
+	}
 	defer f.discardAll()
 
 	return f.run(ctx, parting, responses, broken)
 }
 
-func (f *follower) run(ctx, parting context.Context, responses <-chan *etcdserverpb.WatchResponse, broken <-chan error) error {
+func (f *follower) run(
+	ctx, parting context.Context, responses <-chan *etcdserverpb.WatchResponse, broken <-chan error,
+) error {
 	ticker := time.NewTicker(f.config.DeltaPeriod)
 	defer ticker.Stop()
 
@@ -138,6 +147,7 @@ func (f *follower) run(ctx, parting context.Context, responses <-chan *etcdserve
 			if err != nil {
 				return err
 			}
+
 			f.uploading = false
 			f.dropFirst()
 		case watchEnd = <-broken:
@@ -149,6 +159,7 @@ func (f *follower) run(ctx, parting context.Context, responses <-chan *etcdserve
 		onTime := due && len(f.queue) == 0 && rooted == nil
 		if f.mayCut() && (onTime || f.wantsCut()) {
 			due = false
+
 			if err := f.cut(); err != nil {
 				return errors.Join(err, f.part(parting, uploaded))
 			}

@@ -21,6 +21,7 @@ func (k *keeper) connect() (client, error) {
 	const window = 1 << 20
 	connection, err := k.etcd.Dial(grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
 		grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(4*window))
+
 	return client{connection}, err
 }
 
@@ -36,10 +37,14 @@ type role struct {
 func (c client) role(ctx context.Context) (role, error) {
 	status, err := etcdserverpb.NewMaintenanceClient(c).Status(ctx, &etcdserverpb.StatusRequest{})
 	header := status.GetHeader()
+
 	return role{
-		cluster: member.ID(header.GetClusterId()), term: status.GetRaftTerm(), revision: header.GetRevision(),
-		corrupt: (&member.Database{Alarms: server.ParseAlarms(status.GetErrors())}).Raised(member.Corrupt),
-		serving: status.GetLeader() != 0, leading: err == nil && status.GetLeader() == header.GetMemberId(),
+		cluster:  member.ID(header.GetClusterId()),
+		term:     status.GetRaftTerm(),
+		revision: header.GetRevision(),
+		corrupt:  (&member.Database{Alarms: server.ParseAlarms(status.GetErrors())}).Raised(member.Corrupt),
+		serving:  status.GetLeader() != 0,
+		leading:  err == nil && status.GetLeader() == header.GetMemberId(),
 	}, err
 }
 
@@ -49,6 +54,7 @@ func (c client) revision(ctx context.Context) (int64, error) {
 	if err != nil {
 		return 0, fmt.Errorf("reading etcd's revision: %w", err)
 	}
+
 	return response.GetHeader().GetRevision(), nil
 }
 
@@ -58,6 +64,7 @@ func (c client) get(ctx context.Context, key []byte, revision int64) (*mvccpb.Ke
 	if len(response.GetKvs()) == 0 {
 		return nil, err
 	}
+
 	return response.GetKvs()[0], nil
 }
 
@@ -80,7 +87,8 @@ func (c client) countKeys(ctx context.Context, revision int64) (int64, error) {
 func (c client) authRevision(ctx context.Context) (uint64, error) {
 	response, err := etcdserverpb.NewAuthClient(c).AuthStatus(ctx, &etcdserverpb.AuthStatusRequest{})
 
-	switch revision := response.GetAuthRevision(); {
+	revision := response.GetAuthRevision()
+	switch {
 	case response.GetEnabled():
 		// Turning authentication on does not move the revision.
 		return ^revision, nil

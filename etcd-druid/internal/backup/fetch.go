@@ -22,11 +22,15 @@ func (k *keeper) answerFetch(ctx context.Context, request member.Fetch) {
 		answer.ID = request.ID
 		k.board.change(func(f *facts) { f.report.Fetch = answer })
 	}
+
 	tell(member.Answer{})
-	dir, path := filepath.Join(k.VolumeDir, member.FetchDir), filepath.Join(k.VolumeDir, member.FetchedFile(request.ID))
+	dir := filepath.Join(k.VolumeDir, member.FetchDir)
+	path := filepath.Join(k.VolumeDir, member.FetchedFile(request.ID))
+
 	if err := os.RemoveAll(dir); err != nil {
 		k.Log.Warn("cannot clear away an earlier fetch", "error", err)
 	}
+
 	for delay := time.Duration(0); request.ID != "" && pause(ctx, delay, nil); {
 		result, err := k.fetch(ctx, request, path)
 		if err != nil {
@@ -34,17 +38,28 @@ func (k *keeper) answerFetch(ctx context.Context, request member.Fetch) {
 			hopeless := errors.Is(err, restore.ErrImpossible) || errors.Is(err, volume.ErrNoRoom) && k.board.read().serving
 			k.Log.Error("cannot fetch the backup", "error", err)
 			tell(member.Answer{Problem: describe(err), Hopeless: hopeless})
-			if delay = min(max(2*delay, firstRetry), longestRetry); hopeless {
+
+			delay = min(max(2*delay, firstRetry), longestRetry)
+			if hopeless {
 				// Somebody may mend the store.
 				delay = time.Minute
 			}
+
 			continue
 		}
+
 		k.Log.Info("fetched the backup", "revision", result.Revision, "warnings", result.Warnings)
-		tell(member.Answer{Revision: result.Revision, Size: result.Size, Warnings: member.Shorten(strings.Join(result.Warnings, "; "), 300)})
+
+		tell(member.Answer{
+			Revision: result.Revision,
+			Size:     result.Size,
+			Warnings: member.Shorten(strings.Join(result.Warnings, "; "), 300),
+		})
+
 		for err == nil && pause(ctx, firstRetry, nil) {
 			_, err = os.Stat(path)
 		}
+
 		tell(member.Answer{})
 		delay = 0
 	}
@@ -54,9 +69,11 @@ func (k *keeper) fetch(ctx context.Context, request member.Fetch, path string) (
 	if err := k.checkNotRepeated(ctx, request.Task); err != nil {
 		return restore.Result{}, err
 	}
+
 	if err := k.catchUp(ctx); err != nil {
 		return restore.Result{}, err
 	}
+
 	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
 		return restore.Result{}, err
 	}
@@ -68,6 +85,7 @@ func (k *keeper) fetch(ctx context.Context, request member.Fetch, path string) (
 
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
+
 	go func() {
 		for pause(ctx, 50*time.Millisecond, nil) {
 			if err := disk.Spare(0); err != nil {
@@ -80,6 +98,7 @@ func (k *keeper) fetch(ctx context.Context, request member.Fetch, path string) (
 	if err == nil {
 		err = disk.Spare(0)
 	}
+
 	if err != nil {
 		return result, errors.Join(cmp.Or(context.Cause(ctx), err), os.RemoveAll(path))
 	}
@@ -102,6 +121,7 @@ func (k *keeper) replay(ctx context.Context, target member.Target, path string) 
 	if err != nil {
 		return result, err
 	}
+
 	result.Size = shrunk.Size()
 
 	return result, nil
@@ -129,10 +149,13 @@ func (k *keeper) checkNotRepeated(ctx context.Context, task member.RestoreTask) 
 
 // catchUp lets a restore reach the moment just before a mistake that was made seconds ago.
 func (k *keeper) catchUp(ctx context.Context) error {
-	s, now := k.session.Load(), k.board.read()
+	s := k.session.Load()
+
+	now := k.board.read()
 	if !now.leading || cmp.Or(now.failures[following], now.failures[takingFulls]) != nil {
 		return nil
 	}
+
 	if s == nil {
 		return errNoSession
 	}

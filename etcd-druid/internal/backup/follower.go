@@ -56,7 +56,8 @@ func (f *follower) receive(ctx context.Context, response *etcdserverpb.WatchResp
 
 		f.torn = true
 		if f.open == nil {
-			if f.open, err = f.newDelta(f.seen); err != nil {
+			f.open, err = f.newDelta(f.seen)
+			if err != nil {
 				return err
 			}
 		}
@@ -84,6 +85,7 @@ func (f *follower) count(revision int64) {
 		f.seen = revision
 		f.revisionEvents = 0
 	}
+
 	f.revisionEvents++
 
 	if f.events.Add(1) == f.config.FullAfterEvents || f.revisionEvents == largestTransaction+1 {
@@ -96,6 +98,7 @@ func (f *follower) ttl(ctx context.Context, lease int64) int64 {
 	if lease == 0 || known {
 		return ttl
 	}
+
 	if f.ttls == nil || len(f.ttls) == mostLeases {
 		f.ttls = map[int64]int64{}
 	}
@@ -126,6 +129,7 @@ func (f *follower) cut() error {
 	if f.open == nil {
 		return nil
 	}
+
 	if err := f.open.close(); err != nil {
 		return err
 	}
@@ -146,6 +150,7 @@ func (f *follower) answer() {
 		if request.hold {
 			reached = f.lastCut.Last
 		}
+
 		if reached < request.revision {
 			unanswered = append(unanswered, request)
 			continue
@@ -155,6 +160,7 @@ func (f *follower) answer() {
 			// Nobody would release a hold that has been given up.
 			f.held = request.ctx.Err() == nil
 		}
+
 		request.done <- boundary{revision: reached, taken: f.lastCut.Taken}
 	}
 
@@ -168,6 +174,7 @@ func (f *follower) dropFirst() {
 
 func (f *follower) discardAll() {
 	f.open.discard()
+
 	for len(f.queue) > 0 {
 		f.dropFirst()
 	}
@@ -201,8 +208,10 @@ func (f *follower) part(ctx context.Context, uploaded <-chan error) error {
 		if err := <-uploaded; err != nil {
 			return err
 		}
+
 		f.dropFirst()
 	}
+
 	if !f.isRooted() {
 		return nil
 	}
@@ -217,6 +226,7 @@ func (f *follower) part(ctx context.Context, uploaded <-chan error) error {
 		if err := f.storeDelta(ctx, f.queue[0]); err != nil {
 			return err
 		}
+
 		f.dropFirst()
 	}
 

@@ -41,10 +41,12 @@ func (s *session) takeFulls(ctx context.Context) error {
 				return err
 			case err != nil:
 				s.backOff(ctx, err)
+
 				if !s.isRooted() {
 					// The next session follows etcd from the revision of then.
 					return nil
 				}
+
 				continue
 			}
 
@@ -145,6 +147,7 @@ func (s *session) takeFull(ctx context.Context, options fullOptions) (snapshot.N
 	if options.beforeUpgrade {
 		purposes = append(purposes, snapshot.BeforeUpgrade)
 	}
+
 	if auth != s.authRevision.Load() {
 		purposes = append(purposes, snapshot.UsersChanged)
 	}
@@ -164,17 +167,21 @@ func (s *session) takeFull(ctx context.Context, options fullOptions) (snapshot.N
 	if !s.isRooted() {
 		s.root()
 	}
+
 	s.board.settle(takingFulls, nil)
 
 	return name, nil
 }
 
-func (s *session) storeFull(ctx context.Context, final bool, purposes []snapshot.Purpose) (name snapshot.Name, err error) {
+func (s *session) storeFull(
+	ctx context.Context, final bool, purposes []snapshot.Purpose,
+) (name snapshot.Name, err error) {
 	ctx, progress, stop := watchProgress(ctx, s.config.FullTimeout)
 	defer func() {
 		if err != nil {
 			err = cmp.Or(context.Cause(ctx), err)
 		}
+
 		stop()
 	}()
 
@@ -183,6 +190,7 @@ func (s *session) storeFull(ctx context.Context, final bool, purposes []snapshot
 		return name, err
 	}
 	defer content.discard()
+
 	content.progress = progress
 
 	opened, err := s.openDatabase(ctx)
@@ -264,7 +272,12 @@ func (s *session) openDatabase(ctx context.Context) (opened openedDatabase, err 
 		taken = end.taken.Add(time.Second)
 	}
 
-	name := snapshot.Name{Kind: snapshot.Full, Last: end.revision, Taken: taken, Compression: snapshot.Compression(s.config.Compression)}
+	name := snapshot.Name{
+		Kind:        snapshot.Full,
+		Last:        end.revision,
+		Taken:       taken,
+		Compression: snapshot.Compression(s.config.Compression),
+	}
 
 	return openedDatabase{name: name, highest: highest, database: database}, nil
 }

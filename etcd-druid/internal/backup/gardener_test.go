@@ -31,9 +31,11 @@ func TestFullSnapshotsUnderLoadSuitGardenersRestore(t *testing.T) {
 	b.Await(current())
 
 	stop := b.keepWriting()
+
 	for range 5 {
 		b.takeFull()
 	}
+
 	stop()
 	b.restored()
 
@@ -44,7 +46,8 @@ func TestFullSnapshotsUnderLoadSuitGardenersRestore(t *testing.T) {
 		for _, delta := range files {
 			if delta.Kind == snapshot.Delta && delta.Last < held {
 				comesFirst := delta.Last < full.Last || delta.Last == full.Last && delta.Taken.Before(full.Taken)
-				b.Expect(comesFirst).To(BeTrue(), "%s would be applied to %s, which holds revision %d", delta.Name, full.Name, held)
+				b.Expect(comesFirst).To(BeTrue(),
+					"%s would be applied to %s, which holds revision %d", delta.Name, full.Name, held)
 			}
 		}
 	}
@@ -62,12 +65,14 @@ func TestEtcdbrctlRestoresCopiesOfABusyStore(t *testing.T) {
 	b.Await(current())
 
 	stop := b.keepWriting()
+
 	var stores []restoretest.Store
 	for i := range copies {
 		b.takeFull()
 		time.Sleep(time.Duration(i%4) * 400 * time.Millisecond)
 		stores = append(stores, b.copyStore())
 	}
+
 	stop()
 
 	for i, copied := range stores {
@@ -106,7 +111,11 @@ func (b *backedUp) keepWriting() (stop func()) {
 	for writer := range 4 {
 		group.Go(func() {
 			for n := 0; ctx.Err() == nil; n++ {
-				_, _ = client.Put(b.t.Context(), &etcdserverpb.PutRequest{Key: fmt.Append(nil, writer, "/", n%150), Value: fmt.Append(nil, n)})
+				_, _ = client.Put(b.t.Context(), &etcdserverpb.PutRequest{
+					Key:   fmt.Append(nil, writer, "/", n%150),
+					Value: fmt.Append(nil, n),
+				})
+
 				time.Sleep(5 * time.Millisecond)
 			}
 		})

@@ -33,14 +33,18 @@ type backedUp struct {
 	asked  int
 }
 
-func start(t *testing.T, version string, size int, server storetest.Server, changes ...func(*member.BackupConfig)) *backedUp {
+func start(
+	t *testing.T, version string, size int, server storetest.Server, changes ...func(*member.BackupConfig),
+) *backedUp {
 	t.Helper()
 	cluster := agenttest.NewCluster(t, version)
 	config := cluster.BackUp(server.Location, server.CredentialsDir)
 	for _, change := range changes {
 		change(config)
 	}
+
 	pods := cluster.Found(size)
+
 	return &backedUp{WithT: agenttest.Patient(t), Pod: pods[0], t: t, pods: pods, bucket: server.Open(t)}
 }
 
@@ -53,6 +57,7 @@ func current() OmegaMatcher { return inState(member.BackupCurrent, "") }
 func (b *backedUp) catalog() snapshot.Catalog {
 	catalog, err := snapshot.List(b.t.Context(), b.bucket)
 	b.Expect(err).NotTo(HaveOccurred())
+
 	return catalog
 }
 
@@ -67,15 +72,22 @@ func (b *backedUp) revision() (revision int64) {
 	b.Retry(func(ctx context.Context) error {
 		response, err := client.Range(ctx, &etcdserverpb.RangeRequest{Key: []byte("any")})
 		revision = response.GetHeader().GetRevision()
+
 		return err
 	})
+
 	return revision
 }
 
 func (b *backedUp) put(key string, size int, lease int64) {
 	client := b.Client(nil)
 	b.Retry(func(ctx context.Context) error {
-		_, err := client.Put(ctx, &etcdserverpb.PutRequest{Key: []byte(key), Value: []byte(strings.Repeat("v", size)), Lease: lease})
+		_, err := client.Put(ctx, &etcdserverpb.PutRequest{
+			Key:   []byte(key),
+			Value: []byte(strings.Repeat("v", size)),
+			Lease: lease,
+		})
+
 		return err
 	})
 }
@@ -83,11 +95,13 @@ func (b *backedUp) put(key string, size int, lease int64) {
 // takeFull asks every member, as only the one that leads obliges.
 func (b *backedUp) takeFull() {
 	b.asked++
+
 	id := fmt.Sprint("full-", b.asked)
 	for _, pod := range b.pods {
 		pod.Ask(member.BackupRequest{Snapshot: member.Snapshot{ID: id, Full: true}})
 		defer pod.Ask(member.BackupRequest{})
 	}
+
 	b.Eventually(func() bool {
 		return slices.ContainsFunc(b.pods, func(pod *agenttest.Pod) bool {
 			report, err := pod.Report()
@@ -99,34 +113,42 @@ func (b *backedUp) takeFull() {
 // restored waits until the store has caught up, and returns the database that it restores to.
 func (b *backedUp) restored() string {
 	b.t.Helper()
-	revision, path := b.revision(), filepath.Join(b.t.TempDir(), "db")
+	revision := b.revision()
+	path := filepath.Join(b.t.TempDir(), "db")
 	b.Eventually(func() int64 { return b.catalog().Latest() }).Should(Equal(revision))
 	b.Expect(restore.Replay(b.t.Context(), b.bucket, member.Target{}, path, nil)).To(HaveField("Revision", revision))
+
 	return path
 }
 
 // expectRestorable compares every revision of every key with etcd's own database.
 func (b *backedUp) expectRestorable() string {
 	b.t.Helper()
-	path, original := b.restored(), filepath.Join(b.t.TempDir(), "original")
+	path := b.restored()
+	original := filepath.Join(b.t.TempDir(), "original")
 	stream, err := b.Client(nil).Snapshot(b.t.Context(), &etcdserverpb.SnapshotRequest{})
 	b.Expect(err).NotTo(HaveOccurred())
+
 	var content []byte
 	for part, err := stream.Recv(); err == nil; part, err = stream.Recv() {
 		content = append(content, part.GetBlob()...)
 	}
+
 	b.Expect(os.WriteFile(original, content, 0o600)).To(Succeed())
 	b.Expect(restoretest.Dump(b.t, path, "key")).To(Equal(restoretest.Dump(b.t, original, "key")))
+
 	return path
 }
 
 // expectNoHole fails unless every revision since the first full snapshot is in a delta.
 func (b *backedUp) expectNoHole() {
 	b.t.Helper()
+
 	reached := b.fulls()[0].Last
 	for _, delta := range b.files(snapshot.Delta) {
 		b.Expect(delta.First).To(BeNumerically("<=", reached+1), "a hole before %s", delta.Name)
 		reached = delta.Last
 	}
+
 	b.Expect(reached).To(Equal(b.revision()))
 }

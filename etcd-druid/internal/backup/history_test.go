@@ -25,18 +25,28 @@ func local(t *testing.T) storetest.Server {
 
 func TestEveryVersionAndCompressionKeepsKeysAndLeases(t *testing.T) {
 	t.Parallel()
-	for version, compression := range map[string]snapshot.Compression{"3.5": snapshot.LZW, "3.6": snapshot.Zlib, "3.7": snapshot.None} {
+
+	for version, compression := range map[string]snapshot.Compression{
+		"3.5": snapshot.LZW,
+		"3.6": snapshot.Zlib,
+		"3.7": snapshot.None,
+	} {
 		t.Run(version, func(t *testing.T) {
 			b := start(t, version, 1, local(t), func(c *member.BackupConfig) { c.Compression = string(compression) })
 			b.Await(current())
 			client := b.Client(nil)
 			b.Expect(client.LeaseGrant(t.Context(), &etcdserverpb.LeaseGrantRequest{ID: 42, TTL: 12345})).Error().NotTo(HaveOccurred())
 			b.put("leased", 0, 42)
+
 			// Their deletion is one revision of several fragments.
 			for _, key := range []string{"a", "b", "c"} {
 				b.put("large/"+key, 1<<20, 0)
 			}
-			b.Expect(client.DeleteRange(t.Context(), &etcdserverpb.DeleteRangeRequest{Key: []byte("large/"), RangeEnd: []byte("large0")})).Error().NotTo(HaveOccurred())
+
+			b.Expect(client.DeleteRange(t.Context(), &etcdserverpb.DeleteRangeRequest{
+				Key:      []byte("large/"),
+				RangeEnd: []byte("large0"),
+			})).Error().NotTo(HaveOccurred())
 
 			leases := restoretest.Dump(t, b.expectRestorable(), "lease")
 			b.Expect(leases).To(HaveKeyWithValue(string(binary.BigEndian.AppendUint64(nil, 42)), HaveSuffix(string(binary.AppendUvarint(nil, 12345)))))
@@ -48,6 +58,7 @@ func TestEveryVersionAndCompressionKeepsKeysAndLeases(t *testing.T) {
 func TestLeaderChangesCrashesAndFullSnapshotsLeaveNoHole(t *testing.T) {
 	b := start(t, "3.6", 3, local(t))
 	b.Eventually(b.fulls).ShouldNot(BeEmpty())
+
 	for round := range 4 {
 		b.Put(10)
 		next := b.pods[(round+1)%3]
@@ -56,16 +67,21 @@ func TestLeaderChangesCrashesAndFullSnapshotsLeaveNoHole(t *testing.T) {
 			for _, pod := range b.pods {
 				_, _ = pod.Client(nil).MoveLeader(t.Context(), &etcdserverpb.MoveLeaderRequest{TargetID: target})
 			}
+
 			return next.Report()
 		}).Should(HaveField("Leader", true))
+
 		b.Put(10)
+
 		if round%2 == 0 {
 			b.takeFull()
 			continue
 		}
+
 		next.Crash()
 		next.Start()
 	}
+
 	b.Put(10)
 	b.expectRestorable()
 	b.expectNoHole()
@@ -73,6 +89,7 @@ func TestLeaderChangesCrashesAndFullSnapshotsLeaveNoHole(t *testing.T) {
 	for _, full := range b.fulls()[1:] {
 		restoretest.NewStore(t, b.Config.Backup.Store.Container+"/"+b.Config.Backup.Store.Prefix).Truncate(full)
 	}
+
 	b.expectRestorable()
 }
 
@@ -80,17 +97,20 @@ func TestAWatchThatFallsBehindUnderLoadMissesNothing(t *testing.T) {
 	t.Parallel()
 	b := start(t, "3.6", 1, storetest.Start(t, store.Local))
 	b.Await(current())
+
 	// Each transaction alone makes etcd count as busy.
 	transaction := &etcdserverpb.TxnRequest{}
 	for key := range 120 {
 		put := &etcdserverpb.PutRequest{Key: []byte{'k', byte(key)}}
 		transaction.Success = append(transaction.Success, &etcdserverpb.RequestOp{Request: &etcdserverpb.RequestOp_RequestPut{RequestPut: put}})
 	}
+
 	client := b.Client(nil)
 	for range 100 {
 		b.Expect(client.Txn(t.Context(), transaction)).Error().NotTo(HaveOccurred())
 		b.put("single", 10, 0)
 	}
+
 	b.expectRestorable()
 	b.expectNoHole()
 }
@@ -104,7 +124,12 @@ func TestStoppingUploadsTheLastChanges(t *testing.T) {
 }
 
 func TestSizesBringSnapshotsForward(t *testing.T) {
-	b := start(t, "3.6", 1, local(t), func(c *member.BackupConfig) { c.DeltaPeriod, c.DeltaLimit, c.FullAfterEvents = time.Hour, 2000, 20 })
+	b := start(t, "3.6", 1, local(t), func(c *member.BackupConfig) {
+		c.DeltaPeriod = time.Hour
+		c.DeltaLimit = 2000
+		c.FullAfterEvents = 20
+	})
+
 	b.Await(current())
 	b.Put(19)
 	b.Eventually(b.files).WithArguments(snapshot.Delta).ShouldNot(BeEmpty())
@@ -116,12 +141,15 @@ func TestSizesBringSnapshotsForward(t *testing.T) {
 
 func TestScheduleAndRetention(t *testing.T) {
 	b := start(t, "3.6", 1, local(t), func(c *member.BackupConfig) {
-		c.FullSchedule, c.Retention = "@every 1s", member.Retention{Limit: 2, Period: 500 * time.Millisecond}
+		c.FullSchedule = "@every 1s"
+		c.Retention = member.Retention{Limit: 2, Period: 500 * time.Millisecond}
 	})
+
 	for range 3 {
 		b.Put(1)
 		b.Eventually(b.fulls).Should(ContainElement(HaveField("Last", b.revision())))
 	}
+
 	b.Eventually(func() []snapshot.File { return b.catalog().Files }).Should(HaveExactElements(HaveField("Last", int64(3)), HaveField("Last", int64(4))))
 	kept := b.fulls()
 	b.Consistently(b.fulls, 2*time.Second).Should(Equal(kept), "an idle cluster needs no new snapshots")
@@ -130,10 +158,12 @@ func TestScheduleAndRetention(t *testing.T) {
 func TestAChangeOfUsersTakesAFullSnapshot(t *testing.T) {
 	b := start(t, "3.6", 1, local(t))
 	b.Await(current())
+
 	b.Retry(func(ctx context.Context) error {
 		_, err := b.Client(nil).RoleAdd(ctx, &etcdserverpb.AuthRoleAddRequest{Name: "reader"})
 		return err
 	})
+
 	b.Eventually(b.fulls).Should(HaveLen(2))
 	b.Expect(restoretest.Dump(t, b.restored(), "authRoles")).To(HaveKey("reader"))
 }
@@ -185,9 +215,11 @@ func TestAHistoryLargerThanTheQuotaRestoresWithinIt(t *testing.T) {
 	b := start(t, "3.6", 1, local(t), func(c *member.BackupConfig) { c.Quota = quota })
 	b.Await(current())
 	b.Put(3)
+
 	for range 10 {
 		b.put("rewritten", 1<<20, 0)
 	}
+
 	b.Expect(b.Client(nil).DeleteRange(t.Context(), &etcdserverpb.DeleteRangeRequest{Key: []byte("key0")})).Error().NotTo(HaveOccurred())
 	everything := &etcdserverpb.RangeRequest{Key: []byte{0}, RangeEnd: []byte{0}, KeysOnly: true}
 	before, err := b.Client(nil).Range(t.Context(), everything)
@@ -197,7 +229,16 @@ func TestAHistoryLargerThanTheQuotaRestoresWithinIt(t *testing.T) {
 	token := b.Await(HaveField("Backup.Fetch.Revision", before.GetHeader().GetRevision())).Token
 	b.Order(member.Order{Verb: member.Freeze, Token: token, Recovery: "undo"})
 	b.Await(HaveField("Frozen", "undo"))
-	b.Order(member.Order{Verb: member.Restore, Token: token, Recovery: "undo", Fetched: "all", ClusterID: 7, Revision: 1000})
+
+	b.Order(member.Order{
+		Verb:      member.Restore,
+		Token:     token,
+		Recovery:  "undo",
+		Fetched:   "all",
+		ClusterID: 7,
+		Revision:  1000,
+	})
+
 	b.Await(HaveField("ClusterID", member.ID(7)), HaveField("Serving()", true))
 
 	after, err := b.Client(nil).Range(t.Context(), everything)
@@ -232,6 +273,10 @@ func TestATimeThatTheBackupDoesNotReachIsRefused(t *testing.T) {
 	time.Sleep(time.Second)
 	b.Put(1)
 
-	b.Ask(member.BackupRequest{Fetch: member.Fetch{ID: "now", Target: member.Target{Time: time.Now().Format(time.RFC3339Nano)}}})
+	b.Ask(member.BackupRequest{Fetch: member.Fetch{
+		ID:     "now",
+		Target: member.Target{Time: time.Now().Format(time.RFC3339Nano)},
+	}})
+
 	b.Await(HaveField("Backup.Fetch", And(HaveField("Hopeless", true), HaveField("Problem", ContainSubstring("known to be earlier is 1")))))
 }

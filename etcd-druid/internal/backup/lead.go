@@ -28,6 +28,7 @@ func (k *keeper) lead(ctx context.Context) {
 			k.twins.doubted = snapshot.Heartbeat{}
 
 			lastEnd = nil
+
 			delay = k.config.LeaderPeriod
 			if !now.serving {
 				delay = min(delay, time.Second)
@@ -57,9 +58,11 @@ func (k *keeper) lead(ctx context.Context) {
 		}
 
 		k.board.settle(following, err)
+
 		if time.Since(began) > 4*longestRetry {
 			delay = 0
 		}
+
 		delay = min(max(2*delay, firstRetry), longestRetry)
 	}
 }
@@ -85,6 +88,7 @@ func (k *keeper) standBy(cause error) {
 	if !server.NeedsLogin(cause) && !errors.Is(cause, errCorrupt) {
 		cause = nil
 	}
+
 	k.board.settle(following, cause)
 
 	k.board.change(func(f *facts) {
@@ -98,18 +102,28 @@ func (k *keeper) lookAtRole(ctx context.Context) (now role, err error) {
 	etcd, err := k.connect()
 	if err == nil {
 		defer etcd.Close()
+
 		ctx, cancel := context.WithTimeout(ctx, k.config.LeaderTimeout)
 		defer cancel()
+
 		now, err = etcd.role(ctx)
 	}
+
 	if now.corrupt && now.leading {
-		now.leading, err = false, errCorrupt
+		now.leading = false
+		err = errCorrupt
 	}
+
 	if now.serving {
 		k.twins.firstTerm.CompareAndSwap(0, now.term)
 	}
 
 	k.clock.note(now.revision, time.Now())
-	k.board.change(func(f *facts) { f.serving, f.leading = now.serving, now.leading })
+
+	k.board.change(func(f *facts) {
+		f.serving = now.serving
+		f.leading = now.leading
+	})
+
 	return now, err
 }

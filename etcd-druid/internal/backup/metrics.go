@@ -26,14 +26,25 @@ type metrics struct {
 
 // newMetrics keeps the names that dashboards and alerts for Gardener's sidecar use.
 func newMetrics() *metrics {
-	registry, kind := prometheus.NewRegistry(), []string{"kind"}
+	registry := prometheus.NewRegistry()
+	kind := []string{"kind"}
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	with := promauto.With(registry)
+
 	return &metrics{
 		registry: registry,
-		time:     with.NewGaugeVec(prometheus.GaugeOpts{Name: "etcdbr_snapshot_latest_timestamp", Help: "When this member last stored a snapshot, in Unix seconds."}, kind),
-		revision: with.NewGaugeVec(prometheus.GaugeOpts{Name: "etcdbr_snapshot_latest_revision", Help: "The revision that this member's last snapshot reaches."}, kind),
-		failures: with.NewCounterVec(prometheus.CounterOpts{Name: "etcdbr_snapshot_failures_total", Help: "Uploads that failed, or did not read back whole."}, kind),
+		time: with.NewGaugeVec(prometheus.GaugeOpts{
+			Name: "etcdbr_snapshot_latest_timestamp",
+			Help: "When this member last stored a snapshot, in Unix seconds.",
+		}, kind),
+		revision: with.NewGaugeVec(prometheus.GaugeOpts{
+			Name: "etcdbr_snapshot_latest_revision",
+			Help: "The revision that this member's last snapshot reaches.",
+		}, kind),
+		failures: with.NewCounterVec(prometheus.CounterOpts{
+			Name: "etcdbr_snapshot_failures_total",
+			Help: "Uploads that failed, or did not read back whole.",
+		}, kind),
 	}
 }
 
@@ -46,26 +57,40 @@ func (m *metrics) stored(name snapshot.Name) {
 func (k *keeper) serve(ctx context.Context) {
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(k.metrics.registry, promhttp.HandlerOpts{}))
+
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
 		if report := k.board.read().summary(); report.Problem != "" {
 			http.Error(w, report.Problem, http.StatusServiceUnavailable)
 		}
 	})
+
 	if k.config.Profiling {
 		mux.HandleFunc("GET /debug/pprof/", pprof.Index)
 		mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
 		mux.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
 	}
-	web := &http.Server{Addr: net.JoinHostPort(k.ListenAddress, strconv.Itoa(int(k.config.Port))), Handler: mux, ReadHeaderTimeout: 10 * time.Second}
+
+	web := &http.Server{
+		Addr:              net.JoinHostPort(k.ListenAddress, strconv.Itoa(int(k.config.Port))),
+		Handler:           mux,
+		ReadHeaderTimeout: 10 * time.Second,
+	}
+
 	context.AfterFunc(ctx, func() { _ = web.Close() })
+
 	listen := web.ListenAndServe
 	if k.config.CertFile != "" {
-		web.TLSConfig = &tls.Config{MinVersion: tls.VersionTLS12, GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) {
-			pair, err := tls.LoadX509KeyPair(k.config.CertFile, k.config.KeyFile)
-			return &pair, err
-		}}
+		web.TLSConfig = &tls.Config{
+			MinVersion: tls.VersionTLS12,
+			GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) {
+				pair, err := tls.LoadX509KeyPair(k.config.CertFile, k.config.KeyFile)
+				return &pair, err
+			},
+		}
+
 		listen = func() error { return web.ListenAndServeTLS("", "") }
 	}
+
 	for err := listen(); !errors.Is(err, http.ErrServerClosed) && pause(ctx, longestRetry, nil); err = listen() {
 		k.Log.Error("cannot serve metrics", "error", err)
 	}

@@ -18,9 +18,11 @@ import (
 
 func TestBackupsOutlastTroubleWithEveryStore(t *testing.T) {
 	t.Parallel()
+
 	storetest.EachRemote(t, func(t *testing.T, server storetest.Server) {
 		b := start(t, "3.6", 1, server)
 		b.Await(current())
+
 		for _, trouble := range []func(){server.Proxy.Refuse, func() { server.Proxy.CutUploads(50) }, func() { server.SetSecret(t, server.WrongSecret) }} {
 			trouble()
 			b.Put(5)
@@ -29,6 +31,7 @@ func TestBackupsOutlastTroubleWithEveryStore(t *testing.T) {
 			server.SetSecret(t, server.Secret)
 			b.Await(current())
 		}
+
 		b.expectRestorable()
 		b.expectNoHole()
 		b.Expect(b.Starts()).To(HaveLen(1), "etcd was never restarted")
@@ -43,9 +46,11 @@ func TestBackupsOutlastTroubleWithEveryStore(t *testing.T) {
 // outlastALongOutage has etcd take more than the container may hold, and then forget it.
 func (b *backedUp) outlastALongOutage(server storetest.Server) {
 	server.Proxy.Hang()
+
 	for range 200 {
 		b.put("large", 1<<20, 0)
 	}
+
 	b.Expect(peakMemory(b.BackupPID())).To(BeNumerically("<", 100<<20))
 
 	// A backup that is merely behind still has the changes, so the upload must have given up.
@@ -75,6 +80,8 @@ func peakMemory(pid int) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+
 	kilobytes, err := strconv.Atoi(string(regexp.MustCompile(`VmHWM:\s+(\d+)`).FindSubmatch(status)[1]))
+
 	return kilobytes << 10, err
 }

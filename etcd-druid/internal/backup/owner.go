@@ -18,7 +18,9 @@ import (
 var errRefused = errors.New("nothing is written to the store or deleted from it")
 
 func refusal(format string, args ...any) error {
-	return fmt.Errorf("%s, so %w. Give this Etcd a spec.backup.store.prefix of its own", fmt.Sprintf(format, args...), errRefused)
+	return fmt.Errorf(
+		"%s, so %w. Give this Etcd a spec.backup.store.prefix of its own",
+		fmt.Sprintf(format, args...), errRefused)
 }
 
 // currentEra is the zero Era in a store that has none.
@@ -26,6 +28,7 @@ func currentEra(eras []snapshot.Era) snapshot.Era {
 	if len(eras) == 0 {
 		return snapshot.Era{}
 	}
+
 	return eras[len(eras)-1]
 }
 
@@ -35,10 +38,13 @@ func checkOwner(eras []snapshot.Era, cluster member.ID) error {
 	for _, other := range eras {
 		if other.Number == era.Number && other.Cluster != cluster && other.Etcd != "" {
 			return refusal("the store holds the history of cluster %s, of Etcd %s", other.Cluster, other.Etcd)
-		} else if other.Number == era.Number && other.Cluster != cluster {
+		}
+
+		if other.Number == era.Number && other.Cluster != cluster {
 			return refusal("the store holds the history of cluster %s", other.Cluster)
 		}
 	}
+
 	return nil
 }
 
@@ -60,11 +66,17 @@ func checkSoleWriter(catalog snapshot.Catalog, cluster member.ID) error {
 const restoredLead = 500_000_000
 
 // ownStore returns this cluster's era, and begins one in a store that no cluster has claimed.
-func (s *session) ownStore(ctx context.Context, catalog snapshot.Catalog, cluster member.ID, revision int64) (snapshot.Era, error) {
-	era, claimed := currentEra(catalog.Eras), len(catalog.Eras) > 0
+func (s *session) ownStore(
+	ctx context.Context, catalog snapshot.Catalog, cluster member.ID, revision int64,
+) (snapshot.Era, error) {
+	era := currentEra(catalog.Eras)
+	claimed := len(catalog.Eras) > 0
+
 	if err := checkSoleWriter(catalog, cluster); err != nil {
 		return era, err
-	} else if latest := catalog.Latest(); latest > revision {
+	}
+
+	if latest := catalog.Latest(); latest > revision {
 		return era, refusal("the store is ahead of this cluster, at revision %d", latest)
 	}
 
@@ -73,7 +85,8 @@ func (s *session) ownStore(ctx context.Context, catalog snapshot.Catalog, cluste
 		return era, refusal("the store holds the history of the cluster that this one was restored from")
 	}
 
-	switch verdict, err := s.compareHistory(ctx, catalog, era); {
+	verdict, err := s.compareHistory(ctx, catalog, era)
+	switch {
 	case err != nil:
 		return era, err
 	case verdict == differs, verdict == unknown && !claimed:
@@ -81,16 +94,20 @@ func (s *session) ownStore(ctx context.Context, catalog snapshot.Catalog, cluste
 	case claimed:
 		return era, nil
 	}
+
 	era = snapshot.Era{Number: catalog.NextEra(), Cluster: cluster}
+
 	return s.beginEra(ctx, era)
 }
 
 // beginEra looks again after writing, so that of two claimants at least one sees the other, and withdraws.
 func (k *keeper) beginEra(ctx context.Context, era snapshot.Era) (snapshot.Era, error) {
-	era.Etcd, era.Began = k.config.Owner, time.Now().UTC()
+	era.Etcd = k.config.Owner
+	era.Began = time.Now().UTC()
 	if err := snapshot.WriteEra(ctx, k.bucket, era); err != nil {
 		return era, err
 	}
+
 	eras, err := snapshot.ListEras(ctx, k.bucket)
 	if err != nil {
 		return era, err
@@ -99,7 +116,9 @@ func (k *keeper) beginEra(ctx context.Context, era snapshot.Era) (snapshot.Era, 
 	if refused := checkOwner(eras, era.Cluster); refused != nil {
 		return era, errors.Join(refused, k.bucket.Delete(ctx, era.Key()))
 	}
+
 	k.Log.Info("recorded this cluster as the store's owner", "cluster", era.Cluster, "era", era.Number)
+
 	return era, nil
 }
 
@@ -108,9 +127,11 @@ func (s *session) stillOwner(ctx context.Context) error {
 	eras, err := snapshot.ListEras(ctx, s.bucket)
 	if err != nil {
 		return err
-	} else if len(eras) == 0 {
+	}
+	if len(eras) == 0 {
 		return fmt.Errorf("%w: the store has been emptied", errOvertaken)
 	}
+
 	return checkOwner(eras, s.era.Cluster)
 }
 
@@ -131,6 +152,7 @@ func (s *session) compareHistory(ctx context.Context, catalog snapshot.Catalog, 
 	if len(deltas) == 0 {
 		return agrees, nil
 	}
+
 	const mostWitnesses = 32
 	var puts []*mvccpb.KeyValue
 	err := snapshot.ReadDelta(ctx, s.bucket, deltas[len(deltas)-1], func(event snapshot.Event) error {
@@ -140,16 +162,20 @@ func (s *session) compareHistory(ctx context.Context, catalog snapshot.Catalog, 
 			event.KV.Value = nil
 			puts = append(puts[max(0, len(puts)-mostWitnesses):], event.KV)
 		}
+
 		return nil
 	})
+
 	switch {
 	case errors.Is(err, snapshot.ErrDamaged):
 		s.Log.Warn("the newest delta is damaged, so a full snapshot is taken", "error", err)
 		nudge(s.fullDue)
+
 		return unknown, nil
 	case err != nil || len(puts) == 0:
 		return agrees, err
 	}
+
 	return s.compareKeys(ctx, puts)
 }
 
@@ -161,7 +187,9 @@ func (s *session) compareKeys(ctx context.Context, puts []*mvccpb.KeyValue) (agr
 		if compacted {
 			live, err = s.local.get(ctx, stored.GetKey(), 0)
 		}
-		switch sameLife := live.GetCreateRevision() == stored.GetCreateRevision(); {
+
+		sameLife := live.GetCreateRevision() == stored.GetCreateRevision()
+		switch {
 		case err != nil:
 			return unknown, fmt.Errorf("comparing the store with etcd: %w", err)
 		case !compacted && (!sameLife || live.GetModRevision() != stored.GetModRevision()):
@@ -170,5 +198,6 @@ func (s *session) compareKeys(ctx context.Context, puts []*mvccpb.KeyValue) (agr
 			verdict = agrees
 		}
 	}
+
 	return verdict, nil
 }

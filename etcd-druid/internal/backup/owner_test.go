@@ -28,16 +28,29 @@ func TestWhenAStoresOwnerCountsAsGone(t *testing.T) {
 		watched time.Duration
 		gone    bool
 	}{
-		"a fresh heartbeat":            {catalog: snapshot.Catalog{Eras: named, Notes: beating(0)}},
-		"a final snapshot of our own":  {catalog: snapshot.Catalog{Files: final, Eras: named, Notes: beating(0)}},
-		"a heartbeat that has stopped": {catalog: snapshot.Catalog{Eras: named, Notes: beating(0)}, watched: silence, gone: true},
-		"an old heartbeat":             {catalog: snapshot.Catalog{Eras: named, Notes: beating(day)}, gone: true},
-		"an idle owner of 0.1.0":       {catalog: snapshot.Catalog{Files: aged(silence), Eras: named}, watched: silence},
-		"a silent owner of 0.1.0":      {catalog: snapshot.Catalog{Files: aged(time.Hour), Eras: named}, gone: true},
-		"a daily EtcdBackup":           {catalog: snapshot.Catalog{Files: aged(23 * time.Hour), Eras: unnamed}, watched: silence},
-		"a copy":                       {catalog: snapshot.Catalog{Files: aged(0), Eras: unnamed, Notes: snapshot.Notes{Copied: 5}}, gone: true},
-		"Gardener's sidecar":           {catalog: snapshot.Catalog{Files: aged(0)}},
-		"Gardener's final snapshot":    {catalog: snapshot.Catalog{Files: final}, gone: true},
+		"a fresh heartbeat":           {catalog: snapshot.Catalog{Eras: named, Notes: beating(0)}},
+		"a final snapshot of our own": {catalog: snapshot.Catalog{Files: final, Eras: named, Notes: beating(0)}},
+		"a heartbeat that has stopped": {
+			catalog: snapshot.Catalog{Eras: named, Notes: beating(0)},
+			watched: silence,
+			gone:    true,
+		},
+		"an old heartbeat": {catalog: snapshot.Catalog{Eras: named, Notes: beating(day)}, gone: true},
+		"an idle owner of 0.1.0": {
+			catalog: snapshot.Catalog{Files: aged(silence), Eras: named},
+			watched: silence,
+		},
+		"a silent owner of 0.1.0": {catalog: snapshot.Catalog{Files: aged(time.Hour), Eras: named}, gone: true},
+		"a daily EtcdBackup": {
+			catalog: snapshot.Catalog{Files: aged(23 * time.Hour), Eras: unnamed},
+			watched: silence,
+		},
+		"a copy": {
+			catalog: snapshot.Catalog{Files: aged(0), Eras: unnamed, Notes: snapshot.Notes{Copied: 5}},
+			gone:    true,
+		},
+		"Gardener's sidecar":        {catalog: snapshot.Catalog{Files: aged(0)}},
+		"Gardener's final snapshot": {catalog: snapshot.Catalog{Files: final}, gone: true},
 	} {
 		claim := member.Claim{Supersedes: 1, LastWritten: test.catalog.LastWritten().UnixMilli()}
 		NewWithT(t).Expect(checkOwnerIsGone(test.catalog, claim, test.watched, silence, noon) == nil).To(Equal(test.gone), name)
@@ -48,7 +61,9 @@ func TestWhenAStoresOwnerCountsAsGone(t *testing.T) {
 }
 
 func TestAnOwnerThatOutlivedTheRestoreWithNoNewDataCountsAsGoneAfterAnHour(t *testing.T) {
-	g, claim := NewWithT(t), member.Claim{Supersedes: 1, Kept: 5, LastWritten: noon.Add(-time.Minute).UnixMilli()}
+	g := NewWithT(t)
+	claim := member.Claim{Supersedes: 1, Kept: 5, LastWritten: noon.Add(-time.Minute).UnixMilli()}
+
 	catalog := snapshot.Catalog{
 		Files: []snapshot.File{file(snapshot.Full, 0, 5, day)},
 		Notes: snapshot.Notes{Heartbeats: []snapshot.Heartbeat{{At: noon, Cluster: 1}}},
@@ -67,6 +82,7 @@ func TestSnapshotsStayAsideUntilUpstreamsSidecarIsKnownToBeGone(t *testing.T) {
 		Eras:  []snapshot.Era{{Number: 1, Cluster: 7, Kept: 5, First: 1000, Began: noon}},
 		Files: []snapshot.File{file(snapshot.Full, 0, 5, 52*week), ours},
 	}
+
 	g.Expect(writesAside(catalog)).To(BeTrue(), "its cluster may be hibernated")
 
 	catalog.Files[0].Final = true
@@ -78,10 +94,12 @@ func TestSnapshotsStayAsideUntilUpstreamsSidecarIsKnownToBeGone(t *testing.T) {
 
 func TestWritesThatNeverReachedTheStoreStaySetAsideForAWeek(t *testing.T) {
 	g := NewWithT(t)
+
 	catalog := snapshot.Catalog{
 		Eras:  []snapshot.Era{{Number: 1, Cluster: 7, Kept: 3, First: 1000}},
 		Files: []snapshot.File{file(snapshot.Full, 0, 5, 0), file(snapshot.Full, 0, 1000, 0)},
 	}
+
 	g.Expect(covers(catalog, 7, 5, 0)).To(BeFalse(), "nothing has been read back")
 
 	catalog.Heartbeats = []snapshot.Heartbeat{{Cluster: 7, Stored: 1000}}

@@ -17,6 +17,7 @@ func watchProgress(ctx context.Context, patience time.Duration) (_ context.Conte
 	})
 
 	progress = func() { watchdog.Reset(patience) }
+
 	stop = func() {
 		watchdog.Stop()
 		cancel(nil)

@@ -23,6 +23,7 @@ func progressKeepsItGoing(t *testing.T) {
 		time.Sleep(50 * time.Millisecond)
 		progress()
 	}
+
 	g.Expect(ctx.Err()).NotTo(HaveOccurred())
 
 	<-ctx.Done()

@@ -66,6 +66,7 @@ func (m *model) write(t *rapid.T) {
 		Value:  m.now.String(),
 		Delete: rapid.Bool().Draw(t, "delete"),
 	})
+
 	m.noteState()
 }
 
@@ -111,9 +112,11 @@ func (m *model) loseFile(t *rapid.T) {
 	for _, file := range catalog.Files {
 		keys = append(keys, file.Key())
 	}
+
 	for _, heartbeat := range catalog.Heartbeats {
 		keys = append(keys, heartbeat.Key())
 	}
+
 	if len(keys) == 0 {
 		return
 	}
@@ -131,6 +134,7 @@ func (m *model) tryTime(t *rapid.T) (restored int64, ok bool) {
 	if recent := m.now.Add(-m.policy.Deltas); recent.After(earliest) && rapid.Bool().Draw(t, "recent") {
 		earliest = recent
 	}
+
 	minutes := rapid.Int64Range(0, int64(m.now.Sub(earliest)/time.Minute)-1).Draw(t, "minutes")
 	when := earliest.Add(time.Duration(minutes)*time.Minute + 30*time.Second)
 
@@ -166,7 +170,15 @@ func (m *model) restore(t *rapid.T) {
 
 	from := m.states[slices.IndexFunc(m.states, func(s state) bool { return s.revision == kept })].history
 	number := m.era.Number + 1
-	m.era = snapshot.Era{Number: number, Cluster: member.ID(number), Kept: kept, First: int64(number) * 1e9, Reached: m.history.Head, Began: m.now}
+	m.era = snapshot.Era{
+		Number:  number,
+		Cluster: member.ID(number),
+		Kept:    kept,
+		First:   int64(number) * 1e9,
+		Reached: m.history.Head,
+		Began:   m.now,
+	}
+
 	m.store.Era(m.era)
 
 	m.history = from.Restored(kept, m.era.First, m.now)
@@ -176,6 +188,7 @@ func (m *model) restore(t *rapid.T) {
 	if rapid.Bool().Draw(t, "writes before the first snapshot") {
 		m.write(t)
 	}
+
 	m.takeFull(t)
 }
 
@@ -206,6 +219,7 @@ func TestARestoreToAnyTimeIsExactOrRefused(t *testing.T) {
 			era:     snapshot.Era{Number: 1, Cluster: 1, Began: history.Now},
 			stored:  history.Head,
 		}
+
 		m.store.Era(m.era)
 		m.takeFull(t)
 		m.now = m.now.Add(time.Minute)
@@ -222,6 +236,7 @@ func TestARestoreToAnyTimeIsExactOrRefused(t *testing.T) {
 		}
 
 		m.sweep(t)
+
 		for range 8 {
 			m.tryTime(t)
 		}

@@ -39,6 +39,7 @@ func TestAReleasedStoreRestoresToAnyRevision(t *testing.T) {
 
 	catalog, err := snapshot.List(t.Context(), bucket)
 	NewWithT(t).Expect(catalog.Eras, err).To(HaveLen(2))
+
 	for _, file := range catalog.Files {
 		NewWithT(t).Expect(restore.Verify(t.Context(), bucket, file)).To(Succeed())
 	}
@@ -63,6 +64,7 @@ func TestAReleasedStoreRestoresToAnyRevision(t *testing.T) {
 
 			stored := etcd.Start(dataDir).State(t.Context(), 0).KVs
 			g.Expect(stored).To(HaveLen(test.keys))
+
 			for i, entry := range stored {
 				g.Expect(string(entry.Key)).To(Equal(fmt.Sprintf("key-%02d", i+1)))
 				g.Expect(string(entry.Value)).To(Equal(strings.Repeat("v", i+1)))
@@ -136,6 +138,7 @@ func unpack(archive, dir string) error {
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
+
 		if err != nil {
 			return err
 		}

@@ -15,21 +15,27 @@ import (
 
 // answerRequests keeps one job going for each part of the operator's request, until that part changes.
 func (k *keeper) answerRequests(ctx context.Context) {
-	snapshots, fetches, claims := job[member.Snapshot]{do: k.answerSnapshot}, job[member.Fetch]{do: k.answerFetch}, job[member.Claim]{do: k.answerClaim}
+	snapshots := job[member.Snapshot]{do: k.answerSnapshot}
+	fetches := job[member.Fetch]{do: k.answerFetch}
+	claims := job[member.Claim]{do: k.answerClaim}
 	for more := true; more; more = pause(ctx, 200*time.Millisecond, nil) {
 		var request member.BackupRequest
+
 		// A request that cannot be read is none.
 		text, _ := os.ReadFile(filepath.Join(k.OrderDir, member.BackupRequestFile))
 		if json.Unmarshal(text, &request) != nil {
 			request = member.BackupRequest{}
 		}
+
 		if request != k.board.read().request {
 			k.board.change(func(f *facts) { f.request = request })
 		}
+
 		snapshots.follow(ctx, request.Snapshot)
 		fetches.follow(ctx, request.Fetch)
 		claims.follow(ctx, request.Claim)
 	}
+
 	for _, stop := range []func(){snapshots.stop, fetches.stop, claims.stop} {
 		stop()
 	}
@@ -44,14 +50,22 @@ type job[T comparable] struct {
 func (j *job[T]) follow(ctx context.Context, request T) {
 	if j.stop != nil && request == j.request {
 		return
-	} else if j.stop != nil {
+	}
+
+	if j.stop != nil {
 		j.stop()
 	}
+
 	ctx, cancel := context.WithCancel(ctx)
 	done := make(chan struct{})
-	j.request, j.stop = request, func() { cancel(); <-done }
+	j.request, j.stop = request, func() {
+		cancel()
+		<-done
+	}
+
 	go func() {
 		defer close(done)
+
 		j.do(ctx, request)
 	}()
 }
@@ -62,8 +76,10 @@ func (k *keeper) answerSnapshot(ctx context.Context, request member.Snapshot) {
 	answer := member.Answer{ID: request.ID}
 	tell := func() { k.board.change(func(f *facts) { f.report.Snapshot = answer }) }
 	tell()
+
 	for delay := time.Duration(0); request.ID != "" && answer.Revision == 0 && !answer.Hopeless && pause(ctx, delay, nil); tell() {
-		answer, delay = k.takeRequested(ctx, request), min(max(2*delay, firstRetry), longestRetry)
+		answer = k.takeRequested(ctx, request)
+		delay = min(max(2*delay, firstRetry), longestRetry)
 	}
 }
 
@@ -80,7 +96,8 @@ func (k *keeper) takeRequested(ctx context.Context, request member.Snapshot) mem
 		return answer
 	}
 
-	s, now := k.session.Load(), k.board.read()
+	s := k.session.Load()
+	now := k.board.read()
 	if s == nil {
 		answer.Hopeless = now.refused()
 		answer.Problem = describe(cmp.Or(now.failures[following], errNoSession))
@@ -113,7 +130,11 @@ func (s *session) takeSnapshot(ctx context.Context, request member.Snapshot) (re
 		return revision, fmt.Sprint("every change up to revision ", revision), err
 	}
 
-	name, err := s.takeFull(ctx, fullOptions{evenIfIdle: true, final: request.Final, beforeUpgrade: request.BeforeUpgrade})
+	name, err := s.takeFull(ctx, fullOptions{
+		evenIfIdle:    true,
+		final:         request.Final,
+		beforeUpgrade: request.BeforeUpgrade,
+	})
 
 	return name.Last, name.String(), err
 }

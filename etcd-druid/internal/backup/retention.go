@@ -21,12 +21,15 @@ const (
 
 // expired lists the keys that a sweep deletes, oldest first, and the full snapshot on whose strength it does.
 // It spares that one and the deltas after it, whatever the policy.
-func expired(catalog snapshot.Catalog, era snapshot.Era, policy member.Retention, now time.Time) (keys []string, newest snapshot.File) {
+func expired(
+	catalog snapshot.Catalog, era snapshot.Era, policy member.Retention, now time.Time,
+) (keys []string, newest snapshot.File) {
 	usable := slices.DeleteFunc(slices.Clone(catalog.Files), func(f snapshot.File) bool { return f.Excluded })
 	fulls := slices.DeleteFunc(slices.Clone(usable), func(f snapshot.File) bool { return f.Kind != snapshot.Full })
 	if len(fulls) == 0 || fulls[len(fulls)-1].Last < era.First {
 		return nil, newest
 	}
+
 	newest = fulls[len(fulls)-1]
 
 	kept := map[string]bool{}
@@ -59,7 +62,9 @@ func expired(catalog snapshot.Catalog, era snapshot.Era, policy member.Retention
 }
 
 // keptFulls returns those that the policy wants for their own sake, newest first.
-func keptFulls(notes snapshot.Notes, fulls []snapshot.File, policy member.Retention, now time.Time) (kept []snapshot.File) {
+func keptFulls(
+	notes snapshot.Notes, fulls []snapshot.File, policy member.Retention, now time.Time,
+) (kept []snapshot.File) {
 	represented := map[string]bool{}
 	newer := 0
 
@@ -70,7 +75,8 @@ func keptFulls(notes snapshot.Notes, fulls []snapshot.File, policy member.Retent
 		case policy.Exponential:
 			period, counts = periodOf(full.Taken.UTC(), now.UTC())
 		case policy.Daily:
-			period, counts = dailyPeriodOf(full.Taken.UTC(), now.UTC()), true
+			period = dailyPeriodOf(full.Taken.UTC(), now.UTC())
+			counts = true
 		}
 
 		amongNewest := i == len(fulls)-1 || !policy.Exponential && newer < policy.Limit
@@ -126,7 +132,9 @@ func periodOf(taken, now time.Time) (period string, keeps bool) {
 	case !taken.Before(today.Add(-7 * day)):
 		return taken.Format(time.DateOnly), true
 	}
+
 	year, week := taken.ISOWeek()
+
 	return fmt.Sprint("week ", year, week), !taken.Before(today.Add(-35 * day))
 }
 
@@ -137,5 +145,6 @@ func isStale(chunk store.Object, now time.Time) bool {
 			return now.Sub(name.Taken) > day
 		}
 	}
+
 	return false
 }

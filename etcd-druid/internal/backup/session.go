@@ -88,6 +88,7 @@ func (k *keeper) runSession(ctx context.Context, now role, lastEnd error) error 
 	defer end(nil)
 
 	group.Go(func() { end(s.watchRole(over, now)) })
+
 	if err := s.resume(over, now, lastEnd); err != nil {
 		return err
 	}
@@ -97,6 +98,7 @@ func (k *keeper) runSession(ctx context.Context, now role, lastEnd error) error 
 
 	group.Go(func() { end(s.takeFulls(over)) })
 	group.Go(func() { end(s.watchStore(over)) })
+
 	if err := s.takeDeltas(over); err != nil {
 		return err
 	}
@@ -123,12 +125,16 @@ func (s *session) resume(ctx context.Context, now role, lastEnd error) error {
 		return err
 	}
 
-	if s.resumedAt, err = s.local.revision(ctx); err != nil {
+	s.resumedAt, err = s.local.revision(ctx)
+	if err != nil {
 		return err
 	}
-	if s.era, err = s.ownStore(ctx, catalog, now.cluster, s.resumedAt); err != nil {
+
+	s.era, err = s.ownStore(ctx, catalog, now.cluster, s.resumedAt)
+	if err != nil {
 		return err
 	}
+
 	if err := s.checkForTwin(catalog, now.cluster); err != nil {
 		return err
 	}
@@ -148,6 +154,7 @@ func (s *session) resume(ctx context.Context, now role, lastEnd error) error {
 
 	// A store that lists and takes no writes shows here, before etcd is asked for anything costly.
 	s.inheritHeartbeat(catalog)
+
 	if err := s.beat(ctx); err != nil {
 		return err
 	}
@@ -158,6 +165,7 @@ func (s *session) resume(ctx context.Context, now role, lastEnd error) error {
 	}
 
 	s.events.Store(found.head - found.full.Last)
+
 	if limit := s.config.FullAfterEvents; limit > 0 && s.events.Load() >= limit {
 		nudge(s.fullDue)
 	}
@@ -244,7 +252,8 @@ func (s *session) judgeLag(revision int64) {
 		return
 	}
 
-	s.board.settle(keepingUp, fmt.Errorf("the store lacks writes from over %s ago; check its speed, and the CPU in spec.backup.resources", limit))
+	s.board.settle(keepingUp, fmt.Errorf(
+		"the store lacks writes from over %s ago; check its speed, and the CPU in spec.backup.resources", limit))
 }
 
 // keyOf is where a new snapshot goes.
@@ -260,5 +269,9 @@ func (s *session) keyOf(name snapshot.Name) string {
 func (s *session) during(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)
 	stop := context.AfterFunc(s.over, cancel)
-	return ctx, func() { stop(); cancel() }
+
+	return ctx, func() {
+		stop()
+		cancel()
+	}
 }

@@ -48,6 +48,7 @@ func (k *keeper) expireSetAsideOnce(ctx context.Context) error {
 		if err := os.RemoveAll(leftover.Path); err != nil {
 			return err
 		}
+
 		k.Log.Info("deleted data that was set aside, since the backup covers it", "path", leftover.Path)
 	}
 

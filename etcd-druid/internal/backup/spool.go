@@ -32,12 +32,16 @@ func (k *keeper) newSpool(dir string) (*spool, error) {
 	file, err := os.CreateTemp(dir, "snapshot")
 	if err != nil {
 		return nil, err
-	} else if err := os.Remove(file.Name()); err != nil {
+	}
+
+	if err := os.Remove(file.Name()); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
+
 	s := &spool{file: file, dir: dir, progress: func() {}}
 	s.buffer = bufio.NewWriterSize(writerFunc(s.store), 256<<10)
 	s.WriteCloser = snapshot.Compress(s.buffer, snapshot.Compression(k.config.Compression))
+
 	return s, nil
 }
 
@@ -49,8 +53,11 @@ func (s *spool) store(data []byte) (int, error) {
 	if err := volume.Volume(s.dir).CheckReserve(); err != nil {
 		return 0, err
 	}
+
 	n, err := s.file.Write(data)
-	s.written, s.sum = s.written+int64(n), crc32.Update(s.sum, crc32.IEEETable, data[:n])
+	s.written = s.written + int64(n)
+	s.sum = crc32.Update(s.sum, crc32.IEEETable, data[:n])
+
 	return n, err
 }
 
@@ -61,6 +68,7 @@ func (s *session) upload(ctx context.Context, content *spool, name snapshot.Name
 	if err := errors.Join(content.Close(), content.buffer.Flush()); err != nil {
 		return err
 	}
+
 	file := snapshot.File{Name: name, Object: store.Object{Key: s.keyOf(name), Size: content.written}}
 	const attempts = 3
 	for attempt := 1; ; attempt++ {
@@ -68,6 +76,7 @@ func (s *session) upload(ctx context.Context, content *spool, name snapshot.Name
 		if err == nil {
 			err = s.putAndCheck(ctx, content, file)
 		}
+
 		if err == nil {
 			s.metrics.stored(name)
 			s.Log.Debug("stored a snapshot", "name", name.String(), "bytes", content.written)
@@ -76,7 +85,9 @@ func (s *session) upload(ctx context.Context, content *spool, name snapshot.Name
 
 			return s.beat(ctx)
 		}
+
 		s.metrics.failures.WithLabelValues(string(name.Kind)).Inc()
+
 		if attempt == attempts || errors.Is(err, errRefused) || errors.Is(err, errOvertaken) || !pause(ctx, time.Duration(attempt)*firstRetry, nil) {
 			return err
 		}
@@ -88,13 +99,16 @@ func (s *session) putAndCheck(ctx context.Context, content *spool, file snapshot
 	if err := s.bucket.Put(ctx, file.Key(), io.NewSectionReader(progressReaderAt{content.file, content.progress}, 0, content.written)); err != nil && !errors.Is(err, store.ErrLocked) {
 		return fmt.Errorf("uploading a snapshot: %w", err)
 	}
+
 	err := s.readBack(ctx, content, file)
 	if errors.Is(err, snapshot.ErrDamaged) {
 		err = errors.Join(err, s.bucket.Delete(ctx, file.Key()))
 	}
+
 	if err != nil {
 		return fmt.Errorf("reading a snapshot back: %w", err)
 	}
+
 	return nil
 }
 
@@ -104,17 +118,20 @@ func (s *session) readBack(ctx context.Context, content *spool, file snapshot.Fi
 	if file.Kind == snapshot.Full {
 		return snapshot.Unpack(ctx, s.bucket, file, progressWriter(content.progress))
 	}
+
 	stored, err := s.bucket.Open(ctx, file.Key())
 	if err != nil {
 		return err
 	}
 	defer stored.Close()
+
 	sum := crc32.NewIEEE()
 	if size, err := io.Copy(sum, stored); err != nil {
 		return err
 	} else if size != content.written || sum.Sum32() != content.sum {
 		return snapshot.Damaged(file.Key(), errors.New("it is not what was uploaded"))
 	}
+
 	return nil
 }
 

@@ -59,7 +59,11 @@ func (b *backedUp) etcdCPU() time.Duration {
 
 // TestLargeDeleteCost deletes 102,400 keys at once, with and without a backup container, in turns.
 func TestLargeDeleteCost(t *testing.T) {
-	const keys, period, rounds = 102_400, 2 * time.Second, 3
+	const (
+		keys   = 102_400
+		period = 2 * time.Second
+		rounds = 3
+	)
 
 	server := benchmark(t)
 	cost := map[bool]time.Duration{}
@@ -74,6 +78,7 @@ func TestLargeDeleteCost(t *testing.T) {
 			b.Await(current())
 			b.fill("/registry/events/default", keys)
 			b.restored()
+
 			if !backedUp {
 				b.StopBackup()
 			}
@@ -123,7 +128,9 @@ func TestOutageCost(t *testing.T) {
 		time.Sleep(5 * time.Millisecond)
 	}
 
-	t.Logf("caught up with %d revisions in %.0f s; the slowest write took %.0f ms", missed, time.Since(began).Seconds(), 1000*longest.Seconds())
+	t.Logf(
+		"caught up with %d revisions in %.0f s; the slowest write took %.0f ms",
+		missed, time.Since(began).Seconds(), 1000*longest.Seconds())
 	b.Expect(longest).To(BeNumerically("<", time.Second))
 
 	b.Await(current())
@@ -133,7 +140,10 @@ func TestOutageCost(t *testing.T) {
 
 // TestLargeDatabaseCost backs up and restores 4 GB, with the default settings.
 func TestLargeDatabaseCost(t *testing.T) {
-	const valueSize, keys = 1 << 20, 4096
+	const (
+		valueSize = 1 << 20
+		keys      = 4096
+	)
 
 	server := benchmark(t)
 	cluster := agenttest.NewCluster(t, "3.6")
@@ -171,5 +181,7 @@ func TestLargeDatabaseCost(t *testing.T) {
 	b.Expect(b.Client(nil).Range(t.Context(), everything)).To(HaveField("Count", int64(keys)))
 	b.put("writable", 1, 0)
 
-	t.Logf("%d MiB: backed up in %.0f s, and restored until etcd serves in %.0f s", keys, backingUp.Seconds(), restoring.Seconds())
+	t.Logf(
+		"%d MiB: backed up in %.0f s, and restored until etcd serves in %.0f s",
+		keys, backingUp.Seconds(), restoring.Seconds())
 }

@@ -10,14 +10,21 @@ import (
 
 // survey tells the operator what the store holds, for as long as a decision may depend on that.
 func (k *keeper) survey(ctx context.Context) {
-	const quickest, slowest = 250 * time.Millisecond, 10 * time.Second
+	const (
+		quickest = 250 * time.Millisecond
+		slowest  = 10 * time.Second
+	)
+
 	var due time.Time
 	var asked member.BackupRequest
 	for period := quickest; ctx.Err() == nil; pause(ctx, quickest, nil) {
 		now := k.board.read()
 		if !now.wantsSurvey() || now.request != asked {
-			asked, period, due = now.request, quickest, time.Time{}
+			asked = now.request
+			period = quickest
+			due = time.Time{}
 		}
+
 		if now.wantsSurvey() && time.Now().After(due) {
 			k.surveyOnce(ctx)
 			period = min(period*3/2, slowest)
@@ -30,11 +37,14 @@ func (k *keeper) survey(ctx context.Context) {
 func (k *keeper) surveyOnce(ctx context.Context) {
 	k.surveying.Lock()
 	defer k.surveying.Unlock()
+
 	catalog, err := snapshot.List(ctx, k.bucket)
 	k.board.change(func(f *facts) {
-		if f.report.Survey = nil; err == nil {
+		f.report.Survey = nil
+		if err == nil {
 			f.report.Survey = new(summarise(catalog, k.config.Owner))
 		}
+
 		if !member.SameProblem(f.report.SurveyProblem, describe(err)) {
 			f.report.SurveyProblem = describe(err)
 		}
@@ -47,8 +57,10 @@ func summarise(catalog snapshot.Catalog, etcd string) member.Survey {
 	if last := catalog.LastWritten(); !last.IsZero() {
 		survey.LastWritten = last.UnixMilli()
 	}
+
 	if era.Etcd != etcd {
 		survey.OtherEtcd = era.Etcd
 	}
+
 	return survey
 }

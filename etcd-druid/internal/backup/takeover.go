@@ -30,40 +30,54 @@ func (k *keeper) takeoverSilence() time.Duration {
 
 // checkOwnerIsGone judges a claim on a store whose owner may be running elsewhere. watched is for how long this
 // process has seen no write, and silence how long that has to be.
-func checkOwnerIsGone(catalog snapshot.Catalog, claim member.Claim, watched, silence time.Duration, now time.Time) error {
+func checkOwnerIsGone(
+	catalog snapshot.Catalog, claim member.Claim, watched, silence time.Duration, now time.Time,
+) error {
 	const ownPrefix = "Give this Etcd a spec.backup.store.prefix of its own"
 
 	last := catalog.LastWritten()
 	outlivedRestore := last.UnixMilli() > claim.LastWritten
 	if outlivedRestore && catalog.Latest() > claim.Kept {
-		return fmt.Errorf("%w: the store's owner has written since the restore, so it is still running. %s", errOwnerMayLive, ownPrefix)
+		return fmt.Errorf(
+			"%w: the store's owner has written since the restore, so it is still running. %s",
+			errOwnerMayLive, ownPrefix)
 	}
 
 	if len(catalog.Heartbeats) > 0 {
-		if newest := catalog.Heartbeats[len(catalog.Heartbeats)-1]; newest.Hibernating && newest.Cluster == claim.Supersedes {
-			return fmt.Errorf("%w: the store's owner is hibernated. %s; or, if the owner is gone for good, delete the heartbeats in quartet/notes/",
+		newest := catalog.Heartbeats[len(catalog.Heartbeats)-1]
+		if newest.Hibernating && newest.Cluster == claim.Supersedes {
+			return fmt.Errorf(
+				"%w: the store's owner is hibernated. "+
+					"%s; or, if the owner is gone for good, delete the heartbeats in quartet/notes/",
 				errOwnerMayLive, ownPrefix)
 		}
 	}
 
-	needed, quiet := silence, watched >= silence || now.Sub(last) >= longSilence
-	switch era := currentEra(catalog.Eras); {
+	needed := silence
+	quiet := watched >= silence || now.Sub(last) >= longSilence
+	era := currentEra(catalog.Eras)
+	switch {
 	case outlivedRestore:
-		needed, quiet = longSilence, now.Sub(last) >= longSilence
+		needed = longSilence
+		quiet = now.Sub(last) >= longSilence
 	case len(catalog.Heartbeats) > 0:
 	case isAbandoned(catalog, catalog.Files):
 		quiet = true
 	case era.Etcd != "":
 		// Version 0.1.0 writes nothing while its cluster is idle.
-		needed, quiet = longSilence, now.Sub(last) >= longSilence
+		needed = longSilence
+		quiet = now.Sub(last) >= longSilence
 	case len(catalog.Eras) > 0:
-		needed, quiet = scheduledSilence, now.Sub(last) >= scheduledSilence
+		needed = scheduledSilence
+		quiet = now.Sub(last) >= scheduledSilence
 	}
+
 	if quiet {
 		return nil
 	}
 
-	return fmt.Errorf("%w yet: backups begin once the store's owner has been silent for %s. %s if the owner is still running",
+	return fmt.Errorf(
+		"%w yet: backups begin once the store's owner has been silent for %s. %s if the owner is still running",
 		errOwnerMayLive, needed, ownPrefix)
 }
 
@@ -140,6 +154,7 @@ func (k *keeper) claim(ctx context.Context, claim member.Claim, watched time.Dur
 	if survey.Owner == claim.Cluster {
 		return nil
 	}
+
 	if survey.Owner != claim.Supersedes || survey.OtherEtcd != "" || survey.Highest >= claim.First {
 		return errOvertaken
 	}

@@ -39,7 +39,14 @@ func (b *backedUp) restoreFetched(recovery, token string, first int64) member.Re
 	b.Order(member.Order{Verb: member.Freeze, Token: token, Recovery: recovery})
 	b.Await(HaveField("Frozen", recovery))
 
-	b.Order(member.Order{Verb: member.Restore, Token: token, Recovery: recovery, Fetched: recovery, ClusterID: restoredCluster, Revision: first})
+	b.Order(member.Order{
+		Verb:      member.Restore,
+		Token:     token,
+		Recovery:  recovery,
+		Fetched:   recovery,
+		ClusterID: restoredCluster,
+		Revision:  first,
+	})
 
 	return b.Await(HaveField("ClusterID", restoredCluster), HaveField("Serving()", true))
 }
@@ -173,7 +180,14 @@ func TestTheStoreRefusesARestoreTaskThatItHasSeenBefore(t *testing.T) {
 	b.restoreLatest("undo", 1000)
 
 	task := member.RestoreTask{Key: "undo", UID: "first"}
-	b.Ask(member.BackupRequest{Claim: member.Claim{Cluster: restoredCluster, Supersedes: replaced, Kept: 1, First: 1000, Task: task}})
+	b.Ask(member.BackupRequest{Claim: member.Claim{
+		Cluster:    restoredCluster,
+		Supersedes: replaced,
+		Kept:       1,
+		First:      1000,
+		Task:       task,
+	}})
+
 	b.Await(current())
 
 	task.UID = "created again"
@@ -187,7 +201,13 @@ func TestWritesBetweenARestoreAndItsFirstSnapshotCanBeRestored(t *testing.T) {
 	b.restoreLatest("undo", 1000)
 	b.Put(5)
 
-	b.Ask(member.BackupRequest{Claim: member.Claim{Cluster: restoredCluster, Supersedes: replaced, Kept: 1, First: 1000}})
+	b.Ask(member.BackupRequest{Claim: member.Claim{
+		Cluster:    restoredCluster,
+		Supersedes: replaced,
+		Kept:       1,
+		First:      1000,
+	}})
+
 	b.Eventually(func() (restore.Result, error) {
 		return restore.Replay(t.Context(), b.bucket, member.Target{Revision: 1003}, filepath.Join(t.TempDir(), "db"), nil)
 	}).Should(HaveField("Revision", int64(1003)))

@@ -42,8 +42,11 @@ func (w *twinWatch) check(newest snapshot.Heartbeat, own leadership, silence tim
 	if !w.proven {
 		silence = 2 * silence / 5
 	}
+
 	if isOurs && !w.proven || own.now.Sub(newest.At) >= silence {
-		w.doubted, w.proven = snapshot.Heartbeat{}, false
+		w.doubted = snapshot.Heartbeat{}
+		w.proven = false
+
 		return nil
 	}
 
@@ -51,10 +54,12 @@ func (w *twinWatch) check(newest snapshot.Heartbeat, own leadership, silence tim
 	if w.doubted.At.IsZero() {
 		w.doubted = newest
 	}
+
 	w.proven = w.proven || newest.At.Sub(w.doubted.At) > silence/2
 
 	if w.proven {
-		return refusal("another cluster with the same ID uses the store, so one of the two runs on copies of the other's volumes")
+		return refusal(
+			"another cluster with the same ID uses the store, so one of the two runs on copies of the other's volumes")
 	}
 
 	return errLastWriterUnknown

@@ -54,9 +54,11 @@ func (c client) watch(ctx context.Context, from int64, responses chan<- *etcdser
 		if status.Code(err) == codes.ResourceExhausted {
 			err = s.allowFragments(ctx, from)
 		}
+
 		if errors.Is(err, errCompacted) || errors.Is(err, errBehind) {
 			return err
 		}
+
 		if err != nil {
 			return fmt.Errorf("watching etcd: %w", err)
 		}
@@ -98,7 +100,8 @@ func (s *stream) watchOnce(ctx context.Context) error {
 		return err
 	}
 
-	since, count := time.Now(), 0
+	since := time.Now()
+	count := 0
 	for {
 		response, err := receive(messages)
 		if err != nil {
@@ -115,14 +118,17 @@ func (s *stream) watchOnce(ctx context.Context) error {
 		}
 
 		if time.Since(since) > burstPause {
-			since, count = time.Now(), 0
+			since = time.Now()
+			count = 0
 		}
+
 		count += len(events)
 
 		backlog := response.GetHeader().GetRevision() - (s.next - 1)
 		if backlog > longestBacklog {
 			return errBehind
 		}
+
 		if backlog <= 0 && (count >= busyEvents || s.fragments) {
 			return nil
 		}
@@ -135,7 +141,12 @@ func (s *stream) open(ctx context.Context) (etcdserverpb.Watch_WatchClient, erro
 		return nil, err
 	}
 
-	everything := &etcdserverpb.WatchCreateRequest{Key: []byte{0}, RangeEnd: []byte{0}, StartRevision: s.next, Fragment: s.fragments}
+	everything := &etcdserverpb.WatchCreateRequest{
+		Key:           []byte{0},
+		RangeEnd:      []byte{0},
+		StartRevision: s.next,
+		Fragment:      s.fragments,
+	}
 
 	return messages, messages.Send(&etcdserverpb.WatchRequest{
 		RequestUnion: &etcdserverpb.WatchRequest_CreateRequest{CreateRequest: everything},
@@ -157,7 +168,9 @@ func receive(messages etcdserverpb.Watch_WatchClient) (*etcdserverpb.WatchRespon
 }
 
 // deliver hangs up rather than let etcd gather a backlog of unknown length for this watch.
-func (s *stream) deliver(ctx context.Context, response *etcdserverpb.WatchResponse, hangUp func()) (stopped bool, err error) {
+func (s *stream) deliver(
+	ctx context.Context, response *etcdserverpb.WatchResponse, hangUp func(),
+) (stopped bool, err error) {
 	var impatient <-chan time.Time
 	if events := response.GetEvents(); len(events) > 0 && !response.GetFragment() {
 		s.next = events[len(events)-1].GetKv().GetModRevision() + 1

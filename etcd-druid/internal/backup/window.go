@@ -40,6 +40,7 @@ func chainFrom(catalog snapshot.Catalog, files []snapshot.File) []snapshot.File 
 			if file.Last > files[0].Last {
 				chain = append(chain, file)
 			}
+
 			if file.First <= reached+1 {
 				reached = file.Last
 			}
@@ -73,10 +74,13 @@ func routeTo(catalog snapshot.Catalog, files []snapshot.File, revision int64) []
 	}
 
 	// A revision from before its era's first snapshot rests on what that era was restored from.
-	route, from := fulls, era.First
+	route := fulls
+
+	from := era.First
 	if len(fulls) == 2 {
 		from = fulls[1].Last
 	}
+
 	for _, restored := range catalog.Eras {
 		if len(fulls) < 2 && restored.Restored() && restored.First == era.First {
 			route = append(route, routeTo(catalog, files, restored.Kept)...)

@@ -20,6 +20,7 @@ func load(t *testing.T, text string) (config.OperatorConfiguration, error) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "config.yaml")
 	NewWithT(t).Expect(os.WriteFile(path, []byte(text), 0o600)).To(Succeed())
+
 	return config.Load(path)
 }
 
@@ -27,6 +28,7 @@ func TestWhatIsUnsetHasItsDefault(t *testing.T) {
 	g := NewWithT(t)
 	spelledOut, err := yaml.Marshal(config.Default())
 	g.Expect(err).NotTo(HaveOccurred())
+
 	for _, text := range []string{
 		header,
 		header + "controllers:\nserver: {metrics: {}, webhooks: null}\nlogConfiguration: {}\nfeatureGates: {}",
@@ -99,6 +101,7 @@ func TestSettingsWithoutEffectAreListed(t *testing.T) {
 	g := NewWithT(t)
 	loaded, err := load(t, header+"featureGates: {UpgradeEtcdVersion: false}\ncontrollers: {secret: {concurrentSyncs: 5}, etcd: {concurrentSyncs: 5}}")
 	g.Expect(err).NotTo(HaveOccurred())
+
 	g.Expect(loaded.Unsupported()).To(HaveExactElements(
 		HavePrefix("controllers.secret.concurrentSyncs has no effect: the Etcd controller"),
 		HavePrefix("featureGates.UpgradeEtcdVersion has no effect: members run stock etcd"),

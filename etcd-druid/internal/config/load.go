@@ -18,10 +18,12 @@ func Load(path string) (OperatorConfiguration, error) {
 	if err != nil {
 		return OperatorConfiguration{}, fmt.Errorf("reading the operator's configuration: %w", err)
 	}
+
 	config, err := parse(text)
 	if err != nil {
 		return OperatorConfiguration{}, fmt.Errorf("%s: %w", path, err)
 	}
+
 	return config, nil
 }
 
@@ -32,10 +34,12 @@ func parse(text []byte) (OperatorConfiguration, error) {
 	if err != nil {
 		return config, err
 	}
+
 	acting, err := flatten(defaults)
 	if err != nil {
 		return config, err
 	}
+
 	settings, err := flatten(text)
 	if err != nil {
 		return config, err
@@ -47,7 +51,8 @@ func parse(text []byte) (OperatorConfiguration, error) {
 	known := slices.AppendSeq(unsupportedPaths(), maps.Keys(acting))
 	var errs []error
 	for _, written := range slices.Sorted(maps.Keys(settings)) {
-		path, value := canonical(written), settings[written]
+		path := canonical(written)
+		value := settings[written]
 		if example, acts := acting[path]; acts {
 			if config.set(path, value) != nil {
 				errs = append(errs, fmt.Errorf("%s: cannot be %#v; it takes %s", written, value, describeValue(example)))
@@ -58,6 +63,7 @@ func parse(text []byte) (OperatorConfiguration, error) {
 			errs = append(errs, unknownSetting(written, known))
 		}
 	}
+
 	return config, errors.Join(append(errs, config.validate())...)
 }
 
@@ -70,6 +76,7 @@ func canonical(path string) string {
 			return read + strings.TrimPrefix(path, written)
 		}
 	}
+
 	return path
 }
 
@@ -79,11 +86,13 @@ func flatten(text []byte) (map[string]any, error) {
 	if err := yaml.UnmarshalStrict(text, &document); err != nil {
 		return nil, err
 	}
+
 	settings := map[string]any{}
 	var visit func(prefix string, section map[string]any)
 	visit = func(prefix string, section map[string]any) {
 		for key, value := range section {
-			switch nested, isSection := value.(map[string]any); {
+			nested, isSection := value.(map[string]any)
+			switch {
 			case !isSection:
 				settings[prefix+key] = value
 			case len(nested) == 0:
@@ -93,7 +102,9 @@ func flatten(text []byte) (map[string]any, error) {
 			}
 		}
 	}
+
 	visit("", document)
+
 	return settings, nil
 }
 
@@ -103,13 +114,16 @@ func (c *OperatorConfiguration) set(path string, value any) error {
 	case nil, "", 0.0, "0s":
 		return nil
 	}
+
 	for _, key := range slices.Backward(strings.Split(path, ".")) {
 		value = map[string]any{key: value}
 	}
+
 	document, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
+
 	return json.Unmarshal(document, c)
 }
 
@@ -118,10 +132,12 @@ func unknownSetting(written string, known []string) error {
 	if keys := keysOf(canonical(written), known); len(keys) > 0 {
 		return fmt.Errorf("%s: must be a section, with any of %s", written, strings.Join(keys, ", "))
 	}
+
 	for section := canonical(written); ; {
 		if keys := keysOf(section, known); len(keys) > 0 {
 			return fmt.Errorf("%s: no such setting; %s has %s", written, describeSection(section), strings.Join(keys, ", "))
 		}
+
 		section = section[:max(0, strings.LastIndex(section, "."))]
 	}
 }
@@ -130,6 +146,7 @@ func describeValue(example any) string {
 	if _, isList := example.([]any); isList {
 		return "a list of strings"
 	}
+
 	return fmt.Sprintf("a value such as %#v", example)
 }
 
@@ -137,6 +154,7 @@ func describeSection(section string) string {
 	if section == "" {
 		return "the top level"
 	}
+
 	return section
 }
 
@@ -148,6 +166,8 @@ func keysOf(section string, known []string) []string {
 			keys = append(keys, key)
 		}
 	}
+
 	slices.Sort(keys)
+
 	return slices.Compact(keys)
 }

@@ -31,6 +31,7 @@ func unsupportedReason(path string) (string, bool) {
 			return group.reason, true
 		}
 	}
+
 	return "", false
 }
 
@@ -41,5 +42,6 @@ func unsupportedPaths() []string {
 			paths = append(paths, group.section+"."+key)
 		}
 	}
+
 	return paths
 }

@@ -36,17 +36,22 @@ func (c OperatorConfiguration) validate() error {
 	require(etcd.ConcurrentSyncs > 0, "controllers.etcd.concurrentSyncs", "positive")
 	require(etcd.EtcdStatusSyncPeriod.Duration > 0, "controllers.etcd.etcdStatusSyncPeriod", "positive")
 	require(etcd.EtcdMember.NotReadyThreshold.Duration > 0, "controllers.etcd.etcdMember.notReadyThreshold", "positive")
+
 	others := c.Controllers
 	for i, root := range others.HostPathRoots {
 		require(path.IsAbs(root), fmt.Sprintf("controllers.hostPathRoots[%d]", i), "an absolute path")
 	}
+
 	require(others.Compaction.EventsThreshold > 0, "controllers.compaction.eventsThreshold", "positive")
-	require(others.Compaction.TriggerFullSnapshotThreshold > 0, "controllers.compaction.triggerFullSnapshotThreshold", "positive")
-	require(others.EtcdCopyBackupsTask.ConcurrentSyncs > 0, "controllers.etcdCopyBackupsTask.concurrentSyncs", "positive")
+	require(others.Compaction.TriggerFullSnapshotThreshold > 0,
+		"controllers.compaction.triggerFullSnapshotThreshold", "positive")
+	require(others.EtcdCopyBackupsTask.ConcurrentSyncs > 0,
+		"controllers.etcdCopyBackupsTask.concurrentSyncs", "positive")
 	require(others.EtcdOpsTask.ConcurrentSyncs > 0, "controllers.etcdOpsTask.concurrentSyncs", "positive")
 	require(others.EtcdOpsTask.RequeueInterval.Duration > 0, "controllers.etcdOpsTask.requeueInterval", "positive")
 
 	require(slices.Contains([]string{"debug", "info", "error"}, c.Logging.LogLevel), "logging.logLevel", "debug, info or error")
 	require(slices.Contains([]string{"json", "text"}, c.Logging.LogFormat), "logging.logFormat", "json or text")
+
 	return errors.Join(errs...)
 }

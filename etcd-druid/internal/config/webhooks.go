@@ -28,29 +28,40 @@ type ServiceAccount struct {
 	Name      string `json:"name"`
 }
 
-func (a ServiceAccount) user() string { return "system:serviceaccount:" + a.Namespace + ":" + a.Name }
+func (a ServiceAccount) user() string {
+	return "system:serviceaccount:" + a.Namespace + ":" + a.Name
+}
 
 // Users returns the user name of every account that the section mentions.
 func (p ProtectionConfiguration) Users() (users []string) {
 	for _, user := range append([]string{p.ReconcilerServiceAccountFQDN}, p.ExemptServiceAccounts...) {
-		if user = strings.TrimSpace(user); user != "" {
+		user = strings.TrimSpace(user)
+		if user != "" {
 			users = append(users, user)
 		}
 	}
+
 	if p.ServiceAccountInfo != (ServiceAccount{}) {
 		users = append(users, p.ServiceAccountInfo.user())
 	}
+
 	return users
 }
 
 var accountUser = regexp.MustCompile(`^\s*system:serviceaccount:[a-z0-9-]+:[a-z0-9.-]+\s*$`)
 
 func (p ProtectionConfiguration) validate(require func(holds bool, path, requirement string)) {
-	const section, form = "webhooks.etcdComponentProtection.", "system:serviceaccount:NAMESPACE:NAME, in lower case"
+	const (
+		section = "webhooks.etcdComponentProtection."
+		form    = "system:serviceaccount:NAMESPACE:NAME, in lower case"
+	)
+
 	for i, user := range p.ExemptServiceAccounts {
 		require(accountUser.MatchString(user), fmt.Sprintf("%sexemptServiceAccounts[%d]", section, i), form)
 	}
-	user, account := p.ReconcilerServiceAccountFQDN, p.ServiceAccountInfo
+
+	user := p.ReconcilerServiceAccountFQDN
+	account := p.ServiceAccountInfo
 	require(user == "" || accountUser.MatchString(user), section+"reconcilerServiceAccountFQDN", form)
 	require(account == ServiceAccount{} || accountUser.MatchString(account.user()),
 		section+"serviceAccountInfo", "the name and namespace of a service account")

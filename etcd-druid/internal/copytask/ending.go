@@ -38,7 +38,9 @@ func fingerprint(task *v1alpha1.EtcdCopyBackupsTask) string {
 	for _, spec := range []v1alpha1.StoreSpec{task.Spec.SourceStore, task.Spec.TargetStore} {
 		text = append(text, string(ptr.Deref(spec.Provider, "")), ptr.Deref(spec.EndpointOverride, ""), ptr.Deref(spec.Container, ""), spec.Prefix)
 	}
+
 	sum := sha256.Sum256([]byte(strings.Join(append(text, task.Name), "\n")))
+
 	return hex.EncodeToString(sum[:8])
 }
 
@@ -47,6 +49,7 @@ func annotatedEnding(task *v1alpha1.EtcdCopyBackupsTask) *Ending {
 	if json.Unmarshal([]byte(task.Annotations[endingAnnotation]), &ending) != nil || ending.Of != fingerprint(task) {
 		return nil
 	}
+
 	return &ending
 }
 
@@ -55,11 +58,14 @@ func endingOnRecord(task *v1alpha1.EtcdCopyBackupsTask) *Ending {
 	if ending := annotatedEnding(task); ending != nil {
 		return ending
 	}
+
 	for _, name := range []string{v1alpha1.EtcdCopyBackupsTaskSucceeded, v1alpha1.EtcdCopyBackupsTaskFailed} {
-		if found := meta.FindStatusCondition(task.GetConditions(), name); found != nil && found.Status == metav1.ConditionTrue {
+		found := meta.FindStatusCondition(task.GetConditions(), name)
+		if found != nil && found.Status == metav1.ConditionTrue {
 			return &Ending{Succeeded: name == v1alpha1.EtcdCopyBackupsTaskSucceeded, Message: found.Message}
 		}
 	}
+
 	return nil
 }
 
@@ -73,7 +79,7 @@ func recordEnding(ctx context.Context, pass *component.Pass, s State) (outcome.O
 		// The cache may have the Job's end, and not yet its pod's last words.
 		run, err := readRun(ctx, pass.Live, s.Job)
 		if err != nil {
-			return outcome.Done(), err
+			return outcome.Outcome{}, err
 		}
 
 		ending = endingOf(run)
@@ -88,17 +94,22 @@ func recordEnding(ctx context.Context, pass *component.Pass, s State) (outcome.O
 
 	text, err := json.Marshal(recorded)
 	if err != nil {
-		return outcome.Done(), err
+		return outcome.Outcome{}, err
 	}
 
-	return outcome.Done(), pass.Record(ctx, map[string]string{endingAnnotation: string(text)})
+	if err := pass.Record(ctx, map[string]string{endingAnnotation: string(text)}); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }
 
 // endingOf is nil while the copy runs, or may be tried again.
 func endingOf(run jobrun.Run) *Ending {
 	success := cmp.Or(run.Success(), "the backups have been copied")
 
-	switch end := jobrun.End(run.Job); {
+	end := jobrun.End(run.Job)
+	switch {
 	case end == nil && run.Outlived() != nil:
 		return &Ending{Succeeded: true, Message: success, Outlived: true}
 	case end == nil:
@@ -111,5 +122,9 @@ func endingOf(run jobrun.Run) *Ending {
 }
 
 func stopSidecars(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	return outcome.Done(), s.Run.StopFailed(ctx, pass.Client)
+	if err := s.Run.StopFailed(ctx, pass.Client); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }

@@ -56,12 +56,15 @@ func renderJob(s State) ([]runtime.ApplyConfiguration, error) {
 	default:
 		template = podTemplate(s)
 	}
+
 	hopeless := batchv1ac.PodFailurePolicyOnExitCodesRequirement().
 		WithContainerName(copyContainer).WithOperator(batchv1.PodFailurePolicyOnExitCodesOpIn).WithValues(storecopy.ExitHopeless)
 	evicted := batchv1ac.PodFailurePolicyOnPodConditionsPattern().WithType(corev1.DisruptionTarget).WithStatus(corev1.ConditionTrue)
 	name := jobName(s.Task)
+
 	// The API server gives a Job that has lost all its labels these of its template.
 	job := batchv1ac.Job(name, s.Task.Namespace).WithLabels(workerLabels(name)).WithLabels(map[string]string{batchv1.JobNameLabel: name, "job-name": name})
+
 	return []runtime.ApplyConfiguration{job.WithSpec(batchv1ac.JobSpec().
 		WithBackoffLimit(retries).
 		WithPodFailurePolicy(batchv1ac.PodFailurePolicy().WithRules(
@@ -75,12 +78,15 @@ func removeOrphan(ctx context.Context, pass *component.Pass, s State) (outcome.O
 	if planOrphan(s) == nil {
 		return outcome.Done(), nil
 	}
-	return outcome.Waiting("ChildTerminating", "the Job of an earlier task of this name is being deleted"), pass.Delete(ctx, s.Orphan)
+
+	return outcome.Waiting("ChildTerminating",
+		"the Job of an earlier task of this name is being deleted"), pass.Delete(ctx, s.Orphan)
 }
 
 func planOrphan(s State) []string {
 	if s.Orphan == nil || s.Ending != nil {
 		return nil
 	}
+
 	return []string{"Job " + s.Orphan.Name + ", which an earlier task has left, would be deleted"}
 }

@@ -19,35 +19,65 @@ type (
 )
 
 func TestKit(t *testing.T) {
-	secrets, running := []client.Object{keys("keys")}, ending(nil)
+	secrets := []client.Object{keys("keys")}
+	running := ending(nil)
 	kit := suite
 	kit.Fit = podfittest.Fit
 	kit.Define = atRestWhileCopying
 	kit.Scenarios = []scenario{
-		{Name: "delete while it runs", Resource: taskWith("{}"), Objects: secrets, Given: running, Steps: []step{{Name: "delete", Delete: true}}},
+		{
+			Name:     "delete while it runs",
+			Resource: taskWith("{}"),
+			Objects:  secrets,
+			Given:    running,
+			Steps:    []step{{Name: "delete", Delete: true}},
+		},
 		{Name: "copy", Resource: taskWith("{targetStore: {provider: Local, secretRef: null}}"), Objects: secrets},
-		{Name: "be refused", Resource: taskWith("{}"), Objects: secrets, Given: running, Steps: []step{
-			{Name: "refuse", Disturb: ending(&exit{storecopy.ExitHopeless, "the target holds another history"}), Stalls: true},
-		}},
+		{
+			Name:     "be refused",
+			Resource: taskWith("{}"),
+			Objects:  secrets,
+			Given:    running,
+			Steps: []step{
+				{
+					Name:    "refuse",
+					Disturb: ending(&exit{storecopy.ExitHopeless, "the target holds another history"}),
+					Stalls:  true,
+				},
+			},
+		},
 	}
-	kit.Fields = testkit.Fields[*task]{Resource: taskWith("{}"), Objects: append(secrets, keys("others")), ByPath: map[string]testkit.Field{
-		"spec.maxBackupAge":                 {Values: []string{"0", "7"}},
-		"spec.maxBackups":                   {Values: []string{"0", "3"}},
-		"spec.resources":                    {Values: []string{"{limits: {memory: 1Gi}}"}},
-		"spec.serviceAccountName":           {Values: []string{"writer"}},
-		"spec.waitForFinalSnapshot.enabled": {Values: []string{"true", "false"}},
-		"spec.waitForFinalSnapshot.timeout": {With: "{waitForFinalSnapshot: {enabled: true}}", Values: []string{`"0"`, "1h"}},
-	}}
+
+	kit.Fields = testkit.Fields[*task]{
+		Resource: taskWith("{}"),
+		Objects:  append(secrets, keys("others")),
+		ByPath: map[string]testkit.Field{
+			"spec.maxBackupAge":                 {Values: []string{"0", "7"}},
+			"spec.maxBackups":                   {Values: []string{"0", "3"}},
+			"spec.resources":                    {Values: []string{"{limits: {memory: 1Gi}}"}},
+			"spec.serviceAccountName":           {Values: []string{"writer"}},
+			"spec.waitForFinalSnapshot.enabled": {Values: []string{"true", "false"}},
+			"spec.waitForFinalSnapshot.timeout": {
+				With:   "{waitForFinalSnapshot: {enabled: true}}",
+				Values: []string{`"0"`, "1h"},
+			},
+		},
+	}
+
 	maps.Copy(kit.Fields.ByPath, podfittest.Fields())
 
 	for _, store := range []string{"spec.sourceStore.", "spec.targetStore."} {
 		for name, field := range map[string]testkit.Field{
-			"provider": {Values: []string{"local", "swift"}}, "container": {Values: []string{"another"}}, "prefix": {Values: []string{"a/b"}},
-			"endpointOverride": {Values: []string{"https://s3.example.invalid"}}, "secretRef": {Values: []string{"{name: others}"}},
+			"provider":         {Values: []string{"local", "swift"}},
+			"container":        {Values: []string{"another"}},
+			"prefix":           {Values: []string{"a/b"}},
+			"endpointOverride": {Values: []string{"https://s3.example.invalid"}},
+			"secretRef":        {Values: []string{"{name: others}"}},
 		} {
 			kit.Fields.ByPath[store+name] = field
 		}
 	}
+
 	kit.Run(t)
 }
 
@@ -60,7 +90,9 @@ func atRestWhileCopying(m *model, outside testkit.Outside) Definition {
 		if report.Outcome().Reason == reasonCopying {
 			conditions = append(conditions, component.Condition(component.ConditionReconciling, false, reasonCopying, ""))
 		}
+
 		return conditions
 	}
+
 	return definition
 }

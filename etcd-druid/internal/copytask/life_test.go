@@ -26,6 +26,7 @@ func newWorld(t *testing.T, next *exit) world {
 	t.Parallel()
 	w := world{suite.NewWorld(t), NewWithT(t), t}
 	ending(next)(w.Model)
+
 	return w
 }
 
@@ -39,6 +40,7 @@ func (w world) after(err error) {
 func (w world) task() *task {
 	resource, err := w.Resource()
 	w.Expect(err).NotTo(HaveOccurred())
+
 	return resource
 }
 
@@ -56,12 +58,14 @@ func (w world) job() (*batchv1.Job, error) {
 func (w world) deleteJob() error {
 	job, err := w.job()
 	w.Expect(err).NotTo(HaveOccurred())
+
 	return w.Client.Delete(w.t.Context(), job, client.PropagationPolicy(metav1.DeletePropagationBackground))
 }
 
 func (w world) setStatus(status v1alpha1.EtcdCopyBackupsTaskStatus) error {
 	resource := w.task()
 	resource.Status = status
+
 	return w.Client.Status().Update(w.t.Context(), resource)
 }
 
@@ -97,11 +101,18 @@ func TestATaskRunsOnce(t *testing.T) {
 }
 
 func TestATaskThatGardenersOperatorFinishedIsLeftAlone(t *testing.T) {
-	w, earlier := newWorld(t, success), taskWith("{}")
+	w := newWorld(t, success)
+	earlier := taskWith("{}")
 	earlier.Labels = map[string]string{finishedElsewhere: "true"}
 	w.Expect(w.Create(earlier, keys("keys"))).To(Succeed())
 	now := metav1.Now()
-	w.after(w.setStatus(v1alpha1.EtcdCopyBackupsTaskStatus{Conditions: []v1alpha1.Condition{{Type: "Succeeded", Status: "True", LastTransitionTime: now, LastUpdateTime: now}}}))
+	w.after(w.setStatus(v1alpha1.EtcdCopyBackupsTaskStatus{Conditions: []v1alpha1.Condition{{
+		Type:               "Succeeded",
+		Status:             "True",
+		LastTransitionTime: now,
+		LastUpdateTime:     now,
+	}}}))
+
 	w.Expect(w.says("Ready")).To(HavePrefix("True"))
 	w.Expect(w.Model.started).To(BeEmpty())
 }
@@ -132,10 +143,12 @@ func TestFailuresShowTheirCause(t *testing.T) {
 	w.Define = defineWith(testImage)
 	w.Expect(w.Restart()).To(Succeed())
 	w.Expect(w.deleteJob()).To(Succeed())
+
 	for range 3 {
 		_, err := w.Round()
 		w.Expect(err).NotTo(HaveOccurred())
 	}
+
 	w.Expect(w.says("Failed")).To(Equal("False Retrying: Job move-worker is trying again after this: " + cause))
 	w.Expect(w.task().Status.LastError).To(HaveValue(Equal(cause)))
 
@@ -148,7 +161,8 @@ func TestFailuresShowTheirCause(t *testing.T) {
 func TestBadInputNamesTheField(t *testing.T) {
 	w := newWorld(t, success)
 	w.after(w.Create(taskWith("{}")))
-	w.Expect(w.says("Stalled")).To(HavePrefix("True InvalidSpec: spec.sourceStore.secretRef: Secret keys does not exist"))
+	w.Expect(w.says("Stalled")).To(HavePrefix(
+		"True InvalidSpec: spec.sourceStore.secretRef: Secret keys does not exist"))
 	w.Expect(w.task().Status.LastError).To(HaveValue(ContainSubstring("spec.targetStore.secretRef")))
 	secret := keys("keys")
 	secret.SetNamespace(w.Namespace)
@@ -162,20 +176,32 @@ func TestBadInputNamesTheField(t *testing.T) {
 		"{podLabels: {app.kubernetes.io/part-of: etcd}}":       "spec.podLabels[app.kubernetes.io/part-of]: ",
 		"{podLabels: {team: 'a b'}}":                           "spec.podLabels[team]: ",
 	} {
-		state := State{Task: taskWith(spec), SourceSecret: keys("keys").(*corev1.Secret), TargetSecret: keys("keys").(*corev1.Secret)}
+		state := State{
+			Task:         taskWith(spec),
+			SourceSecret: keys("keys").(*corev1.Secret),
+			TargetSecret: keys("keys").(*corev1.Secret),
+		}
+
 		w.Expect(review(state)).Error().To(MatchError(HavePrefix(complaint)))
 	}
+
 	long := taskWith("{}")
 	long.Name = strings.Repeat("x", longestName+1)
 	w.Expect(review(State{Task: long})).Error().To(MatchError(ContainSubstring("metadata.name: may have at most 56")))
-	w.Expect(w.Create(taskWith("{waitForFinalSnapshot: {enabled: true, timeout: -1s}}"))).To(MatchError(ContainSubstring("must be a duration")))
+	w.Expect(w.Create(taskWith(
+		"{waitForFinalSnapshot: {enabled: true, timeout: -1s}}"))).To(MatchError(ContainSubstring("must be a duration")))
 }
 
 func TestTheWorkerIsRestricted(t *testing.T) {
 	w := newWorld(t, success)
-	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.Namespace, Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"}}}
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
+		Name:   w.Namespace,
+		Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"},
+	}}
+
 	w.Expect(w.Client.Update(t.Context(), namespace)).To(Succeed())
-	w.after(w.Create(taskWith("{maxBackups: 2, targetStore: {prefix: '$(HOME)'}, waitForFinalSnapshot: {enabled: true, timeout: 90s}}"), keys("keys")))
+	w.after(w.Create(taskWith(
+		"{maxBackups: 2, targetStore: {prefix: '$(HOME)'}, waitForFinalSnapshot: {enabled: true, timeout: 90s}}"), keys("keys")))
 	w.Expect(w.says("Succeeded")).To(HavePrefix("True"))
 	job, err := w.job()
 	w.Expect(err).NotTo(HaveOccurred())

@@ -39,6 +39,7 @@ func ending(next *exit) func(*model) {
 	return func(m *model) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
+
 		m.next = next
 	}
 }
@@ -46,19 +47,24 @@ func ending(next *exit) func(*model) {
 func (m *model) Run(_ context.Context, pod *corev1.Pod, _ client.Reader) (bool, string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	if pod.Spec.Containers[0].Image == unpullable {
 		return false, "ImagePullBackOff"
 	}
+
 	m.started[pod.UID] = types.UID(pod.Annotations[taskAnnotation])
+
 	return true, ""
 }
 
 func (m *model) Exit(*corev1.Pod) (int32, string, bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	if m.next == nil {
 		return 0, "", false
 	}
+
 	return m.next.code, m.next.message, true
 }
 
@@ -72,6 +78,7 @@ func (m *model) runsOf(task types.UID) (runs int) {
 			runs++
 		}
 	}
+
 	return runs
 }
 
@@ -79,20 +86,28 @@ func (m *model) runsOf(task types.UID) (runs int) {
 func (m *model) Check(ctx context.Context, objects client.Reader) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	var tasks v1alpha1.EtcdCopyBackupsTaskList
 	if err := objects.List(ctx, &tasks); err != nil {
 		return err
 	}
+
 	for _, task := range tasks.Items {
 		runs := m.runsOf(task.UID)
 		if before, known := m.ended[task.UID]; known && runs > before {
 			return fmt.Errorf("task %s has run again after its end", task.Name)
-		} else if end := endingOnRecord(&task); end != nil && end.Succeeded && runs == 0 && task.Labels[finishedElsewhere] == "" {
+		}
+
+		end := endingOnRecord(&task)
+		if end != nil && end.Succeeded && runs == 0 && task.Labels[finishedElsewhere] == "" {
 			return fmt.Errorf("task %s has succeeded without running", task.Name)
-		} else if end != nil {
+		}
+
+		if end != nil {
 			m.ended[task.UID] = runs
 		}
 	}
+
 	return nil
 }
 

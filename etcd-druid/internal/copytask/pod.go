@@ -60,6 +60,7 @@ func podTemplate(s State) *corev1ac.PodTemplateSpecApplyConfiguration {
 		WithContainers(worker).
 		WithVolumes(slices.Concat(source.Volumes, target.Volumes)...).
 		WithVolumes(corev1ac.Volume().WithName(scratchVolume).WithEmptyDir(corev1ac.EmptyDirVolumeSource()))
+
 	if prepare := storepod.PrepareContainer("prepare-target", s.Image, target); prepare != nil {
 		pod.WithInitContainers(prepare)
 	}
@@ -82,23 +83,30 @@ func command(spec v1alpha1.EtcdCopyBackupsTaskSpec, source, target storepod.Acce
 	flag("network-wait", podfit.NetworkWait)
 	flag("source", source.Location)
 	flag("target", target.Location)
+
 	if source.CredentialsDir != "" {
 		flag("source-credentials", source.CredentialsDir)
 	}
+
 	if target.CredentialsDir != "" {
 		flag("target-credentials", target.CredentialsDir)
 	}
+
 	if spec.MaxBackups != nil {
 		flag("max-backups", *spec.MaxBackups)
 	}
+
 	if spec.MaxBackupAge != nil {
 		flag("max-backup-age", *spec.MaxBackupAge)
 	}
+
 	if wait := spec.WaitForFinalSnapshot; wait != nil && wait.Enabled {
 		flag("wait-for-final-snapshot", true)
+
 		if wait.Timeout != nil {
 			flag("final-snapshot-timeout", wait.Timeout.Duration)
 		}
 	}
+
 	return words
 }

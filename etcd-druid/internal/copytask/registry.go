@@ -41,8 +41,18 @@ func Define(agentImage string, hostRoots storepod.HostRoots, pullSecrets pods.Pu
 			action{Name: "sidecars", Run: stopSidecars},
 			action{Name: stepSpec, Run: requireValidSpec},
 			action{Name: stepOrphan, Needs: []string{stepSpec}, Run: removeOrphan, Plan: planOrphan},
-			component.Component[State]{Name: stepAccount, Needs: []string{stepSpec}, Owns: []component.Kind{{Object: &corev1.ServiceAccount{}}}, Render: renderAccount},
-			component.Component[State]{Name: stepJob, Needs: []string{stepOrphan, stepAccount}, Owns: []component.Kind{{Object: &batchv1.Job{}}}, Render: renderJob},
+			component.Component[State]{
+				Name:   stepAccount,
+				Needs:  []string{stepSpec},
+				Owns:   []component.Kind{{Object: &corev1.ServiceAccount{}}},
+				Render: renderAccount,
+			},
+			component.Component[State]{
+				Name:   stepJob,
+				Needs:  []string{stepOrphan, stepAccount},
+				Owns:   []component.Kind{{Object: &batchv1.Job{}}},
+				Render: renderJob,
+			},
 			action{Name: "copy", Needs: []string{stepJob}, Run: awaitCopy},
 		},
 		Status:     writeStatus,
@@ -57,5 +67,9 @@ func taskOf(pod client.Object) client.ObjectKey {
 	if pod.GetLabels()[componentLabel] != workerComponent {
 		return client.ObjectKey{}
 	}
-	return client.ObjectKey{Namespace: pod.GetNamespace(), Name: strings.TrimSuffix(pod.GetLabels()[nameLabel], jobSuffix)}
+
+	return client.ObjectKey{
+		Namespace: pod.GetNamespace(),
+		Name:      strings.TrimSuffix(pod.GetLabels()[nameLabel], jobSuffix),
+	}
 }

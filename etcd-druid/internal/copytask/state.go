@@ -44,41 +44,62 @@ type observer struct {
 	pullSecrets pods.PullSecrets
 }
 
-func (o observer) observe(ctx context.Context, view *component.View, task *v1alpha1.EtcdCopyBackupsTask) (s State, err error) {
+func (o observer) observe(
+	ctx context.Context, view *component.View, task *v1alpha1.EtcdCopyBackupsTask,
+) (s State, err error) {
 	s = State{Task: task, Mode: view.Mode, Image: o.image, HostRoots: o.hostRoots, Ending: endingOnRecord(task)}
-	if s.AssignsUserIDs, err = view.AssignsUserIDs(); err != nil {
+	s.AssignsUserIDs, err = view.AssignsUserIDs()
+	if err != nil {
 		return s, err
 	}
-	if s.PullSecrets, err = view.PresentPullSecrets(ctx, task.Namespace, o.pullSecrets); err != nil {
+
+	s.PullSecrets, err = view.PresentPullSecrets(ctx, task.Namespace, o.pullSecrets)
+	if err != nil {
 		return s, err
 	}
-	if s.Job, s.Orphan, err = readJob(ctx, view, task); err != nil || s.Ending != nil {
+
+	s.Job, s.Orphan, err = readJob(ctx, view, task)
+	if err != nil || s.Ending != nil {
 		return s, err
 	}
-	if s.SourceSecret, err = readSecret(ctx, view, task.Namespace, task.Spec.SourceStore); err != nil {
+
+	s.SourceSecret, err = readSecret(ctx, view, task.Namespace, task.Spec.SourceStore)
+	if err != nil {
 		return s, err
 	}
-	if s.TargetSecret, err = readSecret(ctx, view, task.Namespace, task.Spec.TargetStore); err != nil || s.Job == nil {
+
+	s.TargetSecret, err = readSecret(ctx, view, task.Namespace, task.Spec.TargetStore)
+	if err != nil || s.Job == nil {
 		return s, err
 	}
+
 	s.Run, err = readRun(ctx, view, s.Job)
+
 	return s, err
 }
 
-func readJob(ctx context.Context, reader client.Reader, task *v1alpha1.EtcdCopyBackupsTask) (own, orphan *batchv1.Job, err error) {
+func readJob(
+	ctx context.Context, reader client.Reader, task *v1alpha1.EtcdCopyBackupsTask,
+) (own, orphan *batchv1.Job, err error) {
 	job := &batchv1.Job{}
-	if err := reader.Get(ctx, client.ObjectKey{Namespace: task.Namespace, Name: jobName(task)}, job); apierrors.IsNotFound(err) {
+	if err := reader.Get(ctx, client.ObjectKey{
+		Namespace: task.Namespace,
+		Name:      jobName(task),
+	}, job); apierrors.IsNotFound(err) {
 		return nil, nil, nil
 	} else if err != nil {
 		return nil, nil, fmt.Errorf("reading the Job: %w", err)
 	}
-	switch madeFor := job.Spec.Template.Annotations[taskAnnotation]; {
+
+	madeFor := job.Spec.Template.Annotations[taskAnnotation]
+	switch {
 	case madeFor == "":
 	case madeFor == string(task.UID):
 		return job, nil, nil
 	case metav1.GetControllerOf(job) == nil:
 		return nil, job, nil
 	}
+
 	return nil, nil, nil
 }
 
@@ -92,15 +113,22 @@ func readRun(ctx context.Context, reader client.Reader, job *batchv1.Job) (jobru
 }
 
 // readSecret never looks in another namespace, whatever the reference says.
-func readSecret(ctx context.Context, view *component.View, namespace string, spec v1alpha1.StoreSpec) (*corev1.Secret, error) {
+func readSecret(
+	ctx context.Context, view *component.View, namespace string, spec v1alpha1.StoreSpec,
+) (*corev1.Secret, error) {
 	if spec.SecretRef == nil || len(validation.IsDNS1123Subdomain(spec.SecretRef.Name)) > 0 {
 		return nil, nil
 	}
+
 	secret := &corev1.Secret{}
-	if err := view.Reference(ctx, client.ObjectKey{Namespace: namespace, Name: spec.SecretRef.Name}, secret); apierrors.IsNotFound(err) {
+	err := view.Reference(ctx, client.ObjectKey{Namespace: namespace, Name: spec.SecretRef.Name}, secret)
+	if apierrors.IsNotFound(err) {
 		return nil, nil
-	} else if err != nil {
+	}
+
+	if err != nil {
 		return nil, fmt.Errorf("reading Secret %s: %w", spec.SecretRef.Name, err)
 	}
+
 	return secret, nil
 }

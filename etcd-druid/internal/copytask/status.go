@@ -59,7 +59,8 @@ func progress(s State) outcome.Outcome {
 	}
 
 	if wait.Enabled {
-		return outcome.Waiting(reasonCopying, "Job %s is waiting for the final snapshot, or copying", job).Within(patience)
+		return outcome.Waiting(reasonCopying,
+			"Job %s is waiting for the final snapshot, or copying", job).Within(patience)
 	}
 
 	return outcome.Waiting(reasonCopying, "Job %s is copying", job).Within(patience)
@@ -80,19 +81,29 @@ func patienceWith(wait v1alpha1.WaitForFinalSnapshotSpec) time.Duration {
 
 func writeStatus(task *v1alpha1.EtcdCopyBackupsTask, s State, report component.Report) []metav1.Condition {
 	now := report.Outcome()
-	reason, message, lastError := cmp.Or(now.Reason, "Deleting"), now.Message, s.Run.Failure()
+	reason := cmp.Or(now.Reason, "Deleting")
+	message := now.Message
+	lastError := s.Run.Failure()
 	var succeeded, failed bool
 	switch {
 	case s.Ending != nil && s.Ending.Succeeded:
-		succeeded, reason, message = true, reasonCopied, s.Ending.Message
+		succeeded = true
+		reason = reasonCopied
+		message = s.Ending.Message
 	case s.Ending != nil:
-		failed, reason, message, lastError = true, reasonFailed, s.Ending.Message, s.Ending.Message
+		failed = true
+		reason = reasonFailed
+		message = s.Ending.Message
+		lastError = s.Ending.Message
 	case now.Blocked() || report.Err() != nil:
 		lastError = now.Message
 	}
-	if task.Status.LastError = nil; lastError != "" {
+
+	task.Status.LastError = nil
+	if lastError != "" {
 		task.Status.LastError = &lastError
 	}
+
 	return []metav1.Condition{
 		component.Condition(v1alpha1.EtcdCopyBackupsTaskSucceeded, succeeded, reason, message),
 		component.Condition(v1alpha1.EtcdCopyBackupsTaskFailed, failed, reason, message),

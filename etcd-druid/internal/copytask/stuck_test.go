@@ -45,7 +45,8 @@ func TestARefusedWorkerStallsTheTask(t *testing.T) {
 }
 
 func TestAJobThatASidecarKeepsRunningIsDeletedOnceItHasCopied(t *testing.T) {
-	g, job := NewWithT(t), &batchv1.Job{}
+	g := NewWithT(t)
+	job := &batchv1.Job{}
 	pod := testkit.FromYAML[corev1.Pod](`{status: {containerStatuses: [
 		{name: proxy, state: {running: {}}},
 		{name: copy-backups, state: {terminated: {exitCode: 0, message: copied}}}]}}`)

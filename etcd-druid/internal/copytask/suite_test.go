@@ -25,13 +25,19 @@ const testImage = "example.invalid/agent:1"
 
 // suite runs the operator under the chart's RBAC.
 var suite = testkit.Suite[*task, State, *model]{
-	Scheme: scheme.Scheme, CRDs: crds.FS, NewModel: newModel, Define: defineWith(testImage), Normalize: normalize, Immutable: true,
+	Scheme:    scheme.Scheme,
+	CRDs:      crds.FS,
+	NewModel:  newModel,
+	Define:    defineWith(testImage),
+	Normalize: normalize,
+	Immutable: true,
 }
 
 func TestMain(m *testing.M) {
 	testenv.Main(m, testenv.Options{CRDs: []string{"../../api/crds"}}, func(started *testenv.Env) (err error) {
 		suite.Env = started
 		suite.Account, err = started.InstallChartRBAC("../../../charts/etcd-druid")
+
 		return err
 	}, v1alpha1.AddToScheme)
 }
@@ -45,8 +51,11 @@ func defineWith(image string) func(*model, testkit.Outside) Definition {
 // normalize removes the copies of UIDs.
 func normalize(object *unstructured.Unstructured) {
 	for _, at := range [][]string{
-		{"metadata", "labels"}, {"metadata", "annotations"}, {"spec", "selector", "matchLabels"},
-		{"spec", "template", "metadata", "labels"}, {"spec", "template", "metadata", "annotations"},
+		{"metadata", "labels"},
+		{"metadata", "annotations"},
+		{"spec", "selector", "matchLabels"},
+		{"spec", "template", "metadata", "labels"},
+		{"spec", "template", "metadata", "annotations"},
 	} {
 		for _, key := range []string{batchv1.ControllerUidLabel, "controller-uid", taskAnnotation} {
 			unstructured.RemoveNestedField(object.Object, append(at, key)...)
@@ -65,11 +74,17 @@ func taskWith(spec string) *task {
 			panic(err)
 		}
 	}
+
 	return result
 }
 
 func keys(name string) client.Object {
-	return &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: name}, StringData: map[string]string{
-		"region": "the-test-region", "accessKeyID": "THE-TEST-KEY-ID", "secretAccessKey": "the-test-secret-key",
-	}}
+	return &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Name: name},
+		StringData: map[string]string{
+			"region":          "the-test-region",
+			"accessKeyID":     "THE-TEST-KEY-ID",
+			"secretAccessKey": "the-test-secret-key",
+		},
+	}
 }

@@ -27,8 +27,10 @@ var (
 
 func requireValidSpec(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
 	if _, err := review(s); err != nil {
-		return outcome.Blocked("InvalidSpec", "%v. A Secret can be corrected in place; to change the task, delete it and create it again", err), nil
+		return outcome.Blocked("InvalidSpec",
+			"%v. A Secret can be corrected in place; to change the task, delete it and create it again", err), nil
 	}
+
 	return outcome.Done(), nil
 }
 
@@ -36,6 +38,7 @@ func review(s State) (warnings []string, err error) {
 	if s.Ending != nil {
 		return nil, nil
 	}
+
 	var problems []string
 	for _, problem := range validate(s) {
 		// A file need not hold the Secrets that it refers to.
@@ -43,12 +46,15 @@ func review(s State) (warnings []string, err error) {
 			problems = append(problems, problem.Field+": "+problem.Detail)
 		}
 	}
+
 	if problems != nil {
 		return nil, errors.New(strings.Join(problems, ". "))
 	}
+
 	if wait := s.Task.Spec.WaitForFinalSnapshot; wait != nil && !wait.Enabled && wait.Timeout != nil {
 		warnings = append(warnings, "spec.waitForFinalSnapshot.timeout has no effect, because enabled is false")
 	}
+
 	return warnings, nil
 }
 
@@ -59,11 +65,15 @@ func validate(s State) field.ErrorList {
 		storepod.Validate(specPath.Child("targetStore"), task.Spec.TargetStore, task.Namespace, s.TargetSecret),
 		s.HostRoots.CheckStore(specPath.Child("sourceStore"), task.Spec.SourceStore, s.SourceSecret),
 		s.HostRoots.CheckStore(specPath.Child("targetStore"), task.Spec.TargetStore, s.TargetSecret))
+
 	if len(problems) == 0 && isSameStore(s) {
-		problems = append(problems, problem(specPath.Child("targetStore"), "is the same as spec.sourceStore; choose another container or prefix"))
+		problems = append(problems, problem(specPath.Child("targetStore"),
+			"is the same as spec.sourceStore; choose another container or prefix"))
 	}
+
 	if len(task.Name) > longestName {
-		problems = append(problems, problem(field.NewPath("metadata", "name"), "may have at most %d characters, because the Job is named after it", longestName))
+		problems = append(problems, problem(field.NewPath("metadata", "name"),
+			"may have at most %d characters, because the Job is named after it", longestName))
 	}
 
 	return append(problems, s.fit().Validate(reservedLabels...)...)
@@ -73,6 +83,7 @@ func validate(s State) field.ErrorList {
 func isSameStore(s State) bool {
 	spec := s.Task.Spec
 	source := storepod.Locate(spec.SourceStore, storepod.HostPath(s.SourceSecret))
+
 	return source == storepod.Locate(spec.TargetStore, storepod.HostPath(s.TargetSecret)) &&
 		(source.Provider == store.Local || reflect.DeepEqual(spec.SourceStore.SecretRef, spec.TargetStore.SecretRef))
 }

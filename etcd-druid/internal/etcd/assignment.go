@@ -49,7 +49,8 @@ func AssignmentIn(records *corev1.ConfigMap, etcd *v1alpha1.Etcd) *Assignment {
 // AssignedTask names the task in a ConfigMap of records, and none for any other object.
 func AssignedTask(object client.Object) client.ObjectKey {
 	var assigned record[Assignment]
-	if records, ok := object.(*corev1.ConfigMap); !ok || json.Unmarshal([]byte(records.Data[taskRecord]), &assigned) != nil {
+	records, ok := object.(*corev1.ConfigMap)
+	if !ok || json.Unmarshal([]byte(records.Data[taskRecord]), &assigned) != nil {
 		return client.ObjectKey{}
 	}
 
@@ -67,6 +68,7 @@ func Assign(records *corev1.ConfigMap, etcd *v1alpha1.Etcd, task *quorum.Task) *
 	if records.Data == nil {
 		records.Data = map[string]string{}
 	}
+
 	records.Data[taskRecord] = encodeRecord(etcd, Assignment{Task: *task, Etcd: etcd.UID})
 
 	return records
@@ -75,8 +77,10 @@ func Assign(records *corev1.ConfigMap, etcd *v1alpha1.Etcd, task *quorum.Task) *
 // Progress is what an Etcd's status says of the work on a task.
 func Progress(etcd *v1alpha1.Etcd, task quorum.Task) outcome.Outcome {
 	if metav1.HasAnnotation(etcd.ObjectMeta, v1alpha1.SuspendAnnotation) {
-		return outcome.Blocked("Suspended", "Etcd %s is suspended. Remove its annotation %s", etcd.Name, v1alpha1.SuspendAnnotation)
+		return outcome.Blocked("Suspended",
+			"Etcd %s is suspended. Remove its annotation %s", etcd.Name, v1alpha1.SuspendAnnotation)
 	}
+
 	steps := []string{stepAccepted, stepMembership}
 	if task.Snapshot != nil {
 		steps = []string{stepAccepted, stepBackups}

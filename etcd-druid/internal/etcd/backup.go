@@ -44,7 +44,9 @@ func pinBackup(s State) backupPins {
 	if !hasStore(s.Etcd.Spec) {
 		return backupPins{}
 	}
+
 	own := ptr.Deref(s.Etcd.Spec.Backup.SnapshotCompaction, v1alpha1.SnapshotCompactionSpec{})
+
 	return backupPins{
 		FullAfterEvents: min(ptr.Deref(own.EventsThreshold, s.Compaction.EventsThreshold), ptr.Deref(own.TriggerFullSnapshotThreshold, s.Compaction.TriggerFullSnapshotThreshold)),
 		HostPath:        storepod.HostPath(s.storeSecret()),
@@ -56,6 +58,7 @@ func checkStore(s State) field.ErrorList {
 	if !hasStore(s.Etcd.Spec) {
 		return nil
 	}
+
 	return storepod.Validate(backupPath.Child("store"), *s.Etcd.Spec.Backup.Store, s.Etcd.Namespace, s.storeSecret())
 }
 
@@ -63,16 +66,23 @@ func checkBackup(d design) (problems field.ErrorList) {
 	if !hasStore(d.Spec) {
 		return nil
 	}
-	backup, server := d.Spec.Backup, d.Spec.Etcd
+
+	backup := d.Spec.Backup
+	server := d.Spec.Etcd
+
 	if _, err := schedule.Parse(string(*backup.FullSnapshotSchedule)); err != nil {
 		problems = append(problems, problem(backupPath.Child("fullSnapshotSchedule"), "%v", err))
 	}
+
 	if slices.Contains([]int32{*server.ClientPort, *server.ServerPort, *server.WrapperPort}, *backup.Port) {
-		problems = append(problems, problem(backupPath.Child("port"), "%d is one of etcd's own ports; choose another", *backup.Port))
+		problems = append(problems, problem(backupPath.Child("port"),
+			"%d is one of etcd's own ports; choose another", *backup.Port))
 	}
+
 	if *backup.MaxBackupsLimitBasedGC < 1 {
 		problems = append(problems, problem(backupPath.Child("maxBackupsLimitBasedGC"), "would keep no snapshot; use 1 or more"))
 	}
+
 	return problems
 }
 
@@ -84,30 +94,44 @@ func (d design) backupConfig() *member.BackupConfig {
 	if !hasStore(d.Spec) {
 		return nil
 	}
-	spec, access := d.Spec.Backup, d.storeAccess()
+
+	spec := d.Spec.Backup
+	access := d.storeAccess()
 	defaults := v1alpha1.EtcdSpec{}.WithDefaults().Backup
+
 	// Generated manifests write zero for what they leave unset.
 	orDefault := func(given, otherwise *metav1.Duration) time.Duration {
 		return cmp.Or(given.Duration, otherwise.Duration)
 	}
 	config := &member.BackupConfig{
-		Store: access.Location, CredentialsDir: access.CredentialsDir, Owner: d.Namespace + "/" + d.Name, Quota: d.Spec.Etcd.Quota.Value(),
-		FullSchedule: string(*spec.FullSnapshotSchedule), FullTimeout: orDefault(spec.EtcdSnapshotTimeout, defaults.EtcdSnapshotTimeout),
-		FullAfterEvents: d.Backup.FullAfterEvents, DeltaLimit: spec.DeltaSnapshotMemoryLimit.Value(),
-		Retention:     d.configuredRetention(),
-		LeaderPeriod:  orDefault(spec.LeaderElection.ReelectionPeriod, defaults.LeaderElection.ReelectionPeriod),
-		LeaderTimeout: orDefault(spec.LeaderElection.EtcdConnectionTimeout, defaults.LeaderElection.EtcdConnectionTimeout),
-		Port:          *spec.Port, Profiling: *spec.EnableProfiling,
+		Store:           access.Location,
+		CredentialsDir:  access.CredentialsDir,
+		Owner:           d.Namespace + "/" + d.Name,
+		Quota:           d.Spec.Etcd.Quota.Value(),
+		FullSchedule:    string(*spec.FullSnapshotSchedule),
+		FullTimeout:     orDefault(spec.EtcdSnapshotTimeout, defaults.EtcdSnapshotTimeout),
+		FullAfterEvents: d.Backup.FullAfterEvents,
+		DeltaLimit:      spec.DeltaSnapshotMemoryLimit.Value(),
+		Retention:       d.configuredRetention(),
+		LeaderPeriod:    orDefault(spec.LeaderElection.ReelectionPeriod, defaults.LeaderElection.ReelectionPeriod),
+		LeaderTimeout:   orDefault(spec.LeaderElection.EtcdConnectionTimeout, defaults.LeaderElection.EtcdConnectionTimeout),
+		Port:            *spec.Port,
+		Profiling:       *spec.EnableProfiling,
 	}
+
 	if *spec.SnapshotCompression.Enabled {
 		config.Compression = string(*spec.SnapshotCompression.Policy)
 	}
+
 	if spec.DeltaSnapshotPeriod.Duration >= time.Second {
 		config.DeltaPeriod = spec.DeltaSnapshotPeriod.Duration
 	}
+
 	if spec.TLS != nil {
-		config.CertFile, config.KeyFile = tlsFile(backupTLSVolume, corev1.TLSCertKey), tlsFile(backupTLSVolume, corev1.TLSPrivateKeyKey)
+		config.CertFile = tlsFile(backupTLSVolume, corev1.TLSCertKey)
+		config.KeyFile = tlsFile(backupTLSVolume, corev1.TLSPrivateKeyKey)
 	}
+
 	return config
 }
 
@@ -117,26 +141,32 @@ func (d design) addBackup(pod *corev1ac.PodSpecApplyConfiguration) {
 	if !hasStore(d.Spec) {
 		return
 	}
-	spec, access := d.Spec.Backup, d.storeAccess()
+
+	spec := d.Spec.Backup
+	access := d.storeAccess()
 	backup := d.volumeUser(container(backupContainer, cmp.Or(d.Defaults.BackupImage, d.Images.Agent), spec.Resources)).
 		WithCommand("/etcd-agent", "backup").
 		WithPorts(port(backupPort, *spec.Port)).
 		WithEnv(convertAll[corev1ac.EnvVarApplyConfiguration](spec.Env)...).
 		WithVolumeMounts(mount(d.claimTemplate(), member.DataMount), mount(runVolume, member.RunMount), mount(orderVolume, member.OrderMount).WithReadOnly(true)).
 		WithVolumeMounts(access.Mounts...)
+
 	if d.Defaults.Edition > 0 && !slices.ContainsFunc(spec.Env, func(variable corev1.EnvVar) bool { return variable.Name == "TMPDIR" }) {
 		// The image has no /tmp, and `etcd-agent verify` needs room outside the member's volume.
 		backup.WithEnv(corev1ac.EnvVar().WithName("TMPDIR").WithValue(member.RunMount))
 	}
+
 	for _, volume := range pod.Volumes {
 		if slices.Contains([]string{clientTLS.ca, clientTLS.server, clientTLS.client}, *volume.Name) {
 			backup.WithVolumeMounts(tlsVolumeMount(*volume.Name))
 		}
 	}
+
 	if spec.TLS != nil {
 		pod.WithVolumes(secretVolume(backupTLSVolume, spec.TLS.ServerTLSSecretRef.Name, item(corev1.TLSCertKey, corev1.TLSCertKey), item(corev1.TLSPrivateKeyKey, corev1.TLSPrivateKeyKey)))
 		backup.WithVolumeMounts(tlsVolumeMount(backupTLSVolume))
 	}
+
 	if prepare := storepod.PrepareContainer("prepare-store", d.Images.Agent, access); prepare != nil {
 		if d.Defaults.Edition > 0 {
 			prepare.WithResources(convert[corev1ac.ResourceRequirementsApplyConfiguration](d.initResources()))
@@ -144,17 +174,25 @@ func (d design) addBackup(pod *corev1ac.PodSpecApplyConfiguration) {
 
 		pod.WithInitContainers(prepare)
 	}
+
 	pod.WithVolumes(access.Volumes...).WithContainers(backup.WithVolumeMounts(convertAll[corev1ac.VolumeMountApplyConfiguration](spec.VolumeMounts)...))
 }
 
 func backupReady(s State) metav1.Condition {
 	unknown := func(reason, message string) metav1.Condition {
-		return metav1.Condition{Type: v1alpha1.ConditionBackupReady, Status: metav1.ConditionUnknown, Reason: reason, Message: message}
+		return metav1.Condition{
+			Type:    v1alpha1.ConditionBackupReady,
+			Status:  metav1.ConditionUnknown,
+			Reason:  reason,
+			Message: message,
+		}
 	}
+
 	failing := func(reason, message string) metav1.Condition {
 		return component.Condition(v1alpha1.ConditionBackupReady, false, reason, message)
 	}
-	switch report, leader := s.Cluster.BackupReport(); {
+	report, leader := s.Cluster.BackupReport()
+	switch {
 	case s.Cluster.Store == nil:
 		return failing("NoProvider", "spec.backup.store.provider is not set, so no backups are taken")
 	case leader == "":
@@ -168,5 +206,6 @@ func backupReady(s State) metav1.Condition {
 	case report.State == member.BackupRefused:
 		return failing("StoreInUse", report.Problem)
 	}
+
 	return unknown("Starting", "the leader is taking up the backups")
 }

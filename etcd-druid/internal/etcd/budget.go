@@ -15,14 +15,18 @@ import (
 // renderBudget protects the quorum of the larger size while the cluster scales. A single member has
 // none to protect, and a budget for it would only block node drains.
 func renderBudget(s State) ([]runtime.ApplyConfiguration, error) {
-	d, minAvailable := s.Design, 0
+	d := s.Design
+
+	minAvailable := 0
 	if size := s.Cluster.Size(); size > 1 {
 		minAvailable = quorum.Quorum(size)
 	}
+
 	policy := policyv1.IfHealthyBudget
 	if metav1.HasAnnotation(s.Etcd.ObjectMeta, v1alpha1.AllowUnhealthyPodEvictionAnnotation) {
 		policy = policyv1.AlwaysAllow
 	}
+
 	return []runtime.ApplyConfiguration{
 		policyv1ac.PodDisruptionBudget(d.Name, d.Namespace).
 			WithLabels(d.childLabels(d.Name, "etcd-pdb")).

@@ -19,10 +19,14 @@ import (
 func renderConfigMap(s State) ([]runtime.ApplyConfiguration, error) {
 	d := s.Design
 	etcdConfig, agentConfig := d.configFiles()
+
 	return []runtime.ApplyConfiguration{
 		corev1ac.ConfigMap(d.configMap(), d.Namespace).
 			WithLabels(d.childLabels(d.configMap(), "etcd-configmap")).
-			WithData(map[string]string{member.EtcdConfigFile: string(etcdConfig), member.AgentConfigFile: string(agentConfig)}),
+			WithData(map[string]string{
+				member.EtcdConfigFile:  string(etcdConfig),
+				member.AgentConfigFile: string(agentConfig),
+			}),
 	}, nil
 }
 
@@ -41,16 +45,20 @@ func (d design) etcdConfig() map[string]any {
 		"auto-compaction-mode":        d.Spec.Common.AutoCompactionMode,
 		"auto-compaction-retention":   d.Spec.Common.AutoCompactionRetention,
 	}
+
 	if d.clientSecurity() != nil {
 		config["client-transport-security"] = transportSecurity(clientTLS)
 	}
+
 	if tls := d.peerSecurity(); tls != nil {
 		security := transportSecurity(peerTLS)
 		if *tls.SkipClientSANVerification {
 			security["skip-client-san-verification"] = true
 		}
+
 		config["peer-transport-security"] = security
 	}
+
 	return config
 }
 
@@ -76,23 +84,30 @@ func (d design) agentConfig() member.Config {
 		KeepVersion: d.Defaults.KeepVersion,
 		ProvePeers:  d.Defaults.Handover != noHandover,
 	}
+
 	if extra := server.AdditionalAdvertisedURLs; extra != nil {
 		advertise(&config.Client, extra.ClientURLs)
 		advertise(&config.Peer, extra.PeerURLs)
 	}
+
 	for _, extra := range server.AdditionalAdvertisePeerURLs {
 		addURLs(&config.Peer, extra.MemberName, extra.URLs)
 	}
+
 	if tls := d.clientSecurity(); tls != nil {
 		own := clientTLS.server
 		if tls.ClientTLSSecretRef.Name != "" {
 			own = clientTLS.client
 		}
+
 		config.Credentials = &member.CredentialFiles{
-			CA: tlsFile(clientTLS.ca, caFile), ServerCert: tlsFile(clientTLS.server, corev1.TLSCertKey),
-			Cert: tlsFile(own, corev1.TLSCertKey), Key: tlsFile(own, corev1.TLSPrivateKeyKey),
+			CA:         tlsFile(clientTLS.ca, caFile),
+			ServerCert: tlsFile(clientTLS.server, corev1.TLSCertKey),
+			Cert:       tlsFile(own, corev1.TLSCertKey),
+			Key:        tlsFile(own, corev1.TLSPrivateKeyKey),
 		}
 	}
+
 	return config
 }
 
@@ -100,6 +115,7 @@ func advertise(listener *member.Listener, extra *v1alpha1.AdvertisedURLs) {
 	if extra == nil {
 		return
 	}
+
 	listener.OnlyExtra = ptr.Deref(extra.OverrideDefaultURL, false)
 	for _, entry := range extra.Members {
 		addURLs(listener, entry.Name, entry.URLs)
@@ -110,6 +126,7 @@ func addURLs(listener *member.Listener, name string, urls []string) {
 	if listener.ExtraURLs == nil {
 		listener.ExtraURLs = map[string][]string{}
 	}
+
 	listener.ExtraURLs[name] = slices.Concat(listener.ExtraURLs[name], urls)
 }
 
@@ -118,5 +135,6 @@ func mustYAML(value any) []byte {
 	if err != nil {
 		panic(fmt.Sprintf("a configuration holds only plain data: %v", err))
 	}
+
 	return data
 }

@@ -93,6 +93,7 @@ func requestMemory(server *v1alpha1.EtcdConfig) {
 	}
 
 	defaults := v1alpha1.EtcdSpec{Etcd: v1alpha1.EtcdConfig{Quota: server.Quota}}.WithDefaults().Etcd.Resources
+
 	if given.Requests == nil {
 		given.Requests = corev1.ResourceList{}
 	}
@@ -172,7 +173,8 @@ func (s State) pendingDefaults() []string {
 
 	next := *s.Accepted
 	next.Defaults = s.newestDefaults(next.Spec, next.Images.Etcd)
-	now, then := newDesign(s.Etcd, *s.Accepted), newDesign(s.Etcd, next)
+	now := newDesign(s.Etcd, *s.Accepted)
+	then := newDesign(s.Etcd, next)
 
 	var pending []string
 	note := func(differs bool, format string, args ...any) {

@@ -28,6 +28,7 @@ func TestANewClusterIsClosedSpreadAndSizedByItsVolume(t *testing.T) {
 
 	apart := pod.Affinity.PodAntiAffinity
 	w.Expect(apart.RequiredDuringSchedulingIgnoredDuringExecution).To(BeEmpty(), "one node has to be enough")
+
 	w.Expect(apart.PreferredDuringSchedulingIgnoredDuringExecution).To(ConsistOf(
 		HaveField("PodAffinityTerm.TopologyKey", corev1.LabelHostname),
 		HaveField("PodAffinityTerm.TopologyKey", corev1.LabelTopologyZone),
@@ -58,9 +59,12 @@ func TestAReleasedClusterGetsTheNewDefaultsOnRequestAndSaysWhatWaits(t *testing.
 	w := releasedWorld(t, "{replicas: 3, storageCapacity: 3Gi}")
 
 	w.Expect(restarts(w.edit(setting("{replicas: 2}")))).To(BeEmpty())
+
 	w.Expect(w.condition("DefaultsCurrent")).To(And(
 		HavePrefix("False NewerDefaults"),
-		HaveSuffix("TLS between the members; a NetworkPolicy; spreading over nodes and zones; a quota of 1Gi; a memory request of 256Mi"),
+		HaveSuffix(
+			"TLS between the members; a NetworkPolicy; spreading over nodes and zones; a quota of 1Gi; "+
+				"a memory request of 256Mi"),
 	))
 
 	w.edit(annotating(v1alpha1.UpdateImagesAnnotation, "true"))
@@ -112,7 +116,8 @@ func TestAReleasedPodGetsTheNewRetentionWithNoRestartOfEtcd(t *testing.T) {
 	w.Expect(restarts(w.edit(setting("{replicas: 2}")))).To(BeEmpty())
 
 	template := get[appsv1.StatefulSet](w, "db").Spec.Template
-	w.Expect(template.Spec.Containers[1].Image).To(Equal(newer.Agent), "a pod that is created again must not sweep by the old retention")
+	w.Expect(template.Spec.Containers[1].Image).To(Equal(newer.Agent),
+		"a pod that is created again must not sweep by the old retention")
 	w.Expect(template.Annotations[member.BackupRequestAnnotation]).To(ContainSubstring(`"daily":true`))
 	w.Expect(w.condition("AllMembersUpdated")).To(HavePrefix("True"))
 }

@@ -53,6 +53,7 @@ func (d design) claimTemplate() string {
 	if name := ptr.Deref(d.Spec.VolumeClaimTemplate, ""); name != "" {
 		return name
 	}
+
 	return d.Name
 }
 
@@ -65,6 +66,7 @@ func (d design) claimName(ordinal int) string { return d.claimPrefix() + strconv
 func ordinalOf(name, prefix string) (int, bool) {
 	suffix, found := strings.CutPrefix(name, prefix)
 	ordinal, err := strconv.Atoi(suffix)
+
 	return ordinal, found && err == nil && suffix == strconv.Itoa(ordinal) && ordinal >= 0 && ordinal < maxReplicas
 }
 

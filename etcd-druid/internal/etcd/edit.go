@@ -50,9 +50,11 @@ func judgeEdit(s State) edit {
 	if problems := validate(s, newDesign(etcd, proposal)); len(problems) > 0 {
 		return edit{Problems: problems}
 	}
+
 	if !changed && proposal.Images == s.Accepted.Images && proposal.Defaults == s.Accepted.Defaults {
 		return edit{}
 	}
+
 	if problems := checkVersion(s, proposal); len(problems) > 0 {
 		return edit{Problems: problems}
 	}
@@ -97,6 +99,7 @@ func reconcileRequests(etcd *v1alpha1.Etcd) (annotations []string) {
 			annotations = append(annotations, annotation)
 		}
 	}
+
 	return annotations
 }
 
@@ -111,23 +114,28 @@ func acceptSpec(ctx context.Context, pass *component.Pass, s State) (outcome.Out
 	case len(s.Edit.Problems) > 0:
 		return outcome.Blocked(reasonInvalidSpec, "%s", describeProblems(s.Edit.Problems)), nil
 	case s.Edit.Gated:
-		return outcome.Waiting(reasonAwaiting, "the edit waits for the annotation %s=%s; until then the cluster is run from the spec before it",
+		return outcome.Waiting(reasonAwaiting,
+			"the edit waits for the annotation %s=%s; until then the cluster is run from the spec before it",
 			v1alpha1.OperationAnnotation, v1alpha1.OperationReconcile).Within(quorum.PatienceWithPeople), nil
 	case s.Edit.Proposal == nil:
 		return outcome.Done(), nil
 	}
+
 	next := s.Edit.Proposal
 	if verdict, err := tryPodTemplate(ctx, pass, s, newDesign(s.Etcd, *next)); err != nil || !verdict.Done() {
 		return verdict, err
 	}
+
 	if err := pass.WriteRecords(ctx, map[string]string{acceptedRecord: encodeRecord(s.Etcd, *next)}); err != nil {
-		return outcome.Done(), err
+		return outcome.Outcome{}, err
 	}
+
 	for _, mapping := range imageMappings(*next) {
 		if s.Accepted == nil || !slices.Contains(imageMappings(*s.Accepted), mapping) {
 			pass.Eventf(corev1.EventTypeNormal, "ImageMapped", "%s", mapping)
 		}
 	}
+
 	return outcome.Done(), nil
 }
 
@@ -137,15 +145,22 @@ func tryPodTemplate(ctx context.Context, pass *component.Pass, s State, next des
 	if s.Accepted == nil || s.Workload.StatefulSet == nil {
 		return outcome.Done(), nil
 	}
+
 	trial := s.Workload.StatefulSet.DeepCopy()
 	trial.Spec.Template = *convert[corev1.PodTemplateSpec](next.podTemplate())
 	trial.ResourceVersion = ""
 	err := pass.Client.Create(ctx, trial, client.DryRunAll)
 	if apierrors.IsInvalid(err) {
-		return outcome.Blocked(reasonInvalidSpec, "the spec gives pods that the API server refuses: %v. Correct it, or revert the edit", err), nil
+		return outcome.Blocked(reasonInvalidSpec,
+			"the spec gives pods that the API server refuses: %v. Correct it, or revert the edit", err), nil
 	}
+
 	// Validation comes before the check of the name.
-	return outcome.Done(), client.IgnoreAlreadyExists(err)
+	if err := client.IgnoreAlreadyExists(err); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }
 
 // requireAcceptedSpec is the prerequisite of all work on the cluster.
@@ -153,6 +168,7 @@ func requireAcceptedSpec(_ context.Context, _ *component.Pass, s State) (outcome
 	if s.Accepted == nil || !s.Obstacle.Done() {
 		return outcome.Waiting("NoAcceptedSpec", "waiting for %s", stepSpec), nil
 	}
+
 	return outcome.Done(), nil
 }
 
@@ -161,17 +177,25 @@ func acknowledge(ctx context.Context, pass *component.Pass, s State) (outcome.Ou
 	if len(s.Edit.Problems) > 0 || s.Edit.Proposal != nil {
 		return outcome.Done(), nil
 	}
+
 	removals := map[string]string{}
 	for _, annotation := range reconcileRequests(s.Etcd) {
 		removals[annotation] = ""
 	}
+
 	if _, asked := s.Etcd.Annotations[v1alpha1.UpdateImagesAnnotation]; asked {
 		removals[v1alpha1.UpdateImagesAnnotation] = ""
 	}
+
 	if len(removals) == 0 {
 		return outcome.Done(), nil
 	}
-	return outcome.Done(), pass.Record(ctx, removals)
+
+	if err := pass.Record(ctx, removals); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }
 
 func describeProblems(problems field.ErrorList) string {
@@ -179,6 +203,7 @@ func describeProblems(problems field.ErrorList) string {
 	for i, problem := range problems {
 		sentences[i] = problem.Field + ": " + problem.Detail
 	}
+
 	return strings.Join(sentences, ". ")
 }
 
@@ -187,15 +212,22 @@ func review(s State) (warnings []string, err error) {
 	if !s.Obstacle.Done() {
 		return nil, errors.New(s.Obstacle.Message)
 	}
+
 	if len(s.Edit.Problems) > 0 {
 		return nil, errors.New(describeProblems(s.Edit.Problems))
 	}
+
 	for _, problem := range s.Secrets.check(s.Design.Spec, s.Now) {
 		warnings = append(warnings, fmt.Sprintf("%s: %s", problem.Field, problem.Detail))
 	}
+
 	if s.Edit.Gated {
-		warnings = append(warnings, fmt.Sprintf("unless the operator auto-reconciles, the edit waits for the annotation %s=%s", v1alpha1.OperationAnnotation, v1alpha1.OperationReconcile))
+		warnings = append(warnings, fmt.Sprintf(
+			"unless the operator auto-reconciles, the edit waits for the annotation %s=%s",
+			v1alpha1.OperationAnnotation, v1alpha1.OperationReconcile))
 	}
+
 	warnings = append(warnings, imageMappings(*s.Accepted)...)
+
 	return append(warnings, unsupportedIn(s.Etcd)...), nil
 }

@@ -25,9 +25,11 @@ func TestANewEtcdReportsWhatGardenersClientsRead(t *testing.T) {
 	w.Expect([]int32{status.Replicas, status.CurrentReplicas, status.ReadyReplicas}).To(HaveEach(int32(3)))
 	w.Expect(status.Members).To(HaveExactElements(HaveField("Name", "east-db-0"), HaveField("Name", "east-db-1"), HaveField("Name", "east-db-2")))
 	w.Expect(status.Members).To(And(HaveEach(HaveField("Status", v1alpha1.MemberReady)), ContainElement(HaveField("Role", HaveValue(Equal(v1alpha1.EtcdRoleLeader))))))
+
 	for _, holds := range []string{"Ready", "AllMembersReady", "AllMembersUpdated", "DataVolumesReady", "ScaleOperationComplete", "SpecAccepted", "FieldsSupported", "ImagesCurrent"} {
 		w.Expect(w.condition(holds)).To(HavePrefix("True"), holds)
 	}
+
 	w.Expect(w.condition("Ready")).To(HavePrefix("True Quorate"))
 	w.Expect(w.condition("ClusterIDMismatch")).To(HavePrefix("False"))
 }
@@ -72,7 +74,11 @@ func TestSuspendingStopsChangesButNotStatusOrDeletion(t *testing.T) {
 }
 
 func TestABadEditNamesTheFieldAndTouchesNothing(t *testing.T) {
-	objects := append(tlsSecrets(t, "a"), secret("junk", map[string][]byte{"tls.crt": []byte("x"), "tls.key": []byte("y")}))
+	objects := append(tlsSecrets(t, "a"), secret("junk", map[string][]byte{
+		"tls.crt": []byte("x"),
+		"tls.key": []byte("y"),
+	}))
+
 	w := newWorld(t, "{replicas: 3}", objects...)
 	good := w.etcd().Spec
 	clientTLS := func(ca, server string) string {
@@ -101,11 +107,16 @@ func TestABadEditNamesTheFieldAndTouchesNothing(t *testing.T) {
 		"{volumes: [{name: db, emptyDir: {}}]}":                                 "spec.volumes[0].name: ",
 		"{schedulingConstraints: {tolerations: [{key: a, operator: Perhaps}]}}": "tolerations[0].operator",
 	} {
-		w.Expect(w.edit(func(etcd *v1alpha1.Etcd) { etcd.Spec = *good.DeepCopy(); setting(spec)(etcd) })).To(BeEmpty(), spec)
+		w.Expect(w.edit(func(etcd *v1alpha1.Etcd) {
+			etcd.Spec = *good.DeepCopy()
+			setting(spec)(etcd)
+		})).To(BeEmpty(), spec)
+
 		w.Expect(w.condition("Stalled")).To(And(HavePrefix("True InvalidSpec"), ContainSubstring(complaint)), spec)
 		w.Expect(w.etcd().Status.LastErrors).To(ConsistOf(HaveField("Code", "ERR_SYNC_SPEC")))
 		w.Expect(w.condition("Ready")).To(HavePrefix("True"))
 	}
+
 	w.Expect(w.edit(func(etcd *v1alpha1.Etcd) { etcd.Spec = good })).To(BeEmpty())
 	w.Expect(w.condition("Stalled")).To(HavePrefix("False"))
 }
@@ -130,11 +141,19 @@ func TestGardenersMembersAreLeftAsTheyAre(t *testing.T) {
 	selector := map[string]string{managedByLabel: "etcd-druid", partOfLabel: "db"}
 	theirs := convert[appsv1.StatefulSet](map[string]any{
 		"metadata": map[string]any{"name": "db", "labels": selector},
-		"spec": map[string]any{"replicas": 3, "selector": map[string]any{"matchLabels": selector}, "template": map[string]any{
-			"metadata": map[string]any{"labels": selector},
-			"spec":     corev1.PodSpec{Containers: []corev1.Container{{Name: "etcd", Image: "etcd-wrapper"}, {Name: "backup-restore", Image: "etcdbrctl"}}},
-		}},
+		"spec": map[string]any{
+			"replicas": 3,
+			"selector": map[string]any{"matchLabels": selector},
+			"template": map[string]any{
+				"metadata": map[string]any{"labels": selector},
+				"spec": corev1.PodSpec{Containers: []corev1.Container{
+					{Name: "etcd", Image: "etcd-wrapper"},
+					{Name: "backup-restore", Image: "etcdbrctl"},
+				}},
+			},
+		},
 	})
+
 	w.Expect(w.Create(etcdWith("{replicas: 3}"), theirs)).To(Succeed())
 	w.settle()
 	w.Expect(w.Writes()).To(HaveEach(ContainSubstring(" etcds/db")))

@@ -20,50 +20,69 @@ func (d design) existing() *quorum.Existing {
 	if stated == nil {
 		return nil
 	}
+
 	existing := &quorum.Existing{Endpoints: stated.ClientEndpoints}
 	for _, m := range stated.Members {
 		existing.Members = append(existing.Members, member.Peer{Name: m.Name, PeerURLs: m.PeerURLs})
 	}
+
 	return existing
 }
 
 func checkExisting(s State, next design) (problems field.ErrorList) {
-	existing, config := next.existing(), next.agentConfig()
+	existing := next.existing()
+	config := next.agentConfig()
 	if existing != nil {
 		for i, stated := range existing.Members {
 			if _, ours := ordinalOf(stated.Name, config.Name(next.podPrefix())); ours {
-				problems = append(problems, problem(existingPath.Child("members").Index(i).Child("name"), "is also the name of one of this Etcd's members; create it with a spec.memberNamePrefix, or under another name"))
+				problems = append(problems, problem(existingPath.Child("members").Index(i).Child("name"),
+					"is also the name of one of this Etcd's members; "+
+						"create it with a spec.memberNamePrefix, or under another name"))
 			}
 		}
 	}
+
 	move := s.Intent.Move
-	switch dropped := (quorum.Cluster{Intent: s.Intent, Existing: existing}).Decommissioning(); {
+	dropped := (quorum.Cluster{Intent: s.Intent, Existing: existing}).Decommissioning()
+	switch {
 	case move == nil:
 	case len(dropped) > 0 && !move.Joined:
-		problems = append(problems, problem(existingPath, "cannot drop member %s until all of this Etcd's have joined. Revert it; to call the move off, delete the Etcd", dropped[0].Name))
+		problems = append(problems, problem(existingPath,
+			"cannot drop member %s until all of this Etcd's have joined. "+
+				"Revert it; to call the move off, delete the Etcd", dropped[0].Name))
 	case next.Spec.Replicas == 0:
-		problems = append(problems, problem(specPath.Child("replicas"), "stopping these members could cost the joined cluster its quorum. Revert it; to call the move off, delete the Etcd"))
+		problems = append(problems, problem(specPath.Child("replicas"),
+			"stopping these members could cost the joined cluster its quorum. "+
+				"Revert it; to call the move off, delete the Etcd"))
 	case next.Spec.Certificates != nil || s.Accepted != nil && newDesign(s.Etcd, *s.Accepted).agentConfig().Peer.TLS != config.Peer.TLS:
-		problems = append(problems, problem(existingPath, "its members have to be gone before TLS changes. Remove it in an edit of its own, and wait for the condition %s", v1alpha1.ConditionScaleOperationComplete))
+		problems = append(problems, problem(existingPath,
+			"its members have to be gone before TLS changes. "+
+				"Remove it in an edit of its own, and wait for the condition %s",
+			v1alpha1.ConditionScaleOperationComplete))
 	}
+
 	return problems
 }
 
 // joinedCluster is written once, and stays after the hosts have gone.
 func joinedCluster(s State, now metav1.Time) *v1alpha1.JoinedCluster {
-	if before := s.Etcd.Status.BootstrapWithExistingCluster; before != nil || s.Intent.Move == nil || !s.Intent.Move.Joined {
+	before := s.Etcd.Status.BootstrapWithExistingCluster
+	if before != nil || s.Intent.Move == nil || !s.Intent.Move.Joined {
 		return before
 	}
+
 	joined := &v1alpha1.JoinedCluster{JoinedAt: now}
 	for _, host := range slices.SortedFunc(slices.Values(s.Intent.Move.Hosts), func(a, b member.Peer) int { return strings.Compare(a.Name, b.Name) }) {
 		joined.Members = append(joined.Members, v1alpha1.JoinedMember{Name: host.Name, PeerURLs: host.PeerURLs})
 	}
+
 	return joined
 }
 
 func bootstrapped(s State, status *v1alpha1.EtcdStatus, report component.Report) metav1.Condition {
 	const kind = v1alpha1.ConditionBootstrappedWithExistingCluster
-	switch step := report.Step(stepMembership).Outcome; {
+	step := report.Step(stepMembership).Outcome
+	switch {
 	case s.Intent.Move == nil && s.Cluster.Founded():
 		return component.Condition(kind, true, "TakenOver", "none of the other cluster's members is left")
 	case status.BootstrapWithExistingCluster != nil:
@@ -71,5 +90,6 @@ func bootstrapped(s State, status *v1alpha1.EtcdStatus, report component.Report)
 	case !step.Done():
 		return component.Condition(kind, false, step.Reason, step.Message)
 	}
+
 	return component.Condition(kind, false, "NotStarted", "no member has joined yet")
 }

@@ -20,16 +20,22 @@ func everyField(t *testing.T) testkit.Fields[*v1alpha1.Etcd] {
 	announced := func(yaml, path string, values ...string) {
 		fields["spec."+path] = testkit.Field{With: yaml, Values: values, Announced: true}
 	}
-	const small, large = "{requests: {cpu: 10m}}", "{limits: {memory: 1Gi}}"
+
+	const (
+		small = "{requests: {cpu: 10m}}"
+		large = "{limits: {memory: 1Gi}}"
+	)
 
 	set("replicas", "2", "0")
 	announced("", "recoverQuorumAfter", "1h", "2h")
 	with("{certificates: {peer: true}}", "certificates.client", "true", "false")
 	announced("{certificates: {client: true}}", "certificates.peer", "true", "false")
 	announced("{certificates: {client: true}}", "certificates.hosts", "[a.example]", "[192.0.2.1]")
+
 	for _, duration := range []string{"validity", "caValidity", "overlap"} {
 		announced("{certificates: {client: true}}", "certificates."+duration, "100h", "200h")
 	}
+
 	set("networkPolicy.disabled", "true", "false")
 	set("networkPolicy.clientsFrom", "[{namespaceSelector: {}}]", "[{ipBlock: {cidr: 192.0.2.0/24}}]")
 	set("labels", "{a: b}", "{c: d}")
@@ -74,23 +80,34 @@ func everyField(t *testing.T) testkit.Fields[*v1alpha1.Etcd] {
 	set("etcd.clientService.trafficDistribution", "PreferClose", "PreferSameNode")
 
 	for listener, yaml := range map[string]string{
-		"etcd.clientUrlTls": "{etcd: {clientUrlTls: %s}}", "etcd.peerUrlTls": "{etcd: {peerUrlTls: %s}}", "backup.tls": "{backup: {tls: %s, " + s3Store + "}}",
+		"etcd.clientUrlTls": "{etcd: {clientUrlTls: %s}}",
+		"etcd.peerUrlTls":   "{etcd: {peerUrlTls: %s}}",
+		"backup.tls":        "{backup: {tls: %s, " + s3Store + "}}",
 	} {
 		secured := fmt.Sprintf(yaml, "{tlsCASecretRef: {name: a-ca}, serverTLSSecretRef: {name: a-server}}")
 		with(secured, listener+".tlsCASecretRef.name", "a-ca-copy")
-		fields["spec."+listener+".tlsCASecretRef.namespace"] = testkit.Field{With: secured, Values: []string{"elsewhere"}, Refused: listener != "backup.tls"}
+
+		fields["spec."+listener+".tlsCASecretRef.namespace"] = testkit.Field{
+			With:    secured,
+			Values:  []string{"elsewhere"},
+			Refused: listener != "backup.tls",
+		}
+
 		with(secured, listener+".tlsCASecretRef.dataKey", "bundle.crt", "ca.crt")
 		with(secured, listener+".serverTLSSecretRef", "{name: a-client}")
 		with(secured, listener+".clientTLSSecretRef", "{name: a-client}", "{name: a-server}")
 	}
+
 	with("{etcd: {peerUrlTls: "+tlsOf("a")+"}}", "etcd.peerUrlTls.skipClientSANVerification", "true", "false")
 
 	for _, list := range []string{"clientURLs", "peerURLs"} {
-		advertised, path := "{etcd: {additionalAdvertisedURLs: {"+list+": {members: [{name: db-0, urls: ['http://a:1']}]}}}}", "etcd.additionalAdvertisedURLs."+list
+		advertised := "{etcd: {additionalAdvertisedURLs: {" + list + ": {members: [{name: db-0, urls: ['http://a:1']}]}}}}"
+		path := "etcd.additionalAdvertisedURLs." + list
 		with(advertised, path+".members[].name", "db-1")
 		with(advertised, path+".members[].urls", "['http://b:1']")
 		with(advertised, path+".overrideDefaultURL", "true", "false")
 	}
+
 	const advertised = "{etcd: {additionalAdvertisePeerURLs: [{memberName: db-0, urls: ['http://a:1']}]}}"
 	with(advertised, "etcd.additionalAdvertisePeerURLs[].memberName", "db-1")
 	with(advertised, "etcd.additionalAdvertisePeerURLs[].urls", "['http://b:1']")
@@ -129,6 +146,7 @@ func everyField(t *testing.T) testkit.Fields[*v1alpha1.Etcd] {
 
 	objects := tlsSecrets(t, "a")
 	objects = append(objects, secret("a-ca-copy", objects[0].(*corev1.Secret).Data), storeSecret("s3"), storeSecret("other"))
+
 	return testkit.Fields[*v1alpha1.Etcd]{Resource: etcdWith("{replicas: 1}"), Objects: objects, ByPath: fields}
 }
 

@@ -18,7 +18,8 @@ const localStore = "store: {provider: Local, prefix: db}"
 
 // proposedPod is the one that a spec would be accepted with.
 func proposedPod(s State, spec string) *corev1.PodTemplateSpec {
-	s.Etcd, s.Defaults = etcdWith(spec), testDefaults
+	s.Etcd = etcdWith(spec)
+	s.Defaults = testDefaults
 
 	return convert[corev1.PodTemplateSpec](newDesign(s.Etcd, propose(s, true)).podTemplate())
 }
@@ -33,7 +34,8 @@ func TestOurContainersFollowEtcdsResourcesUnlessTheyHaveTheirOwn(t *testing.T) {
 
 	pod := proposedPod(State{}, "{etcd: {resources: "+large+"}, backup: {"+localStore+"}}").Spec
 	g.Expect(pod.InitContainers).To(HaveExactElements(resources(large), resources(large)))
-	g.Expect(*pods.Container(&pod, backupContainer)).To(resources("{limits: {cpu: '1', memory: 2Gi}, requests: {cpu: 500m, memory: 1Gi}}"))
+	g.Expect(*pods.Container(&pod, backupContainer)).To(resources(
+		"{limits: {cpu: '1', memory: 2Gi}, requests: {cpu: 500m, memory: 1Gi}}"))
 
 	const own = "{limits: {memory: 1Gi}}"
 
@@ -51,10 +53,12 @@ func TestTheUserOverridesTheMeshAnnotationsAndNotTheOperatorsMarks(t *testing.T)
 }
 
 func TestMembersNameNoUserWhereThePlatformAssignsOne(t *testing.T) {
-	g, s := NewWithT(t), State{AssignsUserIDs: true}
+	g := NewWithT(t)
+	s := State{AssignsUserIDs: true}
 	user := func(spec string) *int64 { return proposedPod(s, spec).Spec.SecurityContext.RunAsUser }
 
-	g.Expect(mustYAML(proposedPod(s, "{}").Spec.SecurityContext)).To(MatchYAML("{runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}"))
+	g.Expect(mustYAML(proposedPod(s, "{}").Spec.SecurityContext)).To(MatchYAML(
+		"{runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}"))
 	g.Expect(user("{runAsRoot: true}")).To(HaveValue(BeZero()))
 	g.Expect(user("{backup: {" + localStore + "}}")).To(HaveValue(BeEquivalentTo(podfit.NonRootID)))
 

@@ -20,14 +20,20 @@ import (
 
 func benchmark(*testing.T) fleet.Benchmark {
 	return fleet.Benchmark{
-		Env: suite.Env, Account: suite.Account, Scheme: suite.Scheme, Operator: OperatorName,
+		Env:      suite.Env,
+		Account:  suite.Account,
+		Scheme:   suite.Scheme,
+		Operator: OperatorName,
 		Resource: func(string) component.Resource {
 			return etcdWith("{replicas: 3, labels: {team: blue}, storageCapacity: 1Gi}")
 		},
 		Pods: &fleet.Pods{
 			NewModel: servedModel,
 			Edit:     `{"metadata": {"annotations": {"druid.gardener.cloud/operation": "reconcile"}}, "spec": {"etcd": {"clientService": {"labels": {"round": "%d"}}}}}`,
-			Address:  func(pod *corev1.Pod) string { address, _ := addressOf(pod, reportPort); return address },
+			Address: func(pod *corev1.Pod) string {
+				address, _ := addressOf(pod, reportPort)
+				return address
+			},
 		},
 	}
 }
@@ -46,7 +52,8 @@ func servedModel() (testkit.Model, func(net.Listener)) {
 func TestFleet(t *testing.T) { fleet.Run(t, benchmark) }
 
 func TestTheProgramRunsASmallFleetAndLinksNoTestCode(t *testing.T) {
-	g, program := NewWithT(t), filepath.Join(t.TempDir(), "etcd-druid")
+	g := NewWithT(t)
+	program := filepath.Join(t.TempDir(), "etcd-druid")
 	output, err := exec.Command("go", "build", "-buildvcs=false", "-o", program, "../../cmd/etcd-druid").CombinedOutput()
 	g.Expect(err).NotTo(HaveOccurred(), string(output))
 	packages, err := exec.Command("go", "list", "-deps", "../../cmd/...").Output()
@@ -55,7 +62,16 @@ func TestTheProgramRunsASmallFleetAndLinksNoTestCode(t *testing.T) {
 	packages, err = exec.Command("go", "list", "-deps", "../../cmd/etcd-druid").Output()
 	g.Expect(string(packages), err).NotTo(MatchRegexp(`aws-sdk|azure-sdk`), "cloud SDKs belong in the agent")
 
-	figures, err := benchmark(t).Measure(t, fleet.Size{Program: program, Count: 3, Noise: 2, Unreachable: 1, Rest: time.Second, Idle: 2 * time.Second, Outage: time.Second})
+	figures, err := benchmark(t).Measure(t, fleet.Size{
+		Program:     program,
+		Count:       3,
+		Noise:       2,
+		Unreachable: 1,
+		Rest:        time.Second,
+		Idle:        2 * time.Second,
+		Outage:      time.Second,
+	})
+
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(figures.Ready.Writes).To(And(HaveKeyWithValue("statefulsets", 3), HaveKeyWithValue("services", 6)))
 	g.Expect([]time.Duration{figures.Bare, figures.Delay}).To(HaveEach(BeNumerically(">", 0)))

@@ -24,9 +24,11 @@ func freshImages(spec v1alpha1.EtcdSpec, defaults images.Defaults) podImages {
 	} else if images.IsGardenerEtcd(result.Etcd) {
 		result.Etcd = defaults.Etcd35
 	}
+
 	if result.Agent == "" || images.IsGardenerSidecar(result.Agent) {
 		result.Agent = defaults.Agent
 	}
+
 	return result
 }
 
@@ -34,10 +36,12 @@ func freshImages(spec v1alpha1.EtcdSpec, defaults images.Defaults) podImages {
 // never moves etcd to another minor version, because there is no way back from that.
 func followDefaults(spec v1alpha1.EtcdSpec, before acceptedSpec, defaults images.Defaults) (pinned, newest podImages) {
 	newest = freshImages(spec, defaults)
-	pinned, wasFresh := newest, freshImages(before.Spec, defaults)
+	pinned = newest
+	wasFresh := freshImages(before.Spec, defaults)
 	if newest.Agent == wasFresh.Agent && newest.Agent != ptr.Deref(spec.Backup.Image, "") {
 		pinned.Agent = before.Images.Agent
 	}
+
 	if newest.Etcd == wasFresh.Etcd && newest.Etcd != ptr.Deref(spec.Etcd.Image, "") {
 		pinned.Etcd = before.Images.Etcd
 		from, fromKnown := images.Minor(pinned.Etcd)
@@ -45,16 +49,22 @@ func followDefaults(spec v1alpha1.EtcdSpec, before acceptedSpec, defaults images
 			newest.Etcd = pinned.Etcd
 		}
 	}
+
 	return pinned, newest
 }
 
 // imageMappings say which of Gardener's images the spec names, and what runs in their place.
 func imageMappings(accepted acceptedSpec) (sentences []string) {
 	if image := ptr.Deref(accepted.Spec.Etcd.Image, ""); images.IsGardenerEtcd(image) {
-		sentences = append(sentences, fmt.Sprintf("spec.etcd.image names Gardener's %s; members run %s instead", image, accepted.Images.Etcd))
+		sentences = append(sentences, fmt.Sprintf(
+			"spec.etcd.image names Gardener's %s; members run %s instead", image, accepted.Images.Etcd))
 	}
+
 	if image := ptr.Deref(accepted.Spec.Backup.Image, ""); images.IsGardenerSidecar(image) {
-		sentences = append(sentences, fmt.Sprintf("spec.backup.image names Gardener's %s; members run the agent of %s instead", image, accepted.Images.Agent))
+		sentences = append(sentences, fmt.Sprintf(
+			"spec.backup.image names Gardener's %s; members run the agent of %s instead",
+			image, accepted.Images.Agent))
 	}
+
 	return sentences
 }

@@ -36,7 +36,9 @@ func TestUpgradingTheOperatorRestartsNothingUntilARolloutOrARequest(t *testing.T
 }
 
 func TestGardenersImagesAreMappedWithAnEvent(t *testing.T) {
-	w := newWorld(t, "{replicas: 1, etcd: {image: 'mirror.invalid/gardener/etcd-wrapper:v0.6.0'}, backup: {image: 'mirror.invalid/gardener/etcdbrctl:v0.40.0'}}")
+	w := newWorld(t,
+		"{replicas: 1, etcd: {image: 'mirror.invalid/gardener/etcd-wrapper:v0.6.0'}, backup: {image: "+
+			"'mirror.invalid/gardener/etcdbrctl:v0.40.0'}}")
 	w.Expect(w.images()).To(Equal(podImages{Etcd: testDefaults.Etcd35, Agent: testDefaults.Agent}))
 	w.edit(setting("{replicas: 2}"))
 	var mapped []string

@@ -42,7 +42,10 @@ func (d design) issues(ring string) bool {
 
 func (d design) issuedConfig(ring string) v1alpha1.TLSConfig {
 	secret := corev1.SecretReference{Name: d.issuedSecret(leavesOf[ring][0])}
-	return v1alpha1.TLSConfig{TLSCASecretRef: v1alpha1.SecretReference{SecretReference: secret, DataKey: new(caFile)}, ServerTLSSecretRef: secret}
+	return v1alpha1.TLSConfig{
+		TLSCASecretRef:     v1alpha1.SecretReference{SecretReference: secret, DataKey: new(caFile)},
+		ServerTLSSecretRef: secret,
+	}
 }
 
 // clientSecurity and peerSecurity are nil for a port without TLS.
@@ -50,6 +53,7 @@ func (d design) clientSecurity() *v1alpha1.TLSConfig {
 	if d.issues(clientRing) {
 		return new(d.issuedConfig(clientRing))
 	}
+
 	return d.Spec.Etcd.ClientURLTLS
 }
 
@@ -70,17 +74,28 @@ func (d design) peerSecurity() *v1alpha1.PeerTLSConfig {
 
 // policy is for a ring that the spec asks for.
 func (d design) policy(ring, rotation string) pki.Policy {
-	c, config := d.Spec.Certificates, d.agentConfig()
-	policy := pki.Policy{Name: "etcd " + ring + " CA", Validity: c.Validity.Duration, CAValidity: c.CAValidity.Duration, Overlap: c.Overlap.Duration, Rotation: rotation}
+	c := d.Spec.Certificates
+	config := d.agentConfig()
+
+	policy := pki.Policy{
+		Name:       "etcd " + ring + " CA",
+		Validity:   c.Validity.Duration,
+		CAValidity: c.CAValidity.Duration,
+		Overlap:    c.Overlap.Duration,
+		Rotation:   rotation,
+	}
+
 	members := d.serviceNames("*." + d.peerService())
 	if ring == peerRing {
 		policy.Leaves = map[string]pki.Request{"peer": memberRequest(members, extraHosts(config.Peer))}
 		return policy
 	}
+
 	policy.Leaves = map[string]pki.Request{
 		"server": memberRequest(d.serviceNames(d.clientService()), members, []string{d.Name + "-local", "localhost", "127.0.0.1"}, extraHosts(config.Client), c.Hosts),
 		"client": {CommonName: clientUser, Client: true},
 	}
+
 	return policy
 }
 
@@ -95,6 +110,7 @@ func extraHosts(listener member.Listener) (hosts []string) {
 			hosts = append(hosts, parsed.Hostname())
 		}
 	}
+
 	return sets.List(sets.New(hosts...))
 }
 
@@ -107,6 +123,7 @@ func memberRequest(hosts ...[]string) pki.Request {
 			request.DNSNames = append(request.DNSNames, tidyHost(host))
 		}
 	}
+
 	return request
 }
 
@@ -123,26 +140,32 @@ func checkIssuing(d design) (problems field.ErrorList) {
 	if d.Spec.Certificates == nil {
 		return nil
 	}
+
 	for i, host := range d.Spec.Certificates.Hosts {
 		if !isHost(host) {
-			problems = append(problems, problem(specPath.Child("certificates", "hosts").Index(i), "must be a DNS name or an IP address, with no scheme or port"))
+			problems = append(problems, problem(specPath.Child("certificates", "hosts").Index(i),
+				"must be a DNS name or an IP address, with no scheme or port"))
 		}
 	}
+
 	return problems
 }
 
 // ringsInUse are those of the spec, and those that pods of an earlier one still mount.
 func (s State) ringsInUse() (rings []string) {
 	for _, ring := range []string{clientRing, peerRing} {
-		name, mounted := s.Design.issuedSecret(leavesOf[ring][0]), false
+		name := s.Design.issuedSecret(leavesOf[ring][0])
+		mounted := false
 		for _, pod := range s.Workload.Pods {
 			// A user's own Secret may have that name too, but its pods have no such annotation.
 			mounted = mounted || pod.Annotations[issuedAnnotation(ring)] == name
 		}
+
 		if mounted || s.Accepted != nil && newDesign(s.Etcd, *s.Accepted).issues(ring) {
 			rings = append(rings, ring)
 		}
 	}
+
 	return rings
 }
 
@@ -164,10 +187,15 @@ func (s State) issuedSecrets() secrets {
 		for _, leaf := range leavesOf[name] {
 			issued[s.Design.issuedSecret(leaf)] = &corev1.Secret{
 				ObjectMeta: metav1.ObjectMeta{Name: s.Design.issuedSecret(leaf)},
-				Data:       map[string][]byte{caFile: bundle, corev1.TLSCertKey: ring.Leaves[leaf].Cert, corev1.TLSPrivateKeyKey: ring.Leaves[leaf].Key},
+				Data: map[string][]byte{
+					caFile:                  bundle,
+					corev1.TLSCertKey:       ring.Leaves[leaf].Cert,
+					corev1.TLSPrivateKeyKey: ring.Leaves[leaf].Key,
+				},
 			}
 		}
 	}
+
 	return issued
 }
 
@@ -177,5 +205,6 @@ func renderIssuedSecrets(s State) (rendered []runtime.ApplyConfiguration, _ erro
 		rendered = append(rendered, corev1ac.Secret(name, s.Design.Namespace).WithLabels(s.Design.childLabels(name, "etcd-certificate")).
 			WithType(corev1.SecretTypeTLS).WithData(issued[name].Data))
 	}
+
 	return rendered, nil
 }

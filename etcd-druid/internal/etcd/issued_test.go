@@ -24,9 +24,16 @@ func trusts(holder, other *corev1.Secret, name string) error {
 	if err != nil {
 		return err
 	}
+
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(holder.Data["ca.crt"])
-	_, err = pair.Leaf.Verify(x509.VerifyOptions{Roots: roots, DNSName: name, KeyUsages: []x509.ExtKeyUsage{x509.ExtKeyUsageAny}})
+
+	_, err = pair.Leaf.Verify(x509.VerifyOptions{
+		Roots:     roots,
+		DNSName:   name,
+		KeyUsages: []x509.ExtKeyUsage{x509.ExtKeyUsageAny},
+	})
+
 	return err
 }
 
@@ -41,11 +48,13 @@ func TestIssuedCertificatesFitTheirUses(t *testing.T) {
 	for _, name := range []string{"db-client", "db-client." + w.Namespace + ".svc", "db-0.db-peer." + w.Namespace + ".svc", "localhost"} {
 		w.Expect(trusts(forClients, issued("server"), name)).To(Succeed())
 	}
+
 	w.Expect(trusts(issued("server"), forClients, "")).To(Succeed())
 	w.Expect(trusts(issued("peer"), issued("peer"), "db-7.db-peer."+w.Namespace+".svc")).To(Succeed())
 	w.Expect(trusts(issued("peer"), forClients, "")).NotTo(Succeed(), "a client must not pass for a member")
 
-	w.Expect(restarts(w.edit(setting("{certificates: {hosts: [' Etcd.Example.com. ', '2001:db8::1'], validity: 1h}}")))).To(BeEmpty())
+	w.Expect(restarts(w.edit(setting(
+		"{certificates: {hosts: [' Etcd.Example.com. ', '2001:db8::1'], validity: 1h}}")))).To(BeEmpty())
 	w.Expect(trusts(forClients, issued("server"), "etcd.example.com")).To(Succeed())
 	w.Expect(trusts(forClients, issued("server"), "2001:db8::1")).To(Succeed())
 	w.Expect(issued("client").Data["tls.crt"]).NotTo(Equal(forClients.Data["tls.crt"]), "renewed for the shorter validity")
@@ -63,25 +72,31 @@ func TestMembersTrustEachOtherThroughARotation(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, "{replicas: 2, certificates: {peer: true, overlap: 0s}}")
-			first, before := get[corev1.Secret](w, "db-peer-tls"), len(w.Writes())
+			first := get[corev1.Secret](w, "db-peer-tls")
+			before := len(w.Writes())
 			cause(w)
+
 			// A member keeps the bundle that it has started with, and may have loaded any certificate since.
 			startedWith := map[string]*corev1.Secret{}
 			for busy := true; busy; {
 				var pods corev1.PodList
 				w.Expect(w.Client.List(t.Context(), &pods, client.InNamespace(w.Namespace))).To(Succeed())
+
 				now := get[corev1.Secret](w, "db-peer-tls")
 				for _, pod := range pods.Items {
 					if startedWith[string(pod.UID)] == nil {
 						startedWith[string(pod.UID)] = now
 					}
+
 					w.Expect(trusts(startedWith[string(pod.UID)], now, "")).To(Succeed())
 					w.Expect(trusts(now, startedWith[string(pod.UID)], "")).To(Succeed())
 				}
+
 				var err error
 				busy, err = w.Round()
 				w.Expect(err).NotTo(HaveOccurred())
 			}
+
 			w.Expect(restarts(w.Writes()[before:])).To(HaveLen(6))
 			w.Expect(trusts(get[corev1.Secret](w, "db-peer-tls"), first, "")).NotTo(Succeed())
 			w.Expect(w.condition("CertificatesValid")).To(HavePrefix("True Issued"))
@@ -94,14 +109,16 @@ func TestARotationGivesClientsTheirTime(t *testing.T) {
 	before := get[corev1.Secret](w, "db-server-tls")
 	w.edit(annotating(v1alpha1.RotateCAAnnotation, "1"))
 	w.Expect(get[corev1.Secret](w, "db-server-tls").Data["tls.crt"]).To(Equal(before.Data["tls.crt"]))
-	w.Expect(w.condition("CertificatesValid")).To(HavePrefix("True RotatingCA: certificates are issued from the new CA at "))
+	w.Expect(w.condition("CertificatesValid")).To(HavePrefix(
+		"True RotatingCA: certificates are issued from the new CA at "))
 	w.Expect(w.condition("Reconciling")).To(HavePrefix("False"))
 }
 
 func TestSomebodyElsesSecretIsNoKeyring(t *testing.T) {
 	theirs := secret("db-keyring", map[string][]byte{"client": []byte("theirs")})
 	w := newWorld(t, "{replicas: 1, certificates: {client: true}}", append(tlsSecrets(t, "a"), theirs)...)
-	w.Expect(w.condition("Stalled")).To(HavePrefix("True NameTaken: the certificates that the operator issues need the name of Secret db-keyring"))
+	w.Expect(w.condition("Stalled")).To(HavePrefix(
+		"True NameTaken: the certificates that the operator issues need the name of Secret db-keyring"))
 
 	w.edit(setting("{certificates: null, etcd: {peerUrlTls: " + tlsOf("a") + "}}"))
 	w.Expect(w.condition("Ready")).To(HavePrefix("True"))
@@ -114,7 +131,8 @@ func TestPeerTLSCannotBeTakenFromSeveralMembers(t *testing.T) {
 	w.Expect(restarts(w.edit(func(etcd *v1alpha1.Etcd) { etcd.Spec.Certificates = nil }))).To(BeEmpty())
 	w.Expect(*w.etcd().Status.PeerURLTLSEnabled).To(BeTrue())
 
-	w.Expect(w.edit(setting("{etcd: {additionalAdvertisePeerURLs: [{memberName: db-0, urls: ['http://a:1']}]}}"))).To(BeEmpty())
+	w.Expect(w.edit(setting(
+		"{etcd: {additionalAdvertisePeerURLs: [{memberName: db-0, urls: ['http://a:1']}]}}"))).To(BeEmpty())
 	w.Expect(w.condition("Stalled")).To(ContainSubstring("cannot be turned off while there are several"))
 }
 
@@ -136,7 +154,11 @@ func (w *world) peerCredentials(pod corev1.Pod) *corev1.Secret {
 
 	pair := mounted[peerTLS.server].Data
 
-	return secret("", map[string][]byte{"ca.crt": mounted[peerTLS.ca].Data["ca.crt"], "tls.crt": pair["tls.crt"], "tls.key": pair["tls.key"]})
+	return secret("", map[string][]byte{
+		"ca.crt":  mounted[peerTLS.ca].Data["ca.crt"],
+		"tls.crt": pair["tls.crt"],
+		"tls.key": pair["tls.key"],
+	})
 }
 
 func TestMembersTrustEachOtherOnTheWayToTheSpecsOwnCertificates(t *testing.T) {
@@ -155,6 +177,7 @@ func TestMembersTrustEachOtherOnTheWayToTheSpecsOwnCertificates(t *testing.T) {
 					if startedWith[pod.UID] == nil {
 						startedWith[pod.UID] = w.peerCredentials(pod)
 					}
+
 					if slices.ContainsFunc(w.Model.Members(), func(peer member.Peer) bool { return strings.Contains(peer.PeerURLs[0], "//"+pod.Name+".") }) {
 						listed = append(listed, startedWith[pod.UID])
 					}
@@ -168,7 +191,9 @@ func TestMembersTrustEachOtherOnTheWayToTheSpecsOwnCertificates(t *testing.T) {
 
 				busy, err := w.Round()
 				w.Expect(err).NotTo(HaveOccurred())
-				if quiet++; busy {
+				quiet++
+
+				if busy {
 					quiet = 0
 				}
 			}
@@ -198,18 +223,25 @@ func TestIssuedCAsOutliveTheEtcd(t *testing.T) {
 
 func TestAFaultyCertificateIsNamed(t *testing.T) {
 	ca := certtest.NewAuthority(t)
-	good, other := ca.Issue(t, "server", "db-local"), certtest.NewAuthority(t).Issue(t, "server", "db-local")
+	good := ca.Issue(t, "server", "db-local")
+	other := certtest.NewAuthority(t).Issue(t, "server", "db-local")
 	expired := ca.IssueUntil(t, time.Now().Add(-time.Minute), "server", "db-local")
-	w := newWorld(t, "{replicas: 2, etcd: {peerUrlTls: {tlsCASecretRef: {name: ca}, serverTLSSecretRef: {name: pair}}}}",
+	w := newWorld(t,
+		"{replicas: 2, etcd: {peerUrlTls: {tlsCASecretRef: {name: ca}, serverTLSSecretRef: {name: pair}}}}",
 		secret("ca", map[string][]byte{"ca.crt": ca.Cert}), secret("pair", map[string][]byte{"tls.crt": good.Cert, "tls.key": good.Key}))
 	w.Expect(w.condition("CertificatesValid")).To(MatchRegexp(`^False NameMismatch: spec.etcd.peerUrlTls.serverTLSSecretRef: .* https://db-0\.db-peer\.`))
+
 	for cause, pair := range map[string]certtest.Pair{
 		"holds a certificate that expired at":             expired,
 		"holds a certificate that no CA in Secret ca has": other,
 		"holds a key in tls.key that does not match":      {Cert: good.Cert, Key: other.Key},
 		"has no key tls.key":                              {Cert: good.Cert},
 	} {
-		w.Expect(w.changeSecret("pair", func(data map[string][]byte) { data["tls.crt"], data["tls.key"] = pair.Cert, pair.Key })).To(BeEmpty())
+		w.Expect(w.changeSecret("pair", func(data map[string][]byte) {
+			data["tls.crt"] = pair.Cert
+			data["tls.key"] = pair.Key
+		})).To(BeEmpty())
+
 		w.Expect(w.condition("CertificatesValid")).To(HavePrefix("False InvalidSecret: spec.etcd.peerUrlTls.serverTLSSecretRef: Secret pair " + cause))
 	}
 }

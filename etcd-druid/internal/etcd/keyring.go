@@ -36,29 +36,42 @@ type keyring struct {
 func (d design) keyringSecret() string { return d.Name + "-keyring" }
 
 func readKeyring(ctx context.Context, view *component.View, s State) (keyring, error) {
-	d, found := s.Design, keyring{Secret: &corev1.Secret{}, Rings: map[string]pki.Keyring{}}
-	if err := view.Reference(ctx, client.ObjectKey{Namespace: d.Namespace, Name: d.keyringSecret()}, found.Secret); client.IgnoreNotFound(err) != nil {
+	d := s.Design
+	found := keyring{Secret: &corev1.Secret{}, Rings: map[string]pki.Keyring{}}
+	err := view.Reference(ctx, client.ObjectKey{Namespace: d.Namespace, Name: d.keyringSecret()}, found.Secret)
+	if client.IgnoreNotFound(err) != nil {
 		return found, fmt.Errorf("reading Secret %s: %w", d.keyringSecret(), err)
-	} else if err != nil || found.Secret.Type != keyringType {
+	}
+
+	if err != nil || found.Secret.Type != keyringType {
 		if err == nil && len(s.ringsInUse()) > 0 {
-			found.Obstacle = outcome.Blocked("NameTaken", "the certificates that the operator issues need the name of Secret %s, which is somebody else's. Rename that", d.keyringSecret())
+			found.Obstacle = outcome.Blocked("NameTaken",
+				"the certificates that the operator issues need the name of Secret %s, which is somebody else's. "+
+					"Rename that", d.keyringSecret())
 		}
+
 		found.Secret = nil
 	}
+
 	for _, name := range s.ringsInUse() {
 		var ring pki.Keyring
 		var err error
 		if found.Secret == nil || found.Secret.Data[name] == nil {
 			ring, err = salvage(ctx, view, d, name)
 		} else if json.Unmarshal(found.Secret.Data[name], &ring) != nil {
-			found.Obstacle = outcome.Blocked("KeyringDamaged", "key %s of Secret %s has been damaged. Delete the Secret, and a new CA is rotated in", name, d.keyringSecret())
+			found.Obstacle = outcome.Blocked("KeyringDamaged",
+				"key %s of Secret %s has been damaged. Delete the Secret, and a new CA is rotated in",
+				name, d.keyringSecret())
 			ring, err = salvage(ctx, view, d, name)
 		}
+
 		if err != nil {
 			return found, err
 		}
+
 		found.Rings[name] = ring
 	}
+
 	return found, nil
 }
 
@@ -68,12 +81,17 @@ func salvage(ctx context.Context, children client.Reader, d design, ring string)
 	leaves := map[string]pki.Pair{}
 	for _, leaf := range leavesOf[ring] {
 		secret := &corev1.Secret{}
-		if err := children.Get(ctx, client.ObjectKey{Namespace: d.Namespace, Name: d.issuedSecret(leaf)}, secret); client.IgnoreNotFound(err) != nil {
+		err := children.Get(ctx, client.ObjectKey{Namespace: d.Namespace, Name: d.issuedSecret(leaf)}, secret)
+		if client.IgnoreNotFound(err) != nil {
 			return pki.Keyring{}, err
-		} else if err == nil && secret.Labels[partOfLabel] == d.Name {
-			bundle, leaves[leaf] = secret.Data[caFile], pki.Pair{Cert: secret.Data[corev1.TLSCertKey], Key: secret.Data[corev1.TLSPrivateKeyKey]}
+		}
+
+		if err == nil && secret.Labels[partOfLabel] == d.Name {
+			bundle = secret.Data[caFile]
+			leaves[leaf] = pki.Pair{Cert: secret.Data[corev1.TLSCertKey], Key: secret.Data[corev1.TLSPrivateKeyKey]}
 		}
 	}
+
 	return pki.Salvage(bundle, leaves), nil
 }
 
@@ -84,10 +102,12 @@ func (s State) dueSteps() map[string]pki.Step {
 		if !s.Design.issues(name) {
 			continue
 		}
+
 		if step := ring.Next(s.policy(name), s.Now, s.membersUseKeyring()); step != pki.None {
 			steps[name] = step
 		}
 	}
+
 	return steps
 }
 
@@ -102,6 +122,7 @@ func (s State) membersUseKeyring() bool {
 			return false
 		}
 	}
+
 	return s.statefulSetIsCurrent() && quorum.Membership(s.Cluster).Done()
 }
 
@@ -115,59 +136,86 @@ var announcements = map[pki.Step]string{
 
 // maintainKeyring holds the children back after a write, until the next pass has read what it wrote.
 func maintainKeyring(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	steps, stored := s.dueSteps(), s.Keyring.Secret
+	steps := s.dueSteps()
+	stored := s.Keyring.Secret
 	switch {
 	case !s.Keyring.Obstacle.Done():
 		return s.Keyring.Obstacle, nil
 	case stored != nil && len(s.Keyring.Rings) == 0:
-		return outcome.Done(), pass.Delete(ctx, stored)
+		if err := pass.Delete(ctx, stored); err != nil {
+			return outcome.Outcome{}, err
+		}
+
+		return outcome.Done(), nil
 	case len(steps) == 0 && (stored == nil || len(stored.Data) == len(s.Keyring.Rings) && len(stored.OwnerReferences) == 0):
 		return outcome.Done(), nil
 	}
+
 	next, err := s.nextKeyring(steps)
 	if err != nil {
-		return outcome.Done(), err
-	} else if err := pass.Confirm(ctx); err != nil {
-		return outcome.Done(), err
+		return outcome.Outcome{}, err
 	}
+
+	if err := pass.Confirm(ctx); err != nil {
+		return outcome.Outcome{}, err
+	}
+
 	if stored == nil {
 		err = pass.Client.Create(ctx, next)
 	} else {
 		err = pass.Client.Patch(ctx, next, client.MergeFromWithOptions(stored, client.MergeFromWithOptimisticLock{}))
 	}
+
 	issuing := outcome.Waiting("IssuingCertificates", "writing Secret %s", next.Name).After(retryStepAfter)
 	if apierrors.IsAlreadyExists(err) || apierrors.IsConflict(err) {
 		return issuing, nil
-	} else if err != nil {
-		return outcome.Done(), fmt.Errorf("writing Secret %s: %w", next.Name, err)
 	}
+
+	if err != nil {
+		return outcome.Outcome{}, fmt.Errorf("writing Secret %s: %w", next.Name, err)
+	}
+
 	for _, ring := range slices.Sorted(maps.Keys(steps)) {
 		pass.Eventf(corev1.EventTypeNormal, "CertificatesIssued", announcements[steps[ring]], ring)
+
 		if steps[ring] == pki.Found && ring == peerRing && s.Intent.Size > 1 && ptr.Deref(s.Etcd.Status.PeerURLTLSEnabled, false) {
-			pass.Eventf(corev1.EventTypeWarning, "CALost", "the members' CA has expired or been lost, and a restarted member trusts only the new one. Delete all pods that have not restarted, which costs a short outage")
+			pass.Eventf(corev1.EventTypeWarning, "CALost",
+				"the members' CA has expired or been lost, and a restarted member trusts only the new one. "+
+					"Delete all pods that have not restarted, which costs a short outage")
 		}
 	}
+
 	return issuing, nil
 }
 
 func (s State) nextKeyring(steps map[string]pki.Step) (*corev1.Secret, error) {
-	next := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: s.Design.Namespace, Name: s.Design.keyringSecret()}, Type: keyringType}
+	next := &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: s.Design.Namespace, Name: s.Design.keyringSecret()},
+		Type:       keyringType,
+	}
+
 	if s.Keyring.Secret != nil {
 		next = s.Keyring.Secret.DeepCopy()
 	}
+
 	next.OwnerReferences = nil
 	next.Data = map[string][]byte{}
 
 	for name, ring := range s.Keyring.Rings {
 		var err error
 		if step, due := steps[name]; due {
-			if ring, err = ring.Take(step, s.policy(name), s.Now); err != nil {
-				return nil, fmt.Errorf("key %s of Secret %s: %w; delete the Secret, and a new CA is rotated in", name, next.Name, err)
+			ring, err = ring.Take(step, s.policy(name), s.Now)
+			if err != nil {
+				return nil, fmt.Errorf(
+					"key %s of Secret %s: %w; delete the Secret, and a new CA is rotated in", name, next.Name, err)
 			}
 		}
-		if next.Data[name], err = json.Marshal(ring); err != nil {
+
+		next.Data[name], err = json.Marshal(ring)
+		if err != nil {
 			return nil, err
 		}
 	}
+
 	return next, nil
 }

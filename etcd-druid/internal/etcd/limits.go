@@ -14,7 +14,9 @@ const smallestQuota = 2 << 20
 
 // checkQuota judges only a quota, or a volume, that the edit changes, so that a running cluster can still be edited.
 func checkQuota(s State, d design) field.ErrorList {
-	at, quota, volume := etcdPath.Child("quota"), d.Spec.Etcd.Quota, d.Spec.StorageCapacity
+	at := etcdPath.Child("quota")
+	quota := d.Spec.Etcd.Quota
+	volume := d.Spec.StorageCapacity
 
 	if s.Accepted != nil {
 		before := newDesign(s.Etcd, *s.Accepted).Spec
@@ -25,10 +27,13 @@ func checkQuota(s State, d design) field.ErrorList {
 
 	switch {
 	case volume.Value() < 3*smallestQuota:
-		return field.ErrorList{problem(specPath.Child("storageCapacity"), "%s is counted in bytes. Write a size such as 1Gi; m means a thousandth", volume)}
+		return field.ErrorList{problem(specPath.Child("storageCapacity"),
+			"%s is counted in bytes. Write a size such as 1Gi; m means a thousandth", volume)}
 	case s.Etcd.Spec.Etcd.Quota == nil:
 	case quota.Cmp(*resource.NewQuantity(smallestQuota, resource.BinarySI)) < 0:
-		return field.ErrorList{problem(at, "%s is counted in bytes, so etcd would refuse every write. Write a size such as 256Mi; m means a thousandth", quota)}
+		return field.ErrorList{problem(at,
+			"%s is counted in bytes, so etcd would refuse every write. "+
+				"Write a size such as 256Mi; m means a thousandth", quota)}
 	case quota.Cmp(*volume) >= 0:
 		return field.ErrorList{problem(at, "%s would let the database fill its volume of %s, which etcd does not survive. "+
 			"Remove the field, or raise spec.storageCapacity to about three times the quota", quota, volume)}
@@ -46,7 +51,8 @@ func checkNodeAccess(s State, d design) (problems field.ErrorList) {
 		case volume.HostPath != nil:
 			problems = append(problems, s.HostRoots.Check(at.Child("hostPath", "path"), volume.HostPath.Path)...)
 		case volume.GitRepo != nil, volume.FlexVolume != nil:
-			problems = append(problems, problem(at, "gitRepo and flexVolume run programs on the node; use another kind of volume"))
+			problems = append(problems, problem(at,
+				"gitRepo and flexVolume run programs on the node; use another kind of volume"))
 		}
 	}
 
@@ -68,7 +74,8 @@ func checkClientsFrom(d design) (problems field.ErrorList) {
 
 		selects := peer.PodSelector != nil || peer.NamespaceSelector != nil
 		if selects == (peer.IPBlock != nil) {
-			problems = append(problems, problem(at, "needs either an ipBlock, or a namespaceSelector and a podSelector or one of those"))
+			problems = append(problems, problem(at,
+				"needs either an ipBlock, or a namespaceSelector and a podSelector or one of those"))
 		}
 
 		options := metav1validation.LabelSelectorValidationOptions{}
@@ -86,7 +93,8 @@ func checkClientsFrom(d design) (problems field.ErrorList) {
 func checkIPBlock(at *field.Path, block networkingv1.IPBlock) (problems field.ErrorList) {
 	whole, err := netip.ParsePrefix(block.CIDR)
 	if err != nil {
-		return field.ErrorList{problem(at.Child("cidr"), "%q is not a range of addresses; write one such as 10.0.0.0/16", block.CIDR)}
+		return field.ErrorList{problem(at.Child("cidr"),
+			"%q is not a range of addresses; write one such as 10.0.0.0/16", block.CIDR)}
 	}
 
 	for i, text := range block.Except {

@@ -47,8 +47,10 @@ func (o *operator) leave(ctx context.Context, pass *component.Pass, s State) (ou
 
 func (o *operator) rollOut(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
 	if !s.statefulSetIsCurrent() {
-		return outcome.Waiting("StatefulSetChanging", "waiting for StatefulSet %s to take in its change", s.Design.Name), nil
+		return outcome.Waiting("StatefulSetChanging",
+			"waiting for StatefulSet %s to take in its change", s.Design.Name), nil
 	}
+
 	return o.decideTwice(ctx, pass, s, quorum.Rollout)
 }
 
@@ -61,31 +63,40 @@ func (s State) statefulSetIsCurrent() bool {
 
 // decideTwice takes a step only if the cached state and then a fresh look both call for it. So a cluster
 // at rest costs no request, and no step rests on a stale read or on one moment's hiccup.
-func (o *operator) decideTwice(ctx context.Context, pass *component.Pass, s State, decide func(quorum.Cluster) quorum.Decision) (outcome.Outcome, error) {
+func (o *operator) decideTwice(
+	ctx context.Context, pass *component.Pass, s State, decide func(quorum.Cluster) quorum.Decision,
+) (outcome.Outcome, error) {
 	decision := decide(s.Cluster)
 	if decision.Step == nil {
 		return decision.Within(s.Cluster.PatienceWith(decision.Reason)), nil
 	}
+
 	w, err := readWorkload(ctx, pass.Live, s.Design)
 	if err != nil {
-		return outcome.Done(), err
+		return outcome.Outcome{}, err
 	}
+
 	reports := o.poller.Refresh(ctx, client.ObjectKeyFromObject(s.Etcd), w.pollTarget())
-	if fresh := decide(s.describeCluster(w, reports, time.Now())); !reflect.DeepEqual(fresh.Step, decision.Step) {
+	fresh := decide(s.describeCluster(w, reports, time.Now()))
+	if !reflect.DeepEqual(fresh.Step, decision.Step) {
 		return decision.After(retryStepAfter), nil
 	}
+
 	if err := pass.Confirm(ctx); err != nil {
-		return outcome.Done(), err
+		return outcome.Outcome{}, err
 	}
+
 	switch err := o.take(ctx, pass, s, w, *decision.Step); {
 	case errors.Is(err, quorum.ErrNotYet):
 		return s.Cluster.Refused(decision, err).After(retryStepAfter), nil
 	case errors.Is(err, quorum.ErrDenied):
 		return outcome.Blocked("AccessDenied", "%s: %v. Give the root role to the common name of the certificate in spec.etcd.clientUrlTls.clientTLSSecretRef, or with spec.certificates to the user "+memberUser, decision.Message, err), nil
 	case err != nil:
-		return outcome.Done(), fmt.Errorf("%s: %w", decision.Message, err)
+		return outcome.Outcome{}, fmt.Errorf("%s: %w", decision.Message, err)
 	}
+
 	log.FromContext(ctx).Info("Took a step", "step", decision.Message)
+
 	if verb := decision.Step.Verb; decision.Step.Notable {
 		pass.Eventf(corev1.EventTypeWarning, decision.Reason, "%s", decision.Message)
 	} else if decision.Step.Announced {
@@ -93,6 +104,7 @@ func (o *operator) decideTwice(ctx context.Context, pass *component.Pass, s Stat
 	} else if verb != quorum.Record && verb != quorum.Ask {
 		pass.Eventf(corev1.EventTypeNormal, string(verb), "%s", decision.Message)
 	}
+
 	return decision.After(retryStepAfter), nil
 }
 
@@ -120,29 +132,38 @@ func (o *operator) take(ctx context.Context, pass *component.Pass, s State, w wo
 	case quorum.Ask:
 		return tellPods(ctx, pass, w, member.BackupRequestAnnotation, step.Requests)
 	}
+
 	pod := w.Pods[step.Via]
 	address, _ := addressOf(pod, clientPort)
+
 	tls, err := s.Secrets.tlsConfigFor(pod)
 	if err != nil {
 		return err
 	}
+
 	return o.members.Change(ctx, quorum.Server{Address: address, TLS: tls}, step)
 }
 
 // tellPods holds for these very pods: a patch cannot change a UID, so it fails on a successor.
-func tellPods[T any](ctx context.Context, pass *component.Pass, w workload, annotation string, messages map[int]T) error {
+func tellPods[T any](
+	ctx context.Context, pass *component.Pass, w workload, annotation string, messages map[int]T,
+) error {
 	for _, ordinal := range slices.Sorted(maps.Keys(messages)) {
 		text, err := json.Marshal(messages[ordinal])
 		if err != nil {
 			return err
 		}
-		before, after := w.Pods[ordinal].DeepCopy(), w.Pods[ordinal].DeepCopy()
+
+		before := w.Pods[ordinal].DeepCopy()
+		after := w.Pods[ordinal].DeepCopy()
 		before.UID = ""
 		metav1.SetMetaDataAnnotation(&after.ObjectMeta, annotation, string(text))
+
 		after.Annotations[member.ToldAnnotation] = strconv.FormatInt(time.Now().Unix(), 10)
 		if err := pass.Client.Patch(ctx, after, client.MergeFrom(before)); err != nil {
 			return err
 		}
 	}
+
 	return nil
 }

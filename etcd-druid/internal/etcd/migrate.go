@@ -22,6 +22,7 @@ func releasedRecords(etcd *v1alpha1.Etcd, hasRun bool) map[string]string {
 			values[key] = text
 		}
 	}
+
 	if hasRun {
 		return values
 	}
@@ -40,7 +41,11 @@ func releasedRecords(etcd *v1alpha1.Etcd, hasRun bool) map[string]string {
 // migrateRecords moves the annotations of version 0.1.0 into the ConfigMap. From then on they count for nothing.
 func migrateRecords(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
 	if !s.HasRecords && len(s.Stored) > 0 {
-		return outcome.Done(), pass.WriteRecords(ctx, s.Stored)
+		if err := pass.WriteRecords(ctx, s.Stored); err != nil {
+			return outcome.Outcome{}, err
+		}
+
+		return outcome.Done(), nil
 	}
 
 	removals := map[string]string{}
@@ -49,9 +54,14 @@ func migrateRecords(ctx context.Context, pass *component.Pass, s State) (outcome
 			removals[releasedPrefix+key] = ""
 		}
 	}
+
 	if len(removals) == 0 {
 		return outcome.Done(), nil
 	}
 
-	return outcome.Done(), pass.Record(ctx, removals)
+	if err := pass.Record(ctx, removals); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }

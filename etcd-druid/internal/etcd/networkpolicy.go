@@ -81,6 +81,7 @@ func (s State) governedPods() []string {
 			selector, err := metav1.LabelSelectorAsSelector(&policy.Spec.PodSelector)
 			return err != nil || selector.Matches(own)
 		}
+
 		if slices.ContainsFunc(s.OtherPolicies, selects) {
 			governed = append(governed, name)
 		}
@@ -90,7 +91,8 @@ func (s State) governedPods() []string {
 }
 
 func renderNetworkPolicy(s State) ([]runtime.ApplyConfiguration, error) {
-	d, governed := s.Design, s.governedPods()
+	d := s.Design
+	governed := s.governedPods()
 	if !d.hasNetworkPolicy() || len(governed) == maxReplicas {
 		return nil, nil
 	}
@@ -100,6 +102,7 @@ func renderNetworkPolicy(s State) ([]runtime.ApplyConfiguration, error) {
 		PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeIngress},
 		Ingress:     s.ingressRules(),
 	}
+
 	if len(governed) > 0 {
 		spec.PodSelector.MatchExpressions = []metav1.LabelSelectorRequirement{
 			{Key: appsv1.StatefulSetPodNameLabel, Operator: metav1.LabelSelectorOpNotIn, Values: governed},
@@ -115,9 +118,11 @@ func renderNetworkPolicy(s State) ([]runtime.ApplyConfiguration, error) {
 
 // ingressRules leave out the sources of a port that is open to all.
 func (s State) ingressRules() []networkingv1.NetworkPolicyIngressRule {
-	d, server := s.Design, s.Design.Spec.Etcd
+	d := s.Design
+	server := s.Design.Spec.Etcd
 
 	members := networkingv1.NetworkPolicyPeer{PodSelector: &metav1.LabelSelector{MatchLabels: d.memberLabels()}}
+
 	operator := networkingv1.NetworkPolicyPeer{
 		NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: s.OperatorNamespace}},
 		PodSelector:       &metav1.LabelSelector{MatchLabels: map[string]string{nameLabel: OperatorName}},
@@ -140,8 +145,12 @@ func (s State) ingressRules() []networkingv1.NetworkPolicyIngressRule {
 	rules := []networkingv1.NetworkPolicyIngressRule{
 		{Ports: s.policyPorts(clientPort, *server.ClientPort), From: clients},
 		{Ports: s.policyPorts(peerPort, *server.ServerPort), From: peers},
-		{Ports: s.policyPorts(reportPort, *server.WrapperPort), From: []networkingv1.NetworkPolicyPeer{members, operator}},
+		{
+			Ports: s.policyPorts(reportPort, *server.WrapperPort),
+			From:  []networkingv1.NetworkPolicyPeer{members, operator},
+		},
 	}
+
 	if hasStore(d.Spec) {
 		rules = append(rules, networkingv1.NetworkPolicyIngressRule{Ports: s.policyPorts(backupPort, *d.Spec.Backup.Port)})
 	}
@@ -175,7 +184,10 @@ func (s State) policyPorts(name string, number int32) []networkingv1.NetworkPoli
 
 	var ports []networkingv1.NetworkPolicyPort
 	for _, number := range sets.List(numbers) {
-		ports = append(ports, networkingv1.NetworkPolicyPort{Protocol: new(corev1.ProtocolTCP), Port: new(intstr.FromInt32(number))})
+		ports = append(ports, networkingv1.NetworkPolicyPort{
+			Protocol: new(corev1.ProtocolTCP),
+			Port:     new(intstr.FromInt32(number)),
+		})
 	}
 
 	return ports

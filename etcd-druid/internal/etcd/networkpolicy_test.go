@@ -65,7 +65,10 @@ func (w *world) openPorts(pod string, from caller) []int32 {
 
 var (
 	stranger    = caller{namespace: "elsewhere"}
-	theOperator = caller{namespace: config.Default().Controllers.OperatorNamespace, labels: labels.Set{nameLabel: OperatorName}}
+	theOperator = caller{
+		namespace: config.Default().Controllers.OperatorNamespace,
+		labels:    labels.Set{nameLabel: OperatorName},
+	}
 )
 
 func TestTheNetworkPolicyKeepsEachPortToItsCallers(t *testing.T) {
@@ -79,7 +82,9 @@ func TestTheNetworkPolicyKeepsEachPortToItsCallers(t *testing.T) {
 	w.Expect(w.openPorts("db-0", caller{namespace: "elsewhere", labels: peer.labels})).To(BeEmpty())
 	w.Expect(w.openPorts("db-0", caller{namespace: "elsewhere", labels: theOperator.labels})).To(BeEmpty())
 
-	writes := w.edit(setting("{networkPolicy: {clientsFrom: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: elsewhere}}}]}}"))
+	writes := w.edit(setting(
+		"{networkPolicy: {clientsFrom: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: " +
+			"elsewhere}}}]}}"))
 	w.Expect(restarts(writes)).To(BeEmpty())
 	w.Expect(w.openPorts("db-0", stranger)).To(BeEquivalentTo([]int32{2379}))
 	w.Expect(w.openPorts("db-0", caller{namespace: "third"})).To(BeEmpty())

@@ -21,14 +21,17 @@ const nudgeAnnotation = "etcd.quartet.dev/nudged"
 // and would otherwise show the agent its order only a minute or more later. Any further change wakes it.
 func nudgeKubelets(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
 	for _, slot := range s.Cluster.Slots {
-		if pod := s.Workload.Pods[slot.Ordinal]; slot.Report != nil && needsNudge(pod, slot.Report.Seen, s.Now) {
+		pod := s.Workload.Pods[slot.Ordinal]
+		if slot.Report != nil && needsNudge(pod, slot.Report.Seen, s.Now) {
 			nudged := pod.DeepCopy()
 			metav1.SetMetaDataAnnotation(&nudged.ObjectMeta, nudgeAnnotation, strconv.FormatInt(s.Now.Unix(), 10))
+
 			if err := pass.Client.Patch(ctx, nudged, client.MergeFrom(pod)); client.IgnoreNotFound(err) != nil {
 				return outcome.Done(), err
 			}
 		}
 	}
+
 	return outcome.Done(), nil
 }
 
@@ -39,5 +42,6 @@ func needsNudge(pod *corev1.Pod, seen string, now time.Time) bool {
 	told, err := strconv.ParseInt(pod.Annotations[member.ToldAnnotation], 10, 64)
 	nudged, _ := strconv.ParseInt(pod.Annotations[nudgeAnnotation], 10, 64)
 	last := max(told, nudged)
+
 	return err == nil && seen != "" && seen != given && now.Unix()-last >= max(leastPatience, last-told)
 }

@@ -26,7 +26,10 @@ func (d design) affinity() *corev1.Affinity {
 	apart := func(topology string, weight int32) corev1.WeightedPodAffinityTerm {
 		members := &metav1.LabelSelector{MatchLabels: d.memberLabels()}
 
-		return corev1.WeightedPodAffinityTerm{Weight: weight, PodAffinityTerm: corev1.PodAffinityTerm{LabelSelector: members, TopologyKey: topology}}
+		return corev1.WeightedPodAffinityTerm{
+			Weight:          weight,
+			PodAffinityTerm: corev1.PodAffinityTerm{LabelSelector: members, TopologyKey: topology},
+		}
 	}
 
 	affinity := cmp.Or(given.DeepCopy(), &corev1.Affinity{})

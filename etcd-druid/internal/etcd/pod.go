@@ -52,6 +52,7 @@ func (d design) podTemplate() *corev1ac.PodTemplateSpecApplyConfiguration {
 		WithInitContainers(install).
 		WithContainers(d.etcdContainer().WithVolumeMounts(mounts...)).
 		WithVolumes(volumes...)
+
 	d.addBackup(pod)
 
 	if d.Defaults.AssignedUser && !*d.Spec.RunAsRoot && !podfit.MountsHost(pod) {
@@ -132,6 +133,7 @@ func (d design) volumeUser(c *corev1ac.ContainerApplyConfiguration) *corev1ac.Co
 	if *d.Spec.RunAsRoot {
 		c.SecurityContext.Capabilities.WithAdd("DAC_OVERRIDE", "FOWNER")
 	}
+
 	return c
 }
 
@@ -139,6 +141,7 @@ func (d design) userID() int64 {
 	if *d.Spec.RunAsRoot {
 		return 0
 	}
+
 	return podfit.NonRootID
 }
 
@@ -174,9 +177,11 @@ func convert[To any](from any) *To {
 	if err == nil {
 		err = json.Unmarshal(data, to)
 	}
+
 	if err != nil {
 		panic(fmt.Sprintf("%T and %T have different JSON forms: %v", from, to, err))
 	}
+
 	return to
 }
 

@@ -38,18 +38,26 @@ func NewReconciler(mgr manager.Manager, settings config.ControllerConfiguration)
 	if err != nil {
 		return nil, err
 	}
+
 	return NewReconcilerWithImageVector(mgr, ControllerName, settings, vector)
 }
 
 // NewReconcilerWithImageVector returns a reconciler that takes default images from the given vector.
-func NewReconcilerWithImageVector(mgr manager.Manager, controllerName string, settings config.ControllerConfiguration, vector imagevector.ImageVector) (*Reconciler, error) {
+func NewReconcilerWithImageVector(
+	mgr manager.Manager,
+	controllerName string,
+	settings config.ControllerConfiguration,
+	vector imagevector.ImageVector,
+) (*Reconciler, error) {
 	defaults, err := images.DefaultsFrom(vector)
 	if err != nil {
 		return nil, err
 	}
+
 	for _, ignored := range images.Ignored(vector) {
 		mgr.GetLogger().Info("An entry of the image vector has no effect", "entry", ignored)
 	}
+
 	return component.NewReconciler(Define(settings, defaults, quorum.NewNetwork()), component.ClientsOf(mgr, controllerName))
 }
 
@@ -65,6 +73,7 @@ type operator struct {
 func Define(settings config.ControllerConfiguration, defaults images.Defaults, members quorum.Members) Definition {
 	o := &operator{settings: settings, defaults: defaults, members: members}
 	o.poller = poll.New(quorum.SurveyDeadline, o.survey)
+
 	return Definition{
 		Operator:  OperatorName,
 		Finalizer: v1alpha1.Finalizer,

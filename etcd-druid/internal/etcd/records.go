@@ -104,19 +104,28 @@ type records struct {
 // readRecords falls back on the StatefulSet's copy of the accepted spec.
 func readRecords(etcd *v1alpha1.Etcd, values map[string]string, acceptedCopy string) (result records, err error) {
 	damaged := func(key string, cause error) error {
-		return fmt.Errorf("the key %s of ConfigMap %s has been damaged (%w). Remove it, and the operator writes it anew", key, RecordsName(etcd), cause)
+		return fmt.Errorf(
+			"the key %s of ConfigMap %s has been damaged (%w). Remove it, and the operator writes it anew",
+			key, RecordsName(etcd), cause)
 	}
 
-	if result.Accepted, err = readAccepted(etcd, values[acceptedRecord], acceptedCopy); err != nil {
+	result.Accepted, err = readAccepted(etcd, values[acceptedRecord], acceptedCopy)
+	if err != nil {
 		return records{}, damaged(acceptedRecord, err)
 	}
-	if result.Intent, err = readIntent(etcd, values[intentRecord]); err != nil {
+
+	result.Intent, err = readIntent(etcd, values[intentRecord])
+	if err != nil {
 		return records{}, damaged(intentRecord, err)
 	}
-	if result.Task, err = readAssignment(etcd, values[taskRecord]); err != nil {
+
+	result.Task, err = readAssignment(etcd, values[taskRecord])
+	if err != nil {
 		return records{}, damaged(taskRecord, err)
 	}
-	if result.Held, err = readNames(etcd, values[heldRecord]); err != nil {
+
+	result.Held, err = readNames(etcd, values[heldRecord])
+	if err != nil {
 		return records{}, damaged(heldRecord, err)
 	}
 
@@ -124,6 +133,7 @@ func readRecords(etcd *v1alpha1.Etcd, values map[string]string, acceptedCopy str
 	if err != nil {
 		return records{}, damaged(restoresRecord, err)
 	}
+
 	result.Intent.Restores = append(result.Intent.Restores, restores...)
 
 	return result, nil
@@ -139,6 +149,7 @@ func readAccepted(etcd *v1alpha1.Etcd, text, acceptedCopy string) (*acceptedSpec
 		// A damaged copy is drift on a child, and is overwritten.
 		accepted, _ = decodeRecord[acceptedSpec](etcd, acceptedCopy)
 	}
+
 	if accepted == nil {
 		return nil, nil
 	}
@@ -176,6 +187,7 @@ func forgetCluster(ctx context.Context, pass *component.Pass, s State) (outcome.
 			changes[key] = ""
 		}
 	}
+
 	if len(changes) == 0 {
 		return outcome.Done(), nil
 	}

@@ -118,7 +118,8 @@ func TestAManifestCannotForgeARecord(t *testing.T) {
 
 func TestARestoredNamespaceDoesNotFoundASecondCluster(t *testing.T) {
 	w := newWorld(t, "{replicas: 1}")
-	saved, volume := w.records(), w.Model.VolumeOf("db-0")
+	saved := w.records()
+	volume := w.Model.VolumeOf("db-0")
 
 	w.deleteEtcd()
 	w.Model.Wipe(volume)
@@ -155,7 +156,8 @@ func TestADamagedRecordStopsAllWork(t *testing.T) {
 
 func TestDeletingTheRecordsRestartsNothing(t *testing.T) {
 	w := newWorld(t, "{replicas: 3}")
-	before, writes := w.records(), len(w.Writes())
+	before := w.records()
+	writes := len(w.Writes())
 
 	w.Expect(w.Client.Delete(t.Context(), before)).To(Succeed())
 	w.settle()

@@ -36,7 +36,9 @@ func (o *operator) registry() component.Registry[State] {
 		part   = component.Component[State]
 		kinds  = []component.Kind
 	)
+
 	accepted := []string{stepAccepted}
+
 	return component.Registry[State]{
 		action{Name: "records", Run: migrateRecords, Teardown: forgetCluster},
 		action{Name: stepSpec, Run: acceptSpec},
@@ -46,18 +48,55 @@ func (o *operator) registry() component.Registry[State] {
 		action{Name: stepCertificates, Needs: accepted, Run: requireCertificates},
 		action{Name: stepKeyring, Needs: accepted, Run: maintainKeyring, Plan: planRotation},
 
-		part{Name: stepSecrets, Needs: []string{stepKeyring}, Owns: kinds{{Object: &corev1.Secret{}}}, Render: renderIssuedSecrets},
-		part{Name: "service-account", Needs: accepted, Owns: kinds{{Object: &corev1.ServiceAccount{}}}, Render: renderServiceAccount},
-		part{Name: stepPolicy, Needs: accepted, Owns: kinds{{Object: &networkingv1.NetworkPolicy{}}}, Render: renderNetworkPolicy},
-		part{Name: stepConfigMap, Needs: []string{stepCertificates, stepSecrets}, Owns: kinds{{Object: &corev1.ConfigMap{}}}, Render: renderConfigMap},
 		part{
-			Name: stepStatefulSet, Needs: []string{stepCertificates, stepSecrets, stepConfigMap, stepPolicy},
-			Owns: kinds{{Object: &appsv1.StatefulSet{}, ExpandVolumes: true}}, Render: renderStatefulSet,
+			Name:   stepSecrets,
+			Needs:  []string{stepKeyring},
+			Owns:   kinds{{Object: &corev1.Secret{}}},
+			Render: renderIssuedSecrets,
+		},
+		part{
+			Name:   "service-account",
+			Needs:  accepted,
+			Owns:   kinds{{Object: &corev1.ServiceAccount{}}},
+			Render: renderServiceAccount,
+		},
+		part{
+			Name:   stepPolicy,
+			Needs:  accepted,
+			Owns:   kinds{{Object: &networkingv1.NetworkPolicy{}}},
+			Render: renderNetworkPolicy,
+		},
+		part{
+			Name:   stepConfigMap,
+			Needs:  []string{stepCertificates, stepSecrets},
+			Owns:   kinds{{Object: &corev1.ConfigMap{}}},
+			Render: renderConfigMap,
+		},
+		part{
+			Name:   stepStatefulSet,
+			Needs:  []string{stepCertificates, stepSecrets, stepConfigMap, stepPolicy},
+			Owns:   kinds{{Object: &appsv1.StatefulSet{}, ExpandVolumes: true}},
+			Render: renderStatefulSet,
 		},
 		// The pods need these only once they run, so their volumes are asked for first.
-		part{Name: "pod-disruption-budget", Needs: accepted, Owns: kinds{{Object: &policyv1.PodDisruptionBudget{}}}, Render: renderBudget},
-		part{Name: "client-service", Needs: accepted, Owns: kinds{{Object: &corev1.Service{}}}, Render: renderClientService},
-		part{Name: "peer-service", Needs: accepted, Owns: kinds{{Object: &corev1.Service{}}}, Render: renderPeerService},
+		part{
+			Name:   "pod-disruption-budget",
+			Needs:  accepted,
+			Owns:   kinds{{Object: &policyv1.PodDisruptionBudget{}}},
+			Render: renderBudget,
+		},
+		part{
+			Name:   "client-service",
+			Needs:  accepted,
+			Owns:   kinds{{Object: &corev1.Service{}}},
+			Render: renderClientService,
+		},
+		part{
+			Name:   "peer-service",
+			Needs:  accepted,
+			Owns:   kinds{{Object: &corev1.Service{}}},
+			Render: renderPeerService,
+		},
 		action{Name: stepAcknowledge, Needs: []string{stepStatefulSet}, Run: acknowledge},
 
 		action{Name: stepMembership, Needs: accepted, Run: o.changeMembership, Teardown: o.leave, Plan: planMembership},

@@ -43,7 +43,8 @@ func recordsOfRelease(etcd *v1alpha1.Etcd) *corev1.ConfigMap {
 
 // releasedWorld has a cluster with the pods of version 0.1.0.
 func releasedWorld(t *testing.T, spec string, objects ...client.Object) *world {
-	w, etcd := emptyWorld(t), etcdWith(spec)
+	w := emptyWorld(t)
+	etcd := etcdWith(spec)
 	etcd.Namespace = w.Namespace
 
 	w.Expect(w.Create(etcd, append(objects, recordsOfRelease(etcd))...)).To(Succeed())
@@ -101,6 +102,7 @@ func TestReleasedAnnotationsMoveToTheConfigMapAndTheirRestoreIsNotRunAgain(t *te
 			annotating(releasedPrefix+key, text)(etcd)
 		}
 	})
+
 	w.Expect(writes).To(HaveEach(ContainSubstring("configmaps")))
 	w.Expect(w.records().Data).To(Equal(stored.Data))
 	w.Expect(w.etcd().Annotations).To(BeEmpty())

@@ -61,10 +61,12 @@ func TestTheManualListsEveryUnsupportedField(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	_, section, _ := strings.Cut(string(manual), "\n## Unsupported fields\n")
 	section, _, _ = strings.Cut(section, "\n## ")
+
 	var paths []string
 	for _, field := range unsupportedFields {
 		paths = append(paths, "`"+field.path+"`")
 	}
+
 	g.Expect(regexp.MustCompile("`spec(\\.\\w+)+`").FindAllString(section, -1)).To(ConsistOf(paths))
 }
 

@@ -22,6 +22,7 @@ func retentionOf(given v1alpha1.BackupSpec) member.Retention {
 		Deltas:      spec.DeltaSnapshotRetentionPeriod.Duration,
 		Period:      cmp.Or(spec.GarbageCollectionPeriod.Duration, time.Minute),
 	}
+
 	if given.DeltaSnapshotRetentionPeriod != nil {
 		return retention
 	}

@@ -21,8 +21,9 @@ func reviseDefaults(ctx context.Context, pass *component.Pass, s State) (outcome
 	}
 
 	if err := pass.WriteRecords(ctx, map[string]string{acceptedRecord: encodeRecord(s.Etcd, revised)}); err != nil {
-		return outcome.Done(), err
+		return outcome.Outcome{}, err
 	}
+
 	pass.Eventf(corev1.EventTypeNormal, "DefaultsRevised", "%s", why)
 
 	return outcome.Done(), nil
@@ -41,7 +42,8 @@ func (s State) revised() (next acceptedSpec, why string) {
 
 	if quota := s.quotaForData(); quota > next.Defaults.Quota {
 		next.Defaults.Quota = quota
-		return next, fmt.Sprintf("the default quota rises to %d MiB, since the database that was found is larger", quota>>20)
+		return next, fmt.Sprintf(
+			"the default quota rises to %d MiB, since the database that was found is larger", quota>>20)
 	}
 
 	if s.sidecarIsProven() {
@@ -73,10 +75,13 @@ func (s State) imageForData() (image string, keep bool) {
 		}
 
 		refused = refused || slot.Report.OtherVersion && !slot.Pod.Outdated
-		if minor := member.ParseVersion(cmp.Or(slot.Report.ClusterVersion, slot.Report.DataVersion)).Minor; minor > 0 {
+
+		minor := member.ParseVersion(cmp.Or(slot.Report.ClusterVersion, slot.Report.DataVersion)).Minor
+		if minor > 0 {
 			minors = append(minors, minor)
 		}
 	}
+
 	if !refused || !s.Accepted.Defaults.KeepVersion || !s.statefulSetIsCurrent() || len(minors) == 0 {
 		return "", false
 	}

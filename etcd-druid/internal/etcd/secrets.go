@@ -33,26 +33,52 @@ type secretUse struct {
 
 // secretUses takes a spec with its defaults filled in.
 func secretUses(spec v1alpha1.EtcdSpec) (uses []secretUse) {
-	asServer, asClient := x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth
+	asServer := x509.ExtKeyUsageServerAuth
+	asClient := x509.ExtKeyUsageClientAuth
 	add := func(at *field.Path, config *v1alpha1.TLSConfig, separateClient bool) {
-		uses = append(uses, secretUse{SecretReference: config.TLSCASecretRef.SecretReference, path: at.Child("tlsCASecretRef"), caKey: *config.TLSCASecretRef.DataKey})
-		server := secretUse{SecretReference: config.ServerTLSSecretRef, path: at.Child("serverTLSSecretRef"), usages: []x509.ExtKeyUsage{asServer, asClient}, issuer: &config.TLSCASecretRef}
+		uses = append(uses, secretUse{
+			SecretReference: config.TLSCASecretRef.SecretReference,
+			path:            at.Child("tlsCASecretRef"),
+			caKey:           *config.TLSCASecretRef.DataKey,
+		})
+
+		server := secretUse{
+			SecretReference: config.ServerTLSSecretRef,
+			path:            at.Child("serverTLSSecretRef"),
+			usages:          []x509.ExtKeyUsage{asServer, asClient},
+			issuer:          &config.TLSCASecretRef,
+		}
+
 		if !separateClient {
 			uses = append(uses, server)
 			return
 		}
+
 		server.usages = server.usages[:1]
-		uses = append(uses, server, secretUse{SecretReference: config.ClientTLSSecretRef, path: at.Child("clientTLSSecretRef"), usages: []x509.ExtKeyUsage{asClient}, issuer: server.issuer})
+		uses = append(uses, server, secretUse{
+			SecretReference: config.ClientTLSSecretRef,
+			path:            at.Child("clientTLSSecretRef"),
+			usages:          []x509.ExtKeyUsage{asClient},
+			issuer:          server.issuer,
+		})
 	}
+
 	if config := spec.Etcd.ClientURLTLS; config != nil {
 		add(etcdPath.Child("clientUrlTls"), config, config.ClientTLSSecretRef.Name != "")
 	}
+
 	if config := spec.Etcd.PeerURLTLS; config != nil {
 		add(etcdPath.Child("peerUrlTls"), &config.TLSConfig, false)
 	}
+
 	if config := spec.Backup.TLS; config != nil && hasStore(spec) {
-		uses = append(uses, secretUse{SecretReference: config.ServerTLSSecretRef, path: backupPath.Child("tls", "serverTLSSecretRef"), usages: []x509.ExtKeyUsage{asServer}})
+		uses = append(uses, secretUse{
+			SecretReference: config.ServerTLSSecretRef,
+			path:            backupPath.Child("tls", "serverTLSSecretRef"),
+			usages:          []x509.ExtKeyUsage{asServer},
+		})
 	}
+
 	return uses
 }
 
@@ -62,12 +88,15 @@ func secretNames(spec v1alpha1.EtcdSpec) sets.Set[string] {
 	for _, use := range secretUses(spec.WithDefaults()) {
 		names.Insert(use.Name)
 	}
+
 	if config := spec.Backup.TLS; config != nil {
 		names.Insert(config.TLSCASecretRef.Name, config.ServerTLSSecretRef.Name, config.ClientTLSSecretRef.Name)
 	}
+
 	if store := spec.Backup.Store; store != nil && store.SecretRef != nil {
 		names.Insert(store.SecretRef.Name)
 	}
+
 	return names.Delete("")
 }
 
@@ -77,6 +106,7 @@ func (s State) secretsInUse() sets.Set[string] {
 	if s.Accepted != nil {
 		names = secretNames(s.Accepted.Spec)
 	}
+
 	for _, pod := range s.Workload.Pods {
 		for _, volume := range pod.Spec.Volumes {
 			if volume.Secret != nil && slices.Contains(ownVolumes, volume.Name) {
@@ -84,6 +114,7 @@ func (s State) secretsInUse() sets.Set[string] {
 			}
 		}
 	}
+
 	// Those that the operator has issued are made again if they are deleted.
 	return names.Difference(s.issuedNamesInUse())
 }
@@ -103,6 +134,7 @@ func readSecrets(ctx context.Context, view *component.View, namespace string, na
 			return nil, fmt.Errorf("reading Secret %s: %w", name, err)
 		}
 	}
+
 	return found, nil
 }
 
@@ -112,5 +144,6 @@ func requireCertificates(_ context.Context, _ *component.Pass, s State) (outcome
 	if problems := s.Secrets.check(s.Design.Spec, s.Now); len(problems) > 0 {
 		return outcome.Blocked("InvalidSecret", "%s", describeProblems(problems)), nil
 	}
+
 	return outcome.Done(), nil
 }

@@ -14,13 +14,16 @@ func renderClientService(s State) ([]runtime.ApplyConfiguration, error) {
 		WithType(corev1.ServiceTypeClusterIP).
 		WithSelector(d.memberLabels()).
 		WithPorts(servicePort("client", *d.Spec.Etcd.ClientPort, clientPort), servicePort("server", *d.Spec.Etcd.ServerPort, peerPort)))
+
 	if hasStore(d.Spec) {
 		service.Spec.WithPorts(servicePort(backupPort, *d.Spec.Backup.Port, backupPort))
 	}
+
 	if custom := d.Spec.Etcd.ClientService; custom != nil {
 		service.WithLabels(custom.Labels).WithAnnotations(custom.Annotations)
 		service.Spec.TrafficDistribution = custom.TrafficDistribution
 	}
+
 	return []runtime.ApplyConfiguration{service.WithLabels(d.clientServiceLabels())}, nil
 }
 

@@ -35,6 +35,7 @@ func describeSidecar(pod *corev1.Pod) quorum.Sidecar {
 	if mark == sidecarReverted {
 		return quorum.SidecarReverted
 	}
+
 	if mark == sidecarFromStart {
 		return quorum.SidecarUpdated
 	}

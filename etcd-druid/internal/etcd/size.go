@@ -28,14 +28,17 @@ func checkSpecSize(spec v1alpha1.EtcdSpec) field.ErrorList {
 
 	at := heaviestField(specPath, *convert[any](spec), size/2)
 
-	return field.ErrorList{problem(at, "brings the spec to %d KiB, and the limit is %d KiB. Move long text to a ConfigMap or Secret", size>>10, largestSpec>>10)}
+	return field.ErrorList{problem(at,
+		"brings the spec to %d KiB, and the limit is %d KiB. Move long text to a ConfigMap or Secret",
+		size>>10, largestSpec>>10)}
 }
 
 func checkVariables(container *field.Path, variables []corev1.EnvVar) (problems field.ErrorList) {
 	for i, variable := range variables {
 		if len(variable.Name)+len("=")+len(variable.Value) >= longestVariable {
 			problems = append(problems, problem(container.Child("env").Index(i).Child("value"),
-				"has %d KiB, and Linux starts no program with a variable of %d KiB or more. Mount it as a file", len(variable.Value)>>10, longestVariable>>10))
+				"has %d KiB, and Linux starts no program with a variable of %d KiB or more. Mount it as a file",
+				len(variable.Value)>>10, longestVariable>>10))
 		}
 	}
 

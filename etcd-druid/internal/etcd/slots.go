@@ -16,26 +16,39 @@ import (
 
 // describeCluster puts what Kubernetes and the agents say into the terms of the decisions.
 func (s State) describeCluster(w workload, reports quorum.Reports, now time.Time) quorum.Cluster {
-	cluster := quorum.Cluster{Intent: s.Intent, Existed: s.Etcd.Status.ClusterID != "", Patience: s.Settings.EtcdMember.NotReadyThreshold.Duration}
+	cluster := quorum.Cluster{
+		Intent:   s.Intent,
+		Existed:  s.Etcd.Status.ClusterID != "",
+		Patience: s.Settings.EtcdMember.NotReadyThreshold.Duration,
+	}
+
 	if s.Accepted != nil {
 		cluster.Replicas = int(s.Accepted.Spec.Replicas)
 	}
+
 	if after := s.Design.Spec.RecoverQuorumAfter; after != nil {
 		cluster.RecoverAfter = &after.Duration
 	}
+
 	if s.Task != nil && s.Task.Result == nil {
 		cluster.Task = &s.Task.Task
 	}
-	cluster.Existing, cluster.Quota, cluster.Care, cluster.Release = s.Design.existing(), s.Design.Spec.Etcd.Quota.Value(), s.Design.care(), s.release()
+
+	cluster.Existing = s.Design.existing()
+	cluster.Quota = s.Design.Spec.Etcd.Quota.Value()
+	cluster.Care = s.Design.care()
+	cluster.Release = s.release()
 	size := max(cluster.Replicas, s.Intent.Size)
 	if s.Intent.Founding != nil {
 		size = max(size, len(s.Intent.Founding.Tokens))
 	}
+
 	for ordinal := range maxReplicas {
 		if w.Pods[ordinal] != nil || w.Claims[ordinal] != nil {
 			size = max(size, ordinal+1)
 		}
 	}
+
 	config := s.Design.agentConfig()
 	if config.Backup != nil {
 		cluster.Store = &config.Backup.Store
@@ -43,11 +56,18 @@ func (s State) describeCluster(w workload, reports quorum.Reports, now time.Time
 		cluster.BackupImage = s.sidecarImage()
 		cluster.Retention = retentionOf(s.Design.GivenBackup)
 	}
+
 	cluster.PodsReturn = w.StatefulSet != nil && w.StatefulSet.DeletionTimestamp == nil
 
 	for ordinal := range size {
 		name := s.Design.podName(ordinal)
-		slot := quorum.Slot{Ordinal: ordinal, Name: config.Name(name), PeerURLs: config.PeerURLs(name), Claim: describeClaim(w.Claims[ordinal])}
+		slot := quorum.Slot{
+			Ordinal:  ordinal,
+			Name:     config.Name(name),
+			PeerURLs: config.PeerURLs(name),
+			Claim:    describeClaim(w.Claims[ordinal]),
+		}
+
 		if pod := w.Pods[ordinal]; pod != nil {
 			slot.Pod = describePod(pod, w.revision(), now)
 			slot.Pod.Outdated = slot.Pod.Outdated && !s.Design.updatedInPlace(pod)
@@ -58,12 +78,16 @@ func (s State) describeCluster(w workload, reports quorum.Reports, now time.Time
 				slot.Scheduled, slot.SinceDefragmented = s.Design.defragmentationTimes(report.Chores.Defragmented, now)
 			}
 		}
+
 		if !slot.Pod.Exists {
 			slot.Pod.UnreadyFor = s.missingFor(slot.Name, now)
 		}
-		slot.Pod.Name, slot.Claim.Name = name, s.Design.claimName(ordinal)
+
+		slot.Pod.Name = name
+		slot.Claim.Name = s.Design.claimName(ordinal)
 		cluster.Slots = append(cluster.Slots, slot)
 	}
+
 	return cluster
 }
 
@@ -74,6 +98,7 @@ func (s State) missingFor(name string, now time.Time) time.Duration {
 			return now.Sub(m.LastTransitionTime.Time)
 		}
 	}
+
 	return 0
 }
 
@@ -81,7 +106,12 @@ func describeClaim(claim *corev1.PersistentVolumeClaim) quorum.Claim {
 	if claim == nil {
 		return quorum.Claim{}
 	}
-	return quorum.Claim{Bound: claim.Spec.VolumeName != "", Lost: claim.Status.Phase == corev1.ClaimLost, Deleted: claim.DeletionTimestamp != nil}
+
+	return quorum.Claim{
+		Bound:   claim.Spec.VolumeName != "",
+		Lost:    claim.Status.Phase == corev1.ClaimLost,
+		Deleted: claim.DeletionTimestamp != nil,
+	}
 }
 
 func describePod(pod *corev1.Pod, revision string, now time.Time) quorum.Pod {
@@ -94,21 +124,28 @@ func describePod(pod *corev1.Pod, revision string, now time.Time) quorum.Pod {
 		Sidecar:     describeSidecar(pod),
 		Outdated:    revision != "" && pod.Labels[appsv1.StatefulSetRevisionLabel] != revision,
 	}
+
 	ready := pods.Condition(pod, corev1.PodReady)
-	if result.Ready = ready.Status == corev1.ConditionTrue && !result.Terminating; !result.Ready {
+	result.Ready = ready.Status == corev1.ConditionTrue && !result.Terminating
+	if !result.Ready {
 		since := []time.Time{pod.CreationTimestamp.Time, ready.LastTransitionTime.Time}
 		if running := etcdContainerState(pod).Running; running != nil {
 			since = append(since, running.StartedAt.Time)
 		}
+
 		if result.Terminating {
 			since = append(since, pod.DeletionTimestamp.Time)
 		}
+
 		result.UnreadyFor = max(now.Sub(slices.MaxFunc(since, time.Time.Compare)), 0)
 	}
+
 	result.Trouble, result.Fatal = pods.Trouble(pod)
+
 	// An order that does not parse is none, for the agent too.
 	_ = json.Unmarshal([]byte(pod.Annotations[member.OrderAnnotation]), &result.Order)
 	_ = json.Unmarshal([]byte(pod.Annotations[member.BackupRequestAnnotation]), &result.Request)
+
 	return result
 }
 
@@ -133,6 +170,7 @@ func hasStarted(pod *corev1.Pod) bool { return etcdContainerState(pod).Running !
 func mayAnswer(pod *corev1.Pod) bool {
 	waiting := etcdContainerState(pod).Waiting
 	starting := waiting != nil && waiting.Reason == "PodInitializing" && pods.Condition(pod, corev1.PodInitialized).Status == corev1.ConditionTrue
+
 	return starting || hasStarted(pod)
 }
 

@@ -70,23 +70,30 @@ func (o *operator) observe(ctx context.Context, view *component.View, etcd *v1al
 		Design:            newDesign(etcd, acceptedSpec{Spec: etcd.Spec}),
 	}
 
-	if s.AssignsUserIDs, err = view.AssignsUserIDs(); err != nil {
+	s.AssignsUserIDs, err = view.AssignsUserIDs()
+	if err != nil {
 		return s, err
 	}
 
-	if s.PresentPullSecrets, err = view.PresentPullSecrets(ctx, etcd.Namespace, s.PullSecrets); err != nil {
+	s.PresentPullSecrets, err = view.PresentPullSecrets(ctx, etcd.Namespace, s.PullSecrets)
+	if err != nil {
 		return s, err
 	}
 
-	if s.Workload, err = readWorkload(ctx, view, s.Design); err != nil {
+	s.Workload, err = readWorkload(ctx, view, s.Design)
+	if err != nil {
 		return s, err
 	}
 
 	s.observeRecords(view)
-	if s.Secrets, err = readSecrets(ctx, view, etcd.Namespace, s.secretsOfInterest()); err != nil {
+
+	s.Secrets, err = readSecrets(ctx, view, etcd.Namespace, s.secretsOfInterest())
+	if err != nil {
 		return s, err
 	}
-	if s.Reports, err = o.latestReports(s); err != nil {
+
+	s.Reports, err = o.latestReports(s)
+	if err != nil {
 		return s, err
 	}
 
@@ -120,7 +127,8 @@ func (s *State) observeRecords(view *component.View) {
 	}
 
 	var err error
-	if s.records, err = readRecords(s.Etcd, s.Stored, acceptedCopy); err != nil {
+	s.records, err = readRecords(s.Etcd, s.Stored, acceptedCopy)
+	if err != nil {
 		s.Obstacle = outcome.Blocked("RecordDamaged", "%v", err)
 	}
 
@@ -131,9 +139,11 @@ func (s *State) observeRecords(view *component.View) {
 func (s *State) observeDesign(ctx context.Context, view *component.View) (err error) {
 	s.Design = newDesign(s.Etcd, *s.Accepted)
 
-	if s.Keyring, err = readKeyring(ctx, view, *s); err != nil {
+	s.Keyring, err = readKeyring(ctx, view, *s)
+	if err != nil {
 		return err
 	}
+
 	maps.Copy(s.Secrets, s.issuedSecrets())
 	s.Design.TrustChecksum = s.trustChecksum()
 

@@ -18,10 +18,12 @@ func renderStatefulSet(s State) ([]runtime.ApplyConfiguration, error) {
 	claim := (&corev1ac.PersistentVolumeClaimApplyConfiguration{}).WithName(d.claimTemplate()).WithSpec(corev1ac.PersistentVolumeClaimSpec().
 		WithAccessModes(corev1.ReadWriteOnce).
 		WithResources(corev1ac.VolumeResourceRequirements().WithRequests(corev1.ResourceList{corev1.ResourceStorage: *d.Spec.StorageCapacity})))
+
 	// An empty class would ask for a volume with none, where the user means the default one.
 	if class := d.Spec.StorageClass; class != nil && *class != "" {
 		claim.Spec.StorageClassName = class
 	}
+
 	set := appsv1ac.StatefulSet(d.Name, d.Namespace).
 		WithLabels(d.childLabels(d.Name, memberComponent)).
 		WithSpec(appsv1ac.StatefulSetSpec().
@@ -35,12 +37,15 @@ func renderStatefulSet(s State) ([]runtime.ApplyConfiguration, error) {
 				WithWhenScaled(appsv1.RetainPersistentVolumeClaimRetentionPolicyType)).
 			WithTemplate(d.podTemplate()).
 			WithVolumeClaimTemplates(claim))
+
 	if record := s.acceptedCopy(); record != "" {
 		set.WithAnnotations(map[string]string{acceptedAnnotation: record})
 	}
+
 	if held := s.heldImage(); held != "" {
 		set.WithAnnotations(map[string]string{heldAnnotation: held})
 	}
+
 	return []runtime.ApplyConfiguration{set}, nil
 }
 
@@ -49,5 +54,6 @@ func (s State) acceptedCopy() string {
 	if s.Mode != component.Reconciling {
 		return s.Workload.acceptedCopy(s.Etcd)
 	}
+
 	return encodeRecord(s.Etcd, *s.Accepted)
 }

@@ -20,7 +20,10 @@ func TestAnOversizedSpecNamesItsField(t *testing.T) {
 		return func(etcd *v1alpha1.Etcd) {
 			etcd.Spec.Etcd.Env = nil
 			for i := range count {
-				etcd.Spec.Etcd.Env = append(etcd.Spec.Etcd.Env, corev1.EnvVar{Name: strings.Repeat("A", i+1), Value: strings.Repeat("x", size)})
+				etcd.Spec.Etcd.Env = append(etcd.Spec.Etcd.Env, corev1.EnvVar{
+					Name:  strings.Repeat("A", i+1),
+					Value: strings.Repeat("x", size),
+				})
 			}
 		}
 	}
@@ -49,6 +52,7 @@ func TestARefusedHibernationIsNotReportedAsOne(t *testing.T) {
 		Pod:    quorum.Pod{Exists: true},
 		Report: &member.Report{Running: true, Volume: member.VolumeData},
 	}
+
 	s := State{
 		records: records{Accepted: &acceptedSpec{}},
 		Cluster: quorum.Cluster{Intent: quorum.Intent{Size: 1}, Slots: []quorum.Slot{running}},
@@ -80,10 +84,21 @@ func TestATaskLearnsOfItsEtcdsRefusedPod(t *testing.T) {
 	restore := quorum.Task{Restore: &member.Target{}}
 
 	etcd := etcdWith("{}")
-	etcd.Status.PendingSteps = []metav1.Condition{{Type: stepMembership, Status: metav1.ConditionUnknown, Reason: "Recovering"}}
+	etcd.Status.PendingSteps = []metav1.Condition{{
+		Type:   stepMembership,
+		Status: metav1.ConditionUnknown,
+		Reason: "Recovering",
+	}}
+
 	g.Expect(Progress(etcd, restore).Patience).To(BeNumerically(">=", day), "the Etcd says when its own work is overdue")
 
-	refused := metav1.Condition{Type: "pod-start", Status: metav1.ConditionFalse, Reason: "PodRefused", Message: "exceeded quota"}
+	refused := metav1.Condition{
+		Type:    "pod-start",
+		Status:  metav1.ConditionFalse,
+		Reason:  "PodRefused",
+		Message: "exceeded quota",
+	}
+
 	etcd.Status.PendingSteps = append([]metav1.Condition{refused}, etcd.Status.PendingSteps...)
 	g.Expect(Progress(etcd, restore)).To(And(HaveField("Blocked()", true), HaveField("Message", "exceeded quota")))
 }

@@ -27,11 +27,19 @@ import (
 type model = etcdtest.Model
 
 var (
-	testDefaults = images.Defaults{Etcd: "example.invalid/etcd:v3.6.1", Etcd35: "example.invalid/etcd:v3.5.1", Agent: "example.invalid/agent:1"}
+	testDefaults = images.Defaults{
+		Etcd:   "example.invalid/etcd:v3.6.1",
+		Etcd35: "example.invalid/etcd:v3.5.1",
+		Agent:  "example.invalid/agent:1",
+	}
 
 	// suite runs the operator under the chart's RBAC, with auto-reconcile on as in the chart.
 	suite = testkit.Suite[*v1alpha1.Etcd, State, *model]{
-		Scheme: scheme.Scheme, CRDs: crds.FS, NewModel: etcdtest.New, Define: defineWith(true, testDefaults), Normalize: etcdtest.Normalize,
+		Scheme:    scheme.Scheme,
+		CRDs:      crds.FS,
+		NewModel:  etcdtest.New,
+		Define:    defineWith(true, testDefaults),
+		Normalize: etcdtest.Normalize,
 	}
 )
 
@@ -39,6 +47,7 @@ func TestMain(m *testing.M) {
 	testenv.Main(m, testenv.Options{CRDs: []string{"../../api/crds"}}, func(started *testenv.Env) (err error) {
 		suite.Env = started
 		suite.Account, err = started.InstallChartRBAC("../../../charts/etcd-druid")
+
 		return err
 	}, v1alpha1.AddToScheme)
 }
@@ -46,6 +55,7 @@ func TestMain(m *testing.M) {
 func defineWith(autoReconcile bool, defaults images.Defaults) func(*model, testkit.Outside) Definition {
 	settings := config.Default().Controllers
 	settings.Etcd.EnableEtcdSpecAutoReconcile = autoReconcile
+
 	return func(m *model, outside testkit.Outside) Definition {
 		return Define(settings, defaults, m.Counted(outside))
 	}
@@ -55,6 +65,7 @@ func defineWith(autoReconcile bool, defaults images.Defaults) func(*model, testk
 func etcdWith(spec string) *v1alpha1.Etcd {
 	etcd := &v1alpha1.Etcd{ObjectMeta: metav1.ObjectMeta{Name: "db"}}
 	setting(spec)(etcd)
+
 	return etcd
 }
 
@@ -69,19 +80,27 @@ func setting(spec string) func(*v1alpha1.Etcd) {
 
 // tlsOf is the YAML for a listener that uses the Secrets from tlsSecrets.
 func tlsOf(prefix string) string {
-	return fmt.Sprintf("{tlsCASecretRef: {name: %[1]s-ca}, serverTLSSecretRef: {name: %[1]s-server}, clientTLSSecretRef: {name: %[1]s-client}}", prefix)
+	return fmt.Sprintf(
+		"{tlsCASecretRef: {name: %[1]s-ca}, serverTLSSecretRef: {name: %[1]s-server}, clientTLSSecretRef: {name: "+
+			"%[1]s-client}}", prefix)
 }
 
 // tlsSecrets are a CA and two key pairs for each prefix.
 func tlsSecrets(t *testing.T, prefixes ...string) (objects []client.Object) {
 	for _, prefix := range prefixes {
 		ca := certtest.NewAuthority(t)
-		objects = append(objects, secret(prefix+"-ca", map[string][]byte{"ca.crt": ca.Cert, "ca.key": ca.Key, "bundle.crt": append(certtest.NewAuthority(t).Cert, ca.Cert...)}))
+		objects = append(objects, secret(prefix+"-ca", map[string][]byte{
+			"ca.crt":     ca.Cert,
+			"ca.key":     ca.Key,
+			"bundle.crt": append(certtest.NewAuthority(t).Cert, ca.Cert...),
+		}))
+
 		for _, role := range []string{"-server", "-client"} {
 			pair := ca.Issue(t, prefix+role, "db-local")
 			objects = append(objects, secret(prefix+role, map[string][]byte{"tls.crt": pair.Cert, "tls.key": pair.Key}))
 		}
 	}
+
 	return objects
 }
 
@@ -93,7 +112,11 @@ func secret(name string, data map[string][]byte) *corev1.Secret {
 const s3Store = "store: {provider: S3, container: backups, prefix: db, secretRef: {name: s3}}"
 
 func storeSecret(name string) *corev1.Secret {
-	return secret(name, map[string][]byte{"region": []byte("region-of-" + name), "accessKeyID": []byte("the-id-of-" + name), "secretAccessKey": []byte("the-key-of-" + name)})
+	return secret(name, map[string][]byte{
+		"region":          []byte("region-of-" + name),
+		"accessKeyID":     []byte("the-id-of-" + name),
+		"secretAccessKey": []byte("the-key-of-" + name),
+	})
 }
 
 // world is a settled Etcd, for tests of single behaviours.
@@ -112,6 +135,7 @@ func newWorld(t *testing.T, spec string, objects ...client.Object) *world {
 	w := emptyWorld(t)
 	w.Expect(w.Create(etcdWith(spec), objects...)).To(Succeed())
 	w.settle()
+
 	return w
 }
 
@@ -126,6 +150,7 @@ func (w *world) edit(change func(*v1alpha1.Etcd)) []string {
 	before := len(w.Writes())
 	w.Expect(w.Edit(change)).To(Succeed())
 	w.settle()
+
 	return slices.DeleteFunc(slices.Clone(w.Writes()[before:]), func(write string) bool { return strings.Contains(write, " etcds/") })
 }
 
@@ -137,6 +162,7 @@ func (w *world) upgradeOperator(autoReconcile bool, defaults images.Defaults) {
 func (w *world) etcd() *v1alpha1.Etcd {
 	etcd, err := w.Resource()
 	w.Expect(err).NotTo(HaveOccurred())
+
 	return etcd
 }
 
@@ -145,6 +171,7 @@ func (w *world) condition(conditionType string) string {
 	if c := meta.FindStatusCondition(w.etcd().GetConditions(), conditionType); c != nil {
 		return fmt.Sprintf("%s %s: %s", c.Status, c.Reason, c.Message)
 	}
+
 	return ""
 }
 
@@ -155,6 +182,7 @@ func get[T any, P interface {
 	w.t.Helper()
 	object := P(new(T))
 	w.Expect(w.Client.Get(w.t.Context(), client.ObjectKey{Namespace: w.Namespace, Name: name}, object)).To(Succeed())
+
 	return object
 }
 

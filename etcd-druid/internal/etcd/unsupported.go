@@ -32,7 +32,10 @@ var unsupportedFields = []unsupportedField{
 	{path: "spec.backup.tls.tlsCASecretRef", reason: openBackupPort},
 	{path: "spec.backup.tls.clientTLSSecretRef", reason: openBackupPort},
 	{path: "spec.etcd.authSecretRef", reason: "the operator and the agent identify themselves by certificate only"},
-	{path: "spec.etcd.peerUrlTls.clientTLSSecretRef", reason: "members call each other with the certificate of serverTLSSecretRef"},
+	{
+		path:   "spec.etcd.peerUrlTls.clientTLSSecretRef",
+		reason: "members call each other with the certificate of serverTLSSecretRef",
+	},
 	{path: "spec.selector", reason: "the operator selects pods by its own labels"},
 	{path: "spec.externallyManagedMemberAddresses", reason: ownMembersOnly, refuse: true},
 }
@@ -54,19 +57,24 @@ func unsupportedIn(etcd *v1alpha1.Etcd) (sentences []string) {
 		if paths[reason] == nil {
 			reasons = append(reasons, reason)
 		}
+
 		paths[reason] = append(paths[reason], path)
 	}
+
 	spec := *convert[map[string]any](etcd.Spec)
 	for _, field := range unsupportedFields {
 		if field.isSetIn(spec) {
 			add(field.path, field.reason)
 		}
 	}
+
 	for _, variable := range etcd.Spec.Etcd.Env {
 		if strings.HasPrefix(variable.Name, "ETCD_") {
-			add("spec.etcd.env["+variable.Name+"]", "etcd takes its settings from the operator's file, not from the environment")
+			add("spec.etcd.env["+variable.Name+"]",
+				"etcd takes its settings from the operator's file, not from the environment")
 		}
 	}
+
 	overridden := func(path string, given, own map[string]string) {
 		for _, key := range slices.Sorted(maps.Keys(own)) {
 			if value, set := given[key]; set && value != own[key] {
@@ -74,16 +82,21 @@ func unsupportedIn(etcd *v1alpha1.Etcd) (sentences []string) {
 			}
 		}
 	}
+
 	d := design{Name: etcd.Name}
 	overridden("spec.labels", etcd.Spec.Labels, d.childLabels(d.Name, memberComponent))
+
 	if service := etcd.Spec.Etcd.ClientService; service != nil {
 		overridden("spec.etcd.clientService.labels", service.Labels, d.clientServiceLabels())
 	}
+
 	if _, set := etcd.Annotations[noRuntimeAnnotation]; set {
 		add("the annotation "+noRuntimeAnnotation, ownMembersOnly)
 	}
+
 	for _, reason := range reasons {
 		sentences = append(sentences, fmt.Sprintf("unsupported, since %s: %s", reason, strings.Join(paths[reason], ", ")))
 	}
+
 	return sentences
 }

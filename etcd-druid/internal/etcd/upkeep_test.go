@@ -13,9 +13,15 @@ import (
 )
 
 func TestMissedDefragmentationsAreMadeUpForOnce(t *testing.T) {
-	g, etcd := NewWithT(t), etcdWith("{etcd: {defragmentationSchedule: '0 3 * * *'}}")
-	d, last := newDesign(etcd, acceptedSpec{Spec: etcd.Spec}), time.Date(2030, 1, 1, 3, 0, 0, 0, time.UTC)
-	for after, expected := range map[time.Duration]int64{23 * time.Hour: 0, 24 * time.Hour: last.Unix() + 86400, 100 * time.Hour: last.Unix() + 86400} {
+	g := NewWithT(t)
+	etcd := etcdWith("{etcd: {defragmentationSchedule: '0 3 * * *'}}")
+	d := newDesign(etcd, acceptedSpec{Spec: etcd.Spec})
+	last := time.Date(2030, 1, 1, 3, 0, 0, 0, time.UTC)
+	for after, expected := range map[time.Duration]int64{
+		23 * time.Hour:  0,
+		24 * time.Hour:  last.Unix() + 86400,
+		100 * time.Hour: last.Unix() + 86400,
+	} {
 		missed, since := d.defragmentationTimes(member.Chore{At: last.Unix()}, last.Add(after))
 		g.Expect(missed).To(Equal(expected))
 		g.Expect(since).To(Equal(after))
@@ -33,7 +39,9 @@ func TestAFullDatabaseSaysWhatToDo(t *testing.T) {
 	w.Expect(w.Events()).To(ContainElement(HavePrefix("Normal AlarmCleared")))
 }
 
-func image(version string) string { return "etcd: {image: 'example.invalid/etcd:v" + version + "'}" }
+func image(version string) string {
+	return "etcd: {image: 'example.invalid/etcd:v" + version + "'}"
+}
 
 func TestAnUnsafeUpgradeNeverReachesTheStatefulSet(t *testing.T) {
 	w := newWorld(t, "{replicas: 1, "+image("3.5.31")+"}")
@@ -50,6 +58,7 @@ func TestAnUnsafeUpgradeNeverReachesTheStatefulSet(t *testing.T) {
 			w.Expect(w.condition("Stalled")).To(And(HavePrefix("True InvalidSpec: spec.etcd.image: "), ContainSubstring(step.refusal)))
 		}
 	}
+
 	w.Expect(w.etcd().Status.Version).To(Equal("3.7.4"))
 	w.Expect(w.Events()).To(ContainElement(ContainSubstring("before-upgrade.db, in claim db-db-0")))
 }
@@ -57,10 +66,12 @@ func TestAnUnsafeUpgradeNeverReachesTheStatefulSet(t *testing.T) {
 func TestNoPodIsUpgradedBeforeTheSnapshot(t *testing.T) {
 	w := newWorld(t, "{replicas: 1, "+image("3.6.17")+"}")
 	w.Model.FillDisks(true)
+
 	for _, edit := range []string{"replicas: 0, " + image("3.7.4"), "replicas: 1"} {
 		w.edit(setting("{" + edit + "}"))
 		w.Expect(w.condition("AllMembersUpdated")).To(HavePrefix("False"))
 	}
+
 	w.Expect(get[corev1.Pod](w, "db-0").Spec.Containers[0].Image).To(HaveSuffix("3.6.17"))
 	w.Expect(w.condition("Stalled")).To(HavePrefix("True SnapshotFailing"))
 	w.edit(annotating(v1alpha1.SkipSnapshotAnnotation, ""))
@@ -74,7 +85,8 @@ func dropHost(etcd *v1alpha1.Etcd) { etcd.Spec.Etcd.BootstrapWithExistingCluster
 
 func TestAMoveCanBeCalledOff(t *testing.T) {
 	w := newWorld(t, "{replicas: 2, "+joinHost+"}")
-	w.Expect(w.condition("BootstrappedWithExistingCluster")).To(MatchRegexp("^False ExistingClusterUnreachable: .*clientEndpoints: .*connection refused"))
+	w.Expect(w.condition("BootstrappedWithExistingCluster")).To(MatchRegexp(
+		"^False ExistingClusterUnreachable: .*clientEndpoints: .*connection refused"))
 	startHost(w.Model)
 	w.settle()
 	w.Expect(w.condition("BootstrappedWithExistingCluster")).To(HavePrefix("True Joined"))

@@ -40,6 +40,7 @@ func validate(s State, d design) field.ErrorList {
 			problems = append(problems, problem)
 		}
 	}
+
 	return problems
 }
 
@@ -51,6 +52,7 @@ func checkSize(members int) error {
 	if members < 0 || members > maxReplicas {
 		return fmt.Errorf("%d members are not within 0 to %d", members, maxReplicas)
 	}
+
 	return nil
 }
 
@@ -58,16 +60,20 @@ func checkRunnable(d design) (problems field.ErrorList) {
 	if err := checkSize(int(d.Spec.Replicas)); err != nil {
 		problems = append(problems, problem(specPath.Child("replicas"), "%v; use 3 or 5", err))
 	}
+
 	if image := d.Spec.Etcd.Image; image != nil && !images.IsGardenerEtcd(*image) {
 		if minor, known := images.Minor(*image); known && (minor < 5 || minor > 7) {
-			problems = append(problems, problem(etcdPath.Child("image"), "etcd 3.%d is not supported; use 3.5, 3.6 or 3.7", minor))
+			problems = append(problems, problem(etcdPath.Child("image"),
+				"etcd 3.%d is not supported; use 3.5, 3.6 or 3.7", minor))
 		}
 	}
+
 	for _, refused := range unsupportedFields {
 		if refused.refuse && refused.isSet(d.Spec) {
 			problems = append(problems, problem(field.NewPath(refused.path), "unsupported, since %s. Remove the field", refused.reason))
 		}
 	}
+
 	return problems
 }
 
@@ -75,19 +81,24 @@ func checkMetadata(d design) (problems field.ErrorList) {
 	check := func(at *field.Path, labels, annotations map[string]string) {
 		found := slices.Concat(metavalidation.ValidateLabels(labels, at.Child("labels")), apivalidation.ValidateAnnotations(annotations, at.Child("annotations")))
 		slices.SortFunc(found, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
+
 		for _, invalid := range found {
 			problems = append(problems, problem(field.NewPath(invalid.Field), "%s", invalid.ErrorBody()))
 		}
 	}
+
 	check(specPath, d.Spec.Labels, d.Spec.Annotations)
+
 	if service := d.Spec.Etcd.ClientService; service != nil {
 		check(etcdPath.Child("clientService"), service.Labels, service.Annotations)
 	}
+
 	for _, own := range []string{member.OrderAnnotation, member.BackupRequestAnnotation} {
 		if _, set := d.Spec.Annotations[own]; set {
 			problems = append(problems, problem(specPath.Child("annotations").Key(own), "is the operator's own; remove it"))
 		}
 	}
+
 	return problems
 }
 
@@ -107,36 +118,50 @@ func checkPodSettings(d design) field.ErrorList {
 }
 
 func checkVolumes(d design) (problems field.ErrorList) {
-	taken, ownMounts := slices.Clone(ownVolumes), []string{member.DataMount, member.ConfigMount, member.RunMount, member.OrderMount, tlsMount}
+	taken := slices.Clone(ownVolumes)
+	ownMounts := []string{member.DataMount, member.ConfigMount, member.RunMount, member.OrderMount, tlsMount}
 	if hasStore(d.Spec) {
 		for _, mount := range d.storeAccess().Mounts {
-			taken, ownMounts = append(taken, *mount.Name), append(ownMounts, *mount.MountPath)
+			taken = append(taken, *mount.Name)
+			ownMounts = append(ownMounts, *mount.MountPath)
 		}
 	}
+
 	if slices.Contains(taken, d.claimTemplate()) {
-		problems = append(problems, problem(specPath.Child("volumeClaimTemplate"), "%q is the name of one of the operator's own volumes; create the Etcd with another", d.claimTemplate()))
+		problems = append(problems, problem(specPath.Child("volumeClaimTemplate"),
+			"%q is the name of one of the operator's own volumes; create the Etcd with another",
+			d.claimTemplate()))
 	}
+
 	for i, volume := range d.Spec.Volumes {
 		if volume.Name == d.claimTemplate() || slices.Contains(taken, volume.Name) {
-			problems = append(problems, problem(specPath.Child("volumes").Index(i).Child("name"), "%q is taken by one of the operator's own volumes; choose another", volume.Name))
+			problems = append(problems, problem(specPath.Child("volumes").Index(i).Child("name"),
+				"%q is taken by one of the operator's own volumes; choose another", volume.Name))
 		}
 	}
+
 	return slices.Concat(problems, checkMounts(d, etcdPath, d.Spec.Etcd.VolumeMounts, ownMounts), checkMounts(d, backupPath, d.Spec.Backup.VolumeMounts, ownMounts))
 }
 
-func checkMounts(d design, container *field.Path, mounts []corev1.VolumeMount, ownMounts []string) (problems field.ErrorList) {
+func checkMounts(
+	d design, container *field.Path, mounts []corev1.VolumeMount, ownMounts []string,
+) (problems field.ErrorList) {
 	for i, mount := range mounts {
 		at := container.Child("volumeMounts").Index(i)
 		if !slices.ContainsFunc(d.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name }) {
-			problems = append(problems, problem(at.Child("name"), "there is no volume %q; add it to spec.volumes", mount.Name))
+			problems = append(problems, problem(at.Child("name"),
+				"there is no volume %q; add it to spec.volumes", mount.Name))
 		}
+
 		target := path.Join("/", mount.MountPath) + "/"
 		for _, own := range ownMounts {
 			if strings.HasPrefix(target, own+"/") {
-				problems = append(problems, problem(at.Child("mountPath"), "would hide the member's own %s; mount it elsewhere", own))
+				problems = append(problems, problem(at.Child("mountPath"),
+					"would hide the member's own %s; mount it elsewhere", own))
 			}
 		}
 	}
+
 	return problems
 }
 
@@ -146,15 +171,18 @@ func checkEnv(d design) (problems field.ErrorList) {
 			problems = append(problems, problem(etcdPath.Child("env").Index(i).Child("name"), "the operator sets %s itself; remove it", variable.Name))
 		}
 	}
+
 	return problems
 }
 
 func checkSecretNamespaces(d design) (problems field.ErrorList) {
 	for _, use := range secretUses(d.Spec) {
 		if use.Namespace != "" && use.Namespace != d.Namespace {
-			problems = append(problems, problem(use.path.Child("namespace"), "a Secret must be in the Etcd's own namespace; copy it to %s, and remove this field", d.Namespace))
+			problems = append(problems, problem(use.path.Child("namespace"),
+				"a Secret must be in the Etcd's own namespace; copy it to %s, and remove this field", d.Namespace))
 		}
 	}
+
 	return problems
 }
 
@@ -164,16 +192,20 @@ func checkPeerChange(s State, next design) (problems field.ErrorList) {
 	if s.Accepted == nil || s.Intent.Size <= 1 {
 		return nil
 	}
+
 	const remedy = "while the cluster has several members. Revert it; or scale to 1, change it, and scale out again"
 	running := newDesign(s.Etcd, *s.Accepted)
-	before, after := running.agentConfig(), next.agentConfig()
+	before := running.agentConfig()
+	after := next.agentConfig()
 	if before.Peer.Port != after.Peer.Port {
 		problems = append(problems, problem(etcdPath.Child("serverPort"), "cannot change "+remedy))
 	}
+
 	at := etcdPath.Child("peerUrlTls")
 	if next.issues(peerRing) || running.issues(peerRing) {
 		at = specPath.Child("certificates", "peer")
 	}
+
 	switch {
 	case running.Defaults.PeerTLS && !after.Peer.TLS:
 		problems = append(problems, problem(at, "the members use TLS by default, which cannot be turned off while there are several. "+
@@ -183,6 +215,7 @@ func checkPeerChange(s State, next design) (problems field.ErrorList) {
 	case before.Peer.TLS && !running.presentsIssued() && next.presentsIssued():
 		problems = append(problems, problem(at, "members would not trust each other's CA, so the issuer cannot change "+remedy))
 	}
+
 	for ordinal := range s.Intent.Size {
 		pod := next.podName(ordinal)
 		urls := after.PeerURLs(pod)
@@ -191,5 +224,6 @@ func checkPeerChange(s State, next design) (problems field.ErrorList) {
 			return append(problems, problem(at, "with overrideDefaultURL, %s cannot lose a peer URL "+remedy, after.Name(pod)))
 		}
 	}
+
 	return problems
 }

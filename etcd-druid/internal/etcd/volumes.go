@@ -42,35 +42,46 @@ func (d design) volumes() (volumes []*corev1ac.VolumeApplyConfiguration, mounts 
 	if hasStore(d.Spec) {
 		orders.WithItems(annotationFile(member.BackupRequestAnnotation, member.BackupRequestFile))
 	}
+
 	volumes = append(volumes,
 		corev1ac.Volume().WithName(configVolume).WithConfigMap(corev1ac.ConfigMapVolumeSource().WithName(d.configMap())),
 		corev1ac.Volume().WithName(runVolume).WithEmptyDir(corev1ac.EmptyDirVolumeSource()),
 		corev1ac.Volume().WithName(orderVolume).WithDownwardAPI(orders))
+
 	mounts = append(mounts, mount(d.claimTemplate(), member.DataMount), mount(runVolume, member.RunMount), mount(orderVolume, member.OrderMount).WithReadOnly(true))
 
 	// Only the named keys are mounted: a CA's Secret often holds its private key too.
 	addSecret := func(volume, secret string, items ...*corev1ac.KeyToPathApplyConfiguration) {
-		volumes, mounts = append(volumes, secretVolume(volume, secret, items...)), append(mounts, tlsVolumeMount(volume))
+		volumes = append(volumes, secretVolume(volume, secret, items...))
+		mounts = append(mounts, tlsVolumeMount(volume))
 	}
+
 	addListener := func(names tlsVolumes, config *v1alpha1.TLSConfig) {
-		cert, key := item(corev1.TLSCertKey, corev1.TLSCertKey), item(corev1.TLSPrivateKeyKey, corev1.TLSPrivateKeyKey)
+		cert := item(corev1.TLSCertKey, corev1.TLSCertKey)
+		key := item(corev1.TLSPrivateKeyKey, corev1.TLSPrivateKeyKey)
 		addSecret(names.ca, config.TLSCASecretRef.Name, item(*config.TLSCASecretRef.DataKey, caFile))
 		addSecret(names.server, config.ServerTLSSecretRef.Name, cert, key)
+
 		if names.client != "" && config.ClientTLSSecretRef.Name != "" {
 			addSecret(names.client, config.ClientTLSSecretRef.Name, cert, key)
 		}
 	}
+
 	if config := d.clientSecurity(); config != nil {
 		addListener(clientTLS, config)
 	}
+
 	if config := d.peerSecurity(); config != nil {
 		addListener(peerTLS, &config.TLSConfig)
 	}
+
 	return append(volumes, convertAll[corev1ac.VolumeApplyConfiguration](d.Spec.Volumes)...),
 		append(mounts, convertAll[corev1ac.VolumeMountApplyConfiguration](d.Spec.Etcd.VolumeMounts)...)
 }
 
-func secretVolume(name, secret string, items ...*corev1ac.KeyToPathApplyConfiguration) *corev1ac.VolumeApplyConfiguration {
+func secretVolume(
+	name, secret string, items ...*corev1ac.KeyToPathApplyConfiguration,
+) *corev1ac.VolumeApplyConfiguration {
 	return corev1ac.Volume().WithName(name).WithSecret(corev1ac.SecretVolumeSource().WithSecretName(secret).WithDefaultMode(0o440).WithItems(items...))
 }
 
@@ -98,6 +109,7 @@ func (s secrets) tlsConfigFor(pod *corev1.Pod) (*tls.Config, error) {
 		if volume.Secret == nil {
 			continue
 		}
+
 		files[volume.Name] = map[string][]byte{}
 		if secret := s[volume.Secret.SecretName]; secret != nil {
 			for _, item := range volume.Secret.Items {
@@ -105,19 +117,25 @@ func (s secrets) tlsConfigFor(pod *corev1.Pod) (*tls.Config, error) {
 			}
 		}
 	}
+
 	if files[clientTLS.ca] == nil {
 		return nil, nil
 	}
+
 	own, separate := files[clientTLS.client]
 	if !separate {
 		own = files[clientTLS.server]
 	}
+
 	config, err := member.Credentials{
-		CA: files[clientTLS.ca][caFile], ServerCert: files[clientTLS.server][corev1.TLSCertKey],
-		Cert: own[corev1.TLSCertKey], Key: own[corev1.TLSPrivateKeyKey],
+		CA:         files[clientTLS.ca][caFile],
+		ServerCert: files[clientTLS.server][corev1.TLSCertKey],
+		Cert:       own[corev1.TLSCertKey],
+		Key:        own[corev1.TLSPrivateKeyKey],
 	}.TLSConfig()
 	if err != nil {
 		return nil, fmt.Errorf("the Secrets of spec.etcd.clientUrlTls that pod %s mounts: %w", pod.Name, err)
 	}
+
 	return config, nil
 }

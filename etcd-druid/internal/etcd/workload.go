@@ -27,11 +27,15 @@ type workload struct {
 
 func readWorkload(ctx context.Context, reader client.Reader, d design) (workload, error) {
 	w := workload{StatefulSet: &appsv1.StatefulSet{}}
-	if err := reader.Get(ctx, client.ObjectKey{Namespace: d.Namespace, Name: d.Name}, w.StatefulSet); client.IgnoreNotFound(err) != nil {
+	err := reader.Get(ctx, client.ObjectKey{Namespace: d.Namespace, Name: d.Name}, w.StatefulSet)
+	if client.IgnoreNotFound(err) != nil {
 		return w, fmt.Errorf("reading the StatefulSet: %w", err)
-	} else if err != nil {
+	}
+
+	if err != nil {
 		w.StatefulSet = nil
 	}
+
 	var running corev1.PodList
 	var claims corev1.PersistentVolumeClaimList
 	for _, list := range []client.ObjectList{&running, &claims} {
@@ -39,7 +43,10 @@ func readWorkload(ctx context.Context, reader client.Reader, d design) (workload
 			return w, fmt.Errorf("listing pods and claims: %w", err)
 		}
 	}
-	w.Pods, w.Claims = byOrdinal(running.Items, d.podPrefix()), byOrdinal(claims.Items, d.claimPrefix())
+
+	w.Pods = byOrdinal(running.Items, d.podPrefix())
+	w.Claims = byOrdinal(claims.Items, d.claimPrefix())
+
 	return w, nil
 }
 
@@ -53,6 +60,7 @@ func byOrdinal[T any, P interface {
 			result[ordinal] = &items[i]
 		}
 	}
+
 	return result
 }
 
@@ -60,6 +68,7 @@ func (w workload) acceptedCopy(etcd *v1alpha1.Etcd) string {
 	if w.StatefulSet == nil || !metav1.IsControlledBy(w.StatefulSet, etcd) {
 		return ""
 	}
+
 	return w.StatefulSet.Annotations[acceptedAnnotation]
 }
 
@@ -73,9 +82,11 @@ func (w workload) checkNotUpstreams(d design) outcome.Outcome {
 	leaving := false
 	for _, pod := range w.Pods {
 		if isUpstreams(pod.Spec) {
-			found, leaving = found || pod.DeletionTimestamp == nil, true
+			found = found || pod.DeletionTimestamp == nil
+			leaving = true
 		}
 	}
+
 	switch {
 	case found:
 		return outcome.Blocked("MigrationRequired", "the members were created by Gardener's etcd-druid, and are left as they are. "+
@@ -84,6 +95,7 @@ func (w workload) checkNotUpstreams(d design) outcome.Outcome {
 	case leaving:
 		return outcome.Waiting("MemberStopping", "waiting for the members that Gardener's etcd-druid created to stop")
 	}
+
 	return outcome.Done()
 }
 
@@ -105,10 +117,12 @@ func (w workload) pollTarget() pollTarget {
 		if address, ok := addressOf(pod, reportPort); ok && mayAnswer(pod) {
 			target.agents[string(pod.UID)] = address
 		}
+
 		if pods.Condition(pod, corev1.PodReady).Status == corev1.ConditionTrue {
 			target.readyPods++
 		}
 	}
+
 	return target
 }
 
@@ -121,13 +135,16 @@ func addressOf(pod *corev1.Pod, portName string) (string, bool) {
 			}
 		}
 	}
+
 	return "", false
 }
 
 // revision is the one that pods should have, or empty while the StatefulSet's controller has yet to say.
 func (w workload) revision() string {
-	if set := w.StatefulSet; set != nil && set.DeletionTimestamp == nil && set.Status.ObservedGeneration == set.Generation {
+	set := w.StatefulSet
+	if set != nil && set.DeletionTimestamp == nil && set.Status.ObservedGeneration == set.Generation {
 		return set.Status.UpdateRevision
 	}
+
 	return ""
 }

@@ -85,7 +85,8 @@ func revisionOf(pod *corev1ac.PodTemplateSpecApplyConfiguration) string {
 }
 
 func agentPod(s State) *corev1ac.PodTemplateSpecApplyConfiguration {
-	access, from := storepod.For("store", storeSpec(s.Backup), s.hostPath(), podfit.NonRootID), originOf(s)
+	access := storepod.For("store", storeSpec(s.Backup), s.hostPath(), podfit.NonRootID)
+	from := originOf(s)
 	access.Location.Region = location(s).Region
 
 	agent := corev1ac.Container().WithName(agentContainer).WithImage(s.Image).WithImagePullPolicy(corev1.PullIfNotPresent).
@@ -116,13 +117,16 @@ func agentPod(s State) *corev1ac.PodTemplateSpecApplyConfiguration {
 func certificates(from origin) *corev1ac.ProjectedVolumeSourceApplyConfiguration {
 	volume := corev1ac.ProjectedVolumeSource().WithDefaultMode(0o440)
 	for _, file := range []struct{ secret, key, path string }{
-		{from.caSecret, from.caKey, source.CAKey}, {from.clientSecret, source.CertKey, source.CertKey}, {from.clientSecret, source.KeyKey, source.KeyKey},
+		{from.caSecret, from.caKey, source.CAKey},
+		{from.clientSecret, source.CertKey, source.CertKey},
+		{from.clientSecret, source.KeyKey, source.KeyKey},
 	} {
 		if file.secret != "" {
 			volume.WithSources(corev1ac.VolumeProjection().WithSecret(corev1ac.SecretProjection().
 				WithName(file.secret).WithOptional(true).WithItems(corev1ac.KeyToPath().WithKey(file.key).WithPath(file.path))))
 		}
 	}
+
 	return volume
 }
 
@@ -136,14 +140,18 @@ func command(s State, from origin, access storepod.Access) []string {
 	flag("network-wait", podfit.NetworkWait)
 	flag("store", access.Location)
 	flag("owner", s.Backup.Namespace+"/"+s.Backup.Name)
+
 	if access.CredentialsDir != "" {
 		flag("credentials", access.CredentialsDir)
 	}
+
 	if from.caSecret != "" {
 		flag("tls-dir", tlsMount)
 	}
+
 	if keep := s.Backup.Spec.MaxBackups; keep != nil {
 		flag("max-backups", *keep)
 	}
+
 	return words
 }

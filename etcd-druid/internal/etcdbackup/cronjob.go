@@ -41,13 +41,16 @@ func renderCronJob(s State) ([]runtime.ApplyConfiguration, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	if s.byAgent() {
 		spec.WithConcurrencyPolicy(batchv1.ForbidConcurrent).WithJobTemplate(agentJob(s))
 	} else {
 		completeUsersJob(spec.JobTemplate, s)
 	}
+
 	pod := spec.JobTemplate.WithLabels(runLabels(s.Backup)).Spec.Template
 	pod.WithSpec(shortway.ClaimAccount(pod.Spec))
+
 	return []runtime.ApplyConfiguration{batchv1ac.CronJob(s.Backup.Name, s.Backup.Namespace).WithSpec(spec)}, nil
 }
 
@@ -70,13 +73,16 @@ func withSettings(own []corev1ac.EnvVarApplyConfiguration, s State) []corev1ac.E
 	plain := func(name, value string) *corev1ac.EnvVarApplyConfiguration {
 		return corev1ac.EnvVar().WithName(name).WithValue(value)
 	}
+
 	// The empty value displaces the key that upstream's operator has written there.
 	hidden := func(name, key string) *corev1ac.EnvVarApplyConfiguration {
 		if keysName(s.Backup) == "" {
 			return plain(name, "")
 		}
+
 		return plain(name, "").WithValueFrom(corev1ac.EnvVarSource().WithSecretKeyRef(corev1ac.SecretKeySelector().WithName(keysName(s.Backup)).WithKey(key)))
 	}
+
 	for _, setting := range []*corev1ac.EnvVarApplyConfiguration{
 		plain("OPTIONTYPE", "backup"), plain("BUCKET", cos.Bucket), plain("FILENAME", cos.Filename),
 		hidden("AK", idKey), hidden("SK", secretKey), plain("REGION", cos.Region), plain("ENDPOINTS", originOf(s).endpoints),
@@ -86,5 +92,6 @@ func withSettings(own []corev1ac.EnvVarApplyConfiguration, s State) []corev1ac.E
 			own = append(slices.DeleteFunc(own, sameName), *setting)
 		}
 	}
+
 	return own
 }

@@ -23,12 +23,14 @@ func settled(g Gomega, w *testkit.World[*backup, State, *model]) *backup {
 	g.Expect(w.Settle()).To(Succeed())
 	result, err := w.Resource()
 	g.Expect(err).NotTo(HaveOccurred())
+
 	return result
 }
 
 func TestRunsAreReported(t *testing.T) {
 	t.Parallel()
-	g, w := NewWithT(t), suite.NewWorld(t)
+	g := NewWithT(t)
+	w := suite.NewWorld(t)
 	g.Expect(w.Create(backupWith(plain, toCOS))).To(Succeed())
 	nightly := settled(g, w)
 	g.Expect(conditionOf(nightly, "BackupReady")).To(HavePrefix("Unknown NoRunYet"))
@@ -36,7 +38,8 @@ func TestRunsAreReported(t *testing.T) {
 
 	running(1, "CertificateExpired: etcd's is too old")(w.Model)
 	nightly = settled(g, w)
-	g.Expect(conditionOf(nightly, "Stalled")).To(HavePrefix("True CertificateExpired: Job nightly-000 has failed: etcd's is too old."))
+	g.Expect(conditionOf(nightly, "Stalled")).To(HavePrefix(
+		"True CertificateExpired: Job nightly-000 has failed: etcd's is too old."))
 	g.Expect(nightly.Status).To(And(HaveField("Failed", int32(1+retries)), HaveField("LastSuccessfulTime", BeNil())))
 
 	running(0, "stored revision 7")(w.Model)
@@ -47,12 +50,23 @@ func TestRunsAreReported(t *testing.T) {
 }
 
 func TestARunWhoseJobHasGoneStillCounts(t *testing.T) {
-	g, earlier, later := NewWithT(t), metav1.Unix(100, 0), metav1.Unix(200, 0)
+	g := NewWithT(t)
+	earlier := metav1.Unix(100, 0)
+	later := metav1.Unix(200, 0)
+
 	ended := func(how batchv1.JobConditionType, due, succeeded *metav1.Time) State {
 		job := batchv1.Job{ObjectMeta: metav1.ObjectMeta{CreationTimestamp: earlier}}
 		job.Status.Conditions = []batchv1.JobCondition{{Type: how, Status: corev1.ConditionTrue}}
-		return State{Jobs: []batchv1.Job{job}, CronJob: &batchv1.CronJob{Status: batchv1.CronJobStatus{LastScheduleTime: due, LastSuccessfulTime: succeeded}}}
+
+		return State{
+			Jobs: []batchv1.Job{job},
+			CronJob: &batchv1.CronJob{Status: batchv1.CronJobStatus{
+				LastScheduleTime:   due,
+				LastSuccessfulTime: succeeded,
+			}},
+		}
 	}
+
 	verdict, _ := lastRun(ended(batchv1.JobComplete, &later, &earlier))
 	g.Expect(verdict.Message).To(HavePrefix("the last run did not succeed"))
 	_, success := lastRun(ended(batchv1.JobFailed, &later, &later))
@@ -61,13 +75,19 @@ func TestARunWhoseJobHasGoneStillCounts(t *testing.T) {
 
 func TestUpstreamsCronJobLosesItsKeys(t *testing.T) {
 	t.Parallel()
-	g, ctx, w := NewWithT(t), t.Context(), suite.NewWorld(t)
+	g := NewWithT(t)
+	ctx := t.Context()
+	w := suite.NewWorld(t)
 	g.Expect(w.Create(backupWith(plain, toCOS, ownJob))).To(Succeed())
 	nightly, err := w.Resource()
 	g.Expect(err).NotTo(HaveOccurred())
+
 	cronJob := &batchv1.CronJob{ObjectMeta: metav1.ObjectMeta{
-		Namespace: w.Namespace, Name: "nightly", OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(nightly, v1beta1.GroupVersion.WithKind("EtcdBackup"))},
+		Namespace:       w.Namespace,
+		Name:            "nightly",
+		OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(nightly, v1beta1.GroupVersion.WithKind("EtcdBackup"))},
 	}}
+
 	decode(&cronJob.Spec, `{schedule: "@daily", jobTemplate: {spec: {template: {spec: {restartPolicy: Never,
 		containers: [{name: own, image: example.invalid/own, env: [{name: AK, value: me}, {name: SK, value: `+inlineKey+`}]}]}}}}}`)
 	g.Expect(w.Client.Create(ctx, cronJob, client.FieldOwner("manager"))).To(Succeed())
@@ -80,16 +100,26 @@ func TestUpstreamsCronJobLosesItsKeys(t *testing.T) {
 	after := &batchv1.CronJob{}
 	g.Expect(w.Client.Get(ctx, client.ObjectKeyFromObject(cronJob), after)).To(Succeed())
 	g.Expect(after.UID).To(Equal(cronJob.UID))
+
 	variables := map[string]string{}
 	for _, variable := range after.Spec.JobTemplate.Spec.Template.Spec.Containers[0].Env {
-		if variables[variable.Name] = variable.Value; variable.ValueFrom != nil {
-			held, from := &corev1.Secret{}, variable.ValueFrom.SecretKeyRef
+		variables[variable.Name] = variable.Value
+		if variable.ValueFrom != nil {
+			held := &corev1.Secret{}
+			from := variable.ValueFrom.SecretKeyRef
 			g.Expect(w.Client.Get(ctx, client.ObjectKey{Namespace: w.Namespace, Name: from.Name}, held)).To(Succeed())
 			variables[variable.Name] = "secretly " + string(held.Data[from.Key])
 		}
 	}
+
 	g.Expect(variables).To(Equal(map[string]string{
-		"OPTIONTYPE": "backup", "BUCKET": "backups-1", "FILENAME": "", "AK": "secretly me", "SK": "secretly " + inlineKey, "REGION": "ap-beijing", "ENDPOINTS": "etcd.example.invalid:2379",
+		"OPTIONTYPE": "backup",
+		"BUCKET":     "backups-1",
+		"FILENAME":   "",
+		"AK":         "secretly me",
+		"SK":         "secretly " + inlineKey,
+		"REGION":     "ap-beijing",
+		"ENDPOINTS":  "etcd.example.invalid:2379",
 	}))
 }
 
@@ -98,10 +128,13 @@ func TestEachMistakeIsNamed(t *testing.T) {
 	pair := ca.Issue(t, "client")
 	secrets := map[string]*corev1.Secret{"keys": keys("keys").(*corev1.Secret)}
 	for name, data := range map[string]map[string][]byte{
-		"good": {"ca.crt": ca.Cert, "tls.crt": pair.Cert, "tls.key": pair.Key}, "misnamed": {"ca.pem": ca.Cert}, "crossed": {"ca.crt": ca.Cert, "tls.crt": pair.Cert, "tls.key": ca.Key},
+		"good":     {"ca.crt": ca.Cert, "tls.crt": pair.Cert, "tls.key": pair.Key},
+		"misnamed": {"ca.pem": ca.Cert},
+		"crossed":  {"ca.crt": ca.Cert, "tls.crt": pair.Cert, "tls.key": ca.Key},
 	} {
 		secrets[name] = secret(name, data)
 	}
+
 	for spec, verdict := range map[string]string{
 		"{tlsSecretRef: {name: absent}}":                                      "SecretNotFound: spec.tlsSecretRef: Secret absent does not exist",
 		"{tlsSecretRef: {name: misnamed}}":                                    "SecretKeyMissing: spec.tlsSecretRef: in Secret misnamed, the key ca.crt is missing",
@@ -117,15 +150,35 @@ func TestEachMistakeIsNamed(t *testing.T) {
 		"{job: {schedule: 'TZ=UTC'}}":                                         "InvalidSpec: spec.job.schedule",
 		"{job: {jobTemplate: {spec: {podSpec: {}}}}}":                         `InvalidSpec: spec.job.jobTemplate: unknown field "spec.podSpec"`,
 	} {
-		result := validate(State{Backup: backupWith(plain, toS3, spec), Secrets: secrets, Now: time.Now().Add(48 * time.Hour)})
+		result := validate(State{
+			Backup:  backupWith(plain, toS3, spec),
+			Secrets: secrets,
+			Now:     time.Now().Add(48 * time.Hour),
+		})
+
 		NewWithT(t).Expect(result.Reason+": "+result.Message).To(HavePrefix(verdict), spec)
 	}
 }
 
 func TestAnEtcdsOwnCertificatesAndStoreAreFound(t *testing.T) {
-	g, s := NewWithT(t), State{Backup: backupWith("{clusterName: db}", toS3), Etcd: &v1alpha1.Etcd{}, Secrets: map[string]*corev1.Secret{"keys": keys("keys").(*corev1.Secret)}}
+	g := NewWithT(t)
+
+	s := State{
+		Backup:  backupWith("{clusterName: db}", toS3),
+		Etcd:    &v1alpha1.Etcd{},
+		Secrets: map[string]*corev1.Secret{"keys": keys("keys").(*corev1.Secret)},
+	}
+
 	s.Backup.Namespace = "team"
 	decode(&s.Etcd.Spec, "{backup: "+toS3+", etcd: {clientPort: 4001, clientUrlTls: {tlsCASecretRef: {name: ca, dataKey: bundle.crt}, clientTLSSecretRef: {name: caller}}}}")
-	g.Expect(originOf(s)).To(Equal(origin{endpoints: "https://db-client.team.svc:4001", caSecret: "ca", caKey: "bundle.crt", clientSecret: "caller", field: "spec.clusterName"}))
+
+	g.Expect(originOf(s)).To(Equal(origin{
+		endpoints:    "https://db-client.team.svc:4001",
+		caSecret:     "ca",
+		caKey:        "bundle.crt",
+		clientSecret: "caller",
+		field:        "spec.clusterName",
+	}))
+
 	g.Expect(checkStore(s).Reason).To(Equal("ForeignStore"))
 }

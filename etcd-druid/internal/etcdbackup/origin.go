@@ -32,22 +32,38 @@ func originOf(s State) origin {
 	case s.Cluster != nil && s.Cluster.Spec.Template != nil:
 		o.endpoints = etcdcluster.Endpoints(s.Cluster)
 	case s.Etcd != nil && (s.Etcd.Spec.Certificates == nil || !s.Etcd.Spec.Certificates.Client):
-		etcd, scheme := s.Etcd.Spec.WithDefaults().Etcd, "http"
+		etcd := s.Etcd.Spec.WithDefaults().Etcd
+		scheme := "http"
 		if tls := etcd.ClientURLTLS; tls != nil {
-			scheme, o.caSecret, o.caKey, o.clientSecret = "https", tls.TLSCASecretRef.Name, *tls.TLSCASecretRef.DataKey, tls.ClientTLSSecretRef.Name
+			scheme = "https"
+			o.caSecret = tls.TLSCASecretRef.Name
+			o.caKey = *tls.TLSCASecretRef.DataKey
+			o.clientSecret = tls.ClientTLSSecretRef.Name
 		}
+
 		o.endpoints = serviceURL(scheme, s.Backup, *etcd.ClientPort)
 	default:
 		var etcd v1alpha1.EtcdSpec
 		if s.Etcd != nil {
 			etcd = s.Etcd.Spec
 		}
-		o.endpoints, o.issued = serviceURL("https", s.Backup, *etcd.WithDefaults().Etcd.ClientPort), true
-		o.caSecret, o.clientSecret = v1alpha1.ClientSecretName(spec.ClusterName), v1alpha1.ClientSecretName(spec.ClusterName)
+
+		o.endpoints = serviceURL("https", s.Backup, *etcd.WithDefaults().Etcd.ClientPort)
+		o.issued = true
+		o.caSecret = v1alpha1.ClientSecretName(spec.ClusterName)
+		o.clientSecret = v1alpha1.ClientSecretName(spec.ClusterName)
 	}
+
 	if own := spec.TLSSecretRef; own != nil {
-		return origin{endpoints: o.endpoints, caSecret: own.Name, caKey: source.CAKey, clientSecret: own.Name, field: "spec.tlsSecretRef"}
+		return origin{
+			endpoints:    o.endpoints,
+			caSecret:     own.Name,
+			caKey:        source.CAKey,
+			clientSecret: own.Name,
+			field:        "spec.tlsSecretRef",
+		}
 	}
+
 	return o
 }
 
@@ -56,13 +72,19 @@ func serviceURL(scheme string, backup *v1beta1.EtcdBackup, port int32) string {
 }
 
 func checkCluster(s State) outcome.Outcome {
-	switch name := s.Backup.Spec.ClusterName; {
+	name := s.Backup.Spec.ClusterName
+	switch {
 	case name == "" || s.Mode == component.Rendering:
 	case s.Cluster == nil && s.Etcd == nil:
-		return outcome.Blocked("ClusterNotFound", "spec.clusterName: there is no EtcdCluster or Etcd %q in %s; create it, or correct the name", name, s.Backup.Namespace)
+		return outcome.Blocked("ClusterNotFound",
+			"spec.clusterName: there is no EtcdCluster or Etcd %q in %s; create it, or correct the name",
+			name, s.Backup.Namespace)
 	case s.Cluster != nil && s.Etcd != nil && s.Cluster.UID != "" && !metav1.IsControlledBy(s.Etcd, s.Cluster):
-		return invalid("spec.clusterName: the EtcdCluster and the Etcd called %s are different clusters; give spec.endpoints instead", name)
+		return invalid(
+			"spec.clusterName: the EtcdCluster and the Etcd called %s are different clusters; "+
+				"give spec.endpoints instead", name)
 	}
+
 	return outcome.Done()
 }
 
@@ -70,11 +92,16 @@ func checkOrigin(s State) outcome.Outcome {
 	o := originOf(s)
 	if s.Backup.Spec.TLSSecretRef != nil && o.caSecret == "" {
 		return invalid("spec.tlsSecretRef.name: is missing; name a Secret, or remove tlsSecretRef")
-	} else if _, err := source.ParseEndpoints(o.endpoints, o.caSecret != ""); err != nil && s.Backup.Spec.ClusterName != "" {
+	}
+
+	_, err := source.ParseEndpoints(o.endpoints, o.caSecret != "")
+	if err != nil && s.Backup.Spec.ClusterName != "" {
 		return invalid("spec.clusterName: gives %q, where %v", o.endpoints, err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return invalid("spec.endpoints: %v", err)
 	}
+
 	return outcome.Worst(
 		checkSecret(s, o, o.caSecret, func(data map[string][]byte) *source.Problem {
 			_, problem := source.Authorities(data, o.caKey)
@@ -87,7 +114,8 @@ func checkOrigin(s State) outcome.Outcome {
 }
 
 func checkSecret(s State, o origin, name string, check func(map[string][]byte) *source.Problem) outcome.Outcome {
-	switch secret := s.Secrets[name]; {
+	secret := s.Secrets[name]
+	switch {
 	case name == "" || secret == nil && o.issued && s.Mode != component.Reconciling:
 	case secret == nil && o.issued:
 		return outcome.Waiting(reasonSecretNotFound, "waiting for Etcd %s to issue Secret %s", s.Backup.Spec.ClusterName, name)
@@ -98,5 +126,6 @@ func checkSecret(s State, o origin, name string, check func(map[string][]byte) *
 			return outcome.Blocked(problem.Reason, "%s: in Secret %s, %s", o.field, name, problem.Message)
 		}
 	}
+
 	return outcome.Done()
 }

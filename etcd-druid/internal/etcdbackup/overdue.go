@@ -49,7 +49,8 @@ func overdue(s State) outcome.Outcome {
 		}
 
 		if s.Now.Sub(job.CreationTimestamp.Time).Seconds() >= allowedSeconds(&job) {
-			return outcome.Blocked(reasonOverdue, "%s, and Job %s has not ended in its time. See its pod's log, and delete it", missing, job.Name)
+			return outcome.Blocked(reasonOverdue,
+				"%s, and Job %s has not ended in its time. See its pod's log, and delete it", missing, job.Name)
 		}
 
 		if lateBy.Seconds() < allowedSeconds(&job) {

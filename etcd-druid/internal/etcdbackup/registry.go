@@ -38,6 +38,7 @@ func Define(agentImage string, hostRoots storepod.HostRoots, pullSecrets pods.Pu
 		part   = component.Component[State]
 		kinds  = []component.Kind
 	)
+
 	return Definition{
 		Operator:  shortway.Operator,
 		Finalizer: v1beta1.Finalizer,
@@ -47,16 +48,34 @@ func Define(agentImage string, hostRoots storepod.HostRoots, pullSecrets pods.Pu
 			// A refused edit leaves the CronJob running, so its runs still have to end.
 			action{Name: "sidecars", Run: stopSidecars},
 			action{Name: stepSpec, Run: requireValidSpec},
-			part{Name: stepKeys, Needs: []string{stepSpec}, Owns: kinds{{Object: &corev1.Secret{}}}, Render: renderKeys},
-			part{Name: stepAccount, Needs: []string{stepSpec}, Owns: kinds{{Object: &corev1.ServiceAccount{}}}, Render: renderAccount},
-			part{Name: stepCronJob, Needs: []string{stepKeys, stepAccount}, Owns: kinds{{Object: &batchv1.CronJob{}, TakeOver: true}}, Render: renderCronJob},
+			part{
+				Name:   stepKeys,
+				Needs:  []string{stepSpec},
+				Owns:   kinds{{Object: &corev1.Secret{}}},
+				Render: renderKeys,
+			},
+			part{
+				Name:   stepAccount,
+				Needs:  []string{stepSpec},
+				Owns:   kinds{{Object: &corev1.ServiceAccount{}}},
+				Render: renderAccount,
+			},
+			part{
+				Name:   stepCronJob,
+				Needs:  []string{stepKeys, stepAccount},
+				Owns:   kinds{{Object: &batchv1.CronJob{}, TakeOver: true}},
+				Render: renderCronJob,
+			},
 			action{Name: "runs", Needs: []string{stepCronJob}, Run: judgeRuns},
 		},
 		Status:     writeStatus,
 		Review:     review,
 		Describe:   describe,
 		References: []client.Object{&corev1.Secret{}, &v1alpha1.Etcd{}, &v1beta1.EtcdCluster{}},
-		Watches:    []component.Watch{{Object: &batchv1.Job{}, Resource: backupOf}, {Object: &corev1.Pod{}, Resource: backupOf}},
+		Watches: []component.Watch{
+			{Object: &batchv1.Job{}, Resource: backupOf},
+			{Object: &corev1.Pod{}, Resource: backupOf},
+		},
 		// No watch tells of a run that has not started.
 		SyncPeriod: time.Minute,
 	}
@@ -76,8 +95,10 @@ type EtcdBackupReconciler struct { //nolint:revive // Upstream's name.
 
 // SetupWithManager connects the reconciler to the manager's clients, and has the manager run it.
 func (r *EtcdBackupReconciler) SetupWithManager(mgr manager.Manager) (err error) {
-	if r.Reconciler, err = component.NewReconciler(Define(r.AgentImage, r.HostRoots, r.PullSecrets), component.ClientsOf(mgr, ControllerName)); err != nil {
+	r.Reconciler, err = component.NewReconciler(Define(r.AgentImage, r.HostRoots, r.PullSecrets), component.ClientsOf(mgr, ControllerName))
+	if err != nil {
 		return err
 	}
+
 	return r.RegisterWithManager(mgr, ControllerName)
 }

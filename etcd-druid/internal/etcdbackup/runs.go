@@ -29,12 +29,15 @@ func judgeRuns(ctx context.Context, pass *component.Pass, s State) (outcome.Outc
 
 	refusal, err := refusalOf(ctx, pass.Live, s, newest)
 	if err != nil {
-		return outcome.Done(), err
+		return outcome.Outcome{}, err
 	}
 
 	// The edit may be the cure, and a Job that cannot start would keep it from being tried until its deadline.
-	if isStuck := !refusal.Done() || !s.runOf(newest).Obstacle().Done(); isStuck && s.isOutdated(newest) {
-		return outcome.Waiting(jobrun.ReasonPending, "deleting Job %s, which cannot start, and is of an earlier spec", newest.Name), pass.Delete(ctx, newest)
+	isStuck := !refusal.Done() || !s.runOf(newest).Obstacle().Done()
+	if isStuck && s.isOutdated(newest) {
+		return outcome.Waiting(jobrun.ReasonPending,
+			"deleting Job %s, which cannot start, and is of an earlier spec",
+			newest.Name), pass.Delete(ctx, newest)
 	}
 
 	return outcome.Worst(refusal, verdict, overdue(s)), nil
@@ -53,7 +56,7 @@ func refusalOf(ctx context.Context, live client.Reader, s State, job *batchv1.Jo
 
 	events, err := pods.EventsOf(ctx, live, job)
 	if err != nil {
-		return outcome.Done(), err
+		return outcome.Outcome{}, err
 	}
 
 	refusal := pods.Refusal(events)
@@ -61,7 +64,8 @@ func refusalOf(ctx context.Context, live client.Reader, s State, job *batchv1.Jo
 		return outcome.Done(), nil
 	}
 
-	return outcome.Blocked(pods.ReasonRefused, "Job %s cannot create a pod: %s. Remove the cause, or fit the EtcdBackup's spec to it",
+	return outcome.Blocked(pods.ReasonRefused,
+		"Job %s cannot create a pod: %s. Remove the cause, or fit the EtcdBackup's spec to it",
 		job.Name, strings.TrimSuffix(refusal, ".")), nil
 }
 
@@ -76,7 +80,8 @@ func lastRun(s State) (verdict outcome.Outcome, success string) {
 	for _, job := range slices.Backward(s.Jobs) {
 		run := s.runOf(&job)
 
-		switch end := jobrun.End(&job); {
+		end := jobrun.End(&job)
+		switch {
 		case s.Outlived.covers(&job):
 		case end == nil:
 			if trouble := troubleOf(run); !trouble.Done() {
@@ -88,13 +93,16 @@ func lastRun(s State) (verdict outcome.Outcome, success string) {
 		// A later Job may have succeeded, and have been cleared away.
 		case !job.CreationTimestamp.Before(succeeded):
 			problem := source.ParseReport(cmp.Or(run.Failure(), end.Message, end.Reason))
-			return outcome.Blocked(problem.Reason, "Job %s has failed: %s. The next run tries again", job.Name, problem.Message), ""
+			return outcome.Blocked(problem.Reason,
+				"Job %s has failed: %s. The next run tries again", job.Name, problem.Message), ""
 		}
 	}
 
 	switch {
 	case isLost(s):
-		return outcome.Blocked(source.Failed, "the last run did not succeed, and its Job has gone; the next run tries again, and says why if spec.job.failedJobsHistoryLimit is above 0"), ""
+		return outcome.Blocked(source.Failed,
+			"the last run did not succeed, and its Job has gone; "+
+				"the next run tries again, and says why if spec.job.failedJobsHistoryLimit is above 0"), ""
 	case s.Outlived != nil && s.Outlived.Ended.Equal(succeeded):
 		return outcome.Done(), s.Outlived.Message
 	case succeeded != nil:
@@ -132,7 +140,9 @@ func (s State) lastSuccess() (last *metav1.Time) {
 
 // isLost is true if the last run that was due has ended without success, and no Job of that time is left.
 func isLost(s State) bool {
-	due, succeeded := s.CronJob.Status.LastScheduleTime, s.lastSuccess()
+	due := s.CronJob.Status.LastScheduleTime
+	succeeded := s.lastSuccess()
+
 	if due == nil || len(s.CronJob.Status.Active) > 0 {
 		return false
 	}

@@ -62,11 +62,11 @@ func stopSidecars(ctx context.Context, pass *component.Pass, s State) (outcome.O
 
 		run, err := s.readRun(ctx, pass.Live, &job)
 		if err != nil {
-			return outcome.Done(), err
+			return outcome.Outcome{}, err
 		}
 
 		if err := run.StopFailed(ctx, pass.Client); err != nil {
-			return outcome.Done(), err
+			return outcome.Outcome{}, err
 		}
 
 		success := run.Outlived()
@@ -75,11 +75,15 @@ func stopSidecars(ctx context.Context, pass *component.Pass, s State) (outcome.O
 		}
 
 		if !s.Outlived.covers(&job) {
-			return outcome.Done(), recordRun(ctx, pass, s, &job, success)
+			if err := recordRun(ctx, pass, s, &job, success); err != nil {
+				return outcome.Outcome{}, err
+			}
+
+			return outcome.Done(), nil
 		}
 
 		if err := pass.Delete(ctx, &job); err != nil {
-			return outcome.Done(), err
+			return outcome.Outcome{}, err
 		}
 	}
 
@@ -123,8 +127,16 @@ func usersContainers(job *batchv1.Job) []string {
 	return names
 }
 
-func recordRun(ctx context.Context, pass *component.Pass, s State, job *batchv1.Job, success *corev1.ContainerStateTerminated) error {
-	run := outlivedRun{CronJob: s.CronJob.UID, Job: job.Name, UID: job.UID, Created: job.CreationTimestamp, Ended: success.FinishedAt}
+func recordRun(
+	ctx context.Context, pass *component.Pass, s State, job *batchv1.Job, success *corev1.ContainerStateTerminated,
+) error {
+	run := outlivedRun{
+		CronJob: s.CronJob.UID,
+		Job:     job.Name,
+		UID:     job.UID,
+		Created: job.CreationTimestamp,
+		Ended:   success.FinishedAt,
+	}
 
 	// A node's clock may be behind the API server's.
 	if run.Ended.Before(&run.Created) {

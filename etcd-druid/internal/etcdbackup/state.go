@@ -60,10 +60,18 @@ type observer struct {
 }
 
 func (o observer) observe(ctx context.Context, view *component.View, backup *v1beta1.EtcdBackup) (State, error) {
-	s := State{Backup: backup, Mode: view.Mode, Image: o.image, HostRoots: o.hostRoots, Now: time.Now(), Secrets: map[string]*corev1.Secret{}}
+	s := State{
+		Backup:    backup,
+		Mode:      view.Mode,
+		Image:     o.image,
+		HostRoots: o.hostRoots,
+		Now:       time.Now(),
+		Secrets:   map[string]*corev1.Secret{},
+	}
 
 	var err error
-	if s.PullSecrets, err = view.PresentPullSecrets(ctx, backup.Namespace, o.pullSecrets); err != nil {
+	s.PullSecrets, err = view.PresentPullSecrets(ctx, backup.Namespace, o.pullSecrets)
+	if err != nil {
 		return s, err
 	}
 
@@ -74,29 +82,37 @@ func (o observer) observe(ctx context.Context, view *component.View, backup *v1b
 	if err := errors.Join(platformErr, clusterErr, etcdErr); err != nil {
 		return s, err
 	}
+
 	names := []string{storeSecretName(s)}
 	if s.byAgent() {
 		names = append(names, originOf(s).caSecret, originOf(s).clientSecret)
 	}
+
 	for _, name := range names {
 		var err error
-		if s.Secrets[name], err = refer(ctx, view, backup.Namespace, name, &corev1.Secret{}); err != nil {
+		s.Secrets[name], err = refer(ctx, view, backup.Namespace, name, &corev1.Secret{})
+		if err != nil {
 			return s, err
 		}
 	}
+
 	return s, s.readRuns(ctx, view)
 }
 
 // refer never looks in another namespace. It returns nil for what is not there.
-func refer[T client.Object](ctx context.Context, view *component.View, namespace, name string, into T) (none T, err error) {
+func refer[T client.Object](
+	ctx context.Context, view *component.View, namespace, name string, into T,
+) (none T, err error) {
 	if len(validation.IsDNS1123Subdomain(name)) > 0 {
 		return none, nil
 	}
+
 	if err := view.Reference(ctx, client.ObjectKey{Namespace: namespace, Name: name}, into); client.IgnoreNotFound(err) != nil {
 		return none, fmt.Errorf("reading %s: %w", name, err)
 	} else if err != nil {
 		return none, nil
 	}
+
 	return into, nil
 }
 
@@ -105,6 +121,7 @@ func (s *State) readRuns(ctx context.Context, reader client.Reader) error {
 	if err := reader.Get(ctx, client.ObjectKeyFromObject(s.Backup), cronJob); err != nil || !metav1.IsControlledBy(cronJob, s.Backup) {
 		return client.IgnoreNotFound(err)
 	}
+
 	var jobs batchv1.JobList
 	var running corev1.PodList
 	for _, list := range []client.ObjectList{&jobs, &running} {
@@ -112,11 +129,14 @@ func (s *State) readRuns(ctx context.Context, reader client.Reader) error {
 			return fmt.Errorf("listing the runs: %w", err)
 		}
 	}
-	s.CronJob, s.Pods = cronJob, running.Items
+
+	s.CronJob = cronJob
+	s.Pods = running.Items
 	s.Outlived = recordedRun(s.Backup, cronJob)
 	s.Jobs = slices.DeleteFunc(jobs.Items, func(job batchv1.Job) bool {
 		return metav1.GetControllerOf(&job) != nil && !metav1.IsControlledBy(&job, cronJob)
 	})
 	slices.SortFunc(s.Jobs, func(a, b batchv1.Job) int { return jobrun.ByAge(a.ObjectMeta, b.ObjectMeta) })
+
 	return nil
 }

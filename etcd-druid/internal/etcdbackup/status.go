@@ -10,17 +10,25 @@ import (
 
 func writeStatus(backup *v1beta1.EtcdBackup, s State, report component.Report) []metav1.Condition {
 	status := v1beta1.EtcdBackupStatus{Progress: backup.Status.Progress, Store: backup.Status.Store}
+
 	// While an edit is refused, the snapshots still go where they went.
 	if s.byAgent() && report.Step(stepCronJob).Done() && !report.Deleting {
 		status.Store = location(s).String()
 	}
+
 	if s.CronJob != nil {
 		from := s.CronJob.Status
-		status.Active, status.LastScheduleTime, status.LastSuccessfulTime = int32(len(from.Active)), from.LastScheduleTime, s.lastSuccess()
+		status.Active = int32(len(from.Active))
+		status.LastScheduleTime = from.LastScheduleTime
+		status.LastSuccessfulTime = s.lastSuccess()
 	}
+
 	for _, job := range s.Jobs {
-		status.RunPod, status.Succeeded, status.Failed = status.RunPod+job.Status.Active, job.Status.Succeeded, job.Status.Failed
+		status.RunPod = status.RunPod + job.Status.Active
+		status.Succeeded = job.Status.Succeeded
+		status.Failed = job.Status.Failed
 	}
+
 	backup.Status = status
 
 	conditions := []metav1.Condition{backupReady(s, report), idleFields(s).Condition()}
@@ -37,7 +45,8 @@ func suspended(conditionType string) metav1.Condition {
 
 func backupReady(s State, report component.Report) metav1.Condition {
 	_, success := lastRun(s)
-	switch now := report.Outcome(); {
+	now := report.Outcome()
+	switch {
 	case !now.Done():
 		return component.Condition(v1alpha1.ConditionBackupReady, false, now.Reason, now.Message)
 	case s.isSuspended():
@@ -45,8 +54,11 @@ func backupReady(s State, report component.Report) metav1.Condition {
 	case success != "":
 		return component.Condition(v1alpha1.ConditionBackupReady, true, "BackupSucceeded", success)
 	}
+
 	return metav1.Condition{
-		Type: v1alpha1.ConditionBackupReady, Status: metav1.ConditionUnknown, Reason: "NoRunYet",
+		Type:    v1alpha1.ConditionBackupReady,
+		Status:  metav1.ConditionUnknown,
+		Reason:  "NoRunYet",
 		Message: "no run has ended yet; the schedule is " + scheduleOf(s.Backup),
 	}
 }
@@ -57,11 +69,14 @@ func describe(backup *v1beta1.EtcdBackup) []component.Branch {
 	if store := backup.Status.Store; store != "" {
 		add("Store: " + store)
 	}
+
 	if last := backup.Status.LastSuccessfulTime; last != nil {
 		add("Last success: " + last.UTC().Format("2006-01-02 15:04:05 MST"))
 	}
+
 	if backup.Status.Active > 0 {
 		add("One is under way")
 	}
+
 	return []component.Branch{runs}
 }

@@ -15,7 +15,8 @@ import (
 
 func TestARefusedRunSaysWhyAndGivesWayToTheCure(t *testing.T) {
 	t.Parallel()
-	g, w := NewWithT(t), suite.NewWorld(t)
+	g := NewWithT(t)
+	w := suite.NewWorld(t)
 
 	restricted := map[string]string{"pod-security.kubernetes.io/enforce": "restricted"}
 	g.Expect(w.Client.Update(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.Namespace, Labels: restricted}})).To(Succeed())
@@ -33,7 +34,8 @@ func TestARefusedRunSaysWhyAndGivesWayToTheCure(t *testing.T) {
 
 func TestASuspendedScheduleIsNotReady(t *testing.T) {
 	t.Parallel()
-	g, w := NewWithT(t), suite.NewWorld(t)
+	g := NewWithT(t)
+	w := suite.NewWorld(t)
 
 	g.Expect(w.Create(backupWith(plain, toCOS, "{job: {suspend: true}}"))).To(Succeed())
 	nightly := settled(g, w)
@@ -82,7 +84,8 @@ func TestAScheduleThatHasStoppedIsOverdue(t *testing.T) {
 }
 
 func TestARunThatASidecarOutlivedCountsUntilTheNextIsLost(t *testing.T) {
-	g, due := NewWithT(t), metav1.Unix(100, 0)
+	g := NewWithT(t)
+	due := metav1.Unix(100, 0)
 	cronJob := testkit.FromYAML[batchv1.CronJob]("{metadata: {uid: ours}}")
 	cronJob.Status.LastScheduleTime = &due
 

@@ -45,7 +45,10 @@ const (
 
 // suite runs the operator under the chart's RBAC.
 var suite = testkit.Suite[*backup, State, *model]{
-	Scheme: scheme.Scheme, CRDs: crds.FS, NewModel: func() *model { return &model{} }, Normalize: normalize,
+	Scheme:    scheme.Scheme,
+	CRDs:      crds.FS,
+	NewModel:  func() *model { return &model{} },
+	Normalize: normalize,
 	Define: func(*model, testkit.Outside) Definition {
 		return Define(testImage, storepod.HostRoots{store.DefaultHostPath}, nil)
 	},
@@ -53,7 +56,11 @@ var suite = testkit.Suite[*backup, State, *model]{
 
 // normalize removes the copies of UIDs.
 func normalize(object *unstructured.Unstructured) {
-	for _, at := range [][]string{{"metadata", "labels"}, {"spec", "selector", "matchLabels"}, {"spec", "template", "metadata", "labels"}} {
+	for _, at := range [][]string{
+		{"metadata", "labels"},
+		{"spec", "selector", "matchLabels"},
+		{"spec", "template", "metadata", "labels"},
+	} {
 		for _, key := range []string{batchv1.ControllerUidLabel, "controller-uid"} {
 			unstructured.RemoveNestedField(object.Object, append(at, key)...)
 		}
@@ -72,20 +79,27 @@ func running(code int32, report string) func(*model) {
 	return func(m *model) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		m.due, m.code, m.report = true, code, report
+
+		m.due = true
+		m.code = code
+		m.report = report
 	}
 }
 
 func (m *model) Due(*batchv1.CronJob) (due bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	due, m.due = m.due, false
+
+	due = m.due
+	m.due = false
+
 	return due
 }
 
 func (m *model) Exit(*corev1.Pod) (int32, string, bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	return m.code, m.report, true
 }
 
@@ -98,13 +112,18 @@ func (*model) State() string                                                  { 
 func (*model) Check(ctx context.Context, objects client.Reader) error {
 	var cronJobs batchv1.CronJobList
 	err := objects.List(ctx, &cronJobs, client.MatchingLabels{"app.kubernetes.io/managed-by": "etcd-druid"})
+
 	for _, cronJob := range cronJobs.Items {
-		if text, _ := json.Marshal(cronJob); strings.Contains(string(text), inlineKey) {
+		text, _ := json.Marshal(cronJob)
+		if strings.Contains(string(text), inlineKey) {
 			return errors.New("the CronJob has the key")
-		} else if strings.Contains(string(text), testImage) && cronJob.Spec.ConcurrencyPolicy != batchv1.ForbidConcurrent {
+		}
+
+		if strings.Contains(string(text), testImage) && cronJob.Spec.ConcurrencyPolicy != batchv1.ForbidConcurrent {
 			return errors.New("the agent's runs may overlap")
 		}
 	}
+
 	return err
 }
 
@@ -112,6 +131,7 @@ func (*model) Check(ctx context.Context, objects client.Reader) error {
 func backupWith(specs ...string) *backup {
 	result := &backup{ObjectMeta: metav1.ObjectMeta{Name: "nightly"}}
 	decode(&result.Spec, specs...)
+
 	return result
 }
 
@@ -122,13 +142,18 @@ func secret(name string, data map[string][]byte) *corev1.Secret {
 }
 
 func keys(name string) client.Object {
-	return secret(name, map[string][]byte{"region": []byte("the-test-region"), idKey: []byte("THE-TEST-KEY-ID"), secretKey: []byte("the-test-secret-key")})
+	return secret(name, map[string][]byte{
+		"region":  []byte("the-test-region"),
+		idKey:     []byte("THE-TEST-KEY-ID"),
+		secretKey: []byte("the-test-secret-key"),
+	})
 }
 
 func TestMain(m *testing.M) {
 	testenv.Main(m, testenv.Options{CRDs: []string{"../../api/crds"}}, func(started *testenv.Env) (err error) {
 		suite.Env = started
 		suite.Account, err = started.InstallChartRBAC("../../../charts/etcd-druid")
+
 		return err
 	}, v1alpha1.AddToScheme, v1beta1.AddToScheme)
 }
@@ -147,5 +172,6 @@ func conditionOf(resource component.Resource, name string) string {
 	if found == nil {
 		return "absent"
 	}
+
 	return fmt.Sprintf("%s %s: %s", found.Status, found.Reason, found.Message)
 }

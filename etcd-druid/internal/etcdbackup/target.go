@@ -32,23 +32,27 @@ func hasInlineKeys(cos *v1beta1.COS) bool { return cos != nil && cos.SecretID+co
 
 // keysName is that of the Secret with the keys for spec.cos, if there are any.
 func keysName(backup *v1beta1.EtcdBackup) string {
-	switch cos := backup.Spec.COS; {
+	cos := backup.Spec.COS
+	switch {
 	case hasInlineKeys(cos):
 		return backup.Name + "-cos-keys"
 	case cos != nil && cos.SecretRef != nil:
 		return cos.SecretRef.Name
 	}
+
 	return ""
 }
 
 // storeSecretName is that of the user's own Secret for the store, if there is one.
 func storeSecretName(s State) string {
-	switch spec := s.Backup.Spec; {
+	spec := s.Backup.Spec
+	switch {
 	case s.byAgent() && spec.Store != nil && spec.Store.SecretRef != nil:
 		return spec.Store.SecretRef.Name
 	case hasInlineKeys(spec.COS):
 		return ""
 	}
+
 	return keysName(s.Backup)
 }
 
@@ -56,11 +60,15 @@ func renderKeys(s State) ([]runtime.ApplyConfiguration, error) {
 	if !hasInlineKeys(s.Backup.Spec.COS) {
 		return nil, nil
 	}
+
 	return []runtime.ApplyConfiguration{corev1ac.Secret(keysName(s.Backup), s.Backup.Namespace).WithData(inlineKeys(s.Backup.Spec.COS))}, nil
 }
 
 func inlineKeys(cos *v1beta1.COS) map[string][]byte {
-	return map[string][]byte{idKey: []byte(strings.TrimSpace(cos.SecretID)), secretKey: []byte(strings.TrimSpace(cos.SecretKey))}
+	return map[string][]byte{
+		idKey:     []byte(strings.TrimSpace(cos.SecretID)),
+		secretKey: []byte(strings.TrimSpace(cos.SecretKey)),
+	}
 }
 
 // storeSpec is the agent's store, whichever field gives it.
@@ -69,9 +77,12 @@ func storeSpec(backup *v1beta1.EtcdBackup) v1alpha1.StoreSpec {
 	if cos == nil {
 		return *backup.Spec.Store
 	}
+
 	return v1alpha1.StoreSpec{
-		Provider: new(v1alpha1.StorageProvider(store.COS)), Container: new(tidy(cos.Bucket)), SecretRef: &corev1.SecretReference{Name: keysName(backup)},
-		Prefix: cmp.Or(store.CleanPrefix(cos.Path), backup.Namespace+"/"+backup.Name),
+		Provider:  new(v1alpha1.StorageProvider(store.COS)),
+		Container: new(tidy(cos.Bucket)),
+		SecretRef: &corev1.SecretReference{Name: keysName(backup)},
+		Prefix:    cmp.Or(store.CleanPrefix(cos.Path), backup.Namespace+"/"+backup.Name),
 	}
 }
 
@@ -85,11 +96,13 @@ func location(s State) store.Location {
 	if cos := s.Backup.Spec.COS; cos != nil {
 		result.Region = tidy(cos.Region)
 	}
+
 	return result
 }
 
 func checkStore(s State) outcome.Outcome {
-	spec, name := *s.Backup.Spec.Store, storeSecretName(s)
+	spec := *s.Backup.Spec.Store
+	name := storeSecretName(s)
 	at := field.NewPath("spec", "store")
 
 	problems := slices.Concat(storepod.Validate(at, spec, s.Backup.Namespace, s.Secrets[name]), s.HostRoots.CheckStore(at, spec, s.Secrets[name]))
@@ -97,20 +110,26 @@ func checkStore(s State) outcome.Outcome {
 		problem := problems[0]
 		if problem.Type == field.ErrorTypeNotFound {
 			return missingSecret(s, problem.Field, name)
-		} else if strings.Contains(problem.Detail, "is missing or empty") {
+		}
+		if strings.Contains(problem.Detail, "is missing or empty") {
 			return outcome.Blocked(source.KeyMissing, "%s: %s", problem.Field, problem.Detail)
 		}
+
 		return invalid("%s: %s", problem.Field, problem.Detail)
 	}
+
 	// The store itself says so too, but only once the Etcd has written to it.
 	if s.Etcd != nil && s.Etcd.Spec.Backup.Store != nil && storepod.Locate(*s.Etcd.Spec.Backup.Store, s.hostPath()) == location(s) {
-		return outcome.Blocked(source.ForeignStore, "spec.store.prefix: Etcd %s keeps its continuous backup there; choose another", s.Etcd.Name)
+		return outcome.Blocked(source.ForeignStore,
+			"spec.store.prefix: Etcd %s keeps its continuous backup there; choose another", s.Etcd.Name)
 	}
+
 	return outcome.Done()
 }
 
 func checkCOS(s State) outcome.Outcome {
-	cos, name := s.Backup.Spec.COS, storeSecretName(s)
+	cos := s.Backup.Spec.COS
+	name := storeSecretName(s)
 	switch {
 	case cos == nil:
 		return outcome.Done()
@@ -124,17 +143,25 @@ func checkCOS(s State) outcome.Outcome {
 	case store.CheckPrefix(cos.Path) != nil:
 		return invalid("spec.cos.path: %v", store.CheckPrefix(cos.Path))
 	case name == "" && (strings.TrimSpace(cos.SecretID) == "" || strings.TrimSpace(cos.SecretKey) == ""):
-		return invalid("spec.cos.secretRef: is missing; name a Secret with the keys %s and %s, or give both in spec.cos", idKey, secretKey)
+		return invalid(
+			"spec.cos.secretRef: is missing; name a Secret with the keys %s and %s, or give both in spec.cos",
+			idKey, secretKey)
 	}
+
 	if name == "" {
 		return outcome.Done()
-	} else if s.Secrets[name] == nil {
+	}
+
+	if s.Secrets[name] == nil {
 		return missingSecret(s, "spec.cos.secretRef", name)
 	}
+
 	for _, key := range []string{idKey, secretKey} {
 		if len(s.Secrets[name].Data[key]) == 0 {
-			return outcome.Blocked(source.KeyMissing, "spec.cos.secretRef: in Secret %s, the key %s is missing or empty; add it", name, key)
+			return outcome.Blocked(source.KeyMissing,
+				"spec.cos.secretRef: in Secret %s, the key %s is missing or empty; add it", name, key)
 		}
 	}
+
 	return outcome.Done()
 }

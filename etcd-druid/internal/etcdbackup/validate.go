@@ -26,7 +26,9 @@ func missingSecret(s State, field, name string) outcome.Outcome {
 	if s.Mode == component.Rendering {
 		return outcome.Done()
 	}
-	return outcome.Blocked(reasonSecretNotFound, "%s: Secret %s does not exist; create it in %s", field, name, s.Backup.Namespace)
+
+	return outcome.Blocked(reasonSecretNotFound,
+		"%s: Secret %s does not exist; create it in %s", field, name, s.Backup.Namespace)
 }
 
 func requireValidSpec(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
@@ -55,12 +57,15 @@ func validate(s State) outcome.Outcome {
 			messages = append(messages, result.Message)
 		}
 	}
+
 	worst.Message = strings.Join(messages, ". ")
+
 	return worst
 }
 
 func checkFit(s State) (results []outcome.Outcome) {
 	fit := s.fit()
+
 	// The cluster answers for its own.
 	fit.Resources = s.Backup.Spec.Resources
 
@@ -76,11 +81,16 @@ func checkSchedule(s State) outcome.Outcome {
 	line := scheduleOf(s.Backup)
 	if strings.Contains(line, "TZ=") {
 		return invalid("spec.job.schedule: must name no time zone; put that in spec.job.timeZone")
-	} else if _, err := schedule.Parse(line); err != nil {
+	}
+
+	if _, err := schedule.Parse(line); err != nil {
 		return invalid("spec.job.schedule: %v", err)
-	} else if _, err := cron.ParseStandard(line); err != nil {
+	}
+
+	if _, err := cron.ParseStandard(line); err != nil {
 		return invalid("spec.job.schedule: %v; to a CronJob, Sunday is 0 and begins the week", err)
 	}
+
 	return outcome.Done()
 }
 
@@ -88,9 +98,15 @@ func checkTemplate(s State) outcome.Outcome {
 	template, err := s.jobTemplate()
 	if err != nil {
 		return invalid("%v", err)
-	} else if job := template.Spec; job == nil || job.Template == nil || job.Template.Spec == nil || len(job.Template.Spec.Containers) == 0 {
-		return invalid("spec.job.jobTemplate.spec.template.spec.containers: is missing; give one, or create an EtcdBackup with no jobTemplate")
 	}
+
+	job := template.Spec
+	if job == nil || job.Template == nil || job.Template.Spec == nil || len(job.Template.Spec.Containers) == 0 {
+		return invalid(
+			"spec.job.jobTemplate.spec.template.spec.containers: is missing; " +
+				"give one, or create an EtcdBackup with no jobTemplate")
+	}
+
 	return outcome.Done()
 }
 
@@ -98,12 +114,16 @@ func review(s State) (warnings []string, err error) {
 	if verdict := validate(s); verdict.Blocked() {
 		return nil, errors.New(verdict.Message)
 	}
+
 	if name := s.Backup.Spec.ClusterName; name != "" && s.Cluster == nil && s.Etcd == nil {
 		warnings = append(warnings, "spec.clusterName: "+name+" was not found, and is taken for an EtcdCluster with no template")
 	}
+
 	if s.byAgent() && location(s).Provider == store.Local {
-		warnings = append(warnings, "spec.store: a Local store is on whichever node a run lands on, unless all nodes share that directory")
+		warnings = append(warnings,
+			"spec.store: a Local store is on whichever node a run lands on, unless all nodes share that directory")
 	}
+
 	return append(warnings, idleFields(s)...), nil
 }
 
@@ -111,10 +131,14 @@ func idleFields(s State) (idle shortway.Idle) {
 	spec := s.Backup.Spec
 	if s.byAgent() {
 		policy := spec.Job.ConcurrencyPolicy
-		idle.Add(policy != "" && policy != batchv1.ForbidConcurrent, "spec.job.concurrencyPolicy", "without a job template, where runs never overlap")
-		idle.Add(spec.COS != nil && spec.COS.Filename != "", "spec.cos.filename", "without a job template, where each snapshot has a name of its own")
+		idle.Add(policy != "" && policy != batchv1.ForbidConcurrent, "spec.job.concurrencyPolicy",
+			"without a job template, where runs never overlap")
+		idle.Add(spec.COS != nil && spec.COS.Filename != "", "spec.cos.filename",
+			"without a job template, where each snapshot has a name of its own")
+
 		return idle
 	}
+
 	const why = "with a job template, which decides that by itself"
 	idle.Add(spec.Store != nil, "spec.store", why)
 	idle.Add(spec.TLSSecretRef != nil, "spec.tlsSecretRef", why)
@@ -125,5 +149,6 @@ func idleFields(s State) (idle shortway.Idle) {
 	idle.Add(len(spec.PodAnnotations) > 0, "spec.podAnnotations", why)
 	idle.AddPodSpec(spec.PodSettings, why)
 	idle.Add(spec.COS != nil && store.CleanPrefix(spec.COS.Path) != "", "spec.cos.path", why)
+
 	return idle
 }

@@ -47,7 +47,9 @@ func etcdSpec(s State) v1alpha1.EtcdSpec {
 		if claim.Name != "" {
 			spec.VolumeClaimTemplate = &claim.Name
 		}
-		spec.StorageClass, spec.StorageCapacity = claim.Spec.StorageClassName, sizeOf(claim)
+
+		spec.StorageClass = claim.Spec.StorageClassName
+		spec.StorageCapacity = sizeOf(claim)
 	}
 
 	// Version 0.1.0 gave a small volume a quota of its own. Taking that away would restart the members.
@@ -62,6 +64,7 @@ func sizeOf(claim corev1.PersistentVolumeClaim) *resource.Quantity {
 	if size, given := claim.Spec.Resources.Requests[corev1.ResourceStorage]; given {
 		return &size
 	}
+
 	return nil
 }
 
@@ -69,13 +72,16 @@ func renderEtcd(s State) ([]runtime.ApplyConfiguration, error) {
 	if !s.managed() {
 		return nil, nil
 	}
+
 	spec, err := runtime.DefaultUnstructuredConverter.ToUnstructured(new(etcdSpec(s)))
 	etcd := &unstructured.Unstructured{Object: map[string]any{"spec": spec}}
 	etcd.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("Etcd"))
 	etcd.SetNamespace(s.Cluster.Namespace)
 	etcd.SetName(s.Cluster.Name)
+
 	// They keep the Etcd in its owner's shard.
 	etcd.SetLabels(s.Cluster.Labels)
+
 	return []runtime.ApplyConfiguration{client.ApplyConfigurationFromUnstructured(etcd)}, err
 }
 
@@ -83,12 +89,14 @@ func etcdReady(_ State, live []client.Object) outcome.Outcome {
 	if len(live) == 0 {
 		return outcome.Done()
 	}
+
 	etcd := live[0].(*v1alpha1.Etcd)
 	stalled := meta.FindStatusCondition(etcd.GetConditions(), v1alpha1.ConditionStalled)
 	working := meta.FindStatusCondition(etcd.GetConditions(), v1alpha1.ConditionReconciling)
 	switch {
 	case metav1.HasAnnotation(etcd.ObjectMeta, v1alpha1.SuspendAnnotation):
-		return outcome.Waiting("Suspended", "Etcd %s takes no edits while it has the annotation %s", etcd.Name, v1alpha1.SuspendAnnotation).
+		return outcome.Waiting("Suspended",
+			"Etcd %s takes no edits while it has the annotation %s", etcd.Name, v1alpha1.SuspendAnnotation).
 			Within(patienceWithEtcd)
 	case stalled == nil || working == nil || ptr.Deref(etcd.Status.ObservedGeneration, 0) != etcd.Generation:
 		return outcome.Waiting("EtcdPending", "Etcd %s has not taken up its spec yet", etcd.Name)
@@ -97,5 +105,6 @@ func etcdReady(_ State, live []client.Object) outcome.Outcome {
 	case working.Status == metav1.ConditionTrue:
 		return outcome.Waiting(working.Reason, "Etcd %s: %s", etcd.Name, working.Message).Within(patienceWithEtcd)
 	}
+
 	return outcome.Done()
 }

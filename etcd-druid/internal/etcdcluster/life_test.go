@@ -19,12 +19,14 @@ func settled[M testkit.Model](g Gomega, w *testkit.World[*cluster, State, M]) *c
 	g.Expect(w.Settle()).To(Succeed())
 	result, err := w.Resource()
 	g.Expect(err).NotTo(HaveOccurred())
+
 	return result
 }
 
 func TestAForeignEtcdIsNeverTouched(t *testing.T) {
 	t.Parallel()
-	g, w := NewWithT(t), suite.NewWorld(t)
+	g := NewWithT(t)
+	w := suite.NewWorld(t)
 	foreign := &v1alpha1.Etcd{ObjectMeta: metav1.ObjectMeta{Name: "db"}, Spec: v1alpha1.EtcdSpec{Replicas: 1}}
 	g.Expect(w.Create(clusterWith("{replicas: 3}"), foreign)).To(Succeed())
 	db := settled(g, w)
@@ -38,16 +40,26 @@ func TestAForeignEtcdIsNeverTouched(t *testing.T) {
 
 func TestUpstreamsPodsRunOn(t *testing.T) {
 	t.Parallel()
-	g, ctx, w := NewWithT(t), t.Context(), suite.NewWorld(t)
+	g := NewWithT(t)
+	ctx := t.Context()
+	w := suite.NewWorld(t)
 	const claims = "volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]"
 	g.Expect(w.Create(clusterWith(ownPods, "{replicas: 3, "+claims+"}"))).To(Succeed())
 	db, err := w.Resource()
 	g.Expect(err).NotTo(HaveOccurred())
-	owned := metav1.ObjectMeta{Namespace: w.Namespace, OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(db, v1beta1.GroupVersion.WithKind("EtcdCluster"))}}
-	service, set := &corev1.Service{ObjectMeta: owned}, &appsv1.StatefulSet{ObjectMeta: owned}
-	decode(service, "{metadata: {name: peers}, spec: {clusterIP: None, selector: {app: db}, ports: [{name: client, port: 2379}]}}")
+
+	owned := metav1.ObjectMeta{
+		Namespace:       w.Namespace,
+		OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(db, v1beta1.GroupVersion.WithKind("EtcdCluster"))},
+	}
+
+	service := &corev1.Service{ObjectMeta: owned}
+	set := &appsv1.StatefulSet{ObjectMeta: owned}
+	decode(service,
+		"{metadata: {name: peers}, spec: {clusterIP: None, selector: {app: db}, ports: [{name: client, port: 2379}]}}")
 	decode(set, "{metadata: {name: db-etcd}, spec: {replicas: 3, serviceName: peers, selector: {matchLabels: {app: db}}, template: {metadata: {labels: {app: db}}}, "+claims+"}}")
 	decode(&set.Spec.Template.Spec, string(db.Spec.Template.Spec.Raw))
+
 	for _, object := range []client.Object{service, set} {
 		g.Expect(w.Client.Create(ctx, object, client.FieldOwner("manager"))).To(Succeed())
 	}
@@ -70,7 +82,9 @@ func TestUpstreamsPodsRunOn(t *testing.T) {
 
 func TestASmallVolumeGetsAQuotaThatFits(t *testing.T) {
 	g := NewWithT(t)
-	s := readSpec(clusterWith("{volumeClaimTemplates: [{metadata: {name: data}, spec: {storageClassName: fast, resources: {requests: {storage: 3Gi}}}}]}"))
+	s := readSpec(clusterWith(
+		"{volumeClaimTemplates: [{metadata: {name: data}, spec: {storageClassName: fast, resources: {requests: " +
+			"{storage: 3Gi}}}}]}"))
 
 	spec := etcdSpec(s).WithDefaults()
 	g.Expect([]string{*spec.VolumeClaimTemplate, *spec.StorageClass, spec.StorageCapacity.String()}).To(Equal([]string{"data", "fast", "3Gi"}))

@@ -18,14 +18,21 @@ import (
 
 func TestThreeLinesGiveAManagedCluster(t *testing.T) {
 	t.Parallel()
-	g, w := NewWithT(t), testkit.Suite[*cluster, State, *etcdtest.Model]{
-		Env: suite.Env, Account: suite.Account, Scheme: suite.Scheme, CRDs: crds.FS, NewModel: etcdtest.New,
-		Define: func(*etcdtest.Model, testkit.Outside) Definition { return Define() },
+	g := NewWithT(t)
+
+	w := testkit.Suite[*cluster, State, *etcdtest.Model]{
+		Env:      suite.Env,
+		Account:  suite.Account,
+		Scheme:   suite.Scheme,
+		CRDs:     crds.FS,
+		NewModel: etcdtest.New,
+		Define:   func(*etcdtest.Model, testkit.Outside) Definition { return Define() },
 		Beside: func(m *etcdtest.Model, outside testkit.Outside) []testkit.Companion {
 			defaults := images.Defaults{Etcd: "example.invalid/etcd:v3.6.17", Agent: "example.invalid/agent:1"}
 			return []testkit.Companion{testkit.NewCompanion(etcd.Define(config.Default().Controllers, defaults, m.Counted(outside)))}
 		},
 	}.NewWorld(t)
+
 	g.Expect(w.Create(clusterWith("{replicas: 3}"))).To(Succeed())
 	db := settled(g, w)
 	g.Expect(conditionOf(db, "Ready")).To(HavePrefix("True Quorate"))

@@ -14,17 +14,22 @@ func plan(s State) (effects []string) {
 	var running int32
 	switch {
 	case s.Etcd != nil:
-		if running = s.Etcd.Spec.Replicas; running > 0 && changesMembers(s) {
+		running = s.Etcd.Spec.Replicas
+		if running > 0 && changesMembers(s) {
 			effects = append(effects, "restarts the members one at a time")
 		}
 	case s.StatefulSet != nil:
-		if running = *s.StatefulSet.Spec.Replicas; changesPods(s) {
+		running = *s.StatefulSet.Spec.Replicas
+
+		if changesPods(s) {
 			effects = append(effects, "replaces the pods, as spec.updateStrategy says")
 		}
 	}
+
 	if s.replicas() < running {
 		effects = append(effects, fmt.Sprintf("stops %d of the %d members", running-s.replicas(), running))
 	}
+
 	return effects
 }
 

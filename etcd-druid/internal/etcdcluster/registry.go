@@ -31,6 +31,7 @@ func Define() Definition {
 		part  = component.Component[State]
 		kinds = []component.Kind
 	)
+
 	return Definition{
 		Operator:  shortway.Operator,
 		Finalizer: v1beta1.Finalizer,
@@ -38,9 +39,26 @@ func Define() Definition {
 		Observe:   observe,
 		Registry: component.Registry[State]{
 			component.Action[State]{Name: stepSpec, Run: requireValidSpec, Plan: plan},
-			part{Name: stepService, Needs: []string{stepSpec}, Owns: kinds{{Object: &corev1.Service{}, TakeOver: true}}, Render: renderService},
-			part{Name: stepStatefulSet, Needs: []string{stepService}, Owns: kinds{{Object: &appsv1.StatefulSet{}, TakeOver: true}}, Render: renderStatefulSet, Ready: podsReady},
-			part{Name: stepEtcd, Needs: []string{stepSpec}, Owns: kinds{{Object: &v1alpha1.Etcd{}}}, Render: renderEtcd, Ready: etcdReady},
+			part{
+				Name:   stepService,
+				Needs:  []string{stepSpec},
+				Owns:   kinds{{Object: &corev1.Service{}, TakeOver: true}},
+				Render: renderService,
+			},
+			part{
+				Name:   stepStatefulSet,
+				Needs:  []string{stepService},
+				Owns:   kinds{{Object: &appsv1.StatefulSet{}, TakeOver: true}},
+				Render: renderStatefulSet,
+				Ready:  podsReady,
+			},
+			part{
+				Name:   stepEtcd,
+				Needs:  []string{stepSpec},
+				Owns:   kinds{{Object: &v1alpha1.Etcd{}}},
+				Render: renderEtcd,
+				Ready:  etcdReady,
+			},
 		},
 		Status:   writeStatus,
 		Review:   review,
@@ -55,8 +73,10 @@ type EtcdClusterReconciler struct { //nolint:revive // Upstream's name.
 
 // SetupWithManager connects the reconciler to the manager's clients, and has the manager run it.
 func (r *EtcdClusterReconciler) SetupWithManager(mgr manager.Manager) (err error) {
-	if r.Reconciler, err = component.NewReconciler(Define(), component.ClientsOf(mgr, ControllerName)); err != nil {
+	r.Reconciler, err = component.NewReconciler(Define(), component.ClientsOf(mgr, ControllerName))
+	if err != nil {
 		return err
 	}
+
 	return r.RegisterWithManager(mgr, ControllerName)
 }

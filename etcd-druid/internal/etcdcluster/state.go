@@ -41,36 +41,46 @@ func readSpec(cluster *v1beta1.EtcdCluster) State {
 		corev1.PersistentVolumeClaim `json:",inline"`
 		Status                       json.RawMessage `json:"status"`
 	}
+
 	s := State{Cluster: cluster}
 	for i, raw := range cluster.Spec.VolumeClaimTemplates {
 		claim, fault := shortway.Decode[claimTemplate](fmt.Sprintf("spec.volumeClaimTemplates[%d]", i), &raw)
 		if fault != nil {
 			return State{Cluster: cluster, Fault: fault}
 		}
+
 		s.Claims = append(s.Claims, claim.PersistentVolumeClaim)
 	}
+
 	if !s.managed() {
 		s.Pod, s.Fault = shortway.Decode[corev1ac.PodSpecApplyConfiguration]("spec.template.spec", cluster.Spec.Template.Spec)
 	}
+
 	return s
 }
 
 func observe(ctx context.Context, view *component.View, cluster *v1beta1.EtcdCluster) (s State, err error) {
-	if s = readSpec(cluster); s.managed() {
+	s = readSpec(cluster)
+	if s.managed() {
 		s.Etcd, err = readChild(ctx, view, cluster, cluster.Name, &v1alpha1.Etcd{})
 		return s, err
 	}
+
 	var serviceErr error
 	s.Service, serviceErr = readChild(ctx, view, cluster, cluster.Spec.ServiceName, &corev1.Service{})
 	s.StatefulSet, err = readChild(ctx, view, cluster, statefulSetName(cluster), &appsv1.StatefulSet{})
+
 	return s, errors.Join(err, serviceErr)
 }
 
-func readChild[T client.Object](ctx context.Context, reader client.Reader, cluster *v1beta1.EtcdCluster, name string, child T) (none T, err error) {
+func readChild[T client.Object](
+	ctx context.Context, reader client.Reader, cluster *v1beta1.EtcdCluster, name string, child T,
+) (none T, err error) {
 	if err := reader.Get(ctx, client.ObjectKey{Namespace: cluster.Namespace, Name: name}, child); client.IgnoreNotFound(err) != nil {
 		return none, fmt.Errorf("reading %s: %w", name, err)
 	} else if err != nil || !metav1.IsControlledBy(child, cluster) {
 		return none, nil
 	}
+
 	return child, nil
 }

@@ -21,7 +21,10 @@ func Endpoints(cluster *v1beta1.EtcdCluster) string {
 	if spec.Template == nil {
 		return fmt.Sprintf("https://%s-client.%s.svc:%d", cluster.Name, cluster.Namespace, clientPort)
 	}
-	port, first := int32(clientPort), int32(0)
+
+	port := int32(clientPort)
+	first := int32(0)
+
 	for _, offered := range spec.Ports {
 		// A headless Service translates no ports.
 		if offered.Name == "client" && offered.TargetPort.IntVal != 0 {
@@ -30,14 +33,17 @@ func Endpoints(cluster *v1beta1.EtcdCluster) string {
 			port = offered.Port
 		}
 	}
+
 	if spec.Ordinals != nil {
 		first = spec.Ordinals.Start
 	}
+
 	const mostListed = 9
 	var endpoints []string
 	for i := range min(ptr.Deref(spec.Replicas, 1), mostListed) {
 		endpoints = append(endpoints, fmt.Sprintf("%s-%d.%s.%s.svc:%d", statefulSetName(cluster), first+i, spec.ServiceName, cluster.Namespace, port))
 	}
+
 	return strings.Join(endpoints, ",")
 }
 
@@ -47,21 +53,33 @@ func writeStatus(cluster *v1beta1.EtcdCluster, s State, report component.Report)
 	switch {
 	case s.StatefulSet != nil:
 		from := s.StatefulSet.Status
-		status.Replicas, status.ReadyReplicas, status.AvailableReplicas = from.Replicas, from.ReadyReplicas, from.AvailableReplicas
-		status.CurrentReplicas, status.UpdatedReplicas = from.CurrentReplicas, from.UpdatedReplicas
-		status.CurrentRevision, status.UpdateRevision, status.CollisionCount = from.CurrentRevision, from.UpdateRevision, from.CollisionCount
+		status.Replicas = from.Replicas
+		status.ReadyReplicas = from.ReadyReplicas
+		status.AvailableReplicas = from.AvailableReplicas
+		status.CurrentReplicas = from.CurrentReplicas
+		status.UpdatedReplicas = from.UpdatedReplicas
+		status.CurrentRevision = from.CurrentRevision
+		status.UpdateRevision = from.UpdateRevision
+		status.CollisionCount = from.CollisionCount
 		status.Endpoints = Endpoints(cluster)
 	case s.Etcd != nil:
 		from := s.Etcd.Status
-		status.Replicas, status.ReadyReplicas, status.AvailableReplicas = from.Replicas, from.ReadyReplicas, from.ReadyReplicas
-		status.CurrentReplicas, status.UpdatedReplicas = from.CurrentReplicas, from.CurrentReplicas
-		status.Endpoints, status.ClientSecretName = Endpoints(cluster), v1alpha1.ClientSecretName(cluster.Name)
+		status.Replicas = from.Replicas
+		status.ReadyReplicas = from.ReadyReplicas
+		status.AvailableReplicas = from.ReadyReplicas
+		status.CurrentReplicas = from.CurrentReplicas
+		status.UpdatedReplicas = from.CurrentReplicas
+		status.Endpoints = Endpoints(cluster)
+		status.ClientSecretName = v1alpha1.ClientSecretName(cluster.Name)
+
 		if !report.Deleting {
 			conditions = append(conditions, mirror(s.Etcd, report)...)
 		}
 	}
+
 	status.Ready = fmt.Sprintf("%d/%d", status.ReadyReplicas, s.replicas())
 	cluster.Status = status
+
 	return conditions
 }
 
@@ -72,21 +90,28 @@ func mirror(etcd *v1alpha1.Etcd, report component.Report) (conditions []metav1.C
 		case v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled, v1alpha1.ConditionFieldsSupported, v1alpha1.ConditionSpecAccepted:
 			continue
 		case v1alpha1.ConditionReady:
-			if cause := report.Outcome(); condition.Status != metav1.ConditionTrue && !cause.Done() && !strings.Contains(cause.Message, condition.Message) {
+			cause := report.Outcome()
+			if condition.Status != metav1.ConditionTrue && !cause.Done() && !strings.Contains(cause.Message, condition.Message) {
 				condition.Message += "; " + cause.Message
 			}
 		}
+
 		conditions = append(conditions, condition)
 	}
+
 	return conditions
 }
 
 func describe(cluster *v1beta1.EtcdCluster) []component.Branch {
 	members := component.Branch{Text: "Members: " + cluster.Status.Ready + " ready"}
-	for _, line := range [][2]string{{"Endpoints: ", cluster.Status.Endpoints}, {"Client Secret: ", cluster.Status.ClientSecretName}} {
+	for _, line := range [][2]string{
+		{"Endpoints: ", cluster.Status.Endpoints},
+		{"Client Secret: ", cluster.Status.ClientSecretName},
+	} {
 		if line[1] != "" {
 			members.Branches = append(members.Branches, component.Branch{Text: line[0] + line[1]})
 		}
 	}
+
 	return []component.Branch{members}
 }

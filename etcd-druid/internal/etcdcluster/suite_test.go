@@ -36,24 +36,34 @@ const (
 
 // suite runs the operator under the chart's RBAC. The Etcd's controller has a kit of its own, and here a stand-in.
 var suite = testkit.Suite[*cluster, State, model]{
-	Scheme: scheme.Scheme, CRDs: crds.FS, NewModel: func() model { return model{} },
-	Define: func(model, testkit.Outside) Definition { return Define() },
-	Beside: func(model, testkit.Outside) []testkit.Companion { return []testkit.Companion{standIn()} },
+	Scheme:   scheme.Scheme,
+	CRDs:     crds.FS,
+	NewModel: func() model { return model{} },
+	Define:   func(model, testkit.Outside) Definition { return Define() },
+	Beside:   func(model, testkit.Outside) []testkit.Companion { return []testkit.Companion{standIn()} },
 }
 
 func standIn() testkit.Companion {
 	type etcd = *v1alpha1.Etcd
 	return testkit.NewCompanion(component.Definition[etcd, etcd]{
-		Operator: shortway.Operator, Finalizer: v1alpha1.Finalizer, New: func() etcd { return &v1alpha1.Etcd{} },
-		Observe: func(_ context.Context, _ *component.View, e etcd) (etcd, error) { return e, nil },
-		Registry: component.Registry[etcd]{component.Action[etcd]{Name: "members", Run: func(_ context.Context, _ *component.Pass, e etcd) (outcome.Outcome, error) {
-			if ptr.Deref(e.Spec.Etcd.Image, "") == unpullable {
-				return outcome.Blocked("RolloutStuck", "the image cannot be pulled"), nil
-			}
-			return outcome.Done(), nil
-		}}},
+		Operator:  shortway.Operator,
+		Finalizer: v1alpha1.Finalizer,
+		New:       func() etcd { return &v1alpha1.Etcd{} },
+		Observe:   func(_ context.Context, _ *component.View, e etcd) (etcd, error) { return e, nil },
+		Registry: component.Registry[etcd]{component.Action[etcd]{
+			Name: "members",
+			Run: func(_ context.Context, _ *component.Pass, e etcd) (outcome.Outcome, error) {
+				if ptr.Deref(e.Spec.Etcd.Image, "") == unpullable {
+					return outcome.Blocked("RolloutStuck", "the image cannot be pulled"), nil
+				}
+
+				return outcome.Done(), nil
+			},
+		}},
 		Status: func(e, _ etcd, _ component.Report) []metav1.Condition {
-			e.Status.Replicas, e.Status.ReadyReplicas = e.Spec.Replicas, e.Spec.Replicas
+			e.Status.Replicas = e.Spec.Replicas
+			e.Status.ReadyReplicas = e.Spec.Replicas
+
 			return nil
 		},
 	})
@@ -64,6 +74,7 @@ type model struct{}
 func (model) Run(_ context.Context, pod *corev1.Pod, _ client.Reader) (bool, string) {
 	return pod.Spec.Containers[0].Image != unpullable, ""
 }
+
 func (model) Stop(*corev1.Pod) {}
 func (model) Tick() bool       { return false }
 func (model) State() string    { return "" }
@@ -73,16 +84,20 @@ func (model) Check(ctx context.Context, objects client.Reader) error {
 	var claims corev1.PersistentVolumeClaimList
 	var etcds v1alpha1.EtcdList
 	err := errors.Join(objects.List(ctx, &claims), objects.List(ctx, &etcds))
+
 	for _, claim := range claims.Items {
 		if claim.DeletionTimestamp != nil {
 			return fmt.Errorf("claim %s has been deleted", claim.Name)
 		}
 	}
+
 	for _, etcd := range etcds.Items {
-		if issued := etcd.Spec.Certificates; len(etcd.OwnerReferences) > 0 && (issued == nil || !issued.Client || !issued.Peer) {
+		issued := etcd.Spec.Certificates
+		if len(etcd.OwnerReferences) > 0 && (issued == nil || !issued.Client || !issued.Peer) {
 			return fmt.Errorf("the Etcd %s has no TLS", etcd.Name)
 		}
 	}
+
 	return err
 }
 
@@ -90,6 +105,7 @@ func (model) Check(ctx context.Context, objects client.Reader) error {
 func clusterWith(specs ...string) *cluster {
 	result := &cluster{ObjectMeta: metav1.ObjectMeta{Name: "db"}}
 	decode(&result.Spec, specs...)
+
 	return result
 }
 
@@ -99,6 +115,7 @@ func TestMain(m *testing.M) {
 	testenv.Main(m, testenv.Options{CRDs: []string{"../../api/crds"}}, func(started *testenv.Env) (err error) {
 		suite.Env = started
 		suite.Account, err = started.InstallChartRBAC("../../../charts/etcd-druid")
+
 		return err
 	}, v1alpha1.AddToScheme, v1beta1.AddToScheme)
 }
@@ -117,5 +134,6 @@ func conditionOf(resource component.Resource, name string) string {
 	if found == nil {
 		return "absent"
 	}
+
 	return fmt.Sprintf("%s %s: %s", found.Status, found.Reason, found.Message)
 }

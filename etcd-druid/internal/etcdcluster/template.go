@@ -23,18 +23,23 @@ func renderService(s State) ([]runtime.ApplyConfiguration, error) {
 	if s.managed() {
 		return nil, nil
 	}
+
 	spec, err := shortway.Convert[corev1ac.ServiceSpecApplyConfiguration](corev1.ServiceSpec{
-		ClusterIP: corev1.ClusterIPNone, Ports: s.Cluster.Spec.Ports, Selector: serviceSelector(s),
+		ClusterIP: corev1.ClusterIPNone,
+		Ports:     s.Cluster.Spec.Ports,
+		Selector:  serviceSelector(s),
 	})
 	if err != nil {
 		return nil, err
 	}
+
 	for i, port := range spec.Ports {
 		// Claiming the zero would undo the API server's default with every apply.
 		if target := port.TargetPort; target != nil && target.IntVal == 0 && target.StrVal == "" {
 			spec.Ports[i].TargetPort = nil
 		}
 	}
+
 	return []runtime.ApplyConfiguration{corev1ac.Service(s.Cluster.Spec.ServiceName, s.Cluster.Namespace).WithLabels(s.Cluster.Labels).WithSpec(spec)}, nil
 }
 
@@ -45,14 +50,17 @@ func serviceSelector(s State) map[string]string {
 	if s.Service == nil || s.StatefulSet == nil || maps.Equal(s.StatefulSet.Spec.Template.Labels, wanted) && rolledOut(s.StatefulSet) {
 		return wanted
 	}
+
 	shared := maps.Clone(wanted)
 	maps.DeleteFunc(shared, func(key, value string) bool {
 		old, selected := s.Service.Spec.Selector[key]
 		return !selected || old != value
 	})
+
 	if len(shared) == 0 {
 		return wanted
 	}
+
 	return shared
 }
 
@@ -65,25 +73,32 @@ func renderStatefulSet(s State) ([]runtime.ApplyConfiguration, error) {
 	if s.managed() {
 		return nil, nil
 	}
+
 	// The rest of the spec has a StatefulSet's own field names.
 	given := s.Cluster.Spec
-	given.Template, given.VolumeClaimTemplates, given.UpdateStrategy = nil, nil, spelledOut(given.UpdateStrategy)
+	given.Template = nil
+	given.VolumeClaimTemplates = nil
+	given.UpdateStrategy = spelledOut(given.UpdateStrategy)
 	spec, err := shortway.Convert[appsv1ac.StatefulSetSpecApplyConfiguration](given)
 	if err != nil {
 		return nil, err
 	}
+
 	for _, given := range s.Claims {
 		claim, err := shortway.Convert[corev1ac.PersistentVolumeClaimApplyConfiguration](given)
 		if err != nil {
 			return nil, err
 		}
+
 		claim.Status = nil
 		spec.WithVolumeClaimTemplates(claim)
 	}
+
 	spec.WithReplicas(s.replicas()).WithTemplate(corev1ac.PodTemplateSpec().
 		WithLabels(s.Cluster.Spec.Template.Labels).
 		WithAnnotations(s.Cluster.Spec.PodAnnotations).
 		WithSpec(shortway.ClaimAccount(s.Pod)))
+
 	return []runtime.ApplyConfiguration{appsv1ac.StatefulSet(statefulSetName(s.Cluster), s.Cluster.Namespace).WithLabels(s.Cluster.Labels).WithSpec(spec)}, nil
 }
 
@@ -96,6 +111,7 @@ func spelledOut(given *appsv1.StatefulSetUpdateStrategy) *appsv1.StatefulSetUpda
 		rolling.Partition = cmp.Or(rolling.Partition, new(int32(0)))
 		strategy.RollingUpdate = &rolling
 	}
+
 	return &strategy
 }
 
@@ -103,20 +119,26 @@ func podsReady(s State, live []client.Object) outcome.Outcome {
 	if len(live) == 0 {
 		return outcome.Done()
 	}
+
 	set := live[0].(*appsv1.StatefulSet)
-	due, strategy := s.replicas(), set.Spec.UpdateStrategy
+	due := s.replicas()
+	strategy := set.Spec.UpdateStrategy
 	if strategy.Type == appsv1.OnDeleteStatefulSetStrategyType {
 		due = 0
 	} else if strategy.RollingUpdate != nil && strategy.RollingUpdate.Partition != nil {
 		due -= *strategy.RollingUpdate.Partition
 	}
-	switch status := set.Status; {
+
+	status := set.Status
+	switch {
 	case status.ObservedGeneration != set.Generation:
 		return outcome.Waiting("PodsNotReady", "StatefulSet %s has not taken up its spec yet", set.Name)
 	case status.ReadyReplicas != s.replicas() || status.Replicas != s.replicas():
-		return outcome.Waiting("PodsNotReady", "StatefulSet %s has %d pods ready, and is to have %d", set.Name, status.ReadyReplicas, s.replicas())
+		return outcome.Waiting("PodsNotReady",
+			"StatefulSet %s has %d pods ready, and is to have %d", set.Name, status.ReadyReplicas, s.replicas())
 	case status.UpdatedReplicas < due:
 		return outcome.Waiting("RollingOut", "StatefulSet %s has updated %d of %d pods", set.Name, status.UpdatedReplicas, due)
 	}
+
 	return outcome.Done()
 }

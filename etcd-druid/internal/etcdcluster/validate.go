@@ -29,6 +29,7 @@ func requireValidSpec(_ context.Context, _ *component.Pass, s State) (outcome.Ou
 	if _, err := review(s); err != nil {
 		return outcome.Blocked(shortway.ReasonInvalidSpec, "%v. Until then, nothing is changed", err), nil
 	}
+
 	return outcome.Done(), nil
 }
 
@@ -36,6 +37,7 @@ func review(s State) (warnings []string, err error) {
 	if s.Fault != nil {
 		return nil, s.Fault
 	}
+
 	problems := checkClaims(s)
 	if !s.managed() {
 		problems = checkTemplate(s)
@@ -49,11 +51,13 @@ func review(s State) (warnings []string, err error) {
 	if len(problems) > 0 {
 		return nil, errors.New(strings.Join(problems, ". "))
 	}
+
 	return idleFields(s), nil
 }
 
 func checkClaims(s State) []string {
-	switch claims := s.Claims; {
+	claims := s.Claims
+	switch {
 	case len(claims) > 1:
 		return []string{"spec.volumeClaimTemplates: without a template, a member has one volume; remove the others"}
 	case len(claims) == 0:
@@ -62,37 +66,50 @@ func checkClaims(s State) []string {
 	case sizeOf(claims[0]) != nil && sizeOf(claims[0]).CmpInt64(smallestVolume) < 0:
 		return []string{"spec.volumeClaimTemplates[0].spec.resources.requests.storage: must be at least 256Mi, since etcd's log alone takes half of that"}
 	}
+
 	return nil
 }
 
 func checkTemplate(s State) (problems []string) {
 	spec := s.Cluster.Spec
+
 	if s.replicas()%2 == 0 {
 		problems = append(problems, fmt.Sprintf("spec.replicas: must be odd with a template; give %d", s.replicas()+1))
 	}
+
 	if len(validation.IsDNS1123Label(spec.ServiceName)) > 0 {
-		problems = append(problems, "spec.serviceName: must be at most 63 lower-case letters, digits and hyphens; create the EtcdCluster anew with such a name")
+		problems = append(problems,
+			"spec.serviceName: must be at most 63 lower-case letters, digits and hyphens; "+
+				"create the EtcdCluster anew with such a name")
 	}
+
 	if selector, err := metav1.LabelSelectorAsSelector(spec.Selector); err != nil {
 		problems = append(problems, fmt.Sprintf("spec.selector: %v", err))
 	} else if selector.Empty() || !selector.Matches(labels.Set(spec.Template.Labels)) {
-		problems = append(problems, "spec.template.labels: must have the labels that spec.selector asks for, and that must ask for some")
+		problems = append(problems,
+			"spec.template.labels: must have the labels that spec.selector asks for, and that must ask for some")
 	}
+
 	if len(s.Pod.Containers) == 0 {
 		problems = append(problems, "spec.template.spec.containers: is missing; give one that runs etcd")
 	}
+
 	for i, container := range s.Pod.Containers {
 		for _, variable := range container.Env {
 			if ptr.Deref(variable.Name, "") != foundersVariable || variable.ValueFrom != nil {
 				continue
 			}
+
 			if founders, err := strconv.Atoi(strings.TrimSpace(ptr.Deref(variable.Value, ""))); err != nil {
-				problems = append(problems, fmt.Sprintf("spec.template.spec.containers[%d].env: %s must be a whole number", i, foundersVariable))
+				problems = append(problems, fmt.Sprintf(
+					"spec.template.spec.containers[%d].env: %s must be a whole number", i, foundersVariable))
 			} else if founders > int(s.replicas()) {
-				problems = append(problems, fmt.Sprintf("spec.replicas: cannot be below %s; give at least %d", foundersVariable, founders))
+				problems = append(problems, fmt.Sprintf(
+					"spec.replicas: cannot be below %s; give at least %d", foundersVariable, founders))
 			}
 		}
 	}
+
 	return problems
 }
 
@@ -109,7 +126,12 @@ func idleFields(s State) (idle shortway.Idle) {
 
 		return idle
 	}
-	const network, order = "without a template, where the Services are the Etcd's", "without a template, where the operator starts and restarts members itself"
+
+	const (
+		network = "without a template, where the Services are the Etcd's"
+		order   = "without a template, where the operator starts and restarts members itself"
+	)
+
 	idle.Add(spec.Selector != nil, "spec.selector", network)
 	idle.Add(spec.ServiceName != "", "spec.serviceName", network)
 	idle.Add(len(spec.Ports) > 0, "spec.ports", network)
@@ -118,18 +140,23 @@ func idleFields(s State) (idle shortway.Idle) {
 	idle.Add(spec.RevisionHistoryLimit != nil, "spec.revisionHistoryLimit", order)
 	idle.Add(spec.MinReadySeconds != 0, "spec.minReadySeconds", order)
 	idle.Add(spec.Ordinals != nil, "spec.ordinals", order)
-	idle.Add(spec.PersistentVolumeClaimRetentionPolicy != nil, "spec.persistentVolumeClaimRetentionPolicy", "without a template, where volumes always stay")
-	idle.Add(slices.ContainsFunc(s.Claims, asksForMore), "spec.volumeClaimTemplates", "without a template, but for its name, size and class")
+	idle.Add(spec.PersistentVolumeClaimRetentionPolicy != nil, "spec.persistentVolumeClaimRetentionPolicy",
+		"without a template, where volumes always stay")
+	idle.Add(slices.ContainsFunc(s.Claims, asksForMore), "spec.volumeClaimTemplates",
+		"without a template, but for its name, size and class")
+
 	return idle
 }
 
 // asksForMore is true of a claim that an Etcd's volume would not satisfy in every point.
 func asksForMore(claim corev1.PersistentVolumeClaim) bool {
 	rest := claim.Spec.DeepCopy()
-	rest.StorageClassName, rest.Resources.Requests = nil, nil
+	rest.StorageClassName = nil
+	rest.Resources.Requests = nil
 	rest.AccessModes = slices.DeleteFunc(rest.AccessModes, func(mode corev1.PersistentVolumeAccessMode) bool { return mode == corev1.ReadWriteOnce })
 	if ptr.Deref(rest.VolumeMode, "") == corev1.PersistentVolumeFilesystem {
 		rest.VolumeMode = nil
 	}
+
 	return len(claim.Labels)+len(claim.Annotations) > 0 || !equality.Semantic.DeepEqual(*rest, corev1.PersistentVolumeClaimSpec{})
 }

@@ -35,11 +35,13 @@ func TestBuiltInImagesAreStockEtcd(t *testing.T) {
 
 func TestOverwriteIsMergedFieldByField(t *testing.T) {
 	g := NewWithT(t)
+
 	overwrite(t, "\ufeffimages:\r\n"+
 		"- {name: etcd, repository: mirror.example/etcd}\r\n"+
 		"- {name: etcd-3.5, ref: 'mirror.example/old:v3.5.33'}\r\n"+
 		"- {name: etcd-agent, repository: mirror.example/druid, tag: '"+digest+"'}\r\n"+
 		"- {name: etcd-wrapper, repository: mirror.example/etcd-wrapper, tag: v0.6.0}\r\n")
+
 	vector, err := images.Vector()
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(images.Ignored(vector)).To(Equal([]string{"etcd-wrapper"}))

@@ -24,6 +24,7 @@ func IsGardenerEtcd(image string) bool {
 		// The custom image ended with 3.4, so this is stock etcd, wherever it is mirrored.
 		return wrapperRepository.MatchString(repository)
 	}
+
 	return wrapperRepository.MatchString(repository) || customEtcdRepository.MatchString(repository) || customEtcdTag.MatchString(tag)
 }
 
@@ -51,5 +52,6 @@ func split(image string) (repository, tag string) {
 	if colon := strings.LastIndex(name, ":"); colon > strings.LastIndex(name, "/") {
 		return name[:colon], name[colon+1:]
 	}
+
 	return name, ""
 }

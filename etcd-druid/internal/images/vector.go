@@ -28,10 +28,12 @@ func Vector() (imagevector.ImageVector, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the built-in images: %w", err)
 	}
+
 	vector, _, err = imagevector.WithEnvOverride(vector, nil, imagevector.OverrideEnv)
 	if err != nil {
 		return nil, fmt.Errorf("%s=%s: %w", imagevector.OverrideEnv, os.Getenv(imagevector.OverrideEnv), err)
 	}
+
 	return vector, nil
 }
 
@@ -60,10 +62,15 @@ func (d Defaults) For(minor int) string {
 func DefaultsFrom(vector imagevector.ImageVector) (Defaults, error) {
 	found, err := imagevector.FindImages(vector, []string{etcdName, etcd35Name, agentName})
 	if err != nil {
-		return Defaults{}, fmt.Errorf("the image vector needs entries named %s, %s and %s: %w", etcdName, etcd35Name, agentName, err)
+		return Defaults{}, fmt.Errorf(
+			"the image vector needs entries named %s, %s and %s: %w", etcdName, etcd35Name, agentName, err)
 	}
 
-	defaults := Defaults{Etcd: found[etcdName].String(), Etcd35: found[etcd35Name].String(), Agent: found[agentName].String()}
+	defaults := Defaults{
+		Etcd:   found[etcdName].String(),
+		Etcd35: found[etcd35Name].String(),
+		Agent:  found[agentName].String(),
+	}
 	if newest, err := vector.FindImage(etcd37Name); err == nil {
 		defaults.Etcd37 = newest.String()
 	}
@@ -79,6 +86,8 @@ func Ignored(vector imagevector.ImageVector) []string {
 			names = append(names, source.Name)
 		}
 	}
+
 	slices.Sort(names)
+
 	return slices.Compact(names)
 }

@@ -40,22 +40,37 @@ func TestARunIsJudgedByItsOwnContainer(t *testing.T) {
 		success, failure string
 		outlived         bool
 	}{
-		"at work":                     {run: runWith("", statuses(proxy, working))},
-		"outlived":                    {run: runWith("", statuses(proxy, succeeded)), success: "stored", outlived: true},
-		"failed beside a sidecar":     {run: runWith("", statuses(proxy, failed)), failure: "refused"},
-		"only the sidecar has failed": {run: runWith("", "phase: Failed, "+statuses(killedProxy, succeeded)), success: "stored"},
+		"at work": {run: runWith("", statuses(proxy, working))},
+		"outlived": {
+			run:      runWith("", statuses(proxy, succeeded)),
+			success:  "stored",
+			outlived: true,
+		},
+		"failed beside a sidecar": {run: runWith("", statuses(proxy, failed)), failure: "refused"},
+		"only the sidecar has failed": {
+			run:     runWith("", "phase: Failed, "+statuses(killedProxy, succeeded)),
+			success: "stored",
+		},
 		"a native sidecar is stopping": {
-			run: runWith(native, "initContainerStatuses: ["+proxy+"], containerStatuses: ["+succeeded+"]"), success: "stored",
+			run:     runWith(native, "initContainerStatuses: ["+proxy+"], containerStatuses: ["+succeeded+"]"),
+			success: "stored",
 		},
 		"a native sidecar was killed": {
-			run: runWith(native, "phase: Succeeded, initContainerStatuses: ["+killedProxy+"], containerStatuses: ["+succeeded+"]"), success: "stored",
+			run:     runWith(native, "phase: Succeeded, initContainerStatuses: ["+killedProxy+"], containerStatuses: ["+succeeded+"]"),
+			success: "stored",
 		},
 		"an injected init container has failed": {
 			run:     runWith("initContainers: [{name: proxy}]", "phase: Failed, initContainerStatuses: ["+killedProxy+"]"),
 			failure: "the container proxy ended with status 137 ()",
 		},
-		"evicted": {run: runWith("", "phase: Failed, message: evicted, "+statuses(killedProxy, failed)), failure: "evicted"},
-		"stopped": {run: runWith("activeDeadlineSeconds: 1", "phase: Failed, message: late, "+statuses(killedProxy, failed)), failure: "refused"},
+		"evicted": {
+			run:     runWith("", "phase: Failed, message: evicted, "+statuses(killedProxy, failed)),
+			failure: "evicted",
+		},
+		"stopped": {
+			run:     runWith("activeDeadlineSeconds: 1", "phase: Failed, message: late, "+statuses(killedProxy, failed)),
+			failure: "refused",
+		},
 	} {
 		g := NewWithT(t)
 
@@ -85,10 +100,13 @@ func TestOnlyAPodWhoseWorkHasFailedIsStopped(t *testing.T) {
 func TestAPodThatCannotStartGivesKubernetesReason(t *testing.T) {
 	g := NewWithT(t)
 
-	unschedulable := runWith("", "conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable, message: no node has room}]").Obstacle()
+	unschedulable := runWith("",
+		"conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable, message: no node has room}]").Obstacle()
 	g.Expect(unschedulable.Message).To(HaveSuffix("Unschedulable: no node has room"))
 	g.Expect(unschedulable.Patience).To(Equal(patienceWithScheduler))
 
-	g.Expect(runWith("", "containerStatuses: [{name: work, state: {waiting: {reason: ErrImagePull}}}]").Obstacle().Blocked()).To(BeTrue())
-	g.Expect(runWith("", "containerStatuses: [{name: work, state: {waiting: {reason: ContainerCreating}}}]").Obstacle().Done()).To(BeTrue())
+	g.Expect(runWith("",
+		"containerStatuses: [{name: work, state: {waiting: {reason: ErrImagePull}}}]").Obstacle().Blocked()).To(BeTrue())
+	g.Expect(runWith("",
+		"containerStatuses: [{name: work, state: {waiting: {reason: ContainerCreating}}}]").Obstacle().Done()).To(BeTrue())
 }

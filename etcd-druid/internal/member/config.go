@@ -94,6 +94,7 @@ func (c Config) Name(pod string) string {
 	if c.NamePrefix == "" {
 		return pod
 	}
+
 	return c.NamePrefix + "-" + pod
 }
 
@@ -108,7 +109,9 @@ func (c Config) advertised(listener Listener, pod string) []string {
 	if len(urls) == 0 || !listener.OnlyExtra {
 		urls = append(urls, listener.URL(pod+"."+c.Domain))
 	}
+
 	slices.Sort(urls)
+
 	return slices.Compact(urls)
 }
 
@@ -118,6 +121,7 @@ func (l Listener) URL(host string) string {
 	if l.TLS {
 		scheme = "https://"
 	}
+
 	return scheme + net.JoinHostPort(host, strconv.Itoa(int(l.Port)))
 }
 
@@ -126,6 +130,7 @@ func WithoutTLS(urls []string) (plain []string) {
 	for _, url := range urls {
 		plain = append(plain, strings.Replace(url, "https://", "http://", 1))
 	}
+
 	return plain
 }
 

@@ -24,14 +24,17 @@ func (c Credentials) TLSConfig() (*tls.Config, error) {
 	if !roots.AppendCertsFromPEM(c.CA) {
 		return nil, errors.New("the CA bundle holds no PEM certificate")
 	}
+
 	pair, err := tls.X509KeyPair(c.Cert, c.Key)
 	if err != nil {
 		return nil, fmt.Errorf("reading the client certificate: %w", err)
 	}
+
 	name, err := serverName(c.ServerCert)
 	if err != nil {
 		return nil, fmt.Errorf("reading the server certificate: %w", err)
 	}
+
 	return &tls.Config{
 		MinVersion:   tls.VersionTLS12,
 		RootCAs:      roots,
@@ -45,9 +48,11 @@ func serverName(certPEM []byte) (string, error) {
 	for block != nil && block.Type != "CERTIFICATE" {
 		block, rest = pem.Decode(rest)
 	}
+
 	if block == nil {
 		return "", errors.New("it holds no PEM certificate")
 	}
+
 	cert, err := x509.ParseCertificate(block.Bytes)
 	switch {
 	case err != nil:
@@ -57,5 +62,6 @@ func serverName(certPEM []byte) (string, error) {
 	case len(cert.IPAddresses) > 0:
 		return cert.IPAddresses[0].String(), nil
 	}
+
 	return "", errors.New("it has no subject alternative name")
 }

@@ -30,17 +30,28 @@ func TestChecksumTellsTheFilesApart(t *testing.T) {
 	g := NewWithT(t)
 	sum := member.Checksum([]byte("ab"), []byte("c"))
 	g.Expect(member.Checksum([]byte("a"), []byte("bc"))).NotTo(Equal(sum))
-	g.Expect(sum).To(Equal("744931702c0ccc8206b265f934aba523cea2d969112daa8f14bed36454c6b749"), "agents of any version must agree with the operator")
+	g.Expect(sum).To(Equal("744931702c0ccc8206b265f934aba523cea2d969112daa8f14bed36454c6b749"),
+		"agents of any version must agree with the operator")
 }
 
 func TestAdvertisedURLs(t *testing.T) {
 	g := NewWithT(t)
+
 	config := member.Config{
 		NamePrefix: "eu",
 		Domain:     "main-peer.ns.svc",
-		Client:     member.Listener{Port: 2379, ExtraURLs: map[string][]string{"eu-main-0": {"http://z:1", "http://a:1", "http://z:1"}}},
-		Peer:       member.Listener{Port: 2380, TLS: true, OnlyExtra: true, ExtraURLs: map[string][]string{"eu-main-0": {"https://lb:1"}}},
+		Client: member.Listener{
+			Port:      2379,
+			ExtraURLs: map[string][]string{"eu-main-0": {"http://z:1", "http://a:1", "http://z:1"}},
+		},
+		Peer: member.Listener{
+			Port:      2380,
+			TLS:       true,
+			OnlyExtra: true,
+			ExtraURLs: map[string][]string{"eu-main-0": {"https://lb:1"}},
+		},
 	}
+
 	g.Expect(config.Name("main-0")).To(Equal("eu-main-0"))
 	g.Expect(config.ClientURLs("main-0")).To(Equal([]string{"http://a:1", "http://main-0.main-peer.ns.svc:2379", "http://z:1"}))
 	g.Expect(config.PeerURLs("main-0")).To(Equal([]string{"https://lb:1"}))

@@ -19,6 +19,7 @@ func Shorten(problem string, keep int) string {
 	if len(text) <= 2*keep {
 		return string(text)
 	}
+
 	return string(text[:keep]) + " … " + string(text[len(text)-keep:])
 }
 

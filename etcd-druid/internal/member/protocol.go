@@ -25,6 +25,7 @@ func (id ID) MarshalText() ([]byte, error) { return []byte(id.String()), nil }
 func (id *ID) UnmarshalText(text []byte) error {
 	value, err := strconv.ParseUint(string(text), 16, 64)
 	*id = ID(value)
+
 	return err
 }
 

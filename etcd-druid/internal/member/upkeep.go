@@ -85,6 +85,7 @@ func (c *Chores) Last(verb Verb) *Chore {
 	if verb == Save {
 		return &c.Saved
 	}
+
 	return &c.Defragmented
 }
 
@@ -103,16 +104,20 @@ func ParseVersion(text string) (version Version) {
 	if end := strings.IndexAny(text, "-_+"); end >= 0 {
 		text = text[:end]
 	}
+
 	rest, isEtcd3 := strings.CutPrefix(strings.TrimPrefix(text, "v"), "3.")
 	minor, patch, _ := strings.Cut(rest, ".")
 	if number, err := strconv.ParseUint(minor, 10, 10); isEtcd3 && err == nil {
 		version.Minor = int(number)
 		version.Patch, _ = strconv.Atoi(patch)
 	}
+
 	return version
 }
 
 func (v Version) String() string { return fmt.Sprintf("3.%d.%d", v.Minor, v.Patch) }
 
 // Compare orders versions by age.
-func (v Version) Compare(other Version) int { return cmp.Or(v.Minor-other.Minor, v.Patch-other.Patch) }
+func (v Version) Compare(other Version) int {
+	return cmp.Or(v.Minor-other.Minor, v.Patch-other.Patch)
+}

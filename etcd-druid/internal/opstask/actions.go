@@ -19,20 +19,26 @@ func run(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, e
 	if cached := decide(s); !cached.writes() {
 		return cached.Outcome, nil
 	}
+
 	s, err := s.afresh(ctx, pass.Live)
 	if err != nil {
-		return outcome.Done(), err
+		return outcome.Outcome{}, err
 	}
-	next, now := decide(s), new(metav1.NewTime(s.Now))
+
+	next := decide(s)
+	now := new(metav1.NewTime(s.Now))
 	var news string
 	switch {
 	case next.assign:
 		return outcome.Waiting("InProgress", "handing the task to Etcd %s", s.Etcd.Name), assign(ctx, pass, s, request(s.Task))
 	case next.admit:
-		s.Record.Task, s.Record.Etcd, s.Record.StartedAt = s.Task.UID, s.Etcd.UID, now
+		s.Record.Task = s.Task.UID
+		s.Record.Etcd = s.Etcd.UID
+		s.Record.StartedAt = now
 		news = "the task " + describe(s.Task)
 	case next.end != nil:
-		s.Record.Result, s.Record.EndedAt = next.end, now
+		s.Record.Result = next.end
+		s.Record.EndedAt = now
 		news = fmt.Sprintf("the task has ended, and is kept for %s", seconds(s.Task.Spec.TTLSecondsAfterFinished))
 		if !expires(s.Task, *next.end) {
 			news = "the task has ended, and is kept until it is deleted"
@@ -40,13 +46,16 @@ func run(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, e
 	default:
 		return next.Outcome, nil
 	}
+
 	text, err := json.Marshal(s.Record)
 	if err == nil {
 		err = pass.Record(ctx, map[string]string{recordAnnotation: string(text)})
 	}
+
 	if err == nil {
 		pass.Eventf(corev1.EventTypeNormal, string(stateOf(s.Record)), "%s", news)
 	}
+
 	return outcome.Done(), err
 }
 
@@ -63,6 +72,7 @@ func releaseIfEnded(ctx context.Context, pass *component.Pass, s State) (outcome
 	if s.Record.Result == nil || !s.assigned() {
 		return outcome.Done(), nil
 	}
+
 	return release(ctx, pass, s)
 }
 
@@ -71,12 +81,18 @@ func release(ctx context.Context, pass *component.Pass, s State) (outcome.Outcom
 	if err != nil || !s.assigned() {
 		return outcome.Done(), err
 	}
-	return outcome.Done(), assign(ctx, pass, s, nil)
+
+	if err := assign(ctx, pass, s, nil); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }
 
 func expire(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
 	if s.Record.EndedAt == nil || !expires(s.Task, *s.Record.Result) || s.Now.Before(s.Record.EndedAt.Add(seconds(s.Task.Spec.TTLSecondsAfterFinished))) {
 		return outcome.Done(), nil
 	}
+
 	return outcome.Done(), client.IgnoreNotFound(pass.Client.Delete(ctx, s.Task.DeepCopy(), client.Preconditions{UID: &s.Task.UID}))
 }

@@ -29,9 +29,11 @@ func ending(verdict quorum.Verdict, format string, args ...any) decision {
 }
 
 func decide(s State) decision {
-	name, started := s.Task.Spec.EtcdName, s.Record.StartedAt != nil
+	name := s.Task.Spec.EtcdName
+	started := s.Record.StartedAt != nil
 	gone := s.Etcd == nil || s.Etcd.DeletionTimestamp != nil
-	switch result := s.Record.Result; {
+	result := s.Record.Result
+	switch {
 	case result != nil && result.Verdict == quorum.Succeeded:
 		return decision{}
 	case result != nil:
@@ -39,11 +41,15 @@ func decide(s State) decision {
 	case s.assigned() && s.Assignment.Result != nil:
 		return decision{end: s.Assignment.Result}
 	case !started && gone:
-		return ending(quorum.Rejected, "spec.etcdName: namespace %s has no Etcd %s. Correct the name in a new task", s.Task.Namespace, name)
+		return ending(quorum.Rejected,
+			"spec.etcdName: namespace %s has no Etcd %s. Correct the name in a new task", s.Task.Namespace, name)
 	case started && (gone || s.Record.Etcd != s.Etcd.UID || s.Record.Task != s.Task.UID):
-		return ending(quorum.Failed, "Etcd %s or the task has been deleted or replaced half-way, so the task is not run again. See the Etcd for what was done", name)
+		return ending(quorum.Failed,
+			"Etcd %s or the task has been deleted or replaced half-way, so the task is not run again. "+
+				"See the Etcd for what was done", name)
 	case s.Rival != "" && s.Assignment.Result == nil:
-		return ending(quorum.Rejected, "Etcd %s is busy with task %s. Apply a new task once that has ended", name, s.Rival)
+		return ending(quorum.Rejected,
+			"Etcd %s is busy with task %s. Apply a new task once that has ended", name, s.Rival)
 	case s.Rival != "":
 		return decision{Outcome: outcome.Waiting("Pending", "waiting for task %s to take its result", s.Rival)}
 	case !started && timeout(s.Task) > 0 && !meta.IsStatusConditionTrue(s.Etcd.GetConditions(), v1alpha1.ConditionReady):
@@ -55,16 +61,19 @@ func decide(s State) decision {
 	case !s.assigned():
 		return decision{assign: true}
 	}
+
 	progress := etcd.Progress(s.Etcd, s.Assignment.Task)
 	if limit := timeout(s.Task); limit > 0 && s.Now.After(s.Record.StartedAt.Add(limit)) {
 		return ending(quorum.Failed, "the task has not ended after %s: %s", limit, progress.Message)
 	}
+
 	return decision{Outcome: progress}
 }
 
 // timeout is zero for a restore or a recovery, which are never left half-way.
 func timeout(task *v1alpha1.EtcdOpsTask) time.Duration {
-	switch snapshot := task.Spec.Config.OnDemandSnapshot; {
+	snapshot := task.Spec.Config.OnDemandSnapshot
+	switch {
 	case task.Spec.Config.Defragment != nil:
 		return seconds(task.Spec.Config.Defragment.TimeoutSeconds)
 	case snapshot == nil:
@@ -87,16 +96,25 @@ func seconds(count *int32) time.Duration { return time.Duration(ptr.Deref(count,
 // request puts a task in the terms of the Etcd's controller.
 func request(task *v1alpha1.EtcdOpsTask) *quorum.Task {
 	result := &quorum.Task{UID: string(task.UID), Name: task.Name}
-	switch config := task.Spec.Config; {
+	config := task.Spec.Config
+	switch {
 	case config.OnDemandSnapshot != nil:
-		result.Snapshot = &member.Snapshot{ID: result.UID, Full: config.OnDemandSnapshot.Type == v1alpha1.SnapshotFull, Final: ptr.Deref(config.OnDemandSnapshot.IsFinal, false)}
+		result.Snapshot = &member.Snapshot{
+			ID:    result.UID,
+			Full:  config.OnDemandSnapshot.Type == v1alpha1.SnapshotFull,
+			Final: ptr.Deref(config.OnDemandSnapshot.IsFinal, false),
+		}
 	case config.Restore != nil:
-		result.Restore = &member.Target{Revision: ptr.Deref(config.Restore.ToRevision, 0), Time: strings.ToUpper(ptr.Deref(config.Restore.ToTime, ""))}
+		result.Restore = &member.Target{
+			Revision: ptr.Deref(config.Restore.ToRevision, 0),
+			Time:     strings.ToUpper(ptr.Deref(config.Restore.ToTime, "")),
+		}
 	case config.RecoverQuorum != nil:
 		result.Recover = &quorum.Recover{SkipBackup: config.RecoverQuorum.SkipBackup}
 	case config.Defragment != nil:
 		result.Defragment = true
 	}
+
 	return result
 }
 
@@ -104,9 +122,12 @@ func request(task *v1alpha1.EtcdOpsTask) *quorum.Task {
 func describe(task *v1alpha1.EtcdOpsTask) string {
 	const rebuild = "stops every member of Etcd %s, sets its data aside, and starts the cluster anew from %s"
 	name := task.Spec.EtcdName
-	switch asked := request(task); {
+	asked := request(task)
+	switch {
 	case asked.Defragment:
-		return fmt.Sprintf("defragments the members of Etcd %s, one at a time and the leader last, within %s", name, timeout(task))
+		return fmt.Sprintf(
+			"defragments the members of Etcd %s, one at a time and the leader last, within %s",
+			name, timeout(task))
 	case asked.Snapshot != nil && asked.Snapshot.Final:
 		return fmt.Sprintf("takes a final full snapshot of Etcd %s within %s", name, timeout(task))
 	case asked.Snapshot != nil:
@@ -114,12 +135,15 @@ func describe(task *v1alpha1.EtcdOpsTask) string {
 	case asked.Recover != nil && asked.Recover.SkipBackup:
 		return fmt.Sprintf(rebuild, name, "the newest surviving volume; later writes may be lost")
 	case asked.Recover != nil:
-		return fmt.Sprintf(rebuild, name, "the newest of the surviving volumes and the backup; later writes may be lost")
+		return fmt.Sprintf(rebuild, name,
+			"the newest of the surviving volumes and the backup; later writes may be lost")
 	case asked.Restore.Revision > 0:
-		return fmt.Sprintf(rebuild, name, fmt.Sprintf("revision %d of the backup; later writes are undone", asked.Restore.Revision))
+		return fmt.Sprintf(rebuild, name, fmt.Sprintf(
+			"revision %d of the backup; later writes are undone", asked.Restore.Revision))
 	case asked.Restore.Time != "":
 		return fmt.Sprintf(rebuild, name, "the backup as of "+asked.Restore.Time+"; later writes are undone")
 	}
+
 	return fmt.Sprintf(rebuild, name, "the end of the backup; later writes are undone")
 }
 
@@ -127,5 +151,6 @@ func plan(s State) []string {
 	if s.Record.Result != nil {
 		return nil
 	}
+
 	return []string{describe(s.Task)}
 }

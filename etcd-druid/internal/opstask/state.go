@@ -54,7 +54,12 @@ type State struct {
 }
 
 func observe(ctx context.Context, view *component.View, task *v1alpha1.EtcdOpsTask) (State, error) {
-	s := State{Task: task, Record: readRecord(task), Now: time.Now(), RunID: string(controller.ReconcileIDFromContext(ctx))}
+	s := State{
+		Task:   task,
+		Record: readRecord(task),
+		Now:    time.Now(),
+		RunID:  string(controller.ReconcileIDFromContext(ctx)),
+	}
 
 	return s.withEtcd(ctx, view, func(key client.ObjectKey, into client.Object) error { return view.Reference(ctx, key, into) })
 }
@@ -66,9 +71,13 @@ func readRecord(task *v1alpha1.EtcdOpsTask) (found record) {
 	if text == "" {
 		return own.withStatus(task)
 	}
+
 	if json.Unmarshal([]byte(text), &found) != nil || (found.Result == nil) != (found.EndedAt == nil) {
 		own.EndedAt = &task.CreationTimestamp
-		own.Result = &quorum.Result{Verdict: quorum.Failed, Message: "the annotation " + recordAnnotation + " has been damaged. See the Etcd for what was done, and apply a new task if need be"}
+		own.Result = &quorum.Result{
+			Verdict: quorum.Failed,
+			Message: "the annotation " + recordAnnotation + " has been damaged. See the Etcd for what was done, and apply a new task if need be",
+		}
 	} else if found.For == own.For {
 		return found
 	}
@@ -78,7 +87,9 @@ func readRecord(task *v1alpha1.EtcdOpsTask) (found record) {
 
 // withStatus keeps a task that has ended from running again once `kubectl replace` has dropped its annotation.
 func (r record) withStatus(task *v1alpha1.EtcdOpsTask) record {
-	status, verdict := task.Status, quorum.Verdict(task.Status.State)
+	status := task.Status
+
+	verdict := quorum.Verdict(task.Status.State)
 	if !slices.Contains([]quorum.Verdict{quorum.Succeeded, quorum.Failed, quorum.Rejected}, verdict) {
 		return r
 	}
@@ -93,20 +104,28 @@ func (r record) withStatus(task *v1alpha1.EtcdOpsTask) record {
 	return r
 }
 
-func (s State) withEtcd(ctx context.Context, records client.Reader, get func(client.ObjectKey, client.Object) error) (State, error) {
+func (s State) withEtcd(
+	ctx context.Context, records client.Reader, get func(client.ObjectKey, client.Object) error,
+) (State, error) {
 	s.Etcd = &v1alpha1.Etcd{}
 	s.Records = nil
 	s.Assignment = nil
 
-	if err := get(client.ObjectKey{Namespace: s.Task.Namespace, Name: s.Task.Spec.EtcdName}, s.Etcd); apierrors.IsNotFound(err) {
+	err := get(client.ObjectKey{Namespace: s.Task.Namespace, Name: s.Task.Spec.EtcdName}, s.Etcd)
+	if apierrors.IsNotFound(err) {
 		s.Etcd = nil
 		return s, nil
-	} else if err != nil {
+	}
+
+	if err != nil {
 		return s, fmt.Errorf("reading Etcd %s: %w", s.Task.Spec.EtcdName, err)
 	}
 
 	stored := &corev1.ConfigMap{}
-	if err := records.Get(ctx, client.ObjectKey{Namespace: s.Etcd.Namespace, Name: etcd.RecordsName(s.Etcd)}, stored); err != nil {
+	if err := records.Get(ctx, client.ObjectKey{
+		Namespace: s.Etcd.Namespace,
+		Name:      etcd.RecordsName(s.Etcd),
+	}, stored); err != nil {
 		return s, client.IgnoreNotFound(err)
 	}
 
@@ -122,12 +141,16 @@ func (s State) afresh(ctx context.Context, live client.Reader) (State, error) {
 	if err != nil || s.Assignment == nil || s.assigned() || s.Assignment.Name == "" {
 		return s, err
 	}
+
 	rival := &v1alpha1.EtcdOpsTask{}
 	err = live.Get(ctx, client.ObjectKey{Namespace: s.Task.Namespace, Name: s.Assignment.Name}, rival)
 	if err == nil && string(rival.UID) == s.Assignment.UID {
 		s.Rival = rival.Name
 	}
+
 	return s, client.IgnoreNotFound(err)
 }
 
-func (s State) assigned() bool { return s.Assignment != nil && s.Assignment.UID == string(s.Task.UID) }
+func (s State) assigned() bool {
+	return s.Assignment != nil && s.Assignment.UID == string(s.Task.UID)
+}

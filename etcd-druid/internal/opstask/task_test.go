@@ -24,6 +24,7 @@ func newWorld(t *testing.T, first *task) world {
 	t.Parallel()
 	w := world{NewWithT(t), suite.NewWorld(t)}
 	w.Expect(w.Create(first, cluster(1)...)).To(Succeed())
+
 	return w
 }
 
@@ -32,6 +33,7 @@ func (w world) settled() *task {
 	w.Expect(w.Settle()).To(Succeed())
 	result, err := w.Resource()
 	w.Expect(err).NotTo(HaveOccurred())
+
 	return result
 }
 
@@ -60,7 +62,12 @@ func TestOneTaskAtATimeUntilItTimesOut(t *testing.T) {
 	w.Expect(w.Create(second)).To(Succeed())
 	w.Expect(w.settled()).To(inState(v1alpha1.TaskRejected, "busy with task chore"))
 
-	s, err := State{Task: first, Record: readRecord(first), Now: time.Now().Add(61 * time.Second)}.afresh(t.Context(), w.Client)
+	s, err := State{
+		Task:   first,
+		Record: readRecord(first),
+		Now:    time.Now().Add(61 * time.Second),
+	}.afresh(t.Context(), w.Client)
+
 	w.Expect(err).NotTo(HaveOccurred())
 	w.Expect(decide(s).end).To(HaveField("Message", HavePrefix("the task has not ended after 1m0s")))
 }
@@ -70,10 +77,13 @@ func TestATaskThatIsRestoredWithoutItsStatusDoesNotRunAgain(t *testing.T) {
 	for {
 		if now, _ := w.Resource(); now.Status.State == v1alpha1.TaskInProgress {
 			defer w.expectRestoredCopy(t, now, inState(v1alpha1.TaskFailed, "not run again"))
+
 			break
 		}
+
 		w.Expect(w.Round()).To(BeTrue())
 	}
+
 	done := w.settled()
 	w.Expect(done).To(And(inState(v1alpha1.TaskSucceeded, "restored revision 1"), HaveField("Status.Revision", int64(1))))
 	w.expectRestoredCopy(t, done, inState(v1alpha1.TaskSucceeded, "restored revision 1"))
@@ -83,7 +93,12 @@ func (w world) expectRestoredCopy(t *testing.T, saved *task, expected OmegaMatch
 	before := w.Model.State()
 	w.Expect(w.Client.Delete(t.Context(), saved)).To(Succeed())
 	w.Expect(w.Settle()).To(Succeed())
-	w.Expect(w.Create(&task{ObjectMeta: metav1.ObjectMeta{Name: saved.Name, Annotations: saved.Annotations}, Spec: saved.Spec})).To(Succeed())
+
+	w.Expect(w.Create(&task{
+		ObjectMeta: metav1.ObjectMeta{Name: saved.Name, Annotations: saved.Annotations},
+		Spec:       saved.Spec,
+	})).To(Succeed())
+
 	w.Expect(w.settled()).To(expected)
 	w.Expect(w.Model.State()).To(Equal(before))
 }
@@ -95,20 +110,27 @@ func TestAFinishedTaskExpiresAndLeavesItsEtcdFree(t *testing.T) {
 	w.Eventually(func() error {
 		w.Expect(w.Round()).Error().NotTo(HaveOccurred())
 		_, err := w.Resource()
+
 		return err
 	}, time.Minute, 100*time.Millisecond).Should(MatchError(apierrors.IsNotFound, "IsNotFound"))
+
 	w.Expect(w.Events()).To(ContainElement(HavePrefix("Normal Succeeded")))
 
 	db := &v1alpha1.Etcd{}
 	w.Expect(w.Client.Get(t.Context(), client.ObjectKey{Namespace: w.Namespace, Name: "db"}, db)).To(Succeed())
 
 	records := &corev1.ConfigMap{}
-	w.Expect(w.Client.Get(t.Context(), client.ObjectKey{Namespace: w.Namespace, Name: etcd.RecordsName(db)}, records)).To(Succeed())
+	w.Expect(w.Client.Get(t.Context(), client.ObjectKey{
+		Namespace: w.Namespace,
+		Name:      etcd.RecordsName(db),
+	}, records)).To(Succeed())
+
 	w.Expect(etcd.AssignmentIn(records, db)).To(BeNil())
 }
 
 func TestMalformedTasksAreRefusedAtOnce(t *testing.T) {
 	t.Parallel()
+
 	w := suite.NewWorld(t)
 	for config, problem := range map[string]string{
 		"{}":                               "exactly one of",

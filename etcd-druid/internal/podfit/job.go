@@ -37,7 +37,9 @@ type Job struct {
 }
 
 // Template completes a pod that has its volumes and containers.
-func (j Job) Template(pod *corev1ac.PodSpecApplyConfiguration, mainContainer string) *corev1ac.PodTemplateSpecApplyConfiguration {
+func (j Job) Template(
+	pod *corev1ac.PodSpecApplyConfiguration, mainContainer string,
+) *corev1ac.PodTemplateSpecApplyConfiguration {
 	pod.WithRestartPolicy(corev1.RestartPolicyNever).
 		WithAutomountServiceAccountToken(false).
 		WithEnableServiceLinks(false).

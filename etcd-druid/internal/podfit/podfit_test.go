@@ -69,7 +69,8 @@ func TestAJobNamesNoUserWhereThePlatformAssignsOne(t *testing.T) {
 	g := NewWithT(t)
 	local := corev1ac.Volume().WithName("store").WithHostPath(corev1ac.HostPathVolumeSource().WithPath("/backups"))
 
-	g.Expect(yaml.Marshal(templateOf(Job{AssignsUserIDs: true}).Spec.SecurityContext)).To(MatchYAML("{runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}"))
+	g.Expect(yaml.Marshal(templateOf(Job{AssignsUserIDs: true}).Spec.SecurityContext)).To(MatchYAML(
+		"{runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}"))
 	g.Expect(templateOf(Job{AssignsUserIDs: true}, local).Spec.SecurityContext.RunAsUser).To(HaveValue(BeEquivalentTo(NonRootID)))
 	g.Expect(templateOf(Job{}).Spec.SecurityContext.FSGroup).To(HaveValue(BeEquivalentTo(NonRootID)))
 }

@@ -35,7 +35,8 @@ func (j Job) Validate(reservedLabels ...string) field.ErrorList {
 	case len(validation.IsDNS1123Subdomain(j.GivenAccount)) > 0:
 		problems = append(problems, problem(at, "must be the name of a ServiceAccount"))
 	case len(j.ServiceAccountAnnotations) > 0:
-		problems = append(problems, problem(at, "cannot be combined with spec.serviceAccountAnnotations; remove one, or annotate that account yourself"))
+		problems = append(problems, problem(at,
+			"cannot be combined with spec.serviceAccountAnnotations; remove one, or annotate that account yourself"))
 	}
 
 	return problems
@@ -51,11 +52,13 @@ func CheckSettings(settings v1alpha1.PodSettings) field.ErrorList {
 
 	for i, secret := range settings.ImagePullSecrets {
 		if len(validation.IsDNS1123Subdomain(secret.Name)) > 0 {
-			problems = append(problems, problem(specPath.Child("imagePullSecrets").Index(i).Child("name"), "must be the name of a Secret in this namespace"))
+			problems = append(problems, problem(specPath.Child("imagePullSecrets").Index(i).Child("name"),
+				"must be the name of a Secret in this namespace"))
 		}
 	}
 
-	if class := settings.PriorityClassName; class != "" && len(validation.IsDNS1123Subdomain(class)) > 0 {
+	class := settings.PriorityClassName
+	if class != "" && len(validation.IsDNS1123Subdomain(class)) > 0 {
 		problems = append(problems, problem(specPath.Child("priorityClassName"), "must be the name of a PriorityClass"))
 	}
 
@@ -98,7 +101,8 @@ func CheckRequests(at *field.Path, resources *corev1.ResourceRequirements) (prob
 	}
 
 	for _, name := range pods.AboveLimits(*resources) {
-		problems = append(problems, problem(at.Child("requests").Key(string(name)), "is above its limit; lower it, or raise the limit"))
+		problems = append(problems, problem(at.Child("requests").Key(string(name)),
+			"is above its limit; lower it, or raise the limit"))
 	}
 
 	return problems

@@ -49,7 +49,8 @@ type attempt struct {
 
 // guardian returns the name of the Etcd that decides on an attempt, or "" if it is nobody's business.
 func (a attempt) guardian(exempt []string) string {
-	owner, labels := metav1.GetControllerOf(a.Child), a.Child.GetLabels()
+	owner := metav1.GetControllerOf(a.Child)
+	labels := a.Child.GetLabels()
 	switch {
 	case owner == nil || schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind() != etcdKind.GroupKind(),
 		labels[managedByLabel] != operatorName || labels[ownerLabel] == "",
@@ -58,6 +59,7 @@ func (a attempt) guardian(exempt []string) string {
 		a.Verb == update && equality.Semantic.DeepEqual(substance(a.Child), substance(a.Result)):
 		return ""
 	}
+
 	return owner.Name
 }
 
@@ -67,6 +69,7 @@ func substance(object *unstructured.Unstructured) map[string]any {
 	metadata, _ := content["metadata"].(map[string]any)
 	content["metadata"] = []any{metadata["labels"], metadata["annotations"], metadata["ownerReferences"]}
 	delete(content, "status")
+
 	return content
 }
 
@@ -76,12 +79,15 @@ func (a attempt) refusal(etcd *metav1.ObjectMeta) string {
 	if !metav1.IsControlledBy(a.Child, etcd) || etcd.DeletionTimestamp != nil || metav1.HasAnnotation(*etcd, v1alpha1.DisableProtectionAnnotation) {
 		return ""
 	}
+
 	kubectl := "kubectl -n " + etcd.Namespace
 	instead := map[verb]string{
 		update: fmt.Sprintf("Edit the Etcd instead: %s edit etcd %s", kubectl, etcd.Name),
 		scale:  fmt.Sprintf("Scale the Etcd instead: %s scale etcd %s --replicas=N", kubectl, etcd.Name),
 		remove: fmt.Sprintf("To remove the cluster, delete the Etcd: %s delete etcd %s", kubectl, etcd.Name),
 	}
-	return fmt.Sprintf("%s %s belongs to Etcd %s, so %s may not %s it. %s. To lift the protection: %s annotate etcd %s %s=true",
+
+	return fmt.Sprintf(
+		"%s %s belongs to Etcd %s, so %s may not %s it. %s. To lift the protection: %s annotate etcd %s %s=true",
 		a.Child.GetKind(), a.Child.GetName(), etcd.Name, a.User, a.Verb, instead[a.Verb], kubectl, etcd.Name, v1alpha1.DisableProtectionAnnotation)
 }

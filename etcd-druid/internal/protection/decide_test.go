@@ -12,18 +12,29 @@ import (
 
 func TestWhatIsRefused(t *testing.T) {
 	type change = func(*attempt, *metav1.ObjectMeta)
+
 	ownedBy := func(apiVersion, kind string) change {
 		return func(a *attempt, _ *metav1.ObjectMeta) {
-			a.Child.SetOwnerReferences([]metav1.OwnerReference{{APIVersion: apiVersion, Kind: kind, Name: "db", UID: "1", Controller: new(true)}})
+			a.Child.SetOwnerReferences([]metav1.OwnerReference{{
+				APIVersion: apiVersion,
+				Kind:       kind,
+				Name:       "db",
+				UID:        "1",
+				Controller: new(true),
+			}})
 		}
 	}
+
 	updating := func(value any, path ...string) change {
 		return func(a *attempt, _ *metav1.ObjectMeta) {
-			a.Verb, a.Result = update, a.Child.DeepCopy()
+			a.Verb = update
+			a.Result = a.Child.DeepCopy()
 			NewWithT(t).Expect(unstructured.SetNestedField(a.Result.Object, value, path...)).To(Succeed())
 		}
 	}
+
 	by := func(user string) change { return func(a *attempt, _ *metav1.ObjectMeta) { a.User = user } }
+
 	refusal := func(change change) string {
 		etcd := &metav1.ObjectMeta{Namespace: "shop", Name: "db", UID: "1"}
 		a := attempt{User: "alice", Verb: remove, Child: &unstructured.Unstructured{}}
@@ -31,9 +42,12 @@ func TestWhatIsRefused(t *testing.T) {
 		a.Child.SetName("db-client")
 		a.Child.SetLabels(map[string]string{managedByLabel: operatorName, ownerLabel: "abc"})
 		ownedBy("druid.gardener.cloud/v1alpha1", "Etcd")(&a, etcd)
-		if change(&a, etcd); a.guardian([]string{exemptUser}) != etcd.Name {
+		change(&a, etcd)
+
+		if a.guardian([]string{exemptUser}) != etcd.Name {
 			return ""
 		}
+
 		return a.refusal(etcd)
 	}
 
@@ -41,6 +55,7 @@ func TestWhatIsRefused(t *testing.T) {
 	g.Expect(refusal(by("alice"))).To(Equal("Service db-client belongs to Etcd db, so alice may not delete it. " +
 		"To remove the cluster, delete the Etcd: kubectl -n shop delete etcd db. " +
 		"To lift the protection: kubectl -n shop annotate etcd db druid.gardener.cloud/disable-etcd-component-protection=true"))
+
 	for name, change := range map[string]change{
 		"the spec":                updating("NodePort", "spec", "type"),
 		"an annotation":           updating("b", "metadata", "annotations", "a"),
@@ -51,6 +66,7 @@ func TestWhatIsRefused(t *testing.T) {
 	} {
 		g.Expect(refusal(change)).NotTo(BeEmpty(), name)
 	}
+
 	for name, change := range map[string]change{
 		"an exempt account":        by(exemptUser),
 		"the garbage collector":    by("system:serviceaccount:kube-system:generic-garbage-collector"),

@@ -36,14 +36,22 @@ func Webhooks(settings config.ProtectionConfiguration) func(manager.Manager, fun
 	if !settings.Enabled {
 		return nil
 	}
+
 	return func(mgr manager.Manager, manages func(metav1.Object) bool) (webhooks.Handlers, error) {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 		defer cancel()
+
 		self := &authenticationv1.SelfSubjectReview{}
 		if err := mgr.GetClient().Create(ctx, self); err != nil {
 			return webhooks.Handlers{}, fmt.Errorf("asking the API server for the operator's user name: %w", err)
 		}
-		guard := &guard{live: mgr.GetAPIReader(), manages: manages, exempt: append(settings.Users(), self.Status.UserInfo.Username)}
+
+		guard := &guard{
+			live:    mgr.GetAPIReader(),
+			manages: manages,
+			exempt:  append(settings.Users(), self.Status.UserInfo.Username),
+		}
+
 		return webhooks.Handlers{Validating: map[string]admission.Handler{path: guard}}, nil
 	}
 }
@@ -59,14 +67,17 @@ type guard struct {
 func (g *guard) Handle(ctx context.Context, request admission.Request) admission.Response {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
+
 	refusal, err := g.judge(ctx, request)
 	switch {
 	case client.IgnoreNotFound(err) != nil:
 		log.FromContext(ctx).Error(err, "Admitting a request that could not be judged")
-		return admission.Allowed("").WithWarnings("etcd-druid could not check whether this object is protected; its log says why")
+		return admission.Allowed("").WithWarnings(
+			"etcd-druid could not check whether this object is protected; its log says why")
 	case refusal != "":
 		return admission.Denied(refusal)
 	}
+
 	return admission.Allowed("")
 }
 
@@ -75,15 +86,19 @@ func (g *guard) judge(ctx context.Context, request admission.Request) (refusal s
 	if attempt == nil || err != nil {
 		return "", err
 	}
+
 	name := attempt.guardian(g.exempt)
 	if name == "" {
 		return "", nil
 	}
+
 	etcd := &metav1.PartialObjectMetadata{}
 	etcd.SetGroupVersionKind(etcdKind)
+
 	if err := g.live.Get(ctx, client.ObjectKey{Namespace: request.Namespace, Name: name}, etcd); err != nil || !g.manages(etcd) {
 		return "", err
 	}
+
 	return attempt.refusal(&etcd.ObjectMeta), nil
 }
 
@@ -94,6 +109,7 @@ func (g *guard) observe(ctx context.Context, request admission.Request) (*attemp
 	case request.SubResource == "scale" && request.Resource.Resource == "statefulsets":
 		a.Verb = scale
 		a.Child.SetGroupVersionKind(appsv1.SchemeGroupVersion.WithKind("StatefulSet"))
+
 		return a, g.live.Get(ctx, client.ObjectKey{Namespace: request.Namespace, Name: request.Name}, a.Child)
 	case request.SubResource != "":
 		return nil, nil
@@ -102,12 +118,14 @@ func (g *guard) observe(ctx context.Context, request admission.Request) (*attemp
 	case request.Operation == admissionv1.Update:
 		var options metav1.UpdateOptions
 		a.Plan = ptr.Deref(request.DryRun, false) && json.Unmarshal(request.Options.Raw, &options) == nil && options.FieldManager == operatorName
-		a.Verb, a.Result = update, &unstructured.Unstructured{}
+		a.Verb = update
+		a.Result = &unstructured.Unstructured{}
 		if err := a.Result.UnmarshalJSON(request.Object.Raw); err != nil {
 			return nil, err
 		}
 	default:
 		return nil, nil
 	}
+
 	return a, a.Child.UnmarshalJSON(request.OldObject.Raw)
 }

@@ -23,11 +23,13 @@ const relabel = `{"metadata": {"labels": {"app.kubernetes.io/managed-by": "me"}}
 
 func TestChildrenAreProtectedUntilTheAnnotationLiftsIt(t *testing.T) {
 	r := install(t, env.Namespace(t))
-	c, ctx := r.create("db", nil), t.Context()
+	c := r.create("db", nil)
+	ctx := t.Context()
 	for _, child := range c.children {
 		r.Expect(r.patch(admin, child, relabel)).To(MatchError(ContainSubstring("kubectl -n " + r.watched + " edit etcd db")))
 		r.Expect(admin.Delete(ctx, child)).To(And(MatchError(apierrors.IsForbidden, "IsForbidden"), MatchError(ContainSubstring("delete etcd db"))))
 	}
+
 	r.Expect(r.scale(admin, c.set)).To(MatchError(ContainSubstring("scale etcd db --replicas=N")))
 	r.Expect(admin.DeleteAllOf(ctx, &corev1.ConfigMap{}, client.InNamespace(r.watched))).To(beRefused())
 
@@ -35,10 +37,12 @@ func TestChildrenAreProtectedUntilTheAnnotationLiftsIt(t *testing.T) {
 	edited := "{apiVersion: druid.gardener.cloud/v1alpha1, kind: Etcd, metadata: {name: db}, spec: {replicas: 3, labels: {team: a}}}"
 	r.Expect(r.command(env.Config, edited, "plan", "-n", r.watched, "-f", "-")(ctx)).To(Succeed())
 	r.Expect(r.patch(admin, c.Etcd, `{"spec": {"labels": {"team": "a"}}}`)).To(Succeed())
+
 	r.Eventually(func() (map[string]string, error) {
 		err := admin.Get(ctx, client.ObjectKeyFromObject(c.set), c.set)
 		return c.set.Spec.Template.Labels, err
 	}).Should(HaveKey("team"))
+
 	r.Expect(r.scale(r.as(exemptUser), c.set)).To(Succeed())
 	r.Expect(r.as(exemptUser).Delete(ctx, c.children[2])).To(Succeed())
 
@@ -49,27 +53,44 @@ func TestChildrenAreProtectedUntilTheAnnotationLiftsIt(t *testing.T) {
 
 func TestKubernetesAndTheRemediesAreNotHeldUp(t *testing.T) {
 	r := install(t, env.Namespace(t))
-	c, ctx := r.create("db", nil), t.Context()
+	c := r.create("db", nil)
+	ctx := t.Context()
 	r.Expect(admin.Status().Patch(ctx, c.set, client.RawPatch(types.MergePatchType, []byte(`{"status": {"replicas": 2}}`)))).To(Succeed())
 	r.Expect(r.patch(admin, c.children[3], `{"metadata": {"finalizers": ["example.com/load-balancer"]}}`)).To(Succeed())
 	r.Expect(r.patch(admin, c.children[3], `{"metadata": {"finalizers": null}}`)).To(Succeed())
+
 	for _, user := range kubernetesUsers {
 		r.Expect(r.as(user).DeleteAllOf(ctx, &corev1.ConfigMap{}, client.InNamespace(r.watched), client.DryRunAll)).To(Succeed())
 	}
 
 	// These have every mark of a child, so it is their kind that lets them through.
-	marked := metav1.ObjectMeta{Namespace: r.watched, Name: "db-0", Labels: c.set.Labels, OwnerReferences: c.set.OwnerReferences}
-	pod := &corev1.Pod{ObjectMeta: marked, Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "etcd", Image: "etcd.invalid/etcd"}}}}
-	claim := &corev1.PersistentVolumeClaim{ObjectMeta: marked, Spec: corev1.PersistentVolumeClaimSpec{
-		AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
-		Resources:   corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}},
-	}}
+	marked := metav1.ObjectMeta{
+		Namespace:       r.watched,
+		Name:            "db-0",
+		Labels:          c.set.Labels,
+		OwnerReferences: c.set.OwnerReferences,
+	}
+
+	pod := &corev1.Pod{
+		ObjectMeta: marked,
+		Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "etcd", Image: "etcd.invalid/etcd"}}},
+	}
+
+	claim := &corev1.PersistentVolumeClaim{
+		ObjectMeta: marked,
+		Spec: corev1.PersistentVolumeClaimSpec{
+			AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
+			Resources:   corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}},
+		},
+	}
+
 	for _, template := range []client.Object{pod, claim, &corev1.Secret{ObjectMeta: marked}} {
 		object := template.DeepCopyObject().(client.Object)
 		r.Expect(admin.Create(ctx, object)).To(Succeed())
 		r.Expect(r.patch(admin, object, `{"metadata": {"annotations": {"by": "hand"}}}`)).To(Succeed())
 		r.Expect(admin.Delete(ctx, object)).To(Succeed())
 	}
+
 	pod.Name = "db-evicted"
 	r.Expect(admin.Create(ctx, pod)).To(Succeed())
 	r.Expect(admin.SubResource("eviction").Create(ctx, pod, &policyv1.Eviction{})).To(Succeed())
@@ -77,7 +98,10 @@ func TestKubernetesAndTheRemediesAreNotHeldUp(t *testing.T) {
 
 func TestADeletedEtcdProtectsNothing(t *testing.T) {
 	r := install(t, env.Namespace(t))
-	for name, policy := range map[string]metav1.DeletionPropagation{"fore": metav1.DeletePropagationForeground, "back": metav1.DeletePropagationBackground} {
+	for name, policy := range map[string]metav1.DeletionPropagation{
+		"fore": metav1.DeletePropagationForeground,
+		"back": metav1.DeletePropagationBackground,
+	} {
 		c := r.create(name, nil)
 		r.Expect(admin.Delete(t.Context(), c.Etcd, client.PropagationPolicy(policy))).To(Succeed())
 		r.Expect(client.IgnoreNotFound(c.probe())).To(Succeed())
@@ -111,14 +135,21 @@ func TestNothingIsRefusedWhileTheOperatorIsDown(t *testing.T) {
 
 func TestProtectionOutlastsTheLossOfItsKeysAndItsBundle(t *testing.T) {
 	r := install(t, env.Namespace(t))
-	c, name := r.create("db", nil), r.Namespace+"-etcd-druid"
+	c := r.create("db", nil)
+	name := r.Namespace + "-etcd-druid"
 	configuration := &admissionregistrationv1.ValidatingWebhookConfiguration{}
 	bundle := func() string {
 		r.Expect(admin.Get(t.Context(), client.ObjectKey{Name: name + "." + r.Namespace}, configuration)).To(Succeed())
 		return string(configuration.Webhooks[0].ClientConfig.CABundle)
 	}
+
 	old := bundle()
-	r.Expect(admin.Delete(t.Context(), &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: r.Namespace, Name: name + "-webhook"}})).To(Succeed())
+
+	r.Expect(admin.Delete(t.Context(), &corev1.Secret{ObjectMeta: metav1.ObjectMeta{
+		Namespace: r.Namespace,
+		Name:      name + "-webhook",
+	}})).To(Succeed())
+
 	r.Consistently(c.probe, 500*time.Millisecond).Should(beRefused())
 	r.Eventually(bundle).Should(And(ContainSubstring(old), Not(Equal(old))))
 
@@ -131,8 +162,10 @@ func TestProtectionOutlastsTheLossOfItsKeysAndItsBundle(t *testing.T) {
 
 func TestEachShardGuardsItsOwnEtcdsOnly(t *testing.T) {
 	namespace := env.Namespace(t)
-	blue, green := install(t, namespace, "--set", "labelSelector=shard=blue"), install(t, namespace, "--set", "labelSelector=shard=green")
-	blues, greens := blue.create("blue", map[string]string{"shard": "blue"}), green.create("green", map[string]string{"shard": "green"})
+	blue := install(t, namespace, "--set", "labelSelector=shard=blue")
+	green := install(t, namespace, "--set", "labelSelector=shard=green")
+	blues := blue.create("blue", map[string]string{"shard": "blue"})
+	greens := green.create("green", map[string]string{"shard": "green"})
 	greenOperator, err := client.New(green.Account, client.Options{})
 	green.Expect(err).NotTo(HaveOccurred())
 	green.Expect(greenOperator.Delete(t.Context(), greens.set, client.DryRunAll)).To(Succeed())

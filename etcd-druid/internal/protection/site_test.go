@@ -46,9 +46,11 @@ var (
 func TestMain(m *testing.M) {
 	SetDefaultEventuallyTimeout(30 * time.Second)
 	SetDefaultEventuallyPollingInterval(25 * time.Millisecond)
+
 	testenv.Main(m, testenv.Options{CRDs: []string{"../../api/crds/druid.gardener.cloud_etcds.yaml"}}, func(started *testenv.Env) (err error) {
 		env = started
 		admin, err = client.New(env.Config, client.Options{})
+
 		return err
 	}, v1alpha1.AddToScheme)
 }
@@ -70,6 +72,7 @@ func install(t *testing.T, watched string, helmArgs ...string) *release {
 		"crds.enabled=false,leaderElection=false,watchNamespace="+watched+","+values+"enabled=true,"+values+"exemptServiceAccounts={"+exemptUser+"}")...)
 	r.Expect(err).NotTo(HaveOccurred())
 	r.start()
+
 	return r
 }
 
@@ -78,9 +81,15 @@ func (r *release) start() {
 	args := slices.DeleteFunc(slices.Clone(r.Args), func(arg string) bool { return strings.HasPrefix(arg, "--config=") })
 	args = append(args, "--metrics-bind-address=0", "--health-probe-bind-address=0", "--webhook-bind-address", r.address)
 	ctx, cancel := context.WithCancel(context.Background())
-	run, ended := r.command(r.Account, "", args...), make(chan error)
+	run := r.command(r.Account, "", args...)
+	ended := make(chan error)
 	go func() { ended <- run(ctx) }()
-	r.stop = sync.OnceFunc(func() { cancel(); r.Expect(<-ended).To(Succeed()) })
+
+	r.stop = sync.OnceFunc(func() {
+		cancel()
+		r.Expect(<-ended).To(Succeed())
+	})
+
 	r.t.Cleanup(r.stop)
 }
 
@@ -89,18 +98,30 @@ func (r *release) command(account *rest.Config, input string, args ...string) fu
 	r.Expect(os.WriteFile(file, []byte(r.Files["config.yaml"]), 0o600)).To(Succeed())
 	settings, err := config.Load(file)
 	r.Expect(err).NotTo(HaveOccurred())
-	command := cli.Command(cli.Operator{Name: etcd.OperatorName, AddToScheme: v1alpha1.AddToScheme, CRDs: crds.FS, Load: func() (cli.Setup, error) {
-		definition := etcd.Define(settings.Controllers, images.Defaults{Etcd: "etcd.invalid/etcd:v3.6.17", Agent: "agent.invalid/agent:1"}, quorum.NewNetwork())
-		return cli.Setup{
-			Kinds:    []component.Blueprint{definition},
-			Register: func(mgr manager.Manager) error { return definition.Register(mgr, etcd.ControllerName) },
-			Webhooks: Webhooks(settings.Webhooks.EtcdComponentProtection),
-		}, nil
-	}})
+
+	command := cli.Command(cli.Operator{
+		Name:        etcd.OperatorName,
+		AddToScheme: v1alpha1.AddToScheme,
+		CRDs:        crds.FS,
+		Load: func() (cli.Setup, error) {
+			definition := etcd.Define(settings.Controllers, images.Defaults{
+				Etcd:  "etcd.invalid/etcd:v3.6.17",
+				Agent: "agent.invalid/agent:1",
+			}, quorum.NewNetwork())
+
+			return cli.Setup{
+				Kinds:    []component.Blueprint{definition},
+				Register: func(mgr manager.Manager) error { return definition.Register(mgr, etcd.ControllerName) },
+				Webhooks: Webhooks(settings.Webhooks.EtcdComponentProtection),
+			}, nil
+		},
+	})
+
 	command.SetArgs(append(args, "--kubeconfig", testenv.Kubeconfig(r.t, account)))
 	command.SetIn(strings.NewReader(input))
 	command.SetOut(io.Discard)
 	command.SetErr(io.Discard)
+
 	return command.ExecuteContext
 }
 
@@ -117,21 +138,31 @@ func (r *release) create(name string, labels map[string]string) cluster {
 	named := func(suffix string) metav1.ObjectMeta {
 		return metav1.ObjectMeta{Namespace: r.watched, Name: name + suffix}
 	}
-	c := cluster{Etcd: &v1alpha1.Etcd{ObjectMeta: named(""), Spec: v1alpha1.EtcdSpec{Replicas: 3}}, set: &appsv1.StatefulSet{ObjectMeta: named("")}}
+	c := cluster{
+		Etcd: &v1alpha1.Etcd{ObjectMeta: named(""), Spec: v1alpha1.EtcdSpec{Replicas: 3}},
+		set:  &appsv1.StatefulSet{ObjectMeta: named("")},
+	}
+
 	c.Labels, c.children = labels, []client.Object{
 		c.set, &corev1.ServiceAccount{ObjectMeta: named("")}, &policyv1.PodDisruptionBudget{ObjectMeta: named("")},
 		&corev1.Service{ObjectMeta: named("-client")}, &corev1.Service{ObjectMeta: named("-peer")}, &corev1.ConfigMap{ObjectMeta: named("-config")},
 	}
+
 	r.Expect(admin.Create(r.t.Context(), c.Etcd)).To(Succeed())
+
 	for _, child := range c.children {
 		r.Eventually(func() error { return admin.Get(r.t.Context(), client.ObjectKeyFromObject(child), child) }).Should(Succeed())
 	}
+
 	r.Eventually(c.probe).Should(beRefused())
+
 	return c
 }
 
 // probe asks whether the StatefulSet could be deleted.
-func (c cluster) probe() error { return admin.Delete(context.Background(), c.set, client.DryRunAll) }
+func (c cluster) probe() error {
+	return admin.Delete(context.Background(), c.set, client.DryRunAll)
+}
 
 func (r *release) patch(as client.Client, object client.Object, patch string) error {
 	return as.Patch(r.t.Context(), object, client.RawPatch(types.MergePatchType, []byte(patch)))
@@ -148,6 +179,7 @@ func (r *release) as(user string) client.Client {
 	connection.Impersonate = rest.ImpersonationConfig{UserName: user, Groups: []string{"system:masters"}}
 	impersonating, err := client.New(connection, client.Options{})
 	r.Expect(err).NotTo(HaveOccurred())
+
 	return impersonating
 }
 

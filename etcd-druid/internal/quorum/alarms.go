@@ -13,12 +13,14 @@ func (v *view) alarms(kind member.AlarmKind) []member.Alarm {
 	if v.source.Report.Database == nil {
 		return nil
 	}
+
 	return slices.DeleteFunc(slices.Clone(v.source.Report.Database.Alarms), func(a member.Alarm) bool { return a.Kind != kind })
 }
 
 func (v *view) disarm(alarm member.Alarm, reason, because string) Decision {
 	step := v.call(Disarm, v.source)
 	step.Alarm = alarm
+
 	return take(step, reason, "clearing a %s alarm, because %s", alarm.Kind, because)
 }
 
@@ -32,6 +34,7 @@ func (v *view) hashOf(slot Slot) string {
 	if !v.Healthy(slot) || slot.Report.Database == nil {
 		return ""
 	}
+
 	return slot.Report.Database.Hash
 }
 
@@ -46,17 +49,25 @@ func (v *view) isOutvoted(slot Slot) bool {
 	if len(v.alarms(member.Corrupt)) == 0 {
 		return false
 	}
-	named := slices.Contains(v.alarms(member.Corrupt), member.Alarm{Kind: member.Corrupt, Member: v.entries[slot.Ordinal].ID})
+
+	named := slices.Contains(v.alarms(member.Corrupt), member.Alarm{
+		Kind:   member.Corrupt,
+		Member: v.entries[slot.Ordinal].ID,
+	})
+
 	for _, other := range v.Slots {
 		hash := v.hashOf(other)
 		against := v.holders(hash)
 		if hash == v.hashOf(slot) {
 			against--
 		}
-		if differs := v.hashOf(slot) != "" && v.hashOf(slot) != hash; (named || differs) && against >= Quorum(v.voters()) {
+
+		differs := v.hashOf(slot) != "" && v.hashOf(slot) != hash
+		if (named || differs) && against >= Quorum(v.voters()) {
 			return true
 		}
 	}
+
 	return false
 }
 
@@ -68,33 +79,44 @@ func (v *view) answerCorrupt() Decision {
 			return v.disarm(alarm, reasonCorrupt, "all the members that are left have the same data")
 		}
 	}
+
 	for _, slot := range v.Slots {
 		if entry, listed := v.entries[slot.Ordinal]; !listed || entry.Learner {
 			continue
-		} else if v.isOutvoted(slot) {
-			return wait(outcome.Waiting(reasonCorrupt, "etcd refuses writes until the corrupt member %s has been removed", slot.Name))
-		} else if v.hashOf(slot) == "" {
-			return wait(outcome.Waiting(reasonCorrupt, "etcd has raised CORRUPT, and refuses writes; waiting for %s to hash its data", slot.Name))
+		}
+
+		if v.isOutvoted(slot) {
+			return wait(outcome.Waiting(reasonCorrupt,
+				"etcd refuses writes until the corrupt member %s has been removed", slot.Name))
+		}
+
+		if v.hashOf(slot) == "" {
+			return wait(outcome.Waiting(reasonCorrupt,
+				"etcd has raised CORRUPT, and refuses writes; waiting for %s to hash its data", slot.Name))
 		}
 	}
+
 	return wait(outcome.Blocked(reasonCorrupt, "etcd has raised CORRUPT, and refuses writes, but no majority of members has the same data. "+
 		"Restore the backup with an EtcdOpsTask; or find out which data is right, remove the other members, and run `etcdctl alarm disarm`"))
 }
 
 // DatabaseTrouble is done unless etcd has raised an alarm, or a member's last defragmentation has failed.
 func (c Cluster) DatabaseTrouble() outcome.Outcome {
-	switch v := c.view(); {
+	v := c.view()
+	switch {
 	case v == nil:
 	case len(v.alarms(member.Corrupt)) > 0:
 		return outcome.Waiting(reasonCorrupt, "etcd has raised CORRUPT, and refuses writes")
 	case len(v.alarms(member.NoSpace)) > 0:
 		return outcome.Waiting(reasonNoSpace, "etcd has raised NOSPACE, and refuses writes")
 	}
+
 	for _, slot := range c.Slots {
 		if slot.Report != nil && slot.Report.Chores.Defragmented.Problem != "" {
 			return outcome.Waiting(reasonDefragFailed, "%s", describeFailure(slot))
 		}
 	}
+
 	return outcome.Done()
 }
 

@@ -15,59 +15,79 @@ func Backups(c Cluster) Decision { return first(c.judgeTask, c.ask, c.updateSide
 func (c Cluster) judgeTask() Decision {
 	if c.Task == nil {
 		return Decision{}
-	} else if why := c.refusal(); why != "" {
+	}
+
+	if why := c.refusal(); why != "" {
 		return c.endTask(c.Intent, Result{Verdict: Rejected, Message: why})
-	} else if c.Task.Snapshot == nil {
+	}
+
+	if c.Task.Snapshot == nil {
 		return Decision{}
 	}
+
 	waiting := outcome.Waiting(reasonSnapshotting, "waiting for the leader to take a snapshot")
 	for _, slot := range c.Slots {
 		if slot.Report == nil || slot.Report.Backup == nil {
 			continue
 		}
-		switch answer := slot.Report.Backup.Snapshot; {
+
+		answer := slot.Report.Backup.Snapshot
+		switch {
 		case answer.ID != c.Task.Snapshot.ID:
 		case answer.Revision > 0:
-			return c.endTask(c.Intent, Result{Verdict: Succeeded, Message: answer.File + " is in the store, and verified", Revision: answer.Revision})
+			return c.endTask(c.Intent, Result{
+				Verdict:  Succeeded,
+				Message:  answer.File + " is in the store, and verified",
+				Revision: answer.Revision,
+			})
 		case answer.Hopeless:
 			return c.endTask(c.Intent, Result{Verdict: Failed, Message: answer.Problem})
 		case answer.Problem != "":
 			waiting.Message = "the snapshot is tried again, after this: " + answer.Problem
 		}
 	}
+
 	return wait(waiting)
 }
 
 // ask brings each pod's request in line with what is wanted of it now.
 func (c Cluster) ask() Decision {
 	fetcher, fetch, known := c.wantedFetch()
-	changes, snapshot := map[int]member.BackupRequest{}, c.wantedSnapshot()
+	changes := map[int]member.BackupRequest{}
+	snapshot := c.wantedSnapshot()
 	for _, slot := range c.Slots {
 		if slot.Report == nil {
 			continue
 		}
+
 		wanted := member.BackupRequest{Claim: c.claim(slot)}
 		if slot.Pod.Sidecar != SidecarCurrent {
 			wanted.Retention = c.Retention
 		}
+
 		if !known {
 			wanted.Fetch = slot.Pod.Request.Fetch
 		} else if slot.Ordinal == fetcher {
 			wanted.Fetch = fetch
 		}
+
 		// A snapshot stays with a pod for as long as no other leads, so that an election does not cancel it.
 		// All hear of a hibernation, since any may lead for a moment while they stop.
 		if c.leads(slot) || snapshot.Hibernate || slot.Pod.Request.Snapshot == snapshot && !slices.ContainsFunc(c.Slots, c.leads) {
 			wanted.Snapshot = snapshot
 		}
+
 		if wanted != slot.Pod.Request {
 			changes[slot.Ordinal] = wanted
 		}
 	}
+
 	if len(changes) == 0 {
 		return Decision{}
 	}
-	return take(Step{Verb: Ask, Requests: changes}, "AskingForBackups", "telling the backup containers what is needed of them")
+
+	return take(Step{Verb: Ask, Requests: changes}, "AskingForBackups",
+		"telling the backup containers what is needed of them")
 }
 
 func (c Cluster) wantedSnapshot() member.Snapshot {
@@ -99,6 +119,7 @@ func (c Cluster) announceHibernation() outcome.Outcome {
 		if slot.Pod.Terminating {
 			return outcome.Done()
 		}
+
 		if slot.Report == nil || slot.Report.Backup == nil {
 			continue
 		}
@@ -115,7 +136,8 @@ func (c Cluster) announceHibernation() outcome.Outcome {
 
 // wantedFetch is not known while a recovery lacks a report. A fetch that may have taken long then stays.
 func (c Cluster) wantedFetch() (ordinal int, fetch member.Fetch, known bool) {
-	switch recovery := c.Intent.Recovery; {
+	recovery := c.Intent.Recovery
+	switch {
 	case recovery == nil || c.Store == nil:
 		return 0, member.Fetch{}, true
 	case recovery.Plan != nil && c.Slots[recovery.Plan.Seed].clusterID() == c.Intent.ClusterID:
@@ -125,17 +147,22 @@ func (c Cluster) wantedFetch() (ordinal int, fetch member.Fetch, known bool) {
 	case recovery.Cause != PointInTime && (!c.accountForAll().Done() || !c.freezeAll().Done()):
 		return 0, member.Fetch{}, false
 	}
+
 	source, obstacle := c.chooseSource()
+
 	return source.slot.Ordinal, source.fetch, source.fetch.ID != "" || obstacle.Done()
 }
 
 // claim is for a slot that finds its store in the hands of a cluster that this one has replaced: the
 // seed before it starts, and later the leader, if the store was out of reach or is another on its node.
 func (c Cluster) claim(slot Slot) member.Claim {
-	recovery, seeding := c.Intent.Recovered, false
+	recovery := c.Intent.Recovered
+	seeding := false
 	if current := c.Intent.Recovery; current != nil && current.Plan != nil {
-		recovery, seeding = current, current.Plan.Seed == slot.Ordinal && current.Plan.ClaimsStore
+		recovery = current
+		seeding = current.Plan.Seed == slot.Ordinal && current.Plan.ClaimsStore
 	}
+
 	if recovery == nil || c.Store == nil || !seeding && !c.leads(slot) {
 		return member.Claim{}
 	}
@@ -154,10 +181,12 @@ func (c Cluster) claim(slot Slot) member.Claim {
 		First:      recovery.Plan.First,
 		Task:       recovery.restoreTask(),
 	}
+
 	if seeding {
 		// A later era would not begin where the old cluster ended.
 		claim.Reached = recovery.Plan.Reached
 	}
+
 	if borrowed {
 		claim.Borrowed = true
 		claim.LastWritten = c.Intent.Borrowed.LastWritten
@@ -171,5 +200,6 @@ func (c Cluster) BackupReport() (report *member.BackupReport, leader string) {
 	if i := slices.IndexFunc(c.Slots, c.leads); i >= 0 {
 		return c.Slots[i].Report.Backup, c.Slots[i].Pod.Name
 	}
+
 	return nil, ""
 }

@@ -24,16 +24,21 @@ func (c Cluster) authorise() Decision {
 	if unseen := c.allIdle(); !unseen.Done() {
 		return wait(unseen)
 	}
-	if _, survey, unknown := c.newestBackup(); !unknown.Done() {
+
+	_, survey, unknown := c.newestBackup()
+	if !unknown.Done() {
 		return wait(unknown)
-	} else if survey.Latest > 0 {
+	}
+	if survey.Latest > 0 {
 		return wait(outcome.Waiting(reasonRecovering, "the store holds backups, so no new cluster is founded"))
 	}
+
 	founders := c.Slots[:c.Replicas]
 	founding := &Founding{InitialCluster: initialCluster(founders)}
 	for _, slot := range founders {
 		founding.Tokens = append(founding.Tokens, slot.Report.Token)
 	}
+
 	return take(Step{Verb: Record, Intent: Intent{Founding: founding, Size: len(founders)}},
 		reasonBootstrapping, "all volumes are empty: founding a new cluster of %d", len(founders))
 }
@@ -44,6 +49,7 @@ func (c Cluster) allIdle() (unseen outcome.Outcome) {
 			unseen = outcome.Worst(unseen, c.explain(slot))
 		}
 	}
+
 	return unseen
 }
 
@@ -54,10 +60,12 @@ func (c Cluster) foundingIsObsolete() bool {
 	if founding == nil || c.Intent.ClusterID != 0 {
 		return false
 	}
+
 	founders := c.Slots[:len(founding.Tokens)]
 	untouched := func(s Slot) bool {
 		return s.idle() && s.Report.Token == founding.Tokens[s.Ordinal] && s.Pod.Order == member.Order{}
 	}
+
 	return founding.InitialCluster != initialCluster(founders) && count(founders, untouched) == len(founders)
 }
 
@@ -67,8 +75,10 @@ func (c Cluster) isUnstartedFounder(slot Slot) bool {
 	if founding == nil || slot.Ordinal >= len(founding.Tokens) || !slot.holds(member.VolumeEmpty) || slot.frozen() {
 		return false
 	}
+
 	listed := strings.Split(founding.InitialCluster, ",")
 	unlisted := func(url string) bool { return !slices.Contains(listed, slot.Name+"="+url) }
+
 	return slot.Report.Token == founding.Tokens[slot.Ordinal] && !slices.ContainsFunc(slot.Report.PeerURLs, unlisted)
 }
 
@@ -79,20 +89,30 @@ func (c Cluster) startFounders(v *view) Decision {
 		if !c.isUnstartedFounder(slot) {
 			continue
 		}
+
 		if v != nil {
 			// The cluster has formed without it, and may have removed it since.
 			if entry, listed := v.entries[slot.Ordinal]; !listed || entry.Learner {
 				continue
 			}
 		}
-		found := member.Order{Verb: member.Found, Token: slot.Report.Token, InitialCluster: c.Intent.Founding.InitialCluster, ClusterToken: c.Intent.Founding.clusterToken()}
+
+		found := member.Order{
+			Verb:           member.Found,
+			Token:          slot.Report.Token,
+			InitialCluster: c.Intent.Founding.InitialCluster,
+			ClusterToken:   c.Intent.Founding.clusterToken(),
+		}
+
 		if slot.Pod.Order != found {
 			orders[slot.Ordinal] = found
 		}
 	}
+
 	if len(orders) == 0 {
 		return Decision{}
 	}
+
 	return take(Step{Verb: GiveOrders, Orders: orders}, reasonBootstrapping, "starting the founding members")
 }
 
@@ -113,5 +133,6 @@ func initialCluster(founders []Slot) string {
 			entries = append(entries, slot.Name+"="+url)
 		}
 	}
+
 	return strings.Join(entries, ",")
 }

@@ -53,6 +53,7 @@ func (s Server) dial() (*grpc.ClientConn, error) {
 	if s.TLS != nil {
 		transport = credentials.NewTLS(s.TLS)
 	}
+
 	return grpc.NewClient("passthrough:///"+s.Address, grpc.WithTransportCredentials(transport), grpc.WithNoProxy())
 }
 
@@ -74,14 +75,17 @@ func (n Network) Report(ctx context.Context, address string) (report member.Repo
 	if err != nil {
 		return report, err
 	}
+
 	response, err := n.http.Do(request)
 	if err != nil {
 		return report, err
 	}
 	defer func() { _ = response.Body.Close() }()
+
 	if response.StatusCode != http.StatusOK {
 		return report, fmt.Errorf("the agent answered %s", response.Status)
 	}
+
 	return report, json.NewDecoder(io.LimitReader(response.Body, largestReport)).Decode(&report)
 }
 
@@ -90,6 +94,7 @@ func (n Network) Report(ctx context.Context, address string) (report member.Repo
 func (Network) Change(ctx context.Context, server Server, step Step) error {
 	ctx, cancel := context.WithTimeout(ctx, callDeadline)
 	defer cancel()
+
 	conn, err := server.dial()
 	if err != nil {
 		return err
@@ -104,7 +109,9 @@ func (Network) Change(ctx context.Context, server Server, step Step) error {
 	if !sameMembers(list.GetMembers(), step.Expect) {
 		return fmt.Errorf("%w: the member list has changed", ErrNotYet)
 	}
-	switch id := uint64(step.ID); step.Verb { //nolint:exhaustive // The other steps do not call etcd.
+
+	id := uint64(step.ID)
+	switch step.Verb { //nolint:exhaustive // The other steps do not call etcd.
 	case AddLearner:
 		_, err = cluster.MemberAdd(ctx, &etcdserverpb.MemberAddRequest{PeerURLs: step.PeerURLs, IsLearner: true})
 	case Promote:
@@ -122,11 +129,14 @@ func (Network) Change(ctx context.Context, server Server, step Step) error {
 		err = compact(ctx, etcdserverpb.NewKVClient(conn))
 	case Disarm:
 		_, err = etcdserverpb.NewMaintenanceClient(conn).Alarm(ctx, &etcdserverpb.AlarmRequest{
-			Action: etcdserverpb.AlarmRequest_DEACTIVATE, MemberID: uint64(step.Alarm.Member), Alarm: etcdserverpb.AlarmType(etcdserverpb.AlarmType_value[string(step.Alarm.Kind)]),
+			Action:   etcdserverpb.AlarmRequest_DEACTIVATE,
+			MemberID: uint64(step.Alarm.Member),
+			Alarm:    etcdserverpb.AlarmType(etcdserverpb.AlarmType_value[string(step.Alarm.Kind)]),
 		})
 	default:
 		return fmt.Errorf("%s is not a call to etcd", step.Verb)
 	}
+
 	return classify(rpctypes.Error(err))
 }
 
@@ -136,10 +146,15 @@ func compact(ctx context.Context, keys etcdserverpb.KVClient) error {
 	if err != nil {
 		return err
 	}
-	_, err = keys.Compact(ctx, &etcdserverpb.CompactionRequest{Revision: head.GetHeader().GetRevision(), Physical: true})
+
+	_, err = keys.Compact(ctx, &etcdserverpb.CompactionRequest{
+		Revision: head.GetHeader().GetRevision(),
+		Physical: true,
+	})
 	if ctx.Err() != nil || errors.Is(rpctypes.Error(err), rpctypes.ErrCompacted) {
 		return nil
 	}
+
 	return err
 }
 
@@ -148,13 +163,16 @@ func classify(err error) error {
 		rpctypes.ErrUnhealthy, rpctypes.ErrMemberNotEnoughStarted, rpctypes.ErrMemberLearnerNotReady,
 		rpctypes.ErrNotLeader, rpctypes.ErrLeaderChanged, rpctypes.ErrNoLeader,
 	}
+
 	denials := []error{rpctypes.ErrUserEmpty, rpctypes.ErrUserNotFound, rpctypes.ErrPermissionDenied}
-	switch is := func(known error) bool { return errors.Is(err, known) }; {
+	is := func(known error) bool { return errors.Is(err, known) }
+	switch {
 	case slices.ContainsFunc(passing, is):
 		return fmt.Errorf("%w: %w", ErrNotYet, err)
 	case slices.ContainsFunc(denials, is):
 		return fmt.Errorf("%w: %w", ErrDenied, err)
 	}
+
 	return err
 }
 

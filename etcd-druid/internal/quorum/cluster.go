@@ -77,9 +77,12 @@ type Intent struct {
 func (i Intent) Check() error {
 	if r := i.Recovery; r != nil && r.Plan != nil && (r.Plan.Seed < 0 || r.Plan.Seed >= i.Size) {
 		return errors.New("the recovery's seed is not a member")
-	} else if i.Recovered != nil && i.Recovered.Plan == nil {
+	}
+
+	if i.Recovered != nil && i.Recovered.Plan == nil {
 		return errors.New("the last recovery has no plan")
 	}
+
 	return nil
 }
 
@@ -173,10 +176,13 @@ func (s Slot) clusterID() member.ID {
 	if s.Report == nil {
 		return 0
 	}
+
 	return s.Report.ClusterID
 }
 
-func (s Slot) holds(volume member.Volume) bool { return s.Report != nil && s.Report.Volume == volume }
+func (s Slot) holds(volume member.Volume) bool {
+	return s.Report != nil && s.Report.Volume == volume
+}
 
 func (s Slot) running() bool { return s.Report != nil && s.Report.Running }
 
@@ -192,5 +198,6 @@ func count(slots []Slot, matches func(Slot) bool) (n int) {
 			n++
 		}
 	}
+
 	return n
 }

@@ -14,7 +14,8 @@ const electionGrace = 20 * time.Second
 
 // explain says why a slot has no healthy, ready member.
 func (c Cluster) explain(slot Slot) outcome.Outcome {
-	pod, report := slot.Pod, slot.Report
+	pod := slot.Pod
+	report := slot.Report
 	overdue := pod.UnreadyFor > c.Patience
 	switch {
 	case !pod.Exists:
@@ -38,13 +39,15 @@ func (c Cluster) explain(slot Slot) outcome.Outcome {
 	case report.Problem != "":
 		// A first start can fail for passing reasons, such as a name that DNS does not serve yet.
 		return stuckIf(report.Volume != member.VolumeEmpty && pod.UnreadyFor > electionGrace || overdue,
-			outcome.Waiting("EtcdFailing", "etcd fails in pod %s: %s", pod.Name, report.Problem), "Remove the cause, or revert the edit that brought it")
+			outcome.Waiting("EtcdFailing", "etcd fails in pod %s: %s", pod.Name, report.Problem),
+			"Remove the cause, or revert the edit that brought it")
 	case slot.frozen():
 		return outcome.Waiting(reasonRecovering, "%s is stopped for a recovery", slot.Name)
 	case report.Chores.Busy == member.Defragment:
 		return outcome.Waiting(reasonDefragmenting, "%s is being defragmented", slot.Name)
 	case report.Learner:
-		return stuckIf(overdue, outcome.Waiting(reasonJoining, "waiting for learner %s to catch up", slot.Name), "If its log shows no progress, check that the members can reach each other")
+		return stuckIf(overdue, outcome.Waiting(reasonJoining, "waiting for learner %s to catch up", slot.Name),
+			"If its log shows no progress, check that the members can reach each other")
 	case report.Volume == member.VolumeEmpty:
 		return outcome.Waiting(reasonJoining, "%s waits to join the cluster", slot.Name)
 	case !report.Serving() && report.MovedFrom != "" && !c.Quorate():
@@ -54,19 +57,22 @@ func (c Cluster) explain(slot Slot) outcome.Outcome {
 		return stuckIf(overdue, outcome.Waiting("MemberStarting", "waiting for %s to reach a quorum", slot.Name),
 			"Check its log, the peer certificates, and that the members can reach each other")
 	}
+
 	return outcome.Waiting("MemberStarting", "waiting for pod %s to pass its readiness probe", pod.Name)
 }
 
 // Refused is the outcome of a decision whose step etcd will not take yet.
 func (c Cluster) Refused(decision Decision, refusal error) outcome.Outcome {
 	waiting := outcome.Waiting(decision.Reason, "%s: %v", decision.Message, refusal)
-	return stuckIf(c.Slots[decision.Step.Ordinal].Pod.UnreadyFor > c.Patience, waiting, "The operator goes on trying; the members' logs say why etcd refuses")
+	return stuckIf(c.Slots[decision.Step.Ordinal].Pod.UnreadyFor > c.Patience, waiting,
+		"The operator goes on trying; the members' logs say why etcd refuses")
 }
 
 func stuckIf(stuck bool, waiting outcome.Outcome, remedy string) outcome.Outcome {
 	if stuck {
 		return outcome.Blocked(waiting.Reason, "%s. %s", waiting.Message, remedy)
 	}
+
 	return waiting
 }
 
@@ -81,11 +87,13 @@ func (c Cluster) explainNoQuorum() outcome.Outcome {
 			cause = outcome.Worst(cause, c.explain(slot))
 		}
 	}
+
 	for _, slot := range pods {
 		if slot.running() {
 			cause = outcome.Worst(cause, c.explain(slot))
 		}
 	}
+
 	switch {
 	case c.lostAll():
 		return c.explainAllEmpty()
@@ -95,12 +103,21 @@ func (c Cluster) explainNoQuorum() outcome.Outcome {
 		if !damage.Done() {
 			damage.Message = " (" + damage.Message + ")"
 		}
-		loss := fmt.Sprintf("%d of %d volumes are empty, damaged, outdated or gone%s, so no quorum can form", count(pods, c.isGone), len(pods), damage.Message)
+
+		loss := fmt.Sprintf(
+			"%d of %d volumes are empty, damaged, outdated or gone%s, so no quorum can form",
+			count(pods, c.isGone), len(pods), damage.Message)
 		if c.RecoverAfter != nil {
-			return outcome.Waiting("QuorumLost", "%s. Unless they are put back, recovery begins after %s", loss, *c.RecoverAfter)
+			return outcome.Waiting("QuorumLost",
+				"%s. Unless they are put back, recovery begins after %s", loss, *c.RecoverAfter)
 		}
-		return outcome.Blocked("QuorumLost", "%s. The others are left as they are. Put the volumes back, or apply an EtcdOpsTask with config.recoverQuorum, which may lose the last writes", loss)
+
+		return outcome.Blocked("QuorumLost",
+			"%s. The others are left as they are. "+
+				"Put the volumes back, or apply an EtcdOpsTask with config.recoverQuorum, "+
+				"which may lose the last writes", loss)
 	}
+
 	return outcome.Worst(cause, damage, outcome.Waiting("MemberStarting", "waiting for a quorum"))
 }
 
@@ -132,5 +149,8 @@ func (c Cluster) explainAllEmpty() outcome.Outcome {
 			"Its claims and its CAs stay", survey.Owner, survey.Latest)
 	}
 
-	return outcome.Blocked("AllVolumesEmpty", "this cluster has been founded before, now all its volumes are empty, and %s. It is not founded again, which would hide the loss. Put the volumes back, or delete the Etcd and create it again, which keeps its CAs", backups)
+	return outcome.Blocked("AllVolumesEmpty",
+		"this cluster has been founded before, now all its volumes are empty, and %s. "+
+			"It is not founded again, which would hide the loss. "+
+			"Put the volumes back, or delete the Etcd and create it again, which keeps its CAs", backups)
 }

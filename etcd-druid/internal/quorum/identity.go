@@ -19,21 +19,29 @@ func (c Cluster) Mismatch() outcome.Outcome {
 	for _, slot := range c.Slots {
 		if id := slot.clusterID(); id != 0 && !c.isSuperseded(slot) {
 			ids[id] = true
+
 			if id != c.Intent.ClusterID {
 				holdings = append(holdings, fmt.Sprintf("claim %s holds cluster %s", slot.Claim.Name, id))
 			}
 		}
 	}
+
 	list := strings.Join(holdings, ", ")
-	switch recorded := c.Intent.ClusterID; {
+	recorded := c.Intent.ClusterID
+	switch {
 	case recorded == 0 && len(ids) > 1:
-		return outcome.Blocked(reasonMismatch, "%s. Delete the claims, and the pods, of the clusters that you do not want", list)
+		return outcome.Blocked(reasonMismatch,
+			"%s. Delete the claims, and the pods, of the clusters that you do not want", list)
 	case recorded == 0 || len(holdings) == 0:
 		return outcome.Done()
 	case ids[recorded]:
-		return outcome.Blocked(reasonMismatch, "this is cluster %s, but %s, and is kept stopped. Save that data if you need it, then delete the claim and its pod", recorded, list)
+		return outcome.Blocked(reasonMismatch,
+			"this is cluster %s, but %s, and is kept stopped. "+
+				"Save that data if you need it, then delete the claim and its pod", recorded, list)
 	default:
-		return outcome.Blocked(reasonMismatch, "this is cluster %s, but %s. Put the right volumes back, or accept these by removing %s", recorded, list, intentRecord)
+		return outcome.Blocked(reasonMismatch,
+			"this is cluster %s, but %s. Put the right volumes back, or accept these by removing %s",
+			recorded, list, intentRecord)
 	}
 }
 
@@ -46,15 +54,25 @@ func (c Cluster) fence(slot Slot) Decision {
 	if slot.Report == nil || slot.frozen() {
 		return Decision{}
 	}
+
 	halted := slot.Pod.Order == member.Order{Verb: member.Halt, Token: slot.Report.Token}
 	switch {
 	case c.isForeign(slot) && c.oursExists() && !halted:
-		return order(slot, member.Order{Verb: member.Halt}, reasonMismatch, "stopping %s, whose volume holds another cluster", slot.Name)
-	case c.isSuperseded(slot) && slot.running() && !halted && slot.Pod.Order != member.Order{Verb: member.Discard, Token: slot.Report.Token}:
-		return order(slot, member.Order{Verb: member.Halt}, reasonRecovering, "stopping %s, whose volume is from before a recovery", slot.Name)
+		return order(slot, member.Order{Verb: member.Halt}, reasonMismatch,
+			"stopping %s, whose volume holds another cluster", slot.Name)
+	case c.isSuperseded(slot) && slot.running() && !halted && slot.Pod.Order != member.Order{
+		Verb:  member.Discard,
+		Token: slot.Report.Token,
+	}:
+		return order(slot, member.Order{Verb: member.Halt}, reasonRecovering,
+			"stopping %s, whose volume is from before a recovery", slot.Name)
 	case !c.isForeign(slot) && !c.isSuperseded(slot) && halted:
-		return take(Step{Verb: GiveOrders, Orders: map[int]member.Order{slot.Ordinal: {}}}, "MemberStarting", "letting %s start again", slot.Name)
+		return take(Step{
+			Verb:   GiveOrders,
+			Orders: map[int]member.Order{slot.Ordinal: {}},
+		}, "MemberStarting", "letting %s start again", slot.Name)
 	}
+
 	return Decision{}
 }
 
@@ -63,33 +81,45 @@ func (c Cluster) fence(slot Slot) Decision {
 func (v *view) adopt() Decision {
 	pods := v.Slots[:v.Size()]
 	seen := count(pods, func(s Slot) bool { return s.Report != nil && s.Report.Volume != member.VolumeUnknown })
+
 	if mismatch := v.Mismatch(); !mismatch.Done() {
 		return wait(mismatch)
-	} else if seen < Quorum(len(pods)) {
+	}
+
+	if seen < Quorum(len(pods)) {
 		return each(pods, v.awaitHealth)()
 	}
+
 	return v.updateIntent()
 }
 
 // updateIntent keeps the record in step with the member list.
 func (v *view) updateIntent() Decision {
 	intent := v.Intent
-	intent.ClusterID, intent.Size = v.source.clusterID(), v.Replicas
+	intent.ClusterID = v.source.clusterID()
+	intent.Size = v.Replicas
 	if v.soleVoterIsMoving() {
 		// A cluster of one may still revert the move, which a larger one may not.
 		intent.Size = 1
 	}
+
 	for ordinal := range v.entries {
 		intent.Size = max(intent.Size, ordinal+1)
 	}
+
 	if count(v.Slots, v.Healthy) == len(v.members()) {
 		intent.Founding = nil
 	}
-	if intent.Move = v.move(); !v.upgrading() {
+
+	intent.Move = v.move()
+	if !v.upgrading() {
 		intent.Snapshotted = ""
 	}
+
 	if reflect.DeepEqual(intent, v.Intent) {
 		return Decision{}
 	}
-	return take(Step{Verb: Record, Intent: intent}, "Recording", "recording cluster %s, with room for %d members", intent.ClusterID, intent.Size)
+
+	return take(Step{Verb: Record, Intent: intent}, "Recording",
+		"recording cluster %s, with room for %d members", intent.ClusterID, intent.Size)
 }

@@ -67,7 +67,15 @@ type lifeSlot struct {
 }
 
 func newLife(t failer, replicas int) *life {
-	return &life{t: t, model: quorumtest.New(), replicas: replicas, revision: 1, version: quorumtest.DefaultVersion, quota: 1000, scheduled: quorumtest.Epoch}
+	return &life{
+		t:         t,
+		model:     quorumtest.New(),
+		replicas:  replicas,
+		revision:  1,
+		version:   quorumtest.DefaultVersion,
+		quota:     1000,
+		scheduled: quorumtest.Epoch,
+	}
 }
 
 func nameOf(ordinal int) string   { return "etcd-" + strconv.Itoa(ordinal) }
@@ -93,15 +101,28 @@ func (l *life) runSlot(ordinal int, wanted bool) {
 	case s.nodeDown:
 	case s.uid != "" && (s.terminating || !wanted):
 		l.model.Terminate(s.uid)
-		s.uid, s.order, s.request, s.terminating = "", member.Order{}, member.BackupRequest{}, false
+		s.uid = ""
+		s.order = member.Order{}
+		s.request = member.BackupRequest{}
+		s.terminating = false
 	case s.uid == "" && s.claimDeleted:
 		*s = lifeSlot{}
 	case s.uid == "" && wanted:
-		s.uid, s.revision = l.unique("pod-"), l.revision
+		s.uid = l.unique("pod-")
+		s.revision = l.revision
 		if s.volume == "" {
 			s.volume = l.unique("volume-")
 		}
-		s.spec = quorumtest.Pod{UID: s.uid, Host: s.uid, Volume: s.volume, Name: nameOf(ordinal), PeerURLs: l.urlsOf(ordinal), Version: l.version, Quota: l.quota}
+
+		s.spec = quorumtest.Pod{
+			UID:      s.uid,
+			Host:     s.uid,
+			Volume:   s.volume,
+			Name:     nameOf(ordinal),
+			PeerURLs: l.urlsOf(ordinal),
+			Version:  l.version,
+			Quota:    l.quota,
+		}
 	case s.uid != "" && s.revision != l.broken && !s.claimLost:
 		s.spec.Backup = l.backup
 		l.model.Start(s.spec)
@@ -123,56 +144,108 @@ func (l *life) stopNode(ordinal int) {
 }
 
 func (l *life) observe() quorum.Cluster {
-	c := quorum.Cluster{Replicas: l.replicas, Intent: l.intent, Patience: time.Hour, Task: l.task, RecoverAfter: l.recoverAfter}
-	c.Existing, c.Quota, c.Care = l.existing, l.quota, l.care
+	c := quorum.Cluster{
+		Replicas:     l.replicas,
+		Intent:       l.intent,
+		Patience:     time.Hour,
+		Task:         l.task,
+		RecoverAfter: l.recoverAfter,
+	}
+
+	c.Existing = l.existing
+	c.Quota = l.quota
+	c.Care = l.care
 	c.PodsReturn = !l.setIsGone
-	c.Release = quorum.Release{Image: l.version, Version: member.ParseVersion(l.version), ID: fmt.Sprint("upgrade-", l.revision)}
+	c.Release = quorum.Release{
+		Image:   l.version,
+		Version: member.ParseVersion(l.version),
+		ID:      fmt.Sprint("upgrade-", l.revision),
+	}
+
 	if l.backup != nil {
 		c.Store = &l.backup.Store
 	}
+
 	for ordinal, s := range l.slots {
-		slot := quorum.Slot{Ordinal: ordinal, Name: nameOf(ordinal), PeerURLs: l.urlsOf(ordinal), SinceDefragmented: l.rested}
-		slot.Claim = quorum.Claim{Name: "claim-" + slot.Name, Bound: s.volume != "", Deleted: s.claimDeleted, Lost: s.claimLost}
+		slot := quorum.Slot{
+			Ordinal:           ordinal,
+			Name:              nameOf(ordinal),
+			PeerURLs:          l.urlsOf(ordinal),
+			SinceDefragmented: l.rested,
+		}
+
+		slot.Claim = quorum.Claim{
+			Name:    "claim-" + slot.Name,
+			Bound:   s.volume != "",
+			Deleted: s.claimDeleted,
+			Lost:    s.claimLost,
+		}
+
 		if s.uid != "" {
-			slot.Pod = quorum.Pod{Exists: true, Scheduled: true, Terminating: s.terminating, Started: s.nodeDown, Outdated: s.revision != l.revision, Image: s.spec.Version, Order: s.order, Request: s.request, UnreadyFor: time.Minute}
+			slot.Pod = quorum.Pod{
+				Exists:      true,
+				Scheduled:   true,
+				Terminating: s.terminating,
+				Started:     s.nodeDown,
+				Outdated:    s.revision != l.revision,
+				Image:       s.spec.Version,
+				Order:       s.order,
+				Request:     s.request,
+				UnreadyFor:  time.Minute,
+			}
 			if report, err := l.model.Report(context.Background(), s.uid+":0"); err == nil {
 				report.Space = l.space
-				slot.Report, slot.Pod.Started, slot.Pod.Ready = &report, true, report.Serving()
+				slot.Report = &report
+				slot.Pod.Started = true
+				slot.Pod.Ready = report.Serving()
 				if l.scheduled > quorumtest.Epoch && report.Chores.Defragmented.At < l.scheduled {
 					slot.Scheduled = l.scheduled
 				}
 			} else if s.revision == l.broken {
-				slot.Pod.Trouble, slot.Pod.Fatal = "the image cannot be pulled", true
+				slot.Pod.Trouble = "the image cannot be pulled"
+				slot.Pod.Fatal = true
 			}
 		}
+
 		slot.Pod.Name = slot.Name
 		c.Slots = append(c.Slots, slot)
 	}
+
 	return c
 }
 
 // operate takes the step that a decision asks for, and checks that it did no harm.
 func (l *life) operate(decide func(quorum.Cluster) quorum.Decision) {
 	l.t.Helper()
+
 	step := decide(l.observe()).Step
 	if step == nil {
 		return
 	}
+
 	voters, up := l.model.Voters()
-	if err := l.take(*step); errors.Is(err, quorum.ErrNotYet) {
+
+	err := l.take(*step)
+	if errors.Is(err, quorum.ErrNotYet) {
 		return
-	} else if err != nil {
+	}
+
+	if err != nil {
 		l.t.Fatalf("%s %d: %v", step.Verb, step.Ordinal, err)
 	}
+
 	if step.Verb != quorum.Record && step.Verb != quorum.GiveOrders && step.Verb != quorum.Ask {
 		l.steps = append(l.steps, fmt.Sprint(step.Verb, " ", step.Ordinal))
 	}
+
 	votersAfter, upAfter := l.model.Voters()
+
 	// One or two voters cannot be restarted without a pause.
 	unavoidable := step.Verb == quorum.RestartPod && voters < 3 && up == voters
 	if up >= quorum.Quorum(voters) && upAfter < quorum.Quorum(votersAfter) && !unavoidable {
 		l.t.Fatalf("%s %d cost the quorum: %d of %d voters are up", step.Verb, step.Ordinal, upAfter, votersAfter)
 	}
+
 	if step.Verb == quorum.RestartPod && upAfter < up && up < voters && up >= quorum.Quorum(voters) {
 		l.t.Fatalf("healthy member %d was restarted while another was down", step.Ordinal)
 	}
@@ -181,8 +254,10 @@ func (l *life) operate(decide func(quorum.Cluster) quorum.Decision) {
 func (l *life) take(step quorum.Step) error {
 	switch step.Verb {
 	case quorum.Record:
-		if l.intent = step.Intent; step.Result != nil {
-			l.task, l.result = nil, step.Result
+		l.intent = step.Intent
+		if step.Result != nil {
+			l.task = nil
+			l.result = step.Result
 		}
 	case quorum.Ask:
 		for ordinal, request := range step.Requests {
@@ -202,18 +277,22 @@ func (l *life) take(step quorum.Step) error {
 	default:
 		return l.model.Change(context.Background(), quorum.Server{Address: l.slots[step.Via].uid + ":0"}, step)
 	}
+
 	return nil
 }
 
 // check holds at every moment.
 func (l *life) check() {
 	l.t.Helper()
+
 	if err := l.model.Harm(); err != nil {
 		l.t.Fatalf("%v", err)
 	}
+
 	if l.recordIsOld || l.intent.Recovery != nil {
 		return
 	}
+
 	pods := l.observe().Pods()
 	for _, peer := range l.model.Members() {
 		for ordinal := pods; ordinal < mostSlots && l.replicas > 0; ordinal++ {
@@ -226,10 +305,12 @@ func (l *life) check() {
 
 func (l *life) round() {
 	l.t.Helper()
+
 	pods := l.observe().Pods()
 	for ordinal := range l.slots {
 		l.runSlot(ordinal, ordinal < pods)
 	}
+
 	l.model.Tick()
 	l.operate(quorum.Membership)
 	l.operate(quorum.Backups)
@@ -242,29 +323,36 @@ func (l *life) round() {
 func (l *life) run() []string {
 	l.t.Helper()
 	l.steps = nil
+
 	// The model's longest wait, for etcd to trust its connections, is well within this.
 	const quietRounds = 10
 	for round, quiet := 0, 0; round < 200 && quiet < quietRounds; round++ {
 		before := fmt.Sprint(l.slots, l.intent, l.steps)
-		if l.round(); before == fmt.Sprint(l.slots, l.intent, l.steps) {
+		l.round()
+
+		if before == fmt.Sprint(l.slots, l.intent, l.steps) {
 			quiet++
 		} else {
 			quiet = 0
 		}
 	}
+
 	return l.steps
 }
 
 // expectSettled fails unless exactly the spec's members vote, up to date, and nothing is left to do.
 func (l *life) expectSettled() {
 	l.t.Helper()
+
 	c := l.observe()
 	for _, decision := range []quorum.Decision{quorum.Membership(c), quorum.Backups(c), quorum.Rollout(c), quorum.Upkeep(c)} {
 		if !decision.Done() {
 			l.t.Fatalf("not settled: %s: %s\n%s", decision.Reason, decision.Message, l.model.State())
 		}
 	}
-	if voters, up := l.model.Voters(); up != l.replicas || l.replicas > 0 && (voters != up || len(l.model.Members()) != up) {
+
+	voters, up := l.model.Voters()
+	if up != l.replicas || l.replicas > 0 && (voters != up || len(l.model.Members()) != up) {
 		l.t.Fatalf("expected %d members:\n%s", l.replicas, l.model.State())
 	}
 }

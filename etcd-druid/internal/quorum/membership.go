@@ -20,30 +20,44 @@ func Membership(c Cluster) Decision {
 	if c.Replicas == 0 {
 		return wait(outcome.Worst(c.mayHibernate(), each(c.Slots, awaitStop)().Outcome))
 	}
+
 	if early := first(c.beginRecovery, c.thawAll); early.Step != nil {
 		return early
-	} else if c.Intent.Recovery != nil {
+	}
+
+	if c.Intent.Recovery != nil {
 		return c.recover()
 	}
+
 	v := c.view()
 	if retry := each(c.Slots, c.clearForNewMove)(); v == nil && !retry.Done() {
 		return retry
-	} else if v == nil && c.movingIn() {
+	}
+
+	if v == nil && c.movingIn() {
 		return c.moveIn()
-	} else if !c.Founded() || c.foundingIsObsolete() {
+	}
+
+	if !c.Founded() || c.foundingIsObsolete() {
 		return c.authorise()
 	}
-	if early := first(each(c.Slots, c.fence), func() Decision { return c.startFounders(v) }); early.Step != nil {
+
+	early := first(each(c.Slots, c.fence), func() Decision { return c.startFounders(v) })
+	if early.Step != nil {
 		return early
 	}
+
 	switch {
 	case v == nil:
 		return wait(outcome.Worst(c.Mismatch(), c.explainNoQuorum()))
 	case c.Intent.ClusterID == 0:
 		return v.adopt()
 	}
-	wanted, surplus := c.Slots[:c.Replicas], slices.Clone(c.Slots[c.Replicas:])
+
+	wanted := c.Slots[:c.Replicas]
+	surplus := slices.Clone(c.Slots[c.Replicas:])
 	slices.Reverse(surplus)
+
 	// Dead weight goes first, because etcd refuses to add a member while too many are missing, and the
 	// healthy surplus last, because it may hold the quorum until then.
 	return first(
@@ -67,6 +81,7 @@ func (v *view) removeIfNotVoting(slot Slot) Decision {
 	if _, listed := v.entries[slot.Ordinal]; !listed || v.Healthy(slot) {
 		return Decision{}
 	}
+
 	return v.remove(slot, reasonScalingIn, "")
 }
 
@@ -92,20 +107,28 @@ func (v *view) removeIfLost(slot Slot) Decision {
 	default:
 		return Decision{}
 	}
+
 	return v.remove(slot, reasonReplacing, ", because "+why)
 }
 
 func (v *view) remove(slot Slot, reason, because string) Decision {
 	if !v.maySpare(slot) && v.serves(slot) && slot.holds(member.VolumeDamaged) {
-		return wait(outcome.Blocked("DataDamaged", "member %s still serves, but will not start again%s, and the cluster cannot do without it. Keep its pod running, take a snapshot, and raise spec.replicas to at least 3", slot.Name, because))
-	} else if !v.maySpare(slot) {
-		return wait(outcome.Waiting(reason, "member %s has to be removed%s, but too few of the others are healthy", slot.Name, because))
+		return wait(outcome.Blocked("DataDamaged",
+			"member %s still serves, but will not start again%s, and the cluster cannot do without it. "+
+				"Keep its pod running, take a snapshot, and raise spec.replicas to at least 3", slot.Name, because))
 	}
+
+	if !v.maySpare(slot) {
+		return wait(outcome.Waiting(reason,
+			"member %s has to be removed%s, but too few of the others are healthy", slot.Name, because))
+	}
+
 	if v.serves(slot) {
 		if decision, moving := v.handOver(slot, reason); moving {
 			return decision
 		}
 	}
+
 	return take(v.call(Remove, slot), reason, "removing member %s%s", slot.Name, because)
 }
 
@@ -115,12 +138,16 @@ func (v *view) clearVolume(slot Slot) Decision {
 	if listed && (!entry.Learner || entry.Name != "") || v.isForeign(slot) {
 		return Decision{}
 	}
+
 	switch {
 	case slot.Claim.Lost && !slot.Claim.Deleted && !slot.running():
-		return take(Step{Verb: DeleteClaim, Ordinal: slot.Ordinal}, reasonReplacing, "deleting claim %s, whose volume no longer exists", slot.Claim.Name)
+		return take(Step{Verb: DeleteClaim, Ordinal: slot.Ordinal}, reasonReplacing,
+			"deleting claim %s, whose volume no longer exists", slot.Claim.Name)
 	case slot.holds(member.VolumeDamaged) && !listed, slot.holds(member.VolumeData) && slot.Report.ID != entry.ID:
-		return order(slot, member.Order{Verb: member.Discard}, reasonReplacing, "setting aside the data of the removed member %s", slot.Name)
+		return order(slot, member.Order{Verb: member.Discard}, reasonReplacing,
+			"setting aside the data of the removed member %s", slot.Name)
 	}
+
 	return Decision{}
 }
 
@@ -131,23 +158,31 @@ func (v *view) syncPeerURLs(slot Slot) Decision {
 	if !listed || !isIt || len(slot.Report.PeerURLs) == 0 || sameURLs(entry.PeerURLs, slot.Report.PeerURLs) || v.awaitsTLS(slot) {
 		return Decision{}
 	}
+
 	return v.announce(slot)
 }
 
 func (v *view) announce(slot Slot) Decision {
 	step := v.call(UpdatePeerURLs, slot)
 	step.PeerURLs = slot.Report.PeerURLs
+
 	return take(step, "UpdatingPeerURLs", "announcing member %s at %s", slot.Name, strings.Join(step.PeerURLs, ", "))
 }
 
 func (v *view) advanceLearner(slot Slot) Decision {
-	switch entry := v.entries[slot.Ordinal]; {
+	entry := v.entries[slot.Ordinal]
+	switch {
 	case !entry.Learner:
 	case slot.idle() && entry.Name == "":
-		return order(slot, member.Order{Verb: member.Join, InitialCluster: v.initialClusterOf(v.members()), Hosts: v.hostIDs()}, reasonJoining, "starting %s as a learner", slot.Name)
+		return order(slot, member.Order{
+			Verb:           member.Join,
+			InitialCluster: v.initialClusterOf(v.members()),
+			Hosts:          v.hostIDs(),
+		}, reasonJoining, "starting %s as a learner", slot.Name)
 	case slot.holds(member.VolumeData) && slot.Report.ID == entry.ID && slot.Report.Learner && slot.Report.Problem == "" && entry.Name != "" && !slot.Pod.Terminating:
 		return take(v.call(Promote, slot), reasonJoining, "promoting learner %s", slot.Name)
 	}
+
 	return Decision{}
 }
 
@@ -155,18 +190,24 @@ func (v *view) addIfMissing(slot Slot) Decision {
 	if _, listed := v.entries[slot.Ordinal]; listed || !slot.idle() || slot.Claim.Deleted {
 		return Decision{}
 	}
+
 	if v.hasLearner() || v.soleVoterIsMoving() || !sameURLs(slot.Report.PeerURLs, slot.PeerURLs) {
 		return Decision{}
 	}
+
 	// etcd would refuse, and asking it again and again would only hide which member is down.
-	if serving := count(v.Slots, v.serves) + len(v.hosts()); serving < v.voters() && serving < Quorum(v.voters()+1) {
+	serving := count(v.Slots, v.serves) + len(v.hosts())
+	if serving < v.voters() && serving < Quorum(v.voters()+1) {
 		return Decision{}
 	}
+
 	step := v.call(AddLearner, slot)
-	if step.PeerURLs = slot.PeerURLs; v.hasPlainVoter() {
+	step.PeerURLs = slot.PeerURLs
+	if v.hasPlainVoter() {
 		// Some may have no certificate to call it with yet.
 		step.PeerURLs = member.WithoutTLS(slot.PeerURLs)
 	}
+
 	return take(step, reasonJoining, "adding %s as a learner", slot.Name)
 }
 
@@ -182,11 +223,13 @@ func (v *view) removeVoter(slot Slot) Decision {
 	if _, listed := v.entries[slot.Ordinal]; !listed {
 		return Decision{}
 	}
+
 	for _, staying := range v.Slots[:v.Replicas] {
 		if entry, listed := v.entries[staying.Ordinal]; !listed || entry.Learner || staying.Claim.Deleted {
 			return Decision{}
 		}
 	}
+
 	return v.remove(slot, reasonScalingIn, "")
 }
 
@@ -195,8 +238,11 @@ func (v *view) reportOutsiders() Decision {
 	if i < 0 {
 		return wait(v.Mismatch())
 	}
+
 	stranger := v.strangers[i]
-	return wait(outcome.Blocked("UnknownMember", "member %s at %s was not added by the operator. Remove it with: etcdctl member remove %s",
+
+	return wait(outcome.Blocked("UnknownMember",
+		"member %s at %s was not added by the operator. Remove it with: etcdctl member remove %s",
 		stranger.ID, strings.Join(stranger.PeerURLs, ", "), stranger.ID))
 }
 
@@ -204,6 +250,7 @@ func (v *view) awaitHealth(slot Slot) Decision {
 	if v.Healthy(slot) && slot.Pod.Ready {
 		return Decision{}
 	}
+
 	return wait(v.explain(slot))
 }
 
@@ -211,6 +258,7 @@ func awaitStop(slot Slot) Decision {
 	if slot.Pod.Exists {
 		return wait(outcome.Waiting("MemberStopping", "waiting for pod %s to stop", slot.Pod.Name))
 	}
+
 	return Decision{}
 }
 
@@ -222,9 +270,11 @@ func (c Cluster) initialClusterOf(members []member.Peer) string {
 		if ordinal := c.ordinalOf(peer); ordinal >= 0 {
 			name = c.Slots[ordinal].Name
 		}
+
 		for _, url := range peer.PeerURLs {
 			entries = append(entries, name+"="+url)
 		}
 	}
+
 	return strings.Join(entries, ",")
 }

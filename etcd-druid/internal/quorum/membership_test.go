@@ -17,6 +17,7 @@ func running(t *testing.T, replicas int) (*WithT, *life) {
 	l := newLife(t, replicas)
 	l.run()
 	l.expectSettled()
+
 	return NewWithT(t), l
 }
 
@@ -24,6 +25,7 @@ func (l *life) scale(replicas int) []string {
 	l.replicas = replicas
 	steps := l.run()
 	l.expectSettled()
+
 	return steps
 }
 
@@ -54,7 +56,8 @@ func TestWakingSmallerResumesTheRecordedMembersFirst(t *testing.T) {
 }
 
 func TestNothingIsFoundedWhileAVolumeIsUnseen(t *testing.T) {
-	g, l := NewWithT(t), newLife(t, 3)
+	g := NewWithT(t)
+	l := newLife(t, 3)
 	l.stopNode(2)
 	l.run()
 	g.Expect(l.intent).To(BeZero())
@@ -72,23 +75,30 @@ func TestVolumesWinWhenTheRecordIsGone(t *testing.T) {
 }
 
 func TestEmptyVolumesNeverFoundASecondCluster(t *testing.T) {
-	for lost, expected := range map[int]OmegaMatcher{2: blocked("QuorumLost", "2 of 3 volumes"), 3: blocked("AllVolumesEmpty", "delete the Etcd")} {
+	for lost, expected := range map[int]OmegaMatcher{
+		2: blocked("QuorumLost", "2 of 3 volumes"),
+		3: blocked("AllVolumesEmpty", "delete the Etcd"),
+	} {
 		g, l := running(t, 3)
 		for _, slot := range l.slots[:lost] {
 			l.model.Wipe(slot.volume)
 		}
+
 		g.Expect(l.run()).To(BeEmpty())
 		g.Expect(l.verdict()).To(expected)
 	}
 }
 
 func TestAFounderThatIsWipedBeforeTheFirstQuorumDoesNotFoundAgain(t *testing.T) {
-	g, l := NewWithT(t), newLife(t, 1)
+	g := NewWithT(t)
+
+	l := newLife(t, 1)
 	for len(l.model.Members()) == 0 {
 		l.kubernetes(0)
 		l.operate(quorum.Membership)
 		l.model.Tick()
 	}
+
 	g.Expect(l.intent.ClusterID).To(BeZero())
 	l.model.Wipe(l.slots[0].volume)
 	l.run()
@@ -136,6 +146,7 @@ func TestDeletedClaimsAreReleasedOnlyWhenTheClusterCanSpareThem(t *testing.T) {
 	for i := range 3 {
 		l.slots[i].claimDeleted = true
 	}
+
 	l.run()
 	l.expectSettled()
 }
@@ -143,7 +154,17 @@ func TestDeletedClaimsAreReleasedOnlyWhenTheClusterCanSpareThem(t *testing.T) {
 func TestAnotherClustersVolumeIsStoppedAndKept(t *testing.T) {
 	g, l := running(t, 3)
 	c := l.observe()
-	c.Slots[1].Report = &member.Report{Volume: member.VolumeData, Token: "t", ID: 98, ClusterID: 99, Running: true, Leader: true, PeerURLs: urlsOf(1), Members: []member.Peer{{ID: 98}}}
+	c.Slots[1].Report = &member.Report{
+		Volume:    member.VolumeData,
+		Token:     "t",
+		ID:        98,
+		ClusterID: 99,
+		Running:   true,
+		Leader:    true,
+		PeerURLs:  urlsOf(1),
+		Members:   []member.Peer{{ID: 98}},
+	}
+
 	halt := member.Order{Verb: member.Halt, Token: "t"}
 	g.Expect(quorum.Membership(c).Step.Orders).To(Equal(map[int]member.Order{1: halt}))
 
@@ -159,7 +180,12 @@ func TestAnotherClustersVolumeIsStoppedAndKept(t *testing.T) {
 
 func TestAMemberAddedByHandIsReportedAndLeft(t *testing.T) {
 	g, l := running(t, 3)
-	g.Expect(l.take(quorum.Step{Verb: quorum.AddLearner, PeerURLs: []string{"http://elsewhere:2380"}, Expect: l.model.Members()})).To(Succeed())
+	g.Expect(l.take(quorum.Step{
+		Verb:     quorum.AddLearner,
+		PeerURLs: []string{"http://elsewhere:2380"},
+		Expect:   l.model.Members(),
+	})).To(Succeed())
+
 	g.Expect(l.run()).To(BeEmpty())
 	g.Expect(l.verdict()).To(blocked("UnknownMember", "etcdctl member remove"))
 }
@@ -178,7 +204,9 @@ func TestAnOldRecordCostsNoMember(t *testing.T) {
 		if hibernated {
 			l.scale(0)
 		}
-		l.intent.Size, l.recordIsOld = 1, hibernated
+
+		l.intent.Size = 1
+		l.recordIsOld = hibernated
 		g.Expect(l.scale(1)).To(ContainElements("MemberRemoved 1", "MemberRemoved 2"))
 	}
 }
@@ -191,7 +219,8 @@ func TestScalingInFirstReplacesADeletedClaimThatWouldStay(t *testing.T) {
 
 func TestHibernatingDoesNotReleaseADeletedClaim(t *testing.T) {
 	g, l := running(t, 1)
-	l.slots[0].claimDeleted, l.replicas = true, 0
+	l.slots[0].claimDeleted = true
+	l.replicas = 0
 	l.run()
 	g.Expect(l.observe().Quorate()).To(BeTrue())
 	g.Expect(l.verdict()).To(blocked("VolumeDeleted", "stopping pod etcd-0 would lose it"))
@@ -221,7 +250,8 @@ func TestALoneMemberThatOutlivesItsFilesIsAnEmergency(t *testing.T) {
 func TestAMemberThatLeftOutOfOrderHoldsUpNoReplacement(t *testing.T) {
 	_, l := running(t, 5)
 	l.model.Stop(l.slots[0].uid)
-	l.slots[0].claimLost, l.replicas = true, 3
+	l.slots[0].claimLost = true
+	l.replicas = 3
 	l.stopNode(3)
 	l.operate(quorum.Membership)
 	l.calm()

@@ -14,16 +14,22 @@ import (
 func beside(t failer, replicas int, hosts ...string) *life {
 	l := newLife(t, replicas)
 	l.model.StartElsewhere(quorumtest.DefaultVersion, hosts...)
+
 	l.existing = &quorum.Existing{}
 	for _, name := range hosts {
 		l.existing.Endpoints = append(l.existing.Endpoints, "http://"+name+":2379")
-		l.existing.Members = append(l.existing.Members, member.Peer{Name: name, PeerURLs: []string{"http://" + name + ":2380"}})
+		l.existing.Members = append(l.existing.Members, member.Peer{
+			Name:     name,
+			PeerURLs: []string{"http://" + name + ":2380"},
+		})
 	}
+
 	return l
 }
 
 func TestHostsStayUntilTheSpecDropsThem(t *testing.T) {
-	g, l := NewWithT(t), beside(t, 3, "a", "b", "c")
+	g := NewWithT(t)
+	l := beside(t, 3, "a", "b", "c")
 	l.run()
 	g.Expect(l.model.Members()).To(HaveLen(6))
 	g.Expect(l.intent.Move.Joined).To(BeTrue())
@@ -50,7 +56,8 @@ func TestAClusterThatIsNotAsDescribedIsLeftAlone(t *testing.T) {
 		"quota is too small":   func(l *life) { l.model.Grow(l.quota, 0) },
 	} {
 		t.Run(cause, func(t *testing.T) {
-			g, l := NewWithT(t), beside(t, 3, "a", "b")
+			g := NewWithT(t)
+			l := beside(t, 3, "a", "b")
 			spoil(l)
 			l.run()
 			g.Expect(quorum.Membership(l.observe()).Outcome).To(blockedWith(cause))
@@ -83,13 +90,15 @@ func TestLeavingWaitsForMembersThatAreDown(t *testing.T) {
 
 // The deletion of a namespace, or one in the foreground, stops the pods without asking the operator.
 func TestPodsThatGoFirstLeaveTheHostsAQuorumAndTheDeletionEnds(t *testing.T) {
-	g, l := NewWithT(t), beside(t, 3, "a")
+	g := NewWithT(t)
+	l := beside(t, 3, "a")
 	l.run()
 
 	l.setIsGone = true
 	for i := range 3 {
 		l.runSlot(i, false)
 	}
+
 	l.operate(quorum.Leave)
 
 	g.Expect(l.model.Members()).To(ConsistOf(HaveField("Name", "a")))
@@ -109,18 +118,22 @@ func TestADeletionEndsIfThePodsGoRightAfterTheLastMemberHasLeft(t *testing.T) {
 	for i := range 3 {
 		l.runSlot(i, false)
 	}
+
 	l.operate(quorum.Leave)
 
 	NewWithT(t).Expect(quorum.Leave(l.observe()).Done()).To(BeTrue())
 }
 
 func TestLeavingGivesTheHostsTheirClusterBack(t *testing.T) {
-	g, l := NewWithT(t), beside(t, 3, "a")
+	g := NewWithT(t)
+	l := beside(t, 3, "a")
 	l.run()
+
 	for range 20 {
 		l.model.Tick()
 		l.operate(quorum.Leave)
 	}
+
 	g.Expect(quorum.Leave(l.observe()).Done()).To(BeTrue())
 	g.Expect(l.model.Members()).To(ConsistOf(HaveField("Name", "a")))
 
@@ -132,8 +145,10 @@ func TestLeavingGivesTheHostsTheirClusterBack(t *testing.T) {
 // Whichever of its pods restart or lose their volume on the way in, an Etcd founds nothing, and gets there.
 func TestNoHistoryDerailsAMove(t *testing.T) {
 	fixHistories(t)
+
 	rapid.Check(t, func(t *rapid.T) {
-		slot, wiped := rapid.IntRange(0, 2), false
+		slot := rapid.IntRange(0, 2)
+		wiped := false
 		l := beside(t, rapid.IntRange(1, 3).Draw(t, "replicas"), "a", "b", "c")
 		t.Repeat(map[string]func(*rapid.T){
 			"evict":      func(t *rapid.T) { l.deletePod(slot.Draw(t, "slot")) },
@@ -150,10 +165,13 @@ func TestNoHistoryDerailsAMove(t *testing.T) {
 				}
 			},
 		})
+
 		l.run()
+
 		if l.intent.Move == nil || !l.intent.Move.Joined {
 			t.Fatalf("not joined: %s\n%s", quorum.Membership(l.observe()).Message, l.model.State())
 		}
+
 		l.existing = nil
 		l.calm()
 	})

@@ -16,19 +16,28 @@ func (v *view) securePeers() Decision {
 	if len(waiting) == 0 {
 		return Decision{}
 	}
+
 	for _, slot := range waiting {
-		if problem := slot.Report.PeerProblem; problem != "" && v.isWhole() && !slices.ContainsFunc(v.Slots, v.listensPlainly) {
-			return wait(outcome.Blocked("PeerTLSFailing", "no further member changes to TLS, because it fails for %s, %s. Check that the peer certificate names every member, or set spec.etcd.peerUrlTls.skipClientSANVerification", slot.Name, problem))
+		problem := slot.Report.PeerProblem
+		if problem != "" && v.isWhole() && !slices.ContainsFunc(v.Slots, v.listensPlainly) {
+			return wait(outcome.Blocked("PeerTLSFailing",
+				"no further member changes to TLS, because it fails for %s, %s. "+
+					"Check that the peer certificate names every member, "+
+					"or set spec.etcd.peerUrlTls.skipClientSANVerification", slot.Name, problem))
 		}
 	}
+
 	lacksCertificates := func(s Slot) bool { return s.Report != nil && member.ArePlain(s.Report.PeerURLs) }
 	if !v.isWhole() || slices.ContainsFunc(v.Slots, func(s Slot) bool { return v.Healthy(s) && (s.stale() || lacksCertificates(s) || v.listensPlainly(s)) }) {
-		return wait(outcome.Waiting(reasonSecuringPeers, "%d members wait for their turn to listen for peers with TLS", len(waiting)))
+		return wait(outcome.Waiting(reasonSecuringPeers,
+			"%d members wait for their turn to listen for peers with TLS", len(waiting)))
 	}
+
 	slot := RestartOrder(waiting, func(s Slot) bool { return s.Report.Leader })[0]
 	if decision, moving := v.handOver(slot, reasonSecuringPeers); moving {
 		return decision
 	}
+
 	return v.announce(slot)
 }
 
@@ -37,6 +46,7 @@ func (v *view) awaitsTLS(slot Slot) bool {
 	if slot.Report == nil || !member.ArePlain(v.entries[slot.Ordinal].PeerURLs) || member.ArePlain(slot.Report.PeerURLs) {
 		return false
 	}
+
 	return slot.Report.PlainPeer || !slot.running() || !slot.holds(member.VolumeData)
 }
 
@@ -58,6 +68,7 @@ func (c Cluster) markPlainListeners() Cluster {
 			c.Slots[i].Pod.Outdated = slot.Pod.Outdated || v.listensPlainly(slot)
 		}
 	}
+
 	return c
 }
 

@@ -15,26 +15,35 @@ import (
 // quorum, no second cluster is founded, and once the trouble ends the cluster matches its spec.
 func TestNoHistoryLosesTheCluster(t *testing.T) {
 	fixHistories(t)
+
 	rapid.Check(t, func(t *rapid.T) {
-		size, slot := rapid.IntRange(0, mostSlots), rapid.IntRange(0, mostSlots-1)
+		size := rapid.IntRange(0, mostSlots)
+		slot := rapid.IntRange(0, mostSlots-1)
 		l := newLife(t, size.Draw(t, "replicas"))
+
 		// A volume is lost only while the cluster can bear it, and one at a time.
 		lose := func(harm func(ordinal int)) func(*rapid.T) {
 			return func(t *rapid.T) {
 				ordinal := slot.Draw(t, "slot")
-				if c := l.observe(); l.replicas >= 3 && quorum.Membership(c).Done() && quorum.Rollout(c).Done() && ordinal < l.replicas {
+				c := l.observe()
+				if l.replicas >= 3 && quorum.Membership(c).Done() && quorum.Rollout(c).Done() && ordinal < l.replicas {
 					harm(ordinal)
 				}
 			}
 		}
+
 		t.Repeat(map[string]func(*rapid.T){
-			"scale":    func(t *rapid.T) { l.replicas = size.Draw(t, "replicas") },
-			"edit":     func(*rapid.T) { l.revision++ },
-			"bad edit": func(*rapid.T) { l.revision++; l.broken = l.revision },
+			"scale": func(t *rapid.T) { l.replicas = size.Draw(t, "replicas") },
+			"edit":  func(*rapid.T) { l.revision++ },
+			"bad edit": func(*rapid.T) {
+				l.revision++
+				l.broken = l.revision
+			},
 			"secure": func(*rapid.T) {
 				// A founding that has begun cannot change its addresses.
 				if l.intent.ClusterID != 0 && l.intent.Founding == nil {
-					l.revision, l.peerTLS = l.revision+1, true
+					l.revision = l.revision + 1
+					l.peerTLS = true
 				}
 			},
 			"schedule":   func(*rapid.T) { l.scheduled++ },
@@ -44,7 +53,10 @@ func TestNoHistoryLosesTheCluster(t *testing.T) {
 			"start node": func(t *rapid.T) { l.slots[slot.Draw(t, "slot")].nodeDown = false },
 			"wipe":       lose(func(i int) { l.model.Wipe(l.slots[i].volume) }),
 			"corrupt":    lose(func(i int) { l.model.Corrupt(l.slots[i].volume) }),
-			"lose claim": lose(func(i int) { l.model.Stop(l.slots[i].uid); l.slots[i].claimLost = true }),
+			"lose claim": lose(func(i int) {
+				l.model.Stop(l.slots[i].uid)
+				l.slots[i].claimLost = true
+			}),
 			"kubernetes": func(t *rapid.T) { l.kubernetes(slot.Draw(t, "slot")) },
 			"tick":       func(*rapid.T) { l.model.Tick() },
 			"membership": func(*rapid.T) { l.operate(quorum.Membership) },
@@ -57,6 +69,7 @@ func TestNoHistoryLosesTheCluster(t *testing.T) {
 			"calm": func(*rapid.T) { l.calm() },
 			"":     func(*rapid.T) { l.check() },
 		})
+
 		l.calm()
 	})
 }
@@ -65,6 +78,7 @@ func (l *life) calm() {
 	if l.revision == l.broken {
 		l.revision++
 	}
+
 	l.startNodes()
 	l.run()
 	l.expectSettled()
@@ -91,12 +105,15 @@ func fixHistories(t *testing.T) {
 // a recovery: no two clusters serve, no revision is served twice, and once the trouble ends all is whole.
 func TestNoHistoryDerailsARecovery(t *testing.T) {
 	fixHistories(t)
+
 	rapid.Check(t, func(t *rapid.T) {
 		slot := rapid.IntRange(0, mostSlots-1)
+
 		l := backedUp(t, rapid.IntRange(1, mostSlots).Draw(t, "replicas"))
 		if rapid.Bool().Draw(t, "automatic") {
 			l.recoverAfter = new(time.Second)
 		}
+
 		onVolume := func(harm func(string)) func(*rapid.T) {
 			return func(t *rapid.T) {
 				if volume := l.slots[slot.Draw(t, "slot")].volume; volume != "" {
@@ -104,6 +121,7 @@ func TestNoHistoryDerailsARecovery(t *testing.T) {
 				}
 			}
 		}
+
 		t.Repeat(map[string]func(*rapid.T){
 			"write":       func(*rapid.T) { l.model.Write() },
 			"wipe":        onVolume(l.model.Wipe),
@@ -132,12 +150,16 @@ func TestNoHistoryDerailsARecovery(t *testing.T) {
 			},
 			"": func(*rapid.T) { l.check() },
 		})
+
 		l.replicas = max(l.replicas, 1)
 		l.model.CutOffStores(false)
 		l.startNodes()
-		if l.run(); !l.observe().Quorate() {
+		l.run()
+
+		if !l.observe().Quorate() {
 			l.perform(quorum.Task{Recover: &quorum.Recover{}})
 		}
+
 		l.expectSettled()
 		l.expectBackups(member.BackupCurrent)
 	})

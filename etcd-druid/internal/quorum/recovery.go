@@ -50,22 +50,30 @@ func (r Recovery) restoreTask() member.RestoreTask {
 // beginRecovery lets a task take over from a recovery that nobody asked for, which may be stuck.
 func (c Cluster) beginRecovery() Decision {
 	next, why := c.wantedRecovery()
-	if current := c.Intent.Recovery; next == nil || current != nil && (current.Plan != nil || next.Task == "" || next.Task == current.Task) {
+	current := c.Intent.Recovery
+	if next == nil || current != nil && (current.Plan != nil || next.Task == "" || next.Task == current.Task) {
 		return Decision{}
 	}
-	intent, unique := c.Intent, []string{next.Task, c.Intent.ClusterID.String()}
+
+	intent := c.Intent
+	unique := []string{next.Task, c.Intent.ClusterID.String()}
 	for _, slot := range c.Slots {
 		if slot.Report == nil {
 			continue
 		}
+
 		unique = append(unique, slot.Report.Token)
+
 		if intent.Size > 0 && !c.Quorate() {
 			// The record may be an old copy, and this volume a survivor.
 			intent.Size = max(intent.Size, slot.Ordinal+1)
 		}
 	}
-	next.ID, next.Restarted = digest(unique...)[:12], intent.Recovery != nil && intent.Recovery.Restarted
+
+	next.ID = digest(unique...)[:12]
+	next.Restarted = intent.Recovery != nil && intent.Recovery.Restarted
 	intent.Recovery = next
+
 	return take(Step{Verb: Record, Intent: intent, Notable: true}, reasonRecovering, "%s", why)
 }
 
@@ -74,26 +82,41 @@ func (c Cluster) wantedRecovery() (recovery *Recovery, why string) {
 		mayYetServe := func(s Slot) bool { return !c.isGone(s) && (!s.seen() || s.Pod.UnreadyFor <= electionGrace) }
 		switch {
 		case task.Restore != nil:
-			return &Recovery{Cause: PointInTime, Task: task.UID, TaskKey: task.key(), Target: *task.Restore}, "restoring from the backup, for task " + task.Name
+			return &Recovery{
+				Cause:   PointInTime,
+				Task:    task.UID,
+				TaskKey: task.key(),
+				Target:  *task.Restore,
+			}, "restoring from the backup, for task " + task.Name
 		case task.Recover != nil && (c.lostMost() || c.Intent.Recovery != nil || !slices.ContainsFunc(c.Slots[:c.Size()], mayYetServe)):
-			return &Recovery{Cause: QuorumLost, Task: task.UID, SkipBackup: task.Recover.SkipBackup}, "recovering the quorum, for task " + task.Name
+			return &Recovery{
+				Cause:      QuorumLost,
+				Task:       task.UID,
+				SkipBackup: task.Recover.SkipBackup,
+			}, "recovering the quorum, for task " + task.Name
 		}
 	}
+
 	if c.movingIn() {
 		// The data and the quorum may be with members that cannot be seen from here.
 		return nil, ""
 	}
-	if _, survey, unknown := c.newestBackup(); c.lostAll() && unknown.Done() && survey.Latest > 0 && c.mayRestoreFrom(survey) {
+
+	_, survey, unknown := c.newestBackup()
+	if c.lostAll() && unknown.Done() && survey.Latest > 0 && c.mayRestoreFrom(survey) {
 		return &Recovery{Cause: AllEmpty}, "all volumes are empty: restoring from the backup"
 	}
+
 	if c.RecoverAfter == nil || !c.Founded() || c.Quorate() || !c.lostMost() || c.lostAll() {
 		return nil, ""
 	}
+
 	for _, slot := range c.Slots[:c.Size()] {
 		if !c.hasHadItsChance(slot) || slot.Report != nil && slot.Pod.UnreadyFor < *c.RecoverAfter {
 			return nil, ""
 		}
 	}
+
 	return &Recovery{Cause: QuorumLost}, "most volumes are lost: recovering the quorum, as spec.recoverQuorumAfter allows"
 }
 
@@ -102,20 +125,26 @@ func (c Cluster) recover() Decision {
 	if recovery.Plan != nil {
 		return c.carryOut(recovery)
 	}
+
 	if why := c.whyCallOff(recovery); why != "" {
 		return c.callOff(Rejected, why)
 	}
+
 	if unseen := c.accountForAll(); !unseen.Done() {
 		return wait(unseen)
 	}
+
 	// Going back in time fetches first, so that the cluster serves meanwhile, and a mistyped target costs nothing.
 	if freezing := c.freezeAll(); !freezing.Done() && recovery.Cause != PointInTime {
 		return freezing
 	}
+
 	source, obstacle := c.chooseSource()
 	switch {
 	case obstacle.Reason == reasonNoSource && recovery.Restarted:
-		return wait(outcome.Blocked(reasonNoSource, "the recovery had to start over, and cannot go on: %s. Another task can take it over, once its own is deleted", obstacle.Message))
+		return wait(outcome.Blocked(reasonNoSource,
+			"the recovery had to start over, and cannot go on: %s. "+
+				"Another task can take it over, once its own is deleted", obstacle.Message))
 	case obstacle.Reason == reasonNoSource && recovery.Task != "":
 		return c.callOff(Failed, obstacle.Message)
 	case !obstacle.Done():
@@ -141,7 +170,8 @@ func (c Cluster) lackOfRoom(from source) string {
 			continue
 		}
 
-		space, needed := slot.Report.Space, from.size+member.SpareRoom
+		space := slot.Report.Space
+		needed := from.size + member.SpareRoom
 		if space.Free < needed {
 			return fmt.Sprintf("claim %s has %d MiB free, and the restore needs %d; data that was set aside takes %d MiB there. "+
 				"Raise spec.storageCapacity, and apply a new task. The cluster's data is untouched",
@@ -169,10 +199,12 @@ func (c Cluster) whyCallOff(recovery Recovery) string {
 	case recovery.Cause == QuorumLost && seen && !c.lostMost(), recovery.Cause == AllEmpty && seen && count(c.Slots[:c.Size()], Slot.empty) < c.Size():
 		return "volumes have come back"
 	case recovery.Cause == AllEmpty:
-		if _, survey, unknown := c.newestBackup(); unknown.Done() && (survey.Latest == 0 || !c.mayRestoreFrom(survey)) {
+		_, survey, unknown := c.newestBackup()
+		if unknown.Done() && (survey.Latest == 0 || !c.mayRestoreFrom(survey)) {
 			return "the store no longer holds this cluster's backups"
 		}
 	}
+
 	return ""
 }
 
@@ -182,6 +214,7 @@ func (c Cluster) callOff(verdict Verdict, why string) Decision {
 	if c.Task != nil && c.Task.UID == c.Intent.Recovery.Task {
 		return c.endTask(intent, Result{Verdict: verdict, Message: why})
 	}
+
 	return take(Step{Verb: Record, Intent: intent, Notable: true}, reasonRecovering, "calling the recovery off, because %s", why)
 }
 
@@ -195,6 +228,7 @@ func (c Cluster) accountForAll() (unseen outcome.Outcome) {
 			unseen = outcome.Worst(unseen, cause)
 		}
 	}
+
 	return unseen
 }
 

@@ -18,6 +18,7 @@ func backedUp(t failer, replicas int) *life {
 	l.run()
 	l.write(3)
 	l.run()
+
 	return l
 }
 
@@ -38,18 +39,22 @@ func (l *life) begin(task quorum.Task) {
 	if task.Name == "" {
 		task.Name = task.UID
 	}
-	l.task, l.result = &task, nil
+
+	l.task = &task
+	l.result = nil
 }
 
 // perform returns the task's result, or nil if it is stuck.
 func (l *life) perform(task quorum.Task) *quorum.Result {
 	l.begin(task)
 	l.run()
+
 	return l.result
 }
 
 func (l *life) expectBackups(state member.BackupState) {
 	l.t.Helper()
+
 	if report, _ := l.observe().BackupReport(); report == nil || report.State != state {
 		l.t.Fatalf("backups are not %s: %+v", state, report)
 	}
@@ -59,9 +64,11 @@ func (l *life) expectBackups(state member.BackupState) {
 func (l *life) expectRecovered(revision int64) {
 	l.t.Helper()
 	l.expectSettled()
+
 	if _, kept := l.model.Revisions(); kept != revision {
 		l.t.Fatalf("revision %d was kept, not %d", kept, revision)
 	}
+
 	l.expectBackups(member.BackupCurrent)
 }
 
@@ -69,6 +76,7 @@ func (l *life) stalledOn() string {
 	if decision := quorum.Membership(l.observe()); decision.Blocked() {
 		return decision.Reason + ": " + decision.Message
 	}
+
 	return ""
 }
 
@@ -83,7 +91,8 @@ func ended(verdict quorum.Verdict, text string) OmegaMatcher {
 }
 
 func TestQuorumLossWaitsForATaskAndTakesTheNewestData(t *testing.T) {
-	g, l := NewWithT(t), backedUp(t, 3)
+	g := NewWithT(t)
+	l := backedUp(t, 3)
 	l.model.CutOffStores(true)
 	l.write(2)
 	l.wipe(0, 1)
@@ -113,7 +122,8 @@ func TestBackupWinsOverASurvivorThatLags(t *testing.T) {
 }
 
 func TestUnreachableMemberIsNotTakenForLost(t *testing.T) {
-	g, l := NewWithT(t), backedUp(t, 3)
+	g := NewWithT(t)
+	l := backedUp(t, 3)
 	l.recoverAfter = new(time.Second)
 	l.stopNode(2)
 	l.wipe(0, 1)
@@ -128,7 +138,8 @@ func TestUnreachableMemberIsNotTakenForLost(t *testing.T) {
 }
 
 func TestAutomaticRecoveryIsOptInAndWaitsItsTime(t *testing.T) {
-	g, l := NewWithT(t), backedUp(t, 3)
+	g := NewWithT(t)
+	l := backedUp(t, 3)
 	l.recoverAfter = new(time.Hour)
 	l.wipe(1, 2)
 	l.run()
@@ -140,11 +151,15 @@ func TestAutomaticRecoveryIsOptInAndWaitsItsTime(t *testing.T) {
 
 func TestAllVolumesEmptyComesBackFromAStoreThatAnswers(t *testing.T) {
 	for name, forget := range map[string]bool{"the same Etcd": false, "a new Etcd": true} {
-		g, l := NewWithT(t), backedUp(t, 3)
+		g := NewWithT(t)
+		l := backedUp(t, 3)
 		l.model.CutOffStores(true)
-		if l.wipe(0, 1, 2); forget {
+		l.wipe(0, 1, 2)
+
+		if forget {
 			l.intent = quorum.Intent{}
 		}
+
 		l.run()
 		g.Expect(l.stalledOn()).To(HavePrefix("StoreUnreachable"), name)
 		l.model.CutOffStores(false)
@@ -154,9 +169,11 @@ func TestAllVolumesEmptyComesBackFromAStoreThatAnswers(t *testing.T) {
 }
 
 func TestAnotherEtcdsBackupIsReadButNeverWritten(t *testing.T) {
-	g, l := NewWithT(t), backedUp(t, 1)
+	g := NewWithT(t)
+	l := backedUp(t, 1)
 	l.wipe(0)
-	l.intent, l.backup.Owner = quorum.Intent{}, "ours/clone"
+	l.intent = quorum.Intent{}
+	l.backup.Owner = "ours/clone"
 	l.run()
 	l.expectSettled()
 	l.expectBackups(member.BackupRefused)
@@ -168,14 +185,17 @@ func TestAnotherEtcdsBackupIsReadButNeverWritten(t *testing.T) {
 }
 
 func TestRestoreToAPoint(t *testing.T) {
-	g, l := NewWithT(t), backedUp(t, 5)
+	g := NewWithT(t)
+	l := backedUp(t, 5)
 	l.replicas = 3
 	l.run()
 	l.begin(restoreTo(99))
+
 	for range 10 {
 		l.round()
 		g.Expect(l.observe().Quorate()).To(BeTrue(), "a mistyped target stops nothing")
 	}
+
 	g.Expect(l.result).To(ended(quorum.Failed, "untouched"))
 
 	undo := restoreTo(2)
@@ -190,11 +210,14 @@ func TestRestoreToAPoint(t *testing.T) {
 }
 
 func TestDeletingATaskCallsItOff(t *testing.T) {
-	g, l := NewWithT(t), backedUp(t, 3)
+	g := NewWithT(t)
+	l := backedUp(t, 3)
 	before := l.intent.ClusterID
+
 	for l.begin(restoreTo(2)); l.slots[0].order.Verb != member.Freeze; {
 		l.round()
 	}
+
 	l.task = nil
 	l.run()
 	l.expectSettled()
@@ -202,7 +225,8 @@ func TestDeletingATaskCallsItOff(t *testing.T) {
 }
 
 func TestTasksThatMakeNoSenseAreRejected(t *testing.T) {
-	g, l := NewWithT(t), newLife(t, 1)
+	g := NewWithT(t)
+	l := newLife(t, 1)
 	l.run()
 	g.Expect(l.perform(recoverQuorum)).To(ended(quorum.Rejected, "has a quorum"))
 	g.Expect(l.perform(restoreTo(1))).To(ended(quorum.Rejected, "spec.backup.store"))
@@ -217,6 +241,7 @@ func TestOldMembersStayStoppedIfTheRecordIsLostHalfWay(t *testing.T) {
 	for l.begin(restoreTo(2)); l.intent.Recovered == nil; {
 		l.round()
 	}
+
 	l.intent = quorum.Intent{}
 	l.run()
 	NewWithT(t).Expect(l.stalledOn()).To(HavePrefix("ClusterIDMismatch"))
@@ -227,6 +252,7 @@ func TestAStoreThatFailsHalfWayKeepsNoClusterDownAndRevivesNothing(t *testing.T)
 	for l.begin(restoreTo(2)); l.intent.Recovery == nil || l.intent.Recovery.Plan == nil; {
 		l.round()
 	}
+
 	l.model.CutOffStores(true)
 	l.run()
 	l.expectSettled()
@@ -240,12 +266,14 @@ func TestAStoreThatFailsHalfWayKeepsNoClusterDownAndRevivesNothing(t *testing.T)
 func TestVolumesFromBeforeARecoveryAreStoppedWhenTheyComeBack(t *testing.T) {
 	l := backedUp(t, 3)
 	c := l.observe()
-	c.Intent.Former, c.Intent.ClusterID = []member.ID{c.Intent.ClusterID}, 7
+	c.Intent.Former = []member.ID{c.Intent.ClusterID}
+	c.Intent.ClusterID = 7
 	NewWithT(t).Expect(quorum.Membership(c).Step).To(HaveField("Orders", HaveKeyWithValue(0, HaveField("Verb", member.Halt))))
 }
 
 func TestARestoreThatLacksRoomStopsNoMember(t *testing.T) {
-	g, l := NewWithT(t), backedUp(t, 3)
+	g := NewWithT(t)
+	l := backedUp(t, 3)
 	l.space = &member.Space{Free: 100 << 20, SetAside: 700 << 20}
 	before := l.intent.ClusterID
 
@@ -259,7 +287,8 @@ func TestARestoreThatLacksRoomStopsNoMember(t *testing.T) {
 }
 
 func TestNoNumberOfLaterRestoresLetsAnOldOneRunAgain(t *testing.T) {
-	g, l := NewWithT(t), backedUp(t, 1)
+	g := NewWithT(t)
+	l := backedUp(t, 1)
 
 	undo := restoreTo(2)
 	undo.Name = "undo"
@@ -273,7 +302,8 @@ func TestNoNumberOfLaterRestoresLetsAnOldOneRunAgain(t *testing.T) {
 }
 
 func TestALostVolumeAfterScalingDownNamesTheOldClaimsAndARemedyThatWorks(t *testing.T) {
-	g, l := NewWithT(t), backedUp(t, 3)
+	g := NewWithT(t)
+	l := backedUp(t, 3)
 	l.replicas = 1
 	l.run()
 	l.write(2)
@@ -288,7 +318,8 @@ func TestALostVolumeAfterScalingDownNamesTheOldClaimsAndARemedyThatWorks(t *test
 }
 
 func TestRecordsFromBeforeARestoreNameARemedyThatWorks(t *testing.T) {
-	g, l := NewWithT(t), backedUp(t, 1)
+	g := NewWithT(t)
+	l := backedUp(t, 1)
 	savedWithTheNamespace := l.intent
 	l.perform(restoreTo(3))
 	present, _ := l.model.Revisions()
@@ -317,12 +348,14 @@ func TestVolumesFromAnotherNamespaceAskForARecovery(t *testing.T) {
 }
 
 func TestAStoreWhoseOwnerHasNotRunHereIsOnlyBorrowed(t *testing.T) {
-	g, l := NewWithT(t), backedUp(t, 1)
+	g := NewWithT(t)
+	l := backedUp(t, 1)
 	l.perform(restoreTo(2))
 	g.Expect(l.intent.Borrowed).To(BeNil())
 
 	owner := l.intent.ClusterID
 	l.wipe(0)
+
 	l.intent = quorum.Intent{}
 	for l.slots[0].request.Claim.Cluster == 0 {
 		l.round()
@@ -332,7 +365,8 @@ func TestAStoreWhoseOwnerHasNotRunHereIsOnlyBorrowed(t *testing.T) {
 }
 
 func TestTheStoreHearsOfAHibernationBeforeTheMembersStop(t *testing.T) {
-	g, l := NewWithT(t), backedUp(t, 3)
+	g := NewWithT(t)
+	l := backedUp(t, 3)
 
 	l.replicas = 0
 	g.Expect(l.observe().Pods()).To(Equal(3))

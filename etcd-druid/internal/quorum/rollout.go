@@ -18,35 +18,51 @@ func Rollout(c Cluster) Decision {
 	case c.Replicas > 0 && len(stale) == 0 && c.Release.Held && v != nil && v.isWhole():
 		return v.prepareUpgrade()
 	case c.Replicas > 0 && len(stale) == 0 && c.Release.Held:
-		return wait(outcome.Waiting(reasonUpgrading, "the upgrade waits until all members are healthy, for its snapshot"))
+		return wait(outcome.Waiting(reasonUpgrading,
+			"the upgrade waits until all members are healthy, for its snapshot"))
 	case c.Replicas == 0 || len(stale) == 0:
 		return Decision{}
 	}
+
 	slices.Reverse(stale)
 	obstacle := c.lastRestart(v)
+
 	unhealthy := slices.DeleteFunc(slices.Clone(stale), func(s Slot) bool {
 		return !s.knownUnhealthy() || v != nil && v.mayHoldQuorum(s) || !mayLoseVolume(v, s).Done()
 	})
+
 	// A pod that cannot run has nothing to lose, and the edit may be its cure.
 	if i := slices.IndexFunc(unhealthy, Slot.broken); i >= 0 {
 		return restart(unhealthy[i])
 	}
+
 	if !obstacle.Done() {
 		return wait(obstacle)
 	}
+
 	if busy := c.awaitChores(); !busy.Done() {
 		return wait(busy)
-	} else if len(unhealthy) > 0 {
+	}
+
+	if len(unhealthy) > 0 {
 		return restart(unhealthy[0])
-	} else if v != nil && len(v.hosts()) > 0 {
-		return wait(outcome.Waiting(reasonRolling, "%s waits for its restart until the members of spec.etcd.bootstrapWithExistingCluster, whose health is not known, have been removed", stale[0].Pod.Name))
 	}
+
+	if v != nil && len(v.hosts()) > 0 {
+		return wait(outcome.Waiting(reasonRolling,
+			"%s waits for its restart until the members of spec.etcd.bootstrapWithExistingCluster, "+
+				"whose health is not known, have been removed", stale[0].Pod.Name))
+	}
+
 	if v == nil || Membership(c).Step != nil || !v.isWhole() {
-		return wait(outcome.Waiting(reasonRolling, "%s waits for its restart until all members are healthy", stale[0].Pod.Name))
+		return wait(outcome.Waiting(reasonRolling,
+			"%s waits for its restart until all members are healthy", stale[0].Pod.Name))
 	}
+
 	if preparing := v.prepareUpgrade(); !preparing.Done() {
 		return preparing
 	}
+
 	return v.restartHealthy(stale)
 }
 
@@ -60,7 +76,9 @@ func RestartOrder(slots []Slot, isLeader func(Slot) bool) []Slot {
 			followers = append(followers, slot)
 		}
 	}
+
 	slices.SortFunc(followers, func(a, b Slot) int { return b.Ordinal - a.Ordinal })
+
 	return append(followers, leaders...)
 }
 
@@ -79,9 +97,11 @@ func (v *view) restartHealthy(stale []Slot) Decision {
 	if refusal := mayLoseVolume(v, slot); !refusal.Done() {
 		return wait(refusal)
 	}
+
 	if decision, moving := v.handOver(slot, reasonRolling); moving {
 		return decision
 	}
+
 	return restart(slot)
 }
 
@@ -105,12 +125,14 @@ func (c Cluster) lastRestart(v *view) (result outcome.Outcome) {
 		if v != nil && v.hasLeft(slot) {
 			continue
 		}
+
 		// Without a quorum no member is healthy, and starting is all that can be asked.
 		started := slot.Report != nil && slot.Report.Problem == "" && (slot.holds(member.VolumeEmpty) || slot.frozen() || v == nil && slot.running())
 		if !slot.stale() && (slot.Pod.Terminating || !c.Healthy(slot) && !started) {
 			result = outcome.Worst(result, c.explain(slot))
 		}
 	}
+
 	return result
 }
 
@@ -119,11 +141,15 @@ func mayLoseVolume(v *view, slot Slot) outcome.Outcome {
 	if !slot.Claim.Deleted || slot.holds(member.VolumeEmpty) {
 		return outcome.Done()
 	}
+
 	// The member stays listed until its loss is seen, so the others must be a quorum of all.
 	if v != nil && count(v.Slots, func(s Slot) bool { return s.Ordinal != slot.Ordinal && v.Healthy(s) }) >= Quorum(v.voters()) {
 		return outcome.Done()
 	}
-	return outcome.Blocked("VolumeDeleted", "claim %s has been deleted and its data goes when pod %s does, but the cluster cannot do without it. Keep the pod running, and raise spec.replicas to at least 3",
+
+	return outcome.Blocked("VolumeDeleted",
+		"claim %s has been deleted and its data goes when pod %s does, but the cluster cannot do without it. "+
+			"Keep the pod running, and raise spec.replicas to at least 3",
 		slot.Claim.Name, slot.Pod.Name)
 }
 
@@ -132,6 +158,7 @@ func restart(slot Slot) Decision {
 	if slot.Claim.Deleted {
 		purpose = "to replace its deleted claim"
 	}
+
 	return take(Step{Verb: RestartPod, Ordinal: slot.Ordinal}, reasonRolling, "restarting pod %s %s", slot.Pod.Name, purpose)
 }
 
@@ -145,6 +172,7 @@ func (s Slot) knownUnhealthy() bool {
 	if s.Report == nil {
 		return !s.Pod.Ready && !s.Pod.Started
 	}
+
 	return !s.Pod.Ready && !s.Report.Serving()
 }
 

@@ -17,7 +17,8 @@ func TestTheLeaderRestartsLastAndHandsOverFirst(t *testing.T) {
 
 func TestABadImageStopsAfterOneMemberAndRevertingRecovers(t *testing.T) {
 	g, l := running(t, 3)
-	l.revision, l.broken = 2, 2
+	l.revision = 2
+	l.broken = 2
 	g.Expect(l.run()).To(Equal([]string{"MemberRestarted 1"}))
 	g.Expect(l.verdict()).To(blocked("PodNotRunning", "pod etcd-1 does not run: the image cannot be pulled"))
 
@@ -28,7 +29,8 @@ func TestABadImageStopsAfterOneMemberAndRevertingRecovers(t *testing.T) {
 
 func TestABadImageDoesNotSpreadToAMemberThatIsMerelyStarting(t *testing.T) {
 	g, l := running(t, 3)
-	l.revision, l.broken = 2, 2
+	l.revision = 2
+	l.broken = 2
 	l.run()
 	l.model.Stop(l.slots[0].uid)
 	l.steps = nil
@@ -38,7 +40,8 @@ func TestABadImageDoesNotSpreadToAMemberThatIsMerelyStarting(t *testing.T) {
 
 func TestTheUnhealthyGoFirstEvenWithoutAQuorum(t *testing.T) {
 	g, l := running(t, 3)
-	l.revision, l.broken = 2, 2
+	l.revision = 2
+	l.broken = 2
 	l.run()
 	l.deletePod(0)
 	l.run()
@@ -62,9 +65,11 @@ func TestMembersThatRunWithAProblemRestartOneAtATime(t *testing.T) {
 	g, l := running(t, 3)
 	l.revision++
 	l.deletePod(2)
+
 	c := l.observe()
 	for i := range 2 {
 		c.Slots[i].Report.Members, c.Slots[i].Report.Problem, c.Slots[i].Pod.Ready = nil, "the certificate has expired", false
 	}
+
 	g.Expect(quorum.Rollout(c).Step).To(BeNil())
 }

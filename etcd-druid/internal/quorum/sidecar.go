@@ -39,7 +39,8 @@ func (c Cluster) updateSidecars() Decision {
 			return take(Step{Verb: RevertSidecar, Ordinal: slot.Ordinal, Notable: true}, reasonUpdatingSidecar,
 				"giving pod %s its backup image back, because %s", slot.Pod.Name, slot.Pod.Trouble)
 		case slot.Pod.Sidecar == SidecarUpdating:
-			return wait(outcome.Waiting(reasonUpdatingSidecar, "waiting for the backup container of pod %s to restart", slot.Pod.Name))
+			return wait(outcome.Waiting(reasonUpdatingSidecar,
+				"waiting for the backup container of pod %s to restart", slot.Pod.Name))
 		case slot.Pod.Sidecar == SidecarReleased && slot.Pod.Started && slot.Pod.Request.Retention == c.Retention:
 			due = append(due, slot)
 		}

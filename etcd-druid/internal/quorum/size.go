@@ -12,14 +12,17 @@ func (c Cluster) Size() int {
 	if c.Replicas == 0 && c.mayHibernate().Done() {
 		return 0
 	}
+
 	size := max(c.Replicas, c.Intent.Size)
 	for ordinal := range c.Members() {
 		size = max(size, ordinal+1)
 	}
+
 	if c.Intent.Size == 0 {
 		// With no record, any volume may hold a member, and has to be looked at.
 		return max(size, c.volumes())
 	}
+
 	return size
 }
 
@@ -30,6 +33,7 @@ func (c Cluster) Pods() int {
 	if size > 0 && c.Intent.Recovery == nil && !c.Quorate() && count(c.Slots[:size], c.hasHadItsChance) == size {
 		return max(size, c.volumes())
 	}
+
 	return size
 }
 
@@ -40,6 +44,7 @@ func (c Cluster) volumes() (slots int) {
 			slots = slot.Ordinal + 1
 		}
 	}
+
 	return slots
 }
 
@@ -78,14 +83,20 @@ func (c Cluster) mayHibernate() outcome.Outcome {
 // mayStop refuses to stop a member whose data would go with its pod.
 func (c Cluster) mayStop() outcome.Outcome {
 	if c.Intent.Move != nil {
-		return outcome.Blocked(reasonMovingIn, "stopping these members could cost the joined cluster its quorum. Raise spec.replicas again; or delete the Etcd, which takes them out of it first")
+		return outcome.Blocked(reasonMovingIn,
+			"stopping these members could cost the joined cluster its quorum. "+
+				"Raise spec.replicas again; or delete the Etcd, which takes them out of it first")
 	}
+
 	i := slices.IndexFunc(c.Slots, func(s Slot) bool {
 		return !s.Pod.Terminating && s.running() && (s.Claim.Deleted || s.holds(member.VolumeDamaged))
 	})
 	if i < 0 {
 		return outcome.Done()
 	}
-	return outcome.Blocked("VolumeDeleted", "the data in claim %s has been deleted, and stopping pod %s would lose it. Set spec.replicas to 3 until the member has been replaced; or delete the pod, to give its data up",
+
+	return outcome.Blocked("VolumeDeleted",
+		"the data in claim %s has been deleted, and stopping pod %s would lose it. "+
+			"Set spec.replicas to 3 until the member has been replaced; or delete the pod, to give its data up",
 		c.Slots[i].Claim.Name, c.Slots[i].Pod.Name)
 }

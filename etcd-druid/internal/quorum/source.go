@@ -34,13 +34,16 @@ func (c Cluster) chooseSource() (source, outcome.Outcome) {
 	if c.Store != nil {
 		fetch.ID = digest(recovery.ID, fmt.Sprint(*c.Store))[:12]
 	}
+
 	if recovery.Cause == PointInTime {
 		return c.pointInTime(fetch)
 	}
+
 	survivor := c.newestSurvivor()
 	if recovery.SkipBackup && survivor.revision > 0 {
 		return survivor, outcome.Done()
 	}
+
 	slot, survey, unknown := c.newestBackup()
 	switch {
 	case recovery.SkipBackup:
@@ -50,19 +53,24 @@ func (c Cluster) chooseSource() (source, outcome.Outcome) {
 	case !unknown.Done():
 		return source{}, unknown
 	case !c.mayRestoreFrom(survey) && survey.Latest > survivor.revision:
-		survivor.warnings = fmt.Sprintf("the store reaches revision %d, but is not known to be this cluster's", survey.Latest)
+		survivor.warnings = fmt.Sprintf(
+			"the store reaches revision %d, but is not known to be this cluster's", survey.Latest)
 	case !c.mayRestoreFrom(survey):
 	case c.lastAbiding(survey) > survivor.revision:
 		if last := c.lastAbiding(survey); last < survey.Latest {
 			fetch.Revision = last
 		}
+
 		return c.fetched(slot, fetch)
 	default:
 		survivor.survey = survey
 	}
+
 	if survivor.revision == 0 {
-		return source{}, outcome.Blocked(reasonNoSource, "no volume has a sound database, and there is no backup of this cluster to use. Put the volumes back")
+		return source{}, outcome.Blocked(reasonNoSource,
+			"no volume has a sound database, and there is no backup of this cluster to use. Put the volumes back")
 	}
+
 	return survivor, outcome.Done()
 }
 
@@ -71,6 +79,7 @@ func (c Cluster) lastAbiding(survey member.Survey) int64 {
 	if last := c.Intent.Recovered; last != nil && survey.Highest < last.Plan.First {
 		return min(survey.Latest, last.Plan.Kept)
 	}
+
 	return survey.Latest
 }
 
@@ -79,18 +88,22 @@ func (c Cluster) pointInTime(fetch member.Fetch) (source, outcome.Outcome) {
 	if c.Store == nil {
 		return source{}, outcome.Blocked(reasonNoSource, "the Etcd no longer has a store. Put spec.backup.store back")
 	}
+
 	slots := c.Slots[:c.Size()]
 	i := slices.IndexFunc(slots, func(s Slot) bool { return s.Pod.Request.Fetch == fetch })
 	if i < 0 {
 		i = slices.IndexFunc(slots, c.leads)
 	}
+
 	if i >= 0 {
 		return c.fetched(slots[i], fetch)
 	}
+
 	slot, _, unknown := c.newestBackup()
 	if !unknown.Done() {
 		return source{}, unknown
 	}
+
 	return c.fetched(slot, fetch)
 }
 
@@ -99,16 +112,22 @@ func (c Cluster) fetched(slot Slot, fetch member.Fetch) (source, outcome.Outcome
 	survey, unknown := c.survey(slot)
 	if !unknown.Done() {
 		return result, unknown
-	} else if !c.mayRestoreFrom(survey) {
-		return result, outcome.Blocked(reasonNoSource, "%s holds the history of cluster %s, not this one's", c.Store, survey.Owner)
 	}
+	if !c.mayRestoreFrom(survey) {
+		return result, outcome.Blocked(reasonNoSource,
+			"%s holds the history of cluster %s, not this one's", c.Store, survey.Owner)
+	}
+
 	result.survey = survey
-	switch answer := slot.Report.Backup.Fetch; {
+	answer := slot.Report.Backup.Fetch
+	switch {
 	case answer.ID != fetch.ID:
 	case answer.Hopeless && c.Intent.Recovery.Cause == PointInTime:
 		return result, outcome.Blocked(reasonNoSource, "%s. The cluster's data is untouched", answer.Problem)
 	case answer.Hopeless:
-		return result, outcome.Blocked(reasonNoSource, "%s. Mend the store, or accept less: apply an EtcdOpsTask with config.restore.toRevision or, if a volume survives, config.recoverQuorum.skipBackup", answer.Problem)
+		return result, outcome.Blocked(reasonNoSource,
+			"%s. Mend the store, or accept less: apply an EtcdOpsTask with config.restore.toRevision or, "+
+				"if a volume survives, config.recoverQuorum.skipBackup", answer.Problem)
 	case answer.Revision > 0:
 		result.revision = answer.Revision
 		result.size = answer.Size
@@ -116,13 +135,16 @@ func (c Cluster) fetched(slot Slot, fetch member.Fetch) (source, outcome.Outcome
 
 		return result, outcome.Done()
 	}
+
 	return result, awaitFetch(slot, fetch)
 }
 
 func awaitFetch(slot Slot, fetch member.Fetch) outcome.Outcome {
 	if answer := slot.Report.Backup.Fetch; answer.ID == fetch.ID && answer.Problem != "" {
-		return outcome.Blocked("FetchFailing", "pod %s cannot fetch the backup: %s. It goes on trying", slot.Pod.Name, answer.Problem)
+		return outcome.Blocked("FetchFailing",
+			"pod %s cannot fetch the backup: %s. It goes on trying", slot.Pod.Name, answer.Problem)
 	}
+
 	return outcome.Waiting(reasonRecovering, "pod %s is fetching the backup", slot.Pod.Name)
 }
 
@@ -133,6 +155,7 @@ func (c Cluster) newestSurvivor() (newest source) {
 			newest = source{slot: slot, revision: slot.Report.Revision}
 		}
 	}
+
 	return newest
 }
 
@@ -141,22 +164,31 @@ func (c Cluster) newestBackup() (from Slot, newest member.Survey, unknown outcom
 	if c.Store == nil {
 		return from, newest, unknown
 	}
+
 	answered := false
 	for _, slot := range c.Slots[:c.Size()] {
-		switch survey, obstacle := c.survey(slot); {
+		survey, obstacle := c.survey(slot)
+		switch {
 		case slot.Claim.Lost:
 		case !obstacle.Done():
 			unknown = outcome.Worst(unknown, obstacle)
 		case !answered || survey.Latest > newest.Latest || survey.Latest == newest.Latest && slot.Pod.Request.Fetch.ID != "":
-			from, newest, answered = slot, survey, true
+			from = slot
+			newest = survey
+			answered = true
 		}
 	}
+
 	// A Local store is a different one on each node.
 	if answered && c.Store.Provider != store.Local {
 		return from, newest, outcome.Done()
-	} else if !answered && unknown.Done() {
-		unknown = outcome.Blocked("VolumeLost", "the volumes of all claims are gone, so no pod can run. Delete the claims and their pods")
 	}
+
+	if !answered && unknown.Done() {
+		unknown = outcome.Blocked("VolumeLost",
+			"the volumes of all claims are gone, so no pod can run. Delete the claims and their pods")
+	}
+
 	return from, newest, unknown
 }
 
@@ -164,6 +196,7 @@ func (c Cluster) survey(slot Slot) (member.Survey, outcome.Outcome) {
 	if slot.Report == nil {
 		return member.Survey{}, c.explain(slot)
 	}
+
 	backup := slot.Report.Backup
 	waiting := outcome.Waiting("ReadingStore", "waiting for pod %s to look into %s", slot.Pod.Name, c.Store)
 	switch {
@@ -172,8 +205,11 @@ func (c Cluster) survey(slot Slot) (member.Survey, outcome.Outcome) {
 	case backup.Survey != nil:
 		return *backup.Survey, outcome.Done()
 	case backup.SurveyProblem != "":
-		return member.Survey{}, outcome.Blocked(reasonStoreUnreachable, "%s may hold this cluster's data, and cannot be read: %s. Make it reachable, or correct spec.backup.store", c.Store, backup.SurveyProblem)
+		return member.Survey{}, outcome.Blocked(reasonStoreUnreachable,
+			"%s may hold this cluster's data, and cannot be read: %s. Make it reachable, or correct spec.backup.store",
+			c.Store, backup.SurveyProblem)
 	}
+
 	return member.Survey{}, waiting
 }
 
@@ -185,6 +221,7 @@ func (c Cluster) mayRestoreFrom(survey member.Survey) bool {
 		// Had the members found that history to be theirs, they would have recorded it.
 		return own == 0 || c.Intent.Recovery != nil && c.Intent.Recovery.Cause == PointInTime
 	}
+
 	return own == 0 || survey.Owner == own || slices.Contains(c.Intent.Former, survey.Owner)
 }
 
@@ -194,6 +231,7 @@ func (c Cluster) ownID() member.ID {
 	for _, slot := range c.Slots {
 		id = cmp.Or(id, slot.clusterID())
 	}
+
 	return id
 }
 

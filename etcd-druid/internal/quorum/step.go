@@ -72,10 +72,15 @@ func wait(result outcome.Outcome) Decision { return Decision{Outcome: result} }
 
 func order(slot Slot, wanted member.Order, reason, format string, args ...any) Decision {
 	wanted.Token = slot.Report.Token
-	decision := take(Step{Verb: GiveOrders, Orders: map[int]member.Order{slot.Ordinal: wanted}}, reason, format, args...)
+	decision := take(Step{
+		Verb:   GiveOrders,
+		Orders: map[int]member.Order{slot.Ordinal: wanted},
+	}, reason, format, args...)
+
 	if slot.Pod.Order == wanted {
 		decision.Step = nil
 	}
+
 	return decision
 }
 
@@ -87,8 +92,10 @@ func first(rules ...func() Decision) Decision {
 		if decision.Step != nil {
 			return decision
 		}
+
 		worst = outcome.Worst(worst, decision.Outcome)
 	}
+
 	return wait(worst)
 }
 
@@ -99,6 +106,7 @@ func each(slots []Slot, rule func(Slot) Decision) func() Decision {
 		for i, slot := range slots {
 			rules[i] = func() Decision { return rule(slot) }
 		}
+
 		return first(rules...)
 	}
 }
@@ -110,5 +118,6 @@ func (s Step) RemoveOne(remove func(member.ID) error) (err error) {
 			break
 		}
 	}
+
 	return err
 }

@@ -27,10 +27,13 @@ func Survey(ctx context.Context, members Members, agents Agents) Reports {
 			if report, err := members.Report(ctx, address); err == nil && report.PodUID == uid {
 				mu.Lock()
 				defer mu.Unlock()
+
 				reports[uid] = report
 			}
 		})
 	}
+
 	group.Wait()
+
 	return reports
 }

@@ -42,7 +42,12 @@ func (v *view) move() *Move {
 	if len(v.hosts()) == 0 {
 		return nil
 	}
-	return &Move{Endpoints: v.endpoints(), Hosts: v.hosts(), Joined: v.Intent.Move != nil && v.Intent.Move.Joined || v.allHealthy()}
+
+	return &Move{
+		Endpoints: v.endpoints(),
+		Hosts:     v.hosts(),
+		Joined:    v.Intent.Move != nil && v.Intent.Move.Joined || v.allHealthy(),
+	}
 }
 
 func (v *view) allHealthy() bool {
@@ -54,6 +59,7 @@ func (c Cluster) Decommissioning() []member.Peer {
 	if c.Intent.Move == nil {
 		return nil
 	}
+
 	return slices.DeleteFunc(slices.Clone(c.Intent.Move.Hosts), c.Existing.names)
 }
 
@@ -61,10 +67,15 @@ func (c Cluster) Decommissioning() []member.Peer {
 func (v *view) takeOver() Decision {
 	if v.Intent.Move == nil || v.source.Report.Leader {
 		if i := slices.IndexFunc(v.Slots, func(s Slot) bool { return s.Pod.Order.Endpoints != "" }); i >= 0 {
-			return take(Step{Verb: GiveOrders, Orders: map[int]member.Order{i: {}}}, reasonTakingOver, "%s no longer needs to call the existing cluster", v.Slots[i].Name)
+			return take(Step{
+				Verb:   GiveOrders,
+				Orders: map[int]member.Order{i: {}},
+			}, reasonTakingOver, "%s no longer needs to call the existing cluster", v.Slots[i].Name)
 		}
 	}
-	switch dropped := v.Decommissioning(); {
+
+	dropped := v.Decommissioning()
+	switch {
 	case v.Intent.Move == nil || !v.allHealthy():
 		return Decision{}
 	case !v.source.Report.Leader:
@@ -76,18 +87,25 @@ func (v *view) takeOver() Decision {
 		for _, other := range dropped[1:] {
 			step.Else = append(step.Else, other.ID)
 		}
-		return take(step, reasonTakingOver, "removing one of the %d members that %s no longer lists", len(dropped), existingField)
+
+		return take(step, reasonTakingOver,
+			"removing one of the %d members that %s no longer lists", len(dropped), existingField)
 	}
+
 	return Decision{}
 }
 
 func (v *view) takeLead() Decision {
-	slot, errand := v.Slots[0], v.errand(member.TakeLead)
+	slot := v.Slots[0]
+	errand := v.errand(member.TakeLead)
 	errand.Hosts = v.hostIDs()
 	decision := order(slot, errand, reasonTakingOver, "moving the leadership to %s", slot.Name)
 	if host := slot.Report.Host; decision.Step == nil && host != nil && host.Problem != "" {
-		return wait(outcome.Blocked(reasonTakingOver, "%s cannot take the lead: %s. Add the leader to %s.clientEndpoints, or run there: etcdctl move-leader %s", slot.Name, host.Problem, existingField, slot.Report.ID))
+		return wait(outcome.Blocked(reasonTakingOver,
+			"%s cannot take the lead: %s. Add the leader to %s.clientEndpoints, or run there: etcdctl move-leader %s",
+			slot.Name, host.Problem, existingField, slot.Report.ID))
 	}
+
 	return decision
 }
 
@@ -101,24 +119,31 @@ func Leave(c Cluster) Decision {
 	// The record goes, or the members would seem to be missing once their pods have gone too.
 	intent := c.Intent
 	intent.Move = nil
-	left := take(Step{Verb: Record, Intent: intent}, reasonLeaving, "no member of this Etcd is left in the joined cluster")
+	left := take(Step{Verb: Record, Intent: intent}, reasonLeaving,
+		"no member of this Etcd is left in the joined cluster")
 
 	v := c.view()
 	if v == nil && slices.ContainsFunc(c.Slots, c.mayVote) {
 		return wait(outcome.Waiting(reasonLeaving, "waiting for the members to serve, so that they can be taken out of the joined cluster, "+
 			"which may have no quorum without them. To delete the Etcd all the same, remove %s", intentRecord))
 	}
+
 	if v == nil {
 		return left
 	}
 
-	listed := slices.DeleteFunc(slices.Clone(v.Slots), func(s Slot) bool { _, found := v.entries[s.Ordinal]; return !found })
+	listed := slices.DeleteFunc(slices.Clone(v.Slots), func(s Slot) bool {
+		_, found := v.entries[s.Ordinal]
+		return !found
+	})
+
 	if len(v.hosts()) == 0 || len(listed) == 0 {
 		return left
 	}
 
 	// The one that takes the calls goes last.
 	slot := RestartOrder(listed, func(s Slot) bool { return s.Ordinal == v.source.Ordinal })[0]
+
 	return take(v.call(Remove, slot), reasonLeaving, "taking member %s out of the joined cluster", slot.Name)
 }
 

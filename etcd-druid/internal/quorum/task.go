@@ -47,7 +47,8 @@ func (t Task) key() string { return digest(t.Name, fmt.Sprint(*t.Restore))[:8] }
 
 // refusal says why the cluster cannot take up its task, if it cannot.
 func (c Cluster) refusal() string {
-	switch task := c.Task; {
+	task := c.Task
+	switch {
 	case c.Intent.Recovery != nil && c.Intent.Recovery.Task == task.UID:
 		return ""
 	case c.Replicas == 0:
@@ -63,9 +64,14 @@ func (c Cluster) refusal() string {
 	case task.Recover != nil && !c.Founded():
 		return "the cluster has never had a quorum, so there is nothing to recover"
 	}
+
 	return ""
 }
 
 func (c Cluster) endTask(intent Intent, result Result) Decision {
-	return take(Step{Verb: Record, Intent: intent, Result: &result}, "TaskEnded", "task %s: %s", c.Task.Name, result.Message)
+	return take(Step{
+		Verb:   Record,
+		Intent: intent,
+		Result: &result,
+	}, "TaskEnded", "task %s: %s", c.Task.Name, result.Message)
 }

@@ -32,16 +32,25 @@ type Release struct {
 // CheckUpgrade says why a cluster whose oldest member runs one version cannot go to another. So while an
 // upgrade has left any member behind, the way back is open.
 func CheckUpgrade(oldest, to member.Version) error {
-	switch floor := floors[oldest.Minor]; {
+	floor := floors[oldest.Minor]
+	switch {
 	case oldest.Minor == 0 || to.Minor == 0 || to.Minor == oldest.Minor:
 		return nil
 	case to.Minor < oldest.Minor:
-		return fmt.Errorf("every member has run etcd 3.%d, so 3.%d cannot open their data; stay on 3.%[1]d, or restore the snapshot from before the upgrade into a new Etcd", oldest.Minor, to.Minor)
+		return fmt.Errorf(
+			"every member has run etcd 3.%d, so 3.%d cannot open their data; "+
+				"stay on 3.%[1]d, or restore the snapshot from before the upgrade into a new Etcd",
+			oldest.Minor, to.Minor)
 	case to.Minor > oldest.Minor+1:
-		return fmt.Errorf("etcd %s cannot skip a minor version on its way to 3.%d; go to 3.%d first", oldest, to.Minor, oldest.Minor+1)
+		return fmt.Errorf(
+			"etcd %s cannot skip a minor version on its way to 3.%d; go to 3.%d first",
+			oldest, to.Minor, oldest.Minor+1)
 	case oldest.Patch < floor:
-		return fmt.Errorf("etcd 3.%d needs every member on 3.%d.%d or later, and one runs %s; go to the newest 3.%[2]d first", to.Minor, oldest.Minor, floor, oldest)
+		return fmt.Errorf(
+			"etcd 3.%d needs every member on 3.%d.%d or later, and one runs %s; go to the newest 3.%[2]d first",
+			to.Minor, oldest.Minor, floor, oldest)
 	}
+
 	return nil
 }
 
@@ -53,14 +62,19 @@ func (c Cluster) Oldest() (oldest member.Version) {
 		if !c.serves(slot) {
 			continue
 		}
-		if version := member.ParseVersion(slot.Report.Version); oldest.Minor == 0 || version.Compare(oldest) < 0 {
+
+		version := member.ParseVersion(slot.Report.Version)
+		if oldest.Minor == 0 || version.Compare(oldest) < 0 {
 			oldest = version
 		}
+
 		agreed = max(agreed, member.ParseVersion(slot.Report.ClusterVersion).Minor)
 	}
+
 	if agreed < oldest.Minor {
 		return member.Version{}
 	}
+
 	return oldest
 }
 
@@ -71,6 +85,7 @@ func (c Cluster) target() member.Version {
 			return member.ParseVersion(slot.Report.Version)
 		}
 	}
+
 	return c.Release.Version
 }
 
@@ -92,17 +107,24 @@ func (v *view) prepareUpgrade() Decision {
 	if !slices.ContainsFunc(v.Slots, func(s Slot) bool { return v.serves(s) && s.Pod.Image != v.Release.Image }) {
 		return Decision{}
 	}
+
 	oldest := v.Oldest()
 	if oldest.Minor == 0 {
 		return wait(outcome.Waiting(reasonUpgrading, "waiting for the members to agree on their present version"))
-	} else if err := CheckUpgrade(oldest, v.target()); err != nil {
+	}
+
+	if err := CheckUpgrade(oldest, v.target()); err != nil {
 		return wait(outcome.Blocked("UpgradeRefused", "spec.etcd.image: %v", err))
-	} else if !v.AwaitsSnapshot() {
+	}
+
+	if !v.AwaitsSnapshot() {
 		return Decision{}
 	}
+
 	if backup, _ := v.BackupReport(); backup != nil && v.Store != nil {
 		return v.awaitStoredSnapshot(backup.Snapshot)
 	}
+
 	return v.saveSnapshot()
 }
 
@@ -112,25 +134,40 @@ func (v *view) awaitStoredSnapshot(answer member.Answer) Decision {
 	case answer.Revision > 0:
 		return v.recordSnapshot(answer.File + ", in the store")
 	case answer.Problem != "":
-		return wait(outcome.Blocked("SnapshotFailing", "the upgrade waits for its snapshot: %s. Mend that, %s", answer.Problem, skipRemedy))
+		return wait(outcome.Blocked("SnapshotFailing",
+			"the upgrade waits for its snapshot: %s. Mend that, %s", answer.Problem, skipRemedy))
 	}
+
 	return wait(outcome.Waiting(reasonSnapshotting, "waiting for the snapshot that comes before the upgrade"))
 }
 
 // saveSnapshot stands in for a store. A failed one is tried again under the next edit's ID.
 func (v *view) saveSnapshot() Decision {
 	slot := v.Slots[slices.IndexFunc(v.Slots, v.Healthy)]
-	switch saved := slot.Report.Chores.Saved; {
+	saved := slot.Report.Chores.Saved
+	switch {
 	case saved.Round != v.Release.ID:
-		return order(slot, member.Order{Verb: member.Save, Round: v.Release.ID, Timeout: saveTimeout}, reasonSnapshotting, "saving a snapshot in claim %s before the upgrade", slot.Claim.Name)
+		return order(slot, member.Order{
+			Verb:    member.Save,
+			Round:   v.Release.ID,
+			Timeout: saveTimeout,
+		}, reasonSnapshotting, "saving a snapshot in claim %s before the upgrade", slot.Claim.Name)
 	case saved.Problem != "":
-		return wait(outcome.Blocked("SnapshotFailing", "the upgrade waits for its snapshot in claim %s: %s. Any edit of the spec tries again; %s", slot.Claim.Name, saved.Problem, skipRemedy))
+		return wait(outcome.Blocked("SnapshotFailing",
+			"the upgrade waits for its snapshot in claim %s: %s. Any edit of the spec tries again; %s",
+			slot.Claim.Name, saved.Problem, skipRemedy))
 	}
+
 	return v.recordSnapshot(member.SavedFile + ", in claim " + slot.Claim.Name)
 }
 
 func (v *view) recordSnapshot(where string) Decision {
 	intent := v.Intent
 	intent.Snapshotted = v.Release.ID
-	return take(Step{Verb: Record, Intent: intent, Announced: true}, reasonUpgrading, "the upgrade begins; the snapshot from before it is %s", where)
+
+	return take(Step{
+		Verb:      Record,
+		Intent:    intent,
+		Announced: true,
+	}, reasonUpgrading, "the upgrade begins; the snapshot from before it is %s", where)
 }

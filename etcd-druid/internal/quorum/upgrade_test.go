@@ -11,7 +11,11 @@ import (
 
 func TestCheckUpgrade(t *testing.T) {
 	for _, c := range []struct{ oldest, to, refusal string }{
-		{"3.5.32", "v3.6.0", ""}, {"3.6.11", "v3.7.4-arm64", ""}, {"3.6.9", "v3.6.1", ""}, {"3.5.1", "latest", ""}, {"", "v3.7", ""},
+		{"3.5.32", "v3.6.0", ""},
+		{"3.6.11", "v3.7.4-arm64", ""},
+		{"3.6.9", "v3.6.1", ""},
+		{"3.5.1", "latest", ""},
+		{"", "v3.7", ""},
 		{"3.5.31", "v3.6.17", "needs every member on 3.5.32 or later, and one runs 3.5.31"},
 		{"3.6.10", "v3.7", "needs every member on 3.6.11 or later"},
 		{"3.5.36", "v3.7.4", "go to 3.6 first"},
@@ -26,7 +30,10 @@ func TestCheckUpgrade(t *testing.T) {
 	}
 }
 
-func (l *life) install(version string) { l.version, l.revision = version, l.revision+1 }
+func (l *life) install(version string) {
+	l.version = version
+	l.revision = l.revision + 1
+}
 
 func on(version string) func(*life) { return func(l *life) { l.version = version } }
 
@@ -34,6 +41,7 @@ func TestEachMinorUpgradeBeginsWithASnapshot(t *testing.T) {
 	g, l := settled(t, 3, on("3.5.31"))
 	l.install("3.5.36")
 	g.Expect(only(l.run(), member.Save)).To(BeEmpty())
+
 	for _, version := range []string{"3.6.17", "3.7.4"} {
 		l.install(version)
 		steps := l.run()
@@ -46,7 +54,8 @@ func TestEachMinorUpgradeBeginsWithASnapshot(t *testing.T) {
 }
 
 func TestAnUpgradeWaitsForItsSnapshotInTheStore(t *testing.T) {
-	g, l := NewWithT(t), backedUp(t, 3)
+	g := NewWithT(t)
+	l := backedUp(t, 3)
 	l.model.CutOffStores(true)
 	l.install("3.7.4")
 	g.Expect(l.run()).To(BeEmpty())
@@ -68,10 +77,13 @@ func TestTheRolloutRefusesWhatTheEditShouldHave(t *testing.T) {
 func TestGoingBackWhileVersionsAreMixed(t *testing.T) {
 	g, l := settled(t, 3, on("3.5.36"))
 	l.install("3.6.17")
+
 	for len(only(l.steps, quorum.RestartPod)) < 2 {
 		l.round()
 	}
-	l.version, l.revision = "3.5.36", l.revision-1
+
+	l.version = "3.5.36"
+	l.revision = l.revision - 1
 	g.Expect(only(l.run(), member.Save)).To(BeEmpty())
 	g.Expect(l.observe().Oldest().String()).To(Equal("3.5.36"))
 	l.expectSettled()
@@ -79,7 +91,8 @@ func TestGoingBackWhileVersionsAreMixed(t *testing.T) {
 
 func TestPeersChangeToTLSOneAtATime(t *testing.T) {
 	g, l := settled(t, 3)
-	l.peerTLS, l.revision = true, l.revision+1
+	l.peerTLS = true
+	l.revision = l.revision + 1
 	steps := l.run()
 	g.Expect(only(steps[:4], quorum.RestartPod)).To(HaveLen(3))
 	g.Expect(steps[4:]).To(Equal([]string{
@@ -91,7 +104,8 @@ func TestPeersChangeToTLSOneAtATime(t *testing.T) {
 func TestPeerTLSThatFailsGoesNoFurtherThanOneMember(t *testing.T) {
 	g, l := settled(t, 3)
 	l.model.BreakPeerTLS(true)
-	l.peerTLS, l.revision = true, l.revision+1
+	l.peerTLS = true
+	l.revision = l.revision + 1
 	g.Expect(only(l.run(), quorum.UpdatePeerURLs)).To(HaveLen(1))
 	g.Expect(quorum.Membership(l.observe()).Outcome).To(blockedWith("the certificate is refused"))
 	l.model.BreakPeerTLS(false)

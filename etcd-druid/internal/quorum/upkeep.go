@@ -32,6 +32,7 @@ func Upkeep(c Cluster) Decision {
 	if busy := c.awaitChores(); !busy.Done() {
 		return wait(busy)
 	}
+
 	v := c.view()
 	switch {
 	case c.Replicas == 0 || c.Intent.Recovery != nil:
@@ -47,6 +48,7 @@ func Upkeep(c Cluster) Decision {
 	case c.hasDefragmentTask():
 		return v.defragmentForTask()
 	}
+
 	return v.defragmentNext(v.routineRound)
 }
 
@@ -55,10 +57,15 @@ func (c Cluster) hasDefragmentTask() bool { return c.Task != nil && c.Task.Defra
 // postpone is silent about routine work, which simply waits for a better time.
 func (c Cluster) postpone() Decision {
 	if c.hasDefragmentTask() && c.Intent.Move != nil {
-		return wait(outcome.Waiting(reasonDefragmenting, "the defragmentation waits until the members of %s have been removed", existingField))
-	} else if c.hasDefragmentTask() {
-		return wait(outcome.Waiting(reasonDefragmenting, "the defragmentation waits until all members are healthy and up to date"))
+		return wait(outcome.Waiting(reasonDefragmenting,
+			"the defragmentation waits until the members of %s have been removed", existingField))
 	}
+
+	if c.hasDefragmentTask() {
+		return wait(outcome.Waiting(reasonDefragmenting,
+			"the defragmentation waits until all members are healthy and up to date"))
+	}
+
 	return Decision{}
 }
 
@@ -68,14 +75,20 @@ func (c Cluster) awaitChores() outcome.Outcome {
 		if slot.Report == nil || !slot.running() {
 			continue
 		}
-		chores, given := slot.Report.Chores, slot.Pod.Order
+
+		chores := slot.Report.Chores
+		given := slot.Pod.Order
 		pending := given.Token == slot.Report.Token && given.Round != "" && given.Round != chores.Last(given.Verb).Round
 		if chores.Busy == member.Defragment || pending && given.Verb == member.Defragment {
 			return outcome.Waiting(reasonDefragmenting, "%s is being defragmented", slot.Name)
-		} else if chores.Busy != "" || pending {
-			return outcome.Waiting(reasonSnapshotting, "saving a snapshot in claim %s before the upgrade", slot.Claim.Name)
+		}
+
+		if chores.Busy != "" || pending {
+			return outcome.Waiting(reasonSnapshotting,
+				"saving a snapshot in claim %s before the upgrade", slot.Claim.Name)
 		}
 	}
+
 	return outcome.Done()
 }
 
@@ -86,7 +99,8 @@ type round struct {
 }
 
 func (v *view) routineRound(slot Slot) round {
-	database, last := slot.Report.Database, slot.Report.Chores.Defragmented
+	database := slot.Report.Database
+	last := slot.Report.Chores.Defragmented
 	switch {
 	case database == nil:
 	case slot.Scheduled != 0:
@@ -97,6 +111,7 @@ func (v *view) routineRound(slot Slot) round {
 	case v.Care.Threshold > 0 && database.Size-database.InUse >= v.Care.Threshold:
 		return after(last, "since more of its database is free than spec.etcd.defragmentationThreshold")
 	}
+
 	return round{}
 }
 
@@ -111,15 +126,22 @@ func (v *view) defragmentForTask() Decision {
 			return v.endTask(v.Intent, Result{Verdict: Failed, Message: describeFailure(slot)})
 		}
 	}
+
 	next := v.defragmentNext(func(slot Slot) round {
 		if slot.Report.Chores.Defragmented.Round == v.Task.UID {
 			return round{}
 		}
+
 		return round{id: v.Task.UID, why: "for task " + v.Task.Name}
 	})
+
 	if next.Done() {
-		return v.endTask(v.Intent, Result{Verdict: Succeeded, Message: fmt.Sprintf("%d of %[1]d members have been defragmented", v.voters())})
+		return v.endTask(v.Intent, Result{
+			Verdict: Succeeded,
+			Message: fmt.Sprintf("%d of %[1]d members have been defragmented", v.voters()),
+		})
 	}
+
 	return next
 }
 
@@ -128,12 +150,20 @@ func (v *view) defragmentNext(roundOf func(Slot) round) Decision {
 	if len(due) == 0 {
 		return Decision{}
 	}
+
 	slot := RestartOrder(due, func(s Slot) bool { return s.Report.Leader })[0]
 	if decision, moving := v.handOver(slot, reasonDefragmenting); moving {
 		return decision
 	}
+
 	next := roundOf(slot)
-	return order(slot, member.Order{Verb: member.Defragment, Round: next.id, Due: next.due, Timeout: v.Care.Timeout}, reasonDefragmenting, "defragmenting %s, %s", slot.Name, next.why)
+
+	return order(slot, member.Order{
+		Verb:    member.Defragment,
+		Round:   next.id,
+		Due:     next.due,
+		Timeout: v.Care.Timeout,
+	}, reasonDefragmenting, "defragmenting %s, %s", slot.Name, next.why)
 }
 
 func describeFailure(slot Slot) string {

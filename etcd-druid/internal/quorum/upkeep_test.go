@@ -18,8 +18,10 @@ func settled(t *testing.T, replicas int, changes ...func(*life)) (*WithT, *life)
 	for _, change := range changes {
 		change(l)
 	}
+
 	l.run()
 	l.expectSettled()
+
 	return NewWithT(t), l
 }
 
@@ -37,7 +39,11 @@ func TestDefragmentationGoesRoundOnceWithTheLeaderLast(t *testing.T) {
 	for name, cause := range map[string]func(*life){
 		"schedule": func(l *life) { l.scheduled++ },
 		"task":     func(l *life) { l.begin(quorum.Task{Defragment: true}) },
-		"size":     func(l *life) { l.care.Threshold = 200; l.model.Grow(0, 300); l.model.Grow(0, -300) },
+		"size": func(l *life) {
+			l.care.Threshold = 200
+			l.model.Grow(0, 300)
+			l.model.Grow(0, -300)
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g, l := settled(t, 3)
@@ -51,7 +57,11 @@ func TestDefragmentationGoesRoundOnceWithTheLeaderLast(t *testing.T) {
 
 func TestRoutineDefragmentationRestsAndWaitsForHealth(t *testing.T) {
 	g, l := settled(t, 3, func(l *life) { l.care.Threshold = 200 })
-	bloat := func() { l.model.Grow(0, 300); l.model.Grow(0, -300) }
+	bloat := func() {
+		l.model.Grow(0, 300)
+		l.model.Grow(0, -300)
+	}
+
 	bloat()
 	l.stopNode(0)
 	g.Expect(l.run()).To(BeEmpty())
@@ -68,7 +78,12 @@ func TestAFailedDefragmentationEndsItsTaskAndIsTriedLater(t *testing.T) {
 	l.model.FillDisks(true)
 	l.begin(quorum.Task{Defragment: true})
 	g.Expect(l.run()).To(Equal([]string{"Defragment 1"}))
-	g.Expect(*l.result).To(Equal(quorum.Result{Verdict: quorum.Failed, Message: "the defragmentation of etcd-1 has failed: the volume is full"}))
+
+	g.Expect(*l.result).To(Equal(quorum.Result{
+		Verdict: quorum.Failed,
+		Message: "the defragmentation of etcd-1 has failed: the volume is full",
+	}))
+
 	g.Expect(l.observe().DatabaseTrouble().Reason).To(Equal("DefragmentationFailed"))
 	l.model.FillDisks(false)
 	l.rested = time.Hour
@@ -83,33 +98,44 @@ func TestNoSpace(t *testing.T) {
 		g.Expect(l.run()).To(Equal(slices.Concat([]string{"HistoryCompacted 0"}, defragmentAll, []string{"AlarmCleared 0"})))
 		l.expectSettled()
 	})
+
 	t.Run("history stays if free pages are enough", func(t *testing.T) {
 		g, l := settled(t, 3)
 		l.model.Grow(100, 900)
 		l.model.Grow(0, -500)
 		g.Expect(l.run()).To(Equal(append(slices.Clone(defragmentAll), "AlarmCleared 0")))
 	})
+
 	t.Run("history goes if free pages are barely enough", func(t *testing.T) {
 		g, l := settled(t, 1, func(l *life) { l.quota = 100 << 20 })
 		l.model.Grow(0, l.quota)
 		l.model.Grow(0, -15<<20)
 		g.Expect(l.run()).To(Equal([]string{"HistoryCompacted 0", "Defragment 0", "AlarmCleared 0"}))
 	})
+
 	t.Run("history stays if the user says so", func(t *testing.T) {
 		g, l := settled(t, 3, func(l *life) { l.care.KeepHistory = true })
 		l.model.Grow(100, 900)
 		g.Expect(l.run()).To(BeEmpty())
 		g.Expect(quorum.Upkeep(l.observe()).Outcome).To(blockedWith("autoCompactionRetention"))
 	})
+
 	t.Run("a member is down", func(t *testing.T) {
 		g, l := settled(t, 3)
 		l.model.Grow(100, 900)
 		l.stopNode(0)
 		g.Expect(only(l.run(), quorum.Disarm)).To(HaveLen(1))
 	})
+
 	for name, remedy := range map[string]func(*life){
-		"the quota is raised": func(l *life) { l.quota, l.revision = 2000, l.revision+1 },
-		"keys are deleted":    func(l *life) { l.model.Grow(-500, 500); l.rested = time.Minute },
+		"the quota is raised": func(l *life) {
+			l.quota = 2000
+			l.revision = l.revision + 1
+		},
+		"keys are deleted": func(l *life) {
+			l.model.Grow(-500, 500)
+			l.rested = time.Minute
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g, l := settled(t, 3)
@@ -142,6 +168,7 @@ func TestCorruptionWithNoSoundMajorityIsLeftToAPerson(t *testing.T) {
 			for _, ordinal := range c.corrupt {
 				l.model.Diverge(l.slots[ordinal].volume)
 			}
+
 			g.Expect(l.run()).To(BeEmpty())
 			g.Expect(quorum.Upkeep(l.observe()).Outcome).To(blockedWith("Restore the backup"))
 		})

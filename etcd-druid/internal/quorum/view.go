@@ -25,9 +25,11 @@ func (c Cluster) view() *view {
 			v = &view{Cluster: c, source: slot, entries: map[int]member.Peer{}}
 		}
 	}
+
 	if v == nil {
 		return nil
 	}
+
 	for _, peer := range v.members() {
 		ordinal := c.ordinalOf(peer)
 		if _, taken := v.entries[ordinal]; ordinal < 0 || taken {
@@ -36,13 +38,16 @@ func (c Cluster) view() *view {
 			v.entries[ordinal] = peer
 		}
 	}
+
 	return v
 }
 
 func (c Cluster) ordinalOf(peer member.Peer) int {
-	if i := slices.IndexFunc(c.Slots, func(s Slot) bool { return s.Report != nil && s.Report.ID == peer.ID }); i >= 0 {
+	i := slices.IndexFunc(c.Slots, func(s Slot) bool { return s.Report != nil && s.Report.ID == peer.ID })
+	if i >= 0 {
 		return i
 	}
+
 	return slices.IndexFunc(c.Slots, func(s Slot) bool {
 		return peer.Name == s.Name || overlap(peer.PeerURLs, s.PeerURLs) || s.Report != nil && overlap(peer.PeerURLs, s.Report.PeerURLs)
 	})
@@ -53,6 +58,7 @@ func (c Cluster) Members() map[int]member.Peer {
 	if v := c.view(); v != nil {
 		return v.entries
 	}
+
 	return nil
 }
 
@@ -74,17 +80,27 @@ func (v *view) hasLeft(slot Slot) bool {
 func (v *view) maySpare(slot Slot) bool {
 	if entry, listed := v.entries[slot.Ordinal]; !listed || entry.Learner {
 		return true
-	} else if len(v.hosts()) > 0 && !slot.running() {
+	}
+
+	if len(v.hosts()) > 0 && !slot.running() {
 		// The hosts' health is not known, but there is a quorum, and this member has no part in it.
 		return true
 	}
+
 	others := count(v.Slots, func(s Slot) bool { return s.Ordinal != slot.Ordinal && v.Healthy(s) })
+
 	return others >= Quorum(v.voters()-1)
 }
 
 // call is a step that the source's etcd takes, about the slot's member.
 func (v *view) call(verb Verb, slot Slot) Step {
-	return Step{Verb: verb, Ordinal: slot.Ordinal, ID: v.entries[slot.Ordinal].ID, Via: v.source.Ordinal, Expect: v.members()}
+	return Step{
+		Verb:    verb,
+		Ordinal: slot.Ordinal,
+		ID:      v.entries[slot.Ordinal].ID,
+		Via:     v.source.Ordinal,
+		Expect:  v.members(),
+	}
 }
 
 // handOver moves the leadership from a slot to a healthy member that will stay, if there is one.
@@ -92,11 +108,13 @@ func (v *view) handOver(from Slot, reason string) (Decision, bool) {
 	if !from.Report.Leader {
 		return Decision{}, false
 	}
+
 	for _, to := range v.Slots[:v.Replicas] {
 		if to.Ordinal != from.Ordinal && v.Healthy(to) {
 			return take(v.call(MoveLeader, to), reason, "moving the leadership from %s to %s", from.Name, to.Name), true
 		}
 	}
+
 	return Decision{}, false
 }
 

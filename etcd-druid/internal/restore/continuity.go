@@ -21,7 +21,9 @@ type conflictError struct {
 }
 
 func (e conflictError) Error() string {
-	return fmt.Sprintf("%s and %s are not of the same cluster: they disagree at revision %d", e.base.Key(), e.delta.Key(), e.revision)
+	return fmt.Sprintf(
+		"%s and %s are not of the same cluster: they disagree at revision %d",
+		e.base.Key(), e.delta.Key(), e.revision)
 }
 
 // life is how a key stands: the revision that created it, and how often it has been written since. The zero
@@ -87,6 +89,7 @@ func (c continuity) follow(event snapshot.Event) bool {
 	if !touched {
 		known = trail{needs: lifeBefore(event), first: event.KV.ModRevision}
 	}
+
 	if touched && !lifeBefore(event).isMetBy(known.now) {
 		return false
 	}
@@ -109,6 +112,7 @@ func (c continuity) firstConflict(records *bolt.Bucket, base int64) int64 {
 	// Going backwards, a key's first record is the one that counts.
 	cursor := records.Cursor()
 	cursor.Seek(appendRevision(nil, base+1, 0))
+
 	for revision, record := cursor.Prev(); revision != nil && len(c) > 0; revision, record = cursor.Prev() {
 		key, found := skimRecord(record)
 
@@ -128,13 +132,18 @@ func (c continuity) firstConflict(records *bolt.Bucket, base int64) int64 {
 
 // skimRecord reads an mvccpb.KeyValue without touching its value. A deletion's record has only the key.
 func skimRecord(record []byte) (key []byte, found life) {
-	const keyField, createdField, versionField = 1, 2, 4
+	const (
+		keyField     = 1
+		createdField = 2
+		versionField = 4
+	)
 
 	for len(record) > 0 {
 		field, kind, tagLength := protowire.ConsumeTag(record)
 		if tagLength < 0 || field > versionField {
 			break
 		}
+
 		record = record[tagLength:]
 
 		number, _ := protowire.ConsumeVarint(record)
@@ -151,6 +160,7 @@ func skimRecord(record []byte) (key []byte, found life) {
 		if length < 0 {
 			break
 		}
+
 		record = record[length:]
 	}
 

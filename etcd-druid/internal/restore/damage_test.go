@@ -23,7 +23,10 @@ func TestDamageIsBridgedOrNamed(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
-			older, bridge, newer, last := f.full(10), f.delta(11, 35), f.full(30), f.delta(36, 40)
+			older := f.full(10)
+			bridge := f.delta(11, 35)
+			newer := f.full(30)
+			last := f.delta(36, 40)
 			harm(f, newer)
 			f.Expect(f.restores(latest, 40, ContainSubstring(newer.Key())).Base).To(Equal(older.Key()))
 
@@ -61,10 +64,12 @@ func TestACutTransferIsTriedAgainAndCausesNoFallback(t *testing.T) {
 	f := newFixture(t)
 	f.full(10)
 	f.delta(11, 50)
+
 	for _, file := range []snapshot.File{f.full(30), f.delta(31, 40)} {
 		f.through = restoretest.CutOff{Bucket: f.Store, Key: file.Key(), After: file.Size / 2, Err: io.ErrUnexpectedEOF}
 		f.Expect(f.fails(latest)).To(And(MatchError(ContainSubstring(file.Key())), Not(MatchError(restore.ErrImpossible)), Not(MatchError(snapshot.ErrDamaged))))
 	}
+
 	f.through = store.Dir(f.Path("unmounted"))
 	f.Expect(f.fails(latest)).NotTo(MatchError(restore.ErrImpossible))
 }

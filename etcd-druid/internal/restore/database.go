@@ -46,15 +46,18 @@ func Revision(path string) (revision int64, err error) {
 			return err
 		})
 	})
+
 	return revision, err
 }
 
 // head counts compactions too, since one that ends at a delete takes the last record with it.
 func head(tx *bolt.Tx) (int64, error) {
-	keys, meta := tx.Bucket(keyBucket), tx.Bucket(metaBucket)
+	keys := tx.Bucket(keyBucket)
+	meta := tx.Bucket(metaBucket)
 	if keys == nil || meta == nil {
 		return 0, fmt.Errorf("%w: it is not etcd's", errCorrupt)
 	}
+
 	last, _ := keys.Cursor().Last()
 	revision := int64(1)
 	for _, mark := range [][]byte{last, meta.Get(finishedCompaction), meta.Get(scheduledCompaction)} {
@@ -64,6 +67,7 @@ func head(tx *bolt.Tx) (int64, error) {
 			return 0, fmt.Errorf("%w: %x is not a revision", errCorrupt, mark)
 		}
 	}
+
 	return revision, nil
 }
 
@@ -73,7 +77,9 @@ func bump(tx *bolt.Tx, revision int64) error {
 	if err != nil {
 		return err
 	}
-	meta, mark := tx.Bucket(metaBucket), appendRevision(nil, revision, 0)
+
+	meta := tx.Bucket(metaBucket)
+	mark := appendRevision(nil, revision, 0)
 	switch {
 	case revision < current:
 		return fmt.Errorf("the database is at revision %d, and cannot go back to %d", current, revision)
@@ -83,6 +89,7 @@ func bump(tx *bolt.Tx, revision int64) error {
 	case bytes.Equal(meta.Get(scheduledCompaction), mark):
 		return nil
 	}
+
 	// Compacting at a revision that deletes a key and puts it again makes etcd lose the put. So a real
 	// revision is only marked, and its history goes with the next compaction.
 	return errors.Join(meta.Put(scheduledCompaction, mark), meta.Put(finishedCompaction, mark))
@@ -106,7 +113,8 @@ func withDatabase(path string, options bolt.Options, use func(*bolt.DB) error) (
 		}
 	}()
 
-	options.Timeout, options.FreelistType = time.Second, bolt.FreelistMapType
+	options.Timeout = time.Second
+	options.FreelistType = bolt.FreelistMapType
 	db, err := bolt.Open(path, fileMode, &options)
 	switch {
 	case errors.Is(err, bolterrors.ErrTimeout):
@@ -117,6 +125,7 @@ func withDatabase(path string, options bolt.Options, use func(*bolt.DB) error) (
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
+
 	return use(db)
 }
 

@@ -24,26 +24,36 @@ func Reserve(dir string) (*Destination, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	d := &Destination{dir: dir}
+
 	exists, err := checkVacant(dir)
 	if err != nil {
 		return nil, err
 	}
+
 	work := filepath.Join(filepath.Dir(dir), "."+filepath.Base(dir)+workSuffix)
 	if exists {
 		work = filepath.Join(dir, workSuffix)
 	}
+
 	if err := errors.Join(os.MkdirAll(filepath.Dir(work), 0o755), os.MkdirAll(work, dirMode)); err != nil {
 		return nil, fmt.Errorf("cannot write to %s: %w", dir, err)
 	}
-	if d.work, err = lock(work); errors.Is(err, syscall.EWOULDBLOCK) || errors.Is(err, fs.ErrNotExist) {
+
+	d.work, err = lock(work)
+	if errors.Is(err, syscall.EWOULDBLOCK) || errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("another restore is writing %s; wait for it to end", dir)
-	} else if err != nil {
+	}
+
+	if err != nil {
 		return nil, err
 	}
+
 	if err := errors.Join(os.RemoveAll(d.Database()), os.RemoveAll(d.draft())); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
+
 	return d, nil
 }
 
@@ -57,24 +67,32 @@ func (d *Destination) Publish(m Member, revision int64) error {
 	if err := Found(d.Database(), d.draft(), m, revision); err != nil {
 		return err
 	}
+
 	// The replay took time, in which somebody may have made or filled the directory.
 	exists, err := checkVacant(d.dir)
 	if err != nil {
 		return err
 	}
-	from, to := d.draft(), d.dir
+
+	from := d.draft()
+	to := d.dir
 	if exists {
 		// No rename can replace a mount point. All that etcd needs is in this one folder.
-		from, to = filepath.Join(from, "member"), filepath.Join(to, "member")
+		from = filepath.Join(from, "member")
+		to = filepath.Join(to, "member")
 	}
+
 	if err := os.Rename(from, to); err != nil {
 		return err
 	}
+
 	return syncDir(filepath.Dir(to))
 }
 
 // Close removes all that is not published.
-func (d *Destination) Close() error { return errors.Join(os.RemoveAll(d.work.Name()), d.work.Close()) }
+func (d *Destination) Close() error {
+	return errors.Join(os.RemoveAll(d.work.Name()), d.work.Close())
+}
 
 func checkVacant(dir string) (exists bool, err error) {
 	entries, err := os.ReadDir(dir)
@@ -82,15 +100,22 @@ func checkVacant(dir string) (exists bool, err error) {
 		if target, err := os.Readlink(dir); err == nil {
 			return false, fmt.Errorf("%s is a link to %s, which does not exist; create that first", dir, target)
 		}
+
 		return false, nil
-	} else if err != nil {
+	}
+
+	if err != nil {
 		return false, fmt.Errorf("%s cannot be a data directory: %w", dir, err)
 	}
+
 	for _, entry := range entries {
 		if name := entry.Name(); name != "lost+found" && name != workSuffix {
-			return true, fmt.Errorf("%s is not empty (it holds %s), and is never overwritten; move it aside, or name another directory", dir, name)
+			return true, fmt.Errorf(
+				"%s is not empty (it holds %s), and is never overwritten; move it aside, or name another directory",
+				dir, name)
 		}
 	}
+
 	return true, nil
 }
 
@@ -100,13 +125,16 @@ func lock(path string) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	if err := syscall.Flock(int(dir.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
 		return nil, errors.Join(err, dir.Close())
 	}
+
 	locked, lockedErr := dir.Stat()
 	named, namedErr := os.Stat(path)
 	if lockedErr != nil || namedErr != nil || !os.SameFile(locked, named) {
 		return nil, errors.Join(fs.ErrNotExist, dir.Close())
 	}
+
 	return dir, nil
 }

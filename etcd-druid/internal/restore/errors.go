@@ -33,5 +33,6 @@ func blame(file snapshot.File, err error) error {
 	if errors.Is(err, snapshot.ErrDamaged) {
 		return damageError{err, file}
 	}
+
 	return err
 }

@@ -51,6 +51,7 @@ func (f *fixture) restores(target member.Target, revision int64, warnings ...any
 	f.Expect(result.Warnings).To(HaveExactElements(warnings...))
 	f.Expect(restore.Revision(path)).To(Equal(revision))
 	f.Expect(restoretest.Dump(f.t, path, "key")).To(Equal(f.h.Records(revision)))
+
 	return result
 }
 
@@ -61,6 +62,7 @@ func (f *fixture) fails(target member.Target) error {
 	_, err := restore.Replay(f.t.Context(), f.through, target, filepath.Join(dir, "db"), nil)
 	f.Expect(err).To(HaveOccurred())
 	f.Expect(os.ReadDir(dir)).To(BeEmpty())
+
 	return err
 }
 
@@ -68,6 +70,7 @@ func (f *fixture) refuses(target member.Target, phrases ...string) {
 	f.t.Helper()
 	err := f.fails(target)
 	f.Expect(err).To(MatchError(restore.ErrImpossible))
+
 	for _, phrase := range phrases {
 		f.Expect(err.Error()).To(ContainSubstring(phrase))
 	}

@@ -31,12 +31,15 @@ func Found(database, dataDir string, m Member, revision int64) error {
 	if m.Name == "" || len(m.PeerURLs) == 0 || m.ID == 0 || m.Cluster == 0 {
 		return errors.New("a founding member needs a name, a peer URL, an ID and a cluster ID")
 	}
+
 	if err := os.Mkdir(dataDir, dirMode); err != nil {
 		return err
 	}
+
 	if err := found(database, dataDir, m, revision); err != nil {
 		return errors.Join(fmt.Errorf("founding a cluster on %s: %w", database, err), os.RemoveAll(dataDir))
 	}
+
 	return nil
 }
 
@@ -44,15 +47,19 @@ func found(database, dataDir string, m Member, revision int64) error {
 	if err := checkPages(database, false); err != nil {
 		return err
 	}
+
 	var version string
 	err := withDatabase(database, bolt.Options{}, func(db *bolt.DB) error {
 		return db.Update(func(tx *bolt.Tx) (err error) {
-			if _, err = head(tx); err == nil && revision > 0 {
+			_, err = head(tx)
+			if err == nil && revision > 0 {
 				err = bump(tx, revision)
 			}
+
 			if err == nil {
 				version, err = replaceCluster(tx, m)
 			}
+
 			return err
 		})
 	})
@@ -60,13 +67,17 @@ func found(database, dataDir string, m Member, revision int64) error {
 		return err
 	}
 
-	snapDir, walDir := filepath.Join(dataDir, "member", "snap"), filepath.Join(dataDir, "member", "wal")
+	snapDir := filepath.Join(dataDir, "member", "snap")
+	walDir := filepath.Join(dataDir, "member", "wal")
+
 	if err := os.MkdirAll(snapDir, dirMode); err != nil {
 		return err
 	}
+
 	if err := errors.Join(link(database, filepath.Join(snapDir, "db")), writeSnap(snapDir, m, version), writeLog(walDir, m)); err != nil {
 		return err
 	}
+
 	return errors.Join(syncDir(snapDir), syncDir(filepath.Dir(snapDir)), syncDir(dataDir), syncDir(filepath.Dir(dataDir)))
 }
 
@@ -77,16 +88,20 @@ func replaceCluster(tx *bolt.Tx, m Member) (version string, err error) {
 		if err := tx.DeleteBucket(name); err != nil && !errors.Is(err, bolterrors.ErrBucketNotFound) {
 			return "", err
 		}
+
 		if _, err := tx.CreateBucket(name); err != nil {
 			return "", err
 		}
 	}
+
 	cluster, err := tx.CreateBucketIfNotExists(clusterBucket)
 	if err != nil {
 		return "", err
 	}
+
 	meta := tx.Bucket(metaBucket)
 	voters, err := json.Marshal(m.voters())
+
 	return string(cluster.Get([]byte("clusterVersion"))), errors.Join(
 		err,
 		cluster.Delete([]byte("downgrade")),
@@ -101,11 +116,13 @@ func link(from, to string) error {
 	if os.Link(from, to) == nil {
 		return nil
 	}
+
 	file, err := os.Open(from)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
+
 	return durable.Write(to, file, fileMode)
 }
 
@@ -114,5 +131,6 @@ func syncDir(path string) error {
 	if err != nil {
 		return err
 	}
+
 	return errors.Join(dir.Sync(), dir.Close())
 }

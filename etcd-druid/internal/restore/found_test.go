@@ -22,16 +22,23 @@ import (
 
 func put(ctx context.Context, t *testing.T, e *etcdtest.Etcd, key string, lease int64) int64 {
 	t.Helper()
-	return etcdtest.Call(ctx, t, e.Put, &pb.PutRequest{Key: []byte(key), Value: []byte("of " + key), Lease: lease}).Header.Revision
+	return etcdtest.Call(ctx, t, e.Put, &pb.PutRequest{
+		Key:   []byte(key),
+		Value: []byte("of " + key),
+		Lease: lease,
+	}).Header.Revision
 }
 
 // write ends with what a replay through a server gets wrong, and returns the head.
 func write(ctx context.Context, t *testing.T, e *etcdtest.Etcd, lease int64) int64 {
 	etcdtest.Call(ctx, t, e.LeaseGrant, &pb.LeaseGrantRequest{ID: lease, TTL: 7200})
+
 	for i := range 4 {
 		put(ctx, t, e, fmt.Sprint("z", i), 0)
 	}
+
 	put(ctx, t, e, fmt.Sprint("leased\xff", lease), lease)
+
 	return etcdtest.Call(ctx, t, e.Txn, &pb.TxnRequest{Success: []*pb.RequestOp{
 		{Request: &pb.RequestOp_RequestDeleteRange{RequestDeleteRange: &pb.DeleteRangeRequest{Key: []byte("z1"), RangeEnd: []byte{0}}}},
 		{Request: &pb.RequestOp_RequestPut{RequestPut: &pb.PutRequest{Key: []byte("z2")}}},
@@ -41,23 +48,32 @@ func write(ctx context.Context, t *testing.T, e *etcdtest.Etcd, lease int64) int
 // serve founds a cluster on a database, and starts it.
 func serve(t *testing.T, version, database string, head int64) *etcdtest.Etcd {
 	t.Helper()
-	e, m, dataDir := etcdtest.NewEtcd(t, version), founder, filepath.Join(t.TempDir(), "data")
+	e := etcdtest.NewEtcd(t, version)
+	m := founder
+	dataDir := filepath.Join(t.TempDir(), "data")
 	m.PeerURLs = []string{e.PeerURL}
 	NewWithT(t).Expect(restore.Found(database, dataDir, m, head)).To(Succeed())
+
 	return e.Start(dataDir)
 }
 
 // grow adds a learner, promotes it, and writes through it.
 func grow(t *testing.T, version string, first *etcdtest.Etcd) *etcdtest.Etcd {
 	t.Helper()
-	ctx, second := t.Context(), etcdtest.NewEtcd(t, version)
-	added := etcdtest.Call(ctx, t, first.MemberAdd, &pb.MemberAddRequest{PeerURLs: []string{second.PeerURL}, IsLearner: true})
+	ctx := t.Context()
+	second := etcdtest.NewEtcd(t, version)
+	added := etcdtest.Call(ctx, t, first.MemberAdd, &pb.MemberAddRequest{
+		PeerURLs:  []string{second.PeerURL},
+		IsLearner: true,
+	})
+
 	second.Start(t.TempDir(), "--name", "second", "--initial-cluster-state", "existing", "--initial-advertise-peer-urls", second.PeerURL,
 		"--initial-cluster", "default="+first.PeerURL+",second="+second.PeerURL)
 	etcdtest.Call(ctx, t, first.MemberPromote, &pb.MemberPromoteRequest{ID: added.Member.ID})
 	head := put(ctx, t, second, "through the learner", 0)
 	agenttest.Patient(t).Eventually(func() int64 { return first.State(ctx, 0).Revision }).Should(Equal(head))
 	NewWithT(t).Expect(second.State(ctx, 0)).To(Equal(first.State(ctx, 0)))
+
 	return second
 }
 
@@ -65,7 +81,9 @@ func TestARestoreServesItsSourceAndGrows(t *testing.T) {
 	for _, version := range agenttest.Versions {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
-			g, ctx, s := NewWithT(t), t.Context(), restoretest.NewStore(t, t.TempDir())
+			g := NewWithT(t)
+			ctx := t.Context()
+			s := restoretest.NewStore(t, t.TempDir())
 			source := etcdtest.NewEtcd(t, version).Found(t.TempDir())
 			named := write(ctx, t, source, 1<<62+1)
 			middle := write(ctx, t, source, 2)
@@ -73,7 +91,8 @@ func TestARestoreServesItsSourceAndGrows(t *testing.T) {
 			last := write(ctx, t, source, 1<<62+3)
 			s.Delta(source.Events(ctx, named+1, middle+2), snapshot.LZW)
 			s.Delta(source.Events(ctx, middle, last), snapshot.None)
-			state, hash := source.State(ctx, 0), etcdtest.Call(ctx, t, source.HashKV, &pb.HashKVRequest{}).Hash
+			state := source.State(ctx, 0)
+			hash := etcdtest.Call(ctx, t, source.HashKV, &pb.HashKVRequest{}).Hash
 			source.Kill()
 
 			database := s.Path("restored")
@@ -87,7 +106,14 @@ func TestARestoreServesItsSourceAndGrows(t *testing.T) {
 			// The first attempt stands for one that crashed before its directory was renamed.
 			const head = 5e9
 			g.Expect(restore.Replay(ctx, s, latest, database, nil)).To(HaveField("Revision", last))
-			g.Expect(restore.Found(database, s.Path("lost"), restore.Member{Name: "other", PeerURLs: founder.PeerURLs, ID: 1, Cluster: 2}, head)).To(Succeed())
+
+			g.Expect(restore.Found(database, s.Path("lost"), restore.Member{
+				Name:     "other",
+				PeerURLs: founder.PeerURLs,
+				ID:       1,
+				Cluster:  2,
+			}, head)).To(Succeed())
+
 			bumped := serve(t, version, database, head)
 			g.Expect(bumped.State(ctx, 0)).To(Equal(etcdtest.State{Revision: head, KVs: state.KVs}))
 			g.Expect(bumped.Range(ctx, &pb.RangeRequest{Key: []byte("z0"), Revision: head - 1})).Error().To(MatchError(ContainSubstring("compacted")))
@@ -98,11 +124,13 @@ func TestARestoreServesItsSourceAndGrows(t *testing.T) {
 			// A bumped cluster is backed up and restored in turn.
 			next := restoretest.NewStore(t, t.TempDir())
 			bumped.TakeFull(ctx, next, head, snapshot.Gzip)
+
 			second := grow(t, version, bumped)
 			for id, ttl := range map[int64]int64{1<<62 + 1: 7200, 2: 7200, 1<<62 + 3: 3600} {
 				lease := etcdtest.Call(ctx, t, second.LeaseTimeToLive, &pb.LeaseTimeToLiveRequest{ID: id, Keys: true})
 				g.Expect(lease).To(And(HaveField("GrantedTTL", ttl), HaveField("Keys", HaveLen(1))))
 			}
+
 			next.Delta(second.Events(ctx, head+1, head+1), snapshot.Gzip)
 			g.Expect(restore.Replay(ctx, next, latest, next.Path("restored"), nil)).To(HaveField("Revision", BeEquivalentTo(head+1)))
 			again := serve(t, version, next.Path("restored"), 2*head)
@@ -115,14 +143,22 @@ func TestASurvivorForgetsItsCluster(t *testing.T) {
 	for _, version := range agenttest.Versions {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
-			g, ctx, dir := NewWithT(t), t.Context(), t.TempDir()
+			g := NewWithT(t)
+			ctx := t.Context()
+			dir := t.TempDir()
 			survivor := etcdtest.NewEtcd(t, version).Found(dir)
 			absent := &pb.MemberAddRequest{PeerURLs: []string{etcdtest.NewEtcd(t, version).PeerURL}, IsLearner: true}
 			removed := etcdtest.Call(ctx, t, survivor.MemberAdd, absent).Member.ID
 			etcdtest.Call(ctx, t, survivor.MemberRemove, &pb.MemberRemoveRequest{ID: removed})
 			last := write(ctx, t, survivor, 1)
 			state := survivor.State(ctx, 0)
-			etcdtest.Call(ctx, t, survivor.Alarm, &pb.AlarmRequest{Action: pb.AlarmRequest_ACTIVATE, Alarm: pb.AlarmType_NOSPACE, MemberID: removed})
+
+			etcdtest.Call(ctx, t, survivor.Alarm, &pb.AlarmRequest{
+				Action:   pb.AlarmRequest_ACTIVATE,
+				Alarm:    pb.AlarmType_NOSPACE,
+				MemberID: removed,
+			})
+
 			etcdtest.Call(ctx, t, survivor.MemberAdd, absent)
 			survivor.Stop()
 
@@ -154,11 +190,15 @@ func TestAuthSurvivesARestore(t *testing.T) {
 	for _, version := range agenttest.Versions {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
-			g, ctx, s := NewWithT(t), t.Context(), restoretest.NewStore(t, t.TempDir())
+			g := NewWithT(t)
+			ctx := t.Context()
+			s := restoretest.NewStore(t, t.TempDir())
+
 			asRoot := func(e *etcdtest.Etcd) context.Context {
 				token := etcdtest.Call(ctx, t, e.Authenticate, &pb.AuthenticateRequest{Name: "root", Password: "secret"}).Token
 				return metadata.AppendToOutgoingContext(ctx, "token", token)
 			}
+
 			source := etcdtest.NewEtcd(t, version).Found(t.TempDir(), "--bcrypt-cost=4")
 			etcdtest.Call(ctx, t, source.UserAdd, &pb.AuthUserAddRequest{Name: "root", Password: "secret"})
 			etcdtest.Call(ctx, t, source.RoleAdd, &pb.AuthRoleAddRequest{Name: "root"})
@@ -179,11 +219,13 @@ func TestAuthSurvivesARestore(t *testing.T) {
 
 func TestADatabaseOnAnotherDiskIsCopied(t *testing.T) {
 	f := newFixture(t)
+
 	elsewhere, err := os.MkdirTemp("/dev/shm", "restore") //nolint:usetesting // It must be on another file system.
 	if err != nil {
 		t.Skip(err)
 	}
 	defer os.RemoveAll(elsewhere)
+
 	f.Write("survivor", f.Database(map[string]map[string]string{"key": f.h.Records(50), "meta": nil}))
 	f.Expect(restore.Found(f.Path("survivor"), filepath.Join(elsewhere, "data"), founder, 1000)).To(Succeed())
 	f.Expect(os.ReadFile(filepath.Join(elsewhere, "data", "member", "snap", "db"))).To(Equal(f.Read("survivor")))

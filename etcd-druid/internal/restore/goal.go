@@ -37,21 +37,26 @@ func (r replay) aim(ctx context.Context, catalog snapshot.Catalog, target member
 	case target.Time == "":
 		return latest(catalog)
 	}
+
 	when, err := ParseTime(target.Time)
 	if err != nil {
 		return goal{}, impossible("%v", err)
 	}
+
 	return r.aimAt(ctx, catalog, when)
 }
 
 func latest(catalog snapshot.Catalog) (goal, error) {
 	g := goal{revision: catalog.Latest(), lineage: catalog.Lineage(), orLater: endOfTime}
 	if g.revision == 0 {
-		return goal{}, impossible("every snapshot in the store is excluded from restores, or was abandoned by an earlier restore")
+		return goal{}, impossible(
+			"every snapshot in the store is excluded from restores, or was abandoned by an earlier restore")
 	}
 
 	if stranger, found := strayFull(catalog); found {
-		return goal{}, impossible("%s is ahead of all that the store's owner has written, so it is another cluster's. Move it out of the store", stranger.Key())
+		return goal{}, impossible(
+			"%s is ahead of all that the store's owner has written, so it is another cluster's. "+
+				"Move it out of the store", stranger.Key())
 	}
 
 	// If the newest files have gone, the restore must not pass for whole without them.
@@ -67,11 +72,17 @@ func latest(catalog snapshot.Catalog) (goal, error) {
 	at := g.lineage.Find(g.revision)
 	newer := g.lineage[at+1:]
 	if kept := g.lineage[at].Last; len(newer) > 0 && g.revision < kept {
-		g.warnings = append(g.warnings, fmt.Sprintf("an earlier recovery kept revision %d, but the store has it only up to %d", kept, g.revision))
+		g.warnings = append(g.warnings, fmt.Sprintf(
+			"an earlier recovery kept revision %d, but the store has it only up to %d", kept, g.revision))
 	}
-	if i := slices.IndexFunc(catalog.Files, func(file snapshot.File) bool { return !file.Excluded && newer.Touches(file.Name) }); i >= 0 {
-		g.warnings = append(g.warnings, fmt.Sprintf("the deltas from %s on are left out, because their cluster has no full snapshot", catalog.Files[i].Key()))
+
+	i := slices.IndexFunc(catalog.Files, func(file snapshot.File) bool { return !file.Excluded && newer.Touches(file.Name) })
+	if i >= 0 {
+		g.warnings = append(g.warnings, fmt.Sprintf(
+			"the deltas from %s on are left out, because their cluster has no full snapshot",
+			catalog.Files[i].Key()))
 	}
+
 	return g, nil
 }
 

@@ -40,24 +40,32 @@ func extend(path string, write func(*history) error) error {
 	if err := checkPages(path, true); err != nil {
 		return err
 	}
+
 	options := bolt.Options{NoSync: true, NoGrowSync: true, NoFreelistSync: true}
+
 	return withDatabase(path, options, func(db *bolt.DB) (err error) {
 		h := &history{db: db, touched: continuity{}, leases: leases{invented: map[int64]bool{}}}
 		if err := h.begin(); err != nil {
 			return err
 		}
 		defer func() { _ = h.tx.Rollback() }()
-		if h.head, err = head(h.tx); err != nil {
+
+		h.head, err = head(h.tx)
+		if err != nil {
 			return err
 		}
+
 		if err := write(h); err != nil {
 			return err
 		}
+
 		// With its free pages on record, the database can be opened without being read through.
 		db.NoFreelistSync = false
+
 		if err := h.tx.Commit(); err != nil {
 			return err
 		}
+
 		return db.Sync()
 	})
 }
@@ -67,11 +75,16 @@ func (h *history) begin() error {
 	if err != nil {
 		return err
 	}
-	h.tx, h.keys, h.batch, h.events = tx, tx.Bucket(keyBucket), h.batch[:0], 0
+
+	h.tx = tx
+	h.keys = tx.Bucket(keyBucket)
+	h.batch = h.batch[:0]
+	h.events = 0
 	if h.keys != nil {
 		// Revisions only ever go at the end, so no page needs room to spare.
 		h.keys.FillPercent = 1
 	}
+
 	return nil
 }
 
@@ -84,6 +97,7 @@ func (h *history) followRoute(ctx context.Context, bucket store.Bucket, route ro
 		if err := h.follow(ctx, bucket, step); err != nil {
 			return blame(step.delta, err)
 		}
+
 		if h.conflict > 0 {
 			break
 		}
@@ -93,6 +107,7 @@ func (h *history) followRoute(ctx context.Context, bucket store.Bucket, route ro
 	if conflict == 0 || h.conflict > 0 && h.conflict < conflict {
 		conflict = h.conflict
 	}
+
 	if conflict == 0 {
 		return nil
 	}
@@ -108,7 +123,9 @@ func (h *history) follow(ctx context.Context, bucket store.Bucket, step step) (e
 	} else {
 		err = readRevisions(ctx, bucket, step.delta, h.head, step.until, h.add)
 	}
+
 	h.head = step.until
+
 	return err
 }
 
@@ -121,43 +138,64 @@ func (h *history) add(event snapshot.Event, sub int64) (err error) {
 	h.batch = appendRevision(h.batch, event.KV.ModRevision, sub)
 	record := event.KV
 	if event.Deleted {
-		h.batch, record = append(h.batch, tombstoneMark), &mvccpb.KeyValue{Key: record.Key}
+		h.batch = append(h.batch, tombstoneMark)
+		record = &mvccpb.KeyValue{Key: record.Key}
 	}
+
 	middle := len(h.batch)
-	if h.batch, err = (proto.MarshalOptions{}).MarshalAppend(h.batch, record); err != nil {
+
+	h.batch, err = (proto.MarshalOptions{}).MarshalAppend(h.batch, record)
+	if err != nil {
 		return err
 	}
+
 	if err := errors.Join(h.keys.Put(h.batch[start:middle], h.batch[middle:]), h.leases.grant(h.tx, record.Lease, event.LeaseTTL)); err != nil {
 		return err
 	}
-	if h.events++; h.events < batchEvents && len(h.batch) < batchBytes {
+
+	h.events++
+
+	if h.events < batchEvents && len(h.batch) < batchBytes {
 		return nil
 	}
+
 	if err := h.tx.Commit(); err != nil {
 		return err
 	}
+
 	return h.begin()
 }
 
 // readRevisions visits the events from the revision after one until another, each with its place in its
 // revision. A delta that lacks any of those revisions is damaged.
-func readRevisions(ctx context.Context, bucket store.Bucket, delta snapshot.File, after, until int64, visit func(snapshot.Event, int64) error) error {
-	at, sub := after, int64(0)
+func readRevisions(
+	ctx context.Context,
+	bucket store.Bucket,
+	delta snapshot.File,
+	after, until int64,
+	visit func(snapshot.Event, int64) error,
+) error {
+	at := after
+	sub := int64(0)
 	err := snapshot.ReadDelta(ctx, bucket, delta, func(event snapshot.Event) error {
-		switch revision := event.KV.ModRevision; {
+		revision := event.KV.ModRevision
+		switch {
 		case revision <= after && at == after, revision > until && at == until:
 			return nil
 		case revision == at:
 			sub++
 		case revision == at+1:
-			at, sub = revision, 0
+			at = revision
+			sub = 0
 		default:
 			return snapshot.Damaged(delta.Key(), fmt.Errorf("it has revision %d where %d is due", revision, at+1))
 		}
+
 		return visit(event, sub)
 	})
 	if err == nil && at < until {
 		return snapshot.Damaged(delta.Key(), fmt.Errorf("it ends before revision %d", at+1))
 	}
+
 	return err
 }

@@ -30,6 +30,7 @@ func newInventory(catalog snapshot.Catalog) *inventory {
 			in.deltas = append(in.deltas, file)
 		}
 	}
+
 	return in
 }
 
@@ -38,9 +39,11 @@ func (in *inventory) noteDamage(err error) bool {
 	damage, ok := errors.AsType[damageError](err)
 	if ok {
 		same := func(file snapshot.File) bool { return file.Key() == damage.file.Key() }
-		in.fulls, in.deltas = slices.DeleteFunc(in.fulls, same), slices.DeleteFunc(in.deltas, same)
+		in.fulls = slices.DeleteFunc(in.fulls, same)
+		in.deltas = slices.DeleteFunc(in.deltas, same)
 		in.damage = append(in.damage, damage)
 	}
+
 	return ok
 }
 
@@ -48,6 +51,7 @@ func (in *inventory) fallbacks() (warnings []string) {
 	for _, damage := range in.damage {
 		warnings = append(warnings, damage.Error()+"; other files stood in for it")
 	}
+
 	return warnings
 }
 
@@ -56,6 +60,7 @@ func (in *inventory) revision(full snapshot.File) int64 {
 	if held, opened := in.held[full.Key()]; opened {
 		return held
 	}
+
 	return full.Last
 }
 
@@ -63,6 +68,7 @@ func (in *inventory) highestHeld() (highest int64) {
 	for _, held := range in.held {
 		highest = max(highest, held)
 	}
+
 	return highest
 }
 
@@ -73,6 +79,7 @@ func (in *inventory) deltaWith(revision int64) (snapshot.File, bool) {
 			return delta, true
 		}
 	}
+
 	return snapshot.File{}, false
 }
 

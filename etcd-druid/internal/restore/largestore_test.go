@@ -24,16 +24,27 @@ import (
 // writeLargeStore holds little in memory, and returns the last revision.
 func writeLargeStore(t *testing.T, s restoretest.Store, scale int) int64 {
 	g := NewWithT(t)
-	keys, revisions, deltas := int64(47_350*scale), int64(100_000*scale), int64(22*scale)
+	keys := int64(47_350 * scale)
+	revisions := int64(100_000 * scale)
+	deltas := int64(22 * scale)
 	random := rand.New(rand.NewPCG(1, 1))
 	versions := make([]int64, keys)
 	put := func(key, revision int64) *mvccpb.KeyValue {
 		versions[key]++
 		name := fmt.Appendf(nil, "/registry/pods/namespace-%03d/pod-%07d", key%200, key)
-		return &mvccpb.KeyValue{Key: name, Value: manifest(random), CreateRevision: key + 2, ModRevision: revision, Version: versions[key]}
+
+		return &mvccpb.KeyValue{
+			Key:            name,
+			Value:          manifest(random),
+			CreateRevision: key + 2,
+			ModRevision:    revision,
+			Version:        versions[key],
+		}
 	}
+
 	write := func(name snapshot.Name, content func(io.Writer)) {
-		name.Taken, name.Compression = time.Now(), snapshot.Gzip
+		name.Taken = time.Now()
+		name.Compression = snapshot.Gzip
 		s.Write(name.Key(), nil)
 		file, err := os.Create(s.Path(name.Key()))
 		g.Expect(err).NotTo(HaveOccurred())
@@ -44,31 +55,41 @@ func writeLargeStore(t *testing.T, s restoretest.Store, scale int) int64 {
 
 	database := filepath.Join(t.TempDir(), "db")
 	defer os.Remove(database)
+
 	fillDatabase(t, database, keys, func(key int64) (string, []byte) {
 		record, err := proto.Marshal(put(key, key+2))
 		g.Expect(err).NotTo(HaveOccurred())
+
 		return restoretest.RevisionKey(key+2, 0), record
 	})
+
 	head := keys + 1
 	write(snapshot.Name{Kind: snapshot.Full, Last: head}, func(w io.Writer) {
 		file, err := os.Open(database)
 		g.Expect(err).NotTo(HaveOccurred())
 		defer file.Close()
+
 		hash := sha256.New()
 		g.Expect(io.Copy(io.MultiWriter(w, hash), file)).To(BeNumerically("~", scale*100e6, scale*5e6))
 		g.Expect(w.Write(hash.Sum(nil))).To(Equal(sha256.Size))
 	})
 
 	for i := range deltas {
-		first, last := head+1+revisions*i/deltas, head+revisions*(i+1)/deltas
+		first := head + 1 + revisions*i/deltas
+		last := head + revisions*(i+1)/deltas
 		write(snapshot.Name{Kind: snapshot.Delta, First: first, Last: last}, func(w io.Writer) {
 			delta := snapshot.NewDeltaWriter(w)
 			for revision := first; revision <= last; revision++ {
-				g.Expect(delta.Add(snapshot.Event{KV: put(random.Int64N(keys), revision), Time: time.Now()})).To(Succeed())
+				g.Expect(delta.Add(snapshot.Event{
+					KV:   put(random.Int64N(keys), revision),
+					Time: time.Now(),
+				})).To(Succeed())
 			}
+
 			g.Expect(delta.Close()).To(Succeed())
 		})
 	}
+
 	return head + revisions
 }
 
@@ -78,6 +99,7 @@ func fillDatabase(t *testing.T, path string, count int64, record func(int64) (ke
 	db, err := bolt.Open(path, 0, &bolt.Options{NoSync: true, NoGrowSync: true, NoFreelistSync: true})
 	g.Expect(err).NotTo(HaveOccurred())
 	defer db.Close()
+
 	for done := int64(0); done < count; {
 		g.Expect(db.Update(func(tx *bolt.Tx) (err error) {
 			keys := tx.Bucket([]byte("key"))
@@ -86,6 +108,7 @@ func fillDatabase(t *testing.T, path string, count int64, record func(int64) (ke
 				key, value := record(done)
 				err = keys.Put([]byte(key), value)
 			}
+
 			return err
 		})).To(Succeed())
 	}
@@ -103,5 +126,6 @@ func manifest(random *rand.Rand) (value []byte) {
 	for len(value) < size {
 		value = fmt.Appendf(value, `%s"uid":"%016x%016x",`, fields[random.IntN(len(fields))], random.Uint64(), random.Uint64())
 	}
+
 	return value[:size]
 }

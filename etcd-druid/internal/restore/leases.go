@@ -21,15 +21,18 @@ func (l leases) grant(tx *bolt.Tx, id, ttl int64) error {
 	if id == 0 {
 		return nil
 	}
+
 	bucket, err := tx.CreateBucketIfNotExists(leaseBucket)
 	if err != nil {
 		return err
 	}
+
 	key := binary.BigEndian.AppendUint64(nil, uint64(id))
 	record := bucket.Get(key)
 	switch {
 	case ttl > 0:
 		delete(l.invented, id)
+
 		// An ID can be granted again, for another time.
 		if known := (&leasepb.Lease{}); proto.Unmarshal(record, known) == nil && known.TTL == ttl {
 			return nil
@@ -37,11 +40,15 @@ func (l leases) grant(tx *bolt.Tx, id, ttl int64) error {
 	case record != nil:
 		return nil
 	default:
-		l.invented[id], ttl = true, inventedTTL
+		l.invented[id] = true
+		ttl = inventedTTL
 	}
-	if record, err = proto.Marshal(&leasepb.Lease{ID: id, TTL: ttl}); err != nil {
+
+	record, err = proto.Marshal(&leasepb.Lease{ID: id, TTL: ttl})
+	if err != nil {
 		return err
 	}
+
 	return bucket.Put(key, record)
 }
 
@@ -49,5 +56,7 @@ func (l leases) warnings() []string {
 	if len(l.invented) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("the deltas record no TTL for %d of the leases, which now last one hour", len(l.invented))}
+
+	return []string{fmt.Sprintf(
+		"the deltas record no TTL for %d of the leases, which now last one hour", len(l.invented))}
 }

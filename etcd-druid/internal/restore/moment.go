@@ -28,7 +28,8 @@ type moment struct {
 func (r replay) aimAt(ctx context.Context, catalog snapshot.Catalog, when time.Time) (goal, error) {
 	// The store may have been written by a clock that is ahead of ours.
 	if when.After(time.Now()) && when.After(catalog.LastWritten().Add(time.Second)) {
-		return goal{}, impossible("%s is in the future; the last revision that can be had is %d", formatTime(when), catalog.Latest())
+		return goal{}, impossible(
+			"%s is in the future; the last revision that can be had is %d", formatTime(when), catalog.Latest())
 	}
 
 	m := newMoment(catalog, when)
@@ -76,6 +77,7 @@ func newMoment(catalog snapshot.Catalog, when time.Time) moment {
 
 	m.files = slices.DeleteFunc(slices.Clone(catalog.Files), func(f snapshot.File) bool { return f.Excluded || !span.Touches(f.Name) })
 	slices.SortStableFunc(m.files, func(a, b snapshot.File) int { return cmp.Compare(resumesAt(a), resumesAt(b)) })
+
 	return m
 }
 
@@ -90,6 +92,7 @@ func (r replay) readClock(ctx context.Context, m *moment) error {
 		if delta.Kind != snapshot.Delta || delta.Last <= m.revision {
 			continue
 		}
+
 		if m.exact && delta.First > m.revision+1 {
 			break
 		}
@@ -100,6 +103,7 @@ func (r replay) readClock(ctx context.Context, m *moment) error {
 			if next == nil && sub == 0 && event.Time.After(m.when) {
 				next = &event
 			}
+
 			if next == nil {
 				seen = event.KV.ModRevision
 			}
@@ -108,10 +112,14 @@ func (r replay) readClock(ctx context.Context, m *moment) error {
 		})
 		if r.inventory.noteDamage(blame(delta, err)) {
 			continue
-		} else if err != nil {
+		}
+
+		if err != nil {
 			return err
 		}
-		if m.revision = max(m.revision, seen); delta.First > m.revision+1 {
+
+		m.revision = max(m.revision, seen)
+		if delta.First > m.revision+1 {
 			break
 		}
 
@@ -119,6 +127,7 @@ func (r replay) readClock(ctx context.Context, m *moment) error {
 		m.doubtful = next != nil && !next.NotBefore.IsZero() && next.NotBefore.Before(m.when)
 		m.exact = next != nil && !m.doubtful
 	}
+
 	return nil
 }
 

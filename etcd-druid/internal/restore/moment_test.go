@@ -47,10 +47,12 @@ func TestAFullSnapshotsTimeMeansThatSnapshot(t *testing.T) {
 func TestAnEventSeenTwiceHasItsEarlierTime(t *testing.T) {
 	f := newFixture(t)
 	f.full(10)
+
 	late := f.h.Between(11, 30)
 	for i := range late {
 		late[i].Time = f.h.Time(45)
 	}
+
 	f.Delta(late, snapshot.None)
 	f.delta(11, 20)
 	f.restores(f.at(15, 0), 15)
@@ -63,7 +65,8 @@ func TestAbandonedHistoryIsRestoredOnlyOnRequest(t *testing.T) {
 	f.delta(11, 30)
 	f.Full(f.h, 18, 25, snapshot.None)
 	f.full(30)
-	old, began := f.h, f.h.Now.Add(time.Hour)
+	old := f.h
+	began := f.h.Now.Add(time.Hour)
 	f.Era(snapshot.Era{Number: 1, Cluster: 1, Kept: 20, First: 1000, Began: began})
 	f.delta(31, 50)
 	f.restores(latest, 20)
@@ -113,7 +116,9 @@ func TestTimesAreReadAsPeopleWriteThem(t *testing.T) {
 	} {
 		g.Expect(restore.ParseTime(text)).To(Equal(noon), text)
 	}
+
 	g.Expect(restore.ParseTime("2026-01-02")).To(Equal(noon.Add(-12 * time.Hour)))
+
 	for _, text := range []string{"", "noon", "42", "12:00", "02/01/2026", "2026-13-02", "2026-01-02 25:00", "2026-01-02 12:00 CET"} {
 		g.Expect(restore.ParseTime(text)).Error().To(MatchError(ContainSubstring("write it like")), text)
 	}
@@ -163,6 +168,7 @@ func TestATimeAmongChangesThatWereSeenLateIsRefused(t *testing.T) {
 	for i := range late {
 		late[i].Time = f.h.Time(30)
 	}
+
 	late[0].NotBefore = f.h.Time(20).Add(30 * time.Second)
 	f.Delta(late, snapshot.None)
 

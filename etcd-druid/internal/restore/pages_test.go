@@ -50,7 +50,9 @@ func TestNoBadPageEndsTheProcess(t *testing.T) {
 			at := page*rapid.IntRange(2, len(sound)/page-1).Draw(t, "page") + rapid.IntRange(0, 127).Draw(t, "offset")
 			database[at] = rapid.Byte().Draw(t, "byte")
 		}
+
 		f.Pack(snapshot.Name{Kind: snapshot.Full, Last: 190, Taken: f.h.Now}, restoretest.Seal(database))
+
 		if _, err := restore.Replay(t.Context(), f, latest, f.Path("restored"), nil); err != nil && !errors.Is(err, restore.ErrImpossible) {
 			t.Fatal(err)
 		}

@@ -32,15 +32,19 @@ var (
 // snapshots that may be ahead of their names.
 func live(t *rapid.T, s restoretest.Store, h *restoretest.History, most int) {
 	first := h.Head
+
 	for _, changes := range rapid.SliceOfN(rapid.SliceOfN(anyChange, 1, 4), 1, most).Draw(t, "revisions") {
 		h.Commit(changes...)
 	}
+
 	s.Full(h, first, first, anyCompression.Draw(t, "compression"))
+
 	for covered := first; covered < h.Head; {
 		from := rapid.Int64Range(first+1, covered+1).Draw(t, "from")
 		covered = rapid.Int64Range(covered+1, h.Head).Draw(t, "to")
 		s.Delta(h.Between(from, covered), anyCompression.Draw(t, "compression"))
 	}
+
 	for range rapid.IntRange(0, 2).Draw(t, "fulls") {
 		named := rapid.Int64Range(first+1, h.Head).Draw(t, "named")
 		s.Full(h, named, rapid.Int64Range(named, h.Head).Draw(t, "held"), anyCompression.Draw(t, "compression"))
@@ -51,6 +55,7 @@ func scratchStore(t *rapid.T, parent string) restoretest.Store {
 	dir, err := os.MkdirTemp(parent, "store")
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+
 	return restoretest.NewStore(t, dir)
 }
 
@@ -76,13 +81,16 @@ func TestAnyHistoryRestoresToEveryRevision(t *testing.T) {
 	t.Parallel()
 	parent := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
-		s, h := scratchStore(t, parent), restoretest.NewHistory()
+		s := scratchStore(t, parent)
+		h := restoretest.NewHistory()
 		h.Step = rapid.SampledFrom([]time.Duration{time.Minute, 300 * time.Millisecond}).Draw(t, "step")
 		live(t, s, h, 12)
 		expectRestores(t, s, latest, h, h.Head)
+
 		for at := int64(1); at <= h.Head; at++ {
 			expectRestores(t, s, revision(at), h, at)
 		}
+
 		at := rapid.Int64Range(2, h.Head).Draw(t, "at")
 		expectRestores(t, s, around(t, s, h, at), h, at)
 	})
@@ -95,11 +103,20 @@ func TestAnySeriesOfRestoresKeepsItsHistoriesApart(t *testing.T) {
 	parent := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
 		s := scratchStore(t, parent)
-		histories, firsts := []*restoretest.History{restoretest.NewHistory()}, []int64{1}
+		histories := []*restoretest.History{restoretest.NewHistory()}
+		firsts := []int64{1}
 		live(t, s, histories[0], 5)
+
 		for number := range rapid.IntRange(1, 3).Draw(t, "restores") {
 			from := rapid.IntRange(0, number).Draw(t, "from")
-			era := snapshot.Era{Number: number + 1, Cluster: 1, First: int64(number+1) * 1e9, Began: histories[number].Now.Add(time.Hour)}
+
+			era := snapshot.Era{
+				Number:  number + 1,
+				Cluster: 1,
+				First:   int64(number+1) * 1e9,
+				Began:   histories[number].Now.Add(time.Hour),
+			}
+
 			era.Kept = rapid.Int64Range(firsts[from], histories[from].Head).Draw(t, "kept")
 			s.Era(era)
 			expectRestores(t, s, latest, histories[from], era.Kept)
@@ -107,10 +124,13 @@ func TestAnySeriesOfRestoresKeepsItsHistoriesApart(t *testing.T) {
 			h := histories[from].Restored(era.Kept, era.First, era.Began)
 			live(t, s, h, 5)
 			expectRestores(t, s, around(t, s, h, era.First), histories[from], era.Kept)
-			histories, firsts = append(histories, h), append(firsts, era.First)
+			histories = append(histories, h)
+			firsts = append(firsts, era.First)
 		}
+
 		newest := histories[len(histories)-1]
 		expectRestores(t, s, latest, newest, newest.Head)
+
 		for i, h := range histories {
 			at := rapid.Int64Range(firsts[i]+1, h.Head).Draw(t, "at")
 			expectRestores(t, s, revision(at), h, at)
@@ -127,14 +147,16 @@ func TestNoDamageYieldsWrongData(t *testing.T) {
 	parent := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
 		g := NewWithT(t)
-		s, h := scratchStore(t, parent), restoretest.NewHistory()
+		s := scratchStore(t, parent)
+		h := restoretest.NewHistory()
 		live(t, s, h, 12)
 		catalog, err := snapshot.List(t.Context(), s)
 		g.Expect(err).NotTo(HaveOccurred())
 		reachable := map[int64]bool{}
 		var deltas []snapshot.File
 		for _, file := range catalog.Files {
-			switch harm := rapid.IntRange(0, 5).Draw(t, "harm"); {
+			harm := rapid.IntRange(0, 5).Draw(t, "harm")
+			switch {
 			case harm == 4:
 				s.Truncate(file)
 			case harm == 5:
@@ -145,12 +167,14 @@ func TestNoDamageYieldsWrongData(t *testing.T) {
 				reachable[file.Last] = true
 			}
 		}
+
 		target := rapid.Int64Range(1, h.Head).Draw(t, "target")
 		for at := int64(2); at <= target; at++ {
 			for _, delta := range deltas {
 				reachable[at] = reachable[at] || reachable[at-1] && delta.First <= at && at <= delta.Last
 			}
 		}
+
 		if _, err := restore.Replay(t.Context(), s, revision(target), s.Path("tried"), nil); err == nil || reachable[target] {
 			expectRestores(t, s, revision(target), h, target)
 		} else {

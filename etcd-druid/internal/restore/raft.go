@@ -18,7 +18,9 @@ import (
 // database, and not a log that would leave it empty.
 const foundingIndex, foundingTerm uint64 = 1, 1
 
-func (m Member) voters() *raftpb.ConfState { return &raftpb.ConfState{Voters: []uint64{uint64(m.ID)}} }
+func (m Member) voters() *raftpb.ConfState {
+	return &raftpb.ConfState{Voters: []uint64{uint64(m.ID)}}
+}
 
 // record is the member as etcd's database lists it.
 func (m Member) record() []byte {
@@ -43,14 +45,17 @@ func writeSnap(dir string, m Member, version string) error {
 		if value == "" {
 			continue
 		}
+
 		if _, err := legacy.Set(path, false, value, v2store.TTLOptionSet{ExpireTime: v2store.Permanent}); err != nil {
 			return err
 		}
 	}
+
 	data, err := legacy.Save()
 	if err != nil {
 		return err
 	}
+
 	return snap.New(zap.NewNop(), dir).SaveSnap(&raftpb.Snapshot{
 		Data:     data,
 		Metadata: &raftpb.SnapshotMetadata{Index: new(foundingIndex), Term: new(foundingTerm), ConfState: m.voters()},
@@ -62,10 +67,12 @@ func writeLog(dir string, m Member) error {
 	if err != nil {
 		return err
 	}
+
 	log, err := wal.Create(zap.NewNop(), dir, identity)
 	if err != nil {
 		return err
 	}
+
 	return errors.Join(
 		log.SaveSnapshot(&walpb.Snapshot{Index: new(foundingIndex), Term: new(foundingTerm), ConfState: m.voters()}),
 		log.Save(&raftpb.HardState{Term: new(foundingTerm), Vote: new(uint64(m.ID)), Commit: new(foundingIndex)}, nil),

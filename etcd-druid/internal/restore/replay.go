@@ -43,11 +43,14 @@ type replay struct {
 
 // Replay writes a bbolt database at path, whole or not at all. It holds the history up to the target,
 // with revisions and history unchanged. progress may be nil.
-func Replay(ctx context.Context, bucket store.Bucket, target member.Target, path string, progress Progress) (Result, error) {
+func Replay(
+	ctx context.Context, bucket store.Bucket, target member.Target, path string, progress Progress,
+) (Result, error) {
 	catalog, err := Survey(ctx, bucket)
 	if err != nil {
 		return Result{}, err
 	}
+
 	r := replay{bucket: bucket, inventory: newInventory(catalog), progress: progress}
 	goal, err := r.aim(ctx, catalog, target)
 	if err != nil {
@@ -61,6 +64,7 @@ func Replay(ctx context.Context, bucket store.Bucket, target member.Target, path
 	if conflict, found := errors.AsType[conflictError](err); found {
 		result, err = r.attemptWithout(ctx, conflict, goal, draft)
 	}
+
 	if err != nil {
 		return Result{}, err
 	}
@@ -98,10 +102,12 @@ func Survey(ctx context.Context, bucket store.Bucket) (snapshot.Catalog, error) 
 	catalog, err := snapshot.List(ctx, bucket)
 	switch {
 	case errors.Is(err, snapshot.ErrDamaged):
-		return catalog, impossible("%v; without it, nothing says which history is abandoned, so put a sound copy in its place", err)
+		return catalog, impossible(
+			"%v; without it, nothing says which history is abandoned, so put a sound copy in its place", err)
 	case err == nil && len(catalog.Files) == 0:
 		return catalog, ErrEmpty
 	}
+
 	return catalog, err
 }
 
@@ -111,6 +117,7 @@ func (r replay) attempt(ctx context.Context, goal goal, draft string) (Result, e
 	if err != nil {
 		return Result{}, err
 	}
+
 	base := route.base
 	source := &meter{Bucket: r.bucket, progress: r.progress, total: route.size()}
 	if err := unpack(ctx, source, base, draft); err != nil {
@@ -120,9 +127,11 @@ func (r replay) attempt(ctx context.Context, goal goal, draft string) (Result, e
 	result := Result{Base: base.Key()}
 	err = extend(draft, func(h *history) error {
 		r.inventory.held[base.Key()] = h.head
-		if route, err = r.inventory.choose(goal); err != nil {
+		route, err = r.inventory.choose(goal)
+		if err != nil {
 			return err
-		} else if route.base.Key() != base.Key() {
+		}
+		if route.base.Key() != base.Key() {
 			return errOtherBase
 		}
 
@@ -140,20 +149,27 @@ func (r replay) attempt(ctx context.Context, goal goal, draft string) (Result, e
 			return err
 		}
 
-		result.Revision, result.Deltas, result.Warnings = h.head, len(route.deltas()), h.leases.warnings()
+		result.Revision = h.head
+		result.Deltas = len(route.deltas())
+		result.Warnings = h.leases.warnings()
+
 		return nil
 	})
 	if errors.Is(err, errCorrupt) {
 		return Result{}, blame(base, snapshot.Damaged(base.Key(), err))
-	} else if err != nil {
+	}
+	if err != nil {
 		return Result{}, err
 	}
+
 	info, err := os.Stat(draft)
 	if err != nil {
 		return Result{}, err
 	}
+
 	result.Size = info.Size()
 	source.finish()
+
 	return result, nil
 }
 
@@ -161,9 +177,11 @@ func unpack(ctx context.Context, bucket store.Bucket, full snapshot.File, path s
 	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fileMode)
 	if err != nil {
 		return fmt.Errorf("creating the database: %w", err)
 	}
+
 	return errors.Join(snapshot.Unpack(ctx, bucket, full, file), file.Close())
 }

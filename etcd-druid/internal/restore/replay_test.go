@@ -25,7 +25,8 @@ func TestWhatIsOutOfReachIsRefused(t *testing.T) {
 	f.refuses(latest, "no snapshots")
 	before := f.delta(11, 20)
 	f.refuses(latest, "no usable full snapshot")
-	first, after := f.full(10), f.delta(31, 40)
+	first := f.full(10)
+	after := f.delta(31, 40)
 	f.refuses(latest, "revision 21", before.Key(), after.Key(), "the last revision that can be had is 20")
 	f.refuses(revision(21), "can be had is 20")
 	f.refuses(revision(9), "the first revision that can be had is 10", first.Key())
@@ -66,12 +67,16 @@ func (e excluding) List(ctx context.Context, folder string) ([]store.Object, err
 	for i := range objects {
 		objects[i].Excluded = slices.Contains(e.keys, objects[i].Key)
 	}
+
 	return objects, err
 }
 
 func TestExcludedFilesAreNotUsed(t *testing.T) {
 	f := newFixture(t)
-	older, middle, newer, last := f.full(10).Key(), f.delta(11, 30).Key(), f.full(30).Key(), f.delta(31, 40).Key()
+	older := f.full(10).Key()
+	middle := f.delta(11, 30).Key()
+	newer := f.full(30).Key()
+	last := f.delta(31, 40).Key()
 	f.through = excluding{f.Store, []string{newer, last}}
 	f.Expect(f.restores(latest, 30)).To(And(HaveField("Base", older), HaveField("Highest", BeEquivalentTo(40))))
 	f.through = excluding{f.Store, []string{middle, newer}}
@@ -93,14 +98,23 @@ func TestHugeValuesAndRevisionsSpanTransactions(t *testing.T) {
 	f := newFixture(t)
 	f.h = f.h.Restored(50, 99_999_998, f.h.Now)
 	f.full(f.h.Head)
-	f.h.Commit(restoretest.Change{Key: "huge", Value: strings.Repeat("0123456789", 1<<20)}, restoretest.Change{Key: "empty"})
+
+	f.h.Commit(restoretest.Change{
+		Key:   "huge",
+		Value: strings.Repeat("0123456789", 1<<20),
+	}, restoretest.Change{Key: "empty"})
+
 	f.h.Commit(slices.Repeat([]restoretest.Change{{Key: "again", Delete: true}}, 10_000)...)
 	f.h.Until(100_000_005)
 	f.delta(99_999_999, 100_000_005)
 
 	var done, total int64
 	path := filepath.Join(t.TempDir(), "db")
-	result, err := restore.Replay(t.Context(), f, latest, path, func(d, t int64) { done, total = d, t })
+	result, err := restore.Replay(t.Context(), f, latest, path, func(d, t int64) {
+		done = d
+		total = t
+	})
+
 	f.Expect(err).NotTo(HaveOccurred())
 	f.Expect(done).To(And(Equal(total), BeNumerically(">", 0)))
 	f.Expect(os.Stat(path)).To(HaveField("Size()", result.Size))
@@ -110,7 +124,11 @@ func TestHugeValuesAndRevisionsSpanTransactions(t *testing.T) {
 func TestACompactionCanBeTheHead(t *testing.T) {
 	for _, mark := range []string{"finishedCompactRev", "scheduledCompactRev"} {
 		f := newFixture(t)
-		database := f.Database(map[string]map[string]string{"key": f.h.Records(26), "meta": {mark: restoretest.RevisionKey(28, 0)}})
+		database := f.Database(map[string]map[string]string{
+			"key":  f.h.Records(26),
+			"meta": {mark: restoretest.RevisionKey(28, 0)},
+		})
+
 		f.Pack(snapshot.Name{Kind: snapshot.Full, Last: 28, Taken: f.h.Now}, restoretest.Seal(database))
 		f.delta(29, 30)
 		f.Expect(restore.Replay(t.Context(), f, latest, f.Path("restored"), nil)).To(HaveField("Revision", BeEquivalentTo(30)))
@@ -118,28 +136,62 @@ func TestACompactionCanBeTheHead(t *testing.T) {
 }
 
 func TestLeasesKeepTheirTTLOrGetAnHour(t *testing.T) {
-	const old, recorded, unknown, recordedLater, regranted = 1, 1<<62 + 1, -3, 4, 5
+	const (
+		old           = 1
+		recorded      = 1<<62 + 1
+		unknown       = -3
+		recordedLater = 4
+		regranted     = 5
+	)
+
 	f := newFixture(t)
 	lease := func(id, ttl int64) (key, value string) {
 		record, err := proto.Marshal(&leasepb.Lease{ID: id, TTL: ttl})
 		f.Expect(err).NotTo(HaveOccurred())
+
 		return restoretest.RevisionKey(id, 0)[:8], string(record)
 	}
+
 	records := func(ttls map[int64]int64) map[string]string {
 		all := map[string]string{}
 		for id, ttl := range ttls {
 			key, value := lease(id, ttl)
 			all[key] = value
 		}
+
 		return all
 	}
-	database := f.Database(map[string]map[string]string{"key": f.h.Records(50), "meta": nil, "lease": records(map[int64]int64{old: 77, regranted: 5})})
+
+	database := f.Database(map[string]map[string]string{
+		"key":   f.h.Records(50),
+		"meta":  nil,
+		"lease": records(map[int64]int64{old: 77, regranted: 5}),
+	})
+
 	f.Pack(snapshot.Name{Kind: snapshot.Full, Last: 50, Taken: f.h.Now}, restoretest.Seal(database))
-	for _, put := range [][2]int64{{old, 0}, {recorded, 30}, {recorded, 0}, {unknown, 0}, {unknown, 0}, {recordedLater, 0}, {recordedLater, 9}, {regranted, 600}} {
+
+	for _, put := range [][2]int64{
+		{old, 0},
+		{recorded, 30},
+		{recorded, 0},
+		{unknown, 0},
+		{unknown, 0},
+		{recordedLater, 0},
+		{recordedLater, 9},
+		{regranted, 600},
+	} {
 		f.h.Commit(restoretest.Change{Key: "leased", Lease: put[0], TTL: put[1]})
 	}
+
 	f.delta(51, f.h.Head)
 
 	f.Expect(restore.Replay(t.Context(), f, latest, f.Path("restored"), nil)).To(HaveField("Warnings", ConsistOf(ContainSubstring("no TTL for 1 of the leases"))))
-	f.Expect(restoretest.Dump(t, f.Path("restored"), "lease")).To(Equal(records(map[int64]int64{old: 77, recorded: 30, unknown: 3600, recordedLater: 9, regranted: 600})))
+
+	f.Expect(restoretest.Dump(t, f.Path("restored"), "lease")).To(Equal(records(map[int64]int64{
+		old:           77,
+		recorded:      30,
+		unknown:       3600,
+		recordedLater: 9,
+		regranted:     600,
+	})))
 }

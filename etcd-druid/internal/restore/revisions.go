@@ -28,6 +28,7 @@ func ReadRevisions(path string, after, until int64, visit func(snapshot.Event) e
 			if last < until {
 				return fmt.Errorf("the database ends at revision %d, before %d", last, until)
 			}
+
 			if compaction(tx) > after {
 				return ErrCompacted
 			}
@@ -50,6 +51,7 @@ func visitRecords(tx *bolt.Tx, after, until int64, visit func(snapshot.Event) er
 		if err := proto.Unmarshal(record, event.KV); err != nil {
 			return fmt.Errorf("%w: revision %d: %w", errCorrupt, revision, err)
 		}
+
 		event.KV.ModRevision = revision
 		event.LeaseTTL = grantedTTL(tx, event.KV.Lease)
 

@@ -27,6 +27,7 @@ func (r route) deltas() (files []snapshot.File) {
 			files = append(files, step.delta)
 		}
 	}
+
 	return files
 }
 
@@ -35,6 +36,7 @@ func (r route) size() int64 {
 	for _, step := range r.steps {
 		size += step.delta.Size
 	}
+
 	return size
 }
 
@@ -42,9 +44,11 @@ func (r route) size() int64 {
 // returns one that falls short if its base is still unopened, since that may hold more than its name says.
 func (in *inventory) choose(goal goal) (route, error) {
 	furthest := in.furthest(goal)
-	if _, opened := in.held[furthest.base.Key()]; furthest.reached >= goal.revision || furthest.reached > 0 && !opened {
+	_, opened := in.held[furthest.base.Key()]
+	if furthest.reached >= goal.revision || furthest.reached > 0 && !opened {
 		return furthest, nil
 	}
+
 	return route{}, in.explain(goal, furthest)
 }
 
@@ -53,12 +57,14 @@ func (in *inventory) furthest(goal goal) (furthest route) {
 		if furthest.reached >= goal.revision {
 			break
 		}
+
 		if goal.admits(full, in.revision(full)) {
 			if route := in.routeFrom(full, goal); route.reached > furthest.reached {
 				furthest = route
 			}
 		}
 	}
+
 	return furthest
 }
 
@@ -74,8 +80,11 @@ func (in *inventory) routeFrom(base snapshot.File, goal goal) route {
 		} else {
 			break
 		}
-		r.steps, r.reached = append(r.steps, next), next.until
+
+		r.steps = append(r.steps, next)
+		r.reached = next.until
 	}
+
 	return r
 }
 
@@ -84,12 +93,14 @@ func Restorable(catalog snapshot.Catalog) (spans []snapshot.Span) {
 	in := newInventory(catalog)
 	everything := goal{revision: math.MaxInt64, lineage: snapshot.Lineage{{Last: math.MaxInt64}}}
 	for _, full := range in.fulls {
-		switch last := len(spans) - 1; {
+		last := len(spans) - 1
+		switch {
 		case last < 0 || full.Last > spans[last].Last+1:
 			spans = append(spans, snapshot.Span{First: full.Last, Last: in.routeFrom(full, everything).reached})
 		case full.Last > spans[last].Last:
 			spans[last].Last = in.routeFrom(full, everything).reached
 		}
 	}
+
 	return spans
 }

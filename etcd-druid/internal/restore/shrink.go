@@ -21,16 +21,19 @@ func Shrink(ctx context.Context, path string) error {
 		return err
 	}
 	defer os.Remove(draft)
+
 	target, err := bolt.Open(draft, fileMode, &bolt.Options{NoSync: true, NoFreelistSync: true})
 	if err != nil {
 		return err
 	}
+
 	err = withDatabase(path, bolt.Options{ReadOnly: true}, func(source *bolt.DB) error {
 		return source.View(func(tx *bolt.Tx) error { return copyPresent(ctx, tx, target) })
 	})
 	if err := errors.Join(err, target.Sync(), target.Close()); err != nil {
 		return err
 	}
+
 	return durable.Rename(draft, path)
 }
 
@@ -39,6 +42,7 @@ func copyPresent(ctx context.Context, source *bolt.Tx, target *bolt.DB) error {
 	if err != nil {
 		return err
 	}
+
 	present := presentRecords(source.Bucket(keyBucket))
 	err = source.ForEach(func(name []byte, bucket *bolt.Bucket) error {
 		return copyBucket(ctx, name, bucket, target, func(key []byte) bool { return !bytes.Equal(name, keyBucket) || present[string(key)] })
@@ -46,30 +50,38 @@ func copyPresent(ctx context.Context, source *bolt.Tx, target *bolt.DB) error {
 	if err != nil {
 		return err
 	}
+
 	return target.Update(func(tx *bolt.Tx) error {
-		meta, mark := tx.Bucket(metaBucket), appendRevision(nil, revision, 0)
+		meta := tx.Bucket(metaBucket)
+		mark := appendRevision(nil, revision, 0)
+
 		return errors.Join(meta.Put(scheduledCompaction, mark), meta.Put(finishedCompaction, mark))
 	})
 }
 
 // presentRecords finds the last record of each key that exists. It holds hashes, since keys can be long.
 func presentRecords(records *bolt.Bucket) map[string]bool {
-	present, seen := map[string]bool{}, map[[sha256.Size]byte]bool{}
+	present := map[string]bool{}
+	seen := map[[sha256.Size]byte]bool{}
 	cursor := records.Cursor()
 	for revision, record := cursor.Last(); revision != nil; revision, record = cursor.Prev() {
 		// The key is a record's first field. One that holds the place of a bumped revision has none.
 		key, _ := protowire.ConsumeBytes(record[min(1, len(record)):])
 		if hash := sha256.Sum256(key); len(key) > 0 && !seen[hash] {
 			seen[hash] = true
+
 			if len(revision) == revisionLength {
 				present[string(revision)] = true
 			}
 		}
 	}
+
 	return present
 }
 
-func copyBucket(ctx context.Context, name []byte, source *bolt.Bucket, target *bolt.DB, wanted func(key []byte) bool) error {
+func copyBucket(
+	ctx context.Context, name []byte, source *bolt.Bucket, target *bolt.DB, wanted func(key []byte) bool,
+) error {
 	const batchBytes = 16 << 20
 	cursor := source.Cursor()
 	key, value := cursor.First()
@@ -77,10 +89,13 @@ func copyBucket(ctx context.Context, name []byte, source *bolt.Bucket, target *b
 		err := target.Update(func(tx *bolt.Tx) error {
 			bucket, err := tx.CreateBucketIfNotExists(name)
 			for size := 0; err == nil && key != nil && size < batchBytes; key, value = cursor.Next() {
-				if bucket.FillPercent = 0.9; wanted(key) {
-					size, err = size+len(key)+len(value), bucket.Put(key, value)
+				bucket.FillPercent = 0.9
+				if wanted(key) {
+					size = size + len(key) + len(value)
+					err = bucket.Put(key, value)
 				}
 			}
+
 			return errors.Join(err, ctx.Err())
 		})
 		if err != nil || key == nil {

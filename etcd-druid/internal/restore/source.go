@@ -22,6 +22,7 @@ func (m *meter) Open(ctx context.Context, key string) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	return struct {
 		io.Reader
 		io.Closer
@@ -29,9 +30,11 @@ func (m *meter) Open(ctx context.Context, key string) (io.ReadCloser, error) {
 }
 
 func (m *meter) Write(p []byte) (int, error) {
-	if m.done += int64(len(p)); m.progress != nil {
+	m.done += int64(len(p))
+	if m.progress != nil {
 		m.progress(min(m.done, m.total), m.total)
 	}
+
 	return len(p), nil
 }
 
@@ -61,21 +64,29 @@ type prefetcher struct {
 func prefetch(ctx context.Context, bucket store.Bucket, files []snapshot.File) (_ store.Bucket, stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	p := &prefetcher{Bucket: bucket, ctx: ctx, waiting: files, started: map[string]chan []byte{}}
-	return p, func() { cancel(); p.downloads.Wait() }
+
+	return p, func() {
+		cancel()
+		p.downloads.Wait()
+	}
 }
 
 func (p *prefetcher) Open(ctx context.Context, key string) (io.ReadCloser, error) {
 	for ; len(p.waiting) > 0 && len(p.started) < filesAhead; p.waiting = p.waiting[1:] {
-		file, delivery := p.waiting[0], make(chan []byte, 1)
+		file := p.waiting[0]
+		delivery := make(chan []byte, 1)
 		p.started[file.Key()] = delivery
 		p.downloads.Go(func() { delivery <- p.download(file) })
 	}
+
 	if delivery, ok := p.started[key]; ok {
 		delete(p.started, key)
+
 		if content := <-delivery; content != nil {
 			return io.NopCloser(bytes.NewReader(content)), nil
 		}
 	}
+
 	return p.Bucket.Open(ctx, key)
 }
 
@@ -84,14 +95,17 @@ func (p *prefetcher) download(file snapshot.File) []byte {
 	if file.Size > smallFile {
 		return nil
 	}
+
 	body, err := p.Bucket.Open(p.ctx, file.Key())
 	if err != nil {
 		return nil
 	}
 	defer body.Close()
+
 	content, err := io.ReadAll(io.LimitReader(body, file.Size+1))
 	if err != nil || int64(len(content)) != file.Size {
 		return nil
 	}
+
 	return content
 }

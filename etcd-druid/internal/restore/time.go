@@ -22,16 +22,19 @@ func ParseTime(text string) (time.Time, error) {
 		seconds, err := strconv.ParseInt(parts[1], 10, 64)
 		return time.Unix(seconds, 0).UTC(), err
 	}
+
 	if parts := looseTime.FindStringSubmatch(plain); parts != nil {
 		for i, absent := range []string{2: "00:00", 3: ":00", 4: "+00", 5: "00"} {
 			if parts[i] == "" {
 				parts[i] = absent
 			}
 		}
+
 		if when, err := time.Parse(time.RFC3339, parts[1]+"T"+parts[2]+parts[3]+parts[4]+":"+parts[5]); err == nil {
 			return when.UTC(), nil
 		}
 	}
+
 	return time.Time{}, fmt.Errorf("%q is not a time; write it like 2026-01-02T15:04:05Z", text)
 }
 

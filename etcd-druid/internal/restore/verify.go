@@ -12,5 +12,6 @@ func Verify(ctx context.Context, bucket store.Bucket, file snapshot.File) error 
 	if file.Kind == snapshot.Full {
 		return snapshot.Check(ctx, bucket, file)
 	}
+
 	return readRevisions(ctx, bucket, file, file.First-1, file.Last, func(snapshot.Event, int64) error { return nil })
 }

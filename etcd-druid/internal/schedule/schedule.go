@@ -40,14 +40,18 @@ func Parse(line string) (Schedule, error) {
 	if len(fields) == 5 {
 		fields[4] = sundayAsZero(fields[4])
 	}
+
 	parsed, err := cron.ParseStandard(strings.Join(fields, " "))
 	if err != nil {
-		return Schedule{}, fmt.Errorf("%w; write a cron line such as '0 */6 * * *', with each range from low to high", err)
+		return Schedule{}, fmt.Errorf(
+			"%w; write a cron line such as '0 */6 * * *', with each range from low to high", err)
 	}
+
 	schedule := Schedule{parsed}
 	if schedule.Next(time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC)).IsZero() {
 		return Schedule{}, errors.New("names a day that no month has; choose another")
 	}
+
 	return schedule, nil
 }
 
@@ -64,20 +68,25 @@ func sundayAsZero(field string) string {
 		if !strings.HasPrefix(item, "sun") && !strings.HasPrefix(item, "0-") {
 			item = strings.Replace(item, "-sun", "-7", 1)
 		}
+
 		match := toSunday.FindStringSubmatch(strings.Replace(item, "sun-", "0-", 1))
 		if match == nil {
 			continue
 		}
+
 		first, err := strconv.Atoi(match[1])
 		if err != nil {
 			first = 7
 		}
+
 		step, _ := strconv.Atoi(match[2])
 		var days []string
 		for day := first; day <= 7; day += max(step, 1) {
 			days = append(days, strconv.Itoa(day%7))
 		}
+
 		items[i] = strings.Join(days, ",")
 	}
+
 	return strings.Join(items, ",")
 }

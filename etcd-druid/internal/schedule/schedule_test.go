@@ -26,6 +26,7 @@ func TestLinesAsPeopleWriteThem(t *testing.T) {
 		g := NewWithT(t)
 		schedule, err := Parse(line)
 		g.Expect(err).NotTo(HaveOccurred(), line)
+
 		at := from
 		for _, next := range expected {
 			at = schedule.Next(at)

@@ -47,6 +47,7 @@ func Decode[T any](path string, raw *runtime.RawExtension) (*T, error) {
 	if err = errors.Join(err, errors.Join(slips...)); err != nil {
 		return nil, fmt.Errorf("%s: %s; correct it", path, strings.ReplaceAll(err.Error(), "\n", ", "))
 	}
+
 	return result, nil
 }
 
@@ -56,15 +57,20 @@ func Convert[T any](value any) (*T, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	result := new(T)
+
 	return result, json.Unmarshal(text, result)
 }
 
 // ClaimAccount gives a pod's account in both its spellings. The API server fills either in from the
 // other, and so would never let go of one that is removed.
 func ClaimAccount(pod *corev1ac.PodSpecApplyConfiguration) *corev1ac.PodSpecApplyConfiguration {
-	claimed, account := *pod, cmp.Or(pod.ServiceAccountName, pod.DeprecatedServiceAccount)
-	claimed.ServiceAccountName, claimed.DeprecatedServiceAccount = account, account
+	claimed := *pod
+	account := cmp.Or(pod.ServiceAccountName, pod.DeprecatedServiceAccount)
+	claimed.ServiceAccountName = account
+	claimed.DeprecatedServiceAccount = account
+
 	return &claimed
 }
 
@@ -91,5 +97,6 @@ func (i Idle) Condition() metav1.Condition {
 	if len(i) > 0 {
 		return component.Condition(v1alpha1.ConditionFieldsSupported, false, "UnsupportedFields", strings.Join(i, "; "))
 	}
+
 	return component.Condition(v1alpha1.ConditionFieldsSupported, true, "AllSupported", "every field that is set takes effect")
 }

@@ -41,11 +41,25 @@ func TestNotesAreReadFromTheirNames(t *testing.T) {
 	s := restoretest.NewStore(t, t.TempDir())
 	at := time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
 
-	heartbeat := snapshot.Heartbeat{At: at.Add(time.Millisecond), Cluster: 0xab, Stored: 5, Reached: 7, Term: 3, Parting: true, Hibernating: true}
-	pin := snapshot.Pin{Purpose: snapshot.BeforeUpgrade, Snapshot: snapshot.Name{Kind: snapshot.Full, Last: 5, Taken: at}}
+	heartbeat := snapshot.Heartbeat{
+		At:          at.Add(time.Millisecond),
+		Cluster:     0xab,
+		Stored:      5,
+		Reached:     7,
+		Term:        3,
+		Parting:     true,
+		Hibernating: true,
+	}
+
+	pin := snapshot.Pin{
+		Purpose:  snapshot.BeforeUpgrade,
+		Snapshot: snapshot.Name{Kind: snapshot.Full, Last: 5, Taken: at},
+	}
+
 	for _, note := range []snapshot.Note{heartbeat, pin, snapshot.Copy{Highest: 5}} {
 		NewWithT(t).Expect(snapshot.WriteNote(t.Context(), s, note)).To(Succeed())
 	}
+
 	s.Write("quartet/notes/from-a-later-release", nil)
 
 	NewWithT(t).Expect(snapshot.List(t.Context(), s)).To(HaveField("Notes", snapshot.Notes{

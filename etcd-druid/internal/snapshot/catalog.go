@@ -49,17 +49,20 @@ func List(ctx context.Context, bucket store.Bucket) (Catalog, error) {
 		if err != nil {
 			return Catalog{}, fmt.Errorf("listing snapshots: %w", err)
 		}
+
 		for _, object := range objects {
 			catalog.add(object)
 		}
 	}
+
 	slices.SortFunc(catalog.Files, func(a, b File) int {
 		// A full snapshot follows the delta that ends with it.
 		return cmp.Or(cmp.Compare(a.Last, b.Last), a.Taken.Compare(b.Taken), cmp.Compare(b.First, a.First), cmp.Compare(a.Key(), b.Key()))
 	})
 
 	// An era is written before its snapshots, so in this order no snapshot is seen without its era.
-	if catalog.Eras, err = ListEras(ctx, bucket); err != nil {
+	catalog.Eras, err = ListEras(ctx, bucket)
+	if err != nil {
 		return Catalog{}, err
 	}
 
@@ -81,18 +84,23 @@ func (c *Catalog) add(object store.Object) {
 	if !current {
 		path, current = strings.CutPrefix(object.Key, asideFolder)
 	}
+
 	if !current {
 		chain, legacy := strings.CutPrefix(object.Key, legacyFolder+"Backup-")
 		if !legacy {
 			return
 		}
+
 		_, path, _ = strings.Cut(chain, "/")
 	}
+
 	text, part, below := strings.Cut(path, "/")
 	if below {
 		text = strings.TrimSuffix(text, ".chunk")
 	}
-	switch name, ok := ParseName(text); {
+
+	name, ok := ParseName(text)
+	switch {
 	case ok && !below:
 		c.Files = append(c.Files, File{Name: name, Object: object})
 	case ok && part != "":
@@ -105,9 +113,11 @@ func (c Catalog) Highest() (highest int64) {
 	for _, file := range c.Files {
 		highest = max(highest, file.Last)
 	}
+
 	for _, era := range slices.Concat(c.Eras, c.Void) {
 		highest = max(highest, era.Kept, era.First)
 	}
+
 	return highest
 }
 
@@ -121,16 +131,20 @@ func (c Catalog) Latest() (latest int64) {
 			if !span.Touches(file.Name) {
 				continue
 			}
+
 			founded = founded || file.Kind == Full
+
 			if !file.Excluded {
 				last = max(last, min(file.Last, span.Last))
 			}
 		}
+
 		// Deltas alone restore nothing, but a store that has them must not pass for an empty one.
 		if founded || latest == 0 {
 			latest = max(latest, last)
 		}
 	}
+
 	return latest
 }
 
@@ -159,9 +173,11 @@ func (c Catalog) LastWritten() time.Time {
 	for _, file := range c.Files {
 		note(file.Taken)
 	}
+
 	for _, era := range c.Eras {
 		note(era.Began)
 	}
+
 	for _, heartbeat := range c.Heartbeats {
 		note(heartbeat.At)
 	}

@@ -40,6 +40,7 @@ func Compress(w io.Writer, c Compression) io.WriteCloser {
 	case LZW:
 		return lzw.NewWriter(w, lzw.LSB, lzwLiteralBits)
 	}
+
 	return unknownCompression(c)
 }
 
@@ -54,6 +55,7 @@ func decompress(r io.Reader, c Compression) (io.Reader, error) {
 	case LZW:
 		return lzw.NewReader(r, lzw.LSB, lzwLiteralBits), nil
 	}
+
 	return nil, unknownCompression(c).Close()
 }
 

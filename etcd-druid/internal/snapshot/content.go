@@ -31,12 +31,14 @@ func Unpack(ctx context.Context, bucket store.Bucket, file File, dst io.Writer) 
 		return err
 	}
 	defer content.Close()
+
 	block := make([]byte, blockSize)
 	for {
 		n, err := fill(content, block)
 		if err != nil && !isEnd(err) {
 			return err
 		}
+
 		if _, writeErr := dst.Write(block[:n]); writeErr != nil || err != nil {
 			return writeErr
 		}
@@ -49,6 +51,7 @@ func CopyFull(dst io.Writer, etcdSnapshotStream io.Reader) error {
 	if errors.Is(err, errWrongHash) || errors.Is(err, errNotPages) {
 		return Damaged("etcd's snapshot", err)
 	}
+
 	return err
 }
 
@@ -63,11 +66,13 @@ func open(ctx context.Context, bucket store.Bucket, file File) (io.ReadCloser, e
 	if err != nil {
 		return nil, err
 	}
+
 	unpacked, err := decompress(bufio.NewReaderSize(source, blockSize/2), file.Compression)
 	if err != nil {
 		_ = source.Close()
 		return nil, source.blame(err)
 	}
+
 	return content{source, unseal(unpacked, file.Kind)}, nil
 }
 
@@ -76,6 +81,7 @@ func (c content) Read(p []byte) (int, error) {
 	if err != nil && !isEnd(err) {
 		err = c.blame(err)
 	}
+
 	return n, err
 }
 
@@ -86,6 +92,7 @@ func fill(r io.Reader, p []byte) (filled int, err error) {
 		n, err = r.Read(p[filled:])
 		filled += n
 	}
+
 	return filled, err
 }
 
@@ -106,13 +113,16 @@ func (s *sealed) Read(p []byte) (int, error) {
 	if s.end != nil {
 		return 0, s.end
 	}
+
 	if rest, err := s.in.Peek(sha256.Size + 1); err != nil {
 		s.end = s.verdict(rest, err)
 		return 0, s.end
 	}
+
 	n, err := s.in.Read(p[:min(len(p), s.in.Buffered()-sha256.Size)])
 	s.hash.Write(p[:n])
 	s.length += int64(n)
+
 	return n, err
 }
 
@@ -125,5 +135,6 @@ func (s *sealed) verdict(trailer []byte, end error) error {
 	case s.kind == Full && (s.length == 0 || s.length%sectorSize != 0):
 		return errNotPages
 	}
+
 	return io.EOF
 }

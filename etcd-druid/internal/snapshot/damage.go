@@ -25,6 +25,7 @@ func Damaged(key string, fault error) error {
 	if errors.Is(fault, io.ErrUnexpectedEOF) || errors.Is(fault, io.EOF) {
 		fault = errEndsEarly
 	}
+
 	return fmt.Errorf("%s is %w: %w", key, ErrDamaged, fault)
 }
 
@@ -44,6 +45,7 @@ func download(ctx context.Context, bucket store.Bucket, object store.Object) (*t
 	if err != nil {
 		return nil, fmt.Errorf("reading %s: %w", object.Key, err)
 	}
+
 	return &transfer{Closer: body, ctx: ctx, body: body, object: object}, nil
 }
 
@@ -51,17 +53,21 @@ func (t *transfer) Read(p []byte) (int, error) {
 	if t.failure == nil {
 		t.failure = t.ctx.Err()
 	}
+
 	if t.failure != nil {
 		return 0, t.failure
 	}
+
 	n, err := t.body.Read(p)
 	t.received += int64(n)
 	if isEnd(err) && t.received < t.object.Size {
 		err = fmt.Errorf("the transfer ended after %d of %d bytes", t.received, t.object.Size)
 	}
+
 	if !isEnd(err) {
 		t.failure = err
 	}
+
 	return n, err
 }
 
@@ -70,8 +76,11 @@ func (t *transfer) blame(fault error) error {
 	if t.failure != nil {
 		return fmt.Errorf("reading %s: %w", t.object.Key, t.failure)
 	}
+
 	return Damaged(t.object.Key, fault)
 }
 
 // isEnd tells the end of a stream from a failure that only wraps io.EOF, as a closed connection's does.
-func isEnd(err error) bool { return err == io.EOF } //nolint:errorlint // Wrapping is what it must not see through.
+func isEnd(err error) bool {
+	return err == io.EOF
+} //nolint:errorlint // Wrapping is what it must not see through.

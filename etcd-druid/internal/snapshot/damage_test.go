@@ -34,10 +34,13 @@ func TestDamageAndFailedTransfersAreToldApart(t *testing.T) {
 					if file.Kind == snapshot.Delta {
 						errs = append(errs, snapshot.ReadDelta(ctx, bucket, file, func(snapshot.Event) error { return nil }))
 					}
+
 					return errs
 				}
+
 				named := MatchError(ContainSubstring(file.Key()))
-				damaged, failed := HaveEach(And(named, MatchError(snapshot.ErrDamaged))), HaveEach(And(named, Not(MatchError(snapshot.ErrDamaged))))
+				damaged := HaveEach(And(named, MatchError(snapshot.ErrDamaged)))
+				failed := HaveEach(And(named, Not(MatchError(snapshot.ErrDamaged))))
 				g.Expect(errors.Join(read(t.Context(), s, file.Size)...)).To(Succeed())
 
 				whole := s.Read(file.Key())
@@ -46,10 +49,17 @@ func TestDamageAndFailedTransfersAreToldApart(t *testing.T) {
 					altered := bytes.Clone(whole)
 					altered[at] ^= 0x55
 					g.Expect(read(t.Context(), only{content: altered}, file.Size)).To(damaged, "altered at %d", at)
+
 					for _, end := range []error{io.ErrUnexpectedEOF, io.EOF, fmt.Errorf("connection: %w", io.EOF), errors.New("reset")} {
-						g.Expect(read(t.Context(), restoretest.CutOff{Bucket: s, Key: file.Key(), After: at, Err: end}, file.Size)).To(failed, "%v at %d", end, at)
+						g.Expect(read(t.Context(), restoretest.CutOff{
+							Bucket: s,
+							Key:    file.Key(),
+							After:  at,
+							Err:    end,
+						}, file.Size)).To(failed, "%v at %d", end, at)
 					}
 				}
+
 				g.Expect(read(t.Context(), store.Dir(t.TempDir()), file.Size)).To(And(failed, HaveEach(MatchError(store.ErrNotFound))))
 				cancelled, cancel := context.WithCancel(t.Context())
 				cancel()
@@ -86,6 +96,7 @@ func TestCopyFullPassesOnlyAWholeSnapshot(t *testing.T) {
 	for _, wrong := range [][]byte{nil, stream[:len(stream)-32], stream[512:], restoretest.Seal(nil), restoretest.Seal([]byte("no pages"))} {
 		g.Expect(snapshot.CopyFull(io.Discard, bytes.NewReader(wrong))).To(MatchError(snapshot.ErrDamaged))
 	}
+
 	broken := io.MultiReader(bytes.NewReader(stream[:999]), iotest.ErrReader(io.ErrUnexpectedEOF))
 	g.Expect(snapshot.CopyFull(io.Discard, broken)).To(BeIdenticalTo(io.ErrUnexpectedEOF))
 	g.Expect(snapshot.CopyFull(snapshot.Compress(io.Discard, "bzip2"), bytes.NewReader(stream))).To(MatchError(ContainSubstring("unknown compression")))

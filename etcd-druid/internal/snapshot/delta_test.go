@@ -37,6 +37,7 @@ func describe(events []snapshot.Event) (lines []string) {
 		lines = append(lines, fmt.Sprintf("%t %q %q %d %d %d %d %s %d", e.Deleted, e.KV.Key, e.KV.Value,
 			e.KV.CreateRevision, e.KV.ModRevision, e.KV.Version, e.KV.Lease, e.Time.Format(time.RFC3339Nano), e.LeaseTTL))
 	}
+
 	return lines
 }
 
@@ -55,24 +56,33 @@ func decode(ctx context.Context, sealed []byte) (events []snapshot.Event, err er
 		events = append(events, e)
 		return nil
 	})
+
 	return events, err
 }
 
 func TestAnyDeltaIsWrittenAsEncodingJSONWouldAndReadsBack(t *testing.T) {
 	restoretest.FixSeed(t)
+
 	anyEvent := rapid.Custom(func(t *rapid.T) snapshot.Event {
-		text, number := rapid.SliceOf(rapid.Byte()), rapid.OneOf(rapid.Just[int64](0), rapid.Int64Min(0), rapid.Int64())
+		text := rapid.SliceOf(rapid.Byte())
+		number := rapid.OneOf(rapid.Just[int64](0), rapid.Int64Min(0), rapid.Int64())
 		zone := time.FixedZone("", 900*rapid.IntRange(-48, 48).Draw(t, "zone"))
+
 		return snapshot.Event{
 			Deleted: rapid.Bool().Draw(t, "deleted"),
 			KV: &mvccpb.KeyValue{
-				Key: text.Draw(t, "key"), Value: bytes.Repeat(text.Draw(t, "value"), rapid.SampledFrom([]int{1, 1, 1, 20_000}).Draw(t, "times")),
-				CreateRevision: number.Draw(t, "created"), ModRevision: number.Draw(t, "changed"), Version: number.Draw(t, "version"), Lease: number.Draw(t, "lease"),
+				Key:            text.Draw(t, "key"),
+				Value:          bytes.Repeat(text.Draw(t, "value"), rapid.SampledFrom([]int{1, 1, 1, 20_000}).Draw(t, "times")),
+				CreateRevision: number.Draw(t, "created"),
+				ModRevision:    number.Draw(t, "changed"),
+				Version:        number.Draw(t, "version"),
+				Lease:          number.Draw(t, "lease"),
 			},
 			Time:     time.Unix(0, rapid.Int64().Draw(t, "time")).In(zone),
 			LeaseTTL: rapid.Int64Range(0, 9e9).Draw(t, "ttl"),
 		}
 	})
+
 	rapid.Check(t, func(t *rapid.T) {
 		g := NewWithT(t)
 		events := rapid.SliceOf(anyEvent).Draw(t, "events")
@@ -81,8 +91,14 @@ func TestAnyDeltaIsWrittenAsEncodingJSONWouldAndReadsBack(t *testing.T) {
 		delta := snapshot.NewDeltaWriter(&written)
 		for _, event := range events {
 			g.Expect(delta.Add(event)).To(Succeed())
-			entries = append(entries, entry{change{map[bool]int32{true: 1}[event.Deleted], event.KV}, event.Time, event.LeaseTTL})
+
+			entries = append(entries, entry{
+				change{map[bool]int32{true: 1}[event.Deleted], event.KV},
+				event.Time,
+				event.LeaseTTL,
+			})
 		}
+
 		g.Expect(delta.Close()).To(Succeed())
 		g.Expect(delta.Size()).To(BeEquivalentTo(written.Len()))
 
@@ -102,26 +118,49 @@ func FuzzReadDelta(f *testing.F) {
 	for _, text := range []string{"", "null", "[]", " [ ] ", "[,]", "[null]", "[{}]", "[]]", "[" + put, "[" + put + ",]", "[" + put + remove + "]", "[" + put + " ,\n" + remove + "]\n"} {
 		f.Add([]byte(text))
 	}
+
 	for _, edit := range [][2]string{
-		{"MQ==", `\/w==`}, {"MQ==", "MQ\n=="}, {"MQ==", "MQ==\r\n\r\n"}, {"MQ==", ""}, {":5", ":05"}, {":5", ":-5"}, {":5", ":5.0"}, {":5", ":"}, {":5", ":99999999999999999999"},
-		{`"time"`, `"note":"}\"\\","time"`}, {`"kv"`, `"type":2,"kv"`}, {`"kv"`, `"prev_kv":{"key":"YQ=="},"KV"`}, {"T03", "T3"}, {".678", ",678"}, {`"key":"YQ=="`, ""},
+		{"MQ==", `\/w==`},
+		{"MQ==", "MQ\n=="},
+		{"MQ==", "MQ==\r\n\r\n"},
+		{"MQ==", ""},
+		{":5", ":05"},
+		{":5", ":-5"},
+		{":5", ":5.0"},
+		{":5", ":"},
+		{":5", ":99999999999999999999"},
+		{`"time"`, `"note":"}\"\\","time"`},
+		{`"kv"`, `"type":2,"kv"`},
+		{`"kv"`, `"prev_kv":{"key":"YQ=="},"KV"`},
+		{"T03", "T3"},
+		{".678", ",678"},
+		{`"key":"YQ=="`, ""},
 	} {
 		f.Add([]byte("[" + strings.Replace(put, edit[0], edit[1], 1) + "]"))
 	}
+
 	f.Fuzz(func(t *testing.T, text []byte) {
 		var entries []entry
 		valid := json.Unmarshal(text, &entries) == nil && entries != nil
 		var expected []snapshot.Event
 		for _, e := range entries {
 			valid = valid && e.EtcdEvent.KV != nil && (e.EtcdEvent.Type == 0 || e.EtcdEvent.Type == 1)
-			expected = append(expected, snapshot.Event{Deleted: e.EtcdEvent.Type == 1, KV: e.EtcdEvent.KV, Time: e.Time, LeaseTTL: e.LeaseTTL})
+
+			expected = append(expected, snapshot.Event{
+				Deleted:  e.EtcdEvent.Type == 1,
+				KV:       e.EtcdEvent.KV,
+				Time:     e.Time,
+				LeaseTTL: e.LeaseTTL,
+			})
 		}
+
 		g := NewWithT(t)
 		events, err := decode(t.Context(), restoretest.Seal(text))
 		if !valid {
 			g.Expect(err).To(MatchError(snapshot.ErrDamaged))
 			return
 		}
+
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(describe(events)).To(Equal(describe(expected)))
 	})
@@ -129,10 +168,12 @@ func FuzzReadDelta(f *testing.F) {
 
 func TestAVisitorsErrorIsNotDamage(t *testing.T) {
 	s := restoretest.NewStore(t, t.TempDir())
+
 	h := restoretest.NewHistory()
 	for range 100 {
 		h.Commit(restoretest.Change{Key: "key", Value: strings.Repeat("v", 100_000)})
 	}
+
 	full := errors.New("the disk is full")
 	err := snapshot.ReadDelta(t.Context(), s, s.Delta(h.Events, snapshot.Gzip), func(snapshot.Event) error { return full })
 	NewWithT(t).Expect(err).To(BeIdenticalTo(full))

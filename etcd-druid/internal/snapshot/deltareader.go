@@ -23,13 +23,18 @@ var (
 func ReadDelta(ctx context.Context, bucket store.Bucket, file File, visit func(Event) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+
 	content, err := open(ctx, bucket, file)
 	if err != nil {
 		return err
 	}
 	defer content.Close()
+
 	ahead := startReadAhead(content)
-	defer func() { cancel(); ahead.stop() }()
+	defer func() {
+		cancel()
+		ahead.stop()
+	}()
 
 	events := eventArray{in: ahead, buffer: make([]byte, blockSize)}
 	for {
@@ -42,6 +47,7 @@ func ReadDelta(ctx context.Context, bucket store.Bucket, file File, visit func(E
 		case err != nil:
 			return Damaged(file.Key(), err)
 		}
+
 		if err := visit(event); err != nil {
 			return err
 		}
@@ -64,6 +70,7 @@ func (a *eventArray) next() (Event, error) {
 	if err != nil {
 		return Event{}, unexpected(err)
 	}
+
 	a.unread = a.unread[1:]
 	switch {
 	case !a.opened && mark == '[':
@@ -71,6 +78,7 @@ func (a *eventArray) next() (Event, error) {
 		if mark, err := a.peek(); err == nil && mark == ']' {
 			return a.next()
 		}
+
 		return a.object()
 	case a.opened && mark == ',':
 		return a.object()
@@ -79,21 +87,27 @@ func (a *eventArray) next() (Event, error) {
 			return Event{}, err
 		}
 	}
+
 	return Event{}, errNotEvents
 }
 
 func (a *eventArray) object() (Event, error) {
-	if mark, err := a.peek(); err != nil {
+	mark, err := a.peek()
+	if err != nil {
 		return Event{}, unexpected(err)
-	} else if mark != '{' {
+	}
+	if mark != '{' {
 		return Event{}, errNotEvents
 	}
+
 	for {
 		if length := objectLength(a.unread); length > 0 {
 			text := a.unread[:length]
 			a.unread = a.unread[length:]
+
 			return parseEvent(text)
 		}
+
 		if err := a.readMore(); err != nil {
 			return Event{}, unexpected(err)
 		}
@@ -103,9 +117,11 @@ func (a *eventArray) object() (Event, error) {
 // peek skips white space, and returns the byte after it.
 func (a *eventArray) peek() (byte, error) {
 	for {
-		if a.unread = bytes.TrimLeft(a.unread, " \t\r\n"); len(a.unread) > 0 {
+		a.unread = bytes.TrimLeft(a.unread, " \t\r\n")
+		if len(a.unread) > 0 {
 			return a.unread[0], nil
 		}
+
 		if err := a.readMore(); err != nil {
 			return 0, err
 		}
@@ -116,18 +132,24 @@ func (a *eventArray) readMore() error {
 	kept := copy(a.buffer, a.unread)
 	if kept >= largestEvent {
 		return errHugeEvent
-	} else if kept == len(a.buffer) {
+	}
+
+	if kept == len(a.buffer) {
 		a.buffer = slices.Grow(a.buffer, kept)[:2*kept]
 	}
+
 	n, err := fill(a.in, a.buffer[kept:])
 	a.unread = a.buffer[:kept+n]
+
 	if n > 0 {
 		// The stream repeats its error.
 		return nil
 	}
+
 	if !isEnd(err) {
 		a.inErr = err
 	}
+
 	return err
 }
 
@@ -135,5 +157,6 @@ func unexpected(err error) error {
 	if isEnd(err) {
 		return io.ErrUnexpectedEOF
 	}
+
 	return err
 }

@@ -47,13 +47,17 @@ func (d *DeltaWriter) Add(event Event) error {
 	if d.err != nil {
 		return d.err
 	}
+
 	if d.Size() > 1 {
 		d.pending = append(d.pending, ',')
 	}
-	if d.pending, d.err = appendEvent(d.pending, event); d.err == nil && len(d.pending) >= flushSize {
+
+	d.pending, d.err = appendEvent(d.pending, event)
+	if d.err == nil && len(d.pending) >= flushSize {
 		d.hash.Write(d.pending)
 		d.flush()
 	}
+
 	return d.err
 }
 
@@ -65,13 +69,18 @@ func (d *DeltaWriter) Close() error {
 	if d.err != nil {
 		return d.err
 	}
+
 	d.pending = append(d.pending, ']')
 	d.hash.Write(d.pending)
 	d.pending = d.hash.Sum(d.pending)
-	if d.flush(); d.err != nil {
+	d.flush()
+
+	if d.err != nil {
 		return d.err
 	}
+
 	d.err = errClosed
+
 	return nil
 }
 
@@ -85,10 +94,12 @@ func appendEvent(text []byte, event Event) ([]byte, error) {
 	if event.KV == nil {
 		return text, errNoKeyValue
 	}
+
 	text = append(text, `{"etcdEvent":{`...)
 	if event.Deleted {
 		text = append(text, `"type":1,`...)
 	}
+
 	text = append(text, `"kv":{`...)
 	text = appendBytes(text, `"key":`, event.KV.Key)
 	text = appendNumber(text, `"create_revision":`, event.KV.CreateRevision)
@@ -100,12 +111,15 @@ func appendEvent(text []byte, event Event) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	text = appendNumber(append(text, '"'), `"leaseTTL":`, max(event.LeaseTTL, 0))
 
 	if !event.NotBefore.IsZero() {
-		if text, err = event.NotBefore.AppendText(append(text, `,"notBefore":"`...)); err != nil {
+		text, err = event.NotBefore.AppendText(append(text, `,"notBefore":"`...))
+		if err != nil {
 			return nil, err
 		}
+
 		text = append(text, '"')
 	}
 
@@ -116,6 +130,7 @@ func appendBytes(text []byte, label string, value []byte) []byte {
 	if len(value) == 0 {
 		return text
 	}
+
 	return append(base64.StdEncoding.AppendEncode(append(appendLabel(text, label), '"'), value), '"')
 }
 
@@ -123,6 +138,7 @@ func appendNumber(text []byte, label string, value int64) []byte {
 	if value == 0 {
 		return text
 	}
+
 	return strconv.AppendInt(appendLabel(text, label), value, 10)
 }
 
@@ -130,5 +146,6 @@ func appendLabel(text []byte, label string) []byte {
 	if text[len(text)-1] != '{' {
 		text = append(text, ',')
 	}
+
 	return append(text, label...)
 }

@@ -59,10 +59,12 @@ func WriteEra(ctx context.Context, bucket store.Bucket, era Era) error {
 	if err != nil {
 		return err
 	}
+
 	text = append(text, '\n')
 	if err := bucket.Put(ctx, era.Key(), io.NewSectionReader(bytes.NewReader(text), 0, int64(len(text)))); err != nil {
 		return fmt.Errorf("writing %s: %w", era.Key(), err)
 	}
+
 	return nil
 }
 
@@ -73,20 +75,25 @@ func ListEras(ctx context.Context, bucket store.Bucket) ([]Era, error) {
 	if err != nil {
 		return nil, fmt.Errorf("listing eras: %w", err)
 	}
+
 	var eras []Era
 	for _, object := range objects {
 		if !eraKeyPattern.MatchString(object.Key) {
 			continue
 		}
+
 		era, err := readEra(ctx, bucket, object)
 		if err != nil {
 			return nil, err
 		}
+
 		eras = append(eras, era)
 	}
+
 	slices.SortFunc(eras, func(a, b Era) int {
 		return cmp.Or(cmp.Compare(a.Number, b.Number), a.Began.Compare(b.Began), cmp.Compare(a.Cluster, b.Cluster))
 	})
+
 	return eras, nil
 }
 
@@ -96,6 +103,7 @@ func readEra(ctx context.Context, bucket store.Bucket, object store.Object) (Era
 		return Era{}, err
 	}
 	defer source.Close()
+
 	text, err := io.ReadAll(io.LimitReader(source, largestEra))
 	if err != nil {
 		return Era{}, source.blame(err)
@@ -105,11 +113,14 @@ func readEra(ctx context.Context, bucket store.Bucket, object store.Object) (Era
 	err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &file)
 	switch {
 	case file.Format > eraFormat:
-		return Era{}, fmt.Errorf("%s has format %d, and this program reads only %d; use a newer one", object.Key, file.Format, eraFormat)
+		return Era{}, fmt.Errorf(
+			"%s has format %d, and this program reads only %d; use a newer one",
+			object.Key, file.Format, eraFormat)
 	case err != nil:
 		return Era{}, Damaged(object.Key, err)
 	case file.Format != eraFormat || file.Key() != object.Key || file.Kept < 0 || file.First < 0:
 		return Era{}, Damaged(object.Key, errNotItsEra)
 	}
+
 	return file.Era, nil
 }

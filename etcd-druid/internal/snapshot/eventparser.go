@@ -20,6 +20,7 @@ func parseEvent(text []byte) (Event, error) {
 	if event, ok := parseUsualEvent(text); ok {
 		return event, nil
 	}
+
 	var entry struct {
 		EtcdEvent struct {
 			Type mvccpb.Event_EventType `json:"type"`
@@ -32,10 +33,12 @@ func parseEvent(text []byte) (Event, error) {
 	if err := json.Unmarshal(text, &entry); err != nil {
 		return Event{}, fmt.Errorf("an event cannot be read: %w", err)
 	}
+
 	change := entry.EtcdEvent
 	if change.KV == nil {
 		return Event{}, errNoKeyValue
 	}
+
 	if change.Type != mvccpb.Event_PUT && change.Type != mvccpb.Event_DELETE {
 		return Event{}, fmt.Errorf("an event has the unknown type %d", change.Type)
 	}
@@ -65,6 +68,7 @@ func parseUsualEvent(text []byte) (Event, bool) {
 	p.expect(`}},"time":"`)
 	timeErr := event.Time.UnmarshalText(p.quoted())
 	event.LeaseTTL = p.number(`,"leaseTTL":`)
+
 	return event, !p.failed && timeErr == nil && string(p.rest) == "}"
 }
 
@@ -79,6 +83,7 @@ func (p *parser) skip(literal string) bool {
 	if found {
 		p.rest = p.rest[len(literal):]
 	}
+
 	return found
 }
 
@@ -94,11 +99,14 @@ func (p *parser) bytes(label string) []byte {
 	if !p.skip(label) {
 		return nil
 	}
+
 	text := p.quoted()
 	value := make([]byte, base64.StdEncoding.DecodedLen(len(text)))
 	n, err := base64.StdEncoding.Decode(value, text)
+
 	// base64 passes over line breaks, which JSON forbids.
 	p.failed = p.failed || err != nil || base64.StdEncoding.EncodedLen(n) != len(text)
+
 	return value[:n]
 }
 
@@ -106,12 +114,15 @@ func (p *parser) number(label string) int64 {
 	if !p.skip(label) {
 		return 0
 	}
+
 	length := 0
 	for length < len(p.rest) && '0' <= p.rest[length] && p.rest[length] <= '9' {
 		length++
 	}
+
 	value, err := strconv.ParseInt(string(p.rest[:length]), 10, 64)
 	p.failed = p.failed || err != nil || p.rest[0] == '0'
 	p.rest = p.rest[length:]
+
 	return value
 }

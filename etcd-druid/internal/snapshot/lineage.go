@@ -16,6 +16,7 @@ func (s Span) Touches(name Name) bool {
 	if name.Kind == Full {
 		return s.Holds(name.Last)
 	}
+
 	return name.First <= s.Last && s.First <= name.Last
 }
 
@@ -36,8 +37,10 @@ func (c Catalog) LineageOf(revision int64) Lineage {
 			last = era.Kept
 		}
 	}
+
 	lineage = append(lineage, Span{0, last})
 	slices.Reverse(lineage)
+
 	return lineage
 }
 

@@ -46,18 +46,28 @@ func ParseName(text string) (Name, bool) {
 	if parts == nil {
 		return Name{}, false
 	}
+
 	first, firstErr := strconv.ParseInt(parts[2], 10, 64)
 	last, lastErr := strconv.ParseInt(parts[3], 10, 64)
 	seconds, secondsErr := strconv.ParseInt(parts[4], 10, 64)
 	if errors.Join(firstErr, lastErr, secondsErr) != nil || first > last || last == math.MaxInt64 {
 		return Name{}, false
 	}
-	name := Name{Kind: Kind(parts[1]), First: first, Last: last, Taken: time.Unix(seconds, 0).UTC(), Final: parts[6] != ""}
+
+	name := Name{
+		Kind:  Kind(parts[1]),
+		First: first,
+		Last:  last,
+		Taken: time.Unix(seconds, 0).UTC(),
+		Final: parts[6] != "",
+	}
+
 	for compression, suffix := range suffixes {
 		if suffix == parts[5] {
 			name.Compression = compression
 		}
 	}
+
 	return name, true
 }
 
@@ -66,6 +76,7 @@ func (n Name) String() string {
 	if n.Final {
 		text += finalSuffix
 	}
+
 	return text
 }
 

@@ -10,12 +10,32 @@ import (
 )
 
 var names = map[string]snapshot.Name{
-	"Full-00000000-00000027-1700000000":            {Kind: snapshot.Full, Last: 27},
-	"Full-00000000-00000027-1700000000.final":      {Kind: snapshot.Full, Last: 27, Final: true},
-	"Full-00000000-00000027-1700000000.gz.final":   {Kind: snapshot.Full, Last: 27, Compression: snapshot.Gzip, Final: true},
-	"Incr-00000028-00000028-1700000000.Z":          {Kind: snapshot.Delta, First: 28, Last: 28, Compression: snapshot.LZW},
-	"Incr-99999999-12000000000-1700000000.zlib":    {Kind: snapshot.Delta, First: 99999999, Last: 12e9, Compression: snapshot.Zlib},
-	"Incr-00000001-9007199254740993-1700000000.gz": {Kind: snapshot.Delta, First: 1, Last: 1<<53 + 1, Compression: snapshot.Gzip},
+	"Full-00000000-00000027-1700000000":       {Kind: snapshot.Full, Last: 27},
+	"Full-00000000-00000027-1700000000.final": {Kind: snapshot.Full, Last: 27, Final: true},
+	"Full-00000000-00000027-1700000000.gz.final": {
+		Kind:        snapshot.Full,
+		Last:        27,
+		Compression: snapshot.Gzip,
+		Final:       true,
+	},
+	"Incr-00000028-00000028-1700000000.Z": {
+		Kind:        snapshot.Delta,
+		First:       28,
+		Last:        28,
+		Compression: snapshot.LZW,
+	},
+	"Incr-99999999-12000000000-1700000000.zlib": {
+		Kind:        snapshot.Delta,
+		First:       99999999,
+		Last:        12e9,
+		Compression: snapshot.Zlib,
+	},
+	"Incr-00000001-9007199254740993-1700000000.gz": {
+		Kind:        snapshot.Delta,
+		First:       1,
+		Last:        1<<53 + 1,
+		Compression: snapshot.Gzip,
+	},
 }
 
 var notNames = []string{
@@ -32,6 +52,7 @@ func TestNamesAreUpstreams(t *testing.T) {
 		g.Expect(parsed).To(Equal(name))
 		g.Expect(name.Key()).To(Equal("v2/" + text))
 	}
+
 	for _, text := range notNames {
 		_, ok := snapshot.ParseName(text)
 		g.Expect(ok).To(BeFalse(), text)
@@ -42,9 +63,11 @@ func FuzzParseName(f *testing.F) {
 	for text := range names {
 		f.Add(text)
 	}
+
 	for _, text := range notNames {
 		f.Add(text)
 	}
+
 	f.Fuzz(func(t *testing.T, text string) {
 		name, ok := snapshot.ParseName(text)
 		again, okAgain := snapshot.ParseName(name.String())

@@ -10,13 +10,16 @@ func objectLength(text []byte) int {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth == 0 {
+			depth--
+
+			if depth == 0 {
 				return i + 1
 			}
 		case '"':
 			i = closingQuote(text, i)
 		}
 	}
+
 	return 0
 }
 
@@ -26,6 +29,7 @@ func closingQuote(text []byte, at int) int {
 		if distance < 0 {
 			return len(text)
 		}
+
 		at += 1 + distance
 		if backslashes := at - len(bytes.TrimRight(text[:at], `\`)); backslashes%2 == 0 {
 			return at

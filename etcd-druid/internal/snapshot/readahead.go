@@ -24,6 +24,7 @@ func startReadAhead(r io.Reader) *readAhead {
 	a := &readAhead{blocks: make(chan []byte, blocksAhead), quit: make(chan struct{})}
 	go func() {
 		defer close(a.blocks)
+
 		for a.end == nil {
 			block := blockPool.Get().(*[blockSize]byte)
 			var n int
@@ -35,6 +36,7 @@ func startReadAhead(r io.Reader) *readAhead {
 			}
 		}
 	}()
+
 	return a
 }
 
@@ -43,18 +45,24 @@ func (a *readAhead) Read(p []byte) (int, error) {
 		if a.current != nil {
 			blockPool.Put((*[blockSize]byte)(a.current[:blockSize]))
 		}
-		if a.current, a.offset = <-a.blocks, 0; a.current == nil {
+
+		a.current = <-a.blocks
+		a.offset = 0
+		if a.current == nil {
 			return 0, a.end
 		}
 	}
+
 	n := copy(p, a.current[a.offset:])
 	a.offset += n
+
 	return n, nil
 }
 
 // stop returns once the underlying reader is no longer in use.
 func (a *readAhead) stop() {
 	close(a.quit)
+
 	for open := true; open; {
 		_, open = <-a.blocks
 	}

@@ -11,7 +11,9 @@ import (
 )
 
 func refusal(format string, args ...any) error {
-	return source.Problemf(source.ForeignStore, "%s, so nothing is written to the store or deleted from it. Give this backup an empty prefix of its own", fmt.Sprintf(format, args...))
+	return source.Problemf(source.ForeignStore,
+		"%s, so nothing is written to the store or deleted from it. Give this backup an empty prefix of its own",
+		fmt.Sprintf(format, args...))
 }
 
 // checkOwner passes a store that is empty, or holds only what the owner's runs have written.
@@ -21,19 +23,23 @@ func checkOwner(s shelf, owner string) error {
 			return refusal("the store holds the continuous backup of Etcd %s", era.Etcd)
 		}
 	}
+
 	for _, record := range s.records {
 		if record.Owner != owner {
 			return refusal("the store holds the snapshots of another owner, %q", record.Owner)
 		}
 	}
+
 	for _, file := range s.Files {
 		if _, ours := s.recordOf(file); !ours {
 			return refusal("the store holds another writer's backup (%s)", file.Key())
 		}
 	}
+
 	if slices.ContainsFunc(s.Eras, snapshot.Era.Restored) {
 		return refusal("the store holds the history of another writer's restores")
 	}
+
 	return nil
 }
 
@@ -43,14 +49,23 @@ func checkHistory(last record, lastHadKeys bool, next taken, verdict kinship) er
 	behind := next.name.Last < last.Snapshot.Last
 	switch {
 	case verdict == diverges:
-		return refusal("the cluster's history is not that of the store's snapshots: it is another cluster, or has been wiped or restored without a revision bump")
+		return refusal(
+			"the cluster's history is not that of the store's snapshots: " +
+				"it is another cluster, or has been wiped or restored without a revision bump")
 	case next.cluster != last.Cluster && verdict == unknown && lastHadKeys:
-		return refusal("the store holds the snapshots of cluster %s, and nothing shows that cluster %s continues it", last.Cluster, next.cluster)
+		return refusal(
+			"the store holds the snapshots of cluster %s, and nothing shows that cluster %s continues it",
+			last.Cluster, next.cluster)
 	case behind && !next.current:
-		return source.Problemf(source.Unreachable, "no member has a quorum, and the best, %s, is behind the store's revision %d; bring the cluster back", next.endpoint, last.Snapshot.Last)
+		return source.Problemf(source.Unreachable,
+			"no member has a quorum, and the best, %s, is behind the store's revision %d; bring the cluster back",
+			next.endpoint, last.Snapshot.Last)
 	case behind:
-		return refusal("the cluster is behind the store's revision %d: it has been wiped, or restored without a revision bump", last.Snapshot.Last)
+		return refusal(
+			"the cluster is behind the store's revision %d: it has been wiped, or restored without a revision bump",
+			last.Snapshot.Last)
 	}
+
 	return nil
 }
 
@@ -69,16 +84,21 @@ func expired(s shelf, verified snapshot.Name, keep int, now time.Time) (snapshot
 		case later.Key == "" || keep > 0:
 			keep--
 		case own.Cluster == later.Cluster && !file.LockedUntil.After(now):
-			snapshots, records = append(snapshots, file.Object), append(records, own.Object)
+			snapshots = append(snapshots, file.Object)
+			records = append(records, own.Object)
 		}
+
 		later = own
 	}
+
 	slices.Reverse(snapshots)
 	slices.Reverse(records)
+
 	for _, record := range s.records {
 		if now.Sub(record.Snapshot.Taken) > abandonedAfter && !slices.ContainsFunc(s.Files, func(f snapshot.File) bool { return f.Key() == record.Snapshot.Key() }) {
 			records = append(records, record.Object)
 		}
 	}
+
 	return snapshots, records
 }

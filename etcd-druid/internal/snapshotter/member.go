@@ -34,17 +34,29 @@ type candidate struct {
 func (r Run) probe(ctx context.Context, endpoint source.Endpoint, connection *grpc.ClientConn) (candidate, error) {
 	asking, cancel := context.WithTimeout(ctx, r.Patience)
 	defer cancel()
+
 	status, err := pb.NewMaintenanceClient(connection).Status(asking, &pb.StatusRequest{})
 	if err != nil {
 		return candidate{}, r.diagnose(ctx, endpoint, err)
-	} else if slices.ContainsFunc(status.GetErrors(), func(alarm string) bool { return strings.Contains(alarm, pb.AlarmType_CORRUPT.String()) }) {
-		return candidate{}, errors.New("its cluster has raised the alarm CORRUPT; replace the member that differs, and disarm the alarm")
 	}
-	found := candidate{ClientConn: connection, endpoint: endpoint, cluster: member.ID(status.GetHeader().GetClusterId()), revision: status.GetHeader().GetRevision()}
+	if slices.ContainsFunc(status.GetErrors(), func(alarm string) bool { return strings.Contains(alarm, pb.AlarmType_CORRUPT.String()) }) {
+		return candidate{}, errors.New(
+			"its cluster has raised the alarm CORRUPT; replace the member that differs, and disarm the alarm")
+	}
+
+	found := candidate{
+		ClientConn: connection,
+		endpoint:   endpoint,
+		cluster:    member.ID(status.GetHeader().GetClusterId()),
+		revision:   status.GetHeader().GetRevision(),
+	}
+
 	if status.GetLeader() != 0 {
 		read, err := pb.NewKVClient(connection).Range(asking, &pb.RangeRequest{Key: []byte{0}, CountOnly: true})
-		found.current, found.revision = err == nil, max(found.revision, read.GetHeader().GetRevision())
+		found.current = err == nil
+		found.revision = max(found.revision, read.GetHeader().GetRevision())
 	}
+
 	return found, nil
 }
 
@@ -57,23 +69,37 @@ type taken struct {
 
 // take makes the directory a store with one snapshot, and restores from that.
 func (r Run) take(ctx context.Context, from candidate, dir string) (taken, error) {
-	result := taken{candidate: from, name: snapshot.Name{Kind: snapshot.Full, Last: from.revision, Taken: time.Now().Truncate(time.Second), Compression: snapshot.Gzip}}
+	result := taken{
+		candidate: from,
+		name: snapshot.Name{
+			Kind:        snapshot.Full,
+			Last:        from.revision,
+			Taken:       time.Now().Truncate(time.Second),
+			Compression: snapshot.Gzip,
+		},
+	}
+
 	result.path = filepath.Join(dir, filepath.FromSlash(result.name.Key()))
 	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(filepath.Dir(result.path), 0o700)); err != nil {
 		return result, err
 	}
+
 	if err := r.download(ctx, from, result.path); isDenial(err) {
 		return result, r.diagnose(ctx, from.endpoint, err)
 	} else if err != nil {
 		return result, fmt.Errorf("taking the snapshot: %w", err)
 	}
+
 	result.database = filepath.Join(dir, "db")
 	restored, err := restore.Replay(ctx, store.Dir(dir), member.Target{}, result.database, nil)
 	if err != nil {
 		return result, fmt.Errorf("its snapshot does not restore: %w", err)
 	}
+
 	// Writes have gone on since the probe. The time is the first by which the cluster surely had them.
-	result.name.Last, result.name.Taken = restored.Revision, time.Now().Truncate(time.Second)
+	result.name.Last = restored.Revision
+	result.name.Taken = time.Now().Truncate(time.Second)
+
 	return result, nil
 }
 
@@ -83,22 +109,30 @@ func (r Run) download(ctx context.Context, from candidate, path string) error {
 		return err
 	}
 	defer file.Close()
+
 	// A member that hangs must leave time for the next.
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
+
 	silence := 6 * r.Patience
 	watchdog := time.AfterFunc(silence, func() { cancel(fmt.Errorf("etcd has sent nothing for %s", silence)) })
 	defer watchdog.Stop()
+
 	stream, err := pb.NewMaintenanceClient(from).Snapshot(ctx, &pb.SnapshotRequest{})
 	if err != nil {
 		return err
 	}
+
 	packer := snapshot.Compress(file, snapshot.Gzip)
-	if err := snapshot.CopyFull(packer, &blobs{stream: stream, progress: func() { watchdog.Reset(silence) }}); ctx.Err() != nil {
+	if err := snapshot.CopyFull(packer, &blobs{
+		stream:   stream,
+		progress: func() { watchdog.Reset(silence) },
+	}); ctx.Err() != nil {
 		return context.Cause(ctx)
 	} else if err != nil {
 		return err
 	}
+
 	return errors.Join(packer.Close(), file.Close())
 }
 
@@ -114,10 +148,13 @@ func (b *blobs) Read(into []byte) (int, error) {
 		if err != nil {
 			return 0, err
 		}
+
 		b.rest = response.GetBlob()
 		b.progress()
 	}
+
 	n := copy(into, b.rest)
 	b.rest = b.rest[n:]
+
 	return n, nil
 }

@@ -40,25 +40,34 @@ func (r Run) Do(ctx context.Context) (string, error) {
 	if _, err := r.ownShelf(ctx); err != nil {
 		return "", blameStore(err)
 	}
+
 	dir, err := os.MkdirTemp(r.Scratch, "etcd-snapshot")
 	if err != nil {
 		return "", err
 	}
 	defer os.RemoveAll(dir)
+
 	next, err := r.takeBest(ctx, dir)
 	if err != nil {
 		return "", err
-	} else if err := r.deposit(ctx, &next); err != nil {
+	}
+
+	if err := r.deposit(ctx, &next); err != nil {
 		return "", blameStore(err)
 	}
-	summary := fmt.Sprintf("stored and verified %s, revision %d of cluster %s, from %s", next.name, next.name.Last, next.cluster, next.endpoint)
+
+	summary := fmt.Sprintf(
+		"stored and verified %s, revision %d of cluster %s, from %s",
+		next.name, next.name.Last, next.cluster, next.endpoint)
 	if !next.current {
 		return summary + "; no member had a quorum, so it may lack the last writes, and no older snapshot was deleted", nil
 	}
+
 	deleted, err := r.collect(ctx, next.name)
 	if err != nil {
 		return "", blameStore(fmt.Errorf("%s, but cannot delete the old ones: %w", summary, err))
 	}
+
 	return fmt.Sprintf("%s; older snapshots deleted: %d", summary, deleted), nil
 }
 
@@ -72,12 +81,15 @@ func (r Run) takeBest(ctx context.Context, dir string) (taken, error) {
 			_ = connection.Close()
 		}
 	}()
+
 	for _, endpoint := range r.Endpoints {
 		connection, err := r.dial(endpoint)
 		if err != nil {
 			return taken{}, err
 		}
+
 		connections = append(connections, connection)
+
 		if found, err := r.probe(ctx, endpoint, connection); err != nil {
 			failed.add(endpoint, err)
 		} else if !found.current {
@@ -88,14 +100,18 @@ func (r Run) takeBest(ctx context.Context, dir string) (taken, error) {
 			return result, nil
 		}
 	}
+
 	slices.SortStableFunc(doubtful, func(a, b candidate) int { return cmp.Compare(b.revision, a.revision) })
+
 	for _, found := range doubtful {
 		result, err := r.take(ctx, found, dir)
 		if err == nil {
 			return result, nil
 		}
+
 		failed.add(found.endpoint, err)
 	}
+
 	return taken{}, source.Problemf(failed.reason, "%s", strings.Join(failed.sentences, ". "))
 }
 
@@ -109,6 +125,7 @@ func (f *failures) add(endpoint source.Endpoint, err error) {
 	if f.reason == "" || f.reason == source.Unreachable {
 		f.reason = ProblemOf(err).Reason
 	}
+
 	f.sentences = append(f.sentences, fmt.Sprintf("%s: %v", endpoint, err))
 }
 
@@ -117,6 +134,7 @@ func ProblemOf(err error) *source.Problem {
 	if problem, ok := errors.AsType[*source.Problem](err); ok {
 		return source.Problemf(problem.Reason, "%v", err)
 	}
+
 	return source.Problemf(source.Failed, "%v", err)
 }
 
@@ -124,5 +142,6 @@ func blameStore(err error) error {
 	if ProblemOf(err).Reason != source.Failed {
 		return err
 	}
+
 	return source.Problemf(source.StoreFailed, "%v", err)
 }

@@ -31,6 +31,7 @@ func (b unsound) Put(ctx context.Context, key string, content *io.SectionReader)
 	if b.garbles && strings.HasPrefix(key, "v2/") {
 		content = io.NewSectionReader(bytes.NewReader(make([]byte, content.Size())), 0, content.Size())
 	}
+
 	return b.Bucket.Put(ctx, key, content)
 }
 
@@ -38,11 +39,14 @@ func (b unsound) Delete(ctx context.Context, key string) error {
 	if b.locks && strings.HasPrefix(key, "v2/") {
 		return store.ErrLocked
 	}
+
 	return b.Bucket.Delete(ctx, key)
 }
 
 func TestNothingOldGoesUntilTheNewIsVerified(t *testing.T) {
-	g, ctx, bucket := NewWithT(t), t.Context(), store.Dir(t.TempDir())
+	g := NewWithT(t)
+	ctx := t.Context()
+	bucket := store.Dir(t.TempDir())
 	endpoints, err := source.ParseEndpoints(strings.Replace(etcdtest.NewEtcd(t, "3.6").Found(t.TempDir()).PeerURL, ":21380", ":21379", 1), false)
 	g.Expect(err).NotTo(HaveOccurred())
 	run := Run{Endpoints: endpoints, Bucket: bucket, Owner: "my_team/nightly.1", Keep: 1, Patience: 10 * time.Second}
@@ -62,13 +66,15 @@ func TestNothingOldGoesUntilTheNewIsVerified(t *testing.T) {
 }
 
 func TestRetentionSparesWhatItMust(t *testing.T) {
-	g, now := NewWithT(t), time.Unix(2e9, 0).UTC()
+	g := NewWithT(t)
+	now := time.Unix(2e9, 0).UTC()
 	var s shelf
 	for revision := range int64(8) {
 		name := snapshot.Name{Kind: snapshot.Full, Last: revision, Taken: now.Add(-48 * time.Hour)}
 		s.records = append(s.records, newRecord(name, 1, ""))
 		s.Files = append(s.Files, snapshot.File{Name: name, Object: store.Object{Key: name.Key()}})
 	}
+
 	s.records[0].Cluster, s.Files[2].LockedUntil, s.Files[3].Excluded = 2, now.Add(time.Hour), true
 	verified := s.Files[5].Name
 	s.Files = s.Files[:7]
@@ -78,19 +84,27 @@ func TestRetentionSparesWhatItMust(t *testing.T) {
 }
 
 func TestAServersCertificateIsJudged(t *testing.T) {
-	g, ca := NewWithT(t), certtest.NewAuthority(t)
+	g := NewWithT(t)
+	ca := certtest.NewAuthority(t)
 	reportOn := func(host string, now time.Time) string {
 		issued := ca.Issue(t, "server", host)
 		pair, err := tls.X509KeyPair(issued.Cert, issued.Key)
 		g.Expect(err).NotTo(HaveOccurred())
 		server := httptest.NewUnstartedServer(nil)
-		server.TLS, server.Config.ErrorLog = &tls.Config{Certificates: []tls.Certificate{pair}}, log.New(io.Discard, "", 0)
+		server.TLS = &tls.Config{Certificates: []tls.Certificate{pair}}
+		server.Config.ErrorLog = log.New(io.Discard, "", 0)
 		server.StartTLS()
 		defer server.Close()
+
 		pool, _ := source.Authorities(map[string][]byte{"ca": ca.Cert}, "ca")
 		run := Run{TLS: &tls.Config{RootCAs: pool, Time: func() time.Time { return now }}, Patience: 10 * time.Second}
-		return run.diagnose(t.Context(), source.Endpoint{Address: server.Listener.Addr().String(), Secure: true}, errors.New("closed")).Report()
+
+		return run.diagnose(t.Context(), source.Endpoint{
+			Address: server.Listener.Addr().String(),
+			Secure:  true,
+		}, errors.New("closed")).Report()
 	}
+
 	g.Expect(reportOn("127.0.0.1", time.Now().Add(48*time.Hour))).To(HavePrefix(`CertificateExpired: the certificate of "server"`))
 	g.Expect(reportOn("127.0.0.2", time.Now())).To(MatchRegexp(`^CertificateMismatch: .*valid for 127.0.0.2, not 127.0.0.1`))
 }

@@ -42,10 +42,17 @@ func parseRecord(object store.Object) (record, bool) {
 	if !isJSON || len(parts) != 3 {
 		return record{}, false
 	}
+
 	name, named := snapshot.ParseName(parts[0])
 	cluster, clusterErr := strconv.ParseUint(parts[1], 16, 64)
 	owner, ownerErr := url.QueryUnescape(strings.ReplaceAll(parts[2], "=", "%"))
-	return record{Object: object, Snapshot: name, Cluster: member.ID(cluster), Owner: owner}, named && clusterErr == nil && ownerErr == nil
+
+	return record{
+		Object:   object,
+		Snapshot: name,
+		Cluster:  member.ID(cluster),
+		Owner:    owner,
+	}, named && clusterErr == nil && ownerErr == nil
 }
 
 // shelf is all that a store holds.
@@ -56,15 +63,18 @@ type shelf struct {
 
 // readShelf lists the records last, so that no snapshot is seen without its own.
 func readShelf(ctx context.Context, bucket store.Bucket) (s shelf, err error) {
-	if s.Catalog, err = snapshot.List(ctx, bucket); err != nil {
+	s.Catalog, err = snapshot.List(ctx, bucket)
+	if err != nil {
 		return s, err
 	}
+
 	objects, err := bucket.List(ctx, recordFolder)
 	for _, object := range objects {
 		if found, ok := parseRecord(object); ok {
 			s.records = append(s.records, found)
 		}
 	}
+
 	return s, err
 }
 
@@ -73,6 +83,7 @@ func (s shelf) recordOf(file snapshot.File) (record, bool) {
 	if i < 0 {
 		return record{}, false
 	}
+
 	return s.records[i], true
 }
 
@@ -83,6 +94,7 @@ func (s shelf) newest() (record, bool) {
 			return s.recordOf(file)
 		}
 	}
+
 	return record{}, false
 }
 
@@ -95,6 +107,7 @@ func (r record) write(ctx context.Context, bucket store.Bucket, content witnesse
 	if err != nil {
 		return err
 	}
+
 	return bucket.Put(ctx, r.Key, io.NewSectionReader(bytes.NewReader(text), 0, int64(len(text))))
 }
 
@@ -104,9 +117,12 @@ func (r record) read(ctx context.Context, bucket store.Bucket) (witnesses, error
 		return nil, err
 	}
 	defer body.Close()
+
 	var file recordFile
 	if err := json.NewDecoder(io.LimitReader(body, largestRecord)).Decode(&file); err != nil {
-		return nil, fmt.Errorf("reading %s: %w; if it is damaged, move it and its snapshot out of the store", r.Key, err)
+		return nil, fmt.Errorf(
+			"reading %s: %w; if it is damaged, move it and its snapshot out of the store", r.Key, err)
 	}
+
 	return file.Witnesses, nil
 }

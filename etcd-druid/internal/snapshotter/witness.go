@@ -24,8 +24,9 @@ const (
 
 const (
 	// The oldest changes are the likeliest to last. The rest are spread over the whole history.
-	oldestWitnesses, spreadWitnesses = 64, 256
-	placeLength                      = 17
+	oldestWitnesses = 64
+	spreadWitnesses = 256
+	placeLength     = 17
 )
 
 // examine chooses a database's witnesses, and holds it against those of an earlier one.
@@ -34,27 +35,36 @@ func examine(database string, earlier witnesses) (own witnesses, verdict kinship
 	if err != nil {
 		return nil, unknown, err
 	}
+
 	own = witnesses{}
 	err = db.View(func(tx *bolt.Tx) error {
 		changes := tx.Bucket([]byte("key"))
 		if changes == nil {
 			return errors.New("the snapshot is not etcd's")
 		}
-		count, index := changes.Stats().KeyN, 0
+
+		count := changes.Stats().KeyN
+		index := 0
 		stride := count/spreadWitnesses + 1
+
 		return changes.ForEach(func(key, change []byte) error {
 			place := hex.EncodeToString(key[:min(len(key), placeLength)])
 			if index < oldestWitnesses || (count-1-index)%stride == 0 {
 				own[place] = digest(change)
 			}
-			if index++; earlier[place] != "" && earlier[place] == digest(change) {
+
+			index++
+
+			if earlier[place] != "" && earlier[place] == digest(change) {
 				verdict = max(verdict, continues)
 			} else if earlier[place] != "" {
 				verdict = diverges
 			}
+
 			return nil
 		})
 	})
+
 	return own, verdict, errors.Join(err, db.Close())
 }
 

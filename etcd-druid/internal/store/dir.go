@@ -29,6 +29,7 @@ func (d directory) check(ctx context.Context, key string) error {
 	if err := errors.Join(ctx.Err(), CheckKey(key)); err != nil {
 		return err
 	}
+
 	return d.exists()
 }
 
@@ -40,15 +41,18 @@ func (d directory) exists() error {
 	case err == nil && !info.IsDir():
 		return fmt.Errorf("%s is not a directory: name the folder that holds v2/", d.container)
 	}
+
 	return err
 }
 
 func (d directory) List(ctx context.Context, folder string) ([]Object, error) {
 	objects, err := d.walk(ctx, CleanPrefix(folder))
+
 	// Asked last, so that a disk which went away meanwhile is not taken for an empty one.
 	if gone := d.exists(); gone != nil {
 		return nil, gone
 	}
+
 	return objects, err
 }
 
@@ -56,18 +60,24 @@ func (d directory) walk(ctx context.Context, folder string) ([]Object, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+
 	entries, err := os.ReadDir(d.path(folder))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, d.danglingLink(folder)
-	} else if err != nil {
+	}
+
+	if err != nil {
 		return nil, err
 	}
+
 	var objects []Object
 	for _, entry := range entries {
 		key := path.Join(folder, entry.Name())
+
 		if strings.HasPrefix(entry.Name(), draftPrefix) || entry.Name() == "lost+found" {
 			continue
 		}
+
 		info, err := os.Stat(d.path(key))
 		switch {
 		case errors.Is(err, fs.ErrNotExist) && entry.Type()&fs.ModeSymlink == 0:
@@ -79,11 +89,13 @@ func (d directory) walk(ctx context.Context, folder string) ([]Object, error) {
 			if err != nil {
 				return nil, err
 			}
+
 			objects = append(objects, below...)
 		case info.Mode().IsRegular():
 			objects = append(objects, Object{Key: key, Size: info.Size()})
 		}
 	}
+
 	return objects, nil
 }
 
@@ -94,10 +106,12 @@ func (d directory) danglingLink(folder string) error {
 		if _, err := os.Stat(name); err == nil {
 			break
 		}
+
 		if target, err := os.Readlink(name); err == nil {
 			return fmt.Errorf("%s is a link to %s, which does not exist: check that its disk is mounted", name, target)
 		}
 	}
+
 	return nil
 }
 
@@ -105,12 +119,16 @@ func (d directory) Open(ctx context.Context, key string) (io.ReadCloser, error) 
 	if err := d.check(ctx, key); err != nil {
 		return nil, err
 	}
+
 	file, err := os.Open(d.path(key))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s: %w", key, ErrNotFound)
-	} else if err != nil {
+	}
+
+	if err != nil {
 		return nil, err
 	}
+
 	return file, nil
 }
 
@@ -118,10 +136,15 @@ func (d directory) Delete(ctx context.Context, key string) error {
 	if err := d.check(ctx, key); err != nil {
 		return err
 	}
-	if err := os.Remove(d.path(key)); errors.Is(err, fs.ErrNotExist) {
+
+	err := os.Remove(d.path(key))
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err != nil {
+	}
+
+	if err != nil {
 		return err
 	}
+
 	return syncDir(filepath.Dir(d.path(key)))
 }

@@ -14,24 +14,32 @@ func HandOver(dir string, owner int) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
+
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
+
 	return fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		if top, _, _ := strings.Cut(name, "/"); err == nil && !slices.Contains([]string{".", "v1", "v2", "quartet"}, top) {
+		top, _, _ := strings.Cut(name, "/")
+		if err == nil && !slices.Contains([]string{".", "v1", "v2", "quartet"}, top) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
+
 			return nil
-		} else if err == nil {
+		}
+
+		if err == nil {
 			err = root.Lchown(name, owner, owner)
 		}
+
 		// The leader may be collecting old snapshots meanwhile.
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil
 		}
+
 		return err
 	})
 }

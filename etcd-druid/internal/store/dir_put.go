@@ -24,11 +24,14 @@ func (d directory) Put(ctx context.Context, key string, content *io.SectionReade
 	if err := d.check(ctx, key); err != nil {
 		return err
 	}
+
 	if err := d.makeFolders(path.Dir(path.Join(d.prefix, key))); err != nil {
 		return err
 	}
+
 	target := d.path(key)
 	removeStaleDrafts(filepath.Dir(target))
+
 	if err := replace(ctx, target, content); err != nil {
 		// The draft's random name would make the same failure read differently each time.
 		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
@@ -36,8 +39,10 @@ func (d directory) Put(ctx context.Context, key string, content *io.SectionReade
 		} else if linkError, ok := errors.AsType[*os.LinkError](err); ok {
 			err = linkError.Err
 		}
+
 		return fmt.Errorf("writing to %s: %w", filepath.Dir(target), err)
 	}
+
 	return nil
 }
 
@@ -50,11 +55,14 @@ func (d directory) makeFolders(folder string) error {
 		if err == nil {
 			err = syncDir(parent)
 		}
+
 		if err != nil && !errors.Is(err, fs.ErrExist) {
 			return err
 		}
+
 		parent = child
 	}
+
 	return nil
 }
 
@@ -63,17 +71,21 @@ func replace(ctx context.Context, target string, content *io.SectionReader) erro
 	if err != nil {
 		return err
 	}
+
 	err = fill(ctx, draft, content)
 	if closeErr := draft.Close(); err == nil {
 		err = closeErr
 	}
+
 	if err == nil {
 		err = os.Rename(draft.Name(), target)
 	}
+
 	if err != nil {
 		_ = os.Remove(draft.Name())
 		return err
 	}
+
 	return syncDir(filepath.Dir(target))
 }
 
@@ -84,14 +96,20 @@ func fill(ctx context.Context, draft *os.File, content *io.SectionReader) error 
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if _, err := io.CopyN(draft, source, min(left, step)); errors.Is(err, io.EOF) {
+
+		_, err := io.CopyN(draft, source, min(left, step))
+		if errors.Is(err, io.EOF) {
 			return io.ErrUnexpectedEOF
-		} else if err != nil {
+		}
+
+		if err != nil {
 			return err
 		}
 	}
+
 	// Some network file systems have no modes, and that is no reason to lose a backup.
 	_ = draft.Chmod(0o640)
+
 	return draft.Sync()
 }
 
@@ -102,6 +120,7 @@ func removeStaleDrafts(dir string) {
 		if !strings.HasPrefix(entry.Name(), draftPrefix) {
 			continue
 		}
+
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > draftLife {
 			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
@@ -113,5 +132,6 @@ func syncDir(name string) error {
 	if err != nil {
 		return err
 	}
+
 	return errors.Join(dir.Sync(), dir.Close())
 }

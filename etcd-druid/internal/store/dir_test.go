@@ -19,7 +19,8 @@ func text(content string) *io.SectionReader {
 }
 
 func TestAMissingDirectoryIsNeverEmptyAndNeverMade(t *testing.T) {
-	g, dir := NewWithT(t), t.TempDir()
+	g := NewWithT(t)
+	dir := t.TempDir()
 	missing := filepath.Join(dir, "unmounted")
 	g.Expect(Dir(missing).List(t.Context(), "v2/")).Error().To(MatchError(ContainSubstring(missing + " does not exist")))
 	g.Expect(Folder(missing, "a").Put(t.Context(), "v2/x", text("x"))).NotTo(Succeed())
@@ -31,8 +32,10 @@ func TestAMissingDirectoryIsNeverEmptyAndNeverMade(t *testing.T) {
 }
 
 func TestDraftsAreHiddenAndStaleOnesRemoved(t *testing.T) {
-	g, dir := NewWithT(t), t.TempDir()
-	stale, busy := filepath.Join(dir, draftPrefix+"1"), filepath.Join(dir, draftPrefix+"2")
+	g := NewWithT(t)
+	dir := t.TempDir()
+	stale := filepath.Join(dir, draftPrefix+"1")
+	busy := filepath.Join(dir, draftPrefix+"2")
 	g.Expect(os.WriteFile(stale, nil, 0o600)).To(Succeed())
 	g.Expect(os.WriteFile(busy, nil, 0o600)).To(Succeed())
 	g.Expect(os.Chtimes(stale, time.Time{}, time.Now().Add(-2*draftLife))).To(Succeed())
@@ -47,15 +50,27 @@ func TestHandOverChangesOnlyTheStore(t *testing.T) {
 	if os.Getuid() != 0 {
 		t.Skip("only root can give files away")
 	}
-	g, dir := NewWithT(t), t.TempDir()
+
+	g := NewWithT(t)
+	dir := t.TempDir()
 	for _, key := range []string{"v2/ours", "quartet/eras/ours", "other/v2/theirs", "notes"} {
 		g.Expect(Dir(dir).Put(t.Context(), key, text("x"))).To(Succeed())
 	}
+
 	g.Expect(os.Symlink("../notes", filepath.Join(dir, "v2", "link"))).To(Succeed())
 	g.Expect(HandOver(dir, 1234)).To(Succeed())
 	g.Expect(HandOver(filepath.Join(dir, "new", "etcd"), 4321)).To(Succeed())
+
 	for name, owner := range map[string]uint32{
-		".": 1234, "v2": 1234, "v2/ours": 1234, "quartet/eras/ours": 1234, "other": 0, "other/v2/theirs": 0, "notes": 0, "new": 0, "new/etcd": 4321,
+		".":                 1234,
+		"v2":                1234,
+		"v2/ours":           1234,
+		"quartet/eras/ours": 1234,
+		"other":             0,
+		"other/v2/theirs":   0,
+		"notes":             0,
+		"new":               0,
+		"new/etcd":          4321,
 	} {
 		info, err := os.Stat(filepath.Join(dir, name))
 		g.Expect(err).NotTo(HaveOccurred())

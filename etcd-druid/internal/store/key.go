@@ -19,6 +19,7 @@ func CheckPrefix(prefix string) error {
 	if slices.Contains(strings.Split(CleanPrefix(prefix), "/"), "..") {
 		return fmt.Errorf(`the prefix %q must not contain "..": give the folder's path from the top of the container`, prefix)
 	}
+
 	return nil
 }
 
@@ -27,5 +28,6 @@ func CheckKey(key string) error {
 	if !fs.ValidPath(key) || key == "." {
 		return fmt.Errorf("%q cannot name an object", key)
 	}
+
 	return nil
 }

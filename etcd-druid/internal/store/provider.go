@@ -31,10 +31,13 @@ func ParseProvider(name string) (Provider, error) {
 	case "cos", "tencent":
 		return COS, nil
 	case "swift", "openstack":
-		return "", fmt.Errorf("the Swift protocol is %w; use the provider S3 with the cluster's S3 endpoint and EC2 credentials", ErrUnsupported)
+		return "", fmt.Errorf(
+			"the Swift protocol is %w; use the provider S3 with the cluster's S3 endpoint and EC2 credentials",
+			ErrUnsupported)
 	case "":
 		return "", errors.New("no provider is named; use " + providerNames)
 	}
+
 	return "", fmt.Errorf("there is no provider %q; use %s", name, providerNames)
 }
 

@@ -46,10 +46,12 @@ func CheckSecret(provider Provider, data map[string][]byte) error {
 
 // ParseSecret is CheckSecret for a location, whose endpoint and region make the Secret's unnecessary.
 func ParseSecret(location Location, data map[string][]byte) (Settings, error) {
-	k, s := newKeys(data), Settings{Endpoint: location.Endpoint}
+	k := newKeys(data)
+	s := Settings{Endpoint: location.Endpoint}
 	switch location.Provider {
 	case Local:
-		if s.HostPath = path.Clean(cmp.Or(k.text("hostPath"), DefaultHostPath)); !path.IsAbs(s.HostPath) {
+		s.HostPath = path.Clean(cmp.Or(k.text("hostPath"), DefaultHostPath))
+		if !path.IsAbs(s.HostPath) {
 			k.complain("the key hostPath must be an absolute path")
 		}
 	case GCS:
@@ -64,15 +66,19 @@ func ParseSecret(location Location, data map[string][]byte) (Settings, error) {
 		_, err := ParseProvider(string(location.Provider))
 		return Settings{}, cmp.Or(err, errors.New("the provider's name has not been parsed"))
 	}
+
 	s.InsecureSkipVerify = k.isTrue("insecureSkipVerify")
 	if pem := k.text("trustedCaCert"); pem != "" {
-		if s.TrustedCA = []byte(pem); !x509.NewCertPool().AppendCertsFromPEM(s.TrustedCA) {
+		s.TrustedCA = []byte(pem)
+		if !x509.NewCertPool().AppendCertsFromPEM(s.TrustedCA) {
 			k.complain("the key trustedCaCert must hold a certificate in PEM form")
 		}
 	}
+
 	if len(k.problems) > 0 {
 		return Settings{}, errors.New(strings.Join(k.problems, "; and "))
 	}
+
 	return s, nil
 }
 
@@ -83,42 +89,57 @@ func (s *Settings) readGCS(k *keys) {
 		k.require("storageAPIEndpoint", s.Endpoint)
 		return
 	}
+
 	name := "serviceaccount.json"
 	if k.text(name) == "" && k.text("credentialsConfig") != "" {
 		name = "credentialsConfig"
 	} else if k.text(name) == "" {
 		name = cmp.Or(k.document(), name)
 	}
+
 	if k.require(name, k.text(name)) == "" {
 		return
 	}
+
 	var file struct {
 		Type        string `json:"type"`
 		ClientEmail string `json:"client_email"`
 		PrivateKey  string `json:"private_key"`
 	}
-	switch content := []byte(k.text(name)); {
+
+	content := []byte(k.text(name))
+	switch {
 	case json.Unmarshal(content, &file) != nil || file.Type == "":
 		k.complain("the key %s must hold the JSON file that Google Cloud issued", name)
 	case file.Type == "service_account" && (file.ClientEmail == "" || file.PrivateKey == ""):
 		k.complain("the key %s lacks client_email or private_key; use the whole file that Google Cloud issued", name)
 	default:
-		s.GCS = GCSSettings{Credentials: content, Type: file.Type, Federated: file.Type == "external_account" && k.text("token") != ""}
+		s.GCS = GCSSettings{
+			Credentials: content,
+			Type:        file.Type,
+			Federated:   file.Type == "external_account" && k.text("token") != "",
+		}
 	}
 }
 
 func (s *Settings) readAzure(k *keys) {
-	s.Azure = AzureSettings{Account: k.require("storageAccount", k.word("storageAccount")), Key: k.require("storageKey", k.text("storageKey"))}
+	s.Azure = AzureSettings{
+		Account: k.require("storageAccount", k.word("storageAccount")),
+		Key:     k.require("storageKey", k.text("storageKey")),
+	}
 	if _, err := base64.StdEncoding.DecodeString(s.Azure.Key); err != nil {
 		k.complain("the key storageKey must be the account's key as Azure shows it, in base64")
 	}
-	switch domain := k.word("domain"); {
+
+	domain := k.word("domain")
+	switch {
 	case s.Endpoint != "":
 	case k.isTrue("emulatorEnabled") || strings.Contains(domain, "://"):
 		s.Endpoint = k.require("domain", k.endpoint(true, "domain"))
 	case domain != "":
 		var err error
-		if s.Endpoint, err = CleanEndpoint(s.Azure.Account + "." + domain); err != nil {
+		s.Endpoint, err = CleanEndpoint(s.Azure.Account + "." + domain)
+		if err != nil {
 			k.complain("the key domain must be a domain such as blob.core.windows.net")
 		}
 	}

@@ -22,6 +22,7 @@ func newKeys(data map[string][]byte) *keys {
 	for _, name := range slices.Sorted(maps.Keys(data)) {
 		k.values[strings.ToLower(name)] = string(data[name])
 	}
+
 	return k
 }
 
@@ -35,6 +36,7 @@ func (k *keys) document() string {
 	if len(names) > 1 {
 		k.complain("the keys %s all end in .json; keep one", strings.Join(names, ", "))
 	}
+
 	return cmp.Or(names...)
 }
 
@@ -44,10 +46,12 @@ func (k *keys) unfold() {
 	if name == "" {
 		return
 	}
+
 	var fields map[string]any
 	if json.Unmarshal([]byte(k.text(name)), &fields) != nil {
 		k.complain("the key %s must hold a JSON object", name)
 	}
+
 	for _, field := range slices.Sorted(maps.Keys(fields)) {
 		if fields[field] != nil {
 			k.values[strings.ToLower(field)] = fmt.Sprint(fields[field])
@@ -64,6 +68,7 @@ func (k *keys) text(names ...string) string {
 			return value
 		}
 	}
+
 	return ""
 }
 
@@ -73,6 +78,7 @@ func (k *keys) word(names ...string) string {
 	if strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		k.complain("the key %s must be one word; check that it was base64-encoded exactly once", names[0])
 	}
+
 	return value
 }
 
@@ -80,6 +86,7 @@ func (k *keys) require(name, value string) string {
 	if value == "" {
 		k.complain("the key %s is missing or empty; add it", name)
 	}
+
 	return value
 }
 
@@ -88,10 +95,12 @@ func (k *keys) flag(name string) *bool {
 	if k.text(name) == "" {
 		return nil
 	}
+
 	value, err := strconv.ParseBool(strings.ToLower(k.text(name)))
 	if err != nil {
 		k.complain("the key %s must be true or false", name)
 	}
+
 	return &value
 }
 
@@ -106,13 +115,16 @@ func (k *keys) endpoint(plain bool, names ...string) string {
 	if value == "" {
 		return ""
 	}
+
 	if plain && !strings.Contains(value, "://") {
 		value = "http://" + value
 	}
+
 	cleaned, err := CleanEndpoint(value)
 	if err != nil {
 		k.complain("the key %s %v", names[0], err)
 		return value
 	}
+
 	return cleaned
 }

@@ -25,10 +25,13 @@ func (s *Settings) readS3(k *keys, location Location) {
 	s3 := &s.S3
 	s3.Region = cmp.Or(location.Region, k.word("region"))
 	s3.PathStyle = k.flag("s3ForcePathStyle")
-	endpointKey, secretKey := "endpoint", "secretAccessKey"
+	endpointKey := "endpoint"
+	secretKey := "secretAccessKey"
 	if location.Provider == OSS {
-		endpointKey, secretKey = "storageEndpoint", "accessKeySecret"
+		endpointKey = "storageEndpoint"
+		secretKey = "accessKeySecret"
 	}
+
 	s.Endpoint = cmp.Or(s.Endpoint, k.endpoint(k.isTrue("disableSSL"), endpointKey, "endpoint"))
 	switch location.Provider {
 	case ECS, OCS:
@@ -45,6 +48,7 @@ func (s *Settings) readS3(k *keys, location Location) {
 			k.require("region", s3.Region)
 		}
 	}
+
 	s3.readIdentity(k, secretKey)
 	s3.CustomerKey = readCustomerKey(k)
 	s3.ChecksumRequests = readChecksumChoice(k, "requestChecksumCalculation")
@@ -52,13 +56,18 @@ func (s *Settings) readS3(k *keys, location Location) {
 }
 
 func (s3 *S3Settings) readIdentity(k *keys, secretKey string) {
-	s3.AccessKeyID, s3.SecretAccessKey = k.word("accessKeyID", "secretID"), k.text(secretKey, "secretAccessKey", "secretKey")
+	s3.AccessKeyID = k.word("accessKeyID", "secretID")
+	s3.SecretAccessKey = k.text(secretKey, "secretAccessKey", "secretKey")
 	s3.SessionToken = k.word("sessionToken")
 	if s3.AccessKeyID == "" && k.text("roleARN") != "" {
-		s3.RoleARN, s3.Token, s3.TokenPath = k.word("roleARN"), k.text("token"), k.text("tokenPath")
+		s3.RoleARN = k.word("roleARN")
+		s3.Token = k.text("token")
+		s3.TokenPath = k.text("tokenPath")
 		k.require("token", s3.Token+s3.TokenPath)
+
 		return
 	}
+
 	k.require("accessKeyID", s3.AccessKeyID)
 	k.require(secretKey, s3.SecretAccessKey)
 }
@@ -72,29 +81,39 @@ func ossRegion(endpoint string) string {
 			}
 		}
 	}
+
 	return ""
 }
 
 func readCustomerKey(k *keys) []byte {
-	const name, size = "sseCustomerKey", 32
+	const (
+		name = "sseCustomerKey"
+		size = 32
+	)
+
 	algorithm := k.text("sseCustomerAlgorithm")
 	if algorithm != "" && !strings.EqualFold(algorithm, "AES256") {
 		k.complain("the key sseCustomerAlgorithm must be AES256")
 	}
+
 	if algorithm == "" && k.text(name) == "" {
 		return nil
 	}
+
 	decoded, err := base64.StdEncoding.DecodeString(k.text(name))
 	if err == nil && len(decoded) == size {
 		return decoded
 	}
+
 	// Random bytes may begin or end with what looks like a space, so as little as possible is trimmed.
 	for _, key := range []string{k.raw(name), strings.TrimSuffix(k.raw(name), "\n"), k.text(name)} {
 		if len(key) == size {
 			return []byte(key)
 		}
 	}
+
 	k.complain("the key %s must hold %d bytes, as they are or in base64", name, size)
+
 	return nil
 }
 
@@ -103,5 +122,6 @@ func readChecksumChoice(k *keys, name string) bool {
 	if choice != "" && choice != "when_supported" && choice != "when_required" {
 		k.complain("the key %s must be when_supported or when_required", name)
 	}
+
 	return choice == "when_supported"
 }

@@ -13,6 +13,7 @@ func secretOf(pairs ...string) map[string][]byte {
 	for i := 0; i < len(pairs); i += 2 {
 		data[pairs[i]] = []byte(pairs[i+1])
 	}
+
 	return data
 }
 
@@ -22,9 +23,15 @@ func TestSecretsAsPeopleSaveThem(t *testing.T) {
 		t.Helper()
 		settings, err := ParseSecret(Location{Provider: provider}, secretOf(pairs...))
 		g.Expect(err).NotTo(HaveOccurred())
+
 		return settings
 	}
-	plain := Settings{Endpoint: "https://s3.example", S3: S3Settings{Region: "r", AccessKeyID: "id", SecretAccessKey: "key", PathStyle: new(true)}}
+
+	plain := Settings{
+		Endpoint: "https://s3.example",
+		S3:       S3Settings{Region: "r", AccessKeyID: "id", SecretAccessKey: "key", PathStyle: new(true)},
+	}
+
 	g.Expect(parse(S3, "region", "r\n", "accesskeyid", "\ufeffid\r\n", "SecretAccessKey", "key", "endpoint", "s3.example/", "s3ForcePathStyle", "True\n")).To(Equal(plain))
 	g.Expect(parse(S3, "any.json", "\ufeff"+`{"region": "r", "accessKeyID": "id", "secretAccessKey": "key", "endpoint": "https://s3.example", "s3ForcePathStyle": true, "roleARN": null}`)).To(Equal(plain))
 	g.Expect(parse(ECS, "region", "r", "accessKeyID", "id", "secretAccessKey", "key", "endpoint", "s3.example")).To(Equal(plain))
@@ -39,6 +46,7 @@ func TestSecretsAsPeopleSaveThem(t *testing.T) {
 	for _, saved := range []string{key, key + "\n", base64.StdEncoding.EncodeToString([]byte(key)) + "\n"} {
 		g.Expect(parse(S3, "region", "r", "roleARN", "role", "token", "t", "sseCustomerKey", saved).S3.CustomerKey).To(BeEquivalentTo(key))
 	}
+
 	g.Expect(ParseSecret(Location{Provider: OCS, Endpoint: "http://rgw"}, secretOf("accessKeyID", "id", "secretAccessKey", "key", "endpoint", "other"))).To(HaveField("Endpoint", "http://rgw"))
 }
 
@@ -49,15 +57,23 @@ func TestABadKeyIsNamedAndNeverQuoted(t *testing.T) {
 			"region", "accessKeyID", "endpoint", "s3ForcePathStyle", "insecureSkipVerify", "trustedCaCert", "sseCustomerKey", "sseCustomerAlgorithm",
 			"requestChecksumCalculation", "responseChecksumValidation", "secret.json",
 		},
-		OSS: {"storageEndpoint"}, OCS: {"disableSSL"}, GCS: {"serviceaccount.json", "storageAPIEndpoint"}, Azure: {"storageAccount", "storageKey", "domain"}, Local: {"hostPath"},
+		OSS:   {"storageEndpoint"},
+		OCS:   {"disableSSL"},
+		GCS:   {"serviceaccount.json", "storageAPIEndpoint"},
+		Azure: {"storageAccount", "storageKey", "domain"},
+		Local: {"hostPath"},
 	} {
 		for _, key := range keys {
 			NewWithT(t).Expect(CheckSecret(provider, secretOf(key, bad))).To(MatchError(And(ContainSubstring("the key "+key+" must"), Not(ContainSubstring("hunter2")))))
 		}
 	}
+
 	for provider, keys := range map[Provider][]string{
-		S3: {"region", "accessKeyID", "secretAccessKey"}, ECS: {"endpoint"}, OSS: {"storageEndpoint", "accessKeySecret"},
-		GCS: {"serviceaccount.json"}, Azure: {"storageAccount", "storageKey"},
+		S3:    {"region", "accessKeyID", "secretAccessKey"},
+		ECS:   {"endpoint"},
+		OSS:   {"storageEndpoint", "accessKeySecret"},
+		GCS:   {"serviceaccount.json"},
+		Azure: {"storageAccount", "storageKey"},
 	} {
 		for _, key := range keys {
 			NewWithT(t).Expect(CheckSecret(provider, secretOf(key, "\n"))).To(MatchError(ContainSubstring("the key " + key + " is missing")))

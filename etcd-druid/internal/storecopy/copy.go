@@ -40,10 +40,13 @@ type Result struct {
 }
 
 func (r Result) String() string {
-	text := fmt.Sprintf("the target reaches revision %d; snapshots copied: %d (%d bytes); already there: %d", r.Latest, r.Copied, r.Bytes, r.Present)
+	text := fmt.Sprintf(
+		"the target reaches revision %d; snapshots copied: %d (%d bytes); already there: %d",
+		r.Latest, r.Copied, r.Bytes, r.Present)
 	if r.NoFinal {
 		text += "; no final snapshot came in time, so the source's last writes may be missing"
 	}
+
 	return text
 }
 
@@ -54,16 +57,20 @@ func (c Copy) Run(ctx context.Context) (result Result, err error) {
 		if _, err := list(ctx, "the target", c.Target); err != nil {
 			return result, err
 		}
-		if result.NoFinal, err = c.awaitFinal(ctx); err != nil {
+
+		result.NoFinal, err = c.awaitFinal(ctx)
+		if err != nil {
 			return result, err
 		}
 	}
+
 	copied := map[string]bool{}
 	for round := 1; ; round++ {
 		err = c.round(ctx, &result, copied)
 		if round == mostRounds || !errors.Is(err, store.ErrNotFound) {
 			return result, err
 		}
+
 		c.Say("starting over, because %v", err)
 	}
 }
@@ -73,32 +80,43 @@ func (c Copy) round(ctx context.Context, result *Result, copied map[string]bool)
 	if err != nil {
 		return err
 	}
+
 	// Without its eras, a store would pass abandoned history for current.
 	for _, era := range source.Eras {
-		if era.Etcd = ""; !hasEra(target, era) {
+		era.Etcd = ""
+		if !hasEra(target, era) {
 			if err := snapshot.WriteEra(ctx, c.Target, era); err != nil {
 				return blame("the target", err)
 			}
 		}
 	}
+
 	present := map[string]snapshot.File{}
 	for _, file := range target.Files {
 		present[copyKey(file)] = file
 	}
-	result.Present, result.Latest = 0, source.Latest()
+
+	result.Present = 0
+	result.Latest = source.Latest()
 	for i, backup := range backups(source, c.Limits, time.Now()) {
 		for _, file := range backup {
 			if there, found := present[copyKey(file)]; !found {
 				if err = c.transfer(ctx, file); err == nil {
-					copied[copyKey(file)], result.Copied, result.Bytes = true, result.Copied+1, result.Bytes+file.Size
+					copied[copyKey(file)] = true
+					result.Copied = result.Copied + 1
+					result.Bytes = result.Bytes + file.Size
 				}
 			} else if !copied[copyKey(file)] {
 				err = c.recheck(ctx, there)
 				result.Present++
 			}
+
 			if errors.Is(err, ErrHopeless) && i > 0 {
-				return fmt.Errorf("%w. Newer backups have been copied, and a limit of %d would leave this one out", err, i)
-			} else if err != nil {
+				return fmt.Errorf(
+					"%w. Newer backups have been copied, and a limit of %d would leave this one out", err, i)
+			}
+
+			if err != nil {
 				return err
 			}
 		}
@@ -115,6 +133,7 @@ func (c Copy) writeNotes(ctx context.Context, source, target snapshot.Catalog) e
 			notes = append(notes, pin)
 		}
 	}
+
 	if highest := source.Highest(); highest > target.Copied {
 		notes = append(notes, snapshot.Copy{Highest: highest})
 	}
@@ -129,15 +148,22 @@ func (c Copy) writeNotes(ctx context.Context, source, target snapshot.Catalog) e
 }
 
 func (c Copy) survey(ctx context.Context) (source, target snapshot.Catalog, err error) {
-	if source, err = list(ctx, "the source", c.Source); err != nil {
+	source, err = list(ctx, "the source", c.Source)
+	if err != nil {
 		return source, target, err
 	}
+
 	if _, found := newestFull(source); !found {
-		return source, target, hopeless("the source holds no full snapshot; check its container and its prefix, which must name the folder that holds v2/")
+		return source, target, hopeless(
+			"the source holds no full snapshot; check its container and its prefix, " +
+				"which must name the folder that holds v2/")
 	}
-	if target, err = list(ctx, "the target", c.Target); err != nil {
+
+	target, err = list(ctx, "the target", c.Target)
+	if err != nil {
 		return source, target, err
 	}
+
 	return source, target, checkHistory(source, target)
 }
 
@@ -154,5 +180,6 @@ func blame(which string, err error) error {
 	case errors.Is(err, snapshot.ErrDamaged):
 		return hopeless("in %s, %w; remove that file", which, err)
 	}
+
 	return fmt.Errorf("%s: %w", which, err)
 }

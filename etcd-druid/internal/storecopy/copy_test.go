@@ -28,11 +28,20 @@ type rig struct {
 }
 
 func newRig(t *testing.T) *rig {
-	r := &rig{WithT: NewWithT(t), t: t, history: restoretest.NewHistory(), source: restoretest.NewStore(t, t.TempDir()), target: restoretest.NewStore(t, t.TempDir())}
-	r.history.Now, r.history.Step = time.Now().Add(-39*time.Hour), time.Hour
+	r := &rig{
+		WithT:   NewWithT(t),
+		t:       t,
+		history: restoretest.NewHistory(),
+		source:  restoretest.NewStore(t, t.TempDir()),
+		target:  restoretest.NewStore(t, t.TempDir()),
+	}
+
+	r.history.Now = time.Now().Add(-39 * time.Hour)
+	r.history.Step = time.Hour
 	for _, revision := range []int64{10, 20, 30} {
 		r.backUp(revision)
 	}
+
 	return r
 }
 
@@ -51,6 +60,7 @@ func (r *rig) run() (Result, error) { return r.copy().Run(r.t.Context()) }
 func catalogOf(t *testing.T, bucket store.Bucket) snapshot.Catalog {
 	catalog, err := snapshot.List(t.Context(), bucket)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+
 	return catalog
 }
 
@@ -60,6 +70,7 @@ func restored(t *testing.T, bucket store.Bucket) map[string]string {
 	database := filepath.Join(t.TempDir(), "db")
 	_, err := restore.Replay(t.Context(), bucket, member.Target{}, database, nil)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+
 	return restoretest.Dump(t, database, "key")
 }
 
@@ -74,6 +85,7 @@ func (h hooked) Put(ctx context.Context, key string, content *io.SectionReader) 
 	if err != nil {
 		return err
 	}
+
 	return h.Bucket.Put(ctx, key, content)
 }
 
@@ -82,8 +94,12 @@ func TestLimitsKeepTheNewestBackupsWhole(t *testing.T) {
 		Limits
 		backups int
 	}{
-		"none": {Limits{}, 3}, "two": {Limits{MaxBackups: new(2)}, 2}, "zero": {Limits{MaxBackups: new(0)}, 1},
-		"a day": {Limits{MaxAgeDays: new(1)}, 2}, "no days": {Limits{MaxAgeDays: new(0)}, 1}, "both": {Limits{MaxBackups: new(1), MaxAgeDays: new(1 << 30)}, 1},
+		"none":    {Limits{}, 3},
+		"two":     {Limits{MaxBackups: new(2)}, 2},
+		"zero":    {Limits{MaxBackups: new(0)}, 1},
+		"a day":   {Limits{MaxAgeDays: new(1)}, 2},
+		"no days": {Limits{MaxAgeDays: new(0)}, 1},
+		"both":    {Limits{MaxBackups: new(1), MaxAgeDays: new(1 << 30)}, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
@@ -99,33 +115,49 @@ func TestLimitsKeepTheNewestBackupsWhole(t *testing.T) {
 
 func TestAnInterruptedCopyRestoresAndResumes(t *testing.T) {
 	r := newRig(t)
+
 	// The cluster went back to revision 27, and on from 1000.
 	r.source.Era(snapshot.Era{Number: 1, Cluster: 1, Etcd: "old/etcd"})
 	r.source.Era(snapshot.Era{Number: 2, Cluster: 2, Etcd: "old/etcd", Kept: 27, First: 1000})
 	r.history = r.history.Restored(27, 1000, time.Now())
 	r.backUp(1000)
 
-	written, outage := map[string]bool{}, errors.New("outage")
+	written := map[string]bool{}
+	outage := errors.New("outage")
 	for done := false; !done; {
-		interrupted, allowed := r.copy(), 1
+		interrupted := r.copy()
+		allowed := 1
 		interrupted.Target = hooked{r.target, func(key string, content *io.SectionReader) (*io.SectionReader, error) {
-			if allowed--; allowed < 0 {
+			allowed--
+
+			if allowed < 0 {
 				return nil, outage
 			}
+
 			r.Expect(written).NotTo(HaveKey(key))
 			written[key] = true
+
 			return content, nil
 		}}
+
 		_, err := interrupted.Run(t.Context())
 		r.Expect(err).To(Or(Succeed(), And(MatchError(outage), Not(MatchError(ErrHopeless)))))
+
 		if latest := catalogOf(t, r.target).Latest(); latest > 0 {
 			r.Expect(latest).To(BeNumerically(">=", 1000), "nothing abandoned passes for current")
 			r.Expect(restored(t, r.target)).To(Equal(r.history.Records(latest)))
 		}
+
 		done = err == nil
 	}
+
 	r.Expect(catalogOf(t, r.target).Files).To(Equal(catalogOf(t, r.source).Files))
-	r.Expect(catalogOf(t, r.target).Eras).To(Equal([]snapshot.Era{{Number: 1, Cluster: 1}, {Number: 2, Cluster: 2, Kept: 27, First: 1000}}))
+
+	r.Expect(catalogOf(t, r.target).Eras).To(Equal([]snapshot.Era{
+		{Number: 1, Cluster: 1},
+		{Number: 2, Cluster: 2, Kept: 27, First: 1000},
+	}))
+
 	r.Expect(r.run()).To(Equal(Result{Present: 12, Latest: 1010}))
 }
 
@@ -139,6 +171,7 @@ func TestALaterCopyFollowsTheSource(t *testing.T) {
 		// The source's cluster collects old snapshots while they are being copied.
 		return content, errors.Join(r.source.Delete(t.Context(), r.files[0].Key()), r.source.Delete(t.Context(), r.files[10].Key()))
 	}}
+
 	r.Expect(later.Run(t.Context())).To(And(HaveField("Copied", 5), HaveField("Present", 6)))
 	r.Expect(restored(t, r.target)).To(Equal(r.history.Records(60)))
 }

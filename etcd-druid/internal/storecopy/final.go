@@ -13,16 +13,22 @@ const (
 
 func (c Copy) awaitFinal(ctx context.Context) (timedOut bool, err error) {
 	c.Say("waiting for a final snapshot in the source")
+
 	var deadline <-chan time.Time
 	if c.FinalTimeout > 0 {
 		deadline = time.After(c.FinalTimeout)
 	}
+
 	for failures := 0; ; {
-		switch source, err := list(ctx, "the source", c.Source); {
+		source, err := list(ctx, "the source", c.Source)
+		switch {
 		case err != nil:
-			if failures++; failures == mostFailedPolls {
+			failures++
+
+			if failures == mostFailedPolls {
 				return false, err
 			}
+
 			c.Say("%v", err)
 		case endsInFinal(source):
 			return false, nil
@@ -31,6 +37,7 @@ func (c Copy) awaitFinal(ctx context.Context) (timedOut bool, err error) {
 		default:
 			failures = 0
 		}
+
 		select {
 		case <-ctx.Done():
 			return false, ctx.Err()

@@ -19,7 +19,9 @@ type hopelessError struct{ error }
 func (e hopelessError) Is(target error) bool { return target == ErrHopeless }
 func (e hopelessError) Unwrap() error        { return e.error }
 
-func hopeless(format string, args ...any) error { return hopelessError{fmt.Errorf(format, args...)} }
+func hopeless(format string, args ...any) error {
+	return hopelessError{fmt.Errorf(format, args...)}
+}
 
 // checkHistory passes a target that is empty, or an earlier copy of the source.
 func checkHistory(source, target snapshot.Catalog) error {
@@ -31,23 +33,29 @@ func checkHistory(source, target snapshot.Catalog) error {
 			return foreign(era.Key())
 		}
 	}
+
 	sizes := map[string][]int64{}
 	for _, file := range source.Files {
 		sizes[copyKey(file)] = append(sizes[copyKey(file)], file.Size)
 	}
+
 	related := len(target.Eras) > 0 || slices.ContainsFunc(target.Files, func(file snapshot.File) bool { return sizes[copyKey(file)] != nil })
 	newest, _ := newestFull(source)
 	for _, file := range target.Files {
-		switch known := sizes[copyKey(file)]; {
+		known := sizes[copyKey(file)]
+		switch {
 		case slices.Contains(known, file.Size):
 		case known != nil:
-			return hopeless("the target's %s has %d bytes, and the source's %d; nothing is overwritten. Remove the wrong one, or choose an empty target",
+			return hopeless(
+				"the target's %s has %d bytes, and the source's %d; nothing is overwritten. "+
+					"Remove the wrong one, or choose an empty target",
 				file.Key(), file.Size, known[0])
 		// The source may have collected a file since it was copied, but only one from before its newest backup.
 		case !related || file.Last > newest.Last || file.Taken.After(newest.Taken):
 			return foreign(file.Key())
 		}
 	}
+
 	return nil
 }
 

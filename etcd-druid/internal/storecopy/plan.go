@@ -21,26 +21,36 @@ func (l Limits) admit(count int, taken, now time.Time) bool {
 // backups are what to copy, in the order of writing: the newest backup first, and within each the full
 // snapshot and then its deltas, oldest first. Wherever that is cut short, the target restores.
 func backups(source snapshot.Catalog, limits Limits, now time.Time) (chosen [][]snapshot.File) {
-	files, count := wanted(source), 0
+	files := wanted(source)
+	count := 0
 	end := len(files)
 	var abandoned []snapshot.File
 	for i, file := range slices.Backward(files) {
 		if file.Kind != snapshot.Full {
 			continue
 		}
+
 		// What a restore has left behind goes along with the backup before it, so that it can still be gone back to.
 		if source.Abandoned(file) {
 			abandoned = files[i:end]
 			continue
 		}
-		if count++; count > 1 && !limits.admit(count, file.Taken, now) {
+
+		count++
+
+		if count > 1 && !limits.admit(count, file.Taken, now) {
 			return chosen
 		}
-		chosen, end, abandoned = append(chosen, files[i:end]), i, nil
+
+		chosen = append(chosen, files[i:end])
+		end = i
+		abandoned = nil
 	}
+
 	if count > 0 && abandoned != nil && limits.admit(count+1, abandoned[0].Taken, now) {
 		chosen = append(chosen, abandoned)
 	}
+
 	return chosen
 }
 
@@ -51,7 +61,9 @@ func wanted(source snapshot.Catalog) []snapshot.File {
 		if file.Excluded || seen[copyKey(file)] {
 			return true
 		}
+
 		seen[copyKey(file)] = true
+
 		return false
 	})
 }
@@ -69,6 +81,7 @@ func newestFull(catalog snapshot.Catalog) (snapshot.File, bool) {
 			return file, true
 		}
 	}
+
 	return snapshot.File{}, false
 }
 

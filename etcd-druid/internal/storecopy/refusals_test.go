@@ -27,8 +27,14 @@ func TestWhatIsRefusedChangesNothing(t *testing.T) {
 			r.target.Delta(r.history.Until(42).Between(41, 42), snapshot.None)
 			r.source.Delta(r.history.Until(45).Between(41, 45), snapshot.None)
 		}, "another history"},
-		"a truncated copy": {func(r *rig) { copied(r); r.target.Truncate(r.files[7]) }, "nothing is overwritten"},
-		"an altered copy":  {func(r *rig) { copied(r); r.target.Alter(r.files[7]) }, "in the target, v2/Incr-00000031-.* is damaged"},
+		"a truncated copy": {func(r *rig) {
+			copied(r)
+			r.target.Truncate(r.files[7])
+		}, "nothing is overwritten"},
+		"an altered copy": {func(r *rig) {
+			copied(r)
+			r.target.Alter(r.files[7])
+		}, "in the target, v2/Incr-00000031-.* is damaged"},
 		"a damaged source": {func(r *rig) { r.source.Alter(r.files[6]) }, "in the source, v2/Full-00000000-00000030-.* is damaged"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -68,10 +74,13 @@ func TestWaitingForTheFinalSnapshot(t *testing.T) {
 			file.Final = true
 			r.Expect(os.Rename(r.source.Path(file.Key()), r.source.Path(file.Name.Key()))).To(Succeed())
 		}
+
 		// An earlier migration's does not count.
 		markFinal(r.files[3])
-		waiting, began := r.copy(), time.Now()
-		waiting.WaitForFinal, waiting.FinalTimeout = true, time.Minute
+		waiting := r.copy()
+		began := time.Now()
+		waiting.WaitForFinal = true
+		waiting.FinalTimeout = time.Minute
 		r.Expect(waiting.Run(t.Context())).To(And(HaveField("NoFinal", true), HaveField("Copied", 9)))
 		r.Expect(time.Since(began)).To(Equal(time.Minute))
 

@@ -15,8 +15,10 @@ import (
 func TestThereAndBackWithCutTransfers(t *testing.T) {
 	storetest.EachRemote(t, func(t *testing.T, s storetest.Server) {
 		r := newRig(t)
-		there, back := r.copy(), r.copy()
-		there.Target, back.Source = s.Open(t), s.Open(t)
+		there := r.copy()
+		back := r.copy()
+		there.Target = s.Open(t)
+		back.Source = s.Open(t)
 		cutOff := And(MatchError(ContainSubstring("cut off")), Not(MatchError(ErrHopeless)))
 
 		s.Proxy.CutUploads(r.files[6].Size + r.files[7].Size/2)
@@ -38,8 +40,10 @@ func TestUpstreamsStoresRestoreTheSameFromACopy(t *testing.T) {
 	g := NewWithT(t)
 	folders, err := filepath.Glob(filepath.Join(testenv.Reference(t), "compat", "backups", "*", "store", "v2"))
 	g.Expect(folders, err).NotTo(BeEmpty())
+
 	for _, folder := range folders {
-		source, target := store.Dir(filepath.Dir(folder)), store.Dir(t.TempDir())
+		source := store.Dir(filepath.Dir(folder))
+		target := store.Dir(t.TempDir())
 		newest := Copy{Source: source, Target: target, Limits: Limits{MaxBackups: new(1)}, Say: func(string, ...any) {}}
 		g.Expect(newest.Run(t.Context())).To(HaveField("Latest", catalogOf(t, source).Latest()), folder)
 		g.Expect(maps.Equal(restored(t, target), restored(t, source))).To(BeTrue(), folder)

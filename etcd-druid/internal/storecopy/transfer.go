@@ -20,30 +20,39 @@ func (c Copy) transfer(ctx context.Context, file snapshot.File) error {
 		return err
 	}
 	defer staged.Close()
+
 	// It lasts as long as it is open, so that not even a kill leaves a cluster's data lying there.
 	if err := os.Remove(staged.Name()); err != nil {
 		return err
 	}
+
 	sent := sha256.New()
 	if err := snapshot.Check(ctx, tapped{c.Source, io.MultiWriter(staged, sent)}, file); err != nil {
 		return blame("the source", err)
 	}
+
 	size, err := staged.Seek(0, io.SeekCurrent)
 	if err != nil {
 		return err
-	} else if size != file.Size {
-		return blame("the source", snapshot.Damaged(file.Key(), fmt.Errorf("its content takes %d bytes, and not the %d that are listed", size, file.Size)))
 	}
+	if size != file.Size {
+		return blame("the source", snapshot.Damaged(file.Key(), fmt.Errorf(
+			"its content takes %d bytes, and not the %d that are listed", size, file.Size)))
+	}
+
 	key := copyKey(file)
 	if err := c.Target.Put(ctx, key, io.NewSectionReader(staged, 0, size)); err != nil {
 		return fmt.Errorf("the target: writing %s: %w", key, err)
 	}
+
 	if stored, err := digest(ctx, c.Target, key); err != nil {
 		return fmt.Errorf("the target: reading %s back: %w", key, err)
 	} else if !bytes.Equal(stored, sent.Sum(nil)) {
 		return errors.Join(fmt.Errorf("the target has changed %s while storing it", key), c.Target.Delete(ctx, key))
 	}
+
 	c.Say("copied %s (%d bytes)", key, size)
+
 	return nil
 }
 
@@ -52,7 +61,9 @@ func (c Copy) recheck(ctx context.Context, file snapshot.File) error {
 	if err := snapshot.Check(ctx, c.Target, file); err != nil {
 		return blame("the target", err)
 	}
+
 	c.Say("found %s", file.Key())
+
 	return nil
 }
 
@@ -62,8 +73,10 @@ func digest(ctx context.Context, bucket store.Bucket, key string) ([]byte, error
 		return nil, err
 	}
 	defer body.Close()
+
 	hash := sha256.New()
 	_, err = io.Copy(hash, body)
+
 	return hash.Sum(nil), err
 }
 
@@ -78,6 +91,7 @@ func (t tapped) Open(ctx context.Context, key string) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	return struct {
 		io.Reader
 		io.Closer

@@ -40,7 +40,8 @@ type Access struct {
 // store's one volume. The uid is the user who will write.
 func For(name string, spec v1alpha1.StoreSpec, hostPath string, uid int64) Access {
 	access := Access{Location: Locate(spec, hostPath)}
-	dir, volume := path.Join(MountRoot, name), corev1ac.Volume().WithName(name)
+	dir := path.Join(MountRoot, name)
+	volume := corev1ac.Volume().WithName(name)
 	mount := corev1ac.VolumeMount().WithName(name).WithMountPath(dir)
 	switch {
 	case access.Location.Provider == store.Local:
@@ -55,19 +56,28 @@ func For(name string, spec v1alpha1.StoreSpec, hostPath string, uid int64) Acces
 	default:
 		return access
 	}
-	access.Volumes, access.Mounts = append(access.Volumes, volume), append(access.Mounts, mount)
+
+	access.Volumes = append(access.Volumes, volume)
+	access.Mounts = append(access.Mounts, mount)
+
 	return access
 }
 
 // Locate is the store as seen from outside a pod: a Local one has its path on the node.
 func Locate(spec v1alpha1.StoreSpec, hostPath string) store.Location {
 	provider, _ := store.ParseProvider(string(ptr.Deref(spec.Provider, ""))) // Validate reports it.
-	location := store.Location{Provider: provider, Container: ptr.Deref(spec.Container, ""), Prefix: store.CleanPrefix(spec.Prefix)}
+	location := store.Location{
+		Provider:  provider,
+		Container: ptr.Deref(spec.Container, ""),
+		Prefix:    store.CleanPrefix(spec.Prefix),
+	}
+
 	if provider == store.Local {
 		location.Container = path.Join(cmp.Or(hostPath, store.DefaultHostPath), cmp.Or(location.Container, defaultContainer))
 	} else if spec.EndpointOverride != nil {
 		location.Endpoint, _ = store.CleanEndpoint(*spec.EndpointOverride) // Likewise.
 	}
+
 	return location
 }
 
@@ -78,6 +88,7 @@ func HostPath(secret *corev1.Secret) string {
 			return settings.HostPath
 		}
 	}
+
 	return store.DefaultHostPath
 }
 
@@ -87,6 +98,7 @@ func PrepareContainer(name, image string, access Access) *corev1ac.ContainerAppl
 	if access.Prepare == nil {
 		return nil
 	}
+
 	return corev1ac.Container().WithName(name).WithImage(image).WithImagePullPolicy(corev1.PullIfNotPresent).
 		WithCommand(access.Prepare...).
 		WithVolumeMounts(access.Mounts...).
@@ -106,8 +118,10 @@ func Literal(word string) string { return strings.ReplaceAll(word, "$", "$$") }
 func content(secret *corev1.Secret) map[string][]byte {
 	data := map[string][]byte{}
 	maps.Copy(data, secret.Data)
+
 	for key, value := range secret.StringData {
 		data[key] = []byte(value)
 	}
+
 	return data
 }

@@ -8,7 +8,8 @@ import (
 )
 
 func TestOnlyADirectEntryOfARootMayBeMounted(t *testing.T) {
-	g, at := NewWithT(t), field.NewPath("path")
+	g := NewWithT(t)
+	at := field.NewPath("path")
 	roots := HostRoots{"/srv/backups/"}
 
 	for _, allowed := range []string{"/srv/backups/team", "/srv/backups/team/"} {

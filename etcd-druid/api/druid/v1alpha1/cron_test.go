@@ -16,7 +16,8 @@ import (
 
 func admitSchedule(t *testing.T, line string) error {
 	t.Helper()
-	return admit(t, manifest(t, "main", fmt.Sprintf("etcd: {defragmentationSchedule: %q}, backup: {fullSnapshotSchedule: %[1]q}", line)))
+	return admit(t, manifest(t, "main", fmt.Sprintf(
+		"etcd: {defragmentationSchedule: %q}, backup: {fullSnapshotSchedule: %[1]q}", line)))
 }
 
 func TestAcceptedCronLines(t *testing.T) {

@@ -20,18 +20,23 @@ func (s EtcdSpec) WithDefaults() EtcdSpec {
 	spec.Etcd.fillDefaults(*spec.StorageCapacity)
 	spec.Backup.fillDefaults()
 	spec.Common.fillDefaults()
+
 	if c := spec.Certificates; c != nil {
 		fill(&c.Validity, metav1.Duration{Duration: 90 * day})
 		fill(&c.CAValidity, metav1.Duration{Duration: 3650 * day})
 		fill(&c.Overlap, metav1.Duration{Duration: day})
 	}
+
 	return spec
 }
 
 // defaultQuota leaves room for a second copy of the database, which a defragmentation or a restore makes,
 // and for etcd's log and a snapshot on its way to the store.
 func defaultQuota(volume resource.Quantity) resource.Quantity {
-	const mebibyte, largest = 1 << 20, 8 << 30
+	const (
+		mebibyte = 1 << 20
+		largest  = 8 << 30
+	)
 
 	third := volume.Value() / 3 / mebibyte * mebibyte
 
@@ -43,7 +48,8 @@ func defaultServerResources(quota resource.Quantity) corev1.ResourceRequirements
 	const mebibyte = 1 << 20
 
 	resources := defaultResources()
-	if quarter := quota.Value() / 4 / mebibyte * mebibyte; quarter > resources.Requests.Memory().Value() {
+	quarter := quota.Value() / 4 / mebibyte * mebibyte
+	if quarter > resources.Requests.Memory().Value() {
 		resources.Requests[corev1.ResourceMemory] = *resource.NewQuantity(quarter, resource.BinarySI)
 	}
 
@@ -64,9 +70,11 @@ func (c *EtcdConfig) fillDefaults(volume resource.Quantity) {
 	fill(&c.DefragmentationSchedule, "0 0 */3 * *")
 	fill(&c.DefragmentationThreshold, *resource.NewQuantity(c.Quota.Value()/4, resource.BinarySI))
 	fill(&c.EtcdDefragTimeout, metav1.Duration{Duration: 15 * time.Minute})
+
 	if c.ClientURLTLS != nil {
 		c.ClientURLTLS.fillDefaults()
 	}
+
 	if c.PeerURLTLS != nil {
 		c.PeerURLTLS.fillDefaults()
 		fill(&c.PeerURLTLS.SkipClientSANVerification, false)
@@ -91,6 +99,7 @@ func (b *BackupSpec) fillDefaults() {
 	fill(&b.LeaderElection, LeaderElectionSpec{})
 	fill(&b.LeaderElection.ReelectionPeriod, metav1.Duration{Duration: 5 * time.Second})
 	fill(&b.LeaderElection.EtcdConnectionTimeout, metav1.Duration{Duration: 5 * time.Second})
+
 	if b.TLS != nil {
 		b.TLS.fillDefaults()
 	}
@@ -98,11 +107,13 @@ func (b *BackupSpec) fillDefaults() {
 
 func (c *SharedConfig) fillDefaults() {
 	fill(&c.AutoCompactionMode, CompactionPeriodic)
+
 	if *c.AutoCompactionMode == CompactionRevision {
 		// etcd would read 30m as its count of nanoseconds, and so never compact.
 		fill(&c.AutoCompactionRetention, "10000")
 		return
 	}
+
 	fill(&c.AutoCompactionRetention, "30m")
 }
 

@@ -10,10 +10,12 @@ import (
 
 func TestDefaultsFillOnlyWhatIsUnset(t *testing.T) {
 	g := NewWithT(t)
+
 	spec := v1alpha1.EtcdSpec{
 		Etcd:   v1alpha1.EtcdConfig{ClientPort: new(int32(4001)), PeerURLTLS: &v1alpha1.PeerTLSConfig{}},
 		Backup: v1alpha1.BackupSpec{SnapshotCompression: &v1alpha1.CompressionSpec{Enabled: new(false)}},
 	}
+
 	written := *spec.DeepCopy()
 	filled := spec.WithDefaults()
 

@@ -19,5 +19,6 @@ func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion, &Etcd{}, &EtcdList{}, &EtcdOpsTask{}, &EtcdOpsTaskList{})
 	scheme.AddKnownTypes(GroupVersion, &EtcdCopyBackupsTask{}, &EtcdCopyBackupsTaskList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
+
 	return nil
 }

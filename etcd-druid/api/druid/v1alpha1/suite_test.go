@@ -24,6 +24,7 @@ func TestMain(m *testing.M) {
 	testenv.Main(m, testenv.Options{CRDs: []string{"../../crds"}}, func(started *testenv.Env) (err error) {
 		env = started
 		apiServer, err = client.New(env.Config, client.Options{})
+
 		return err
 	}, v1alpha1.AddToScheme)
 }
@@ -32,7 +33,8 @@ func TestMain(m *testing.M) {
 func manifest(t *testing.T, name, spec string) *unstructured.Unstructured {
 	t.Helper()
 	return decode(t, fmt.Appendf(nil,
-		"{apiVersion: druid.gardener.cloud/v1alpha1, kind: Etcd, metadata: {name: %q}, spec: {replicas: 3, %s}}", name, spec))
+		"{apiVersion: druid.gardener.cloud/v1alpha1, kind: Etcd, metadata: {name: %q}, spec: {replicas: 3, %s}}",
+		name, spec))
 }
 
 func decode(t *testing.T, text []byte) *unstructured.Unstructured {
@@ -40,6 +42,7 @@ func decode(t *testing.T, text []byte) *unstructured.Unstructured {
 	object := &unstructured.Unstructured{}
 	NewWithT(t).Expect(yaml.Unmarshal(text, object)).To(Succeed())
 	object.SetNamespace("default")
+
 	return object
 }
 
@@ -47,10 +50,13 @@ func decode(t *testing.T, text []byte) *unstructured.Unstructured {
 // object that does not would stop the operator from listing any.
 func admit(t *testing.T, object *unstructured.Unstructured) error {
 	t.Helper()
+
 	if err := apiServer.Create(t.Context(), object, client.DryRunAll, client.FieldValidation("Strict")); err != nil {
 		return err
 	}
+
 	NewWithT(t).Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &v1alpha1.Etcd{})).To(Succeed())
+
 	return nil
 }
 
@@ -59,6 +65,7 @@ func create(t *testing.T, spec string) *unstructured.Unstructured {
 	object := manifest(t, "main", spec)
 	object.SetNamespace(env.Namespace(t))
 	NewWithT(t).Expect(apiServer.Create(t.Context(), object)).To(Succeed())
+
 	return object
 }
 
@@ -66,6 +73,7 @@ func mergePatch(t *testing.T, text string) client.Patch {
 	t.Helper()
 	patch, err := yaml.YAMLToJSON([]byte(text))
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+
 	return client.RawPatch(types.MergePatchType, patch)
 }
 
@@ -80,5 +88,6 @@ func refusal(parts ...string) OmegaMatcher {
 	for _, part := range parts {
 		matchers = append(matchers, ContainSubstring(part))
 	}
+
 	return MatchError(And(matchers...))
 }

@@ -119,6 +119,7 @@ func admitFiles(t *testing.T, pattern string) {
 	g := NewWithT(t)
 	files, err := filepath.Glob(pattern)
 	g.Expect(files, err).NotTo(BeEmpty())
+
 	for _, file := range files {
 		text, err := os.ReadFile(file)
 		g.Expect(err).NotTo(HaveOccurred())

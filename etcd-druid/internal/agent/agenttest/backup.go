@@ -17,11 +17,21 @@ import (
 // settings, for a test to change.
 func (c *Cluster) BackUp(location store.Location, credentialsDir string) *member.BackupConfig {
 	c.Config.Backup = &member.BackupConfig{
-		Store: location, CredentialsDir: credentialsDir, Owner: "ours/main", Compression: "gzip", Port: 21808, Quota: 8 << 30,
-		FullSchedule: "@every 87600h", FullTimeout: time.Minute, DeltaPeriod: 300 * time.Millisecond, DeltaLimit: 100 << 20,
-		Retention:    member.Retention{Limit: 100, Deltas: time.Hour, Period: time.Second},
-		LeaderPeriod: 200 * time.Millisecond, LeaderTimeout: 10 * time.Second,
+		Store:          location,
+		CredentialsDir: credentialsDir,
+		Owner:          "ours/main",
+		Compression:    "gzip",
+		Port:           21808,
+		Quota:          8 << 30,
+		FullSchedule:   "@every 87600h",
+		FullTimeout:    time.Minute,
+		DeltaPeriod:    300 * time.Millisecond,
+		DeltaLimit:     100 << 20,
+		Retention:      member.Retention{Limit: 100, Deltas: time.Hour, Period: time.Second},
+		LeaderPeriod:   200 * time.Millisecond,
+		LeaderTimeout:  10 * time.Second,
 	}
+
 	return c.Config.Backup
 }
 
@@ -44,13 +54,15 @@ func (p *Pod) StartBackup() {
 	p.backup = exec.Command(Program, "backup", "--listen-address", p.Address,
 		"--volume-dir", p.Path("volume"), "--run-dir", p.Path("run"), "--order-dir", p.Path("order"))
 	p.backup.Env = []string{"AWS_EC2_METADATA_DISABLED=true"}
-	p.backup.Stdout, p.backup.Stderr = log, log
+	p.backup.Stdout = log
+	p.backup.Stderr = log
 	p.g.Expect(p.backup.Start()).To(Succeed())
 }
 
 // StopBackup ends the backup container, if it runs, as the kubelet would.
 func (p *Pod) StopBackup() {
 	p.t.Helper()
+
 	if p.backup != nil {
 		p.g.Expect(p.backup.Process.Signal(syscall.SIGTERM)).To(Succeed())
 		p.g.Expect(p.backup.Wait()).To(Succeed())

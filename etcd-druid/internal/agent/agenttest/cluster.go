@@ -32,11 +32,13 @@ func Main(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(dir)
+
 	Program = filepath.Join(dir, "etcd-agent")
 	const source = "github.com/quartet-operators/quartet/etcd-druid/cmd/etcd-agent"
 	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", Program, source).CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("building etcd-agent: %v\n%s", err, output))
 	}
+
 	m.Run()
 }
 
@@ -47,6 +49,7 @@ func Patient(t *testing.T) *WithT {
 	g.SetDefaultEventuallyPollingInterval(50 * time.Millisecond)
 	g.SetDefaultConsistentlyDuration(500 * time.Millisecond)
 	g.SetDefaultConsistentlyPollingInterval(50 * time.Millisecond)
+
 	return g
 }
 
@@ -75,8 +78,13 @@ func NewCluster(t *testing.T, version string) *Cluster {
 			ReportPort: 21395,
 		},
 		Shared: map[string]any{
-			"quota-backend-bytes": 8 << 30, "snapshot-count": 10000, "metrics": "extensive", "enable-grpc-gateway": false,
-			"auto-compaction-mode": "periodic", "auto-compaction-retention": "30m", "backend-bbolt-freelist-type": "array",
+			"quota-backend-bytes":         8 << 30,
+			"snapshot-count":              10000,
+			"metrics":                     "extensive",
+			"enable-grpc-gateway":         false,
+			"auto-compaction-mode":        "periodic",
+			"auto-compaction-retention":   "30m",
+			"backend-bbolt-freelist-type": "array",
 		},
 	}
 }
@@ -84,31 +92,43 @@ func NewCluster(t *testing.T, version string) *Cluster {
 // reserveSubnet holds a port as a lock, because the tests of several packages run at once.
 func reserveSubnet(t *testing.T) (subnet string) {
 	t.Helper()
+
 	Patient(t).Eventually(func() error {
 		subnet = fmt.Sprintf("127.%d.%d.", 1+rand.IntN(250), rand.IntN(256))
 		lock, err := net.Listen("tcp", subnet+"254:21378")
 		if err == nil {
 			t.Cleanup(func() { _ = lock.Close() })
 		}
+
 		return err
 	}).Should(Succeed())
+
 	return subnet
 }
 
 // Found starts a new cluster and waits until every member serves.
 func (c *Cluster) Found(size int) []*Pod {
 	c.t.Helper()
+
 	var pods []*Pod
 	for i := range size {
 		pods = append(pods, c.Pod(i))
 		pods[i].Start()
 	}
+
 	for _, p := range pods {
-		p.Order(member.Order{Verb: member.Found, Token: p.Await(HaveField("Volume", member.VolumeEmpty)).Token, InitialCluster: InitialCluster(pods...), ClusterToken: c.Subnet})
+		p.Order(member.Order{
+			Verb:           member.Found,
+			Token:          p.Await(HaveField("Volume", member.VolumeEmpty)).Token,
+			InitialCluster: InitialCluster(pods...),
+			ClusterToken:   c.Subnet,
+		})
 	}
+
 	for _, p := range pods {
 		p.Await(HaveField("Serving()", true))
 	}
+
 	return pods
 }
 
@@ -118,5 +138,6 @@ func InitialCluster(pods ...*Pod) string {
 	for _, p := range pods {
 		entries = append(entries, p.Name()+"="+p.PeerURL())
 	}
+
 	return strings.Join(entries, ",")
 }

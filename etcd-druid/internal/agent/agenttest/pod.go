@@ -32,18 +32,28 @@ type Pod struct {
 
 // Pod prepares a pod with an empty volume, and does not start it.
 func (c *Cluster) Pod(ordinal int) *Pod {
-	p := &Pod{Cluster: c, g: Patient(c.t), name: fmt.Sprint("main-", ordinal), Address: fmt.Sprint(c.Subnet, ordinal+1), dir: c.t.TempDir()}
+	p := &Pod{
+		Cluster: c,
+		g:       Patient(c.t),
+		name:    fmt.Sprint("main-", ordinal),
+		Address: fmt.Sprint(c.Subnet, ordinal+1),
+		dir:     c.t.TempDir(),
+	}
+
 	for _, dir := range []string{"volume", "run", "order"} {
 		p.g.Expect(os.Mkdir(p.Path(dir), 0o755)).To(Succeed())
 	}
+
 	c.t.Cleanup(func() {
 		if p.agent != nil {
 			p.Crash()
 		}
+
 		if log, _ := os.ReadFile(p.Path("log")); c.t.Failed() {
 			c.t.Logf("the log of %s ends:\n%s", p.name, log[max(0, len(log)-8000):])
 		}
 	})
+
 	return p
 }
 
@@ -63,6 +73,7 @@ func (p *Pod) Read(name string) []byte {
 	p.t.Helper()
 	content, err := os.ReadFile(p.Path(name))
 	p.g.Expect(err).NotTo(HaveOccurred())
+
 	return content
 }
 
@@ -78,20 +89,25 @@ func (p *Pod) Start() {
 	p.t.Helper()
 	config := p.Config
 	config.Domain = "unused.invalid"
-	config.Peer.OnlyExtra, config.Peer.ExtraURLs = true, map[string][]string{p.Name(): {p.PeerURL()}}
+	config.Peer.OnlyExtra = true
+	config.Peer.ExtraURLs = map[string][]string{p.Name(): {p.PeerURL()}}
 	p.writeYAML("run/"+member.AgentConfigFile, config)
 	p.writeYAML("run/"+member.EtcdConfigFile, p.Shared)
-	p.Write("etcd", fmt.Appendf(nil, "#!/bin/sh\n[ $1 = --version ] || echo $$ >>%q\nexec %q \"$@\"\n", p.Path("starts"), p.Etcd))
+	p.Write("etcd", fmt.Appendf(nil,
+		"#!/bin/sh\n[ $1 = --version ] || echo $$ >>%q\nexec %q \"$@\"\n", p.Path("starts"), p.Etcd))
 
 	log, err := os.OpenFile(p.Path("log"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	p.g.Expect(err).NotTo(HaveOccurred())
 	defer log.Close()
+
 	p.agent = exec.Command(Program, "run", "--etcd", p.Path("etcd"), "--listen-address", p.Address,
 		"--volume-dir", p.Path("volume"), "--run-dir", p.Path("run"), "--order-dir", p.Path("order"))
 	p.agent.Env = []string{member.PodNameEnv + "=" + p.name, member.PodNamespaceEnv + "=ours", member.PodUIDEnv + "=uid-" + p.name}
-	p.agent.Stdout, p.agent.Stderr = log, log
+	p.agent.Stdout = log
+	p.agent.Stderr = log
 	p.agent.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	p.g.Expect(p.agent.Start()).To(Succeed())
+
 	if config.Backup != nil {
 		p.StartBackup()
 	}
@@ -109,12 +125,14 @@ func (p *Pod) Stop() {
 // Crash ends the agent and etcd at once, and waits until etcd has let go of its files and ports.
 func (p *Pod) Crash() {
 	p.t.Helper()
+
 	if p.backup != nil {
 		p.g.Expect(p.backup.Process.Kill()).To(Succeed())
 		p.g.Expect(p.backup.Wait()).To(MatchError("signal: killed"))
 		p.backup = nil
 		p.g.Expect(os.RemoveAll(p.Path("run/" + member.BackupReportFile))).To(Succeed())
 	}
+
 	p.g.Expect(syscall.Kill(-p.agent.Process.Pid, syscall.SIGKILL)).To(Succeed())
 	p.g.Expect(p.agent.Wait()).To(MatchError("signal: killed"))
 	p.agent = nil

@@ -23,6 +23,7 @@ func (p *Pod) Report() (report member.Report, err error) {
 		return report, err
 	}
 	defer response.Body.Close()
+
 	err = json.NewDecoder(response.Body).Decode(&report)
 
 	// Other tests share the disk.
@@ -39,15 +40,18 @@ func (p *Pod) Status(path string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+
 	return response.StatusCode, response.Body.Close()
 }
 
 // Await returns the first report that meets every condition.
 func (p *Pod) Await(conditions ...OmegaMatcher) (report member.Report) {
 	p.t.Helper()
+
 	p.g.Eventually(func() (_ member.Report, err error) {
 		report, err = p.Report()
 		return report, err
 	}).Should(And(conditions...))
+
 	return report
 }

@@ -16,14 +16,17 @@ func Write(path string, content io.Reader, mode fs.FileMode) error {
 	if err := os.RemoveAll(draft); err != nil {
 		return err
 	}
+
 	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
+
 	_, err = io.Copy(file, content)
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return errors.Join(err, os.Remove(draft))
 	}
+
 	return Rename(draft, path)
 }
 
@@ -32,6 +35,7 @@ func Rename(from, to string) error {
 	if err := os.Rename(from, to); err != nil {
 		return err
 	}
+
 	return syncParent(to)
 }
 
@@ -40,6 +44,7 @@ func Remove(path string) error {
 	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+
 	return syncParent(path)
 }
 
@@ -48,5 +53,6 @@ func syncParent(path string) error {
 	if err != nil {
 		return err
 	}
+
 	return errors.Join(dir.Sync(), dir.Close())
 }

@@ -31,14 +31,17 @@ func (s Settings) membersFromPeerPort(ctx context.Context) ([]member.Peer, error
 		url = s.Config.Peer.URL(s.Pod + "." + s.Config.Domain)
 		files = s.peerCredentials()
 	}
+
 	security, err := tlsConfig(files)
 	if err != nil {
 		return nil, err
 	}
+
 	body, err := get(ctx, url+"/members", security)
 	if err != nil {
 		return nil, err
 	}
+
 	var members []struct {
 		ID        uint64   `json:"id"`
 		Name      string   `json:"name"`
@@ -48,10 +51,17 @@ func (s Settings) membersFromPeerPort(ctx context.Context) ([]member.Peer, error
 	if err := json.Unmarshal(body, &members); err != nil {
 		return nil, err
 	}
+
 	var peers []member.Peer
 	for _, m := range members {
-		peers = append(peers, member.Peer{ID: member.ID(m.ID), Name: m.Name, PeerURLs: m.PeerURLs, Learner: m.IsLearner})
+		peers = append(peers, member.Peer{
+			ID:       member.ID(m.ID),
+			Name:     m.Name,
+			PeerURLs: m.PeerURLs,
+			Learner:  m.IsLearner,
+		})
 	}
+
 	return peers, nil
 }
 
@@ -60,13 +70,16 @@ func get(ctx context.Context, url string, security *tls.Config) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
+
 	response, err := (&http.Transport{TLSClientConfig: security, DisableKeepAlives: true}).RoundTrip(request)
 	if err != nil {
 		return nil, err
 	}
 	defer response.Body.Close()
+
 	if response.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("GET %s: %s", url, response.Status)
 	}
+
 	return io.ReadAll(response.Body)
 }

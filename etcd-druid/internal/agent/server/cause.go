@@ -12,7 +12,8 @@ var networkFault = regexp.MustCompile(`connection refused|no such host|no route 
 // cause words a failed call without the times and port numbers that would change a report on every try.
 func cause(err error) string {
 	text := status.Convert(err).Message()
-	switch lower := strings.ToLower(text); {
+	lower := strings.ToLower(text)
+	switch {
 	case certificateFault.MatchString(text):
 		return certificateFault.FindString(text)
 	case networkFault.MatchString(text):
@@ -24,5 +25,6 @@ func cause(err error) string {
 	case strings.Contains(text, "lookup "):
 		return "its name cannot be looked up"
 	}
+
 	return text
 }

@@ -18,13 +18,28 @@ import (
 )
 
 // describeDatabase takes the alarms from the status, since asking for them would write to the log.
-func (s Settings) describeDatabase(ctx context.Context, connection *grpc.ClientConn, status *etcdserverpb.StatusResponse) *member.Database {
-	database := &member.Database{Size: member.Rounded(status.GetDbSize()), InUse: member.Rounded(status.GetDbSizeInUse()), Alarms: ParseAlarms(status.GetErrors())}
-	_ = json.Unmarshal(s.Shared.keys["quota-backend-bytes"], &database.Quota)
-	if revision := status.GetHeader().GetRevision(); revision > 1 && database.Raised(member.NoSpace) {
-		_, err := etcdserverpb.NewKVClient(connection).Range(ctx, &etcdserverpb.RangeRequest{Key: []byte{0}, Revision: revision - 1, Serializable: true})
-		database.Revision, database.History = revision, err == nil
+func (s Settings) describeDatabase(
+	ctx context.Context, connection *grpc.ClientConn, status *etcdserverpb.StatusResponse,
+) *member.Database {
+	database := &member.Database{
+		Size:   member.Rounded(status.GetDbSize()),
+		InUse:  member.Rounded(status.GetDbSizeInUse()),
+		Alarms: ParseAlarms(status.GetErrors()),
 	}
+
+	_ = json.Unmarshal(s.Shared.keys["quota-backend-bytes"], &database.Quota)
+
+	if revision := status.GetHeader().GetRevision(); revision > 1 && database.Raised(member.NoSpace) {
+		_, err := etcdserverpb.NewKVClient(connection).Range(ctx, &etcdserverpb.RangeRequest{
+			Key:          []byte{0},
+			Revision:     revision - 1,
+			Serializable: true,
+		})
+
+		database.Revision = revision
+		database.History = err == nil
+	}
+
 	return database
 }
 
@@ -38,9 +53,11 @@ func ParseAlarms(texts []string) (alarms []member.Alarm) {
 			alarms = append(alarms, member.Alarm{Kind: member.AlarmKind(match[2]), Member: member.ID(id)})
 		}
 	}
+
 	slices.SortFunc(alarms, func(a, b member.Alarm) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Member, b.Member))
 	})
+
 	return alarms
 }
 
@@ -51,8 +68,10 @@ func (s Settings) Hash(ctx context.Context) (hash string, err error) {
 		if err == nil {
 			hash = fmt.Sprintf("%08x of revisions %d to %d", answer.GetHash(), answer.GetCompactRevision(), answer.GetHeader().GetRevision())
 		}
+
 		return err
 	})
+
 	return hash, err
 }
 
@@ -65,6 +84,7 @@ func (s Settings) ClusterVersion(ctx context.Context) string {
 		body, _ := get(ctx, s.Config.Client.URL(s.localHost())+"/version", security)
 		_ = json.Unmarshal(body, &versions)
 	}
+
 	return versions.Cluster
 }
 
@@ -74,12 +94,15 @@ func (s Settings) Defragment(ctx context.Context, checkRoom func(int64) error) e
 		if err := checkRoom(status.GetDbSizeInUse()); err != nil {
 			return err
 		}
+
 		_, err := etcd.Defragment(ctx, &etcdserverpb.DefragmentRequest{})
+
 		return err
 	})
 	if err != nil && ctx.Err() != nil {
 		return errors.New("it has not ended in time; raise spec.etcd.etcdDefragTimeout")
 	}
+
 	return err
 }
 
@@ -89,28 +112,36 @@ func (s Settings) Snapshot(ctx context.Context, checkRoom func(int64) error, kee
 		if err := checkRoom(status.GetDbSize()); err != nil {
 			return err
 		}
+
 		stream, err := ReadSnapshot(ctx, etcd)
 		if err != nil {
 			return err
 		}
+
 		return keep(stream)
 	})
 }
 
-func (s Settings) maintain(ctx context.Context, work func(etcdserverpb.MaintenanceClient, *etcdserverpb.StatusResponse) error) error {
+func (s Settings) maintain(
+	ctx context.Context, work func(etcdserverpb.MaintenanceClient, *etcdserverpb.StatusResponse) error,
+) error {
 	connection, err := s.Dial()
 	if err != nil {
 		return err
 	}
 	defer connection.Close()
+
 	etcd := etcdserverpb.NewMaintenanceClient(connection)
 	status, err := etcd.Status(ctx, &etcdserverpb.StatusRequest{})
 	if err == nil {
 		err = work(etcd, status)
 	}
+
 	if NeedsLogin(err) {
-		return errors.New("etcd's authentication refuses the agent; give the root role to the common name of its certificate")
+		return errors.New(
+			"etcd's authentication refuses the agent; give the root role to the common name of its certificate")
 	}
+
 	return err
 }
 
@@ -131,9 +162,12 @@ func (r *snapshotReader) Read(into []byte) (int, error) {
 		if err != nil {
 			return 0, err
 		}
+
 		r.rest = response.GetBlob()
 	}
+
 	n := copy(into, r.rest)
 	r.rest = r.rest[n:]
+
 	return n, nil
 }

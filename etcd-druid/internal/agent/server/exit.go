@@ -70,18 +70,21 @@ type logWatcher struct {
 func (w *logWatcher) Write(text []byte) (int, error) {
 	// A log that cannot be written is no reason to break etcd's pipe.
 	_, _ = w.output.Write(text)
+
 	for piece := range bytes.Lines(text) {
 		w.line = append(w.line, piece[:min(len(piece), maxLine-len(w.line))]...)
 		if piece[len(piece)-1] == '\n' {
 			w.endLine()
 		}
 	}
+
 	return len(text), nil
 }
 
 func (w *logWatcher) endLine() {
 	line := bytes.TrimSpace(w.line)
 	w.line = w.line[:0]
+
 	if len(line) == 0 || bytes.HasPrefix(line, []byte(`{"level":"info"`)) {
 		return
 	}
@@ -91,24 +94,30 @@ func (w *logWatcher) endLine() {
 		if bytes.HasPrefix(line, []byte("panic: ")) || bytes.HasPrefix(line, []byte("fatal error: ")) {
 			w.firstFatal = cmp.Or(w.firstFatal, string(line))
 		}
+
 		w.lastComplaint = string(line)
+
 		return
 	}
+
 	message := entry.Msg
 	if entry.Error != "" {
 		// etcd heads every failure to start with these words, though no discovery is in use.
 		message = strings.TrimPrefix(message+": "+entry.Error, "discovery failed: ")
 		w.lastComplaint = message
 	}
+
 	if entry.Level == "fatal" || entry.Level == "panic" {
 		w.firstFatal = cmp.Or(w.firstFatal, message)
 	}
+
 	w.removed = w.removed || entry.Error == removalNotice
 }
 
 // explain takes the result of waiting for the process.
 func (w *logWatcher) explain(err error) Exit {
 	w.endLine()
+
 	failure, failed := errors.AsType[*exec.ExitError](err)
 	switch {
 	case w.removed:
@@ -119,6 +128,7 @@ func (w *logWatcher) explain(err error) Exit {
 		if failure.String() == "signal: killed" {
 			return Exit{Message: "etcd was killed, most likely for lack of memory; see spec.etcd.resources"}
 		}
+
 		return Exit{Message: "etcd ended on " + failure.String()}
 	}
 
@@ -131,5 +141,6 @@ func (w *logWatcher) explain(err error) Exit {
 	default:
 		exit.Evidence = Suspicious
 	}
+
 	return exit
 }

@@ -14,10 +14,12 @@ import (
 // start runs a shell script in etcd's place.
 func start(t *testing.T, script string) (*Process, *gbytes.Buffer) {
 	t.Helper()
-	path, output := filepath.Join(t.TempDir(), "etcd"), gbytes.NewBuffer()
+	path := filepath.Join(t.TempDir(), "etcd")
+	output := gbytes.NewBuffer()
 	NewWithT(t).Expect(os.WriteFile(path, []byte("#!/bin/sh\n"+script), 0o700)).To(Succeed())
 	process, err := Program{Path: path}.Start("config", output)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+
 	return process, output
 }
 

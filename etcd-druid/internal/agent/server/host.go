@@ -36,33 +36,50 @@ type door struct {
 func (s Settings) Visit(ctx context.Context, order member.Order, self member.ID) (host member.Host) {
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
+
 	doors, err := s.knock(ctx, strings.Split(order.Endpoints, ","))
 	if err != nil {
 		return member.Host{Problem: err.Error()}
 	}
-	host = member.Host{ClusterID: member.ID(doors[0].list.GetHeader().GetClusterId()), Members: sorted(peersOf(doors[0].list)), Version: doors[0].status.GetVersion()}
+
+	host = member.Host{
+		ClusterID: member.ID(doors[0].list.GetHeader().GetClusterId()),
+		Members:   sorted(peersOf(doors[0].list)),
+		Version:   doors[0].status.GetVersion(),
+	}
+
 	for _, d := range doors {
-		if id := member.ID(d.list.GetHeader().GetClusterId()); id != cmp.Or(order.ClusterID, host.ClusterID) {
+		id := member.ID(d.list.GetHeader().GetClusterId())
+		if id != cmp.Or(order.ClusterID, host.ClusterID) {
 			return member.Host{Problem: fmt.Sprintf("%s belongs to cluster %s, not to %s", d.url, id, cmp.Or(order.ClusterID, host.ClusterID))}
 		}
+
 		if member.ParseVersion(d.status.GetVersion()).Compare(member.ParseVersion(host.Version)) < 0 {
 			host.Version = d.status.GetVersion()
 		}
+
 		host.Size = max(host.Size, member.Rounded(d.status.GetDbSize()))
 	}
+
 	if order.ClusterID == 0 {
 		return host
 	}
+
 	if err := s.changeHost(ctx, order, doors, host.Members, self); err != nil {
 		host.Problem = cause(err)
 	}
+
 	return host
 }
 
-func (s Settings) changeHost(ctx context.Context, order member.Order, doors []*door, members []member.Peer, self member.ID) (err error) {
+func (s Settings) changeHost(
+	ctx context.Context, order member.Order, doors []*door, members []member.Peer, self member.ID,
+) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, changeTimeout)
 	defer cancel()
-	cluster, urls := etcdserverpb.NewClusterClient(doors[0].conn), s.Config.PeerURLs(s.Pod)
+
+	cluster := etcdserverpb.NewClusterClient(doors[0].conn)
+	urls := s.Config.PeerURLs(s.Pod)
 	own := slices.IndexFunc(members, func(p member.Peer) bool { return slices.Equal(p.PeerURLs, urls) })
 	switch {
 	case order.Verb == member.Enlist && own < 0:
@@ -75,6 +92,7 @@ func (s Settings) changeHost(ctx context.Context, order member.Order, doors []*d
 	case order.Verb == member.TakeLead && slices.Contains(strings.Split(order.Hosts, ","), member.ID(doors[0].status.GetLeader()).String()):
 		err = s.takeLead(ctx, doors, self)
 	}
+
 	return err
 }
 
@@ -87,11 +105,14 @@ func (s Settings) takeLead(ctx context.Context, doors []*door, self member.ID) e
 			doors, _ = s.knock(ctx, m.GetClientURLs())
 		}
 	}
+
 	i := slices.IndexFunc(doors, isLeader)
 	if i < 0 {
 		return errors.New("neither the endpoints nor its own client URLs lead to the leader")
 	}
+
 	_, err := etcdserverpb.NewMaintenanceClient(doors[i].conn).MoveLeader(ctx, &etcdserverpb.MoveLeaderRequest{TargetID: uint64(self)})
+
 	return err
 }
 
@@ -103,16 +124,20 @@ func (s Settings) knock(ctx context.Context, urls []string) ([]*door, error) {
 		doors[i] = &door{url: endpoint}
 		group.Go(func() { doors[i].err = s.open(ctx, doors[i]) })
 	}
+
 	group.Wait()
+
 	var failures []string
 	for _, d := range doors {
 		if d.err != nil {
 			failures = append(failures, d.url+": "+cause(d.err))
 		}
 	}
+
 	if len(failures) == len(doors) {
 		return nil, errors.New(strings.Join(failures, "; "))
 	}
+
 	return slices.DeleteFunc(doors, func(d *door) bool { return d.err != nil }), nil
 }
 
@@ -121,24 +146,33 @@ func (s Settings) open(ctx context.Context, d *door) error {
 	if err != nil {
 		return err
 	}
+
 	security, err := tlsConfig(s.Config.Credentials)
 	if err != nil {
 		return err
 	}
+
 	if endpoint.Scheme != "https" {
 		security = nil
 	} else if security != nil {
 		security.ServerName = endpoint.Hostname()
 	}
-	if d.conn, err = dial(net.JoinHostPort(endpoint.Hostname(), cmp.Or(endpoint.Port(), "2379")), security); err != nil {
+
+	d.conn, err = dial(net.JoinHostPort(endpoint.Hostname(), cmp.Or(endpoint.Port(), "2379")), security)
+	if err != nil {
 		return err
 	}
+
 	context.AfterFunc(ctx, func() { _ = d.conn.Close() })
 	ctx, cancel := context.WithTimeout(ctx, visitTimeout)
 	defer cancel()
-	if d.status, err = etcdserverpb.NewMaintenanceClient(d.conn).Status(ctx, &etcdserverpb.StatusRequest{}); err != nil {
+
+	d.status, err = etcdserverpb.NewMaintenanceClient(d.conn).Status(ctx, &etcdserverpb.StatusRequest{})
+	if err != nil {
 		return err
 	}
+
 	d.list, err = etcdserverpb.NewClusterClient(d.conn).MemberList(ctx, &etcdserverpb.MemberListRequest{Linearizable: true})
+
 	return err
 }

@@ -13,24 +13,30 @@ func (s Settings) CallPeers(ctx context.Context, peers []member.Peer, self membe
 	if !s.PlainPeer && !s.Config.ProvePeers {
 		return ""
 	}
+
 	security, err := tlsConfig(s.peerCredentials())
 	if err != nil {
 		return err.Error()
 	}
+
 	security.ServerName = ""
 	for _, peer := range peers {
 		if peer.ID == self || member.ArePlain(peer.PeerURLs) {
 			continue
 		}
+
 		for _, url := range peer.PeerURLs {
-			if _, err = get(ctx, url+"/version", security); err == nil {
+			_, err = get(ctx, url+"/version", security)
+			if err == nil {
 				break
 			}
 		}
+
 		if err != nil {
 			return fmt.Sprintf("calling %s: %s", peer.Name, cause(err))
 		}
 	}
+
 	return ""
 }
 

@@ -40,6 +40,7 @@ func (s Settings) Probe(ctx context.Context, id member.ID) (Health, error) {
 	if err != nil {
 		return Health{}, fmt.Errorf("%w: %w", ErrCredentials, err)
 	}
+
 	connection, err := s.dial(security)
 	if err != nil {
 		return Health{}, err
@@ -56,12 +57,20 @@ func (s Settings) Probe(ctx context.Context, id member.ID) (Health, error) {
 	case member.ID(status.GetHeader().GetMemberId()) != id:
 		err = errors.New("the client port is served by another member")
 	default:
-		health = Health{Leader: member.ID(status.GetLeader()) == id, Learner: status.GetIsLearner(), Database: s.describeDatabase(ctx, connection, status), Revision: status.GetHeader().GetRevision()}
+		health = Health{
+			Leader:   member.ID(status.GetLeader()) == id,
+			Learner:  status.GetIsLearner(),
+			Database: s.describeDatabase(ctx, connection, status),
+			Revision: status.GetHeader().GetRevision(),
+		}
 	}
+
 	if err != nil || health.Learner {
 		return health, err
 	}
+
 	health.Members, err = s.listMembers(ctx, connection)
+
 	return health, err
 }
 
@@ -71,6 +80,7 @@ func (s Settings) Dial(options ...grpc.DialOption) (*grpc.ClientConn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrCredentials, err)
 	}
+
 	return s.dial(security, options...)
 }
 
@@ -83,6 +93,7 @@ func dial(address string, security *tls.Config, options ...grpc.DialOption) (*gr
 	if security != nil {
 		transport = credentials.NewTLS(security)
 	}
+
 	return grpc.NewClient("passthrough:///"+address, append(options, grpc.WithTransportCredentials(transport), grpc.WithNoProxy())...)
 }
 
@@ -94,13 +105,20 @@ func (s Settings) listMembers(ctx context.Context, connection *grpc.ClientConn) 
 		// proves as much as an answer.
 		peers, err = s.membersFromPeerPort(ctx)
 	}
+
 	return sorted(peers), err
 }
 
 func peersOf(list *etcdserverpb.MemberListResponse) (peers []member.Peer) {
 	for _, m := range list.GetMembers() {
-		peers = append(peers, member.Peer{ID: member.ID(m.GetID()), Name: m.GetName(), PeerURLs: m.GetPeerURLs(), Learner: m.GetIsLearner()})
+		peers = append(peers, member.Peer{
+			ID:       member.ID(m.GetID()),
+			Name:     m.GetName(),
+			PeerURLs: m.GetPeerURLs(),
+			Learner:  m.GetIsLearner(),
+		})
 	}
+
 	return peers
 }
 
@@ -108,7 +126,9 @@ func sorted(peers []member.Peer) []member.Peer {
 	for _, peer := range peers {
 		slices.Sort(peer.PeerURLs)
 	}
+
 	slices.SortFunc(peers, func(a, b member.Peer) int { return cmp.Compare(a.ID, b.ID) })
+
 	return peers
 }
 
@@ -124,13 +144,15 @@ func NeedsLogin(err error) bool {
 }
 
 // ErrCredentials marks a probe that failed over certificates, which no waiting will mend.
-var ErrCredentials = errors.New("the agent cannot call etcd with its client certificates (spec.etcd.clientUrlTls or spec.certificates)")
+var ErrCredentials = errors.New(
+	"the agent cannot call etcd with its client certificates (spec.etcd.clientUrlTls or spec.certificates)")
 
 // blameCertificates goes by the text, which is all that gRPC keeps of a failed handshake.
 func blameCertificates(err error) error {
 	if cause := certificateFault.FindString(err.Error()); cause != "" {
 		return fmt.Errorf("%w: %s", ErrCredentials, cause)
 	}
+
 	return err
 }
 
@@ -141,6 +163,7 @@ func tlsConfig(files *member.CredentialFiles) (*tls.Config, error) {
 	if files == nil {
 		return nil, nil
 	}
+
 	ca, caErr := os.ReadFile(files.CA)
 	serverCert, serverErr := os.ReadFile(files.ServerCert)
 	cert, certErr := os.ReadFile(files.Cert)
@@ -148,5 +171,6 @@ func tlsConfig(files *member.CredentialFiles) (*tls.Config, error) {
 	if err := cmp.Or(caErr, serverErr, certErr, keyErr); err != nil {
 		return nil, err
 	}
+
 	return member.Credentials{CA: ca, ServerCert: serverCert, Cert: cert, Key: key}.TLSConfig()
 }

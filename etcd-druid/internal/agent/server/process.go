@@ -19,7 +19,8 @@ type Process struct {
 func (p Program) Start(configFile string, output io.Writer) (*Process, error) {
 	log := &logWatcher{output: output}
 	command := exec.Command(p.Path, "--config-file", configFile)
-	command.Stdout, command.Stderr = log, log
+	command.Stdout = log
+	command.Stderr = log
 	command.SysProcAttr = endWithParent()
 
 	process := &Process{command: command, done: make(chan struct{})}
@@ -28,16 +29,20 @@ func (p Program) Start(configFile string, output io.Writer) (*Process, error) {
 		// The parent that the kernel watches is this thread.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
+
 		err := command.Start()
 		started <- err
+
 		if err == nil {
 			process.exit = log.explain(command.Wait())
 			close(process.done)
 		}
 	}()
+
 	if err := <-started; err != nil {
 		return nil, err
 	}
+
 	return process, nil
 }
 
@@ -64,6 +69,7 @@ func (p *Process) Wait() Exit {
 func (p *Process) Stop(grace time.Duration) {
 	// Signals fail only if the process has ended already.
 	_ = p.command.Process.Signal(syscall.SIGTERM)
+
 	select {
 	case <-p.done:
 	case <-time.After(grace):

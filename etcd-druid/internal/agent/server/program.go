@@ -32,25 +32,31 @@ var versionLine = regexp.MustCompile(`(?m)^etcd Version: (\S+)`)
 func FindProgram(ctx context.Context, path string) (Program, error) {
 	if path == "" {
 		var err error
-		if path, err = exec.LookPath("etcd"); err != nil {
+		path, err = exec.LookPath("etcd")
+		if err != nil {
 			path = "/usr/local/bin/etcd"
 		}
 	}
+
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
+
 	output, err := exec.CommandContext(ctx, path, "--version").Output()
 	if err != nil {
 		return Program{}, fmt.Errorf("cannot run etcd (%w); %s", err, useStockImage)
 	}
+
 	match := versionLine.FindSubmatch(output)
 	if match == nil {
 		return Program{}, fmt.Errorf("%s is not etcd; %s", path, useStockImage)
 	}
+
 	version := string(match[1])
 	minor := member.ParseVersion(version).Minor
 	if minor < oldestMinor || minor > newestMinor {
 		return Program{}, fmt.Errorf("etcd %s is not supported; %s", version, useStockImage)
 	}
+
 	return Program{Path: path, Version: version, Minor: minor}, nil
 }
 
@@ -59,8 +65,10 @@ func FindProgram(ctx context.Context, path string) (Program, error) {
 func (p Program) CanOpen(clusterVersion string) error {
 	// A new cluster says 3.0 until its leader has heard from every member.
 	if minor := member.ParseVersion(clusterVersion).Minor; minor > 0 && p.Minor > minor+1 {
-		return fmt.Errorf("the data is from etcd 3.%d, and etcd %s would skip a version; set spec.etcd.image to etcd 3.%d first",
+		return fmt.Errorf(
+			"the data is from etcd 3.%d, and etcd %s would skip a version; set spec.etcd.image to etcd 3.%d first",
 			minor, p.Version, minor+1)
 	}
+
 	return nil
 }

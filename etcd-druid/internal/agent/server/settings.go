@@ -42,11 +42,13 @@ func ParseShared(text []byte) (Shared, error) {
 	if err := yaml.Unmarshal(text, &shared.keys); err != nil {
 		return Shared{}, err
 	}
+
 	if section, ok := shared.keys["peer-transport-security"]; ok {
 		if err := json.Unmarshal(section, &shared.peer); err != nil {
 			return Shared{}, err
 		}
 	}
+
 	return shared, nil
 }
 
@@ -58,10 +60,13 @@ func (s Settings) ConfigFile(program Program, order member.Order) ([]byte, error
 		file[key] = value
 	}
 
-	name, peerURLs := s.Config.Name(s.Pod), s.Config.PeerURLs(s.Pod)
+	name := s.Config.Name(s.Pod)
+
+	peerURLs := s.Config.PeerURLs(s.Pod)
 	if s.PlainPeer {
 		peerURLs = member.WithoutTLS(peerURLs)
 	}
+
 	// Go takes 0.0.0.0 to mean IPv6 as well.
 	listen := cmp.Or(s.ListenAddress, "0.0.0.0")
 	file["name"] = name
@@ -76,6 +81,7 @@ func (s Settings) ConfigFile(program Program, order member.Order) ([]byte, error
 	if order.Verb == member.Found {
 		file["initial-cluster-state"] = "new"
 	}
+
 	if order.ClusterToken != "" {
 		file["initial-cluster-token"] = order.ClusterToken
 	}
@@ -85,12 +91,14 @@ func (s Settings) ConfigFile(program Program, order member.Order) ([]byte, error
 		// file straight into embed.Config, whose untagged fields go by their Go names.
 		file["PeerTLSInfo"] = map[string]bool{"SkipClientSANVerify": true}
 	}
+
 	// Without this check etcd never notices that one member's data has drifted from the others'.
 	if program.Minor == 5 {
 		file["experimental-compact-hash-check-enabled"] = true
 	} else {
 		file["feature-gates"] = "CompactHashCheck=true"
 	}
+
 	return json.MarshalIndent(file, "", "  ")
 }
 
@@ -102,5 +110,6 @@ func (s Settings) localHost() string {
 	if s.ListenAddress == "" || s.ListenAddress == "0.0.0.0" || s.ListenAddress == "::" {
 		return "127.0.0.1"
 	}
+
 	return s.ListenAddress
 }

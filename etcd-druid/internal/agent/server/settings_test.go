@@ -12,11 +12,18 @@ func TestConfigFileOfARestart(t *testing.T) {
 	g := NewWithT(t)
 	shared, err := ParseShared([]byte("\ufeffquota-backend-bytes: 8589934592\r\ninitial-cluster-state: new\r\n"))
 	g.Expect(err).NotTo(HaveOccurred())
-	settings := Settings{Shared: shared, Pod: "main-0", DataDir: "/data", Config: member.Config{
-		Domain: "main-peer.ns.svc",
-		Client: member.Listener{Port: 2379, TLS: true},
-		Peer:   member.Listener{Port: 2380, ExtraURLs: map[string][]string{"main-0": {"http://lb:1"}}},
-	}}
+
+	settings := Settings{
+		Shared:  shared,
+		Pod:     "main-0",
+		DataDir: "/data",
+		Config: member.Config{
+			Domain: "main-peer.ns.svc",
+			Client: member.Listener{Port: 2379, TLS: true},
+			Peer:   member.Listener{Port: 2380, ExtraURLs: map[string][]string{"main-0": {"http://lb:1"}}},
+		},
+	}
+
 	g.Expect(settings.ConfigFile(Program{Minor: 6}, member.Order{})).To(And(ContainSubstring("8589934592"), MatchJSON(`{
 		"name": "main-0",
 		"data-dir": "/data",
@@ -32,9 +39,11 @@ func TestConfigFileOfARestart(t *testing.T) {
 }
 
 func TestNoVersionIsSkipped(t *testing.T) {
-	g, program := NewWithT(t), Program{Version: "3.7.4", Minor: 7}
+	g := NewWithT(t)
+	program := Program{Version: "3.7.4", Minor: 7}
 	for _, version := range []string{"", "3.0.0", "3.6.0", "3.7.0"} {
 		g.Expect(program.CanOpen(version)).To(Succeed(), version)
 	}
+
 	g.Expect(program.CanOpen("3.5.0")).To(MatchError(ContainSubstring("etcd 3.6 first")))
 }

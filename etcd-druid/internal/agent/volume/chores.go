@@ -18,6 +18,7 @@ func (v Volume) Chores() (chores member.Chores) {
 	if text, err := os.ReadFile(v.choresFile()); err != nil || json.Unmarshal(text, &chores) != nil {
 		return member.Chores{}
 	}
+
 	return chores
 }
 
@@ -27,6 +28,7 @@ func (v Volume) RecordChores(chores member.Chores) error {
 	if err != nil {
 		return err
 	}
+
 	return durable.Write(v.choresFile(), bytes.NewReader(text), 0o640)
 }
 

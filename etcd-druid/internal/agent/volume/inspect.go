@@ -39,6 +39,7 @@ func Inspect(question, dir string, answer io.Writer) error {
 	case askRevision:
 		return Volume(dir).writeRevision(answer)
 	}
+
 	return fmt.Errorf("unknown question %q; ask %s, %s or %s", question, askSummary, askDamage, askRevision)
 }
 
@@ -46,13 +47,16 @@ func (v Volume) writeDamage(answer io.Writer) error {
 	if err := v.readEverything(); err != nil {
 		return err
 	}
+
 	if _, err := io.WriteString(answer, readable); err != nil {
 		return err
 	}
+
 	damage, err := v.findDamage()
 	if err == nil {
 		_, err = io.WriteString(answer, damage)
 	}
+
 	return err
 }
 
@@ -61,16 +65,20 @@ func (v Volume) writeRevision(answer io.Writer) error {
 	if err := readWhole(v.database()); err != nil {
 		return err
 	}
+
 	if _, err := io.WriteString(answer, readable); err != nil {
 		return err
 	}
+
 	if damage, err := v.findDatabaseDamage(); err != nil || damage != "" {
 		return err
 	}
+
 	revision, err := restore.Revision(v.database())
 	if err == nil {
 		_, err = fmt.Fprint(answer, revision)
 	}
+
 	return err
 }
 
@@ -79,10 +87,12 @@ func (v Volume) readEverything() error {
 	if err != nil {
 		return err
 	}
+
 	paths := []string{v.database()}
 	for _, segment := range segments {
 		paths = append(paths, filepath.Join(v.walDir(), segment.Name()))
 	}
+
 	return readWhole(paths...)
 }
 
@@ -92,20 +102,25 @@ func readWhole(paths ...string) error {
 		if err != nil {
 			return err
 		}
+
 		_, err = io.Copy(io.Discard, file)
 		if err := errors.Join(err, file.Close()); err != nil {
 			return err
 		}
 	}
+
 	return nil
 }
 
 func (v Volume) findDamage() (string, error) {
-	if err := v.verifyLog(); isSystemError(err) {
+	err := v.verifyLog()
+	if isSystemError(err) {
 		return "", err
-	} else if err != nil {
+	}
+	if err != nil {
 		return "the write-ahead log is corrupt: " + err.Error(), nil
 	}
+
 	return v.findDatabaseDamage()
 }
 
@@ -114,26 +129,32 @@ func (v Volume) findDatabaseDamage() (string, error) {
 	if err != nil {
 		return "", err
 	}
+
 	var fault error
 	err = v.viewDatabase(func(tx *bolt.Tx) error {
 		if tx.Size() > file.Size() {
 			fault = fmt.Errorf("it ends after %d of %d bytes", file.Size(), tx.Size())
 			return nil
 		}
+
 		// The channel must be drained before the transaction ends.
 		for err := range tx.Check() {
 			if fault == nil {
 				fault = err
 			}
 		}
+
 		return nil
 	})
 	if isMalformed(err) {
-		fault, err = err, nil
+		fault = err
+		err = nil
 	}
+
 	if fault != nil {
 		return corruptDatabase + fault.Error(), nil
 	}
+
 	return "", err
 }
 
@@ -149,8 +170,10 @@ func (v Volume) viewDatabase(view func(*bolt.Tx) error) error {
 	if err != nil {
 		return err
 	}
+
 	if err := db.View(view); err != nil {
 		return errors.Join(err, db.Close())
 	}
+
 	return db.Close()
 }

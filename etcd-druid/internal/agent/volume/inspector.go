@@ -40,12 +40,15 @@ func (i Inspector) FindDamage(ctx context.Context, v Volume) (string, error) {
 	if err == nil && wasRead {
 		return damage, nil
 	}
+
 	if crash := crashOnBadPages.FindStringSubmatch(stderr); crash != nil && wasRead {
 		return corruptDatabase + "reading it ends in: " + crash[1] + crash[2], nil
 	}
+
 	if err == nil {
 		err = errors.New("the check gave no answer")
 	}
+
 	return "", err
 }
 
@@ -59,18 +62,24 @@ func (i Inspector) Revision(ctx context.Context, v Volume) (int64, error) {
 	case err != nil:
 		return 0, err
 	}
+
 	return strconv.ParseInt(revision, 10, 64)
 }
 
-func (i Inspector) ask(ctx context.Context, question string, v Volume, limit time.Duration) (answer, stderr string, err error) {
+func (i Inspector) ask(
+	ctx context.Context, question string, v Volume, limit time.Duration,
+) (answer, stderr string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
+
 	var out, errOut strings.Builder
 	child := exec.CommandContext(ctx, string(i), InspectCommand, question, string(v))
-	child.Stdout, child.Stderr = &out, &errOut
+	child.Stdout = &out
+	child.Stderr = &errOut
 	if err = child.Run(); err != nil {
 		firstLine, _, _ := strings.Cut(errOut.String(), "\n")
 		err = fmt.Errorf("%w: %s", err, firstLine)
 	}
+
 	return out.String(), errOut.String(), err
 }

@@ -31,11 +31,13 @@ func (v Volume) segments() ([]fs.FileInfo, error) {
 	if err != nil {
 		return nil, unlessAbsent(err)
 	}
+
 	var segments []fs.FileInfo
 	for _, entry := range entries {
 		if filepath.Ext(entry.Name()) != ".wal" {
 			continue
 		}
+
 		// A running etcd purges old segments.
 		if info, err := entry.Info(); err == nil {
 			segments = append(segments, info)
@@ -43,6 +45,7 @@ func (v Volume) segments() ([]fs.FileInfo, error) {
 			return nil, err
 		}
 	}
+
 	return segments, nil
 }
 
@@ -53,11 +56,13 @@ func (v Volume) identity(segments []fs.FileInfo) (Identity, error) {
 		if isSystemError(unlessAbsent(err)) {
 			return Identity{}, err
 		}
+
 		var metadata etcdserverpb.Metadata
 		if err == nil && records[1].GetType() == wal.MetadataType && proto.Unmarshal(records[1].GetData(), &metadata) == nil {
 			return Identity{ID: member.ID(metadata.GetNodeID()), ClusterID: member.ID(metadata.GetClusterID())}, nil
 		}
 	}
+
 	return Identity{}, nil
 }
 
@@ -66,6 +71,7 @@ func (v Volume) identity(segments []fs.FileInfo) (Identity, error) {
 func (v Volume) logIsBlank(segments []fs.FileInfo) bool {
 	const preamble = 3
 	records, err := v.head(segments[0], preamble+1)
+
 	return len(segments) == 1 && len(records) == preamble && errors.Is(err, io.EOF)
 }
 
@@ -84,11 +90,14 @@ func (v Volume) head(segment fs.FileInfo, n int) ([]*walpb.Record, error) {
 		if err := decoder.Decode(record); err != nil {
 			return records, err
 		}
+
 		if record.GetType() == wal.CrcType {
 			decoder.UpdateCRC(record.GetCrc())
 		}
+
 		records = append(records, record)
 	}
+
 	return records, nil
 }
 
@@ -98,11 +107,14 @@ func (v Volume) verifyLog() error {
 	if err != nil {
 		return err
 	}
+
 	from := &walpb.Snapshot{}
 	if len(snapshots) > 0 {
 		from = snapshots[len(snapshots)-1]
 	}
+
 	_, err = wal.Verify(zap.NewNop(), v.walDir(), from)
+
 	return err
 }
 

@@ -29,22 +29,29 @@ func (v Volume) Restore(fetched string, founder restore.Member, revision int64) 
 		return err
 	}
 	defer os.RemoveAll(draft)
+
 	if err := os.Mkdir(draft, 0o750); err != nil {
 		return err
 	}
-	database, dataDir := filepath.Join(string(v), member.FetchedFile(fetched)), filepath.Join(draft, "data")
+
+	database := filepath.Join(string(v), member.FetchedFile(fetched))
+	dataDir := filepath.Join(draft, "data")
+
 	if fetched == "" {
 		database = filepath.Join(draft, "db")
 		if err := v.copyDatabase(database); err != nil {
 			return err
 		}
 	}
+
 	if err := restore.Found(database, dataDir, founder, revision); err != nil {
 		return err
 	}
+
 	if err := durable.Rename(dataDir, v.restoredDir()); err != nil {
 		return err
 	}
+
 	return v.FinishRestore()
 }
 
@@ -54,16 +61,20 @@ func (v Volume) FinishRestore() error {
 	if _, err := os.Lstat(v.restoredDir()); err != nil {
 		return unlessAbsent(err)
 	}
+
 	frozen, err := readLine(v.frozenFile())
 	if err == nil {
 		err = v.Discard(frozen)
 	}
+
 	if err == nil {
 		err = v.ConsumeTicket()
 	}
+
 	if err != nil {
 		return err
 	}
+
 	return durable.Rename(v.restoredDir(), v.DataDir())
 }
 
@@ -78,6 +89,7 @@ func (v Volume) copyDatabase(to string) error {
 	if err != nil {
 		return err
 	}
+
 	if err := v.MakeRoom(info.Size()); err != nil {
 		return err
 	}

@@ -75,6 +75,7 @@ func (l Leftover) measured() Leftover {
 		if info.Mode().IsRegular() {
 			l.Size += info.Size()
 		}
+
 		if info.ModTime().After(l.Since) {
 			l.Since = info.ModTime()
 		}
@@ -153,6 +154,7 @@ func (v Volume) evict(needed int64) (deleted []string, err error) {
 		if err := os.RemoveAll(leftovers[0].Path); err != nil {
 			return deleted, err
 		}
+
 		deleted = append(deleted, leftovers[0].Path)
 	}
 }
@@ -165,8 +167,11 @@ func (v Volume) require(needed int64) error {
 
 	remedy := "raise spec.storageCapacity"
 	if setAside := v.SetAsideSize(); setAside > 0 {
-		remedy = fmt.Sprintf("%d MiB hold data that was set aside, which goes once a backup covers it; wait for that, or %s", setAside>>20, remedy)
+		remedy = fmt.Sprintf(
+			"%d MiB hold data that was set aside, which goes once a backup covers it; wait for that, or %s",
+			setAside>>20, remedy)
 	}
 
-	return fmt.Errorf("%w: it needs %d MiB free on the volume, and %s has %d; %s", ErrNoRoom, needed>>20, v, free>>20, remedy)
+	return fmt.Errorf(
+		"%w: it needs %d MiB free on the volume, and %s has %d; %s", ErrNoRoom, needed>>20, v, free>>20, remedy)
 }

@@ -22,6 +22,7 @@ func crowdedVolume(t *testing.T) Volume {
 	if err := syscall.Mount("tmpfs", dir, "tmpfs", 0, "size=400m"); err != nil {
 		t.Skipf("this user cannot mount a small file system: %v", err)
 	}
+
 	t.Cleanup(func() { NewWithT(t).Expect(syscall.Unmount(dir, 0)).To(Succeed()) })
 
 	v := Volume(dir)
@@ -34,14 +35,16 @@ func crowdedVolume(t *testing.T) Volume {
 }
 
 func fill(t *testing.T, v Volume, name string, mebibytes int) {
-	g, path := NewWithT(t), filepath.Join(string(v), name)
+	g := NewWithT(t)
+	path := filepath.Join(string(v), name)
 
 	g.Expect(os.MkdirAll(filepath.Dir(path), 0o750)).To(Succeed())
 	g.Expect(os.WriteFile(path, make([]byte, mebibytes*mebibyte), 0o600)).To(Succeed())
 }
 
 func TestTheOldestLeftoverGivesWayToTheRunningMember(t *testing.T) {
-	g, v := NewWithT(t), crowdedVolume(t)
+	g := NewWithT(t)
+	v := crowdedVolume(t)
 	g.Expect(v.Relieve()).To(BeEmpty())
 
 	fill(t, v, member.DataDir+"/db", 100)
@@ -51,14 +54,16 @@ func TestTheOldestLeftoverGivesWayToTheRunningMember(t *testing.T) {
 }
 
 func TestARestoreDisplacesNothingAndSaysWhatTakesTheRoom(t *testing.T) {
-	g, v := NewWithT(t), crowdedVolume(t)
+	g := NewWithT(t)
+	v := crowdedVolume(t)
 
 	g.Expect(v.Spare(100 * mebibyte)).To(And(MatchError(ErrNoRoom), MatchError(ContainSubstring("150 MiB hold data that was set aside"))))
 	g.Expect(v.SetAside()).To(HaveLen(3))
 }
 
 func TestLeftoversGoOnlyIfThatMakesEnoughRoom(t *testing.T) {
-	g, v := NewWithT(t), crowdedVolume(t)
+	g := NewWithT(t)
+	v := crowdedVolume(t)
 
 	g.Expect(v.MakeRoom(300 * mebibyte)).To(MatchError(ErrNoRoom))
 	g.Expect(v.SetAside()).To(HaveLen(3))

@@ -34,6 +34,7 @@ func (v Volume) writeSummary(answer io.Writer) error {
 	var applied uint64
 	err := v.viewDatabase(func(tx *bolt.Tx) error {
 		summary.ClusterVersion = string(lookUp(tx, "cluster", "clusterVersion"))
+
 		if index := lookUp(tx, "meta", "consistent_index"); len(index) == 8 {
 			applied = binary.BigEndian.Uint64(index)
 		}
@@ -47,7 +48,9 @@ func (v Volume) writeSummary(answer io.Writer) error {
 	// With peers, the database may rightly be ahead of the log, and the leader fills that in.
 	if len(summary.PeerURLs) == 1 {
 		if last, err := v.lastLogIndex(); err == nil && last < applied {
-			summary.Damage = fmt.Sprintf("the write-ahead log has been cut short: it ends at entry %d, and the database is at %d", last, applied)
+			summary.Damage = fmt.Sprintf(
+				"the write-ahead log has been cut short: it ends at entry %d, and the database is at %d",
+				last, applied)
 		}
 	}
 
@@ -112,6 +115,7 @@ func (v Volume) lastLogIndex() (uint64, error) {
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			return last, nil
 		}
+
 		if err != nil {
 			return 0, err
 		}
@@ -126,6 +130,7 @@ func (v Volume) lastLogIndex() (uint64, error) {
 			if err := proto.Unmarshal(record.GetData(), &mark); err != nil {
 				return 0, err
 			}
+
 			last = max(last, mark.GetIndex())
 		}
 	}

@@ -69,9 +69,11 @@ func (v Volume) Look() (Contents, error) {
 	if _, err := os.Stat(string(v)); err != nil {
 		return Contents{}, err
 	}
+
 	ticket, ticketErr := readLine(v.ticketFile())
 	namespace, guardErr := readLine(v.guardFile())
 	frozen, frozenErr := readLine(v.frozenFile())
+
 	// etcd creates the log after the database, so in this order a starting member never seems to
 	// have a log alone.
 	segments, segmentsErr := v.segments()
@@ -85,12 +87,15 @@ func (v Volume) Look() (Contents, error) {
 		contents.Database = true
 		contents.Stamp += stamp(database)
 	}
+
 	if len(segments) == 0 || ticket != "" && v.logIsBlank(segments) {
 		return contents, nil
 	}
+
 	contents.Log = true
 	var err error
 	contents.Identity, err = v.identity(segments)
+
 	return contents, err
 }
 
@@ -114,9 +119,11 @@ func (v Volume) Discard(frozen string) error {
 	if frozen == "" {
 		return v.setAside(discardedSuffix)
 	}
+
 	if err := v.setAside(strings.TrimPrefix(member.SetAsideDir(filepath.Base(frozen)), member.DataDir)); err != nil {
 		return err
 	}
+
 	return v.Thaw()
 }
 
@@ -128,9 +135,11 @@ func (v Volume) setAside(suffix string) error {
 	if _, err := os.Lstat(v.DataDir()); err != nil {
 		return unlessAbsent(err)
 	}
+
 	if err := os.RemoveAll(v.DataDir() + suffix); err != nil {
 		return err
 	}
+
 	return durable.Rename(v.DataDir(), v.DataDir()+suffix)
 }
 
@@ -139,6 +148,7 @@ func stamp(files ...fs.FileInfo) string {
 	for _, file := range files {
 		fmt.Fprintln(&text, file.Name(), file.Size(), file.ModTime().UnixNano())
 	}
+
 	return text.String()
 }
 
@@ -151,5 +161,6 @@ func unlessAbsent(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
+
 	return err
 }

@@ -41,16 +41,20 @@ func (m *Model) Run(ctx context.Context, pod *corev1.Pod, objects client.Reader)
 	if pod.Spec.Containers[0].Image == Unpullable {
 		return false, "ImagePullBackOff"
 	}
+
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	if m.started[pod.Name].UID != string(pod.UID) {
 		spec, err := install(ctx, pod, objects)
 		if err != nil {
 			return false, "PodInitializing"
 		}
+
 		m.started[pod.Name] = spec
 		m.Start(spec)
 	}
+
 	var order member.Order
 	_ = json.Unmarshal([]byte(pod.Annotations[member.OrderAnnotation]), &order)
 	m.Order(string(pod.UID), order)
@@ -58,6 +62,7 @@ func (m *Model) Run(ctx context.Context, pod *corev1.Pod, objects client.Reader)
 	_ = json.Unmarshal([]byte(pod.Annotations[member.BackupRequestAnnotation]), &request)
 	m.Ask(string(pod.UID), request)
 	report, err := m.Report(ctx, pod.Status.PodIP+":0")
+
 	return err == nil && report.Serving(), ""
 }
 
@@ -68,23 +73,39 @@ func install(ctx context.Context, pod *corev1.Pod, objects client.Reader) (quoru
 	var failures []error
 	for _, volume := range pod.Spec.Volumes {
 		if volume.ConfigMap != nil && volume.Name == "etcd-config-file" {
-			failures = append(failures, objects.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: volume.ConfigMap.Name}, &files))
+			failures = append(failures, objects.Get(ctx, client.ObjectKey{
+				Namespace: pod.Namespace,
+				Name:      volume.ConfigMap.Name,
+			}, &files))
 		} else if volume.PersistentVolumeClaim != nil {
-			failures = append(failures, objects.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: volume.PersistentVolumeClaim.ClaimName}, &claim))
+			failures = append(failures, objects.Get(ctx, client.ObjectKey{
+				Namespace: pod.Namespace,
+				Name:      volume.PersistentVolumeClaim.ClaimName,
+			}, &claim))
 		}
 	}
+
 	agentFile := []byte(files.Data[member.AgentConfigFile])
 	if len(pod.Spec.InitContainers) == 0 || !slices.Contains(pod.Spec.InitContainers[0].Command, member.Checksum([]byte(files.Data[member.EtcdConfigFile]), agentFile)) {
 		failures = append(failures, errors.New("the ConfigMap holds another version"))
 	}
+
 	var config member.Config
 	var shared struct {
 		Quota int64 `json:"quota-backend-bytes"`
 	}
 	failures = append(failures, yaml.Unmarshal(agentFile, &config), yaml.Unmarshal([]byte(files.Data[member.EtcdConfigFile]), &shared))
+
 	return quorumtest.Pod{
-		UID: string(pod.UID), Host: pod.Status.PodIP, Volume: pod.Name + "/" + string(claim.UID), Name: config.Name(pod.Name), PeerURLs: config.PeerURLs(pod.Name), Backup: config.Backup,
-		Version: images.Version(pod.Spec.Containers[0].Image).String(), Quota: shared.Quota, KeepVersion: config.KeepVersion,
+		UID:         string(pod.UID),
+		Host:        pod.Status.PodIP,
+		Volume:      pod.Name + "/" + string(claim.UID),
+		Name:        config.Name(pod.Name),
+		PeerURLs:    config.PeerURLs(pod.Name),
+		Backup:      config.Backup,
+		Version:     images.Version(pod.Spec.Containers[0].Image).String(),
+		Quota:       shared.Quota,
+		KeepVersion: config.KeepVersion,
 	}, errors.Join(failures...)
 }
 
@@ -99,29 +120,36 @@ func (m *Model) Check(ctx context.Context, objects client.Reader) error {
 	if err := errors.Join(m.Harm(), objects.List(ctx, &pods), objects.List(ctx, &sets), objects.List(ctx, &claims)); err != nil {
 		return err
 	}
+
 	voters, up := m.Voters()
 	for i := range pods.Items {
 		if pod := &pods.Items[i]; pod.DeletionTimestamp != nil {
 			m.Stop(pod)
+
 			if _, left := m.Voters(); voters >= 3 && left < up && left < voters-1 {
 				return fmt.Errorf("restarting pod %s leaves %d of %d voters up", pod.Name, left, voters)
 			}
 		}
 	}
+
 	for _, set := range sets.Items {
 		for _, peer := range m.Members() {
 			for ordinal := int(*set.Spec.Replicas); ordinal > 0 && ordinal < len(m.Members())+len(claims.Items); ordinal++ {
 				if strings.Contains(strings.Join(peer.PeerURLs, " "), fmt.Sprintf("//%s-%d.", set.Name, ordinal)) {
-					return fmt.Errorf("member %d is still listed, and the StatefulSet has %d replicas", ordinal, *set.Spec.Replicas)
+					return fmt.Errorf(
+						"member %d is still listed, and the StatefulSet has %d replicas",
+						ordinal, *set.Spec.Replicas)
 				}
 			}
 		}
 	}
+
 	for _, claim := range claims.Items {
 		if claim.DeletionTimestamp != nil {
 			return fmt.Errorf("claim %s has been deleted", claim.Name)
 		}
 	}
+
 	return nil
 }
 
@@ -129,6 +157,7 @@ func (m *Model) Check(ctx context.Context, objects client.Reader) error {
 func (m *Model) VolumeOf(pod string) string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	return m.started[pod].Volume
 }
 

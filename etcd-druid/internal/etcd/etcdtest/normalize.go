@@ -25,6 +25,7 @@ func Normalize(object *unstructured.Unstructured) {
 	for _, annotation := range []string{"etcd.quartet.dev/accepted", member.OrderAnnotation, member.BackupRequestAnnotation, member.ToldAnnotation} {
 		unstructured.RemoveNestedField(object.Object, "metadata", "annotations", annotation)
 	}
+
 	normalizeCertificates(object)
 
 	if object.GetKind() == "ConfigMap" && strings.HasSuffix(object.GetName(), "-etcd-records") {
@@ -35,9 +36,16 @@ func Normalize(object *unstructured.Unstructured) {
 	if kind := object.GetKind(); kind != "Etcd" && kind != "EtcdOpsTask" {
 		return
 	}
-	for _, path := range [][]string{{"clusterID"}, {"bootstrapWithExistingCluster", "joinedAt"}, {"lastOperation", "runID"}, {"lastOperation", "type"}} {
+
+	for _, path := range [][]string{
+		{"clusterID"},
+		{"bootstrapWithExistingCluster", "joinedAt"},
+		{"lastOperation", "runID"},
+		{"lastOperation", "type"},
+	} {
 		unstructured.RemoveNestedField(object.Object, append([]string{"status"}, path...)...)
 	}
+
 	for list, keys := range map[string][]string{"members": {"id", "role"}, "lastErrors": {"observedAt"}} {
 		items, _, _ := unstructured.NestedFieldNoCopy(object.Object, "status", list)
 		entries, _ := items.([]any)
@@ -47,20 +55,24 @@ func Normalize(object *unstructured.Unstructured) {
 			}
 		}
 	}
+
 	stripIDs(object.Object)
 }
 
 // normalizeCertificates leaves the keys of an issued Secret, and nothing that follows from their content.
 func normalizeCertificates(object *unstructured.Unstructured) {
-	if kind, _, _ := unstructured.NestedString(object.Object, "type"); object.GetKind() == "Secret" && (kind == "kubernetes.io/tls" || kind == "etcd.quartet.dev/keyring") {
+	kind, _, _ := unstructured.NestedString(object.Object, "type")
+	if object.GetKind() == "Secret" && (kind == "kubernetes.io/tls" || kind == "etcd.quartet.dev/keyring") {
 		data, _, _ := unstructured.NestedMap(object.Object, "data")
 		object.Object["data"] = fmt.Sprint(slices.Sorted(maps.Keys(data)))
 	}
+
 	for _, pod := range [][]string{{"metadata"}, {"spec", "template", "metadata"}} {
 		annotations, _, _ := unstructured.NestedStringMap(object.Object, append(pod, "annotations")...)
 		if annotations["etcd.quartet.dev/issued-client"]+annotations["etcd.quartet.dev/issued-peer"] == "" {
 			continue
 		}
+
 		for _, path := range [][]string{
 			append(pod, "annotations", "checksum/etcd-ca"), {"metadata", "labels", appsv1.StatefulSetRevisionLabel}, {"status", "currentRevision"}, {"status", "updateRevision"},
 		} {
@@ -82,5 +94,6 @@ func stripIDs(value any) any {
 			value[i] = stripIDs(child)
 		}
 	}
+
 	return value
 }

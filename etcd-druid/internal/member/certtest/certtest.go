@@ -29,8 +29,11 @@ type Authority struct {
 func NewAuthority(t testing.TB) *Authority {
 	t.Helper()
 	ca := &Authority{template: template("test CA"), key: newKey(t)}
-	ca.template.IsCA, ca.template.BasicConstraintsValid, ca.template.KeyUsage = true, true, x509.KeyUsageCertSign
+	ca.template.IsCA = true
+	ca.template.BasicConstraintsValid = true
+	ca.template.KeyUsage = x509.KeyUsageCertSign
 	ca.Pair = ca.sign(t, ca.template, ca.key)
+
 	return ca
 }
 
@@ -53,6 +56,7 @@ func (a *Authority) IssueUntil(t testing.TB, end time.Time, commonName string, h
 			leaf.DNSNames = append(leaf.DNSNames, host)
 		}
 	}
+
 	return a.sign(t, leaf, newKey(t))
 }
 
@@ -63,6 +67,7 @@ func (a *Authority) sign(t testing.TB, subject *x509.Certificate, key *ecdsa.Pri
 	g.Expect(err).NotTo(gomega.HaveOccurred())
 	private, err := x509.MarshalPKCS8PrivateKey(key)
 	g.Expect(err).NotTo(gomega.HaveOccurred())
+
 	return Pair{
 		Cert: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert}),
 		Key:  pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}),
@@ -82,5 +87,6 @@ func newKey(t testing.TB) *ecdsa.PrivateKey {
 	t.Helper()
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	gomega.NewWithT(t).Expect(err).NotTo(gomega.HaveOccurred())
+
 	return key
 }

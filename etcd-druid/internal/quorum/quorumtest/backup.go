@@ -19,6 +19,7 @@ type bucket struct {
 func (m *Model) CutOffStores(down bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	m.storeIsDown = down
 }
 
@@ -26,6 +27,7 @@ func (m *Model) CutOffStores(down bool) {
 func (m *Model) Ask(uid string, request member.BackupRequest) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	if p := m.podWithUID(uid); p != nil {
 		p.request = request
 	}
@@ -35,6 +37,7 @@ func (m *Model) bucketOf(p *pod) *bucket {
 	if m.stores[p.Backup.Store] == nil {
 		m.stores[p.Backup.Store] = &bucket{}
 	}
+
 	return m.stores[p.Backup.Store]
 }
 
@@ -43,7 +46,9 @@ func (m *Model) serves(p *pod) bool {
 }
 
 func (m *Model) backupState(p *pod) member.BackupState {
-	switch v, held := m.volumes[p.Volume], m.bucketOf(p); {
+	v := m.volumes[p.Volume]
+	held := m.bucketOf(p)
+	switch {
 	case !m.serves(p) || m.leader(v.cluster) != v.id:
 		return member.BackupStandby
 	case m.storeIsDown:
@@ -51,6 +56,7 @@ func (m *Model) backupState(p *pod) member.BackupState {
 	case held.owner != 0 && held.owner != v.cluster.id:
 		return member.BackupRefused
 	}
+
 	return member.BackupCurrent
 }
 
@@ -59,25 +65,44 @@ func (m *Model) backUp(p *pod) (moved bool) {
 	if p.Backup == nil {
 		return false
 	}
-	held, c, state := m.bucketOf(p), m.volumes[p.Volume].cluster, m.backupState(p)
-	before, snapshot, fetch := *held, p.snapshot, p.fetch
+
+	held := m.bucketOf(p)
+	c := m.volumes[p.Volume].cluster
+	state := m.backupState(p)
+	before := *held
+	snapshot := p.snapshot
+	fetch := p.fetch
+
 	if state == member.BackupCurrent {
 		*held = bucket{latest: c.revision, highest: c.revision, owner: c.id, etcd: cmp.Or(held.etcd, p.Backup.Owner)}
 	}
-	if claim := p.request.Claim; claim.Cluster != 0 && !m.storeIsDown && held.owner == claim.Supersedes && held.highest < claim.First {
-		*held = bucket{latest: min(held.latest, claim.Kept), highest: claim.First, owner: claim.Cluster, etcd: p.Backup.Owner}
-	}
-	if asked := p.request.Snapshot; p.snapshot.ID != asked.ID || asked.ID != "" && p.snapshot.Revision == 0 {
-		p.snapshot = member.Answer{ID: asked.ID}
-		if asked.ID != "" && state == member.BackupCurrent {
-			p.snapshot.Revision, p.snapshot.File = c.revision, "a snapshot"
-		} else if asked.ID != "" {
-			p.snapshot.Problem, p.snapshot.Hopeless = string(state), state == member.BackupRefused
+
+	claim := p.request.Claim
+	if claim.Cluster != 0 && !m.storeIsDown && held.owner == claim.Supersedes && held.highest < claim.First {
+		*held = bucket{
+			latest:  min(held.latest, claim.Kept),
+			highest: claim.First,
+			owner:   claim.Cluster,
+			etcd:    p.Backup.Owner,
 		}
 	}
+
+	asked := p.request.Snapshot
+	if p.snapshot.ID != asked.ID || asked.ID != "" && p.snapshot.Revision == 0 {
+		p.snapshot = member.Answer{ID: asked.ID}
+		if asked.ID != "" && state == member.BackupCurrent {
+			p.snapshot.Revision = c.revision
+			p.snapshot.File = "a snapshot"
+		} else if asked.ID != "" {
+			p.snapshot.Problem = string(state)
+			p.snapshot.Hopeless = state == member.BackupRefused
+		}
+	}
+
 	if asked := p.request.Fetch; p.fetch.ID != asked.ID || p.fetch.Revision == 0 {
 		p.fetch = m.fetch(held, asked)
 	}
+
 	return before != *held || snapshot != p.snapshot || fetch != p.fetch
 }
 
@@ -90,6 +115,7 @@ func (m *Model) fetch(held *bucket, asked member.Fetch) member.Answer {
 	case held.latest == 0 || asked.Revision > held.latest:
 		return member.Answer{ID: asked.ID, Problem: "the backup does not reach that far", Hopeless: true}
 	}
+
 	return member.Answer{ID: asked.ID, Revision: cmp.Or(asked.Revision, held.latest)}
 }
 
@@ -97,9 +123,14 @@ func (m *Model) backupReport(p *pod) *member.BackupReport {
 	if p.Backup == nil {
 		return nil
 	}
+
 	held := m.bucketOf(p)
 	report := &member.BackupReport{Store: p.Backup.Store, State: m.backupState(p), Snapshot: p.snapshot, Fetch: p.fetch}
-	report.Problem = map[member.BackupState]string{member.BackupFailing: storeIsDown, member.BackupRefused: "the store holds another cluster's history"}[report.State]
+	report.Problem = map[member.BackupState]string{
+		member.BackupFailing: storeIsDown,
+		member.BackupRefused: "the store holds another cluster's history",
+	}[report.State]
+
 	switch {
 	case m.serves(p) && report.State != member.BackupRefused && p.request.Fetch.ID == "" && p.request.Claim.Cluster == 0:
 	case m.storeIsDown:
@@ -110,5 +141,6 @@ func (m *Model) backupReport(p *pod) *member.BackupReport {
 			report.Survey.OtherEtcd = held.etcd
 		}
 	}
+
 	return report
 }

@@ -20,22 +20,27 @@ const contactTicks = 3
 func (m *Model) Change(_ context.Context, server quorum.Server, step quorum.Step) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	via, err := m.podAt(server.Address)
 	if err != nil {
 		return err
 	}
+
 	v := m.volumes[via.Volume]
 	c := v.cluster
 	if !m.runs(via) || !m.quorate(c) || c.entry(v.id).Learner {
 		return errors.New("listing the members: the member has no quorum, or no vote")
 	}
+
 	changed := func(e *entry) bool {
 		return !slices.ContainsFunc(step.Expect, func(p member.Peer) bool { return p.ID == e.ID && p.Learner == e.Learner })
 	}
 	if len(c.entries) != len(step.Expect) || slices.ContainsFunc(c.entries, changed) {
 		return notYet(errors.New("the member list has changed"))
 	}
-	switch target := c.entry(step.ID); {
+
+	target := c.entry(step.ID)
+	switch {
 	case step.Verb == quorum.AddLearner:
 		return m.addLearner(c, via, step.PeerURLs)
 	case step.Verb == quorum.MoveLeader:
@@ -63,7 +68,8 @@ func (m *Model) Change(_ context.Context, server quorum.Server, step quorum.Step
 }
 
 func (m *Model) addLearner(c *cluster, via *pod, urls []string) error {
-	switch voters, _ := m.count(c, nil); {
+	voters, _ := m.count(c, nil)
+	switch {
 	case voters > 1 && m.inContact(c, via) < quorum.Quorum(voters+1):
 		return notYet(rpctypes.ErrUnhealthy)
 	case c.usesAny(urls, nil):
@@ -71,7 +77,9 @@ func (m *Model) addLearner(c *cluster, via *pod, urls []string) error {
 	case voters < len(c.entries):
 		return rpctypes.ErrTooManyLearners
 	}
+
 	c.entries = append(c.entries, &entry{Peer: member.Peer{ID: m.newID(), PeerURLs: urls, Learner: true}})
+
 	return nil
 }
 
@@ -83,19 +91,24 @@ func promote(target *entry) error {
 	case !target.caughtUp:
 		return notYet(rpctypes.ErrMemberLearnerNotReady)
 	}
+
 	target.Learner = false
+
 	return nil
 }
 
 func (m *Model) remove(c *cluster, via *pod, target *entry) error {
-	switch others, _ := m.count(c, target); {
+	others, _ := m.count(c, target)
+	switch {
 	case target.Learner:
 	case others == 0:
 		return notYet(rpctypes.ErrMemberNotEnoughStarted)
 	case m.isUp(c, target.ID) && m.inContact(c, via)-1 < quorum.Quorum(others):
 		return notYet(rpctypes.ErrUnhealthy)
 	}
+
 	c.entries = slices.DeleteFunc(c.entries, func(e *entry) bool { return e == target })
+
 	return nil
 }
 
@@ -108,7 +121,9 @@ func (m *Model) moveLeader(c *cluster, via member.ID, target *entry) error {
 	case !m.isUp(c, target.ID):
 		return context.DeadlineExceeded
 	}
+
 	c.leader = target.ID
+
 	return nil
 }
 
@@ -120,6 +135,7 @@ func (m *Model) inContact(c *cluster, via *pod) (voters int) {
 			voters++
 		}
 	}
+
 	return voters
 }
 

@@ -34,9 +34,11 @@ type entry struct {
 func (m *Model) Voters() (voters, up int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	if len(m.clusters) == 0 {
 		return 0, 0
 	}
+
 	c := m.newest()
 	voters, up = m.count(c, nil)
 	for _, p := range m.pods {
@@ -44,6 +46,7 @@ func (m *Model) Voters() (voters, up int) {
 			up--
 		}
 	}
+
 	return voters, up
 }
 
@@ -51,20 +54,24 @@ func (m *Model) Voters() (voters, up int) {
 func (m *Model) Members() []member.Peer {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	if len(m.clusters) == 0 {
 		return nil
 	}
+
 	return m.newest().peers()
 }
 
 // advance lets a learner announce its name, and a tick later catch up.
 func (m *Model) advance(c *cluster) (moved bool) {
 	m.replicate(c)
+
 	for _, e := range c.entries {
 		if !e.caughtUp && m.isUp(c, e.ID) && m.quorate(c) {
 			e.Name, e.caughtUp, moved = e.name, e.Name != "", true
 		}
 	}
+
 	return moved
 }
 
@@ -75,6 +82,7 @@ func (m *Model) leader(c *cluster) member.ID {
 			c.leader = e.ID
 		}
 	}
+
 	return c.leader
 }
 
@@ -89,11 +97,13 @@ func (m *Model) count(c *cluster, except *entry) (voters, up int) {
 	for _, e := range c.entries {
 		if e != except && !e.Learner {
 			voters++
+
 			if m.isUp(c, e.ID) {
 				up++
 			}
 		}
 	}
+
 	return voters, up
 }
 
@@ -110,7 +120,9 @@ func (c *cluster) peers() (peers []member.Peer) {
 	for _, e := range c.entries {
 		peers = append(peers, e.Peer)
 	}
+
 	slices.SortFunc(peers, func(a, b member.Peer) int { return cmp.Compare(a.ID, b.ID) })
+
 	return peers
 }
 
@@ -126,5 +138,6 @@ func (c *cluster) hasURLs(listed map[string][]string) bool {
 	unlisted := func(e *entry) bool {
 		return !slices.ContainsFunc(all, func(urls []string) bool { return slices.Equal(urls, e.PeerURLs) })
 	}
+
 	return len(all) == len(c.entries) && !slices.ContainsFunc(c.entries, unlisted)
 }

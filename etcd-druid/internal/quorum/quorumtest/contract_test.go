@@ -13,7 +13,10 @@ import (
 )
 
 // Whether a refusal is quorum.ErrNotYet.
-const notYet, outright = true, false
+const (
+	notYet   = true
+	outright = false
+)
 
 func add(urls []string) quorum.Step { return quorum.Step{Verb: quorum.AddLearner, PeerURLs: urls} }
 
@@ -32,7 +35,13 @@ func TestContractOfOneVolume(t *testing.T) {
 		s.must(err != nil, "a stopped agent does not answer")
 		s.start(0)
 		s.must(s.await(0, idle).Token == ticket, "an empty volume keeps its token")
-		s.ignores(0, member.Order{Verb: member.Found, Token: "another", InitialCluster: s.place(0).name + "=" + s.place(0).peerURL}, idle)
+
+		s.ignores(0, member.Order{
+			Verb:           member.Found,
+			Token:          "another",
+			InitialCluster: s.place(0).name + "=" + s.place(0).peerURL,
+		}, idle)
+
 		s.ignores(0, member.Order{Verb: member.Discard, Token: ticket}, idle)
 
 		found := s.begin(member.Found, 0, 0)
@@ -75,6 +84,7 @@ func TestContractOfJoiningAndLeaving(t *testing.T) {
 		s.await(1, idle+" problem")
 		s.await(1, idle+" running problem")
 		s.ignores(1, member.Order{}, idle+" problem")
+
 		// The pod is started anew so that no attempt to join is still under way.
 		s.crash(1)
 		s.start(1)
@@ -89,18 +99,29 @@ func TestContractOfJoiningAndLeaving(t *testing.T) {
 		s.refuses(0, about(quorum.Promote, id), rpctypes.ErrMemberLearnerNotReady, notYet)
 		s.refuses(0, about(quorum.Promote, alone.ID), rpctypes.ErrMemberNotLearner, outright)
 		s.refuses(0, about(quorum.Promote, id+1), rpctypes.ErrMemberNotFound, outright)
-		s.refuses(0, quorum.Step{Verb: quorum.Remove, ID: id, Expect: alone.Members}, errors.New("the member list has changed"), notYet)
+
+		s.refuses(0, quorum.Step{
+			Verb:   quorum.Remove,
+			ID:     id,
+			Expect: alone.Members,
+		}, errors.New("the member list has changed"), notYet)
 
 		s.order(1, join)
 		learner := s.await(1, learning)
-		s.must(learner.ID == id && learner.ClusterID == alone.ClusterID, "a learner has the IDs that it was added under")
+		s.must(learner.ID == id && learner.ClusterID == alone.ClusterID,
+			"a learner has the IDs that it was added under")
 		s.lists(0, s.voter(0), member.Peer{Name: s.place(1).name, PeerURLs: s.urls(1), Learner: true})
 		unpromoted := s.await(0, serving).Members
 		s.takesNoCalls(1, quorum.Step{Verb: quorum.Promote, ID: id, Expect: unpromoted})
 		s.refuses(theLeader, about(quorum.MoveLeader, id), rpctypes.ErrBadLeaderTransferee, outright)
 		s.accepts(0, about(quorum.Promote, id))
 		s.lists(1, s.voter(0), s.voter(1))
-		s.refuses(0, quorum.Step{Verb: quorum.Remove, ID: id, Expect: unpromoted}, errors.New("the member list has changed"), notYet)
+
+		s.refuses(0, quorum.Step{
+			Verb:   quorum.Remove,
+			ID:     id,
+			Expect: unpromoted,
+		}, errors.New("the member list has changed"), notYet)
 
 		// The target is no member, so that a follower who has just been elected refuses too.
 		s.refuses(aFollower, about(quorum.MoveLeader, id+1), rpctypes.ErrNotLeader, notYet)
@@ -123,6 +144,7 @@ func TestContractOfTheQuorum(t *testing.T) {
 		for i := range 3 {
 			s.start(i)
 		}
+
 		s.begin(member.Found, 0, 0, 1, 2)
 		s.await(0, noQuorum)
 		s.begin(member.Found, 1, 0, 1, 2)
@@ -163,9 +185,12 @@ func (s script) handOver(to int) {
 	s.t.Helper()
 	id := s.await(to, serving).ID
 	s.eventually(func() error {
-		if s.accepts(theLeader, about(quorum.MoveLeader, id)); !s.await(to, serving).Leader {
+		s.accepts(theLeader, about(quorum.MoveLeader, id))
+
+		if !s.await(to, serving).Leader {
 			return fmt.Errorf("pod %d does not lead", to)
 		}
+
 		return nil
 	})
 }

@@ -13,14 +13,30 @@ import (
 func (m *Model) StartElsewhere(version string, names ...string) {
 	var entries []string
 	for _, name := range names {
-		m.Start(Pod{UID: name, Host: name, Volume: name, Name: name, PeerURLs: []string{"http://" + name + ":2380"}, Version: version})
+		m.Start(Pod{
+			UID:      name,
+			Host:     name,
+			Volume:   name,
+			Name:     name,
+			PeerURLs: []string{"http://" + name + ":2380"},
+			Version:  version,
+		})
+
 		entries = append(entries, name+"=http://"+name+":2380")
 	}
+
 	m.mu.Lock()
+
 	for _, name := range names {
-		m.podWithUID(name).order = member.Order{Verb: member.Found, Token: m.volumes[name].token, InitialCluster: strings.Join(entries, ",")}
+		m.podWithUID(name).order = member.Order{
+			Verb:           member.Found,
+			Token:          m.volumes[name].token,
+			InitialCluster: strings.Join(entries, ","),
+		}
 	}
+
 	m.mu.Unlock()
+
 	for busy := true; busy; {
 		busy = m.Tick()
 	}
@@ -28,10 +44,13 @@ func (m *Model) StartElsewhere(version string, names ...string) {
 
 // visit carries out an order against the cluster at its endpoints.
 func (m *Model) visit(p *pod) (moved bool) {
-	before, v := p.host, m.volumes[p.Volume]
-	if p.host = nil; p.order.Endpoints == "" || p.order.Token != v.token {
+	before := p.host
+	v := m.volumes[p.Volume]
+	p.host = nil
+	if p.order.Endpoints == "" || p.order.Token != v.token {
 		return before != nil
 	}
+
 	p.host = &member.Host{Problem: p.order.Endpoints + ": connection refused"}
 	for endpoint := range strings.SplitSeq(p.order.Endpoints, ",") {
 		_, address, _ := strings.Cut(endpoint, "://")
@@ -39,18 +58,22 @@ func (m *Model) visit(p *pod) (moved bool) {
 			c := m.volumes[via.Volume].cluster
 			p.host = &member.Host{ClusterID: c.id, Members: c.peers(), Version: via.Version, Size: c.live + c.history}
 			leader := m.leader(c)
+
 			if err := m.changeHost(p, via, c); err != nil {
 				p.host.Problem = err.Error()
 			}
+
 			return !reflect.DeepEqual(before, p.host) || !reflect.DeepEqual(c.peers(), p.host.Members) || leader != c.leader
 		}
 	}
+
 	return !reflect.DeepEqual(before, p.host)
 }
 
 func (m *Model) changeHost(p, via *pod, c *cluster) error {
 	own := find(c.entries, func(e *entry) bool { return slices.Equal(e.PeerURLs, p.PeerURLs) })
-	switch verb := p.order.Verb; {
+	verb := p.order.Verb
+	switch {
 	case p.order.ClusterID != c.id:
 	case verb == member.Enlist && own == nil:
 		return m.addLearner(c, via, p.PeerURLs)
@@ -61,6 +84,7 @@ func (m *Model) changeHost(p, via *pod, c *cluster) error {
 	case verb == member.TakeLead && slices.Contains(strings.Split(p.order.Hosts, ","), c.leader.String()):
 		return m.moveLeader(c, c.leader, own)
 	}
+
 	return nil
 }
 

@@ -37,6 +37,7 @@ func TestGuestsThatAllStopAtOnceGiveTheClusterBack(t *testing.T) {
 			for _, guest := range o.pods {
 				stopping.Go(guest.Stop)
 			}
+
 			stopping.Wait()
 
 			host.Await(HaveField("Members", HaveLen(1)))

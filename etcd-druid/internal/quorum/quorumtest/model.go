@@ -78,26 +78,32 @@ type volume struct {
 }
 
 // New returns a model with nothing in it.
-func New() *Model { return &Model{volumes: map[string]*volume{}, stores: map[store.Location]*bucket{}} }
+func New() *Model {
+	return &Model{volumes: map[string]*volume{}, stores: map[store.Location]*bucket{}}
+}
 
 // Start starts a pod's agent, unless it runs already. A volume that is named for the first time is empty.
 func (m *Model) Start(spec Pod) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	if m.podWithUID(spec.UID) != nil {
 		return
 	}
+
 	if existing := m.volumes[spec.Volume]; existing == nil {
 		m.empty(spec.Volume)
 	} else if existing.cluster != nil {
 		existing.token = m.newToken()
 	}
+
 	spec.Version = cmp.Or(spec.Version, DefaultVersion)
 	v := m.volumes[spec.Volume]
 	started := &pod{Pod: spec, anonymous: v.damaged}
 	if v.cluster != nil && len(v.cluster.entries) > 1 && v.cluster.entry(v.id) != nil {
 		started.plain = member.ArePlain(v.cluster.entry(v.id).PeerURLs) && !member.ArePlain(spec.PeerURLs)
 	}
+
 	m.pods = append(m.pods, started)
 }
 
@@ -105,6 +111,7 @@ func (m *Model) Start(spec Pod) {
 func (m *Model) Stop(uid string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	m.pods = slices.DeleteFunc(m.pods, func(p *pod) bool { return p.UID == uid })
 }
 
@@ -112,6 +119,7 @@ func (m *Model) Stop(uid string) {
 func (m *Model) Order(uid string, order member.Order) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	if p := m.podWithUID(uid); p != nil {
 		p.order = order
 	}
@@ -121,6 +129,7 @@ func (m *Model) Order(uid string, order member.Order) {
 func (m *Model) Wipe(name string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	m.empty(name)
 }
 
@@ -128,8 +137,10 @@ func (m *Model) Wipe(name string) {
 func (m *Model) Corrupt(name string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	if v := m.volumes[name]; v != nil && v.cluster != nil {
-		v.damaged, v.token = true, m.newToken()
+		v.damaged = true
+		v.token = m.newToken()
 	}
 }
 
@@ -138,17 +149,20 @@ func (m *Model) Corrupt(name string) {
 func (m *Model) Tick() (busy bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	for _, c := range m.clusters {
 		busy = m.advance(c) || busy
 		busy = m.agreeOnVersion(c) || busy
 		m.checkPeerTLS(c)
 	}
+
 	for _, p := range m.pods {
 		busy = m.supervise(p) || busy
 		busy = m.recover(p) || m.obey(p) || busy
 		busy = m.backUp(p) || busy
 		busy = m.doChore(p) || m.visit(p) || busy
 	}
+
 	return busy
 }
 
@@ -156,6 +170,7 @@ func (m *Model) Tick() (busy bool) {
 func (m *Model) Harm() error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	return errors.Join(m.harm...)
 }
 
@@ -163,13 +178,18 @@ func (m *Model) Harm() error {
 func (m *Model) State() string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	var lines []string
 	for i, c := range m.clusters {
 		for _, e := range c.entries {
-			lines = append(lines, fmt.Sprintf("cluster %d at revision %d: %s at %v, learner: %t, up: %t", i, c.revision, e.Name, e.PeerURLs, e.Learner, m.isUp(c, e.ID)))
+			lines = append(lines, fmt.Sprintf(
+				"cluster %d at revision %d: %s at %v, learner: %t, up: %t",
+				i, c.revision, e.Name, e.PeerURLs, e.Learner, m.isUp(c, e.ID)))
 		}
 	}
+
 	slices.Sort(lines)
+
 	return strings.Join(lines, "\n")
 }
 
@@ -179,6 +199,7 @@ func (m *Model) newToken() string { return "token-" + m.newID().String() }
 
 func (m *Model) newID() member.ID {
 	m.serial++
+
 	// Real IDs are hashes, so their order says nothing about their age.
 	return member.ID(m.serial) * 0x9e3779b97f4a7c15
 }
@@ -192,6 +213,7 @@ func (m *Model) podAt(address string) (*pod, error) {
 	if p := find(m.pods, func(p *pod) bool { return p.Host == host }); p != nil {
 		return p, nil
 	}
+
 	return nil, errors.Join(err, fmt.Errorf("nothing listens at %s", address))
 }
 
@@ -199,5 +221,6 @@ func find[T any](items []*T, matches func(*T) bool) *T {
 	if i := slices.IndexFunc(items, matches); i >= 0 {
 		return items[i]
 	}
+
 	return nil
 }

@@ -35,13 +35,22 @@ type operated struct {
 
 func operate(t *testing.T, cluster *agenttest.Cluster, firstOrdinal int, existing *quorum.Existing) *operated {
 	const replicas = 3
-	o := &operated{WithT: agenttest.Patient(t), Cluster: cluster, t: t, slots: make([]quorum.Pod, replicas), templates: make([]string, replicas)}
+	o := &operated{
+		WithT:     agenttest.Patient(t),
+		Cluster:   cluster,
+		t:         t,
+		slots:     make([]quorum.Pod, replicas),
+		templates: make([]string, replicas),
+	}
+
 	o.state = quorum.Cluster{Replicas: replicas, Patience: time.Hour, Existing: existing}
 	for i := range replicas {
 		o.pods = append(o.pods, cluster.Pod(firstOrdinal+i))
 		o.start(i)
 	}
+
 	o.settle()
+
 	return o
 }
 
@@ -50,21 +59,42 @@ func (o *operated) template() string { return fmt.Sprint(o.Etcd, o.Shared, o.Con
 func (o *operated) start(i int) {
 	o.pods[i].Order(member.Order{})
 	o.pods[i].Start()
-	o.slots[i], o.templates[i] = quorum.Pod{Name: o.pods[i].Name(), Exists: true, Scheduled: true, Started: true, Image: o.Etcd}, o.template()
+
+	o.slots[i], o.templates[i] = quorum.Pod{
+		Name:      o.pods[i].Name(),
+		Exists:    true,
+		Scheduled: true,
+		Started:   true,
+		Image:     o.Etcd,
+	}, o.template()
 }
 
 func (o *operated) observe() quorum.Cluster {
 	c := o.state
-	c.Release = quorum.Release{Image: o.Etcd, Version: member.ParseVersion(filepath.Base(o.Etcd)[len("etcd-"):]), ID: filepath.Base(o.Etcd)}
+	c.Release = quorum.Release{
+		Image:   o.Etcd,
+		Version: member.ParseVersion(filepath.Base(o.Etcd)[len("etcd-"):]),
+		ID:      filepath.Base(o.Etcd),
+	}
+
 	for i, p := range o.pods {
-		slot := quorum.Slot{Ordinal: i, Name: p.Name(), PeerURLs: []string{p.PeerURL()}, Pod: o.slots[i], Claim: quorum.Claim{Bound: true}}
+		slot := quorum.Slot{
+			Ordinal:  i,
+			Name:     p.Name(),
+			PeerURLs: []string{p.PeerURL()},
+			Pod:      o.slots[i],
+			Claim:    quorum.Claim{Bound: true},
+		}
 		if report, err := p.Report(); err == nil {
-			slot.Report, slot.Pod.Ready = &report, report.Serving()
+			slot.Report = &report
+			slot.Pod.Ready = report.Serving()
 			slot.SinceDefragmented = time.Since(time.Unix(report.Chores.Defragmented.At, 0))
 		}
+
 		slot.Pod.Outdated = o.templates[i] != o.template()
 		c.Slots = append(c.Slots, slot)
 	}
+
 	return c
 }
 
@@ -72,13 +102,15 @@ func (o *operated) observe() quorum.Cluster {
 func (o *operated) round() (pending []string) {
 	c := o.observe()
 	for _, decide := range []func(quorum.Cluster) quorum.Decision{quorum.Membership, quorum.Rollout, quorum.Upkeep} {
-		switch decision := decide(c); {
+		decision := decide(c)
+		switch {
 		case decision.Step != nil:
 			return append(pending, fmt.Sprint(decision.Message, ": ", o.take(*decision.Step)))
 		case !decision.Done():
 			pending = append(pending, decision.Message)
 		}
 	}
+
 	return pending
 }
 
@@ -99,6 +131,7 @@ func (o *operated) take(step quorum.Step) error {
 		address := net.JoinHostPort(o.pods[step.Via].Address, strconv.Itoa(int(o.Config.Client.Port)))
 		return quorum.NewNetwork().Change(o.t.Context(), quorum.Server{Address: address}, step)
 	}
+
 	return nil
 }
 
@@ -122,6 +155,7 @@ func (o *operated) writeThroughout(through []*agenttest.Pod) (expectNoneLost fun
 	for _, p := range through {
 		clients = append(clients, p.Client(nil))
 	}
+
 	ctx, stop := context.WithCancel(o.t.Context())
 	var acknowledged []string
 	var writer sync.WaitGroup
@@ -132,23 +166,33 @@ func (o *operated) writeThroughout(through []*agenttest.Pod) (expectNoneLost fun
 			if _, err := clients[n%len(clients)].Put(attempt, &etcdserverpb.PutRequest{Key: []byte(key)}); err == nil {
 				acknowledged = append(acknowledged, key)
 			}
+
 			cancel()
 			time.Sleep(50 * time.Millisecond)
 		}
 	})
+
 	return func() {
 		stop()
 		writer.Wait()
 		o.Expect(acknowledged).NotTo(BeEmpty())
+
 		for _, p := range o.pods {
-			found, client := map[string]bool{}, p.Client(nil)
+			found := map[string]bool{}
+			client := p.Client(nil)
 			p.Retry(func(ctx context.Context) error {
-				response, err := client.Range(ctx, &etcdserverpb.RangeRequest{Key: []byte("written/"), RangeEnd: []byte("written0")})
+				response, err := client.Range(ctx, &etcdserverpb.RangeRequest{
+					Key:      []byte("written/"),
+					RangeEnd: []byte("written0"),
+				})
+
 				for _, kv := range response.GetKvs() {
 					found[string(kv.GetKey())] = true
 				}
+
 				return err
 			})
+
 			o.Expect(slices.DeleteFunc(slices.Clone(acknowledged), func(key string) bool { return found[key] })).To(BeEmpty())
 		}
 	}

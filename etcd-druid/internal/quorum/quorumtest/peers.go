@@ -12,6 +12,7 @@ import (
 func (m *Model) BreakPeerTLS(broken bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	m.peerTLSFails = broken
 }
 
@@ -25,6 +26,7 @@ func (m *Model) peerProblem(p *pod, c *cluster) string {
 	if p.plain && m.peerTLSFails && slices.ContainsFunc(c.entries, usesTLS) {
 		return "calling a member: the certificate is refused"
 	}
+
 	return ""
 }
 
@@ -35,14 +37,18 @@ func (m *Model) checkPeerTLS(c *cluster) {
 		if m.volumes[p.Volume].cluster != c || !m.runs(p) || len(c.entries) == 1 {
 			continue
 		}
+
 		own := c.entry(m.volumes[p.Volume].id)
-		if listens := !p.plain && !member.ArePlain(p.PeerURLs); listens != usesTLS(own) || listens && m.peerTLSFails {
+		listens := !p.plain && !member.ArePlain(p.PeerURLs)
+		if listens != usesTLS(own) || listens && m.peerTLSFails {
 			deaf++
 		}
+
 		if member.ArePlain(p.PeerURLs) && slices.ContainsFunc(c.entries, usesTLS) {
 			m.harm = append(m.harm, fmt.Errorf("%s has no certificate, and another member is listed with TLS", p.Name))
 		}
 	}
+
 	if deaf > 1 {
 		m.harm = append(m.harm, errors.New("two members cannot call each other"))
 	}

@@ -15,11 +15,14 @@ func (s script) awaitBackup(claim string, holds func(member.BackupReport) bool) 
 	s.t.Helper()
 	var report member.Report
 	s.eventually(func() (err error) {
-		if report, err = s.report(0); err == nil && (report.Backup == nil || !holds(*report.Backup)) {
+		report, err = s.report(0)
+		if err == nil && (report.Backup == nil || !holds(*report.Backup)) {
 			err = fmt.Errorf("it is not true that %s: %+v", claim, report.Backup)
 		}
+
 		return err
 	})
+
 	return *report.Backup
 }
 
@@ -47,6 +50,7 @@ func (s script) awaitSurvey(survey member.Survey) {
 func (s script) freeze(i int, from, recovery, to string) member.Report {
 	s.t.Helper()
 	s.order(i, member.Order{Verb: member.Freeze, Token: s.await(i, from).Token, Recovery: recovery})
+
 	return s.await(i, to)
 }
 
@@ -55,13 +59,27 @@ func TestContractOfRecoveringFromAVolume(t *testing.T) {
 		s.start(0)
 		s.start(1)
 		s.freeze(1, idle, "first", idle+" frozen")
-		s.ignores(1, member.Order{Verb: member.Found, Token: s.await(1, idle+" frozen").Token, InitialCluster: s.place(1).name + "=" + s.place(1).peerURL}, idle+" frozen")
+
+		s.ignores(1, member.Order{
+			Verb:           member.Found,
+			Token:          s.await(1, idle+" frozen").Token,
+			InitialCluster: s.place(1).name + "=" + s.place(1).peerURL,
+		}, idle+" frozen")
+
 		s.order(1, member.Order{Verb: member.Thaw, Token: s.await(1, idle+" frozen").Token})
 
 		s.begin(member.Found, 0, 0)
 		old := s.await(0, serving)
 		s.write(0)
-		s.ignores(0, member.Order{Verb: member.Restore, Token: old.Token, Recovery: "first", ClusterID: 7, Revision: 1000}, serving)
+
+		s.ignores(0, member.Order{
+			Verb:      member.Restore,
+			Token:     old.Token,
+			Recovery:  "first",
+			ClusterID: 7,
+			Revision:  1000,
+		}, serving)
+
 		s.must(s.freeze(0, serving, "first", frozen).Revision == 2, "a frozen volume tells its revision")
 		s.crash(0)
 		s.start(0)
@@ -73,9 +91,18 @@ func TestContractOfRecoveringFromAVolume(t *testing.T) {
 		s.corrupt(0)
 		survivor := s.await(0, "Damaged identified frozen problem")
 		s.must(survivor.Revision == 3, "a database outlasts its log")
-		s.order(0, member.Order{Verb: member.Restore, Token: survivor.Token, Recovery: "second", ClusterID: 7, Revision: 1000})
+
+		s.order(0, member.Order{
+			Verb:      member.Restore,
+			Token:     survivor.Token,
+			Recovery:  "second",
+			ClusterID: 7,
+			Revision:  1000,
+		})
+
 		fresh := s.await(0, serving)
-		s.must(fresh.ClusterID == 7 && fresh.ID != old.ID, "the new cluster has the ID that was ordered, and a new member")
+		s.must(fresh.ClusterID == 7 && fresh.ID != old.ID,
+			"the new cluster has the ID that was ordered, and a new member")
 		s.lists(0, s.voter(0))
 
 		s.accepts(theLeader, add(s.urls(1)))
@@ -83,7 +110,8 @@ func TestContractOfRecoveringFromAVolume(t *testing.T) {
 		s.await(1, learning)
 		s.accepts(theLeader, about(quorum.Promote, s.idAt(1)))
 		s.write(1)
-		s.must(s.freeze(1, serving, "third", frozen).Revision == 1001, "the new cluster goes on from the revision that was ordered")
+		s.must(s.freeze(1, serving, "third", frozen).Revision == 1001,
+			"the new cluster goes on from the revision that was ordered")
 	})
 }
 
@@ -109,7 +137,15 @@ func TestContractOfRecoveringFromTheStore(t *testing.T) {
 		s.awaitSurvey(member.Survey{Latest: 4, Highest: 4, Owner: old})
 
 		token := s.freeze(0, serving, "first", frozen).Token
-		s.order(0, member.Order{Verb: member.Restore, Token: token, Recovery: "first", Fetched: "c", ClusterID: 7, Revision: 1000})
+		s.order(0, member.Order{
+			Verb:      member.Restore,
+			Token:     token,
+			Recovery:  "first",
+			Fetched:   "c",
+			ClusterID: 7,
+			Revision:  1000,
+		})
+
 		s.await(0, serving)
 		s.ask(0, member.BackupRequest{})
 		s.awaitState(member.BackupRefused)

@@ -14,7 +14,8 @@ import (
 // The operator dials a pod's address, and the server's certificate names only main-local.
 func TestChangeOverTLS(t *testing.T) {
 	t.Parallel()
-	g, cluster := agenttest.Patient(t), agenttest.NewCluster(t, "3.6")
+	g := agenttest.Patient(t)
+	cluster := agenttest.NewCluster(t, "3.6")
 	security := cluster.Secure(certtest.NewAuthority(t))
 	w := &processes{Network: quorum.NewNetwork(), t: t}
 	w.pods[0] = cluster.Found(1)[0]
@@ -33,6 +34,7 @@ func TestChangeOverTLS(t *testing.T) {
 	g.Expect(s.await(0, serving).Members).To(Equal(list))
 
 	server.TLS = security
+
 	// If a reply is lost, the next attempt finds the list changed.
 	g.Eventually(change).Should(Or(Succeed(), MatchError(quorum.ErrNotYet)))
 	g.Expect(s.await(0, serving).Members).To(HaveLen(2))

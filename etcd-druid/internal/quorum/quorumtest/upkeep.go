@@ -16,11 +16,15 @@ const Epoch = 1 << 33
 func (m *Model) Grow(live, history int64) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	c := m.newest()
-	c.live, c.history, c.revision = c.live+live, c.history+history, c.revision+1
+	c.live = c.live + live
+	c.history = c.history + history
+	c.revision = c.revision + 1
 	for _, p := range m.pods {
 		if v := m.volumes[p.Volume]; v.cluster == c {
-			if v.size = max(v.size, c.live+c.history); p.Quota > 0 && v.size >= p.Quota && len(c.alarms) == 0 {
+			v.size = max(v.size, c.live+c.history)
+			if p.Quota > 0 && v.size >= p.Quota && len(c.alarms) == 0 {
 				c.alarms = append(c.alarms, member.Alarm{Kind: member.NoSpace, Member: v.id})
 			}
 		}
@@ -31,11 +35,14 @@ func (m *Model) Grow(live, history int64) {
 func (m *Model) Diverge(volume string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	v := m.volumes[volume]
 	alarm := member.Alarm{Kind: member.Corrupt, Member: v.id}
-	if v.diverged = true; v.cluster.minor == 5 {
+	v.diverged = true
+	if v.cluster.minor == 5 {
 		alarm.Member = 0
 	}
+
 	if !slices.Contains(v.cluster.alarms, alarm) {
 		v.cluster.alarms = append(v.cluster.alarms, alarm)
 	}
@@ -45,20 +52,31 @@ func (m *Model) Diverge(volume string) {
 func (m *Model) FillDisks(full bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	m.disksAreFull = full
 }
 
 func describeDatabase(p *pod, v *volume) *member.Database {
 	c := v.cluster
-	database := &member.Database{Size: v.size, InUse: c.live + c.history, Quota: p.Quota, Alarms: slices.Clone(c.alarms)}
+	database := &member.Database{
+		Size:   v.size,
+		InUse:  c.live + c.history,
+		Quota:  p.Quota,
+		Alarms: slices.Clone(c.alarms),
+	}
+
 	if database.Raised(member.Corrupt) {
-		if database.Hash = "sound"; v.diverged {
+		database.Hash = "sound"
+		if v.diverged {
 			database.Hash = v.id.String()
 		}
 	}
+
 	if database.Raised(member.NoSpace) {
-		database.Revision, database.History = c.revision, c.history > 0
+		database.Revision = c.revision
+		database.History = c.history > 0
 	}
+
 	return database
 }
 
@@ -69,8 +87,10 @@ func (m *Model) disarm(c *cluster, alarm member.Alarm) {
 			m.harm = append(m.harm, fmt.Errorf("CORRUPT was cleared while the member on %s may still serve", name))
 		}
 	}
+
 	for _, p := range m.pods {
-		if v := m.volumes[p.Volume]; alarm.Kind == member.NoSpace && v.cluster == c && m.runs(p) && v.size >= p.Quota {
+		v := m.volumes[p.Volume]
+		if alarm.Kind == member.NoSpace && v.cluster == c && m.runs(p) && v.size >= p.Quota {
 			m.harm = append(m.harm, fmt.Errorf("NOSPACE was cleared while %s was full", p.Name))
 		}
 	}
@@ -82,19 +102,25 @@ func (m *Model) doChore(p *pod) (moved bool) {
 	if order := p.busy; order.Verb != "" {
 		p.busy = member.Order{}
 		last := v.chores.Last(order.Verb)
-		if *last = (member.Chore{Round: order.Round, At: max(last.At, order.Due)}); m.disksAreFull {
+		*last = (member.Chore{Round: order.Round, At: max(last.At, order.Due)})
+		if m.disksAreFull {
 			last.Problem = "the volume is full"
 		} else if order.Verb == member.Defragment && v.cluster != nil {
 			v.size = v.cluster.live + v.cluster.history
 		}
+
 		return true
 	}
+
 	if p.order.Round == "" || p.order.Token != v.token || !m.runs(p) || v.chores.Last(p.order.Verb).Round == p.order.Round {
 		return false
 	}
+
 	if slices.ContainsFunc(m.pods, func(other *pod) bool { return other.busy.Verb == member.Defragment }) {
 		m.harm = append(m.harm, fmt.Errorf("%s began a chore while another member was being defragmented", p.Name))
 	}
+
 	p.busy = p.order
+
 	return true
 }

@@ -23,6 +23,7 @@ import (
 // onOldestAndNewest leaves 3.6, the default, to the suite on kind.
 func onOldestAndNewest(t *testing.T, test func(*testing.T, *agenttest.Cluster)) {
 	t.Parallel()
+
 	for _, version := range []string{"3.5", "3.7"} {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
@@ -38,14 +39,20 @@ func TestRealDatabaseIsHealedOfNoSpace(t *testing.T) {
 		o.pods[0].Put(3)
 		client := o.pods[0].Client(nil)
 		overwrite := func() error {
-			_, err := client.Put(t.Context(), &etcdserverpb.PutRequest{Key: []byte("key0"), Value: make([]byte, 200<<10)})
+			_, err := client.Put(t.Context(), &etcdserverpb.PutRequest{
+				Key:   []byte("key0"),
+				Value: make([]byte, 200<<10),
+			})
+
 			return err
 		}
+
 		o.Eventually(overwrite).Should(MatchError(ContainSubstring("database space exceeded")))
 		o.Eventually(func() string { return o.observe().DatabaseTrouble().Reason }).Should(Equal("NoSpace"))
 		o.until(func(pending []string) bool { return len(pending) == 0 && o.count(quorum.Disarm) > 0 })
 		o.Expect(o.count(quorum.Compact)).To(BeNumerically(">", 0))
 		o.Eventually(overwrite).Should(Succeed())
+
 		for _, p := range o.pods {
 			p.Await(HaveField("Database", And(Not(BeNil()), HaveField("Size", BeNumerically("<", 2<<20)), HaveField("Alarms", BeEmpty()))))
 			o.Expect(p.Count()).To(Equal(3))
@@ -55,7 +62,8 @@ func TestRealDatabaseIsHealedOfNoSpace(t *testing.T) {
 
 func TestRealMemberWithAlteredDataIsReplaced(t *testing.T) {
 	onOldestAndNewest(t, func(t *testing.T, cluster *agenttest.Cluster) {
-		cluster.Shared["compact-hash-check-time"], cluster.Shared["experimental-compact-hash-check-time"] = time.Second, time.Second
+		cluster.Shared["compact-hash-check-time"] = time.Second
+		cluster.Shared["experimental-compact-hash-check-time"] = time.Second
 		o := operate(t, cluster, 0, nil)
 		victim := o.pods[2]
 		victim.Put(3)
@@ -71,8 +79,10 @@ func TestRealMemberWithAlteredDataIsReplaced(t *testing.T) {
 			if err == nil {
 				_, err = client.Compact(ctx, &etcdserverpb.CompactionRequest{Revision: put.GetHeader().GetRevision()})
 			}
+
 			return err
 		})
+
 		o.until(func(pending []string) bool { return len(pending) == 0 && o.count(quorum.Disarm) > 0 })
 		o.Expect(victim.Await(HaveField("Serving()", true)).ID).NotTo(Equal(before))
 		response, err := victim.Client(nil).Range(t.Context(), &etcdserverpb.RangeRequest{Key: []byte("key0")})
@@ -87,6 +97,7 @@ func alterValues(g *WithT, path string) {
 	database, err := bolt.Open(path, 0o600, nil)
 	g.Expect(err).NotTo(HaveOccurred())
 	defer database.Close()
+
 	g.Expect(database.Update(func(tx *bolt.Tx) error {
 		revision, entry := tx.Bucket([]byte("key")).Cursor().First()
 		return tx.Bucket([]byte("key")).Put(bytes.Clone(revision), bytes.ReplaceAll(entry, []byte("value"), []byte("wrong")))
@@ -99,7 +110,8 @@ func TestRealPeersChangeToTLS(t *testing.T) {
 		expectNoneLost := o.writeThroughout(o.pods)
 		cluster.Secure(certtest.NewAuthority(t))
 		delete(cluster.Shared, "client-transport-security")
-		cluster.Config.Client.TLS, cluster.Config.Credentials = false, nil
+		cluster.Config.Client.TLS = false
+		cluster.Config.Credentials = nil
 
 		// Members call from 127.0.0.1, which their certificate does not name.
 		peers := cluster.Shared["peer-transport-security"].(map[string]any)
@@ -111,9 +123,11 @@ func TestRealPeersChangeToTLS(t *testing.T) {
 
 		peers["skip-client-san-verification"] = true
 		o.settle()
+
 		for _, p := range o.pods {
 			p.Await(HaveField("PlainPeer", false), HaveField("Members", HaveEach(HaveField("PeerURLs", ConsistOf(HavePrefix("https://"))))))
 		}
+
 		expectNoneLost()
 	})
 }
@@ -129,7 +143,9 @@ func TestRealUpgradeChainAndTheWayBack(t *testing.T) {
 	saved, err := os.Open(o.pods[0].Path("volume/" + member.SavedFile))
 	o.Expect(err).NotTo(HaveOccurred())
 	defer saved.Close()
+
 	o.Expect(snapshot.CopyFull(&bytes.Buffer{}, saved)).To(Succeed())
+
 	for _, p := range o.pods {
 		p.Await(HaveField("Serving()", true))
 	}
@@ -137,20 +153,24 @@ func TestRealUpgradeChainAndTheWayBack(t *testing.T) {
 	for _, version := range []string{"3.5", "3.6", "3.7"} {
 		install(version)
 		o.settle()
+
 		for _, p := range o.pods {
 			o.Expect(p.Await(HaveField("Serving()", true)).Version).To(HavePrefix(version))
 		}
 	}
+
 	expectNoneLost()
 }
 
 func TestRealClusterIsTakenOver(t *testing.T) {
 	onOldestAndNewest(t, func(t *testing.T, cluster *agenttest.Cluster) {
-		hosts, existing := cluster.Found(2), &quorum.Existing{}
+		hosts := cluster.Found(2)
+		existing := &quorum.Existing{}
 		for _, p := range hosts {
 			existing.Endpoints = append(existing.Endpoints, cluster.Config.Client.URL(p.Address))
 			existing.Members = append(existing.Members, member.Peer{Name: p.Name(), PeerURLs: []string{p.PeerURL()}})
 		}
+
 		existing.Endpoints = append(existing.Endpoints, cluster.Config.Client.URL(cluster.Subnet+"99"))
 		hosts[0].Put(5)
 		o := operate(t, cluster, len(hosts), existing)

@@ -16,13 +16,18 @@ func (m *Model) agreeOnVersion(c *cluster) (moved bool) {
 	var oldest, asked int
 	for _, p := range m.pods {
 		if m.volumes[p.Volume].cluster == c && m.runs(p) {
-			if asked++; oldest == 0 || p.minor() < oldest {
+			asked++
+
+			if oldest == 0 || p.minor() < oldest {
 				oldest = p.minor()
 			}
 		}
 	}
-	if moved = oldest > c.minor && (asked == len(c.entries) || c.minor == 0); moved {
+
+	moved = oldest > c.minor && (asked == len(c.entries) || c.minor == 0)
+	if moved {
 		c.minor = oldest
 	}
+
 	return moved
 }

@@ -46,11 +46,13 @@ type place struct{ name, peerURL, agent, server string }
 // inEveryWorld runs a script against the model, and against each version of etcd.
 func inEveryWorld(t *testing.T, play func(script)) {
 	t.Parallel()
+
 	t.Run("model", func(t *testing.T) {
 		w := &modelled{Model: quorumtest.New()}
 		play(script{t: t, world: w})
 		NewWithT(t).Expect(w.Harm()).To(Succeed())
 	})
+
 	for _, version := range agenttest.Versions {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
@@ -69,12 +71,24 @@ type modelled struct {
 func (w *modelled) host(i int) string { return fmt.Sprint("host-", i, "-", w.moves[i]) }
 
 func (w *modelled) place(i int) place {
-	return place{name: fmt.Sprint("main-", i), peerURL: "http://" + w.host(i) + ":2380", agent: w.host(i) + ":9095", server: w.host(i) + ":2379"}
+	return place{
+		name:    fmt.Sprint("main-", i),
+		peerURL: "http://" + w.host(i) + ":2380",
+		agent:   w.host(i) + ":9095",
+		server:  w.host(i) + ":2379",
+	}
 }
 
 func (w *modelled) start(i int) {
 	at := w.place(i)
-	w.Start(quorumtest.Pod{UID: at.name, Host: w.host(i), Volume: at.name, Name: at.name, PeerURLs: []string{at.peerURL}, Backup: w.backup})
+	w.Start(quorumtest.Pod{
+		UID:      at.name,
+		Host:     w.host(i),
+		Volume:   at.name,
+		Name:     at.name,
+		PeerURLs: []string{at.peerURL},
+		Backup:   w.backup,
+	})
 }
 
 func (w *modelled) crash(i int)                     { w.Stop(w.place(i).name) }
@@ -84,7 +98,10 @@ func (w *modelled) wipe(i int)                      { w.Wipe(w.place(i).name) }
 func (w *modelled) corrupt(i int)                   { w.Corrupt(w.place(i).name) }
 func (w *modelled) now() time.Time                  { return w.clock }
 
-func (w *modelled) backUp()                                 { w.backup = &member.BackupConfig{Owner: "ours/main"} }
+func (w *modelled) backUp() {
+	w.backup = &member.BackupConfig{Owner: "ours/main"}
+}
+
 func (w *modelled) ask(i int, request member.BackupRequest) { w.Ask(w.place(i).name, request) }
 func (w *modelled) write(int)                               { w.Write() }
 
@@ -104,12 +121,14 @@ func newProcesses(t *testing.T, cluster *agenttest.Cluster) *processes {
 	for i := range w.pods {
 		w.pods[i] = cluster.Pod(i)
 	}
+
 	return w
 }
 
 func (w *processes) place(i int) place {
 	p := w.pods[i]
 	at := func(port int32) string { return net.JoinHostPort(p.Address, strconv.Itoa(int(port))) }
+
 	return place{name: p.Name(), peerURL: p.PeerURL(), agent: at(p.Config.ReportPort), server: at(p.Config.Client.Port)}
 }
 
@@ -125,6 +144,7 @@ func (w *processes) now() time.Time                  { return time.Now() }
 func (w *processes) backUp() {
 	w.pods[0].BackUp(store.Location{Provider: store.Local, Container: w.t.TempDir()}, "")
 }
+
 func (w *processes) ask(i int, request member.BackupRequest) { w.pods[i].Ask(request) }
 func (w *processes) write(i int)                             { w.pods[i].Put(1) }
 
@@ -132,6 +152,7 @@ func (w *processes) write(i int)                             { w.pods[i].Put(1) 
 func (w *processes) lose(i int, dir string) {
 	p := w.pods[i]
 	NewWithT(w.t).Expect(os.Rename(p.Path(dir), w.t.TempDir()+"/lost")).To(Succeed())
+
 	if p.EtcdListens() {
 		p.KillEtcd()
 	}

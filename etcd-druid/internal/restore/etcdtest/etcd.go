@@ -44,14 +44,24 @@ func NewEtcd(t *testing.T, version string) *Etcd {
 	c, err := grpc.NewClient("passthrough:///"+address, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy(),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(1<<30)),
 		grpc.WithConnectParams(grpc.ConnectParams{
-			Backoff: backoff.Config{BaseDelay: 20 * time.Millisecond, MaxDelay: 20 * time.Millisecond}, MinConnectTimeout: time.Minute,
+			Backoff:           backoff.Config{BaseDelay: 20 * time.Millisecond, MaxDelay: 20 * time.Millisecond},
+			MinConnectTimeout: time.Minute,
 		}))
+
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { _ = c.Close() })
+
 	return &Etcd{
-		KVClient: pb.NewKVClient(c), WatchClient: pb.NewWatchClient(c), LeaseClient: pb.NewLeaseClient(c),
-		ClusterClient: pb.NewClusterClient(c), MaintenanceClient: pb.NewMaintenanceClient(c), AuthClient: pb.NewAuthClient(c),
-		PeerURL: "http://" + cluster.Subnet + "1:21380", t: t, program: cluster.Etcd, address: address,
+		KVClient:          pb.NewKVClient(c),
+		WatchClient:       pb.NewWatchClient(c),
+		LeaseClient:       pb.NewLeaseClient(c),
+		ClusterClient:     pb.NewClusterClient(c),
+		MaintenanceClient: pb.NewMaintenanceClient(c),
+		AuthClient:        pb.NewAuthClient(c),
+		PeerURL:           "http://" + cluster.Subnet + "1:21380",
+		t:                 t,
+		program:           cluster.Etcd,
+		address:           address,
 	}
 }
 
@@ -62,23 +72,30 @@ func (e *Etcd) Start(dataDir string, flags ...string) *Etcd {
 	log, err := os.Create(filepath.Join(e.t.TempDir(), "log"))
 	g.Expect(err).NotTo(HaveOccurred())
 	defer log.Close()
+
 	e.process = exec.Command(e.program, append([]string{
 		"--data-dir", dataDir, "--listen-peer-urls", e.PeerURL, "--heartbeat-interval=20", "--election-timeout=500",
 		"--listen-client-urls", "http://" + e.address, "--advertise-client-urls", "http://" + e.address,
 	}, flags...)...)
-	e.process.Stdout, e.process.Stderr = log, log
+
+	e.process.Stdout = log
+	e.process.Stderr = log
 	g.Expect(e.process.Start()).To(Succeed())
+
 	e.t.Cleanup(func() {
 		e.Kill()
+
 		if text, _ := os.ReadFile(log.Name()); e.t.Failed() {
 			e.t.Logf("the log of etcd ends:\n%s", text[max(0, len(text)-5000):])
 		}
 	})
+
 	// Unlike most calls, a serializable read is open to a learner, and is refused by name under auth.
 	g.Eventually(func() error {
 		_, err := e.Range(e.t.Context(), &pb.RangeRequest{Key: []byte{0}, Serializable: true})
 		return err
 	}).Should(Or(Succeed(), MatchError(ContainSubstring("user name is empty"))))
+
 	return e
 }
 
@@ -101,12 +118,16 @@ func (e *Etcd) signal(signal os.Signal) {
 }
 
 // Call repeats a request until it succeeds.
-func Call[Q, A any](ctx context.Context, t *testing.T, method func(context.Context, Q, ...grpc.CallOption) (A, error), request Q) (answer A) {
+func Call[Q, A any](
+	ctx context.Context, t *testing.T, method func(context.Context, Q, ...grpc.CallOption) (A, error), request Q,
+) (answer A) {
 	t.Helper()
+
 	agenttest.Patient(t).Eventually(func() (err error) {
 		answer, err = method(ctx, request)
 		return err
 	}).Should(Succeed())
+
 	return answer
 }
 
@@ -127,18 +148,29 @@ type KV struct {
 // Lines has one for each key, with no difference between an empty value and none.
 func (s State) Lines() (lines []string) {
 	for _, kv := range s.KVs {
-		lines = append(lines, fmt.Sprintf("%q=%q created %d changed %d version %d lease %d", kv.Key, kv.Value, kv.CreateRevision, kv.ModRevision, kv.Version, kv.Lease))
+		lines = append(lines, fmt.Sprintf(
+			"%q=%q created %d changed %d version %d lease %d",
+			kv.Key, kv.Value, kv.CreateRevision, kv.ModRevision, kv.Version, kv.Lease))
 	}
+
 	return lines
 }
 
 // State is what this member holds at a revision, or at its head for zero.
 func (e *Etcd) State(ctx context.Context, revision int64) State {
 	e.t.Helper()
-	answer := Call(ctx, e.t, e.Range, &pb.RangeRequest{Key: []byte{0}, RangeEnd: []byte{0}, Revision: revision, Serializable: true})
+
+	answer := Call(ctx, e.t, e.Range, &pb.RangeRequest{
+		Key:          []byte{0},
+		RangeEnd:     []byte{0},
+		Revision:     revision,
+		Serializable: true,
+	})
+
 	state := State{Revision: answer.Header.Revision}
 	for _, kv := range answer.Kvs {
 		state.KVs = append(state.KVs, KV{kv.Key, kv.Value, kv.CreateRevision, kv.ModRevision, kv.Version, kv.Lease})
 	}
+
 	return state
 }

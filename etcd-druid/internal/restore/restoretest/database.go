@@ -23,6 +23,7 @@ func RevisionKey(main, sub int64) string {
 func (s Store) Full(h *History, named, held int64, c snapshot.Compression) snapshot.File {
 	s.t.Helper()
 	name := snapshot.Name{Kind: snapshot.Full, Last: named, Taken: h.Time(held), Compression: c}
+
 	return s.Pack(name, Seal(s.Database(map[string]map[string]string{"key": h.Records(held), "meta": nil})))
 }
 
@@ -30,7 +31,9 @@ func (s Store) Full(h *History, named, held int64, c snapshot.Compression) snaps
 func (s Store) Database(buckets map[string]map[string]string) []byte {
 	s.t.Helper()
 	defer os.Remove(s.Path("db"))
+
 	Edit(s.t, s.Path("db"), buckets)
+
 	return s.Read("db")
 }
 
@@ -40,20 +43,24 @@ func Edit(t types.GomegaTestingT, path string, buckets map[string]map[string]str
 	db, err := bolt.Open(path, 0o600, &bolt.Options{NoSync: true, NoGrowSync: true, NoFreelistSync: true})
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	defer db.Close()
+
 	NewWithT(t).Expect(db.Update(func(tx *bolt.Tx) error {
 		for _, name := range slices.Sorted(maps.Keys(buckets)) {
 			bucket, err := tx.CreateBucketIfNotExists([]byte(name))
 			if err != nil {
 				return err
 			}
+
 			bucket.FillPercent = 0.9
 			for _, key := range slices.Sorted(maps.Keys(buckets[name])) {
 				err = errors.Join(err, bucket.Put([]byte(key), []byte(buckets[name][key])))
 			}
+
 			if err != nil {
 				return err
 			}
 		}
+
 		return nil
 	})).To(Succeed())
 }
@@ -64,6 +71,7 @@ func Dump(t types.GomegaTestingT, path, name string) map[string]string {
 	db, err := bolt.Open(path, 0, &bolt.Options{ReadOnly: true})
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	defer db.Close()
+
 	records := map[string]string{}
 	NewWithT(t).Expect(db.View(func(tx *bolt.Tx) error {
 		return tx.Bucket([]byte(name)).ForEach(func(key, value []byte) error {
@@ -71,5 +79,6 @@ func Dump(t types.GomegaTestingT, path, name string) map[string]string {
 			return nil
 		})
 	})).To(Succeed())
+
 	return records
 }

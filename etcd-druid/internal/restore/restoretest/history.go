@@ -35,17 +35,22 @@ func NewHistory() *History {
 
 // Commit writes one revision.
 func (h *History) Commit(changes ...Change) {
-	h.Head, h.Now = h.Head+1, h.Now.Add(h.Step)
+	h.Head = h.Head + 1
+	h.Now = h.Now.Add(h.Step)
 	for _, change := range changes {
 		kv := &mvccpb.KeyValue{Key: []byte(change.Key), ModRevision: h.Head}
 		old := h.live[change.Key]
 		deleted := change.Delete && old != nil
 		if !deleted {
-			kv.Value, kv.Lease, kv.Version, kv.CreateRevision = []byte(change.Value), change.Lease, old.GetVersion()+1, h.Head
+			kv.Value = []byte(change.Value)
+			kv.Lease = change.Lease
+			kv.Version = old.GetVersion() + 1
+			kv.CreateRevision = h.Head
 			if old != nil {
 				kv.CreateRevision = old.CreateRevision
 			}
 		}
+
 		h.record(snapshot.Event{Deleted: deleted, KV: kv, Time: h.Now, LeaseTTL: change.TTL})
 	}
 }
@@ -55,6 +60,7 @@ func (h *History) Until(revision int64) *History {
 	for h.Head < revision {
 		h.Commit(Change{Key: fmt.Sprint("key", h.Head%7), Value: fmt.Sprint("written after ", h.Now)})
 	}
+
 	return h
 }
 
@@ -62,7 +68,9 @@ func (h *History) record(event snapshot.Event) {
 	if h.live == nil {
 		h.live = map[string]*mvccpb.KeyValue{}
 	}
-	h.Events, h.live[string(event.KV.Key)] = append(h.Events, event), event.KV
+
+	h.Events = append(h.Events, event)
+	h.live[string(event.KV.Key)] = event.KV
 	if event.Deleted {
 		delete(h.live, string(event.KV.Key))
 	}
@@ -74,7 +82,9 @@ func (h *History) Restored(kept, first int64, began time.Time) *History {
 	for _, event := range h.Between(0, kept) {
 		next.record(event)
 	}
+
 	next.Events = append(next.Events, snapshot.Event{KV: &mvccpb.KeyValue{ModRevision: first}, Time: began})
+
 	return next
 }
 
@@ -93,15 +103,20 @@ func (h *History) Records(revision int64) map[string]string {
 	records := map[string]string{}
 	subs := map[int64]int64{}
 	for _, event := range h.Between(0, revision) {
-		key, kv := RevisionKey(event.KV.ModRevision, subs[event.KV.ModRevision]), event.KV
+		key := RevisionKey(event.KV.ModRevision, subs[event.KV.ModRevision])
+		kv := event.KV
 		subs[event.KV.ModRevision]++
+
 		if event.Deleted {
-			key, kv = key+"t", &mvccpb.KeyValue{Key: kv.Key}
+			key = key + "t"
+			kv = &mvccpb.KeyValue{Key: kv.Key}
 		} else if kv.Key == nil {
 			kv = nil
 		}
+
 		value, _ := proto.Marshal(kv)
 		records[key] = string(value)
 	}
+
 	return records
 }

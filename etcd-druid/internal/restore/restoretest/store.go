@@ -42,6 +42,7 @@ func (s Store) Read(key string) []byte {
 	s.t.Helper()
 	content, err := os.ReadFile(s.Path(key))
 	NewWithT(s.t).Expect(err).NotTo(HaveOccurred())
+
 	return content
 }
 
@@ -53,14 +54,23 @@ func (s Store) Pack(name snapshot.Name, sealed []byte) snapshot.File {
 	NewWithT(s.t).Expect(packer.Write(sealed)).To(Equal(len(sealed)))
 	NewWithT(s.t).Expect(packer.Close()).To(Succeed())
 	s.Write(name.Key(), packed.Bytes())
+
 	return snapshot.File{Name: name, Object: store.Object{Key: name.Key(), Size: int64(packed.Len())}}
 }
 
 // Delta stores events, and names the file after them.
 func (s Store) Delta(events []snapshot.Event, c snapshot.Compression) snapshot.File {
 	s.t.Helper()
-	first, last := events[0], events[len(events)-1]
-	name := snapshot.Name{Kind: snapshot.Delta, First: first.KV.ModRevision, Last: last.KV.ModRevision, Taken: last.Time, Compression: c}
+	first := events[0]
+	last := events[len(events)-1]
+	name := snapshot.Name{
+		Kind:        snapshot.Delta,
+		First:       first.KV.ModRevision,
+		Last:        last.KV.ModRevision,
+		Taken:       last.Time,
+		Compression: c,
+	}
+
 	return s.Pack(name, Encode(s.t, events))
 }
 
@@ -71,7 +81,9 @@ func (s Store) Era(era snapshot.Era) {
 }
 
 // Truncate loses the second half of a file.
-func (s Store) Truncate(file snapshot.File) { s.Write(file.Key(), s.Read(file.Key())[:file.Size/2]) }
+func (s Store) Truncate(file snapshot.File) {
+	s.Write(file.Key(), s.Read(file.Key())[:file.Size/2])
+}
 
 // Alter changes one byte in the middle of a file.
 func (s Store) Alter(file snapshot.File) {
@@ -88,7 +100,9 @@ func Encode(t types.GomegaTestingT, events []snapshot.Event) []byte {
 	for _, event := range events {
 		NewWithT(t).Expect(delta.Add(event)).To(Succeed())
 	}
+
 	NewWithT(t).Expect(delta.Close()).To(Succeed())
+
 	return content.Bytes()
 }
 
@@ -111,6 +125,7 @@ func (c CutOff) Open(ctx context.Context, key string) (io.ReadCloser, error) {
 	if err != nil || key != c.Key {
 		return body, err
 	}
+
 	return struct {
 		io.Reader
 		io.Closer

@@ -38,5 +38,6 @@ func ParseReport(text string) *Problem {
 	if reason, message, _ := strings.Cut(text, ": "); slices.Contains(reasons, reason) {
 		return &Problem{Reason: reason, Message: message}
 	}
+
 	return &Problem{Reason: Failed, Message: text}
 }

@@ -18,8 +18,16 @@ func TestEndpointsAsPeopleTypeThem(t *testing.T) {
 	g.Expect(Join(endpoints), err).To(Equal("https://a.example:2379"))
 
 	for list, complaint := range map[string]string{
-		", ,": "1 to 32", strings.Repeat("a,", 33): "1 to 32", "a,b:0": "address 2 must have a port", "a:x": "host:port", "::1": "brackets", `["a"]`: "host:port",
-		"unix://a": "must begin with", "https://root:hunter2@a": "no user", "a/v3": "path", "http://a": "unused",
+		", ,":                    "1 to 32",
+		strings.Repeat("a,", 33): "1 to 32",
+		"a,b:0":                  "address 2 must have a port",
+		"a:x":                    "host:port",
+		"::1":                    "brackets",
+		`["a"]`:                  "host:port",
+		"unix://a":               "must begin with",
+		"https://root:hunter2@a": "no user",
+		"a/v3":                   "path",
+		"http://a":               "unused",
 	} {
 		_, err := ParseEndpoints(list, true)
 		g.Expect(err).To(MatchError(And(ContainSubstring(complaint), Not(ContainSubstring("hunter2")))), list)

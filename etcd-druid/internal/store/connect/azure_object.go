@@ -21,24 +21,35 @@ func (c azureContainer) list(ctx context.Context, prefix string) ([]store.Object
 		// Reading tags takes a right of its own, and accounts with a hierarchical namespace have none.
 		return c.listWith(ctx, prefix, container.ListBlobsInclude{})
 	}
+
 	return objects, err
 }
 
-func (c azureContainer) listWith(ctx context.Context, prefix string, include container.ListBlobsInclude) (objects []store.Object, err error) {
-	for pages := c.client.NewListBlobsFlatPager(&container.ListBlobsFlatOptions{Prefix: &prefix, Include: include, MaxResults: c.pageSize}); pages.More(); {
+func (c azureContainer) listWith(
+	ctx context.Context, prefix string, include container.ListBlobsInclude,
+) (objects []store.Object, err error) {
+	for pages := c.client.NewListBlobsFlatPager(&container.ListBlobsFlatOptions{
+		Prefix:     &prefix,
+		Include:    include,
+		MaxResults: c.pageSize,
+	}); pages.More(); {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
 			return nil, azureError(err)
-		} else if page.Segment == nil {
+		}
+		if page.Segment == nil {
 			return nil, errGarbled
 		}
+
 		for _, item := range page.Segment.BlobItems {
 			if item.Name == nil || item.Properties == nil || item.Properties.ContentLength == nil {
 				return nil, errGarbled
 			}
+
 			objects = append(objects, azureObject(item))
 		}
 	}
+
 	return objects, nil
 }
 
@@ -47,11 +58,13 @@ func azureObject(item *container.BlobItem) store.Object {
 	if until := item.Properties.ImmutabilityPolicyExpiresOn; until != nil {
 		object.LockedUntil = *until
 	}
+
 	if item.BlobTags != nil {
 		for _, tag := range item.BlobTags.BlobTagSet {
 			object.Excluded = object.Excluded || tag.Key != nil && tag.Value != nil && excludes(*tag.Key, *tag.Value)
 		}
 	}
+
 	return object
 }
 
@@ -60,6 +73,7 @@ func (c azureContainer) open(ctx context.Context, name string) (io.ReadCloser, e
 	if err != nil {
 		return nil, azureError(err)
 	}
+
 	return answer.Body, nil
 }
 
@@ -70,24 +84,31 @@ func (c azureContainer) remove(ctx context.Context, name string) error {
 
 // put has no call with which to abandon blocks. Azure never lists them, and drops them after a week.
 func (c azureContainer) put(ctx context.Context, name string, content *io.SectionReader) error {
-	target, parts, upload := c.client.NewBlockBlobClient(name), split(content), rand.Text()
+	target := c.client.NewBlockBlobClient(name)
+	parts := split(content)
+	upload := rand.Text()
 	var blocks []string
 	for i, part := range parts {
 		sum, err := digest(part)
 		if err != nil {
 			return err
 		}
-		body, check := streaming.NopCloser(part), blob.TransferValidationTypeMD5(sum)
+
+		body := streaming.NopCloser(part)
+		check := blob.TransferValidationTypeMD5(sum)
 		if len(parts) == 1 {
 			_, err := target.Upload(ctx, body, &blockblob.UploadOptions{TransactionalValidation: check})
 			return azureError(err)
 		}
+
 		// The random part keeps two uploads of one name from mixing their blocks.
 		blocks = append(blocks, base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "%s%07d", upload, i)))
 		if _, err := target.StageBlock(ctx, blocks[i], body, &blockblob.StageBlockOptions{TransactionalValidation: check}); err != nil {
 			return azureError(err)
 		}
 	}
+
 	_, err := target.CommitBlockList(ctx, blocks, nil)
+
 	return azureError(err)
 }

@@ -35,6 +35,7 @@ func URL(ctx context.Context, rawURL, credentialsDir string) (store.Bucket, erro
 	if err != nil {
 		return nil, err
 	}
+
 	return Open(ctx, location, credentialsDir)
 }
 
@@ -49,23 +50,31 @@ type Dialer struct {
 // Open is the package's Open.
 func (d Dialer) Open(_ context.Context, location store.Location, credentialsDir string) (store.Bucket, error) {
 	var err error
-	if location.Provider, err = store.ParseProvider(string(location.Provider)); err != nil {
+	location.Provider, err = store.ParseProvider(string(location.Provider))
+	if err != nil {
 		return nil, err
 	}
 	if location.Container == "" {
 		return nil, errors.New("the store has no container; name a bucket or a directory")
 	}
+
 	if err := store.CheckPrefix(location.Prefix); err != nil {
 		return nil, err
 	}
-	if location.Prefix = store.CleanPrefix(location.Prefix); location.Provider == store.Local {
+
+	location.Prefix = store.CleanPrefix(location.Prefix)
+	if location.Provider == store.Local {
 		return store.Folder(location.Container, location.Prefix), nil
 	}
+
 	if location.Endpoint != "" {
-		if location.Endpoint, err = store.CleanEndpoint(location.Endpoint); err != nil {
+		location.Endpoint, err = store.CleanEndpoint(location.Endpoint)
+		if err != nil {
 			return nil, fmt.Errorf("the store's endpoint %w", err)
 		}
 	}
+
 	d = Dialer{Patience: cmp.Or(d.Patience, defaultPatience), PageSize: cmp.Or(d.PageSize, defaultPageSize)}
+
 	return &remote{&sessions{dialer: d, location: location, dir: credentialsDir}}, nil
 }

@@ -27,15 +27,27 @@ func TestContract(t *testing.T) {
 			s := storetest.Start(t, provider)
 			t.Run("environment", func(t *testing.T) { fromEnvironment(t, s) })
 			t.Run("large upload", func(t *testing.T) { largeUpload(t, s) })
+
 			run(t, s, map[string]check{
-				"round trips": roundTrips, "siblings": siblings, "missing bucket": missingBucket, "bad sources": badSources, "damage": damage,
+				"round trips":    roundTrips,
+				"siblings":       siblings,
+				"missing bucket": missingBucket,
+				"bad sources":    badSources,
+				"damage":         damage,
 			})
+
 			if s.Proxy != nil {
 				run(t, s, map[string]check{
-					"pages": pages, "credentials": changingCredentials, "cut upload": cutUpload, "altered upload": alteredUpload,
-					"cut download": cutDownload, "outage": outage, "not a store": notAStore,
+					"pages":          pages,
+					"credentials":    changingCredentials,
+					"cut upload":     cutUpload,
+					"altered upload": alteredUpload,
+					"cut download":   cutDownload,
+					"outage":         outage,
+					"not a store":    notAStore,
 				})
 			}
+
 			run(t, s, own[provider])
 		})
 	}
@@ -44,6 +56,7 @@ func TestContract(t *testing.T) {
 func roundTrips(t *testing.T, g *WithT, s storetest.Server) {
 	bucket := s.Open(t)
 	g.Expect(keys(t, bucket, "")).To(BeEmpty())
+
 	for key, size := range map[string]int{"v2/empty": 0, "v2/small": 1000, "v2/large": twoParts, "v2/deep/ä b+c%d": 1} {
 		content := noise(size)
 		put(t, bucket, key, content)
@@ -56,6 +69,7 @@ func roundTrips(t *testing.T, g *WithT, s storetest.Server) {
 		g.Expect(bucket.Delete(t.Context(), key)).To(Succeed())
 		g.Expect(read(t, bucket, key)).Error().To(MatchError(store.ErrNotFound))
 	}
+
 	g.Expect(bucket.Put(t.Context(), "../outside", section("x"))).NotTo(Succeed())
 }
 
@@ -64,6 +78,7 @@ func siblings(t *testing.T, g *WithT, s storetest.Server) {
 		s.Location.Prefix = prefix
 		return s.Open(t)
 	}
+
 	put(t, at("a/etcd-2"), "v2/theirs", "x")
 	put(t, at("/a//etcd/"), "v2/ours", "x")
 	put(t, at("a/etcd"), "v2x/other", "x")
@@ -85,6 +100,7 @@ func missingBucket(t *testing.T, g *WithT, s storetest.Server) {
 		// SeaweedFS lets an administrator's upload create the bucket.
 		found = found[:2]
 	}
+
 	g.Expect(found).To(HaveEach(And(MatchError(ContainSubstring("does not exist")), Not(MatchError(store.ErrNotFound)))))
 }
 
@@ -98,31 +114,41 @@ func badSources(t *testing.T, g *WithT, s storetest.Server) {
 }
 
 func damage(t *testing.T, g *WithT, s storetest.Server) {
-	bucket, whole := s.Open(t), fullSnapshot(g)
+	bucket := s.Open(t)
+	whole := fullSnapshot(g)
 	altered := slices.Clone(whole)
 	altered[len(altered)/2] ^= 1
 	for revision, content := range [][]byte{whole, whole[:len(whole)/2], altered} {
 		put(t, bucket, fullName(revision).Key(), content)
 	}
+
 	catalog, err := snapshot.List(t.Context(), bucket)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(catalog.Files).To(HaveLen(3))
 	g.Expect(snapshot.Check(t.Context(), bucket, catalog.Files[0])).To(Succeed())
+
 	for _, file := range catalog.Files[1:] {
 		g.Expect(snapshot.Check(t.Context(), bucket, file)).To(And(MatchError(snapshot.ErrDamaged), MatchError(ContainSubstring(file.Key()))))
 	}
 }
 
 func fullName(revision int) snapshot.Name {
-	return snapshot.Name{Kind: snapshot.Full, Last: int64(revision), Taken: time.Unix(1e9, 0), Compression: snapshot.Gzip}
+	return snapshot.Name{
+		Kind:        snapshot.Full,
+		Last:        int64(revision),
+		Taken:       time.Unix(1e9, 0),
+		Compression: snapshot.Gzip,
+	}
 }
 
 func fullSnapshot(g *WithT) []byte {
 	var packed bytes.Buffer
-	database, packer := noise(256<<10), snapshot.Compress(&packed, snapshot.Gzip)
+	database := noise(256 << 10)
+	packer := snapshot.Compress(&packed, snapshot.Gzip)
 	sum := sha256.Sum256(database)
 	g.Expect(packer.Write(append(database, sum[:]...))).Error().NotTo(HaveOccurred())
 	g.Expect(packer.Close()).To(Succeed())
+
 	return packed.Bytes()
 }
 
@@ -133,6 +159,7 @@ func pages(t *testing.T, g *WithT, s storetest.Server) {
 		expected = append(expected, fmt.Sprintf("v2/%d", i))
 		put(t, bucket, expected[i], "x")
 	}
+
 	before := len(s.Proxy.Requests())
 	g.Expect(keys(t, bucket, "v2/")).To(Equal(expected))
 	g.Expect(len(s.Proxy.Requests())-before).To(BeElementOf(3, 4, 5), "three pages, and S3's settings")

@@ -24,9 +24,13 @@ type plainError struct {
 
 func (e *plainError) Error() string { return e.text }
 
-func (e *plainError) Is(target error) bool { return e.unreachable && target == store.ErrUnreachable }
+func (e *plainError) Is(target error) bool {
+	return e.unreachable && target == store.ErrUnreachable
+}
 
-func plainf(format string, args ...any) error { return &plainError{text: fmt.Sprintf(format, args...)} }
+func plainf(format string, args ...any) error {
+	return &plainError{text: fmt.Sprintf(format, args...)}
+}
 
 func unreachable(text string) error { return &plainError{text: text, unreachable: true} }
 
@@ -50,6 +54,7 @@ func (r refusal) Error() string {
 	if codePattern.MatchString(r.code) {
 		answer += " " + r.code
 	}
+
 	switch {
 	case r.code == "RequestTimeTooSkewed":
 		return "the request was refused (" + answer + "); set the node's clock"
@@ -58,6 +63,7 @@ func (r refusal) Error() string {
 	case r.status == http.StatusUnauthorized || r.status == http.StatusForbidden:
 		return "access was refused (" + answer + "); check the credentials and their rights"
 	}
+
 	return "the store answered " + answer
 }
 
@@ -68,38 +74,50 @@ func explain(err error) error {
 			return known
 		}
 	}
+
 	if plain, ok := errors.AsType[*plainError](err); ok {
 		return plain
 	}
+
 	if refused, ok := errors.AsType[refusal](err); ok {
 		return refused
 	}
+
 	if explained := explainNetwork(err); explained != nil {
 		return explained
 	}
+
 	cause := err
 	for errors.Unwrap(cause) != nil {
 		cause = errors.Unwrap(cause)
 	}
+
 	return plainf("the request failed (%T)", cause)
 }
 
 // explainNetwork is nil if the network is not to blame.
 func explainNetwork(err error) error {
-	if dns, ok := errors.AsType[*net.DNSError](err); ok && dns.IsNotFound {
+	dns, ok := errors.AsType[*net.DNSError](err)
+	if ok && dns.IsNotFound {
 		return plainf("its host name is unknown; check the endpoint, the region and, for S3, s3ForcePathStyle")
-	} else if ok {
+	}
+
+	if ok {
 		return unreachable("its host name cannot be looked up")
 	}
+
 	if invalid, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		if _, unknown := errors.AsType[x509.UnknownAuthorityError](invalid.Err); unknown {
 			return plainf("its certificate is from an unknown authority; add that to the Secret as trustedCaCert")
 		}
+
 		return plainf("its certificate has expired, or is for another host")
 	}
+
 	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok || errors.Is(err, http.ErrSchemeMismatch) {
 		return plainf("its endpoint does not speak TLS; write it with http://")
 	}
+
 	operation, isNetwork := errors.AsType[*net.OpError](err)
 	switch {
 	case errors.Is(err, errStalled) || errors.Is(err, context.DeadlineExceeded):
@@ -111,14 +129,19 @@ func explainNetwork(err error) error {
 	case isNetwork || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return errCutOff
 	}
+
 	return nil
 }
 
 // noIdentity explains why credentials could not be exchanged for a token.
 func noIdentity(err error, remedy string) error {
 	if cause := explainNetwork(err); cause != nil {
-		return &plainError{text: "asking for an access token: " + cause.Error(), unreachable: errors.Is(cause, store.ErrUnreachable)}
+		return &plainError{
+			text:        "asking for an access token: " + cause.Error(),
+			unreachable: errors.Is(cause, store.ErrUnreachable),
+		}
 	}
+
 	return plainf("no access token was granted; %s", remedy)
 }
 

@@ -22,8 +22,10 @@ func changingCredentials(t *testing.T, g *WithT, s storetest.Server) {
 	bucket := s.Open(t)
 	first := failures(t, bucket)
 	g.Expect(first).To(HaveEach(MatchError(MatchRegexp("access was refused|no access token was granted"))))
+
 	for i, again := range failures(t, bucket) {
 		g.Expect(again).To(MatchError(first[i].Error()))
+
 		for _, value := range s.WrongSecret {
 			g.Expect(again.Error()).NotTo(ContainSubstring(string(value)))
 		}
@@ -54,9 +56,11 @@ func cutUpload(t *testing.T, g *WithT, s storetest.Server) {
 		g.Expect(keys(t, bucket, "")).To(BeEmpty())
 		g.Expect(read(t, bucket, "v2/a")).Error().To(MatchError(store.ErrNotFound))
 	}
+
 	if s.Location.Provider != store.Azure {
 		g.Expect(s.Proxy.Requests()).To(ContainElement(MatchRegexp(`^DELETE .*upload_?[iI]d=`)))
 	}
+
 	s.Proxy.Heal()
 	put(t, bucket, "v2/a", "whole")
 	g.Expect(read(t, bucket, "v2/a")).To(Equal("whole"))
@@ -68,14 +72,17 @@ func alteredUpload(t *testing.T, g *WithT, s storetest.Server) {
 			content, _ := io.ReadAll(r.Body)
 			r.Body = io.NopCloser(bytes.NewReader(bytes.ToUpper(content)))
 		}
+
 		next.ServeHTTP(w, r)
 	})
+
 	g.Expect(s.Open(t).Put(t.Context(), "v2/a", section("content"))).NotTo(Succeed())
 	g.Expect(keys(t, s.Open(t), "")).To(BeEmpty())
 }
 
 func cutDownload(t *testing.T, g *WithT, s storetest.Server) {
-	bucket, content := s.Open(t), fullSnapshot(g)
+	bucket := s.Open(t)
+	content := fullSnapshot(g)
 	put(t, bucket, fullName(1).Key(), content)
 	s.Proxy.CutDownloads(int64(len(content) / 2))
 	catalog, err := snapshot.List(t.Context(), bucket)
@@ -97,6 +104,7 @@ func outage(t *testing.T, g *WithT, s storetest.Server) {
 	g.Expect(failures(t, dial(t, s, connect.Dialer{Patience: 50 * time.Millisecond}))).To(HaveEach(MatchError(HaveSuffix("the store has stopped answering"))))
 	hurried, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
+
 	g.Expect(s.Open(t).List(hurried, "")).Error().To(MatchError(context.DeadlineExceeded))
 
 	s.Proxy.Heal()
@@ -107,11 +115,13 @@ func outage(t *testing.T, g *WithT, s storetest.Server) {
 func notAStore(t *testing.T, g *WithT, s storetest.Server) {
 	bucket := s.Open(t)
 	put(t, bucket, "v2/a", "x")
+
 	for _, page := range []string{"", "{}", "<html><body>Welcome</body></html>"} {
 		for _, status := range []int{http.StatusOK, http.StatusNotFound, http.StatusFound} {
 			s.Proxy.Set(answering(status, page, "GET"))
 			g.Expect(bucket.List(t.Context(), "v2/")).Error().To(HaveOccurred(), "%d %s", status, page)
 		}
+
 		s.Proxy.Set(answering(http.StatusNotFound, page, "GET"))
 		g.Expect(read(t, bucket, "v2/a")).Error().NotTo(Or(Succeed(), MatchError(store.ErrNotFound)))
 	}

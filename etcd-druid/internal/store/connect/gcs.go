@@ -25,7 +25,14 @@ type gcsBucket struct {
 func newGCS(s session) (driver, error) {
 	identity, err := newGCSIdentity(s)
 	server := strings.TrimSuffix(cmp.Or(s.Endpoint, "https://storage.googleapis.com"), "/storage/v1")
-	return gcsBucket{client: s.transport.client(), identity: identity, server: server, name: s.location.Container, pageSize: s.pageSize}, err
+
+	return gcsBucket{
+		client:   s.transport.client(),
+		identity: identity,
+		server:   server,
+		name:     s.location.Container,
+		pageSize: s.pageSize,
+	}, err
 }
 
 // gcsCall is a request that can be sent again.
@@ -44,6 +51,7 @@ func (b gcsBucket) do(ctx context.Context, call gcsCall) (*http.Response, error)
 		if err == nil || attempt == attempts || !mayPass(err) {
 			return response, err
 		}
+
 		select {
 		case <-ctx.Done():
 			return nil, err
@@ -62,20 +70,26 @@ func (b gcsBucket) send(ctx context.Context, call gcsCall) (*http.Response, erro
 	if err != nil {
 		return nil, errGarbled
 	}
+
 	if call.header != nil {
 		request.Header = call.header.Clone()
 	}
+
 	if call.body != nil && call.body.Size() > 0 {
-		request.Body, request.ContentLength = io.NopCloser(fromStart(call.body)), call.body.Size()
+		request.Body = io.NopCloser(fromStart(call.body))
+		request.ContentLength = call.body.Size()
 	}
+
 	if err := b.identity.authorize(request); err != nil {
 		return nil, err
 	}
+
 	response, err := b.client.Do(request)
 	if err != nil || response.StatusCode/100 == 2 || response.StatusCode == statusIncomplete && call.method == http.MethodPut {
 		return response, err
 	}
 	defer response.Body.Close()
+
 	return nil, gcsError(response)
 }
 
@@ -86,16 +100,20 @@ func gcsError(response *http.Response) error {
 			Errors  []struct{ Reason string }
 		}
 	}
+
 	// The status is enough to go on, should the body be something else.
 	_ = json.NewDecoder(io.LimitReader(response.Body, 64<<10)).Decode(&answer)
+
 	refused := refusal{status: response.StatusCode}
 	if len(answer.Error.Errors) > 0 {
 		refused.code = answer.Error.Errors[0].Reason
 	}
+
 	if refused.code == "retentionPolicyNotMet" || refused.code == "objectUnderActiveHold" ||
 		refused.status == http.StatusForbidden && strings.Contains(answer.Error.Message, "cannot be deleted") {
 		return store.ErrLocked
 	}
+
 	return refused
 }
 
@@ -109,5 +127,6 @@ func decode(body io.Reader, into any) error {
 	if err == nil && json.Unmarshal(text, into) != nil {
 		return errGarbled
 	}
+
 	return err
 }

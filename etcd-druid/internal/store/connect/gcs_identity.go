@@ -29,11 +29,13 @@ type gcsIdentity struct {
 // newGCSIdentity returns nil for an emulator.
 func newGCSIdentity(s session) (*gcsIdentity, error) {
 	identity := &gcsIdentity{transport: s.transport, turn: make(chan struct{}, 1)}
+
 	// Every later refresh uses this context, so it is no operation's.
 	ctx := context.WithValue(context.Background(), oauth2.HTTPClient, &http.Client{Transport: identity})
 	var found *google.Credentials
 	var err error
-	switch file := s.GCS.Credentials; {
+	file := s.GCS.Credentials
+	switch {
 	case s.dir == "":
 		found, err = google.FindDefaultCredentials(ctx, gcsScope)
 	case file == nil:
@@ -42,14 +44,18 @@ func newGCSIdentity(s session) (*gcsIdentity, error) {
 		if s.GCS.Federated {
 			file, err = withTokenFile(file, filepath.Join(s.dir, "token"))
 		}
+
 		if err == nil {
 			found, err = google.CredentialsFromJSONWithType(ctx, file, google.CredentialsType(s.GCS.Type), gcsScope)
 		}
 	}
+
 	if err != nil {
 		return nil, plainf("there are no usable Google credentials; %s", gcsRemedy)
 	}
+
 	identity.tokens = found.TokenSource
+
 	return identity, nil
 }
 
@@ -59,7 +65,9 @@ func withTokenFile(file []byte, path string) ([]byte, error) {
 	if err := json.Unmarshal(file, &fields); err != nil {
 		return nil, err
 	}
+
 	fields["credential_source"] = map[string]any{"file": path}
+
 	return json.Marshal(fields)
 }
 
@@ -72,23 +80,29 @@ func (i *gcsIdentity) authorize(request *http.Request) error {
 	if i == nil {
 		return nil
 	}
+
 	ctx := request.Context()
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
 	case i.turn <- struct{}{}:
 	}
+
 	var token *oauth2.Token
 	fetched := make(chan error, 1)
 	go func() {
 		defer func() { <-i.turn }()
+
 		var err error
-		if token, err = i.tokens.Token(); err != nil {
+		token, err = i.tokens.Token()
+		if err != nil {
 			err = noIdentity(cmp.Or(i.failure, err), gcsRemedy)
 		}
+
 		i.failure = nil
 		fetched <- err
 	}()
+
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
@@ -96,6 +110,7 @@ func (i *gcsIdentity) authorize(request *http.Request) error {
 		if err == nil {
 			token.SetAuthHeader(request)
 		}
+
 		return err
 	}
 }

@@ -34,19 +34,25 @@ func (b gcsBucket) list(ctx context.Context, prefix string) (objects []store.Obj
 		if err != nil {
 			return nil, err
 		}
+
 		for _, item := range page.Items {
 			size, _ := item.Size.Int64() // An emulator leaves a zero out.
 			object := store.Object{Key: item.Name, Size: size, LockedUntil: item.RetentionExpirationTime}
 			for name, value := range item.Metadata {
 				object.Excluded = object.Excluded || excludes(name, value)
 			}
+
 			objects = append(objects, object)
 		}
+
 		if page.NextPageToken == "" {
 			return objects, nil
-		} else if page.NextPageToken == query.Get("pageToken") {
+		}
+
+		if page.NextPageToken == query.Get("pageToken") {
 			return nil, errGarbled
 		}
+
 		query.Set("pageToken", page.NextPageToken)
 	}
 }
@@ -55,13 +61,17 @@ func (b gcsBucket) page(ctx context.Context, query url.Values) (page gcsPage, er
 	response, err := b.do(ctx, gcsCall{method: http.MethodGet, url: b.objects() + "?" + query.Encode()})
 	if isMissing(err) {
 		return page, errNoBucket
-	} else if err != nil {
+	}
+
+	if err != nil {
 		return page, err
 	}
 	defer response.Body.Close()
+
 	if err = decode(response.Body, &page); err == nil && page.Kind != "storage#objects" {
 		err = errGarbled
 	}
+
 	return page, err
 }
 
@@ -74,6 +84,7 @@ func (b gcsBucket) remove(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
+
 	return body.Close()
 }
 
@@ -81,12 +92,15 @@ func (b gcsBucket) onObject(ctx context.Context, method, name, query string) (io
 	response, err := b.do(ctx, gcsCall{method: method, url: b.objects() + "/" + url.PathEscape(name) + query})
 	if isMissing(err) {
 		// The answer is the same if it is the bucket that is missing.
-		if _, err = b.page(ctx, url.Values{"prefix": {name}, "maxResults": {"1"}}); err == nil {
+		_, err = b.page(ctx, url.Values{"prefix": {name}, "maxResults": {"1"}})
+		if err == nil {
 			err = store.ErrNotFound
 		}
 	}
+
 	if err != nil {
 		return nil, err
 	}
+
 	return response.Body, nil
 }

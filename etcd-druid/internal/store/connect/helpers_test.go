@@ -23,6 +23,7 @@ const twoParts = 17<<20 + 5
 func noise(size int) []byte {
 	content := make([]byte, size)
 	_, _ = rand.NewChaCha8([32]byte{byte(size)}).Read(content)
+
 	return content
 }
 
@@ -41,7 +42,9 @@ func read(t *testing.T, bucket store.Bucket, key string) (string, error) {
 		return "", err
 	}
 	defer body.Close()
+
 	content, err := io.ReadAll(body)
+
 	return string(content), err
 }
 
@@ -49,9 +52,11 @@ func keys(t *testing.T, bucket store.Bucket, folder string) (found []string) {
 	t.Helper()
 	objects, err := bucket.List(t.Context(), folder)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+
 	for _, object := range objects {
 		found = append(found, object.Key)
 	}
+
 	return found
 }
 
@@ -59,6 +64,7 @@ func keys(t *testing.T, bucket store.Bucket, folder string) (found []string) {
 func failures(t *testing.T, bucket store.Bucket) []error {
 	_, listed := bucket.List(t.Context(), "v2/")
 	_, opened := read(t, bucket, "v2/a")
+
 	return []error{listed, opened, bucket.Put(t.Context(), "v2/a", section("a")), bucket.Delete(t.Context(), "v2/a")}
 }
 
@@ -66,6 +72,7 @@ func dial(t *testing.T, s storetest.Server, dialer connect.Dialer) store.Bucket 
 	t.Helper()
 	bucket, err := dialer.Open(t.Context(), s.Location, s.CredentialsDir)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+
 	return bucket
 }
 
@@ -76,9 +83,11 @@ func answering(status int, body string, texts ...string) storetest.Fault {
 			if strings.Contains(r.Method+" "+r.URL.RequestURI(), text) {
 				w.WriteHeader(status)
 				_, _ = io.WriteString(w, body)
+
 				return
 			}
 		}
+
 		next.ServeHTTP(w, r)
 	}
 }
@@ -105,5 +114,6 @@ func with(secret map[string][]byte, key, value string) map[string][]byte {
 	changed := map[string][]byte{}
 	maps.Copy(changed, secret)
 	changed[key] = []byte(value)
+
 	return changed
 }

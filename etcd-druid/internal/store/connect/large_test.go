@@ -24,9 +24,12 @@ type gauge struct {
 
 func (g *gauge) ReadAt(p []byte, _ int64) (int, error) {
 	if time.Since(g.last) > 100*time.Millisecond {
-		g.peak, g.last = max(g.peak, liveHeap()), time.Now()
+		g.peak = max(g.peak, liveHeap())
+		g.last = time.Now()
 	}
+
 	clear(p)
+
 	return len(p), nil
 }
 
@@ -34,15 +37,20 @@ func liveHeap() uint64 {
 	var stats runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&stats)
+
 	return stats.HeapAlloc
 }
 
 // largeUpload must not run beside another test, whose memory it would count.
 func largeUpload(t *testing.T, s storetest.Server) {
-	g, bucket, size := NewWithT(t), s.Open(t), int64(40<<20)
+	g := NewWithT(t)
+	bucket := s.Open(t)
+
+	size := int64(40 << 20)
 	if mebibytes, err := strconv.ParseInt(os.Getenv(largeEnv), 10, 64); err == nil {
 		size = mebibytes << 20
 	}
+
 	before := liveHeap()
 	zeros := &gauge{peak: before}
 	g.Expect(bucket.Put(t.Context(), "large", io.NewSectionReader(zeros, 0, size))).To(Succeed())

@@ -32,7 +32,12 @@ func gcsImmutability(t *testing.T, g *WithT, s storetest.Server) {
 	s.Proxy.Set(answering(http.StatusForbidden, `{"error": {"errors": [{"reason": "retentionPolicyNotMet"}]}}`, "DELETE"))
 	g.Expect(bucket.Delete(t.Context(), "v2/a")).To(MatchError(store.ErrLocked))
 	s.Proxy.Set(answering(http.StatusOK, `{"kind": "storage#objects", "items": [{"name": "team/etcd/a", "size": "3", "retentionExpirationTime": "2030-01-02T03:04:05Z"}]}`, "GET"))
-	g.Expect(bucket.List(t.Context(), "")).To(ConsistOf(store.Object{Key: "a", Size: 3, LockedUntil: time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC)}))
+
+	g.Expect(bucket.List(t.Context(), "")).To(ConsistOf(store.Object{
+		Key:         "a",
+		Size:        3,
+		LockedUntil: time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC),
+	}))
 }
 
 func gcsFederation(t *testing.T, g *WithT, s storetest.Server) {
@@ -43,6 +48,7 @@ func gcsFederation(t *testing.T, g *WithT, s storetest.Server) {
 			next.ServeHTTP(w, r)
 		}
 	})
+
 	file := fmt.Sprintf(`{"type": "external_account", "audience": "pool", "subject_token_type": "urn:ietf:params:oauth:token-type:jwt",
 		"token_url": "%s/exchange", "credential_source": {"file": %q}}`, s.Proxy.URL, filepath.Join(t.TempDir(), "elsewhere"))
 	secret := with(with(nil, "serviceaccount.json", file), "storageAPIEndpoint", s.Proxy.URL+"/storage/v1/\n")
@@ -69,13 +75,20 @@ func azureImmutability(t *testing.T, g *WithT, s storetest.Server) {
 func fromEnvironment(t *testing.T, s storetest.Server) {
 	nothing := filepath.Join(t.TempDir(), "nothing")
 	for name, value := range map[string]string{
-		"AWS_EC2_METADATA_DISABLED": "true", "AWS_CONFIG_FILE": nothing, "AWS_SHARED_CREDENTIALS_FILE": nothing, "AWS_PROFILE": "", "AWS_SESSION_TOKEN": "",
-		"AWS_ACCESS_KEY_ID": string(s.Secret["accessKeyID"]), "AWS_SECRET_ACCESS_KEY": string(s.Secret["secretAccessKey"]),
+		"AWS_EC2_METADATA_DISABLED":      "true",
+		"AWS_CONFIG_FILE":                nothing,
+		"AWS_SHARED_CREDENTIALS_FILE":    nothing,
+		"AWS_PROFILE":                    "",
+		"AWS_SESSION_TOKEN":              "",
+		"AWS_ACCESS_KEY_ID":              string(s.Secret["accessKeyID"]),
+		"AWS_SECRET_ACCESS_KEY":          string(s.Secret["secretAccessKey"]),
 		"GOOGLE_APPLICATION_CREDENTIALS": filepath.Join(s.CredentialsDir, "serviceaccount.json"),
-		"AZURE_STORAGE_ACCOUNT":          string(s.Secret["storageAccount"]), "AZURE_STORAGE_KEY": string(s.Secret["storageKey"]),
+		"AZURE_STORAGE_ACCOUNT":          string(s.Secret["storageAccount"]),
+		"AZURE_STORAGE_KEY":              string(s.Secret["storageKey"]),
 	} {
 		t.Setenv(name, value)
 	}
+
 	s.CredentialsDir = ""
 	put(t, s.Open(t), "v2/a", "x")
 	NewWithT(t).Expect(keys(t, s.Open(t), "")).To(ConsistOf("v2/a"))

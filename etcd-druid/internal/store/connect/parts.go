@@ -23,17 +23,21 @@ func split(content *io.SectionReader) (parts []*io.SectionReader) {
 	for offset := int64(0); offset == 0 || offset < content.Size(); offset += size {
 		parts = append(parts, io.NewSectionReader(content, offset, min(size, content.Size()-offset)))
 	}
+
 	return parts
 }
 
 // digest is the MD5 by which every provider checks an upload. Buckets with object lock demand it.
 func digest(content *io.SectionReader) ([]byte, error) {
 	hash := md5.New()
-	if read, err := io.Copy(hash, fromStart(content)); err != nil {
+	read, err := io.Copy(hash, fromStart(content))
+	if err != nil {
 		return nil, plainf("reading what is to be stored: %v", err)
-	} else if read != content.Size() {
+	}
+	if read != content.Size() {
 		return nil, plainf("what is to be stored is shorter than it was said to be")
 	}
+
 	return hash.Sum(nil), nil
 }
 

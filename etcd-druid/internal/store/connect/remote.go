@@ -24,15 +24,19 @@ type remote struct{ *sessions }
 
 func (r *remote) List(ctx context.Context, folder string) (objects []store.Object, err error) {
 	// Each ends in a slash, or the prefix etcd would match etcd-2 too.
-	root, below := asFolder(r.location.Prefix), asFolder(store.CleanPrefix(folder))
+	root := asFolder(r.location.Prefix)
+	below := asFolder(store.CleanPrefix(folder))
+
 	client, err := r.current(ctx)
 	if err != nil {
 		return nil, r.failed(ctx, err)
 	}
+
 	listed, err := client.list(ctx, root+below)
 	if err != nil {
 		return nil, r.failed(ctx, err)
 	}
+
 	for _, object := range listed {
 		// A name that ends in a slash is how a console draws a folder.
 		if strings.HasPrefix(object.Key, root+below) && !strings.HasSuffix(object.Key, "/") {
@@ -40,6 +44,7 @@ func (r *remote) List(ctx context.Context, folder string) (objects []store.Objec
 			objects = append(objects, object)
 		}
 	}
+
 	return objects, nil
 }
 
@@ -51,6 +56,7 @@ func (r *remote) Open(ctx context.Context, key string) (body io.ReadCloser, err 
 	if err != nil {
 		return nil, err
 	}
+
 	return download{ReadCloser: body, failed: func(err error) error { return r.failed(ctx, err) }}, nil
 }
 
@@ -63,6 +69,7 @@ func (r *remote) Delete(ctx context.Context, key string) error {
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
 	}
+
 	return err
 }
 
@@ -70,13 +77,16 @@ func (r *remote) on(ctx context.Context, key string, operation func(client drive
 	if err := store.CheckKey(key); err != nil {
 		return err
 	}
+
 	client, err := r.current(ctx)
 	if err == nil {
 		err = operation(client, path.Join(r.location.Prefix, key))
 	}
+
 	if err != nil {
 		return r.failed(ctx, err)
 	}
+
 	return nil
 }
 
@@ -86,6 +96,7 @@ func (r *remote) failed(ctx context.Context, err error) error {
 	} else {
 		err = explain(err)
 	}
+
 	return fmt.Errorf("%s bucket %s: %w", r.location.Provider, r.location.Container, err)
 }
 
@@ -93,6 +104,7 @@ func asFolder(folder string) string {
 	if folder == "" {
 		return ""
 	}
+
 	return folder + "/"
 }
 
@@ -107,5 +119,6 @@ func (d download) Read(p []byte) (int, error) {
 	if err != nil && err != io.EOF { //nolint:errorlint // An error that only wraps io.EOF is a failure.
 		err = d.failed(err)
 	}
+
 	return n, err
 }

@@ -16,18 +16,22 @@ import (
 // delete marker from being put on top of it.
 func (b *s3Bucket) list(ctx context.Context, prefix string) ([]store.Object, error) {
 	b.versioning.Store(nil)
+
 	histories, err := b.histories(ctx, prefix)
 	if err != nil {
 		return nil, err
 	}
+
 	// A store that ignores the question about versions seems to have none.
 	if len(histories) == 0 {
 		return b.listCurrent(ctx, prefix)
 	}
+
 	retention, err := b.defaultRetention(ctx)
 	if err != nil {
 		return nil, err
 	}
+
 	var objects []store.Object
 	for _, history := range histories {
 		oldest := history.oldest()
@@ -35,14 +39,18 @@ func (b *s3Bucket) list(ctx context.Context, prefix string) ([]store.Object, err
 		if retention > 0 {
 			object.LockedUntil = aws.ToTime(oldest.LastModified).Add(retention)
 		}
+
 		// Tags cost a request each, so they count only below a delete marker.
 		if len(history.markers) > 0 {
-			if object.Excluded, err = b.isExcluded(ctx, oldest.Key, oldest.VersionId); err != nil {
+			object.Excluded, err = b.isExcluded(ctx, oldest.Key, oldest.VersionId)
+			if err != nil {
 				return nil, err
 			}
 		}
+
 		objects = append(objects, object)
 	}
+
 	return objects, nil
 }
 
@@ -52,10 +60,13 @@ func (b *s3Bucket) listCurrent(ctx context.Context, prefix string) (objects []st
 		if err != nil {
 			return nil, s3Error(err)
 		}
+
 		for _, entry := range page.Contents {
 			objects = append(objects, store.Object{Key: aws.ToString(entry.Key), Size: aws.ToInt64(entry.Size)})
 		}
-		switch next := aws.ToString(page.NextContinuationToken); {
+
+		next := aws.ToString(page.NextContinuationToken)
+		switch {
 		case page.IsTruncated == nil && page.Name == nil:
 			// The SDK takes any page of HTML for an empty listing.
 			return nil, errGarbled
@@ -75,11 +86,14 @@ func (b *s3Bucket) defaultRetention(ctx context.Context) (time.Duration, error) 
 	if err != nil {
 		return 0, unlessDenied(s3Error(err))
 	}
+
 	lock := answer.ObjectLockConfiguration
 	if lock == nil || lock.Rule == nil || lock.Rule.DefaultRetention == nil {
 		return 0, nil
 	}
+
 	days := aws.ToInt32(lock.Rule.DefaultRetention.Days) + 365*aws.ToInt32(lock.Rule.DefaultRetention.Years)
+
 	return time.Duration(days) * 24 * time.Hour, nil
 }
 
@@ -87,14 +101,18 @@ func (b *s3Bucket) isExcluded(ctx context.Context, key, version *string) (bool, 
 	answer, err := b.client.GetObjectTagging(ctx, &s3.GetObjectTaggingInput{Bucket: b.name, Key: key, VersionId: version})
 	if err = s3Error(err); errors.Is(err, store.ErrNotFound) {
 		return false, nil
-	} else if err != nil {
+	}
+
+	if err != nil {
 		return false, unlessDenied(err)
 	}
+
 	for _, tag := range answer.TagSet {
 		if excludes(aws.ToString(tag.Key), aws.ToString(tag.Value)) {
 			return true, nil
 		}
 	}
+
 	return false, nil
 }
 
@@ -106,5 +124,6 @@ func unlessDenied(err error) error {
 	if isDenied(err) {
 		return nil
 	}
+
 	return err
 }

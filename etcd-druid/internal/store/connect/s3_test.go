@@ -20,14 +20,28 @@ import (
 )
 
 var s3Checks = map[string]check{
-	"object lock": objectLock, "versions": versions, "versioned pages": func(t *testing.T, g *WithT, s storetest.Server) { pages(t, g, s.Locked(t)) },
-	"few rights": fewRights, "abandoned parts": abandonedParts, "TLS": overTLS, "customer key": customerKey, "role": role, "compatibles": compatibles,
+	"object lock":     objectLock,
+	"versions":        versions,
+	"versioned pages": func(t *testing.T, g *WithT, s storetest.Server) { pages(t, g, s.Locked(t)) },
+	"few rights":      fewRights,
+	"abandoned parts": abandonedParts,
+	"TLS":             overTLS,
+	"customer key":    customerKey,
+	"role":            role,
+	"compatibles":     compatibles,
 }
 
 func objectLock(t *testing.T, g *WithT, s storetest.Server) {
 	s = s.Locked(t)
-	bucket, name, key := s.Open(t), &s.Location.Container, new(s.Location.Prefix+"/v2/a")
-	first, err := s.S3().PutObject(t.Context(), &s3.PutObjectInput{Bucket: name, Key: key, Body: strings.NewReader("original")})
+	bucket := s.Open(t)
+	name := &s.Location.Container
+	key := new(s.Location.Prefix + "/v2/a")
+	first, err := s.S3().PutObject(t.Context(), &s3.PutObjectInput{
+		Bucket: name,
+		Key:    key,
+		Body:   strings.NewReader("original"),
+	})
+
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(bucket.Delete(t.Context(), "v2/a")).To(MatchError(store.ErrLocked))
 
@@ -39,19 +53,35 @@ func objectLock(t *testing.T, g *WithT, s storetest.Server) {
 		HaveField("LockedUntil", BeTemporally("~", time.Now().Add(24*time.Hour), time.Hour)))))
 
 	tags := &types.Tagging{TagSet: []types.Tag{{Key: new("x-etcd-snapshot-exclude"), Value: new("true")}}}
-	g.Expect(s.S3().PutObjectTagging(t.Context(), &s3.PutObjectTaggingInput{Bucket: name, Key: key, VersionId: first.VersionId, Tagging: tags})).Error().NotTo(HaveOccurred())
+	g.Expect(s.S3().PutObjectTagging(t.Context(), &s3.PutObjectTaggingInput{
+		Bucket:    name,
+		Key:       key,
+		VersionId: first.VersionId,
+		Tagging:   tags,
+	})).Error().NotTo(HaveOccurred())
+
 	g.Expect(bucket.List(t.Context(), "")).To(ConsistOf(HaveField("Excluded", true)))
 }
 
 func versions(t *testing.T, g *WithT, s storetest.Server) {
-	bucket, name := s.Open(t), &s.Location.Container
+	bucket := s.Open(t)
+	name := &s.Location.Container
 	put(t, bucket, "v2/before", "from before versions were kept")
 	enabled := &types.VersioningConfiguration{Status: types.BucketVersioningStatusEnabled}
-	g.Expect(s.S3().PutBucketVersioning(t.Context(), &s3.PutBucketVersioningInput{Bucket: name, VersioningConfiguration: enabled})).Error().NotTo(HaveOccurred())
+	g.Expect(s.S3().PutBucketVersioning(t.Context(), &s3.PutBucketVersioningInput{
+		Bucket:                  name,
+		VersioningConfiguration: enabled,
+	})).Error().NotTo(HaveOccurred())
+
 	for _, key := range []string{"v2/a", "v2/a", "v2/a.final"} {
 		put(t, bucket, key, key)
 	}
-	g.Expect(s.S3().DeleteObject(t.Context(), &s3.DeleteObjectInput{Bucket: name, Key: new(s.Location.Prefix + "/v2/a")})).Error().NotTo(HaveOccurred())
+
+	g.Expect(s.S3().DeleteObject(t.Context(), &s3.DeleteObjectInput{
+		Bucket: name,
+		Key:    new(s.Location.Prefix + "/v2/a"),
+	})).Error().NotTo(HaveOccurred())
+
 	g.Expect(keys(t, bucket, "")).To(ConsistOf("v2/a", "v2/a.final", "v2/before"))
 
 	g.Expect(bucket.Delete(t.Context(), "v2/a")).To(Succeed())
@@ -64,7 +94,11 @@ func versions(t *testing.T, g *WithT, s storetest.Server) {
 }
 
 func fewRights(t *testing.T, g *WithT, s storetest.Server) {
-	for _, denied := range [][]string{{"versioning"}, {"versioning", "versions", "object-lock"}, {"versioning", "versionId"}} {
+	for _, denied := range [][]string{
+		{"versioning"},
+		{"versioning", "versions", "object-lock"},
+		{"versioning", "versionId"},
+	} {
 		s.Proxy.Set(answering(http.StatusForbidden, xmlError("AccessDenied"), denied...))
 		bucket := s.Open(t)
 		put(t, bucket, "v2/a", "x")
@@ -73,6 +107,7 @@ func fewRights(t *testing.T, g *WithT, s storetest.Server) {
 		g.Expect(bucket.Delete(t.Context(), "v2/a")).To(Succeed())
 		g.Expect(keys(t, bucket, "")).To(BeEmpty())
 	}
+
 	put(t, s.Open(t), "v2/a", "x")
 	s.Proxy.Set(answering(http.StatusForbidden, xmlError("AccessDenied"), "DELETE"))
 	g.Expect(s.Open(t).Delete(t.Context(), "v2/a")).To(And(MatchError(ContainSubstring("HTTP 403 AccessDenied")), Not(MatchError(store.ErrLocked))))
@@ -92,13 +127,18 @@ func overTLS(t *testing.T, g *WithT, s storetest.Server) {
 	front.Config.ErrorLog = quiet
 	front.StartTLS()
 	defer front.Close()
+
 	s.Location.Endpoint = front.URL
 	bucket := s.Open(t)
 	g.Expect(bucket.List(t.Context(), "")).Error().To(MatchError(ContainSubstring("trustedCaCert")))
 	s.SetSecret(t, with(s.Secret, "insecureSkipVerify", "true\n"))
 	g.Expect(keys(t, bucket, "")).To(BeEmpty())
 
-	trusting := with(s.Secret, "trustedCaCert", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: front.Certificate().Raw})))
+	trusting := with(s.Secret, "trustedCaCert", string(pem.EncodeToMemory(&pem.Block{
+		Type:  "CERTIFICATE",
+		Bytes: front.Certificate().Raw,
+	})))
+
 	for _, choice := range []string{"when_required", "WHEN_SUPPORTED"} {
 		s.SetSecret(t, with(with(trusting, "requestChecksumCalculation", choice), "responseChecksumValidation", choice))
 		put(t, bucket, choice, "content")
@@ -109,7 +149,8 @@ func overTLS(t *testing.T, g *WithT, s storetest.Server) {
 func customerKey(t *testing.T, g *WithT, s storetest.Server) {
 	bucket := s.Open(t)
 	for _, size := range []int{100, twoParts} {
-		key, content := fmt.Sprint(size), noise(size)
+		key := fmt.Sprint(size)
+		content := noise(size)
 		s.SetSecret(t, with(s.Secret, "sseCustomerKey", strings.Repeat("k", 32)))
 		put(t, bucket, key, content)
 		found, err := read(t, bucket, key)
@@ -134,9 +175,12 @@ func role(t *testing.T, g *WithT, s storetest.Server) {
 				</Credentials></AssumeRoleWithWebIdentityResult></AssumeRoleWithWebIdentityResponse>`, s.Secret["accessKeyID"], s.Secret["secretAccessKey"])
 		}
 	})
-	bucket, secret := s.Open(t), with(nil, "roleARN", "arn:aws:iam::1:role/etcd")
+
+	bucket := s.Open(t)
+	secret := with(nil, "roleARN", "arn:aws:iam::1:role/etcd")
 	s.SetSecret(t, with(secret, "token", "stale"))
-	g.Expect(bucket.List(t.Context(), "")).Error().To(MatchError(HaveSuffix("assuming the role: the store answered HTTP 400 ExpiredTokenException")))
+	g.Expect(bucket.List(t.Context(), "")).Error().To(MatchError(HaveSuffix(
+		"assuming the role: the store answered HTTP 400 ExpiredTokenException")))
 	s.SetSecret(t, with(secret, "token", "fresh\n"))
 	g.Expect(keys(t, bucket, "")).To(BeEmpty())
 }
@@ -144,14 +188,16 @@ func role(t *testing.T, g *WithT, s storetest.Server) {
 // compatibles shows that each one's keys reach the client.
 func compatibles(t *testing.T, g *WithT, s storetest.Server) {
 	put(t, s.Open(t), "v2/a", "x")
-	id, key := s.Secret["accessKeyID"], s.Secret["secretAccessKey"]
+	id := s.Secret["accessKeyID"]
+	key := s.Secret["secretAccessKey"]
 	for provider, file := range map[store.Provider]string{
 		store.ECS: `{"endpoint": "http://%s", "accessKeyID": %q, "secretAccessKey": %q}`,
 		store.OCS: `{"endpoint": "%s", "disableSSL": true, "region": "any", "accessKeyID": %q, "secretAccessKey": %q}`,
 		store.OSS: `{"storageEndpoint": "http://%s", "accessKeyID": %q, "accessKeySecret": %q}`,
 		store.COS: `{"endpoint": "http://%s", "secretID": %q, "secretKey": %q}`,
 	} {
-		s.Location.Provider, s.Location.Endpoint = provider, ""
+		s.Location.Provider = provider
+		s.Location.Endpoint = ""
 		s.SetSecret(t, with(nil, "secret.json", fmt.Sprintf(file, strings.TrimPrefix(s.Proxy.URL, "http://"), id, key)))
 		g.Expect(keys(t, s.Open(t), "")).To(ConsistOf("v2/a"), string(provider))
 	}

@@ -42,6 +42,7 @@ type session struct {
 func (s *sessions) current(ctx context.Context) (driver, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+
 	secret, err := readSecret(s.dir)
 	if err != nil {
 		return nil, err
@@ -49,21 +50,35 @@ func (s *sessions) current(ctx context.Context) (driver, error) {
 	if s.driver != nil && maps.EqualFunc(secret, s.secret, bytes.Equal) {
 		return s.driver, nil
 	}
-	next := session{location: s.location, dir: s.dir, pageSize: s.dialer.PageSize, Settings: store.Settings{Endpoint: s.location.Endpoint}}
+
+	next := session{
+		location: s.location,
+		dir:      s.dir,
+		pageSize: s.dialer.PageSize,
+		Settings: store.Settings{Endpoint: s.location.Endpoint},
+	}
+
 	if s.dir != "" {
-		if next.Settings, err = store.ParseSecret(s.location, secret); err != nil {
+		next.Settings, err = store.ParseSecret(s.location, secret)
+		if err != nil {
 			return nil, plainf("in the store's Secret, %v", err)
 		}
 	}
+
 	next.transport = newTransport(next.Settings, s.dialer.Patience)
 	created, err := next.newDriver(ctx)
 	if err != nil {
 		return nil, err
 	}
+
 	if s.transport != nil {
 		s.transport.CloseIdleConnections()
 	}
-	s.secret, s.driver, s.transport = secret, created, next.transport
+
+	s.secret = secret
+	s.driver = created
+	s.transport = next.transport
+
 	return created, nil
 }
 
@@ -83,12 +98,14 @@ func readSecret(dir string) (map[string][]byte, error) {
 	if dir == "" {
 		return nil, nil
 	}
+
 	for {
 		// The kubelet writes each version to a new directory, and then moves this link.
 		link := filepath.Join(dir, "..data")
 		before, _ := os.Readlink(link)
 		secret, err := readKeys(dir)
-		switch after, _ := os.Readlink(link); {
+		after, _ := os.Readlink(link)
+		switch {
 		case before != after:
 		case errors.Is(err, fs.ErrNotExist) || err == nil && len(secret) == 0:
 			return nil, plainf("there are no credentials in %s; check that the store's Secret exists", dir)
@@ -105,17 +122,22 @@ func readKeys(dir string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	secret := map[string][]byte{}
 	for _, entry := range entries {
 		name := filepath.Join(dir, entry.Name())
 		info, err := os.Stat(name)
+
 		// The link of a key that was just removed outlives it for a moment.
 		if strings.HasPrefix(entry.Name(), "..") || errors.Is(err, fs.ErrNotExist) || err == nil && (info.IsDir() || info.Size() > largestSecret) {
 			continue
 		}
-		if secret[entry.Name()], err = os.ReadFile(name); err != nil {
+
+		secret[entry.Name()], err = os.ReadFile(name)
+		if err != nil {
 			return nil, err
 		}
 	}
+
 	return secret, nil
 }

@@ -34,7 +34,9 @@ func newTransport(settings store.Settings, patience time.Duration) *watchedTrans
 		IdleConnTimeout:       time.Minute,
 		ExpectContinueTimeout: time.Second,
 	}}
+
 	transport.trust(settings.TrustedCA)
+
 	return transport
 }
 
@@ -43,17 +45,22 @@ func (t *watchedTransport) trust(pem []byte) {
 	if len(pem) == 0 {
 		return
 	}
+
 	pool, err := x509.SystemCertPool()
 	if err != nil {
 		pool = x509.NewCertPool()
 	}
+
 	pool.AppendCertsFromPEM(pem)
 	t.TLSClientConfig.RootCAs = pool
 }
 
 // client follows no redirect, which would take a signed request elsewhere.
 func (t *watchedTransport) client() *http.Client {
-	return &http.Client{Transport: t, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	return &http.Client{
+		Transport:     t,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 }
 
 func (t *watchedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -63,25 +70,39 @@ func (t *watchedTransport) RoundTrip(request *http.Request) (*http.Response, err
 	request = request.WithContext(ctx)
 	answered := make(chan struct{})
 	if request.Body != nil && request.Body != http.NoBody {
-		request.Body, request.GetBody = sentBody{request.Body, func() {
+		request.Body = sentBody{request.Body, func() {
 			select {
 			case <-answered:
 			default:
 				sending.Reset(t.patience)
 			}
-		}}, nil
+		}}
+
+		request.GetBody = nil
 	}
+
 	response, err := t.Transport.RoundTrip(request)
 	close(answered)
 	sending.Stop()
+
 	if err != nil {
 		err = orStalled(ctx, err)
 		cancel(nil)
+
 		return nil, err
 	}
+
 	receiving := time.AfterFunc(t.patience, stall)
 	receiving.Stop()
-	response.Body = &receivedBody{ReadCloser: response.Body, ctx: ctx, cancel: cancel, watchdog: receiving, patience: t.patience}
+
+	response.Body = &receivedBody{
+		ReadCloser: response.Body,
+		ctx:        ctx,
+		cancel:     cancel,
+		watchdog:   receiving,
+		patience:   t.patience,
+	}
+
 	return response, nil
 }
 
@@ -89,6 +110,7 @@ func orStalled(ctx context.Context, err error) error {
 	if errors.Is(context.Cause(ctx), errStalled) {
 		return errStalled
 	}
+
 	return err
 }
 
@@ -99,6 +121,7 @@ type sentBody struct {
 
 func (b sentBody) Read(p []byte) (int, error) {
 	defer b.moved()
+
 	return b.ReadCloser.Read(p)
 }
 
@@ -115,14 +138,17 @@ func (b *receivedBody) Read(p []byte) (int, error) {
 	b.watchdog.Reset(b.patience)
 	n, err := b.ReadCloser.Read(p)
 	b.watchdog.Stop()
+
 	if err != nil && err != io.EOF { //nolint:errorlint // io.Reader's end is never wrapped.
 		err = orStalled(b.ctx, err)
 	}
+
 	return n, err
 }
 
 func (b *receivedBody) Close() error {
 	defer b.cancel(nil)
+
 	return b.ReadCloser.Close()
 }
 
@@ -132,7 +158,9 @@ func hasNoSubdomains(endpoint string) bool {
 	if err != nil || endpoint == "" {
 		return false
 	}
+
 	host := strings.TrimSuffix(parsed.Hostname(), ".")
+
 	return net.ParseIP(host) != nil || !strings.Contains(host, ".") || parsed.Port() != "" && parsed.Port() != "443" ||
 		strings.HasSuffix(host, ".svc") || strings.HasSuffix(host, ".local")
 }

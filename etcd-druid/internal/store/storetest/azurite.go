@@ -39,6 +39,7 @@ func (a azurite) client(t testing.TB, name string) *container.Client {
 	options := container.ClientOptions{ClientOptions: azcore.ClientOptions{Retry: policy.RetryOptions{MaxRetries: -1}}}
 	client, err := container.NewClientWithSharedKeyCredential("http://"+a.address+"/"+azureAccount+"/"+name, key, &options)
 	check(t, err)
+
 	return client
 }
 

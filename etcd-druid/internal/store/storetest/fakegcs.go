@@ -24,6 +24,7 @@ var gcsKeys = sync.OnceValue(func() (keys [2]*rsa.PrivateKey) {
 	for i := range keys {
 		keys[i], _ = rsa.GenerateKey(rand.Reader, 2048) // It fails only for too few bits.
 	}
+
 	return keys
 })
 
@@ -50,14 +51,17 @@ func (g fakeGCS) call(ctx context.Context, method, path, body string) error {
 	if err != nil {
 		return err
 	}
+
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
+
 	if response.StatusCode != http.StatusOK {
 		return fmt.Errorf("%s %s: %s", method, path, response.Status)
 	}
+
 	return nil
 }
 
@@ -67,12 +71,20 @@ func (g fakeGCS) provide(t testing.TB, server *Server) {
 	server.Proxy = newProxy(t, authenticated(forwardTo(g.address)))
 	secret := func(key *rsa.PrivateKey) map[string][]byte {
 		file, err := json.Marshal(map[string]string{
-			"type": "service_account", "client_email": "etcd@example.invalid", "token_uri": server.Proxy.URL + "/token",
-			"private_key": string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})),
+			"type":         "service_account",
+			"client_email": "etcd@example.invalid",
+			"token_uri":    server.Proxy.URL + "/token",
+			"private_key": string(pem.EncodeToMemory(&pem.Block{
+				Type:  "RSA PRIVATE KEY",
+				Bytes: x509.MarshalPKCS1PrivateKey(key),
+			})),
 		})
+
 		check(t, err)
+
 		return map[string][]byte{"serviceaccount.json": file}
 	}
+
 	server.Secret, server.WrongSecret = secret(gcsKeys()[0]), secret(gcsKeys()[1])
 }
 

@@ -31,15 +31,20 @@ type program struct {
 
 func (p program) start(t testing.TB) (address string) {
 	t.Helper()
+
 	path := testenv.Program(t, p.name)
+
 	// Somebody else may take a free port before the program does.
 	for attempt := 1; ; attempt++ {
-		dir, ports := t.TempDir(), freePorts(t, p.ports)
+		dir := t.TempDir()
+		ports := freePorts(t, p.ports)
 		address = net.JoinHostPort(loopback, ports[0])
 		err := p.await(t, address, p.launch(t, path, dir, ports))
 		if err == nil {
 			return address
-		} else if attempt == 3 {
+		}
+
+		if attempt == 3 {
 			output, _ := os.ReadFile(filepath.Join(dir, "log"))
 			t.Fatalf("%s did not start: %v\n%s", p.name, err, output)
 		}
@@ -51,8 +56,12 @@ func (p program) launch(t testing.TB, path, dir string, ports []string) (ended <
 	log, err := os.Create(filepath.Join(dir, "log"))
 	check(t, err)
 	defer log.Close()
+
 	command := exec.Command(path, p.args(dir, ports)...)
-	command.Dir, command.Stdout, command.Stderr, command.SysProcAttr = dir, log, log, endsWithParent()
+	command.Dir = dir
+	command.Stdout = log
+	command.Stderr = log
+	command.SysProcAttr = endsWithParent()
 	command.Env = append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "TMPDIR=" + dir}, p.env...)
 	check(t, command.Start())
 	done := make(chan struct{})
@@ -60,21 +69,25 @@ func (p program) launch(t testing.TB, path, dir string, ports []string) (ended <
 		_ = command.Wait()
 		close(done)
 	}()
+
 	t.Cleanup(func() {
 		_ = command.Process.Kill()
 		<-done
 	})
+
 	return done
 }
 
 func (p program) await(t testing.TB, address string, ended <-chan struct{}) error {
 	ctx, cancel := context.WithTimeout(t.Context(), startTime)
 	defer cancel()
+
 	for {
 		err := p.ready(ctx, address)
 		if err == nil {
 			return nil
 		}
+
 		select {
 		case <-ended:
 			return err
@@ -87,11 +100,14 @@ func (p program) await(t testing.TB, address string, ended <-chan struct{}) erro
 
 func freePorts(t testing.TB, count int) (ports []string) {
 	t.Helper()
+
 	for range count {
 		listener, err := net.Listen("tcp", loopback+":0")
 		check(t, err)
 		defer listener.Close()
+
 		ports = append(ports, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
 	}
+
 	return ports
 }

@@ -39,6 +39,7 @@ func newProxy(t testing.TB, next http.Handler) *Proxy {
 		p.server.CloseClientConnections()
 		p.server.Close()
 	})
+
 	return p
 }
 
@@ -61,6 +62,7 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	fault := p.fault
 	p.requests = append(p.requests, r.Method+" "+r.URL.RequestURI())
 	p.mu.Unlock()
+
 	if fault == nil {
 		p.next.ServeHTTP(w, r)
 	} else {
@@ -72,6 +74,7 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (p *Proxy) Requests() []string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	return slices.Clone(p.requests)
 }
 
@@ -79,8 +82,10 @@ func (p *Proxy) Requests() []string {
 func (p *Proxy) Set(fault Fault) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	close(p.healed)
-	p.fault, p.healed = fault, make(chan struct{})
+	p.fault = fault
+	p.healed = make(chan struct{})
 }
 
 // Heal removes the fault.
@@ -97,6 +102,7 @@ func (p *Proxy) Hang() {
 	p.Heal()
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	healed := p.healed
 	p.fault = func(http.ResponseWriter, *http.Request, http.Handler) {
 		<-healed
@@ -108,10 +114,12 @@ func (p *Proxy) Hang() {
 func (p *Proxy) CutUploads(after int64) {
 	var left atomic.Int64
 	left.Store(after)
+
 	p.Set(func(w http.ResponseWriter, r *http.Request, store http.Handler) {
 		if r.Method == http.MethodPut {
 			r.Body = cutBody{r.Body, &left}
 		}
+
 		store.ServeHTTP(w, r)
 	})
 }
@@ -135,6 +143,7 @@ func (b cutBody) Read(p []byte) (int, error) {
 	if over := -b.left.Add(-int64(n)); over > 0 && n > 0 {
 		return max(0, n-int(over)), errCut
 	}
+
 	return n, err
 }
 
@@ -148,7 +157,9 @@ func (a *cutAnswer) Write(p []byte) (int, error) {
 		a.left -= int64(len(p))
 		return a.ResponseWriter.Write(p)
 	}
+
 	n, _ := a.ResponseWriter.Write(p[:a.left])
 	_ = http.NewResponseController(a.ResponseWriter).Flush()
+
 	return n, errCut
 }

@@ -13,13 +13,18 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 )
 
-const s3KeyID, s3SecretKey, s3Region = "test-key-id", "test-secret-key", "us-east-1"
+const (
+	s3KeyID     = "test-key-id"
+	s3SecretKey = "test-secret-key"
+	s3Region    = "us-east-1"
+)
 
 type seaweed struct{ address string }
 
 func startSeaweed(t testing.TB) seaweed {
 	t.Helper()
 	listeners := []string{"s3.port", "s3.port.grpc", "master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc"}
+
 	return seaweed{program{
 		name:  "weed",
 		env:   []string{"AWS_ACCESS_KEY_ID=" + s3KeyID, "AWS_SECRET_ACCESS_KEY=" + s3SecretKey, "WEED_MASTER_VOLUME_GROWTH_COPY_1=1"},
@@ -30,26 +35,37 @@ func startSeaweed(t testing.TB) seaweed {
 				"-volume.max=1000", "-volume.minFreeSpace=0", "-master.volumeSizeLimitMB=1024",
 				"-filer.localSocket=filer.sock", "-s3.localSocket=s3.sock",
 			}
+
 			for i, name := range listeners {
 				args = append(args, "-"+name+"="+ports[i])
+
 				if part, isGRPC := strings.CutSuffix(name, ".port.grpc"); isGRPC {
 					// No flag moves these.
 					t.Cleanup(func() { _ = os.Remove("/tmp/seaweedfs-" + part + "-grpc-" + ports[i] + ".sock") })
 				}
 			}
+
 			return args
 		},
 		// For its first 15 seconds it keeps every write but one waiting, which no test should run into.
 		ready: func(ctx context.Context, address string) error {
-			client, name := seaweed{address}.client(), new("ready")
+			client := seaweed{address}.client()
+			name := new("ready")
 			if _, err := client.HeadBucket(ctx, &s3.HeadBucketInput{Bucket: name}); err != nil {
 				_, created := client.CreateBucket(ctx, &s3.CreateBucketInput{Bucket: name})
 				return errors.Join(err, created)
 			}
+
 			write := func() error {
-				_, err := client.PutObject(ctx, &s3.PutObjectInput{Bucket: name, Key: name, Body: strings.NewReader("x")})
+				_, err := client.PutObject(ctx, &s3.PutObjectInput{
+					Bucket: name,
+					Key:    name,
+					Body:   strings.NewReader("x"),
+				})
+
 				return err
 			}
+
 			return errors.Join(write(), write())
 		},
 	}.start(t)}
@@ -57,8 +73,11 @@ func startSeaweed(t testing.TB) seaweed {
 
 func (s seaweed) client() *s3.Client {
 	return s3.New(s3.Options{
-		Region: s3Region, BaseEndpoint: new("http://" + s.address), UsePathStyle: true, Retryer: aws.NopRetryer{},
-		Credentials: credentials.NewStaticCredentialsProvider(s3KeyID, s3SecretKey, ""),
+		Region:       s3Region,
+		BaseEndpoint: new("http://" + s.address),
+		UsePathStyle: true,
+		Retryer:      aws.NopRetryer{},
+		Credentials:  credentials.NewStaticCredentialsProvider(s3KeyID, s3SecretKey, ""),
 	})
 }
 
@@ -66,9 +85,15 @@ func (s seaweed) provide(t testing.TB, server *Server) {
 	t.Helper()
 	_, err := s.client().CreateBucket(t.Context(), &s3.CreateBucketInput{Bucket: &server.Location.Container})
 	check(t, err)
+
 	secret := func(key string) map[string][]byte {
-		return map[string][]byte{"region": []byte(s3Region), "accessKeyID": []byte(s3KeyID), "secretAccessKey": []byte(key)}
+		return map[string][]byte{
+			"region":          []byte(s3Region),
+			"accessKeyID":     []byte(s3KeyID),
+			"secretAccessKey": []byte(key),
+		}
 	}
+
 	server.Proxy, server.Secret, server.WrongSecret = newProxy(t, forwardTo(s.address)), secret(s3SecretKey), secret("wrong-secret-key")
 }
 
@@ -81,12 +106,25 @@ func (s Server) Locked(t testing.TB) Server {
 	locked := s.Fresh(t)
 	locked.Location.Container += "-locked"
 	name := &locked.Location.Container
-	_, err := s.S3().CreateBucket(t.Context(), &s3.CreateBucketInput{Bucket: name, ObjectLockEnabledForBucket: new(true)})
+	_, err := s.S3().CreateBucket(t.Context(), &s3.CreateBucketInput{
+		Bucket:                     name,
+		ObjectLockEnabledForBucket: new(true),
+	})
+
 	check(t, err)
-	_, err = s.S3().PutObjectLockConfiguration(t.Context(), &s3.PutObjectLockConfigurationInput{Bucket: name, ObjectLockConfiguration: &types.ObjectLockConfiguration{
-		ObjectLockEnabled: types.ObjectLockEnabledEnabled,
-		Rule:              &types.ObjectLockRule{DefaultRetention: &types.DefaultRetention{Mode: types.ObjectLockRetentionModeCompliance, Days: new(int32(1))}},
-	}})
+
+	_, err = s.S3().PutObjectLockConfiguration(t.Context(), &s3.PutObjectLockConfigurationInput{
+		Bucket: name,
+		ObjectLockConfiguration: &types.ObjectLockConfiguration{
+			ObjectLockEnabled: types.ObjectLockEnabledEnabled,
+			Rule: &types.ObjectLockRule{DefaultRetention: &types.DefaultRetention{
+				Mode: types.ObjectLockRetentionModeCompliance,
+				Days: new(int32(1)),
+			}},
+		},
+	})
+
 	check(t, err)
+
 	return locked
 }

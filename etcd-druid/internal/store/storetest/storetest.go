@@ -57,6 +57,7 @@ func each(t *testing.T, test func(t *testing.T, s Server), providers ...store.Pr
 // S3 takes a quarter of a minute, so start it once and use Fresh.
 func Start(t testing.TB, provider store.Provider) Server {
 	t.Helper()
+
 	server := Server{Location: store.Location{Provider: provider}}
 	switch provider {
 	case store.Local:
@@ -69,20 +70,29 @@ func Start(t testing.TB, provider store.Provider) Server {
 	default:
 		t.Fatalf("there is no server for %s", provider)
 	}
+
 	return server.Fresh(t)
 }
 
 // Fresh returns another bucket, proxy and credentials directory, which is quicker than another Start.
 func (s Server) Fresh(t testing.TB) Server {
 	t.Helper()
-	fresh := Server{service: s.service, Location: store.Location{Provider: s.Location.Provider, Container: randomName(), Prefix: "team/etcd"}}
+
+	fresh := Server{
+		service:  s.service,
+		Location: store.Location{Provider: s.Location.Provider, Container: randomName(), Prefix: "team/etcd"},
+	}
+
 	if s.service == nil {
 		fresh.Location.Container = t.TempDir()
 		return fresh
 	}
+
 	s.service.provide(t, &fresh)
-	fresh.Location.Endpoint, fresh.CredentialsDir = fresh.Proxy.URL, t.TempDir()
+	fresh.Location.Endpoint = fresh.Proxy.URL
+	fresh.CredentialsDir = t.TempDir()
 	fresh.SetSecret(t, fresh.Secret)
+
 	return fresh
 }
 
@@ -91,6 +101,7 @@ func (s Server) Open(t testing.TB) store.Bucket {
 	t.Helper()
 	bucket, err := connect.Open(t.Context(), s.Location, s.CredentialsDir)
 	check(t, err)
+
 	return bucket
 }
 
@@ -100,20 +111,25 @@ func (s Server) SetSecret(t testing.TB, secret map[string][]byte) {
 	at := func(names ...string) string { return filepath.Join(s.CredentialsDir, filepath.Join(names...)) }
 	version := ".." + randomName()
 	check(t, os.Mkdir(at(version), 0o700))
+
 	for key, value := range secret {
 		check(t, os.WriteFile(at(version, key), value, 0o600))
 	}
+
 	check(t, os.Symlink(version, at("..data_tmp")))
 	check(t, os.Rename(at("..data_tmp"), at("..data")))
 	entries, err := os.ReadDir(s.CredentialsDir)
 	check(t, err)
+
 	unlinked := maps.Clone(secret)
 	for _, entry := range entries {
 		if _, kept := secret[entry.Name()]; !kept && entry.Name() != version && entry.Name() != "..data" {
 			check(t, os.RemoveAll(at(entry.Name())))
 		}
+
 		delete(unlinked, entry.Name())
 	}
+
 	for key := range unlinked {
 		check(t, os.Symlink(filepath.Join("..data", key), at(key)))
 	}
@@ -123,6 +139,7 @@ func randomName() string { return "t" + strings.ToLower(rand.Text()[:12]) }
 
 func check(t testing.TB, err error) {
 	t.Helper()
+
 	if err != nil {
 		t.Fatal(err)
 	}
