@@ -15,10 +15,12 @@ import (
 
 func main() {
 	log.SetPrefix("doris-guard: ")
+
 	code, err := dispatch(os.Args[1:])
 	if err != nil {
 		log.Fatal(err)
 	}
+
 	os.Exit(code)
 }
 
@@ -29,6 +31,7 @@ func dispatch(args []string) (code int, err error) {
 	case len(args) > 0 && args[0] == "run":
 		return run(args[1:])
 	}
+
 	return 0, errors.New("usage: doris-guard install DIR | run --meta-dir DIR -- ENTRYPOINT [ARGUMENT...]")
 }
 
@@ -38,7 +41,13 @@ func run(args []string) (code int, err error) {
 		return 0, err
 	}
 
-	g := guard.Guard{Command: command, Orders: guard.OrderMount, DefaultMetaDir: guard.DefaultMetaDir, Log: log.Default()}
+	g := guard.Guard{
+		Command:        command,
+		Orders:         guard.OrderMount,
+		DefaultMetaDir: guard.DefaultMetaDir,
+		Log:            log.Default(),
+	}
+
 	plan, err := g.Prepare()
 	if err != nil {
 		return 0, err
@@ -55,9 +64,11 @@ func run(args []string) (code int, err error) {
 	}
 
 	err = awaitAdmission(ctx, g)
+
 	if ctx.Err() != nil {
 		return 0, nil
 	}
+
 	if err != nil {
 		return 0, err
 	}

@@ -47,7 +47,8 @@ func TestInitContainersMeetALimitRangeWhenDorisDoes(t *testing.T) {
 }
 
 func TestTheGuardTakesItsOwnResources(t *testing.T) {
-	fe := podsOf(t, classic("db", "{feSpec: {image: fe, limits: {memory: 8Gi}, guardResources: {limits: {memory: 200Mi}}}}"))["db-fe"]
+	fe := podsOf(t, classic("db",
+		"{feSpec: {image: fe, limits: {memory: 8Gi}, guardResources: {limits: {memory: 200Mi}}}}"))["db-fe"]
 
 	NewWithT(t).Expect(fe.Spec.InitContainers[0].Resources.Limits.Memory().String()).To(Equal("200Mi"))
 }
@@ -82,7 +83,8 @@ func TestALogClaimHoldsAllThatAVariableCouldName(t *testing.T) {
 	g := NewWithT(t)
 
 	manifest := strings.Replace(disaggregated("db", "computeGroups: []"), "{image: fe}",
-		"{image: fe, configMaps: [{name: c}], persistentVolume: {persistentVolumeClaimSpec: {resources: {requests: {storage: 1Gi}}}}}", 1)
+		"{image: fe, configMaps: [{name: c}], persistentVolume: {persistentVolumeClaimSpec: {resources: {requests: "+
+			"{storage: 1Gi}}}}}", 1)
 
 	fe := podsOf(t, manifest+confMap("fe.conf", "sys_log_dir = /logs/${POD_IP}/fe"))["db-fe"]
 	g.Expect(fe.Spec.Containers[0].VolumeMounts).To(mountAt("/logs"))
@@ -121,7 +123,8 @@ func TestADataPathThatNoVolumeCanKeepIsRefused(t *testing.T) {
 }
 
 func TestTheGuardLooksInThePodsOwnDirectory(t *testing.T) {
-	manifest := classic("db", "{feSpec: {image: fe, configMapInfo: {configMapName: c}}}") + confMap("fe.conf", "meta_dir = /meta/${POD_NAME}")
+	manifest := classic("db",
+		"{feSpec: {image: fe, configMapInfo: {configMapName: c}}}") + confMap("fe.conf", "meta_dir = /meta/${POD_NAME}")
 
 	NewWithT(t).Expect(podsOf(t, manifest)["db-fe"].Spec.Containers[0].Command).To(ContainElement("/meta/$(POD_NAME)"))
 }
@@ -138,7 +141,8 @@ func TestTheKubeletCreatesThePodsOwnDirectory(t *testing.T) {
 }
 
 func TestKrb5ConfGoesWhereAVariableOfThePodSays(t *testing.T) {
-	manifest := classic("db", "{kerberosInfo: {krb5ConfigMap: c}, feSpec: {image: fe, configMapInfo: {configMapName: c}}}") +
+	manifest := classic("db",
+		"{kerberosInfo: {krb5ConfigMap: c}, feSpec: {image: fe, configMapInfo: {configMapName: c}}}") +
 		confMap("fe.conf", `JAVA_OPTS = "-Djava.security.krb5.conf=${DORIS_ROOT}/krb5.conf"`)
 
 	NewWithT(t).Expect(podsOf(t, manifest)["db-fe"].Spec.Containers[0].Env).
@@ -149,9 +153,10 @@ func TestTooManyPodsOrMountsAreRefusedByField(t *testing.T) {
 	mounts := "[" + strings.Repeat("{secretName: s},", 300) + "]"
 
 	for manifest, words := range map[string]string{
-		classic("db", "{feSpec: {image: fe, electionNumber: 2147483647}}"):                "spec.feSpec.electionNumber",
-		classic("db", "{feSpec: {image: fe, secrets: "+mounts+"}}"):                       "at most 256",
-		disaggregated("db", "computeGroups: [{uniqueId: a, image: be, replicas: 10000}]"): "spec.computeGroups[0].replicas",
+		classic("db", "{feSpec: {image: fe, electionNumber: 2147483647}}"): "spec.feSpec.electionNumber",
+		classic("db", "{feSpec: {image: fe, secrets: "+mounts+"}}"):        "at most 256",
+		disaggregated("db",
+			"computeGroups: [{uniqueId: a, image: be, replicas: 10000}]"): "spec.computeGroups[0].replicas",
 	} {
 		_, _, err := render(t, manifest, "-f", "-")
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(words)))

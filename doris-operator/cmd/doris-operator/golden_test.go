@@ -70,6 +70,7 @@ func childrenOfKind[T any](t *testing.T, children, kind string) []T {
 	for document := range strings.SplitSeq(children, "\n---\n") {
 		var header metav1.TypeMeta
 		g.Expect(yaml.Unmarshal([]byte(document), &header)).To(Succeed())
+
 		if header.Kind != kind {
 			continue
 		}

@@ -34,15 +34,21 @@ func main() { cli.Main(operator()) }
 func operator() cli.Operator {
 	options := operate.Options{Admin: doris.Network{}}
 	return cli.Operator{
-		Name: nodegroup.OperatorName, Version: version, Summary: "Run Apache Doris on Kubernetes", CRDs: crds.FS,
+		Name:    nodegroup.OperatorName,
+		Version: version,
+		Summary: "Run Apache Doris on Kubernetes",
+		CRDs:    crds.FS,
 		AddToScheme: func(scheme *runtime.Scheme) error {
 			return errors.Join(dorisv1.AddToScheme(scheme), ddcv1.AddToScheme(scheme), ddmv1.AddToScheme(scheme))
 		},
 		Flags: func(flags *pflag.FlagSet) {
-			flags.StringVar(&options.GuardImage, "guard-image", "ghcr.io/quartet-operators/doris-operator:"+version, "the operator's own image, from which FE pods get doris-guard")
+			flags.StringVar(&options.GuardImage, "guard-image", "ghcr.io/quartet-operators/doris-operator:"+version,
+				"the operator's own image, from which FE pods get doris-guard")
 			options.PullSecrets.Bind(flags)
-			flags.StringVar(&options.Namespace, "operator-namespace", nodegroup.OperatorName, "where the operator's pods are, which a shared meta service's NetworkPolicy admits")
-			flags.StringSliceVar(&options.AllowedFEHosts, "allowed-fe-hosts", nil, "the external FEs that the operator may log in to, as host names or patterns such as *.doris.example")
+			flags.StringVar(&options.Namespace, "operator-namespace", nodegroup.OperatorName,
+				"where the operator's pods are, which a shared meta service's NetworkPolicy admits")
+			flags.StringSliceVar(&options.AllowedFEHosts, "allowed-fe-hosts", nil,
+				"the external FEs that the operator may log in to, as host names or patterns such as *.doris.example")
 		},
 		Load: func() (cli.Setup, error) { return load(options) },
 	}
@@ -51,10 +57,15 @@ func operator() cli.Operator {
 func load(options operate.Options) (cli.Setup, error) {
 	for _, pattern := range options.AllowedFEHosts {
 		if _, err := path.Match(pattern, ""); err != nil {
-			return cli.Setup{}, fmt.Errorf("--allowed-fe-hosts: %q is no host name, and no pattern such as *.doris.example", pattern)
+			return cli.Setup{}, fmt.Errorf(
+				"--allowed-fe-hosts: %q is no host name, and no pattern such as *.doris.example", pattern)
 		}
 	}
-	classic, disaggregated, metaService := operate.Define(dcr.Kind(), options), operate.Define(ddc.Kind(nil), options), operate.Define(ddm.Kind(), options)
+
+	classic := operate.Define(dcr.Kind(), options)
+	disaggregated := operate.Define(ddc.Kind(nil), options)
+	metaService := operate.Define(ddm.Kind(), options)
+
 	return cli.Setup{
 		Kinds: []component.Blueprint{classic, disaggregated, metaService},
 		Register: func(mgr manager.Manager) error {
@@ -62,7 +73,8 @@ func load(options operate.Options) (cli.Setup, error) {
 		},
 		Webhooks: func(mgr manager.Manager, manages func(metav1.Object) bool) (webhooks.Handlers, error) {
 			return webhooks.Handlers{Validating: map[string]admission.Handler{
-				dcr.WebhookPath: dcr.Webhook(mgr.GetAPIReader(), manages), ddc.WebhookPath: ddc.Webhook(mgr.GetAPIReader(), manages),
+				dcr.WebhookPath: dcr.Webhook(mgr.GetAPIReader(), manages),
+				ddc.WebhookPath: ddc.Webhook(mgr.GetAPIReader(), manages),
 			}}, nil
 		},
 	}, nil

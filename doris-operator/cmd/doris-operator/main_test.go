@@ -19,6 +19,7 @@ func render(t *testing.T, input string, args ...string) (children, warnings stri
 	command.SetOut(&stdout)
 	command.SetErr(&stderr)
 	err = command.ExecuteContext(t.Context())
+
 	return stdout.String(), stderr.String(), err
 }
 
@@ -35,6 +36,7 @@ func TestOurExamplesRenderWithNothingUnsupported(t *testing.T) {
 	g := NewWithT(t)
 	examples, err := filepath.Glob("../../examples/*.yaml")
 	g.Expect(examples, err).NotTo(BeEmpty())
+
 	for _, example := range examples {
 		children, warnings, err := render(t, "", "-f", example)
 		g.Expect(children, err).To(ContainSubstring("kind: StatefulSet"), example)
@@ -45,23 +47,31 @@ func TestOurExamplesRenderWithNothingUnsupported(t *testing.T) {
 func TestBadInputGetsAMessageThatNamesTheField(t *testing.T) {
 	const conf = "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {fe.conf: 'query_port = many'}}"
 	for input, field := range map[string]string{
-		classic("db", "{}"):                                                                                "spec.feSpec",
-		classic("db", "{beSpec: {image: be}}"):                                                             "spec.feSpec",
-		classic("db", "{feSpec: {}}"):                                                                      "spec.feSpec.image",
-		classic("db", "{feSpec: {image: fe, electionNumber: 0}}"):                                          "spec.feSpec.electionNumber",
-		classic("db", "{feSpec: {image: fe, replicas: 0}}"):                                                "spec.feSpec.replicas",
-		classic("db", "{feSpec: {image: fe, replica: 3}}"):                                                 "replica",
-		classic("db", "{feSpec: {image: fe, persistentVolumes: [{name: meta}]}}"):                          "spec.feSpec.persistentVolumes[0].persistentVolumeClaimSpec",
-		classic("db", "{feSpec: {image: fe, podLabels: {'a b': c}}}"):                                      "spec.feSpec.podLabels",
-		classic("db", "{feSpec: {image: fe}, adminUser: {name: ops, password: 'a b'}}"):                    "spec.adminUser.password",
-		classic("db", "{feSpec: {image: fe, configMapInfo: {configMapName: c}}}") + conf:                   "spec.feSpec.configMapInfo.configMapName: in its fe.conf, query_port",
-		classic(strings.Repeat("a", 50), "{feSpec: {image: fe}}"):                                          "metadata.name",
-		disaggregated("db", "computeGroups: [{uniqueId: a_b, image: be}, {uniqueId: a-b, image: be}]"):     "spec.computeGroups",
-		disaggregated("db", "computeGroups: [{uniqueId: 'Cg 1', image: be}]"):                              "spec.computeGroups[0].uniqueId",
-		disaggregated("db", "computeGroups: [{image: be}]"):                                                "spec.computeGroups[0].uniqueId",
-		disaggregated("db", "computeGroups: [{uniqueId: a, image: be}, {uniqueId: a-external, image: b}]"): "spec.computeGroups[1]",
-		disaggregated("db", "disMS: {name: ms}"):                                                           "mixes two shapes",
-		disaggregated(strings.Repeat("a", 45), "computeGroups: [{uniqueId: abcdefgh, image: be}]"):         "spec.computeGroups",
+		classic("db", "{}"):                                       "spec.feSpec",
+		classic("db", "{beSpec: {image: be}}"):                    "spec.feSpec",
+		classic("db", "{feSpec: {}}"):                             "spec.feSpec.image",
+		classic("db", "{feSpec: {image: fe, electionNumber: 0}}"): "spec.feSpec.electionNumber",
+		classic("db", "{feSpec: {image: fe, replicas: 0}}"):       "spec.feSpec.replicas",
+		classic("db", "{feSpec: {image: fe, replica: 3}}"):        "replica",
+		classic("db",
+			"{feSpec: {image: fe, persistentVolumes: [{name: meta}]}}"): "spec.feSpec.persistentVolumes[0].persistentVolumeClaimSpec",
+		classic("db",
+			"{feSpec: {image: fe, podLabels: {'a b': c}}}"): "spec.feSpec.podLabels",
+		classic("db",
+			"{feSpec: {image: fe}, adminUser: {name: ops, password: 'a b'}}"): "spec.adminUser.password",
+		classic("db",
+			"{feSpec: {image: fe, configMapInfo: {configMapName: c}}}") + conf: "spec.feSpec.configMapInfo.configMapName: in its fe.conf, query_port",
+		classic(strings.Repeat("a", 50), "{feSpec: {image: fe}}"): "metadata.name",
+		disaggregated("db",
+			"computeGroups: [{uniqueId: a_b, image: be}, {uniqueId: a-b, image: be}]"): "spec.computeGroups",
+		disaggregated("db",
+			"computeGroups: [{uniqueId: 'Cg 1', image: be}]"): "spec.computeGroups[0].uniqueId",
+		disaggregated("db", "computeGroups: [{image: be}]"): "spec.computeGroups[0].uniqueId",
+		disaggregated("db",
+			"computeGroups: [{uniqueId: a, image: be}, {uniqueId: a-external, image: b}]"): "spec.computeGroups[1]",
+		disaggregated("db", "disMS: {name: ms}"): "mixes two shapes",
+		disaggregated(strings.Repeat("a", 45),
+			"computeGroups: [{uniqueId: abcdefgh, image: be}]"): "spec.computeGroups",
 	} {
 		_, _, err := render(t, input, "-f", "-")
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(field)), input)
@@ -74,19 +84,25 @@ func TestTheClusterIDIsUpstreams(t *testing.T) {
 }
 
 func TestNoPasswordIsPrinted(t *testing.T) {
-	children, warnings, err := render(t, classic("db", "{feSpec: {image: fe}, adminUser: {name: ops, password: hunter2}}"), "-f", "-")
+	children, warnings, err := render(t, classic("db",
+		"{feSpec: {image: fe}, adminUser: {name: ops, password: hunter2}}"), "-f", "-")
 	NewWithT(t).Expect(children+warnings, err).To(And(ContainSubstring("/etc/basic_auth"), Not(ContainSubstring("hunter2")), Not(ContainSubstring("aHVudGVyMg"))))
 }
 
 func TestAMountedConfThatTheScriptsDoNotCompleteGetsAWarning(t *testing.T) {
-	cluster := strings.Replace(disaggregated("db", "computeGroups: [{uniqueId: a, image: be, configMaps: [{name: c}]}]"),
+	cluster := strings.Replace(disaggregated("db",
+		"computeGroups: [{uniqueId: a, image: be, configMaps: [{name: c}]}]"),
 		"{image: fe}", "{image: fe, configMaps: [{name: c}]}", 1)
 
-	for setting, file := range map[string]string{"enable_fqdn_mode = true": "fe.conf", "deploy_mode = cloud": "be.conf"} {
+	for setting, file := range map[string]string{
+		"enable_fqdn_mode = true": "fe.conf",
+		"deploy_mode = cloud":     "be.conf",
+	} {
 		t.Run(file, func(t *testing.T) {
 			warningsWith := func(conf string) (string, error) {
 				configMap := "{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {" + file + ": '" + conf + "'}}"
 				_, warnings, err := render(t, cluster+"---\n"+configMap, "-f", "-")
+
 				return warnings, err
 			}
 

@@ -24,26 +24,37 @@ type File map[string]string
 func Parse(text []byte) (File, error) {
 	if len(text) > MaxSize {
 		return nil, fmt.Errorf("it has more than %d bytes", MaxSize)
-	} else if bytes.IndexByte(text, 0) >= 0 {
+	}
+
+	if bytes.IndexByte(text, 0) >= 0 {
 		return nil, errors.New("it is binary or UTF-16; save it as UTF-8")
 	}
+
 	file := File{}
 	var joined strings.Builder
 	lines := strings.FieldsFunc(strings.TrimPrefix(string(text), "\ufeff"), func(r rune) bool { return r == '\n' || r == '\r' })
 	for i, line := range lines {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") || strings.HasPrefix(line, "!") {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "!") {
 			line = ""
 		}
+
 		line, continued := strings.CutSuffix(line, `\`)
-		if joined.WriteString(line); continued && i < len(lines)-1 {
+		joined.WriteString(line)
+
+		if continued && i < len(lines)-1 {
 			continue
 		}
+
 		key, value, found := strings.Cut(joined.String(), "=")
-		if key = strings.TrimSpace(strings.TrimPrefix(key, "export ")); found && key != "" {
+		key = strings.TrimSpace(strings.TrimPrefix(key, "export "))
+		if found && key != "" {
 			file[key] = unquote(strings.TrimSpace(value))
 		}
+
 		joined.Reset()
 	}
+
 	return file, nil
 }
 
@@ -51,15 +62,18 @@ func Parse(text []byte) (File, error) {
 func unquote(value string) string {
 	if value != "" && (value[0] == '"' || value[0] == '\'') {
 		inside, rest, closed := strings.Cut(value[1:], value[:1])
-		if rest = strings.TrimSpace(rest); closed && (rest == "" || rest[0] == '#') {
+		rest = strings.TrimSpace(rest)
+		if closed && (rest == "" || rest[0] == '#') {
 			return inside
 		}
 	}
+
 	for i := 1; i < len(value); i++ {
 		if value[i] == '#' && (value[i-1] == ' ' || value[i-1] == '\t') {
 			return strings.TrimSpace(value[:i])
 		}
 	}
+
 	return value
 }
 
@@ -71,10 +85,12 @@ func (f File) Number(key string, otherwise, least, most int32) (int32, error) {
 	if f[key] == "" {
 		return otherwise, nil
 	}
+
 	number, err := strconv.ParseInt(f[key], 10, 32)
 	if err != nil || int32(number) < least || int32(number) > most {
 		return 0, fmt.Errorf("%s must be a whole number from %d to %d", key, least, most)
 	}
+
 	return int32(number), nil
 }
 
@@ -86,6 +102,7 @@ func (f File) Port(key string, otherwise int32) (int32, error) {
 	if otherwise == Off && f[key] == strconv.Itoa(Off) {
 		return Off, nil
 	}
+
 	return f.Number(key, otherwise, 1, math.MaxUint16)
 }
 
@@ -95,5 +112,6 @@ func (f File) Hash() string {
 	for _, key := range slices.Sorted(maps.Keys(f)) {
 		_, _ = fmt.Fprintf(sum, "%q=%q\n", key, f[key])
 	}
+
 	return fmt.Sprintf("%.8x", sum.Sum(nil))
 }

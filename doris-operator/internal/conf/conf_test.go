@@ -56,9 +56,12 @@ func TestAWrongValueIsRefusedByItsKeyAndNotQuoted(t *testing.T) {
 		file, _ := Parse([]byte("storage_root_path = " + value))
 		g.Expect(file.StoragePaths(env)).Error().To(MatchError(And(HavePrefix("storage_root_path "), Not(ContainSubstring("secret")))), value)
 	}
+
 	for _, value := range []string{"0", "-1", "65536", "secret", "99999999999"} {
-		g.Expect(File{"be_port": value}.Port("be_port", 9060)).Error().To(MatchError("be_port must be a whole number from 1 to 65535"), value)
+		g.Expect(File{"be_port": value}.Port("be_port", 9060)).Error().To(MatchError(
+			"be_port must be a whole number from 1 to 65535"), value)
 	}
+
 	g.Expect(Parse([]byte("a\x00=\x00b\x00"))).Error().To(MatchError(ContainSubstring("UTF-8")))
 	g.Expect(Parse(make([]byte, MaxSize+1))).Error().To(MatchError(ContainSubstring("more than")))
 }
@@ -69,7 +72,11 @@ func TestCachePaths(t *testing.T) {
 }
 
 func TestOnlySettingsChangeTheHash(t *testing.T) {
-	hash := func(text string) string { file, _ := Parse([]byte(text)); return file.Hash() }
+	hash := func(text string) string {
+		file, _ := Parse([]byte(text))
+		return file.Hash()
+	}
+
 	NewWithT(t).Expect(hash("a=1\nb=2")).To(And(Equal(hash("# note\r\nb = 2\r\n\r\na = 1")), Not(Equal(hash("a=1\nb=3")))))
 }
 
@@ -85,14 +92,17 @@ func TestTheLargestFileIsReadQuickly(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add("storage_root_path = ${DORIS_HOME}/a,medium:ssd;'/b' # c\r\nbe_port=\"1\"\nX=$X\\\n")
 	f.Add("\ufefffile_cache_path=[{\"path\":\"/c\"}]")
+
 	f.Fuzz(func(t *testing.T, text string) {
 		file, err := Parse([]byte(text))
 		if err != nil {
 			return
 		}
+
 		if again, err := Parse([]byte(strings.ReplaceAll(text, "\n", "\r\n"))); err == nil && again.Hash() != file.Hash() {
 			t.Errorf("CRLF changes %v to %v", file, again)
 		}
+
 		storage, _ := file.StoragePaths(env)
 		caches, _ := file.CachePaths("file_cache", env)
 		for _, dir := range append(storage, caches...) {

@@ -27,6 +27,7 @@ func checked(expanded string, env Env) (string, error) {
 	if len(expanded) > longestPath {
 		return "", errors.New("is too long for a path")
 	}
+
 	if strings.Contains(expanded, unknown) {
 		return "", errors.New("has a variable that the operator cannot know, or that changes with a restart; " +
 			"use ${DORIS_HOME}, ${POD_NAME} or ${NAME} for a plain value in envVars, with the braces, or a plain path")
@@ -36,6 +37,7 @@ func checked(expanded string, env Env) (string, error) {
 	if dir == "/" {
 		return "", errors.New("must be a path below /")
 	}
+
 	if !canMount(dir, env) {
 		return "", errors.New("differs between the pods right below a directory of the image, where no volume can be " +
 			"mounted; give it a directory of its own, as in /data/${POD_NAME}")
@@ -104,6 +106,7 @@ func (f File) Path(key, otherwise string, env Env) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%s %w", key, err)
 	}
+
 	return resolved, nil
 }
 
@@ -141,6 +144,7 @@ func (f File) WALPaths(env Env) ([]string, error) {
 			entries = append(entries, entry)
 		}
 	}
+
 	if len(entries) == 0 {
 		return nil, nil
 	}
@@ -171,6 +175,7 @@ func (f File) CachePaths(otherwise string, env Env) ([]string, error) {
 			entries = append(entries, cache.Path)
 		}
 	}
+
 	if len(entries) == 0 && len(caches) > 0 {
 		return nil, nil
 	}

@@ -83,6 +83,7 @@ func (e expansion) valueOf(name string, depth int) string {
 	if !isSet || name != strings.ToUpper(name) || name == HomeVariable {
 		return inherited
 	}
+
 	if depth >= deepestVariable {
 		return unknown
 	}

@@ -29,7 +29,12 @@ func empty() *dorisv1.DorisCluster { return &dorisv1.DorisCluster{} }
 
 // Kind describes DorisCluster to package operate.
 func Kind() operate.Kind[*dorisv1.DorisCluster, Extra] {
-	return operate.Kind[*dorisv1.DorisCluster, Extra]{Short: short, New: empty, Describe: resolver.Describe, Status: status}
+	return operate.Kind[*dorisv1.DorisCluster, Extra]{
+		Short:    short,
+		New:      empty,
+		Describe: resolver.Describe,
+		Status:   status,
+	}
 }
 
 // Webhook checks what the CRD cannot.

@@ -15,7 +15,9 @@ import (
 )
 
 func status(resource *dorisv1.DorisCluster, s State, report component.Report) []metav1.Condition {
-	spec, status, now := resource.Spec, &resource.Status, metav1.NewTime(report.Now).Rfc3339Copy()
+	spec := resource.Spec
+	status := &resource.Status
+	now := metav1.NewTime(report.Now).Rfc3339Copy()
 	status.ClusterID = s.ClusterID()
 	status.FEStatus = groupStatus(s, doris.FE, spec.FeSpec != nil, status.FEStatus, now)
 	status.BEStatus = groupStatus(s, doris.BE, spec.BeSpec != nil, status.BEStatus, now)
@@ -23,41 +25,69 @@ func status(resource *dorisv1.DorisCluster, s State, report component.Report) []
 
 	var before *dorisv1.GroupStatus
 	if status.CnStatus != nil {
-		before, status.CnStatus = &status.CnStatus.GroupStatus, nil
+		before = &status.CnStatus.GroupStatus
+		status.CnStatus = nil
 	}
+
 	if cn := groupStatus(s, doris.CN, spec.CnSpec != nil, before, now); cn != nil {
 		status.CnStatus = &dorisv1.CnStatus{GroupStatus: *cn}
 		if spec.CnSpec != nil && spec.CnSpec.AutoScalingPolicy != nil {
-			status.CnStatus.HorizontalScaler = &dorisv1.HorizontalScaler{Name: nodegroup.Group{Name: setName(resource.Name, doris.CN)}.AutoscalerName(), Version: "v2"}
+			status.CnStatus.HorizontalScaler = &dorisv1.HorizontalScaler{
+				Name:    nodegroup.Group{Name: setName(resource.Name, doris.CN)}.AutoscalerName(),
+				Version: "v2",
+			}
 		}
 	}
+
 	return nil
 }
 
 // groupStatus goes on reporting a group that the spec has dropped, until its StatefulSet is gone.
-func groupStatus(s State, role doris.Role, inSpec bool, before *dorisv1.GroupStatus, now metav1.Time) *dorisv1.GroupStatus {
+func groupStatus(
+	s State, role doris.Role, inSpec bool, before *dorisv1.GroupStatus, now metav1.Time,
+) *dorisv1.GroupStatus {
 	name := setName(s.Cluster.Name, role)
-	summary, wanted := s.Summary(name), resolve.Wanted(s, name)
+	summary := s.Summary(name)
+	wanted := resolve.Wanted(s, name)
+
 	if !inSpec && !summary.Exists {
 		return nil
-	} else if !inSpec {
+	}
+
+	if !inSpec {
 		wanted = 0
 	}
-	status := &dorisv1.GroupStatus{RunningInstances: summary.Running, CreatingInstances: summary.Creating, FailedInstances: summary.Failed}
-	if i := slices.IndexFunc(s.Cluster.Groups, func(g nodegroup.Group) bool { return g.Name == name }); i >= 0 {
+
+	status := &dorisv1.GroupStatus{
+		RunningInstances:  summary.Running,
+		CreatingInstances: summary.Creating,
+		FailedInstances:   summary.Failed,
+	}
+
+	i := slices.IndexFunc(s.Cluster.Groups, func(g nodegroup.Group) bool { return g.Name == name })
+	if i >= 0 {
 		status.AccessService = s.Cluster.Groups[i].Service.Name
 		if file := s.Cluster.Groups[i].Settings.Conf; file != nil {
 			status.CoreConfigMapHashValue = file.Hash()
 		}
 	} else if before != nil {
-		status.AccessService, status.CoreConfigMapHashValue = before.AccessService, before.CoreConfigMapHashValue
+		status.AccessService = before.AccessService
+		status.CoreConfigMapHashValue = before.CoreConfigMapHashValue
 	}
-	condition := dorisv1.GroupCondition{SubResourceName: name, LastTransitionTime: now, Message: fmt.Sprintf("%d of %d pods are ready", len(summary.Running), wanted)}
+
+	condition := dorisv1.GroupCondition{
+		SubResourceName:    name,
+		LastTransitionTime: now,
+		Message:            fmt.Sprintf("%d of %d pods are ready", len(summary.Running), wanted),
+	}
+
 	condition.Phase, condition.Reason = phase(summary, int(wanted), s.ClusterID() != "")
 	if before != nil && before.ComponentCondition.Phase == condition.Phase {
 		condition.LastTransitionTime = before.ComponentCondition.LastTransitionTime
 	}
+
 	status.ComponentCondition = condition
+
 	return status
 }
 
@@ -84,5 +114,6 @@ func phase(summary operate.Summary, wanted int, founded bool) (phase, reason str
 	case !founded:
 		return dorisv1.PhaseInitializing, "PodsStarting"
 	}
+
 	return dorisv1.PhaseReconciling, "PodsStarting"
 }

@@ -16,7 +16,12 @@ func (d describer) volumes(g *nodegroup.Group, given []dorisv1.PersistentVolume)
 	var placed, templated []nodegroup.Volume
 	for i, entry := range resolve.AtMost(d.Resolver, g.Field+".persistentVolumes", "entries", given) {
 		field := resolve.Item(g.Field+".persistentVolumes", i)
-		volume := nodegroup.Volume{Field: field, Name: entry.Name, Claim: d.Claim(field, entry.Annotations, entry.PersistentVolumeClaimSpec)}
+		volume := nodegroup.Volume{
+			Field: field,
+			Name:  entry.Name,
+			Claim: d.Claim(field, entry.Annotations, entry.PersistentVolumeClaimSpec),
+		}
+
 		switch {
 		case entry.Name == "":
 			d.Refuse(field+".name", "is missing. The claims are named after it")
@@ -24,12 +29,15 @@ func (d describer) volumes(g *nodegroup.Group, given []dorisv1.PersistentVolume)
 			volume.Dir = d.Dir(field+".mountPath", entry.MountPath, g)
 			placed = append(placed, volume)
 		case len(g.Settings.StateDirs) == 0 || templated != nil:
-			d.Refuse(field+".mountPath", "is missing. Only one volume may do without, and only where the conf names directories for data")
+			d.Refuse(field+".mountPath",
+				"is missing. Only one volume may do without, and only where the conf names directories for data")
 		default:
 			templated = expand(volume, g.Settings.StateDirs)
 		}
 	}
+
 	shared := d.sharedVolumes(g)
+
 	return append(without(append(placed, without(templated, placed)...), shared), shared...)
 }
 
@@ -37,11 +45,14 @@ func expand(template nodegroup.Volume, dirs []string) (volumes []nodegroup.Volum
 	suffixes := resolve.NamesByDir(dirs)
 	for _, dir := range dirs {
 		volume := template
-		if volume.Dir = dir; len(dirs) > 1 {
+		volume.Dir = dir
+		if len(dirs) > 1 {
 			volume.Name += "-" + suffixes[dir]
 		}
+
 		volumes = append(volumes, volume)
 	}
+
 	return volumes
 }
 
@@ -60,9 +71,13 @@ func (d describer) sharedVolumes(g *nodegroup.Group) (volumes []nodegroup.Volume
 			d.Refuse(field+".persistentVolumeClaimName", "must name a claim in this namespace")
 		} else if len(claim.SupportComponents) == 0 || slices.Contains(claim.SupportComponents, string(g.Role)) {
 			volumes = append(volumes, nodegroup.Volume{
-				Field: field, Name: fmt.Sprint(nodegroup.OwnVolumePrefix, "shared-", len(volumes)), Dir: d.Dir(field+".mountPath", claim.MountPath, g), SharedClaim: claim.PersistentVolumeClaimName,
+				Field:       field,
+				Name:        fmt.Sprint(nodegroup.OwnVolumePrefix, "shared-", len(volumes)),
+				Dir:         d.Dir(field+".mountPath", claim.MountPath, g),
+				SharedClaim: claim.PersistentVolumeClaimName,
 			})
 		}
 	}
+
 	return volumes
 }

@@ -34,7 +34,8 @@ func (d describer) describeCloud(ctx context.Context) {
 
 	feSpec := ptr.Deref(spec.FeSpec, ddcv1.FeSpec{})
 	fe := d.complete(ctx, d.single(doris.FE, "fe", "spec.feSpec"), feSpec.GroupSpec)
-	fe.PeerService, fe.StartEnv = fe.Name+"-internal", []corev1.EnvVar{nodegroup.Var("ELECT_NUMBER", ptr.Deref(feSpec.ElectionNumber, 1))}
+	fe.PeerService = fe.Name + "-internal"
+	fe.StartEnv = []corev1.EnvVar{nodegroup.Var("ELECT_NUMBER", ptr.Deref(feSpec.ElectionNumber, 1))}
 	fe.Env = append(fe.Env, nodegroup.Var("MS_ENDPOINT", d.extra.endpoint), nodegroup.Var("CLUSTER_ID", clusterID(d.resource.Namespace, d.resource.Name)))
 	fe.Storage = feSpec.Storage
 	fe.GuardResources = feSpec.GuardResources
@@ -44,7 +45,9 @@ func (d describer) describeCloud(ctx context.Context) {
 	for i, entry := range spec.ComputeGroups {
 		id := string(entry.UniqueID)
 		g := d.complete(ctx, d.compute(id, resolve.Item("spec.computeGroups", i), uniqueIDLabel, id), entry.GroupSpec)
-		g.Service.Name, g.Backend, g.WorkloadGroups = g.Name+"-external", entry.Backend, entry.EnableWorkloadGroup
+		g.Service.Name = g.Name + "-external"
+		g.Backend = entry.Backend
+		g.WorkloadGroups = entry.EnableWorkloadGroup
 		g.Env = append(g.Env, nodegroup.Var("COMPUTE_GROUP_NAME", strings.ReplaceAll(id, "-", "_")), nodegroup.Var("HOST_TYPE", "FQDN"))
 		g.Storage = entry.Storage
 		g.Join([]string{fe.Service.Name}, fe.QueryPort)
@@ -58,6 +61,7 @@ func clusterID(namespace, name string) int64 {
 	const billion = 1_000_000_000
 	sum := sha256.Sum256([]byte(namespace + "-" + name))
 	number := new(big.Int).SetBytes(sum[:])
+
 	return number.Mod(number, big.NewInt(billion)).Int64() + billion
 }
 
@@ -65,26 +69,39 @@ var connectionForm = regexp.MustCompile(`^[\w-]+:\w+@[][\w.:,()-]+$`)
 
 // connectionString takes nothing else from another namespace's ConfigMap, so that no secret can pass for one.
 func (d describer) connectionString(ctx context.Context, fdb ddcv1.FDB) string {
-	const field, key = "spec.metaService.fdb", "cluster-file"
-	ref, configMap := ptr.Deref(fdb.ConfigMapNamespaceName, ddcv1.Reference{}), &corev1.ConfigMap{}
+	const (
+		field = "spec.metaService.fdb"
+		key   = "cluster-file"
+	)
+
+	ref := ptr.Deref(fdb.ConfigMapNamespaceName, ddcv1.Reference{})
+	configMap := &corev1.ConfigMap{}
+
 	if address := strings.TrimSpace(fdb.Address); address != "" {
 		if strings.ContainsFunc(address, func(c rune) bool { return unicode.IsSpace(c) || c == '$' }) {
 			d.Refuse(field+".address", "must be a connection string, such as NAME:ID@HOST:4501")
 		} else if ref.Name != "" {
 			d.Ignore(field+".configMapNamespaceName", "address wins")
 		}
+
 		return address
 	}
+
 	name := client.ObjectKey{Namespace: cmp.Or(ref.Namespace, d.resource.Namespace), Name: ref.Name}
 	if !d.Follow(ctx, field+".configMapNamespaceName", name, configMap) {
 		return ""
 	}
+
 	for line := range strings.Lines(strings.TrimPrefix(string(resolve.ConfigMapData(configMap)[key]), "\ufeff")) {
-		if line = strings.TrimSpace(line); connectionForm.MatchString(line) {
+		line = strings.TrimSpace(line)
+		if connectionForm.MatchString(line) {
 			return line
 		}
 	}
+
 	d.Block(resolve.ReasonInvalidReference, field+".configMapNamespaceName",
-		"ConfigMap %s has no connection string, such as NAME:ID@HOST:4501, under the key %s. FoundationDB's operator writes it once its cluster has coordinators", name, key)
+		"ConfigMap %s has no connection string, such as NAME:ID@HOST:4501, under the key %s. "+
+			"FoundationDB's operator writes it once its cluster has coordinators", name, key)
+
 	return ""
 }

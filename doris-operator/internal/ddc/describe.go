@@ -46,8 +46,10 @@ func describe(ctx context.Context, r *resolve.Resolver, resource *Resource) Extr
 	} else {
 		d.describeCloud(ctx)
 	}
+
 	r.Login(ctx, resource.Spec.Login)
 	d.findRemoved(ctx)
+
 	return *d.extra
 }
 
@@ -59,24 +61,36 @@ func setName(cluster, group string) string {
 func (d describer) single(role doris.Role, word, field string) nodegroup.Group {
 	cluster := d.resource.Name
 	return nodegroup.Group{
-		Role: role, Name: setName(cluster, word), Field: field, Replicas: 2,
-		Selector: map[string]string{clusterLabel: cluster, typeLabel: word, ownerLabel: cluster}, Labels: map[string]string{clusterLabel: cluster, typeLabel: word},
+		Role:     role,
+		Name:     setName(cluster, word),
+		Field:    field,
+		Replicas: 2,
+		Selector: map[string]string{clusterLabel: cluster, typeLabel: word, ownerLabel: cluster},
+		Labels:   map[string]string{clusterLabel: cluster, typeLabel: word},
 	}
 }
 
 func (d describer) compute(name, field, idLabel, id string) nodegroup.Group {
 	cluster := d.resource.Name
 	return nodegroup.Group{
-		Role: doris.Compute, Name: setName(cluster, name), Field: field, Replicas: 1,
-		Selector: map[string]string{clusterLabel: cluster, typeLabel: "compute", idLabel: id}, Labels: map[string]string{clusterLabel: cluster, ownerLabel: cluster, idLabel: id},
+		Role:     doris.Compute,
+		Name:     setName(cluster, name),
+		Field:    field,
+		Replicas: 1,
+		Selector: map[string]string{clusterLabel: cluster, typeLabel: "compute", idLabel: id},
+		Labels:   map[string]string{clusterLabel: cluster, ownerLabel: cluster, idLabel: id},
 	}
 }
 
 // complete gives a group what its spec says, and one Service for clients and peers alike.
 func (d describer) complete(ctx context.Context, g nodegroup.Group, spec ddcv1.GroupSpec) nodegroup.Group {
 	service := ptr.Deref(spec.Service, ddcv1.Service{})
-	g.Replicas, g.Image, g.Pod, g.Startup = ptr.Deref(spec.Replicas, g.Replicas), spec.Image, spec.Nodes, spec.Startup
-	g.PeerService, g.Service = g.Name, nodegroup.Service{Name: g.Name, Service: service.Service, NodePorts: service.PortMaps}
+	g.Replicas = ptr.Deref(spec.Replicas, g.Replicas)
+	g.Image = spec.Image
+	g.Pod = spec.Nodes
+	g.Startup = spec.Startup
+	g.PeerService = g.Name
+	g.Service = nodegroup.Service{Name: g.Name, Service: service.Service, NodePorts: service.PortMaps}
 	g.Files = resolve.ConfigMaps(g.Field+".configMaps", spec.ConfigMaps)
 	if g.Role != doris.MetaService {
 		g.Env = append(g.Env, nodegroup.Var("STATEFULSET_NAME", g.Name))
@@ -86,12 +100,14 @@ func (d describer) complete(ctx context.Context, g nodegroup.Group, spec ddcv1.G
 	if g.Role == doris.FE {
 		d.TLS(g, mounted)
 	}
+
 	if g.Role != doris.MetaService {
 		d.Kerberos(ctx, &g, d.resource.Spec.KerberosInfo)
 	}
 
 	d.PodLabels(&g, g.Field+".labels", spec.Labels)
 	g.Volumes = d.volumes(&g, spec)
+
 	return g
 }
 
@@ -99,17 +115,31 @@ func (d describer) complete(ctx context.Context, g nodegroup.Group, spec ddcv1.G
 func (d describer) findRemoved(ctx context.Context) {
 	var sets appsv1.StatefulSetList
 	d.Fail(d.List(ctx, &sets, client.InNamespace(d.resource.Namespace),
-		client.MatchingLabels{nodegroup.ClusterLabel: d.resource.Name, nodegroup.KindLabel: short, nodegroup.RoleLabel: string(doris.Compute)}))
+		client.MatchingLabels{
+			nodegroup.ClusterLabel: d.resource.Name,
+			nodegroup.KindLabel:    short,
+			nodegroup.RoleLabel:    string(doris.Compute),
+		}))
+
 	slices.SortFunc(sets.Items, func(a, b appsv1.StatefulSet) int { return strings.Compare(a.Name, b.Name) })
+
 	for _, set := range sets.Items {
 		id := set.Labels[clusterIDLabel]
 		for _, group := range d.extra.compute {
 			if !group.removed && id != "" && (group.set == set.Name) != (group.clusterID == id) {
-				d.Block(resolve.ReasonImmutable, "spec.computeClusters", "StatefulSet %s runs cluster %s, and neither name nor clusterId can change alone. Revert the edit, or change both for a new cluster", set.Name, id)
+				d.Block(resolve.ReasonImmutable, "spec.computeClusters",
+					"StatefulSet %s runs cluster %s, and neither name nor clusterId can change alone. "+
+						"Revert the edit, or change both for a new cluster", set.Name, id)
 			}
 		}
+
 		if !slices.ContainsFunc(d.extra.compute, func(group computeGroup) bool { return group.set == set.Name }) {
-			d.extra.compute = append(d.extra.compute, computeGroup{set: set.Name, name: set.Labels[uniqueIDLabel] + variable(&set, "CLUSTER_NAME"), clusterID: id, removed: true})
+			d.extra.compute = append(d.extra.compute, computeGroup{
+				set:       set.Name,
+				name:      set.Labels[uniqueIDLabel] + variable(&set, "CLUSTER_NAME"),
+				clusterID: id,
+				removed:   true,
+			})
 		}
 	}
 }
@@ -120,5 +150,6 @@ func variable(set *appsv1.StatefulSet, name string) string {
 			return variable.Value
 		}
 	}
+
 	return ""
 }

@@ -18,7 +18,10 @@ import (
 	"github.com/quartet-operators/quartet/shared/poll"
 )
 
-const instanceDeadline, instancePeriod = 10 * time.Second, 30 * time.Second
+const (
+	instanceDeadline = 10 * time.Second
+	instancePeriod   = 30 * time.Second
+)
 
 // instanceTarget is an instance, and the meta service that is to have it.
 type instanceTarget struct {
@@ -43,6 +46,7 @@ type instances struct {
 func newInstances(dial Dial) *instances {
 	i := &instances{dial: dial}
 	i.poller = poll.New(instanceDeadline, i.probe)
+
 	return i
 }
 
@@ -52,10 +56,16 @@ func (i *instances) client(target instanceTarget) metaservice.Client {
 
 func (i *instances) probe(ctx context.Context, target instanceTarget) instanceSample {
 	stored, err := i.client(target).GetInstance(ctx, target.instance.ID)
-	sample := instanceSample{of: target, exists: stored != nil, matches: target.instance.Matches(stored), problem: refusal(err)}
+	sample := instanceSample{
+		of:      target,
+		exists:  stored != nil,
+		matches: target.instance.Matches(stored),
+		problem: refusal(err),
+	}
 	if err != nil && sample.problem.Done() {
 		sample.problem = outcome.Waiting("MetaServiceUnreachable", "%v", err)
 	}
+
 	return sample
 }
 
@@ -64,45 +74,65 @@ func refusal(err error) outcome.Outcome {
 	if refused, is := errors.AsType[doris.Refusal](err); is {
 		return outcome.Blocked("RefusedByMetaService", "spec.instanceConfigMap: %s", refused)
 	}
+
 	return outcome.Done()
 }
 
-func (i *instances) observe(ctx context.Context, view *component.View, resource *Resource) (operate.Description[Extra], error) {
+func (i *instances) observe(
+	ctx context.Context, view *component.View, resource *Resource,
+) (operate.Description[Extra], error) {
 	d, err := resolver.Describe(ctx, view, resource)
 	if err != nil || view.Mode != component.Reconciling {
 		return d, err
 	}
+
 	key := client.ObjectKeyFromObject(resource)
 	if d.Cluster.Mode != doris.Registered || !d.Obstacle.Done() || resource.DeletionTimestamp != nil {
 		i.poller.Forget(key)
 		return d, nil
 	}
+
 	sample := i.poller.Track(key, d.Extra.instanceTarget, instancePeriod)
 	if sample == nil || !reflect.DeepEqual(sample.Result.of, d.Extra.instanceTarget) {
 		return d, component.ErrNotObserved
 	}
+
 	d.Extra.seen = sample.Result
+
 	return d, nil
 }
 
 func (i *instances) apply(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	target, seen := s.Extra.instanceTarget, s.Extra.seen
+	target := s.Extra.instanceTarget
+
+	seen := s.Extra.seen
 	if s.Cluster.Mode != doris.Registered || seen.matches || !seen.problem.Done() {
 		return seen.problem, nil
-	} else if !seen.exists && s.Extra.founded {
-		return outcome.Blocked("InstanceMissing", "the meta service at %s does not show instance %s, which this cluster's FEs belong to, and an empty one is not put in its place. Check spec.disMS, or restore FoundationDB",
-			target.endpoint, target.instance.ID), nil
-	} else if err := pass.Confirm(ctx); err != nil {
-		return outcome.Done(), err
 	}
+	if !seen.exists && s.Extra.founded {
+		return outcome.Blocked("InstanceMissing",
+			"the meta service at %s does not show instance %s, which this cluster's FEs belong to, "+
+				"and an empty one is not put in its place. Check spec.disMS, or restore FoundationDB",
+			target.endpoint, target.instance.ID), nil
+	}
+
+	if err := pass.Confirm(ctx); err != nil {
+		return outcome.Outcome{}, err
+	}
+
 	err := i.client(target).ApplyInstanceMeta(ctx, target.instance)
 	if refused := refusal(err); !refused.Done() {
 		return refused, nil
-	} else if err != nil {
-		return outcome.Done(), fmt.Errorf("applying instance %s: %w", target.instance.ID, err)
 	}
-	pass.Eventf(corev1.EventTypeNormal, "InstanceApplied", "instance %s is as spec.instanceConfigMap describes it", target.instance.ID)
+
+	if err != nil {
+		return outcome.Outcome{}, fmt.Errorf("applying instance %s: %w", target.instance.ID, err)
+	}
+
+	pass.Eventf(corev1.EventTypeNormal, "InstanceApplied",
+		"instance %s is as spec.instanceConfigMap describes it", target.instance.ID)
 	i.poller.Refresh(ctx, client.ObjectKeyFromObject(s.Resource), target)
+
 	return outcome.Done(), nil
 }
 
@@ -112,5 +142,7 @@ func awaitInstance(_ context.Context, _ *component.Pass, s State) (outcome.Outco
 	if s.Cluster.Mode != doris.Registered || s.Extra.founded || s.Extra.seen.matches {
 		return outcome.Done(), nil
 	}
-	return outcome.Waiting("InstancePending", "the pods are created once the meta service has instance %s", s.Extra.instance.ID), nil
+
+	return outcome.Waiting("InstancePending",
+		"the pods are created once the meta service has instance %s", s.Extra.instance.ID), nil
 }

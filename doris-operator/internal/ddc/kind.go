@@ -53,12 +53,23 @@ func empty() *Resource { return &Resource{} }
 
 // Kind describes DorisDisaggregatedCluster to package operate.
 func Kind(dial Dial) operate.Kind[*Resource, Extra] {
-	i, valid := newInstances(dial), []string{operate.StepCredentials}
+	i := newInstances(dial)
+	valid := []string{operate.StepCredentials}
+
 	return operate.Kind[*Resource, Extra]{
-		Short: short, New: empty, Describe: i.observe, Status: status, References: []client.Object{&ddm.Resource{}},
-		Pollers: []component.Poller{i.poller},
+		Short:      short,
+		New:        empty,
+		Describe:   i.observe,
+		Status:     status,
+		References: []client.Object{&ddm.Resource{}},
+		Pollers:    []component.Poller{i.poller},
 		Before: component.Registry[State]{
-			component.Component[State]{Name: stepToken, Needs: valid, Owns: []component.Kind{{Object: &corev1.Secret{}}}, Render: renderToken},
+			component.Component[State]{
+				Name:   stepToken,
+				Needs:  valid,
+				Owns:   []component.Kind{{Object: &corev1.Secret{}}},
+				Render: renderToken,
+			},
 			component.Action[State]{Name: "instance", Needs: valid, Run: i.apply},
 			component.Action[State]{Name: stepExists, Needs: valid, Run: awaitInstance},
 		},
@@ -68,6 +79,7 @@ func Kind(dial Dial) operate.Kind[*Resource, Extra] {
 			for _, group := range s.Extra.compute {
 				clusters[group.set] = metaservice.ClusterRef{ID: group.clusterID, Name: group.name}
 			}
+
 			return i.client(s.Extra.instanceTarget).Nodes(s.Extra.instance.ID, clusters)
 		},
 	}

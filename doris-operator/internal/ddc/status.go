@@ -13,7 +13,8 @@ import (
 )
 
 func status(resource *Resource, s State, _ component.Report) []metav1.Condition {
-	before, registered := resource.Status, s.Cluster.Mode == doris.Registered
+	before := resource.Status
+	registered := s.Cluster.Mode == doris.Registered
 	status := ddcv1.ClusterStatus{Progress: before.Progress}
 	health := &status.ClusterHealth
 	health.Health = ddcv1.Green
@@ -24,8 +25,10 @@ func status(resource *Resource, s State, _ component.Report) []metav1.Condition 
 		} else if ready < int(wanted) && health.Health == ddcv1.Green {
 			health.Health = ddcv1.Yellow
 		}
+
 		return resolve.GroupStatus(summary, wanted)
 	}
+
 	// With an obstacle, the endpoint may rest on a default.
 	endpoint := s.Extra.endpoint
 	if !s.Obstacle.Done() {
@@ -35,37 +38,67 @@ func status(resource *Resource, s State, _ component.Report) []metav1.Condition 
 	fe := setName(resource.Name, "fe")
 	status.FEStatus = ddcv1.FEStatus{GroupStatus: of(fe, resolve.Wanted(s, fe)), ClusterID: s.ClusterID()}
 	health.FEAvailable = status.FEStatus.AvailableStatus == common.Available
+
 	if ms := setName(resource.Name, "ms"); registered {
-		status.InstanceID, status.MsEndpoint = cmp.Or(s.Extra.instance.ID, before.InstanceID), endpoint
+		status.InstanceID = cmp.Or(s.Extra.instance.ID, before.InstanceID)
+		status.MsEndpoint = endpoint
 	} else {
-		status.MetaServiceStatus = &ddcv1.MetaServiceStatus{GroupStatus: of(ms, resolve.Wanted(s, ms)), MetaServiceEndpoint: endpoint}
+		status.MetaServiceStatus = &ddcv1.MetaServiceStatus{
+			GroupStatus:         of(ms, resolve.Wanted(s, ms)),
+			MetaServiceEndpoint: endpoint,
+		}
 	}
 
 	for _, group := range s.Extra.compute {
-		summary, wanted := s.Summary(group.set), int32(0)
+		summary := s.Summary(group.set)
+		wanted := int32(0)
 		ready := int32(len(summary.Running)) //nolint:gosec // A StatefulSet's pods.
 		if !group.removed {
 			wanted = resolve.Wanted(s, group.set)
 			count(health, ready, wanted)
 		}
-		compute := ddcv1.ComputeStatus{GroupStatus: of(group.set, wanted), StatefulsetName: group.set, ServiceName: group.service, Replicas: summary.Size, AvailableReplicas: ready}
+
+		compute := ddcv1.ComputeStatus{
+			GroupStatus:       of(group.set, wanted),
+			StatefulsetName:   group.set,
+			ServiceName:       group.service,
+			Replicas:          summary.Size,
+			AvailableReplicas: ready,
+		}
+
 		if registered {
-			status.ComputeClusterStatuses = append(status.ComputeClusterStatuses, ddcv1.ComputeClusterStatus{ComputeStatus: compute, ComputeClusterName: group.name, ClusterID: group.clusterID})
+			status.ComputeClusterStatuses = append(status.ComputeClusterStatuses, ddcv1.ComputeClusterStatus{
+				ComputeStatus:      compute,
+				ComputeClusterName: group.name,
+				ClusterID:          group.clusterID,
+			})
 		} else {
-			status.ComputeGroupStatuses = append(status.ComputeGroupStatuses, ddcv1.ComputeGroupStatus{ComputeStatus: compute, UniqueID: group.name, ComputeGroupID: summary.ComputeGroupID})
+			status.ComputeGroupStatuses = append(status.ComputeGroupStatuses, ddcv1.ComputeGroupStatus{
+				ComputeStatus:  compute,
+				UniqueID:       group.name,
+				ComputeGroupID: summary.ComputeGroupID,
+			})
 		}
 	}
+
 	if registered {
-		health.CCCount, health.CCAvailableCount, health.CCFullAvailableCount = health.CGCount, health.CGAvailableCount, health.CGFullAvailableCount
+		health.CCCount = health.CGCount
+		health.CCAvailableCount = health.CGAvailableCount
+		health.CCFullAvailableCount = health.CGFullAvailableCount
 	}
+
 	resource.Status = status
+
 	return nil
 }
 
 func count(health *ddcv1.ClusterHealth, ready, wanted int32) {
-	if health.CGCount++; ready > 0 {
+	health.CGCount++
+
+	if ready > 0 {
 		health.CGAvailableCount++
 	}
+
 	if ready > 0 && ready >= wanted {
 		health.CGFullAvailableCount++
 	}

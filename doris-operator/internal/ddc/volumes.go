@@ -14,20 +14,36 @@ import (
 func (d describer) volumes(g *nodegroup.Group, spec ddcv1.GroupSpec) []nodegroup.Volume {
 	if spec.PersistentVolume == nil {
 		return d.volumesByDir(g, spec)
-	} else if len(spec.PersistentVolumes) > 0 {
+	}
+
+	if len(spec.PersistentVolumes) > 0 {
 		d.Ignore(g.Field+".persistentVolumes", "persistentVolume wins")
 	}
+
 	return d.volumesOfOneTemplate(g, *spec.PersistentVolume, spec.LogNotStore)
 }
 
-func (d describer) volumesOfOneTemplate(g *nodegroup.Group, template ddcv1.PersistentVolume, logNotStore bool) (volumes []nodegroup.Volume) {
+func (d describer) volumesOfOneTemplate(
+	g *nodegroup.Group, template ddcv1.PersistentVolume, logNotStore bool,
+) (volumes []nodegroup.Volume) {
 	field := g.Field + ".persistentVolume"
 	add := func(name, dir string) {
-		volumes = append(volumes, nodegroup.Volume{Field: field, Name: name, Dir: dir, Claim: d.Claim(field, template.Annotations, template.PersistentVolumeClaimSpec)})
+		volumes = append(volumes, nodegroup.Volume{
+			Field: field,
+			Name:  name,
+			Dir:   dir,
+			Claim: d.Claim(field, template.Annotations, template.PersistentVolumeClaimSpec),
+		})
 	}
+
 	if !logNotStore && !template.LogNotStore {
-		add(map[doris.Role]string{doris.FE: "fe-log", doris.Compute: "be-log", doris.MetaService: "ms-log"}[g.Role], d.LogDir(field, g))
+		add(map[doris.Role]string{
+			doris.FE:          "fe-log",
+			doris.Compute:     "be-log",
+			doris.MetaService: "ms-log",
+		}[g.Role], d.LogDir(field, g))
 	}
+
 	switch g.Role {
 	case doris.FE:
 		add("fe-meta", g.Settings.StateDirs[0])
@@ -38,27 +54,39 @@ func (d describer) volumesOfOneTemplate(g *nodegroup.Group, template ddcv1.Persi
 				dirs = append(dirs, dir)
 			}
 		}
+
 		for i, dir := range dirs {
 			add(fmt.Sprint("be-storage", i), dir)
 		}
 	}
+
 	return volumes
 }
 
 func (d describer) volumesByDir(g *nodegroup.Group, spec ddcv1.GroupSpec) (volumes []nodegroup.Volume) {
 	// The template for directories that no entry names is under the empty one.
-	templates, dirs, logNotStore := map[string]nodegroup.Volume{}, slices.Clone(g.Settings.StateDirs), spec.LogNotStore
+	templates := map[string]nodegroup.Volume{}
+	dirs := slices.Clone(g.Settings.StateDirs)
+	logNotStore := spec.LogNotStore
 	for i, entry := range resolve.AtMost(d.Resolver, g.Field+".persistentVolumes", "entries", spec.PersistentVolumes) {
 		field := resolve.Item(g.Field+".persistentVolumes", i)
 		named := d.dirs(g, field, entry)
-		if dirs, logNotStore = append(dirs, named...), logNotStore || entry.LogNotStore; len(named) == 0 {
+		dirs = append(dirs, named...)
+		logNotStore = logNotStore || entry.LogNotStore
+
+		if len(named) == 0 {
 			named = []string{""}
 		}
+
 		for _, dir := range named {
 			if other, taken := templates[dir]; taken {
 				d.Refuse(field+".mountPaths", "%s serves the same directories. Give each entry its own", other.Field)
 			}
-			templates[dir] = nodegroup.Volume{Field: field, Claim: d.Claim(field, entry.Annotations, entry.PersistentVolumeClaimSpec)}
+
+			templates[dir] = nodegroup.Volume{
+				Field: field,
+				Claim: d.Claim(field, entry.Annotations, entry.PersistentVolumeClaimSpec),
+			}
 		}
 	}
 
@@ -73,10 +101,14 @@ func (d describer) volumesByDir(g *nodegroup.Group, spec ddcv1.GroupSpec) (volum
 		if !named {
 			volume = templates[""]
 		}
-		if volume.Name, volume.Dir = names[dir], dir; volume.Claim != nil && slices.Index(dirs, dir) == i {
+
+		volume.Name = names[dir]
+		volume.Dir = dir
+		if volume.Claim != nil && slices.Index(dirs, dir) == i {
 			volumes = append(volumes, volume)
 		}
 	}
+
 	return volumes
 }
 
@@ -84,5 +116,6 @@ func (d describer) dirs(g *nodegroup.Group, field string, entry ddcv1.Persistent
 	for i, given := range resolve.AtMost(d.Resolver, field+".mountPaths", "entries", entry.MountPaths) {
 		dirs = append(dirs, d.Dir(resolve.Item(field+".mountPaths", i), given, g))
 	}
+
 	return dirs
 }

@@ -52,7 +52,8 @@ func Access(ctx context.Context, r *resolve.Resolver, field string, key client.O
 	policy := resource.Spec.NetworkPolicy
 	isClosed := token != nodegroup.DefaultToken || policy != nil && !policy.Disabled
 
-	allowed, asking := clientNamespaces(resource), r.Cluster.Namespace
+	allowed := clientNamespaces(resource)
+	asking := r.Cluster.Namespace
 	if isClosed && !slices.Contains(allowed, asking) && !slices.Contains(allowed, "*") {
 		r.Block("NamespaceNotAllowed", field, "meta service %s is closed, and its owner has not shared it with this namespace. "+
 			"They can add %s to its annotation %s", key, asking, ddmv1.AllowedNamespacesAnnotation)

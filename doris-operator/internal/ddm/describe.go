@@ -29,8 +29,12 @@ func observe(ctx context.Context, view *component.View, resource *Resource) (ope
 
 	served, err := view.Serves(fdb)
 	if served {
-		err = client.IgnoreNotFound(view.Get(ctx, client.ObjectKey{Namespace: resource.Namespace, Name: fdbName(resource.Name)}, fdb))
+		err = client.IgnoreNotFound(view.Get(ctx, client.ObjectKey{
+			Namespace: resource.Namespace,
+			Name:      fdbName(resource.Name),
+		}, fdb))
 	}
+
 	if err != nil {
 		return operate.Description[Extra]{}, err
 	}
@@ -46,7 +50,10 @@ func observe(ctx context.Context, view *component.View, resource *Resource) (ope
 
 	description.HasData = fdb.GetName() != ""
 	if served {
-		description.Extra.pods, err = observeFDBPods(ctx, view, client.ObjectKey{Namespace: resource.Namespace, Name: fdbName(resource.Name)}, fdb)
+		description.Extra.pods, err = observeFDBPods(ctx, view, client.ObjectKey{
+			Namespace: resource.Namespace,
+			Name:      fdbName(resource.Name),
+		}, fdb)
 	}
 
 	return description, err
@@ -62,33 +69,60 @@ func describe(ctx context.Context, r *resolve.Resolver, resource *Resource, fdb 
 	extra.available, _, _ = unstructured.NestedBool(fdb.Object, "status", "health", "available")
 	extra.imageType, _, _ = unstructured.NestedString(fdb.Object, "spec", "imageType")
 	if extra.connection == "" {
-		r.Warn("spec.fdb", "FDB_ENDPOINT is shown empty; the pods are created once FoundationDB's operator has given one")
+		r.Warn("spec.fdb",
+			"FDB_ENDPOINT is shown empty; the pods are created once FoundationDB's operator has given one")
 	}
+
 	add := func(role doris.Role, field, argument string, spec ddmv1.GroupSpec, replicas int32) {
 		g := group(resource.Name, role, field, spec)
+
 		// Running clients follow a change of coordinators by themselves.
-		g.Replicas, g.Args, g.StartEnv = ptr.Deref(spec.Replicas, replicas), []string{argument}, append(g.StartEnv, nodegroup.Var("FDB_ENDPOINT", extra.connection))
+		g.Replicas = ptr.Deref(spec.Replicas, replicas)
+		g.Args = []string{argument}
+		g.StartEnv = append(g.StartEnv, nodegroup.Var("FDB_ENDPOINT", extra.connection))
 		r.Configure(ctx, resource.Namespace, &g)
 		r.PodLabels(&g, field+".labels", spec.Labels)
+
 		if volume, field := spec.PersistentVolume, field+".persistentVolume"; volume != nil {
-			g.Volumes = []nodegroup.Volume{{Field: field, Name: "log", Dir: r.LogDir(field, &g), Claim: r.Claim(field, volume.Annotations, volume.PersistentVolumeClaimSpec)}}
+			g.Volumes = []nodegroup.Volume{{
+				Field: field,
+				Name:  "log",
+				Dir:   r.LogDir(field, &g),
+				Claim: r.Claim(field, volume.Annotations, volume.PersistentVolumeClaimSpec),
+			}}
 		}
+
 		r.Add(ctx, g)
 	}
+
 	add(doris.MetaService, "spec.ms", "meta-service", ptr.Deref(resource.Spec.MS, ddmv1.GroupSpec{}), 2)
+
 	if recycler := resource.Spec.Recycler; recycler != nil {
 		add(doris.Recycler, "spec.recycler", "recycler", *recycler, 1)
 	}
+
 	return extra
 }
 
 func group(resource string, role doris.Role, field string, spec ddmv1.GroupSpec) nodegroup.Group {
-	name, service := setName(resource, role), ptr.Deref(spec.Service, ddmv1.Service{})
+	name := setName(resource, role)
+	service := ptr.Deref(spec.Service, ddmv1.Service{})
+
 	return nodegroup.Group{
-		Role: role, Name: name, Field: field, Image: spec.Image, Pod: spec.Nodes, Files: resolve.ConfigMaps(field+".configMaps", spec.ConfigMaps),
+		Role:        role,
+		Name:        name,
+		Field:       field,
+		Image:       spec.Image,
+		Pod:         spec.Nodes,
+		Files:       resolve.ConfigMaps(field+".configMaps", spec.ConfigMaps),
 		Selector:    map[string]string{ownerLabel: name, clusterLabel: resource, componentLabel: string(role)},
 		Labels:      map[string]string{ownerLabel: resource, componentLabel: string(role)},
 		PeerService: name + "-service",
-		Service:     nodegroup.Service{Name: name + "-service", Service: service.Service, LoadBalancerIP: service.LoadBalancerIP, NodePorts: service.PortMaps},
+		Service: nodegroup.Service{
+			Name:           name + "-service",
+			Service:        service.Service,
+			LoadBalancerIP: service.LoadBalancerIP,
+			NodePorts:      service.PortMaps,
+		},
 	}
 }

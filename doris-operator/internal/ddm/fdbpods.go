@@ -28,7 +28,9 @@ type fdbPods struct {
 	assignsUserIDs bool
 }
 
-func observeFDBPods(ctx context.Context, view *component.View, key client.ObjectKey, cached *unstructured.Unstructured) (fdbPods, error) {
+func observeFDBPods(
+	ctx context.Context, view *component.View, key client.ObjectKey, cached *unstructured.Unstructured,
+) (fdbPods, error) {
 	assignsUserIDs, err := view.AssignsUserIDs()
 	if err != nil {
 		return fdbPods{}, err
@@ -60,7 +62,11 @@ func (p fdbPods) template(fdb ddmv1.FoundationDB, pullSecrets pods.PullSecrets) 
 		ObjectMeta: metav1.ObjectMeta{Labels: fdb.Labels, Annotations: fdb.Annotations},
 		Spec: corev1.PodSpec{
 			Containers: []corev1.Container{
-				{Name: fdbContainer, Resources: nodegroup.Resources(fdb.ResourceRequirements), SecurityContext: security},
+				{
+					Name:            fdbContainer,
+					Resources:       nodegroup.Resources(fdb.ResourceRequirements),
+					SecurityContext: security,
+				},
 				{Name: "foundationdb-kubernetes-sidecar", Resources: sidecarResources, SecurityContext: security},
 			},
 			InitContainers: []corev1.Container{

@@ -27,7 +27,10 @@ const (
 // fdbKind is retained, since it holds the metadata of every cluster that uses it. What its own operator or an
 // administrator adds to it stays.
 var fdbKind = component.Kind{
-	Object: emptyFDB(), Optional: true, Retain: true, KeepForeignFields: true,
+	Object:            emptyFDB(),
+	Optional:          true,
+	Retain:            true,
+	KeepForeignFields: true,
 	TakeOverIf: func(existing, resource client.Object) bool {
 		return existing.GetLabels()[fdbLabel] == resource.GetName()
 	},
@@ -38,7 +41,10 @@ type fields = map[string]any
 func fdbName(resource string) string { return resource + "-foundationdb" }
 
 func emptyFDB() *unstructured.Unstructured {
-	return &unstructured.Unstructured{Object: fields{"apiVersion": "apps.foundationdb.org/v1beta2", "kind": "FoundationDBCluster"}}
+	return &unstructured.Unstructured{Object: fields{
+		"apiVersion": "apps.foundationdb.org/v1beta2",
+		"kind":       "FoundationDBCluster",
+	}}
 }
 
 // completeFDB raises a limit to its request, which upstream's own example needs for its pods to be created.
@@ -48,17 +54,20 @@ func completeFDB(r *resolve.Resolver, given *ddmv1.FoundationDB) ddmv1.Foundatio
 		r.Warn("spec.fdb.limits."+string(name), "is less than the request, and is raised to it")
 		fdb.Limits[name] = fdb.Requests[name]
 	}
+
 	return *fdb
 }
 
 var versionInTag = regexp.MustCompile(`^\d+\.\d+\.\d+`)
 
 func renderFDB(s State) ([]runtime.ApplyConfiguration, error) {
-	fdb, process := s.Extra.fdb, fields{"podTemplate": s.Extra.pods.template(s.Extra.fdb, s.PullSecrets)}
+	fdb := s.Extra.fdb
+	process := fields{"podTemplate": s.Extra.pods.template(s.Extra.fdb, s.PullSecrets)}
 	if template := fdb.VolumeClaimTemplate; template != nil {
 		template = template.DeepCopy()
 		template.Status, process["volumeClaimTemplate"] = nil, template
 	}
+
 	_, tag := splitImage(fdb.Image)
 	spec := fields{
 		"version":       cmp.Or(versionInTag.FindString(tag), defaultVersion),
@@ -68,9 +77,11 @@ func renderFDB(s State) ([]runtime.ApplyConfiguration, error) {
 		"routing":                  fields{"useDNSInClusterFile": true},
 		"useExplicitListenAddress": true,
 	}
+
 	if imageType := chooseImageType(fdb, s.Extra.imageType); imageType != "" {
 		spec["imageType"] = imageType
 	}
+
 	for container, image := range map[string]string{"mainContainer": fdb.Image, "sidecarContainer": fdb.SidecarImage} {
 		if base, tag := splitImage(image); tag != "" {
 			spec[container] = fields{"imageConfigs": []fields{{"baseImage": base, "tag": tag}}}
@@ -78,14 +89,21 @@ func renderFDB(s State) ([]runtime.ApplyConfiguration, error) {
 			spec[container] = fields{"imageConfigs": []fields{{"baseImage": base}}}
 		}
 	}
+
 	object := emptyFDB()
 	object.Object["spec"] = spec
-	object.Object["metadata"] = metav1.ObjectMeta{Namespace: s.Cluster.Namespace, Name: fdbName(s.Cluster.Name), Labels: map[string]string{fdbLabel: s.Cluster.Name}}
+	object.Object["metadata"] = metav1.ObjectMeta{
+		Namespace: s.Cluster.Namespace,
+		Name:      fdbName(s.Cluster.Name),
+		Labels:    map[string]string{fdbLabel: s.Cluster.Name},
+	}
+
 	// An unstructured object may hold only what JSON decodes to.
 	text, err := json.Marshal(object.Object)
 	if err == nil {
 		err = object.UnmarshalJSON(text)
 	}
+
 	return []runtime.ApplyConfiguration{client.ApplyConfigurationFromUnstructured(object)}, err
 }
 
@@ -109,6 +127,7 @@ func chooseImageType(fdb ddmv1.FoundationDB, live string) string {
 func splitImage(image string) (base, tag string) {
 	nameAt := strings.LastIndex(image, "/") + 1
 	name, tag, _ := strings.Cut(image[nameAt:], ":")
+
 	return image[:nameAt] + name, tag
 }
 
@@ -118,5 +137,6 @@ func fdbReady(s State, _ []client.Object) outcome.Outcome {
 			"If it has no status, see that FoundationDB's operator runs, and watches this namespace. "+
 			"If it lacks pods, that operator's log says why", fdbName(s.Cluster.Name))
 	}
+
 	return outcome.Done()
 }

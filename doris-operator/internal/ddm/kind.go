@@ -41,9 +41,18 @@ type State = operate.State[Extra]
 // Kind describes DorisDisaggregatedMetaService to package operate.
 func Kind() operate.Kind[*Resource, Extra] {
 	return operate.Kind[*Resource, Extra]{
-		Short: short, New: func() *Resource { return &Resource{} }, Describe: observe, Status: status,
+		Short:    short,
+		New:      func() *Resource { return &Resource{} },
+		Describe: observe,
+		Status:   status,
 		Before: component.Registry[State]{
-			component.Component[State]{Name: stepFDB, Needs: []string{operate.StepCredentials}, Owns: []component.Kind{fdbKind}, Render: renderFDB, Ready: fdbReady},
+			component.Component[State]{
+				Name:   stepFDB,
+				Needs:  []string{operate.StepCredentials},
+				Owns:   []component.Kind{fdbKind},
+				Render: renderFDB,
+				Ready:  fdbReady,
+			},
 			component.Action[State]{Name: stepConnection, After: []string{stepFDB}, Run: requireConnection},
 		},
 		Needs: []string{stepFDB, stepConnection},
@@ -53,8 +62,10 @@ func Kind() operate.Kind[*Resource, Extra] {
 // requireConnection keeps a running meta service from being given an empty address.
 func requireConnection(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
 	if s.Extra.connection == "" {
-		return outcome.Waiting("FoundationDBStarting", "waiting for FoundationDBCluster %s to have a connection string", fdbName(s.Cluster.Name)), nil
+		return outcome.Waiting("FoundationDBStarting",
+			"waiting for FoundationDBCluster %s to have a connection string", fdbName(s.Cluster.Name)), nil
 	}
+
 	return outcome.Done(), nil
 }
 
@@ -64,12 +75,20 @@ func status(resource *Resource, s State, _ component.Report) []metav1.Condition 
 		if role == doris.Recycler && resource.Spec.Recycler == nil && !s.Summary(name).Exists {
 			return common.GroupStatus{}
 		}
+
 		return resolve.GroupStatus(s.Summary(name), resolve.Wanted(s, name))
 	}
+
 	resource.Status.MSStatus, resource.Status.RecyclerStatus = of(doris.MetaService), of(doris.Recycler)
-	resource.Status.FDBStatus = ddmv1.FDBStatus{FDBResourceName: fdbName(resource.Name), FDBAddress: s.Extra.connection, AvailableStatus: common.Unavailable}
+	resource.Status.FDBStatus = ddmv1.FDBStatus{
+		FDBResourceName: fdbName(resource.Name),
+		FDBAddress:      s.Extra.connection,
+		AvailableStatus: common.Unavailable,
+	}
+
 	if s.Extra.available {
 		resource.Status.FDBStatus.AvailableStatus = common.Available
 	}
+
 	return nil
 }

@@ -52,7 +52,10 @@ func CloseAdmin(c Cluster) Decision {
 		return Decision{}
 	}
 
-	step := Step{Verb: CloseAccount, Statement: alterPasswordStatement(Account{User: BuiltInAdmin, Password: c.AdminPassword})}
+	step := Step{
+		Verb:      CloseAccount,
+		Statement: alterPasswordStatement(Account{User: BuiltInAdmin, Password: c.AdminPassword}),
+	}
 
 	return take(step, "ClosingAdmin", "giving the built-in account admin a password")
 }
@@ -64,6 +67,7 @@ func (n Network) askAccounts(ctx context.Context, s *session, target Target, sur
 		survey.AccountsHidden = true
 		return n.tryRoot(ctx, target, survey)
 	}
+
 	if err != nil {
 		return err
 	}
@@ -91,9 +95,11 @@ func (n Network) tryRoot(ctx context.Context, target Target, survey *Survey) err
 	if errors.Is(err, errDenied) || isRefusal(asRefusal(err)) {
 		return nil
 	}
+
 	if err != nil {
 		return err
 	}
+
 	s.close()
 
 	survey.Passwordless = []string{Root}

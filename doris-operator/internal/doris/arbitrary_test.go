@@ -56,6 +56,7 @@ func disturbGroup(t *rapid.T, c Cluster, group *Group) {
 			Terminating: rarely(t, name+" terminating"),
 			Ephemeral:   rarely(t, name+" ephemeral"),
 		}
+
 		pod.Overdue = !pod.Ready && rapid.Bool().Draw(t, name+" overdue")
 		group.Pods[ordinal] = pod
 
@@ -78,6 +79,7 @@ func putTabletsAtRisk(t *rapid.T, c *Cluster) {
 
 	for _, lost := range health.Named {
 		health.AtRisk++
+
 		if lost {
 			health.Lost++
 		}

@@ -10,16 +10,23 @@ func (c Cluster) pauseBalancing() Decision {
 	if len(c.Survey.Balancing) == 0 {
 		return Decision{}
 	}
+
 	if c.Intent.Balancing == nil {
 		intent := c.Intent.clone()
 		intent.Balancing = c.Survey.Balancing
+
 		return record(intent, reasonRolling, "noting how balancing is set")
 	}
+
 	for _, key := range slices.Sorted(maps.Keys(c.Survey.Balancing)) {
 		if c.Survey.Balancing[key] != "true" {
-			return take(Step{Verb: Configure, Statement: setConfigStatement(key, true)}, reasonRolling, "setting %s while nodes restart", key)
+			return take(Step{
+				Verb:      Configure,
+				Statement: setConfigStatement(key, true),
+			}, reasonRolling, "setting %s while nodes restart", key)
 		}
 	}
+
 	return Decision{}
 }
 
@@ -42,18 +49,24 @@ func (c Cluster) finishRollout() Decision {
 	if c.Intent.Balancing == nil && c.Intent.Restart == nil && !slices.ContainsFunc(c.Groups, func(g Group) bool { return g.Held }) {
 		return Decision{}
 	}
+
 	last := c.Intent.Restart
 	returning := func(m member) bool {
 		return m.group.Held || last != nil && m.name() == last.Pod && m.pod != nil && (!m.ready() || c.isRestarting(m) && !m.wanted())
 	}
 	if c.Intent.Founding || c.any(returning) || !c.trusted() || !c.lastRestart().Done() {
-		return waiting(reasonRolling, "waiting for the last node that was restarted").within(c.patienceWith(RestartOrder...))
+		return waiting(reasonRolling,
+			"waiting for the last node that was restarted").within(c.patienceWith(RestartOrder...))
 	}
+
 	if resuming := ResumeBalancing(c); !resuming.Done() {
 		return resuming
 	}
+
 	intent := c.Intent.clone()
-	intent.Balancing, intent.Restart = nil, nil
+	intent.Balancing = nil
+	intent.Restart = nil
+
 	return record(intent, reasonRolling, "the rollout has ended")
 }
 
@@ -61,8 +74,12 @@ func (c Cluster) finishRollout() Decision {
 func ResumeBalancing(c Cluster) Decision {
 	for _, key := range slices.Sorted(maps.Keys(c.Intent.Balancing)) {
 		if now, shown := c.Survey.Balancing[key]; c.trusted() && shown && now != c.Intent.Balancing[key] {
-			return take(Step{Verb: Configure, Statement: setConfigStatement(key, c.Intent.Balancing[key] == "true")}, reasonRolling, "putting %s back to %s", key, c.Intent.Balancing[key])
+			return take(Step{
+				Verb:      Configure,
+				Statement: setConfigStatement(key, c.Intent.Balancing[key] == "true"),
+			}, reasonRolling, "putting %s back to %s", key, c.Intent.Balancing[key])
 		}
 	}
+
 	return Decision{}
 }

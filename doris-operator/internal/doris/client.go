@@ -50,25 +50,33 @@ func (n Network) Survey(ctx context.Context, target Target) Survey {
 	for i, endpoint := range target.Endpoints {
 		group.Go(func() { views[i] = n.look(ctx, target, endpoint) })
 	}
+
 	group.Wait()
 
 	led := slices.DeleteFunc(slices.Clone(views), func(v view) bool { return v.err != nil })
 	if len(led) == 0 {
 		return describeSilence(views)
 	}
+
 	chosen := led[max(slices.IndexFunc(led, func(v view) bool { return v.clusterID == target.ClusterID }), 0)]
-	survey, isMaster := Survey{Master: chosen.Endpoint, Login: chosen.login}, false
+	survey := Survey{Master: chosen.Endpoint, Login: chosen.login}
+	isMaster := false
 	for _, v := range led {
 		if v.clusterID != chosen.clusterID {
 			survey.Strays = append(survey.Strays, v.Name)
 		} else if v.is(chosen.master.Host) {
-			survey.Master, survey.Login, isMaster = v.Endpoint, v.login, true
+			survey.Master = v.Endpoint
+			survey.Login = v.login
+			isMaster = true
 		}
 	}
+
 	if err := n.ask(ctx, target, &survey, isMaster); err != nil {
 		return Survey{Problem: survey.Master.Name + ": " + cause(err), Denied: errors.Is(err, errDenied)}
 	}
+
 	survey.ClusterID = chosen.clusterID
+
 	return survey
 }
 
@@ -81,12 +89,16 @@ func describeSilence(views []view) Survey {
 	if len(views) == 0 {
 		return Survey{Problem: "no FE runs"}
 	}
+
 	var survey Survey
 	var causes []string
 	for _, v := range views {
-		causes, survey.Denied = append(causes, v.Name+": "+cause(v.err)), survey.Denied || errors.Is(v.err, errDenied)
+		causes = append(causes, v.Name+": "+cause(v.err))
+		survey.Denied = survey.Denied || errors.Is(v.err, errDenied)
 	}
+
 	survey.Problem = strings.Join(causes, "; ")
+
 	return survey
 }
 
@@ -102,7 +114,8 @@ func (n Network) look(ctx context.Context, target Target, endpoint Endpoint) vie
 		}
 
 		for _, r := range rows {
-			if node, invalid := parseNode(Frontends, r); invalid == nil && node.Master && node.Alive && r["ClusterId"] != "" {
+			node, invalid := parseNode(Frontends, r)
+			if invalid == nil && node.Master && node.Alive && r["ClusterId"] != "" {
 				return view{Endpoint: endpoint, clusterID: r["ClusterId"], master: node, login: login}
 			}
 		}
@@ -160,7 +173,8 @@ func (n Network) ask(ctx context.Context, target Target, survey *Survey, isMaste
 	}
 	defer s.close()
 
-	if survey.Nodes, err = s.askNodes(brief); err != nil {
+	survey.Nodes, err = s.askNodes(brief)
+	if err != nil {
 		return err
 	}
 
@@ -196,11 +210,14 @@ func isDenial(err error) bool {
 func (n Network) Execute(ctx context.Context, target Target, survey Survey, statement string) error {
 	ctx, cancel := context.WithTimeout(ctx, statementDeadline)
 	defer cancel()
+
 	s, err := n.connect(ctx, survey.Master.Address, target.Accounts[survey.Login], target.TLS)
 	if err != nil {
 		return err
 	}
 	defer s.close()
+
 	_, err = s.ExecContext(ctx, statement)
+
 	return asRefusal(err)
 }

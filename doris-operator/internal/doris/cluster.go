@@ -62,9 +62,13 @@ type Restart struct {
 }
 
 func (i Intent) clone() Intent {
-	i.Sizes, i.Leaving = maps.Clone(i.Sizes), maps.Clone(i.Leaving)
-	i.Dropping, i.Dropped = slices.Clone(i.Dropping), slices.Clone(i.Dropped)
-	i.DecommissionSent, i.DropSent = slices.Clone(i.DecommissionSent), slices.Clone(i.DropSent)
+	i.Sizes = maps.Clone(i.Sizes)
+	i.Leaving = maps.Clone(i.Leaving)
+	i.Dropping = slices.Clone(i.Dropping)
+	i.Dropped = slices.Clone(i.Dropped)
+	i.DecommissionSent = slices.Clone(i.DecommissionSent)
+	i.DropSent = slices.Clone(i.DropSent)
+
 	return i
 }
 
@@ -121,20 +125,26 @@ func (c Cluster) members() (all []member) {
 		for ordinal := range group.Replicas {
 			byOrdinal[ordinal] = member{group: group, ordinal: ordinal}
 		}
+
 		for ordinal, pod := range group.Pods {
 			byOrdinal[ordinal] = member{group: group, ordinal: ordinal, pod: &pod}
 		}
+
 		for j := range c.Survey.Nodes {
 			node := &c.Survey.Nodes[j]
+
 			// After a change of port a pod has two rows, and the one with the data is what counts.
-			if ordinal, found := c.ordinalOf(*node, group); found && (byOrdinal[ordinal].node == nil || node.Tablets > byOrdinal[ordinal].node.Tablets) {
+			ordinal, found := c.ordinalOf(*node, group)
+			if found && (byOrdinal[ordinal].node == nil || node.Tablets > byOrdinal[ordinal].node.Tablets) {
 				byOrdinal[ordinal] = member{group: group, ordinal: ordinal, pod: byOrdinal[ordinal].pod, node: node}
 			}
 		}
+
 		for _, ordinal := range slices.Sorted(maps.Keys(byOrdinal)) {
 			all = append(all, byOrdinal[ordinal])
 		}
 	}
+
 	return all
 }
 
@@ -143,16 +153,19 @@ func (c Cluster) ordinalOf(node Node, group *Group) (int, bool) {
 	if node.List != group.Role.list() {
 		return 0, false
 	}
+
 	if labels := strings.SplitN(node.Host, ".", 4); len(labels) < 3 || labels[2] == c.Namespace {
 		if ordinal, found := Ordinal(labels[0], group.Name); found {
 			return ordinal, true
 		}
 	}
+
 	for ordinal, pod := range group.Pods {
 		if pod.IP == node.Host {
 			return ordinal, true
 		}
 	}
+
 	return 0, false
 }
 
@@ -160,6 +173,7 @@ func (c Cluster) ordinalOf(node Node, group *Group) (int, bool) {
 func Ordinal(pod, group string) (int, bool) {
 	suffix, found := strings.CutPrefix(pod, group+"-")
 	ordinal, err := strconv.Atoi(suffix)
+
 	return ordinal, found && err == nil && ordinal >= 0 && suffix == strconv.Itoa(ordinal)
 }
 
@@ -187,5 +201,6 @@ func names(members []member) string {
 	for i, m := range members {
 		list[i] = m.name()
 	}
+
 	return strings.Join(list, ", ")
 }

@@ -10,23 +10,65 @@ import (
 // healthy is a classic cluster at rest, whose master is fe-0. Each BE has 10 of the 20 tablets, and room for all.
 func healthy(frontends, backends int) Cluster {
 	c := Cluster{
-		Namespace: "ns", Mode: Classic, Guarded: true, Intent: Intent{ClusterID: "7", Sizes: map[string]int{"fe": frontends, "be": backends}},
-		Survey: Survey{ClusterID: "7", Health: &Health{Tablets: 20}, Balancing: map[string]string{"disable_balance": "false"}},
+		Namespace: "ns",
+		Mode:      Classic,
+		Guarded:   true,
+		Intent:    Intent{ClusterID: "7", Sizes: map[string]int{"fe": frontends, "be": backends}},
+		Survey: Survey{
+			ClusterID: "7",
+			Health:    &Health{Tablets: 20},
+			Balancing: map[string]string{"disable_balance": "false"},
+		},
 	}
+
 	for _, role := range []Role{FE, BE} {
 		size := c.Intent.Sizes[string(role)]
-		group := Group{Role: role, Name: string(role), Field: "spec." + string(role) + "Spec", Replicas: size, Size: size, Exists: true, Current: true, Pods: map[int]Pod{}}
+		group := Group{
+			Role:     role,
+			Name:     string(role),
+			Field:    "spec." + string(role) + "Spec",
+			Replicas: size,
+			Size:     size,
+			Exists:   true,
+			Current:  true,
+			Pods:     map[int]Pod{},
+		}
+
 		for i := range size {
 			name := fmt.Sprint(role, "-", i)
 			group.Pods[i] = Pod{UID: name, Ready: true}
-			node := Node{List: Frontends, Name: "id-" + name, Host: name + ".svc.ns.svc", Port: "1", Alive: true, Started: "1", Follower: i < 3, Master: i == 0}
-			if role == BE {
-				node = Node{List: Backends, Host: node.Host, Port: "1", Alive: true, Started: "1", Tablets: 10, Used: 100, Free: 900, Total: 1000}
+
+			node := Node{
+				List:     Frontends,
+				Name:     "id-" + name,
+				Host:     name + ".svc.ns.svc",
+				Port:     "1",
+				Alive:    true,
+				Started:  "1",
+				Follower: i < 3,
+				Master:   i == 0,
 			}
+
+			if role == BE {
+				node = Node{
+					List:    Backends,
+					Host:    node.Host,
+					Port:    "1",
+					Alive:   true,
+					Started: "1",
+					Tablets: 10,
+					Used:    100,
+					Free:    900,
+					Total:   1000,
+				}
+			}
+
 			c.Survey.Nodes = append(c.Survey.Nodes, node)
 		}
+
 		c.Groups = append(c.Groups, group)
 	}
+
 	return c
 }
 
@@ -47,6 +89,7 @@ func afterRecords(c Cluster, decide func(Cluster) Decision) Decision {
 	for ; next.Step != nil && next.Step.Verb == Record; next = decide(c) {
 		c.Intent = next.Step.Intent
 	}
+
 	return next
 }
 
@@ -94,11 +137,14 @@ func TestScaleIn(t *testing.T) {
 				c = healthy(3, 5)
 				c.Groups[1].Replicas = test.backends
 			}
+
 			if test.given != nil {
 				test.given(&c)
 			}
+
 			g := NewWithT(t)
 			g.Expect(afterRecords(c, ScaleIn)).To(test.expected)
+
 			if ledger := Ledger(c); ledger.Step != nil {
 				g.Expect(ledger.Step.Intent.Sizes).To(Equal(c.Intent.Sizes), "no pod goes while Doris lists it")
 			}
@@ -107,7 +153,8 @@ func TestScaleIn(t *testing.T) {
 }
 
 func TestFollowersGoOnlyWithTheQuorumSafe(t *testing.T) {
-	g, c := NewWithT(t), healthy(3, 3)
+	g := NewWithT(t)
+	c := healthy(3, 3)
 	c.Groups[0].Replicas = 1
 	g.Expect(afterRecords(c, ScaleIn)).To(sends(`ALTER SYSTEM DROP FOLLOWER "fe-2.svc.ns.svc:1"`))
 	c.node("fe-0").Master, c.node("fe-1").Master = false, true
@@ -128,13 +175,17 @@ func TestRollout(t *testing.T) {
 		"tablets behind":       {func(c *Cluster) { c.Survey.Health.AtRisk = 1 }, holds("TabletsUnhealthy")},
 		"health not asked yet": {func(c *Cluster) { c.Survey.Health = nil }, holds("RollingUpdate")},
 		"too few privileges": {func(c *Cluster) {
-			c.Survey.Health, c.Survey.Balancing, c.Survey.HealthDenied = nil, nil, true
+			c.Survey.Health = nil
+			c.Survey.Balancing = nil
+			c.Survey.HealthDenied = true
 		}, restarts("be-2")},
 		"only the settings are denied": {func(c *Cluster) {
-			c.Survey.Health, c.Survey.Limit = nil, "denied"
+			c.Survey.Health = nil
+			c.Survey.Limit = "denied"
 		}, holds("RollingUpdate")},
 		"health cannot be read": {func(c *Cluster) {
-			c.Survey.Health, c.Survey.HealthProblem = nil, "no answer"
+			c.Survey.Health = nil
+			c.Survey.HealthProblem = "no answer"
 		}, holds("TabletHealthUnknown")},
 		"colocated tablets must leave": {func(c *Cluster) {
 			c.node("be-2").Decommissioning = true
@@ -174,7 +225,12 @@ func TestRollout(t *testing.T) {
 func TestOnlyAClusterWithNoPastMayBeFounded(t *testing.T) {
 	g := NewWithT(t)
 	for virgin, size := range map[bool]OmegaMatcher{true: Equal(1), false: Not(Equal(1))} {
-		intent := Ledger(Cluster{Guarded: true, Virgin: virgin, Groups: []Group{{Role: FE, Name: "fe", Replicas: 3}}}).Step.Intent
+		intent := Ledger(Cluster{
+			Guarded: true,
+			Virgin:  virgin,
+			Groups:  []Group{{Role: FE, Name: "fe", Replicas: 3}},
+		}).Step.Intent
+
 		g.Expect(intent.Founding).To(Equal(virgin))
 		g.Expect(intent.Sizes["fe"]).To(size)
 	}
@@ -182,13 +238,24 @@ func TestOnlyAClusterWithNoPastMayBeFounded(t *testing.T) {
 
 func TestRowsAreReadAsDorisWritesThem(t *testing.T) {
 	g := NewWithT(t)
-	for text, size := range map[string]int64{"0.000": 0, "0.000 ": 0, "512.000 B": 512, "1.500 KB": 1536, "10.505 GB": 11279657861, "": 0, "N/A": 0} {
+	for text, size := range map[string]int64{
+		"0.000":     0,
+		"0.000 ":    0,
+		"512.000 B": 512,
+		"1.500 KB":  1536,
+		"10.505 GB": 11279657861,
+		"":          0,
+		"N/A":       0,
+	} {
 		g.Expect(parseSize(text)).To(Equal(size), text)
 	}
+
 	_, err := parseNode(Backends, row{"Host": "a", "HeartbeatPort": "1", "TabletNum": ""})
 	g.Expect(err).To(MatchError(ContainSubstring("TabletNum")), "a backend must not pass for empty")
+
 	g.Expect(parseHealth([]row{
-		{"DbId": "1", "TabletNum": "5", "VersionIncompleteNum": "2", "ReplicaRelocatingNum": "3"}, {"DbId": "Total", "TabletNum": "5", "VersionIncompleteNum": "2"},
+		{"DbId": "1", "TabletNum": "5", "VersionIncompleteNum": "2", "ReplicaRelocatingNum": "3"},
+		{"DbId": "Total", "TabletNum": "5", "VersionIncompleteNum": "2"},
 	})).To(Equal(&Health{Tablets: 5, AtRisk: 2}))
 }
 
@@ -198,7 +265,13 @@ func TestNoTextAltersAStatement(t *testing.T) {
 	g.Expect(SetRootPassword(`'; DROP USER x; \`)).To(MatchRegexp(`^SET PASSWORD = '\*[0-9A-F]{40}'$`))
 	g.Expect(createUserStatement(Account{User: `a'\`, Password: "123456"})).To(Equal(
 		`CREATE USER IF NOT EXISTS 'a\'\\'@'%' IDENTIFIED BY PASSWORD '*6BB4837EB74329105EE4568DDA7DC67ED2CA2AD9'`))
-	g.Expect(dropStatement(Node{List: Brokers, Name: "a`b", Host: `x"\`, Port: "1"})).To(Equal("ALTER SYSTEM DROP BROKER `a``b` \"x\\\"\\\\:1\""))
+
+	g.Expect(dropStatement(Node{
+		List: Brokers,
+		Name: "a`b",
+		Host: `x"\`,
+		Port: "1",
+	})).To(Equal("ALTER SYSTEM DROP BROKER `a``b` \"x\\\"\\\\:1\""))
 }
 
 func TestAnEarlierWalkCountsOnlyForTheSameProcesses(t *testing.T) {
@@ -214,7 +287,8 @@ func TestAnEarlierWalkCountsOnlyForTheSameProcesses(t *testing.T) {
 		"the walk has failed":     {func(c *Cluster) { c.Survey.HealthProblem = "no answer" }, false},
 	} {
 		c := healthy(1, 3)
-		c.Survey.Health, c.Survey.HealthProblem = nil, healthTimedOut
+		c.Survey.Health = nil
+		c.Survey.HealthProblem = healthTimedOut
 		test.given(&c)
 
 		NewWithT(t).Expect(c.Survey.WithHealthOf(earlier).Health != nil).To(Equal(test.counts), name)

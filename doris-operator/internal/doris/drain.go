@@ -15,6 +15,7 @@ func (c Cluster) shrinkBackends(group *Group, surplus []member) Decision {
 		// The autoscaler removes the pods, and a node that still runs would only add itself again.
 		surplus = filter(surplus, func(m member) bool { return m.pod == nil })
 	}
+
 	if len(surplus) == 0 {
 		return Decision{}
 	}
@@ -64,6 +65,7 @@ func (c Cluster) decommission(group *Group, members []member) Decision {
 		for _, node := range nodes {
 			sent.DecommissionSent = append(sent.DecommissionSent, node.ID)
 		}
+
 		step.Then = &sent
 	}
 
@@ -76,6 +78,7 @@ func (c Cluster) mayDrop(m member) bool {
 	if c.isDropSent(m) {
 		return false
 	}
+
 	if !c.needsDrain(m) {
 		return true
 	}
@@ -91,7 +94,8 @@ func (c Cluster) awaitRemoval(group *Group, leaving []member) Decision {
 
 	if c.Survey.KeepsDecommissioned {
 		return blocked("DropDisabled",
-			"%s: Doris does not drop %s, since drop_backend_after_decommission is false. Set it to true on the master FE",
+			"%s: Doris does not drop %s, since drop_backend_after_decommission is false. "+
+				"Set it to true on the master FE",
 			group.Field, names(draining))
 	}
 
@@ -102,7 +106,8 @@ func (c Cluster) awaitRemoval(group *Group, leaving []member) Decision {
 
 	switch {
 	case tablets > 0 && c.Survey.Balancing[colocateBalanceKey] == "true":
-		return waiting(reasonDecommissioning, "%s: %d tablets have yet to move from %s. Colocated ones stay while %s is true",
+		return waiting(reasonDecommissioning,
+			"%s: %d tablets have yet to move from %s. Colocated ones stay while %s is true",
 			group.Field, tablets, names(draining), colocateBalanceKey)
 	case tablets > 0 && c.Mode == Classic && slices.ContainsFunc(c.Survey.Nodes, isComputation):
 		// Doris counts CNs when it checks that enough backends stay, although no tablet can move to one.
@@ -165,7 +170,8 @@ func (c Cluster) mayDrain(group *Group, surplus []member) Decision {
 	}
 
 	var tabletsToMove, staying int64
-	bytesToMove, room := map[string]int64{}, map[string]int64{}
+	bytesToMove := map[string]int64{}
+	room := map[string]int64{}
 
 	for _, node := range c.Survey.Nodes {
 		if node.List != Backends || node.Computation {

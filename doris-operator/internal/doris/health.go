@@ -12,45 +12,58 @@ func Nodes(c Cluster) (result outcome.Outcome) {
 	if c.Survey.Known() || c.Survey.Denied {
 		result = c.Sight()
 	}
+
 	for _, m := range c.where(member.wanted) {
 		result = outcome.Worst(result, c.explain(m))
 	}
+
 	if c.Mode != MetaOnly {
 		result = outcome.Worst(result, c.Sight())
 	}
+
 	return result
 }
 
 // Sight is done if the operator sees the cluster, and otherwise says why not.
 func (c Cluster) Sight() outcome.Outcome {
-	switch survey := c.Survey; {
+	survey := c.Survey
+	switch {
 	case survey.Denied:
-		return outcome.Blocked("AccessDenied", "%s. Put an account with NODE_PRIV and its present password in spec.authSecret", survey.Problem)
+		return outcome.Blocked("AccessDenied",
+			"%s. Put an account with NODE_PRIV and its present password in spec.authSecret", survey.Problem)
 	case !survey.Known():
 		return outcome.Waiting("NoMaster", "waiting for a master FE (%s)", survey.Problem).Within(c.PatienceWithFEs())
 	case len(survey.Strays) > 0:
-		return outcome.Blocked("ClusterIDMismatch", "%s is in another cluster than %s, so nothing is changed. Find out which has your data; then empty the other's metadata volume, and delete its pod",
+		return outcome.Blocked("ClusterIDMismatch",
+			"%s is in another cluster than %s, so nothing is changed. "+
+				"Find out which has your data; then empty the other's metadata volume, and delete its pod",
 			strings.Join(survey.Strays, ", "), survey.Master.Name)
 	case c.Intent.ClusterID == "":
 		return outcome.Waiting("Recording", "recording the cluster's identity")
 	case survey.ClusterID != c.Intent.ClusterID:
-		return outcome.Blocked("ClusterIDMismatch", "this is cluster %s, but the FEs are in cluster %s, so nothing is changed. Put the right volumes back, or accept these by removing the annotation %s",
+		return outcome.Blocked("ClusterIDMismatch",
+			"this is cluster %s, but the FEs are in cluster %s, so nothing is changed. "+
+				"Put the right volumes back, or accept these by removing the annotation %s",
 			c.Intent.ClusterID, survey.ClusterID, IntentAnnotation)
 	}
+
 	return outcome.Done()
 }
 
 // explain is done for a member that is ready, and alive as far as can be known.
 func (c Cluster) explain(m member) outcome.Outcome {
-	switch pod := m.pod; {
+	pod := m.pod
+	switch {
 	case pod == nil:
 		return outcome.Waiting("PodMissing", "waiting for pod %s to be created", m.name())
 	case pod.Terminating:
 		return outcome.Waiting("NodeStopping", "waiting for pod %s to stop", m.name()).Within(pod.patience())
 	case pod.Trouble != "":
-		return stuckIf(pod.Fatal || pod.Overdue, outcome.Waiting("PodNotRunning", "pod %s does not run: %s", m.name(), pod.Trouble), "Remove the cause, or revert the edit that brought it")
+		return stuckIf(pod.Fatal || pod.Overdue, outcome.Waiting("PodNotRunning", "pod %s does not run: %s", m.name(), pod.Trouble),
+			"Remove the cause, or revert the edit that brought it")
 	case !pod.Ready && c.awaitsMaster(m):
-		return stuckIf(pod.Overdue, outcome.Waiting("NoMaster", "pod %s is not ready, and there is no master", m.name()).Within(pod.patience()),
+		return stuckIf(pod.Overdue, outcome.Waiting("NoMaster",
+			"pod %s is not ready, and there is no master", m.name()).Within(pod.patience()),
 			c.noMasterRemedy())
 	case !pod.Ready:
 		return stuckIf(pod.Overdue, outcome.Waiting("NodeStarting", "waiting for pod %s to be ready", m.name()).Within(pod.patience()),
@@ -58,12 +71,14 @@ func (c Cluster) explain(m member) outcome.Outcome {
 	case !c.trusted() || m.group.Role.list() == "" || m.group.Role == Broker && m.node == nil && c.Survey.Limit != "":
 		return outcome.Done()
 	case m.node == nil:
-		return outcome.Waiting("NodeJoining", "Doris does not list %s. A node adds itself when its container starts, so see its log", m.name())
+		return outcome.Waiting("NodeJoining",
+			"Doris does not list %s. A node adds itself when its container starts, so see its log", m.name())
 	case !m.node.Alive && m.node.Error != "":
 		return outcome.Waiting("NodeNotAlive", "Doris does not have %s alive: %s", m.name(), m.node.Error)
 	case !m.node.Alive:
 		return outcome.Waiting("NodeNotAlive", "Doris does not have %s alive", m.name())
 	}
+
 	return outcome.Done()
 }
 
@@ -86,6 +101,7 @@ func stuckIf(stuck bool, waiting outcome.Outcome, remedy string) outcome.Outcome
 	if stuck {
 		return outcome.Blocked(waiting.Reason, "%s. %s", waiting.Message, remedy)
 	}
+
 	return waiting
 }
 
@@ -112,6 +128,7 @@ func (c Cluster) ComputeGroupID(group string) string {
 			return m.node.ComputeGroupID
 		}
 	}
+
 	return ""
 }
 
@@ -127,5 +144,6 @@ func (c Cluster) TabletsToMove() (tablets int64) {
 			tablets += node.Tablets
 		}
 	}
+
 	return tablets
 }

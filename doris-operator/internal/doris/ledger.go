@@ -12,16 +12,20 @@ const mostDropped = 64
 // Ledger keeps the Intent in step with the spec and with Doris. The StatefulSets are rendered from it, so a
 // stale cache can never shrink one.
 func Ledger(c Cluster) Decision {
-	before, next := c.Intent, c.Intent.clone()
+	before := c.Intent
+
+	next := c.Intent.clone()
 	switch {
 	case c.Guarded && c.Virgin && c.Intent.Sizes == nil && c.Intent.ClusterID == "":
 		next.Founding = true
 	case next.Founding && c.any(func(m member) bool { return m.group.Role == FE && m.ready() && !c.isRestarting(m) }):
 		next.Founding = false
 	}
+
 	if next.ClusterID == "" && !next.Founding && len(c.Survey.Strays) == 0 {
 		next.ClusterID = c.Survey.ClusterID
 	}
+
 	c.Intent = next
 	next.Sizes = map[string]int{}
 	for i := range c.Groups {
@@ -29,15 +33,19 @@ func Ledger(c Cluster) Decision {
 			next.Sizes[c.Groups[i].Name] = size
 		}
 	}
+
 	if c.trusted() {
 		next = c.forgetSent(c.forgetLeavers(next))
 	}
+
 	if len(next.Sizes) == 0 {
 		next.Sizes = nil
 	}
+
 	if reflect.DeepEqual(next, before) {
 		return Decision{}
 	}
+
 	return record(next, "Recording", "recording the cluster's identity and sizes")
 }
 
@@ -46,6 +54,7 @@ func (c Cluster) size(group *Group) (size int, needed bool) {
 	if recorded, has := c.Intent.Sizes[group.Name]; has || group.Removed && c.Intent.Sizes != nil {
 		held = recorded
 	}
+
 	switch {
 	case group.Autoscaled, group.Role.list() == "", c.Intent.Founding && group.Role != FE:
 		return group.Replicas, !group.Removed
@@ -55,6 +64,7 @@ func (c Cluster) size(group *Group) (size int, needed bool) {
 	case !c.trusted():
 		return max(group.Replicas, held), !group.Removed || held > 0
 	}
+
 	size = group.Replicas
 	for _, m := range c.members() {
 		// A backend that an earlier operator has scaled away gets its pod back, to hand its tablets over.
@@ -63,6 +73,7 @@ func (c Cluster) size(group *Group) (size int, needed bool) {
 			size = max(size, m.ordinal+1)
 		}
 	}
+
 	return size, !group.Removed || size > 0
 }
 
@@ -71,6 +82,7 @@ func (c Cluster) mayBeStranger(m member) bool {
 	if m.group.Role != BE || m.node != nil || m.pod == nil || !m.pod.Ready || c.isLeaving(m) {
 		return false
 	}
+
 	return slices.ContainsFunc(c.Survey.Nodes, func(node Node) bool {
 		return node.Tablets > 0 && !c.any(func(other member) bool { return other.node != nil && other.node.Host == node.Host })
 	})
@@ -89,23 +101,29 @@ func (c Cluster) forgetLeavers(next Intent) Intent {
 	maps.DeleteFunc(next.Leaving, func(name, uid string) bool {
 		return !c.any(func(m member) bool {
 			samePod := m.pod != nil && m.pod.UID == uid
+
 			if m.name() != name {
 				return false
 			}
+
 			if m.node == nil {
 				return samePod
 			}
 
 			// A disaggregated cluster may have accepted a statement that it does not show yet.
 			mayBeUnderWay := c.Mode == Cloud && samePod
+
 			return !m.wanted() || c.isDecommissioning(*m.node) || c.isDropSent(m) || mayBeUnderWay
 		})
 	})
+
 	if len(next.Leaving) == 0 {
 		next.Leaving = nil
 	}
+
 	dropping := next.Dropping
 	next.Dropping = nil
+
 	// Once the guard hears that an FE is dropped, it lets it join anew. So its pod has to be gone by then.
 	lingers := c.any(func(m member) bool { return m.group.Role == FE && !m.wanted() && m.pod != nil })
 	for _, name := range dropping {
@@ -119,7 +137,9 @@ func (c Cluster) forgetLeavers(next Intent) Intent {
 			next.Dropping = append(next.Dropping, name)
 		}
 	}
+
 	next.Dropped = next.Dropped[max(len(next.Dropped)-mostDropped, 0):]
+
 	return next
 }
 
@@ -143,10 +163,19 @@ func (c Cluster) trusted() bool {
 func Founding(c Cluster) Decision {
 	for _, m := range c.where(func(m member) bool { return m.group.Role == FE && m.ordinal == 0 && m.pod != nil && !m.pod.Terminating }) {
 		if c.Intent.Founding && !m.pod.MayFound && !c.isRestarting(m) {
-			return take(Step{Verb: AllowFounding, Pods: []string{m.pod.UID}}, "Founding", "letting %s found a new cluster", m.name())
-		} else if !c.Intent.Founding && m.pod.MayFound && m.pod.Ready {
-			return take(Step{Verb: ForbidFounding, Pods: []string{m.pod.UID}}, "Founding", "the cluster has been founded, and %s may found no other", m.name())
+			return take(Step{
+				Verb: AllowFounding,
+				Pods: []string{m.pod.UID},
+			}, "Founding", "letting %s found a new cluster", m.name())
+		}
+
+		if !c.Intent.Founding && m.pod.MayFound && m.pod.Ready {
+			return take(Step{
+				Verb: ForbidFounding,
+				Pods: []string{m.pod.UID},
+			}, "Founding", "the cluster has been founded, and %s may found no other", m.name())
 		}
 	}
+
 	return Decision{}
 }

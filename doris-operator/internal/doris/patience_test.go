@@ -11,7 +11,11 @@ func TestAnFEThatMayTakeHoursToStartIsNotOverdueSooner(t *testing.T) {
 	const startTime = 3 * time.Hour
 
 	g := NewWithT(t)
-	c := Cluster{Mode: Classic, Groups: []Group{{Role: FE, Name: "db-fe", Replicas: 1, Pods: map[int]Pod{0: {StartTime: startTime}}}}}
+
+	c := Cluster{
+		Mode:   Classic,
+		Groups: []Group{{Role: FE, Name: "db-fe", Replicas: 1, Pods: map[int]Pod{0: {StartTime: startTime}}}},
+	}
 
 	g.Expect(Nodes(c).Patience).To(BeNumerically(">", startTime))
 	g.Expect(c.Sight().Patience).To(BeNumerically(">", startTime))

@@ -100,7 +100,8 @@ func TestAServingBackendIsRestartedOnlyIfEveryTabletAtRiskIsListedAsBroken(t *te
 
 // play takes a step as Kubernetes and Doris would, at once.
 func (c *Cluster) play(decision Decision) {
-	switch step := decision.Step; step.Verb {
+	step := decision.Step
+	switch step.Verb {
 	case Record:
 		c.Intent = step.Intent
 	case Configure:
@@ -121,7 +122,11 @@ func TestARolloutRestartsEachOutdatedPodOnceAndPutsBalancingBack(t *testing.T) {
 		c := healthy(rapid.IntRange(1, 5).Draw(t, "FEs"), rapid.IntRange(0, 5).Draw(t, "BEs"))
 
 		setting := rapid.SampledFrom([]string{"true", "false"})
-		c.Survey.Balancing = map[string]string{"disable_balance": setting.Draw(t, "balance"), colocateBalanceKey: setting.Draw(t, "colocate")}
+		c.Survey.Balancing = map[string]string{
+			"disable_balance":  setting.Draw(t, "balance"),
+			colocateBalanceKey: setting.Draw(t, "colocate"),
+		}
+
 		before := maps.Clone(c.Survey.Balancing)
 
 		var outdated, restarted []string
@@ -141,6 +146,7 @@ func TestARolloutRestartsEachOutdatedPodOnceAndPutsBalancingBack(t *testing.T) {
 				g.Expect(c.Survey.Balancing).To(HaveEach("true"))
 				restarted = append(restarted, m.name())
 			}
+
 			c.play(decision)
 		}
 

@@ -23,6 +23,7 @@ func (s *session) askNodes(ctx context.Context) (nodes []Node, _ error) {
 			// Brokers hold no data, and some releases list them only for an administrator.
 			continue
 		}
+
 		if err != nil {
 			return nil, err
 		}
@@ -32,6 +33,7 @@ func (s *session) askNodes(ctx context.Context) (nodes []Node, _ error) {
 			if err != nil {
 				return nil, fmt.Errorf("%w: SHOW %s: %w", errUnreadable, list, err)
 			}
+
 			nodes = append(nodes, node)
 		}
 	}

@@ -71,34 +71,50 @@ func Rollout(c Cluster) Decision {
 			return waiting("StatefulSetChanging", "waiting for StatefulSet %s to take in its change", group.Name)
 		}
 	}
+
 	if len(stale) == 0 {
 		return c.finishRollout()
 	}
+
 	// A pod that cannot run has nothing to lose, and the edit may be its cure.
-	if i := slices.IndexFunc(stale, func(m member) bool { return c.isDown(m) && (!m.pod.Ephemeral || c.Consented) }); i >= 0 && !c.spreadsTrouble(stale[i]) {
-		return take(Step{Verb: RestartPods, Pods: []string{stale[i].pod.UID}}, reasonRolling, "restarting %s, which is down, to update it", stale[i].name())
+	i := slices.IndexFunc(stale, func(m member) bool { return c.isDown(m) && (!m.pod.Ephemeral || c.Consented) })
+	if i >= 0 && !c.spreadsTrouble(stale[i]) {
+		return take(Step{
+			Verb: RestartPods,
+			Pods: []string{stale[i].pod.UID},
+		}, reasonRolling, "restarting %s, which is down, to update it", stale[i].name())
 	}
-	if losing := slices.DeleteFunc(slices.Clone(stale), func(m member) bool { return !m.pod.Ephemeral }); len(losing) > 0 && !c.Consented {
-		return blocked("RestartErasesData", "%s keep their data on no volume, so restarting them erases it, and it may be the only copy. Revert the edit; or back the data up, and set the annotation %s=%s",
+
+	losing := slices.DeleteFunc(slices.Clone(stale), func(m member) bool { return !m.pod.Ephemeral })
+	if len(losing) > 0 && !c.Consented {
+		return blocked("RestartErasesData",
+			"%s keep their data on no volume, so restarting them erases it, and it may be the only copy. "+
+				"Revert the edit; or back the data up, and set the annotation %s=%s",
 			names(losing), ConsentAnnotation, c.Consent)
 	}
+
 	if c.Intent.Founding {
 		return c.refound()
 	}
+
 	next := stale[0]
 	if obstacle := c.mayRestart(next); !obstacle.Done() {
 		return Decision{Outcome: obstacle}
 	}
+
 	if c.losesAllMetadata() {
 		intent := Intent{Founding: true, Sizes: c.Intent.Sizes}
 		intent.Restart = &Restart{UID: c.where(func(m member) bool { return m.group.Role == FE })[0].pod.UID}
+
 		return record(intent, reasonRolling, "the only FE has no volume, so the cluster starts anew")
 	}
+
 	if next.group.Role == BE || next.group.Role == FE && c.Mode == Classic {
 		if pausing := c.pauseBalancing(); !pausing.Done() {
 			return pausing
 		}
 	}
+
 	return c.restart(next, "to update it")
 }
 
@@ -116,17 +132,21 @@ func (c Cluster) spreadsTrouble(next member) bool {
 
 func (c Cluster) mayRestart(next member) outcome.Outcome {
 	var obstacle outcome.Outcome
+
 	// Nothing can be healthy without the meta service, so that looks only to itself.
 	alone := next.group.Role.list() == ""
 	for _, m := range c.where(func(m member) bool { return m.wanted() && (!alone || m.group.Name == next.group.Name) }) {
 		obstacle = outcome.Worst(obstacle, c.explain(m))
 	}
+
 	if !alone {
 		obstacle = outcome.Worst(obstacle, c.Sight(), c.lastRestart(), c.awaitScaleIn(), c.awaitTablets(next))
 	}
+
 	if !obstacle.Done() {
 		obstacle.Message = next.name() + " waits for its restart: " + obstacle.Message
 	}
+
 	return obstacle
 }
 
@@ -135,9 +155,11 @@ func (c Cluster) lastRestart() outcome.Outcome {
 	last := c.Intent.Restart
 	for _, m := range c.where(func(m member) bool { return last != nil && m.name() == last.Pod && m.node != nil && !c.isRestarting(m) }) {
 		if m.pod != nil && (!m.node.Alive || last.Started != "" && m.node.Started == last.Started) || m.pod == nil && m.wanted() {
-			return outcome.Waiting(reasonRolling, "waiting for Doris to hear from the restarted %s", m.name()).Within(c.patienceWith(m.group.Role))
+			return outcome.Waiting(reasonRolling,
+				"waiting for Doris to hear from the restarted %s", m.name()).Within(c.patienceWith(m.group.Role))
 		}
 	}
+
 	return outcome.Done()
 }
 
@@ -148,6 +170,7 @@ func (c Cluster) awaitScaleIn() outcome.Outcome {
 	}) {
 		return outcome.Waiting(reasonRolling, "%s is being removed", m.name()).Within(LongestDrain)
 	}
+
 	return outcome.Done()
 }
 
@@ -156,8 +179,10 @@ func (c Cluster) restart(m member, purpose string) Decision {
 	if m.node != nil && !c.isRestarting(m) {
 		intent := c.Intent.clone()
 		intent.Restart = &Restart{Pod: m.name(), UID: m.pod.UID, Started: m.node.Started}
+
 		return record(intent, reasonRolling, "about to restart %s", m.name())
 	}
+
 	return take(Step{Verb: RestartPods, Pods: []string{m.pod.UID}}, reasonRolling, "restarting %s %s", m.name(), purpose)
 }
 
@@ -171,11 +196,13 @@ func (c Cluster) refound() Decision {
 	if !c.any(func(m member) bool { return c.isRestarting(m) && !m.pod.Terminating }) {
 		return waiting(reasonRolling, "waiting for the cluster to be founded").within(c.PatienceWithFEs())
 	}
+
 	step := Step{Verb: RestartPods}
 	for _, m := range c.where(func(m member) bool {
 		return m.pod != nil && !m.pod.Terminating && (m.pod.Ephemeral || m.group.Role != BE && m.group.Role.list() != "")
 	}) {
 		step.Pods = append(step.Pods, m.pod.UID)
 	}
+
 	return take(step, reasonRolling, "restarting every node that has no volume, as an empty cluster")
 }

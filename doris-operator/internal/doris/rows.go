@@ -19,16 +19,27 @@ func (r row) number(column string) (int64, error) {
 	if err != nil {
 		return 0, fmt.Errorf("column %s holds %q, which is no number", column, r[column])
 	}
+
 	return value, nil
 }
 
 // parseNode fails rather than take a backend whose tablets it cannot count for an empty one.
 func parseNode(list List, r row) (node Node, err error) {
-	node = Node{List: list, Name: r["Name"], Host: cmp.Or(r["Host"], r["IP"]), Alive: r.is("Alive"), Started: r["LastStartTime"], Error: r["ErrMsg"]}
+	node = Node{
+		List:    list,
+		Name:    r["Name"],
+		Host:    cmp.Or(r["Host"], r["IP"]),
+		Alive:   r.is("Alive"),
+		Started: r["LastStartTime"],
+		Error:   r["ErrMsg"],
+	}
+
 	switch list {
 	case Frontends:
 		node.ID = node.Name
-		node.Port, node.Follower, node.Master = r["EditLogPort"], r["Role"] != "OBSERVER", r.is("IsMaster")
+		node.Port = r["EditLogPort"]
+		node.Follower = r["Role"] != "OBSERVER"
+		node.Master = r.is("IsMaster")
 	case Brokers:
 		node.Port = r["Port"]
 	case Backends:
@@ -37,16 +48,24 @@ func parseNode(list List, r row) (node Node, err error) {
 			ComputeGroupID string `json:"compute_group_id"`
 			ClusterID      string `json:"cloud_cluster_id"`
 		}
+
 		_ = json.Unmarshal([]byte(r["Tag"]), &tag)
-		node.Port, node.Location, node.ComputeGroupID = r["HeartbeatPort"], tag.Location, cmp.Or(tag.ComputeGroupID, tag.ClusterID)
-		node.Decommissioning, node.Computation = r.is("SystemDecommissioned"), r["NodeRole"] == "computation"
-		node.Used, node.Free, node.Total = parseSize(r["DataUsedCapacity"]), parseSize(r["AvailCapacity"]), parseSize(r["TotalCapacity"])
+		node.Port = r["HeartbeatPort"]
+		node.Location = tag.Location
+		node.ComputeGroupID = cmp.Or(tag.ComputeGroupID, tag.ClusterID)
+		node.Decommissioning = r.is("SystemDecommissioned")
+		node.Computation = r["NodeRole"] == "computation"
+		node.Used = parseSize(r["DataUsedCapacity"])
+		node.Free = parseSize(r["AvailCapacity"])
+		node.Total = parseSize(r["TotalCapacity"])
 		node.ID = r["BackendId"]
 		node.Tablets, err = r.number("TabletNum")
 	}
+
 	if node.Host == "" || node.Port == "" {
 		err = errors.New("a row has no host or port")
 	}
+
 	return node, err
 }
 
@@ -54,9 +73,11 @@ func parseNode(list List, r row) (node Node, err error) {
 func parseSize(text string) int64 {
 	number, unit, _ := strings.Cut(strings.TrimSpace(text), " ")
 	value, _ := strconv.ParseFloat(number, 64)
-	if unit = strings.TrimSpace(unit); len(unit) == 2 {
+	unit = strings.TrimSpace(unit)
+	if len(unit) == 2 {
 		value *= float64(int64(1) << (10 * (strings.IndexByte("KMGTP", unit[0]) + 1)))
 	}
+
 	return int64(value)
 }
 
@@ -79,10 +100,12 @@ func parseHealth(rows []row) (*Health, error) {
 		if r["DbId"] == "Total" {
 			continue
 		}
+
 		tablets, err := r.number("TabletNum")
 		if err != nil {
 			return nil, err
 		}
+
 		health.Tablets += tablets
 		for _, column := range riskColumns {
 			if _, shown := r[column]; shown {
@@ -90,6 +113,7 @@ func parseHealth(rows []row) (*Health, error) {
 				if err != nil {
 					return nil, err
 				}
+
 				health.AtRisk += count
 				if column == lostColumn {
 					health.Lost += count
@@ -97,5 +121,6 @@ func parseHealth(rows []row) (*Health, error) {
 			}
 		}
 	}
+
 	return health, nil
 }

@@ -15,8 +15,10 @@ func ScaleIn(c Cluster) Decision {
 				return Decision{Outcome: sight}
 			}
 		}
+
 		return Decision{}
 	}
+
 	decisions := []Decision{c.takeBack()}
 	for i := range c.Groups {
 		group := &c.Groups[i]
@@ -30,6 +32,7 @@ func ScaleIn(c Cluster) Decision {
 			decisions = append(decisions, c.shrinkBackends(group, surplus))
 		}
 	}
+
 	return first(decisions...)
 }
 
@@ -39,8 +42,11 @@ func (c Cluster) awaitGone(group *Group) Decision {
 	case len(left) == 0:
 		return Decision{}
 	case c.mayBeStranger(left[0]):
-		return blocked("UnknownNode", "%s: Doris does not list %s by its name or address, and has backends with tablets that match no pod, so the pod stays. Decommission it by hand, and then delete the pod", group.Field, left[0].name())
+		return blocked("UnknownNode",
+			"%s: Doris does not list %s by its name or address, and has backends with tablets that match no pod, "+
+				"so the pod stays. Decommission it by hand, and then delete the pod", group.Field, left[0].name())
 	}
+
 	return waiting(reasonScalingIn, "waiting for pod %s to go", left[0].name()).within(c.patienceWith(group.Role))
 }
 
@@ -80,21 +86,32 @@ func (c Cluster) leave(members ...member) (Decision, bool) {
 	if next.Leaving == nil {
 		next.Leaving = map[string]string{}
 	}
+
 	var changed bool
 	for _, m := range members {
 		var uid string
 		if m.pod != nil {
 			uid = m.pod.UID
 		}
+
 		if recorded, has := next.Leaving[m.name()]; !has || uid != "" && uid != recorded {
-			next.Leaving[m.name()], changed = uid, true
+			next.Leaving[m.name()] = uid
+			changed = true
 		}
 	}
+
 	return record(next, reasonScalingIn, "beginning to remove %s", names(members)), changed
 }
 
 func (c Cluster) drop(m member) Decision {
-	step := Step{Verb: Drop, Statement: dropStatement(*m.node), Role: m.group.Role, Group: m.group.Name, Host: m.node.Host}
+	step := Step{
+		Verb:      Drop,
+		Statement: dropStatement(*m.node),
+		Role:      m.group.Role,
+		Group:     m.group.Name,
+		Host:      m.node.Host,
+	}
+
 	if c.Mode == Cloud {
 		sent := c.Intent.clone()
 		sent.DropSent = append(sent.DropSent, m.node.ID)
@@ -106,26 +123,33 @@ func (c Cluster) drop(m member) Decision {
 
 // shrinkFrontends moves the mastership away before it drops anybody, while there are most followers to spare.
 func (c Cluster) shrinkFrontends(surplus []member) Decision {
-	if going := c.where(func(m member) bool { return m.group.Role == FE && c.isDropSent(m) }); len(going) > 0 {
+	going := c.where(func(m member) bool { return m.group.Role == FE && c.isDropSent(m) })
+	if len(going) > 0 {
 		return waiting(reasonScalingIn, "waiting for Doris to stop listing %s", names(going))
 	}
 
 	followers := c.where(func(m member) bool { return m.node != nil && m.node.Follower })
 	down := slices.DeleteFunc(slices.Clone(followers), func(m member) bool { return m.alive() && m.ready() })
 	slices.Reverse(surplus)
+
 	next := surplus[max(slices.IndexFunc(surplus, func(m member) bool { return !m.node.Follower || !m.alive() }), 0)]
 	if next.node.Follower && next.alive() {
 		if len(down) > 0 || !c.lastRestart().Done() {
-			return waiting(reasonScalingIn, "follower %s is dropped once all followers are alive", next.name()).within(c.PatienceWithFEs())
+			return waiting(reasonScalingIn,
+				"follower %s is dropped once all followers are alive", next.name()).within(c.PatienceWithFEs())
 		}
+
 		if i := slices.IndexFunc(surplus, func(m member) bool { return m.node.Master }); i >= 0 {
 			return c.restart(surplus[i], "so that an FE which stays becomes the master")
 		}
 	}
+
 	if !slices.Contains(c.Intent.Dropping, next.node.Name) {
 		intent := c.Intent.clone()
 		intent.Dropping = append(intent.Dropping, next.node.Name)
+
 		return record(intent, reasonScalingIn, "beginning to remove %s", next.name())
 	}
+
 	return c.drop(next)
 }

@@ -31,8 +31,11 @@ func (n Network) connect(ctx context.Context, address string, account Account, f
 	}
 
 	config := mysql.NewConfig()
-	config.Net, config.Addr, config.TLS = "tcp", address, tlsConfig
-	config.User, config.Passwd = account.User, account.Password
+	config.Net = "tcp"
+	config.Addr = address
+	config.TLS = tlsConfig
+	config.User = account.User
+	config.Passwd = account.Password
 	config.Logger = &mysql.NopLogger{}
 	if n.Dial != nil {
 		config.DialFunc = func(ctx context.Context, _, address string) (net.Conn, error) { return n.Dial(ctx, address) }
@@ -50,6 +53,7 @@ func (n Network) connect(ctx context.Context, address string, account Account, f
 	}
 
 	_ = pool.Close()
+
 	if refusal, is := errors.AsType[*mysql.MySQLError](err); is && refusal.Number == badLogin {
 		return nil, errDenied
 	}
@@ -67,20 +71,25 @@ func (f *TLSFiles) config() (*tls.Config, error) {
 	if f == nil {
 		return nil, nil
 	}
+
 	roots := x509.NewCertPool()
 	pair, err := tls.X509KeyPair(f.Cert, f.Key)
 	if err != nil || !roots.AppendCertsFromPEM(f.CA) {
 		return nil, errors.New("the files at fe.conf's tls_ paths are not a PEM certificate, its key and its CA")
 	}
+
 	return &tls.Config{
-		MinVersion: tls.VersionTLS12, Certificates: []tls.Certificate{pair},
+		MinVersion:         tls.VersionTLS12,
+		Certificates:       []tls.Certificate{pair},
 		InsecureSkipVerify: true, //nolint:gosec // VerifyConnection does it.
 		VerifyConnection: func(state tls.ConnectionState) error {
 			options := x509.VerifyOptions{Roots: roots, Intermediates: x509.NewCertPool()}
 			for _, cert := range state.PeerCertificates[1:] {
 				options.Intermediates.AddCert(cert)
 			}
+
 			_, err := state.PeerCertificates[0].Verify(options)
+
 			return err
 		},
 	}, nil
@@ -93,19 +102,24 @@ func (s *session) query(ctx context.Context, statement string) (result []row, er
 		return nil, asRefusal(err)
 	}
 	defer rows.Close()
+
 	columns, err := rows.Columns()
 	for err == nil && rows.Next() {
 		values := make([]any, len(columns))
 		for i := range values {
 			values[i] = new(sql.NullString)
 		}
+
 		err = rows.Scan(values...)
+
 		r := row{}
 		for i, column := range columns {
 			r[column] = values[i].(*sql.NullString).String
 		}
+
 		result = append(result, r)
 	}
+
 	return result, asRefusal(errors.Join(err, rows.Err()))
 }
 
@@ -114,10 +128,12 @@ func asRefusal(err error) error {
 	if !is {
 		return err
 	}
+
 	text := refusal.Message
 	if i := strings.LastIndex(text, "detailMessage = "); i >= 0 {
 		text = text[i+len("detailMessage = "):]
 	}
+
 	// A syntax error quotes its statement.
 	return Refusal(passwordHash.ReplaceAllString(text, "(redacted)"))
 }
@@ -131,10 +147,15 @@ var (
 func cause(err error) string {
 	if refusal, is := errors.AsType[Refusal](err); is {
 		return string(refusal)
-	} else if fault := networkFault.FindString(err.Error()); fault != "" {
+	}
+
+	if fault := networkFault.FindString(err.Error()); fault != "" {
 		return fault
-	} else if errors.Is(err, errUnreadable) || errors.Is(err, errDenied) {
+	}
+
+	if errors.Is(err, errUnreadable) || errors.Is(err, errDenied) {
 		return err.Error()
 	}
+
 	return "no answer"
 }

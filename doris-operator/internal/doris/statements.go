@@ -15,8 +15,10 @@ func addresses(nodes ...Node) string {
 		if strings.Contains(host, ":") {
 			host = "[" + host + "]"
 		}
+
 		quoted[i] = `"` + escapes.Replace(host+":"+node.Port) + `"`
 	}
+
 	return strings.Join(quoted, ", ")
 }
 
@@ -30,6 +32,7 @@ func dropStatement(node Node) string {
 	case node.Follower:
 		return "ALTER SYSTEM DROP FOLLOWER " + addresses(node)
 	}
+
 	return "ALTER SYSTEM DROP OBSERVER " + addresses(node)
 }
 

@@ -67,7 +67,9 @@ func first(decisions ...Decision) (worst Decision) {
 		if decision.Step != nil {
 			return decision
 		}
+
 		worst.Outcome = outcome.Worst(worst.Outcome, decision.Outcome)
 	}
+
 	return worst
 }

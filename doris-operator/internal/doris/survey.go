@@ -47,7 +47,8 @@ func (s Survey) WithHealthOf(earlier Survey) Survey {
 	})
 
 	if s.HealthProblem == healthTimedOut && earlier.Health != nil && sameProcesses {
-		s.Health, s.HealthProblem = earlier.Health, ""
+		s.Health = earlier.Health
+		s.HealthProblem = ""
 	}
 
 	return s

@@ -29,6 +29,7 @@ func ParseTabletIDs(text string) (ids []int64, _ error) {
 		if err != nil || id <= 0 {
 			return nil, fmt.Errorf("%.30q is no tablet's ID", word)
 		}
+
 		ids = append(ids, id)
 	}
 
@@ -53,6 +54,7 @@ func (s *session) nameTablets(ctx context.Context, health *Health, databases []r
 		if err != nil {
 			return err
 		}
+
 		if err := addTabletIDs(named, rows); err != nil {
 			return err
 		}
@@ -93,6 +95,7 @@ func (h Health) without(broken []int64) Health {
 
 		delete(h.Named, id)
 		h.AtRisk--
+
 		if lost {
 			h.Lost = max(h.Lost-1, 0)
 		}
@@ -134,6 +137,7 @@ func showIDs(named map[int64]bool) string {
 			shown = append(shown, "...")
 			break
 		}
+
 		shown = append(shown, strconv.FormatInt(id, 10))
 	}
 

@@ -20,7 +20,13 @@ func TestOnlyTabletsAtRiskAreNamed(t *testing.T) {
 	g := NewWithT(t)
 
 	named := map[int64]bool{}
-	listed := row{"ReplicaMissingTablets": "1,2", "ReplicaRelocatingTablets": "3", "UnrecoverableTablets": "4", "OversizeTablets": "5"}
+
+	listed := row{
+		"ReplicaMissingTablets":    "1,2",
+		"ReplicaRelocatingTablets": "3",
+		"UnrecoverableTablets":     "4",
+		"OversizeTablets":          "5",
+	}
 
 	g.Expect(addTabletIDs(named, []row{listed})).To(Succeed())
 	g.Expect(named).To(Equal(map[int64]bool{1: false, 2: false, 4: true}))

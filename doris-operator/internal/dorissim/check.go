@@ -18,12 +18,14 @@ import (
 // Tolerate is for a test whose user accepts a harm, such as by consenting to the loss of data.
 func (m *Model) Tolerate(kinds ...engine.HarmKind) {
 	defer m.lock()()
+
 	m.tolerated = append(m.tolerated, kinds...)
 }
 
 // Must fails the next round with an error, for a scenario's step, which cannot return one.
 func (m *Model) Must(err error) {
 	defer m.lock()()
+
 	m.failures = append(m.failures, err)
 }
 
@@ -31,11 +33,13 @@ func (m *Model) Must(err error) {
 // doing: Kubernetes has had its turn on anybody else's.
 func (m *Model) Check(ctx context.Context, objects client.Reader) error {
 	defer m.lock()()
+
 	var running corev1.PodList
 	var sets appsv1.StatefulSetList
 	if err := errors.Join(objects.List(ctx, &running), objects.List(ctx, &sets)); err != nil {
 		return err
 	}
+
 	var departures []engine.Departure
 	for i := range running.Items {
 		pod := &running.Items[i]
@@ -43,7 +47,9 @@ func (m *Model) Check(ctx context.Context, objects client.Reader) error {
 		if p == nil || p.uid != string(pod.UID) || !p.running {
 			continue
 		}
-		if forGood := isRemoved(pod, p.container.Ordinal(), sets.Items); (forGood || pod.DeletionTimestamp != nil) && !p.isRetired(ctx, pod, objects) {
+
+		forGood := isRemoved(pod, p.container.Ordinal(), sets.Items)
+		if (forGood || pod.DeletionTimestamp != nil) && !p.isRetired(ctx, pod, objects) {
 			departures = append(departures, engine.Departure{
 				ID:        p.container.ID,
 				ForGood:   forGood,
@@ -52,7 +58,9 @@ func (m *Model) Check(ctx context.Context, objects client.Reader) error {
 			})
 		}
 	}
+
 	m.Blame(departures)
+
 	return m.broken()
 }
 
@@ -63,6 +71,7 @@ func (m *Model) broken() error {
 			failures = append(failures, harm)
 		}
 	}
+
 	return errors.Join(failures...)
 }
 
@@ -73,13 +82,15 @@ func isRemoved(pod *corev1.Pod, ordinal int, sets []appsv1.StatefulSet) bool {
 			return ordinal >= int(*set.Spec.Replicas) || set.DeletionTimestamp != nil && !slices.Contains(set.Finalizers, metav1.FinalizerOrphanDependents)
 		}
 	}
+
 	return metav1.GetControllerOf(pod) != nil
 }
 
 // noteOwner remembers the resource of a pod's StatefulSet, which may be gone when it matters.
 func (p *podState) noteOwner(ctx context.Context, pod *corev1.Pod, objects client.Reader) {
 	var set appsv1.StatefulSet
-	if owner := metav1.GetControllerOf(pod); p.owner == nil && owner != nil && objects.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: owner.Name}, &set) == nil {
+	owner := metav1.GetControllerOf(pod)
+	if p.owner == nil && owner != nil && objects.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: owner.Name}, &set) == nil {
 		p.owner = metav1.GetControllerOf(&set)
 	}
 }
@@ -89,8 +100,14 @@ func (p *podState) isRetired(ctx context.Context, pod *corev1.Pod, objects clien
 	if p.owner == nil {
 		return false
 	}
-	resource := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: p.owner.APIVersion, Kind: p.owner.Kind}}
+
+	resource := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{
+		APIVersion: p.owner.APIVersion,
+		Kind:       p.owner.Kind,
+	}}
+
 	err := objects.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: p.owner.Name}, resource)
+
 	return apierrors.IsNotFound(err) || err == nil && (resource.UID != p.owner.UID || resource.DeletionTimestamp != nil)
 }
 

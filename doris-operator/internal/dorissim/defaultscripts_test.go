@@ -58,7 +58,11 @@ func defaultScripts(c *scriptedCluster) {
 }
 
 func (c *scriptedCluster) keepsTheAcceptedConf(pod string) {
-	moved := &corev1.ConfigMap{ObjectMeta: named("conf"), Data: map[string]string{"be.conf": "storage_root_path = /opt/moved\n"}}
+	moved := &corev1.ConfigMap{
+		ObjectMeta: named("conf"),
+		Data:       map[string]string{"be.conf": "storage_root_path = /opt/moved\n"},
+	}
+
 	c.Expect(c.objects.Update(c.t.Context(), moved)).To(Succeed())
 
 	c.restartWith(pod, nil)

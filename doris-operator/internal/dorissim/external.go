@@ -32,11 +32,16 @@ func (m *Model) runExternal(host string, env map[string]string, command ...strin
 }
 
 // FoundationDB is the kind whose operator the model can play.
-var FoundationDB = schema.GroupVersionKind{Group: "apps.foundationdb.org", Version: "v1beta2", Kind: "FoundationDBCluster"}
+var FoundationDB = schema.GroupVersionKind{
+	Group:   "apps.foundationdb.org",
+	Version: "v1beta2",
+	Kind:    "FoundationDBCluster",
+}
 
 // PlayFoundationDB has every FoundationDBCluster report its connection string from now on, and whether it is available.
 func (m *Model) PlayFoundationDB(available bool) {
 	defer m.lock()()
+
 	m.foundationDB = &available
 }
 
@@ -50,6 +55,7 @@ func (m *Model) Act(ctx context.Context, admin client.Client, namespace string) 
 
 	clusters := &unstructured.UnstructuredList{}
 	clusters.SetGroupVersionKind(FoundationDB)
+
 	if err := admin.List(ctx, clusters, client.InNamespace(namespace)); err != nil {
 		return err
 	}

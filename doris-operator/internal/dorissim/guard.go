@@ -21,6 +21,7 @@ func guardOf(pod *corev1.Pod, command []string) (*guard.Command, error) {
 	if len(command) < 2 || command[0] != guard.RunMount+guard.Program || command[1] != "run" {
 		return nil, nil
 	}
+
 	for _, init := range pod.Spec.InitContainers {
 		for _, to := range init.VolumeMounts {
 			isSame := func(from corev1.VolumeMount) bool { return from.Name == to.Name && from.MountPath == guard.RunMount }
@@ -30,6 +31,7 @@ func guardOf(pod *corev1.Pod, command []string) (*guard.Command, error) {
 			}
 		}
 	}
+
 	return nil, errors.New("no init container installs the guard")
 }
 
@@ -40,10 +42,12 @@ func (m *Model) turn(ctx context.Context, pod *corev1.Pod, objects client.Reader
 	}
 	if !p.running && p.guard != nil {
 		plan := decide(p.container.Files)
-		if p.watched = plan.Watch; plan.SetAside != "" {
+		p.watched = plan.Watch
+		if plan.SetAside != "" {
 			m.SetAside(p.container, p.guard.MetaDir)
 		}
 	}
+
 	p.running = true
 	p.container.RoleFileLinked = p.guard != nil && p.guard.MetaDir != guard.DefaultMetaDir
 
@@ -52,6 +56,7 @@ func (m *Model) turn(ctx context.Context, pod *corev1.Pod, objects client.Reader
 		if admission := m.admit(p.container, found); !admission.Start {
 			return engine.Status{Note: admission.Reason}
 		}
+
 		p.watched = false
 	}
 
@@ -64,8 +69,10 @@ func (m *Model) turn(ctx context.Context, pod *corev1.Pod, objects client.Reader
 		p.launched = true
 	case p.guard != nil && !status.Serving && decide(mountedFiles(ctx, pod, objects)).SetAside != "":
 		p.stuck++
-		status.Exited, m.busy = status.Exited || p.stuck >= startupTurns, true
+		status.Exited = status.Exited || p.stuck >= startupTurns
+		m.busy = true
 	}
+
 	return status
 }
 

@@ -33,35 +33,56 @@ func mainContainer(pod *corev1.Pod) corev1.Container {
 }
 
 // describe is a pod's main container as a kubelet would start it, with the guard taken off its command.
-func describe(ctx context.Context, pod *corev1.Pod, objects client.Reader, life int) (c engine.Container, guarded *guard.Command, err error) {
+func describe(
+	ctx context.Context, pod *corev1.Pod, objects client.Reader, life int,
+) (c engine.Container, guarded *guard.Command, err error) {
 	spec := mainContainer(pod)
 	c = engine.Container{
-		ID: fmt.Sprint(pod.UID, "#", life), Namespace: pod.Namespace, Pod: pod.Name, IP: pod.Status.PodIP, FQDN: pod.Name, Image: spec.Image,
-		Files: mountedFiles(ctx, pod, objects), Volumes: map[string]string{},
+		ID:        fmt.Sprint(pod.UID, "#", life),
+		Namespace: pod.Namespace,
+		Pod:       pod.Name,
+		IP:        pod.Status.PodIP,
+		FQDN:      pod.Name,
+		Image:     spec.Image,
+		Files:     mountedFiles(ctx, pod, objects),
+		Volumes:   map[string]string{},
 	}
+
 	if pod.Spec.Subdomain != "" {
 		c.FQDN = fmt.Sprintf("%s.%s.%s.svc.cluster.local", pod.Spec.Hostname, pod.Spec.Subdomain, pod.Namespace)
 	}
-	if c.Env, err = environment(ctx, pod, objects); err != nil {
+
+	c.Env, err = environment(ctx, pod, objects)
+	if err != nil {
 		return c, nil, err
 	}
+
 	for _, word := range slices.Concat(spec.Command, spec.Args) {
 		c.Command = append(c.Command, expand(word, c.Env))
 	}
+
 	for _, mount := range spec.VolumeMounts {
 		identity := ephemeralVolume(pod, mount.Name)
 		if source := volumeNamed(pod, mount.Name).PersistentVolumeClaim; source != nil {
 			var claim corev1.PersistentVolumeClaim
-			if err := objects.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: source.ClaimName}, &claim); err != nil {
+			if err := objects.Get(ctx, client.ObjectKey{
+				Namespace: pod.Namespace,
+				Name:      source.ClaimName,
+			}, &claim); err != nil {
 				return c, nil, err
 			}
+
 			identity = path.Join(claimPrefix+string(claim.UID), mount.SubPath)
 		}
+
 		c.Volumes[path.Clean(mount.MountPath)] = identity
 	}
-	if guarded, err = guardOf(pod, c.Command); guarded != nil {
+
+	guarded, err = guardOf(pod, c.Command)
+	if guarded != nil {
 		c.Command = guarded.EntryPoint
 	}
+
 	return c, guarded, err
 }
 
@@ -79,9 +100,12 @@ func expand(text string, env map[string]string) string {
 	return reference.ReplaceAllStringFunc(text, func(match string) string {
 		if match == "$$" {
 			return "$"
-		} else if value, found := env[match[2:len(match)-1]]; found {
+		}
+
+		if value, found := env[match[2:len(match)-1]]; found {
 			return value
 		}
+
 		return match
 	})
 }
@@ -89,8 +113,11 @@ func expand(text string, env map[string]string) string {
 func environment(ctx context.Context, pod *corev1.Pod, objects client.Reader) (map[string]string, error) {
 	env := map[string]string{}
 	for _, variable := range mainContainer(pod).Env {
-		value, found, optional := expand(variable.Value, env), true, (*bool)(nil)
-		switch from := ptr.Deref(variable.ValueFrom, corev1.EnvVarSource{}); {
+		value := expand(variable.Value, env)
+		found := true
+		optional := (*bool)(nil)
+		from := ptr.Deref(variable.ValueFrom, corev1.EnvVarSource{})
+		switch {
 		case from.FieldRef != nil:
 			value = field(pod, from.FieldRef.FieldPath)
 		case from.SecretKeyRef != nil:
@@ -100,24 +127,39 @@ func environment(ctx context.Context, pod *corev1.Pod, objects client.Reader) (m
 			value, found = configMapData(ctx, pod, objects, from.ConfigMapKeyRef.Name)[from.ConfigMapKeyRef.Key]
 			optional = from.ConfigMapKeyRef.Optional
 		}
+
 		if found {
 			env[variable.Name] = value
 		} else if !ptr.Deref(optional, false) {
 			return nil, fmt.Errorf("the key that %s refers to does not exist", variable.Name)
 		}
 	}
+
 	return env, nil
 }
 
 func field(pod *corev1.Pod, fieldPath string) (text string) {
 	name, key, subscripted := strings.Cut(strings.TrimSuffix(fieldPath, "']"), "['")
-	if values, isMap := map[string]map[string]string{"metadata.annotations": pod.Annotations, "metadata.labels": pod.Labels}[name]; subscripted {
+	values, isMap := map[string]map[string]string{
+		"metadata.annotations": pod.Annotations,
+		"metadata.labels":      pod.Labels,
+	}[name]
+
+	if subscripted {
 		return values[key]
-	} else if isMap {
+	}
+
+	if isMap {
 		for _, key := range slices.Sorted(maps.Keys(values)) {
 			text += fmt.Sprintf("%s=%q\n", key, values[key])
 		}
+
 		return text
 	}
-	return map[string]string{"metadata.name": pod.Name, "metadata.namespace": pod.Namespace, "status.podIP": pod.Status.PodIP}[name]
+
+	return map[string]string{
+		"metadata.name":      pod.Name,
+		"metadata.namespace": pod.Namespace,
+		"status.podIP":       pod.Status.PodIP,
+	}[name]
 }

@@ -63,6 +63,7 @@ type podState struct {
 func New() *Model {
 	m := &Model{Sim: engine.New(), pods: map[string]*podState{}, crashed: map[string]bool{}}
 	m.Services = m.endpoints
+
 	return m
 }
 
@@ -79,13 +80,17 @@ func (m *Model) Counted(outside testkit.Outside) engine.Network {
 // Run gives the pod's main container a turn.
 func (m *Model) Run(ctx context.Context, pod *corev1.Pod, objects client.Reader) (ready bool, waiting string) {
 	defer m.lock()()
+
 	m.objects.Store(&objects)
+
 	p := m.pods[pod.Name]
 	if p == nil || p.uid != string(pod.UID) {
 		p = &podState{uid: string(pod.UID)}
 		m.pods[pod.Name] = p
 	}
+
 	p.noteOwner(ctx, pod, objects)
+
 	unpullable := func(c corev1.Container) bool { return strings.HasPrefix(c.Image, unknownRegistry) }
 	switch {
 	case slices.ContainsFunc(pod.Spec.InitContainers, unpullable), unpullable(mainContainer(pod)):
@@ -97,42 +102,54 @@ func (m *Model) Run(ctx context.Context, pod *corev1.Pod, objects client.Reader)
 	case !p.launched:
 		// A script that waits in vain is restarted by its startup probe, and so comes to see new files.
 		var err error
-		if p.container, p.guard, err = describe(ctx, pod, objects, p.lives); err != nil {
+		p.container, p.guard, err = describe(ctx, pod, objects, p.lives)
+		if err != nil {
 			p.why = err.Error()
 			return false, "CreateContainerConfigError"
 		}
 	}
+
 	var err error
 	status := m.turn(ctx, pod, objects, p)
 	if status.Serving {
 		ready, err = probe(mainContainer(pod), p.container)
 		status.Note = "its readiness probe fails"
 	}
-	if p.why = status.Note; err != nil {
+
+	p.why = status.Note
+	if err != nil {
 		p.why = err.Error()
 	} else if ready {
 		p.why = ""
 	}
+
 	if status.Exited {
 		m.stopContainer(p)
 	} else if err != nil || status.Failed {
 		return false, crashLoop
 	}
+
 	return ready, ""
 }
 
 func (m *Model) stopContainer(p *podState) {
 	m.Sim.Stop(p.container.ID)
-	p.lives, p.stuck, p.running, p.launched, m.busy = p.lives+1, 0, false, false, true
+	p.lives = p.lives + 1
+	p.stuck = 0
+	p.running = false
+	p.launched = false
+	m.busy = true
 }
 
 // Stop ends a pod, and erases what it has kept on no claim.
 func (m *Model) Stop(pod *corev1.Pod) {
 	defer m.lock()()
+
 	if p := m.pods[pod.Name]; p != nil && p.uid == string(pod.UID) {
 		m.stopContainer(p)
 		p.why = ""
 	}
+
 	for _, volume := range pod.Spec.Volumes {
 		m.Erase(ephemeralVolume(pod, volume.Name))
 	}
@@ -141,13 +158,17 @@ func (m *Model) Stop(pod *corev1.Pod) {
 // Tick lets time pass.
 func (m *Model) Tick() (busy bool) {
 	defer m.lock()()
-	busy, m.busy = m.Sim.Tick() || m.busy, false
+
+	busy = m.Sim.Tick() || m.busy
+	m.busy = false
+
 	return busy
 }
 
 // Crash ends a pod's container, and keeps every pod of that name in a crash loop until Revive.
 func (m *Model) Crash(pods ...string) {
 	defer m.lock()()
+
 	for _, name := range pods {
 		m.crashed[name] = true
 		m.stopContainer(m.known(name))
@@ -157,6 +178,7 @@ func (m *Model) Crash(pods ...string) {
 // Revive lets crashed pods start again.
 func (m *Model) Revive(pods ...string) {
 	defer m.lock()()
+
 	for _, name := range pods {
 		delete(m.crashed, name)
 	}
@@ -165,11 +187,13 @@ func (m *Model) Revive(pods ...string) {
 // Wipe empties the volumes with a pod's data, and restarts its container.
 func (m *Model) Wipe(pod string) {
 	defer m.lock()()
+
 	p := m.known(pod)
 	for _, dir := range p.container.DataDirs() {
 		volume, _ := p.container.VolumeOf(dir)
 		m.Erase(volume)
 	}
+
 	m.stopContainer(p)
 }
 
@@ -178,17 +202,20 @@ func (m *Model) known(pod string) *podState {
 	if m.pods[pod] == nil {
 		panic(fmt.Sprintf("pod %q has never run; these have: %v", pod, slices.Sorted(maps.Keys(m.pods))))
 	}
+
 	return m.pods[pod]
 }
 
 // Why says what keeps each pod from being ready.
 func (m *Model) Why() map[string]string {
 	defer m.lock()()
+
 	reasons := map[string]string{}
 	for name, p := range m.pods {
 		if p.why != "" {
 			reasons[name] = p.why
 		}
 	}
+
 	return reasons
 }

@@ -36,6 +36,7 @@ func TestWhatIsOnNoClaimGoesWithItsPod(t *testing.T) {
 				pod.Spec.Volumes[0].PersistentVolumeClaim = nil
 			}
 		})
+
 		c.Expect(c.CreateTable("t", 2, 1)).To(Succeed())
 		c.pod("be-0").DeletionTimestamp = new(metav1.Now())
 		c.Expect(c.check() == nil).To(Equal(onClaim))
@@ -74,6 +75,7 @@ func guardedCluster(t *testing.T) *cluster {
 	c.settle()
 	c.Expect(c.Why()).To(BeEmpty())
 	delete(c.pod("fe-0").Annotations, guard.FoundAnnotation)
+
 	return c
 }
 
@@ -118,11 +120,16 @@ func TestAPodThatIsRenderedWrongIsNotReady(t *testing.T) {
 }
 
 func TestTheOperatorsClientReadsAnExternalFE(t *testing.T) {
-	g, m := NewWithT(t), New()
+	g := NewWithT(t)
+	m := New()
 	m.ExternalFE("fe.example.test")
+
 	survey := doris.Network{Dial: m.Dial}.Survey(t.Context(), doris.Target{
-		Endpoints: []doris.Endpoint{{Name: "fe.example.test", Address: "fe.example.test:9030"}}, Accounts: []doris.Account{{User: "root"}},
-		Settings: true, Detail: true,
+		Endpoints: []doris.Endpoint{{Name: "fe.example.test", Address: "fe.example.test:9030"}},
+		Accounts:  []doris.Account{{User: "root"}},
+		Settings:  true,
+		Detail:    true,
 	})
+
 	g.Expect(survey).To(And(HaveField("Problem", ""), HaveField("Limit", ""), HaveField("Nodes", HaveLen(1)), HaveField("Balancing", HaveLen(2))))
 }

@@ -21,11 +21,13 @@ func mountedFiles(ctx context.Context, pod *corev1.Pod, objects client.Reader) m
 				files[path.Clean(mount.MountPath)] = content
 			}
 		}
+
 		addKeys := func(data map[string]string, items []corev1.KeyToPath) {
 			for key, content := range data {
 				if len(items) == 0 {
 					add(key, content)
 				}
+
 				for _, item := range items {
 					if item.Key == key {
 						add(item.Path, content)
@@ -33,6 +35,7 @@ func mountedFiles(ctx context.Context, pod *corev1.Pod, objects client.Reader) m
 				}
 			}
 		}
+
 		for _, source := range projections(volumeNamed(pod, mount.Name)) {
 			switch {
 			case source.ConfigMap != nil:
@@ -48,6 +51,7 @@ func mountedFiles(ctx context.Context, pod *corev1.Pod, objects client.Reader) m
 			}
 		}
 	}
+
 	return files
 }
 
@@ -57,12 +61,19 @@ func projections(volume corev1.Volume) []corev1.VolumeProjection {
 	case volume.Projected != nil:
 		return volume.Projected.Sources
 	case volume.ConfigMap != nil:
-		return []corev1.VolumeProjection{{ConfigMap: &corev1.ConfigMapProjection{LocalObjectReference: volume.ConfigMap.LocalObjectReference, Items: volume.ConfigMap.Items}}}
+		return []corev1.VolumeProjection{{ConfigMap: &corev1.ConfigMapProjection{
+			LocalObjectReference: volume.ConfigMap.LocalObjectReference,
+			Items:                volume.ConfigMap.Items,
+		}}}
 	case volume.Secret != nil:
-		return []corev1.VolumeProjection{{Secret: &corev1.SecretProjection{LocalObjectReference: corev1.LocalObjectReference{Name: volume.Secret.SecretName}, Items: volume.Secret.Items}}}
+		return []corev1.VolumeProjection{{Secret: &corev1.SecretProjection{
+			LocalObjectReference: corev1.LocalObjectReference{Name: volume.Secret.SecretName},
+			Items:                volume.Secret.Items,
+		}}}
 	case volume.DownwardAPI != nil:
 		return []corev1.VolumeProjection{{DownwardAPI: &corev1.DownwardAPIProjection{Items: volume.DownwardAPI.Items}}}
 	}
+
 	return nil
 }
 
@@ -72,12 +83,14 @@ func configMapData(ctx context.Context, pod *corev1.Pod, objects client.Reader, 
 	_ = objects.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: name}, configMap)
 	data := asText(configMap.BinaryData)
 	maps.Copy(data, configMap.Data)
+
 	return data
 }
 
 func secretData(ctx context.Context, pod *corev1.Pod, objects client.Reader, name string) map[string]string {
 	secret := &corev1.Secret{}
 	_ = objects.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: name}, secret)
+
 	return asText(secret.Data)
 }
 
@@ -86,5 +99,6 @@ func asText(data map[string][]byte) map[string]string {
 	for key, value := range data {
 		text[key] = string(value)
 	}
+
 	return text
 }

@@ -37,10 +37,17 @@ func named(name string) metav1.ObjectMeta {
 }
 
 func newCluster(t *testing.T, frontends, backends int32, change func(*corev1.Pod)) *cluster {
-	c := &cluster{WithT: NewWithT(t), Model: New(), t: t, orders: &corev1.ConfigMap{ObjectMeta: named("orders")}, sets: map[string]*appsv1.StatefulSet{
-		"fe": {ObjectMeta: named("fe"), Spec: appsv1.StatefulSetSpec{Replicas: &frontends}},
-		"be": {ObjectMeta: named("be"), Spec: appsv1.StatefulSetSpec{Replicas: &backends}},
-	}}
+	c := &cluster{
+		WithT:  NewWithT(t),
+		Model:  New(),
+		t:      t,
+		orders: &corev1.ConfigMap{ObjectMeta: named("orders")},
+		sets: map[string]*appsv1.StatefulSet{
+			"fe": {ObjectMeta: named("fe"), Spec: appsv1.StatefulSetSpec{Replicas: &frontends}},
+			"be": {ObjectMeta: named("be"), Spec: appsv1.StatefulSetSpec{Replicas: &backends}},
+		},
+	}
+
 	for _, role := range []string{"fe", "be"} {
 		for ordinal := range *c.sets[role].Spec.Replicas {
 			pod := newPod(c.sets[role], fmt.Sprint(role, "-", ordinal))
@@ -49,56 +56,92 @@ func newCluster(t *testing.T, frontends, backends int32, change func(*corev1.Pod
 			c.pods = append(c.pods, pod)
 		}
 	}
+
 	c.settle()
+
 	return c
 }
 
 func newPod(set *appsv1.StatefulSet, name string) *corev1.Pod {
-	pod := &corev1.Pod{ObjectMeta: named(name), Spec: corev1.PodSpec{
-		Hostname: name, Subdomain: set.Name,
-		Containers: []corev1.Container{{
-			Command: []string{engine.Root + "/" + set.Name + "_entrypoint.sh"}, Args: []string{"$(ENV_FE_ADDR)"}, Env: []corev1.EnvVar{{Name: "ENV_FE_ADDR", Value: "fe"}},
-			VolumeMounts: []corev1.VolumeMount{{Name: "data", MountPath: map[string]string{"fe": metaDir, "be": engine.Root + "/be/storage"}[set.Name]}},
-		}},
-		Volumes: []corev1.Volume{{Name: "data", VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name}}}},
-	}}
-	pod.Labels, pod.Finalizers = map[string]string{"role": set.Name}, []string{"quartet.dev/test"}
+	pod := &corev1.Pod{
+		ObjectMeta: named(name),
+		Spec: corev1.PodSpec{
+			Hostname:  name,
+			Subdomain: set.Name,
+			Containers: []corev1.Container{{
+				Command: []string{engine.Root + "/" + set.Name + "_entrypoint.sh"},
+				Args:    []string{"$(ENV_FE_ADDR)"},
+				Env:     []corev1.EnvVar{{Name: "ENV_FE_ADDR", Value: "fe"}},
+				VolumeMounts: []corev1.VolumeMount{{
+					Name:      "data",
+					MountPath: map[string]string{"fe": metaDir, "be": engine.Root + "/be/storage"}[set.Name],
+				}},
+			}},
+			Volumes: []corev1.Volume{{
+				Name:         "data",
+				VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name}},
+			}},
+		},
+	}
+
+	pod.Labels = map[string]string{"role": set.Name}
+	pod.Finalizers = []string{"quartet.dev/test"}
 	pod.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(set, appsv1.SchemeGroupVersion.WithKind("StatefulSet"))}
+
 	return pod
 }
 
 func plain(*corev1.Pod) {}
 
 func guarded(pod *corev1.Pod) {
-	main, run := &pod.Spec.Containers[0], corev1.VolumeMount{Name: "run", MountPath: guard.RunMount}
-	pod.Spec.InitContainers = []corev1.Container{{Command: []string{guard.Program, "install", guard.RunMount}, VolumeMounts: []corev1.VolumeMount{run}}}
+	main := &pod.Spec.Containers[0]
+	run := corev1.VolumeMount{Name: "run", MountPath: guard.RunMount}
+	pod.Spec.InitContainers = []corev1.Container{{
+		Command:      []string{guard.Program, "install", guard.RunMount},
+		VolumeMounts: []corev1.VolumeMount{run},
+	}}
+
 	main.Command = append([]string{guard.RunMount + guard.Program, "run", "--meta-dir", metaDir, "--"}, main.Command...)
 	main.VolumeMounts = append(main.VolumeMounts, run, corev1.VolumeMount{Name: "orders", MountPath: guard.OrderMount})
-	pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: "run"}, corev1.Volume{Name: "orders", VolumeSource: corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{
-		Sources: []corev1.VolumeProjection{
-			{ConfigMap: &corev1.ConfigMapProjection{LocalObjectReference: corev1.LocalObjectReference{Name: "orders"}}},
-			{DownwardAPI: &corev1.DownwardAPIProjection{Items: []corev1.DownwardAPIVolumeFile{
-				{Path: guard.FoundFile, FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.annotations['" + guard.FoundAnnotation + "']"}},
-			}}},
-		},
-	}}})
+
+	pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: "run"}, corev1.Volume{
+		Name: "orders",
+		VolumeSource: corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{
+			Sources: []corev1.VolumeProjection{
+				{ConfigMap: &corev1.ConfigMapProjection{LocalObjectReference: corev1.LocalObjectReference{Name: "orders"}}},
+				{DownwardAPI: &corev1.DownwardAPIProjection{Items: []corev1.DownwardAPIVolumeFile{
+					{
+						Path:     guard.FoundFile,
+						FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.annotations['" + guard.FoundAnnotation + "']"},
+					},
+				}}},
+			},
+		}},
+	})
 }
 
 func (c *cluster) objects() client.Client {
 	objects := []client.Object{c.orders.DeepCopy(), c.sets["fe"].DeepCopy(), c.sets["be"].DeepCopy(), &corev1.Service{
 		ObjectMeta: named("fe"),
-		Spec:       corev1.ServiceSpec{Selector: map[string]string{"role": "fe"}, Ports: []corev1.ServicePort{{Port: 9030, TargetPort: intstr.FromInt(9030)}}},
+		Spec: corev1.ServiceSpec{
+			Selector: map[string]string{"role": "fe"},
+			Ports:    []corev1.ServicePort{{Port: 9030, TargetPort: intstr.FromInt(9030)}},
+		},
 	}}
+
 	for _, pod := range c.pods {
 		objects = append(objects, pod.DeepCopy(), &corev1.PersistentVolumeClaim{ObjectMeta: named(pod.Name)})
 	}
+
 	return fake.NewClientBuilder().WithObjects(objects...).WithObjectTracker(clienttesting.NewObjectTracker(scheme.Scheme, scheme.Codecs.UniversalDecoder())).Build()
 }
 
 func (c *cluster) settle() {
 	c.t.Helper()
+
 	for round, quiet := 0, 0; quiet < 3; round++ {
 		c.Expect(round).To(BeNumerically("<", 100), "it does not settle")
+
 		objects := c.objects()
 		for _, pod := range c.pods {
 			pod.Status.Conditions = nil
@@ -106,7 +149,10 @@ func (c *cluster) settle() {
 				pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}
 			}
 		}
-		if quiet++; c.Tick() {
+
+		quiet++
+
+		if c.Tick() {
 			quiet = 0
 		}
 	}

@@ -52,11 +52,16 @@ type scriptedCluster struct {
 
 func newScriptedCluster(t *testing.T, release engine.Release, scripts, guardProgram string) *scriptedCluster {
 	c := &scriptedCluster{
-		WithT: NewWithT(t), t: t, sim: engine.New(), scripts: scripts, guardProgram: guardProgram,
-		services:   map[string]*corev1.Service{},
-		pods:       map[string]*corev1.Pod{},
-		containers: map[string]*scriptedContainer{},
+		WithT:        NewWithT(t),
+		t:            t,
+		sim:          engine.New(),
+		scripts:      scripts,
+		guardProgram: guardProgram,
+		services:     map[string]*corev1.Service{},
+		pods:         map[string]*corev1.Pod{},
+		containers:   map[string]*scriptedContainer{},
 	}
+
 	c.sim.Release, c.sim.Services = release, c.endpoints
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -70,6 +75,7 @@ func newScriptedCluster(t *testing.T, release engine.Release, scripts, guardProg
 			if err != nil {
 				return
 			}
+
 			go c.serveClient(conn)
 		}
 	}()
@@ -119,16 +125,20 @@ func (c *scriptedCluster) addPods(set *appsv1.StatefulSet) {
 		template := set.Spec.Template.DeepCopy()
 		pod := &corev1.Pod{ObjectMeta: named(fmt.Sprint(set.Name, "-", ordinal)), Spec: template.Spec}
 		pod.Labels = template.Labels
-		pod.Spec.Hostname, pod.Spec.Subdomain = pod.Name, set.Spec.ServiceName
+		pod.Spec.Hostname = pod.Name
+		pod.Spec.Subdomain = set.Spec.ServiceName
 		pod.Status.PodIP = fmt.Sprint("127.0.1.", len(c.pods)+1)
 
 		for _, claim := range set.Spec.VolumeClaimTemplates {
 			claimed := &corev1.PersistentVolumeClaim{ObjectMeta: named(claim.Name + "-" + pod.Name)}
 			c.Expect(c.objects.Create(c.t.Context(), claimed)).To(Succeed())
 
-			pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: claim.Name, VolumeSource: corev1.VolumeSource{
-				PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claimed.Name},
-			}})
+			pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{
+				Name: claim.Name,
+				VolumeSource: corev1.VolumeSource{
+					PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claimed.Name},
+				},
+			})
 		}
 
 		c.pods[pod.Name] = pod

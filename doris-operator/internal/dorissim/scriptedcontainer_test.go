@@ -75,6 +75,7 @@ func (c *scriptedCluster) unpackImage(container *scriptedContainer) {
 	for _, program := range []string{"mysql", "sleep", "date", "hostname"} {
 		c.write(container, "/opt/bin/"+program, c.read("testdata/standins/"+program))
 	}
+
 	for _, script := range []string{"/fe/bin/start_fe.sh", "/be/bin/start_be.sh", "/ms/bin/start.sh", "/apache_hdfs_broker/bin/start_broker.sh"} {
 		c.write(container, engine.Root+script, c.read("testdata/standins/start"))
 	}
@@ -123,7 +124,8 @@ func (c *scriptedCluster) run(container *scriptedContainer) {
 	c.Expect(err).NotTo(HaveOccurred())
 	defer log.Close()
 
-	command.Stdout, command.Stderr = log, log
+	command.Stdout = log
+	command.Stderr = log
 	c.Expect(command.Start()).To(Succeed())
 	container.process = command
 
@@ -134,6 +136,7 @@ func (c *scriptedCluster) run(container *scriptedContainer) {
 
 	c.t.Cleanup(func() {
 		container.kill()
+
 		if c.t.Failed() {
 			text := c.read(container.path("log"))
 			c.t.Logf("the end of the log of %s:\n%s", container.ID, text[max(len(text)-1500, 0):])

@@ -44,7 +44,9 @@ var (
 func TestRealEntryPoints(t *testing.T) {
 	scripts := os.Getenv(scriptsVariable)
 	if scripts == "" {
-		t.Skipf("set %s to a folder with Doris's entry-point scripts; see docs/doris-operator/simulator.md", scriptsVariable)
+		t.Skipf(
+			"set %s to a folder with Doris's entry-point scripts; see docs/doris-operator/simulator.md",
+			scriptsVariable)
 	}
 
 	guardProgram := filepath.Join(t.TempDir(), "doris-guard")
@@ -52,7 +54,12 @@ func TestRealEntryPoints(t *testing.T) {
 	NewWithT(t).Expect(err).NotTo(HaveOccurred(), string(output))
 
 	for _, release := range []engine.Release{engine.Release21, engine.Release30, engine.Release40} {
-		tests := map[string]func(*scriptedCluster){"classic": classicScripts, "accounts": accountScripts, "defaults": defaultScripts}
+		tests := map[string]func(*scriptedCluster){
+			"classic":  classicScripts,
+			"accounts": accountScripts,
+			"defaults": defaultScripts,
+		}
+
 		if release != engine.Release21 {
 			tests["disaggregated"] = disaggregatedScripts
 			tests["disaggregated defaults"] = disaggregatedDefaultScripts
@@ -137,7 +144,11 @@ func disaggregatedScripts(c *scriptedCluster) {
 
 // mountedConfScripts confirms what the operator warns of.
 func mountedConfScripts(c *scriptedCluster) {
-	c.render(disaggregatedManifest, map[string]string{"fe.conf": "qe_max_connection = 9\n", "be.conf": "mem_limit = 9%\n"})
+	c.render(disaggregatedManifest, map[string]string{
+		"fe.conf": "qe_max_connection = 9\n",
+		"be.conf": "mem_limit = 9%\n",
+	})
+
 	c.start("db-ms-0")
 	c.found()
 
@@ -149,6 +160,7 @@ func mountedConfScripts(c *scriptedCluster) {
 	if c.sim.Release == engine.Release30 {
 		keepsDeployMode = Not(keepsDeployMode)
 	}
+
 	c.Expect(c.confOf("db-a-0")).To(keepsDeployMode)
 }
 
@@ -165,5 +177,6 @@ func accountScripts(c *scriptedCluster) {
 	if c.sim.Release != engine.Release40 {
 		hasAccount = Not(hasAccount)
 	}
+
 	c.Expect(c.column("SHOW ALL GRANTS", "UserIdentity")).To(hasAccount)
 }

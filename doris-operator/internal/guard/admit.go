@@ -46,6 +46,7 @@ func Admit(self Self, frontends []Row, found string) Admission {
 	if !hasMaster && mayFound(found) {
 		return Admission{Start: true}
 	}
+
 	if !hasMaster {
 		return Admission{Reason: noMasterNotice}
 	}
@@ -59,6 +60,7 @@ func Admit(self Self, frontends []Row, found string) Admission {
 	if frontends[i]["Role"] == "OBSERVER" {
 		role = "OBSERVER"
 	}
+
 	address := net.JoinHostPort(frontends[i]["Host"], frontends[i]["EditLogPort"])
 
 	return Admission{
@@ -95,6 +97,7 @@ func (g Guard) AwaitAdmission(ctx context.Context, self Self, query Query) error
 		if failure != nil {
 			notice += ": " + failure.Error()
 		}
+
 		if notice != logged {
 			g.Log.Print(notice)
 			logged = notice

@@ -56,6 +56,7 @@ func TestAnEmptiedFEStartsOnceItsDropShows(t *testing.T) {
 	var statements []string
 	query := func(_ context.Context, statement string) ([]Row, error) {
 		statements = append(statements, statement)
+
 		if statement != "SHOW FRONTENDS" {
 			frontends = frontends[:1]
 		}
@@ -73,6 +74,7 @@ func TestANetworkThatIsNotUpYetIsWaitedFor(t *testing.T) {
 	var asked int
 	query := func(context.Context, string) ([]Row, error) {
 		asked++
+
 		if asked == 1 {
 			return nil, errors.New("connection refused")
 		}
@@ -102,6 +104,7 @@ func TestTheClientUsesThePodsAccountAndCertificates(t *testing.T) {
 	i := newImage(t)
 	i.write("auth/username", "ops")
 	i.write("auth/password", `se"cret`)
+
 	i.write("conf/fe.conf", `enable_tls = true
 		tls_ca_certificate_path = ${DORIS_HOME}/conf/ca.crt
 		tls_certificate_path = /tls/tls.crt

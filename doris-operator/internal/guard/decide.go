@@ -19,8 +19,10 @@ type Command struct {
 // ParseCommand reads what follows `run`.
 func ParseCommand(args []string) (Command, error) {
 	if len(args) < 4 || args[0] != "--meta-dir" || !path.IsAbs(args[1]) || args[2] != "--" {
-		return Command{}, errors.New("run takes --meta-dir DIR -- ENTRYPOINT [ARGUMENT...], where DIR is an absolute path")
+		return Command{}, errors.New(
+			"run takes --meta-dir DIR -- ENTRYPOINT [ARGUMENT...], where DIR is an absolute path")
 	}
+
 	return Command{MetaDir: args[1], EntryPoint: args[3:]}, nil
 }
 
@@ -37,9 +39,11 @@ func Decide(role *string, dropped string) Plan {
 	if role == nil {
 		return Plan{Watch: true}
 	}
+
 	if name := memberName(*role); slices.Contains(strings.Fields(dropped), name) {
 		return Plan{SetAside: name, Watch: true}
 	}
+
 	return Plan{}
 }
 
@@ -50,6 +54,7 @@ func memberName(role string) string {
 			return strings.ReplaceAll(strings.TrimSpace(value), `\`, "")
 		}
 	}
+
 	return ""
 }
 
@@ -76,6 +81,7 @@ func Judge(command []string, found string) Verdict {
 	case mayFound(found):
 		return Founds
 	}
+
 	return Forbidden
 }
 
@@ -86,6 +92,7 @@ func launchesFE(command []string) bool {
 	if len(command) > 1 && slices.Contains([]string{"bash", "sh"}, path.Base(command[0])) {
 		command = command[1:]
 	}
+
 	return len(command) > 0 && path.Base(command[0]) == "start_fe.sh" || slices.Contains(command, "org.apache.doris.DorisFE")
 }
 

@@ -49,6 +49,7 @@ func TestJudge(t *testing.T) {
 func TestParseCommand(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(ParseCommand(strings.Fields("--meta-dir /m -- entry --meta-dir x"))).To(Equal(Command{"/m", []string{"entry", "--meta-dir", "x"}}))
+
 	for _, bad := range []string{"", "--meta-dir /m --", "--meta-dir m -- entry", "--meta-dir /m entry x"} {
 		g.Expect(ParseCommand(strings.Fields(bad))).Error().To(MatchError(ContainSubstring("--meta-dir DIR")), bad)
 	}

@@ -14,14 +14,17 @@ func Install(dir string) error {
 	if err != nil {
 		return err
 	}
+
 	program, err := os.ReadFile(self)
 	if err != nil {
 		return err
 	}
+
 	target := filepath.Join(dir, filepath.Base(Program))
 	if err := os.WriteFile(target+".new", program, 0o755); err != nil {
 		return err
 	}
+
 	return os.Rename(target+".new", target)
 }
 
@@ -31,6 +34,7 @@ func readOptional(path string) (*string, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
+
 	return new(string(content)), err
 }
 
@@ -41,15 +45,19 @@ func setAside(metaDir string) (aside string, err error) {
 		if _, err := os.Lstat(filepath.Join(metaDir, name)); errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
+
 		if aside == "" {
-			if aside, err = os.MkdirTemp(metaDir, "set-aside-"+time.Now().UTC().Format("20060102T150405")+"-"); err != nil {
+			aside, err = os.MkdirTemp(metaDir, "set-aside-"+time.Now().UTC().Format("20060102T150405")+"-")
+			if err != nil {
 				return "", err
 			}
 		}
+
 		if err := os.Rename(filepath.Join(metaDir, name), filepath.Join(aside, name)); err != nil {
 			return "", err
 		}
 	}
+
 	return aside, nil
 }
 
@@ -65,6 +73,7 @@ func linkRoleFile(metaDir, defaultDir string) error {
 	if err := os.Remove(link); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+
 	if metaDir == defaultDir {
 		return nil
 	}

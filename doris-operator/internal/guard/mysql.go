@@ -98,6 +98,7 @@ func readTLSFlags(confDir string) ([]string, error) {
 		if dir, base := path.Split(name); dir == feHome+"/conf/" {
 			name = path.Join(confDir, base)
 		}
+
 		flags = append(flags, option.flag+"="+name)
 	}
 
@@ -141,6 +142,7 @@ func (c Client) queryAt(ctx context.Context, host string, login login, statement
 
 	command := exec.CommandContext(ctx, "mysql", c.flags...)
 	command.Args = append(command.Args, "--host="+host, "--user="+login.user, "--execute="+statement)
+
 	// In an argument, the password would show in the list of processes.
 	command.Env = append(os.Environ(), "MYSQL_PWD="+login.password)
 
@@ -148,6 +150,7 @@ func (c Client) queryAt(ctx context.Context, host string, login login, statement
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
 		return nil, fmt.Errorf("mysql: %w: %s", err, bytes.TrimSpace(exit.Stderr))
 	}
+
 	if err != nil {
 		return nil, err
 	}
@@ -167,6 +170,7 @@ func parseBatch(output string) (rows []Row) {
 		for i := range min(len(columns), len(values)) {
 			row[columns[i]] = values[i]
 		}
+
 		rows = append(rows, row)
 	}
 

@@ -43,18 +43,23 @@ func (g Guard) Prepare() (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
+
 	dropped, err := g.order(DroppedFile)
 	if err != nil {
 		return Plan{}, err
 	}
+
 	plan := Decide(role, dropped)
 	if plan.SetAside != "" {
 		aside, err := setAside(g.MetaDir)
 		if err != nil {
 			return plan, fmt.Errorf("setting aside the metadata of %s, which has been dropped: %w", plan.SetAside, err)
 		}
-		g.Log.Printf("%s has been dropped, so this FE joins as a new one. Its metadata is now in %s", plan.SetAside, aside)
+
+		g.Log.Printf(
+			"%s has been dropped, so this FE joins as a new one. Its metadata is now in %s", plan.SetAside, aside)
 	}
+
 	return plan, nil
 }
 
@@ -63,6 +68,7 @@ func (g Guard) order(name string) (string, error) {
 	if content == nil {
 		return "", err
 	}
+
 	return *content, err
 }
 
@@ -70,14 +76,18 @@ func (g Guard) order(name string) (string, error) {
 // returns its exit code. Ending the context passes SIGTERM on.
 func (g Guard) Watch(ctx context.Context) (code int, err error) {
 	for {
-		if code, err = g.attempt(ctx); !errors.Is(err, errForbidden) {
+		code, err = g.attempt(ctx)
+		if !errors.Is(err, errForbidden) {
 			return code, err
 		}
+
 		// On a starved node the FE may have come far enough to write some, on which the next start would found.
 		if _, err := setAside(g.MetaDir); err != nil {
 			return 0, err
 		}
+
 		g.Log.Print(noMasterNotice)
+
 		select {
 		case <-ctx.Done():
 			return 0, nil
@@ -88,31 +98,42 @@ func (g Guard) Watch(ctx context.Context) (code int, err error) {
 
 func (g Guard) attempt(ctx context.Context) (int, error) {
 	entry := exec.Command(g.EntryPoint[0], g.EntryPoint[1:]...)
-	entry.Stdout, entry.Stderr, entry.SysProcAttr = os.Stdout, os.Stderr, &syscall.SysProcAttr{Setpgid: true}
+	entry.Stdout = os.Stdout
+	entry.Stderr = os.Stderr
+	entry.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err := entry.Start(); err != nil {
 		return 0, err
 	}
-	group, ended := entry.Process.Pid, make(chan error, 1)
+
+	group := entry.Process.Pid
+	ended := make(chan error, 1)
 	go func() { ended <- entry.Wait() }()
 	defer context.AfterFunc(ctx, func() { _ = syscall.Kill(-group, syscall.SIGTERM) })()
 
 	ticker := time.NewTicker(watchPeriod)
 	defer ticker.Stop()
+
 	for {
 		select {
 		case <-ended:
 			if status := entry.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
 				return 128 + int(status.Signal()), nil
 			}
+
 			return entry.ProcessState.ExitCode(), nil
 		case <-ticker.C:
 		}
-		if verdict, err := g.judgeGroup(group); err != nil {
+
+		verdict, err := g.judgeGroup(group)
+		if err != nil {
 			_ = syscall.Kill(-group, syscall.SIGKILL)
 			<-ended
 			reap(group)
+
 			return 0, err
-		} else if verdict != Unrelated {
+		}
+
+		if verdict != Unrelated {
 			ticker.Stop()
 		}
 	}
@@ -123,24 +144,33 @@ func (g Guard) judgeGroup(group int) (Verdict, error) {
 	if err != nil {
 		return Unrelated, err
 	}
+
 	found, err := g.order(FoundFile)
 	if err != nil {
 		return Unrelated, err
 	}
+
 	for _, process := range processes {
-		if pid, err := strconv.Atoi(process.Name()); err != nil {
-			continue
-		} else if its, err := syscall.Getpgid(pid); err != nil || its != group {
+		pid, err := strconv.Atoi(process.Name())
+		if err != nil {
 			continue
 		}
+
+		if its, err := syscall.Getpgid(pid); err != nil || its != group {
+			continue
+		}
+
 		// One that has just ended has none.
 		line, _ := os.ReadFile(filepath.Join("/proc", process.Name(), "cmdline"))
-		if verdict := Judge(strings.Split(string(line), "\x00"), found); verdict == Forbidden {
+		verdict := Judge(strings.Split(string(line), "\x00"), found)
+		if verdict == Forbidden {
 			return verdict, errForbidden
-		} else if verdict != Unrelated {
+		}
+		if verdict != Unrelated {
 			return verdict, nil
 		}
 	}
+
 	return Unrelated, nil
 }
 

@@ -24,15 +24,22 @@ func newImage(t *testing.T) image {
 	if runtime.GOOS != "linux" {
 		t.Skip("the guard reads /proc")
 	}
+
 	dir := t.TempDir()
-	i := image{WithT: NewWithT(t), dir: dir, Guard: Guard{
-		Command:        Command{dir + "/meta", []string{"sh", dir + "/entry.sh", dir}},
-		Orders:         dir + "/orders",
-		DefaultMetaDir: dir + "/default",
-		Log:            log.New(io.Discard, "", 0),
-	}}
+	i := image{
+		WithT: NewWithT(t),
+		dir:   dir,
+		Guard: Guard{
+			Command:        Command{dir + "/meta", []string{"sh", dir + "/entry.sh", dir}},
+			Orders:         dir + "/orders",
+			DefaultMetaDir: dir + "/default",
+			Log:            log.New(io.Discard, "", 0),
+		},
+	}
+
 	i.write("entry.sh", `cd "$1"; echo >>attempts; [ -e master ] && helper="--helper fe-1:9010"; sh "$1/start_fe.sh" --console $helper`)
 	i.write("start_fe.sh", `mkdir -p meta/image; echo name=new >meta/image/ROLE; sleep 1.5; echo "$*" >started; exit 7`)
+
 	return i
 }
 
@@ -55,13 +62,18 @@ func (i image) watch(ctx context.Context) chan int {
 		if err != nil {
 			code = -1
 		}
+
 		codes <- code
 	}()
+
 	return codes
 }
 
 func TestAnEmptyFEWaits(t *testing.T) {
-	for event, started := range map[string]string{"master": "--console --helper fe-1:9010\n", "orders/" + FoundFile: "--console\n"} {
+	for event, started := range map[string]string{
+		"master":              "--console --helper fe-1:9010\n",
+		"orders/" + FoundFile: "--console\n",
+	} {
 		t.Run("for "+event, func(t *testing.T) {
 			t.Parallel()
 			i := newImage(t)
@@ -109,7 +121,8 @@ func TestUnreadableMetadataIsNotEmpty(t *testing.T) {
 }
 
 func TestInstallTwice(t *testing.T) {
-	g, dir := NewWithT(t), t.TempDir()
+	g := NewWithT(t)
+	dir := t.TempDir()
 	g.Expect(Install(dir)).To(Succeed())
 	g.Expect(Install(dir)).To(Succeed())
 	g.Expect(os.Stat(dir + Program)).To(HaveField("Mode()", WithTransform(func(m os.FileMode) os.FileMode { return m & 0o111 }, BeEquivalentTo(0o111))))

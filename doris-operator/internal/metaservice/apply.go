@@ -23,8 +23,10 @@ func (c Client) GetInstance(ctx context.Context, id string) (*Stored, error) {
 		Status string        `json:"status"`
 		Stores []objectStore `json:"obj_info"`
 	}
+
 	err := c.call(ctx, "get_instance", url.Values{"instance_id": {id}}, fields{}, &record)
-	switch answer, _ := errors.AsType[failure](err); {
+	answer, _ := errors.AsType[failure](err)
+	switch {
 	case answer.status == http.StatusNotFound || says(err, "failed to get instance"):
 		return nil, nil
 	case err != nil:
@@ -36,12 +38,14 @@ func (c Client) GetInstance(ctx context.Context, id string) (*Stored, error) {
 	case len(record.Stores) > 0:
 		return &Stored{stores: record.Stores}, nil
 	}
+
 	var storage struct {
 		Vaults []vault `json:"storage_vault"`
 	}
 	if err := c.call(ctx, "get_obj_store_info", nil, fields{"cloud_unique_id": caller(id, "operator")}, &storage); err != nil {
 		return nil, asRefusal(err)
 	}
+
 	return &Stored{vaults: storage.Vaults}, nil
 }
 
@@ -51,16 +55,21 @@ func (c Client) ApplyInstanceMeta(ctx context.Context, instance Instance) error 
 	if err != nil || instance.Matches(stored) {
 		return err
 	}
+
 	if err := c.CreateOrUpdateObjectMeta(ctx, instance, stored); err != nil {
 		return err
 	}
+
 	switch after, err := c.GetInstance(ctx, instance.ID); {
 	case err != nil || instance.Matches(after):
 		return err
 	case stored == nil:
 		return errors.New("the meta service does not show instance " + instance.ID + " as it was asked to create it")
 	}
-	return doris.Refusal("the meta service has not taken the new keys, as releases without alter_s3_vault do not. Run ALTER STORAGE VAULT, or upgrade it")
+
+	return doris.Refusal(
+		"the meta service has not taken the new keys, as releases without alter_s3_vault do not. " +
+			"Run ALTER STORAGE VAULT, or upgrade it")
 }
 
 // CreateOrUpdateObjectMeta makes the one write that brings what is stored, if anything, to what is wanted.
@@ -70,20 +79,35 @@ func (c Client) CreateOrUpdateObjectMeta(ctx context.Context, instance Instance,
 		if answer, _ := errors.AsType[failure](err); answer.status == http.StatusConflict {
 			return nil
 		}
+
 		return asRefusal(err)
 	}
+
 	wanted := instance.store
 	store, vaultName := stored.find(wanted)
 	if store == nil {
 		return doris.Refusal("instance " + instance.ID + " exists, and keeps no data under that bucket and prefix. They cannot change: put them back, or use another instance_id")
 	}
-	operation, body := "alter_s3_vault", fields{
-		"cloud_unique_id": caller(instance.ID, "operator"), "vault": fields{"name": vaultName, "obj_info": fields{"ak": wanted.AK, "sk": wanted.SK}},
+
+	operation := "alter_s3_vault"
+
+	body := fields{
+		"cloud_unique_id": caller(instance.ID, "operator"),
+		"vault":           fields{"name": vaultName, "obj_info": fields{"ak": wanted.AK, "sk": wanted.SK}},
 	}
+
 	if vaultName == "" {
-		operation, body = "update_ak_sk", fields{
-			"instance_id": instance.ID, "internal_bucket_user": []fields{{"user_id": cmp.Or(store.UserID, wanted.UserID), "ak": wanted.AK, "sk": wanted.SK}},
+		operation = "update_ak_sk"
+
+		body = fields{
+			"instance_id": instance.ID,
+			"internal_bucket_user": []fields{{
+				"user_id": cmp.Or(store.UserID, wanted.UserID),
+				"ak":      wanted.AK,
+				"sk":      wanted.SK,
+			}},
 		}
 	}
+
 	return asRefusal(c.call(ctx, operation, nil, body, nil, append(instance.secrets(), store.SK, store.AK)...))
 }

@@ -46,29 +46,37 @@ func says(err error, texts ...string) bool {
 			return true
 		}
 	}
+
 	return false
 }
 
 // asRefusal tells what a person has to mend from what may pass by itself.
 func asRefusal(err error) error {
-	if answer, answered := errors.AsType[failure](err); answered && answer.status < http.StatusInternalServerError {
+	answer, answered := errors.AsType[failure](err)
+	if answered && answer.status < http.StatusInternalServerError {
 		return doris.Refusal(answer.message)
 	}
+
 	return err
 }
 
 // call keeps the token and the given secrets out of its errors, although the service quotes what it is sent.
-func (c Client) call(ctx context.Context, operation string, query url.Values, body, result any, secrets ...string) error {
+func (c Client) call(
+	ctx context.Context, operation string, query url.Values, body, result any, secrets ...string,
+) error {
 	status, answer, err := c.post(ctx, operation, query, body)
 	if err != nil {
 		return err
-	} else if status == http.StatusForbidden {
+	}
+	if status == http.StatusForbidden {
 		return failure{status, "the meta service refuses the token, which must be the http_token of its running conf"}
 	}
+
 	var reply struct {
 		Code, Msg string
 		Result    json.RawMessage
 	}
+
 	switch {
 	case json.Unmarshal(answer, &reply) != nil:
 		return fmt.Errorf("%s does not answer %s as a meta service does (HTTP %d)", c.Endpoint, operation, status)
@@ -78,41 +86,59 @@ func (c Client) call(ctx context.Context, operation string, query url.Values, bo
 				reply.Msg = strings.ReplaceAll(reply.Msg, secret, "(redacted)")
 			}
 		}
+
 		return failure{status, operation + ": " + reply.Msg}
 	case result != nil && len(reply.Result) > 0 && json.Unmarshal(reply.Result, result) != nil:
 		return fmt.Errorf("the answer to %s cannot be read", operation)
 	}
+
 	return nil
 }
 
-func (c Client) post(ctx context.Context, operation string, query url.Values, body any) (status int, answer []byte, err error) {
+func (c Client) post(
+	ctx context.Context, operation string, query url.Values, body any,
+) (status int, answer []byte, err error) {
 	ctx, cancel := context.WithTimeout(ctx, callDeadline)
 	defer cancel()
+
 	payload, err := json.Marshal(body)
 	if err != nil {
 		return 0, nil, err
 	}
+
 	values := url.Values{"token": {c.Token}}
 	for key := range query {
 		values[key] = query[key]
 	}
-	address := url.URL{Scheme: "http", Host: c.Endpoint, Path: "/MetaService/http/" + operation, RawQuery: values.Encode()}
+
+	address := url.URL{
+		Scheme:   "http",
+		Host:     c.Endpoint,
+		Path:     "/MetaService/http/" + operation,
+		RawQuery: values.Encode(),
+	}
+
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address.String(), bytes.NewReader(payload))
 	if err != nil {
 		return 0, nil, fmt.Errorf("%q is not a host and a port", c.Endpoint)
 	}
+
 	// A bare transport follows no redirect and uses no proxy, either of which would see the token.
 	transport := &http.Transport{DisableKeepAlives: true}
 	if c.Dial != nil {
 		transport.DialContext = func(ctx context.Context, _, address string) (net.Conn, error) { return c.Dial(ctx, address) }
 	}
+
 	response, err := transport.RoundTrip(request)
 	if err == nil {
 		defer response.Body.Close()
+
 		answer, err = io.ReadAll(io.LimitReader(response.Body, largestAnswer))
 	}
+
 	if err != nil {
 		return 0, nil, fmt.Errorf("the meta service at %s does not answer", c.Endpoint)
 	}
+
 	return response.StatusCode, answer, nil
 }

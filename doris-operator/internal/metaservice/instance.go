@@ -49,23 +49,38 @@ func ParseInstance(conf []byte) (Instance, error) {
 	if len(conf) > largestConf {
 		return Instance{}, fmt.Errorf("it is larger than %d KiB", largestConf>>10)
 	}
+
 	conf = bytes.TrimPrefix(conf, []byte("\ufeff"))
+
 	var parsed struct {
 		ID    string       `json:"instance_id"`
 		Name  string       `json:"name"`
 		Vault vault        `json:"vault"`
 		Store *objectStore `json:"obj_info"`
 	}
+
 	err := json.Unmarshal(conf, &parsed)
 	if syntax, is := errors.AsType[*json.SyntaxError](err); is {
 		return Instance{}, fmt.Errorf("line %d is not valid JSON", 1+bytes.Count(conf[:syntax.Offset], []byte("\n")))
-	} else if mistyped, is := errors.AsType[*json.UnmarshalTypeError](err); is {
+	}
+
+	if mistyped, is := errors.AsType[*json.UnmarshalTypeError](err); is {
 		return Instance{}, fmt.Errorf("%s cannot be a JSON %s", cmp.Or(mistyped.Field, "the whole"), strings.Fields(mistyped.Value)[0])
-	} else if err != nil {
+	}
+
+	if err != nil {
 		return Instance{}, err
 	}
-	instance := Instance{ID: parsed.ID, Name: cmp.Or(parsed.Name, parsed.ID), body: conf, store: cmp.Or(parsed.Vault.Store, parsed.Store)}
-	switch hdfs := parsed.Vault.HDFS; {
+
+	instance := Instance{
+		ID:    parsed.ID,
+		Name:  cmp.Or(parsed.Name, parsed.ID),
+		body:  conf,
+		store: cmp.Or(parsed.Vault.Store, parsed.Store),
+	}
+
+	hdfs := parsed.Vault.HDFS
+	switch {
 	case parsed.ID == "" || strings.ContainsAny(parsed.ID, ": \t\r\n"):
 		return Instance{}, errors.New("instance_id must be set, with no colon or space")
 	case instance.store == nil && (hdfs == nil || hdfs.Build.Name == ""):
@@ -75,6 +90,7 @@ func ParseInstance(conf []byte) (Instance, error) {
 	case instance.store != nil && instance.store.RoleARN == "" && (instance.store.AK == "" || instance.store.SK == ""):
 		return Instance{}, errors.New("obj_info needs ak and sk")
 	}
+
 	return instance, nil
 }
 
@@ -95,9 +111,11 @@ func (s *Stored) find(wanted *objectStore) (store *objectStore, vaultName string
 			return v.Store, v.Name
 		}
 	}
+
 	if i := slices.IndexFunc(s.stores, same); i >= 0 {
 		return &s.stores[i], ""
 	}
+
 	return nil, ""
 }
 
@@ -106,7 +124,9 @@ func (i Instance) Matches(stored *Stored) bool {
 	if stored == nil || i.store == nil {
 		return stored != nil
 	}
+
 	store, _ := stored.find(i.store)
+
 	// Some releases mask the secret key in their answers.
 	return store != nil && store.AK == i.store.AK && (store.SK == i.store.SK || strings.Trim(store.SK, "x*") == "")
 }
@@ -115,5 +135,6 @@ func (i Instance) secrets() []string {
 	if i.store == nil {
 		return nil
 	}
+
 	return []string{i.store.SK, i.store.AK}
 }

@@ -47,35 +47,51 @@ func (r registry) DropNode(ctx context.Context, role doris.Role, group, host str
 	if role == doris.FE {
 		ref = Frontends
 	}
+
 	found, err := r.find(ctx, ref, host)
 	if err != nil || len(found.Nodes) == 0 {
 		return err
 	}
+
 	err = r.call(ctx, "drop_node", nil, fields{"instance_id": r.instance, "cluster": found}, nil)
 	if says(err, "not in safe time") {
 		return errors.New("the meta service drops no FE within five minutes of its joining")
-	} else if err != nil && !says(err, "can not find to drop node") {
+	}
+
+	if err != nil && !says(err, "can not find to drop node") {
 		return asRefusal(err)
 	}
-	if found, err = r.find(ctx, ref, host); err == nil && len(found.Nodes) > 0 {
+
+	found, err = r.find(ctx, ref, host)
+	if err == nil && len(found.Nodes) > 0 {
 		return fmt.Errorf("the meta service still lists %s", host)
 	}
+
 	return err
 }
 
 func (r registry) find(ctx context.Context, ref ClusterRef, host string) (found cluster, err error) {
 	if ref.ID != "" {
-		err = r.call(ctx, "get_cluster", nil, fields{"cloud_unique_id": caller(r.instance, "operator"), "cluster_id": ref.ID}, &found)
-		if answer, _ := errors.AsType[failure](err); answer.status != http.StatusNotFound && (err != nil || len(found.only(host).Nodes) > 0) {
+		err = r.call(ctx, "get_cluster", nil, fields{
+			"cloud_unique_id": caller(r.instance, "operator"),
+			"cluster_id":      ref.ID,
+		}, &found)
+
+		answer, _ := errors.AsType[failure](err)
+		if answer.status != http.StatusNotFound && (err != nil || len(found.only(host).Nodes) > 0) {
 			return found.only(host), asRefusal(err)
 		}
 	}
+
 	var instance struct{ Clusters []cluster }
 	err = r.call(ctx, "get_instance", map[string][]string{"instance_id": {r.instance}}, fields{}, &instance)
+
 	for _, candidate := range instance.Clusters {
-		if found = candidate.only(host); len(found.Nodes) > 0 {
+		found = candidate.only(host)
+		if len(found.Nodes) > 0 {
 			return found, nil
 		}
 	}
+
 	return cluster{}, asRefusal(err)
 }

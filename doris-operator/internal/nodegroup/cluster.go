@@ -77,5 +77,6 @@ func (c Cluster) FE() *Group {
 			return &c.Groups[i]
 		}
 	}
+
 	return nil
 }

@@ -39,7 +39,8 @@ func (c Cluster) confCopy(g Group) runtime.ApplyConfiguration {
 // mountConfCopy lays the copy over the other files of ConfDir, which go on following their sources.
 func (c Cluster) mountConfCopy(g Group, pod *corev1.PodSpec) {
 	container := &pod.Containers[0]
-	if i := slices.IndexFunc(container.VolumeMounts, func(m corev1.VolumeMount) bool { return m.MountPath == ConfDir }); i >= 0 {
+	i := slices.IndexFunc(container.VolumeMounts, func(m corev1.VolumeMount) bool { return m.MountPath == ConfDir })
+	if i >= 0 {
 		direct := container.VolumeMounts[i].Name
 		container.VolumeMounts = slices.Delete(container.VolumeMounts, i, i+1)
 		pod.Volumes = slices.DeleteFunc(pod.Volumes, func(volume corev1.Volume) bool { return volume.Name == direct })

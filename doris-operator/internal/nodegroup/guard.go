@@ -14,18 +14,24 @@ const guardContainer = "doris-guard"
 func (c Cluster) guard(g Group, pod *corev1.PodSpec, image string) {
 	const runVolume = OwnVolumePrefix + "guard"
 	mount(pod, runVolume, guard.RunMount, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
+
 	mount(pod, OwnVolumePrefix+"guard-order", guard.OrderMount, corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{
 		{DownwardAPI: &corev1.DownwardAPIProjection{Items: []corev1.DownwardAPIVolumeFile{podField(guard.FoundFile, "metadata.annotations['"+guard.FoundAnnotation+"']")}}},
 		{ConfigMap: &corev1.ConfigMapProjection{LocalObjectReference: corev1.LocalObjectReference{Name: c.GuardConfigMap()}}},
 	}}})
 
 	pod.InitContainers = append(pod.InitContainers, corev1.Container{
-		Name: guardContainer, Image: image, ImagePullPolicy: corev1.PullIfNotPresent, Command: []string{guard.Program, "install", guard.RunMount},
-		VolumeMounts: []corev1.VolumeMount{{Name: runVolume, MountPath: guard.RunMount}},
-		Resources:    Resources(ptr.Deref(g.GuardResources, corev1.ResourceRequirements{})),
+		Name:            guardContainer,
+		Image:           image,
+		ImagePullPolicy: corev1.PullIfNotPresent,
+		Command:         []string{guard.Program, "install", guard.RunMount},
+		VolumeMounts:    []corev1.VolumeMount{{Name: runVolume, MountPath: guard.RunMount}},
+		Resources:       Resources(ptr.Deref(g.GuardResources, corev1.ResourceRequirements{})),
 		SecurityContext: &corev1.SecurityContext{
-			AllowPrivilegeEscalation: new(false), ReadOnlyRootFilesystem: new(true), Capabilities: &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
-			SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
+			AllowPrivilegeEscalation: new(false),
+			ReadOnlyRootFilesystem:   new(true),
+			Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
+			SeccompProfile:           &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
 		},
 	})
 
@@ -36,7 +42,10 @@ func (c Cluster) guard(g Group, pod *corev1.PodSpec, image string) {
 // guardResourcesInRevision stand for a guard that the spec gives none. Version 0.1.0 gave it these, and the
 // revisions of its pods must stay the same.
 func guardResourcesInRevision() *corev1.ResourceRequirements {
-	small := corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("100m"), corev1.ResourceMemory: resource.MustParse("64Mi")}
+	small := corev1.ResourceList{
+		corev1.ResourceCPU:    resource.MustParse("100m"),
+		corev1.ResourceMemory: resource.MustParse("64Mi"),
+	}
 
 	return &corev1.ResourceRequirements{Requests: small, Limits: small}
 }

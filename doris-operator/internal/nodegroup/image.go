@@ -35,9 +35,21 @@ type portKey struct {
 
 var (
 	arrowFlight = portKey{"arrow-flight", "arrow_flight_sql_port", conf.Off}
-	fePorts     = []portKey{{QueryPortName, "query_port", DefaultQueryPort}, {"http-port", "http_port", 8030}, {"rpc-port", "rpc_port", 9020}, {"edit-log-port", "edit_log_port", 9010}, arrowFlight}
-	bePorts     = []portKey{{"heartbeat-port", "heartbeat_service_port", 9050}, {"webserver-port", "webserver_port", 8040}, {"be-port", "be_port", 9060}, {"brpc-port", "brpc_port", 8060}, arrowFlight}
-	msPorts     = []portKey{{"brpc-port", "brpc_listen_port", 5000}}
+	fePorts     = []portKey{
+		{QueryPortName, "query_port", DefaultQueryPort},
+		{"http-port", "http_port", 8030},
+		{"rpc-port", "rpc_port", 9020},
+		{"edit-log-port", "edit_log_port", 9010},
+		arrowFlight,
+	}
+	bePorts = []portKey{
+		{"heartbeat-port", "heartbeat_service_port", 9050},
+		{"webserver-port", "webserver_port", 8040},
+		{"be-port", "be_port", 9060},
+		{"brpc-port", "brpc_port", 8060},
+		arrowFlight,
+	}
+	msPorts = []portKey{{"brpc-port", "brpc_listen_port", 5000}}
 )
 
 // DefaultQueryPort is where an FE takes SQL.
@@ -68,5 +80,6 @@ func (c Cluster) script(g Group, purpose string) string {
 	if c.Mode != doris.Classic {
 		purpose = "disaggregated_" + purpose
 	}
+
 	return root + "/" + images[g.Role].script + "_" + purpose + ".sh"
 }

@@ -42,14 +42,17 @@ func (l Live) Template() *corev1.PodTemplateSpec {
 // inherit gives a group the names that it has had so far, since its nodes' identities and data go by them.
 func (l Live) inherit(g Group) Group {
 	if set := l.StatefulSet; set != nil {
-		if g.PeerService = cmp.Or(set.Spec.ServiceName, g.PeerService); set.Spec.Selector != nil {
+		g.PeerService = cmp.Or(set.Spec.ServiceName, g.PeerService)
+		if set.Spec.Selector != nil {
 			g.Selector = set.Spec.Selector.MatchLabels
 		}
 	} else if l.Pod != nil {
 		g.PeerService = cmp.Or(l.Pod.Spec.Subdomain, g.PeerService)
 		g.Selector = inheritValues(g.Selector, l.Pod.Labels)
 	}
+
 	g.Volumes = l.Volumes(g)
+
 	return g
 }
 
@@ -58,13 +61,15 @@ func inheritValues(wanted, present map[string]string) map[string]string {
 	for key, value := range wanted {
 		result[key] = cmp.Or(present[key], value)
 	}
+
 	return result
 }
 
 // Volumes are the group's. One that the spec has renamed keeps the name of the claim that is at its directory. A
 // default claim does not, or removing a volume from the spec would resize it.
 func (l Live) Volumes(g Group) []Volume {
-	volumes, present := slices.Clone(g.Volumes), l.claimsByDir()
+	volumes := slices.Clone(g.Volumes)
+	present := l.claimsByDir()
 
 	for i, volume := range volumes {
 		name := present[volume.Dir]
@@ -89,7 +94,9 @@ func (l Live) claimsByDir() map[string]string {
 	if l.StatefulSet != nil {
 		pod = l.StatefulSet.Spec.Template.Spec
 	} else if l.Pod != nil {
-		pod, isClaim = l.Pod.Spec, func(name string) bool {
+		pod = l.Pod.Spec
+
+		isClaim = func(name string) bool {
 			return slices.ContainsFunc(l.Pod.Spec.Volumes, func(v corev1.Volume) bool {
 				return v.PersistentVolumeClaim != nil && v.PersistentVolumeClaim.ClaimName == name+"-"+l.Pod.Name
 			})
@@ -111,6 +118,7 @@ func (l Live) template(name string) int {
 	if l.StatefulSet == nil {
 		return -1
 	}
+
 	return slices.IndexFunc(l.StatefulSet.Spec.VolumeClaimTemplates, func(claim corev1.PersistentVolumeClaim) bool { return claim.Name == name })
 }
 
@@ -119,6 +127,7 @@ func (l Live) replicas(g Group) int32 {
 	if g.Autoscaled && l.StatefulSet != nil && l.StatefulSet.Spec.Replicas != nil {
 		return *l.StatefulSet.Spec.Replicas
 	}
+
 	return ptr.Deref(l.Replicas, g.Replicas)
 }
 
@@ -126,17 +135,20 @@ func (l Live) podManagement() appsv1.PodManagementPolicyType {
 	if l.StatefulSet != nil {
 		return cmp.Or(l.StatefulSet.Spec.PodManagementPolicy, appsv1.ParallelPodManagement)
 	}
+
 	return appsv1.ParallelPodManagement
 }
 
 // guardImage moves only with a restart, so that upgrading the operator changes no StatefulSet.
 func (l Live) guardImage(revision string) string {
-	if set := l.StatefulSet; set != nil && set.Spec.Template.Annotations[RevisionAnnotation] == revision {
+	set := l.StatefulSet
+	if set != nil && set.Spec.Template.Annotations[RevisionAnnotation] == revision {
 		for _, container := range set.Spec.Template.Spec.InitContainers {
 			if container.Name == guardContainer {
 				return cmp.Or(set.Spec.Template.Annotations[guardImageAnnotation], container.Image)
 			}
 		}
 	}
+
 	return l.GuardImage
 }

@@ -27,7 +27,9 @@ const (
 )
 
 // IsMetaService is true of the recycler too, which is the same program.
-func (g Group) IsMetaService() bool { return g.Role == doris.MetaService || g.Role == doris.Recycler }
+func (g Group) IsMetaService() bool {
+	return g.Role == doris.MetaService || g.Role == doris.Recycler
+}
 
 // Token is the one that a meta service's own conf gives it.
 func (g Group) Token() string { return cmp.Or(g.Settings.Conf[tokenSetting], DefaultToken) }
@@ -52,6 +54,7 @@ func (c Cluster) RenderNetworkPolicy(operatorNamespace string) []runtime.ApplyCo
 	}
 
 	own := map[string]string{ClusterLabel: c.Name, KindLabel: c.Kind}
+
 	roles := metav1.LabelSelectorRequirement{
 		Key:      RoleLabel,
 		Operator: metav1.LabelSelectorOpIn,
@@ -90,6 +93,7 @@ func (c Cluster) sharingPeers(operatorNamespace string) []networkingv1.NetworkPo
 		NamespaceSelector: namespaces,
 		PodSelector:       &metav1.LabelSelector{MatchLabels: map[string]string{KindLabel: "ddc"}},
 	}
+
 	operator := networkingv1.NetworkPolicyPeer{
 		NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: operatorNamespace}},
 		PodSelector:       &metav1.LabelSelector{MatchLabels: map[string]string{"app.kubernetes.io/name": OperatorName}},

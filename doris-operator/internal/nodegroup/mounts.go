@@ -49,10 +49,12 @@ func (c Cluster) mountAll(g Group, pod *corev1.PodSpec) {
 		here := slices.DeleteFunc(slices.Clone(g.Files), func(files Files) bool { return files.Dir != first.Dir })
 		mount(pod, fmt.Sprint(OwnVolumePrefix, "files-", i), first.Dir, sourceOf(here))
 	}
+
 	// The scripts read the debug and recovery annotations here.
 	mount(pod, OwnVolumePrefix+"podinfo", podInfoDir, corev1.VolumeSource{DownwardAPI: &corev1.DownwardAPIVolumeSource{Items: []corev1.DownwardAPIVolumeFile{
 		podField("labels", "metadata.labels"), podField("annotations", "metadata.annotations"),
 	}}})
+
 	if c.HasLogin() {
 		mount(pod, OwnVolumePrefix+"auth", authDir, sourceOf([]Files{{Secret: c.AuthSecret()}}))
 	}
@@ -86,7 +88,10 @@ func perPodMounts(g Group) []corev1.VolumeMount {
 }
 
 func podField(file, field string) corev1.DownwardAPIVolumeFile {
-	return corev1.DownwardAPIVolumeFile{Path: file, FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: field}}
+	return corev1.DownwardAPIVolumeFile{
+		Path:     file,
+		FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: field},
+	}
 }
 
 func sourceOf(all []Files) corev1.VolumeSource {
@@ -117,8 +122,16 @@ func projection(files Files, items []corev1.KeyToPath) corev1.VolumeProjection {
 
 	name := corev1.LocalObjectReference{Name: files.Secret + files.ConfigMap}
 	if files.Secret != "" {
-		return corev1.VolumeProjection{Secret: &corev1.SecretProjection{LocalObjectReference: name, Items: items, Optional: optional}}
+		return corev1.VolumeProjection{Secret: &corev1.SecretProjection{
+			LocalObjectReference: name,
+			Items:                items,
+			Optional:             optional,
+		}}
 	}
 
-	return corev1.VolumeProjection{ConfigMap: &corev1.ConfigMapProjection{LocalObjectReference: name, Items: items, Optional: optional}}
+	return corev1.VolumeProjection{ConfigMap: &corev1.ConfigMapProjection{
+		LocalObjectReference: name,
+		Items:                items,
+		Optional:             optional,
+	}}
 }

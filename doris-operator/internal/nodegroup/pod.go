@@ -21,40 +21,65 @@ func (c Cluster) pod(g Group, guardImage string) corev1.PodTemplateSpec {
 	for _, key := range ReservedAnnotations {
 		delete(annotations, key)
 	}
+
 	pod := corev1.PodSpec{
-		Containers: []corev1.Container{c.container(g)}, InitContainers: initContainers(g),
+		Containers:     []corev1.Container{c.container(g)},
+		InitContainers: initContainers(g),
 		// The API server fills each of these from the other, so one that was left behind would bring the account back.
-		ServiceAccountName: g.Pod.ServiceAccount, DeprecatedServiceAccount: g.Pod.ServiceAccount,
-		SecurityContext: g.Pod.SecurityContext,
-		NodeSelector:    g.Pod.NodeSelector, Affinity: affinity(g), Tolerations: g.Pod.Tolerations, HostAliases: mergeAliases(g.Pod.HostAliases),
+		ServiceAccountName:            g.Pod.ServiceAccount,
+		DeprecatedServiceAccount:      g.Pod.ServiceAccount,
+		SecurityContext:               g.Pod.SecurityContext,
+		NodeSelector:                  g.Pod.NodeSelector,
+		Affinity:                      affinity(g),
+		Tolerations:                   g.Pod.Tolerations,
+		HostAliases:                   mergeAliases(g.Pod.HostAliases),
 		ImagePullSecrets:              lastOfEach(g.Pod.ImagePullSecrets, func(secret corev1.LocalObjectReference) string { return secret.Name }),
 		PriorityClassName:             g.Pod.PriorityClassName,
 		TopologySpreadConstraints:     g.Pod.TopologySpreadConstraints,
 		TerminationGracePeriodSeconds: new(int64(g.Settings.StopSeconds)),
 	}
+
 	c.mountAll(g, &pod)
+
 	if g.Role == doris.FE && c.IsGuarded() {
 		c.guard(g, &pod, guardImage)
 	}
+
 	return corev1.PodTemplateSpec{
-		ObjectMeta: metav1.ObjectMeta{Labels: labels.Merge(g.PodLabels, labels.Merge(g.Selector, c.Marks(g))), Annotations: annotations}, Spec: pod,
+		ObjectMeta: metav1.ObjectMeta{
+			Labels:      labels.Merge(g.PodLabels, labels.Merge(g.Selector, c.Marks(g))),
+			Annotations: annotations,
+		},
+		Spec: pod,
 	}
 }
 
 func (c Cluster) container(g Group) corev1.Container {
 	container := corev1.Container{
-		Name: images[g.Role].container, Image: g.Image, Command: []string{c.script(g, "entrypoint")}, Args: g.Args, Env: environment(g),
-		Resources: Resources(g.Pod.ResourceRequirements), SecurityContext: g.Pod.ContainerSecurityContext,
-		Lifecycle: &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: []string{c.script(g, "prestop")}}}},
+		Name:            images[g.Role].container,
+		Image:           g.Image,
+		Command:         []string{c.script(g, "entrypoint")},
+		Args:            g.Args,
+		Env:             environment(g),
+		Resources:       Resources(g.Pod.ResourceRequirements),
+		SecurityContext: g.Pod.ContainerSecurityContext,
+		Lifecycle:       &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: []string{c.script(g, "prestop")}}}},
 	}
+
 	container.StartupProbe, container.LivenessProbe, container.ReadinessProbe = c.probes(g)
 	for _, port := range g.Settings.Ports {
-		container.Ports = append(container.Ports, corev1.ContainerPort{Name: port.Name, ContainerPort: port.Number, Protocol: corev1.ProtocolTCP})
+		container.Ports = append(container.Ports, corev1.ContainerPort{
+			Name:          port.Name,
+			ContainerPort: port.Number,
+			Protocol:      corev1.ProtocolTCP,
+		})
 	}
+
 	if g.WorkloadGroups {
 		container.SecurityContext = cmp.Or(container.SecurityContext.DeepCopy(), &corev1.SecurityContext{})
 		container.SecurityContext.Privileged = new(true)
 	}
+
 	return container
 }
 
@@ -65,35 +90,54 @@ func Resources(given corev1.ResourceRequirements) corev1.ResourceRequirements {
 
 func initContainers(g Group) (containers []corev1.Container) {
 	add := func(container corev1.Container) {
-		container.Image, container.ImagePullPolicy, container.SecurityContext = defaultInitImage, corev1.PullIfNotPresent, &corev1.SecurityContext{Privileged: new(true)}
+		container.Image = defaultInitImage
+		container.ImagePullPolicy = corev1.PullIfNotPresent
+		container.SecurityContext = &corev1.SecurityContext{Privileged: new(true)}
 		if given := g.Startup.SystemInitialization; given != nil {
-			container.Image, container.Resources = cmp.Or(given.InitImage, defaultInitImage), Resources(given.ResourceRequirements)
+			container.Image = cmp.Or(given.InitImage, defaultInitImage)
+			container.Resources = Resources(given.ResourceRequirements)
 		}
+
 		containers = append(containers, container)
 	}
+
 	if g.IsBackend() && !g.Backend.SkipDefaultSystemInit {
-		add(corev1.Container{Name: "default-init", Command: []string{"/bin/sh", "-c", "sysctl -w vm.max_map_count=2000000 && swapoff -a"}})
+		add(corev1.Container{
+			Name:    "default-init",
+			Command: []string{"/bin/sh", "-c", "sysctl -w vm.max_map_count=2000000 && swapoff -a"},
+		})
 	}
+
 	if given := g.Startup.SystemInitialization; given != nil {
 		add(corev1.Container{Name: "init", Command: given.Command, Args: given.Args})
 	}
+
 	return containers
 }
 
 // affinity adds preferences to the spec's: away from the group's own pods, and towards those that it is Near.
 func affinity(g Group) *corev1.Affinity {
 	term := func(selector map[string]string) corev1.WeightedPodAffinityTerm {
-		return corev1.WeightedPodAffinityTerm{Weight: 20, PodAffinityTerm: corev1.PodAffinityTerm{LabelSelector: &metav1.LabelSelector{MatchLabels: selector}, TopologyKey: corev1.LabelHostname}}
+		return corev1.WeightedPodAffinityTerm{
+			Weight: 20,
+			PodAffinityTerm: corev1.PodAffinityTerm{
+				LabelSelector: &metav1.LabelSelector{MatchLabels: selector},
+				TopologyKey:   corev1.LabelHostname,
+			},
+		}
 	}
+
 	result := cmp.Or(g.Pod.Affinity.DeepCopy(), &corev1.Affinity{})
 	result.PodAntiAffinity = cmp.Or(result.PodAntiAffinity, &corev1.PodAntiAffinity{})
 	apart := &result.PodAntiAffinity.PreferredDuringSchedulingIgnoredDuringExecution
 	*apart = append(*apart, term(g.Selector))
+
 	if g.Near != nil {
 		result.PodAffinity = cmp.Or(result.PodAffinity, &corev1.PodAffinity{})
 		together := &result.PodAffinity.PreferredDuringSchedulingIgnoredDuringExecution
 		*together = append(*together, term(g.Near))
 	}
+
 	return result
 }
 

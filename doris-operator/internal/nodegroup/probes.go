@@ -14,22 +14,38 @@ import (
 
 // Times are in seconds.
 const (
-	probePeriod, probeTimeout, probeFailures = 5, 3, 3
-	leastStartTimeout, defaultLiveTimeout    = 360, 180
+	probePeriod        = 5
+	probeTimeout       = 3
+	probeFailures      = 3
+	leastStartTimeout  = 360
+	defaultLiveTimeout = 180
 )
 
 func (c Cluster) probes(g Group) (startup, liveness, readiness *corev1.Probe) {
 	alive, ready := c.checks(g)
 	policy := ptr.Deref(g.Startup.ReadinessProbePolicy, common.ProbePolicy{})
+
 	startup = &corev1.Probe{
-		ProbeHandler: alive, PeriodSeconds: probePeriod, TimeoutSeconds: probeTimeout,
+		ProbeHandler:     alive,
+		PeriodSeconds:    probePeriod,
+		TimeoutSeconds:   probeTimeout,
 		FailureThreshold: (max(g.Startup.StartTimeout, leastStartTimeout)-1)/probePeriod + 1,
 	}
-	liveness = &corev1.Probe{ProbeHandler: alive, PeriodSeconds: probePeriod, TimeoutSeconds: cmp.Or(g.Startup.LiveTimeout, defaultLiveTimeout), FailureThreshold: probeFailures}
+
+	liveness = &corev1.Probe{
+		ProbeHandler:     alive,
+		PeriodSeconds:    probePeriod,
+		TimeoutSeconds:   cmp.Or(g.Startup.LiveTimeout, defaultLiveTimeout),
+		FailureThreshold: probeFailures,
+	}
+
 	readiness = &corev1.Probe{
-		ProbeHandler: ready, PeriodSeconds: cmp.Or(policy.PeriodSeconds, probePeriod), TimeoutSeconds: cmp.Or(policy.TimeoutSeconds, probeTimeout),
+		ProbeHandler:     ready,
+		PeriodSeconds:    cmp.Or(policy.PeriodSeconds, probePeriod),
+		TimeoutSeconds:   cmp.Or(policy.TimeoutSeconds, probeTimeout),
 		FailureThreshold: cmp.Or(policy.FailureThreshold, probeFailures),
 	}
+
 	return startup, liveness, readiness
 }
 
@@ -45,9 +61,14 @@ func (c Cluster) checks(g Group) (alive, ready corev1.ProbeHandler) {
 		alive = run(c.script(g, "is_alive"), fmt.Sprint(ports[0].Number))
 		return alive, alive
 	}
+
 	alive = corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(ports[0].Number)}}
 	if g.Settings.guardsHTTP() {
 		return alive, alive
 	}
-	return alive, corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: "/api/health", Port: intstr.FromInt32(ports[1].Number)}}
+
+	return alive, corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{
+		Path: "/api/health",
+		Port: intstr.FromInt32(ports[1].Number),
+	}}
 }

@@ -37,7 +37,13 @@ var Kinds = []component.Kind{
 
 // Marks are the labels by which the operator finds a group's StatefulSet, pods and claims.
 func (c Cluster) Marks(g Group) map[string]string {
-	return map[string]string{"app.kubernetes.io/managed-by": OperatorName, ClusterLabel: c.Name, KindLabel: c.Kind, RoleLabel: string(g.Role), GroupLabel: g.Name}
+	return map[string]string{
+		"app.kubernetes.io/managed-by": OperatorName,
+		ClusterLabel:                   c.Name,
+		KindLabel:                      c.Kind,
+		RoleLabel:                      string(g.Role),
+		GroupLabel:                     g.Name,
+	}
 }
 
 // Revision changes when, and only when, the group's pods need a restart.
@@ -86,7 +92,9 @@ func (c Cluster) autoscaler(g Group) runtime.ApplyConfiguration {
 	return autoscalingv2ac.HorizontalPodAutoscaler(g.AutoscalerName(), c.Namespace).WithLabels(c.objectLabels(g)).WithSpec(spec)
 }
 
-func (c Cluster) objectLabels(g Group) map[string]string { return labels.Merge(g.Labels, c.Marks(g)) }
+func (c Cluster) objectLabels(g Group) map[string]string {
+	return labels.Merge(g.Labels, c.Marks(g))
+}
 
 // statefulSet restarts no pod: the rollout does that, knowing who is master and which tablets are healthy.
 func (c Cluster) statefulSet(g Group, live Live, revision string) *appsv1ac.StatefulSetApplyConfiguration {
@@ -109,6 +117,7 @@ func (c Cluster) statefulSet(g Group, live Live, revision string) *appsv1ac.Stat
 	if dirs := g.DataDirsValue(); dirs != "" {
 		template.Annotations[DataDirsAnnotation] = dirs
 	}
+
 	if g.hasConfCopy() {
 		c.mountConfCopy(g, &template.Spec)
 	}
@@ -129,17 +138,23 @@ func (c Cluster) claimTemplates(g Group, live Live) (templates []*corev1ac.Persi
 		if volume.Claim == nil {
 			continue
 		}
-		marks, annotations := c.Marks(g), volume.Claim.Annotations
+
+		marks := c.Marks(g)
+		annotations := volume.Claim.Annotations
 		if i := live.template(volume.Name); i >= 0 {
 			kept := live.StatefulSet.Spec.VolumeClaimTemplates[i]
-			marks, annotations = kept.Labels, kept.Annotations
+			marks = kept.Labels
+			annotations = kept.Annotations
 		}
+
 		templates = append(templates, (&corev1ac.PersistentVolumeClaimApplyConfiguration{}).WithName(volume.Name).WithLabels(marks).WithAnnotations(annotations).
 			WithSpec(convert[corev1ac.PersistentVolumeClaimSpecApplyConfiguration](volume.Claim.Spec)))
 	}
+
 	slices.SortStableFunc(templates, func(a, b *corev1ac.PersistentVolumeClaimApplyConfiguration) int {
 		return live.template(*a.Name) - live.template(*b.Name)
 	})
+
 	return templates
 }
 
@@ -167,8 +182,10 @@ func convert[To any](from any) *To {
 	if err == nil {
 		err = json.Unmarshal(data, to)
 	}
+
 	if err != nil {
 		panic(fmt.Sprintf("%T and %T have different JSON forms: %v", from, to, err))
 	}
+
 	return to
 }

@@ -24,14 +24,18 @@ func (c Cluster) services(g Group) (rendered []runtime.ApplyConfiguration) {
 		peers.Spec.WithClusterIP(corev1.ClusterIPNone).WithPublishNotReadyAddresses(true)
 		rendered = append(rendered, peers)
 	}
+
 	if g.Service.Name != "" {
 		clients := c.service(g, g.Service, "access")
+
 		// A node has to resolve its own name before it can become ready.
 		if g.PeerService == g.Service.Name && !g.IsMetaService() {
 			clients.Spec.WithPublishNotReadyAddresses(true)
 		}
+
 		rendered = append(rendered, clients)
 	}
+
 	return rendered
 }
 
@@ -40,6 +44,7 @@ func (c Cluster) service(g Group, s Service, role string) *corev1ac.ServiceApply
 	if s.LoadBalancerIP != "" && *spec.Type == corev1.ServiceTypeLoadBalancer {
 		spec.WithLoadBalancerIP(s.LoadBalancerIP)
 	}
+
 	for _, port := range g.Settings.Ports {
 		rendered := corev1ac.ServicePort().WithName(port.Name).WithProtocol(corev1.ProtocolTCP).WithPort(port.Number).WithTargetPort(intstr.FromInt32(port.Number))
 
@@ -53,11 +58,14 @@ func (c Cluster) service(g Group, s Service, role string) *corev1ac.ServiceApply
 				rendered.WithNodePort(fixed.NodePort)
 			}
 		}
+
 		spec.WithPorts(rendered)
 	}
+
 	service := corev1ac.Service(s.Name, c.Namespace).WithLabels(c.objectLabels(g)).WithAnnotations(s.Annotations).WithSpec(spec)
 	if c.Mode == doris.Classic {
 		service.WithLabels(map[string]string{serviceRoleLabel: role})
 	}
+
 	return service
 }

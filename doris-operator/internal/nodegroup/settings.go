@@ -39,7 +39,8 @@ func (g *Group) Configure(mode doris.Mode, file, custom conf.File) (err error) {
 	env := g.ConfEnv()
 	s := Settings{Conf: file, LogDir: file.LogMountPoint(logKey(file), env)}
 
-	if s.Ports, err = readPorts(file, images[g.Role].ports); err != nil {
+	s.Ports, err = readPorts(file, images[g.Role].ports)
+	if err != nil {
 		return err
 	}
 
@@ -56,16 +57,23 @@ func (g *Group) Configure(mode doris.Mode, file, custom conf.File) (err error) {
 	effective := conf.File{}
 	maps.Copy(effective, file)
 	maps.Copy(effective, custom)
-	if s.DataDirs, err = g.readDataDirs(effective, env); err != nil {
+
+	s.DataDirs, err = g.readDataDirs(effective, env)
+	if err != nil {
 		return err
 	}
 
 	// The margin lets a node that has waited in full still exit by itself.
-	const margin, day = 30, 86400
+	const (
+		margin = 30
+		day    = 86400
+	)
+
 	wait, err := file.Number("grace_shutdown_wait_seconds", images[g.Role].grace-margin, 0, day)
 	if err != nil {
 		return err
 	}
+
 	s.StopSeconds = wait + margin
 
 	g.Settings = s
@@ -82,12 +90,18 @@ func readPorts(file conf.File, keys []portKey) (ports []Port, _ error) {
 		number, err := file.Port(port.key, port.otherwise)
 		if err != nil {
 			return nil, err
-		} else if other := taken[number]; other != "" {
+		}
+
+		if other := taken[number]; other != "" {
 			return nil, fmt.Errorf("%s and %s must differ", other, port.key)
-		} else if number != conf.Off {
-			ports, taken[number] = append(ports, Port{port.name, number}), port.key
+		}
+
+		if number != conf.Off {
+			ports = append(ports, Port{port.name, number})
+			taken[number] = port.key
 		}
 	}
+
 	return ports, nil
 }
 
@@ -103,6 +117,7 @@ func (g Group) readStateDirs(mode doris.Mode, file conf.File, env conf.Env) ([]s
 	case g.IsBackend():
 		return file.StoragePaths(env)
 	}
+
 	return nil, nil
 }
 
@@ -111,6 +126,7 @@ func (g Group) readDataDirs(file conf.File, env conf.Env) ([]string, error) {
 		dir, err := file.Path("meta_dir", "doris-meta", env)
 		return []string{dir}, err
 	}
+
 	if !g.IsBackend() {
 		return nil, nil
 	}

@@ -38,6 +38,7 @@ func IsOnClaim(pod corev1.PodSpec, dir string) bool {
 			deepest = &mount
 		}
 	}
+
 	if deepest == nil {
 		return false
 	}

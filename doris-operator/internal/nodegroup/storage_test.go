@@ -13,7 +13,8 @@ import (
 )
 
 func TestWhatAnEditLeavesBehind(t *testing.T) {
-	onClaim, onEmptyDir := Place{Dir: "/d/a", Claim: "data", MountedAt: "/d"}, Place{Dir: "/d/a"}
+	onClaim := Place{Dir: "/d/a", Claim: "data", MountedAt: "/d"}
+	onEmptyDir := Place{Dir: "/d/a"}
 
 	for name, test := range map[string]struct {
 		before Place
@@ -52,7 +53,8 @@ func TestAPodHasItsDataOnClaimsExactlyWhereItsGroupDoes(t *testing.T) {
 
 		for _, dir := range dirs.Draw(t, "mounts") {
 			volume := rapid.SampledFrom([]Volume{{}, {Claim: &Claim{}}, {SharedClaim: "shared"}}).Draw(t, dir)
-			volume.Name, volume.Dir = dir, dir
+			volume.Name = dir
+			volume.Dir = dir
 			group.Volumes = append(group.Volumes, volume)
 		}
 

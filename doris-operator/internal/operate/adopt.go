@@ -38,10 +38,12 @@ func adopt[X any](ctx context.Context, pass *component.Pass, s State[X]) (result
 			result = outcome.Waiting("Adopting", "taking StatefulSet %s over", g.Name).After(retryStepAfter)
 			err = a.takeOver(ctx, set, s.Cluster.Revision(g))
 		}
+
 		if err != nil {
 			return result, fmt.Errorf("taking StatefulSet %s over: %w", g.Name, err)
 		}
 	}
+
 	return result, nil
 }
 
@@ -55,6 +57,7 @@ func (w workload) missesSome(group string, set *appsv1.StatefulSet) bool {
 			}
 		}
 	}
+
 	return len(running) < int(set.Status.Replicas)
 }
 
@@ -71,10 +74,12 @@ func (a adoption) find(ctx context.Context, resource client.Object) (*appsv1.Sta
 	if err := a.Live.Get(ctx, client.ObjectKey{Namespace: a.namespace, Name: a.group.Name}, set); err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}
+
 	owned := slices.ContainsFunc(set.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.UID == resource.GetUID() })
 	if set.DeletionTimestamp != nil || !owned && (set.Annotations[adoptAnnotation] != resource.GetName() || metav1.GetControllerOf(set) != nil) {
 		return nil, nil
 	}
+
 	return set, nil
 }
 
@@ -131,11 +136,13 @@ func (a adoption) markDependants(ctx context.Context, stamp func(*corev1.Pod)) e
 			return err
 		}
 	}
+
 	for i := range running.Items {
 		if err := mark(ctx, a, &running.Items[i], stamp); err != nil {
 			return err
 		}
 	}
+
 	for i := range claims.Items {
 		if err := mark(ctx, a, &claims.Items[i], func(claim *corev1.PersistentVolumeClaim) {
 			claim.Finalizers = slices.DeleteFunc(claim.Finalizers, func(name string) bool { return slices.Contains(upstreamFinalizers, name) })
@@ -143,6 +150,7 @@ func (a adoption) markDependants(ctx context.Context, stamp func(*corev1.Pod)) e
 			return err
 		}
 	}
+
 	return nil
 }
 
@@ -150,13 +158,17 @@ func mark[T client.Object](ctx context.Context, a adoption, object T, change fun
 	if labels.SelectorFromSet(a.marks).Matches(labels.Set(object.GetLabels())) {
 		return nil
 	}
+
 	marked := object.DeepCopyObject().(T)
 	marked.SetLabels(labels.Merge(marked.GetLabels(), a.marks))
+
 	if change != nil {
 		change(marked)
 	}
+
 	if err := a.Confirm(ctx); err != nil {
 		return err
 	}
+
 	return client.IgnoreNotFound(a.Client.Patch(ctx, marked, client.MergeFromWithOptions(object, client.MergeFromWithOptimisticLock{})))
 }

@@ -37,16 +37,29 @@ func leftByApache(w classicWorld, backends int) classicWorld {
 	resource := cluster(3, backends)
 	resource.Annotations = map[string]string{operate.SuspendAnnotation: ""}
 	w.Expect(w.Create(resource)).To(Succeed())
-	owner := metav1.OwnerReference{APIVersion: "doris.selectdb.com/v1", Kind: "DorisCluster", Name: "db", UID: w.resource().UID}
+
+	owner := metav1.OwnerReference{
+		APIVersion: "doris.selectdb.com/v1",
+		Kind:       "DorisCluster",
+		Name:       "db",
+		UID:        w.resource().UID,
+	}
+
 	for _, group := range [][]any{{"fe", 9030, "doris-meta", "meta", 3}, {"be", 9050, "storage", "data", backends}} {
-		for text, object := range map[string]client.Object{theirSet: &appsv1.StatefulSet{}, theirService: &corev1.Service{}, theirHeadless: &corev1.Service{}} {
+		for text, object := range map[string]client.Object{
+			theirSet:      &appsv1.StatefulSet{},
+			theirService:  &corev1.Service{},
+			theirHeadless: &corev1.Service{},
+		} {
 			w.Expect(yaml.UnmarshalStrict(fmt.Appendf(nil, text, group...), object)).To(Succeed())
 			object.SetOwnerReferences([]metav1.OwnerReference{owner})
 			w.put(object)
 		}
 	}
+
 	w.Expect(w.Settle()).To(Succeed())
 	w.Expect(w.Model.CreateTable("t", 8, 3)).To(Succeed())
+
 	return w
 }
 
@@ -56,7 +69,8 @@ func (w world[R, S]) resume() {
 
 func TestApachesClusterIsAdoptedWithNoRestart(t *testing.T) {
 	w := runByApache(t, 3)
-	restarts, address := w.restarts(), get[corev1.Service](w, "db-fe-service").Spec.ClusterIP
+	restarts := w.restarts()
+	address := get[corev1.Service](w, "db-fe-service").Spec.ClusterIP
 	w.resume()
 	w.becomesReady()
 	w.Expect(restarts()).To(BeEmpty())

@@ -59,6 +59,7 @@ func accountOpenings(survey doris.Survey) (openings []opening) {
 	if slices.Contains(survey.Passwordless, doris.Root) {
 		openings = append(openings, opening{reasonRootOpen, "root has no password. Set spec.rootPasswordSecretRef"})
 	}
+
 	if slices.Contains(survey.Passwordless, doris.BuiltInAdmin) {
 		openings = append(openings, opening{"AdminHasNoPassword", "The built-in account admin has no password. Give it one with ALTER USER"})
 	}
@@ -69,7 +70,9 @@ func accountOpenings(survey doris.Survey) (openings []opening) {
 func metaServiceOpenings(cluster nodegroup.Cluster) (openings []opening) {
 	for _, g := range cluster.Groups {
 		if g.IsMetaService() && g.Token() == nodegroup.DefaultToken && !g.HasGeneratedToken {
-			message := fmt.Sprintf("The pods of %s have the default token. Set http_token in their %s, and restart them", g.Field, g.ConfFile())
+			message := fmt.Sprintf(
+				"The pods of %s have the default token. Set http_token in their %s, and restart them",
+				g.Field, g.ConfFile())
 			openings = append(openings, opening{"DefaultToken", message})
 		}
 	}

@@ -47,6 +47,7 @@ func (w world[R, S]) admits(user, password string) bool {
 		Endpoints: []doris.Endpoint{{Name: "db-fe-0", Address: address}},
 		Accounts:  []doris.Account{{User: user, Password: password}},
 	})
+
 	w.Expect(survey.Known() || survey.Denied).To(BeTrue(), survey.Problem)
 
 	return survey.Known()
@@ -66,7 +67,10 @@ func withRandomPassword(t *testing.T) (classicWorld, string) {
 
 	suite := classicSuite()
 	suite.Define = func(m *model, outside testkit.Outside) component.Definition[*classic, dcr.State] {
-		return operate.Define(dcr.Kind(), operate.Options{GuardImage: "doris-operator:1", Admin: doris.Network{Dial: m.Counted(outside).Dial}})
+		return operate.Define(dcr.Kind(), operate.Options{
+			GuardImage: "doris-operator:1",
+			Admin:      doris.Network{Dial: m.Counted(outside).Dial},
+		})
 	}
 
 	w := newWorld(t, suite)
@@ -82,7 +86,8 @@ func TestANewClusterIsClosedAndNodesStillJoin(t *testing.T) {
 		w.start(cluster(1, 0))
 		w.isClosed(w.secretValue(rootPasswordSecret, "password"))
 
-		w.edit("{feSpec: {replicas: 2}, beSpec: {replicas: 1}, cnSpec: {image: 'be:1'}, brokerSpec: {image: 'broker:1'}}")
+		w.edit(
+			"{feSpec: {replicas: 2}, beSpec: {replicas: 1}, cnSpec: {image: 'be:1'}, brokerSpec: {image: 'broker:1'}}")
 		w.becomesReady()
 	})
 
@@ -162,7 +167,8 @@ func TestAnOlderClusterKeepsItsLoginsAndSaysThatItIsOpen(t *testing.T) {
 	w.start(cluster(1, 1))
 
 	w.Expect(w.admits("root", "") && w.admits("admin", "")).To(BeTrue())
-	w.Expect(w.condition(operate.ConditionClosed)).To(MatchRegexp("^False RootHasNoPassword: .*rootPasswordSecretRef.*admin"))
+	w.Expect(w.condition(operate.ConditionClosed)).To(MatchRegexp(
+		"^False RootHasNoPassword: .*rootPasswordSecretRef.*admin"))
 
 	w.put(secret("root", "password", "chosen"))
 	w.edit("{rootPasswordSecretRef: {name: root}}")
@@ -191,9 +197,11 @@ func (w world[R, S]) takesToken(pod, token string) bool {
 
 	endpoint := net.JoinHostPort(get[corev1.Pod](w, pod).Status.PodIP, "5000")
 	_, err := metaservice.Client{Endpoint: endpoint, Token: token, Dial: w.Model.Dial}.GetInstance(w.t.Context(), "any")
-	if refusal, refused := errors.AsType[doris.Refusal](err); refused && strings.Contains(string(refusal), "token") {
+	refusal, refused := errors.AsType[doris.Refusal](err)
+	if refused && strings.Contains(string(refusal), "token") {
 		return false
 	}
+
 	w.Expect(err).NotTo(HaveOccurred())
 
 	return true
@@ -206,6 +214,7 @@ func (w world[R, S]) letsIn(policy *networkingv1.NetworkPolicy, namespace string
 		if peer.NamespaceSelector != nil {
 			inNamespace = w.selects(peer.NamespaceSelector, map[string]string{corev1.LabelMetadataName: namespace})
 		}
+
 		if inNamespace && w.selects(peer.PodSelector, caller) {
 			return true
 		}
@@ -277,7 +286,8 @@ func TestAnOlderMetaServiceStaysOpenUntilItIsToldOtherwise(t *testing.T) {
 	w := newWorld(t, disaggregatedSuite())
 	w.startAsReleased(cloud())
 	w.Expect(w.takesToken("db-ms-0", nodegroup.DefaultToken)).To(BeTrue())
-	w.Expect(w.condition(operate.ConditionClosed)).To(MatchRegexp("^False .*http_token.*spec.metaService.networkPolicy"))
+	w.Expect(w.condition(operate.ConditionClosed)).To(MatchRegexp(
+		"^False .*http_token.*spec.metaService.networkPolicy"))
 
 	var policies networkingv1.NetworkPolicyList
 	w.Expect(w.Client.List(t.Context(), &policies, client.InNamespace(w.Namespace))).To(Succeed())

@@ -63,10 +63,12 @@ func TestADropThatShowsLateIsSentOnceAndStallsNothing(t *testing.T) {
 		w.start(cloud("{feSpec: {replicas: 2}, computeGroups: [{uniqueId: a, image: 'be:1', replicas: 2}]}"))
 
 		w.edit("{feSpec: {replicas: 1}, computeGroups: [{replicas: 1}]}")
+
 		w.until(func() bool {
 			w.Expect(w.condition(component.ConditionStalled)).NotTo(HavePrefix("True"))
 			return w.size("db-fe") == 1 && w.size("db-a") == 1
 		})
+
 		w.Expect(w.sent("DROP")).To(HaveLen(2))
 	})
 }

@@ -67,6 +67,7 @@ func (s *State[X]) closeByDefault(ctx context.Context, view *component.View) err
 	if s.credentials.closed && s.Cluster.FE() != nil {
 		s.closeAccounts(password, isNew)
 	}
+
 	if s.credentials.closed && hasMetaService {
 		s.closeMetaService(token)
 	}
@@ -162,6 +163,7 @@ func (s *State[X]) closeMetaService(token generated) {
 	if !token.found {
 		token.value = s.options.generate()
 	}
+
 	s.use(token)
 
 	for i := range s.Cluster.Groups {
@@ -183,22 +185,28 @@ func (s *State[X]) use(secret generated) {
 	isUnusable := func(c rune) bool { return unicode.IsSpace(c) || unicode.IsControl(c) }
 	if secret.value == "" || strings.ContainsFunc(secret.value, isUnusable) {
 		s.obstruct(outcome.Blocked("InvalidReference",
-			"Secret %s needs a value with no space or control character under the key %s. Put one there", secret.name, secret.key))
+			"Secret %s needs a value with no space or control character under the key %s. Put one there",
+			secret.name, secret.key))
 	}
 }
 
 // storeCredentials comes before anything that would use them, or make the cluster look like an earlier one.
 func storeCredentials[X any](ctx context.Context, pass *component.Pass, s State[X]) (outcome.Outcome, error) {
 	if s.credentials.closed && s.records[closedRecord] == "" {
-		return outcome.Done(), pass.WriteRecords(ctx, map[string]string{closedRecord: "true"})
+		if err := pass.WriteRecords(ctx, map[string]string{closedRecord: "true"}); err != nil {
+			return outcome.Outcome{}, err
+		}
+
+		return outcome.Done(), nil
 	}
+
 	if len(s.credentials.missing) == 0 {
 		return outcome.Done(), nil
 	}
 
 	for _, missing := range s.credentials.missing {
 		if err := createSecret(ctx, pass, s.Cluster, missing); err != nil {
-			return outcome.Done(), fmt.Errorf("creating Secret %s: %w", missing.name, err)
+			return outcome.Outcome{}, fmt.Errorf("creating Secret %s: %w", missing.name, err)
 		}
 	}
 

@@ -14,16 +14,20 @@ import (
 	"github.com/quartet-operators/quartet/shared/testenv"
 )
 
-func runningDisaggregated(t *testing.T, resource *disaggregated, objects ...client.Object) world[*disaggregated, ddc.State] {
+func runningDisaggregated(
+	t *testing.T, resource *disaggregated, objects ...client.Object,
+) world[*disaggregated, ddc.State] {
 	t.Helper()
 	t.Parallel()
 	w := newWorld(t, withMetaService(disaggregatedSuite()))
 	w.start(resource, objects...)
+
 	return w
 }
 
 func TestComputeGroupsOutliveAChangeOfRootsPassword(t *testing.T) {
-	w := runningDisaggregated(t, cloud("{rootPasswordSecretRef: {name: root}, computeGroups: [{uniqueId: a, image: 'be:1'}]}"), secret("root", "password", "one"))
+	w := runningDisaggregated(t, cloud(
+		"{rootPasswordSecretRef: {name: root}, computeGroups: [{uniqueId: a, image: 'be:1'}]}"), secret("root", "password", "one"))
 	w.put(secret("root", "password", "two"))
 	w.becomesReady()
 	w.deletePod("db-a-0")
@@ -36,13 +40,15 @@ func TestAnFEsClaimOutlivesScaleInAndDeletion(t *testing.T) {
 	w.until(func() bool { return w.size("db-fe") == 1 })
 	w.Expect(w.Client.Delete(t.Context(), w.resource())).To(Succeed())
 	w.Expect(w.Settle()).To(Succeed())
+
 	for _, name := range []string{"doris-meta-db-fe-0", "doris-meta-db-fe-1"} {
 		w.Expect(get[corev1.PersistentVolumeClaim](w, name).DeletionTimestamp).To(BeNil())
 	}
 }
 
 func TestAMissingFoundationDBConfigMapRestartsNothing(t *testing.T) {
-	w := runningDisaggregated(t, cloud("{metaService: {fdb: {address: '', configMapNamespaceName: {name: fdb}}}}"), configMap("fdb", "cluster-file", "# a note\na:b@fdb:4501\n"))
+	w := runningDisaggregated(t, cloud(
+		"{metaService: {fdb: {address: '', configMapNamespaceName: {name: fdb}}}}"), configMap("fdb", "cluster-file", "# a note\na:b@fdb:4501\n"))
 	restarts := w.restarts()
 	w.put(configMap("fdb", "cluster-file", ""))
 	w.stalls("InvalidReference", "cluster-file")
@@ -82,8 +88,11 @@ func TestAMetaServiceWaitsForFoundationDB(t *testing.T) {
 
 func TestAMetaServiceSaysThatFoundationDBsCRDIsMissing(t *testing.T) {
 	t.Parallel()
-	suite, bare := metaServiceSuite(), testenv.StartFor(t, testenv.Options{CRDs: []string{"../../api/crds"}})
-	suite.Env, suite.Account, suite.NewModel = bare, bare.Config, classicSuite().NewModel
+	suite := metaServiceSuite()
+	bare := testenv.StartFor(t, testenv.Options{CRDs: []string{"../../api/crds"}})
+	suite.Env = bare
+	suite.Account = bare.Config
+	suite.NewModel = classicSuite().NewModel
 	w := newWorld(t, suite)
 	w.Expect(w.Create(named[metaService]("{ms: {image: 'ms:1'}}"))).To(Succeed())
 	w.stalls(component.ReasonCRDMissing, "FoundationDBCluster")

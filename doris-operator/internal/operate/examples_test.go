@@ -29,12 +29,16 @@ func documents(t *testing.T, file string) (objects []client.Object) {
 	g := NewWithT(t)
 	text, err := os.ReadFile(file)
 	g.Expect(err).NotTo(HaveOccurred())
+
 	for document := range strings.SplitSeq(namespaces.ReplaceAllString(placeholders.Replace(string(text)), ""), "\n---") {
 		object := &unstructured.Unstructured{}
-		if g.Expect(yaml.Unmarshal([]byte(document), &object.Object)).To(Succeed()); object.Object != nil {
+		g.Expect(yaml.Unmarshal([]byte(document), &object.Object)).To(Succeed())
+
+		if object.Object != nil {
 			objects = append(objects, object)
 		}
 	}
+
 	return objects
 }
 
@@ -42,7 +46,8 @@ func converge[T any, R interface {
 	*T
 	component.Resource
 }, S any](t *testing.T, suite testkit.Suite[R, S, *model], example *unstructured.Unstructured, objects []client.Object) {
-	w, resource := newWorld(t, suite), R(new(T))
+	w := newWorld(t, suite)
+	resource := R(new(T))
 	example.SetNamespace(w.Namespace)
 	w.Expect(w.Client.Create(t.Context(), example.DeepCopy(), client.FieldValidation("Strict"), client.DryRunAll)).To(Succeed())
 	w.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(example.Object, resource)).To(Succeed())
@@ -53,6 +58,7 @@ func converge[T any, R interface {
 func convergeAll(t *testing.T, pattern string, given func(*testing.T) []client.Object) {
 	files, err := filepath.Glob(pattern)
 	NewWithT(t).Expect(files, err).NotTo(BeEmpty())
+
 	for _, file := range files {
 		var objects []client.Object
 		var example *unstructured.Unstructured
@@ -63,12 +69,16 @@ func convergeAll(t *testing.T, pattern string, given func(*testing.T) []client.O
 				objects = append(objects, object)
 			}
 		}
+
 		if example == nil {
 			continue
 		}
+
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			t.Parallel()
-			switch objects = append(objects, given(t)...); example.GetKind() {
+
+			objects = append(objects, given(t)...)
+			switch example.GetKind() {
 			case "DorisCluster":
 				converge[classic](t, classicSuite(), example, objects)
 			case "DorisDisaggregatedCluster":
@@ -94,8 +104,10 @@ func TestApachesExamplesConverge(t *testing.T) {
 		conf := func(name string) string {
 			text, err := os.ReadFile(filepath.Join(dir, "26", name))
 			NewWithT(t).Expect(err).NotTo(HaveOccurred())
+
 			return string(text)
 		}
+
 		return append(documents(t, filepath.Join(dir, "24/object-store-info.yaml")), registeredObjects()[0],
 			configMap("fe-configmap", "fe.conf", conf("fe.conf")), configMap("be-configmap", "be.conf", conf("be.conf")),
 			configMap("cn-configmap", "be.conf", conf("be.conf")+"\nbe_node_role = computation"), configMap("ms-configmap", "doris_cloud.conf", "brpc_listen_port = 5001"),

@@ -19,9 +19,16 @@ import (
 func TestFleet(t *testing.T) {
 	fleet.Run(t, func(*testing.T) fleet.Benchmark {
 		return fleet.Benchmark{
-			Env: env, Account: account, Scheme: scheme.Scheme, Operator: nodegroup.OperatorName,
+			Env:      env,
+			Account:  account,
+			Scheme:   scheme.Scheme,
+			Operator: nodegroup.OperatorName,
 			Resource: func(string) component.Resource { return cluster(3, 3) },
-			Pods:     &fleet.Pods{NewModel: servedModel, Address: queryAddress, Edit: `{"spec": {"feSpec": {"service": {"annotations": {"round": "%d"}}}}}`},
+			Pods: &fleet.Pods{
+				NewModel: servedModel,
+				Address:  queryAddress,
+				Edit:     `{"spec": {"feSpec": {"service": {"annotations": {"round": "%d"}}}}}`,
+			},
 		}
 	})
 }
@@ -30,6 +37,7 @@ func queryAddress(pod *corev1.Pod) string {
 	if pod.Spec.Containers[0].Name != "fe" {
 		return ""
 	}
+
 	return net.JoinHostPort(pod.Status.PodIP, "9030")
 }
 
@@ -39,8 +47,13 @@ func servedModel() (testkit.Model, func(net.Listener)) {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
 			go func() {
 				defer func() { _ = conn.Close() }()
+
 				if inside, err := m.Dial(context.Background(), listener.Addr().String()); err == nil {
-					go func() { _, _ = io.Copy(inside, conn); _ = inside.Close() }()
+					go func() {
+						_, _ = io.Copy(inside, conn)
+						_ = inside.Close()
+					}()
+
 					_, _ = io.Copy(conn, inside)
 				}
 			}()

@@ -54,7 +54,8 @@ func TestFoundationDBsOwnCRDAcceptsOurCluster(t *testing.T) {
 	server := testenv.StartFor(t, testenv.Options{CRDs: []string{"../../api/crds", crd}})
 
 	suite := metaServiceSuite()
-	suite.Env, suite.Account = server, server.Config
+	suite.Env = server
+	suite.Account = server.Config
 	w := newWorld(t, suite)
 	w.start(named[metaService]("{ms: {image: 'ms:1', replicas: 1}}"))
 
@@ -64,6 +65,7 @@ func TestFoundationDBsOwnCRDAcceptsOurCluster(t *testing.T) {
 		nodeSelector: {disk: ssd}, tolerations: [{key: dedicated, operator: Exists}], imagePullSecrets: [{name: pull}],
 		affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: zone}]}},
 		volumeClaimTemplate: {metadata: {name: data}, spec: {resources: {requests: {storage: 200Gi}}}}}}`)
+
 	w.becomesReady()
 	w.Expect(foundationDBOf(w).Object["spec"]).To(HaveKey("sidecarContainer"))
 }

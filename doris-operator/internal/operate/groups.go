@@ -45,6 +45,7 @@ func awaitRemovedGroups[X any](_ context.Context, _ *component.Pass, s State[X])
 			return pending.Within(doris.LongestDrain), nil
 		}
 	}
+
 	return outcome.Done(), nil
 }
 
@@ -52,6 +53,7 @@ func renderGuardOrders[X any](s State[X]) ([]runtime.ApplyConfiguration, error) 
 	if !s.Cluster.IsGuarded() {
 		return nil, nil
 	}
+
 	return []runtime.ApplyConfiguration{
 		corev1ac.ConfigMap(s.Cluster.GuardConfigMap(), s.Cluster.Namespace).WithData(map[string]string{guard.DroppedFile: strings.Join(s.intent.Dropped, "\n")}),
 	}, nil

@@ -49,7 +49,8 @@ func behindInjector(t *testing.T) classicWorld {
 
 	// Admission works from a cache.
 	w.Eventually(func() ([]corev1.Container, error) {
-		probe := testkit.FromYAML[corev1.Pod]("{metadata: {name: probe}, spec: {containers: [{name: probe, image: probe}]}}")
+		probe := testkit.FromYAML[corev1.Pod](
+			"{metadata: {name: probe}, spec: {containers: [{name: probe, image: probe}]}}")
 		probe.Namespace = w.Namespace
 		err := w.Client.Create(t.Context(), probe, client.DryRunAll)
 

@@ -27,19 +27,25 @@ func (s State[X]) logins() (accounts []doris.Account) {
 			accounts = append(accounts, account)
 		}
 	}
+
 	if s.Cluster.RootPassword != nil {
 		add(doris.Account{User: root, Password: *s.Cluster.RootPassword})
 	}
+
 	for _, password := range s.history {
 		add(doris.Account{User: root, Password: password})
 	}
+
 	if account := s.Cluster.Account; account != nil && s.Cluster.RootPassword == nil {
 		add(*account)
 	}
+
 	add(doris.Account{User: root})
+
 	if account := s.Cluster.Account; account != nil {
 		add(*account)
 	}
+
 	return accounts
 }
 
@@ -63,19 +69,27 @@ func (s State[X]) target(w workload) doris.Target {
 		TryRoot:    s.Cluster.RootPassword == nil && rootMayBeOpen(s.Resource),
 		Settings:   s.Cluster.Mode == doris.Classic,
 	}
+
 	for _, address := range s.Cluster.External {
 		host, _, _ := net.SplitHostPort(address)
 		target.Endpoints = append(target.Endpoints, doris.Endpoint{Name: host, Address: address})
 	}
+
 	for _, name := range slices.Sorted(maps.Keys(w.pods)) {
 		pod := w.pods[name]
 		if pods.IsReady(pod) {
 			target.Stirred++
 		}
-		if fe := s.Cluster.FE(); fe != nil && pod.Labels[nodegroup.GroupLabel] == fe.Name && pod.Status.PodIP != "" && pod.DeletionTimestamp == nil {
-			target.Endpoints = append(target.Endpoints, doris.Endpoint{Name: name, Address: net.JoinHostPort(pod.Status.PodIP, strconv.Itoa(int(queryPort(pod, fe.QueryPort))))})
+
+		fe := s.Cluster.FE()
+		if fe != nil && pod.Labels[nodegroup.GroupLabel] == fe.Name && pod.Status.PodIP != "" && pod.DeletionTimestamp == nil {
+			target.Endpoints = append(target.Endpoints, doris.Endpoint{
+				Name:    name,
+				Address: net.JoinHostPort(pod.Status.PodIP, strconv.Itoa(int(queryPort(pod, fe.QueryPort)))),
+			})
 		}
 	}
+
 	return target
 }
 
@@ -86,6 +100,7 @@ func queryPort(pod *corev1.Pod, otherwise int32) int32 {
 			return port.ContainerPort
 		}
 	}
+
 	return otherwise
 }
 
@@ -97,9 +112,12 @@ func checkExternal(cluster nodegroup.Cluster, allowed []string) outcome.Outcome 
 			matches, _ := path.Match(strings.ToLower(strings.TrimSpace(pattern)), strings.ToLower(host))
 			return matches
 		}) {
-			return outcome.Blocked("ExternalFENotAllowed", "the operator may not log in to the FE %s, so it removes and restarts no node. An administrator can add the host to --allowed-fe-hosts", host)
+			return outcome.Blocked("ExternalFENotAllowed",
+				"the operator may not log in to the FE %s, so it removes and restarts no node. "+
+					"An administrator can add the host to --allowed-fe-hosts", host)
 		}
 	}
+
 	return outcome.Done()
 }
 
@@ -107,10 +125,15 @@ func renderLogin[X any](s State[X]) ([]runtime.ApplyConfiguration, error) {
 	if !s.Cluster.HasLogin() {
 		return nil, nil
 	}
+
 	account := s.Cluster.Account
 	if password := s.Cluster.RootPassword; password != nil && (account == nil || account.User == root) {
 		account = &doris.Account{User: root, Password: *password}
 	}
+
 	return []runtime.ApplyConfiguration{corev1ac.Secret(s.Cluster.AuthSecret(), s.Cluster.Namespace).WithType(corev1.SecretTypeBasicAuth).
-		WithData(map[string][]byte{corev1.BasicAuthUsernameKey: []byte(account.User), corev1.BasicAuthPasswordKey: []byte(account.Password)})}, nil
+		WithData(map[string][]byte{
+			corev1.BasicAuthUsernameKey: []byte(account.User),
+			corev1.BasicAuthPasswordKey: []byte(account.Password),
+		})}, nil
 }

@@ -13,10 +13,12 @@ func TestRootsPasswordIsSetAndRotatedAndNodesStillLogIn(t *testing.T) {
 	w := running(t, cluster(3, 1, "{rootPasswordSecretRef: {name: root}}"), secret("root", "password", "123456\n"))
 	w.Expect(w.sent("SET PASSWORD")).To(HaveExactElements(ContainSubstring("*6BB4837EB74329105EE4568DDA7DC67ED2CA2AD9")))
 	restarts := w.restarts()
+
 	for _, password := range []string{`it's"\;--`, "$(x)`y`"} {
 		w.put(secret("root", "password", password))
 		w.becomesReady()
 	}
+
 	w.Expect(w.sent("SET PASSWORD")).To(And(HaveLen(3), HaveEach(MatchRegexp(`^SET PASSWORD = '\*[0-9A-F]{40}'$`))))
 	w.Expect(restarts()).To(BeEmpty())
 	w.deletePod("db-be-0")
@@ -26,7 +28,12 @@ func TestRootsPasswordIsSetAndRotatedAndNodesStillLogIn(t *testing.T) {
 
 func TestAPasswordThatTheImagesCannotUseIsRefused(t *testing.T) {
 	w := running(t, cluster(1, 1, "{authSecret: login}"), secret("login", "username", "ops\n", "password", "fine\"\r\n"))
-	for password, cause := range map[string]string{"a b": "a space", "a\tb": "control character", "it's": "single quote", `a\b`: "backslash"} {
+	for password, cause := range map[string]string{
+		"a b":  "a space",
+		"a\tb": "control character",
+		"it's": "single quote",
+		`a\b`:  "backslash",
+	} {
 		w.put(secret("login", "username", "ops", "password", password))
 		w.stalls("InvalidReference", cause)
 	}
@@ -60,7 +67,9 @@ func TestExternalFrontendsAreCalledOnlyIfAllowed(t *testing.T) {
 			w := newWorld(t, classicSuite())
 			w.Model.ExternalFE(host)
 			w.start(named[classic]("{beSpec: {image: 'be:1', replicas: 2, feAddress: {endpoints: {':address': [" + host + "]}}}}"))
-			if w.edit("{beSpec: {replicas: 1}}"); allowed {
+			w.edit("{beSpec: {replicas: 1}}")
+
+			if allowed {
 				w.becomesReady()
 				w.Expect(w.column("SHOW BACKENDS", "Host")).To(ConsistOf("db-be-0"))
 			} else {

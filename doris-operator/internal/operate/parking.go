@@ -37,8 +37,9 @@ func parkExposedPods[X any](ctx context.Context, pass *component.Pass, s State[X
 		case isExposed && !hasRunMode:
 			err = park(ctx, pass, pod, true)
 		}
+
 		if err != nil {
-			return outcome.Done(), err
+			return outcome.Outcome{}, err
 		}
 	}
 

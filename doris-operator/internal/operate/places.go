@@ -106,6 +106,7 @@ func (s State[X]) placeChanges(w workload) (map[string]string, error) {
 		if err != nil {
 			return nil, err
 		}
+
 		changes[placesRecord+g.Name] = string(text)
 	}
 
@@ -123,21 +124,26 @@ func recordPlaces[X any](ctx context.Context, pass *component.Pass, s State[X]) 
 
 	w, err := readWorkload(ctx, pass.Live, s.Cluster)
 	if err != nil {
-		return outcome.Done(), err
+		return outcome.Outcome{}, err
 	}
+
 	if refusal := s.refuseMoves(s.movesIn(w)); !refusal.Done() {
 		return refusal, nil
 	}
 
 	fresh, err := s.placeChanges(w)
 	if err != nil {
-		return outcome.Done(), err
+		return outcome.Outcome{}, err
 	}
 	if !maps.Equal(fresh, cached) {
 		return outcome.Waiting("CacheBehind", "waiting to see the StatefulSets as they are").After(retryStepAfter), nil
 	}
 
-	return outcome.Done(), pass.WriteRecords(ctx, fresh)
+	if err := pass.WriteRecords(ctx, fresh); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }
 
 func (s State[X]) isMoving(group string) bool {

@@ -90,7 +90,8 @@ func TestAConfFileThatIsAddedReachesNoPodEither(t *testing.T) {
 		"be_custom.conf":                {[]string{"be.conf", "sys_log_level = INFO"}, "be_custom.conf"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := running(t, cluster(1, 1, "{beSpec: {configMapInfo: {configMapName: conf}}}"), configMap("conf", test.present...))
+			w := running(t, cluster(1, 1,
+				"{beSpec: {configMapInfo: {configMapName: conf}}}"), configMap("conf", test.present...))
 			w.Expect(w.Model.CreateTable("t", 4, 1)).To(Succeed())
 
 			w.put(configMap("conf", append(test.present, test.added, beConf)...))
@@ -153,7 +154,10 @@ func mountConfItself(template *corev1.PodTemplateSpec) {
 	for i, volume := range template.Spec.Volumes {
 		if volume.Name == "quartet-conf" {
 			source := &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: "conf"}}
-			template.Spec.Volumes[i] = corev1.Volume{Name: "direct", VolumeSource: corev1.VolumeSource{ConfigMap: source}}
+			template.Spec.Volumes[i] = corev1.Volume{
+				Name:         "direct",
+				VolumeSource: corev1.VolumeSource{ConfigMap: source},
+			}
 		}
 	}
 

@@ -20,12 +20,16 @@ const leastPatience = 6 * time.Minute
 
 func describePod(pod *corev1.Pod, g nodegroup.Group, revision string, now time.Time) doris.Pod {
 	result := doris.Pod{
-		UID: string(pod.UID), IP: pod.Status.PodIP, Ready: pods.IsReady(pod), Terminating: pod.DeletionTimestamp != nil,
-		Outdated:  pod.Annotations[nodegroup.RevisionAnnotation] != revision || g.HasOtherDataDirs(pod.Annotations),
-		Ephemeral: isEphemeral(pod, g) && hasRun(pod),
-		MayFound:  pod.Annotations[guard.FoundAnnotation] == "true",
-		Recovers:  metav1.HasAnnotation(pod.ObjectMeta, doris.RecoveryAnnotation),
+		UID:         string(pod.UID),
+		IP:          pod.Status.PodIP,
+		Ready:       pods.IsReady(pod),
+		Terminating: pod.DeletionTimestamp != nil,
+		Outdated:    pod.Annotations[nodegroup.RevisionAnnotation] != revision || g.HasOtherDataDirs(pod.Annotations),
+		Ephemeral:   isEphemeral(pod, g) && hasRun(pod),
+		MayFound:    pod.Annotations[guard.FoundAnnotation] == "true",
+		Recovers:    metav1.HasAnnotation(pod.ObjectMeta, doris.RecoveryAnnotation),
 	}
+
 	result.Trouble, result.Fatal = pods.Trouble(pod)
 
 	patience := leastPatience
@@ -76,5 +80,6 @@ func hasRun(pod *corev1.Pod) bool {
 			return status.State.Waiting == nil || status.RestartCount > 0 || status.LastTerminationState.Terminated != nil
 		}
 	}
+
 	return pod.Spec.NodeName != ""
 }

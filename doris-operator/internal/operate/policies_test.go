@@ -41,7 +41,8 @@ func TestReleasedPodsWithMirroredImagesAreCurrentAndUpgradeInOrder(t *testing.T)
 func TestAPodThatIsRefusedInARolloutStaysTheReportedCause(t *testing.T) {
 	const cause = "maximum memory usage per Container is 1Gi"
 
-	ceiling := testkit.FromYAML[corev1.LimitRange]("{metadata: {name: ceiling}, spec: {limits: [{type: Container, max: {memory: 1Gi}}]}}")
+	ceiling := testkit.FromYAML[corev1.LimitRange](
+		"{metadata: {name: ceiling}, spec: {limits: [{type: Container, max: {memory: 1Gi}}]}}")
 	w := running(t, cluster(1, 2), ceiling)
 
 	w.edit("{beSpec: {limits: {memory: 2Gi}}}")

@@ -68,26 +68,39 @@ type operator[R component.Resource, X any] struct {
 // Define describes a kind to the library.
 func Define[R component.Resource, X any](kind Kind[R, X], options Options) component.Definition[R, State[X]] {
 	o := &operator[R, X]{Options: options, kind: kind, poller: poll.New(doris.SurveyDeadline, options.Admin.Survey)}
+
 	ownerOf := func(object client.Object) client.ObjectKey {
 		if object.GetLabels()[nodegroup.KindLabel] != kind.Short {
 			return client.ObjectKey{}
 		}
+
 		return client.ObjectKey{Namespace: object.GetNamespace(), Name: object.GetLabels()[nodegroup.ClusterLabel]}
 	}
+
 	return component.Definition[R, State[X]]{
-		Operator: nodegroup.OperatorName, Finalizer: Finalizer, New: kind.New, Observe: o.observe, Registry: o.registry(),
+		Operator:  nodegroup.OperatorName,
+		Finalizer: Finalizer,
+		New:       kind.New,
+		Observe:   o.observe,
+		Registry:  o.registry(),
 		RecordsIn: func(resource R) string { return resource.GetName() + "-" + kind.Short + "-records" },
 		Suspended: func(resource R) bool {
 			return metav1.HasAnnotation(metav1.ObjectMeta{Annotations: resource.GetAnnotations()}, SuspendAnnotation)
 		},
-		Status: o.status, Review: review[X],
+		Status: o.status,
+		Review: review[X],
 		Gauges: []component.Gauge[R, State[X]]{{
-			Name: "quartet_doris_tablets_to_move", Help: "The tablets on a cluster's decommissioning backends.",
+			Name:  "quartet_doris_tablets_to_move",
+			Help:  "The tablets on a cluster's decommissioning backends.",
 			Value: func(_ R, s State[X]) (float64, bool) { return float64(s.doris.TabletsToMove()), s.doris.Survey.Known() },
 		}},
 		References: slices.Concat([]client.Object{&corev1.Secret{}, &corev1.ConfigMap{}}, kind.References),
-		Watches:    []component.Watch{{Object: &corev1.Pod{}, Resource: ownerOf}, {Object: &corev1.PersistentVolumeClaim{}, Resource: ownerOf}},
-		Pollers:    append([]component.Poller{o.poller}, kind.Pollers...), SyncPeriod: time.Minute,
+		Watches: []component.Watch{
+			{Object: &corev1.Pod{}, Resource: ownerOf},
+			{Object: &corev1.PersistentVolumeClaim{}, Resource: ownerOf},
+		},
+		Pollers:    append([]component.Poller{o.poller}, kind.Pollers...),
+		SyncPeriod: time.Minute,
 	}
 }
 
@@ -98,7 +111,9 @@ func (o *operator[R, X]) registry() component.Registry[State[X]] {
 		part   = component.Component[State[X]]
 		kinds  = []component.Kind
 	)
-	valid, recorded := []string{StepCredentials}, []string{stepLedger}
+
+	valid := []string{StepCredentials}
+	recorded := []string{stepLedger}
 
 	first := component.Registry[State[X]]{
 		action{Name: stepSpec, Run: requireSpec[X]},
@@ -112,12 +127,23 @@ func (o *operator[R, X]) registry() component.Registry[State[X]] {
 		action{Name: stepLedger, Needs: []string{stepPlaces}, Run: o.deciding(doris.Ledger)},
 
 		action{Name: stepHistory, Needs: valid, Run: confirmHistory[X]},
-		part{Name: stepRoot, Needs: []string{stepHistory}, Owns: kinds{{Object: &corev1.Secret{}, Retain: true}}, Render: renderRootSecret[X]},
+		part{
+			Name:   stepRoot,
+			Needs:  []string{stepHistory},
+			Owns:   kinds{{Object: &corev1.Secret{}, Retain: true}},
+			Render: renderRootSecret[X],
+		},
 		part{Name: "login", Needs: valid, Owns: kinds{{Object: &corev1.Secret{}}}, Render: renderLogin[X]},
 		part{Name: "guard", Needs: recorded, Owns: kinds{{Object: &corev1.ConfigMap{}}}, Render: renderGuardOrders[X]},
 
 		action{Name: stepRemoved, Needs: recorded, Run: awaitRemovedGroups[X]},
-		part{Name: stepGroups, Needs: slices.Concat(recorded, o.kind.Needs), HeldBy: stepRemoved, Owns: nodegroup.Kinds, Render: renderGroups[X]},
+		part{
+			Name:   stepGroups,
+			Needs:  slices.Concat(recorded, o.kind.Needs),
+			HeldBy: stepRemoved,
+			Owns:   nodegroup.Kinds,
+			Render: renderGroups[X],
+		},
 
 		action{Name: "founding", Needs: recorded, Run: o.deciding(doris.Founding)},
 		action{Name: "recovery", Needs: valid, Run: o.deciding(doris.EndRecovery)},
@@ -125,7 +151,13 @@ func (o *operator[R, X]) registry() component.Registry[State[X]] {
 		action{Name: "admin-password", Needs: recorded, Run: o.deciding(doris.CloseAdmin)},
 		action{Name: "root-password", Needs: []string{stepRoot, stepAccount}, Run: o.setRootPassword},
 		action{Name: stepScaleIn, Needs: recorded, Run: o.deciding(doris.ScaleIn), Plan: planScaleIn[X]},
-		action{Name: "rollout", After: []string{stepGroups}, Run: o.deciding(doris.Rollout), Teardown: o.deciding(doris.ResumeBalancing), Plan: planRollout[X]},
+		action{
+			Name:     "rollout",
+			After:    []string{stepGroups},
+			Run:      o.deciding(doris.Rollout),
+			Teardown: o.deciding(doris.ResumeBalancing),
+			Plan:     planRollout[X],
+		},
 		action{Name: "nodes", Needs: recorded, Run: awaitNodes[X]},
 	})
 }

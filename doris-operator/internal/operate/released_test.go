@@ -40,6 +40,7 @@ func (w world[R, S]) replacePods(name string, change func(*corev1.PodTemplateSpe
 	for ordinal := range *set.Spec.Replicas {
 		w.deletePod(fmt.Sprint(name, "-", ordinal))
 	}
+
 	w.Expect(w.Settle()).To(Succeed())
 
 	w.Expect(w.Edit(func(resource R) { delete(resource.GetAnnotations(), operate.SuspendAnnotation) })).To(Succeed())

@@ -55,7 +55,8 @@ func TestABadImageStopsAfterOnePod(t *testing.T) {
 }
 
 func TestARestartThatErasesDataNeedsConsent(t *testing.T) {
-	w := running(t, named[classic]("{feSpec: {image: 'fe:1', replicas: 1, emptyDir: true}, beSpec: {image: 'be:1', emptyDir: true}}"))
+	w := running(t, named[classic](
+		"{feSpec: {image: 'fe:1', replicas: 1, emptyDir: true}, beSpec: {image: 'be:1', emptyDir: true}}"))
 	w.Expect(w.Model.CreateTable("t", 2, 1)).To(Succeed())
 	restarts := w.restarts()
 	w.edit(upgrade)
@@ -73,7 +74,8 @@ func TestARestartThatErasesDataNeedsConsent(t *testing.T) {
 }
 
 func TestAChangedConfOrTheAnnotationRestartsOnlyItsGroup(t *testing.T) {
-	w := running(t, cluster(1, 2, "{enableRestartWhenConfigChange: true, beSpec: {configMapInfo: {configMapName: be}}}"), configMap("be", "be.conf", "mem_limit = 80%"))
+	w := running(t, cluster(1, 2,
+		"{enableRestartWhenConfigChange: true, beSpec: {configMapInfo: {configMapName: be}}}"), configMap("be", "be.conf", "mem_limit = 80%"))
 	restarts := w.restarts()
 	w.put(configMap("be", "be.conf", "\ufeff# saved on Windows\r\nmem_limit=80%\r\n"))
 	w.becomesReady()
@@ -87,9 +89,11 @@ func TestAChangedConfOrTheAnnotationRestartsOnlyItsGroup(t *testing.T) {
 }
 
 func TestPortsAndPathsComeFromTheConf(t *testing.T) {
-	w := running(t, cluster(1, 1, "{feSpec: {configMapInfo: {configMapName: c}}, beSpec: {configMapInfo: {configMapName: c}}}"), configMap("c",
+	w := running(t, cluster(1, 1,
+		"{feSpec: {configMapInfo: {configMapName: c}}, beSpec: {configMapInfo: {configMapName: c}}}"), configMap("c",
 		"fe.conf", "enable_fqdn_mode = true\r\nquery_port = 9130 # moved\r\nmeta_dir = ${DORIS_HOME}/my.meta",
 		"be.conf", "webserver_port=8140\nstorage_root_path = /d/a.ssd,medium:ssd;/d/b,medium:hdd"))
+
 	w.Expect(get[corev1.Service](w, "db-fe-service").Spec.Ports).To(ContainElement(HaveField("Port", BeEquivalentTo(9130))))
 	w.Expect(get[corev1.Pod](w, "db-be-0").Spec.Containers[0].VolumeMounts).To(ContainElements(HaveField("MountPath", "/d/a.ssd"), HaveField("MountPath", "/d/b")))
 }

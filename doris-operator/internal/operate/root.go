@@ -35,6 +35,7 @@ func readHistory(ctx context.Context, reader client.Reader, cluster nodegroup.Cl
 
 	// A damaged one is drift, and is overwritten.
 	_ = json.Unmarshal(secret.Data[passwordsKey], &history)
+
 	return history, nil
 }
 
@@ -42,6 +43,7 @@ func (s State[X]) login() (doris.Account, bool) {
 	if survey := s.doris.Survey; survey.Known() {
 		return s.accounts[survey.Login], true
 	}
+
 	return doris.Account{}, false
 }
 
@@ -52,10 +54,12 @@ func (s State[X]) rootPasswordIsSet() bool {
 
 func (s State[X]) nextHistory() passwords {
 	wanted := *s.Cluster.RootPassword
+
 	// The survey must have been made with the present history, or it may be from before another change.
 	if s.rootPasswordIsSet() && slices.Equal(s.accounts, s.logins()) {
 		return passwords{wanted}
 	}
+
 	return append(passwords{wanted}, slices.DeleteFunc(slices.Clone(s.history), func(old string) bool { return old == wanted })...)
 }
 
@@ -64,9 +68,11 @@ func confirmHistory[X any](ctx context.Context, pass *component.Pass, s State[X]
 	if s.Cluster.RootPassword == nil || slices.Equal(s.history, s.nextHistory()) {
 		return outcome.Done(), nil
 	}
+
 	if live, err := readHistory(ctx, pass.Live, s.Cluster); err != nil || slices.Equal(live, s.history) {
 		return outcome.Done(), err
 	}
+
 	return outcome.Waiting("CacheBehind", "waiting to see Secret %s", rootSecret(s.Cluster).Name).After(retryStepAfter), nil
 }
 
@@ -74,19 +80,24 @@ func renderRootSecret[X any](s State[X]) ([]runtime.ApplyConfiguration, error) {
 	if s.Cluster.RootPassword == nil {
 		return nil, nil
 	}
+
 	text, err := json.Marshal(s.nextHistory())
 	key := rootSecret(s.Cluster)
+
 	return []runtime.ApplyConfiguration{corev1ac.Secret(key.Name, key.Namespace).WithData(map[string][]byte{passwordsKey: text})}, err
 }
 
-func (o *operator[R, X]) setRootPassword(ctx context.Context, pass *component.Pass, s State[X]) (outcome.Outcome, error) {
+func (o *operator[R, X]) setRootPassword(
+	ctx context.Context, pass *component.Pass, s State[X],
+) (outcome.Outcome, error) {
 	if s.Cluster.RootPassword == nil || s.rootPasswordIsSet() {
 		return outcome.Done(), nil
 	}
 
 	pending := outcome.Waiting("SettingRootPassword", "root's password is set once the FEs answer").After(retryStepAfter)
 
-	switch account, known := s.login(); {
+	account, known := s.login()
+	switch {
 	case !known || !s.doris.Sight().Done():
 		return pending.After(0).Within(s.doris.PatienceWithFEs()), nil
 	case account.User != root && s.credentials.rootIsGenerated:
@@ -115,9 +126,11 @@ func (o *operator[R, X]) setRootPassword(ctx context.Context, pass *component.Pa
 	if err := pass.Confirm(ctx); err != nil {
 		return pending, err
 	}
+
 	if err := o.Admin.Execute(ctx, target, s.doris.Survey, doris.SetRootPassword(*s.Cluster.RootPassword)); err != nil {
 		return pending, fmt.Errorf("setting root's password: %w", err)
 	}
+
 	pass.Eventf(corev1.EventTypeNormal, "RootPasswordSet", "root's password is now the one in its Secret")
 
 	return pending, nil

@@ -20,6 +20,7 @@ func loaded(t *testing.T, resource *classic) classicWorld {
 	t.Helper()
 	w := running(t, resource)
 	w.Expect(w.Model.CreateTable("t", 24, 3)).To(Succeed())
+
 	return w
 }
 
@@ -153,17 +154,24 @@ func (w world[R, S]) sabotage(change func(*S)) {
 		for i, step := range definition.Registry {
 			if part, is := step.(component.Component[S]); is && part.Name == "groups" {
 				render := part.Render
-				part.Render = func(s S) ([]runtime.ApplyConfiguration, error) { change(&s); return render(s) }
+				part.Render = func(s S) ([]runtime.ApplyConfiguration, error) {
+					change(&s)
+					return render(s)
+				}
+
 				definition.Registry[i] = part
 			}
 		}
+
 		return definition
 	}
+
 	w.Expect(w.Restart()).To(Succeed())
 }
 
 func TestWithoutDecommissioningTheSuiteFails(t *testing.T) {
 	w := loaded(t, cluster(1, 6))
+
 	// A preview renders the size that the spec asks for.
 	w.sabotage(func(s *dcr.State) { s.Mode = component.Planning })
 	w.edit("{beSpec: {replicas: 3}}")

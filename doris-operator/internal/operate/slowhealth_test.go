@@ -51,6 +51,7 @@ func TestARolloutGoesOnWhenAWalkTakesLongerThanAPassMayWait(t *testing.T) {
 			FreshLookDeadline: 300 * time.Millisecond,
 		})
 	}
+
 	w.Expect(w.Restart()).To(Succeed())
 
 	restarts := w.restarts()

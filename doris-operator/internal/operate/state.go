@@ -15,7 +15,10 @@ import (
 	"github.com/quartet-operators/quartet/shared/pods"
 )
 
-const pollAtRest, pollWhileBusy = 10 * time.Second, 3 * time.Second
+const (
+	pollAtRest    = 10 * time.Second
+	pollWhileBusy = 3 * time.Second
+)
 
 // State is all that a pass knows about one resource.
 type State[X any] struct {
@@ -51,31 +54,43 @@ func (o *operator[R, X]) observe(ctx context.Context, view *component.View, reso
 	s = State[X]{Mode: view.Mode, Resource: resource, Now: time.Now(), options: o.Options}
 	s.records, _ = view.Records()
 
-	if s.Description, err = o.kind.Describe(ctx, view, resource); err != nil {
-		return s, err
-	}
-	if s.intent, err = readIntent(resource); err != nil {
-		s.obstruct(outcome.Blocked("RecordDamaged",
-			"the annotation %s has been damaged (%v). Remove it, and the operator writes it anew", doris.IntentAnnotation, err))
-	}
-	if s.brokenTablets, err = doris.ParseTabletIDs(resource.GetAnnotations()[doris.BrokenTabletsAnnotation]); err != nil {
-		s.obstruct(outcome.Blocked("InvalidAnnotation",
-			"the annotation %s: %v. List numbers, with commas between them", doris.BrokenTabletsAnnotation, err))
-	}
-	if s.workload, err = readWorkload(ctx, view, s.Cluster); err != nil {
-		return s, err
-	}
-	if s.history, err = readHistory(ctx, view, s.Cluster); err != nil {
+	s.Description, err = o.kind.Describe(ctx, view, resource)
+	if err != nil {
 		return s, err
 	}
 
-	if s.PullSecrets, err = view.PresentPullSecrets(ctx, s.Cluster.Namespace, o.PullSecrets); err != nil {
+	s.intent, err = readIntent(resource)
+	if err != nil {
+		s.obstruct(outcome.Blocked("RecordDamaged",
+			"the annotation %s has been damaged (%v). Remove it, and the operator writes it anew",
+			doris.IntentAnnotation, err))
+	}
+
+	s.brokenTablets, err = doris.ParseTabletIDs(resource.GetAnnotations()[doris.BrokenTabletsAnnotation])
+	if err != nil {
+		s.obstruct(outcome.Blocked("InvalidAnnotation",
+			"the annotation %s: %v. List numbers, with commas between them", doris.BrokenTabletsAnnotation, err))
+	}
+
+	s.workload, err = readWorkload(ctx, view, s.Cluster)
+	if err != nil {
+		return s, err
+	}
+
+	s.history, err = readHistory(ctx, view, s.Cluster)
+	if err != nil {
+		return s, err
+	}
+
+	s.PullSecrets, err = view.PresentPullSecrets(ctx, s.Cluster.Namespace, o.PullSecrets)
+	if err != nil {
 		return s, err
 	}
 
 	if err := s.closeByDefault(ctx, view); err != nil {
 		return s, err
 	}
+
 	if s.Cluster.RootPassword == nil {
 		s.history = nil
 	}
@@ -106,7 +121,8 @@ func (o *operator[R, X]) withSurvey(s State[X]) (State[X], error) {
 		period = pollWhileBusy
 	}
 
-	switch sample := o.poller.Track(client.ObjectKeyFromObject(s.Resource), target, period); {
+	sample := o.poller.Track(client.ObjectKeyFromObject(s.Resource), target, period)
+	switch {
 	case sample != nil:
 		s.accounts = sample.Target.Accounts
 		s.doris.Survey = sample.Result
@@ -138,17 +154,22 @@ type record struct {
 
 func readIntent(resource client.Object) (doris.Intent, error) {
 	var found record
+
 	text := resource.GetAnnotations()[doris.IntentAnnotation]
 	if text == "" {
 		return doris.Intent{}, nil
-	} else if err := json.Unmarshal([]byte(text), &found); err != nil || found.For != client.ObjectKeyFromObject(resource).String() {
+	}
+
+	if err := json.Unmarshal([]byte(text), &found); err != nil || found.For != client.ObjectKeyFromObject(resource).String() {
 		return doris.Intent{}, err
 	}
+
 	for name, size := range found.Sizes {
 		if size < 0 || size > nodegroup.MostPods {
 			return doris.Intent{}, fmt.Errorf("%s cannot have %d pods", name, size)
 		}
 	}
+
 	return found.Intent, nil
 }
 
@@ -157,6 +178,7 @@ func writeIntent(ctx context.Context, pass *component.Pass, resource client.Obje
 	if err != nil {
 		return err
 	}
+
 	return pass.Record(ctx, map[string]string{doris.IntentAnnotation: string(text)})
 }
 

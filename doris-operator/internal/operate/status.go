@@ -31,15 +31,18 @@ func (o *operator[R, X]) status(resource R, s State[X], report component.Report)
 	if len(s.Unsupported) > 0 {
 		supported = component.Condition(ConditionFieldsSupported, false, "UnsupportedFields", strings.Join(s.Unsupported, "; "))
 	}
+
 	conditions := []metav1.Condition{supported, s.closedCondition()}
 	if s.Cluster.Mode != doris.MetaOnly {
 		conditions = append(conditions, s.fullyManaged(), s.dataOnVolumes())
 	}
+
 	return append(conditions, o.kind.Status(resource, s, report)...)
 }
 
 func (s State[X]) fullyManaged() metav1.Condition {
-	switch survey := s.doris.Survey; {
+	survey := s.doris.Survey
+	switch {
 	case !s.forbidden.Done():
 		return component.Condition(ConditionFullyManaged, false, s.forbidden.Reason, s.forbidden.Message)
 	case !survey.Known():
@@ -51,7 +54,9 @@ func (s State[X]) fullyManaged() metav1.Condition {
 	case s.Cluster.Mode != doris.Classic:
 		return component.Condition(ConditionFullyManaged, true, "Privileged", "the operator can list the nodes")
 	}
-	return component.Condition(ConditionFullyManaged, true, "Privileged", "the operator can read the tablets' health, and pause balancing")
+
+	return component.Condition(ConditionFullyManaged, true, "Privileged",
+		"the operator can read the tablets' health, and pause balancing")
 }
 
 func (s State[X]) dataOnVolumes() metav1.Condition {
@@ -63,7 +68,8 @@ func (s State[X]) dataOnVolumes() metav1.Condition {
 	for _, g := range s.Cluster.Groups {
 		live := s.workload.live(g)
 
-		switch dirs := live.UnclaimedDirsOfNewPods(g); {
+		dirs := live.UnclaimedDirsOfNewPods(g)
+		switch {
 		case len(dirs) == 0 && !live.Unclaimed:
 		case g.Storage.EmptyDir:
 			chosen = append(chosen, g.Field)
@@ -94,21 +100,24 @@ func unknown(conditionType, reason, message string) metav1.Condition {
 // Summary is how the group with that StatefulSet is doing.
 func (s State[X]) Summary(name string) (summary Summary) {
 	if set := s.workload.sets[name]; set != nil {
-		summary.Exists, summary.Size = true, ptr.Deref(set.Spec.Replicas, 0)
+		summary.Exists = true
+		summary.Size = ptr.Deref(set.Spec.Replicas, 0)
 	}
 
 	var wanted nodegroup.Group
 	var group doris.Group
 	for i, g := range s.Cluster.Groups {
 		if g.Name == name && i < len(s.doris.Groups) {
-			wanted, group = g, s.doris.Groups[i]
+			wanted = g
+			group = s.doris.Groups[i]
 		}
 	}
 
 	running := s.workload.podsOf(name)
 	for _, ordinal := range slices.Sorted(maps.Keys(running)) {
 		pod := running[ordinal]
-		switch _, fatal := pods.Trouble(pod); {
+		_, fatal := pods.Trouble(pod)
+		switch {
 		case pods.IsReady(pod):
 			summary.Running = append(summary.Running, pod.Name)
 		case fatal:
@@ -116,13 +125,17 @@ func (s State[X]) Summary(name string) (summary Summary) {
 		default:
 			summary.Creating = append(summary.Creating, pod.Name)
 		}
+
 		summary.Unscheduled = summary.Unscheduled || pod.Spec.NodeName == ""
 		if described, known := group.Pods[ordinal]; known && (described.Outdated || group.Held) {
 			summary.Outdated++
 			summary.Upgrading = summary.Upgrading || !s.hasImage(pod.Annotations, pod.Spec, wanted)
 		}
 	}
-	summary.Decommissioning, summary.ComputeGroupID = s.doris.Decommissioning(name), s.doris.ComputeGroupID(name)
+
+	summary.Decommissioning = s.doris.Decommissioning(name)
+	summary.ComputeGroupID = s.doris.ComputeGroupID(name)
 	summary.ScaleInBlocked = s.scaleIn.Blocked() && int(summary.Size) > group.Replicas
+
 	return summary
 }

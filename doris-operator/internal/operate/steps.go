@@ -34,27 +34,34 @@ func (o *operator[R, X]) deciding(decide func(doris.Cluster) doris.Decision) fun
 		if cached.Step == nil {
 			return s.explainBlindness(cached.Outcome), nil
 		}
+
 		w, target, survey, err := o.lookAfresh(ctx, pass, s)
 		if err != nil {
-			return outcome.Done(), err
+			return outcome.Outcome{}, err
 		}
+
 		fresh := decide(s.describe(w, survey))
 		if fresh.Step == nil || !reflect.DeepEqual(fresh.Step, cached.Step) && (fresh.Step.Verb != doris.Record || cached.Step.Verb != doris.Record) {
 			return cached.After(retryStepAfter), nil
-		} else if err := pass.Confirm(ctx); err != nil {
-			return outcome.Done(), err
 		}
+
+		if err := pass.Confirm(ctx); err != nil {
+			return outcome.Outcome{}, err
+		}
+
 		err = o.take(ctx, pass, s, w, *fresh.Step, func(statement string) error { return o.Admin.Execute(ctx, target, survey, statement) })
 		if refusal, refused := errors.AsType[doris.Refusal](err); refused {
 			return explainRefusal(fresh.Outcome, refusal), nil
 		}
+
 		if err != nil {
-			return outcome.Done(), fmt.Errorf("%s: %w", fresh.Message, err)
+			return outcome.Outcome{}, fmt.Errorf("%s: %w", fresh.Message, err)
 		}
 
 		if fresh.Step.Verb != doris.Record {
 			pass.Eventf(corev1.EventTypeNormal, string(fresh.Step.Verb), "%s", fresh.Message)
 		}
+
 		return fresh.After(retryStepAfter), nil
 	}
 }
@@ -73,24 +80,33 @@ func (s State[X]) explainBlindness(result outcome.Outcome) outcome.Outcome {
 	if result.Reason == "NoMaster" && !s.forbidden.Done() {
 		return s.forbidden
 	}
+
 	return result
 }
 
-func (o *operator[R, X]) lookAfresh(ctx context.Context, pass *component.Pass, s State[X]) (w workload, target doris.Target, survey doris.Survey, err error) {
-	if w, err = readWorkload(ctx, pass.Live, s.Cluster); err != nil {
+func (o *operator[R, X]) lookAfresh(
+	ctx context.Context, pass *component.Pass, s State[X],
+) (w workload, target doris.Target, survey doris.Survey, err error) {
+	w, err = readWorkload(ctx, pass.Live, s.Cluster)
+	if err != nil {
 		return w, target, survey, err
 	}
+
 	if fe := s.Cluster.FE(); fe != nil && s.intent.Sizes == nil {
 		var claims corev1.PersistentVolumeClaimList
 		if err := pass.Live.List(ctx, &claims, client.InNamespace(s.Cluster.Namespace), client.MatchingLabels(fe.Selector)); err != nil {
 			return w, target, survey, fmt.Errorf("listing the FEs' claims: %w", err)
 		}
+
 		w.strayClaims = len(claims.Items) > 0
 	}
-	if target = s.target(w); s.surveyed() {
+
+	target = s.target(w)
+	if s.surveyed() {
 		target.Detail = s.doris.NeedsDetail()
 		survey = o.surveyNow(ctx, s, target)
 	}
+
 	return w, target, survey, nil
 }
 
@@ -102,7 +118,9 @@ func (o *operator[R, X]) surveyNow(ctx context.Context, s State[X], target doris
 	return o.poller.Refresh(ctx, client.ObjectKeyFromObject(s.Resource), target).WithHealthOf(s.doris.Survey)
 }
 
-func (o *operator[R, X]) take(ctx context.Context, pass *component.Pass, s State[X], w workload, step doris.Step, execute func(string) error) error {
+func (o *operator[R, X]) take(
+	ctx context.Context, pass *component.Pass, s State[X], w workload, step doris.Step, execute func(string) error,
+) error {
 	switch {
 	case step.Verb == doris.Record:
 		return writeIntent(ctx, pass, s.Resource, step.Intent)
@@ -112,8 +130,10 @@ func (o *operator[R, X]) take(ctx context.Context, pass *component.Pass, s State
 		if err := execute(step.Statement); err != nil || step.Then == nil {
 			return err
 		}
+
 		return writeIntent(ctx, pass, s.Resource, *step.Then)
 	}
+
 	for _, pod := range w.sortedPods() {
 		if !slices.Contains(step.Pods, string(pod.UID)) {
 			continue
@@ -128,16 +148,22 @@ func (o *operator[R, X]) take(ctx context.Context, pass *component.Pass, s State
 		default:
 			err = annotatePod(ctx, pass, pod, step.Verb == doris.AllowFounding, map[string]string{guard.FoundAnnotation: "true"})
 		}
+
 		if err != nil {
 			return err
 		}
 	}
+
 	return nil
 }
 
 // restart gives a pod the time to stop that its successor will have. Those that version 0.1.0 made have none.
 func (w workload) restart(ctx context.Context, pass *component.Pass, pod *corev1.Pod) error {
-	options := &client.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &pod.UID, ResourceVersion: &pod.ResourceVersion}}
+	options := &client.DeleteOptions{Preconditions: &metav1.Preconditions{
+		UID:             &pod.UID,
+		ResourceVersion: &pod.ResourceVersion,
+	}}
+
 	if set := w.sets[pod.Labels[nodegroup.GroupLabel]]; set != nil {
 		options.GracePeriodSeconds = set.Spec.Template.Spec.TerminationGracePeriodSeconds
 	}
@@ -151,12 +177,16 @@ func (w workload) restart(ctx context.Context, pass *component.Pass, pod *corev1
 
 // annotatePod sets annotations or removes them, on this very pod: a patch cannot change a UID, so it fails on a
 // successor.
-func annotatePod(ctx context.Context, pass *component.Pass, pod *corev1.Pod, set bool, annotations map[string]string) error {
-	before, after := pod.DeepCopy(), pod.DeepCopy()
+func annotatePod(
+	ctx context.Context, pass *component.Pass, pod *corev1.Pod, set bool, annotations map[string]string,
+) error {
+	before := pod.DeepCopy()
+	after := pod.DeepCopy()
 	before.UID = ""
 
 	for key, value := range annotations {
 		delete(after.Annotations, key)
+
 		if set {
 			metav1.SetMetaDataAnnotation(&after.ObjectMeta, key, value)
 		}
@@ -170,5 +200,6 @@ func awaitNodes[X any](_ context.Context, _ *component.Pass, s State[X]) (outcom
 	if !s.forbidden.Done() {
 		s.doris.Mode = doris.MetaOnly
 	}
+
 	return doris.Nodes(s.doris), nil
 }

@@ -44,6 +44,7 @@ func releasedIntent(t *testing.T, name string) doris.Intent {
 		Name:        "db",
 		Annotations: map[string]string{"doris.quartet.dev/cluster": string(releasedFile(t, name))},
 	}})
+
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 
 	return intent

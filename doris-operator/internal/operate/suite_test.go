@@ -55,6 +55,7 @@ func TestMain(m *testing.M) {
 	testenv.Main(m, testenv.Options{CRDs: []string{"../../api/crds"}}, func(started *testenv.Env) (err error) {
 		env = started
 		account, err = env.InstallChartRBAC("../../../charts/doris-operator")
+
 		return errors.Join(err, env.InstallAnyShape(dorissim.FoundationDB, "foundationdbclusters", apiextensionsv1.NamespaceScoped))
 	}, dorisv1.AddToScheme, ddcv1.AddToScheme, ddmv1.AddToScheme)
 }
@@ -65,8 +66,14 @@ func generated() string { return "GENERATEDFORTHETESTS" }
 // suiteOf runs a kind under the chart's RBAC, against the simulator.
 func suiteOf[R component.Resource, X any](kind func(ddc.Dial) operate.Kind[R, X]) testkit.Suite[R, operate.State[X], *model] {
 	return testkit.Suite[R, operate.State[X], *model]{
-		Env: env, Account: account, Scheme: scheme.Scheme, CRDs: crds.FS, NewModel: dorissim.New, Normalize: normalize, Rounds: 300,
-		Fit: fit,
+		Env:       env,
+		Account:   account,
+		Scheme:    scheme.Scheme,
+		CRDs:      crds.FS,
+		NewModel:  dorissim.New,
+		Normalize: normalize,
+		Rounds:    300,
+		Fit:       fit,
 		// The operator copies these from ConfigMaps.
 		PublicKeys: []string{"fe.conf", "be.conf"},
 		Define: func(m *model, outside testkit.Outside) component.Definition[R, operate.State[X]] {
@@ -87,21 +94,28 @@ func classicSuite() testkit.Suite[*classic, dcr.State, *model] {
 	return suiteOf(func(ddc.Dial) operate.Kind[*classic, dcr.Extra] { return dcr.Kind() })
 }
 
-func disaggregatedSuite() testkit.Suite[*disaggregated, ddc.State, *model] { return suiteOf(ddc.Kind) }
+func disaggregatedSuite() testkit.Suite[*disaggregated, ddc.State, *model] {
+	return suiteOf(ddc.Kind)
+}
 
 func metaServiceSuite() testkit.Suite[*metaService, ddm.State, *model] {
 	suite := suiteOf(func(ddc.Dial) operate.Kind[*metaService, ddm.Extra] { return ddm.Kind() })
 	suite.NewModel = func() *model {
 		m := dorissim.New()
 		m.PlayFoundationDB(true)
+
 		return m
 	}
+
 	return suite
 }
 
 // fit sizes the Doris containers, and says nothing of the operator's own.
 func fit(object client.Object) {
-	size := corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("500m"), corev1.ResourceMemory: resource.MustParse("256Mi")}
+	size := corev1.ResourceList{
+		corev1.ResourceCPU:    resource.MustParse("500m"),
+		corev1.ResourceMemory: resource.MustParse("256Mi"),
+	}
 
 	for _, group := range groupsOf(object) {
 		group.Requests = size.DeepCopy()
@@ -114,7 +128,8 @@ func groupsOf(object client.Object) (groups []*common.Nodes) {
 	var walk func(reflect.Value)
 
 	walk = func(value reflect.Value) {
-		switch value = reflect.Indirect(value); {
+		value = reflect.Indirect(value)
+		switch {
 		case !value.IsValid() || !value.CanInterface():
 		case value.Type() == reflect.TypeFor[common.Nodes]():
 			groups = append(groups, value.Addr().Interface().(*common.Nodes))
@@ -144,11 +159,14 @@ func normalize(object *unstructured.Unstructured) {
 		annotations[doris.IntentAnnotation] = incidentalInRecord.ReplaceAllString(annotations[doris.IntentAnnotation], "")
 		object.SetAnnotations(annotations)
 	}
+
 	unstructured.RemoveNestedField(object.Object, "data", "dropped")
+
 	// Its size is the autoscaler's to change.
 	if object.GetKind() == "StatefulSet" && object.GetName() == "db-cn" {
 		unstructured.RemoveNestedField(object.Object, "spec", "replicas")
 	}
+
 	groups, _, _ := unstructured.NestedFieldNoCopy(object.Object, "status", "computeGroupStatuses")
 	list, _ := groups.([]any)
 	for _, group := range list {
@@ -164,6 +182,7 @@ func named[T any, R interface {
 	resource := R(new(T))
 	resource.SetName("db")
 	editing[R](specs...)(resource)
+
 	return resource
 }
 
@@ -179,7 +198,9 @@ func editing[R client.Object](specs ...string) func(R) {
 
 // cluster has volumes for all its data.
 func cluster(frontends, backends int, specs ...string) *classic {
-	base := fmt.Sprintf("{feSpec: {image: 'fe:1', replicas: %d, persistentVolumes: [{name: meta, %s}]}, beSpec: {image: 'be:1', replicas: %d, persistentVolumes: [{name: data, %[2]s}]}}", frontends, claim, backends)
+	base := fmt.Sprintf(
+		"{feSpec: {image: 'fe:1', replicas: %d, persistentVolumes: [{name: meta, %s}]}, beSpec: {image: "+
+			"'be:1', replicas: %d, persistentVolumes: [{name: data, %[2]s}]}}", frontends, claim, backends)
 	return named[classic](append([]string{base}, specs...)...)
 }
 
@@ -198,15 +219,18 @@ func registered(specs ...string) *disaggregated {
 func registeredObjects() []client.Object {
 	meta := named[metaService]("{ms: {image: 'ms:1', replicas: 1}}")
 	meta.Name = "meta"
+
 	return []client.Object{meta, instanceConf("instance", "first-key"), instanceConf("rotated", "second-key")}
 }
 
 // withMetaService has the controller of DorisDisaggregatedMetaService run beside.
 func withMetaService(suite testkit.Suite[*disaggregated, ddc.State, *model]) testkit.Suite[*disaggregated, ddc.State, *model] {
 	beside := metaServiceSuite()
-	suite.NewModel, suite.Beside = beside.NewModel, func(m *model, outside testkit.Outside) []testkit.Companion {
+	suite.NewModel = beside.NewModel
+	suite.Beside = func(m *model, outside testkit.Outside) []testkit.Companion {
 		return []testkit.Companion{testkit.NewCompanion(beside.Define(m, outside))}
 	}
+
 	return suite
 }
 
@@ -220,6 +244,7 @@ func configMap(name string, pairs ...string) *corev1.ConfigMap {
 	for i := 0; i < len(pairs); i += 2 {
 		object.Data[pairs[i]] = pairs[i+1]
 	}
+
 	return object
 }
 
@@ -228,5 +253,6 @@ func secret(name string, pairs ...string) *corev1.Secret {
 	for key, value := range configMap(name, pairs...).Data {
 		object.Data[key] = []byte(value)
 	}
+
 	return object
 }

@@ -60,9 +60,11 @@ func TestARolloutWaitsForAMissingOrBadReplicaWhateverDorisCallsIt(t *testing.T) 
 			w := running(t, cluster(1, 3))
 			w.createTable(test.properties)
 			w.Model.DamageReplicas("db-be-0")
+
 			for range test.repairRounds {
 				w.Model.Tick()
 			}
+
 			w.configure("disable_tablet_scheduler", true)
 			w.Expect(w.column("SHOW PROC '/cluster_health/tablet_health'", state)).To(ContainElement("8"))
 
@@ -85,7 +87,8 @@ func TestARolloutPassesOnlyTheTabletsThatAreListedAsBroken(t *testing.T) {
 	onEachClassicRelease(t, func(w classicWorld) {
 		w.start(cluster(1, 3))
 		w.createTable(plain)
-		first, second := w.Model.BreakTablet("t", 0), w.Model.BreakTablet("t", 1)
+		first := w.Model.BreakTablet("t", 0)
+		second := w.Model.BreakTablet("t", 1)
 
 		restarts := w.restarts()
 		w.edit("{beSpec: {image: 'be:2'}}")

@@ -54,7 +54,10 @@ func TestAClusterThatNamesNoVolumeKeepsItsDataWhenEveryPodGoes(t *testing.T) {
 func TestAComputeNodesLogOutlastsItsPod(t *testing.T) {
 	t.Parallel()
 
-	for name, conf := range map[string]string{"by default": "", "with a path of its own": "group_commit_wal_path = /wal"} {
+	for name, conf := range map[string]string{
+		"by default":             "",
+		"with a path of its own": "group_commit_wal_path = /wal",
+	} {
 		t.Run(name, func(t *testing.T) {
 			resource := cloud("{computeGroups: [{uniqueId: a, image: 'be:1', configMaps: [{name: be}]}]}")
 			w := runningDisaggregated(t, resource, configMap("be", "be.conf", conf))

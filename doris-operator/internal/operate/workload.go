@@ -32,10 +32,14 @@ func readWorkload(ctx context.Context, reader client.Reader, cluster nodegroup.C
 	var running corev1.PodList
 	var claims corev1.PersistentVolumeClaimList
 	for _, list := range []client.ObjectList{&sets, &running, &claims} {
-		if err := reader.List(ctx, list, client.InNamespace(cluster.Namespace), client.MatchingLabels{nodegroup.ClusterLabel: cluster.Name, nodegroup.KindLabel: cluster.Kind}); err != nil {
+		if err := reader.List(ctx, list, client.InNamespace(cluster.Namespace), client.MatchingLabels{
+			nodegroup.ClusterLabel: cluster.Name,
+			nodegroup.KindLabel:    cluster.Kind,
+		}); err != nil {
 			return workload{}, fmt.Errorf("listing the StatefulSets, pods and claims: %w", err)
 		}
 	}
+
 	return workload{sets: byName(sets.Items), pods: byName(running.Items), claims: byName(claims.Items)}, nil
 }
 
@@ -47,6 +51,7 @@ func byName[T any, P interface {
 	for i := range items {
 		result[P(&items[i]).GetName()] = &items[i]
 	}
+
 	return result
 }
 
@@ -58,6 +63,7 @@ func (w workload) podsOf(group string) map[int]*corev1.Pod {
 			result[ordinal] = pod
 		}
 	}
+
 	return result
 }
 
@@ -108,53 +114,84 @@ func (s State[X]) groups(w workload) []nodegroup.Group {
 
 // isUpgrading lasts until all of a group's pods are ready with its image.
 func (s State[X]) isUpgrading(w workload, g nodegroup.Group) bool {
-	set, running := w.sets[g.Name], w.podsOf(g.Name)
+	set := w.sets[g.Name]
+	running := w.podsOf(g.Name)
+
 	if set == nil {
 		return false
 	}
+
 	for ordinal := range int(min(g.Replicas, ptr.Deref(set.Spec.Replicas, 0))) {
-		if pod := running[ordinal]; pod == nil || !pods.IsReady(pod) || !s.hasImage(pod.Annotations, pod.Spec, g) {
+		pod := running[ordinal]
+		if pod == nil || !pods.IsReady(pod) || !s.hasImage(pod.Annotations, pod.Spec, g) {
 			return true
 		}
 	}
+
 	return false
 }
 
 // describe puts what Kubernetes and Doris say into the terms of the decisions.
 func (s State[X]) describe(w workload, survey doris.Survey) doris.Cluster {
 	c := doris.Cluster{
-		Namespace: s.Cluster.Namespace, Mode: s.Cluster.Mode, Survey: survey, Intent: s.intent, Account: s.podAccount(),
-		Guarded: s.Cluster.IsGuarded(), Virgin: !w.strayClaims && len(w.sets)+len(w.claims) == 0,
+		Namespace:     s.Cluster.Namespace,
+		Mode:          s.Cluster.Mode,
+		Survey:        survey,
+		Intent:        s.intent,
+		Account:       s.podAccount(),
+		Guarded:       s.Cluster.IsGuarded(),
+		Virgin:        !w.strayClaims && len(w.sets)+len(w.claims) == 0,
 		AdminPassword: s.credentials.adminPassword,
 		BrokenTablets: s.brokenTablets,
 	}
+
 	if !s.Obstacle.Done() {
 		return c
 	}
-	consent, inSpec := sha256.New(), map[string]bool{}
+
+	consent := sha256.New()
+	inSpec := map[string]bool{}
 	for i, g := range s.groups(w) {
 		final := s.Cluster.Revision(s.Cluster.Groups[i])
 		_, _ = fmt.Fprintln(consent, final)
 		group := s.describeGroup(w, g, s.Cluster.Revision(g))
-		group.Held, inSpec[g.Name] = g.Image != s.Cluster.Groups[i].Image, true
+		group.Held = g.Image != s.Cluster.Groups[i].Image
+		inSpec[g.Name] = true
 		c.Groups = append(c.Groups, group)
 	}
+
 	for _, name := range slices.Sorted(maps.Keys(w.sets)) {
 		if !inSpec[name] {
-			group := s.describeGroup(w, nodegroup.Group{Name: name, Role: doris.Role(w.sets[name].Labels[nodegroup.RoleLabel]), Field: "the removed group " + name}, "")
+			group := s.describeGroup(w, nodegroup.Group{
+				Name:  name,
+				Role:  doris.Role(w.sets[name].Labels[nodegroup.RoleLabel]),
+				Field: "the removed group " + name,
+			}, "")
+
 			group.Removed = true
 			c.Groups = append(c.Groups, group)
 		}
 	}
+
 	c.Consent = fmt.Sprintf("%.4x", consent.Sum(nil))
 	c.Consented = s.Resource.GetAnnotations()[doris.ConsentAnnotation] == c.Consent
+
 	return c
 }
 
 func (s State[X]) describeGroup(w workload, g nodegroup.Group, revision string) doris.Group {
-	group := doris.Group{Role: g.Role, Name: g.Name, Field: g.Field, Replicas: int(g.Replicas), Autoscaled: g.Autoscaled, Pods: map[int]doris.Pod{}}
+	group := doris.Group{
+		Role:       g.Role,
+		Name:       g.Name,
+		Field:      g.Field,
+		Replicas:   int(g.Replicas),
+		Autoscaled: g.Autoscaled,
+		Pods:       map[int]doris.Pod{},
+	}
+
 	if set := w.sets[g.Name]; set != nil {
-		group.Exists, group.Size = true, int(ptr.Deref(set.Spec.Replicas, 0))
+		group.Exists = true
+		group.Size = int(ptr.Deref(set.Spec.Replicas, 0))
 
 		template := set.Spec.Template.Annotations
 		isRendered := template[nodegroup.RevisionAnnotation] == revision && !g.HasOtherDataDirs(template)
@@ -164,12 +201,14 @@ func (s State[X]) describeGroup(w workload, g nodegroup.Group, revision string) 
 			group.Replicas = group.Size
 		}
 	}
+
 	for ordinal, pod := range w.podsOf(g.Name) {
 		described := describePod(pod, g, revision, s.Now)
 		described.LacksClaim = lacksClaim(pod, w.sets[g.Name])
 		described.Outdated = described.Outdated || mayLackPullSecret(pod, w.sets[g.Name])
 		group.Pods[ordinal] = described
 	}
+
 	return group
 }
 
@@ -177,5 +216,6 @@ func (w workload) sortedPods() (sorted []*corev1.Pod) {
 	for _, name := range slices.Sorted(maps.Keys(w.pods)) {
 		sorted = append(sorted, w.pods[name])
 	}
+
 	return sorted
 }

@@ -39,6 +39,7 @@ func running(t *testing.T, resource *classic, objects ...client.Object) classicW
 	t.Parallel()
 	w := newWorld(t, classicSuite())
 	w.start(resource, objects...)
+
 	return w
 }
 
@@ -55,6 +56,7 @@ func (w world[R, S]) edit(spec string) {
 
 func (w world[R, S]) annotate(key, value string) {
 	w.t.Helper()
+
 	w.Expect(w.Edit(func(resource R) {
 		object := metav1.ObjectMeta{Annotations: resource.GetAnnotations()}
 		metav1.SetMetaDataAnnotation(&object, key, value)
@@ -66,6 +68,7 @@ func (w world[R, S]) annotate(key, value string) {
 func (w world[R, S]) put(object client.Object) {
 	w.t.Helper()
 	object.SetNamespace(w.Namespace)
+
 	if w.Client.Create(w.t.Context(), object) != nil {
 		w.Expect(w.Client.Update(w.t.Context(), object)).To(Succeed())
 	}
@@ -75,15 +78,18 @@ func (w world[R, S]) resource() R {
 	w.t.Helper()
 	resource, err := w.Resource()
 	w.Expect(err).NotTo(HaveOccurred())
+
 	return resource
 }
 
 // condition is "Status Reason: message".
 func (w world[R, S]) condition(name string) string {
 	w.t.Helper()
+
 	if found := meta.FindStatusCondition(progress.Of(w.resource()).Conditions, name); found != nil {
 		return fmt.Sprintf("%s %s: %s", found.Status, found.Reason, found.Message)
 	}
+
 	return "absent"
 }
 
@@ -104,6 +110,7 @@ func (w world[R, S]) stalls(reason, words string) {
 // until plays rounds up to the moment that something is true.
 func (w world[R, S]) until(happened func() bool) {
 	w.t.Helper()
+
 	for round := 0; !happened(); round++ {
 		w.Expect(round).To(BeNumerically("<", 300), "pending: %v", progress.Of(w.resource()).PendingSteps)
 		w.Expect(w.Round()).Error().NotTo(HaveOccurred())
@@ -117,10 +124,13 @@ func get[T any, P interface {
 	w.t.Helper()
 	object := P(new(T))
 	w.Expect(w.Client.Get(w.t.Context(), client.ObjectKey{Namespace: w.Namespace, Name: name}, object)).To(Succeed())
+
 	return object
 }
 
-func (w world[R, S]) size(set string) int { return int(*get[appsv1.StatefulSet](w, set).Spec.Replicas) }
+func (w world[R, S]) size(set string) int {
+	return int(*get[appsv1.StatefulSet](w, set).Spec.Replicas)
+}
 
 func (w world[R, S]) deletePod(name string) {
 	w.Expect(w.Client.Delete(w.t.Context(), get[corev1.Pod](w, name))).To(Succeed())
@@ -133,6 +143,7 @@ func (w world[R, S]) restarts() func() []string {
 		for _, start := range w.Model.Starts()[before:] {
 			pods = append(pods, start.Pod)
 		}
+
 		return pods
 	}
 }
@@ -142,10 +153,12 @@ func (w world[R, S]) column(statement, name string) (values []string) {
 	w.t.Helper()
 	rows, err := w.Model.Query(statement)
 	w.Expect(err).NotTo(HaveOccurred())
+
 	for _, row := range rows {
 		value, _, _ := strings.Cut(row[name], ".")
 		values = append(values, value)
 	}
+
 	return values
 }
 

@@ -39,6 +39,7 @@ func (r *Resolver) presentPods(ctx context.Context, g nodegroup.Group) *corev1.P
 	if err == nil {
 		return &set.Spec.Template
 	}
+
 	if !apierrors.IsNotFound(err) {
 		r.Fail(fmt.Errorf("reading StatefulSet %s: %w", g.Name, err))
 		return nil
@@ -151,7 +152,8 @@ func defaultClaim(g nodegroup.Group, isStateDir bool) *nodegroup.Claim {
 		Resources:   corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse(size)}},
 	}
 
-	if i := slices.IndexFunc(g.Volumes, func(volume nodegroup.Volume) bool { return volume.Claim != nil }); i >= 0 {
+	i := slices.IndexFunc(g.Volumes, func(volume nodegroup.Volume) bool { return volume.Claim != nil })
+	if i >= 0 {
 		spec.StorageClassName = g.Volumes[i].Claim.Spec.StorageClassName
 	}
 

@@ -53,19 +53,34 @@ func TestDefaultVolumes(t *testing.T) {
 			conf: conf.File{"storage_root_path": "/a;/b", "group_commit_wal_path": " /wal ; /a/wal;"},
 			want: []string{"/a 100Gi", "/b 100Gi", "/wal 20Gi"},
 		},
-		"a new CN":                  {role: doris.CN, conf: conf.File{"be_node_role": "computation"}, want: []string{"/storage 20Gi"}},
-		"a new compute node":        {role: doris.Compute, want: []string{"/file_cache 100Gi", "/storage 20Gi"}},
-		"one that chooses no claim": {role: doris.Compute, emptyDir: true, want: []string{"/file_cache emptyDir", "/storage emptyDir"}},
+		"a new CN": {
+			role: doris.CN,
+			conf: conf.File{"be_node_role": "computation"},
+			want: []string{"/storage 20Gi"},
+		},
+		"a new compute node": {role: doris.Compute, want: []string{"/file_cache 100Gi", "/storage 20Gi"}},
+		"one that chooses no claim": {
+			role:     doris.Compute,
+			emptyDir: true,
+			want:     []string{"/file_cache emptyDir", "/storage emptyDir"},
+		},
 		"a compute node of the release": {
-			role: doris.Compute, present: podsWith("", beHome+"/file_cache"), want: []string{"/file_cache emptyDir"},
+			role:    doris.Compute,
+			present: podsWith("", beHome+"/file_cache"),
+			want:    []string{"/file_cache emptyDir"},
 		},
 		"the same after choosing emptyDir": {
-			role: doris.Compute, emptyDir: true, present: podsWith("", beHome+"/file_cache"), want: []string{"/file_cache emptyDir"},
+			role:     doris.Compute,
+			emptyDir: true,
+			present:  podsWith("", beHome+"/file_cache"),
+			want:     []string{"/file_cache emptyDir"},
 		},
 		"a BE of Apache's operator": {role: doris.BE, present: podsWith(""), want: []string{"/storage emptyDir"}},
 		"an old BE with a new disk": {
-			role: doris.BE, conf: conf.File{"storage_root_path": "/a;/b"}, present: podsWith("/a", "/a"),
-			want: []string{"/a emptyDir", "/b 100Gi"},
+			role:    doris.BE,
+			conf:    conf.File{"storage_root_path": "/a;/b"},
+			present: podsWith("/a", "/a"),
+			want:    []string{"/a emptyDir", "/b 100Gi"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -78,6 +93,7 @@ func TestDefaultVolumes(t *testing.T) {
 				if volume.Claim != nil {
 					kind = volume.Claim.Spec.Resources.Requests.Storage().String()
 				}
+
 				found = append(found, strings.TrimPrefix(volume.Dir, beHome)+" "+kind)
 			}
 

@@ -27,6 +27,7 @@ func ConfigMaps(field string, mounts []common.ConfigMapMount) (files []nodegroup
 	for i, mount := range mounts {
 		files = append(files, nodegroup.Files{Field: Item(field, i), ConfigMap: mount.Name, Dir: mount.MountPath})
 	}
+
 	return files
 }
 
@@ -34,22 +35,29 @@ func ConfigMaps(field string, mounts []common.ConfigMapMount) (files []nodegroup
 func ConfigMapData(configMap *corev1.ConfigMap) map[string][]byte {
 	data := map[string][]byte{}
 	maps.Copy(data, configMap.BinaryData)
+
 	for key, text := range configMap.Data {
 		data[key] = []byte(text)
 	}
+
 	return data
 }
 
 // Configure adds a group's Secrets to its Files, reads them all, and takes in the conf files among them.
 func (r *Resolver) Configure(ctx context.Context, namespace string, g *nodegroup.Group) Mounted {
 	for i, mount := range g.Startup.Secrets {
-		g.Files = append(g.Files, nodegroup.Files{Field: Item(g.Field+".secrets", i), Secret: mount.SecretName, Dir: mount.MountPath})
+		g.Files = append(g.Files, nodegroup.Files{
+			Field:  Item(g.Field+".secrets", i),
+			Secret: mount.SecretName,
+			Dir:    mount.MountPath,
+		})
 	}
 
 	g.Namespace = namespace
 	g.Files = AtMost(r, g.Field, "ConfigMaps and Secrets", g.Files)
 
-	mounted, origin := Mounted{}, g.Field
+	mounted := Mounted{}
+	origin := g.Field
 	for i := range g.Files {
 		files := &g.Files[i]
 		files.Dir = r.Dir(files.Field+".mountPath", cmp.Or(files.Dir, nodegroup.ConfDir), g)
@@ -60,6 +68,7 @@ func (r *Resolver) Configure(ctx context.Context, namespace string, g *nodegroup
 
 		for key, content := range contents {
 			mounted[path.Join(files.Dir, key)] = content
+
 			if key == g.ConfFile() && files.Dir == nodegroup.ConfDir {
 				origin = files.Field
 			}
@@ -70,6 +79,7 @@ func (r *Resolver) Configure(ctx context.Context, namespace string, g *nodegroup
 		r.Block(ReasonInvalidReference, origin, "in its %s, %v", g.ConfFile(), err)
 		r.Fail(g.Configure(r.Cluster.Mode, nil, nil))
 	}
+
 	if file := g.Settings.Conf; file != nil {
 		r.warnOfLostSettings(origin, g.Role, file)
 	}
@@ -125,7 +135,9 @@ func (r *Resolver) warnOfLostSettings(field string, role doris.Role, file conf.F
 	}
 }
 
-func (r *Resolver) readFiles(ctx context.Context, namespace string, files nodegroup.Files) (contents map[string][]byte, isRead bool) {
+func (r *Resolver) readFiles(
+	ctx context.Context, namespace string, files nodegroup.Files,
+) (contents map[string][]byte, isRead bool) {
 	key := client.ObjectKey{Namespace: namespace, Name: files.Secret + files.ConfigMap}
 	if key.Name == "" {
 		r.Refuse(files.Field, "names nothing to mount. Give a name, or remove the entry")
@@ -153,6 +165,7 @@ func (r *Resolver) Dir(field, given string, g *nodegroup.Group) string {
 	} else if !strings.HasPrefix(given, "/") && !strings.HasPrefix(given, "$") {
 		r.Refuse(field, "must be an absolute path, such as %s", dir)
 	}
+
 	return dir
 }
 
@@ -173,29 +186,47 @@ func (r *Resolver) TLS(g nodegroup.Group, mounted Mounted) {
 	if !g.Settings.Conf.Bool("enable_tls") {
 		return
 	}
+
 	read := func(key string) []byte {
 		name, _ := g.Settings.Conf.Path(key, key, g.ConfEnv())
 		content, found := mounted[name]
+
 		// The entry point links the conf directory's files into the image's.
 		if dir, file := path.Split(name); !found && dir == g.Home()+"/conf/" {
 			content, found = mounted[path.Join(nodegroup.ConfDir, file)]
 		}
+
 		if !found && r.Mode != component.Rendering {
-			r.Block(ReasonInvalidReference, g.Field+".secrets", "%s sets enable_tls, but its %s is no file of a mounted Secret or ConfigMap, which is where the operator gets it. Mount one there", g.ConfFile(), key)
+			r.Block(ReasonInvalidReference, g.Field+".secrets",
+				"%s sets enable_tls, but its %s is no file of a mounted Secret or ConfigMap, "+
+					"which is where the operator gets it. Mount one there", g.ConfFile(), key)
 		}
+
 		return content
 	}
-	r.Cluster.TLS = &doris.TLSFiles{CA: read("tls_ca_certificate_path"), Cert: read("tls_certificate_path"), Key: read("tls_private_key_path")}
+
+	r.Cluster.TLS = &doris.TLSFiles{
+		CA:   read("tls_ca_certificate_path"),
+		Cert: read("tls_certificate_path"),
+		Key:  read("tls_private_key_path"),
+	}
 }
 
 // Kerberos mounts krb5.conf and the keytabs in a group that has been configured.
 func (r *Resolver) Kerberos(ctx context.Context, g *nodegroup.Group, info *common.Kerberos) {
-	const field, krb5Dir, keytabDir = "spec.kerberosInfo", "/etc/krb5", "/etc/keytab"
+	const (
+		field     = "spec.kerberosInfo"
+		krb5Dir   = "/etc/krb5"
+		keytabDir = "/etc/keytab"
+	)
+
 	if info == nil || *info == (common.Kerberos{}) {
 		return
 	}
+
 	for _, files := range []nodegroup.Files{
-		{Field: field + ".krb5ConfigMap", ConfigMap: info.Krb5ConfigMap, Dir: krb5Dir}, {Field: field + ".keytabSecretName", Secret: info.KeytabSecretName, Dir: keytabDir},
+		{Field: field + ".krb5ConfigMap", ConfigMap: info.Krb5ConfigMap, Dir: krb5Dir},
+		{Field: field + ".keytabSecretName", Secret: info.KeytabSecretName, Dir: keytabDir},
 	} {
 		if files.ConfigMap+files.Secret != "" {
 			r.readFiles(ctx, r.Cluster.Namespace, files)

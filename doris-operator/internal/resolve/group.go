@@ -29,6 +29,7 @@ func (r *Resolver) Add(ctx context.Context, g nodegroup.Group) {
 	r.checkService(g)
 	r.completeVolumes(ctx, &g)
 	r.compareVolumes(ctx, g)
+
 	for _, other := range r.Cluster.Groups {
 		for _, name := range []string{g.PeerService, g.Service.Name} {
 			if name != "" && (name == other.PeerService || name == other.Service.Name) {
@@ -36,24 +37,28 @@ func (r *Resolver) Add(ctx context.Context, g nodegroup.Group) {
 			}
 		}
 	}
+
 	r.Cluster.Groups = append(r.Cluster.Groups, g)
 }
 
 // PodLabels adds those of the spec to the group's own.
 func (r *Resolver) PodLabels(g *nodegroup.Group, path string, given map[string]string) {
 	r.refuseAny(metavalidation.ValidateLabels(given, field.NewPath(path)))
+
 	own := labels.Merge(g.PodLabels, labels.Merge(g.Selector, r.Cluster.Marks(*g)))
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		if value, taken := own[key]; taken && value != given[key] {
 			r.Ignore(path+"["+key+"]", "the operator sets that label itself")
 		}
 	}
+
 	g.PodLabels = labels.Merge(given, g.PodLabels)
 }
 
 // refuseAny sorts first, since Kubernetes checks a map in any order, and a message must not change by itself.
 func (r *Resolver) refuseAny(faults field.ErrorList) {
 	slices.SortFunc(faults, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
+
 	for _, fault := range faults {
 		r.Refuse(fault.Field, "%s", fault.ErrorBody())
 	}
@@ -62,37 +67,48 @@ func (r *Resolver) refuseAny(faults field.ErrorList) {
 func (r *Resolver) checkPod(g nodegroup.Group) {
 	r.refuseAny(metavalidation.ValidateLabels(g.Pod.NodeSelector, field.NewPath(g.Field, "nodeSelector")))
 	r.refuseAny(apivalidation.ValidateAnnotations(g.Pod.Annotations, field.NewPath(g.Field, "annotations")))
+
 	for _, key := range nodegroup.ReservedAnnotations {
 		if _, set := g.Pod.Annotations[key]; set {
 			r.Ignore(g.Field+".annotations["+key+"]", "the operator sets that annotation itself")
 		}
 	}
+
 	if _, set := g.Pod.Annotations[doris.RecoveryAnnotation]; set {
-		r.Ignore(g.Field+".annotations["+doris.RecoveryAnnotation+"]", "only one FE may recover, and only once; annotate its pod")
+		r.Ignore(g.Field+".annotations["+doris.RecoveryAnnotation+"]",
+			"only one FE may recover, and only once; annotate its pod")
 	}
+
 	for _, name := range pods.AboveLimits(g.Pod.ResourceRequirements) {
 		r.Refuse(g.Field+".requests."+string(name), "is more than its limit. Lower it, or raise the limit")
 	}
+
 	if given := g.GuardResources; given != nil {
 		for _, name := range pods.AboveLimits(*given) {
-			r.Refuse(g.Field+".guardResources.requests."+string(name), "is more than its limit. Lower it, or raise the limit")
+			r.Refuse(g.Field+".guardResources.requests."+string(name),
+				"is more than its limit. Lower it, or raise the limit")
 		}
 	}
+
 	if g.Backend.AutoResolveLimitCPU && g.Pod.Limits.Cpu().Sign() <= 0 {
 		r.Ignore(g.Field+".autoResolveLimitCPU", "there is no limits.cpu")
 	}
 }
 
 func (r *Resolver) checkService(g nodegroup.Group) {
-	path, service := g.Field+".service", g.Service
+	path := g.Field + ".service"
+	service := g.Service
 	r.refuseAny(apivalidation.ValidateAnnotations(service.Annotations, field.NewPath(path, "annotations")))
+
 	if service.LoadBalancerIP != "" && service.Type != string(corev1.ServiceTypeLoadBalancer) {
 		r.Ignore(path+".loadBalancerIP", "the Service's type is not LoadBalancer")
 	}
+
 	list := path + ".portMaps"
 	if r.Cluster.Kind == "dcr" {
 		list = path + ".servicePorts"
 	}
+
 	for i, fixed := range service.NodePorts {
 		if !service.OpensNodePorts() {
 			r.Ignore(Item(list, i), "the Service's type has no node ports")

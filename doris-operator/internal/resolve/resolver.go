@@ -55,8 +55,15 @@ func (f Func[R, X]) Describe(ctx context.Context, view *component.View, resource
 	return f.run(ctx, view, view.Mode, resource)
 }
 
-func (f Func[R, X]) run(ctx context.Context, source Source, mode component.Mode, resource R) (operate.Description[X], error) {
-	r := &Resolver{Source: source, Mode: mode, Cluster: nodegroup.Cluster{Namespace: resource.GetNamespace(), Name: resource.GetName()}}
+func (f Func[R, X]) run(
+	ctx context.Context, source Source, mode component.Mode, resource R,
+) (operate.Description[X], error) {
+	r := &Resolver{
+		Source:  source,
+		Mode:    mode,
+		Cluster: nodegroup.Cluster{Namespace: resource.GetNamespace(), Name: resource.GetName()},
+	}
+
 	r.unsupported, r.failure = unsupportedIn(resource)
 
 	extra := f(ctx, r, resource)
@@ -76,7 +83,10 @@ func (f Func[R, X]) run(ctx context.Context, source Source, mode component.Mode,
 }
 
 // Begin says what kind of cluster it is.
-func (r *Resolver) Begin(kind string, mode doris.Mode) { r.Cluster.Kind, r.Cluster.Mode = kind, mode }
+func (r *Resolver) Begin(kind string, mode doris.Mode) {
+	r.Cluster.Kind = kind
+	r.Cluster.Mode = mode
+}
 
 // Block records an obstacle, and the field that it comes from.
 func (r *Resolver) Block(reason, field, format string, args ...any) {
@@ -107,23 +117,33 @@ func (r *Resolver) Fail(err error) { r.failure = errors.Join(r.failure, err) }
 // nothing and has no cluster to ask, goes on without one.
 func (r *Resolver) Read(ctx context.Context, field string, key client.ObjectKey, into client.Object) bool {
 	kind := reflect.TypeOf(into).Elem().Name()
-	if faults := slices.Concat(validation.IsDNS1123Subdomain(key.Name), validation.IsDNS1123Label(key.Namespace)); len(faults) > 0 {
-		r.Refuse(field, "%q in namespace %q cannot be the name of a %s. Use lower-case letters, digits and hyphens", key.Name, key.Namespace, kind)
+	faults := slices.Concat(validation.IsDNS1123Subdomain(key.Name), validation.IsDNS1123Label(key.Namespace))
+	if len(faults) > 0 {
+		r.Refuse(field,
+			"%q in namespace %q cannot be the name of a %s. Use lower-case letters, digits and hyphens",
+			key.Name, key.Namespace, kind)
 		return false
 	}
+
 	name := strings.TrimPrefix(key.String(), r.Cluster.Namespace+"/")
-	switch err := r.Reference(ctx, key, into); {
+	err := r.Reference(ctx, key, into)
+	switch {
 	case err == nil:
 		return true
 	case apierrors.IsNotFound(err) && r.Mode == component.Rendering:
 		r.Warn(field, "%s %s is not in the files, so what depends on it is shown with defaults", kind, name)
 	case apierrors.IsNotFound(err):
-		r.Block(ReasonReferenceUnreadable, field, "%s %s does not exist, and nothing is changed until it does. Create it, or correct the name", kind, name)
+		r.Block(ReasonReferenceUnreadable, field,
+			"%s %s does not exist, and nothing is changed until it does. Create it, or correct the name",
+			kind, name)
 	case apierrors.IsForbidden(err):
-		r.Block(ReasonReferenceUnreadable, field, "the operator may not read %s %s, and nothing is changed until it may. Grant it that right", kind, name)
+		r.Block(ReasonReferenceUnreadable, field,
+			"the operator may not read %s %s, and nothing is changed until it may. Grant it that right",
+			kind, name)
 	default:
 		r.Fail(fmt.Errorf("%s: reading %s %s: %w", field, kind, name, err))
 	}
+
 	return false
 }
 
@@ -133,6 +153,7 @@ func (r *Resolver) Follow(ctx context.Context, field string, key client.ObjectKe
 	if key.Namespace != r.Cluster.Namespace {
 		suspects += " and " + field + ".namespace"
 	}
+
 	return r.Read(ctx, suspects, key, into)
 }
 

@@ -13,6 +13,7 @@ func Wanted[X any](s operate.State[X], name string) int32 {
 			return g.Replicas
 		}
 	}
+
 	return s.Summary(name).Size
 }
 
@@ -22,6 +23,7 @@ func GroupStatus(summary operate.Summary, wanted int32) common.GroupStatus {
 	if len(summary.Running) > 0 {
 		status.AvailableStatus = common.Available
 	}
+
 	switch {
 	case !summary.Exists:
 		status.Phase = common.PhaseReconciling
@@ -42,5 +44,6 @@ func GroupStatus(summary operate.Summary, wanted int32) common.GroupStatus {
 	default:
 		status.Phase = common.PhaseReady
 	}
+
 	return status
 }

@@ -35,12 +35,24 @@ var unsupportedFields = []unsupportedField{
 	{path: "GROUP.persistentVolume.provisioner", reason: oneProvisioner},
 	{path: "GROUP.persistentVolumes[].provisioner", reason: oneProvisioner},
 	{path: "GROUP.feAddress.ServiceName", reason: "nodes find other FEs by feAddress.endpoints"},
-	{path: "GROUP.configMapInfo.resolveKey", reason: "the images fix the conf files' names", harmless: []string{"fe.conf", "be.conf", "apache_hdfs_broker.conf"}},
+	{
+		path:     "GROUP.configMapInfo.resolveKey",
+		reason:   "the images fix the conf files' names",
+		harmless: []string{"fe.conf", "be.conf", "apache_hdfs_broker.conf"},
+	},
 	{path: "GROUP.noStoreLog", reason: "logNotStore is the field that acts"},
 	{path: "feSpec.persistentVolume.mountPaths", reason: onlyForCaches},
 	{path: "metaService.persistentVolume.mountPaths", reason: onlyForCaches},
-	{path: "cnSpec.autoScalingPolicy.version", reason: "the autoscaler is always autoscaling/v2", harmless: []string{"v2"}},
-	{path: "feSpec.electionNumber", reason: "FEs that join through a meta service have one master, and no followers", beside: "disMS"},
+	{
+		path:     "cnSpec.autoScalingPolicy.version",
+		reason:   "the autoscaler is always autoscaling/v2",
+		harmless: []string{"v2"},
+	},
+	{
+		path:   "feSpec.electionNumber",
+		reason: "FEs that join through a meta service have one master, and no followers",
+		beside: "disMS",
+	},
 	{path: "feSpec.guardResources", reason: "FEs that join through a meta service have no guard", beside: "disMS"},
 	{path: "enableDecommission", reason: "nodes that join through a meta service are dropped at once", beside: "disMS"},
 	{path: "fdb.volumeClaimTemplate.status", reason: "a template has no status"},
@@ -65,9 +77,11 @@ func unsupportedIn(resource runtime.Object) (sentences []string, err error) {
 			}
 		}
 	})
+
 	for _, reason := range slices.Sorted(maps.Keys(paths)) {
 		sentences = append(sentences, sentence(reason, paths[reason]...))
 	}
+
 	return sentences, err
 }
 

@@ -20,23 +20,33 @@ import (
 func (f Func[R, X]) Webhook(empty func() R, live client.Reader, manages func(metav1.Object) bool) admission.Handler {
 	return admission.HandlerFunc(func(ctx context.Context, request admission.Request) admission.Response {
 		resource := empty()
+
 		if len(request.Object.Raw) == 0 || keepsSpec(request) {
 			return admission.Allowed("")
-		} else if err := json.Unmarshal(request.Object.Raw, resource); err != nil {
+		}
+
+		if err := json.Unmarshal(request.Object.Raw, resource); err != nil {
 			return admission.Errored(http.StatusBadRequest, err)
-		} else if resource.SetNamespace(request.Namespace); !manages(resource) {
+		}
+
+		resource.SetNamespace(request.Namespace)
+
+		if !manages(resource) {
 			return admission.Allowed("")
 		}
+
 		d, err := f.run(ctx, uncached{live}, component.Planning, resource)
 		switch {
 		case d.Obstacle.Reason == ReasonInvalidSpec:
 			return admission.Denied(d.Obstacle.Message)
 		case err != nil:
 			log.FromContext(ctx).Error(err, "Cannot check a resource")
-			return admission.Allowed("").WithWarnings("doris-operator could not check what this resource refers to; its log says why")
+			return admission.Allowed("").WithWarnings(
+				"doris-operator could not check what this resource refers to; its log says why")
 		case !d.Obstacle.Done():
 			return admission.Allowed("").WithWarnings(d.Obstacle.Message)
 		}
+
 		return admission.Allowed("").WithWarnings(slices.Concat(d.Warnings, d.Unsupported)...)
 	})
 }

@@ -17,6 +17,7 @@ var GroupVersion = schema.GroupVersion{Group: "disaggregated.cluster.doris.com",
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion, &DorisDisaggregatedCluster{}, &DorisDisaggregatedClusterList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
+
 	return nil
 }
 

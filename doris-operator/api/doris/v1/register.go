@@ -17,6 +17,7 @@ var GroupVersion = schema.GroupVersion{Group: "doris.selectdb.com", Version: "v1
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion, &DorisCluster{}, &DorisClusterList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
+
 	return nil
 }
 

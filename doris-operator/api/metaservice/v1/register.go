@@ -17,6 +17,7 @@ var GroupVersion = schema.GroupVersion{Group: "disaggregated.metaservice.doris.c
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion, &DorisDisaggregatedMetaService{}, &DorisDisaggregatedMetaServiceList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
+
 	return nil
 }
 

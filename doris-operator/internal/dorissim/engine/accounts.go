@@ -35,7 +35,9 @@ func hashOf(password string) string {
 	if password == "" {
 		return ""
 	}
+
 	once := sha1.Sum([]byte(password))
+
 	return fmt.Sprintf("*%X", sha1.Sum(once[:]))
 }
 
@@ -45,21 +47,26 @@ var validHash = regexp.MustCompile(`^(\*[0-9A-F]{40})?$`)
 func toHash(text string, isHash bool) (string, error) {
 	if !isHash {
 		return hashOf(text), nil
-	} else if !validHash.MatchString(text) {
+	}
+
+	if !validHash.MatchString(text) {
 		return "", refuse("Password hash should be a 41-digit hexadecimal number")
 	}
+
 	return text, nil
 }
 
 // createUser follows Auth.java.
 func createUser(x call) error {
 	hash, err := toHash(x.text(3), x.text(2) != "")
-	switch exists := x.c.users[x.text(1)] != nil; {
+	exists := x.c.users[x.text(1)] != nil
+	switch {
 	case exists && x.text(0) == "":
 		return refuse("User '%s'@'%%' already exist", x.text(1))
 	case !exists && err == nil:
 		x.c.users[x.text(1)] = &user{hash: hash}
 	}
+
 	return err
 }
 
@@ -73,6 +80,7 @@ func setPassword(x call) error {
 	if takenForDomain && name == root {
 		return refuse("Can not set password for root user, except root itself")
 	}
+
 	if takenForDomain {
 		return refuse("user '%s'@['%%'] does not exist", name)
 	}
@@ -93,19 +101,28 @@ func (x call) changePassword(name, text string, isHash bool) error {
 	case x.c.users[name] == nil:
 		return refuse("user '%s'@'%%' does not exist", name)
 	}
+
 	x.c.users[name].hash = hash
+
 	return nil
 }
 
 // grant follows GrantTablePrivilegeCommand.java.
 func grant(x call) error {
-	privileges, grantee := strings.ToUpper(x.text(0)), x.c.users[x.text(1)]
+	privileges := strings.ToUpper(x.text(0))
+
+	grantee := x.c.users[x.text(1)]
 	if grantee == nil {
 		return refuse("user '%s'@'%%' does not exist", x.text(1))
-	} else if strings.Contains(privileges, "NODE") && !x.c.users[x.user].node {
+	}
+
+	if strings.Contains(privileges, "NODE") && !x.c.users[x.user].node {
 		return lacks("NODE")
 	}
-	grantee.node, grantee.admin = grantee.node || strings.Contains(privileges, "NODE"), grantee.admin || strings.Contains(privileges, "ADMIN")
+
+	grantee.node = grantee.node || strings.Contains(privileges, "NODE")
+	grantee.admin = grantee.admin || strings.Contains(privileges, "ADMIN")
+
 	return nil
 }
 
@@ -126,6 +143,7 @@ func showGrants(x call) (Result, error) {
 		if account.node {
 			privileges = append(privileges, "Node_priv")
 		}
+
 		if account.admin {
 			privileges = append(privileges, "Admin_priv")
 		}

@@ -34,25 +34,30 @@ func (m *metadata) roleFile() string {
 // RoleFile is what a container would find in DIR/image/ROLE, and nil if there is none.
 func (s *Sim) RoleFile(c Container, dir string) *string {
 	defer s.lock()()
+
 	if found := s.metadata[c.place(dir)]; found != nil {
 		return new(found.roleFile())
 	}
+
 	return nil
 }
 
 // SetAside leaves a container's directory without metadata.
 func (s *Sim) SetAside(c Container, dir string) {
 	defer s.lock()()
+
 	delete(s.metadata, c.place(dir))
 }
 
 // Launch runs what Status.Launch has announced.
 func (s *Sim) Launch(id string) {
 	defer s.lock()()
+
 	p := s.process(id)
 	if p == nil || p.stage != scripting || p.launch == nil {
 		return
 	}
+
 	s.launch(p)
 }
 
@@ -74,7 +79,9 @@ func (s *Sim) LaunchCommand(c Container, command []string) {
 }
 
 func (s *Sim) launch(p *process) {
-	p.stage, p.launched, p.note = booting, s.clock, ""
+	p.stage = booting
+	p.launched = s.clock
+	p.note = ""
 	p.address, p.ports = p.host(), p.Ports()
 
 	s.starts = append(s.starts, Start{Pod: p.Pod, Image: p.Image, Recovery: slices.Contains(p.launch, recoveryFlag)})
@@ -86,7 +93,9 @@ func (s *Sim) boot(p *process) {
 	if p.stage != booting {
 		return
 	}
-	switch place := p.place(p.DataDirs()...); p.Role() {
+
+	place := p.place(p.DataDirs()...)
+	switch p.Role() {
 	case FE:
 		if err := s.bootFE(p, place); err != nil {
 			p.note = err.Error()
@@ -96,6 +105,7 @@ func (s *Sim) boot(p *process) {
 		if s.disks[place] == nil {
 			s.disks[place] = &disk{}
 		}
+
 		p.disk = s.disks[place]
 
 		logPlace := p.place(p.LogDirs()...)
@@ -104,6 +114,7 @@ func (s *Sim) boot(p *process) {
 	case MetaService:
 		p.store = s.store(p.foundationDB())
 	}
+
 	p.stage, p.serving, s.busy = running, p.Role() != FE, true
 }
 
@@ -111,13 +122,17 @@ func (s *Sim) boot(p *process) {
 func (s *Sim) bootFE(p *process, place string) (err error) {
 	var instance *meta.Instance
 	if p.mode() != classic {
-		if instance, err = s.instanceOf(p); err != nil {
+		instance, err = s.instanceOf(p)
+		if err != nil {
 			return err
 		}
 	}
-	if p.metadata = s.metadata[place]; p.metadata == nil {
+
+	p.metadata = s.metadata[place]
+	if p.metadata == nil {
 		if p.mode() == cloud {
-			if p.helper, err = s.cloudHelper(p, instance); err != nil {
+			p.helper, err = s.cloudHelper(p, instance)
+			if err != nil {
 				return err
 			}
 		}
@@ -127,15 +142,18 @@ func (s *Sim) bootFE(p *process, place string) (err error) {
 			founds = p.nodeType() == "FE_MASTER"
 			p.helper = find(s.clusters, func(c *cluster) bool { return c.instance == instance && c.master != nil })
 		}
+
 		if founds {
 			p.helper = s.found(p, instance)
 		} else if p.helper == nil || p.helper.master == nil {
 			return errNoMaster
 		}
+
 		member := find(p.helper.frontends, func(f *frontend) bool { return f.is(p.address, p.ports["edit_log_port"]) })
 		if member == nil || member.stored.status == statusDropped {
 			return fmt.Errorf("current node %s is not added to the cluster", p.address)
 		}
+
 		p.metadata = &metadata{p.helper, member}
 		s.metadata[place] = p.metadata
 	}
@@ -145,19 +163,22 @@ func (s *Sim) bootFE(p *process, place string) (err error) {
 		s.resetGroup(p)
 	}
 
-	p.settings, p.note = maps.Clone(defaultSettings), "it waits for a master that knows it by this name and address"
+	p.settings = maps.Clone(defaultSettings)
+	p.note = "it waits for a master that knows it by this name and address"
 	for key := range p.settings {
 		if value := p.Conf(key); value != "" {
 			p.settings[key] = value
 		}
 	}
+
 	return nil
 }
 
 // resetGroup makes a recovering FE the only voter, whoever else runs. Source: BDBEnvironment.java.
 func (s *Sim) resetGroup(p *process) {
 	c := p.metadata.cluster
-	if others := where(s.members(c), func(other *process) bool { return other.serving }); len(others) > 0 {
+	others := where(s.members(c), func(other *process) bool { return other.serving })
+	if len(others) > 0 {
 		s.harm(SecondCluster, "%s has recovered by itself, while %s serves", p.Pod, others[0].Pod)
 	}
 
@@ -169,20 +190,34 @@ func (s *Sim) resetGroup(p *process) {
 // found gives a classic cluster an ID of its own. A disaggregated one is told its ID, so a split does not show there.
 // Source: Env.java, Auth.java.
 func (s *Sim) found(p *process, instance *meta.Instance) *cluster {
-	c := &cluster{name: p.Namespace + "/" + p.Group(), mode: p.mode(), instance: instance, added: map[string]int{}, databases: []string{internalDB}}
+	c := &cluster{
+		name:      p.Namespace + "/" + p.Group(),
+		mode:      p.mode(),
+		instance:  instance,
+		added:     map[string]int{},
+		databases: []string{internalDB},
+	}
+
 	_, c.metaService = p.Peers()
 	c.colocation = map[string][]*bucket{}
 	earlier := where(s.clusters, func(other *cluster) bool { return other.name == c.name })
 	if slices.ContainsFunc(earlier, s.remains) {
 		s.harm(SecondCluster, "%s has founded a second cluster", p.Pod)
 	}
+
 	c.id = strconv.Itoa(int(crc32.ChecksumIEEE(fmt.Append(nil, c.name, len(earlier))) >> 1))
 	if c.mode == cloud {
 		c.id = instance.ID
 	}
-	c.users = map[string]*user{root: {hash: p.Conf("initial_root_password"), node: true, admin: true}, "admin": {admin: true}}
+
+	c.users = map[string]*user{
+		root:    {hash: p.Conf("initial_root_password"), node: true, admin: true},
+		"admin": {admin: true},
+	}
+
 	s.addFrontend(c, p.address, p.ports["edit_log_port"], true)
 	s.clusters = append(s.clusters, c)
+
 	return c
 }
 

@@ -20,6 +20,7 @@ func (s *Sim) store(foundationDB string) *meta.Store {
 			MayDrop:   func(added int64) bool { return s.mayDropFE(int(added - timeAt(0).Unix())) },
 		}
 	}
+
 	return s.stores[foundationDB]
 }
 
@@ -28,6 +29,7 @@ func (s *Sim) store(foundationDB string) *meta.Store {
 func (s *Sim) mayDropFE(added int) bool {
 	may := s.clock-added >= s.SafeTime
 	s.busy = s.busy || !may
+
 	return may
 }
 
@@ -38,9 +40,11 @@ func (s *Sim) metaServiceOf(p *process) (*process, error) {
 	service, err := s.reach(p, address, "brpc_listen_port")
 	if err != nil {
 		return nil, fmt.Errorf("the meta service at MS_ENDPOINT: %w", err)
-	} else if service.argument() == "recycler" {
+	}
+	if service.argument() == "recycler" {
 		return nil, errors.New("MS_ENDPOINT is a recycler's")
 	}
+
 	return service, nil
 }
 
@@ -51,6 +55,7 @@ func (s *Sim) instanceOf(p *process) (*meta.Instance, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	id := p.Env["INSTANCE_ID"]
 	if p.mode() == cloud {
 		id = cmp.Or(p.Env["CLUSTER_ID"], "10000001")
@@ -58,9 +63,11 @@ func (s *Sim) instanceOf(p *process) (*meta.Instance, error) {
 			service.store.Call("create_instance", meta.Request{InstanceID: id})
 		}
 	}
+
 	if instance := service.store.Instances[id]; instance != nil && instance.Status != meta.Deleted {
 		return instance, nil
 	}
+
 	return nil, fmt.Errorf("the meta service has no instance %s", id)
 }
 
@@ -68,6 +75,7 @@ func (c Container) nodeType() string {
 	if masters, _ := strconv.Atoi(cmp.Or(c.Env["ELECT_NUMBER"], "1")); c.Ordinal() < masters {
 		return "FE_MASTER"
 	}
+
 	return "FE_OBSERVER"
 }
 
@@ -77,32 +85,55 @@ func (s *Sim) registerAtMetaService(p *process) error {
 	service, err := s.metaServiceOf(p)
 	if err != nil {
 		return err
-	} else if cmp.Or(p.Env["MS_TOKEN"], meta.DefaultToken) != service.token() {
+	}
+	if cmp.Or(p.Env["MS_TOKEN"], meta.DefaultToken) != service.token() {
 		return errors.New("the meta service refuses MS_TOKEN")
 	}
+
 	id := p.Env["INSTANCE_ID"]
-	self := meta.Node{CloudUniqueID: cmp.Or(p.Env["CLOUD_UNIQUE_ID_PRE"], "1:"+id) + ":" + p.Pod, IP: p.host(), Host: p.host()}
+	self := meta.Node{
+		CloudUniqueID: cmp.Or(p.Env["CLOUD_UNIQUE_ID_PRE"], "1:"+id) + ":" + p.Pod,
+		IP:            p.host(),
+		Host:          p.host(),
+	}
+
 	group := meta.Cluster{ID: meta.SQLClusterID, Name: meta.SQLClusterName, Type: "SQL"}
 	if set := p.Env["STATEFULSET_NAME"]; p.Role() == FE {
-		self.EditLogPort, self.Type = p.Port("edit_log_port"), p.nodeType()
+		self.EditLogPort = p.Port("edit_log_port")
+		self.Type = p.nodeType()
 	} else {
 		self.HeartbeatPort = p.Port("heartbeat_service_port")
+
 		group = meta.Cluster{
 			ID:   strings.ReplaceAll(cmp.Or(p.Env["CLUSTER_ID"], p.Namespace+"_"+set), "-", "_"),
-			Name: cmp.Or(p.Env["CLUSTER_NAME"], strings.TrimPrefix(set, p.Env["INSTANCE_NAME"]+"-")), Type: "COMPUTE",
+			Name: cmp.Or(p.Env["CLUSTER_NAME"], strings.TrimPrefix(set, p.Env["INSTANCE_NAME"]+"-")),
+			Type: "COMPUTE",
 		}
 	}
+
 	group.Nodes = []meta.Node{self}
 	operation := "add_cluster"
-	if present, exists := service.store.Call("get_cluster", meta.Request{CloudUniqueID: self.CloudUniqueID, ClusterID: group.ID}).Result.(*meta.Cluster); exists {
-		if operation = "add_node"; slices.ContainsFunc(present.Nodes, func(n meta.Node) bool { return n.Address() == self.Host }) {
+
+	present, exists := service.store.Call("get_cluster", meta.Request{
+		CloudUniqueID: self.CloudUniqueID,
+		ClusterID:     group.ID,
+	}).Result.(*meta.Cluster)
+
+	if exists {
+		operation = "add_node"
+
+		if slices.ContainsFunc(present.Nodes, func(n meta.Node) bool { return n.Address() == self.Host }) {
 			return nil
 		}
 	}
-	if reply := service.store.Call(operation, meta.Request{InstanceID: id, Cluster: group}); !reply.OK() {
+
+	reply := service.store.Call(operation, meta.Request{InstanceID: id, Cluster: group})
+	if !reply.OK() {
 		return errors.New(reply.Message)
 	}
+
 	s.busy = true
+
 	return nil
 }
 
@@ -113,9 +144,11 @@ func (s *Sim) followMetaService(c *cluster) {
 		s.checkCluster(c)
 		c.publish()
 	}
+
 	if c.mode != registered {
 		return
 	}
+
 	var frontends []*frontend
 	var backends []*backend
 	for _, group := range c.instance.Clusters {
@@ -125,34 +158,56 @@ func (s *Sim) followMetaService(c *cluster) {
 				if !slices.ContainsFunc(c.frontends, isFrontend) {
 					s.addFrontend(c, n.Address(), n.EditLogPort, n.Type != "FE_OBSERVER")
 				}
+
 				frontends = append(frontends, find(c.frontends, isFrontend))
 				continue
 			}
+
 			b := find(c.backends, func(b *backend) bool { return b.is(n.Address(), n.HeartbeatPort) })
 			if b == nil {
 				b = s.addBackend(c, n.Address(), n.HeartbeatPort)
 			}
-			b.groupID, b.groupName, b.decommissioning = group.ID, group.Name, n.Status == meta.Decommissioning
+
+			b.groupID = group.ID
+			b.groupName = group.Name
+			b.decommissioning = n.Status == meta.Decommissioning
 			backends = append(backends, b)
 		}
 	}
+
 	s.busy = s.busy || len(frontends) != len(c.frontends) || len(backends) != len(c.backends)
-	c.frontends, c.backends = frontends, backends
+	c.frontends = frontends
+	c.backends = backends
 }
 
 func (c *cluster) publish() {
-	c.instance.Clusters = []*meta.Cluster{{ID: meta.SQLClusterID, Name: meta.SQLClusterName, Type: "SQL", Status: "NORMAL"}}
+	c.instance.Clusters = []*meta.Cluster{{
+		ID:     meta.SQLClusterID,
+		Name:   meta.SQLClusterName,
+		Type:   "SQL",
+		Status: "NORMAL",
+	}}
+
 	add := func(group *meta.Cluster, n meta.Node) {
-		n.CloudUniqueID, n.IP = "1:"+c.instance.ID+":"+n.Host, n.Host
+		n.CloudUniqueID = "1:" + c.instance.ID + ":" + n.Host
+		n.IP = n.Host
 		group.Nodes = append(group.Nodes, n)
 	}
+
 	for _, f := range where(c.frontends, func(f *frontend) bool { return f.stored.status != statusDropped }) {
 		add(c.instance.Clusters[0], meta.Node{Host: f.host, EditLogPort: f.port, Type: "FE_" + f.role()})
 	}
+
 	for _, b := range where(c.backends, func(b *backend) bool { return b.stored.status != statusDropped }) {
 		if c.instance.Cluster(b.groupID) == nil {
-			c.instance.Clusters = append(c.instance.Clusters, &meta.Cluster{ID: b.groupID, Name: b.groupName, Type: "COMPUTE", Status: "NORMAL"})
+			c.instance.Clusters = append(c.instance.Clusters, &meta.Cluster{
+				ID:     b.groupID,
+				Name:   b.groupName,
+				Type:   "COMPUTE",
+				Status: "NORMAL",
+			})
 		}
+
 		add(c.instance.Cluster(b.groupID), meta.Node{Host: b.host, HeartbeatPort: b.port})
 	}
 }
@@ -161,6 +216,7 @@ func (c *cluster) computeGroupID(name string) string {
 	if peer := find(c.backends, func(b *backend) bool { return b.groupName == name }); peer != nil {
 		return peer.groupID
 	}
+
 	return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(c.id+name)))
 }
 
@@ -175,7 +231,9 @@ func (s *Sim) keepCaches(c *cluster) {
 		} else if len(stayers) > 0 {
 			share = max(b.cached-s.Moves, 0)
 		}
-		s.busy, b.cached = s.busy || share != b.cached, share
+
+		s.busy = s.busy || share != b.cached
+		b.cached = share
 	}
 }
 
@@ -183,5 +241,6 @@ func (c *cluster) tabletCount() (count int) {
 	for _, table := range c.tables {
 		count += len(table.tablets)
 	}
+
 	return count
 }

@@ -16,9 +16,12 @@ import (
 
 func cloudWorld(t *testing.T) *world {
 	w := newWorld(t)
-	w.script, w.env["FDB_ENDPOINT"], w.env["MS_ENDPOINT"] = "_disaggregated", "fdb", "ms.ns:5000"
+	w.script = "_disaggregated"
+	w.env["FDB_ENDPOINT"] = "fdb"
+	w.env["MS_ENDPOINT"] = "ms.ns:5000"
 	w.start("ms-0")
 	w.settle()
+
 	return w
 }
 
@@ -27,18 +30,23 @@ func (w *world) post(operation, body string) string {
 	if !strings.Contains(operation, "token=") {
 		operation += "?token=" + meta.DefaultToken
 	}
+
 	client := http.Client{Transport: &http.Transport{DialContext: func(ctx context.Context, _, address string) (net.Conn, error) { return w.Dial(ctx, address) }}}
 	response, err := client.Post("http://ms.ns:5000/MetaService/http/"+operation, "", strings.NewReader(body))
 	w.Expect(err).NotTo(HaveOccurred())
 	defer response.Body.Close()
+
 	answer, err := io.ReadAll(response.Body)
 	w.Expect(err).NotTo(HaveOccurred())
+
 	return fmt.Sprint(response.StatusCode, " ", string(answer))
 }
 
 func TestTodaysDisaggregatedCluster(t *testing.T) {
 	w := cloudWorld(t)
-	w.SafeTime, w.env["CLUSTER_ID"], w.env["COMPUTE_GROUP_NAME"] = 40, "1751150972", "cg_1"
+	w.SafeTime = 40
+	w.env["CLUSTER_ID"] = "1751150972"
+	w.env["COMPUTE_GROUP_NAME"] = "cg_1"
 	w.start("fe-0", "fe-1", "be-0", "be-1")
 	w.settle()
 	w.Expect(w.CreateTable("t", 6, 1)).To(Succeed())
@@ -56,7 +64,9 @@ func TestTodaysDisaggregatedCluster(t *testing.T) {
 
 func TestTheClusterOfMid2024(t *testing.T) {
 	w := cloudWorld(t)
-	w.env["INSTANCE_ID"], w.env["CLUSTER_ID"], w.env["CLUSTER_NAME"] = "i", "cc-1", "cc"
+	w.env["INSTANCE_ID"] = "i"
+	w.env["CLUSTER_ID"] = "cc-1"
+	w.env["CLUSTER_NAME"] = "cc"
 	w.start("fe-0", "fe-1", "be-0")
 	w.settle()
 	w.Expect(w.Master()).To(BeEmpty(), "nobody has created the instance")
@@ -76,11 +86,13 @@ func TestTheClusterOfMid2024(t *testing.T) {
 
 func TestTheMetaServicesQuirks(t *testing.T) {
 	w := cloudWorld(t)
+
 	const (
 		object  = `{"ak": "a", "sk": "s", "bucket": "b", "endpoint": "e", "region": "r", "provider": "S3"}`
 		keys    = `"internal_bucket_user": [{"user_id": "u", "ak": "a", "sk": "new"}]}`
 		cluster = `{"instance_id": "v", "cluster": {"cluster_id": "c", "cluster_name": "c", "type": "COMPUTE", "cluster_status": "SUSPENDED", "nodes": [{"cloud_unique_id": "1:v:p", "ip": "p", "heartbeat_port": 1}]}}`
 	)
+
 	for _, step := range [][3]string{
 		{"get_instance?token=wrong", "", "^403 incorrect token, token=wrong"},
 		{"creat_instance", "", `^200 {"code":"OK"`},
@@ -110,6 +122,7 @@ func TestTheMetaServicesQuirks(t *testing.T) {
 	} {
 		w.Expect(w.post(step[0], step[1])).To(MatchRegexp(step[2]), step[0])
 	}
+
 	w.Expect(w.Harms()).To(BeEmpty())
 	w.Expect(w.post("drop_instance", `{"instance_id": "v"}`)).To(HavePrefix("200"))
 	w.Expect(w.Harms()).To(harmOf(InstanceDropped))

@@ -65,6 +65,7 @@ func (f *frontend) role() string {
 	if f.follower {
 		return "FOLLOWER"
 	}
+
 	return "OBSERVER"
 }
 
@@ -76,7 +77,11 @@ type broker struct {
 func (s *Sim) addFrontend(c *cluster, host string, port int, follower bool) {
 	c.added[host]++
 	name := fmt.Sprintf("fe_%08x", crc32.ChecksumIEEE(fmt.Append(nil, c.id, host, c.added[host])))
-	c.frontends = append(c.frontends, &frontend{node: node{host: host, port: port, added: s.clock}, name: name, follower: follower})
+	c.frontends = append(c.frontends, &frontend{
+		node:     node{host: host, port: port, added: s.clock},
+		name:     name,
+		follower: follower,
+	})
 }
 
 // members are the FE processes that the cluster lists, under the name and address that they have.
@@ -103,19 +108,26 @@ func (s *Sim) elect(c *cluster) {
 		if c.master.stage == running {
 			s.exit(c.master, "the master could not write its journal to most followers")
 		}
-		c.master, s.busy = nil, true
+
+		c.master = nil
+		s.busy = true
 	case c.master == nil && quorate:
 		next := find(up, func(p *process) bool { return p.address > c.lastMaster })
-		c.master, s.busy = cmp.Or(recovering, next, up[0]), true
+		c.master = cmp.Or(recovering, next, up[0])
+		s.busy = true
 		c.lastMaster = c.master.address
 	}
+
 	if c.master == nil {
 		return
 	}
+
 	members := s.members(c)
 	for _, p := range s.processes {
 		if isMember := slices.Contains(members, p); isMember && !p.serving {
-			p.serving, p.note, s.busy = true, "", true
+			p.serving = true
+			p.note = ""
+			s.busy = true
 		} else if !isMember && p.serving && p.metadata != nil && p.metadata.cluster == c {
 			s.exit(p, "this FE has been dropped")
 		}
@@ -134,16 +146,21 @@ func (s *Sim) beat(c *cluster) {
 			s.hear(&f.node, p, refused)
 		}
 	}
+
 	for _, b := range c.brokers {
 		s.hear(&b.node, listening(&b.node, "broker_ipc_port"), refused)
 	}
+
 	for _, b := range c.backends {
 		p := listening(&b.node, "heartbeat_service_port")
 		if p != nil && c.mode == classic && cmp.Or(p.disk.clusterID, c.id) != c.id {
 			s.hear(&b.node, nil, "invalid cluster id. ignore.")
 			continue
 		}
-		if s.hear(&b.node, p, refused); p != nil {
+
+		s.hear(&b.node, p, refused)
+
+		if p != nil {
 			p.disk.clusterID, b.computation = c.id, p.Conf("be_node_role") == "computation"
 		}
 	}
@@ -156,15 +173,27 @@ const refused = "java.net.ConnectException: Connection refused"
 func (s *Sim) hear(n *node, p *process, otherwise string) {
 	if p != nil {
 		if !n.alive || n.heard != p {
-			n.since, s.busy = s.clock, true
+			n.since = s.clock
+			s.busy = true
 		}
-		n.heard, n.alive, n.lastBeat, n.misses, n.problem = p, true, s.clock, 0, ""
+
+		n.heard = p
+		n.alive = true
+		n.lastBeat = s.clock
+		n.misses = 0
+		n.problem = ""
+
 		return
 	}
+
 	s.busy = s.busy || n.alive
-	if n.misses++; n.misses > 1 && n.alive {
-		n.alive, n.since = false, s.clock
+	n.misses++
+
+	if n.misses > 1 && n.alive {
+		n.alive = false
+		n.since = s.clock
 	}
+
 	if !n.alive {
 		n.problem = otherwise
 	}

@@ -17,6 +17,7 @@ func (c *cluster) colocate(t *table, group string) {
 			for _, r := range tablet.replicas {
 				placed.backends = append(placed.backends, r.backend)
 			}
+
 			c.colocation[group] = append(c.colocation[group], placed)
 		}
 	}

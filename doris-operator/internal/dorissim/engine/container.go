@@ -58,7 +58,9 @@ func (c Container) Role() Role {
 	if len(c.Command) == 0 || !entryPoint.MatchString(c.Command[0]) {
 		return ""
 	}
+
 	role, _, _ := strings.Cut(path.Base(c.Command[0]), "_")
+
 	return Role(role)
 }
 
@@ -69,10 +71,13 @@ func (c Container) mode() mode {
 	case c.Env["INSTANCE_ID"] != "" && c.argument() == "":
 		return registered
 	}
+
 	return cloud
 }
 
-func (c Container) argument() string { return strings.Join(c.Command[1:min(len(c.Command), 2)], "") }
+func (c Container) argument() string {
+	return strings.Join(c.Command[1:min(len(c.Command), 2)], "")
+}
 
 // Group is the StatefulSet's name.
 func (c Container) Group() string { return c.Pod[:max(strings.LastIndex(c.Pod, "-"), 0)] }
@@ -92,16 +97,25 @@ func (c Container) Peers() (frontends []string, metaService string) {
 			frontends[len(frontends)-1] = host + ":" + c.Conf("query_port")
 		}
 	}
+
 	return frontends, c.Env["MS_ENDPOINT"]
 }
 
 func (c Container) confFile() (text string, mounted bool) {
-	name := map[Role]string{FE: "fe.conf", BE: "be.conf", Broker: "apache_hdfs_broker.conf", MetaService: "doris_cloud.conf"}[c.Role()]
+	name := map[Role]string{
+		FE:          "fe.conf",
+		BE:          "be.conf",
+		Broker:      "apache_hdfs_broker.conf",
+		MetaService: "doris_cloud.conf",
+	}[c.Role()]
+
 	dir := c.Env["CONFIGMAP_MOUNT_PATH"]
 	if c.Role() == MetaService || c.mode() == registered {
 		dir = cmp.Or(dir, "/etc/doris")
 	}
+
 	text, mounted = c.Files[path.Join(dir, name)]
+
 	return text, mounted
 }
 
@@ -122,6 +136,7 @@ func (c Container) Conf(key string) (value string) {
 			value = strings.Trim(strings.TrimSpace(rest), `"'`)
 		}
 	}
+
 	home := Root + "/" + string(c.Role())
 	value = strings.NewReplacer("${DORIS_HOME}", home, "$DORIS_HOME", home).Replace(value)
 
@@ -153,6 +168,7 @@ func (c Container) Ports() map[string]int {
 	for key := range defaultPorts[c.Role()] {
 		ports[key] = c.Port(key)
 	}
+
 	return ports
 }
 
@@ -163,6 +179,7 @@ func (c Container) host() string {
 	if c.Role() == FE && mounted && c.Conf("enable_fqdn_mode") != "true" || c.Role() != FE && c.Env["HOST_TYPE"] == "IP" {
 		return c.IP
 	}
+
 	return c.FQDN
 }
 
@@ -171,14 +188,18 @@ func (c Container) host() string {
 func (c Container) DataDirs() (dirs []string) {
 	if c.Role() == FE {
 		return []string{path.Clean(cmp.Or(c.Conf("meta_dir"), DefaultMetaDir))}
-	} else if c.Role() != BE {
+	}
+
+	if c.Role() != BE {
 		return nil
 	}
+
 	for entry := range strings.SplitSeq(cmp.Or(c.Conf("storage_root_path"), Root+"/be/storage"), ";") {
 		if dir, _, _ := strings.Cut(entry, ","); strings.TrimSpace(dir) != "" {
 			dirs = append(dirs, path.Clean(strings.Trim(dir, ` "'`)))
 		}
 	}
+
 	return dirs
 }
 
@@ -193,6 +214,7 @@ func (c Container) LogDirs() (dirs []string) {
 			dirs = append(dirs, path.Clean(strings.TrimSpace(dir)))
 		}
 	}
+
 	if len(dirs) > 0 {
 		return dirs
 	}
@@ -211,6 +233,7 @@ func (c Container) VolumeOf(dir string) (volume, within string) {
 			return volume, strings.TrimPrefix(path.Clean(dir), mount)
 		}
 	}
+
 	return c.ID, dir
 }
 
@@ -220,6 +243,7 @@ func (c Container) place(dirs ...string) (key string) {
 		volume, within := c.VolumeOf(dir)
 		key += "<" + volume + ">" + within
 	}
+
 	return key
 }
 
@@ -230,5 +254,6 @@ func (c Container) annotation(key string) (value string, found bool) {
 			return strings.Trim(value, "\"\n"), true
 		}
 	}
+
 	return "", false
 }

@@ -87,10 +87,18 @@ func TestAMountedConfWithoutFQDNModeTiesAnFEToItsIP(t *testing.T) {
 }
 
 func TestTheScriptsLogin(t *testing.T) {
-	for password, works := range map[string]bool{"plain": true, "newline\n": true, "two words": false, "it's": false, `back\slash`: false} {
+	for password, works := range map[string]bool{
+		"plain":      true,
+		"newline\n":  true,
+		"two words":  false,
+		"it's":       false,
+		`back\slash`: false,
+	} {
 		w := newWorld(t)
-		w.env["USER"], w.env["PASSWD"] = "overridden", "overridden"
-		w.files["/etc/basic_auth/username"], w.files["/etc/basic_auth/password"] = "nodes", password
+		w.env["USER"] = "overridden"
+		w.env["PASSWD"] = "overridden"
+		w.files["/etc/basic_auth/username"] = "nodes"
+		w.files["/etc/basic_auth/password"] = password
 		w.start("fe-0", "be-0")
 		w.settle()
 		w.do("SET PASSWORD = PASSWORD('secret')")

@@ -33,7 +33,11 @@ func (s *Sim) logRows(c *cluster, t *table, rows int) error {
 
 	for i, b := range backends {
 		share := (rows + i) / len(backends)
-		b.heard.log.entries = append(b.heard.log.entries, loggedRows{table: t, rows: share, due: s.clock + t.commitInterval})
+		b.heard.log.entries = append(b.heard.log.entries, loggedRows{
+			table: t,
+			rows:  share,
+			due:   s.clock + t.commitInterval,
+		})
 	}
 
 	return nil
@@ -51,6 +55,7 @@ func (s *Sim) commitLogs(c *cluster) {
 			}
 
 			entry.table.rows += entry.rows
+
 			return true
 		})
 	}

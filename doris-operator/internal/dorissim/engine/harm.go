@@ -42,6 +42,7 @@ func (s *Sim) harm(kind HarmKind, format string, args ...any) {
 // Harms are all so far.
 func (s *Sim) Harms() []Harm {
 	defer s.lock()()
+
 	return slices.Clone(s.harms)
 }
 
@@ -56,31 +57,39 @@ type Departure struct {
 // Blame records the harm that the departures do together, leaving out what was wrong before them.
 func (s *Sim) Blame(departures []Departure) {
 	defer s.lock()()
-	leaving, names := map[*process]Departure{}, []string{}
+
+	leaving := map[*process]Departure{}
+	names := []string{}
 	for _, departure := range departures {
 		if p := s.process(departure.ID); p != nil {
-			leaving[p], names = departure, append(names, p.Pod)
+			leaving[p] = departure
+			names = append(names, p.Pod)
 		}
 	}
+
 	stays := func(p *process) bool { return leaving[p].ID == "" }
 	for _, c := range s.clusters {
 		if up, all := s.voters(c); all >= 3 && 2*len(up) > all && 2*len(where(up, stays)) <= all {
 			s.harm(FEQuorum, "stopping %v leaves %d of %d followers", names, len(where(up, stays)), all)
 		}
+
 		for _, p := range s.members(c) {
 			// A mid-2024 master hears of a drop only at its next tick.
 			if leaving[p].ForGood && c.mode != registered {
 				s.harm(Undrained, "%s is removed, and still listed as an FE", p.Pod)
 			}
 		}
+
 		for _, b := range c.backends {
 			if held := replicasOn(b, c.tables); leaving[b.heard].ForGood && held > 0 && c.mode == classic {
 				s.harm(Undrained, "%s is removed with %d replicas on it", b.heard.Pod, held)
 			}
+
 			if rows := b.loggedRows(); rows > 0 && (leaving[b.heard].ForGood || leaving[b.heard].LogErased) {
 				s.harm(WritesLost, "%s goes with %d rows in its group-commit log", b.heard.Pod, rows)
 			}
 		}
+
 		s.blameTablets(c, leaving, names)
 	}
 }
@@ -92,8 +101,10 @@ func (s *Sim) blameTablets(c *cluster, leaving map[*process]Departure, names []s
 		if table.replicas >= 3 {
 			needed = table.replicas/2 + 1
 		}
+
 		for _, t := range table.tablets {
-			intact, readable := where(t.replicas, (*replica).intact), where(t.replicas, (*replica).readable)
+			intact := where(t.replicas, (*replica).intact)
+			readable := where(t.replicas, (*replica).readable)
 			kept := where(intact, func(r *replica) bool { return !leaving[r.backend.heard].ForGood && !leaving[r.backend.heard].Erased })
 			serving := where(readable, func(r *replica) bool { return leaving[r.backend.heard].ID == "" })
 			if len(intact) > 0 && len(kept) == 0 {
@@ -103,9 +114,11 @@ func (s *Sim) blameTablets(c *cluster, leaving map[*process]Departure, names []s
 			}
 		}
 	}
+
 	if lost > 0 {
 		s.harm(TabletLost, "%v hold the last replica of %d tablets", names, lost)
 	}
+
 	if inquorate > 0 {
 		s.harm(TabletQuorum, "stopping %v leaves %d tablets with too few up-to-date replicas", names, inquorate)
 	}
@@ -122,5 +135,6 @@ func (c *cluster) without(good func(*replica) bool) (tablets int) {
 	for _, table := range c.userTables() {
 		tablets += len(where(table.tablets, func(t *tablet) bool { return !slices.ContainsFunc(t.replicas, good) }))
 	}
+
 	return tablets
 }

@@ -18,15 +18,18 @@ func showProc(x call) (Result, error) {
 	if x.release() == Release21 && !x.c.users[x.user].admin {
 		return Result{}, lacks("ADMIN")
 	}
+
 	if x.text(0) == "/" {
 		// Source: ProcService.java. Only the directory that the simulator has is listed.
 		return Result{Columns: []string{"name"}, Rows: [][]string{{"cluster_health"}}}, nil
 	}
+
 	for i, db := range x.c.databases {
 		if x.text(0) == fmt.Sprint(healthPath, "/", firstDatabaseID+i) {
 			return x.c.listUnhealthy(db), nil
 		}
 	}
+
 	if x.text(0) != healthPath {
 		return Result{}, refuse("Proc path '%s' doesn't exist", x.text(0))
 	}
@@ -43,6 +46,7 @@ func showProc(x call) (Result, error) {
 		for _, column := range healthColumns[2:] {
 			row = append(row, counts[column])
 		}
+
 		result.add(row...)
 	}
 
@@ -55,6 +59,7 @@ func showProc(x call) (Result, error) {
 			total[column] += counts[column]
 		}
 	}
+
 	add("Total", fmt.Sprint(len(x.c.databases)), total)
 
 	return result, nil
@@ -127,6 +132,7 @@ func (t *tablet) colocatedHealth(wanted int) string {
 		if t.on(b).bad {
 			return "ColocateRedundantNum"
 		}
+
 		if t.on(b).stale {
 			return "VersionIncompleteNum"
 		}

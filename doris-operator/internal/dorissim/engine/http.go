@@ -24,6 +24,7 @@ func (n Network) serveHTTP(p *process, key string, pipe net.Listener) {
 			n.callMetaService(p, w, r)
 		case key == "http_port" && r.URL.Path == HealthPath:
 			defer n.Sim.lock()()
+
 			all := p.metadata.cluster.backends
 			fmt.Fprintf(w, `{"msg":"success","code":0,"data":{"online_backend_num":%d,"total_backend_num":%d},"count":0}`,
 				len(where(all, func(b *backend) bool { return b.alive })), len(all))
@@ -35,6 +36,7 @@ func (n Network) serveHTTP(p *process, key string, pipe net.Listener) {
 			panic(http.ErrAbortHandler)
 		}
 	})}
+
 	server.SetKeepAlivesEnabled(false)
 	_ = server.Serve(pipe)
 }
@@ -47,33 +49,50 @@ func (n Network) callMetaService(p *process, w http.ResponseWriter, r *http.Requ
 		http.Error(w, "incorrect token, token="+token, http.StatusForbidden)
 		return
 	}
+
 	body, _ := io.ReadAll(r.Body)
 	name, request, reply := meta.Parse(r.URL, body)
 	words := strings.Fields(name + " " + request.InstanceID + " " + request.Cluster.ID)
 	for _, node := range request.Cluster.Nodes {
 		words = append(words, node.CloudUniqueID)
 	}
+
 	effect := strings.Join(words, " ")
 	var answer []byte
 	call := func() error {
 		defer n.Sim.lock()()
+
 		if reply == nil {
 			reply = new(p.store.Call(name, request))
 		}
-		if answer, _ = json.Marshal(reply); !meta.Changes(name) {
+
+		answer, _ = json.Marshal(reply)
+
+		if !meta.Changes(name) {
 			return nil
-		} else if n.Sim.statements = append(n.Sim.statements, effect); !reply.OK() {
-			return errRefused
-		} else if n.Sim.busy = true; name == "drop_instance" {
-			n.Sim.harm(InstanceDropped, "instance %s has been dropped, and the recycler erases its data", request.InstanceID)
 		}
+
+		n.Sim.statements = append(n.Sim.statements, effect)
+
+		if !reply.OK() {
+			return errRefused
+		}
+
+		n.Sim.busy = true
+		if name == "drop_instance" {
+			n.Sim.harm(InstanceDropped,
+				"instance %s has been dropped, and the recycler erases its data", request.InstanceID)
+		}
+
 		return nil
 	}
+
 	if !meta.Changes(name) {
 		_ = call()
 	} else if err := n.Writes(effect, call); err != nil && !errors.Is(err, errRefused) {
 		panic(http.ErrAbortHandler)
 	}
+
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(reply.Status)
 	_, _ = w.Write(answer)

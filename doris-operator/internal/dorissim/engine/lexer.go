@@ -9,7 +9,16 @@ import (
 var (
 	token   = regexp.MustCompile(`(?s)^(?:\s+|\w+|'(?:[^'\\]|\\.|'')*'|"(?:[^"\\]|\\.|"")*"|` + "`(?:[^`]|``)*`" + `|[(),=*.@;])`)
 	escape  = regexp.MustCompile(`(?s)\\.|''|""`)
-	escaped = map[string]string{`\n`: "\n", `\t`: "\t", `\r`: "\r", `\0`: "\x00", `\b`: "\b", `\Z`: "\x1a", `\%`: `\%`, `\_`: `\_`}
+	escaped = map[string]string{
+		`\n`: "\n",
+		`\t`: "\t",
+		`\r`: "\r",
+		`\0`: "\x00",
+		`\b`: "\b",
+		`\Z`: "\x1a",
+		`\%`: `\%`,
+		`\_`: `\_`,
+	}
 )
 
 // split returns each statement with one space between its tokens, and what is quoted in hex after its opening
@@ -21,10 +30,14 @@ func split(text string) (statements []string, err error) {
 		if next == "" {
 			return nil, refuse("Syntax error in line 1, at: %s", text[:len(text)-1])
 		}
-		switch text = text[len(next):]; next[0] {
+
+		text = text[len(next):]
+
+		switch next[0] {
 		case ';':
 			if len(tokens) > 0 {
-				statements, tokens = append(statements, strings.Join(tokens, " ")), nil
+				statements = append(statements, strings.Join(tokens, " "))
+				tokens = nil
 			}
 		case '`':
 			tokens = append(tokens, "`"+hex.EncodeToString([]byte(strings.ReplaceAll(next[1:len(next)-1], "``", "`"))))
@@ -34,6 +47,7 @@ func split(text string) (statements []string, err error) {
 			tokens = append(tokens, strings.Fields(next)...)
 		}
 	}
+
 	return statements, nil
 }
 
@@ -42,9 +56,12 @@ func unquote(literal string) string {
 	return escape.ReplaceAllStringFunc(literal[1:len(literal)-1], func(pair string) string {
 		if meaning, special := escaped[pair]; special {
 			return meaning
-		} else if pair[0] == '\\' || pair[0] == literal[0] {
+		}
+
+		if pair[0] == '\\' || pair[0] == literal[0] {
 			return pair[1:]
 		}
+
 		return pair
 	})
 }
@@ -72,6 +89,7 @@ func (a arguments) texts(i int) (values []string) {
 			values = append(values, word)
 		}
 	}
+
 	return values
 }
 
@@ -82,5 +100,6 @@ func (a arguments) properties(i int) map[string]string {
 	for values := a.texts(i); len(values) > 1; values = values[2:] {
 		properties[values[0]] = values[1]
 	}
+
 	return properties
 }

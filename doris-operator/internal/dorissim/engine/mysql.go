@@ -22,7 +22,8 @@ import (
 
 // The library logs every refused login and broken connection, which tests cause on purpose.
 func init() {
-	quiet, quietf := func(...any) {}, func(string, ...any) {}
+	quiet := func(...any) {}
+	quietf := func(string, ...any) {}
 	log.Info, log.Warning, log.Error, log.Infof, log.Warningf, log.Errorf = quiet, quiet, quiet, quietf, quietf, quietf
 }
 
@@ -36,8 +37,15 @@ type connection struct {
 
 func (n Network) serveSQL(fe *process, pipe net.Listener) {
 	c := &connection{n, session{fe: fe}}
-	server, _ := mysql.NewListenerWithConfig(mysql.ListenerConfig{Listener: pipe, AuthServer: c, Handler: c, ConnReadBufferSize: 4 << 10})
-	server.ServerVersion, server.TLSConfig = "5.7.99", fe.tlsConfig()
+	server, _ := mysql.NewListenerWithConfig(mysql.ListenerConfig{
+		Listener:           pipe,
+		AuthServer:         c,
+		Handler:            c,
+		ConnReadBufferSize: 4 << 10,
+	})
+
+	server.ServerVersion = "5.7.99"
+	server.TLSConfig = fe.tlsConfig()
 	server.Accept()
 }
 
@@ -46,24 +54,34 @@ func (c Container) tlsConfig() *tls.Config {
 	if c.Conf("enable_tls") != "true" {
 		return nil
 	}
+
 	file := func(key string) []byte { return []byte(c.Files[c.Conf(key)]) }
 	config := &tls.Config{ClientAuth: tls.RequireAndVerifyClientCert, ClientCAs: x509.NewCertPool()}
 	config.ClientCAs.AppendCertsFromPEM(file("tls_ca_certificate_path"))
+
 	if pair, err := tls.X509KeyPair(file("tls_certificate_path"), file("tls_private_key_path")); err == nil {
 		config.Certificates = []tls.Certificate{pair}
 	}
+
 	return config
 }
 
 // UserEntryWithHash follows MysqlProto.java.
-func (c *connection) UserEntryWithHash(conn *mysql.Conn, salt []byte, name string, response []byte, _ net.Addr) (mysql.Getter, error) {
+func (c *connection) UserEntryWithHash(
+	conn *mysql.Conn, salt []byte, name string, response []byte, _ net.Addr,
+) (mysql.Getter, error) {
 	defer c.Sim.lock()()
+
 	if c.fe.Conf("enable_tls") == "true" && !conn.TLSEnabled() {
 		return nil, onWire(refuse("Connections using insecure transport are prohibited"))
-	} else if user := c.cluster().users[name]; user == nil || !proves(response, salt, user.hash) {
+	}
+
+	if user := c.cluster().users[name]; user == nil || !proves(response, salt, user.hash) {
 		return nil, onWire(accessDenied(name))
 	}
+
 	c.user = name
+
 	return nil, nil
 }
 
@@ -73,9 +91,11 @@ func proves(response, salt []byte, hash string) bool {
 	if hash == "" || len(response) != sha1.Size {
 		return hash == "" && len(response) == 0
 	}
+
 	twice, _ := hex.DecodeString(strings.TrimPrefix(hash, "*"))
 	once := sha1.Sum(fmt.Appendf(nil, "%s%s", salt, twice))
 	subtle.XORBytes(once[:], once[:], response)
+
 	return fmt.Sprintf("*%X", sha1.Sum(once[:])) == hash
 }
 
@@ -83,35 +103,48 @@ func onWire(err error) error {
 	if refusal, is := errors.AsType[Error](err); is {
 		return mysql.NewSQLError(refusal.Number, refusal.State, "%s", refusal.Message)
 	}
+
 	return err
 }
 
 func (c *connection) ComQuery(_ context.Context, conn *mysql.Conn, text string, send mysql.ResultSpoolFn) (err error) {
 	var result Result
+
 	if strings.Contains(text, healthPath) {
 		time.Sleep(c.Sim.beginHealthWalk())
 	}
+
 	changing := changes(text)
 	run := func() (err error) {
 		defer c.Sim.lock()()
+
 		if !c.fe.serving {
 			return errGone
-		} else if changing {
+		}
+
+		if changing {
 			c.Sim.statements = append(c.Sim.statements, text)
 		}
+
 		result, err = c.Sim.execute(&c.session, text)
+
 		return err
 	}
+
 	if changing {
 		err = c.Writes(c.Sim.effect(text), run)
 	} else {
 		err = run()
 	}
+
 	if err == nil {
 		return send(result.onWire(), false)
-	} else if _, refused := errors.AsType[Error](err); !refused {
+	}
+
+	if _, refused := errors.AsType[Error](err); !refused {
 		conn.Close()
 	}
+
 	return onWire(err)
 }
 
@@ -128,8 +161,13 @@ func (s *Sim) beginHealthWalk() time.Duration {
 func (r Result) onWire() *sqltypes.Result {
 	result := &sqltypes.Result{}
 	for _, column := range r.Columns {
-		result.Fields = append(result.Fields, &query.Field{Name: column, Type: sqltypes.VarChar, Charset: mysql.CharacterSetUtf8})
+		result.Fields = append(result.Fields, &query.Field{
+			Name:    column,
+			Type:    sqltypes.VarChar,
+			Charset: mysql.CharacterSetUtf8,
+		})
 	}
+
 	for _, row := range r.Rows {
 		values := make([]sqltypes.Value, len(row))
 		for i, text := range row {
@@ -137,12 +175,16 @@ func (r Result) onWire() *sqltypes.Result {
 				values[i] = sqltypes.NewVarChar(text)
 			}
 		}
+
 		result.Rows = append(result.Rows, values)
 	}
+
 	return result
 }
 
-func (c *connection) ComMultiQuery(ctx context.Context, conn *mysql.Conn, text string, send mysql.ResultSpoolFn) (string, error) {
+func (c *connection) ComMultiQuery(
+	ctx context.Context, conn *mysql.Conn, text string, send mysql.ResultSpoolFn,
+) (string, error) {
 	return "", c.ComQuery(ctx, conn, text, send)
 }
 
@@ -152,7 +194,9 @@ func (*connection) ComPrepare(context.Context, *mysql.Conn, string, *mysql.Prepa
 	return nil, onWire(errPrepared)
 }
 
-func (*connection) ComStmtExecute(context.Context, *mysql.Conn, *mysql.PrepareData, func(*sqltypes.Result) error) error {
+func (*connection) ComStmtExecute(
+	context.Context, *mysql.Conn, *mysql.PrepareData, func(*sqltypes.Result) error,
+) error {
 	return onWire(errPrepared)
 }
 

@@ -14,6 +14,7 @@ func TestRefusals(t *testing.T) {
 	w.start("broker-0")
 	w.settle()
 	before := w.State()
+
 	for statement, text := range map[string]string{
 		`ALTER SYSTEM ADD FOLLOWER "{fe-1}:9010"`:                     "frontend already exists",
 		`ALTER SYSTEM DROP FOLLOWER "h:9010"`:                         "frontend does not exist[h:9010]",
@@ -33,8 +34,10 @@ func TestRefusals(t *testing.T) {
 		`SET PASSWORD = 'not a hash'`:                                 "41-digit",
 		`SET PASSWORD FOR 'root'@'%' = PASSWORD('it's'); SHOW BROKER`: "Syntax error",
 	} {
-		w.Expect(w.send("fe-3", root, "", statement)).To(And(refusedWith("Error 1105 (HY000): errCode = 2, detailMessage = "), refusedWith(text)), statement)
+		w.Expect(w.send("fe-3", root, "", statement)).To(And(refusedWith(
+			"Error 1105 (HY000): errCode = 2, detailMessage = "), refusedWith(text)), statement)
 	}
+
 	w.Expect(w.State()).To(Equal(before))
 }
 
@@ -46,9 +49,11 @@ func TestPrivilegesAndPasswords(t *testing.T) {
 	w.Expect(w.send("fe-0", root, "12345", "SHOW BACKENDS")).To(MatchError(&mysql.MySQLError{Number: 1045}))
 	w.Expect(w.send("fe-0", root, "123456", "SHOW BACKENDS")).To(Succeed())
 	w.Expect(w.send("fe-0", "n", `a'b\c`, `SHOW BACKENDS; ALTER SYSTEM ADD BACKEND "h:9050"`)).To(Succeed())
+
 	for _, statement := range []string{"SHOW FRONTEND CONFIG", `ADMIN SET FRONTEND CONFIG ("disable_balance" = "true")`} {
 		w.Expect(w.send("fe-0", "n", `a'b\c`, statement)).To(refusedWith("Access denied"))
 	}
+
 	w.Expect(w.send("fe-0", "admin", "", `ALTER SYSTEM DROPP BACKEND "h:9050"`)).To(refusedWith("Access denied"))
 	w.Expect(w.send("fe-0", "admin", "", `ALTER USER 'root'@'%' IDENTIFIED BY 'x'`)).To(refusedWith("except root itself"))
 }
@@ -71,6 +76,7 @@ func TestOnlyChangesAreWritesAndALostReplyBreaksTheConnection(t *testing.T) {
 		effects = append(effects, effect)
 		return errors.Join(write(), errors.New("lost"))
 	}}, "fe-0", root, "")
+
 	const add = `ALTER SYSTEM ADD BACKEND "h:9050"`
 	w.Expect(db.Exec("SHOW BACKENDS")).Error().NotTo(HaveOccurred())
 	w.Expect(db.Exec(add)).Error().To(MatchError(mysql.ErrInvalidConn))

@@ -35,9 +35,11 @@ func (s *Sim) resolve(namespace, address string) (p *process, key string, err er
 			endpoints = append(endpoints, Endpoint{p.IP, port})
 		}
 	}
+
 	if labels := append(strings.Split(host, "."), ""); endpoints == nil && net.ParseIP(host) == nil {
 		endpoints = s.Services(cmp.Or(labels[1], namespace), labels[0], port)
 	}
+
 	for _, endpoint := range endpoints {
 		for _, p := range s.processes {
 			for key, open := range p.ports {
@@ -47,7 +49,12 @@ func (s *Sim) resolve(namespace, address string) (p *process, key string, err er
 			}
 		}
 	}
-	return nil, "", &net.OpError{Op: "dial " + address, Net: "tcp", Err: os.NewSyscallError("connect", syscall.ECONNREFUSED)}
+
+	return nil, "", &net.OpError{
+		Op:  "dial " + address,
+		Net: "tcp",
+		Err: os.NewSyscallError("connect", syscall.ECONNREFUSED),
+	}
 }
 
 // reach is a call from one container to the port that another has under a key of its conf.
@@ -56,6 +63,7 @@ func (s *Sim) reach(from *process, address, key string) (*process, error) {
 	if err == nil && (found != key || slices.Contains(from.Unreachable, address)) {
 		return nil, errors.New(address + " does not answer")
 	}
+
 	return p, err
 }
 
@@ -69,12 +77,15 @@ func (n Network) Dial(ctx context.Context, address string) (net.Conn, error) {
 	unlock := n.Sim.lock()
 	p, key, err := n.Sim.resolve("", address)
 	unlock()
+
 	if err != nil {
 		return nil, err
 	}
+
 	if n.Writes == nil {
 		n.Writes = func(_ string, write func() error) error { return write() }
 	}
+
 	const buffer = 8 << 10
 	pipe := &oneConnection{Listener: bufconn.Listen(buffer)}
 	if key == "query_port" {
@@ -82,8 +93,10 @@ func (n Network) Dial(ctx context.Context, address string) (net.Conn, error) {
 	} else {
 		go n.serveHTTP(p, key, pipe)
 	}
+
 	conn, err := pipe.DialContext(ctx)
 	_ = pipe.Close()
+
 	return conn, err
 }
 
@@ -96,14 +109,17 @@ type oneConnection struct {
 func (l *oneConnection) Accept() (conn net.Conn, err error) {
 	err = net.ErrClosed
 	l.once.Do(func() { conn, err = l.Listener.Accept() })
+
 	return conn, err
 }
 
 // effect is the same in every run, whatever addresses the pods have got.
 func (s *Sim) effect(text string) string {
 	defer s.lock()()
+
 	for _, p := range s.processes {
 		text = strings.ReplaceAll(text, `"`+p.IP+":", `"`+p.Pod+":")
 	}
+
 	return text
 }

@@ -24,6 +24,7 @@ func onNodes(change func(call) error) func(call) error {
 				return refuse("failed to alter cluster: %v", err)
 			}
 		}
+
 		return change(x)
 	}
 }
@@ -35,6 +36,7 @@ func hostAndPort(address string) (string, int, error) {
 	if err != nil || host == "" || port == 0 {
 		return "", 0, refuse("Invalid host port: %s", address)
 	}
+
 	return host, int(port), nil
 }
 
@@ -43,10 +45,15 @@ func addFrontend(x call) error {
 	host, port, err := hostAndPort(x.text(1))
 	if err != nil {
 		return err
-	} else if present := find(x.c.frontends, func(f *frontend) bool { return f.is(host, port) }); present != nil {
+	}
+
+	present := find(x.c.frontends, func(f *frontend) bool { return f.is(host, port) })
+	if present != nil {
 		return refuse("frontend already exists name: %s, role: %s, %s:%d", present.name, present.role(), host, port)
 	}
+
 	x.addFrontend(x.c, host, port, strings.EqualFold(x.text(0), "FOLLOWER"))
+
 	return nil
 }
 
@@ -96,6 +103,7 @@ func (s *Sim) addBackend(c *cluster, host string, port int) *backend {
 	c.lastID++
 	b := &backend{node: node{host: host, port: port}, id: 10000 + c.lastID, location: defaultLocation}
 	c.backends = append(c.backends, b)
+
 	return b
 }
 
@@ -104,18 +112,25 @@ func addBackends(x call) error {
 	for _, address := range x.texts(0) {
 		if _, _, err := hostAndPort(address); err != nil {
 			return err
-		} else if x.c.backend(address) != nil {
+		}
+
+		if x.c.backend(address) != nil {
 			return refuse("Same backend already exists[%s]", address)
 		}
 	}
+
 	for _, address := range x.texts(0) {
 		host, port, _ := hostAndPort(address)
-		b, tags := x.addBackend(x.c, host, port), x.properties(1)
-		if b.location = cmp.Or(tags["tag.location"], defaultLocation); x.c.mode == cloud {
+		b := x.addBackend(x.c, host, port)
+		tags := x.properties(1)
+		b.location = cmp.Or(tags["tag.location"], defaultLocation)
+		if x.c.mode == cloud {
 			name := cmp.Or(tags["tag.compute_group_name"], "default_compute_group")
-			b.groupID, b.groupName = x.c.computeGroupID(name), name
+			b.groupID = x.c.computeGroupID(name)
+			b.groupName = name
 		}
 	}
+
 	return nil
 }
 
@@ -127,10 +142,12 @@ func (c *cluster) backend(addressOrID string) *backend {
 // named are the backends in an argument. Each statement has its own words for one that is missing.
 func (x call) named(argument int, missing string) (backends []*backend, err error) {
 	for _, address := range x.texts(argument) {
-		if backends = append(backends, x.c.backend(address)); slices.Contains(backends, nil) {
+		backends = append(backends, x.c.backend(address))
+		if slices.Contains(backends, nil) {
 			return nil, refuse("%s[%s]", missing, address)
 		}
 	}
+
 	return backends, nil
 }
 
@@ -171,6 +188,7 @@ func (x call) dropWithReplicas(b *backend) {
 
 	before := x.c.lost()
 	x.removeBackend(x.c, b)
+
 	if lost := x.c.lost() - before; lost > 0 {
 		x.harm(TabletLost, "dropping backend %s has cost %d tablets their last replica", b.host, lost)
 	}
@@ -200,7 +218,8 @@ func decommission(x call) error {
 	short := find(x.c.tables, func(t *table) bool { return t.replicas > len(left) })
 	begins := slices.ContainsFunc(backends, func(b *backend) bool { return !b.decommissioning })
 	if short != nil && begins && !x.NoReplicaCheck {
-		return refuse("After decommission, partition %s.%s's replication num %d > available backend num %d on tag default",
+		return refuse(
+			"After decommission, partition %s.%s's replication num %d > available backend num %d on tag default",
 			short.db, short.name, short.replicas, len(left))
 	}
 
@@ -216,10 +235,12 @@ func cancelDecommission(x call) error {
 	if x.c.mode != classic {
 		return refuse("Unsupported operation in cloud mode")
 	}
+
 	backends, err := x.named(0, "Backend does not exist")
 	for _, b := range backends {
 		b.decommissioning = false
 	}
+
 	return err
 }
 
@@ -235,12 +256,17 @@ func addBrokers(x call) error {
 		host, port, err := hostAndPort(address)
 		if err != nil {
 			return err
-		} else if x.c.broker(x.text(0), address) != nil {
+		}
+
+		if x.c.broker(x.text(0), address) != nil {
 			return refuse("Broker(%s) has already in brokers.", address)
 		}
+
 		added = append(added, &broker{node{host: host, port: port}, x.text(0)})
 	}
+
 	x.c.brokers = append(x.c.brokers, added...)
+
 	return nil
 }
 
@@ -249,12 +275,16 @@ func dropBrokers(x call) error {
 	if !slices.ContainsFunc(x.c.brokers, func(b *broker) bool { return b.name == x.text(0) }) {
 		return refuse("Unknown broker name(%s)", x.text(0))
 	}
+
 	var gone []*broker
 	for _, address := range x.texts(1) {
-		if gone = append(gone, x.c.broker(x.text(0), address)); slices.Contains(gone, nil) {
+		gone = append(gone, x.c.broker(x.text(0), address))
+		if slices.Contains(gone, nil) {
 			return refuse("Broker(%s) has not in brokers.", address)
 		}
 	}
+
 	x.c.brokers = where(x.c.brokers, func(b *broker) bool { return !slices.Contains(gone, b) })
+
 	return nil
 }

@@ -8,7 +8,12 @@ import (
 
 // LivenessPort is the one that a parked container opens.
 func (c Container) LivenessPort() int {
-	return c.Port(map[Role]string{FE: "query_port", BE: "heartbeat_service_port", Broker: "broker_ipc_port", MetaService: "brpc_listen_port"}[c.Role()])
+	return c.Port(map[Role]string{
+		FE:          "query_port",
+		BE:          "heartbeat_service_port",
+		Broker:      "broker_ipc_port",
+		MetaService: "brpc_listen_port",
+	}[c.Role()])
 }
 
 // ProbedPort is the port that one of the image's probe scripts looks at.
@@ -23,5 +28,6 @@ func (c Container) ProbedPort(command []string) (int, error) {
 	case argument == "ready" && c.Role() != MetaService:
 		return max(c.Ports()["http_port"], c.Ports()["webserver_port"]), nil
 	}
+
 	return c.LivenessPort(), nil
 }

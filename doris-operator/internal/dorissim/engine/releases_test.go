@@ -54,10 +54,12 @@ func TestARepeatedDecommissionOverwritesTheMastersOnlyReport(t *testing.T) {
 	w := disaggregatedWorld(t, Release40, "fe-0", "be-0", "be-1", "be-2")
 
 	w.do(`ALTER SYSTEM DECOMMISSION BACKEND "{be-1}:9050"`)
+
 	for range 20 {
 		w.do(`ALTER SYSTEM DECOMMISSION BACKEND "{be-2}:9050"`)
 		w.round()
 	}
+
 	w.settle()
 	w.Expect(w.column("SHOW BACKENDS", "SystemDecommissioned")).To(HaveExactElements("false", "true", "false"))
 
@@ -130,9 +132,11 @@ func TestDorisDropsABackendOnlyOnceItsLogIsEmpty(t *testing.T) {
 	w := sixBackends(t)
 	w.do(`SET group_commit = async_mode; INSERT INTO test.t SELECT number FROM numbers("number" = "60")`)
 	w.do(`ALTER SYSTEM DECOMMISSION BACKEND "{be-4}:9050", "{be-5}:9050"`)
+
 	for range 5 {
 		w.round()
 	}
+
 	w.Expect(w.column("SHOW BACKENDS", "TabletNum")[4:]).To(HaveExactElements("0", "0"))
 
 	w.do(`ALTER SYSTEM DROPP BACKEND "{be-5}:9050"`)

@@ -24,6 +24,7 @@ func (s *Sim) script(p *process) Status {
 	case role != MetaService && p.mode() != registered && p.argument() == "":
 		return Status{Failed: true, Note: "the entry point needs the FEs' address as its argument"}
 	}
+
 	launch := []string{Root + "/" + string(role) + "/bin/start_" + string(role) + ".sh", "--console"}
 	var err error
 	switch {
@@ -39,17 +40,22 @@ func (s *Sim) script(p *process) Status {
 	default:
 		err = s.register(p)
 	}
+
 	if err != nil {
 		return Status{Note: err.Error()}
 	}
-	if _, mounted := p.confFile(); mounted && role == BE && p.mode() == cloud && s.releaseOf(p) == Release30 {
+
+	_, mounted := p.confFile()
+	if mounted && role == BE && p.mode() == cloud && s.releaseOf(p) == Release30 {
 		p.localMode = p.Conf("deploy_mode") != "cloud"
 	}
+
 	for _, key := range []string{"selectdb.com.doris/runmode", "apache.org.doris/runmode"} {
 		if value, _ := p.annotation(key); value == "debug" {
 			return Status{Parked: true, Note: "it is in debug mode"}
 		}
 	}
+
 	return Status{Launch: launch}
 }
 
@@ -63,7 +69,9 @@ func (s *Sim) scriptSeesMetadata(p *process) bool {
 	return s.metadata[p.place(DefaultMetaDir)] != nil
 }
 
-func (c Container) foundationDB() string { return cmp.Or(c.Env["FDB_ENDPOINT"], c.Conf("fdb_cluster")) }
+func (c Container) foundationDB() string {
+	return cmp.Or(c.Env["FDB_ENDPOINT"], c.Conf("fdb_cluster"))
+}
 
 // scriptOfEmptyFE takes any failure for the lack of a master, a refused login too, as the images do.
 // Source: fe_entrypoint.sh, fe_disaggregated_entrypoint.sh.
@@ -72,34 +80,47 @@ func (s *Sim) scriptOfEmptyFE(p *process, launch []string) Status {
 	if err != nil {
 		if p.Ordinal() > 0 {
 			return Status{Note: err.Error()}
-		} else if s.clock-p.created < s.Search {
+		}
+
+		if s.clock-p.created < s.Search {
 			s.busy = true
 			return Status{Note: err.Error()}
 		}
+
 		p.helper = nil
+
 		return Status{Launch: launch, Note: err.Error()}
 	}
+
 	followers, err := strconv.Atoi(p.Env["ELECT_NUMBER"])
 	if err != nil {
 		followers = map[mode]int{classic: 3, cloud: 1}[p.mode()]
 	}
-	role, c, port := "OBSERVER", session.cluster(), p.Port("edit_log_port")
+
+	role := "OBSERVER"
+	c := session.cluster()
+	port := p.Port("edit_log_port")
+
 	if p.Ordinal() < followers {
 		role = "FOLLOWER"
 	}
+
 	if _, password := p.account(); password != "" {
 		s.createAccount(p, session)
 	}
+
 	if !slices.ContainsFunc(c.frontends, func(f *frontend) bool { return f.host == p.host() }) {
 		if _, err := s.execute(session, fmt.Sprintf(`ALTER SYSTEM ADD %s "%s:%d";`, role, p.host(), port)); err != nil {
 			return Status{Note: err.Error()}
 		}
 	}
+
 	p.helper = c
 	if p.mode() == cloud && s.releaseOf(p) == Release30 {
 		// That script names no helper, even for an FE that joins.
 		return Status{Launch: launch}
 	}
+
 	return Status{Launch: append(launch, "--helper", fmt.Sprintf("%s:%d", c.master.address, port))}
 }
 
@@ -110,33 +131,44 @@ func (s *Sim) register(p *process) error {
 	if err != nil {
 		return err
 	}
-	list, add := "SHOW BACKENDS;", fmt.Sprintf(`ALTER SYSTEM ADD BACKEND "%s:%d"`, p.host(), p.Port("heartbeat_service_port"))
+
+	list := "SHOW BACKENDS;"
+	add := fmt.Sprintf(`ALTER SYSTEM ADD BACKEND "%s:%d"`, p.host(), p.Port("heartbeat_service_port"))
 	if group := p.Env["COMPUTE_GROUP_NAME"]; p.Role() == Broker {
-		list, add = "SHOW BROKER;", fmt.Sprintf(`ALTER SYSTEM ADD BROKER broker001 "%s:%d"`, p.host(), p.Port("broker_ipc_port"))
+		list = "SHOW BROKER;"
+		add = fmt.Sprintf(`ALTER SYSTEM ADD BROKER broker001 "%s:%d"`, p.host(), p.Port("broker_ipc_port"))
 	} else if group != "" && p.mode() == cloud {
 		add += fmt.Sprintf(` PROPERTIES ("tag.compute_group_name" = "%s")`, group)
 	}
+
 	listed, err := s.execute(session, list)
 	if err != nil || slices.ContainsFunc(listed.Rows, func(row []string) bool { return slices.Contains(row, p.host()) }) {
 		return err
 	}
+
 	if p.Role() == BE {
 		s.createAccount(p, session)
 	}
+
 	_, err = s.execute(session, add)
+
 	return err
 }
 
 // account loses a file's last newlines, as the shell does.
 // Source: fe_entrypoint.sh.
 func (c Container) account() (user, password string) {
-	user, password = cmp.Or(c.Env["USER"], root), c.Env["PASSWD"]
+	user = cmp.Or(c.Env["USER"], root)
+	password = c.Env["PASSWD"]
+
 	if text, found := c.Files["/etc/basic_auth/username"]; found {
 		user = strings.TrimRight(text, "\n")
 	}
+
 	if text, found := c.Files["/etc/basic_auth/password"]; found {
 		password = strings.TrimRight(text, "\n")
 	}
+
 	return user, password
 }
 
@@ -151,9 +183,11 @@ func (s *Sim) logIn(p *process) (*session, error) {
 			failures = append(failures, err)
 			continue
 		}
+
 		session := &session{fe: fe, user: root}
 		user, password := p.account()
-		switch users := session.cluster().users; {
+		users := session.cluster().users
+		switch {
 		case fe.Conf("enable_tls") == "true" && p.Conf("enable_tls") != "true":
 			err = errors.New("the FE takes only TLS")
 		case users[root].hash == "":
@@ -164,13 +198,17 @@ func (s *Sim) logIn(p *process) (*session, error) {
 		default:
 			session.user = user
 		}
+
 		if err == nil {
-			if _, err = s.execute(session, "show frontends;"); err == nil {
+			_, err = s.execute(session, "show frontends;")
+			if err == nil {
 				return session, nil
 			}
 		}
+
 		failures = append(failures, err)
 	}
+
 	return nil, cmp.Or(errors.Join(failures...), errors.New("it has no FE's address"))
 }
 

@@ -10,8 +10,11 @@ import (
 // defaultSettings are all for the master only: setting one is forwarded to it, and showing one is not.
 // Source: Config.java.
 var defaultSettings = map[string]string{
-	"disable_balance": "false", "disable_colocate_balance": "false", "disable_disk_balance": "false",
-	"disable_tablet_scheduler": "false", "drop_backend_after_decommission": "true",
+	"disable_balance":                 "false",
+	"disable_colocate_balance":        "false",
+	"disable_disk_balance":            "false",
+	"disable_tablet_scheduler":        "false",
+	"drop_backend_after_decommission": "true",
 }
 
 // showSettings follows ShowConfigCommand.java, and ShowExecutor.java for a disaggregated 3.0.
@@ -27,6 +30,7 @@ func showSettings(x call) (Result, error) {
 			result.Rows = append(result.Rows, []string{key, x.fe.settings[key], "boolean", "true", "true", ""})
 		}
 	}
+
 	return result, nil
 }
 
@@ -35,13 +39,17 @@ func changeSetting(x call) error {
 	if len(x.texts(1)) != 2 {
 		return refuse("config parameter size is not equal to 1")
 	}
-	key, value := x.texts(1)[0], strings.ToLower(x.texts(1)[1])
+
+	key := x.texts(1)[0]
+	value := strings.ToLower(x.texts(1)[1])
 	switch {
 	case defaultSettings[key] == "":
 		return refuse("Config '%s' does not exist", key)
 	case value != "true" && value != "false":
 		return refuse("Failed to set config '%s'. err: type mismatch", key)
 	}
+
 	x.master().settings[key] = value
+
 	return nil
 }

@@ -76,8 +76,11 @@ func New() *Sim {
 	return &Sim{
 		Settings: Settings{Search: 2, CatchUp: 2, Replace: 10, SafeTime: 15, Moves: 4, Lag: 3},
 		Services: func(string, string, int) []Endpoint { return nil },
-		metadata: map[string]*metadata{}, disks: map[string]*disk{}, stores: map[string]*meta.Store{}, filled: map[string]int{},
-		logs: map[string]*commitLog{},
+		metadata: map[string]*metadata{},
+		disks:    map[string]*disk{},
+		stores:   map[string]*meta.Store{},
+		filled:   map[string]int{},
+		logs:     map[string]*commitLog{},
 	}
 }
 
@@ -124,6 +127,7 @@ func find[T any](items []*T, matches func(*T) bool) *T {
 	if i := slices.IndexFunc(items, matches); i >= 0 {
 		return items[i]
 	}
+
 	return nil
 }
 
@@ -152,16 +156,22 @@ type Status struct {
 // Run gives a container a turn, and starts it if its ID is new.
 func (s *Sim) Run(c Container) (status Status) {
 	defer s.lock()()
+
 	p := s.start(c)
 	if p.stage == scripting {
 		p.Container = c
 		status = s.script(p)
-		p.launch, p.note = status.Launch, status.Note
+		p.launch = status.Launch
+		p.note = status.Note
 	}
-	status.Serving, status.Exited, status.Note = p.serving, p.stage == exited, p.note
+
+	status.Serving = p.serving
+	status.Exited = p.stage == exited
+	status.Note = p.note
 	if p.metadata != nil {
 		status.RoleFile = p.metadata.roleFile()
 	}
+
 	return status
 }
 
@@ -184,6 +194,7 @@ func (s *Sim) start(c Container) *process {
 // Stop ends a container, and with it whatever it has kept on no volume.
 func (s *Sim) Stop(id string) {
 	defer s.lock()()
+
 	if p := s.process(id); p != nil {
 		s.exit(p, "it was stopped")
 		s.processes = slices.DeleteFunc(s.processes, func(other *process) bool { return other == p })
@@ -192,17 +203,22 @@ func (s *Sim) Stop(id string) {
 }
 
 func (s *Sim) exit(p *process, why string) {
-	p.stage, p.serving, p.note, s.busy = exited, false, why, true
+	p.stage = exited
+	p.serving = false
+	p.note = why
+	s.busy = true
 }
 
 // Erase destroys what is on a volume.
 func (s *Sim) Erase(volume string) {
 	defer s.lock()()
+
 	s.erase(volume)
 }
 
 func (s *Sim) erase(volume string) {
 	maps.DeleteFunc(s.metadata, func(place string, _ *metadata) bool { return strings.Contains(place, "<"+volume+">") })
+
 	for place, disk := range s.disks {
 		if strings.Contains(place, "<"+volume+">") {
 			disk.erased = true
@@ -221,19 +237,27 @@ func (s *Sim) erase(volume string) {
 // Tick lets time pass, and reports whether anything has changed, or will by itself.
 func (s *Sim) Tick() (busy bool) {
 	defer s.lock()()
+
 	s.clock++
+
 	for _, c := range s.clusters {
-		if s.elect(c); c.master != nil {
+		s.elect(c)
+
+		if c.master != nil {
 			s.followMetaService(c)
 			s.beat(c)
 			s.commitLogs(c)
 			s.keepTablets(c)
 		}
 	}
+
 	for _, p := range s.processes {
 		s.boot(p)
 	}
-	busy, s.busy = s.busy, false
+
+	busy = s.busy
+	s.busy = false
+
 	return busy
 }
 

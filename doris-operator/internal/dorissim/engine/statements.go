@@ -14,7 +14,9 @@ type Error struct {
 	State, Message string
 }
 
-func (e Error) Error() string { return fmt.Sprintf("ERROR %d (%s): %s", e.Number, e.State, e.Message) }
+func (e Error) Error() string {
+	return fmt.Sprintf("ERROR %d (%s): %s", e.Number, e.State, e.Message)
+}
 
 func refuse(format string, args ...any) error {
 	return Error{1105, "HY000", "errCode = 2, detailMessage = " + fmt.Sprintf(format, args...)}
@@ -46,6 +48,7 @@ func (s *session) master() *process {
 	if master := s.cluster().master; master != nil && master.serving {
 		return master
 	}
+
 	return nil
 }
 
@@ -79,30 +82,57 @@ var statements = []statement{
 	{syntax: pattern(`ADMIN SET (ALL FRONTENDS|FRONTEND) CONFIG <properties>`), needs: "ADMIN", change: changeSetting},
 	{syntax: pattern(`SHOW ALL GRANTS`), needs: "ADMIN", read: showGrants},
 	{syntax: pattern(`SET group_commit = (async_mode|off_mode)`), read: setGroupCommit},
-	{syntax: pattern(`SET forward_to_master = (true|false)`), read: func(x call) (Result, error) {
-		x.local = strings.EqualFold(x.text(0), "false")
-		return Result{}, nil
-	}},
+	{
+		syntax: pattern(`SET forward_to_master = (true|false)`),
+		read: func(x call) (Result, error) {
+			x.local = strings.EqualFold(x.text(0), "false")
+			return Result{}, nil
+		},
+	},
 
 	{syntax: pattern(`ALTER SYSTEM ADD (FOLLOWER|OBSERVER) <text>`), needs: "NODE", change: onNodes(addFrontend)},
 	{syntax: pattern(`ALTER SYSTEM DROP (FOLLOWER|OBSERVER) <text>`), needs: "NODE", change: onNodes(dropFrontend)},
-	{syntax: pattern(`ALTER SYSTEM ADD BACKEND <texts>(?: PROPERTIES <properties>)?`), needs: "NODE", change: onNodes(addBackends)},
+	{
+		syntax: pattern(`ALTER SYSTEM ADD BACKEND <texts>(?: PROPERTIES <properties>)?`),
+		needs:  "NODE",
+		change: onNodes(addBackends),
+	},
 	{syntax: pattern(`ALTER SYSTEM (DROPP?) BACKEND <texts>`), needs: "NODE", change: onNodes(dropBackends)},
 	{syntax: pattern(`ALTER SYSTEM DECOMMISSION BACKEND <texts>`), needs: "NODE", change: onNodes(decommission)},
 	{syntax: pattern(`CANCEL DECOMMISSION BACKEND <texts>`), needs: "NODE", change: onNodes(cancelDecommission)},
 	{syntax: pattern(`ALTER SYSTEM ADD BROKER <name> <texts>`), needs: "NODE", change: addBrokers},
 	{syntax: pattern(`ALTER SYSTEM DROP BROKER <name> <texts>`), needs: "NODE", change: dropBrokers},
 
-	{syntax: pattern(`CREATE USER (IF NOT EXISTS )?<user>(?: IDENTIFIED BY( PASSWORD)? <text>)?`), needs: "ADMIN", change: createUser},
+	{
+		syntax: pattern(`CREATE USER (IF NOT EXISTS )?<user>(?: IDENTIFIED BY( PASSWORD)? <text>)?`),
+		needs:  "ADMIN",
+		change: createUser,
+	},
 	{syntax: pattern(`ALTER USER <user> IDENTIFIED BY( PASSWORD)? <text>`), change: alterUser},
 	{syntax: pattern(`SET PASSWORD(?: FOR ('?\w+)( @ '25)?)? = (?:<text>|PASSWORD \( <text> \))`), change: setPassword},
-	{syntax: pattern(`GRANT ((?:NODE|ADMIN)_PRIV(?: , (?:NODE|ADMIN)_PRIV)*) ON \* \. \* \. \* TO <user>`), needs: "ADMIN", change: grant},
+	{
+		syntax: pattern(`GRANT ((?:NODE|ADMIN)_PRIV(?: , (?:NODE|ADMIN)_PRIV)*) ON \* \. \* \. \* TO <user>`),
+		needs:  "ADMIN",
+		change: grant,
+	},
 
 	{syntax: pattern(`CREATE DATABASE (IF NOT EXISTS )?<name>`), needs: "ADMIN", change: createDatabase},
-	{syntax: pattern(`CREATE TABLE <table> \( .+ \) DISTRIBUTED BY HASH \( \w+ \) BUCKETS <number>(?: PROPERTIES <properties>)?`), needs: "ADMIN", change: createTable},
-	{syntax: pattern(`ALTER TABLE <table> MODIFY PARTITION \( \* \) SET <properties>`), needs: "ADMIN", change: onTable(setReplicas)},
+	{
+		syntax: pattern(`CREATE TABLE <table> \( .+ \) DISTRIBUTED BY HASH \( \w+ \) BUCKETS <number>(?: PROPERTIES <properties>)?`),
+		needs:  "ADMIN",
+		change: createTable,
+	},
+	{
+		syntax: pattern(`ALTER TABLE <table> MODIFY PARTITION \( \* \) SET <properties>`),
+		needs:  "ADMIN",
+		change: onTable(setReplicas),
+	},
 	{syntax: pattern(`DROP TABLE <table>( FORCE)?`), needs: "ADMIN", change: onTable(dropTable)},
-	{syntax: pattern(`INSERT INTO <table> SELECT number FROM numbers <properties>`), needs: "ADMIN", change: onTable(insertNumbers)},
+	{
+		syntax: pattern(`INSERT INTO <table> SELECT number FROM numbers <properties>`),
+		needs:  "ADMIN",
+		change: onTable(insertNumbers),
+	},
 	{syntax: pattern(`SELECT COUNT \( \* \) FROM <table>`), needs: "ADMIN", read: countRows},
 }
 
@@ -126,6 +156,7 @@ func forwarded(read func(call) (Result, error)) func(call) (Result, error) {
 		if !x.local && x.master() == nil {
 			return Result{}, errNoMaster
 		}
+
 		return read(x)
 	}
 }
@@ -144,8 +175,10 @@ func parse(text string) (all []parsed, err error) {
 		if i < 0 {
 			return nil, refuse("Syntax error in line 1:\n%s", text)
 		}
+
 		all = append(all, parsed{statements[i], statements[i].syntax.FindStringSubmatch(one)[1:]})
 	}
+
 	return all, err
 }
 
@@ -169,9 +202,11 @@ func (s *Sim) execute(at *session, text string) (result Result, err error) {
 			err = p.change(x)
 			s.busy = s.busy || err == nil
 		}
+
 		if err != nil {
 			break
 		}
 	}
+
 	return result, err
 }

@@ -13,6 +13,7 @@ func createDatabase(x call) error {
 	} else if x.text(0) == "" {
 		return refuse("Can't create database '%s'; database exists", x.text(1))
 	}
+
 	return nil
 }
 
@@ -21,6 +22,7 @@ func createTable(x call) error {
 	const mostBuckets = 1024
 	buckets, _ := strconv.Atoi(x.text(2))
 	replicas, _ := strconv.Atoi(cmp.Or(x.properties(3)["replication_num"], "3"))
+
 	switch {
 	case !slices.Contains(x.c.databases, x.text(0)):
 		return refuse("Unknown database '%s'", x.text(0))
@@ -53,6 +55,7 @@ func onTable(act func(call, *table) error) func(call) error {
 		if found := x.c.table(x.text(0), x.text(1)); found != nil {
 			return act(x, found)
 		}
+
 		return refuse("Table [%s] does not exist in database [%s].", x.text(1), x.text(0))
 	}
 }
@@ -73,7 +76,9 @@ func setReplicas(x call, t *table) error {
 	if replicas < 1 || replicas > len(where(x.c.backends, (*backend).usable)) || x.c.mode != classic {
 		return refuse("Failed to find enough backend for replication num %d", replicas)
 	}
+
 	t.replicas = replicas
+
 	return nil
 }
 
@@ -83,11 +88,13 @@ func (c *cluster) reachable(t *table, replicas int) error {
 	if c.mode != classic && !slices.ContainsFunc(c.backends, (*backend).computes) {
 		return refuse("No compute group has a live backend")
 	}
+
 	for i, tablet := range t.tablets {
 		if c.mode == classic && len(where(tablet.replicas, (*replica).readable)) < replicas {
 			return refuse("tablet %d of %s has too few queryable replicas", i, t.name)
 		}
 	}
+
 	return nil
 }
 
@@ -112,6 +119,7 @@ func countRows(x call) (result Result, err error) {
 		result = Result{Columns: []string{"count(*)"}, Rows: [][]string{{strconv.Itoa(t.rows)}}}
 		return x.c.reachable(t, 1)
 	})(x)
+
 	return result, err
 }
 

@@ -59,6 +59,7 @@ type replica struct {
 
 // intact ones hold every write, on a disk that exists. They are readable if their backend also runs on it.
 func (r *replica) intact() bool { return !r.stale && !r.bad && !r.disk.erased }
+
 func (r *replica) readable() bool {
 	return r.intact() && r.backend.runs() && r.backend.heard.disk == r.disk
 }
@@ -93,6 +94,7 @@ func (s *Sim) usedSpace(c *cluster, b *backend) int {
 	if b.heard != nil {
 		used += diskSize / 100 * cmp.Or(s.filled[b.heard.Pod], s.filled[""])
 	}
+
 	return min(used, diskSize)
 }
 
@@ -105,13 +107,15 @@ func (s *Sim) destination(c *cluster, t *tablet) *backend {
 	if len(candidates) == 0 {
 		return nil
 	}
+
 	return slices.MinFunc(candidates, func(a, b *backend) int { return c.tabletsOn(a) - c.tabletsOn(b) })
 }
 
 // clone gives the tablet a new replica, in place of an old one unless that is nil.
 func (s *Sim) clone(t *tablet, to *backend, old *replica) {
 	t.remove(old)
-	t.replicas, s.busy = append(t.replicas, &replica{backend: to, disk: to.heard.disk}), true
+	t.replicas = append(t.replicas, &replica{backend: to, disk: to.heard.disk})
+	s.busy = true
 }
 
 // keepTablets neither repairs nor moves what is in the recycle bin. Source: TabletChecker.java.
@@ -168,7 +172,8 @@ func (s *Sim) load(t *tablet, wanted int) {
 			t.remove(r)
 			s.busy = true
 		} else if writable && !r.readable() && !r.stale && !r.bad {
-			r.stale, s.busy = true, true
+			r.stale = true
+			s.busy = true
 		}
 	}
 }
@@ -186,22 +191,27 @@ func (s *Sim) repair(c *cluster, t *tablet, wanted int) (needed bool) {
 		s.busy = true
 	case len(t.replicas) < wanted:
 		if to := s.destination(c, t); to != nil {
-			if s.busy = true; s.clock-to.since >= s.CatchUp {
+			s.busy = true
+			if s.clock-to.since >= s.CatchUp {
 				s.clone(t, to, nil)
 			}
 		}
 	}
+
 	for _, r := range t.replicas {
 		if waited := s.clock - r.backend.since; r.stale && r.backend.runs() {
-			r.stale, s.busy = waited < s.CatchUp, true
+			r.stale = waited < s.CatchUp
+			s.busy = true
 		} else if r.backend.alive {
 			continue
 		} else if to := s.destination(c, t); to != nil {
-			if s.busy = true; waited >= s.Replace || r.backend.decommissioning {
+			s.busy = true
+			if waited >= s.Replace || r.backend.decommissioning {
 				s.clone(t, to, r)
 			}
 		}
 	}
+
 	return worst != nil || len(t.replicas) != wanted
 }
 
@@ -209,10 +219,12 @@ func (s *Sim) repair(c *cluster, t *tablet, wanted int) (needed bool) {
 // Source: TabletScheduler.java, BeLoadRebalancer.java.
 func (s *Sim) move(c *cluster, t *tablet, moved map[*backend]int) {
 	for _, r := range t.replicas {
-		from, to := r.backend, s.destination(c, t)
+		from := r.backend
+		to := s.destination(c, t)
 		if to == nil || moved[from] >= s.Moves {
 			continue
 		}
+
 		if from.decommissioning || c.master.settings["disable_balance"] != "true" && c.tabletsOn(from) > c.tabletsOn(to)+1 {
 			s.clone(t, to, r)
 			moved[from]++
@@ -221,7 +233,9 @@ func (s *Sim) move(c *cluster, t *tablet, moved map[*backend]int) {
 }
 
 func (s *Sim) removeBackend(c *cluster, gone *backend) {
-	c.backends, s.busy = where(c.backends, func(b *backend) bool { return b != gone }), true
+	c.backends = where(c.backends, func(b *backend) bool { return b != gone })
+	s.busy = true
+
 	for _, table := range slices.Concat(c.tables, c.recycled) {
 		for _, t := range table.tablets {
 			t.remove(t.on(gone))
@@ -231,12 +245,14 @@ func (s *Sim) removeBackend(c *cluster, gone *backend) {
 
 // keepInternalTable follows InternalSchemaInitializer.java.
 func (s *Sim) keepInternalTable(c *cluster) {
-	switch internal := c.table(internalDB, "column_statistics"); {
+	internal := c.table(internalDB, "column_statistics")
+	switch {
 	case s.NoInternalTables:
 	case internal == nil:
 		_ = s.createTable(c, &table{db: internalDB, name: "column_statistics", replicas: 1}, 2)
 	case internal.replicas < 3 && len(where(c.backends, (*backend).usable)) >= 3:
-		internal.replicas, s.busy = 3, true
+		internal.replicas = 3
+		s.busy = true
 	}
 }
 
@@ -249,19 +265,28 @@ func (c *cluster) table(db, name string) *table {
 func (s *Sim) createTable(c *cluster, created *table, tablets int) error {
 	backends := where(c.backends, func(b *backend) bool { return b.usable() && b.runs() && b.location == defaultLocation })
 	slices.SortFunc(backends, func(a, b *backend) int { return cmp.Compare(a.host, b.host) })
+
 	if c.mode != classic {
 		created.replicas = 0
 	} else if created.replicas < 1 || len(backends) < created.replicas {
-		return refuse("replication num should be less than the number of available backends. replication num is %d, available backend num is %d", created.replicas, len(backends))
+		return refuse(
+			"replication num should be less than the number of available backends. "+
+				"replication num is %d, available backend num is %d", created.replicas, len(backends))
 	}
+
 	for i := range tablets {
 		c.lastTabletID++
+
 		t := &tablet{id: 20000 + c.lastTabletID}
 		for j := range created.replicas {
 			s.clone(t, backends[(i+j)%len(backends)], nil)
 		}
+
 		created.tablets = append(created.tablets, t)
 	}
-	c.tables, s.busy = append(c.tables, created), true
+
+	c.tables = append(c.tables, created)
+	s.busy = true
+
 	return nil
 }

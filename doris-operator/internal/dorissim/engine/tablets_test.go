@@ -11,6 +11,7 @@ const drainThree = `ALTER SYSTEM DECOMMISSION BACKEND "{be-3}:9050", "{be-4}:905
 func sixBackends(t *testing.T) *world {
 	w := classicWorld(t, 1, 6)
 	w.Expect(w.CreateTable("t", 12, 3)).To(Succeed())
+
 	return w
 }
 

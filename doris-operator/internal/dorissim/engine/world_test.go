@@ -27,15 +27,25 @@ type world struct {
 }
 
 func newWorld(t *testing.T) *world {
-	w := &world{WithT: NewWithT(t), Sim: New(), t: t, pods: map[string]Container{}, env: map[string]string{"CONFIGMAP_MOUNT_PATH": "/etc/doris"}, files: map[string]string{}}
+	w := &world{
+		WithT: NewWithT(t),
+		Sim:   New(),
+		t:     t,
+		pods:  map[string]Container{},
+		env:   map[string]string{"CONFIGMAP_MOUNT_PATH": "/etc/doris"},
+		files: map[string]string{},
+	}
+
 	w.Services = func(_, name string, port int) (endpoints []Endpoint) {
 		for _, pod := range slices.Sorted(maps.Keys(w.pods)) {
 			if w.pods[pod].Group() == name {
 				endpoints = append(endpoints, Endpoint{w.pods[pod].IP, port})
 			}
 		}
+
 		return endpoints
 	}
+
 	return w
 }
 
@@ -44,10 +54,13 @@ func classicWorld(t *testing.T, frontends, backends int) *world {
 	for i := range frontends {
 		w.start(fmt.Sprint("fe-", i))
 	}
+
 	for i := range backends {
 		w.start(fmt.Sprint("be-", i))
 	}
+
 	w.settle()
+
 	return w
 }
 
@@ -58,13 +71,21 @@ func (w *world) start(pods ...string) {
 		w.lives++
 		role, _, _ := strings.Cut(pod, "-")
 		c := Container{
-			ID: fmt.Sprint(w.lives), Namespace: "ns", Pod: pod, IP: fmt.Sprint("127.0.0.", w.lives), FQDN: host(pod),
-			Command: []string{Root + "/" + role + w.script + "_entrypoint.sh", "fe"},
-			Env:     maps.Clone(w.env), Files: maps.Clone(w.files), Volumes: map[string]string{Root: pod},
+			ID:        fmt.Sprint(w.lives),
+			Namespace: "ns",
+			Pod:       pod,
+			IP:        fmt.Sprint("127.0.0.", w.lives),
+			FQDN:      host(pod),
+			Command:   []string{Root + "/" + role + w.script + "_entrypoint.sh", "fe"},
+			Env:       maps.Clone(w.env),
+			Files:     maps.Clone(w.files),
+			Volumes:   map[string]string{Root: pod},
 		}
+
 		if role == "ms" || w.env["INSTANCE_ID"] != "" {
 			c.Command = c.Command[:1]
 		}
+
 		w.pods[pod] = c
 	}
 }
@@ -85,11 +106,13 @@ func (w *world) round() (busy bool) {
 			w.Launch(w.pods[pod].ID)
 		}
 	}
+
 	return w.Tick()
 }
 
 func (w *world) settle() {
 	w.t.Helper()
+
 	quiet := 0
 	for range 200 {
 		if w.round() {
@@ -98,6 +121,7 @@ func (w *world) settle() {
 			return
 		}
 	}
+
 	w.t.Fatal("it does not settle")
 }
 
@@ -107,9 +131,11 @@ func (w *world) column(statement, name string) (values []string) {
 	w.t.Helper()
 	rows, err := w.Query(statement)
 	w.Expect(err).NotTo(HaveOccurred())
+
 	for _, row := range rows {
 		values = append(values, row[name])
 	}
+
 	return values
 }
 
@@ -123,17 +149,23 @@ func (w *world) departing(departure Departure, pods ...string) (departures []Dep
 		departure.ID = w.pods[pod].ID
 		departures = append(departures, departure)
 	}
+
 	return departures
 }
 
 func (w *world) connect(network Network, pod, user, password string) *sql.DB {
 	config := mysql.NewConfig()
-	config.Net, config.Addr, config.User, config.Passwd, config.Logger = "tcp", host(pod)+":9030", user, password, &mysql.NopLogger{}
+	config.Net = "tcp"
+	config.Addr = host(pod) + ":9030"
+	config.User = user
+	config.Passwd = password
+	config.Logger = &mysql.NopLogger{}
 	config.DialFunc = func(ctx context.Context, _, address string) (net.Conn, error) { return network.Dial(ctx, address) }
 	connector, err := mysql.NewConnector(config)
 	w.Expect(err).NotTo(HaveOccurred())
 	db := sql.OpenDB(connector)
 	w.t.Cleanup(func() { _ = db.Close() })
+
 	return db
 }
 

@@ -13,7 +13,16 @@ import (
 
 func thisContainer(command []string) (engine.Container, error) {
 	env := environment()
-	c := engine.Container{ID: rand.Text(), Namespace: env["POD_NAMESPACE"], Pod: env["POD_NAME"], IP: env["POD_IP"], Command: command, Env: env, Files: mountedFiles()}
+	c := engine.Container{
+		ID:        rand.Text(),
+		Namespace: env["POD_NAMESPACE"],
+		Pod:       env["POD_NAME"],
+		IP:        env["POD_IP"],
+		Command:   command,
+		Env:       env,
+		Files:     mountedFiles(),
+	}
+
 	// This is where `hostname -f` looks.
 	hosts, err := os.ReadFile("/etc/hosts")
 	for line := range strings.Lines(string(hosts)) {
@@ -21,6 +30,7 @@ func thisContainer(command []string) (engine.Container, error) {
 			c.FQDN = fields[1]
 		}
 	}
+
 	return c, err
 }
 
@@ -30,6 +40,7 @@ func environment() map[string]string {
 		name, value, _ := strings.Cut(variable, "=")
 		env[name] = value
 	}
+
 	return env
 }
 
@@ -43,6 +54,7 @@ func mountedFiles() map[string]string {
 			}
 		}
 	}
+
 	return files
 }
 
@@ -57,10 +69,13 @@ func identifyVolumes(c *engine.Container) error {
 			mark = []byte(rand.Text())
 			err = errors.Join(os.MkdirAll(dir, 0o755), os.WriteFile(file, mark, 0o644))
 		}
+
 		if err != nil {
 			return err
 		}
+
 		c.Volumes[dir] = string(mark)
 	}
+
 	return nil
 }

@@ -31,13 +31,23 @@ type hub struct {
 
 func runHub() error {
 	h := &hub{Sim: engine.New()}
-	h.Settings, h.Services = engine.Settings{Search: 6, CatchUp: 4, Replace: 1200, SafeTime: 20, Moves: 1, Lag: 6}, h.endpoints
+	h.Settings, h.Services = engine.Settings{
+		Search:   6,
+		CatchUp:  4,
+		Replace:  1200,
+		SafeTime: 20,
+		Moves:    1,
+		Lag:      6,
+	}, h.endpoints
+
 	go func() {
 		for range time.Tick(tick) {
 			h.Tick()
 		}
 	}()
+
 	_, port, _ := net.SplitHostPort(hubAddress)
+
 	return accept(":"+port, h.serve)
 }
 
@@ -45,13 +55,16 @@ func accept(address string, serve func(net.Conn)) error {
 	listener, err := net.Listen("tcp", address)
 	for err == nil {
 		var conn net.Conn
-		if conn, err = listener.Accept(); err == nil {
+		conn, err = listener.Accept()
+		if err == nil {
 			go func() {
 				defer func() { _ = conn.Close() }()
+
 				serve(conn)
 			}()
 		}
 	}
+
 	return err
 }
 
@@ -62,6 +75,7 @@ func (h *hub) endpoints(namespace, name string, port int) (endpoints []engine.En
 			endpoints = append(endpoints, engine.Endpoint{IP: c.IP, Port: port})
 		}
 	}
+
 	return endpoints
 }
 
@@ -70,26 +84,36 @@ func (h *hub) serve(conn net.Conn) {
 	requests := json.NewDecoder(conn)
 	if requests.Decode(&r) != nil {
 		return
-	} else if r.Tunnel != "" {
+	}
+
+	if r.Tunnel != "" {
 		if inside, err := h.Dial(context.Background(), r.Tunnel); err == nil {
 			splice(inside, io.MultiReader(requests.Buffered(), conn), conn)
 		}
+
 		return
 	}
+
 	id := r.Container.ID
 	h.containers.Store(id, r.Container)
 	defer h.containers.Delete(id)
 	defer h.Stop(id)
+
 	if r.Empty {
 		h.SetAside(r.Container, r.Container.DataDirs()[0])
 	}
+
 	for {
 		if r.Launch {
 			h.Launch(id)
 		}
+
 		if json.NewEncoder(conn).Encode(h.Run(r.Container)) != nil {
 			return
-		} else if r = (request{}); requests.Decode(&r) != nil {
+		}
+
+		r = (request{})
+		if requests.Decode(&r) != nil {
 			return
 		}
 	}
@@ -101,5 +125,6 @@ func splice(far net.Conn, from io.Reader, to io.Writer) {
 		_, _ = io.Copy(far, from)
 		_ = far.Close()
 	}()
+
 	_, _ = io.Copy(to, far)
 }

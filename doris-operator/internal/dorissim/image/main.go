@@ -19,12 +19,17 @@ const hubAddress = "hub.doris-simulator:7000"
 
 func main() {
 	var err error
-	switch name := path.Base(os.Args[0]); {
+	name := path.Base(os.Args[0])
+	switch {
 	case name == "hub":
 		err = runHub()
 	case name == "mysql":
 		log.SetFlags(0)
-		err = mysqlcli.Client{Password: os.Getenv("MYSQL_PWD"), Output: os.Stdout}.Run(context.Background(), os.Args[1:])
+
+		err = mysqlcli.Client{
+			Password: os.Getenv("MYSQL_PWD"),
+			Output:   os.Stdout,
+		}.Run(context.Background(), os.Args[1:])
 	case strings.HasSuffix(name, "_entrypoint.sh"):
 		err = runNode()
 	case strings.HasSuffix(name, "_probe.sh"), strings.HasSuffix(name, "_is_alive.sh"):
@@ -33,6 +38,7 @@ func main() {
 		// It only has to be seen, by the guard.
 		time.Sleep(time.Minute)
 	}
+
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -28,18 +28,23 @@ func runNode() error {
 	// A container's first process ignores the signals that it does not handle.
 	stop := make(chan os.Signal, 1)
 	signal.Notify(stop, syscall.SIGTERM)
+
 	c, err := thisContainer(os.Args)
 	if err == nil {
 		err = errors.Join(identifyVolumes(&c), os.WriteFile(commandFile, []byte(os.Args[0]), 0o644))
 	}
+
 	if err != nil {
 		return err
 	}
+
 	conn, err := net.Dial("tcp", hubAddress)
 	if err != nil {
 		return err
 	}
-	next, roleFile := request{Container: c}, ""
+
+	next := request{Container: c}
+	roleFile := ""
 	if c.Role() == engine.FE {
 		roleFile = filepath.Join(c.DataDirs()[0], guard.RoleFile)
 		_, err := os.Stat(roleFile)
@@ -48,31 +53,50 @@ func runNode() error {
 		linked, _ := os.Readlink(filepath.Join(engine.DefaultMetaDir, guard.RoleFile))
 		next.Container.RoleFileLinked = linked == roleFile
 	}
-	statuses, open := json.NewDecoder(conn), sync.OnceFunc(func() { openPorts(c, conn.RemoteAddr().String()) })
+
+	statuses := json.NewDecoder(conn)
+	open := sync.OnceFunc(func() { openPorts(c, conn.RemoteAddr().String()) })
 	var before engine.Status
 	for launched := false; ; {
 		var status engine.Status
+
 		if !launched {
-			next.Container.Files, next.Container.Unreachable = mountedFiles(), unreachable(c)
+			next.Container.Files = mountedFiles()
+			next.Container.Unreachable = unreachable(c)
 		}
+
 		if err := errors.Join(json.NewEncoder(conn).Encode(next), statuses.Decode(&status)); err != nil {
 			return err
-		} else if status.Exited || status.Failed {
+		}
+
+		if status.Exited || status.Failed {
 			return errors.New(status.Note)
-		} else if status.Note != before.Note && status.Note != "" {
+		}
+
+		if status.Note != before.Note && status.Note != "" {
 			log.Print(status.Note)
 		}
+
 		if status.RoleFile != before.RoleFile {
 			err = errors.Join(os.MkdirAll(filepath.Dir(roleFile), 0o755), os.WriteFile(roleFile, []byte(status.RoleFile), 0o644))
 		}
-		if next.Launch = status.Launch != nil; next.Launch {
-			launched, err = true, showLaunch(status.Launch)
+
+		next.Launch = status.Launch != nil
+		if next.Launch {
+			launched = true
+			err = showLaunch(status.Launch)
 		}
+
 		if err != nil {
 			return err
-		} else if before = status; status.Serving {
+		}
+
+		before = status
+
+		if status.Serving {
 			open()
 		}
+
 		select {
 		case <-stop:
 			return nil
@@ -84,13 +108,16 @@ func runNode() error {
 // showLaunch runs the start script for as long as a JVM takes before it writes anything.
 func showLaunch(command []string) error {
 	log.Print("starting ", command)
+
 	script := exec.Command(command[0], command[1:]...)
 	if err := script.Start(); err != nil {
 		return err
 	}
+
 	time.Sleep(time.Second)
 	_ = script.Process.Kill()
 	_ = script.Wait()
+
 	return nil
 }
 
@@ -104,6 +131,7 @@ func connect(address string) error {
 	if err != nil {
 		return err
 	}
+
 	return conn.Close()
 }
 
@@ -126,9 +154,15 @@ func runProbe() error {
 	if err != nil {
 		return err
 	}
-	port, err := engine.Container{Command: []string{string(entryPoint)}, Env: environment(), Files: mountedFiles()}.ProbedPort(os.Args)
+
+	port, err := engine.Container{
+		Command: []string{string(entryPoint)},
+		Env:     environment(),
+		Files:   mountedFiles(),
+	}.ProbedPort(os.Args)
 	if err != nil {
 		return err
 	}
+
 	return connect(fmt.Sprint("127.0.0.1:", port))
 }

@@ -54,6 +54,7 @@ func (i *Instance) Cluster(id string) *Cluster {
 			return cluster
 		}
 	}
+
 	return nil
 }
 
@@ -64,6 +65,7 @@ func getCluster(_ *Store, instance *Instance, r Request) Reply {
 			return succeed(cluster)
 		}
 	}
+
 	return fail(http.StatusNotFound, "fail to get cluster with instance_id: %q", instance.ID)
 }
 
@@ -72,13 +74,17 @@ func addCluster(s *Store, instance *Instance, r Request) Reply {
 	cluster := &Cluster{ID: r.Cluster.ID, Name: r.Cluster.Name, Type: r.Cluster.Type, Status: "NORMAL"}
 	if cluster.ID == "" || cluster.Name == "" || cluster.Type != "SQL" && cluster.Type != "COMPUTE" {
 		return invalid("cluster must have an id, a name and a type")
-	} else if slices.ContainsFunc(instance.Clusters, func(c *Cluster) bool { return c.ID == cluster.ID || c.Name == cluster.Name }) {
+	}
+
+	if slices.ContainsFunc(instance.Clusters, func(c *Cluster) bool { return c.ID == cluster.ID || c.Name == cluster.Name }) {
 		return fail(http.StatusConflict, "try to add a existing cluster id or name")
 	}
+
 	reply := s.admit(instance, cluster, r.Cluster.Nodes)
 	if reply.OK() {
 		instance.Clusters = append(instance.Clusters, cluster)
 	}
+
 	return reply
 }
 
@@ -86,6 +92,7 @@ func addNode(s *Store, instance *Instance, r Request) Reply {
 	if cluster := instance.Cluster(r.Cluster.ID); cluster != nil {
 		return s.admit(instance, cluster, r.Cluster.Nodes)
 	}
+
 	return fail(http.StatusNotFound, "cluster not found")
 }
 
@@ -94,14 +101,20 @@ func (s *Store) admit(instance *Instance, cluster *Cluster, nodes []Node) Reply 
 	for _, node := range nodes {
 		if node.CloudUniqueID == "" || node.Address() == "" || (cluster.Type == "SQL") != (node.EditLogPort != 0) || (cluster.Type == "SQL") == (node.HeartbeatPort != 0) {
 			return invalid("check cluster params failed")
-		} else if slices.ContainsFunc(instance.Clusters, func(c *Cluster) bool { return slices.ContainsFunc(c.Nodes, node.sameAddress) }) {
-			return fail(http.StatusConflict, "cloud_unique_id is already occupied by an instance, instance_id=%s", instance.ID)
+		}
+
+		if slices.ContainsFunc(instance.Clusters, func(c *Cluster) bool { return slices.ContainsFunc(c.Nodes, node.sameAddress) }) {
+			return fail(http.StatusConflict,
+				"cloud_unique_id is already occupied by an instance, instance_id=%s", instance.ID)
 		}
 	}
+
 	for _, node := range nodes {
-		node.Added, node.Status = s.Now(), "NODE_STATUS_RUNNING"
+		node.Added = s.Now()
+		node.Status = "NODE_STATUS_RUNNING"
 		cluster.Nodes = append(cluster.Nodes, node)
 	}
+
 	return succeed(nil)
 }
 
@@ -116,12 +129,17 @@ func dropNode(s *Store, instance *Instance, r Request) Reply {
 		i := slices.IndexFunc(nodes, node.is)
 		if i < 0 {
 			return fail(http.StatusNotFound, "can not find to drop node by cloud_unique_id=%s", node.CloudUniqueID)
-		} else if cluster.Type == "SQL" && !s.MayDrop(nodes[i].Added) {
+		}
+
+		if cluster.Type == "SQL" && !s.MayDrop(nodes[i].Added) {
 			return fail(http.StatusInternalServerError, UnsafeDrop)
 		}
+
 		nodes = slices.Delete(nodes, i, i+1)
 	}
+
 	cluster.Nodes = nodes
+
 	return succeed(nil)
 }
 
@@ -134,9 +152,12 @@ func decommissionNode(_ *Store, instance *Instance, r Request) Reply {
 		if i < 0 {
 			return fail(http.StatusNotFound, "can not find to drop node by cloud_unique_id=%s", node.CloudUniqueID)
 		}
+
 		nodes[i].Status = Decommissioning
 	}
+
 	cluster.Nodes = nodes
+
 	return succeed(nil)
 }
 
@@ -144,15 +165,20 @@ func decommissionNode(_ *Store, instance *Instance, r Request) Reply {
 func dropCluster(_ *Store, instance *Instance, r Request) Reply {
 	i := slices.Index(instance.Clusters, instance.Cluster(r.Cluster.ID))
 	if i < 0 {
-		return fail(http.StatusNotFound, "failed to find cluster to drop, instance_id=%s cluster_id=%s", instance.ID, r.Cluster.ID)
+		return fail(http.StatusNotFound,
+			"failed to find cluster to drop, instance_id=%s cluster_id=%s", instance.ID, r.Cluster.ID)
 	}
+
 	instance.Clusters = slices.Delete(instance.Clusters, i, i+1)
+
 	return succeed(nil)
 }
 
 // setClusterStatus follows meta_service_resource.cpp.
 func setClusterStatus(_ *Store, instance *Instance, r Request) Reply {
-	switch cluster, status := instance.Cluster(r.Cluster.ID), r.Cluster.Status; {
+	cluster := instance.Cluster(r.Cluster.ID)
+	status := r.Cluster.Status
+	switch {
 	case cluster == nil:
 		return fail(http.StatusNotFound, "cluster not found")
 	case status != "NORMAL" && status != "SUSPENDED":

@@ -66,29 +66,49 @@ type Vault struct {
 
 // createInstance follows meta_service_resource.cpp.
 func (s *Store) createInstance(r Request) Reply {
-	instance := &Instance{ID: r.InstanceID, Name: r.Name, UserID: r.UserID, Status: "NORMAL", UsesVaults: r.ObjInfo == nil}
+	instance := &Instance{
+		ID:         r.InstanceID,
+		Name:       r.Name,
+		UserID:     r.UserID,
+		Status:     "NORMAL",
+		UsesVaults: r.ObjInfo == nil,
+	}
+
 	if object := r.ObjInfo; object != nil {
 		if !object.complete() || !object.hasProvider() {
 			return invalid("s3 conf info err, please check it")
 		}
+
 		object.ID = "1"
 		instance.Objects = append(instance.Objects, *object)
 	}
+
 	if vault := r.Vault; vault != nil {
 		if vault.HDFS != nil && vault.HDFS.Conf.FSName == "" {
 			return invalid("invalid fs_name")
-		} else if vault.HDFS == nil && (!vault.Object.complete() || !vault.Object.hasProvider()) {
+		}
+
+		if vault.HDFS == nil && (!vault.Object.complete() || !vault.Object.hasProvider()) {
 			return invalid("s3 conf info err, please check it")
 		}
-		vault.ID, vault.Name = "1", BuiltInVault
-		instance.Vaults, instance.ResourceIDs, instance.VaultNames = []Vault{*vault}, []string{vault.ID}, []string{vault.Name}
+
+		vault.ID = "1"
+		vault.Name = BuiltInVault
+		instance.Vaults = []Vault{*vault}
+		instance.ResourceIDs = []string{vault.ID}
+		instance.VaultNames = []string{vault.Name}
 	}
+
 	if r.InstanceID == "" {
 		return invalid("instance id not set")
-	} else if s.Instances[r.InstanceID] != nil {
+	}
+
+	if s.Instances[r.InstanceID] != nil {
 		return fail(http.StatusConflict, "instance already existed, instance_id=%s", r.InstanceID)
 	}
+
 	s.Instances[r.InstanceID] = instance
+
 	return succeed(nil)
 }
 
@@ -99,7 +119,9 @@ func dropInstance(_ *Store, instance *Instance, _ Request) Reply {
 	if len(instance.Clusters) > 0 {
 		return invalid("failed to drop instance, instance has clusters")
 	}
+
 	instance.Status = Deleted
+
 	return succeed(nil)
 }
 
@@ -119,15 +141,21 @@ func addObject(_ *Store, instance *Instance, r Request) Reply {
 	case instance.UsesVaults:
 		return invalid("Storage vault doesn't support add obj info")
 	case len(instance.Objects) >= mostObjects:
-		return fail(http.StatusInternalServerError, "this instance history has greater than 10 objs, please new another instance")
+		return fail(http.StatusInternalServerError,
+			"this instance history has greater than 10 objs, please new another instance")
 	}
+
 	for _, old := range instance.Objects {
-		if old.ID, old.UserID = r.Obj.ID, r.Obj.UserID; old == *r.Obj {
+		old.ID = r.Obj.ID
+		old.UserID = r.Obj.UserID
+		if old == *r.Obj {
 			return invalid("original obj infos has a same conf, please check it")
 		}
 	}
+
 	r.Obj.ID = strconv.Itoa(len(instance.Objects) + 1)
 	instance.Objects = append(instance.Objects, *r.Obj)
+
 	return succeed(nil)
 }
 
@@ -137,27 +165,37 @@ func updateKeys(_ *Store, instance *Instance, r Request) Reply {
 	if len(r.BucketUsers) == 0 {
 		return invalid("nothing to update")
 	}
-	objects, found := slices.Clone(instance.Objects), false
+
+	objects := slices.Clone(instance.Objects)
+	found := false
 	for _, user := range r.BucketUsers {
 		if user.AK == "" || user.SK == "" || user.UserID == "" {
 			return invalid("s3 bucket info err")
 		}
+
 		for i := range objects {
-			switch object := &objects[i]; {
+			object := &objects[i]
+			switch {
 			case object.UserID != "" && object.UserID != user.UserID:
 			case object.UserID == "" && len(r.BucketUsers) > 1:
 				return invalid("fail to update old instance's obj_info")
 			case object.AK == user.AK && object.SK == user.SK:
 				return invalid("ak sk eq original, please check it")
 			default:
-				object.UserID, object.AK, object.SK, found = user.UserID, user.AK, user.SK, true
+				object.UserID = user.UserID
+				object.AK = user.AK
+				object.SK = user.SK
+				found = true
 			}
 		}
 	}
+
 	if !found {
 		return invalid("fail to find the alter obj info")
 	}
+
 	instance.Objects = objects
+
 	return succeed(nil)
 }
 
@@ -166,7 +204,9 @@ func alterVault(_ *Store, instance *Instance, r Request) Reply {
 	if r.Vault == nil || r.Vault.Object == nil {
 		return invalid("Only s3 vault can be altered")
 	}
-	keys, i := r.Vault.Object, slices.Index(instance.VaultNames, r.Vault.Name)
+
+	keys := r.Vault.Object
+	i := slices.Index(instance.VaultNames, r.Vault.Name)
 	switch {
 	case keys.Bucket != "" || keys.Endpoint != "" || keys.Prefix != "" || keys.Provider != "":
 		return invalid("Only ak, sk can be altered")
@@ -177,6 +217,8 @@ func alterVault(_ *Store, instance *Instance, r Request) Reply {
 	case instance.Vaults[i].Object == nil:
 		return invalid("%s is not s3 storage vault", r.Vault.Name)
 	}
+
 	instance.Vaults[i].Object.AK, instance.Vaults[i].Object.SK = keys.AK, keys.SK
+
 	return succeed(nil)
 }

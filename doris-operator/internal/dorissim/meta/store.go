@@ -51,25 +51,39 @@ func succeed(result any) Reply { return Reply{Status: http.StatusOK, Code: "OK",
 // fail follows meta_service_http.cpp.
 func fail(status int, format string, args ...any) Reply {
 	codes := map[int]string{
-		http.StatusBadRequest: "INVALID_ARGUMENT", http.StatusNotFound: "NOT_FOUND",
-		http.StatusConflict: "ALREADY_EXISTED", http.StatusInternalServerError: "INTERNAL_ERROR",
+		http.StatusBadRequest:          "INVALID_ARGUMENT",
+		http.StatusNotFound:            "NOT_FOUND",
+		http.StatusConflict:            "ALREADY_EXISTED",
+		http.StatusInternalServerError: "INTERNAL_ERROR",
 	}
+
 	return Reply{Status: status, Code: codes[status], Message: fmt.Sprintf(format, args...)}
 }
 
-func invalid(format string, args ...any) Reply { return fail(http.StatusBadRequest, format, args...) }
+func invalid(format string, args ...any) Reply {
+	return fail(http.StatusBadRequest, format, args...)
+}
 
 type operation func(*Store, *Instance, Request) Reply
 
 // byInstanceID and byUniqueID are the operations on an instance that exists, by how they name it.
 var (
 	byInstanceID = map[string]operation{
-		"get_instance": getInstance, "drop_instance": dropInstance, "update_ak_sk": updateKeys,
-		"add_cluster": addCluster, "drop_cluster": dropCluster, "set_cluster_status": setClusterStatus,
-		"add_node": addNode, "drop_node": dropNode, "decommission_node": decommissionNode,
+		"get_instance":       getInstance,
+		"drop_instance":      dropInstance,
+		"update_ak_sk":       updateKeys,
+		"add_cluster":        addCluster,
+		"drop_cluster":       dropCluster,
+		"set_cluster_status": setClusterStatus,
+		"add_node":           addNode,
+		"drop_node":          dropNode,
+		"decommission_node":  decommissionNode,
 	}
 	byUniqueID = map[string]operation{
-		"get_cluster": getCluster, "add_obj_info": addObject, "get_obj_store_info": getStores, "alter_s3_vault": alterVault,
+		"get_cluster":        getCluster,
+		"add_obj_info":       addObject,
+		"get_obj_store_info": getStores,
+		"alter_s3_vault":     alterVault,
 	}
 )
 
@@ -87,13 +101,15 @@ func Parse(address *url.URL, body []byte) (name string, request Request, refusal
 	} else if err := json.Unmarshal(body, &request); err != nil && (Changes(name) || byUniqueID[name] != nil) {
 		return name, request, new(invalid("parse http request '%s': %v", name, err))
 	}
+
 	return name, request, nil
 }
 
 // Call performs an operation. One that fails changes nothing.
 // Source: meta_service_http.cpp.
 func (s *Store) Call(name string, request Request) Reply {
-	perform, id := byInstanceID[name], request.InstanceID
+	perform := byInstanceID[name]
+	id := request.InstanceID
 	switch {
 	case name == "create_instance":
 		return s.createInstance(request)
@@ -102,11 +118,15 @@ func (s *Store) Call(name string, request Request) Reply {
 		if len(parts) != 3 || parts[0] != "1" || s.Instances[parts[1]] == nil {
 			return invalid("empty instance_id")
 		}
-		perform, id = byUniqueID[name], parts[1]
+
+		perform = byUniqueID[name]
+		id = parts[1]
 	case perform == nil:
 		return Reply{Status: http.StatusOK, Code: "OK", Message: "Unknown method"}
 	}
-	switch instance := s.Instances[id]; {
+
+	instance := s.Instances[id]
+	switch {
 	case id == "":
 		return invalid("instance id not set")
 	case instance == nil:

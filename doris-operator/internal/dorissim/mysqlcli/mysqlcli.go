@@ -49,14 +49,19 @@ func (c Client) run(ctx context.Context, args []string) error {
 	seconds := flags.Int("connect-timeout", 5, "")
 	skipNames := flags.Bool("skip-column-names", false, "")
 	flags.BoolP("batch", "B", false, "")
+
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
 
 	config := mysql.NewConfig()
-	config.Net, config.Addr, config.DialFunc = "tcp", net.JoinHostPort(*host, *port), c.Dial
-	config.User, config.Passwd = *user, cmp.Or(*password, c.Password)
-	config.Timeout, config.ReadTimeout = time.Duration(*seconds)*time.Second, 30*time.Second
+	config.Net = "tcp"
+	config.Addr = net.JoinHostPort(*host, *port)
+	config.DialFunc = c.Dial
+	config.User = *user
+	config.Passwd = cmp.Or(*password, c.Password)
+	config.Timeout = time.Duration(*seconds) * time.Second
+	config.ReadTimeout = 30 * time.Second
 	config.Logger = &mysql.NopLogger{}
 
 	connector, err := mysql.NewConnector(config)
@@ -93,6 +98,7 @@ func (c Client) print(ctx context.Context, session *sql.Conn, statement string, 
 	if err != nil {
 		return err
 	}
+
 	if withNames && len(columns) > 0 {
 		fmt.Fprintln(c.Output, strings.Join(columns, "\t"))
 	}
@@ -102,6 +108,7 @@ func (c Client) print(ctx context.Context, session *sql.Conn, statement string, 
 		for i := range values {
 			values[i] = &sql.NullString{}
 		}
+
 		if err := rows.Scan(values...); err != nil {
 			return err
 		}
@@ -113,6 +120,7 @@ func (c Client) print(ctx context.Context, session *sql.Conn, statement string, 
 				texts[i] = value.String
 			}
 		}
+
 		fmt.Fprintln(c.Output, strings.Join(texts, "\t"))
 	}
 
