@@ -38,13 +38,18 @@ func operator() cli.Operator {
 	var pullSecrets pods.PullSecrets
 
 	return cli.Operator{
-		Name: platform.Operator, Version: version, Summary: "Use Ceph storage from a remote provider", CRDs: crds.FS,
+		Name:    platform.Operator,
+		Version: version,
+		Summary: "Use Ceph storage from a remote provider",
+		CRDs:    crds.FS,
 		AddToScheme: func(known *runtime.Scheme) error {
 			return errors.Join(ocs.AddToScheme(known), storage.AddToScheme(known))
 		},
 		Flags: func(flags *pflag.FlagSet) {
-			flags.StringVar(&namespace, "operator-namespace", cmp.Or(os.Getenv("OPERATOR_NAMESPACE"), metav1.NamespaceDefault), "where the Secrets, the drivers and their ConfigMaps are")
-			flags.StringVar(&quotaConfiguration, "quota-configuration", platform.Operator, "the name of the webhook configuration whose quota webhook is kept pointed at the limited classes")
+			flags.StringVar(&namespace, "operator-namespace", cmp.Or(os.Getenv("OPERATOR_NAMESPACE"), metav1.NamespaceDefault),
+				"where the Secrets, the drivers and their ConfigMaps are")
+			flags.StringVar(&quotaConfiguration, "quota-configuration", platform.Operator,
+				"the name of the webhook configuration whose quota webhook is kept pointed at the limited classes")
 			pullSecrets.Bind(flags)
 		},
 		Load: func() (cli.Setup, error) { return load(namespace, quotaConfiguration, pullSecrets), nil },
@@ -54,8 +59,14 @@ func operator() cli.Operator {
 func load(namespace, quotaConfiguration string, pullSecrets pods.PullSecrets) cli.Setup {
 	clients := storageclient.Define(storageclient.Options{Namespace: namespace})
 	sets := drivers.Define(drivers.Options{Namespace: namespace, PullSecrets: pullSecrets})
-	claims := storageclaim.Define(storageclaim.Options{Namespace: namespace, Network: remote.Network{Pool: &remote.Pool{}}})
+
+	claims := storageclaim.Define(storageclaim.Options{
+		Namespace: namespace,
+		Network:   remote.Network{Pool: &remote.Pool{}},
+	})
+
 	onMasters, _ := strconv.ParseBool(os.Getenv("RUN_CSI_DAEMONSET_ON_MASTER"))
+
 	return cli.Setup{
 		Kinds: []component.Blueprint{clients, claims, sets},
 		// The operator may read no other namespace's Secrets.
@@ -63,7 +74,13 @@ func load(namespace, quotaConfiguration string, pullSecrets pods.PullSecrets) cl
 			process.Manager.Cache.DefaultNamespaces = map[string]cache.Config{namespace: {}}
 		},
 		Register: func(mgr manager.Manager) error {
-			config := &drivers.OperatorConfigMapReconciler{Client: mgr.GetClient(), Live: mgr.GetAPIReader(), OperatorNamespace: namespace, OnMasters: onMasters}
+			config := &drivers.OperatorConfigMapReconciler{
+				Client:            mgr.GetClient(),
+				Live:              mgr.GetAPIReader(),
+				OperatorNamespace: namespace,
+				OnMasters:         onMasters,
+			}
+
 			return errors.Join(clients.Register(mgr, "storageclient"), claims.Register(mgr, "storageclaim"), sets.Register(mgr, "driverset"), config.SetupWithManager(mgr))
 		},
 		Webhooks: func(mgr manager.Manager, _ func(metav1.Object) bool) (webhooks.Handlers, error) {
@@ -72,6 +89,7 @@ func load(namespace, quotaConfiguration string, pullSecrets pods.PullSecrets) cl
 				drivers.WebhookPath: drivers.SubscriptionWebhook(live, namespace),
 				quota.WebhookPath:   &quota.Webhook{Live: live, Writer: mgr.GetClient(), Namespace: namespace},
 			}
+
 			scope := &quota.Scope{Live: live, Writer: mgr.GetClient(), Configuration: quotaConfiguration}
 
 			return webhooks.Handlers{Validating: handlers}, scope.SetupWithManager(mgr)

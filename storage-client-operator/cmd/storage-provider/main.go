@@ -41,12 +41,18 @@ type settings struct {
 func operator(cluster ceph.Cluster) cli.Operator {
 	var given settings
 	return cli.Operator{
-		Name: share.Operator, Version: version, Summary: "Hand isolated parts of a Ceph cluster to other clusters", CRDs: crds.FS, AddToScheme: storage.AddToScheme,
+		Name:        share.Operator,
+		Version:     version,
+		Summary:     "Hand isolated parts of a Ceph cluster to other clusters",
+		CRDs:        crds.FS,
+		AddToScheme: storage.AddToScheme,
 		Flags: func(flags *pflag.FlagSet) {
 			flags.StringVar(&given.address, "grpc-bind-address", ":50051", "where clients call")
-			flags.StringSliceVar(&given.BlockPools, "block-pools", nil, "the RBD pools on offer; the first is the default")
+			flags.StringSliceVar(&given.BlockPools, "block-pools", nil,
+				"the RBD pools on offer; the first is the default")
 			flags.StringVar(&given.FileSystem, "file-system", "", "the CephFS file system on offer")
-			flags.StringSliceVar(&given.DataPools, "data-pools", nil, "that file system's data pools on offer; the first is the default")
+			flags.StringSliceVar(&given.DataPools, "data-pools", nil,
+				"that file system's data pools on offer; the first is the default")
 		},
 		Commands: []cli.Subcommand{ticketCommand(), purgeCommand(), newKeysCommand()},
 		Load:     func() (cli.Setup, error) { return given.load(cluster) },
@@ -56,14 +62,20 @@ func operator(cluster ceph.Cluster) cli.Operator {
 func (s *settings) load(cluster ceph.Cluster) (cli.Setup, error) {
 	if (s.FileSystem == "") != (len(s.DataPools) == 0) {
 		return cli.Setup{}, errors.New("give --file-system and --data-pools together")
-	} else if err := ceph.CheckNames(slices.Concat(s.BlockPools, s.DataPools, []string{cmp.Or(s.FileSystem, "none")})...); err != nil {
+	}
+
+	if err := ceph.CheckNames(slices.Concat(s.BlockPools, s.DataPools, []string{cmp.Or(s.FileSystem, "none")})...); err != nil {
 		return cli.Setup{}, fmt.Errorf("--block-pools, --file-system or --data-pools: %w", err)
 	}
-	consumers, shares := consumer.Define(cluster), share.Define(cluster)
+
+	consumers := consumer.Define(cluster)
+	shares := share.Define(cluster)
+
 	return cli.Setup{
 		Kinds: []component.Blueprint{consumers, shares},
 		Configure: func(process *cli.Settings) {
-			if namespaces := slices.Collect(maps.Keys(process.Manager.Cache.DefaultNamespaces)); len(namespaces) == 1 {
+			namespaces := slices.Collect(maps.Keys(process.Manager.Cache.DefaultNamespaces))
+			if len(namespaces) == 1 {
 				s.namespace = namespaces[0]
 			}
 		},
@@ -71,6 +83,7 @@ func (s *settings) load(cluster ceph.Cluster) (cli.Setup, error) {
 			if s.namespace == "" {
 				return errors.New("give one --namespace, where the provider keeps its keys and its resources")
 			}
+
 			return errors.Join(consumers.Register(mgr, "storageconsumer"), shares.Register(mgr, "storageshare"), s.serve(mgr))
 		},
 	}, nil
@@ -87,17 +100,27 @@ func (s *settings) serve(mgr manager.Manager) error {
 		if !listening.Load() {
 			return errors.New("it does not take calls yet")
 		}
+
 		return nil
 	}), mgr.Add(everyReplica{func(ctx context.Context) error {
 		own, err := keys.Ensure(ctx, mgr.GetAPIReader(), mgr.GetClient(), s.namespace)
 		if err != nil {
 			return err
 		}
+
 		listener, err := net.Listen("tcp", s.address)
 		if err != nil {
 			return fmt.Errorf("--grpc-bind-address: %w", err)
 		}
+
 		listening.Store(true)
-		return (&server.Server{Offer: s.Offer, Namespace: s.namespace, Keys: own, Client: mgr.GetClient(), Live: mgr.GetAPIReader()}).Serve(ctx, listener)
+
+		return (&server.Server{
+			Offer:     s.Offer,
+			Namespace: s.namespace,
+			Keys:      own,
+			Client:    mgr.GetClient(),
+			Live:      mgr.GetAPIReader(),
+		}).Serve(ctx, listener)
 	}}))
 }

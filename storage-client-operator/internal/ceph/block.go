@@ -29,6 +29,7 @@ func (c Commands) purgeImages(ctx context.Context, place Place) error {
 	if err := c.runScript(ctx, &left, "the erasing of images", eraseImagesScript, place.Pool, place.Name); err != nil {
 		return err
 	}
+
 	if left > 0 {
 		return ErrErasing
 	}

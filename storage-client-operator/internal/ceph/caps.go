@@ -95,6 +95,7 @@ func fileCaps(place Place, metadataPool string, role Role) Caps {
 		manager = []string{allow("subvolume snapshot clone") + " target_group_name=" + place.Name}
 		commands = provisionerCommands
 	}
+
 	for _, command := range commands {
 		manager = append(manager, allow(command))
 	}

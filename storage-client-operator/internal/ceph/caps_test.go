@@ -20,17 +20,26 @@ func blocklist(t *testing.T, tenant cephtest.Client, allowed bool, arguments ...
 
 	for _, each := range arguments {
 		words := strings.Fields(each)
-		request := map[string]string{"prefix": "osd blocklist", "blocklistop": words[len(words)-2], "addr": words[len(words)-1]}
+		request := map[string]string{
+			"prefix":      "osd blocklist",
+			"blocklistop": words[len(words)-2],
+			"addr":        words[len(words)-1],
+		}
+
 		if words[0] == "range" {
 			request["range"] = "range"
 		}
+
 		text, _ := json.Marshal(request)
 
-		sender := tenant.Hold(t, "", fmt.Sprintf("code, _, why = cluster.mon_command(%q, b'')\nassert code == 0, why", text))
+		sender := tenant.Hold(t, "", fmt.Sprintf(
+			"code, _, why = cluster.mon_command(%q, b'')\nassert code == 0, why", text))
+
 		want := Equal("refused: access denied")
 		if allowed {
 			want = served
 		}
+
 		NewWithT(t).Expect(sender.Use()).To(want, each)
 		sender.Kill()
 	}
@@ -42,6 +51,7 @@ func withoutNetworksOnlyOneConnectionCanBeBlocked(t *testing.T, cluster cephtest
 	tenant := grant(t, cluster, place, "anywhere-provisioner", ceph.CapsFor(place, "", role))
 
 	blocklist(t, tenant, true, "add 203.0.113.7:0/3725864372", "add [2001:db8:f::7]:0/4294967295")
+
 	blocklist(t, tenant, false,
 		"add 203.0.113.7", "add 203.0.113.7:0/0", "add 203.0.113.7:0/4294967296", "add 203.0.113.7:6800/3725864372",
 		"range add 203.0.113.0/24", "range add 203.0.113.0:0/24", "range add 203.0.113.7/32", "range add [2001:db8::]:0/128",
@@ -63,13 +73,15 @@ func networksConfineTheBlocklist(t *testing.T, cluster cephtest.Real) {
 	blocklist(t, provisioner, true, "range add 192.0.2.70/32", "range add 2001:db8:0:a0::7/128")
 	blocklist(t, provisioner, false, "range add 192.0.2.7/32", "range add 192.0.2.64/24", "range rm 192.0.2.70/32")
 
-	g, admin := NewWithT(t), cluster.Admin(t)
+	g := NewWithT(t)
+	admin := cluster.Admin(t)
 	role.MayUnfence = true
 	g.Expect(cluster.SetCaps(t.Context(), "fence-provisioner", ceph.CapsFor(place, "", role))).To(Succeed())
 	g.Expect(admin.Run("ceph osd blocklist range add 198.51.100.7/32")).Error().NotTo(HaveOccurred())
 
 	blocklist(t, provisioner, true, "range rm 192.0.2.70/32", "range rm 2001:db8:0:a0::7/128")
 	blocklist(t, provisioner, false, "range rm 198.51.100.7/32", "rm 192.0.2.95:0/3725864372")
+
 	g.Expect(admin.Run("ceph osd blocklist ls")).To(And(
 		ContainSubstring("198.51.100.7"),
 		Not(ContainSubstring("192.0.2.70")),

@@ -95,6 +95,7 @@ func CheckNames(names ...string) error {
 			return fmt.Errorf("%.60q is no plain name of letters, digits, dots, hyphens and underscores", name)
 		}
 	}
+
 	return nil
 }
 
@@ -112,6 +113,7 @@ func unless(errno syscall.Errno, err error) error {
 	if failed, is := errors.AsType[failure](err); is && failed.errno == errno {
 		return nil
 	}
+
 	return err
 }
 
@@ -130,17 +132,26 @@ func (c Commands) run(ctx context.Context, into any, program string, args ...str
 func (c Commands) execute(ctx context.Context, into any, name, program string, args []string) error {
 	var complaint bytes.Buffer
 	command := exec.CommandContext(ctx, program, args...)
-	command.Env, command.Stderr, command.WaitDelay = append(os.Environ(), c.Env...), &complaint, time.Second
+	command.Env = append(os.Environ(), c.Env...)
+	command.Stderr = &complaint
+	command.WaitDelay = time.Second
 	output, err := command.Output()
-	if exit, failed := errors.AsType[*exec.ExitError](err); ctx.Err() != nil {
+	exit, failed := errors.AsType[*exec.ExitError](err)
+
+	if ctx.Err() != nil {
 		return fmt.Errorf("Ceph does not answer %.60s in time", name) //nolint:staticcheck // It is a name.
-	} else if failed {
+	}
+
+	if failed {
 		// The last line is the verdict. Those before it have times in them.
 		lines := strings.Split(strings.TrimSpace(complaint.String()), "\n")
 		return failure{syscall.Errno(exit.ExitCode()), fmt.Sprintf("%.60s: %.300s", name, lines[len(lines)-1])} //nolint:gosec // 255 at most.
-	} else if err == nil && into != nil && json.Unmarshal(output, into) != nil {
+	}
+
+	if err == nil && into != nil && json.Unmarshal(output, into) != nil {
 		return fmt.Errorf("%s has not printed the JSON that was expected", name)
 	}
+
 	return err
 }
 
@@ -152,13 +163,17 @@ func (c Commands) Monitors(ctx context.Context) (monitors []string, err error) {
 			Addrs struct{ Addrvec []struct{ Type, Addr string } } `json:"public_addrs"`
 		}
 	}
+
 	err = c.askMonitors(ctx, &dump, "mon dump")
+
 	for _, monitor := range dump.Mons {
 		if all := monitor.Addrs.Addrvec; len(all) > 0 {
 			monitors = append(monitors, monitor.Name+"="+all[max(0, slices.IndexFunc(all, func(a struct{ Type, Addr string }) bool { return a.Type == "v2" }))].Addr)
 		}
 	}
+
 	slices.Sort(monitors)
+
 	return monitors, err
 }
 
@@ -173,20 +188,24 @@ func (c Commands) Inspect(ctx context.Context, place Place) (found Found, err er
 	if err = place.check(); err == nil {
 		err = c.askMonitors(ctx, &users, "auth ls")
 	}
+
 	if err != nil {
 		return found, err
 	}
+
 	if place.FileSystem == "" {
 		found, err = c.inspectImages(ctx, place)
 	} else {
 		found, err = c.inspectGroup(ctx, place)
 	}
+
 	found.Users = map[string]User{}
 	for _, user := range users.Dump {
 		if strings.HasPrefix(user.Entity, "client."+place.Name+"-") {
 			found.Users[strings.TrimPrefix(user.Entity, "client.")] = user.User
 		}
 	}
+
 	return found, err
 }
 
@@ -196,9 +215,11 @@ func (c Commands) Measure(ctx context.Context, place Place) (Usage, error) {
 		return Usage{}, err
 	}
 
-	script, args := measureImagesScript, []string{place.Pool, place.Name}
+	script := measureImagesScript
+	args := []string{place.Pool, place.Name}
 	if place.FileSystem != "" {
-		script, args = measureFilesScript, []string{place.FileSystem, place.dir()}
+		script = measureFilesScript
+		args = []string{place.FileSystem, place.dir()}
 	}
 
 	var usage Usage
@@ -211,9 +232,12 @@ func (c Commands) Measure(ctx context.Context, place Place) (Usage, error) {
 func (c Commands) Prepare(ctx context.Context, place Place, limit int64) error {
 	if err := place.check(); err != nil {
 		return err
-	} else if place.FileSystem != "" {
+	}
+
+	if place.FileSystem != "" {
 		return c.prepareGroup(ctx, place, limit)
 	}
+
 	return unless(syscall.EEXIST, c.rbd(ctx, place, "namespace", "create"))
 }
 
@@ -240,6 +264,7 @@ func (c Commands) Revoke(ctx context.Context, user string) error {
 	if err := CheckNames(user); err != nil {
 		return err
 	}
+
 	return unless(syscall.ENOENT, c.run(ctx, nil, "ceph", "auth", "rm", "client."+user))
 }
 
@@ -247,8 +272,11 @@ func (c Commands) Revoke(ctx context.Context, user string) error {
 func (c Commands) Purge(ctx context.Context, place Place) error {
 	if err := place.check(); err != nil {
 		return err
-	} else if place.FileSystem != "" {
+	}
+
+	if place.FileSystem != "" {
 		return c.purgeGroup(ctx, place)
 	}
+
 	return c.purgeImages(ctx, place)
 }

@@ -12,12 +12,16 @@ import (
 )
 
 func life(t *testing.T, cluster ceph.Cluster, place ceph.Place) {
-	g, ctx, user := NewWithT(t), t.Context(), place.Name+"-user"
+	g := NewWithT(t)
+	ctx := t.Context()
+	user := place.Name + "-user"
 	g.Expect(cluster.Monitors(ctx)).To(ConsistOf(MatchRegexp(`^a=[\d.]+:\d+$`)))
+
 	nothing := ceph.Found{Users: map[string]ceph.User{}}
 	if place.FileSystem != "" {
 		nothing.MetadataPool = cephtest.MetadataPool
 	}
+
 	g.Expect(cluster.Inspect(ctx, place)).To(Equal(nothing))
 	g.Expect(cluster.Measure(ctx, place)).To(BeZero())
 	g.Expect(cluster.Connections(ctx, place, true)).To(BeEmpty())
@@ -28,6 +32,7 @@ func life(t *testing.T, cluster ceph.Cluster, place ceph.Place) {
 		if place.FileSystem != "" {
 			limit = size
 		}
+
 		g.Expect(errors.Join(cluster.Prepare(ctx, place, limit), cluster.Grant(ctx, user, caps))).To(Succeed())
 	}
 
@@ -37,7 +42,12 @@ func life(t *testing.T, cluster ceph.Cluster, place ceph.Place) {
 
 	// Caps must come back as they were given, or they would be set again without end.
 	networks := []netip.Prefix{netip.MustParsePrefix("192.0.2.0/25"), netip.MustParsePrefix("2001:db8::/64")}
-	wider := ceph.CapsFor(place, nothing.MetadataPool, ceph.Role{Provisioner: true, Networks: networks, MayUnfence: true})
+	wider := ceph.CapsFor(place, nothing.MetadataPool, ceph.Role{
+		Provisioner: true,
+		Networks:    networks,
+		MayUnfence:  true,
+	})
+
 	g.Expect(cluster.SetCaps(ctx, user, wider)).To(Succeed())
 	g.Expect(cluster.Inspect(ctx, place)).To(HaveField("Users", map[string]ceph.User{
 		user: {Key: found.Users[user].Key, Caps: wider},
@@ -46,16 +56,22 @@ func life(t *testing.T, cluster ceph.Cluster, place ceph.Place) {
 	for range 2 {
 		g.Expect(errors.Join(cluster.Revoke(ctx, user), cluster.Purge(ctx, place))).To(Succeed())
 	}
+
 	g.Expect(cluster.Inspect(ctx, place)).To(Equal(nothing))
 }
 
 func TestCeph(t *testing.T) {
-	places := map[string]ceph.Place{"block": {Name: "b", Pool: cephtest.BlockPool}, "files": {Name: "f", Pool: cephtest.DataPool, FileSystem: cephtest.FileSystem}}
+	places := map[string]ceph.Place{
+		"block": {Name: "b", Pool: cephtest.BlockPool},
+		"files": {Name: "f", Pool: cephtest.DataPool, FileSystem: cephtest.FileSystem},
+	}
+
 	for name, place := range places {
 		t.Run("the model, with "+name, func(t *testing.T) {
 			life(t, cephtest.NewModel().Through(func(_ string, write func() error) error { return write() }), place)
 		})
 	}
+
 	t.Run("real", func(t *testing.T) {
 		cluster := cephtest.Start(t)
 		for name, place := range places {
@@ -79,6 +95,7 @@ func TestCeph(t *testing.T) {
 			"scripts close their connections":              scriptsCloseTheirConnections,
 			"file keys take only plain names":              fileKeysTakeOnlyPlainNames,
 		}
+
 		for name, check := range checks {
 			t.Run(name, func(t *testing.T) { check(t, cluster) })
 		}

@@ -20,7 +20,8 @@ var (
 // grant prepares a place, and returns a client with a new key for it.
 func grant(t *testing.T, cluster cephtest.Real, place ceph.Place, user string, caps ceph.Caps) cephtest.Client {
 	t.Helper()
-	g, ctx := NewWithT(t), t.Context()
+	g := NewWithT(t)
+	ctx := t.Context()
 
 	g.Expect(cluster.Prepare(ctx, place, 0)).To(Succeed())
 	g.Expect(cluster.Grant(ctx, user, caps)).To(Succeed())
@@ -40,7 +41,9 @@ func grantNode(t *testing.T, cluster cephtest.Real, place ceph.Place) cephtest.C
 }
 
 func blockConnectionsEnd(t *testing.T, cluster cephtest.Real) {
-	g, ctx, admin := NewWithT(t), t.Context(), cluster.Admin(t)
+	g := NewWithT(t)
+	ctx := t.Context()
+	admin := cluster.Admin(t)
 	place := ceph.Place{Name: "cut", Pool: cephtest.BlockPool}
 	other := ceph.Place{Name: "cutlery", Pool: cephtest.BlockPool}
 
@@ -71,7 +74,8 @@ func blockConnectionsEnd(t *testing.T, cluster cephtest.Real) {
 }
 
 func mountsEnd(t *testing.T, cluster cephtest.Real) {
-	g, ctx := NewWithT(t), t.Context()
+	g := NewWithT(t)
+	ctx := t.Context()
 	place := ceph.Place{Name: "unmounted", Pool: cephtest.DataPool, FileSystem: cephtest.FileSystem}
 
 	mount := grantNode(t, cluster, place).HoldMount(t, "/volumes/unmounted")
@@ -90,7 +94,8 @@ func mountsEnd(t *testing.T, cluster cephtest.Real) {
 func theManagerOutlastsTheBlocklist(t *testing.T, cluster cephtest.Real) {
 	const list = `code, _, why = cluster.mgr_command('{"prefix": "rbd task list"}', b'')` + "\nassert code == 0, why"
 
-	g, ctx := NewWithT(t), t.Context()
+	g := NewWithT(t)
+	ctx := t.Context()
 	place := ceph.Place{Name: "tasks", Pool: cephtest.BlockPool}
 	tenant := grant(t, cluster, place, "tasks-provisioner", ceph.CapsFor(place, "", ceph.Role{Provisioner: true}))
 	provisioner := tenant.Hold(t, list, list)
@@ -107,16 +112,19 @@ func theManagerOutlastsTheBlocklist(t *testing.T, cluster cephtest.Real) {
 
 // A monitor that restarts forgets its sessions, and a revoked key cannot open another.
 func holdersAreFoundWithoutTheMonitors(t *testing.T, cluster cephtest.Real) {
-	g, ctx := NewWithT(t), t.Context()
+	g := NewWithT(t)
+	ctx := t.Context()
 	block := ceph.Place{Name: "lost", Pool: cephtest.BlockPool}
 	files := ceph.Place{Name: "lostfiles", Pool: cephtest.DataPool, FileSystem: cephtest.FileSystem}
 
 	tenant := grantNode(t, cluster, block)
 	g.Expect(tenant.Run("rbd create --size 8M rbd/lost/disk")).Error().NotTo(HaveOccurred())
+
 	holders := map[ceph.Place]*cephtest.Open{
 		block: tenant.HoldImage(t, block.Pool, block.Name, "disk"),
 		files: grantNode(t, cluster, files).HoldMount(t, "/volumes/lostfiles"),
 	}
+
 	for place := range holders {
 		g.Expect(cluster.Revoke(ctx, place.Name+"-node")).To(Succeed())
 	}

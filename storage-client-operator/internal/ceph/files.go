@@ -61,8 +61,10 @@ func (c Commands) purgeGroup(ctx context.Context, place Place) error {
 		if err := CheckNames(names...); err != nil {
 			return fmt.Errorf("a subvolume or snapshot has to be removed by hand: %w", err)
 		}
+
 		return unless(syscall.ENOENT, c.run(ctx, into, "ceph", slices.Concat([]string{"fs", "subvolume"}, strings.Fields(verb), []string{place.FileSystem}, names, []string{"--group_name", place.Name})...))
 	}
+
 	var subvolumes []named
 	failures := []error{subvolume(&subvolumes, "ls")}
 	for _, each := range subvolumes {
@@ -71,10 +73,13 @@ func (c Commands) purgeGroup(ctx context.Context, place Place) error {
 		for _, snapshot := range snapshots {
 			failures = append(failures, subvolume(nil, "snapshot rm", each.Name, snapshot.Name))
 		}
+
 		failures = append(failures, subvolume(nil, "rm", each.Name))
 	}
+
 	if err := unless(syscall.ENOENT, c.run(ctx, nil, "ceph", "fs", "subvolumegroup", "rm", place.FileSystem, place.Name)); err != nil {
 		return cmp.Or(append(failures, err)...)
 	}
+
 	return nil
 }

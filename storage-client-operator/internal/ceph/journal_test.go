@@ -18,17 +18,21 @@ func purgeErasesTheJournal(t *testing.T, cluster cephtest.Real) {
 		"csi.snaps.default csi.snap.snapshot-1 uuid-2",
 		"csi.snap.uuid-2 csi.source csi-vol-uuid-0",
 	}
+
 	places := map[string]ceph.Place{
 		cephtest.BlockPool:    {Name: "journal", Pool: cephtest.BlockPool},
 		cephtest.MetadataPool: {Name: "journal", Pool: cephtest.DataPool, FileSystem: cephtest.FileSystem},
 	}
 
-	g, admin := NewWithT(t), cluster.Admin(t)
+	g := NewWithT(t)
+	admin := cluster.Admin(t)
 	for pool, place := range places {
 		g.Expect(cluster.Prepare(t.Context(), place, 0)).To(Succeed())
+
 		for _, entry := range entries {
 			g.Expect(admin.Run("rados -p %s -N journal setomapval %s", pool, entry)).Error().NotTo(HaveOccurred())
 		}
+
 		g.Expect(admin.Run("rados -p %s -N neighbor setomapval %s", pool, entries[0])).Error().NotTo(HaveOccurred())
 
 		g.Expect(cluster.Purge(t.Context(), place)).To(Succeed())

@@ -127,7 +127,8 @@ func numberPattern(first, last, base uint64) string {
 	var forms []string
 
 	for first <= last {
-		step, freeDigits := uint64(1), 0
+		step := uint64(1)
+		freeDigits := 0
 		for first != 0 && first%(step*base) == 0 && first+step*base-1 <= last {
 			step *= base
 			freeDigits++
@@ -140,6 +141,7 @@ func numberPattern(first, last, base uint64) string {
 		if fixed := first / step / base; fixed > 0 {
 			form = strconv.FormatUint(fixed, int(base)) //nolint:gosec // 10 or 16.
 		}
+
 		form += digitPattern(lowest, lowest+count-1)
 		if freeDigits > 0 {
 			form += fmt.Sprintf("%s{%d}", digitPattern(0, base-1), freeDigits)
@@ -166,7 +168,8 @@ func digitPattern(first, last uint64) string {
 }
 
 func oneOf(forms []string) string {
-	if forms = slices.Compact(forms); len(forms) == 1 {
+	forms = slices.Compact(forms)
+	if len(forms) == 1 {
 		return forms[0]
 	}
 

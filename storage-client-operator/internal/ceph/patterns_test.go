@@ -39,6 +39,7 @@ func drawAddress(t *rapid.T, groups int) netip.Addr {
 	for range groups {
 		raw = binary.BigEndian.AppendUint16(raw, rapid.OneOf(rapid.Just[uint16](0), rapid.Uint16()).Draw(t, "group"))
 	}
+
 	address, _ := netip.AddrFromSlice(raw)
 
 	return address

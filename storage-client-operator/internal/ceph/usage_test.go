@@ -51,6 +51,7 @@ func (n namespace) write(image, size string) {
 // snapshot makes one as ceph-csi does: a clone, through a snapshot that is removed at once.
 func (n namespace) snapshot(image, name string) {
 	n.t.Helper()
+
 	n.rbd(
 		"snap create ~/"+image+"@through",
 		"clone --rbd-default-clone-format 2 "+unmapped+" ~/"+image+"@through ~/"+name,
@@ -102,6 +103,7 @@ func hugeSnapshotIsQuick(t *testing.T, cluster cephtest.Real) {
 
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
 	defer cancel()
+
 	n.Expect(cluster.Inspect(ctx, n.place)).To(HaveField("Complete", true))
 }
 
@@ -115,6 +117,7 @@ func imageWithoutMapCounts(t *testing.T, cluster cephtest.Real) {
 	large := newNamespace(t, cluster, "large")
 	large.rbd("create --size 1T " + unmapped + " ~/csi-snap-flattened")
 	large.write("csi-snap-flattened", "8M")
+
 	large.Expect(large.usage()).To(HaveField("Used", And(
 		BeNumerically(">=", 8*mebibyte),
 		BeNumerically("<", 2*4096*mebibyte),
@@ -129,6 +132,7 @@ func damagedImageFails(t *testing.T, cluster cephtest.Real) {
 	const rados = "rados -p rbd -N damaged "
 	objects, err := cluster.Admin(t).Run(rados + "ls")
 	n.Expect(err).NotTo(HaveOccurred())
+
 	for object := range strings.FieldsSeq(objects) {
 		if strings.HasPrefix(object, "rbd_header.") {
 			n.Expect(cluster.Admin(t).Run(rados+"rm %s", object)).Error().NotTo(HaveOccurred())
@@ -145,7 +149,8 @@ func snapshotFilesCount(t *testing.T, cluster cephtest.Real) {
 		write  = "f = fs.open(b'/file', 'w', 0o644)\nfs.write(f, b'x' * (5 << 20), 0)\nfs.fsync(f, 0)\nfs.close(f)"
 	)
 
-	g, admin := NewWithT(t), cluster.Admin(t)
+	g := NewWithT(t)
+	admin := cluster.Admin(t)
 	place := ceph.Place{Name: "kept", Pool: cephtest.DataPool, FileSystem: cephtest.FileSystem}
 	g.Expect(cluster.Prepare(t.Context(), place, 0)).To(Succeed())
 	g.Expect(admin.Run("ceph fs subvolume create %s --size %d", volume, 64*mebibyte)).Error().NotTo(HaveOccurred())

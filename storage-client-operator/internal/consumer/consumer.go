@@ -28,8 +28,9 @@ const (
 
 const (
 	// silence is how long a client may go without a heartbeat before that is reported.
-	silence                  = 5 * time.Minute
-	pollDeadline, pollPeriod = 20 * time.Second, time.Minute
+	silence      = 5 * time.Minute
+	pollDeadline = 20 * time.Second
+	pollPeriod   = time.Minute
 )
 
 // LeaseKey is that of the Lease which a consumer's heartbeat renews.
@@ -57,18 +58,26 @@ func Define(cluster ceph.Cluster) component.Definition[*storage.StorageConsumer,
 		if err != nil {
 			return monitors{problem: err.Error()}
 		}
+
 		return monitors{addresses: addresses}
 	})
+
 	return component.Definition[*storage.StorageConsumer, State]{
-		Operator: share.Operator, Finalizer: storage.Finalizer, New: func() *storage.StorageConsumer { return &storage.StorageConsumer{} }, Status: status,
+		Operator:  share.Operator,
+		Finalizer: storage.Finalizer,
+		New:       func() *storage.StorageConsumer { return &storage.StorageConsumer{} },
+		Status:    status,
 		Observe: func(ctx context.Context, view *component.View, c *storage.StorageConsumer) (State, error) {
 			s, err := observe(ctx, view, c)
 			if err != nil || view.Mode != component.Reconciling {
 				return s, err
-			} else if sample := poller.Track(client.ObjectKeyFromObject(c), struct{}{}, pollPeriod); sample != nil {
+			}
+
+			if sample := poller.Track(client.ObjectKeyFromObject(c), struct{}{}, pollPeriod); sample != nil {
 				s.monitors = sample.Result
 				return s, nil
 			}
+
 			return s, component.ErrNotObserved
 		},
 		Registry: component.Registry[State]{
@@ -80,24 +89,39 @@ func Define(cluster ceph.Cluster) component.Definition[*storage.StorageConsumer,
 				if c.Status.Used == nil || c.Spec.Quota == nil {
 					return 0, 0
 				}
+
 				return c.Status.Used.AsApproximateFloat64(), c.Spec.Quota.AsApproximateFloat64()
 			}),
 			{
-				Name: "quartet_storage_heartbeat_timestamp_seconds", Help: "When an active consumer was last heard, in Unix seconds.",
+				Name: "quartet_storage_heartbeat_timestamp_seconds",
+				Help: "When an active consumer was last heard, in Unix seconds.",
 				Value: func(c *storage.StorageConsumer, s State) (float64, bool) {
 					return float64(s.heard.Unix()), c.Spec.State == storage.Active && !s.heard.IsZero()
 				},
 			},
 		},
 		Watches: []component.Watch{
-			{Object: &storage.StorageShare{}, Resource: func(object client.Object) client.ObjectKey {
-				return client.ObjectKey{Namespace: object.GetNamespace(), Name: object.(*storage.StorageShare).Spec.Consumer}
-			}},
-			{Object: &coordinationv1.Lease{}, Resource: func(object client.Object) client.ObjectKey {
-				return client.ObjectKey{Namespace: object.GetNamespace(), Name: ptr.Deref(object.(*coordinationv1.Lease).Spec.HolderIdentity, "")}
-			}},
+			{
+				Object: &storage.StorageShare{},
+				Resource: func(object client.Object) client.ObjectKey {
+					return client.ObjectKey{
+						Namespace: object.GetNamespace(),
+						Name:      object.(*storage.StorageShare).Spec.Consumer,
+					}
+				},
+			},
+			{
+				Object: &coordinationv1.Lease{},
+				Resource: func(object client.Object) client.ObjectKey {
+					return client.ObjectKey{
+						Namespace: object.GetNamespace(),
+						Name:      ptr.Deref(object.(*coordinationv1.Lease).Spec.HolderIdentity, ""),
+					}
+				},
+			},
 		},
-		Pollers: []component.Poller{poller}, SyncPeriod: time.Minute,
+		Pollers:    []component.Poller{poller},
+		SyncPeriod: time.Minute,
 	}
 }
 
@@ -105,6 +129,7 @@ func observe(ctx context.Context, view *component.View, c *storage.StorageConsum
 	lease := &coordinationv1.Lease{}
 	shares, err := share.Of(ctx, view, c)
 	err = errors.Join(err, client.IgnoreNotFound(view.Get(ctx, LeaseKey(c), lease)))
+
 	return State{consumer: c, shares: shares, heard: ptr.Deref(lease.Spec.RenewTime, metav1.MicroTime{}).Time}, err
 }
 
@@ -112,5 +137,6 @@ func requireMonitors(_ context.Context, _ *component.Pass, s State) (outcome.Out
 	if s.monitors.problem != "" {
 		return outcome.Waiting("CephFailed", "%s", s.monitors.problem), nil
 	}
+
 	return outcome.Done(), nil
 }

@@ -45,6 +45,7 @@ func totalUsage(shares []storage.StorageShare) (used *resource.Quantity, unmeasu
 	var bytes int64
 	for i, each := range shares {
 		bytes += cmp.Or(each.Status.Used, &resource.Quantity{}).Value()
+
 		if !share.IsMeasured(&shares[i]) {
 			unmeasured = append(unmeasured, each.Name)
 		}
@@ -102,11 +103,17 @@ func (s State) heardAt(now time.Time) metav1.Condition {
 	spec := s.consumer.Spec
 	switch {
 	case spec.State != storage.Active:
-		return metav1.Condition{Type: ConditionHeard, Status: metav1.ConditionUnknown, Reason: string(spec.State), Message: "only an active consumer sends heartbeats"}
+		return metav1.Condition{
+			Type:    ConditionHeard,
+			Status:  metav1.ConditionUnknown,
+			Reason:  string(spec.State),
+			Message: "only an active consumer sends heartbeats",
+		}
 	case s.heard.IsZero():
 		return component.Condition(ConditionHeard, false, "Silent", spec.ClientName+" has sent no heartbeat")
 	case now.Sub(s.heard) > silence:
 		return component.Condition(ConditionHeard, false, "Silent", spec.ClientName+" has been silent since "+s.heard.UTC().Format(time.RFC3339))
 	}
+
 	return component.Condition(ConditionHeard, true, "Heartbeat", spec.ClientName+" sends heartbeats")
 }

@@ -45,7 +45,8 @@ func TestAConsumerIsWithinItsQuotaOnlyIfEveryShareIsMeasuredAndBothSumsFit(t *te
 			want = metav1.ConditionUnknown
 		}
 
-		if got := meta.FindStatusCondition(status(c, s, component.Report{}), ConditionWithinQuota); got.Status != want {
+		got := meta.FindStatusCondition(status(c, s, component.Report{}), ConditionWithinQuota)
+		if got.Status != want {
 			t.Fatalf("with %d used and %d provisioned: %v", used, provisioned, got)
 		}
 	})
@@ -58,7 +59,10 @@ func TestAConsumerIsCutOffOnlyOnceEveryShareSaysSo(t *testing.T) {
 	}{
 		"no report yet": {},
 		"keys":          {access: []metav1.Condition{component.Condition(share.ConditionAccessible, true, "HasKeys", "")}},
-		"unknown":       {access: []metav1.Condition{{Type: share.ConditionAccessible, Status: metav1.ConditionUnknown}}},
+		"unknown": {access: []metav1.Condition{{
+			Type:   share.ConditionAccessible,
+			Status: metav1.ConditionUnknown,
+		}}},
 		"only the manager": {
 			access:    []metav1.Condition{component.Condition(share.ConditionAccessible, true, share.ReasonManagerReachable, "")},
 			deletable: true,
@@ -72,10 +76,12 @@ func TestAConsumerIsCutOffOnlyOnceEveryShareSaysSo(t *testing.T) {
 
 	for name, each := range cases {
 		g := NewWithT(t)
+
 		s := State{
 			consumer: &storage.StorageConsumer{Spec: storage.StorageConsumerSpec{State: storage.Offboarded}},
 			shares:   make([]storage.StorageShare, 1),
 		}
+
 		s.shares[0].Status.Conditions = each.access
 
 		g.Expect(awaitCutOff(t.Context(), nil, s)).To(HaveField("Done()", each.done), name)
@@ -85,7 +91,11 @@ func TestAConsumerIsCutOffOnlyOnceEveryShareSaysSo(t *testing.T) {
 
 func TestSilenceIsReportedAfterFiveMinutes(t *testing.T) {
 	g := NewWithT(t)
-	s := State{consumer: &storage.StorageConsumer{Spec: storage.StorageConsumerSpec{State: storage.Active}}, heard: time.Unix(1e9, 0)}
+
+	s := State{
+		consumer: &storage.StorageConsumer{Spec: storage.StorageConsumerSpec{State: storage.Active}},
+		heard:    time.Unix(1e9, 0),
+	}
 
 	g.Expect(s.heardAt(s.heard.Add(5 * time.Minute)).Status).To(Equal(metav1.ConditionTrue))
 	g.Expect(s.heardAt(s.heard.Add(5*time.Minute + time.Second)).Status).To(Equal(metav1.ConditionFalse))

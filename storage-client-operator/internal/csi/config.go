@@ -26,6 +26,7 @@ func ParseConfig(text string) Config {
 	var entries []Entry
 	config := Config{}
 	_ = json.Unmarshal([]byte(text), &entries)
+
 	for _, entry := range entries {
 		if id, _ := entry["clusterID"].(string); id != "" {
 			// Red Hat's operator has put the consumer's credential there.
@@ -33,6 +34,7 @@ func ParseConfig(text string) Config {
 			config[id] = entry
 		}
 	}
+
 	return config
 }
 
@@ -47,9 +49,12 @@ type Parser struct {
 func (p *Parser) Parse(text string) Config {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
+
 	if text != p.text {
-		p.text, p.config = text, ParseConfig(text)
+		p.text = text
+		p.config = ParseConfig(text)
 	}
+
 	return p.config
 }
 
@@ -58,28 +63,40 @@ func (c Config) String() string {
 	for _, id := range slices.Sorted(maps.Keys(c)) {
 		entries = append(entries, c[id])
 	}
+
 	text, _ := json.MarshalIndent(entries, "", "  ")
+
 	return string(text)
 }
 
 // Add puts in a claim's entry. The Secret is in the given namespace.
 func (c Config) Add(claim *ocs.StorageClaim, at ocs.Location, namespace string) {
 	own := Entry{"controllerPublishSecretRef": Entry{"name": at.SecretName, "namespace": namespace}}
-	for key, value := range map[string]string{"radosNamespace": at.RadosNamespace, "subvolumeGroup": at.SubvolumeGroup, "kernelMountOptions": at.KernelMountOptions} {
+	for key, value := range map[string]string{
+		"radosNamespace":     at.RadosNamespace,
+		"subvolumeGroup":     at.SubvolumeGroup,
+		"kernelMountOptions": at.KernelMountOptions,
+	} {
 		if value != "" {
 			own[key] = value
 		}
 	}
-	id, section := Hash(claim.Name), "cephFS"
+
+	id := Hash(claim.Name)
+
+	section := "cephFS"
 	if claim.Spec.IsBlock() {
 		section = "rbd"
 	}
+
 	c[id] = Entry{"clusterID": id, "monitors": at.Monitors, section: own}
 }
 
 // Has reports whether the config leads to that location for the claim.
 func (c Config) Has(claim *ocs.StorageClaim, at ocs.Location, namespace string) bool {
-	wanted, id := Config{}, Hash(claim.Name)
+	wanted := Config{}
+	id := Hash(claim.Name)
 	wanted.Add(claim, at, namespace)
+
 	return wanted.String() == Config{id: c[id]}.String()
 }

@@ -16,7 +16,9 @@ const (
 const MounterParameter = "mounter"
 
 // Hash is what Red Hat's operator derives names with. That of a claim's name is its cluster ID.
-func Hash(name string) string { return fmt.Sprintf("%x", md5.Sum([]byte(name))) } //nolint:gosec // As above.
+func Hash(name string) string {
+	return fmt.Sprintf("%x", md5.Sum([]byte(name)))
+} //nolint:gosec // As above.
 
 // IsDriver is true of the two drivers' names.
 func IsDriver(name string) bool { return name == RBDDriver || name == CephFSDriver }

@@ -17,14 +17,20 @@ import (
 
 // ClusterIDOf reads a volume's or snapshot's handle: VERSION-LENGTH-ID-POOL-UUID, where the ID may have hyphens.
 func ClusterIDOf(handle string) string {
-	const lengthAt, idAt = 5, 10
+	const (
+		lengthAt = 5
+		idAt     = 10
+	)
+
 	if len(handle) < idAt {
 		return ""
 	}
+
 	length, err := strconv.ParseUint(handle[lengthAt:idAt-1], 16, 16)
 	if err != nil || idAt+int(length) > len(handle) {
 		return ""
 	}
+
 	return handle[idAt : idAt+int(length)]
 }
 
@@ -130,8 +136,10 @@ func AnyVolumeUses(ctx context.Context, live client.Reader, mounter string) (boo
 // Few lists the first of many names.
 func Few(names []string) string {
 	const most = 10
-	if names = slices.Sorted(slices.Values(names)); len(names) > most {
+	names = slices.Sorted(slices.Values(names))
+	if len(names) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
+
 	return strings.Join(names, ", ")
 }

@@ -27,6 +27,11 @@ func TestAVolumesAttributesNameItsPlace(t *testing.T) {
 	g := NewWithT(t)
 
 	g.Expect(placeIn(map[string]string{"radosNamespace": "images"})).To(Equal("images"))
-	g.Expect(placeIn(map[string]string{"subvolumePath": "/volumes/group/csi-vol-1/uuid", "radosNamespace": "journal"})).To(Equal("group"))
+
+	g.Expect(placeIn(map[string]string{
+		"subvolumePath":  "/volumes/group/csi-vol-1/uuid",
+		"radosNamespace": "journal",
+	})).To(Equal("group"))
+
 	g.Expect(placeIn(nil)).To(BeEmpty())
 }

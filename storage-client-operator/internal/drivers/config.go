@@ -23,6 +23,7 @@ func nextConfig(present csi.Config, claims []ocs.StorageClaim, namespace string,
 			next[id] = present[id]
 		}
 	}
+
 	for i, claim := range claims {
 		if id := csi.Hash(claim.Name); claim.Status.Location != nil {
 			next.Add(&claims[i], *claim.Status.Location, namespace)
@@ -30,29 +31,45 @@ func nextConfig(present csi.Config, claims []ocs.StorageClaim, namespace string,
 			next[id] = present[id]
 		}
 	}
+
 	return next
 }
 
 // writeConfig is no component, since the library would render from a cache, and give the ConfigMap an owner.
 func writeConfig(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	namespace, text := s.set.Namespace, s.config.Data[csi.ConfigKey]
+	namespace := s.set.Namespace
+	text := s.config.Data[csi.ConfigKey]
 	if len(s.config.OwnerReferences) == 0 && nextConfig(csi.ParseConfig(text), s.claims, namespace, nil).String() == text {
 		return outcome.Done(), nil
 	}
+
 	live := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: csi.ConfigMapName}}
 	var claims ocs.StorageClaimList
 	err := errors.Join(client.IgnoreNotFound(pass.Live.Get(ctx, client.ObjectKeyFromObject(live), live)), pass.Live.List(ctx, &claims))
 	users, failure := csi.Users(ctx, pass.Live)
 	if err = errors.Join(err, failure, pass.Confirm(ctx)); err != nil {
-		return outcome.Done(), err
+		return outcome.Outcome{}, err
 	}
+
 	text = live.Data[csi.ConfigKey]
 	next := nextConfig(csi.ParseConfig(text), claims.Items, namespace, users).String()
 	if next == text && len(live.OwnerReferences) == 0 {
 		return outcome.Done(), nil
 	}
-	if live.Data, live.OwnerReferences = labels.Merge(live.Data, map[string]string{csi.ConfigKey: next}), nil; live.UID == "" {
-		return outcome.Done(), pass.Client.Create(ctx, live)
+
+	live.Data = labels.Merge(live.Data, map[string]string{csi.ConfigKey: next})
+	live.OwnerReferences = nil
+	if live.UID == "" {
+		if err := pass.Client.Create(ctx, live); err != nil {
+			return outcome.Outcome{}, err
+		}
+
+		return outcome.Done(), nil
 	}
-	return outcome.Done(), pass.Client.Update(ctx, live)
+
+	if err := pass.Client.Update(ctx, live); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }

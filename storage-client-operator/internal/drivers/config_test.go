@@ -12,32 +12,46 @@ import (
 )
 
 func TestTheConfigKeepsEveryEntryThatIsNeededAndNoOther(t *testing.T) {
-	before, after := ocs.Location{RadosNamespace: "before"}, ocs.Location{RadosNamespace: "after"}
+	before := ocs.Location{RadosNamespace: "before"}
+	after := ocs.Location{RadosNamespace: "after"}
 
 	rapid.Check(t, func(t *rapid.T) {
-		present, users := csi.Config{}, map[string][]string{}
+		present := csi.Config{}
+		users := map[string][]string{}
 		want := map[string]*ocs.Location{}
 		var claims []ocs.StorageClaim
 
 		for _, name := range []string{"a", "b", "c"} {
 			id := csi.Hash(name)
-			claim := ocs.StorageClaim{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: ocs.StorageClaimSpec{Type: ocs.Block}}
-			hasEntry, hasClaim, hasVolume := rapid.Bool().Draw(t, "entry"), rapid.Bool().Draw(t, "claim"), rapid.Bool().Draw(t, "volume")
+
+			claim := ocs.StorageClaim{
+				ObjectMeta: metav1.ObjectMeta{Name: name},
+				Spec:       ocs.StorageClaimSpec{Type: ocs.Block},
+			}
+
+			hasEntry := rapid.Bool().Draw(t, "entry")
+			hasClaim := rapid.Bool().Draw(t, "claim")
+			hasVolume := rapid.Bool().Draw(t, "volume")
 
 			want[id] = nil
+
 			if hasEntry {
 				present.Add(&claim, before, "storage")
 			}
+
 			if hasVolume {
 				users[id] = []string{"a volume"}
 			}
+
 			if hasEntry && (hasClaim || hasVolume) {
 				want[id] = &before
 			}
+
 			if hasClaim && rapid.Bool().Draw(t, "status") {
 				claim.Status.Location = &after
 				want[id] = &after
 			}
+
 			if hasClaim {
 				claims = append(claims, claim)
 			}
@@ -50,7 +64,8 @@ func TestTheConfigKeepsEveryEntryThatIsNeededAndNoOther(t *testing.T) {
 			}
 		}
 
-		if again := nextConfig(csi.ParseConfig(written), claims, "storage", users).String(); again != written {
+		again := nextConfig(csi.ParseConfig(written), claims, "storage", users).String()
+		if again != written {
 			t.Fatalf("it changes again, from %s to %s", written, again)
 		}
 	})

@@ -43,6 +43,7 @@ type OperatorConfigMapReconciler struct {
 func (r *OperatorConfigMapReconciler) SetupWithManager(mgr manager.Manager) error {
 	request := reconcile.Request{NamespacedName: client.ObjectKey{Namespace: r.OperatorNamespace, Name: Name}}
 	named := predicate.NewPredicateFuncs(func(object client.Object) bool { return client.ObjectKeyFromObject(object) == request.NamespacedName })
+
 	return builder.ControllerManagedBy(mgr).Named("operatorconfigmap").WithEventFilter(named).
 		For(&corev1.ConfigMap{}, builder.OnlyMetadata).Watches(&storage.DriverSet{}, &handler.EnqueueRequestForObject{}).
 		WatchesRawSource(source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
@@ -52,43 +53,61 @@ func (r *OperatorConfigMapReconciler) SetupWithManager(mgr manager.Manager) erro
 }
 
 // Reconcile leaves the DriverSet as it is while the ConfigMap is missing or wrong.
-func (r *OperatorConfigMapReconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	config, set := &corev1.ConfigMap{}, &storage.DriverSet{ObjectMeta: metav1.ObjectMeta{Namespace: request.Namespace, Name: request.Name}}
+func (r *OperatorConfigMapReconciler) Reconcile(
+	ctx context.Context, request reconcile.Request,
+) (reconcile.Result, error) {
+	config := &corev1.ConfigMap{}
+	set := &storage.DriverSet{ObjectMeta: metav1.ObjectMeta{Namespace: request.Namespace, Name: request.Name}}
 	if err := errors.Join(client.IgnoreNotFound(r.Live.Get(ctx, request.NamespacedName, config)), client.IgnoreNotFound(r.Live.Get(ctx, request.NamespacedName, set))); err != nil {
 		return reconcile.Result{}, err
-	} else if set.DeletionTimestamp != nil || set.UID != "" && config.UID == "" {
+	}
+
+	if set.DeletionTimestamp != nil || set.UID != "" && config.UID == "" {
 		return reconcile.Result{}, nil
 	}
+
 	_, err := r.Client.RESTMapper().RESTMapping(platform.StorageCluster.New().GroupVersionKind().GroupKind())
 	if err != nil && !meta.IsNoMatchError(err) {
 		return reconcile.Result{}, err
 	}
+
 	var fault error
 	wanted := set.DeepCopy()
 	delete(wanted.Annotations, faultAnnotation)
-	if wanted.Spec, fault = specOf(config.Data, err == nil, r.OnMasters); fault == nil {
-		if fault = r.write(ctx, set, wanted); !apierrors.IsInvalid(fault) {
+
+	wanted.Spec, fault = specOf(config.Data, err == nil, r.OnMasters)
+	if fault == nil {
+		fault = r.write(ctx, set, wanted)
+		if !apierrors.IsInvalid(fault) {
 			return reconcile.Result{}, cmp.Or(fault, r.release(ctx, config, wanted))
 		}
 	}
+
 	wanted = set.DeepCopy()
 	metav1.SetMetaDataAnnotation(&wanted.ObjectMeta, faultAnnotation, fault.Error())
+
 	return reconcile.Result{}, r.write(ctx, set, wanted)
 }
 
 func (r *OperatorConfigMapReconciler) write(ctx context.Context, before, after *storage.DriverSet) error {
 	if before.UID == "" {
 		return r.Client.Create(ctx, after)
-	} else if equality.Semantic.DeepEqual(before, after) {
+	}
+
+	if equality.Semantic.DeepEqual(before, after) {
 		return nil
 	}
+
 	return r.Client.Patch(ctx, after, client.MergeFrom(before))
 }
 
 // release waits until the workloads have been taken over, and would no longer go with the ConfigMap.
-func (r *OperatorConfigMapReconciler) release(ctx context.Context, config *corev1.ConfigMap, set *storage.DriverSet) error {
+func (r *OperatorConfigMapReconciler) release(
+	ctx context.Context, config *corev1.ConfigMap, set *storage.DriverSet,
+) error {
 	if !meta.IsStatusConditionTrue(set.Status.Conditions, component.ConditionReady) || !controllerutil.RemoveFinalizer(config, upstreamFinalizer) {
 		return nil
 	}
+
 	return r.Client.Update(ctx, config)
 }

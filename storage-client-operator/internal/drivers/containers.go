@@ -45,24 +45,29 @@ func (d driver) plugin(pod *corev1ac.PodSpecApplyConfiguration, socket string) *
 	plugin := newContainer("csi-"+d.kind+"plugin", cmp.Or(d.set.Spec.Images.Plugin, defaultImages.Plugin)).
 		WithArgs("--type="+d.kind, "--drivername="+d.name, "--nodeid=$(NODE_ID)", "--endpoint="+socket, "--pidlimit=-1").
 		WithEnv(fromPod("NODE_ID", "spec.nodeName"), fromPod("POD_IP", "status.podIP"), fromPod("POD_NAMESPACE", "metadata.namespace"))
+
 	// It writes /etc/ceph, which in its image belongs to root.
 	plugin.SecurityContext.Capabilities = nil
 	mount := func(volume *corev1ac.VolumeApplyConfiguration, dir string) {
 		pod.WithVolumes(volume)
 		plugin.WithVolumeMounts(corev1ac.VolumeMount().WithName(*volume.Name).WithMountPath(dir))
 	}
+
 	mount(fromConfigMap(csi.ConfigMapName), "/etc/ceph-csi-config")
 	mount(inMemory("keys"), "/tmp/csi/keys")
+
 	if d.isBlock() {
 		token := corev1ac.ServiceAccountTokenProjection().WithPath("oidc-token").WithAudience("ceph-csi-kms").WithExpirationSeconds(3600)
 		mount(fromConfigMap(kmsConfigMap), "/etc/ceph-csi-encryption-kms-config")
 		mount(corev1ac.Volume().WithName("oidc-token").WithProjected(corev1ac.ProjectedVolumeSource().WithSources(corev1ac.VolumeProjection().WithServiceAccountToken(token))), "/run/secrets/tokens")
 		plugin.WithArgs("--csi-addons-endpoint=" + addonsSocket)
 	}
+
 	// File keys cannot blocklist, and the driver would never detach a volume whose node it cannot fence.
 	if d.isBlock() && d.set.Spec.FenceLostNodes {
 		plugin.WithArgs("--enable-fencing=true")
 	}
+
 	return plugin
 }
 

@@ -39,7 +39,12 @@ type workloads struct {
 }
 
 func (o Options) observe(ctx context.Context, view *component.View, set *storage.DriverSet) (State, error) {
-	s := State{set: set, pullSecrets: o.PullSecrets, serves: map[foreignkind.Kind]bool{}, workloads: map[string]workloads{}}
+	s := State{
+		set:         set,
+		pullSecrets: o.PullSecrets,
+		serves:      map[foreignkind.Kind]bool{},
+		workloads:   map[string]workloads{},
+	}
 
 	steps := []func(context.Context, *component.View) error{
 		s.observeClaims, s.observeConfigMaps, s.observeKinds, s.observeWorkloads, s.observeFUSE,
@@ -64,7 +69,8 @@ func (s *State) observeClaims(ctx context.Context, view *component.View) error {
 		return fmt.Errorf("listing the clients: %w", err)
 	}
 
-	s.claims, s.clients = claims.Items, clients.Items
+	s.claims = claims.Items
+	s.clients = clients.Items
 
 	return nil
 }

@@ -14,18 +14,31 @@ func renderSCC(s State) ([]runtime.ApplyConfiguration, error) {
 	if !s.serves[platform.SCC] || s.set.Spec.External {
 		return nil, nil
 	}
+
 	var users []string
 	for _, d := range s.drivers() {
 		for _, part := range []string{"provisioner", "plugin"} {
 			users = append(users, "system:serviceaccount:"+s.set.Namespace+":"+d.account(part))
 		}
 	}
+
 	anybody := foreignkind.Fields{"type": "RunAsAny"}
+
 	return []runtime.ApplyConfiguration{platform.SCC.Render(metav1.ObjectMeta{Name: "ocs-csi-scc"}, foreignkind.Fields{
-		"users": users, "allowPrivilegedContainer": true, "allowedCapabilities": []string{"SYS_ADMIN"}, "readOnlyRootFilesystem": false,
-		"allowHostDirVolumePlugin": true, "allowHostNetwork": true, "allowHostPID": true, "allowHostPorts": true, "allowHostIPC": false,
-		"runAsUser": anybody, "seLinuxContext": anybody, "fsGroup": anybody, "supplementalGroups": anybody,
-		"volumes": []string{"configMap", "emptyDir", "hostPath", "projected"},
+		"users":                    users,
+		"allowPrivilegedContainer": true,
+		"allowedCapabilities":      []string{"SYS_ADMIN"},
+		"readOnlyRootFilesystem":   false,
+		"allowHostDirVolumePlugin": true,
+		"allowHostNetwork":         true,
+		"allowHostPID":             true,
+		"allowHostPorts":           true,
+		"allowHostIPC":             false,
+		"runAsUser":                anybody,
+		"seLinuxContext":           anybody,
+		"fsGroup":                  anybody,
+		"supplementalGroups":       anybody,
+		"volumes":                  []string{"configMap", "emptyDir", "hostPath", "projected"},
 	})}, nil
 }
 
@@ -58,10 +71,13 @@ http {
 // renderConsole names its Deployment after the plugin, since OLM owns the one that Red Hat's operator comes with.
 func renderConsole(s State) ([]runtime.ApplyConfiguration, error) {
 	const plugin = "odf-client-console"
-	namespace, image := s.set.Namespace, s.set.Spec.Images.Console
+	namespace := s.set.Namespace
+
+	image := s.set.Spec.Images.Console
 	if image == "" || !s.serves[platform.ConsolePlugin] {
 		return nil, nil
 	}
+
 	pod := corev1ac.PodSpec().WithAutomountServiceAccountToken(false).
 		WithVolumes(fromConfigMap(plugin), corev1ac.Volume().WithName("certificate").WithSecret(corev1ac.SecretVolumeSource().WithSecretName(plugin))).
 		WithContainers(corev1ac.Container().WithName("console").WithImage(image).WithPorts(corev1ac.ContainerPort().WithContainerPort(consolePort)).WithVolumeMounts(
@@ -78,7 +94,15 @@ func renderConsole(s State) ([]runtime.ApplyConfiguration, error) {
 		appsv1ac.Deployment(plugin, namespace).WithSpec(appsv1ac.DeploymentSpec().WithReplicas(1).WithSelector(selector(plugin)).WithTemplate(template(plugin, pod, settings, nil))),
 		platform.ConsolePlugin.Render(metav1.ObjectMeta{Name: plugin}, foreignkind.Fields{"spec": foreignkind.Fields{
 			"displayName": "Storage clients",
-			"backend":     foreignkind.Fields{"type": "Service", "service": foreignkind.Fields{"namespace": namespace, "name": consoleName, "port": consolePort, "basePath": "/"}},
+			"backend": foreignkind.Fields{
+				"type": "Service",
+				"service": foreignkind.Fields{
+					"namespace": namespace,
+					"name":      consoleName,
+					"port":      consolePort,
+					"basePath":  "/",
+				},
+			},
 		}}),
 	}, nil
 }

@@ -70,7 +70,9 @@ func template(name string, pod *podSpec, settings storage.Pods, byDefault *stora
 		WithSpec(pod)
 }
 
-func resourcesOf(container string, settings storage.Pods, byDefault *storage.Resources) *corev1ac.ResourceRequirementsApplyConfiguration {
+func resourcesOf(
+	container string, settings storage.Pods, byDefault *storage.Resources,
+) *corev1ac.ResourceRequirementsApplyConfiguration {
 	chosen := byDefault
 	if settings.Resources != nil {
 		chosen = settings.Resources

@@ -87,7 +87,10 @@ func TestUpgradingTheOperatorRestartsNoNodePlugin(t *testing.T) {
 
 	state := stateOf(storage.DriverSetSpec{})
 	state.pullSecrets = pods.PullSecrets{"registry"}
-	state.workloads = map[string]workloads{"rbd": {nodePlugin: released["rbd"]}, "cephfs": {nodePlugin: released["cephfs"]}}
+	state.workloads = map[string]workloads{
+		"rbd":    {nodePlugin: released["rbd"]},
+		"cephfs": {nodePlugin: released["cephfs"]},
+	}
 
 	for _, d := range state.drivers() {
 		g.Expect(convert[appsv1.DaemonSet](d.nodePlugin()).Spec.Template).To(Equal(released[d.kind].Spec.Template), d.kind)

@@ -53,37 +53,78 @@ func Define(options Options) component.Definition[*storage.DriverSet, State] {
 		part   = component.Component[State]
 		kinds  = []component.Kind
 	)
-	toSet, valid := func(client.Object) client.ObjectKey {
+
+	toSet := func(client.Object) client.ObjectKey {
 		return client.ObjectKey{Namespace: options.Namespace, Name: Name}
-	}, []string{stepSettings}
+	}
+	valid := []string{stepSettings}
+
 	return component.Definition[*storage.DriverSet, State]{
-		Operator: platform.Operator, Finalizer: storage.Finalizer, New: func() *storage.DriverSet { return &storage.DriverSet{} },
-		Observe: options.observe, Status: status,
+		Operator:  platform.Operator,
+		Finalizer: storage.Finalizer,
+		New:       func() *storage.DriverSet { return &storage.DriverSet{} },
+		Observe:   options.observe,
+		Status:    status,
 		Registry: component.Registry[State]{
 			action{Name: "csi-config", Run: writeConfig},
 			action{Name: stepSettings, Run: requireSettings},
-			part{Name: stepSecurity, Needs: valid, Render: renderSCC, Owns: kinds{{Object: platform.SCC.New(), Optional: true, Elsewhere: true, TakeOverIf: isUpstreams}}},
+			part{
+				Name:   stepSecurity,
+				Needs:  valid,
+				Render: renderSCC,
+				Owns:   kinds{{Object: platform.SCC.New(), Optional: true, Elsewhere: true, TakeOverIf: isUpstreams}},
+			},
 			action{Name: stepVolumes, Run: keepDriversInUse},
 			part{
-				Name: "drivers", Needs: []string{stepSecurity}, HeldBy: stepVolumes, Render: renderDrivers, Ready: allRunning,
+				Name:   "drivers",
+				Needs:  []string{stepSecurity},
+				HeldBy: stepVolumes,
+				Render: renderDrivers,
+				Ready:  allRunning,
 				Owns: kinds{
-					{Object: &storagev1.CSIDriver{}, Elsewhere: true, TakeOverIf: isUpstreams, ReplaceOn: immutableInCSIDriver},
+					{
+						Object:     &storagev1.CSIDriver{},
+						Elsewhere:  true,
+						TakeOverIf: isUpstreams,
+						ReplaceOn:  immutableInCSIDriver,
+					},
 					{Object: &appsv1.Deployment{}, TakeOverIf: isUpstreams},
 					{Object: &appsv1.DaemonSet{}, TakeOverIf: isUpstreams},
 				},
 			},
 			action{Name: "secret-access", Needs: valid, Run: grantSecrets},
-			part{Name: "alerts", Needs: valid, Render: renderAlerts, Owns: kinds{{Object: platform.PrometheusRule.New(), Optional: true, TakeOverIf: isUpstreams}}},
-			part{Name: "console", Needs: valid, Render: renderConsole, Ready: allRunning, Owns: kinds{
-				{Object: &corev1.ConfigMap{}}, {Object: &corev1.Service{}, TakeOverIf: isUpstreams}, {Object: &appsv1.Deployment{}},
-				{Object: platform.ConsolePlugin.New(), Optional: true, Elsewhere: true, TakeOverIf: isUpstreams},
-			}},
+			part{
+				Name:   "alerts",
+				Needs:  valid,
+				Render: renderAlerts,
+				Owns:   kinds{{Object: platform.PrometheusRule.New(), Optional: true, TakeOverIf: isUpstreams}},
+			},
+			part{
+				Name:   "console",
+				Needs:  valid,
+				Render: renderConsole,
+				Ready:  allRunning,
+				Owns: kinds{
+					{Object: &corev1.ConfigMap{}},
+					{Object: &corev1.Service{}, TakeOverIf: isUpstreams},
+					{Object: &appsv1.Deployment{}},
+					{Object: platform.ConsolePlugin.New(), Optional: true, Elsewhere: true, TakeOverIf: isUpstreams},
+				},
+			},
 			action{Name: "subscriptions", Run: followChannel},
-			action{Name: "claims", Run: func(context.Context, *component.Pass, State) (outcome.Outcome, error) { return outcome.Done(), nil }, Teardown: awaitClaims},
+			action{
+				Name:     "claims",
+				Run:      func(context.Context, *component.Pass, State) (outcome.Outcome, error) { return outcome.Done(), nil },
+				Teardown: awaitClaims,
+			},
 		},
 		References: []client.Object{&corev1.ConfigMap{}, platform.SnapshotContent.New(), platform.AddonsNode.New(), platform.Subscription.New()},
-		Watches:    []component.Watch{{Object: &ocs.StorageClaim{}, Resource: toSet}, {Object: &ocs.StorageClient{}, Resource: toSet}},
-		SyncPeriod: time.Minute, Rest: time.Second,
+		Watches: []component.Watch{
+			{Object: &ocs.StorageClaim{}, Resource: toSet},
+			{Object: &ocs.StorageClient{}, Resource: toSet},
+		},
+		SyncPeriod: time.Minute,
+		Rest:       time.Second,
 	}
 }
 
@@ -93,13 +134,16 @@ func isUpstreams(existing, _ client.Object) bool {
 	if existing.GetNamespace() == "" {
 		return len(owners) == 0 && existing.GetLabels()["app.kubernetes.io/managed-by"] == ""
 	}
+
 	return slices.ContainsFunc(owners, func(owner metav1.OwnerReference) bool { return owner.Name == Name || owner.Name == consoleName })
 }
 
 func requireSettings(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
 	if fault := s.set.Annotations[faultAnnotation]; fault != "" {
-		return outcome.Blocked("InvalidConfiguration", "ConfigMap %s is not followed, and the drivers stay as they are: %s", Name, fault), nil
+		return outcome.Blocked("InvalidConfiguration",
+			"ConfigMap %s is not followed, and the drivers stay as they are: %s", Name, fault), nil
 	}
+
 	return outcome.Done(), nil
 }
 
@@ -128,12 +172,16 @@ func awaitClaims(ctx context.Context, pass *component.Pass, _ State) (outcome.Ou
 	var claims ocs.StorageClaimList
 	users, err := csi.Users(ctx, pass.Live)
 	err = errors.Join(err, pass.Live.List(ctx, &claims))
+
 	names := slices.Concat(slices.Collect(maps.Values(users))...)
 	for _, claim := range claims.Items {
 		names = append(names, "StorageClaim "+claim.Name)
 	}
+
 	if len(names) > 0 {
-		return outcome.Blocked("DriversInUse", "the drivers stay for as long as these need them: %s. Delete them first", csi.Few(names)), nil
+		return outcome.Blocked("DriversInUse",
+			"the drivers stay for as long as these need them: %s. Delete them first", csi.Few(names)), nil
 	}
+
 	return outcome.Done(), err
 }

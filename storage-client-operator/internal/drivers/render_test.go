@@ -19,6 +19,7 @@ func stateOf(spec storage.DriverSetSpec, served ...foreignkind.Kind) State {
 		set:    &storage.DriverSet{ObjectMeta: metav1.ObjectMeta{Namespace: "storage", Name: Name}, Spec: spec},
 		serves: map[foreignkind.Kind]bool{},
 	}
+
 	for _, kind := range served {
 		state.serves[kind] = true
 	}
@@ -33,6 +34,7 @@ func TestGoldenDrivers(t *testing.T) {
 		NodeSelector: map[string]string{"disk": "remote"},
 		Tolerations:  []corev1.Toleration{{Key: "storage", Operator: corev1.TolerationOpExists}},
 	}
+
 	everySetting := storage.DriverSetSpec{
 		Images:         storage.DriverImages{Plugin: "example.test/cephcsi:1", Console: "example.test/console:1"},
 		KubeletDir:     "/data/kubelet",
@@ -46,6 +48,7 @@ func TestGoldenDrivers(t *testing.T) {
 		"defaults":  stateOf(storage.DriverSetSpec{}),
 		"openshift": stateOf(everySetting, optionalKinds...),
 	}
+
 	renderers := []func(State) ([]runtime.ApplyConfiguration, error){
 		renderSCC, renderDrivers, renderAlerts, renderConsole,
 	}

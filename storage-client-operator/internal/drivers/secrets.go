@@ -85,7 +85,8 @@ func CheckKMS(ctx context.Context, view *component.View, namespace, method strin
 	}
 
 	if _, known := configured[method]; !known {
-		return outcome.Blocked("KMSUnknown", "spec.encryptionMethod: %s of ConfigMap %s/%s has no readable entry %q. Add one",
+		return outcome.Blocked("KMSUnknown",
+			"spec.encryptionMethod: %s of ConfigMap %s/%s has no readable entry %q. Add one",
 			kmsConfigKey, namespace, kmsConfigMap, method), nil
 	}
 
@@ -151,7 +152,8 @@ func (s State) secretRules() []rbacv1.PolicyRule {
 
 // grantSecrets is no component, so that the operator needs no right to create roles or to bind them.
 func grantSecrets(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	rules, role := s.secretRules(), &rbacv1.Role{}
+	rules := s.secretRules()
+	role := &rbacv1.Role{}
 
 	err := pass.Live.Get(ctx, client.ObjectKey{Namespace: s.set.Namespace, Name: secretsRole}, role)
 	if client.IgnoreNotFound(err) != nil {

@@ -26,26 +26,39 @@ func specOf(data map[string]string, ownsCeph, onMasters bool) (spec storage.Driv
 	if err := yaml.UnmarshalStrict([]byte(data["drivers.yaml"]), &spec); err != nil {
 		return spec, fmt.Errorf("drivers.yaml: %w", err)
 	}
+
 	if text := strings.TrimSpace(data["DEPLOY_CSI"]); text != "" {
 		deploy, err := strconv.ParseBool(text)
-		if spec.External = !deploy; err != nil {
+		spec.External = !deploy
+		if err != nil {
 			return spec, errors.New("DEPLOY_CSI must be true or false")
 		}
 	}
+
 	for i, line := range strings.Split(strings.TrimPrefix(data["OCS_METRICS_LABELS"], "\ufeff"), "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
+
 		key, value, found := strings.Cut(line, ":")
-		key, value = strings.TrimSpace(key), strings.Trim(value, " \t\"'")
+		key = strings.TrimSpace(key)
+		value = strings.Trim(value, " \t\"'")
 		if !found || len(validation.IsQualifiedName(key))+len(validation.IsValidLabelValue(value)) > 0 {
 			return spec, fmt.Errorf("line %d of OCS_METRICS_LABELS must be a label, as key: value", i+1)
 		}
+
 		spec.AlertLabels = labels.Merge(spec.AlertLabels, labels.Set{key: value})
 	}
+
 	if onMasters {
-		spec.NodePlugins.Tolerations = append(spec.NodePlugins.Tolerations, corev1.Toleration{Key: "node-role.kubernetes.io/master", Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule})
+		spec.NodePlugins.Tolerations = append(spec.NodePlugins.Tolerations, corev1.Toleration{
+			Key:      "node-role.kubernetes.io/master",
+			Operator: corev1.TolerationOpExists,
+			Effect:   corev1.TaintEffectNoSchedule,
+		})
 	}
+
 	return spec, nil
 }
 

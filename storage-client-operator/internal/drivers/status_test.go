@@ -27,7 +27,12 @@ func TestADriverIsReadyWithAProvisionerAndOneNodePlugin(t *testing.T) {
 	live.provisioner.Status.AvailableReplicas = 1
 	g.Expect(readiness()).To(HavePrefix("False NoNodePlugin"))
 
-	live.nodePlugin.Status = appsv1.DaemonSetStatus{CurrentNumberScheduled: 3, UpdatedNumberScheduled: 1, NumberReady: 1}
+	live.nodePlugin.Status = appsv1.DaemonSetStatus{
+		CurrentNumberScheduled: 3,
+		UpdatedNumberScheduled: 1,
+		NumberReady:            1,
+	}
+
 	g.Expect(readiness()).To(HavePrefix("True Running"))
 
 	live.nodePlugin.Spec.UpdateStrategy.Type = appsv1.OnDeleteDaemonSetStrategyType

@@ -26,7 +26,8 @@ const (
 	// WebhookPath is where the chart's configuration calls SubscriptionWebhook.
 	WebhookPath = "/validate-subscription"
 	// guardedLabel has the API server ask the webhook about a Subscription.
-	guardedLabel, guardedBy = "managed-by", "webhook.subscription.ocs.openshift.io"
+	guardedLabel = "managed-by"
+	guardedBy    = "webhook.subscription.ocs.openshift.io"
 
 	clientPackage = "ocs-client-operator"
 )
@@ -39,6 +40,7 @@ func channels(clients []ocs.StorageClient) []string {
 	for _, c := range clients {
 		wanted.Insert(c.Annotations[ocs.ChannelAnnotation])
 	}
+
 	return sets.List(wanted.Delete(""))
 }
 
@@ -46,24 +48,30 @@ func followChannel(ctx context.Context, pass *component.Pass, s State) (outcome.
 	if !s.serves[platform.Subscription] || len(channels(s.clients)) == 0 {
 		return outcome.Done(), nil
 	}
+
 	var clients ocs.StorageClientList
 	subscriptions, err := platform.Subscription.List(ctx, pass.Live, client.InNamespace(s.set.Namespace))
 	if err = errors.Join(err, pass.Live.List(ctx, &clients)); err != nil {
-		return outcome.Done(), err
+		return outcome.Outcome{}, err
 	}
+
 	for i := range subscriptions {
-		before, after := &subscriptions[i], subscriptions[i].DeepCopy()
+		before := &subscriptions[i]
+		after := subscriptions[i].DeepCopy()
 		name := foreignkind.Text(before, "spec", "name")
 		if name == clientPackage {
 			after.SetLabels(labels.Merge(after.GetLabels(), labels.Set{guardedLabel: guardedBy}))
 		}
+
 		if wanted := channels(clients.Items); len(wanted) == 1 && slices.Contains(followingPackages, name) {
 			_ = unstructured.SetNestedField(after.Object, wanted[0], "spec", "channel")
 		}
+
 		if !reflect.DeepEqual(before, after) {
 			err = errors.Join(err, pass.Client.Patch(ctx, after, client.MergeFrom(before)))
 		}
 	}
+
 	return outcome.Done(), err
 }
 
@@ -72,18 +80,27 @@ func SubscriptionWebhook(live client.Reader, namespace string) admission.Handler
 	return admission.HandlerFunc(func(ctx context.Context, request admission.Request) admission.Response {
 		var before, after struct{ Spec struct{ Channel string } }
 		var clients ocs.StorageClientList
+
 		if err := errors.Join(json.Unmarshal(request.OldObject.Raw, &before), json.Unmarshal(request.Object.Raw, &after)); err != nil {
 			return admission.Errored(http.StatusBadRequest, err)
-		} else if request.Namespace != namespace || before == after {
+		}
+
+		if request.Namespace != namespace || before == after {
 			return admission.Allowed("")
-		} else if err := live.List(ctx, &clients); err != nil {
+		}
+
+		if err := live.List(ctx, &clients); err != nil {
 			return admission.Errored(http.StatusInternalServerError, err)
 		}
+
 		for _, c := range clients.Items {
 			if wanted := c.Annotations[ocs.ChannelAnnotation]; wanted != "" && wanted != after.Spec.Channel {
-				return admission.Denied(fmt.Sprintf("spec.channel: the provider of StorageClient %s asks for %s. Upgrade the provider first", c.Name, wanted))
+				return admission.Denied(fmt.Sprintf(
+					"spec.channel: the provider of StorageClient %s asks for %s. Upgrade the provider first",
+					c.Name, wanted))
 			}
 		}
+
 		return admission.Allowed("")
 	})
 }

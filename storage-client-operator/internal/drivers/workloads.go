@@ -71,6 +71,7 @@ func renderDrivers(s State) (rendered []runtime.ApplyConfiguration, _ error) {
 			WithAttachRequired(true).
 			WithPodInfoOnMount(true).
 			WithFSGroupPolicy(storagev1.FileFSGroupPolicy)
+
 		rendered = append(rendered, storagev1ac.CSIDriver(d.name).WithSpec(registration), d.provisioner(), d.nodePlugin())
 	}
 
@@ -91,7 +92,8 @@ var provisionerArgs = []string{
 
 func (d driver) provisioner() runtime.ApplyConfiguration {
 	const socket = "unix:///csi/csi-provisioner.sock"
-	name, images := d.provisionerName(), d.set.Spec.Images
+	name := d.provisionerName()
+	images := d.set.Spec.Images
 	sidecar := func(name, image string, args ...string) *container {
 		return newContainer(name, image).WithArgs("--csi-address="+socket, "--timeout=150s", "--leader-election=true").WithArgs(args...)
 	}
@@ -102,10 +104,13 @@ func (d driver) provisioner() runtime.ApplyConfiguration {
 			sidecar("csi-provisioner", cmp.Or(images.Provisioner, defaultImages.Provisioner), provisionerArgs...),
 			sidecar("csi-attacher", cmp.Or(images.Attacher, defaultImages.Attacher)),
 			sidecar("csi-resizer", cmp.Or(images.Resizer, defaultImages.Resizer), "--handle-volume-inuse-error=false"))
+
 	if d.serves[platform.SnapshotContent] {
 		pod.WithContainers(sidecar("csi-snapshotter", cmp.Or(images.Snapshotter, defaultImages.Snapshotter), "--extra-create-metadata=true"))
 	}
+
 	pod.WithContainers(d.plugin(pod, socket).WithArgs("--controllerserver=true"))
+
 	if d.hasAddons() {
 		pod.WithContainers(d.addons())
 	}
@@ -119,7 +124,8 @@ func (d driver) provisioner() runtime.ApplyConfiguration {
 }
 
 func (d driver) nodePlugin() runtime.ApplyConfiguration {
-	name, kubelet := d.nodePluginName(), path.Clean(cmp.Or(d.set.Spec.KubeletDir, "/var/lib/kubelet"))
+	name := d.nodePluginName()
+	kubelet := path.Clean(cmp.Or(d.set.Spec.KubeletDir, "/var/lib/kubelet"))
 	privileged := corev1ac.SecurityContext().WithPrivileged(true)
 	pod := corev1ac.PodSpec().WithServiceAccountName(d.account("plugin")).WithPriorityClassName("system-node-critical").
 		WithHostNetwork(true).WithDNSPolicy(corev1.DNSClusterFirstWithHostNet).
@@ -131,17 +137,21 @@ func (d driver) nodePlugin() runtime.ApplyConfiguration {
 		if strings.HasPrefix(dir, kubelet+"/") {
 			at.WithMountPropagation(corev1.MountPropagationBidirectional)
 		}
+
 		pod.WithVolumes(onHost(volume, dir, corev1.HostPathUnset))
 		plugin.WithVolumeMounts(at)
 	}
+
 	if d.isBlock() {
 		pod.WithHostPID(true)
 		plugin.WithArgs("--stagingpath=" + kubelet + "/plugins/kubernetes.io/csi/")
 	}
+
 	// Where SELinux enforces, only a privileged container may use a privileged one's socket.
 	pod.WithContainers(plugin, newContainer("csi-driver-registrar", cmp.Or(d.set.Spec.Images.Registrar, defaultImages.Registrar)).WithSecurityContext(privileged).
 		WithArgs("--csi-address=/csi/csi.sock", "--kubelet-registration-path="+path.Join(kubelet, "plugins", d.name, "csi.sock")).
 		WithVolumeMounts(corev1ac.VolumeMount().WithName("registration").WithMountPath("/registration")))
+
 	if d.hasAddons() {
 		pod.WithContainers(d.addons().WithArgs("--stagingpath=" + kubelet + "/plugins/kubernetes.io/csi/").WithSecurityContext(privileged))
 	}

@@ -37,13 +37,23 @@ func Key(namespace, clientName string) client.ObjectKey {
 // From reads a Secret, which may be empty.
 func From(secret *corev1.Secret) Identity {
 	text := func(key string) string { return strings.TrimSpace(string(secret.Data[key])) }
-	return Identity{ConsumerID: text("consumerID"), Pin: text("pin"), Version: text("version"), TicketID: text("ticketID"), Acknowledged: text("acknowledged") == "true"}
+	return Identity{
+		ConsumerID:   text("consumerID"),
+		Pin:          text("pin"),
+		Version:      text("version"),
+		TicketID:     text("ticketID"),
+		Acknowledged: text("acknowledged") == "true",
+	}
 }
 
 // Data is the Secret's.
 func (i Identity) Data() map[string][]byte {
 	return map[string][]byte{
-		"consumerID": []byte(i.ConsumerID), "pin": []byte(i.Pin), "version": []byte(i.Version), "ticketID": []byte(i.TicketID), "acknowledged": fmt.Append(nil, i.Acknowledged),
+		"consumerID":   []byte(i.ConsumerID),
+		"pin":          []byte(i.Pin),
+		"version":      []byte(i.Version),
+		"ticketID":     []byte(i.TicketID),
+		"acknowledged": fmt.Append(nil, i.Acknowledged),
 	}
 }
 
@@ -51,15 +61,22 @@ func (i Identity) Data() map[string][]byte {
 func Observe(ctx context.Context, view *component.View, namespace, clientName string) (Identity, error) {
 	secret := &corev1.Secret{}
 	err := view.Reference(ctx, Key(namespace, clientName), secret)
+
 	return From(secret), client.IgnoreNotFound(err)
 }
 
 // Session lets what the spec says about TLS win over the stored pin.
 func (i Identity) Session(spec ocs.StorageClientSpec) remote.Session {
 	given := ptr.Deref(spec.TLS, ocs.TLS{})
-	return remote.Session{ConsumerID: i.ConsumerID, Provider: remote.Provider{
-		Endpoint: strings.TrimSpace(spec.StorageProviderEndpoint), CA: given.CABundle, ServerName: given.ServerName, Pin: cmp.Or(strings.ToLower(given.Pin), i.Pin),
-	}}
+	return remote.Session{
+		ConsumerID: i.ConsumerID,
+		Provider: remote.Provider{
+			Endpoint:   strings.TrimSpace(spec.StorageProviderEndpoint),
+			CA:         given.CABundle,
+			ServerName: given.ServerName,
+			Pin:        cmp.Or(strings.ToLower(given.Pin), i.Pin),
+		},
+	}
 }
 
 // ClientOf is empty for a claim that names no client, and has not been bound to one yet.

@@ -11,8 +11,12 @@ import (
 
 func TestConsentTakesBothTheAnnotationAndADeletion(t *testing.T) {
 	g := NewWithT(t)
+
 	annotated := func(value string, deleted *metav1.Time) *metav1.ObjectMeta {
-		return &metav1.ObjectMeta{Annotations: map[string]string{ocs.EraseAnnotation: value}, DeletionTimestamp: deleted}
+		return &metav1.ObjectMeta{
+			Annotations:       map[string]string{ocs.EraseAnnotation: value},
+			DeletionTimestamp: deleted,
+		}
 	}
 
 	g.Expect(ConsentOf(annotated("true", &metav1.Time{}))).To(BeEquivalentTo(true))

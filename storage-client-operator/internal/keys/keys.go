@@ -44,6 +44,7 @@ func (k Keys) ConsumerID(spec storage.StorageConsumerSpec) string {
 	mac := hmac.New(sha256.New, k.seed)
 	mac.Write([]byte(spec.Tenant + "/" + spec.TicketID))
 	sum := mac.Sum(nil)
+
 	return fmt.Sprintf("%x-%x-%x-%x-%x", sum[:4], sum[4:6], sum[6:8], sum[8:10], sum[10:16])
 }
 
@@ -53,14 +54,18 @@ func Load(ctx context.Context, reader client.Reader, namespace string) (k Keys, 
 	if err := reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: SecretName}, secret); err != nil {
 		return k, fmt.Errorf("reading the provider's keys in namespace %s: %w", namespace, err)
 	}
+
 	k.seed = secret.Data["seed"]
 	k.Certificate, err = tls.X509KeyPair(secret.Data[corev1.TLSCertKey], secret.Data[corev1.TLSPrivateKeyKey])
 	if block, _ := pem.Decode(secret.Data["tickets.key"]); block != nil && err == nil {
 		k.Signer, err = x509.ParsePKCS1PrivateKey(block.Bytes)
 	}
+
 	if err != nil || k.Signer == nil || len(k.seed) == 0 {
-		return k, fmt.Errorf("the Secret %s lacks a valid seed, tickets.key, tls.crt or tls.key. Restore it", SecretName)
+		return k, fmt.Errorf(
+			"the Secret %s lacks a valid seed, tickets.key, tls.crt or tls.key. Restore it", SecretName)
 	}
+
 	return k, nil
 }
 
@@ -69,13 +74,22 @@ func Ensure(ctx context.Context, live client.Reader, writer client.Writer, names
 	var consumers storage.StorageConsumerList
 	if err := live.List(ctx, &consumers, client.InNamespace(namespace), client.Limit(1)); err != nil {
 		return Keys{}, err
-	} else if k, err := Load(ctx, live, namespace); !apierrors.IsNotFound(err) {
-		return k, err
-	} else if len(consumers.Items) > 0 {
-		return k, fmt.Errorf("there are consumers, but no Secret %s. Restore it, or run `storage-provider new-keys` and give every client a new ticket", SecretName)
-	} else if err := Create(ctx, writer, namespace); client.IgnoreAlreadyExists(err) != nil {
+	}
+
+	k, err := Load(ctx, live, namespace)
+	if !apierrors.IsNotFound(err) {
 		return k, err
 	}
+	if len(consumers.Items) > 0 {
+		return k, fmt.Errorf(
+			"there are consumers, but no Secret %s. "+
+				"Restore it, or run `storage-provider new-keys` and give every client a new ticket", SecretName)
+	}
+
+	if err := Create(ctx, writer, namespace); client.IgnoreAlreadyExists(err) != nil {
+		return k, err
+	}
+
 	return Load(ctx, live, namespace)
 }
 
@@ -83,14 +97,29 @@ func Ensure(ctx context.Context, live client.Reader, writer client.Writer, names
 func Create(ctx context.Context, writer client.Writer, namespace string) error {
 	// Clients go by the pin, so there is nothing to renew.
 	const century = 100 * 365 * 24 * time.Hour
-	policy := pki.Policy{Name: "storage-provider", Validity: century, CAValidity: 2 * century, Leaves: map[string]pki.Request{"": {DNSNames: []string{"storage-provider"}, Server: true}}}
+	policy := pki.Policy{
+		Name:       "storage-provider",
+		Validity:   century,
+		CAValidity: 2 * century,
+		Leaves:     map[string]pki.Request{"": {DNSNames: []string{"storage-provider"}, Server: true}},
+	}
+
 	ring, err := pki.Keyring{}.Take(pki.Found, policy, time.Now())
 	signer, failure := rsa.GenerateKey(rand.Reader, 3072)
 	if err = errors.Join(err, failure); err != nil {
 		return err
 	}
-	return writer.Create(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: SecretName}, Data: map[string][]byte{
-		"seed": []byte(rand.Text() + rand.Text()), corev1.TLSCertKey: ring.Leaves[""].Cert, corev1.TLSPrivateKeyKey: ring.Leaves[""].Key,
-		"tickets.key": pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(signer)}),
-	}})
+
+	return writer.Create(ctx, &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: SecretName},
+		Data: map[string][]byte{
+			"seed":                  []byte(rand.Text() + rand.Text()),
+			corev1.TLSCertKey:       ring.Leaves[""].Cert,
+			corev1.TLSPrivateKeyKey: ring.Leaves[""].Key,
+			"tickets.key": pem.EncodeToMemory(&pem.Block{
+				Type:  "RSA PRIVATE KEY",
+				Bytes: x509.MarshalPKCS1PrivateKey(signer),
+			}),
+		},
+	})
 }

@@ -24,14 +24,22 @@ func ClusterKinds() []client.Object {
 
 // Identify takes OpenShift's identity where there is one, as Red Hat's operator does, and elsewhere the UID of kube-system.
 func Identify(ctx context.Context, view *component.View) (Cluster, error) {
-	system, version, dns := &corev1.Namespace{}, ClusterVersion.New(), DNS.New()
+	system := &corev1.Namespace{}
+	version := ClusterVersion.New()
+	dns := DNS.New()
 	err := client.IgnoreNotFound(view.Reference(ctx, client.ObjectKey{Name: metav1.NamespaceSystem}, system))
 	for name, object := range map[string]*unstructured.Unstructured{"version": version, "cluster": dns} {
 		served, failure := view.Serves(object)
 		if served {
 			failure = client.IgnoreNotFound(view.Reference(ctx, client.ObjectKey{Name: name}, object))
 		}
+
 		err = errors.Join(err, failure)
 	}
-	return Cluster{ID: cmp.Or(foreignkind.Text(version, "spec", "clusterID"), string(system.UID)), Name: foreignkind.Text(dns, "spec", "baseDomain"), Version: foreignkind.Text(version, "status", "desired", "version")}, err
+
+	return Cluster{
+		ID:      cmp.Or(foreignkind.Text(version, "spec", "clusterID"), string(system.UID)),
+		Name:    foreignkind.Text(dns, "spec", "baseDomain"),
+		Version: foreignkind.Text(version, "status", "desired", "version"),
+	}, err
 }

@@ -22,7 +22,8 @@ func (u Usage) Excess() (reason, description string) {
 	case exceeds(u.Used):
 		return "OverQuota", fmt.Sprintf("it uses %s of %s", u.Used, u.Quota)
 	case exceeds(u.Provisioned):
-		return "OverProvisioned", fmt.Sprintf("its volumes' sizes add up to %s, with a quota of %s", u.Provisioned, u.Quota)
+		return "OverProvisioned", fmt.Sprintf(
+			"its volumes' sizes add up to %s, with a quota of %s", u.Provisioned, u.Quota)
 	}
 
 	return "", ""

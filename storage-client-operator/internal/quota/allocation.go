@@ -44,7 +44,10 @@ func bytesOf(size resource.Quantity) int64 {
 
 // provisionedSize rounds up as ceph-csi does.
 func provisionedSize(driver string, bytes int64) int64 {
-	const mebibyte, gibibyte = 1 << 20, 1 << 30
+	const (
+		mebibyte = 1 << 20
+		gibibyte = 1 << 30
+	)
 
 	unit := int64(mebibyte)
 	switch {
@@ -145,6 +148,7 @@ func (a allocation) total() int64 {
 func (l limit) refusal(has inventory, reserved []request, wanted request) string {
 	a := l.allocation(has)
 	settled := a.total()
+
 	for _, each := range reserved {
 		a.add(each)
 	}
@@ -155,11 +159,15 @@ func (l limit) refusal(has inventory, reserved []request, wanted request) string
 	}
 
 	size := func(bytes int64) *resource.Quantity { return resource.NewQuantity(bytes, resource.BinarySI) }
-	excess := fmt.Sprintf("spec.resources.requests.storage: %s more would exceed the quota of StorageClient %s, of which %s of %s are taken",
+	excess := fmt.Sprintf(
+		"spec.resources.requests.storage: %s more would exceed the quota of StorageClient %s, "+
+			"of which %s of %s are taken",
 		size(growth), l.client, size(a.total()), size(l.bytes))
 
 	if settled+growth <= l.bytes {
-		return fmt.Sprintf("%s. That includes requests of the last %.0f seconds, so try again after those", excess, reservedFor.Seconds())
+		return fmt.Sprintf(
+			"%s. That includes requests of the last %.0f seconds, so try again after those",
+			excess, reservedFor.Seconds())
 	}
 
 	return excess + ". Delete volumes, or ask the provider's administrator for more"

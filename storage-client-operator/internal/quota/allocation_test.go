@@ -44,7 +44,10 @@ func claimOf(name, class, size, volume string) corev1.PersistentVolumeClaim {
 
 // volumeOf is called pv-CLAIM.
 func volumeOf(claim, uid, size, clusterID string) corev1.PersistentVolume {
-	source := &corev1.CSIPersistentVolumeSource{Driver: csi.RBDDriver, VolumeAttributes: map[string]string{"clusterID": clusterID}}
+	source := &corev1.CSIPersistentVolumeSource{
+		Driver:           csi.RBDDriver,
+		VolumeAttributes: map[string]string{"clusterID": clusterID},
+	}
 
 	return corev1.PersistentVolume{
 		ObjectMeta: metav1.ObjectMeta{Name: "pv-" + claim},
@@ -61,7 +64,12 @@ func TestWhatCountsAgainstAQuota(t *testing.T) {
 		claims  = []corev1.PersistentVolumeClaim
 		volumes = []corev1.PersistentVolume
 	)
-	bound := inventory{claims: claims{claimOf("a", "disks", "6Gi", "pv-a")}, volumes: volumes{volumeOf("a", "a", "6Gi", "own")}}
+
+	bound := inventory{
+		claims:  claims{claimOf("a", "disks", "6Gi", "pv-a")},
+		volumes: volumes{volumeOf("a", "a", "6Gi", "own")},
+	}
+
 	released := inventory{volumes: volumes{volumeOf("a", "gone", "60Gi", "own")}}
 
 	cases := map[string]struct {
@@ -70,11 +78,18 @@ func TestWhatCountsAgainstAQuota(t *testing.T) {
 		wanted   corev1.PersistentVolumeClaim
 		refusal  string
 	}{
-		"all of it":               {wanted: claimOf("b", "disks", "10Gi", "")},
-		"more than all":           {wanted: claimOf("b", "disks", "100Gi", ""), refusal: "100Gi more would exceed the quota of StorageClient shop"},
-		"more than an int64":      {wanted: claimOf("b", "disks", "1e30", ""), refusal: "would exceed"},
-		"a claim and its volume":  {has: bound, wanted: claimOf("b", "files", "4Gi", "")},
-		"both classes together":   {has: bound, wanted: claimOf("b", "files", "5Gi", ""), refusal: "6Gi of 10Gi are taken. Delete"},
+		"all of it": {wanted: claimOf("b", "disks", "10Gi", "")},
+		"more than all": {
+			wanted:  claimOf("b", "disks", "100Gi", ""),
+			refusal: "100Gi more would exceed the quota of StorageClient shop",
+		},
+		"more than an int64":     {wanted: claimOf("b", "disks", "1e30", ""), refusal: "would exceed"},
+		"a claim and its volume": {has: bound, wanted: claimOf("b", "files", "4Gi", "")},
+		"both classes together": {
+			has:     bound,
+			wanted:  claimOf("b", "files", "5Gi", ""),
+			refusal: "6Gi of 10Gi are taken. Delete",
+		},
 		"the driver's rounding":   {has: bound, wanted: claimOf("b", "disks", "4097Mi", ""), refusal: "5Gi more"},
 		"an expansion that fits":  {has: bound, wanted: claimOf("a", "disks", "10Gi", "pv-a")},
 		"an expansion beyond":     {has: bound, wanted: claimOf("a", "disks", "11Gi", "pv-a"), refusal: "5Gi more"},
@@ -85,7 +100,10 @@ func TestWhatCountsAgainstAQuota(t *testing.T) {
 			wanted: claimOf("a", "disks", "60Gi", ""),
 		},
 		"other storage": {
-			has:    inventory{claims: claims{claimOf("a", "local", "60Gi", "")}, volumes: volumes{volumeOf("c", "c", "60Gi", "foreign")}},
+			has: inventory{
+				claims:  claims{claimOf("a", "local", "60Gi", "")},
+				volumes: volumes{volumeOf("c", "c", "60Gi", "foreign")},
+			},
 			wanted: claimOf("b", "disks", "10Gi", ""),
 		},
 		"an exempt namespace": {
@@ -126,11 +144,19 @@ func TestAClassCountsIfItLeadsToTheClientsStorage(t *testing.T) {
 	owner.Status.Quota = new(resource.MustParse("1Gi"))
 
 	claim := func(name, client string) ocs.StorageClaim {
-		return ocs.StorageClaim{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: ocs.StorageClaimSpec{Type: ocs.Block, StorageClient: client}}
+		return ocs.StorageClaim{
+			ObjectMeta: metav1.ObjectMeta{Name: name},
+			Spec:       ocs.StorageClaimSpec{Type: ocs.Block, StorageClient: client},
+		}
 	}
+
 	class := func(name, provisioner, claim string) storagev1.StorageClass {
 		parameters := map[string]string{"clusterID": csi.Hash(claim)}
-		return storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: name}, Provisioner: provisioner, Parameters: parameters}
+		return storagev1.StorageClass{
+			ObjectMeta:  metav1.ObjectMeta{Name: name},
+			Provisioner: provisioner,
+			Parameters:  parameters,
+		}
 	}
 
 	found := limitOf(owner,

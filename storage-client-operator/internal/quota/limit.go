@@ -66,6 +66,7 @@ func limitOf(owner *ocs.StorageClient, claims []ocs.StorageClaim, classes []stor
 		}
 
 		l.clusterIDs.Insert(csi.Hash(claim.Name))
+
 		l.drivers[claim.Name] = csi.CephFSDriver
 		if claim.Spec.IsBlock() {
 			l.drivers[claim.Name] = csi.RBDDriver

@@ -67,7 +67,8 @@ func (s *Scope) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.R
 	after := before.DeepCopy()
 	i := slices.IndexFunc(after.Webhooks, func(w admissionregistrationv1.ValidatingWebhook) bool { return w.Name == WebhookName })
 	if i < 0 {
-		return reconcile.Result{}, fmt.Errorf("%s has no webhook %s, so no quota is enforced. Upgrade the chart", s.Configuration, WebhookName)
+		return reconcile.Result{}, fmt.Errorf(
+			"%s has no webhook %s, so no quota is enforced. Upgrade the chart", s.Configuration, WebhookName)
 	}
 
 	after.Webhooks[i].Rules, after.Webhooks[i].MatchConditions = scopeOf(limits)
@@ -86,6 +87,7 @@ func scopeOf(limits []limit) ([]admissionregistrationv1.RuleWithOperations, []ad
 	for _, each := range limits {
 		classes = slices.AppendSeq(classes, maps.Keys(each.drivers))
 	}
+
 	if len(classes) == 0 {
 		return nil, nil
 	}

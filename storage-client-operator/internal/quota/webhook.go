@@ -52,7 +52,9 @@ func (w *Webhook) Handle(ctx context.Context, review admission.Request) admissio
 	return admission.Allowed("")
 }
 
-func (w *Webhook) judge(ctx context.Context, claim *corev1.PersistentVolumeClaim, dryRun bool) (refusal string, _ error) {
+func (w *Webhook) judge(
+	ctx context.Context, claim *corev1.PersistentVolumeClaim, dryRun bool,
+) (refusal string, _ error) {
 	limits, err := readLimits(ctx, w.Live)
 	if err != nil {
 		return "", err
@@ -71,6 +73,7 @@ func (w *Webhook) judge(ctx context.Context, claim *corev1.PersistentVolumeClaim
 // reservation when the listing began.
 func (w *Webhook) reserve(ctx context.Context, l limit, wanted request, dryRun bool) (refusal string, _ error) {
 	listedAt := time.Now()
+
 	has, err := readInventory(ctx, w.Live)
 	if err != nil {
 		return "", err

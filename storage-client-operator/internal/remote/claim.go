@@ -17,10 +17,17 @@ type Claim struct {
 
 // Fulfill asks for the storage. It may be repeated.
 func (n Network) Fulfill(ctx context.Context, claim Claim) outcome.Outcome {
-	request := &providerpb.Claim{Name: claim.Name, ConsumerId: claim.ConsumerID, Profile: claim.Profile, EncryptionMethod: claim.EncryptionMethod}
+	request := &providerpb.Claim{
+		Name:             claim.Name,
+		ConsumerId:       claim.ConsumerID,
+		Profile:          claim.Profile,
+		EncryptionMethod: claim.EncryptionMethod,
+	}
+
 	if claim.Block {
 		request.Type = providerpb.Claim_TYPE_BLOCK
 	}
+
 	return n.exchange(ctx, claim.Session, func(ctx context.Context, c *connection) (string, error) {
 		_, err := c.FulfillStorageClaim(ctx, request)
 		return fulfillClaim, err
@@ -31,23 +38,31 @@ func (n Network) Fulfill(ctx context.Context, claim Claim) outcome.Outcome {
 func (n Network) Fetch(ctx context.Context, claim Claim) Grant {
 	var own, common *providerpb.Config
 	result := n.exchange(ctx, claim.Session, func(ctx context.Context, c *connection) (_ string, err error) {
-		if common, err = c.GetStorageConfig(ctx, &providerpb.Consumer{Id: claim.ConsumerID}); err != nil {
+		common, err = c.GetStorageConfig(ctx, &providerpb.Consumer{Id: claim.ConsumerID})
+		if err != nil {
 			return GetStorageConfig, err
 		}
+
 		own, err = c.GetStorageClaimConfig(ctx, &providerpb.ClaimName{Name: claim.Name, ConsumerId: claim.ConsumerID})
+
 		return getClaimConfig, err
 	})
+
 	var config Config
 	if result.Done() {
 		config, result = readConfig(common)
 	}
+
 	if !result.Done() {
 		return Grant{Outcome: result}
 	}
+
 	grant, result := readGrant(own, claim)
 	if !result.Done() {
 		return Grant{Outcome: result}
 	}
+
 	grant.Monitors = config.Monitors
+
 	return grant
 }

@@ -25,6 +25,7 @@ type Config struct {
 func unreadable(format string, args ...any) outcome.Outcome {
 	result := outcome.Blocked("UnreadableAnswer", format, args...)
 	result.Message = "the provider's answer is not used, because " + quote(result.Message)
+
 	return result
 }
 
@@ -36,6 +37,7 @@ func readConfig(answer *providerpb.Config) (config Config, _ outcome.Outcome) {
 			Data     string
 			Monitors []string
 		}
+
 		var sizes providerpb.Usage
 		var limits struct{ Quota corev1.ResourceQuotaSpec }
 		var err error
@@ -54,23 +56,28 @@ func readConfig(answer *providerpb.Config) (config Config, _ outcome.Outcome) {
 			config.Usage = sizes
 		case providerpb.KindQuota:
 			err = cmp.Or(json.Unmarshal(item.GetData(), &limits), json.Unmarshal(item.GetData(), &config.QuotaSpec))
+
 			if size, limited := limits.Quota.Hard[corev1.ResourceRequestsStorage]; limited {
 				config.Quota = &size
 			}
 		}
+
 		if err != nil {
 			return Config{}, unreadable("its %s %s is not the JSON of one", item.GetKind(), item.GetName())
 		}
 	}
+
 	// Only the typed list has the ports that go with the provider's mount options. After an upgrade, its
 	// ConfigMap may go on listing those of the older protocol.
 	config.Monitors = addresses(typed)
 	if len(config.Monitors) == 0 {
 		config.Monitors = addresses(named)
 	}
+
 	if len(config.Monitors) == 0 || len(config.Monitors) > mostMonitors {
 		return Config{}, unreadable("it has no monitor as HOST:PORT, or more than %d", mostMonitors)
 	}
+
 	return config, outcome.Done()
 }
 
@@ -80,6 +87,8 @@ func addresses(entries []string) (monitors []string) {
 			monitors = append(monitors, address)
 		}
 	}
+
 	slices.Sort(monitors)
+
 	return slices.Compact(monitors)
 }

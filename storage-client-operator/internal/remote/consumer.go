@@ -22,11 +22,14 @@ func (n Network) FirstPin(ctx context.Context, endpoint string) (pin string, res
 	result = n.exchange(ctx, Session{Provider: Provider{Endpoint: endpoint}}, func(ctx context.Context, c *connection) (string, error) {
 		err := c.requireSupported(ctx)
 		pin, _ = c.handshake()
+
 		return "", err
 	})
+
 	if pin != "" {
 		return pin, outcome.Done()
 	}
+
 	return "", result
 }
 
@@ -39,15 +42,19 @@ func (c *connection) requireSupported(ctx context.Context) error {
 	case codes.Unavailable, codes.DeadlineExceeded, codes.Canceled, codes.ResourceExhausted:
 		return err
 	}
+
 	return status.Error(codes.Unimplemented, "")
 }
 
 // Onboard may be repeated until it is acknowledged. It tries each version, which a provider checks before the ticket.
-func (n Network) Onboard(ctx context.Context, provider Provider, ticket, name string) (id, version string, result outcome.Outcome) {
+func (n Network) Onboard(
+	ctx context.Context, provider Provider, ticket, name string,
+) (id, version string, result outcome.Outcome) {
 	result = n.exchange(ctx, Session{Provider: provider}, func(ctx context.Context, c *connection) (_ string, err error) {
 		if err := c.requireSupported(ctx); err != nil {
 			return AcknowledgeOnboarding, err
 		}
+
 		var consumer *providerpb.Consumer
 		for _, version = range providerpb.Versions {
 			consumer, err = c.OnboardConsumer(ctx, &providerpb.Application{Ticket: ticket, Name: name, Version: version})
@@ -55,11 +62,15 @@ func (n Network) Onboard(ctx context.Context, provider Provider, ticket, name st
 				break
 			}
 		}
-		if id = consumer.GetId(); err == nil && id == "" {
+
+		id = consumer.GetId()
+		if err == nil && id == "" {
 			err = errors.New("it has answered with no ID")
 		}
+
 		return OnboardConsumer, err
 	})
+
 	return id, version, result
 }
 
@@ -97,39 +108,56 @@ func (n Network) Report(ctx context.Context, beat Heartbeat) (standing Standing)
 		if err := c.requireSupported(ctx); err != nil {
 			return getClaimConfig, err
 		}
+
 		reply, err := c.ReportStatus(ctx, &providerpb.Heartbeat{
-			ConsumerId: beat.ConsumerID, Version: beat.Version, ClientName: beat.ClientName,
-			ClusterId: beat.ClusterID, ClusterName: beat.ClusterName, PlatformVersion: beat.PlatformVersion,
+			ConsumerId:      beat.ConsumerID,
+			Version:         beat.Version,
+			ClientName:      beat.ClientName,
+			ClusterId:       beat.ClusterID,
+			ClusterName:     beat.ClusterName,
+			PlatformVersion: beat.PlatformVersion,
 		})
-		if standing.Channel = quote(reply.GetChannel()); err != nil {
+
+		standing.Channel = quote(reply.GetChannel())
+		if err != nil {
 			standing.Missed = judge(reportStatus, beat.redact(err))
 		}
+
 		answer, err = c.GetStorageConfig(ctx, &providerpb.Consumer{Id: beat.ConsumerID})
+
 		return GetStorageConfig, err
 	})
+
 	if result.Done() {
 		standing.Config, result = readConfig(answer)
 	}
+
 	if !result.Done() {
 		return Standing{Outcome: result}
 	}
+
 	standing.Silent = n.silent(ctx, standing.Monitors)
+
 	return standing
 }
 
 func (n Network) silent(ctx context.Context, monitors []string) []string {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
+
 	silent := slices.Clone(monitors)
 	var group sync.WaitGroup
 	for i, monitor := range monitors {
 		group.Go(func() {
 			if conn, err := n.dial(ctx, monitor); err == nil {
-				silent[i], _ = "", conn.Close()
+				silent[i] = ""
+				_ = conn.Close()
 			}
 		})
 	}
+
 	group.Wait()
+
 	return slices.DeleteFunc(silent, func(monitor string) bool { return monitor == "" })
 }
 
@@ -140,5 +168,6 @@ func VersionFor(channel, otherwise string) string {
 			return version
 		}
 	}
+
 	return otherwise
 }

@@ -32,13 +32,16 @@ func (c *connection) keepsData(ctx context.Context, consumerID string) (bool, er
 
 // giveUp makes a call that Red Hat's provider takes as leave to erase. Without consent it does so only at a
 // provider that keeps the data. It is done too if the provider does not know the consumer.
-func (n Network) giveUp(ctx context.Context, s Session, consent Consent, rpc string, call func(context.Context, *connection) error) outcome.Outcome {
+func (n Network) giveUp(
+	ctx context.Context, s Session, consent Consent, rpc string, call func(context.Context, *connection) error,
+) outcome.Outcome {
 	allowed := bool(consent)
 
 	result := n.exchange(ctx, s, func(ctx context.Context, c *connection) (_ string, err error) {
 		if !allowed {
 			allowed, err = c.keepsData(ctx, s.ConsumerID)
 		}
+
 		if err != nil || !allowed {
 			return rpc, err
 		}
@@ -50,7 +53,8 @@ func (n Network) giveUp(ctx context.Context, s Session, consent Consent, rpc str
 	case result.Reason == ReasonDisowned:
 		return outcome.Done()
 	case result.Done() && !allowed:
-		return outcome.Blocked(ReasonWouldErase, "the provider would erase the data, including any that no PersistentVolume names")
+		return outcome.Blocked(ReasonWouldErase,
+			"the provider would erase the data, including any that no PersistentVolume names")
 	}
 
 	return result

@@ -41,6 +41,7 @@ func (c *Class) SecretNames() (names []string) {
 			}
 		}
 	}
+
 	return names
 }
 
@@ -54,16 +55,21 @@ type profile struct {
 
 // readGrant decodes each resource by its kind, and skips those that it does not know.
 func readGrant(answer *providerpb.Config, claim Claim) (grant Grant, _ outcome.Outcome) {
-	className, offered := "cephfs", map[string]map[string]string{}
+	className := "cephfs"
+	offered := map[string]map[string]string{}
+
 	if claim.Block {
 		className = "ceph-rbd"
 	}
+
 	var typed profile
 	var group map[string]string
 	for _, item := range answer.GetResources() {
 		class := &Class{Labels: item.GetLabels(), Annotations: item.GetAnnotations()}
 		var into any = &class.Parameters
-		switch kind, ours := item.GetKind(), item.GetName() == className; {
+		kind := item.GetKind()
+		ours := item.GetName() == className
+		switch {
 		case kind == providerpb.KindClass && ours:
 			grant.Class = class
 		case kind == providerpb.KindSnapshotClass && ours:
@@ -75,36 +81,51 @@ func readGrant(answer *providerpb.Config, claim Claim) (grant Grant, _ outcome.O
 		case kind != providerpb.KindSecret:
 			continue
 		}
+
 		if json.Unmarshal(item.GetData(), into) != nil {
 			return Grant{}, unreadable("its %s %s is not the JSON of one", item.GetKind(), item.GetName())
-		} else if item.GetKind() == providerpb.KindSecret {
+		}
+
+		if item.GetKind() == providerpb.KindSecret {
 			offered[item.GetName()] = class.Parameters
 		}
 	}
+
 	if len(grant.Class.SecretNames()) == 0 {
-		return Grant{}, unreadable("it has no StorageClass %s with Secrets. The provider may hold a claim of this name with another type", className)
+		return Grant{}, unreadable(
+			"it has no StorageClass %s with Secrets. The provider may hold a claim of this name with another type",
+			className)
 	}
+
 	grant.Secrets = map[string]map[string]string{}
 	for _, name := range append(grant.Class.SecretNames(), grant.SnapshotClass.SecretNames()...) {
 		if !strings.HasPrefix(name, secretPrefix) || len(validation.IsDNS1123Subdomain(name)) > 0 || len(offered[name]) == 0 {
-			return Grant{}, unreadable("a class refers to the Secret %q, which is not in it, or is not called %s...", name, secretPrefix)
+			return Grant{}, unreadable(
+				"a class refers to the Secret %q, which is not in it, or is not called %s...", name, secretPrefix)
 		}
+
 		grant.Secrets[name] = offered[name]
 	}
+
 	parameters := grant.Class.Parameters
 	if claim.EncryptionMethod != "" && (parameters["encrypted"] != "true" || parameters["encryptionKMSID"] != claim.EncryptionMethod) {
 		return Grant{}, unreadable("its StorageClass would not encrypt with spec.encryptionMethod")
 	}
+
 	if claim.Block {
 		grant.RadosNamespace = cmp.Or(parameters["radosnamespace"], typed.RBD.RadosNamespace)
 		return grant, outcome.Done()
 	}
+
 	grant.SubvolumeGroup = cmp.Or(parameters["subvolumegroupname"], typed.CephFS.SubVolumeGroup)
 	grant.RadosNamespace = cmp.Or(group["radosNamespace"], typed.CephFS.RadosNamespace)
+
 	var options []string
 	for _, key := range slices.Sorted(maps.Keys(typed.CephFS.KernelMountOptions)) {
 		options = append(options, strings.TrimSuffix(key+"="+typed.CephFS.KernelMountOptions[key], "="))
 	}
+
 	grant.KernelMountOptions = strings.Join(options, ",")
+
 	return grant, outcome.Done()
 }

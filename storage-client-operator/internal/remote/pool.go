@@ -17,29 +17,39 @@ type Pool struct {
 // borrow returns a connection that is good for one Deadline, and what to call after it. A nil pool shares nothing.
 func (p *Pool) borrow(n Network, provider Provider) (c *connection, release func() error, err error) {
 	if p == nil {
-		if c, err = n.connect(provider); err != nil {
+		c, err = n.connect(provider)
+		if err != nil {
 			return nil, nil, err
 		}
+
 		return c, c.close, nil
 	}
+
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if c = p.open[provider]; c == nil {
-		if c, err = n.connect(provider); err != nil {
+
+	c = p.open[provider]
+	if c == nil {
+		c, err = n.connect(provider)
+		if err != nil {
 			return nil, nil, err
 		}
+
 		if p.open == nil {
 			p.open = map[Provider]*connection{}
 		}
+
 		p.open[provider] = c
 		time.AfterFunc(sharedFor, func() { p.retire(c) })
 	}
+
 	return c, func() error { return nil }, nil
 }
 
 func (p *Pool) retire(c *connection) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	delete(p.open, c.provider)
 	time.AfterFunc(Deadline, func() { _ = c.close() })
 }

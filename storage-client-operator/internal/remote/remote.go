@@ -50,9 +50,11 @@ type Network struct {
 func CheckEndpoint(endpoint string) (string, error) {
 	endpoint = strings.TrimSpace(endpoint)
 	host, digits, err := net.SplitHostPort(endpoint)
-	if port, invalid := strconv.ParseUint(digits, 10, 16); err != nil || invalid != nil || port == 0 || host == "" || strings.ContainsAny(host, "/@ \t\n") {
+	port, invalid := strconv.ParseUint(digits, 10, 16)
+	if err != nil || invalid != nil || port == 0 || host == "" || strings.ContainsAny(host, "/@ \t\n") {
 		return "", errors.New("must be a host and a port with no scheme, such as storage.example:31659")
 	}
+
 	return endpoint, nil
 }
 
@@ -60,6 +62,7 @@ func (n Network) dial(ctx context.Context, address string) (net.Conn, error) {
 	if n.Dial != nil {
 		return n.Dial(ctx, address)
 	}
+
 	return (&net.Dialer{}).DialContext(ctx, "tcp", address)
 }
 
@@ -78,60 +81,83 @@ func (n Network) connect(provider Provider) (*connection, error) {
 	c := &connection{provider: provider}
 	options := []grpc.DialOption{
 		grpc.WithTransportCredentials(credentials.NewTLS(&tls.Config{
-			MinVersion: tls.VersionTLS12, InsecureSkipVerify: true, //nolint:gosec // VerifyConnection does it.
-			VerifyConnection: c.verify,
+			MinVersion:         tls.VersionTLS12,
+			InsecureSkipVerify: true, //nolint:gosec // VerifyConnection does it.
+			VerifyConnection:   c.verify,
 		})),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(largestAnswer)), grpc.WithDisableServiceConfig(),
 	}
+
 	// With no dialer of ours, gRPC honours HTTPS_PROXY.
 	if n.Dial != nil {
 		options = append(options, grpc.WithContextDialer(n.Dial))
 	}
+
 	if n.Intercept != nil {
 		options = append(options, grpc.WithUnaryInterceptor(n.Intercept))
 	}
+
 	conn, err := grpc.NewClient("passthrough:///"+provider.Endpoint, options...)
 	if err != nil {
 		return nil, err
 	}
+
 	c.OCSProviderClient, c.close = providerpb.NewOCSProviderClient(conn), conn.Close
+
 	return c, nil
 }
 
 func (c *connection) verify(state tls.ConnectionState) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.shown, c.distrust = ticket.PinOf(state.PeerCertificates[0]), c.provider.verify(state.PeerCertificates)
+
+	c.shown = ticket.PinOf(state.PeerCertificates[0])
+	c.distrust = c.provider.verify(state.PeerCertificates)
+
 	return c.distrust
 }
 
 func (c *connection) handshake() (shown string, distrust error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+
 	return c.shown, c.distrust
 }
 
 // verify refuses everybody if there is neither a CA nor a pin.
 func (p Provider) verify(chain []*x509.Certificate) error {
 	if shown := ticket.PinOf(chain[0]); p.CA == "" && shown != p.Pin {
-		return fmt.Errorf("its key is %s, and not the pinned one. If the provider's administrator confirms it, put it in spec.tls.pin", shown)
-	} else if p.CA == "" {
+		return fmt.Errorf(
+			"its key is %s, and not the pinned one. "+
+				"If the provider's administrator confirms it, put it in spec.tls.pin", shown)
+	}
+
+	if p.CA == "" {
 		return nil
 	}
+
 	options := x509.VerifyOptions{DNSName: p.ServerName, Roots: x509.NewCertPool(), Intermediates: x509.NewCertPool()}
 	if options.DNSName == "" {
 		options.DNSName, _, _ = net.SplitHostPort(p.Endpoint)
 	}
+
 	options.Roots.AppendCertsFromPEM([]byte(p.CA))
+
 	for _, certificate := range chain[1:] {
 		options.Intermediates.AddCert(certificate)
 	}
+
 	_, err := chain[0].Verify(options)
+
 	// That error has the present time in it.
-	if invalid, is := errors.AsType[x509.CertificateInvalidError](err); is && invalid.Reason == x509.Expired {
+	invalid, is := errors.AsType[x509.CertificateInvalidError](err)
+	if is && invalid.Reason == x509.Expired {
 		return errors.New("its certificate has expired, or is not valid yet")
-	} else if err != nil {
+	}
+
+	if err != nil {
 		return fmt.Errorf("%w. Check spec.tls.caBundle and spec.tls.serverName", err)
 	}
+
 	return nil
 }

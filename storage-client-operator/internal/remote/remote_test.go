@@ -29,13 +29,16 @@ func says(reason, text string) OmegaMatcher {
 }
 
 func onboarded(t *testing.T, minor int) (*WithT, *remotetest.Provider, remote.Network, remote.Session) {
-	g, p := NewWithT(t), remotetest.New(1, minor)
-	network, session := remotetest.Network(nil, p), remote.Session{Provider: remote.Provider{Endpoint: p.Endpoint, Pin: p.Pin()}}
+	g := NewWithT(t)
+	p := remotetest.New(1, minor)
+	network := remotetest.Network(nil, p)
+	session := remote.Session{Provider: remote.Provider{Endpoint: p.Endpoint, Pin: p.Pin()}}
 	id, version, result := network.Onboard(t.Context(), session.Provider, valid, "cluster")
 	g.Expect(result).To(done)
 	g.Expect(version).To(Equal(pb.Versions[18-minor]))
 	session.ConsumerID = id
 	g.Expect(network.Acknowledge(t.Context(), session)).To(done)
+
 	return g, p, network, session
 }
 
@@ -44,22 +47,43 @@ func TestWireBytes(t *testing.T) {
 	for golden, message := range map[string]proto.Message{
 		"0a0174 12016e 1a0176": &pb.Application{Ticket: "t", Name: "n", Version: "v"},
 		"0a0169":               &pb.Consumer{Id: "i"},
-		"0a0169 120170 1a0176 220163 2a016e 32016c": &pb.Heartbeat{ConsumerId: "i", PlatformVersion: "p", Version: "v", ClusterId: "c", ClusterName: "n", ClientName: "l"},
-		"0a0163":                           &pb.HeartbeatReply{Channel: "c"},
-		"0a016e 120169 1a0165 2001 2a0170": &pb.Claim{Name: "n", ConsumerId: "i", EncryptionMethod: "e", Type: pb.Claim_TYPE_BLOCK, Profile: "p"},
-		"0a016e":                           &pb.Claim{Name: "n", Type: pb.Claim_TYPE_SHARED_FILE},
-		"0a016e 120169":                    &pb.ClaimName{Name: "n", ConsumerId: "i"},
+		"0a0169 120170 1a0176 220163 2a016e 32016c": &pb.Heartbeat{
+			ConsumerId:      "i",
+			PlatformVersion: "p",
+			Version:         "v",
+			ClusterId:       "c",
+			ClusterName:     "n",
+			ClientName:      "l",
+		},
+		"0a0163": &pb.HeartbeatReply{Channel: "c"},
+		"0a016e 120169 1a0165 2001 2a0170": &pb.Claim{
+			Name:             "n",
+			ConsumerId:       "i",
+			EncryptionMethod: "e",
+			Type:             pb.Claim_TYPE_BLOCK,
+			Profile:          "p",
+		},
+		"0a016e":        &pb.Claim{Name: "n", Type: pb.Claim_TYPE_SHARED_FILE},
+		"0a016e 120169": &pb.ClaimName{Name: "n", ConsumerId: "i"},
 		"0a1a 0a016e 12016b 1a027b7d 22060a0161120162 2a060a0163120164": &pb.Config{Resources: []*pb.Resource{
-			{Name: "n", Kind: "k", Data: []byte("{}"), Labels: map[string]string{"a": "b"}, Annotations: map[string]string{"c": "d"}},
+			{
+				Name:        "n",
+				Kind:        "k",
+				Data:        []byte("{}"),
+				Labels:      map[string]string{"a": "b"},
+				Annotations: map[string]string{"c": "d"},
+			},
 		}},
 	} {
 		encoded, err := proto.Marshal(message)
 		NewWithT(t).Expect(hex.EncodeToString(encoded), err).To(Equal(strings.ReplaceAll(golden, " ", "")))
 	}
+
 	var methods []string
 	for _, method := range pb.OCSProvider_ServiceDesc.Methods {
 		methods = append(methods, method.MethodName)
 	}
+
 	NewWithT(t).Expect(pb.OCSProvider_ServiceDesc.ServiceName + "/" + strings.Join(methods, " ")).To(Equal("provider.OCSProvider/OnboardConsumer AcknowledgeOnboarding " +
 		"GetStorageConfig ReportStatus OffboardConsumer FulfillStorageClaim GetStorageClaimConfig RevokeStorageClaim GetDesiredClientState"))
 }
@@ -67,15 +91,20 @@ func TestWireBytes(t *testing.T) {
 func TestAPoolSharesAConnectionBrieflyAndOnlyUnderOnePin(t *testing.T) {
 	g, p, network, session := onboarded(t, 18)
 	var dialled atomic.Int32
-	dial, claim := network.Dial, remote.Claim{Session: session, Name: "b", Block: true}
+	dial := network.Dial
+	claim := remote.Claim{Session: session, Name: "b", Block: true}
+
 	network.Pool, network.Dial = &remote.Pool{}, func(ctx context.Context, address string) (net.Conn, error) {
 		dialled.Add(1)
 		return dial(ctx, address)
 	}
+
 	began := time.Now()
+
 	for range 50 {
 		g.Expect(network.Fulfill(t.Context(), claim)).To(done)
 	}
+
 	g.Expect(dialled.Load()).To(BeNumerically("<=", 1+time.Since(began)/time.Second))
 
 	misled := claim
@@ -95,7 +124,8 @@ func TestEachSupportedReleaseServesBothTypes(t *testing.T) {
 		g.Expect(remote.VersionFor(standing.Channel, "")).To(Equal(pb.Versions[18-minor]))
 		g.Expect(standing.Quota != nil).To(Equal(minor > 16))
 
-		block, file := remote.Claim{Session: session, Name: "b", Block: true, EncryptionMethod: "vault"}, remote.Claim{Session: session, Name: "f"}
+		block := remote.Claim{Session: session, Name: "b", Block: true, EncryptionMethod: "vault"}
+		file := remote.Claim{Session: session, Name: "f"}
 		g.Expect(network.Fetch(t.Context(), block).Reason).To(Equal(remote.ReasonNoClaim))
 		g.Expect([]outcome.Outcome{network.Fulfill(t.Context(), block), network.Fulfill(t.Context(), file)}).To(HaveEach(done))
 		g.Expect(network.Fetch(t.Context(), block)).To(And(HaveField("RadosNamespace", HavePrefix("place-")), HaveField("Secrets", HaveLen(2))))
@@ -109,7 +139,8 @@ func TestEachSupportedReleaseServesBothTypes(t *testing.T) {
 
 func TestALaterProviderIsRecognisedAndGetsNoTicket(t *testing.T) {
 	g, p, network, session := onboarded(t, 18)
-	p.Minor, p.Calls = 19, nil
+	p.Minor = 19
+	p.Calls = nil
 	_, _, result := network.Onboard(t.Context(), session.Provider, valid, "other")
 	g.Expect(result).To(says(remote.ReasonUnsupported, "4.19"))
 	g.Expect(network.Report(t.Context(), remote.Heartbeat{Session: session})).To(says(remote.ReasonUnsupported, "4.19"))
@@ -130,6 +161,7 @@ func TestNothingIsSentToAProviderThatIsNotRecognised(t *testing.T) {
 		_, _, result := network.Onboard(t.Context(), provider, valid, "other")
 		g.Expect(result).To(says(remote.ReasonUntrusted, cause))
 	}
+
 	pin, _ := network.FirstPin(t.Context(), p.Endpoint)
 	g.Expect(pin).To(Equal(p.Pin()))
 	g.Expect(p.Calls).To(BeEmpty())
@@ -144,6 +176,7 @@ func TestEachRefusalHasItsCauseAndNoCredential(t *testing.T) {
 		_, _, result := network.Onboard(t.Context(), session.Provider, text, name)
 		return result
 	}
+
 	g.Expect(onboard(valid, "cluster").Reason).To(Equal("TokenAlreadyUsed"))
 	g.Expect(onboard(valid, "other").Reason).To(Equal("TokenAlreadyUsed"))
 	g.Expect(onboard(remotetest.Ticket(ticket.Ticket{ID: "old", Expiry: 1}), "other")).To(says("TokenInvalid", "ticket (redacted)"))
@@ -171,11 +204,18 @@ func TestAProviderCannotNameOtherSecrets(t *testing.T) {
 		config.Resources = append(config.Resources, pb.NewResource("Secret", "webhook", map[string]string{"a": "b"}), pb.NewResource("StorageClass", "unknown", 1))
 	}
 	g.Expect(network.Fetch(t.Context(), claim).Secrets).To(And(HaveLen(2), Not(HaveKey("webhook"))))
+
 	const staging = "csi.storage.k8s.io/node-stage-secret-name"
-	for _, extra := range []map[string]string{{staging: "webhook"}, {staging: "ceph-client-of-another"}, {staging: "${pvc.name}"}, {"encrypted": "false"}} {
+	for _, extra := range []map[string]string{
+		{staging: "webhook"},
+		{staging: "ceph-client-of-another"},
+		{staging: "${pvc.name}"},
+		{"encrypted": "false"},
+	} {
 		p.Extra = extra
 		g.Expect(network.Fetch(t.Context(), claim)).To(And(HaveField("Reason", "UnreadableAnswer"), HaveField("Secrets", BeEmpty())))
 	}
+
 	p.Extra = map[string]string{"large": strings.Repeat("x", 2<<20)}
 	g.Expect(network.Fetch(t.Context(), claim)).To(says("ProviderLimit", "larger than max"))
 }

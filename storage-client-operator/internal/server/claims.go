@@ -22,38 +22,60 @@ import (
 const mostShares = 100
 
 // shareOf returns nil if the consumer has never had the claim.
-func (s *Server) shareOf(ctx context.Context, id, claim string) (*storage.StorageConsumer, *storage.StorageShare, error) {
+func (s *Server) shareOf(
+	ctx context.Context, id, claim string,
+) (*storage.StorageConsumer, *storage.StorageShare, error) {
 	c, err := s.authenticate(ctx, id, storage.Active)
 	if err != nil {
 		return nil, nil, err
-	} else if len(validation.IsDNS1123Subdomain(claim)) > 0 {
+	}
+
+	if len(validation.IsDNS1123Subdomain(claim)) > 0 {
 		return nil, nil, grpcstatus.Error(codes.InvalidArgument, "a claim's name must be a DNS name")
 	}
+
 	found := &storage.StorageShare{}
-	if err := s.Live.Get(ctx, client.ObjectKey{Namespace: s.Namespace, Name: share.Name(c.Spec.Tenant, claim)}, found); err != nil {
+	if err := s.Live.Get(ctx, client.ObjectKey{
+		Namespace: s.Namespace,
+		Name:      share.Name(c.Spec.Tenant, claim),
+	}, found); err != nil {
 		return c, nil, client.IgnoreNotFound(err)
 	}
+
 	return c, found, nil
 }
 
 // specFor takes a pool only from the offer.
 func (o Offer) specFor(c *storage.StorageConsumer, request *pb.Claim) (storage.StorageShareSpec, error) {
-	spec := storage.StorageShareSpec{Consumer: c.Name, Tenant: c.Spec.Tenant, Claim: request.GetName(), EncryptionMethod: request.GetEncryptionMethod(), State: storage.Granted}
+	spec := storage.StorageShareSpec{
+		Consumer:         c.Name,
+		Tenant:           c.Spec.Tenant,
+		Claim:            request.GetName(),
+		EncryptionMethod: request.GetEncryptionMethod(),
+		State:            storage.Granted,
+	}
+
 	pools := o.BlockPools
 	if request.GetType() == pb.Claim_TYPE_SHARED_FILE {
-		pools, spec.FileSystem = o.DataPools, o.FileSystem
+		pools = o.DataPools
+		spec.FileSystem = o.FileSystem
 	} else if request.GetType() != pb.Claim_TYPE_BLOCK {
 		pools = nil
 	}
+
 	switch {
 	case len(pools) == 0:
-		return spec, grpcstatus.Error(codes.FailedPrecondition, "this provider offers no storage of that type. Delete the claim")
+		return spec, grpcstatus.Error(codes.FailedPrecondition,
+			"this provider offers no storage of that type. Delete the claim")
 	case request.GetProfile() != "" && !slices.Contains(pools, request.GetProfile()):
 		return spec, grpcstatus.Error(codes.InvalidArgument, "spec.storageProfile must be one of: "+strings.Join(pools, ", "))
 	case spec.EncryptionMethod != "" && (spec.FileSystem != "" || len(spec.EncryptionMethod) > validation.DNS1123SubdomainMaxLength):
-		return spec, grpcstatus.Error(codes.InvalidArgument, "spec.encryptionMethod is for block storage only, and has at most 253 characters")
+		return spec, grpcstatus.Error(codes.InvalidArgument,
+			"spec.encryptionMethod is for block storage only, and has at most 253 characters")
 	}
+
 	spec.Pool = cmp.Or(request.GetProfile(), pools[0])
+
 	return spec, nil
 }
 
@@ -64,6 +86,7 @@ func (s *Server) FulfillStorageClaim(ctx context.Context, request *pb.Claim) (*p
 		if err != nil {
 			return err
 		}
+
 		spec, err := s.specFor(c, request)
 		switch {
 		case err != nil:
@@ -77,8 +100,11 @@ func (s *Server) FulfillStorageClaim(ctx context.Context, request *pb.Claim) (*p
 		case held.Spec.State == storage.Granted:
 			return nil
 		}
+
 		// Skipping a generation leaves no earlier key valid.
-		held.Spec.State, held.Spec.KeyGeneration = storage.Granted, held.Spec.KeyGeneration+2
+		held.Spec.State = storage.Granted
+		held.Spec.KeyGeneration = held.Spec.KeyGeneration + 2
+
 		return s.Client.Update(ctx, held)
 	})
 }
@@ -90,10 +116,13 @@ func (s *Server) createShare(ctx context.Context, c *storage.StorageConsumer, sp
 	}
 
 	if len(shares) >= mostShares {
-		return grpcstatus.Errorf(codes.FailedPrecondition, "a consumer can have %d shares, revoked ones included. Have some purged", mostShares)
+		return grpcstatus.Errorf(codes.FailedPrecondition,
+			"a consumer can have %d shares, revoked ones included. Have some purged", mostShares)
 	}
+
 	if _, excess := consumer.Excess(c); excess != "" {
-		return grpcstatus.Errorf(codes.FailedPrecondition, "the consumer is over its quota: %s. Delete volumes, or ask for more", excess)
+		return grpcstatus.Errorf(codes.FailedPrecondition,
+			"the consumer is over its quota: %s. Delete volumes, or ask for more", excess)
 	}
 
 	created := &storage.StorageShare{
@@ -111,7 +140,9 @@ func (s *Server) RevokeStorageClaim(ctx context.Context, request *pb.ClaimName) 
 		if err != nil || held == nil || held.Spec.State != storage.Granted {
 			return err
 		}
+
 		held.Spec.State = storage.Revoked
+
 		return s.Client.Update(ctx, held)
 	})
 }
@@ -121,18 +152,25 @@ func (s *Server) GetStorageClaimConfig(ctx context.Context, request *pb.ClaimNam
 	c, held, err := s.shareOf(ctx, request.GetConsumerId(), request.GetName())
 	if err != nil {
 		return nil, err
-	} else if held == nil || held.Spec.State != storage.Granted {
+	}
+	if held == nil || held.Spec.State != storage.Granted {
 		return nil, grpcstatus.Error(codes.NotFound, "the consumer has no such claim")
 	}
+
 	secret := &corev1.Secret{}
 	if err := s.Client.Get(ctx, client.ObjectKeyFromObject(held), secret); client.IgnoreNotFound(err) != nil {
 		return nil, err
 	}
-	if provisioner, _ := share.Users(held.Name, c.Spec.TicketID, held.Spec.KeyGeneration); string(secret.Data[share.ProvisionerID]) != provisioner {
-		return nil, grpcstatus.Errorf(codes.Unavailable, "StorageShare %s is being prepared. If that lasts, its status at the provider says why", held.Name)
+
+	provisioner, _ := share.Users(held.Name, c.Spec.TicketID, held.Spec.KeyGeneration)
+	if string(secret.Data[share.ProvisionerID]) != provisioner {
+		return nil, grpcstatus.Errorf(codes.Unavailable,
+			"StorageShare %s is being prepared. If that lasts, its status at the provider says why", held.Name)
 	}
+
 	if len(c.Status.Monitors) == 0 {
 		return nil, errNoMonitors
 	}
+
 	return &pb.Config{Resources: claimResources(held, secret, c.Status.Monitors)}, nil
 }

@@ -12,13 +12,17 @@ import (
 
 func TestAShareIsInAPoolThatIsOnOfferForItsType(t *testing.T) {
 	offer := Offer{BlockPools: []string{"rbd", "ssd"}, FileSystem: "files", DataPools: []string{"data"}}
-	pools := map[pb.Claim_Type][]string{pb.Claim_TYPE_BLOCK: offer.BlockPools, pb.Claim_TYPE_SHARED_FILE: offer.DataPools}
+	pools := map[pb.Claim_Type][]string{
+		pb.Claim_TYPE_BLOCK:       offer.BlockPools,
+		pb.Claim_TYPE_SHARED_FILE: offer.DataPools,
+	}
 
 	rapid.Check(t, func(t *rapid.T) {
 		request := &pb.Claim{
 			Type:    pb.Claim_Type(rapid.Int32Range(0, 2).Draw(t, "type")),
 			Profile: rapid.OneOf(rapid.SampledFrom([]string{"", "rbd", "ssd", "data"}), rapid.String()).Draw(t, "profile"),
 		}
+
 		offered := pools[request.GetType()]
 		valid := len(offered) > 0 && (request.GetProfile() == "" || slices.Contains(offered, request.GetProfile()))
 

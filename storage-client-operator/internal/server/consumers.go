@@ -28,24 +28,33 @@ func (s *Server) OnboardConsumer(ctx context.Context, request *pb.Application) (
 		return strings.HasPrefix(request.GetVersion(), strings.TrimSuffix(version, "0"))
 	}) {
 		return nil, grpcstatus.Error(codes.FailedPrecondition, "this provider speaks the versions 4.16 to 4.18")
-	} else if len(validation.IsDNS1123Subdomain(request.GetName())) > 0 {
+	}
+
+	if len(validation.IsDNS1123Subdomain(request.GetName())) > 0 {
 		return nil, grpcstatus.Error(codes.InvalidArgument, "the consumer's name must be a DNS name")
 	}
+
 	signed, err := ticket.Parse(request.GetTicket())
 	if err == nil {
 		err = signed.Verify(&s.Keys.Signer.PublicKey)
 	}
+
 	if err != nil {
 		return nil, grpcstatus.Error(codes.InvalidArgument, err.Error())
 	}
+
 	err = update(func() error {
 		c, err := s.find(ctx, func(spec storage.StorageConsumerSpec) bool { return spec.TicketID == signed.ID })
 		if err != nil {
 			return err
-		} else if c == nil {
+		}
+		if c == nil {
 			return grpcstatus.Error(codes.InvalidArgument, "the ticket has been withdrawn, or replaced by a newer one")
 		}
-		switch reply = (&pb.Consumer{Id: s.Keys.ConsumerID(c.Spec)}); {
+
+		reply = (&pb.Consumer{Id: s.Keys.ConsumerID(c.Spec)})
+
+		switch {
 		case c.Spec.State == storage.Onboarding && c.Spec.ClientName == request.GetName():
 			return nil
 		case c.Spec.State != storage.Invited:
@@ -53,9 +62,13 @@ func (s *Server) OnboardConsumer(ctx context.Context, request *pb.Application) (
 		case time.Now().After(signed.Expires()):
 			return grpcstatus.Error(codes.InvalidArgument, "the ticket expired at "+signed.Expires().Format(time.RFC3339))
 		}
-		c.Spec.State, c.Spec.ClientName = storage.Onboarding, request.GetName()
+
+		c.Spec.State = storage.Onboarding
+		c.Spec.ClientName = request.GetName()
+
 		return s.Client.Update(ctx, c)
 	})
+
 	return reply, err
 }
 
@@ -65,7 +78,9 @@ func (s *Server) move(ctx context.Context, id string, to storage.ConsumerState) 
 		if err != nil || c.Spec.State == to {
 			return err
 		}
+
 		c.Spec.State = to
+
 		return s.Client.Update(ctx, c)
 	})
 }
@@ -86,10 +101,12 @@ func (s *Server) ReportStatus(ctx context.Context, request *pb.Heartbeat) (*pb.H
 	if err != nil {
 		return nil, err
 	}
+
 	key := consumer.LeaseKey(c)
 	lease := coordinationv1ac.Lease(key.Name, key.Namespace).WithLabels(map[string]string{"app.kubernetes.io/managed-by": share.Operator}).
 		WithOwnerReferences(metav1ac.OwnerReference().WithAPIVersion(storage.GroupVersion.String()).WithKind("StorageConsumer").WithName(c.Name).WithUID(c.UID)).
 		WithSpec(coordinationv1ac.LeaseSpec().WithHolderIdentity(c.Name).WithRenewTime(metav1.NowMicro()))
+
 	return &pb.HeartbeatReply{}, s.Client.Apply(ctx, lease, client.FieldOwner(share.Operator), client.ForceOwnership)
 }
 
@@ -100,9 +117,12 @@ func (s *Server) GetStorageConfig(ctx context.Context, request *pb.Consumer) (*p
 	c, err := s.authenticate(ctx, request.GetId(), storage.Active)
 	if err != nil {
 		return nil, err
-	} else if len(c.Status.Monitors) == 0 {
+	}
+	if len(c.Status.Monitors) == 0 {
 		return nil, errNoMonitors
 	}
+
 	shares, err := share.Of(ctx, s.Client, c)
+
 	return &pb.Config{Resources: commonResources(c, shares)}, err
 }

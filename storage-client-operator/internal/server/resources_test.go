@@ -22,6 +22,7 @@ var (
 // offerFor returns what a client is told about a share, as YAML.
 func offerFor(t *testing.T, spec storage.StorageShareSpec, monitors ...string) string {
 	held := &storage.StorageShare{ObjectMeta: metav1.ObjectMeta{Name: "share-0123"}, Spec: spec}
+
 	secret := &corev1.Secret{Data: map[string][]byte{
 		share.ProvisionerID:  []byte("provisioner"),
 		share.ProvisionerKey: []byte("one"),
@@ -48,7 +49,8 @@ func TestGoldenOffers(t *testing.T) {
 
 func TestTheKernelIsToldTheProtocolOfTheMonitorsPorts(t *testing.T) {
 	g := NewWithT(t)
-	newer, older := "a=192.0.2.1:3300", "b=192.0.2.2:6789"
+	newer := "a=192.0.2.1:3300"
+	older := "b=192.0.2.2:6789"
 
 	g.Expect(offerFor(t, fileShare, newer, older)).To(ContainSubstring("ms_mode: prefer-crc"))
 	g.Expect(offerFor(t, fileShare, older)).NotTo(ContainSubstring("ms_mode"))

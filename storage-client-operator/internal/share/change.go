@@ -47,6 +47,7 @@ func (o *operator) change(ctx context.Context, pass *component.Pass, s State) (o
 	key := client.ObjectKeyFromObject(s.share)
 	s.wish = wishOf(s.share, consumer)
 	s.sight = o.poller.Refresh(ctx, key, s.wish)
+
 	if err := pass.Confirm(ctx); err != nil {
 		return outcome.Outcome{}, err
 	}
@@ -80,7 +81,9 @@ func (s State) afterChanges() outcome.Outcome {
 	return outcome.Done()
 }
 
-func (o *operator) applyAll(ctx context.Context, pass *component.Pass, s State, changes []change) (outcome.Outcome, error) {
+func (o *operator) applyAll(
+	ctx context.Context, pass *component.Pass, s State, changes []change,
+) (outcome.Outcome, error) {
 	// A connection that cannot be ended does not save its key.
 	var disconnectErr error
 

@@ -89,6 +89,7 @@ func hostsOf(connections []ceph.Connection) []string {
 	for _, connection := range connections {
 		hosts = append(hosts, connection.Host().String())
 	}
+
 	slices.Sort(hosts)
 
 	return slices.Compact(hosts)

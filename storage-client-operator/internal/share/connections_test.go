@@ -20,13 +20,19 @@ func TestAShareSaysThatAccessHasEndedOnlyOnceItHas(t *testing.T) {
 		listingProblem string
 		want           string
 	}{
-		"no connection":              {want: "False DataKept"},
-		"a blocked connection":       {connections: connectionOf("old-node", true), want: "False DataKept"},
-		"an open connection":         {connections: connectionOf("old-node", false), want: "True ConnectionsOpen"},
-		"a holder without a user":    {connections: connectionOf("", false), want: "True ConnectionsOpen"},
-		"a connection with no nonce": {connections: []ceph.Connection{{Address: "192.0.2.7:0/0"}}, want: "True ConnectionsOpen"},
-		"a listing that fails":       {listingProblem: "access denied", want: "Unknown ConnectionsUnknown"},
-		"a blocked provisioner":      {connections: connectionOf("old-provisioner", true), want: "True ManagerReachable"},
+		"no connection":           {want: "False DataKept"},
+		"a blocked connection":    {connections: connectionOf("old-node", true), want: "False DataKept"},
+		"an open connection":      {connections: connectionOf("old-node", false), want: "True ConnectionsOpen"},
+		"a holder without a user": {connections: connectionOf("", false), want: "True ConnectionsOpen"},
+		"a connection with no nonce": {
+			connections: []ceph.Connection{{Address: "192.0.2.7:0/0"}},
+			want:        "True ConnectionsOpen",
+		},
+		"a listing that fails": {listingProblem: "access denied", want: "Unknown ConnectionsUnknown"},
+		"a blocked provisioner": {
+			connections: connectionOf("old-provisioner", true),
+			want:        "True ManagerReachable",
+		},
 	}
 
 	for name, each := range cases {
@@ -42,7 +48,12 @@ func TestAShareSaysThatAccessHasEndedOnlyOnceItHas(t *testing.T) {
 
 func TestAShareNamesTheHostsThatTheNextRotationWouldCutOff(t *testing.T) {
 	g := NewWithT(t)
-	s := State{wish: wish{granted: true, current: [2]string{"new-provisioner", "new-node"}, previous: [2]string{"old-provisioner", "old-node"}}}
+
+	s := State{wish: wish{
+		granted:  true,
+		current:  [2]string{"new-provisioner", "new-node"},
+		previous: [2]string{"old-provisioner", "old-node"},
+	}}
 
 	s.sight.connections = connectionOf("new-node", false)
 	g.Expect(s.keysCurrent().Reason).To(Equal("NoEarlierKeyInUse"))

@@ -37,6 +37,7 @@ func wishOf(share *storage.StorageShare, consumer *storage.StorageConsumer) (w w
 	if !w.granted {
 		return w
 	}
+
 	if quota := consumer.Spec.Quota; quota != nil && share.Spec.FileSystem != "" {
 		w.limit = quota.Value()
 	}
@@ -45,6 +46,7 @@ func wishOf(share *storage.StorageShare, consumer *storage.StorageConsumer) (w w
 	w.mayUnfence = consumer.Spec.AllowUnfencing
 	w.current[0], w.current[1] = Users(share.Name, consumer.Spec.TicketID, share.Spec.KeyGeneration)
 	w.previous[0], w.previous[1] = Users(share.Name, consumer.Spec.TicketID, share.Spec.KeyGeneration-1)
+
 	return w
 }
 
@@ -92,6 +94,7 @@ func (w wish) changes(seen sight) (all []change) {
 	if ending, _ := w.trespassers(seen.connections); len(ending) > 0 {
 		all = append(all, change{verb: disconnect, connections: ending})
 	}
+
 	for _, user := range slices.Sorted(maps.Keys(found.Users)) {
 		if !w.allows(user) {
 			all = append(all, change{verb: revoke, user: user})
@@ -101,6 +104,7 @@ func (w wish) changes(seen sight) (all []change) {
 	if w.purged && found.Exists && len(all) == 0 {
 		return []change{{verb: purge}}
 	}
+
 	if !w.granted {
 		return all
 	}
@@ -121,6 +125,7 @@ func (w wish) keyChanges(found ceph.Found) (all []change) {
 			// A fenced node holds a node key, and must not be able to let itself back in.
 			MayUnfence: w.mayUnfence && name == w.current[0],
 		}
+
 		caps := ceph.CapsFor(w.place, found.MetadataPool, role)
 		user, exists := found.Users[name]
 

@@ -15,6 +15,7 @@ func TestKeysAreCreatedOrCorrectedAsCephNeeds(t *testing.T) {
 		current:  [2]string{"new-provisioner", "new-node"},
 		previous: [2]string{"old-provisioner", "old-node"},
 	}
+
 	provisioner := ceph.CapsFor(granted.place, "metadata", ceph.Role{Provisioner: true})
 	node := ceph.CapsFor(granted.place, "metadata", ceph.Role{})
 	outdated := ceph.User{Caps: ceph.Caps{"mon": "allow r"}}

@@ -41,6 +41,7 @@ func inspect(ctx context.Context, cluster ceph.Cluster, w wish) sight {
 		seen.Found = ceph.Found{Users: found.Users}
 		seen.problem = err.Error()
 	}
+
 	if listingErr != nil {
 		seen.listingProblem = listingErr.Error()
 	}

@@ -58,6 +58,7 @@ func Of(ctx context.Context, reader client.Reader, consumer *storage.StorageCons
 	var all storage.StorageShareList
 	err := reader.List(ctx, &all, client.InNamespace(consumer.Namespace))
 	slices.SortFunc(all.Items, func(a, b storage.StorageShare) int { return strings.Compare(a.Name, b.Name) })
+
 	return slices.DeleteFunc(all.Items, func(s storage.StorageShare) bool {
 		return s.Spec.Consumer != consumer.Name || s.Spec.Tenant != consumer.Spec.Tenant
 	}), err

@@ -26,6 +26,7 @@ func drawResources(t *rapid.T) (*storage.StorageShare, *storage.StorageConsumer)
 			KeyGeneration: rapid.Int32Range(0, 3).Draw(t, "generation"),
 		},
 	}
+
 	consumer := &storage.StorageConsumer{Spec: storage.StorageConsumerSpec{
 		Tenant:   rapid.SampledFrom([]string{"own", "another"}).Draw(t, "tenant"),
 		State:    rapid.SampledFrom([]storage.ConsumerState{storage.Active, storage.Invited, storage.Offboarded}).Draw(t, "consumer"),
@@ -48,8 +49,12 @@ func drawSight(t *rapid.T) sight {
 	for _, user := range rapid.SliceOfN(users, 0, 6).Draw(t, "keys") {
 		seen.Users[user] = ceph.User{Key: "key of " + user}
 	}
+
 	for nonce, user := range rapid.SliceOfN(users, 0, 6).Draw(t, "connections") {
-		seen.connections = append(seen.connections, ceph.Connection{Address: fmt.Sprint("192.0.2.7:0/", nonce), User: user})
+		seen.connections = append(seen.connections, ceph.Connection{
+			Address: fmt.Sprint("192.0.2.7:0/", nonce),
+			User:    user,
+		})
 	}
 
 	return seen
@@ -65,33 +70,41 @@ func play(t *rapid.T, w wish, seen *sight, next change) {
 			if w.allows(connection.User) || connection.Address == "192.0.2.7:0/0" {
 				t.Fatalf("%v must not be blocklisted", connection)
 			}
+
 			seen.connections[slices.Index(seen.connections, connection)].Blocked = true
 		}
 	case revoke:
 		if w.allows(next.user) || len(ending) > 0 {
 			t.Fatalf("%s is revoked while it is allowed, or before %v have ended", next.user, ending)
 		}
+
 		delete(seen.Users, next.user)
 	case prepare:
-		seen.Exists, seen.Complete, seen.Limit = true, true, w.limit
+		seen.Exists = true
+		seen.Complete = true
+		seen.Limit = w.limit
 	case grant, setCaps:
 		existing, exists := seen.Users[next.user]
 		if !w.allows(next.user) || !seen.Complete || exists != (next.verb == setCaps) {
 			t.Fatalf("%s must not get %s now", next.user, next.verb)
 		}
+
 		seen.Users[next.user] = ceph.User{Key: existing.Key, Caps: next.caps}
 	case purge:
 		if !w.purged || len(seen.Users) > 0 || len(ending) > 0 {
 			t.Fatalf("it is purged unasked, or while it is in use")
 		}
-		seen.Exists, seen.Complete = false, false
+
+		seen.Exists = false
+		seen.Complete = false
 	}
 }
 
 func TestTheChangesAreSafeAndConvergeWhereverTheyAreInterrupted(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		share, consumer := drawResources(t)
-		w, seen := wishOf(share, consumer), drawSight(t)
+		w := wishOf(share, consumer)
+		seen := drawSight(t)
 
 		entitled := share.Spec.State == storage.Granted && consumer.Spec.State == storage.Active && consumer.Spec.Tenant == "own"
 		hadData := seen.Exists
@@ -117,6 +130,7 @@ func TestTheChangesAreSafeAndConvergeWhereverTheyAreInterrupted(t *testing.T) {
 		if entitled != (len(keys) >= 2) || !entitled && len(keys) > 0 || len(keys) > 4 {
 			t.Fatalf("it ends with the keys %v", keys)
 		}
+
 		if hadData && seen.Exists == (share.Spec.State == storage.Purged) {
 			t.Fatalf("in the state %s, whether its data exists is %t", share.Spec.State, seen.Exists)
 		}

@@ -19,8 +19,9 @@ import (
 )
 
 const (
-	stepCeph                 = "ceph"
-	pollDeadline, pollPeriod = 25 * time.Second, time.Minute
+	stepCeph     = "ceph"
+	pollDeadline = 25 * time.Second
+	pollPeriod   = time.Minute
 )
 
 // State is all that a pass knows about one share.
@@ -43,12 +44,21 @@ type operator struct {
 func Define(cluster ceph.Cluster) component.Definition[*storage.StorageShare, State] {
 	o := &operator{cluster: cluster, poller: newInspector(cluster), meter: newMeter(cluster)}
 	return component.Definition[*storage.StorageShare, State]{
-		Operator: Operator, Finalizer: storage.Finalizer, New: func() *storage.StorageShare { return &storage.StorageShare{} }, Observe: o.observe, Status: status,
+		Operator:  Operator,
+		Finalizer: storage.Finalizer,
+		New:       func() *storage.StorageShare { return &storage.StorageShare{} },
+		Observe:   o.observe,
+		Status:    status,
 		Registry: component.Registry[State]{
 			component.Action[State]{Name: stepCeph, Run: o.converge, Teardown: o.change, Plan: plan},
 			// The keys do not need this step, so that no connection can keep a tenant from them.
 			component.Action[State]{Name: "connections", Needs: []string{stepCeph}, Run: checkConnections},
-			component.Component[State]{Name: "keys", Needs: []string{stepCeph}, Owns: []component.Kind{{Object: &corev1.Secret{}}}, Render: renderKeys},
+			component.Component[State]{
+				Name:   "keys",
+				Needs:  []string{stepCeph},
+				Owns:   []component.Kind{{Object: &corev1.Secret{}}},
+				Render: renderKeys,
+			},
 		},
 		References: []client.Object{&storage.StorageConsumer{}},
 		Pollers:    []component.Poller{o.poller, o.meter},
@@ -84,7 +94,9 @@ func (o *operator) observe(ctx context.Context, view *component.View, share *sto
 	if sample == nil || !reflect.DeepEqual(sample.Target, s.wish) {
 		return s, component.ErrNotObserved
 	}
+
 	s.sight = sample.Result
+
 	return s, nil
 }
 
@@ -92,7 +104,10 @@ func renderKeys(s State) ([]runtime.ApplyConfiguration, error) {
 	if !s.wish.granted {
 		return nil, nil
 	}
-	provisioner, node := s.wish.current[0], s.wish.current[1]
+
+	provisioner := s.wish.current[0]
+	node := s.wish.current[1]
+
 	return []runtime.ApplyConfiguration{corev1ac.Secret(s.share.Name, s.share.Namespace).WithData(map[string][]byte{
 		ProvisionerID:  []byte(provisioner),
 		ProvisionerKey: []byte(s.sight.Users[provisioner].Key),
@@ -104,8 +119,11 @@ func renderKeys(s State) ([]runtime.ApplyConfiguration, error) {
 func plan(s State) []string {
 	if s.wish.purged {
 		return []string{fmt.Sprintf("ERASES the data of claim %s: %s", s.share.Spec.Claim, Contents(s.share))}
-	} else if !s.wish.granted {
+	}
+
+	if !s.wish.granted {
 		return []string{"revokes the keys of claim " + s.share.Spec.Claim + ", and ends their connections; its data stays"}
 	}
+
 	return nil
 }

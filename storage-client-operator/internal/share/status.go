@@ -50,6 +50,7 @@ func (s State) accessible() metav1.Condition {
 	case len(s.sight.Users) > 0:
 		encryption := cmp.Or(spec.EncryptionMethod, "none")
 		message := fmt.Sprintf("Ceph has keys for claim %s (encryption: %s)", spec.Claim, encryption)
+
 		return component.Condition(ConditionAccessible, true, "HasKeys", message)
 	case ended.Reason == reasonConnectionsUnknown:
 		return unknown(ConditionAccessible, ended.Reason, ended.Message)

@@ -51,7 +51,8 @@ func newMeter(cluster ceph.Cluster) *poll.Poller[metered, measurement] {
 
 // reportUsage fills in the status from the latest sample, which is nil until this process has taken one.
 func reportUsage(status *storage.StorageShareStatus, wanted metered, sample *usageSample) metav1.Condition {
-	if earlier := meta.FindStatusCondition(status.Conditions, ConditionMeasured); sample == nil && earlier != nil {
+	earlier := meta.FindStatusCondition(status.Conditions, ConditionMeasured)
+	if sample == nil && earlier != nil {
 		return *earlier
 	}
 

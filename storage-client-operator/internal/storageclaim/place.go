@@ -15,7 +15,8 @@ import (
 
 // requireSamePlace keeps the drivers pointed at the data, as when a client has been given another consumer's ticket.
 func requireSamePlace(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	recorded, offered := s.claim.Status.Location, s.location()
+	recorded := s.claim.Status.Location
+	offered := s.location()
 	if recorded != nil && recorded.RadosNamespace == offered.RadosNamespace && recorded.SubvolumeGroup == offered.SubvolumeGroup {
 		return outcome.Done(), nil
 	}
@@ -29,7 +30,10 @@ func requireSamePlace(ctx context.Context, pass *component.Pass, s State) (outco
 	// A restore drops the status, but may bring back the drivers' config.
 	if recorded == nil {
 		file := &corev1.ConfigMap{}
-		if err := pass.Live.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: csi.ConfigMapName}, file); client.IgnoreNotFound(err) != nil {
+		if err := pass.Live.Get(ctx, client.ObjectKey{
+			Namespace: s.namespace,
+			Name:      csi.ConfigMapName,
+		}, file); client.IgnoreNotFound(err) != nil {
 			return outcome.Outcome{}, fmt.Errorf("reading the drivers' config: %w", err)
 		}
 
@@ -49,6 +53,7 @@ func requireSamePlace(ctx context.Context, pass *component.Pass, s State) (outco
 // is counts for more than the record, which is nil if there is none.
 func strandedBy(offered ocs.Location, recorded *ocs.Location, holdings []csi.Holding) []string {
 	moved := recorded != nil && csi.PlaceOf(*recorded) != csi.PlaceOf(offered)
+
 	// A subvolume group's journal has a namespace of its own, which no volume names.
 	journalMoved := recorded != nil && !moved && csi.JournalOf(*recorded) != csi.JournalOf(offered)
 

@@ -11,7 +11,8 @@ import (
 )
 
 func TestWhatAnOfferWouldStrand(t *testing.T) {
-	here, there := ocs.Location{RadosNamespace: "here"}, ocs.Location{RadosNamespace: "there"}
+	here := ocs.Location{RadosNamespace: "here"}
+	there := ocs.Location{RadosNamespace: "there"}
 	files := func(journal string) *ocs.Location {
 		return &ocs.Location{SubvolumeGroup: "here", RadosNamespace: journal}
 	}
@@ -27,8 +28,12 @@ func TestWhatAnOfferWouldStrand(t *testing.T) {
 		"another place":                  {offered: there, recorded: &here, want: []string{"volume", "snapshot"}},
 		"another place, with no record":  {offered: there, want: []string{"volume"}},
 		"back from a wrong record":       {offered: here, recorded: &there, want: []string{"snapshot"}},
-		"another journal":                {offered: *files("new"), recorded: files("old"), want: []string{"volume", "snapshot"}},
-		"the default journal by name":    {offered: *files("csi"), recorded: files("")},
+		"another journal": {
+			offered:  *files("new"),
+			recorded: files("old"),
+			want:     []string{"volume", "snapshot"},
+		},
+		"the default journal by name": {offered: *files("csi"), recorded: files("")},
 	}
 
 	for name, each := range cases {
@@ -38,8 +43,12 @@ func TestWhatAnOfferWouldStrand(t *testing.T) {
 
 func TestAClaimThatNamesNoClientGetsOnlyAnUnambiguousOne(t *testing.T) {
 	g := NewWithT(t)
+
 	named := func(name, isDefault string) ocs.StorageClient {
-		return ocs.StorageClient{ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{ocs.DefaultAnnotation: isDefault}}}
+		return ocs.StorageClient{ObjectMeta: metav1.ObjectMeta{
+			Name:        name,
+			Annotations: map[string]string{ocs.DefaultAnnotation: isDefault},
+		}}
 	}
 
 	g.Expect(choose(nil)).To(BeEmpty())

@@ -45,24 +45,46 @@ func Define(options Options) component.Definition[*ocs.StorageClaim, State] {
 		action = component.Action[State]
 		part   = component.Component[State]
 	)
+
 	o := &operator{Options: options, poller: poll.New(remote.Deadline, options.Network.Fetch)}
+
 	return component.Definition[*ocs.StorageClaim, State]{
-		Operator: platform.Operator, Finalizer: ocs.ClaimFinalizer, New: func() *ocs.StorageClaim { return &ocs.StorageClaim{} },
-		Observe: o.observe, Status: status, Review: review,
+		Operator:  platform.Operator,
+		Finalizer: ocs.ClaimFinalizer,
+		New:       func() *ocs.StorageClaim { return &ocs.StorageClaim{} },
+		Observe:   o.observe,
+		Status:    status,
+		Review:    review,
 		Registry: component.Registry[State]{
 			action{Name: stepClient, Run: bind},
 			action{Name: stepStorage, Needs: []string{stepClient}, Run: o.fulfill, Teardown: o.giveBack, Plan: plan},
 			// Existing volumes name their Secrets for good, so none is pruned, or left to the garbage collector.
-			part{Name: stepSecrets, Needs: []string{stepStorage}, Render: renderSecrets, Owns: []component.Kind{{Object: &corev1.Secret{}, Elsewhere: true, Retain: true, TakeOver: true}}},
+			part{
+				Name:   stepSecrets,
+				Needs:  []string{stepStorage},
+				Render: renderSecrets,
+				Owns:   []component.Kind{{Object: &corev1.Secret{}, Elsewhere: true, Retain: true, TakeOver: true}},
+			},
 			action{Name: stepDrivers, Run: requireDriverSet},
-			part{Name: stepClasses, Needs: []string{stepSecrets, stepDrivers}, Render: renderClasses, Owns: []component.Kind{
-				{Object: &storagev1.StorageClass{}, Elsewhere: true, TakeOverIf: isUpstreams, ReplaceOn: []string{"parameters", "provisioner", "reclaimPolicy", "volumeBindingMode"}},
-				{Object: platform.SnapshotClass.New(), Elsewhere: true, TakeOverIf: isUpstreams, Optional: true},
-			}},
+			part{
+				Name:   stepClasses,
+				Needs:  []string{stepSecrets, stepDrivers},
+				Render: renderClasses,
+				Owns: []component.Kind{
+					{
+						Object:     &storagev1.StorageClass{},
+						Elsewhere:  true,
+						TakeOverIf: isUpstreams,
+						ReplaceOn:  []string{"parameters", "provisioner", "reclaimPolicy", "volumeBindingMode"},
+					},
+					{Object: platform.SnapshotClass.New(), Elsewhere: true, TakeOverIf: isUpstreams, Optional: true},
+				},
+			},
 			action{Name: "volumes", Needs: []string{stepClasses}, Run: awaitDrivers, Teardown: awaitVolumes},
 		},
 		References: []client.Object{&ocs.StorageClient{}, &storage.DriverSet{}, &corev1.Secret{}, &corev1.ConfigMap{}},
-		Pollers:    []component.Poller{o.poller}, SyncPeriod: time.Minute,
+		Pollers:    []component.Poller{o.poller},
+		SyncPeriod: time.Minute,
 	}
 }
 

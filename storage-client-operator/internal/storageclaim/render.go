@@ -26,13 +26,16 @@ func renderSecrets(s State) (rendered []runtime.ApplyConfiguration, _ error) {
 	if s.grant == nil {
 		return nil, nil
 	}
+
 	for _, name := range slices.Sorted(maps.Keys(s.grant.Secrets)) {
 		secret := corev1ac.Secret(name, s.namespace).WithLabels(map[string]string{clusterIDLabel: csi.Hash(s.claim.Name)})
 		for key, value := range s.grant.Secrets[name] {
 			secret.WithData(map[string][]byte{key: []byte(value)})
 		}
+
 		rendered = append(rendered, secret)
 	}
+
 	return rendered, nil
 }
 
@@ -40,7 +43,10 @@ func renderClasses(s State) ([]runtime.ApplyConfiguration, error) {
 	if s.grant == nil || s.drivers == nil {
 		return nil, nil
 	}
-	own, driver, offered := map[string]string{ocs.ClaimAnnotation: s.claim.Name}, csi.CephFSDriver, s.grant.Class
+
+	own := map[string]string{ocs.ClaimAnnotation: s.claim.Name}
+	driver := csi.CephFSDriver
+	offered := s.grant.Class
 	class := storagev1ac.StorageClass(s.claim.Name).WithLabels(harmless(offered.Labels)).WithAnnotations(harmless(offered.Annotations)).WithAnnotations(own)
 	if s.claim.Spec.IsBlock() {
 		driver = csi.RBDDriver
@@ -51,6 +57,7 @@ func renderClasses(s State) ([]runtime.ApplyConfiguration, error) {
 	if mounter := s.drivers.Spec.CephFS.Mounter; mounter != "" && !s.claim.Spec.IsBlock() {
 		parameters[csi.MounterParameter] = string(mounter)
 	}
+
 	if s.claim.Spec.IsBlock() {
 		defaultMapOptions(parameters, s.grant.Monitors)
 	}
@@ -61,11 +68,18 @@ func renderClasses(s State) ([]runtime.ApplyConfiguration, error) {
 			WithReclaimPolicy(corev1.PersistentVolumeReclaimDelete).
 			WithAllowVolumeExpansion(true),
 	}
-	if offered = s.grant.SnapshotClass; offered != nil && s.servesSnapshots {
+
+	offered = s.grant.SnapshotClass
+	if offered != nil && s.servesSnapshots {
 		rendered = append(rendered, platform.SnapshotClass.Render(
-			metav1.ObjectMeta{Name: s.claim.Name, Labels: harmless(offered.Labels), Annotations: labels.Merge(harmless(offered.Annotations), own)},
+			metav1.ObjectMeta{
+				Name:        s.claim.Name,
+				Labels:      harmless(offered.Labels),
+				Annotations: labels.Merge(harmless(offered.Annotations), own),
+			},
 			foreignkind.Fields{"driver": driver, "deletionPolicy": "Delete", "parameters": s.parameters(offered)}))
 	}
+
 	return rendered, nil
 }
 
@@ -85,6 +99,7 @@ func harmless(given map[string]string) map[string]string {
 	maps.DeleteFunc(kept, func(key, _ string) bool {
 		return strings.Contains(key, "kubernetes.io/") || strings.Contains(key, "quartet.dev/")
 	})
+
 	return kept
 }
 
@@ -94,9 +109,11 @@ func (s State) parameters(offered *remote.Class) map[string]string {
 		if strings.HasSuffix(key, "-secret-name") {
 			parameters[key+"space"] = s.namespace
 		}
+
 		if !slices.Contains([]string{"clusterID", "radosnamespace", "subvolumegroupname"}, key) && !strings.HasSuffix(key, "-secret-namespace") {
 			parameters[key] = value
 		}
 	}
+
 	return parameters
 }

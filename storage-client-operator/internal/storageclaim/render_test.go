@@ -28,6 +28,7 @@ func grantedState(claimType string, parameters map[string]string) State {
 			Parameters: map[string]string{"csi.storage.k8s.io/snapshotter-secret-name": "ceph-client-provisioner"},
 		},
 	}
+
 	claim := &ocs.StorageClaim{
 		ObjectMeta: metav1.ObjectMeta{Name: "shop-" + claimType},
 		Spec:       ocs.StorageClaimSpec{Type: claimType},

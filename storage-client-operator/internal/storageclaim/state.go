@@ -21,7 +21,10 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/remote"
 )
 
-const pollAtRest, pollWhileWaiting = 30 * time.Second, 2 * time.Second
+const (
+	pollAtRest       = 30 * time.Second
+	pollWhileWaiting = 2 * time.Second
+)
 
 // State is all that a pass knows about one StorageClaim.
 type State struct {
@@ -48,8 +51,10 @@ func (o *operator) observe(ctx context.Context, view *component.View, claim *ocs
 		if err := view.List(ctx, &all); err != nil {
 			return s, err
 		}
+
 		s.clientName = choose(all.Items)
 	}
+
 	if s.clientName != "" {
 		found := &ocs.StorageClient{}
 		if err = view.Reference(ctx, client.ObjectKey{Name: s.clientName}, found); err == nil {
@@ -57,20 +62,26 @@ func (o *operator) observe(ctx context.Context, view *component.View, claim *ocs
 			s.identity, err = identity.Observe(ctx, view, o.Namespace, s.clientName)
 		}
 	}
+
 	if err = client.IgnoreNotFound(err); err == nil {
 		s.config, err = o.observeConfig(ctx, view, claim)
 	}
+
 	if err == nil {
 		s.drivers, err = o.observeDrivers(ctx, view)
 	}
+
 	// Drivers that something else runs have their settings elsewhere.
 	if err == nil && s.drivers != nil && !s.drivers.Spec.External {
 		s.encryption, err = drivers.CheckKMS(ctx, view, o.Namespace, claim.Spec.EncryptionMethod)
 	}
+
 	if err == nil {
 		s.servesSnapshots, err = view.Serves(platform.SnapshotClass.New())
 	}
-	key, period := client.ObjectKeyFromObject(claim), pollAtRest
+
+	key := client.ObjectKeyFromObject(claim)
+	period := pollAtRest
 	switch {
 	case err != nil || view.Mode == component.Rendering:
 		return s, err
@@ -80,11 +91,14 @@ func (o *operator) observe(ctx context.Context, view *component.View, claim *ocs
 	case claim.Status.Location == nil:
 		period = pollWhileWaiting
 	}
+
 	sample := o.poller.Track(key, s.request(), period)
 	if sample == nil || sample.Target != s.request() {
 		return s, component.ErrNotObserved
 	}
+
 	s.grant = &sample.Result
+
 	return s, nil
 }
 
@@ -98,15 +112,20 @@ func (o *operator) observeDrivers(ctx context.Context, view *component.View) (*s
 }
 
 // observeConfig has only a claim that awaits its entry woken by the config, which changes with every other claim.
-func (o *operator) observeConfig(ctx context.Context, view *component.View, claim *ocs.StorageClaim) (csi.Config, error) {
-	key, file := client.ObjectKey{Namespace: o.Namespace, Name: csi.ConfigMapName}, &corev1.ConfigMap{}
+func (o *operator) observeConfig(
+	ctx context.Context, view *component.View, claim *ocs.StorageClaim,
+) (csi.Config, error) {
+	key := client.ObjectKey{Namespace: o.Namespace, Name: csi.ConfigMapName}
+	file := &corev1.ConfigMap{}
 	if err := view.Reference(ctx, key, file); client.IgnoreNotFound(err) != nil {
 		return nil, err
 	}
+
 	config := o.parser.Parse(file.Data[csi.ConfigKey])
 	if at := claim.Status.Location; at == nil || config.Has(claim, *at, o.Namespace) {
 		return config, view.Mute(key, file)
 	}
+
 	return config, nil
 }
 
@@ -115,23 +134,34 @@ func choose(clients []ocs.StorageClient) string {
 	if len(clients) > 1 {
 		clients = slices.DeleteFunc(clients, func(c ocs.StorageClient) bool { return c.Annotations[ocs.DefaultAnnotation] != "true" })
 	}
+
 	if len(clients) != 1 {
 		return ""
 	}
+
 	return clients[0].Name
 }
 
 func (s State) request() remote.Claim {
 	spec := s.claim.Spec
-	return remote.Claim{Session: s.identity.Session(s.client.Spec), Name: s.claim.Name, Block: spec.IsBlock(), Profile: spec.StorageProfile, EncryptionMethod: spec.EncryptionMethod}
+	return remote.Claim{
+		Session:          s.identity.Session(s.client.Spec),
+		Name:             s.claim.Name,
+		Block:            spec.IsBlock(),
+		Profile:          spec.StorageProfile,
+		EncryptionMethod: spec.EncryptionMethod,
+	}
 }
 
 func (s State) location() ocs.Location {
 	g := s.grant
 	return ocs.Location{
-		Monitors: g.Monitors, RadosNamespace: g.RadosNamespace, SubvolumeGroup: g.SubvolumeGroup, KernelMountOptions: g.KernelMountOptions,
-		SecretName:     g.Class.Parameters["csi.storage.k8s.io/provisioner-secret-name"],
-		NodeSecretName: g.Class.Parameters["csi.storage.k8s.io/node-stage-secret-name"],
+		Monitors:           g.Monitors,
+		RadosNamespace:     g.RadosNamespace,
+		SubvolumeGroup:     g.SubvolumeGroup,
+		KernelMountOptions: g.KernelMountOptions,
+		SecretName:         g.Class.Parameters["csi.storage.k8s.io/provisioner-secret-name"],
+		NodeSecretName:     g.Class.Parameters["csi.storage.k8s.io/node-stage-secret-name"],
 	}
 }
 
@@ -143,7 +173,10 @@ func plan(s State) []string {
 	if s.claim.Status.Location != nil {
 		return nil
 	}
-	return []string{fmt.Sprintf("asks the provider of client %q for storage, and makes StorageClass %s with the cluster ID %s", s.clientName, s.claim.Name, csi.Hash(s.claim.Name))}
+
+	return []string{fmt.Sprintf(
+		"asks the provider of client %q for storage, and makes StorageClass %s with the cluster ID %s",
+		s.clientName, s.claim.Name, csi.Hash(s.claim.Name))}
 }
 
 func status(claim *ocs.StorageClaim, s State, report component.Report) []metav1.Condition {
@@ -154,7 +187,8 @@ func status(claim *ocs.StorageClaim, s State, report component.Report) []metav1.
 	// Volumes go on being made while the provider is away, but not without a class or a driver.
 	stillWorks := !report.Step(stepClasses).Outcome.Blocked() && s.drivers != nil && s.driverReadiness().Done()
 
-	switch phase := &claim.Status.Phase; {
+	phase := &claim.Status.Phase
+	switch {
 	case report.Deleting:
 		*phase = ocs.ClaimDeleting
 	case report.Outcome().Done(), *phase == ocs.ClaimReady && stillWorks:
@@ -166,5 +200,6 @@ func status(claim *ocs.StorageClaim, s State, report component.Report) []metav1.
 	default:
 		*phase = ocs.ClaimInitializing
 	}
+
 	return nil
 }

@@ -21,32 +21,50 @@ import (
 func bind(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
 	switch {
 	case s.clientName == "":
-		return outcome.Blocked("NoClient", "spec.storageClient is empty, and there is no single StorageClient to take. Create one, or annotate one with %s=true", ocs.DefaultAnnotation).After(5 * time.Second), nil
+		return outcome.Blocked("NoClient",
+			"spec.storageClient is empty, and there is no single StorageClient to take. "+
+				"Create one, or annotate one with %s=true", ocs.DefaultAnnotation).After(5 * time.Second), nil
 	case s.client == nil:
-		return outcome.Blocked("NoClient", "spec.storageClient: StorageClient %s does not exist. Create it, or make a claim that names another", s.clientName), nil
+		return outcome.Blocked("NoClient",
+			"spec.storageClient: StorageClient %s does not exist. Create it, or make a claim that names another",
+			s.clientName), nil
 	case identity.ClientOf(s.claim) == "":
-		return outcome.Done(), pass.Record(ctx, map[string]string{identity.ClientAnnotation: s.clientName})
+		if err := pass.Record(ctx, map[string]string{identity.ClientAnnotation: s.clientName}); err != nil {
+			return outcome.Outcome{}, err
+		}
+
+		return outcome.Done(), nil
 	case s.grant == nil:
 		return outcome.Waiting("ClientNotConnected", "waiting for StorageClient %s to be onboarded", s.clientName), nil
 	}
+
 	return outcome.Done(), nil
 }
 
 func (o *operator) fulfill(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
 	if s.grant.Done() {
 		return requireSamePlace(ctx, pass, s)
-	} else if s.grant.Reason != remote.ReasonNoClaim {
-		return s.grant.Outcome, nil
-	} else if s.client.DeletionTimestamp != nil {
-		return outcome.Blocked("NoClient", "StorageClient %s is being deleted, and takes no new claims. Delete this one", s.clientName), nil
-	} else if err := pass.Confirm(ctx); err != nil {
-		return outcome.Done(), err
 	}
+
+	if s.grant.Reason != remote.ReasonNoClaim {
+		return s.grant.Outcome, nil
+	}
+
+	if s.client.DeletionTimestamp != nil {
+		return outcome.Blocked("NoClient",
+			"StorageClient %s is being deleted, and takes no new claims. Delete this one", s.clientName), nil
+	}
+
+	if err := pass.Confirm(ctx); err != nil {
+		return outcome.Outcome{}, err
+	}
+
 	if o.poller.Refresh(ctx, client.ObjectKeyFromObject(s.claim), s.request()).Reason == remote.ReasonNoClaim {
 		if result := o.Network.Fulfill(ctx, s.request()); !result.Done() {
 			return result, nil
 		}
 	}
+
 	return s.grant.Outcome, nil
 }
 
@@ -61,7 +79,9 @@ func requireDriverSet(_ context.Context, _ *component.Pass, s State) (outcome.Ou
 
 func awaitDrivers(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
 	if !s.config.Has(s.claim, s.location(), s.namespace) {
-		return outcome.Waiting("DriversNotConfigured", "waiting for ConfigMap %s to have the claim. If that lasts, see the DriverSet's status", csi.ConfigMapName), nil
+		return outcome.Waiting("DriversNotConfigured",
+			"waiting for ConfigMap %s to have the claim. If that lasts, see the DriverSet's status",
+			csi.ConfigMapName), nil
 	}
 
 	return s.driverReadiness(), nil

@@ -58,6 +58,7 @@ func (o *operator) revoke(ctx context.Context, pass *component.Pass, s State) (o
 	if err := pass.Live.Get(ctx, client.ObjectKey{Name: s.clientName}, owner); client.IgnoreNotFound(err) != nil {
 		return outcome.Outcome{}, fmt.Errorf("reading the claim's client: %w", err)
 	}
+
 	if err := pass.Confirm(ctx); err != nil {
 		return outcome.Outcome{}, err
 	}

@@ -35,19 +35,26 @@ func makeDefaultClaims(ctx context.Context, pass *component.Pass, s State) (outc
 	if s.client.Annotations[ocs.ClaimsMadeAnnotation] == "true" {
 		return outcome.Done(), nil
 	}
+
 	claims := defaultClaims(s.client)
 	for _, name := range slices.Sorted(maps.Keys(claims)) {
 		if err := pass.Confirm(ctx); err != nil {
-			return outcome.Done(), err
+			return outcome.Outcome{}, err
 		}
+
 		if err := pass.Client.Create(ctx, &ocs.StorageClaim{
 			ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{madeForAnnotation: s.client.Name}},
 			Spec:       ocs.StorageClaimSpec{Type: claims[name], StorageClient: s.client.Name},
 		}); client.IgnoreAlreadyExists(err) != nil {
-			return outcome.Done(), fmt.Errorf("creating StorageClaim %s: %w", name, err)
+			return outcome.Outcome{}, fmt.Errorf("creating StorageClaim %s: %w", name, err)
 		}
 	}
-	return outcome.Done(), pass.Record(ctx, map[string]string{ocs.ClaimsMadeAnnotation: "true"})
+
+	if err := pass.Record(ctx, map[string]string{ocs.ClaimsMadeAnnotation: "true"}); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }
 
 // awaitClaims deletes the default claims, and leaves the others to their owners.
@@ -56,13 +63,17 @@ func awaitClaims(ctx context.Context, pass *component.Pass, s State) (result out
 	if err := pass.Live.List(ctx, &all); err != nil {
 		return result, err
 	}
+
 	var staying []string
 	for i := range all.Items {
 		claim := &all.Items[i]
+
 		// One of Red Hat's operator that has not been bound yet may be this client's.
-		if bound := identity.ClientOf(claim); bound != s.client.Name && (bound != "" || claim.Status.Phase != ocs.ClaimReady) {
+		bound := identity.ClientOf(claim)
+		if bound != s.client.Name && (bound != "" || claim.Status.Phase != ocs.ClaimReady) {
 			continue
 		}
+
 		stalled := meta.FindStatusCondition(claim.Status.Conditions, component.ConditionStalled)
 		switch {
 		case claim.DeletionTimestamp != nil && stalled != nil && stalled.Status == metav1.ConditionTrue:
@@ -73,38 +84,53 @@ func awaitClaims(ctx context.Context, pass *component.Pass, s State) (result out
 			if err := pass.Delete(ctx, claim); err != nil {
 				return result, err
 			}
+
 			fallthrough
 		default:
 			result = outcome.Worst(result, identity.OfferAbandoning(outcome.Waiting("ClaimsRemain", "waiting for StorageClaim %s to go", claim.Name)))
 		}
 	}
+
 	if len(staying) > 0 {
-		return outcome.Blocked("ClaimsRemain", "these claims use the client: %s. Delete them first", csi.Few(staying)), nil
+		return outcome.Blocked("ClaimsRemain",
+			"these claims use the client: %s. Delete them first", csi.Few(staying)), nil
 	}
+
 	return result, nil
 }
 
 func annotate(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	changes, present := map[string]string{}, s.client.Annotations
-	if channel := s.standing.Channel; s.standing.Missed.Done() && channel != present[ocs.ChannelAnnotation] {
+	changes := map[string]string{}
+	present := s.client.Annotations
+	channel := s.standing.Channel
+	if s.standing.Missed.Done() && channel != present[ocs.ChannelAnnotation] {
 		changes[ocs.ChannelAnnotation] = channel
 	}
+
 	if s.alone && present[ocs.DefaultAnnotation] == "" {
 		changes[ocs.DefaultAnnotation] = "true"
 	}
+
 	if len(changes) == 0 {
 		return outcome.Done(), nil
 	}
-	return outcome.Done(), pass.Record(ctx, changes)
+
+	if err := pass.Record(ctx, changes); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }
 
 func renderQuota(s State) ([]runtime.ApplyConfiguration, error) {
 	if !s.servesQuota || s.standing == nil || s.standing.QuotaSpec == nil {
 		return nil, nil
 	}
+
 	// The provider exempts namespaces by a label that is the consumer's credential, which any project's users could read.
 	text, err := json.Marshal(s.standing.QuotaSpec)
 	spec := json.RawMessage(bytes.ReplaceAll(text, []byte(s.identity.ConsumerID), []byte(quota.ExemptLabel)))
 	name := "storage-client-" + csi.Hash(s.client.Name) + "-resourceqouta"
+
 	return []runtime.ApplyConfiguration{platform.ClusterQuota.Render(metav1.ObjectMeta{Name: name}, foreignkind.Fields{"spec": spec})}, err
 }

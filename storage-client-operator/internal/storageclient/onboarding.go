@@ -32,7 +32,8 @@ const (
 
 // nextMove is what onboarding has left to do. Each move may be repeated, and its result is stored before the next.
 func (s State) nextMove() move {
-	id, session := s.identity, s.identity.Session(s.client.Spec)
+	id := s.identity
+	session := s.identity.Session(s.client.Spec)
 	switch {
 	case id.ConsumerID == "" && s.client.Status.ID != "":
 		return inherit
@@ -43,6 +44,7 @@ func (s State) nextMove() move {
 	case !id.Acknowledged:
 		return acknowledge
 	}
+
 	return none
 }
 
@@ -53,7 +55,12 @@ func (s State) mayStartOver() bool {
 
 func (o *operator) readSecret(ctx context.Context, pass *component.Pass, s State) (*corev1.Secret, error) {
 	key := identity.Key(o.Namespace, s.client.Name)
-	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name, Annotations: map[string]string{identity.ClientAnnotation: s.client.Name}}}
+	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{
+		Namespace:   key.Namespace,
+		Name:        key.Name,
+		Annotations: map[string]string{identity.ClientAnnotation: s.client.Name},
+	}}
+
 	return secret, client.IgnoreNotFound(pass.Live.Get(ctx, key, secret))
 }
 
@@ -61,53 +68,87 @@ func (o *operator) onboard(ctx context.Context, pass *component.Pass, s State) (
 	if s.nextMove() == none {
 		return outcome.Done(), nil
 	}
+
 	secret, err := o.readSecret(ctx, pass, s)
 	if live := identity.From(secret); live != s.identity {
-		s.identity, s.standing = live, nil
+		s.identity = live
+		s.standing = nil
 	}
+
 	for err == nil && s.nextMove() != none {
 		if err := pass.Confirm(ctx); err != nil {
 			return result, err
-		} else if s.identity, result = o.advance(ctx, s); !result.Done() {
+		}
+
+		s.identity, result = o.advance(ctx, s)
+		if !result.Done() {
 			return result, nil
 		}
-		if secret.Data, s.standing = s.identity.Data(), nil; secret.UID == "" {
+
+		secret.Data = s.identity.Data()
+		s.standing = nil
+
+		if secret.UID == "" {
 			err = pass.Client.Create(ctx, secret)
 		} else {
 			err = pass.Client.Update(ctx, secret)
 		}
 	}
+
 	return result, err
 }
 
 func (o *operator) advance(ctx context.Context, s State) (id identity.Identity, result outcome.Outcome) {
-	switch id = s.identity; s.nextMove() {
+	id = s.identity
+	switch s.nextMove() {
 	case inherit:
-		return identity.Identity{ConsumerID: s.client.Status.ID, Version: pb.Versions[0], TicketID: s.ticket.ID, Pin: s.ticket.Pin}, result
+		return identity.Identity{
+			ConsumerID: s.client.Status.ID,
+			Version:    pb.Versions[0],
+			TicketID:   s.ticket.ID,
+			Pin:        s.ticket.Pin,
+		}, result
 	case pin:
 		return o.pinned(ctx, id, s.client.Spec)
 	case acknowledge:
 		// A provider that has withdrawn its offer meanwhile says so again to the heartbeat, which lets a new ticket in.
-		if result = o.Network.Acknowledge(ctx, id.Session(s.client.Spec)); result.Reason == remote.ReasonDisowned {
+		result = o.Network.Acknowledge(ctx, id.Session(s.client.Spec))
+		if result.Reason == remote.ReasonDisowned {
 			result = outcome.Done()
 		}
+
 		id.Acknowledged = true
+
 		return id, result
 	}
+
 	if !s.noTicket.Done() {
 		return id, s.noTicket
-	} else if id, result = o.pinned(ctx, identity.Identity{Pin: cmp.Or(s.ticket.Pin, id.Pin), TicketID: s.ticket.ID}, s.client.Spec); !result.Done() {
+	}
+
+	id, result = o.pinned(ctx, identity.Identity{
+		Pin:      cmp.Or(s.ticket.Pin, id.Pin),
+		TicketID: s.ticket.ID,
+	}, s.client.Spec)
+
+	if !result.Done() {
 		return id, result
 	}
+
 	id.ConsumerID, id.Version, result = o.Network.Onboard(ctx, id.Session(s.client.Spec).Provider, s.ticket.Text(), "storageconsumer-"+s.cluster.ID)
 	if result.Reason == "TokenInvalid" && s.now.After(s.ticket.Expires()) {
-		result = outcome.Blocked("TokenExpired", "the ticket expired at %s. Ask the provider's administrator for a new one", s.ticket.Expires().Format(time.RFC3339))
+		result = outcome.Blocked("TokenExpired",
+			"the ticket expired at %s. Ask the provider's administrator for a new one",
+			s.ticket.Expires().Format(time.RFC3339))
 	}
+
 	return id, result
 }
 
 // pinned fills in the pin. It takes the key that the provider shows now only if the spec says so.
-func (o *operator) pinned(ctx context.Context, id identity.Identity, spec ocs.StorageClientSpec) (identity.Identity, outcome.Outcome) {
+func (o *operator) pinned(
+	ctx context.Context, id identity.Identity, spec ocs.StorageClientSpec,
+) (identity.Identity, outcome.Outcome) {
 	session := id.Session(spec)
 	id.Pin = session.Pin
 	if session.Pin != "" || session.CA != "" {
@@ -147,6 +188,7 @@ func (o *operator) offboard(ctx context.Context, pass *component.Pass, s State) 
 	if err != nil {
 		return outcome.Outcome{}, err
 	}
+
 	if err := pass.Confirm(ctx); err != nil {
 		return outcome.Outcome{}, err
 	}
@@ -180,5 +222,6 @@ func planOnboarding(s State) []string {
 	if s.nextMove() == apply && s.noTicket.Done() && !s.lacksTrust() {
 		return []string{"spends the ticket at " + s.client.Spec.StorageProviderEndpoint + ", and makes the claims " + strings.Join(slices.Sorted(maps.Keys(defaultClaims(s.client))), " and ")}
 	}
+
 	return nil
 }

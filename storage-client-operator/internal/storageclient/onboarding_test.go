@@ -24,6 +24,7 @@ func drawState(t *rapid.T) State {
 		TicketID:     "spent",
 		Acknowledged: rapid.Bool().Draw(t, "acknowledged"),
 	}
+
 	s.noTicket = rapid.SampledFrom([]outcome.Outcome{outcome.Done(), outcome.Blocked(reasonTicketMissing, "")}).Draw(t, "no ticket")
 	s.standing = rapid.SampledFrom([]*remote.Standing{
 		nil,
@@ -39,7 +40,8 @@ func drawState(t *rapid.T) State {
 func TestOnboardingKeepsAnIdentityThatWorksAndSendsItToNoStranger(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawState(t)
-		next, session := s.nextMove(), s.identity.Session(s.client.Spec)
+		next := s.nextMove()
+		session := s.identity.Session(s.client.Spec)
 
 		hasIdentity := s.identity.ConsumerID != "" || s.client.Status.ID != ""
 		disowned := s.standing != nil && s.standing.Reason == remote.ReasonDisowned

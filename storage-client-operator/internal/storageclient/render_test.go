@@ -19,12 +19,14 @@ quota: {hard: {requests.storage: 5Gi}}
 selector: {labels: {matchExpressions: [{key: the-consumer-id, operator: DoesNotExist}]}}`
 
 	g := NewWithT(t)
+
 	state := State{
 		client:      &ocs.StorageClient{ObjectMeta: metav1.ObjectMeta{Name: "shop"}},
 		identity:    identity.Identity{ConsumerID: "the-consumer-id"},
 		standing:    &remote.Standing{},
 		servesQuota: true,
 	}
+
 	g.Expect(yaml.Unmarshal([]byte(offeredQuota), &state.standing.QuotaSpec)).To(Succeed())
 
 	quota, err := renderQuota(state)

@@ -44,10 +44,12 @@ func (o *operator) observe(ctx context.Context, view *component.View, c *ocs.Sto
 	s.cluster, failures[1] = platform.Identify(ctx, view)
 	s.servesQuota, failures[2] = view.Serves(platform.ClusterQuota.New())
 	s.ticket, s.noTicket, failures[3] = o.readTicket(ctx, view, c.Spec)
-	failures[4], s.alone = view.List(ctx, &all), len(all.Items) == 1
+	failures[4] = view.List(ctx, &all)
+	s.alone = len(all.Items) == 1
 	if err := errors.Join(failures[:]...); err != nil || view.Mode != component.Reconciling {
 		return s, err
 	}
+
 	key := client.ObjectKeyFromObject(c)
 	if !s.identity.Acknowledged || !s.invalid.Done() {
 		o.poller.Forget(key)
@@ -56,6 +58,7 @@ func (o *operator) observe(ctx context.Context, view *component.View, c *ocs.Sto
 	} else if c.DeletionTimestamp == nil {
 		return s, component.ErrNotObserved
 	}
+
 	return s, nil
 }
 
@@ -65,39 +68,62 @@ func (s State) version() string {
 
 func (s State) heartbeat() remote.Heartbeat {
 	return remote.Heartbeat{
-		Session: s.identity.Session(s.client.Spec), ClientName: s.client.Name, Version: s.version(),
-		ClusterID: s.cluster.ID, ClusterName: s.cluster.Name, PlatformVersion: s.cluster.Version,
+		Session:         s.identity.Session(s.client.Spec),
+		ClientName:      s.client.Name,
+		Version:         s.version(),
+		ClusterID:       s.cluster.ID,
+		ClusterName:     s.cluster.Name,
+		PlatformVersion: s.cluster.Version,
 	}
 }
 
 func checkSpec(spec ocs.StorageClientSpec) outcome.Outcome {
 	if _, err := remote.CheckEndpoint(spec.StorageProviderEndpoint); err != nil {
 		return outcome.Blocked("InvalidSpec", "spec.storageProviderEndpoint: %v", err)
-	} else if given := spec.TLS; given != nil && given.CABundle != "" && !x509.NewCertPool().AppendCertsFromPEM([]byte(given.CABundle)) {
+	}
+
+	given := spec.TLS
+	if given != nil && given.CABundle != "" && !x509.NewCertPool().AppendCertsFromPEM([]byte(given.CABundle)) {
 		return outcome.Blocked("InvalidSpec", "spec.tls.caBundle: has no certificate. Give it as PEM, not as base64")
 	}
+
 	return outcome.Done()
 }
 
 const reasonTicketMissing = "TicketMissing"
 
-func (o *operator) readTicket(ctx context.Context, view *component.View, spec ocs.StorageClientSpec) (signed ticket.Signed, _ outcome.Outcome, err error) {
-	field, text := "spec.onboardingTicket", spec.OnboardingTicket
+func (o *operator) readTicket(
+	ctx context.Context, view *component.View, spec ocs.StorageClientSpec,
+) (signed ticket.Signed, _ outcome.Outcome, err error) {
+	field := "spec.onboardingTicket"
+	text := spec.OnboardingTicket
 	if ref := spec.OnboardingTicketSecretRef; ref != nil {
 		field = "spec.onboardingTicketSecretRef"
 		secret := &corev1.Secret{}
 		err := client.IgnoreNotFound(view.Reference(ctx, client.ObjectKey{Namespace: o.Namespace, Name: ref.Name}, secret))
-		if text = string(secret.Data[ref.Key]); text == "" {
-			return signed, outcome.Blocked(reasonTicketMissing, "%s: there is no Secret %s with the key %s in namespace %s. Create it", field, ref.Name, ref.Key, o.Namespace), err
+		text = string(secret.Data[ref.Key])
+		if text == "" {
+			return signed, outcome.Blocked(reasonTicketMissing,
+				"%s: there is no Secret %s with the key %s in namespace %s. Create it",
+				field, ref.Name, ref.Key, o.Namespace), err
 		}
 	}
+
 	if strings.TrimSpace(text) == "" {
-		return signed, outcome.Blocked(reasonTicketMissing, "%s: is empty. Ask the provider's administrator for a ticket, or restore the client's Secret", field), nil
-	} else if signed, err = ticket.Parse(text); err != nil {
-		return signed, outcome.Blocked("TokenInvalid", "%s: %v. Paste the whole ticket again", field, err), nil
-	} else if signed.Role != "" && signed.Role != ticket.ClientRole {
-		return signed, outcome.Blocked("TokenInvalid", "%s: its role is %.40q. Ask for a ticket with the role %s", field, signed.Role, ticket.ClientRole), nil
+		return signed, outcome.Blocked(reasonTicketMissing,
+			"%s: is empty. Ask the provider's administrator for a ticket, or restore the client's Secret",
+			field), nil
 	}
+
+	signed, err = ticket.Parse(text)
+	if err != nil {
+		return signed, outcome.Blocked("TokenInvalid", "%s: %v. Paste the whole ticket again", field, err), nil
+	}
+	if signed.Role != "" && signed.Role != ticket.ClientRole {
+		return signed, outcome.Blocked("TokenInvalid",
+			"%s: its role is %.40q. Ask for a ticket with the role %s", field, signed.Role, ticket.ClientRole), nil
+	}
+
 	return signed, outcome.Done(), nil
 }
 
@@ -115,7 +141,8 @@ func review(s State) (warnings []string, err error) {
 	}
 
 	if s.noTicket.Done() && s.lacksTrust() {
-		warnings = append(warnings, "the ticket has no pin, and is not sent until spec.tls has a pin, a caBundle or trustOnFirstUse")
+		warnings = append(warnings,
+			"the ticket has no pin, and is not sent until spec.tls has a pin, a caBundle or trustOnFirstUse")
 	}
 
 	return warnings, nil
@@ -129,5 +156,6 @@ func requireProvider(_ context.Context, _ *component.Pass, s State) (outcome.Out
 	if s.standing == nil {
 		return outcome.Waiting("Connecting", "asking the provider for its configuration").After(time.Second), nil
 	}
+
 	return s.standing.Outcome, nil
 }

@@ -49,8 +49,10 @@ func Sign(t Ticket, key *rsa.PrivateKey) (Signed, error) {
 	if err != nil {
 		return Signed{}, err
 	}
+
 	digest := sha256.Sum256(content)
 	signature, err := rsa.SignPKCS1v15(nil, key, crypto.SHA256, digest[:])
+
 	return Signed{Ticket: t, content: content, signature: signature}, err
 }
 
@@ -65,6 +67,7 @@ func (s Signed) Verify(key *rsa.PublicKey) error {
 	if rsa.VerifyPKCS1v15(key, crypto.SHA256, digest[:], s.signature) != nil {
 		return errors.New("this provider has not signed the ticket")
 	}
+
 	return nil
 }
 
@@ -75,14 +78,18 @@ func Parse(text string) (s Signed, err error) {
 	if len(text) > Longest {
 		return Signed{}, fmt.Errorf("it is longer than %d KiB, and so no ticket", Longest>>10)
 	}
+
 	text = strings.Trim(strings.Join(strings.Fields(text), ""), "\ufeff\"'")
 	content, signature, found := strings.Cut(text, ".")
 	if !found || signature == "" {
 		return Signed{}, errors.New("a ticket has two parts with a dot between them, and this has one")
 	}
-	if s.content, err = base64.StdEncoding.DecodeString(content); err == nil {
+
+	s.content, err = base64.StdEncoding.DecodeString(content)
+	if err == nil {
 		s.signature, err = base64.StdEncoding.DecodeString(signature)
 	}
+
 	switch {
 	case err != nil:
 		return Signed{}, errors.New("it is not valid base64, and may have been cut short")
@@ -91,6 +98,7 @@ func Parse(text string) (s Signed, err error) {
 	case s.Pin != "" && !pinForm.MatchString(s.Pin):
 		return Signed{}, errors.New("its certificatePin is not sha256: and 64 hexadecimal digits")
 	}
+
 	return s, nil
 }
 

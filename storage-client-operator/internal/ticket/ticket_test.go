@@ -14,8 +14,17 @@ import (
 func issued(t testing.TB) (Signed, *rsa.PrivateKey) {
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
-	signed, err := Sign(Ticket{ID: "one", Expiry: 1900000000, QuotaGiB: 5, Role: ClientRole, Pin: "sha256:" + strings.Repeat("a", 64)}, key)
+
+	signed, err := Sign(Ticket{
+		ID:       "one",
+		Expiry:   1900000000,
+		QuotaGiB: 5,
+		Role:     ClientRole,
+		Pin:      "sha256:" + strings.Repeat("a", 64),
+	}, key)
+
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+
 	return signed, key
 }
 
@@ -32,7 +41,8 @@ func TestTheFormatIsThatOfRedHatsProvider(t *testing.T) {
 
 func TestATicketWorksAsItIsPasted(t *testing.T) {
 	signed, key := issued(t)
-	text, every64 := signed.Text(), regexp.MustCompile(".{64}")
+	text := signed.Text()
+	every64 := regexp.MustCompile(".{64}")
 	for _, pasted := range []string{
 		text + "\n", " " + text + "\r\n", "\ufeff" + text, `"` + text + `"`,
 		every64.ReplaceAllString(text, "$0\n"), every64.ReplaceAllString(text, "$0 "), every64.ReplaceAllString(text, "$0\r\n\t"),
@@ -56,8 +66,12 @@ func TestAnAlteredTicketIsRefused(t *testing.T) {
 func TestWhatIsNoTicketSaysWhy(t *testing.T) {
 	signed, _ := issued(t)
 	for text, cause := range map[string]string{
-		"": "two parts", signed.Text()[:40]: "two parts", signed.Text()[:len(signed.Text())-3]: "cut short", strings.Repeat("A", Longest+1): "longer than",
-		unsigned(`{"id":"x","expirationDate":7}`): "expirationDate", unsigned(`{"id":"x","expirationDate":"7","certificatePin":"z"}`): "certificatePin",
+		"":                                   "two parts",
+		signed.Text()[:40]:                   "two parts",
+		signed.Text()[:len(signed.Text())-3]: "cut short",
+		strings.Repeat("A", Longest+1):       "longer than",
+		unsigned(`{"id":"x","expirationDate":7}`):                        "expirationDate",
+		unsigned(`{"id":"x","expirationDate":"7","certificatePin":"z"}`): "certificatePin",
 	} {
 		NewWithT(t).Expect(Parse(text)).Error().To(MatchError(ContainSubstring(cause)))
 	}
@@ -67,13 +81,16 @@ func FuzzParse(f *testing.F) {
 	signed, key := issued(f)
 	f.Add(signed.Text())
 	f.Add(unsigned(`{"id":"x","expirationDate":"7"}`))
+
 	f.Fuzz(func(t *testing.T, text string) {
 		read, err := Parse(text)
 		if err != nil {
 			return
 		}
+
 		g := NewWithT(t)
 		g.Expect(Parse(read.Text())).To(Equal(read))
+
 		if read.Verify(&key.PublicKey) == nil {
 			g.Expect(read.Ticket).To(Equal(signed.Ticket))
 		}

@@ -79,6 +79,7 @@ func TestTheChartFitsTheAccountsAndTheProvider(t *testing.T) {
 		"provider.enabled=true,provider.blockPools={rbd},provider.serviceAccount.annotations.identity=provider",
 		"provider.podLabels.tier=ceph,provider.nodeSelector.network=ceph",
 	}, ","))
+
 	g.Expect(err).NotTo(HaveOccurred())
 
 	byName := map[string]*unstructured.Unstructured{}

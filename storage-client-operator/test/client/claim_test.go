@@ -36,27 +36,34 @@ func (w world) blockVolume(t *testing.T, texts ...string) (remove func()) {
 
 func (w world) passing(t *testing.T, object client.Object) (remove func()) {
 	w.Put(object)
+
 	remove = sync.OnceFunc(func() {
 		ctx := context.WithoutCancel(w.ctx)
 		w.Must(w.Client.Patch(ctx, object, client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"finalizers": null}}`))))
 		w.Must(w.Client.Delete(ctx, object))
 	})
+
 	t.Cleanup(remove)
+
 	return remove
 }
 
 func TestAClaimBecomesClassesSecretsAndAnEntryWithRedHatsNames(t *testing.T) {
 	const id = "9ab42367f332ec2f1bda1c1424b8499b"
-	w := connected(t, claimOf("vaulted", "{type: BLOCK, storageClient: a, encryptionMethod: vault, storageProfile: ssd}"))
+	w := connected(t, claimOf("vaulted",
+		"{type: BLOCK, storageClient: a, encryptionMethod: vault, storageProfile: ssd}"))
 	w.Expect(w.readiness("vaulted")).To(HavePrefix("False KMSUnknown: spec.encryptionMethod"))
 
 	w.Put(testkit.FromYAML[corev1.ConfigMap](`{metadata: {name: ceph-csi-kms-config}, data: {config.json: '{"vault": {}}'}}`))
 	w.isReady()
 	w.Expect(w.claim("vaulted").Status.Phase).To(Equal(ocs.ClaimReady))
-	class, snapshots, secret := w.class("vaulted"), platform.SnapshotClass.New(), &corev1.Secret{}
+	class := w.class("vaulted")
+	snapshots := platform.SnapshotClass.New()
+	secret := &corev1.Secret{}
 	w.Expect(class.Provisioner).To(Equal("openshift-storage.rbd.csi.ceph.com"))
 	w.Expect(class.Parameters).To(And(HaveKeyWithValue("clusterID", id), HaveKeyWithValue("pool", "ssd"), HaveKeyWithValue("encryptionKMSID", "vault"),
-		HaveKeyWithValue("csi.storage.k8s.io/node-stage-secret-namespace", w.Namespace), Not(HaveKey("radosnamespace"))))
+		HaveKeyWithValue(
+			"csi.storage.k8s.io/node-stage-secret-namespace", w.Namespace), Not(HaveKey("radosnamespace"))))
 	w.Expect(w.Read("vaulted", snapshots)).To(BeTrue())
 	w.Expect(foreignkind.Text(snapshots, "parameters", "clusterID")).To(Equal(id))
 	w.Expect(w.config()[id]["rbd"]).To(HaveKeyWithValue("radosNamespace", HavePrefix("place-")))
@@ -87,7 +94,8 @@ func TestAParameterThatTheProviderDropsGoes(t *testing.T) {
 }
 
 func TestAForeignClassIsNeverTouchedAndRedHatsIsTakenOver(t *testing.T) {
-	w := connected(t, testkit.FromYAML[storagev1.StorageClass]("{metadata: {name: a-ceph-rbd}, provisioner: other.test}"),
+	w := connected(t, testkit.FromYAML[storagev1.StorageClass](
+		"{metadata: {name: a-ceph-rbd}, provisioner: other.test}"),
 		testkit.FromYAML[storagev1.StorageClass]("{metadata: {name: a-cephfs, annotations: {"+ocs.ClaimAnnotation+": a-cephfs}}, provisioner: "+csi.CephFSDriver+"}"))
 	w.Expect(testkit.Condition(w.claim("a-ceph-rbd"), component.ConditionStalled)).To(HavePrefix("True ForeignObject"))
 	w.Expect(w.class("a-cephfs").Parameters).To(HaveKey("fsName"))
@@ -99,12 +107,14 @@ func TestAForeignClassIsNeverTouchedAndRedHatsIsTakenOver(t *testing.T) {
 func TestAProviderCannotWriteOverOtherSecretsOrMakeItselfTheDefault(t *testing.T) {
 	w := connected(t)
 	name := w.claim("a-ceph-rbd").Status.Location.SecretName
+
 	w.Model.first.Change(func(p *remotetest.Provider) {
 		p.Tamper = func(config *pb.Config) {
 			config.Resources[0].Annotations = map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}
 			config.Resources = append(config.Resources, pb.NewResource("Secret", "mine", map[string]string{"a": "theirs"}), pb.NewResource("StorageClass", "unknown", 1))
 		}
 	})
+
 	w.remove(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: w.Namespace, Name: name}})
 	w.Expect(w.class("a-ceph-rbd").Annotations).NotTo(HaveKey(ContainSubstring("default")))
 	w.Expect(w.Read("mine", &corev1.Secret{})).To(BeFalse())
@@ -120,10 +130,17 @@ func TestAProviderCannotWriteOverOtherSecretsOrMakeItselfTheDefault(t *testing.T
 }
 
 func TestDeletionWaitsForEveryVolumeAndSnapshotAndNamesThem(t *testing.T) {
-	w, snapshot := connected(t, claimOf("mine", "{type: block, storageClient: a}")), platform.SnapshotContent.New()
+	w := connected(t, claimOf("mine", "{type: block, storageClient: a}"))
+	snapshot := platform.SnapshotContent.New()
 	snapshot.SetName("snapshot-1")
-	snapshot.Object["spec"] = foreignkind.Fields{"driver": csi.RBDDriver, "source": foreignkind.Fields{"snapshotHandle": "0001-0020-" + csi.Hash("a-ceph-rbd") + "-0000000000000002-x"}}
-	removeVolume, removeSnapshot := w.blockVolume(t), w.passing(t, snapshot)
+
+	snapshot.Object["spec"] = foreignkind.Fields{
+		"driver": csi.RBDDriver,
+		"source": foreignkind.Fields{"snapshotHandle": "0001-0020-" + csi.Hash("a-ceph-rbd") + "-0000000000000002-x"},
+	}
+
+	removeVolume := w.blockVolume(t)
+	removeSnapshot := w.passing(t, snapshot)
 	w.Merge(erasable)
 	w.remove(w.Now())
 	w.Expect(w.stalled()).To(ContainSubstring("these claims use the client: mine"))
@@ -143,7 +160,8 @@ func TestDeletionWaitsForEveryVolumeAndSnapshotAndNamesThem(t *testing.T) {
 
 func TestAnEntryOutlivesAClaimThatWasForcedAwayWhileAVolumeNeedsIt(t *testing.T) {
 	w := connected(t)
-	remove, claim := w.blockVolume(t), w.claim("a-ceph-rbd")
+	remove := w.blockVolume(t)
+	claim := w.claim("a-ceph-rbd")
 	claim.Finalizers = nil
 	w.Put(claim)
 	w.remove(claim)
@@ -179,14 +197,24 @@ func TestARestoreWithAnotherConsumersTicketRepointsNoVolume(t *testing.T) {
 				w.blockVolume(t)
 			} else {
 				w.blockVolume(t, "{spec: {csi: {volumeAttributes: {radosNamespace: "+place+"}}}}")
-				w.Must(w.Client.Delete(w.ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: w.Namespace, Name: csi.ConfigMapName}}))
+
+				w.Must(w.Client.Delete(w.ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
+					Namespace: w.Namespace,
+					Name:      csi.ConfigMapName,
+				}}))
 			}
+
 			before := w.config()[id]
 
 			restored := w.claim("a-ceph-rbd")
 			restored.Status = ocs.StorageClaimStatus{}
 			w.Must(w.Client.Status().Update(w.ctx, restored))
-			w.Must(w.Client.Delete(w.ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: w.Namespace, Name: identity.Key("", "a").Name}}))
+
+			w.Must(w.Client.Delete(w.ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{
+				Namespace: w.Namespace,
+				Name:      identity.Key("", "a").Name,
+			}}))
+
 			w.Model.first.Change(func(p *remotetest.Provider) { clear(p.Consumers) })
 			w.Merge("{spec: {onboardingTicket: " + ticketOf("another") + "}}")
 
@@ -206,7 +234,12 @@ func TestARestoreWithAnotherConsumersTicketRepointsNoVolume(t *testing.T) {
 }
 
 func TestAHandleIsReadByItsLength(t *testing.T) {
-	for handle, id := range map[string]string{"0001-0011-openshift-storage-0000000000000001-uuid": "openshift-storage", "0001-00ff-short": "", "static-image": "", "": ""} {
+	for handle, id := range map[string]string{
+		"0001-0011-openshift-storage-0000000000000001-uuid": "openshift-storage",
+		"0001-00ff-short": "",
+		"static-image":    "",
+		"":                "",
+	} {
 		NewWithT(t).Expect(csi.ClusterIDOf(handle)).To(Equal(id), handle)
 	}
 }

@@ -39,6 +39,7 @@ func connected(t *testing.T, objects ...client.Object) world {
 	w := newWorld(t)
 	w.Must(w.Create(clientOf("a", withClaims), append(objects, driversWith("{}"))...))
 	w.isReady()
+
 	return w
 }
 
@@ -46,23 +47,28 @@ func (w world) isReady() {
 	w.Expect(testkit.Condition(w.Settled(), component.ConditionReady)).To(HavePrefix("True"))
 }
 
-func (w world) stalled() string { return testkit.Condition(w.Settled(), component.ConditionStalled) }
+func (w world) stalled() string {
+	return testkit.Condition(w.Settled(), component.ConditionStalled)
+}
 
 func (w world) claim(name string) *storageClaim {
 	claim := &storageClaim{}
 	w.Expect(w.Read(name, claim)).To(BeTrue(), name)
+
 	return claim
 }
 
 func (w world) config() csi.Config {
 	config := &corev1.ConfigMap{}
 	w.Read(csi.ConfigMapName, config)
+
 	return csi.ParseConfig(config.Data[csi.ConfigKey])
 }
 
 func (w world) class(name string) *storagev1.StorageClass {
 	class := &storagev1.StorageClass{}
 	w.Read(name, class)
+
 	return class
 }
 
@@ -128,12 +134,17 @@ func TestALaterProviderIsUnsupportedAndGetsNoTicket(t *testing.T) {
 
 func TestTheFirstKeyIsPinnedUntilTheSpecNamesAnother(t *testing.T) {
 	w := connected(t)
-	w.Model.first.Change(func(p *remotetest.Provider) { p.ChangeKey(); p.Calls = nil })
+	w.Model.first.Change(func(p *remotetest.Provider) {
+		p.ChangeKey()
+		p.Calls = nil
+	})
+
 	w.Expect(w.stalled()).To(And(HavePrefix("True ProviderUntrusted"), ContainSubstring(w.Model.first.Pin())))
 	w.Expect(w.calls()).To(BeEmpty())
 	w.Merge("{spec: {tls: {pin: '" + w.Model.first.Pin() + "'}}}")
 	w.isReady()
-	w.Merge(fmt.Sprintf("{spec: {tls: {pin: '', caBundle: %q, serverName: %s}}}", w.Model.first.CA(), remotetest.ServerName))
+	w.Merge(fmt.Sprintf(
+		"{spec: {tls: {pin: '', caBundle: %q, serverName: %s}}}", w.Model.first.CA(), remotetest.ServerName))
 	w.Expect(testkit.Condition(w.Settled(), storageclient.ConditionTrusted)).To(HavePrefix("True SignedByCA"))
 }
 
@@ -177,7 +188,8 @@ func TestRedHatsClientIsTakenOverByItsStatus(t *testing.T) {
 	w.Model.first.Consumers["old-id"] = &remotetest.Consumer{Name: "old", Enabled: true, Claims: map[string]*pb.Claim{}}
 	w.Must(w.Create(clientOf("a", withoutTrust)))
 	theirs := w.Now()
-	theirs.Status.ID, theirs.Status.Phase = "old-id", ocs.ClientConnected
+	theirs.Status.ID = "old-id"
+	theirs.Status.Phase = ocs.ClientConnected
 	w.Must(w.Client.Status().Update(w.ctx, theirs))
 	w.Expect(w.stalled()).To(HavePrefix("True ProviderUntrusted"))
 	w.Expect(w.calls()).To(BeEmpty(), "the ID is a credential too")
@@ -189,8 +201,11 @@ func TestRedHatsClientIsTakenOverByItsStatus(t *testing.T) {
 }
 
 func TestTwoProvidersDoNotDisturbEachOther(t *testing.T) {
-	w, g, stored := suiteOf(driverSets).NewTrial(t), NewWithT(t), &corev1.ConfigMap{}
-	w.Must(w.Create(driversWith("{}"), clientOf("a", withClaims), clientOf("b", withClaims, "{spec: {storageProviderEndpoint: 'provider-2.test:50051'}}")))
+	w := suiteOf(driverSets).NewTrial(t)
+	g := NewWithT(t)
+	stored := &corev1.ConfigMap{}
+	w.Must(w.Create(driversWith("{}"), clientOf("a", withClaims), clientOf("b", withClaims,
+		"{spec: {storageProviderEndpoint: 'provider-2.test:50051'}}")))
 	w.Settled()
 	w.Model.second.Change(func(p *remotetest.Provider) { p.Monitors = []string{"10.2.0.9:3300"} })
 	w.Settled()
@@ -218,7 +233,8 @@ func TestAnUnreachableProviderChangesNothingAndCanBeAbandoned(t *testing.T) {
 }
 
 func TestAQuotaIsReplacedAndWithdrawn(t *testing.T) {
-	w, quota := connected(t), platform.ClusterQuota.New()
+	w := connected(t)
+	quota := platform.ClusterQuota.New()
 	name := "storage-client-0cc175b9c0f1b6a831c399e269772661-resourceqouta"
 	for _, size := range []string{"5Gi", "9Gi"} {
 		w.Model.first.Change(func(p *remotetest.Provider) { p.Quota = size })
@@ -226,6 +242,7 @@ func TestAQuotaIsReplacedAndWithdrawn(t *testing.T) {
 		w.Read(name, quota)
 		w.Expect(foreignkind.Text(quota, "spec", "quota", "hard", "requests.storage")).To(Equal(size))
 	}
+
 	w.Model.first.Change(func(p *remotetest.Provider) { p.Quota = "" })
 	w.isReady()
 	w.Expect(w.Read(name, quota)).To(BeFalse())

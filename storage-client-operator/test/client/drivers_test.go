@@ -24,11 +24,15 @@ import (
 )
 
 func (w world) pods(name string) corev1.PodSpec {
-	deployment, daemons := &appsv1.Deployment{}, &appsv1.DaemonSet{}
+	deployment := &appsv1.Deployment{}
+	daemons := &appsv1.DaemonSet{}
+
 	if w.Read(name, deployment) {
 		return deployment.Spec.Template.Spec
 	}
+
 	w.Expect(w.Read(name, daemons)).To(BeTrue(), name)
+
 	return daemons.Spec.Template.Spec
 }
 
@@ -40,6 +44,7 @@ func TestTheAPIServerAdmitsTheDriversPodsAndEveryVariableIsDefined(t *testing.T)
 		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: w.Namespace, Name: name}, Spec: w.pods(name)}
 		w.Expect(w.Read(pod.Spec.ServiceAccountName, &corev1.ServiceAccount{})).To(BeTrue(), "the chart ships %s", pod.Spec.ServiceAccountName)
 		w.Expect(w.Client.Create(w.ctx, pod, client.DryRunAll)).To(Succeed())
+
 		for _, container := range pod.Spec.Containers {
 			for _, used := range regexp.MustCompile(`\$\((\w+)\)`).FindAllStringSubmatch(strings.Join(container.Args, " "), -1) {
 				w.Expect(container.Env).To(ContainElement(HaveField("Name", used[1])), container.Name)
@@ -53,9 +58,13 @@ func (w world) mayRead(account, namespace, secret string) bool {
 	review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
 		User: "system:serviceaccount:" + w.Namespace + ":" + account,
 		ResourceAttributes: &authorizationv1.ResourceAttributes{
-			Namespace: namespace, Verb: "get", Resource: "secrets", Name: secret,
+			Namespace: namespace,
+			Verb:      "get",
+			Resource:  "secrets",
+			Name:      secret,
 		},
 	}}
+
 	w.Must(w.Client.Create(w.ctx, review))
 
 	return review.Status.Allowed
@@ -69,6 +78,7 @@ func TestNoDriverOrOperatorMayReadOtherNamespacesSecrets(t *testing.T) {
 		w.Expect(may(account, "default")).To(BeFalse(), name)
 		w.Expect(may(account, w.Namespace)).To(Equal(strings.HasSuffix(name, "provisioner")), name)
 	}
+
 	own := w.Namespace + "-storage-client-operator"
 	w.Expect([]bool{may(own, "default"), may(own, w.Namespace)}).To(HaveExactElements(false, true))
 }
@@ -85,33 +95,45 @@ func (w world) configure(data map[string]string) string {
 	w.Put(set)
 	w.Must(w.Settle())
 	w.Read(drivers.Name, set)
+
 	return testkit.Condition(set, component.ConditionStalled)
 }
 
 func TestTheConfigMapSetsTheDriversAndAMistakeChangesNothing(t *testing.T) {
-	w, rule := connected(t), platform.PrometheusRule.New()
-	w.Expect(w.configure(map[string]string{"drivers.yaml": "kubeletDir: /k/\r\nfenceLostNodes: true", "OCS_METRICS_LABELS": "\ufeff# ours\r\n team : \"storage\"\r\n"})).To(HavePrefix("False"))
+	w := connected(t)
+	rule := platform.PrometheusRule.New()
+
+	w.Expect(w.configure(map[string]string{
+		"drivers.yaml":       "kubeletDir: /k/\r\nfenceLostNodes: true",
+		"OCS_METRICS_LABELS": "\ufeff# ours\r\n team : \"storage\"\r\n",
+	})).To(HavePrefix("False"))
+
 	w.Read("prometheus-pvc-rules", rule)
 	w.Expect(rule.GetLabels()).To(HaveKeyWithValue("team", "storage"))
 	good := w.pods("csi-rbdplugin")
-	w.Expect(good.Containers[0].Args).To(ContainElements("--stagingpath=/k/plugins/kubernetes.io/csi/", "--enable-fencing=true"))
+	w.Expect(good.Containers[0].Args).To(ContainElements(
+		"--stagingpath=/k/plugins/kubernetes.io/csi/", "--enable-fencing=true"))
 
 	for words, data := range map[string]map[string]string{
-		"line 1 of OCS_METRICS_LABELS": {"OCS_METRICS_LABELS": "no colon"}, "DEPLOY_CSI": {"DEPLOY_CSI": "maybe"},
-		"kubeletDirectory": {"drivers.yaml": "kubeletDirectory: /k"}, "spec.kubeletDir": {"drivers.yaml": "kubeletDir: relative"},
+		"line 1 of OCS_METRICS_LABELS":       {"OCS_METRICS_LABELS": "no colon"},
+		"DEPLOY_CSI":                         {"DEPLOY_CSI": "maybe"},
+		"kubeletDirectory":                   {"drivers.yaml": "kubeletDirectory: /k"},
+		"spec.kubeletDir":                    {"drivers.yaml": "kubeletDir: relative"},
 		"nodePlugins has a request or limit": {"drivers.yaml": `nodePlugins: {resources: {limits: {cpu: "1e-999999999"}}}`},
 		"the containers are csi-rbdplugin":   {"drivers.yaml": "nodePlugins: {containerResources: {plugin: {}}}"},
 	} {
 		w.Expect(w.configure(data)).To(And(HavePrefix("True InvalidConfiguration"), ContainSubstring(words)))
 		w.Expect(w.pods("csi-rbdplugin")).To(Equal(good))
 	}
+
 	w.Expect(w.configure(map[string]string{"DEPLOY_CSI": "False\n"})).To(HavePrefix("False"))
 	w.Expect(w.Read("csi-rbdplugin", &appsv1.DaemonSet{})).To(BeFalse())
 	w.Expect(w.config()).To(HaveLen(2))
 }
 
 func TestTheDriversStayWhileClaimsExist(t *testing.T) {
-	w, set := connected(t), &driverSet{}
+	w := connected(t)
+	set := &driverSet{}
 	w.Read(drivers.Name, set)
 	w.remove(set)
 	w.Read(drivers.Name, set)

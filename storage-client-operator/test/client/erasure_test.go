@@ -70,6 +70,7 @@ func TestADeletedClientErasesItsDefaultClaimsOnlyWithConsent(t *testing.T) {
 func TestOffboardingDoesNotEraseWhatAbandonedClaimsHaveLeft(t *testing.T) {
 	w := connected(t)
 	w.annotate("a-ceph-rbd", ocs.EraseAnnotation)
+
 	for _, name := range []string{"a-ceph-rbd", "a-cephfs"} {
 		w.annotate(name, ocs.AbandonAnnotation)
 		w.remove(w.claim(name))

@@ -22,7 +22,9 @@ import (
 // The fleet is the block claims of one client.
 func TestFleet(t *testing.T) {
 	fleet.Run(t, func(t *testing.T) fleet.Benchmark {
-		g, own, address := NewWithT(t), testenv.StartFor(t, testenv.Options{CRDs: []string{"../../api/crds"}}), testenv.FreeAddress(t)
+		g := NewWithT(t)
+		own := testenv.StartFor(t, testenv.Options{CRDs: []string{"../../api/crds"}})
+		address := testenv.FreeAddress(t)
 		installed, err := own.InstallRelease(chart)
 		api, failure := client.New(own.Config, client.Options{})
 		listener, last := net.Listen("tcp", address)
@@ -32,13 +34,19 @@ func TestFleet(t *testing.T) {
 		provider.Monitors = []string{address}
 		go provider.Serve(listener)
 		g.Expect(api.Create(t.Context(), clientOf("shop", "{spec: {storageProviderEndpoint: '"+address+"'}}"))).To(Succeed())
+
 		// No pods run here, and a claim is ready only with its driver.
 		g.Expect(api.Create(t.Context(), &corev1.ConfigMap{
 			ObjectMeta: metav1.ObjectMeta{Namespace: installed.Namespace, Name: drivers.Name},
 			Data:       map[string]string{"DEPLOY_CSI": "false"},
 		})).To(Succeed())
+
 		return fleet.Benchmark{
-			Env: own, Account: installed.Account, Scheme: scheme.Scheme, Operator: platform.Operator, Args: []string{"--operator-namespace", installed.Namespace},
+			Env:      own,
+			Account:  installed.Account,
+			Scheme:   scheme.Scheme,
+			Operator: platform.Operator,
+			Args:     []string{"--operator-namespace", installed.Namespace},
 			Resource: func(name string) component.Resource { return claimOf(name, "{type: block}") },
 		}
 	})

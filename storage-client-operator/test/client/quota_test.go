@@ -46,7 +46,13 @@ type limitedCluster struct {
 }
 
 func newLimitedCluster(t *testing.T) limitedCluster {
-	c := limitedCluster{WithT: NewWithT(t), ctx: t.Context(), address: testenv.FreeAddress(t), provider: remotetest.New(1, 18)}
+	c := limitedCluster{
+		WithT:    NewWithT(t),
+		ctx:      t.Context(),
+		address:  testenv.FreeAddress(t),
+		provider: remotetest.New(1, 18),
+	}
+
 	c.SetDefaultEventuallyTimeout(time.Minute)
 	c.SetDefaultEventuallyPollingInterval(200 * time.Millisecond)
 	c.env = testenv.StartFor(t, testenv.Options{CRDs: []string{"../../api/crds"}})
@@ -69,6 +75,7 @@ func newLimitedCluster(t *testing.T) limitedCluster {
 		ObjectMeta: metav1.ObjectMeta{Namespace: c.release.Namespace, Name: drivers.Name},
 		Data:       map[string]string{"DEPLOY_CSI": "false"},
 	})
+
 	c.create(clientOf("shop", withClaims, "{spec: {storageProviderEndpoint: '"+endpoint+"'}}"))
 
 	return c
@@ -127,13 +134,17 @@ func race(attempt func(i int) bool) int {
 			}
 		})
 	}
+
 	group.Wait()
 
 	return int(succeeded.Load())
 }
 
 func TestAQuotaHoldsOnPlainKubernetes(t *testing.T) {
-	const block, files = "shop-ceph-rbd", "shop-cephfs"
+	const (
+		block = "shop-ceph-rbd"
+		files = "shop-cephfs"
+	)
 
 	c := newLimitedCluster(t)
 	teams := []string{c.env.Namespace(t), c.env.Namespace(t)}
@@ -148,8 +159,12 @@ func TestAQuotaHoldsOnPlainKubernetes(t *testing.T) {
 		t.Log("neither the old annotation nor a copy of the class is a way round")
 		annotated := "{metadata: {annotations: {" + corev1.BetaStorageClassAnnotation + ": " + block + "}}}"
 		c.Expect(c.try(pvcOf(teams[0], "huge", "null", "100Gi", annotated))).To(beyondQuota)
+
 		c.create(testkit.FromYAML[storagev1.StorageClass](
-			fmt.Sprintf("{metadata: {name: copy}, provisioner: %s, parameters: {clusterID: %s}}", csi.RBDDriver, csi.Hash(block))))
+			fmt.Sprintf(
+				"{metadata: {name: copy}, provisioner: %s, parameters: {clusterID: %s}}",
+				csi.RBDDriver, csi.Hash(block))))
+
 		c.Eventually(c.try).WithArguments(pvcOf(teams[0], "huge", "copy", "100Gi")).Should(beyondQuota)
 
 		t.Log("nor is a class that is given later")
@@ -159,7 +174,12 @@ func TestAQuotaHoldsOnPlainKubernetes(t *testing.T) {
 
 		t.Log("an expansion counts")
 		c.create(first)
-		first.Status = corev1.PersistentVolumeClaimStatus{Phase: corev1.ClaimBound, Capacity: first.Spec.Resources.Requests}
+
+		first.Status = corev1.PersistentVolumeClaimStatus{
+			Phase:    corev1.ClaimBound,
+			Capacity: first.Spec.Resources.Requests,
+		}
+
 		c.Expect(c.api.Status().Update(c.ctx, first)).To(Succeed())
 		c.Eventually(c.expand).WithArguments(first, "11Gi").Should(beyondQuota)
 		c.Expect(c.expand(first, "4Gi")).To(Succeed())
@@ -170,7 +190,12 @@ func TestAQuotaHoldsOnPlainKubernetes(t *testing.T) {
 		})).To(Equal(3))
 
 		t.Log("an administrator can exempt a namespace")
-		c.create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "exempt", Labels: map[string]string{quota.ExemptLabel: ""}}})
+
+		c.create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
+			Name:   "exempt",
+			Labels: map[string]string{quota.ExemptLabel: ""},
+		}})
+
 		c.create(pvcOf("exempt", "huge", block, "100Gi"))
 	})
 
@@ -182,7 +207,12 @@ func TestAQuotaHoldsOnPlainKubernetes(t *testing.T) {
 	c.Expect(c.api.Delete(c.ctx, first)).To(Succeed())
 
 	t.Log("replicas that race share one ledger")
-	c.Expect(c.api.Delete(c.ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: c.release.Namespace, Name: quota.LedgerName}})).To(Succeed())
+
+	c.Expect(c.api.Delete(c.ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
+		Namespace: c.release.Namespace,
+		Name:      quota.LedgerName,
+	}})).To(Succeed())
+
 	operator := c.clientFor(c.release.Account)
 	c.Expect(race(func(i int) bool {
 		var request admissionv1.AdmissionRequest

@@ -79,6 +79,7 @@ func TestNoNodePluginIsRestartedUnderFUSEMounts(t *testing.T) {
 
 		return nodePlugin.Spec.UpdateStrategy.Type
 	}
+
 	before := w.pods("csi-cephfsplugin")
 
 	w.Expect(w.setDrivers("cephfs: {mounter: nfs}")).To(ContainSubstring("spec.cephfs.mounter"))
@@ -90,12 +91,14 @@ func TestNoNodePluginIsRestartedUnderFUSEMounts(t *testing.T) {
 	w.Expect(strategy()).To(Equal(appsv1.OnDeleteDaemonSetStrategyType))
 
 	t.Log("a volume keeps its mounter after the setting has gone")
+
 	removeVolume := w.passing(t, testkit.FromYAML[corev1.PersistentVolume](`
 metadata: {name: pv-1}
 spec:
   accessModes: [ReadWriteMany]
   capacity: {storage: 1Gi}
   csi: {driver: `+csi.CephFSDriver+`, volumeHandle: one, volumeAttributes: {mounter: fuse}}`))
+
 	w.setDrivers("")
 	w.Expect(w.class("a-cephfs").Parameters).NotTo(HaveKey("mounter"))
 	w.Expect(strategy()).To(Equal(appsv1.OnDeleteDaemonSetStrategyType))
@@ -132,6 +135,7 @@ func TestTheBlockNodePluginReadsOnlyTheSecretsThatItNeeds(t *testing.T) {
 		Data: map[string]string{"config.json": `{"mine": {
 			"encryptionKMSType": "metadata", "secretName": "passphrase", "secretNamespace": "` + w.Namespace + `"}}`},
 	})
+
 	w.isReady()
 
 	account := w.pods("csi-rbdplugin").ServiceAccountName
@@ -148,5 +152,6 @@ func TestTheBlockNodePluginReadsOnlyTheSecretsThatItNeeds(t *testing.T) {
 	for _, other := range others {
 		w.Expect(w.mayRead(account, w.Namespace, other)).To(BeFalse(), other)
 	}
+
 	w.Expect(w.mayRead(account, "default", "passphrase")).To(BeFalse())
 }

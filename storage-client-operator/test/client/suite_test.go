@@ -51,11 +51,13 @@ func TestMain(m *testing.M) {
 		env = started
 		unlimited := rest.CopyConfig(env.Config)
 		unlimited.QPS = -1
-		if admin, err = client.New(unlimited, client.Options{}); err != nil {
+		admin, err = client.New(unlimited, client.Options{})
+		if err != nil {
 			return err
 		}
 
 		release, err = env.InstallRelease(chart)
+
 		return errors.Join(err, platformtest.Install(env, platform.SnapshotClass, platform.SnapshotContent, platform.AddonsNode, platform.PrometheusRule, platform.Subscription,
 			platform.ClusterQuota, platform.SCC, platform.ConsolePlugin, platform.ClusterVersion, platform.DNS))
 	}, ocs.AddToScheme, storage.AddToScheme)
@@ -95,10 +97,13 @@ func (m model) State() string  { return m.first.State() + m.second.State() }
 func (m model) Check(ctx context.Context, objects client.Reader) (err error) {
 	m.first.Change(func(p *remotetest.Provider) {
 		for _, name := range p.Erased {
-			claim, owner := &storageClaim{}, &storageClient{}
+			claim := &storageClaim{}
+			owner := &storageClient{}
+
 			if objects.Get(ctx, client.ObjectKey{Name: name}, claim) != nil {
 				continue
 			}
+
 			_ = objects.Get(ctx, client.ObjectKey{Name: identity.ClientOf(claim)}, owner)
 
 			agreed := claim.Annotations[ocs.EraseAnnotation] == "true" || owner.Annotations[ocs.EraseAnnotation] == "true"
@@ -106,6 +111,7 @@ func (m model) Check(ctx context.Context, objects client.Reader) (err error) {
 				err = fmt.Errorf("the storage of %s has been erased", name)
 			}
 		}
+
 		p.Erased = nil
 	})
 
@@ -113,11 +119,17 @@ func (m model) Check(ctx context.Context, objects client.Reader) (err error) {
 }
 
 func clients(m model, outside testkit.Outside) component.Definition[*storageClient, storageclient.State] {
-	return storageclient.Define(storageclient.Options{Namespace: release.Namespace, Network: remotetest.Network(outside, m.first, m.second)})
+	return storageclient.Define(storageclient.Options{
+		Namespace: release.Namespace,
+		Network:   remotetest.Network(outside, m.first, m.second),
+	})
 }
 
 func claims(m model, outside testkit.Outside) component.Definition[*storageClaim, storageclaim.State] {
-	return storageclaim.Define(storageclaim.Options{Namespace: release.Namespace, Network: remotetest.Network(outside, m.first, m.second)})
+	return storageclaim.Define(storageclaim.Options{
+		Namespace: release.Namespace,
+		Network:   remotetest.Network(outside, m.first, m.second),
+	})
 }
 
 func driverSets(model, testkit.Outside) component.Definition[*driverSet, drivers.State] {
@@ -127,13 +139,25 @@ func driverSets(model, testkit.Outside) component.Definition[*driverSet, drivers
 // suiteOf has the other two controllers run beside one.
 func suiteOf[R component.Resource, S any](define func(model, testkit.Outside) component.Definition[R, S]) testkit.Suite[R, S, model] {
 	return testkit.Suite[R, S, model]{
-		Env: env, Account: release.Account, Namespace: release.Namespace, Confined: true, Scheme: scheme.Scheme, CRDs: crds.FS,
-		NewModel: newWorldsModel, Define: define, Fit: fit,
+		Env:       env,
+		Account:   release.Account,
+		Namespace: release.Namespace,
+		Confined:  true,
+		Scheme:    scheme.Scheme,
+		CRDs:      crds.FS,
+		NewModel:  newWorldsModel,
+		Define:    define,
+		Fit:       fit,
 		// A mismatch is reported with the pin that the provider shows in every handshake.
 		PublicKeys: []string{"pin"},
 		Beside: func(m model, outside testkit.Outside) []testkit.Companion {
 			all := []testkit.Companion{testkit.NewCompanion(clients(m, outside)), testkit.NewCompanion(claims(m, outside)), testkit.NewCompanion(driverSets(m, outside))}
-			own := slices.IndexFunc([]any{&storageClient{}, &storageClaim{}, &driverSet{}}, func(kind any) bool { _, is := kind.(R); return is })
+
+			own := slices.IndexFunc([]any{&storageClient{}, &storageClaim{}, &driverSet{}}, func(kind any) bool {
+				_, is := kind.(R)
+				return is
+			})
+
 			return slices.Delete(all, own, own+1)
 		},
 	}
@@ -173,7 +197,9 @@ func secretOf(name, data string) *corev1.Secret {
 	for key, value := range secret.StringData {
 		secret.Data[key] = []byte(value)
 	}
+
 	secret.StringData = nil
+
 	return secret
 }
 

@@ -40,8 +40,10 @@ func (s *site) cutOff(name string, open []*cephtest.Open) {
 		g.Expect(s.condition(name, offboarded, component.ConditionReady)()).To(HavePrefix("True"))
 		g.Expect(offboarded.Status.ObservedGeneration).To(HaveValue(Equal(offboarded.Generation)))
 	}).WithPolling(100 * time.Millisecond).Should(Succeed())
+
 	s.t.Logf("access had ended after %s", time.Since(began).Round(100*time.Millisecond))
-	s.Expect(time.Since(began)).To(BeNumerically("<", time.Minute), "a cut-off must not wait for the provider's next look")
+	s.Expect(time.Since(began)).To(BeNumerically("<", time.Minute),
+		"a cut-off must not wait for the provider's next look")
 
 	for _, connection := range open {
 		s.Expect(connection.Use()).To(HavePrefix("refused:"))
@@ -53,7 +55,10 @@ func TestWithRealCeph(t *testing.T) {
 	s.startPrograms()
 	s.join("one", 0)
 	s.join("two", 1)
-	block, files, otherBlock, otherFiles := s.accessOf("one-ceph-rbd"), s.accessOf("one-cephfs"), s.accessOf("two-ceph-rbd"), s.accessOf("two-cephfs")
+	block := s.accessOf("one-ceph-rbd")
+	files := s.accessOf("one-cephfs")
+	otherBlock := s.accessOf("two-ceph-rbd")
+	otherFiles := s.accessOf("two-cephfs")
 	subvolume := fmt.Sprintf("%s volume --group_name %s", files.fileSystem, files.place)
 	const read = "print(fs.read(fs.open(b'/file', 'r'), 0, 99).decode())"
 
@@ -67,23 +72,32 @@ func TestWithRealCeph(t *testing.T) {
 	s.Expect(files.provisioner.Run("ceph fs subvolume create %s", subvolume)).Error().NotTo(HaveOccurred())
 	dir, err := files.node.Run("ceph fs subvolume getpath %s", subvolume)
 	s.Expect(err).NotTo(HaveOccurred())
-	s.Expect(files.node.Files(dir, fmt.Sprintf("f = fs.open(b'/file', 'w', 0o644)\nfs.write(f, b%q, 0)\nfs.fsync(f, 0)\nfs.close(f)", greeting))).Error().NotTo(HaveOccurred())
+	s.Expect(files.node.Files(dir, fmt.Sprintf(
+		"f = fs.open(b'/file', 'w', 0o644)\nfs.write(f, b%q, 0)\nfs.fsync(f, 0)\nfs.close(f)",
+		greeting))).Error().NotTo(HaveOccurred())
 	s.Expect(files.node.Files(dir, read)).To(Equal(greeting))
-	s.Expect(files.provisioner.Run("ceph fs subvolume snapshot create %s volume kept --group_name %s", files.fileSystem, files.place)).Error().NotTo(HaveOccurred())
+	s.Expect(files.provisioner.Run(
+		"ceph fs subvolume snapshot create %s volume kept --group_name %s",
+		files.fileSystem, files.place)).Error().NotTo(HaveOccurred())
 
 	t.Log("another tenant can neither read, delete nor resize them")
+
 	for _, command := range []string{"rbd export --no-progress %s -", "rbd rm --no-progress %s", "rbd resize --no-progress --size 9M %s", "ceph rbd task add remove %s"} {
 		s.Expect(otherBlock.provisioner.Run(command, block.image())).Error().To(denied, command)
 	}
+
 	objects, err := s.ceph.Admin(t).Run("rados -p %s -N %s ls", files.pool, files.place)
 	s.Expect(objects, err).NotTo(BeEmpty(), "the file's content is in the tenant's own namespace")
+
 	object, _, _ := strings.Cut(objects, "\n")
 	for _, command := range []string{
-		"ceph fs subvolume rm " + subvolume, fmt.Sprintf("ceph fs subvolume resize %s volume 1 --group_name %s", files.fileSystem, files.place),
+		"ceph fs subvolume rm " + subvolume, fmt.Sprintf(
+			"ceph fs subvolume resize %s volume 1 --group_name %s", files.fileSystem, files.place),
 		fmt.Sprintf("ceph fs subvolumegroup resize %s %s inf", files.fileSystem, otherFiles.place), fmt.Sprintf("rados -p %s -N %s get %s -", files.pool, files.place, object),
 	} {
 		s.Expect(otherFiles.provisioner.Run("%s", command)).Error().To(denied, command)
 	}
+
 	s.Expect(otherFiles.provisioner.Files(dir, read)).Error().To(denied)
 
 	t.Log("the tenant sees its usage, and a kind that is installed late is noticed")
@@ -104,17 +118,20 @@ func TestWithRealCeph(t *testing.T) {
 	s.Expect(refusal).To(ContainSubstring("still has the claim one-ceph-rbd"))
 
 	t.Log("no tenant can blocklist a host or a network")
+
 	for _, entry := range []string{"add 203.0.113.7:0/0", "range add 203.0.113.0/24"} {
 		s.Expect(otherBlock.node.Run("ceph osd blocklist %s", entry)).Error().To(denied, entry)
 	}
 
 	t.Log("offboarding ends open connections, cuts off new ones, and keeps the data")
 	s.Expect(block.provisioner.Run("rbd create --size 8M %s/%s/mapped", block.pool, block.place)).Error().NotTo(HaveOccurred())
+
 	open := []*cephtest.Open{
 		block.node.HoldImage(t, block.pool, block.place, "mapped"),
 		block.node.HoldObject(t, block.pool, block.place),
 		files.node.HoldMount(t, dir),
 	}
+
 	neighbour := otherBlock.node.HoldObject(t, otherBlock.pool, otherBlock.place)
 
 	s.cutOff("one", open)
@@ -133,9 +150,11 @@ func TestWithRealCeph(t *testing.T) {
 	s.leave("one")
 
 	t.Log("only a confirmed purge erases it")
+
 	for name, volumes := range map[string]int{block.place: 2, files.place: 1} {
 		s.Expect(s.purge(name)).To(ContainSubstring("this would erase %d volumes", volumes))
 	}
+
 	s.Expect(s.ceph.Admin(t).Run("rbd namespace ls %s", block.pool)).To(And(ContainSubstring(otherBlock.place), Not(ContainSubstring(block.place))))
 	s.Expect(s.ceph.Admin(t).Run("ceph fs subvolumegroup ls %s", files.fileSystem)).To(And(ContainSubstring(otherFiles.place), Not(ContainSubstring(files.place))))
 }

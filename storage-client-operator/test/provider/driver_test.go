@@ -104,6 +104,7 @@ func (s *site) startDriver(kind, className string) driver {
 		"--csi-address=" + running.socket,
 		"--leader-election-namespace=" + s.tenant.Namespace,
 	})
+
 	testenv.Run(s.t, s.accountOf(pod), testenv.Program(s.t, "csi-provisioner"), args...)
 
 	return d

@@ -31,13 +31,25 @@ func consumers(m model, outside testkit.Outside) component.Definition[*storage.S
 	return consumer.Define(m.Through(outside))
 }
 
-func suiteOf[R, Other component.Resource, S, T any](t *testing.T, own func(model, testkit.Outside) component.Definition[R, S], other func(model, testkit.Outside) component.Definition[Other, T]) testkit.Suite[R, S, model] {
+func suiteOf[R, Other component.Resource, S, T any](
+	t *testing.T,
+	own func(model, testkit.Outside) component.Definition[R, S],
+	other func(model, testkit.Outside) component.Definition[Other, T],
+) testkit.Suite[R, S, model] {
 	// Such a suite follows every namespace, and so needs an API server that no other test uses.
 	alone := testenv.StartFor(t, testenv.Options{CRDs: []string{"../../api/crds"}})
 	release, err := alone.InstallRelease(chart, providerOnly...)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+
 	return testkit.Suite[R, S, model]{
-		Env: alone, Account: release.Account, Namespace: release.Namespace, Confined: true, Scheme: scheme.Scheme, CRDs: crds.FS, NewModel: cephtest.NewModel, Define: own,
+		Env:       alone,
+		Account:   release.Account,
+		Namespace: release.Namespace,
+		Confined:  true,
+		Scheme:    scheme.Scheme,
+		CRDs:      crds.FS,
+		NewModel:  cephtest.NewModel,
+		Define:    own,
 		Beside: func(m model, outside testkit.Outside) []testkit.Companion {
 			return []testkit.Companion{testkit.NewCompanion(other(m, outside))}
 		},
@@ -53,35 +65,73 @@ func TestKit(t *testing.T) {
 
 func shareKit(t *testing.T) {
 	type steps = []testkit.Step[*storage.StorageShare, model]
-	kit, edit, objects := suiteOf(t, shares, consumers), testkit.Merging[*storage.StorageShare], []client.Object{consumerOf("{spec: {quota: 1Gi}}")}
+	kit := suiteOf(t, shares, consumers)
+	edit := testkit.Merging[*storage.StorageShare]
+	objects := []client.Object{consumerOf("{spec: {quota: 1Gi}}")}
 	kit.Scenarios = []testkit.Scenario[*storage.StorageShare, model]{
 		{Name: "grant", Resource: shareOf("a", files), Objects: objects},
-		{Name: "revoke and grant anew", Resource: shareOf("a"), Objects: objects, Steps: steps{
-			{Name: "revoke", Edit: edit("{spec: {state: Revoked}}")}, {Name: "grant", Edit: edit("{spec: {state: Granted, keyGeneration: 2}}")}, {Name: "delete", Delete: true},
-		}},
+		{
+			Name:     "revoke and grant anew",
+			Resource: shareOf("a"),
+			Objects:  objects,
+			Steps: steps{
+				{Name: "revoke", Edit: edit("{spec: {state: Revoked}}")},
+				{Name: "grant", Edit: edit("{spec: {state: Granted, keyGeneration: 2}}")},
+				{Name: "delete", Delete: true},
+			},
+		},
 	}
-	kit.Fields = testkit.Fields[*storage.StorageShare]{Resource: shareOf("a"), Objects: objects, ByPath: map[string]testkit.Field{
-		"spec.consumer": {Values: []string{"absent"}}, "spec.tenant": {Values: []string{"other"}}, "spec.state": {Values: []string{"Revoked"}},
-		"spec.keyGeneration": {With: "{keyGeneration: 5}", Values: []string{"7"}, Fresh: true}, "spec.fileSystem": {Values: []string{"cephfs"}}, "spec.pool": {Values: []string{"ssd"}},
-		"spec.claim": {Values: []string{"b"}, Announced: true}, "spec.encryptionMethod": {Values: []string{"vault"}, Announced: true},
-	}}
+
+	kit.Fields = testkit.Fields[*storage.StorageShare]{
+		Resource: shareOf("a"),
+		Objects:  objects,
+		ByPath: map[string]testkit.Field{
+			"spec.consumer":         {Values: []string{"absent"}},
+			"spec.tenant":           {Values: []string{"other"}},
+			"spec.state":            {Values: []string{"Revoked"}},
+			"spec.keyGeneration":    {With: "{keyGeneration: 5}", Values: []string{"7"}, Fresh: true},
+			"spec.fileSystem":       {Values: []string{"cephfs"}},
+			"spec.pool":             {Values: []string{"ssd"}},
+			"spec.claim":            {Values: []string{"b"}, Announced: true},
+			"spec.encryptionMethod": {Values: []string{"vault"}, Announced: true},
+		},
+	}
+
 	kit.Run(t)
 }
 
 func consumerKit(t *testing.T) {
-	kit, edit, objects := suiteOf(t, consumers, shares), testkit.Merging[*storage.StorageConsumer], []client.Object{shareOf("a"), shareOf("b", files)}
+	kit := suiteOf(t, consumers, shares)
+	edit := testkit.Merging[*storage.StorageConsumer]
+	objects := []client.Object{shareOf("a"), shareOf("b", files)}
 	kit.Scenarios = []testkit.Scenario[*storage.StorageConsumer, model]{
 		{Name: "activate", Resource: consumerOf(), Objects: objects},
-		{Name: "leave and return", Resource: consumerOf(), Objects: objects, Steps: []testkit.Step[*storage.StorageConsumer, model]{
-			{Name: "offboard", Edit: edit("{spec: {state: Offboarded}}")}, {Name: "new ticket", Edit: edit("{spec: {state: Active, ticketID: t2, quota: 1Gi}}")}, {Name: "delete", Delete: true},
-		}},
+		{
+			Name:     "leave and return",
+			Resource: consumerOf(),
+			Objects:  objects,
+			Steps: []testkit.Step[*storage.StorageConsumer, model]{
+				{Name: "offboard", Edit: edit("{spec: {state: Offboarded}}")},
+				{Name: "new ticket", Edit: edit("{spec: {state: Active, ticketID: t2, quota: 1Gi}}")},
+				{Name: "delete", Delete: true},
+			},
+		},
 	}
-	kit.Fields = testkit.Fields[*storage.StorageConsumer]{Resource: consumerOf(), Objects: objects, ByPath: map[string]testkit.Field{
-		"spec.tenant": {Values: []string{"fedcba9876543210"}}, "spec.state": {Values: []string{"Invited"}}, "spec.quota": {Values: []string{"1Gi"}},
-		"spec.networks":       {Values: []string{"[192.0.2.0/24]"}},
-		"spec.allowUnfencing": {With: "{networks: [192.0.2.0/24]}", Values: []string{"true"}},
-		"spec.ticketID":       {Values: []string{"t2"}}, "spec.clientName": {Values: []string{"other"}, Announced: true},
-	}}
+
+	kit.Fields = testkit.Fields[*storage.StorageConsumer]{
+		Resource: consumerOf(),
+		Objects:  objects,
+		ByPath: map[string]testkit.Field{
+			"spec.tenant":         {Values: []string{"fedcba9876543210"}},
+			"spec.state":          {Values: []string{"Invited"}},
+			"spec.quota":          {Values: []string{"1Gi"}},
+			"spec.networks":       {Values: []string{"[192.0.2.0/24]"}},
+			"spec.allowUnfencing": {With: "{networks: [192.0.2.0/24]}", Values: []string{"true"}},
+			"spec.ticketID":       {Values: []string{"t2"}},
+			"spec.clientName":     {Values: []string{"other"}, Announced: true},
+		},
+	}
+
 	kit.Run(t)
 }
 
@@ -90,36 +140,45 @@ func TestTheProviderMetersRotatesAndPurges(t *testing.T) {
 	start := func(t *testing.T) (testkit.Trial[*storage.StorageShare, share.State, model], *WithT, func(string) string) {
 		w := suite.NewTrial(t)
 		w.Must(w.Create(shareOf("a"), consumerOf("{spec: {quota: 1Gi}}")))
+
 		return w, NewWithT(t), func(name string) string {
 			c := &storage.StorageConsumer{}
 			w.Must(w.Settle())
 			w.Read("shop", c)
+
 			return testkit.Condition(c, name)
 		}
 	}
+
 	t.Run("usage and silence are reported", func(t *testing.T) {
 		w, g, condition := start(t)
 		w.Settled()
 		w.Model.Provision(400 << 30)
-		g.Expect(condition(consumer.ConditionWithinQuota)).To(HavePrefix("False OverProvisioned: its volumes' sizes add up to 400Gi"))
+		g.Expect(condition(consumer.ConditionWithinQuota)).To(HavePrefix(
+			"False OverProvisioned: its volumes' sizes add up to 400Gi"))
 		w.Model.Fill(2 << 30)
 		g.Expect(condition(consumer.ConditionWithinQuota)).To(HavePrefix("False OverQuota: it uses 2Gi of 1Gi"))
 		w.Put(testkit.FromYAML[coordinationv1.Lease]("{metadata: {name: consumer-" + tenant + ", labels: {app.kubernetes.io/managed-by: storage-provider}}, spec: {renewTime: '2020-01-01T00:00:00.000000Z'}}"))
-		g.Expect(condition(consumer.ConditionHeard)).To(Equal("False Silent: cluster has been silent since 2020-01-01T00:00:00Z"))
+		g.Expect(condition(consumer.ConditionHeard)).To(Equal(
+			"False Silent: cluster has been silent since 2020-01-01T00:00:00Z"))
 	})
+
 	t.Run("a rotation swaps user and key at once, and keeps one generation", func(t *testing.T) {
 		w, g, _ := start(t)
 		for generation := range int32(3) {
 			w.Merge(fmt.Sprintf("{spec: {keyGeneration: %d}}", generation))
-			secret, before := &corev1.Secret{}, len(w.Writes())
+			secret := &corev1.Secret{}
+			before := len(w.Writes())
 			w.Read(w.Settled().Name, secret)
 			g.Expect(string(secret.Data[share.NodeID])).To(HaveSuffix(fmt.Sprintf("-%d-node", generation)))
 			g.Expect(strings.Count(strings.Join(w.Writes()[before:], " "), "secrets/")).To(Equal(1))
 		}
+
 		g.Expect(w.Model.State()).To(And(ContainSubstring("-1-node"), Not(ContainSubstring("-0-node"))))
 		g.Expect(w.Model.Served()).To(ConsistOf(HaveSuffix("-1-node"), HaveSuffix("-2-node")))
 		g.Expect(testkit.Condition(w.Now(), share.ConditionKeysCurrent)).To(HavePrefix("False PreviousKeysInUse"))
 	})
+
 	t.Run("without a list of connections the keys go, and access is not said to have ended", func(t *testing.T) {
 		w, g, _ := start(t)
 		w.Settled()
@@ -132,6 +191,7 @@ func TestTheProviderMetersRotatesAndPurges(t *testing.T) {
 		g.Expect(testkit.Condition(w.Settled(), share.ConditionAccessible)).To(HavePrefix("False DataKept"))
 		g.Expect(w.Model.Served()).To(BeEmpty())
 	})
+
 	t.Run("a connected provisioner is reported, and holds up no deletion", func(t *testing.T) {
 		w, g, condition := start(t)
 		provisioner, _ := share.Users(w.Settled().Name, "t1", 0)
@@ -151,6 +211,7 @@ func TestTheProviderMetersRotatesAndPurges(t *testing.T) {
 		w.Put(consumerOf("{spec: {ticketID: t2}}"))
 		g.Expect(testkit.Condition(w.Settled(), share.ConditionAccessible)).To(HavePrefix("True HasKeys"))
 	})
+
 	t.Run("a share that is restored from before a rotation or a new ticket keeps the newer keys", func(t *testing.T) {
 		w, g, _ := start(t)
 		stalled := func() string { return testkit.Condition(w.Settled(), component.ConditionStalled) }
@@ -173,6 +234,7 @@ func TestTheProviderMetersRotatesAndPurges(t *testing.T) {
 		g.Expect(stalled()).To(HavePrefix("False"))
 		g.Expect(w.Model.State()).To(Equal(before))
 	})
+
 	t.Run("a share that is restored before its consumer keeps its keys and its mounts", func(t *testing.T) {
 		w, g, _ := start(t)
 		restored := w.Settled()
@@ -188,6 +250,7 @@ func TestTheProviderMetersRotatesAndPurges(t *testing.T) {
 		g.Expect(testkit.Condition(w.Settled(), component.ConditionReady)).To(HavePrefix("True"))
 		g.Expect(w.Model.State()).To(Equal(before))
 	})
+
 	t.Run("a node outside the networks is named", func(t *testing.T) {
 		w, g, condition := start(t)
 		g.Expect(condition(consumer.ConditionConfined)).To(HavePrefix("False NoNetworks"))
@@ -197,6 +260,7 @@ func TestTheProviderMetersRotatesAndPurges(t *testing.T) {
 		g.Expect(testkit.Condition(w.Settled(), component.ConditionStalled)).
 			To(HavePrefix("True OutsideNetworks: its keys are used from 192.0.2.7"))
 	})
+
 	t.Run("an outage of Ceph keeps the keys", func(t *testing.T) {
 		w, g, _ := start(t)
 		w.Settled()
@@ -204,13 +268,15 @@ func TestTheProviderMetersRotatesAndPurges(t *testing.T) {
 		g.Expect(testkit.Condition(w.Settled(), component.ConditionReady)).To(HavePrefix("False CephFailed"))
 		g.Expect(w.Read(w.Now().Name, &corev1.Secret{})).To(BeTrue())
 	})
+
 	t.Run("a measurement that fails holds up neither keys nor a purge", func(t *testing.T) {
 		w, g, condition := start(t)
 		w.Settled()
 		w.Model.SetUnmeasurable(true)
 
 		w.Merge("{spec: {keyGeneration: 1}}")
-		held, secret := w.Settled(), &corev1.Secret{}
+		held := w.Settled()
+		secret := &corev1.Secret{}
 		w.Read(held.Name, secret)
 		g.Expect(string(secret.Data[share.NodeID])).To(HaveSuffix("-1-node"))
 		g.Expect(testkit.Condition(held, component.ConditionReady)).To(HavePrefix("True"))
@@ -229,6 +295,7 @@ func TestTheProviderMetersRotatesAndPurges(t *testing.T) {
 		w.Merge("{spec: {state: Purged}}")
 		g.Expect(testkit.Condition(w.Settled(), share.ConditionAccessible)).To(HavePrefix("False NoData"))
 	})
+
 	t.Run("a measurement that fails lifts no quota", func(t *testing.T) {
 		w, g, condition := start(t)
 		w.Settled()
@@ -238,6 +305,7 @@ func TestTheProviderMetersRotatesAndPurges(t *testing.T) {
 
 		g.Expect(condition(consumer.ConditionWithinQuota)).To(HavePrefix("False OverQuota: it uses 2Gi of 1Gi"))
 	})
+
 	t.Run("only a revoked share can be purged", func(t *testing.T) {
 		w, g, _ := start(t)
 		w.Settled()

@@ -112,14 +112,17 @@ func startPlugin(t *testing.T, standIn string, container corev1.Container, confi
 
 	var logged bytes.Buffer
 	command := exec.CommandContext(t.Context(), chosen.command[0], chosen.command[1:]...)
+
 	// The test's own environment has the provider's key.
 	command.Env = append(os.Environ(), "CEPH_CONF=/dev/null", "CEPH_ARGS=")
 	command.Stderr = &logged
 	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) }
 	command.WaitDelay = 5 * time.Second
 	g.Expect(command.Start()).To(Succeed())
+
 	t.Cleanup(func() {
 		_ = command.Wait()
+
 		if t.Failed() {
 			t.Logf("%s has logged:\n%s", container.Name, logged.Bytes()[max(0, logged.Len()-3000):])
 		}

@@ -85,6 +85,7 @@ func (s *site) startPrograms() {
 			"--grpc-bind-address", address,
 			"--block-pools", cephtest.BlockPool, "--file-system", cephtest.FileSystem, "--data-pools", cephtest.DataPool)
 	}
+
 	s.start(s.tenant, "storage-client-operator", "--operator-namespace", s.tenant.Namespace)
 }
 
@@ -113,8 +114,16 @@ func (s *site) condition(name string, into component.Resource, condition string)
 func (s *site) join(name string, replica int) {
 	s.t.Helper()
 	var text string
-	s.Eventually(func() (err error) { text, err = s.atProvider("ticket", name, "--quota", "1Gi"); return err }).Should(Succeed())
-	c := &ocs.StorageClient{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: ocs.StorageClientSpec{StorageProviderEndpoint: s.addresses[replica], OnboardingTicket: text}}
+	s.Eventually(func() (err error) {
+		text, err = s.atProvider("ticket", name, "--quota", "1Gi")
+		return err
+	}).Should(Succeed())
+
+	c := &ocs.StorageClient{
+		ObjectMeta: metav1.ObjectMeta{Name: name},
+		Spec:       ocs.StorageClientSpec{StorageProviderEndpoint: s.addresses[replica], OnboardingTicket: text},
+	}
+
 	s.Expect(s.api.Create(s.t.Context(), c)).To(Succeed())
 	s.Eventually(s.condition(name, c, component.ConditionReady)).Should(HavePrefix("True"))
 	s.Expect(c.Status.Phase).To(Equal(ocs.ClientConnected))
@@ -123,6 +132,7 @@ func (s *site) join(name string, replica int) {
 
 func (s *site) awaitClaims(name string) {
 	s.t.Helper()
+
 	for _, claim := range []string{name + "-ceph-rbd", name + "-cephfs"} {
 		s.Eventually(s.condition(claim, &ocs.StorageClaim{}, component.ConditionReady)).Should(HavePrefix("True"))
 	}
@@ -164,25 +174,42 @@ type access struct {
 }
 
 func (s *site) accessOf(name string) access {
-	ctx, class, config := s.t.Context(), &storagev1.StorageClass{}, &corev1.ConfigMap{}
+	ctx := s.t.Context()
+	class := &storagev1.StorageClass{}
+	config := &corev1.ConfigMap{}
 	s.Expect(s.api.Get(ctx, client.ObjectKey{Name: name}, class)).To(Succeed())
-	s.Expect(s.api.Get(ctx, client.ObjectKey{Namespace: s.tenant.Namespace, Name: "ceph-csi-configs"}, config)).To(Succeed())
+
+	s.Expect(s.api.Get(ctx, client.ObjectKey{
+		Namespace: s.tenant.Namespace,
+		Name:      "ceph-csi-configs",
+	}, config)).To(Succeed())
+
 	var entries []struct {
 		ClusterID   string
 		Monitors    []string
 		RBD, CephFS struct{ RadosNamespace, SubvolumeGroup string }
 	}
+
 	s.Expect(json.Unmarshal([]byte(config.Data["config.json"]), &entries)).To(Succeed())
+
 	for _, entry := range entries {
 		as := func(purpose string) cephtest.Client {
-			secret, key := &corev1.Secret{}, "csi.storage.k8s.io/"+purpose+"-secret-name"
-			s.Expect(s.api.Get(ctx, client.ObjectKey{Namespace: class.Parameters[key+"space"], Name: class.Parameters[key]}, secret)).To(Succeed())
+			secret := &corev1.Secret{}
+			key := "csi.storage.k8s.io/" + purpose + "-secret-name"
+			s.Expect(s.api.Get(ctx, client.ObjectKey{
+				Namespace: class.Parameters[key+"space"],
+				Name:      class.Parameters[key],
+			}, secret)).To(Succeed())
+
 			return cephtest.As(s.t, entry.Monitors, string(secret.Data["userID"]), string(secret.Data["userKey"]))
 		}
+
 		if entry.ClusterID == class.Parameters["clusterID"] {
 			return access{as("provisioner"), as("node-stage"), class.Parameters["pool"], class.Parameters["fsName"], entry.RBD.RadosNamespace + entry.CephFS.SubvolumeGroup}
 		}
 	}
+
 	s.t.Fatalf("the config has no entry for %s", name)
+
 	return access{}
 }

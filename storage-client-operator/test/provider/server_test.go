@@ -40,23 +40,35 @@ type front struct {
 
 func startServer(t *testing.T) front {
 	t.Parallel()
-	g, api, namespace := NewWithT(t), adminOf(t, env), env.Namespace(t)
+	g := NewWithT(t)
+	api := adminOf(t, env)
+	namespace := env.Namespace(t)
 	own, err := keys.Ensure(t.Context(), api, api, namespace)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(api.Create(t.Context(), consumerOf("{metadata: {namespace: "+namespace+"}, spec: {state: Invited}}"))).To(Succeed())
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	g.Expect(err).NotTo(HaveOccurred())
-	s := &server.Server{Offer: server.Offer{BlockPools: []string{"rbd", "ssd"}}, Namespace: namespace, Keys: own, Client: api, Live: api}
+
+	s := &server.Server{
+		Offer:     server.Offer{BlockPools: []string{"rbd", "ssd"}},
+		Namespace: namespace,
+		Keys:      own,
+		Client:    api,
+		Live:      api,
+	}
+
 	go func() { _ = s.Serve(t.Context(), listener) }()
 	conn, err := grpc.NewClient(listener.Addr().String(), grpc.WithTransportCredentials(credentials.NewTLS(&tls.Config{InsecureSkipVerify: true})))
 	g.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { _ = conn.Close() })
+
 	return front{g, pb.NewOCSProviderClient(conn), t.Context(), s}
 }
 
 func (f front) ticket(id string, validFor time.Duration) string {
 	signed, err := ticket.Sign(ticket.Ticket{ID: id, Expiry: time.Now().Add(validFor).Unix()}, f.server.Keys.Signer)
 	f.Expect(err).NotTo(HaveOccurred())
+
 	return signed.Text()
 }
 
@@ -68,6 +80,7 @@ func (f front) onboard() string {
 	id, err := f.apply(f.ticket("t1", time.Hour)+"\n", "one")
 	f.Expect(err).NotTo(HaveOccurred())
 	f.Expect(f.AcknowledgeOnboarding(f.ctx, id)).Error().NotTo(HaveOccurred())
+
 	return id.GetId()
 }
 
@@ -97,10 +110,13 @@ func TestATicketIsSpentOnceHoweverItIsWrapped(t *testing.T) {
 			}
 		})
 	}
+
 	group.Wait()
 	f.Expect(maps.Collect(winners.Range)).To(HaveLen(1))
+
 	for name, id := range winners.Range {
-		f.Expect(f.apply(text, name.(string))).To(HaveField("Id", id.(*pb.Consumer).GetId()), "until it is acknowledged, the winner may ask again")
+		f.Expect(f.apply(text, name.(string))).To(HaveField("Id", id.(*pb.Consumer).GetId()),
+			"until it is acknowledged, the winner may ask again")
 		f.Expect(f.AcknowledgeOnboarding(f.ctx, id.(*pb.Consumer))).Error().NotTo(HaveOccurred())
 		f.Expect(f.apply(text, name.(string))).Error().To(refusal(codes.AlreadyExists, "has been used"))
 	}
@@ -108,7 +124,11 @@ func TestATicketIsSpentOnceHoweverItIsWrapped(t *testing.T) {
 
 func TestAFloodIsRefusedAndLocksNobodyOut(t *testing.T) {
 	f := startServer(t)
-	f.Eventually(func() error { _, err := f.apply("a.b", "one"); return err }).WithTimeout(time.Minute).WithPolling(0).Should(refusal(codes.ResourceExhausted, "too many"))
+	f.Eventually(func() error {
+		_, err := f.apply("a.b", "one")
+		return err
+	}).WithTimeout(time.Minute).WithPolling(0).Should(refusal(codes.ResourceExhausted, "too many"))
+
 	f.Expect(f.ReportStatus(f.ctx, &pb.Heartbeat{ConsumerId: f.onboard()})).Error().NotTo(HaveOccurred())
 }
 
@@ -116,9 +136,16 @@ func TestNoWordOfAClientBecomesANameInCeph(t *testing.T) {
 	f := startServer(t)
 	id := f.onboard()
 	fulfill := func(name, profile string) error {
-		_, err := f.FulfillStorageClaim(f.ctx, &pb.Claim{ConsumerId: id, Type: pb.Claim_TYPE_BLOCK, Name: name, Profile: profile})
+		_, err := f.FulfillStorageClaim(f.ctx, &pb.Claim{
+			ConsumerId: id,
+			Type:       pb.Claim_TYPE_BLOCK,
+			Name:       name,
+			Profile:    profile,
+		})
+
 		return err
 	}
+
 	f.Expect(fulfill("--yes-i-really-mean-it", "")).To(refusal(codes.InvalidArgument, "DNS name"))
 	f.Expect(fulfill("a", "--pool=other")).To(refusal(codes.InvalidArgument, "one of: rbd, ssd"))
 	f.Expect(fulfill("a", "ssd")).To(Succeed())
@@ -129,19 +156,26 @@ func TestNoWordOfAClientBecomesANameInCeph(t *testing.T) {
 }
 
 func TestAConsumerOverItsQuotaGetsNoFurtherClaim(t *testing.T) {
-	f, c := startServer(t), &storage.StorageConsumer{}
+	f := startServer(t)
+	c := &storage.StorageConsumer{}
 	id := f.onboard()
 	f.Expect(f.server.Client.Get(f.ctx, client.ObjectKey{Namespace: f.server.Namespace, Name: "shop"}, c)).To(Succeed())
 	c.Spec.Quota = new(resource.MustParse("1Gi"))
 	f.Expect(f.server.Client.Update(f.ctx, c)).To(Succeed())
 	c.Status.Used = new(resource.MustParse("2Gi"))
 	f.Expect(f.server.Client.Status().Update(f.ctx, c)).To(Succeed())
-	f.Expect(f.FulfillStorageClaim(f.ctx, &pb.Claim{ConsumerId: id, Type: pb.Claim_TYPE_BLOCK, Name: "a"})).Error().To(refusal(codes.FailedPrecondition, "over its quota: it uses 2Gi of 1Gi"))
+
+	f.Expect(f.FulfillStorageClaim(f.ctx, &pb.Claim{
+		ConsumerId: id,
+		Type:       pb.Claim_TYPE_BLOCK,
+		Name:       "a",
+	})).Error().To(refusal(codes.FailedPrecondition, "over its quota: it uses 2Gi of 1Gi"))
 }
 
 func TestLostKeysAreNotReplacedUnasked(t *testing.T) {
 	f := startServer(t)
-	api, namespace := f.server.Client, f.server.Namespace
+	api := f.server.Client
+	namespace := f.server.Namespace
 	f.Expect(api.Delete(f.ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: keys.SecretName}})).To(Succeed())
 	f.Expect(keys.Ensure(f.ctx, api, api, namespace)).Error().To(MatchError(ContainSubstring("Restore it")))
 }

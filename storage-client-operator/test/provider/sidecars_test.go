@@ -43,6 +43,7 @@ func (d driver) provision(name string, texts ...string) volume {
 metadata: {namespace: %s, name: %s, annotations: {volume.kubernetes.io/storage-provisioner: %s}}
 spec: {storageClassName: %s, accessModes: [ReadWriteOnce], resources: {requests: {storage: 64Mi}}}`,
 		d.tenant.Namespace, name, d.class.Provisioner, d.class.Name)
+
 	claim := testkit.FromYAML[corev1.PersistentVolumeClaim](append([]string{manifest}, texts...)...)
 	d.Expect(d.api.Create(d.ctx, claim)).To(Succeed())
 
@@ -73,6 +74,7 @@ func (d driver) release(v volume) {
 		v.Status.Phase = corev1.VolumeReleased
 		g.Expect(d.api.Status().Update(d.ctx, v.PersistentVolume)).To(Succeed())
 	}).Should(Succeed())
+
 	d.Expect(d.api.Delete(d.ctx, v.claim)).To(Succeed())
 
 	d.Eventually(d.api.Get).
@@ -111,6 +113,7 @@ func (d driver) snapshot(name string, of volume) snapshot {
 		Parameters:     map[string]string{"clusterID": d.class.Parameters["clusterID"]},
 		Secrets:        d.secret("provisioner"),
 	})
+
 	d.Expect(err).NotTo(HaveOccurred())
 	handle := response.GetSnapshot().GetSnapshotId()
 
@@ -162,6 +165,7 @@ func (d driver) forget(objects ...client.Object) {
 			if retained, isVolume := object.(*corev1.PersistentVolume); isVolume {
 				retained.Spec.PersistentVolumeReclaimPolicy = corev1.PersistentVolumeReclaimRetain
 			}
+
 			object.SetFinalizers(nil)
 
 			return errors.Join(d.api.Update(d.ctx, object), d.api.Delete(d.ctx, object))

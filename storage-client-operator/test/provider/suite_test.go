@@ -36,6 +36,7 @@ func adminOf(t *testing.T, cluster *testenv.Env) client.Client {
 	unlimited.QPS = -1
 	api, err := client.New(unlimited, client.Options{})
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+
 	return api
 }
 
@@ -46,6 +47,8 @@ func consumerOf(texts ...string) *storage.StorageConsumer {
 }
 
 func shareOf(claim string, texts ...string) *storage.StorageShare {
-	base := fmt.Sprintf("{metadata: {name: %s}, spec: {consumer: shop, tenant: '%s', claim: %s, pool: rbd, state: Granted}}", share.Name(tenant, claim), tenant, claim)
+	base := fmt.Sprintf(
+		"{metadata: {name: %s}, spec: {consumer: shop, tenant: '%s', claim: %s, pool: rbd, state: Granted}}",
+		share.Name(tenant, claim), tenant, claim)
 	return testkit.FromYAML[storage.StorageShare](append([]string{base}, texts...)...)
 }

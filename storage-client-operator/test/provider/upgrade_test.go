@@ -35,9 +35,11 @@ func (s *site) restore(sample, namespace string) (secrets []*unstructured.Unstru
 
 		object.SetResourceVersion("")
 		object.SetOwnerReferences(nil)
+
 		if object.GetKind() == "StorageClient" {
 			object.Object["spec"].(map[string]any)["storageProviderEndpoint"] = s.addresses[0]
 		}
+
 		s.Expect(s.api.Create(s.t.Context(), object, client.FieldValidation("Strict"))).To(Succeed())
 
 		if object.GetKind() == "Secret" {
@@ -62,10 +64,13 @@ func TestWhatTheReleaseStoredGoesOnWorking(t *testing.T) {
 	files := s.accessOf("shop-cephfs")
 	run := func(as func(string, ...any) (string, error), verb, arguments string) {
 		s.Eventually(func() error {
-			_, err := as("ceph fs subvolume %s %s volume %s --group_name %s", verb, files.fileSystem, arguments, files.place)
+			_, err := as(
+				"ceph fs subvolume %s %s volume %s --group_name %s",
+				verb, files.fileSystem, arguments, files.place)
 			return err
 		}, "1m").Should(Succeed(), verb)
 	}
+
 	run(files.provisioner.Run, "create", "")
 	run(files.node.Run, "metadata set", "key value")
 	run(files.provisioner.Run, "metadata ls", "")
@@ -84,6 +89,7 @@ func TestWhatTheReleaseStoredGoesOnWorking(t *testing.T) {
 	s.Expect(class.Parameters).To(HaveKeyWithValue("clusterID", "bad3a2cbc648f2bf119fc0a8b68600eb"))
 
 	t.Log("no key and no identity has changed")
+
 	for _, before := range secrets {
 		after := &unstructured.Unstructured{}
 		after.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("Secret"))

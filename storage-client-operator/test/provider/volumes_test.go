@@ -34,10 +34,12 @@ func TestAPVCBecomesAVolume(t *testing.T) {
 	s.registerNode(csi.RBDDriver, csi.CephFSDriver)
 	s.reportDriversReady()
 	s.join("shop", 0)
-	block, files := s.accessOf("shop-ceph-rbd"), s.accessOf("shop-cephfs")
+	block := s.accessOf("shop-ceph-rbd")
+	files := s.accessOf("shop-cephfs")
 
 	t.Run("block", func(t *testing.T) { blockVolumes(s.within(t).startDriver("rbd", "shop-ceph-rbd"), block) })
 	t.Run("files", func(t *testing.T) { fileVolumes(s.within(t).startDriver("cephfs", "shop-cephfs"), files) })
+
 	if t.Failed() {
 		return
 	}
@@ -145,5 +147,6 @@ func requireFUSE(t *testing.T) {
 	if os.Getenv("QUARTET_REQUIRE_PROGRAMS") != "" {
 		t.Fatal(remedy)
 	}
+
 	t.Skip(remedy)
 }

@@ -53,6 +53,7 @@ func (c controllerServer) ControllerGetCapabilities(
 		csi.ControllerServiceCapability_RPC_EXPAND_VOLUME,
 		csi.ControllerServiceCapability_RPC_PUBLISH_UNPUBLISH_VOLUME,
 	}
+
 	if c.kind == "cephfs" {
 		calls = append(calls, csi.ControllerServiceCapability_RPC_SINGLE_NODE_MULTI_WRITER)
 	}

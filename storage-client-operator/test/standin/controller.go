@@ -60,6 +60,7 @@ func (c controllerServer) CreateVolume(
 	if err != nil {
 		return nil, err
 	}
+
 	maps.Copy(attributes, parameters)
 
 	return &csi.CreateVolumeResponse{Volume: &csi.Volume{
@@ -77,6 +78,7 @@ func (c controllerServer) provision(ctx context.Context, s *session, request *cs
 		bytes:      request.GetCapacityRange().GetRequiredBytes(),
 		parameters: request.GetParameters(),
 	}
+
 	snapshotHandle := request.GetVolumeContentSource().GetSnapshot().GetSnapshotId()
 	volumeHandle := request.GetVolumeContentSource().GetVolume().GetVolumeId()
 
@@ -89,6 +91,7 @@ func (c controllerServer) provision(ctx context.Context, s *session, request *cs
 	if isView {
 		attributes[backingSnapshotKey] = snapshotHandle
 	}
+
 	if err := volumeJournal.reserve(ctx, s, request.GetName(), attributes); err != nil {
 		return made, err
 	}
@@ -140,6 +143,7 @@ func (c controllerServer) DeleteVolume(
 	if isGone(err) {
 		return &csi.DeleteVolumeResponse{}, nil
 	}
+
 	if err != nil {
 		return nil, err
 	}
@@ -149,6 +153,7 @@ func (c controllerServer) DeleteVolume(
 	} else {
 		err = c.backend.remove(ctx, s, found.name())
 	}
+
 	if err != nil {
 		return nil, err
 	}

@@ -108,6 +108,7 @@ func (j journal) release(ctx context.Context, s *session, uuid string) error {
 	}
 
 	_, err = s.rados(ctx, "rmomapkey", j.directory, j.prefix+request)
+
 	return err
 }
 

@@ -64,9 +64,11 @@ func serve(given options) error {
 	shared := driver{options: given, backend: backend}
 	server := grpc.NewServer()
 	csi.RegisterIdentityServer(server, identityServer{driver: shared})
+
 	if given.controller {
 		csi.RegisterControllerServer(server, controllerServer{driver: shared})
 	}
+
 	if given.node {
 		csi.RegisterNodeServer(server, nodeServer{driver: shared})
 	}

@@ -177,9 +177,11 @@ func (subvolumes) removeSnapshot(ctx context.Context, s *session, made snapshot)
 
 // metadata follows cephfs/core/metadata.go and snapshot_metadata.go. A view's metadata is its snapshot's.
 func metadata(ctx context.Context, s *session, target volume, verb string, args ...string) error {
-	subject, names := "subvolume", []string{target.name()}
+	subject := "subvolume"
+	names := []string{target.name()}
 	if target.backing != nil {
-		subject, names = "subvolume snapshot", []string{target.backing.volume, target.backing.name()}
+		subject = "subvolume snapshot"
+		names = []string{target.backing.volume, target.backing.name()}
 	}
 
 	return s.run(ctx, "ceph", s.fs(subject+" metadata "+verb, append(names, args...)...)...)

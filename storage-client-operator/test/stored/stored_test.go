@@ -49,6 +49,7 @@ func open[T any](t *testing.T, sample, kind, name string) *T {
 	}
 
 	t.Fatalf("%s has no %s %s", sample, kind, name)
+
 	return nil
 }
 
@@ -82,6 +83,7 @@ func TestTheTicketIsStillVerifiedByTheProvidersKeys(t *testing.T) {
 	signed, err := ticket.Parse(text)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(signed.Verify(&own.Signer.PublicKey)).To(Succeed())
+
 	g.Expect(signed.Ticket).To(Equal(ticket.Ticket{
 		ID:       storedConsumer(t).Spec.TicketID,
 		Expiry:   1798852558,
@@ -109,6 +111,7 @@ func TestTheClientsIdentityIsStillTheOneThatItsProviderDerives(t *testing.T) {
 		TicketID:     spec.TicketID,
 		Acknowledged: true,
 	}))
+
 	g.Expect(read.Data()).To(Equal(secret.Data))
 	g.Expect(secret.Annotations).To(HaveKeyWithValue(identity.ClientAnnotation, "shop"))
 }
@@ -166,6 +169,7 @@ func TestTheClientKeepsItsRecords(t *testing.T) {
 
 	connected := open[ocs.StorageClient](t, stored.Client, "StorageClient", "shop")
 	g.Expect(connected.Finalizers).To(ConsistOf(ocs.ClientFinalizer))
+
 	g.Expect(connected.Annotations).To(Equal(map[string]string{
 		ocs.ClaimsMadeAnnotation: "true",
 		ocs.DefaultAnnotation:    "true",

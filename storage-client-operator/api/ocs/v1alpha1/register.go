@@ -41,6 +41,7 @@ const ClaimAnnotation = "ocs.openshift.io/storageclaim"
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion, &StorageClient{}, &StorageClientList{}, &StorageClaim{}, &StorageClaimList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
+
 	return nil
 }
 

@@ -21,6 +21,7 @@ const Finalizer = "storage.quartet.dev/teardown"
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion, &DriverSet{}, &DriverSetList{}, &StorageConsumer{}, &StorageConsumerList{}, &StorageShare{}, &StorageShareList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
+
 	return nil
 }
 

@@ -50,10 +50,13 @@ func NewModel() *Model {
 func (m *Model) with(do func()) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	if m.down {
 		return errors.New("the model's Ceph is down")
 	}
+
 	do()
+
 	return nil
 }
 
@@ -61,6 +64,7 @@ func (m *Model) with(do func()) error {
 func (m *Model) SetDown(down bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	m.down = down
 }
 
@@ -141,10 +145,12 @@ func (c counted) Inspect(_ context.Context, place ceph.Place) (found ceph.Found,
 		found = c.places[place.Name]
 		found.Users = maps.Clone(c.users)
 		maps.DeleteFunc(found.Users, func(user string, _ ceph.User) bool { return !strings.HasPrefix(user, place.Name+"-") })
+
 		if place.FileSystem != "" {
 			found.MetadataPool = MetadataPool
 		}
 	})
+
 	return found, err
 }
 
@@ -162,9 +168,12 @@ func (c counted) Measure(_ context.Context, place ceph.Place) (ceph.Usage, error
 func (c counted) Prepare(_ context.Context, place ceph.Place, limit int64) error {
 	return c.change(fmt.Sprint("prepare ", place.Name, limit), func() {
 		found := c.places[place.Name]
-		if found.Exists, found.Complete = true, true; place.FileSystem != "" {
+		found.Exists = true
+		found.Complete = true
+		if place.FileSystem != "" {
 			found.Limit = limit
 		}
+
 		c.places[place.Name], c.pools[place.Name] = found, place.Pool
 	})
 }
@@ -244,6 +253,7 @@ func (m *Model) Check(ctx context.Context, objects client.Reader) error {
 	err := objects.List(ctx, &shares)
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	for _, name := range m.purged {
 		asked := slices.ContainsFunc(shares.Items, func(s storage.StorageShare) bool { return s.Name == name && s.Spec.State == storage.Purged })
 		users := slices.AppendSeq(m.served(), maps.Keys(m.users))
@@ -251,7 +261,9 @@ func (m *Model) Check(ctx context.Context, objects client.Reader) error {
 			return fmt.Errorf("%s has been purged unasked, or while it had keys or connections", name)
 		}
 	}
+
 	m.purged = nil
+
 	return err
 }
 

@@ -47,6 +47,7 @@ func (c Client) Hold(t *testing.T, open, use string) *Open {
 	process.Stderr = &complaint
 	input, _ := process.StdinPipe()
 	output, _ := process.StdoutPipe()
+
 	if err := process.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -58,6 +59,7 @@ func (c Client) Hold(t *testing.T, open, use string) *Open {
 		held.Kill()
 		t.Fatalf("connecting as %s: %s", c.user, &complaint)
 	}
+
 	held.Address = held.output.Text()
 
 	return held
@@ -87,7 +89,8 @@ func (c Client) HoldImage(t *testing.T, pool, namespace, image string) *Open {
 func (c Client) HoldMount(t *testing.T, root string) *Open {
 	t.Helper()
 
-	open := fmt.Sprintf("fs = cephfs.LibCephFS(rados_inst=cluster)\nfs.mount(b%q, filesystem_name=%q)", root, FileSystem)
+	open := fmt.Sprintf(
+		"fs = cephfs.LibCephFS(rados_inst=cluster)\nfs.mount(b%q, filesystem_name=%q)", root, FileSystem)
 
 	return c.Hold(t, open, "f = fs.open(b'/held', 'w', 0o644)\nfs.write(f, b'data', 0)\nfs.fsync(f, 0)\nfs.close(f)")
 }
@@ -95,6 +98,7 @@ func (c Client) HoldMount(t *testing.T, root string) *Open {
 // Use returns Served, or "refused:" and why.
 func (o *Open) Use() string {
 	_, _ = fmt.Fprintln(o.input)
+
 	if !o.output.Scan() {
 		return "the process has ended"
 	}

@@ -32,7 +32,9 @@ type Real struct {
 // Start skips the test if Ceph is not installed. One process can run one at a time.
 func Start(t *testing.T) Real {
 	t.Helper()
-	program, dir := testenv.Program(t, "ceph-up"), filepath.Join(t.TempDir(), "ceph")
+	program := testenv.Program(t, "ceph-up")
+	dir := filepath.Join(t.TempDir(), "ceph")
+
 	// The monitor takes two ports, which are chosen below those that the kernel and package testenv hand out.
 	t.Cleanup(func() { _ = exec.Command(program, "stop", dir).Run() })
 	start := exec.CommandContext(t.Context(), program, "start", dir)
@@ -40,6 +42,7 @@ func Start(t *testing.T) Real {
 	if output, err := start.CombinedOutput(); err != nil {
 		t.Fatalf("starting Ceph: %v\n%s", err, output)
 	}
+
 	return Real{ceph.Commands{Env: []string{"CEPH_CONF=" + filepath.Join(dir, "ceph.conf")}}, dir}
 }
 
@@ -68,10 +71,13 @@ func (r Real) Admin(t *testing.T) Client {
 // As has nothing but the monitors' addresses and one key. Ceph's libraries may only log that a key is refused, and then time out.
 func As(t *testing.T, monitors []string, user, key string) Client {
 	conf := filepath.Join(t.TempDir(), "ceph.conf")
-	text := fmt.Sprintf("[global]\nmon_host = %s\nkey = %s\nkeyring = /dev/null\nclient_mount_timeout = 10\nerr_to_stderr = true\n", strings.Join(monitors, ","), key)
+	text := fmt.Sprintf(
+		"[global]\nmon_host = %s\nkey = %s\nkeyring = /dev/null\nclient_mount_timeout = 10\nerr_to_stderr = true\n",
+		strings.Join(monitors, ","), key)
 	if err := os.WriteFile(conf, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
+
 	return Client{t.Context(), user, []string{"CEPH_CONF=" + conf, "CEPH_ARGS=--id " + user}}
 }
 
@@ -79,6 +85,7 @@ func As(t *testing.T, monitors []string, user, key string) Client {
 func (c Client) Command(program string, args ...string) *exec.Cmd {
 	command := exec.CommandContext(c.ctx, program, args...)
 	command.Env = append(os.Environ(), c.env...)
+
 	return command
 }
 
@@ -86,11 +93,13 @@ func (c Client) Command(program string, args ...string) *exec.Cmd {
 func (c Client) Feed(input, program string, args ...string) (string, error) {
 	var complaint bytes.Buffer
 	command := c.Command(program, args...)
-	command.Stdin, command.Stderr = strings.NewReader(input), &complaint
+	command.Stdin = strings.NewReader(input)
+	command.Stderr = &complaint
 	output, err := command.Output()
 	if err != nil {
 		err = fmt.Errorf("%s: %w: %s", program, err, &complaint)
 	}
+
 	return strings.TrimSpace(string(output)), err
 }
 

@@ -17,15 +17,20 @@ import (
 // Install adds the given kinds.
 func Install(env *testenv.Env, kinds ...foreignkind.Kind) (err error) {
 	for _, kind := range kinds {
-		gvk, scope := kind.New().GroupVersionKind(), apiextensionsv1.ClusterScoped
+		gvk := kind.New().GroupVersionKind()
+
+		scope := apiextensionsv1.ClusterScoped
 		if slices.Contains([]foreignkind.Kind{platform.AddonsNode, platform.PrometheusRule, platform.Subscription}, kind) {
 			scope = apiextensionsv1.NamespaceScoped
 		}
+
 		plural, _ := meta.UnsafeGuessKindToResource(gvk)
 		if kind == platform.SCC {
 			plural.Resource = strings.ToLower(kind.Name)
 		}
+
 		err = errors.Join(err, env.InstallAnyShape(gvk, plural.Resource, scope))
 	}
+
 	return err
 }

@@ -32,6 +32,7 @@ func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
 	}
+
 	return value
 }
 
@@ -43,11 +44,18 @@ type identity struct {
 var (
 	signer     = sync.OnceValue(func() *rsa.PrivateKey { return must(rsa.GenerateKey(rand.Reader, 2048)) })
 	identities = sync.OnceValue(func() (both [2]identity) {
-		policy := pki.Policy{Name: "ca", Validity: 48 * time.Hour, CAValidity: 96 * time.Hour, Leaves: map[string]pki.Request{"": {DNSNames: []string{ServerName}, Server: true}}}
+		policy := pki.Policy{
+			Name:       "ca",
+			Validity:   48 * time.Hour,
+			CAValidity: 96 * time.Hour,
+			Leaves:     map[string]pki.Request{"": {DNSNames: []string{ServerName}, Server: true}},
+		}
+
 		for i := range both {
 			ring := must(pki.Keyring{}.Take(pki.Found, policy, time.Now()))
 			both[i] = identity{string(ring.Bundle()), must(tls.X509KeyPair(ring.Leaves[""].Cert, ring.Leaves[""].Key))}
 		}
+
 		return both
 	})
 )
@@ -57,6 +65,7 @@ func Ticket(content ticket.Ticket) string {
 	if content.Expiry == 0 {
 		content.Expiry = time.Date(2200, 1, 1, 0, 0, 0, 0, time.UTC).Unix()
 	}
+
 	return must(ticket.Sign(content, signer())).Text()
 }
 
@@ -86,6 +95,7 @@ func (p *Provider) dial(ctx context.Context) (net.Conn, error) {
 			go p.Serve(p.listener)
 		}
 	})
+
 	return p.listener.DialContext(ctx)
 }
 
@@ -98,18 +108,23 @@ func (p *Provider) Serve(listener net.Listener) {
 			return certificate, nil
 		},
 	})))
+
 	pb.RegisterOCSProviderServer(served, p)
 	_ = served.Serve(listener)
 }
 
-func (p *Provider) intercept(ctx context.Context, request any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
+func (p *Provider) intercept(
+	ctx context.Context, request any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler,
+) (any, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	method := path.Base(info.FullMethod)
 	p.Calls = append(p.Calls, method)
 	if p.Minor >= 19 && slices.Contains([]string{"AcknowledgeOnboarding", "RevokeStorageClaim", "GetStorageClaimConfig"}, method) {
 		return nil, status.Error(codes.Unimplemented, "not implemented")
 	}
+
 	return handler(ctx, request)
 }
 
@@ -120,21 +135,26 @@ func Network(outside func(effect string, write func() error) error, providers ..
 		for _, p := range providers {
 			var reaches bool
 			p.Change(func(*Provider) { reaches = !p.Down && (address == p.Endpoint || slices.Contains(p.Monitors, address)) })
+
 			if reaches {
 				return p.dial(ctx)
 			}
 		}
+
 		return nil, errors.New("connection refused")
 	}}
+
 	if outside != nil {
 		network.Intercept = func(ctx context.Context, method string, request, reply any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
 			call := func() error { return invoke(ctx, method, request, reply, conn, options...) }
 			if name := path.Base(method); !strings.HasPrefix(name, "Get") && name != "ReportStatus" {
 				return outside(effectOf(name, request), call)
 			}
+
 			return call()
 		}
 	}
+
 	return network
 }
 
@@ -143,5 +163,6 @@ func effectOf(method string, request any) string {
 	if claim, is := request.(*pb.Claim); is {
 		return method + " " + claim.GetName()
 	}
+
 	return ""
 }

@@ -52,8 +52,12 @@ type Consumer struct {
 // New returns a provider whose monitors are on a network of its own number.
 func New(number, minor int) *Provider {
 	return &Provider{
-		Endpoint: fmt.Sprintf("provider-%d.test:50051", number), Minor: minor, Key: "AQsimulatedCephKeyOne==", Consumers: map[string]*Consumer{},
-		Monitors: []string{fmt.Sprintf("10.%d.0.1:3300", number), fmt.Sprintf("10.%d.0.2:3300", number)}, server: server{identity: identities()[number%2]},
+		Endpoint:  fmt.Sprintf("provider-%d.test:50051", number),
+		Minor:     minor,
+		Key:       "AQsimulatedCephKeyOne==",
+		Consumers: map[string]*Consumer{},
+		Monitors:  []string{fmt.Sprintf("10.%d.0.1:3300", number), fmt.Sprintf("10.%d.0.2:3300", number)},
+		server:    server{identity: identities()[number%2]},
 	}
 }
 
@@ -61,6 +65,7 @@ func New(number, minor int) *Provider {
 func (p *Provider) Change(change func(*Provider)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	change(p)
 }
 
@@ -68,6 +73,7 @@ func (p *Provider) Change(change func(*Provider)) {
 func (p *Provider) State() string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	var lines []string
 	for _, consumer := range p.Consumers {
 		lines = append(lines, fmt.Sprintf("%s: enabled %t, claims %v", p.Endpoint, consumer.Enabled, slices.Sorted(maps.Keys(consumer.Claims))))
@@ -75,7 +81,9 @@ func (p *Provider) State() string {
 			lines = append(lines, fmt.Sprint(claim.GetName(), claim.GetType(), claim.GetProfile(), claim.GetEncryptionMethod()))
 		}
 	}
+
 	slices.Sort(lines)
+
 	return strings.Join(lines, "\n")
 }
 
@@ -85,13 +93,17 @@ var strictVersion = regexp.MustCompile(`^\d+\.\d+\.\d+(-\S+)?$`)
 func (p *Provider) OnboardConsumer(_ context.Context, request *pb.Application) (*pb.Consumer, error) {
 	if !strictVersion.MatchString(request.GetVersion()) {
 		return nil, status.Error(codes.InvalidArgument, "bad version")
-	} else if !strings.HasPrefix(request.GetVersion(), fmt.Sprintf("4.%d.", p.Minor)) {
+	}
+
+	if !strings.HasPrefix(request.GetVersion(), fmt.Sprintf("4.%d.", p.Minor)) {
 		return nil, status.Error(codes.FailedPrecondition, "the versions differ")
 	}
+
 	signed, err := ticket.Parse(request.GetTicket())
 	if err != nil || strings.Contains(request.GetTicket(), " ") || signed.Verify(&signer().PublicKey) != nil || time.Now().After(signed.Expires()) {
 		return nil, status.Errorf(codes.InvalidArgument, "invalid ticket %s", request.GetTicket())
 	}
+
 	for id, consumer := range p.Consumers {
 		switch {
 		case consumer.Name == request.GetName() && consumer.Enabled:
@@ -102,8 +114,10 @@ func (p *Provider) OnboardConsumer(_ context.Context, request *pb.Application) (
 			return nil, status.Error(codes.Internal, "the ticket is already in use")
 		}
 	}
+
 	id := p.IDFor(signed.ID)
 	p.Consumers[id] = &Consumer{Name: request.GetName(), Ticket: request.GetTicket(), Claims: map[string]*pb.Claim{}}
+
 	return &pb.Consumer{Id: id}, nil
 }
 
@@ -117,6 +131,7 @@ func (p *Provider) consumer(id string, otherwise codes.Code) (*Consumer, error) 
 	if p.Consumers[id] == nil {
 		return nil, status.Errorf(otherwise, "no storageConsumer found with the UID %q", id)
 	}
+
 	return p.Consumers[id], nil
 }
 
@@ -126,6 +141,7 @@ func (p *Provider) AcknowledgeOnboarding(_ context.Context, request *pb.Consumer
 	if err == nil {
 		consumer.Enabled = true
 	}
+
 	return &pb.Nothing{}, err
 }
 
@@ -136,10 +152,12 @@ func (p *Provider) ReportStatus(_ context.Context, request *pb.Heartbeat) (*pb.H
 			return nil, status.Error(codes.InvalidArgument, "bad version")
 		}
 	}
+
 	consumer, err := p.consumer(request.GetConsumerId(), codes.Internal)
 	if err == nil {
 		consumer.Heartbeat = request
 	}
+
 	return &pb.HeartbeatReply{Channel: fmt.Sprintf("stable-4.%d", p.Minor)}, err
 }
 
@@ -148,7 +166,9 @@ func (p *Provider) OffboardConsumer(_ context.Context, request *pb.Consumer) (*p
 	if consumer := p.Consumers[request.GetId()]; consumer != nil {
 		p.Erased = append(p.Erased, slices.Sorted(maps.Keys(consumer.Claims))...)
 	}
+
 	delete(p.Consumers, request.GetId())
+
 	return &pb.Nothing{}, nil
 }
 
@@ -157,19 +177,25 @@ func (p *Provider) FulfillStorageClaim(_ context.Context, request *pb.Claim) (*p
 	consumer, err := p.consumer(request.GetConsumerId(), codes.Internal)
 	if err != nil {
 		return nil, err
-	} else if held := consumer.Claims[request.GetName()]; held != nil && held.String() != request.String() {
+	}
+
+	if held := consumer.Claims[request.GetName()]; held != nil && held.String() != request.String() {
 		return nil, status.Error(codes.AlreadyExists, "the claim exists with another spec")
 	}
+
 	consumer.Claims[request.GetName()] = request
+
 	return &pb.Nothing{}, nil
 }
 
 // RevokeStorageClaim erases the claim's data.
 func (p *Provider) RevokeStorageClaim(_ context.Context, request *pb.ClaimName) (*pb.Nothing, error) {
-	if consumer := p.Consumers[request.GetConsumerId()]; consumer != nil && consumer.Claims[request.GetName()] != nil {
+	consumer := p.Consumers[request.GetConsumerId()]
+	if consumer != nil && consumer.Claims[request.GetName()] != nil {
 		p.Erased = append(p.Erased, request.GetName())
 		delete(consumer.Claims, request.GetName())
 	}
+
 	return &pb.Nothing{}, nil
 }
 
@@ -178,6 +204,8 @@ func (p *Provider) GetDesiredClientState(_ context.Context, request *pb.Consumer
 	if p.Minor < 19 {
 		return nil, status.Error(codes.Unimplemented, "unknown method")
 	}
+
 	_, err := p.consumer(request.GetId(), codes.Internal)
+
 	return &pb.Nothing{}, err
 }

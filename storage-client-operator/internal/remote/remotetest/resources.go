@@ -24,29 +24,45 @@ func (p *Provider) GetStorageConfig(_ context.Context, request *pb.Consumer) (*p
 	consumer, err := p.consumer(request.GetId(), codes.Unknown)
 	if err != nil {
 		return nil, err
-	} else if !consumer.Enabled {
+	}
+	if !consumer.Enabled {
 		return nil, status.Error(codes.FailedPrecondition, "the consumer is disabled")
 	}
+
 	var named []string
 	for i, monitor := range p.Monitors {
 		named = append(named, fmt.Sprintf("%c=%s", 'a'+i, monitor))
 	}
+
 	resources := []*pb.Resource{
-		pb.NewResource("ConfigMap", "rook-ceph-mon-endpoints", flat{"data": strings.Join(named, ","), "maxMonId": "0", "mapping": "{}"}),
-		pb.NewResource("CephCluster", "monitoring-endpoint", flat{"MonitoringEndpoint": "192.0.2.1", "MonitoringPort": "9283"}),
+		pb.NewResource("ConfigMap", "rook-ceph-mon-endpoints", flat{
+			"data":     strings.Join(named, ","),
+			"maxMonId": "0",
+			"mapping":  "{}",
+		}),
+		pb.NewResource("CephCluster", "monitoring-endpoint", flat{
+			"MonitoringEndpoint": "192.0.2.1",
+			"MonitoringPort":     "9283",
+		}),
 	}
+
 	if p.Minor == 16 {
 		return &pb.Config{Resources: append(resources, pb.NewResource("Secret", "rook-ceph-mon", flat{"fsid": "1", "ceph-secret": p.Key}))}, nil
 	}
+
 	resources = append(resources,
 		pb.NewResource("CephConnection", "monitor-endpoints", typed{"monitors": p.connectionMonitors()}),
 		pb.NewResource("Noobaa", "noobaa-remote", typed{"joinSecret": typed{}}))
 	if p.Quota != "" {
 		resources = append(resources, pb.NewResource("ClusterResourceQuota", "QuotaForConsumer", typed{
-			"quota":    typed{"hard": flat{"requests.storage": p.Quota}},
-			"selector": typed{"annotations": nil, "labels": typed{"matchExpressions": []flat{{"key": request.GetId(), "operator": "DoesNotExist"}}}},
+			"quota": typed{"hard": flat{"requests.storage": p.Quota}},
+			"selector": typed{
+				"annotations": nil,
+				"labels":      typed{"matchExpressions": []flat{{"key": request.GetId(), "operator": "DoesNotExist"}}},
+			},
 		}))
 	}
+
 	return &pb.Config{Resources: resources}, nil
 }
 
@@ -71,38 +87,57 @@ func (p *Provider) GetStorageClaimConfig(_ context.Context, request *pb.ClaimNam
 	if consumer == nil || consumer.Claims[request.GetName()] == nil {
 		return nil, status.Error(codes.NotFound, "no such request")
 	}
+
 	claim := consumer.Claims[request.GetName()]
 	hash := fmt.Sprintf("%x", md5.Sum(fmt.Appendf(nil, `{"storageConsumerUUID":%q,"storageClaimName":%q}`, request.GetConsumerId(), request.GetName()))) //nolint:gosec // As above.
-	provisioner, node, place := "ceph-client-provisioner-"+hash, "ceph-client-node-"+hash, "place-"+hash
+	provisioner := "ceph-client-provisioner-" + hash
+	node := "ceph-client-node-" + hash
+	place := "place-" + hash
+
 	class := flat{
-		"clusterID": "the-providers-own", "pool": cmp.Or(claim.GetProfile(), "default-pool"), "csi.storage.k8s.io/provisioner-secret-name": provisioner,
-		"csi.storage.k8s.io/controller-expand-secret-name": provisioner, "csi.storage.k8s.io/node-stage-secret-name": node,
+		"clusterID": "the-providers-own",
+		"pool":      cmp.Or(claim.GetProfile(), "default-pool"),
+		"csi.storage.k8s.io/provisioner-secret-name":       provisioner,
+		"csi.storage.k8s.io/controller-expand-secret-name": provisioner,
+		"csi.storage.k8s.io/node-stage-secret-name":        node,
 	}
-	name, user, profile := "cephfs", "admin", typed{"cephFs": typed{"subVolumeGroup": place, "kernelMountOptions": flat{"ms_mode": "prefer-crc"}}}
+
+	name := "cephfs"
+	user := "admin"
+	profile := typed{"cephFs": typed{"subVolumeGroup": place, "kernelMountOptions": flat{"ms_mode": "prefer-crc"}}}
 	if claim.GetType() == pb.Claim_TYPE_BLOCK {
-		name, user, profile = "ceph-rbd", "user", typed{"rbd": flat{"radosNamespace": place}}
+		name = "ceph-rbd"
+		user = "user"
+		profile = typed{"rbd": flat{"radosNamespace": place}}
 		maps.Copy(class, flat{"radosnamespace": place, "imageFormat": "2", "csi.storage.k8s.io/fstype": "ext4"})
 	} else {
 		maps.Copy(class, flat{"fsName": "files", "subvolumegroupname": place})
 	}
+
 	if claim.GetEncryptionMethod() != "" {
 		maps.Copy(class, flat{"encrypted": "true", "encryptionKMSID": claim.GetEncryptionMethod()})
 	}
+
 	maps.Copy(class, p.Extra)
+
 	config := &pb.Config{Resources: []*pb.Resource{
 		pb.NewResource("StorageClass", name, class),
 		pb.NewResource("VolumeSnapshotClass", name, flat{"csi.storage.k8s.io/snapshotter-secret-name": provisioner}),
 		pb.NewResource("Secret", provisioner, flat{user + "ID": "provisioner", user + "Key": p.Key}),
 		pb.NewResource("Secret", node, flat{user + "ID": "node", user + "Key": p.Key}),
 	}}
+
 	if p.Minor >= 17 {
 		config.Resources = append(config.Resources, pb.NewResource("ClientProfile", name, profile), pb.NewResource("VolumeGroupSnapshotClass", name, flat{}))
 	}
+
 	if p.Minor >= 18 {
 		config.Resources[0].Labels = flat{"ramendr.openshift.io/storageid": "1"}
 	}
+
 	if p.Tamper != nil {
 		p.Tamper(config)
 	}
+
 	return config, nil
 }
