@@ -36,10 +36,20 @@ func (s *site) startWorkload() *rest.Config {
 	keyring, err := keyring.Take(keyring.Next(policy, time.Now(), true), policy, time.Now())
 	s.Expect(err).NotTo(HaveOccurred())
 
-	kubeconfig := access.Kubeconfig("shop", workload.Host, workload.CAData, pki.Pair{Cert: workload.CertData, Key: workload.KeyData})
+	kubeconfig := access.Kubeconfig("shop", workload.Host, workload.CAData, pki.Pair{
+		Cert: workload.CertData,
+		Key:  workload.KeyData,
+	})
+
 	s.create(
-		&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: "shop-kubeconfig"}, Data: map[string][]byte{"value": kubeconfig}},
-		&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: "shop-ca"}, Data: map[string][]byte{"tls.crt": keyring.Signer.Cert, "tls.key": keyring.Signer.Key}},
+		&corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Name: "shop-kubeconfig"},
+			Data:       map[string][]byte{"value": kubeconfig},
+		},
+		&corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Name: "shop-ca"},
+			Data:       map[string][]byte{"tls.crt": keyring.Signer.Cert, "tls.key": keyring.Signer.Key},
+		},
 	)
 
 	return workload
@@ -60,6 +70,7 @@ func TestAccessEndsWithMembershipOrWhenAnAdministratorSaysSo(t *testing.T) {
 		_, err := access.Request(ctx, alice, shop, time.Hour)
 		return err
 	}
+
 	annotate := func(api client.Client, value string) error {
 		patch := `{"metadata": {"annotations": {"` + clusterv1.RevokeAnnotation + `": ` + value + `}}}`
 		return api.Patch(ctx, shop.DeepCopy(), client.RawPatch(types.MergePatchType, []byte(patch)))
@@ -73,6 +84,7 @@ func TestAccessEndsWithMembershipOrWhenAnAdministratorSaysSo(t *testing.T) {
 
 	s.Expect(ask()).To(Succeed())
 	s.Eventually(read).Should(Succeed())
+
 	for _, spare := range []client.Object{
 		testkit.FromYAML[rbacv1.ClusterRoleBinding](spareBinding),
 		testkit.FromYAML[rbacv1.RoleBinding](spareBinding, "{metadata: {namespace: default}}"),
@@ -92,7 +104,8 @@ func TestAccessEndsWithMembershipOrWhenAnAdministratorSaysSo(t *testing.T) {
 	s.Expect(ask()).To(Succeed())
 	s.Eventually(read).Should(Succeed())
 
-	s.Expect(s.api.Delete(ctx, testkit.FromYAML[rbacv1.RoleBinding]("{metadata: {namespace: default, name: alice}}"))).To(Succeed())
+	s.Expect(s.api.Delete(ctx, testkit.FromYAML[rbacv1.RoleBinding](
+		"{metadata: {namespace: default, name: alice}}"))).To(Succeed())
 	s.Eventually(ask).Should(MatchError(ContainSubstring("may no longer create ClusterClaims in namespace default")))
 }
 

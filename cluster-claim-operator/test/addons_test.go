@@ -88,21 +88,27 @@ func startTenant(t *testing.T) *tenant {
 	settings, err := config.Parse([]byte("hosted: {serviceNetwork: 10.0.0.0/16}"))
 	g.Expect(err).NotTo(HaveOccurred())
 
-	return &tenant{WithT: g, ctx: t.Context(), api: api, clusters: addons.NewClient(fixedNames{}), target: addons.Target{
-		Server: server.Host,
-		Login:  pki.Pair{Cert: server.CertData, Key: server.KeyData},
-		Settings: addons.Settings{
-			Version:        "v1.34.3",
-			KubeProxyImage: "example.invalid/kube-proxy",
-			Images:         settings.Hosted.Images,
-			Networks:       settings.Hosted.Networks,
-			Host:           "nodes.test",
-			APIPort:        30001,
-			TunnelPort:     30002,
-			CA:             server.CAData,
-			Manifests:      []addons.Manifest{{Source: "cni", Key: "cni.yaml", Text: cniManifest}},
+	return &tenant{
+		WithT:    g,
+		ctx:      t.Context(),
+		api:      api,
+		clusters: addons.NewClient(fixedNames{}),
+		target: addons.Target{
+			Server: server.Host,
+			Login:  pki.Pair{Cert: server.CertData, Key: server.KeyData},
+			Settings: addons.Settings{
+				Version:        "v1.34.3",
+				KubeProxyImage: "example.invalid/kube-proxy",
+				Images:         settings.Hosted.Images,
+				Networks:       settings.Hosted.Networks,
+				Host:           "nodes.test",
+				APIPort:        30001,
+				TunnelPort:     30002,
+				CA:             server.CAData,
+				Manifests:      []addons.Manifest{{Source: "cni", Key: "cni.yaml", Text: cniManifest}},
+			},
 		},
-	}}
+	}
 }
 
 func (c *tenant) survey() addons.Survey {
@@ -132,6 +138,7 @@ func (c *tenant) allows(user, group string, what authorizationv1.ResourceAttribu
 		Groups:             []string{group},
 		ResourceAttributes: &what,
 	}}
+
 	err := c.api.Create(c.ctx, review)
 
 	return review.Status.Allowed, err
@@ -194,10 +201,24 @@ func joiningRights(c *tenant) {
 		{machine, access.JoiningGroup, configMap("kube-system", "kubelet-config"), true},
 		{machine, access.JoiningGroup, attributes{Verb: "get", Resource: "nodes", Name: "new"}, true},
 		{machine, access.JoiningGroup, attributes{Verb: "create", Group: "certificates.k8s.io", Resource: csr}, true},
-		{machine, access.JoiningGroup, attributes{Verb: "create", Group: "certificates.k8s.io", Resource: csr, Subresource: "nodeclient"}, true},
-		{"system:node:a", "system:nodes", attributes{Verb: "create", Group: "certificates.k8s.io", Resource: csr, Subresource: "selfnodeclient"}, true},
+		{machine, access.JoiningGroup, attributes{
+			Verb:        "create",
+			Group:       "certificates.k8s.io",
+			Resource:    csr,
+			Subresource: "nodeclient",
+		}, true},
+		{"system:node:a", "system:nodes", attributes{
+			Verb:        "create",
+			Group:       "certificates.k8s.io",
+			Resource:    csr,
+			Subresource: "selfnodeclient",
+		}, true},
 		{addons.KubeletClient, "", attributes{Verb: "get", Resource: "nodes", Subresource: "proxy"}, true},
-		{addons.TunnelServer, "", attributes{Verb: "create", Group: "authentication.k8s.io", Resource: "tokenreviews"}, true},
+		{addons.TunnelServer, "", attributes{
+			Verb:     "create",
+			Group:    "authentication.k8s.io",
+			Resource: "tokenreviews",
+		}, true},
 
 		{"system:anonymous", "system:unauthenticated", configMap("kube-system", "kubeadm-config"), false},
 		{machine, access.JoiningGroup, configMap("kube-system", "coredns"), false},
@@ -261,6 +282,7 @@ func refusal(c *tenant) {
 ---
 {apiVersion: v1, kind: ConfigMap, metadata: {name: later}}
 `
+
 	c.target.Settings.Manifests = []addons.Manifest{{Text: manifest}}
 
 	c.Expect(c.clusters.Apply(c.ctx, c.target, c.survey())).To(ConsistOf(And(
@@ -268,6 +290,7 @@ func refusal(c *tenant) {
 		HaveField("Refused", true),
 		HaveField("Message", ContainSubstring("spec.ports[0].port")),
 	)))
+
 	c.read("default", "later", &corev1.ConfigMap{})
 
 	// What the administrator no longer names stays, since it may hold the owner's data.

@@ -61,7 +61,11 @@ func TestAControlPlaneIsFittedToItsHost(t *testing.T) {
 	w.Expect(secrets.Items).To(ContainElement(And(HaveField("Name", "registry"), HaveField("Type", corev1.SecretTypeDockerConfigJson))))
 	w.Expect(secrets.Items).NotTo(ContainElement(HaveField("Name", "password")))
 
-	for name, memory := range map[string]string{"kube-apiserver": "2Gi", "kube-controller-manager": "200Mi", "kube-scheduler": "200Mi"} {
+	for name, memory := range map[string]string{
+		"kube-apiserver":          "2Gi",
+		"kube-controller-manager": "200Mi",
+		"kube-scheduler":          "200Mi",
+	} {
 		var deployment appsv1.Deployment
 		w.Must(w.Client.Get(w.ctx, client.ObjectKey{Namespace: home, Name: name}, &deployment))
 

@@ -21,7 +21,9 @@ import (
 // Each claim is approved at once, and its manager makes Cluster API's objects for AWS, which nothing acts on.
 func TestFleet(t *testing.T) {
 	fleet.Run(t, func(t *testing.T) fleet.Benchmark {
-		g, own, address := NewWithT(t), testenv.StartFor(t, testenv.Options{CRDs: []string{"../api/crds"}}), testenv.FreeAddress(t)
+		g := NewWithT(t)
+		own := testenv.StartFor(t, testenv.Options{CRDs: []string{"../api/crds"}})
+		address := testenv.FreeAddress(t)
 		installed, err := own.InstallChartWebhooks(chart, address)
 		api, failure := client.New(own.Config, client.Options{})
 		g.Expect(errors.Join(err, failure, installForeignKinds(own))).To(Succeed())
@@ -30,7 +32,10 @@ func TestFleet(t *testing.T) {
 		g.Expect(os.WriteFile(file, []byte("aws: {network: {vpc: {id: vpc-1}}}"), 0o600)).To(Succeed())
 
 		return fleet.Benchmark{
-			Env: own, Account: installed.Account, Scheme: scheme.Scheme, Operator: config.Operator,
+			Env:      own,
+			Account:  installed.Account,
+			Scheme:   scheme.Scheme,
+			Operator: config.Operator,
 			Args:     append(installed.Args, "--config="+file, "--auto-admit", "--leader-elect=false", "--webhook-bind-address="+address),
 			Resource: func(name string) component.Resource { return claimOf("{spec: {clusterName: " + name + "}}") },
 			Finished: func(resource component.Resource) bool { return resource.(*claim).Status.Phase == claimv1.Approved },

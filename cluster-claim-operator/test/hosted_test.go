@@ -85,13 +85,18 @@ func TestAReleasedHostedClusterKeepsItsNetworks(t *testing.T) {
 	etcd.SetName("etcd")
 	etcd.SetLabels(map[string]string{"app.kubernetes.io/managed-by": config.Operator})
 	etcd.SetAnnotations(map[string]string{"quartet.dev/adopt": "shop"})
-	home := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: keyring.Namespace, Annotations: etcd.GetAnnotations()}}
+
+	home := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
+		Name:        keyring.Namespace,
+		Annotations: etcd.GetAnnotations(),
+	}}
 
 	w.Put(home, keyring, etcd, restored)
 	w.Must(w.Settle())
 	w.Must(w.Client.Get(w.ctx, client.ObjectKeyFromObject(etcd), etcd))
 	w.Expect(foreignkind.Text(etcd, "spec", "storageCapacity")).To(Equal("8Gi"))
-	w.Expect(foreignkind.Text(etcd, "spec", "etcd", "quota")).To(BeEmpty(), "its database may be larger than the default")
+	w.Expect(foreignkind.Text(etcd, "spec", "etcd", "quota")).To(BeEmpty(),
+		"its database may be larger than the default")
 	w.expectNetworks(w.home(t), "10.244.0.0/16", "10.96.0.0/16")
 
 	dns := w.Model.hosted.object(addons.ID{Kind: "Service", Namespace: "kube-system", Name: "kube-dns"})
@@ -116,6 +121,7 @@ func TestReadyFollowsTheWorkersOnceOneHasJoined(t *testing.T) {
 	w, _ := running(t, asHosted)
 	w.home(t)
 	condition := func(name string) string { return testkit.Condition(w.manager(), name) }
+
 	finds := func(survey addons.Survey) {
 		w.Model.hosted.report(survey)
 		w.Must(w.Settle())
@@ -128,6 +134,7 @@ func TestReadyFollowsTheWorkersOnceOneHasJoined(t *testing.T) {
 		h.ServiceType = corev1.ServiceTypeNodePort
 		h.NodeAddress = "nodes.test"
 	})
+
 	w.order(clusterv1.UpdateSettingsAnnotation)
 	w.Expect(condition(clusterv1.ConditionRunsPods)).To(HavePrefix("False NoWorkers"))
 	w.Expect(condition(component.ConditionReady)).To(HavePrefix("True"))
@@ -155,11 +162,13 @@ func TestAHostedAddOnThatIsMissingOrMistypedStallsUntilItIsMended(t *testing.T) 
 	w, _ := running(t, asHosted)
 	w.home(t)
 	stalled := func() string { return testkit.Condition(w.manager(), component.ConditionStalled) }
+
 	publish := func(text string) {
 		w.Put(&corev1.ConfigMap{
 			ObjectMeta: metav1.ObjectMeta{Namespace: settings.Namespace, Name: "hosted-cni"},
 			Data:       map[string]string{"cni.yaml": text},
 		})
+
 		w.Must(w.Settle())
 	}
 
@@ -167,7 +176,8 @@ func TestAHostedAddOnThatIsMissingOrMistypedStallsUntilItIsMended(t *testing.T) 
 	w.Expect(stalled()).To(HavePrefix("True AddOnMissing: the add-on hosted-cni is no ConfigMap"))
 
 	publish("kind: [")
-	w.Expect(stalled()).To(HavePrefix("True AddOnInvalid: an administrator has to correct key cni.yaml of ConfigMap hosted-cni"))
+	w.Expect(stalled()).To(HavePrefix(
+		"True AddOnInvalid: an administrator has to correct key cni.yaml of ConfigMap hosted-cni"))
 
 	publish("{apiVersion: v1, kind: ConfigMap, metadata: {name: cni}, data: {pods: '${POD_NETWORK}'}}")
 	w.Expect(stalled()).To(HavePrefix("False"))

@@ -103,6 +103,7 @@ func (h *hostedClusters) store(target addons.Target, survey addons.Survey) {
 	if h.objects == nil {
 		h.objects = map[string]map[addons.ID]*unstructured.Unstructured{}
 	}
+
 	if h.objects[target.Server] == nil {
 		h.objects[target.Server] = map[addons.ID]*unstructured.Unstructured{}
 	}

@@ -33,13 +33,28 @@ func byHand() client.Object {
 func atOnce() client.Object { return policyOf("at-once", "{autoApprove: {}}") }
 
 func claimKit(t *testing.T) {
-	kit, edit := suiteOf[*claim, claims.State](), testkit.Merging[*claim]
+	kit := suiteOf[*claim, claims.State]()
+	edit := testkit.Merging[*claim]
 	kit.Scenarios = []testkit.Scenario[*claim, *model]{
 		{Name: "approved by a person", Resource: claimOf(), Objects: given(byHand()), Given: approving, Once: true},
-		{Name: "edited until a policy approves", Resource: claimOf("{spec: {workerNum: 3}}"), Objects: given(policyOf("small", "{allow: {maxWorkers: 5}, autoApprove: {maxWorkers: 2}}")), Stalls: true, Once: true,
-			Steps: []testkit.Step[*claim, *model]{{Name: "too many", Edit: edit("{spec: {workerNum: 9}}"), Stalls: true}, {Name: "few", Edit: edit("{spec: {workerNum: 2}}")}}},
+		{
+			Name:     "edited until a policy approves",
+			Resource: claimOf("{spec: {workerNum: 3}}"),
+			Objects:  given(policyOf("small", "{allow: {maxWorkers: 5}, autoApprove: {maxWorkers: 2}}")),
+			Stalls:   true,
+			Once:     true,
+			Steps: []testkit.Step[*claim, *model]{
+				{Name: "too many", Edit: edit("{spec: {workerNum: 9}}"), Stalls: true},
+				{Name: "few", Edit: edit("{spec: {workerNum: 2}}")},
+			},
+		},
 	}
-	fields := map[string]testkit.Field{"spec.provider": {With: strings.Replace(onVSphere, "provider: vSphere, ", "", 1), Values: []string{"vSphere"}}}
+
+	fields := map[string]testkit.Field{"spec.provider": {
+		With:   strings.Replace(onVSphere, "provider: vSphere, ", "", 1),
+		Values: []string{"vSphere"},
+	}}
+
 	for prefix, values := range map[string]string{
 		"spec.":                 "clusterName=other masterNum=3 workerNum=2 version=v1.34.0",
 		"spec.providerAwsSpec.": "region=eu-west-1 masterType=m5.large workerType=m5.large masterDiskSize=30 workerDiskSize=30 sshKey=mine",
@@ -52,43 +67,96 @@ func claimKit(t *testing.T) {
 			if strings.Contains(prefix, "Vsphere") {
 				field.With = onVSphere
 			}
+
 			fields[prefix+name] = field
 		}
 	}
+
 	kit.Fields = testkit.Fields[*claim]{Resource: claimOf(), Objects: given(atOnce()), ByPath: fields}
 	kit.Run(t)
 }
 
 func updateKit(t *testing.T) {
-	kit, edit := suiteOf[*update, claims.State](), testkit.Merging[*update]
+	kit := suiteOf[*update, claims.State]()
+	edit := testkit.Merging[*update]
 	kit.Scenarios = []testkit.Scenario[*update, *model]{
-		{Name: "approved by a person", Resource: updateOf("grow", "{updatedWorkerNum: 2}"), Objects: given(byHand(), managerOf()), Given: approving, Once: true},
-		{Name: "edited until a policy approves", Resource: updateOf("grow", "{updatedWorkerNum: 4}"), Objects: given(policyOf("small", "{autoApprove: {maxWorkers: 2}}"), managerOf()), Stalls: true, Once: true,
-			Steps: []testkit.Step[*update, *model]{{Name: "fewer", Edit: edit("{spec: {updatedWorkerNum: 3}}"), Stalls: true}, {Name: "few", Edit: edit("{spec: {updatedWorkerNum: 2}}")}}},
+		{
+			Name:     "approved by a person",
+			Resource: updateOf("grow", "{updatedWorkerNum: 2}"),
+			Objects:  given(byHand(), managerOf()),
+			Given:    approving,
+			Once:     true,
+		},
+		{
+			Name:     "edited until a policy approves",
+			Resource: updateOf("grow", "{updatedWorkerNum: 4}"),
+			Objects:  given(policyOf("small", "{autoApprove: {maxWorkers: 2}}"), managerOf()),
+			Stalls:   true,
+			Once:     true,
+			Steps: []testkit.Step[*update, *model]{
+				{Name: "fewer", Edit: edit("{spec: {updatedWorkerNum: 3}}"), Stalls: true},
+				{Name: "few", Edit: edit("{spec: {updatedWorkerNum: 2}}")},
+			},
+		},
 	}
-	machines := managerOf("{spec: {provider: vSphere}, vsphereSpec: {vcenterIp: other.test, vcenterTemplate: image, vcenterKcpIp: 192.0.2.9}}")
-	earlier := managed.Stage{Version: "v1.33.0", Image: "image", Settings: &config.Settings{Edition: config.Edition, KubeVIPImage: "earlier"}}
+
+	machines := managerOf(
+		"{spec: {provider: vSphere}, vsphereSpec: {vcenterIp: other.test, vcenterTemplate: image, vcenterKcpIp: " +
+			"192.0.2.9}}")
+
+	earlier := managed.Stage{
+		Version:  "v1.33.0",
+		Image:    "image",
+		Settings: &config.Settings{Edition: config.Edition, KubeVIPImage: "earlier"},
+	}
+
 	machines.Annotations[seal.StagesAnnotation] = seal.Text(managed.Stages{ControlPlane: earlier, Rest: earlier})
 
-	kit.Fields = testkit.Fields[*update]{Resource: updateOf("change", "{updatedWorkerNum: 2, updatedVcenterTemplate: newer}"), Objects: given(atOnce(), machines), ByPath: map[string]testkit.Field{
-		"spec.clusterName": {Values: []string{"absent"}, Refused: true}, "spec.updatedMasterNum": {Values: []string{"3"}}, "spec.updatedWorkerNum": {Values: []string{"3"}},
-		"spec.updatedVersion": {Values: []string{"v1.34.0"}}, "spec.updatedVcenterTemplate": {Values: []string{"other"}},
-		"spec.updateSettings": {With: "{updatedVcenterTemplate: null}", Values: []string{"true"}},
-	}}
+	kit.Fields = testkit.Fields[*update]{
+		Resource: updateOf("change", "{updatedWorkerNum: 2, updatedVcenterTemplate: newer}"),
+		Objects:  given(atOnce(), machines),
+		ByPath: map[string]testkit.Field{
+			"spec.clusterName":            {Values: []string{"absent"}, Refused: true},
+			"spec.updatedMasterNum":       {Values: []string{"3"}},
+			"spec.updatedWorkerNum":       {Values: []string{"3"}},
+			"spec.updatedVersion":         {Values: []string{"v1.34.0"}},
+			"spec.updatedVcenterTemplate": {Values: []string{"other"}},
+			"spec.updateSettings":         {With: "{updatedVcenterTemplate: null}", Values: []string{"true"}},
+		},
+	}
+
 	kit.Run(t)
 }
 
 func managerKit(t *testing.T) {
-	kit, edit := suiteOf[*clusterManager, clustermanager.State](), testkit.Merging[*clusterManager]
-	life := []testkit.Step[*clusterManager, *model]{{Name: "scale", Edit: edit("{spec: {masterNum: 3}}")}, {Name: "upgrade", Edit: edit("{spec: {version: v1.34.0}}")}, {Name: "delete", Delete: true}}
-	kit.Scenarios = []testkit.Scenario[*clusterManager, *model]{
-		{Name: "hosted", Resource: managerOf(asHosted)}, {Name: "on AWS", Resource: managerOf(), Objects: given()},
-		{Name: "life of a hosted one", Resource: managerOf(asHosted), Steps: life}, {Name: "life on AWS", Resource: managerOf(), Objects: given(), Steps: life},
+	kit := suiteOf[*clusterManager, clustermanager.State]()
+	edit := testkit.Merging[*clusterManager]
+	life := []testkit.Step[*clusterManager, *model]{
+		{Name: "scale", Edit: edit("{spec: {masterNum: 3}}")},
+		{Name: "upgrade", Edit: edit("{spec: {version: v1.34.0}}")},
+		{Name: "delete", Delete: true},
 	}
-	kit.Fields = testkit.Fields[*clusterManager]{Resource: managerOf(), Objects: given(), ByPath: map[string]testkit.Field{
-		"spec.provider": {Values: []string{"GCP"}, Refused: true}, "spec.version": {Values: []string{"v1.34.0"}}, "spec.masterNum": {Values: []string{"3"}}, "spec.workerNum": {Values: []string{"2"}},
-	}}
+
+	kit.Scenarios = []testkit.Scenario[*clusterManager, *model]{
+		{Name: "hosted", Resource: managerOf(asHosted)},
+		{Name: "on AWS", Resource: managerOf(), Objects: given()},
+		{Name: "life of a hosted one", Resource: managerOf(asHosted), Steps: life},
+		{Name: "life on AWS", Resource: managerOf(), Objects: given(), Steps: life},
+	}
+
+	kit.Fields = testkit.Fields[*clusterManager]{
+		Resource: managerOf(),
+		Objects:  given(),
+		ByPath: map[string]testkit.Field{
+			"spec.provider":  {Values: []string{"GCP"}, Refused: true},
+			"spec.version":   {Values: []string{"v1.34.0"}},
+			"spec.masterNum": {Values: []string{"3"}},
+			"spec.workerNum": {Values: []string{"2"}},
+		},
+	}
+
 	kit.Run(t)
+
 	t.Run("Drift on AWS", func(t *testing.T) {
 		t.Parallel()
 		machines := kit
@@ -99,23 +167,48 @@ func managerKit(t *testing.T) {
 
 // A policy acts through claims, so its fields are tried on two that wait: one on AWS, and one on vSphere.
 func policyKit(t *testing.T) {
-	kit, edit := suiteOf[*claimPolicy, policy.State](), testkit.Merging[*claimPolicy]
+	kit := suiteOf[*claimPolicy, policy.State]()
+	edit := testkit.Merging[*claimPolicy]
 	kit.Scenarios = []testkit.Scenario[*claimPolicy, *model]{
 		{Name: "create", Resource: policyOf("p", "{}"), Objects: given(managerOf())},
-		{Name: "mistype, mend and delete", Resource: policyOf("p", "{}"), Objects: given(managerOf()), Steps: []testkit.Step[*claimPolicy, *model]{
-			{Name: "mistype", Edit: edit("{spec: {namespaceSelector: {matchExpressions: [{key: a, operator: Is}]}}}"), Stalls: true},
-			{Name: "mend", Edit: edit("{spec: {namespaceSelector: {matchExpressions: [{operator: Exists}]}}}")}, {Name: "delete", Delete: true},
-		}},
+		{
+			Name:     "mistype, mend and delete",
+			Resource: policyOf("p", "{}"),
+			Objects:  given(managerOf()),
+			Steps: []testkit.Step[*claimPolicy, *model]{
+				{
+					Name:   "mistype",
+					Edit:   edit("{spec: {namespaceSelector: {matchExpressions: [{key: a, operator: Is}]}}}"),
+					Stalls: true,
+				},
+				{Name: "mend", Edit: edit("{spec: {namespaceSelector: {matchExpressions: [{operator: Exists}]}}}")},
+				{Name: "delete", Delete: true},
+			},
+		},
 	}
+
 	const full = "{autoApprove: {}, quota: {nodes: 0}}"
 	fields := map[string]testkit.Field{
-		"spec.namespaceSelector": {With: full, Values: []string{"{matchLabels: {a: b}}"}}, "spec.allowSelfApproval": {Values: []string{"true"}},
-		"spec.quota.clusters": {With: full, Values: []string{"0"}}, "spec.quota.nodes": {With: full, Values: []string{"1"}}, "spec.quota.shared": {With: full, Values: []string{"true"}},
+		"spec.namespaceSelector": {With: full, Values: []string{"{matchLabels: {a: b}}"}},
+		"spec.allowSelfApproval": {Values: []string{"true"}},
+		"spec.quota.clusters":    {With: full, Values: []string{"0"}},
+		"spec.quota.nodes":       {With: full, Values: []string{"1"}},
+		"spec.quota.shared":      {With: full, Values: []string{"true"}},
 	}
-	for pair := range strings.FieldsSeq("providers=[Hosted] versions=[v1.34] regions=[a] instanceTypes=[a] vCenters=[a] maxMasters=0 maxWorkers=0 maxCPUs=1 maxMemoryMiB=1 maxDiskGiB=1") {
+
+	for pair := range strings.FieldsSeq(
+		"providers=[Hosted] versions=[v1.34] regions=[a] instanceTypes=[a] vCenters=[a] maxMasters=0 maxWorkers=0 " +
+			"maxCPUs=1 maxMemoryMiB=1 maxDiskGiB=1") {
 		name, value, _ := strings.Cut(pair, "=")
-		fields["spec.allow."+name], fields["spec.autoApprove."+name] = testkit.Field{With: full, Values: []string{value}}, testkit.Field{With: full, Values: []string{value}}
+		fields["spec.allow."+name] = testkit.Field{With: full, Values: []string{value}}
+		fields["spec.autoApprove."+name] = testkit.Field{With: full, Values: []string{value}}
 	}
-	kit.Fields = testkit.Fields[*claimPolicy]{Resource: policyOf("p", "{}"), Objects: given(claimOf(), claimOf("{metadata: {name: other}}", "spec: "+onVSphere)), ByPath: fields}
+
+	kit.Fields = testkit.Fields[*claimPolicy]{
+		Resource: policyOf("p", "{}"),
+		Objects:  given(claimOf(), claimOf("{metadata: {name: other}}", "spec: "+onVSphere)),
+		ByPath:   fields,
+	}
+
 	kit.Run(t)
 }

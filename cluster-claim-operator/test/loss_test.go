@@ -62,6 +62,7 @@ func TestAHostedClusterWithABackupComesBackWithItsKeysAndItsAddress(t *testing.T
 		h.NodeAddress = "nodes.test"
 		h.Etcd = foreignkind.Fields{"backup": foreignkind.Fields{"store": foreignkind.Fields{"container": "backups"}}}
 	})
+
 	w.ask(claimOf(asHosted))
 
 	home := w.home(t)
@@ -83,7 +84,11 @@ func TestAHostedClusterWithABackupComesBackWithItsKeysAndItsAddress(t *testing.T
 func TestAClusterOfMachinesThatIsLostIsNotBuiltAgain(t *testing.T) {
 	w, _ := running(t)
 
-	for kind, name := range map[foreignkind.Kind]string{capi.Cluster: "shop", capi.AWSCluster: "shop", capi.ControlPlane: "shop-control-plane"} {
+	for kind, name := range map[foreignkind.Kind]string{
+		capi.Cluster:      "shop",
+		capi.AWSCluster:   "shop",
+		capi.ControlPlane: "shop-control-plane",
+	} {
 		w.lose(w.part(kind, name))
 
 		w.Expect(kind.List(w.ctx, w.Client)).To(BeEmpty())

@@ -37,6 +37,7 @@ import (
 func (w world) part(kind foreignkind.Kind, name string) *unstructured.Unstructured {
 	found := kind.New()
 	w.Read(name, found)
+
 	return found
 }
 
@@ -51,12 +52,15 @@ func TestAnUpgradeTakesTheControlPlaneFirstAndReplacesTemplates(t *testing.T) {
 	images := func() (names []string) {
 		all, err := capi.VSphereTemplate.List(w.ctx, w.Client)
 		w.Must(err)
+
 		for i := range all {
 			w.Expect(all[i].GetGeneration()).To(BeEquivalentTo(1), "a template is never edited")
 			names = append(names, foreignkind.Text(&all[i], "spec", "template", "spec", "template"))
 		}
+
 		return names
 	}
+
 	w.Expect(w.alice.Create(w.ctx, updateOf("bare", "{updatedVersion: v1.34.0}"))).To(MatchError(ContainSubstring("spec.updatedVcenterTemplate")))
 	w.Model.stuck.Store(true)
 	w.change("{updatedVersion: v1.34.0, updatedVcenterTemplate: newer}")
@@ -88,7 +92,9 @@ func TestAThumbprintHasOneSpellingAndTheAdministratorsWins(t *testing.T) {
 	for _, text := range []string{thumbprint, strings.ToLower(thumbprint), strings.Repeat("aB", 20), " " + thumbprint + "\n"} {
 		NewWithT(t).Expect(spec.Thumbprint(text)).To(Equal(thumbprint))
 	}
-	w, _ := running(t, "spec: "+onVSphere, "{spec: {providerVsphereSpec: {vcenterIp: other.test, vcenterId: me, vcenterPassword: hunter2}}}")
+
+	w, _ := running(t, "spec: "+onVSphere,
+		"{spec: {providerVsphereSpec: {vcenterIp: other.test, vcenterId: me, vcenterPassword: hunter2}}}")
 	w.Expect(foreignkind.Text(w.part(capi.VSphereCluster, "shop"), "spec", "thumbprint")).To(HavePrefix("CD:CD:"))
 	w.Expect(foreignkind.Text(w.part(capi.VSphereCluster, "shop"), "spec", "identityRef", "name")).To(Equal("other"))
 	w.Expect(fmt.Sprint(w.manager(), w.part(capi.ControlPlane, "shop-control-plane"))).NotTo(Or(ContainSubstring("hunter2"), ContainSubstring("usermod")))
@@ -98,7 +104,8 @@ func TestMissingCredentialsAreNamedAndDoNotHoldUpDeletion(t *testing.T) {
 	w, _ := running(t, "spec: "+onVSphere)
 	w.Must(w.Client.Delete(w.ctx, given()[0]))
 	w.Must(w.Settle())
-	w.Expect(testkit.Condition(w.manager(), component.ConditionStalled)).To(HavePrefix("True CredentialsMissing: Secret capv-system/"))
+	w.Expect(testkit.Condition(w.manager(), component.ConditionStalled)).To(HavePrefix(
+		"True CredentialsMissing: Secret capv-system/"))
 	w.Must(w.alice.Delete(w.ctx, w.manager()))
 	w.Must(w.Settle())
 	w.Expect(w.manager().Name).To(BeEmpty())
@@ -107,7 +114,8 @@ func TestMissingCredentialsAreNamedAndDoNotHoldUpDeletion(t *testing.T) {
 func TestARootPasswordReachesTheMachineAsText(t *testing.T) {
 	const password = "-it's \"a\": $(touch x) `b` {{ c }}\nline\n"
 	w, _ := running(t, "spec: "+onVSphere, fmt.Sprintf("{spec: {providerVsphereSpec: {vmPassword: %q}}}", password))
-	stored, dir := &corev1.Secret{}, t.TempDir()
+	stored := &corev1.Secret{}
+	dir := t.TempDir()
 	w.Read("shop-root-password", stored)
 	w.Expect(fmt.Sprint(w.part(capi.ControlPlane, "shop-control-plane"))).To(And(ContainSubstring(capi.SetPassword), Not(ContainSubstring("touch x"))))
 	content, err := base64.StdEncoding.DecodeString(string(stored.Data["base64"]))
@@ -118,14 +126,25 @@ func TestARootPasswordReachesTheMachineAsText(t *testing.T) {
 
 func TestDeletionRemovesLoadBalancersThenTheClusterThenTheRest(t *testing.T) {
 	w, _ := running(t)
+
 	// This API server plays the cluster too.
-	w.Put(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: "shop-kubeconfig"}, Data: map[string][]byte{
-		"value": access.Kubeconfig("shop", env.Config.Host, env.Config.CAData, pki.Pair{Cert: env.Config.CertData, Key: env.Config.KeyData}),
-	}})
-	balancer, cluster := testkit.FromYAML[corev1.Service]("{metadata: {name: web, finalizers: [a.test/b]}, spec: {type: LoadBalancer, ports: [{port: 80}]}}"), w.part(capi.Cluster, "shop")
+	w.Put(&corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Name: "shop-kubeconfig"},
+		Data: map[string][]byte{
+			"value": access.Kubeconfig("shop", env.Config.Host, env.Config.CAData, pki.Pair{
+				Cert: env.Config.CertData,
+				Key:  env.Config.KeyData,
+			}),
+		},
+	})
+
+	balancer := testkit.FromYAML[corev1.Service](
+		"{metadata: {name: web, finalizers: [a.test/b]}, spec: {type: LoadBalancer, ports: [{port: 80}]}}")
+	cluster := w.part(capi.Cluster, "shop")
 	w.Must(w.alice.Delete(w.ctx, w.manager()))
 	w.Put(balancer)
 	w.Must(w.patch(w.Client, cluster, "{metadata: {finalizers: [a.test/b]}}"))
+
 	for _, step := range []struct {
 		held  client.Object
 		words string
@@ -136,10 +155,13 @@ func TestDeletionRemovesLoadBalancersThenTheClusterThenTheRest(t *testing.T) {
 		step.held.SetNamespace(w.Namespace)
 		w.Must(w.patch(w.Client, step.held, "{metadata: {finalizers: null}}"))
 	}
+
 	w.Must(w.Settle())
+
 	for _, kind := range capi.Kinds {
 		w.Expect(kind.List(w.ctx, w.Client)).To(BeEmpty())
 	}
+
 	w.Expect(w.manager().Name).To(BeEmpty())
 }
 
@@ -163,19 +185,30 @@ func TestAHostedControlPlaneRestartsWhenACertificateChanges(t *testing.T) {
 	t.Cleanup(func() {
 		_ = w.Client.Delete(context.WithoutCancel(w.ctx), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: at.Namespace}})
 	})
+
 	generation := func() int64 {
 		found := &appsv1.Deployment{}
 		w.Must(errors.Join(w.Settle(), w.Client.Get(w.ctx, at, found)))
+
 		return found.Generation
 	}
+
 	before := generation()
-	w.Put(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: at.Namespace, Name: "etcd-client-tls"}, Data: map[string][]byte{"tls.crt": []byte("second")}})
+
+	w.Put(&corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: at.Namespace, Name: "etcd-client-tls"},
+		Data:       map[string][]byte{"tls.crt": []byte("second")},
+	})
+
 	w.Expect(generation()).To(BeNumerically(">", before))
 
 	before = generation()
+
 	w.Model.configure = func(c *config.Config) {
-		c.Hosted.ServiceType, c.Hosted.NodeAddress = corev1.ServiceTypeNodePort, "nodes.test"
+		c.Hosted.ServiceType = corev1.ServiceTypeNodePort
+		c.Hosted.NodeAddress = "nodes.test"
 	}
+
 	w.Must(w.Restart())
 	w.Expect(generation()).To(Equal(before), "the cluster keeps its settings")
 
@@ -188,5 +221,8 @@ func TestAHostedControlPlaneRestartsWhenACertificateChanges(t *testing.T) {
 func TestAKubeconfigSecretCannotRunAPluginOrReadAFile(t *testing.T) {
 	const text = `{current-context: a, contexts: [{name: a, context: {cluster: a, user: a}}], clusters: [{name: a, cluster: {server: "https://a.test", certificate-authority-data: YQ==}}],
 		users: [{name: a, user: {tokenFile: /token, exec: {command: sh}}}]}`
-	NewWithT(t).Expect(access.FromKubeconfig([]byte(text))).To(Equal(&rest.Config{Host: "https://a.test", TLSClientConfig: rest.TLSClientConfig{CAData: []byte("a")}}))
+	NewWithT(t).Expect(access.FromKubeconfig([]byte(text))).To(Equal(&rest.Config{
+		Host:            "https://a.test",
+		TLSClientConfig: rest.TLSClientConfig{CAData: []byte("a")},
+	}))
 }

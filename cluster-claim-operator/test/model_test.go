@@ -39,7 +39,10 @@ func newModel() *model { return &model{key: key, configure: func(*config.Config)
 func (*model) Run(context.Context, *corev1.Pod, client.Reader) (bool, string) { return true, "" }
 func (*model) Stop(*corev1.Pod)                                               {}
 func (*model) Tick() bool                                                     { return false }
-func (m *model) State() string                                                { return m.hosted.state() }
+
+func (m *model) State() string {
+	return m.hosted.state()
+}
 
 // Check holds that every manager has an approval, and that no workers are newer than their control plane.
 func (*model) Check(ctx context.Context, objects client.Reader) error {
@@ -51,13 +54,20 @@ func (*model) Check(ctx context.Context, objects client.Reader) error {
 			err = fmt.Errorf("manager %s has been acted on with no approval", m.Name)
 		}
 	}
+
 	for i := range workers {
 		masters := capi.ControlPlane.New()
-		_ = objects.Get(ctx, client.ObjectKey{Namespace: workers[i].GetNamespace(), Name: foreignkind.Text(&workers[i], "spec", "clusterName") + "-control-plane"}, masters)
-		if running := foreignkind.Text(masters, "status", "version"); running != "" && foreignkind.Text(&workers[i], "spec", "template", "spec", "version") > running {
+		_ = objects.Get(ctx, client.ObjectKey{
+			Namespace: workers[i].GetNamespace(),
+			Name:      foreignkind.Text(&workers[i], "spec", "clusterName") + "-control-plane",
+		}, masters)
+
+		running := foreignkind.Text(masters, "status", "version")
+		if running != "" && foreignkind.Text(&workers[i], "spec", "template", "spec", "version") > running {
 			err = fmt.Errorf("the workers are upgraded while the control plane runs %s", running)
 		}
 	}
+
 	return err
 }
 
@@ -70,8 +80,10 @@ func (m *model) Act(ctx context.Context, api client.Client, _ string) error {
 				err = errors.Join(err, makeReady(ctx, api, &all[i]))
 			}
 		}
+
 		failures = append(failures, err)
 	}
+
 	for _, name := range []string{"ClusterClaim", "ClusterUpdateClaim"} {
 		all, err := foreignkind.Kind{APIVersion: claimv1.GroupVersion.String(), Name: name}.List(ctx, api)
 		for i := range all {
@@ -81,8 +93,10 @@ func (m *model) Act(ctx context.Context, api client.Client, _ string) error {
 				}
 			}
 		}
+
 		failures = append(failures, err)
 	}
+
 	return errors.Join(append(failures, emptyNamespaces(ctx, api))...)
 }
 
@@ -95,13 +109,24 @@ func makeReady(ctx context.Context, api client.Client, object *unstructured.Unst
 	holds := func(name string) metav1.Condition {
 		return metav1.Condition{Type: name, Status: metav1.ConditionTrue, ObservedGeneration: object.GetGeneration()}
 	}
+
 	if object.GetKind() == hosted.Etcd.Name {
-		err = api.Create(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: object.GetNamespace(), Name: "etcd-client-tls"}, Data: map[string][]byte{"tls.crt": []byte("first")}})
+		err = api.Create(ctx, &corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Namespace: object.GetNamespace(), Name: "etcd-client-tls"},
+			Data:       map[string][]byte{"tls.crt": []byte("first")},
+		})
 	}
+
 	patch := seal.Text(foreignkind.Fields{"status": foreignkind.Fields{
-		"observedGeneration": object.GetGeneration(), "version": foreignkind.Text(object, "spec", "version"), "conditions": []metav1.Condition{holds("Available"), holds("Ready")},
-		"replicas": replicas, "readyReplicas": replicas, "availableReplicas": replicas, "upToDateReplicas": replicas,
+		"observedGeneration": object.GetGeneration(),
+		"version":            foreignkind.Text(object, "spec", "version"),
+		"conditions":         []metav1.Condition{holds("Available"), holds("Ready")},
+		"replicas":           replicas,
+		"readyReplicas":      replicas,
+		"availableReplicas":  replicas,
+		"upToDateReplicas":   replicas,
 	}})
+
 	return errors.Join(client.IgnoreAlreadyExists(err), client.IgnoreNotFound(api.Status().Patch(ctx, object, client.RawPatch(types.MergePatchType, []byte(patch)))))
 }
 
@@ -112,11 +137,14 @@ func emptyNamespaces(ctx context.Context, api client.Client) error {
 		if namespace.DeletionTimestamp == nil {
 			continue
 		}
+
 		for _, kind := range []client.Object{&corev1.Secret{}, &corev1.Service{}, &appsv1.Deployment{}, &networkingv1.NetworkPolicy{}, hosted.Etcd.New()} {
 			err = errors.Join(err, api.DeleteAllOf(ctx, kind, client.InNamespace(namespace.Name)))
 		}
+
 		namespace.Spec.Finalizers = nil
 		err = errors.Join(err, api.SubResource("finalize").Update(ctx, &namespace))
 	}
+
 	return err
 }

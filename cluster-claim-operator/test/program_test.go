@@ -44,7 +44,8 @@ func startSite(t *testing.T, text string) *site {
 	s.Expect(err).NotTo(HaveOccurred(), string(output))
 	s.env = testenv.StartFor(t, testenv.Options{CRDs: []string{"../api/crds"}})
 	s.env.Config.QPS = -1
-	address, file := testenv.FreeAddress(t), filepath.Join(t.TempDir(), "config.yaml")
+	address := testenv.FreeAddress(t)
+	file := filepath.Join(t.TempDir(), "config.yaml")
 	s.release, err = s.env.InstallChartWebhooks(chart, address)
 	s.Expect(errors.Join(err, os.WriteFile(file, []byte(text), 0o600))).To(Succeed())
 	s.api, err = client.New(s.env.Config, client.Options{})
@@ -87,6 +88,7 @@ func (s *site) runAs(user *rest.Config, args ...string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%w: %s", err, output)
 	}
+
 	return string(output), nil
 }
 
@@ -94,6 +96,7 @@ func (s *site) stalled(name string) func() (string, error) {
 	return func() (string, error) {
 		m := &clusterManager{}
 		err := s.api.Get(s.t.Context(), client.ObjectKey{Namespace: "default", Name: name}, m)
+
 		return testkit.Condition(m, component.ConditionStalled), err
 	}
 }
@@ -102,16 +105,19 @@ func TestFiftyRacingClaimsNeverExceedAQuota(t *testing.T) {
 	const room = 7
 	s := startSite(t, "")
 	s.create(policyOf("race", fmt.Sprintf("{autoApprove: {}, quota: {clusters: %d}}", room)))
+
 	var group sync.WaitGroup
 	for i := range 50 {
 		group.Go(func() { s.create(claimOf(fmt.Sprintf("{metadata: {name: c%d}, spec: {clusterName: c%[1]d}}", i))) })
 	}
+
 	group.Wait()
 	var managers clusterv1.ClusterManagerList
 	count := func(g Gomega) {
 		var all claimv1.ClusterClaimList
 		g.Expect(errors.Join(s.api.List(t.Context(), &all), s.api.List(t.Context(), &managers))).To(Succeed())
 		s.Expect(len(managers.Items)).To(BeNumerically("<=", room))
+
 		reasons := map[string]int{}
 		for i := range all.Items {
 			reason, _, _ := strings.Cut(testkit.Condition(&all.Items[i], component.ConditionStalled), ":")
@@ -121,6 +127,7 @@ func TestFiftyRacingClaimsNeverExceedAQuota(t *testing.T) {
 		// Those that have got a cluster stall with it, since there is no Cluster API here.
 		g.Expect(reasons).To(Equal(map[string]int{"True ClusterNotReady": room, "True QuotaExceeded": 50 - room}))
 	}
+
 	s.Eventually(count).Should(Succeed())
 	s.Expect(managers.Items).To(HaveLen(room))
 	s.Eventually(s.stalled(managers.Items[0].Name)).Should(HavePrefix("True ClusterAPIMissing"))
@@ -130,7 +137,8 @@ func TestTheCommandsShowAndDecide(t *testing.T) {
 	s := startSite(t, "")
 	s.create(claimOf(asHosted))
 	s.Expect(s.run("approve", "wish")).Error().To(MatchError(ContainSubstring("somebody else has to approve")))
-	s.Expect(s.run("reject", "wish", "--reason", "too early")).To(ContainSubstring("creates the Hosted cluster shop: Kubernetes v1.33.0"))
+	s.Expect(s.run("reject", "wish", "--reason", "too early")).To(ContainSubstring(
+		"creates the Hosted cluster shop: Kubernetes v1.33.0"))
 	s.Eventually(func() (string, error) { return s.run("status", "wish") }).Should(ContainSubstring("has rejected the claim"))
 	s.create(byHand())
 	s.Expect(s.run("approve", "cc/wish", "--reason", "for the launch")).To(ContainSubstring("wish is approved"))
@@ -144,11 +152,15 @@ func TestTheCommandsShowAndDecide(t *testing.T) {
 
 	examples, err := filepath.Glob("../examples/*.yaml")
 	s.Expect(examples, err).NotTo(BeEmpty())
+
 	if reference := os.Getenv("QUARTET_REFERENCE"); reference != "" {
-		examples = append(examples, filepath.Join(reference, "compat/examples/cluster-claim-operator/clusterupdateclaim.yaml"))
+		examples = append(examples, filepath.Join(reference,
+			"compat/examples/cluster-claim-operator/clusterupdateclaim.yaml"))
 	}
+
 	for _, example := range examples {
 		s.Expect(s.run("render", "-f", example)).NotTo(ContainSubstring("unsupported"), example)
 	}
+
 	s.Expect(s.run("plan", "-f", "../examples/claim.yaml")).To(ContainSubstring("creates the Hosted cluster sandbox"))
 }

@@ -135,7 +135,8 @@ func TestPasswordsAreNotReadableInAClaimOrAManager(t *testing.T) {
 
 	copied := claimOf("{metadata: {name: copied}}", "spec: "+onVSphere)
 	copied.Spec.VSphere.Password = wish.Spec.VSphere.Password
-	w.Expect(w.alice.Create(w.ctx, copied)).To(MatchError(ContainSubstring("vmPassword: was encrypted for another claim")))
+	w.Expect(w.alice.Create(w.ctx, copied)).To(MatchError(ContainSubstring(
+		"vmPassword: was encrypted for another claim")))
 }
 
 func TestPasswordsThatWereStoredInPlainAreEncryptedAndTheApprovalStands(t *testing.T) {

@@ -139,13 +139,15 @@ func TestAnEditOfTheSettingsReplacesNoMachineUntilTheClusterIsMoved(t *testing.T
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, _ := running(t)
-			masters, workers := w.masters(), w.workers()
+			masters := w.masters()
+			workers := w.workers()
 
 			w.configure(changeMachines)
 			w.change("{updatedWorkerNum: 2}")
 			w.Expect([]string{w.masters(), w.workers()}).To(Equal([]string{masters, workers}))
 			w.Expect(w.condition(clusterv1.ConditionSettingsCurrent)).To(HavePrefix(
-				"False SettingsChanged: the cluster keeps its earlier settings for aws.masterMachine, aws.workerMachine"))
+				"False SettingsChanged: the cluster keeps its earlier settings for aws.masterMachine, " +
+					"aws.workerMachine"))
 
 			w.Model.stuck.Store(true)
 			move(w)
@@ -187,7 +189,8 @@ func (w world) putReleased(t *testing.T, name string) {
 func TestAnUpgradeOfTheOperatorReplacesNoMachine(t *testing.T) {
 	w := newWorld(t)
 	w.putReleased(t, "aws")
-	masters, workers := w.masters(), w.workers()
+	masters := w.masters()
+	workers := w.workers()
 
 	w.configure(changeMachines)
 
@@ -225,7 +228,8 @@ func TestNothingIsBuiltOnAWSUntilItsAPIServerCouldBeReached(t *testing.T) {
 func TestAnUpgradeThatTheReleaseBeganEndsWithoutReplacingTheMastersAgain(t *testing.T) {
 	w := newWorld(t)
 	w.putReleased(t, "vsphere-upgrading")
-	w.Must(w.patch(w.Client, w.part(capi.MachineDeployment, "shop-md-0"), "{spec: {template: {spec: {version: v1.33.0}}}}"))
+	w.Must(w.patch(w.Client, w.part(capi.MachineDeployment, "shop-md-0"),
+		"{spec: {template: {spec: {version: v1.33.0}}}}"))
 	masters := w.masters()
 
 	w.Must(w.Settle())
@@ -238,7 +242,8 @@ func TestAnUpgradeThatTheReleaseBeganEndsWithoutReplacingTheMastersAgain(t *test
 func TestAdoptingAHyperCloudClusterReplacesNoMachine(t *testing.T) {
 	w := newWorld(t)
 	w.Put(offeredByHyperCloud(w)...)
-	masters, workers := w.masters(), w.workers()
+	masters := w.masters()
+	workers := w.workers()
 
 	// The test's garbage collector must find the owner, so it has the UID of an object that exists.
 	const owned = "{metadata: {ownerReferences: [{apiVersion: tmax.io/v1, kind: TemplateInstance, name: shop-x, uid: %s}]}}"
@@ -284,19 +289,33 @@ func TestASecretAddOnReachesTheClusterAndNotTheTeamsNamespace(t *testing.T) {
 
 	w, _ := running(t, "spec: "+onVSphere, "{spec: {providerVsphereSpec: {vcenterDataCenter: Seoul}}}")
 	w.Put(
-		&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: settings.Namespace, Name: "cloud"}, Data: map[string][]byte{"cloud.yaml": []byte(cloud)}},
-		&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: settings.Namespace, Name: "cni"}, Data: map[string]string{"cni.yaml": cni}},
+		&corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Namespace: settings.Namespace, Name: "cloud"},
+			Data:       map[string][]byte{"cloud.yaml": []byte(cloud)},
+		},
+		&corev1.ConfigMap{
+			ObjectMeta: metav1.ObjectMeta{Namespace: settings.Namespace, Name: "cni"},
+			Data:       map[string]string{"cni.yaml": cni},
+		},
 	)
+
 	w.configure(func(c *config.Config) { c.VSphere.AddOns = []string{"cni", "secret/cloud"} })
 	w.Expect(w.manager().Status.Ready).To(BeFalse(), "there is no cluster to call yet")
 
 	kubeconfig := access.Kubeconfig("shop", "https://shop.test", []byte("ca"), pki.Pair{})
-	w.Put(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: "shop-kubeconfig"}, Data: map[string][]byte{"value": kubeconfig}})
+	w.Put(&corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Name: "shop-kubeconfig"},
+		Data:       map[string][]byte{"value": kubeconfig},
+	})
+
 	w.Must(w.Settle())
 	w.Expect(w.manager().Status.Ready).To(BeTrue(), "%v", w.manager().Status.PendingSteps)
 
 	applied := w.Model.hosted.object(addons.ID{Kind: "Secret", Name: "cloud"})
-	w.Expect(applied.Object["stringData"]).To(Equal(foreignkind.Fields{"vcenter.test.password": "hunter2", "place": "Seoul"}))
+	w.Expect(applied.Object["stringData"]).To(Equal(foreignkind.Fields{
+		"vcenter.test.password": "hunter2",
+		"place":                 "Seoul",
+	}))
 
 	var secrets corev1.SecretList
 	var configMaps corev1.ConfigMapList

@@ -74,6 +74,7 @@ hosted:
 func TestMain(m *testing.M) {
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
+
 	testenv.Main(m, testenv.Options{CRDs: []string{"../api/crds"}}, func(started *testenv.Env) error {
 		env = started
 		return prepare(ctx)
@@ -84,6 +85,7 @@ func installForeignKinds(env *testenv.Env) (err error) {
 	for _, kind := range append(slices.Clone(capi.Kinds), hosted.Etcd) {
 		err = errors.Join(err, env.InstallAnyShape(kind.New().GroupVersionKind(), strings.ToLower(kind.Name)+"s", apiextensionsv1.NamespaceScoped))
 	}
+
 	return err
 }
 
@@ -92,30 +94,47 @@ func prepare(ctx context.Context) error {
 	address, failure := testenv.FindFreeAddress()
 	if err = errors.Join(err, failure); err != nil {
 		return err
-	} else if release, err = env.InstallChartWebhooks(chart, address); err != nil {
-		return err
-	} else if settings, err = config.Parse([]byte(configuration)); err != nil {
+	}
+
+	release, err = env.InstallChartWebhooks(chart, address)
+	if err != nil {
 		return err
 	}
-	settings.Namespace, release.Account.QPS = release.Namespace, -1
+
+	settings, err = config.Parse([]byte(configuration))
+	if err != nil {
+		return err
+	}
+
+	settings.Namespace = release.Namespace
+	release.Account.QPS = -1
 	operator, err := client.New(release.Account, client.Options{})
 	if err != nil {
 		return err
 	}
+
 	err = ensureNamespace(ctx, operator, "capv-system")
 	admit, failure := gate.New(ctx, settings, key, operator, operator)
 	mgr, last := manager.New(env.Config, manager.Options{Metrics: metricsserver.Options{BindAddress: "0"}})
 	if err = errors.Join(err, failure, last); err != nil {
 		return err
 	}
-	options := webhooks.Options{Address: address, Configuration: release.Namespace + "-" + config.Operator + "." + release.Namespace, Secret: client.ObjectKey{Namespace: "default", Name: "webhook"}}
+
+	options := webhooks.Options{
+		Address:       address,
+		Configuration: release.Namespace + "-" + config.Operator + "." + release.Namespace,
+		Secret:        client.ObjectKey{Namespace: "default", Name: "webhook"},
+	}
 	if err := moveWebhookService(ctx, options.Configuration); err != nil {
 		return err
 	}
+
 	if err := webhooks.Serve(mgr, options, admit.Handlers()); err != nil {
 		return err
 	}
+
 	go func() { _ = mgr.Start(ctx) }()
+
 	return wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 2*time.Minute, true, func(ctx context.Context) (bool, error) {
 		return isSealing(ctx, mgr.GetClient()), nil
 	})
@@ -136,7 +155,8 @@ func moveWebhookService(ctx context.Context, configuration string) error {
 		return err
 	}
 
-	service := testkit.FromYAML[corev1.Service]("{metadata: {namespace: default, name: webhook}, spec: {type: ExternalName, externalName: 127.0.0.1}}")
+	service := testkit.FromYAML[corev1.Service](
+		"{metadata: {namespace: default, name: webhook}, spec: {type: ExternalName, externalName: 127.0.0.1}}")
 	if err := admin.Create(ctx, service); err != nil {
 		return err
 	}
@@ -152,18 +172,27 @@ func moveWebhookService(ctx context.Context, configuration string) error {
 	)
 }
 
-func definitions(m *model, outside testkit.Outside) (component.Definition[*claim, claims.State], component.Definition[*update, claims.State], component.Definition[*clusterManager, clustermanager.State]) {
+func definitions(
+	m *model, outside testkit.Outside,
+) (component.Definition[*claim, claims.State], component.Definition[*update, claims.State], component.Definition[*clusterManager, clustermanager.State]) {
 	own := settings
 	m.configure(&own)
 	loaded := m.key
 	operator := claims.Operator{Config: own, Key: &loaded, Ledger: &quota.Ledger{Namespace: own.Namespace}}
+
 	return operator.Claims(), operator.Updates(), clustermanager.Define(own, &loaded, m.hosted.through(outside))
 }
 
 // suiteOf has the other controllers run beside one.
 func suiteOf[R component.Resource, S any]() testkit.Suite[R, S, *model] {
 	return testkit.Suite[R, S, *model]{
-		Env: env, Account: release.Account, Namespace: "team", Scheme: scheme.Scheme, CRDs: crds.FS, NewModel: newModel, Normalize: normalize,
+		Env:           env,
+		Account:       release.Account,
+		Namespace:     "team",
+		Scheme:        scheme.Scheme,
+		CRDs:          crds.FS,
+		NewModel:      newModel,
+		Normalize:     normalize,
 		Irreplaceable: []string{capi.Cluster.Name, capi.AWSCluster.Name, capi.ControlPlane.Name, hosted.Etcd.Name},
 		Define: func(m *model, outside testkit.Outside) (own component.Definition[R, S]) {
 			requests, updates, managers := definitions(m, outside)
@@ -172,12 +201,18 @@ func suiteOf[R component.Resource, S any]() testkit.Suite[R, S, *model] {
 					own = found
 				}
 			}
+
 			return own
 		},
 		Beside: func(m *model, outside testkit.Outside) []testkit.Companion {
 			requests, updates, managers := definitions(m, outside)
 			all := []testkit.Companion{testkit.NewCompanion(requests), testkit.NewCompanion(updates), testkit.NewCompanion(managers), testkit.NewCompanion(policy.Define())}
-			own := slices.IndexFunc([]any{&claim{}, &update{}, &clusterManager{}, &claimPolicy{}}, func(kind any) bool { _, is := kind.(R); return is })
+
+			own := slices.IndexFunc([]any{&claim{}, &update{}, &clusterManager{}, &claimPolicy{}}, func(kind any) bool {
+				_, is := kind.(R)
+				return is
+			})
+
 			return slices.Delete(all, own, own+1)
 		},
 	}
@@ -186,11 +221,16 @@ func suiteOf[R component.Resource, S any]() testkit.Suite[R, S, *model] {
 // normalize takes out keys, and whatever follows from a UID or the time.
 func normalize(object *unstructured.Unstructured) {
 	for _, at := range [][]string{
-		{"metadata", "annotations", seal.RequestAnnotation}, {"metadata", "annotations", seal.GrantAnnotation}, {"status", "decision"},
-		{"metadata", "labels", "claims.quartet.dev/cluster-id"}, {"spec", "clusterSelector"}, {"spec", "template", "metadata", "annotations"},
+		{"metadata", "annotations", seal.RequestAnnotation},
+		{"metadata", "annotations", seal.GrantAnnotation},
+		{"status", "decision"},
+		{"metadata", "labels", "claims.quartet.dev/cluster-id"},
+		{"spec", "clusterSelector"},
+		{"spec", "template", "metadata", "annotations"},
 	} {
 		unstructured.RemoveNestedField(object.Object, at...)
 	}
+
 	if object.GetName() == quota.LedgerName || strings.HasPrefix(object.GetNamespace(), "hosted-") || strings.HasPrefix(object.GetName(), "hosted-") {
 		delete(object.Object, "data")
 	}
@@ -224,7 +264,13 @@ func ensureNamespace(ctx context.Context, api client.Client, name string) error 
 
 // given are the administrator's add-on and vCenter login, and the objects.
 func given(objects ...client.Object) []client.Object {
-	login := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "capv-system", Name: "capv-manager-bootstrap-credentials"}}
-	login.Data = map[string][]byte{"credentials.yaml": []byte("username: 'ops@vsphere.local'\r\npassword: \"it's: a \\\"long\\\"\\npassword\"\r\n")}
+	login := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{
+		Namespace: "capv-system",
+		Name:      "capv-manager-bootstrap-credentials",
+	}}
+
+	login.Data = map[string][]byte{"credentials.yaml": []byte(
+		"username: 'ops@vsphere.local'\r\npassword: \"it's: a \\\"long\\\"\\npassword\"\r\n")}
+
 	return append([]client.Object{login, testkit.FromYAML[corev1.ConfigMap]("{metadata: {name: cni, namespace: " + settings.Namespace + "}, data: {cni.yaml: '{}'}}")}, objects...)
 }

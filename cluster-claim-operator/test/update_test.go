@@ -13,14 +13,17 @@ import (
 
 func TestOfTwoUpdatesApprovedWhileNoControllerRanExactlyOneApplies(t *testing.T) {
 	w, _ := running(t)
-	first, second := updateOf("first", "{updatedWorkerNum: 5}"), updateOf("second", "{updatedMasterNum: 3}")
+	first := updateOf("first", "{updatedWorkerNum: 5}")
+	second := updateOf("second", "{updatedMasterNum: 3}")
 	for _, each := range []*update{first, second} {
 		w.Must(w.alice.Create(w.ctx, each))
 		w.Must(decide(w.ctx, w.bob, each, claimv1.Approved))
 	}
+
 	w.Must(w.Restart())
 	w.Expect(w.standing(first)).To(Equal("Approved: approved by bob"))
-	w.Expect(w.standing(second)).To(HavePrefix("Error: the cluster has changed since this claim was written, last by first"))
+	w.Expect(w.standing(second)).To(HavePrefix(
+		"Error: the cluster has changed since this claim was written, last by first"))
 	w.Expect(second.Status.CurrentWorkerNum).To(BeEquivalentTo(1))
 	w.Expect(second.Labels).To(HaveKeyWithValue(clusterv1.NameLabel, "shop"))
 	w.Expect(w.manager().Status).To(And(HaveField("MasterNum", int32(1)), HaveField("WorkerNum", int32(5))))

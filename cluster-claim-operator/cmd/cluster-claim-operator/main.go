@@ -49,13 +49,17 @@ type program struct {
 func operator() cli.Operator {
 	p := &program{}
 	return cli.Operator{
-		Name: config.Operator, Version: version, Summary: "Make clusters on request, once they are approved", CRDs: crds.FS,
+		Name:    config.Operator,
+		Version: version,
+		Summary: "Make clusters on request, once they are approved",
+		CRDs:    crds.FS,
 		AddToScheme: func(known *runtime.Scheme) error {
 			return errors.Join(claimv1.AddToScheme(known), clusterv1.AddToScheme(known), policyv1.AddToScheme(known))
 		},
 		Flags: func(flags *pflag.FlagSet) {
 			flags.StringVar(&p.file, "config", "", "a file with the providers' settings")
-			flags.StringVar(&p.namespace, "operator-namespace", metav1.NamespaceDefault, "where the operator keeps its key, and finds add-ons")
+			flags.StringVar(&p.namespace, "operator-namespace", metav1.NamespaceDefault,
+				"where the operator keeps its key, and finds add-ons")
 			flags.BoolVar(&p.autoAdmit, "auto-admit", false, "approve every valid claim that no policy refuses")
 			p.pullSecrets.Bind(flags)
 		},
@@ -74,9 +78,11 @@ func (p *program) load() (setup cli.Setup, err error) {
 	if p.file != "" {
 		text, err = os.ReadFile(p.file)
 	}
+
 	if err == nil {
 		p.Config, err = config.Parse(text)
 	}
+
 	if err != nil {
 		return setup, fmt.Errorf("--config: %w", err)
 	}
@@ -86,7 +92,10 @@ func (p *program) load() (setup cli.Setup, err error) {
 		return setup, fmt.Errorf("--image-pull-secrets: %w", err)
 	}
 
-	p.Namespace, p.AutoAdmit, p.Key, p.Ledger = p.namespace, p.autoAdmit, new(seal.Key), &quota.Ledger{Namespace: p.namespace}
+	p.Namespace = p.namespace
+	p.AutoAdmit = p.autoAdmit
+	p.Key = new(seal.Key)
+	p.Ledger = &quota.Ledger{Namespace: p.namespace}
 
 	requests := p.Claims()
 	updates := p.Updates()
@@ -99,8 +108,21 @@ func (p *program) load() (setup cli.Setup, err error) {
 			if err := p.loadKey(mgr); err != nil {
 				return err
 			}
-			keeper := seal.Keeper{Key: *p.Key, Live: mgr.GetAPIReader(), Writer: mgr.GetClient(), Namespace: p.Namespace}
-			signer := &access.Signer{Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Key: *p.Key, Open: clustermanager.Open}
+
+			keeper := seal.Keeper{
+				Key:       *p.Key,
+				Live:      mgr.GetAPIReader(),
+				Writer:    mgr.GetClient(),
+				Namespace: p.Namespace,
+			}
+
+			signer := &access.Signer{
+				Client: mgr.GetClient(),
+				Live:   mgr.GetAPIReader(),
+				Key:    *p.Key,
+				Open:   clustermanager.Open,
+			}
+
 			return errors.Join(requests.Register(mgr, "clusterclaim"), updates.Register(mgr, "clusterupdateclaim"), managers.Register(mgr, "clustermanager"),
 				policies.Register(mgr, "clusterclaimpolicy"), signer.SetupWithManager(mgr), mgr.Add(keeper))
 		},
@@ -109,9 +131,12 @@ func (p *program) load() (setup cli.Setup, err error) {
 			if err := p.loadKey(mgr); err != nil {
 				return webhooks.Handlers{}, err
 			}
+
 			ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 			defer cancel()
+
 			g, err := gate.New(ctx, p.Config, *p.Key, mgr.GetAPIReader(), mgr.GetClient())
+
 			return g.Handlers(), err
 		},
 	}, nil

@@ -62,6 +62,7 @@ func TestRenderShowsWhatApprovalWouldCreate(t *testing.T) {
 
 func TestRenderOfAClaimShowsNoPassword(t *testing.T) {
 	g := NewWithT(t)
+
 	const claim = `
 apiVersion: claim.tmax.io/v1alpha1
 kind: ClusterClaim
@@ -106,6 +107,7 @@ func TestJoinCommandSaysWhyNoMachineCouldJoin(t *testing.T) {
 		Reason:  clusterv1.ReasonNoWorkerAddress,
 		Message: "nodes.test does not resolve",
 	}}
+
 	g.Expect(checkJoinable(cluster)).To(MatchError("nodes.test does not resolve"))
 }
 
@@ -133,6 +135,7 @@ func renderedWith(t *testing.T, settings, claim, kind string) []*unstructured.Un
 
 func TestMachineSettingsMergeAtEveryDepth(t *testing.T) {
 	g := NewWithT(t)
+
 	const settings = `
 aws:
   machine: {rootVolume: {encrypted: true, encryptionKey: alias/disks, type: gp3, size: 8}}
@@ -149,6 +152,7 @@ aws:
 		machine, _, _ := unstructured.NestedMap(templates[i].Object, "spec", "template", "spec")
 
 		g.Expect(machine).To(HaveKeyWithValue("iamInstanceProfile", want.profile))
+
 		g.Expect(machine).To(HaveKeyWithValue("rootVolume", And(
 			HaveKeyWithValue("encrypted", true),
 			HaveKeyWithValue("encryptionKey", "alias/disks"),

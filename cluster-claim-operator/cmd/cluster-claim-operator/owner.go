@@ -29,6 +29,7 @@ func kubeconfigCommand() cli.Subcommand {
 		Short: "Print a short-lived kubeconfig for a cluster that you own",
 		Args:  cobra.ExactArgs(1),
 	}
+
 	lifetime := command.Flags().Duration("valid-for", time.Hour, "how long it works, from 10m to 8h")
 
 	run := func(ctx context.Context, api client.Client, namespace string, args []string) error {
@@ -77,6 +78,7 @@ func joinCommand() cli.Subcommand {
 			"It holds a token with which anybody can add machines until it expires, so keep it secret.",
 		Args: cobra.ExactArgs(1),
 	}
+
 	lifetime := command.Flags().Duration("valid-for", time.Hour, "how long machines can join with it, from 10m to 24h")
 
 	run := func(ctx context.Context, api client.Client, namespace string, args []string) error {
@@ -119,7 +121,9 @@ func joinCommand() cli.Subcommand {
 // checkJoinable refuses to make a token for a command that could not work.
 func checkJoinable(cluster *clusterv1.ClusterManager) error {
 	if cluster.Spec.Provider != clusterv1.ProviderHosted {
-		return fmt.Errorf("cluster %s is on %s, where the operator creates the workers. Ask for more with updatedWorkerNum in a ClusterUpdateClaim",
+		return fmt.Errorf(
+			"cluster %s is on %s, where the operator creates the workers. "+
+				"Ask for more with updatedWorkerNum in a ClusterUpdateClaim",
 			cluster.Name, cluster.Spec.Provider)
 	}
 

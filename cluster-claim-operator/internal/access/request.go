@@ -25,25 +25,36 @@ import (
 )
 
 // Request returns a kubeconfig for the calling user, if they own the cluster.
-func Request(ctx context.Context, api client.Client, cluster *clusterv1.ClusterManager, lifetime time.Duration) ([]byte, error) {
+func Request(
+	ctx context.Context, api client.Client, cluster *clusterv1.ClusterManager, lifetime time.Duration,
+) ([]byte, error) {
 	key := client.ObjectKeyFromObject(cluster)
 	if cluster.Status.ControlPlaneEndpoint == "" {
-		return nil, fmt.Errorf("cluster %s has no API server yet. `%s status clustermanager/%[1]s` says why", key.Name, config.Operator)
+		return nil, fmt.Errorf(
+			"cluster %s has no API server yet. `%s status clustermanager/%[1]s` says why",
+			key.Name, config.Operator)
 	}
+
 	private, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return nil, err
 	}
+
 	asked, err := x509.CreateCertificateRequest(rand.Reader, &x509.CertificateRequest{}, private)
 	encoded, failure := x509.MarshalPKCS8PrivateKey(private)
+
 	request := &certificatesv1.CertificateSigningRequest{
 		ObjectMeta: metav1.ObjectMeta{
 			// The label puts it in the operator's cache.
-			GenerateName: "cluster-owner-", Labels: map[string]string{"app.kubernetes.io/managed-by": config.Operator}, Annotations: map[string]string{ClusterAnnotation: key.String()},
+			GenerateName: "cluster-owner-",
+			Labels:       map[string]string{"app.kubernetes.io/managed-by": config.Operator},
+			Annotations:  map[string]string{ClusterAnnotation: key.String()},
 		},
 		Spec: certificatesv1.CertificateSigningRequestSpec{
-			SignerName: SignerName, Request: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE REQUEST", Bytes: asked}),
-			Usages: []certificatesv1.KeyUsage{certificatesv1.UsageClientAuth}, ExpirationSeconds: new(int32(lifetime.Seconds())),
+			SignerName:        SignerName,
+			Request:           pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE REQUEST", Bytes: asked}),
+			Usages:            []certificatesv1.KeyUsage{certificatesv1.UsageClientAuth},
+			ExpirationSeconds: new(int32(lifetime.Seconds())),
 		},
 	}
 	if err = cmp.Or(err, failure, api.Create(ctx, request)); err == nil {
@@ -52,11 +63,19 @@ func Request(ctx context.Context, api client.Client, cluster *clusterv1.ClusterM
 			return len(request.Status.Certificate) > 0, cmp.Or(err, refusalOf(request))
 		})
 	}
+
 	if wait.Interrupted(err) {
 		return nil, errors.New("the operator has not answered within a minute. Is it running?")
-	} else if err != nil {
+	}
+
+	if err != nil {
 		return nil, err
 	}
+
 	own, bundle := pem.Decode(request.Status.Certificate)
-	return Kubeconfig(key.Name, cluster.Status.ControlPlaneEndpoint, bundle, pki.Pair{Cert: pem.EncodeToMemory(own), Key: pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: encoded})}), nil
+
+	return Kubeconfig(key.Name, cluster.Status.ControlPlaneEndpoint, bundle, pki.Pair{
+		Cert: pem.EncodeToMemory(own),
+		Key:  pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: encoded}),
+	}), nil
 }

@@ -57,13 +57,16 @@ func (d Door) Revoke(ctx context.Context, user string) error {
 	return nil
 }
 
-func dropSubject(ctx context.Context, workload client.Writer, binding client.Object, subjects *[]rbacv1.Subject, user string) error {
+func dropSubject(
+	ctx context.Context, workload client.Writer, binding client.Object, subjects *[]rbacv1.Subject, user string,
+) error {
 	isUser := func(subject rbacv1.Subject) bool { return subject.Kind == rbacv1.UserKind && subject.Name == user }
 	if !slices.ContainsFunc(*subjects, isUser) {
 		return nil
 	}
 
 	*subjects = slices.DeleteFunc(*subjects, isUser)
+
 	if err := workload.Update(ctx, binding); client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("taking %s out of the binding %s: %w", user, binding.GetName(), err)
 	}

@@ -10,7 +10,9 @@ import (
 )
 
 // Allowed asks the API server whether a user has a right now.
-func Allowed(ctx context.Context, api client.Writer, user authenticationv1.UserInfo, right authorizationv1.ResourceAttributes) (bool, error) {
+func Allowed(
+	ctx context.Context, api client.Writer, user authenticationv1.UserInfo, right authorizationv1.ResourceAttributes,
+) (bool, error) {
 	review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
 		User:               user.Username,
 		UID:                user.UID,
@@ -18,6 +20,7 @@ func Allowed(ctx context.Context, api client.Writer, user authenticationv1.UserI
 		Extra:              map[string]authorizationv1.ExtraValue{},
 		ResourceAttributes: &right,
 	}}
+
 	for key, values := range user.Extra {
 		review.Spec.Extra[key] = authorizationv1.ExtraValue(values)
 	}

@@ -99,7 +99,9 @@ func (s *Signer) handle(ctx context.Context, request *certificatesv1.Certificate
 }
 
 // clusterOf returns an empty manager if the request names none.
-func (s *Signer) clusterOf(ctx context.Context, request *certificatesv1.CertificateSigningRequest) (*clusterv1.ClusterManager, error) {
+func (s *Signer) clusterOf(
+	ctx context.Context, request *certificatesv1.CertificateSigningRequest,
+) (*clusterv1.ClusterManager, error) {
 	cluster := &clusterv1.ClusterManager{}
 
 	namespace, name, _ := strings.Cut(request.Annotations[ClusterAnnotation], "/")
@@ -115,7 +117,9 @@ func (s *Signer) clusterOf(ctx context.Context, request *certificatesv1.Certific
 const revoked = "an administrator has revoked your access to this cluster"
 
 // judge returns why the user may not have a certificate, or nothing.
-func (s *Signer) judge(ctx context.Context, asked certificatesv1.CertificateSigningRequestSpec, cluster *clusterv1.ClusterManager) (string, error) {
+func (s *Signer) judge(
+	ctx context.Context, asked certificatesv1.CertificateSigningRequestSpec, cluster *clusterv1.ClusterManager,
+) (string, error) {
 	if len(s.Key) == 0 {
 		return seal.Missing, nil
 	}
@@ -129,7 +133,13 @@ func (s *Signer) judge(ctx context.Context, asked certificatesv1.CertificateSign
 		return revoked, nil
 	}
 
-	user := authenticationv1.UserInfo{Username: asked.Username, UID: asked.UID, Groups: asked.Groups, Extra: map[string]authenticationv1.ExtraValue{}}
+	user := authenticationv1.UserInfo{
+		Username: asked.Username,
+		UID:      asked.UID,
+		Groups:   asked.Groups,
+		Extra:    map[string]authenticationv1.ExtraValue{},
+	}
+
 	for key, values := range asked.Extra {
 		user.Extra[key] = authenticationv1.ExtraValue(values)
 	}
@@ -148,7 +158,9 @@ func (s *Signer) judge(ctx context.Context, asked certificatesv1.CertificateSign
 	return asked.Username + " may no longer create ClusterClaims in namespace " + cluster.Namespace + ", and access ends with that right", nil
 }
 
-func (s *Signer) sign(ctx context.Context, request *certificatesv1.CertificateSigningRequest, cluster *clusterv1.ClusterManager) error {
+func (s *Signer) sign(
+	ctx context.Context, request *certificatesv1.CertificateSigningRequest, cluster *clusterv1.ClusterManager,
+) error {
 	certificate, failure := s.certificate(ctx, request.Spec, cluster)
 
 	// A revocation that has come meanwhile may have missed the binding. The next attempt deals with it.
@@ -169,7 +181,9 @@ func (s *Signer) sign(ctx context.Context, request *certificatesv1.CertificateSi
 	return s.Client.Status().Update(ctx, request)
 }
 
-func (s *Signer) certificate(ctx context.Context, asked certificatesv1.CertificateSigningRequestSpec, cluster *clusterv1.ClusterManager) ([]byte, error) {
+func (s *Signer) certificate(
+	ctx context.Context, asked certificatesv1.CertificateSigningRequestSpec, cluster *clusterv1.ClusterManager,
+) ([]byte, error) {
 	grant, _ := s.Key.Grant(cluster)
 
 	door, err := s.Open(ctx, s.Live, cluster, grant)
@@ -191,12 +205,25 @@ func (s *Signer) revokeAgain(ctx context.Context, cluster *clusterv1.ClusterMana
 	return door.Revoke(ctx, grant.Requester)
 }
 
-func (s *Signer) answer(ctx context.Context, request *certificatesv1.CertificateSigningRequest, verdict certificatesv1.RequestConditionType, message string) error {
+func (s *Signer) answer(
+	ctx context.Context,
+	request *certificatesv1.CertificateSigningRequest,
+	verdict certificatesv1.RequestConditionType,
+	message string,
+) error {
 	part := "approval"
 	if len(request.Status.Conditions) > 0 {
-		verdict, part = certificatesv1.CertificateFailed, "status"
+		verdict = certificatesv1.CertificateFailed
+		part = "status"
 	}
-	request.Status.Conditions = append(request.Status.Conditions, certificatesv1.CertificateSigningRequestCondition{Type: verdict, Status: corev1.ConditionTrue, Reason: "OwnerAccess", Message: message})
+
+	request.Status.Conditions = append(request.Status.Conditions, certificatesv1.CertificateSigningRequestCondition{
+		Type:    verdict,
+		Status:  corev1.ConditionTrue,
+		Reason:  "OwnerAccess",
+		Message: message,
+	})
+
 	return s.Client.SubResource(part).Update(ctx, request)
 }
 
@@ -206,6 +233,7 @@ func refusalOf(request *certificatesv1.CertificateSigningRequest) error {
 			return errors.New(condition.Message)
 		}
 	}
+
 	return nil
 }
 
@@ -219,16 +247,22 @@ func (d Door) admit(ctx context.Context, asked certificatesv1.CertificateSigning
 	if err = cmp.Or(err, failure, last); err != nil {
 		return nil, err
 	}
+
 	binding := rbacv1ac.ClusterRoleBinding(bindingName(asked.Username)).
 		WithRoleRef(rbacv1ac.RoleRef().WithAPIGroup(rbacv1.GroupName).WithKind("ClusterRole").WithName("cluster-admin")).
 		WithSubjects(rbacv1ac.Subject().WithAPIGroup(rbacv1.GroupName).WithKind(rbacv1.UserKind).WithName(asked.Username))
 	if err := workload.Apply(ctx, binding, client.FieldOwner(config.Operator), client.ForceOwnership); err != nil {
 		return nil, err
 	}
+
 	const clockSkew = 5 * time.Minute
 	certificate, err := x509.CreateCertificate(rand.Reader, &x509.Certificate{
-		Subject: pkix.Name{CommonName: asked.Username}, KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth},
-		NotBefore: time.Now().Add(-clockSkew), NotAfter: time.Now().Add(min(time.Duration(ptr.Deref(asked.ExpirationSeconds, 3600))*time.Second, Longest)),
+		Subject:     pkix.Name{CommonName: asked.Username},
+		KeyUsage:    x509.KeyUsageDigitalSignature,
+		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth},
+		NotBefore:   time.Now().Add(-clockSkew),
+		NotAfter:    time.Now().Add(min(time.Duration(ptr.Deref(asked.ExpirationSeconds, 3600))*time.Second, Longest)),
 	}, signer.Leaf, request.PublicKey, signer.PrivateKey)
+
 	return append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}), d.Admin.CAData...), err
 }

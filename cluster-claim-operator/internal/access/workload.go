@@ -30,12 +30,22 @@ func FromKubeconfig(text []byte) (*rest.Config, error) {
 	if err != nil || file.Contexts[file.CurrentContext] == nil {
 		return nil, errors.New("it is no kubeconfig with a current context")
 	}
+
 	current := file.Contexts[file.CurrentContext]
-	cluster, user := file.Clusters[current.Cluster], file.AuthInfos[current.AuthInfo]
+	cluster := file.Clusters[current.Cluster]
+	user := file.AuthInfos[current.AuthInfo]
 	if cluster == nil || user == nil || !strings.HasPrefix(cluster.Server, "https://") || len(cluster.CertificateAuthorityData) == 0 {
 		return nil, errors.New("it has no https server with a CA, or no user")
 	}
-	return &rest.Config{Host: cluster.Server, TLSClientConfig: rest.TLSClientConfig{CAData: cluster.CertificateAuthorityData, CertData: user.ClientCertificateData, KeyData: user.ClientKeyData}}, nil
+
+	return &rest.Config{
+		Host: cluster.Server,
+		TLSClientConfig: rest.TLSClientConfig{
+			CAData:   cluster.CertificateAuthorityData,
+			CertData: user.ClientCertificateData,
+			KeyData:  user.ClientKeyData,
+		},
+	}, nil
 }
 
 // largestReply is ten times the largest object that etcd stores by default.
@@ -66,11 +76,15 @@ func (b boundedReplies) RoundTrip(request *http.Request) (*http.Response, error)
 // Kubeconfig is one for a certificate.
 func Kubeconfig(name, server string, bundle []byte, user pki.Pair) []byte {
 	text, _ := clientcmd.Write(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: server, CertificateAuthorityData: bundle}},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {ClientCertificateData: user.Cert, ClientKeyData: user.Key}},
+		Clusters: map[string]*clientcmdapi.Cluster{name: {Server: server, CertificateAuthorityData: bundle}},
+		AuthInfos: map[string]*clientcmdapi.AuthInfo{name: {
+			ClientCertificateData: user.Cert,
+			ClientKeyData:         user.Key,
+		}},
 		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name}},
 		CurrentContext: name,
 	})
+
 	return text
 }
 

@@ -59,7 +59,8 @@ func (c *Client) survey(ctx context.Context, target Target) (Survey, error) {
 
 	var survey Survey
 	if !target.Settings.ManifestsOnly {
-		if survey, err = c.surveyHosted(ctx, api, target); err != nil {
+		survey, err = c.surveyHosted(ctx, api, target)
+		if err != nil {
 			return Survey{}, err
 		}
 	}
@@ -109,7 +110,12 @@ func (c *Client) surveyHosted(ctx context.Context, api client.Client, target Tar
 		return Survey{}, err
 	}
 
-	return Survey{UID: string(system.UID), Addresses: c.resolve(ctx, target.Settings.Host), Workers: workers, ReadyWorkers: ready}, nil
+	return Survey{
+		UID:          string(system.UID),
+		Addresses:    c.resolve(ctx, target.Settings.Host),
+		Workers:      workers,
+		ReadyWorkers: ready,
+	}, nil
 }
 
 // Apply implements Clusters.
@@ -182,7 +188,9 @@ func (c *Client) resolve(ctx context.Context, host string) []netip.Addr {
 }
 
 // read returns nil if the object, or its kind, does not exist yet.
-func read(ctx context.Context, api client.Client, desired *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+func read(
+	ctx context.Context, api client.Client, desired *unstructured.Unstructured,
+) (*unstructured.Unstructured, error) {
 	live := &unstructured.Unstructured{}
 	live.SetGroupVersionKind(desired.GroupVersionKind())
 
@@ -194,6 +202,7 @@ func read(ctx context.Context, api client.Client, desired *unstructured.Unstruct
 	if apierrors.IsNotFound(err) || meta.IsNoMatchError(err) {
 		return nil, nil
 	}
+
 	if err != nil {
 		return nil, err
 	}
@@ -217,7 +226,9 @@ func place(api client.Client, object *unstructured.Unstructured) error {
 	return nil
 }
 
-func write(ctx context.Context, api client.Client, object *unstructured.Unstructured, options ...client.ApplyOption) error {
+func write(
+	ctx context.Context, api client.Client, object *unstructured.Unstructured, options ...client.ApplyOption,
+) error {
 	if err := place(api, object); err != nil {
 		return err
 	}

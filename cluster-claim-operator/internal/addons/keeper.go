@@ -74,7 +74,9 @@ func (k *Keeper) Observe(manager client.ObjectKey, target *Target) (*Survey, err
 }
 
 // Repair goes on for as long as any add-on is missing or differs, and is done when there is nothing to apply.
-func (k *Keeper) Repair(ctx context.Context, pass *component.Pass, manager client.ObjectKey, target *Target, survey *Survey) (outcome.Outcome, error) {
+func (k *Keeper) Repair(
+	ctx context.Context, pass *component.Pass, manager client.ObjectKey, target *Target, survey *Survey,
+) (outcome.Outcome, error) {
 	if survey == nil || len(survey.Outdated) == 0 {
 		k.repairs.Forget(manager)
 		return outcome.Done(), nil
@@ -115,7 +117,8 @@ func judgeRepair(outdated ID, failures []Failure) outcome.Outcome {
 	for _, failure := range failures {
 		if failure.Refused {
 			return outcome.Blocked("AddOnRefused",
-				"the cluster has refused %s: %s. Remove the cause in the cluster, or have an administrator correct the add-on",
+				"the cluster has refused %s: %s. Remove the cause in the cluster, "+
+					"or have an administrator correct the add-on",
 				failure.Object, failure.Message)
 		}
 	}
@@ -124,6 +127,7 @@ func judgeRepair(outdated ID, failures []Failure) outcome.Outcome {
 		return outcome.Waiting("AddOnNotApplied", "cannot apply %s yet: %s", failures[0].Object, failures[0].Message)
 	}
 
-	return outcome.Waiting("ApplyingAddOns", "applying %s. If something in the cluster keeps changing it, remove its label %s",
+	return outcome.Waiting("ApplyingAddOns",
+		"applying %s. If something in the cluster keeps changing it, remove its label %s",
 		outdated, Label)
 }

@@ -24,7 +24,11 @@ func TestOnlyARefusedAddOnNeedsAPerson(t *testing.T) {
 func TestNoMessageQuotesASecret(t *testing.T) {
 	g := NewWithT(t)
 	const login = "{apiVersion: v1, kind: Secret, metadata: {name: login}, data: {password: hunter2}}"
-	settings := Settings{ManifestsOnly: true, Manifests: []Manifest{{Source: "cloud", IsSecret: true, Key: "a.yaml", Text: login}}}
+	settings := Settings{
+		ManifestsOnly: true,
+		Manifests:     []Manifest{{Source: "cloud", IsSecret: true, Key: "a.yaml", Text: login}},
+	}
+
 	id := ID{Kind: "Secret", Name: "login"}
 
 	g.Expect(failureOf(id, apierrors.NewBadRequest("hunter2 is no base64"), settings).Message).To(HavePrefix("Bad Request (the details"))

@@ -74,6 +74,7 @@ func countWorkers(ctx context.Context, api client.Client) (all, ready int32, err
 
 		for _, node := range page.Items {
 			all++
+
 			if slices.ContainsFunc(node.Status.Conditions, isNodeReady) {
 				ready++
 			}

@@ -40,7 +40,9 @@ func (m Manifest) origin() string {
 }
 
 // ReadManifests returns those of all the named add-ons, or else says which one is missing.
-func ReadManifests(ctx context.Context, view *component.View, namespace string, names []string) ([]Manifest, outcome.Outcome, error) {
+func ReadManifests(
+	ctx context.Context, view *component.View, namespace string, names []string,
+) ([]Manifest, outcome.Outcome, error) {
 	var manifests []Manifest
 
 	for _, entry := range names {
@@ -55,9 +57,11 @@ func ReadManifests(ctx context.Context, view *component.View, namespace string, 
 
 		err := view.Reference(ctx, client.ObjectKey{Namespace: namespace, Name: name}, source)
 		if apierrors.IsNotFound(err) {
-			return nil, outcome.Blocked("AddOnMissing", "the add-on %s is no %s in namespace %s. An administrator has to create it",
+			return nil, outcome.Blocked("AddOnMissing",
+				"the add-on %s is no %s in namespace %s. An administrator has to create it",
 				name, kind, namespace), nil
 		}
+
 		if err != nil {
 			return nil, outcome.Outcome{}, fmt.Errorf("reading the add-on %s: %w", name, err)
 		}
@@ -78,6 +82,7 @@ func ManifestsOf(source client.Object) []Manifest {
 		files = secret.Data
 	} else if configMap, is := source.(*corev1.ConfigMap); is {
 		maps.Copy(texts, configMap.Data)
+
 		// kubectl puts a file that is not UTF-8 here.
 		files = configMap.BinaryData
 	}
@@ -88,7 +93,12 @@ func ManifestsOf(source client.Object) []Manifest {
 
 	var manifests []Manifest
 	for _, key := range slices.Sorted(maps.Keys(texts)) {
-		manifests = append(manifests, Manifest{Source: source.GetName(), IsSecret: isSecret, Key: key, Text: texts[key]})
+		manifests = append(manifests, Manifest{
+			Source:   source.GetName(),
+			IsSecret: isSecret,
+			Key:      key,
+			Text:     texts[key],
+		})
 	}
 
 	return manifests
@@ -113,8 +123,10 @@ func (m Manifest) objects(s Settings) ([]*unstructured.Unstructured, error) {
 	objects, err := foreignkind.Read(strings.NewReader(m.Text))
 	if err != nil && m.IsSecret {
 		// The parser's message may quote the text.
-		return nil, fmt.Errorf("%s: it is no valid manifest. `kubectl create --dry-run=client -f FILE` says why", m.origin())
+		return nil, fmt.Errorf(
+			"%s: it is no valid manifest. `kubectl create --dry-run=client -f FILE` says why", m.origin())
 	}
+
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", m.origin(), err)
 	}
@@ -130,7 +142,9 @@ func (m Manifest) objects(s Settings) ([]*unstructured.Unstructured, error) {
 	}
 
 	if variables.unfit != "" {
-		return nil, fmt.Errorf("%s: this cluster's value for %s has a quote, a backslash or a line break, which could change the meaning of a file",
+		return nil, fmt.Errorf(
+			"%s: this cluster's value for %s has a quote, a backslash or a line break, "+
+				"which could change the meaning of a file",
 			m.origin(), variables.unfit)
 	}
 
@@ -150,7 +164,8 @@ func (m Manifest) Filled(s Settings) (string, error) {
 
 	documents := make([][]byte, len(objects))
 	for i, object := range objects {
-		if documents[i], err = yaml.Marshal(object.Object); err != nil {
+		documents[i], err = yaml.Marshal(object.Object)
+		if err != nil {
 			return "", fmt.Errorf("%s: %w", m.origin(), err)
 		}
 	}
@@ -173,6 +188,7 @@ func (s Settings) variables() *variables {
 		"API_SERVER_HOST": s.Host,
 		"API_SERVER_PORT": strconv.Itoa(int(s.APIPort)),
 	}
+
 	maps.Copy(values, s.Variables)
 
 	return &variables{values: values}

@@ -30,7 +30,9 @@ func appSelector(app string) *metav1ac.LabelSelectorApplyConfiguration {
 }
 
 // onEveryWorker returns a DaemonSet whose pods restart when the settings change.
-func onEveryWorker(name, settings string, pod *corev1ac.PodSpecApplyConfiguration) *appsv1ac.DaemonSetApplyConfiguration {
+func onEveryWorker(
+	name, settings string, pod *corev1ac.PodSpecApplyConfiguration,
+) *appsv1ac.DaemonSetApplyConfiguration {
 	pod.WithPriorityClassName("system-node-critical").
 		WithNodeSelector(map[string]string{corev1.LabelOSStable: "linux"}).
 		WithTolerations(corev1ac.Toleration().WithOperator(corev1.TolerationOpExists))

@@ -37,7 +37,9 @@ func bindClusterRole(name, role string, to subject) runtime.ApplyConfiguration {
 }
 
 // grantEverywhere returns a ClusterRole and its binding.
-func grantEverywhere(name string, to subject, rules ...*rbacv1ac.PolicyRuleApplyConfiguration) []runtime.ApplyConfiguration {
+func grantEverywhere(
+	name string, to subject, rules ...*rbacv1ac.PolicyRuleApplyConfiguration,
+) []runtime.ApplyConfiguration {
 	return []runtime.ApplyConfiguration{
 		rbacv1ac.ClusterRole(rolePrefix + name).WithRules(rules...),
 		bindClusterRole(name, rolePrefix+name, to),
@@ -45,7 +47,9 @@ func grantEverywhere(name string, to subject, rules ...*rbacv1ac.PolicyRuleApply
 }
 
 // grantIn returns a Role and its binding.
-func grantIn(namespace, name string, allowed *rbacv1ac.PolicyRuleApplyConfiguration, to ...subject) []runtime.ApplyConfiguration {
+func grantIn(
+	namespace, name string, allowed *rbacv1ac.PolicyRuleApplyConfiguration, to ...subject,
+) []runtime.ApplyConfiguration {
 	name = rolePrefix + name
 
 	return []runtime.ApplyConfiguration{

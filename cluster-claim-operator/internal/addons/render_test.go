@@ -39,7 +39,11 @@ func settingsWith(t *testing.T, manifests ...string) addons.Settings {
 	}
 
 	for i, text := range manifests {
-		settings.Manifests = append(settings.Manifests, addons.Manifest{Source: "cni", Key: fmt.Sprint(i, ".yaml"), Text: text})
+		settings.Manifests = append(settings.Manifests, addons.Manifest{
+			Source: "cni",
+			Key:    fmt.Sprint(i, ".yaml"),
+			Text:   text,
+		})
 	}
 
 	return settings
@@ -106,10 +110,15 @@ func TestAManifestGivesTheSameObjectHoweverItWasSaved(t *testing.T) {
 
 			objects, err := addons.Render(settings, publicAddresses)
 			g.Expect(err).NotTo(HaveOccurred())
+
 			g.Expect(objects[len(objects)-1].Object).To(Equal(foreignkind.Fields{
 				"apiVersion": "v1",
 				"kind":       "ConfigMap",
-				"metadata":   foreignkind.Fields{"name": "cni", "namespace": metav1.NamespaceSystem, "labels": foreignkind.Fields{addons.Label: "true"}},
+				"metadata": foreignkind.Fields{
+					"name":      "cni",
+					"namespace": metav1.NamespaceSystem,
+					"labels":    foreignkind.Fields{addons.Label: "true"},
+				},
 				"data": foreignkind.Fields{
 					"net.json": `{"Network": "10.120.0.0/16", "Services": "10.121.0.0/16"}`,
 					"host":     "nodes.test",
@@ -150,20 +159,30 @@ func TestAnAdministratorsObjectReplacesTheBuiltInOne(t *testing.T) {
 
 func TestAClustersValuesFillKeysAndTextButCannotBreakOutOfThem(t *testing.T) {
 	g := NewWithT(t)
-	manifest := addons.Manifest{Source: "cloud", Key: "a.yaml", Text: `
+
+	manifest := addons.Manifest{
+		Source: "cloud",
+		Key:    "a.yaml",
+		Text: `
 apiVersion: v1
 kind: ConfigMap
 metadata: {name: cloud}
 data:
   ${VCENTER_SERVER}.conf: datacenters = "${VCENTER_DATACENTER}"
-`}
-	settings := addons.Settings{Variables: map[string]string{"VCENTER_SERVER": "vcenter.test", "VCENTER_DATACENTER": "Seoul: #1"}}
+`,
+	}
+
+	settings := addons.Settings{Variables: map[string]string{
+		"VCENTER_SERVER":     "vcenter.test",
+		"VCENTER_DATACENTER": "Seoul: #1",
+	}}
 
 	text, err := manifest.Filled(settings)
 	g.Expect(text, err).To(ContainSubstring(`vcenter.test.conf: 'datacenters = "Seoul: #1"'`))
 
 	settings.Variables["VCENTER_DATACENTER"] = "a\"\nserver = \"other.test"
-	g.Expect(manifest.Filled(settings)).Error().To(MatchError(ContainSubstring("value for ${VCENTER_DATACENTER} has a quote")))
+	g.Expect(manifest.Filled(settings)).Error().To(MatchError(ContainSubstring(
+		"value for ${VCENTER_DATACENTER} has a quote")))
 
 	manifest.Text = "# stays as it is\necho ${HOME}"
 	g.Expect(manifest.Filled(settings)).To(Equal(manifest.Text))

@@ -64,7 +64,10 @@ func (s *State) readAddOns(ctx context.Context, view *component.View) error {
 	}
 
 	kubeconfig := &corev1.Secret{}
-	if err := view.Reference(ctx, client.ObjectKey{Namespace: s.Namespace, Name: s.Name + "-kubeconfig"}, kubeconfig); err != nil {
+	if err := view.Reference(ctx, client.ObjectKey{
+		Namespace: s.Namespace,
+		Name:      s.Name + "-kubeconfig",
+	}, kubeconfig); err != nil {
 		return client.IgnoreNotFound(err)
 	}
 
@@ -72,7 +75,11 @@ func (s *State) readAddOns(ctx context.Context, view *component.View) error {
 	if admin, damage := access.FromKubeconfig(kubeconfig.Data["value"]); damage == nil {
 		settings := s.addOnSettings()
 		settings.CA = admin.CAData
-		s.addOns.target = &addons.Target{Server: admin.Host, Login: pki.Pair{Cert: admin.CertData, Key: admin.KeyData}, Settings: settings}
+		s.addOns.target = &addons.Target{
+			Server:   admin.Host,
+			Login:    pki.Pair{Cert: admin.CertData, Key: admin.KeyData},
+			Settings: settings,
+		}
 	}
 
 	return nil
@@ -95,6 +102,7 @@ func (s *State) sortAddOns(manifests []addons.Manifest) error {
 		if s.addOns.copies[manifest.Source] == nil {
 			s.addOns.copies[manifest.Source] = map[string]string{}
 		}
+
 		s.addOns.copies[manifest.Source][manifest.Key] = text
 	}
 
@@ -178,7 +186,8 @@ func (s State) addOnsCondition() metav1.Condition {
 	names := s.addOnNames()
 	if len(names) == 0 {
 		return component.Condition(clusterv1.ConditionAddOns, false, "NoneConfigured",
-			"the administrator has named no add-ons. Nodes stay unready until the cluster has a CNI and a cloud controller")
+			"the administrator has named no add-ons. "+
+				"Nodes stay unready until the cluster has a CNI and a cloud controller")
 	}
 
 	fault := outcome.Worst(s.Obstacle, s.JudgeAddOns())

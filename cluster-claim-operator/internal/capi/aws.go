@@ -30,6 +30,7 @@ func (s State) awsCluster() fields {
 	if placement := s.Stages.Placement; placement != nil {
 		network = config.Merge(fields{"cni": fields{"cniIngressRules": cniRules()}}, placement.Network, network)
 	}
+
 	if len(network) > 0 {
 		cluster["network"] = network
 	}
@@ -56,7 +57,8 @@ func (s State) loadBalancer() fields {
 }
 
 func (s State) scheme() string {
-	switch placement := s.Stages.Placement; {
+	placement := s.Stages.Placement
+	switch {
 	case placement == nil:
 		return cmp.Or(foreignkind.Text(s.infrastructure, "spec", "controlPlaneLoadBalancer", "scheme"), publicScheme)
 	case placement.APIServer.Public:
@@ -106,11 +108,16 @@ func (s State) apiServerRestricted() metav1.Condition {
 	case s.scheme() == internalScheme:
 		return condition(true, "PrivateAddress", "the API server has no address on the internet")
 	case foreignkind.Text(s.infrastructure, "spec", "network", "securityGroupOverrides", "apiserver-lb") != "":
-		return condition(false, "OwnSecurityGroup", "the administrator's security group decides who can call the API server, and aws.apiServer.allowedCIDRs has no effect")
+		return condition(false, "OwnSecurityGroup",
+			"the administrator's security group decides who can call the API server, "+
+				"and aws.apiServer.allowedCIDRs has no effect")
 	case len(rules) == 0 || strings.Contains(seal.Text(rules), `"0.0.0.0/0"`):
-		return condition(false, "OpenToInternet", "anybody on the internet can call the API server. An administrator can narrow that with aws.apiServer.allowedCIDRs")
+		return condition(false, "OpenToInternet",
+			"anybody on the internet can call the API server. "+
+				"An administrator can narrow that with aws.apiServer.allowedCIDRs")
 	case len(gateways) == 0:
-		return condition(false, "NoNATGateway", "the allowed networks take effect once the provider knows the addresses of the cluster's NAT gateways")
+		return condition(false, "NoNATGateway",
+			"the allowed networks take effect once the provider knows the addresses of the cluster's NAT gateways")
 	}
 
 	return condition(true, "AllowedCIDRs", "only the allowed networks can call the API server")

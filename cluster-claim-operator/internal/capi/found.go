@@ -39,7 +39,9 @@ func copyFound(into fields, part *unstructured.Unstructured, names ...string) {
 }
 
 // FirstStages takes those of a new cluster, and returns them as they are unless the cluster is there already.
-func (s State) FirstStages(ctx context.Context, live client.Reader, stages managed.Stages) (managed.Stages, outcome.Outcome, error) {
+func (s State) FirstStages(
+	ctx context.Context, live client.Reader, stages managed.Stages,
+) (managed.Stages, outcome.Outcome, error) {
 	if err := s.read(ctx, live); err != nil {
 		return stages, outcome.Outcome{}, err
 	}
@@ -49,7 +51,9 @@ func (s State) FirstStages(ctx context.Context, live client.Reader, stages manag
 	}
 
 	if id := s.cluster.GetLabels()[IDLabel]; id != "" && id != s.ID {
-		return stages, outcome.Blocked("NameInUse", "Cluster %s was made for an earlier claim, and left running. Delete it, or claim another name", s.Name), nil
+		return stages, outcome.Blocked("NameInUse",
+			"Cluster %s was made for an earlier claim, and left running. Delete it, or claim another name",
+			s.Name), nil
 	}
 
 	if owner := s.templateInstance(); owner != "" {

@@ -106,7 +106,8 @@ func settled(part *unstructured.Unstructured, current bool, replicas int32, vers
 	}
 
 	// The counts show progress, so that a rollout over many machines does not stall for being long.
-	return outcome.Waiting("MachinesChanging", "waiting for the %s to have %d ready machines with %s; of its %d, %d are up to date and %d ready",
+	return outcome.Waiting("MachinesChanging",
+		"waiting for the %s to have %d ready machines with %s; of its %d, %d are up to date and %d ready",
 		part.GetKind(), replicas, version, count(part, "replicas"), count(part, "upToDateReplicas"), count(part, "readyReplicas")).
 		Within(patienceWithMachines)
 }

@@ -21,11 +21,16 @@ func Owned() []component.Kind {
 	for _, kind := range Kinds {
 		kinds = append(kinds, component.Kind{Object: kind.New(), Optional: true, Retain: true, KeepForeignFields: true})
 	}
+
 	return kinds
 }
 
 func (s State) metadata(name string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Namespace: s.Namespace, Name: name, Labels: map[string]string{IDLabel: s.ID, "cluster.x-k8s.io/cluster-name": s.Name}}
+	return metav1.ObjectMeta{
+		Namespace: s.Namespace,
+		Name:      name,
+		Labels:    map[string]string{IDLabel: s.ID, "cluster.x-k8s.io/cluster-name": s.Name},
+	}
 }
 
 func (s State) render(kind foreignkind.Kind, name string, content fields) runtime.ApplyConfiguration {
@@ -113,7 +118,10 @@ func (s State) workersSpec() fields {
 }
 
 func (s State) workerLabels() map[string]string {
-	return map[string]string{"cluster.x-k8s.io/cluster-name": s.Name, "cluster.x-k8s.io/deployment-name": s.workersName()}
+	return map[string]string{
+		"cluster.x-k8s.io/cluster-name":    s.Name,
+		"cluster.x-k8s.io/deployment-name": s.workersName(),
+	}
 }
 
 // renderHealthChecks leaves out machines that are kept as they were found, since a check could replace one at once.
@@ -134,7 +142,10 @@ func (s State) renderHealthChecks() []runtime.ApplyConfiguration {
 
 // healthCheck replaces nothing while more than mostUnhealthy machines fail, since the cause is then not theirs.
 func (s State) healthCheck(machines map[string]string, mostUnhealthy int32) fields {
-	const silentSeconds, unreadySeconds = 10 * 60, 30 * 60
+	const (
+		silentSeconds  = 10 * 60
+		unreadySeconds = 30 * 60
+	)
 
 	conditions := []fields{{"type": "Ready", "status": "Unknown", "timeoutSeconds": silentSeconds}}
 

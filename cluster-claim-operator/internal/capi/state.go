@@ -25,13 +25,19 @@ var (
 	Cluster           = foreignkind.Kind{APIVersion: "cluster.x-k8s.io/v1beta2", Name: "Cluster"}
 	MachineDeployment = foreignkind.Kind{APIVersion: "cluster.x-k8s.io/v1beta2", Name: "MachineDeployment"}
 	HealthCheck       = foreignkind.Kind{APIVersion: "cluster.x-k8s.io/v1beta2", Name: "MachineHealthCheck"}
-	ControlPlane      = foreignkind.Kind{APIVersion: "controlplane.cluster.x-k8s.io/v1beta2", Name: "KubeadmControlPlane"}
-	JoinTemplate      = foreignkind.Kind{APIVersion: "bootstrap.cluster.x-k8s.io/v1beta2", Name: "KubeadmConfigTemplate"}
-	ResourceSet       = foreignkind.Kind{APIVersion: "addons.cluster.x-k8s.io/v1beta2", Name: "ClusterResourceSet"}
-	AWSCluster        = foreignkind.Kind{APIVersion: infrastructure, Name: "AWSCluster"}
-	AWSTemplate       = foreignkind.Kind{APIVersion: infrastructure, Name: "AWSMachineTemplate"}
-	VSphereCluster    = foreignkind.Kind{APIVersion: infrastructure, Name: "VSphereCluster"}
-	VSphereTemplate   = foreignkind.Kind{APIVersion: infrastructure, Name: "VSphereMachineTemplate"}
+	ControlPlane      = foreignkind.Kind{
+		APIVersion: "controlplane.cluster.x-k8s.io/v1beta2",
+		Name:       "KubeadmControlPlane",
+	}
+	JoinTemplate = foreignkind.Kind{
+		APIVersion: "bootstrap.cluster.x-k8s.io/v1beta2",
+		Name:       "KubeadmConfigTemplate",
+	}
+	ResourceSet     = foreignkind.Kind{APIVersion: "addons.cluster.x-k8s.io/v1beta2", Name: "ClusterResourceSet"}
+	AWSCluster      = foreignkind.Kind{APIVersion: infrastructure, Name: "AWSCluster"}
+	AWSTemplate     = foreignkind.Kind{APIVersion: infrastructure, Name: "AWSMachineTemplate"}
+	VSphereCluster  = foreignkind.Kind{APIVersion: infrastructure, Name: "VSphereCluster"}
+	VSphereTemplate = foreignkind.Kind{APIVersion: infrastructure, Name: "VSphereMachineTemplate"}
 
 	// Kinds are all of those.
 	Kinds = []foreignkind.Kind{Cluster, MachineDeployment, HealthCheck, ControlPlane, JoinTemplate, ResourceSet, AWSCluster, AWSTemplate, VSphereCluster, VSphereTemplate}
@@ -66,6 +72,7 @@ func (s State) infrastructureKinds() (cluster, template foreignkind.Kind) {
 	if s.Provider == clusterv1.ProviderAWS {
 		return AWSCluster, AWSTemplate
 	}
+
 	return VSphereCluster, VSphereTemplate
 }
 
@@ -74,7 +81,9 @@ func (s State) own() []client.ListOption {
 }
 
 // Observe only reads.
-func Observe(ctx context.Context, view *component.View, settings config.Config, cluster managed.Cluster) (State, error) {
+func Observe(
+	ctx context.Context, view *component.View, settings config.Config, cluster managed.Cluster,
+) (State, error) {
 	s := State{Cluster: cluster, settings: settings}
 	s.forgetParts()
 
@@ -100,7 +109,8 @@ func (s *State) readParts(ctx context.Context, view *component.View) error {
 		served, err := view.Serves(kind.New())
 		if err != nil || !served {
 			s.Obstacle = outcome.Blocked("ClusterAPIMissing",
-				"this cluster does not serve %s in %s. Install Cluster API 1.11 or later, with kubeadm and the provider for %s",
+				"this cluster does not serve %s in %s. "+
+					"Install Cluster API 1.11 or later, with kubeadm and the provider for %s",
 				kind.Name, kind.APIVersion, s.Provider)
 
 			return err
@@ -165,16 +175,24 @@ func (s *State) read(ctx context.Context, reader client.Reader) error {
 func (s *State) readCredentials(ctx context.Context, view *component.View) error {
 	if s.Provider != clusterv1.ProviderVSphere {
 		return nil
-	} else if s.vCenter, _ = s.settings.VSphere.VCenterFor(s.Cluster.Cluster); s.vCenter.Identity != "" || view.Mode != component.Reconciling {
+	}
+
+	s.vCenter, _ = s.settings.VSphere.VCenterFor(s.Cluster.Cluster)
+	if s.vCenter.Identity != "" || view.Mode != component.Reconciling {
 		return nil
 	}
+
 	var login struct{ Username, Password any }
 	secret := &corev1.Secret{}
 	namespace, name, _ := strings.Cut(s.settings.VSphere.Credentials, "/")
 	err := view.Reference(ctx, client.ObjectKey{Namespace: namespace, Name: name}, secret)
+
 	if yaml.Unmarshal(secret.Data["credentials.yaml"], &login) != nil || login.Username == nil || login.Password == nil {
-		s.Obstacle = outcome.Blocked("CredentialsMissing", "Secret %s/%s has no credentials.yaml with a username and a password. An administrator has to mend it, or give the vCenter an identity", namespace, name)
+		s.Obstacle = outcome.Blocked("CredentialsMissing",
+			"Secret %s/%s has no credentials.yaml with a username and a password. "+
+				"An administrator has to mend it, or give the vCenter an identity", namespace, name)
 	}
+
 	return client.IgnoreNotFound(err)
 }
 

@@ -25,7 +25,11 @@ type template struct {
 }
 
 func newTemplate(kind foreignkind.Kind, stem string, content fields) template {
-	return template{kind: kind, name: fmt.Sprintf("%s-%.4x", stem, sha256.Sum256([]byte(seal.Text(content)))), spec: content}
+	return template{
+		kind: kind,
+		name: fmt.Sprintf("%s-%.4x", stem, sha256.Sum256([]byte(seal.Text(content)))),
+		spec: content,
+	}
 }
 
 func (t template) reference() fields { return reference(t.kind, t.name) }
@@ -60,6 +64,7 @@ func (s State) currentTemplates() []template {
 	if !s.keepsMasters() {
 		templates = append(templates, s.masterTemplate())
 	}
+
 	if !s.keepsWorkers() {
 		templates = append(templates, s.workerTemplate(), s.joinTemplate())
 	}

@@ -30,10 +30,16 @@ const (
 )
 
 func (s State) vsphereCluster() fields {
-	cluster := fields{"server": s.vCenter.Server, "thumbprint": s.vCenter.Thumbprint, "controlPlaneEndpoint": fields{"host": s.VSphere.Endpoint, "port": apiPort}}
+	cluster := fields{
+		"server":               s.vCenter.Server,
+		"thumbprint":           s.vCenter.Thumbprint,
+		"controlPlaneEndpoint": fields{"host": s.VSphere.Endpoint, "port": apiPort},
+	}
+
 	if s.vCenter.Identity != "" {
 		cluster["identityRef"] = fields{"kind": "VSphereClusterIdentity", "name": s.vCenter.Identity}
 	}
+
 	return cluster
 }
 
@@ -41,11 +47,21 @@ func (s State) vsphereCluster() fields {
 func (s State) vsphereMachine(image string) fields {
 	v := s.VSphere
 	machine := fields{
-		"server": s.vCenter.Server, "template": image, "cloneMode": "fullClone", "numCPUs": v.CPUs, "memoryMiB": v.MemoryMiB, "diskGiB": v.DiskGiB,
-		"datacenter": v.DataCenter, "datastore": v.DataStore, "folder": v.Folder, "resourcePool": v.ResourcePool,
-		"network": fields{"devices": []fields{{"networkName": v.Network, "dhcp4": true}}},
+		"server":       s.vCenter.Server,
+		"template":     image,
+		"cloneMode":    "fullClone",
+		"numCPUs":      v.CPUs,
+		"memoryMiB":    v.MemoryMiB,
+		"diskGiB":      v.DiskGiB,
+		"datacenter":   v.DataCenter,
+		"datastore":    v.DataStore,
+		"folder":       v.Folder,
+		"resourcePool": v.ResourcePool,
+		"network":      fields{"devices": []fields{{"networkName": v.Network, "dhcp4": true}}},
 	}
+
 	maps.DeleteFunc(machine, func(_ string, value any) bool { return value == "" })
+
 	return machine
 }
 
@@ -57,6 +73,7 @@ func (s State) renderPassword() []runtime.ApplyConfiguration {
 	if s.VSphere.Password == "" || seal.IsConcealed(s.VSphere.Password) {
 		return nil
 	}
+
 	return []runtime.ApplyConfiguration{corev1ac.Secret(s.passwordSecret(), s.Namespace).WithLabels(s.metadata("").Labels).
 		WithData(map[string][]byte{"base64": base64.StdEncoding.AppendEncode(nil, []byte(s.VSphere.Password))})}
 }
@@ -66,17 +83,27 @@ func (s State) prepareVSphereNode(config fields, master bool) {
 	before := []string{`hostnamectl set-hostname "{{ ds.meta_data.hostname }}"`, `echo "127.0.0.1 {{ ds.meta_data.hostname }} {{ local_hostname }}" >>/etc/hosts`}
 	if s.VSphere.Password != "" {
 		before = append(before, SetPassword)
-		files = append(files, fields{"path": passwordFile, "permissions": "0600", "encoding": "base64", "contentFrom": fields{"secret": fields{"name": s.passwordSecret(), "key": "base64"}}})
+
+		files = append(files, fields{
+			"path":        passwordFile,
+			"permissions": "0600",
+			"encoding":    "base64",
+			"contentFrom": fields{"secret": fields{"name": s.passwordSecret(), "key": "base64"}},
+		})
 	}
+
 	if master {
 		files = append(files,
 			fields{"path": vipHosts, "permissions": "0644", "content": "127.0.0.1 localhost kubernetes"},
 			fields{"path": vipManifest, "permissions": "0644", "content": s.kubeVIP()},
 		)
+
 		before = append(before, fmt.Sprintf(whileFounding, "admin.conf", "super-admin.conf"))
 		config["postKubeadmCommands"] = []string{fmt.Sprintf(whileFounding, "super-admin.conf", "admin.conf")}
 	}
-	if config["preKubeadmCommands"] = before; files != nil {
+
+	config["preKubeadmCommands"] = before
+	if files != nil {
 		config["files"] = files
 	}
 }
@@ -106,6 +133,7 @@ func (s State) kubeVIP() string {
 		"vip_cidr":           "32",
 		"vip_leaderelection": "true",
 	}
+
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		container.WithEnv(corev1ac.EnvVar().WithName(name).WithValue(settings[name]))
 	}

@@ -28,7 +28,11 @@ const (
 // act carries an approval out, once there is room and the cluster can take it.
 func (o Operator) act(ctx context.Context, pass *component.Pass, s State, carryOut carrier) (outcome.Outcome, error) {
 	if s.done != nil && seal.Fulfilled(s.claim) == nil {
-		return outcome.Done(), recordApproval(ctx, pass, s.done)
+		if err := recordApproval(ctx, pass, s.done); err != nil {
+			return outcome.Outcome{}, err
+		}
+
+		return outcome.Done(), nil
 	}
 
 	if ruling := s.rule(); ruling.approval == nil {
@@ -57,13 +61,18 @@ func (o Operator) act(ctx context.Context, pass *component.Pass, s State, carryO
 	if apierrors.IsAlreadyExists(err) {
 		return outcome.Waiting("CacheBehind", "waiting to see ClusterManager %s", s.cluster.Name).After(time.Second), nil
 	}
+
 	if err != nil {
 		return outcome.Outcome{}, err
 	}
 
 	pass.Eventf(corev1.EventTypeNormal, "Approved", "%s has approved what %s asked for", approval.Approver, approval.Requester)
 
-	return outcome.Done(), recordApproval(ctx, pass, approval)
+	if err := recordApproval(ctx, pass, approval); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }
 
 // reserve asks the policies once more, as they are now. It returns an approval only with its share of the quota.
@@ -128,10 +137,13 @@ func awaitCluster(_ context.Context, _ *component.Pass, s State) (outcome.Outcom
 func awaitManager(manager *clusterv1.ClusterManager, reason, aim string) outcome.Outcome {
 	ready := meta.FindStatusCondition(manager.Status.Conditions, component.ConditionReady)
 	if ready == nil || ready.ObservedGeneration != manager.Generation || ready.Status == metav1.ConditionTrue {
-		return outcome.Waiting(reason, "waiting for the cluster to %s. `%s status clustermanager/%s` says what it lacks", aim, config.Operator, manager.Name)
+		return outcome.Waiting(reason,
+			"waiting for the cluster to %s. `%s status clustermanager/%s` says what it lacks",
+			aim, config.Operator, manager.Name)
 	}
 
-	if stalled := meta.FindStatusCondition(manager.Status.Conditions, component.ConditionStalled); stalled != nil && stalled.Status == metav1.ConditionTrue {
+	stalled := meta.FindStatusCondition(manager.Status.Conditions, component.ConditionStalled)
+	if stalled != nil && stalled.Status == metav1.ConditionTrue {
 		return outcome.Blocked(reason, "ClusterManager %s is stalled: %s", manager.Name, stalled.Message)
 	}
 

@@ -25,8 +25,10 @@ func (o Operator) Claims() component.Definition[*claimv1.ClusterClaim, State] {
 	definition.Status = func(claim *claimv1.ClusterClaim, s State, report component.Report) []metav1.Condition {
 		s.claim = seal.ClaimOf(claim)
 		s.status(report)
+
 		return []metav1.Condition{spec.FieldsSupported(s.unsupported)}
 	}
+
 	return definition
 }
 
@@ -45,7 +47,9 @@ func (o Operator) observeClaim(ctx context.Context, view *component.View, claim 
 	if s.manager != nil {
 		grant, _ = o.Key.Grant(s.manager)
 	}
-	switch fault := o.CheckNew(s.cluster); {
+
+	fault := o.CheckNew(s.cluster)
+	switch {
 	case Made(claim, grant):
 		s.done = cmp.Or(s.done, &grant.Approval)
 		s.inForce = true
@@ -54,14 +58,20 @@ func (o Operator) observeClaim(ctx context.Context, view *component.View, claim 
 	case fault != nil:
 		s.obstacle = outcome.Blocked(reasonInvalid, "%s", s.names.Explain(fault))
 	case s.manager != nil:
-		s.obstacle = outcome.Blocked("NameTaken", "spec.clusterName: there is a cluster %s already. Choose another name", s.manager.Name)
+		s.obstacle = outcome.Blocked("NameTaken",
+			"spec.clusterName: there is a cluster %s already. Choose another name", s.manager.Name)
 	}
+
 	if s.ended && s.manager == nil && err == nil && claim.Status.Phase != claimv1.ClusterDeleted && view.Mode == component.Reconciling {
 		// A manager that has just been made may not be in the cache yet.
-		if err = view.Live().Get(ctx, client.ObjectKey{Namespace: claim.Namespace, Name: claim.Spec.ClusterName}, &clusterv1.ClusterManager{}); err == nil {
+		if err = view.Live().Get(ctx, client.ObjectKey{
+			Namespace: claim.Namespace,
+			Name:      claim.Spec.ClusterName,
+		}, &clusterv1.ClusterManager{}); err == nil {
 			return s, component.ErrNotObserved
 		}
 	}
+
 	return s, client.IgnoreNotFound(err)
 }
 
@@ -85,6 +95,7 @@ func newManager(claim metav1.Object, cluster spec.Cluster) *clusterv1.ClusterMan
 		Labels:     labels.Merge(shardOf(claim), own),
 		Finalizers: []string{clusterv1.Finalizer},
 	}}
+
 	cluster.Into(manager)
 
 	return manager
@@ -94,5 +105,6 @@ func newManager(claim metav1.Object, cluster spec.Cluster) *clusterv1.ClusterMan
 func shardOf(claim metav1.Object) labels.Set {
 	kept := maps.Clone(claim.GetLabels())
 	maps.DeleteFunc(kept, func(key, _ string) bool { return strings.Contains(key, "/") })
+
 	return kept
 }

@@ -57,7 +57,8 @@ func (s State) rule() ruling {
 	stalled := func(phase claimv1.Phase, result outcome.Outcome) ruling {
 		return ruling{phase: phase, reason: result.Message, Outcome: result}
 	}
-	switch d := s.decision; {
+	d := s.decision
+	switch {
 	case s.ended:
 		return ruling{phase: claimv1.ClusterDeleted, reason: "cluster is deleted"}
 	case s.done != nil:
@@ -66,29 +67,59 @@ func (s State) rule() ruling {
 		return stalled(cmp.Or(s.claim.Status.Phase, claimv1.Awaiting), outcome.Blocked("SealKeyMissing", seal.Missing))
 	case !s.authentic:
 		return stalled(cmp.Or(s.claim.Status.Phase, claimv1.Awaiting), outcome.Blocked("AdmissionMissing",
-			"this claim was not written through the operator's admission webhooks, so its requester is unknown and no approval counts. Install the chart's webhooks, and create the claim again"))
+			"this claim was not written through the operator's admission webhooks, "+
+				"so its requester is unknown and no approval counts. "+
+				"Install the chart's webhooks, and create the claim again"))
 	case d != nil && d.Phase == claimv1.Rejected:
-		return ruling{phase: claimv1.Rejected, reason: cmp.Or(d.Reason, "rejected by "+d.By), Outcome: outcome.Blocked("Rejected", "%s has rejected the claim. Edit it to ask again", d.By)}
+		return ruling{
+			phase:   claimv1.Rejected,
+			reason:  cmp.Or(d.Reason, "rejected by "+d.By),
+			Outcome: outcome.Blocked("Rejected", "%s has rejected the claim. Edit it to ask again", d.By),
+		}
 	case !s.obstacle.Done():
 		return stalled(claimv1.Error, s.obstacle)
 	case s.verdict.Refusal != "":
 		return stalled(claimv1.Rejected, outcome.Blocked("RefusedByPolicy", "%s", s.verdict.Refusal))
 	case d != nil:
-		return ruling{phase: claimv1.Approved, reason: cmp.Or(d.Reason, "approved by "+d.By), approval: s.approvalBy(d.By, d.Reason, d.Time)}
+		return ruling{
+			phase:    claimv1.Approved,
+			reason:   cmp.Or(d.Reason, "approved by "+d.By),
+			approval: s.approvalBy(d.By, d.Reason, d.Time),
+		}
 	case s.verdict.Approver != "":
-		return ruling{phase: claimv1.Awaiting, reason: "within what " + s.verdict.Approver + " approves", approval: s.approvalBy(s.verdict.Approver, "", metav1.Time{})}
+		return ruling{
+			phase:    claimv1.Awaiting,
+			reason:   "within what " + s.verdict.Approver + " approves",
+			approval: s.approvalBy(s.verdict.Approver, "", metav1.Time{}),
+		}
 	case s.claim.Status.Phase == claimv1.Approved && s.claim.Status.Decision == nil:
-		return stalled(claimv1.Approved, outcome.Blocked("AdmissionMissing", "this approval did not pass the operator's admission webhooks, so nobody is known to have given it. Install the chart's webhooks, and approve again"))
+		return stalled(claimv1.Approved, outcome.Blocked("AdmissionMissing",
+			"this approval did not pass the operator's admission webhooks, so nobody is known to have given it. "+
+				"Install the chart's webhooks, and approve again"))
 	}
+
 	who := "an approver who has not written it"
 	if s.verdict.SelfApproval {
 		who = "an approver"
 	}
-	return ruling{phase: claimv1.Awaiting, reason: "Waiting for admin approval", Outcome: outcome.Blocked("AwaitingApproval", "%s has to run `%s approve %s`, or reject it", who, config.Operator, s.claim.GetName())}
+
+	return ruling{
+		phase:  claimv1.Awaiting,
+		reason: "Waiting for admin approval",
+		Outcome: outcome.Blocked("AwaitingApproval",
+			"%s has to run `%s approve %s`, or reject it", who, config.Operator, s.claim.GetName()),
+	}
 }
 
 func (s State) approvalBy(approver, reason string, at metav1.Time) *seal.Approval {
-	return &seal.Approval{Claim: s.claim.GetName(), UID: s.claim.GetUID(), Requester: s.request.Authors[0], Approver: approver, Reason: reason, Time: at}
+	return &seal.Approval{
+		Claim:     s.claim.GetName(),
+		UID:       s.claim.GetUID(),
+		Requester: s.request.Authors[0],
+		Approver:  approver,
+		Reason:    reason,
+		Time:      at,
+	}
 }
 
 func (s State) status(report component.Report) {
@@ -114,6 +145,7 @@ func review(s State) ([]string, error) {
 	if s.done == nil && s.obstacle.Reason == reasonInvalid {
 		return nil, errors.New(s.obstacle.Message)
 	}
+
 	return slices.DeleteFunc(append([]string{s.obstacle.Message, s.verdict.Refusal, s.room.Message}, s.unsupported...), func(text string) bool { return text == "" }), nil
 }
 
@@ -121,6 +153,7 @@ func plan(s State) []string {
 	if s.done != nil || !s.obstacle.Done() {
 		return nil
 	}
+
 	return Effects(s.manager, s.cluster, s.updateSettings)
 }
 
@@ -139,14 +172,17 @@ func Effects(m *clusterv1.ClusterManager, wanted spec.Cluster, updateSettings bo
 		effects = append(effects, "calls off "+before.Version+", which has never come up")
 
 		if stages, _ := managed.StagesOf(m); stages.Rest.Settings == nil {
-			effects = append(effects, "may replace every machine, since those that were kept as found get the present settings")
+			effects = append(effects,
+				"may replace every machine, since those that were kept as found get the present settings")
 		}
 	case newRelease:
-		effects = append(effects, "replaces every machine or pod, the control plane's first, and gives them the present settings")
+		effects = append(effects,
+			"replaces every machine or pod, the control plane's first, and gives them the present settings")
 	}
 
 	if updateSettings {
-		effects = append(effects, "takes the present settings, which may replace every machine or pod, and change a hosted cluster's address")
+		effects = append(effects,
+			"takes the present settings, which may replace every machine or pod, and change a hosted cluster's address")
 	}
 
 	return effects

@@ -43,7 +43,9 @@ const (
 	stepApproval = "approval"
 )
 
-func define[R component.Resource](o Operator, empty func() R, observe observer[R], carryOut carrier) component.Definition[R, State] {
+func define[R component.Resource](
+	o Operator, empty func() R, observe observer[R], carryOut carrier,
+) component.Definition[R, State] {
 	observeAndJudge := func(ctx context.Context, view *component.View, resource R) (State, error) {
 		s, err := observe(ctx, view, resource)
 		if err != nil || s.done != nil || !s.obstacle.Done() {
@@ -75,18 +77,23 @@ func define[R component.Resource](o Operator, empty func() R, observe observer[R
 	}
 }
 
-func (o Operator) begin(ctx context.Context, view *component.View, object client.Object, clusterName string, names spec.Names) (State, error) {
-	s, manager := State{claim: seal.ClaimOf(object), names: names, done: seal.Fulfilled(object)}, &clusterv1.ClusterManager{}
+func (o Operator) begin(
+	ctx context.Context, view *component.View, object client.Object, clusterName string, names spec.Names,
+) (State, error) {
+	s := State{claim: seal.ClaimOf(object), names: names, done: seal.Fulfilled(object)}
+	manager := &clusterv1.ClusterManager{}
 	s.request, s.authentic = o.Key.Request(s.claim)
 	s.decision = o.Key.Decision(s.claim)
 	s.keyMissing = len(*o.Key) == 0
 	if len(validation.IsDNS1123Subdomain(clusterName)) > 0 {
 		return s, nil
 	}
+
 	err := view.Reference(ctx, client.ObjectKey{Namespace: object.GetNamespace(), Name: clusterName}, manager)
 	if err == nil {
 		s.manager = manager
 	}
+
 	return s, client.IgnoreNotFound(err)
 }
 
@@ -97,13 +104,18 @@ func (o Operator) judge(ctx context.Context, reader client.Reader, get policy.Ge
 		// Referring to it has its next edit start a pass.
 		err = errors.Join(err, client.IgnoreNotFound(get(ctx, client.ObjectKeyFromObject(&p), &p)))
 	}
+
 	wanted := policy.HoldingOf(namespace, s.cluster)
-	if s.verdict = o.verdictOn(book, *s); err != nil || !book.Counts(wanted) {
+	s.verdict = o.verdictOn(book, *s)
+
+	if err != nil || !book.Counts(wanted) {
 		return err
 	}
+
 	held, err := policy.ReadHoldings(ctx, reader)
 	err = errors.Join(err, book.Include(ctx, get, held.Namespaces()...))
 	s.room = book.Admits(held, wanted)
+
 	return err
 }
 
@@ -112,5 +124,6 @@ func (o Operator) verdictOn(book policy.Book, s State) policy.Verdict {
 	if o.AutoAdmit {
 		verdict.Approver = cmp.Or(verdict.Approver, "--auto-admit")
 	}
+
 	return verdict
 }

@@ -14,7 +14,11 @@ func (o Operator) concealPasswords(ctx context.Context, pass *component.Pass, s 
 		return outcome.Done(), nil
 	}
 
-	return outcome.Done(), records.ConcealPasswords(ctx, pass, *o.Key, s.claim.Object)
+	if err := records.ConcealPasswords(ctx, pass, *o.Key, s.claim.Object); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }
 
 // keepRecord saves an approval that would otherwise go with its namespace.
@@ -28,5 +32,9 @@ func (o Operator) keepRecord(ctx context.Context, pass *component.Pass, s State)
 		return outcome.Done(), err
 	}
 
-	return outcome.Done(), records.Archive(ctx, pass.Client, o.Namespace, s.claim.Object)
+	if err := records.Archive(ctx, pass.Client, o.Namespace, s.claim.Object); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }

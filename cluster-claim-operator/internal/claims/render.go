@@ -28,7 +28,9 @@ type claimWithCluster struct {
 	managers component.Blueprint
 }
 
-func (c claimWithCluster) Render(ctx context.Context, scheme *runtime.Scheme, objects client.Reader, resource component.Resource) (component.Preview, error) {
+func (c claimWithCluster) Render(
+	ctx context.Context, scheme *runtime.Scheme, objects client.Reader, resource component.Resource,
+) (component.Preview, error) {
 	preview, err := c.Blueprint.Render(ctx, scheme, objects, resource)
 	if err != nil {
 		return component.Preview{}, err

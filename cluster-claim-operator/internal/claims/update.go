@@ -23,28 +23,40 @@ func (o Operator) Updates() component.Definition[*claimv1.ClusterUpdateClaim, St
 	definition := define(o, func() *claimv1.ClusterUpdateClaim { return &claimv1.ClusterUpdateClaim{} }, o.observeUpdate, o.changeManager)
 	definition.Status = func(claim *claimv1.ClusterUpdateClaim, s State, report component.Report) []metav1.Condition {
 		s.claim = seal.ClaimOf(claim)
-		if s.status(report); s.request.Basis != nil {
-			claim.Status.CurrentMasterNum, claim.Status.CurrentWorkerNum = s.request.Basis.MasterNum, s.request.Basis.WorkerNum
+		s.status(report)
+
+		if s.request.Basis != nil {
+			claim.Status.CurrentMasterNum = s.request.Basis.MasterNum
+			claim.Status.CurrentWorkerNum = s.request.Basis.WorkerNum
 		}
+
 		return nil
 	}
+
 	return definition
 }
 
-func (o Operator) observeUpdate(ctx context.Context, view *component.View, claim *claimv1.ClusterUpdateClaim) (State, error) {
+func (o Operator) observeUpdate(
+	ctx context.Context, view *component.View, claim *claimv1.ClusterUpdateClaim,
+) (State, error) {
 	s, err := o.begin(ctx, view, claim, claim.Spec.ClusterName, spec.InUpdate)
 	if s.manager == nil {
-		s.obstacle = outcome.Blocked("ClusterNotFound", "Cluster not found: spec.clusterName names no ClusterManager in this namespace")
+		s.obstacle = outcome.Blocked("ClusterNotFound",
+			"Cluster not found: spec.clusterName names no ClusterManager in this namespace")
 		return s, err
 	}
+
 	before := spec.Managed(s.manager)
 	grant, granted := o.Key.Grant(s.manager)
 	s.cluster = before.Updated(claim.Spec)
 	s.updateSettings = claim.Spec.UpdateSettings
 	applied := slices.IndexFunc(grant.Updates, func(update seal.Approval) bool { return update.UID == claim.UID })
+
 	// A preview has no key, and its claim may not have met admission yet.
-	preview, basis := view.Mode != component.Reconciling, ptr.Deref(s.request.Basis, seal.Basis{})
-	switch fault := spec.CheckUpdate(before, s.cluster, managed.Ran(s.manager)); {
+	preview := view.Mode != component.Reconciling
+	basis := ptr.Deref(s.request.Basis, seal.Basis{})
+	fault := spec.CheckUpdate(before, s.cluster, managed.Ran(s.manager))
+	switch {
 	case applied >= 0 && claim.UID != "":
 		s.done = &grant.Updates[applied]
 		s.inForce = applied == len(grant.Updates)-1
@@ -54,16 +66,20 @@ func (o Operator) observeUpdate(ctx context.Context, view *component.View, claim
 	case s.manager.DeletionTimestamp != nil:
 		s.obstacle = outcome.Blocked("ClusterDeleting", "Cluster is deleting")
 	case !granted && !preview:
-		s.obstacle = outcome.Blocked("ClusterNotApproved", "Cluster type is not created type: ClusterManager %s has no valid approval", before.Name)
+		s.obstacle = outcome.Blocked("ClusterNotApproved",
+			"Cluster type is not created type: ClusterManager %s has no valid approval", before.Name)
 	case basis.UID == s.manager.UID && basis.Generation > s.manager.Generation:
 		return s, component.ErrNotObserved
 	case !basis.Describes(s.manager) && (!preview || claim.UID != "" && basis.UID != ""):
-		s.obstacle = outcome.Blocked("ClusterChanged", "the cluster has changed since this claim was written%s. Look at it again, and write a new claim", lastChange(grant))
+		s.obstacle = outcome.Blocked("ClusterChanged",
+			"the cluster has changed since this claim was written%s. Look at it again, and write a new claim",
+			lastChange(grant))
 	case fault != nil:
 		s.obstacle = outcome.Blocked(reasonInvalid, "%s", s.names.Explain(fault))
 	case before == s.cluster && !s.updateSettings:
 		s.obstacle = outcome.Blocked("NoChange", "the cluster is as this claim asks already")
 	}
+
 	return s, err
 }
 
@@ -71,7 +87,9 @@ func lastChange(grant seal.Grant) string {
 	if len(grant.Updates) == 0 {
 		return ""
 	}
+
 	last := grant.Updates[len(grant.Updates)-1]
+
 	return ", last by " + cmp.Or(last.Claim, last.Approver)
 }
 
@@ -81,9 +99,12 @@ func (o Operator) changeManager(ctx context.Context, pass *component.Pass, s Sta
 	grant, _ := o.Key.Grant(changed)
 	grant.Updates = append(grant.Updates, approval)
 	s.cluster.Into(changed)
+
 	if s.updateSettings {
 		metav1.SetMetaDataAnnotation(&changed.ObjectMeta, clusterv1.UpdateSettingsAnnotation, "true")
 	}
+
 	o.Key.SignGrant(changed, grant)
+
 	return pass.Client.Patch(ctx, changed, client.MergeFromWithOptions(s.manager, client.MergeFromWithOptimisticLock{}))
 }

@@ -44,7 +44,11 @@ func revokeAccess(ctx context.Context, pass *component.Pass, s State) (outcome.O
 	}
 
 	if user == "" {
-		return outcome.Done(), pass.Record(ctx, map[string]string{seal.RevokedAnnotation: ""})
+		if err := pass.Record(ctx, map[string]string{seal.RevokedAnnotation: ""}); err != nil {
+			return outcome.Outcome{}, err
+		}
+
+		return outcome.Done(), nil
 	}
 
 	if err := pass.Confirm(ctx); err != nil {
@@ -55,23 +59,32 @@ func revokeAccess(ctx context.Context, pass *component.Pass, s State) (outcome.O
 	if err == nil {
 		err = door.Revoke(ctx, user)
 	}
+
 	if err != nil {
-		return outcome.Waiting("RevokingAccess", "cannot remove the rights of %s in the cluster yet: %s", user, access.SteadyMessage(err)).
+		return outcome.Waiting("RevokingAccess",
+			"cannot remove the rights of %s in the cluster yet: %s", user, access.SteadyMessage(err)).
 			After(5 * time.Second), nil
 	}
 
 	pass.Eventf(corev1.EventTypeNormal, "AccessRevoked", "%s has no rights in the cluster any more", user)
 
-	return outcome.Done(), pass.Record(ctx, map[string]string{seal.RevokedAnnotation: user})
+	if err := pass.Record(ctx, map[string]string{seal.RevokedAnnotation: user}); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }
 
 func (s State) ownerAccess() metav1.Condition {
 	switch s.barred() {
 	case "":
-		return component.Condition(clusterv1.ConditionOwnerAccess, true, "Granted", "the owner gets a kubeconfig while they may create claims in this namespace")
+		return component.Condition(clusterv1.ConditionOwnerAccess, true, "Granted",
+			"the owner gets a kubeconfig while they may create claims in this namespace")
 	case s.manager.Annotations[seal.RevokedAnnotation]:
-		return component.Condition(clusterv1.ConditionOwnerAccess, false, "Revoked", "an administrator has revoked the owner's access")
+		return component.Condition(clusterv1.ConditionOwnerAccess, false, "Revoked",
+			"an administrator has revoked the owner's access")
 	}
 
-	return component.Condition(clusterv1.ConditionOwnerAccess, true, "Revoking", "the owner gets no new kubeconfig, but earlier ones still work")
+	return component.Condition(clusterv1.ConditionOwnerAccess, true, "Revoking",
+		"the owner gets no new kubeconfig, but earlier ones still work")
 }

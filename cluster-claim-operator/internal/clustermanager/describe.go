@@ -29,7 +29,8 @@ func review(s State) ([]string, error) {
 func plan(s State) []string {
 	var effects []string
 	if s.Reported != "" && s.Reported != s.Version {
-		effects = append(effects, fmt.Sprintf("upgrades from %s to %s, replacing the control plane first and then the rest", s.Reported, s.Version))
+		effects = append(effects, fmt.Sprintf(
+			"upgrades from %s to %s, replacing the control plane first and then the rest", s.Reported, s.Version))
 	}
 
 	if s.UpdateSettings {
@@ -45,10 +46,13 @@ func describe(m *clusterv1.ClusterManager) []component.Branch {
 	for _, a := range append([]seal.Approval{grant.Approval}, grant.Updates...) {
 		decisions.Branches = append(decisions.Branches, component.Branch{Text: fmt.Sprintf("%s: %s, asked for by %s, approved by %s %s", a.Time.UTC().Format(time.RFC3339), a.Claim, a.Requester, a.Approver, a.Reason)})
 	}
+
 	cluster := component.Branch{Text: spec.Managed(m).Describe()}
-	if _, created := m.Annotations[seal.StagesAnnotation]; created && m.Spec.Provider == clusterv1.ProviderHosted {
+	_, created := m.Annotations[seal.StagesAnnotation]
+	if created && m.Spec.Provider == clusterv1.ProviderHosted {
 		cluster.Branches = describeHosted(m, grant)
 	}
+
 	return []component.Branch{cluster, decisions}
 }
 

@@ -45,17 +45,25 @@ type operator struct {
 }
 
 // Define describes the kind to the library. The key is set before any pass.
-func Define(settings config.Config, key *seal.Key, clusters addons.Clusters) component.Definition[*clusterv1.ClusterManager, State] {
+func Define(
+	settings config.Config, key *seal.Key, clusters addons.Clusters,
+) component.Definition[*clusterv1.ClusterManager, State] {
 	type (
 		action = component.Action[State]
 		part   = component.Component[State]
 	)
+
 	o := operator{Config: settings, key: key, addOns: addons.NewKeeper(clusters)}
 	staged := []string{stepStages}
 
 	return component.Definition[*clusterv1.ClusterManager, State]{
-		Operator: config.Operator, Finalizer: clusterv1.Finalizer, New: func() *clusterv1.ClusterManager { return &clusterv1.ClusterManager{} },
-		Observe: o.observe, Status: status, Review: review, Describe: describe,
+		Operator:  config.Operator,
+		Finalizer: clusterv1.Finalizer,
+		New:       func() *clusterv1.ClusterManager { return &clusterv1.ClusterManager{} },
+		Observe:   o.observe,
+		Status:    status,
+		Review:    review,
+		Describe:  describe,
 		Registry: component.Registry[State]{
 			action{Name: stepGuard, Run: guardNamespace},
 			action{Name: stepAccess, Run: revokeAccess},
@@ -65,11 +73,20 @@ func Define(settings config.Config, key *seal.Key, clusters addons.Clusters) com
 			action{Name: stepStages, Needs: []string{stepData}, Run: advance, Plan: plan},
 			part{Name: stepMachines, Needs: staged, Owns: capi.Owned(), Render: rendering(machines, capi.State.Render)},
 
-			part{Name: stepHome, Needs: staged, Render: rendering(pods, hosted.State.RenderHome),
-				Owns: hosted.Owned(&corev1.Namespace{}, &corev1.Service{}, &networkingv1.NetworkPolicy{}, &corev1.Secret{}, hosted.Etcd.New())},
+			part{
+				Name:   stepHome,
+				Needs:  staged,
+				Render: rendering(pods, hosted.State.RenderHome),
+				Owns:   hosted.Owned(&corev1.Namespace{}, &corev1.Service{}, &networkingv1.NetworkPolicy{}, &corev1.Secret{}, hosted.Etcd.New()),
+			},
 			action{Name: stepKeys, Needs: []string{stepHome}, Run: whenHosted(hosted.KeepKeys)},
 			action{Name: stepEtcd, Needs: []string{stepHome}, Run: awaitHosted(hosted.State.AwaitEtcd)},
-			part{Name: stepPods, Needs: []string{stepKeys, stepEtcd}, Owns: hosted.Owned(&corev1.Secret{}, &appsv1.Deployment{}), Render: rendering(pods, hosted.State.RenderControlPlane)},
+			part{
+				Name:   stepPods,
+				Needs:  []string{stepKeys, stepEtcd},
+				Owns:   hosted.Owned(&corev1.Secret{}, &appsv1.Deployment{}),
+				Render: rendering(pods, hosted.State.RenderControlPlane),
+			},
 
 			action{Name: stepCluster, After: []string{stepMachines, stepPods}, Run: awaitCluster, Teardown: o.remove},
 
@@ -85,11 +102,14 @@ func Define(settings config.Config, key *seal.Key, clusters addons.Clusters) com
 func machines(s State) *capi.State { return s.capi }
 func pods(s State) *hosted.State   { return s.hosted }
 
-func rendering[P any](provider func(State) *P, render func(P) []runtime.ApplyConfiguration) func(State) ([]runtime.ApplyConfiguration, error) {
+func rendering[P any](
+	provider func(State) *P, render func(P) []runtime.ApplyConfiguration,
+) func(State) ([]runtime.ApplyConfiguration, error) {
 	return func(s State) ([]runtime.ApplyConfiguration, error) {
 		if own := provider(s); own != nil {
 			return render(*own), nil
 		}
+
 		return nil, nil
 	}
 }

@@ -78,7 +78,11 @@ func markClaim(ctx context.Context, pass *component.Pass, s State) (outcome.Outc
 
 	claim := &claimv1.ClusterClaim{}
 	if err := pass.Live.Get(ctx, client.ObjectKey{Namespace: s.Namespace, Name: s.grant.Claim}, claim); err != nil {
-		return outcome.Done(), client.IgnoreNotFound(err)
+		if err := client.IgnoreNotFound(err); err != nil {
+			return outcome.Outcome{}, err
+		}
+
+		return outcome.Done(), nil
 	}
 
 	if claim.UID != s.grant.UID || seal.Fulfilled(claim) != nil {
@@ -87,5 +91,9 @@ func markClaim(ctx context.Context, pass *component.Pass, s State) (outcome.Outc
 
 	metav1.SetMetaDataAnnotation(&claim.ObjectMeta, seal.GrantAnnotation, seal.Text(s.grant.Approval))
 
-	return outcome.Done(), pass.Client.Update(ctx, claim)
+	if err := pass.Client.Update(ctx, claim); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }

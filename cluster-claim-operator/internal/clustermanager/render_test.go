@@ -55,6 +55,7 @@ func TestReleasedStagesOpen(t *testing.T) {
 
 	var stages managed.Stages
 	g.Expect(json.Unmarshal([]byte(manager.Annotations[seal.StagesAnnotation]), &stages)).To(Succeed())
+
 	g.Expect(stages).To(Equal(managed.Stages{
 		ControlPlane: managed.Stage{Version: "v1.34.0", Image: "newer"},
 		Rest:         managed.Stage{Version: "v1.33.0", Image: "image"},

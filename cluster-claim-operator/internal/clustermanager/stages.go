@@ -19,7 +19,8 @@ func (o operator) guardData(ctx context.Context, pass *component.Pass, s State) 
 
 	if s.manager.Annotations[clusterv1.AcceptLossAnnotation] != "true" {
 		if loss.Blocked() {
-			loss.Message += fmt.Sprintf(", or go on without with the annotation %s=true", clusterv1.AcceptLossAnnotation)
+			loss.Message += fmt.Sprintf(
+				", or go on without with the annotation %s=true", clusterv1.AcceptLossAnnotation)
 		}
 
 		return loss, nil
@@ -38,7 +39,11 @@ func (o operator) guardData(ctx context.Context, pass *component.Pass, s State) 
 		records[seal.StagesAnnotation] = seal.Text(s.Stages)
 	}
 
-	return outcome.Done(), pass.Record(ctx, records)
+	if err := pass.Record(ctx, records); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }
 
 // stagesAfterLoss forget the cluster's past. It keeps an address at which it may still be serving.
@@ -68,7 +73,11 @@ func advance(ctx context.Context, pass *component.Pass, s State) (outcome.Outcom
 		next := withSettings(s)
 		next.Ran = s.Ran()
 
-		return outcome.Done(), pass.Record(ctx, map[string]string{seal.StagesAnnotation: seal.Text(next)})
+		if err := pass.Record(ctx, map[string]string{seal.StagesAnnotation: seal.Text(next)}); err != nil {
+			return outcome.Outcome{}, err
+		}
+
+		return outcome.Done(), nil
 	}
 
 	next := s.Next(s.health)
@@ -93,7 +102,11 @@ func advance(ctx context.Context, pass *component.Pass, s State) (outcome.Outcom
 		}
 	}
 
-	return outcome.Done(), pass.Record(ctx, records)
+	if err := pass.Record(ctx, records); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }
 
 func recordFirstStages(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
@@ -103,7 +116,11 @@ func recordFirstStages(ctx context.Context, pass *component.Pass, s State) (outc
 			return result, err
 		}
 
-		return outcome.Done(), pass.Record(ctx, map[string]string{seal.StagesAnnotation: seal.Text(stages)})
+		if err := pass.Record(ctx, map[string]string{seal.StagesAnnotation: seal.Text(stages)}); err != nil {
+			return outcome.Outcome{}, err
+		}
+
+		return outcome.Done(), nil
 	}
 
 	networks, err := s.hosted.FirstNetworks(ctx, pass.Live)

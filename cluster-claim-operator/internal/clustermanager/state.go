@@ -72,6 +72,7 @@ func (o operator) observe(ctx context.Context, view *component.View, m *clusterv
 	case clusterv1.ProviderAWS, clusterv1.ProviderVSphere:
 		err = o.observeMachines(ctx, view, &s)
 	}
+
 	if err != nil || s.provider == nil {
 		return s, err
 	}
@@ -101,6 +102,7 @@ func (o operator) stateOf(m *clusterv1.ClusterManager) State {
 		Settings:       o.SettingsFor(m.Spec.Provider),
 		UpdateSettings: m.Annotations[clusterv1.UpdateSettingsAnnotation] == "true",
 	}
+
 	s.fault = o.Check(s.Cluster.Cluster)
 
 	s.Stages, s.recorded = managed.StagesOf(m)

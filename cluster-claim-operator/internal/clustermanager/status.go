@@ -57,7 +57,9 @@ func (s State) unsupported() []string {
 }
 
 func (s State) settingsCurrent() metav1.Condition {
-	remedy := fmt.Sprintf("A ClusterUpdateClaim with updateSettings: true, or an administrator's annotation %s=true, gives it the present ones",
+	remedy := fmt.Sprintf(
+		"A ClusterUpdateClaim with updateSettings: "+
+			"true, or an administrator's annotation %s=true, gives it the present ones",
 		clusterv1.UpdateSettingsAnnotation)
 
 	kept := s.Stages.ControlPlane.Settings
@@ -71,5 +73,6 @@ func (s State) settingsCurrent() metav1.Condition {
 			fmt.Sprintf("the cluster keeps its earlier settings for %s. %s", strings.Join(changed, ", "), remedy))
 	}
 
-	return component.Condition(clusterv1.ConditionSettingsCurrent, true, "Current", "the cluster has the settings that a new one would get")
+	return component.Condition(clusterv1.ConditionSettingsCurrent, true, "Current",
+		"the cluster has the settings that a new one would get")
 }

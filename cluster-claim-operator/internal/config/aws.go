@@ -73,14 +73,18 @@ func (a *AWS) check() error {
 	for i, text := range a.APIServer.AllowedCIDRs {
 		network, err := netip.ParsePrefix(strings.TrimSpace(text))
 		if err != nil || !network.Addr().Is4() || network != network.Masked() {
-			return fmt.Errorf("aws.apiServer.allowedCIDRs[%d]: must be an IPv4 network, such as 203.0.113.0/24, or 203.0.113.7/32 for one address", i)
+			return fmt.Errorf(
+				"aws.apiServer.allowedCIDRs[%d]: must be an IPv4 network, such as 203.0.113.0/24, "+
+					"or 203.0.113.7/32 for one address", i)
 		}
 
 		a.APIServer.AllowedCIDRs[i] = network.String()
 	}
 
 	if a.APIServer.Public && len(a.APIServer.AllowedCIDRs) == 0 {
-		return errors.New("aws.apiServer.allowedCIDRs: is needed with public. List who may call, this cluster included; 0.0.0.0/0 is everybody")
+		return errors.New(
+			"aws.apiServer.allowedCIDRs: is needed with public. " +
+				"List who may call, this cluster included; 0.0.0.0/0 is everybody")
 	}
 
 	return checkAddOns("aws", a.AddOns)

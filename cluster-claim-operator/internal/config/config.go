@@ -51,8 +51,11 @@ type VCenter struct {
 // Parse fills in the defaults.
 func Parse(text []byte) (Config, error) {
 	c := Config{
-		VSphere: VSphere{Credentials: "capv-system/capv-manager-bootstrap-credentials", KubeVIPImage: "ghcr.io/kube-vip/kube-vip:v0.6.4"},
-		Hosted:  defaultHosted(),
+		VSphere: VSphere{
+			Credentials:  "capv-system/capv-manager-bootstrap-credentials",
+			KubeVIPImage: "ghcr.io/kube-vip/kube-vip:v0.6.4",
+		},
+		Hosted: defaultHosted(),
 	}
 
 	if err := checkValues(text); err != nil {
@@ -62,12 +65,15 @@ func Parse(text []byte) (Config, error) {
 	if err := yaml.UnmarshalStrict(text, &c); err != nil {
 		return c, err
 	}
+
 	for i, given := range c.VSphere.VCenters {
 		var err error
-		if c.VSphere.VCenters[i].Thumbprint, err = spec.Thumbprint(given.Thumbprint); err != nil {
+		c.VSphere.VCenters[i].Thumbprint, err = spec.Thumbprint(given.Thumbprint)
+		if err != nil {
 			return c, fmt.Errorf("vsphere.vCenters[%d].thumbprint: %w", i, err)
 		}
 	}
+
 	if strings.Count(c.VSphere.Credentials, "/") != 1 {
 		return c, errors.New("vsphere.credentials: must be NAMESPACE/NAME")
 	}
@@ -105,12 +111,21 @@ func checkValues(text []byte) error {
 func (v VSphere) VCenterFor(cluster spec.Cluster) (VCenter, error) {
 	i := slices.IndexFunc(v.VCenters, func(allowed VCenter) bool { return strings.EqualFold(allowed.Server, cluster.VSphere.Server) })
 	if i < 0 {
-		return VCenter{}, spec.Fault{Field: "vsphere.vcenterIp", Text: "is no vCenter that credentials may be sent to. An administrator can add it to vsphere.vCenters"}
+		return VCenter{}, spec.Fault{
+			Field: "vsphere.vcenterIp",
+			Text:  "is no vCenter that credentials may be sent to. An administrator can add it to vsphere.vCenters",
+		}
 	}
+
 	found := v.VCenters[i]
-	if found.Thumbprint = cmp.Or(found.Thumbprint, cluster.VSphere.Thumbprint); found.Thumbprint == "" {
-		return found, spec.Fault{Field: "vsphere.vcenterThumbprint", Text: "is missing, and without one the vCenter would not be verified"}
+	found.Thumbprint = cmp.Or(found.Thumbprint, cluster.VSphere.Thumbprint)
+	if found.Thumbprint == "" {
+		return found, spec.Fault{
+			Field: "vsphere.vcenterThumbprint",
+			Text:  "is missing, and without one the vCenter would not be verified",
+		}
 	}
+
 	return found, nil
 }
 
@@ -120,6 +135,7 @@ func (c Config) Check(cluster spec.Cluster) error {
 	if err == nil && cluster.Provider == clusterv1.ProviderVSphere {
 		_, err = c.VSphere.VCenterFor(cluster)
 	}
+
 	return err
 }
 
@@ -138,7 +154,8 @@ const SecretPrefix = "secret/"
 func checkAddOns(section string, names []string) error {
 	for i, name := range names {
 		if len(validation.IsDNS1123Subdomain(strings.TrimPrefix(name, SecretPrefix))) > 0 {
-			return fmt.Errorf("%s.addOns[%d]: must be the name of a ConfigMap in the operator's namespace, or %sNAME for a Secret",
+			return fmt.Errorf(
+				"%s.addOns[%d]: must be the name of a ConfigMap in the operator's namespace, or %sNAME for a Secret",
 				section, i, SecretPrefix)
 		}
 	}

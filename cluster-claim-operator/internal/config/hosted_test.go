@@ -72,6 +72,7 @@ func TestImagesFollowTheRegistryUnlessTheyAreNamed(t *testing.T) {
 
 	settings, err := config.Parse([]byte("hosted: {registry: mirror.test/k8s, images: {coreDNS: own.test/dns:1}}"))
 	g.Expect(err).NotTo(HaveOccurred())
+
 	g.Expect(settings.Hosted.Images).To(Equal(config.Images{
 		CoreDNS:            "own.test/dns:1",
 		KonnectivityServer: "mirror.test/k8s/kas-network-proxy/proxy-server:" + config.KonnectivityVersion,

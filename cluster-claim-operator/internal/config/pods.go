@@ -63,6 +63,7 @@ func (p Pods) withDefaultResources() Pods {
 	}
 
 	given := p.Resources
+
 	p.Resources = map[string]*corev1ac.ResourceRequirementsApplyConfiguration{
 		DefaultResources: Requests("50m", "128Mi"),
 		"kube-apiserver": Requests("50m", "384Mi"),
@@ -97,24 +98,34 @@ func (p Pods) Check() error {
 
 	for _, name := range slices.Sorted(maps.Keys(p.Resources)) {
 		if name != DefaultResources && !slices.Contains(containers, name) {
-			return fmt.Errorf("%s.resources: %q is no container; use %s, or %s for all", section, name, strings.Join(containers, ", "), DefaultResources)
+			return fmt.Errorf(
+				"%s.resources: %q is no container; use %s, or %s for all",
+				section, name, strings.Join(containers, ", "), DefaultResources)
 		}
 
 		given := ptr.Deref(p.Resources[name], corev1ac.ResourceRequirementsApplyConfiguration{})
-		resources := corev1.ResourceRequirements{Requests: ptr.Deref(given.Requests, nil), Limits: ptr.Deref(given.Limits, nil)}
+		resources := corev1.ResourceRequirements{
+			Requests: ptr.Deref(given.Requests, nil),
+			Limits:   ptr.Deref(given.Limits, nil),
+		}
 
 		if above := pods.AboveLimits(resources); len(above) > 0 {
-			return fmt.Errorf("%s.resources.%s.requests.%s: is above its limit; lower it, or raise the limit", section, name, above[0])
+			return fmt.Errorf(
+				"%s.resources.%s.requests.%s: is above its limit; lower it, or raise the limit",
+				section, name, above[0])
 		}
 	}
 
 	for i, secret := range p.ImagePullSecrets {
 		if len(validation.IsDNS1123Subdomain(secret.Name)) > 0 {
-			return fmt.Errorf("%s.imagePullSecrets[%d].name: must name a Secret in the operator's namespace", section, i)
+			return fmt.Errorf(
+				"%s.imagePullSecrets[%d].name: must name a Secret in the operator's namespace", section, i)
 		}
 
 		if slices.Contains(containers, secret.Name) || slices.Contains(otherSecrets, secret.Name) {
-			return fmt.Errorf("%s.imagePullSecrets[%d].name: each control plane has a Secret %s of its own; give yours another name", section, i, secret.Name)
+			return fmt.Errorf(
+				"%s.imagePullSecrets[%d].name: each control plane has a Secret %s of its own; give yours another name",
+				section, i, secret.Name)
 		}
 	}
 

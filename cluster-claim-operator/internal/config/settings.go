@@ -75,7 +75,8 @@ func (h Hosted) With(own Settings) Hosted {
 
 // Differences names the settings in which two differ.
 func (s Settings) Differences(other Settings) []string {
-	own, others := asFields(s), asFields(other)
+	own := asFields(s)
+	others := asFields(other)
 
 	all := maps.Clone(own)
 	maps.Copy(all, others)

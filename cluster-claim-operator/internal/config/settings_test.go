@@ -30,6 +30,7 @@ func TestOneEtcdSettingKeepsTheDefaultsBesideIt(t *testing.T) {
 
 func TestOnlyWhatGoesIntoAClustersMachinesOrPodsDiffers(t *testing.T) {
 	before := parse(t, "")
+
 	after := parse(t, `
 aws: {addOns: [cni], workerMachine: {spot: true}, apiServer: {allowedCIDRs: [10.0.0.0/8]}}
 hosted: {serviceType: LoadBalancer, addOns: [secret/cni], etcd: {backup: {store: {container: b}}}}
@@ -65,7 +66,8 @@ func TestEmptyPodSettingsAreTheSameAsNone(t *testing.T) {
 }
 
 func TestContainersThatAreNotNamedMeetAUsualFloor(t *testing.T) {
-	settings := parse(t, "hosted: {pods: {resources: {kube-scheduler: {limits: {memory: 1Gi}}}}}").SettingsFor(clusterv1.ProviderHosted)
+	settings := parse(t,
+		"hosted: {pods: {resources: {kube-scheduler: {limits: {memory: 1Gi}}}}}").SettingsFor(clusterv1.ProviderHosted)
 
 	NewWithT(t).Expect(json.Marshal(settings.Pods.Resources)).To(MatchJSON(`{
 		"default": {"requests": {"cpu": "50m", "memory": "128Mi"}},

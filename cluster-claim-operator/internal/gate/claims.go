@@ -23,44 +23,67 @@ import (
 )
 
 func (g Gate) admitRequest(ctx context.Context, c *change) error {
-	before, after := seal.ClaimOf(c.before), seal.ClaimOf(c.after)
+	before := seal.ClaimOf(c.before)
+
+	after := seal.ClaimOf(c.after)
 	if c.Operation == admissionv1.Create && after.GetAnnotations()[seal.RequestAnnotation] != "" {
 		if restores, err := g.isAdministrator(ctx, c); restores || err != nil {
 			return err
 		}
 	}
+
 	c.keep(clusterv1.CreatorAnnotation, seal.RequestAnnotation, seal.GrantAnnotation)
+
 	if c.Operation == admissionv1.Update && before.Spec == after.Spec {
 		return g.keepFinalizer(ctx, c)
 	}
+
 	c.invalid = true
 	request, authentic := g.Key.Request(before)
+
 	if carriedOut, err := g.isCarriedOut(ctx, before); err != nil || carriedOut {
 		return cmp.Or(err, refuse("spec: a claim that has been carried out cannot change. Write a ClusterUpdateClaim"))
-	} else if !authentic {
+	}
+
+	if !authentic {
 		request = seal.Request{}
 	}
+
 	if !slices.Contains(request.Authors, c.user()) {
 		request.Authors = append(request.Authors, c.user())
 	}
+
 	_, manager, err := g.check(ctx, c)
-	if request.Basis = nil; manager != nil {
-		request.Basis = &seal.Basis{UID: manager.UID, Generation: manager.Generation, MasterNum: manager.Spec.MasterNum, WorkerNum: manager.Spec.WorkerNum}
+	request.Basis = nil
+	if manager != nil {
+		request.Basis = &seal.Basis{
+			UID:        manager.UID,
+			Generation: manager.Generation,
+			MasterNum:  manager.Spec.MasterNum,
+			WorkerNum:  manager.Spec.WorkerNum,
+		}
+
 		after.SetLabels(labels.Merge(after.GetLabels(), labels.Set{clusterv1.NameLabel: manager.Name}))
 	}
+
 	g.Key.SignRequest(after, request)
 	after.GetAnnotations()[clusterv1.CreatorAnnotation] = request.Authors[0]
+
 	return err
 }
 
 // manager is nil if there is none.
 func (g Gate) manager(ctx context.Context, namespace, name string) (*clusterv1.ClusterManager, error) {
 	manager := &clusterv1.ClusterManager{}
+
 	if len(validation.IsDNS1123Subdomain(name)) > 0 {
 		return nil, nil
-	} else if err := g.Live.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, manager); err != nil {
+	}
+
+	if err := g.Live.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, manager); err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}
+
 	return manager, nil
 }
 
@@ -70,7 +93,9 @@ func (g Gate) isCarriedOut(ctx context.Context, c seal.Claim) (bool, error) {
 	if manager == nil || seal.Fulfilled(c) != nil {
 		return seal.Fulfilled(c) != nil, err
 	}
+
 	grant, _ := g.Key.Grant(manager)
+
 	return slices.ContainsFunc(append(grant.Updates, grant.Approval), func(a seal.Approval) bool { return a.UID == c.GetUID() }), nil
 }
 
@@ -78,6 +103,7 @@ func clusterName(c seal.Claim) string {
 	if update, is := c.Spec.(claimv1.UpdateSpec); is {
 		return update.ClusterName
 	}
+
 	return c.Spec.(claimv1.ClaimSpec).ClusterName
 }
 
@@ -90,66 +116,101 @@ func (g Gate) check(ctx context.Context, c *change) (cluster spec.Cluster, basis
 	switch asked := claim.Spec.(type) {
 	case claimv1.ClaimSpec:
 		cluster = spec.Claimed(asked)
-		if fault = g.CheckNew(cluster); fault == nil && manager != nil {
+		fault = g.CheckNew(cluster)
+		if fault == nil && manager != nil {
 			fault = spec.Fault{Field: "shape.clusterName", Text: "is taken. Choose another name", Passing: true}
 		}
+
 		if c.copiesPassword || seal.IsConcealed(asked.VSphere.Password) {
-			fault = spec.Fault{Field: "vsphere.vmPassword", Text: "was encrypted for another claim. Write the password itself"}
+			fault = spec.Fault{
+				Field: "vsphere.vmPassword",
+				Text:  "was encrypted for another claim. Write the password itself",
+			}
 		}
+
 		c.warnings = spec.Unsupported(asked.Provider, asked.AWS, asked.VSphere, "spec.providerAwsSpec", "spec.providerVsphereSpec")
 	case claimv1.UpdateSpec:
-		if names, basis = spec.InUpdate, manager; manager == nil {
+		names = spec.InUpdate
+		basis = manager
+
+		if manager == nil {
 			c.warnings = []string{"spec.clusterName names no cluster, so this claim cannot be approved"}
 			break
 		}
+
 		cluster = spec.Managed(manager).Updated(asked)
 		fault = spec.CheckUpdate(spec.Managed(manager), cluster, managed.Ran(manager))
 	}
+
 	if known, _ := errors.AsType[spec.Fault](fault); known.Passing && c.SubResource == "" {
 		c.warnings = append(c.warnings, names.Explain(fault))
 	} else if fault != nil {
 		err = refusal(names.Explain(fault))
 	}
+
 	return cluster, basis, err
 }
 
 // admitDecision takes the phase and the reason from a write to the status, and nothing else.
 func (g Gate) admitDecision(ctx context.Context, c *change) error {
-	before, after := seal.ClaimOf(c.before), seal.ClaimOf(c.after)
-	decision := claimv1.Decision{Phase: after.Status.Phase, By: c.user(), Reason: after.Status.Reason, Time: metav1.Now().Rfc3339Copy()}
+	before := seal.ClaimOf(c.before)
+	after := seal.ClaimOf(c.after)
+	decision := claimv1.Decision{
+		Phase:  after.Status.Phase,
+		By:     c.user(),
+		Reason: after.Status.Reason,
+		Time:   metav1.Now().Rfc3339Copy(),
+	}
+
 	if decision.Reason == before.Status.Reason {
 		decision.Reason = ""
 	}
+
 	// The API server keeps only the status of such a write, so nothing else that it says may be believed.
 	version := c.after.GetResourceVersion()
 	reflect.ValueOf(c.after).Elem().Set(reflect.ValueOf(c.before.DeepCopyObject()).Elem())
+
 	// That is the approver's own lock, against an edit since they looked.
 	c.after.SetResourceVersion(version)
 	after = seal.ClaimOf(c.after)
-	if standing := g.Key.Decision(before); decision.Phase == before.Status.Phase && (standing != nil || seal.Fulfilled(before) != nil) || decision.Phase == claimv1.Awaiting && before.Status.Phase != claimv1.Approved {
+
+	standing := g.Key.Decision(before)
+	if decision.Phase == before.Status.Phase && (standing != nil || seal.Fulfilled(before) != nil) || decision.Phase == claimv1.Awaiting && before.Status.Phase != claimv1.Approved {
 		return nil
-	} else if decision.Phase != claimv1.Approved && decision.Phase != claimv1.Rejected {
+	}
+
+	if decision.Phase != claimv1.Approved && decision.Phase != claimv1.Rejected {
 		return refuse("status.phase: must be Approved or Rejected")
-	} else if carriedOut, err := g.isCarriedOut(ctx, before); err != nil || carriedOut {
+	}
+
+	if carriedOut, err := g.isCarriedOut(ctx, before); err != nil || carriedOut {
 		return cmp.Or(err, refuse("status.phase: the claim has been carried out, and its decision stands"))
-	} else if decision.Phase == claimv1.Approved {
+	}
+
+	if decision.Phase == claimv1.Approved {
 		if err := g.mayApprove(ctx, c); err != nil {
 			return err
 		}
 	}
-	after.Status.Phase, after.Status.Reason = decision.Phase, decision.Reason
+
+	after.Status.Phase = decision.Phase
+	after.Status.Reason = decision.Reason
 	g.Key.SignDecision(after, decision)
+
 	return nil
 }
 
 func (g Gate) mayApprove(ctx context.Context, c *change) error {
 	request, authentic := g.Key.Request(seal.ClaimOf(c.before))
 	if !authentic {
-		return refuse("the claim was not written through this admission, so its requester is unknown. Have it created again")
+		return refuse(
+			"the claim was not written through this admission, so its requester is unknown. Have it created again")
 	}
+
 	cluster, manager, err := g.check(ctx, c)
 	book, failure := policy.Read(ctx, g.Live, policy.Live(g.Live), c.Namespace)
-	switch verdict := book.Judge(claims.RequestFor(c.Namespace, cluster, manager)); {
+	verdict := book.Judge(claims.RequestFor(c.Namespace, cluster, manager))
+	switch {
 	case err != nil || failure != nil:
 		return cmp.Or(err, failure)
 	case verdict.Refusal != "":
@@ -157,5 +218,6 @@ func (g Gate) mayApprove(ctx context.Context, c *change) error {
 	case slices.Contains(request.Authors, c.user()) && !verdict.SelfApproval:
 		return refuse("%s has written this claim, so somebody else has to approve it", c.user())
 	}
+
 	return nil
 }

@@ -35,11 +35,14 @@ type Gate struct {
 }
 
 // New asks the API server who the operator is.
-func New(ctx context.Context, settings config.Config, key seal.Key, live client.Reader, writer client.Writer) (Gate, error) {
+func New(
+	ctx context.Context, settings config.Config, key seal.Key, live client.Reader, writer client.Writer,
+) (Gate, error) {
 	self := &authenticationv1.SelfSubjectReview{}
 	if err := writer.Create(ctx, self); err != nil {
 		return Gate{}, fmt.Errorf("asking the API server for the operator's user name: %w", err)
 	}
+
 	return Gate{settings, key, self.Status.UserInfo.Username, live, writer}, nil
 }
 
@@ -167,7 +170,11 @@ func (c *change) failure(err error) admission.Response {
 
 // isAdministrator asks about all namespaces, since the owner of one often has every verb in it.
 func (g Gate) isAdministrator(ctx context.Context, c *change) (bool, error) {
-	override := authorizationv1.ResourceAttributes{Verb: "override", Group: clusterv1.GroupVersion.Group, Resource: "clustermanagers"}
+	override := authorizationv1.ResourceAttributes{
+		Verb:     "override",
+		Group:    clusterv1.GroupVersion.Group,
+		Resource: "clustermanagers",
+	}
 
 	return access.Allowed(ctx, g.Client, c.UserInfo, override)
 }
@@ -176,9 +183,12 @@ func (g Gate) isAdministrator(ctx context.Context, c *change) (bool, error) {
 func (c *change) keep(names ...string) {
 	annotations := labels.Merge(c.after.GetAnnotations(), nil)
 	for _, name := range names {
-		if delete(annotations, name); c.before.GetAnnotations()[name] != "" {
+		delete(annotations, name)
+
+		if c.before.GetAnnotations()[name] != "" {
 			annotations[name] = c.before.GetAnnotations()[name]
 		}
 	}
+
 	c.after.SetAnnotations(annotations)
 }

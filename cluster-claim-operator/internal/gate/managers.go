@@ -96,11 +96,13 @@ func (g Gate) admitManager(ctx context.Context, c *change) error {
 	}
 
 	c.invalid = true
+
 	if err := m.check(); err != nil {
 		return err
 	}
 
 	owner := m.after.Annotations[clusterv1.OwnerAnnotation]
+
 	if !m.creates {
 		c.keep(recordAnnotations...)
 	}
@@ -112,10 +114,17 @@ func (g Gate) admitManager(ctx context.Context, c *change) error {
 	}
 
 	if !m.overrides() {
-		return refuse("nobody has approved this. Use a claim, or set the annotation %s=true to vouch for it yourself", clusterv1.OverrideAnnotation)
+		return refuse(
+			"nobody has approved this. Use a claim, or set the annotation %s=true to vouch for it yourself",
+			clusterv1.OverrideAnnotation)
 	}
 
-	g.vouch(m, seal.Approval{Requester: cmp.Or(owner, c.user()), Approver: c.user(), Reason: "override", Time: metav1.Now().Rfc3339Copy()})
+	g.vouch(m, seal.Approval{
+		Requester: cmp.Or(owner, c.user()),
+		Approver:  c.user(),
+		Reason:    "override",
+		Time:      metav1.Now().Rfc3339Copy(),
+	})
 
 	return nil
 }

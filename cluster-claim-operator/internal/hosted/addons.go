@@ -53,7 +53,8 @@ func (s State) ConfirmAddOnTarget(ctx context.Context, live client.Reader) (outc
 	}
 
 	var err error
-	if fresh.keys, _, err = readKeys(ctx, live, s.Home); err != nil {
+	fresh.keys, _, err = readKeys(ctx, live, s.Home)
+	if err != nil {
 		return outcome.Outcome{}, err
 	}
 
@@ -61,7 +62,8 @@ func (s State) ConfirmAddOnTarget(ctx context.Context, live client.Reader) (outc
 		return outcome.Done(), nil
 	}
 
-	return outcome.Waiting("CacheBehind", "waiting to see the control plane's Service and keys as they are").After(time.Second), nil
+	return outcome.Waiting("CacheBehind",
+		"waiting to see the control plane's Service and keys as they are").After(time.Second), nil
 }
 
 // Surveyed adds what has been found in the cluster.

@@ -18,7 +18,10 @@ import (
 // namespace is kept out of a service mesh, whose proxy could not reach its control plane past the NetworkPolicy.
 func (s State) namespace() *corev1ac.NamespaceApplyConfiguration {
 	return corev1ac.Namespace(s.Home).
-		WithLabels(map[string]string{"pod-security.kubernetes.io/enforce": "restricted", "istio-injection": "disabled"}).
+		WithLabels(map[string]string{
+			"pod-security.kubernetes.io/enforce": "restricted",
+			"istio-injection":                    "disabled",
+		}).
 		WithLabels(s.settings.Namespace.Labels).
 		WithLabels(map[string]string{homeLabel: s.ID}).
 		WithAnnotations(map[string]string{"linkerd.io/inject": "disabled"}).
@@ -74,6 +77,7 @@ func (s *State) readPullSecrets(ctx context.Context, view *component.View) error
 		if apierrors.IsNotFound(err) {
 			continue
 		}
+
 		if err != nil {
 			return err
 		}

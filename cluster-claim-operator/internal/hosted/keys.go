@@ -26,11 +26,16 @@ import (
 )
 
 const (
-	keysSecret, keysFile = "keyring", "keys.json"
+	keysSecret = "keyring"
+	keysFile   = "keys.json"
 	// A rotation's stages outlast every owner's certificate.
-	caValidity, overlap = 10 * 365 * 24 * time.Hour, 3 * access.Longest
+	caValidity = 10 * 365 * 24 * time.Hour
+	overlap    = 3 * access.Longest
 
-	serving, admin, kubelet, proxy = "serving", "admin", "kubelet", "proxy"
+	serving = "serving"
+	admin   = "admin"
+	kubelet = "kubelet"
+	proxy   = "proxy"
 
 	tunnelServing = "konnectivity-serving"
 )
@@ -46,8 +51,10 @@ type keys struct {
 func readKeys(ctx context.Context, reader client.Reader, home string) (k keys, _ *corev1.Secret, err error) {
 	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: home, Name: keysSecret}}
 	if err = reader.Get(ctx, client.ObjectKeyFromObject(secret), secret); err == nil && json.Unmarshal(secret.Data[keysFile], &k) != nil {
-		err = fmt.Errorf("the Secret %s/%s is damaged. Delete it, and the operator puts its own copy back", home, keysSecret)
+		err = fmt.Errorf(
+			"the Secret %s/%s is damaged. Delete it, and the operator puts its own copy back", home, keysSecret)
 	}
+
 	return k, secret, client.IgnoreNotFound(err)
 }
 
@@ -106,6 +113,7 @@ func (s State) keySteps() (cluster, frontProxy pki.Step) {
 	health := s.Health()
 	settled := health.ControlPlane.Done() && health.Rest.Done()
 	own, proxies := s.policies()
+
 	return s.keys.Cluster.Next(own, s.now, settled), s.keys.FrontProxy.Next(proxies, s.now, settled)
 }
 
@@ -146,13 +154,15 @@ func (s State) takeKeySteps(k keys, cluster, frontProxy pki.Step) (keys, error) 
 
 	var err error
 	if cluster != pki.None {
-		if k.Cluster, err = k.Cluster.Take(cluster, clusterPolicy, s.now); err != nil {
+		k.Cluster, err = k.Cluster.Take(cluster, clusterPolicy, s.now)
+		if err != nil {
 			return keys{}, err
 		}
 	}
 
 	if frontProxy != pki.None {
-		if k.FrontProxy, err = k.FrontProxy.Take(frontProxy, frontProxyPolicy, s.now); err != nil {
+		k.FrontProxy, err = k.FrontProxy.Take(frontProxy, frontProxyPolicy, s.now)
+		if err != nil {
 			return keys{}, err
 		}
 	}
@@ -185,6 +195,7 @@ func (s State) files(name string) map[string][]byte {
 		files[stem+".crt"] = pair.Cert
 		files[stem+".key"] = pair.Key
 	}
+
 	addKubeconfig := func(host string) {
 		files["kubeconfig"] = access.Kubeconfig(name, serverAt(host, apiPort), cluster.Bundle(), cluster.Leaves[name])
 	}
@@ -215,7 +226,12 @@ func (s State) files(name string) map[string][]byte {
 func Open(ctx context.Context, live client.Reader, id string) (access.Door, error) {
 	k, _, err := readKeys(ctx, live, HomeOf(id))
 	own := k.Cluster.Leaves[admin]
-	return access.Door{Signer: k.Cluster.Signer, Admin: &rest.Config{
-		Host: serverAt(insideHost(HomeOf(id)), apiPort), TLSClientConfig: rest.TLSClientConfig{CAData: k.Cluster.Bundle(), CertData: own.Cert, KeyData: own.Key},
-	}}, err
+
+	return access.Door{
+		Signer: k.Cluster.Signer,
+		Admin: &rest.Config{
+			Host:            serverAt(insideHost(HomeOf(id)), apiPort),
+			TLSClientConfig: rest.TLSClientConfig{CAData: k.Cluster.Bundle(), CertData: own.Cert, KeyData: own.Key},
+		},
+	}, err
 }

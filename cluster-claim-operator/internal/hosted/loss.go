@@ -43,7 +43,13 @@ func (s State) findRemains(ctx context.Context, reader client.Reader) (remains, 
 	keyCopy := &corev1.Secret{}
 	etcd := Etcd.New()
 
-	wanted := map[client.ObjectKey]client.Object{{Name: s.Home}: home, s.key(keysSecret): keyring, s.keyCopy(): keyCopy, s.key(etcdName): etcd}
+	wanted := map[client.ObjectKey]client.Object{
+		{Name: s.Home}:    home,
+		s.key(keysSecret): keyring,
+		s.keyCopy():       keyCopy,
+		s.key(etcdName):   etcd,
+	}
+
 	for key, object := range wanted {
 		if err := reader.Get(ctx, key, object); client.IgnoreNotFound(err) != nil {
 			return remains{}, fmt.Errorf("looking for %s: %w", key.Name, err)
@@ -74,7 +80,8 @@ func (s State) Loss() outcome.Outcome {
 		return outcome.Blocked("ClusterLost", "Etcd %s has been deleted, and there is no backup store. "+
 			"An administrator has to restore it after its volumes", s.key(etcdName))
 	case s.remains.homeGoing:
-		return outcome.Waiting("NamespaceDeleting", "namespace %s is being deleted. The cluster then comes back from its backup", s.Home)
+		return outcome.Waiting("NamespaceDeleting",
+			"namespace %s is being deleted. The cluster then comes back from its backup", s.Home)
 	case !s.remains.keys:
 		return outcome.Blocked("KeysLost", "the cluster's keys are gone, and new ones would lock out its workers and service accounts. "+
 			"An administrator has to restore Secret %s", s.keyCopy())
@@ -120,7 +127,8 @@ func (s State) backedUp() metav1.Condition {
 			fmt.Sprintf("the backup of Etcd %s is not ready: %s", s.key(etcdName), backup.Message))
 	}
 
-	return component.Condition(clusterv1.ConditionBackedUp, true, "BackupReady", "the cluster's objects reach the backup store")
+	return component.Condition(clusterv1.ConditionBackedUp, true, "BackupReady",
+		"the cluster's objects reach the backup store")
 }
 
 // keyCopy is in the operator's namespace, so that the keys outlive the cluster's own.
@@ -149,7 +157,8 @@ func (s State) restoreKeys(ctx context.Context, pass *component.Pass, keyring *c
 		return false, err
 	}
 
-	pass.Eventf(corev1.EventTypeWarning, "KeysRestored", "the cluster's keys were gone, and have been put back from Secret %s", s.keyCopy())
+	pass.Eventf(corev1.EventTypeWarning, "KeysRestored",
+		"the cluster's keys were gone, and have been put back from Secret %s", s.keyCopy())
 
 	return true, nil
 }

@@ -23,12 +23,24 @@ func TestALossStallsUnlessTheClusterCanComeBackWhole(t *testing.T) {
 		"nothing is lost":                   {remains: remains{home: true, keys: true, etcd: true}, uid: "first"},
 		"a namespace that is half restored": {remains: remains{home: true, keys: true}, reason: "ClusterLost"},
 		"no namespace and no backup":        {remains: remains{keys: true}, reason: "ClusterLost"},
-		"a namespace that is going":         {remains: remains{home: true, homeGoing: true, keys: true}, reason: "ClusterLost"},
-		"the same, with a backup":           {remains: remains{home: true, homeGoing: true, keys: true}, store: true, reason: "NamespaceDeleting"},
-		"a backup and the keys":             {remains: remains{keys: true}, store: true},
-		"a backup without the keys":         {store: true, reason: "KeysLost"},
-		"the data without the keys":         {remains: remains{home: true, etcd: true}, reason: "KeysLost"},
-		"an etcd that has started empty":    {remains: remains{home: true, keys: true}, store: true, uid: "second", reason: "DataLost"},
+		"a namespace that is going": {
+			remains: remains{home: true, homeGoing: true, keys: true},
+			reason:  "ClusterLost",
+		},
+		"the same, with a backup": {
+			remains: remains{home: true, homeGoing: true, keys: true},
+			store:   true,
+			reason:  "NamespaceDeleting",
+		},
+		"a backup and the keys":     {remains: remains{keys: true}, store: true},
+		"a backup without the keys": {store: true, reason: "KeysLost"},
+		"the data without the keys": {remains: remains{home: true, etcd: true}, reason: "KeysLost"},
+		"an etcd that has started empty": {
+			remains: remains{home: true, keys: true},
+			store:   true,
+			uid:     "second",
+			reason:  "DataLost",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := State{remains: test.remains, survey: &addons.Survey{UID: test.uid}}
@@ -38,6 +50,7 @@ func TestALossStallsUnlessTheClusterCanComeBackWhole(t *testing.T) {
 				s.Stages.Ran = "v1.34.3"
 				s.Stages.Identity = managed.Identity{UID: "first"}
 			}
+
 			if test.store {
 				s.settings.Etcd = foreignkind.Fields{"backup": foreignkind.Fields{"store": foreignkind.Fields{}}}
 			}

@@ -46,7 +46,8 @@ func NetworksOf(record string, created bool, settings config.Networks) (config.N
 
 	if err != nil {
 		return settings, outcome.Blocked("RecordDamaged",
-			"the annotation %s is damaged: %v. An administrator has to orphan this ClusterManager, and create it again from a backup",
+			"the annotation %s is damaged: %v. An administrator has to orphan this ClusterManager, "+
+				"and create it again from a backup",
 			seal.NetworksAnnotation, err)
 	}
 
@@ -61,6 +62,7 @@ func (s State) FirstNetworks(ctx context.Context, live client.Reader) (config.Ne
 	if apierrors.IsNotFound(err) {
 		return s.Networks, nil
 	}
+
 	if err != nil {
 		return config.Networks{}, fmt.Errorf("looking for an earlier control plane: %w", err)
 	}

@@ -26,8 +26,12 @@ func TestAClusterKeepsTheNetworksThatItWasCreatedWith(t *testing.T) {
 		created bool
 		want    config.Networks
 	}{
-		"a new cluster":                 {want: settings},
-		"a cluster with a record":       {record: record, created: true, want: networks(t, "10.1.0.0/16", "10.2.0.0/16")},
+		"a new cluster": {want: settings},
+		"a cluster with a record": {
+			record:  record,
+			created: true,
+			want:    networks(t, "10.1.0.0/16", "10.2.0.0/16"),
+		},
 		"a cluster of format version 1": {created: true, want: networks(t, "10.244.0.0/16", "10.96.0.0/16")},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -146,7 +146,11 @@ func probe(scheme corev1.URIScheme, port int32, path string) *corev1ac.ProbeAppl
 		WithTimeoutSeconds(10)
 }
 
-func mountSecret(pod *corev1ac.PodSpecApplyConfiguration, container *corev1ac.ContainerApplyConfiguration, volume, secret, dir string) {
+func mountSecret(
+	pod *corev1ac.PodSpecApplyConfiguration,
+	container *corev1ac.ContainerApplyConfiguration,
+	volume, secret, dir string,
+) {
 	pod.WithVolumes(corev1ac.Volume().WithName(volume).WithSecret(corev1ac.SecretVolumeSource().WithSecretName(secret)))
 	container.WithVolumeMounts(corev1ac.VolumeMount().WithName(volume).WithMountPath(dir).WithReadOnly(true))
 }

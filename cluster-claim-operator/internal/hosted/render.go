@@ -29,16 +29,19 @@ func Owned(objects ...client.Object) (kinds []component.Kind) {
 		_, optional := object.(*unstructured.Unstructured)
 		kinds = append(kinds, component.Kind{Object: object, Elsewhere: true, Retain: true, Optional: optional})
 	}
+
 	return kinds
 }
 
 // RenderHome is all that comes before the keys.
 func (s State) RenderHome() []runtime.ApplyConfiguration {
 	own := metav1ac.LabelSelector().WithMatchLabels(map[string]string{"app": apiServer})
+
 	dns := networkingv1ac.NetworkPolicyEgressRule()
 	for _, protocol := range []corev1.Protocol{corev1.ProtocolUDP, corev1.ProtocolTCP} {
 		dns.WithPorts(networkingv1ac.NetworkPolicyPort().WithProtocol(protocol).WithPort(intstr.FromInt32(53)))
 	}
+
 	rendered := []runtime.ApplyConfiguration{
 		s.namespace(),
 		corev1ac.Service(apiServer, s.Home).WithSpec(corev1ac.ServiceSpec().WithType(s.settings.ServiceType).WithSelector(own.MatchLabels).
@@ -54,13 +57,15 @@ func (s State) RenderHome() []runtime.ApplyConfiguration {
 	if s.storeKeys.Name != "" {
 		rendered = append(rendered, corev1ac.Secret(storeSecret, s.Home).WithData(s.storeKeys.Data))
 	}
+
 	return append(rendered, Etcd.Render(metav1.ObjectMeta{Namespace: s.Home, Name: etcdName}, foreignkind.Fields{"spec": s.etcdSpec()}))
 }
 
 // servicePort keeps its node port, so that workers find a cluster that has come back from its backup.
 func (s State) servicePort(name string, number int32) *corev1ac.ServicePortApplyConfiguration {
 	port := corev1ac.ServicePort().WithName(name).WithPort(number)
-	if nodePort := s.Stages.Identity.NodePorts[name]; nodePort != 0 && s.settings.ServiceType == corev1.ServiceTypeNodePort {
+	nodePort := s.Stages.Identity.NodePorts[name]
+	if nodePort != 0 && s.settings.ServiceType == corev1.ServiceTypeNodePort {
 		port.WithNodePort(nodePort)
 	}
 
@@ -73,12 +78,16 @@ func (s State) etcdSpec() foreignkind.Fields {
 	set(int64(min(s.MasterNum, 3)), "replicas")
 	set(true, "certificates", "client")
 	set(true, "certificates", "peer")
+
 	if store, found, _ := unstructured.NestedMap(content, "backup", "store"); found {
 		prefix, _ := store["prefix"].(string)
-		if set(path.Join(prefix, s.Home), "backup", "store", "prefix"); store["secretRef"] != nil {
+		set(path.Join(prefix, s.Home), "backup", "store", "prefix")
+
+		if store["secretRef"] != nil {
 			set(foreignkind.Fields{"name": storeSecret}, "backup", "store", "secretRef")
 		}
 	}
+
 	return content
 }
 
@@ -112,7 +121,9 @@ func (s State) AwaitEtcd() outcome.Outcome {
 		if result := s.etcdHealth(); !result.Done() || len(s.etcdKeys.Data) > 0 {
 			return result
 		}
+
 		return outcome.Waiting("EtcdNotReady", "waiting for Secret %s/%s", s.Home, etcdSecret)
 	}
+
 	return outcome.Done()
 }

@@ -28,9 +28,13 @@ import (
 var Etcd = foreignkind.Kind{APIVersion: "druid.gardener.cloud/v1alpha1", Name: "Etcd"}
 
 const (
-	apiServer, controllerManager, scheduler = "kube-apiserver", "kube-controller-manager", "kube-scheduler"
+	apiServer         = "kube-apiserver"
+	controllerManager = "kube-controller-manager"
+	scheduler         = "kube-scheduler"
 
-	etcdName, etcdSecret, storeSecret = "etcd", "etcd-client-tls", "etcd-store"
+	etcdName    = "etcd"
+	etcdSecret  = "etcd-client-tls"
+	storeSecret = "etcd-store"
 
 	apiPort    = 6443
 	tunnelPort = 8132
@@ -71,7 +75,13 @@ type State struct {
 func HomeOf(id string) string { return "hosted-" + id }
 
 // Observe only reads.
-func Observe(ctx context.Context, view *component.View, settings config.Config, cluster managed.Cluster, networks config.Networks) (State, error) {
+func Observe(
+	ctx context.Context,
+	view *component.View,
+	settings config.Config,
+	cluster managed.Cluster,
+	networks config.Networks,
+) (State, error) {
 	s := State{
 		Cluster:           cluster,
 		settings:          settings.Hosted.With(settingsOf(cluster)),
@@ -92,7 +102,8 @@ func Observe(ctx context.Context, view *component.View, settings config.Config, 
 	}
 
 	var err error
-	if s.assignsUserIDs, err = view.AssignsUserIDs(); err != nil {
+	s.assignsUserIDs, err = view.AssignsUserIDs()
+	if err != nil {
 		return State{}, err
 	}
 
@@ -142,7 +153,8 @@ func (s *State) readStorage(ctx context.Context, view *component.View) error {
 	if name != "" {
 		err := view.Reference(ctx, client.ObjectKey{Namespace: s.operatorNamespace, Name: name}, s.storeKeys)
 		if apierrors.IsNotFound(err) {
-			s.Obstacle = outcome.Blocked("StoreSecretMissing", "the backups' Secret %s/%s does not exist. An administrator has to create it",
+			s.Obstacle = outcome.Blocked("StoreSecretMissing",
+				"the backups' Secret %s/%s does not exist. An administrator has to create it",
 				s.operatorNamespace, name)
 		} else if err != nil {
 			return err
@@ -155,7 +167,8 @@ func (s *State) readStorage(ctx context.Context, view *component.View) error {
 	}
 
 	if !served {
-		s.Obstacle = outcome.Blocked("EtcdDruidMissing", "a hosted control plane is stored in an Etcd, and this cluster has no such kind. Install etcd-druid")
+		s.Obstacle = outcome.Blocked("EtcdDruidMissing",
+			"a hosted control plane is stored in an Etcd, and this cluster has no such kind. Install etcd-druid")
 		return nil
 	}
 
@@ -217,19 +230,25 @@ func (s State) address(servicePort int32) (host string, port int32) {
 // Health counts the API servers as masters.
 func (s State) Health() managed.Health {
 	health := managed.Health{
-		ControlPlane: s.settled(apiServer), Rest: outcome.Worst(s.settled(controllerManager), s.settled(scheduler)),
-		Available: s.etcdHealth(), Masters: s.deployments[apiServer].Status.ReadyReplicas,
+		ControlPlane: s.settled(apiServer),
+		Rest:         outcome.Worst(s.settled(controllerManager), s.settled(scheduler)),
+		Available:    s.etcdHealth(),
+		Masters:      s.deployments[apiServer].Status.ReadyReplicas,
 	}
+
 	health.Started = s.started()
 	health.Identity = s.identity()
 	if s.survey != nil {
 		health.Workers = s.survey.ReadyWorkers
 	}
+
 	if host, port := s.address(apiPort); host != "" {
 		health.Endpoint = serverAt(host, port)
 	} else {
-		health.Available = outcome.Worst(health.Available, outcome.Waiting("NoAddress", "waiting for Service %s/%s to get an address", s.Home, apiServer))
+		health.Available = outcome.Worst(health.Available, outcome.Waiting("NoAddress",
+			"waiting for Service %s/%s to get an address", s.Home, apiServer))
 	}
+
 	return health
 }
 
@@ -258,7 +277,8 @@ func (s State) settled(name string) outcome.Outcome {
 
 	// As a wait it stalls a little later, and leaves room for Kubernetes' own reason, where that is known.
 	if hasReported && slices.ContainsFunc(status.Conditions, isPastDeadline) {
-		return outcome.Waiting("PodsNotStarting", "the pods of %s do not become ready with %s. An administrator can see why in namespace %s",
+		return outcome.Waiting("PodsNotStarting",
+			"the pods of %s do not become ready with %s. An administrator can see why in namespace %s",
 			name, imagesOf(wanted), s.Home).Within(time.Minute)
 	}
 
@@ -273,20 +293,24 @@ func (s State) etcdHealth() outcome.Outcome {
 	// etcd-druid times its own waits, some of which are long.
 	const patience = 2 * time.Hour
 
-	if stalled := foreignkind.Condition(s.etcd, component.ConditionStalled); stalled.Status == metav1.ConditionTrue {
+	stalled := foreignkind.Condition(s.etcd, component.ConditionStalled)
+	if stalled.Status == metav1.ConditionTrue {
 		return outcome.Blocked("EtcdStalled", "Etcd %s/%s needs an administrator: %s", s.Home, etcdName, stalled.Message)
 	}
 
 	ready := foreignkind.Condition(s.etcd, component.ConditionReady)
 	if ready.Status == "" {
-		return outcome.Waiting("EtcdNotReady", "waiting for etcd-druid to report on Etcd %s/%s. It has to run, and to watch every namespace", s.Home, etcdName)
+		return outcome.Waiting("EtcdNotReady",
+			"waiting for etcd-druid to report on Etcd %s/%s. It has to run, and to watch every namespace",
+			s.Home, etcdName)
 	}
 
 	if ready.Status != metav1.ConditionTrue {
 		return outcome.Waiting("EtcdNotReady", "waiting for Etcd %s/%s: %s", s.Home, etcdName, ready.Message).Within(patience)
 	}
 
-	if working := foreignkind.Condition(s.etcd, component.ConditionReconciling); working.Status == metav1.ConditionTrue {
+	working := foreignkind.Condition(s.etcd, component.ConditionReconciling)
+	if working.Status == metav1.ConditionTrue {
 		return outcome.Waiting("EtcdChanging", "waiting for Etcd %s/%s: %s", s.Home, etcdName, working.Message).Within(patience)
 	}
 
@@ -301,7 +325,11 @@ func (s State) Remove(ctx context.Context, pass *component.Pass) (outcome.Outcom
 
 	home := &corev1.Namespace{}
 	if err := pass.Live.Get(ctx, client.ObjectKey{Name: s.Home}, home); err != nil || home.Labels[homeLabel] != s.ID {
-		return outcome.Done(), client.IgnoreNotFound(err)
+		if err := client.IgnoreNotFound(err); err != nil {
+			return outcome.Outcome{}, err
+		}
+
+		return outcome.Done(), nil
 	}
 
 	waiting := outcome.Waiting("ClusterDeleting", "waiting for namespace %s to go", s.Home).After(2 * time.Second)

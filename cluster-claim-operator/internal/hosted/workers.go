@@ -59,13 +59,15 @@ func (s State) runsPods() outcome.Outcome {
 
 	switch {
 	case s.survey.Workers == 0:
-		return outcome.Waiting("NoWorkers", "no worker has joined. `%s join-command %s` prints the command that adds one",
+		return outcome.Waiting("NoWorkers",
+			"no worker has joined. `%s join-command %s` prints the command that adds one",
 			config.Operator, s.Name)
 	case s.survey.ReadyWorkers == 0 && len(s.settings.AddOns) == 0:
 		return outcome.Waiting("WorkersNotReady", "no worker is ready: %s", noCNI)
 	case s.survey.ReadyWorkers == 0:
 		return outcome.Waiting("WorkersNotReady",
-			"no worker is ready. `kubectl describe nodes` in the cluster says why. Delete the Node of a machine that is gone")
+			"no worker is ready. `kubectl describe nodes` in the cluster says why. "+
+				"Delete the Node of a machine that is gone")
 	case len(s.survey.Down) > 0:
 		return outcome.Waiting("AddOnNotReady",
 			"%s has no ready pod. `kubectl describe` in the cluster says why. "+

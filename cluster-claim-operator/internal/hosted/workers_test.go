@@ -17,9 +17,17 @@ func working(t *testing.T) State {
 
 	return State{
 		Networks: networks(t, "10.120.0.0/16", "10.121.0.0/16"),
-		settings: config.Hosted{ServiceType: corev1.ServiceTypeNodePort, NodeAddress: "nodes.test", AddOns: []string{"cni"}},
-		service:  &corev1.Service{Spec: corev1.ServiceSpec{Ports: []corev1.ServicePort{{Port: apiPort, NodePort: 30001}}}},
-		survey:   &addons.Survey{Addresses: []netip.Addr{netip.MustParseAddr("192.0.2.1")}, Workers: 1, ReadyWorkers: 1},
+		settings: config.Hosted{
+			ServiceType: corev1.ServiceTypeNodePort,
+			NodeAddress: "nodes.test",
+			AddOns:      []string{"cni"},
+		},
+		service: &corev1.Service{Spec: corev1.ServiceSpec{Ports: []corev1.ServicePort{{Port: apiPort, NodePort: 30001}}}},
+		survey: &addons.Survey{
+			Addresses:    []netip.Addr{netip.MustParseAddr("192.0.2.1")},
+			Workers:      1,
+			ReadyWorkers: 1,
+		},
 	}
 }
 
@@ -41,28 +49,36 @@ func TestRunsPodsNamesWhatAnApplicationLacks(t *testing.T) {
 		},
 		"no worker has joined": {
 			change: noWorkers,
-			reason: "NoWorkers", words: "join-command", ready: true,
+			reason: "NoWorkers",
+			words:  "join-command",
+			ready:  true,
 		},
 		"the default Service": {
 			change: func(s *State) {
 				noWorkers(s)
 				s.settings.ServiceType = corev1.ServiceTypeClusterIP
 			},
-			reason: "NoWorkerAddress", words: "set hosted.serviceType to LoadBalancer", ready: true,
+			reason: "NoWorkerAddress",
+			words:  "set hosted.serviceType to LoadBalancer",
+			ready:  true,
 		},
 		"a name that does not resolve": {
 			change: func(s *State) {
 				noWorkers(s)
 				s.survey.Addresses = nil
 			},
-			reason: "NoWorkerAddress", words: "no IPv4 address for nodes.test", ready: true,
+			reason: "NoWorkerAddress",
+			words:  "no IPv4 address for nodes.test",
+			ready:  true,
 		},
 		"an address that the cluster's own routes would capture": {
 			change: func(s *State) {
 				noWorkers(s)
 				s.survey.Addresses = []netip.Addr{netip.MustParseAddr("10.121.3.4")}
 			},
-			reason: "NoWorkerAddress", words: "hosted.serviceNetwork", ready: true,
+			reason: "NoWorkerAddress",
+			words:  "hosted.serviceNetwork",
+			ready:  true,
 		},
 		"a worker that has found its way all the same": {
 			change: func(s *State) { s.settings.ServiceType = corev1.ServiceTypeClusterIP },
@@ -73,17 +89,20 @@ func TestRunsPodsNamesWhatAnApplicationLacks(t *testing.T) {
 				s.survey.ReadyWorkers = 0
 				s.settings.AddOns = nil
 			},
-			reason: "WorkersNotReady", words: "hosted.addOns",
+			reason: "WorkersNotReady",
+			words:  "hosted.addOns",
 		},
 		"every machine is down": {
 			change: func(s *State) { s.survey.ReadyWorkers = 0 },
-			reason: "WorkersNotReady", words: "kubectl describe nodes",
+			reason: "WorkersNotReady",
+			words:  "kubectl describe nodes",
 		},
 		"DNS is down": {
 			change: func(s *State) {
 				s.survey.Down = []addons.ID{{Kind: "Deployment", Namespace: "kube-system", Name: "coredns"}}
 			},
-			reason: "AddOnNotReady", words: "Deployment kube-system/coredns has no ready pod",
+			reason: "AddOnNotReady",
+			words:  "Deployment kube-system/coredns has no ready pod",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

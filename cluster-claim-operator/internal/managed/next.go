@@ -55,7 +55,8 @@ func (c Cluster) Next(health Health) Stages {
 	next.Identity = next.Identity.completedBy(health.Identity)
 
 	// Node ports that a cluster has given up may be another's by the time that it needs some again.
-	if settings := next.ControlPlane.Settings; settings == nil || settings.ServiceType != corev1.ServiceTypeNodePort {
+	settings := next.ControlPlane.Settings
+	if settings == nil || settings.ServiceType != corev1.ServiceTypeNodePort {
 		next.Identity.NodePorts = nil
 	}
 

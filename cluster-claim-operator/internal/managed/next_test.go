@@ -46,7 +46,11 @@ func TestEditedSettingsReachAClusterOnlyWithAnUpgradeOrOnRequest(t *testing.T) {
 
 	cluster.Version = "v1.34.4"
 	upgraded := cluster.Next(healthy)
-	g.Expect(upgraded.ControlPlane.Settings).To(Equal(&config.Settings{Registry: "second", ServiceType: corev1.ServiceTypeNodePort}))
+	g.Expect(upgraded.ControlPlane.Settings).To(Equal(&config.Settings{
+		Registry:    "second",
+		ServiceType: corev1.ServiceTypeNodePort,
+	}))
+
 	g.Expect(upgraded.Rest).To(Equal(cluster.Stages.Rest), "the control plane goes first")
 
 	cluster.Version = "v1.34.3"
@@ -107,13 +111,15 @@ func (u *upgrades) pass(t *rapid.T) {
 	if seal.Text(u.masters) != seal.Text(u.Stages.ControlPlane) {
 		health.ControlPlane = waiting
 	}
+
 	if seal.Text(u.workers) != seal.Text(u.Stages.Rest) {
 		health.Rest = waiting
 	}
 
 	u.Stages = u.Next(health)
 
-	controlPlane, rest := version.MustParse(u.Stages.ControlPlane.Version), version.MustParse(u.Stages.Rest.Version)
+	controlPlane := version.MustParse(u.Stages.ControlPlane.Version)
+	rest := version.MustParse(u.Stages.Rest.Version)
 	masters := version.MustParse(u.masters.Version)
 
 	g := NewWithT(t)
@@ -155,6 +161,7 @@ func TestNoSequenceOfUpdatesIsUnsafeOrADeadEnd(t *testing.T) {
 
 		// Asking for what runs is always allowed, and always ends.
 		u.pass(t)
+
 		u.Version = u.Ran()
 		for _, step := range slices.Repeat([]func(*rapid.T){u.pass, bringUpMasters, bringUpWorkers}, 4) {
 			step(t)

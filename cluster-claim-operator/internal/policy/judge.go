@@ -39,6 +39,7 @@ func Read(ctx context.Context, reader client.Reader, get Getter, namespaces ...s
 	err := reader.List(ctx, &all)
 	slices.SortFunc(all.Items, func(a, b policyv1.ClusterClaimPolicy) int { return strings.Compare(a.Name, b.Name) })
 	book := Book{Policies: all.Items, Namespaces: map[string]labels.Set{}}
+
 	return book, errors.Join(err, book.Include(ctx, get, namespaces...))
 }
 
@@ -51,6 +52,7 @@ func (b Book) Include(ctx context.Context, get Getter, namespaces ...string) (er
 			b.Namespaces[name] = namespace.Labels
 		}
 	}
+
 	return err
 }
 

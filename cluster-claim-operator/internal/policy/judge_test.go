@@ -18,7 +18,10 @@ import (
 func bookOf(specs ...policyv1.PolicySpec) policy.Book {
 	var book policy.Book
 	for i, rules := range specs {
-		book.Policies = append(book.Policies, policyv1.ClusterClaimPolicy{ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("p", i)}, Spec: rules})
+		book.Policies = append(book.Policies, policyv1.ClusterClaimPolicy{
+			ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("p", i)},
+			Spec:       rules,
+		})
 	}
 
 	return book
@@ -41,16 +44,36 @@ func TestATightenedPolicyLeavesAWayOut(t *testing.T) {
 		update  claimv1.UpdateSpec
 		refusal string
 	}{
-		"shrinking on an old version":     {allow: newer, update: claimv1.UpdateSpec{WorkerNum: 2}},
-		"the minor on the way":            {allow: newer, update: claimv1.UpdateSpec{Version: "v1.35.0"}},
-		"a patch that leads nowhere":      {allow: newer, update: claimv1.UpdateSpec{Version: "v1.34.4"}, refusal: "spec.updatedVersion: must be one of"},
-		"past every allowed version":      {allow: policyv1.Limits{Versions: []string{"v1.34"}}, update: claimv1.UpdateSpec{Version: "v1.35.0"}, refusal: "spec.updatedVersion"},
-		"shrinking part of the way":       {allow: smaller, update: claimv1.UpdateSpec{WorkerNum: 5}},
-		"upgrading one that is too big":   {allow: smaller, update: claimv1.UpdateSpec{Version: "v1.35.0"}},
-		"growing one that is too big":     {allow: smaller, update: claimv1.UpdateSpec{WorkerNum: 9}, refusal: "spec.updatedWorkerNum: must be at most 2"},
-		"shrinking in a barred region":    {allow: elsewhere, update: claimv1.UpdateSpec{MasterNum: 1}},
-		"more workers in a barred region": {allow: elsewhere, update: claimv1.UpdateSpec{WorkerNum: 9}, refusal: "spec.updatedWorkerNum: cannot grow, since the cluster's awsSpec.region"},
-		"more masters in a barred region": {allow: elsewhere, update: claimv1.UpdateSpec{MasterNum: 5}, refusal: "spec.updatedMasterNum: cannot grow"},
+		"shrinking on an old version": {allow: newer, update: claimv1.UpdateSpec{WorkerNum: 2}},
+		"the minor on the way":        {allow: newer, update: claimv1.UpdateSpec{Version: "v1.35.0"}},
+		"a patch that leads nowhere": {
+			allow:   newer,
+			update:  claimv1.UpdateSpec{Version: "v1.34.4"},
+			refusal: "spec.updatedVersion: must be one of",
+		},
+		"past every allowed version": {
+			allow:   policyv1.Limits{Versions: []string{"v1.34"}},
+			update:  claimv1.UpdateSpec{Version: "v1.35.0"},
+			refusal: "spec.updatedVersion",
+		},
+		"shrinking part of the way":     {allow: smaller, update: claimv1.UpdateSpec{WorkerNum: 5}},
+		"upgrading one that is too big": {allow: smaller, update: claimv1.UpdateSpec{Version: "v1.35.0"}},
+		"growing one that is too big": {
+			allow:   smaller,
+			update:  claimv1.UpdateSpec{WorkerNum: 9},
+			refusal: "spec.updatedWorkerNum: must be at most 2",
+		},
+		"shrinking in a barred region": {allow: elsewhere, update: claimv1.UpdateSpec{MasterNum: 1}},
+		"more workers in a barred region": {
+			allow:   elsewhere,
+			update:  claimv1.UpdateSpec{WorkerNum: 9},
+			refusal: "spec.updatedWorkerNum: cannot grow, since the cluster's awsSpec.region",
+		},
+		"more masters in a barred region": {
+			allow:   elsewhere,
+			update:  claimv1.UpdateSpec{MasterNum: 5},
+			refusal: "spec.updatedMasterNum: cannot grow",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
@@ -63,6 +86,7 @@ func TestATightenedPolicyLeavesAWayOut(t *testing.T) {
 			} else {
 				g.Expect(verdict.Refusal).To(ContainSubstring(test.refusal))
 			}
+
 			g.Expect(verdict.Approver).To(BeEmpty(), "what is outside the limits needs a person")
 		})
 	}
@@ -80,7 +104,11 @@ func TestAVersionThatNeverRanCanBeCalledOffUnderAnyPolicy(t *testing.T) {
 func TestAMistypedSelectorLimitsEverybodyAndApprovesNothing(t *testing.T) {
 	g := NewWithT(t)
 	mistyped := metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: "a", Operator: "Is"}}}
-	book := bookOf(policyv1.PolicySpec{NamespaceSelector: mistyped, Allow: policyv1.Limits{MaxWorkers: new(int32(2))}, AutoApprove: &policyv1.Limits{}})
+	book := bookOf(policyv1.PolicySpec{
+		NamespaceSelector: mistyped,
+		Allow:             policyv1.Limits{MaxWorkers: new(int32(2))},
+		AutoApprove:       &policyv1.Limits{},
+	})
 
 	g.Expect(book.Judge(policy.Request{Cluster: onAWS("v1.34.3", 2)})).To(BeZero())
 	g.Expect(book.Judge(policy.Request{Cluster: onAWS("v1.34.3", 3)}).Refusal).To(ContainSubstring("spec.workerNum"))

@@ -27,21 +27,32 @@ type State struct {
 // Define describes the kind to the library. Claims apply the policies; this only checks one, and shows its use.
 func Define() component.Definition[*policyv1.ClusterClaimPolicy, State] {
 	return component.Definition[*policyv1.ClusterClaimPolicy, State]{
-		Operator: config.Operator, Finalizer: "claims.quartet.dev/policy", New: func() *policyv1.ClusterClaimPolicy { return &policyv1.ClusterClaimPolicy{} },
-		Observe: observe, Status: status, References: []client.Object{&corev1.Namespace{}}, SyncPeriod: 15 * time.Second,
+		Operator:   config.Operator,
+		Finalizer:  "claims.quartet.dev/policy",
+		New:        func() *policyv1.ClusterClaimPolicy { return &policyv1.ClusterClaimPolicy{} },
+		Observe:    observe,
+		Status:     status,
+		References: []client.Object{&corev1.Namespace{}},
+		SyncPeriod: 15 * time.Second,
 		Gauges: []component.Gauge[*policyv1.ClusterClaimPolicy, State]{component.QuotaUse(func(p *policyv1.ClusterClaimPolicy, s State) (float64, float64) {
 			if p.Spec.Quota.Clusters == nil && p.Spec.Quota.Nodes == nil {
 				return 0, 0
 			}
+
 			return s.fullest, 1
 		})},
 		Review: func(s State) ([]string, error) { return nil, s.fault() },
-		Registry: component.Registry[State]{component.Action[State]{Name: "spec", Run: func(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
-			if err := s.fault(); err != nil {
-				return outcome.Blocked("InvalidSpec", "%v. Until that is mended, it limits every namespace and approves nothing", err), nil
-			}
-			return outcome.Done(), nil
-		}}},
+		Registry: component.Registry[State]{component.Action[State]{
+			Name: "spec",
+			Run: func(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
+				if err := s.fault(); err != nil {
+					return outcome.Blocked("InvalidSpec",
+						"%v. Until that is mended, it limits every namespace and approves nothing", err), nil
+				}
+
+				return outcome.Done(), nil
+			},
+		}},
 	}
 }
 
@@ -49,6 +60,7 @@ func (s State) fault() error {
 	if err := checkSelector(s.policy); err != nil {
 		return fmt.Errorf("spec.namespaceSelector: %w", err)
 	}
+
 	return nil
 }
 
@@ -62,11 +74,14 @@ func observe(ctx context.Context, view *component.View, p *policyv1.ClusterClaim
 		clusters, nodes := book.used(*p, held, func(h Holding) bool { return quota.Shared || h.Namespace == namespace })
 		s.fullest = max(s.fullest, share(clusters, quota.Clusters), share(nodes, quota.Nodes))
 	}
+
 	return s, errors.Join(err, failure)
 }
 
 func status(p *policyv1.ClusterClaimPolicy, s State, _ component.Report) []metav1.Condition {
-	p.Status.Clusters, p.Status.Nodes = s.clusters, s.nodes
+	p.Status.Clusters = s.clusters
+	p.Status.Nodes = s.nodes
+
 	return nil
 }
 
@@ -74,5 +89,6 @@ func share(used int32, limit *int32) float64 {
 	if limit == nil {
 		return 0
 	}
+
 	return float64(used) / float64(max(*limit, 1))
 }

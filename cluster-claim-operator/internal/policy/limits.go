@@ -51,6 +51,7 @@ func (r Request) checkGrowth(limits policyv1.Limits) error {
 	field := "shape.workerNum"
 	if r.Cluster.WorkerNum <= r.Present.WorkerNum {
 		field = "shape.masterNum"
+
 		if r.Cluster.MasterNum <= r.Present.MasterNum {
 			return nil
 		}

@@ -24,7 +24,13 @@ type Holding struct {
 
 // HoldingOf is that of a cluster in a namespace.
 func HoldingOf(namespace string, c spec.Cluster) Holding {
-	return Holding{Namespace: namespace, Name: c.Name, Nodes: c.MasterNum + c.WorkerNum, Address: c.Address(), byName: c.Provider == clusterv1.ProviderAWS}
+	return Holding{
+		Namespace: namespace,
+		Name:      c.Name,
+		Nodes:     c.MasterNum + c.WorkerNum,
+		Address:   c.Address(),
+		byName:    c.Provider == clusterv1.ProviderAWS,
+	}
 }
 
 // Holdings are by cluster.
@@ -46,16 +52,20 @@ func (h Holdings) Namespaces() (names []string) {
 	for key := range h {
 		names = append(names, key.Namespace)
 	}
+
 	return names
 }
 
 // ReadHoldings counts every manager, one that is being deleted too.
 func ReadHoldings(ctx context.Context, reader client.Reader, options ...client.ListOption) (Holdings, error) {
 	var managers clusterv1.ClusterManagerList
-	err, held := reader.List(ctx, &managers, options...), Holdings{}
+	err := reader.List(ctx, &managers, options...)
+
+	held := Holdings{}
 	for i := range managers.Items {
 		held.Add(HoldingOf(managers.Items[i].Namespace, spec.Managed(&managers.Items[i])))
 	}
+
 	return held, err
 }
 
@@ -69,6 +79,7 @@ func (b Book) Rivals(wanted Holding) []client.ListOption {
 	if wanted.byName && !b.hasQuota(wanted.Namespace) {
 		return []client.ListOption{client.MatchingFields{"metadata.name": wanted.Name}}
 	}
+
 	return nil
 }
 
@@ -86,29 +97,39 @@ func (b Book) Admits(held Holdings, wanted Holding) outcome.Outcome {
 			return outcome.Blocked("NameTaken", "another cluster has %s. Choose another", wanted.Address)
 		}
 	}
+
 	for _, p := range b.Policies {
 		if !b.Selects(p, wanted.Namespace) {
 			continue
 		}
+
 		quota := p.Spec.Quota
 		where := map[bool]string{true: "in all its namespaces together", false: "in each namespace"}[quota.Shared]
 		clusters, nodes := b.used(p, held, func(h Holding) bool {
 			return h.key() != wanted.key() && (quota.Shared || h.Namespace == wanted.Namespace)
 		})
 		if quota.Clusters != nil && !exists && clusters >= *quota.Clusters {
-			return outcome.Blocked("QuotaExceeded", "policy %s allows %d clusters %s. It goes ahead once there is room", p.Name, *quota.Clusters, where)
-		} else if quota.Nodes != nil && wanted.Nodes > present.Nodes && nodes+wanted.Nodes > *quota.Nodes {
-			return outcome.Blocked("QuotaExceeded", "policy %s allows %d nodes %s. It goes ahead once there is room", p.Name, *quota.Nodes, where)
+			return outcome.Blocked("QuotaExceeded",
+				"policy %s allows %d clusters %s. It goes ahead once there is room",
+				p.Name, *quota.Clusters, where)
+		}
+
+		if quota.Nodes != nil && wanted.Nodes > present.Nodes && nodes+wanted.Nodes > *quota.Nodes {
+			return outcome.Blocked("QuotaExceeded",
+				"policy %s allows %d nodes %s. It goes ahead once there is room", p.Name, *quota.Nodes, where)
 		}
 	}
+
 	return outcome.Done()
 }
 
 func (b Book) used(p policyv1.ClusterClaimPolicy, held Holdings, counts func(Holding) bool) (clusters, nodes int32) {
 	for _, holding := range held {
 		if b.Selects(p, holding.Namespace) && counts(holding) {
-			clusters, nodes = clusters+1, nodes+holding.Nodes
+			clusters = clusters + 1
+			nodes = nodes + holding.Nodes
 		}
 	}
+
 	return clusters, nodes
 }

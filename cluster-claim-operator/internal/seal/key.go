@@ -23,6 +23,7 @@ func (k Key) of(parts ...any) string {
 	_ = json.Unmarshal(text, &plain)
 	mac := hmac.New(sha256.New, k)
 	_ = json.NewEncoder(mac).Encode(plain)
+
 	return base64.RawStdEncoding.EncodeToString(mac.Sum(nil))
 }
 

@@ -18,7 +18,10 @@ var testKey = seal.Key("a key for tests")
 func claimWithPassword(password string) *claimv1.ClusterClaim {
 	return &claimv1.ClusterClaim{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "wish", UID: "1", Generation: 1},
-		Spec:       claimv1.ClaimSpec{ClusterName: "shop", VSphere: clusterv1.VSphere{Password: password, LoginPassword: password}},
+		Spec: claimv1.ClaimSpec{
+			ClusterName: "shop",
+			VSphere:     clusterv1.VSphere{Password: password, LoginPassword: password},
+		},
 	}
 }
 
@@ -56,9 +59,15 @@ func TestAPasswordOpensOnlyForItsClusterAndKey(t *testing.T) {
 	testKey.Conceal(stored)
 
 	for name, change := range map[string]func(*claimv1.ClusterClaim) seal.Key{
-		"another namespace": func(c *claimv1.ClusterClaim) seal.Key { c.Namespace = "other"; return testKey },
-		"another cluster":   func(c *claimv1.ClusterClaim) seal.Key { c.Spec.ClusterName = "other"; return testKey },
-		"another key":       func(*claimv1.ClusterClaim) seal.Key { return seal.Key("other") },
+		"another namespace": func(c *claimv1.ClusterClaim) seal.Key {
+			c.Namespace = "other"
+			return testKey
+		},
+		"another cluster": func(c *claimv1.ClusterClaim) seal.Key {
+			c.Spec.ClusterName = "other"
+			return testKey
+		},
+		"another key": func(*claimv1.ClusterClaim) seal.Key { return seal.Key("other") },
 	} {
 		copied := stored.DeepCopy()
 		change(copied).Reveal(copied)

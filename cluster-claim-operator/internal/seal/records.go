@@ -39,7 +39,9 @@ func ClaimOf(object client.Object) Claim {
 	if update, is := object.(*claimv1.ClusterUpdateClaim); is {
 		return Claim{update, update.Spec, &update.Status.ClaimStatus}
 	}
+
 	claim := object.(*claimv1.ClusterClaim)
+
 	return Claim{claim, claim.Spec, &claim.Status}
 }
 
@@ -71,7 +73,11 @@ func (b Basis) Describes(m *clusterv1.ClusterManager) bool {
 func (k Key) requestParts(c Claim, r Request) []any {
 	asked := c.Spec
 	if claim, is := asked.(claimv1.ClaimSpec); is {
-		claim.VSphere = k.revealed(claim.VSphere, client.ObjectKey{Namespace: c.GetNamespace(), Name: claim.ClusterName})
+		claim.VSphere = k.revealed(claim.VSphere, client.ObjectKey{
+			Namespace: c.GetNamespace(),
+			Name:      claim.ClusterName,
+		})
+
 		asked = claim
 	}
 
@@ -150,12 +156,15 @@ func (k Key) grantParts(m *clusterv1.ClusterManager, g Grant) []any {
 // SignGrant writes the record on the manager. It holds no UID of the manager's, and so survives a restore.
 func (k Key) SignGrant(m *clusterv1.ClusterManager, g Grant) {
 	const mostUpdates = 50
-	if g.Updates = g.Updates[max(0, len(g.Updates)-mostUpdates):]; len(g.Updates) == 0 {
+	g.Updates = g.Updates[max(0, len(g.Updates)-mostUpdates):]
+	if len(g.Updates) == 0 {
 		g.Updates = nil
 	}
+
 	g.Seal = k.of(k.grantParts(m, g)...)
 	write(m, GrantAnnotation, g)
-	m.Annotations[clusterv1.OwnerAnnotation], m.Annotations[clusterv1.CreatorAnnotation] = g.Requester, g.Requester
+	m.Annotations[clusterv1.OwnerAnnotation] = g.Requester
+	m.Annotations[clusterv1.CreatorAnnotation] = g.Requester
 }
 
 // Grant is valid only for the specs as they are.

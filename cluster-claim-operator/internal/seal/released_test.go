@@ -97,6 +97,7 @@ func TestReleasedRequestsAndDecisionsVerify(t *testing.T) {
 
 			approval := seal.Fulfilled(claim)
 			g.Expect(approval != nil).To(Equal(sample.fulfilled))
+
 			if sample.fulfilled {
 				golden.Whole(t, []byte(annotations[seal.GrantAnnotation]), approval)
 			}

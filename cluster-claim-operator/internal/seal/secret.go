@@ -81,6 +81,7 @@ func anythingIsSealed(ctx context.Context, live client.Reader) (bool, error) {
 	} {
 		list := &metav1.PartialObjectMetadataList{}
 		list.SetGroupVersionKind(kind)
+
 		if err := live.List(ctx, list); err != nil {
 			return false, fmt.Errorf("looking for sealed records: %w", err)
 		}
@@ -119,6 +120,7 @@ func (k Keeper) Start(ctx context.Context) error {
 		if errors.Is(err, ErrReplaced) {
 			return false, err
 		}
+
 		if err != nil {
 			log.FromContext(ctx).Error(err, "Cannot check the seal key")
 		}
@@ -140,6 +142,7 @@ func (k Keeper) Check(ctx context.Context) error {
 
 		return storeKey(ctx, k.Writer, k.Namespace, k.Key)
 	}
+
 	if err != nil {
 		return client.IgnoreNotFound(err)
 	}

@@ -26,7 +26,11 @@ func (c Cluster) PodNetwork() string {
 // The cluster has passed Check.
 func (c Cluster) CheckNew() error {
 	if netip.MustParsePrefix(c.PodNetwork()).Overlaps(ServiceNetwork) {
-		return Fault{Field: "vsphere.podCidr", Text: fmt.Sprintf("overlaps the Services' network %s. Choose another, such as 10.0.0.0/16", ServiceNetwork)}
+		return Fault{
+			Field: "vsphere.podCidr",
+			Text: fmt.Sprintf(
+				"overlaps the Services' network %s. Choose another, such as 10.0.0.0/16", ServiceNetwork),
+		}
 	}
 
 	return c.checkRoom()
@@ -34,7 +38,10 @@ func (c Cluster) CheckNew() error {
 
 // checkRoom counts two spare nodes, since a replacement joins before the master or worker that it replaces goes.
 func (c Cluster) checkRoom() error {
-	const spare, nodeBits = 2, 24
+	const (
+		spare    = 2
+		nodeBits = 24
+	)
 
 	pods := netip.MustParsePrefix(c.PodNetwork())
 	room := max(0, int32(1)<<(nodeBits-pods.Bits())-spare)
@@ -42,9 +49,13 @@ func (c Cluster) checkRoom() error {
 		return nil
 	}
 
-	return Fault{Field: "shape.workerNum", Text: fmt.Sprintf(
-		"is too many. Each node takes a /24, so the pod network %s has room for %d masters and workers. A new cluster on vSphere can have a larger podCidr",
-		pods, room)}
+	return Fault{
+		Field: "shape.workerNum",
+		Text: fmt.Sprintf(
+			"is too many. Each node takes a /24, so the pod network %s has room for %d masters and workers. "+
+				"A new cluster on vSphere can have a larger podCidr",
+			pods, room),
+	}
 }
 
 // IsOlder compares two versions. One that is empty, or is no version, is older than any other.
@@ -66,7 +77,10 @@ func CheckUpgrade(from, to string) error {
 	}
 
 	if IsOlder(to, from) {
-		return Fault{Field: "shape.version", Text: fmt.Sprintf("is below %s, which the cluster has run, and it cannot be downgraded", from)}
+		return Fault{
+			Field: "shape.version",
+			Text:  fmt.Sprintf("is below %s, which the cluster has run, and it cannot be downgraded", from),
+		}
 	}
 
 	return checkSkip(from, to)
@@ -80,7 +94,10 @@ func checkSkip(from, to string) error {
 	}
 
 	if after.Minor() > before.Minor()+1 {
-		return Fault{Field: "shape.version", Text: fmt.Sprintf("skips a minor. Go from %s to v1.%d first", from, before.Minor()+1)}
+		return Fault{
+			Field: "shape.version",
+			Text:  fmt.Sprintf("skips a minor. Go from %s to v1.%d first", from, before.Minor()+1),
+		}
 	}
 
 	return nil

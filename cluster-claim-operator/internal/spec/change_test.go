@@ -13,19 +13,28 @@ import (
 func onVSphere(pods string, workers int32) spec.Cluster {
 	return spec.Claimed(claimv1.ClaimSpec{
 		ClusterName: "shop",
-		Shape:       clusterv1.Shape{Provider: clusterv1.ProviderVSphere, Version: "v1.34.3", MasterNum: 3, WorkerNum: workers},
-		VSphere:     clusterv1.VSphere{PodCIDR: pods, Template: "image", Endpoint: "192.0.2.9"},
+		Shape: clusterv1.Shape{
+			Provider:  clusterv1.ProviderVSphere,
+			Version:   "v1.34.3",
+			MasterNum: 3,
+			WorkerNum: workers,
+		},
+		VSphere: clusterv1.VSphere{PodCIDR: pods, Template: "image", Endpoint: "192.0.2.9"},
 	})
 }
 
 func hostedAt(version string) spec.Cluster {
-	return spec.Cluster{Name: "shop", Shape: clusterv1.Shape{Provider: clusterv1.ProviderHosted, Version: version, MasterNum: 1}}
+	return spec.Cluster{
+		Name:  "shop",
+		Shape: clusterv1.Shape{Provider: clusterv1.ProviderHosted, Version: version, MasterNum: 1},
+	}
 }
 
 func TestThePodNetworkMustHoldEveryNodeAndNoService(t *testing.T) {
 	g := NewWithT(t)
 
-	g.Expect(onVSphere("10.96.0.0/24", 20).CheckNew()).To(MatchError(HavePrefix("vsphere.podCidr: overlaps the Services' network")))
+	g.Expect(onVSphere("10.96.0.0/24", 20).CheckNew()).To(MatchError(HavePrefix(
+		"vsphere.podCidr: overlaps the Services' network")))
 	g.Expect(onVSphere("10.0.0.0/24", 1).CheckNew()).To(MatchError(ContainSubstring("has room for 0 masters and workers")))
 	g.Expect(onVSphere("10.0.0.0/20", 12).CheckNew()).To(MatchError(ContainSubstring("has room for 14")))
 	g.Expect(onVSphere("10.0.0.0/20", 11).CheckNew()).To(Succeed())

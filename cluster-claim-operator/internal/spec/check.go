@@ -17,9 +17,15 @@ import (
 )
 
 // The minors of Kubernetes 1 that Cluster API 1.14 can run.
-const oldestMinor, newestMinor = 31, 37
+const (
+	oldestMinor = 31
+	newestMinor = 37
+)
 
-const longestName, mostNodes = 47, 5000
+const (
+	longestName = 47
+	mostNodes   = 5000
+)
 
 // Fault is what is wrong with one field, whose name differs from kind to kind.
 type Fault struct {
@@ -45,6 +51,7 @@ func (n Names) Explain(err error) string {
 	if fault, is := errors.AsType[Fault](err); is {
 		return n.Replace(fault.Field) + ": " + fault.Text
 	}
+
 	return err.Error()
 }
 
@@ -64,12 +71,17 @@ func (f *faults) unless(holds bool, field, format string, args ...any) {
 // Check returns the first Fault of a cluster that has its defaults.
 func (c Cluster) Check() error {
 	var f faults
-	f.unless(len(c.Name) <= longestName && len(validation.IsDNS1035Label(c.Name)) == 0, "shape.clusterName", "must start with a letter, and have at most %d lower-case letters, digits and hyphens", longestName)
-	f.unless(c.MasterNum > 0 && c.MasterNum%2 == 1 && c.MasterNum <= 9, "shape.masterNum", "must be 1, 3, 5, 7 or 9, since etcd needs a majority")
+	f.unless(len(c.Name) <= longestName && len(validation.IsDNS1035Label(c.Name)) == 0, "shape.clusterName",
+		"must start with a letter, and have at most %d lower-case letters, digits and hyphens", longestName)
+	f.unless(c.MasterNum > 0 && c.MasterNum%2 == 1 && c.MasterNum <= 9, "shape.masterNum",
+		"must be 1, 3, 5, 7 or 9, since etcd needs a majority")
 	f.unless(versionForm.MatchString(c.Version), "shape.version", "must be such as v1.34.3")
-	switch aws := c.AWS; c.Provider {
+
+	aws := c.AWS
+	switch c.Provider {
 	case clusterv1.ProviderHosted:
-		f.unless(c.WorkerNum == 0, "shape.workerNum", "must be 0. Workers join a hosted cluster with `cluster-claim-operator join-command`")
+		f.unless(c.WorkerNum == 0, "shape.workerNum",
+			"must be 0. Workers join a hosted cluster with `cluster-claim-operator join-command`")
 	case clusterv1.ProviderAWS:
 		f.unless(awsWord.MatchString(aws.Region), "aws.region", "must be such as eu-west-1")
 		f.unless(awsWord.MatchString(aws.MasterType), "aws.masterType", "must be such as t3.medium")
@@ -81,21 +93,30 @@ func (c Cluster) Check() error {
 	default:
 		f.unless(false, "shape.provider", "must be AWS, vSphere or Hosted")
 	}
+
 	f.unless(c.Provider == clusterv1.ProviderHosted || c.WorkerNum > 0 && c.WorkerNum <= mostNodes, "shape.workerNum", "must be from 1 to %d", mostNodes)
+
 	if f.first != nil {
 		return f.first
-	} else if v := utilversion.MustParse(c.Version); v.Major() != 1 || v.Minor() < oldestMinor || v.Minor() > newestMinor {
-		return Fault{"shape.version", fmt.Sprintf("%s is unsupported. Choose one from v1.%d to v1.%d", c.Version, oldestMinor, newestMinor), true}
 	}
+
+	v := utilversion.MustParse(c.Version)
+	if v.Major() != 1 || v.Minor() < oldestMinor || v.Minor() > newestMinor {
+		return Fault{"shape.version", fmt.Sprintf(
+			"%s is unsupported. Choose one from v1.%d to v1.%d", c.Version, oldestMinor, newestMinor), true}
+	}
+
 	return nil
 }
 
 func (f *faults) checkVSphere(v clusterv1.VSphere) {
 	pods, err := netip.ParsePrefix(v.PodCIDR)
-	f.unless(err == nil && pods.Addr().Is4() && pods == pods.Masked() && pods.Bits() <= 24, "vsphere.podCidr", "must be an IPv4 network of /24 or larger, such as 10.0.0.0/16")
+	f.unless(err == nil && pods.Addr().Is4() && pods == pods.Masked() && pods.Bits() <= 24, "vsphere.podCidr",
+		"must be an IPv4 network of /24 or larger, such as 10.0.0.0/16")
 	endpoint, err := netip.ParseAddr(v.Endpoint)
 	f.unless(err == nil && endpoint.Is4(), "vsphere.vcenterKcpIp", "must be a free IPv4 address")
-	f.unless(!pods.Contains(endpoint), "vsphere.podCidr", "holds vcenterKcpIp. Choose a network that the machines are not on")
+	f.unless(!pods.Contains(endpoint), "vsphere.podCidr",
+		"holds vcenterKcpIp. Choose a network that the machines are not on")
 	_, err = Thumbprint(v.Thumbprint)
 	f.unless(err == nil, "vsphere.vcenterThumbprint", "%v", err)
 	f.unless(v.Template != "", "vsphere.vcenterTemplate", "is missing. Name a VM image")
@@ -112,5 +133,6 @@ func Thumbprint(given string) (string, error) {
 	if err != nil || !slices.Contains([]int{0, 20, 32}, len(digest)) {
 		return "", errors.New("must be a SHA-1 or SHA-256 digest: 40 or 64 hexadecimal digits, with or without colons")
 	}
+
 	return strings.ReplaceAll(fmt.Sprintf("% X", digest), " ", ":"), nil
 }

@@ -17,6 +17,7 @@ var GroupVersion = schema.GroupVersion{Group: "claim.tmax.io", Version: "v1alpha
 func AddToScheme(known *runtime.Scheme) error {
 	known.AddKnownTypes(GroupVersion, &ClusterClaim{}, &ClusterClaimList{}, &ClusterUpdateClaim{}, &ClusterUpdateClaimList{})
 	metav1.AddToGroupVersion(known, GroupVersion)
+
 	return nil
 }
 

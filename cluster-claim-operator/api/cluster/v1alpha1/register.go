@@ -17,6 +17,7 @@ var GroupVersion = schema.GroupVersion{Group: "cluster.tmax.io", Version: "v1alp
 func AddToScheme(known *runtime.Scheme) error {
 	known.AddKnownTypes(GroupVersion, &ClusterManager{}, &ClusterManagerList{})
 	metav1.AddToGroupVersion(known, GroupVersion)
+
 	return nil
 }
 

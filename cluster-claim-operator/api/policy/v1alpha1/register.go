@@ -17,6 +17,7 @@ var GroupVersion = schema.GroupVersion{Group: "claims.quartet.dev", Version: "v1
 func AddToScheme(known *runtime.Scheme) error {
 	known.AddKnownTypes(GroupVersion, &ClusterClaimPolicy{}, &ClusterClaimPolicyList{})
 	metav1.AddToGroupVersion(known, GroupVersion)
+
 	return nil
 }
 
