@@ -68,6 +68,7 @@ func newSiteOf(t *testing.T, helm string, options testenv.Options) *site {
 	s.Client, err = client.New(s.Config, client.Options{Scheme: known})
 	s.Expect(err).NotTo(HaveOccurred())
 	s.namespace = s.Namespace(t)
+
 	return s
 }
 
@@ -84,6 +85,7 @@ func (s *site) crd() *apiextensionsv1.CustomResourceDefinition {
 	s.t.Helper()
 	crd := &apiextensionsv1.CustomResourceDefinition{}
 	s.Expect(s.Get(s.t.Context(), client.ObjectKey{Name: crdName}, crd)).To(Succeed())
+
 	return crd
 }
 
@@ -107,11 +109,13 @@ func TestEachReleaseIsSmallAndLeavesItsCRDs(t *testing.T) {
 func (s *site) definitions(release string) (names []string) {
 	var all apiextensionsv1.CustomResourceDefinitionList
 	s.Expect(s.List(s.t.Context(), &all)).To(Succeed())
+
 	for _, crd := range all.Items {
 		if crd.Annotations["meta.helm.sh/release-name"] == release && crd.DeletionTimestamp == nil {
 			names = append(names, crd.Name)
 		}
 	}
+
 	return names
 }
 
@@ -121,10 +125,12 @@ func TestTheOtherChartsInstallOverUpstreamsCRDs(t *testing.T) {
 	for _, operator := range operators[1:] {
 		files, err := filepath.Glob(filepath.Join(schemas, operator, "*.json"))
 		s.Expect(files, err).NotTo(BeEmpty())
+
 		for _, file := range files {
 			_, err := envtest.InstallCRDs(s.Config, envtest.CRDInstallOptions{Paths: []string{file}, MaxTime: time.Minute})
 			s.Expect(err).NotTo(HaveOccurred(), file)
 		}
+
 		s.helm("install", operator, charts+operator, "--take-ownership", "--force-conflicts")
 		own, err := filepath.Glob("../../" + operator + "/api/crds/*.yaml")
 		s.Expect(s.definitions(operator), err).To(HaveLen(len(own)))
@@ -133,6 +139,7 @@ func TestTheOtherChartsInstallOverUpstreamsCRDs(t *testing.T) {
 
 func TestInstallsOverExistingCRDs(t *testing.T) {
 	t.Run("a stand-in", func(t *testing.T) { installOver(t, "testdata/foreign-crd.yaml") })
+
 	for _, release := range []string{"0.38", "0.39"} {
 		t.Run("upstream "+release, func(t *testing.T) {
 			installOver(t, filepath.Join(testenv.Reference(t), "compat/schemas/etcd-druid/etcd-"+release+".json"))

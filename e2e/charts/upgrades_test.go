@@ -29,7 +29,8 @@ func TestEveryValueCanBeChangedAndChangedBack(t *testing.T) {
 			s.Expect(s.InstallAnyShape(monitor, "servicemonitors", apiextensionsv1.NamespaceScoped)).To(Succeed())
 
 			for _, operator := range operators {
-				common, own := "testdata/changed/common.yaml", "testdata/changed/"+operator+".yaml"
+				common := "testdata/changed/common.yaml"
+				own := "testdata/changed/" + operator + ".yaml"
 				s.Expect(s.keysOf(common, own)).To(ContainElements(s.keysOf(charts+operator+"/values.yaml")), operator)
 
 				s.helm("install", operator, charts+operator)
@@ -81,7 +82,10 @@ func (s *site) documentsOf(file string) []map[string]any {
 func (s *site) admitsExamples(operator string) error {
 	// No operator runs here to answer its webhooks.
 	for _, kind := range []string{"MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"} {
-		configuration := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "admissionregistration.k8s.io/v1", "kind": kind}}
+		configuration := &unstructured.Unstructured{Object: map[string]any{
+			"apiVersion": "admissionregistration.k8s.io/v1",
+			"kind":       kind,
+		}}
 		if err := s.DeleteAllOf(s.t.Context(), configuration); err != nil {
 			return err
 		}

@@ -65,14 +65,17 @@ func TestDorisWebhooksCanBeHadWithWatchNamespace(t *testing.T) {
 
 func TestEveryChartTakesTheCommonValues(t *testing.T) {
 	testenv.Program(t, "helm")
-	g, digest := NewWithT(t), "sha256:"+strings.Repeat("a", 64)
+	g := NewWithT(t)
+	digest := "sha256:" + strings.Repeat("a", 64)
 	for _, name := range operators {
 		objects, err := testenv.RenderChart(t.Context(), charts+name, "--set", "serviceMonitor.enabled=true,networkPolicy.enabled=true,nodeSelector.disk=ssd,image.digest="+digest)
 		g.Expect(err).NotTo(HaveOccurred())
+
 		byKind := map[string]string{}
 		for _, object := range objects {
 			byKind[object.GetKind()] = fmt.Sprint(object.Object["spec"])
 		}
+
 		g.Expect(byKind).To(And(HaveKey("ServiceMonitor"), HaveKey("NetworkPolicy")), name)
 		g.Expect(byKind["Deployment"]).To(And(ContainSubstring("/"+name+"@"+digest), ContainSubstring("disk:ssd")))
 	}
@@ -100,6 +103,7 @@ func TestLeaderElectionCanBeTurnedOffAndOnAgain(t *testing.T) {
 
 func TestAgentImage(t *testing.T) {
 	testenv.Program(t, "helm")
+
 	digest := "sha256:" + strings.Repeat("a", 64)
 	for values, image := range map[string]string{
 		"image.repository=mirror.test/druid,image.tag=next":                  "mirror.test/druid:next",
@@ -116,6 +120,7 @@ func TestAgentImage(t *testing.T) {
 
 func TestBadValuesAreRefused(t *testing.T) {
 	testenv.Program(t, "helm")
+
 	for values, complaint := range map[string]string{
 		"replica=2":                       "replica",
 		"image.digest=latest":             "digest",

@@ -20,6 +20,7 @@ func rendered(t *testing.T, helmArgs ...string) string {
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	text, err := yaml.Marshal(objects)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+
 	return string(text)
 }
 
@@ -28,7 +29,9 @@ func TestProtectionIsOffUntilOneValueTurnsItOn(t *testing.T) {
 	for _, values := range []string{"crds.enabled=false", "crds.enabled=false,operatorConfig=null", "crds.enabled=false,operatorConfig.webhooks=null"} {
 		g.Expect(rendered(t, "--set", values)).NotTo(Or(ContainSubstring("admissionregistration"), ContainSubstring("-webhook")), values)
 	}
+
 	g.Expect(rendered(t, "--set", protection)).To(And(ContainSubstring("--enable-webhooks"), ContainSubstring("containerPort: 9443")))
+
 	for _, port := range []string{"port=2750", "server.port=2750"} {
 		g.Expect(rendered(t, "--set", protection+",operatorConfig.server.webhooks."+port)).To(ContainSubstring("containerPort: 2750"))
 	}
@@ -39,6 +42,7 @@ func TestReleasesOfOneNameKeepTheirOwnWebhooksThroughAnUpgrade(t *testing.T) {
 	for _, s.namespace = range []string{s.Namespace(t), s.Namespace(t)} {
 		s.helm("install", "etcd-druid", chart, "--set", protection)
 	}
+
 	configuration := &admissionregistrationv1.ValidatingWebhookConfiguration{}
 	key := client.ObjectKey{Name: "etcd-druid." + s.namespace}
 	s.Expect(s.Get(t.Context(), key, configuration)).To(Succeed())

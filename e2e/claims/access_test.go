@@ -44,46 +44,48 @@ func (s story) askByHand(ctx context.Context) string {
 
 	var answer string
 	Eventually(ctx, func() string {
-		answer = s.alice.Run(ctx, "kubectl get -o jsonpath={.status.conditions[0].type}:{.status.conditions[0].message}", name)
+		answer = s.alice.Run(ctx,
+			"kubectl get -o jsonpath={.status.conditions[0].type}:{.status.conditions[0].message}", name)
 		return answer
 	}).ShouldNot(Equal(":"))
 
 	return answer
 }
 
-var _ = It("A team's cluster and its record outlast the owner's access and the team's namespace", func(ctx SpecContext) {
-	s := begin(ctx)
-	read := func() error {
-		_, err := s.inside.Try(ctx, "kubectl get deployments")
-		return err
-	}
+var _ = It(
+	"A team's cluster and its record outlast the owner's access and the team's namespace", func(ctx SpecContext) {
+		s := begin(ctx)
+		read := func() error {
+			_, err := s.inside.Try(ctx, "kubectl get deployments")
+			return err
+		}
 
-	By("revoking the owner's access, and granting it again")
-	s.admin(ctx, "annotate clustermanager/sandbox claims.quartet.dev/revoke-access=true")
-	s.admin(ctx, "wait clustermanager/sandbox --for=condition=OwnerAccess=false --timeout=1m")
-	Expect(read()).To(MatchError(ContainSubstring("forbidden")))
-	Expect(s.askByHand(ctx)).To(HavePrefix("Denied:an administrator has revoked"))
+		By("revoking the owner's access, and granting it again")
+		s.admin(ctx, "annotate clustermanager/sandbox claims.quartet.dev/revoke-access=true")
+		s.admin(ctx, "wait clustermanager/sandbox --for=condition=OwnerAccess=false --timeout=1m")
+		Expect(read()).To(MatchError(ContainSubstring("forbidden")))
+		Expect(s.askByHand(ctx)).To(HavePrefix("Denied:an administrator has revoked"))
 
-	s.admin(ctx, "annotate clustermanager/sandbox claims.quartet.dev/revoke-access-")
-	Expect(s.askByHand(ctx)).To(HavePrefix("Approved"))
-	Eventually(ctx, read).Should(Succeed())
+		s.admin(ctx, "annotate clustermanager/sandbox claims.quartet.dev/revoke-access-")
+		Expect(s.askByHand(ctx)).To(HavePrefix("Approved"))
+		Eventually(ctx, read).Should(Succeed())
 
-	By("taking the owner out of the team")
-	s.admin(ctx, `patch rolebinding/requester --type=merge -p {"subjects":[{"kind":"User","name":"carol"}]}`)
-	Eventually(ctx, s.askByHand).Should(HavePrefix("Denied:alice may no longer create ClusterClaims"))
+		By("taking the owner out of the team")
+		s.admin(ctx, `patch rolebinding/requester --type=merge -p {"subjects":[{"kind":"User","name":"carol"}]}`)
+		Eventually(ctx, s.askByHand).Should(HavePrefix("Denied:alice may no longer create ClusterClaims"))
 
-	By("refusing to delete the namespace, and the record")
-	Expect(kind.Try(ctx, "kubectl", "delete", "namespace", s.namespace)).Error().
-		To(MatchError(ContainSubstring("holds the cluster of ClusterManager sandbox")))
+		By("refusing to delete the namespace, and the record")
+		Expect(kind.Try(ctx, "kubectl", "delete", "namespace", s.namespace)).Error().
+			To(MatchError(ContainSubstring("holds the cluster of ClusterManager sandbox")))
 
-	s.carol.Run(ctx, "kubectl delete clustermanager/sandbox --timeout=4m")
-	Expect(s.carol.Try(ctx, "kubectl delete clusterclaim/sandbox")).Error().To(MatchError(ContainSubstring("only an administrator")))
+		s.carol.Run(ctx, "kubectl delete clustermanager/sandbox --timeout=4m")
+		Expect(s.carol.Try(ctx, "kubectl delete clusterclaim/sandbox")).Error().To(MatchError(ContainSubstring("only an administrator")))
 
-	By("finding the record after the namespace has gone")
-	kind.Run(ctx, "kubectl", "delete", "namespace", s.namespace, "--timeout=3m")
-	records := kind.Run(ctx, "kubectl", strings.Fields("-n cluster-claim-operator get configmaps -o yaml -l claims.quartet.dev/record-of="+s.namespace)...)
-	Expect(records).To(And(ContainSubstring("kind: ClusterClaim"), ContainSubstring("by: bob")))
-})
+		By("finding the record after the namespace has gone")
+		kind.Run(ctx, "kubectl", "delete", "namespace", s.namespace, "--timeout=3m")
+		records := kind.Run(ctx, "kubectl", strings.Fields("-n cluster-claim-operator get configmaps -o yaml -l claims.quartet.dev/record-of="+s.namespace)...)
+		Expect(records).To(And(ContainSubstring("kind: ClusterClaim"), ContainSubstring("by: bob")))
+	})
 
 var _ = It("A lost seal key stalls the clusters until it is put back", Serial, func(ctx SpecContext) {
 	s := begin(ctx)

@@ -32,28 +32,35 @@ type story struct {
 
 func (s story) becomes(ctx context.Context, state string) {
 	GinkgoHelper()
+
 	Eventually(ctx, func() (string, error) {
-		return s.alice.Try(ctx, "kubectl get clustermanager/sandbox -o jsonpath={.status.phase},{.status.version},{.status.masterRun}")
+		return s.alice.Try(ctx,
+			"kubectl get clustermanager/sandbox -o jsonpath={.status.phase},{.status.version},{.status.masterRun}")
 	}).Should(Equal(state))
 }
 
 func begin(ctx context.Context) story {
 	team := kind.NewTeam(ctx, api)
 	s := story{namespace: team.Namespace, alice: team.User("alice"), bob: team.User("bob"), carol: team.User("carol")}
+
 	DeferCleanup(func(ctx SpecContext) {
 		if CurrentSpecReport().Failed() {
 			operator.Dump(ctx, team.Namespace, "clusterclaims,clusterupdateclaims,clustermanagers")
 			GinkgoWriter.Println(kind.Try(ctx, "kubectl", "get", "pods", "--all-namespaces"))
 		}
 	})
+
 	s.alice.Run(ctx, "kubectl apply -f", operator.Example("claim.yaml"))
 	s.alice.Run(ctx, "kubectl wait clusterclaim/sandbox --for=jsonpath={.status.phase}=Awaiting")
 	Expect(s.alice.Try(ctx, "cluster-claim-operator approve sandbox")).Error().To(MatchError(ContainSubstring("somebody else has to approve")))
 	Expect(s.carol.Try(ctx, "cluster-claim-operator approve sandbox")).Error().To(MatchError(ContainSubstring("forbidden")))
-	Expect(s.bob.Run(ctx, "cluster-claim-operator approve sandbox --reason", "for a test")).To(ContainSubstring("creates the Hosted cluster sandbox"))
+	Expect(s.bob.Run(ctx,
+		"cluster-claim-operator approve sandbox --reason",
+		"for a test")).To(ContainSubstring("creates the Hosted cluster sandbox"))
 	s.becomes(ctx, "Ready,v1.34.3,1")
 
-	s.home, s.inside = s.alice.Home(ctx, "sandbox"), s.alice.Enter(ctx, "sandbox")
+	s.home = s.alice.Home(ctx, "sandbox")
+	s.inside = s.alice.Enter(ctx, "sandbox")
 	Expect(s.carol.Try(ctx, "cluster-claim-operator kubeconfig sandbox")).Error().To(MatchError(ContainSubstring("carol is not the owner")))
 	Expect(s.alice.Try(ctx, "kubectl get secrets -n", s.home)).Error().To(MatchError(ContainSubstring("forbidden")))
 	Expect(s.inside.Run(ctx, "kubectl auth whoami -o jsonpath={.status.userInfo.username}")).To(Equal("alice"))
@@ -62,6 +69,7 @@ func begin(ctx context.Context) story {
 	Eventually(ctx, func() (string, error) {
 		return s.inside.Try(ctx, "kubectl get pods -o jsonpath={..conditions[0].reason}")
 	}).Should(Equal("Unschedulable"))
+
 	return s
 }
 
@@ -115,10 +123,12 @@ var _ = Describe("A hosted cluster", func() {
 
 		By("calling off a version that has no image")
 		s.update(ctx, "missing", "updatedVersion: v1.34.55")
+
 		Eventually(ctx, func() string {
 			return kind.Run(ctx, "kubectl", "-n", s.home, "get", "pods", "-o", "jsonpath={..image}")
 		}).
 			Should(ContainSubstring("kube-apiserver:v1.34.55"))
+
 		s.update(ctx, "back", "updatedVersion: v1.34.3")
 		s.alice.Run(ctx, "kubectl wait clusterupdateclaim/back --for=condition=Ready --timeout=4m")
 

@@ -42,6 +42,7 @@ var _ = It("A hosted cluster takes a worker, and runs an application", Label("jo
 	Expect(owner.Run(ctx, "kubectl logs -l app=web")).To(ContainSubstring("served a greeting"))
 
 	By("having the API server call its admission webhook, by Service and by URL")
+
 	for _, create := range []string{"kubectl create configmap", "kubectl create secret generic"} {
 		owner.Run(ctx, create, "allowed")
 		Expect(owner.Try(ctx, create, "forbidden")).Error().To(MatchError(ContainSubstring("the application's webhook refuses")))
@@ -51,6 +52,7 @@ var _ = It("A hosted cluster takes a worker, and runs an application", Label("jo
 	By("seeing logs fail without the tunnel")
 	agents := []string{"daemonset/konnectivity-agent", "daemonset/konnectivity-kubelet-agent"}
 	logs := func() (string, error) { return owner.Try(ctx, "kubectl logs -l app=web") }
+
 	stop := func(agent string) {
 		owner.Run(ctx, "kubectl -n kube-system label", agent, "claims.quartet.dev/add-on-")
 		owner.Run(ctx, "kubectl -n kube-system patch", agent, "-p", `{"spec": {"template": {"spec": {"nodeSelector": {"none": "true"}}}}}`)
@@ -61,6 +63,7 @@ var _ = It("A hosted cluster takes a worker, and runs an application", Label("jo
 	Expect(logs()).To(ContainSubstring("served a greeting"), "the kubelet's own agent needs no pod network")
 
 	stop(agents[1])
+
 	Eventually(ctx, func() error {
 		_, err := logs()
 		return err
@@ -85,6 +88,7 @@ func startMachine(ctx context.Context, home string, owner kind.User) string {
 
 		kind.Run(ctx, "docker", "rm", "--force", "--volumes", name)
 	})
+
 	kind.Run(ctx, kind.Path("e2e", "claims", "start-machine"), name)
 
 	return name

@@ -20,7 +20,11 @@ func giveBackups(ctx context.Context, namespace string) {
 	GinkgoHelper()
 
 	store := kind.StartS3(ctx, api, namespace)
-	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: string(operator), Name: namespace}, StringData: store.Secret}
+	secret := &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: string(operator), Name: namespace},
+		StringData: store.Secret,
+	}
+
 	Expect(api.Create(ctx, secret)).To(Succeed())
 	DeferCleanup(func(ctx SpecContext) { Expect(api.Delete(ctx, secret)).To(Succeed()) })
 
@@ -28,31 +32,33 @@ func giveBackups(ctx context.Context, namespace string) {
 	operator.Reconfigure(ctx, "--set-json", fmt.Sprintf(backup, kind.S3Bucket, store.Endpoint, secret.Name), "--set", "config.hosted.etcd.etcd.metrics=extensive")
 }
 
-var _ = It("A hosted cluster whose namespace is deleted stalls, or comes back from its backup", Serial, func(ctx SpecContext) {
-	s := begin(ctx)
-	Expect(s.reason("BackedUp")(ctx)).To(Equal("NoBackupStore"))
+var _ = It(
+	"A hosted cluster whose namespace is deleted stalls, or comes back from its backup",
+	Serial, func(ctx SpecContext) {
+		s := begin(ctx)
+		Expect(s.reason("BackedUp")(ctx)).To(Equal("NoBackupStore"))
 
-	By("losing it without a backup")
-	kind.Run(ctx, "kubectl", "delete", "namespace", s.home, "--timeout=3m")
-	Eventually(ctx, s.reason("Stalled")).Should(Equal("ClusterLost"))
-	Expect(kind.Run(ctx, "kubectl", "get", "namespace", s.home, "--ignore-not-found")).To(BeEmpty())
+		By("losing it without a backup")
+		kind.Run(ctx, "kubectl", "delete", "namespace", s.home, "--timeout=3m")
+		Eventually(ctx, s.reason("Stalled")).Should(Equal("ClusterLost"))
+		Expect(kind.Run(ctx, "kubectl", "get", "namespace", s.home, "--ignore-not-found")).To(BeEmpty())
 
-	By("accepting that, with a store this time")
-	giveBackups(ctx, s.namespace)
-	s.admin(ctx, "annotate clustermanager/sandbox claims.quartet.dev/accept-loss=true")
-	s.becomes(ctx, "Ready,v1.34.3,1")
-	Eventually(ctx, s.reason("BackedUp")).Should(Equal("BackupReady"))
-	Expect(s.reason("SettingsCurrent")(ctx)).To(Equal("SettingsChanged"), "only the backups reach a cluster at once")
+		By("accepting that, with a store this time")
+		giveBackups(ctx, s.namespace)
+		s.admin(ctx, "annotate clustermanager/sandbox claims.quartet.dev/accept-loss=true")
+		s.becomes(ctx, "Ready,v1.34.3,1")
+		Eventually(ctx, s.reason("BackedUp")).Should(Equal("BackupReady"))
+		Expect(s.reason("SettingsCurrent")(ctx)).To(Equal("SettingsChanged"), "only the backups reach a cluster at once")
 
-	owner := s.alice.Kubeconfig(ctx, "sandbox")
-	owner.Run(ctx, "kubectl create configmap kept")
-	kind.Create(ctx, api, fmt.Sprintf(flush, s.home)).Settles(ctx)
+		owner := s.alice.Kubeconfig(ctx, "sandbox")
+		owner.Run(ctx, "kubectl create configmap kept")
+		kind.Create(ctx, api, fmt.Sprintf(flush, s.home)).Settles(ctx)
 
-	By("losing it again, and coming back to it with the same kubeconfig")
-	kind.Run(ctx, "kubectl", "-n", s.home, "delete", "etcdopstask/flush")
-	kind.Run(ctx, "kubectl", "delete", "namespace", s.home, "--timeout=3m")
-	Eventually(ctx, func() (string, error) {
-		return owner.Try(ctx, "kubectl get configmap/kept -o name --request-timeout=5s")
-	}).Should(Equal("configmap/kept"))
-	s.becomes(ctx, "Ready,v1.34.3,1")
-})
+		By("losing it again, and coming back to it with the same kubeconfig")
+		kind.Run(ctx, "kubectl", "-n", s.home, "delete", "etcdopstask/flush")
+		kind.Run(ctx, "kubectl", "delete", "namespace", s.home, "--timeout=3m")
+		Eventually(ctx, func() (string, error) {
+			return owner.Try(ctx, "kubectl get configmap/kept -o name --request-timeout=5s")
+		}).Should(Equal("configmap/kept"))
+		s.becomes(ctx, "Ready,v1.34.3,1")
+	})

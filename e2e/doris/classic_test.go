@@ -21,13 +21,16 @@ func (c cluster) upgraded(ctx context.Context) (names []string) {
 			names = append(names, name)
 		}
 	}
+
 	slices.SortFunc(names, func(a, b string) int { return pods[a].CreationTimestamp.Compare(pods[b].CreationTimestamp.Time) })
+
 	return names
 }
 
 func (c cluster) upgrade(ctx context.Context) {
 	GinkgoHelper()
-	Expect(c.Patch(ctx, "{spec: {feSpec: {image: %q}, beSpec: {image: %q}}}", image("fe", 1), image("be", 1))).To(Succeed())
+	Expect(c.Patch(ctx,
+		"{spec: {feSpec: {image: %q}, beSpec: {image: %q}}}", image("fe", 1), image("be", 1))).To(Succeed())
 }
 
 func (c cluster) balancingIsPaused(ctx context.Context) bool {

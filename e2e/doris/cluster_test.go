@@ -28,10 +28,12 @@ func newNamespace(ctx context.Context, kinds string) string {
 
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "e2e-"}}
 	Expect(api.Create(ctx, namespace)).To(Succeed())
+
 	DeferCleanup(func(ctx SpecContext) {
 		if CurrentSpecReport().Failed() {
 			operator.Dump(ctx, namespace.Name, kinds)
 		}
+
 		Expect(api.Delete(ctx, namespace)).To(Succeed())
 	})
 
@@ -46,7 +48,11 @@ func create(ctx context.Context, apiVersion, kindName string, spec func(namespac
 	c := cluster{Resource: kind.Create(ctx, api, fmt.Sprintf(manifest, apiVersion, kindName, namespace, spec(namespace)))}
 	c.Settles(ctx)
 
-	name := map[string]string{"DorisCluster": "db-dcr-root-password", "DorisDisaggregatedCluster": "db-ddc-root-password"}[kindName]
+	name := map[string]string{
+		"DorisCluster":              "db-dcr-root-password",
+		"DorisDisaggregatedCluster": "db-ddc-root-password",
+	}[kindName]
+
 	generated := &corev1.Secret{}
 	Expect(api.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, generated)).To(Succeed())
 	c.rootPassword = string(generated.Data["password"])
@@ -59,11 +65,14 @@ func create(ctx context.Context, apiVersion, kindName string, spec func(namespac
 // classic has a table of 1,000 rows, with three replicas of each tablet.
 func classic(ctx context.Context, frontends, backends int) cluster {
 	GinkgoHelper()
+
 	c := create(ctx, "doris.selectdb.com/v1", "DorisCluster", func(string) string {
 		return fmt.Sprintf(`{feSpec: {image: %q, replicas: %d, persistentVolumes: [{name: meta, %s}]},
 			beSpec: {image: %q, replicas: %d, skipDefaultSystemInit: true, persistentVolumes: [{name: data, %[3]s}]}}`, image("fe", 0), frontends, volume, image("be", 0), backends)
 	})
+
 	c.rootAt("db-fe-0").StoreRows(ctx, 24, 3)
+
 	return c
 }
 
@@ -76,10 +85,12 @@ func (c cluster) rootAt(pod string) kind.DorisClient {
 // query takes the first FE that answers.
 func (c cluster) query(ctx context.Context, statement string) (rows []row, err error) {
 	for ordinal := range 3 {
-		if rows, err = c.rootAt(fmt.Sprint("db-fe-", ordinal)).Query(ctx, statement); err == nil {
+		rows, err = c.rootAt(fmt.Sprint("db-fe-", ordinal)).Query(ctx, statement)
+		if err == nil {
 			break
 		}
 	}
+
 	return rows, err
 }
 
@@ -87,12 +98,17 @@ func (c cluster) query(ctx context.Context, statement string) (rows []row, err e
 func (c cluster) listed(ctx context.Context, statement, column, value string) (pods []string) {
 	GinkgoHelper()
 	var rows []row
-	Eventually(ctx, func() (err error) { rows, err = c.query(ctx, statement); return err }).Should(Succeed())
+	Eventually(ctx, func() (err error) {
+		rows, err = c.query(ctx, statement)
+		return err
+	}).Should(Succeed())
+
 	for _, r := range rows {
 		if pod, _, _ := strings.Cut(r["Host"], "."); r[column] == value {
 			pods = append(pods, pod)
 		}
 	}
+
 	return pods
 }
 
@@ -112,9 +128,11 @@ func (c cluster) pods(ctx context.Context) map[string]*corev1.Pod {
 	GinkgoHelper()
 	var list corev1.PodList
 	Expect(api.List(ctx, &list, client.InNamespace(c.GetNamespace()))).To(Succeed())
+
 	pods := map[string]*corev1.Pod{}
 	for i := range list.Items {
 		pods[list.Items[i].Name] = &list.Items[i]
 	}
+
 	return pods
 }

@@ -42,7 +42,8 @@ var _ = It("Classic and disaggregated clusters reach three FEs and store rows un
 			{"lake30", disaggregatedManifest, "3.0"},
 			{"lake40", disaggregatedManifest, "4.0"},
 		} {
-			three, one := kind.DorisGroup(wanted.release, 3), kind.DorisGroup(wanted.release, 1)
+			three := kind.DorisGroup(wanted.release, 3)
+			one := kind.DorisGroup(wanted.release, 1)
 			manifest := fmt.Sprintf(wanted.manifest, namespace, wanted.name, three, one)
 			clusters = append(clusters, kind.Create(ctx, api, manifest))
 		}
@@ -51,7 +52,13 @@ var _ = It("Classic and disaggregated clusters reach three FEs and store rows un
 			By("using " + cluster.GetName())
 			cluster.Settles(ctx)
 
-			root := kind.DorisClient{Namespace: namespace, Pod: cluster.GetName() + "-fe-0", User: "root", Password: "for-root"}
+			root := kind.DorisClient{
+				Namespace: namespace,
+				Pod:       cluster.GetName() + "-fe-0",
+				User:      "root",
+				Password:  "for-root",
+			}
+
 			liveFollower := And(HaveKeyWithValue("Alive", "true"), HaveKeyWithValue("Role", "FOLLOWER"))
 			Expect(root.Query(ctx, "SHOW FRONTENDS")).To(HaveExactElements(liveFollower, liveFollower, liveFollower))
 			root.StoreRows(ctx, 2, 1)

@@ -28,6 +28,7 @@ var _ = Describe("Behind a mesh, a mirror and a quota, a DorisCluster", Label("m
 
 			return fmt.Sprintf(spec, image("fe", 0), image("be", 0), fit, volume)
 		})
+
 		c.rootAt("db-fe-0").StoreRows(ctx, 24, 3)
 
 		By("upgrading")

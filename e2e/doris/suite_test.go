@@ -25,6 +25,7 @@ func image(role string, release int) string {
 	if len(releases) == 0 {
 		return []string{"example.invalid/doris-simulator:1", "example.invalid/doris-simulator:2"}[release]
 	}
+
 	return "apache/doris:" + role + "-" + releases[release]
 }
 
@@ -35,6 +36,7 @@ func TestDoris(t *testing.T) {
 	} else if len(releases) > 0 {
 		t.Fatal(`DORIS_RELEASES must name an older and a newer release, such as "3.0.7 3.0.8"`)
 	}
+
 	kind.RunSuite(t, "doris", patience, time.Second)
 }
 

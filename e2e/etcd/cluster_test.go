@@ -39,6 +39,7 @@ func readManifest(path string) *druid.Etcd {
 	Expect(err).NotTo(HaveOccurred())
 	etcd := &druid.Etcd{}
 	Expect(yaml.UnmarshalStrict(content, etcd)).To(Succeed())
+
 	return etcd
 }
 
@@ -58,6 +59,7 @@ func example(name string) *druid.Etcd {
 // newCluster prepares a namespace for an Etcd of that name, and deletes the Etcd after the spec.
 func newCluster(ctx context.Context, name string) *cluster {
 	GinkgoHelper()
+
 	c := &cluster{namespace: kind.Namespace(ctx, api), name: name}
 	for i := range kind.PortsPerSpec {
 		port, address := kind.NodePort(ctx, i)
@@ -67,32 +69,43 @@ func newCluster(ctx context.Context, name string) *cluster {
 				Type:                     corev1.ServiceTypeNodePort,
 				Selector:                 map[string]string{appsv1.StatefulSetPodNameLabel: c.podName(i)},
 				PublishNotReadyAddresses: true,
-				Ports:                    []corev1.ServicePort{{Port: 2379, TargetPort: intstr.FromInt32(2379), NodePort: port}},
+				Ports: []corev1.ServicePort{{
+					Port:       2379,
+					TargetPort: intstr.FromInt32(2379),
+					NodePort:   port,
+				}},
 			},
 		}
+
 		Expect(api.Create(ctx, service)).To(Succeed())
 		DeferCleanup(func(ctx SpecContext) { Expect(api.Delete(ctx, service)).To(Succeed()) })
 		c.addresses = append(c.addresses, address)
 	}
+
 	DeferCleanup(func(ctx SpecContext) {
 		if CurrentSpecReport().Failed() {
 			operator.Dump(ctx, c.namespace, "etcds,etcdopstasks,etcdcopybackupstasks")
 		}
+
 		c.delete(ctx)
 	})
+
 	return c
 }
 
 // create makes the example's cluster, with any changes, and returns once clients are writing to it.
 func create(ctx context.Context, changes ...func(*druid.EtcdSpec)) *cluster {
 	GinkgoHelper()
+
 	etcd := example("etcd.yaml")
 	for _, change := range changes {
 		change(&etcd.Spec)
 	}
+
 	c := newCluster(ctx, etcd.Name)
 	c.submit(ctx, etcd)
 	c.startTraffic(ctx)
+
 	return c
 }
 
@@ -129,6 +142,7 @@ func (c *cluster) get(ctx context.Context) *druid.Etcd {
 	GinkgoHelper()
 	etcd := &druid.Etcd{}
 	Expect(api.Get(ctx, client.ObjectKey{Namespace: c.namespace, Name: c.name}, etcd)).To(Succeed())
+
 	return etcd
 }
 
@@ -149,6 +163,7 @@ func (c *cluster) pods(ctx context.Context) []corev1.Pod {
 	GinkgoHelper()
 	var pods corev1.PodList
 	Expect(api.List(ctx, &pods, c.selector()...)).To(Succeed())
+
 	return pods.Items
 }
 
@@ -156,6 +171,7 @@ func (c *cluster) pod(ctx context.Context, name string) *corev1.Pod {
 	GinkgoHelper()
 	pod := &corev1.Pod{}
 	Expect(api.Get(ctx, client.ObjectKey{Namespace: c.namespace, Name: name}, pod)).To(Succeed())
+
 	return pod
 }
 
@@ -164,10 +180,12 @@ func (c *cluster) uids(ctx context.Context, kindName string) map[string]string {
 	GinkgoHelper()
 	list := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: kindName + "List"}}
 	Expect(api.List(ctx, list, client.InNamespace(c.namespace))).To(Succeed())
+
 	uids := map[string]string{}
 	for _, object := range list.Items {
 		uids[object.Name] = string(object.UID)
 	}
+
 	return uids
 }
 
@@ -181,5 +199,6 @@ func conditionOf(etcd *druid.Etcd, name string) string {
 	if condition == nil {
 		return "absent"
 	}
+
 	return fmt.Sprintf("%s %s: %s", condition.Status, condition.Reason, condition.Message)
 }

@@ -24,33 +24,52 @@ func (c *cluster) clientSecret(ctx context.Context) (*tls.Config, error) {
 	if err := api.Get(ctx, client.ObjectKeyFromObject(secret), secret); err != nil {
 		return nil, err
 	}
+
 	pair, err := tls.X509KeyPair(secret.Data["tls.crt"], secret.Data["tls.key"])
-	config := &tls.Config{RootCAs: x509.NewCertPool(), ServerName: c.name + "-client." + c.namespace + ".svc", Certificates: []tls.Certificate{pair}}
+	config := &tls.Config{
+		RootCAs:      x509.NewCertPool(),
+		ServerName:   c.name + "-client." + c.namespace + ".svc",
+		Certificates: []tls.Certificate{pair},
+	}
+
 	config.RootCAs.AppendCertsFromPEM(secret.Data["ca.crt"])
+
 	return config, err
 }
 
 // followClientSecret has the clients load it again every few seconds, as those with a mounted one do.
 func (c *cluster) followClientSecret(ctx context.Context) (first *tls.Config) {
 	GinkgoHelper()
-	Eventually(ctx, func() (err error) { first, err = c.clientSecret(ctx); return err }).Should(Succeed())
+
+	Eventually(ctx, func() (err error) {
+		first, err = c.clientSecret(ctx)
+		return err
+	}).Should(Succeed())
+
 	var latest atomic.Pointer[tls.Config]
 	latest.Store(first)
+
 	go wait.UntilWithContext(ctx, func(ctx context.Context) {
 		if config, err := c.clientSecret(ctx); err == nil {
 			latest.Store(config)
 		}
 	}, 3*time.Second)
+
 	c.tls = &tls.Config{
 		InsecureSkipVerify: true, //nolint:gosec // VerifyConnection does it, with the latest roots.
 		VerifyConnection: func(state tls.ConnectionState) error {
-			_, err := state.PeerCertificates[0].Verify(x509.VerifyOptions{Roots: latest.Load().RootCAs, DNSName: first.ServerName})
+			_, err := state.PeerCertificates[0].Verify(x509.VerifyOptions{
+				Roots:   latest.Load().RootCAs,
+				DNSName: first.ServerName,
+			})
+
 			return err
 		},
 		GetClientCertificate: func(*tls.CertificateRequestInfo) (*tls.Certificate, error) {
 			return &latest.Load().Certificates[0], nil
 		},
 	}
+
 	return first
 }
 
@@ -93,8 +112,12 @@ var _ = Describe("Issued certificates", Label("certificates"), func() {
 	It("secure the peers of a running cluster", func(ctx SpecContext) {
 		// An address of its own, for a member that never runs, keeps the default of peer TLS away.
 		c := create(ctx, func(spec *druid.EtcdSpec) {
-			spec.Etcd.AdditionalAdvertisePeerURLs = []druid.MemberPeerURLs{{MemberName: "demo-4", URLs: []string{"http://unused.invalid:2380"}}}
+			spec.Etcd.AdditionalAdvertisePeerURLs = []druid.MemberPeerURLs{{
+				MemberName: "demo-4",
+				URLs:       []string{"http://unused.invalid:2380"},
+			}}
 		})
+
 		members := c.memberIDs(ctx)
 
 		Expect(c.restarts(ctx, func() {
@@ -103,6 +126,7 @@ var _ = Describe("Issued certificates", Label("certificates"), func() {
 				Eventually(ctx, c.get).WithTimeout(6 * time.Minute).Should(HaveField("Status.PeerURLTLSEnabled", HaveValue(BeTrue())))
 			})
 		})).To(HaveLen(6))
+
 		Expect(c.members(ctx)).To(HaveEach(HaveField("PeerURLs", HaveEach(HavePrefix("https://")))))
 		Expect(c.memberIDs(ctx)).To(Equal(members))
 		c.verify(ctx)
@@ -116,6 +140,7 @@ var _ = Describe("Issued certificates", Label("certificates"), func() {
 			spec.Replicas = 3
 			spec.Etcd.PeerURLTLS = example("etcd-tls.yaml").Spec.Etcd.PeerURLTLS
 		})
+
 		c.settle(ctx)
 
 		c.verify(ctx)

@@ -16,14 +16,18 @@ import (
 )
 
 // ask puts one question to the member with that ordinal.
-func ask[T any](ctx context.Context, c *cluster, ordinal int, question func(*traffic.Member, context.Context) (T, error)) (answer T, err error) {
+func ask[T any](
+	ctx context.Context, c *cluster, ordinal int, question func(*traffic.Member, context.Context) (T, error),
+) (answer T, err error) {
 	member, err := traffic.Dial(c.addresses[ordinal], c.tls)
 	if err != nil {
 		return answer, err
 	}
 	defer member.Close()
+
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
+
 	return question(member, ctx)
 }
 
@@ -43,8 +47,10 @@ func (c *cluster) members(ctx context.Context) ([]*pb.Member, error) {
 		if err == nil {
 			return list.Members, nil
 		}
+
 		failures = errors.Join(failures, err)
 	}
+
 	return nil, failures
 }
 
@@ -56,6 +62,7 @@ func voters(members []*pb.Member) map[string]string {
 			ids[member.Name] = strconv.FormatUint(member.ID, 16)
 		}
 	}
+
 	return ids
 }
 
@@ -67,15 +74,18 @@ func idsOf(etcd *druid.Etcd) map[string]string {
 	for _, member := range etcd.Status.Members {
 		ids[member.Name] = ptr.Deref(member.ID, "")
 	}
+
 	return ids
 }
 
 // elect makes the member with that ordinal the leader.
 func (c *cluster) elect(ctx context.Context, ordinal int) {
 	GinkgoHelper()
+
 	Eventually(ctx, func(g Gomega) {
 		status, err := c.memberStatus(ctx, ordinal)
 		g.Expect(err).NotTo(HaveOccurred())
+
 		if status.Leader != status.Header.MemberId {
 			// Only the leader obliges, and the next round shows whether it did.
 			for other := range c.addresses {
@@ -84,6 +94,7 @@ func (c *cluster) elect(ctx context.Context, ordinal int) {
 				})
 			}
 		}
+
 		g.Expect(status.Leader).To(Equal(status.Header.MemberId))
 	}).Should(Succeed())
 }
@@ -91,6 +102,7 @@ func (c *cluster) elect(ctx context.Context, ordinal int) {
 // settle waits until the operator says that it is done, and etcd agrees.
 func (c *cluster) settle(ctx context.Context) {
 	GinkgoHelper()
+
 	Eventually(ctx, func(g Gomega) {
 		etcd := c.get(ctx)
 		replicas := int(etcd.Spec.Replicas)
@@ -98,10 +110,12 @@ func (c *cluster) settle(ctx context.Context) {
 		g.Expect(conditionOf(etcd, druid.ConditionStalled)).To(HavePrefix("False"))
 		g.Expect(conditionOf(etcd, druid.ConditionReconciling)).To(HavePrefix("False"))
 		g.Expect(len(c.pods(ctx))).To(Equal(replicas), "pods") //nolint:ginkgolinter // HaveLen would print whole pods.
+
 		if replicas == 0 {
 			g.Expect(conditionOf(etcd, druid.ConditionReady)).To(HavePrefix("Unknown NoMembersInStatus"))
 			return
 		}
+
 		g.Expect(conditionOf(etcd, druid.ConditionReady)).To(HavePrefix("True Quorate"))
 		g.Expect(conditionOf(etcd, druid.ConditionAllMembersUpdated)).To(HavePrefix("True"))
 		g.Expect(etcd.Status.Ready).To(HaveValue(BeTrue()), "status.ready")

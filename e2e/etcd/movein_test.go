@@ -36,15 +36,20 @@ func besidePlain(ctx context.Context, name string) *cluster {
 	for i := firstPlain; i < len(c.addresses); i++ {
 		kubectl("set", "selector", fmt.Sprint("service/direct-", i), fmt.Sprint(appsv1.StatefulSetPodNameLabel, "=plain-", i-firstPlain))
 	}
+
 	kubectl("wait", "statefulset/plain", "--for", "jsonpath={.status.readyReplicas}=3", "--timeout=3m")
+
 	Eventually(ctx, func() error {
 		status, err := c.memberStatus(ctx, firstPlain)
 		c.id = strconv.FormatUint(status.GetHeader().GetClusterId(), 16)
+
 		return err
 	}).Should(Succeed())
+
 	c.traffic = traffic.Start(ctx, c.addresses, nil)
 	DeferCleanup(c.traffic.Stop)
 	c.awaitWrites(ctx)
+
 	return c
 }
 
@@ -86,12 +91,14 @@ var _ = Describe("Moving in", Label("move"), func() {
 		endpoints := existing.ClientEndpoints
 		existing.ClientEndpoints = []string{"http://plain-0.plain:1"}
 		c.submit(ctx, etcd)
-		Eventually(ctx, c.condition(druid.ConditionStalled)).Should(MatchRegexp("^True ExistingClusterUnreachable: .*plain-0.plain:1: connection refused"))
+		Eventually(ctx, c.condition(druid.ConditionStalled)).Should(MatchRegexp(
+			"^True ExistingClusterUnreachable: .*plain-0.plain:1: connection refused"))
 
 		c.keepsServing(ctx, "joining", func() {
 			c.edit(ctx, func(spec *druid.EtcdSpec) { spec.Etcd.BootstrapWithExistingCluster.ClientEndpoints = endpoints })
 			c.awaitJoined(ctx)
 		})
+
 		c.change(ctx, "removing the old members", func() {
 			c.edit(ctx, func(spec *druid.EtcdSpec) { spec.Etcd.BootstrapWithExistingCluster = nil })
 		})

@@ -62,8 +62,10 @@ var _ = Describe("A new cluster", Label("network"), func() {
 		c.submit(ctx, etcd)
 		Eventually(ctx, c.condition(druid.ConditionAllMembersReady)).Should(HavePrefix("True"))
 
-		address, elsewhere := c.pod(ctx, c.podName(0)).Status.PodIP, kind.Namespace(ctx, api)
-		openToNeighbour, openToStranger := startCaller(ctx, c.namespace, address), startCaller(ctx, elsewhere, address)
+		address := c.pod(ctx, c.podName(0)).Status.PodIP
+		elsewhere := kind.Namespace(ctx, api)
+		openToNeighbour := startCaller(ctx, c.namespace, address)
+		openToStranger := startCaller(ctx, elsewhere, address)
 
 		Eventually(ctx, openToNeighbour).Should(ConsistOf("2379"))
 		Expect(openToStranger(ctx)).To(BeEmpty())
@@ -76,10 +78,12 @@ var _ = Describe("A new cluster", Label("network"), func() {
 		Eventually(ctx, c.condition(druid.ConditionAllMembersReady)).Should(HavePrefix("True"))
 
 		By("letting the other namespace in")
+
 		c.edit(ctx, func(spec *druid.EtcdSpec) {
 			named := &metav1.LabelSelector{MatchLabels: map[string]string{"kubernetes.io/metadata.name": elsewhere}}
 			spec.NetworkPolicy = &druid.NetworkPolicy{ClientsFrom: []networkingv1.NetworkPolicyPeer{{NamespaceSelector: named}}}
 		})
+
 		Eventually(ctx, openToStranger).Should(ConsistOf("2379"))
 
 		By("closing the namespace with a policy of its own")

@@ -17,6 +17,7 @@ func (c *cluster) killOperator(ctx context.Context) {
 	pod := &operator.Pods(ctx, api)[0]
 	kind.Kill(ctx, pod, "operator")
 	Expect(c.condition(druid.ConditionReconciling)(ctx)).To(HavePrefix("True"))
+
 	// A new pod has no crash-loop back-off to sit out.
 	Expect(api.Delete(ctx, pod)).To(Succeed())
 }
@@ -32,6 +33,7 @@ var _ = Describe("Outages", Serial, func() {
 				c.killOperator(ctx)
 			})
 		})
+
 		Expect(order).To(ConsistOf(c.podName(0), c.podName(1), c.podName(2)))
 
 		c.change(ctx, "killing the operator while a learner joins", func() {
@@ -39,6 +41,7 @@ var _ = Describe("Outages", Serial, func() {
 			c.awaitMembers(ctx, aLearner)
 			c.killOperator(ctx)
 		})
+
 		c.verify(ctx)
 	})
 
@@ -60,6 +63,7 @@ var _ = Describe("Outages", Serial, func() {
 			Expect(c.condition(druid.ConditionReady)(ctx)).To(HavePrefix("True Quorate"))
 			Expect(c.condition(druid.ConditionAllMembersReady)(ctx)).To(HavePrefix("False"))
 		})
+
 		c.change(ctx, "starting it again", func() { startNode(ctx) })
 		Expect(c.memberIDs(ctx)).To(Equal(members))
 		c.verify(ctx)
@@ -67,7 +71,8 @@ var _ = Describe("Outages", Serial, func() {
 
 	It("restarts members with neither the operator nor the API server", func(ctx SpecContext) {
 		c := create(ctx)
-		members, pods := c.memberIDs(ctx), c.pods(ctx)
+		members := c.memberIDs(ctx)
+		pods := c.pods(ctx)
 
 		var startOperator, startAPIServer func(context.Context)
 		c.keepsServing(ctx, "stopping the operator and the API server", func() {
@@ -76,18 +81,22 @@ var _ = Describe("Outages", Serial, func() {
 		})
 
 		By("killing every member")
+
 		for _, pod := range pods {
 			kind.Kill(ctx, &pod, "etcd")
 		}
+
 		for ordinal := range pods {
 			Eventually(ctx, c.memberStatus).WithArguments(ordinal).Should(HaveField("Leader", Not(BeZero())))
 		}
+
 		c.awaitWrites(ctx)
 
 		c.change(ctx, "starting the API server and the operator", func() {
 			startAPIServer(ctx)
 			startOperator(ctx)
 		})
+
 		Expect(c.memberIDs(ctx)).To(Equal(members))
 		c.verify(ctx)
 	})

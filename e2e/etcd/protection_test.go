@@ -30,7 +30,8 @@ func (c *cluster) awaitProtection(ctx context.Context) {
 
 func (c *cluster) children(ctx context.Context) string {
 	GinkgoHelper()
-	return kind.Run(ctx, "kubectl", "-n", c.namespace, "get", "statefulsets,services,configmaps,serviceaccounts,poddisruptionbudgets",
+	return kind.Run(ctx, "kubectl", "-n", c.namespace, "get",
+		"statefulsets,services,configmaps,serviceaccounts,poddisruptionbudgets",
 		"--selector", "app.kubernetes.io/managed-by=etcd-druid", "-o", "name")
 }
 
@@ -46,6 +47,7 @@ func protectedMember(ctx context.Context) *cluster {
 	c.submit(ctx, etcd)
 	Eventually(ctx, c.condition(druid.ConditionAllMembersReady)).Should(HavePrefix("True"))
 	c.awaitProtection(ctx)
+
 	return c
 }
 
@@ -72,6 +74,7 @@ var _ = Describe("Component protection", func() {
 	DescribeTable("lets the garbage collector finish", func(ctx SpecContext, cascade string) {
 		c := protectedMember(ctx)
 		Expect(c.byHand(ctx, "delete", "etcd", c.name, "--cascade="+cascade, "--timeout=3m")).To(Succeed())
+
 		if cascade == "orphan" {
 			Expect(c.byHand(ctx, "delete", "statefulset", c.name)).To(Succeed())
 		} else {

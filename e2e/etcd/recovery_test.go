@@ -22,10 +22,12 @@ import (
 func (c *cluster) destroy(ctx context.Context, ordinals ...int) {
 	GinkgoHelper()
 	By(fmt.Sprint("destroying the volumes of members ", ordinals))
+
 	var objects []string
 	for _, ordinal := range ordinals {
 		objects = append(objects, "pvc/"+c.claimName(c.podName(ordinal)), "pod/"+c.podName(ordinal))
 	}
+
 	kind.Run(ctx, "kubectl", append([]string{"-n", c.namespace, "delete", "--wait=false", "--grace-period=0", "--force"}, objects...)...)
 }
 
@@ -40,6 +42,7 @@ func (c *cluster) awaitRecovery(ctx context.Context, cause string) int64 {
 	AddReportEntry("Recovered", summary)
 	kept, err := strconv.ParseInt(keptRevision.FindStringSubmatch(summary)[1], 10, 64)
 	Expect(err).NotTo(HaveOccurred())
+
 	return kept
 }
 
@@ -49,7 +52,8 @@ func (c *cluster) verifyPrefix(ctx context.Context, kept int64) {
 	GinkgoHelper()
 	c.awaitWrites(ctx)
 	c.traffic.Stop()
-	history, etcd := c.traffic.History(), c.get(ctx)
+	history := c.traffic.History()
+	etcd := c.get(ctx)
 	Expect(history.Clusters()).To(ConsistOf(c.id, etcd.Status.ClusterID))
 	_, served := history.Revisions(c.id)
 	first, _ := history.Revisions(etcd.Status.ClusterID)
@@ -61,13 +65,17 @@ func (c *cluster) verifyPrefix(ctx context.Context, kept int64) {
 		Expect(prefix.Lost(ledger)).To(BeEmpty())
 		Expect(history.Resurrected(ledger, c.id, kept)).To(BeEmpty())
 	}
+
 	Expect(prefix.Linearizable(kind.Artifact(c.namespace + ".html"))).To(Succeed())
-	AddReportEntry("History", fmt.Sprintf("kept revision %d of %d served; that prefix and all later writes are there, and linearizable", kept, served))
+	AddReportEntry("History", fmt.Sprintf(
+		"kept revision %d of %d served; that prefix and all later writes are there, and linearizable",
+		kept, served))
 }
 
 // expectNothingLost is for traffic that was stopped before the disaster.
 func (c *cluster) expectNothingLost(ctx context.Context) {
 	GinkgoHelper()
+
 	for ordinal := range int(c.get(ctx).Spec.Replicas) {
 		Expect(c.traffic.History().Lost(c.ledger(ctx, ordinal))).To(BeEmpty())
 	}
@@ -81,6 +89,7 @@ var _ = Describe("Recovery", Label("backup"), func() {
 			c.traffic.Stop()
 			c.destroy(ctx, 0, 1)
 			Eventually(ctx, c.condition(druid.ConditionStalled)).Should(And(HavePrefix("True QuorumLost"), ContainSubstring("recoverQuorum")))
+
 			// A write that its client has given up on may still commit, so the revision is final only now.
 			before, err := c.memberStatus(ctx, 2)
 			Expect(err).NotTo(HaveOccurred())

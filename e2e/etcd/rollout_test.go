@@ -48,27 +48,34 @@ func (c *cluster) restarts(ctx context.Context, step func()) (order []string) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
+
 		latest := map[string]*corev1.Pod{}
 		for event := range watcher.ResultChan() {
 			pod, ok := event.Object.(*corev1.Pod)
 			if !ok || event.Type == watch.Deleted {
 				continue
 			}
-			if before := latest[pod.Name]; pod.DeletionTimestamp != nil && (before == nil || before.DeletionTimestamp == nil) {
+
+			before := latest[pod.Name]
+			if pod.DeletionTimestamp != nil && (before == nil || before.DeletionTimestamp == nil) {
 				for _, earlier := range order {
 					if earlier != pod.Name && !isReady(latest[earlier]) {
 						overlaps = append(overlaps, fmt.Sprintf("%s was deleted before %s was back", pod.Name, earlier))
 					}
 				}
+
 				order = append(order, pod.Name)
 			}
+
 			latest[pod.Name] = pod
 		}
 	}()
+
 	step()
 	watcher.Stop()
 	<-done
 	Expect(overlaps).To(BeEmpty())
+
 	return order
 }
 
@@ -77,6 +84,7 @@ func (c *cluster) roll(ctx context.Context, text string, edit func(*druid.EtcdSp
 	GinkgoHelper()
 	order := c.restarts(ctx, func() { c.change(ctx, text, func() { c.edit(ctx, edit) }) })
 	Expect(order).To(ConsistOf(c.podName(0), c.podName(1), c.podName(2)))
+
 	return order
 }
 
@@ -84,6 +92,7 @@ var _ = Describe("Rollouts", func() {
 	It("restarts one member at a time, the leader last, through etcd 3.5, 3.6 and 3.7", func(ctx SpecContext) {
 		c := create(ctx, version(etcd35))
 		members := c.memberIDs(ctx)
+
 		// Each step has another leader, so no fixed order passes.
 		for leader, step := range []struct {
 			text, version string
@@ -95,10 +104,12 @@ var _ = Describe("Rollouts", func() {
 		} {
 			c.elect(ctx, leader)
 			Expect(c.roll(ctx, step.text, step.edit)[2]).To(Equal(c.podName(leader)), "the leader goes last")
+
 			for ordinal := range 3 {
 				Eventually(ctx, c.memberStatus).WithArguments(ordinal).Should(HaveField("Version", step.version))
 			}
 		}
+
 		Expect(c.memberIDs(ctx)).To(Equal(members))
 		c.verify(ctx)
 	})
@@ -106,14 +117,17 @@ var _ = Describe("Rollouts", func() {
 	It("restarts an unhealthy member first", func(ctx SpecContext) {
 		c := create(ctx, version(etcd37))
 		c.elect(ctx, 0)
+
 		// The follower that goes second when both are well.
 		sick := c.roll(ctx, "raising the quota", quota("300Mi"))[1]
 
 		c.elect(ctx, 0)
+
 		c.keepsServing(ctx, "freezing etcd in "+sick, func() {
 			kind.FreezeChildren(ctx, c.pod(ctx, sick), "etcd")
 			Eventually(ctx, c.condition(druid.ConditionAllMembersReady)).Should(HavePrefix("False"))
 		})
+
 		Expect(c.roll(ctx, "raising it again", quota("320Mi"))).To(HaveExactElements(sick, Not(BeEmpty()), c.podName(0)))
 		c.verify(ctx)
 	})
@@ -132,6 +146,7 @@ var _ = Describe("Rollouts", func() {
 				stalled = c.condition(druid.ConditionStalled)(ctx)
 			})
 		})
+
 		Expect(order).To(HaveLen(1))
 		Expect(stalled).To(And(ContainSubstring(order[0]), MatchRegexp("ErrImagePull|ImagePullBackOff")))
 		AddReportEntry("Stalled", stalled)

@@ -65,20 +65,24 @@ var _ = Describe("Scaling", func() {
 
 	It("shrinks past its leader, and grows onto the old volumes: 5, 3, 5", Label("smoke"), func(ctx SpecContext) {
 		c := create(ctx, replicas(5))
-		claims, pods := c.uids(ctx, "PersistentVolumeClaim"), c.uids(ctx, "Pod")
+		claims := c.uids(ctx, "PersistentVolumeClaim")
+		pods := c.uids(ctx, "Pod")
 		c.elect(ctx, 4)
 
 		c.change(ctx, "scaling in to 3", func() { c.scale(ctx, 3) })
+
 		c.change(ctx, "scaling out to 5", func() {
 			c.scale(ctx, 5)
 			c.awaitMembers(ctx, aLearner)
 		})
 
 		Expect(c.uids(ctx, "PersistentVolumeClaim")).To(Equal(claims))
+
 		for ordinal := range 3 {
 			name := c.podName(ordinal)
 			Expect(c.uids(ctx, "Pod")).To(HaveKeyWithValue(name, pods[name]), "scaling restarted a member that stays")
 		}
+
 		c.verify(ctx)
 	})
 
@@ -89,6 +93,7 @@ var _ = Describe("Scaling", func() {
 			c.awaitMembers(ctx, aLearner)
 			c.edit(ctx, replicas(3))
 		})
+
 		c.change(ctx, "starting for 1 and turning back to 3", func() {
 			c.scale(ctx, 1)
 			c.awaitMembers(ctx, Not(HaveLen(3)))

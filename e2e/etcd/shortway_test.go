@@ -40,6 +40,7 @@ func (c *cluster) takeSnapshot(ctx context.Context, job, patch string) string {
 	c.shortKubectl(ctx, "create", "job", job, "--from=cronjob/"+c.name)
 	read := c.shortField("etcdbackup", `{range .status.conditions[?(@.type=="BackupReady")]}{.status} {.reason}: {.message}{end}`)
 	Eventually(ctx, read).Should(Or(HavePrefix("True"), ContainSubstring("Job "+job+" has failed")))
+
 	return read(ctx)
 }
 
@@ -49,13 +50,18 @@ func (c *cluster) restoreLocally(ctx context.Context, s3 kind.S3, url string) []
 	const spare = kind.PortsPerSpec - 1
 	c.shortKubectl(ctx, "patch", "service", fmt.Sprint("direct-", spare), "--type=json", "-p",
 		`[{"op": "replace", "path": "/spec/selector", "value": {"app": "s3"}}, {"op": "replace", "path": "/spec/ports/0/targetPort", "value": 8333}]`)
-	keys, dataDir := GinkgoT().TempDir(), filepath.Join(GinkgoT().TempDir(), "restored")
+	keys := GinkgoT().TempDir()
+	dataDir := filepath.Join(GinkgoT().TempDir(), "restored")
+
 	for key, value := range s3.Secret {
 		Expect(os.WriteFile(filepath.Join(keys, key), []byte(value), 0o600)).To(Succeed())
 	}
+
 	GinkgoT().Setenv("AWS_EC2_METADATA_DISABLED", "true")
 	host := fmt.Sprintf("127.55.%d.%d", os.Getpid()/250%250, 1+os.Getpid()%250)
-	peerURL, clientURL := "http://"+host+":22380", "http://"+host+":22379"
+	peerURL := "http://" + host + ":22380"
+	clientURL := "http://" + host + ":22379"
+
 	Eventually(ctx, func() (string, error) {
 		return kind.Try(ctx, "etcd-agent", "restore", "--store", strings.Replace(url, s3.Endpoint, "http://"+c.addresses[spare], 1),
 			"--credentials", keys, "--data-dir", dataDir, "--initial-advertise-peer-urls", peerURL)
@@ -67,6 +73,7 @@ func (c *cluster) restoreLocally(ctx context.Context, s3 kind.S3, url string) []
 		_ = etcd.Process.Kill()
 		_ = etcd.Wait()
 	}()
+
 	return (&cluster{addresses: []string{host + ":22379"}}).ledger(ctx, 0)
 }
 
@@ -77,28 +84,46 @@ var _ = Describe("The short way", Label("shortway"), func() {
 			if CurrentSpecReport().Failed() {
 				operator.Dump(ctx, c.namespace, "etcdclusters,etcdbackups,etcds")
 			}
+
 			c.shortKubectl(ctx, "delete", "etcdbackup,etcdcluster", "--all", "--timeout=3m")
 		})
+
 		c.shortKubectl(ctx, "apply", "-f", kind.Path("etcd-druid", "examples", "cluster.yaml"))
 		s3 := kind.StartS3(ctx, api, c.namespace)
 		Eventually(ctx, c.shortField("etcdcluster", `{.status.ready} {.status.conditions[?(@.type=="Ready")].status}`)).Should(Equal("3/3 True"))
 
 		By("connecting with the Secret that the status names")
 		secret := &corev1.Secret{}
-		Expect(api.Get(ctx, client.ObjectKey{Namespace: c.namespace, Name: c.shortField("etcdcluster", "{.status.clientSecretName}")(ctx)}, secret)).To(Succeed())
+		Expect(api.Get(ctx, client.ObjectKey{
+			Namespace: c.namespace,
+			Name:      c.shortField("etcdcluster", "{.status.clientSecretName}")(ctx),
+		}, secret)).To(Succeed())
+
 		pair, err := tls.X509KeyPair(secret.Data["tls.crt"], secret.Data["tls.key"])
 		Expect(err).NotTo(HaveOccurred())
-		c.tls = &tls.Config{RootCAs: x509.NewCertPool(), ServerName: "quick-client." + c.namespace + ".svc", Certificates: []tls.Certificate{pair}}
+
+		c.tls = &tls.Config{
+			RootCAs:      x509.NewCertPool(),
+			ServerName:   "quick-client." + c.namespace + ".svc",
+			Certificates: []tls.Certificate{pair},
+		}
+
 		Expect(c.tls.RootCAs.AppendCertsFromPEM(secret.Data["ca.crt"])).To(BeTrue())
 		c.startTraffic(ctx)
 
 		By("being told of the backup's missing Secret")
 		c.shortKubectl(ctx, "apply", "-f", kind.Path("etcd-druid", "examples", "cluster-backup.yaml"))
+
 		// No run may come due by itself, least of all before the store's address is this spec's own.
 		c.shortKubectl(ctx, "patch", "etcdbackup", c.name, "--type=merge", "-p", `{"spec": {"job": {"schedule": "0 0 29 2 *"}, "store": {"endpointOverride": "`+s3.Endpoint+`"}}}`)
 		stalled := c.shortField("etcdbackup", `{.status.conditions[?(@.type=="`+druid.ConditionStalled+`")].reason}`)
 		Eventually(ctx, stalled).Should(Equal("SecretNotFound"))
-		Expect(api.Create(ctx, &corev1.Secret{ObjectMeta: c.meta("backup-credentials"), StringData: s3.Secret})).To(Succeed())
+
+		Expect(api.Create(ctx, &corev1.Secret{
+			ObjectMeta: c.meta("backup-credentials"),
+			StringData: s3.Secret,
+		})).To(Succeed())
+
 		Eventually(ctx, stalled).Should(Equal("NotStalled"))
 
 		By("being told of a name that the certificate lacks, and of an endpoint that is not there")
@@ -119,6 +144,7 @@ var _ = Describe("The short way", Label("shortway"), func() {
 			c.shortKubectl(ctx, "scale", "etcdcluster", c.name, "--replicas=2")
 			Eventually(ctx, c.shortField("etcdcluster", "{.status.ready}")).Should(Equal("2/2"))
 		})
+
 		c.verify(ctx)
 	})
 

@@ -27,6 +27,7 @@ func timeToReady(ctx context.Context, manifest, object string) time.Duration {
 
 	kubectl("delete", "-f", manifest)
 	kubectl("wait", "pods", "--all", "--for", "delete", "--timeout=3m")
+
 	return elapsed.Round(100 * time.Millisecond)
 }
 
@@ -39,9 +40,11 @@ var _ = Describe("Start-up", Serial, Label("bench"), func() {
 			plain = append(plain, timeToReady(ctx, kind.Path("e2e/etcd/testdata/plain.yaml"), "statefulset/plain"))
 			ours = append(ours, timeToReady(ctx, kind.Path("etcd-druid/examples/etcd.yaml"), "etcd/demo"))
 		}
+
 		median := func(times []time.Duration) float64 { return slices.Sorted(slices.Values(times))[rounds/2].Seconds() }
 		ratio := median(ours) / median(plain)
-		AddReportEntry("Until three members are ready", fmt.Sprintf("Etcd %v, plain StatefulSet %v: ratio of medians %.2f", ours, plain, ratio))
+		AddReportEntry("Until three members are ready", fmt.Sprintf(
+			"Etcd %v, plain StatefulSet %v: ratio of medians %.2f", ours, plain, ratio))
 		Expect(ratio).To(BeNumerically("<=", 1.3))
 	})
 })

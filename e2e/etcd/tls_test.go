@@ -24,18 +24,28 @@ func issue(ca *tls.Certificate, name string, hosts []string, usages ...x509.ExtK
 	GinkgoHelper()
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	Expect(err).NotTo(HaveOccurred())
+
 	template := &x509.Certificate{
-		Subject: pkix.Name{CommonName: name}, DNSNames: hosts, ExtKeyUsage: usages, KeyUsage: x509.KeyUsageDigitalSignature,
-		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour),
+		Subject:     pkix.Name{CommonName: name},
+		DNSNames:    hosts,
+		ExtKeyUsage: usages,
+		KeyUsage:    x509.KeyUsageDigitalSignature,
+		NotBefore:   time.Now().Add(-time.Hour),
+		NotAfter:    time.Now().Add(time.Hour),
 	}
+
 	if ca == nil {
-		template.IsCA, template.BasicConstraintsValid, template.KeyUsage = true, true, x509.KeyUsageCertSign
+		template.IsCA = true
+		template.BasicConstraintsValid = true
+		template.KeyUsage = x509.KeyUsageCertSign
 		ca = &tls.Certificate{Leaf: template, PrivateKey: key}
 	}
+
 	der, err := x509.CreateCertificate(rand.Reader, template, ca.Leaf, &key.PublicKey, ca.PrivateKey)
 	Expect(err).NotTo(HaveOccurred())
 	leaf, err := x509.ParseCertificate(der)
 	Expect(err).NotTo(HaveOccurred())
+
 	return &tls.Certificate{Certificate: [][]byte{der}, Leaf: leaf, PrivateKey: key}
 }
 
@@ -47,9 +57,17 @@ func (c *cluster) store(ctx context.Context, certificate *tls.Certificate) {
 	if !certificate.Leaf.IsCA {
 		key, err := x509.MarshalPKCS8PrivateKey(certificate.PrivateKey)
 		Expect(err).NotTo(HaveOccurred())
-		data = map[string][]byte{"tls.crt": certPEM, "tls.key": pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})}
+
+		data = map[string][]byte{
+			"tls.crt": certPEM,
+			"tls.key": pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}),
+		}
 	}
-	Expect(api.Create(ctx, &corev1.Secret{ObjectMeta: c.meta(certificate.Leaf.Subject.CommonName), Data: data})).To(Succeed())
+
+	Expect(api.Create(ctx, &corev1.Secret{
+		ObjectMeta: c.meta(certificate.Leaf.Subject.CommonName),
+		Data:       data,
+	})).To(Succeed())
 }
 
 // storePeerCertificates makes the Secrets that the peers of the example with TLS use.
@@ -98,11 +116,14 @@ var _ = Describe("TLS", func() {
 		c.verify(ctx)
 
 		By("deleting the Etcd, which releases its Secrets")
+
 		finalizers := func(ctx context.Context) ([]string, error) {
 			secret := &corev1.Secret{ObjectMeta: c.meta("secure-server")}
 			err := api.Get(ctx, client.ObjectKeyFromObject(secret), secret)
+
 			return secret.Finalizers, err
 		}
+
 		Expect(finalizers(ctx)).To(ConsistOf(druid.Finalizer))
 		c.delete(ctx)
 		Expect(finalizers(ctx)).To(BeEmpty())

@@ -43,15 +43,19 @@ func (c *cluster) keepsServing(ctx context.Context, text string, step func()) {
 	start := time.Now()
 	step()
 	c.awaitWrites(ctx)
-	end, history := time.Now(), c.traffic.History()
+	end := time.Now()
+	history := c.traffic.History()
 	pause := history.LongestPause(start, end)
-	GinkgoWriter.Printf("  %.0f s, %d writes, longest pause %.1f s\n", end.Sub(start).Seconds(), history.Writes(start), pause.Seconds())
+	GinkgoWriter.Printf(
+		"  %.0f s, %d writes, longest pause %.1f s\n",
+		end.Sub(start).Seconds(), history.Writes(start), pause.Seconds())
 	Expect(pause).To(BeNumerically("<", longestPause), "writes paused while %s", text)
 }
 
 // change is keepsServing for a step that gives the operator work, and lasts until that is done.
 func (c *cluster) change(ctx context.Context, text string, step func()) {
 	GinkgoHelper()
+
 	c.keepsServing(ctx, text, func() {
 		step()
 		c.settle(ctx)
@@ -64,18 +68,23 @@ func (c *cluster) verify(ctx context.Context) {
 	By("checking the history")
 	c.awaitWrites(ctx)
 	c.traffic.Stop()
-	history, etcd := c.traffic.History(), c.get(ctx)
+	history := c.traffic.History()
+	etcd := c.get(ctx)
 
 	Expect(history.Clusters()).To(ConsistOf(c.id), "the IDs of the clusters that answered")
 	Expect(etcd.Status.ClusterID).To(Equal(c.id))
+
 	for ordinal := range int(etcd.Spec.Replicas) {
 		var ledger []string
 		Eventually(ctx, func() (err error) {
 			ledger, err = ask(ctx, c, ordinal, (*traffic.Member).Ledger)
 			return err
 		}).Should(Succeed())
+
 		Expect(history.Lost(ledger)).To(BeEmpty(), "acknowledged writes that %s lacks", c.podName(ordinal))
 	}
+
 	Expect(history.Linearizable(kind.Artifact(c.namespace + ".html"))).To(Succeed())
-	AddReportEntry("History", fmt.Sprintf("%d acknowledged writes, none lost; linearizable", history.Writes(time.Time{})))
+	AddReportEntry("History", fmt.Sprintf(
+		"%d acknowledged writes, none lost; linearizable", history.Writes(time.Time{})))
 }

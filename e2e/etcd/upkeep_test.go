@@ -17,6 +17,7 @@ import (
 // fill writes to one key again and again, until etcd refuses.
 func (c *cluster) fill(ctx context.Context) {
 	GinkgoHelper()
+
 	Eventually(ctx, func() error {
 		_, err := ask(ctx, c, 0, func(m *traffic.Member, ctx context.Context) (*pb.PutResponse, error) {
 			return m.Put(ctx, &pb.PutRequest{Key: []byte("filler"), Value: make([]byte, 512<<10)})
@@ -42,6 +43,7 @@ var _ = Describe("Upkeep", Label("upkeep"), func() {
 			AddReportEntry("Healed", fmt.Sprintf("writes were refused for %.0f s", c.traffic.History().LongestPause(full, time.Now()).Seconds()))
 			c.settle(ctx)
 			Expect(c.condition(druid.ConditionDatabaseHealthy)(ctx)).To(HavePrefix("True"))
+
 			for ordinal := range 3 {
 				Expect(c.memberStatus(ctx, ordinal)).To(HaveField("DbSize", BeNumerically("<", 8<<20)))
 			}
@@ -50,6 +52,7 @@ var _ = Describe("Upkeep", Label("upkeep"), func() {
 				Expect(c.perform(ctx, exampleTask("defragment.yaml"))).To(succeeded())
 			})
 		})).To(BeEmpty())
+
 		c.verify(ctx)
 	})
 
@@ -67,12 +70,15 @@ var _ = Describe("Upkeep", Label("upkeep"), func() {
 			annotate(druid.SuspendAnnotation + "=true")
 			Eventually(ctx, c.get).Should(upgraded)
 		})
+
 		Expect(c.events(ctx)).To(ContainSubstring("the snapshot from before it is before-upgrade.db"))
+
 		c.change(ctx, "going back", func() {
 			c.edit(ctx, version(etcd35))
 			annotate(druid.SuspendAnnotation + "-")
 			Eventually(ctx, c.get).Should(HaveField("Status.Members", HaveEach(HaveField("Version", etcd35))))
 		})
+
 		c.verify(ctx)
 	})
 })

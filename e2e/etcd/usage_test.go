@@ -32,7 +32,8 @@ var _ = Describe("Everyday use", func() {
 
 	It("keeps the volumes of a deleted Etcd, and resumes from them", func(ctx SpecContext) {
 		c := create(ctx)
-		claims, members := c.uids(ctx, "PersistentVolumeClaim"), c.memberIDs(ctx)
+		claims := c.uids(ctx, "PersistentVolumeClaim")
+		members := c.memberIDs(ctx)
 
 		By("deleting the Etcd")
 		c.delete(ctx)
@@ -49,6 +50,7 @@ var _ = Describe("Everyday use", func() {
 		status := kind.Run(ctx, string(operator), "status", "-n", c.namespace, c.name)
 		AddReportEntry("status", status)
 		Expect(status).To(And(HavePrefix("Etcd %s/%s: ready", c.namespace, c.name), ContainSubstring("Ready=True")))
+
 		for name := range c.memberIDs(ctx) {
 			Expect(status).To(ContainSubstring(name))
 		}
@@ -60,9 +62,12 @@ var _ = Describe("Everyday use", func() {
 			Expect(err).NotTo(HaveOccurred())
 			path := filepath.Join(GinkgoT().TempDir(), "etcd.yaml")
 			Expect(os.WriteFile(path, manifest, 0o600)).To(Succeed())
+
 			return kind.Run(ctx, string(operator), "plan", "-n", c.namespace, "-f", path)
 		}
-		generation, pods := c.get(ctx).Generation, c.uids(ctx, "Pod")
+
+		generation := c.get(ctx).Generation
+		pods := c.uids(ctx, "Pod")
 		Expect(plan(replicas(3))).To(ContainSubstring("no changes"))
 		Expect(plan(replicas(5))).To(And(ContainSubstring("+  replicas: 5"), Not(ContainSubstring("restart"))))
 		rollout := plan(quota("300Mi"))

@@ -45,6 +45,7 @@ func (c *cluster) survives(ctx context.Context, text, pod string, damage func(co
 		c.deletePod(ctx, pod)
 		Eventually(ctx, c.memberIDs).Should(HaveKeyWithValue(pod, Not(BeElementOf("", before[pod]))))
 	})
+
 	after := c.memberIDs(ctx)
 	before[pod] = after[pod]
 	Expect(after).To(Equal(before))
@@ -71,20 +72,25 @@ var _ = Describe("Volumes", func() {
 		old := c.uids(ctx, "Pod")
 
 		By("wiping every volume")
+
 		for pod := range old {
 			c.wipe(ctx, pod)
 		}
+
 		for pod := range old {
 			c.deletePod(ctx, pod)
 		}
+
 		Eventually(ctx, func(g Gomega) {
 			pods := c.pods(ctx)
 			g.Expect(pods).To(HaveLen(3))
+
 			for _, pod := range pods {
 				g.Expect(pod.UID).NotTo(BeEquivalentTo(old[pod.Name]))
 				g.Expect(pod.Status.Phase).To(Equal(corev1.PodRunning))
 			}
 		}).Should(Succeed())
+
 		since := time.Now()
 
 		Eventually(ctx, c.condition(druid.ConditionStalled)).Should(HavePrefix("True"))
@@ -98,13 +104,15 @@ var _ = Describe("Volumes", func() {
 
 	It("says why a volume cannot grow, and recovers when the size is reverted", func(ctx SpecContext) {
 		c := create(ctx)
-		pods, size := c.uids(ctx, "Pod"), c.get(ctx).Spec.StorageCapacity
+		pods := c.uids(ctx, "Pod")
+		size := c.get(ctx).Spec.StorageCapacity
 
 		c.keepsServing(ctx, "asking for more than the class can give", func() {
 			c.edit(ctx, func(spec *druid.EtcdSpec) { spec.StorageCapacity = new(resource.MustParse("2Gi")) })
 			Eventually(ctx, c.condition(druid.ConditionStalled)).
 				Should(And(HavePrefix("True"), ContainSubstring("spec.storageCapacity"), ContainSubstring("standard")))
 		})
+
 		AddReportEntry("Stalled", c.condition(druid.ConditionStalled)(ctx))
 		c.change(ctx, "reverting", func() {
 			c.edit(ctx, func(spec *druid.EtcdSpec) { spec.StorageCapacity = size })

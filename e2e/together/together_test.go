@@ -45,9 +45,15 @@ func kubectl(ctx context.Context, command string, more ...string) string {
 
 func begin(ctx context.Context) story {
 	team := kind.NewTeam(ctx, api)
-	s, store := story{namespace: team.Namespace, alice: team.User("alice")}, kind.StartS3(ctx, api, team.Namespace)
+	s := story{namespace: team.Namespace, alice: team.User("alice")}
+	store := kind.StartS3(ctx, api, team.Namespace)
 	kubectl(ctx, "label --overwrite namespace", s.namespace, "pod-security.kubernetes.io/enforce=privileged")
-	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: string(claims), Name: s.namespace}, StringData: store.Secret}
+
+	secret := &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: string(claims), Name: s.namespace},
+		StringData: store.Secret,
+	}
+
 	Expect(api.Create(ctx, secret)).To(Succeed())
 	DeferCleanup(func(ctx SpecContext) { Expect(api.Delete(ctx, secret)).To(Succeed()) })
 	claims.Reconfigure(ctx, "--set-json", fmt.Sprintf(`config.hosted.etcd.backup={"deltaSnapshotPeriod": "2s", "store": {"provider": "S3", "container": %q, "prefix": "hosted", "endpointOverride": %q, "secretRef": {"name": %q}}}`,
@@ -63,10 +69,14 @@ func begin(ctx context.Context) story {
 			claims.Dump(ctx, s.namespace, "clustermanagers,dorisclusters")
 			operators[0].Dump(ctx, s.home, "etcds")
 		}
+
 		kubectl(ctx, "delete --timeout=4m -n", s.namespace, "storageclient/"+s.namespace, "clustermanager/sandbox", "doriscluster/db")
 	})
+
 	s.allAreReady(ctx)
-	s.home, s.inside = s.alice.Home(ctx, "sandbox"), s.alice.Enter(ctx, "sandbox")
+	s.home = s.alice.Home(ctx, "sandbox")
+	s.inside = s.alice.Enter(ctx, "sandbox")
+
 	return s
 }
 
@@ -83,9 +93,14 @@ func (s story) loseEveryEtcdVolume(ctx context.Context) {
 	watching := informers.NewSharedInformerFactoryWithOptions(owner, 0, informers.WithNamespace("default"))
 	seen := watching.Core().V1().ConfigMaps().Lister()
 	watching.Start(ctx.Done())
+
 	has := func(name string) func() error {
-		return func() error { _, err := seen.ConfigMaps("default").Get(name); return err }
+		return func() error {
+			_, err := seen.ConfigMaps("default").Get(name)
+			return err
+		}
 	}
+
 	s.inside.Run(ctx, "kubectl create configmap before")
 	Eventually(ctx, has("before")).Should(Succeed())
 	flush := kind.Create(ctx, api, "{apiVersion: druid.gardener.cloud/v1alpha1, kind: EtcdOpsTask, metadata: {namespace: "+s.home+", name: flush}, spec: {etcdName: etcd, config: {onDemandSnapshot: {type: delta}}}}")
@@ -111,6 +126,7 @@ func (s story) upgradeEveryChart(ctx context.Context) {
 	const version = "99.0.0"
 	s.allAreReady(ctx)
 	before := s.dataPods(ctx)
+
 	for _, o := range operators {
 		stem := filepath.Join(GinkgoT().TempDir(), "image")
 		kind.Run(ctx, "env", "GOWORK=off", "QUARTET_VERSION="+version, kind.Path("hack/package"), "image", string(o), stem)
@@ -118,15 +134,18 @@ func (s story) upgradeEveryChart(ctx context.Context) {
 		o.Reconfigure(ctx, "--set", "replicas=2,image.tag="+version)
 		Expect(kubectl(ctx, "exec -n", string(o), "deployment/"+string(o), "--", "/"+string(o), "--version")).To(HaveSuffix(version))
 	}
+
 	Consistently(ctx, s.dataPods).WithTimeout(30 * time.Second).WithPolling(3 * time.Second).Should(Equal(before))
 	s.allAreReady(ctx)
 }
 
 func (s story) killTheLeader(ctx context.Context) {
 	leader := func() string {
-		pod, _, _ := strings.Cut(kubectl(ctx, "get lease/doris-operator -n doris-operator -o jsonpath={.spec.holderIdentity}"), "_")
+		pod, _, _ := strings.Cut(kubectl(ctx,
+			"get lease/doris-operator -n doris-operator -o jsonpath={.spec.holderIdentity}"), "_")
 		return pod
 	}
+
 	first := leader()
 	pods := operators[1].Pods(ctx, api)
 	killed := slices.IndexFunc(pods, func(pod corev1.Pod) bool { return pod.Name == first })
@@ -139,9 +158,11 @@ func (s story) killTheLeader(ctx context.Context) {
 
 func (s story) uninstallEveryChart(ctx context.Context) {
 	before := s.dataPods(ctx)
+
 	for _, o := range operators {
 		o.Uninstall(ctx)
 	}
+
 	Consistently(ctx, s.dataPods).WithTimeout(10 * time.Second).WithPolling(3 * time.Second).Should(Equal(before))
 	kubectl(ctx, "get -n", s.namespace, "doriscluster/db", "clustermanager/sandbox", "storageclass/"+s.namespace+"-ceph-rbd", "pvc/data-db-be-0")
 	s.inside.Run(ctx, "kubectl get configmap/before")

@@ -56,6 +56,7 @@ func giveClaims(ctx context.Context) holding {
 		alice.Run(ctx, "kubectl wait clustermanager/sandbox --for=condition=Ready --timeout=4m")
 
 		By("using the kubeconfig from before, and a new one")
+
 		for _, owner := range []kind.User{inside, alice.Kubeconfig(ctx, "sandbox")} {
 			Eventually(ctx, func() (string, error) {
 				return owner.Try(ctx, "kubectl get configmap/kept -o jsonpath={.data.written}")
@@ -63,7 +64,8 @@ func giveClaims(ctx context.Context) holding {
 		}
 
 		By("finding the add-ons in the networks that the cluster was created with")
-		Expect(inside.Run(ctx, "kubectl get service/kube-dns -n kube-system -o jsonpath={.spec.clusterIP}")).To(Equal("10.96.0.10"))
+		Expect(inside.Run(ctx,
+			"kubectl get service/kube-dns -n kube-system -o jsonpath={.spec.clusterIP}")).To(Equal("10.96.0.10"))
 
 		By("deciding the request from before")
 		bob.Run(ctx, "cluster-claim-operator reject sandbox-to-3")

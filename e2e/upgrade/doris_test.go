@@ -40,6 +40,7 @@ func giveDoris(ctx context.Context) holding {
 		if CurrentSpecReport().Failed() {
 			operator.Dump(ctx, namespace, "dorisclusters,dorisdisaggregatedclusters")
 		}
+
 		Expect(api.Delete(ctx, created)).To(Succeed())
 	})
 

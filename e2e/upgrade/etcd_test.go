@@ -49,12 +49,17 @@ func giveEtcd(ctx context.Context) holding {
 		exec := []string{"-n", namespace, "exec", "main-0", "-c", "etcd", "--", "etcdctl"}
 		return kind.Try(ctx, "kubectl", append(exec, args...)...)
 	}
+
 	balance := func(ctx context.Context) (string, error) {
 		return etcdctl(ctx, "get", "balance", "--print-value-only")
 	}
 
 	store := kind.StartS3(ctx, api, namespace)
-	credentials := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "store"}, StringData: store.Secret}
+	credentials := &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "store"},
+		StringData: store.Secret,
+	}
+
 	Expect(api.Create(ctx, credentials)).To(Succeed())
 
 	etcd := kind.Create(ctx, api, fmt.Sprintf(backedUpEtcd, namespace, kind.S3Bucket, store.Endpoint))

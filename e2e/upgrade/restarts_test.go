@@ -121,6 +121,7 @@ func parseRestarts(changelog string) []string {
 
 func TestOnlyTheNewestVersionsTableExcusesARestart(t *testing.T) {
 	g := NewWithT(t)
+
 	changelog := strings.ReplaceAll(`# Changelog
 
 ## Unreleased
@@ -149,10 +150,12 @@ Not 'etcd'.
 		{Name: "etcd-0"}:     {workload: "etcd", uid: "c"},
 		{Name: "etcd-1"}:     {workload: "etcd", uid: "d"},
 	}
+
 	after := podLives{
 		{Name: "database-0"}: {workload: "database", uid: "new"},
 		{Name: "etcd-0"}:     {workload: "etcd", uid: "c", restarts: map[string]int32{"etcd": 1}},
 		{Name: "etcd-1"}:     {workload: "etcd", uid: "d", restarts: map[string]int32{"proxy": 1}},
 	}
+
 	g.Expect(before.restartedBy(after, announced)).To(ConsistOf("/database-0 of database", "/etcd-0 of etcd"))
 }

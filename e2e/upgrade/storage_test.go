@@ -35,7 +35,8 @@ func giveStorage(ctx context.Context) holding {
 	secrets := storageSecrets(ctx)
 
 	// The upgrade replaces this class. The mark is false, since the other operators need kind's default.
-	kind.Run(ctx, "kubectl", "annotate", "storageclass", tenant.BlockClass, "storageclass.kubernetes.io/is-default-class=false")
+	kind.Run(ctx, "kubectl", "annotate", "storageclass", tenant.BlockClass,
+		"storageclass.kubernetes.io/is-default-class=false")
 
 	verify := func(ctx context.Context) {
 		tenant.IsReady(ctx)
@@ -47,6 +48,7 @@ func giveStorage(ctx context.Context) holding {
 			Should(ContainSubstring(content))
 
 		By("trying to blocklist a network, which the release let any block key do")
+
 		Eventually(ctx, func() error {
 			_, err := block.Try(ctx, "ceph", "osd", "blocklist", "range", "add", "203.0.113.0/24")
 			return err

@@ -36,35 +36,37 @@ type holding struct {
 	verify func(context.Context)
 }
 
-var _ = It("An upgrade from the release loses nothing, and restarts only what the changelog says", func(ctx SpecContext) {
-	By("giving each released operator data")
-	holdings := giveAll(ctx)
-	before := podsOf(ctx, holdings)
+var _ = It(
+	"An upgrade from the release loses nothing, and restarts only what the changelog says", func(ctx SpecContext) {
+		By("giving each released operator data")
+		holdings := giveAll(ctx)
+		before := podsOf(ctx, holdings)
 
-	By("upgrading every chart to the working tree")
-	upgrade := []string{"upgrade"}
-	for _, held := range holdings {
-		Expect(versionOf(ctx, held.operator)).To(HaveSuffix(releasedTag))
-		upgrade = append(upgrade, string(held.operator))
-	}
+		By("upgrading every chart to the working tree")
 
-	kind.RunFor(ctx, 20*time.Minute, kind.Path("hack", "cluster"), upgrade...)
+		upgrade := []string{"upgrade"}
+		for _, held := range holdings {
+			Expect(versionOf(ctx, held.operator)).To(HaveSuffix(releasedTag))
+			upgrade = append(upgrade, string(held.operator))
+		}
 
-	for _, held := range holdings {
-		Eventually(ctx, func() string { return versionOf(ctx, held.operator) }).ShouldNot(HaveSuffix(releasedTag))
-	}
+		kind.RunFor(ctx, 20*time.Minute, kind.Path("hack", "cluster"), upgrade...)
 
-	By("watching for restarts")
-	announced := announcedRestarts()
-	Consistently(ctx, func() []string {
-		return before.restartedBy(podsOf(ctx, holdings), announced)
-	}).WithTimeout(quietPeriod).Should(BeEmpty(), "CHANGELOG.md does not list these under %q", restartsHeading)
+		for _, held := range holdings {
+			Eventually(ctx, func() string { return versionOf(ctx, held.operator) }).ShouldNot(HaveSuffix(releasedTag))
+		}
 
-	for _, held := range holdings {
-		By("checking what " + string(held.operator) + " was given")
-		held.verify(ctx)
-	}
-})
+		By("watching for restarts")
+		announced := announcedRestarts()
+		Consistently(ctx, func() []string {
+			return before.restartedBy(podsOf(ctx, holdings), announced)
+		}).WithTimeout(quietPeriod).Should(BeEmpty(), "CHANGELOG.md does not list these under %q", restartsHeading)
+
+		for _, held := range holdings {
+			By("checking what " + string(held.operator) + " was given")
+			held.verify(ctx)
+		}
+	})
 
 // giveAll uses the released command lines, as the user did.
 func giveAll(ctx context.Context) []holding {

@@ -19,6 +19,7 @@ func serve() error {
 		log.Print("served a greeting")
 		_, _ = fmt.Fprintln(response, "hello from", pod)
 	})
+
 	http.HandleFunc("POST /admit", admit)
 
 	ended := make(chan error)

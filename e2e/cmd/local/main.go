@@ -33,6 +33,7 @@ Ctrl-C stops everything and discards the data.
 
 func main() {
 	log.SetLogger(logr.Discard())
+
 	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "local:", err)
 		os.Exit(1)
@@ -42,6 +43,7 @@ func main() {
 func run(operators []string) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+
 	root, err := os.Getwd()
 	if err != nil {
 		return err
@@ -51,31 +53,38 @@ func run(operators []string) (err error) {
 	for _, operator := range operators {
 		options.CRDs = append(options.CRDs, filepath.Join(operator, "api", "crds"))
 	}
+
 	env, err := testenv.Start(options)
 	if err != nil {
 		return err
 	}
+
 	kubeconfig := filepath.Join(root, ".cache", "local.kubeconfig")
 	defer func() { err = errors.Join(err, env.Stop(), os.Remove(kubeconfig)) }()
+
 	if err := testenv.WriteKubeconfig(env.Config, kubeconfig); err != nil {
 		return err
 	}
+
 	fmt.Printf(instructions, kubeconfig, root)
 
 	group, running := errgroup.WithContext(ctx)
 	for _, operator := range operators {
 		group.Go(func() error { return runOperator(running, operator, kubeconfig) })
 	}
+
 	return group.Wait()
 }
 
 func runOperator(ctx context.Context, name, kubeconfig string) error {
 	cmd := exec.CommandContext(ctx, filepath.Join("bin", name), "run", "--metrics-bind-address=0", "--health-probe-bind-address=0")
 	cmd.Env = append(os.Environ(), "KUBECONFIG="+kubeconfig)
-	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	if err := cmd.Run(); err != nil && ctx.Err() == nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
+
 	return nil
 }

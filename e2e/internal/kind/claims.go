@@ -29,8 +29,12 @@ type User struct {
 // NewTeam also lets alice approve, so that only the rule against approving one's own claim stops her.
 func NewTeam(ctx context.Context, api client.Client) Team {
 	GinkgoHelper()
+
 	t := Team{Namespace(ctx, api)}
-	for role, users := range map[string][]string{"requester": {"--user=alice", "--user=carol"}, "approver": {"--user=alice", "--user=bob"}} {
+	for role, users := range map[string][]string{
+		"requester": {"--user=alice", "--user=carol"},
+		"approver":  {"--user=alice", "--user=bob"},
+	} {
 		Run(ctx, "kubectl", append([]string{"-n", t.Namespace, "create", "rolebinding", role, "--clusterrole=cluster-claim-operator-" + role}, users...)...)
 	}
 
@@ -47,9 +51,12 @@ func (t Team) User(name string) User {
 	GinkgoHelper()
 	file, err := clientcmd.LoadFromFile(Path(".cache", Name()+".kubeconfig"))
 	Expect(err).NotTo(HaveOccurred())
-	current, u := file.Contexts[file.CurrentContext], User{kubeconfig: filepath.Join(GinkgoT().TempDir(), name), team: t.Namespace}
-	current.Namespace, file.AuthInfos[current.AuthInfo].Impersonate = t.Namespace, name
+	current := file.Contexts[file.CurrentContext]
+	u := User{kubeconfig: filepath.Join(GinkgoT().TempDir(), name), team: t.Namespace}
+	current.Namespace = t.Namespace
+	file.AuthInfos[current.AuthInfo].Impersonate = name
 	Expect(clientcmd.WriteToFile(*file, u.kubeconfig)).To(Succeed())
+
 	return u
 }
 
@@ -63,6 +70,7 @@ func (u User) Run(ctx context.Context, command string, more ...string) string {
 	GinkgoHelper()
 	output, err := u.Try(ctx, command, more...)
 	Expect(err).NotTo(HaveOccurred())
+
 	return output
 }
 
@@ -71,6 +79,7 @@ func (u User) Config() *rest.Config {
 	GinkgoHelper()
 	config, err := clientcmd.BuildConfigFromFlags("", u.kubeconfig)
 	Expect(err).NotTo(HaveOccurred())
+
 	return config
 }
 
@@ -104,13 +113,17 @@ func (u User) Enter(ctx context.Context, cluster string) User {
 	GinkgoHelper()
 	port, address := NodePort(ctx, 0)
 	Run(ctx, "bash", "-c", `kubectl -n "$0" apply -f - <<<"$1"`, u.Home(ctx, cluster),
-		fmt.Sprintf("---\n{apiVersion: v1, kind: Service, metadata: {name: e2e}, spec: {type: NodePort, selector: {app: kube-apiserver}, ports: [{port: 6443, nodePort: %d}]}}", port))
+		fmt.Sprintf(
+			"---\n{apiVersion: v1, kind: Service, metadata: {name: e2e}, spec: {type: NodePort, selector: {app: "+
+				"kube-apiserver}, ports: [{port: 6443, nodePort: %d}]}}", port))
+
 	file, err := clientcmd.Load([]byte(u.Run(ctx, "cluster-claim-operator kubeconfig", cluster)))
 	Expect(err).NotTo(HaveOccurred())
 	inside := User{kubeconfig: filepath.Join(GinkgoT().TempDir(), cluster)}
 	file.Clusters[cluster].Server = "https://" + address
 	Expect(clientcmd.WriteToFile(*file, inside.kubeconfig)).To(Succeed())
 	Eventually(ctx, func() (string, error) { return inside.Try(ctx, "kubectl get --raw /readyz") }).Should(Equal("ok"))
+
 	return inside
 }
 

@@ -44,6 +44,7 @@ func (c DorisClient) Query(ctx context.Context, statements string) (rows []map[s
 		for i, value := range strings.Split(line, "\t") {
 			row[columns[i]] = value
 		}
+
 		rows = append(rows, row)
 	}
 

@@ -37,6 +37,7 @@ func RunSuite(t *testing.T, suite string, patience, poll time.Duration) {
 	if Name() == "" {
 		t.Skipf("this suite needs its kind cluster: run `make e2e SUITE=%s`", suite)
 	}
+
 	log.SetLogger(GinkgoLogr)
 	RegisterFailHandler(Fail)
 	SetDefaultEventuallyTimeout(patience)
@@ -53,24 +54,29 @@ func Connect(kinds ...func(*runtime.Scheme) error) client.WithWatch {
 	GinkgoHelper()
 	config, err := clientcmd.BuildConfigFromFlags("", Path(".cache", Name()+".kubeconfig"))
 	Expect(err).NotTo(HaveOccurred())
-	config.QPS, config.WarningHandler = -1, nil
+	config.QPS = -1
+	config.WarningHandler = nil
 	known := runtime.NewScheme()
 	builder := runtime.NewSchemeBuilder(append(kinds, scheme.AddToScheme)...)
 	Expect(builder.AddToScheme(known)).To(Succeed())
 	api, err := client.NewWithWatch(config, client.Options{Scheme: known})
 	Expect(err).NotTo(HaveOccurred())
+
 	return api
 }
 
 // Namespace creates a namespace for this spec, which admits only restricted pods.
 func Namespace(ctx context.Context, api client.Client) string {
 	GinkgoHelper()
+
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
 		GenerateName: "e2e-",
 		Labels:       map[string]string{"pod-security.kubernetes.io/enforce": "restricted"},
 	}}
+
 	Expect(api.Create(ctx, namespace)).To(Succeed())
 	DeferCleanup(func(ctx SpecContext) { Expect(client.IgnoreNotFound(api.Delete(ctx, namespace))).To(Succeed()) })
+
 	return namespace.Name
 }
 
@@ -84,12 +90,14 @@ func RunFor(ctx context.Context, patience time.Duration, program string, args ..
 	GinkgoHelper()
 	output, err := tryFor(ctx, patience, program, args...)
 	Expect(err).NotTo(HaveOccurred())
+
 	return output
 }
 
 func tryFor(ctx context.Context, patience time.Duration, program string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
+
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Stderr = &stderr
@@ -97,6 +105,7 @@ func tryFor(ctx context.Context, patience time.Duration, program string, args ..
 	if err != nil {
 		return "", fmt.Errorf("%s: %w: %s%s", cmd, err, output, &stderr)
 	}
+
 	return strings.TrimSpace(string(output)), nil
 }
 
@@ -105,5 +114,6 @@ func Run(ctx context.Context, program string, args ...string) string {
 	GinkgoHelper()
 	output, err := Try(ctx, program, args...)
 	Expect(err).NotTo(HaveOccurred())
+
 	return output
 }

@@ -28,6 +28,7 @@ func NodePort(ctx context.Context, index int) (port int32, address string) {
 	GinkgoHelper()
 	Expect(GinkgoParallelProcess()).To(BeNumerically("<=", nodePorts/PortsPerSpec), "PROCS is too high for the published ports")
 	port = int32(firstNodePort + (GinkgoParallelProcess()-1)*PortsPerSpec + index)
+
 	return port, Run(ctx, "docker", "port", controlPlane(), fmt.Sprint(port))
 }
 
@@ -50,6 +51,7 @@ func Kill(ctx context.Context, pod *corev1.Pod, name string) string {
 	id := Container(ctx, pod, name)
 	Expect(id).NotTo(BeEmpty(), "container %s of %s is not running", name, pod.Name)
 	OnNode(ctx, pod.Spec.NodeName, "crictl", "stop", "--timeout", "0", id)
+
 	return id
 }
 
@@ -87,6 +89,7 @@ func Volume(ctx context.Context, api client.Client, namespace, claimName string)
 	var volume corev1.PersistentVolume
 	Expect(api.Get(ctx, client.ObjectKey{Name: claim.Spec.VolumeName}, &volume)).To(Succeed())
 	Expect(volume.Spec.HostPath).NotTo(BeNil())
+
 	return volume.Spec.NodeAffinity.Required.NodeSelectorTerms[0].MatchExpressions[0].Values[0], volume.Spec.HostPath.Path
 }
 
@@ -99,7 +102,9 @@ func undoable(undo func(context.Context)) func(context.Context) {
 			done = true
 		}
 	}
+
 	DeferCleanup(func(ctx SpecContext) { once(ctx) })
+
 	return once
 }
 
@@ -107,6 +112,7 @@ func undoable(undo func(context.Context)) func(context.Context) {
 func StopNode(ctx context.Context, node string) (start func(context.Context)) {
 	GinkgoHelper()
 	Run(ctx, "docker", "kill", node)
+
 	return undoable(func(ctx context.Context) {
 		Run(ctx, "docker", "start", node)
 		Run(ctx, "kubectl", "wait", "node", node, "--for", "condition=Ready", "--timeout", "3m")
@@ -116,7 +122,12 @@ func StopNode(ctx context.Context, node string) (start func(context.Context)) {
 // StopAPIServer takes the API server away, with the scheduler and the controller manager.
 func StopAPIServer(ctx context.Context) (start func(context.Context)) {
 	GinkgoHelper()
-	const manifests, aside = "/etc/kubernetes/manifests", "/etc/kubernetes"
+
+	const (
+		manifests = "/etc/kubernetes/manifests"
+		aside     = "/etc/kubernetes"
+	)
+
 	// The other two would exit on losing their leases, and then sit out a crash-loop back-off.
 	components := []string{"kube-apiserver", "kube-controller-manager", "kube-scheduler"}
 	move := func(ctx context.Context, from, to string) {
@@ -124,19 +135,23 @@ func StopAPIServer(ctx context.Context) (start func(context.Context)) {
 			OnNode(ctx, controlPlane(), "mv", path.Join(from, name+".yaml"), to)
 		}
 	}
+
 	ready := func(ctx context.Context) error {
 		_, err := Try(ctx, "kubectl", "get", "--raw", "/readyz", "--request-timeout", "3s")
 		return err
 	}
 
 	move(ctx, manifests, aside)
+
 	start = undoable(func(ctx context.Context) {
 		move(ctx, aside, manifests)
 		Eventually(ctx, ready).Should(Succeed())
 	})
+
 	Eventually(ctx, func() string {
 		return OnNode(ctx, controlPlane(), "crictl", "ps", "--quiet", "--name", strings.Join(components, "|"))
 	}).Should(BeEmpty())
 	Expect(ready(ctx)).NotTo(Succeed())
+
 	return start
 }

@@ -33,11 +33,14 @@ func (o Operator) Stop(ctx context.Context, api client.Client) (start func(conte
 	GinkgoHelper()
 	deployment := "deployment/" + string(o)
 	Run(ctx, "kubectl", "-n", string(o), "scale", deployment, "--replicas=0")
+
 	start = undoable(func(ctx context.Context) {
 		Run(ctx, "kubectl", "-n", string(o), "scale", deployment, "--replicas=1")
 		Run(ctx, "kubectl", "-n", string(o), "rollout", "status", deployment, "--timeout=3m")
 	})
+
 	Eventually(ctx, func() []corev1.Pod { return o.Pods(ctx, api) }).Should(BeEmpty())
+
 	return start
 }
 
@@ -45,6 +48,7 @@ func (o Operator) Stop(ctx context.Context, api client.Client) (start func(conte
 func Artifact(name string) string {
 	GinkgoHelper()
 	Expect(os.MkdirAll(Path(".cache", "e2e"), 0o755)).To(Succeed())
+
 	return Path(".cache", "e2e", name)
 }
 
@@ -58,30 +62,37 @@ func (o Operator) Dump(ctx context.Context, namespace, kinds string) {
 		lines := strings.Split(text, "\n")
 		GinkgoWriter.Printf("\n=== %s\n%s\n", title, strings.Join(lines[max(0, len(lines)-linesShown):], "\n"))
 	}
+
 	kubectl := func(namespace string, args ...string) string {
 		output, err := Try(ctx, "kubectl", append([]string{"-n", namespace, "--request-timeout=20s"}, args...)...)
 		if err != nil {
 			return err.Error()
 		}
+
 		return output
 	}
 
 	add(kinds, kubectl(namespace, "get", kinds, "-o", "yaml"))
+
 	for name := range strings.FieldsSeq(kubectl(namespace, "get", kinds, "-o", "jsonpath={.items[*].metadata.name}")) {
 		status, _ := Try(ctx, string(o), "status", "-n", namespace, name)
 		add("status of "+name, status)
 	}
+
 	add("pods and claims", kubectl(namespace, "get", "pods,persistentvolumeclaims", "-o", "wide"))
 	add("events", kubectl(namespace, "events"))
+
 	for pod := range strings.FieldsSeq(kubectl(namespace, "get", "pods", "-o", "name")) {
 		add("log of "+pod, kubectl(namespace, "logs", pod, "--all-containers"))
 	}
+
 	var logged strings.Builder
 	for line := range strings.Lines(kubectl(string(o), "logs", "deployment/"+string(o))) {
 		if strings.Contains(line, namespace) {
 			logged.WriteString(line)
 		}
 	}
+
 	add("log of "+string(o), logged.String())
 
 	path := Artifact(namespace + ".log")
@@ -117,6 +128,7 @@ func (o Operator) Uninstall(ctx context.Context) (reinstall func(context.Context
 	values := filepath.Join(GinkgoT().TempDir(), "values.yaml")
 	Expect(os.WriteFile(values, []byte(o.Helm(ctx, "get values", "-o", "yaml")), 0o600)).To(Succeed())
 	o.Helm(ctx, "uninstall", "--wait")
+
 	return undoable(func(ctx context.Context) {
 		o.Helm(ctx, "install", Path("charts", string(o)), "--values", values, "--force-conflicts", "--wait", "--timeout=4m")
 	})

@@ -24,6 +24,7 @@ func Create(ctx context.Context, api client.Client, manifest string) *Resource {
 	r := &Resource{api: api}
 	Expect(yaml.Unmarshal([]byte(manifest), &r.Object)).To(Succeed())
 	Expect(api.Create(ctx, &r.Unstructured, client.FieldValidation("Strict"))).To(Succeed())
+
 	return r
 }
 
@@ -33,6 +34,7 @@ func (r *Resource) Patch(ctx context.Context, format string, args ...any) error 
 	if err != nil {
 		return err
 	}
+
 	return r.api.Patch(ctx, &r.Unstructured, client.RawPatch(types.MergePatchType, patch))
 }
 
@@ -52,12 +54,14 @@ func (r *Resource) Text(path ...string) string {
 func (r *Resource) Conditions(ctx context.Context) func() ([]string, error) {
 	return func() (lines []string, err error) {
 		err = r.Read(ctx)
+
 		conditions, _, _ := unstructured.NestedSlice(r.Object, "status", "conditions")
 		for _, item := range conditions {
 			if c := item.(map[string]any); c["observedGeneration"] == r.GetGeneration() {
 				lines = append(lines, fmt.Sprintf("%s=%s %s: %s", c["type"], c["status"], c["reason"], c["message"]))
 			}
 		}
+
 		return lines, err
 	}
 }

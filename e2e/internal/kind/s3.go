@@ -41,49 +41,82 @@ func StartS3(ctx context.Context, api client.Client, namespace string) S3 {
 	meta := metav1.ObjectMeta{Namespace: namespace, Name: s3Name, Labels: map[string]string{"app": s3Name}}
 	s := S3{
 		Endpoint: "http://" + s3Name + "." + namespace + ".svc",
-		Secret:   map[string]string{"region": "us-east-1", "accessKeyID": "e2e-key-id", "secretAccessKey": "e2e-secret-key"},
-		service: &corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{
-			Selector: meta.Labels, Ports: []corev1.ServicePort{{Port: 80, TargetPort: intstr.FromInt32(s3Port)}},
-		}},
+		Secret: map[string]string{
+			"region":          "us-east-1",
+			"accessKeyID":     "e2e-key-id",
+			"secretAccessKey": "e2e-secret-key",
+		},
+		service: &corev1.Service{
+			ObjectMeta: meta,
+			Spec: corev1.ServiceSpec{
+				Selector: meta.Labels,
+				Ports:    []corev1.ServicePort{{Port: 80, TargetPort: intstr.FromInt32(s3Port)}},
+			},
+		},
 	}
+
 	Expect(api.Create(ctx, s.service)).To(Succeed())
+
 	Expect(api.Create(ctx, &corev1.Pod{ObjectMeta: meta, Spec: corev1.PodSpec{
-		NodeName: controlPlane(), TerminationGracePeriodSeconds: new(int64(0)),
+		NodeName:                      controlPlane(),
+		TerminationGracePeriodSeconds: new(int64(0)),
 		// It would take the Service's S3_PORT for a setting.
 		EnableServiceLinks: new(false),
-		SecurityContext:    &corev1.PodSecurityContext{RunAsNonRoot: new(true), RunAsUser: new(int64(65532)), SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault}},
-		Volumes:            []corev1.Volume{{Name: "data", VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}}},
+		SecurityContext: &corev1.PodSecurityContext{
+			RunAsNonRoot:   new(true),
+			RunAsUser:      new(int64(65532)),
+			SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
+		},
+		Volumes: []corev1.Volume{{
+			Name:         "data",
+			VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}},
+		}},
 		Containers: []corev1.Container{{
-			Name: s3Name, Image: s3Image, ImagePullPolicy: corev1.PullNever, WorkingDir: "/tmp",
+			Name:            s3Name,
+			Image:           s3Image,
+			ImagePullPolicy: corev1.PullNever,
+			WorkingDir:      "/tmp",
 			Command: []string{
 				"/weed", "server", "-s3", "-dir=/tmp", "-ip=127.0.0.1", "-s3.ip.bind=0.0.0.0", "-master.peers=none", "-master.telemetry=false",
 				"-s3.port.iceberg=0", "-volume.max=100", "-volume.minFreeSpace=0", "-master.volumeSizeLimitMB=1024",
 			},
 			Env: []corev1.EnvVar{
-				{Name: "AWS_ACCESS_KEY_ID", Value: s.Secret["accessKeyID"]}, {Name: "AWS_SECRET_ACCESS_KEY", Value: s.Secret["secretAccessKey"]},
+				{Name: "AWS_ACCESS_KEY_ID", Value: s.Secret["accessKeyID"]},
+				{Name: "AWS_SECRET_ACCESS_KEY", Value: s.Secret["secretAccessKey"]},
 				{Name: "WEED_MASTER_VOLUME_GROWTH_COPY_1", Value: "1"},
 			},
-			Resources:       corev1.ResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("25m")}},
-			VolumeMounts:    []corev1.VolumeMount{{Name: "data", MountPath: "/tmp"}},
-			ReadinessProbe:  &corev1.Probe{PeriodSeconds: 1, ProbeHandler: corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(s3Port)}}},
-			SecurityContext: &corev1.SecurityContext{AllowPrivilegeEscalation: new(false), Capabilities: &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}}},
+			Resources:    corev1.ResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("25m")}},
+			VolumeMounts: []corev1.VolumeMount{{Name: "data", MountPath: "/tmp"}},
+			ReadinessProbe: &corev1.Probe{
+				PeriodSeconds: 1,
+				ProbeHandler:  corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(s3Port)}},
+			},
+			SecurityContext: &corev1.SecurityContext{
+				AllowPrivilegeEscalation: new(false),
+				Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
+			},
 		}},
 	}})).To(Succeed())
+
 	Run(ctx, "kubectl", "-n", namespace, "wait", "pod", s3Name, "--for", "condition=Ready", "--timeout", "3m")
 	Run(ctx, "bash", "-c", `echo "s3.bucket.create -name $2" | kubectl -n "$0" exec -i "$1" -- /weed shell -master 127.0.0.1:9333`, namespace, s3Name, S3Bucket)
+
 	return s
 }
 
 // loadS3Image packs the program with its loader, which is all that it needs: there is no base image.
 func loadS3Image(ctx context.Context, weed string) {
 	GinkgoHelper()
+
 	if _, err := Try(ctx, "docker", "exec", controlPlane(), "crictl", "inspecti", s3Image); err == nil {
 		return
 	}
+
 	archive := filepath.Join(GinkgoT().TempDir(), "s3.tar")
 	program, err := elf.Open(weed)
 	Expect(err).NotTo(HaveOccurred())
 	defer program.Close()
+
 	files := []string{weed + ":/weed"}
 	if section := program.Section(".interp"); section != nil {
 		name, err := section.Data()
@@ -91,6 +124,7 @@ func loadS3Image(ctx context.Context, weed string) {
 		loader := strings.TrimRight(string(name), "\x00")
 		files = append(files, loader+":"+loader)
 	}
+
 	Run(ctx, "mkimage", append([]string{"-tag", s3Image, "-output", archive}, files...)...)
 	Run(ctx, "kind", "load", "image-archive", "--name", Name(), "--nodes", controlPlane(), archive)
 }
@@ -103,5 +137,6 @@ func (s S3) CutOff(ctx context.Context, api client.Client) (mend func(context.Co
 	pid := OnNode(ctx, controlPlane(), "crictl", "inspect", "--output", "go-template", "--template", "{{.info.pid}}", Container(ctx, pod, s3Name))
 	signal := func(ctx context.Context, name string) { OnNode(ctx, controlPlane(), "sh", "-c", "kill -"+name+" "+pid) }
 	signal(ctx, "STOP")
+
 	return undoable(func(ctx context.Context) { signal(ctx, "CONT") })
 }

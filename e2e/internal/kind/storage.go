@@ -44,6 +44,7 @@ spec: {storageProviderEndpoint: "storage-provider:50051", onboardingTicket: %q}`
 		if CurrentSpecReport().Failed() {
 			Storage.Dump(ctx, storageHome, "storageclients,storageclaims,driversets,storageconsumers,storageshares")
 		}
+
 		Expect(client.IgnoreNotFound(api.Delete(ctx, &t.Unstructured))).To(Succeed())
 	})
 
@@ -90,6 +91,7 @@ func (t Tenant) Access(ctx context.Context, className, purpose string) CephAcces
 		Monitors    []string
 		RBD, CephFS struct{ RadosNamespace string }
 	}
+
 	var entries []entry
 	Expect(json.Unmarshal([]byte(config.Data["config.json"]), &entries)).To(Succeed())
 

@@ -21,6 +21,7 @@ func (r request) apply(value string) string {
 	if r.write != "" && (r.expect == "" || r.expect == value) {
 		return r.write
 	}
+
 	return value
 }
 
@@ -46,7 +47,9 @@ func (h History) writes(since time.Time) []time.Time {
 			times = append(times, op.end)
 		}
 	}
+
 	slices.SortFunc(times, time.Time.Compare)
+
 	return times
 }
 
@@ -58,9 +61,11 @@ func (h History) LongestPause(from, to time.Time) time.Duration {
 	var longest time.Duration
 	for _, next := range h.writes(from) {
 		if next.Before(to) {
-			longest, from = max(longest, next.Sub(from)), next
+			longest = max(longest, next.Sub(from))
+			from = next
 		}
 	}
+
 	return max(longest, to.Sub(from))
 }
 
@@ -72,6 +77,7 @@ func (h History) Clusters() []string {
 			ids.Insert(op.clusterID())
 		}
 	}
+
 	return sets.List(ids)
 }
 
@@ -84,6 +90,7 @@ func (h History) Lost(ledger []string) []string {
 			lost = append(lost, op.key)
 		}
 	}
+
 	return lost
 }
 
@@ -102,6 +109,7 @@ func (h History) Resurrected(ledger []string, cluster string, revision int64) (k
 			keys = append(keys, op.key)
 		}
 	}
+
 	return keys
 }
 
@@ -110,9 +118,11 @@ func (h History) Revisions(cluster string) (lowest, highest int64) {
 	lowest = math.MaxInt64
 	for _, op := range h {
 		if op.answered && op.clusterID() == cluster {
-			lowest, highest = min(lowest, op.revision), max(highest, op.revision)
+			lowest = min(lowest, op.revision)
+			highest = max(highest, op.revision)
 		}
 	}
+
 	return lowest, highest
 }
 
@@ -140,9 +150,11 @@ func (h History) Linearizable(drawing string) error {
 			if err := porcupine.VisualizePath(registerModel, info, drawing); err != nil {
 				return fmt.Errorf("the history of %s is %s, and drawing it failed: %w", key, result, err)
 			}
+
 			return fmt.Errorf("the history of %s is %s: see %s", key, result, drawing)
 		}
 	}
+
 	return nil
 }
 
@@ -155,17 +167,28 @@ func (h History) registers() map[string][]porcupine.Operation {
 			seen.Insert(op.seen)
 		}
 	}
+
 	byKey := map[string][]porcupine.Operation{}
 	for _, op := range h {
 		if !strings.HasPrefix(op.key, registerPrefix) || !op.answered && !seen.Has(op.write) {
 			continue
 		}
+
 		// Differences use the monotonic clock.
-		call, end := op.start.Sub(h[0].start), op.end.Sub(h[0].start)
+		call := op.start.Sub(h[0].start)
+
+		end := op.end.Sub(h[0].start)
 		if !op.answered {
 			end = math.MaxInt64
 		}
-		byKey[op.key] = append(byKey[op.key], porcupine.Operation{ClientId: op.client, Input: op, Call: int64(call), Return: int64(end)})
+
+		byKey[op.key] = append(byKey[op.key], porcupine.Operation{
+			ClientId: op.client,
+			Input:    op,
+			Call:     int64(call),
+			Return:   int64(end),
+		})
 	}
+
 	return byKey
 }

@@ -31,15 +31,33 @@ func TestLinearizable(t *testing.T) {
 		history History
 		legal   bool
 	}{
-		"a read overlaps a write":        {History{first, answered(2, 5, put("b"), "a"), answered(3, 4, get, "a")}, true},
-		"a swap fails":                   {History{first, answered(2, 3, swap("x", "b"), "a"), answered(4, 5, get, "a")}, true},
-		"an unanswered write lands late": {History{first, unanswered(2, 3, put("b")), answered(4, 5, get, "a"), answered(6, 7, get, "b")}, true},
-		"an unanswered write vanishes":   {History{first, unanswered(2, 3, put("b")), answered(4, 5, get, "a")}, true},
-		"a stale read":                   {History{first, answered(2, 3, put("b"), "a"), answered(4, 5, get, "a")}, false},
-		"an emptied store":               {History{first, answered(2, 3, get, "")}, false},
-		"two swaps win":                  {History{first, answered(2, 5, swap("a", "b"), "a"), answered(3, 4, swap("a", "c"), "a")}, false},
-		"a value from nowhere":           {History{first, answered(2, 3, get, "z")}, false},
-		"an unanswered write is undone":  {History{first, unanswered(2, 3, put("b")), answered(4, 5, get, "b"), answered(6, 7, get, "a")}, false},
+		"a read overlaps a write": {
+			History{first, answered(2, 5, put("b"), "a"), answered(3, 4, get, "a")},
+			true,
+		},
+		"a swap fails": {
+			History{first, answered(2, 3, swap("x", "b"), "a"), answered(4, 5, get, "a")},
+			true,
+		},
+		"an unanswered write lands late": {
+			History{first, unanswered(2, 3, put("b")), answered(4, 5, get, "a"), answered(6, 7, get, "b")},
+			true,
+		},
+		"an unanswered write vanishes": {History{first, unanswered(2, 3, put("b")), answered(4, 5, get, "a")}, true},
+		"a stale read": {
+			History{first, answered(2, 3, put("b"), "a"), answered(4, 5, get, "a")},
+			false,
+		},
+		"an emptied store": {History{first, answered(2, 3, get, "")}, false},
+		"two swaps win": {
+			History{first, answered(2, 5, swap("a", "b"), "a"), answered(3, 4, swap("a", "c"), "a")},
+			false,
+		},
+		"a value from nowhere": {History{first, answered(2, 3, get, "z")}, false},
+		"an unanswered write is undone": {
+			History{first, unanswered(2, 3, put("b")), answered(4, 5, get, "b"), answered(6, 7, get, "a")},
+			false,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if err := test.history.Linearizable(filepath.Join(t.TempDir(), "history.html")); (err == nil) != test.legal {

@@ -48,6 +48,7 @@ func Start(ctx context.Context, addresses []string, config *tls.Config) *Traffic
 		c := &client{traffic: t, id: id, known: map[string]string{}}
 		t.running.Go(func() { c.run(ctx) })
 	}
+
 	return t
 }
 
@@ -61,6 +62,7 @@ func (t *Traffic) Stop() {
 func (t *Traffic) History() History {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+
 	return slices.Clone(t.history)
 }
 
@@ -78,6 +80,7 @@ func (c *client) run(ctx context.Context) {
 			c.visit(ctx, member)
 			member.Close()
 		}
+
 		time.Sleep(pause)
 	}
 }
@@ -89,6 +92,7 @@ func (c *client) visit(ctx context.Context, member *Member) {
 		if !c.send(ctx, member, r) {
 			return
 		}
+
 		time.Sleep(pause)
 		r = c.next()
 	}
@@ -98,7 +102,8 @@ func register() string { return fmt.Sprint(registerPrefix, rand.N(registers)) }
 
 func (c *client) next() request {
 	c.sent++
-	key, unique := register(), fmt.Sprintf("%d-%d", c.id, c.sent)
+	key := register()
+	unique := fmt.Sprintf("%d-%d", c.id, c.sent)
 	switch rand.N(4) {
 	case 0:
 		return request{key: key}
@@ -114,16 +119,22 @@ func (c *client) next() request {
 func (c *client) send(ctx context.Context, member *Member, r request) bool {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
+
 	op := operation{request: r, client: c.id, start: time.Now()}
 	seen, header, err := member.do(ctx, r)
-	op.seen, op.cluster, op.revision = seen, header.GetClusterId(), header.GetRevision()
-	op.end, op.answered = time.Now(), err == nil
+	op.seen = seen
+	op.cluster = header.GetClusterId()
+	op.revision = header.GetRevision()
+	op.end = time.Now()
+	op.answered = err == nil
 	if op.answered {
 		c.known[r.key] = r.apply(op.seen)
 	}
 
 	c.traffic.mu.Lock()
 	defer c.traffic.mu.Unlock()
+
 	c.traffic.history = append(c.traffic.history, op)
+
 	return op.answered
 }
