@@ -57,7 +57,7 @@ func TestGoldenChildren(t *testing.T) {
 
 func TestTheManualListsEveryUnsupportedField(t *testing.T) {
 	g := NewWithT(t)
-	manual, err := os.ReadFile("../../../docs/etcd-druid/README.md")
+	manual, err := os.ReadFile("../../../docs/etcd-druid/compatibility.md")
 	g.Expect(err).NotTo(HaveOccurred())
 	_, section, _ := strings.Cut(string(manual), "\n## Unsupported fields\n")
 	section, _, _ = strings.Cut(section, "\n## ")
