@@ -10,15 +10,15 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/storecopy"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
 func TestCopyAsAJobRunsIt(t *testing.T) {
 	g := NewWithT(t)
-	source := restoretest.NewStore(t, t.TempDir())
-	history := restoretest.NewHistory().Until(9)
+	source := backupdata.NewStore(t, t.TempDir())
+	history := backupdata.NewHistory().Until(9)
 	source.Full(history, 4, 4, snapshot.Gzip)
 	source.Full(history, 9, 9, snapshot.Gzip)
 	target := filepath.Join(t.TempDir(), "new", "etcd")

@@ -13,16 +13,16 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/etcdtest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store/connect"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/stocketcd"
 )
 
 func TestASnapshotWaitsForTheNetwork(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
 	s := newSeries(t)
-	etcd := etcdtest.NewEtcd(t, "3.6")
+	etcd := stocketcd.NewEtcd(t, "3.6")
 
 	// This stands for a proxy that takes the first connection, and cannot pass it on yet.
 	early, err := (&net.ListenConfig{}).Listen(t.Context(), "tcp", unusedOf(etcd))

@@ -14,11 +14,11 @@ import (
 	"github.com/spf13/cobra"
 	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/agenttest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/etcdtest"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/stocketcd"
 )
 
 // byHand runs a command, and returns all that it printed.
@@ -34,10 +34,10 @@ func byHand(t *testing.T, command *cobra.Command, args ...string) (string, error
 }
 
 // oneChain has a full snapshot at revision 10, and a delta up to 30.
-func oneChain(t *testing.T, dir string) (restoretest.Store, *restoretest.History) {
+func oneChain(t *testing.T, dir string) (backupdata.Store, *backupdata.History) {
 	NewWithT(t).Expect(os.MkdirAll(dir, 0o755)).To(Succeed())
-	s := restoretest.NewStore(t, dir)
-	h := restoretest.NewHistory().Until(50)
+	s := backupdata.NewStore(t, dir)
+	h := backupdata.NewHistory().Until(50)
 	s.Full(h, 10, 10, snapshot.Gzip)
 	s.Delta(h.Between(11, 30), snapshot.Gzip)
 
@@ -60,12 +60,12 @@ func entriesOf(dir string) (names []string, err error) {
 func TestPlainEtcdStartsOnARestore(t *testing.T) {
 	g := NewWithT(t)
 	ctx := t.Context()
-	s := restoretest.NewStore(t, t.TempDir())
-	source := etcdtest.NewEtcd(t, "3.5").Found(t.TempDir())
+	s := backupdata.NewStore(t, t.TempDir())
+	source := stocketcd.NewEtcd(t, "3.5").Found(t.TempDir())
 	source.TakeFull(ctx, s, 1, snapshot.Gzip)
 
 	for _, key := range []string{"kept", "undone"} {
-		etcdtest.Call(ctx, t, source.Put, &pb.PutRequest{Key: []byte(key)})
+		stocketcd.Call(ctx, t, source.Put, &pb.PutRequest{Key: []byte(key)})
 	}
 
 	s.Delta(source.Events(ctx, 2, 3), snapshot.Gzip)
@@ -75,9 +75,9 @@ func TestPlainEtcdStartsOnARestore(t *testing.T) {
 		g.Expect(byHand(t, restoreCommand(), "--store", "file://"+s.Dir+"/", "--data-dir", dataDir+"/", "--to-revision", "2")).
 			To(And(ContainSubstring("Restoring 100%"), ContainSubstring("Restored revision 2"), ContainSubstring("start at revision 1000000003")))
 		g.Expect(entriesOf(filepath.Dir(dataDir))).To(ConsistOf("data"))
-		restored := etcdtest.NewEtcd(t, version).Start(dataDir)
-		g.Expect(restored.State(ctx, 0)).To(Equal(etcdtest.State{Revision: 1e9 + 3, KVs: source.State(ctx, 2).KVs}))
-		g.Expect(etcdtest.Call(ctx, t, restored.MemberList, &pb.MemberListRequest{}).Members).
+		restored := stocketcd.NewEtcd(t, version).Start(dataDir)
+		g.Expect(restored.State(ctx, 0)).To(Equal(stocketcd.State{Revision: 1e9 + 3, KVs: source.State(ctx, 2).KVs}))
+		g.Expect(stocketcd.Call(ctx, t, restored.MemberList, &pb.MemberListRequest{}).Members).
 			To(ConsistOf(And(HaveField("Name", "default"), HaveField("PeerURLs", ConsistOf("http://localhost:2380")))))
 	}
 }
@@ -97,7 +97,7 @@ func TestRestoreTakesItsFlags(t *testing.T) {
 		g.Expect(byHand(t, restoreCommand(), append(args, strings.Fields(flags)...)...)).To(ContainSubstring("Restored"))
 		g.Expect(headOf(dataDir)).To(Equal(head), flags)
 		g.Expect(entriesOf(dataDir)).To(ConsistOf("lost+found", "member"))
-		g.Expect(restoretest.Dump(t, filepath.Join(dataDir, "member", "snap", "db"), "members")).
+		g.Expect(backupdata.Dump(t, filepath.Join(dataDir, "member", "snap", "db"), "members")).
 			To(ConsistOf(HaveSuffix(`"name":"main-0","peerURLs":["https://a:2380","https://b:2380"]}`)))
 	}
 }
@@ -144,7 +144,7 @@ func TestARestoreThatIsStoppedCanBeRunAgain(t *testing.T) {
 
 	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGINT} {
 		for _, name := range []string{"absent", "."} {
-			g := agenttest.Patient(t)
+			g := agentpods.Patient(t)
 			parent := t.TempDir()
 			dataDir := filepath.Join(parent, name)
 			args := []string{"--store", s.Dir, "--data-dir", dataDir}

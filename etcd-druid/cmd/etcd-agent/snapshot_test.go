@@ -10,11 +10,11 @@ import (
 	. "github.com/onsi/gomega"
 	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/member/certtest"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/etcdtest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/storetest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/certs"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/stocketcd"
 )
 
 // series is one store, and the runs that write to it.
@@ -46,8 +46,8 @@ func (s series) revisions() (revisions []int64) {
 	return revisions
 }
 
-func (s series) restored(version string, args ...string) *etcdtest.Etcd {
-	etcd := etcdtest.NewEtcd(s.t, version)
+func (s series) restored(version string, args ...string) *stocketcd.Etcd {
+	etcd := stocketcd.NewEtcd(s.t, version)
 	dataDir := filepath.Join(s.t.TempDir(), "restored")
 	output, err := byHand(s.t, restoreCommand(), append([]string{"--store", s.dir, "--data-dir", dataDir, "--initial-advertise-peer-urls", etcd.PeerURL}, args...)...)
 	NewWithT(s.t).Expect(err).NotTo(HaveOccurred(), output)
@@ -55,18 +55,18 @@ func (s series) restored(version string, args ...string) *etcdtest.Etcd {
 	return etcd.Start(dataDir)
 }
 
-func endpointOf(etcd *etcdtest.Etcd) string {
+func endpointOf(etcd *stocketcd.Etcd) string {
 	return strings.Replace(etcd.PeerURL, ":21380", ":21379", 1)
 }
 
 // unusedOf is a port of the etcd's own address that it does not listen on unless told to.
-func unusedOf(etcd *etcdtest.Etcd) string {
+func unusedOf(etcd *stocketcd.Etcd) string {
 	return strings.TrimPrefix(strings.Replace(etcd.PeerURL, ":21380", ":21381", 1), "http://")
 }
 
-func putKeys(t *testing.T, etcd *etcdtest.Etcd, prefix string, count int) {
+func putKeys(t *testing.T, etcd *stocketcd.Etcd, prefix string, count int) {
 	for i := range count {
-		etcdtest.Call(t.Context(), t, etcd.Put, &pb.PutRequest{Key: fmt.Append(nil, prefix, i), Value: []byte(prefix)})
+		stocketcd.Call(t.Context(), t, etcd.Put, &pb.PutRequest{Key: fmt.Append(nil, prefix, i), Value: []byte(prefix)})
 	}
 }
 
@@ -78,7 +78,7 @@ func TestSnapshotsAreRetainedAndRestore(t *testing.T) {
 			t.Parallel()
 			g := NewWithT(t)
 			s := newSeries(t)
-			etcd := etcdtest.NewEtcd(t, version).Found(t.TempDir())
+			etcd := stocketcd.NewEtcd(t, version).Found(t.TempDir())
 			for _, count := range []int{0, 3, 3, 0} {
 				putKeys(t, etcd, "key", count)
 				g.Expect(s.run(unusedOf(etcd)+", "+endpointOf(etcd)+"/", "--max-backups=3")).To(stored)
@@ -95,7 +95,7 @@ func TestSnapshotsGoOnAfterARestoreAndStopAfterAWipe(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
 	s := newSeries(t)
-	etcd := etcdtest.NewEtcd(t, "3.6").Found(t.TempDir())
+	etcd := stocketcd.NewEtcd(t, "3.6").Found(t.TempDir())
 	for _, prefix := range []string{"early", "late"} {
 		putKeys(t, etcd, prefix, 2)
 		g.Expect(s.run(endpointOf(etcd))).To(stored)
@@ -110,7 +110,7 @@ func TestSnapshotsGoOnAfterARestoreAndStopAfterAWipe(t *testing.T) {
 	g.Expect(s.run(endpointOf(etcd), "--max-backups=1")).To(HavePrefix("ForeignStore: the cluster is behind"))
 	putKeys(t, etcd, "other", 9)
 	g.Expect(s.run(endpointOf(etcd), "--max-backups=1")).To(HavePrefix("ForeignStore: the cluster's history is not"))
-	g.Expect(s.run(endpointOf(etcdtest.NewEtcd(t, "3.6").Found(t.TempDir())))).To(HavePrefix(
+	g.Expect(s.run(endpointOf(stocketcd.NewEtcd(t, "3.6").Found(t.TempDir())))).To(HavePrefix(
 		"ForeignStore: the store holds the snapshots of cluster"))
 	g.Expect(s.revisions()).To(Equal([]int64{3, 5}))
 
@@ -128,7 +128,7 @@ func TestSnapshotsLeaveOtherBackupsAlone(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
 	s := newSeries(t)
-	etcd := etcdtest.NewEtcd(t, "3.6").Found(t.TempDir())
+	etcd := stocketcd.NewEtcd(t, "3.6").Found(t.TempDir())
 	oneChain(t, s.dir)
 	g.Expect(s.run(endpointOf(etcd), "--max-backups=1")).To(HavePrefix(
 		"ForeignStore: the store holds another writer's backup"))
@@ -145,13 +145,13 @@ func TestSnapshotsPreferAQuorum(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
 	s := newSeries(t)
-	lone := etcdtest.NewEtcd(t, "3.6").Found(t.TempDir())
+	lone := stocketcd.NewEtcd(t, "3.6").Found(t.TempDir())
 	putKeys(t, lone, "key", 2)
 	g.Expect(s.run(endpointOf(lone))).To(stored)
 	heir := s.restored("3.6")
 
 	// A second voter that never starts takes the quorum away.
-	etcdtest.Call(t.Context(), t, lone.MemberAdd, &pb.MemberAddRequest{PeerURLs: []string{"http://" + unusedOf(lone)}})
+	stocketcd.Call(t.Context(), t, lone.MemberAdd, &pb.MemberAddRequest{PeerURLs: []string{"http://" + unusedOf(lone)}})
 	g.Expect(s.run(endpointOf(lone), "--max-backups=1")).To(And(stored, ContainSubstring("no member had a quorum")))
 	g.Expect(s.revisions()).To(HaveLen(2))
 	putKeys(t, heir, "key", 1)
@@ -162,9 +162,9 @@ func TestSnapshotsOverTLSNameWhatIsWrong(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
 	s := newSeries(t)
-	etcd := etcdtest.NewEtcd(t, "3.6")
+	etcd := stocketcd.NewEtcd(t, "3.6")
 
-	secret := func(ca []byte, pair certtest.Pair) string {
+	secret := func(ca []byte, pair certs.Pair) string {
 		dir := t.TempDir()
 		for key, content := range map[string][]byte{"ca.crt": ca, "tls.crt": pair.Cert, "tls.key": pair.Key} {
 			g.Expect(os.WriteFile(filepath.Join(dir, key), content, 0o600)).To(Succeed())
@@ -173,8 +173,8 @@ func TestSnapshotsOverTLSNameWhatIsWrong(t *testing.T) {
 		return dir
 	}
 
-	ca := certtest.NewAuthority(t)
-	other := certtest.NewAuthority(t)
+	ca := certs.NewAuthority(t)
+	other := certs.NewAuthority(t)
 	address := unusedOf(etcd)
 	host, _, _ := strings.Cut(address, ":")
 	server := secret(ca.Cert, ca.Issue(t, "server", host))
@@ -187,11 +187,11 @@ func TestSnapshotsOverTLSNameWhatIsWrong(t *testing.T) {
 	g.Expect(s.restored("3.6").State(t.Context(), 0).Lines()).To(Equal(etcd.State(t.Context(), 0).Lines()))
 
 	for dir, report := range map[string]string{
-		secret(other.Cert, client):                                        `^CertificateMismatch: .*unknown authority`,
-		secret(ca.Cert, other.Issue(t, "client")):                         `^CertificateMismatch: .*refuses the client certificate`,
-		secret(ca.Cert, certtest.Pair{Cert: client.Cert, Key: other.Key}): `^CertificateMismatch: .*its own unencrypted key`,
-		secret(ca.Cert, certtest.Pair{}):                                  `^SecretKeyMissing: .*asks for a client certificate`,
-		secret(nil, client):                                               `^SecretKeyMissing: .*ca.crt is missing`,
+		secret(other.Cert, client):                                     `^CertificateMismatch: .*unknown authority`,
+		secret(ca.Cert, other.Issue(t, "client")):                      `^CertificateMismatch: .*refuses the client certificate`,
+		secret(ca.Cert, certs.Pair{Cert: client.Cert, Key: other.Key}): `^CertificateMismatch: .*its own unencrypted key`,
+		secret(ca.Cert, certs.Pair{}):                                  `^SecretKeyMissing: .*asks for a client certificate`,
+		secret(nil, client):                                            `^SecretKeyMissing: .*ca.crt is missing`,
 	} {
 		g.Expect(s.run(address, "--tls-dir", dir)).To(MatchRegexp(report))
 	}
@@ -207,10 +207,10 @@ func TestSnapshotsUnderAuthenticationNeedRoot(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
 	ctx := t.Context()
-	etcd := etcdtest.NewEtcd(t, "3.6").Found(t.TempDir(), "--bcrypt-cost=4")
-	etcdtest.Call(ctx, t, etcd.UserAdd, &pb.AuthUserAddRequest{Name: "root", Password: "root"})
-	etcdtest.Call(ctx, t, etcd.UserGrantRole, &pb.AuthUserGrantRoleRequest{User: "root", Role: "root"})
-	etcdtest.Call(ctx, t, etcd.AuthEnable, &pb.AuthEnableRequest{})
+	etcd := stocketcd.NewEtcd(t, "3.6").Found(t.TempDir(), "--bcrypt-cost=4")
+	stocketcd.Call(ctx, t, etcd.UserAdd, &pb.AuthUserAddRequest{Name: "root", Password: "root"})
+	stocketcd.Call(ctx, t, etcd.UserGrantRole, &pb.AuthUserGrantRoleRequest{User: "root", Role: "root"})
+	stocketcd.Call(ctx, t, etcd.AuthEnable, &pb.AuthEnableRequest{})
 	g.Expect(newSeries(t).run(endpointOf(etcd))).To(HavePrefix("NotAuthorized"))
 }
 
@@ -218,8 +218,8 @@ func TestSnapshotsUnderAuthenticationNeedRoot(t *testing.T) {
 func TestSnapshotsReachABucket(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
-	server := storetest.Start(t, store.S3)
-	etcd := etcdtest.NewEtcd(t, "3.6").Found(t.TempDir())
+	server := objectstore.Start(t, store.S3)
+	etcd := stocketcd.NewEtcd(t, "3.6").Found(t.TempDir())
 
 	server.SetSecret(t, map[string][]byte{
 		"secretId":  server.Secret["accessKeyID"],

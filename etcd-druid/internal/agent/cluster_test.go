@@ -5,26 +5,26 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/agenttest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
 )
 
-func TestMain(m *testing.M) { agenttest.Main(m) }
+func TestMain(m *testing.M) { agentpods.Main(m) }
 
-func onEveryVersion(t *testing.T, test func(*testing.T, *WithT, *agenttest.Cluster)) {
+func onEveryVersion(t *testing.T, test func(*testing.T, *WithT, *agentpods.Cluster)) {
 	t.Parallel()
 
-	for _, version := range agenttest.Versions {
+	for _, version := range agentpods.Versions {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
-			test(t, agenttest.Patient(t), agenttest.NewCluster(t, version))
+			test(t, agentpods.Patient(t), agentpods.NewCluster(t, version))
 		})
 	}
 }
 
-func onOneVersion(t *testing.T) (*WithT, *agenttest.Cluster) {
+func onOneVersion(t *testing.T) (*WithT, *agentpods.Cluster) {
 	t.Parallel()
-	return agenttest.Patient(t), agenttest.NewCluster(t, "3.6")
+	return agentpods.Patient(t), agentpods.NewCluster(t, "3.6")
 }
 
 func empty() OmegaMatcher   { return HaveField("Volume", member.VolumeEmpty) }

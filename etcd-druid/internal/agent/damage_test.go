@@ -11,8 +11,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/agenttest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 
 var garbage = bytes.Repeat([]byte("garbage!"), 1<<13)
 
-func overwrite(t *testing.T, p *agenttest.Pod, name string, offset int, content []byte) {
+func overwrite(t *testing.T, p *agentpods.Pod, name string, offset int, content []byte) {
 	t.Helper()
 	file, err := os.OpenFile(p.Path(name), os.O_WRONLY, 0)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
@@ -33,7 +33,7 @@ func overwrite(t *testing.T, p *agenttest.Pod, name string, offset int, content 
 }
 
 // keep copies the data directory of a stopped pod, and returns a way to bring the copy back.
-func keep(t *testing.T, p *agenttest.Pod) (restore func()) {
+func keep(t *testing.T, p *agentpods.Pod) (restore func()) {
 	t.Helper()
 	dataDir := p.Path("volume/new.etcd")
 	kept := filepath.Join(t.TempDir(), "kept")
@@ -50,7 +50,7 @@ func keep(t *testing.T, p *agenttest.Pod) (restore func()) {
 }
 
 func TestCorruptFilesAreDamage(t *testing.T) {
-	onEveryVersion(t, func(t *testing.T, g *WithT, c *agenttest.Cluster) {
+	onEveryVersion(t, func(t *testing.T, g *WithT, c *agentpods.Cluster) {
 		c.Shared["snapshot-count"] = 10
 		p := c.Found(1)[0]
 		id := p.Await(serving()).ID
@@ -61,7 +61,7 @@ func TestCorruptFilesAreDamage(t *testing.T) {
 		p.Stop()
 		restore := keep(t, p)
 		page := os.Getpagesize()
-		firstValue := bytes.Index(p.Read(segment), []byte(agenttest.Marker))
+		firstValue := bytes.Index(p.Read(segment), []byte(agentpods.Marker))
 
 		for _, c := range []struct {
 			name    string
@@ -144,11 +144,11 @@ func TestDamageLapsesWhenTheFilesAreMended(t *testing.T) {
 }
 
 func TestLogThatLostEntriesIsDamage(t *testing.T) {
-	onEveryVersion(t, func(t *testing.T, g *WithT, c *agenttest.Cluster) {
+	onEveryVersion(t, func(t *testing.T, g *WithT, c *agentpods.Cluster) {
 		// A new leader would not know how long the log had been, and would simply refill it.
 		c.Shared["election-timeout"] = 4000
 		pods := c.Found(3)
-		p := pods[slices.IndexFunc(pods, func(p *agenttest.Pod) bool { return !p.Await(serving()).Leader })]
+		p := pods[slices.IndexFunc(pods, func(p *agentpods.Pod) bool { return !p.Await(serving()).Leader })]
 		p.Stop()
 		restore := keep(t, p)
 		p.Start()

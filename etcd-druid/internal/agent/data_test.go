@@ -7,18 +7,18 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/agenttest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
 	"github.com/quartet-operators/quartet/shared/testenv"
 )
 
 func TestALoneMembersShortenedLogIsDamageAndItsDatabaseStillRecovers(t *testing.T) {
-	onEveryVersion(t, func(_ *testing.T, g *WithT, c *agenttest.Cluster) {
+	onEveryVersion(t, func(_ *testing.T, g *WithT, c *agentpods.Cluster) {
 		p := c.Found(1)[0]
 		p.Put(20)
 		p.Stop()
 
-		firstValue := bytes.Index(p.Read(segment), []byte(agenttest.Marker))
+		firstValue := bytes.Index(p.Read(segment), []byte(agentpods.Marker))
 		g.Expect(os.Truncate(p.Path(segment), int64(firstValue))).To(Succeed())
 		p.Start()
 		report := p.Await(damaged(), stopped(), problem("cut short"))
@@ -35,7 +35,7 @@ func TestALoneMembersShortenedLogIsDamageAndItsDatabaseStillRecovers(t *testing.
 func TestTheDefaultImageDoesNotConvertOlderData(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
-	c := agenttest.NewCluster(t, "3.5")
+	c := agentpods.NewCluster(t, "3.5")
 
 	p := c.Found(1)[0]
 	p.Await(HaveField("ClusterVersion", "3.5.0"))

@@ -10,13 +10,13 @@ import (
 	"github.com/onsi/gomega/gbytes"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/agenttest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
 )
 
 func TestInstallWaitsForItsConfigurationAndThenKeepsIt(t *testing.T) {
 	t.Parallel()
-	g := agenttest.Patient(t)
+	g := agentpods.Patient(t)
 	configDir := t.TempDir()
 	runDir := t.TempDir()
 
@@ -26,7 +26,7 @@ func TestInstallWaitsForItsConfigurationAndThenKeepsIt(t *testing.T) {
 	}
 
 	install := func() *exec.Cmd {
-		return exec.CommandContext(t.Context(), agenttest.Program, "install", "--config-dir", configDir, "--run-dir", runDir,
+		return exec.CommandContext(t.Context(), agentpods.Program, "install", "--config-dir", configDir, "--run-dir", runDir,
 			"--config-checksum", member.Checksum([]byte("wanted"), []byte("agent")))
 	}
 
@@ -48,7 +48,7 @@ func TestInstallWaitsForItsConfigurationAndThenKeepsIt(t *testing.T) {
 
 func TestBadInvocationsNameTheRemedy(t *testing.T) {
 	t.Parallel()
-	g := agenttest.Patient(t)
+	g := agentpods.Patient(t)
 	ctx := t.Context()
 	g.Expect(agent.Install(ctx, agent.InstallOptions{})).To(MatchError(ContainSubstring("--config-checksum")))
 	g.Expect(agent.Run(ctx, agent.Options{})).To(MatchError(ContainSubstring(member.PodNameEnv)))

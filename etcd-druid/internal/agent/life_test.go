@@ -11,8 +11,8 @@ import (
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/agenttest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
 )
 
 // withoutSizes leaves out what grows whenever etcd next commits to its database.
@@ -30,7 +30,7 @@ func withoutSizes(report member.Report) member.Report {
 }
 
 func TestFoundOnceAndRestartWithoutAnOrder(t *testing.T) {
-	onEveryVersion(t, func(t *testing.T, g *WithT, c *agenttest.Cluster) {
+	onEveryVersion(t, func(t *testing.T, g *WithT, c *agentpods.Cluster) {
 		p := c.Pod(0)
 		p.Start()
 		ticket := p.Await(empty(), stopped()).Token
@@ -44,7 +44,7 @@ func TestFoundOnceAndRestartWithoutAnOrder(t *testing.T) {
 		found := member.Order{
 			Verb:           member.Found,
 			Token:          ticket,
-			InitialCluster: agenttest.InitialCluster(p),
+			InitialCluster: agentpods.InitialCluster(p),
 			ClusterToken:   "first",
 		}
 
@@ -79,7 +79,7 @@ func TestFoundOnceAndRestartWithoutAnOrder(t *testing.T) {
 }
 
 func TestJoinLeaveAndDiscard(t *testing.T) {
-	onEveryVersion(t, func(_ *testing.T, g *WithT, c *agenttest.Cluster) {
+	onEveryVersion(t, func(_ *testing.T, g *WithT, c *agentpods.Cluster) {
 		first := c.Found(1)[0]
 		second := c.Pod(1)
 		first.Put(3)
@@ -91,7 +91,7 @@ func TestJoinLeaveAndDiscard(t *testing.T) {
 		second.Order(member.Order{
 			Verb:           member.Join,
 			Token:          ticket,
-			InitialCluster: agenttest.InitialCluster(first, second),
+			InitialCluster: agentpods.InitialCluster(first, second),
 		})
 
 		second.Await(empty(), problem("member count is unequal"), HaveField("Token", ticket))
@@ -133,7 +133,7 @@ func TestJoinLeaveAndDiscard(t *testing.T) {
 }
 
 func TestNoQuorumIsNotServing(t *testing.T) {
-	onEveryVersion(t, func(_ *testing.T, g *WithT, c *agenttest.Cluster) {
+	onEveryVersion(t, func(_ *testing.T, g *WithT, c *agentpods.Cluster) {
 		pods := c.Found(2)
 		p := pods[0]
 		pods[1].Crash()

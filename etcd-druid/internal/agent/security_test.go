@@ -9,11 +9,11 @@ import (
 	"go.etcd.io/etcd/api/v3/authpb"
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/agenttest"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/member/certtest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/certs"
 )
 
-func enableAuthentication(t *testing.T, p *agenttest.Pod, security *tls.Config) {
+func enableAuthentication(t *testing.T, p *agentpods.Pod, security *tls.Config) {
 	client := p.Client(security)
 	ctx := t.Context()
 	root := &etcdserverpb.AuthUserAddRequest{Name: "root", Options: &authpb.UserAddOptions{NoPassword: true}}
@@ -23,17 +23,17 @@ func enableAuthentication(t *testing.T, p *agenttest.Pod, security *tls.Config) 
 }
 
 func TestTLS(t *testing.T) {
-	onEveryVersion(t, func(t *testing.T, g *WithT, c *agenttest.Cluster) {
-		ca := certtest.NewAuthority(t)
+	onEveryVersion(t, func(t *testing.T, g *WithT, c *agentpods.Cluster) {
+		ca := certs.NewAuthority(t)
 		security := c.Secure(ca)
 		p := c.Found(2)[0]
 
-		renew := func(pair certtest.Pair) {
+		renew := func(pair certs.Pair) {
 			g.Expect(os.WriteFile(c.Config.Credentials.Cert, pair.Cert, 0o600)).To(Succeed())
 			g.Expect(os.WriteFile(c.Config.Credentials.Key, pair.Key, 0o600)).To(Succeed())
 		}
 
-		renew(certtest.NewAuthority(t).Issue(t, "stranger"))
+		renew(certs.NewAuthority(t).Issue(t, "stranger"))
 		p.Await(data(), Not(serving()), problem("spec.etcd.clientUrlTls"))
 		renew(ca.Issue(t, "renewed"))
 		p.Await(serving(), HaveField("Problem", ""))
@@ -45,7 +45,7 @@ func TestTLS(t *testing.T) {
 }
 
 func TestAuthenticationAndAFullDatabaseStillServe(t *testing.T) {
-	onEveryVersion(t, func(t *testing.T, g *WithT, c *agenttest.Cluster) {
+	onEveryVersion(t, func(t *testing.T, g *WithT, c *agentpods.Cluster) {
 		c.Shared["quota-backend-bytes"] = 256 << 10
 		p := c.Found(1)[0]
 		before := p.Await(serving(), HaveField("Leader", true))

@@ -14,13 +14,13 @@ import (
 	"go.etcd.io/etcd/server/v3/storage/wal"
 	"go.uber.org/zap"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/agenttest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
 	"github.com/quartet-operators/quartet/shared/testenv"
 )
 
 func TestOtherFailuresAreNotDamage(t *testing.T) {
-	onEveryVersion(t, func(t *testing.T, g *WithT, c *agenttest.Cluster) {
+	onEveryVersion(t, func(t *testing.T, g *WithT, c *agentpods.Cluster) {
 		p := c.Found(1)[0]
 		p.Put(3)
 		before := p.Await(serving())
@@ -89,8 +89,8 @@ func TestUnreadableVolumeIsUnknown(t *testing.T) {
 
 func TestVolumeThatUpstreamLeft(t *testing.T) {
 	t.Parallel()
-	g := agenttest.Patient(t)
-	c := agenttest.NewCluster(t, "3.5")
+	g := agentpods.Patient(t)
+	c := agentpods.NewCluster(t, "3.5")
 	p := c.Found(1)[0]
 	p.Put(3)
 	p.Stop()
@@ -124,7 +124,7 @@ func TestVolumeThatUpstreamLeft(t *testing.T) {
 	}
 }
 
-func setClusterVersion(t *testing.T, p *agenttest.Pod, version string) {
+func setClusterVersion(t *testing.T, p *agentpods.Pod, version string) {
 	db, err := bolt.Open(p.Path(database), 0o600, nil)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	NewWithT(t).Expect(db.Update(func(tx *bolt.Tx) error {
@@ -135,8 +135,8 @@ func setClusterVersion(t *testing.T, p *agenttest.Pod, version string) {
 
 func TestServerOlderThanTheDataIsNotDamage(t *testing.T) {
 	t.Parallel()
-	g := agenttest.Patient(t)
-	c := agenttest.NewCluster(t, "3.7")
+	g := agentpods.Patient(t)
+	c := agentpods.NewCluster(t, "3.7")
 	p := c.Found(1)[0]
 	g.Eventually(func() string { return string(p.Read("log")) }).Should(ContainSubstring("cluster version is updated"))
 	p.Stop()
@@ -162,7 +162,7 @@ func TestCrashAroundTheFirstWrite(t *testing.T) {
 	p.Write(database, garbage)
 	p.Start()
 	p.Await(empty(), HaveField("Token", ticket))
-	p.Order(member.Order{Verb: member.Found, Token: ticket, InitialCluster: agenttest.InitialCluster(p)})
+	p.Order(member.Order{Verb: member.Found, Token: ticket, InitialCluster: agentpods.InitialCluster(p)})
 	id := p.Await(serving()).ID
 	g.Expect(p.Path("volume/new.etcd.unstarted/member/wal")).To(BeADirectory())
 	p.Put(1)

@@ -8,18 +8,18 @@ import (
 	. "github.com/onsi/gomega"
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/agenttest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/storetest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
-func (b *backedUp) onDisk() restoretest.Store {
+func (b *backedUp) onDisk() backupdata.Store {
 	location := b.Config.Backup.Store
 
-	return restoretest.NewStore(b.t, filepath.Join(location.Container, location.Prefix))
+	return backupdata.NewStore(b.t, filepath.Join(location.Container, location.Prefix))
 }
 
 func (b *backedUp) remove(files ...snapshot.File) {
@@ -73,7 +73,7 @@ func TestADeltaThatIsCutShortInTheStoreIsReplacedByAFullSnapshot(t *testing.T) {
 func TestAuthenticationThatShutsTheBackupOutIsReported(t *testing.T) {
 	t.Parallel()
 
-	for _, version := range agenttest.Versions {
+	for _, version := range agentpods.Versions {
 		t.Run(version, func(t *testing.T) {
 			b := start(t, version, 1, local(t))
 			b.Await(current())
@@ -92,7 +92,7 @@ func TestAuthenticationThatShutsTheBackupOutIsReported(t *testing.T) {
 
 func TestAStoreThatHangsCountsAsBehindAfterThreeDeltaPeriods(t *testing.T) {
 	t.Parallel()
-	server := storetest.Start(t, store.S3)
+	server := objectstore.Start(t, store.S3)
 	b := start(t, "3.6", 1, server)
 	b.Await(current())
 

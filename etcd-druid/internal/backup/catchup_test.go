@@ -12,7 +12,7 @@ import (
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
 // putMany writes a revision for each key, with many clients.
@@ -81,7 +81,7 @@ func TestALongBacklogIsReadFromACopyOfTheDatabase(t *testing.T) {
 
 	b.StopBackup()
 	b.onDisk().Truncate(b.fulls()[1])
-	b.Expect(restoretest.Dump(t, b.expectRestorable(), "lease")).To(HaveLen(1))
+	b.Expect(backupdata.Dump(t, b.expectRestorable(), "lease")).To(HaveLen(1))
 }
 
 func TestALargeDeletionIsFollowedByAFullSnapshot(t *testing.T) {

@@ -12,10 +12,10 @@ import (
 	. "github.com/onsi/gomega"
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/agenttest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/storetest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
 // TestBackupCost loads two clusters, one of them backed up, as fast as they will go. They take short turns,
@@ -57,8 +57,8 @@ func TestBackupCost(t *testing.T) {
 // load is three members with the default periods, and the time that their writes have taken.
 type load struct {
 	*backedUp
-	leader *agenttest.Pod
-	client agenttest.Client
+	leader *agentpods.Pod
+	client agentpods.Client
 	values [][]byte
 	sent   atomic.Int64
 	spent  time.Duration
@@ -67,7 +67,7 @@ type load struct {
 func newLoad(t *testing.T) *load {
 	l := &load{
 		values: manifests(),
-		backedUp: start(t, "3.6", 3, storetest.Start(t, store.Local), func(c *member.BackupConfig) {
+		backedUp: start(t, "3.6", 3, objectstore.Start(t, store.Local), func(c *member.BackupConfig) {
 			c.DeltaPeriod = 20 * time.Second
 			c.LeaderPeriod = 5 * time.Second
 			c.Retention.Period = time.Minute

@@ -16,8 +16,8 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
 const etcdbrctlVariable = "QUARTET_ETCDBRCTL"
@@ -66,7 +66,7 @@ func TestEtcdbrctlRestoresCopiesOfABusyStore(t *testing.T) {
 
 	stop := b.keepWriting()
 
-	var stores []restoretest.Store
+	var stores []backupdata.Store
 	for i := range copies {
 		b.takeFull()
 		time.Sleep(time.Duration(i%4) * 400 * time.Millisecond)
@@ -81,13 +81,13 @@ func TestEtcdbrctlRestoresCopiesOfABusyStore(t *testing.T) {
 		b.Expect(err).NotTo(HaveOccurred())
 
 		theirs := restoreWith(t, program, copied)
-		b.Expect(restoretest.Dump(t, theirs, "key")).To(Equal(restoretest.Dump(t, ours, "key")), "copy %d", i)
+		b.Expect(backupdata.Dump(t, theirs, "key")).To(Equal(backupdata.Dump(t, ours, "key")), "copy %d", i)
 		t.Logf("copy %d: revision %d, from %s and %d deltas", i, result.Revision, result.Base, result.Deltas)
 	}
 }
 
 // restoreWith returns the database that etcdbrctl makes. It finds a Local store below the home directory.
-func restoreWith(t *testing.T, program string, copied restoretest.Store) string {
+func restoreWith(t *testing.T, program string, copied backupdata.Store) string {
 	container := filepath.Dir(copied.Dir)
 	dataDir := filepath.Join(t.TempDir(), "data")
 
@@ -128,8 +128,8 @@ func (b *backedUp) keepWriting() (stop func()) {
 }
 
 // copyStore copies the snapshots as they are at this moment.
-func (b *backedUp) copyStore() restoretest.Store {
-	copied := restoretest.NewStore(b.t, filepath.Join(b.t.TempDir(), "bucket", "etcd"))
+func (b *backedUp) copyStore() backupdata.Store {
+	copied := backupdata.NewStore(b.t, filepath.Join(b.t.TempDir(), "bucket", "etcd"))
 	for _, file := range b.catalog().Files {
 		copied.Write(file.Key(), b.onDisk().Read(file.Key()))
 	}

@@ -12,32 +12,32 @@ import (
 	. "github.com/onsi/gomega"
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/agenttest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/storetest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
-func TestMain(m *testing.M) { agenttest.Main(m) }
+func TestMain(m *testing.M) { agentpods.Main(m) }
 
 // backedUp is a real cluster with real backup containers. Its methods are about the first member.
 type backedUp struct {
 	*WithT
-	*agenttest.Pod
+	*agentpods.Pod
 	t      *testing.T
-	pods   []*agenttest.Pod
+	pods   []*agentpods.Pod
 	bucket store.Bucket
 	asked  int
 }
 
 func start(
-	t *testing.T, version string, size int, server storetest.Server, changes ...func(*member.BackupConfig),
+	t *testing.T, version string, size int, server objectstore.Server, changes ...func(*member.BackupConfig),
 ) *backedUp {
 	t.Helper()
-	cluster := agenttest.NewCluster(t, version)
+	cluster := agentpods.NewCluster(t, version)
 	config := cluster.BackUp(server.Location, server.CredentialsDir)
 	for _, change := range changes {
 		change(config)
@@ -45,7 +45,7 @@ func start(
 
 	pods := cluster.Found(size)
 
-	return &backedUp{WithT: agenttest.Patient(t), Pod: pods[0], t: t, pods: pods, bucket: server.Open(t)}
+	return &backedUp{WithT: agentpods.Patient(t), Pod: pods[0], t: t, pods: pods, bucket: server.Open(t)}
 }
 
 func inState(state member.BackupState, problem string) OmegaMatcher {
@@ -103,7 +103,7 @@ func (b *backedUp) takeFull() {
 	}
 
 	b.Eventually(func() bool {
-		return slices.ContainsFunc(b.pods, func(pod *agenttest.Pod) bool {
+		return slices.ContainsFunc(b.pods, func(pod *agentpods.Pod) bool {
 			report, err := pod.Report()
 			return err == nil && report.Backup != nil && report.Backup.Snapshot.ID == id && report.Backup.Snapshot.Revision > 0
 		})
@@ -135,7 +135,7 @@ func (b *backedUp) expectRestorable() string {
 	}
 
 	b.Expect(os.WriteFile(original, content, 0o600)).To(Succeed())
-	b.Expect(restoretest.Dump(b.t, path, "key")).To(Equal(restoretest.Dump(b.t, original, "key")))
+	b.Expect(backupdata.Dump(b.t, path, "key")).To(Equal(backupdata.Dump(b.t, original, "key")))
 
 	return path
 }

@@ -12,15 +12,15 @@ import (
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/storetest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
-func local(t *testing.T) storetest.Server {
+func local(t *testing.T) objectstore.Server {
 	t.Parallel()
-	return storetest.Start(t, store.Local)
+	return objectstore.Start(t, store.Local)
 }
 
 func TestEveryVersionAndCompressionKeepsKeysAndLeases(t *testing.T) {
@@ -48,7 +48,7 @@ func TestEveryVersionAndCompressionKeepsKeysAndLeases(t *testing.T) {
 				RangeEnd: []byte("large0"),
 			})).Error().NotTo(HaveOccurred())
 
-			leases := restoretest.Dump(t, b.expectRestorable(), "lease")
+			leases := backupdata.Dump(t, b.expectRestorable(), "lease")
 			b.Expect(leases).To(HaveKeyWithValue(string(binary.BigEndian.AppendUint64(nil, 42)), HaveSuffix(string(binary.AppendUvarint(nil, 12345)))))
 			b.Expect(b.catalog().Files).To(HaveEach(HaveField("Compression", compression)))
 		})
@@ -87,7 +87,7 @@ func TestLeaderChangesCrashesAndFullSnapshotsLeaveNoHole(t *testing.T) {
 	b.expectNoHole()
 
 	for _, full := range b.fulls()[1:] {
-		restoretest.NewStore(t, b.Config.Backup.Store.Container+"/"+b.Config.Backup.Store.Prefix).Truncate(full)
+		backupdata.NewStore(t, b.Config.Backup.Store.Container+"/"+b.Config.Backup.Store.Prefix).Truncate(full)
 	}
 
 	b.expectRestorable()
@@ -95,7 +95,7 @@ func TestLeaderChangesCrashesAndFullSnapshotsLeaveNoHole(t *testing.T) {
 
 func TestAWatchThatFallsBehindUnderLoadMissesNothing(t *testing.T) {
 	t.Parallel()
-	b := start(t, "3.6", 1, storetest.Start(t, store.Local))
+	b := start(t, "3.6", 1, objectstore.Start(t, store.Local))
 	b.Await(current())
 
 	// Each transaction alone makes etcd count as busy.
@@ -165,7 +165,7 @@ func TestAChangeOfUsersTakesAFullSnapshot(t *testing.T) {
 	})
 
 	b.Eventually(b.fulls).Should(HaveLen(2))
-	b.Expect(restoretest.Dump(t, b.restored(), "authRoles")).To(HaveKey("reader"))
+	b.Expect(backupdata.Dump(t, b.restored(), "authRoles")).To(HaveKey("reader"))
 }
 
 func TestAnotherClusterNeitherWritesNorCollects(t *testing.T) {
@@ -251,7 +251,7 @@ func TestADamagedFullSnapshotIsReplacedByTheNextLeader(t *testing.T) {
 	b := start(t, "3.6", 1, local(t))
 	b.Await(current())
 	b.Stop()
-	restoretest.NewStore(t, b.Config.Backup.Store.Container+"/"+b.Config.Backup.Store.Prefix).Alter(b.fulls()[0])
+	backupdata.NewStore(t, b.Config.Backup.Store.Container+"/"+b.Config.Backup.Store.Prefix).Alter(b.fulls()[0])
 	b.Start()
 	b.Eventually(b.fulls).Should(HaveLen(2))
 	b.Put(1)

@@ -13,13 +13,13 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/storetest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
 func TestBackupsOutlastTroubleWithEveryStore(t *testing.T) {
 	t.Parallel()
 
-	storetest.EachRemote(t, func(t *testing.T, server storetest.Server) {
+	objectstore.EachRemote(t, func(t *testing.T, server objectstore.Server) {
 		b := start(t, "3.6", 1, server)
 		b.Await(current())
 
@@ -44,7 +44,7 @@ func TestBackupsOutlastTroubleWithEveryStore(t *testing.T) {
 }
 
 // outlastALongOutage has etcd take more than the container may hold, and then forget it.
-func (b *backedUp) outlastALongOutage(server storetest.Server) {
+func (b *backedUp) outlastALongOutage(server objectstore.Server) {
 	server.Proxy.Hang()
 
 	for range 200 {
@@ -65,7 +65,7 @@ func (b *backedUp) outlastALongOutage(server storetest.Server) {
 	b.Expect(b.fulls()).To(HaveLen(2))
 }
 
-func keepsWhatIsLocked(t *testing.T, server storetest.Server) {
+func keepsWhatIsLocked(t *testing.T, server objectstore.Server) {
 	b := start(t, "3.6", 1, server, func(c *member.BackupConfig) { c.Retention = member.Retention{Limit: 1, Period: 200 * time.Millisecond} })
 	b.Await(current())
 	b.Put(1)

@@ -12,19 +12,19 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
 // model is a cluster and its backup over days. Its sweeps and restores are the real ones.
 type model struct {
 	*WithT
-	store  restoretest.Store
+	store  backupdata.Store
 	policy member.Retention
 	now    time.Time
 
 	// history is the present cluster's, and states are what it and those before it have held, in order.
-	history *restoretest.History
+	history *backupdata.History
 	era     snapshot.Era
 	states  []state
 	stored  int64
@@ -34,7 +34,7 @@ type model struct {
 // state is what a cluster held from a time on.
 type state struct {
 	since    time.Time
-	history  *restoretest.History
+	history  *backupdata.History
 	revision int64
 }
 
@@ -61,7 +61,7 @@ func (m *model) write(t *rapid.T) {
 	m.pass(t)
 
 	m.history.Now = m.now.Add(-m.history.Step)
-	m.history.Commit(restoretest.Change{
+	m.history.Commit(backupdata.Change{
 		Key:    rapid.SampledFrom([]string{"a", "b", "c"}).Draw(t, "key"),
 		Value:  m.now.String(),
 		Delete: rapid.Bool().Draw(t, "delete"),
@@ -84,7 +84,7 @@ func (m *model) takeFull(t *rapid.T) {
 	m.flush()
 
 	database := m.store.Database(map[string]map[string]string{"key": m.history.Records(m.stored), "meta": nil})
-	m.store.Pack(snapshot.Name{Kind: snapshot.Full, Last: m.stored, Taken: m.now}, restoretest.Seal(database))
+	m.store.Pack(snapshot.Name{Kind: snapshot.Full, Last: m.stored, Taken: m.now}, backupdata.Seal(database))
 }
 
 func (m *model) catalog(t *rapid.T) snapshot.Catalog {
@@ -148,7 +148,7 @@ func (m *model) tryTime(t *rapid.T) (restored int64, ok bool) {
 	}
 
 	expected := m.stateAt(when)
-	m.Expect(withoutJumps(restoretest.Dump(t, path, "key"))).To(Equal(withoutJumps(expected.history.Records(expected.revision))), "at %s", when)
+	m.Expect(withoutJumps(backupdata.Dump(t, path, "key"))).To(Equal(withoutJumps(expected.history.Records(expected.revision))), "at %s", when)
 
 	return result.Revision, true
 }
@@ -193,7 +193,7 @@ func (m *model) restore(t *rapid.T) {
 }
 
 func TestARestoreToAnyTimeIsExactOrRefused(t *testing.T) {
-	restoretest.FixSeed(t)
+	backupdata.FixSeed(t)
 	t.Parallel()
 	parent := t.TempDir()
 
@@ -209,10 +209,10 @@ func TestARestoreToAnyTimeIsExactOrRefused(t *testing.T) {
 		g.Expect(err).NotTo(HaveOccurred())
 		defer os.RemoveAll(dir)
 
-		history := restoretest.NewHistory()
+		history := backupdata.NewHistory()
 		m := &model{
 			WithT:   g,
-			store:   restoretest.NewStore(t, dir),
+			store:   backupdata.NewStore(t, dir),
 			policy:  rapid.SampledFrom(policies).Draw(t, "policy"),
 			now:     history.Now,
 			history: history,

@@ -13,13 +13,13 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/agenttest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/etcdtest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/storetest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/stocketcd"
 )
 
 // The released store and volume are those of one member. It wrote key-01 to key-20, each with as many
@@ -57,7 +57,7 @@ func TestAReleasedStoreRestoresToAnyRevision(t *testing.T) {
 			database := filepath.Join(t.TempDir(), "db")
 			g.Expect(restore.Replay(t.Context(), bucket, test.target, database, nil)).Error().NotTo(HaveOccurred())
 
-			etcd := etcdtest.NewEtcd(t, "3.6")
+			etcd := stocketcd.NewEtcd(t, "3.6")
 			dataDir := filepath.Join(t.TempDir(), "data")
 			founder := restore.Member{Name: "default", PeerURLs: []string{etcd.PeerURL}, ID: 1, Cluster: 1}
 			g.Expect(restore.Found(database, dataDir, founder, 0)).To(Succeed())
@@ -75,12 +75,12 @@ func TestAReleasedStoreRestoresToAnyRevision(t *testing.T) {
 
 func TestAMemberResumesFromAReleasedVolumeAndStore(t *testing.T) {
 	t.Parallel()
-	g := agenttest.Patient(t)
+	g := agentpods.Patient(t)
 
-	server := storetest.Start(t, store.Local)
+	server := objectstore.Start(t, store.Local)
 	g.Expect(os.CopyFS(filepath.Join(server.Location.Container, server.Location.Prefix), os.DirFS(released+"store"))).To(Succeed())
 
-	cluster := agenttest.NewCluster(t, "3.6")
+	cluster := agentpods.NewCluster(t, "3.6")
 	cluster.BackUp(server.Location, server.CredentialsDir)
 	pod := cluster.Pod(0)
 	g.Expect(unpack(released+"volume.tar.bz2", pod.Path("volume"))).To(Succeed())
@@ -114,9 +114,9 @@ func TestAMemberResumesFromAReleasedVolumeAndStore(t *testing.T) {
 // A founding names its volumes by these tokens, so a new one would leave the cluster unfounded.
 func TestAReleasedEmptyVolumeKeepsItsToken(t *testing.T) {
 	t.Parallel()
-	g := agenttest.Patient(t)
+	g := agentpods.Patient(t)
 
-	pod := agenttest.NewCluster(t, "3.6").Pod(0)
+	pod := agentpods.NewCluster(t, "3.6").Pod(0)
 	g.Expect(os.CopyFS(pod.Path("volume"), os.DirFS(released+"empty-volume"))).To(Succeed())
 	ticket := strings.TrimSpace(string(pod.Read("volume/ticket")))
 	pod.Start()

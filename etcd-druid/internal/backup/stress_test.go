@@ -12,18 +12,18 @@ import (
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/agenttest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/storetest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
-func benchmark(t *testing.T) storetest.Server {
+func benchmark(t *testing.T) objectstore.Server {
 	if os.Getenv("QUARTET_BENCH") == "" {
 		t.Skip("this is a benchmark: run `make bench`")
 	}
 
-	return storetest.Start(t, store.Local)
+	return objectstore.Start(t, store.Local)
 }
 
 // withDefaults gives the settings of an Etcd that names only its store.
@@ -146,13 +146,13 @@ func TestLargeDatabaseCost(t *testing.T) {
 	)
 
 	server := benchmark(t)
-	cluster := agenttest.NewCluster(t, "3.6")
+	cluster := agentpods.NewCluster(t, "3.6")
 	config := cluster.BackUp(server.Location, server.CredentialsDir)
 	withDefaults(config)
 	cluster.Shared["quota-backend-bytes"] = config.Quota
 
 	pod := cluster.Found(1)[0]
-	b := &backedUp{WithT: agenttest.Patient(t), Pod: pod, t: t, pods: []*agenttest.Pod{pod}, bucket: server.Open(t)}
+	b := &backedUp{WithT: agentpods.Patient(t), Pod: pod, t: t, pods: []*agentpods.Pod{pod}, bucket: server.Open(t)}
 	b.SetDefaultEventuallyTimeout(30 * time.Minute)
 	b.Await(current())
 	b.StopBackup()

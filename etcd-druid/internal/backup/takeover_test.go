@@ -11,11 +11,11 @@ import (
 	. "github.com/onsi/gomega"
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/agenttest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/storetest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
 const restoredCluster = member.ID(7)
@@ -56,8 +56,8 @@ func quickTakeover(c *member.BackupConfig) {
 }
 
 // startElsewhere is the same Etcd in another Kubernetes cluster: it restores the store, and then claims it.
-func startElsewhere(t *testing.T, server storetest.Server, changes ...func(*member.BackupConfig)) *backedUp {
-	cluster := agenttest.NewCluster(t, "3.6")
+func startElsewhere(t *testing.T, server objectstore.Server, changes ...func(*member.BackupConfig)) *backedUp {
+	cluster := agentpods.NewCluster(t, "3.6")
 	config := cluster.BackUp(server.Location, server.CredentialsDir)
 	for _, change := range changes {
 		change(config)
@@ -68,7 +68,7 @@ func startElsewhere(t *testing.T, server storetest.Server, changes ...func(*memb
 	pod.Await(HaveField("Volume", member.VolumeEmpty))
 
 	const first = 1_000_000_100
-	b := &backedUp{WithT: agenttest.Patient(t), Pod: pod, t: t, pods: []*agenttest.Pod{pod}, bucket: server.Open(t)}
+	b := &backedUp{WithT: agentpods.Patient(t), Pod: pod, t: t, pods: []*agentpods.Pod{pod}, bucket: server.Open(t)}
 	survey := b.restoreLatest("drill", first)
 
 	b.Ask(member.BackupRequest{Claim: member.Claim{
@@ -237,7 +237,7 @@ func TestAClusterOnCopiesOfTheOwnersVolumesWritesNothing(t *testing.T) {
 	owner.Stop()
 
 	// The twin waits long enough not to take one late heartbeat for the owner's end.
-	elsewhere := agenttest.NewCluster(t, "3.6")
+	elsewhere := agentpods.NewCluster(t, "3.6")
 	elsewhere.BackUp(server.Location, server.CredentialsDir).TakeoverSilence = 20 * time.Second
 	twin := elsewhere.Pod(0)
 	owner.Expect(os.CopyFS(twin.Path("volume"), os.DirFS(owner.Path("volume")))).To(Succeed())

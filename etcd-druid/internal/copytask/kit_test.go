@@ -7,8 +7,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/podfit/podfittest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/storecopy"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/podsettings"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
@@ -22,7 +22,7 @@ func TestKit(t *testing.T) {
 	secrets := []client.Object{keys("keys")}
 	running := ending(nil)
 	kit := suite
-	kit.Fit = podfittest.Fit
+	kit.Fit = podsettings.Fit
 	kit.Define = atRestWhileCopying
 	kit.Scenarios = []scenario{
 		{
@@ -64,7 +64,7 @@ func TestKit(t *testing.T) {
 		},
 	}
 
-	maps.Copy(kit.Fields.ByPath, podfittest.Fields())
+	maps.Copy(kit.Fields.ByPath, podsettings.Fields())
 
 	for _, store := range []string{"spec.sourceStore.", "spec.targetStore."} {
 		for name, field := range map[string]testkit.Field{

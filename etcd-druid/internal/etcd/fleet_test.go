@@ -12,7 +12,7 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/etcd/etcdtest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/kitmodel"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/testkit"
 	"github.com/quartet-operators/quartet/shared/testkit/fleet"
@@ -39,7 +39,7 @@ func benchmark(*testing.T) fleet.Benchmark {
 }
 
 func servedModel() (testkit.Model, func(net.Listener)) {
-	m := etcdtest.New()
+	m := kitmodel.New()
 	return m, func(listener net.Listener) {
 		_ = http.Serve(listener, http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 			if report, err := m.Report(request.Context(), listener.Addr().String()); err != nil || json.NewEncoder(w).Encode(report) != nil {
@@ -57,7 +57,7 @@ func TestTheProgramRunsASmallFleetAndLinksNoTestCode(t *testing.T) {
 	output, err := exec.Command("go", "build", "-buildvcs=false", "-o", program, "../../cmd/etcd-druid").CombinedOutput()
 	g.Expect(err).NotTo(HaveOccurred(), string(output))
 	packages, err := exec.Command("go", "list", "-deps", "../../cmd/...").Output()
-	g.Expect(string(packages), err).To(And(ContainSubstring("shared/component"), Not(MatchRegexp(`(?m)testkit|testenv|kubesim|quorumtest|agenttest|certtest|etcdtest|storetest|restoretest|envtest|gomega`))))
+	g.Expect(string(packages), err).To(And(ContainSubstring("shared/component"), Not(MatchRegexp(`(?m)testkit|testenv|kubesim|etcd-druid/test/|envtest|gomega`))))
 
 	packages, err = exec.Command("go", "list", "-deps", "../../cmd/etcd-druid").Output()
 	g.Expect(string(packages), err).NotTo(MatchRegexp(`aws-sdk|azure-sdk`), "cloud SDKs belong in the agent")

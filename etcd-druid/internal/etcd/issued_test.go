@@ -15,7 +15,7 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/member/certtest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/certs"
 )
 
 // trusts says whether the holder of one Secret would accept the certificate in another under that name.
@@ -222,16 +222,16 @@ func TestIssuedCAsOutliveTheEtcd(t *testing.T) {
 }
 
 func TestAFaultyCertificateIsNamed(t *testing.T) {
-	ca := certtest.NewAuthority(t)
+	ca := certs.NewAuthority(t)
 	good := ca.Issue(t, "server", "db-local")
-	other := certtest.NewAuthority(t).Issue(t, "server", "db-local")
+	other := certs.NewAuthority(t).Issue(t, "server", "db-local")
 	expired := ca.IssueUntil(t, time.Now().Add(-time.Minute), "server", "db-local")
 	w := newWorld(t,
 		"{replicas: 2, etcd: {peerUrlTls: {tlsCASecretRef: {name: ca}, serverTLSSecretRef: {name: pair}}}}",
 		secret("ca", map[string][]byte{"ca.crt": ca.Cert}), secret("pair", map[string][]byte{"tls.crt": good.Cert, "tls.key": good.Key}))
 	w.Expect(w.condition("CertificatesValid")).To(MatchRegexp(`^False NameMismatch: spec.etcd.peerUrlTls.serverTLSSecretRef: .* https://db-0\.db-peer\.`))
 
-	for cause, pair := range map[string]certtest.Pair{
+	for cause, pair := range map[string]certs.Pair{
 		"holds a certificate that expired at":             expired,
 		"holds a certificate that no CA in Secret ca has": other,
 		"holds a key in tls.key that does not match":      {Cert: good.Cert, Key: other.Key},

@@ -6,8 +6,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/etcd/etcdtest"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/podfit/podfittest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/kitmodel"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/podsettings"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
@@ -24,12 +24,12 @@ func TestKit(t *testing.T) {
 	secured := etcdWith("{replicas: 3, etcd: {clientUrlTls: " + tlsOf("a") + ", peerUrlTls: " + tlsOf("b") + "}}")
 	plain := etcdWith("{replicas: 3}")
 	secrets := tlsSecrets(t, "a", "b", "c")
-	badImage := edit("{etcd: {image: " + etcdtest.Unpullable + "}}")
+	badImage := edit("{etcd: {image: " + kitmodel.Unpullable + "}}")
 	badImage.Stalls = true
 
 	kit := suite
 	kit.Fields = everyField(t)
-	kit.Fit = podfittest.Fit
+	kit.Fit = podsettings.Fit
 	kit.Scenarios = []scenario{
 		{Name: "create", Resource: secured, Objects: secrets[:6]},
 		{Name: "scale out", Resource: etcdWith("{replicas: 1}"), Steps: []step{edit("{replicas: 3}")}},

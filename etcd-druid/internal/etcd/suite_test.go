@@ -17,14 +17,14 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/api/crds"
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/config"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/etcd/etcdtest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/images"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/member/certtest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/certs"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/kitmodel"
 	"github.com/quartet-operators/quartet/shared/testenv"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
-type model = etcdtest.Model
+type model = kitmodel.Model
 
 var (
 	testDefaults = images.Defaults{
@@ -37,9 +37,9 @@ var (
 	suite = testkit.Suite[*v1alpha1.Etcd, State, *model]{
 		Scheme:    scheme.Scheme,
 		CRDs:      crds.FS,
-		NewModel:  etcdtest.New,
+		NewModel:  kitmodel.New,
 		Define:    defineWith(true, testDefaults),
-		Normalize: etcdtest.Normalize,
+		Normalize: kitmodel.Normalize,
 	}
 )
 
@@ -88,11 +88,11 @@ func tlsOf(prefix string) string {
 // tlsSecrets are a CA and two key pairs for each prefix.
 func tlsSecrets(t *testing.T, prefixes ...string) (objects []client.Object) {
 	for _, prefix := range prefixes {
-		ca := certtest.NewAuthority(t)
+		ca := certs.NewAuthority(t)
 		objects = append(objects, secret(prefix+"-ca", map[string][]byte{
 			"ca.crt":     ca.Cert,
 			"ca.key":     ca.Key,
-			"bundle.crt": append(certtest.NewAuthority(t).Cert, ca.Cert...),
+			"bundle.crt": append(certs.NewAuthority(t).Cert, ca.Cert...),
 		}))
 
 		for _, role := range []string{"-server", "-client"} {

@@ -8,8 +8,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/cluster/v1beta1"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/member/certtest"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/podfit/podfittest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/certs"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/podsettings"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
@@ -18,7 +18,7 @@ const fittedJob = `{job: {jobTemplate: {spec: {backoffLimit: 0, template: {spec:
 
 func TestKit(t *testing.T) {
 	type step = testkit.Step[*backup, *model]
-	ca := certtest.NewAuthority(t)
+	ca := certs.NewAuthority(t)
 	pair := ca.Issue(t, "client")
 	certificates := secret("db-client-tls", map[string][]byte{
 		"ca.crt":  ca.Cert,
@@ -28,7 +28,7 @@ func TestKit(t *testing.T) {
 
 	objects := []client.Object{keys("keys"), certificates, &v1beta1.EtcdCluster{ObjectMeta: metav1.ObjectMeta{Name: "db"}}}
 	kit := suite
-	kit.Fit = podfittest.Fit
+	kit.Fit = podsettings.Fit
 	kit.Scenarios = []testkit.Scenario[*backup, *model]{
 		{
 			Name:     "own Job",
@@ -104,7 +104,7 @@ func TestKit(t *testing.T) {
 		},
 	}
 
-	maps.Copy(kit.Fields.ByPath, podfittest.Fields())
+	maps.Copy(kit.Fields.ByPath, podsettings.Fields())
 
 	kit.Run(t)
 }

@@ -13,9 +13,9 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/cluster/v1beta1"
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/member/certtest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/storepod"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/certs"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
@@ -124,7 +124,7 @@ func TestUpstreamsCronJobLosesItsKeys(t *testing.T) {
 }
 
 func TestEachMistakeIsNamed(t *testing.T) {
-	ca := certtest.NewAuthority(t)
+	ca := certs.NewAuthority(t)
 	pair := ca.Issue(t, "client")
 	secrets := map[string]*corev1.Secret{"keys": keys("keys").(*corev1.Secret)}
 	for name, data := range map[string]map[string][]byte{

@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/podfit/podfittest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/podsettings"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
@@ -62,7 +62,7 @@ func TestKit(t *testing.T) {
 		},
 	}
 
-	maps.Copy(kit.Fields.ByPath, podfittest.Fields())
+	maps.Copy(kit.Fields.ByPath, podsettings.Fields())
 
 	kit.Run(t)
 
@@ -79,7 +79,7 @@ func TestKit(t *testing.T) {
 
 // fit also writes the resources into a template's containers, which are the user's own.
 func fit(object client.Object) {
-	podfittest.Fit(object)
+	podsettings.Fit(object)
 
 	template := object.(*cluster).Spec.Template
 	if template == nil {
@@ -90,7 +90,7 @@ func fit(object client.Object) {
 	decode(&pod, string(template.Spec.Raw))
 
 	for i := range pod.Containers {
-		pod.Containers[i].Resources = *podfittest.Resources()
+		pod.Containers[i].Resources = *podsettings.Resources()
 	}
 
 	template.Spec.Raw, _ = json.Marshal(pod)

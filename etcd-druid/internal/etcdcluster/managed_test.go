@@ -11,8 +11,8 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/config"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/etcd"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/etcd/etcdtest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/images"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/kitmodel"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
@@ -20,14 +20,14 @@ func TestThreeLinesGiveAManagedCluster(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
 
-	w := testkit.Suite[*cluster, State, *etcdtest.Model]{
+	w := testkit.Suite[*cluster, State, *kitmodel.Model]{
 		Env:      suite.Env,
 		Account:  suite.Account,
 		Scheme:   suite.Scheme,
 		CRDs:     crds.FS,
-		NewModel: etcdtest.New,
-		Define:   func(*etcdtest.Model, testkit.Outside) Definition { return Define() },
-		Beside: func(m *etcdtest.Model, outside testkit.Outside) []testkit.Companion {
+		NewModel: kitmodel.New,
+		Define:   func(*kitmodel.Model, testkit.Outside) Definition { return Define() },
+		Beside: func(m *kitmodel.Model, outside testkit.Outside) []testkit.Companion {
 			defaults := images.Defaults{Etcd: "example.invalid/etcd:v3.6.17", Agent: "example.invalid/agent:1"}
 			return []testkit.Companion{testkit.NewCompanion(etcd.Define(config.Default().Controllers, defaults, m.Counted(outside)))}
 		},

@@ -7,11 +7,11 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/member/certtest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/certs"
 )
 
 func TestServerIsVerifiedUnderANameItHas(t *testing.T) {
-	ca := certtest.NewAuthority(t)
+	ca := certs.NewAuthority(t)
 	client := ca.Issue(t, "client")
 	for host, name := range map[string]string{
 		"main-client":        "main-client",
@@ -34,7 +34,7 @@ func TestServerIsVerifiedUnderANameItHas(t *testing.T) {
 }
 
 func TestBadCredentialsSayWhichPart(t *testing.T) {
-	ca := certtest.NewAuthority(t)
+	ca := certs.NewAuthority(t)
 	client := ca.Issue(t, "client")
 	server := ca.Issue(t, "server", "main-client")
 	for message, credentials := range map[string]member.Credentials{

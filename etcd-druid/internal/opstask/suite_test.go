@@ -12,16 +12,16 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/config"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/etcd"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/etcd/etcdtest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/images"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/podfit/podfittest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/kitmodel"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/podsettings"
 	"github.com/quartet-operators/quartet/shared/testenv"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
 type (
 	task     = v1alpha1.EtcdOpsTask
-	model    = etcdtest.Model
+	model    = kitmodel.Model
 	scenario = testkit.Scenario[*task, *model]
 )
 
@@ -29,8 +29,8 @@ type (
 var suite = testkit.Suite[*task, State, *model]{
 	Scheme:    scheme.Scheme,
 	CRDs:      crds.FS,
-	NewModel:  etcdtest.New,
-	Normalize: etcdtest.Normalize,
+	NewModel:  kitmodel.New,
+	Normalize: kitmodel.Normalize,
 	Immutable: true,
 	Define:    func(*model, testkit.Outside) Definition { return Define(config.Default().Controllers.EtcdOpsTask) },
 	Beside: func(m *model, outside testkit.Outside) []testkit.Companion {
@@ -82,7 +82,7 @@ func TestKit(t *testing.T) {
 		return testkit.Field{With: "{config: " + config + "}", Values: values, Announced: true}
 	}
 	kit := suite
-	kit.Fit = podfittest.Fit
+	kit.Fit = podsettings.Fit
 	kit.Fields = testkit.Fields[*task]{
 		Resource: taskWith("{}"),
 		Objects:  cluster(1),

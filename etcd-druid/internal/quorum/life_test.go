@@ -9,7 +9,7 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum/quorumtest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/membermodel"
 )
 
 const mostSlots = 5
@@ -22,7 +22,7 @@ type failer interface {
 // life runs the decisions against the model, with just enough of Kubernetes and no API server.
 type life struct {
 	t     failer
-	model *quorumtest.Model
+	model *membermodel.Model
 
 	replicas int
 	revision int
@@ -58,7 +58,7 @@ type lifeSlot struct {
 	// uid is empty without a pod, and volume without a claim.
 	uid, volume string
 	revision    int
-	spec        quorumtest.Pod
+	spec        membermodel.Pod
 	order       member.Order
 	request     member.BackupRequest
 	// nodeDown leaves the pod looking started, with nothing behind it.
@@ -69,12 +69,12 @@ type lifeSlot struct {
 func newLife(t failer, replicas int) *life {
 	return &life{
 		t:         t,
-		model:     quorumtest.New(),
+		model:     membermodel.New(),
 		replicas:  replicas,
 		revision:  1,
-		version:   quorumtest.DefaultVersion,
+		version:   membermodel.DefaultVersion,
 		quota:     1000,
-		scheduled: quorumtest.Epoch,
+		scheduled: membermodel.Epoch,
 	}
 }
 
@@ -114,7 +114,7 @@ func (l *life) runSlot(ordinal int, wanted bool) {
 			s.volume = l.unique("volume-")
 		}
 
-		s.spec = quorumtest.Pod{
+		s.spec = membermodel.Pod{
 			UID:      s.uid,
 			Host:     s.uid,
 			Volume:   s.volume,
@@ -198,7 +198,7 @@ func (l *life) observe() quorum.Cluster {
 				slot.Report = &report
 				slot.Pod.Started = true
 				slot.Pod.Ready = report.Serving()
-				if l.scheduled > quorumtest.Epoch && report.Chores.Defragmented.At < l.scheduled {
+				if l.scheduled > membermodel.Epoch && report.Chores.Defragmented.At < l.scheduled {
 					slot.Scheduled = l.scheduled
 				}
 			} else if s.revision == l.broken {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum/quorumtest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/membermodel"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
@@ -191,9 +191,9 @@ func TestAMemberAddedByHandIsReportedAndLeft(t *testing.T) {
 }
 
 func TestAnAnswerFromAnotherPodIsIgnored(t *testing.T) {
-	model := quorumtest.New()
-	model.Start(quorumtest.Pod{UID: "successor", Host: "a", Volume: "v"})
-	model.Start(quorumtest.Pod{UID: "right", Host: "b", Volume: "w"})
+	model := membermodel.New()
+	model.Start(membermodel.Pod{UID: "successor", Host: "a", Volume: "v"})
+	model.Start(membermodel.Pod{UID: "right", Host: "b", Volume: "w"})
 	reports := quorum.Survey(t.Context(), model, quorum.Agents{"predecessor": "a:1", "right": "b:1", "silent": "c:1"})
 	NewWithT(t).Expect(reports).To(And(HaveLen(1), HaveKey("right")))
 }

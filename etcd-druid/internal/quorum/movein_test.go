@@ -8,12 +8,12 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum/quorumtest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/membermodel"
 )
 
 func beside(t failer, replicas int, hosts ...string) *life {
 	l := newLife(t, replicas)
-	l.model.StartElsewhere(quorumtest.DefaultVersion, hosts...)
+	l.model.StartElsewhere(membermodel.DefaultVersion, hosts...)
 
 	l.existing = &quorum.Existing{}
 	for _, name := range hosts {

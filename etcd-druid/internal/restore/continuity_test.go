@@ -6,21 +6,21 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
 // historyOf writes one key in each revision, up to revision 50.
-func historyOf(key func(revision int64) string) *restoretest.History {
-	h := restoretest.NewHistory()
+func historyOf(key func(revision int64) string) *backupdata.History {
+	h := backupdata.NewHistory()
 	for h.Head < 50 {
-		h.Commit(restoretest.Change{Key: key(h.Head), Value: "value"})
+		h.Commit(backupdata.Change{Key: key(h.Head), Value: "value"})
 	}
 
 	return h
 }
 
-func sameKeysInAnotherOrder() *restoretest.History {
+func sameKeysInAnotherOrder() *backupdata.History {
 	return historyOf(func(revision int64) string { return fmt.Sprint("key", revision%3) })
 }
 
@@ -47,7 +47,7 @@ func TestAnotherClustersDeltaIsNeverApplied(t *testing.T) {
 
 func TestADeletionOfAKeyThatTheDatabaseLacksIsAConflict(t *testing.T) {
 	other := historyOf(func(int64) string { return "theirs" })
-	other.Commit(restoretest.Change{Key: "theirs", Delete: true})
+	other.Commit(backupdata.Change{Key: "theirs", Delete: true})
 
 	f := newFixture(t)
 	f.full(50)

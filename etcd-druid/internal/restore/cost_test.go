@@ -21,7 +21,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
 const mebibyte = 1 << 20
@@ -43,7 +43,7 @@ func TestRestoreCost(t *testing.T) {
 		g.Expect(err).NotTo(HaveOccurred(), "%s", output)
 	}
 
-	s := restoretest.NewStore(t, t.TempDir())
+	s := backupdata.NewStore(t, t.TempDir())
 	last := writeLargeStore(t, s, scale)
 
 	var ratios []float64
@@ -76,7 +76,7 @@ type cost struct {
 }
 
 // measureFloor unpacks, hashes and writes the same bytes on one thread, and syncs once.
-func measureFloor(t *testing.T, s restoretest.Store) (_ cost, packed, raw int64) {
+func measureFloor(t *testing.T, s backupdata.Store) (_ cost, packed, raw int64) {
 	g := NewWithT(t)
 	objects, err := s.List(t.Context(), "v2/")
 	g.Expect(err).NotTo(HaveOccurred())
@@ -114,7 +114,7 @@ func ownCPU(t *testing.T) time.Duration {
 
 var anonymousMemory = regexp.MustCompile(`RssAnon:\s*(\d+) kB`)
 
-func measureRestore(t *testing.T, program string, s restoretest.Store, last int64) (c cost) {
+func measureRestore(t *testing.T, program string, s backupdata.Store, last int64) (c cost) {
 	g := NewWithT(t)
 	dataDir := filepath.Join(t.TempDir(), "data")
 	defer os.RemoveAll(dataDir)

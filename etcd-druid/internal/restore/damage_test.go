@@ -7,9 +7,9 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
 func TestDamageIsBridgedOrNamed(t *testing.T) {
@@ -18,7 +18,7 @@ func TestDamageIsBridgedOrNamed(t *testing.T) {
 		"altered":   (*fixture).Alter,
 		"emptied":   func(f *fixture, file snapshot.File) { f.Write(file.Key(), nil) },
 		"another's content": func(f *fixture, file snapshot.File) {
-			f.Pack(file.Name, restoretest.Encode(f.t, f.h.Between(file.First, file.Last-1)))
+			f.Pack(file.Name, backupdata.Encode(f.t, f.h.Between(file.First, file.Last-1)))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -47,7 +47,7 @@ func TestDamageIsBridgedOrNamed(t *testing.T) {
 func TestADeltaIsVerifiedBeyondTheTarget(t *testing.T) {
 	f := newFixture(t)
 	f.full(10)
-	content := restoretest.Encode(t, f.h.Between(11, 40))
+	content := backupdata.Encode(t, f.h.Between(11, 40))
 	content[len(content)-1]++
 	f.refuses(revision(12), f.Pack(f.delta(11, 40).Name, content).Key(), "SHA-256")
 }
@@ -66,7 +66,7 @@ func TestACutTransferIsTriedAgainAndCausesNoFallback(t *testing.T) {
 	f.delta(11, 50)
 
 	for _, file := range []snapshot.File{f.full(30), f.delta(31, 40)} {
-		f.through = restoretest.CutOff{Bucket: f.Store, Key: file.Key(), After: file.Size / 2, Err: io.ErrUnexpectedEOF}
+		f.through = backupdata.CutOff{Bucket: f.Store, Key: file.Key(), After: file.Size / 2, Err: io.ErrUnexpectedEOF}
 		f.Expect(f.fails(latest)).To(And(MatchError(ContainSubstring(file.Key())), Not(MatchError(restore.ErrImpossible)), Not(MatchError(snapshot.ErrDamaged))))
 	}
 

@@ -10,24 +10,24 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
 // fixture is a store of a history that has 50 revisions, a minute apart.
 type fixture struct {
 	*WithT
-	restoretest.Store
+	backupdata.Store
 	t *testing.T
-	h *restoretest.History
+	h *backupdata.History
 	// through is how the store is read.
 	through store.Bucket
 }
 
 func newFixture(t *testing.T) *fixture {
-	s := restoretest.NewStore(t, t.TempDir())
-	return &fixture{NewWithT(t), s, t, restoretest.NewHistory().Until(50), s}
+	s := backupdata.NewStore(t, t.TempDir())
+	return &fixture{NewWithT(t), s, t, backupdata.NewHistory().Until(50), s}
 }
 
 func (f *fixture) full(revision int64) snapshot.File {
@@ -50,7 +50,7 @@ func (f *fixture) restores(target member.Target, revision int64, warnings ...any
 	f.Expect(result.Revision).To(Equal(revision))
 	f.Expect(result.Warnings).To(HaveExactElements(warnings...))
 	f.Expect(restore.Revision(path)).To(Equal(revision))
-	f.Expect(restoretest.Dump(f.t, path, "key")).To(Equal(f.h.Records(revision)))
+	f.Expect(backupdata.Dump(f.t, path, "key")).To(Equal(f.h.Records(revision)))
 
 	return result
 }

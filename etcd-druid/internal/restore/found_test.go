@@ -12,17 +12,17 @@ import (
 	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
 	"google.golang.org/grpc/metadata"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/agenttest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/etcdtest"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/stocketcd"
 )
 
-func put(ctx context.Context, t *testing.T, e *etcdtest.Etcd, key string, lease int64) int64 {
+func put(ctx context.Context, t *testing.T, e *stocketcd.Etcd, key string, lease int64) int64 {
 	t.Helper()
-	return etcdtest.Call(ctx, t, e.Put, &pb.PutRequest{
+	return stocketcd.Call(ctx, t, e.Put, &pb.PutRequest{
 		Key:   []byte(key),
 		Value: []byte("of " + key),
 		Lease: lease,
@@ -30,8 +30,8 @@ func put(ctx context.Context, t *testing.T, e *etcdtest.Etcd, key string, lease 
 }
 
 // write ends with what a replay through a server gets wrong, and returns the head.
-func write(ctx context.Context, t *testing.T, e *etcdtest.Etcd, lease int64) int64 {
-	etcdtest.Call(ctx, t, e.LeaseGrant, &pb.LeaseGrantRequest{ID: lease, TTL: 7200})
+func write(ctx context.Context, t *testing.T, e *stocketcd.Etcd, lease int64) int64 {
+	stocketcd.Call(ctx, t, e.LeaseGrant, &pb.LeaseGrantRequest{ID: lease, TTL: 7200})
 
 	for i := range 4 {
 		put(ctx, t, e, fmt.Sprint("z", i), 0)
@@ -39,16 +39,16 @@ func write(ctx context.Context, t *testing.T, e *etcdtest.Etcd, lease int64) int
 
 	put(ctx, t, e, fmt.Sprint("leased\xff", lease), lease)
 
-	return etcdtest.Call(ctx, t, e.Txn, &pb.TxnRequest{Success: []*pb.RequestOp{
+	return stocketcd.Call(ctx, t, e.Txn, &pb.TxnRequest{Success: []*pb.RequestOp{
 		{Request: &pb.RequestOp_RequestDeleteRange{RequestDeleteRange: &pb.DeleteRangeRequest{Key: []byte("z1"), RangeEnd: []byte{0}}}},
 		{Request: &pb.RequestOp_RequestPut{RequestPut: &pb.PutRequest{Key: []byte("z2")}}},
 	}}).Header.Revision
 }
 
 // serve founds a cluster on a database, and starts it.
-func serve(t *testing.T, version, database string, head int64) *etcdtest.Etcd {
+func serve(t *testing.T, version, database string, head int64) *stocketcd.Etcd {
 	t.Helper()
-	e := etcdtest.NewEtcd(t, version)
+	e := stocketcd.NewEtcd(t, version)
 	m := founder
 	dataDir := filepath.Join(t.TempDir(), "data")
 	m.PeerURLs = []string{e.PeerURL}
@@ -58,33 +58,33 @@ func serve(t *testing.T, version, database string, head int64) *etcdtest.Etcd {
 }
 
 // grow adds a learner, promotes it, and writes through it.
-func grow(t *testing.T, version string, first *etcdtest.Etcd) *etcdtest.Etcd {
+func grow(t *testing.T, version string, first *stocketcd.Etcd) *stocketcd.Etcd {
 	t.Helper()
 	ctx := t.Context()
-	second := etcdtest.NewEtcd(t, version)
-	added := etcdtest.Call(ctx, t, first.MemberAdd, &pb.MemberAddRequest{
+	second := stocketcd.NewEtcd(t, version)
+	added := stocketcd.Call(ctx, t, first.MemberAdd, &pb.MemberAddRequest{
 		PeerURLs:  []string{second.PeerURL},
 		IsLearner: true,
 	})
 
 	second.Start(t.TempDir(), "--name", "second", "--initial-cluster-state", "existing", "--initial-advertise-peer-urls", second.PeerURL,
 		"--initial-cluster", "default="+first.PeerURL+",second="+second.PeerURL)
-	etcdtest.Call(ctx, t, first.MemberPromote, &pb.MemberPromoteRequest{ID: added.Member.ID})
+	stocketcd.Call(ctx, t, first.MemberPromote, &pb.MemberPromoteRequest{ID: added.Member.ID})
 	head := put(ctx, t, second, "through the learner", 0)
-	agenttest.Patient(t).Eventually(func() int64 { return first.State(ctx, 0).Revision }).Should(Equal(head))
+	agentpods.Patient(t).Eventually(func() int64 { return first.State(ctx, 0).Revision }).Should(Equal(head))
 	NewWithT(t).Expect(second.State(ctx, 0)).To(Equal(first.State(ctx, 0)))
 
 	return second
 }
 
 func TestARestoreServesItsSourceAndGrows(t *testing.T) {
-	for _, version := range agenttest.Versions {
+	for _, version := range agentpods.Versions {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
 			g := NewWithT(t)
 			ctx := t.Context()
-			s := restoretest.NewStore(t, t.TempDir())
-			source := etcdtest.NewEtcd(t, version).Found(t.TempDir())
+			s := backupdata.NewStore(t, t.TempDir())
+			source := stocketcd.NewEtcd(t, version).Found(t.TempDir())
 			named := write(ctx, t, source, 1<<62+1)
 			middle := write(ctx, t, source, 2)
 			source.TakeFull(ctx, s, named, snapshot.Zlib)
@@ -92,14 +92,14 @@ func TestARestoreServesItsSourceAndGrows(t *testing.T) {
 			s.Delta(source.Events(ctx, named+1, middle+2), snapshot.LZW)
 			s.Delta(source.Events(ctx, middle, last), snapshot.None)
 			state := source.State(ctx, 0)
-			hash := etcdtest.Call(ctx, t, source.HashKV, &pb.HashKVRequest{}).Hash
+			hash := stocketcd.Call(ctx, t, source.HashKV, &pb.HashKVRequest{}).Hash
 			source.Kill()
 
 			database := s.Path("restored")
 			g.Expect(restore.Replay(ctx, s, latest, database, nil)).To(HaveField("Revision", last))
 			same := serve(t, version, database, 0)
 			g.Expect(same.State(ctx, 0)).To(Equal(state))
-			g.Expect(etcdtest.Call(ctx, t, same.HashKV, &pb.HashKVRequest{}).Hash).To(Equal(hash))
+			g.Expect(stocketcd.Call(ctx, t, same.HashKV, &pb.HashKVRequest{}).Hash).To(Equal(hash))
 			g.Expect(restore.Revision(database)).Error().To(MatchError(ContainSubstring("is in use")))
 			same.Kill()
 
@@ -115,55 +115,55 @@ func TestARestoreServesItsSourceAndGrows(t *testing.T) {
 			}, head)).To(Succeed())
 
 			bumped := serve(t, version, database, head)
-			g.Expect(bumped.State(ctx, 0)).To(Equal(etcdtest.State{Revision: head, KVs: state.KVs}))
+			g.Expect(bumped.State(ctx, 0)).To(Equal(stocketcd.State{Revision: head, KVs: state.KVs}))
 			g.Expect(bumped.Range(ctx, &pb.RangeRequest{Key: []byte("z0"), Revision: head - 1})).Error().To(MatchError(ContainSubstring("compacted")))
-			members := etcdtest.Call(ctx, t, bumped.MemberList, &pb.MemberListRequest{})
+			members := stocketcd.Call(ctx, t, bumped.MemberList, &pb.MemberListRequest{})
 			g.Expect(members.Header.ClusterId).To(BeEquivalentTo(founder.Cluster))
 			g.Expect(members.Members).To(ConsistOf(HaveField("ID", BeEquivalentTo(founder.ID))))
 
 			// A bumped cluster is backed up and restored in turn.
-			next := restoretest.NewStore(t, t.TempDir())
+			next := backupdata.NewStore(t, t.TempDir())
 			bumped.TakeFull(ctx, next, head, snapshot.Gzip)
 
 			second := grow(t, version, bumped)
 			for id, ttl := range map[int64]int64{1<<62 + 1: 7200, 2: 7200, 1<<62 + 3: 3600} {
-				lease := etcdtest.Call(ctx, t, second.LeaseTimeToLive, &pb.LeaseTimeToLiveRequest{ID: id, Keys: true})
+				lease := stocketcd.Call(ctx, t, second.LeaseTimeToLive, &pb.LeaseTimeToLiveRequest{ID: id, Keys: true})
 				g.Expect(lease).To(And(HaveField("GrantedTTL", ttl), HaveField("Keys", HaveLen(1))))
 			}
 
 			next.Delta(second.Events(ctx, head+1, head+1), snapshot.Gzip)
 			g.Expect(restore.Replay(ctx, next, latest, next.Path("restored"), nil)).To(HaveField("Revision", BeEquivalentTo(head+1)))
 			again := serve(t, version, next.Path("restored"), 2*head)
-			g.Expect(again.State(ctx, 0)).To(Equal(etcdtest.State{Revision: 2 * head, KVs: second.State(ctx, 0).KVs}))
+			g.Expect(again.State(ctx, 0)).To(Equal(stocketcd.State{Revision: 2 * head, KVs: second.State(ctx, 0).KVs}))
 		})
 	}
 }
 
 func TestASurvivorForgetsItsCluster(t *testing.T) {
-	for _, version := range agenttest.Versions {
+	for _, version := range agentpods.Versions {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
 			g := NewWithT(t)
 			ctx := t.Context()
 			dir := t.TempDir()
-			survivor := etcdtest.NewEtcd(t, version).Found(dir)
-			absent := &pb.MemberAddRequest{PeerURLs: []string{etcdtest.NewEtcd(t, version).PeerURL}, IsLearner: true}
-			removed := etcdtest.Call(ctx, t, survivor.MemberAdd, absent).Member.ID
-			etcdtest.Call(ctx, t, survivor.MemberRemove, &pb.MemberRemoveRequest{ID: removed})
+			survivor := stocketcd.NewEtcd(t, version).Found(dir)
+			absent := &pb.MemberAddRequest{PeerURLs: []string{stocketcd.NewEtcd(t, version).PeerURL}, IsLearner: true}
+			removed := stocketcd.Call(ctx, t, survivor.MemberAdd, absent).Member.ID
+			stocketcd.Call(ctx, t, survivor.MemberRemove, &pb.MemberRemoveRequest{ID: removed})
 			last := write(ctx, t, survivor, 1)
 			state := survivor.State(ctx, 0)
 
-			etcdtest.Call(ctx, t, survivor.Alarm, &pb.AlarmRequest{
+			stocketcd.Call(ctx, t, survivor.Alarm, &pb.AlarmRequest{
 				Action:   pb.AlarmRequest_ACTIVATE,
 				Alarm:    pb.AlarmType_NOSPACE,
 				MemberID: removed,
 			})
 
-			etcdtest.Call(ctx, t, survivor.MemberAdd, absent)
+			stocketcd.Call(ctx, t, survivor.MemberAdd, absent)
 			survivor.Stop()
 
 			database := filepath.Join(dir, "member", "snap", "db")
-			restoretest.Edit(t, database, map[string]map[string]string{"cluster": {"downgrade": `{"target-version":"3.4.0","enabled":true}`}})
+			backupdata.Edit(t, database, map[string]map[string]string{"cluster": {"downgrade": `{"target-version":"3.4.0","enabled":true}`}})
 			g.Expect(restore.Revision(database)).To(Equal(last))
 			g.Expect(restore.Found(database, filepath.Join(dir, "back"), founder, last-1)).To(MatchError(ContainSubstring("cannot go back")))
 			g.Expect(restore.Found(database, filepath.Join(dir, "member"), founder, last)).To(MatchError(os.ErrExist))
@@ -174,36 +174,36 @@ func TestASurvivorForgetsItsCluster(t *testing.T) {
 			var damage bytes.Buffer
 			g.Expect(volume.Inspect("damage", string(v), &damage)).To(Succeed())
 			g.Expect(damage.String()).To(Equal("readable\n"))
-			g.Expect(restoretest.Dump(t, database, "cluster")).To(Equal(map[string]string{"clusterVersion": version + ".0"}))
-			g.Expect(restoretest.Dump(t, database, "members_removed")).To(BeEmpty())
+			g.Expect(backupdata.Dump(t, database, "cluster")).To(Equal(map[string]string{"clusterVersion": version + ".0"}))
+			g.Expect(backupdata.Dump(t, database, "members_removed")).To(BeEmpty())
 
 			reborn := serve(t, version, database, last)
 			g.Expect(reborn.State(ctx, 0)).To(Equal(state))
 			g.Expect(reborn.Range(ctx, &pb.RangeRequest{Key: []byte("z0"), Revision: last - 1})).Error().To(MatchError(ContainSubstring("compacted")))
-			g.Expect(etcdtest.Call(ctx, t, reborn.Alarm, &pb.AlarmRequest{}).Alarms).To(BeEmpty())
+			g.Expect(stocketcd.Call(ctx, t, reborn.Alarm, &pb.AlarmRequest{}).Alarms).To(BeEmpty())
 			grow(t, version, reborn)
 		})
 	}
 }
 
 func TestAuthSurvivesARestore(t *testing.T) {
-	for _, version := range agenttest.Versions {
+	for _, version := range agentpods.Versions {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
 			g := NewWithT(t)
 			ctx := t.Context()
-			s := restoretest.NewStore(t, t.TempDir())
+			s := backupdata.NewStore(t, t.TempDir())
 
-			asRoot := func(e *etcdtest.Etcd) context.Context {
-				token := etcdtest.Call(ctx, t, e.Authenticate, &pb.AuthenticateRequest{Name: "root", Password: "secret"}).Token
+			asRoot := func(e *stocketcd.Etcd) context.Context {
+				token := stocketcd.Call(ctx, t, e.Authenticate, &pb.AuthenticateRequest{Name: "root", Password: "secret"}).Token
 				return metadata.AppendToOutgoingContext(ctx, "token", token)
 			}
 
-			source := etcdtest.NewEtcd(t, version).Found(t.TempDir(), "--bcrypt-cost=4")
-			etcdtest.Call(ctx, t, source.UserAdd, &pb.AuthUserAddRequest{Name: "root", Password: "secret"})
-			etcdtest.Call(ctx, t, source.RoleAdd, &pb.AuthRoleAddRequest{Name: "root"})
-			etcdtest.Call(ctx, t, source.UserGrantRole, &pb.AuthUserGrantRoleRequest{User: "root", Role: "root"})
-			etcdtest.Call(ctx, t, source.AuthEnable, &pb.AuthEnableRequest{})
+			source := stocketcd.NewEtcd(t, version).Found(t.TempDir(), "--bcrypt-cost=4")
+			stocketcd.Call(ctx, t, source.UserAdd, &pb.AuthUserAddRequest{Name: "root", Password: "secret"})
+			stocketcd.Call(ctx, t, source.RoleAdd, &pb.AuthRoleAddRequest{Name: "root"})
+			stocketcd.Call(ctx, t, source.UserGrantRole, &pb.AuthUserGrantRoleRequest{User: "root", Role: "root"})
+			stocketcd.Call(ctx, t, source.AuthEnable, &pb.AuthEnableRequest{})
 			root := asRoot(source)
 			source.TakeFull(root, s, 1, snapshot.Gzip)
 			s.Delta(source.Events(root, 2, write(root, t, source, 1)), snapshot.Gzip)

@@ -17,12 +17,12 @@ import (
 	"go.etcd.io/etcd/api/v3/mvccpb"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
 // writeLargeStore holds little in memory, and returns the last revision.
-func writeLargeStore(t *testing.T, s restoretest.Store, scale int) int64 {
+func writeLargeStore(t *testing.T, s backupdata.Store, scale int) int64 {
 	g := NewWithT(t)
 	keys := int64(47_350 * scale)
 	revisions := int64(100_000 * scale)
@@ -60,7 +60,7 @@ func writeLargeStore(t *testing.T, s restoretest.Store, scale int) int64 {
 		record, err := proto.Marshal(put(key, key+2))
 		g.Expect(err).NotTo(HaveOccurred())
 
-		return restoretest.RevisionKey(key+2, 0), record
+		return backupdata.RevisionKey(key+2, 0), record
 	})
 
 	head := keys + 1
@@ -95,7 +95,7 @@ func writeLargeStore(t *testing.T, s restoretest.Store, scale int) int64 {
 
 func fillDatabase(t *testing.T, path string, count int64, record func(int64) (key string, value []byte)) {
 	g := NewWithT(t)
-	restoretest.Edit(t, path, map[string]map[string]string{"key": nil, "meta": nil})
+	backupdata.Edit(t, path, map[string]map[string]string{"key": nil, "meta": nil})
 	db, err := bolt.Open(path, 0, &bolt.Options{NoSync: true, NoGrowSync: true, NoFreelistSync: true})
 	g.Expect(err).NotTo(HaveOccurred())
 	defer db.Close()

@@ -8,8 +8,8 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
 func TestATimeIsRestoredOnlyWhereTheStoreCanDateIt(t *testing.T) {
@@ -183,7 +183,7 @@ func TestADeltaThatCaughtUpDoesNotShowThatNothingFollowed(t *testing.T) {
 	f.full(10)
 
 	name := snapshot.Name{Kind: snapshot.Delta, First: 11, Last: 20, Taken: f.h.Time(40)}
-	f.Pack(name, restoretest.Encode(t, f.h.Between(11, 20)))
+	f.Pack(name, backupdata.Encode(t, f.h.Between(11, 20)))
 	f.full(40)
 	f.Note(snapshot.Heartbeat{At: f.h.Time(40), Cluster: 1, Stored: 40, Reached: 40})
 

@@ -10,8 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
 var founder = restore.Member{Name: "default", PeerURLs: []string{"http://localhost:2380"}, ID: 0xa, Cluster: 0xc}
@@ -28,7 +28,7 @@ func TestACorruptDatabaseWithARightHashIsDamage(t *testing.T) {
 		make([]byte, 4*page), sound[:page], sound[:len(sound)-page], append(bytes.Clone(sound[:2*page]), bytes.Repeat([]byte{0xff}, len(sound))...),
 		f.Database(map[string]map[string]string{"not etcd's": nil}),
 	} {
-		file := f.Pack(snapshot.Name{Kind: snapshot.Full, Last: 290, Taken: f.h.Now}, restoretest.Seal(database))
+		file := f.Pack(snapshot.Name{Kind: snapshot.Full, Last: 290, Taken: f.h.Now}, backupdata.Seal(database))
 		f.restores(latest, 300, ContainSubstring(file.Key()+" is damaged: the database is corrupt"))
 
 		f.Write("survivor", database)
@@ -38,7 +38,7 @@ func TestACorruptDatabaseWithARightHashIsDamage(t *testing.T) {
 }
 
 func TestNoBadPageEndsTheProcess(t *testing.T) {
-	restoretest.FixSeed(t)
+	backupdata.FixSeed(t)
 	f := newFixture(t)
 	f.h.Until(200)
 	f.delta(191, 200)
@@ -51,7 +51,7 @@ func TestNoBadPageEndsTheProcess(t *testing.T) {
 			database[at] = rapid.Byte().Draw(t, "byte")
 		}
 
-		f.Pack(snapshot.Name{Kind: snapshot.Full, Last: 190, Taken: f.h.Now}, restoretest.Seal(database))
+		f.Pack(snapshot.Name{Kind: snapshot.Full, Last: 190, Taken: f.h.Now}, backupdata.Seal(database))
 
 		if _, err := restore.Replay(t.Context(), f, latest, f.Path("restored"), nil); err != nil && !errors.Is(err, restore.ErrImpossible) {
 			t.Fatal(err)

@@ -11,14 +11,14 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
 var (
 	anyCompression = rapid.SampledFrom([]snapshot.Compression{snapshot.None, snapshot.Gzip, snapshot.LZW, snapshot.Zlib})
-	anyChange      = rapid.Custom(func(t *rapid.T) restoretest.Change {
-		return restoretest.Change{
+	anyChange      = rapid.Custom(func(t *rapid.T) backupdata.Change {
+		return backupdata.Change{
 			Key:    rapid.SampledFrom([]string{"a", "b", "\x00\xff", "é/\""}).Draw(t, "key"),
 			Value:  string(rapid.SliceOfN(rapid.Byte(), 0, 4).Draw(t, "value")),
 			Delete: rapid.Bool().Draw(t, "delete"),
@@ -30,7 +30,7 @@ var (
 
 // live writes some revisions, and backs them up: cut anywhere, with overlaps, and with further full
 // snapshots that may be ahead of their names.
-func live(t *rapid.T, s restoretest.Store, h *restoretest.History, most int) {
+func live(t *rapid.T, s backupdata.Store, h *backupdata.History, most int) {
 	first := h.Head
 
 	for _, changes := range rapid.SliceOfN(rapid.SliceOfN(anyChange, 1, 4), 1, most).Draw(t, "revisions") {
@@ -51,25 +51,25 @@ func live(t *rapid.T, s restoretest.Store, h *restoretest.History, most int) {
 	}
 }
 
-func scratchStore(t *rapid.T, parent string) restoretest.Store {
+func scratchStore(t *rapid.T, parent string) backupdata.Store {
 	dir, err := os.MkdirTemp(parent, "store")
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 
-	return restoretest.NewStore(t, dir)
+	return backupdata.NewStore(t, dir)
 }
 
-func expectRestores(t *rapid.T, s restoretest.Store, target member.Target, h *restoretest.History, revision int64) {
+func expectRestores(t *rapid.T, s backupdata.Store, target member.Target, h *backupdata.History, revision int64) {
 	g := NewWithT(t)
 	path := filepath.Join(s.Dir, "restored")
 	result, err := restore.Replay(t.Context(), s, target, path, nil)
 	g.Expect(err).NotTo(HaveOccurred(), "%+v", target)
 	g.Expect(result.Revision).To(Equal(revision), "%+v", target)
-	g.Expect(restoretest.Dump(t, path, "key")).To(Equal(h.Records(revision)), "%+v", target)
+	g.Expect(backupdata.Dump(t, path, "key")).To(Equal(h.Records(revision)), "%+v", target)
 }
 
 // around is a time at which the cluster had that revision. The backup does not show how long it kept its last.
-func around(t *rapid.T, s restoretest.Store, h *restoretest.History, revision int64) member.Target {
+func around(t *rapid.T, s backupdata.Store, h *backupdata.History, revision int64) member.Target {
 	s.Note(snapshot.Heartbeat{At: h.Now.Add(h.Step), Cluster: 1, Stored: h.Head, Reached: h.Head})
 	later := time.Duration(rapid.Int64Range(0, int64(h.Step)-1).Draw(t, "later"))
 
@@ -77,12 +77,12 @@ func around(t *rapid.T, s restoretest.Store, h *restoretest.History, revision in
 }
 
 func TestAnyHistoryRestoresToEveryRevision(t *testing.T) {
-	restoretest.FixSeed(t)
+	backupdata.FixSeed(t)
 	t.Parallel()
 	parent := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
 		s := scratchStore(t, parent)
-		h := restoretest.NewHistory()
+		h := backupdata.NewHistory()
 		h.Step = rapid.SampledFrom([]time.Duration{time.Minute, 300 * time.Millisecond}).Draw(t, "step")
 		live(t, s, h, 12)
 		expectRestores(t, s, latest, h, h.Head)
@@ -98,12 +98,12 @@ func TestAnyHistoryRestoresToEveryRevision(t *testing.T) {
 
 // Each restore goes back to any revision of any earlier era, abandoned or not.
 func TestAnySeriesOfRestoresKeepsItsHistoriesApart(t *testing.T) {
-	restoretest.FixSeed(t)
+	backupdata.FixSeed(t)
 	t.Parallel()
 	parent := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
 		s := scratchStore(t, parent)
-		histories := []*restoretest.History{restoretest.NewHistory()}
+		histories := []*backupdata.History{backupdata.NewHistory()}
 		firsts := []int64{1}
 		live(t, s, histories[0], 5)
 
@@ -142,13 +142,13 @@ func TestAnySeriesOfRestoresKeepsItsHistoriesApart(t *testing.T) {
 // Whichever files are lost or damaged, a restore is right or is refused. It is refused only if the
 // sound files do not reach.
 func TestNoDamageYieldsWrongData(t *testing.T) {
-	restoretest.FixSeed(t)
+	backupdata.FixSeed(t)
 	t.Parallel()
 	parent := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
 		g := NewWithT(t)
 		s := scratchStore(t, parent)
-		h := restoretest.NewHistory()
+		h := backupdata.NewHistory()
 		live(t, s, h, 12)
 		catalog, err := snapshot.List(t.Context(), s)
 		g.Expect(err).NotTo(HaveOccurred())

@@ -12,9 +12,9 @@ import (
 	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/etcdtest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/stocketcd"
 	"github.com/quartet-operators/quartet/shared/testenv"
 )
 
@@ -48,7 +48,7 @@ func TestUpstreamsStoresRestore(t *testing.T) {
 			g := NewWithT(t)
 			ctx := t.Context()
 			bucket := store.Dir(filepath.Join(dir, "store"))
-			expected := readJSON[etcdtest.State](t, expectation)
+			expected := readJSON[stocketcd.State](t, expectation)
 			source := readJSON[origin](t, filepath.Join(dir, "source.json"))
 			target := latest
 			version := max("3.5", source.Etcd[:len("3.x")])
@@ -69,11 +69,11 @@ func TestUpstreamsStoresRestore(t *testing.T) {
 				return
 			}
 
-			g.Expect(etcdtest.Call(ctx, t, e.HashKV, &pb.HashKVRequest{Revision: expected.Revision}).Hash).To(Equal(source.HashKV))
+			g.Expect(stocketcd.Call(ctx, t, e.HashKV, &pb.HashKVRequest{Revision: expected.Revision}).Hash).To(Equal(source.HashKV))
 
 			for _, lease := range source.LiveLeases {
-				if lease.GrantedTTL > 600 && slices.ContainsFunc(state.KVs, func(kv etcdtest.KV) bool { return kv.Lease == lease.ID }) {
-					restored := etcdtest.Call(ctx, t, e.LeaseTimeToLive, &pb.LeaseTimeToLiveRequest{ID: lease.ID, Keys: true})
+				if lease.GrantedTTL > 600 && slices.ContainsFunc(state.KVs, func(kv stocketcd.KV) bool { return kv.Lease == lease.ID }) {
+					restored := stocketcd.Call(ctx, t, e.LeaseTimeToLive, &pb.LeaseTimeToLiveRequest{ID: lease.ID, Keys: true})
 					g.Expect(restored).To(And(HaveField("GrantedTTL", BeElementOf(lease.GrantedTTL, int64(3600))), HaveField("Keys", Not(BeEmpty()))))
 				}
 			}

@@ -15,9 +15,9 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
 func TestWhatIsOutOfReachIsRefused(t *testing.T) {
@@ -99,12 +99,12 @@ func TestHugeValuesAndRevisionsSpanTransactions(t *testing.T) {
 	f.h = f.h.Restored(50, 99_999_998, f.h.Now)
 	f.full(f.h.Head)
 
-	f.h.Commit(restoretest.Change{
+	f.h.Commit(backupdata.Change{
 		Key:   "huge",
 		Value: strings.Repeat("0123456789", 1<<20),
-	}, restoretest.Change{Key: "empty"})
+	}, backupdata.Change{Key: "empty"})
 
-	f.h.Commit(slices.Repeat([]restoretest.Change{{Key: "again", Delete: true}}, 10_000)...)
+	f.h.Commit(slices.Repeat([]backupdata.Change{{Key: "again", Delete: true}}, 10_000)...)
 	f.h.Until(100_000_005)
 	f.delta(99_999_999, 100_000_005)
 
@@ -126,10 +126,10 @@ func TestACompactionCanBeTheHead(t *testing.T) {
 		f := newFixture(t)
 		database := f.Database(map[string]map[string]string{
 			"key":  f.h.Records(26),
-			"meta": {mark: restoretest.RevisionKey(28, 0)},
+			"meta": {mark: backupdata.RevisionKey(28, 0)},
 		})
 
-		f.Pack(snapshot.Name{Kind: snapshot.Full, Last: 28, Taken: f.h.Now}, restoretest.Seal(database))
+		f.Pack(snapshot.Name{Kind: snapshot.Full, Last: 28, Taken: f.h.Now}, backupdata.Seal(database))
 		f.delta(29, 30)
 		f.Expect(restore.Replay(t.Context(), f, latest, f.Path("restored"), nil)).To(HaveField("Revision", BeEquivalentTo(30)))
 	}
@@ -149,7 +149,7 @@ func TestLeasesKeepTheirTTLOrGetAnHour(t *testing.T) {
 		record, err := proto.Marshal(&leasepb.Lease{ID: id, TTL: ttl})
 		f.Expect(err).NotTo(HaveOccurred())
 
-		return restoretest.RevisionKey(id, 0)[:8], string(record)
+		return backupdata.RevisionKey(id, 0)[:8], string(record)
 	}
 
 	records := func(ttls map[int64]int64) map[string]string {
@@ -168,7 +168,7 @@ func TestLeasesKeepTheirTTLOrGetAnHour(t *testing.T) {
 		"lease": records(map[int64]int64{old: 77, regranted: 5}),
 	})
 
-	f.Pack(snapshot.Name{Kind: snapshot.Full, Last: 50, Taken: f.h.Now}, restoretest.Seal(database))
+	f.Pack(snapshot.Name{Kind: snapshot.Full, Last: 50, Taken: f.h.Now}, backupdata.Seal(database))
 
 	for _, put := range [][2]int64{
 		{old, 0},
@@ -180,14 +180,14 @@ func TestLeasesKeepTheirTTLOrGetAnHour(t *testing.T) {
 		{recordedLater, 9},
 		{regranted, 600},
 	} {
-		f.h.Commit(restoretest.Change{Key: "leased", Lease: put[0], TTL: put[1]})
+		f.h.Commit(backupdata.Change{Key: "leased", Lease: put[0], TTL: put[1]})
 	}
 
 	f.delta(51, f.h.Head)
 
 	f.Expect(restore.Replay(t.Context(), f, latest, f.Path("restored"), nil)).To(HaveField("Warnings", ConsistOf(ContainSubstring("no TTL for 1 of the leases"))))
 
-	f.Expect(restoretest.Dump(t, f.Path("restored"), "lease")).To(Equal(records(map[int64]int64{
+	f.Expect(backupdata.Dump(t, f.Path("restored"), "lease")).To(Equal(records(map[int64]int64{
 		old:           77,
 		recorded:      30,
 		unknown:       3600,

@@ -6,13 +6,13 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
 func TestAnEraIsVoidOnceTheWriterThatItReplacedGoesOn(t *testing.T) {
 	g := NewWithT(t)
-	s := restoretest.NewStore(t, t.TempDir())
+	s := backupdata.NewStore(t, t.TempDir())
 	list := func() snapshot.Catalog {
 		catalog, err := snapshot.List(t.Context(), s)
 		g.Expect(err).NotTo(HaveOccurred())
@@ -38,7 +38,7 @@ func TestAnEraIsVoidOnceTheWriterThatItReplacedGoesOn(t *testing.T) {
 }
 
 func TestNotesAreReadFromTheirNames(t *testing.T) {
-	s := restoretest.NewStore(t, t.TempDir())
+	s := backupdata.NewStore(t, t.TempDir())
 	at := time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
 
 	heartbeat := snapshot.Heartbeat{

@@ -7,13 +7,13 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
 func TestListReadsBothLayoutsInOrder(t *testing.T) {
 	g := NewWithT(t)
-	s := restoretest.NewStore(t, t.TempDir())
+	s := backupdata.NewStore(t, t.TempDir())
 
 	files := []string{
 		"v1/Backup-5/Full-00000000-00000009-5", "v1/Backup-5/Incr-00000010-00000020-6", "v2/Incr-00000021-99999999-7.gz",
@@ -46,7 +46,7 @@ func TestListReadsBothLayoutsInOrder(t *testing.T) {
 
 func TestErasReadBackOrFailTheListing(t *testing.T) {
 	g := NewWithT(t)
-	s := restoretest.NewStore(t, t.TempDir())
+	s := backupdata.NewStore(t, t.TempDir())
 	began := time.Date(2020, 1, 2, 3, 4, 5, 6, time.UTC)
 	eras := []snapshot.Era{
 		{Number: 1, Cluster: 1<<64 - 1, Etcd: "ours/main", Began: began},
@@ -63,7 +63,7 @@ func TestErasReadBackOrFailTheListing(t *testing.T) {
 	g.Expect(key).To(Equal("quartet/eras/000002-b.json"))
 	g.Expect(s.Read(key)).To(MatchJSON(`{"format":1,"number":2,"cluster":"b","kept":5,"first":1000000000,"began":"2020-01-02T03:04:05.000000006Z"}`))
 
-	_, err := snapshot.List(t.Context(), restoretest.CutOff{Bucket: s, Key: key, After: 9, Err: io.ErrUnexpectedEOF})
+	_, err := snapshot.List(t.Context(), backupdata.CutOff{Bucket: s, Key: key, After: 9, Err: io.ErrUnexpectedEOF})
 	g.Expect(err).To(And(HaveOccurred(), Not(MatchError(snapshot.ErrDamaged))))
 
 	for _, content := range []string{"", "{}", string(s.Read(key)[:30]), string(s.Read(eras[0].Key()))} {

@@ -14,19 +14,19 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
 var compressions = []snapshot.Compression{snapshot.None, snapshot.Gzip, snapshot.LZW, snapshot.Zlib}
 
 func TestDamageAndFailedTransfersAreToldApart(t *testing.T) {
-	h := restoretest.NewHistory().Until(6)
+	h := backupdata.NewHistory().Until(6)
 	for _, c := range compressions {
 		t.Run("compression "+string(c), func(t *testing.T) {
 			g := NewWithT(t)
-			s := restoretest.NewStore(t, t.TempDir())
+			s := backupdata.NewStore(t, t.TempDir())
 			for _, file := range []snapshot.File{s.Full(h, 6, 6, c), s.Delta(h.Events, c)} {
 				read := func(ctx context.Context, bucket store.Bucket, size int64) []error {
 					file := snapshot.File{Name: file.Name, Object: store.Object{Key: file.Key(), Size: size}}
@@ -51,7 +51,7 @@ func TestDamageAndFailedTransfersAreToldApart(t *testing.T) {
 					g.Expect(read(t.Context(), only{content: altered}, file.Size)).To(damaged, "altered at %d", at)
 
 					for _, end := range []error{io.ErrUnexpectedEOF, io.EOF, fmt.Errorf("connection: %w", io.EOF), errors.New("reset")} {
-						g.Expect(read(t.Context(), restoretest.CutOff{
+						g.Expect(read(t.Context(), backupdata.CutOff{
 							Bucket: s,
 							Key:    file.Key(),
 							After:  at,
@@ -71,13 +71,13 @@ func TestDamageAndFailedTransfersAreToldApart(t *testing.T) {
 
 func TestTheStandardLibraryReadsWhatWeCompress(t *testing.T) {
 	g := NewWithT(t)
-	content := restoretest.Encode(t, restoretest.NewHistory().Until(2000).Events)
+	content := backupdata.Encode(t, backupdata.NewHistory().Until(2000).Events)
 	for c, unpack := range map[snapshot.Compression]func(io.Reader) (io.Reader, error){
 		snapshot.Gzip: func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) },
 		snapshot.Zlib: func(r io.Reader) (io.Reader, error) { return zlib.NewReader(r) },
 		snapshot.LZW:  func(r io.Reader) (io.Reader, error) { return lzw.NewReader(r, lzw.LSB, 8), nil }, //nolint:unparam // The others can fail.
 	} {
-		s := restoretest.NewStore(t, t.TempDir())
+		s := backupdata.NewStore(t, t.TempDir())
 		file := s.Pack(snapshot.Name{Kind: snapshot.Delta, Compression: c}, content)
 		g.Expect(file.Size).To(BeNumerically("<", len(content)/3))
 		unpacked, err := unpack(bytes.NewReader(s.Read(file.Key())))
@@ -88,12 +88,12 @@ func TestTheStandardLibraryReadsWhatWeCompress(t *testing.T) {
 
 func TestCopyFullPassesOnlyAWholeSnapshot(t *testing.T) {
 	g := NewWithT(t)
-	stream := restoretest.Seal(bytes.Repeat([]byte("page"), 50*1024))
+	stream := backupdata.Seal(bytes.Repeat([]byte("page"), 50*1024))
 	var copied bytes.Buffer
 	g.Expect(snapshot.CopyFull(&copied, iotest.DataErrReader(iotest.HalfReader(bytes.NewReader(stream))))).To(Succeed())
 	g.Expect(copied.Bytes()).To(Equal(stream))
 
-	for _, wrong := range [][]byte{nil, stream[:len(stream)-32], stream[512:], restoretest.Seal(nil), restoretest.Seal([]byte("no pages"))} {
+	for _, wrong := range [][]byte{nil, stream[:len(stream)-32], stream[512:], backupdata.Seal(nil), backupdata.Seal([]byte("no pages"))} {
 		g.Expect(snapshot.CopyFull(io.Discard, bytes.NewReader(wrong))).To(MatchError(snapshot.ErrDamaged))
 	}
 

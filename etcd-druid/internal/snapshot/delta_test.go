@@ -15,9 +15,9 @@ import (
 	"go.etcd.io/etcd/api/v3/mvccpb"
 	"pgregory.net/rapid"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
 // entry is a delta's element as encoding/json sees it.
@@ -61,7 +61,7 @@ func decode(ctx context.Context, sealed []byte) (events []snapshot.Event, err er
 }
 
 func TestAnyDeltaIsWrittenAsEncodingJSONWouldAndReadsBack(t *testing.T) {
-	restoretest.FixSeed(t)
+	backupdata.FixSeed(t)
 
 	anyEvent := rapid.Custom(func(t *rapid.T) snapshot.Event {
 		text := rapid.SliceOf(rapid.Byte())
@@ -104,7 +104,7 @@ func TestAnyDeltaIsWrittenAsEncodingJSONWouldAndReadsBack(t *testing.T) {
 
 		text, err := json.Marshal(entries)
 		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(written.Bytes()).To(Equal(restoretest.Seal(text)))
+		g.Expect(written.Bytes()).To(Equal(backupdata.Seal(text)))
 		read, err := decode(t.Context(), written.Bytes())
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(describe(read)).To(Equal(describe(events)))
@@ -155,7 +155,7 @@ func FuzzReadDelta(f *testing.F) {
 		}
 
 		g := NewWithT(t)
-		events, err := decode(t.Context(), restoretest.Seal(text))
+		events, err := decode(t.Context(), backupdata.Seal(text))
 		if !valid {
 			g.Expect(err).To(MatchError(snapshot.ErrDamaged))
 			return
@@ -167,11 +167,11 @@ func FuzzReadDelta(f *testing.F) {
 }
 
 func TestAVisitorsErrorIsNotDamage(t *testing.T) {
-	s := restoretest.NewStore(t, t.TempDir())
+	s := backupdata.NewStore(t, t.TempDir())
 
-	h := restoretest.NewHistory()
+	h := backupdata.NewHistory()
 	for range 100 {
-		h.Commit(restoretest.Change{Key: "key", Value: strings.Repeat("v", 100_000)})
+		h.Commit(backupdata.Change{Key: "key", Value: strings.Repeat("v", 100_000)})
 	}
 
 	full := errors.New("the disk is full")

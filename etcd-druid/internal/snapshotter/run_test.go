@@ -14,11 +14,11 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/member/certtest"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/etcdtest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshotter/source"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/certs"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/stocketcd"
 )
 
 // unsound is a store that garbles the snapshots that it is given, or refuses every deletion.
@@ -47,7 +47,7 @@ func TestNothingOldGoesUntilTheNewIsVerified(t *testing.T) {
 	g := NewWithT(t)
 	ctx := t.Context()
 	bucket := store.Dir(t.TempDir())
-	endpoints, err := source.ParseEndpoints(strings.Replace(etcdtest.NewEtcd(t, "3.6").Found(t.TempDir()).PeerURL, ":21380", ":21379", 1), false)
+	endpoints, err := source.ParseEndpoints(strings.Replace(stocketcd.NewEtcd(t, "3.6").Found(t.TempDir()).PeerURL, ":21380", ":21379", 1), false)
 	g.Expect(err).NotTo(HaveOccurred())
 	run := Run{Endpoints: endpoints, Bucket: bucket, Owner: "my_team/nightly.1", Keep: 1, Patience: 10 * time.Second}
 	g.Expect(run.Do(ctx)).To(HaveSuffix("deleted: 0"))
@@ -85,7 +85,7 @@ func TestRetentionSparesWhatItMust(t *testing.T) {
 
 func TestAServersCertificateIsJudged(t *testing.T) {
 	g := NewWithT(t)
-	ca := certtest.NewAuthority(t)
+	ca := certs.NewAuthority(t)
 	reportOn := func(host string, now time.Time) string {
 		issued := ca.Issue(t, "server", host)
 		pair, err := tls.X509KeyPair(issued.Cert, issued.Key)

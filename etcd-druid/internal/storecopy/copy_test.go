@@ -13,17 +13,17 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
 // rig is a source with three backups, at 10, 20 and 30, each with two deltas; a revision took an hour.
 type rig struct {
 	*WithT
 	t              *testing.T
-	history        *restoretest.History
-	source, target restoretest.Store
+	history        *backupdata.History
+	source, target backupdata.Store
 	files          []snapshot.File
 }
 
@@ -31,9 +31,9 @@ func newRig(t *testing.T) *rig {
 	r := &rig{
 		WithT:   NewWithT(t),
 		t:       t,
-		history: restoretest.NewHistory(),
-		source:  restoretest.NewStore(t, t.TempDir()),
-		target:  restoretest.NewStore(t, t.TempDir()),
+		history: backupdata.NewHistory(),
+		source:  backupdata.NewStore(t, t.TempDir()),
+		target:  backupdata.NewStore(t, t.TempDir()),
 	}
 
 	r.history.Now = time.Now().Add(-39 * time.Hour)
@@ -71,7 +71,7 @@ func restored(t *testing.T, bucket store.Bucket) map[string]string {
 	_, err := restore.Replay(t.Context(), bucket, member.Target{}, database, nil)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 
-	return restoretest.Dump(t, database, "key")
+	return backupdata.Dump(t, database, "key")
 }
 
 // hooked lets a test step in before each Put.

@@ -9,8 +9,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore/restoretest"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
 func TestWhatIsRefusedChangesNothing(t *testing.T) {
@@ -20,7 +20,7 @@ func TestWhatIsRefusedChangesNothing(t *testing.T) {
 		complaint string
 	}{
 		"an empty source":   {func(r *rig) { r.Expect(os.RemoveAll(r.source.Path("v2"))).To(Succeed()) }, "the source holds no full snapshot"},
-		"another's backups": {func(r *rig) { r.target.Full(restoretest.NewHistory().Until(5), 5, 5, snapshot.None) }, "another history"},
+		"another's backups": {func(r *rig) { r.target.Full(backupdata.NewHistory().Until(5), 5, 5, snapshot.None) }, "another history"},
 		"another's era":     {func(r *rig) { r.target.Era(snapshot.Era{Number: 1, Cluster: 7}) }, "another history"},
 		"a copy that a cluster has gone on from": {func(r *rig) {
 			copied(r)

@@ -8,12 +8,12 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/storetest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 	"github.com/quartet-operators/quartet/shared/testenv"
 )
 
 func TestThereAndBackWithCutTransfers(t *testing.T) {
-	storetest.EachRemote(t, func(t *testing.T, s storetest.Server) {
+	objectstore.EachRemote(t, func(t *testing.T, s objectstore.Server) {
 		r := newRig(t)
 		there := r.copy()
 		back := r.copy()

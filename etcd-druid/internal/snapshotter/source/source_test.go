@@ -7,7 +7,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/member/certtest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/certs"
 )
 
 func TestEndpointsAsPeopleTypeThem(t *testing.T) {
@@ -35,7 +35,7 @@ func TestEndpointsAsPeopleTypeThem(t *testing.T) {
 }
 
 func TestAnExpiredClientCertificate(t *testing.T) {
-	pair := certtest.NewAuthority(t).Issue(t, "client")
+	pair := certs.NewAuthority(t).Issue(t, "client")
 	_, problem := Identity(map[string][]byte{CertKey: pair.Cert, KeyKey: pair.Key}, time.Now().Add(48*time.Hour))
 	NewWithT(t).Expect(ParseReport(problem.Report())).To(And(HaveField("Reason", CertificateExpired), HaveField("Message", ContainSubstring("expired at"))))
 }

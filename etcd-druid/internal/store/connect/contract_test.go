@@ -16,7 +16,7 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store/connect"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/storetest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
 // TestContract takes one store at a time, because two of its checks can have nothing beside them.
@@ -24,7 +24,7 @@ func TestContract(t *testing.T) {
 	own := map[store.Provider]map[string]check{store.S3: s3Checks, store.GCS: gcsChecks, store.Azure: azureChecks}
 	for _, provider := range []store.Provider{store.Local, store.S3, store.GCS, store.Azure} {
 		t.Run(string(provider), func(t *testing.T) {
-			s := storetest.Start(t, provider)
+			s := objectstore.Start(t, provider)
 			t.Run("environment", func(t *testing.T) { fromEnvironment(t, s) })
 			t.Run("large upload", func(t *testing.T) { largeUpload(t, s) })
 
@@ -53,7 +53,7 @@ func TestContract(t *testing.T) {
 	}
 }
 
-func roundTrips(t *testing.T, g *WithT, s storetest.Server) {
+func roundTrips(t *testing.T, g *WithT, s objectstore.Server) {
 	bucket := s.Open(t)
 	g.Expect(keys(t, bucket, "")).To(BeEmpty())
 
@@ -73,7 +73,7 @@ func roundTrips(t *testing.T, g *WithT, s storetest.Server) {
 	g.Expect(bucket.Put(t.Context(), "../outside", section("x"))).NotTo(Succeed())
 }
 
-func siblings(t *testing.T, g *WithT, s storetest.Server) {
+func siblings(t *testing.T, g *WithT, s objectstore.Server) {
 	at := func(prefix string) store.Bucket {
 		s.Location.Prefix = prefix
 		return s.Open(t)
@@ -93,7 +93,7 @@ func siblings(t *testing.T, g *WithT, s storetest.Server) {
 	g.Expect(keys(t, byURL, "v2")).To(ConsistOf("v2/ours"))
 }
 
-func missingBucket(t *testing.T, g *WithT, s storetest.Server) {
+func missingBucket(t *testing.T, g *WithT, s objectstore.Server) {
 	s.Location.Container += "-missing"
 	found := failures(t, s.Open(t))
 	if s.Location.Provider == store.S3 {
@@ -104,7 +104,7 @@ func missingBucket(t *testing.T, g *WithT, s storetest.Server) {
 	g.Expect(found).To(HaveEach(And(MatchError(ContainSubstring("does not exist")), Not(MatchError(store.ErrNotFound)))))
 }
 
-func badSources(t *testing.T, g *WithT, s storetest.Server) {
+func badSources(t *testing.T, g *WithT, s objectstore.Server) {
 	bucket := s.Open(t)
 	g.Expect(bucket.Put(t.Context(), "v2/short", io.NewSectionReader(bytes.NewReader(noise(10)), 0, 20))).NotTo(Succeed())
 	cancelled, cancel := context.WithCancel(t.Context())
@@ -113,7 +113,7 @@ func badSources(t *testing.T, g *WithT, s storetest.Server) {
 	g.Expect(keys(t, bucket, "")).To(BeEmpty())
 }
 
-func damage(t *testing.T, g *WithT, s storetest.Server) {
+func damage(t *testing.T, g *WithT, s objectstore.Server) {
 	bucket := s.Open(t)
 	whole := fullSnapshot(g)
 	altered := slices.Clone(whole)
@@ -152,7 +152,7 @@ func fullSnapshot(g *WithT) []byte {
 	return packed.Bytes()
 }
 
-func pages(t *testing.T, g *WithT, s storetest.Server) {
+func pages(t *testing.T, g *WithT, s objectstore.Server) {
 	bucket := dial(t, s, connect.Dialer{PageSize: 4})
 	var expected []string
 	for i := range 10 {

@@ -14,10 +14,10 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store/connect"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/storetest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
-func changingCredentials(t *testing.T, g *WithT, s storetest.Server) {
+func changingCredentials(t *testing.T, g *WithT, s objectstore.Server) {
 	s.SetSecret(t, s.WrongSecret)
 	bucket := s.Open(t)
 	first := failures(t, bucket)
@@ -48,7 +48,7 @@ func changingCredentials(t *testing.T, g *WithT, s storetest.Server) {
 	g.Expect(keys(t, bucket, "")).To(ConsistOf("v2/a"))
 }
 
-func cutUpload(t *testing.T, g *WithT, s storetest.Server) {
+func cutUpload(t *testing.T, g *WithT, s objectstore.Server) {
 	bucket := s.Open(t)
 	for size, cut := range map[int]int64{1 << 20: 1 << 19, twoParts: twoParts - 1<<19} {
 		s.Proxy.CutUploads(cut)
@@ -66,7 +66,7 @@ func cutUpload(t *testing.T, g *WithT, s storetest.Server) {
 	g.Expect(read(t, bucket, "v2/a")).To(Equal("whole"))
 }
 
-func alteredUpload(t *testing.T, g *WithT, s storetest.Server) {
+func alteredUpload(t *testing.T, g *WithT, s objectstore.Server) {
 	s.Proxy.Set(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		if r.Method == http.MethodPut {
 			content, _ := io.ReadAll(r.Body)
@@ -80,7 +80,7 @@ func alteredUpload(t *testing.T, g *WithT, s storetest.Server) {
 	g.Expect(keys(t, s.Open(t), "")).To(BeEmpty())
 }
 
-func cutDownload(t *testing.T, g *WithT, s storetest.Server) {
+func cutDownload(t *testing.T, g *WithT, s objectstore.Server) {
 	bucket := s.Open(t)
 	content := fullSnapshot(g)
 	put(t, bucket, fullName(1).Key(), content)
@@ -94,7 +94,7 @@ func cutDownload(t *testing.T, g *WithT, s storetest.Server) {
 	g.Expect(bucket.List(t.Context(), "v2/")).Error().To(HaveOccurred())
 }
 
-func outage(t *testing.T, g *WithT, s storetest.Server) {
+func outage(t *testing.T, g *WithT, s objectstore.Server) {
 	bucket := s.Open(t)
 	put(t, bucket, "v2/a", "x")
 	s.Proxy.Refuse()
@@ -112,7 +112,7 @@ func outage(t *testing.T, g *WithT, s storetest.Server) {
 }
 
 // notAStore is an endpoint that leads to a web server, or to a portal in between.
-func notAStore(t *testing.T, g *WithT, s storetest.Server) {
+func notAStore(t *testing.T, g *WithT, s objectstore.Server) {
 	bucket := s.Open(t)
 	put(t, bucket, "v2/a", "x")
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store/connect"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/storetest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
 // twoParts is a size that takes a multipart upload.
@@ -68,7 +68,7 @@ func failures(t *testing.T, bucket store.Bucket) []error {
 	return []error{listed, opened, bucket.Put(t.Context(), "v2/a", section("a")), bucket.Delete(t.Context(), "v2/a")}
 }
 
-func dial(t *testing.T, s storetest.Server, dialer connect.Dialer) store.Bucket {
+func dial(t *testing.T, s objectstore.Server, dialer connect.Dialer) store.Bucket {
 	t.Helper()
 	bucket, err := dialer.Open(t.Context(), s.Location, s.CredentialsDir)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
@@ -77,7 +77,7 @@ func dial(t *testing.T, s storetest.Server, dialer connect.Dialer) store.Bucket 
 }
 
 // answering gives a fixed answer to the requests whose method and URL hold any of the texts.
-func answering(status int, body string, texts ...string) storetest.Fault {
+func answering(status int, body string, texts ...string) objectstore.Fault {
 	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		for _, text := range texts {
 			if strings.Contains(r.Method+" "+r.URL.RequestURI(), text) {
@@ -96,10 +96,10 @@ func xmlError(code string) string {
 	return `<?xml version="1.0"?><Error><Code>` + code + `</Code><Message>No.</Message></Error>`
 }
 
-type check func(*testing.T, *WithT, storetest.Server)
+type check func(*testing.T, *WithT, objectstore.Server)
 
 // run gives each check a bucket of its own.
-func run(t *testing.T, s storetest.Server, checks map[string]check) {
+func run(t *testing.T, s objectstore.Server, checks map[string]check) {
 	for name, check := range checks {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -10,7 +10,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/storetest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
 // largeEnv sets the size of the large upload, in MiB. The servers need that much room.
@@ -42,7 +42,7 @@ func liveHeap() uint64 {
 }
 
 // largeUpload must not run beside another test, whose memory it would count.
-func largeUpload(t *testing.T, s storetest.Server) {
+func largeUpload(t *testing.T, s objectstore.Server) {
 	g := NewWithT(t)
 	bucket := s.Open(t)
 

@@ -12,7 +12,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/storetest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
 // Neither emulator has retention policies, so the proxy gives the answers that the providers document.
@@ -21,7 +21,7 @@ var (
 	azureChecks = map[string]check{"immutability": azureImmutability}
 )
 
-func gcsImmutability(t *testing.T, g *WithT, s storetest.Server) {
+func gcsImmutability(t *testing.T, g *WithT, s objectstore.Server) {
 	bucket := s.Open(t)
 	put(t, bucket, "v2/a", "x")
 	put(t, bucket, "v2/b", "x")
@@ -40,10 +40,10 @@ func gcsImmutability(t *testing.T, g *WithT, s storetest.Server) {
 	}))
 }
 
-func gcsFederation(t *testing.T, g *WithT, s storetest.Server) {
+func gcsFederation(t *testing.T, g *WithT, s objectstore.Server) {
 	s.Proxy.Set(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		if r.URL.Path == "/exchange" && r.PostFormValue("subject_token") == "the pod's token" {
-			_, _ = io.WriteString(w, `{"access_token": "`+storetest.GCSToken+`", "token_type": "Bearer", "expires_in": 3600}`)
+			_, _ = io.WriteString(w, `{"access_token": "`+objectstore.GCSToken+`", "token_type": "Bearer", "expires_in": 3600}`)
 		} else {
 			next.ServeHTTP(w, r)
 		}
@@ -57,7 +57,7 @@ func gcsFederation(t *testing.T, g *WithT, s storetest.Server) {
 	g.Expect(keys(t, s.Open(t), "")).To(BeEmpty())
 }
 
-func azureImmutability(t *testing.T, g *WithT, s storetest.Server) {
+func azureImmutability(t *testing.T, g *WithT, s objectstore.Server) {
 	bucket := s.Open(t)
 	put(t, bucket, "v2/a", "x")
 	put(t, bucket, "v2/b", "x")
@@ -72,7 +72,7 @@ func azureImmutability(t *testing.T, g *WithT, s storetest.Server) {
 }
 
 // fromEnvironment gives each SDK an identity that it finds before it would ask a metadata service.
-func fromEnvironment(t *testing.T, s storetest.Server) {
+func fromEnvironment(t *testing.T, s objectstore.Server) {
 	nothing := filepath.Join(t.TempDir(), "nothing")
 	for name, value := range map[string]string{
 		"AWS_EC2_METADATA_DISABLED":      "true",

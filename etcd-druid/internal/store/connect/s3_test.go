@@ -16,13 +16,13 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/storetest"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
 var s3Checks = map[string]check{
 	"object lock":     objectLock,
 	"versions":        versions,
-	"versioned pages": func(t *testing.T, g *WithT, s storetest.Server) { pages(t, g, s.Locked(t)) },
+	"versioned pages": func(t *testing.T, g *WithT, s objectstore.Server) { pages(t, g, s.Locked(t)) },
 	"few rights":      fewRights,
 	"abandoned parts": abandonedParts,
 	"TLS":             overTLS,
@@ -31,7 +31,7 @@ var s3Checks = map[string]check{
 	"compatibles":     compatibles,
 }
 
-func objectLock(t *testing.T, g *WithT, s storetest.Server) {
+func objectLock(t *testing.T, g *WithT, s objectstore.Server) {
 	s = s.Locked(t)
 	bucket := s.Open(t)
 	name := &s.Location.Container
@@ -63,7 +63,7 @@ func objectLock(t *testing.T, g *WithT, s storetest.Server) {
 	g.Expect(bucket.List(t.Context(), "")).To(ConsistOf(HaveField("Excluded", true)))
 }
 
-func versions(t *testing.T, g *WithT, s storetest.Server) {
+func versions(t *testing.T, g *WithT, s objectstore.Server) {
 	bucket := s.Open(t)
 	name := &s.Location.Container
 	put(t, bucket, "v2/before", "from before versions were kept")
@@ -93,7 +93,7 @@ func versions(t *testing.T, g *WithT, s storetest.Server) {
 	g.Expect(left.Versions).To(ConsistOf(HaveField("Key", HaveValue(HaveSuffix("a.final")))))
 }
 
-func fewRights(t *testing.T, g *WithT, s storetest.Server) {
+func fewRights(t *testing.T, g *WithT, s objectstore.Server) {
 	for _, denied := range [][]string{
 		{"versioning"},
 		{"versioning", "versions", "object-lock"},
@@ -113,13 +113,13 @@ func fewRights(t *testing.T, g *WithT, s storetest.Server) {
 	g.Expect(s.Open(t).Delete(t.Context(), "v2/a")).To(And(MatchError(ContainSubstring("HTTP 403 AccessDenied")), Not(MatchError(store.ErrLocked))))
 }
 
-func abandonedParts(t *testing.T, g *WithT, s storetest.Server) {
+func abandonedParts(t *testing.T, g *WithT, s objectstore.Server) {
 	s.Proxy.Set(answering(http.StatusInsufficientStorage, xmlError("StorageFull"), "partNumber=2"))
 	g.Expect(s.Open(t).Put(t.Context(), "v2/a", section(noise(twoParts)))).To(MatchError(ContainSubstring("StorageFull")))
 	g.Expect(s.S3().ListMultipartUploads(t.Context(), &s3.ListMultipartUploadsInput{Bucket: &s.Location.Container})).To(HaveField("Uploads", BeEmpty()))
 }
 
-func overTLS(t *testing.T, g *WithT, s storetest.Server) {
+func overTLS(t *testing.T, g *WithT, s objectstore.Server) {
 	s.Location.Endpoint = strings.Replace(s.Proxy.URL, "http", "https", 1)
 	g.Expect(s.Open(t).List(t.Context(), "")).Error().To(MatchError(ContainSubstring("does not speak TLS")))
 
@@ -146,7 +146,7 @@ func overTLS(t *testing.T, g *WithT, s storetest.Server) {
 	}
 }
 
-func customerKey(t *testing.T, g *WithT, s storetest.Server) {
+func customerKey(t *testing.T, g *WithT, s objectstore.Server) {
 	bucket := s.Open(t)
 	for _, size := range []int{100, twoParts} {
 		key := fmt.Sprint(size)
@@ -161,7 +161,7 @@ func customerKey(t *testing.T, g *WithT, s storetest.Server) {
 	}
 }
 
-func role(t *testing.T, g *WithT, s storetest.Server) {
+func role(t *testing.T, g *WithT, s objectstore.Server) {
 	s.Proxy.Set(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		switch {
 		case r.URL.Path != "/":
@@ -186,7 +186,7 @@ func role(t *testing.T, g *WithT, s storetest.Server) {
 }
 
 // compatibles shows that each one's keys reach the client.
-func compatibles(t *testing.T, g *WithT, s storetest.Server) {
+func compatibles(t *testing.T, g *WithT, s objectstore.Server) {
 	put(t, s.Open(t), "v2/a", "x")
 	id := s.Secret["accessKeyID"]
 	key := s.Secret["secretAccessKey"]

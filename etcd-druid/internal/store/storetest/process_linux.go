@@ -1,8 +1,0 @@
-package storetest
-
-import "syscall"
-
-// endsWithParent keeps a test that times out from leaving its servers behind.
-func endsWithParent() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
-}
