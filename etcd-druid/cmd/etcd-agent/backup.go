@@ -3,18 +3,18 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/backup"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/sidecar"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store/connect"
 )
 
 func backupCommand() *cobra.Command {
-	options := backup.Options{Connect: connect.Open}
+	options := sidecar.Options{Connect: connect.Open}
 	command := &cobra.Command{
 		Use:   "backup",
 		Short: "Back up the pod's member while it leads, and fetch its backups for a recovery",
 		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return backup.Run(command.Context(), options) },
+		RunE:  func(command *cobra.Command, _ []string) error { return sidecar.Run(command.Context(), options) },
 	}
 
 	flags := command.Flags()

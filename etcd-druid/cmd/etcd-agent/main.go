@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/supervisor"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
@@ -52,12 +52,12 @@ func main() {
 }
 
 func installCommand() *cobra.Command {
-	var options agent.InstallOptions
+	var options supervisor.InstallOptions
 	command := &cobra.Command{
 		Use:   "install --config-checksum SUM",
 		Short: "Copy this program and the configuration to where etcd's container finds them",
 		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return agent.Install(command.Context(), options) },
+		RunE:  func(command *cobra.Command, _ []string) error { return supervisor.Install(command.Context(), options) },
 	}
 
 	flags := command.Flags()
@@ -69,7 +69,7 @@ func installCommand() *cobra.Command {
 }
 
 func runCommand() *cobra.Command {
-	options := agent.Options{
+	options := supervisor.Options{
 		PodName:   os.Getenv(member.PodNameEnv),
 		Namespace: os.Getenv(member.PodNamespaceEnv),
 		PodUID:    os.Getenv(member.PodUIDEnv),
@@ -82,7 +82,7 @@ func runCommand() *cobra.Command {
 			"Supervises the member that %s, %s and %s identify.",
 			member.PodNameEnv, member.PodNamespaceEnv, member.PodUIDEnv),
 		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return agent.Run(command.Context(), options) },
+		RunE: func(command *cobra.Command, _ []string) error { return supervisor.Run(command.Context(), options) },
 	}
 
 	flags := command.Flags()

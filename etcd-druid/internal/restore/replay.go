@@ -10,7 +10,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/durable"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/durable"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/store"

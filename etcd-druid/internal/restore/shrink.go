@@ -10,7 +10,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 	"google.golang.org/protobuf/encoding/protowire"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/durable"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/durable"
 )
 
 // Shrink replaces a database with a copy that has no history and no free pages. A replay keeps every

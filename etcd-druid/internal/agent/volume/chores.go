@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/durable"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/durable"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/durable"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/durable"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 

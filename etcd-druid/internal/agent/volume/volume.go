@@ -26,7 +26,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/durable"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/durable"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 

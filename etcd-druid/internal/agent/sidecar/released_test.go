@@ -1,0 +1,165 @@
+package sidecar_test
+
+import (
+	"archive/tar"
+	"compress/bzip2"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/stocketcd"
+)
+
+// The released store and volume are those of one member. It wrote key-01 to key-20, each with as many
+// bytes as its number, and was then recovered into a new cluster, which wrote five more. The volume is frozen
+// for a second recovery.
+const (
+	released = "../../../testdata/v1/"
+
+	releasedCluster  = member.ID(0xc1057e2)
+	recoveredAt      = 1_000_000_100
+	releasedRevision = recoveredAt + 5
+)
+
+func TestAReleasedStoreRestoresToAnyRevision(t *testing.T) {
+	t.Parallel()
+	bucket := store.Dir(released + "store")
+
+	catalog, err := snapshot.List(t.Context(), bucket)
+	NewWithT(t).Expect(catalog.Eras, err).To(HaveLen(2))
+
+	for _, file := range catalog.Files {
+		NewWithT(t).Expect(restore.Verify(t.Context(), bucket, file)).To(Succeed())
+	}
+
+	for name, test := range map[string]struct {
+		target member.Target
+		keys   int
+	}{
+		"within the first deltas": {member.Target{Revision: 6}, 5},
+		"after a full snapshot":   {member.Target{Revision: 16}, 15},
+		"the latest":              {member.Target{}, 25},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := NewWithT(t)
+			database := filepath.Join(t.TempDir(), "db")
+			g.Expect(restore.Replay(t.Context(), bucket, test.target, database, nil)).Error().NotTo(HaveOccurred())
+
+			etcd := stocketcd.NewEtcd(t, "3.6")
+			dataDir := filepath.Join(t.TempDir(), "data")
+			founder := restore.Member{Name: "default", PeerURLs: []string{etcd.PeerURL}, ID: 1, Cluster: 1}
+			g.Expect(restore.Found(database, dataDir, founder, 0)).To(Succeed())
+
+			stored := etcd.Start(dataDir).State(t.Context(), 0).KVs
+			g.Expect(stored).To(HaveLen(test.keys))
+
+			for i, entry := range stored {
+				g.Expect(string(entry.Key)).To(Equal(fmt.Sprintf("key-%02d", i+1)))
+				g.Expect(string(entry.Value)).To(Equal(strings.Repeat("v", i+1)))
+			}
+		})
+	}
+}
+
+func TestAMemberResumesFromAReleasedVolumeAndStore(t *testing.T) {
+	t.Parallel()
+	g := agentpods.Patient(t)
+
+	server := objectstore.Start(t, store.Local)
+	g.Expect(os.CopyFS(filepath.Join(server.Location.Container, server.Location.Prefix), os.DirFS(released+"store"))).To(Succeed())
+
+	cluster := agentpods.NewCluster(t, "3.6")
+	cluster.BackUp(server.Location, server.CredentialsDir)
+	pod := cluster.Pod(0)
+	g.Expect(unpack(released+"volume.tar.bz2", pod.Path("volume"))).To(Succeed())
+	pod.Start()
+
+	frozen := pod.Await(HaveField("Frozen", "second"), HaveField("Revision", int64(releasedRevision)))
+	g.Expect(frozen.Running).To(BeFalse())
+	g.Expect(frozen.ClusterID).To(Equal(releasedCluster))
+
+	// The backup container removes set-aside data as soon as the backup covers it.
+	pod.Await(HaveField("Backup", Not(BeNil())))
+	pod.StopBackup()
+
+	setAside := pod.Path("volume/" + member.SetAsideDir("first"))
+	pod.Order(member.Order{Verb: member.Thaw, Token: frozen.Token})
+	pod.Await(HaveField("Serving()", true), HaveField("Chores.Saved.Round", "round-1"))
+	g.Expect(pod.Count()).To(Equal(25))
+	g.Expect(setAside).To(BeADirectory())
+
+	pod.StartBackup()
+	pod.Await(current())
+	g.Eventually(setAside).ShouldNot(BeAnExistingFile())
+	g.Expect(pod.Path("volume/" + member.SavedFile)).To(BeARegularFile())
+
+	b := &backedUp{WithT: g, Pod: pod, t: t, bucket: server.Open(t)}
+	b.put("after the upgrade", 1, 0)
+	b.expectRestorable()
+	g.Expect(b.catalog().Eras).To(HaveLen(2), "it goes on in the era that it had")
+}
+
+// A founding names its volumes by these tokens, so a new one would leave the cluster unfounded.
+func TestAReleasedEmptyVolumeKeepsItsToken(t *testing.T) {
+	t.Parallel()
+	g := agentpods.Patient(t)
+
+	pod := agentpods.NewCluster(t, "3.6").Pod(0)
+	g.Expect(os.CopyFS(pod.Path("volume"), os.DirFS(released+"empty-volume"))).To(Succeed())
+	ticket := strings.TrimSpace(string(pod.Read("volume/ticket")))
+	pod.Start()
+
+	g.Expect(pod.Await(HaveField("Volume", member.VolumeEmpty)).Token).To(Equal(ticket))
+}
+
+// unpack takes an archive, because etcd's log is 64 MB of mostly zeros.
+func unpack(archive, dir string) error {
+	file, err := os.Open(archive)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+
+	entries := tar.NewReader(bzip2.NewReader(file))
+	for {
+		header, err := entries.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+
+		if err != nil {
+			return err
+		}
+
+		if err := unpackEntry(header, entries, filepath.Join(dir, header.Name)); err != nil {
+			return err
+		}
+	}
+}
+
+func unpackEntry(header *tar.Header, content io.Reader, path string) error {
+	if header.Typeflag == tar.TypeDir {
+		return os.MkdirAll(path, 0o700)
+	}
+
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+
+	_, err = io.Copy(file, content)
+
+	return errors.Join(err, file.Close())
+}
