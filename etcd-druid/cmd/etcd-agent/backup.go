@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/sidecar"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store/connect"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/connect"
 )
 
 func backupCommand() *cobra.Command {

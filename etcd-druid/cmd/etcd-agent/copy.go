@@ -11,16 +11,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/connect"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/storecopy"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/copier"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store/connect"
 )
 
 type copyOptions struct {
 	source, target, sourceCredentials, targetCredentials string
 	report                                               string
 	network                                              networkWait
-	storecopy.Copy
+	copier.Copy
 }
 
 func copyCommand() *cobra.Command {
@@ -29,13 +29,13 @@ func copyCommand() *cobra.Command {
 		Use:   "copy --source URL --target URL",
 		Short: "Copy a cluster's backups to another store",
 		Long: fmt.Sprintf(`Copies backups, verifies them, and overwrites nothing. Run it again to resume, or to bring a copy up to date.
-The newest backup is copied whatever the limits say. The exit status is %d if another attempt would fail too.`, storecopy.ExitHopeless),
+The newest backup is copied whatever the limits say. The exit status is %d if another attempt would fail too.`, copier.ExitHopeless),
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			err := options.runAndReport(command.Context(), command.OutOrStdout())
-			if errors.Is(err, storecopy.ErrHopeless) {
+			if errors.Is(err, copier.ErrHopeless) {
 				command.PrintErrln(command.ErrPrefix(), err)
-				os.Exit(storecopy.ExitHopeless)
+				os.Exit(copier.ExitHopeless)
 			}
 
 			return err
@@ -99,7 +99,7 @@ func (o copyOptions) runAndReport(ctx context.Context, out io.Writer) error {
 	return errors.Join(err, os.WriteFile(o.report, []byte(text), 0o600))
 }
 
-func (o copyOptions) run(ctx context.Context) (result storecopy.Result, err error) {
+func (o copyOptions) run(ctx context.Context) (result copier.Result, err error) {
 	if o.FinalTimeout < 0 || o.FinalTimeout > 0 && !o.WaitForFinal {
 		return result, errors.New("--final-snapshot-timeout must be positive, and needs --wait-for-final-snapshot")
 	}

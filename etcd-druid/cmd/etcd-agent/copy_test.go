@@ -10,8 +10,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/storecopy"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/copier"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
@@ -19,8 +19,8 @@ func TestCopyAsAJobRunsIt(t *testing.T) {
 	g := NewWithT(t)
 	source := backupdata.NewStore(t, t.TempDir())
 	history := backupdata.NewHistory().Until(9)
-	source.Full(history, 4, 4, snapshot.Gzip)
-	source.Full(history, 9, 9, snapshot.Gzip)
+	source.Full(history, 4, 4, format.Gzip)
+	source.Full(history, 9, 9, format.Gzip)
 	target := filepath.Join(t.TempDir(), "new", "etcd")
 	report := filepath.Join(t.TempDir(), "report")
 	run := func(flags string) error {
@@ -55,6 +55,6 @@ func TestCopyAsAJobRunsIt(t *testing.T) {
 
 	// The command itself would end the process for this.
 	empty := copyOptions{source: t.TempDir(), target: target, report: report}
-	g.Expect(empty.runAndReport(t.Context(), io.Discard)).To(MatchError(storecopy.ErrHopeless))
+	g.Expect(empty.runAndReport(t.Context(), io.Discard)).To(MatchError(copier.ErrHopeless))
 	g.Expect(os.ReadFile(report)).To(ContainSubstring("no full snapshot"))
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/restore"
 )
 
 func listCommand() *cobra.Command {
@@ -41,7 +41,7 @@ func listCommand() *cobra.Command {
 }
 
 // listFiles indents deltas, so that each full snapshot heads its chain.
-func listFiles(out io.Writer, catalog snapshot.Catalog) error {
+func listFiles(out io.Writer, catalog format.Catalog) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "FILE\tREVISIONS\tTAKEN\tSIZE\tNOTE")
 
@@ -49,9 +49,9 @@ func listFiles(out io.Writer, catalog snapshot.Catalog) error {
 	for _, file := range catalog.Files {
 		name := file.Key()
 		revisions := fmt.Sprint(file.Last)
-		if file.Kind == snapshot.Delta {
+		if file.Kind == format.Delta {
 			name = "  " + name
-			revisions = formatSpan(snapshot.Span{First: file.First, Last: file.Last})
+			revisions = formatSpan(format.Span{First: file.First, Last: file.Last})
 		}
 
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n",
@@ -61,7 +61,7 @@ func listFiles(out io.Writer, catalog snapshot.Catalog) error {
 	return table.Flush()
 }
 
-func notesOn(file snapshot.File, lineage snapshot.Lineage) string {
+func notesOn(file format.File, lineage format.Lineage) string {
 	var notes []string
 	if !lineage.Touches(file.Name) {
 		notes = append(notes, "abandoned")
@@ -84,7 +84,7 @@ func notesOn(file snapshot.File, lineage snapshot.Lineage) string {
 	return strings.Join(notes, ", ")
 }
 
-func listSummary(out io.Writer, catalog snapshot.Catalog) error {
+func listSummary(out io.Writer, catalog format.Catalog) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table)
 
@@ -116,7 +116,7 @@ func listSummary(out io.Writer, catalog snapshot.Catalog) error {
 
 	latest := catalog.Latest()
 	remark := ", which no chain reaches"
-	if slices.ContainsFunc(restorable, func(s snapshot.Span) bool { return s.Holds(latest) }) {
+	if slices.ContainsFunc(restorable, func(s format.Span) bool { return s.Holds(latest) }) {
 		remark = ""
 	}
 

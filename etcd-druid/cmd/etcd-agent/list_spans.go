@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
 // holes are the revisions after the first full snapshot that were written and cannot be restored.
-func holes(catalog snapshot.Catalog, restorable []snapshot.Span) (spans []snapshot.Span) {
+func holes(catalog format.Catalog, restorable []format.Span) (spans []format.Span) {
 	for i, span := range restorable {
 		last := catalog.LastOfEra(span.Last)
 		if i+1 < len(restorable) {
@@ -17,7 +17,7 @@ func holes(catalog snapshot.Catalog, restorable []snapshot.Span) (spans []snapsh
 		}
 
 		if last > span.Last {
-			spans = append(spans, snapshot.Span{First: span.Last + 1, Last: last})
+			spans = append(spans, format.Span{First: span.Last + 1, Last: last})
 		}
 	}
 
@@ -25,7 +25,7 @@ func holes(catalog snapshot.Catalog, restorable []snapshot.Span) (spans []snapsh
 }
 
 // abandoned are the revisions that were written and are no part of the latest state's history.
-func abandoned(catalog snapshot.Catalog) (spans []snapshot.Span) {
+func abandoned(catalog format.Catalog) (spans []format.Span) {
 	lineage := catalog.Lineage()
 
 	starts := []int64{0}
@@ -38,16 +38,16 @@ func abandoned(catalog snapshot.Catalog) (spans []snapshot.Span) {
 	for _, first := range slices.Compact(starts) {
 		last := catalog.LastOfEra(first)
 		if at := lineage.Find(first); at >= 0 && lineage[at].Last < last {
-			spans = append(spans, snapshot.Span{First: lineage[at].Last + 1, Last: last})
+			spans = append(spans, format.Span{First: lineage[at].Last + 1, Last: last})
 		} else if at < 0 && first <= last {
-			spans = append(spans, snapshot.Span{First: first, Last: last})
+			spans = append(spans, format.Span{First: first, Last: last})
 		}
 	}
 
 	return spans
 }
 
-func formatSpans(spans []snapshot.Span) string {
+func formatSpans(spans []format.Span) string {
 	if len(spans) == 0 {
 		return "none"
 	}
@@ -60,7 +60,7 @@ func formatSpans(spans []snapshot.Span) string {
 	return strings.Join(texts, ", ")
 }
 
-func formatSpan(span snapshot.Span) string {
+func formatSpan(span format.Span) string {
 	if span.First == span.Last {
 		return fmt.Sprint(span.First)
 	}

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshotter"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshotter/source"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/scheduled"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/scheduled/source"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
 const networkRetryPeriod = time.Second
@@ -56,5 +56,5 @@ func (w *networkWait) awaitStore(ctx context.Context, bucket store.Bucket) {
 }
 
 func isUnreachable(err error) bool {
-	return err != nil && (errors.Is(err, store.ErrUnreachable) || snapshotter.ProblemOf(err).Reason == source.Unreachable)
+	return err != nil && (errors.Is(err, store.ErrUnreachable) || scheduled.ProblemOf(err).Reason == source.Unreachable)
 }

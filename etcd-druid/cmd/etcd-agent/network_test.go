@@ -13,8 +13,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/connect"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store/connect"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/stocketcd"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
 func prepareLocalCommand() *cobra.Command {

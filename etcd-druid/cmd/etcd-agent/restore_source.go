@@ -17,11 +17,11 @@ import (
 	"github.com/spf13/pflag"
 	"sigs.k8s.io/yaml"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/restore"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store/connect"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/connect"
 )
 
 // backupSource is the store that restore, list and verify read.
@@ -35,10 +35,10 @@ func (s *backupSource) addFlags(flags *pflag.FlagSet) {
 }
 
 // open fails unless the store holds snapshots.
-func (s backupSource) open(ctx context.Context) (store.Bucket, snapshot.Catalog, error) {
+func (s backupSource) open(ctx context.Context) (store.Bucket, format.Catalog, error) {
 	bucket, err := s.connect(ctx)
 	if err != nil {
-		return nil, snapshot.Catalog{}, err
+		return nil, format.Catalog{}, err
 	}
 
 	catalog, err := restore.Survey(ctx, bucket)
@@ -47,7 +47,7 @@ func (s backupSource) open(ctx context.Context) (store.Bucket, snapshot.Catalog,
 	}
 
 	if err != nil {
-		return nil, snapshot.Catalog{}, fmt.Errorf("--store: %w", err)
+		return nil, format.Catalog{}, fmt.Errorf("--store: %w", err)
 	}
 
 	return bucket, catalog, nil
@@ -83,7 +83,7 @@ func lookAround(ctx context.Context, bucket store.Bucket) string {
 	objects, _ := bucket.List(ctx, "")
 	stores := map[string]bool{}
 	for _, object := range objects {
-		if _, ok := snapshot.ParseName(path.Base(object.Key)); !ok {
+		if _, ok := format.ParseName(path.Base(object.Key)); !ok {
 			continue
 		}
 

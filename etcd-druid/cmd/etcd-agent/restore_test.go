@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/restore"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/stocketcd"
@@ -38,8 +38,8 @@ func oneChain(t *testing.T, dir string) (backupdata.Store, *backupdata.History) 
 	NewWithT(t).Expect(os.MkdirAll(dir, 0o755)).To(Succeed())
 	s := backupdata.NewStore(t, dir)
 	h := backupdata.NewHistory().Until(50)
-	s.Full(h, 10, 10, snapshot.Gzip)
-	s.Delta(h.Between(11, 30), snapshot.Gzip)
+	s.Full(h, 10, 10, format.Gzip)
+	s.Delta(h.Between(11, 30), format.Gzip)
 
 	return s, h
 }
@@ -62,13 +62,13 @@ func TestPlainEtcdStartsOnARestore(t *testing.T) {
 	ctx := t.Context()
 	s := backupdata.NewStore(t, t.TempDir())
 	source := stocketcd.NewEtcd(t, "3.5").Found(t.TempDir())
-	source.TakeFull(ctx, s, 1, snapshot.Gzip)
+	source.TakeFull(ctx, s, 1, format.Gzip)
 
 	for _, key := range []string{"kept", "undone"} {
 		stocketcd.Call(ctx, t, source.Put, &pb.PutRequest{Key: []byte(key)})
 	}
 
-	s.Delta(source.Events(ctx, 2, 3), snapshot.Gzip)
+	s.Delta(source.Events(ctx, 2, 3), format.Gzip)
 
 	for _, version := range []string{"3.5", "3.6"} {
 		dataDir := filepath.Join(t.TempDir(), "new", "data")

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/scheduled"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/scheduled/source"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store/connect"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshotter"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshotter/source"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/connect"
 )
 
 type snapshotOptions struct {
@@ -46,7 +46,7 @@ Only then are old snapshots deleted. A store with another cluster's history, or 
 			if err == nil {
 				fmt.Fprintln(command.OutOrStdout(), text)
 			} else {
-				text = snapshotter.ProblemOf(err).Report()
+				text = scheduled.ProblemOf(err).Report()
 			}
 
 			if options.report == "" {
@@ -77,7 +77,7 @@ Only then are old snapshots deleted. A store with another cluster's history, or 
 }
 
 func (o snapshotOptions) run(ctx context.Context) (summary string, err error) {
-	run := snapshotter.Run{
+	run := scheduled.Run{
 		Owner:    strings.TrimSpace(o.owner),
 		Keep:     int(o.keep),
 		Scratch:  o.scratch,
@@ -102,7 +102,7 @@ func (o snapshotOptions) run(ctx context.Context) (summary string, err error) {
 	}
 
 	if o.tlsDir != "" {
-		run.TLS, err = snapshotter.LoadTLS(o.tlsDir)
+		run.TLS, err = scheduled.LoadTLS(o.tlsDir)
 		if err != nil {
 			return "", fmt.Errorf("in %s, %w", o.tlsDir, err)
 		}

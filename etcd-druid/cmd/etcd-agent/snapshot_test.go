@@ -10,8 +10,8 @@ import (
 	. "github.com/onsi/gomega"
 	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/certs"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/stocketcd"
@@ -36,7 +36,7 @@ func (s series) run(endpoints string, args ...string) string {
 }
 
 func (s series) revisions() (revisions []int64) {
-	catalog, err := snapshot.List(s.t.Context(), store.Dir(s.dir))
+	catalog, err := format.List(s.t.Context(), store.Dir(s.dir))
 	NewWithT(s.t).Expect(err).NotTo(HaveOccurred())
 
 	for _, file := range catalog.Files {
@@ -135,7 +135,7 @@ func TestSnapshotsLeaveOtherBackupsAlone(t *testing.T) {
 	g.Expect(entriesOf(s.dir)).To(Equal([]string{"v2"}))
 
 	s = newSeries(t)
-	g.Expect(snapshot.WriteEra(t.Context(), store.Dir(s.dir), snapshot.Era{Number: 1, Cluster: 7, Etcd: "team/db"})).To(Succeed())
+	g.Expect(format.WriteEra(t.Context(), store.Dir(s.dir), format.Era{Number: 1, Cluster: 7, Etcd: "team/db"})).To(Succeed())
 	g.Expect(s.run(endpointOf(etcd))).To(HavePrefix(
 		"ForeignStore: the store holds the continuous backup of Etcd team/db"))
 	g.Expect(s.revisions()).To(BeEmpty())

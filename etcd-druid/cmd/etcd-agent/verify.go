@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/restore"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 )
 
 func verifyCommand() *cobra.Command {
@@ -49,7 +49,7 @@ func verifyCommand() *cobra.Command {
 }
 
 func verifyFiles(
-	ctx context.Context, bucket store.Bucket, files []snapshot.File, out io.Writer, bar *progressBar,
+	ctx context.Context, bucket store.Bucket, files []format.File, out io.Writer, bar *progressBar,
 ) error {
 	var done, total int64
 	for _, file := range files {
@@ -73,7 +73,7 @@ func verifyFiles(
 			return ctx.Err()
 		case err == nil:
 			sound++
-		case errors.Is(err, snapshot.ErrDamaged):
+		case errors.Is(err, format.ErrDamaged):
 			damaged++
 		default:
 			unread++

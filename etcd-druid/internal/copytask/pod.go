@@ -9,8 +9,8 @@ import (
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/podfit"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/storepod"
 )
 

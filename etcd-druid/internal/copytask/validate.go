@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/storepod"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"

@@ -13,8 +13,8 @@ import (
 	batchv1ac "k8s.io/client-go/applyconfigurations/batch/v1"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/scheduled/source"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/podfit"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshotter/source"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/storepod"
 )
 

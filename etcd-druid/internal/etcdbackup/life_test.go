@@ -13,7 +13,7 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/cluster/v1beta1"
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/storepod"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/certs"
 	"github.com/quartet-operators/quartet/shared/testkit"

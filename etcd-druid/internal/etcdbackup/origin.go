@@ -7,8 +7,8 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/cluster/v1beta1"
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/scheduled/source"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/etcdcluster"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshotter/source"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )

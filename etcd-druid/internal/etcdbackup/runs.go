@@ -10,8 +10,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/scheduled/source"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/jobrun"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshotter/source"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
 	"github.com/quartet-operators/quartet/shared/pods"

@@ -23,7 +23,7 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/api/cluster/v1beta1"
 	"github.com/quartet-operators/quartet/etcd-druid/api/crds"
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/storepod"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/testenv"

@@ -8,9 +8,9 @@ import (
 	"github.com/robfig/cron/v3"
 	batchv1 "k8s.io/api/batch/v1"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/schedule"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/shortway"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )

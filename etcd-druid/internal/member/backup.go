@@ -4,7 +4,7 @@ import (
 	"path"
 	"time"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
 // What the agent and the backup container of one pod share.

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 )
 
 // Cluster is all that is known about one cluster at one moment.

@@ -6,9 +6,9 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 )
 
 // backedUp is a settled cluster whose volumes and store are at revision 4.

@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
 // HostRoots are the directories of a node whose entries a resource may mount.

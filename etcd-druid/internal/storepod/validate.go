@@ -9,7 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
 // Validate finds what the CRD's rules cannot see. The Secret is nil if it was not found, which gives

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
 // errVanished ends a session, so that the next takes the history up from what is left of it.
@@ -48,12 +48,12 @@ func (s *session) watchStore(ctx context.Context) error {
 }
 
 // audit lists the store, and ends the session unless that can restore all that it has been given.
-func (s *session) audit(ctx context.Context) (snapshot.Catalog, error) {
+func (s *session) audit(ctx context.Context) (format.Catalog, error) {
 	rooted := s.isRooted()
 	stored := s.stored.Load()
 	newestFull := s.newestFull.Load()
 
-	catalog, err := snapshot.List(ctx, s.bucket)
+	catalog, err := format.List(ctx, s.bucket)
 	if err != nil {
 		return catalog, err
 	}
@@ -94,7 +94,7 @@ func (s *session) isBehind(ctx context.Context, head int64) bool {
 }
 
 // checkSizes has a full snapshot take the place of a chain in which a file has been cut short or replaced.
-func (s *session) checkSizes(catalog snapshot.Catalog, found chain) {
+func (s *session) checkSizes(catalog format.Catalog, found chain) {
 	var damage error
 
 	for _, file := range catalog.Files {
@@ -104,7 +104,7 @@ func (s *session) checkSizes(catalog snapshot.Catalog, found chain) {
 		}
 
 		if size, uploaded := s.sizes.Load(file.Key()); uploaded && size != file.Size {
-			damage = snapshot.Damaged(file.Key(), errors.New("its size is not what was uploaded"))
+			damage = format.Damaged(file.Key(), errors.New("its size is not what was uploaded"))
 		}
 	}
 
@@ -116,7 +116,7 @@ func (s *session) checkSizes(catalog snapshot.Catalog, found chain) {
 }
 
 // dropHeartbeats does not mind a failure: an immutable bucket keeps them for a while, at little cost.
-func (s *session) dropHeartbeats(ctx context.Context, catalog snapshot.Catalog) {
+func (s *session) dropHeartbeats(ctx context.Context, catalog format.Catalog) {
 	keys := expiredHeartbeats(catalog, s.era.Cluster)
 
 	for _, key := range slices.Backward(keys) {

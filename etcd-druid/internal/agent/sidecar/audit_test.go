@@ -8,9 +8,9 @@ import (
 	. "github.com/onsi/gomega"
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
@@ -22,7 +22,7 @@ func (b *backedUp) onDisk() backupdata.Store {
 	return backupdata.NewStore(b.t, filepath.Join(location.Container, location.Prefix))
 }
 
-func (b *backedUp) remove(files ...snapshot.File) {
+func (b *backedUp) remove(files ...format.File) {
 	for _, file := range files {
 		b.Expect(b.bucket.Delete(b.t.Context(), file.Key())).To(Succeed())
 	}
@@ -35,7 +35,7 @@ func TestTheNewestFullSnapshotIsMadeUpForIfItVanishes(t *testing.T) {
 	b.Await(current())
 	b.Put(3)
 	b.takeFull()
-	b.Eventually(b.files).WithArguments(snapshot.Delta).Should(BeEmpty())
+	b.Eventually(b.files).WithArguments(format.Delta).Should(BeEmpty())
 
 	b.remove(b.fulls()[1])
 
@@ -49,7 +49,7 @@ func TestARequestedDeltaIsAnsweredFromTheStoreAndNotFromMemory(t *testing.T) {
 	b.Put(3)
 	b.restored()
 
-	b.remove(b.files(snapshot.Delta)...)
+	b.remove(b.files(format.Delta)...)
 	b.Ask(member.BackupRequest{Snapshot: member.Snapshot{ID: "delta"}})
 	b.Await(HaveField("Backup.Snapshot.Revision", b.revision()))
 
@@ -62,9 +62,9 @@ func TestADeltaThatIsCutShortInTheStoreIsReplacedByAFullSnapshot(t *testing.T) {
 	b.Await(current())
 	b.Put(1)
 	b.restored()
-	b.Eventually(func() []snapshot.Heartbeat { return b.catalog().Heartbeats }).Should(ContainElement(HaveField("Stored", b.revision())))
+	b.Eventually(func() []format.Heartbeat { return b.catalog().Heartbeats }).Should(ContainElement(HaveField("Stored", b.revision())))
 
-	b.onDisk().Truncate(b.files(snapshot.Delta)[0])
+	b.onDisk().Truncate(b.files(format.Delta)[0])
 
 	b.Eventually(b.fulls).Should(HaveLen(2))
 	b.expectRestorable()
@@ -128,7 +128,7 @@ func TestAFileFromAheadOfTheClusterIsReported(t *testing.T) {
 	b := start(t, "3.6", 1, local(t))
 	b.Await(current())
 
-	b.onDisk().Write(snapshot.Name{Kind: snapshot.Full, Last: 500, Taken: time.Now().Add(time.Minute)}.Key(), nil)
+	b.onDisk().Write(format.Name{Kind: format.Full, Last: 500, Taken: time.Now().Add(time.Minute)}.Key(), nil)
 
 	b.Await(inState(member.BackupRefused, "the store is ahead of this cluster"))
 }

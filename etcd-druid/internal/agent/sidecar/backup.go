@@ -20,9 +20,9 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/schedule"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 )
 
 // Options say where the member's pod has its things.

@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 )
 
 // activity is a part of the work that fails, and recovers, by itself.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/restore"
 )
 
 // bridge writes the deltas that the store lacks from a copy of etcd's database. Unlike a watch that is far
@@ -49,7 +49,7 @@ func (s *session) bridge(ctx context.Context) error {
 	}
 
 	now := time.Now()
-	err := restore.ReadRevisions(path, s.gapAfter, s.first, func(event snapshot.Event) (err error) {
+	err := restore.ReadRevisions(path, s.gapAfter, s.first, func(event format.Event) (err error) {
 		progress()
 
 		revision := event.KV.ModRevision
@@ -99,5 +99,5 @@ func (s *session) saveDatabase(ctx context.Context, path string, progress func()
 		return err
 	}
 
-	return errors.Join(snapshot.CopyFull(file, progressReader{database, progress}), file.Close())
+	return errors.Join(format.CopyFull(file, progressReader{database, progress}), file.Close())
 }

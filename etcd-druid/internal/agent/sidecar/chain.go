@@ -3,12 +3,12 @@ package sidecar
 import (
 	"time"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
 // chain is an era's newest full snapshot, and the deltas after it.
 type chain struct {
-	full snapshot.File
+	full format.File
 	// head is the last revision, and taken the time of the file that ends there.
 	head  int64
 	taken time.Time
@@ -18,7 +18,7 @@ type chain struct {
 	empty bool
 }
 
-func chainOf(catalog snapshot.Catalog, era snapshot.Era) chain {
+func chainOf(catalog format.Catalog, era format.Era) chain {
 	found := chain{empty: true}
 
 	for _, file := range catalog.Files {
@@ -30,7 +30,7 @@ func chainOf(catalog snapshot.Catalog, era snapshot.Era) chain {
 		found.taken = file.Taken
 
 		switch {
-		case file.Kind == snapshot.Full:
+		case file.Kind == format.Full:
 			found.full = file
 			found.head = file.Last
 			found.whole = true

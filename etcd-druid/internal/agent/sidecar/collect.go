@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 )
 
 // retention is the operator's, if it has asked for another than the pod was started with.
@@ -17,7 +17,7 @@ func (k *keeper) retention() member.Retention {
 	return cmp.Or(k.board.read().request.Retention, k.config.Retention)
 }
 
-func (s *session) sweep(ctx context.Context, catalog snapshot.Catalog) error {
+func (s *session) sweep(ctx context.Context, catalog format.Catalog) error {
 	if s.board.read().request.Fetch.ID != "" {
 		// A restore may need what has just expired.
 		return nil
@@ -43,13 +43,13 @@ func (s *session) sweep(ctx context.Context, catalog snapshot.Catalog) error {
 
 // verify reads back a full snapshot that another member has uploaded, and may not have lived to check. A
 // damaged one is replaced.
-func (s *session) verify(ctx context.Context, full snapshot.File) error {
+func (s *session) verify(ctx context.Context, full format.File) error {
 	if s.verified.Load() == full.Key() {
 		return nil
 	}
 
-	err := snapshot.Check(ctx, s.bucket, full)
-	if errors.Is(err, snapshot.ErrDamaged) {
+	err := format.Check(ctx, s.bucket, full)
+	if errors.Is(err, format.ErrDamaged) {
 		nudge(s.fullDue)
 	}
 

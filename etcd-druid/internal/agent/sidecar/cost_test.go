@@ -12,8 +12,8 @@ import (
 	. "github.com/onsi/gomega"
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )

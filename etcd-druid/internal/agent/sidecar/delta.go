@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
 // errOvertaken ends a session whose idea of the store is out of date. The next starts from the new one.
@@ -17,9 +17,9 @@ const datingSlack = 10 * time.Second
 
 // delta is a run of whole revisions on its way to the store.
 type delta struct {
-	name    snapshot.Name
+	name    format.Name
 	content *spool
-	writer  *snapshot.DeltaWriter
+	writer  *format.DeltaWriter
 	// stamp is that of the last event.
 	stamp time.Time
 }
@@ -31,19 +31,19 @@ func (s *session) newDelta(after int64) (*delta, error) {
 	}
 
 	return &delta{
-		name: snapshot.Name{
-			Kind:        snapshot.Delta,
+		name: format.Name{
+			Kind:        format.Delta,
 			First:       after + 1,
-			Compression: snapshot.Compression(s.config.Compression),
+			Compression: format.Compression(s.config.Compression),
 		},
 		content: content,
-		writer:  snapshot.NewDeltaWriter(content),
+		writer:  format.NewDeltaWriter(content),
 	}, nil
 }
 
 // add stamps an event with a time that is never before it was written, so a restore to a time holds nothing
 // from after it.
-func (s *session) add(d *delta, event snapshot.Event, now time.Time) error {
+func (s *session) add(d *delta, event format.Event, now time.Time) error {
 	notBefore, notAfter := s.clock.between(event.KV.ModRevision, now)
 
 	event.Time = notAfter
@@ -95,19 +95,19 @@ func (s *session) storeDelta(ctx context.Context, d *delta) error {
 
 // avoidOverlap looks for another member's deltas around a change of leader. Our restore would cope with
 // an overlap, but that of Gardener's sidecar does not.
-func (s *session) avoidOverlap(ctx context.Context, next snapshot.Name) error {
+func (s *session) avoidOverlap(ctx context.Context, next format.Name) error {
 	now, _ := s.lookAtRole(ctx)
 	if now.leading && now.term == s.aloneInTerm {
 		return nil
 	}
 
-	catalog, err := snapshot.List(ctx, s.bucket)
+	catalog, err := format.List(ctx, s.bucket)
 	if err != nil {
 		return err
 	}
 
 	for _, file := range catalog.Files {
-		if file.Kind == snapshot.Delta && !file.Excluded && file.Last >= next.First {
+		if file.Kind == format.Delta && !file.Excluded && file.Last >= next.First {
 			return fmt.Errorf("%w: another member has written %s", errOvertaken, file.Name)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
 // cutRequest asks for a delta that ends at a revision or later.
@@ -103,7 +103,7 @@ func (s *session) takeDeltas(ctx context.Context) error {
 	f := &follower{
 		session: s,
 		seen:    s.first,
-		lastCut: snapshot.Name{Last: s.first, Taken: s.lastDelta},
+		lastCut: format.Name{Last: s.first, Taken: s.lastDelta},
 		floor:   s.resumedAt,
 	}
 	defer f.discardAll()

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/restore"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 )
 
 // answerFetch keeps a fetched database on the volume for as long as the request stands, and no longer.
@@ -133,7 +133,7 @@ func (k *keeper) checkNotRepeated(ctx context.Context, task member.RestoreTask) 
 		return nil
 	}
 
-	eras, err := snapshot.ListEras(ctx, k.bucket)
+	eras, err := format.ListEras(ctx, k.bucket)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 	"go.etcd.io/etcd/api/v3/mvccpb"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
 const (
@@ -32,7 +32,7 @@ type follower struct {
 	// open takes the next events, and is nil if there have been none since the last cut. The queue waits for
 	// the store, and its first is under way if uploading is true.
 	open      *delta
-	lastCut   snapshot.Name
+	lastCut   format.Name
 	queue     []*delta
 	uploading bool
 
@@ -62,7 +62,7 @@ func (f *follower) receive(ctx context.Context, response *etcdserverpb.WatchResp
 			}
 		}
 
-		event := snapshot.Event{
+		event := format.Event{
 			Deleted:  change.GetType() == mvccpb.Event_DELETE,
 			KV:       change.GetKv(),
 			LeaseTTL: f.ttl(ctx, change.GetKv().GetLease()),

@@ -13,8 +13,8 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/restore"
 )
 
 // Each attempt costs etcd a read of its whole database.
@@ -90,7 +90,7 @@ func (s *session) needsFirstFull(ctx context.Context) (bool, error) {
 	}
 
 	err := s.verify(ctx, s.inherited)
-	if errors.Is(err, snapshot.ErrDamaged) {
+	if errors.Is(err, format.ErrDamaged) {
 		s.board.settle(takingFulls, err)
 		return true, nil
 	}
@@ -119,13 +119,13 @@ func (s *session) catchUpFromHistory(ctx context.Context) error {
 
 type fullOptions struct{ evenIfIdle, final, beforeUpgrade bool }
 
-func (s *session) takeFull(ctx context.Context, options fullOptions) (snapshot.Name, error) {
+func (s *session) takeFull(ctx context.Context, options fullOptions) (format.Name, error) {
 	s.fullLock.Lock()
 	defer s.fullLock.Unlock()
 
 	revision, err := s.local.revision(ctx)
 	if err != nil {
-		return snapshot.Name{}, err
+		return format.Name{}, err
 	}
 	if s.isRooted() && revision == s.lastFull.Last && !options.evenIfIdle {
 		return s.lastFull, nil
@@ -143,13 +143,13 @@ func (s *session) takeFull(ctx context.Context, options fullOptions) (snapshot.N
 	events := s.events.Load()
 	auth, _ := s.local.authRevision(ctx)
 
-	var purposes []snapshot.Purpose
+	var purposes []format.Purpose
 	if options.beforeUpgrade {
-		purposes = append(purposes, snapshot.BeforeUpgrade)
+		purposes = append(purposes, format.BeforeUpgrade)
 	}
 
 	if auth != s.authRevision.Load() {
-		purposes = append(purposes, snapshot.UsersChanged)
+		purposes = append(purposes, format.UsersChanged)
 	}
 
 	name, err := s.storeFull(ctx, options.final, purposes)
@@ -174,8 +174,8 @@ func (s *session) takeFull(ctx context.Context, options fullOptions) (snapshot.N
 }
 
 func (s *session) storeFull(
-	ctx context.Context, final bool, purposes []snapshot.Purpose,
-) (name snapshot.Name, err error) {
+	ctx context.Context, final bool, purposes []format.Purpose,
+) (name format.Name, err error) {
 	ctx, progress, stop := watchProgress(ctx, s.config.FullTimeout)
 	defer func() {
 		if err != nil {
@@ -201,7 +201,7 @@ func (s *session) storeFull(
 	name = opened.name
 	name.Final = final
 
-	if err := snapshot.CopyFull(content, progressReader{opened.database, progress}); err != nil {
+	if err := format.CopyFull(content, progressReader{opened.database, progress}); err != nil {
 		return name, err
 	}
 
@@ -213,7 +213,7 @@ func (s *session) storeFull(
 	}
 
 	for _, purpose := range purposes {
-		if err := snapshot.WriteNote(ctx, s.bucket, snapshot.Pin{Purpose: purpose, Snapshot: name}); err != nil {
+		if err := format.WriteNote(ctx, s.bucket, format.Pin{Purpose: purpose, Snapshot: name}); err != nil {
 			return name, err
 		}
 	}
@@ -228,7 +228,7 @@ func (s *session) storeFull(
 
 // openedDatabase holds a revision from that of its name to highest.
 type openedDatabase struct {
-	name     snapshot.Name
+	name     format.Name
 	highest  int64
 	database io.Reader
 }
@@ -272,11 +272,11 @@ func (s *session) openDatabase(ctx context.Context) (opened openedDatabase, err 
 		taken = end.taken.Add(time.Second)
 	}
 
-	name := snapshot.Name{
-		Kind:        snapshot.Full,
+	name := format.Name{
+		Kind:        format.Full,
 		Last:        end.revision,
 		Taken:       taken,
-		Compression: snapshot.Compression(s.config.Compression),
+		Compression: format.Compression(s.config.Compression),
 	}
 
 	return openedDatabase{name: name, highest: highest, database: database}, nil

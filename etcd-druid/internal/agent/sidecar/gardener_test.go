@@ -14,9 +14,9 @@ import (
 	. "github.com/onsi/gomega"
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/restore"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
@@ -44,7 +44,7 @@ func TestFullSnapshotsUnderLoadSuitGardenersRestore(t *testing.T) {
 		held := b.revisionIn(full)
 
 		for _, delta := range files {
-			if delta.Kind == snapshot.Delta && delta.Last < held {
+			if delta.Kind == format.Delta && delta.Last < held {
 				comesFirst := delta.Last < full.Last || delta.Last == full.Last && delta.Taken.Before(full.Taken)
 				b.Expect(comesFirst).To(BeTrue(),
 					"%s would be applied to %s, which holds revision %d", delta.Name, full.Name, held)
@@ -137,9 +137,9 @@ func (b *backedUp) copyStore() backupdata.Store {
 	return copied
 }
 
-func (b *backedUp) revisionIn(full snapshot.File) int64 {
+func (b *backedUp) revisionIn(full format.File) int64 {
 	var database bytes.Buffer
-	b.Expect(snapshot.Unpack(b.t.Context(), b.bucket, full, &database)).To(Succeed())
+	b.Expect(format.Unpack(b.t.Context(), b.bucket, full, &database)).To(Succeed())
 
 	path := filepath.Join(b.t.TempDir(), "db")
 	b.Expect(os.WriteFile(path, database.Bytes(), 0o600)).To(Succeed())

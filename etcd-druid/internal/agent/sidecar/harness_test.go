@@ -12,10 +12,10 @@ import (
 	. "github.com/onsi/gomega"
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/restore"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
@@ -54,18 +54,18 @@ func inState(state member.BackupState, problem string) OmegaMatcher {
 
 func current() OmegaMatcher { return inState(member.BackupCurrent, "") }
 
-func (b *backedUp) catalog() snapshot.Catalog {
-	catalog, err := snapshot.List(b.t.Context(), b.bucket)
+func (b *backedUp) catalog() format.Catalog {
+	catalog, err := format.List(b.t.Context(), b.bucket)
 	b.Expect(err).NotTo(HaveOccurred())
 
 	return catalog
 }
 
-func (b *backedUp) files(kind snapshot.Kind) []snapshot.File {
-	return slices.DeleteFunc(b.catalog().Files, func(f snapshot.File) bool { return f.Kind != kind })
+func (b *backedUp) files(kind format.Kind) []format.File {
+	return slices.DeleteFunc(b.catalog().Files, func(f format.File) bool { return f.Kind != kind })
 }
 
-func (b *backedUp) fulls() []snapshot.File { return b.files(snapshot.Full) }
+func (b *backedUp) fulls() []format.File { return b.files(format.Full) }
 
 func (b *backedUp) revision() (revision int64) {
 	client := b.Client(nil)
@@ -145,7 +145,7 @@ func (b *backedUp) expectNoHole() {
 	b.t.Helper()
 
 	reached := b.fulls()[0].Last
-	for _, delta := range b.files(snapshot.Delta) {
+	for _, delta := range b.files(format.Delta) {
 		b.Expect(delta.First).To(BeNumerically("<=", reached+1), "a hole before %s", delta.Name)
 		reached = delta.Last
 	}

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 )
 
 // heartbeatPeriod is the longest that a store's owner stays silent, even if its cluster is idle.
@@ -17,12 +17,12 @@ const heartbeatPeriod = time.Minute
 // heart is what a session has last told its store.
 type heart struct {
 	mu   sync.Mutex
-	last snapshot.Heartbeat
+	last format.Heartbeat
 }
 
 // inheritHeartbeat keeps the evidence of lost files until they have been made up for. It also dates the
 // changes that came while no backup container watched.
-func (s *session) inheritHeartbeat(catalog snapshot.Catalog) {
+func (s *session) inheritHeartbeat(catalog format.Catalog) {
 	if s.era.Restored() {
 		s.clock.note(s.era.First, s.era.Began)
 	}
@@ -44,7 +44,7 @@ func (s *session) beat(ctx context.Context) error {
 	at := time.Now()
 	reached, _ := s.local.revision(asking)
 
-	return s.writeHeartbeat(ctx, snapshot.Heartbeat{At: at, Reached: reached})
+	return s.writeHeartbeat(ctx, format.Heartbeat{At: at, Reached: reached})
 }
 
 // beatWithRevision is beat, but fails if etcd does not answer.
@@ -56,10 +56,10 @@ func (s *session) beatWithRevision(ctx context.Context) error {
 		return err
 	}
 
-	return s.writeHeartbeat(ctx, snapshot.Heartbeat{At: at, Reached: reached})
+	return s.writeHeartbeat(ctx, format.Heartbeat{At: at, Reached: reached})
 }
 
-func (s *session) writeHeartbeat(ctx context.Context, heartbeat snapshot.Heartbeat) error {
+func (s *session) writeHeartbeat(ctx context.Context, heartbeat format.Heartbeat) error {
 	s.heart.mu.Lock()
 	defer s.heart.mu.Unlock()
 
@@ -72,7 +72,7 @@ func (s *session) writeHeartbeat(ctx context.Context, heartbeat snapshot.Heartbe
 	// Without the record, a restart only waits a little longer.
 	_ = volume.Volume(s.VolumeDir).RecordHeartbeat(time.Now())
 
-	if err := snapshot.WriteNote(ctx, s.bucket, heartbeat); err != nil {
+	if err := format.WriteNote(ctx, s.bucket, heartbeat); err != nil {
 		return err
 	}
 
@@ -94,7 +94,7 @@ func (s *session) beatIfDue(ctx context.Context) error {
 }
 
 // expiredHeartbeats leaves each cluster's last, for as long as the store has any of that cluster's history.
-func expiredHeartbeats(catalog snapshot.Catalog, owner member.ID) []string {
+func expiredHeartbeats(catalog format.Catalog, owner member.ID) []string {
 	var keys []string
 	seen := map[member.ID]bool{}
 

@@ -11,9 +11,9 @@ import (
 	. "github.com/onsi/gomega"
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
@@ -26,10 +26,10 @@ func local(t *testing.T) objectstore.Server {
 func TestEveryVersionAndCompressionKeepsKeysAndLeases(t *testing.T) {
 	t.Parallel()
 
-	for version, compression := range map[string]snapshot.Compression{
-		"3.5": snapshot.LZW,
-		"3.6": snapshot.Zlib,
-		"3.7": snapshot.None,
+	for version, compression := range map[string]format.Compression{
+		"3.5": format.LZW,
+		"3.6": format.Zlib,
+		"3.7": format.None,
 	} {
 		t.Run(version, func(t *testing.T) {
 			b := start(t, version, 1, local(t), func(c *member.BackupConfig) { c.Compression = string(compression) })
@@ -132,7 +132,7 @@ func TestSizesBringSnapshotsForward(t *testing.T) {
 
 	b.Await(current())
 	b.Put(19)
-	b.Eventually(b.files).WithArguments(snapshot.Delta).ShouldNot(BeEmpty())
+	b.Eventually(b.files).WithArguments(format.Delta).ShouldNot(BeEmpty())
 	b.Expect(b.fulls()).To(HaveLen(1))
 	b.Put(1)
 	b.Eventually(b.fulls).Should(HaveLen(2))
@@ -150,7 +150,7 @@ func TestScheduleAndRetention(t *testing.T) {
 		b.Eventually(b.fulls).Should(ContainElement(HaveField("Last", b.revision())))
 	}
 
-	b.Eventually(func() []snapshot.File { return b.catalog().Files }).Should(HaveExactElements(HaveField("Last", int64(3)), HaveField("Last", int64(4))))
+	b.Eventually(func() []format.File { return b.catalog().Files }).Should(HaveExactElements(HaveField("Last", int64(3)), HaveField("Last", int64(4))))
 	kept := b.fulls()
 	b.Consistently(b.fulls, 2*time.Second).Should(Equal(kept), "an idle cluster needs no new snapshots")
 }

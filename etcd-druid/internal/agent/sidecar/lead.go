@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
 const (
@@ -25,7 +25,7 @@ func (k *keeper) lead(ctx context.Context) {
 		now, err := k.lookAtRole(ctx)
 		if !now.leading {
 			k.standBy(err)
-			k.twins.doubted = snapshot.Heartbeat{}
+			k.twins.doubted = format.Heartbeat{}
 
 			lastEnd = nil
 

@@ -15,7 +15,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
 type metrics struct {
@@ -48,7 +48,7 @@ func newMetrics() *metrics {
 	}
 }
 
-func (m *metrics) stored(name snapshot.Name) {
+func (m *metrics) stored(name format.Name) {
 	m.time.WithLabelValues(string(name.Kind)).Set(float64(name.Taken.Unix()))
 	m.revision.WithLabelValues(string(name.Kind)).Set(float64(name.Last))
 }

@@ -11,8 +11,8 @@ import (
 	"go.etcd.io/etcd/api/v3/mvccpb"
 	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 )
 
 var errRefused = errors.New("nothing is written to the store or deleted from it")
@@ -24,16 +24,16 @@ func refusal(format string, args ...any) error {
 }
 
 // currentEra is the zero Era in a store that has none.
-func currentEra(eras []snapshot.Era) snapshot.Era {
+func currentEra(eras []format.Era) format.Era {
 	if len(eras) == 0 {
-		return snapshot.Era{}
+		return format.Era{}
 	}
 
 	return eras[len(eras)-1]
 }
 
 // checkOwner lets neither of two clusters write that have claimed the store at the same time.
-func checkOwner(eras []snapshot.Era, cluster member.ID) error {
+func checkOwner(eras []format.Era, cluster member.ID) error {
 	era := currentEra(eras)
 	for _, other := range eras {
 		if other.Number == era.Number && other.Cluster != cluster && other.Etcd != "" {
@@ -50,9 +50,9 @@ func checkOwner(eras []snapshot.Era, cluster member.ID) error {
 
 // checkSoleWriter is checkOwner, and also finds a sidecar of Gardener's that has gone on writing to a store
 // that this cluster was restored from. That one knows no eras, so it is this cluster that has to yield.
-func checkSoleWriter(catalog snapshot.Catalog, cluster member.ID) error {
-	void := slices.ContainsFunc(catalog.Void, func(era snapshot.Era) bool { return era.Cluster == cluster })
-	outlived := len(catalog.Eras) > 0 && slices.ContainsFunc(catalog.Files, func(file snapshot.File) bool {
+func checkSoleWriter(catalog format.Catalog, cluster member.ID) error {
+	void := slices.ContainsFunc(catalog.Void, func(era format.Era) bool { return era.Cluster == cluster })
+	outlived := len(catalog.Eras) > 0 && slices.ContainsFunc(catalog.Files, func(file format.File) bool {
 		return file.Outlives(catalog.Eras[0])
 	})
 	if void || outlived {
@@ -67,8 +67,8 @@ const restoredLead = 500_000_000
 
 // ownStore returns this cluster's era, and begins one in a store that no cluster has claimed.
 func (s *session) ownStore(
-	ctx context.Context, catalog snapshot.Catalog, cluster member.ID, revision int64,
-) (snapshot.Era, error) {
+	ctx context.Context, catalog format.Catalog, cluster member.ID, revision int64,
+) (format.Era, error) {
 	era := currentEra(catalog.Eras)
 	claimed := len(catalog.Eras) > 0
 
@@ -95,20 +95,20 @@ func (s *session) ownStore(
 		return era, nil
 	}
 
-	era = snapshot.Era{Number: catalog.NextEra(), Cluster: cluster}
+	era = format.Era{Number: catalog.NextEra(), Cluster: cluster}
 
 	return s.beginEra(ctx, era)
 }
 
 // beginEra looks again after writing, so that of two claimants at least one sees the other, and withdraws.
-func (k *keeper) beginEra(ctx context.Context, era snapshot.Era) (snapshot.Era, error) {
+func (k *keeper) beginEra(ctx context.Context, era format.Era) (format.Era, error) {
 	era.Etcd = k.config.Owner
 	era.Began = time.Now().UTC()
-	if err := snapshot.WriteEra(ctx, k.bucket, era); err != nil {
+	if err := format.WriteEra(ctx, k.bucket, era); err != nil {
 		return era, err
 	}
 
-	eras, err := snapshot.ListEras(ctx, k.bucket)
+	eras, err := format.ListEras(ctx, k.bucket)
 	if err != nil {
 		return era, err
 	}
@@ -124,7 +124,7 @@ func (k *keeper) beginEra(ctx context.Context, era snapshot.Era) (snapshot.Era, 
 
 // stillOwner comes before every upload and every sweep.
 func (s *session) stillOwner(ctx context.Context) error {
-	eras, err := snapshot.ListEras(ctx, s.bucket)
+	eras, err := format.ListEras(ctx, s.bucket)
 	if err != nil {
 		return err
 	}
@@ -145,9 +145,9 @@ const (
 
 // compareHistory holds the newest delta against etcd. It finds a store that Gardener's sidecar wrote for
 // another cluster, and volumes that have been put back to an earlier state under the same cluster ID.
-func (s *session) compareHistory(ctx context.Context, catalog snapshot.Catalog, era snapshot.Era) (agreement, error) {
-	deltas := slices.DeleteFunc(slices.Clone(catalog.Files), func(f snapshot.File) bool {
-		return f.Kind != snapshot.Delta || f.Excluded || f.Last < era.First
+func (s *session) compareHistory(ctx context.Context, catalog format.Catalog, era format.Era) (agreement, error) {
+	deltas := slices.DeleteFunc(slices.Clone(catalog.Files), func(f format.File) bool {
+		return f.Kind != format.Delta || f.Excluded || f.Last < era.First
 	})
 	if len(deltas) == 0 {
 		return agrees, nil
@@ -155,7 +155,7 @@ func (s *session) compareHistory(ctx context.Context, catalog snapshot.Catalog, 
 
 	const mostWitnesses = 32
 	var puts []*mvccpb.KeyValue
-	err := snapshot.ReadDelta(ctx, s.bucket, deltas[len(deltas)-1], func(event snapshot.Event) error {
+	err := format.ReadDelta(ctx, s.bucket, deltas[len(deltas)-1], func(event format.Event) error {
 		// An earlier change to the same key in the same revision cannot be read back.
 		puts = slices.DeleteFunc(puts, func(kv *mvccpb.KeyValue) bool { return bytes.Equal(kv.GetKey(), event.KV.GetKey()) })
 		if !event.Deleted {
@@ -167,7 +167,7 @@ func (s *session) compareHistory(ctx context.Context, catalog snapshot.Catalog, 
 	})
 
 	switch {
-	case errors.Is(err, snapshot.ErrDamaged):
+	case errors.Is(err, format.ErrDamaged):
 		s.Log.Warn("the newest delta is damaged, so a full snapshot is taken", "error", err)
 		nudge(s.fullDue)
 

@@ -6,51 +6,51 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 )
 
 func TestWhenAStoresOwnerCountsAsGone(t *testing.T) {
 	const silence = 5 * time.Minute
 
-	aged := func(age time.Duration) []snapshot.File { return []snapshot.File{file(snapshot.Full, 0, 5, age)} }
+	aged := func(age time.Duration) []format.File { return []format.File{file(format.Full, 0, 5, age)} }
 	final := aged(0)
 	final[0].Final = true
 
-	named := []snapshot.Era{{Number: 1, Cluster: 1, Etcd: "shop/main", Began: noon.Add(-week)}}
-	unnamed := []snapshot.Era{{Number: 1, Cluster: 1, Began: noon.Add(-week)}}
-	beating := func(age time.Duration) snapshot.Notes {
-		return snapshot.Notes{Heartbeats: []snapshot.Heartbeat{{At: noon.Add(-age), Cluster: 1}}}
+	named := []format.Era{{Number: 1, Cluster: 1, Etcd: "shop/main", Began: noon.Add(-week)}}
+	unnamed := []format.Era{{Number: 1, Cluster: 1, Began: noon.Add(-week)}}
+	beating := func(age time.Duration) format.Notes {
+		return format.Notes{Heartbeats: []format.Heartbeat{{At: noon.Add(-age), Cluster: 1}}}
 	}
 
 	for name, test := range map[string]struct {
-		catalog snapshot.Catalog
+		catalog format.Catalog
 		watched time.Duration
 		gone    bool
 	}{
-		"a fresh heartbeat":           {catalog: snapshot.Catalog{Eras: named, Notes: beating(0)}},
-		"a final snapshot of our own": {catalog: snapshot.Catalog{Files: final, Eras: named, Notes: beating(0)}},
+		"a fresh heartbeat":           {catalog: format.Catalog{Eras: named, Notes: beating(0)}},
+		"a final snapshot of our own": {catalog: format.Catalog{Files: final, Eras: named, Notes: beating(0)}},
 		"a heartbeat that has stopped": {
-			catalog: snapshot.Catalog{Eras: named, Notes: beating(0)},
+			catalog: format.Catalog{Eras: named, Notes: beating(0)},
 			watched: silence,
 			gone:    true,
 		},
-		"an old heartbeat": {catalog: snapshot.Catalog{Eras: named, Notes: beating(day)}, gone: true},
+		"an old heartbeat": {catalog: format.Catalog{Eras: named, Notes: beating(day)}, gone: true},
 		"an idle owner of 0.1.0": {
-			catalog: snapshot.Catalog{Files: aged(silence), Eras: named},
+			catalog: format.Catalog{Files: aged(silence), Eras: named},
 			watched: silence,
 		},
-		"a silent owner of 0.1.0": {catalog: snapshot.Catalog{Files: aged(time.Hour), Eras: named}, gone: true},
+		"a silent owner of 0.1.0": {catalog: format.Catalog{Files: aged(time.Hour), Eras: named}, gone: true},
 		"a daily EtcdBackup": {
-			catalog: snapshot.Catalog{Files: aged(23 * time.Hour), Eras: unnamed},
+			catalog: format.Catalog{Files: aged(23 * time.Hour), Eras: unnamed},
 			watched: silence,
 		},
 		"a copy": {
-			catalog: snapshot.Catalog{Files: aged(0), Eras: unnamed, Notes: snapshot.Notes{Copied: 5}},
+			catalog: format.Catalog{Files: aged(0), Eras: unnamed, Notes: format.Notes{Copied: 5}},
 			gone:    true,
 		},
-		"Gardener's sidecar":        {catalog: snapshot.Catalog{Files: aged(0)}},
-		"Gardener's final snapshot": {catalog: snapshot.Catalog{Files: final}, gone: true},
+		"Gardener's sidecar":        {catalog: format.Catalog{Files: aged(0)}},
+		"Gardener's final snapshot": {catalog: format.Catalog{Files: final}, gone: true},
 	} {
 		claim := member.Claim{Supersedes: 1, LastWritten: test.catalog.LastWritten().UnixMilli()}
 		NewWithT(t).Expect(checkOwnerIsGone(test.catalog, claim, test.watched, silence, noon) == nil).To(Equal(test.gone), name)
@@ -64,9 +64,9 @@ func TestAnOwnerThatOutlivedTheRestoreWithNoNewDataCountsAsGoneAfterAnHour(t *te
 	g := NewWithT(t)
 	claim := member.Claim{Supersedes: 1, Kept: 5, LastWritten: noon.Add(-time.Minute).UnixMilli()}
 
-	catalog := snapshot.Catalog{
-		Files: []snapshot.File{file(snapshot.Full, 0, 5, day)},
-		Notes: snapshot.Notes{Heartbeats: []snapshot.Heartbeat{{At: noon, Cluster: 1}}},
+	catalog := format.Catalog{
+		Files: []format.File{file(format.Full, 0, 5, day)},
+		Notes: format.Notes{Heartbeats: []format.Heartbeat{{At: noon, Cluster: 1}}},
 	}
 
 	g.Expect(checkOwnerIsGone(catalog, claim, week, time.Minute, noon.Add(59*time.Minute))).To(MatchError(errOwnerMayLive))
@@ -76,11 +76,11 @@ func TestAnOwnerThatOutlivedTheRestoreWithNoNewDataCountsAsGoneAfterAnHour(t *te
 func TestSnapshotsStayAsideUntilUpstreamsSidecarIsKnownToBeGone(t *testing.T) {
 	g := NewWithT(t)
 
-	ours := file(snapshot.Full, 0, 1000, 0)
+	ours := file(format.Full, 0, 1000, 0)
 	ours.Object.Key = ours.AsideKey()
-	catalog := snapshot.Catalog{
-		Eras:  []snapshot.Era{{Number: 1, Cluster: 7, Kept: 5, First: 1000, Began: noon}},
-		Files: []snapshot.File{file(snapshot.Full, 0, 5, 52*week), ours},
+	catalog := format.Catalog{
+		Eras:  []format.Era{{Number: 1, Cluster: 7, Kept: 5, First: 1000, Began: noon}},
+		Files: []format.File{file(format.Full, 0, 5, 52*week), ours},
 	}
 
 	g.Expect(writesAside(catalog)).To(BeTrue(), "its cluster may be hibernated")
@@ -95,14 +95,14 @@ func TestSnapshotsStayAsideUntilUpstreamsSidecarIsKnownToBeGone(t *testing.T) {
 func TestWritesThatNeverReachedTheStoreStaySetAsideForAWeek(t *testing.T) {
 	g := NewWithT(t)
 
-	catalog := snapshot.Catalog{
-		Eras:  []snapshot.Era{{Number: 1, Cluster: 7, Kept: 3, First: 1000}},
-		Files: []snapshot.File{file(snapshot.Full, 0, 5, 0), file(snapshot.Full, 0, 1000, 0)},
+	catalog := format.Catalog{
+		Eras:  []format.Era{{Number: 1, Cluster: 7, Kept: 3, First: 1000}},
+		Files: []format.File{file(format.Full, 0, 5, 0), file(format.Full, 0, 1000, 0)},
 	}
 
 	g.Expect(covers(catalog, 7, 5, 0)).To(BeFalse(), "nothing has been read back")
 
-	catalog.Heartbeats = []snapshot.Heartbeat{{Cluster: 7, Stored: 1000}}
+	catalog.Heartbeats = []format.Heartbeat{{Cluster: 7, Stored: 1000}}
 	g.Expect(covers(catalog, 7, 5, 0)).To(BeTrue())
 	g.Expect(covers(catalog, 8, 5, 0)).To(BeFalse(), "the store is another cluster's")
 	g.Expect(covers(catalog, 7, 6, day)).To(BeFalse())

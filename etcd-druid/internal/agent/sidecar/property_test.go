@@ -10,9 +10,9 @@ import (
 	. "github.com/onsi/gomega"
 	"pgregory.net/rapid"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/restore"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
@@ -25,7 +25,7 @@ type model struct {
 
 	// history is the present cluster's, and states are what it and those before it have held, in order.
 	history *backupdata.History
-	era     snapshot.Era
+	era     format.Era
 	states  []state
 	stored  int64
 	lossy   bool
@@ -72,11 +72,11 @@ func (m *model) write(t *rapid.T) {
 
 func (m *model) flush() {
 	if m.history.Head > m.stored {
-		m.store.Delta(m.history.Between(m.stored+1, m.history.Head), snapshot.None)
+		m.store.Delta(m.history.Between(m.stored+1, m.history.Head), format.None)
 		m.stored = m.history.Head
 	}
 
-	m.store.Note(snapshot.Heartbeat{At: m.now, Cluster: m.era.Cluster, Stored: m.stored, Reached: m.stored})
+	m.store.Note(format.Heartbeat{At: m.now, Cluster: m.era.Cluster, Stored: m.stored, Reached: m.stored})
 }
 
 func (m *model) takeFull(t *rapid.T) {
@@ -84,11 +84,11 @@ func (m *model) takeFull(t *rapid.T) {
 	m.flush()
 
 	database := m.store.Database(map[string]map[string]string{"key": m.history.Records(m.stored), "meta": nil})
-	m.store.Pack(snapshot.Name{Kind: snapshot.Full, Last: m.stored, Taken: m.now}, backupdata.Seal(database))
+	m.store.Pack(format.Name{Kind: format.Full, Last: m.stored, Taken: m.now}, backupdata.Seal(database))
 }
 
-func (m *model) catalog(t *rapid.T) snapshot.Catalog {
-	catalog, err := snapshot.List(t.Context(), m.store)
+func (m *model) catalog(t *rapid.T) format.Catalog {
+	catalog, err := format.List(t.Context(), m.store)
 	m.Expect(err).NotTo(HaveOccurred())
 
 	return catalog
@@ -170,7 +170,7 @@ func (m *model) restore(t *rapid.T) {
 
 	from := m.states[slices.IndexFunc(m.states, func(s state) bool { return s.revision == kept })].history
 	number := m.era.Number + 1
-	m.era = snapshot.Era{
+	m.era = format.Era{
 		Number:  number,
 		Cluster: member.ID(number),
 		Kept:    kept,
@@ -216,7 +216,7 @@ func TestARestoreToAnyTimeIsExactOrRefused(t *testing.T) {
 			policy:  rapid.SampledFrom(policies).Draw(t, "policy"),
 			now:     history.Now,
 			history: history,
-			era:     snapshot.Era{Number: 1, Cluster: 1, Began: history.Now},
+			era:     format.Era{Number: 1, Cluster: 1, Began: history.Now},
 			stored:  history.Head,
 		}
 

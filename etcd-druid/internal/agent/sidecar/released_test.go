@@ -13,10 +13,10 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/restore"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/stocketcd"
@@ -37,7 +37,7 @@ func TestAReleasedStoreRestoresToAnyRevision(t *testing.T) {
 	t.Parallel()
 	bucket := store.Dir(released + "store")
 
-	catalog, err := snapshot.List(t.Context(), bucket)
+	catalog, err := format.List(t.Context(), bucket)
 	NewWithT(t).Expect(catalog.Eras, err).To(HaveLen(2))
 
 	for _, file := range catalog.Files {

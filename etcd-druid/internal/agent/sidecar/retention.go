@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 )
 
 const (
@@ -22,10 +22,10 @@ const (
 // expired lists the keys that a sweep deletes, oldest first, and the full snapshot on whose strength it does.
 // It spares that one and the deltas after it, whatever the policy.
 func expired(
-	catalog snapshot.Catalog, era snapshot.Era, policy member.Retention, now time.Time,
-) (keys []string, newest snapshot.File) {
-	usable := slices.DeleteFunc(slices.Clone(catalog.Files), func(f snapshot.File) bool { return f.Excluded })
-	fulls := slices.DeleteFunc(slices.Clone(usable), func(f snapshot.File) bool { return f.Kind != snapshot.Full })
+	catalog format.Catalog, era format.Era, policy member.Retention, now time.Time,
+) (keys []string, newest format.File) {
+	usable := slices.DeleteFunc(slices.Clone(catalog.Files), func(f format.File) bool { return f.Excluded })
+	fulls := slices.DeleteFunc(slices.Clone(usable), func(f format.File) bool { return f.Kind != format.Full })
 	if len(fulls) == 0 || fulls[len(fulls)-1].Last < era.First {
 		return nil, newest
 	}
@@ -43,7 +43,7 @@ func expired(
 	for _, file := range catalog.Files {
 		switch {
 		case file.Last > newest.Last || kept[file.Key()] || file.LockedUntil.After(now):
-		case file.Final || catalog.Pinned(file, snapshot.BeforeUpgrade):
+		case file.Final || catalog.Pinned(file, format.BeforeUpgrade):
 		case aside && !file.Aside():
 		case file.Last < era.First && now.Sub(era.Began) < secondThoughts:
 		case file.Excluded && file.Last >= oldest:
@@ -63,8 +63,8 @@ func expired(
 
 // keptFulls returns those that the policy wants for their own sake, newest first.
 func keptFulls(
-	notes snapshot.Notes, fulls []snapshot.File, policy member.Retention, now time.Time,
-) (kept []snapshot.File) {
+	notes format.Notes, fulls []format.File, policy member.Retention, now time.Time,
+) (kept []format.File) {
 	represented := map[string]bool{}
 	newer := 0
 
@@ -86,7 +86,7 @@ func keptFulls(
 		}
 
 		// Extra snapshots push no scheduled one out.
-		if !notes.Pinned(full, snapshot.UsersChanged) && !notes.Pinned(full, snapshot.BeforeUpgrade) {
+		if !notes.Pinned(full, format.UsersChanged) && !notes.Pinned(full, format.BeforeUpgrade) {
 			newer++
 		}
 	}
@@ -108,10 +108,10 @@ func dailyPeriodOf(taken, now time.Time) string {
 }
 
 // orphanedPins are those whose snapshot has gone, and can no longer be on its way.
-func orphanedPins(catalog snapshot.Catalog, now time.Time) (keys []string) {
+func orphanedPins(catalog format.Catalog, now time.Time) (keys []string) {
 	for _, pin := range catalog.Pins {
-		exists := slices.ContainsFunc(catalog.Files, func(file snapshot.File) bool {
-			return file.Kind == snapshot.Full && file.Name.Key() == pin.Snapshot.Key()
+		exists := slices.ContainsFunc(catalog.Files, func(file format.File) bool {
+			return file.Kind == format.Full && file.Name.Key() == pin.Snapshot.Key()
 		})
 		if !exists && now.Sub(pin.Snapshot.Taken) > day {
 			keys = append(keys, pin.Key())
@@ -141,7 +141,7 @@ func periodOf(taken, now time.Time) (period string, keeps bool) {
 // isStale is true of a part of an upload that cannot still be under way.
 func isStale(chunk store.Object, now time.Time) bool {
 	for part := range strings.SplitSeq(chunk.Key, "/") {
-		if name, ok := snapshot.ParseName(strings.TrimSuffix(part, ".chunk")); ok {
+		if name, ok := format.ParseName(strings.TrimSuffix(part, ".chunk")); ok {
 			return now.Sub(name.Taken) > day
 		}
 	}

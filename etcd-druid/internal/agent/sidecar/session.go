@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
 // partingGrace is how long a member that no longer leads, or is stopping, may take over its last delta.
@@ -22,7 +22,7 @@ const lagSlack = 10 * time.Second
 type session struct {
 	*keeper
 	local client
-	era   snapshot.Era
+	era   format.Era
 	term  uint64
 	// aside is true while new snapshots must stay out of sight of Gardener's sidecar.
 	aside bool
@@ -55,11 +55,11 @@ type session struct {
 
 	// inherited is the full snapshot that the session has found in the store, if any, and lastDelta the time
 	// of the delta that it goes on from.
-	inherited snapshot.File
+	inherited format.File
 	lastDelta time.Time
 	// fullLock is held while a full snapshot is taken, and guards lastFull.
 	fullLock sync.Mutex
-	lastFull snapshot.Name
+	lastFull format.Name
 }
 
 // runSession returns nil if the member has merely stopped leading. It is told why the last one ended.
@@ -120,7 +120,7 @@ func (k *keeper) runSession(ctx context.Context, now role, lastEnd error) error 
 
 // resume finds out where the store's history ends, and that it is this cluster's.
 func (s *session) resume(ctx context.Context, now role, lastEnd error) error {
-	catalog, err := snapshot.List(ctx, s.bucket)
+	catalog, err := format.List(ctx, s.bucket)
 	if err != nil {
 		return err
 	}
@@ -182,7 +182,7 @@ type start struct {
 	rooted          bool
 }
 
-func chooseStart(found chain, era snapshot.Era, revision int64, takesDeltas bool, lastEnd error) start {
+func chooseStart(found chain, era format.Era, revision int64, takesDeltas bool, lastEnd error) start {
 	compacted := errors.Is(lastEnd, errCompacted)
 	mayWatchFrom := func(after int64) bool {
 		return !compacted && !errors.Is(lastEnd, errBehind) && revision-after < longestBacklog/2
@@ -257,7 +257,7 @@ func (s *session) judgeLag(revision int64) {
 }
 
 // keyOf is where a new snapshot goes.
-func (s *session) keyOf(name snapshot.Name) string {
+func (s *session) keyOf(name format.Name) string {
 	if s.aside {
 		return name.AsideKey()
 	}

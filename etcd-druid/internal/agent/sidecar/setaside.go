@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/restore"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 )
 
 // expireSetAside deletes the data that this member's volume has set aside, once a verified backup covers it.
@@ -33,7 +33,7 @@ func (k *keeper) expireSetAsideOnce(ctx context.Context) error {
 		return nil
 	}
 
-	catalog, err := snapshot.List(ctx, k.bucket)
+	catalog, err := format.List(ctx, k.bucket)
 	if err != nil {
 		return err
 	}
@@ -56,11 +56,11 @@ func (k *keeper) expireSetAsideOnce(ctx context.Context) error {
 }
 
 // covers reports whether a cluster's backup makes an old database of that revision and age needless.
-func covers(catalog snapshot.Catalog, cluster member.ID, revision int64, age time.Duration) bool {
+func covers(catalog format.Catalog, cluster member.ID, revision int64, age time.Duration) bool {
 	era := currentEra(catalog.Eras)
 
 	// A heartbeat counts only snapshots that have been read back.
-	verified := slices.ContainsFunc(catalog.Heartbeats, func(heartbeat snapshot.Heartbeat) bool {
+	verified := slices.ContainsFunc(catalog.Heartbeats, func(heartbeat format.Heartbeat) bool {
 		return heartbeat.Cluster == cluster && heartbeat.Stored >= max(era.First, 1)
 	})
 	if era.Cluster != cluster || !verified || !chainOf(catalog, era).whole {

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
 // spool holds a snapshot on its way to the store, so that etcd never waits for an upload. Its file has
@@ -40,7 +40,7 @@ func (k *keeper) newSpool(dir string) (*spool, error) {
 
 	s := &spool{file: file, dir: dir, progress: func() {}}
 	s.buffer = bufio.NewWriterSize(writerFunc(s.store), 256<<10)
-	s.WriteCloser = snapshot.Compress(s.buffer, snapshot.Compression(k.config.Compression))
+	s.WriteCloser = format.Compress(s.buffer, format.Compression(k.config.Compression))
 
 	return s, nil
 }
@@ -64,12 +64,12 @@ func (s *spool) store(data []byte) (int, error) {
 func (s *spool) discard() { _ = s.file.Close() }
 
 // upload returns nil only for a snapshot that has been read back whole.
-func (s *session) upload(ctx context.Context, content *spool, name snapshot.Name) error {
+func (s *session) upload(ctx context.Context, content *spool, name format.Name) error {
 	if err := errors.Join(content.Close(), content.buffer.Flush()); err != nil {
 		return err
 	}
 
-	file := snapshot.File{Name: name, Object: store.Object{Key: s.keyOf(name), Size: content.written}}
+	file := format.File{Name: name, Object: store.Object{Key: s.keyOf(name), Size: content.written}}
 	const attempts = 3
 	for attempt := 1; ; attempt++ {
 		err := s.stillOwner(ctx)
@@ -94,14 +94,14 @@ func (s *session) upload(ctx context.Context, content *spool, name snapshot.Name
 	}
 }
 
-func (s *session) putAndCheck(ctx context.Context, content *spool, file snapshot.File) error {
+func (s *session) putAndCheck(ctx context.Context, content *spool, file format.File) error {
 	// An immutable bucket refuses the second try of an upload whose reply was lost.
 	if err := s.bucket.Put(ctx, file.Key(), io.NewSectionReader(progressReaderAt{content.file, content.progress}, 0, content.written)); err != nil && !errors.Is(err, store.ErrLocked) {
 		return fmt.Errorf("uploading a snapshot: %w", err)
 	}
 
 	err := s.readBack(ctx, content, file)
-	if errors.Is(err, snapshot.ErrDamaged) {
+	if errors.Is(err, format.ErrDamaged) {
 		err = errors.Join(err, s.bucket.Delete(ctx, file.Key()))
 	}
 
@@ -114,9 +114,9 @@ func (s *session) putAndCheck(ctx context.Context, content *spool, file snapshot
 
 // readBack compares a delta with what was sent. To unpack and hash it again would nearly double what
 // each of etcd's writes costs.
-func (s *session) readBack(ctx context.Context, content *spool, file snapshot.File) error {
-	if file.Kind == snapshot.Full {
-		return snapshot.Unpack(ctx, s.bucket, file, progressWriter(content.progress))
+func (s *session) readBack(ctx context.Context, content *spool, file format.File) error {
+	if file.Kind == format.Full {
+		return format.Unpack(ctx, s.bucket, file, progressWriter(content.progress))
 	}
 
 	stored, err := s.bucket.Open(ctx, file.Key())
@@ -129,7 +129,7 @@ func (s *session) readBack(ctx context.Context, content *spool, file snapshot.Fi
 	if size, err := io.Copy(sum, stored); err != nil {
 		return err
 	} else if size != content.written || sum.Sum32() != content.sum {
-		return snapshot.Damaged(file.Key(), errors.New("it is not what was uploaded"))
+		return format.Damaged(file.Key(), errors.New("it is not what was uploaded"))
 	}
 
 	return nil

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 )
 
 // survey tells the operator what the store holds, for as long as a decision may depend on that.
@@ -38,7 +38,7 @@ func (k *keeper) surveyOnce(ctx context.Context) {
 	k.surveying.Lock()
 	defer k.surveying.Unlock()
 
-	catalog, err := snapshot.List(ctx, k.bucket)
+	catalog, err := format.List(ctx, k.bucket)
 	k.board.change(func(f *facts) {
 		f.report.Survey = nil
 		if err == nil {
@@ -51,7 +51,7 @@ func (k *keeper) surveyOnce(ctx context.Context) {
 	})
 }
 
-func summarise(catalog snapshot.Catalog, etcd string) member.Survey {
+func summarise(catalog format.Catalog, etcd string) member.Survey {
 	era := currentEra(catalog.Eras)
 	survey := member.Survey{Latest: catalog.Latest(), Highest: catalog.Highest(), Owner: era.Cluster}
 	if last := catalog.LastWritten(); !last.IsZero() {

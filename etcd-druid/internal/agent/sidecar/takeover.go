@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 )
 
 const (
@@ -31,7 +31,7 @@ func (k *keeper) takeoverSilence() time.Duration {
 // checkOwnerIsGone judges a claim on a store whose owner may be running elsewhere. watched is for how long this
 // process has seen no write, and silence how long that has to be.
 func checkOwnerIsGone(
-	catalog snapshot.Catalog, claim member.Claim, watched, silence time.Duration, now time.Time,
+	catalog format.Catalog, claim member.Claim, watched, silence time.Duration, now time.Time,
 ) error {
 	const ownPrefix = "Give this Etcd a spec.backup.store.prefix of its own"
 
@@ -83,25 +83,25 @@ func checkOwnerIsGone(
 
 // isAbandoned is true if the writer of these files is known not to use this store: they are a copy, or end in
 // a final snapshot.
-func isAbandoned(catalog snapshot.Catalog, files []snapshot.File) bool {
+func isAbandoned(catalog format.Catalog, files []format.File) bool {
 	if len(files) == 0 {
 		return true
 	}
 
 	last := files[len(files)-1].Last
-	final := slices.ContainsFunc(files, func(file snapshot.File) bool { return file.Final && file.Last == last })
+	final := slices.ContainsFunc(files, func(file format.File) bool { return file.Final && file.Last == last })
 
 	return final || catalog.Copied >= last
 }
 
 // writesAside is true while the store may be used again by the sidecar of Gardener's that it was taken from. No
 // silence rules that out, since its cluster may be hibernated.
-func writesAside(catalog snapshot.Catalog) bool {
+func writesAside(catalog format.Catalog) bool {
 	if len(catalog.Eras) == 0 || !catalog.Eras[0].Restored() {
 		return false
 	}
 
-	var theirs []snapshot.File
+	var theirs []format.File
 	for _, file := range catalog.Files {
 		if file.Last < catalog.Eras[0].First {
 			theirs = append(theirs, file)
@@ -145,7 +145,7 @@ func (k *keeper) answerClaim(ctx context.Context, claim member.Claim) {
 
 // claim holds only if the store is as the operator saw it.
 func (k *keeper) claim(ctx context.Context, claim member.Claim, watched time.Duration) error {
-	catalog, err := snapshot.List(ctx, k.bucket)
+	catalog, err := format.List(ctx, k.bucket)
 	if err != nil {
 		return err
 	}
@@ -165,7 +165,7 @@ func (k *keeper) claim(ctx context.Context, claim member.Claim, watched time.Dur
 		}
 	}
 
-	_, err = k.beginEra(ctx, snapshot.Era{
+	_, err = k.beginEra(ctx, format.Era{
 		Number:  catalog.NextEra(),
 		Cluster: claim.Cluster,
 		Kept:    claim.Kept,

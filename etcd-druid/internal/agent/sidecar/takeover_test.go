@@ -11,9 +11,9 @@ import (
 	. "github.com/onsi/gomega"
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/restore"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )

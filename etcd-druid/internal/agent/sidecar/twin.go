@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 )
 
 // errLastWriterUnknown has a session wait and see whether the store's last writer is still there.
@@ -20,7 +20,7 @@ type twinWatch struct {
 	firstTerm atomic.Uint64
 
 	// doubted is the heartbeat that was last waited out, and proven is true once another has followed it.
-	doubted snapshot.Heartbeat
+	doubted format.Heartbeat
 	proven  bool
 }
 
@@ -33,7 +33,7 @@ type leadership struct {
 }
 
 // check judges the store's newest heartbeat. Its writer counts as gone after that silence.
-func (w *twinWatch) check(newest snapshot.Heartbeat, own leadership, silence time.Duration) error {
+func (w *twinWatch) check(newest format.Heartbeat, own leadership, silence time.Duration) error {
 	first := w.firstTerm.Load()
 	followedWriter := first > 0 && first <= newest.Term && newest.Term < own.term
 	isOurs := newest.Parting || followedWriter || !newest.At.After(own.wroteAt)
@@ -44,7 +44,7 @@ func (w *twinWatch) check(newest snapshot.Heartbeat, own leadership, silence tim
 	}
 
 	if isOurs && !w.proven || own.now.Sub(newest.At) >= silence {
-		w.doubted = snapshot.Heartbeat{}
+		w.doubted = format.Heartbeat{}
 		w.proven = false
 
 		return nil
@@ -65,7 +65,7 @@ func (w *twinWatch) check(newest snapshot.Heartbeat, own leadership, silence tim
 	return errLastWriterUnknown
 }
 
-func (s *session) checkForTwin(catalog snapshot.Catalog, cluster member.ID) error {
+func (s *session) checkForTwin(catalog format.Catalog, cluster member.ID) error {
 	if len(catalog.Heartbeats) == 0 {
 		return nil
 	}

@@ -4,15 +4,15 @@ import (
 	"slices"
 	"time"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
 // window returns the files that it takes to restore every moment since a time. They are in the catalog's order.
-func window(catalog snapshot.Catalog, files []snapshot.File, since time.Time) []snapshot.File {
+func window(catalog format.Catalog, files []format.File, since time.Time) []format.File {
 	// With no full snapshot from before the time, the window begins at the first.
-	base := slices.IndexFunc(files, func(file snapshot.File) bool { return file.Kind == snapshot.Full })
+	base := slices.IndexFunc(files, func(file format.File) bool { return file.Kind == format.Full })
 	for i, file := range files {
-		if file.Kind == snapshot.Full && !file.Taken.After(since) {
+		if file.Kind == format.Full && !file.Taken.After(since) {
 			base = i
 		}
 	}
@@ -30,13 +30,13 @@ func window(catalog snapshot.Catalog, files []snapshot.File, since time.Time) []
 }
 
 // chainFrom takes files that begin with a full snapshot, and leaves out the later ones that deltas make up for.
-func chainFrom(catalog snapshot.Catalog, files []snapshot.File) []snapshot.File {
-	chain := []snapshot.File{files[0]}
+func chainFrom(catalog format.Catalog, files []format.File) []format.File {
+	chain := []format.File{files[0]}
 	reached := files[0].Last
 	lastFull := files[0]
 
 	for _, file := range files[1:] {
-		if file.Kind == snapshot.Delta {
+		if file.Kind == format.Delta {
 			if file.Last > files[0].Last {
 				chain = append(chain, file)
 			}
@@ -50,7 +50,7 @@ func chainFrom(catalog snapshot.Catalog, files []snapshot.File) []snapshot.File 
 
 		// One a day lets the window's start move on, and bounds what a restore has to replay.
 		firstOfDay := file.Taken.Truncate(day).After(lastFull.Taken.Truncate(day))
-		if file.Last > reached || firstOfDay || catalog.Pinned(file, snapshot.UsersChanged) {
+		if file.Last > reached || firstOfDay || catalog.Pinned(file, format.UsersChanged) {
 			chain = append(chain, file)
 			lastFull = file
 		}
@@ -62,13 +62,13 @@ func chainFrom(catalog snapshot.Catalog, files []snapshot.File) []snapshot.File 
 }
 
 // routeTo returns the files from which a revision is restored.
-func routeTo(catalog snapshot.Catalog, files []snapshot.File, revision int64) []snapshot.File {
+func routeTo(catalog format.Catalog, files []format.File, revision int64) []format.File {
 	era := catalog.SpanOfEra(revision)
 
 	// The nearest full snapshot may hold a later revision than its name says, so the one before it counts too.
-	var fulls []snapshot.File
+	var fulls []format.File
 	for _, file := range slices.Backward(files) {
-		if file.Kind == snapshot.Full && era.Holds(file.Last) && file.Last <= revision && len(fulls) < 2 {
+		if file.Kind == format.Full && era.Holds(file.Last) && file.Last <= revision && len(fulls) < 2 {
 			fulls = append(fulls, file)
 		}
 	}
@@ -88,7 +88,7 @@ func routeTo(catalog snapshot.Catalog, files []snapshot.File, revision int64) []
 	}
 
 	for _, file := range files {
-		if file.Kind == snapshot.Delta && file.Last > from && file.First <= revision {
+		if file.Kind == format.Delta && file.Last > from && file.First <= revision {
 			route = append(route, file)
 		}
 	}

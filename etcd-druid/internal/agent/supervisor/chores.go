@@ -9,8 +9,8 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 )
 
 // chores carries out Defragment and Save beside the loop, since they take long. One that has begun is
@@ -101,7 +101,7 @@ func (c *chores) do(ctx context.Context, order member.Order, etcd server.Setting
 		verified, sink := io.Pipe()
 		defer verified.Close()
 
-		go func() { sink.CloseWithError(snapshot.CopyFull(sink, stream)) }()
+		go func() { sink.CloseWithError(format.CopyFull(sink, stream)) }()
 
 		return c.volume.Save(verified)
 	})

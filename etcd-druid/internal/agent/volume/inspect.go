@@ -12,7 +12,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/restore"
 )
 
 // InspectCommand is the subcommand of etcd-agent that calls Inspect.

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/restore"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/durable"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/restore"
 )
 
 func (v Volume) frozenFile() string  { return filepath.Join(string(v), "frozen") }

@@ -11,7 +11,7 @@ import (
 	"github.com/onsi/gomega/types"
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
 // RevisionKey is how etcd's database spells a revision.
@@ -20,9 +20,9 @@ func RevisionKey(main, sub int64) string {
 }
 
 // Full stores a full snapshot that is named for one revision and holds another.
-func (s Store) Full(h *History, named, held int64, c snapshot.Compression) snapshot.File {
+func (s Store) Full(h *History, named, held int64, c format.Compression) format.File {
 	s.t.Helper()
-	name := snapshot.Name{Kind: snapshot.Full, Last: named, Taken: h.Time(held), Compression: c}
+	name := format.Name{Kind: format.Full, Last: named, Taken: h.Time(held), Compression: c}
 
 	return s.Pack(name, Seal(s.Database(map[string]map[string]string{"key": h.Records(held), "meta": nil})))
 }

@@ -8,7 +8,7 @@ import (
 	"go.etcd.io/etcd/api/v3/mvccpb"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
 // History is a model of what a cluster has written.
@@ -17,7 +17,7 @@ type History struct {
 	// Now is when the head was written, and Step the time from one revision to the next.
 	Now    time.Time
 	Step   time.Duration
-	Events []snapshot.Event
+	Events []format.Event
 	live   map[string]*mvccpb.KeyValue
 }
 
@@ -51,7 +51,7 @@ func (h *History) Commit(changes ...Change) {
 			}
 		}
 
-		h.record(snapshot.Event{Deleted: deleted, KV: kv, Time: h.Now, LeaseTTL: change.TTL})
+		h.record(format.Event{Deleted: deleted, KV: kv, Time: h.Now, LeaseTTL: change.TTL})
 	}
 }
 
@@ -64,7 +64,7 @@ func (h *History) Until(revision int64) *History {
 	return h
 }
 
-func (h *History) record(event snapshot.Event) {
+func (h *History) record(event format.Event) {
 	if h.live == nil {
 		h.live = map[string]*mvccpb.KeyValue{}
 	}
@@ -83,14 +83,14 @@ func (h *History) Restored(kept, first int64, began time.Time) *History {
 		next.record(event)
 	}
 
-	next.Events = append(next.Events, snapshot.Event{KV: &mvccpb.KeyValue{ModRevision: first}, Time: began})
+	next.Events = append(next.Events, format.Event{KV: &mvccpb.KeyValue{ModRevision: first}, Time: began})
 
 	return next
 }
 
 // Between returns the events of these revisions and those between them.
-func (h *History) Between(first, last int64) []snapshot.Event {
-	return slices.DeleteFunc(slices.Clone(h.Events), func(e snapshot.Event) bool { return e.KV.ModRevision < first || e.KV.ModRevision > last })
+func (h *History) Between(first, last int64) []format.Event {
+	return slices.DeleteFunc(slices.Clone(h.Events), func(e format.Event) bool { return e.KV.ModRevision < first || e.KV.ModRevision > last })
 }
 
 // Time is when a revision was written.

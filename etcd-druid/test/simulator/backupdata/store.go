@@ -15,8 +15,8 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/types"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
 // Store is a backup store in a directory. It does not sync, so tests can make thousands.
@@ -47,24 +47,24 @@ func (s Store) Read(key string) []byte {
 }
 
 // Pack compresses content, which has its hash already, and stores it.
-func (s Store) Pack(name snapshot.Name, sealed []byte) snapshot.File {
+func (s Store) Pack(name format.Name, sealed []byte) format.File {
 	s.t.Helper()
 	var packed bytes.Buffer
-	packer := snapshot.Compress(&packed, name.Compression)
+	packer := format.Compress(&packed, name.Compression)
 	NewWithT(s.t).Expect(packer.Write(sealed)).To(Equal(len(sealed)))
 	NewWithT(s.t).Expect(packer.Close()).To(Succeed())
 	s.Write(name.Key(), packed.Bytes())
 
-	return snapshot.File{Name: name, Object: store.Object{Key: name.Key(), Size: int64(packed.Len())}}
+	return format.File{Name: name, Object: store.Object{Key: name.Key(), Size: int64(packed.Len())}}
 }
 
 // Delta stores events, and names the file after them.
-func (s Store) Delta(events []snapshot.Event, c snapshot.Compression) snapshot.File {
+func (s Store) Delta(events []format.Event, c format.Compression) format.File {
 	s.t.Helper()
 	first := events[0]
 	last := events[len(events)-1]
-	name := snapshot.Name{
-		Kind:        snapshot.Delta,
+	name := format.Name{
+		Kind:        format.Delta,
 		First:       first.KV.ModRevision,
 		Last:        last.KV.ModRevision,
 		Taken:       last.Time,
@@ -75,28 +75,28 @@ func (s Store) Delta(events []snapshot.Event, c snapshot.Compression) snapshot.F
 }
 
 // Era stores an era.
-func (s Store) Era(era snapshot.Era) {
+func (s Store) Era(era format.Era) {
 	s.t.Helper()
-	NewWithT(s.t).Expect(snapshot.WriteEra(context.Background(), s, era)).To(Succeed())
+	NewWithT(s.t).Expect(format.WriteEra(context.Background(), s, era)).To(Succeed())
 }
 
 // Truncate loses the second half of a file.
-func (s Store) Truncate(file snapshot.File) {
+func (s Store) Truncate(file format.File) {
 	s.Write(file.Key(), s.Read(file.Key())[:file.Size/2])
 }
 
 // Alter changes one byte in the middle of a file.
-func (s Store) Alter(file snapshot.File) {
+func (s Store) Alter(file format.File) {
 	content := s.Read(file.Key())
 	content[len(content)/2] ^= 1
 	s.Write(file.Key(), content)
 }
 
 // Encode is a delta's content and hash.
-func Encode(t types.GomegaTestingT, events []snapshot.Event) []byte {
+func Encode(t types.GomegaTestingT, events []format.Event) []byte {
 	t.Helper()
 	var content bytes.Buffer
-	delta := snapshot.NewDeltaWriter(&content)
+	delta := format.NewDeltaWriter(&content)
 	for _, event := range events {
 		NewWithT(t).Expect(delta.Add(event)).To(Succeed())
 	}
@@ -140,6 +140,6 @@ func FixSeed(t *testing.T) {
 }
 
 // Note stores a note.
-func (s Store) Note(note snapshot.Note) {
+func (s Store) Note(note format.Note) {
 	s.Write(note.Key(), nil)
 }

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
 )
 
 // Model is a set of volumes, the pods that run on them, and the clusters that those form. Time passes

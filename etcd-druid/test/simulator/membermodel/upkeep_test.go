@@ -12,9 +12,9 @@ import (
 	bolt "go.etcd.io/bbolt"
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/certs"
 	"github.com/quartet-operators/quartet/shared/testenv"
@@ -144,7 +144,7 @@ func TestRealUpgradeChainAndTheWayBack(t *testing.T) {
 	o.Expect(err).NotTo(HaveOccurred())
 	defer saved.Close()
 
-	o.Expect(snapshot.CopyFull(&bytes.Buffer{}, saved)).To(Succeed())
+	o.Expect(format.CopyFull(&bytes.Buffer{}, saved)).To(Succeed())
 
 	for _, p := range o.pods {
 		p.Await(HaveField("Serving()", true))

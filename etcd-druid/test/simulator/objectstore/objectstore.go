@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/store/connect"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store/connect"
 )
 
 // Server is an empty bucket of its own, and the way to it.

@@ -11,12 +11,12 @@ import (
 	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
 	"go.etcd.io/etcd/api/v3/mvccpb"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/snapshot"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
 // TakeFull stores a full snapshot of a running etcd, under a revision that may be older than it is.
-func (e *Etcd) TakeFull(ctx context.Context, s backupdata.Store, named int64, c snapshot.Compression) snapshot.File {
+func (e *Etcd) TakeFull(ctx context.Context, s backupdata.Store, named int64, c format.Compression) format.File {
 	e.t.Helper()
 	g := NewWithT(e.t)
 	stream, err := e.Snapshot(ctx, &pb.SnapshotRequest{})
@@ -33,13 +33,13 @@ func (e *Etcd) TakeFull(ctx context.Context, s backupdata.Store, named int64, c 
 		received.Write(part.Blob)
 	}
 
-	g.Expect(snapshot.CopyFull(&verified, &received)).To(Succeed())
+	g.Expect(format.CopyFull(&verified, &received)).To(Succeed())
 
-	return s.Pack(snapshot.Name{Kind: snapshot.Full, Last: named, Taken: time.Now(), Compression: c}, verified.Bytes())
+	return s.Pack(format.Name{Kind: format.Full, Last: named, Taken: time.Now(), Compression: c}, verified.Bytes())
 }
 
 // Events returns what a watch shows of these revisions and those between them.
-func (e *Etcd) Events(ctx context.Context, first, last int64) (events []snapshot.Event) {
+func (e *Etcd) Events(ctx context.Context, first, last int64) (events []format.Event) {
 	e.t.Helper()
 	g := NewWithT(e.t)
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
@@ -59,7 +59,7 @@ func (e *Etcd) Events(ctx context.Context, first, last int64) (events []snapshot
 		for _, event := range answer.Events {
 			seen = event.Kv.ModRevision
 			if seen <= last {
-				events = append(events, snapshot.Event{
+				events = append(events, format.Event{
 					Deleted: event.Type == mvccpb.Event_DELETE,
 					KV:      event.Kv,
 					Time:    time.Now(),

@@ -1,0 +1,95 @@
+package connect_test
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
+)
+
+// Neither emulator has retention policies, so the proxy gives the answers that the providers document.
+var (
+	gcsChecks   = map[string]check{"immutability": gcsImmutability, "federation": gcsFederation}
+	azureChecks = map[string]check{"immutability": azureImmutability}
+)
+
+func gcsImmutability(t *testing.T, g *WithT, s objectstore.Server) {
+	bucket := s.Open(t)
+	put(t, bucket, "v2/a", "x")
+	put(t, bucket, "v2/b", "x")
+	object := "/storage/v1/b/" + s.Location.Container + "/o/" + url.PathEscape(s.Location.Prefix+"/v2/b")
+	s.GCS(t, http.MethodPatch, object, `{"metadata": {"x-etcd-snapshot-exclude": "true"}}`)
+	g.Expect(bucket.List(t.Context(), "")).To(HaveExactElements(HaveField("Excluded", false), HaveField("Excluded", true)))
+
+	s.Proxy.Set(answering(http.StatusForbidden, `{"error": {"errors": [{"reason": "retentionPolicyNotMet"}]}}`, "DELETE"))
+	g.Expect(bucket.Delete(t.Context(), "v2/a")).To(MatchError(store.ErrLocked))
+	s.Proxy.Set(answering(http.StatusOK, `{"kind": "storage#objects", "items": [{"name": "team/etcd/a", "size": "3", "retentionExpirationTime": "2030-01-02T03:04:05Z"}]}`, "GET"))
+
+	g.Expect(bucket.List(t.Context(), "")).To(ConsistOf(store.Object{
+		Key:         "a",
+		Size:        3,
+		LockedUntil: time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC),
+	}))
+}
+
+func gcsFederation(t *testing.T, g *WithT, s objectstore.Server) {
+	s.Proxy.Set(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if r.URL.Path == "/exchange" && r.PostFormValue("subject_token") == "the pod's token" {
+			_, _ = io.WriteString(w, `{"access_token": "`+objectstore.GCSToken+`", "token_type": "Bearer", "expires_in": 3600}`)
+		} else {
+			next.ServeHTTP(w, r)
+		}
+	})
+
+	file := fmt.Sprintf(`{"type": "external_account", "audience": "pool", "subject_token_type": "urn:ietf:params:oauth:token-type:jwt",
+		"token_url": "%s/exchange", "credential_source": {"file": %q}}`, s.Proxy.URL, filepath.Join(t.TempDir(), "elsewhere"))
+	secret := with(with(nil, "serviceaccount.json", file), "storageAPIEndpoint", s.Proxy.URL+"/storage/v1/\n")
+	s.SetSecret(t, with(secret, "token", "the pod's token"))
+	s.Location.Endpoint = ""
+	g.Expect(keys(t, s.Open(t), "")).To(BeEmpty())
+}
+
+func azureImmutability(t *testing.T, g *WithT, s objectstore.Server) {
+	bucket := s.Open(t)
+	put(t, bucket, "v2/a", "x")
+	put(t, bucket, "v2/b", "x")
+	tagged := s.Azure(t).NewBlobClient(s.Location.Prefix + "/v2/b")
+	g.Expect(tagged.SetTags(t.Context(), map[string]string{"x-etcd-snapshot-exclude": "true"}, nil)).Error().NotTo(HaveOccurred())
+	g.Expect(bucket.List(t.Context(), "")).To(HaveExactElements(HaveField("Excluded", false), HaveField("Excluded", true)))
+
+	s.Proxy.Set(answering(http.StatusConflict, xmlError("BlobImmutableDueToPolicy"), "DELETE"))
+	g.Expect(bucket.Delete(t.Context(), "v2/a")).To(MatchError(store.ErrLocked))
+	s.Proxy.Set(answering(http.StatusForbidden, xmlError("AuthorizationPermissionMismatch"), "tags"))
+	g.Expect(keys(t, bucket, "")).To(HaveLen(2))
+}
+
+// fromEnvironment gives each SDK an identity that it finds before it would ask a metadata service.
+func fromEnvironment(t *testing.T, s objectstore.Server) {
+	nothing := filepath.Join(t.TempDir(), "nothing")
+	for name, value := range map[string]string{
+		"AWS_EC2_METADATA_DISABLED":      "true",
+		"AWS_CONFIG_FILE":                nothing,
+		"AWS_SHARED_CREDENTIALS_FILE":    nothing,
+		"AWS_PROFILE":                    "",
+		"AWS_SESSION_TOKEN":              "",
+		"AWS_ACCESS_KEY_ID":              string(s.Secret["accessKeyID"]),
+		"AWS_SECRET_ACCESS_KEY":          string(s.Secret["secretAccessKey"]),
+		"GOOGLE_APPLICATION_CREDENTIALS": filepath.Join(s.CredentialsDir, "serviceaccount.json"),
+		"AZURE_STORAGE_ACCOUNT":          string(s.Secret["storageAccount"]),
+		"AZURE_STORAGE_KEY":              string(s.Secret["storageKey"]),
+	} {
+		t.Setenv(name, value)
+	}
+
+	s.CredentialsDir = ""
+	put(t, s.Open(t), "v2/a", "x")
+	NewWithT(t).Expect(keys(t, s.Open(t), "")).To(ConsistOf("v2/a"))
+}
