@@ -5,7 +5,7 @@ import (
 	"go.uber.org/zap/zapcore"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/config"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/config"
 	"github.com/quartet-operators/quartet/shared/cli"
 )
 

@@ -13,15 +13,15 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/api/cluster/v1beta1"
 	"github.com/quartet-operators/quartet/etcd-druid/api/crds"
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/config"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/copytask"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/etcd"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/etcdbackup"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/etcdcluster"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/images"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/opstask"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/protection"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/controller/copytask"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/controller/etcd"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/controller/etcdbackup"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/controller/etcdcluster"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/controller/opstask"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/config"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/images"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/webhook"
 	"github.com/quartet-operators/quartet/shared/cli"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/pods"
@@ -95,7 +95,7 @@ func load(configFile, namespace string, autoReconcile bool, pullSecrets pods.Pul
 	return cli.Setup{
 		Kinds:     []component.Blueprint{etcd.Define(controllers, defaults, quorum.NewNetwork()), tasks, copies, etcdcluster.Define(), schedules},
 		Configure: func(process *cli.Settings) { configure(process, settings) },
-		Webhooks:  protection.Webhooks(settings.Webhooks.EtcdComponentProtection),
+		Webhooks:  webhook.Webhooks(settings.Webhooks.EtcdComponentProtection),
 		Register: func(mgr manager.Manager) error {
 			for _, setting := range settings.Unsupported() {
 				mgr.GetLogger().Info("A setting of the configuration file has no effect", "setting", setting)

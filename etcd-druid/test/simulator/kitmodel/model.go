@@ -15,8 +15,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/images"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/images"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/membermodel"
 	"github.com/quartet-operators/quartet/shared/testkit"
