@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/guard"
+	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 )
 
 func main() {
@@ -43,7 +44,7 @@ func run(args []string) (code int, err error) {
 
 	g := guard.Guard{
 		Command:        command,
-		Orders:         guard.OrderMount,
+		Orders:         guardcontract.OrderMount,
 		DefaultMetaDir: guard.DefaultMetaDir,
 		Log:            log.Default(),
 	}
@@ -79,7 +80,7 @@ func run(args []string) (code int, err error) {
 // awaitAdmission takes what it needs from the variables that the operator sets for the entry point.
 func awaitAdmission(ctx context.Context, g guard.Guard) error {
 	client, err := guard.NewClient(
-		os.Getenv("ENV_FE_ADDR"), os.Getenv("FE_QUERY_PORT"), guard.AuthDir, os.Getenv("CONFIGMAP_MOUNT_PATH"))
+		os.Getenv("ENV_FE_ADDR"), os.Getenv("FE_QUERY_PORT"), guardcontract.AuthDir, os.Getenv("CONFIGMAP_MOUNT_PATH"))
 	if err != nil {
 		return err
 	}

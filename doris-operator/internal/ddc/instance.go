@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
-	"github.com/quartet-operators/quartet/doris-operator/internal/metaservice"
+	"github.com/quartet-operators/quartet/doris-operator/internal/doris/metaclient"
 	"github.com/quartet-operators/quartet/doris-operator/internal/operate"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
@@ -26,7 +26,7 @@ const (
 // instanceTarget is an instance, and the meta service that is to have it.
 type instanceTarget struct {
 	endpoint, token string
-	instance        metaservice.Instance
+	instance        metaclient.Instance
 }
 
 // instanceSample is what the meta service has said.
@@ -50,8 +50,8 @@ func newInstances(dial Dial) *instances {
 	return i
 }
 
-func (i *instances) client(target instanceTarget) metaservice.Client {
-	return metaservice.Client{Endpoint: target.endpoint, Token: target.token, Dial: i.dial}
+func (i *instances) client(target instanceTarget) metaclient.Client {
+	return metaclient.Client{Endpoint: target.endpoint, Token: target.token, Dial: i.dial}
 }
 
 func (i *instances) probe(ctx context.Context, target instanceTarget) instanceSample {

@@ -13,7 +13,7 @@ import (
 	ddcv1 "github.com/quartet-operators/quartet/doris-operator/api/disaggregated/v1"
 	"github.com/quartet-operators/quartet/doris-operator/internal/ddm"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
-	"github.com/quartet-operators/quartet/doris-operator/internal/metaservice"
+	"github.com/quartet-operators/quartet/doris-operator/internal/doris/metaclient"
 	"github.com/quartet-operators/quartet/doris-operator/internal/operate"
 	"github.com/quartet-operators/quartet/doris-operator/internal/resolve"
 	"github.com/quartet-operators/quartet/shared/component"
@@ -75,9 +75,9 @@ func Kind(dial Dial) operate.Kind[*Resource, Extra] {
 		},
 		Needs: []string{stepToken, stepExists},
 		Nodes: func(s State) doris.NodeRegistry {
-			clusters := map[string]metaservice.ClusterRef{}
+			clusters := map[string]metaclient.ClusterRef{}
 			for _, group := range s.Extra.compute {
-				clusters[group.set] = metaservice.ClusterRef{ID: group.clusterID, Name: group.name}
+				clusters[group.set] = metaclient.ClusterRef{ID: group.clusterID, Name: group.name}
 			}
 
 			return i.client(s.Extra.instanceTarget).Nodes(s.Extra.instance.ID, clusters)

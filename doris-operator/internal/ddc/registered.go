@@ -15,7 +15,7 @@ import (
 	ddcv1 "github.com/quartet-operators/quartet/doris-operator/api/disaggregated/v1"
 	"github.com/quartet-operators/quartet/doris-operator/internal/ddm"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
-	"github.com/quartet-operators/quartet/doris-operator/internal/metaservice"
+	"github.com/quartet-operators/quartet/doris-operator/internal/doris/metaclient"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
 	"github.com/quartet-operators/quartet/doris-operator/internal/resolve"
 )
@@ -37,7 +37,7 @@ func (d describer) describeRegistered(ctx context.Context) {
 	feSpec := ptr.Deref(spec.FeSpec, ddcv1.FeSpec{})
 	fe := d.complete(ctx, d.single(doris.FE, "fe", "spec.feSpec"), feSpec.GroupSpec)
 	fe.Storage = feSpec.Storage
-	d.register(&fe, metaservice.Frontends)
+	d.register(&fe, metaclient.Frontends)
 	d.Add(ctx, fe)
 
 	for i, entry := range spec.ComputeClusters {
@@ -57,7 +57,7 @@ func (d describer) describeRegistered(ctx context.Context) {
 		g := d.complete(ctx, d.compute(name, field, clusterIDLabel, id), entry.GroupSpec)
 		g.Backend = entry.Backend
 		g.Storage = entry.Storage
-		d.register(&g, metaservice.ClusterRef{ID: id, Name: name})
+		d.register(&g, metaclient.ClusterRef{ID: id, Name: name})
 		d.Add(ctx, g)
 
 		d.extra.compute = append(d.extra.compute, computeGroup{
@@ -82,7 +82,7 @@ func (d describer) readInstance(ctx context.Context) {
 	}
 
 	text, found := resolve.ConfigMapData(configMap)[key]
-	instance, err := metaservice.ParseInstance(text)
+	instance, err := metaclient.ParseInstance(text)
 	fe := d.StatefulSet(ctx, setName(d.resource.Name, "fe"))
 	switch {
 	case !found:
@@ -100,7 +100,7 @@ func (d describer) readInstance(ctx context.Context) {
 	}
 }
 
-func (d describer) register(g *nodegroup.Group, cluster metaservice.ClusterRef) {
+func (d describer) register(g *nodegroup.Group, cluster metaclient.ClusterRef) {
 	instance := d.extra.instance
 	g.Env = append(g.Env,
 		nodegroup.Var("MS_ENDPOINT", d.extra.endpoint),

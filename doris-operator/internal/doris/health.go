@@ -3,7 +3,7 @@ package doris
 import (
 	"strings"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/guard"
+	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
@@ -84,7 +84,7 @@ func (c Cluster) explain(m member) outcome.Outcome {
 
 func (c Cluster) noMasterRemedy() string {
 	remedy := "Bring back most followers with their volumes. An empty FE founds no second cluster; " +
-		"if all metadata is lost for good, annotate that pod with " + guard.FoundAnnotation + "=true to start an empty one"
+		"if all metadata is lost for good, annotate that pod with " + guardcontract.FoundAnnotation + "=true to start an empty one"
 
 	if c.Mode == Cloud {
 		return remedy + ". It can do so only as the first FE in the meta service's list, so drop the others there first"

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 )
 
 // A disaggregated FE ignores --helper, so its launch says nothing. It takes the first FE in the meta service's
@@ -77,7 +79,7 @@ func (g Guard) AwaitAdmission(ctx context.Context, self Self, query Query) error
 	var logged string
 
 	for {
-		found, err := g.order(FoundFile)
+		found, err := g.order(guardcontract.FoundFile)
 		if err != nil {
 			return err
 		}

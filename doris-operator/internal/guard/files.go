@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 )
 
 // Install copies the running program into a directory. An init container may run twice, so it replaces.
@@ -20,7 +22,7 @@ func Install(dir string) error {
 		return err
 	}
 
-	target := filepath.Join(dir, filepath.Base(Program))
+	target := filepath.Join(dir, filepath.Base(guardcontract.Program))
 	if err := os.WriteFile(target+".new", program, 0o755); err != nil {
 		return err
 	}

@@ -13,15 +13,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/conf"
+	"github.com/quartet-operators/quartet/doris-operator/internal/doris/conf"
 )
 
 const (
 	feHome = "/opt/apache-doris/fe"
 	// DefaultMetaDir is the only place where entry points before June 2025 look for RoleFile.
 	DefaultMetaDir = feHome + "/doris-meta"
-	// AuthDir has the files username and password, if the resource names an account.
-	AuthDir = "/etc/basic_auth"
 
 	queryDeadline = 15 * time.Second
 )

@@ -12,13 +12,15 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 )
 
 // watchPeriod is far below the seconds that a JVM takes to write any metadata.
 const watchPeriod = 50 * time.Millisecond
 
 const noMasterNotice = "this FE is empty and has found no master. It founds no cluster unless its pod has the " +
-	"annotation " + FoundAnnotation + "=true, and goes on looking"
+	"annotation " + guardcontract.FoundAnnotation + "=true, and goes on looking"
 
 var errForbidden = errors.New("the entry point has begun to found a cluster")
 
@@ -44,7 +46,7 @@ func (g Guard) Prepare() (Plan, error) {
 		return Plan{}, err
 	}
 
-	dropped, err := g.order(DroppedFile)
+	dropped, err := g.order(guardcontract.DroppedFile)
 	if err != nil {
 		return Plan{}, err
 	}
@@ -145,7 +147,7 @@ func (g Guard) judgeGroup(group int) (Verdict, error) {
 		return Unrelated, err
 	}
 
-	found, err := g.order(FoundFile)
+	found, err := g.order(guardcontract.FoundFile)
 	if err != nil {
 		return Unrelated, err
 	}

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+
+	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 )
 
 // image has an entry point that joins if the file "master" exists, and a launcher that notes how it has come up.
@@ -71,8 +73,8 @@ func (i image) watch(ctx context.Context) chan int {
 
 func TestAnEmptyFEWaits(t *testing.T) {
 	for event, started := range map[string]string{
-		"master":              "--console --helper fe-1:9010\n",
-		"orders/" + FoundFile: "--console\n",
+		"master":                            "--console --helper fe-1:9010\n",
+		"orders/" + guardcontract.FoundFile: "--console\n",
 	} {
 		t.Run("for "+event, func(t *testing.T) {
 			t.Parallel()
@@ -107,7 +109,7 @@ func TestOnlyADroppedMembersMetadataIsSetAside(t *testing.T) {
 	i.Expect(i.Prepare()).To(BeZero())
 	i.Expect(i.read("meta/bdb/0.jdb")).To(Equal("journal"))
 
-	i.write("orders/"+DroppedFile, "fe_1\n")
+	i.write("orders/"+guardcontract.DroppedFile, "fe_1\n")
 	i.Expect(i.Prepare()).To(Equal(Plan{SetAside: "fe_1", Watch: true}))
 	i.Expect(filepath.Glob(i.path("meta/*"))).To(ConsistOf(ContainSubstring("set-aside-")))
 	i.Expect(filepath.Glob(i.path("meta/set-aside-*/*/*"))).To(ConsistOf(HaveSuffix("bdb/0.jdb"), HaveSuffix(RoleFile)))
@@ -125,7 +127,7 @@ func TestInstallTwice(t *testing.T) {
 	dir := t.TempDir()
 	g.Expect(Install(dir)).To(Succeed())
 	g.Expect(Install(dir)).To(Succeed())
-	g.Expect(os.Stat(dir + Program)).To(HaveField("Mode()", WithTransform(func(m os.FileMode) os.FileMode { return m & 0o111 }, BeEquivalentTo(0o111))))
+	g.Expect(os.Stat(dir + guardcontract.Program)).To(HaveField("Mode()", WithTransform(func(m os.FileMode) os.FileMode { return m & 0o111 }, BeEquivalentTo(0o111))))
 }
 
 func TestTheDefaultDirectoryShowsWhetherThereIsMetadata(t *testing.T) {
@@ -139,7 +141,7 @@ func TestTheDefaultDirectoryShowsWhetherThereIsMetadata(t *testing.T) {
 	i.Expect(i.Prepare()).To(BeZero())
 	i.Expect(i.read(shown)).To(Equal("name=fe_1\n"))
 
-	i.write("orders/"+DroppedFile, "fe_1")
+	i.write("orders/"+guardcontract.DroppedFile, "fe_1")
 	i.Expect(i.Prepare()).To(HaveField("SetAside", "fe_1"))
 	i.Expect(i.path(shown)).NotTo(BeAnExistingFile())
 

@@ -7,6 +7,8 @@ import (
 
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/yaml"
+
+	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 )
 
 // The files in testdata/v1 are from an FE pod of the first release. They never change.
@@ -24,7 +26,7 @@ func TestAReleasedPodsCommandIsUnderstood(t *testing.T) {
 
 	var command []string
 	g.Expect(yaml.Unmarshal([]byte(releasedFile(t, "command.yaml")), &command)).To(Succeed())
-	g.Expect(command[:2]).To(HaveExactElements(RunMount+Program, "run"))
+	g.Expect(command[:2]).To(HaveExactElements(guardcontract.RunMount+guardcontract.Program, "run"))
 
 	g.Expect(ParseCommand(command[2:])).To(Equal(Command{
 		MetaDir:    "/opt/apache-doris/fe/doris-meta",

@@ -62,7 +62,7 @@ func (c Cluster) RootPasswordSecret() string { return c.Name + "-" + c.Kind + "-
 // TokenSecret names the Secret with the meta service's generated token, under TokenKey.
 func (c Cluster) TokenSecret() string { return c.Name + "-" + c.Kind + "-ms-token" }
 
-// GuardConfigMap names the ConfigMap with guard.DroppedFile. It exists if IsGuarded is true.
+// GuardConfigMap names the ConfigMap with guardcontract.DroppedFile. It exists if IsGuarded is true.
 func (c Cluster) GuardConfigMap() string { return c.Name + "-" + c.Kind + "-guard" }
 
 // IsGuarded reports whether the cluster has FEs that start through the guard.

@@ -7,7 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/conf"
+	"github.com/quartet-operators/quartet/doris-operator/internal/doris/conf"
 )
 
 // longestVariable bounds variables that repeat earlier ones. A longer one is taken as unknown.

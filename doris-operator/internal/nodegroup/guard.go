@@ -5,7 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/utils/ptr"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/guard"
+	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 )
 
 const guardContainer = "doris-guard"
@@ -13,10 +13,10 @@ const guardContainer = "doris-guard"
 // guard has an FE start through the guard, as package guard describes.
 func (c Cluster) guard(g Group, pod *corev1.PodSpec, image string) {
 	const runVolume = OwnVolumePrefix + "guard"
-	mount(pod, runVolume, guard.RunMount, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
+	mount(pod, runVolume, guardcontract.RunMount, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
 
-	mount(pod, OwnVolumePrefix+"guard-order", guard.OrderMount, corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{
-		{DownwardAPI: &corev1.DownwardAPIProjection{Items: []corev1.DownwardAPIVolumeFile{podField(guard.FoundFile, "metadata.annotations['"+guard.FoundAnnotation+"']")}}},
+	mount(pod, OwnVolumePrefix+"guard-order", guardcontract.OrderMount, corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{
+		{DownwardAPI: &corev1.DownwardAPIProjection{Items: []corev1.DownwardAPIVolumeFile{podField(guardcontract.FoundFile, "metadata.annotations['"+guardcontract.FoundAnnotation+"']")}}},
 		{ConfigMap: &corev1.ConfigMapProjection{LocalObjectReference: corev1.LocalObjectReference{Name: c.GuardConfigMap()}}},
 	}}})
 
@@ -24,8 +24,8 @@ func (c Cluster) guard(g Group, pod *corev1.PodSpec, image string) {
 		Name:            guardContainer,
 		Image:           image,
 		ImagePullPolicy: corev1.PullIfNotPresent,
-		Command:         []string{guard.Program, "install", guard.RunMount},
-		VolumeMounts:    []corev1.VolumeMount{{Name: runVolume, MountPath: guard.RunMount}},
+		Command:         []string{guardcontract.Program, "install", guardcontract.RunMount},
+		VolumeMounts:    []corev1.VolumeMount{{Name: runVolume, MountPath: guardcontract.RunMount}},
 		Resources:       Resources(ptr.Deref(g.GuardResources, corev1.ResourceRequirements{})),
 		SecurityContext: &corev1.SecurityContext{
 			AllowPrivilegeEscalation: new(false),
@@ -36,7 +36,7 @@ func (c Cluster) guard(g Group, pod *corev1.PodSpec, image string) {
 	})
 
 	fe := &pod.Containers[0]
-	fe.Command = append([]string{guard.RunMount + guard.Program, "run", "--meta-dir", g.Settings.MetaDir, "--"}, fe.Command...)
+	fe.Command = append([]string{guardcontract.RunMount + guardcontract.Program, "run", "--meta-dir", g.Settings.MetaDir, "--"}, fe.Command...)
 }
 
 // guardResourcesInRevision stand for a guard that the spec gives none. Version 0.1.0 gave it these, and the

@@ -3,9 +3,9 @@ package nodegroup
 import (
 	"strings"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/conf"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
-	"github.com/quartet-operators/quartet/doris-operator/internal/guard"
+	"github.com/quartet-operators/quartet/doris-operator/internal/doris/conf"
+	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 )
 
 // Where the official images look for things.
@@ -13,7 +13,7 @@ const (
 	root = "/opt/apache-doris"
 	// ConfDir holds files that replace those of the same name in the image's conf directory.
 	ConfDir    = "/etc/doris"
-	authDir    = guard.AuthDir
+	authDir    = guardcontract.AuthDir
 	podInfoDir = "/etc/podinfo"
 )
 

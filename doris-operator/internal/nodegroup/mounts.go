@@ -8,8 +8,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/conf"
-	"github.com/quartet-operators/quartet/doris-operator/internal/guard"
+	"github.com/quartet-operators/quartet/doris-operator/internal/doris/conf"
+	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 )
 
 // OwnVolumePrefix starts the names of the volumes that the operator adds.
@@ -19,7 +19,7 @@ const OwnVolumePrefix = "quartet-"
 const perPodDir = "/var/run/quartet-dirs"
 
 // OwnDirs are where it mounts them.
-var OwnDirs = []string{authDir, podInfoDir, guard.RunMount, guard.OrderMount, perPodDir}
+var OwnDirs = []string{authDir, podInfoDir, guardcontract.RunMount, guardcontract.OrderMount, perPodDir}
 
 func cleanDir(dir string) string { return path.Clean("/" + dir) }
 

@@ -8,13 +8,13 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
-	"github.com/quartet-operators/quartet/doris-operator/internal/guard"
+	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 )
 
 const defaultInitImage = "selectdb/alpine:latest"
 
 // ReservedAnnotations are left out of a spec's annotations for pods.
-var ReservedAnnotations = []string{guard.FoundAnnotation, RevisionAnnotation, DataDirsAnnotation, ImageAnnotation, guardImageAnnotation}
+var ReservedAnnotations = []string{guardcontract.FoundAnnotation, RevisionAnnotation, DataDirsAnnotation, ImageAnnotation, guardImageAnnotation}
 
 func (c Cluster) pod(g Group, guardImage string) corev1.PodTemplateSpec {
 	annotations := labels.Merge(g.Pod.Annotations, g.RestartOn)

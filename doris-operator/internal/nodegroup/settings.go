@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/conf"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
+	"github.com/quartet-operators/quartet/doris-operator/internal/doris/conf"
 )
 
 // Settings are what a group's conf file decides about its pods.

@@ -8,8 +8,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"pgregory.net/rapid"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/conf"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
+	"github.com/quartet-operators/quartet/doris-operator/internal/doris/conf"
 )
 
 func TestWhatAnEditLeavesBehind(t *testing.T) {

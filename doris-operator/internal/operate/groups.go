@@ -10,7 +10,7 @@ import (
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
-	"github.com/quartet-operators/quartet/doris-operator/internal/guard"
+	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
@@ -55,6 +55,6 @@ func renderGuardOrders[X any](s State[X]) ([]runtime.ApplyConfiguration, error) 
 	}
 
 	return []runtime.ApplyConfiguration{
-		corev1ac.ConfigMap(s.Cluster.GuardConfigMap(), s.Cluster.Namespace).WithData(map[string]string{guard.DroppedFile: strings.Join(s.intent.Dropped, "\n")}),
+		corev1ac.ConfigMap(s.Cluster.GuardConfigMap(), s.Cluster.Namespace).WithData(map[string]string{guardcontract.DroppedFile: strings.Join(s.intent.Dropped, "\n")}),
 	}, nil
 }

@@ -10,7 +10,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
-	"github.com/quartet-operators/quartet/doris-operator/internal/guard"
+	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
 	"github.com/quartet-operators/quartet/shared/pods"
 )
@@ -26,7 +26,7 @@ func describePod(pod *corev1.Pod, g nodegroup.Group, revision string, now time.T
 		Terminating: pod.DeletionTimestamp != nil,
 		Outdated:    pod.Annotations[nodegroup.RevisionAnnotation] != revision || g.HasOtherDataDirs(pod.Annotations),
 		Ephemeral:   isEphemeral(pod, g) && hasRun(pod),
-		MayFound:    pod.Annotations[guard.FoundAnnotation] == "true",
+		MayFound:    pod.Annotations[guardcontract.FoundAnnotation] == "true",
 		Recovers:    metav1.HasAnnotation(pod.ObjectMeta, doris.RecoveryAnnotation),
 	}
 

@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
-	"github.com/quartet-operators/quartet/doris-operator/internal/guard"
+	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
@@ -146,7 +146,7 @@ func (o *operator[R, X]) take(
 		case doris.ForbidRecovery:
 			err = annotatePod(ctx, pass, pod, false, map[string]string{doris.RecoveryAnnotation: ""})
 		default:
-			err = annotatePod(ctx, pass, pod, step.Verb == doris.AllowFounding, map[string]string{guard.FoundAnnotation: "true"})
+			err = annotatePod(ctx, pass, pod, step.Verb == doris.AllowFounding, map[string]string{guardcontract.FoundAnnotation: "true"})
 		}
 
 		if err != nil {

@@ -8,8 +8,8 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/conf"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
+	"github.com/quartet-operators/quartet/doris-operator/internal/doris/conf"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
 )
 

@@ -13,8 +13,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/doris-operator/api/common"
-	"github.com/quartet-operators/quartet/doris-operator/internal/conf"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
+	"github.com/quartet-operators/quartet/doris-operator/internal/doris/conf"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
 	"github.com/quartet-operators/quartet/shared/component"
 )

@@ -16,7 +16,7 @@ import (
 	ddmv1 "github.com/quartet-operators/quartet/doris-operator/api/metaservice/v1"
 	"github.com/quartet-operators/quartet/doris-operator/internal/dcr"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
-	"github.com/quartet-operators/quartet/doris-operator/internal/metaservice"
+	"github.com/quartet-operators/quartet/doris-operator/internal/doris/metaclient"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
 	"github.com/quartet-operators/quartet/doris-operator/internal/operate"
 	"github.com/quartet-operators/quartet/shared/component"
@@ -196,7 +196,7 @@ func (w world[R, S]) takesToken(pod, token string) bool {
 	w.t.Helper()
 
 	endpoint := net.JoinHostPort(get[corev1.Pod](w, pod).Status.PodIP, "5000")
-	_, err := metaservice.Client{Endpoint: endpoint, Token: token, Dial: w.Model.Dial}.GetInstance(w.t.Context(), "any")
+	_, err := metaclient.Client{Endpoint: endpoint, Token: token, Dial: w.Model.Dial}.GetInstance(w.t.Context(), "any")
 	refusal, refused := errors.AsType[doris.Refusal](err)
 	if refused && strings.Contains(string(refusal), "token") {
 		return false

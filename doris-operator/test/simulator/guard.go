@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/guard"
+	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator/engine"
 )
 
@@ -18,14 +19,16 @@ const startupTurns = 4
 
 // guardOf returns the guard's arguments, or nil if the command does not begin with it.
 func guardOf(pod *corev1.Pod, command []string) (*guard.Command, error) {
-	if len(command) < 2 || command[0] != guard.RunMount+guard.Program || command[1] != "run" {
+	if len(command) < 2 || command[0] != guardcontract.RunMount+guardcontract.Program || command[1] != "run" {
 		return nil, nil
 	}
 
 	for _, init := range pod.Spec.InitContainers {
 		for _, to := range init.VolumeMounts {
-			isSame := func(from corev1.VolumeMount) bool { return from.Name == to.Name && from.MountPath == guard.RunMount }
-			if slices.Equal(slices.Concat(init.Command, init.Args), []string{guard.Program, "install", to.MountPath}) && slices.ContainsFunc(mainContainer(pod).VolumeMounts, isSame) {
+			isSame := func(from corev1.VolumeMount) bool {
+				return from.Name == to.Name && from.MountPath == guardcontract.RunMount
+			}
+			if slices.Equal(slices.Concat(init.Command, init.Args), []string{guardcontract.Program, "install", to.MountPath}) && slices.ContainsFunc(mainContainer(pod).VolumeMounts, isSame) {
 				parsed, err := guard.ParseCommand(command[2:])
 				return &parsed, err
 			}
@@ -38,7 +41,7 @@ func guardOf(pod *corev1.Pod, command []string) (*guard.Command, error) {
 // turn runs the entry point, under the guard's own decisions if the pod has it.
 func (m *Model) turn(ctx context.Context, pod *corev1.Pod, objects client.Reader, p *podState) engine.Status {
 	decide := func(files map[string]string) guard.Plan {
-		return guard.Decide(m.RoleFile(p.container, p.guard.MetaDir), files[path.Join(guard.OrderMount, guard.DroppedFile)])
+		return guard.Decide(m.RoleFile(p.container, p.guard.MetaDir), files[path.Join(guardcontract.OrderMount, guardcontract.DroppedFile)])
 	}
 	if !p.running && p.guard != nil {
 		plan := decide(p.container.Files)
@@ -51,7 +54,7 @@ func (m *Model) turn(ctx context.Context, pod *corev1.Pod, objects client.Reader
 	p.running = true
 	p.container.RoleFileLinked = p.guard != nil && p.guard.MetaDir != guard.DefaultMetaDir
 
-	found := p.container.Files[path.Join(guard.OrderMount, guard.FoundFile)]
+	found := p.container.Files[path.Join(guardcontract.OrderMount, guardcontract.FoundFile)]
 	if p.watched && p.guard.IsDisaggregated() {
 		if admission := m.admit(p.container, found); !admission.Start {
 			return engine.Status{Note: admission.Reason}

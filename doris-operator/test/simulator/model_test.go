@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
-	"github.com/quartet-operators/quartet/doris-operator/internal/guard"
+	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator/engine"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
@@ -71,10 +71,10 @@ func TestAnUnguardedEmptyFEZeroSplitsTheCluster(t *testing.T) {
 func guardedCluster(t *testing.T) *cluster {
 	c := newCluster(t, 3, 0, guarded)
 	c.Expect(c.Why()).To(HaveKeyWithValue("fe-0", ContainSubstring("the guard keeps it from founding")))
-	c.pod("fe-0").Annotations[guard.FoundAnnotation] = "true"
+	c.pod("fe-0").Annotations[guardcontract.FoundAnnotation] = "true"
 	c.settle()
 	c.Expect(c.Why()).To(BeEmpty())
-	delete(c.pod("fe-0").Annotations, guard.FoundAnnotation)
+	delete(c.pod("fe-0").Annotations, guardcontract.FoundAnnotation)
 
 	return c
 }
@@ -96,7 +96,7 @@ func TestADroppedFERejoinsOnlyOnceTheGuardIsTold(t *testing.T) {
 	c.Expect(c.Exec(`ALTER SYSTEM DROP FOLLOWER "` + rows[2]["Host"] + `:9010"`)).To(Succeed())
 	c.settle()
 	c.Expect(c.Why()).To(HaveKey("fe-2"))
-	c.orders.Data = map[string]string{guard.DroppedFile: rows[2]["Name"] + "\n"}
+	c.orders.Data = map[string]string{guardcontract.DroppedFile: rows[2]["Name"] + "\n"}
 	c.settle()
 	c.Expect(c.Why()).To(BeEmpty())
 	c.Expect(c.Query("SHOW FRONTENDS")).To(And(HaveLen(3), Not(ContainElement(HaveKeyWithValue("Name", rows[2]["Name"])))))

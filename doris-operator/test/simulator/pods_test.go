@@ -16,7 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/guard"
+	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator/engine"
 )
 
@@ -95,14 +95,14 @@ func plain(*corev1.Pod) {}
 
 func guarded(pod *corev1.Pod) {
 	main := &pod.Spec.Containers[0]
-	run := corev1.VolumeMount{Name: "run", MountPath: guard.RunMount}
+	run := corev1.VolumeMount{Name: "run", MountPath: guardcontract.RunMount}
 	pod.Spec.InitContainers = []corev1.Container{{
-		Command:      []string{guard.Program, "install", guard.RunMount},
+		Command:      []string{guardcontract.Program, "install", guardcontract.RunMount},
 		VolumeMounts: []corev1.VolumeMount{run},
 	}}
 
-	main.Command = append([]string{guard.RunMount + guard.Program, "run", "--meta-dir", metaDir, "--"}, main.Command...)
-	main.VolumeMounts = append(main.VolumeMounts, run, corev1.VolumeMount{Name: "orders", MountPath: guard.OrderMount})
+	main.Command = append([]string{guardcontract.RunMount + guardcontract.Program, "run", "--meta-dir", metaDir, "--"}, main.Command...)
+	main.VolumeMounts = append(main.VolumeMounts, run, corev1.VolumeMount{Name: "orders", MountPath: guardcontract.OrderMount})
 
 	pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: "run"}, corev1.Volume{
 		Name: "orders",
@@ -111,8 +111,8 @@ func guarded(pod *corev1.Pod) {
 				{ConfigMap: &corev1.ConfigMapProjection{LocalObjectReference: corev1.LocalObjectReference{Name: "orders"}}},
 				{DownwardAPI: &corev1.DownwardAPIProjection{Items: []corev1.DownwardAPIVolumeFile{
 					{
-						Path:     guard.FoundFile,
-						FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.annotations['" + guard.FoundAnnotation + "']"},
+						Path:     guardcontract.FoundFile,
+						FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.annotations['" + guardcontract.FoundAnnotation + "']"},
 					},
 				}}},
 			},

@@ -13,6 +13,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/guard"
+	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator/engine"
 )
 
@@ -97,8 +98,8 @@ func (c *scriptedCluster) mountVolumes(container *scriptedContainer) {
 		return
 	}
 
-	c.Expect(os.MkdirAll(container.path(guard.RunMount), 0o755)).To(Succeed())
-	c.Expect(exec.Command(c.guardProgram, "install", container.path(guard.RunMount)).Run()).To(Succeed())
+	c.Expect(os.MkdirAll(container.path(guardcontract.RunMount), 0o755)).To(Succeed())
+	c.Expect(exec.Command(c.guardProgram, "install", container.path(guardcontract.RunMount)).Run()).To(Succeed())
 
 	metaDir := container.DataDirs()[0]
 	if role := c.sim.RoleFile(container.Container, metaDir); role != nil {
@@ -209,7 +210,7 @@ func (c *scriptedCluster) confOf(pod string) string {
 
 // orderFounding holds for the running container only, as the operator takes its order back.
 func (c *scriptedCluster) orderFounding(pod string) {
-	c.write(c.containers[pod], path.Join(guard.OrderMount, guard.FoundFile), "true")
+	c.write(c.containers[pod], path.Join(guardcontract.OrderMount, guardcontract.FoundFile), "true")
 }
 
 func (c *scriptedCluster) hasLogged(pod, words string) bool {

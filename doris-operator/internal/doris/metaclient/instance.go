@@ -1,4 +1,4 @@
-package metaservice
+package metaclient
 
 import (
 	"bytes"

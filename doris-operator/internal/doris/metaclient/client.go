@@ -1,6 +1,6 @@
-// Package metaservice speaks to the HTTP API of Doris's meta service. That answers OK to an operation which
+// Package metaclient speaks to the HTTP API of Doris's meta service. That answers OK to an operation which
 // it does not know, so every write is read back. Nothing here can drop an instance.
-package metaservice
+package metaclient
 
 import (
 	"bytes"
