@@ -38,7 +38,7 @@ func TestInitContainersMeetALimitRangeWhenDorisDoes(t *testing.T) {
 
 	g := NewWithT(t)
 
-	templates := podsOf(t, classic("db", "{feSpec: "+sized+", beSpec: "+sized+"}"))
+	templates := podsOf(t, classicManifest("db", "{feSpec: "+sized+", beSpec: "+sized+"}"))
 	g.Expect(templates).To(HaveLen(2))
 
 	for name, template := range templates {
@@ -47,7 +47,7 @@ func TestInitContainersMeetALimitRangeWhenDorisDoes(t *testing.T) {
 }
 
 func TestTheGuardTakesItsOwnResources(t *testing.T) {
-	fe := podsOf(t, classic("db",
+	fe := podsOf(t, classicManifest("db",
 		"{feSpec: {image: fe, limits: {memory: 8Gi}, guardResources: {limits: {memory: 200Mi}}}}"))["db-fe"]
 
 	NewWithT(t).Expect(fe.Spec.InitContainers[0].Resources.Limits.Memory().String()).To(Equal("200Mi"))
@@ -61,7 +61,7 @@ func TestDefaultsForPodsGiveWayToTheSpecAndRestartNothing(t *testing.T) {
 
 	g := NewWithT(t)
 
-	manifest := classic("db", "{feSpec: {image: fe}, beSpec: {image: be, imagePullSecrets: [{name: own}], annotations: {"+native+": 'false'}}}")
+	manifest := classicManifest("db", "{feSpec: {image: fe}, beSpec: {image: be, imagePullSecrets: [{name: own}], annotations: {"+native+": 'false'}}}")
 	templates := podsOf(t, manifest, "--image-pull-secrets=registry")
 
 	g.Expect(templates["db-fe"].Spec.ImagePullSecrets).To(HaveExactElements(HaveField("Name", "registry")))
@@ -72,7 +72,7 @@ func TestDefaultsForPodsGiveWayToTheSpecAndRestartNothing(t *testing.T) {
 }
 
 func TestALogPathOnWhichNoVolumeDependsIsNeverRefused(t *testing.T) {
-	manifest := classic("db", "{feSpec: {image: fe, configMapInfo: {configMapName: c}}}")
+	manifest := classicManifest("db", "{feSpec: {image: fe, configMapInfo: {configMapName: c}}}")
 
 	for _, dir := range []string{"/shared/logs/${POD_NAME}", "${FROM_THE_IMAGE}/log", "/logs/`date +%F`", "/"} {
 		NewWithT(t).Expect(podsOf(t, manifest+confMap("fe.conf", "sys_log_dir = "+dir))).To(HaveKey("db-fe"), dir)
@@ -82,7 +82,7 @@ func TestALogPathOnWhichNoVolumeDependsIsNeverRefused(t *testing.T) {
 func TestALogClaimHoldsAllThatAVariableCouldName(t *testing.T) {
 	g := NewWithT(t)
 
-	manifest := strings.Replace(disaggregated("db", "computeGroups: []"), "{image: fe}",
+	manifest := strings.Replace(disaggregatedManifest("db", "computeGroups: []"), "{image: fe}",
 		"{image: fe, configMaps: [{name: c}], persistentVolume: {persistentVolumeClaimSpec: {resources: {requests: "+
 			"{storage: 1Gi}}}}}", 1)
 
@@ -97,7 +97,7 @@ func TestDataPathsMayUseThePodsVariables(t *testing.T) {
 	const variables = `[{name: BASE, value: /mnt}, {name: DISKS, value: "$(BASE)/a;$(BASE)/b"},
 		{name: ME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]`
 
-	manifest := classic("db", "{feSpec: {image: fe}, beSpec: {image: be, configMapInfo: {configMapName: c}, envVars: "+variables+"}}")
+	manifest := classicManifest("db", "{feSpec: {image: fe}, beSpec: {image: be, configMapInfo: {configMapName: c}, envVars: "+variables+"}}")
 
 	for value, dir := range map[string]string{
 		"${DORIS_ROOT}/data":             "/opt/apache-doris/data",
@@ -114,7 +114,7 @@ func TestDataPathsMayUseThePodsVariables(t *testing.T) {
 }
 
 func TestADataPathThatNoVolumeCanKeepIsRefused(t *testing.T) {
-	manifest := classic("db", "{feSpec: {image: fe, configMapInfo: {configMapName: c}}}")
+	manifest := classicManifest("db", "{feSpec: {image: fe, configMapInfo: {configMapName: c}}}")
 
 	for _, dir := range []string{"/meta/${POD_IP}", "/${POD_NAME}", "${DORIS_HOME}/meta-${POD_NAME}", "/meta/$(hostname)"} {
 		_, _, err := render(t, manifest+confMap("fe.conf", "meta_dir = "+dir), "-f", "-")
@@ -123,7 +123,7 @@ func TestADataPathThatNoVolumeCanKeepIsRefused(t *testing.T) {
 }
 
 func TestTheGuardLooksInThePodsOwnDirectory(t *testing.T) {
-	manifest := classic("db",
+	manifest := classicManifest("db",
 		"{feSpec: {image: fe, configMapInfo: {configMapName: c}}}") + confMap("fe.conf", "meta_dir = /meta/${POD_NAME}")
 
 	NewWithT(t).Expect(podsOf(t, manifest)["db-fe"].Spec.Containers[0].Command).To(ContainElement("/meta/$(POD_NAME)"))
@@ -131,7 +131,7 @@ func TestTheGuardLooksInThePodsOwnDirectory(t *testing.T) {
 
 func TestTheKubeletCreatesThePodsOwnDirectory(t *testing.T) {
 	g := NewWithT(t)
-	manifest := classic("db", "{feSpec: {image: fe, configMapInfo: {configMapName: c}}}")
+	manifest := classicManifest("db", "{feSpec: {image: fe, configMapInfo: {configMapName: c}}}")
 
 	mounts := podsOf(t, manifest+confMap("fe.conf", "meta_dir = /meta/${HOSTNAME}/fe"))["db-fe"].Spec.Containers[0].VolumeMounts
 
@@ -141,7 +141,7 @@ func TestTheKubeletCreatesThePodsOwnDirectory(t *testing.T) {
 }
 
 func TestKrb5ConfGoesWhereAVariableOfThePodSays(t *testing.T) {
-	manifest := classic("db",
+	manifest := classicManifest("db",
 		"{kerberosInfo: {krb5ConfigMap: c}, feSpec: {image: fe, configMapInfo: {configMapName: c}}}") +
 		confMap("fe.conf", `JAVA_OPTS = "-Djava.security.krb5.conf=${DORIS_ROOT}/krb5.conf"`)
 
@@ -153,9 +153,9 @@ func TestTooManyPodsOrMountsAreRefusedByField(t *testing.T) {
 	mounts := "[" + strings.Repeat("{secretName: s},", 300) + "]"
 
 	for manifest, words := range map[string]string{
-		classic("db", "{feSpec: {image: fe, electionNumber: 2147483647}}"): "spec.feSpec.electionNumber",
-		classic("db", "{feSpec: {image: fe, secrets: "+mounts+"}}"):        "at most 256",
-		disaggregated("db",
+		classicManifest("db", "{feSpec: {image: fe, electionNumber: 2147483647}}"): "spec.feSpec.electionNumber",
+		classicManifest("db", "{feSpec: {image: fe, secrets: "+mounts+"}}"):        "at most 256",
+		disaggregatedManifest("db",
 			"computeGroups: [{uniqueId: a, image: be, replicas: 10000}]"): "spec.computeGroups[0].replicas",
 	} {
 		_, _, err := render(t, manifest, "-f", "-")

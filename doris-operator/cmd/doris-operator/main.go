@@ -13,15 +13,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/quartet-operators/quartet/doris-operator/api/crds"
-	ddcv1 "github.com/quartet-operators/quartet/doris-operator/api/disaggregated/v1"
+	disaggregatedv1 "github.com/quartet-operators/quartet/doris-operator/api/disaggregated/v1"
 	dorisv1 "github.com/quartet-operators/quartet/doris-operator/api/doris/v1"
-	ddmv1 "github.com/quartet-operators/quartet/doris-operator/api/metaservice/v1"
-	"github.com/quartet-operators/quartet/doris-operator/internal/dcr"
-	"github.com/quartet-operators/quartet/doris-operator/internal/ddc"
-	"github.com/quartet-operators/quartet/doris-operator/internal/ddm"
+	metaservicev1 "github.com/quartet-operators/quartet/doris-operator/api/metaservice/v1"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/disaggregated"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/doriscluster"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/metaservice"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
-	"github.com/quartet-operators/quartet/doris-operator/internal/operate"
 	"github.com/quartet-operators/quartet/shared/cli"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/webhooks"
@@ -32,14 +32,14 @@ var version = "dev"
 func main() { cli.Main(operator()) }
 
 func operator() cli.Operator {
-	options := operate.Options{Admin: doris.Network{}}
+	options := common.Options{Admin: doris.Network{}}
 	return cli.Operator{
 		Name:    nodegroup.OperatorName,
 		Version: version,
 		Summary: "Run Apache Doris on Kubernetes",
 		CRDs:    crds.FS,
 		AddToScheme: func(scheme *runtime.Scheme) error {
-			return errors.Join(dorisv1.AddToScheme(scheme), ddcv1.AddToScheme(scheme), ddmv1.AddToScheme(scheme))
+			return errors.Join(dorisv1.AddToScheme(scheme), disaggregatedv1.AddToScheme(scheme), metaservicev1.AddToScheme(scheme))
 		},
 		Flags: func(flags *pflag.FlagSet) {
 			flags.StringVar(&options.GuardImage, "guard-image", "ghcr.io/quartet-operators/doris-operator:"+version,
@@ -54,7 +54,7 @@ func operator() cli.Operator {
 	}
 }
 
-func load(options operate.Options) (cli.Setup, error) {
+func load(options common.Options) (cli.Setup, error) {
 	for _, pattern := range options.AllowedFEHosts {
 		if _, err := path.Match(pattern, ""); err != nil {
 			return cli.Setup{}, fmt.Errorf(
@@ -62,19 +62,19 @@ func load(options operate.Options) (cli.Setup, error) {
 		}
 	}
 
-	classic := operate.Define(dcr.Kind(), options)
-	disaggregated := operate.Define(ddc.Kind(nil), options)
-	metaService := operate.Define(ddm.Kind(), options)
+	classic := common.Define(doriscluster.Kind(), options)
+	cloud := common.Define(disaggregated.Kind(nil), options)
+	metaService := common.Define(metaservice.Kind(), options)
 
 	return cli.Setup{
-		Kinds: []component.Blueprint{classic, disaggregated, metaService},
+		Kinds: []component.Blueprint{classic, cloud, metaService},
 		Register: func(mgr manager.Manager) error {
-			return errors.Join(classic.Register(mgr, "doriscluster"), disaggregated.Register(mgr, "dorisdisaggregatedcluster"), metaService.Register(mgr, "dorisdisaggregatedmetaservice"))
+			return errors.Join(classic.Register(mgr, "doriscluster"), cloud.Register(mgr, "dorisdisaggregatedcluster"), metaService.Register(mgr, "dorisdisaggregatedmetaservice"))
 		},
 		Webhooks: func(mgr manager.Manager, manages func(metav1.Object) bool) (webhooks.Handlers, error) {
 			return webhooks.Handlers{Validating: map[string]admission.Handler{
-				dcr.WebhookPath: dcr.Webhook(mgr.GetAPIReader(), manages),
-				ddc.WebhookPath: ddc.Webhook(mgr.GetAPIReader(), manages),
+				doriscluster.WebhookPath:  doriscluster.Webhook(mgr.GetAPIReader(), manages),
+				disaggregated.WebhookPath: disaggregated.Webhook(mgr.GetAPIReader(), manages),
 			}}, nil
 		},
 	}, nil

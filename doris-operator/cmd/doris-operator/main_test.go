@@ -23,11 +23,11 @@ func render(t *testing.T, input string, args ...string) (children, warnings stri
 	return stdout.String(), stderr.String(), err
 }
 
-func classic(name, spec string) string {
+func classicManifest(name, spec string) string {
 	return "{apiVersion: doris.selectdb.com/v1, kind: DorisCluster, metadata: {name: " + name + "}, spec: " + spec + "}\n"
 }
 
-func disaggregated(name, rest string) string {
+func disaggregatedManifest(name, rest string) string {
 	return "{apiVersion: disaggregated.cluster.doris.com/v1, kind: DorisDisaggregatedCluster, metadata: {name: " + name +
 		"}, spec: {metaService: {image: ms, fdb: {address: 'a:b@fdb:4501'}}, feSpec: {image: fe}, " + rest + "}}\n"
 }
@@ -47,30 +47,30 @@ func TestOurExamplesRenderWithNothingUnsupported(t *testing.T) {
 func TestBadInputGetsAMessageThatNamesTheField(t *testing.T) {
 	const conf = "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {fe.conf: 'query_port = many'}}"
 	for input, field := range map[string]string{
-		classic("db", "{}"):                                       "spec.feSpec",
-		classic("db", "{beSpec: {image: be}}"):                    "spec.feSpec",
-		classic("db", "{feSpec: {}}"):                             "spec.feSpec.image",
-		classic("db", "{feSpec: {image: fe, electionNumber: 0}}"): "spec.feSpec.electionNumber",
-		classic("db", "{feSpec: {image: fe, replicas: 0}}"):       "spec.feSpec.replicas",
-		classic("db", "{feSpec: {image: fe, replica: 3}}"):        "replica",
-		classic("db",
+		classicManifest("db", "{}"):                                       "spec.feSpec",
+		classicManifest("db", "{beSpec: {image: be}}"):                    "spec.feSpec",
+		classicManifest("db", "{feSpec: {}}"):                             "spec.feSpec.image",
+		classicManifest("db", "{feSpec: {image: fe, electionNumber: 0}}"): "spec.feSpec.electionNumber",
+		classicManifest("db", "{feSpec: {image: fe, replicas: 0}}"):       "spec.feSpec.replicas",
+		classicManifest("db", "{feSpec: {image: fe, replica: 3}}"):        "replica",
+		classicManifest("db",
 			"{feSpec: {image: fe, persistentVolumes: [{name: meta}]}}"): "spec.feSpec.persistentVolumes[0].persistentVolumeClaimSpec",
-		classic("db",
+		classicManifest("db",
 			"{feSpec: {image: fe, podLabels: {'a b': c}}}"): "spec.feSpec.podLabels",
-		classic("db",
+		classicManifest("db",
 			"{feSpec: {image: fe}, adminUser: {name: ops, password: 'a b'}}"): "spec.adminUser.password",
-		classic("db",
+		classicManifest("db",
 			"{feSpec: {image: fe, configMapInfo: {configMapName: c}}}") + conf: "spec.feSpec.configMapInfo.configMapName: in its fe.conf, query_port",
-		classic(strings.Repeat("a", 50), "{feSpec: {image: fe}}"): "metadata.name",
-		disaggregated("db",
+		classicManifest(strings.Repeat("a", 50), "{feSpec: {image: fe}}"): "metadata.name",
+		disaggregatedManifest("db",
 			"computeGroups: [{uniqueId: a_b, image: be}, {uniqueId: a-b, image: be}]"): "spec.computeGroups",
-		disaggregated("db",
+		disaggregatedManifest("db",
 			"computeGroups: [{uniqueId: 'Cg 1', image: be}]"): "spec.computeGroups[0].uniqueId",
-		disaggregated("db", "computeGroups: [{image: be}]"): "spec.computeGroups[0].uniqueId",
-		disaggregated("db",
+		disaggregatedManifest("db", "computeGroups: [{image: be}]"): "spec.computeGroups[0].uniqueId",
+		disaggregatedManifest("db",
 			"computeGroups: [{uniqueId: a, image: be}, {uniqueId: a-external, image: b}]"): "spec.computeGroups[1]",
-		disaggregated("db", "disMS: {name: ms}"): "mixes two shapes",
-		disaggregated(strings.Repeat("a", 45),
+		disaggregatedManifest("db", "disMS: {name: ms}"): "mixes two shapes",
+		disaggregatedManifest(strings.Repeat("a", 45),
 			"computeGroups: [{uniqueId: abcdefgh, image: be}]"): "spec.computeGroups",
 	} {
 		_, _, err := render(t, input, "-f", "-")
@@ -79,18 +79,18 @@ func TestBadInputGetsAMessageThatNamesTheField(t *testing.T) {
 }
 
 func TestTheClusterIDIsUpstreams(t *testing.T) {
-	children, _, err := render(t, disaggregated("test-disaggregated-cluster", "computeGroups: []"), "-f", "-", "-n", "default")
+	children, _, err := render(t, disaggregatedManifest("test-disaggregated-cluster", "computeGroups: []"), "-f", "-", "-n", "default")
 	NewWithT(t).Expect(children, err).To(ContainSubstring(`value: "1751150972"`))
 }
 
 func TestNoPasswordIsPrinted(t *testing.T) {
-	children, warnings, err := render(t, classic("db",
+	children, warnings, err := render(t, classicManifest("db",
 		"{feSpec: {image: fe}, adminUser: {name: ops, password: hunter2}}"), "-f", "-")
 	NewWithT(t).Expect(children+warnings, err).To(And(ContainSubstring("/etc/basic_auth"), Not(ContainSubstring("hunter2")), Not(ContainSubstring("aHVudGVyMg"))))
 }
 
 func TestAMountedConfThatTheScriptsDoNotCompleteGetsAWarning(t *testing.T) {
-	cluster := strings.Replace(disaggregated("db",
+	cluster := strings.Replace(disaggregatedManifest("db",
 		"computeGroups: [{uniqueId: a, image: be, configMaps: [{name: c}]}]"),
 		"{image: fe}", "{image: fe, configMaps: [{name: c}]}", 1)
 

@@ -3,7 +3,7 @@
 package nodegroup
 
 import (
-	"github.com/quartet-operators/quartet/doris-operator/api/common"
+	apicommon "github.com/quartet-operators/quartet/doris-operator/api/common"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 )
 
@@ -44,7 +44,7 @@ type Cluster struct {
 	External []string
 
 	// NetworkPolicy is as the spec has it for the meta service. It is nil if there is to be none.
-	NetworkPolicy *common.NetworkPolicy
+	NetworkPolicy *apicommon.NetworkPolicy
 	// ClientNamespaces hold the clusters that may use a shared meta service. * stands for all.
 	ClientNamespaces []string
 }

@@ -4,7 +4,7 @@ import (
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/quartet-operators/quartet/doris-operator/api/common"
+	apicommon "github.com/quartet-operators/quartet/doris-operator/api/common"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 )
 
@@ -28,10 +28,10 @@ type Group struct {
 	// Labels are upstream's for the StatefulSet and the Services. PodLabels come on top of the Selector.
 	Labels, PodLabels map[string]string
 	// Pod is as the spec has it, but Replicas and Image above are what counts.
-	Pod            common.Nodes
-	Startup        common.Startup
-	Backend        common.Backend
-	Storage        common.Storage
+	Pod            apicommon.Nodes
+	Startup        apicommon.Startup
+	Backend        apicommon.Backend
+	Storage        apicommon.Storage
 	WorkloadGroups bool
 	// GuardResources are nil unless the spec gives them.
 	GuardResources *corev1.ResourceRequirements
@@ -85,9 +85,9 @@ type Claim struct {
 // Service is the one for a group's clients. There is none without a Name.
 type Service struct {
 	Name string
-	common.Service
+	apicommon.Service
 	LoadBalancerIP string
-	NodePorts      []common.NodePort
+	NodePorts      []apicommon.NodePort
 }
 
 // OpensNodePorts reports whether the Service's type has any.

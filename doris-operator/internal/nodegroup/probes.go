@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
-	"github.com/quartet-operators/quartet/doris-operator/api/common"
+	apicommon "github.com/quartet-operators/quartet/doris-operator/api/common"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 )
 
@@ -23,7 +23,7 @@ const (
 
 func (c Cluster) probes(g Group) (startup, liveness, readiness *corev1.Probe) {
 	alive, ready := c.checks(g)
-	policy := ptr.Deref(g.Startup.ReadinessProbePolicy, common.ProbePolicy{})
+	policy := ptr.Deref(g.Startup.ReadinessProbePolicy, apicommon.ProbePolicy{})
 
 	startup = &corev1.Probe{
 		ProbeHandler:     alive,

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/operate"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
 )
 
 // These have the names, selectors and owners that Apache's operator gives. The arguments are a role, its port, its
@@ -35,7 +35,7 @@ func runByApache(t *testing.T, backends int) classicWorld {
 
 func leftByApache(w classicWorld, backends int) classicWorld {
 	resource := cluster(3, backends)
-	resource.Annotations = map[string]string{operate.SuspendAnnotation: ""}
+	resource.Annotations = map[string]string{common.SuspendAnnotation: ""}
 	w.Expect(w.Create(resource)).To(Succeed())
 
 	owner := metav1.OwnerReference{
@@ -77,7 +77,7 @@ func TestApachesClusterIsAdoptedWithNoRestart(t *testing.T) {
 	w.Expect(get[corev1.Service](w, "db-fe-service").Spec.ClusterIP).To(Equal(address))
 	w.Expect(metav1.IsControlledBy(get[appsv1.StatefulSet](w, "db-be"), w.resource())).To(BeTrue())
 	w.Expect(w.admits("root", "")).To(BeTrue())
-	w.Expect(w.condition(operate.ConditionClosed)).To(HavePrefix("False RootHasNoPassword"))
+	w.Expect(w.condition(common.ConditionClosed)).To(HavePrefix("False RootHasNoPassword"))
 
 	w.edit(upgrade)
 	w.becomesReady()

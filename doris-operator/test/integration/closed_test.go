@@ -13,12 +13,12 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	ddmv1 "github.com/quartet-operators/quartet/doris-operator/api/metaservice/v1"
-	"github.com/quartet-operators/quartet/doris-operator/internal/dcr"
+	metaservicev1 "github.com/quartet-operators/quartet/doris-operator/api/metaservice/v1"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/doriscluster"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris/metaclient"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
-	"github.com/quartet-operators/quartet/doris-operator/internal/operate"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
@@ -58,7 +58,7 @@ func (w world[R, S]) isClosed(rootPassword string) {
 	w.Expect(w.admits("root", rootPassword)).To(BeTrue())
 	w.Expect(w.admits("root", "")).To(BeFalse())
 	w.Expect(w.admits("admin", "")).To(BeFalse())
-	w.Expect(w.condition(operate.ConditionClosed)).To(HavePrefix("True"))
+	w.Expect(w.condition(common.ConditionClosed)).To(HavePrefix("True"))
 }
 
 // withRandomPassword returns root's too. Any that the operator made up later would differ from it.
@@ -66,8 +66,8 @@ func withRandomPassword(t *testing.T) (classicWorld, string) {
 	t.Parallel()
 
 	suite := classicSuite()
-	suite.Define = func(m *model, outside testkit.Outside) component.Definition[*classic, dcr.State] {
-		return operate.Define(dcr.Kind(), operate.Options{
+	suite.Define = func(m *model, outside testkit.Outside) component.Definition[*classic, doriscluster.State] {
+		return common.Define(doriscluster.Kind(), common.Options{
 			GuardImage: "doris-operator:1",
 			Admin:      doris.Network{Dial: m.Counted(outside).Dial},
 		})
@@ -167,13 +167,13 @@ func TestAnOlderClusterKeepsItsLoginsAndSaysThatItIsOpen(t *testing.T) {
 	w.start(cluster(1, 1))
 
 	w.Expect(w.admits("root", "") && w.admits("admin", "")).To(BeTrue())
-	w.Expect(w.condition(operate.ConditionClosed)).To(MatchRegexp(
+	w.Expect(w.condition(common.ConditionClosed)).To(MatchRegexp(
 		"^False RootHasNoPassword: .*rootPasswordSecretRef.*admin"))
 
 	w.put(secret("root", "password", "chosen"))
 	w.edit("{rootPasswordSecretRef: {name: root}}")
 	w.becomesReady()
-	w.Expect(w.condition(operate.ConditionClosed)).To(HavePrefix("False AdminHasNoPassword"))
+	w.Expect(w.condition(common.ConditionClosed)).To(HavePrefix("False AdminHasNoPassword"))
 
 	w.exec("ALTER USER 'admin' IDENTIFIED BY 'another'")
 	w.becomesReady()
@@ -185,11 +185,11 @@ func TestAnAccountWithOnlyNodePrivSeesThatRootIsOpen(t *testing.T) {
 
 	w := newWorld(t, classicSuite())
 	w.startAsReleased(cluster(1, 1, "{adminUser: {name: ops, password: secret}}"))
-	w.Expect(w.condition(operate.ConditionClosed)).To(HavePrefix("False RootHasNoPassword"))
+	w.Expect(w.condition(common.ConditionClosed)).To(HavePrefix("False RootHasNoPassword"))
 
 	w.exec("SET PASSWORD = PASSWORD('unknown')")
 	w.becomesReady()
-	w.Expect(w.condition(operate.ConditionClosed)).To(HavePrefix("Unknown AccountsHidden"))
+	w.Expect(w.condition(common.ConditionClosed)).To(HavePrefix("Unknown AccountsHidden"))
 }
 
 func (w world[R, S]) takesToken(pod, token string) bool {
@@ -241,7 +241,7 @@ func TestANewMetaServiceIsClosed(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			resource := cloud("{computeGroups: [{uniqueId: a, image: 'be:1'}]}")
 			if test.conf != "" {
-				editing[*disaggregated]("{metaService: {configMaps: [{name: ms}]}}")(resource)
+				editing[*disaggregatedCluster]("{metaService: {configMaps: [{name: ms}]}}")(resource)
 			}
 
 			w := runningDisaggregated(t, resource, configMap("ms", "doris_cloud.conf", test.conf))
@@ -271,7 +271,7 @@ func TestASharedMetaServiceAdmitsOnlyTheClustersThatItAllows(t *testing.T) {
 	w.Expect(w.letsIn(policy, "team", frontend)).To(BeFalse())
 
 	shared := get[metaService](w, "meta")
-	metav1.SetMetaDataAnnotation(&shared.ObjectMeta, ddmv1.AllowedNamespacesAnnotation, "Not_A_Name, team\n")
+	metav1.SetMetaDataAnnotation(&shared.ObjectMeta, metaservicev1.AllowedNamespacesAnnotation, "Not_A_Name, team\n")
 	w.put(shared)
 	w.becomesReady()
 
@@ -286,7 +286,7 @@ func TestAnOlderMetaServiceStaysOpenUntilItIsToldOtherwise(t *testing.T) {
 	w := newWorld(t, disaggregatedSuite())
 	w.startAsReleased(cloud())
 	w.Expect(w.takesToken("db-ms-0", nodegroup.DefaultToken)).To(BeTrue())
-	w.Expect(w.condition(operate.ConditionClosed)).To(MatchRegexp(
+	w.Expect(w.condition(common.ConditionClosed)).To(MatchRegexp(
 		"^False .*http_token.*spec.metaService.networkPolicy"))
 
 	var policies networkingv1.NetworkPolicyList
@@ -298,5 +298,5 @@ func TestAnOlderMetaServiceStaysOpenUntilItIsToldOtherwise(t *testing.T) {
 	w.becomesReady()
 	w.Expect(w.takesToken("db-ms-0", nodegroup.DefaultToken)).To(BeFalse())
 	w.Expect(get[networkingv1.NetworkPolicy](w, "db-ddc-ms").Spec.Ingress).To(HaveLen(1))
-	w.Expect(w.condition(operate.ConditionClosed)).NotTo(ContainSubstring("meta"))
+	w.Expect(w.condition(common.ConditionClosed)).NotTo(ContainSubstring("meta"))
 }

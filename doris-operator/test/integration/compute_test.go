@@ -6,7 +6,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/operate"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator/engine"
 	"github.com/quartet-operators/quartet/shared/component"
 )
@@ -106,7 +106,7 @@ func TestAnAdministratorOtherThanRootManagesADisaggregatedCluster(t *testing.T) 
 
 	w.edit("{adminUser: {name: ops, password: secret}}")
 	w.becomesReady()
-	w.Expect(w.condition(operate.ConditionFullyManaged)).To(HavePrefix("True"))
+	w.Expect(w.condition(common.ConditionFullyManaged)).To(HavePrefix("True"))
 }
 
 func TestTheLastComputeNodeOfAGroupIsNotDecommissionedWhenItIsWantedAgain(t *testing.T) {

@@ -9,14 +9,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/ddc"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/disaggregated"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/testenv"
 )
 
 func runningDisaggregated(
-	t *testing.T, resource *disaggregated, objects ...client.Object,
-) world[*disaggregated, ddc.State] {
+	t *testing.T, resource *disaggregatedCluster, objects ...client.Object,
+) world[*disaggregatedCluster, disaggregated.State] {
 	t.Helper()
 	t.Parallel()
 	w := newWorld(t, withMetaService(disaggregatedSuite()))

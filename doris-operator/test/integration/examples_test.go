@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/operate"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/testenv"
 	"github.com/quartet-operators/quartet/shared/testkit"
@@ -52,7 +52,7 @@ func converge[T any, R interface {
 	w.Expect(w.Client.Create(t.Context(), example.DeepCopy(), client.FieldValidation("Strict"), client.DryRunAll)).To(Succeed())
 	w.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(example.Object, resource)).To(Succeed())
 	w.start(resource, objects...)
-	w.Expect(w.condition(operate.ConditionFieldsSupported)).To(HavePrefix("True"))
+	w.Expect(w.condition(common.ConditionFieldsSupported)).To(HavePrefix("True"))
 }
 
 func convergeAll(t *testing.T, pattern string, given func(*testing.T) []client.Object) {
@@ -82,7 +82,7 @@ func convergeAll(t *testing.T, pattern string, given func(*testing.T) []client.O
 			case "DorisCluster":
 				converge[classic](t, classicSuite(), example, objects)
 			case "DorisDisaggregatedCluster":
-				converge[disaggregated](t, withMetaService(disaggregatedSuite()), example, objects)
+				converge[disaggregatedCluster](t, withMetaService(disaggregatedSuite()), example, objects)
 			default:
 				converge[metaService](t, metaServiceSuite(), example, objects[:0])
 			}

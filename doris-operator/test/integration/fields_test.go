@@ -199,7 +199,7 @@ func classicFields() testkit.Fields[*classic] {
 	}
 }
 
-func disaggregatedFields() testkit.Fields[*disaggregated] {
+func disaggregatedFields() testkit.Fields[*disaggregatedCluster] {
 	const (
 		one     = "persistentVolumes: null, persistentVolume: {" + claim + "} | "
 		several = "persistentVolumes: [{" + claim + "}] | "
@@ -247,7 +247,7 @@ func disaggregatedFields() testkit.Fields[*disaggregated] {
 	fields.add("spec.computeClusters[].", "{"+older+", computeClusters: [{name: a, image: 'be:1', replicas: 0, %s}]}", compute, nodePortFields("portMaps", "9050", "3006"),
 		trials{"name": "b", "clusterId": "fresh other", "noStoreLog": "true"})
 
-	return testkit.Fields[*disaggregated]{
+	return testkit.Fields[*disaggregatedCluster]{
 		Resource: cloud(),
 		Objects:  append(referred(), registeredObjects()...),
 		ByPath:   fields,

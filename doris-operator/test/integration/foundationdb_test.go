@@ -8,12 +8,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/ddm"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/metaservice"
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator"
 	"github.com/quartet-operators/quartet/shared/testenv"
 )
 
-func foundationDBOf(w world[*metaService, ddm.State]) *unstructured.Unstructured {
+func foundationDBOf(w world[*metaService, metaservice.State]) *unstructured.Unstructured {
 	w.t.Helper()
 
 	fdb := &unstructured.Unstructured{}

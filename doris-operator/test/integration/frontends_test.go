@@ -7,13 +7,13 @@ import (
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/ddc"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/disaggregated"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator/engine"
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
-type disaggregatedWorld = world[*disaggregated, ddc.State]
+type disaggregatedWorld = world[*disaggregatedCluster, disaggregated.State]
 
 const threeFollowers = "{feSpec: {replicas: 3, electionNumber: 3}, computeGroups: [{uniqueId: a, image: 'be:1'}]}"
 

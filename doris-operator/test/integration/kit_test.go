@@ -106,11 +106,11 @@ func classicKit(t *testing.T) {
 }
 
 func disaggregatedKit(t *testing.T) {
-	type steps = []testkit.Step[*disaggregated, *model]
-	edit := edit[*disaggregated]
+	type steps = []testkit.Step[*disaggregatedCluster, *model]
+	edit := edit[*disaggregatedCluster]
 	kit := withMetaService(disaggregatedSuite())
 	const group = "{uniqueId: a, image: 'be:1', replicas: 2}"
-	kit.Scenarios = []testkit.Scenario[*disaggregated, *model]{
+	kit.Scenarios = []testkit.Scenario[*disaggregatedCluster, *model]{
 		{
 			Name:     "create",
 			Resource: cloud("{computeGroups: [" + group + "], authSecret: login}"),

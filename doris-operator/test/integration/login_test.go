@@ -6,7 +6,7 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/operate"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
 )
 
 func TestRootsPasswordIsSetAndRotatedAndNodesStillLogIn(t *testing.T) {
@@ -45,7 +45,7 @@ func TestAnAccountWithOnlyNodePrivScalesAndSaysWhatItLacks(t *testing.T) {
 	w.edit("{beSpec: {replicas: 3}}")
 	w.becomesReady()
 	w.Expect(w.size("db-be")).To(Equal(3))
-	w.Expect(w.condition(operate.ConditionFullyManaged)).To(And(HavePrefix("False"), ContainSubstring("ADMIN_PRIV")))
+	w.Expect(w.condition(common.ConditionFullyManaged)).To(And(HavePrefix("False"), ContainSubstring("ADMIN_PRIV")))
 	w.Expect(get[corev1.Pod](w, "db-be-0").Spec.Containers[0].Env).NotTo(ContainElement(HaveField("Value", "secret")))
 }
 

@@ -6,7 +6,7 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/operate"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
 )
 
 const (
@@ -139,9 +139,9 @@ func TestAnAcceptedMoveRestartsTheGroupAndAcceptsNoOther(t *testing.T) {
 	restarts := w.restarts()
 
 	w.put(configMap("conf", "fe.conf", feConf, "be.conf", beConf+"/new"))
-	w.stalls("DataLeftBehind", operate.MoveAnnotation)
+	w.stalls("DataLeftBehind", common.MoveAnnotation)
 
-	w.consent(operate.MoveAnnotation)
+	w.consent(common.MoveAnnotation)
 	w.until(func() bool { return len(restarts()) > 0 })
 	w.Expect(restarts()).To(HaveExactElements("db-be-0"))
 

@@ -8,10 +8,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	dorisv1 "github.com/quartet-operators/quartet/doris-operator/api/doris/v1"
-	"github.com/quartet-operators/quartet/doris-operator/internal/dcr"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/doriscluster"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
-	"github.com/quartet-operators/quartet/doris-operator/internal/operate"
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/pods"
@@ -68,8 +68,8 @@ func TestTheOperatorsPullSecretReplacesOnlyAPodThatCannotPull(t *testing.T) {
 	t.Parallel()
 
 	suite := classicSuite()
-	suite.Define = func(m *model, outside testkit.Outside) component.Definition[*classic, dcr.State] {
-		return operate.Define(dcr.Kind(), operate.Options{
+	suite.Define = func(m *model, outside testkit.Outside) component.Definition[*classic, doriscluster.State] {
+		return common.Define(doriscluster.Kind(), common.Options{
 			GuardImage:  "doris-operator:1",
 			PullSecrets: pods.PullSecrets{"registry"},
 			Admin:       doris.Network{Dial: m.Counted(outside).Dial},
@@ -92,7 +92,7 @@ func TestDataInADirectoryNamedAfterThePodOutlastsThePod(t *testing.T) {
 	files := configMap("conf", "fe.conf", feConf+"/${POD_NAME}", "be.conf", beConf+"/${POD_NAME}")
 	w := running(t, withConf(), files)
 	w.Expect(w.Model.CreateTable("t", 4, 1)).To(Succeed())
-	w.Expect(w.condition(operate.ConditionDataOnVolumes)).To(HavePrefix("True"))
+	w.Expect(w.condition(common.ConditionDataOnVolumes)).To(HavePrefix("True"))
 
 	w.edit(upgrade)
 	w.becomesReady()

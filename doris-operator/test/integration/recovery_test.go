@@ -7,8 +7,8 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
-	"github.com/quartet-operators/quartet/doris-operator/internal/operate"
 )
 
 // recoveries are the pods in which an FE has started with --metadata_failure_recovery, once for each time.
@@ -67,5 +67,5 @@ func TestTheSpecCannotHaveEveryFERecover(t *testing.T) {
 	w.edit("{feSpec: {annotations: {" + doris.RecoveryAnnotation + ": 'true'}}}")
 	w.becomesReady()
 	w.Expect(w.recoveries()).To(BeEmpty())
-	w.Expect(w.condition(operate.ConditionFieldsSupported)).To(ContainSubstring("annotate its pod"))
+	w.Expect(w.condition(common.ConditionFieldsSupported)).To(ContainSubstring("annotate its pod"))
 }

@@ -8,8 +8,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
-	"github.com/quartet-operators/quartet/doris-operator/internal/operate"
 )
 
 // startAsReleased begins from the record that version 0.1.0 writes first, so the cluster is not a new one.
@@ -31,7 +31,7 @@ func (w world[R, S]) deleteResource() {
 // replacePods gives a group pods as another operator would have made them.
 func (w world[R, S]) replacePods(name string, change func(*corev1.PodTemplateSpec)) {
 	w.t.Helper()
-	w.annotate(operate.SuspendAnnotation, "")
+	w.annotate(common.SuspendAnnotation, "")
 
 	set := get[appsv1.StatefulSet](w, name)
 	change(&set.Spec.Template)
@@ -43,6 +43,6 @@ func (w world[R, S]) replacePods(name string, change func(*corev1.PodTemplateSpe
 
 	w.Expect(w.Settle()).To(Succeed())
 
-	w.Expect(w.Edit(func(resource R) { delete(resource.GetAnnotations(), operate.SuspendAnnotation) })).To(Succeed())
+	w.Expect(w.Edit(func(resource R) { delete(resource.GetAnnotations(), common.SuspendAnnotation) })).To(Succeed())
 	w.becomesReady()
 }

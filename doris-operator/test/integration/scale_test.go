@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/dcr"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/doriscluster"
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator/engine"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/testkit"
@@ -173,7 +173,7 @@ func TestWithoutDecommissioningTheSuiteFails(t *testing.T) {
 	w := loaded(t, cluster(1, 6))
 
 	// A preview renders the size that the spec asks for.
-	w.sabotage(func(s *dcr.State) { s.Mode = component.Planning })
+	w.sabotage(func(s *doriscluster.State) { s.Mode = component.Planning })
 	w.edit("{beSpec: {replicas: 3}}")
 	w.Expect(w.Settle()).To(MatchError(ContainSubstring(string(engine.TabletLost))))
 }

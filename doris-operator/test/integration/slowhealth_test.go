@@ -9,9 +9,9 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/dcr"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/doriscluster"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
-	"github.com/quartet-operators/quartet/doris-operator/internal/operate"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
@@ -44,8 +44,8 @@ func TestASurveyThatRunsOutOfTimeForTheTabletsStillHasTheNodes(t *testing.T) {
 func TestARolloutGoesOnWhenAWalkTakesLongerThanAPassMayWait(t *testing.T) {
 	w := loaded(t, cluster(1, 3))
 	w.Model.HealthWalk = 400 * time.Millisecond
-	w.Define = func(m *model, outside testkit.Outside) component.Definition[*classic, dcr.State] {
-		return operate.Define(dcr.Kind(), operate.Options{
+	w.Define = func(m *model, outside testkit.Outside) component.Definition[*classic, doriscluster.State] {
+		return common.Define(doriscluster.Kind(), common.Options{
 			GuardImage:        "doris-operator:1",
 			Admin:             doris.Network{Dial: m.Counted(outside).Dial},
 			FreshLookDeadline: 300 * time.Millisecond,

@@ -18,16 +18,16 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
-	"github.com/quartet-operators/quartet/doris-operator/api/common"
+	apicommon "github.com/quartet-operators/quartet/doris-operator/api/common"
 	"github.com/quartet-operators/quartet/doris-operator/api/crds"
-	ddcv1 "github.com/quartet-operators/quartet/doris-operator/api/disaggregated/v1"
+	disaggregatedv1 "github.com/quartet-operators/quartet/doris-operator/api/disaggregated/v1"
 	dorisv1 "github.com/quartet-operators/quartet/doris-operator/api/doris/v1"
-	ddmv1 "github.com/quartet-operators/quartet/doris-operator/api/metaservice/v1"
-	"github.com/quartet-operators/quartet/doris-operator/internal/dcr"
-	"github.com/quartet-operators/quartet/doris-operator/internal/ddc"
-	"github.com/quartet-operators/quartet/doris-operator/internal/ddm"
+	metaservicev1 "github.com/quartet-operators/quartet/doris-operator/api/metaservice/v1"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/disaggregated"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/doriscluster"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/metaservice"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
-	"github.com/quartet-operators/quartet/doris-operator/internal/operate"
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/testenv"
@@ -35,10 +35,10 @@ import (
 )
 
 type (
-	classic       = dorisv1.DorisCluster
-	disaggregated = ddcv1.DorisDisaggregatedCluster
-	metaService   = ddmv1.DorisDisaggregatedMetaService
-	model         = simulator.Model
+	classic              = dorisv1.DorisCluster
+	disaggregatedCluster = disaggregatedv1.DorisDisaggregatedCluster
+	metaService          = metaservicev1.DorisDisaggregatedMetaService
+	model                = simulator.Model
 )
 
 const (
@@ -57,15 +57,15 @@ func TestMain(m *testing.M) {
 		account, err = env.InstallChartRBAC("../../../charts/doris-operator")
 
 		return errors.Join(err, env.InstallAnyShape(simulator.FoundationDB, "foundationdbclusters", apiextensionsv1.NamespaceScoped))
-	}, dorisv1.AddToScheme, ddcv1.AddToScheme, ddmv1.AddToScheme)
+	}, dorisv1.AddToScheme, disaggregatedv1.AddToScheme, metaservicev1.AddToScheme)
 }
 
 // generated is the same in every run, so that the kit can compare them.
 func generated() string { return "GENERATEDFORTHETESTS" }
 
 // suiteOf runs a kind under the chart's RBAC, against the simulator.
-func suiteOf[R component.Resource, X any](kind func(ddc.Dial) operate.Kind[R, X]) testkit.Suite[R, operate.State[X], *model] {
-	return testkit.Suite[R, operate.State[X], *model]{
+func suiteOf[R component.Resource, X any](kind func(disaggregated.Dial) common.Kind[R, X]) testkit.Suite[R, common.State[X], *model] {
+	return testkit.Suite[R, common.State[X], *model]{
 		Env:       env,
 		Account:   account,
 		Scheme:    scheme.Scheme,
@@ -76,10 +76,10 @@ func suiteOf[R component.Resource, X any](kind func(ddc.Dial) operate.Kind[R, X]
 		Fit:       fit,
 		// The operator copies these from ConfigMaps.
 		PublicKeys: []string{"fe.conf", "be.conf"},
-		Define: func(m *model, outside testkit.Outside) component.Definition[R, operate.State[X]] {
+		Define: func(m *model, outside testkit.Outside) component.Definition[R, common.State[X]] {
 			dial := m.Counted(outside).Dial
 
-			return operate.Define(kind(dial), operate.Options{
+			return common.Define(kind(dial), common.Options{
 				GuardImage:     "doris-operator:1",
 				Namespace:      "operators",
 				AllowedFEHosts: []string{"*.example.test"},
@@ -90,16 +90,16 @@ func suiteOf[R component.Resource, X any](kind func(ddc.Dial) operate.Kind[R, X]
 	}
 }
 
-func classicSuite() testkit.Suite[*classic, dcr.State, *model] {
-	return suiteOf(func(ddc.Dial) operate.Kind[*classic, dcr.Extra] { return dcr.Kind() })
+func classicSuite() testkit.Suite[*classic, doriscluster.State, *model] {
+	return suiteOf(func(disaggregated.Dial) common.Kind[*classic, doriscluster.Extra] { return doriscluster.Kind() })
 }
 
-func disaggregatedSuite() testkit.Suite[*disaggregated, ddc.State, *model] {
-	return suiteOf(ddc.Kind)
+func disaggregatedSuite() testkit.Suite[*disaggregatedCluster, disaggregated.State, *model] {
+	return suiteOf(disaggregated.Kind)
 }
 
-func metaServiceSuite() testkit.Suite[*metaService, ddm.State, *model] {
-	suite := suiteOf(func(ddc.Dial) operate.Kind[*metaService, ddm.Extra] { return ddm.Kind() })
+func metaServiceSuite() testkit.Suite[*metaService, metaservice.State, *model] {
+	suite := suiteOf(func(disaggregated.Dial) common.Kind[*metaService, metaservice.Extra] { return metaservice.Kind() })
 	suite.NewModel = func() *model {
 		m := simulator.New()
 		m.PlayFoundationDB(true)
@@ -124,15 +124,15 @@ func fit(object client.Object) {
 }
 
 // groupsOf finds every group of Doris pods in an object of any kind.
-func groupsOf(object client.Object) (groups []*common.Nodes) {
+func groupsOf(object client.Object) (groups []*apicommon.Nodes) {
 	var walk func(reflect.Value)
 
 	walk = func(value reflect.Value) {
 		value = reflect.Indirect(value)
 		switch {
 		case !value.IsValid() || !value.CanInterface():
-		case value.Type() == reflect.TypeFor[common.Nodes]():
-			groups = append(groups, value.Addr().Interface().(*common.Nodes))
+		case value.Type() == reflect.TypeFor[apicommon.Nodes]():
+			groups = append(groups, value.Addr().Interface().(*apicommon.Nodes))
 		case value.Kind() == reflect.Struct:
 			for _, field := range value.Fields() {
 				walk(field)
@@ -147,7 +147,7 @@ func groupsOf(object client.Object) (groups []*common.Nodes) {
 	walk(reflect.ValueOf(object))
 
 	// The shapes that a disaggregated cluster does not use are empty, and have to stay so.
-	return slices.DeleteFunc(groups, func(group *common.Nodes) bool { return group.Image == "" })
+	return slices.DeleteFunc(groups, func(group *apicommon.Nodes) bool { return group.Image == "" })
 }
 
 // incidentalInRecord are the names of dropped FEs, and the UID and start time of a pod that has been restarted.
@@ -205,15 +205,15 @@ func cluster(frontends, backends int, specs ...string) *classic {
 }
 
 // cloud has the shape with a meta service of its own.
-func cloud(specs ...string) *disaggregated {
+func cloud(specs ...string) *disaggregatedCluster {
 	const base = "{metaService: {image: 'ms:1', replicas: 1, fdb: {address: 'a:b@fdb:4501'}}, feSpec: {image: 'fe:1', replicas: 1, persistentVolumes: [{" + claim + "}]}}"
-	return named[disaggregated](append([]string{base}, specs...)...)
+	return named[disaggregatedCluster](append([]string{base}, specs...)...)
 }
 
 // registered has the shape with disMS, and needs registeredObjects and a meta service that runs.
-func registered(specs ...string) *disaggregated {
+func registered(specs ...string) *disaggregatedCluster {
 	const base = "{disMS: {name: meta}, instanceConfigMap: instance, feSpec: {image: 'fe:1', replicas: 2, persistentVolume: {" + claim + "}}}"
-	return named[disaggregated](append([]string{base}, specs...)...)
+	return named[disaggregatedCluster](append([]string{base}, specs...)...)
 }
 
 func registeredObjects() []client.Object {
@@ -224,7 +224,7 @@ func registeredObjects() []client.Object {
 }
 
 // withMetaService has the controller of DorisDisaggregatedMetaService run beside.
-func withMetaService(suite testkit.Suite[*disaggregated, ddc.State, *model]) testkit.Suite[*disaggregated, ddc.State, *model] {
+func withMetaService(suite testkit.Suite[*disaggregatedCluster, disaggregated.State, *model]) testkit.Suite[*disaggregatedCluster, disaggregated.State, *model] {
 	beside := metaServiceSuite()
 	suite.NewModel = beside.NewModel
 	suite.Beside = func(m *model, outside testkit.Outside) []testkit.Companion {

@@ -11,8 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
-	"github.com/quartet-operators/quartet/doris-operator/internal/operate"
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
@@ -40,7 +40,7 @@ func (w world[R, S]) orphan(set string) {
 func TestAClusterThatNamesNoVolumeKeepsItsDataWhenEveryPodGoes(t *testing.T) {
 	w := running(t, named[classic](noVolumes))
 	w.Expect(w.Model.CreateTable("t", 6, 1)).To(Succeed())
-	w.Expect(w.condition(operate.ConditionDataOnVolumes)).To(HavePrefix("True"))
+	w.Expect(w.condition(common.ConditionDataOnVolumes)).To(HavePrefix("True"))
 	w.Expect(w.evictable("db-be")).To(Equal(1))
 
 	for _, pod := range []string{"db-fe-0", "db-be-0", "db-be-1", "db-be-2"} {
@@ -107,7 +107,7 @@ func TestNodesOnEmptyDirAreLeftRunningAndKeptFromDrains(t *testing.T) {
 	w.becomesReady()
 	w.Expect(w.evictable("db-be")).To(BeZero())
 	w.Expect(w.evictable("db-fe")).To(Equal(1))
-	w.Expect(w.condition(operate.ConditionDataOnVolumes)).To(
+	w.Expect(w.condition(common.ConditionDataOnVolumes)).To(
 		MatchRegexp(`^False NoVolume: .*spec.beSpec \(/opt/apache-doris/be/storage\).*persistentVolumes`))
 
 	w.orphan("db-be")
@@ -117,7 +117,7 @@ func TestNodesOnEmptyDirAreLeftRunningAndKeptFromDrains(t *testing.T) {
 	w.edit("{beSpec: {emptyDir: true}}")
 	w.becomesReady()
 	w.Expect(w.evictable("db-be")).To(Equal(1))
-	w.Expect(w.condition(operate.ConditionDataOnVolumes)).To(HavePrefix("False EmptyDirChosen"))
+	w.Expect(w.condition(common.ConditionDataOnVolumes)).To(HavePrefix("False EmptyDirChosen"))
 	w.Expect(restarts()).To(BeEmpty())
 }
 
@@ -134,7 +134,7 @@ func TestFollowingTheStatusMovesNodesFromEmptyDirToClaims(t *testing.T) {
 	w.consent(doris.ConsentAnnotation)
 	w.becomesReady()
 	w.Expect(w.evictable("db-be")).To(Equal(1))
-	w.Expect(w.condition(operate.ConditionDataOnVolumes)).To(HavePrefix("True"))
+	w.Expect(w.condition(common.ConditionDataOnVolumes)).To(HavePrefix("True"))
 }
 
 func TestARolloutErasesAComputeNodesLogOnlyByChoice(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/dcr"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/doriscluster"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
@@ -27,7 +27,7 @@ type world[R component.Resource, S any] struct {
 	t *testing.T
 }
 
-type classicWorld = world[*classic, dcr.State]
+type classicWorld = world[*classic, doriscluster.State]
 
 func newWorld[R component.Resource, S any](t *testing.T, suite testkit.Suite[R, S, *model]) world[R, S] {
 	return world[R, S]{suite.NewWorld(t), NewWithT(t), t}

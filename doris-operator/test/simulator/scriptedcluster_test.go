@@ -22,12 +22,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 	"sigs.k8s.io/yaml"
 
-	ddcv1 "github.com/quartet-operators/quartet/doris-operator/api/disaggregated/v1"
+	disaggregatedv1 "github.com/quartet-operators/quartet/doris-operator/api/disaggregated/v1"
 	dorisv1 "github.com/quartet-operators/quartet/doris-operator/api/doris/v1"
-	"github.com/quartet-operators/quartet/doris-operator/internal/dcr"
-	"github.com/quartet-operators/quartet/doris-operator/internal/ddc"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/disaggregated"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/doriscluster"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
-	"github.com/quartet-operators/quartet/doris-operator/internal/operate"
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator/engine"
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator/mysqlcli"
 	"github.com/quartet-operators/quartet/shared/component"
@@ -86,14 +86,14 @@ func newScriptedCluster(t *testing.T, release engine.Release, scripts, guardProg
 // render gives the cluster the operator's children for the resource ns/db, whose ConfigMap is called conf.
 func (c *scriptedCluster) render(manifest string, conf map[string]string) {
 	kinds := runtime.NewScheme()
-	builder := runtime.NewSchemeBuilder(scheme.AddToScheme, dorisv1.AddToScheme, ddcv1.AddToScheme)
+	builder := runtime.NewSchemeBuilder(scheme.AddToScheme, dorisv1.AddToScheme, disaggregatedv1.AddToScheme)
 	c.Expect(builder.AddToScheme(kinds)).To(Succeed())
 	c.objects = fake.NewClientBuilder().WithObjects(&corev1.ConfigMap{ObjectMeta: named("conf"), Data: conf}).Build()
 
-	options := operate.Options{GuardImage: "doris-operator", Admin: doris.Network{}}
-	var kind component.Blueprint = operate.Define(dcr.Kind(), options)
+	options := common.Options{GuardImage: "doris-operator", Admin: doris.Network{}}
+	var kind component.Blueprint = common.Define(doriscluster.Kind(), options)
 	if strings.Contains(manifest, "DorisDisaggregatedCluster") {
-		kind = operate.Define(ddc.Kind(nil), options)
+		kind = common.Define(disaggregated.Kind(nil), options)
 	}
 
 	resource := kind.NewResource()
