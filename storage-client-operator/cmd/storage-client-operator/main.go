@@ -21,12 +21,12 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/api/crds"
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
 	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
-	"github.com/quartet-operators/quartet/storage-client-operator/internal/drivers"
-	"github.com/quartet-operators/quartet/storage-client-operator/internal/platform"
-	"github.com/quartet-operators/quartet/storage-client-operator/internal/quota"
-	"github.com/quartet-operators/quartet/storage-client-operator/internal/remote"
-	"github.com/quartet-operators/quartet/storage-client-operator/internal/storageclaim"
-	"github.com/quartet-operators/quartet/storage-client-operator/internal/storageclient"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/controller/driverset"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/controller/storageclaim"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/controller/storageclient"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/platform"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/remote"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/webhook"
 )
 
 var version = "dev"
@@ -58,7 +58,7 @@ func operator() cli.Operator {
 
 func load(namespace, quotaConfiguration string, pullSecrets pods.PullSecrets) cli.Setup {
 	clients := storageclient.Define(storageclient.Options{Namespace: namespace})
-	sets := drivers.Define(drivers.Options{Namespace: namespace, PullSecrets: pullSecrets})
+	sets := driverset.Define(driverset.Options{Namespace: namespace, PullSecrets: pullSecrets})
 
 	claims := storageclaim.Define(storageclaim.Options{
 		Namespace: namespace,
@@ -74,7 +74,7 @@ func load(namespace, quotaConfiguration string, pullSecrets pods.PullSecrets) cl
 			process.Manager.Cache.DefaultNamespaces = map[string]cache.Config{namespace: {}}
 		},
 		Register: func(mgr manager.Manager) error {
-			config := &drivers.OperatorConfigMapReconciler{
+			config := &driverset.OperatorConfigMapReconciler{
 				Client:            mgr.GetClient(),
 				Live:              mgr.GetAPIReader(),
 				OperatorNamespace: namespace,
@@ -86,11 +86,11 @@ func load(namespace, quotaConfiguration string, pullSecrets pods.PullSecrets) cl
 		Webhooks: func(mgr manager.Manager, _ func(metav1.Object) bool) (webhooks.Handlers, error) {
 			live := mgr.GetAPIReader()
 			handlers := map[string]admission.Handler{
-				drivers.WebhookPath: drivers.SubscriptionWebhook(live, namespace),
-				quota.WebhookPath:   &quota.Webhook{Live: live, Writer: mgr.GetClient(), Namespace: namespace},
+				driverset.WebhookPath: driverset.SubscriptionWebhook(live, namespace),
+				webhook.WebhookPath:   &webhook.Webhook{Live: live, Writer: mgr.GetClient(), Namespace: namespace},
 			}
 
-			scope := &quota.Scope{Live: live, Writer: mgr.GetClient(), Configuration: quotaConfiguration}
+			scope := &webhook.Scope{Live: live, Writer: mgr.GetClient(), Configuration: quotaConfiguration}
 
 			return webhooks.Handlers{Validating: handlers}, scope.SetupWithManager(mgr)
 		},

@@ -20,11 +20,11 @@ import (
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/storage-client-operator/api/crds"
 	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
-	"github.com/quartet-operators/quartet/storage-client-operator/internal/ceph"
-	"github.com/quartet-operators/quartet/storage-client-operator/internal/consumer"
-	"github.com/quartet-operators/quartet/storage-client-operator/internal/keys"
-	"github.com/quartet-operators/quartet/storage-client-operator/internal/server"
-	"github.com/quartet-operators/quartet/storage-client-operator/internal/share"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/ceph"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/controller/consumer"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/controller/share"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/keys"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/server"
 )
 
 var version = "dev"

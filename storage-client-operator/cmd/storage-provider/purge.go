@@ -10,7 +10,7 @@ import (
 
 	"github.com/quartet-operators/quartet/shared/cli"
 	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
-	"github.com/quartet-operators/quartet/storage-client-operator/internal/share"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/controller/share"
 )
 
 func purgeCommand() cli.Subcommand {

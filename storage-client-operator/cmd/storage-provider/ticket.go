@@ -20,8 +20,8 @@ import (
 
 	"github.com/quartet-operators/quartet/shared/cli"
 	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
-	"github.com/quartet-operators/quartet/storage-client-operator/internal/keys"
-	"github.com/quartet-operators/quartet/storage-client-operator/internal/ticket"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/protocol/ticket"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/keys"
 )
 
 type invitation struct {

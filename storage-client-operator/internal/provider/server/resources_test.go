@@ -1,0 +1,57 @@
+package server
+
+import (
+	"encoding/json"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/quartet-operators/quartet/shared/golden"
+	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/controller/share"
+)
+
+var (
+	blockShare = storage.StorageShareSpec{Pool: "rbd", EncryptionMethod: "vault"}
+	fileShare  = storage.StorageShareSpec{Pool: "cephfs-data", FileSystem: "cephfs"}
+)
+
+// offerFor returns what a client is told about a share, as YAML.
+func offerFor(t *testing.T, spec storage.StorageShareSpec, monitors ...string) string {
+	held := &storage.StorageShare{ObjectMeta: metav1.ObjectMeta{Name: "share-0123"}, Spec: spec}
+
+	secret := &corev1.Secret{Data: map[string][]byte{
+		share.ProvisionerID:  []byte("provisioner"),
+		share.ProvisionerKey: []byte("one"),
+		share.NodeID:         []byte("node"),
+		share.NodeKey:        []byte("two"),
+	}}
+
+	resources := map[string]json.RawMessage{}
+	for _, resource := range claimResources(held, secret, monitors) {
+		resources[resource.GetKind()+"/"+resource.GetName()] = resource.GetData()
+	}
+
+	text, err := yaml.Marshal(resources)
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+
+	return string(text)
+}
+
+// A change to a StorageClass in these files replaces that class in every client cluster.
+func TestGoldenOffers(t *testing.T) {
+	golden.Check(t, "testdata/golden/block.yaml", offerFor(t, blockShare, "a=192.0.2.1:3300"))
+	golden.Check(t, "testdata/golden/files.yaml", offerFor(t, fileShare, "a=192.0.2.1:3300"))
+}
+
+func TestTheKernelIsToldTheProtocolOfTheMonitorsPorts(t *testing.T) {
+	g := NewWithT(t)
+	newer := "a=192.0.2.1:3300"
+	older := "b=192.0.2.2:6789"
+
+	g.Expect(offerFor(t, fileShare, newer, older)).To(ContainSubstring("ms_mode: prefer-crc"))
+	g.Expect(offerFor(t, fileShare, older)).NotTo(ContainSubstring("ms_mode"))
+}
