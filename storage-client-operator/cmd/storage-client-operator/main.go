@@ -62,7 +62,7 @@ func load(namespace, quotaConfiguration string, pullSecrets pods.PullSecrets) cl
 
 	claims := storageclaim.Define(storageclaim.Options{
 		Namespace: namespace,
-		Network:   remote.Network{Pool: &remote.Pool{}},
+		Remote:    remote.Client{Pool: &remote.Pool{}},
 	})
 
 	onMasters, _ := strconv.ParseBool(os.Getenv("RUN_CSI_DAEMONSET_ON_MASTER"))
@@ -87,10 +87,10 @@ func load(namespace, quotaConfiguration string, pullSecrets pods.PullSecrets) cl
 			live := mgr.GetAPIReader()
 			handlers := map[string]admission.Handler{
 				driverset.WebhookPath: driverset.SubscriptionWebhook(live, namespace),
-				webhook.WebhookPath:   &webhook.Webhook{Live: live, Writer: mgr.GetClient(), Namespace: namespace},
+				webhook.QuotaPath:     &webhook.Quota{Live: live, Writer: mgr.GetClient(), Namespace: namespace},
 			}
 
-			scope := &webhook.Scope{Live: live, Writer: mgr.GetClient(), Configuration: quotaConfiguration}
+			scope := &webhook.QuotaRulesReconciler{Live: live, Writer: mgr.GetClient(), Configuration: quotaConfiguration}
 
 			return webhooks.Handlers{Validating: handlers}, scope.SetupWithManager(mgr)
 		},

@@ -31,7 +31,7 @@ var version = "dev"
 
 const restBetweenMeasurements = 10 * time.Second
 
-func main() { cli.Main(operator(ceph.Paced(ceph.Commands{}, restBetweenMeasurements))) }
+func main() { cli.Main(operator(ceph.Throttle(ceph.Commands{}, restBetweenMeasurements))) }
 
 type settings struct {
 	server.Offer

@@ -45,7 +45,7 @@ func purgeCommand() cli.Subcommand {
 				owner.Name, held.Spec.Claim)
 		}
 
-		contents := fmt.Sprintf("%s, of consumer %s's claim %s", share.Contents(held), held.Spec.Consumer, held.Spec.Claim)
+		contents := fmt.Sprintf("%s, of consumer %s's claim %s", share.DescribeContents(held), held.Spec.Consumer, held.Spec.Claim)
 		if !confirmed {
 			return fmt.Errorf("this would erase %s. Pass --yes to do so", contents)
 		}

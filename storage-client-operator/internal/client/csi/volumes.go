@@ -133,8 +133,8 @@ func AnyVolumeUses(ctx context.Context, live client.Reader, mounter string) (boo
 	return slices.ContainsFunc(users, func(each user) bool { return each.mounter == mounter }), err
 }
 
-// Few lists the first of many names.
-func Few(names []string) string {
+// JoinNames lists the first of many names.
+func JoinNames(names []string) string {
 	const most = 10
 	names = slices.Sorted(slices.Values(names))
 	if len(names) > most {

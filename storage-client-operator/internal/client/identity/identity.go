@@ -29,13 +29,13 @@ type Identity struct {
 	Acknowledged bool
 }
 
-// Key is the Secret's.
-func Key(namespace, clientName string) client.ObjectKey {
+// SecretKey is the Secret's.
+func SecretKey(namespace, clientName string) client.ObjectKey {
 	return client.ObjectKey{Namespace: namespace, Name: "storageclient-" + csi.Hash(clientName)[:16]}
 }
 
-// From reads a Secret, which may be empty.
-func From(secret *corev1.Secret) Identity {
+// FromSecret reads a Secret, which may be empty.
+func FromSecret(secret *corev1.Secret) Identity {
 	text := func(key string) string { return strings.TrimSpace(string(secret.Data[key])) }
 	return Identity{
 		ConsumerID:   text("consumerID"),
@@ -46,8 +46,8 @@ func From(secret *corev1.Secret) Identity {
 	}
 }
 
-// Data is the Secret's.
-func (i Identity) Data() map[string][]byte {
+// SecretData is the Secret's.
+func (i Identity) SecretData() map[string][]byte {
 	return map[string][]byte{
 		"consumerID":   []byte(i.ConsumerID),
 		"pin":          []byte(i.Pin),
@@ -60,9 +60,9 @@ func (i Identity) Data() map[string][]byte {
 // Observe reads a client's identity.
 func Observe(ctx context.Context, view *component.View, namespace, clientName string) (Identity, error) {
 	secret := &corev1.Secret{}
-	err := view.Reference(ctx, Key(namespace, clientName), secret)
+	err := view.Reference(ctx, SecretKey(namespace, clientName), secret)
 
-	return From(secret), client.IgnoreNotFound(err)
+	return FromSecret(secret), client.IgnoreNotFound(err)
 }
 
 // Session lets what the spec says about TLS win over the stored pin.
@@ -79,7 +79,7 @@ func (i Identity) Session(spec ocs.StorageClientSpec) remote.Session {
 	}
 }
 
-// ClientOf is empty for a claim that names no client, and has not been bound to one yet.
-func ClientOf(claim *ocs.StorageClaim) string {
+// ClientNameOf is empty for a claim that names no client, and has not been bound to one yet.
+func ClientNameOf(claim *ocs.StorageClaim) string {
 	return cmp.Or(claim.Spec.StorageClient, claim.Annotations[ClientAnnotation])
 }

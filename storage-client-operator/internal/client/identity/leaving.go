@@ -21,8 +21,8 @@ func ConsentOf(object metav1.Object) remote.Consent {
 	return object.GetDeletionTimestamp() != nil && object.GetAnnotations()[ocs.EraseAnnotation] == "true"
 }
 
-// OfferAbandoning turns a provider's silence during a deletion into advice.
-func OfferAbandoning(result outcome.Outcome) outcome.Outcome {
+// SuggestAbandoning turns a provider's silence during a deletion into advice.
+func SuggestAbandoning(result outcome.Outcome) outcome.Outcome {
 	if !result.Done() {
 		result.Message += ". If the provider is gone for good, annotate the StorageClient with " + ocs.AbandonAnnotation + "=true"
 	}
@@ -30,10 +30,10 @@ func OfferAbandoning(result outcome.Outcome) outcome.Outcome {
 	return result
 }
 
-// AdviseLeaving adds the ways out to what holds up a deletion. The resource is the one to annotate, as KIND NAME.
-func AdviseLeaving(result outcome.Outcome, resource string) outcome.Outcome {
-	if result.Reason != remote.ReasonWouldErase {
-		return OfferAbandoning(result)
+// AddDeletionAdvice adds the ways out to what holds up a deletion. The resource is the one to annotate, as KIND NAME.
+func AddDeletionAdvice(result outcome.Outcome, resource string) outcome.Outcome {
+	if result.Reason != remote.ReasonErasureNotConfirmed {
+		return SuggestAbandoning(result)
 	}
 
 	const choice = ". Annotate %s with %s=true to have it erased, or with %s=true to leave it at the provider"

@@ -16,7 +16,7 @@ type Claim struct {
 }
 
 // Fulfill asks for the storage. It may be repeated.
-func (n Network) Fulfill(ctx context.Context, claim Claim) outcome.Outcome {
+func (n Client) Fulfill(ctx context.Context, claim Claim) outcome.Outcome {
 	request := &pb.Claim{
 		Name:             claim.Name,
 		ConsumerId:       claim.ConsumerID,
@@ -35,7 +35,7 @@ func (n Network) Fulfill(ctx context.Context, claim Claim) outcome.Outcome {
 }
 
 // Fetch returns what the provider has granted for a claim.
-func (n Network) Fetch(ctx context.Context, claim Claim) Grant {
+func (n Client) Fetch(ctx context.Context, claim Claim) Grant {
 	var own, common *pb.Config
 	result := n.exchange(ctx, claim.Session, func(ctx context.Context, c *connection) (_ string, err error) {
 		common, err = c.GetStorageConfig(ctx, &pb.Consumer{Id: claim.ConsumerID})

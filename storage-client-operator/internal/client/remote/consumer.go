@@ -17,8 +17,8 @@ import (
 
 const nobody = "00000000-0000-0000-0000-000000000000"
 
-// FirstPin returns the pin of whoever answers. It ends the handshake, so nothing is sent.
-func (n Network) FirstPin(ctx context.Context, endpoint string) (pin string, result outcome.Outcome) {
+// FetchPin returns the pin of whoever answers. It ends the handshake, so nothing is sent.
+func (n Client) FetchPin(ctx context.Context, endpoint string) (pin string, result outcome.Outcome) {
 	result = n.exchange(ctx, Session{Provider: Provider{Endpoint: endpoint}}, func(ctx context.Context, c *connection) (string, error) {
 		err := c.requireSupported(ctx)
 		pin, _ = c.handshake()
@@ -47,7 +47,7 @@ func (c *connection) requireSupported(ctx context.Context) error {
 }
 
 // Onboard may be repeated until it is acknowledged. It tries each version, which a provider checks before the ticket.
-func (n Network) Onboard(
+func (n Client) Onboard(
 	ctx context.Context, provider Provider, ticket, name string,
 ) (id, version string, result outcome.Outcome) {
 	result = n.exchange(ctx, Session{Provider: provider}, func(ctx context.Context, c *connection) (_ string, err error) {
@@ -75,7 +75,7 @@ func (n Network) Onboard(
 }
 
 // Acknowledge spends the ticket for good. It may be repeated.
-func (n Network) Acknowledge(ctx context.Context, s Session) outcome.Outcome {
+func (n Client) Acknowledge(ctx context.Context, s Session) outcome.Outcome {
 	return n.exchange(ctx, s, func(ctx context.Context, c *connection) (string, error) {
 		_, err := c.AcknowledgeOnboarding(ctx, &pb.Consumer{Id: s.ConsumerID})
 		return AcknowledgeOnboarding, err
@@ -89,20 +89,20 @@ type Heartbeat struct {
 	ClusterID, ClusterName, PlatformVersion string
 }
 
-// Standing is what a provider says about a client.
-type Standing struct {
+// HeartbeatResult is what a provider says about a client.
+type HeartbeatResult struct {
 	// Unless Outcome is done, there is nothing else.
 	outcome.Outcome
 	Config
 	Channel string
-	// Missed is why the heartbeat was refused, if only that was.
-	Missed outcome.Outcome
-	// Silent are the monitors that take no connection from here.
-	Silent []string
+	// HeartbeatOutcome is why the heartbeat was refused, if only that was.
+	HeartbeatOutcome outcome.Outcome
+	// UnreachableMonitors are the monitors that take no connection from here.
+	UnreachableMonitors []string
 }
 
-// Report sends a heartbeat, and fetches the consumer's configuration.
-func (n Network) Report(ctx context.Context, beat Heartbeat) (standing Standing) {
+// SendHeartbeat sends a heartbeat, and fetches the consumer's configuration.
+func (n Client) SendHeartbeat(ctx context.Context, beat Heartbeat) (standing HeartbeatResult) {
 	var answer *pb.Config
 	result := n.exchange(ctx, beat.Session, func(ctx context.Context, c *connection) (_ string, err error) {
 		if err := c.requireSupported(ctx); err != nil {
@@ -120,7 +120,7 @@ func (n Network) Report(ctx context.Context, beat Heartbeat) (standing Standing)
 
 		standing.Channel = quote(reply.GetChannel())
 		if err != nil {
-			standing.Missed = judge(reportStatus, beat.redact(err))
+			standing.HeartbeatOutcome = judge(reportStatus, beat.redact(err))
 		}
 
 		answer, err = c.GetStorageConfig(ctx, &pb.Consumer{Id: beat.ConsumerID})
@@ -133,15 +133,15 @@ func (n Network) Report(ctx context.Context, beat Heartbeat) (standing Standing)
 	}
 
 	if !result.Done() {
-		return Standing{Outcome: result}
+		return HeartbeatResult{Outcome: result}
 	}
 
-	standing.Silent = n.silent(ctx, standing.Monitors)
+	standing.UnreachableMonitors = n.silent(ctx, standing.Monitors)
 
 	return standing
 }
 
-func (n Network) silent(ctx context.Context, monitors []string) []string {
+func (n Client) silent(ctx context.Context, monitors []string) []string {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 

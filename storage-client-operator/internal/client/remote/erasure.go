@@ -11,8 +11,8 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/protocol/pb"
 )
 
-// ReasonWouldErase means that a call was not made, because the provider would have erased data.
-const ReasonWouldErase = "ErasureNotConfirmed"
+// ReasonErasureNotConfirmed means that a call was not made, because the provider would have erased data.
+const ReasonErasureNotConfirmed = "ErasureNotConfirmed"
 
 // Consent says whether a person has agreed that the provider erases data.
 type Consent bool
@@ -32,7 +32,7 @@ func (c *connection) keepsData(ctx context.Context, consumerID string) (bool, er
 
 // giveUp makes a call that Red Hat's provider takes as leave to erase. Without consent it does so only at a
 // provider that keeps the data. It is done too if the provider does not know the consumer.
-func (n Network) giveUp(
+func (n Client) giveUp(
 	ctx context.Context, s Session, consent Consent, rpc string, call func(context.Context, *connection) error,
 ) outcome.Outcome {
 	allowed := bool(consent)
@@ -50,10 +50,10 @@ func (n Network) giveUp(
 	})
 
 	switch {
-	case result.Reason == ReasonDisowned:
+	case result.Reason == ReasonConsumerUnknown:
 		return outcome.Done()
 	case result.Done() && !allowed:
-		return outcome.Blocked(ReasonWouldErase,
+		return outcome.Blocked(ReasonErasureNotConfirmed,
 			"the provider would erase the data, including any that no PersistentVolume names")
 	}
 
@@ -61,13 +61,13 @@ func (n Network) giveUp(
 }
 
 // Revoke gives a claim's storage back. One that the provider does not have needs no consent.
-func (n Network) Revoke(ctx context.Context, claim Claim, consent Consent) outcome.Outcome {
+func (n Client) Revoke(ctx context.Context, claim Claim, consent Consent) outcome.Outcome {
 	result := n.giveUp(ctx, claim.Session, consent, revokeClaim, func(ctx context.Context, c *connection) error {
 		_, err := c.RevokeStorageClaim(ctx, &pb.ClaimName{Name: claim.Name, ConsumerId: claim.ConsumerID})
 		return err
 	})
 
-	if result.Reason == ReasonWouldErase && n.Fetch(ctx, claim).Reason == ReasonNoClaim {
+	if result.Reason == ReasonErasureNotConfirmed && n.Fetch(ctx, claim).Reason == ReasonClaimUnknown {
 		return outcome.Done()
 	}
 
@@ -75,7 +75,7 @@ func (n Network) Revoke(ctx context.Context, claim Claim, consent Consent) outco
 }
 
 // Offboard ends the consumer, with whatever storage it still has.
-func (n Network) Offboard(ctx context.Context, s Session, consent Consent) outcome.Outcome {
+func (n Client) Offboard(ctx context.Context, s Session, consent Consent) outcome.Outcome {
 	return n.giveUp(ctx, s, consent, OffboardConsumer, func(ctx context.Context, c *connection) error {
 		_, err := c.OffboardConsumer(ctx, &pb.Consumer{Id: s.ConsumerID})
 		return err

@@ -15,7 +15,7 @@ type Pool struct {
 }
 
 // borrow returns a connection that is good for one Deadline, and what to call after it. A nil pool shares nothing.
-func (p *Pool) borrow(n Network, provider Provider) (c *connection, release func() error, err error) {
+func (p *Pool) borrow(n Client, provider Provider) (c *connection, release func() error, err error) {
 	if p == nil {
 		c, err = n.connect(provider)
 		if err != nil {
@@ -51,5 +51,5 @@ func (p *Pool) retire(c *connection) {
 	defer p.mu.Unlock()
 
 	delete(p.open, c.provider)
-	time.AfterFunc(Deadline, func() { _ = c.close() })
+	time.AfterFunc(Timeout, func() { _ = c.close() })
 }

@@ -21,8 +21,8 @@ import (
 )
 
 const (
-	// Deadline is for all the calls of one exchange.
-	Deadline      = 10 * time.Second
+	// Timeout is for all the calls of one exchange.
+	Timeout       = 10 * time.Second
 	largestAnswer = 1 << 20
 )
 
@@ -38,8 +38,8 @@ type Session struct {
 	ConsumerID string
 }
 
-// Network is the way to providers. Its zero value is the real one.
-type Network struct {
+// Client is the way to providers. Its zero value is the real one.
+type Client struct {
 	Dial      func(ctx context.Context, address string) (net.Conn, error)
 	Intercept grpc.UnaryClientInterceptor
 	// Pool is optional.
@@ -58,7 +58,7 @@ func CheckEndpoint(endpoint string) (string, error) {
 	return endpoint, nil
 }
 
-func (n Network) dial(ctx context.Context, address string) (net.Conn, error) {
+func (n Client) dial(ctx context.Context, address string) (net.Conn, error) {
 	if n.Dial != nil {
 		return n.Dial(ctx, address)
 	}
@@ -77,7 +77,7 @@ type connection struct {
 	distrust error
 }
 
-func (n Network) connect(provider Provider) (*connection, error) {
+func (n Client) connect(provider Provider) (*connection, error) {
 	c := &connection{provider: provider}
 	options := []grpc.DialOption{
 		grpc.WithTransportCredentials(credentials.NewTLS(&tls.Config{

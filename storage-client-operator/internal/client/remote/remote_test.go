@@ -28,10 +28,10 @@ func says(reason, text string) OmegaMatcher {
 	return And(HaveField("Reason", reason), HaveField("Message", ContainSubstring(text)))
 }
 
-func onboarded(t *testing.T, minor int) (*WithT, *odfprovider.Provider, remote.Network, remote.Session) {
+func onboarded(t *testing.T, minor int) (*WithT, *odfprovider.Provider, remote.Client, remote.Session) {
 	g := NewWithT(t)
 	p := odfprovider.New(1, minor)
-	network := odfprovider.Network(nil, p)
+	network := odfprovider.Client(nil, p)
 	session := remote.Session{Provider: remote.Provider{Endpoint: p.Endpoint, Pin: p.Pin()}}
 	id, version, result := network.Onboard(t.Context(), session.Provider, valid, "cluster")
 	g.Expect(result).To(done)
@@ -119,14 +119,14 @@ func TestEachSupportedReleaseServesBothTypes(t *testing.T) {
 	for minor := 16; minor <= 18; minor++ {
 		g, p, network, session := onboarded(t, minor)
 		p.Quota = "5Gi"
-		standing := network.Report(t.Context(), remote.Heartbeat{Session: session, Version: "4.16.0"})
+		standing := network.SendHeartbeat(t.Context(), remote.Heartbeat{Session: session, Version: "4.16.0"})
 		g.Expect(standing).To(And(HaveField("Outcome", done), HaveField("Monitors", p.Monitors), HaveField("Silent", BeEmpty())))
 		g.Expect(remote.VersionFor(standing.Channel, "")).To(Equal(pb.Versions[18-minor]))
 		g.Expect(standing.Quota != nil).To(Equal(minor > 16))
 
 		block := remote.Claim{Session: session, Name: "b", Block: true, EncryptionMethod: "vault"}
 		file := remote.Claim{Session: session, Name: "f"}
-		g.Expect(network.Fetch(t.Context(), block).Reason).To(Equal(remote.ReasonNoClaim))
+		g.Expect(network.Fetch(t.Context(), block).Reason).To(Equal(remote.ReasonClaimUnknown))
 		g.Expect([]outcome.Outcome{network.Fulfill(t.Context(), block), network.Fulfill(t.Context(), file)}).To(HaveEach(done))
 		g.Expect(network.Fetch(t.Context(), block)).To(And(HaveField("RadosNamespace", HavePrefix("place-")), HaveField("Secrets", HaveLen(2))))
 		grant := network.Fetch(t.Context(), file)
@@ -143,7 +143,7 @@ func TestALaterProviderIsRecognisedAndGetsNoTicket(t *testing.T) {
 	p.Calls = nil
 	_, _, result := network.Onboard(t.Context(), session.Provider, valid, "other")
 	g.Expect(result).To(says(remote.ReasonUnsupported, "4.19"))
-	g.Expect(network.Report(t.Context(), remote.Heartbeat{Session: session})).To(says(remote.ReasonUnsupported, "4.19"))
+	g.Expect(network.SendHeartbeat(t.Context(), remote.Heartbeat{Session: session})).To(says(remote.ReasonUnsupported, "4.19"))
 	g.Expect(p.Calls).To(HaveEach("GetDesiredClientState"))
 }
 
@@ -162,7 +162,7 @@ func TestNothingIsSentToAProviderThatIsNotRecognised(t *testing.T) {
 		g.Expect(result).To(says(remote.ReasonUntrusted, cause))
 	}
 
-	pin, _ := network.FirstPin(t.Context(), p.Endpoint)
+	pin, _ := network.FetchPin(t.Context(), p.Endpoint)
 	g.Expect(pin).To(Equal(p.Pin()))
 	g.Expect(p.Calls).To(BeEmpty())
 
@@ -181,13 +181,15 @@ func TestEachRefusalHasItsCauseAndNoCredential(t *testing.T) {
 	g.Expect(onboard(valid, "other").Reason).To(Equal("TokenAlreadyUsed"))
 	g.Expect(onboard(odfprovider.Ticket(ticket.Ticket{ID: "old", Expiry: 1}), "other")).To(says("TokenInvalid", "ticket (redacted)"))
 
-	report := func() outcome.Outcome { return network.Report(t.Context(), remote.Heartbeat{Session: session}).Outcome }
+	report := func() outcome.Outcome {
+		return network.SendHeartbeat(t.Context(), remote.Heartbeat{Session: session}).Outcome
+	}
 	p.Consumers[session.ConsumerID].Enabled = false
 	g.Expect(report().Reason).To(Equal("ConsumerDisabled"))
-	g.Expect(network.Offboard(t.Context(), session, false).Reason).To(Equal(remote.ReasonWouldErase))
+	g.Expect(network.Offboard(t.Context(), session, false).Reason).To(Equal(remote.ReasonErasureNotConfirmed))
 	clear(p.Consumers)
-	g.Expect(report()).To(says(remote.ReasonDisowned, `"(redacted)"`))
-	g.Expect(network.Acknowledge(t.Context(), session).Reason).To(Equal(remote.ReasonDisowned))
+	g.Expect(report()).To(says(remote.ReasonConsumerUnknown, `"(redacted)"`))
+	g.Expect(network.Acknowledge(t.Context(), session).Reason).To(Equal(remote.ReasonConsumerUnknown))
 	g.Expect(network.Offboard(t.Context(), session, false)).To(done)
 	p.Minor = 15
 	g.Expect(onboard(valid, "cluster")).To(says(remote.ReasonUnsupported, "none of the versions"))

@@ -18,10 +18,10 @@ const (
 	ReasonUnreachable = "ProviderUnreachable"
 	ReasonUntrusted   = "ProviderUntrusted"
 	ReasonUnsupported = "ProviderUnsupported"
-	// ReasonDisowned means that the provider does not know the consumer, or has shut it out.
-	ReasonDisowned = "ConsumerUnknown"
-	// ReasonNoClaim means that the provider has never been asked for the claim.
-	ReasonNoClaim = "ClaimUnknown"
+	// ReasonConsumerUnknown means that the provider does not know the consumer, or has shut it out.
+	ReasonConsumerUnknown = "ConsumerUnknown"
+	// ReasonClaimUnknown means that the provider has never been asked for the claim.
+	ReasonClaimUnknown = "ClaimUnknown"
 )
 
 const soon = 2 * time.Second
@@ -39,10 +39,10 @@ const (
 )
 
 // exchange runs calls on one connection. They return the name of the one that failed.
-func (n Network) exchange(
+func (n Client) exchange(
 	ctx context.Context, session Session, calls func(context.Context, *connection) (rpc string, err error),
 ) outcome.Outcome {
-	ctx, cancel := context.WithTimeout(ctx, Deadline)
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
 
 	provider := session.Provider
@@ -110,9 +110,9 @@ func judge(rpc string, answer *status.Status) outcome.Outcome {
 	case rpc == OnboardConsumer:
 		return judgeOnboarding(code, words)
 	case rpc == getClaimConfig && code == codes.NotFound:
-		return outcome.Waiting(ReasonNoClaim, "asking the provider for the storage").After(soon)
+		return outcome.Waiting(ReasonClaimUnknown, "asking the provider for the storage").After(soon)
 	case code == codes.Unauthenticated, code == codes.NotFound, code == codes.Unknown && rpc == GetStorageConfig, unknownConsumer.MatchString(words):
-		return outcome.Blocked(ReasonDisowned,
+		return outcome.Blocked(ReasonConsumerUnknown,
 			"the provider does not know this client any more (%s). "+
 				"Ask its administrator for a new ticket, and put that in the spec", words)
 	case code == codes.FailedPrecondition && rpc == GetStorageConfig:

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// LedgerName is that of the ConfigMap through which all replicas learn what the others have just admitted.
-	LedgerName = "storage-quota-reservations"
-	ledgerKey  = "reservations.json"
+	// ReservationsConfigMap is that of the ConfigMap through which all replicas learn what the others have just admitted.
+	ReservationsConfigMap = "storage-quota-reservations"
+	ledgerKey             = "reservations.json"
 
 	// reservedFor outlasts the minute within which an API server stores what has been admitted, or gives up.
 	reservedFor = 90 * time.Second
@@ -54,7 +54,7 @@ func (l ledger) with(added reservation) ledger {
 
 // readLedger takes a damaged ledger for an empty one, which is what it would be 90 seconds later.
 func readLedger(ctx context.Context, live client.Reader, namespace string) (*corev1.ConfigMap, ledger, error) {
-	stored := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: LedgerName}}
+	stored := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: ReservationsConfigMap}}
 	if err := live.Get(ctx, client.ObjectKeyFromObject(stored), stored); client.IgnoreNotFound(err) != nil {
 		return nil, nil, fmt.Errorf("reading the reservations: %w", err)
 	}

@@ -61,7 +61,7 @@ func limitOf(owner *ocs.StorageClient, claims []ocs.StorageClaim, classes []stor
 
 	for i := range claims {
 		claim := &claims[i]
-		if identity.ClientOf(claim) != owner.Name {
+		if identity.ClientNameOf(claim) != owner.Name {
 			continue
 		}
 

@@ -22,16 +22,16 @@ import (
 )
 
 const (
-	// WebhookName is that of the entry in the chart's configuration.
-	WebhookName = "quota.storage.quartet.dev"
+	// QuotaName is that of the entry in the chart's configuration.
+	QuotaName = "quota.storage.quartet.dev"
 
 	// scopeResync bounds how long an edit of the configuration lasts.
 	scopeResync = 30 * time.Second
 )
 
-// Scope tells the API server which requests the Webhook is for: those that take space in a class with a quota.
+// QuotaRulesReconciler tells the API server which requests the Webhook is for: those that take space in a class with a quota.
 // No others fail while the operator is away. The chart leaves these fields out, so an upgrade keeps them.
-type Scope struct {
+type QuotaRulesReconciler struct {
 	Live   client.Reader
 	Writer client.Writer
 	// Configuration names the ValidatingWebhookConfiguration.
@@ -39,7 +39,7 @@ type Scope struct {
 }
 
 // SetupWithManager has every change lead to the same request.
-func (s *Scope) SetupWithManager(mgr manager.Manager) error {
+func (s *QuotaRulesReconciler) SetupWithManager(mgr manager.Manager) error {
 	toConfiguration := handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []reconcile.Request {
 		return []reconcile.Request{{NamespacedName: client.ObjectKey{Name: s.Configuration}}}
 	})
@@ -53,7 +53,7 @@ func (s *Scope) SetupWithManager(mgr manager.Manager) error {
 }
 
 // Reconcile implements reconcile.Reconciler.
-func (s *Scope) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
+func (s *QuotaRulesReconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
 	before := &admissionregistrationv1.ValidatingWebhookConfiguration{}
 	if err := s.Live.Get(ctx, client.ObjectKey{Name: s.Configuration}, before); err != nil {
 		return reconcile.Result{}, fmt.Errorf("reading the webhook configuration, which the chart installs: %w", err)
@@ -65,17 +65,17 @@ func (s *Scope) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.R
 	}
 
 	after := before.DeepCopy()
-	i := slices.IndexFunc(after.Webhooks, func(w admissionregistrationv1.ValidatingWebhook) bool { return w.Name == WebhookName })
+	i := slices.IndexFunc(after.Webhooks, func(w admissionregistrationv1.ValidatingWebhook) bool { return w.Name == QuotaName })
 	if i < 0 {
 		return reconcile.Result{}, fmt.Errorf(
-			"%s has no webhook %s, so no quota is enforced. Upgrade the chart", s.Configuration, WebhookName)
+			"%s has no webhook %s, so no quota is enforced. Upgrade the chart", s.Configuration, QuotaName)
 	}
 
 	after.Webhooks[i].Rules, after.Webhooks[i].MatchConditions = scopeOf(limits)
 	if !equality.Semantic.DeepEqual(before, after) {
 		patch := client.StrategicMergeFrom(before, client.MergeFromWithOptimisticLock{})
 		if err := s.Writer.Patch(ctx, after, patch); err != nil {
-			return reconcile.Result{}, fmt.Errorf("writing the rules of webhook %s: %w", WebhookName, err)
+			return reconcile.Result{}, fmt.Errorf("writing the rules of webhook %s: %w", QuotaName, err)
 		}
 	}
 

@@ -17,14 +17,14 @@ import (
 )
 
 const (
-	// WebhookPath is where the chart's configuration calls the Webhook.
-	WebhookPath = "/validate-quota"
+	// QuotaPath is where the chart's configuration calls the Webhook.
+	QuotaPath = "/validate-quota"
 	// ExemptLabel, on a namespace, takes its volumes out of every quota.
 	ExemptLabel = "storage.quartet.dev/no-quota"
 )
 
-// Webhook admits the creation and the expansion of PersistentVolumeClaims.
-type Webhook struct {
+// Quota admits the creation and the expansion of PersistentVolumeClaims.
+type Quota struct {
 	Live   client.Reader
 	Writer client.Writer
 	// Namespace holds the ledger.
@@ -35,7 +35,7 @@ type Webhook struct {
 }
 
 // Handle implements admission.Handler.
-func (w *Webhook) Handle(ctx context.Context, review admission.Request) admission.Response {
+func (w *Quota) Handle(ctx context.Context, review admission.Request) admission.Response {
 	claim := &corev1.PersistentVolumeClaim{}
 	if err := json.Unmarshal(review.Object.Raw, claim); err != nil {
 		return admission.Errored(http.StatusBadRequest, err)
@@ -52,7 +52,7 @@ func (w *Webhook) Handle(ctx context.Context, review admission.Request) admissio
 	return admission.Allowed("")
 }
 
-func (w *Webhook) judge(
+func (w *Quota) judge(
 	ctx context.Context, claim *corev1.PersistentVolumeClaim, dryRun bool,
 ) (refusal string, _ error) {
 	limits, err := readLimits(ctx, w.Live)
@@ -71,7 +71,7 @@ func (w *Webhook) judge(
 
 // reserve misses no request that was admitted earlier: that is either in the inventory, or still had its
 // reservation when the listing began.
-func (w *Webhook) reserve(ctx context.Context, l limit, wanted request, dryRun bool) (refusal string, _ error) {
+func (w *Quota) reserve(ctx context.Context, l limit, wanted request, dryRun bool) (refusal string, _ error) {
 	listedAt := time.Now()
 
 	has, err := readInventory(ctx, w.Live)

@@ -16,8 +16,8 @@ import (
 	"time"
 )
 
-// Longest is many times the length of any real ticket.
-const Longest = 16 << 10
+// MaxLength is many times the length of any real ticket.
+const MaxLength = 16 << 10
 
 // ClientRole is the role of a ticket for a storage client, where it names one.
 const ClientRole = "ocs-client"
@@ -75,8 +75,8 @@ var pinForm = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
 
 // Parse takes a ticket as people paste it: folded, indented or quoted. Its errors quote none of it.
 func Parse(text string) (s Signed, err error) {
-	if len(text) > Longest {
-		return Signed{}, fmt.Errorf("it is longer than %d KiB, and so no ticket", Longest>>10)
+	if len(text) > MaxLength {
+		return Signed{}, fmt.Errorf("it is longer than %d KiB, and so no ticket", MaxLength>>10)
 	}
 
 	text = strings.Trim(strings.Join(strings.Fields(text), ""), "\ufeff\"'")

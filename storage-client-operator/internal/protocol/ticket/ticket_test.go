@@ -69,7 +69,7 @@ func TestWhatIsNoTicketSaysWhy(t *testing.T) {
 		"":                                   "two parts",
 		signed.Text()[:40]:                   "two parts",
 		signed.Text()[:len(signed.Text())-3]: "cut short",
-		strings.Repeat("A", Longest+1):       "longer than",
+		strings.Repeat("A", MaxLength+1):     "longer than",
 		unsigned(`{"id":"x","expirationDate":7}`):                        "expirationDate",
 		unsigned(`{"id":"x","expirationDate":"7","certificatePin":"z"}`): "certificatePin",
 	} {

@@ -8,23 +8,23 @@ import (
 
 type named struct{ Name string }
 
-func (c Commands) rbd(ctx context.Context, place Place, args ...string) error {
+func (c Commands) rbd(ctx context.Context, place Location, args ...string) error {
 	return c.run(ctx, nil, "rbd", append(args, "--pool="+place.Pool, "--namespace="+place.Name)...)
 }
 
-func (c Commands) inspectImages(ctx context.Context, place Place) (Found, error) {
+func (c Commands) inspectImages(ctx context.Context, place Location) (Inspection, error) {
 	var namespaces []named
 	if err := c.run(ctx, &namespaces, "rbd", "namespace", "ls", "--pool="+place.Pool); err != nil {
-		return Found{}, err
+		return Inspection{}, err
 	}
 
 	exists := slices.Contains(namespaces, named{place.Name})
 
-	return Found{Exists: exists, Complete: exists}, nil
+	return Inspection{Exists: exists, Complete: exists}, nil
 }
 
 // purgeImages removes the namespace last, because that is how a later call knows that work is left.
-func (c Commands) purgeImages(ctx context.Context, place Place) error {
+func (c Commands) purgeImages(ctx context.Context, place Location) error {
 	var left int
 	if err := c.runScript(ctx, &left, "the erasing of images", eraseImagesScript, place.Pool, place.Name); err != nil {
 		return err
@@ -41,6 +41,6 @@ func (c Commands) purgeImages(ctx context.Context, place Place) error {
 	return unless(syscall.ENOENT, c.rbd(ctx, place, "namespace", "rm"))
 }
 
-func (c Commands) eraseJournal(ctx context.Context, pool string, place Place) error {
+func (c Commands) eraseJournal(ctx context.Context, pool string, place Location) error {
 	return c.runScript(ctx, nil, "the erasing of the journal", eraseJournalScript, pool, place.Name)
 }

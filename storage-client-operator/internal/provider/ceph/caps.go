@@ -37,7 +37,7 @@ var (
 )
 
 // CapsFor confines a user to a Place. The metadata pool is that of its file system, if it has one.
-func CapsFor(place Place, metadataPool string, role Role) Caps {
+func CapsFor(place Location, metadataPool string, role Role) Caps {
 	if place.FileSystem == "" {
 		return blockCaps(place, role)
 	}
@@ -45,7 +45,7 @@ func CapsFor(place Place, metadataPool string, role Role) Caps {
 	return fileCaps(place, metadataPool, role)
 }
 
-func blockCaps(place Place, role Role) Caps {
+func blockCaps(place Location, role Role) Caps {
 	confined := fmt.Sprintf("profile rbd pool=%s namespace=%s", place.Pool, place.Name)
 	caps := Caps{"mon": blockMonitorCap(role), "osd": confined}
 
@@ -79,7 +79,7 @@ func blockMonitorCap(role Role) string {
 	return strings.Join(grants, ", ")
 }
 
-func fileCaps(place Place, metadataPool string, role Role) Caps {
+func fileCaps(place Location, metadataPool string, role Role) Caps {
 	allow := func(command string) string {
 		words := []string{fmt.Sprintf(`allow command "fs %s" with vol_name=%s group_name=%s`, command, place.FileSystem, place.Name)}
 		for _, argument := range namesIn(command) {

@@ -46,7 +46,7 @@ func blocklist(t *testing.T, tenant localceph.Client, allowed bool, arguments ..
 }
 
 func withoutNetworksOnlyOneConnectionCanBeBlocked(t *testing.T, cluster localceph.Real) {
-	place := ceph.Place{Name: "anywhere", Pool: localceph.BlockPool}
+	place := ceph.Location{Name: "anywhere", Pool: localceph.BlockPool}
 	role := ceph.Role{Provisioner: true, MayUnfence: true}
 	tenant := grant(t, cluster, place, "anywhere-provisioner", ceph.CapsFor(place, "", role))
 
@@ -61,7 +61,7 @@ func withoutNetworksOnlyOneConnectionCanBeBlocked(t *testing.T, cluster localcep
 
 // networksConfineTheBlocklist fences with the commands of ceph-csi's internal/util/cephcmds.go.
 func networksConfineTheBlocklist(t *testing.T, cluster localceph.Real) {
-	place := ceph.Place{Name: "fence", Pool: localceph.BlockPool}
+	place := ceph.Location{Name: "fence", Pool: localceph.BlockPool}
 	role := ceph.Role{Networks: []netip.Prefix{netip.MustParsePrefix("192.0.2.64/27"), netip.MustParsePrefix("2001:db8:0:a0::/60")}}
 
 	node := grant(t, cluster, place, "fence-node", ceph.CapsFor(place, "", role))
@@ -90,7 +90,7 @@ func networksConfineTheBlocklist(t *testing.T, cluster localceph.Real) {
 }
 
 func aDeadHoldersLockIsBroken(t *testing.T, cluster localceph.Real) {
-	place := ceph.Place{Name: "locked", Pool: localceph.BlockPool}
+	place := ceph.Location{Name: "locked", Pool: localceph.BlockPool}
 	within := func(network string) ceph.Caps {
 		return ceph.CapsFor(place, "", ceph.Role{Networks: []netip.Prefix{netip.MustParsePrefix(network)}})
 	}
@@ -125,7 +125,7 @@ func aDeadHoldersLockIsBroken(t *testing.T, cluster localceph.Real) {
 
 func fileKeysTakeOnlyPlainNames(t *testing.T, cluster localceph.Real) {
 	g := NewWithT(t)
-	own := ceph.Place{Name: "plain", Pool: localceph.DataPool, FileSystem: localceph.FileSystem}
+	own := ceph.Location{Name: "plain", Pool: localceph.DataPool, FileSystem: localceph.FileSystem}
 	tenant := grant(t, cluster, own, "plain-provisioner", ceph.CapsFor(own, localceph.MetadataPool, ceph.Role{Provisioner: true}))
 
 	subvolume := func(command, names string) error {

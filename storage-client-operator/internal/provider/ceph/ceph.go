@@ -17,15 +17,15 @@ import (
 	"time"
 )
 
-// Place is where one share's data is: an RBD namespace, or a subvolume group and its RADOS namespace.
-type Place struct {
+// Location is where one share's data is: an RBD namespace, or a subvolume group and its RADOS namespace.
+type Location struct {
 	Name, Pool string
 	// FileSystem is empty for block storage.
 	FileSystem string
 }
 
-// Found is what Ceph has of a Place.
-type Found struct {
+// Inspection is what Ceph has of a Place.
+type Inspection struct {
 	// Exists is true of any part of it, and Complete once it is fit to be used.
 	Exists, Complete bool
 	// Limit is a subvolume group's quota in bytes, or 0.
@@ -60,10 +60,10 @@ type Cluster interface {
 	// Monitors are NAME=HOST:PORT.
 	Monitors(context.Context) ([]string, error)
 	// Inspect reads nothing that a tenant has stored, so no tenant can make it slow or make it fail.
-	Inspect(context.Context, Place) (Found, error)
-	Measure(context.Context, Place) (Usage, error)
+	Inspect(context.Context, Location) (Inspection, error)
+	Measure(context.Context, Location) (Usage, error)
 	// Prepare makes a Place complete, with that Limit.
-	Prepare(ctx context.Context, place Place, limit int64) error
+	Prepare(ctx context.Context, place Location, limit int64) error
 	// Grant creates a user.
 	Grant(ctx context.Context, user string, caps Caps) error
 	// SetCaps changes a user who exists, and keeps the key.
@@ -72,11 +72,11 @@ type Cluster interface {
 	Revoke(ctx context.Context, user string) error
 	// Connections are those of the Place's users, removed ones included. With holders it also looks for
 	// connections that no monitor knows any more. With an error it returns those that it did find.
-	Connections(ctx context.Context, place Place, withHolders bool) ([]Connection, error)
+	Connections(ctx context.Context, place Location, withHolders bool) ([]Connection, error)
 	// Disconnect has the OSDs and the metadata servers refuse these connections from now on.
 	Disconnect(context.Context, []Connection) error
 	// Purge erases a Place. It may take several calls.
-	Purge(context.Context, Place) error
+	Purge(context.Context, Location) error
 }
 
 // Commands is the Cluster that /etc/ceph, CEPH_CONF and CEPH_ARGS lead to.
@@ -99,7 +99,7 @@ func CheckNames(names ...string) error {
 	return nil
 }
 
-func (p Place) check() error { return CheckNames(p.Name, p.Pool, cmp.Or(p.FileSystem, "block")) }
+func (p Location) check() error { return CheckNames(p.Name, p.Pool, cmp.Or(p.FileSystem, "block")) }
 
 // failure has the command's exit code, which is an errno.
 type failure struct {
@@ -178,7 +178,7 @@ func (c Commands) Monitors(ctx context.Context) (monitors []string, err error) {
 }
 
 // Inspect finds the users whose names begin with the Place's.
-func (c Commands) Inspect(ctx context.Context, place Place) (found Found, err error) {
+func (c Commands) Inspect(ctx context.Context, place Location) (found Inspection, err error) {
 	var users struct {
 		Dump []struct {
 			Entity string
@@ -210,7 +210,7 @@ func (c Commands) Inspect(ctx context.Context, place Place) (found Found, err er
 }
 
 // Measure implements Cluster.
-func (c Commands) Measure(ctx context.Context, place Place) (Usage, error) {
+func (c Commands) Measure(ctx context.Context, place Location) (Usage, error) {
 	if err := place.check(); err != nil {
 		return Usage{}, err
 	}
@@ -229,7 +229,7 @@ func (c Commands) Measure(ctx context.Context, place Place) (Usage, error) {
 }
 
 // Prepare implements Cluster.
-func (c Commands) Prepare(ctx context.Context, place Place, limit int64) error {
+func (c Commands) Prepare(ctx context.Context, place Location, limit int64) error {
 	if err := place.check(); err != nil {
 		return err
 	}
@@ -269,7 +269,7 @@ func (c Commands) Revoke(ctx context.Context, user string) error {
 }
 
 // Purge implements Cluster.
-func (c Commands) Purge(ctx context.Context, place Place) error {
+func (c Commands) Purge(ctx context.Context, place Location) error {
 	if err := place.check(); err != nil {
 		return err
 	}

@@ -11,13 +11,13 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/test/simulator/localceph"
 )
 
-func life(t *testing.T, cluster ceph.Cluster, place ceph.Place) {
+func life(t *testing.T, cluster ceph.Cluster, place ceph.Location) {
 	g := NewWithT(t)
 	ctx := t.Context()
 	user := place.Name + "-user"
 	g.Expect(cluster.Monitors(ctx)).To(ConsistOf(MatchRegexp(`^a=[\d.]+:\d+$`)))
 
-	nothing := ceph.Found{Users: map[string]ceph.User{}}
+	nothing := ceph.Inspection{Users: map[string]ceph.User{}}
 	if place.FileSystem != "" {
 		nothing.MetadataPool = localceph.MetadataPool
 	}
@@ -61,7 +61,7 @@ func life(t *testing.T, cluster ceph.Cluster, place ceph.Place) {
 }
 
 func TestCeph(t *testing.T) {
-	places := map[string]ceph.Place{
+	places := map[string]ceph.Location{
 		"block": {Name: "b", Pool: localceph.BlockPool},
 		"files": {Name: "f", Pool: localceph.DataPool, FileSystem: localceph.FileSystem},
 	}

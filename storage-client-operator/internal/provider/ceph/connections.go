@@ -45,7 +45,7 @@ func (c Connection) CanBeBlockedAlone() bool {
 }
 
 // Connections implements Cluster.
-func (c Commands) Connections(ctx context.Context, place Place, withHolders bool) ([]Connection, error) {
+func (c Commands) Connections(ctx context.Context, place Location, withHolders bool) ([]Connection, error) {
 	const purpose = "the listing of connections"
 
 	if err := place.check(); err != nil {

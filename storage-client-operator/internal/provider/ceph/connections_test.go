@@ -18,7 +18,7 @@ var (
 )
 
 // grant prepares a place, and returns a client with a new key for it.
-func grant(t *testing.T, cluster localceph.Real, place ceph.Place, user string, caps ceph.Caps) localceph.Client {
+func grant(t *testing.T, cluster localceph.Real, place ceph.Location, user string, caps ceph.Caps) localceph.Client {
 	t.Helper()
 	g := NewWithT(t)
 	ctx := t.Context()
@@ -34,7 +34,7 @@ func grant(t *testing.T, cluster localceph.Real, place ceph.Place, user string, 
 	return localceph.As(t, []string{strings.TrimPrefix(monitors[0], "a=")}, user, found.Users[user].Key)
 }
 
-func grantNode(t *testing.T, cluster localceph.Real, place ceph.Place) localceph.Client {
+func grantNode(t *testing.T, cluster localceph.Real, place ceph.Location) localceph.Client {
 	t.Helper()
 
 	return grant(t, cluster, place, place.Name+"-node", ceph.CapsFor(place, localceph.MetadataPool, ceph.Role{}))
@@ -44,8 +44,8 @@ func blockConnectionsEnd(t *testing.T, cluster localceph.Real) {
 	g := NewWithT(t)
 	ctx := t.Context()
 	admin := cluster.Admin(t)
-	place := ceph.Place{Name: "cut", Pool: localceph.BlockPool}
-	other := ceph.Place{Name: "cutlery", Pool: localceph.BlockPool}
+	place := ceph.Location{Name: "cut", Pool: localceph.BlockPool}
+	other := ceph.Location{Name: "cutlery", Pool: localceph.BlockPool}
 
 	tenant := grantNode(t, cluster, place)
 	g.Expect(tenant.Run("rbd create --size 8M rbd/cut/disk")).Error().NotTo(HaveOccurred())
@@ -76,7 +76,7 @@ func blockConnectionsEnd(t *testing.T, cluster localceph.Real) {
 func mountsEnd(t *testing.T, cluster localceph.Real) {
 	g := NewWithT(t)
 	ctx := t.Context()
-	place := ceph.Place{Name: "unmounted", Pool: localceph.DataPool, FileSystem: localceph.FileSystem}
+	place := ceph.Location{Name: "unmounted", Pool: localceph.DataPool, FileSystem: localceph.FileSystem}
 
 	mount := grantNode(t, cluster, place).HoldMount(t, "/volumes/unmounted")
 	g.Expect(cluster.Revoke(ctx, "unmounted-node")).To(Succeed())
@@ -96,7 +96,7 @@ func theManagerOutlastsTheBlocklist(t *testing.T, cluster localceph.Real) {
 
 	g := NewWithT(t)
 	ctx := t.Context()
-	place := ceph.Place{Name: "tasks", Pool: localceph.BlockPool}
+	place := ceph.Location{Name: "tasks", Pool: localceph.BlockPool}
 	tenant := grant(t, cluster, place, "tasks-provisioner", ceph.CapsFor(place, "", ceph.Role{Provisioner: true}))
 	provisioner := tenant.Hold(t, list, list)
 
@@ -114,13 +114,13 @@ func theManagerOutlastsTheBlocklist(t *testing.T, cluster localceph.Real) {
 func holdersAreFoundWithoutTheMonitors(t *testing.T, cluster localceph.Real) {
 	g := NewWithT(t)
 	ctx := t.Context()
-	block := ceph.Place{Name: "lost", Pool: localceph.BlockPool}
-	files := ceph.Place{Name: "lostfiles", Pool: localceph.DataPool, FileSystem: localceph.FileSystem}
+	block := ceph.Location{Name: "lost", Pool: localceph.BlockPool}
+	files := ceph.Location{Name: "lostfiles", Pool: localceph.DataPool, FileSystem: localceph.FileSystem}
 
 	tenant := grantNode(t, cluster, block)
 	g.Expect(tenant.Run("rbd create --size 8M rbd/lost/disk")).Error().NotTo(HaveOccurred())
 
-	holders := map[ceph.Place]*localceph.Open{
+	holders := map[ceph.Location]*localceph.Open{
 		block: tenant.HoldImage(t, block.Pool, block.Name, "disk"),
 		files: grantNode(t, cluster, files).HoldMount(t, "/volumes/lostfiles"),
 	}

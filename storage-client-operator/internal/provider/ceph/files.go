@@ -11,23 +11,23 @@ import (
 
 const cephFSClient = "the CephFS client"
 
-func (p Place) dir() string { return "/volumes/" + p.Name }
+func (p Location) dir() string { return "/volumes/" + p.Name }
 
-func (c Commands) inspectGroup(ctx context.Context, place Place) (Found, error) {
+func (c Commands) inspectGroup(ctx context.Context, place Location) (Inspection, error) {
 	var group struct {
 		Exists                  bool
 		Namespace, MetadataPool string
 		Limit                   int64
 	}
 	if err := c.runScript(ctx, &group, cephFSClient, layoutScript, "show", place.FileSystem, place.dir()); err != nil {
-		return Found{}, err
+		return Inspection{}, err
 	}
 
 	if err := CheckNames(group.MetadataPool); err != nil {
-		return Found{}, fmt.Errorf("the metadata pool: %w", err)
+		return Inspection{}, fmt.Errorf("the metadata pool: %w", err)
 	}
 
-	return Found{
+	return Inspection{
 		Exists:       group.Exists,
 		Complete:     group.Namespace == place.Name,
 		Limit:        group.Limit,
@@ -35,7 +35,7 @@ func (c Commands) inspectGroup(ctx context.Context, place Place) (Found, error) 
 	}, nil
 }
 
-func (c Commands) prepareGroup(ctx context.Context, place Place, limit int64) error {
+func (c Commands) prepareGroup(ctx context.Context, place Location, limit int64) error {
 	create := []string{"fs", "subvolumegroup", "create", place.FileSystem, place.Name, "--pool_layout", place.Pool}
 	if err := c.run(ctx, nil, "ceph", create...); err != nil {
 		return err
@@ -47,7 +47,7 @@ func (c Commands) prepareGroup(ctx context.Context, place Place, limit int64) er
 }
 
 // purgeGroup removes the group last, because that is how a later call knows that work is left.
-func (c Commands) purgeGroup(ctx context.Context, place Place) error {
+func (c Commands) purgeGroup(ctx context.Context, place Location) error {
 	found, err := c.inspectGroup(ctx, place)
 	if err != nil {
 		return err

@@ -19,7 +19,7 @@ func purgeErasesTheJournal(t *testing.T, cluster localceph.Real) {
 		"csi.snap.uuid-2 csi.source csi-vol-uuid-0",
 	}
 
-	places := map[string]ceph.Place{
+	places := map[string]ceph.Location{
 		localceph.BlockPool:    {Name: "journal", Pool: localceph.BlockPool},
 		localceph.MetadataPool: {Name: "journal", Pool: localceph.DataPool, FileSystem: localceph.FileSystem},
 	}

@@ -6,9 +6,9 @@ import (
 	"time"
 )
 
-// Paced leaves Ceph a rest between two measurements of one Place. A poller asks again at once after
+// Throttle leaves Ceph a rest between two measurements of one Place. A poller asks again at once after
 // each change, and the usage of a busy share changes all the time.
-func Paced(cluster Cluster, rest time.Duration) Cluster {
+func Throttle(cluster Cluster, rest time.Duration) Cluster {
 	return &paced{Cluster: cluster, rest: rest}
 }
 
@@ -19,7 +19,7 @@ type paced struct {
 	resting sync.Map
 }
 
-func (p *paced) Measure(ctx context.Context, place Place) (Usage, error) {
+func (p *paced) Measure(ctx context.Context, place Location) (Usage, error) {
 	if end, isResting := p.resting.Load(place); isResting {
 		select {
 		case <-time.After(time.Until(end.(time.Time))):

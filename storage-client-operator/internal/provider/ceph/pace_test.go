@@ -14,11 +14,11 @@ import (
 func TestOnlyARepeatedMeasurementWaits(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := NewWithT(t)
-		cluster := ceph.Paced(localceph.NewModel().Through(nil), time.Minute)
+		cluster := ceph.Throttle(localceph.NewModel().Through(nil), time.Minute)
 
 		timeToMeasure := func(name string) time.Duration {
 			start := time.Now()
-			g.Expect(cluster.Measure(t.Context(), ceph.Place{Name: name})).To(BeZero())
+			g.Expect(cluster.Measure(t.Context(), ceph.Location{Name: name})).To(BeZero())
 
 			return time.Since(start)
 		}

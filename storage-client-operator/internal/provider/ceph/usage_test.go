@@ -23,11 +23,11 @@ type namespace struct {
 	*WithT
 	t       *testing.T
 	cluster localceph.Real
-	place   ceph.Place
+	place   ceph.Location
 }
 
 func newNamespace(t *testing.T, cluster localceph.Real, name string) namespace {
-	n := namespace{NewWithT(t), t, cluster, ceph.Place{Name: name, Pool: localceph.BlockPool}}
+	n := namespace{NewWithT(t), t, cluster, ceph.Location{Name: name, Pool: localceph.BlockPool}}
 	n.Expect(cluster.Prepare(t.Context(), n.place, 0)).To(Succeed())
 
 	return n
@@ -151,7 +151,7 @@ func snapshotFilesCount(t *testing.T, cluster localceph.Real) {
 
 	g := NewWithT(t)
 	admin := cluster.Admin(t)
-	place := ceph.Place{Name: "kept", Pool: localceph.DataPool, FileSystem: localceph.FileSystem}
+	place := ceph.Location{Name: "kept", Pool: localceph.DataPool, FileSystem: localceph.FileSystem}
 	g.Expect(cluster.Prepare(t.Context(), place, 0)).To(Succeed())
 	g.Expect(admin.Run("ceph fs subvolume create %s --size %d", volume, 64*mebibyte)).Error().NotTo(HaveOccurred())
 

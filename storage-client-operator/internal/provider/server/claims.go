@@ -110,7 +110,7 @@ func (s *Server) FulfillStorageClaim(ctx context.Context, request *pb.Claim) (*p
 }
 
 func (s *Server) createShare(ctx context.Context, c *storage.StorageConsumer, spec storage.StorageShareSpec) error {
-	shares, err := share.Of(ctx, s.Client, c)
+	shares, err := share.ListForConsumer(ctx, s.Client, c)
 	if err != nil {
 		return err
 	}
@@ -162,7 +162,7 @@ func (s *Server) GetStorageClaimConfig(ctx context.Context, request *pb.ClaimNam
 		return nil, err
 	}
 
-	provisioner, _ := share.Users(held.Name, c.Spec.TicketID, held.Spec.KeyGeneration)
+	provisioner, _ := share.UserNames(held.Name, c.Spec.TicketID, held.Spec.KeyGeneration)
 	if string(secret.Data[share.ProvisionerID]) != provisioner {
 		return nil, grpcstatus.Errorf(codes.Unavailable,
 			"StorageShare %s is being prepared. If that lasts, its status at the provider says why", held.Name)

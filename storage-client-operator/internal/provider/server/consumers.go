@@ -122,7 +122,7 @@ func (s *Server) GetStorageConfig(ctx context.Context, request *pb.Consumer) (*p
 		return nil, errNoMonitors
 	}
 
-	shares, err := share.Of(ctx, s.Client, c)
+	shares, err := share.ListForConsumer(ctx, s.Client, c)
 
 	return &pb.Config{Resources: commonResources(c, shares)}, err
 }

@@ -212,7 +212,7 @@ func TestARestoreWithAnotherConsumersTicketRepointsNoVolume(t *testing.T) {
 
 			w.Must(w.Client.Delete(w.ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{
 				Namespace: w.Namespace,
-				Name:      identity.Key("", "a").Name,
+				Name:      identity.SecretKey("", "a").Name,
 			}}))
 
 			w.Model.first.Change(func(p *odfprovider.Provider) { clear(p.Consumers) })

@@ -200,7 +200,7 @@ func TestAQuotaHoldsOnPlainKubernetes(t *testing.T) {
 	})
 
 	t.Log("without the operator, only requests for space in the limited classes fail")
-	c.Expect(c.try(pvcOf(teams[0], "small", block, "1Mi"))).To(MatchError(ContainSubstring(webhook.WebhookName)))
+	c.Expect(c.try(pvcOf(teams[0], "small", block, "1Mi"))).To(MatchError(ContainSubstring(webhook.QuotaName)))
 	c.create(pvcOf(teams[0], "elsewhere", "local", "100Gi"))
 	c.create(pvcOf(teams[0], "unclassed", "null", "100Gi"))
 	c.Expect(c.patch(first, `{"metadata": {"labels": {"a": "b"}, "finalizers": null}}`)).To(Succeed())
@@ -210,14 +210,14 @@ func TestAQuotaHoldsOnPlainKubernetes(t *testing.T) {
 
 	c.Expect(c.api.Delete(c.ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
 		Namespace: c.release.Namespace,
-		Name:      webhook.LedgerName,
+		Name:      webhook.ReservationsConfigMap,
 	}})).To(Succeed())
 
 	operator := c.clientFor(c.release.Account)
 	c.Expect(race(func(i int) bool {
 		var request admissionv1.AdmissionRequest
 		request.Object.Raw, _ = json.Marshal(pvcOf(teams[1], fmt.Sprint("late-", i), block, "2Gi"))
-		replica := &webhook.Webhook{Live: operator, Writer: operator, Namespace: c.release.Namespace}
+		replica := &webhook.Quota{Live: operator, Writer: operator, Namespace: c.release.Namespace}
 
 		return replica.Handle(c.ctx, admission.Request{AdmissionRequest: request}).Allowed
 	})).To(Equal(2))

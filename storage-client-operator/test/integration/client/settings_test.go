@@ -148,7 +148,7 @@ func TestTheBlockNodePluginReadsOnlyTheSecretsThatItNeeds(t *testing.T) {
 		w.Eventually(w.mayRead, "20s").WithArguments(account, w.Namespace, needed).Should(BeTrue(), needed)
 	}
 
-	others := []string{identity.Key("", "a").Name, secretOf("a-ceph-rbd", "provisioner"), secretOf("a-cephfs", "node-stage")}
+	others := []string{identity.SecretKey("", "a").Name, secretOf("a-ceph-rbd", "provisioner"), secretOf("a-cephfs", "node-stage")}
 	for _, other := range others {
 		w.Expect(w.mayRead(account, w.Namespace, other)).To(BeFalse(), other)
 	}

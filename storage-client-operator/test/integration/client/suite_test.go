@@ -104,7 +104,7 @@ func (m model) Check(ctx context.Context, objects client.Reader) (err error) {
 				continue
 			}
 
-			_ = objects.Get(ctx, client.ObjectKey{Name: identity.ClientOf(claim)}, owner)
+			_ = objects.Get(ctx, client.ObjectKey{Name: identity.ClientNameOf(claim)}, owner)
 
 			agreed := claim.Annotations[ocs.EraseAnnotation] == "true" || owner.Annotations[ocs.EraseAnnotation] == "true"
 			if claim.DeletionTimestamp == nil || !agreed {
@@ -121,14 +121,14 @@ func (m model) Check(ctx context.Context, objects client.Reader) (err error) {
 func clients(m model, outside testkit.Outside) component.Definition[*storageClient, storageclient.State] {
 	return storageclient.Define(storageclient.Options{
 		Namespace: release.Namespace,
-		Network:   odfprovider.Network(outside, m.first, m.second),
+		Remote:    odfprovider.Client(outside, m.first, m.second),
 	})
 }
 
 func claims(m model, outside testkit.Outside) component.Definition[*storageClaim, storageclaim.State] {
 	return storageclaim.Define(storageclaim.Options{
 		Namespace: release.Namespace,
-		Network:   odfprovider.Network(outside, m.first, m.second),
+		Remote:    odfprovider.Client(outside, m.first, m.second),
 	})
 }
 

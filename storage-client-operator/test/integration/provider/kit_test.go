@@ -194,7 +194,7 @@ func TestTheProviderMetersRotatesAndPurges(t *testing.T) {
 
 	t.Run("a connected provisioner is reported, and holds up no deletion", func(t *testing.T) {
 		w, g, condition := start(t)
-		provisioner, _ := share.Users(w.Settled().Name, "t1", 0)
+		provisioner, _ := share.UserNames(w.Settled().Name, "t1", 0)
 		w.Model.Connect(provisioner, "192.0.2.9:0/1234")
 
 		w.Put(consumerOf("{metadata: {finalizers: [" + storage.Finalizer + "]}, spec: {state: Offboarded}}"))
@@ -284,7 +284,7 @@ func TestTheProviderMetersRotatesAndPurges(t *testing.T) {
 		t.Log("the earlier zero is withdrawn")
 		g.Expect(testkit.Condition(held, share.ConditionMeasured)).To(HavePrefix("False MeasurementFailed"))
 		g.Expect(held.Status.Used).To(BeNil())
-		g.Expect(share.Contents(held)).To(Equal("an unknown amount of data"))
+		g.Expect(share.DescribeContents(held)).To(Equal("an unknown amount of data"))
 		g.Expect(condition(consumer.ConditionWithinQuota)).To(HavePrefix("Unknown NotMeasured"))
 
 		owner := &storage.StorageConsumer{}

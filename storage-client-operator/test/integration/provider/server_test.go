@@ -152,7 +152,7 @@ func TestNoWordOfAClientBecomesANameInCeph(t *testing.T) {
 	f.Expect(fulfill("a", "rbd")).To(refusal(codes.AlreadyExists, "another type, profile"))
 	f.Expect(f.FulfillStorageClaim(f.ctx, &pb.Claim{ConsumerId: id, Name: "b"})).Error().To(refusal(codes.FailedPrecondition, "no storage of that type"))
 	f.Expect(f.GetStorageClaimConfig(f.ctx, &pb.ClaimName{ConsumerId: id, Name: "a"})).Error().To(refusal(codes.Unavailable, share.Name(tenant, "a")))
-	f.Expect(ceph.Commands{}.Inspect(f.ctx, ceph.Place{Name: "a", Pool: "--help"})).Error().To(MatchError(ContainSubstring("no plain name")))
+	f.Expect(ceph.Commands{}.Inspect(f.ctx, ceph.Location{Name: "a", Pool: "--help"})).Error().To(MatchError(ContainSubstring("no plain name")))
 }
 
 func TestAConsumerOverItsQuotaGetsNoFurtherClaim(t *testing.T) {

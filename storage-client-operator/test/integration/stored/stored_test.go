@@ -101,9 +101,9 @@ func TestTheClientsIdentityIsStillTheOneThatItsProviderDerives(t *testing.T) {
 	g := NewWithT(t)
 	own := providerKeys(t)
 	spec := storedConsumer(t).Spec
-	secret := open[corev1.Secret](t, stored.Client, "Secret", identity.Key("", "shop").Name)
+	secret := open[corev1.Secret](t, stored.Client, "Secret", identity.SecretKey("", "shop").Name)
 
-	read := identity.From(secret)
+	read := identity.FromSecret(secret)
 	g.Expect(read).To(Equal(identity.Identity{
 		ConsumerID:   own.ConsumerID(spec),
 		Pin:          own.Pin(),
@@ -112,7 +112,7 @@ func TestTheClientsIdentityIsStillTheOneThatItsProviderDerives(t *testing.T) {
 		Acknowledged: true,
 	}))
 
-	g.Expect(read.Data()).To(Equal(secret.Data))
+	g.Expect(read.SecretData()).To(Equal(secret.Data))
 	g.Expect(secret.Annotations).To(HaveKeyWithValue(identity.ClientAnnotation, "shop"))
 }
 
@@ -126,7 +126,7 @@ func TestSharesAndCephUsersKeepTheirNames(t *testing.T) {
 		g.Expect(held.Spec.Claim).To(Equal(claim))
 		g.Expect(held.Finalizers).To(ConsistOf(storage.Finalizer))
 
-		provisioner, node := share.Users(held.Name, spec.TicketID, held.Spec.KeyGeneration)
+		provisioner, node := share.UserNames(held.Name, spec.TicketID, held.Spec.KeyGeneration)
 		data := open[corev1.Secret](t, stored.Provider, "Secret", held.Name).Data
 		g.Expect(string(data[share.ProvisionerID])).To(Equal(provisioner))
 		g.Expect(string(data[share.NodeID])).To(Equal(node))
@@ -155,7 +155,7 @@ func TestClaimsKeepTheirClusterIDsAndTheirEntriesInTheDriversConfig(t *testing.T
 		claim := open[ocs.StorageClaim](t, stored.Client, "StorageClaim", name)
 		g.Expect(config.Has(claim, *claim.Status.Location, file.Namespace)).To(BeTrue(), name)
 		g.Expect(claim.Finalizers).To(ConsistOf(ocs.ClaimFinalizer))
-		g.Expect(identity.ClientOf(claim)).To(Equal("shop"))
+		g.Expect(identity.ClientNameOf(claim)).To(Equal("shop"))
 
 		class := open[storagev1.StorageClass](t, stored.Client, "StorageClass", name)
 		g.Expect(class.Provisioner).To(Equal(drivers[i]))

@@ -22,7 +22,7 @@ import (
 // Model is a ceph.Cluster in memory, and a testkit.Model. A test of package ceph holds it to the real one.
 type Model struct {
 	mu     sync.Mutex
-	places map[string]ceph.Found
+	places map[string]ceph.Inspection
 	pools  map[string]string
 	users  map[string]ceph.User
 	usage  map[string]ceph.Usage
@@ -39,7 +39,7 @@ type Model struct {
 // NewModel has no shares.
 func NewModel() *Model {
 	return &Model{
-		places:      map[string]ceph.Found{},
+		places:      map[string]ceph.Inspection{},
 		pools:       map[string]string{},
 		users:       map[string]ceph.User{},
 		usage:       map[string]ceph.Usage{},
@@ -140,7 +140,7 @@ func (c counted) Monitors(context.Context) ([]string, error) {
 	return []string{"a=192.0.2.1:3300"}, c.with(func() {})
 }
 
-func (c counted) Inspect(_ context.Context, place ceph.Place) (found ceph.Found, err error) {
+func (c counted) Inspect(_ context.Context, place ceph.Location) (found ceph.Inspection, err error) {
 	err = c.with(func() {
 		found = c.places[place.Name]
 		found.Users = maps.Clone(c.users)
@@ -154,7 +154,7 @@ func (c counted) Inspect(_ context.Context, place ceph.Place) (found ceph.Found,
 	return found, err
 }
 
-func (c counted) Measure(_ context.Context, place ceph.Place) (ceph.Usage, error) {
+func (c counted) Measure(_ context.Context, place ceph.Location) (ceph.Usage, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 
@@ -165,7 +165,7 @@ func (c counted) Measure(_ context.Context, place ceph.Place) (ceph.Usage, error
 	return c.usage[place.Name], nil
 }
 
-func (c counted) Prepare(_ context.Context, place ceph.Place, limit int64) error {
+func (c counted) Prepare(_ context.Context, place ceph.Location, limit int64) error {
 	return c.change(fmt.Sprint("prepare ", place.Name, limit), func() {
 		found := c.places[place.Name]
 		found.Exists = true
@@ -190,7 +190,7 @@ func (c counted) Grant(_ context.Context, user string, caps ceph.Caps) error {
 	})
 }
 
-func (c counted) Connections(_ context.Context, place ceph.Place, _ bool) ([]ceph.Connection, error) {
+func (c counted) Connections(_ context.Context, place ceph.Location, _ bool) ([]ceph.Connection, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 
@@ -229,7 +229,7 @@ func (c counted) Revoke(_ context.Context, user string) error {
 	return c.change("revoke "+user, func() { delete(c.users, user) })
 }
 
-func (c counted) Purge(_ context.Context, place ceph.Place) error {
+func (c counted) Purge(_ context.Context, place ceph.Location) error {
 	return c.change("purge "+place.Name, func() {
 		delete(c.places, place.Name)
 		delete(c.pools, place.Name)

@@ -128,10 +128,10 @@ func (p *Provider) intercept(
 	return handler(ctx, request)
 }
 
-// Network reaches the providers and their monitors, and nothing else. Each call that changes something goes
+// Client reaches the providers and their monitors, and nothing else. Each call that changes something goes
 // through outside, if that is set.
-func Network(outside func(effect string, write func() error) error, providers ...*Provider) remote.Network {
-	network := remote.Network{Dial: func(ctx context.Context, address string) (net.Conn, error) {
+func Client(outside func(effect string, write func() error) error, providers ...*Provider) remote.Client {
+	network := remote.Client{Dial: func(ctx context.Context, address string) (net.Conn, error) {
 		for _, p := range providers {
 			var reaches bool
 			p.Change(func(*Provider) { reaches = !p.Down && (address == p.Endpoint || slices.Contains(p.Monitors, address)) })

@@ -161,7 +161,7 @@ func keepDriversInUse(ctx context.Context, pass *component.Pass, s State) (outco
 
 		if len(users) > 0 {
 			const remedy = "%s.disabled: the driver stays for as long as these need it: %s. Delete them, or unset it"
-			return outcome.Blocked("DriverInUse", remedy, d.kind, csi.Few(users)).After(10 * time.Second), nil
+			return outcome.Blocked("DriverInUse", remedy, d.kind, csi.JoinNames(users)).After(10 * time.Second), nil
 		}
 	}
 
@@ -180,7 +180,7 @@ func awaitClaims(ctx context.Context, pass *component.Pass, _ State) (outcome.Ou
 
 	if len(names) > 0 {
 		return outcome.Blocked("DriversInUse",
-			"the drivers stay for as long as these need them: %s. Delete them first", csi.Few(names)), nil
+			"the drivers stay for as long as these need them: %s. Delete them first", csi.JoinNames(names)), nil
 	}
 
 	return outcome.Done(), err

@@ -43,7 +43,7 @@ func requireSamePlace(ctx context.Context, pass *component.Pass, s State) (outco
 	if stranded := strandedBy(offered, recorded, holdings); len(stranded) > 0 {
 		const remedy = "the provider now offers other storage than that of %s, so nothing is changed. " +
 			"Have its administrator offboard this consumer, and issue a ticket for the earlier one"
-		return outcome.Blocked("StorageMoved", remedy, csi.Few(stranded)), nil
+		return outcome.Blocked("StorageMoved", remedy, csi.JoinNames(stranded)), nil
 	}
 
 	return outcome.Done(), nil

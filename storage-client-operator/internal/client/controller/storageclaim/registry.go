@@ -29,7 +29,7 @@ const (
 type Options struct {
 	// Namespace holds the Secrets, and the drivers' config.
 	Namespace string
-	Network   remote.Network
+	Remote    remote.Client
 }
 
 type operator struct {
@@ -46,7 +46,7 @@ func Define(options Options) component.Definition[*ocs.StorageClaim, State] {
 		part   = component.Component[State]
 	)
 
-	o := &operator{Options: options, poller: poll.New(remote.Deadline, options.Network.Fetch)}
+	o := &operator{Options: options, poller: poll.New(remote.Timeout, options.Remote.Fetch)}
 
 	return component.Definition[*ocs.StorageClaim, State]{
 		Operator:  platform.Operator,

@@ -45,7 +45,7 @@ type State struct {
 }
 
 func (o *operator) observe(ctx context.Context, view *component.View, claim *ocs.StorageClaim) (s State, err error) {
-	s = State{claim: claim, namespace: o.Namespace, clientName: identity.ClientOf(claim)}
+	s = State{claim: claim, namespace: o.Namespace, clientName: identity.ClientNameOf(claim)}
 	if s.clientName == "" {
 		var all ocs.StorageClientList
 		if err := view.List(ctx, &all); err != nil {

@@ -28,7 +28,7 @@ func bind(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, 
 		return outcome.Blocked("NoClient",
 			"spec.storageClient: StorageClient %s does not exist. Create it, or make a claim that names another",
 			s.clientName), nil
-	case identity.ClientOf(s.claim) == "":
+	case identity.ClientNameOf(s.claim) == "":
 		if err := pass.Record(ctx, map[string]string{identity.ClientAnnotation: s.clientName}); err != nil {
 			return outcome.Outcome{}, err
 		}
@@ -46,7 +46,7 @@ func (o *operator) fulfill(ctx context.Context, pass *component.Pass, s State) (
 		return requireSamePlace(ctx, pass, s)
 	}
 
-	if s.grant.Reason != remote.ReasonNoClaim {
+	if s.grant.Reason != remote.ReasonClaimUnknown {
 		return s.grant.Outcome, nil
 	}
 
@@ -59,8 +59,8 @@ func (o *operator) fulfill(ctx context.Context, pass *component.Pass, s State) (
 		return outcome.Outcome{}, err
 	}
 
-	if o.poller.Refresh(ctx, client.ObjectKeyFromObject(s.claim), s.request()).Reason == remote.ReasonNoClaim {
-		if result := o.Network.Fulfill(ctx, s.request()); !result.Done() {
+	if o.poller.Refresh(ctx, client.ObjectKeyFromObject(s.claim), s.request()).Reason == remote.ReasonClaimUnknown {
+		if result := o.Remote.Fulfill(ctx, s.request()); !result.Done() {
 			return result, nil
 		}
 	}

@@ -24,7 +24,7 @@ func awaitVolumes(ctx context.Context, pass *component.Pass, s State) (outcome.O
 
 	if own := users[csi.Hash(s.claim.Name)]; len(own) > 0 {
 		const remedy = "the claim stays for as long as these use it: %s. Delete them"
-		return outcome.Blocked("VolumesRemain", remedy, csi.Few(own)).After(10 * time.Second), nil
+		return outcome.Blocked("VolumesRemain", remedy, csi.JoinNames(own)).After(10 * time.Second), nil
 	}
 
 	return outcome.Done(), nil
@@ -50,7 +50,7 @@ func (o *operator) giveBack(ctx context.Context, pass *component.Pass, s State) 
 
 // revoke reads the client anew, since its consent may have been withdrawn.
 func (o *operator) revoke(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	if !s.identity.Acknowledged || identity.ClientOf(s.claim) == "" {
+	if !s.identity.Acknowledged || identity.ClientNameOf(s.claim) == "" {
 		return outcome.Done(), nil
 	}
 
@@ -67,10 +67,10 @@ func (o *operator) revoke(ctx context.Context, pass *component.Pass, s State) (o
 		return outcome.Done(), nil
 	}
 
-	result := o.Network.Revoke(ctx, s.request(), identity.ConsentOf(s.claim) || identity.ConsentOf(owner))
+	result := o.Remote.Revoke(ctx, s.request(), identity.ConsentOf(s.claim) || identity.ConsentOf(owner))
 	if owner.DeletionTimestamp != nil {
-		return identity.AdviseLeaving(result, "StorageClient "+owner.Name), nil
+		return identity.AddDeletionAdvice(result, "StorageClient "+owner.Name), nil
 	}
 
-	return identity.AdviseLeaving(result, "StorageClaim "+s.claim.Name), nil
+	return identity.AddDeletionAdvice(result, "StorageClaim "+s.claim.Name), nil
 }

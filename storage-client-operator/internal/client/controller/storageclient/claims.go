@@ -69,7 +69,7 @@ func awaitClaims(ctx context.Context, pass *component.Pass, s State) (result out
 		claim := &all.Items[i]
 
 		// One of Red Hat's operator that has not been bound yet may be this client's.
-		bound := identity.ClientOf(claim)
+		bound := identity.ClientNameOf(claim)
 		if bound != s.client.Name && (bound != "" || claim.Status.Phase != ocs.ClaimReady) {
 			continue
 		}
@@ -87,13 +87,13 @@ func awaitClaims(ctx context.Context, pass *component.Pass, s State) (result out
 
 			fallthrough
 		default:
-			result = outcome.Worst(result, identity.OfferAbandoning(outcome.Waiting("ClaimsRemain", "waiting for StorageClaim %s to go", claim.Name)))
+			result = outcome.Worst(result, identity.SuggestAbandoning(outcome.Waiting("ClaimsRemain", "waiting for StorageClaim %s to go", claim.Name)))
 		}
 	}
 
 	if len(staying) > 0 {
 		return outcome.Blocked("ClaimsRemain",
-			"these claims use the client: %s. Delete them first", csi.Few(staying)), nil
+			"these claims use the client: %s. Delete them first", csi.JoinNames(staying)), nil
 	}
 
 	return result, nil
@@ -103,7 +103,7 @@ func annotate(ctx context.Context, pass *component.Pass, s State) (outcome.Outco
 	changes := map[string]string{}
 	present := s.client.Annotations
 	channel := s.standing.Channel
-	if s.standing.Missed.Done() && channel != present[ocs.ChannelAnnotation] {
+	if s.standing.HeartbeatOutcome.Done() && channel != present[ocs.ChannelAnnotation] {
 		changes[ocs.ChannelAnnotation] = channel
 	}
 

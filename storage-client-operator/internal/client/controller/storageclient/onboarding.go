@@ -50,11 +50,11 @@ func (s State) nextMove() move {
 
 // mayStartOver takes both a provider that has disowned the client, and a ticket other than the one spent.
 func (s State) mayStartOver() bool {
-	return s.standing != nil && s.standing.Reason == remote.ReasonDisowned && s.noTicket.Done() && s.ticket.ID != s.identity.TicketID
+	return s.standing != nil && s.standing.Reason == remote.ReasonConsumerUnknown && s.noTicket.Done() && s.ticket.ID != s.identity.TicketID
 }
 
 func (o *operator) readSecret(ctx context.Context, pass *component.Pass, s State) (*corev1.Secret, error) {
-	key := identity.Key(o.Namespace, s.client.Name)
+	key := identity.SecretKey(o.Namespace, s.client.Name)
 	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{
 		Namespace:   key.Namespace,
 		Name:        key.Name,
@@ -70,7 +70,7 @@ func (o *operator) onboard(ctx context.Context, pass *component.Pass, s State) (
 	}
 
 	secret, err := o.readSecret(ctx, pass, s)
-	if live := identity.From(secret); live != s.identity {
+	if live := identity.FromSecret(secret); live != s.identity {
 		s.identity = live
 		s.standing = nil
 	}
@@ -85,7 +85,7 @@ func (o *operator) onboard(ctx context.Context, pass *component.Pass, s State) (
 			return result, nil
 		}
 
-		secret.Data = s.identity.Data()
+		secret.Data = s.identity.SecretData()
 		s.standing = nil
 
 		if secret.UID == "" {
@@ -112,8 +112,8 @@ func (o *operator) advance(ctx context.Context, s State) (id identity.Identity, 
 		return o.pinned(ctx, id, s.client.Spec)
 	case acknowledge:
 		// A provider that has withdrawn its offer meanwhile says so again to the heartbeat, which lets a new ticket in.
-		result = o.Network.Acknowledge(ctx, id.Session(s.client.Spec))
-		if result.Reason == remote.ReasonDisowned {
+		result = o.Remote.Acknowledge(ctx, id.Session(s.client.Spec))
+		if result.Reason == remote.ReasonConsumerUnknown {
 			result = outcome.Done()
 		}
 
@@ -135,7 +135,7 @@ func (o *operator) advance(ctx context.Context, s State) (id identity.Identity, 
 		return id, result
 	}
 
-	id.ConsumerID, id.Version, result = o.Network.Onboard(ctx, id.Session(s.client.Spec).Provider, s.ticket.Text(), "storageconsumer-"+s.cluster.ID)
+	id.ConsumerID, id.Version, result = o.Remote.Onboard(ctx, id.Session(s.client.Spec).Provider, s.ticket.Text(), "storageconsumer-"+s.cluster.ID)
 	if result.Reason == "TokenInvalid" && s.now.After(s.ticket.Expires()) {
 		result = outcome.Blocked("TokenExpired",
 			"the ticket expired at %s. Ask the provider's administrator for a new one",
@@ -155,7 +155,7 @@ func (o *operator) pinned(
 		return id, outcome.Done()
 	}
 
-	shown, result := o.Network.FirstPin(ctx, session.Endpoint)
+	shown, result := o.Remote.FetchPin(ctx, session.Endpoint)
 	if !result.Done() {
 		return id, result
 	}
@@ -193,8 +193,8 @@ func (o *operator) offboard(ctx context.Context, pass *component.Pass, s State) 
 		return outcome.Outcome{}, err
 	}
 
-	if result := o.takeLeave(ctx, identity.From(secret), s.client); !result.Done() {
-		return identity.AdviseLeaving(result, "StorageClient "+s.client.Name), nil
+	if result := o.takeLeave(ctx, identity.FromSecret(secret), s.client); !result.Done() {
+		return identity.AddDeletionAdvice(result, "StorageClient "+s.client.Name), nil
 	}
 
 	if secret.UID == "" {
@@ -215,7 +215,7 @@ func (o *operator) takeLeave(ctx context.Context, id identity.Identity, leaving 
 		return result
 	}
 
-	return o.Network.Offboard(ctx, id.Session(leaving.Spec), identity.ConsentOf(leaving))
+	return o.Remote.Offboard(ctx, id.Session(leaving.Spec), identity.ConsentOf(leaving))
 }
 
 func planOnboarding(s State) []string {

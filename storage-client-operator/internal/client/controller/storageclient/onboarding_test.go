@@ -26,10 +26,10 @@ func drawState(t *rapid.T) State {
 	}
 
 	s.noTicket = rapid.SampledFrom([]outcome.Outcome{outcome.Done(), outcome.Blocked(reasonTicketMissing, "")}).Draw(t, "no ticket")
-	s.standing = rapid.SampledFrom([]*remote.Standing{
+	s.standing = rapid.SampledFrom([]*remote.HeartbeatResult{
 		nil,
 		{},
-		{Outcome: outcome.Blocked(remote.ReasonDisowned, "")},
+		{Outcome: outcome.Blocked(remote.ReasonConsumerUnknown, "")},
 		{Outcome: outcome.Blocked(remote.ReasonUntrusted, "")},
 		{Outcome: outcome.Waiting(remote.ReasonUnreachable, "")},
 	}).Draw(t, "standing")
@@ -44,7 +44,7 @@ func TestOnboardingKeepsAnIdentityThatWorksAndSendsItToNoStranger(t *testing.T) 
 		session := s.identity.Session(s.client.Spec)
 
 		hasIdentity := s.identity.ConsumerID != "" || s.client.Status.ID != ""
-		disowned := s.standing != nil && s.standing.Reason == remote.ReasonDisowned
+		disowned := s.standing != nil && s.standing.Reason == remote.ReasonConsumerUnknown
 		hasNewTicket := s.noTicket.Done() && s.ticket.ID == "new"
 		recognised := session.CA != "" || session.Pin != ""
 		answered := s.standing != nil && s.standing.Done()

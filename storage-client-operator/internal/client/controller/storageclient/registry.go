@@ -25,18 +25,18 @@ const (
 type Options struct {
 	// Namespace holds the Secrets.
 	Namespace string
-	Network   remote.Network
+	Remote    remote.Client
 }
 
 type operator struct {
 	Options
-	poller *poll.Poller[remote.Heartbeat, remote.Standing]
+	poller *poll.Poller[remote.Heartbeat, remote.HeartbeatResult]
 }
 
 // Define describes the kind to the library.
 func Define(options Options) component.Definition[*ocs.StorageClient, State] {
 	type action = component.Action[State]
-	o := &operator{options, poll.New(remote.Deadline, options.Network.Report)}
+	o := &operator{options, poll.New(remote.Timeout, options.Remote.SendHeartbeat)}
 	connected := []string{stepProvider}
 
 	return component.Definition[*ocs.StorageClient, State]{
@@ -79,7 +79,7 @@ func Define(options Options) component.Definition[*ocs.StorageClient, State] {
 		Watches: []component.Watch{{
 			Object: &ocs.StorageClaim{},
 			Resource: func(claim client.Object) client.ObjectKey {
-				return client.ObjectKey{Name: identity.ClientOf(claim.(*ocs.StorageClaim))}
+				return client.ObjectKey{Name: identity.ClientNameOf(claim.(*ocs.StorageClaim))}
 			},
 		}},
 		Pollers:    []component.Poller{o.poller},

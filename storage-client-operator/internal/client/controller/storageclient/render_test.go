@@ -23,7 +23,7 @@ selector: {labels: {matchExpressions: [{key: the-consumer-id, operator: DoesNotE
 	state := State{
 		client:      &ocs.StorageClient{ObjectMeta: metav1.ObjectMeta{Name: "shop"}},
 		identity:    identity.Identity{ConsumerID: "the-consumer-id"},
-		standing:    &remote.Standing{},
+		standing:    &remote.HeartbeatResult{},
 		servesQuota: true,
 	}
 

@@ -31,7 +31,7 @@ type State struct {
 	ticket            ticket.Signed
 	noTicket, invalid outcome.Outcome
 	// standing is nil until the client is onboarded.
-	standing           *remote.Standing
+	standing           *remote.HeartbeatResult
 	alone, servesQuota bool
 	now                time.Time
 }

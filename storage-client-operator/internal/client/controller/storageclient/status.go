@@ -55,7 +55,7 @@ func status(c *ocs.StorageClient, s State, report component.Report) []metav1.Con
 
 	monitors := component.Condition(ConditionMonitorsReachable, true, "AllAnswer",
 		"every monitor takes connections from the operator's pod")
-	if silent := s.standing.Silent; len(silent) > 0 {
+	if silent := s.standing.UnreachableMonitors; len(silent) > 0 {
 		monitors = component.Condition(ConditionMonitorsReachable, false, "MonitorSilent", "the operator's pod cannot connect to "+strings.Join(silent, ", ")+". Volumes need a route to Ceph's monitors and OSDs")
 	}
 
@@ -77,7 +77,7 @@ func unknown(name string) metav1.Condition {
 }
 
 func (s State) onboarded(trouble outcome.Outcome) metav1.Condition {
-	if s.identity.Acknowledged && trouble.Reason != remote.ReasonDisowned {
+	if s.identity.Acknowledged && trouble.Reason != remote.ReasonConsumerUnknown {
 		return component.Condition(ConditionOnboarded, true, "TicketSpent", "the ticket is no longer needed")
 	}
 

@@ -127,7 +127,7 @@ func Define(cluster ceph.Cluster) component.Definition[*storage.StorageConsumer,
 
 func observe(ctx context.Context, view *component.View, c *storage.StorageConsumer) (State, error) {
 	lease := &coordinationv1.Lease{}
-	shares, err := share.Of(ctx, view, c)
+	shares, err := share.ListForConsumer(ctx, view, c)
 	err = errors.Join(err, client.IgnoreNotFound(view.Get(ctx, LeaseKey(c), lease)))
 
 	return State{consumer: c, shares: shares, heard: ptr.Deref(lease.Spec.RenewTime, metav1.MicroTime{}).Time}, err

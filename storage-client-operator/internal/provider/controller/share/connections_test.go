@@ -36,10 +36,10 @@ func TestAShareSaysThatAccessHasEndedOnlyOnceItHas(t *testing.T) {
 	}
 
 	for name, each := range cases {
-		found := ceph.Found{Exists: true, Users: map[string]ceph.User{}}
+		found := ceph.Inspection{Exists: true, Users: map[string]ceph.User{}}
 		access := State{
 			share: &storage.StorageShare{},
-			sight: sight{Found: found, connections: each.connections, listingProblem: each.listingProblem},
+			sight: sight{Inspection: found, connections: each.connections, listingProblem: each.listingProblem},
 		}.accessible()
 
 		NewWithT(t).Expect(string(access.Status)+" "+access.Reason).To(Equal(each.want), name)

@@ -13,7 +13,7 @@ import (
 
 // wish is what Ceph should have of a share.
 type wish struct {
-	place ceph.Place
+	place ceph.Location
 	// granted is false if it is to have no keys.
 	granted, purged bool
 	limit           int64
@@ -24,8 +24,8 @@ type wish struct {
 	current, previous [2]string
 }
 
-func placeOf(share *storage.StorageShare) ceph.Place {
-	return ceph.Place{Name: share.Name, Pool: share.Spec.Pool, FileSystem: share.Spec.FileSystem}
+func placeOf(share *storage.StorageShare) ceph.Location {
+	return ceph.Location{Name: share.Name, Pool: share.Spec.Pool, FileSystem: share.Spec.FileSystem}
 }
 
 // wishOf takes an empty consumer for one that does not exist.
@@ -44,8 +44,8 @@ func wishOf(share *storage.StorageShare, consumer *storage.StorageConsumer) (w w
 
 	w.networks = networksOf(consumer)
 	w.mayUnfence = consumer.Spec.AllowUnfencing
-	w.current[0], w.current[1] = Users(share.Name, consumer.Spec.TicketID, share.Spec.KeyGeneration)
-	w.previous[0], w.previous[1] = Users(share.Name, consumer.Spec.TicketID, share.Spec.KeyGeneration-1)
+	w.current[0], w.current[1] = UserNames(share.Name, consumer.Spec.TicketID, share.Spec.KeyGeneration)
+	w.previous[0], w.previous[1] = UserNames(share.Name, consumer.Spec.TicketID, share.Spec.KeyGeneration-1)
 
 	return w
 }
@@ -89,7 +89,7 @@ type change struct {
 // keys do, since the monitors can lose sight of a connection whose key is gone. One that opens in between is
 // found the next time.
 func (w wish) changes(seen sight) (all []change) {
-	found := seen.Found
+	found := seen.Inspection
 
 	if ending, _ := w.trespassers(seen.connections); len(ending) > 0 {
 		all = append(all, change{verb: disconnect, connections: ending})
@@ -117,7 +117,7 @@ func (w wish) changes(seen sight) (all []change) {
 }
 
 // keyChanges create the current users. The previous ones are corrected too, but are never created again.
-func (w wish) keyChanges(found ceph.Found) (all []change) {
+func (w wish) keyChanges(found ceph.Inspection) (all []change) {
 	for _, name := range slices.Concat(w.current[:], w.previous[:]) {
 		role := ceph.Role{
 			Provisioner: name == w.current[0] || name == w.previous[0],

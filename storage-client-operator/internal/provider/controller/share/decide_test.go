@@ -10,7 +10,7 @@ import (
 
 func TestKeysAreCreatedOrCorrectedAsCephNeeds(t *testing.T) {
 	granted := wish{
-		place:    ceph.Place{Name: "share", Pool: "data", FileSystem: "files"},
+		place:    ceph.Location{Name: "share", Pool: "data", FileSystem: "files"},
 		granted:  true,
 		current:  [2]string{"new-provisioner", "new-node"},
 		previous: [2]string{"old-provisioner", "old-node"},
@@ -48,8 +48,8 @@ func TestKeysAreCreatedOrCorrectedAsCephNeeds(t *testing.T) {
 
 	for name, each := range cases {
 		t.Run(name, func(t *testing.T) {
-			found := ceph.Found{Exists: true, Complete: true, MetadataPool: "metadata", Users: each.users}
-			NewWithT(t).Expect(granted.changes(sight{Found: found})).To(Equal(each.want))
+			found := ceph.Inspection{Exists: true, Complete: true, MetadataPool: "metadata", Users: each.users}
+			NewWithT(t).Expect(granted.changes(sight{Inspection: found})).To(Equal(each.want))
 		})
 	}
 }

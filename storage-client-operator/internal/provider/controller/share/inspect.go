@@ -11,7 +11,7 @@ import (
 
 // sight is what Ceph has of a share.
 type sight struct {
-	ceph.Found
+	ceph.Inspection
 	problem string
 
 	// connections leave out those of the current keys, which come and go all the time.
@@ -36,9 +36,9 @@ func inspect(ctx context.Context, cluster ceph.Cluster, w wish) sight {
 	found, err := cluster.Inspect(ctx, w.place)
 	listing.Wait()
 
-	seen := sight{Found: found, connections: w.notCurrent(connections), outsiders: w.outsiders(connections)}
+	seen := sight{Inspection: found, connections: w.notCurrent(connections), outsiders: w.outsiders(connections)}
 	if err != nil {
-		seen.Found = ceph.Found{Users: found.Users}
+		seen.Inspection = ceph.Inspection{Users: found.Users}
 		seen.problem = err.Error()
 	}
 

@@ -32,9 +32,9 @@ func Name(tenant, claim string) string {
 	return fmt.Sprintf("share-%.10x", sha256.Sum256([]byte(tenant+"/"+claim)))
 }
 
-// Users are Ceph's for one generation of keys. They go by the ticket too, so that an earlier holder's keys
+// UserNames are Ceph's for one generation of keys. They go by the ticket too, so that an earlier holder's keys
 // never work again.
-func Users(share, ticketID string, generation int32) (provisioner, node string) {
+func UserNames(share, ticketID string, generation int32) (provisioner, node string) {
 	stem := fmt.Sprintf("%s-%.4x-%d", share, sha256.Sum256([]byte(ticketID)), generation)
 	return stem + provisionerSuffix, stem + "-node"
 }
@@ -53,8 +53,8 @@ func splitUser(name string) (ticket string, generation int) {
 	return parts[1], generation
 }
 
-// Of returns a consumer's shares.
-func Of(ctx context.Context, reader client.Reader, consumer *storage.StorageConsumer) ([]storage.StorageShare, error) {
+// ListForConsumer returns a consumer's shares.
+func ListForConsumer(ctx context.Context, reader client.Reader, consumer *storage.StorageConsumer) ([]storage.StorageShare, error) {
 	var all storage.StorageShareList
 	err := reader.List(ctx, &all, client.InNamespace(consumer.Namespace))
 	slices.SortFunc(all.Items, func(a, b storage.StorageShare) int { return strings.Compare(a.Name, b.Name) })

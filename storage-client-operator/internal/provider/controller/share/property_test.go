@@ -40,12 +40,12 @@ func drawResources(t *rapid.T) (*storage.StorageShare, *storage.StorageConsumer)
 // drawSight has keys of any ticket and generation, with outdated caps. A connection's key may be gone.
 func drawSight(t *rapid.T) sight {
 	users := rapid.Custom(func(t *rapid.T) string {
-		provisioner, node := Users("share", ticketIDs.Draw(t, "ticket"), rapid.Int32Range(0, 3).Draw(t, "generation"))
+		provisioner, node := UserNames("share", ticketIDs.Draw(t, "ticket"), rapid.Int32Range(0, 3).Draw(t, "generation"))
 		return rapid.SampledFrom([]string{provisioner, node}).Draw(t, "user")
 	})
 
 	exists := rapid.Bool().Draw(t, "exists")
-	seen := sight{Found: ceph.Found{Exists: exists, Complete: exists, Users: map[string]ceph.User{}}}
+	seen := sight{Inspection: ceph.Inspection{Exists: exists, Complete: exists, Users: map[string]ceph.User{}}}
 	for _, user := range rapid.SliceOfN(users, 0, 6).Draw(t, "keys") {
 		seen.Users[user] = ceph.User{Key: "key of " + user}
 	}

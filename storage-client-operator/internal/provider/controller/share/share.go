@@ -66,7 +66,7 @@ func Define(cluster ceph.Cluster) component.Definition[*storage.StorageShare, St
 	}
 }
 
-func (s State) place() ceph.Place { return placeOf(s.share) }
+func (s State) place() ceph.Location { return placeOf(s.share) }
 
 func (s State) metered() metered { return metered{place: s.place(), granted: s.wish.granted} }
 
@@ -118,7 +118,7 @@ func renderKeys(s State) ([]runtime.ApplyConfiguration, error) {
 
 func plan(s State) []string {
 	if s.wish.purged {
-		return []string{fmt.Sprintf("ERASES the data of claim %s: %s", s.share.Spec.Claim, Contents(s.share))}
+		return []string{fmt.Sprintf("ERASES the data of claim %s: %s", s.share.Spec.Claim, DescribeContents(s.share))}
 	}
 
 	if !s.wish.granted {

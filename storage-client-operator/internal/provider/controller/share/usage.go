@@ -23,7 +23,7 @@ const measureDeadline = 5 * time.Minute
 // metered is what a measurement is of. A share is measured again as soon as it gains or loses its keys,
 // so that the figures before a purge include the last writes.
 type metered struct {
-	place   ceph.Place
+	place   ceph.Location
 	granted bool
 }
 
@@ -86,8 +86,8 @@ func IsMeasured(share *storage.StorageShare) bool {
 	return share.Status.Used != nil && meta.IsStatusConditionTrue(share.Status.Conditions, ConditionMeasured)
 }
 
-// Contents says what a purge would erase.
-func Contents(share *storage.StorageShare) string {
+// DescribeContents says what a purge would erase.
+func DescribeContents(share *storage.StorageShare) string {
 	if !IsMeasured(share) {
 		return "an unknown amount of data"
 	}
