@@ -18,7 +18,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/localetcd"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
@@ -42,7 +42,7 @@ type keeper struct {
 	Options
 	config   member.BackupConfig
 	schedule schedule.Schedule
-	etcd     server.Settings
+	etcd     localetcd.Settings
 	bucket   store.Bucket
 	board    *board
 	metrics  *metrics
@@ -74,7 +74,7 @@ func Run(ctx context.Context, options Options) error {
 	options.Log = cmp.Or(options.Log, slog.Default())
 	k := &keeper{
 		Options: options,
-		etcd:    server.Settings{ListenAddress: options.ListenAddress},
+		etcd:    localetcd.Settings{ListenAddress: options.ListenAddress},
 		metrics: newMetrics(),
 		claimed: make(chan struct{}, 1),
 	}

@@ -10,7 +10,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/localetcd"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
@@ -119,7 +119,7 @@ func (b *board) change(edit func(*facts)) {
 
 // settle keeps the wording of a failure that differs only in its numbers, so that the status stays still.
 func (b *board) settle(what activity, err error) {
-	if server.NeedsLogin(err) {
+	if localetcd.NeedsLogin(err) {
 		err = fmt.Errorf("etcd's authentication shuts the backup out (%w). Give the root role to the common name of the "+
 			"certificate in spec.etcd.clientUrlTls.clientTLSSecretRef, or with spec.certificates to the user etcd-druid", err)
 	}

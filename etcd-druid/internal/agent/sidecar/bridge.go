@@ -9,7 +9,7 @@ import (
 
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/localetcd"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/restore"
@@ -85,11 +85,11 @@ func (s *session) saveDatabase(ctx context.Context, path string, progress func()
 		return err
 	}
 
-	if err := volume.Volume(s.VolumeDir).Spare(status.GetDbSize()); err != nil {
+	if err := volume.Volume(s.VolumeDir).CheckFits(status.GetDbSize()); err != nil {
 		return err
 	}
 
-	database, err := server.ReadSnapshot(ctx, maintenance)
+	database, err := localetcd.ReadSnapshot(ctx, maintenance)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 	"go.etcd.io/etcd/api/v3/mvccpb"
 	"google.golang.org/grpc"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/localetcd"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
@@ -42,7 +42,7 @@ func (c client) role(ctx context.Context) (role, error) {
 		cluster:  member.ID(header.GetClusterId()),
 		term:     status.GetRaftTerm(),
 		revision: header.GetRevision(),
-		corrupt:  (&member.Database{Alarms: server.ParseAlarms(status.GetErrors())}).Raised(member.Corrupt),
+		corrupt:  (&member.Database{Alarms: localetcd.ParseAlarms(status.GetErrors())}).Raised(member.Corrupt),
 		serving:  status.GetLeader() != 0,
 		leading:  err == nil && status.GetLeader() == header.GetMemberId(),
 	}, err

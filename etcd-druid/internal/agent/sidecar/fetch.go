@@ -79,7 +79,7 @@ func (k *keeper) fetch(ctx context.Context, request member.Fetch, path string) (
 	}
 
 	disk := volume.Volume(k.VolumeDir)
-	if err := disk.Spare(0); err != nil {
+	if err := disk.CheckFits(0); err != nil {
 		return restore.Result{}, err
 	}
 
@@ -88,7 +88,7 @@ func (k *keeper) fetch(ctx context.Context, request member.Fetch, path string) (
 
 	go func() {
 		for pause(ctx, 50*time.Millisecond, nil) {
-			if err := disk.Spare(0); err != nil {
+			if err := disk.CheckFits(0); err != nil {
 				cancel(err)
 			}
 		}
@@ -96,7 +96,7 @@ func (k *keeper) fetch(ctx context.Context, request member.Fetch, path string) (
 
 	result, err := k.replay(ctx, request.Target, path)
 	if err == nil {
-		err = disk.Spare(0)
+		err = disk.CheckFits(0)
 	}
 
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/localetcd"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/restore"
@@ -64,7 +64,7 @@ func (s *session) takeFulls(ctx context.Context) error {
 		case <-time.After(min(time.Until(next), max(s.config.DeltaPeriod, s.config.LeaderPeriod))):
 			// Deltas do not carry users and roles, and a new leader does not know which the last snapshot has.
 			auth, err := s.local.authRevision(ctx)
-			needed = server.NeedsLogin(err) || auth != 0 && auth != s.authRevision.Load()
+			needed = localetcd.NeedsLogin(err) || auth != 0 && auth != s.authRevision.Load()
 		}
 	}
 }
@@ -251,7 +251,7 @@ func (s *session) openDatabase(ctx context.Context) (opened openedDatabase, err 
 	s.copying.Store(true)
 	taken := time.Now().Truncate(time.Second)
 
-	stream, err := server.ReadSnapshot(ctx, etcdserverpb.NewMaintenanceClient(s.local))
+	stream, err := localetcd.ReadSnapshot(ctx, etcdserverpb.NewMaintenanceClient(s.local))
 	if err != nil {
 		return opened, err
 	}

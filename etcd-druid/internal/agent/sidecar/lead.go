@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/localetcd"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
@@ -85,7 +85,7 @@ func (k *keeper) awaitRetry(ctx context.Context, delay time.Duration) bool {
 
 // standBy gives its cause first, so that no report in between has all failures cleared.
 func (k *keeper) standBy(cause error) {
-	if !server.NeedsLogin(cause) && !errors.Is(cause, errCorrupt) {
+	if !localetcd.NeedsLogin(cause) && !errors.Is(cause, errCorrupt) {
 		cause = nil
 	}
 

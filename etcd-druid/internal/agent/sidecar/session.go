@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/localetcd"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
@@ -228,7 +228,7 @@ func (s *session) watchRole(ctx context.Context, began role) error {
 		}
 
 		// A watch that began before authentication was turned on would not notice.
-		if _, err := s.local.revision(ctx); server.NeedsLogin(err) {
+		if _, err := s.local.revision(ctx); localetcd.NeedsLogin(err) {
 			return err
 		}
 

@@ -22,7 +22,7 @@ func (k *keeper) expireSetAside(ctx context.Context) {
 }
 
 func (k *keeper) expireSetAsideOnce(ctx context.Context) error {
-	leftovers, err := volume.Volume(k.VolumeDir).SetAside()
+	leftovers, err := volume.Volume(k.VolumeDir).Leftovers()
 	leftovers = slices.DeleteFunc(leftovers, func(leftover volume.Leftover) bool { return leftover.Database == "" })
 	if err != nil || len(leftovers) == 0 {
 		return err
@@ -41,7 +41,7 @@ func (k *keeper) expireSetAsideOnce(ctx context.Context) error {
 	for _, leftover := range leftovers {
 		// A database that cannot be read has nothing to give.
 		revision, _ := restore.Revision(leftover.Database)
-		if !covers(catalog, now.cluster, revision, time.Since(leftover.Since)) {
+		if !covers(catalog, now.cluster, revision, time.Since(leftover.Modified)) {
 			continue
 		}
 

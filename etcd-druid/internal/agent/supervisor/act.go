@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/localetcd"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
@@ -106,13 +106,13 @@ func (s *supervisor) isListedPlain(ctx context.Context) bool {
 func (s *supervisor) prepareVolume(ctx context.Context) error {
 	if s.contents.Namespace == "" {
 		// A full disk must not keep a member with data from starting.
-		if err := s.volume.Claim(s.options.Namespace); err != nil {
+		if err := s.volume.RecordNamespace(s.options.Namespace); err != nil {
 			s.options.Log.Warn("cannot record the volume's namespace", "error", err)
 		}
 	}
 
 	if s.holds == member.VolumeEmpty {
-		if err := s.volume.ClearLeftovers(); err != nil {
+		if err := s.volume.SetAsideFailedStart(); err != nil {
 			return fmt.Errorf("cannot clear away a failed start: %w", err)
 		}
 
@@ -169,15 +169,15 @@ func (s *supervisor) examineExit(ctx context.Context) {
 	}
 
 	switch {
-	case exit.Evidence == server.DataLost:
-		s.verdict = verdict{damage: exit.Message, stamp: s.contents.Stamp}
-	case exit.Evidence == server.Suspicious && !s.failures.checked:
+	case exit.Evidence == localetcd.DataLost:
+		s.verdict = verdict{damage: exit.Message, stamp: s.contents.Fingerprint}
+	case exit.Evidence == localetcd.Suspicious && !s.failures.checked:
 		damage, err := s.inspector.FindDamage(ctx, s.volume)
 		if err != nil {
 			s.options.Log.Warn("cannot check the data", "error", err)
 		}
 
-		s.verdict = verdict{damage: damage, stamp: s.contents.Stamp}
+		s.verdict = verdict{damage: damage, stamp: s.contents.Fingerprint}
 		s.failures.checked = err == nil && damage == ""
 	}
 }

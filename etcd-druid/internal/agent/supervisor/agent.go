@@ -20,7 +20,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/localetcd"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
@@ -113,13 +113,13 @@ func (o *Options) complete() (err error) {
 	return err
 }
 
-func loadSettings(options Options) (server.Settings, error) {
+func loadSettings(options Options) (localetcd.Settings, error) {
 	files, err := readConfigFiles(options.RunDir)
 	if err != nil {
-		return server.Settings{}, fmt.Errorf("%w; `etcd-agent install` must run first", err)
+		return localetcd.Settings{}, fmt.Errorf("%w; `etcd-agent install` must run first", err)
 	}
 
-	settings := server.Settings{
+	settings := localetcd.Settings{
 		Pod:           options.PodName,
 		DataDir:       volume.Volume(options.VolumeDir).DataDir(),
 		ListenAddress: options.ListenAddress,
@@ -127,18 +127,18 @@ func loadSettings(options Options) (server.Settings, error) {
 
 	// Not strict: a newer operator may write fields that this agent does not know.
 	if err := yaml.Unmarshal(files.agent, &settings.Config); err != nil {
-		return server.Settings{}, fmt.Errorf("%s: %w", filepath.Join(options.RunDir, member.AgentConfigFile), err)
+		return localetcd.Settings{}, fmt.Errorf("%s: %w", filepath.Join(options.RunDir, member.AgentConfigFile), err)
 	}
 
 	c := settings.Config
 	if c.Domain == "" || c.Client.Port <= 0 || c.Peer.Port <= 0 || c.ReportPort <= 0 {
-		return server.Settings{}, fmt.Errorf(
+		return localetcd.Settings{}, fmt.Errorf(
 			"%s must set domain, client.port, peer.port and reportPort", member.AgentConfigFile)
 	}
 
-	settings.Shared, err = server.ParseShared(files.etcd)
+	settings.Shared, err = localetcd.ParseShared(files.etcd)
 	if err != nil {
-		return server.Settings{}, fmt.Errorf("%s: %w", filepath.Join(options.RunDir, member.EtcdConfigFile), err)
+		return localetcd.Settings{}, fmt.Errorf("%s: %w", filepath.Join(options.RunDir, member.EtcdConfigFile), err)
 	}
 
 	return settings, nil

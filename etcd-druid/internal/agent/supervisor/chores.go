@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/localetcd"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
@@ -86,7 +86,7 @@ func (c *chores) record(state member.Chores) {
 	}
 }
 
-func (c *chores) do(ctx context.Context, order member.Order, etcd server.Settings) error {
+func (c *chores) do(ctx context.Context, order member.Order, etcd localetcd.Settings) error {
 	if order.Timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, order.Timeout)
@@ -103,6 +103,6 @@ func (c *chores) do(ctx context.Context, order member.Order, etcd server.Setting
 
 		go func() { sink.CloseWithError(format.CopyFull(sink, stream)) }()
 
-		return c.volume.Save(verified)
+		return c.volume.SaveSnapshot(verified)
 	})
 }

@@ -37,7 +37,7 @@ func (s *supervisor) checkData(ctx context.Context) error {
 	}
 
 	if summary.Damage != "" {
-		s.verdict = verdict{damage: summary.Damage, stamp: s.contents.Stamp}
+		s.verdict = verdict{damage: summary.Damage, stamp: s.contents.Fingerprint}
 		return errors.New(summary.Damage)
 	}
 
@@ -74,7 +74,7 @@ func movedFrom(listed map[member.ID][]string, id member.ID, namespace string) st
 func (s *supervisor) watchSpace() {
 	const period = time.Second
 
-	deleted, err := s.volume.Relieve()
+	deleted, err := s.volume.EvictIfNearlyFull()
 	if len(deleted) > 0 {
 		s.options.Log.Warn(
 			"deleted data that was set aside, since the volume is nearly full", "paths", deleted, "error", err)
@@ -86,7 +86,7 @@ func (s *supervisor) watchSpace() {
 
 	s.measured = time.Now()
 
-	if free, err := s.volume.Free(); err == nil {
-		s.space = &member.Space{Free: member.Coarse(free), SetAside: member.Coarse(s.volume.SetAsideSize())}
+	if free, err := s.volume.FreeBytes(); err == nil {
+		s.space = &member.Space{Free: member.Coarse(free), SetAside: member.Coarse(s.volume.LeftoverBytes())}
 	}
 }

@@ -25,17 +25,17 @@ func classify(contents volume.Contents, namespace string, running bool, last ver
 			"the volume belongs to namespace %q; attach the right one or, if it was moved on purpose, delete its file safe_guard. "+
 				"A cluster of several members then needs an EtcdOpsTask with config.recoverQuorum",
 			contents.Namespace)
-	case !contents.Log && contents.Ticket != "":
+	case !contents.HasLog && contents.Ticket != "":
 		return member.VolumeEmpty, ""
-	case !contents.Log && !contents.Database && !running:
+	case !contents.HasLog && !contents.HasDatabase && !running:
 		return member.VolumeEmpty, ""
-	case !contents.Log && !contents.Database:
+	case !contents.HasLog && !contents.HasDatabase:
 		return member.VolumeDamaged, "the write-ahead log and the database are gone"
-	case !contents.Log:
+	case !contents.HasLog:
 		return member.VolumeDamaged, "the write-ahead log is gone"
-	case !contents.Database:
+	case !contents.HasDatabase:
 		return member.VolumeDamaged, "the database is gone"
-	case last.damage != "" && last.stamp == contents.Stamp:
+	case last.damage != "" && last.stamp == contents.Fingerprint:
 		return member.VolumeDamaged, last.damage
 	}
 

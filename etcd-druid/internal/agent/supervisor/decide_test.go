@@ -21,27 +21,27 @@ func TestClassify(t *testing.T) {
 	}{
 		"new": {want: member.VolumeEmpty},
 		"starting": {
-			contents: volume.Contents{Ticket: "t", Database: true},
+			contents: volume.Contents{Ticket: "t", HasDatabase: true},
 			running:  true,
 			want:     member.VolumeEmpty,
 		},
 		"just started": {
-			contents: volume.Contents{Ticket: "t", Database: true, Log: true},
+			contents: volume.Contents{Ticket: "t", HasDatabase: true, HasLog: true},
 			want:     member.VolumeData,
 		},
 		"wiped under etcd": {running: true, want: member.VolumeDamaged},
-		"database alone":   {contents: volume.Contents{Database: true}, want: member.VolumeDamaged},
-		"log alone":        {contents: volume.Contents{Ticket: "t", Log: true}, want: member.VolumeDamaged},
+		"database alone":   {contents: volume.Contents{HasDatabase: true}, want: member.VolumeDamaged},
+		"log alone":        {contents: volume.Contents{Ticket: "t", HasLog: true}, want: member.VolumeDamaged},
 		"found corrupt": {
-			contents: volume.Contents{Database: true, Log: true, Stamp: "then"},
+			contents: volume.Contents{HasDatabase: true, HasLog: true, Fingerprint: "then"},
 			want:     member.VolumeDamaged,
 		},
 		"changed since": {
-			contents: volume.Contents{Database: true, Log: true, Stamp: "now"},
+			contents: volume.Contents{HasDatabase: true, HasLog: true, Fingerprint: "now"},
 			want:     member.VolumeData,
 		},
 		"another's, and empty": {contents: volume.Contents{Namespace: "theirs"}, want: member.VolumeUnknown},
-		"another's, and bad":   {contents: volume.Contents{Namespace: "theirs", Log: true}, want: member.VolumeUnknown},
+		"another's, and bad":   {contents: volume.Contents{Namespace: "theirs", HasLog: true}, want: member.VolumeUnknown},
 	} {
 		holds, _ := classify(c.contents, "ours", c.running, corrupt)
 		NewWithT(t).Expect(holds).To(Equal(c.want), name)

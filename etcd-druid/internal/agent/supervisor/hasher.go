@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/localetcd"
 )
 
 // hasher hashes a member's data once for a revision, beside the reports, for which it takes too long.
@@ -17,7 +17,7 @@ type hasher struct {
 }
 
 // at is empty until the hash is known.
-func (h *hasher) at(ctx context.Context, revision int64, etcd server.Settings) string {
+func (h *hasher) at(ctx context.Context, revision int64, etcd localetcd.Settings) string {
 	const limit = 15 * time.Minute
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -42,8 +42,8 @@ func (s *supervisor) examineFrozen(ctx context.Context) (err error) {
 		return nil
 	}
 
-	found := survivor{frozen: s.contents.Frozen, stamp: s.contents.Stamp}
-	if s.contents.Database && s.holds != member.VolumeEmpty {
+	found := survivor{frozen: s.contents.Frozen, stamp: s.contents.Fingerprint}
+	if s.contents.HasDatabase && s.holds != member.VolumeEmpty {
 		found.revision, err = s.inspector.Revision(ctx, s.volume)
 		if err != nil {
 			return fmt.Errorf("cannot read the database's revision: %w", err)

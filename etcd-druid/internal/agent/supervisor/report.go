@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/localetcd"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
@@ -76,7 +76,7 @@ func (s *supervisor) awaitServing(ctx context.Context) member.Report {
 
 func (s *supervisor) report(ctx context.Context) member.Report {
 	now := s.freshState()
-	var health server.Health
+	var health localetcd.Health
 	var probeErr error
 	var clusterVersion, peerProblem string
 	if probed := now.etcd; probed != nil && now.identity.ID != 0 {
@@ -102,7 +102,7 @@ func (s *supervisor) report(ctx context.Context) member.Report {
 		// The answer must not be credited to a later process, or to none.
 		now = s.published.Load()
 		if now.etcd != probed || !probed.Running() {
-			health = server.Health{}
+			health = localetcd.Health{}
 			clusterVersion = ""
 			peerProblem = ""
 			probeErr = nil
@@ -113,7 +113,7 @@ func (s *supervisor) report(ctx context.Context) member.Report {
 
 	failure := now.failure
 	switch {
-	case errors.Is(probeErr, server.ErrCredentials):
+	case errors.Is(probeErr, localetcd.ErrCredentials):
 		failure = shorten(probeErr.Error())
 	case now.etcd != nil && now.etcd.worked.Load():
 		failure = ""
@@ -165,7 +165,7 @@ func (s *supervisor) seen() string {
 	return member.Checksum(order, request)
 }
 
-func (a *attempt) clusterVersion(ctx context.Context, program server.Program) string {
+func (a *attempt) clusterVersion(ctx context.Context, program localetcd.Program) string {
 	if agreed := a.agreed.Load(); agreed != nil {
 		return *agreed
 	}

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/localetcd"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
@@ -19,7 +19,7 @@ const pollInterval = 100 * time.Millisecond
 
 type supervisor struct {
 	options   Options
-	settings  server.Settings
+	settings  localetcd.Settings
 	volume    volume.Volume
 	inspector volume.Inspector
 	chores    *chores
@@ -40,7 +40,7 @@ type supervisor struct {
 
 // state is what the loop knows, as the handlers see it.
 type state struct {
-	program server.Program
+	program localetcd.Program
 	holds   member.Volume
 	token   string
 	// finding is why the volume is damaged or unknown, and failure why etcd does not stay up.
@@ -55,9 +55,9 @@ type state struct {
 
 // attempt is one run of etcd.
 type attempt struct {
-	*server.Process
+	*localetcd.Process
 	startedOn member.Order
-	settings  server.Settings
+	settings  localetcd.Settings
 	// agreed is the cluster's version, once that has reached this etcd's own and can rise no further.
 	agreed atomic.Pointer[string]
 	hasher hasher
@@ -65,7 +65,7 @@ type attempt struct {
 	worked atomic.Bool
 }
 
-func newSupervisor(options Options, settings server.Settings) *supervisor {
+func newSupervisor(options Options, settings localetcd.Settings) *supervisor {
 	s := &supervisor{
 		options:      options,
 		settings:     settings,
@@ -116,7 +116,7 @@ func (s *supervisor) run(ctx context.Context) {
 // findProgram keeps trying, since a node that is short of memory can fail to run a sound program.
 func (s *supervisor) findProgram(ctx context.Context) {
 	for ctx.Err() == nil {
-		program, err := server.FindProgram(ctx, s.options.Etcd)
+		program, err := localetcd.FindProgram(ctx, s.options.Etcd)
 		if err == nil {
 			s.program = program
 			return
@@ -156,7 +156,7 @@ func (s *supervisor) look() {
 	}
 
 	s.identity = identity
-	if s.survivor.frozen != s.contents.Frozen || s.survivor.stamp != s.contents.Stamp {
+	if s.survivor.frozen != s.contents.Frozen || s.survivor.stamp != s.contents.Fingerprint {
 		s.survivor = survivor{}
 	}
 
@@ -188,7 +188,7 @@ func (s *supervisor) lookAtVolume() (holds member.Volume, finding string, err er
 	switch {
 	case holds == member.VolumeEmpty && s.contents.Ticket == "":
 		s.contents.Ticket, err = s.volume.IssueTicket()
-	case s.contents.Log && s.contents.Ticket != "":
+	case s.contents.HasLog && s.contents.Ticket != "":
 		err = s.volume.ConsumeTicket()
 	}
 

@@ -5,14 +5,14 @@ import (
 	"sync"
 	"time"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/server"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/localetcd"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
 // visitor calls the cluster that the member is moving into, for as long as an order names one. The
 // operator never does: it would lend its own reach to an address of a user's choosing.
 type visitor struct {
-	settings server.Settings
+	settings localetcd.Settings
 	// order and stop belong to the loop.
 	order member.Order
 	stop  context.CancelFunc

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -20,91 +19,99 @@ const InspectCommand = "inspect-volume"
 
 // The questions that Inspect answers.
 const (
-	askSummary  = "summary"
-	askDamage   = "damage"
-	askRevision = "revision"
+	questionSummary  = "summary"
+	questionDamage   = "damage"
+	questionRevision = "revision"
 )
 
-// readable opens the answer to askDamage. It vouches that the disk delivered every byte, so that a
-// crash after it can be blamed on what the bytes are.
-const readable = "readable\n"
+// readableLine is the first line of the answers to questionDamage and questionRevision. The child process writes it
+// after it has read every byte from the disk, and before it parses any. So a crash after this line is caused by the
+// content of the files, and not by a failing disk.
+const readableLine = "readable\n"
 
-// Inspect is the child's half of an Inspector. It may crash on a corrupt database.
+const corruptDatabasePrefix = "the database is corrupt: "
+
+// Inspect answers one question about the volume at dir. It runs in the child process that an Inspector starts,
+// because it may crash on a corrupt database.
 func Inspect(question, dir string, answer io.Writer) error {
-	switch question {
-	case askSummary:
-		return Volume(dir).writeSummary(answer)
-	case askDamage:
-		return Volume(dir).writeDamage(answer)
-	case askRevision:
-		return Volume(dir).writeRevision(answer)
-	}
+	volume := Volume(dir)
 
-	return fmt.Errorf("unknown question %q; ask %s, %s or %s", question, askSummary, askDamage, askRevision)
+	switch question {
+	case questionSummary:
+		return volume.writeSummary(answer)
+	case questionDamage:
+		return volume.writeDamage(answer)
+	case questionRevision:
+		return volume.writeRevision(answer)
+	default:
+		return fmt.Errorf("unknown question %q; ask %s, %s or %s",
+			question, questionSummary, questionDamage, questionRevision)
+	}
 }
 
+// writeDamage writes readableLine, and then a description of what is corrupt, if anything is.
 func (v Volume) writeDamage(answer io.Writer) error {
-	if err := v.readEverything(); err != nil {
+	if err := v.checkDataReadable(); err != nil {
 		return err
 	}
 
-	if _, err := io.WriteString(answer, readable); err != nil {
+	if _, err := io.WriteString(answer, readableLine); err != nil {
 		return err
 	}
 
 	damage, err := v.findDamage()
-	if err == nil {
-		_, err = io.WriteString(answer, damage)
-	}
-
-	return err
-}
-
-// writeRevision leaves the log aside: a recovery needs only the database.
-func (v Volume) writeRevision(answer io.Writer) error {
-	if err := readWhole(v.database()); err != nil {
-		return err
-	}
-
-	if _, err := io.WriteString(answer, readable); err != nil {
-		return err
-	}
-
-	if damage, err := v.findDatabaseDamage(); err != nil || damage != "" {
-		return err
-	}
-
-	revision, err := restore.Revision(v.database())
-	if err == nil {
-		_, err = fmt.Fprint(answer, revision)
-	}
-
-	return err
-}
-
-func (v Volume) readEverything() error {
-	segments, err := v.segments()
 	if err != nil {
 		return err
 	}
 
-	paths := []string{v.database()}
-	for _, segment := range segments {
-		paths = append(paths, filepath.Join(v.walDir(), segment.Name()))
-	}
+	_, err = io.WriteString(answer, damage)
 
-	return readWhole(paths...)
+	return err
 }
 
-func readWhole(paths ...string) error {
-	for _, path := range paths {
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
+// writeRevision writes readableLine, and then the database's revision, unless the database is corrupt. It ignores
+// the log, because a recovery needs only the database.
+func (v Volume) writeRevision(answer io.Writer) error {
+	if err := checkReadable(v.databaseFile()); err != nil {
+		return err
+	}
 
-		_, err = io.Copy(io.Discard, file)
-		if err := errors.Join(err, file.Close()); err != nil {
+	if _, err := io.WriteString(answer, readableLine); err != nil {
+		return err
+	}
+
+	damage, err := v.findDatabaseDamage()
+	if err != nil {
+		return err
+	}
+
+	if damage != "" {
+		return nil
+	}
+
+	revision, err := restore.Revision(v.databaseFile())
+	if err != nil {
+		return err
+	}
+
+	_, err = fmt.Fprint(answer, revision)
+
+	return err
+}
+
+// checkDataReadable reads every byte of the database and the log.
+func (v Volume) checkDataReadable() error {
+	segments, err := v.logSegments()
+	if err != nil {
+		return err
+	}
+
+	if err := checkReadable(v.databaseFile()); err != nil {
+		return err
+	}
+
+	for _, segment := range segments {
+		if err := checkReadable(v.segmentPath(segment)); err != nil {
 			return err
 		}
 	}
@@ -112,11 +119,26 @@ func readWhole(paths ...string) error {
 	return nil
 }
 
+func checkReadable(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+
+	_, readErr := io.Copy(io.Discard, file)
+	closeErr := file.Close()
+
+	return errors.Join(readErr, closeErr)
+}
+
+// findDamage describes what is corrupt in the log or the database. It returns "" if both are intact, and an error if
+// it cannot tell.
 func (v Volume) findDamage() (string, error) {
 	err := v.verifyLog()
 	if isSystemError(err) {
 		return "", err
 	}
+
 	if err != nil {
 		return "the write-ahead log is corrupt: " + err.Error(), nil
 	}
@@ -125,55 +147,69 @@ func (v Volume) findDamage() (string, error) {
 }
 
 func (v Volume) findDatabaseDamage() (string, error) {
-	file, err := os.Stat(v.database())
+	file, err := os.Stat(v.databaseFile())
 	if err != nil {
 		return "", err
 	}
 
-	var fault error
+	var corruption error
 	err = v.viewDatabase(func(tx *bolt.Tx) error {
-		if tx.Size() > file.Size() {
-			fault = fmt.Errorf("it ends after %d of %d bytes", file.Size(), tx.Size())
-			return nil
-		}
-
-		// The channel must be drained before the transaction ends.
-		for err := range tx.Check() {
-			if fault == nil {
-				fault = err
-			}
-		}
-
+		corruption = checkPages(tx, file.Size())
 		return nil
 	})
-	if isMalformed(err) {
-		fault = err
-		err = nil
+
+	if isMalformedDatabase(err) {
+		corruption = err
 	}
 
-	if fault != nil {
-		return corruptDatabase + fault.Error(), nil
+	if corruption != nil {
+		return corruptDatabasePrefix + corruption.Error(), nil
 	}
 
 	return "", err
 }
 
-const corruptDatabase = "the database is corrupt: "
+// checkPages returns the first inconsistency in the database, or nil.
+func checkPages(tx *bolt.Tx, fileSize int64) error {
+	if tx.Size() > fileSize {
+		return fmt.Errorf("it ends after %d of %d bytes", fileSize, tx.Size())
+	}
 
-func isMalformed(err error) bool {
-	return errors.Is(err, bolterrors.ErrInvalid) || errors.Is(err, bolterrors.ErrChecksum) ||
-		errors.Is(err, bolterrors.ErrVersionMismatch) || err != nil && strings.Contains(err.Error(), "file size too small")
+	// The loop does not stop at the first error: bbolt's goroutine uses the transaction until the channel is closed.
+	var first error
+	for err := range tx.Check() {
+		if first == nil {
+			first = err
+		}
+	}
+
+	return first
 }
 
+// isMalformedDatabase reports whether bbolt refused to open a file because of its content.
+func isMalformedDatabase(err error) bool {
+	switch {
+	case err == nil:
+		return false
+	case errors.Is(err, bolterrors.ErrInvalid),
+		errors.Is(err, bolterrors.ErrChecksum),
+		errors.Is(err, bolterrors.ErrVersionMismatch):
+		return true
+	default:
+		// bbolt has no error value for this case.
+		return strings.Contains(err.Error(), "file size too small")
+	}
+}
+
+// viewDatabase calls view in a read-only transaction. It fails after a second if etcd has the database open.
 func (v Volume) viewDatabase(view func(*bolt.Tx) error) error {
-	db, err := bolt.Open(v.database(), 0, &bolt.Options{ReadOnly: true, Timeout: time.Second})
+	db, err := bolt.Open(v.databaseFile(), 0, &bolt.Options{ReadOnly: true, Timeout: time.Second})
 	if err != nil {
 		return err
 	}
 
-	if err := db.View(view); err != nil {
-		return errors.Join(err, db.Close())
-	}
+	viewErr := db.View(view)
+	closeErr := db.Close()
 
-	return db.Close()
+	return errors.Join(viewErr, closeErr)
 }

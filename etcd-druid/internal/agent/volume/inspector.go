@@ -12,74 +12,100 @@ import (
 	"time"
 )
 
-// Inspector is the path of the etcd-agent program. It opens a stopped member's database in a child
-// process, because bbolt trusts its file and can take the whole process down with it.
+const (
+	summaryTimeout = 30 * time.Second
+	// fullCheckTimeout is for the questions that read the whole database.
+	fullCheckTimeout = 10 * time.Minute
+)
+
+// corruptionCrash matches the ways in which bbolt crashes on corrupt pages. It does not match a lack of memory.
+// Exactly one of the two groups holds the reason.
+var corruptionCrash = regexp.MustCompile(`(?m)^(?:panic: (.+)|fatal error: (fault|stack overflow))$`)
+
+// Inspector examines a stopped member's data. Its value is the path of the etcd-agent program, which it runs as a
+// child process: bbolt trusts its file, and a corrupt one can crash the whole process.
 type Inspector string
 
-// Summary reads what decides whether, and how, etcd may start.
-func (i Inspector) Summary(ctx context.Context, v Volume) (Summary, error) {
-	answer, _, err := i.ask(ctx, askSummary, v, 30*time.Second)
+// Summary reads the facts that decide whether, and how, etcd may start.
+func (i Inspector) Summary(ctx context.Context, volume Volume) (Summary, error) {
+	output, err := i.runChild(ctx, questionSummary, volume, summaryTimeout)
 	if err != nil {
 		return Summary{}, err
 	}
 
 	var summary Summary
-	err = json.Unmarshal([]byte(answer), &summary)
+	err = json.Unmarshal([]byte(output.stdout), &summary)
 
 	return summary, err
 }
 
-// crashOnBadPages matches how bbolt dies on corruption, as opposed to a lack of memory.
-var crashOnBadPages = regexp.MustCompile(`(?m)^(?:panic: (.+)|fatal error: (fault|stack overflow))$`)
+// FindDamage reads the whole log and database, and describes what is corrupt. It returns "" if both are intact, and
+// an error if it cannot tell.
+func (i Inspector) FindDamage(ctx context.Context, volume Volume) (string, error) {
+	output, err := i.runChild(ctx, questionDamage, volume, fullCheckTimeout)
+	damage, filesWereRead := strings.CutPrefix(output.stdout, readableLine)
 
-// FindDamage reads the whole log and database, and describes what is corrupt, if anything is. An
-// error means that the check could not tell.
-func (i Inspector) FindDamage(ctx context.Context, v Volume) (string, error) {
-	answer, stderr, err := i.ask(ctx, askDamage, v, 10*time.Minute)
-	damage, wasRead := strings.CutPrefix(answer, readable)
-	if err == nil && wasRead {
+	if filesWereRead && err == nil {
 		return damage, nil
 	}
 
-	if crash := crashOnBadPages.FindStringSubmatch(stderr); crash != nil && wasRead {
-		return corruptDatabase + "reading it ends in: " + crash[1] + crash[2], nil
+	crash := corruptionCrash.FindStringSubmatch(output.stderr)
+	if filesWereRead && crash != nil {
+		reason := crash[1] + crash[2]
+		return corruptDatabasePrefix + "reading it ends in: " + reason, nil
 	}
 
-	if err == nil {
-		err = errors.New("the check gave no answer")
+	if err != nil {
+		return "", err
 	}
 
-	return "", err
+	return "", errors.New("the check gave no answer")
 }
 
-// Revision is that of the database, or zero if that is corrupt. An error means that the check could not tell.
-func (i Inspector) Revision(ctx context.Context, v Volume) (int64, error) {
-	answer, stderr, err := i.ask(ctx, askRevision, v, 10*time.Minute)
-	revision, wasRead := strings.CutPrefix(answer, readable)
-	switch {
-	case wasRead && (err == nil && revision == "" || crashOnBadPages.MatchString(stderr)):
-		return 0, nil
-	case err != nil:
+// Revision returns the database's revision, or zero if the database is corrupt. It returns an error if it cannot
+// tell.
+func (i Inspector) Revision(ctx context.Context, volume Volume) (int64, error) {
+	output, err := i.runChild(ctx, questionRevision, volume, fullCheckTimeout)
+	revision, fileWasRead := strings.CutPrefix(output.stdout, readableLine)
+
+	if fileWasRead {
+		foundCorruption := err == nil && revision == ""
+		if foundCorruption || corruptionCrash.MatchString(output.stderr) {
+			return 0, nil
+		}
+	}
+
+	if err != nil {
 		return 0, err
 	}
 
 	return strconv.ParseInt(revision, 10, 64)
 }
 
-func (i Inspector) ask(
-	ctx context.Context, question string, v Volume, limit time.Duration,
-) (answer, stderr string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, limit)
+type childOutput struct {
+	stdout string
+	stderr string
+}
+
+// runChild runs Inspect in a child process. It returns the output with an error too, because the output tells a
+// crash on corrupt data from any other failure.
+func (i Inspector) runChild(
+	ctx context.Context, question string, volume Volume, timeout time.Duration,
+) (childOutput, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 
-	var out, errOut strings.Builder
-	child := exec.CommandContext(ctx, string(i), InspectCommand, question, string(v))
-	child.Stdout = &out
-	child.Stderr = &errOut
-	if err = child.Run(); err != nil {
-		firstLine, _, _ := strings.Cut(errOut.String(), "\n")
-		err = fmt.Errorf("%w: %s", err, firstLine)
+	var stdout, stderr strings.Builder
+	child := exec.CommandContext(ctx, string(i), InspectCommand, question, string(volume))
+	child.Stdout = &stdout
+	child.Stderr = &stderr
+
+	err := child.Run()
+	output := childOutput{stdout: stdout.String(), stderr: stderr.String()}
+	if err != nil {
+		firstLine, _, _ := strings.Cut(output.stderr, "\n")
+		return output, fmt.Errorf("%w: %s", err, firstLine)
 	}
 
-	return out.String(), errOut.String(), err
+	return output, nil
 }

@@ -3,28 +3,25 @@ package volume
 import (
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/restore"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/durable"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-func (v Volume) frozenFile() string  { return filepath.Join(string(v), "frozen") }
-func (v Volume) restoredDir() string { return v.DataDir() + ".restored" }
+// The names that a recovery's new data directory has while it is built, and when it is complete.
+const (
+	draftDir    = member.DataDir + ".part"
+	restoredDir = member.DataDir + ".restored"
+)
 
-// Freeze records that etcd must not start until the recovery has dealt with this volume.
-func (v Volume) Freeze(recovery string) error {
-	return durable.Write(v.frozenFile(), strings.NewReader(recovery+"\n"), 0o640)
-}
-
-// Thaw undoes Freeze.
-func (v Volume) Thaw() error { return durable.Remove(v.frozenFile()) }
-
-// Restore replaces a frozen volume's data with a new cluster's, made from a fetched database or, if
-// none is named, from a copy of the volume's own. Until its one rename, the old data is untouched.
-func (v Volume) Restore(fetched string, founder restore.Member, revision int64) error {
-	draft := v.DataDir() + ".part"
+// Restore replaces the data of a frozen volume with the data of a new cluster, which starts at revision. The data
+// comes from the database that was fetched under fetchID or, if that is empty, from the volume's own database.
+//
+// The rename to restoredDir commits the restore. A crash before it leaves the old data untouched. After it,
+// FinishRestore completes the work.
+func (v Volume) Restore(fetchID string, founder restore.Member, revision int64) error {
+	draft := v.path(draftDir)
 	if err := os.RemoveAll(draft); err != nil {
 		return err
 	}
@@ -34,52 +31,52 @@ func (v Volume) Restore(fetched string, founder restore.Member, revision int64) 
 		return err
 	}
 
-	database := filepath.Join(string(v), member.FetchedFile(fetched))
-	dataDir := filepath.Join(draft, "data")
-
-	if fetched == "" {
+	database := v.path(member.FetchedFile(fetchID))
+	if fetchID == "" {
+		// The restore works on a copy, so that the original can be set aside unchanged.
 		database = filepath.Join(draft, "db")
 		if err := v.copyDatabase(database); err != nil {
 			return err
 		}
 	}
 
+	dataDir := filepath.Join(draft, "data")
 	if err := restore.Found(database, dataDir, founder, revision); err != nil {
 		return err
 	}
 
-	if err := durable.Rename(dataDir, v.restoredDir()); err != nil {
+	if err := durable.Rename(dataDir, v.path(restoredDir)); err != nil {
 		return err
 	}
 
 	return v.FinishRestore()
 }
 
-// FinishRestore puts a whole new data directory in its place, if there is one. After a crash it takes up
-// where it left off.
+// FinishRestore moves a completely restored data directory into place, if there is one. Each step can be repeated,
+// and the rename comes last, so a call after a crash continues where the previous call stopped.
 func (v Volume) FinishRestore() error {
-	if _, err := os.Lstat(v.restoredDir()); err != nil {
-		return unlessAbsent(err)
+	if _, err := os.Lstat(v.path(restoredDir)); err != nil {
+		return ignoreNotExist(err)
 	}
 
-	frozen, err := readLine(v.frozenFile())
-	if err == nil {
-		err = v.Discard(frozen)
-	}
-
-	if err == nil {
-		err = v.ConsumeTicket()
-	}
-
+	frozenFor, err := v.readMarker(frozenFile)
 	if err != nil {
 		return err
 	}
 
-	return durable.Rename(v.restoredDir(), v.DataDir())
+	if err := v.Discard(frozenFor); err != nil {
+		return err
+	}
+
+	if err := v.ConsumeTicket(); err != nil {
+		return err
+	}
+
+	return durable.Rename(v.path(restoredDir), v.DataDir())
 }
 
-func (v Volume) copyDatabase(to string) error {
-	source, err := os.Open(v.database())
+func (v Volume) copyDatabase(target string) error {
+	source, err := os.Open(v.databaseFile())
 	if err != nil {
 		return err
 	}
@@ -94,5 +91,5 @@ func (v Volume) copyDatabase(to string) error {
 		return err
 	}
 
-	return durable.Write(to, source, 0o600)
+	return durable.Write(target, source, 0o600)
 }

@@ -3,135 +3,98 @@ package volume
 import (
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 
 	bolt "go.etcd.io/bbolt"
-	"go.etcd.io/etcd/client/pkg/v3/fileutil"
-	"go.etcd.io/etcd/server/v3/storage/wal"
-	"go.etcd.io/etcd/server/v3/storage/wal/walpb"
-	"google.golang.org/protobuf/proto"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// Summary describes a stopped member's data.
+// Summary holds the facts from a stopped member's data that decide whether, and how, etcd may start.
 type Summary struct {
-	// ClusterVersion is what the members last agreed on, such as 3.5.0, or nothing if they have not yet.
+	// ClusterVersion is the version that the members last agreed on, such as 3.5.0. It is empty until they have.
 	ClusterVersion string
-	// PeerURLs are the database's member list, which may trail the log by a moment.
+	// PeerURLs is the member list in the database, which may be a moment behind the log.
 	PeerURLs map[member.ID][]string
-	// Damage is what etcd would start on, and then serve nothing.
+	// Damage describes a fault with which etcd would start but never serve. It is empty if there is none.
 	Damage string
 }
 
 func (v Volume) writeSummary(answer io.Writer) error {
-	summary := Summary{PeerURLs: map[member.ID][]string{}}
+	var summary Summary
+	var appliedIndex uint64
 
-	var applied uint64
 	err := v.viewDatabase(func(tx *bolt.Tx) error {
-		summary.ClusterVersion = string(lookUp(tx, "cluster", "clusterVersion"))
+		summary.ClusterVersion = string(readValue(tx, "cluster", "clusterVersion"))
+		appliedIndex = readAppliedIndex(tx)
 
-		if index := lookUp(tx, "meta", "consistent_index"); len(index) == 8 {
-			applied = binary.BigEndian.Uint64(index)
-		}
+		var err error
+		summary.PeerURLs, err = readPeerURLs(tx)
 
-		return readMembers(tx, summary.PeerURLs)
+		return err
 	})
 	if err != nil {
 		return err
 	}
 
-	// With peers, the database may rightly be ahead of the log, and the leader fills that in.
+	// If the member has peers, its database may be ahead of its log, and the leader sends it the missing entries.
+	// Nobody can do that for a single member.
 	if len(summary.PeerURLs) == 1 {
-		if last, err := v.lastLogIndex(); err == nil && last < applied {
+		lastIndex, err := v.lastLogIndex()
+		if err == nil && lastIndex < appliedIndex {
 			summary.Damage = fmt.Sprintf(
 				"the write-ahead log has been cut short: it ends at entry %d, and the database is at %d",
-				last, applied)
+				lastIndex, appliedIndex)
 		}
 	}
 
 	return json.NewEncoder(answer).Encode(summary)
 }
 
-func lookUp(tx *bolt.Tx, bucket, key string) []byte {
-	found := tx.Bucket([]byte(bucket))
-	if found == nil {
+// readValue returns nil if the bucket or the key does not exist.
+func readValue(tx *bolt.Tx, bucketName, key string) []byte {
+	bucket := tx.Bucket([]byte(bucketName))
+	if bucket == nil {
 		return nil
 	}
 
-	return found.Get([]byte(key))
+	return bucket.Get([]byte(key))
 }
 
-func readMembers(tx *bolt.Tx, urls map[member.ID][]string) error {
-	members := tx.Bucket([]byte("members"))
-	if members == nil {
-		return nil
+// readAppliedIndex returns the index of the last Raft entry that the database contains, or zero if it has none.
+func readAppliedIndex(tx *bolt.Tx) uint64 {
+	const uint64Size = 8
+
+	value := readValue(tx, "meta", "consistent_index")
+	if len(value) != uint64Size {
+		return 0
 	}
 
-	return members.ForEach(func(_, text []byte) error {
+	return binary.BigEndian.Uint64(value)
+}
+
+func readPeerURLs(tx *bolt.Tx) (map[member.ID][]string, error) {
+	peerURLs := map[member.ID][]string{}
+
+	members := tx.Bucket([]byte("members"))
+	if members == nil {
+		return peerURLs, nil
+	}
+
+	err := members.ForEach(func(_, value []byte) error {
 		var entry struct {
 			ID       uint64   `json:"id"`
 			PeerURLs []string `json:"peerURLs"`
 		}
-		if err := json.Unmarshal(text, &entry); err != nil {
+		if err := json.Unmarshal(value, &entry); err != nil {
 			return err
 		}
 
-		urls[member.ID(entry.ID)] = entry.PeerURLs
+		peerURLs[member.ID(entry.ID)] = entry.PeerURLs
 
 		return nil
 	})
-}
 
-// lastLogIndex reads the log's records one at a time, as far as they are whole.
-func (v Volume) lastLogIndex() (uint64, error) {
-	segments, err := v.segments()
-	if err != nil {
-		return 0, err
-	}
-
-	// The last segment may have only just been begun.
-	var readers []fileutil.FileReader
-	for _, segment := range segments[max(0, len(segments)-2):] {
-		file, err := os.Open(filepath.Join(v.walDir(), segment.Name()))
-		if err != nil {
-			return 0, err
-		}
-		defer file.Close()
-
-		readers = append(readers, fileutil.NewFileReader(file))
-	}
-
-	var last uint64
-	decoder := wal.NewDecoder(readers...)
-
-	for {
-		record := &walpb.Record{}
-		err := decoder.Decode(record)
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			return last, nil
-		}
-
-		if err != nil {
-			return 0, err
-		}
-
-		switch record.GetType() {
-		case wal.CrcType:
-			decoder.UpdateCRC(record.GetCrc())
-		case wal.EntryType:
-			last = max(last, wal.MustUnmarshalEntry(record.GetData()).GetIndex())
-		case wal.SnapshotType:
-			var mark walpb.Snapshot
-			if err := proto.Unmarshal(record.GetData(), &mark); err != nil {
-				return 0, err
-			}
-
-			last = max(last, mark.GetIndex())
-		}
-	}
+	return peerURLs, err
 }

@@ -1,4 +1,4 @@
-package server
+package localetcd
 
 import (
 	"cmp"

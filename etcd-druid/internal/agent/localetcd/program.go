@@ -1,5 +1,5 @@
-// Package server configures, runs and questions one stock etcd process.
-package server
+// Package localetcd configures, runs and questions one stock etcd process.
+package localetcd
 
 import (
 	"context"

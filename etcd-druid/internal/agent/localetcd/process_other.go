@@ -1,6 +1,6 @@
 //go:build !linux
 
-package server
+package localetcd
 
 import "syscall"
 
