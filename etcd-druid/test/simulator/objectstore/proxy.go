@@ -116,7 +116,7 @@ func (p *Proxy) CutUploads(after int64) {
 	left.Store(after)
 
 	p.Set(func(w http.ResponseWriter, r *http.Request, store http.Handler) {
-		if r.Method == http.MethodPut {
+		if IsUpload(r) {
 			r.Body = cutBody{r.Body, &left}
 		}
 
@@ -162,4 +162,9 @@ func (a *cutAnswer) Write(p []byte) (int, error) {
 	_ = http.NewResponseController(a.ResponseWriter).Flush()
 
 	return n, errCut
+}
+
+// IsUpload reports whether a request carries an object's content, at any provider.
+func IsUpload(r *http.Request) bool {
+	return r.Method == http.MethodPut || r.URL.Query().Get("uploadType") == "multipart"
 }

@@ -38,7 +38,6 @@ var (
 	errNoBucket = plainf("it does not exist; create it, or correct its name")
 	errCutOff   = unreachable("the connection was cut off")
 	errGarbled  = plainf("the answer makes no sense; check that the endpoint is this provider's")
-	errAltered  = plainf("the content changed on its way")
 )
 
 // refusal is a store's answer other than success.

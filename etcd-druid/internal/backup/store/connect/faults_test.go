@@ -57,8 +57,9 @@ func cutUpload(t *testing.T, g *WithT, s objectstore.Server) {
 		g.Expect(read(t, bucket, "v2/a")).Error().To(MatchError(store.ErrNotFound))
 	}
 
-	if s.Location.Provider != store.Azure {
-		g.Expect(s.Proxy.Requests()).To(ContainElement(MatchRegexp(`^DELETE .*upload_?[iI]d=`)))
+	// Only S3 keeps the parts of an upload until it is aborted.
+	if s.Location.Provider == store.S3 {
+		g.Expect(s.Proxy.Requests()).To(ContainElement(MatchRegexp(`^DELETE .*uploadId=`)))
 	}
 
 	s.Proxy.Heal()
@@ -68,15 +69,15 @@ func cutUpload(t *testing.T, g *WithT, s objectstore.Server) {
 
 func alteredUpload(t *testing.T, g *WithT, s objectstore.Server) {
 	s.Proxy.Set(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		if r.Method == http.MethodPut {
+		if objectstore.IsUpload(r) {
 			content, _ := io.ReadAll(r.Body)
-			r.Body = io.NopCloser(bytes.NewReader(bytes.ToUpper(content)))
+			r.Body = io.NopCloser(bytes.NewReader(bytes.ReplaceAll(content, []byte("precious"), []byte("tampered"))))
 		}
 
 		next.ServeHTTP(w, r)
 	})
 
-	g.Expect(s.Open(t).Put(t.Context(), "v2/a", section("content"))).NotTo(Succeed())
+	g.Expect(s.Open(t).Put(t.Context(), "v2/a", section("precious"))).NotTo(Succeed())
 	g.Expect(keys(t, s.Open(t), "")).To(BeEmpty())
 }
 

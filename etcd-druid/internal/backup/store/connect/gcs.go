@@ -3,130 +3,213 @@ package connect
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
 	"strings"
-	"time"
+
+	"cloud.google.com/go/storage"
+	"github.com/googleapis/gax-go/v2"
+	"google.golang.org/api/googleapi"
+	"google.golang.org/api/iterator"
+	"google.golang.org/api/option"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
-// gcsBucket speaks Cloud Storage's JSON API. It needs five calls, for which Google's client would bring
-// more code than the other two SDKs together, and hold each part of an upload in memory.
+const (
+	gcsPublicEndpoint = "https://storage.googleapis.com"
+	gcsAPIPath        = "/storage/v1"
+)
+
+// gcsBucket is a bucket in Google Cloud Storage.
 type gcsBucket struct {
-	client       *http.Client
-	identity     *gcsIdentity
-	server, name string
-	pageSize     int32
+	bucket   *storage.BucketHandle
+	pageSize int
 }
 
-func newGCS(s session) (driver, error) {
-	identity, err := newGCSIdentity(s)
-	server := strings.TrimSuffix(cmp.Or(s.Endpoint, "https://storage.googleapis.com"), "/storage/v1")
-
-	return gcsBucket{
-		client:   s.transport.client(),
-		identity: identity,
-		server:   server,
-		name:     s.location.Container,
-		pageSize: s.pageSize,
-	}, err
-}
-
-// gcsCall is a request that can be sent again.
-type gcsCall struct {
-	method, url string
-	header      http.Header
-	body        *io.SectionReader
-}
-
-// statusIncomplete is the answer to each part of an upload but the last.
-const statusIncomplete = 308
-
-func (b gcsBucket) do(ctx context.Context, call gcsCall) (*http.Response, error) {
-	for attempt := 1; ; attempt++ {
-		response, err := b.send(ctx, call)
-		if err == nil || attempt == attempts || !mayPass(err) {
-			return response, err
-		}
-
-		select {
-		case <-ctx.Done():
-			return nil, err
-		case <-time.After(retryPause):
-		}
-	}
-}
-
-func mayPass(err error) bool {
-	_, refused := errors.AsType[refusal](err)
-	return refused && !isDenied(err) || explainNetwork(err) != nil
-}
-
-func (b gcsBucket) send(ctx context.Context, call gcsCall) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, call.method, call.url, nil)
+func newGCS(ctx context.Context, session session) (driver, error) {
+	identity, err := newGCSIdentity(session)
 	if err != nil {
-		return nil, errGarbled
-	}
-
-	if call.header != nil {
-		request.Header = call.header.Clone()
-	}
-
-	if call.body != nil && call.body.Size() > 0 {
-		request.Body = io.NopCloser(fromStart(call.body))
-		request.ContentLength = call.body.Size()
-	}
-
-	if err := b.identity.authorize(request); err != nil {
 		return nil, err
 	}
 
-	response, err := b.client.Do(request)
-	if err != nil || response.StatusCode/100 == 2 || response.StatusCode == statusIncomplete && call.method == http.MethodPut {
-		return response, err
-	}
-	defer response.Body.Close()
+	httpClient := session.transport.client()
+	httpClient.Transport = gcsTransport{identity: identity, next: httpClient.Transport}
 
-	return nil, gcsError(response)
+	server := strings.TrimSuffix(cmp.Or(session.Endpoint, gcsPublicEndpoint), gcsAPIPath)
+
+	// The transport adds the access token, so the SDK must not look for credentials of its own.
+	client, err := storage.NewClient(ctx,
+		option.WithEndpoint(server+gcsAPIPath+"/"),
+		option.WithHTTPClient(httpClient),
+		option.WithoutAuthentication(),
+		storage.WithJSONReads(),
+	)
+	if err != nil {
+		return nil, err
+	}
+
+	bucket := client.Bucket(session.location.Container).Retryer(
+		storage.WithPolicy(storage.RetryAlways),
+		storage.WithMaxAttempts(attempts),
+		storage.WithBackoff(gax.Backoff{Initial: retryPause}),
+		storage.WithErrorFunc(isWorthRetrying),
+	)
+
+	return gcsBucket{bucket: bucket, pageSize: int(session.pageSize)}, nil
 }
 
-func gcsError(response *http.Response) error {
-	var answer struct {
-		Error struct {
-			Message string
-			Errors  []struct{ Reason string }
+func (b gcsBucket) list(ctx context.Context, prefix string) ([]store.Object, error) {
+	listing := b.listing(ctx, prefix, b.pageSize)
+
+	var objects []store.Object
+
+	for {
+		attributes, err := listing.Next()
+		if errors.Is(err, iterator.Done) {
+			return objects, nil
+		}
+		if err != nil {
+			return nil, gcsError(err)
+		}
+
+		object := store.Object{Key: attributes.Name, Size: attributes.Size, LockedUntil: attributes.RetentionExpirationTime}
+		for name, value := range attributes.Metadata {
+			object.Excluded = object.Excluded || excludes(name, value)
+		}
+
+		objects = append(objects, object)
+	}
+}
+
+func (b gcsBucket) listing(ctx context.Context, prefix string, pageSize int) *storage.ObjectIterator {
+	listing := b.bucket.Objects(ctx, &storage.Query{Prefix: prefix, Projection: storage.ProjectionNoACL})
+	listing.PageInfo().MaxSize = pageSize
+
+	return listing
+}
+
+func (b gcsBucket) open(ctx context.Context, name string) (io.ReadCloser, error) {
+	ctx, forbidResuming := withoutResuming(ctx)
+
+	reader, err := b.bucket.Object(name).NewReader(ctx)
+	if err != nil {
+		return nil, b.objectError(ctx, name, err)
+	}
+
+	forbidResuming()
+
+	return reader, nil
+}
+
+func (b gcsBucket) remove(ctx context.Context, name string) error {
+	if err := b.bucket.Object(name).Delete(ctx); err != nil {
+		return b.objectError(ctx, name, err)
+	}
+
+	return nil
+}
+
+// objectError tells a missing object from a missing bucket, for which Cloud Storage gives the same answer.
+func (b gcsBucket) objectError(ctx context.Context, name string, err error) error {
+	if !errors.Is(err, storage.ErrObjectNotExist) {
+		return gcsError(err)
+	}
+
+	_, err = b.listing(ctx, name, 1).Next()
+	if err != nil && !errors.Is(err, iterator.Done) {
+		return gcsError(err)
+	}
+
+	return store.ErrNotFound
+}
+
+// put retries by itself. The SDK can retry only what it has buffered, and a sidecar has no memory to spare.
+func (b gcsBucket) put(ctx context.Context, name string, content *io.SectionReader) error {
+	sum, err := digest(content)
+	if err != nil {
+		return err
+	}
+
+	for attempt := 1; ; attempt++ {
+		err := b.upload(ctx, name, fromStart(content), sum)
+		if err == nil {
+			return nil
+		}
+
+		if attempt == attempts || !isWorthRetrying(err) {
+			return gcsError(err)
+		}
+
+		if err := gax.Sleep(ctx, retryPause); err != nil {
+			return err
 		}
 	}
-
-	// The status is enough to go on, should the body be something else.
-	_ = json.NewDecoder(io.LimitReader(response.Body, 64<<10)).Decode(&answer)
-
-	refused := refusal{status: response.StatusCode}
-	if len(answer.Error.Errors) > 0 {
-		refused.code = answer.Error.Errors[0].Reason
-	}
-
-	if refused.code == "retentionPolicyNotMet" || refused.code == "objectUnderActiveHold" ||
-		refused.status == http.StatusForbidden && strings.Contains(answer.Error.Message, "cannot be deleted") {
-		return store.ErrLocked
-	}
-
-	return refused
 }
 
-func isMissing(err error) bool {
-	refused, ok := errors.AsType[refusal](err)
-	return ok && refused.status == http.StatusNotFound
-}
+// upload streams the content in one request. Cloud Storage keeps it only if it arrives whole, with that MD5 sum.
+func (b gcsBucket) upload(ctx context.Context, name string, content io.Reader, sum []byte) error {
+	// Cancelling is how the SDK abandons an upload.
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 
-func decode(body io.Reader, into any) error {
-	text, err := io.ReadAll(body)
-	if err == nil && json.Unmarshal(text, into) != nil {
+	writer := b.bucket.Object(name).NewWriter(ctx)
+	writer.ChunkSize = 0
+	writer.ContentType = "application/octet-stream"
+	writer.MD5 = sum
+	writer.DisableAutoChecksum = true
+
+	if _, err := io.Copy(writer, content); err != nil {
+		return err
+	}
+
+	if err := writer.Close(); err != nil {
+		return err
+	}
+
+	// A web server that is not a store may answer anything with success.
+	if stored := writer.Attrs(); stored == nil || stored.Name != name {
 		return errGarbled
 	}
 
-	return err
+	return nil
+}
+
+func isWorthRetrying(err error) bool {
+	if err == nil {
+		return false
+	}
+
+	err = gcsError(err)
+	if _, isRefusal := errors.AsType[refusal](err); isRefusal {
+		return !isDenied(err)
+	}
+
+	return explainNetwork(err) != nil
+}
+
+// gcsError translates an answer other than success, and returns any other error as it is.
+func gcsError(err error) error {
+	answer, isAnswer := errors.AsType[*googleapi.Error](err)
+	if !isAnswer {
+		return err
+	}
+
+	if answer.Code == http.StatusNotFound {
+		return errNoBucket
+	}
+
+	var reason string
+	if len(answer.Errors) > 0 {
+		reason = answer.Errors[0].Reason
+	}
+
+	isRetained := reason == "retentionPolicyNotMet" || reason == "objectUnderActiveHold"
+	isUndeletable := answer.Code == http.StatusForbidden && strings.Contains(answer.Message, "cannot be deleted")
+	if isRetained || isUndeletable {
+		return store.ErrLocked
+	}
+
+	return refusal{status: answer.Code, code: reason}
 }

@@ -16,8 +16,8 @@ const (
 	gcsRemedy = "check the Secret's serviceaccount.json, or the pod's Google workload identity"
 )
 
-// gcsIdentity gets access tokens. The library cannot be interrupted, and keeps only the text of a network
-// error, so this runs it aside and watches its requests.
+// gcsIdentity gets access tokens. The OAuth library cannot be interrupted, and keeps only the text of a network
+// error. So this type calls it in a goroutine, and serves as its transport in order to see such errors.
 type gcsIdentity struct {
 	tokens    oauth2.TokenSource
 	transport http.RoundTripper
@@ -26,37 +26,43 @@ type gcsIdentity struct {
 	failure error
 }
 
-// newGCSIdentity returns nil for an emulator.
-func newGCSIdentity(s session) (*gcsIdentity, error) {
-	identity := &gcsIdentity{transport: s.transport, turn: make(chan struct{}, 1)}
-
-	// Every later refresh uses this context, so it is no operation's.
-	ctx := context.WithValue(context.Background(), oauth2.HTTPClient, &http.Client{Transport: identity})
-	var found *google.Credentials
-	var err error
-	file := s.GCS.Credentials
-	switch {
-	case s.dir == "":
-		found, err = google.FindDefaultCredentials(ctx, gcsScope)
-	case file == nil:
+// newGCSIdentity returns nil for an emulator, which needs no token.
+func newGCSIdentity(session session) (*gcsIdentity, error) {
+	if session.dir != "" && session.GCS.Credentials == nil {
 		return nil, nil
-	default:
-		if s.GCS.Federated {
-			file, err = withTokenFile(file, filepath.Join(s.dir, "token"))
-		}
-
-		if err == nil {
-			found, err = google.CredentialsFromJSONWithType(ctx, file, google.CredentialsType(s.GCS.Type), gcsScope)
-		}
 	}
 
+	identity := &gcsIdentity{transport: session.transport, turn: make(chan struct{}, 1)}
+
+	// Every later refresh uses this context, so it must outlive the present operation.
+	ctx := context.WithValue(context.Background(), oauth2.HTTPClient, &http.Client{Transport: identity})
+
+	credentials, err := googleCredentials(ctx, session)
 	if err != nil {
 		return nil, plainf("there are no usable Google credentials; %s", gcsRemedy)
 	}
 
-	identity.tokens = found.TokenSource
+	identity.tokens = credentials.TokenSource
 
 	return identity, nil
+}
+
+func googleCredentials(ctx context.Context, session session) (*google.Credentials, error) {
+	if session.dir == "" {
+		return google.FindDefaultCredentials(ctx, gcsScope)
+	}
+
+	file := session.GCS.Credentials
+	if session.GCS.Federated {
+		corrected, err := withTokenFile(file, filepath.Join(session.dir, "token"))
+		if err != nil {
+			return nil, err
+		}
+
+		file = corrected
+	}
+
+	return google.CredentialsFromJSONWithType(ctx, file, google.CredentialsType(session.GCS.Type), gcsScope)
 }
 
 // withTokenFile corrects a file that was written for a pod which has the Secret mounted elsewhere.

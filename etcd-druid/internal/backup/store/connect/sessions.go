@@ -85,7 +85,7 @@ func (s *sessions) current(ctx context.Context) (driver, error) {
 func (s session) newDriver(ctx context.Context) (driver, error) {
 	switch s.location.Provider {
 	case store.GCS:
-		return newGCS(s)
+		return newGCS(ctx, s)
 	case store.Azure:
 		return newAzure(s)
 	default:
