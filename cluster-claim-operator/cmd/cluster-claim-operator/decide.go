@@ -19,9 +19,9 @@ import (
 
 	claimv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/claim/v1alpha1"
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/claims"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/spec"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/seal"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/clusterspec"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/controller/claims"
 	"github.com/quartet-operators/quartet/shared/cli"
 	"github.com/quartet-operators/quartet/shared/foreignkind"
 )
@@ -122,7 +122,7 @@ func summarize(ctx context.Context, api client.Client, claim seal.Claim) (string
 	var effects []string
 	switch asked := claim.Spec.(type) {
 	case claimv1.ClaimSpec:
-		effects = claims.Effects(nil, spec.Claimed(asked), false)
+		effects = claims.Effects(nil, clusterspec.Claimed(asked), false)
 	case claimv1.UpdateSpec:
 		m := &clusterv1.ClusterManager{}
 		err := api.Get(ctx, client.ObjectKey{Namespace: claim.GetNamespace(), Name: asked.ClusterName}, m)
@@ -130,7 +130,7 @@ func summarize(ctx context.Context, api client.Client, claim seal.Claim) (string
 			return "", err
 		}
 
-		effects = claims.Effects(m, spec.Managed(m).Updated(asked), asked.UpdateSettings)
+		effects = claims.Effects(m, clusterspec.Managed(m).Updated(asked), asked.UpdateSettings)
 		if err != nil {
 			effects = []string{"changes nothing, since its cluster does not exist"}
 		}

@@ -20,13 +20,13 @@ import (
 	policyv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/policy/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/access"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/addons"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/claims"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/clustermanager"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/policy"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/quota"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/seal"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/gate"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/policy"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/quota"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/controller/claims"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/controller/clustermanager"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/webhook"
 	"github.com/quartet-operators/quartet/shared/cli"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/pods"
@@ -135,7 +135,7 @@ func (p *program) load() (setup cli.Setup, err error) {
 			ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 			defer cancel()
 
-			g, err := gate.New(ctx, p.Config, *p.Key, mgr.GetAPIReader(), mgr.GetClient())
+			g, err := webhook.New(ctx, p.Config, *p.Key, mgr.GetAPIReader(), mgr.GetClient())
 
 			return g.Handlers(), err
 		},

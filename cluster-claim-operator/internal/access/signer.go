@@ -29,8 +29,8 @@ import (
 
 	claimv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/claim/v1alpha1"
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/seal"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/seal"
 )
 
 const (

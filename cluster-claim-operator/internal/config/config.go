@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/spec"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/clusterspec"
 )
 
 // Operator is the program's name.
@@ -68,7 +68,7 @@ func Parse(text []byte) (Config, error) {
 
 	for i, given := range c.VSphere.VCenters {
 		var err error
-		c.VSphere.VCenters[i].Thumbprint, err = spec.Thumbprint(given.Thumbprint)
+		c.VSphere.VCenters[i].Thumbprint, err = clusterspec.Thumbprint(given.Thumbprint)
 		if err != nil {
 			return c, fmt.Errorf("vsphere.vCenters[%d].thumbprint: %w", i, err)
 		}
@@ -108,10 +108,10 @@ func checkValues(text []byte) error {
 
 // VCenterFor returns how a cluster's vCenter is reached. The administrator's thumbprint wins, so that one edit
 // follows a new certificate for all clusters.
-func (v VSphere) VCenterFor(cluster spec.Cluster) (VCenter, error) {
+func (v VSphere) VCenterFor(cluster clusterspec.Cluster) (VCenter, error) {
 	i := slices.IndexFunc(v.VCenters, func(allowed VCenter) bool { return strings.EqualFold(allowed.Server, cluster.VSphere.Server) })
 	if i < 0 {
-		return VCenter{}, spec.Fault{
+		return VCenter{}, clusterspec.Fault{
 			Field: "vsphere.vcenterIp",
 			Text:  "is no vCenter that credentials may be sent to. An administrator can add it to vsphere.vCenters",
 		}
@@ -120,7 +120,7 @@ func (v VSphere) VCenterFor(cluster spec.Cluster) (VCenter, error) {
 	found := v.VCenters[i]
 	found.Thumbprint = cmp.Or(found.Thumbprint, cluster.VSphere.Thumbprint)
 	if found.Thumbprint == "" {
-		return found, spec.Fault{
+		return found, clusterspec.Fault{
 			Field: "vsphere.vcenterThumbprint",
 			Text:  "is missing, and without one the vCenter would not be verified",
 		}
@@ -130,7 +130,7 @@ func (v VSphere) VCenterFor(cluster spec.Cluster) (VCenter, error) {
 }
 
 // Check finds what is wrong with a cluster, here.
-func (c Config) Check(cluster spec.Cluster) error {
+func (c Config) Check(cluster clusterspec.Cluster) error {
 	err := cluster.Check()
 	if err == nil && cluster.Provider == clusterv1.ProviderVSphere {
 		_, err = c.VSphere.VCenterFor(cluster)
@@ -140,7 +140,7 @@ func (c Config) Check(cluster spec.Cluster) error {
 }
 
 // CheckNew finds what would keep a cluster from being made.
-func (c Config) CheckNew(cluster spec.Cluster) error {
+func (c Config) CheckNew(cluster clusterspec.Cluster) error {
 	if err := c.Check(cluster); err != nil {
 		return err
 	}

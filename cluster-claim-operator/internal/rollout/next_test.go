@@ -1,0 +1,173 @@
+package rollout_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/version"
+	"pgregory.net/rapid"
+
+	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/seal"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/clusterspec"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/rollout"
+	"github.com/quartet-operators/quartet/shared/outcome"
+)
+
+// missingPatch is that of versions which never come up.
+const missingPatch = 99
+
+var (
+	healthy = rollout.Health{Started: true}
+	waiting = outcome.Waiting("Changing", "")
+	stuck   = rollout.Health{ControlPlane: waiting}
+)
+
+func runningAt(version string) rollout.Cluster {
+	var cluster rollout.Cluster
+	cluster.Version = version
+	cluster.Settings = config.Settings{Registry: "first", ServiceType: corev1.ServiceTypeNodePort}
+	cluster.Stages = rollout.Stages{ControlPlane: cluster.Wanted(), Rest: cluster.Wanted(), Ran: version}
+
+	return cluster
+}
+
+func TestEditedSettingsReachAClusterOnlyWithAnUpgradeOrOnRequest(t *testing.T) {
+	g := NewWithT(t)
+	cluster := runningAt("v1.34.3")
+	cluster.Settings = config.Settings{Registry: "second", ServiceType: corev1.ServiceTypeLoadBalancer}
+
+	cluster.MasterNum = 3
+	g.Expect(cluster.Next(healthy)).To(Equal(cluster.Stages))
+
+	cluster.Version = "v1.34.4"
+	upgraded := cluster.Next(healthy)
+	g.Expect(upgraded.ControlPlane.Settings).To(Equal(&config.Settings{
+		Registry:    "second",
+		ServiceType: corev1.ServiceTypeNodePort,
+	}))
+
+	g.Expect(upgraded.Rest).To(Equal(cluster.Stages.Rest), "the control plane goes first")
+
+	cluster.Version = "v1.34.3"
+	cluster.UpdateSettings = true
+	g.Expect(cluster.Next(healthy).ControlPlane.Settings).To(Equal(&cluster.Settings))
+}
+
+func TestCallingAnUpgradeOffRestoresTheSettingsToo(t *testing.T) {
+	cluster := runningAt("v1.34.3")
+	before := cluster.Stages
+	cluster.Settings.Registry = "second"
+
+	cluster.Version = "v1.35.99"
+	cluster.Stages = cluster.Next(healthy)
+	cluster.Version = "v1.34.3"
+
+	NewWithT(t).Expect(cluster.Next(stuck)).To(Equal(before))
+}
+
+func TestAVersionThatHasStartedIsNotCalledOff(t *testing.T) {
+	g := NewWithT(t)
+	cluster := runningAt("v1.34.3")
+	cluster.Version = "v1.35.0"
+	cluster.Stages = cluster.Next(healthy)
+
+	cluster.Version = "v1.34.3"
+	next := cluster.Next(rollout.Health{ControlPlane: waiting, Started: true})
+
+	g.Expect(next.ControlPlane.Version).To(Equal("v1.35.0"))
+	g.Expect(next.Ran).To(Equal("v1.35.0"))
+}
+
+func TestMachinesOfAnotherEditionAreKeptAsFound(t *testing.T) {
+	g := NewWithT(t)
+	stage := rollout.Stage{Version: "v1.34.3", Settings: &config.Settings{Edition: config.Edition + 1}}
+
+	manager := &clusterv1.ClusterManager{Spec: clusterv1.Shape{Provider: clusterv1.ProviderAWS}}
+	manager.Annotations = map[string]string{seal.StagesAnnotation: seal.Text(rollout.Stages{ControlPlane: stage, Rest: stage})}
+
+	cluster := runningAt("v1.34.3")
+	cluster.Stages, _ = rollout.StagesOf(manager)
+
+	next := cluster.Next(healthy)
+	g.Expect(next.ControlPlane.Settings).To(BeNil())
+	g.Expect(next.Rest.Settings).To(BeNil())
+	g.Expect(cluster.Arrived()).To(BeTrue())
+}
+
+// upgrades plays a cluster whose parts come up, one at a time, unless their version is missing.
+type upgrades struct {
+	rollout.Cluster
+	// masters and workers are what has last come up.
+	masters, workers rollout.Stage
+}
+
+func (u *upgrades) pass(t *rapid.T) {
+	health := rollout.Health{Started: u.masters.Version == u.Stages.ControlPlane.Version}
+	if seal.Text(u.masters) != seal.Text(u.Stages.ControlPlane) {
+		health.ControlPlane = waiting
+	}
+
+	if seal.Text(u.workers) != seal.Text(u.Stages.Rest) {
+		health.Rest = waiting
+	}
+
+	u.Stages = u.Next(health)
+
+	controlPlane := version.MustParse(u.Stages.ControlPlane.Version)
+	rest := version.MustParse(u.Stages.Rest.Version)
+	masters := version.MustParse(u.masters.Version)
+
+	g := NewWithT(t)
+	g.Expect(controlPlane.AtLeast(masters)).To(BeTrue(), "no downgrade")
+	g.Expect(controlPlane.Minor()).To(BeNumerically("<=", masters.Minor()+1), "no minor is skipped")
+	g.Expect(masters.AtLeast(rest)).To(BeTrue(), "the control plane goes first")
+	g.Expect(controlPlane.Minor()).To(BeNumerically("<=", rest.Minor()+1), "the rest keeps up")
+}
+
+func (u *upgrades) bringUp(part *rollout.Stage, stage rollout.Stage) {
+	if version.MustParse(stage.Version).Patch() != missingPatch {
+		*part = stage
+	}
+}
+
+func (u *upgrades) ask(t *rapid.T) {
+	wanted := fmt.Sprintf("v1.%d.%d", rapid.IntRange(31, 37).Draw(t, "minor"), rapid.SampledFrom([]int{0, 1, missingPatch}).Draw(t, "patch"))
+	if clusterspec.CheckUpgrade(u.Ran(), wanted) == nil {
+		u.Version = wanted
+	}
+}
+
+func TestNoSequenceOfUpdatesIsUnsafeOrADeadEnd(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		u := &upgrades{Cluster: runningAt("v1.32.0")}
+		u.masters = u.Stages.ControlPlane
+		u.workers = u.Stages.Rest
+
+		bringUpMasters := func(*rapid.T) { u.bringUp(&u.masters, u.Stages.ControlPlane) }
+		bringUpWorkers := func(*rapid.T) { u.bringUp(&u.workers, u.Stages.Rest) }
+
+		t.Repeat(map[string]func(*rapid.T){
+			"ask":             u.ask,
+			"pass":            u.pass,
+			"masters come up": bringUpMasters,
+			"workers come up": bringUpWorkers,
+			"edit settings":   func(t *rapid.T) { u.Settings.Registry = rapid.SampledFrom([]string{"a", "b"}).Draw(t, "registry") },
+		})
+
+		// Asking for what runs is always allowed, and always ends.
+		u.pass(t)
+
+		u.Version = u.Ran()
+		for _, step := range slices.Repeat([]func(*rapid.T){u.pass, bringUpMasters, bringUpWorkers}, 4) {
+			step(t)
+		}
+
+		NewWithT(t).Expect(u.Arrived()).To(BeTrue())
+		NewWithT(t).Expect(u.workers.Version).To(Equal(u.Version))
+	})
+}
