@@ -10,61 +10,37 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
-func TestAnEraIsVoidOnceTheWriterThatItReplacedGoesOn(t *testing.T) {
+func TestAnEraIsVoidOnceTheWriterThatItReplacedContinues(t *testing.T) {
 	g := NewWithT(t)
-	s := backupdata.NewStore(t, t.TempDir())
-	list := func() format.Catalog {
-		catalog, err := format.List(t.Context(), s)
-		g.Expect(err).NotTo(HaveOccurred())
-
-		return catalog
-	}
-
+	bucket := backupdata.NewStore(t, t.TempDir())
 	began := time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
-	s.Write(format.Name{Kind: format.Full, Last: 10, Taken: began.Add(-time.Hour)}.Key(), nil)
-	s.Era(format.Era{Number: 1, Cluster: 7, Kept: 10, First: 1000, Began: began})
-	s.Write(format.Name{Kind: format.Full, Last: 1005, Taken: began}.AsideKey(), nil)
-	g.Expect(list().Latest()).To(BeEquivalentTo(1005))
 
-	s.Write(format.Name{Kind: format.Delta, First: 11, Last: 12, Taken: began.Add(time.Hour)}.Key(), nil)
-	g.Expect(list().Latest()).To(BeEquivalentTo(12))
-	g.Expect(list().Eras).To(BeEmpty())
-	g.Expect(list().NextEra()).To(Equal(2))
+	// A cluster takes over upstream's store, and keeps its own snapshot aside.
+	upstreamFull := format.Name{Kind: format.Full, Last: 10, Taken: began.Add(-time.Hour)}
+	asideFull := format.Name{Kind: format.Full, Last: 1005, Taken: began}
+	bucket.Write(upstreamFull.Key(), nil)
+	bucket.Era(format.Era{Number: 1, Cluster: 7, Kept: 10, First: 1000, Began: began})
+	bucket.Write(asideFull.AsideKey(), nil)
 
-	s.Era(format.Era{Number: 2, Cluster: 8, Kept: 12, First: 2000, Began: began.Add(2 * time.Hour)})
-	s.Write(format.Name{Kind: format.Full, Last: 2000, Taken: began.Add(2 * time.Hour)}.Key(), nil)
-	g.Expect(list().Eras).To(ConsistOf(HaveField("Number", 2)))
-	g.Expect(list().Latest()).To(BeEquivalentTo(2000))
-}
+	catalog := listCatalog(t, bucket)
+	g.Expect(catalog.Latest()).To(BeEquivalentTo(1005))
 
-func TestNotesAreReadFromTheirNames(t *testing.T) {
-	s := backupdata.NewStore(t, t.TempDir())
-	at := time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+	// Upstream writes again.
+	upstreamDelta := format.Name{Kind: format.Delta, First: 11, Last: 12, Taken: began.Add(time.Hour)}
+	bucket.Write(upstreamDelta.Key(), nil)
 
-	heartbeat := format.Heartbeat{
-		At:          at.Add(time.Millisecond),
-		Cluster:     0xab,
-		Stored:      5,
-		Reached:     7,
-		Term:        3,
-		Parting:     true,
-		Hibernating: true,
-	}
+	catalog = listCatalog(t, bucket)
+	g.Expect(catalog.Latest()).To(BeEquivalentTo(12))
+	g.Expect(catalog.Eras).To(BeEmpty())
+	g.Expect(catalog.NextEra()).To(Equal(2))
 
-	pin := format.Pin{
-		Purpose:  format.BeforeUpgrade,
-		Snapshot: format.Name{Kind: format.Full, Last: 5, Taken: at},
-	}
+	// A later takeover is valid.
+	secondTakeover := began.Add(2 * time.Hour)
+	secondFull := format.Name{Kind: format.Full, Last: 2000, Taken: secondTakeover}
+	bucket.Era(format.Era{Number: 2, Cluster: 8, Kept: 12, First: 2000, Began: secondTakeover})
+	bucket.Write(secondFull.Key(), nil)
 
-	for _, note := range []format.Note{heartbeat, pin, format.Copy{Highest: 5}} {
-		NewWithT(t).Expect(format.WriteNote(t.Context(), s, note)).To(Succeed())
-	}
-
-	s.Write("quartet/notes/from-a-later-release", nil)
-
-	NewWithT(t).Expect(format.List(t.Context(), s)).To(HaveField("Notes", format.Notes{
-		Heartbeats: []format.Heartbeat{heartbeat},
-		Pins:       []format.Pin{pin},
-		Copied:     5,
-	}))
+	catalog = listCatalog(t, bucket)
+	g.Expect(catalog.Eras).To(ConsistOf(HaveField("Number", 2)))
+	g.Expect(catalog.Latest()).To(BeEquivalentTo(2000))
 }

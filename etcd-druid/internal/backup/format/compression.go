@@ -9,7 +9,7 @@ import (
 	"github.com/klauspost/compress/zlib"
 )
 
-// Compression is applied to a snapshot's content and hash together.
+// Compression is the algorithm that compresses a snapshot. It is applied to the content and its hash together.
 type Compression string
 
 // The compressions, as an Etcd's spec names them.
@@ -21,31 +21,50 @@ const (
 	Zlib Compression = "zlib"
 )
 
-var suffixes = map[Compression]string{None: "", Gzip: ".gz", LZW: ".Z", Zlib: ".zlib"}
-
 const lzwLiteralBits = 8
 
-// Compress favours speed, because it shares its processors with etcd. Close leaves w open.
-func Compress(w io.Writer, c Compression) io.WriteCloser {
-	// The constructors fail only for a level that does not exist.
-	switch c {
-	case None:
-		return uncompressed{w}
-	case Gzip:
-		packer, _ := gzip.NewWriterLevel(w, gzip.BestSpeed)
-		return packer
-	case Zlib:
-		packer, _ := zlib.NewWriterLevel(w, zlib.BestSpeed)
-		return packer
-	case LZW:
-		return lzw.NewWriter(w, lzw.LSB, lzwLiteralBits)
-	}
-
-	return unknownCompression(c)
+// suffixes are what each compression adds to a snapshot's name.
+var suffixes = map[Compression]string{
+	None: "",
+	Gzip: ".gz",
+	LZW:  ".Z",
+	Zlib: ".zlib",
 }
 
-func decompress(r io.Reader, c Compression) (io.Reader, error) {
-	switch c {
+func compressionWithSuffix(suffix string) Compression {
+	for compression, candidate := range suffixes {
+		if candidate == suffix {
+			return compression
+		}
+	}
+
+	return None
+}
+
+// Compress returns a writer that compresses into w. Closing it leaves w open. If the compression is unknown,
+// Write and Close fail.
+//
+// It uses the fastest level, because the backup shares its processors with etcd.
+func Compress(w io.Writer, compression Compression) io.WriteCloser {
+	// The constructors fail only for a level that does not exist.
+	switch compression {
+	case None:
+		return uncompressedWriter{Writer: w}
+	case Gzip:
+		compressor, _ := gzip.NewWriterLevel(w, gzip.BestSpeed)
+		return compressor
+	case Zlib:
+		compressor, _ := zlib.NewWriterLevel(w, zlib.BestSpeed)
+		return compressor
+	case LZW:
+		return lzw.NewWriter(w, lzw.LSB, lzwLiteralBits)
+	default:
+		return failingWriter{err: unknownCompression(compression)}
+	}
+}
+
+func decompress(r io.Reader, compression Compression) (io.Reader, error) {
+	switch compression {
 	case None:
 		return r, nil
 	case Gzip:
@@ -54,19 +73,32 @@ func decompress(r io.Reader, c Compression) (io.Reader, error) {
 		return zlib.NewReader(r)
 	case LZW:
 		return lzw.NewReader(r, lzw.LSB, lzwLiteralBits), nil
+	default:
+		return nil, unknownCompression(compression)
 	}
-
-	return nil, unknownCompression(c).Close()
 }
 
-type uncompressed struct{ io.Writer }
+func unknownCompression(compression Compression) error {
+	return fmt.Errorf("unknown compression %q; use %s, %s or %s", compression, Gzip, LZW, Zlib)
+}
 
-func (uncompressed) Close() error { return nil }
+type uncompressedWriter struct {
+	io.Writer
+}
 
-type unknownCompression Compression
+func (uncompressedWriter) Close() error {
+	return nil
+}
 
-func (c unknownCompression) Write([]byte) (int, error) { return 0, c.Close() }
+// failingWriter returns the same error from every call.
+type failingWriter struct {
+	err error
+}
 
-func (c unknownCompression) Close() error {
-	return fmt.Errorf("unknown compression %q; use %s, %s or %s", string(c), Gzip, LZW, Zlib)
+func (w failingWriter) Write([]byte) (int, error) {
+	return 0, w.err
+}
+
+func (w failingWriter) Close() error {
+	return w.err
 }

@@ -6,6 +6,7 @@ import (
 	"compress/lzw"
 	"compress/zlib"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -19,85 +20,157 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
-var compressions = []format.Compression{format.None, format.Gzip, format.LZW, format.Zlib}
+func TestDamageIsDistinguishedFromAFailedDownload(t *testing.T) {
+	history := backupdata.NewHistory().Until(6)
 
-func TestDamageAndFailedTransfersAreToldApart(t *testing.T) {
-	h := backupdata.NewHistory().Until(6)
-	for _, c := range compressions {
-		t.Run("compression "+string(c), func(t *testing.T) {
+	for _, compression := range []format.Compression{format.None, format.Gzip, format.LZW, format.Zlib} {
+		t.Run("compression "+string(compression), func(t *testing.T) {
 			g := NewWithT(t)
-			s := backupdata.NewStore(t, t.TempDir())
-			for _, file := range []format.File{s.Full(h, 6, 6, c), s.Delta(h.Events, c)} {
-				read := func(ctx context.Context, bucket store.Bucket, size int64) []error {
-					file := format.File{Name: file.Name, Object: store.Object{Key: file.Key(), Size: size}}
-					errs := []error{format.Check(ctx, bucket, file)}
-					if file.Kind == format.Delta {
-						errs = append(errs, format.ReadDelta(ctx, bucket, file, func(format.Event) error { return nil }))
-					}
+			bucket := backupdata.NewStore(t, t.TempDir())
+			files := []format.File{
+				bucket.Full(history, 6, 6, compression),
+				bucket.Delta(history.Events, compression),
+			}
 
-					return errs
-				}
+			for _, file := range files {
+				g.Expect(readErrors(t.Context(), bucket, file)).To(HaveEach(Succeed()))
 
-				named := MatchError(ContainSubstring(file.Key()))
-				damaged := HaveEach(And(named, MatchError(format.ErrDamaged)))
-				failed := HaveEach(And(named, Not(MatchError(format.ErrDamaged))))
-				g.Expect(errors.Join(read(t.Context(), s, file.Size)...)).To(Succeed())
-
-				whole := s.Read(file.Key())
-				for _, at := range []int64{0, 1, 11, 31, file.Size / 3, file.Size / 2, file.Size - 33, file.Size - 9, file.Size - 2} {
-					g.Expect(read(t.Context(), only{content: whole[:at]}, at)).To(damaged, "truncated at %d", at)
-					altered := bytes.Clone(whole)
-					altered[at] ^= 0x55
-					g.Expect(read(t.Context(), only{content: altered}, file.Size)).To(damaged, "altered at %d", at)
-
-					for _, end := range []error{io.ErrUnexpectedEOF, io.EOF, fmt.Errorf("connection: %w", io.EOF), errors.New("reset")} {
-						g.Expect(read(t.Context(), backupdata.CutOff{
-							Bucket: s,
-							Key:    file.Key(),
-							After:  at,
-							Err:    end,
-						}, file.Size)).To(failed, "%v at %d", end, at)
-					}
-				}
-
-				g.Expect(read(t.Context(), store.Dir(t.TempDir()), file.Size)).To(And(failed, HaveEach(MatchError(store.ErrNotFound))))
-				cancelled, cancel := context.WithCancel(t.Context())
-				cancel()
-				g.Expect(read(cancelled, only{content: whole}, file.Size)).To(And(failed, HaveEach(MatchError(context.Canceled))))
+				expectDamageIsReported(t, file, bucket.Read(file.Key()))
+				expectFailedDownloadsAreNotDamage(t, bucket, file)
 			}
 		})
 	}
 }
 
-func TestTheStandardLibraryReadsWhatWeCompress(t *testing.T) {
+// readErrors reads a file with each function that can read it, and returns the result of each.
+func readErrors(ctx context.Context, bucket store.Bucket, file format.File) []error {
+	checkErr := format.Check(ctx, bucket, file)
+	if file.Kind == format.Full {
+		return []error{checkErr}
+	}
+
+	deltaErr := format.ReadDelta(ctx, bucket, file, func(format.Event) error { return nil })
+
+	return []error{checkErr, deltaErr}
+}
+
+// faultOffsets returns offsets in the header, the content and the trailer of a file.
+func faultOffsets(file format.File) []int64 {
+	return []int64{0, 1, 11, 31, file.Size / 3, file.Size / 2, file.Size - 33, file.Size - 9, file.Size - 2}
+}
+
+func expectDamageIsReported(t *testing.T, file format.File, content []byte) {
 	g := NewWithT(t)
-	content := backupdata.Encode(t, backupdata.NewHistory().Until(2000).Events)
-	for c, unpack := range map[format.Compression]func(io.Reader) (io.Reader, error){
-		format.Gzip: func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) },
-		format.Zlib: func(r io.Reader) (io.Reader, error) { return zlib.NewReader(r) },
-		format.LZW:  func(r io.Reader) (io.Reader, error) { return lzw.NewReader(r, lzw.LSB, 8), nil }, //nolint:unparam // The others can fail.
-	} {
-		s := backupdata.NewStore(t, t.TempDir())
-		file := s.Pack(format.Name{Kind: format.Delta, Compression: c}, content)
-		g.Expect(file.Size).To(BeNumerically("<", len(content)/3))
-		unpacked, err := unpack(bytes.NewReader(s.Read(file.Key())))
-		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(io.ReadAll(unpacked)).To(Equal(content))
+	damaged := HaveEach(And(
+		MatchError(ContainSubstring(file.Key())),
+		MatchError(format.ErrDamaged),
+	))
+
+	for _, offset := range faultOffsets(file) {
+		truncated := file
+		truncated.Size = offset
+
+		errs := readErrors(t.Context(), fixedBucket{content: content[:offset]}, truncated)
+		g.Expect(errs).To(damaged, "truncated at %d", offset)
+
+		altered := bytes.Clone(content)
+		altered[offset] ^= 0x55
+
+		errs = readErrors(t.Context(), fixedBucket{content: altered}, file)
+		g.Expect(errs).To(damaged, "altered at %d", offset)
 	}
 }
 
-func TestCopyFullPassesOnlyAWholeSnapshot(t *testing.T) {
+func expectFailedDownloadsAreNotDamage(t *testing.T, bucket backupdata.Store, file format.File) {
 	g := NewWithT(t)
-	stream := backupdata.Seal(bytes.Repeat([]byte("page"), 50*1024))
-	var copied bytes.Buffer
-	g.Expect(format.CopyFull(&copied, iotest.DataErrReader(iotest.HalfReader(bytes.NewReader(stream))))).To(Succeed())
-	g.Expect(copied.Bytes()).To(Equal(stream))
+	failed := HaveEach(And(
+		MatchError(ContainSubstring(file.Key())),
+		Not(MatchError(format.ErrDamaged)),
+	))
 
-	for _, wrong := range [][]byte{nil, stream[:len(stream)-32], stream[512:], backupdata.Seal(nil), backupdata.Seal([]byte("no pages"))} {
-		g.Expect(format.CopyFull(io.Discard, bytes.NewReader(wrong))).To(MatchError(format.ErrDamaged))
+	causes := []error{
+		io.ErrUnexpectedEOF,
+		io.EOF,
+		fmt.Errorf("connection: %w", io.EOF),
+		errors.New("reset"),
 	}
 
-	broken := io.MultiReader(bytes.NewReader(stream[:999]), iotest.ErrReader(io.ErrUnexpectedEOF))
-	g.Expect(format.CopyFull(io.Discard, broken)).To(BeIdenticalTo(io.ErrUnexpectedEOF))
-	g.Expect(format.CopyFull(format.Compress(io.Discard, "bzip2"), bytes.NewReader(stream))).To(MatchError(ContainSubstring("unknown compression")))
+	for _, offset := range faultOffsets(file) {
+		for _, cause := range causes {
+			cutOff := backupdata.CutOff{Bucket: bucket, Key: file.Key(), After: offset, Err: cause}
+			g.Expect(readErrors(t.Context(), cutOff, file)).To(failed, "%v at %d", cause, offset)
+		}
+	}
+
+	errs := readErrors(t.Context(), store.Dir(t.TempDir()), file)
+	g.Expect(errs).To(failed)
+	g.Expect(errs).To(HaveEach(MatchError(store.ErrNotFound)))
+
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+
+	errs = readErrors(cancelled, fixedBucket{content: bucket.Read(file.Key())}, file)
+	g.Expect(errs).To(failed)
+	g.Expect(errs).To(HaveEach(MatchError(context.Canceled)))
+}
+
+func TestTheStandardLibraryReadsWhatWeCompress(t *testing.T) {
+	g := NewWithT(t)
+	history := backupdata.NewHistory().Until(2000)
+	content := backupdata.Encode(t, history.Events)
+
+	for _, compression := range []format.Compression{format.Gzip, format.Zlib, format.LZW} {
+		bucket := backupdata.NewStore(t, t.TempDir())
+
+		file := bucket.Pack(format.Name{Kind: format.Delta, Compression: compression}, content)
+		g.Expect(file.Size).To(BeNumerically("<", len(content)/3))
+
+		decompressed, err := standardDecompressor(compression, bucket.Read(file.Key()))
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(io.ReadAll(decompressed)).To(Equal(content))
+	}
+}
+
+func standardDecompressor(compression format.Compression, compressed []byte) (io.Reader, error) {
+	reader := bytes.NewReader(compressed)
+
+	switch compression {
+	case format.Gzip:
+		return gzip.NewReader(reader)
+	case format.Zlib:
+		return zlib.NewReader(reader)
+	default:
+		return lzw.NewReader(reader, lzw.LSB, 8), nil
+	}
+}
+
+func TestCopyFullAcceptsOnlyAWholeSnapshot(t *testing.T) {
+	g := NewWithT(t)
+	stream := backupdata.Seal(bytes.Repeat([]byte("page"), 50*1024))
+
+	// This reader returns short reads, and its last bytes together with io.EOF.
+	irregular := iotest.DataErrReader(iotest.HalfReader(bytes.NewReader(stream)))
+
+	var copied bytes.Buffer
+	g.Expect(format.CopyFull(&copied, irregular)).To(Succeed())
+	g.Expect(copied.Bytes()).To(Equal(stream))
+
+	damagedStreams := map[string][]byte{
+		"empty":                nil,
+		"without its hash":     stream[:len(stream)-sha256.Size],
+		"without its start":    stream[512:],
+		"only a hash":          backupdata.Seal(nil),
+		"not of whole sectors": backupdata.Seal([]byte("no pages")),
+	}
+	for name, damaged := range damagedStreams {
+		err := format.CopyFull(io.Discard, bytes.NewReader(damaged))
+		g.Expect(err).To(MatchError(format.ErrDamaged), name)
+	}
+
+	interrupted := io.MultiReader(bytes.NewReader(stream[:999]), iotest.ErrReader(io.ErrUnexpectedEOF))
+	err := format.CopyFull(io.Discard, interrupted)
+	g.Expect(err).To(BeIdenticalTo(io.ErrUnexpectedEOF))
+
+	err = format.CopyFull(format.Compress(io.Discard, "bzip2"), bytes.NewReader(stream))
+	g.Expect(err).To(MatchError(ContainSubstring("unknown compression")))
 }

@@ -16,146 +16,217 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
-// entry is a delta's element as encoding/json sees it.
-type entry struct {
-	EtcdEvent change    `json:"etcdEvent"`
-	Time      time.Time `json:"time"`
-	LeaseTTL  int64     `json:"leaseTTL,omitempty"`
+// jsonEntry is an element of a delta, for encoding/json to write and read.
+type jsonEntry struct {
+	EtcdEvent jsonChange `json:"etcdEvent"`
+	Time      time.Time  `json:"time"`
+	LeaseTTL  int64      `json:"leaseTTL,omitempty"`
 }
 
-type change struct {
+type jsonChange struct {
 	Type int32            `json:"type,omitempty"`
 	KV   *mvccpb.KeyValue `json:"kv,omitempty"`
 }
 
-func describe(events []format.Event) (lines []string) {
-	for _, e := range events {
-		lines = append(lines, fmt.Sprintf("%t %q %q %d %d %d %d %s %d", e.Deleted, e.KV.Key, e.KV.Value,
-			e.KV.CreateRevision, e.KV.ModRevision, e.KV.Version, e.KV.Lease, e.Time.Format(time.RFC3339Nano), e.LeaseTTL))
+// The values of jsonChange.Type.
+const (
+	typePut    = 0
+	typeDelete = 1
+)
+
+// marshalEvents writes events with encoding/json.
+func marshalEvents(events []format.Event) ([]byte, error) {
+	entries := []jsonEntry{}
+
+	for _, event := range events {
+		change := jsonChange{Type: typePut, KV: event.KV}
+		if event.Deleted {
+			change.Type = typeDelete
+		}
+
+		entries = append(entries, jsonEntry{EtcdEvent: change, Time: event.Time, LeaseTTL: event.LeaseTTL})
+	}
+
+	return json.Marshal(entries)
+}
+
+// unmarshalEvents reads events with encoding/json. It returns false if the text is not a valid delta.
+func unmarshalEvents(text []byte) ([]format.Event, bool) {
+	var entries []jsonEntry
+
+	// The text "null" leaves entries nil.
+	err := json.Unmarshal(text, &entries)
+	if err != nil || entries == nil {
+		return nil, false
+	}
+
+	var events []format.Event
+
+	for _, entry := range entries {
+		change := entry.EtcdEvent
+
+		hasKnownType := change.Type == typePut || change.Type == typeDelete
+		if change.KV == nil || !hasKnownType {
+			return nil, false
+		}
+
+		events = append(events, format.Event{
+			Deleted:  change.Type == typeDelete,
+			KV:       change.KV,
+			Time:     entry.Time,
+			LeaseTTL: entry.LeaseTTL,
+		})
+	}
+
+	return events, true
+}
+
+// describe returns a line for each event, so that events can be compared.
+func describe(events []format.Event) []string {
+	var lines []string
+
+	for _, event := range events {
+		kv := event.KV
+		line := fmt.Sprintf("%t %q %q %d %d %d %d %s %d",
+			event.Deleted, kv.Key, kv.Value, kv.CreateRevision, kv.ModRevision, kv.Version, kv.Lease,
+			event.Time.Format(time.RFC3339Nano), event.LeaseTTL)
+
+		lines = append(lines, line)
 	}
 
 	return lines
 }
 
-// only is a bucket in which every key has the same content.
-type only struct {
-	store.Bucket
-	content []byte
-}
+// readDelta returns the events of an uncompressed delta, which must end in its hash.
+func readDelta(ctx context.Context, content []byte) ([]format.Event, error) {
+	file := format.File{Name: format.Name{Kind: format.Delta}}
 
-func (o only) Open(context.Context, string) (io.ReadCloser, error) {
-	return io.NopCloser(bytes.NewReader(o.content)), nil
-}
+	var events []format.Event
 
-func decode(ctx context.Context, sealed []byte) (events []format.Event, err error) {
-	err = format.ReadDelta(ctx, only{content: sealed}, format.File{Name: format.Name{Kind: format.Delta}}, func(e format.Event) error {
-		events = append(events, e)
+	err := format.ReadDelta(ctx, fixedBucket{content: content}, file, func(event format.Event) error {
+		events = append(events, event)
 		return nil
 	})
 
 	return events, err
 }
 
+func drawEvent(t *rapid.T) format.Event {
+	const secondsInQuarterHour = 15 * 60
+
+	anyBytes := rapid.SliceOf(rapid.Byte())
+	anyNumber := rapid.OneOf(rapid.Just[int64](0), rapid.Int64Min(0), rapid.Int64())
+
+	quarterHours := rapid.IntRange(-48, 48).Draw(t, "zone")
+	zone := time.FixedZone("", quarterHours*secondsInQuarterHour)
+
+	deleted := rapid.Bool().Draw(t, "deleted")
+	key := anyBytes.Draw(t, "key")
+	value := anyBytes.Draw(t, "value")
+
+	// Some values are larger than the reader's buffer.
+	repeats := rapid.SampledFrom([]int{1, 1, 1, 20_000}).Draw(t, "times")
+
+	return format.Event{
+		Deleted: deleted,
+		KV: &mvccpb.KeyValue{
+			Key:            key,
+			Value:          bytes.Repeat(value, repeats),
+			CreateRevision: anyNumber.Draw(t, "created"),
+			ModRevision:    anyNumber.Draw(t, "changed"),
+			Version:        anyNumber.Draw(t, "version"),
+			Lease:          anyNumber.Draw(t, "lease"),
+		},
+		Time:     time.Unix(0, rapid.Int64().Draw(t, "time")).In(zone),
+		LeaseTTL: rapid.Int64Range(0, 9e9).Draw(t, "ttl"),
+	}
+}
+
 func TestAnyDeltaIsWrittenAsEncodingJSONWouldAndReadsBack(t *testing.T) {
 	backupdata.FixSeed(t)
 
-	anyEvent := rapid.Custom(func(t *rapid.T) format.Event {
-		text := rapid.SliceOf(rapid.Byte())
-		number := rapid.OneOf(rapid.Just[int64](0), rapid.Int64Min(0), rapid.Int64())
-		zone := time.FixedZone("", 900*rapid.IntRange(-48, 48).Draw(t, "zone"))
-
-		return format.Event{
-			Deleted: rapid.Bool().Draw(t, "deleted"),
-			KV: &mvccpb.KeyValue{
-				Key:            text.Draw(t, "key"),
-				Value:          bytes.Repeat(text.Draw(t, "value"), rapid.SampledFrom([]int{1, 1, 1, 20_000}).Draw(t, "times")),
-				CreateRevision: number.Draw(t, "created"),
-				ModRevision:    number.Draw(t, "changed"),
-				Version:        number.Draw(t, "version"),
-				Lease:          number.Draw(t, "lease"),
-			},
-			Time:     time.Unix(0, rapid.Int64().Draw(t, "time")).In(zone),
-			LeaseTTL: rapid.Int64Range(0, 9e9).Draw(t, "ttl"),
-		}
-	})
+	anyEvents := rapid.SliceOf(rapid.Custom(drawEvent))
 
 	rapid.Check(t, func(t *rapid.T) {
 		g := NewWithT(t)
-		events := rapid.SliceOf(anyEvent).Draw(t, "events")
-		entries := []entry{}
-		var written bytes.Buffer
-		delta := format.NewDeltaWriter(&written)
-		for _, event := range events {
-			g.Expect(delta.Add(event)).To(Succeed())
+		events := anyEvents.Draw(t, "events")
 
-			entries = append(entries, entry{
-				change{map[bool]int32{true: 1}[event.Deleted], event.KV},
-				event.Time,
-				event.LeaseTTL,
-			})
+		var written bytes.Buffer
+
+		writer := format.NewDeltaWriter(&written)
+		for _, event := range events {
+			g.Expect(writer.Add(event)).To(Succeed())
 		}
 
-		g.Expect(delta.Close()).To(Succeed())
-		g.Expect(delta.Size()).To(BeEquivalentTo(written.Len()))
+		g.Expect(writer.Close()).To(Succeed())
+		g.Expect(writer.Size()).To(BeEquivalentTo(written.Len()))
 
-		text, err := json.Marshal(entries)
+		expected, err := marshalEvents(events)
 		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(written.Bytes()).To(Equal(backupdata.Seal(text)))
-		read, err := decode(t.Context(), written.Bytes())
+		g.Expect(written.Bytes()).To(Equal(backupdata.Seal(expected)))
+
+		read, err := readDelta(t.Context(), written.Bytes())
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(describe(read)).To(Equal(describe(events)))
 	})
 }
 
-// Whatever has the right hash is read as encoding/json reads it, or else is damaged.
+// Any text with a correct hash is either read as encoding/json reads it, or reported as damaged.
 func FuzzReadDelta(f *testing.F) {
-	const put = `{"etcdEvent":{"kv":{"key":"YQ==","create_revision":5,"mod_revision":7,"version":2,"value":"MQ==","lease":9007199254740993}},"time":"2026-01-02T03:04:05.678Z","leaseTTL":60}`
-	const remove = `{"etcdEvent":{"type":1,"kv":{"key":"YQ==","mod_revision":8}},"time":"2026-01-02T03:04:06+01:00"}`
-	for _, text := range []string{"", "null", "[]", " [ ] ", "[,]", "[null]", "[{}]", "[]]", "[" + put, "[" + put + ",]", "[" + put + remove + "]", "[" + put + " ,\n" + remove + "]\n"} {
+	const (
+		put = `{"etcdEvent":{"kv":{"key":"YQ==","create_revision":5,"mod_revision":7,"version":2,` +
+			`"value":"MQ==","lease":9007199254740993}},"time":"2026-01-02T03:04:05.678Z","leaseTTL":60}`
+		remove = `{"etcdEvent":{"type":1,"kv":{"key":"YQ==","mod_revision":8}},"time":"2026-01-02T03:04:06+01:00"}`
+	)
+
+	arrays := []string{
+		"",
+		"null",
+		"[]",
+		" [ ] ",
+		"[,]",
+		"[null]",
+		"[{}]",
+		"[]]",
+		"[" + put,
+		"[" + put + ",]",
+		"[" + put + remove + "]",
+		"[" + put + " ,\n" + remove + "]\n",
+	}
+	for _, text := range arrays {
 		f.Add([]byte(text))
 	}
 
-	for _, edit := range [][2]string{
-		{"MQ==", `\/w==`},
-		{"MQ==", "MQ\n=="},
-		{"MQ==", "MQ==\r\n\r\n"},
-		{"MQ==", ""},
-		{":5", ":05"},
-		{":5", ":-5"},
-		{":5", ":5.0"},
-		{":5", ":"},
-		{":5", ":99999999999999999999"},
-		{`"time"`, `"note":"}\"\\","time"`},
-		{`"kv"`, `"type":2,"kv"`},
-		{`"kv"`, `"prev_kv":{"key":"YQ=="},"KV"`},
-		{"T03", "T3"},
-		{".678", ",678"},
-		{`"key":"YQ=="`, ""},
-	} {
-		f.Add([]byte("[" + strings.Replace(put, edit[0], edit[1], 1) + "]"))
+	edits := []struct{ from, to string }{
+		{from: "MQ==", to: `\/w==`},
+		{from: "MQ==", to: "MQ\n=="},
+		{from: "MQ==", to: "MQ==\r\n\r\n"},
+		{from: "MQ==", to: ""},
+		{from: ":5", to: ":05"},
+		{from: ":5", to: ":-5"},
+		{from: ":5", to: ":5.0"},
+		{from: ":5", to: ":"},
+		{from: ":5", to: ":99999999999999999999"},
+		{from: `"time"`, to: `"note":"}\"\\","time"`},
+		{from: `"kv"`, to: `"type":2,"kv"`},
+		{from: `"kv"`, to: `"prev_kv":{"key":"YQ=="},"KV"`},
+		{from: "T03", to: "T3"},
+		{from: ".678", to: ",678"},
+		{from: `"key":"YQ=="`, to: ""},
+	}
+	for _, edit := range edits {
+		edited := strings.Replace(put, edit.from, edit.to, 1)
+		f.Add([]byte("[" + edited + "]"))
 	}
 
 	f.Fuzz(func(t *testing.T, text []byte) {
-		var entries []entry
-		valid := json.Unmarshal(text, &entries) == nil && entries != nil
-		var expected []format.Event
-		for _, e := range entries {
-			valid = valid && e.EtcdEvent.KV != nil && (e.EtcdEvent.Type == 0 || e.EtcdEvent.Type == 1)
-
-			expected = append(expected, format.Event{
-				Deleted:  e.EtcdEvent.Type == 1,
-				KV:       e.EtcdEvent.KV,
-				Time:     e.Time,
-				LeaseTTL: e.LeaseTTL,
-			})
-		}
-
 		g := NewWithT(t)
-		events, err := decode(t.Context(), backupdata.Seal(text))
+		expected, valid := unmarshalEvents(text)
+
+		events, err := readDelta(t.Context(), backupdata.Seal(text))
 		if !valid {
 			g.Expect(err).To(MatchError(format.ErrDamaged))
 			return
@@ -166,22 +237,30 @@ func FuzzReadDelta(f *testing.F) {
 	})
 }
 
-func TestAVisitorsErrorIsNotDamage(t *testing.T) {
-	s := backupdata.NewStore(t, t.TempDir())
+func TestAnErrorFromVisitIsNotDamage(t *testing.T) {
+	g := NewWithT(t)
+	bucket := backupdata.NewStore(t, t.TempDir())
 
-	h := backupdata.NewHistory()
+	history := backupdata.NewHistory()
 	for range 100 {
-		h.Commit(backupdata.Change{Key: "key", Value: strings.Repeat("v", 100_000)})
+		history.Commit(backupdata.Change{Key: "key", Value: strings.Repeat("v", 100_000)})
 	}
 
-	full := errors.New("the disk is full")
-	err := format.ReadDelta(t.Context(), s, s.Delta(h.Events, format.Gzip), func(format.Event) error { return full })
-	NewWithT(t).Expect(err).To(BeIdenticalTo(full))
+	file := bucket.Delta(history.Events, format.Gzip)
+	errDiskFull := errors.New("the disk is full")
+
+	err := format.ReadDelta(t.Context(), bucket, file, func(format.Event) error { return errDiskFull })
+
+	g.Expect(err).To(BeIdenticalTo(errDiskFull))
 }
 
 func TestADeltaWriterRemembersItsFailure(t *testing.T) {
 	g := NewWithT(t)
-	delta := format.NewDeltaWriter(format.Compress(io.Discard, "bzip2"))
-	g.Expect(delta.Add(format.Event{KV: &mvccpb.KeyValue{Value: make([]byte, 1<<20)}})).To(MatchError(ContainSubstring("unknown compression")))
-	g.Expect(delta.Close()).To(MatchError(ContainSubstring("unknown compression")))
+	writer := format.NewDeltaWriter(format.Compress(io.Discard, "bzip2"))
+
+	// The event is large enough to be flushed at once.
+	event := format.Event{KV: &mvccpb.KeyValue{Value: make([]byte, 1<<20)}}
+
+	g.Expect(writer.Add(event)).To(MatchError(ContainSubstring("unknown compression")))
+	g.Expect(writer.Close()).To(MatchError(ContainSubstring("unknown compression")))
 }

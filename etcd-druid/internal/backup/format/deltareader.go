@@ -3,28 +3,23 @@ package format
 import (
 	"bytes"
 	"context"
-	"errors"
 	"io"
 	"slices"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
-// largestEvent is far above any request that etcd is meant to take. It bounds what a damaged file costs.
-const largestEvent = 512 << 20
+// maxEventSize is far above any request that etcd is meant to accept. It limits the memory that a damaged
+// file can take.
+const maxEventSize = 512 << 20
 
-var (
-	errNotEvents = errors.New("it is not a JSON array of events")
-	errHugeEvent = errors.New("it has an event that does not end")
-)
-
-// ReadDelta passes each event to visit, which may keep it, and returns visit's error as it is. The hash
-// comes last, so the events count only if ReadDelta returns nil.
+// ReadDelta calls visit for each event of a delta. visit may keep the event. If visit fails, ReadDelta returns
+// that error unchanged. The hash is verified last, so the events are valid only if ReadDelta returns nil.
 func ReadDelta(ctx context.Context, bucket store.Bucket, file File, visit func(Event) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	content, err := open(ctx, bucket, file)
+	content, err := openContent(ctx, bucket, file)
 	if err != nil {
 		return err
 	}
@@ -32,17 +27,20 @@ func ReadDelta(ctx context.Context, bucket store.Bucket, file File, visit func(E
 
 	ahead := startReadAhead(content)
 	defer func() {
+		// Cancelling first ends a download that is under way, for which stop would otherwise wait.
 		cancel()
 		ahead.stop()
 	}()
 
-	events := eventArray{in: ahead, buffer: make([]byte, blockSize)}
+	decoder := eventDecoder{in: ahead, buffer: make([]byte, blockSize)}
+
 	for {
-		event, err := events.next()
+		event, err := decoder.next()
+
 		switch {
-		case events.inErr != nil:
-			return events.inErr
-		case isEnd(err):
+		case decoder.readErr != nil:
+			return decoder.readErr
+		case isEOF(err):
 			return nil
 		case err != nil:
 			return Damaged(file.Key(), err)
@@ -54,107 +52,133 @@ func ReadDelta(ctx context.Context, bucket store.Bucket, file File, visit func(E
 	}
 }
 
-// eventArray cuts a JSON array into its objects, and holds little more than one at a time.
-type eventArray struct {
+// eventDecoder reads a JSON array of events from a stream. It keeps little more than one event in memory.
+type eventDecoder struct {
 	in     io.Reader
 	buffer []byte
+	// unread is the part of buffer that has been filled and not yet decoded.
 	unread []byte
-	opened bool
-	// inErr is the stream's own failure, as opposed to a fault in its JSON.
-	inErr error
+	// inArray is true once the opening bracket has been read.
+	inArray bool
+	// readErr is set if the stream itself failed, as opposed to an error in its JSON.
+	readErr error
 }
 
-// next returns io.EOF once both the array and the stream have ended.
-func (a *eventArray) next() (Event, error) {
-	mark, err := a.peek()
+// next returns the next event. It returns io.EOF once both the array and the stream have ended.
+func (d *eventDecoder) next() (Event, error) {
+	delimiter, err := d.peek()
 	if err != nil {
-		return Event{}, unexpected(err)
+		return Event{}, noEOF(err)
 	}
 
-	a.unread = a.unread[1:]
+	d.unread = d.unread[1:]
+
 	switch {
-	case !a.opened && mark == '[':
-		a.opened = true
-		if mark, err := a.peek(); err == nil && mark == ']' {
-			return a.next()
-		}
-
-		return a.object()
-	case a.opened && mark == ',':
-		return a.object()
-	case a.opened && mark == ']':
-		if _, err := a.peek(); err != nil {
-			return Event{}, err
-		}
+	case !d.inArray && delimiter == '[':
+		d.inArray = true
+		return d.firstEvent()
+	case d.inArray && delimiter == ',':
+		return d.decodeEvent()
+	case d.inArray && delimiter == ']':
+		return Event{}, d.expectEOF()
+	default:
+		return Event{}, errNotEvents
 	}
-
-	return Event{}, errNotEvents
 }
 
-func (a *eventArray) object() (Event, error) {
-	mark, err := a.peek()
+// firstEvent reads what follows the opening bracket, which is an event or the end of an empty array.
+func (d *eventDecoder) firstEvent() (Event, error) {
+	first, err := d.peek()
 	if err != nil {
-		return Event{}, unexpected(err)
+		return Event{}, noEOF(err)
 	}
-	if mark != '{' {
+
+	if first == ']' {
+		return d.next()
+	}
+
+	return d.decodeEvent()
+}
+
+// expectEOF returns io.EOF if only white space is left. Reading to the end is also what verifies the hash.
+func (d *eventDecoder) expectEOF() error {
+	if _, err := d.peek(); err != nil {
+		return err
+	}
+
+	return errNotEvents
+}
+
+func (d *eventDecoder) decodeEvent() (Event, error) {
+	first, err := d.peek()
+	if err != nil {
+		return Event{}, noEOF(err)
+	}
+
+	if first != '{' {
 		return Event{}, errNotEvents
 	}
 
 	for {
-		if length := objectLength(a.unread); length > 0 {
-			text := a.unread[:length]
-			a.unread = a.unread[length:]
+		length := objectLength(d.unread)
+		if length > 0 {
+			text := d.unread[:length]
+			d.unread = d.unread[length:]
 
 			return parseEvent(text)
 		}
 
-		if err := a.readMore(); err != nil {
-			return Event{}, unexpected(err)
+		if err := d.readMore(); err != nil {
+			return Event{}, noEOF(err)
 		}
 	}
 }
 
-// peek skips white space, and returns the byte after it.
-func (a *eventArray) peek() (byte, error) {
+// peek skips white space, and returns the next byte without consuming it.
+func (d *eventDecoder) peek() (byte, error) {
 	for {
-		a.unread = bytes.TrimLeft(a.unread, " \t\r\n")
-		if len(a.unread) > 0 {
-			return a.unread[0], nil
+		d.unread = bytes.TrimLeft(d.unread, " \t\r\n")
+		if len(d.unread) > 0 {
+			return d.unread[0], nil
 		}
 
-		if err := a.readMore(); err != nil {
+		if err := d.readMore(); err != nil {
 			return 0, err
 		}
 	}
 }
 
-func (a *eventArray) readMore() error {
-	kept := copy(a.buffer, a.unread)
-	if kept >= largestEvent {
+// readMore moves the unread bytes to the start of the buffer, and fills the rest of it. It doubles a buffer
+// that is too small for one event.
+func (d *eventDecoder) readMore() error {
+	kept := copy(d.buffer, d.unread)
+	if kept >= maxEventSize {
 		return errHugeEvent
 	}
 
-	if kept == len(a.buffer) {
-		a.buffer = slices.Grow(a.buffer, kept)[:2*kept]
+	if kept == len(d.buffer) {
+		d.buffer = slices.Grow(d.buffer, kept)
+		d.buffer = d.buffer[:2*kept]
 	}
 
-	n, err := fill(a.in, a.buffer[kept:])
-	a.unread = a.buffer[:kept+n]
+	n, err := readFull(d.in, d.buffer[kept:])
+	d.unread = d.buffer[:kept+n]
 
+	// An error that comes with data can wait, because the stream returns it again on the next read.
 	if n > 0 {
-		// The stream repeats its error.
 		return nil
 	}
 
-	if !isEnd(err) {
-		a.inErr = err
+	if !isEOF(err) {
+		d.readErr = err
 	}
 
 	return err
 }
 
-func unexpected(err error) error {
-	if isEnd(err) {
+// noEOF turns io.EOF into io.ErrUnexpectedEOF, for the places where the array cannot end.
+func noEOF(err error) error {
+	if isEOF(err) {
 		return io.ErrUnexpectedEOF
 	}
 

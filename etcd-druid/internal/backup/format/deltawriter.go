@@ -18,51 +18,66 @@ type Event struct {
 	KV      *mvccpb.KeyValue
 	// Time is when the backup saw the change.
 	Time time.Time
-	// NotBefore is set if the backup saw the change late. It was then written at some time between the two.
+	// NotBefore is set if the backup saw the change late. etcd then wrote it between NotBefore and Time.
 	NotBefore time.Time
-	// LeaseTTL is the seconds that the key's lease was granted for, or zero if that is not known.
+	// LeaseTTL is the TTL that the key's lease was granted with, in seconds, or zero if that is not known.
 	LeaseTTL int64
 }
 
-// DeltaWriter writes a delta's content, byte for byte as encoding/json would.
+// DeltaWriter writes a delta: a JSON array of events, followed by the SHA-256 of that array. The array is
+// byte for byte what encoding/json would write.
 type DeltaWriter struct {
-	w       io.Writer
-	hash    hash.Hash
+	out  io.Writer
+	hash hash.Hash
+
+	// pending has not been written to out yet, and flushed counts the bytes that have.
 	pending []byte
 	flushed int64
-	err     error
+	// err is the first failure, or errClosed. Every later call returns it.
+	err error
 }
 
+// flushSize is how many bytes are collected before they are written.
 const flushSize = 32 << 10
 
 var errClosed = errors.New("the delta is closed")
 
-// NewDeltaWriter starts a delta. The caller compresses it, if at all.
+// NewDeltaWriter starts a delta. It does not compress; for that, pass it a writer from Compress.
 func NewDeltaWriter(w io.Writer) *DeltaWriter {
-	return &DeltaWriter{w: w, hash: sha256.New(), pending: []byte{'['}}
+	return &DeltaWriter{out: w, hash: sha256.New(), pending: []byte{'['}}
 }
 
-// Add appends an event, and keeps no reference to it. After an error the delta is of no use.
+// Add appends an event, and keeps no reference to it. After an error, the delta cannot be used.
 func (d *DeltaWriter) Add(event Event) error {
 	if d.err != nil {
 		return d.err
 	}
 
-	if d.Size() > 1 {
+	// Before the first event, the delta has only its opening bracket.
+	hasEvents := d.Size() > 1
+	if hasEvents {
 		d.pending = append(d.pending, ',')
 	}
 
 	d.pending, d.err = appendEvent(d.pending, event)
-	if d.err == nil && len(d.pending) >= flushSize {
-		d.hash.Write(d.pending)
-		d.flush()
+	if d.err != nil {
+		return d.err
 	}
+
+	if len(d.pending) < flushSize {
+		return nil
+	}
+
+	d.hash.Write(d.pending)
+	d.err = d.flush()
 
 	return d.err
 }
 
-// Size is the number of bytes so far, before compression.
-func (d *DeltaWriter) Size() int64 { return d.flushed + int64(len(d.pending)) }
+// Size returns the length of the delta so far, before compression.
+func (d *DeltaWriter) Size() int64 {
+	return d.flushed + int64(len(d.pending))
+}
 
 // Close ends the array and writes its hash. It leaves the underlying writer open.
 func (d *DeltaWriter) Close() error {
@@ -72,11 +87,13 @@ func (d *DeltaWriter) Close() error {
 
 	d.pending = append(d.pending, ']')
 	d.hash.Write(d.pending)
-	d.pending = d.hash.Sum(d.pending)
-	d.flush()
 
-	if d.err != nil {
-		return d.err
+	// Sum appends the hash to its argument.
+	d.pending = d.hash.Sum(d.pending)
+
+	if err := d.flush(); err != nil {
+		d.err = err
+		return err
 	}
 
 	d.err = errClosed
@@ -84,12 +101,16 @@ func (d *DeltaWriter) Close() error {
 	return nil
 }
 
-func (d *DeltaWriter) flush() {
-	_, d.err = d.w.Write(d.pending)
+func (d *DeltaWriter) flush() error {
+	_, err := d.out.Write(d.pending)
+
 	d.flushed += int64(len(d.pending))
 	d.pending = d.pending[:0]
+
+	return err
 }
 
+// appendEvent appends an event as JSON. parseCanonicalEvent reads the same fields in the same order.
 func appendEvent(text []byte, event Event) ([]byte, error) {
 	if event.KV == nil {
 		return text, errNoKeyValue
@@ -101,49 +122,73 @@ func appendEvent(text []byte, event Event) ([]byte, error) {
 	}
 
 	text = append(text, `"kv":{`...)
-	text = appendBytes(text, `"key":`, event.KV.Key)
-	text = appendNumber(text, `"create_revision":`, event.KV.CreateRevision)
-	text = appendNumber(text, `"mod_revision":`, event.KV.ModRevision)
-	text = appendNumber(text, `"version":`, event.KV.Version)
-	text = appendBytes(text, `"value":`, event.KV.Value)
-	text = appendNumber(text, `"lease":`, event.KV.Lease)
-	text, err := event.Time.AppendText(append(text, `}},"time":"`...))
+	text = appendBytesField(text, `"key":`, event.KV.Key)
+	text = appendNumberField(text, `"create_revision":`, event.KV.CreateRevision)
+	text = appendNumberField(text, `"mod_revision":`, event.KV.ModRevision)
+	text = appendNumberField(text, `"version":`, event.KV.Version)
+	text = appendBytesField(text, `"value":`, event.KV.Value)
+	text = appendNumberField(text, `"lease":`, event.KV.Lease)
+	text = append(text, `}}`...)
+
+	text, err := appendTimeField(text, `"time":`, event.Time)
 	if err != nil {
 		return nil, err
 	}
 
-	text = appendNumber(append(text, '"'), `"leaseTTL":`, max(event.LeaseTTL, 0))
+	if event.LeaseTTL > 0 {
+		text = appendNumberField(text, `"leaseTTL":`, event.LeaseTTL)
+	}
 
 	if !event.NotBefore.IsZero() {
-		text, err = event.NotBefore.AppendText(append(text, `,"notBefore":"`...))
+		text, err = appendTimeField(text, `"notBefore":`, event.NotBefore)
 		if err != nil {
 			return nil, err
 		}
-
-		text = append(text, '"')
 	}
 
 	return append(text, '}'), nil
 }
 
-func appendBytes(text []byte, label string, value []byte) []byte {
+// appendBytesField appends a field in base64. It omits an empty one.
+func appendBytesField(text []byte, label string, value []byte) []byte {
 	if len(value) == 0 {
 		return text
 	}
 
-	return append(base64.StdEncoding.AppendEncode(append(appendLabel(text, label), '"'), value), '"')
+	text = appendLabel(text, label)
+	text = append(text, '"')
+	text = base64.StdEncoding.AppendEncode(text, value)
+
+	return append(text, '"')
 }
 
-func appendNumber(text []byte, label string, value int64) []byte {
+// appendNumberField appends a field, unless it is zero.
+func appendNumberField(text []byte, label string, value int64) []byte {
 	if value == 0 {
 		return text
 	}
 
-	return strconv.AppendInt(appendLabel(text, label), value, 10)
+	text = appendLabel(text, label)
+
+	return strconv.AppendInt(text, value, 10)
 }
 
+func appendTimeField(text []byte, label string, value time.Time) ([]byte, error) {
+	text = appendLabel(text, label)
+	text = append(text, '"')
+
+	text, err := value.AppendText(text)
+	if err != nil {
+		return nil, err
+	}
+
+	return append(text, '"'), nil
+}
+
+// appendLabel appends a field's name and colon, after a comma unless it is the first field of its object.
 func appendLabel(text []byte, label string) []byte {
-	if text[len(text)-1] != '{' {
+	isFirstField := text[len(text)-1] == '{'
+	if !isFirstField {
 		text = append(text, ',')
 	}
 

@@ -15,15 +15,16 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// Era says which cluster's history the store holds from revision First on. Revisions between Kept and
-// First are abandoned. An era is never changed, so an immutable bucket takes it.
+// Era is the period in which one cluster owns a store. The store holds that cluster's history from revision
+// First on, and the revisions between Kept and First are abandoned. An era's file is never changed, so eras
+// work in an immutable bucket.
 type Era struct {
 	Number  int       `json:"number"`
 	Cluster member.ID `json:"cluster"`
 	// Etcd is the resource's namespace and name. It is empty in a copied store.
 	Etcd string `json:"etcd,omitempty"`
-	// Kept is the revision that was restored, and First the one that it was bumped to. Both are zero
-	// for a cluster that no restore made.
+	// Kept is the revision that was restored, and First is the revision that it was bumped to. Both are zero
+	// for a cluster that was not created by a restore.
 	Kept  int64     `json:"kept"`
 	First int64     `json:"first"`
 	Began time.Time `json:"began"`
@@ -34,24 +35,33 @@ type Era struct {
 }
 
 const (
-	// eraFolder is outside v2/, where upstream's reader does not look.
-	eraFolder  = "quartet/eras/"
-	eraFormat  = 1
-	largestEra = 64 << 10
+	// eraFolder is outside v2/, so upstream does not read it.
+	eraFolder = "quartet/eras/"
+	// eraFormat is the version of the era file that this program writes, and the only one that it reads.
+	eraFormat      = 1
+	maxEraFileSize = 64 << 10
+
+	// byteOrderMark is what some editors put at the start of a file.
+	byteOrderMark = "\ufeff"
 )
 
 var eraKeyPattern = regexp.MustCompile(`^` + eraFolder + `\d{6,}-[0-9a-f]{1,16}\.json$`)
 
+// eraFile is the JSON document that stores an era.
 type eraFile struct {
 	Format int `json:"format"`
 	Era
 }
 
-// Key is where the era is kept.
-func (e Era) Key() string { return fmt.Sprintf("%s%06d-%s.json", eraFolder, e.Number, e.Cluster) }
+// Key returns the key under which the era is stored.
+func (e Era) Key() string {
+	return fmt.Sprintf("%s%06d-%s.json", eraFolder, e.Number, e.Cluster)
+}
 
-// Restored reports whether the era began with a jump in revisions.
-func (e Era) Restored() bool { return e.First > e.Kept }
+// Restored reports whether the era began with a restore that bumped the revision.
+func (e Era) Restored() bool {
+	return e.First > e.Kept
+}
 
 // WriteEra stores an era.
 func WriteEra(ctx context.Context, bucket store.Bucket, era Era) error {
@@ -61,15 +71,17 @@ func WriteEra(ctx context.Context, bucket store.Bucket, era Era) error {
 	}
 
 	text = append(text, '\n')
-	if err := bucket.Put(ctx, era.Key(), io.NewSectionReader(bytes.NewReader(text), 0, int64(len(text)))); err != nil {
+	content := io.NewSectionReader(bytes.NewReader(text), 0, int64(len(text)))
+
+	if err := bucket.Put(ctx, era.Key(), content); err != nil {
 		return fmt.Errorf("writing %s: %w", era.Key(), err)
 	}
 
 	return nil
 }
 
-// ListEras returns the eras by Number, and those that share one by Began. It fails if any cannot be
-// read, since abandoned history could then pass for current.
+// ListEras returns a store's eras, sorted by Number and then by Began. It fails if any era cannot be read,
+// because abandoned history could then be mistaken for current history.
 func ListEras(ctx context.Context, bucket store.Bucket) ([]Era, error) {
 	objects, err := bucket.List(ctx, eraFolder)
 	if err != nil {
@@ -77,6 +89,7 @@ func ListEras(ctx context.Context, bucket store.Bucket) ([]Era, error) {
 	}
 
 	var eras []Era
+
 	for _, object := range objects {
 		if !eraKeyPattern.MatchString(object.Key) {
 			continue
@@ -90,36 +103,56 @@ func ListEras(ctx context.Context, bucket store.Bucket) ([]Era, error) {
 		eras = append(eras, era)
 	}
 
-	slices.SortFunc(eras, func(a, b Era) int {
-		return cmp.Or(cmp.Compare(a.Number, b.Number), a.Began.Compare(b.Began), cmp.Compare(a.Cluster, b.Cluster))
-	})
+	slices.SortFunc(eras, compareEras)
 
 	return eras, nil
 }
 
+func compareEras(a, b Era) int {
+	return cmp.Or(
+		cmp.Compare(a.Number, b.Number),
+		a.Began.Compare(b.Began),
+		cmp.Compare(a.Cluster, b.Cluster),
+	)
+}
+
 func readEra(ctx context.Context, bucket store.Bucket, object store.Object) (Era, error) {
-	source, err := download(ctx, bucket, object)
+	source, err := startDownload(ctx, bucket, object)
 	if err != nil {
 		return Era{}, err
 	}
 	defer source.Close()
 
-	text, err := io.ReadAll(io.LimitReader(source, largestEra))
+	text, err := io.ReadAll(io.LimitReader(source, maxEraFileSize))
 	if err != nil {
-		return Era{}, source.blame(err)
+		return Era{}, source.classify(err)
 	}
 
+	return parseEra(object.Key, text)
+}
+
+func parseEra(key string, text []byte) (Era, error) {
+	text = bytes.TrimPrefix(text, []byte(byteOrderMark))
+
 	var file eraFile
-	err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &file)
-	switch {
-	case file.Format > eraFormat:
+	err := json.Unmarshal(text, &file)
+
+	// The version is checked before the error: a later format may have fields of other types, which is not damage.
+	if file.Format > eraFormat {
 		return Era{}, fmt.Errorf(
 			"%s has format %d, and this program reads only %d; use a newer one",
-			object.Key, file.Format, eraFormat)
-	case err != nil:
-		return Era{}, Damaged(object.Key, err)
-	case file.Format != eraFormat || file.Key() != object.Key || file.Kept < 0 || file.First < 0:
-		return Era{}, Damaged(object.Key, errNotItsEra)
+			key, file.Format, eraFormat)
+	}
+
+	if err != nil {
+		return Era{}, Damaged(key, err)
+	}
+
+	matchesKey := file.Format == eraFormat && file.Key() == key
+	hasValidRevisions := file.Kept >= 0 && file.First >= 0
+
+	if !matchesKey || !hasValidRevisions {
+		return Era{}, Damaged(key, errWrongEra)
 	}
 
 	return file.Era, nil

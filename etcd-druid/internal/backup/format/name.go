@@ -1,9 +1,6 @@
-// Package format is the format of a backup store: gardener/etcd-backup-restore's, with additions
-// that its reader ignores.
 package format
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -11,10 +8,10 @@ import (
 	"time"
 )
 
-// Kind tells a whole database from a run of events.
+// Kind says whether a snapshot is a whole database or a sequence of events.
 type Kind string
 
-// The kinds, as names spell them.
+// The kinds of snapshot, as they are written in file names.
 const (
 	Full  Kind = "Full"
 	Delta Kind = "Incr"
@@ -25,7 +22,7 @@ type Name struct {
 	Kind Kind
 	// First and Last are revisions. A full snapshot's First is zero, and its content may be newer than Last.
 	First, Last int64
-	// Taken counts in whole seconds. The cluster had reached Last by the end of that second.
+	// Taken has a precision of one second. The cluster had reached Last by the end of that second.
 	Taken       time.Time
 	Compression Compression
 	// Final marks the last full snapshot before a migration.
@@ -33,44 +30,55 @@ type Name struct {
 }
 
 const (
-	folder       = "v2/"
+	snapshotFolder = "v2/"
+	// legacyFolder is upstream's older layout, which has a folder for each full snapshot and its deltas.
 	legacyFolder = "v1/"
 	finalSuffix  = ".final"
 )
 
+// namePattern matches <kind>-<first revision>-<last revision>-<Unix seconds>[<compression suffix>][.final].
 var namePattern = regexp.MustCompile(`^(Full|Incr)-(\d+)-(\d+)-(\d{1,12})(\.gz|\.Z|\.zlib)?(\.final)?$`)
 
-// ParseName reads a file name that has no folder before it.
+// ParseName parses a file name without its folder. It returns false if that is not the name of a snapshot.
 func ParseName(text string) (Name, bool) {
-	parts := namePattern.FindStringSubmatch(text)
-	if parts == nil {
+	groups := namePattern.FindStringSubmatch(text)
+	if groups == nil {
 		return Name{}, false
 	}
 
-	first, firstErr := strconv.ParseInt(parts[2], 10, 64)
-	last, lastErr := strconv.ParseInt(parts[3], 10, 64)
-	seconds, secondsErr := strconv.ParseInt(parts[4], 10, 64)
-	if errors.Join(firstErr, lastErr, secondsErr) != nil || first > last || last == math.MaxInt64 {
+	first, err := strconv.ParseInt(groups[2], 10, 64)
+	if err != nil {
+		return Name{}, false
+	}
+
+	last, err := strconv.ParseInt(groups[3], 10, 64)
+	if err != nil {
+		return Name{}, false
+	}
+
+	// The highest number is refused so that Last+1 never overflows.
+	if first > last || last == math.MaxInt64 {
+		return Name{}, false
+	}
+
+	seconds, err := strconv.ParseInt(groups[4], 10, 64)
+	if err != nil {
 		return Name{}, false
 	}
 
 	name := Name{
-		Kind:  Kind(parts[1]),
-		First: first,
-		Last:  last,
-		Taken: time.Unix(seconds, 0).UTC(),
-		Final: parts[6] != "",
-	}
-
-	for compression, suffix := range suffixes {
-		if suffix == parts[5] {
-			name.Compression = compression
-		}
+		Kind:        Kind(groups[1]),
+		First:       first,
+		Last:        last,
+		Taken:       time.Unix(seconds, 0).UTC(),
+		Compression: compressionWithSuffix(groups[5]),
+		Final:       groups[6] == finalSuffix,
 	}
 
 	return name, true
 }
 
+// String returns the file name, without a folder.
 func (n Name) String() string {
 	text := fmt.Sprintf("%s-%08d-%08d-%d%s", n.Kind, n.First, n.Last, n.Taken.Unix(), suffixes[n.Compression])
 	if n.Final {
@@ -80,5 +88,7 @@ func (n Name) String() string {
 	return text
 }
 
-// Key is where a new snapshot of that name goes.
-func (n Name) Key() string { return folder + n.String() }
+// Key returns the key under which a new snapshot of this name is stored.
+func (n Name) Key() string {
+	return snapshotFolder + n.String()
+}

@@ -9,7 +9,7 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
-var names = map[string]format.Name{
+var validNames = map[string]format.Name{
 	"Full-00000000-00000027-1700000000":       {Kind: format.Full, Last: 27},
 	"Full-00000000-00000027-1700000000.final": {Kind: format.Full, Last: 27, Final: true},
 	"Full-00000000-00000027-1700000000.gz.final": {
@@ -38,41 +38,60 @@ var names = map[string]format.Name{
 	},
 }
 
-var notNames = []string{
-	"", "Full", "full-0-1-2", "Full-0-1", "Full-0-1-2-3", "Incr-5-4-1", "Incr--1-4-1", "Incr-+1-4-1", "Full-0-1-2.gz.tmp", "Full-0-1-2.bz2",
-	"Full-0-1-2.final.gz", "Full-0-1-2\n", "v2/Full-0-1-2", "Full-0-99999999999999999999-2", "Full-0-9223372036854775807-2",
+var invalidNames = []string{
+	"",
+	"Full",
+	"full-0-1-2",
+	"Full-0-1",
+	"Full-0-1-2-3",
+	"Incr-5-4-1",
+	"Incr--1-4-1",
+	"Incr-+1-4-1",
+	"Full-0-1-2.gz.tmp",
+	"Full-0-1-2.bz2",
+	"Full-0-1-2.final.gz",
+	"Full-0-1-2\n",
+	"v2/Full-0-1-2",
+	"Full-0-99999999999999999999-2",
+	"Full-0-9223372036854775807-2",
 }
 
-func TestNamesAreUpstreams(t *testing.T) {
+func TestNamesFollowTheUpstreamFormat(t *testing.T) {
 	g := NewWithT(t)
-	for text, name := range names {
+
+	for text, name := range validNames {
 		name.Taken = time.Unix(1700000000, 0).UTC()
+
 		parsed, ok := format.ParseName(text)
 		g.Expect(ok).To(BeTrue(), text)
 		g.Expect(parsed).To(Equal(name))
 		g.Expect(name.Key()).To(Equal("v2/" + text))
 	}
 
-	for _, text := range notNames {
+	for _, text := range invalidNames {
 		_, ok := format.ParseName(text)
 		g.Expect(ok).To(BeFalse(), text)
 	}
 }
 
 func FuzzParseName(f *testing.F) {
-	for text := range names {
+	for text := range validNames {
 		f.Add(text)
 	}
 
-	for _, text := range notNames {
+	for _, text := range invalidNames {
 		f.Add(text)
 	}
 
 	f.Fuzz(func(t *testing.T, text string) {
 		name, ok := format.ParseName(text)
-		again, okAgain := format.ParseName(name.String())
-		if ok != okAgain || again != name || name.First < 0 || name.First > name.Last {
-			t.Fatalf("%q is read as %+v, and that as %+v", text, name, again)
+		reparsed, reparsedOK := format.ParseName(name.String())
+
+		roundTrips := ok == reparsedOK && reparsed == name
+		hasValidRevisions := 0 <= name.First && name.First <= name.Last
+
+		if !roundTrips || !hasValidRevisions {
+			t.Fatalf("%q is read as %+v, and that as %+v", text, name, reparsed)
 		}
 	})
 }
