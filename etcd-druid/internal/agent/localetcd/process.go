@@ -8,15 +8,17 @@ import (
 	"time"
 )
 
-// Process is one run of etcd.
+// Process is one run of etcd. Its methods may be called from any goroutine.
 type Process struct {
 	command *exec.Cmd
 	done    chan struct{}
-	exit    Exit
+	// exit is written once, before done is closed, and may be read only after that.
+	exit Exit
 }
 
 // Start runs etcd and copies its log to output.
 func (p Program) Start(configFile string, output io.Writer) (*Process, error) {
+	// Both streams share one writer, so os/exec calls it from only one goroutine and it needs no lock.
 	log := &logWatcher{output: output}
 	command := exec.Command(p.Path, "--config-file", configFile)
 	command.Stdout = log
@@ -25,18 +27,23 @@ func (p Program) Start(configFile string, output io.Writer) (*Process, error) {
 
 	process := &Process{command: command, done: make(chan struct{})}
 	started := make(chan error)
+
 	go func() {
-		// The parent that the kernel watches is this thread.
+		// Linux kills etcd when the thread that started it ends, not the process. This goroutine therefore keeps
+		// that thread for as long as etcd runs.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 
 		err := command.Start()
 		started <- err
 
-		if err == nil {
-			process.exit = log.explain(command.Wait())
-			close(process.done)
+		if err != nil {
+			return
 		}
+
+		waitErr := command.Wait()
+		process.exit = log.explainExit(waitErr)
+		close(process.done)
 	}()
 
 	if err := <-started; err != nil {
@@ -46,10 +53,12 @@ func (p Program) Start(configFile string, output io.Writer) (*Process, error) {
 	return process, nil
 }
 
-// Done is closed when etcd has ended.
-func (p *Process) Done() <-chan struct{} { return p.done }
+// Done returns a channel that is closed when etcd has ended.
+func (p *Process) Done() <-chan struct{} {
+	return p.done
+}
 
-// Running reports whether etcd has not ended yet.
+// Running reports whether etcd is still running.
 func (p *Process) Running() bool {
 	select {
 	case <-p.done:
@@ -59,15 +68,17 @@ func (p *Process) Running() bool {
 	}
 }
 
-// Wait returns how etcd ended.
+// Wait waits until etcd has ended, and returns why it ended.
 func (p *Process) Wait() Exit {
 	<-p.done
+
 	return p.exit
 }
 
-// Stop asks etcd to end, which lets a leader hand over, and kills it when the grace has run out.
+// Stop sends etcd SIGTERM, which lets a leader transfer its leadership, and kills it after the grace period. It
+// returns only when etcd has ended, so the caller may then move etcd's files.
 func (p *Process) Stop(grace time.Duration) {
-	// Signals fail only if the process has ended already.
+	// A signal fails only if the process has already ended.
 	_ = p.command.Process.Signal(syscall.SIGTERM)
 
 	select {

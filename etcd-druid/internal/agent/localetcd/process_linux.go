@@ -2,7 +2,8 @@ package localetcd
 
 import "syscall"
 
-// endWithParent keeps etcd from outliving a killed agent that was not its container's first process.
+// endWithParent makes the kernel kill etcd if the agent dies. Otherwise etcd would outlive an agent that is not the
+// first process of its container.
 func endWithParent() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 }

@@ -4,4 +4,7 @@ package localetcd
 
 import "syscall"
 
-func endWithParent() *syscall.SysProcAttr { return nil }
+// endWithParent does nothing, because only Linux can end a process together with its parent.
+func endWithParent() *syscall.SysProcAttr {
+	return nil
+}

@@ -1,4 +1,3 @@
-// Package localetcd configures, runs and questions one stock etcd process.
 package localetcd
 
 import (
@@ -17,28 +16,32 @@ const (
 	newestMinor = 7
 )
 
-const useStockImage = "set spec.etcd.image to a stock etcd 3.5, 3.6 or 3.7 image"
+const (
+	// stockImagePath is where the stock image has etcd.
+	stockImagePath = "/usr/local/bin/etcd"
+	versionTimeout = 30 * time.Second
+
+	useStockImage = "set spec.etcd.image to a stock etcd 3.5, 3.6 or 3.7 image"
+)
+
+var versionLine = regexp.MustCompile(`(?m)^etcd Version: (\S+)`)
 
 // Program is an etcd executable of a supported version.
 type Program struct {
-	Path    string
+	Path string
+	// Version is the full version, such as 3.6.4, and Minor is its second number.
 	Version string
 	Minor   int
 }
 
-var versionLine = regexp.MustCompile(`(?m)^etcd Version: (\S+)`)
-
-// FindProgram checks the etcd at path or, if that is empty, the one that the image provides.
+// FindProgram checks that the program at path is a supported version of etcd. If path is empty, it uses the etcd
+// that the image provides.
 func FindProgram(ctx context.Context, path string) (Program, error) {
 	if path == "" {
-		var err error
-		path, err = exec.LookPath("etcd")
-		if err != nil {
-			path = "/usr/local/bin/etcd"
-		}
+		path = defaultPath()
 	}
 
-	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, versionTimeout)
 	defer cancel()
 
 	output, err := exec.CommandContext(ctx, path, "--version").Output()
@@ -60,14 +63,25 @@ func FindProgram(ctx context.Context, path string) (Program, error) {
 	return Program{Path: path, Version: version, Minor: minor}, nil
 }
 
-// CanOpen refuses data that is more than one minor version behind, which etcd might convert in a
-// way that no version can use. etcd itself refuses data that is too new.
+func defaultPath() string {
+	path, err := exec.LookPath("etcd")
+	if err != nil {
+		return stockImagePath
+	}
+
+	return path
+}
+
+// CanOpen returns an error if data of this cluster version is more than one minor version older than the program.
+// etcd might convert such data into a form that no version can use. etcd itself refuses data that is too new.
 func (p Program) CanOpen(clusterVersion string) error {
-	// A new cluster says 3.0 until its leader has heard from every member.
-	if minor := member.ParseVersion(clusterVersion).Minor; minor > 0 && p.Minor > minor+1 {
+	dataMinor := member.ParseVersion(clusterVersion).Minor
+
+	// A new cluster has version 3.0 until its leader has heard from every member.
+	if dataMinor > 0 && p.Minor > dataMinor+1 {
 		return fmt.Errorf(
 			"the data is from etcd 3.%d, and etcd %s would skip a version; set spec.etcd.image to etcd 3.%d first",
-			minor, p.Version, minor+1)
+			dataMinor, p.Version, dataMinor+1)
 	}
 
 	return nil

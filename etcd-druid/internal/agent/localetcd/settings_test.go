@@ -10,6 +10,8 @@ import (
 
 func TestConfigFileOfARestart(t *testing.T) {
 	g := NewWithT(t)
+
+	// The file has a byte order mark, Windows line ends, and a setting that the agent must override.
 	shared, err := ParseShared([]byte("\ufeffquota-backend-bytes: 8589934592\r\ninitial-cluster-state: new\r\n"))
 	g.Expect(err).NotTo(HaveOccurred())
 
@@ -24,7 +26,11 @@ func TestConfigFileOfARestart(t *testing.T) {
 		},
 	}
 
-	g.Expect(settings.ConfigFile(Program{Minor: 6}, member.Order{})).To(And(ContainSubstring("8589934592"), MatchJSON(`{
+	file, err := settings.ConfigFile(Program{Minor: 6}, member.Order{})
+
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(file).To(ContainSubstring("8589934592"), "a large number must not become floating point")
+	g.Expect(file).To(MatchJSON(`{
 		"name": "main-0",
 		"data-dir": "/data",
 		"feature-gates": "CompactHashCheck=true",
@@ -35,12 +41,13 @@ func TestConfigFileOfARestart(t *testing.T) {
 		"initial-advertise-peer-urls": "http://lb:1,http://main-0.main-peer.ns.svc:2380",
 		"initial-cluster": "main-0=http://lb:1,main-0=http://main-0.main-peer.ns.svc:2380",
 		"initial-cluster-state": "existing"
-	}`)))
+	}`))
 }
 
 func TestNoVersionIsSkipped(t *testing.T) {
 	g := NewWithT(t)
 	program := Program{Version: "3.7.4", Minor: 7}
+
 	for _, version := range []string{"", "3.0.0", "3.6.0", "3.7.0"} {
 		g.Expect(program.CanOpen(version)).To(Succeed(), version)
 	}
