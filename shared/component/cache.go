@@ -14,16 +14,19 @@ import (
 	"github.com/quartet-operators/quartet/shared/internal/children"
 )
 
-// NewCache is the manager option that makes memory independent of other people's objects. Whole objects
-// are cached only if they are the operator's resources within its shard, or carry its managed-by label.
-// Of referenced kinds, the cache holds every object's name and version and nothing else. Pods, volume claims
-// and StatefulSets are held packed: reads, indexes and a Watch get them whole, but an informer's own handler gets
-// only their metadata.
+// NewCache is the manager option that makes memory use independent of other people's objects.
+//
+// Whole objects are cached only if they are the operator's resources within its shard, or carry its managed-by
+// label. Of referenced kinds, the cache holds every object's name and version and nothing else.
+//
+// Pods, volume claims and StatefulSets are held packed. Reads, indexes and a Watch get them whole, but an event
+// handler that is added directly to an informer gets only their metadata.
 func NewCache(operator string, shard labels.Selector, resources ...client.Object) cache.NewCacheFunc {
 	return func(config *rest.Config, options cache.Options) (cache.Cache, error) {
-		names := options
-		names.DefaultTransform = keepOnlyIdentity
-		metadata, err := cache.New(config, names)
+		metadataOptions := options
+		metadataOptions.DefaultTransform = keepOnlyIdentity
+
+		metadata, err := cache.New(config, metadataOptions)
 		if err != nil {
 			return nil, err
 		}
@@ -31,16 +34,19 @@ func NewCache(operator string, shard labels.Selector, resources ...client.Object
 		options.DefaultLabelSelector = labels.SelectorFromSet(labels.Set{children.ManagedByLabel: operator})
 		options.DefaultTransform = pack
 		options.ByObject = map[client.Object]cache.ByObject{}
+
 		for _, resource := range resources {
 			options.ByObject[resource] = cache.ByObject{Label: shard}
 		}
 
 		objects, err := cache.New(config, options)
+		if err != nil {
+			return nil, err
+		}
 
-		return &splitCache{
-			Cache:    unpacking{&labelIndexed{Cache: objects, scheme: options.Scheme}},
-			metadata: metadata,
-		}, err
+		indexed := &labelIndexed{Cache: objects, scheme: options.Scheme}
+
+		return &splitCache{Cache: unpacking{indexed}, metadata: metadata}, nil
 	}
 }
 
@@ -57,13 +63,14 @@ func keepOnlyIdentity(item any) (any, error) {
 	return item, nil
 }
 
-// splitCache exists because one cache has one selector per kind, and a kind can be both child and reference.
+// splitCache sends reads of metadata to one cache, and all other reads to another. One cache would not do: it has
+// one selector for each kind, and a kind can be both a child and a reference.
 type splitCache struct {
 	cache.Cache
 	metadata cache.Cache
 }
 
-func (c *splitCache) holding(object runtime.Object) cache.Cache {
+func (c *splitCache) cacheFor(object runtime.Object) cache.Cache {
 	switch object.(type) {
 	case *metav1.PartialObjectMetadata, *metav1.PartialObjectMetadataList:
 		return c.metadata
@@ -75,17 +82,17 @@ func (c *splitCache) holding(object runtime.Object) cache.Cache {
 func (c *splitCache) Get(
 	ctx context.Context, key client.ObjectKey, object client.Object, options ...client.GetOption,
 ) error {
-	return c.holding(object).Get(ctx, key, object, options...)
+	return c.cacheFor(object).Get(ctx, key, object, options...)
 }
 
 func (c *splitCache) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
-	return c.holding(list).List(ctx, list, options...)
+	return c.cacheFor(list).List(ctx, list, options...)
 }
 
 func (c *splitCache) GetInformer(
 	ctx context.Context, object client.Object, options ...cache.InformerGetOption,
 ) (cache.Informer, error) {
-	return c.holding(object).GetInformer(ctx, object, options...)
+	return c.cacheFor(object).GetInformer(ctx, object, options...)
 }
 
 func (c *splitCache) Start(ctx context.Context) error {

@@ -5,9 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/quartet-operators/quartet/shared/progress"
-	"github.com/quartet-operators/quartet/shared/unsupported"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -15,6 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 
 	"github.com/quartet-operators/quartet/shared/internal/children"
+	"github.com/quartet-operators/quartet/shared/progress"
+	"github.com/quartet-operators/quartet/shared/unsupported"
 )
 
 // Resource is a custom resource with a status subresource. Its Status embeds progress.Progress, which the library
@@ -26,13 +25,15 @@ type Resource interface {
 // Definition is everything that an operator says about one kind R, whose observed state is S.
 type Definition[R Resource, S any] struct {
 	// Operator is the field manager, and the app.kubernetes.io/managed-by label of every child.
-	Operator  string
+	Operator string
+	// Finalizer holds a deleted resource until every step has been torn down.
 	Finalizer string
 	// New returns an empty resource.
 	New func() R
 	// Observe gathers all that the steps decide on. It only reads, and must work on a resource that is
 	// being deleted. Bad input belongs in the state, for a step to report: an error is only for failure.
-	Observe  func(context.Context, *View, R) (S, error)
+	Observe func(context.Context, *View, R) (S, error)
+	// Registry lists the steps, in the order in which they run.
 	Registry Registry[S]
 
 	// The remaining fields are optional.
@@ -40,12 +41,14 @@ type Definition[R Resource, S any] struct {
 	// RecordsIn names a ConfigMap, in the resource's namespace, for Pass.WriteRecords and View.Records. It outlives
 	// the resource.
 	RecordsIn func(R) string
-	// Suspended stops the steps for a resource. Its status and its deletion go on.
+	// Suspended reports whether no step should run for a resource. Its status is still written, and it can still
+	// be deleted.
 	Suspended func(R) bool
 	// Status fills in the kind's own status fields, and returns its own conditions. Those replace the
 	// library's of the same type. Equal input must give an equal status, so that none is written.
 	Status func(R, S, Report) []metav1.Condition
-	// Review gives render and plan the warnings about a state, or the reason why it would be refused.
+	// Review is for the render and plan commands. It returns warnings about a state, or an error if the operator
+	// would refuse the resource.
 	Review func(S) (warnings []string, err error)
 	// Unsupported lists the fields that are set to no effect. They become the condition FieldsSupported, and
 	// warnings of render and plan.
@@ -75,7 +78,7 @@ type Definition[R Resource, S any] struct {
 // Watch is a kind whose objects carry the operator's managed-by label without being children.
 type Watch struct {
 	Object client.Object
-	// Resource names the resource that an object matters to. An empty name means none.
+	// Resource returns the resource to reconcile when the object changes. An empty name means none.
 	Resource func(client.Object) client.ObjectKey
 }
 
@@ -85,8 +88,8 @@ type Branch struct {
 	Branches []Branch
 }
 
-// ErrNotObserved, from Observe, ends the pass without a write. It is for the moment before a poller's
-// first result, which starts another pass; reporting "unknown" then would make every restart an alarm.
+// ErrNotObserved, returned from Observe, ends the pass without a write. It is for the moment before a poller's
+// first result, which starts another pass. Reporting "unknown" instead would raise an alarm at every restart.
 var ErrNotObserved = errors.New("the outside system has not been observed yet")
 
 func (d Definition[R, S]) check() error {
@@ -101,18 +104,25 @@ func (d Definition[R, S]) check() error {
 	return d.Registry.Check()
 }
 
-// resolve checks the definition, and looks up its kind and those of its children.
-func (d Definition[R, S]) resolve(scheme *runtime.Scheme) (gvk schema.GroupVersionKind, kinds map[string][]children.Kind, err error) {
+// resolve checks the definition, and looks up its kind and the kinds of each component's children.
+func (d Definition[R, S]) resolve(scheme *runtime.Scheme) (schema.GroupVersionKind, map[string][]children.Kind, error) {
 	if err := d.check(); err != nil {
-		return gvk, nil, err
+		return schema.GroupVersionKind{}, nil, err
 	}
 
-	gvk, err = apiutil.GVKForObject(d.New(), scheme)
+	gvk, err := apiutil.GVKForObject(d.New(), scheme)
 	if err != nil {
-		return gvk, nil, err
+		return schema.GroupVersionKind{}, nil, err
 	}
 
-	kinds, err = d.Registry.kinds(scheme)
+	kinds, err := d.Registry.kinds(scheme)
+	if err != nil {
+		return schema.GroupVersionKind{}, nil, err
+	}
 
-	return gvk, kinds, err
+	return gvk, kinds, nil
+}
+
+func (d Definition[R, S]) isSuspended(resource R) bool {
+	return d.Suspended != nil && d.Suspended(resource)
 }

@@ -15,7 +15,7 @@ func (r *Reconciler[R, S]) addGauges() {
 	}
 }
 
-func (r *Reconciler[R, S]) measure(resource R, state S) {
+func (r *Reconciler[R, S]) updateGauges(resource R, state S) {
 	for i, gauge := range r.definition.Gauges {
 		value, known := gauge.Value(resource, state)
 		setOrDelete(r.metrics.own[i], resource, value, known)
@@ -23,11 +23,9 @@ func (r *Reconciler[R, S]) measure(resource R, state S) {
 }
 
 func perResource(kind, name, help string) *prometheus.GaugeVec {
-	return prometheus.NewGaugeVec(prometheus.GaugeOpts{
-		Name:        name,
-		Help:        help,
-		ConstLabels: prometheus.Labels{"kind": kind},
-	}, []string{"namespace", "name"})
+	options := prometheus.GaugeOpts{Name: name, Help: help, ConstLabels: prometheus.Labels{"kind": kind}}
+
+	return prometheus.NewGaugeVec(options, []string{"namespace", "name"})
 }
 
 func setOrDelete(gauge *prometheus.GaugeVec, resource Resource, value float64, known bool) {
@@ -38,7 +36,7 @@ func setOrDelete(gauge *prometheus.GaugeVec, resource Resource, value float64, k
 	}
 }
 
-// QuotaUse is the gauge of any kind that has a quota. One of 0 means none.
+// QuotaUse returns the gauge for a kind that has a quota. A quota of 0 means none, and then the gauge has no value.
 func QuotaUse[R Resource, S any](read func(R, S) (used, quota float64)) Gauge[R, S] {
 	return Gauge[R, S]{
 		Name: "quartet_quota_use_ratio",

@@ -58,9 +58,11 @@ func (c *labelIndexed) List(ctx context.Context, list client.ObjectList, options
 	return c.Cache.List(ctx, list, asked, client.MatchingFields{index.field: strings.Join(values, ",")})
 }
 
-func (c *labelIndexed) build(ctx context.Context, index labelIndex, keys []string) (err error) {
+// build adds the index to the cache, unless an earlier list has done so.
+func (c *labelIndexed) build(ctx context.Context, index labelIndex, keys []string) error {
 	stored, _ := c.states.LoadOrStore(index, &indexState{})
 	state := stored.(*indexState)
+
 	state.Lock()
 	defer state.Unlock()
 
@@ -68,26 +70,45 @@ func (c *labelIndexed) build(ctx context.Context, index labelIndex, keys []strin
 		return nil
 	}
 
-	var item runtime.Object = &unstructured.Unstructured{}
-	if index.untyped {
-		item.GetObjectKind().SetGroupVersionKind(index.kind)
-	} else if item, err = c.scheme.New(index.kind); err != nil {
+	item, err := index.emptyItem(c.scheme)
+	if err != nil {
 		return err
 	}
 
-	err = c.IndexField(ctx, item.(client.Object), index.field, func(object client.Object) []string {
+	labelValues := func(object client.Object) []string {
 		all := object.GetLabels()
+
 		values := make([]string, len(keys))
 		for i, key := range keys {
 			values[i] = all[key]
 		}
 
 		return []string{strings.Join(values, ",")}
-	})
+	}
 
-	state.built = err == nil
+	if err := c.IndexField(ctx, item, index.field, labelValues); err != nil {
+		return err
+	}
 
-	return err
+	state.built = true
+
+	return nil
+}
+
+func (i labelIndex) emptyItem(scheme *runtime.Scheme) (client.Object, error) {
+	if i.untyped {
+		item := &unstructured.Unstructured{}
+		item.SetGroupVersionKind(i.kind)
+
+		return item, nil
+	}
+
+	item, err := scheme.New(i.kind)
+	if err != nil {
+		return nil, err
+	}
+
+	return item.(client.Object), nil
 }
 
 // exactLabels returns the labels of which a selector admits one value only, in the order of their keys.

@@ -3,11 +3,12 @@ package component
 import (
 	"errors"
 
-	"github.com/quartet-operators/quartet/shared/progress"
-
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quartet-operators/quartet/shared/progress"
 )
 
 type metrics struct {
@@ -71,7 +72,9 @@ func (m *metrics) observe(resource Resource, report Report) {
 	}
 
 	if stalled := meta.FindStatusCondition(conditions, ConditionStalled); stalled != nil {
-		setOrDelete(m.stalled, resource, float64(stalled.LastTransitionTime.Unix()), meta.IsStatusConditionTrue(conditions, ConditionStalled))
+		since := float64(stalled.LastTransitionTime.Unix())
+		isStalled := stalled.Status == metav1.ConditionTrue
+		setOrDelete(m.stalled, resource, since, isStalled)
 	}
 
 	for _, step := range report.Steps {

@@ -6,7 +6,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -16,38 +15,45 @@ import (
 // discoveryPeriod is how often the operator asks for a kind that is missing.
 const discoveryPeriod = 10 * time.Second
 
-// onceServed starts a watch as soon as its kind exists, and then has every resource looked at again.
+// onceServed returns a source that starts the watch as soon as the cluster has its kind.
 func (r *Reconciler[R, S]) onceServed(gvk schema.GroupVersionKind, watch source.SyncingSource) source.Source {
-	return source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-		go func() {
-			err := wait.PollUntilContextCancel(ctx, discoveryPeriod, true, func(context.Context) (bool, error) {
-				served, _ := r.store.Discover(gvk)
-				return served, nil
-			})
-			if err != nil {
-				return
-			}
-
-			if err = watch.Start(ctx, queue); err == nil {
-				err = watch.WaitForSync(ctx)
-			}
-
-			if err != nil {
-				log.FromContext(ctx).Error(err, "Cannot watch a kind", "kind", gvk.String())
-			}
-
-			r.versions.Range(func(key, _ any) bool {
-				queue.Add(reconcile.Request{NamespacedName: key.(client.ObjectKey)})
-				return true
-			})
-		}()
-
+	return source.Func(func(ctx context.Context, queue workQueue) error {
+		go r.watchOnceServed(ctx, gvk, watch, queue)
 		return nil
 	})
 }
 
-// Serves reports whether the cluster has a kind that the registry marks as Optional. Once it appears, a
-// pass follows. With no cluster to ask, as for render, it has none.
+func (r *Reconciler[R, S]) watchOnceServed(
+	ctx context.Context, gvk schema.GroupVersionKind, watch source.SyncingSource, queue workQueue,
+) {
+	err := wait.PollUntilContextCancel(ctx, discoveryPeriod, true, func(context.Context) (bool, error) {
+		served, _ := r.store.Discover(gvk) // After a failure, the next poll asks again.
+		return served, nil
+	})
+	if err != nil {
+		return // The operator is stopping.
+	}
+
+	if err := startAndSync(ctx, watch, queue); err != nil {
+		log.FromContext(ctx).Error(err, "Cannot watch a kind", "kind", gvk.String())
+	}
+
+	// Any resource may have been waiting for the kind.
+	for key := range r.versions.Range {
+		queue.Add(reconcile.Request{NamespacedName: key.(client.ObjectKey)})
+	}
+}
+
+func startAndSync(ctx context.Context, watch source.SyncingSource, queue workQueue) error {
+	if err := watch.Start(ctx, queue); err != nil {
+		return err
+	}
+
+	return watch.WaitForSync(ctx)
+}
+
+// Serves reports whether the cluster has a kind that the registry marks as Optional. When the kind is installed
+// later, a pass follows. It is false for the render command, which has no cluster.
 func (v *View) Serves(object client.Object) (bool, error) {
 	if v.store == nil {
 		return false, nil

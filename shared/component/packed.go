@@ -12,18 +12,20 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// packedBody names the entry in an object's managed fields, which the cache drops anyway, that holds its spec and
-// status as protobuf. They take a quarter of the space that way, and an informer's store has no other place for them.
+// The cache holds the spec and status of pods, claims and StatefulSets as protobuf, which takes a quarter of the
+// memory. An informer stores only objects of the kind's own type, so those bytes need a field. They go in the
+// managed fields, which the cache would drop anyway, as one entry with this manager name.
 const packedBody = "quartet.dev/packed"
 
-type message interface {
+// protobufObject is the part of a Kubernetes type that packing needs.
+type protobufObject interface {
 	Reset()
 	Marshal() ([]byte, error)
 	Unmarshal([]byte) error
 }
 
-// bulky recognises the kinds that take most of a fleet's memory.
-func bulky(item any) (message, *metav1.ObjectMeta) {
+// packable returns the object and its metadata if it is of a kind that is packed, and otherwise nil.
+func packable(item any) (protobufObject, *metav1.ObjectMeta) {
 	switch object := item.(type) {
 	case *corev1.Pod:
 		return object, &object.ObjectMeta
@@ -42,7 +44,7 @@ func isPacked(metadata *metav1.ObjectMeta) bool {
 
 // pack is the cache's transform. It leaves the metadata readable, for selectors and event handlers.
 func pack(item any) (any, error) {
-	object, metadata := bulky(item)
+	object, metadata := packable(item)
 	if object == nil {
 		return cache.TransformStripManagedFields()(item)
 	}
@@ -51,22 +53,27 @@ func pack(item any) (any, error) {
 		return item, nil
 	}
 
+	// The metadata is set aside, so that it is not held twice.
 	kept := *metadata
 	*metadata = metav1.ObjectMeta{}
+
 	body, err := object.Marshal()
+	if err != nil {
+		return nil, err
+	}
+
 	object.Reset()
 	*metadata = kept
-	metadata.ManagedFields = []metav1.ManagedFieldsEntry{{
-		Manager:  packedBody,
-		FieldsV1: metav1.NewFieldsV1(string(body)),
-	}}
+	metadata.ManagedFields = []metav1.ManagedFieldsEntry{
+		{Manager: packedBody, FieldsV1: metav1.NewFieldsV1(string(body))},
+	}
 
-	return item, err
+	return item, nil
 }
 
 // unpack restores an object in place, so it must be given a copy of the cache's.
 func unpack(item runtime.Object) error {
-	object, metadata := bulky(item)
+	object, metadata := packable(item)
 	if object == nil || !isPacked(metadata) {
 		return nil
 	}
@@ -79,9 +86,9 @@ func unpack(item runtime.Object) error {
 	return err
 }
 
-// whole returns an informer's object with its spec and status.
-func whole(object client.Object) client.Object {
-	if packed, _ := bulky(object); packed != nil {
+// unpacked returns an informer's object with its spec and status.
+func unpacked(object client.Object) client.Object {
+	if packed, _ := packable(object); packed != nil {
 		object = object.DeepCopyObject().(client.Object)
 
 		// These bytes come from Marshal in this process.
@@ -113,5 +120,5 @@ func (c unpacking) List(ctx context.Context, list client.ObjectList, options ...
 }
 
 func (c unpacking) IndexField(ctx context.Context, kind client.Object, field string, extract client.IndexerFunc) error {
-	return c.Cache.IndexField(ctx, kind, field, func(object client.Object) []string { return extract(whole(object)) })
+	return c.Cache.IndexField(ctx, kind, field, func(object client.Object) []string { return extract(unpacked(object)) })
 }

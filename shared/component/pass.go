@@ -18,42 +18,49 @@ import (
 // errStale ends a pass that was working from an outdated resource. Another follows at once.
 var errStale = errors.New("the resource has changed since it was observed")
 
-// Pass is an action's means of acting on behalf of one resource.
+// Pass is what an action acts through, on behalf of one resource.
 type Pass struct {
 	// Client writes to the API server, and reads from the cache.
 	Client client.Client
 	// Live reads from the API server.
 	Live client.Reader
 
-	owner    children.Owner
-	store    *children.Store
-	events   events.EventRecorder
-	records  *records
+	owner   children.Owner
+	store   *children.Store
+	events  events.EventRecorder
+	records *records
+	// recorded is true once a record has been written, which makes the observed state out of date.
 	recorded bool
 }
 
 // Confirm fails unless the API server still holds the resource, and its records, as they were observed.
-// Call it right before a destructive step against an outside system, and return its error.
+// Call it right before a step against an outside system, and return its error. Guarded does that for you.
 func (p *Pass) Confirm(ctx context.Context) error {
-	observed := p.owner.Object
 	live := &metav1.PartialObjectMetadata{}
 	live.SetGroupVersionKind(p.owner.GVK)
 
-	err := p.Live.Get(ctx, client.ObjectKeyFromObject(observed), live)
+	err := p.Live.Get(ctx, client.ObjectKeyFromObject(p.owner), live)
 	if apierrors.IsNotFound(err) {
 		return errStale
 	}
-
 	if err != nil {
 		return fmt.Errorf("confirming the resource: %w", err)
 	}
 
-	if live.UID != observed.GetUID() || live.Generation != observed.GetGeneration() ||
-		!live.DeletionTimestamp.Equal(observed.GetDeletionTimestamp()) || !maps.Equal(live.Annotations, observed.GetAnnotations()) {
+	if !asksForTheSame(p.owner, live) {
 		return errStale
 	}
 
 	return p.records.confirm(ctx, p.Live)
+}
+
+// asksForTheSame compares two copies of a resource. Their resource versions may differ, since a status write
+// changes those too.
+func asksForTheSame(observed, live metav1.Object) bool {
+	return live.GetUID() == observed.GetUID() &&
+		live.GetGeneration() == observed.GetGeneration() &&
+		live.GetDeletionTimestamp().Equal(observed.GetDeletionTimestamp()) &&
+		maps.Equal(live.GetAnnotations(), observed.GetAnnotations())
 }
 
 // Delete removes an object that is not a child, such as a pod, provided that neither it nor the
@@ -79,17 +86,18 @@ func (p *Pass) Record(ctx context.Context, values map[string]string) error {
 	})
 }
 
-// patch changes the resource under an optimistic lock. The state may point into the observed
-// resource, so that one stays as it is.
+// patch changes the resource under an optimistic lock. It works on a copy, because the observed state may point
+// into the observed resource.
 func (p *Pass) patch(ctx context.Context, change func(client.Object)) error {
 	changed := p.owner.DeepCopyObject().(client.Object)
 	change(changed)
 
-	err := p.Client.Patch(ctx, changed, client.MergeFromWithOptions(p.owner.Object, client.MergeFromWithOptimisticLock{}))
+	patch := client.MergeFromWithOptions(p.owner.Object, client.MergeFromWithOptimisticLock{})
+
+	err := p.Client.Patch(ctx, changed, patch)
 	if apierrors.IsNotFound(err) {
 		return errStale
 	}
-
 	if err != nil {
 		return fmt.Errorf("updating the resource: %w", err)
 	}
@@ -99,20 +107,30 @@ func (p *Pass) patch(ctx context.Context, change func(client.Object)) error {
 	return nil
 }
 
-// Eventf tells the resource's users of something that has just happened, as corev1.EventTypeNormal or
-// EventTypeWarning. Call it for changes only: every event is a write.
+// Eventf emits an event about the resource, of the type corev1.EventTypeNormal or EventTypeWarning. Call it for
+// changes only: every event is a write.
 func (p *Pass) Eventf(eventType, reason, format string, args ...any) {
-	const longestNote = 1024
+	// These are the API server's limits.
+	const (
+		maxActionLength = 128
+		maxNoteLength   = 1024
+	)
 
-	// The recorder folds together events that differ only in their note, unless the action differs too.
-	note := fmt.Sprintf(format, args...)
-	p.events.Eventf(p.owner.Object, nil, eventType, reason, truncate(note, 128), "%s", truncate(note, longestNote))
+	note := truncate(fmt.Sprintf(format, args...), maxNoteLength)
+
+	// The recorder merges events that differ only in their note, so the note serves as the action too.
+	action := truncate(note, maxActionLength)
+
+	p.events.Eventf(p.owner.Object, nil, eventType, reason, action, "%s", note)
 }
 
 func truncate(text string, limit int) string {
+	const ellipsis = "..."
+
 	if len(text) <= limit {
 		return text
 	}
 
-	return strings.ToValidUTF8(text[:limit-3], "") + "..."
+	// The cut may fall inside a character.
+	return strings.ToValidUTF8(text[:limit-len(ellipsis)], "") + ellipsis
 }

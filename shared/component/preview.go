@@ -12,7 +12,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/internal/children"
 )
 
-// Blueprint is a Definition of any kind, as the command line uses it.
+// Blueprint is a Definition without its type parameters, so that the command line can hold several kinds.
 type Blueprint interface {
 	NewResource() Resource
 	Render(ctx context.Context, scheme *runtime.Scheme, objects client.Reader, resource Resource) (Preview, error)
@@ -38,7 +38,9 @@ func (d Definition[R, S]) NewResource() Resource { return d.New() }
 func (d Definition[R, S]) Render(
 	ctx context.Context, scheme *runtime.Scheme, objects client.Reader, resource Resource,
 ) (Preview, error) {
-	draft, err := d.draft(ctx, &View{Reader: objects, Mode: Rendering, live: objects, scheme: scheme}, resource)
+	view := &View{Reader: objects, Mode: Rendering, live: objects, scheme: scheme}
+
+	draft, err := d.draft(ctx, view, resource.(R))
 	if err != nil {
 		return Preview{}, err
 	}
@@ -55,34 +57,29 @@ func (d Definition[R, S]) Render(
 func (d Definition[R, S]) Plan(ctx context.Context, cluster client.Client, resource Resource) (Preview, error) {
 	cluster = client.NewDryRunClient(cluster)
 	store := &children.Store{Client: cluster, Live: cluster}
-	rendered := sets.New[children.ID]()
+	view := &View{Reader: cluster, Mode: Planning, live: cluster, scheme: cluster.Scheme(), store: store}
 
-	draft, err := d.draft(ctx, &View{
-		Reader: cluster,
-		Mode:   Planning,
-		live:   cluster,
-		scheme: cluster.Scheme(),
-		store:  store,
-	}, resource)
+	draft, err := d.draft(ctx, view, resource.(R))
 	if err != nil {
 		return Preview{}, err
 	}
 
 	preview := Preview{Warnings: draft.warnings}
-	for _, child := range draft.children {
-		rendered.Insert(child.ID())
+	rendered := sets.New[children.ID]()
 
+	for _, child := range draft.children {
 		change, err := store.Preview(ctx, draft.owner, child)
 		if err != nil {
 			return Preview{}, fmt.Errorf("trying %s: %w", child.ID(), err)
 		}
 
+		rendered.Insert(child.ID())
 		preview.Changes = append(preview.Changes, Change{Before: change.Before, After: change.After})
 		preview.Effects = append(preview.Effects, change.Notes...)
 	}
 
 	for _, step := range d.Registry {
-		if action, ok := step.(Action[S]); ok && action.Plan != nil {
+		if action, isAction := step.(Action[S]); isAction && action.Plan != nil {
 			preview.Effects = append(preview.Effects, action.Plan(draft.state)...)
 		}
 	}
@@ -93,22 +90,32 @@ func (d Definition[R, S]) Plan(ctx context.Context, cluster client.Client, resou
 			return Preview{}, err
 		}
 
-		for _, leftover := range leftovers {
-			content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(leftover.Object)
-			if err != nil {
-				return Preview{}, err
-			}
-
-			before := &unstructured.Unstructured{Object: content}
-			before.SetKind(leftover.ID.Kind.Kind)
-			preview.Changes = append(preview.Changes, Change{Before: before})
-			preview.Effects = append(preview.Effects, "deletes "+leftover.ID.String())
+		if err := preview.addDeletions(leftovers); err != nil {
+			return Preview{}, err
 		}
 	}
 
 	return preview, nil
 }
 
+func (p *Preview) addDeletions(leftovers []children.Leftover) error {
+	for _, leftover := range leftovers {
+		content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(leftover.Object)
+		if err != nil {
+			return err
+		}
+
+		before := &unstructured.Unstructured{Object: content}
+		before.SetKind(leftover.ID.Kind.Kind)
+
+		p.Changes = append(p.Changes, Change{Before: before})
+		p.Effects = append(p.Effects, "deletes "+leftover.ID.String())
+	}
+
+	return nil
+}
+
+// draft is a resource that has been observed and rendered, with nothing applied.
 type draft[S any] struct {
 	owner    children.Owner
 	kinds    map[string][]children.Kind
@@ -117,48 +124,66 @@ type draft[S any] struct {
 	children []children.Child
 }
 
-func (d Definition[R, S]) draft(ctx context.Context, view *View, resource Resource) (result draft[S], err error) {
-	result.owner = children.Owner{Object: resource, Operator: d.Operator}
-	result.owner.GVK, result.kinds, err = d.resolve(view.scheme)
+func (d Definition[R, S]) draft(ctx context.Context, view *View, resource R) (*draft[S], error) {
+	gvk, kinds, err := d.resolve(view.scheme)
 	if err != nil {
-		return result, err
+		return nil, err
 	}
 
-	view.records = d.recordsOf(resource.(R), result.owner.GVK.GroupKind())
+	view.records = d.recordsOf(resource, gvk.GroupKind())
 	if err := view.records.read(ctx, view.live); err != nil {
-		return result, err
+		return nil, err
 	}
 
-	result.state, err = d.Observe(ctx, view, resource.(R))
+	state, err := d.Observe(ctx, view, resource)
 	if err != nil {
-		return result, err
+		return nil, err
 	}
 
-	if d.Review != nil {
-		result.warnings, err = d.Review(result.state)
+	warnings, err := d.warnings(resource, state)
+	if err != nil {
+		return nil, err
+	}
+
+	result := &draft[S]{
+		owner:    children.Owner{Object: resource, GVK: gvk, Operator: d.Operator},
+		kinds:    kinds,
+		state:    state,
+		warnings: warnings,
+	}
+
+	for _, component := range d.Registry.components() {
+		rendered, err := component.children(result.owner, kinds, state)
 		if err != nil {
-			return result, err
+			return nil, err
 		}
-	}
 
-	if d.Unsupported != nil {
-		result.warnings = append(result.warnings, d.Unsupported(resource.(R), result.state).Sentences()...)
-	}
-
-	if d.Suspended != nil && d.Suspended(resource.(R)) {
-		result.warnings = append(result.warnings, "the resource is suspended, so nothing changes until it is resumed")
-	}
-
-	for _, step := range d.Registry {
-		if component, ok := step.(Component[S]); ok {
-			rendered, err := component.children(result.owner, result.kinds, result.state)
-			if err != nil {
-				return result, err
-			}
-
-			result.children = append(result.children, rendered...)
-		}
+		result.children = append(result.children, rendered...)
 	}
 
 	return result, nil
+}
+
+// warnings fails if the operator would refuse the resource.
+func (d Definition[R, S]) warnings(resource R, state S) ([]string, error) {
+	var warnings []string
+
+	if d.Review != nil {
+		reviewed, err := d.Review(state)
+		if err != nil {
+			return nil, err
+		}
+
+		warnings = append(warnings, reviewed...)
+	}
+
+	if d.Unsupported != nil {
+		warnings = append(warnings, d.Unsupported(resource, state).Sentences()...)
+	}
+
+	if d.isSuspended(resource) {
+		warnings = append(warnings, "the resource is suspended, so nothing changes until it is resumed")
+	}
+
+	return warnings, nil
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/quartet-operators/quartet/shared/pods"
 )
 
-// PresentPullSecrets leaves out those that the namespace lacks. Kubernetes gives a pod the pull secrets of its
-// ServiceAccount only if it names none, so a name that leads nowhere would take working ones away.
+// PresentPullSecrets returns those of the names that exist in the namespace. Kubernetes gives a pod the pull secrets
+// of its ServiceAccount only if the pod names none, so naming a missing Secret would take working ones away.
 // Secrets must be among the definition's References.
 func (v *View) PresentPullSecrets(
 	ctx context.Context, namespace string, names pods.PullSecrets,

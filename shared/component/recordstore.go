@@ -20,7 +20,7 @@ import (
 const recordsAnnotation = "quartet.dev/records-of"
 
 // records is the ConfigMap of a Definition's RecordsIn, as it was observed. It has no owner reference, since
-// some of what it holds has to outlive the resource.
+// some of what it holds has to outlive the resource. A nil *records stands for a kind that keeps none.
 type records struct {
 	key   client.ObjectKey
 	owner string
@@ -45,15 +45,17 @@ func (r *records) read(ctx context.Context, reader client.Reader) error {
 	}
 
 	found := &corev1.ConfigMap{}
+
 	err := reader.Get(ctx, r.key, found)
-	if client.IgnoreNotFound(err) != nil {
+	if apierrors.IsNotFound(err) {
+		r.found = nil
+		return nil
+	}
+	if err != nil {
 		return fmt.Errorf("reading ConfigMap %s: %w", r.key.Name, err)
 	}
 
-	r.found = nil
-	if err == nil {
-		r.found = found
-	}
+	r.found = found
 
 	return nil
 }
@@ -100,62 +102,68 @@ func (v *View) Records() (values map[string]string, written bool) {
 }
 
 // WriteRecords stores intent in the ConfigMap of Definition.RecordsIn, where the resource's manifest can neither
-// drop nor forge it. An empty value removes one, and a teardown that removes the last deletes the ConfigMap.
+// drop nor forge it. An empty value removes a record, and a teardown that removes the last deletes the ConfigMap.
 // It fails if the resource or its records have changed. Once the action returns, the pass starts over.
 func (p *Pass) WriteRecords(ctx context.Context, values map[string]string) error {
 	stored := p.records.found
 	if stored != nil && !p.records.areOurs() {
-		return fmt.Errorf(
-			"the operator needs the name of ConfigMap %s for its records, and that is somebody else's; rename it",
-			stored.Name)
+		return fmt.Errorf("ConfigMap %s belongs to somebody else, and the operator needs that name for its records; "+
+			"rename it", stored.Name)
 	}
 
 	if err := p.Confirm(ctx); err != nil {
 		return err
 	}
 
-	next := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
-		Namespace: p.records.key.Namespace,
-		Name:      p.records.key.Name,
-	}}
-
-	if stored != nil {
-		next = stored.DeepCopy()
-	}
-
-	metav1.SetMetaDataLabel(&next.ObjectMeta, children.ManagedByLabel, p.owner.Operator)
-	metav1.SetMetaDataAnnotation(&next.ObjectMeta, recordsAnnotation, p.records.owner)
-	next.Data = withValues(next.Data, values)
-
+	next := p.records.with(values, p.owner.Operator)
 	p.recorded = true
 
-	var err error
-	switch {
-	case stored == nil:
-		err = p.Client.Create(ctx, next)
-	case len(next.Data) == 0 && p.owner.GetDeletionTimestamp() != nil:
-		err = p.Client.Delete(ctx, stored, client.Preconditions{
-			UID:             &stored.UID,
-			ResourceVersion: &stored.ResourceVersion,
-		})
-	default:
-		err = p.Client.Patch(ctx, next, client.MergeFromWithOptions(stored, client.MergeFromWithOptimisticLock{}))
-	}
+	err := p.storeRecords(ctx, stored, next)
 
-	if apierrors.IsAlreadyExists(err) || stored != nil && apierrors.IsNotFound(err) {
+	hasVanished := stored != nil && apierrors.IsNotFound(err)
+	if hasVanished || apierrors.IsAlreadyExists(err) {
 		return errStale
 	}
 
-	if err != nil {
-		// A teardown may go on if the namespace takes nothing new.
-		p.recorded = !apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause)
+	// A namespace that is being deleted takes no new object. Nothing was recorded, so a teardown may go on.
+	if apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
+		p.recorded = false
+	}
 
+	if err != nil {
 		return fmt.Errorf("writing ConfigMap %s: %w", next.Name, err)
 	}
 
 	p.records.found = next
 
 	return nil
+}
+
+// with returns the ConfigMap as it should be once the values are written.
+func (r *records) with(values map[string]string, operator string) *corev1.ConfigMap {
+	next := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: r.key.Namespace, Name: r.key.Name}}
+	if r.found != nil {
+		next = r.found.DeepCopy()
+	}
+
+	metav1.SetMetaDataLabel(&next.ObjectMeta, children.ManagedByLabel, operator)
+	metav1.SetMetaDataAnnotation(&next.ObjectMeta, recordsAnnotation, r.owner)
+	next.Data = withValues(next.Data, values)
+
+	return next
+}
+
+func (p *Pass) storeRecords(ctx context.Context, stored, next *corev1.ConfigMap) error {
+	if stored == nil {
+		return p.Client.Create(ctx, next)
+	}
+
+	if len(next.Data) == 0 && p.owner.GetDeletionTimestamp() != nil {
+		unchanged := client.Preconditions{UID: &stored.UID, ResourceVersion: &stored.ResourceVersion}
+		return p.Client.Delete(ctx, stored, unchanged)
+	}
+
+	return p.Client.Patch(ctx, next, client.MergeFromWithOptions(stored, client.MergeFromWithOptimisticLock{}))
 }
 
 // withValues returns a copy with those values set, and the empty ones removed.
@@ -173,24 +181,33 @@ func withValues(old, values map[string]string) map[string]string {
 	return merged
 }
 
-// readRecords goes to the API server if the cache lacks the records, or lags behind this process's last write.
+// readRecords reads from the cache, and from the API server whenever the cache may be wrong.
 func (r *Reconciler[R, S]) readRecords(ctx context.Context, resource R) (*records, error) {
-	found := r.definition.recordsOf(resource, r.gvk.GroupKind())
-	if err := found.read(ctx, r.clients.Client); err != nil || found == nil {
-		return found, err
+	stored := r.definition.recordsOf(resource, r.gvk.GroupKind())
+	if stored == nil {
+		return nil, nil
 	}
 
-	seen, _ := r.recordVersions.Load(client.ObjectKeyFromObject(resource))
+	if err := stored.read(ctx, r.clients.Client); err != nil {
+		return nil, err
+	}
+
+	lastSeen, _ := r.recordVersions.Load(client.ObjectKeyFromObject(resource))
+	mayLag := stored.found == nil || isOlder(stored.version(), lastSeen)
 
 	// A teardown may just have deleted them.
-	if found.found == nil || isOlder(found.version(), seen) || resource.GetDeletionTimestamp() != nil {
-		return found, found.read(ctx, r.clients.Live)
+	mayBeDeleted := resource.GetDeletionTimestamp() != nil
+
+	if mayLag || mayBeDeleted {
+		if err := stored.read(ctx, r.clients.Live); err != nil {
+			return nil, err
+		}
 	}
 
-	return found, nil
+	return stored, nil
 }
 
-// isOlder compares a resource version with one that was seen before, if any was.
+// isOlder reports whether a resource version is older than one that was seen before. It is false if none was.
 func isOlder(version string, seen any) bool {
 	known, _ := seen.(string)
 	if known == "" {

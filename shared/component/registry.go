@@ -20,7 +20,7 @@ type Registry[S any] []Step[S]
 func (r Registry[S]) Names() []string {
 	names := make([]string, len(r))
 	for i, step := range r {
-		names[i], _ = step.header()
+		names[i] = step.name()
 	}
 
 	return names
@@ -30,31 +30,34 @@ func (r Registry[S]) Names() []string {
 func (r Registry[S]) Check() error {
 	var problems []error
 	earlier := map[string]Step[S]{}
+
 	for _, step := range r {
-		name, _ := step.header()
 		for _, problem := range checkStep(step, earlier) {
-			problems = append(problems, fmt.Errorf("step %q %s", name, problem))
+			problems = append(problems, fmt.Errorf("step %q %s", step.name(), problem))
 		}
 
-		earlier[name] = step
+		earlier[step.name()] = step
 	}
 
 	return errors.Join(problems...)
 }
 
-func checkStep[S any](step Step[S], earlier map[string]Step[S]) (problems []string) {
-	name, needs := step.header()
+func checkStep[S any](step Step[S], earlier map[string]Step[S]) []string {
+	var problems []string
+
+	name := step.name()
 	if invalid := validation.IsDNS1123Label(name); len(invalid) > 0 {
 		problems = append(problems, "has a bad name: "+strings.Join(invalid, "; "))
 	}
 
-	if earlier[name] != nil || name == observeStep || name == podsStep {
+	isReserved := name == observeStep || name == podsStep
+	if isReserved || earlier[name] != nil {
 		problems = append(problems, "has a name that is taken")
 	}
 
-	for _, need := range needs {
-		if earlier[need] == nil {
-			problems = append(problems, fmt.Sprintf("needs %q, which is not registered before it", need))
+	for _, prerequisite := range step.prerequisites() {
+		if earlier[prerequisite] == nil {
+			problems = append(problems, fmt.Sprintf("needs %q, which is not registered before it", prerequisite))
 		}
 	}
 
@@ -72,17 +75,21 @@ func checkStep[S any](step Step[S], earlier map[string]Step[S]) (problems []stri
 	return problems
 }
 
-func (c Component[S]) check(earlier map[string]Step[S]) (problems []string) {
+func (c Component[S]) check(earlier map[string]Step[S]) []string {
+	var problems []string
+
 	if c.Render == nil || len(c.Owns) == 0 {
 		problems = append(problems, "needs both Render and Owns")
 	}
 
-	if _, isAction := earlier[c.HeldBy].(Action[S]); c.HeldBy != "" && !isAction {
+	_, isHeldByAction := earlier[c.HeldBy].(Action[S])
+	if c.HeldBy != "" && !isHeldByAction {
 		problems = append(problems, fmt.Sprintf("is held by %q, which is not an action registered before it", c.HeldBy))
 	}
 
 	for _, kind := range c.Owns {
-		if _, isSet := kind.Object.(*appsv1.StatefulSet); kind.ExpandVolumes && !isSet {
+		_, isStatefulSet := kind.Object.(*appsv1.StatefulSet)
+		if kind.ExpandVolumes && !isStatefulSet {
 			problems = append(problems, "sets ExpandVolumes on a kind other than StatefulSet")
 		}
 
@@ -97,8 +104,8 @@ func (c Component[S]) check(earlier map[string]Step[S]) (problems []string) {
 // kinds resolves what each component owns, by the component's name.
 func (r Registry[S]) kinds(scheme *runtime.Scheme) (map[string][]children.Kind, error) {
 	kinds := map[string][]children.Kind{}
-	for _, step := range r {
-		component, _ := step.(Component[S])
+
+	for _, component := range r.components() {
 		for _, kind := range component.Owns {
 			gvk, err := apiutil.GVKForObject(kind.Object, scheme)
 			if err != nil {
@@ -110,4 +117,16 @@ func (r Registry[S]) kinds(scheme *runtime.Scheme) (map[string][]children.Kind, 
 	}
 
 	return kinds, nil
+}
+
+func (r Registry[S]) components() []Component[S] {
+	var components []Component[S]
+
+	for _, step := range r {
+		if component, isComponent := step.(Component[S]); isComponent {
+			components = append(components, component)
+		}
+	}
+
+	return components
 }

@@ -3,6 +3,7 @@ package component
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -18,6 +19,10 @@ const (
 
 	reasonPrerequisite = "WaitingForPrerequisite"
 	reasonFailed       = "Failed"
+
+	recheckWaitingAfter = 10 * time.Second
+	// What blocks a step may be an object that no watch covers, so a blocked step is tried again too.
+	recheckBlockedAfter = 30 * time.Second
 )
 
 // Report is how a pass went.
@@ -28,7 +33,8 @@ type Report struct {
 	Deleting  bool
 	Now       time.Time
 
-	// lacksPods is true while a workload has fewer running pods than it should. No watch tells why.
+	// lacksPods is true while a workload has fewer running pods than it should. No watch reports the cause, so
+	// the resource is looked at again on a timer.
 	lacksPods bool
 }
 
@@ -38,20 +44,20 @@ type StepResult struct {
 	Outcome outcome.Outcome
 	Err     error
 
-	// applied is true for a component whose children all stand as rendered, ready or not.
+	// applied is true for a component whose children have all been applied, ready or not.
 	applied bool
 	// live are a component's children, as far as they have been applied.
 	live []client.Object
 	// since is when a step that is waiting or failing last made progress.
 	since time.Time
-	// overdue is true once that is longer ago than the step's patience.
+	// overdue is true once the step has made no progress for longer than its Outcome.Patience.
 	overdue bool
 }
 
 // Done reports whether the step neither failed nor has anything left to do.
 func (s StepResult) Done() bool { return s.Err == nil && s.Outcome.Done() }
 
-// summary presents a failure as waiting, since it is retried.
+// summary returns the outcome to show. A failure counts as waiting, since it is retried.
 func (s StepResult) summary() outcome.Outcome {
 	if s.Err != nil {
 		return outcome.Waiting(reasonFailed, "%v", s.Err).Within(patienceWith(s.Err))
@@ -83,8 +89,9 @@ func (r Report) Err() error {
 	return errors.Join(failures...)
 }
 
-// Outcome is that of the step which a user most needs to know about: the first that is blocked, else that is
-// overdue, else that failed, else that is waiting for something other than another step. An overdue step counts as blocked.
+// Outcome returns the outcome of the step that a user most needs to know about. That is the first step that is, in
+// this order: blocked; overdue, which counts as blocked; failed; waiting for something outside the registry; waiting
+// for another step.
 func (r Report) Outcome() outcome.Outcome {
 	var blocked, overdue, failed, waiting, held outcome.Outcome
 
@@ -107,34 +114,39 @@ func (r Report) Outcome() outcome.Outcome {
 	return outcome.Worst(blocked, overdue, failed, waiting, held)
 }
 
-// nextPass is the time until the next pass, should no watch start one sooner. Zero means never.
+// nextPass returns the time until the next pass, should no watch start one sooner. Zero means never.
 func (r Report) nextPass(syncPeriod time.Duration) time.Duration {
-	// What blocks a step may be an object that no watch covers, so it is looked at again too.
-	const (
-		whileWaiting = 10 * time.Second
-		whileBlocked = 30 * time.Second
-	)
+	var delays []time.Duration
 
-	next := syncPeriod
-	if r.lacksPods && (next == 0 || whileWaiting < next) {
-		next = whileWaiting
+	if syncPeriod > 0 {
+		delays = append(delays, syncPeriod)
+	}
+
+	if r.lacksPods {
+		delays = append(delays, recheckWaitingAfter)
 	}
 
 	for _, step := range r.Steps {
-		delay := step.Outcome.RetryAfter
-		switch {
-		case step.Done():
-			continue
-		case delay == 0 && step.Outcome.Blocked():
-			delay = whileBlocked
-		case delay == 0:
-			delay = whileWaiting
-		}
-
-		if next == 0 || delay < next {
-			next = delay
+		if !step.Done() {
+			delays = append(delays, step.recheckAfter())
 		}
 	}
 
-	return next
+	if len(delays) == 0 {
+		return 0
+	}
+
+	return slices.Min(delays)
+}
+
+func (s StepResult) recheckAfter() time.Duration {
+	if s.Outcome.RetryAfter != 0 {
+		return s.Outcome.RetryAfter
+	}
+
+	if s.Outcome.Blocked() {
+		return recheckBlockedAfter
+	}
+
+	return recheckWaitingAfter
 }

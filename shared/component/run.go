@@ -8,7 +8,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/internal/children"
 	"github.com/quartet-operators/quartet/shared/outcome"
@@ -22,6 +21,7 @@ type run[S any] struct {
 	observed bool
 	kinds    map[string][]children.Kind
 	report   Report
+	// rendered are the children of all components so far. Any other child is pruned.
 	rendered sets.Set[children.ID]
 }
 
@@ -29,8 +29,9 @@ type run[S any] struct {
 func (r *run[S]) forward(ctx context.Context, registry Registry[S]) {
 	for _, step := range registry {
 		result := step.run(ctx, r)
-		result.Name, _ = step.header()
+		result.Name = step.name()
 		r.report.Steps = append(r.report.Steps, result)
+
 		if r.recorded || isStale(result.Err) {
 			return
 		}
@@ -38,52 +39,66 @@ func (r *run[S]) forward(ctx context.Context, registry Registry[S]) {
 
 	// Pruning comes last, so that a child which moved to a later component is not deleted on the way.
 	for i, step := range registry {
-		if component, ok := step.(Component[S]); ok && r.report.Steps[i].applied {
-			result := &r.report.Steps[i]
-			pruned, err := component.prune(ctx, r)
-			result.Outcome = outcome.Worst(result.Outcome, pruned)
-			result.Err = err
+		component, isComponent := step.(Component[S])
+		result := &r.report.Steps[i]
+		if !isComponent || !result.applied {
+			continue
 		}
+
+		pruned, err := component.prune(ctx, r)
+		result.Outcome = outcome.Worst(result.Outcome, pruned)
+		result.Err = err
 	}
 }
 
 // backward tears the steps down in reverse, as far as the first that is not done.
 func (r *run[S]) backward(ctx context.Context, registry Registry[S]) {
 	for _, step := range slices.Backward(registry) {
-		var result StepResult
-		result.Name, _ = step.header()
+		result := StepResult{Name: step.name()}
 		result.Outcome, result.Err = step.teardown(ctx, r)
 		r.report.Steps = append(r.report.Steps, result)
+
 		if r.recorded || !result.Done() {
 			return
 		}
 	}
 }
 
-// awaited is done once all the named steps are. The flag is whether they have at least all been applied.
-func (r *run[S]) awaited(names ...string) (result outcome.Outcome, applied bool) {
-	applied = true
+// waitFor is done if all the named steps are. An empty name is ignored.
+func (r *run[S]) waitFor(names ...string) outcome.Outcome {
 	for _, name := range names {
-		if step := r.report.Step(name); name != "" && !step.Done() {
-			result = outcome.Worst(result, outcome.Waiting(reasonPrerequisite, "waiting for %s", name))
-			applied = applied && step.applied
+		if name != "" && !r.report.Step(name).Done() {
+			return outcome.Waiting(reasonPrerequisite, "waiting for %s", name)
 		}
 	}
 
-	return result, applied
+	return outcome.Done()
 }
 
-func (a Action[S]) run(ctx context.Context, r *run[S]) (result StepResult) {
-	if unapplied, applied := r.awaited(a.After...); !applied {
-		return StepResult{Outcome: unapplied}
+// areApplied reports whether each named step is done, or is a component that has been applied and is only unready.
+func (r *run[S]) areApplied(names []string) bool {
+	for _, name := range names {
+		step := r.report.Step(name)
+		if !step.Done() && !step.applied {
+			return false
+		}
 	}
 
-	result.Outcome, _ = r.awaited(a.Needs...)
-	if result.Done() {
-		result.Outcome, result.Err = a.Run(ctx, r.Pass, r.state)
+	return true
+}
+
+func (a Action[S]) run(ctx context.Context, r *run[S]) StepResult {
+	if !r.areApplied(a.After) {
+		return StepResult{Outcome: r.waitFor(a.After...)}
 	}
 
-	return result
+	if prerequisites := r.waitFor(a.Needs...); !prerequisites.Done() {
+		return StepResult{Outcome: prerequisites}
+	}
+
+	result, err := a.Run(ctx, r.Pass, r.state)
+
+	return StepResult{Outcome: result, Err: err}
 }
 
 func (a Action[S]) teardown(ctx context.Context, r *run[S]) (outcome.Outcome, error) {
@@ -95,22 +110,19 @@ func (a Action[S]) teardown(ctx context.Context, r *run[S]) (outcome.Outcome, er
 }
 
 func (c Component[S]) run(ctx context.Context, r *run[S]) StepResult {
-	var limits children.Limits
-	var mayEdit bool
-	limits.Create, mayEdit = r.awaited(c.Needs...)
-	if !mayEdit {
-		return StepResult{Outcome: limits.Create}
+	if !r.areApplied(c.Needs) {
+		return StepResult{Outcome: r.waitFor(c.Needs...)}
 	}
-
-	limits.Shrink, _ = r.awaited(c.HeldBy)
 
 	rendered, err := c.children(r.owner, r.kinds, r.state)
 	if err != nil {
 		return StepResult{Err: err}
 	}
 
+	limits := children.Limits{Create: r.waitFor(c.Needs...), Shrink: r.waitFor(c.HeldBy)}
+
 	var result StepResult
-	var live []client.Object
+
 	for _, child := range rendered {
 		r.rendered.Insert(child.ID())
 
@@ -119,24 +131,24 @@ func (c Component[S]) run(ctx context.Context, r *run[S]) StepResult {
 			return StepResult{Err: err}
 		}
 
-		result.Outcome = outcome.Worst(result.Outcome, applied.Outcome)
+		// One child that fails does not keep the others from being applied.
 		result.Err = errors.Join(result.Err, err)
+		result.Outcome = outcome.Worst(result.Outcome, applied.Outcome)
 
 		if applied.Live != nil {
-			live = append(live, applied.Live)
+			result.live = append(result.live, applied.Live)
 		}
 	}
 
-	result.live = live
-	result.applied = result.Err == nil && len(live) == len(rendered)
-
+	result.applied = result.Err == nil && len(result.live) == len(rendered)
 	if result.applied && c.Ready != nil {
-		result.Outcome = outcome.Worst(result.Outcome, c.Ready(r.state, live))
+		result.Outcome = outcome.Worst(result.Outcome, c.Ready(r.state, result.live))
 	}
 
 	return result
 }
 
+// children renders the component, and marks each object as the owner's.
 func (c Component[S]) children(
 	owner children.Owner, kinds map[string][]children.Kind, state S,
 ) ([]children.Child, error) {
@@ -145,37 +157,44 @@ func (c Component[S]) children(
 		return nil, err
 	}
 
-	result := make([]children.Child, len(rendered))
-	for i, object := range rendered {
-		result[i], err = children.New(owner, c.Name, kinds[c.Name], object)
+	var marked []children.Child
+
+	for _, object := range rendered {
+		child, err := children.New(owner, c.Name, kinds[c.Name], object)
 		if err != nil {
 			return nil, err
 		}
+
+		marked = append(marked, child)
 	}
 
-	return result, nil
+	return marked, nil
 }
 
 func (c Component[S]) prune(ctx context.Context, r *run[S]) (outcome.Outcome, error) {
 	leftovers, err := r.store.Leftovers(ctx, r.Client, r.owner, c.Name, r.kinds[c.Name], r.rendered)
-	if err != nil || len(leftovers) == 0 {
-		return outcome.Done(), err
+	if err != nil {
+		return outcome.Outcome{}, err
 	}
 
-	if held, _ := r.awaited(append([]string{c.HeldBy}, c.Needs...)...); !held.Done() {
+	if len(leftovers) == 0 {
+		return outcome.Done(), nil
+	}
+
+	if held := outcome.Worst(r.waitFor(c.HeldBy), r.waitFor(c.Needs...)); !held.Done() {
 		return held, nil
 	}
 
 	return r.store.Prune(ctx, r.owner, leftovers)
 }
 
-// teardown lists live, because a child that the cache has not seen yet would be left behind for good.
 func (c Component[S]) teardown(ctx context.Context, r *run[S]) (outcome.Outcome, error) {
 	// With --cascade=orphan, the garbage collector is about to release the children.
 	if slices.Contains(r.owner.GetFinalizers(), metav1.FinalizerOrphanDependents) {
 		return outcome.Done(), nil
 	}
 
+	// The list is live, because a child that the cache has not seen yet would be left behind for good.
 	leftovers, err := r.store.Leftovers(ctx, r.Live, r.owner, c.Name, r.kinds[c.Name], nil)
 	if err != nil {
 		return outcome.Outcome{}, err
@@ -184,4 +203,7 @@ func (c Component[S]) teardown(ctx context.Context, r *run[S]) (outcome.Outcome,
 	return r.store.Prune(ctx, r.owner, leftovers)
 }
 
-func isStale(err error) bool { return errors.Is(err, errStale) || apierrors.IsConflict(err) }
+// isStale reports whether an error means only that the pass has worked from outdated objects.
+func isStale(err error) bool {
+	return errors.Is(err, errStale) || apierrors.IsConflict(err)
+}

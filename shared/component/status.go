@@ -5,12 +5,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/quartet-operators/quartet/shared/progress"
-	"github.com/quartet-operators/quartet/shared/unsupported"
-
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/quartet-operators/quartet/shared/outcome"
+	"github.com/quartet-operators/quartet/shared/progress"
+	"github.com/quartet-operators/quartet/shared/unsupported"
 )
 
 // The conditions of every resource, as kubectl wait, Flux and Argo CD read them.
@@ -39,7 +39,8 @@ func Condition(conditionType string, holds bool, reason, message string) metav1.
 	return metav1.Condition{Type: conditionType, Status: status, Reason: reason, Message: message}
 }
 
-// setStatus writes the report into the resource. The kind's own function may be nil.
+// setStatus writes the report into the resource. own fills in the kind's own fields and returns its own conditions.
+// It is nil if there are none, or if the resource could not be observed.
 func setStatus(resource Resource, report Report, own func() []metav1.Condition) {
 	status := progress.Of(resource)
 	if !report.Suspended {
@@ -62,8 +63,10 @@ func setStatus(resource Resource, report Report, own func() []metav1.Condition) 
 	progress.Set(resource, status)
 }
 
+// conditions returns Ready, Reconciling and Stalled.
 func (r Report) conditions(previous []metav1.Condition) []metav1.Condition {
 	result := r.Outcome()
+
 	switch {
 	case r.Suspended && r.Err() == nil:
 		result.Reason = "Suspended"
@@ -72,21 +75,35 @@ func (r Report) conditions(previous []metav1.Condition) []metav1.Condition {
 		result.Reason = "Reconciled"
 	}
 
+	ready := r.readyCondition(result, previous)
+
+	if result.Blocked() {
+		return []metav1.Condition{
+			ready,
+			Condition(ConditionReconciling, false, "Stalled", ""),
+			Condition(ConditionStalled, true, result.Reason, result.Message),
+		}
+	}
+
+	return []metav1.Condition{
+		ready,
+		Condition(ConditionReconciling, !result.Done(), result.Reason, result.Message),
+		Condition(ConditionStalled, false, "NotStalled", ""),
+	}
+}
+
+func (r Report) readyCondition(result outcome.Outcome, previous []metav1.Condition) metav1.Condition {
+	before := meta.FindStatusCondition(previous, ConditionReady)
+	if r.Suspended && before != nil {
+		return *before
+	}
+
 	ready := Condition(ConditionReady, result.Done() && !r.Deleting, result.Reason, result.Message)
-	if before := meta.FindStatusCondition(previous, ConditionReady); r.Suspended && before != nil {
-		ready = *before
-	} else if r.Suspended || r.Step(observeStep).Err != nil {
+	if r.Suspended || r.Step(observeStep).Err != nil {
 		ready.Status = metav1.ConditionUnknown
 	}
 
-	reconciling := Condition(ConditionReconciling, !result.Done(), result.Reason, result.Message)
-	stalled := Condition(ConditionStalled, false, "NotStalled", "")
-	if result.Blocked() {
-		reconciling = Condition(ConditionReconciling, false, "Stalled", "")
-		stalled = Condition(ConditionStalled, true, result.Reason, result.Message)
-	}
-
-	return []metav1.Condition{ready, reconciling, stalled}
+	return ready
 }
 
 // pendingSteps marks a blocked or overdue step False, and one that may yet finish Unknown. The time of a
@@ -116,6 +133,7 @@ func (r Report) pendingSteps(previous []metav1.Condition) []metav1.Condition {
 	return pending
 }
 
+// overlay returns the base conditions, with those on top replacing any of the same type.
 func overlay(base, top []metav1.Condition) []metav1.Condition {
 	result := slices.Clone(base)
 	for _, condition := range top {
@@ -129,7 +147,7 @@ func overlay(base, top []metav1.Condition) []metav1.Condition {
 	return result
 }
 
-// stamp keeps the transition time of each condition whose status has not changed.
+// stamp sets each condition's generation and time. One whose status has not changed keeps its transition time.
 func stamp(conditions, previous []metav1.Condition, generation int64, now time.Time) []metav1.Condition {
 	for i := range conditions {
 		condition := &conditions[i]
@@ -143,28 +161,6 @@ func stamp(conditions, previous []metav1.Condition, generation int64, now time.T
 	}
 
 	return conditions
-}
-
-// announce emits an event for each step that has newly failed or become blocked, and when Ready flips.
-func announce(pass *Pass, before, after Resource) {
-	for _, step := range progress.Of(after).PendingSteps {
-		old := meta.FindStatusCondition(progress.Of(before).PendingSteps, step.Type)
-		isTrouble := step.Status == metav1.ConditionFalse || step.Reason == reasonFailed
-		isNew := old == nil || old.Reason != step.Reason || old.Status != step.Status
-
-		if isTrouble && isNew {
-			pass.Eventf(corev1.EventTypeWarning, step.Reason, "%s: %s", step.Type, step.Message)
-		}
-	}
-
-	was := meta.IsStatusConditionTrue(progress.Of(before).Conditions, ConditionReady)
-	ready := meta.FindStatusCondition(progress.Of(after).Conditions, ConditionReady)
-	switch {
-	case !was && ready.Status == metav1.ConditionTrue:
-		pass.Eventf(corev1.EventTypeNormal, "Ready", "%s is ready", after.GetName())
-	case was && ready.Status == metav1.ConditionFalse:
-		pass.Eventf(corev1.EventTypeWarning, "NotReady", "%s", ready.Message)
-	}
 }
 
 func (d Definition[R, S]) hasOwnStatus() bool {

@@ -6,8 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quartet-operators/quartet/shared/unsupported"
-
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,6 +13,7 @@ import (
 
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
+	"github.com/quartet-operators/quartet/shared/unsupported"
 )
 
 func TestConditionsAndEventsFollowTheOutcome(t *testing.T) {

@@ -13,7 +13,8 @@ import (
 
 // Step is a Component or an Action over the state S.
 type Step[S any] interface {
-	header() (name string, needs []string)
+	name() string
+	prerequisites() []string
 	run(context.Context, *run[S]) StepResult
 	teardown(context.Context, *run[S]) (outcome.Outcome, error)
 }
@@ -22,18 +23,19 @@ type Step[S any] interface {
 // drift, and prunes what it no longer renders.
 type Component[S any] struct {
 	Name string
-	// Needs names earlier steps. Until they are done, this component creates and prunes nothing. Its
-	// existing children still get their edits while a needed component merely is not ready, because
-	// one of those edits may be the cure.
+	// Needs names earlier steps. Until they are done, this component creates and prunes nothing. While
+	// a needed component is applied but not ready, existing children are still updated, because one of those
+	// updates may be the fix.
 	Needs []string
 	// Owns lists every kind that Render may return. Keep a retired kind here, so that it is pruned.
 	Owns []Kind
 	// HeldBy names an earlier action, such as a drain. Until that is done, no child of this component
 	// is pruned, replaced or given fewer replicas.
 	HeldBy string
-	// Render must use no client, clock or randomness.
+	// Render returns the children that should exist. It must use no client, clock or randomness.
 	Render func(S) ([]runtime.ApplyConfiguration, error)
-	// Ready judges the applied children, given in the order rendered. Without it, applied is done.
+	// Ready reports whether the children work. It gets them as they are in the cluster, in the order rendered.
+	// Without it, the component is done once they are applied.
 	Ready func(state S, live []client.Object) outcome.Outcome
 }
 
@@ -42,8 +44,8 @@ type Component[S any] struct {
 type Kind struct {
 	// Object is an empty object of the kind.
 	Object client.Object
-	// Retain keeps children when they are no longer rendered and when the owner is deleted. It is for
-	// the keys that reopen a volume. Volume claims are always retained.
+	// Retain keeps children when they are no longer rendered and when the owner is deleted. Use it for
+	// keys and passwords that are needed to read a volume again. Volume claims are always retained.
 	Retain bool
 	// Elsewhere allows children that are cluster-scoped or in other namespaces.
 	Elsewhere bool
@@ -57,13 +59,13 @@ type Kind struct {
 	// child has no owner reference of ours, so another controller may then add itself as its owner too, as
 	// Cluster API does with a cluster's parts.
 	KeepForeignFields bool
-	// TakeOver adopts an object that another operator made for this very resource, as an owner
-	// reference shows. Set it only where the rendered child can stand in for that one.
+	// TakeOver adopts an object that another operator made, if it has an owner reference to this resource.
+	// Set it only where the rendered child can replace that object.
 	TakeOver bool
-	// TakeOverIf does the same for objects that it recognises by other signs, and frees them from their owners.
+	// TakeOverIf adopts the objects for which it returns true, and removes their owner references.
 	TakeOverIf func(existing, resource client.Object) bool
-	// Optional is for a kind whose CRD may be missing. The operator starts without it, and notices when it
-	// comes. Until then, rendering one blocks the component; View.Serves tells whether to.
+	// Optional is for a kind whose CRD may be missing. The operator starts without the CRD, and notices when it
+	// is installed. Until then, rendering such a child blocks the component. View.Serves tells whether it is there.
 	Optional bool
 }
 
@@ -79,7 +81,7 @@ type Action[S any] struct {
 	Name string
 	// Needs names earlier steps that must be done before this one runs.
 	Needs []string
-	// After names earlier components whose children must stand as rendered, whether ready or not.
+	// After names earlier components whose children must have been applied, whether they are ready or not.
 	After []string
 	Run   func(context.Context, *Pass, S) (outcome.Outcome, error)
 	// Teardown, if set, undoes the action when the resource is deleted. It may be called although Run never was.
@@ -88,5 +90,10 @@ type Action[S any] struct {
 	Plan func(S) []string
 }
 
-func (c Component[S]) header() (string, []string) { return c.Name, c.Needs }
-func (a Action[S]) header() (string, []string)    { return a.Name, slices.Concat(a.Needs, a.After) }
+func (c Component[S]) name() string { return c.Name }
+
+func (c Component[S]) prerequisites() []string { return c.Needs }
+
+func (a Action[S]) name() string { return a.Name }
+
+func (a Action[S]) prerequisites() []string { return slices.Concat(a.Needs, a.After) }

@@ -9,8 +9,9 @@ import (
 	"github.com/quartet-operators/quartet/shared/internal/decodable"
 )
 
-// Tolerant returns a connection on which a custom resource that cannot be decoded fails no list and no watch.
-// It arrives without the values at fault, a Reconciler reports those and runs no step, and an update of it is refused.
+// Tolerant returns a connection on which one custom resource that cannot be decoded does not fail a whole list or
+// watch. Such a resource arrives without the faulty values. A Reconciler then reports those and runs no step, and
+// the API server refuses an update of the incomplete copy.
 func Tolerant(config *rest.Config, scheme *runtime.Scheme) *rest.Config {
 	config = rest.CopyConfig(config)
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper {

@@ -3,69 +3,80 @@ package component
 import (
 	"fmt"
 
-	"github.com/quartet-operators/quartet/shared/progress"
-
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/quartet-operators/quartet/shared/progress"
 )
 
 // Tree presents a resource's status: its steps, the kind's own branches, and its conditions.
 func (d Definition[R, S]) Tree(resource Resource) []Branch {
-	conditions := Branch{Text: "Conditions"}
-	for _, condition := range progress.Of(resource).Conditions {
-		line := fmt.Sprintf("%s=%s (%s)", condition.Type, condition.Status, condition.Reason)
-		if condition.Message != "" {
-			line += ": " + condition.Message
-		}
-
-		conditions.Branches = append(conditions.Branches, Branch{Text: line})
-	}
-
-	if len(conditions.Branches) == 0 {
+	conditions := progress.Of(resource).Conditions
+	if len(conditions) == 0 {
 		return []Branch{{Text: "No status yet. Is " + d.Operator + " running, and watching this namespace?"}}
 	}
 
-	tree := []Branch{d.stepsBranch(resource)}
+	tree := []Branch{d.stepsBranch(resource.(R))}
 	if d.Describe != nil {
 		tree = append(tree, d.Describe(resource.(R))...)
 	}
 
-	return append(tree, conditions)
+	return append(tree, conditionsBranch(conditions))
 }
 
-func (d Definition[R, S]) stepsBranch(resource Resource) Branch {
-	branch := Branch{Text: "Steps"}
-	pending := progress.Of(resource).PendingSteps
-	names := d.Registry.Names()
-	if meta.FindStatusCondition(pending, podsStep) != nil {
-		names = append(names, podsStep)
-	}
+func conditionsBranch(conditions []metav1.Condition) Branch {
+	branch := Branch{Text: "Conditions"}
 
-	// A step that is not pending is done only if the whole registry ran.
-	if d.Suspended != nil && d.Suspended(resource.(R)) || resource.GetDeletionTimestamp() != nil || meta.FindStatusCondition(pending, observeStep) != nil {
-		branch.Text = "Steps (not running)"
-
-		names = nil
-		for _, step := range pending {
-			names = append(names, step.Type)
-		}
-	}
-
-	for _, name := range names {
-		line := "✔ " + name
-		step := meta.FindStatusCondition(pending, name)
-		switch {
-		case step == nil:
-		case step.Status == metav1.ConditionFalse:
-			line = fmt.Sprintf("✘ %s is blocked: %s", name, step.Message)
-		case step.Reason == reasonFailed:
-			line = fmt.Sprintf("✘ %s failed, and is being retried: %s", name, step.Message)
-		default:
-			line = fmt.Sprintf("… %s: %s", name, step.Message)
+	for _, condition := range conditions {
+		line := fmt.Sprintf("%s=%s (%s)", condition.Type, condition.Status, condition.Reason)
+		if condition.Message != "" {
+			line += ": " + condition.Message
 		}
 
 		branch.Branches = append(branch.Branches, Branch{Text: line})
 	}
 
 	return branch
+}
+
+func (d Definition[R, S]) stepsBranch(resource R) Branch {
+	pending := progress.Of(resource).PendingSteps
+	isUnobserved := meta.FindStatusCondition(pending, observeStep) != nil
+
+	// A step that is not pending is done only if the whole registry has run. So otherwise, only the pending are shown.
+	if isUnobserved || d.isSuspended(resource) || resource.GetDeletionTimestamp() != nil {
+		branch := Branch{Text: "Steps (not running)"}
+		for _, step := range pending {
+			branch.Branches = append(branch.Branches, stepBranch(step.Type, pending))
+		}
+
+		return branch
+	}
+
+	names := d.Registry.Names()
+	if meta.FindStatusCondition(pending, podsStep) != nil {
+		names = append(names, podsStep)
+	}
+
+	branch := Branch{Text: "Steps"}
+	for _, name := range names {
+		branch.Branches = append(branch.Branches, stepBranch(name, pending))
+	}
+
+	return branch
+}
+
+func stepBranch(name string, pending []metav1.Condition) Branch {
+	step := meta.FindStatusCondition(pending, name)
+
+	switch {
+	case step == nil:
+		return Branch{Text: "✔ " + name}
+	case step.Status == metav1.ConditionFalse:
+		return Branch{Text: fmt.Sprintf("✘ %s is blocked: %s", name, step.Message)}
+	case step.Reason == reasonFailed:
+		return Branch{Text: fmt.Sprintf("✘ %s failed, and is being retried: %s", name, step.Message)}
+	}
+
+	return Branch{Text: fmt.Sprintf("… %s: %s", name, step.Message)}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"reflect"
 	"slices"
-	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -21,9 +20,9 @@ type Mode int
 const (
 	// Reconciling is the controller's own pass.
 	Reconciling Mode = iota
-	// Planning has a cluster to read, but runs outside it and must not call the outside system.
+	// Planning is the plan command. It can read the cluster, but must not call the outside system.
 	Planning
-	// Rendering has only the objects in the user's files.
+	// Rendering is the render command. It can read only the objects in the user's files.
 	Rendering
 )
 
@@ -70,6 +69,7 @@ func (v *View) Reference(ctx context.Context, key client.ObjectKey, into client.
 	}
 
 	if content != nil && content.GetResourceVersion() == current.ResourceVersion {
+		// This is *into = *content, for a type that is not known here.
 		reflect.ValueOf(into).Elem().Set(reflect.ValueOf(content.DeepCopyObject()).Elem())
 		return nil
 	}
@@ -78,13 +78,13 @@ func (v *View) Reference(ctx context.Context, key client.ObjectKey, into client.
 		return err
 	}
 
-	v.references.keep(id, into.DeepCopyObject().(client.Object))
+	v.references.setContent(id, into.DeepCopyObject().(client.Object))
 
 	return nil
 }
 
-// Names lists the objects of a kind in Definition.References that a namespace has, for Reference to read. From
-// then on the creation, change or deletion of any of them starts a pass.
+// Names lists the names of a namespace's objects of a kind in Definition.References, for Reference to read. From
+// then on the creation, change or deletion of any such object starts a pass.
 func (v *View) Names(ctx context.Context, namespace string, kind client.Object) ([]string, error) {
 	gvk, err := apiutil.GVKForObject(kind, v.scheme)
 	if err != nil {
@@ -114,107 +114,25 @@ func (v *View) Names(ctx context.Context, namespace string, kind client.Object) 
 	return names, nil
 }
 
-// Mute keeps an object that Reference has just read from starting a pass; the next pass sees it as it is then.
-// It is for an object that many resources share, when this one has what it was waiting for.
+// Mute undoes the watch that Reference has just set: until the next pass, a change of the object starts none.
+// Use it for an object that many resources share, once this resource has what it was waiting for.
 func (v *View) Mute(key client.ObjectKey, kind client.Object) error {
 	if v.Mode != Reconciling {
 		return nil
 	}
 
 	gvk, err := apiutil.GVKForObject(kind, v.scheme)
+	if err != nil {
+		return err
+	}
+
 	v.references.mute(children.ID{Kind: gvk.GroupKind(), ObjectKey: key}, v.resource)
 
-	return err
+	return nil
 }
 
-// references knows which resources refer to which objects, and holds the content of just those.
-type references struct {
-	mu         sync.Mutex
-	byObject   map[children.ID]*reference
-	byResource map[client.ObjectKey]sets.Set[children.ID]
+// Live returns a reader that asks the API server. Use it only where a cache that lags would cause a false alarm,
+// since each read is a request.
+func (v *View) Live() client.Reader {
+	return v.live
 }
-
-type reference struct {
-	readers sets.Set[client.ObjectKey]
-	// alert are the readers that a change wakes.
-	alert   sets.Set[client.ObjectKey]
-	content client.Object
-}
-
-func newReferences() *references {
-	return &references{byObject: map[children.ID]*reference{}, byResource: map[client.ObjectKey]sets.Set[children.ID]{}}
-}
-
-func (r *references) track(id children.ID, resource client.ObjectKey) client.Object {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-
-	if r.byObject[id] == nil {
-		r.byObject[id] = &reference{readers: sets.New[client.ObjectKey](), alert: sets.New[client.ObjectKey]()}
-	}
-
-	if r.byResource[resource] == nil {
-		r.byResource[resource] = sets.New[children.ID]()
-	}
-
-	r.byObject[id].readers.Insert(resource)
-	r.byObject[id].alert.Insert(resource)
-	r.byResource[resource].Insert(id)
-
-	return r.byObject[id].content
-}
-
-func (r *references) keep(id children.ID, content client.Object) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-
-	r.byObject[id].content = content
-}
-
-func (r *references) mute(id children.ID, resource client.ObjectKey) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-
-	if ref := r.byObject[id]; ref != nil {
-		ref.alert.Delete(resource)
-	}
-}
-
-func (r *references) toWake(id children.ID) []client.ObjectKey {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-
-	// A reference without a name is to all of a namespace's objects of the kind.
-	all := children.ID{Kind: id.Kind, ObjectKey: client.ObjectKey{Namespace: id.Namespace}}
-
-	var readers []client.ObjectKey
-	for _, ref := range []*reference{r.byObject[id], r.byObject[all]} {
-		if ref != nil {
-			readers = append(readers, ref.alert.UnsortedList()...)
-		}
-	}
-
-	return readers
-}
-
-// narrow drops all of a resource's references but those still used.
-func (r *references) narrow(resource client.ObjectKey, used sets.Set[children.ID]) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-
-	for id := range r.byResource[resource].Difference(used) {
-		r.byResource[resource].Delete(id)
-		r.byObject[id].alert.Delete(resource)
-
-		if r.byObject[id].readers.Delete(resource).Len() == 0 {
-			delete(r.byObject, id)
-		}
-	}
-
-	if r.byResource[resource].Len() == 0 {
-		delete(r.byResource, resource)
-	}
-}
-
-// Live reads from the API server, for the rare observation that a cache which lags would turn into a false alarm.
-func (v *View) Live() client.Reader { return v.live }

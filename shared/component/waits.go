@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/quartet-operators/quartet/shared/progress"
-
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,13 +14,14 @@ import (
 
 	"github.com/quartet-operators/quartet/shared/outcome"
 	"github.com/quartet-operators/quartet/shared/pods"
+	"github.com/quartet-operators/quartet/shared/progress"
 )
 
 const (
 	patienceWithFailures = 5 * time.Minute
 	// A refusal may come from a right or a quota that is just being set up.
 	patienceWithRefusals = 30 * time.Second
-	// longestStartingOver is how long passes may end early without a word in the status.
+	// longestStartingOver is how long passes may end early before the status says so.
 	longestStartingOver = 5 * time.Minute
 	// mostMessages bounds what is remembered of one wait.
 	mostMessages = 32
@@ -31,12 +30,12 @@ const (
 // history is what a reconciler remembers of one resource. The work queue gives a resource to one
 // worker at a time, so it needs no lock.
 type history struct {
-	// messages are those that each waiting step has had, so that going round in circles is not taken for progress.
+	// messages are those that each waiting step has had. A message that comes back does not count as progress.
 	messages map[string]sets.Set[string]
-	// startingOver is since when every pass has ended early.
-	startingOver time.Time
-	// lackingPods is since when a workload has lacked pods.
-	lackingPods time.Time
+	// startingOver runs while every pass ends early.
+	startingOver stopwatch
+	// lackingPods runs while a workload lacks pods.
+	lackingPods stopwatch
 	// sampled are the pollers that the last observation read.
 	sampled sets.Set[Poller]
 }
@@ -47,33 +46,39 @@ func (r *Reconciler[R, S]) historyOf(resource client.Object) *history {
 	return stored.(*history)
 }
 
-// isStartingOver is true of a pass that has ended early, unless all have for too long.
-func (h *history) isStartingOver(endedEarly bool, now time.Time) bool {
-	return lasting(&h.startingOver, endedEarly, now) < longestStartingOver && endedEarly
+// mayStartOverSilently is true of a pass that has ended early, unless every pass has done so for too long.
+func (h *history) mayStartOverSilently(endedEarly bool, now time.Time) bool {
+	endingEarlyFor := h.startingOver.update(endedEarly, now)
+
+	return endedEarly && endingEarlyFor < longestStartingOver
 }
 
-// lasting keeps the start of a state up to date, and returns for how long the state has held.
-func lasting(since *time.Time, holds bool, now time.Time) time.Duration {
-	if !holds {
-		*since = time.Time{}
+// stopwatch measures for how long something has been true without a break.
+type stopwatch struct {
+	since time.Time
+}
+
+func (s *stopwatch) update(isTrue bool, now time.Time) time.Duration {
+	if !isTrue {
+		s.since = time.Time{}
 		return 0
 	}
 
-	if since.IsZero() {
-		*since = now
+	if s.since.IsZero() {
+		s.since = now
 	}
 
-	return now.Sub(*since)
+	return now.Sub(s.since)
 }
 
 // timeWaits marks the steps that have made no progress for longer than their patience.
-func (r *Reconciler[R, S]) timeWaits(walk *run[S]) {
-	previous := progress.Of(walk.owner.Object).PendingSteps
+func (r *Reconciler[R, S]) timeWaits(result *run[S]) {
+	previous := progress.Of(result.owner.Object).PendingSteps
 
-	r.historyOf(walk.owner).time(walk.report.Steps, previous, r.clients.Clock())
+	r.historyOf(result.owner).markOverdue(result.report.Steps, previous, r.clients.Clock())
 }
 
-func (h *history) time(steps []StepResult, previous []metav1.Condition, now time.Time) {
+func (h *history) markOverdue(steps []StepResult, previous []metav1.Condition, now time.Time) {
 	messages := map[string]sets.Set[string]{}
 
 	for i := range steps {
@@ -90,13 +95,13 @@ func (h *history) time(steps []StepResult, previous []metav1.Condition, now time
 			seen = sets.New[string]()
 		}
 
-		words := wordsOf(result.Reason, result.Message)
+		mark := progressMark(result.Reason, result.Message)
 		step.since = now
 
 		if before := meta.FindStatusCondition(previous, step.Name); before != nil {
-			seen.Insert(wordsOf(before.Reason, before.Message))
+			seen.Insert(progressMark(before.Reason, before.Message))
 
-			if seen.Has(words) {
+			if seen.Has(mark) {
 				step.since = before.LastTransitionTime.Time
 			}
 		}
@@ -108,8 +113,9 @@ func (h *history) time(steps []StepResult, previous []metav1.Condition, now time
 	h.messages = messages
 }
 
-// wordsOf tells one state of a wait from another. One failure after another is no progress, whatever they say.
-func wordsOf(reason, message string) string {
+// progressMark returns a text that changes only when a wait makes progress. One failure after another is no
+// progress, whatever their messages say.
+func progressMark(reason, message string) string {
 	if reason == reasonFailed {
 		return reason
 	}
@@ -126,9 +132,14 @@ func patienceOf(wait outcome.Outcome) time.Duration {
 	return cmp.Or(wait.Patience, outcome.DefaultPatience)
 }
 
-// patienceWith is short if the API server has understood the request, and said no.
+// patienceWith returns how long a step may fail with this error. That is short if the API server has understood
+// the request and refused it.
 func patienceWith(err error) time.Duration {
-	if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err) {
+	isRefused := apierrors.IsForbidden(err) ||
+		apierrors.IsInvalid(err) ||
+		apierrors.IsBadRequest(err) ||
+		apierrors.IsRequestEntityTooLargeError(err)
+	if isRefused {
 		return patienceWithRefusals
 	}
 

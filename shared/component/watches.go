@@ -52,65 +52,26 @@ func (r *Reconciler[R, S]) RegisterWithManager(mgr manager.Manager, controllerNa
 		return err
 	}
 
-	build := builder.ControllerManagedBy(mgr).Named(controllerName).For(r.definition.New()).WithOptions(controller.Options{
+	backOff := workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](retryStaleAfter, longestBackOff)
+	options := controller.Options{
 		MaxConcurrentReconciles: cmp.Or(r.definition.Workers, defaultWorkers),
 		ReconciliationTimeout:   passDeadline,
-		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](retryStaleAfter, longestBackOff),
+		RateLimiter:             backOff,
 		NewQueue:                newQueue(r.definition.Rest),
-	})
-
-	toOwner := enqueue(func(child client.Object) []client.ObjectKey {
-		owner, _ := children.OwnerOf(child, r.gvk.GroupKind())
-		return []client.ObjectKey{owner}
-	})
-
-	watched := sets.New[schema.GroupVersionKind]()
-	for _, kinds := range r.kinds {
-		for _, kind := range kinds {
-			switch {
-			case watched.Has(kind.GVK):
-			case kind.Optional:
-				build.WatchesRawSource(r.onceServed(kind.GVK, source.Kind(mgr.GetCache(), kind.Object, toOwner)))
-			default:
-				build.Watches(kind.Object, toOwner)
-			}
-
-			watched.Insert(kind.GVK)
-		}
 	}
 
-	if r.definition.RecordsIn != nil {
-		build.Watches(&corev1.ConfigMap{}, enqueue(func(configMap client.Object) []client.ObjectKey {
-			return []client.ObjectKey{ownerOfRecords(configMap, r.gvk.GroupKind())}
-		}))
-	}
+	build := builder.ControllerManagedBy(mgr).Named(controllerName).For(r.definition.New()).WithOptions(options)
+	r.watchChildren(mgr, build)
+	r.watchRecords(build)
 
 	for _, watch := range r.definition.Watches {
 		build.Watches(watch.Object, enqueue(func(object client.Object) []client.ObjectKey {
-			return []client.ObjectKey{watch.Resource(whole(object))}
+			return []client.ObjectKey{watch.Resource(unpacked(object))}
 		}))
 	}
 
-	for _, kind := range r.definition.References {
-		gvk, err := mgr.GetClient().GroupVersionKindFor(kind)
-		if err != nil {
-			return err
-		}
-
-		toReaders := enqueue(func(object client.Object) []client.ObjectKey {
-			return r.references.toWake(children.ID{
-				Kind:      gvk.GroupKind(),
-				ObjectKey: client.ObjectKeyFromObject(object),
-			})
-		})
-
-		if _, optional := kind.(runtime.Unstructured); optional {
-			metadata := &metav1.PartialObjectMetadata{}
-			metadata.SetGroupVersionKind(gvk)
-			build.WatchesRawSource(r.onceServed(gvk, source.Kind[client.Object](mgr.GetCache(), metadata, toReaders)))
-		} else {
-			build.WatchesMetadata(kind, toReaders)
-		}
+	if err := r.watchReferences(mgr, build); err != nil {
+		return err
 	}
 
 	for _, poller := range r.definition.Pollers {
@@ -120,8 +81,72 @@ func (r *Reconciler[R, S]) RegisterWithManager(mgr manager.Manager, controllerNa
 	return build.Complete(r)
 }
 
+func (r *Reconciler[R, S]) watchChildren(mgr manager.Manager, build *builder.Builder) {
+	toOwner := enqueue(func(child client.Object) []client.ObjectKey {
+		owner, _ := children.OwnerOf(child, r.gvk.GroupKind())
+		return []client.ObjectKey{owner}
+	})
+
+	watched := sets.New[schema.GroupVersionKind]()
+
+	for _, kinds := range r.kinds {
+		for _, kind := range kinds {
+			if watched.Has(kind.GVK) {
+				continue
+			}
+
+			watched.Insert(kind.GVK)
+
+			if kind.Optional {
+				build.WatchesRawSource(r.onceServed(kind.GVK, source.Kind(mgr.GetCache(), kind.Object, toOwner)))
+			} else {
+				build.Watches(kind.Object, toOwner)
+			}
+		}
+	}
+}
+
+func (r *Reconciler[R, S]) watchRecords(build *builder.Builder) {
+	if r.definition.RecordsIn == nil {
+		return
+	}
+
+	build.Watches(&corev1.ConfigMap{}, enqueue(func(configMap client.Object) []client.ObjectKey {
+		return []client.ObjectKey{ownerOfRecords(configMap, r.gvk.GroupKind())}
+	}))
+}
+
+// watchReferences watches only metadata, so that other people's Secrets are not held in memory.
+func (r *Reconciler[R, S]) watchReferences(mgr manager.Manager, build *builder.Builder) error {
+	for _, kind := range r.definition.References {
+		gvk, err := mgr.GetClient().GroupVersionKindFor(kind)
+		if err != nil {
+			return err
+		}
+
+		toReaders := enqueue(func(object client.Object) []client.ObjectKey {
+			id := children.ID{Kind: gvk.GroupKind(), ObjectKey: client.ObjectKeyFromObject(object)}
+			return r.references.toReconcile(id)
+		})
+
+		if _, isOptional := kind.(runtime.Unstructured); !isOptional {
+			build.WatchesMetadata(kind, toReaders)
+			continue
+		}
+
+		metadata := &metav1.PartialObjectMetadata{}
+		metadata.SetGroupVersionKind(gvk)
+		build.WatchesRawSource(r.onceServed(gvk, source.Kind[client.Object](mgr.GetCache(), metadata, toReaders)))
+	}
+
+	return nil
+}
+
+// enqueue returns a handler that starts a pass for each resource that the function names. It skips empty names.
 func enqueue(resources func(client.Object) []client.ObjectKey) handler.EventHandler {
-	return handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) (requests []reconcile.Request) {
+	return handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []reconcile.Request {
+		var requests []reconcile.Request
+
 		for _, key := range resources(object) {
 			if key.Name != "" {
 				requests = append(requests, reconcile.Request{NamespacedName: key})

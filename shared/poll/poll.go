@@ -1,8 +1,10 @@
-// Package poll watches outside systems in the background, so that a reconcile never waits for one.
+// Package poll probes outside systems in the background, so that a reconcile never waits for one.
+//
+// An operator makes a Poller with a probe function, lists it in component.Definition.Pollers, and reads results with
+// component.Sample. The package makes no call of its own: only the probe function does I/O.
 package poll
 
 import (
-	"cmp"
 	"context"
 	"reflect"
 	"sync"
@@ -14,10 +16,10 @@ import (
 )
 
 const (
-	// A worker is a parked goroutine, so there are enough for a hundred dead systems to delay no live one.
+	// A worker is only a goroutine. There are so many that a hundred unreachable systems delay no other.
 	workers = 256
 	// One change tends to follow another, so polling is quick after one and slows down from there.
-	quickest = 200 * time.Millisecond
+	shortestPause = 200 * time.Millisecond
 )
 
 // Sample is what a probe found.
@@ -42,9 +44,11 @@ type Poller[Target, Result any] struct {
 }
 
 type entry[Target, Result any] struct {
-	target         Target
-	pause, slowest time.Duration
-	latest         *Sample[Target, Result]
+	target Target
+	// pause is the time until the next probe. It grows from shortestPause to the period.
+	pause  time.Duration
+	period time.Duration
+	latest *Sample[Target, Result]
 }
 
 // New returns a Poller whose probes end by the deadline. A probe reports failure in its result,
@@ -59,53 +63,65 @@ func New[Target, Result any](
 	}
 }
 
-// Track keeps the target polled at least once per period, and returns at once with the latest sample,
-// or nil before the first. After the target has changed, that sample may still be of the earlier one.
+// Track keeps the target polled at least once per period, and returns at once with the latest sample, or nil before
+// the first. After the target has changed, that sample may still be of the earlier one.
+//
+// In Observe, use component.Sample. Track is for polling that an action starts; end that with Forget.
 func (p *Poller[Target, Result]) Track(
 	key types.NamespacedName, target Target, period time.Duration,
 ) *Sample[Target, Result] {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 
-	e := p.entries[key]
-	if e == nil {
-		e = &entry[Target, Result]{}
-		p.entries[key] = e
-	} else if e.slowest == period && reflect.DeepEqual(e.target, target) {
-		return e.latest
+	tracked := p.entries[key]
+	if tracked != nil && tracked.period == period && reflect.DeepEqual(tracked.target, target) {
+		return tracked.latest
 	}
 
-	e.target = target
-	e.slowest = period
-	e.pause = quickest
+	if tracked == nil {
+		tracked = &entry[Target, Result]{}
+		p.entries[key] = tracked
+	}
+
+	tracked.target = target
+	tracked.period = period
+	tracked.pause = shortestPause
 	p.schedule(key, 0)
 
-	return e.latest
+	return tracked.latest
 }
 
-// Refresh probes now and waits for the result. A destructive step decides on this, never on Track's.
+// Refresh probes now and waits for the result. A destructive step must decide on this, never on a stored sample.
 func (p *Poller[Target, Result]) Refresh(ctx context.Context, key types.NamespacedName, target Target) Result {
-	return p.take(ctx, key, target, true)
+	sample := p.takeSample(ctx, target)
+
+	// The caller is about to change the system, so polling speeds up even if the result is the same.
+	p.store(key, sample, expectChange)
+
+	return sample.Result
 }
 
-// Sweep probes every target once and waits, for a caller that drives the poller in place of Start. It
-// returns the shortest period among them, within which the next sweep is due.
-func (p *Poller[Target, Result]) Sweep(ctx context.Context) (due time.Duration) {
-	p.mu.Lock()
-
+// Sweep probes every target once and waits. The test kit calls it in place of Start, so that a test decides when
+// probes happen. It returns the shortest period among the targets, or zero if there are none.
+func (p *Poller[Target, Result]) Sweep(ctx context.Context) time.Duration {
 	targets := map[types.NamespacedName]Target{}
-	for key, e := range p.entries {
-		targets[key] = e.target
-		due = min(cmp.Or(due, e.slowest), e.slowest)
-	}
 
+	var shortest time.Duration
+
+	p.mu.Lock()
+	for key, tracked := range p.entries {
+		targets[key] = tracked.target
+		if shortest == 0 || tracked.period < shortest {
+			shortest = tracked.period
+		}
+	}
 	p.mu.Unlock()
 
 	for key, target := range targets {
-		p.take(ctx, key, target, false)
+		p.store(key, p.takeSample(ctx, target), expectNothing)
 	}
 
-	return due
+	return shortest
 }
 
 // Forget stops polling for a resource.
@@ -146,62 +162,78 @@ func (p *Poller[Target, Result]) work(ctx context.Context) {
 		}
 
 		if target, tracked := p.target(key); tracked {
-			p.take(ctx, key, target, false)
+			p.store(key, p.takeSample(ctx, target), expectNothing)
 		}
 
 		p.due.Done(key)
 	}
 }
 
-func (p *Poller[Target, Result]) target(key types.NamespacedName) (target Target, tracked bool) {
+func (p *Poller[Target, Result]) target(key types.NamespacedName) (target Target, isTracked bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 
-	if e := p.entries[key]; e != nil {
-		return e.target, true
+	tracked := p.entries[key]
+	if tracked == nil {
+		return target, false
 	}
 
-	return target, false
+	return tracked.target, true
 }
 
-func (p *Poller[Target, Result]) take(
-	ctx context.Context, key types.NamespacedName, target Target, expectChange bool,
-) Result {
+func (p *Poller[Target, Result]) takeSample(ctx context.Context, target Target) Sample[Target, Result] {
 	ctx, cancel := context.WithTimeout(ctx, p.deadline)
 	defer cancel()
 
-	sample := Sample[Target, Result]{Target: target, Taken: time.Now()}
-	sample.Result = p.probe(ctx, target)
+	began := time.Now()
+	result := p.probe(ctx, target)
 
+	return Sample[Target, Result]{Target: target, Result: result, Taken: began}
+}
+
+// expectation says whether the system is about to change.
+type expectation bool
+
+const (
+	expectChange  expectation = true
+	expectNothing expectation = false
+)
+
+// store keeps a sample, starts a pass if its result is new, and schedules the next probe.
+func (p *Poller[Target, Result]) store(key types.NamespacedName, sample Sample[Target, Result], expected expectation) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 
-	e := p.entries[key]
-	if e == nil {
-		return sample.Result
+	tracked := p.entries[key]
+	if tracked == nil {
+		return
 	}
+
+	hasChanged := tracked.update(sample)
+	if hasChanged && p.changed != nil {
+		p.changed(key)
+	}
+
+	tracked.pause = min(tracked.pause*5/4, tracked.period)
+	if hasChanged || expected == expectChange {
+		tracked.pause = shortestPause
+	}
+
+	p.schedule(key, max(tracked.pause, shortestPause))
+}
+
+// update makes the sample the latest, and reports whether its result is new.
+func (e *entry[Target, Result]) update(sample Sample[Target, Result]) bool {
+	previous := e.latest
 
 	// A slow probe must not overwrite the result of one that began after it.
-	if e.latest == nil || !sample.Taken.Before(e.latest.Taken) {
-		if e.latest == nil || !reflect.DeepEqual(e.latest.Result, sample.Result) {
-			expectChange = true
-
-			if p.changed != nil {
-				p.changed(key)
-			}
-		}
-
-		e.latest = &sample
+	if previous != nil && sample.Taken.Before(previous.Taken) {
+		return false
 	}
 
-	e.pause = min(e.pause*5/4, e.slowest)
-	if expectChange {
-		e.pause = quickest
-	}
+	e.latest = &sample
 
-	p.schedule(key, max(e.pause, quickest))
-
-	return sample.Result
+	return previous == nil || !reflect.DeepEqual(previous.Result, sample.Result)
 }
 
 func (p *Poller[Target, Result]) schedule(key types.NamespacedName, after time.Duration) {

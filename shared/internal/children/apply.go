@@ -20,6 +20,7 @@ type Limits struct {
 	Shrink outcome.Outcome
 }
 
+// recreate holds back deleting a child in order to create it again.
 func (l Limits) recreate() outcome.Outcome { return outcome.Worst(l.Create, l.Shrink) }
 
 // Result is how far one child got.
@@ -29,10 +30,15 @@ type Result struct {
 	Live client.Object
 }
 
-// Apply makes one child what was rendered. It makes no request while the cache shows that it already is.
+// Apply makes one child in the cluster match what was rendered. It makes no request while the cache shows that
+// it already does.
 func (s *Store) Apply(ctx context.Context, owner Owner, child Child, limits Limits) (Result, error) {
-	if missing, err := s.requireServed(child); err != nil || !missing.Done() {
-		return Result{Outcome: missing}, err
+	served, err := s.requireServed(child)
+	if err != nil {
+		return Result{}, err
+	}
+	if !served.Done() {
+		return Result{Outcome: served}, nil
 	}
 
 	cached, err := s.getCached(ctx, child)
@@ -45,19 +51,25 @@ func (s *Store) Apply(ctx context.Context, owner Owner, child Child, limits Limi
 		return Result{Outcome: expansion, Live: cached}, err
 	}
 
-	if _, seen := s.memo.recall(owner, child.ID()); cached == nil && !seen && limits.Create.Done() {
-		if result, err := s.create(ctx, owner, child); !apierrors.IsConflict(err) {
+	// A child that has never been seen is most likely new, so creating it at once saves a read.
+	_, wasApplied := s.memo.recall(owner, child.ID())
+	if cached == nil && !wasApplied && limits.Create.Done() {
+		result, err := s.create(ctx, owner, child)
+		if !apierrors.IsConflict(err) {
 			return result, err
 		}
 	}
 
 	live, err := s.getLive(ctx, child)
-	switch {
-	case err != nil:
+	if err != nil {
 		return Result{}, fmt.Errorf("reading %s: %w", child.ID(), err)
-	case live != nil:
+	}
+
+	if live != nil {
 		return s.update(ctx, owner, child, live, limits)
-	case !limits.Create.Done():
+	}
+
+	if !limits.Create.Done() {
 		return Result{Outcome: limits.Create}, nil
 	}
 
@@ -85,22 +97,31 @@ func (s *Store) update(
 		return Result{Outcome: permission}, nil
 	}
 
-	if err := s.free(ctx, owner, child, live); err != nil {
+	if err := s.removeFormerOwners(ctx, owner, child, live); err != nil {
 		return Result{}, err
 	}
 
+	// The next two steps may put live values in place of rendered ones, so they get a copy.
 	child.Unstructured = child.DeepCopy()
-	held := holdReplicas(child, live, limits.Shrink)
+	replicas := holdReplicas(child, live, limits.Shrink)
 
-	volumes, recreating, err := s.fitVolumes(ctx, owner, child, live, limits.recreate())
-	if recreating || err != nil {
-		return Result{Outcome: volumes}, err
+	volumes, isRecreating, err := s.resizeVolumes(ctx, owner, child, live, limits.recreate())
+	if err != nil {
+		return Result{}, err
+	}
+	if isRecreating {
+		return Result{Outcome: volumes}, nil
 	}
 
-	result := Result{Outcome: outcome.Worst(held, volumes)}
-	result.Live, err = child.Kind.typed(live)
-	if err != nil || s.memo.matches(owner, child, result.Live) {
-		return result, err
+	heldBack := outcome.Worst(replicas, volumes)
+
+	current, err := child.Kind.typed(live)
+	if err != nil {
+		return Result{}, err
+	}
+
+	if s.memo.matches(owner, child, current) {
+		return Result{Outcome: heldBack, Live: current}, nil
 	}
 
 	if err := s.takeForeignFields(ctx, owner, child, live); err != nil {
@@ -112,16 +133,20 @@ func (s *Store) update(
 	request.SetUID(live.GetUID())
 	request.SetResourceVersion(live.GetResourceVersion())
 
-	result.Live, err = s.send(ctx, owner, child, request, "update")
+	updated, err := s.send(ctx, owner, child, request, "update")
 	if apierrors.IsInvalid(err) {
 		return s.replaceOrBlock(ctx, owner, child, live, err, limits.recreate())
 	}
+	if err != nil {
+		return Result{}, err
+	}
 
-	return result, err
+	return Result{Outcome: heldBack, Live: updated}, nil
 }
 
-// free takes a recognised object from its owners, which an apply cannot, and offers it so that a crash loses nothing.
-func (s *Store) free(ctx context.Context, owner Owner, child Child, live *unstructured.Unstructured) error {
+// removeFormerOwners strips the owner references from an object that TakeOverIf recognises, which an apply cannot
+// do. The same patch marks it for adoption, because without them it might not be recognised after a crash.
+func (s *Store) removeFormerOwners(ctx context.Context, owner Owner, child Child, live *unstructured.Unstructured) error {
 	if !owner.recognises(child, live) || len(live.GetOwnerReferences()) == 0 {
 		return nil
 	}
@@ -141,6 +166,7 @@ func (s *Store) free(ctx context.Context, owner Owner, child Child, live *unstru
 	return nil
 }
 
+// send confirms the owner, applies the request, and remembers the result.
 func (s *Store) send(
 	ctx context.Context, owner Owner, child Child, request *unstructured.Unstructured, verb string,
 ) (client.Object, error) {
@@ -176,11 +202,13 @@ func (s *Store) apply(
 	return s.Client.Apply(ctx, client.ApplyConfigurationFromUnstructured(request), options...)
 }
 
-// holdReplicas keeps the live number of replicas while shrinking is forbidden.
+// holdReplicas gives the child the live number of replicas while shrinking is forbidden, and then returns why.
 func holdReplicas(child Child, live *unstructured.Unstructured, shrink outcome.Outcome) outcome.Outcome {
-	wanted, rendered, _ := unstructured.NestedInt64(child.Object, "spec", "replicas")
+	wanted, hasReplicas, _ := unstructured.NestedInt64(child.Object, "spec", "replicas")
 	running, _, _ := unstructured.NestedInt64(live.Object, "spec", "replicas")
-	if !rendered || wanted >= running || shrink.Done() {
+
+	wouldShrink := hasReplicas && wanted < running
+	if !wouldShrink || shrink.Done() {
 		return outcome.Done()
 	}
 

@@ -1,12 +1,10 @@
 package children
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -48,16 +46,13 @@ func (s *Store) carryOver(
 
 // appliedFields are those that the manager's last apply has set.
 func appliedFields(object client.Object, manager string) (*fieldpath.Set, error) {
-	fields := fieldpath.NewSet()
-
 	for _, entry := range object.GetManagedFields() {
-		isOurs := entry.Manager == manager && entry.Operation == metav1.ManagedFieldsOperationApply
-		if isOurs && entry.FieldsV1 != nil {
-			return fields, fields.FromJSON(bytes.NewReader(entry.FieldsV1.GetRawBytes()))
+		if isApplyOf(entry, manager) && entry.FieldsV1 != nil {
+			return fieldsOf(entry)
 		}
 	}
 
-	return fields, nil
+	return fieldpath.NewSet(), nil
 }
 
 // foreignEntries are those of metadata's field that the operator neither rendered before, nor does now.

@@ -1,15 +1,20 @@
-// Package children makes the API server's objects match rendered ones: apply, prune and delete.
+// Package children makes the API server's objects match the rendered ones, for package component.
+//
+// Store.Apply creates or updates one child (apply.go), and Store.Prune deletes those that are no longer rendered
+// (prune.go). owner.go decides whose an object is. Every write is preceded by Owner.Confirm, and every update and
+// deletion names the UID and resource version that were checked. The package knows no operator and no registry.
 package children
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quartet-operators/quartet/shared/convert"
 )
 
 // Policy is how children of one kind are treated. component.Kind documents the fields.
@@ -69,14 +74,13 @@ func (k Kind) id(object client.Object) ID {
 
 // New turns what a component rendered into a child of the owner.
 func New(owner Owner, component string, kinds []Kind, rendered runtime.ApplyConfiguration) (Child, error) {
-	object := &unstructured.Unstructured{}
-	data, err := json.Marshal(rendered)
-	if err == nil {
-		err = object.UnmarshalJSON(data)
-	}
-
+	object, err := convert.To[*unstructured.Unstructured](rendered)
 	if err != nil {
 		return Child{}, fmt.Errorf("reading what %s rendered: %w", component, err)
+	}
+
+	if object == nil {
+		return Child{}, fmt.Errorf("%s rendered a nil object", component)
 	}
 
 	for _, kind := range kinds {
@@ -103,7 +107,7 @@ type Store struct {
 	// Client reads from the cache, which may lag and misses whatever lost its label.
 	Client client.Client
 	Live   client.Reader
-	// Wrote is told of each change, for logs and metrics.
+	// Wrote is called after each change, for logs and metrics.
 	Wrote func(ctx context.Context, verb string, id ID)
 
 	memo   memo
@@ -138,7 +142,10 @@ func (k Kind) typed(object *unstructured.Unstructured) (client.Object, error) {
 		return object, nil
 	}
 
-	result := k.empty()
+	converted := k.empty()
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, converted); err != nil {
+		return nil, err
+	}
 
-	return result, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, result)
+	return converted, nil
 }

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 )
 
-// What others add below these fields is drift. Their labels, annotations and the like are their business.
+// driftRoots are the fields below which other people's additions count as drift. Their labels and annotations stay.
 var driftRoots = map[string]bool{"spec": true, "data": true, "binaryData": true}
 
 // takeForeignFields makes the operator the manager of whatever was added by hand, so that its next
@@ -42,10 +42,15 @@ func (s *Store) takeForeignFields(
 	return nil
 }
 
+// transferFields returns the managed fields with all that others manage below driftRoots given to the manager.
+// The flag says whether there was anything to give.
 func transferFields(
 	entries []metav1.ManagedFieldsEntry, manager, apiVersion string,
-) (result []metav1.ManagedFieldsEntry, changed bool, err error) {
+) ([]metav1.ManagedFieldsEntry, bool, error) {
+	var result []metav1.ManagedFieldsEntry
 	ours := fieldpath.NewSet()
+	changed := false
+
 	for _, entry := range entries {
 		// An autoscaler writes through the scale subresource, and controllers through status.
 		if entry.Subresource != "" || entry.FieldsV1 == nil {
@@ -53,40 +58,62 @@ func transferFields(
 			continue
 		}
 
-		fields := fieldpath.NewSet()
-		if err := fields.FromJSON(bytes.NewReader(entry.FieldsV1.GetRawBytes())); err != nil {
+		fields, err := fieldsOf(entry)
+		if err != nil {
 			return nil, false, err
 		}
 
-		if entry.Manager == manager && entry.Operation == metav1.ManagedFieldsOperationApply {
+		if isApplyOf(entry, manager) {
 			ours = ours.Union(fields)
 			continue
 		}
 
-		taken := fieldpath.NewSet()
-		fields.Iterate(func(path fieldpath.Path) {
-			if root := path[0].FieldName; root != nil && driftRoots[*root] {
-				taken.Insert(path)
-			}
-		})
+		drift := belowDriftRoots(fields)
+		if !drift.Empty() {
+			ours = ours.Union(drift)
+			changed = true
+		}
 
-		ours = ours.Union(taken)
-		changed = changed || !taken.Empty()
-
-		result, err = appendEntry(result, entry, fields.Difference(taken))
+		result, err = appendEntry(result, entry, fields.Difference(drift))
 		if err != nil {
 			return nil, false, err
 		}
 	}
 
-	result, err = appendEntry(result, metav1.ManagedFieldsEntry{
+	ourEntry := metav1.ManagedFieldsEntry{
 		Manager:    manager,
 		Operation:  metav1.ManagedFieldsOperationApply,
 		APIVersion: apiVersion,
 		FieldsType: "FieldsV1",
-	}, ours)
+	}
 
-	return result, changed, err
+	result, err := appendEntry(result, ourEntry, ours)
+	if err != nil {
+		return nil, false, err
+	}
+
+	return result, changed, nil
+}
+
+func fieldsOf(entry metav1.ManagedFieldsEntry) (*fieldpath.Set, error) {
+	fields := fieldpath.NewSet()
+	if err := fields.FromJSON(bytes.NewReader(entry.FieldsV1.GetRawBytes())); err != nil {
+		return nil, err
+	}
+
+	return fields, nil
+}
+
+func belowDriftRoots(fields *fieldpath.Set) *fieldpath.Set {
+	below := fieldpath.NewSet()
+
+	for path := range fields.All() {
+		if root := path[0].FieldName; root != nil && driftRoots[*root] {
+			below.Insert(path)
+		}
+	}
+
+	return below
 }
 
 func appendEntry(
@@ -97,7 +124,11 @@ func appendEntry(
 	}
 
 	data, err := fields.ToJSON()
+	if err != nil {
+		return nil, err
+	}
+
 	entry.FieldsV1 = metav1.NewFieldsV1(string(data))
 
-	return append(entries, entry), err
+	return append(entries, entry), nil
 }

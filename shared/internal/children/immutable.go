@@ -24,9 +24,13 @@ func (s *Store) replaceOrBlock(
 	limit outcome.Outcome,
 ) (Result, error) {
 	verdict, err := s.mayReplace(ctx, child, refusal)
+	if err != nil {
+		return Result{}, err
+	}
+
 	verdict = outcome.Worst(verdict, limit)
-	if err != nil || !verdict.Done() {
-		return Result{Outcome: verdict}, err
+	if !verdict.Done() {
+		return Result{Outcome: verdict}, nil
 	}
 
 	if err := s.Delete(ctx, owner, child.ID(), live, metav1.DeletePropagationBackground); err != nil {
@@ -38,24 +42,32 @@ func (s *Store) replaceOrBlock(
 		return result, err
 	}
 
-	return result, s.carryOver(ctx, owner, child, live, result.Live)
+	err = s.carryOver(ctx, owner, child, live, result.Live)
+
+	return result, err
 }
 
-// mayReplace is done if only declared fields were refused, and the replacement would be accepted.
+// mayReplace is done if only fields in ReplaceOn were refused, and the replacement would be accepted.
 func (s *Store) mayReplace(ctx context.Context, child Child, refusal error) (outcome.Outcome, error) {
 	causes := causesOf(refusal)
-
-	undeclared := func(cause metav1.StatusCause) bool {
-		return !slices.ContainsFunc(child.Kind.ReplaceOn, func(path string) bool {
-			return cause.Field == path || strings.HasPrefix(cause.Field, path+".") || strings.HasPrefix(cause.Field, path+"[")
-		})
-	}
-
-	if len(causes) == 0 || slices.ContainsFunc(causes, undeclared) {
+	if len(causes) == 0 {
 		return refused(child, refusal), nil
 	}
 
+	for _, cause := range causes {
+		if !child.Kind.isReplacedOn(cause.Field) {
+			return refused(child, refusal), nil
+		}
+	}
+
 	return s.tryCreate(ctx, child)
+}
+
+// isReplacedOn reports whether ReplaceOn lists the field, or one that contains it.
+func (k Kind) isReplacedOn(field string) bool {
+	return slices.ContainsFunc(k.ReplaceOn, func(path string) bool {
+		return field == path || strings.HasPrefix(field, path+".") || strings.HasPrefix(field, path+"[")
+	})
 }
 
 // tryCreate is done if the API server would create the child, were its name free.
@@ -65,8 +77,8 @@ func (s *Store) tryCreate(ctx context.Context, child Child) (outcome.Outcome, er
 		return refused(child, err), nil
 	}
 
-	// Validation comes before the check of the name.
-	if err := client.IgnoreAlreadyExists(err); err != nil {
+	// The API server validates before it checks the name, so "already exists" means that the object is valid.
+	if client.IgnoreAlreadyExists(err) != nil {
 		return outcome.Outcome{}, err
 	}
 

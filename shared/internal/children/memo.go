@@ -68,7 +68,8 @@ func (s *Store) Forget(owner client.ObjectKey) {
 	delete(s.memo.byOwner, owner)
 }
 
-// digestOf leaves out the status and the resource version, which change without any drift.
+// digestOf hashes a rendered child together with its live object. It leaves out the status and the resource
+// version, which change without any drift. The flag is false if either cannot be encoded.
 func digestOf(child Child, live client.Object) (digest, bool) {
 	if set, ok := live.(*appsv1.StatefulSet); ok {
 		// Claim templates name their kind in an apply's JSON, and not in the cache's protobuf.

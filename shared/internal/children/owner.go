@@ -18,6 +18,7 @@ import (
 // The marks on every child. They name the owner, not its UID, so that a resource which is restored
 // from a backup, or deleted and created again, finds what it left behind.
 const (
+	// ManagedByLabel names the operator. Its cache holds only objects with this label.
 	ManagedByLabel  = "app.kubernetes.io/managed-by"
 	componentLabel  = "quartet.dev/component"
 	ownerLabel      = "quartet.dev/owner"
@@ -67,7 +68,8 @@ func (o Owner) mayControl(object client.Object) bool {
 	return o.GetNamespace() == "" || o.GetNamespace() == object.GetNamespace()
 }
 
-// mark gives a retained child no owner reference, because the garbage collector would follow it.
+// mark adds the labels and the annotation of a child, and an owner reference where one is possible. A retained
+// child gets no owner reference, because the garbage collector would follow it.
 func (o Owner) mark(child Child, component string) {
 	child.SetLabels(labels.Merge(child.GetLabels(), labels.Set(o.selector(component))))
 	child.SetAnnotations(labels.Merge(child.GetAnnotations(), labels.Set{ownerAnnotation: o.identity()}))
@@ -81,64 +83,94 @@ func (o Owner) marked(object client.Object) bool {
 	return object.GetAnnotations()[ownerAnnotation] == o.identity()
 }
 
-func (o Owner) owns(object client.Object) bool {
-	return slices.ContainsFunc(object.GetOwnerReferences(), func(reference metav1.OwnerReference) bool { return reference.UID == o.GetUID() })
+func (o Owner) isReferencedBy(object client.Object) bool {
+	return slices.ContainsFunc(object.GetOwnerReferences(), func(reference metav1.OwnerReference) bool {
+		return reference.UID == o.GetUID()
+	})
 }
 
+// recognises reports whether TakeOverIf claims an object that no resource of ours has marked.
 func (o Owner) recognises(child Child, live client.Object) bool {
-	return child.Kind.TakeOverIf != nil && live.GetAnnotations()[ownerAnnotation] == "" && child.Kind.TakeOverIf(live, o.Object)
+	if child.Kind.TakeOverIf == nil || live.GetAnnotations()[ownerAnnotation] != "" {
+		return false
+	}
+
+	return child.Kind.TakeOverIf(live, o.Object)
 }
 
-// mayDelete is stricter than mayChange: what was orphaned, or copied with its marks, stays.
+// mayDelete is stricter than mayChange. An object that was orphaned, or copied together with its marks, has lost
+// its owner reference, and stays.
 func (o Owner) mayDelete(object client.Object) bool {
-	return o.marked(object) && (!o.mayControl(object) || metav1.IsControlledBy(object, o))
+	if !o.marked(object) {
+		return false
+	}
+
+	return !o.mayControl(object) || metav1.IsControlledBy(object, o)
 }
 
 // mayChange is done if the owner may write to an existing object, and otherwise says why not.
 func (o Owner) mayChange(child Child, live client.Object) outcome.Outcome {
-	id := child.ID()
+	if live.GetDeletionTimestamp() != nil {
+		return outcome.Waiting("ChildTerminating", "%s is being deleted, and will be created again", child.ID())
+	}
+
+	if o.recognises(child, live) {
+		return outcome.Done()
+	}
 
 	controller := metav1.GetControllerOf(live)
 	if child.Kind.othersMayControl {
 		controller = nil
 	}
 
-	ours := controller != nil && controller.UID == o.GetUID()
+	if controller != nil && controller.UID != o.GetUID() {
+		return o.explainOtherController(child, live, controller)
+	}
 
-	// One of our own whose annotation was stripped by hand still has its owner reference and label.
-	stripped := ours && (live.GetLabels()[ownerLabel] != "" || managedBy(live, o.Operator))
-	offered := live.GetAnnotations()[adoptAnnotation] == o.GetName() && live.GetAnnotations()[ownerAnnotation] == ""
-	switch {
-	case live.GetDeletionTimestamp() != nil:
-		return outcome.Waiting("ChildTerminating", "%s is being deleted, and will be created again", id)
-	case o.recognises(child, live):
+	markedFor := live.GetAnnotations()[ownerAnnotation]
+	isOffered := markedFor == "" && live.GetAnnotations()[adoptAnnotation] == o.GetName()
+	isTakenOver := child.Kind.TakeOver && o.isReferencedBy(live)
+
+	// A child whose annotation was removed by hand still has our owner reference, and our label or managed fields.
+	hasOtherMarks := live.GetLabels()[ownerLabel] != "" || managedBy(live, o.Operator)
+	hasLostAnnotation := controller != nil && hasOtherMarks
+
+	if o.marked(live) || isOffered || isTakenOver || hasLostAnnotation {
 		return outcome.Done()
-	case controller != nil && !ours && o.marked(live) && controller.Kind == o.GVK.Kind && controller.Name == o.GetName():
-		return outcome.Waiting("ChildTerminating",
-			"%s belongs to an earlier %s of this name, and awaits garbage collection", id, o.GVK.Kind)
-	case controller != nil && !ours:
-		return outcome.Blocked("ForeignObject",
-			"%s already exists and belongs to %s %s. Delete it, or use another name for this %s",
-			id, controller.Kind, controller.Name, o.GVK.Kind)
-	case o.marked(live) || stripped || offered || child.Kind.TakeOver && o.owns(live):
-		return outcome.Done()
-	case live.GetAnnotations()[ownerAnnotation] != "":
+	}
+
+	if markedFor != "" {
 		return outcome.Blocked("ForeignObject",
 			"%s already exists and belongs to %s. Delete it, or use another name for this %s",
-			id, live.GetAnnotations()[ownerAnnotation], o.GVK.Kind)
+			child.ID(), markedFor, o.GVK.Kind)
 	}
 
 	return outcome.Blocked("ForeignObject",
 		"%s already exists and was not created for this %s. Delete it, or hand it over with the annotation %s=%s",
-		id, o.GVK.Kind, adoptAnnotation, o.GetName())
+		child.ID(), o.GVK.Kind, adoptAnnotation, o.GetName())
+}
+
+func (o Owner) explainOtherController(
+	child Child, live client.Object, controller *metav1.OwnerReference,
+) outcome.Outcome {
+	hasOurName := controller.Kind == o.GVK.Kind && controller.Name == o.GetName()
+	if hasOurName && o.marked(live) {
+		return outcome.Waiting("ChildTerminating",
+			"%s belongs to an earlier %s of this name, and awaits garbage collection", child.ID(), o.GVK.Kind)
+	}
+
+	return outcome.Blocked("ForeignObject",
+		"%s already exists and belongs to %s %s. Delete it, or use another name for this %s",
+		child.ID(), controller.Kind, controller.Name, o.GVK.Kind)
 }
 
 func managedBy(object client.Object, manager string) bool {
-	for _, entry := range object.GetManagedFields() {
-		if entry.Manager == manager && entry.Operation == metav1.ManagedFieldsOperationApply {
-			return true
-		}
-	}
+	return slices.ContainsFunc(object.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
+		return isApplyOf(entry, manager)
+	})
+}
 
-	return false
+// isApplyOf reports whether an entry holds the fields that the manager has set with server-side apply.
+func isApplyOf(entry metav1.ManagedFieldsEntry, manager string) bool {
+	return entry.Manager == manager && entry.Operation == metav1.ManagedFieldsOperationApply
 }

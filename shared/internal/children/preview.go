@@ -21,52 +21,77 @@ type Preview struct {
 
 // Preview asks the API server, in dry runs, what applying the child would do.
 func (s *Store) Preview(ctx context.Context, owner Owner, child Child) (Preview, error) {
-	if missing, err := s.requireServed(child); err != nil || !missing.Done() {
-		return Preview{After: child.Unstructured, Notes: []string{missing.Message}}, err
+	served, err := s.requireServed(child)
+	if err != nil {
+		return Preview{}, err
+	}
+	if !served.Done() {
+		return Preview{After: child.Unstructured, Notes: []string{served.Message}}, nil
 	}
 
 	live, err := s.getLive(ctx, child)
-	if err != nil || live == nil {
-		return Preview{After: child.Unstructured}, err
+	if err != nil {
+		return Preview{}, err
+	}
+	if live == nil {
+		return Preview{After: child.Unstructured}, nil
 	}
 
-	preview := Preview{Before: live, After: live}
 	if permission := owner.mayChange(child, live); !permission.Done() {
-		preview.Notes = []string{permission.Message}
-		return preview, nil
+		return Preview{Before: live, After: live, Notes: []string{permission.Message}}, nil
 	}
 
 	child.Unstructured = child.DeepCopy()
-	preview.Notes, err = s.previewVolumes(ctx, child, live)
+
+	preview, err := s.previewUpdate(ctx, owner, child, live)
 	if err != nil {
-		return preview, err
-	}
-	defer hideMovedValues(live.Object, child.Object)
-
-	after := child.DeepCopy()
-	err = s.apply(ctx, owner, after, client.DryRunAll)
-	if !apierrors.IsInvalid(err) {
-		preview.After = after
-		return preview, err
+		return Preview{}, err
 	}
 
-	verdict, err := s.mayReplace(ctx, child, err)
-	if verdict.Done() {
-		preview.After = child.Unstructured
-		verdict.Message = fmt.Sprintf("deletes %s and creates it again", child.ID())
-	}
+	hideMovedValues(live.Object, child.Object)
 
-	preview.Notes = append(preview.Notes, verdict.Message)
-
-	return preview, err
+	return preview, nil
 }
 
+func (s *Store) previewUpdate(
+	ctx context.Context, owner Owner, child Child, live *unstructured.Unstructured,
+) (Preview, error) {
+	notes, err := s.previewVolumes(ctx, child, live)
+	if err != nil {
+		return Preview{}, err
+	}
+
+	after := child.DeepCopy()
+
+	refusal := s.apply(ctx, owner, after, client.DryRunAll)
+	if refusal == nil {
+		return Preview{Before: live, After: after, Notes: notes}, nil
+	}
+	if !apierrors.IsInvalid(refusal) {
+		return Preview{}, refusal
+	}
+
+	verdict, err := s.mayReplace(ctx, child, refusal)
+	if err != nil {
+		return Preview{}, err
+	}
+	if !verdict.Done() {
+		return Preview{Before: live, After: live, Notes: append(notes, verdict.Message)}, nil
+	}
+
+	notes = append(notes, fmt.Sprintf("deletes %s and creates it again", child.ID()))
+
+	return Preview{Before: live, After: child.Unstructured, Notes: notes}, nil
+}
+
+// previewVolumes says what a new volume size would do. It gives the child the live claim templates, since a dry
+// run with the new ones would be refused.
 func (s *Store) previewVolumes(ctx context.Context, child Child, live *unstructured.Unstructured) ([]string, error) {
 	if !child.Kind.ExpandVolumes {
 		return nil, nil
 	}
 
-	resized, obstacle, err := s.templatesResized(ctx, child, live)
+	resized, permission, err := s.templatesResized(ctx, child, live)
 	if err != nil || !resized {
 		return nil, err
 	}
@@ -77,23 +102,30 @@ func (s *Store) previewVolumes(ctx context.Context, child Child, live *unstructu
 	}
 
 	var notes []string
+
 	for _, claim := range claims {
-		if claim.size().Cmp(claim.wanted) < 0 {
-			allowed, err := s.classAllowsExpansion(ctx, claim)
-			if err != nil {
-				return nil, err
-			}
-
-			obstacle = outcome.Worst(obstacle, allowed)
-			notes = append(notes, fmt.Sprintf("expands claim %s from %s to %s", claim.Name, claim.size(), &claim.wanted))
+		if !claim.isTooSmall() {
+			continue
 		}
+
+		allowed, err := s.classAllowsExpansion(ctx, claim)
+		if err != nil {
+			return nil, err
+		}
+
+		permission = outcome.Worst(permission, allowed)
+		notes = append(notes, fmt.Sprintf("expands claim %s from %s to %s", claim.Name, claim.size(), &claim.wanted))
 	}
 
-	notes = append(notes, fmt.Sprintf(
-		"creates %s again with the new volume size, leaving its pods running", child.ID()))
-	if !obstacle.Done() {
-		notes = []string{obstacle.Message}
+	if err := keepTemplates(child, live); err != nil {
+		return nil, err
 	}
 
-	return notes, keepTemplates(child, live)
+	if !permission.Done() {
+		return []string{permission.Message}, nil
+	}
+
+	recreation := fmt.Sprintf("creates %s again with the new volume size, leaving its pods running", child.ID())
+
+	return append(notes, recreation), nil
 }

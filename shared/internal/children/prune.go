@@ -28,44 +28,22 @@ func (s *Store) Leftovers(
 	ctx context.Context, reader client.Reader, owner Owner, component string, kinds []Kind, keep sets.Set[ID],
 ) ([]Leftover, error) {
 	var leftovers []Leftover
+
 	for _, kind := range kinds {
 		if kind.Retain {
 			continue
 		}
 
-		if kind.Optional {
-			served, err := s.Serves(kind.GVK)
-			if err != nil {
-				return nil, err
-			}
-			if !served {
-				continue
-			}
-		}
-
-		list, err := kind.emptyList(s.Client.Scheme())
+		items, err := s.listChildren(ctx, reader, owner, component, kind)
 		if err != nil {
 			return nil, err
 		}
 
-		options := []client.ListOption{owner.selector(component)}
-		if !kind.Elsewhere {
-			options = append(options, client.InNamespace(owner.GetNamespace()))
-		}
-
-		// A CRD that has been removed took its objects with it.
-		if err := reader.List(ctx, list, options...); err != nil && (!kind.Optional || !apierrors.IsNotFound(err)) {
-			return nil, fmt.Errorf("listing %s objects: %w", kind.GVK.Kind, err)
-		}
-
-		if err := meta.EachListItem(list, func(item runtime.Object) error {
-			if object := item.(client.Object); !keep.Has(kind.id(object)) && owner.mayDelete(object) {
+		for _, item := range items {
+			object := item.(client.Object)
+			if !keep.Has(kind.id(object)) && owner.mayDelete(object) {
 				leftovers = append(leftovers, Leftover{ID: kind.id(object), Object: object})
 			}
-
-			return nil
-		}); err != nil {
-			return nil, err
 		}
 	}
 
@@ -74,18 +52,55 @@ func (s *Store) Leftovers(
 	return leftovers, nil
 }
 
+func (s *Store) listChildren(
+	ctx context.Context, reader client.Reader, owner Owner, component string, kind Kind,
+) ([]runtime.Object, error) {
+	if kind.Optional {
+		served, err := s.Serves(kind.GVK)
+		if err != nil || !served {
+			return nil, err
+		}
+	}
+
+	list, err := kind.emptyList(s.Client.Scheme())
+	if err != nil {
+		return nil, err
+	}
+
+	options := []client.ListOption{owner.selector(component)}
+	if !kind.Elsewhere {
+		options = append(options, client.InNamespace(owner.GetNamespace()))
+	}
+
+	err = reader.List(ctx, list, options...)
+
+	// A CRD that has been removed took its objects with it.
+	if kind.Optional && apierrors.IsNotFound(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("listing %s objects: %w", kind.GVK.Kind, err)
+	}
+
+	return meta.ExtractList(list)
+}
+
 // Prune deletes leftovers, and is done once those that have finalizers are gone too.
 func (s *Store) Prune(ctx context.Context, owner Owner, leftovers []Leftover) (outcome.Outcome, error) {
-	var result outcome.Outcome
+	result := outcome.Done()
+
 	for _, leftover := range leftovers {
 		if leftover.Object.GetDeletionTimestamp() == nil {
-			if err := s.Delete(ctx, owner, leftover.ID, leftover.Object, metav1.DeletePropagationBackground); err != nil {
-				return result, err
+			err := s.Delete(ctx, owner, leftover.ID, leftover.Object, metav1.DeletePropagationBackground)
+			if err != nil {
+				return outcome.Outcome{}, err
 			}
 		}
 
 		if finalizers := leftover.Object.GetFinalizers(); len(finalizers) > 0 {
-			result = outcome.Worst(result, outcome.Waiting("ChildTerminating", "%s is being deleted, and waits for %s", leftover.ID, strings.Join(finalizers, ", ")))
+			terminating := outcome.Waiting("ChildTerminating",
+				"%s is being deleted, and waits for %s", leftover.ID, strings.Join(finalizers, ", "))
+			result = outcome.Worst(result, terminating)
 		}
 	}
 
@@ -100,16 +115,17 @@ func (s *Store) Delete(
 		return err
 	}
 
-	uid := object.GetUID()
-	version := object.GetResourceVersion()
-	err := s.Client.Delete(ctx, object, client.Preconditions{UID: &uid, ResourceVersion: &version}, client.PropagationPolicy(propagation))
-	if client.IgnoreNotFound(err) != nil {
+	unchanged := client.Preconditions{UID: new(object.GetUID()), ResourceVersion: new(object.GetResourceVersion())}
+
+	err := s.Client.Delete(ctx, object, unchanged, client.PropagationPolicy(propagation))
+	if apierrors.IsNotFound(err) {
+		return nil
+	}
+	if err != nil {
 		return fmt.Errorf("deleting %s: %w", id, err)
 	}
 
-	if err == nil {
-		s.Wrote(ctx, "delete", id)
-	}
+	s.Wrote(ctx, "delete", id)
 
 	return nil
 }

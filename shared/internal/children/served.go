@@ -15,7 +15,7 @@ const ReasonCRDMissing = "CRDMissing"
 // served remembers which optional kinds the API server has, since asking about a missing one costs a request.
 type served struct{ known sync.Map }
 
-// Serves gives the last answer that Discover has had.
+// Serves reports whether the API server has a kind. It repeats the last answer of Discover, if there is one.
 func (s *Store) Serves(gvk schema.GroupVersionKind) (bool, error) {
 	if answer, known := s.served.known.Load(gvk); known {
 		return answer.(bool), nil
@@ -41,8 +41,13 @@ func (s *Store) requireServed(child Child) (outcome.Outcome, error) {
 		return outcome.Done(), nil
 	}
 
-	if served, err := s.Discover(child.Kind.GVK); served || err != nil {
-		return outcome.Done(), err
+	served, err := s.Discover(child.Kind.GVK)
+	if err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	if served {
+		return outcome.Done(), nil
 	}
 
 	return outcome.Blocked(ReasonCRDMissing,

@@ -30,39 +30,58 @@ type sizedClaim struct {
 
 func (c sizedClaim) size() *resource.Quantity { return c.Spec.Resources.Requests.Storage() }
 
-// fitVolumes gets a StatefulSet past its immutable claim templates: it expands the claims, then deletes
-// the StatefulSet without its pods, for the next pass to create. Each step follows from what is
-// observed, so a crash loses nothing. Until that can be done, the child keeps the live templates and
-// its other changes go ahead.
-func (s *Store) fitVolumes(
+func (c sizedClaim) isTooSmall() bool { return c.size().Cmp(c.wanted) < 0 }
+
+// resizeVolumes carries out a change of a StatefulSet's claim templates, which are immutable. It expands the
+// claims, and then deletes the StatefulSet without its pods, for the next pass to create. Each step follows from
+// what is observed, so a crash loses nothing.
+//
+// While that cannot be done, the child is given the live templates, so that its other changes go ahead. The flag
+// is true once the StatefulSet has been deleted.
+func (s *Store) resizeVolumes(
 	ctx context.Context, owner Owner, child Child, live *unstructured.Unstructured, limit outcome.Outcome,
-) (result outcome.Outcome, recreating bool, err error) {
-	result, err = s.expandClaims(ctx, owner, child)
-	if err != nil || !child.Kind.ExpandVolumes {
-		return result, false, err
+) (outcome.Outcome, bool, error) {
+	if !child.Kind.ExpandVolumes {
+		return outcome.Done(), false, nil
 	}
 
-	resized, obstacle, err := s.templatesResized(ctx, child, live)
-	if err != nil || !resized {
-		return result, false, err
+	expansion, err := s.expandClaims(ctx, owner, child)
+	if err != nil {
+		return outcome.Outcome{}, false, err
 	}
 
-	result = outcome.Worst(result, obstacle, limit)
-	if result.Done() {
-		result, err = s.tryCreate(ctx, child)
+	resized, permission, err := s.templatesResized(ctx, child, live)
+	if err != nil {
+		return outcome.Outcome{}, false, err
+	}
+	if !resized {
+		return expansion, false, nil
+	}
+
+	permission = outcome.Worst(expansion, permission, limit)
+	if permission.Done() {
+		permission, err = s.tryCreate(ctx, child)
 		if err != nil {
-			return result, false, err
+			return outcome.Outcome{}, false, err
 		}
 	}
 
-	if !result.Done() {
-		return result, false, keepTemplates(child, live)
+	if !permission.Done() {
+		if err := keepTemplates(child, live); err != nil {
+			return outcome.Outcome{}, false, err
+		}
+
+		return permission, false, nil
 	}
 
-	err = s.Delete(ctx, owner, child.ID(), live, metav1.DeletePropagationOrphan)
+	if err := s.Delete(ctx, owner, child.ID(), live, metav1.DeletePropagationOrphan); err != nil {
+		return outcome.Outcome{}, false, err
+	}
 
-	return outcome.Waiting("ExpandingVolumes",
-		"%s is being created again with the new volume size; its pods keep running", child.ID()), true, err
+	recreating := outcome.Waiting("ExpandingVolumes",
+		"%s is being created again with the new volume size; its pods keep running", child.ID())
+
+	return recreating, true, nil
 }
 
 func keepTemplates(child Child, live *unstructured.Unstructured) error {
@@ -70,22 +89,24 @@ func keepTemplates(child Child, live *unstructured.Unstructured) error {
 	return unstructured.SetNestedSlice(child.Object, templates, "spec", "volumeClaimTemplates")
 }
 
-// templatesResized reports whether any template's size changes, and what stands against that.
+// templatesResized reports whether any claim template's size changes. The outcome is done if that is allowed.
 func (s *Store) templatesResized(
 	ctx context.Context, child Child, live *unstructured.Unstructured,
-) (resized bool, obstacle outcome.Outcome, err error) {
+) (bool, outcome.Outcome, error) {
 	var current appsv1.StatefulSet
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(live.Object, &current); err != nil {
-		return false, obstacle, err
+		return false, outcome.Outcome{}, err
 	}
 
 	rendered, claims, err := s.claimsOf(ctx, child)
 	if err != nil {
-		return false, obstacle, err
+		return false, outcome.Outcome{}, err
 	}
 
 	before := templateSizes(&current)
+	resized := false
 	shrunk := false
+
 	for name, size := range templateSizes(rendered) {
 		if old, exists := before[name]; exists {
 			resized = resized || !size.Equal(old)
@@ -93,11 +114,11 @@ func (s *Store) templatesResized(
 		}
 	}
 
+	// A template may shrink back to the size of its claims, which is how a failed expansion is reverted.
 	for _, claim := range claims {
 		if shrunk && claim.size().Cmp(claim.wanted) > 0 {
 			return true, outcome.Blocked("VolumeCannotShrink",
-				"claim %s cannot shrink from %s to %s. Set the size back",
-				claim.Name, claim.size(), &claim.wanted), nil
+				"claim %s cannot shrink from %s to %s. Set the size back", claim.Name, claim.size(), &claim.wanted), nil
 		}
 	}
 
@@ -117,11 +138,12 @@ func (s *Store) expandClaims(ctx context.Context, owner Owner, child Child) (out
 
 	var small []sizedClaim
 	for _, claim := range claims {
-		if claim.size().Cmp(claim.wanted) >= 0 || claim.DeletionTimestamp != nil {
+		if !claim.isTooSmall() || claim.DeletionTimestamp != nil {
 			continue
 		}
 
-		if allowed, err := s.classAllowsExpansion(ctx, claim); err != nil || !allowed.Done() {
+		allowed, err := s.classAllowsExpansion(ctx, claim)
+		if err != nil || !allowed.Done() {
 			return allowed, err
 		}
 
@@ -132,7 +154,8 @@ func (s *Store) expandClaims(ctx context.Context, owner Owner, child Child) (out
 	}
 
 	for _, claim := range small {
-		if result, err := s.expand(ctx, owner, claim); err != nil || !result.Done() {
+		result, err := s.expand(ctx, owner, claim)
+		if err != nil || !result.Done() {
 			return result, err
 		}
 	}
@@ -170,7 +193,9 @@ func (s *Store) expand(ctx context.Context, owner Owner, claim sizedClaim) (outc
 
 	grown := claim.DeepCopy()
 	grown.Spec.Resources.Requests[corev1.ResourceStorage] = claim.wanted
-	err := s.Client.Patch(ctx, grown, client.MergeFromWithOptions(claim.PersistentVolumeClaim, client.MergeFromWithOptimisticLock{}))
+	patch := client.MergeFromWithOptions(claim.PersistentVolumeClaim, client.MergeFromWithOptimisticLock{})
+
+	err := s.Client.Patch(ctx, grown, patch)
 	if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) {
 		return claim.cannotGrow(err.Error()), nil
 	}
@@ -195,15 +220,22 @@ func (c sizedClaim) cannotGrow(why string) outcome.Outcome {
 // ReasonNotExpandable is the reason given when a claim cannot grow.
 const ReasonNotExpandable = "VolumeNotExpandable"
 
-// claimsOf includes the claims of ordinals that were scaled away, since they are used again.
+// claimsOf returns a rendered StatefulSet with its claims. Those of ordinals that were scaled away are included,
+// since a scale-out uses them again.
 func (s *Store) claimsOf(ctx context.Context, child Child) (*appsv1.StatefulSet, []sizedClaim, error) {
-	var set appsv1.StatefulSet
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(child.Object, &set); err != nil || set.Spec.Selector == nil {
-		return &set, nil, err
+	set := &appsv1.StatefulSet{}
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(child.Object, set); err != nil {
+		return nil, nil, err
+	}
+
+	if set.Spec.Selector == nil {
+		return set, nil, nil
 	}
 
 	var list corev1.PersistentVolumeClaimList
-	if err := s.Client.List(ctx, &list, client.InNamespace(set.Namespace), client.MatchingLabels(set.Spec.Selector.MatchLabels)); err != nil {
+
+	err := s.Client.List(ctx, &list, client.InNamespace(set.Namespace), client.MatchingLabels(set.Spec.Selector.MatchLabels))
+	if err != nil {
 		return nil, nil, fmt.Errorf("listing the claims of %s: %w", child.ID(), err)
 	}
 
@@ -211,16 +243,26 @@ func (s *Store) claimsOf(ctx context.Context, child Child) (*appsv1.StatefulSet,
 	slices.SortFunc(list.Items, func(a, b corev1.PersistentVolumeClaim) int { return strings.Compare(a.Name, b.Name) })
 
 	var claims []sizedClaim
+
 	for _, template := range set.Spec.VolumeClaimTemplates {
+		wanted := *template.Spec.Resources.Requests.Storage()
+
 		for i := range list.Items {
-			suffix, found := strings.CutPrefix(list.Items[i].Name, template.Name+"-"+set.Name+"-")
-			if _, err := strconv.ParseUint(suffix, 10, 31); found && err == nil {
-				claims = append(claims, sizedClaim{&list.Items[i], *template.Spec.Resources.Requests.Storage()})
+			if isClaimOf(list.Items[i].Name, template.Name, set.Name) {
+				claims = append(claims, sizedClaim{PersistentVolumeClaim: &list.Items[i], wanted: wanted})
 			}
 		}
 	}
 
-	return &set, claims, nil
+	return set, claims, nil
+}
+
+// isClaimOf reports whether a name has the form TEMPLATE-SET-ORDINAL.
+func isClaimOf(claim, template, set string) bool {
+	ordinal, hasPrefix := strings.CutPrefix(claim, template+"-"+set+"-")
+	_, err := strconv.ParseUint(ordinal, 10, 31)
+
+	return hasPrefix && err == nil
 }
 
 func templateSizes(set *appsv1.StatefulSet) map[string]resource.Quantity {

@@ -1,4 +1,5 @@
-// Package workloads finds out why a StatefulSet, Deployment, DaemonSet, Job or CronJob lacks pods.
+// Package workloads finds out why a StatefulSet, Deployment, DaemonSet, Job or CronJob lacks pods, so that a
+// resource's status can show Kubernetes' own reason. It reads pods, Jobs and events, and writes nothing.
 package workloads
 
 import (
@@ -20,7 +21,7 @@ type counts struct {
 	ready   int32
 }
 
-// LacksPods reports whether Obstacle could find anything. It is false of an object that is no workload.
+// LacksPods reports whether WhyPodsAreMissing could find anything. It is false of an object that is no workload.
 func LacksPods(object client.Object) bool {
 	if cronJob, ok := object.(*batchv1.CronJob); ok {
 		return len(cronJob.Status.Active) > 0

@@ -8,6 +8,7 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -24,15 +25,15 @@ const (
 	remedy = "Remove the cause, or revert the edit that brought it"
 )
 
-// Obstacle says in Kubernetes' own words why a workload's pod is refused or does not start. It is done if
-// nothing is known to be in the way, and makes no request unless the workload lacks pods.
-func Obstacle(ctx context.Context, live client.Reader, workload client.Object) (outcome.Outcome, error) {
+// WhyPodsAreMissing says in Kubernetes' own words why a workload's pod is refused or does not start. It is done if
+// no cause is known, and makes no request unless the workload lacks pods.
+func WhyPodsAreMissing(ctx context.Context, live client.Reader, workload client.Object) (outcome.Outcome, error) {
 	if !LacksPods(workload) {
 		return outcome.Done(), nil
 	}
 
 	if cronJob, ok := workload.(*batchv1.CronJob); ok {
-		return obstacleOfRun(ctx, live, cronJob)
+		return causeInActiveJob(ctx, live, cronJob)
 	}
 
 	counted := countsOf(workload)
@@ -53,26 +54,31 @@ func Obstacle(ctx context.Context, live client.Reader, workload client.Object) (
 	}
 
 	pending, err := pendingPods(ctx, live, workload.GetNamespace(), counted.selector)
-	if err != nil || len(pending) == 0 {
-		return outcome.Done(), err
+	if err != nil {
+		return outcome.Outcome{}, err
 	}
 
-	return obstacleOfPods(ctx, live, pending)
-}
-
-func obstacleOfRun(ctx context.Context, live client.Reader, cronJob *batchv1.CronJob) (outcome.Outcome, error) {
-	var job batchv1.Job
-
-	key := client.ObjectKey{Namespace: cronJob.Namespace, Name: cronJob.Status.Active[0].Name}
-	if err := live.Get(ctx, key, &job); err != nil {
-		if err := client.IgnoreNotFound(err); err != nil {
-			return outcome.Outcome{}, err
-		}
-
+	if len(pending) == 0 {
 		return outcome.Done(), nil
 	}
 
-	return Obstacle(ctx, live, &job)
+	return causeInPods(ctx, live, pending)
+}
+
+func causeInActiveJob(ctx context.Context, live client.Reader, cronJob *batchv1.CronJob) (outcome.Outcome, error) {
+	var job batchv1.Job
+
+	key := client.ObjectKey{Namespace: cronJob.Namespace, Name: cronJob.Status.Active[0].Name}
+
+	err := live.Get(ctx, key, &job)
+	if apierrors.IsNotFound(err) {
+		return outcome.Done(), nil
+	}
+	if err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return WhyPodsAreMissing(ctx, live, &job)
 }
 
 func pendingPods(
@@ -85,8 +91,11 @@ func pendingPods(
 
 	var list corev1.PodList
 
-	err = live.List(ctx, &list, client.InNamespace(namespace),
-		client.MatchingLabelsSelector{Selector: matching}, client.MatchingFields{"status.phase": string(corev1.PodPending)})
+	err = live.List(ctx, &list,
+		client.InNamespace(namespace),
+		client.MatchingLabelsSelector{Selector: matching},
+		client.MatchingFields{"status.phase": string(corev1.PodPending)},
+	)
 	if err != nil {
 		return nil, fmt.Errorf("listing the pods that have not started: %w", err)
 	}
@@ -94,11 +103,11 @@ func pendingPods(
 	return list.Items, nil
 }
 
-func obstacleOfPods(ctx context.Context, live client.Reader, pending []corev1.Pod) (outcome.Outcome, error) {
+func causeInPods(ctx context.Context, live client.Reader, pending []corev1.Pod) (outcome.Outcome, error) {
 	var worst outcome.Outcome
 
 	for i := range pending {
-		worst = outcome.Worst(worst, troubleOf(&pending[i]))
+		worst = outcome.Worst(worst, causeInPodStatus(&pending[i]))
 	}
 
 	if !worst.Done() {
@@ -116,10 +125,12 @@ func obstacleOfPods(ctx context.Context, live client.Reader, pending []corev1.Po
 		return outcome.Done(), nil
 	}
 
-	return outcome.Waiting(pods.ReasonNotRunning, "pod %s does not run: %s", pending[0].Name, warning).Within(patienceWithKubelet), nil
+	waiting := outcome.Waiting(pods.ReasonNotRunning, "pod %s does not run: %s", pending[0].Name, warning)
+
+	return waiting.Within(patienceWithKubelet), nil
 }
 
-func troubleOf(pod *corev1.Pod) outcome.Outcome {
+func causeInPodStatus(pod *corev1.Pod) outcome.Outcome {
 	trouble, fatal := pods.Trouble(pod)
 	if trouble == "" {
 		return outcome.Done()
@@ -129,5 +140,7 @@ func troubleOf(pod *corev1.Pod) outcome.Outcome {
 		return outcome.Blocked(pods.ReasonNotRunning, "pod %s does not run: %s. %s", pod.Name, trouble, remedy)
 	}
 
-	return outcome.Waiting(pods.ReasonNotRunning, "pod %s does not run: %s", pod.Name, trouble).Within(patienceWithScheduler)
+	waiting := outcome.Waiting(pods.ReasonNotRunning, "pod %s does not run: %s", pod.Name, trouble)
+
+	return waiting.Within(patienceWithScheduler)
 }

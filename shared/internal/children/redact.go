@@ -1,7 +1,7 @@
 package children
 
-// hideMovedValues masks each variable of the live object that the rendered one takes from a Secret.
-// A preview would otherwise print the very value that is being put out of sight.
+// hideMovedValues masks each environment variable of the live object that the rendered one takes from a Secret.
+// Otherwise the plan command would print the password that the edit moves into that Secret.
 func hideMovedValues(live, rendered map[string]any) {
 	moved := map[string]bool{}
 	eachVariable(rendered, func(name string, variable map[string]any) {
