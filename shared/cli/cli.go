@@ -1,4 +1,8 @@
-// Package cli is every operator's command line: run, render, plan and status.
+// Package cli is every operator's command line. An operator's main function hands an Operator to Main, and gets
+// the commands run, render, plan and status, each in a file of that name.
+//
+// Only run, which sets up the controller-runtime manager, changes anything in a cluster. The others read with the
+// user's own credentials, and render needs no cluster at all.
 package cli
 
 import (
@@ -27,7 +31,7 @@ import (
 
 // Operator describes a program.
 type Operator struct {
-	// Name is the program's, and its Definitions' Operator.
+	// Name is the program's name. It must equal the Operator field of its Definitions.
 	Name    string
 	Version string
 	Summary string
@@ -39,19 +43,20 @@ type Operator struct {
 	Flags func(*pflag.FlagSet)
 	// Load is called once the flags have been parsed.
 	Load func() (Setup, error)
-	// Commands are the operator's own, beside those that all have.
+	// Commands are added to run, render, plan and status.
 	Commands []Subcommand
 }
 
-// Subcommand works on a cluster, as the user who calls it.
+// Subcommand is an operator's own command. It works on a cluster with the credentials of the user who calls it.
 type Subcommand struct {
 	// Command has the name, the help and the flags.
 	Command *cobra.Command
 	Run     func(ctx context.Context, cluster client.Client, namespace string, args []string) error
 }
 
-// Setup is an operator, configured.
+// Setup is what an operator makes of its flags and configuration.
 type Setup struct {
+	// Kinds are the definitions that render, plan and status know.
 	Kinds []component.Blueprint
 	// Register adds the controllers to the manager.
 	Register func(manager.Manager) error
@@ -64,16 +69,17 @@ type Setup struct {
 
 // Main runs the command line and exits.
 func Main(operator Operator) {
-	// An operator's heap is mostly its caches, which Go's default would let garbage double.
+	// An operator's heap is mostly its caches. With Go's default setting, garbage would double that memory.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(50)
 	}
 
 	command := Command(operator)
 	if plugin, ok := strings.CutPrefix(filepath.Base(os.Args[0]), "kubectl-"); ok {
-		command.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl " + strings.ReplaceAll(plugin, "_", "-")}
+		displayName := "kubectl " + strings.ReplaceAll(plugin, "_", "-")
+		command.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: displayName}
 
-		// A bare plugin name asks for help, not for a controller on the user's laptop.
+		// With no arguments, a plugin prints its help. It must not start a controller on the user's laptop.
 		command.RunE = nil
 	}
 
@@ -82,8 +88,8 @@ func Main(operator Operator) {
 	}
 }
 
-// contextFor ends at a signal. For a command that only reads, the signal ends the process instead,
-// since neither parsing nor waiting for standard input heeds a context.
+// contextFor returns a context that ends at a signal. For render and plan, the signal ends the process instead,
+// since neither parsing nor waiting for standard input can be cancelled.
 func contextFor(root *cobra.Command, args []string) context.Context {
 	chosen, _, err := root.Find(args)
 	if err == nil && (chosen.Name() == "render" || chosen.Name() == "plan") {
@@ -121,7 +127,7 @@ func Command(operator Operator) *cobra.Command {
 		"the kubeconfig file (default: $KUBECONFIG, ~/.kube/config, or the pod's account)")
 	flags.StringVar(&app.overrides.CurrentContext, "context", "", "the kubeconfig context")
 	flags.StringVarP(&app.overrides.Context.Namespace, "namespace", "n", "",
-		"the namespace; run takes several, with commas between (default: all for run, otherwise the context's)")
+		"the namespace; for run, a comma-separated list (default: all for run, otherwise the context's namespace)")
 
 	if operator.Flags != nil {
 		operator.Flags(flags)
@@ -138,19 +144,21 @@ type app struct {
 	overrides clientcmd.ConfigOverrides
 }
 
-// loaded makes a cobra command of a function that needs the operator configured.
+// loaded wraps a command's function, so that the scheme and the Setup are ready when it runs.
 func (a *app) loaded(run func(context.Context, *cobra.Command, []string) error) func(*cobra.Command, []string) error {
-	return func(command *cobra.Command, args []string) (err error) {
+	return func(command *cobra.Command, args []string) error {
 		a.scheme = runtime.NewScheme()
 		builder := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, a.AddToScheme)
 		if err := builder.AddToScheme(a.scheme); err != nil {
 			return err
 		}
 
-		a.Setup, err = a.Load()
+		setup, err := a.Load()
 		if err != nil {
 			return err
 		}
+
+		a.Setup = setup
 
 		return run(command.Context(), command, args)
 	}
@@ -168,10 +176,14 @@ func (a *app) connection() (*rest.Config, string, error) {
 		return nil, "", err
 	}
 
-	// The API server's own priority and fairness is the better limit.
+	namespace, _, err := loader.Namespace()
+	if err != nil {
+		return nil, "", err
+	}
+
+	// The API server's own priority and fairness is a better limit than the client's.
 	config.QPS = -1
 	config.UserAgent = a.Name + "/" + a.Version
-	namespace, _, err := loader.Namespace()
 
-	return component.Tolerant(config, a.scheme), namespace, err
+	return component.Tolerant(config, a.scheme), namespace, nil
 }

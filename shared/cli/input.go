@@ -32,14 +32,15 @@ type input struct {
 
 func (i input) String() string { return i.GetKind() + " " + i.GetName() }
 
-// placeIn gives a resource the namespace that the API server would, which drops that of a cluster-wide kind.
-func (i input) placeIn(otherwise string) {
+// placeIn sets the namespace as the API server would: none for a cluster-scoped kind, and otherwise the resource's
+// own or the default.
+func (i input) placeIn(defaultNamespace string) {
 	if !i.kind.Namespaced {
 		i.SetNamespace("")
 		return
 	}
 
-	i.SetNamespace(cmp.Or(i.GetNamespace(), otherwise))
+	i.SetNamespace(cmp.Or(i.GetNamespace(), defaultNamespace))
 }
 
 func (a *app) kinds() ([]kind, error) {
@@ -88,27 +89,15 @@ func (a *app) read(command *cobra.Command, files []string, namespace string) ([]
 
 	var inputs []input
 	var wanted []string
+
 	for _, kind := range kinds {
-		wanted = append(wanted, fmt.Sprintf("kind %s with apiVersion %s", kind.gvk.Kind, kind.gvk.GroupVersion()))
-		for _, object := range overlay.Objects {
-			// Another operator's kind of the same name is not a slip of the pen.
-			given := object.GroupVersionKind()
-			if !strings.EqualFold(given.Kind, kind.gvk.Kind) || given.Group != "" && !strings.EqualFold(given.Group, kind.gvk.Group) {
-				continue
-			}
-
-			if given != kind.gvk {
-				return nil, overlay, fmt.Errorf("%s %s: write it as %s", given.Kind, object.GetName(), wanted[len(wanted)-1])
-			}
-
-			resource := input{Unstructured: object, kind: kind}
-			if err := decodable.Check(a.scheme, object); err != nil {
-				return nil, overlay, fmt.Errorf("%s is invalid:\n%w", resource, err)
-			}
-
-			resource.placeIn(namespace)
-			inputs = append(inputs, resource)
+		found, err := a.resourcesOf(kind, overlay.Objects, namespace)
+		if err != nil {
+			return nil, overlay, err
 		}
+
+		inputs = append(inputs, found...)
+		wanted = append(wanted, kind.spelling())
 	}
 
 	if len(inputs) == 0 {
@@ -118,6 +107,43 @@ func (a *app) read(command *cobra.Command, files []string, namespace string) ([]
 	return inputs, overlay, nil
 }
 
+// resourcesOf picks the objects of one kind. It fails on one that is meant to be of that kind, but is misspelt.
+func (a *app) resourcesOf(kind kind, objects []*unstructured.Unstructured, namespace string) ([]input, error) {
+	var inputs []input
+
+	for _, object := range objects {
+		given := object.GroupVersionKind()
+		if !kind.isMeantBy(given) {
+			continue
+		}
+
+		if given != kind.gvk {
+			return nil, fmt.Errorf("%s %s: write it as %s", given.Kind, object.GetName(), kind.spelling())
+		}
+
+		resource := input{Unstructured: object, kind: kind}
+		if err := decodable.Check(a.scheme, object); err != nil {
+			return nil, fmt.Errorf("%s is invalid:\n%w", resource, err)
+		}
+
+		resource.placeIn(namespace)
+		inputs = append(inputs, resource)
+	}
+
+	return inputs, nil
+}
+
+// isMeantBy ignores case, the version and a missing group. Another group means another operator's kind.
+func (k kind) isMeantBy(given schema.GroupVersionKind) bool {
+	isOurGroup := given.Group == "" || strings.EqualFold(given.Group, k.gvk.Group)
+
+	return isOurGroup && strings.EqualFold(given.Kind, k.gvk.Kind)
+}
+
+func (k kind) spelling() string {
+	return fmt.Sprintf("kind %s with apiVersion %s", k.gvk.Kind, k.gvk.GroupVersion())
+}
+
 func readFile(command *cobra.Command, path string) ([]*unstructured.Unstructured, error) {
 	if path == "-" {
 		return manifest.Read(command.InOrStdin())
@@ -125,12 +151,12 @@ func readFile(command *cobra.Command, path string) ([]*unstructured.Unstructured
 
 	file, err := os.Open(path) //nolint:gosec // The user names the file.
 	if err != nil {
+		// The caller names the file, so the path is left out.
 		return nil, errors.Unwrap(err)
 	}
+	defer file.Close()
 
-	objects, err := manifest.Read(file)
-
-	return objects, errors.Join(err, file.Close())
+	return manifest.Read(file)
 }
 
 func warn(command *cobra.Command, resource input, warnings []string) {

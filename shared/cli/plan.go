@@ -28,7 +28,7 @@ const requestDeadline = 30 * time.Second
 func (a *app) planCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "plan -f FILE",
-		Short: "Show what applying resources would change, restart or delete, changing nothing",
+		Short: "Show what applying a file would change, restart or delete, without applying it",
 		Args:  cobra.NoArgs,
 	}
 
@@ -101,30 +101,49 @@ func (c overlaidClient) Get(
 
 // admitDryRun returns the resource as the API server would store it, with the live one's records and status.
 func admitDryRun(ctx context.Context, cluster client.Client, given input) (component.Resource, error) {
-	strict := client.FieldValidation(metav1.FieldValidationStrict)
-	object := given.DeepCopy()
-	live := given.DeepCopy()
-	err := cluster.Get(ctx, client.ObjectKeyFromObject(given), live)
-	if apierrors.IsNotFound(err) {
-		object.SetResourceVersion("")
-		err = cluster.Create(ctx, object, client.DryRunAll, strict)
-
-		// Children of a resource that does not exist cannot refer to it.
-		object.SetUID("")
-	} else if err == nil {
-		object.Object["metadata"] = live.Object["metadata"]
-		object.SetLabels(labels.Merge(live.GetLabels(), given.GetLabels()))
-		object.SetAnnotations(labels.Merge(live.GetAnnotations(), given.GetAnnotations()))
-		err = cluster.Update(ctx, object, client.DryRunAll, strict)
-	}
-
+	admitted, err := createOrUpdateDryRun(ctx, cluster, given)
 	if err != nil {
 		return nil, err
 	}
 
 	resource := given.kind.NewResource()
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(admitted.Object, resource); err != nil {
+		return nil, err
+	}
 
-	return resource, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, resource)
+	return resource, nil
+}
+
+func createOrUpdateDryRun(ctx context.Context, cluster client.Client, given input) (*unstructured.Unstructured, error) {
+	strict := client.FieldValidation(metav1.FieldValidationStrict)
+	object := given.DeepCopy()
+	live := given.DeepCopy()
+
+	err := cluster.Get(ctx, client.ObjectKeyFromObject(given), live)
+	if apierrors.IsNotFound(err) {
+		object.SetResourceVersion("")
+		if err := cluster.Create(ctx, object, client.DryRunAll, strict); err != nil {
+			return nil, err
+		}
+
+		// Children of a resource that does not exist cannot refer to it.
+		object.SetUID("")
+
+		return object, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	object.Object["metadata"] = live.Object["metadata"]
+	object.SetLabels(labels.Merge(live.GetLabels(), given.GetLabels()))
+	object.SetAnnotations(labels.Merge(live.GetAnnotations(), given.GetAnnotations()))
+
+	if err := cluster.Update(ctx, object, client.DryRunAll, strict); err != nil {
+		return nil, err
+	}
+
+	return object, nil
 }
 
 func describePlan(given input, preview component.Preview) (string, error) {
@@ -161,34 +180,44 @@ func describePlan(given input, preview component.Preview) (string, error) {
 }
 
 func diffOf(before, after *unstructured.Unstructured) (string, error) {
-	var sides [2][]string
-	for i, object := range []*unstructured.Unstructured{before, after} {
-		if object == nil {
-			continue
-		}
+	linesBefore, err := comparableLines(before)
+	if err != nil {
+		return "", err
+	}
 
-		delete(object.Object, "status")
-		unstructured.RemoveNestedField(object.Object, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
-
-		for _, field := range []string{"managedFields", "resourceVersion", "generation", "uid", "creationTimestamp"} {
-			unstructured.RemoveNestedField(object.Object, "metadata", field)
-		}
-
-		document, err := yaml.Marshal(object.Object)
-		if err != nil {
-			return "", err
-		}
-
-		sides[i] = difflib.SplitLines(strings.TrimSuffix(string(document), "\n"))
+	linesAfter, err := comparableLines(after)
+	if err != nil {
+		return "", err
 	}
 
 	return difflib.GetUnifiedDiffString(difflib.UnifiedDiff{
-		A:        sides[0],
+		A:        linesBefore,
 		FromFile: nameOf(before),
-		B:        sides[1],
+		B:        linesAfter,
 		ToFile:   nameOf(after),
 		Context:  3,
 	})
+}
+
+// comparableLines returns an object's YAML. It first removes from the object what the API server keeps for itself.
+func comparableLines(object *unstructured.Unstructured) ([]string, error) {
+	if object == nil {
+		return nil, nil
+	}
+
+	delete(object.Object, "status")
+	unstructured.RemoveNestedField(object.Object, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
+
+	for _, field := range []string{"managedFields", "resourceVersion", "generation", "uid", "creationTimestamp"} {
+		unstructured.RemoveNestedField(object.Object, "metadata", field)
+	}
+
+	document, err := yaml.Marshal(object.Object)
+	if err != nil {
+		return nil, err
+	}
+
+	return difflib.SplitLines(strings.TrimSuffix(string(document), "\n")), nil
 }
 
 func nameOf(object *unstructured.Unstructured) string {

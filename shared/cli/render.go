@@ -21,7 +21,7 @@ const redacted = "(redacted)"
 func (a *app) renderCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "render -f FILE",
-		Short: "Validate resources and print their children, with no cluster",
+		Short: "Validate a file and print the objects that the operator would create; needs no cluster",
 		Args:  cobra.NoArgs,
 	}
 

@@ -39,10 +39,13 @@ type Settings struct {
 }
 
 type runFlags struct {
-	metrics, probes, profiles, selector string
-	leaderElect                         bool
-	log                                 zap.Options
-	webhooks                            webhookFlags
+	metricsAddress  string
+	probesAddress   string
+	profilesAddress string
+	selector        string
+	leaderElect     bool
+	log             zap.Options
+	webhooks        webhookFlags
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -63,15 +66,15 @@ func (a *app) runCommand() *cobra.Command {
 	})
 
 	flags := command.Flags()
-	flags.StringVar(&given.metrics, "metrics-bind-address", ":8080", "where to serve /metrics; 0 turns it off")
-	flags.StringVar(&given.probes, "health-probe-bind-address", ":8081",
+	flags.StringVar(&given.metricsAddress, "metrics-bind-address", ":8080", "where to serve /metrics; 0 turns it off")
+	flags.StringVar(&given.probesAddress, "health-probe-bind-address", ":8081",
 		"where to serve /healthz and /readyz; 0 turns them off")
-	flags.StringVar(&given.profiles, "pprof-bind-address", "0",
+	flags.StringVar(&given.profilesAddress, "pprof-bind-address", "0",
 		"where to serve Go's profiles under /debug/pprof; 0 turns them off")
 	flags.BoolVar(&given.leaderElect, "leader-elect", false,
-		"work only while holding a lease, so that other replicas stand by")
+		"use leader election, so that only one replica is active at a time")
 	flags.StringVar(&given.selector, "label-selector", "",
-		"manage only the resources that match, to share a fleet between operators")
+		"manage only the resources with these labels, so that several operators can share a fleet")
 	given.webhooks.bind(flags, a.Name)
 	logFlags := flag.NewFlagSet("zap", flag.ContinueOnError)
 	given.log.BindFlags(logFlags)
@@ -86,13 +89,13 @@ func (a *app) newManager(command *cobra.Command, given runFlags) (manager.Manage
 		return nil, fmt.Errorf("--label-selector: %w", err)
 	}
 
-	connection, home, err := a.connection()
+	connection, defaultNamespace, err := a.connection()
 	if err != nil {
 		return nil, err
 	}
 
 	if namespaces := a.watchedNamespaces(); len(namespaces) > 0 {
-		home = namespaces[0]
+		defaultNamespace = namespaces[0]
 	}
 
 	options := a.managerOptions(shard, given)
@@ -113,7 +116,7 @@ func (a *app) newManager(command *cobra.Command, given runFlags) (manager.Manage
 
 	// In a pod the lease goes in the pod's own namespace, which the manager finds by itself.
 	if os.Getenv("KUBERNETES_SERVICE_HOST") == "" {
-		options.LeaderElectionNamespace = cmp.Or(options.LeaderElectionNamespace, home)
+		options.LeaderElectionNamespace = cmp.Or(options.LeaderElectionNamespace, defaultNamespace)
 	}
 
 	options.Logger = redact.Logger(zap.New(zap.UseFlagOptions(&given.log), zap.WriteTo(command.ErrOrStderr())))
@@ -133,11 +136,15 @@ func (a *app) newManager(command *cobra.Command, given runFlags) (manager.Manage
 		return nil, err
 	}
 
-	if err := a.serveWebhooks(mgr, given.webhooks, home, shard); err != nil {
+	if err := a.serveWebhooks(mgr, given.webhooks, defaultNamespace, shard); err != nil {
 		return nil, err
 	}
 
-	return mgr, a.Register(mgr)
+	if err := a.Register(mgr); err != nil {
+		return nil, err
+	}
+
+	return mgr, nil
 }
 
 func (a *app) managerOptions(shard labels.Selector, given runFlags) manager.Options {
@@ -150,15 +157,15 @@ func (a *app) managerOptions(shard labels.Selector, given runFlags) manager.Opti
 		Scheme:                        a.scheme,
 		NewCache:                      component.NewCache(a.Name, shard, resources...),
 		Client:                        client.Options{Cache: &client.CacheOptions{Unstructured: true}},
-		HealthProbeBindAddress:        given.probes,
-		PprofBindAddress:              given.profiles,
+		HealthProbeBindAddress:        given.probesAddress,
+		PprofBindAddress:              given.profilesAddress,
 		LeaderElectionID:              a.Name,
 		LeaderElectionReleaseOnCancel: true,
 		// The check is process-wide, and would refuse a second run of the command in one process.
 		Controller: config.Controller{SkipNameValidation: new(true)},
 	}
 
-	options.Metrics.BindAddress = given.metrics
+	options.Metrics.BindAddress = given.metricsAddress
 
 	if namespaces := a.watchedNamespaces(); len(namespaces) > 0 {
 		options.Cache.DefaultNamespaces = map[string]cache.Config{}
@@ -170,7 +177,8 @@ func (a *app) managerOptions(shard labels.Selector, given runFlags) manager.Opti
 	return options
 }
 
-// watchedNamespaces is empty if the controller manages all. They are sorted, so that their order does not change the lease.
+// watchedNamespaces is empty if the controller manages all namespaces. The names are sorted, so that their order in
+// the flag does not change the name of the lease.
 func (a *app) watchedNamespaces() []string {
 	names := strings.FieldsFunc(a.overrides.Context.Namespace, func(r rune) bool { return r == ',' || r == ' ' })
 	slices.Sort(names)
@@ -188,11 +196,11 @@ func (f *runFlags) override(flags *pflag.FlagSet, settings Settings) {
 	}
 
 	if flags.Changed("metrics-bind-address") {
-		options.Metrics.BindAddress = f.metrics
+		options.Metrics.BindAddress = f.metricsAddress
 	}
 
 	if flags.Changed("health-probe-bind-address") {
-		options.HealthProbeBindAddress = f.probes
+		options.HealthProbeBindAddress = f.probesAddress
 	}
 
 	if flags.Changed("leader-elect") {

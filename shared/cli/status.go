@@ -7,20 +7,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/quartet-operators/quartet/shared/progress"
-
 	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/progress"
 )
 
 func (a *app) statusCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "status [KIND/]NAME",
-		Short: "Show what is ready, what is waited for, and what to do",
+		Short: "Show which steps of a resource are done, what the others wait for, and what to do",
 		Args:  cobra.ExactArgs(1),
 	}
 
@@ -61,7 +60,8 @@ func (a *app) statusCommand() *cobra.Command {
 	return command
 }
 
-// describeAll draws each kind's resource of that name. A kind that the user may not read matters only if no other has it.
+// describeAll draws the resource of that name, of each kind that has one. That the user may not read a kind is an
+// error only if no other kind has the resource.
 func describeAll(ctx context.Context, cluster client.Reader, kinds []kind, key client.ObjectKey) (string, error) {
 	var text strings.Builder
 	var refusals []error

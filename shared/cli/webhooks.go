@@ -20,12 +20,14 @@ import (
 const podNamespaceFile = "/var/run/secrets/kubernetes.io/serviceaccount/namespace"
 
 type webhookFlags struct {
-	enabled                        bool
-	address, configuration, secret string
+	enabled       bool
+	address       string
+	configuration string
+	secret        string
 }
 
 func (f *webhookFlags) bind(flags *pflag.FlagSet, operator string) {
-	flags.BoolVar(&f.enabled, "enable-webhooks", false, "serve the admission webhooks, and keep their certificates")
+	flags.BoolVar(&f.enabled, "enable-webhooks", false, "serve the admission webhooks, and issue their certificates")
 	flags.StringVar(&f.address, "webhook-bind-address", ":9443", "where to serve the webhooks")
 	flags.StringVar(&f.configuration, "webhook-configuration", operator,
 		"the name of the webhook configurations that call this operator")
@@ -33,16 +35,16 @@ func (f *webhookFlags) bind(flags *pflag.FlagSet, operator string) {
 		"[NAMESPACE/]NAME of the Secret for the webhooks' keys")
 }
 
-// options puts a Secret that was given no namespace in the operator's own.
-func (f *webhookFlags) options(home string) (webhooks.Options, error) {
+// options checks the flags. A Secret that was given no namespace is in the operator's own.
+func (f *webhookFlags) options(defaultNamespace string) (webhooks.Options, error) {
 	namespace, name, qualified := strings.Cut(f.secret, "/")
 	if !qualified {
-		namespace = home
+		namespace = defaultNamespace
 		name = f.secret
 
 		if os.Getenv("KUBERNETES_SERVICE_HOST") != "" {
 			own, _ := os.ReadFile(podNamespaceFile)
-			namespace = cmp.Or(strings.TrimSpace(string(own)), home)
+			namespace = cmp.Or(strings.TrimSpace(string(own)), defaultNamespace)
 		}
 	}
 
@@ -62,7 +64,7 @@ func (f *webhookFlags) options(home string) (webhooks.Options, error) {
 	}, nil
 }
 
-func (a *app) serveWebhooks(mgr manager.Manager, given webhookFlags, home string, shard labels.Selector) error {
+func (a *app) serveWebhooks(mgr manager.Manager, given webhookFlags, defaultNamespace string, shard labels.Selector) error {
 	switch {
 	case a.Webhooks == nil && given.enabled:
 		mgr.GetLogger().Info("--enable-webhooks has no effect, because no webhook is configured")
@@ -74,16 +76,20 @@ func (a *app) serveWebhooks(mgr manager.Manager, given webhookFlags, home string
 		return nil
 	}
 
-	options, err := given.options(home)
+	options, err := given.options(defaultNamespace)
 	if err != nil {
 		return err
 	}
 
 	namespaces := a.watchedNamespaces()
-	handlers, err := a.Webhooks(mgr, func(resource metav1.Object) bool {
-		inReach := len(namespaces) == 0 || resource.GetNamespace() == "" || slices.Contains(namespaces, resource.GetNamespace())
-		return inReach && shard.Matches(labels.Set(resource.GetLabels()))
-	})
+	manages := func(resource metav1.Object) bool {
+		namespace := resource.GetNamespace()
+		isWatched := len(namespaces) == 0 || namespace == "" || slices.Contains(namespaces, namespace)
+
+		return isWatched && shard.Matches(labels.Set(resource.GetLabels()))
+	}
+
+	handlers, err := a.Webhooks(mgr, manages)
 	if err != nil {
 		return err
 	}

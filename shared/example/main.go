@@ -31,10 +31,5 @@ func operator() cli.Operator {
 }
 
 func register(mgr manager.Manager) error {
-	reconciler, err := component.NewReconciler(websites(), component.ClientsOf(mgr, name))
-	if err != nil {
-		return err
-	}
-
-	return reconciler.RegisterWithManager(mgr, "website")
+	return websites().Register(mgr, "website")
 }

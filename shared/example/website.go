@@ -37,7 +37,7 @@ func websites() component.Definition[*api.Website, state] {
 		Finalizer:  "example.quartet.dev/website",
 		New:        func() *api.Website { return &api.Website{} },
 		Observe:    observe,
-		Review:     func(s state) ([]string, error) { return nil, s.problem },
+		Review:     func(observed state) ([]string, error) { return nil, observed.problem },
 		References: []client.Object{&corev1.ConfigMap{}},
 		Registry: component.Registry[state]{
 			component.Action[state]{Name: "source", Run: requirePage},
@@ -64,68 +64,86 @@ func websites() component.Definition[*api.Website, state] {
 }
 
 func observe(ctx context.Context, view *component.View, site *api.Website) (state, error) {
-	s := state{Website: site, page: site.Spec.Page}
 	if site.Spec.PageFrom == "" {
-		return s, nil
+		return state{Website: site, page: site.Spec.Page}, nil
 	}
 
 	var source corev1.ConfigMap
-	err := view.Reference(ctx, client.ObjectKey{Namespace: site.Namespace, Name: site.Spec.PageFrom}, &source)
 
-	s.page = source.Data[pageKey]
-	if s.page == "" {
-		s.problem = fmt.Errorf(
+	err := view.Reference(ctx, client.ObjectKey{Namespace: site.Namespace, Name: site.Spec.PageFrom}, &source)
+	if client.IgnoreNotFound(err) != nil {
+		return state{}, err
+	}
+
+	observed := state{Website: site, page: source.Data[pageKey]}
+
+	// Bad input is not an error: it goes in the state, for a step to report.
+	if observed.page == "" {
+		observed.problem = fmt.Errorf(
 			"spec.pageFrom: there is no ConfigMap %s with the key %s; create it", site.Spec.PageFrom, pageKey)
 	}
 
-	return s, client.IgnoreNotFound(err)
+	return observed, nil
 }
 
 // requirePage leaves the last page up while its source is missing.
-func requirePage(_ context.Context, _ *component.Pass, s state) (outcome.Outcome, error) {
-	if s.problem != nil {
-		return outcome.Blocked("PageMissing", "%v", s.problem), nil
+func requirePage(_ context.Context, _ *component.Pass, observed state) (outcome.Outcome, error) {
+	if observed.problem != nil {
+		return outcome.Blocked("PageMissing", "%v", observed.problem), nil
 	}
 
 	return outcome.Done(), nil
 }
 
-func (s state) labels() map[string]string {
-	return map[string]string{"example.quartet.dev/website": s.Name}
+func (observed state) labels() map[string]string {
+	return map[string]string{"example.quartet.dev/website": observed.Name}
 }
 
-func renderPage(s state) ([]runtime.ApplyConfiguration, error) {
-	return []runtime.ApplyConfiguration{corev1ac.ConfigMap(s.Name+"-page", s.Namespace).WithData(map[string]string{pageKey: s.page})}, nil
+func renderPage(observed state) ([]runtime.ApplyConfiguration, error) {
+	page := corev1ac.ConfigMap(observed.Name+"-page", observed.Namespace).WithData(map[string]string{pageKey: observed.page})
+
+	return []runtime.ApplyConfiguration{page}, nil
 }
 
-func renderServers(s state) ([]runtime.ApplyConfiguration, error) {
-	pod := corev1ac.PodSpec().
-		WithVolumes(corev1ac.Volume().WithName("page").WithConfigMap(corev1ac.ConfigMapVolumeSource().WithName(s.Name + "-page"))).
-		WithContainers(corev1ac.Container().WithName("server").WithImage(serverImage).
-			WithVolumeMounts(corev1ac.VolumeMount().WithName("page").WithMountPath("/usr/share/nginx/html")))
+func renderServers(observed state) ([]runtime.ApplyConfiguration, error) {
+	volume := corev1ac.Volume().
+		WithName("page").
+		WithConfigMap(corev1ac.ConfigMapVolumeSource().WithName(observed.Name + "-page"))
 
-	return []runtime.ApplyConfiguration{appsv1ac.Deployment(s.Name, s.Namespace).WithSpec(appsv1ac.DeploymentSpec().
-		WithReplicas(s.Spec.Replicas).
-		WithSelector(metav1ac.LabelSelector().WithMatchLabels(s.labels())).
-		WithTemplate(corev1ac.PodTemplateSpec().WithLabels(s.labels()).WithSpec(pod)))}, nil
+	container := corev1ac.Container().
+		WithName("server").
+		WithImage(serverImage).
+		WithVolumeMounts(corev1ac.VolumeMount().WithName("page").WithMountPath("/usr/share/nginx/html"))
+
+	template := corev1ac.PodTemplateSpec().
+		WithLabels(observed.labels()).
+		WithSpec(corev1ac.PodSpec().WithVolumes(volume).WithContainers(container))
+
+	spec := appsv1ac.DeploymentSpec().
+		WithReplicas(observed.Spec.Replicas).
+		WithSelector(metav1ac.LabelSelector().WithMatchLabels(observed.labels())).
+		WithTemplate(template)
+
+	return []runtime.ApplyConfiguration{appsv1ac.Deployment(observed.Name, observed.Namespace).WithSpec(spec)}, nil
 }
 
-func serversReady(s state, live []client.Object) outcome.Outcome {
+func serversReady(observed state, live []client.Object) outcome.Outcome {
 	servers := live[0].(*appsv1.Deployment)
-	if servers.Status.ObservedGeneration < servers.Generation || servers.Status.ReadyReplicas < s.Spec.Replicas {
-		return outcome.Waiting("ServersStarting", "%d of %d servers are ready", servers.Status.ReadyReplicas, s.Spec.Replicas)
+	if servers.Status.ObservedGeneration < servers.Generation || servers.Status.ReadyReplicas < observed.Spec.Replicas {
+		return outcome.Waiting("ServersStarting", "%d of %d servers are ready", servers.Status.ReadyReplicas, observed.Spec.Replicas)
 	}
 
 	return outcome.Done()
 }
 
-// renderService renders nothing unless asked to, and the library prunes what it rendered before.
-func renderService(s state) ([]runtime.ApplyConfiguration, error) {
-	if !s.Spec.Expose {
+// renderService renders nothing unless spec.expose is set. The library then prunes a Service from before.
+func renderService(observed state) ([]runtime.ApplyConfiguration, error) {
+	if !observed.Spec.Expose {
 		return nil, nil
 	}
 
-	return []runtime.ApplyConfiguration{corev1ac.Service(s.Name, s.Namespace).WithSpec(corev1ac.ServiceSpec().
-		WithSelector(s.labels()).
-		WithPorts(corev1ac.ServicePort().WithName("http").WithPort(80).WithTargetPort(intstr.FromInt(8080))))}, nil
+	port := corev1ac.ServicePort().WithName("http").WithPort(80).WithTargetPort(intstr.FromInt(8080))
+	spec := corev1ac.ServiceSpec().WithSelector(observed.labels()).WithPorts(port)
+
+	return []runtime.ApplyConfiguration{corev1ac.Service(observed.Name, observed.Namespace).WithSpec(spec)}, nil
 }

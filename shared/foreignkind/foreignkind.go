@@ -4,7 +4,6 @@ package foreignkind
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
@@ -16,26 +15,35 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/quartet-operators/quartet/shared/convert"
 	"github.com/quartet-operators/quartet/shared/internal/manifest"
 )
 
 // Fields is the content of an object.
 type Fields = map[string]any
 
-// Kind names one.
-type Kind struct{ APIVersion, Name string }
+// Kind names another project's kind.
+type Kind struct {
+	APIVersion string
+	Name       string
+}
 
 // New returns an empty object.
 func (k Kind) New() *unstructured.Unstructured {
 	return &unstructured.Unstructured{Object: Fields{"apiVersion": k.APIVersion, "kind": k.Name}}
 }
 
-// List returns none if the cluster lacks the kind.
+// List returns the objects of the kind. If the cluster lacks the kind, there are none.
 func (k Kind) List(
 	ctx context.Context, reader client.Reader, options ...client.ListOption,
 ) ([]unstructured.Unstructured, error) {
 	list := &unstructured.UnstructuredList{Object: Fields{"apiVersion": k.APIVersion, "kind": k.Name + "List"}}
-	if err := reader.List(ctx, list, options...); err != nil && !meta.IsNoMatchError(err) && !apierrors.IsNotFound(err) {
+
+	err := reader.List(ctx, list, options...)
+	if meta.IsNoMatchError(err) || apierrors.IsNotFound(err) {
+		return nil, nil
+	}
+	if err != nil {
 		return nil, fmt.Errorf("listing each %s: %w", k.Name, err)
 	}
 
@@ -56,27 +64,25 @@ func Read(source io.Reader) ([]*unstructured.Unstructured, error) {
 	return manifest.Read(source)
 }
 
-// Text is a field of an object, or empty.
+// Text returns the string at that path, or "".
 func Text(object *unstructured.Unstructured, path ...string) string {
 	text, _, _ := unstructured.NestedString(object.Object, path...)
 	return text
 }
 
-// Number is a field of an object, or 0.
+// Number returns the integer at that path, or 0.
 func Number(object *unstructured.Unstructured, path ...string) int64 {
 	number, _, _ := unstructured.NestedInt64(object.Object, path...)
 	return number
 }
 
-// Condition is one of an object's status. It is unknown if it is missing, or about an earlier generation.
+// Condition returns a condition from an object's status. It is unknown if it is missing, or is about an earlier
+// generation.
 func Condition(object *unstructured.Unstructured, name string) metav1.Condition {
-	var content struct {
-		Status struct{ Conditions []metav1.Condition }
-	}
-	text, _ := json.Marshal(Fields{"status": object.Object["status"]})
-	_ = json.Unmarshal(text, &content)
+	// A condition that does not have the standard form counts as missing.
+	status, _ := convert.To[struct{ Conditions []metav1.Condition }](object.Object["status"])
 
-	found := meta.FindStatusCondition(content.Status.Conditions, name)
+	found := meta.FindStatusCondition(status.Conditions, name)
 	if found != nil && found.ObservedGeneration == object.GetGeneration() {
 		return *found
 	}

@@ -1,6 +1,7 @@
 package pki
 
 import (
+	"cmp"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
@@ -17,34 +18,48 @@ import (
 // clockSkew is how far a certificate is backdated, for holders whose clocks are behind.
 const clockSkew = 10 * time.Minute
 
-// Take returns the Keyring after a step that Next has given.
-func (k Keyring) Take(step Step, policy Policy, now time.Time) (next Keyring, err error) {
-	next = k
-	switch step {
-	case None, Renew:
-	case Found:
-		next = Keyring{Rotation: policy.Rotation}
-		next.Signer, err = newCA(policy, now)
-	case Introduce:
-		next.Successor = new(Pair)
-		next.Since = now
-		if policy.Rotation != "" {
-			next.Rotation = policy.Rotation
-		}
-
-		*next.Successor, err = newCA(policy, now)
-	case Switch:
-		next = Keyring{Signer: *k.Successor, Retired: k.Signer.Cert, Since: now, Rotation: k.Rotation}
-	case Retire:
-		next.Retired = nil
-		next.Since = time.Time{}
+// Take returns the Keyring after a step that Next has given. Whatever the step, leaves that are due are renewed too.
+func (k Keyring) Take(step Step, policy Policy, now time.Time) (Keyring, error) {
+	next, err := k.withCAsAfter(step, policy, now)
+	if err != nil {
+		return k, err
 	}
 
-	if err != nil || len(next.Signer.Key) == 0 {
-		return next, err
+	// A salvaged CA cannot sign.
+	if !next.canSign() {
+		return next, nil
 	}
 
 	return next.renewed(policy, now)
+}
+
+func (k Keyring) withCAsAfter(step Step, policy Policy, now time.Time) (Keyring, error) {
+	switch step {
+	case None, Renew:
+	case Found:
+		signer, err := newCA(policy, now)
+		if err != nil {
+			return k, err
+		}
+
+		k = Keyring{Signer: signer, Rotation: policy.Rotation}
+	case Introduce:
+		successor, err := newCA(policy, now)
+		if err != nil {
+			return k, err
+		}
+
+		k.Successor = &successor
+		k.Since = now
+		k.Rotation = cmp.Or(policy.Rotation, k.Rotation)
+	case Switch:
+		k = Keyring{Signer: *k.Successor, Retired: k.Signer.Cert, Since: now, Rotation: k.Rotation}
+	case Retire:
+		k.Retired = nil
+		k.Since = time.Time{}
+	}
+
+	return k, nil
 }
 
 func (k Keyring) renewed(policy Policy, now time.Time) (Keyring, error) {
@@ -97,7 +112,7 @@ func newCA(policy Policy, now time.Time) (Pair, error) {
 	}, nil)
 }
 
-// sign makes a key for the template, which with no signer signs itself.
+// sign makes a new key and a certificate for it. With no signer, the certificate is self-signed.
 func sign(template *x509.Certificate, signer *tls.Certificate) (Pair, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
@@ -114,11 +129,14 @@ func sign(template *x509.Certificate, signer *tls.Certificate) (Pair, error) {
 	}
 
 	private, err := x509.MarshalPKCS8PrivateKey(key)
+	if err != nil {
+		return Pair{}, err
+	}
 
 	return Pair{
 		Cert: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert}),
 		Key:  pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}),
-	}, err
+	}, nil
 }
 
 func (r Request) addresses() (ips []net.IP) {

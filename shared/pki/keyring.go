@@ -1,14 +1,16 @@
-// Package pki issues certificates from a CA of its own, renews them, and rotates that CA with no moment
-// at which a holder is distrusted.
+// Package pki issues certificates from a CA of its own, renews them, and rotates that CA without a moment in which
+// a certificate in use is not trusted.
 //
-// A Keyring is plain data, to be stored as one JSON value, so that each change to it is atomic. Next says
-// what is due, and is pure. Take does it.
+// A Keyring is plain data, to be stored as one JSON value, so that each change to it is atomic. Keyring.Next says
+// which step is due, and is pure. Keyring.Take carries the step out. Storing the result and handing the certificates
+// to their holders is up to the caller: the package does no I/O.
 package pki
 
 import (
 	"crypto/x509"
 	"encoding/pem"
 	"net/netip"
+	"slices"
 	"time"
 )
 
@@ -17,8 +19,10 @@ type Policy struct {
 	// Name is the CA's common name.
 	Name   string
 	Leaves map[string]Request
-	// Validity is how long a leaf lasts, and CAValidity a CA. Each is replaced after two thirds of that.
-	Validity, CAValidity time.Duration
+	// Validity is how long a leaf certificate lasts. It is renewed after two thirds of that.
+	Validity time.Duration
+	// CAValidity is the same for the CA.
+	CAValidity time.Duration
 	// Overlap is the least time for which each stage of a rotation lasts, so that holders whom the
 	// caller cannot see have time to load the change.
 	Overlap time.Duration
@@ -47,17 +51,19 @@ type Pair struct {
 type Keyring struct {
 	// Signer has issued the leaves. Without its key, it is rotated.
 	Signer Pair `json:"signer"`
-	// Successor is trusted and does not sign yet, and Retired is trusted and signs no more.
-	Successor *Pair           `json:"successor,omitempty"`
-	Retired   []byte          `json:"retired,omitempty"`
-	Leaves    map[string]Pair `json:"leaves,omitempty"`
-	// Since is when the present stage of a rotation began, and Rotation the last request that was taken up.
-	Since    time.Time `json:"since,omitzero"`
-	Rotation string    `json:"rotation,omitempty"`
+	// Successor is a new CA that is trusted and does not sign yet.
+	Successor *Pair `json:"successor,omitempty"`
+	// Retired is the certificate of an old CA that is still trusted and no longer signs.
+	Retired []byte          `json:"retired,omitempty"`
+	Leaves  map[string]Pair `json:"leaves,omitempty"`
+	// Since is when the present stage of a rotation began.
+	Since time.Time `json:"since,omitzero"`
+	// Rotation is the last value of Policy.Rotation that was acted on.
+	Rotation string `json:"rotation,omitempty"`
 }
 
-// Salvage makes a Keyring of what had been published from one that is lost. Its holders go on trusting
-// each other while a new CA is rotated in.
+// Salvage rebuilds a lost Keyring from its published CA bundle and leaves. It lacks the CA's key, so a rotation
+// follows. The holders go on trusting each other meanwhile.
 func Salvage(bundle []byte, leaves map[string]Pair) Keyring {
 	if parse(bundle) == nil {
 		return Keyring{}
@@ -68,7 +74,7 @@ func Salvage(bundle []byte, leaves map[string]Pair) Keyring {
 
 // Bundle is the certificates of all the CAs to trust.
 func (k Keyring) Bundle() []byte {
-	bundle := append(append([]byte{}, k.Retired...), k.Signer.Cert...)
+	bundle := slices.Concat(k.Retired, k.Signer.Cert)
 	if k.Successor != nil {
 		bundle = append(bundle, k.Successor.Cert...)
 	}

@@ -14,7 +14,7 @@ type Step string
 const (
 	// None means that nothing is due, or that a rotation has to wait.
 	None Step = ""
-	// Found starts afresh, because there is no CA that anybody could still trust.
+	// Found creates a first CA, because there is no CA that anybody could still trust.
 	Found Step = "Found"
 	// Renew issues the leaves that are missing, old or not as requested.
 	Renew Step = "Renew"
@@ -27,48 +27,70 @@ const (
 )
 
 // Next returns the step that is due. settled says that every holder whom the caller can see uses the
-// Keyring as it is now: its bundle, and leaves of its signer.
+// Keyring as it is now: it trusts the bundle, and presents a leaf from the signer.
 func (k Keyring) Next(policy Policy, now time.Time, settled bool) Step {
 	signer := parse(k.Signer.Cert)
-	expired := signer == nil || !now.Before(k.ends())
-	ripe := settled && !now.Before(k.OverlapEnds(policy))
-	switch {
-	case k.Successor != nil && isCurrent(k.Successor.Cert, now) && (ripe || expired):
+	isExpired := signer == nil || !now.Before(k.signerExpiry())
+	stageIsOver := settled && !now.Before(k.OverlapEnds(policy))
+
+	hasSuccessor := k.Successor != nil && isCurrent(k.Successor.Cert, now)
+	if hasSuccessor && (stageIsOver || isExpired) {
 		return Switch
-	case expired:
+	}
+
+	if isExpired {
 		return Found
-	case len(k.Signer.Key) > 0 && len(k.due(policy, now)) > 0:
+	}
+
+	if k.canSign() && len(k.due(policy, now)) > 0 {
 		return Renew
-	case len(k.Retired) > 0 && ripe:
+	}
+
+	if len(k.Retired) > 0 && stageIsOver {
 		return Retire
-	case k.Rotating():
+	}
+
+	if k.Rotating() {
 		return None
-	case len(k.Signer.Key) == 0, isOld(signer, now), policy.Rotation != "" && policy.Rotation != k.Rotation:
+	}
+
+	isRequested := policy.Rotation != "" && policy.Rotation != k.Rotation
+	if isRequested || !k.canSign() || isOld(signer, now) {
 		return Introduce
 	}
 
 	return None
 }
 
+func (k Keyring) canSign() bool { return len(k.Signer.Key) > 0 }
+
 // OverlapEnds is the earliest time for a rotation's next stage. However long the overlap, both stages
 // fit into what is left of the signer's life.
 func (k Keyring) OverlapEnds(policy Policy) time.Time {
-	return k.Since.Add(min(policy.Overlap, k.ends().Sub(k.Since)/2))
+	lifeLeft := k.signerExpiry().Sub(k.Since)
+
+	return k.Since.Add(min(policy.Overlap, lifeLeft/2))
 }
 
-// ends is when the signer is of no more use. Without its key, that is with the first leaf that expires.
-func (k Keyring) ends() (end time.Time) {
+// signerExpiry is when the signer is of no more use. One that cannot sign cannot renew a leaf, so it ends with the
+// first leaf that expires.
+func (k Keyring) signerExpiry() time.Time {
+	var expiry time.Time
 	if signer := parse(k.Signer.Cert); signer != nil {
-		end = signer.NotAfter
+		expiry = signer.NotAfter
+	}
+
+	if k.canSign() {
+		return expiry
 	}
 
 	for _, leaf := range k.Leaves {
-		if cert := parse(leaf.Cert); len(k.Signer.Key) == 0 && cert != nil && cert.NotAfter.Before(end) {
-			end = cert.NotAfter
+		if cert := parse(leaf.Cert); cert != nil && cert.NotAfter.Before(expiry) {
+			expiry = cert.NotAfter
 		}
 	}
 
-	return end
+	return expiry
 }
 
 // due names the leaves to issue anew or to drop.
@@ -81,9 +103,12 @@ func (k Keyring) due(policy Policy, now time.Time) (names []string) {
 			continue
 		}
 
-		// A leaf that ends with its CA has nothing to gain.
-		tooLong := cert.NotAfter.Sub(issued(cert)) > policy.Validity+time.Second
-		if tooLong || isOld(cert, now) && cert.NotAfter.Before(signer.NotAfter) {
+		outlastsPolicy := lifetime(cert) > policy.Validity+time.Second
+
+		// A leaf cannot outlast its CA, so renewing one that ends with the CA would gain nothing.
+		canBeExtended := isOld(cert, now) && cert.NotAfter.Before(signer.NotAfter)
+
+		if outlastsPolicy || canBeExtended {
 			names = append(names, name)
 		}
 	}
@@ -98,15 +123,26 @@ func (k Keyring) due(policy Policy, now time.Time) (names []string) {
 }
 
 func (r Request) matches(cert *x509.Certificate) bool {
-	return cert.Subject.CommonName == r.CommonName && slices.Equal(cert.DNSNames, r.DNSNames) &&
-		slices.Equal(slices.Sorted(slices.Values(cert.Subject.Organization)), slices.Sorted(slices.Values(r.Groups))) &&
-		slices.EqualFunc(cert.IPAddresses, r.addresses(), net.IP.Equal) && slices.Equal(cert.ExtKeyUsage, r.usages())
+	wantedGroups := slices.Sorted(slices.Values(r.Groups))
+	groups := slices.Sorted(slices.Values(cert.Subject.Organization))
+
+	return cert.Subject.CommonName == r.CommonName &&
+		slices.Equal(groups, wantedGroups) &&
+		slices.Equal(cert.DNSNames, r.DNSNames) &&
+		slices.EqualFunc(cert.IPAddresses, r.addresses(), net.IP.Equal) &&
+		slices.Equal(cert.ExtKeyUsage, r.usages())
 }
 
-func issued(cert *x509.Certificate) time.Time { return cert.NotBefore.Add(clockSkew) }
+// lifetime leaves out the time by which the certificate was backdated.
+func lifetime(cert *x509.Certificate) time.Duration {
+	return cert.NotAfter.Sub(cert.NotBefore.Add(clockSkew))
+}
 
+// isOld is true in the last third of a certificate's life.
 func isOld(cert *x509.Certificate, now time.Time) bool {
-	return !now.Before(cert.NotAfter.Add(-cert.NotAfter.Sub(issued(cert)) / 3))
+	renewal := cert.NotAfter.Add(-lifetime(cert) / 3)
+
+	return !now.Before(renewal)
 }
 
 func isCurrent(certPEM []byte, now time.Time) bool {

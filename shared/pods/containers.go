@@ -17,7 +17,7 @@ func Container(pod *corev1.PodSpec, name string) *corev1.Container {
 	return nil
 }
 
-// ContainerStatus is that of the container or init container of that name, or the zero value.
+// ContainerStatus returns the status of the container or init container of that name, or the zero value.
 func ContainerStatus(pod *corev1.Pod, name string) corev1.ContainerStatus {
 	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
 		if status.Name == name {

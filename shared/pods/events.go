@@ -21,7 +21,9 @@ const (
 func EventsOf(ctx context.Context, live client.Reader, object client.Object) ([]corev1.Event, error) {
 	var list corev1.EventList
 
-	err := live.List(ctx, &list, client.InNamespace(object.GetNamespace()), client.MatchingFields{"involvedObject.uid": string(object.GetUID())})
+	aboutObject := client.MatchingFields{"involvedObject.uid": string(object.GetUID())}
+
+	err := live.List(ctx, &list, client.InNamespace(object.GetNamespace()), aboutObject)
 	if err != nil {
 		return nil, fmt.Errorf("listing the events of %s: %w", object.GetName(), err)
 	}
@@ -29,12 +31,13 @@ func EventsOf(ctx context.Context, live client.Reader, object client.Object) ([]
 	return list.Items, nil
 }
 
-// Refusal is why a workload's controller has failed to create something, unless it has succeeded since.
+// Refusal returns why a workload's controller has failed to create a pod, or "" if it has succeeded since.
 func Refusal(events []corev1.Event) string {
 	failure := newest(events, func(event corev1.Event) bool { return event.Reason == "FailedCreate" })
 	success := newest(events, func(event corev1.Event) bool { return event.Reason == "SuccessfulCreate" })
 
-	// Times are in whole seconds, and a claim is created in the same second in which its pod is refused.
+	// A tie counts as a failure. Times are in whole seconds, and a StatefulSet creates a pod's claim in the same
+	// second in which the pod is refused.
 	if lastSeen(success).After(lastSeen(failure)) {
 		return ""
 	}
@@ -42,7 +45,7 @@ func Refusal(events []corev1.Event) string {
 	return messageOf(failure)
 }
 
-// Warning is the kubelet's or a volume controller's latest complaint about a pod, if there is one.
+// Warning returns the latest warning of the kubelet or a volume controller about a pod, or "".
 func Warning(events []corev1.Event) string {
 	warning := newest(events, func(event corev1.Event) bool {
 		// The pod's status tells whether it is still unschedulable.
@@ -56,7 +59,7 @@ func Warning(events []corev1.Event) string {
 	return warning.Reason + ": " + messageOf(warning)
 }
 
-// newest is the zero value if no event is wanted.
+// newest returns the latest of the wanted events, or the zero value.
 func newest(events []corev1.Event, wanted func(corev1.Event) bool) corev1.Event {
 	var found corev1.Event
 

@@ -17,19 +17,23 @@ import (
 func Main(m *testing.M, options Options, prepare func(*Env) error, kinds ...func(*runtime.Scheme) error) {
 	log.SetLogger(logr.Discard())
 
+	builder := runtime.NewSchemeBuilder(kinds...)
+	exitOn(builder.AddToScheme(scheme.Scheme))
+
 	env, err := Start(options)
-	if builder := runtime.NewSchemeBuilder(kinds...); err == nil {
-		if err = builder.AddToScheme(scheme.Scheme); err == nil {
-			err = prepare(env)
-		}
+	exitOn(err)
 
-		if err == nil {
-			m.Run()
-		}
-
-		err = errors.Join(err, env.Stop())
+	if err := prepare(env); err != nil {
+		exitOn(errors.Join(err, env.Stop()))
 	}
 
+	// When TestMain returns, go test exits with the result of this call.
+	m.Run()
+
+	exitOn(env.Stop())
+}
+
+func exitOn(err error) {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)

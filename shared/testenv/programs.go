@@ -21,14 +21,21 @@ func Program(t testing.TB, name string) string {
 	t.Helper()
 
 	path, err := FindProgram(name)
-	switch {
-	case err != nil && os.Getenv(requireEnv) != "":
-		t.Fatal(err)
-	case err != nil:
-		t.Skip(err)
+	if err != nil {
+		skipUnlessRequired(t, err)
 	}
 
 	return path
+}
+
+func skipUnlessRequired(t testing.TB, missing error) {
+	t.Helper()
+
+	if os.Getenv(requireEnv) != "" {
+		t.Fatal(missing)
+	}
+
+	t.Skip(missing)
 }
 
 // FindProgram returns the path of a program such as "kube-apiserver", "etcd-3.6" or "helm". It looks

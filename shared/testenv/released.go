@@ -3,13 +3,12 @@ package testenv
 import (
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -37,10 +36,8 @@ func (e *Env) ServeReleased(
 	}
 
 	crd, err := releasedCRD(t.Context(), mapping.Resource.GroupResource())
-	if err != nil && os.Getenv(requireEnv) == "" {
-		t.Skip(err)
-	} else if err != nil {
-		t.Fatal(err)
+	if err != nil {
+		skipUnlessRequired(t, err)
 	}
 
 	version := crd.Spec.Versions[0]
@@ -63,19 +60,25 @@ func releasedCRD(
 		return nil, fmt.Errorf("reading the release from git: %w; run the tests in a full clone", err)
 	}
 
+	wanted := "/crds/" + resource.Group + "_" + resource.Resource + ".yaml"
+
 	for file := range strings.FieldsSeq(string(files)) {
-		if strings.HasPrefix(file, "charts/") || !strings.HasSuffix(file, "/crds/"+resource.Group+"_"+resource.Resource+".yaml") {
+		// A chart's copy is a template.
+		if strings.HasPrefix(file, "charts/") || !strings.HasSuffix(file, wanted) {
 			continue
 		}
 
-		text, err := exec.CommandContext(ctx, "git", "show", releasedCommit+":"+file).Output() //nolint:gosec // The name comes from git.
+		text, err := exec.CommandContext(ctx, "git", "show", releasedCommit+":"+file).Output()
 		if err != nil {
 			return nil, err
 		}
 
 		crd := &apiextensionsv1.CustomResourceDefinition{}
+		if err := yaml.Unmarshal(text, crd); err != nil {
+			return nil, err
+		}
 
-		return crd, yaml.Unmarshal(text, crd)
+		return crd, nil
 	}
 
 	return nil, fmt.Errorf("the release has no CRD for %s", resource)
@@ -103,7 +106,7 @@ func (e *Env) addVersion(
 			return err
 		}
 
-		if slices.ContainsFunc(crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Name == version.Name }) {
+		if apihelpers.HasServedCRDVersion(&crd, version.Name) {
 			return nil
 		}
 

@@ -1,5 +1,5 @@
-// Package testenv runs integration tests against a real kube-apiserver, and finds the programs and
-// reference files that they need.
+// Package testenv runs integration tests against a real kube-apiserver on loopback, installs a chart's RBAC and
+// webhooks in it, and finds the programs and reference files that tests need. Only tests may import it.
 package testenv
 
 import (
@@ -55,13 +55,13 @@ func Start(options Options) (*Env, error) {
 
 	apiServer := &envtest.APIServer{Path: apiServerPath}
 
-	// OpenShift turns this on, and it demands rights that owner references otherwise do without.
+	// OpenShift turns this on. It demands extra rights for setting owner references.
 	apiServer.Configure().Append("enable-admission-plugins", "OwnerReferencesPermissionEnforcement")
 
 	// The default range has room for 254 Services.
 	apiServer.Configure().Set("service-cluster-ip-range", "10.0.0.0/16")
 
-	// Queueing requests fairly takes time, and a test has nobody to be fair to.
+	// Fair queueing only slows a test down.
 	apiServer.Configure().Set("enable-priority-and-fairness", "false")
 
 	controlPlane := &envtest.Environment{
@@ -75,14 +75,17 @@ func Start(options Options) (*Env, error) {
 	}
 
 	env := &Env{controlPlane: controlPlane}
-	env.Config, err = controlPlane.Start()
-	if err == nil {
-		env.admin, err = client.New(env.Config, client.Options{})
-	}
 
+	env.Config, err = controlPlane.Start()
 	if err != nil {
 		_ = env.Stop()
 		return nil, fmt.Errorf("starting the control plane: %w", err)
+	}
+
+	env.admin, err = client.New(env.Config, client.Options{})
+	if err != nil {
+		_ = env.Stop()
+		return nil, fmt.Errorf("connecting to the control plane: %w", err)
 	}
 
 	return env, nil

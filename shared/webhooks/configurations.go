@@ -7,7 +7,6 @@ import (
 	"net/netip"
 	"net/url"
 	"reflect"
-	"slices"
 
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -21,7 +20,7 @@ type (
 	mutating   = admissionregistrationv1.MutatingWebhookConfiguration
 )
 
-// configurations are of either kind.
+// configurations are validating and mutating webhook configurations.
 type configurations []client.Object
 
 func (k *keeper) readConfigurations(ctx context.Context) (configurations, error) {
@@ -38,7 +37,7 @@ func (k *keeper) readConfigurations(ctx context.Context) (configurations, error)
 	return found, nil
 }
 
-// inject fails if a configuration has changed since it was read.
+// inject writes the CA bundle into each webhook. It fails if a configuration has changed since it was read.
 func (k *keeper) inject(ctx context.Context, all configurations, bundle []byte) error {
 	for _, configuration := range all {
 		if (configurations{configuration}).trust(bundle) {
@@ -50,7 +49,8 @@ func (k *keeper) inject(ctx context.Context, all configurations, bundle []byte) 
 			endpoint.CABundle = bundle
 		}
 
-		if err := k.client.Patch(ctx, changed, client.StrategicMergeFrom(configuration, client.MergeFromWithOptimisticLock{})); err != nil {
+		patch := client.StrategicMergeFrom(configuration, client.MergeFromWithOptimisticLock{})
+		if err := k.client.Patch(ctx, changed, patch); err != nil {
 			return fmt.Errorf("writing the caBundle of %s %s: %w", kindOf(configuration), k.Configuration, err)
 		}
 
@@ -79,10 +79,15 @@ func (c configurations) endpoints() (endpoints []*admissionregistrationv1.Webhoo
 	return endpoints
 }
 
+// trust reports whether every webhook has exactly this CA bundle.
 func (c configurations) trust(bundle []byte) bool {
-	return !slices.ContainsFunc(c.endpoints(), func(endpoint *admissionregistrationv1.WebhookClientConfig) bool {
-		return !bytes.Equal(endpoint.CABundle, bundle)
-	})
+	for _, endpoint := range c.endpoints() {
+		if !bytes.Equal(endpoint.CABundle, bundle) {
+			return false
+		}
+	}
+
+	return true
 }
 
 // request asks for a certificate with every name that the API server will check.

@@ -33,7 +33,8 @@ func (d decoding) Handle(ctx context.Context, request admission.Request) admissi
 		return admission.Errored(http.StatusBadRequest, err)
 	}
 
-	// A write of the status carries the stored spec along, and is how the operator reports its faults.
+	// A write of the status includes the stored spec. It must be admitted, since it is how the operator reports
+	// the faults in that spec.
 	if len(faults) > 0 && request.SubResource != "status" {
 		return admission.Denied(strings.Join(faults, "; "))
 	}

@@ -29,11 +29,13 @@ type keeper struct {
 
 	inUse   pki.Keyring
 	serving atomic.Pointer[tls.Certificate]
-	// trusted stays true: a replica that the API server cannot reach for a while has lost nothing.
+	// trusted becomes true once the CA bundle has been written. It stays true while this replica cannot reach the
+	// API server, because its certificate is still valid then.
 	trusted atomic.Bool
 }
 
-// newKeeper has a client and watches of its own: the manager's see neither these objects nor, at times, their namespace.
+// newKeeper makes a client and watches of its own. The manager's cache sees only labelled objects, and may be
+// limited to other namespaces.
 func newKeeper(mgr manager.Manager, options Options, kinds []client.Object) (*keeper, error) {
 	named := func(name string) fields.Selector { return fields.OneTermEqualSelector("metadata.name", name) }
 	watched := map[client.Object]cache.ByObject{
@@ -61,6 +63,9 @@ func newKeeper(mgr manager.Manager, options Options, kinds []client.Object) (*ke
 		Mapper:     mgr.GetRESTMapper(),
 		FieldOwner: "quartet-webhooks",
 	})
+	if err != nil {
+		return nil, err
+	}
 
 	return &keeper{
 		Options: options,
@@ -68,10 +73,10 @@ func newKeeper(mgr manager.Manager, options Options, kinds []client.Object) (*ke
 		client:  live,
 		watches: watches,
 		log:     mgr.GetLogger().WithName("webhooks"),
-	}, err
+	}, nil
 }
 
-// sync takes at most one step, and returns the time until the next look.
+// sync takes at most one step, and returns the time until the next sync.
 func (k *keeper) sync(ctx context.Context) (time.Duration, error) {
 	// The configurations are read first. The keys are then at least as new as any bundle in them, so a
 	// slow replica cannot put an old bundle back.
@@ -88,7 +93,9 @@ func (k *keeper) sync(ctx context.Context) (time.Duration, error) {
 	keys := keysIn(secret, k.inUse)
 	policy := policyFor(configurations.request())
 	now := time.Now()
-	if step := keys.Next(policy, now, configurations.trust(keys.Bundle())); step != pki.None {
+	settled := configurations.trust(keys.Bundle())
+
+	if step := keys.Next(policy, now, settled); step != pki.None {
 		keys, err = keys.Take(step, policy, now)
 		if err != nil {
 			return 0, err

@@ -29,31 +29,40 @@ func policyFor(request pki.Request) pki.Policy {
 		Leaves:     map[string]pki.Request{servingLeaf: request},
 		Validity:   90 * day,
 		CAValidity: 5 * 365 * day,
-		// Ten times as long as a replica whose watch has stalled goes without a look at the Secret.
+		// A replica whose watch has stalled still reads the Secret at each resync, so this leaves it ten chances.
 		Overlap: 10 * resync,
 	}
 }
 
-// readSecret creates a missing Secret empty, so that the keys are always written under a version check.
-// It belongs to the configuration, and so goes when the release is uninstalled.
+// readSecret creates the Secret empty if it is missing, so that the keys are always written under a version check.
 func (k *keeper) readSecret(ctx context.Context, owner client.Object) (*corev1.Secret, error) {
 	secret := &corev1.Secret{}
+
 	err := k.client.Get(ctx, k.Secret, secret)
 	if apierrors.IsNotFound(err) {
-		// RBAC can limit creation to one name only when the request is an apply.
-		err = k.client.Apply(ctx, corev1ac.Secret(k.Secret.Name, k.Secret.Namespace).WithOwnerReferences(metav1ac.OwnerReference().
-			WithAPIVersion(admissionregistrationv1.SchemeGroupVersion.String()).WithKind(kindOf(owner)).
-			WithName(owner.GetName()).WithUID(owner.GetUID())))
-		if err == nil {
-			err = k.client.Get(ctx, k.Secret, secret)
+		if err := k.createSecret(ctx, owner); err != nil {
+			return nil, fmt.Errorf("creating Secret %s: %w", k.Secret, err)
 		}
-	}
 
+		err = k.client.Get(ctx, k.Secret, secret)
+	}
 	if err != nil {
-		return nil, fmt.Errorf("reading or creating Secret %s: %w", k.Secret, err)
+		return nil, fmt.Errorf("reading Secret %s: %w", k.Secret, err)
 	}
 
 	return secret, nil
+}
+
+// createSecret makes the webhook configuration the owner, so that the Secret is deleted with the Helm release.
+func (k *keeper) createSecret(ctx context.Context, owner client.Object) error {
+	reference := metav1ac.OwnerReference().
+		WithAPIVersion(admissionregistrationv1.SchemeGroupVersion.String()).
+		WithKind(kindOf(owner)).
+		WithName(owner.GetName()).
+		WithUID(owner.GetUID())
+
+	// RBAC can limit creation to one name only when the request is an apply.
+	return k.client.Apply(ctx, corev1ac.Secret(k.Secret.Name, k.Secret.Namespace).WithOwnerReferences(reference))
 }
 
 // writeKeys fails if another replica has written first.
@@ -69,7 +78,9 @@ func (k *keeper) writeKeys(ctx context.Context, secret *corev1.Secret, keys pki.
 	}
 
 	changed.Data[keyringKey] = encoded
-	if err := k.client.Patch(ctx, changed, client.MergeFromWithOptions(secret, client.MergeFromWithOptimisticLock{})); err != nil {
+
+	patch := client.MergeFromWithOptions(secret, client.MergeFromWithOptimisticLock{})
+	if err := k.client.Patch(ctx, changed, patch); err != nil {
 		return fmt.Errorf("writing Secret %s: %w", k.Secret, err)
 	}
 

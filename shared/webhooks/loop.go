@@ -19,7 +19,7 @@ const (
 	lastRetry   = 10 * time.Second
 )
 
-// NeedLeaderElection is false because a standby is called too.
+// NeedLeaderElection is false, because the API server calls standby replicas too.
 func (k *keeper) NeedLeaderElection() bool { return false }
 
 // Start syncs whenever one of the objects changes, and at intervals.
@@ -57,7 +57,9 @@ func (k *keeper) Start(ctx context.Context) error {
 }
 
 func (k *keeper) keep(ctx context.Context, changed <-chan struct{}) {
-	for retry := firstRetry; ; {
+	retry := firstRetry
+
+	for {
 		attempt, cancel := context.WithTimeout(ctx, syncTimeout)
 		wait, err := k.sync(attempt)
 		cancel()

@@ -1,7 +1,8 @@
-// Package webhooks serves admission webhooks with certificates that it issues and renews itself.
+// Package webhooks serves admission webhooks with certificates that it issues and renews itself, so that a cluster
+// needs no cert-manager.
 //
-// The keys are kept in one Secret, the CAs are written into the webhook configurations, and the serving
-// certificate is held in memory. Every replica does all of that, whether it leads or not.
+// The keys are kept in one Secret, the CAs are written into the webhook configurations, and the serving certificate
+// is held in memory. Every replica does all of that, whether it leads or not. The package touches no other objects.
 package webhooks
 
 import (
@@ -18,12 +19,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 )
 
-// Handlers maps URL paths to what answers there. Each map that has any needs a configuration of its kind.
+// Handlers are the admission handlers, by URL path. For each map that is not empty, the chart must install a webhook
+// configuration of that kind.
 type Handlers struct {
 	Validating, Mutating map[string]admission.Handler
 }
 
-// Options say where to listen, and which objects to keep.
+// Options say where to listen, and in which objects the certificates are kept.
 type Options struct {
 	// Address is a host, which may be empty, and a port.
 	Address string
@@ -79,7 +81,15 @@ func Serve(mgr manager.Manager, options Options, handlers Handlers) error {
 		server.Register(path, &admission.Webhook{Handler: decoding{scheme: mgr.GetScheme(), next: handler}})
 	}
 
-	return errors.Join(mgr.Add(keeper), mgr.Add(server), mgr.AddReadyzCheck("webhooks", keeper.readyWith(server.StartedChecker())))
+	if err := mgr.Add(keeper); err != nil {
+		return err
+	}
+
+	if err := mgr.Add(server); err != nil {
+		return err
+	}
+
+	return mgr.AddReadyzCheck("webhooks", keeper.readyWith(server.StartedChecker()))
 }
 
 func splitAddress(address string) (string, int, error) {

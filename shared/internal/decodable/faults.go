@@ -1,4 +1,8 @@
-// Package decodable keeps one object whose values its Go type cannot hold from failing a whole list or watch.
+// Package decodable keeps one faulty object from failing a whole list or watch.
+//
+// A CRD's schema admits some values that the Go type cannot hold, such as a duration of 300 years. Prune finds and
+// removes those, and Transport does so for every answer of the API server. The package changes only copies in
+// memory, and never writes to the cluster.
 package decodable
 
 import (
@@ -34,7 +38,7 @@ func Prune(content map[string]any, goType reflect.Type) []string {
 
 type pruner struct{ faults []string }
 
-// check returns false if the value has to go.
+// check prunes below the value, and returns false if the value itself must be removed.
 func (p *pruner) check(path *field.Path, value any, goType reflect.Type) bool {
 	for goType.Kind() == reflect.Pointer {
 		goType = goType.Elem()
@@ -86,7 +90,7 @@ func (p *pruner) checkWhole(path *field.Path, value any, goType reflect.Type) bo
 }
 
 func fits(value any, goType reflect.Type) bool {
-	// Nearly every value is of this kind, and needs no trial.
+	// Nearly every value already has the right Go kind, and needs no trial decoding.
 	if reflect.TypeOf(value).Kind() == goType.Kind() && !decodesItself(goType) {
 		return true
 	}
@@ -96,11 +100,15 @@ func fits(value any, goType reflect.Type) bool {
 		return false
 	}
 
-	if goType == reflect.TypeFor[resource.Quantity]() && (len(text) > longestQuantity+len(`""`) || longExponent.Match(text)) {
+	if goType == reflect.TypeFor[resource.Quantity]() && isSlowToParse(text) {
 		return false
 	}
 
 	return json.Unmarshal(text, reflect.New(goType).Interface()) == nil
+}
+
+func isSlowToParse(quotedQuantity []byte) bool {
+	return len(quotedQuantity) > longestQuantity+len(`""`) || longExponent.Match(quotedQuantity)
 }
 
 func decodesItself(goType reflect.Type) bool {

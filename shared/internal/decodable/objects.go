@@ -13,15 +13,15 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 )
 
-// mark is the annotation that says what an object has lost. The API server refuses its name, so nobody can
-// forge it, and no update can store an object without the values that its user has yet to correct.
+// mark is the annotation that lists the values which were removed from an object. It is on purpose not a valid
+// annotation key. So nobody can forge it, and the API server refuses an update that would store the incomplete object.
 const mark = "the resource has undecodable fields to correct first"
 
 // FaultsOf names the fields that a Transport has removed from an object, and is empty if the object is whole.
 func FaultsOf(object metav1.Object) string { return object.GetAnnotations()[mark] }
 
-// PruneObject is Prune for an object of any kind. It leaves one alone whose kind has no Go type.
-func PruneObject(scheme *runtime.Scheme, object *unstructured.Unstructured) []string {
+// pruneObject is Prune for an object of any kind. It leaves one alone whose kind has no Go type.
+func pruneObject(scheme *runtime.Scheme, object *unstructured.Unstructured) []string {
 	goType, known := scheme.AllKnownTypes()[object.GroupVersionKind()]
 	if !known || reflect.PointerTo(goType).Implements(reflect.TypeFor[runtime.Unstructured]()) {
 		return nil
@@ -30,14 +30,14 @@ func PruneObject(scheme *runtime.Scheme, object *unstructured.Unstructured) []st
 	return Prune(object.Object, goType)
 }
 
-// PruneJSON is PruneObject for an object as the API server sends it.
+// PruneJSON is pruneObject for an object as the API server sends it.
 func PruneJSON(scheme *runtime.Scheme, text []byte) (pruned []byte, faults []string, err error) {
 	object := &unstructured.Unstructured{}
 	if err := utiljson.Unmarshal(text, &object.Object); err != nil {
 		return nil, nil, err
 	}
 
-	faults = PruneObject(scheme, object)
+	faults = pruneObject(scheme, object)
 	if len(faults) == 0 {
 		return text, nil, nil
 	}
@@ -57,16 +57,17 @@ func repair(scheme *runtime.Scheme, text []byte) ([]byte, error) {
 	changed := false
 
 	for _, object := range objectsIn(content) {
-		faults := PruneObject(scheme, object)
+		faults := pruneObject(scheme, object)
 		changed = changed || len(faults) > 0
 
-		// The status is the operator's to write anew, and a user could not correct it.
+		// A fault in the status is not reported: the operator rewrites the status, and a user could not correct it.
 		faults = slices.DeleteFunc(faults, func(fault string) bool { return strings.HasPrefix(fault, "status.") })
 		if len(faults) == 0 {
 			continue
 		}
 
-		if err := unstructured.SetNestedField(object.Object, strings.Join(faults, "; "), "metadata", "annotations", mark); err != nil {
+		err := unstructured.SetNestedField(object.Object, strings.Join(faults, "; "), "metadata", "annotations", mark)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -99,9 +100,9 @@ func objectsIn(content map[string]any) []*unstructured.Unstructured {
 	return objects
 }
 
-// Check fails, naming each field, unless the object can be decoded in no time. It leaves the object as it is.
+// Check returns an error that names each field which cannot be decoded, or not quickly. It does not change the object.
 func Check(scheme *runtime.Scheme, object *unstructured.Unstructured) error {
-	faults := PruneObject(scheme, object.DeepCopy())
+	faults := pruneObject(scheme, object.DeepCopy())
 	if len(faults) == 0 {
 		return nil
 	}

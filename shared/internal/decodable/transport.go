@@ -24,7 +24,7 @@ type Transport struct {
 // IsCustom reports whether a group is a CRD's and has Go types here. The API server decodes Kubernetes' own
 // kinds before it stores them.
 func IsCustom(scheme *runtime.Scheme, group string) bool {
-	// A CRD's group has a dot. Those below k8s.io need the Kubernetes project's approval, and are not ours to judge.
+	// A CRD's group has a dot. Groups below k8s.io belong to the Kubernetes project.
 	return strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io") && scheme.IsGroupRegistered(group)
 }
 
@@ -40,7 +40,10 @@ func (t Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 
-	if response.StatusCode < http.StatusMultipleChoices && strings.HasPrefix(response.Header.Get("Content-Type"), runtime.ContentTypeJSON) {
+	isSuccess := response.StatusCode < http.StatusMultipleChoices
+	isJSON := strings.HasPrefix(response.Header.Get("Content-Type"), runtime.ContentTypeJSON)
+
+	if isSuccess && isJSON {
 		response.Body = &repairedBody{Closer: response.Body, scheme: t.Scheme, values: json.NewDecoder(response.Body)}
 		response.ContentLength = -1
 	}

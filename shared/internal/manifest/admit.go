@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
@@ -17,6 +18,7 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -42,13 +44,13 @@ func FindSchema(crds fs.FS, gvk schema.GroupVersionKind) (*Schema, error) {
 	}
 
 	for _, file := range files {
-		var crd apiextensionsv1.CustomResourceDefinition
 		data, err := fs.ReadFile(crds, file)
-		if err == nil {
-			err = yaml.Unmarshal(data, &crd)
+		if err != nil {
+			return nil, err
 		}
 
-		if err != nil {
+		var crd apiextensionsv1.CustomResourceDefinition
+		if err := yaml.Unmarshal(data, &crd); err != nil {
 			return nil, fmt.Errorf("reading %s: %w", file, err)
 		}
 
@@ -66,25 +68,30 @@ func newSchema(crd *apiextensionsv1.CustomResourceDefinition, version string) (*
 		return nil, err
 	}
 
-	var props apiextensions.JSONSchemaProps
-	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(external.OpenAPIV3Schema, &props, nil); err != nil {
-		return nil, err
-	}
+	var internal apiextensions.JSONSchemaProps
 
-	result := &Schema{
-		Names:      crd.Spec.Names,
-		Namespaced: crd.Spec.Scope == apiextensionsv1.NamespaceScoped,
-		OpenAPI:    external.OpenAPIV3Schema,
-	}
-
-	result.structure, err = structural.NewStructural(&props)
+	err = apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(external.OpenAPIV3Schema, &internal, nil)
 	if err != nil {
 		return nil, err
 	}
 
-	result.validator, _, err = validation.NewSchemaValidator(&props)
+	structure, err := structural.NewStructural(&internal)
+	if err != nil {
+		return nil, err
+	}
 
-	return result, err
+	validator, _, err := validation.NewSchemaValidator(&internal)
+	if err != nil {
+		return nil, err
+	}
+
+	return &Schema{
+		Names:      crd.Spec.Names,
+		Namespaced: crd.Spec.Scope == apiextensionsv1.NamespaceScoped,
+		OpenAPI:    external.OpenAPIV3Schema,
+		structure:  structure,
+		validator:  validator,
+	}, nil
 }
 
 // Spec returns the structure of the resource's spec.
@@ -94,7 +101,9 @@ func (s *Schema) Spec() structural.Structural { return s.structure.Properties["s
 func (s *Schema) Admit(ctx context.Context, object *unstructured.Unstructured) error {
 	delete(object.Object, "status")
 
-	metadata, _, unknown, err := objectmeta.GetObjectMetaWithOptions(object.Object, objectmeta.ObjectMetaOptions{ReturnUnknownFieldPaths: true})
+	metadataOptions := objectmeta.ObjectMetaOptions{ReturnUnknownFieldPaths: true}
+
+	metadata, _, unknownInMetadata, err := objectmeta.GetObjectMetaWithOptions(object.Object, metadataOptions)
 	if err != nil {
 		return fmt.Errorf("metadata: %w", err)
 	}
@@ -102,28 +111,47 @@ func (s *Schema) Admit(ctx context.Context, object *unstructured.Unstructured) e
 		return field.Required(field.NewPath("metadata", "name"), "")
 	}
 
-	unknown = append(unknown, pruning.PruneWithOptions(object.Object, s.structure, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})...)
-	var failures []error
-	for _, path := range unknown {
-		failures = append(failures, fmt.Errorf("%s: unknown field; check its spelling and indentation", path))
-	}
+	pruneOptions := structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}
+	unknownInBody := pruning.PruneWithOptions(object.Object, s.structure, true, pruneOptions)
 
 	defaulting.PruneNonNullableNullsWithoutDefaults(object.Object, s.structure)
 	defaulting.Default(object.Object, s.structure)
 
-	invalid := apivalidation.ValidateObjectMeta(metadata, s.Namespaced, apivalidation.NameIsDNSSubdomain, field.NewPath("metadata"))
-	invalid = append(invalid, validation.ValidateCustomResource(nil, object.Object, s.validator)...)
-	invalid = append(invalid, listtype.ValidateListSetsAndMaps(nil, s.structure, object.Object)...)
+	var failures []error
 
-	// The rules assume that types and required fields are right.
-	rules := cel.NewValidator(s.structure, true, celconfig.PerCallLimit)
-	if rules != nil && len(invalid) == 0 {
-		invalid, _ = rules.Validate(ctx, nil, s.structure, object.Object, nil, celconfig.RuntimeCELCostBudget)
+	for _, path := range slices.Concat(unknownInMetadata, unknownInBody) {
+		failures = append(failures, fmt.Errorf("%s: unknown field; check its spelling and indentation", path))
 	}
 
-	for _, problem := range invalid {
-		failures = append(failures, problem)
+	for _, invalid := range s.validate(ctx, object, metadata) {
+		failures = append(failures, invalid)
 	}
 
 	return errors.Join(failures...)
+}
+
+func (s *Schema) validate(
+	ctx context.Context, object *unstructured.Unstructured, metadata *metav1.ObjectMeta,
+) field.ErrorList {
+	metadataPath := field.NewPath("metadata")
+
+	invalid := slices.Concat(
+		apivalidation.ValidateObjectMeta(metadata, s.Namespaced, apivalidation.NameIsDNSSubdomain, metadataPath),
+		validation.ValidateCustomResource(nil, object.Object, s.validator),
+		listtype.ValidateListSetsAndMaps(nil, s.structure, object.Object),
+	)
+
+	// The CEL rules assume that types and required fields are right.
+	if len(invalid) > 0 {
+		return invalid
+	}
+
+	rules := cel.NewValidator(s.structure, true, celconfig.PerCallLimit)
+	if rules == nil {
+		return nil
+	}
+
+	invalid, _ = rules.Validate(ctx, nil, s.structure, object.Object, nil, celconfig.RuntimeCELCostBudget)
+
+	return invalid
 }

@@ -33,14 +33,14 @@ func measure(document []byte) (int, error) {
 // anchorSizes remember the nodes that aliases can refer to, so that each is measured once.
 type anchorSizes map[*yaml.Node]int
 
-// of stops counting just past MaxBytes.
+// of returns a node's size. It stops counting just past MaxBytes.
 func (known anchorSizes) of(node *yaml.Node) int {
 	const tooLarge = MaxBytes + 1
 
 	if node.Alias != nil {
 		size, measured := known[node.Alias]
 		if !measured {
-			// It is inside its own anchor.
+			// The alias is inside its own anchor, so it has no end.
 			return tooLarge
 		}
 

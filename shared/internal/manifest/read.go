@@ -1,4 +1,7 @@
-// Package manifest reads users' YAML files, and judges them as the API server would.
+// Package manifest reads users' YAML files for the render and plan commands.
+//
+// Read parses a file, Schema.Admit defaults and validates a resource as the API server would, and Overlay lets an
+// operator read the file's other objects as if they had been applied. The package writes to no cluster.
 package manifest
 
 import (
@@ -25,7 +28,9 @@ var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // Read returns the objects in a stream of YAML or JSON documents, with lists flattened.
 func Read(source io.Reader) ([]*unstructured.Unstructured, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), MaxBytes+1))
+	decoded := transform.NewReader(source, unicode.BOMOverride(transform.Nop))
+
+	text, err := io.ReadAll(io.LimitReader(decoded, MaxBytes+1))
 	if err != nil {
 		return nil, err
 	}
@@ -41,12 +46,11 @@ func Read(source io.Reader) ([]*unstructured.Unstructured, error) {
 		if errors.Is(err, io.EOF) {
 			return read.objects, nil
 		}
-
-		if err == nil {
-			err = read.add(document)
+		if err != nil {
+			return nil, fmt.Errorf("document %d: %w", number, err)
 		}
 
-		if err != nil {
+		if err := read.add(document); err != nil {
 			return nil, fmt.Errorf("document %d: %w", number, err)
 		}
 	}
@@ -70,31 +74,48 @@ func (f *file) add(document []byte) error {
 			"with its aliases written out, the file is larger than %d MiB; use fewer of them", MaxBytes>>20)
 	}
 
-	f.objects, err = appendDocument(f.objects, document)
+	objects, err := objectsIn(document)
+	if err != nil {
+		return err
+	}
 
-	return err
+	f.objects = append(f.objects, objects...)
+
+	return nil
 }
 
-func appendDocument(objects []*unstructured.Unstructured, document []byte) ([]*unstructured.Unstructured, error) {
+var errNoObject = errors.New("it is not a Kubernetes object; give it an apiVersion and a kind")
+
+// objectsIn returns nothing for an empty document, and the items of a list.
+func objectsIn(document []byte) ([]*unstructured.Unstructured, error) {
 	data, err := yaml.YAMLToJSONStrict(document)
 	if err != nil {
 		return nil, err
 	}
 
 	object := &unstructured.Unstructured{}
-	switch err := json.Unmarshal(data, &object.Object); {
-	case err == nil && object.Object == nil:
-		return objects, nil
-	case err != nil || object.GetAPIVersion() == "" || object.GetKind() == "":
-		return nil, errors.New("it is not a Kubernetes object; give it an apiVersion and a kind")
-	case !object.IsList():
-		return append(objects, object), nil
+	if err := json.Unmarshal(data, &object.Object); err != nil {
+		return nil, errNoObject
 	}
 
+	if object.Object == nil {
+		return nil, nil
+	}
+
+	if object.GetAPIVersion() == "" || object.GetKind() == "" {
+		return nil, errNoObject
+	}
+
+	if !object.IsList() {
+		return []*unstructured.Unstructured{object}, nil
+	}
+
+	var items []*unstructured.Unstructured
+
 	err = object.EachListItem(func(item runtime.Object) error {
-		objects = append(objects, item.(*unstructured.Unstructured))
+		items = append(items, item.(*unstructured.Unstructured))
 		return nil
 	})
 
-	return objects, err
+	return items, err
 }

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -35,7 +36,7 @@ func (o Overlay) Get(ctx context.Context, key client.ObjectKey, into client.Obje
 	}
 
 	for _, object := range slices.Backward(o.Objects) {
-		inNamespace := object.GetNamespace() == key.Namespace || object.GetNamespace() == "" && key.Namespace == o.Namespace
+		inNamespace := key.Namespace == object.GetNamespace() || key.Namespace == cmp.Or(object.GetNamespace(), o.Namespace)
 		if object.GroupVersionKind() == gvk && object.GetName() == key.Name && inNamespace {
 			return o.decode(object, into, key.Namespace)
 		}
@@ -48,7 +49,7 @@ func (o Overlay) Get(ctx context.Context, key client.ObjectKey, into client.Obje
 	return apierrors.NewNotFound(schema.GroupResource{Group: gvk.Group, Resource: gvk.Kind}, key.Name)
 }
 
-// List implements client.Reader. What a resource refers to has a name, so files add nothing to a list.
+// List implements client.Reader. Resources refer to objects by name, so the files add nothing to a list.
 func (o Overlay) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
 	if o.Cluster != nil {
 		return o.Cluster.List(ctx, list, options...)
@@ -69,16 +70,21 @@ func (o Overlay) decode(object *unstructured.Unstructured, into client.Object, n
 	into.SetNamespace(namespace)
 
 	if secret, ok := into.(*corev1.Secret); ok {
-		if secret.Data == nil {
-			secret.Data = map[string][]byte{}
-		}
-
-		for key, value := range secret.StringData {
-			secret.Data[key] = []byte(value)
-		}
-
-		secret.StringData = nil
+		mergeStringData(secret)
 	}
 
 	return nil
+}
+
+// mergeStringData does what the API server does when a Secret is written.
+func mergeStringData(secret *corev1.Secret) {
+	if secret.Data == nil {
+		secret.Data = map[string][]byte{}
+	}
+
+	for key, value := range secret.StringData {
+		secret.Data[key] = []byte(value)
+	}
+
+	secret.StringData = nil
 }

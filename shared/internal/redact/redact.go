@@ -1,4 +1,4 @@
-// Package redact keeps Secrets out of the log, however verbose that is asked to be.
+// Package redact keeps Secrets out of the log at every verbosity. It only wraps a logger.
 package redact
 
 import "github.com/go-logr/logr"
