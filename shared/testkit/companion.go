@@ -13,7 +13,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/testkit/internal/kubesim"
 )
 
-// Companion is the controller of one kind, whatever its types.
+// Companion is the controller of one kind, without the definition's type parameters.
 type Companion struct {
 	operator      string
 	kinds         []client.Object
@@ -28,7 +28,7 @@ type reconciler interface {
 	RegisterWithManager(manager.Manager, string) error
 }
 
-// NewCompanion makes a definition fit for Suite.Beside.
+// NewCompanion turns a definition into a Companion, for Suite.Beside.
 func NewCompanion[R component.Resource, S any](definition component.Definition[R, S]) Companion {
 	// A resync would hide a missing watch.
 	definition.SyncPeriod = 0
@@ -75,7 +75,7 @@ func (s Suite[R, S, M]) controllers(
 	return controllers
 }
 
-// poll drives the controller's pollers once, and returns how often they want that.
+// poll runs each poller of the controller once, and returns the sum of the periods that they ask for.
 func (c Companion) poll(ctx context.Context) (period time.Duration) {
 	for _, poller := range c.pollers {
 		period += poller.Sweep(ctx)

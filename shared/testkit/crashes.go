@@ -3,25 +3,27 @@ package testkit
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
-// pointsPerScenario is the sample of an ordinary test run.
+// pointsPerScenario is how many points an ordinary test run tries. A soak tries all.
 const pointsPerScenario = 2
 
-// point is one write of a clean run.
-type point struct{ step, write int }
+// point is one write of a clean run, at which a fault can be injected.
+type point struct {
+	step  int
+	write int
+}
 
 // searchCrashes crashes the operator after each write, and expects the clean run's end.
 func searchCrashes[R component.Resource, S any, M Model](w *World[R, S, M], choose *chooser) (string, error) {
-	return w.searchWrites(choose, crash, "crashing after", func(_, _ ending) error { return nil })
+	return w.searchWrites(choose, crash, "crashing after", func(_, _ stepResult) error { return nil })
 }
 
 // searchLostReplies fails each write after it has succeeded, and expects no effect to be repeated either.
 func searchLostReplies[R component.Resource, S any, M Model](w *World[R, S, M], choose *chooser) (string, error) {
-	return w.searchWrites(choose, loseReply, "losing the reply to", func(clean, disturbed ending) error {
+	return w.searchWrites(choose, loseReply, "losing the reply to", func(clean, disturbed stepResult) error {
 		for _, effect := range disturbed.effects {
 			times := occurrences(disturbed.effects, effect)
 			expected := occurrences(clean.effects, effect)
@@ -34,8 +36,9 @@ func searchLostReplies[R component.Resource, S any, M Model](w *World[R, S, M], 
 	})
 }
 
+// searchWrites injects one fault at each chosen write. judge adds a check to the comparison with the clean run.
 func (w *World[R, S, M]) searchWrites(
-	choose *chooser, injected fault, verb string, judge func(clean, disturbed ending) error,
+	choose *chooser, injected fault, verb string, judge func(clean, disturbed stepResult) error,
 ) (string, error) {
 	var tried, total int
 	scenarios := someScenarios(choose, w.suite.Scenarios)
@@ -48,7 +51,7 @@ func (w *World[R, S, M]) searchWrites(
 		var points []point
 		for step := scenario.firstSearched(); step < len(clean); step++ {
 			for write := range clean[step].writes {
-				points = append(points, point{step, write})
+				points = append(points, point{step: step, write: write})
 			}
 		}
 
@@ -57,13 +60,19 @@ func (w *World[R, S, M]) searchWrites(
 		for _, at := range some(choose, points, pointsPerScenario) {
 			tried++
 			expected := clean[at.step]
-			disturbed, err := w.playWithFault(scenario, at, injected)
-			if err == nil {
-				err = errors.Join(judge(expected, disturbed), disturbed.picture.differenceFrom(expected.picture))
+			explain := func(bug error) error {
+				where := fmt.Sprintf("%s write %d (%s)", verb, at.write+1, expected.writes[at.write])
+				return scenario.at(at.step, fmt.Errorf("%s: %w", where, bug))
 			}
 
+			disturbed, err := w.playWithFault(scenario, at, injected)
 			if err != nil {
-				return "", scenario.at(at.step, fmt.Errorf("%s write %d (%s): %w", verb, at.write+1, expected.writes[at.write], err))
+				return "", explain(err)
+			}
+
+			difference := disturbed.state.differenceFrom(expected.state)
+			if bug := errors.Join(judge(expected, disturbed), difference); bug != nil {
+				return "", explain(bug)
 			}
 		}
 	}
@@ -71,9 +80,9 @@ func (w *World[R, S, M]) searchWrites(
 	return fmt.Sprintf("%d of %d writes, in %d scenarios", tried, total, len(scenarios)), nil
 }
 
-func (w *World[R, S, M]) playWithFault(scenario Scenario[R, M], at point, injected fault) (ending, error) {
+func (w *World[R, S, M]) playWithFault(scenario Scenario[R, M], at point, injected fault) (stepResult, error) {
 	if _, err := w.playUntil(scenario, at.step); err != nil {
-		return ending{}, err
+		return stepResult{}, err
 	}
 
 	target := len(w.journal.writes) + at.write
@@ -82,18 +91,30 @@ func (w *World[R, S, M]) playWithFault(scenario Scenario[R, M], at point, inject
 			return injected
 		}
 
-		return none
+		return noFault
 	}
 
 	result, err := w.play(scenario, at.step)
-	if err == nil && len(result.writes) <= at.write {
-		err = fmt.Errorf(
+	if err != nil {
+		return stepResult{}, err
+	}
+
+	if len(result.writes) <= at.write {
+		return stepResult{}, fmt.Errorf(
 			"this run made only %d writes, so the operator or its model is not deterministic", len(result.writes))
 	}
 
-	return result, err
+	return result, nil
 }
 
 func occurrences(items []string, item string) int {
-	return len(slices.DeleteFunc(slices.Clone(items), func(other string) bool { return other != item }))
+	count := 0
+
+	for _, other := range items {
+		if other == item {
+			count++
+		}
+	}
+
+	return count
 }

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/quartet-operators/quartet/shared/progress"
-
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -23,6 +21,7 @@ import (
 
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/internal/children"
+	"github.com/quartet-operators/quartet/shared/progress"
 	"github.com/quartet-operators/quartet/shared/testkit/internal/kubesim"
 )
 
@@ -51,14 +50,7 @@ func searchDrift[R component.Resource, S any, M Model](w *World[R, S, M], _ *cho
 	defer func() { err = errors.Join(err, stop()) }()
 
 	for _, child := range all {
-		for _, harm := range []struct {
-			name string
-			do   func(*unstructured.Unstructured) error
-		}{{"editing", w.editByHand}, {"stripping the labels of", w.stripLabels}, {"deleting", w.deleteByHand}} {
-			if harm.name == "deleting" && slices.Contains(w.suite.Irreplaceable, child.GetObjectKind().GroupVersionKind().Kind) {
-				continue
-			}
-
+		for _, harm := range w.harmsFor(child) {
 			if err := w.expectRepair(child, harm.do); err != nil {
 				return "", scenario.at(0, fmt.Errorf("after %s %s: %w", harm.name, kubesim.Name(child), err))
 			}
@@ -68,6 +60,26 @@ func searchDrift[R component.Resource, S any, M Model](w *World[R, S, M], _ *cho
 	return fmt.Sprintf("%d children, each edited, stripped of labels and deleted", len(all)), nil
 }
 
+// harm is something that a person might do to a child.
+type harm struct {
+	name string
+	do   func(*unstructured.Unstructured) error
+}
+
+func (w *World[R, S, M]) harmsFor(child client.Object) []harm {
+	harms := []harm{
+		{name: "editing", do: w.editByHand},
+		{name: "stripping the labels of", do: w.stripLabels},
+	}
+
+	if slices.Contains(w.suite.Irreplaceable, child.GetObjectKind().GroupVersionKind().Kind) {
+		return harms
+	}
+
+	return append(harms, harm{name: "deleting", do: w.deleteByHand})
+}
+
+// children returns those of the resource's children that the operator must repair.
 func (w *World[R, S, M]) children() ([]client.Object, error) {
 	resource, err := w.Resource()
 	if err != nil {
@@ -80,19 +92,39 @@ func (w *World[R, S, M]) children() ([]client.Object, error) {
 	}
 
 	gvk, err := w.Client.GroupVersionKindFor(resource)
+	if err != nil {
+		return nil, err
+	}
 
-	return now.Filter(func(o client.Object) bool {
-		// A retained key or volume, or a whole namespace, is nothing that could be made again.
-		kind := o.GetObjectKind().GroupVersionKind().Kind
-		irreplaceable := kind == "Namespace" || (kind == "Secret" || kind == "PersistentVolumeClaim") && o.GetNamespace() == resource.GetNamespace()
-		owner, marked := children.OwnerOf(o, gvk.GroupKind())
+	isRepairable := func(object client.Object) bool {
+		if metav1.IsControlledBy(object, resource) {
+			return true
+		}
 
-		return metav1.IsControlledBy(o, resource) || marked && owner == w.key && !irreplaceable
-	}).All(), err
+		owner, isMarked := children.OwnerOf(object, gvk.GroupKind())
+
+		return isMarked && owner == w.key && !holdsData(object, resource.GetNamespace())
+	}
+
+	return now.Filter(isRepairable).All(), nil
+}
+
+// holdsData is true of a retained key or volume, and of a whole namespace. Those could not be made again.
+func holdsData(retained client.Object, resourceNamespace string) bool {
+	switch retained.GetObjectKind().GroupVersionKind().Kind {
+	case "Namespace":
+		return true
+	case "Secret", "PersistentVolumeClaim":
+		return retained.GetNamespace() == resourceNamespace
+	}
+
+	return false
 }
 
 func (w *World[R, S, M]) startManager() (stop func() error, err error) {
-	controllers := w.suite.controllers(w.Define, w.Model, func(_ string, write func() error) error { return write() })
+	withoutFaults := func(_ string, write func() error) error { return write() }
+	controllers := w.suite.controllers(w.Define, w.Model, withoutFaults)
+
 	var resources []client.Object
 	for _, controller := range controllers {
 		resources = append(resources, controller.newResource())
@@ -119,11 +151,11 @@ func (w *World[R, S, M]) startManager() (stop func() error, err error) {
 
 	for _, controller := range controllers {
 		reconciler, err := controller.newReconciler(component.ClientsOf(mgr, operator))
-		if err == nil {
-			err = reconciler.RegisterWithManager(mgr, operator)
+		if err != nil {
+			return nil, err
 		}
 
-		if err != nil {
+		if err := reconciler.RegisterWithManager(mgr, operator); err != nil {
 			return nil, err
 		}
 	}
@@ -144,11 +176,11 @@ func (w *World[R, S, M]) expectRepair(child client.Object, harm func(*unstructur
 	}
 
 	live, expected, err := w.readChild(child)
-	if err == nil {
-		err = harm(live)
+	if err != nil {
+		return err
 	}
 
-	if err != nil {
+	if err := harm(live); err != nil {
 		return err
 	}
 
@@ -158,34 +190,52 @@ func (w *World[R, S, M]) expectRepair(child client.Object, harm func(*unstructur
 			return err
 		}
 
-		return picture{"the child": found}.differenceFrom(picture{"the child": expected})
+		return stateDump{"the child": found}.differenceFrom(stateDump{"the child": expected})
 	})
 }
 
-// atRest holds once the operator has finished, and nothing has changed for long enough that no retry is due.
+// atRest returns a condition for keepPlaying. It holds once the operator has finished, and nothing has changed for
+// long enough that no retry is due.
 func (w *World[R, S, M]) atRest() func() error {
-	var last string
-	var since time.Time
+	const quietTime = 300 * time.Millisecond
+
+	var lastFingerprint string
+	var lastChange time.Time
 
 	return func() error {
-		now, err := w.fingerprint()
-		if now != last {
-			last = now
-			since = time.Now()
+		fingerprint, err := w.fingerprint()
+		if err != nil {
+			return err
 		}
 
-		resource, getErr := w.Resource()
-		if err != nil || getErr != nil || time.Since(since) < 300*time.Millisecond || !meta.IsStatusConditionFalse(progress.Of(resource).Conditions, component.ConditionReconciling) {
-			return errors.Join(err, getErr, fmt.Errorf("it has not come to rest: %v", progress.Of(resource).PendingSteps))
+		if fingerprint != lastFingerprint {
+			lastFingerprint = fingerprint
+			lastChange = time.Now()
+		}
+
+		resource, err := w.Resource()
+		if err != nil {
+			return err
+		}
+
+		if time.Since(lastChange) < quietTime || !hasFinished(resource) {
+			return fmt.Errorf("it has not come to rest: %v", progress.Of(resource).PendingSteps)
 		}
 
 		return nil
 	}
 }
 
+// hasFinished reports whether the operator has said that it has no work left.
+func hasFinished(resource component.Resource) bool {
+	return meta.IsStatusConditionFalse(progress.Of(resource).Conditions, component.ConditionReconciling)
+}
+
 // keepPlaying plays Kubernetes and the outside system until the condition holds.
 func (w *World[R, S, M]) keepPlaying(limit time.Duration, condition func() error) error {
-	for deadline := time.Now().Add(limit); ; time.Sleep(20 * time.Millisecond) {
+	deadline := time.Now().Add(limit)
+
+	for {
 		if err := w.playOthers(); err != nil {
 			return err
 		}
@@ -200,10 +250,12 @@ func (w *World[R, S, M]) keepPlaying(limit time.Duration, condition func() error
 		if time.Now().After(deadline) {
 			return fmt.Errorf("still, after %s: %w", limit, err)
 		}
+
+		time.Sleep(20 * time.Millisecond)
 	}
 }
 
-// readChild also returns the child's picture, less the status, which is not the operator's to repair.
+// readChild returns the child, and its comparable YAML. The status is left out, since the operator does not repair it.
 func (w *World[R, S, M]) readChild(child client.Object) (*unstructured.Unstructured, string, error) {
 	live := &unstructured.Unstructured{}
 	live.SetGroupVersionKind(child.GetObjectKind().GroupVersionKind())
@@ -213,7 +265,7 @@ func (w *World[R, S, M]) readChild(child client.Object) (*unstructured.Unstructu
 	}
 
 	delete(live.Object, "status")
-	text, err := w.draw(live)
+	text, err := w.comparableYAML(live)
 
 	return live, text, err
 }
@@ -232,12 +284,12 @@ func (w *World[R, S, M]) stripLabels(child *unstructured.Unstructured) error {
 // editByHand changes every value of the child that the API server lets it, in one edit.
 func (w *World[R, S, M]) editByHand(child *unstructured.Unstructured) error {
 	edited := child.DeepCopy()
-	body := maps.Clone(edited.Object)
-	for _, field := range []string{"apiVersion", "kind", "metadata"} {
-		delete(body, field)
-	}
 
-	for _, field := range slices.Sorted(maps.Keys(body)) {
+	for _, field := range slices.Sorted(maps.Keys(edited.Object)) {
+		if field == "apiVersion" || field == "kind" || field == "metadata" {
+			continue
+		}
+
 		eachValue(edited.Object, field, func(parent map[string]any, key string) {
 			old := runtime.DeepCopyJSONValue(parent[key])
 			parent[key] = another(old)
@@ -272,6 +324,7 @@ func eachValue(parent map[string]any, key string, visit func(parent map[string]a
 	}
 }
 
+// another returns a different string, number or boolean.
 func another(value any) any {
 	switch value := value.(type) {
 	case string:

@@ -3,7 +3,6 @@ package testkit
 import (
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -12,7 +11,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
-// retained are the names in a picture of what rightly outlives the spec that asked for it.
+// retained returns the name prefixes, in a dump, of the objects that outlive the spec that asked for them.
 func (w *World[R, S, M]) retained() []string {
 	prefixes := []string{"PersistentVolumeClaim "}
 	for _, step := range w.Define(w.Model, nil).Registry {
@@ -64,17 +63,17 @@ func searchCoalescedEdits[R component.Resource, S any, M Model](w *World[R, S, M
 		for attempt := range 1 + choose.repeats() {
 			runs++
 
-			gaps := make([]int, len(edits)-1, len(edits))
+			gaps := make([]int, len(edits)-1)
 			for i := range gaps {
-				gaps[i] = min(attempt, 1) * choose.IntN(mostRoundsBetween)
+				gaps[i] = choose.IntN(mostRoundsBetween)
 			}
 
-			found, err := w.hurry(scenario, edits, append(gaps, 0))
-			if err == nil {
-				err = found.without(w.retained()...).differenceFrom(expected[0].picture.without(w.retained()...))
+			// The first attempt gives the operator no pass at all between the edits.
+			if attempt == 0 {
+				clear(gaps)
 			}
 
-			if err != nil {
+			if err := w.editQuickly(scenario, edits, gaps, expected[0].state); err != nil {
 				return "", fmt.Errorf(
 					"scenario %q, step %q: with %v rounds between the edits, against a fresh install: %w",
 					scenario.Name, last.Name, gaps, err)
@@ -89,32 +88,45 @@ func searchCoalescedEdits[R component.Resource, S any, M Model](w *World[R, S, M
 	return fmt.Sprintf("%d hurried runs", runs), nil
 }
 
-// hurry plays only so many rounds after each edit.
-func (w *World[R, S, M]) hurry(scenario Scenario[R, M], edits []Step[R, M], rounds []int) (picture, error) {
+// editQuickly plays only the given number of rounds between each edit and the next, and then expects the dump.
+func (w *World[R, S, M]) editQuickly(scenario Scenario[R, M], edits []Step[R, M], gaps []int, expected stateDump) error {
 	if _, err := w.playUntil(scenario, 1); err != nil {
-		return nil, err
+		return err
 	}
 
 	for i, step := range edits {
 		if err := w.Edit(step.Edit); err != nil {
-			return nil, err
+			return err
 		}
 
-		for range rounds[i] {
-			if _, err := w.Round(); err != nil {
-				return nil, err
-			}
+		if i == len(gaps) {
+			break
+		}
+
+		if err := w.playRounds(gaps[i]); err != nil {
+			return err
 		}
 	}
 
 	if err := w.converge(edits[len(edits)-1]); err != nil {
-		return nil, err
+		return err
 	}
 
-	return w.picture()
+	found, err := w.dumpState()
+	if err != nil {
+		return err
+	}
+
+	return w.differenceExceptRetained(found, expected)
 }
 
-// sameSpec is the resource as its user would write it.
+func (w *World[R, S, M]) differenceExceptRetained(found, expected stateDump) error {
+	retained := w.retained()
+
+	return found.without(retained...).differenceFrom(expected.without(retained...))
+}
+
+// sameSpec returns a new resource with the same name and spec, as its user would write it.
 func (w *World[R, S, M]) sameSpec(resource R) (R, error) {
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(resource)
 	if err != nil {
@@ -126,24 +138,30 @@ func (w *World[R, S, M]) sameSpec(resource R) (R, error) {
 
 func (w *World[R, S, M]) withSpec(name string, spec any) (R, error) {
 	resource := w.process.newResource().(R)
-	err := runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(map[string]any{"spec": spec}, resource, true)
+	content := map[string]any{"spec": spec}
+
+	err := runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(content, resource, true)
+	if err != nil {
+		return resource, err
+	}
+
 	resource.SetName(name)
 	resource.SetAnnotations(maps.Clone(w.suite.Fields.Resource.GetAnnotations()))
 
-	return resource, err
+	return resource, nil
 }
 
-// expectEditsRefused holds an immutable kind to its word, with the first value of each field.
+// expectEditsRefused checks that the API server refuses to change each field of an immutable kind.
 func (w *World[R, S, M]) expectEditsRefused() (string, error) {
 	fields := w.suite.Fields.ByPath
 	trial := &fieldTrial[R, S, M]{World: w}
 	for _, path := range slices.Sorted(maps.Keys(fields)) {
 		base, err := trial.baseOf(fields[path])
-		if err == nil && !reflect.DeepEqual(base, trial.installed) {
-			err = trial.install(base)
+		if err != nil {
+			return "", err
 		}
 
-		if err != nil {
+		if err := trial.ensureInstalled(base); err != nil {
 			return "", err
 		}
 

@@ -25,7 +25,7 @@ type extreme struct {
 	path  string
 	value any
 	spec  map[string]any
-	// hasSchema is false within a field of which the present CRD takes any content.
+	// hasSchema is false within a field for which the present CRD admits any content.
 	hasSchema bool
 }
 
@@ -63,7 +63,12 @@ func (p position) key(name string) position {
 
 	path := strings.TrimPrefix(p.path+"."+name, ".")
 
-	return position{path, elementOf(decodable.TypeOfKey(p.goType, name)), child(p.present), child(p.released)}
+	return position{
+		path:     path,
+		goType:   elementOf(decodable.TypeOfKey(p.goType, name)),
+		present:  child(p.present),
+		released: child(p.released),
+	}
 }
 
 func (p position) item(index int) position {
@@ -75,7 +80,12 @@ func (p position) item(index int) position {
 		return schema.Items.Schema
 	}
 
-	return position{fmt.Sprintf("%s[%d]", p.path, index), elementOf(p.goType.Elem()), child(p.present), child(p.released)}
+	return position{
+		path:     fmt.Sprintf("%s[%d]", p.path, index),
+		goType:   elementOf(p.goType.Elem()),
+		present:  child(p.present),
+		released: child(p.released),
+	}
 }
 
 func elementOf(goType reflect.Type) reflect.Type {
@@ -86,7 +96,8 @@ func elementOf(goType reflect.Type) reflect.Type {
 	return goType
 }
 
-// extremesOf varies a spec in one field. In a Kubernetes type, a map or a list, it varies each number that the spec has there.
+// extremesOf varies a spec in one field. If the field is a Kubernetes type, a map or a list, it varies each number
+// that the spec has there.
 func extremesOf(spec map[string]any, field string, root position) []extreme {
 	var extremes []extreme
 
@@ -94,8 +105,9 @@ func extremesOf(spec map[string]any, field string, root position) []extreme {
 		general := index.ReplaceAllString(leaf.path, "[]")
 		isField := general == field || general == field+"[]"
 		isWithin := strings.HasPrefix(general, field+".") || strings.HasPrefix(general, field+"[]")
+		isNumberWithin := isWithin && leaf.goType.Kind() != reflect.String
 
-		if !isField && (!isWithin || leaf.goType.Kind() == reflect.String) {
+		if !isField && !isNumberWithin {
 			return
 		}
 
@@ -116,6 +128,7 @@ func extremesOf(spec map[string]any, field string, root position) []extreme {
 	return extremes
 }
 
+// eachLeaf visits each plain value below a position, with a function that replaces it. Of a list, it takes the first item.
 func eachLeaf(value any, at position, set func(any), visit func(position, any, func(any))) {
 	if at.goType == nil {
 		return

@@ -24,7 +24,8 @@ func fieldPaths(path string, schema structural.Structural, goType reflect.Type) 
 		below = path + "[]"
 	}
 
-	if len(schema.Properties) == 0 || goType != nil && strings.HasPrefix(goType.PkgPath(), "k8s.io/") {
+	isKubernetesType := goType != nil && strings.HasPrefix(goType.PkgPath(), "k8s.io/")
+	if isKubernetesType || len(schema.Properties) == 0 {
 		return []string{path}
 	}
 

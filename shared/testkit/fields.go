@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/quartet-operators/quartet/shared/progress"
-
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -20,6 +18,7 @@ import (
 
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/internal/manifest"
+	"github.com/quartet-operators/quartet/shared/progress"
 )
 
 // Fields says how to try every field of the spec.
@@ -105,12 +104,16 @@ func checkCoverage(paths []string, fields map[string]Field) error {
 // fieldTrial keeps one install going from field to field for as long as they start from the same spec.
 type fieldTrial[R component.Resource, S any, M Model] struct {
 	*World[R, S, M]
-	own       string
+	// own is the name prefix, in a dump, of the resource itself.
+	own string
+	// announced and fresh are those of the Field that is being tried.
 	announced bool
 	fresh     bool
+	// installed is the spec that the resource has now.
 	installed map[string]any
 }
 
+// try sets the field to each of its values, and unsets it. It reports whether the operator calls the field unsupported.
 func (t *fieldTrial[R, S, M]) try(path string, field Field) (unsupported bool, err error) {
 	t.announced = field.Announced
 	t.fresh = field.Fresh
@@ -119,10 +122,8 @@ func (t *fieldTrial[R, S, M]) try(path string, field Field) (unsupported bool, e
 		return false, err
 	}
 
-	if !reflect.DeepEqual(base, t.installed) {
-		if err := t.install(base); err != nil {
-			return false, err
-		}
+	if err := t.ensureInstalled(base); err != nil {
+		return false, err
 	}
 
 	original, err := t.effects()
@@ -132,13 +133,12 @@ func (t *fieldTrial[R, S, M]) try(path string, field Field) (unsupported bool, e
 
 	previous := original
 	for _, value := range field.Values {
-		var current picture
-		var spec map[string]any
-		spec, err = withValue(base, path, value)
-		if err == nil {
-			current, err = t.moveTo(spec)
+		spec, err := withValue(base, path, value)
+		if err != nil {
+			return false, fmt.Errorf("set to %s: %w", value, err)
 		}
 
+		current, err := t.moveTo(spec)
 		if err != nil {
 			return false, fmt.Errorf("set to %s: %w", value, err)
 		}
@@ -160,11 +160,11 @@ func (t *fieldTrial[R, S, M]) try(path string, field Field) (unsupported bool, e
 	}
 
 	restored, err := t.moveTo(base)
-	if err == nil {
-		err = restored.without(t.retained()...).differenceFrom(original.without(t.retained()...))
+	if err != nil {
+		return false, fmt.Errorf("unset again: %w", err)
 	}
 
-	if err != nil {
+	if err := t.differenceExceptRetained(restored, original); err != nil {
 		return false, fmt.Errorf("unset again: %w", err)
 	}
 
@@ -180,44 +180,60 @@ func (w *World[R, S, M]) baseOf(field Field) (map[string]any, error) {
 	return mergeYAML(content["spec"], field.With)
 }
 
+func (t *fieldTrial[R, S, M]) ensureInstalled(spec map[string]any) error {
+	if reflect.DeepEqual(spec, t.installed) {
+		return nil
+	}
+
+	return t.install(spec)
+}
+
+// install empties the world, and creates the resource with that spec.
 func (t *fieldTrial[R, S, M]) install(spec map[string]any) error {
-	resource, err := t.withSpec(t.suite.Fields.Resource.GetName(), spec)
-	if err == nil {
-		err = t.reset()
-	}
-
-	if err == nil {
-		err = t.Create(resource, t.suite.Fields.Objects...)
-	}
-
 	t.installed = spec
 
+	resource, err := t.withSpec(t.suite.Fields.Resource.GetName(), spec)
 	if err != nil {
+		return err
+	}
+
+	if err := t.reset(); err != nil {
+		return err
+	}
+
+	if err := t.Create(resource, t.suite.Fields.Objects...); err != nil {
 		return err
 	}
 
 	return t.Settle()
 }
 
-// moveTo edits the spec, or installs it afresh if the CRD forbids that edit.
-func (t *fieldTrial[R, S, M]) moveTo(spec map[string]any) (picture, error) {
-	t.installed = spec
-	var err error
-	if !t.fresh {
-		err = t.replaceSpec(spec)
-	}
-
-	if t.fresh || apierrors.IsInvalid(err) {
-		err = t.install(spec)
-	} else if err == nil {
-		err = t.Settle()
-	}
-
-	if err != nil {
+// moveTo gives the resource that spec, and returns its effects.
+func (t *fieldTrial[R, S, M]) moveTo(spec map[string]any) (stateDump, error) {
+	if err := t.editOrInstall(spec); err != nil {
 		return nil, err
 	}
 
 	return t.effects()
+}
+
+// editOrInstall makes a new install if the CRD or the operator forbids the edit.
+func (t *fieldTrial[R, S, M]) editOrInstall(spec map[string]any) error {
+	if t.fresh {
+		return t.install(spec)
+	}
+
+	err := t.replaceSpec(spec)
+	if apierrors.IsInvalid(err) {
+		return t.install(spec)
+	}
+	if err != nil {
+		return err
+	}
+
+	t.installed = spec
+
+	return t.Settle()
 }
 
 func (w *World[R, S, M]) replaceSpec(spec map[string]any) error {
@@ -238,29 +254,34 @@ func (w *World[R, S, M]) replaceSpec(spec map[string]any) error {
 	return w.Client.Update(w.ctx, live, client.FieldValidation("Strict"))
 }
 
-func (t *fieldTrial[R, S, M]) effects() (picture, error) {
+func (t *fieldTrial[R, S, M]) effects() (stateDump, error) {
 	if t.announced {
 		return t.announcements()
 	}
 
-	all, err := t.picture()
+	all, err := t.dumpState()
 
 	return all.without(t.own), err
 }
 
-// announcements leave out the events of a kind that can be edited, since those pile up.
-func (t *fieldTrial[R, S, M]) announcements() (picture, error) {
+// announcements returns the conditions' messages, or for an immutable kind its events. The events of a kind that
+// can be edited pile up from edit to edit, and so would always differ.
+func (t *fieldTrial[R, S, M]) announcements() (stateDump, error) {
 	if t.suite.Immutable {
-		return picture{"the events": strings.Join(t.Events(), "\n")}, nil
+		return stateDump{"the events": strings.Join(t.Events(), "\n")}, nil
 	}
 
 	resource, err := t.Resource()
-	result := picture{}
+	if err != nil {
+		return nil, err
+	}
+
+	result := stateDump{}
 	for _, condition := range progress.Of(resource).Conditions {
 		result[condition.Type] = condition.Message
 	}
 
-	return result, err
+	return result, nil
 }
 
 func (t *fieldTrial[R, S, M]) expectRefusal(path string) error {

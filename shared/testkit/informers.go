@@ -4,17 +4,14 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/quartet-operators/quartet/shared/progress"
-
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/progress"
 )
 
-// serveBeside has real informers meet the bad resources: first in a watch, and after a restart in a list.
-func (n *neighbourhood[R, S, M]) serveBeside(undecodable []extreme) error {
+// serveBeside shows the bad resources to real informers: first through a watch, and after a restart through a list.
+func (n *neighbourSearch[R, S, M]) serveBeside(undecodable []extreme) error {
 	err := n.underManager(func() error {
 		if err := n.expectGoodServed(); err != nil {
 			return err
@@ -26,8 +23,8 @@ func (n *neighbourhood[R, S, M]) serveBeside(undecodable []extreme) error {
 				return err
 			}
 
-			err = n.keepPlaying(restDeadline, func() error { return n.checkBad(client.ObjectKeyFromObject(bad), candidate) })
-			if err != nil {
+			isReported := func() error { return n.checkBad(client.ObjectKeyFromObject(bad), candidate) }
+			if err := n.keepPlaying(restDeadline, isReported); err != nil {
 				return err
 			}
 		}
@@ -41,7 +38,7 @@ func (n *neighbourhood[R, S, M]) serveBeside(undecodable []extreme) error {
 	return n.underManager(n.expectGoodServed)
 }
 
-func (n *neighbourhood[R, S, M]) underManager(expect func() error) error {
+func (n *neighbourSearch[R, S, M]) underManager(expect func() error) error {
 	stop, err := n.startManager()
 	if err != nil {
 		return err
@@ -51,13 +48,14 @@ func (n *neighbourhood[R, S, M]) underManager(expect func() error) error {
 }
 
 // expectGoodServed removes the good resource's conditions, and waits for the operator to put them back.
-func (n *neighbourhood[R, S, M]) expectGoodServed() error {
+func (n *neighbourSearch[R, S, M]) expectGoodServed() error {
 	good, err := n.Resource()
 	if err != nil {
 		return err
 	}
 
-	if err := n.Client.Status().Patch(n.ctx, good, client.RawPatch(types.MergePatchType, []byte(`{"status": {"conditions": null}}`))); err != nil {
+	removeConditions := client.RawPatch(types.MergePatchType, []byte(`{"status": {"conditions": null}}`))
+	if err := n.Client.Status().Patch(n.ctx, good, removeConditions); err != nil {
 		return err
 	}
 
@@ -67,13 +65,17 @@ func (n *neighbourhood[R, S, M]) expectGoodServed() error {
 			return err
 		}
 
-		verdict, err := n.verdictOnGood()
-		if err != nil || verdict == n.verdict && meta.IsStatusConditionFalse(progress.Of(good).Conditions, component.ConditionReconciling) {
+		conditions, err := n.conditionsOfGood()
+		if err != nil {
 			return err
+		}
+
+		if conditions == n.goodConditions && hasFinished(good) {
+			return nil
 		}
 
 		return fmt.Errorf(
 			"the good resource has not converged: %s; its pending steps: %v",
-			verdict, progress.Of(good).PendingSteps)
+			conditions, progress.Of(good).PendingSteps)
 	})
 }

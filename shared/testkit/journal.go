@@ -13,7 +13,7 @@ import (
 type fault int
 
 const (
-	none fault = iota
+	noFault fault = iota
 	// refuse fails the write before it is made.
 	refuse
 	// loseReply makes the write, and tells the operator that it failed.
@@ -31,17 +31,22 @@ type journal struct {
 	// observer, if set, sees the objects at every moment.
 	observer func(kubesim.Snapshot) error
 
-	writes, effects []string
-	violation       error
+	writes []string
+	// effects are the writes that must not happen twice: creations, deletions and writes to the outside system.
+	effects []string
+	// violation is the first failure of check.
+	violation error
 
-	mu sync.Mutex
+	mu     sync.Mutex
+	events []string
 	// ownEvents leave out those about companions.
-	events, ownEvents, logs []string
+	ownEvents []string
+	logs      []string
 }
 
 func (j *journal) nextFault() fault {
 	if j.faults == nil {
-		return none
+		return noFault
 	}
 
 	return j.faults(len(j.writes))

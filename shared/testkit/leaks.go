@@ -20,13 +20,18 @@ const shortestSecret = 12
 // leakFinder compares every value that a Secret has ever had with every text that the operator has ever
 // produced, each pair once.
 type leakFinder struct {
-	journal        *journal
-	public         []string
-	seen           sets.Set[string]
-	secrets, texts []passage
+	journal *journal
+	public  []string
+	seen    sets.Set[string]
+	secrets []passage
+	texts   []passage
 }
 
-type passage struct{ source, text string }
+// passage is a text, and where it was found.
+type passage struct {
+	source string
+	text   string
+}
 
 func (f *leakFinder) look(now kubesim.Snapshot) error {
 	oldSecrets := len(f.secrets)
@@ -59,14 +64,7 @@ func (f *leakFinder) collect(now kubesim.Snapshot) error {
 		}
 
 		if secret, isSecret := object.(*corev1.Secret); isSecret {
-			for _, key := range slices.Sorted(maps.Keys(secret.Data)) {
-				if slices.Contains(f.public, key) && string(secret.Data[key]) != marker {
-					continue
-				}
-
-				f.add(&f.secrets, "secret ", fmt.Sprintf("key %s of Secret %s", key, secret.Name), telltales(secret.Data[key]))
-			}
-
+			f.collectSecret(secret)
 			continue
 		}
 
@@ -75,7 +73,7 @@ func (f *leakFinder) collect(now kubesim.Snapshot) error {
 			return err
 		}
 
-		f.texts = append(f.texts, passage{kubesim.Name(object), string(text)})
+		f.texts = append(f.texts, passage{source: kubesim.Name(object), text: string(text)})
 	}
 
 	f.add(&f.texts, "text ", "an event", f.journal.events)
@@ -84,22 +82,37 @@ func (f *leakFinder) collect(now kubesim.Snapshot) error {
 	return nil
 }
 
+func (f *leakFinder) collectSecret(secret *corev1.Secret) {
+	for _, key := range slices.Sorted(maps.Keys(secret.Data)) {
+		value := secret.Data[key]
+		if slices.Contains(f.public, key) && string(value) != marker {
+			continue
+		}
+
+		f.add(&f.secrets, "secret ", fmt.Sprintf("key %s of Secret %s", key, secret.Name), printedForms(value))
+	}
+}
+
 func (f *leakFinder) add(list *[]passage, class, source string, texts []string) {
 	for _, text := range texts {
 		if f.isNew(class + text) {
-			*list = append(*list, passage{source, text})
+			*list = append(*list, passage{source: source, text: text})
 		}
 	}
 }
 
 func (f *leakFinder) isNew(key string) bool {
-	defer f.seen.Insert(key)
+	if f.seen.Has(key) {
+		return false
+	}
 
-	return !f.seen.Has(key)
+	f.seen.Insert(key)
+
+	return true
 }
 
-// telltales are a value in base64, as a logger prints bytes, and line by line.
-func telltales(value []byte) (forms []string) {
+// printedForms are the ways in which a value could leak: in base64, as a list of numbers, and line by line.
+func printedForms(value []byte) (forms []string) {
 	if len(value) >= shortestSecret {
 		numbers := strings.Trim(fmt.Sprintf("%d", value), "[]")
 		forms = []string{base64.StdEncoding.EncodeToString(value), numbers, strings.ReplaceAll(numbers, " ", ",")}

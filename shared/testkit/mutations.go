@@ -12,26 +12,28 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/progress"
 )
 
 const outsideSystem = "the outside system"
 
 // searchMutations plays the scenarios again behind a webhook that injects containers and rewrites images.
-// A resource that gives requests and limits has to finish as it does without. One whose pods are refused has to say why.
+// A resource that gives requests and limits must end as it does without the webhook. A resource whose pods are
+// refused must say why.
 func searchMutations[R component.Resource, S any, M Model](w *World[R, S, M], _ *chooser) (coverage string, err error) {
 	var fitted []Scenario[R, M]
-	var clean [][]ending
+	var clean [][]stepResult
 
 	for _, scenario := range w.suite.Scenarios {
 		scenario = scenario.fitted(w.suite.Fit)
 
-		endings, err := w.playAll(scenario)
+		results, err := w.playAll(scenario)
 		if err != nil {
 			return "", err
 		}
 
 		fitted = append(fitted, scenario)
-		clean = append(clean, endings)
+		clean = append(clean, results)
 	}
 
 	control := &admissionControl{admin: w.Client, policy: noPolicy, inForce: map[string]policy{}}
@@ -118,25 +120,13 @@ func (w *World[R, S, M]) resetBehind(control *admissionControl, inForce policy) 
 	return nil
 }
 
-func (w *World[R, S, M]) playMutated(control *admissionControl, scenario Scenario[R, M], clean []ending) error {
+func (w *World[R, S, M]) playMutated(control *admissionControl, scenario Scenario[R, M], clean []stepResult) error {
 	if err := w.resetBehind(control, noDefaults); err != nil {
 		return err
 	}
 
 	for index := range clean {
-		found, err := w.play(scenario, index)
-
-		if refusals := w.cluster.Refusals(); len(refusals) > 0 {
-			err = fmt.Errorf(
-				"a pod is refused, although Suite.Fit has given the resource requests and limits: %s", refusals[0])
-		}
-
-		if err == nil {
-			expected := picture{outsideSystem: clean[index].picture[outsideSystem]}
-			err = picture{outsideSystem: found.picture[outsideSystem]}.differenceFrom(expected)
-		}
-
-		if err != nil {
+		if err := w.playMutatedStep(scenario, index, clean[index]); err != nil {
 			return scenario.at(index, fmt.Errorf("with pods that come back changed: %w", err))
 		}
 	}
@@ -144,7 +134,27 @@ func (w *World[R, S, M]) playMutated(control *admissionControl, scenario Scenari
 	return nil
 }
 
-// playRefused creates the resource under a policy that it may not meet, and lifts that if a pod is refused.
+// playMutatedStep compares only the outside system, since the objects differ by what was injected.
+func (w *World[R, S, M]) playMutatedStep(scenario Scenario[R, M], index int, clean stepResult) error {
+	mutated, err := w.play(scenario, index)
+
+	// A refused pod explains any other failure, so it is reported first.
+	if refusals := w.cluster.Refusals(); len(refusals) > 0 {
+		return fmt.Errorf(
+			"a pod is refused, although Suite.Fit has given the resource requests and limits: %s", refusals[0])
+	}
+	if err != nil {
+		return err
+	}
+
+	expected := stateDump{outsideSystem: clean.state[outsideSystem]}
+	found := stateDump{outsideSystem: mutated.state[outsideSystem]}
+
+	return found.differenceFrom(expected)
+}
+
+// playRefused creates the resource under a policy that it may not meet. If a pod is refused, it expects the resource
+// to say so, and to recover once the policy is lifted.
 func (w *World[R, S, M]) playRefused(
 	control *admissionControl, scenario Scenario[R, M], strict policy,
 ) (refused bool, err error) {
@@ -208,12 +218,11 @@ func (w *World[R, S, M]) expectStallFor(refusals []string) error {
 	var found []string
 
 	for _, object := range now.All() {
-		resource, isResource := object.(component.Resource)
-		if !isResource {
+		if progress.Check(object) != nil {
 			continue
 		}
 
-		stalled := Condition(resource, component.ConditionStalled)
+		stalled := Condition(object, component.ConditionStalled)
 		namesCause := slices.ContainsFunc(refusals, func(refusal string) bool {
 			return strings.Contains(stalled, strings.TrimSuffix(refusal, "."))
 		})

@@ -28,25 +28,25 @@ const (
 	passesDeadline = time.Minute
 )
 
-// neighbourhood is a good resource, beside which bad ones come and go. Kubernetes is not played for those,
+// neighbourSearch is a good resource, beside which bad ones come and go. Kubernetes is not played for those,
 // since it would create all the pods that they ask for.
-type neighbourhood[R component.Resource, S any, M Model] struct {
+type neighbourSearch[R component.Resource, S any, M Model] struct {
 	*World[R, S, M]
 
 	present, released schema.GroupVersionKind
 	// single is true of a kind that allows only one name, so that there is no good resource.
 	single bool
-	// verdict is what the good resource's conditions said when it was alone.
-	verdict string
+	// goodConditions is what the good resource's conditions said when it was alone.
+	goodConditions string
 }
 
 // searchBadNeighbours stores a resource with each field at each extreme that the present or the released CRD admits.
 func searchBadNeighbours[R component.Resource, S any, M Model](
 	w *World[R, S, M], _ *chooser,
 ) (coverage string, err error) {
-	n := &neighbourhood[R, S, M]{World: w}
+	n := &neighbourSearch[R, S, M]{World: w}
 
-	// Other tests may list the kind without tolerance.
+	// The bad resources must go, since other tests list the kind without component.Tolerant.
 	defer func() { err = errors.Join(err, w.mirror.Clear(w.ctx)) }()
 
 	extremes, err := n.listExtremes()
@@ -94,7 +94,7 @@ func searchBadNeighbours[R component.Resource, S any, M Model](
 		len(extremes), admitted, len(undecodable)), nil
 }
 
-func (n *neighbourhood[R, S, M]) listExtremes() ([]extreme, error) {
+func (n *neighbourSearch[R, S, M]) listExtremes() ([]extreme, error) {
 	resource := n.process.newResource()
 	root := position{goType: reflect.TypeOf(resource).Elem()}
 
@@ -118,10 +118,11 @@ func (n *neighbourhood[R, S, M]) listExtremes() ([]extreme, error) {
 		field := n.suite.Fields.ByPath[path]
 
 		spec, err := n.baseOf(field)
-		if err == nil {
-			spec, err = withValue(spec, path, field.Values[0])
+		if err != nil {
+			return nil, fmt.Errorf("field %s: %w", path, err)
 		}
 
+		spec, err = withValue(spec, path, field.Values[0])
 		if err != nil {
 			return nil, fmt.Errorf("field %s: %w", path, err)
 		}
@@ -132,7 +133,7 @@ func (n *neighbourhood[R, S, M]) listExtremes() ([]extreme, error) {
 	return extremes, nil
 }
 
-func (n *neighbourhood[R, S, M]) settleGood() error {
+func (n *neighbourSearch[R, S, M]) settleGood() error {
 	twin, err := n.place(n.suite.Scenarios[0].Resource)
 	if err != nil {
 		return err
@@ -164,12 +165,12 @@ func (n *neighbourhood[R, S, M]) settleGood() error {
 		return err
 	}
 
-	n.verdict, err = n.verdictOnGood()
+	n.goodConditions, err = n.conditionsOfGood()
 
 	return err
 }
 
-func (n *neighbourhood[R, S, M]) verdictOnGood() (string, error) {
+func (n *neighbourSearch[R, S, M]) conditionsOfGood() (string, error) {
 	good, err := n.Resource()
 	if err != nil {
 		return "", err
@@ -181,7 +182,7 @@ func (n *neighbourhood[R, S, M]) verdictOnGood() (string, error) {
 }
 
 // try stores one bad resource, judges both, and removes the bad one. It returns nil if no CRD admits that.
-func (n *neighbourhood[R, S, M]) try(candidate extreme) (*unstructured.Unstructured, error) {
+func (n *neighbourSearch[R, S, M]) try(candidate extreme) (*unstructured.Unstructured, error) {
 	before, err := n.mirror.Now(n.ctx)
 	if err != nil {
 		return nil, err
@@ -218,7 +219,7 @@ func (n *neighbourhood[R, S, M]) try(candidate extreme) (*unstructured.Unstructu
 }
 
 // store returns nil if both CRDs refuse the resource.
-func (n *neighbourhood[R, S, M]) store(name string, candidate extreme) (*unstructured.Unstructured, error) {
+func (n *neighbourSearch[R, S, M]) store(name string, candidate extreme) (*unstructured.Unstructured, error) {
 	placed, err := n.place(n.suite.Fields.Resource)
 	if err != nil {
 		return nil, err
@@ -247,8 +248,8 @@ func (n *neighbourhood[R, S, M]) store(name string, candidate extreme) (*unstruc
 	return nil, nil //nolint:nilnil // Being refused is no failure.
 }
 
-// markFaults reads the annotations as the operator will, which knows only the present version.
-func (n *neighbourhood[R, S, M]) markFaults(neighbour *unstructured.Unstructured) error {
+// markFaults gives the neighbour the annotations that the operator will see, which list the undecodable fields.
+func (n *neighbourSearch[R, S, M]) markFaults(neighbour *unstructured.Unstructured) error {
 	stored := n.process.newResource()
 	if err := n.Client.Get(n.ctx, client.ObjectKeyFromObject(neighbour), stored); err != nil {
 		return err
@@ -260,16 +261,18 @@ func (n *neighbourhood[R, S, M]) markFaults(neighbour *unstructured.Unstructured
 }
 
 // passes fails on a panic, and on a pass that would hold a worker for too long.
-func (n *neighbourhood[R, S, M]) passes(key client.ObjectKey, count int) error {
+func (n *neighbourSearch[R, S, M]) passes(key client.ObjectKey, count int) error {
 	ended := make(chan error, 1)
 
 	go func() {
-		var err error
-		for i := 0; i < count && err == nil; i++ {
-			err = n.process.reconcile(n.ctx, key)
+		for range count {
+			if err := n.process.reconcile(n.ctx, key); err != nil {
+				ended <- err
+				return
+			}
 		}
 
-		ended <- err
+		ended <- nil
 	}()
 
 	select {
@@ -280,7 +283,7 @@ func (n *neighbourhood[R, S, M]) passes(key client.ObjectKey, count int) error {
 	}
 }
 
-func (n *neighbourhood[R, S, M]) checkBad(key client.ObjectKey, candidate extreme) error {
+func (n *neighbourSearch[R, S, M]) checkBad(key client.ObjectKey, candidate extreme) error {
 	bad := n.process.newResource().(R)
 	if err := n.Client.Get(n.ctx, key, bad); err != nil {
 		return client.IgnoreNotFound(err)
@@ -291,7 +294,8 @@ func (n *neighbourhood[R, S, M]) checkBad(key client.ObjectKey, candidate extrem
 		return errors.Join(fmt.Errorf("%s has got no status", key.Name), n.process.failure)
 	}
 
-	isReported := strings.HasPrefix(stalled, "True "+component.ReasonUndecodable) && strings.Contains(stalled, candidate.path+":")
+	namesField := strings.Contains(stalled, candidate.path+":")
+	isReported := namesField && strings.HasPrefix(stalled, "True "+component.ReasonUndecodable)
 	if decodable.FaultsOf(bad) != "" && !isReported {
 		return fmt.Errorf(
 			"%s cannot be decoded, and its Stalled condition does not name the field: %s", key.Name, stalled)
@@ -300,7 +304,7 @@ func (n *neighbourhood[R, S, M]) checkBad(key client.ObjectKey, candidate extrem
 	return nil
 }
 
-func (n *neighbourhood[R, S, M]) checkGood() error {
+func (n *neighbourSearch[R, S, M]) checkGood() error {
 	if n.single {
 		return nil
 	}
@@ -309,16 +313,17 @@ func (n *neighbourhood[R, S, M]) checkGood() error {
 		return err
 	}
 
-	verdict, err := n.verdictOnGood()
-	if err != nil || verdict == n.verdict {
+	conditions, err := n.conditionsOfGood()
+	if err != nil || conditions == n.goodConditions {
 		return err
 	}
 
-	return fmt.Errorf("the good resource has gone from %q to %q", n.verdict, verdict)
+	return fmt.Errorf("the good resource has gone from %q to %q", n.goodConditions, conditions)
 }
 
-// evict removes the bad resource and all that has come with it, and lets the good one settle if anything else has changed.
-func (n *neighbourhood[R, S, M]) evict(key client.ObjectKey, before []client.Object, versions string) error {
+// evict removes the bad resource and all that was created for it. If anything else has changed, it lets the good
+// resource settle.
+func (n *neighbourSearch[R, S, M]) evict(key client.ObjectKey, before []client.Object, versions string) error {
 	now, err := n.mirror.Now(n.ctx)
 	if err != nil {
 		return err
@@ -338,8 +343,13 @@ func (n *neighbourhood[R, S, M]) evict(key client.ObjectKey, before []client.Obj
 		return err
 	}
 
-	if after, err := n.fingerprint(); err != nil || after == versions || n.single {
+	after, err := n.fingerprint()
+	if err != nil {
 		return err
+	}
+
+	if after == versions || n.single {
+		return nil
 	}
 
 	return n.Settle()

@@ -20,20 +20,25 @@ type Options struct {
 	Soak bool
 }
 
-// OptionsFromEnvironment reads QUARTET_SOAK and QUARTET_SEED. Unless it is given, the seed is a fresh
+// OptionsFromEnvironment reads QUARTET_SOAK and QUARTET_SEED. Unless it is given, the seed is a random
 // one for a soak, and otherwise 1, so that an ordinary test run never differs from the last.
-func OptionsFromEnvironment() (options Options, err error) {
-	options = Options{Seed: 1, Soak: os.Getenv(soakVariable) != ""}
-	if seed := os.Getenv(seedVariable); seed != "" {
-		options.Seed, err = strconv.ParseUint(seed, 10, 64)
+func OptionsFromEnvironment() (Options, error) {
+	isSoak := os.Getenv(soakVariable) != ""
+
+	if given := os.Getenv(seedVariable); given != "" {
+		seed, err := strconv.ParseUint(given, 10, 64)
 		if err != nil {
-			return options, fmt.Errorf("%s must be a whole number: %w", seedVariable, err)
+			return Options{}, fmt.Errorf("%s must be a whole number: %w", seedVariable, err)
 		}
-	} else if options.Soak {
-		options.Seed = uint64(rand.Uint32())
+
+		return Options{Seed: seed, Soak: isSoak}, nil
 	}
 
-	return options, nil
+	if isSoak {
+		return Options{Seed: uint64(rand.Uint32()), Soak: true}, nil
+	}
+
+	return Options{Seed: 1}, nil
 }
 
 // String is the options as environment variables.
@@ -52,7 +57,7 @@ type chooser struct {
 	soak bool
 }
 
-// newChooser differs from search to search, so that their samples do too.
+// newChooser seeds each search differently, so that the searches sample different scenarios.
 func newChooser(options Options, search Search) *chooser {
 	return &chooser{
 		Rand: rand.New(rand.NewPCG(options.Seed, uint64(slices.Index(Searches(), search)))),
@@ -60,12 +65,12 @@ func newChooser(options Options, search Search) *chooser {
 	}
 }
 
-// someScenarios is a third of them, since each costs a search a clean run before its first fault.
+// someScenarios picks a third of them, since each costs a search a clean run before its first fault.
 func someScenarios[T any](choose *chooser, scenarios []T) []T {
 	return some(choose, scenarios, max(2, (len(scenarios)+2)/3))
 }
 
-// some returns so many of the items, in their order, and in a soak all.
+// some picks a sample of the items, and keeps their order. A soak gets them all.
 func some[T any](choose *chooser, items []T, sample int) (chosen []T) {
 	if choose.soak || len(items) <= sample {
 		return items
@@ -78,7 +83,7 @@ func some[T any](choose *chooser, items []T, sample int) (chosen []T) {
 	return chosen
 }
 
-// repeats is how often to try something that has no end of variations.
+// repeats is how often to try something that has endless variations, such as a random schedule.
 func (c *chooser) repeats() int {
 	if c.soak {
 		return 8

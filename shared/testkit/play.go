@@ -6,13 +6,14 @@ import (
 	"slices"
 )
 
-// ending is how one step of a scenario went.
-type ending struct {
-	picture         picture
-	writes, effects []string
+// stepResult is how one step of a scenario went.
+type stepResult struct {
+	state   stateDump
+	writes  []string
+	effects []string
 }
 
-// steps are the scenario's own, after its creation.
+// steps returns the creation of the resource, and then the scenario's own steps.
 func (s Scenario[R, M]) steps() []Step[R, M] {
 	return slices.Concat([]Step[R, M]{{Name: "create", Stalls: s.Stalls}}, s.Steps)
 }
@@ -20,6 +21,7 @@ func (s Scenario[R, M]) steps() []Step[R, M] {
 // firstSearched is the index in steps of the first that gets faults.
 func (s Scenario[R, M]) firstSearched() int { return min(len(s.Steps), 1) }
 
+// at adds the scenario's and the step's name to an error.
 func (s Scenario[R, M]) at(step int, err error) error {
 	if err == nil {
 		return nil
@@ -56,26 +58,41 @@ func (w *World[R, S, M]) deleteResource() error {
 }
 
 // play runs one step to its end.
-func (w *World[R, S, M]) play(scenario Scenario[R, M], index int) (result ending, err error) {
-	writes := len(w.journal.writes)
-	effects := len(w.journal.effects)
+func (w *World[R, S, M]) play(scenario Scenario[R, M], index int) (stepResult, error) {
+	return w.playWith(scenario, index, func() error { return nil })
+}
 
-	if err = w.begin(scenario, index); err == nil {
-		err = w.converge(scenario.steps()[index])
+// playWith is play with a disturbance between the step's start and the time in which the operator may settle.
+func (w *World[R, S, M]) playWith(scenario Scenario[R, M], index int, disturb func() error) (stepResult, error) {
+	earlierWrites := len(w.journal.writes)
+	earlierEffects := len(w.journal.effects)
+
+	if err := w.begin(scenario, index); err != nil {
+		return stepResult{}, err
 	}
 
-	if err == nil {
-		result.picture, err = w.picture()
+	if err := disturb(); err != nil {
+		return stepResult{}, err
 	}
 
-	result.writes = w.journal.writes[writes:]
-	result.effects = w.journal.effects[effects:]
+	if err := w.converge(scenario.steps()[index]); err != nil {
+		return stepResult{}, err
+	}
 
-	return result, err
+	found, err := w.dumpState()
+	if err != nil {
+		return stepResult{}, err
+	}
+
+	return stepResult{
+		state:   found,
+		writes:  w.journal.writes[earlierWrites:],
+		effects: w.journal.effects[earlierEffects:],
+	}, nil
 }
 
 // playUntil starts afresh, and runs the steps before the given one with no faults.
-func (w *World[R, S, M]) playUntil(scenario Scenario[R, M], end int) ([]ending, error) {
+func (w *World[R, S, M]) playUntil(scenario Scenario[R, M], end int) ([]stepResult, error) {
 	if err := w.reset(); err != nil {
 		return nil, err
 	}
@@ -83,52 +100,39 @@ func (w *World[R, S, M]) playUntil(scenario Scenario[R, M], end int) ([]ending, 
 	return w.playSteps(scenario, end)
 }
 
-func (w *World[R, S, M]) playSteps(scenario Scenario[R, M], end int) (endings []ending, err error) {
+func (w *World[R, S, M]) playSteps(scenario Scenario[R, M], end int) (results []stepResult, err error) {
 	for index := range end {
 		result, err := w.play(scenario, index)
 		if err != nil {
 			return nil, scenario.at(index, fmt.Errorf("with no fault: %w", err))
 		}
 
-		endings = append(endings, result)
+		results = append(results, result)
 	}
 
-	return endings, nil
+	return results, nil
 }
 
 // playAll is the scenario's clean run.
-func (w *World[R, S, M]) playAll(scenario Scenario[R, M]) ([]ending, error) {
+func (w *World[R, S, M]) playAll(scenario Scenario[R, M]) ([]stepResult, error) {
 	return w.playUntil(scenario, len(scenario.steps()))
 }
 
-// playDisturbed runs the trouble at the start of each searched step, and expects the clean run's endings after it.
+// playDisturbed calls disturb at the start of each searched step, and expects each to end as in the clean run.
 func (w *World[R, S, M]) playDisturbed(
-	scenario Scenario[R, M], clean []ending, name string, trouble func() error,
+	scenario Scenario[R, M], clean []stepResult, name string, disturb func() error,
 ) error {
 	if _, err := w.playUntil(scenario, scenario.firstSearched()); err != nil {
 		return err
 	}
 
 	for index := scenario.firstSearched(); index < len(clean); index++ {
-		err := w.begin(scenario, index)
-		if err == nil {
-			err = trouble()
-		}
-
-		if err == nil {
-			err = w.converge(scenario.steps()[index])
-		}
-
-		var found picture
-		if err == nil {
-			found, err = w.picture()
-		}
-
-		if err == nil {
-			err = found.differenceFrom(clean[index].picture)
-		}
-
+		disturbed, err := w.playWith(scenario, index, disturb)
 		if err != nil {
+			return scenario.at(index, fmt.Errorf("with %s: %w", name, err))
+		}
+
+		if err := disturbed.state.differenceFrom(clean[index].state); err != nil {
 			return scenario.at(index, fmt.Errorf("with %s: %w", name, err))
 		}
 	}

@@ -37,7 +37,7 @@ type policy struct {
 
 const (
 	floor = "min: {cpu: 10m, memory: 128Mi}"
-	// No controller gives back what a deleted pod has used.
+	// The quota is huge, because no controller runs here that would give back what a deleted pod has used.
 	ample = "{requests.cpu: 1M, requests.memory: 1Ei, limits.cpu: 1M, limits.memory: 1Ei}"
 )
 
@@ -86,7 +86,8 @@ func (a *admissionControl) install(
 	}})
 
 	authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
-	configuration := injector.Configuration("injector-"+home, registrationv1.WebhookClientConfig{URL: &server.URL, CABundle: authority}, namespaces)
+	endpoint := registrationv1.WebhookClientConfig{URL: &server.URL, CABundle: authority}
+	configuration := injector.Configuration("injector-"+home, endpoint, namespaces)
 
 	if err := a.admin.Create(ctx, configuration); err != nil {
 		server.Close()
@@ -111,7 +112,8 @@ func (a *admissionControl) install(
 	return uninstall, a.awaitInjection(ctx, home, true)
 }
 
-// rewrite loses the tag, and gives a pod another image than its workload.
+// rewrite replaces an image with a digest, as a registry mirror's webhook does. A pod gets another name than its
+// workload, so that an operator which compares the two is caught.
 func (a *admissionControl) rewrite(kind, image string) string {
 	original := a.original(image)
 	digest := fmt.Sprintf("%x", sha256.Sum256([]byte(original)))
@@ -177,8 +179,12 @@ func (a *admissionControl) Prepare(ctx context.Context, namespace string) error 
 	a.inForce[namespace] = a.policy
 
 	return a.await(ctx, namespace, func(pod *corev1.Pod, refusal error) bool {
-		if refusal != nil || a.policy.refusal != "" {
-			return refusal != nil && a.policy.refusal != "" && strings.Contains(refusal.Error(), a.policy.refusal)
+		if a.policy.refusal != "" {
+			return refusal != nil && strings.Contains(refusal.Error(), a.policy.refusal)
+		}
+
+		if refusal != nil {
+			return false
 		}
 
 		hasDefaults := len(a.AsWritten(pod).Spec.Containers[0].Resources.Requests) > 0

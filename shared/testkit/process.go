@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/go-logr/logr/funcr"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -24,7 +23,7 @@ var (
 	errCrashed   = errors.New("the operator has crashed")
 	errReplyLost = errors.New("the reply was lost")
 	errRefused   = errors.New("the request did not get through")
-	errAnswered  = errors.New("the API server said no")
+	errAnswered  = errors.New("the API server has refused the request")
 )
 
 // process is one life of the operator, from its start to its crash.
@@ -36,8 +35,9 @@ type process struct {
 	newResource func() client.Object
 
 	crashed bool
-	// failure is the error of the last pass, and pollPeriod how often the operator wants to poll.
-	failure    error
+	// failure is the error of the last pass.
+	failure error
+	// pollPeriod is how often the operator wants to poll.
 	pollPeriod time.Duration
 }
 
@@ -57,10 +57,7 @@ func (w *World[R, S, M]) Restart() error {
 	p.cache = &cache{
 		Client: live,
 		mirror: w.mirror,
-		holds: func(object client.Object) bool {
-			return slices.ContainsFunc(p.controllers, func(c Companion) bool { return c.reconciles(object) }) ||
-				object.GetLabels()[children.ManagedByLabel] == p.controllers[0].operator
-		},
+		holds:  p.wouldCache,
 	}
 
 	for i, controller := range p.controllers {
@@ -82,6 +79,15 @@ func (w *World[R, S, M]) Restart() error {
 	return nil
 }
 
+// wouldCache reports whether component.NewCache would hold the whole object.
+func (p *process) wouldCache(object client.Object) bool {
+	if object.GetLabels()[children.ManagedByLabel] == p.controllers[0].operator {
+		return true
+	}
+
+	return slices.ContainsFunc(p.controllers, func(c Companion) bool { return c.reconciles(object) })
+}
+
 // reconcile polls and runs one pass over each resource. It fails only if that panics.
 func (p *process) reconcile(ctx context.Context, key client.ObjectKey) (err error) {
 	defer func() {
@@ -90,7 +96,9 @@ func (p *process) reconcile(ctx context.Context, key client.ObjectKey) (err erro
 		}
 	}()
 
-	ctx = log.IntoContext(ctx, funcr.New(func(_, line string) { p.journal.log(line) }, funcr.Options{Verbosity: 10}))
+	logger := funcr.New(func(_, line string) { p.journal.log(line) }, funcr.Options{Verbosity: 10})
+	ctx = log.IntoContext(ctx, logger)
+
 	seen, err := p.cache.snapshot(ctx)
 	if err != nil {
 		return err
@@ -121,6 +129,7 @@ func (p *process) outside(effect string, write func() error) error {
 	return p.write(effect, func() (string, error) { return effect, write() })
 }
 
+// transport sends the operator's writes to the API server through write, so that they get the journal's faults.
 func (p *process) transport(next http.RoundTripper) http.RoundTripper {
 	return kubesim.RoundTripper(func(request *http.Request) (response *http.Response, err error) {
 		if p.crashed {
@@ -159,7 +168,8 @@ func (p *process) transport(next http.RoundTripper) http.RoundTripper {
 	})
 }
 
-// write performs one write of either kind, under the journal's faults. An effect is what must not happen twice.
+// write performs one write, to the API server or to the outside system, under the journal's faults. perform returns
+// the write's effect if it is one that must not happen twice.
 func (p *process) write(name string, perform func() (effect string, err error)) error {
 	if p.crashed {
 		return errCrashed
@@ -186,46 +196,4 @@ func (p *process) write(name string, perform func() (effect string, err error)) 
 	}
 
 	return nil
-}
-
-// cache reads what component.NewCache would hold, as of now or of a chosen snapshot.
-type cache struct {
-	client.Client
-	mirror *kubesim.Mirror
-	holds  func(client.Object) bool
-	stale  *kubesim.Snapshot
-}
-
-func (c *cache) snapshot(ctx context.Context) (kubesim.Snapshot, error) {
-	if c.stale != nil {
-		return *c.stale, nil
-	}
-
-	return c.mirror.Now(ctx)
-}
-
-func (c *cache) Get(ctx context.Context, key client.ObjectKey, into client.Object, _ ...client.GetOption) error {
-	snapshot, err := c.snapshot(ctx)
-	if err != nil {
-		return err
-	}
-
-	if _, isReference := into.(*metav1.PartialObjectMetadata); !isReference {
-		snapshot = snapshot.Filter(c.holds)
-	}
-
-	return snapshot.Get(ctx, key, into)
-}
-
-func (c *cache) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
-	snapshot, err := c.snapshot(ctx)
-	if err != nil {
-		return err
-	}
-
-	if _, areReferences := list.(*metav1.PartialObjectMetadataList); !areReferences {
-		snapshot = snapshot.Filter(c.holds)
-	}
-
-	return snapshot.List(ctx, list, options...)
 }

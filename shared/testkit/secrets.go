@@ -27,25 +27,25 @@ func searchSecrets[R component.Resource, S any, M Model](w *World[R, S, M], _ *c
 			return "", err
 		}
 
-		w.journal.observer = (&leakFinder{
-			journal: w.journal,
-			public:  w.suite.PublicKeys,
-			seen:    sets.New[string](),
-		}).look
+		finder := &leakFinder{journal: w.journal, public: w.suite.PublicKeys, seen: sets.New[string]()}
+		w.journal.observer = finder.look
 
 		for index := range scenario.steps() {
-			_, err := w.play(scenario, index)
-
-			// Spoiling takes long, and goes through the same code after every step.
-			if err == nil && index == 0 {
-				err = w.spoilSecrets(&planted)
+			if _, err := w.play(scenario, index); err != nil {
+				return "", scenario.at(index, err)
 			}
 
-			if err == nil {
-				err = w.checkInvariants()
+			// Replacing every value takes long, and would go through the same code after every step.
+			if index == 0 {
+				count, err := w.plantMarkerInEachValue()
+				if err != nil {
+					return "", scenario.at(index, err)
+				}
+
+				planted += count
 			}
 
-			if err != nil {
+			if err := w.checkInvariants(); err != nil {
 				return "", scenario.at(index, err)
 			}
 		}
@@ -71,40 +71,44 @@ func withMarkers(objects []client.Object) []client.Object {
 	return objects
 }
 
-func (w *World[R, S, M]) spoilSecrets(planted *int) error {
+// plantMarkerInEachValue replaces each value of each Secret with the marker, and then puts it back. It returns how
+// many values there were.
+func (w *World[R, S, M]) plantMarkerInEachValue() (int, error) {
 	now, err := w.mirror.Now(w.ctx)
 	if err != nil {
-		return err
+		return 0, err
 	}
+
+	planted := 0
 
 	for _, secret := range kubesim.OfType[*corev1.Secret](now) {
 		for _, key := range slices.Sorted(maps.Keys(secret.Data)) {
-			*planted++
+			planted++
 
 			for _, value := range [][]byte{[]byte(marker), secret.Data[key]} {
 				if err := w.setSecret(secret, key, value); err != nil {
-					return fmt.Errorf("with the marker as key %s of Secret %s: %w", key, secret.Name, err)
+					return 0, fmt.Errorf("with the marker as key %s of Secret %s: %w", key, secret.Name, err)
 				}
 			}
 		}
 	}
 
-	return w.Settle()
+	return planted, w.Settle()
 }
 
-// setSecret gives the operator a few rounds only, since with a spoilt Secret it may rightly fail for ever.
+// setSecret gives the operator a few rounds only, since with a wrong value it may rightly fail for ever.
 func (w *World[R, S, M]) setSecret(secret *corev1.Secret, key string, value []byte) error {
 	before := secret.DeepCopy()
 	after := secret.DeepCopy()
-	before.Data, after.Data = nil, map[string][]byte{key: value}
+	before.Data = nil
+	after.Data = map[string][]byte{key: value}
+
 	if err := w.Client.Patch(w.ctx, after, client.MergeFrom(before)); err != nil {
 		return err
 	}
 
-	for range 3 {
-		if _, err := w.Round(); err != nil {
-			return err
-		}
+	if err := w.playRounds(3); err != nil {
+		return err
 	}
 
 	return w.checkInvariants()

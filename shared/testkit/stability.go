@@ -22,7 +22,8 @@ func searchStability[R component.Resource, S any, M Model](w *World[R, S, M], ch
 		for range choose.repeats() {
 			runs++
 
-			if err := w.playDisturbed(scenario, clean, "a storm of faults", func() error { return w.storm(choose) }); err != nil {
+			storm := func() error { return w.storm(choose) }
+			if err := w.playDisturbed(scenario, clean, "a storm of faults", storm); err != nil {
 				return "", err
 			}
 
@@ -35,18 +36,13 @@ func searchStability[R component.Resource, S any, M Model](w *World[R, S, M], ch
 	return fmt.Sprintf("%d runs through storms of faults", runs), nil
 }
 
+// storm plays some rounds in which half of all writes get a fault.
 func (w *World[R, S, M]) storm(choose *chooser) error {
-	odds := []fault{none, none, none, refuse, loseReply, crash}
+	odds := []fault{noFault, noFault, noFault, refuse, loseReply, crash}
 	w.journal.faults = func(int) fault { return odds[choose.IntN(len(odds))] }
 	defer func() { w.journal.faults = nil }()
 
-	for range stormRounds {
-		if _, err := w.Round(); err != nil {
-			return err
-		}
-	}
-
-	return nil
+	return w.playRounds(stormRounds)
 }
 
 func (w *World[R, S, M]) staysQuiet() error {

@@ -23,7 +23,7 @@ type moment struct {
 func searchStaleReads[R component.Resource, S any, M Model](w *World[R, S, M], choose *chooser) (string, error) {
 	var moments, lags int
 	for _, scenario := range someScenarios(choose, w.suite.Scenarios) {
-		clean, replayed, err := w.travelBack(scenario, choose)
+		clean, replayed, err := w.replayHistory(scenario, choose)
 		if err != nil {
 			return "", err
 		}
@@ -33,7 +33,8 @@ func searchStaleReads[R component.Resource, S any, M Model](w *World[R, S, M], c
 		for range choose.repeats() {
 			lags++
 
-			if err := w.playDisturbed(scenario, clean, "caches that lag", func() error { return w.lag(choose) }); err != nil {
+			lag := func() error { return w.lag(choose) }
+			if err := w.playDisturbed(scenario, clean, "caches that lag", lag); err != nil {
 				return "", err
 			}
 		}
@@ -45,24 +46,34 @@ func searchStaleReads[R component.Resource, S any, M Model](w *World[R, S, M], c
 // lag lets each kind's cache catch up only now and then, so that the operator misses even its own writes.
 func (w *World[R, S, M]) lag(choose *chooser) error {
 	behind, err := w.mirror.Now(w.ctx)
+	if err != nil {
+		return err
+	}
+
 	w.process.cache.stale = &behind
 	defer func() { w.process.cache.stale = nil }()
 
-	for round := 0; round < 2*stormRounds && err == nil; round++ {
-		var now kubesim.Snapshot
-		now, err = w.mirror.Now(w.ctx)
-		if err == nil {
-			behind = behind.Mix(now, func(schema.GroupVersionKind) bool { return choose.IntN(2) == 0 })
-			_, err = w.Round()
+	catchesUp := func(schema.GroupVersionKind) bool { return choose.IntN(2) == 0 }
+
+	for range 2 * stormRounds {
+		now, err := w.mirror.Now(w.ctx)
+		if err != nil {
+			return err
+		}
+
+		behind = behind.Mix(now, catchesUp)
+
+		if _, err := w.Round(); err != nil {
+			return err
 		}
 	}
 
-	return err
+	return nil
 }
 
-// travelBack plays a scenario, then deletes its resource and creates it again. At both ends, it starts
+// replayHistory plays a scenario, then deletes its resource and creates it again. At both ends, it starts
 // operators whose caches are stuck at earlier moments, as after failing over to a lagging API server.
-func (w *World[R, S, M]) travelBack(scenario Scenario[R, M], choose *chooser) (clean []ending, replays int, err error) {
+func (w *World[R, S, M]) replayHistory(scenario Scenario[R, M], choose *chooser) (clean []stepResult, replays int, err error) {
 	if err := w.reset(); err != nil {
 		return nil, 0, err
 	}
@@ -71,7 +82,8 @@ func (w *World[R, S, M]) travelBack(scenario Scenario[R, M], choose *chooser) (c
 	var lastAlive R
 	w.journal.observer = func(now kubesim.Snapshot) error {
 		if len(history) == 0 || now.Versions() != history[len(history)-1].objects.Versions() {
-			history = append(history, moment{fmt.Sprintf("write %d %v", len(w.journal.writes), w.journal.last(1)), now})
+			lastWrite := fmt.Sprintf("write %d %v", len(w.journal.writes), w.journal.last(1))
+			history = append(history, moment{after: lastWrite, objects: now})
 		}
 
 		resources := kubesim.OfType[R](now)
@@ -90,28 +102,40 @@ func (w *World[R, S, M]) travelBack(scenario Scenario[R, M], choose *chooser) (c
 		return nil, 0, err
 	}
 
-	for _, phase := range []struct {
-		name    string
-		prepare func() error
-	}{
-		{"at the end", func() error { return nil }},
-		{"after deleting the resource and creating it again", func() error { return w.recreate(lastAlive, last, scenario.Once) }},
-	} {
-		err := phase.prepare()
-		for _, past := range some(choose, slices.Clone(history), snapshotsPerHistory) {
-			replays++
+	explain := func(when string, bug error) error {
+		return scenario.at(len(steps)-1, fmt.Errorf("%s: %w", when, bug))
+	}
 
-			if err == nil {
-				err = w.replay(past)
-			}
-		}
+	atTheEnd, err := w.replaySome(history, choose)
+	if err != nil {
+		return nil, 0, explain("at the end", err)
+	}
 
-		if err != nil {
-			return nil, 0, scenario.at(len(steps)-1, fmt.Errorf("%s: %w", phase.name, err))
+	const afterRecreating = "after deleting the resource and creating it again"
+
+	if err := w.recreate(lastAlive, last, scenario.Once); err != nil {
+		return nil, 0, explain(afterRecreating, err)
+	}
+
+	afterwards, err := w.replaySome(history, choose)
+	if err != nil {
+		return nil, 0, explain(afterRecreating, err)
+	}
+
+	return clean, atTheEnd + afterwards, nil
+}
+
+// replaySome replays a sample of the moments, and returns how many.
+func (w *World[R, S, M]) replaySome(history []moment, choose *chooser) (int, error) {
+	sample := some(choose, history, snapshotsPerHistory)
+
+	for _, past := range sample {
+		if err := w.replay(past); err != nil {
+			return 0, err
 		}
 	}
 
-	return clean, replays, nil
+	return len(sample), nil
 }
 
 func (w *World[R, S, M]) recreate(resource R, last Step[R, M], once bool) error {
@@ -126,18 +150,19 @@ func (w *World[R, S, M]) recreate(resource R, last Step[R, M], once bool) error 
 	}
 
 	fresh, err := w.sameSpec(resource)
-	if err == nil {
-		err = w.Create(fresh)
+	if err != nil {
+		return err
 	}
 
-	if err != nil {
+	if err := w.Create(fresh); err != nil {
 		return err
 	}
 
 	return w.converge(Step[R, M]{Stalls: last.Stalls || once})
 }
 
-// replay lets operators see the past: of everything, of the resource alone, and of all but the resource.
+// replay starts operators whose caches show an earlier moment: for every kind, for the resource alone, and for all
+// but the resource.
 func (w *World[R, S, M]) replay(past moment) error {
 	own, err := w.Client.GroupVersionKindFor(w.process.newResource())
 	if err != nil {
@@ -166,12 +191,12 @@ func (w *World[R, S, M]) replay(past moment) error {
 }
 
 func (w *World[R, S, M]) reconcileStale(stale kubesim.Snapshot) error {
-	before, err := w.picture()
-	if err == nil {
-		err = w.Restart()
+	before, err := w.dumpState()
+	if err != nil {
+		return err
 	}
 
-	if err != nil {
+	if err := w.Restart(); err != nil {
 		return err
 	}
 
@@ -190,12 +215,14 @@ func (w *World[R, S, M]) reconcileStale(stale kubesim.Snapshot) error {
 	}
 
 	// The world was at rest, so nothing had to be deleted, and the outside system needed nothing.
-	harm := slices.DeleteFunc(slices.Clone(w.journal.effects[effects:]), func(e string) bool { return strings.HasPrefix(e, "create ") })
-	if len(harm) > 0 {
-		return fmt.Errorf("it did this: %s", strings.Join(harm, "; "))
+	isCreation := func(effect string) bool { return strings.HasPrefix(effect, "create ") }
+
+	harmful := slices.DeleteFunc(slices.Clone(w.journal.effects[effects:]), isCreation)
+	if len(harmful) > 0 {
+		return fmt.Errorf("it did this: %s", strings.Join(harmful, "; "))
 	}
 
-	after, err := w.picture()
+	after, err := w.dumpState()
 	if err != nil {
 		return err
 	}

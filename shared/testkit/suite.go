@@ -1,6 +1,9 @@
-// Package testkit searches an operator for the bugs that crashes, lost replies, stale reads and edits
-// bring out. It runs the production reconciler against a real API server, under the operator's own RBAC,
-// and plays the StatefulSet controller, the kubelet and the garbage collector itself.
+// Package testkit searches an operator for the bugs that crashes, lost replies, stale reads and edits bring out. It
+// runs the production reconciler against a real API server, under the operator's own RBAC, and simulates the workload
+// controllers, the kubelet and the garbage collector itself.
+//
+// An operator fills in a Suite, and calls Run. Each search has a file of its own. All are built on a World, in which
+// nothing moves until the test plays a round. Most compare a run that has faults with a clean run of the same scenario.
 //
 // Only tests may import it.
 package testkit
@@ -32,7 +35,7 @@ type Suite[R component.Resource, S any, M Model] struct {
 	// Namespace is for an operator whose objects are cluster-scoped or in several namespaces. Worlds then have
 	// the whole API server, one at a time, and this is where objects go by default.
 	Namespace string
-	// Confined is for such an operator that has rights in no other namespace.
+	// Confined is true if the operator has rights only in that Namespace.
 	Confined bool
 
 	// NewModel returns an outside system in which nothing has happened yet.
@@ -65,13 +68,14 @@ type Suite[R component.Resource, S any, M Model] struct {
 
 // Model stands in for the outside system. Its methods may be called from several goroutines.
 type Model interface {
-	// Run gives a pod's containers a turn. Waiting, if set, is the kubelet's reason why they cannot run.
+	// Run is called in each round for each pod that has started. waiting, if set, is the kubelet's reason why the
+	// containers cannot run.
 	Run(ctx context.Context, pod *corev1.Pod, objects client.Reader) (ready bool, waiting string)
 	// Stop ends a pod's containers.
 	Stop(pod *corev1.Pod)
 	// Tick lets time pass, and reports whether the system is still changing by itself.
 	Tick() (busy bool)
-	// Check is the operator's invariants. It is called after each of the operator's writes, and a pod that
+	// Check verifies the operator's invariants. It is called after each of the operator's writes, and a pod that
 	// is terminating then is one that the operator has deleted.
 	Check(ctx context.Context, objects client.Reader) error
 	// State describes the system, leaving out what may differ between two correct runs.
@@ -93,7 +97,7 @@ type Scenario[R component.Resource, M Model] struct {
 	Name string
 	// Objects are what the resource refers to. They and the resource need names, but no namespace.
 	Objects []client.Object
-	// Given, if set, is what has happened to the outside system before the resource is created.
+	// Given, if set, prepares the outside system before the resource is created.
 	Given    func(M)
 	Resource R
 	// Stalls is true if the creation rightly ends in a Stalled condition.
@@ -113,7 +117,7 @@ type Step[R component.Resource, M Model] struct {
 	Stalls bool
 }
 
-// Search is one kind of search.
+// Search names one way of looking for bugs. docs/test-kit.md describes each.
 type Search string
 
 // The searches.
@@ -130,9 +134,12 @@ const (
 	BadNeighbour   Search = "BadNeighbour"
 )
 
-// Searches are all of them.
+// Searches returns every search.
 func Searches() []Search {
-	return []Search{Crashes, LostReplies, StaleReads, CoalescedEdits, EveryField, Drift, Stability, Secrets, Mutations, BadNeighbour}
+	return []Search{
+		Crashes, LostReplies, StaleReads, CoalescedEdits, EveryField,
+		Drift, Stability, Secrets, Mutations, BadNeighbour,
+	}
 }
 
 // Run runs every search as a subtest, with the options that the environment gives. With -short it runs only Crashes.

@@ -4,13 +4,12 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/quartet-operators/quartet/shared/progress"
-
 	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
 	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/progress"
 )
 
 // Trial is a World for a test of one behaviour. Its methods end the test when they fail.
@@ -19,13 +18,13 @@ type Trial[R component.Resource, S any, M Model] struct {
 	t *testing.T
 }
 
-// NewTrial returns an empty one.
+// NewTrial returns a Trial in which nothing has been created yet.
 func (s Suite[R, S, M]) NewTrial(t *testing.T) Trial[R, S, M] {
 	t.Helper()
-	return Trial[R, S, M]{s.NewWorld(t), t}
+	return Trial[R, S, M]{World: s.NewWorld(t), t: t}
 }
 
-// Must takes the result of any call that has to succeed.
+// Must ends the test if the error is not nil.
 func (w Trial[R, S, M]) Must(err error) {
 	w.t.Helper()
 
@@ -62,7 +61,7 @@ func (w Trial[R, S, M]) Read(name string, into client.Object) bool {
 	return err == nil
 }
 
-// Now is the resource as it is.
+// Now returns the resource as the API server has it.
 func (w Trial[R, S, M]) Now() R {
 	w.t.Helper()
 	resource, err := w.Resource()
@@ -71,7 +70,7 @@ func (w Trial[R, S, M]) Now() R {
 	return resource
 }
 
-// Settled is the resource once nothing happens any more.
+// Settled plays rounds until nothing changes any more, and returns the resource.
 func (w Trial[R, S, M]) Settled() R {
 	w.t.Helper()
 	w.Must(w.Settle())
@@ -96,7 +95,7 @@ func Merging[R client.Object](texts ...string) func(R) {
 	}
 }
 
-// FromYAML is an object with each text merged into it in turn.
+// FromYAML returns an object with each text merged into it in turn.
 func FromYAML[T any, R interface {
 	*T
 	client.Object
@@ -107,7 +106,7 @@ func FromYAML[T any, R interface {
 	return object
 }
 
-// Condition is "Status Reason: message", or "absent".
+// Condition returns one of a resource's conditions as "Status Reason: message", or "absent".
 func Condition(resource component.Resource, name string) string {
 	if found := meta.FindStatusCondition(progress.Of(resource).Conditions, name); found != nil {
 		return fmt.Sprintf("%s %s: %s", found.Status, found.Reason, found.Message)

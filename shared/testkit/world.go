@@ -8,8 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quartet-operators/quartet/shared/progress"
-
 	"github.com/go-logr/logr"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -20,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/progress"
 	"github.com/quartet-operators/quartet/shared/testkit/internal/kubesim"
 )
 
@@ -61,25 +60,37 @@ func (s Suite[R, S, M]) NewWorld(t *testing.T) *World[R, S, M] {
 		clock:     time.Now(),
 	}
 
-	var err error
-	w.mirror, err = kubesim.NewMirror(component.Tolerant(s.Env.Config, s.Scheme), s.Scheme, w.Namespace, s.kinds())
-	if err == nil {
-		w.Client = w.mirror.Client
-		w.mirror.Everywhere = s.Namespace != ""
-		err = errors.Join(w.mirror.InstallStorageClass(w.ctx), w.reset())
-	}
-
-	if err != nil {
+	if err := w.setUp(); err != nil {
 		t.Fatalf("setting up the world: %v", err)
 	}
 
 	return w
 }
 
-// kinds are the definitions', and those that an action might create behind the library's back.
+func (w *World[R, S, M]) setUp() error {
+	admin := component.Tolerant(w.suite.Env.Config, w.suite.Scheme)
+
+	mirror, err := kubesim.NewMirror(admin, w.suite.Scheme, w.Namespace, w.suite.kinds())
+	if err != nil {
+		return err
+	}
+
+	mirror.Everywhere = w.suite.Namespace != ""
+	w.mirror = mirror
+	w.Client = mirror.Client
+
+	if err := mirror.InstallStorageClass(w.ctx); err != nil {
+		return err
+	}
+
+	return w.reset()
+}
+
+// kinds returns the kinds that the definitions name, and common ones that an action might create by itself.
 func (s Suite[R, S, M]) kinds() []client.Object {
 	kinds := []client.Object{
-		&appsv1.StatefulSet{}, &corev1.Pod{}, &corev1.PersistentVolumeClaim{}, &corev1.ConfigMap{}, &corev1.Secret{}, &corev1.Service{},
+		&appsv1.StatefulSet{}, &corev1.Pod{}, &corev1.PersistentVolumeClaim{},
+		&corev1.ConfigMap{}, &corev1.Secret{}, &corev1.Service{},
 	}
 	for _, controller := range s.controllers(s.Define, s.NewModel(), nil) {
 		kinds = append(kinds, controller.kinds...)
@@ -94,7 +105,11 @@ func (w *World[R, S, M]) reset() error {
 	w.cluster = &kubesim.Cluster{Mirror: w.mirror, Containers: w.Model}
 	w.journal = &journal{check: w.checkInvariants}
 
-	return errors.Join(w.mirror.Clear(w.ctx), w.Restart())
+	if err := w.mirror.Clear(w.ctx); err != nil {
+		return err
+	}
+
+	return w.Restart()
 }
 
 // Create puts the resource, after the objects that it refers to, in the world's namespace.
@@ -144,7 +159,9 @@ func (w *World[R, S, M]) create(object client.Object) error {
 // Resource returns the resource as it is now.
 func (w *World[R, S, M]) Resource() (R, error) {
 	resource := w.process.newResource().(R)
-	return resource, w.Client.Get(w.ctx, w.key, resource)
+	err := w.Client.Get(w.ctx, w.key, resource)
+
+	return resource, err
 }
 
 // Edit changes the resource as its user would.
@@ -186,8 +203,13 @@ func (w *World[R, S, M]) Round() (busy bool, err error) {
 	}
 
 	after, err := w.fingerprint()
+	if err != nil {
+		return false, err
+	}
 
-	return busy || before != after || len(w.journal.writes) > writes || w.process.failure != nil, err
+	operatorIsBusy := len(w.journal.writes) > writes || w.process.failure != nil
+
+	return busy || operatorIsBusy || before != after, nil
 }
 
 // playOthers gives Kubernetes' controllers a turn, and any that the model plays.
@@ -196,7 +218,7 @@ func (w *World[R, S, M]) playOthers() error {
 		return fmt.Errorf("playing Kubernetes: %w", err)
 	}
 
-	if actor, is := any(w.Model).(Actor); is {
+	if actor, isActor := any(w.Model).(Actor); isActor {
 		return actor.Act(w.ctx, w.Client, w.Namespace)
 	}
 
@@ -205,8 +227,12 @@ func (w *World[R, S, M]) playOthers() error {
 
 // reconcile runs one pass, and starts the operator again if it crashed.
 func (w *World[R, S, M]) reconcile() error {
-	if err := w.process.reconcile(w.ctx, w.key); err != nil || w.journal.violation != nil {
-		return cmp.Or(err, w.journal.violation)
+	if err := w.process.reconcile(w.ctx, w.key); err != nil {
+		return err
+	}
+
+	if w.journal.violation != nil {
+		return w.journal.violation
 	}
 
 	if w.process.crashed {
@@ -264,15 +290,16 @@ func (w *World[R, S, M]) converge(step Step[R, M]) error {
 	}
 
 	resource, err := w.Resource()
-	switch {
-	case step.Delete && err == nil:
-		return fmt.Errorf("the resource has not gone: %v", progress.Of(resource).PendingSteps)
-	case step.Delete || err != nil:
+	if err != nil {
 		return client.IgnoreNotFound(err)
 	}
 
-	conditions := progress.Of(resource).Conditions
-	if !meta.IsStatusConditionFalse(conditions, component.ConditionReconciling) || meta.IsStatusConditionTrue(conditions, component.ConditionStalled) != step.Stalls {
+	if step.Delete {
+		return fmt.Errorf("the resource has not gone: %v", progress.Of(resource).PendingSteps)
+	}
+
+	isStalled := meta.IsStatusConditionTrue(progress.Of(resource).Conditions, component.ConditionStalled)
+	if !hasFinished(resource) || isStalled != step.Stalls {
 		return fmt.Errorf(
 			"it has come to rest, but not as expected (stalled: %t); its pending steps: %v",
 			step.Stalls, progress.Of(resource).PendingSteps)

@@ -7,8 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quartet-operators/quartet/shared/progress"
-
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -17,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/progress"
 )
 
 // sample goes ahead of the fleet, to show what a resource's children are.

@@ -6,8 +6,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/quartet-operators/quartet/shared/progress"
-
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/labels"
@@ -22,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/progress"
 	"github.com/quartet-operators/quartet/shared/testkit/internal/kubesim"
 )
 

@@ -22,18 +22,18 @@ var incidental = []string{
 	"clusterIP", "clusterIPs", "podIP", "podIPs", "deprecated.daemonset.template.generation",
 }
 
-// picture is a world in comparable form: each object's YAML by its name, and the outside system.
-type picture map[string]string
+// stateDump is a world in comparable form: each object's YAML by its name, and the outside system.
+type stateDump map[string]string
 
-func (w *World[R, S, M]) picture() (picture, error) {
+func (w *World[R, S, M]) dumpState() (stateDump, error) {
 	now, err := w.mirror.Now(w.ctx)
 	if err != nil {
 		return nil, err
 	}
 
-	result := picture{outsideSystem: w.Model.State() + "\n", "the polling period": w.process.pollPeriod.String() + "\n"}
+	result := stateDump{outsideSystem: w.Model.State() + "\n", "the polling period": w.process.pollPeriod.String() + "\n"}
 	for _, object := range now.All() {
-		result[kubesim.Name(object)], err = w.draw(object)
+		result[kubesim.Name(object)], err = w.comparableYAML(object)
 		if err != nil {
 			return nil, err
 		}
@@ -42,7 +42,8 @@ func (w *World[R, S, M]) picture() (picture, error) {
 	return result, nil
 }
 
-func (w *World[R, S, M]) draw(object client.Object) (string, error) {
+// comparableYAML returns an object's YAML, without what may differ between two correct runs.
+func (w *World[R, S, M]) comparableYAML(object client.Object) (string, error) {
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object.DeepCopyObject())
 	if err != nil {
 		return "", err
@@ -64,8 +65,10 @@ func dropIncidental(value any) {
 		for key, child := range value {
 			dropIncidental(child)
 
-			emptied, isMap := child.(map[string]any)
-			if slices.Contains(incidental, key) || key == "annotations" && isMap && len(emptied) == 0 {
+			entries, isMap := child.(map[string]any)
+			hasNoAnnotationsLeft := key == "annotations" && isMap && len(entries) == 0
+
+			if hasNoAnnotationsLeft || slices.Contains(incidental, key) {
 				delete(value, key)
 			}
 		}
@@ -76,8 +79,8 @@ func dropIncidental(value any) {
 	}
 }
 
-// without returns the picture less the entries whose names start with any of the prefixes.
-func (p picture) without(prefixes ...string) picture {
+// without returns the dump less the entries whose names start with any of the prefixes.
+func (p stateDump) without(prefixes ...string) stateDump {
 	result := maps.Clone(p)
 	maps.DeleteFunc(result, func(name, _ string) bool {
 		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
@@ -86,8 +89,8 @@ func (p picture) without(prefixes ...string) picture {
 	return result
 }
 
-// differenceFrom is nil if the pictures are equal, and otherwise a diff.
-func (p picture) differenceFrom(expected picture) error {
+// differenceFrom is nil if the dumps are equal, and otherwise a diff.
+func (p stateDump) differenceFrom(expected stateDump) error {
 	names := maps.Clone(expected)
 	maps.Copy(names, p)
 

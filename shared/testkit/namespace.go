@@ -9,10 +9,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// turn is held by the one world that has an API server to itself.
-var turn sync.Mutex
+// wholeServer is held by a world that needs the API server to itself.
+var wholeServer sync.Mutex
 
-// namespace waits, for a suite that has its own, until the worlds of other tests have ended.
+// namespace returns the namespace for a new world. If the suite names one, it first waits until the worlds of other
+// tests have ended.
 func (s Suite[R, S, M]) namespace(t testing.TB) string {
 	t.Helper()
 
@@ -20,14 +21,15 @@ func (s Suite[R, S, M]) namespace(t testing.TB) string {
 		return s.Env.Namespace(t)
 	}
 
-	turn.Lock()
-	t.Cleanup(turn.Unlock)
+	wholeServer.Lock()
+	t.Cleanup(wholeServer.Unlock)
 
 	admin, err := client.New(s.Env.Config, client.Options{})
-	if err == nil {
-		err = admin.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: s.Namespace}})
+	if err != nil {
+		t.Fatal(err)
 	}
 
+	err = admin.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: s.Namespace}})
 	if client.IgnoreAlreadyExists(err) != nil {
 		t.Fatalf("creating namespace %s: %v", s.Namespace, err)
 	}
@@ -39,9 +41,14 @@ func (s Suite[R, S, M]) namespace(t testing.TB) string {
 func (w *World[R, S, M]) place(object client.Object) (client.Object, error) {
 	object = object.DeepCopyObject().(client.Object)
 	namespaced, err := w.Client.IsObjectNamespaced(object)
-	if namespaced && (w.suite.Namespace == "" || object.GetNamespace() == "") {
+	if err != nil {
+		return nil, err
+	}
+
+	keepsItsOwn := w.suite.Namespace != "" && object.GetNamespace() != ""
+	if namespaced && !keepsItsOwn {
 		object.SetNamespace(w.Namespace)
 	}
 
-	return object, err
+	return object, nil
 }
