@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/testkit"
@@ -41,46 +42,71 @@ func (b Benchmark) createBare(t *testing.T, from string, children []string, coun
 	}
 
 	api := clients.RESTClient()
-	bodies := make([]string, len(children))
-	owner := ""
-	for i, child := range children {
-		object := &unstructured.Unstructured{}
-		text, err := api.Get().AbsPath(child).DoRaw(w.ctx)
-		if err == nil {
-			err = object.UnmarshalJSON(text)
-		}
 
+	bodies, ownerUID, err := readChildren(w.ctx, api, children)
+	if err != nil {
+		return 0, err
+	}
+
+	createOne := func(i int) error {
+		resource, err := w.create(member(i))
 		if err != nil {
-			return 0, err
+			return err
 		}
 
-		for _, reference := range object.GetOwnerReferences() {
-			owner = string(reference.UID)
+		rename := strings.NewReplacer(sample, member(i), from, w.namespace, ownerUID, string(resource.GetUID())).Replace
+
+		for j, child := range children {
+			request := api.Post().
+				AbsPath(rename(path.Dir(child))).
+				SetHeader("Content-Type", "application/json").
+				Body([]byte(rename(bodies[j])))
+			if err := request.Do(w.ctx).Error(); err != nil {
+				return err
+			}
 		}
 
-		text, err = asNew(object).MarshalJSON()
-		if err != nil {
-			return 0, err
-		}
-
-		bodies[i] = string(text)
+		return nil
 	}
 
 	start := time.Now()
-
-	err = inParallel(count, func(i int) error {
-		resource, err := w.create(member(i))
-		rename := strings.NewReplacer(sample, member(i), from, w.namespace, owner, string(resource.GetUID())).Replace
-		for j := 0; j < len(children) && err == nil; j++ {
-			err = api.Post().AbsPath(rename(path.Dir(children[j]))).SetHeader("Content-Type", "application/json").Body([]byte(rename(bodies[j]))).Do(w.ctx).Error()
-		}
-
-		return err
-	})
+	err = inParallel(count, createOne)
 
 	return time.Since(start), err
 }
 
+// readChildren returns the JSON with which to create each of the objects at those paths, and their owner's UID.
+func readChildren(ctx context.Context, api rest.Interface, paths []string) ([]string, string, error) {
+	var bodies []string
+	var ownerUID string
+
+	for _, child := range paths {
+		stored, err := api.Get().AbsPath(child).DoRaw(ctx)
+		if err != nil {
+			return nil, "", err
+		}
+
+		object := &unstructured.Unstructured{}
+		if err := object.UnmarshalJSON(stored); err != nil {
+			return nil, "", err
+		}
+
+		for _, reference := range object.GetOwnerReferences() {
+			ownerUID = string(reference.UID)
+		}
+
+		body, err := asNew(object).MarshalJSON()
+		if err != nil {
+			return nil, "", err
+		}
+
+		bodies = append(bodies, string(body))
+	}
+
+	return bodies, ownerUID, nil
+}
+
+// asNew removes what the API server has filled in.
 func asNew(object *unstructured.Unstructured) *unstructured.Unstructured {
 	for _, field := range []string{"uid", "resourceVersion", "managedFields", "creationTimestamp", "generation"} {
 		unstructured.RemoveNestedField(object.Object, "metadata", field)

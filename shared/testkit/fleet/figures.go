@@ -20,8 +20,9 @@ type Figures struct {
 	Idle           Cost
 	// PeakMemory and FinalMemory are the operator's resident set, in bytes.
 	PeakMemory, FinalMemory uint64
-	// Delay is the longest that an edit took to be applied while others were Unreachable, of which Noticed said so at the end.
-	Delay                time.Duration
+	// Delay is the longest that an edit of a healthy resource took to be applied during the outage.
+	Delay time.Duration
+	// Unreachable is how many resources the outage cut off, and Noticed how many of them were unready at its end.
 	Unreachable, Noticed int
 }
 
@@ -59,21 +60,30 @@ func (c Cost) since(start Cost) Cost {
 	return result
 }
 
-// String is a table.
-func (f Figures) String() string {
-	each := func(n int) float64 { return float64(n) / float64(f.Count) }
-	rows := []string{"\ttime\tCPU\treads each\twrites each\tof which"}
-	for i, cost := range []Cost{f.Created, f.Ready, f.Idle} {
-		var detail []string
-		for _, resource := range slices.Sorted(maps.Keys(cost.Writes)) {
-			detail = append(detail, fmt.Sprintf("%s %.1f", resource, each(cost.Writes[resource])))
-		}
+// row returns one line of the table, with the requests given for each resource.
+func (f Figures) row(period string, cost Cost) string {
+	each := func(total int) float64 { return float64(total) / float64(f.Count) }
 
-		rows = append(rows, fmt.Sprintf("%s\t%.1f s\t%.1f s\t%.2f\t%.2f\t%s", []string{fmt.Sprintf("until all have their %d children", f.Children), "until all are ready", "idle"}[i],
-			cost.Time.Seconds(), cost.CPU.Seconds(), each(cost.Reads), each(cost.TotalWrites()), strings.Join(detail, ", ")))
+	var details []string
+	for _, resource := range slices.Sorted(maps.Keys(cost.Writes)) {
+		details = append(details, fmt.Sprintf("%s %.1f", resource, each(cost.Writes[resource])))
+	}
+
+	return fmt.Sprintf("%s\t%.1f s\t%.1f s\t%.2f\t%.2f\t%s", period,
+		cost.Time.Seconds(), cost.CPU.Seconds(), each(cost.Reads), each(cost.TotalWrites()), strings.Join(details, ", "))
+}
+
+// String returns the figures as a table.
+func (f Figures) String() string {
+	rows := []string{
+		"\ttime\tCPU\treads each\twrites each\tof which",
+		f.row(fmt.Sprintf("until all have their %d children", f.Children), f.Created),
+		f.row("until all are ready", f.Ready),
+		f.row("idle", f.Idle),
 	}
 
 	var text strings.Builder
+
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintln(table, strings.Join(rows, "\n"))
 	_ = table.Flush()

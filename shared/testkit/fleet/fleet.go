@@ -1,5 +1,7 @@
-// Package fleet measures what a fleet of resources costs an operator's real program: time, requests, CPU
-// and memory. It needs Linux. Only tests may import it.
+// Package fleet measures what a fleet of resources costs an operator's real program: time, requests, CPU and memory.
+//
+// It starts the program behind a proxy that counts its requests, creates the resources, and simulates their pods on
+// loopback. measure.go has the phases of a run. It needs Linux, and only tests may import it.
 package fleet
 
 import (
@@ -34,7 +36,7 @@ type Benchmark struct {
 	Resource func(name string) component.Resource
 	// Prepare, if set, is called once the program runs, and before the first resource is created.
 	Prepare func()
-	// Finished tells that the operator has done its part. The default is Ready, and no longer Reconciling.
+	// Finished reports whether the operator has done its part. The default is Ready, and no longer Reconciling.
 	Finished func(component.Resource) bool
 	// Pods is for a resource that has StatefulSets.
 	Pods *Pods
@@ -42,7 +44,8 @@ type Benchmark struct {
 
 // Pods are what runs in a fleet's StatefulSets.
 type Pods struct {
-	// NewModel returns the outside system of one resource, and what answers for it at a listener until that is closed.
+	// NewModel returns the outside system of one resource, and a function that serves it on a listener until that
+	// is closed.
 	NewModel func() (model testkit.Model, serve func(net.Listener))
 	// Address is where the operator calls a pod, if it does. The pod's IP is on loopback.
 	Address func(*corev1.Pod) string
@@ -79,15 +82,19 @@ func Run(t *testing.T, start func(*testing.T) Benchmark) {
 		t.Skip("run `make bench` for the fleet benchmark")
 	}
 
+	noise := numbers(t, "QUARTET_FLEET_NOISE")[0]
+
 	var sizes []Size
+
 	for i, count := range numbers(t, "QUARTET_FLEET_COUNT") {
 		size.Count = count
-		size.Noise = 0
 		size.Unreachable = min(100, count/10)
 		sizes = append(sizes, size)
-		size.Noise = numbers(t, "QUARTET_FLEET_NOISE")[0]
-		if i == 0 && size.Noise > 0 {
-			sizes = append(sizes, size)
+
+		if i == 0 && noise > 0 {
+			noisy := size
+			noisy.Noise = noise
+			sizes = append(sizes, noisy)
 		}
 	}
 

@@ -40,8 +40,9 @@ func startOperator(t *testing.T, program string, args []string, account *rest.Co
 	}
 	defer output.Close()
 
-	args = slices.Concat(args, strings.Fields(os.Getenv("QUARTET_FLEET_FLAGS")), []string{"--metrics-bind-address=0", "--health-probe-bind-address=0"})
-	command := exec.CommandContext(t.Context(), program, args...)
+	extraFlags := strings.Fields(os.Getenv("QUARTET_FLEET_FLAGS"))
+	noPorts := []string{"--metrics-bind-address=0", "--health-probe-bind-address=0"}
+	command := exec.CommandContext(t.Context(), program, slices.Concat(args, extraFlags, noPorts)...)
 
 	// The tests' own setting for the garbage collector is not the program's default.
 	command.Env = append(os.Environ(), "KUBECONFIG="+testenv.Kubeconfig(t, counter.config), "GOGC=")
@@ -72,6 +73,10 @@ func startOperator(t *testing.T, program string, args []string, account *rest.Co
 // cost is what the operator has used since it started.
 func (o *operator) cost() (Cost, error) {
 	stat, err := o.process.Stat()
+	if err != nil {
+		return Cost{}, err
+	}
+
 	writes, reads := o.requests()
 
 	return Cost{
@@ -79,7 +84,7 @@ func (o *operator) cost() (Cost, error) {
 		CPU:    time.Duration(stat.CPUTime() * float64(time.Second)),
 		Writes: writes,
 		Reads:  reads,
-	}, err
+	}, nil
 }
 
 func (o *operator) log() string {
@@ -88,8 +93,9 @@ func (o *operator) log() string {
 }
 
 func await(ctx context.Context, limit time.Duration, what string, done func() (bool, error)) error {
-	err := wait.PollUntilContextTimeout(ctx, 25*time.Millisecond, limit, true, func(context.Context) (bool, error) { return done() })
-	if err != nil {
+	condition := func(context.Context) (bool, error) { return done() }
+
+	if err := wait.PollUntilContextTimeout(ctx, 25*time.Millisecond, limit, true, condition); err != nil {
 		return fmt.Errorf("waiting for %s: %w", what, err)
 	}
 

@@ -15,7 +15,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/testkit/internal/kubesim"
 )
 
-// served is one resource's model, which answers in each pod that it runs in.
+// served is one resource's model. It listens at the address of each of that resource's pods.
 type served struct {
 	testkit.Model
 	world     *world
@@ -58,15 +58,17 @@ func (s *served) Run(ctx context.Context, pod *corev1.Pod, _ client.Reader) (boo
 
 func (s *served) listen(address string) error {
 	inner, err := net.Listen("tcp", address)
-	if err == nil {
-		context.AfterFunc(s.world.ctx, func() { _ = inner.Close() })
-		go s.serve(listener{inner, s.isSilent})
+	if err != nil {
+		return err
 	}
 
-	return err
+	context.AfterFunc(s.world.ctx, func() { _ = inner.Close() })
+	go s.serve(listener{Listener: inner, isSilent: s.isSilent})
+
+	return nil
 }
 
-// listener's connections can fall silent, which costs a caller its whole deadline, unlike a refusal.
+// listener accepts connections that can stop answering. That costs a caller its whole deadline, unlike a refusal.
 type listener struct {
 	net.Listener
 	isSilent func() bool

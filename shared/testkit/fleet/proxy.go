@@ -69,6 +69,7 @@ func startProxy(t *testing.T, account *rest.Config) (*proxy, error) {
 }
 
 func (p *proxy) count(request *http.Request) {
+	// The object's name is left out, so that "etcds/one/status" counts as "etcds/status".
 	parts := strings.Split(kubesim.Target(request), "/")
 	if len(parts) > 1 {
 		parts = slices.Delete(parts, 1, 2)

@@ -24,7 +24,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/testkit/internal/kubesim"
 )
 
-// world is everything around the operator, in one namespace: the resources' author, and simulated pods.
+// world is everything around the operator, in one namespace: a client that creates the resources, and simulated pods.
 type world struct {
 	Benchmark
 	ctx       context.Context
@@ -85,13 +85,20 @@ func (b Benchmark) startWorld(t *testing.T) (*world, error) {
 		AddFunc:    note,
 		UpdateFunc: func(_, resource any) { note(resource) },
 	})
-	if err == nil && b.Pods != nil {
-		err = (&kubesim.Fleet{ContainersOf: w.containersOf}).Register(mgr)
+	if err != nil {
+		return nil, err
+	}
+
+	if b.Pods != nil {
+		pods := &kubesim.Fleet{ContainersOf: w.containersOf}
+		if err := pods.Register(mgr); err != nil {
+			return nil, err
+		}
 	}
 
 	running.Go(func() { w.fail(mgr.Start(ctx)) })
 
-	return w, err
+	return w, nil
 }
 
 func (w *world) create(name string) (component.Resource, error) {
@@ -104,14 +111,20 @@ func (w *world) create(name string) (component.Resource, error) {
 
 func isReconciled(resource component.Resource) bool {
 	conditions := progress.Of(resource).Conditions
-	return meta.IsStatusConditionTrue(conditions, component.ConditionReady) && meta.IsStatusConditionFalse(conditions, component.ConditionReconciling)
+	return meta.IsStatusConditionTrue(conditions, component.ConditionReady) &&
+		meta.IsStatusConditionFalse(conditions, component.ConditionReconciling)
 }
 
 func (w *world) note(resource component.Resource) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 
-	if w.Finished == nil && isReconciled(resource) || w.Finished != nil && w.Finished(resource) {
+	isFinished := w.Finished
+	if isFinished == nil {
+		isFinished = isReconciled
+	}
+
+	if isFinished(resource) {
 		w.finished.Insert(resource.GetName())
 	} else {
 		w.finished.Delete(resource.GetName())

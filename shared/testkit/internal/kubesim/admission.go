@@ -53,7 +53,7 @@ func (c *Cluster) submitPod(
 		return false, err
 	}
 
-	// The library reads a success only to learn that a refusal is over.
+	// The library reads the event of a success only to learn that a refusal is over, so no other is recorded.
 	if earlier == "" {
 		return true, nil
 	}

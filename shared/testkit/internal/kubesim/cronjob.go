@@ -3,7 +3,6 @@ package kubesim
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -20,35 +19,47 @@ type Timetable interface {
 	Due(cronJob *batchv1.CronJob) bool
 }
 
-// manageCronJobs runs one Job at a time, and keeps them all.
+// manageCronJobs runs one Job at a time for each CronJob, and keeps them all.
 func (c *Cluster) manageCronJobs(ctx context.Context, now Snapshot) error {
-	timetable, _ := c.Containers.(Timetable)
+	timetable, hasTimetable := c.Containers.(Timetable)
+	if !hasTimetable {
+		return nil
+	}
+
 	for _, cronJob := range OfType[*batchv1.CronJob](now) {
-		if timetable == nil || cronJob.DeletionTimestamp != nil {
+		if cronJob.DeletionTimestamp != nil {
 			continue
 		}
 
-		jobs := slices.DeleteFunc(OfType[*batchv1.Job](now), func(job *batchv1.Job) bool { return !metav1.IsControlledBy(job, cronJob) })
-		updated := cronJob.DeepCopy()
-		updated.Status = cronJobStatusOf(cronJob, jobs)
-		var err error
-		if !equality.Semantic.DeepEqual(updated.Status, cronJob.Status) {
-			err = c.Client.Status().Update(ctx, updated)
-		} else if len(updated.Status.Active) == 0 && !ptr.Deref(cronJob.Spec.Suspend, false) && timetable.Due(cronJob) {
-			template := updated.Spec.JobTemplate
-			job := &batchv1.Job{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
-			job.Namespace = cronJob.Namespace
-			job.Name = nextJobName(cronJob, OfType[*batchv1.Job](now))
-			job.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(cronJob, batchv1.SchemeGroupVersion.WithKind("CronJob"))}
-			err = c.Client.Create(ctx, job)
-		}
-
-		if err != nil {
+		if err := c.manageCronJob(ctx, now, cronJob, timetable); err != nil {
 			return fmt.Errorf("the CronJob %s: %w", cronJob.Name, err)
 		}
 	}
 
 	return nil
+}
+
+func (c *Cluster) manageCronJob(ctx context.Context, now Snapshot, cronJob *batchv1.CronJob, timetable Timetable) error {
+	updated := cronJob.DeepCopy()
+	updated.Status = cronJobStatusOf(cronJob, childrenOf[*batchv1.Job](now, cronJob))
+
+	if !equality.Semantic.DeepEqual(updated.Status, cronJob.Status) {
+		return c.Client.Status().Update(ctx, updated)
+	}
+
+	mayStart := len(updated.Status.Active) == 0 && !ptr.Deref(cronJob.Spec.Suspend, false)
+	if !mayStart || !timetable.Due(cronJob) {
+		return nil
+	}
+
+	owner := metav1.NewControllerRef(cronJob, batchv1.SchemeGroupVersion.WithKind("CronJob"))
+
+	job := &batchv1.Job{ObjectMeta: updated.Spec.JobTemplate.ObjectMeta, Spec: updated.Spec.JobTemplate.Spec}
+	job.Namespace = cronJob.Namespace
+	job.Name = nextJobName(cronJob, OfType[*batchv1.Job](now))
+	job.OwnerReferences = []metav1.OwnerReference{*owner}
+
+	return c.Client.Create(ctx, job)
 }
 
 // nextJobName sorts after those of all the Jobs that are left.

@@ -11,8 +11,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// manageStateless gives Deployments and DaemonSets a status. It makes no pods: all are as ready as the
-// containers say that one from the template would be.
+// manageStateless gives Deployments and DaemonSets a status. It creates no pods. It asks the Containers whether a
+// pod from the template would be ready, and counts all replicas the same.
 func (c *Cluster) manageStateless(ctx context.Context, now Snapshot) error {
 	for _, deployment := range OfType[*appsv1.Deployment](now) {
 		if err := c.manageDeployment(ctx, now, deployment); err != nil {
@@ -90,7 +90,8 @@ func (c *Cluster) countPods(
 	pod.Namespace = owner.GetNamespace()
 	pod.Name = owner.GetName()
 
-	if admitted, err := c.wouldAdmit(ctx, owner, pod); !admitted {
+	admitted, err := c.wouldAdmit(ctx, owner, pod)
+	if err != nil || !admitted {
 		return 0, 0, err
 	}
 
@@ -101,13 +102,14 @@ func (c *Cluster) countPods(
 	return wanted, wanted, nil
 }
 
-// wouldAdmit tries a workload's pod in a dry run, until the present generation's has passed.
+// wouldAdmit tries a workload's pod in a dry run. Once one has passed, that generation is not tried again.
 func (c *Cluster) wouldAdmit(ctx context.Context, owner client.Object, pod *corev1.Pod) (bool, error) {
 	if c.Admission == nil || c.admitted[owner.GetUID()] == owner.GetGeneration() {
 		return true, nil
 	}
 
-	if admitted, err := c.submitPod(ctx, owner, pod.DeepCopy(), client.DryRunAll); !admitted {
+	admitted, err := c.submitPod(ctx, owner, pod.DeepCopy(), client.DryRunAll)
+	if err != nil || !admitted {
 		return false, err
 	}
 

@@ -73,9 +73,10 @@ func (f *Fleet) Reconcile(ctx context.Context, set *appsv1.StatefulSet) (reconci
 		return reconcile.Result{RequeueAfter: 50 * time.Millisecond}, nil
 	}
 
-	// A pod may be waiting for one of another StatefulSet, of which no event tells.
+	// A pod may be waiting for a pod of another StatefulSet, and no event announces that one.
 	if err == nil && set.Status.ReadyReplicas < *set.Spec.Replicas {
-		return reconcile.Result{RequeueAfter: max(time.Second, time.Duration(f.count.Load())*time.Second/pollsPerSecond)}, nil
+		pause := time.Duration(f.count.Load()) * time.Second / pollsPerSecond
+		return reconcile.Result{RequeueAfter: max(time.Second, pause)}, nil
 	}
 
 	return reconcile.Result{}, err

@@ -14,6 +14,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
+const exitCodeOfSIGKILL = 137
+
 // jobTime is when every Job starts and ends, so that two runs compare equal.
 var jobTime = metav1.NewTime(time.Unix(1e9, 0))
 
@@ -29,23 +31,7 @@ func (c *Cluster) manageJobs(ctx context.Context, now Snapshot) error {
 			continue
 		}
 
-		pods := slices.DeleteFunc(OfType[*corev1.Pod](now), func(pod *corev1.Pod) bool { return !metav1.IsControlledBy(pod, job) })
-		updated := job.DeepCopy()
-		updated.Status = jobStatusOf(job, pods)
-		var err error
-		if updated.Status.Active == 0 && len(updated.Status.Conditions) == 0 {
-			var created bool
-			created, err = c.createJobPod(ctx, now, job)
-			if created {
-				updated.Status.Active = 1
-			}
-		}
-
-		if err == nil && !equality.Semantic.DeepEqual(updated.Status, job.Status) {
-			err = c.Client.Status().Update(ctx, updated)
-		}
-
-		if err != nil {
+		if err := c.manageJob(ctx, now, job); err != nil {
 			return fmt.Errorf("the Job %s: %w", job.Name, err)
 		}
 	}
@@ -53,8 +39,30 @@ func (c *Cluster) manageJobs(ctx context.Context, now Snapshot) error {
 	return nil
 }
 
-// expirePods fails each pod that has the shortest possible deadline, as the kubelet's active_deadline.go does. It kills the
-// containers that still run, and those that have ended keep their state.
+func (c *Cluster) manageJob(ctx context.Context, now Snapshot, job *batchv1.Job) error {
+	updated := job.DeepCopy()
+	updated.Status = jobStatusOf(job, childrenOf[*corev1.Pod](now, job))
+
+	if updated.Status.Active == 0 && len(updated.Status.Conditions) == 0 {
+		created, err := c.createJobPod(ctx, now, job)
+		if err != nil {
+			return err
+		}
+
+		if created {
+			updated.Status.Active = 1
+		}
+	}
+
+	if equality.Semantic.DeepEqual(updated.Status, job.Status) {
+		return nil
+	}
+
+	return c.Client.Status().Update(ctx, updated)
+}
+
+// expirePods fails each pod that has the shortest possible deadline, as the kubelet's active_deadline.go does. It
+// kills the containers that still run, and those that have ended keep their state.
 func (c *Cluster) expirePods(ctx context.Context, now Snapshot) error {
 	for _, pod := range OfType[*corev1.Pod](now) {
 		if ptr.Deref(pod.Spec.ActiveDeadlineSeconds, 0) != 1 || pod.Status.Phase != corev1.PodRunning {
@@ -68,7 +76,8 @@ func (c *Cluster) expirePods(ctx context.Context, now Snapshot) error {
 
 		for i, status := range expired.Status.ContainerStatuses {
 			if status.State.Terminated == nil {
-				expired.Status.ContainerStatuses[i].State = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 137}}
+				killed := &corev1.ContainerStateTerminated{ExitCode: exitCodeOfSIGKILL}
+				expired.Status.ContainerStatuses[i].State = corev1.ContainerState{Terminated: killed}
 			}
 		}
 
@@ -123,15 +132,37 @@ func jobStatusOf(job *batchv1.Job, pods []*corev1.Pod) batchv1.JobStatus {
 }
 
 func failsJob(policy *batchv1.PodFailurePolicy, pod *corev1.Pod) bool {
-	return policy != nil && slices.ContainsFunc(policy.Rules, func(rule batchv1.PodFailurePolicyRule) bool {
-		codes := rule.OnExitCodes
-		return rule.Action == batchv1.PodFailurePolicyActionFailJob && codes != nil &&
-			slices.ContainsFunc(pod.Status.ContainerStatuses, func(container corev1.ContainerStatus) bool {
-				ended := container.State.Terminated
-				return ended != nil && ptr.Deref(codes.ContainerName, container.Name) == container.Name &&
-					slices.Contains(codes.Values, ended.ExitCode) == (codes.Operator == batchv1.PodFailurePolicyOnExitCodesOpIn)
-			})
-	})
+	if policy == nil {
+		return false
+	}
+
+	for _, rule := range policy.Rules {
+		if rule.Action != batchv1.PodFailurePolicyActionFailJob || rule.OnExitCodes == nil {
+			continue
+		}
+
+		for _, container := range pod.Status.ContainerStatuses {
+			if matchesExitCodes(*rule.OnExitCodes, container) {
+				return true
+			}
+		}
+	}
+
+	return false
+}
+
+func matchesExitCodes(codes batchv1.PodFailurePolicyOnExitCodesRequirement, container corev1.ContainerStatus) bool {
+	ended := container.State.Terminated
+	if ended == nil || ptr.Deref(codes.ContainerName, container.Name) != container.Name {
+		return false
+	}
+
+	isListed := slices.Contains(codes.Values, ended.ExitCode)
+	if codes.Operator == batchv1.PodFailurePolicyOnExitCodesOpIn {
+		return isListed
+	}
+
+	return !isListed
 }
 
 // createJobPod takes the first name that is free, where Kubernetes takes a random one.
@@ -140,10 +171,16 @@ func (c *Cluster) createJobPod(ctx context.Context, now Snapshot, job *batchv1.J
 	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
 	pod.Namespace = job.Namespace
 	pod.Spec.NodeName = "node-0"
-	pod.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(job, batchv1.SchemeGroupVersion.WithKind("Job"))}
-	for i := 0; pod.Name == "" || now.Get(ctx, client.ObjectKeyFromObject(pod), &corev1.Pod{}) == nil; i++ {
-		pod.Name = fmt.Sprintf("%s-%d", job.Name, i)
+	pod.OwnerReferences = []metav1.OwnerReference{
+		*metav1.NewControllerRef(job, batchv1.SchemeGroupVersion.WithKind("Job")),
 	}
 
-	return c.submitPod(ctx, job, pod)
+	for number := 0; ; number++ {
+		pod.Name = fmt.Sprintf("%s-%d", job.Name, number)
+
+		isFree := now.Get(ctx, client.ObjectKeyFromObject(pod), &corev1.Pod{}) != nil
+		if isFree {
+			return c.submitPod(ctx, job, pod)
+		}
+	}
 }

@@ -71,7 +71,8 @@ func (c *Cluster) runPod(ctx context.Context, now Snapshot, pod *corev1.Pod) err
 	ready, waiting := c.Containers.Run(ctx, written, now)
 	ended := c.endOf(written, waiting)
 
-	if !starting && ended == nil && ready == isReady(pod) && waiting == waitingReason(pod) {
+	isUnchanged := ended == nil && ready == isReady(pod) && waiting == waitingReason(pod)
+	if isUnchanged && !starting {
 		return nil
 	}
 
@@ -133,8 +134,10 @@ func hasEnded(pod *corev1.Pod) bool {
 		return true
 	}
 
+	hasTerminated := func(status corev1.ContainerStatus) bool { return status.State.Terminated != nil }
+
 	return pod.Spec.RestartPolicy == corev1.RestartPolicyNever &&
-		slices.ContainsFunc(pod.Status.ContainerStatuses, func(status corev1.ContainerStatus) bool { return status.State.Terminated != nil })
+		slices.ContainsFunc(pod.Status.ContainerStatuses, hasTerminated)
 }
 
 func (c *Cluster) endOf(pod *corev1.Pod, waiting string) *corev1.ContainerStateTerminated {

@@ -1,5 +1,8 @@
-// Package kubesim plays the parts of Kubernetes that a bare API server lacks: caches, the StatefulSet, CronJob
-// and Job controllers, the kubelet, the volume controllers and the garbage collector. Only the test kit uses it.
+// Package kubesim simulates the parts of Kubernetes that a bare API server lacks: caches, the workload controllers,
+// the kubelet, the volume controllers and the garbage collector.
+//
+// A Mirror keeps Snapshots of the API server's objects, and Cluster.Step runs each controller once on the latest.
+// Nothing happens between two steps, so a test decides the schedule. Only the test kit uses the package.
 package kubesim
 
 import (
@@ -27,13 +30,14 @@ type Mirror struct {
 	// Client acts as an administrator.
 	Client    client.Client
 	Namespace string
-	// Everywhere has it follow the whole cluster, but for Kubernetes' own namespaces.
+	// Everywhere makes it follow the whole cluster, except Kubernetes' own namespaces.
 	Everywhere bool
 
 	// kinds are by the name that they have in a URL.
 	kinds map[string]schema.GroupVersionKind
 
-	mu     sync.Mutex
+	mu sync.Mutex
+	// dirty are the kinds that have been written since they were last listed.
 	dirty  map[string]bool
 	latest Snapshot
 }
@@ -68,7 +72,8 @@ func NewMirror(admin *rest.Config, scheme *runtime.Scheme, namespace string, kin
 			return nil, err
 		}
 
-		m.kinds[mapping.Resource.Resource], m.dirty[mapping.Resource.Resource] = gvk, true
+		m.kinds[mapping.Resource.Resource] = gvk
+		m.dirty[mapping.Resource.Resource] = true
 	}
 
 	return m, nil
@@ -159,7 +164,9 @@ func (m *Mirror) follows(object client.Object) bool {
 	}
 
 	// Of a cluster-scoped kind, only the children of this namespace's resources count.
-	return object.GetNamespace() != "" || strings.Contains(object.GetAnnotations()["quartet.dev/owner"], "/"+m.Namespace+"/")
+	owner := object.GetAnnotations()["quartet.dev/owner"]
+
+	return object.GetNamespace() != "" || strings.Contains(owner, "/"+m.Namespace+"/")
 }
 
 // Clear removes every object that the mirror follows, finalizers or not.
@@ -184,7 +191,8 @@ func (m *Mirror) Remove(ctx context.Context, objects []client.Object) error {
 			return err
 		}
 
-		if err := m.Client.Delete(ctx, object, client.GracePeriodSeconds(0), inBackground); client.IgnoreNotFound(err) != nil {
+		err := m.Client.Delete(ctx, object, client.GracePeriodSeconds(0), inBackground)
+		if client.IgnoreNotFound(err) != nil {
 			return err
 		}
 	}
@@ -205,7 +213,9 @@ func change[T client.Object](ctx context.Context, writer client.Client, object T
 	changed := object.DeepCopyObject().(T)
 	edit(changed)
 
-	return client.IgnoreNotFound(writer.Patch(ctx, changed, client.MergeFrom(object), client.FieldOwner("kube-controller-manager")))
+	err := writer.Patch(ctx, changed, client.MergeFrom(object), client.FieldOwner("kube-controller-manager"))
+
+	return client.IgnoreNotFound(err)
 }
 
 // RoundTripper is a function as an http.RoundTripper.

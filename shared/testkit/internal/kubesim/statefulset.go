@@ -52,7 +52,10 @@ func (c *Cluster) managePods(ctx context.Context, now Snapshot, set *appsv1.Stat
 		}
 	}
 
-	mayRoll := set.Spec.UpdateStrategy.Type != appsv1.OnDeleteStatefulSetStrategyType && statusOf(set, pods).ReadyReplicas == *set.Spec.Replicas
+	// A rolling update replaces one pod at a time, from the highest ordinal, while all are ready.
+	allAreReady := statusOf(set, pods).ReadyReplicas == *set.Spec.Replicas
+	mayRoll := allAreReady && set.Spec.UpdateStrategy.Type != appsv1.OnDeleteStatefulSetStrategyType
+
 	for _, pod := range slices.Backward(pods) {
 		var err error
 		switch {
