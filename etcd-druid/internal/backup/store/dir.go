@@ -12,50 +12,69 @@ import (
 	"strings"
 )
 
-// Dir returns the Bucket that is this local directory, which must exist.
-func Dir(path string) Bucket { return Folder(path, "") }
+// Dir returns a Bucket for a local directory, which must exist.
+func Dir(path string) Bucket {
+	return Folder(path, "")
+}
 
-// Folder returns the Bucket at prefix below a local directory. The directory must exist, since it may
-// be a disk that is not mounted. The prefix is made by the first Put.
-func Folder(container, prefix string) Bucket { return directory{container, CleanPrefix(prefix)} }
+// Folder returns a Bucket for a prefix below a local directory. The first Put creates the prefix. The directory
+// itself is never created, because it may be on a disk that is not mounted.
+func Folder(container, prefix string) Bucket {
+	return directory{container: container, prefix: CleanPrefix(prefix)}
+}
 
-type directory struct{ container, prefix string }
+// directory is the Bucket of the Local provider.
+type directory struct {
+	container string
+	prefix    string
+}
 
+// path returns the file name of a key.
 func (d directory) path(key string) string {
 	return filepath.Join(d.container, filepath.FromSlash(d.prefix), filepath.FromSlash(key))
 }
 
-func (d directory) check(ctx context.Context, key string) error {
-	if err := errors.Join(ctx.Err(), CheckKey(key)); err != nil {
+// checkRequest makes the checks that come before each operation on one key.
+func (d directory) checkRequest(ctx context.Context, key string) error {
+	if err := ctx.Err(); err != nil {
 		return err
 	}
 
-	return d.exists()
+	if err := CheckKey(key); err != nil {
+		return err
+	}
+
+	return d.checkContainer()
 }
 
-func (d directory) exists() error {
+func (d directory) checkContainer() error {
 	info, err := os.Stat(d.container)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("the directory %s does not exist: check the path, and that its disk is mounted", d.container)
-	case err == nil && !info.IsDir():
+	}
+	if err != nil {
+		return err
+	}
+
+	if !info.IsDir() {
 		return fmt.Errorf("%s is not a directory: name the folder that holds v2/", d.container)
 	}
 
-	return err
+	return nil
 }
 
 func (d directory) List(ctx context.Context, folder string) ([]Object, error) {
-	objects, err := d.walk(ctx, CleanPrefix(folder))
+	objects, walkErr := d.walk(ctx, CleanPrefix(folder))
 
-	// Asked last, so that a disk which went away meanwhile is not taken for an empty one.
-	if gone := d.exists(); gone != nil {
-		return nil, gone
+	// The container is checked last, so that a disk which was unmounted during the walk does not look empty.
+	if err := d.checkContainer(); err != nil {
+		return nil, err
 	}
 
-	return objects, err
+	return objects, walkErr
 }
 
+// walk returns the objects in a folder and below it. It follows symbolic links.
 func (d directory) walk(ctx context.Context, folder string) ([]Object, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -63,27 +82,32 @@ func (d directory) walk(ctx context.Context, folder string) ([]Object, error) {
 
 	entries, err := os.ReadDir(d.path(folder))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, d.danglingLink(folder)
+		return nil, d.checkNoBrokenLink(folder)
 	}
-
 	if err != nil {
 		return nil, err
 	}
 
 	var objects []Object
-	for _, entry := range entries {
-		key := path.Join(folder, entry.Name())
 
-		if strings.HasPrefix(entry.Name(), draftPrefix) || entry.Name() == "lost+found" {
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), tempPrefix) || entry.Name() == "lost+found" {
 			continue
 		}
 
+		key := path.Join(folder, entry.Name())
+		isLink := entry.Type()&fs.ModeSymlink != 0
+
 		info, err := os.Stat(d.path(key))
-		switch {
-		case errors.Is(err, fs.ErrNotExist) && entry.Type()&fs.ModeSymlink == 0:
-			// Deleted since the folder was read.
-		case err != nil:
+		if errors.Is(err, fs.ErrNotExist) && !isLink {
+			// The file was deleted after the folder was read.
+			continue
+		}
+		if err != nil {
 			return nil, err
+		}
+
+		switch {
 		case info.IsDir():
 			below, err := d.walk(ctx, key)
 			if err != nil {
@@ -99,24 +123,30 @@ func (d directory) walk(ctx context.Context, folder string) ([]Object, error) {
 	return objects, nil
 }
 
-// danglingLink tells a folder that was never made from a link to a disk that is not there.
-func (d directory) danglingLink(folder string) error {
-	for at := path.Join(d.prefix, folder); at != "." && at != ""; at = path.Dir(at) {
-		name := filepath.Join(d.container, filepath.FromSlash(at))
+// checkNoBrokenLink is for a folder that does not exist. It returns an error if the cause is a symbolic link
+// to something missing, such as a disk that is not mounted. It returns nil if the folder was never created.
+func (d directory) checkNoBrokenLink(folder string) error {
+	// Go up from the folder until something exists.
+	current := path.Join(d.prefix, folder)
+
+	for current != "." && current != "" {
+		name := filepath.Join(d.container, filepath.FromSlash(current))
 		if _, err := os.Stat(name); err == nil {
-			break
+			return nil
 		}
 
 		if target, err := os.Readlink(name); err == nil {
 			return fmt.Errorf("%s is a link to %s, which does not exist: check that its disk is mounted", name, target)
 		}
+
+		current = path.Dir(current)
 	}
 
 	return nil
 }
 
 func (d directory) Open(ctx context.Context, key string) (io.ReadCloser, error) {
-	if err := d.check(ctx, key); err != nil {
+	if err := d.checkRequest(ctx, key); err != nil {
 		return nil, err
 	}
 
@@ -124,7 +154,6 @@ func (d directory) Open(ctx context.Context, key string) (io.ReadCloser, error) 
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s: %w", key, ErrNotFound)
 	}
-
 	if err != nil {
 		return nil, err
 	}
@@ -133,18 +162,19 @@ func (d directory) Open(ctx context.Context, key string) (io.ReadCloser, error) 
 }
 
 func (d directory) Delete(ctx context.Context, key string) error {
-	if err := d.check(ctx, key); err != nil {
+	if err := d.checkRequest(ctx, key); err != nil {
 		return err
 	}
 
-	err := os.Remove(d.path(key))
+	name := d.path(key)
+
+	err := os.Remove(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-
 	if err != nil {
 		return err
 	}
 
-	return syncDir(filepath.Dir(d.path(key)))
+	return syncDir(filepath.Dir(name))
 }

@@ -4,12 +4,11 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 )
 
-// HandOver makes a store's directory, and gives it and the backups in it to a user and that user's group.
-// It leaves all else there alone, which may be other clusters' stores, and follows no link.
+// HandOver creates a store's directory, and changes the owner and group of that directory and of the backups
+// in it. It changes nothing else there, because the directory may hold other clusters' stores. It follows no link.
 func HandOver(dir string, owner int) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
@@ -21,25 +20,41 @@ func HandOver(dir string, owner int) error {
 	}
 	defer root.Close()
 
+	// A file may disappear at any point, because the leader may be deleting old snapshots.
 	return fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		top, _, _ := strings.Cut(name, "/")
-		if err == nil && !slices.Contains([]string{".", "v1", "v2", "quartet"}, top) {
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-
-			return nil
+		if err != nil {
+			return ignoreNotExist(err)
 		}
 
-		if err == nil {
-			err = root.Lchown(name, owner, owner)
+		if belongsToStore(name) {
+			err := root.Lchown(name, owner, owner)
+			return ignoreNotExist(err)
 		}
 
-		// The leader may be collecting old snapshots meanwhile.
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil
+		if entry.IsDir() {
+			return fs.SkipDir
 		}
 
-		return err
+		return nil
 	})
+}
+
+// belongsToStore reports whether a relative path is the store's directory, or is in a folder of the backup format.
+func belongsToStore(name string) bool {
+	topFolder, _, _ := strings.Cut(name, "/")
+
+	switch topFolder {
+	case ".", "v1", "v2", "quartet":
+		return true
+	default:
+		return false
+	}
+}
+
+func ignoreNotExist(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+
+	return err
 }

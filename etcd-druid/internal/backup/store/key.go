@@ -7,23 +7,32 @@ import (
 	"strings"
 )
 
-// CleanPrefix gives a folder as people type it the form of Location.Prefix. It keeps "..", which
+// CleanPrefix converts a folder, as a user typed it, to the form of Location.Prefix. It keeps "..", which
 // CheckPrefix refuses.
 func CleanPrefix(prefix string) string {
-	names := strings.Split(strings.TrimSpace(prefix), "/")
-	return strings.Join(slices.DeleteFunc(names, func(name string) bool { return name == "" || name == "." }), "/")
+	var names []string
+
+	for name := range strings.SplitSeq(strings.TrimSpace(prefix), "/") {
+		if name != "" && name != "." {
+			names = append(names, name)
+		}
+	}
+
+	return strings.Join(names, "/")
 }
 
-// CheckPrefix refuses a folder that could lie outside its container.
+// CheckPrefix returns an error for a folder that could be outside its container.
 func CheckPrefix(prefix string) error {
-	if slices.Contains(strings.Split(CleanPrefix(prefix), "/"), "..") {
-		return fmt.Errorf(`the prefix %q must not contain "..": give the folder's path from the top of the container`, prefix)
+	names := strings.Split(CleanPrefix(prefix), "/")
+	if slices.Contains(names, "..") {
+		return fmt.Errorf(
+			`the prefix %q must not contain "..": give the folder's path from the top of the container`, prefix)
 	}
 
 	return nil
 }
 
-// CheckKey refuses a key that could lie outside its Bucket.
+// CheckKey returns an error for a key that could be outside its Bucket.
 func CheckKey(key string) error {
 	if !fs.ValidPath(key) || key == "." {
 		return fmt.Errorf("%q cannot name an object", key)

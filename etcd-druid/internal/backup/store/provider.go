@@ -6,12 +6,27 @@ import (
 	"strings"
 )
 
-// ErrUnsupported means that a provider is known, and that there is no client for it.
+// Provider is a kind of store. It determines the protocol, and the keys of the store's Secret.
+type Provider string
+
+// The providers. ECS, OCS, OSS and COS use the S3 protocol.
+const (
+	Local Provider = "Local"
+	S3    Provider = "S3"
+	GCS   Provider = "GCS"
+	Azure Provider = "ABS"
+	ECS   Provider = "ECS"
+	OCS   Provider = "OCS"
+	OSS   Provider = "OSS"
+	COS   Provider = "COS"
+)
+
+// ErrUnsupported means that the API accepts a provider, but that there is no client for it.
 var ErrUnsupported = errors.New("unsupported")
 
 const providerNames = "S3, GCS, ABS, OSS, ECS, OCS or Local"
 
-// ParseProvider accepts a provider's name, or that of its cloud, in any case.
+// ParseProvider accepts the name of a provider or of its cloud, in upper or lower case.
 func ParseProvider(name string) (Provider, error) {
 	switch strings.ToLower(strings.TrimSpace(name)) {
 	case "local":
@@ -36,10 +51,16 @@ func ParseProvider(name string) (Provider, error) {
 			ErrUnsupported)
 	case "":
 		return "", errors.New("no provider is named; use " + providerNames)
+	default:
+		return "", fmt.Errorf("there is no provider %q; use %s", name, providerNames)
 	}
-
-	return "", fmt.Errorf("there is no provider %q; use %s", name, providerNames)
 }
 
-// SpeaksS3 is true of S3 and its compatibles.
-func (p Provider) SpeaksS3() bool { return p == S3 || p == ECS || p == OCS || p == OSS || p == COS }
+func (p Provider) usesS3Protocol() bool {
+	switch p {
+	case S3, ECS, OCS, OSS, COS:
+		return true
+	default:
+		return false
+	}
+}

@@ -1,127 +1,183 @@
 package store
 
 import (
-	"cmp"
 	"encoding/base64"
 	"net/url"
 	"strings"
 )
 
-// S3Settings hold a key pair, or else a role and the identity token that may assume it.
+// S3Settings are the settings for S3 and the providers that are compatible with it. They hold either an access
+// key, or a role and the identity token with which to assume it.
 type S3Settings struct {
 	// Region is empty only if there is an endpoint.
-	Region                                     string
-	AccessKeyID, SecretAccessKey, SessionToken string
-	RoleARN, Token, TokenPath                  string
-	// PathStyle is nil if neither the Secret nor the provider says.
+	Region string
+
+	AccessKeyID     string
+	SecretAccessKey string
+	SessionToken    string
+
+	RoleARN   string
+	Token     string
+	TokenPath string
+
+	// PathStyle is nil if neither the Secret nor the provider determines it.
 	PathStyle *bool
-	// CustomerKey has the 32 bytes for SSE-C, or none.
+	// CustomerKey is the 32-byte key for server-side encryption with a customer's key (SSE-C), or nil.
 	CustomerKey []byte
-	// ChecksumRequests and ChecksumResponses ask for Amazon's own checksums, which many compatibles refuse.
-	ChecksumRequests, ChecksumResponses bool
+
+	// ChecksumRequests and ChecksumResponses turn on Amazon's own checksums, which many compatible stores refuse.
+	ChecksumRequests  bool
+	ChecksumResponses bool
 }
 
-func (s *Settings) readS3(k *keys, location Location) {
-	s3 := &s.S3
-	s3.Region = cmp.Or(location.Region, k.word("region"))
-	s3.PathStyle = k.flag("s3ForcePathStyle")
+func (s *Settings) readS3(secret *secretReader, location Location) {
+	// Alibaba Cloud has its own names for two keys.
 	endpointKey := "endpoint"
-	secretKey := "secretAccessKey"
+	secretAccessKeyKey := "secretAccessKey"
+
 	if location.Provider == OSS {
 		endpointKey = "storageEndpoint"
-		secretKey = "accessKeySecret"
+		secretAccessKeyKey = "accessKeySecret"
 	}
 
-	s.Endpoint = cmp.Or(s.Endpoint, k.endpoint(k.isTrue("disableSSL"), endpointKey, "endpoint"))
-	switch location.Provider {
+	s.S3.Region = secret.word("region")
+	if location.Region != "" {
+		s.S3.Region = location.Region
+	}
+
+	s.S3.PathStyle = secret.optionalBool("s3ForcePathStyle")
+
+	defaultScheme := schemeHTTPS
+	if secret.isTrue("disableSSL") {
+		defaultScheme = schemeHTTP
+	}
+
+	endpoint := secret.endpoint(defaultScheme, endpointKey, "endpoint")
+	if s.Endpoint == "" {
+		s.Endpoint = endpoint
+	}
+
+	s.applyS3ProviderRules(secret, location.Provider, endpointKey)
+	s.S3.readCredentials(secret, secretAccessKeyKey)
+
+	s.S3.CustomerKey = readCustomerKey(secret)
+	s.S3.ChecksumRequests = wantsChecksums(secret, "requestChecksumCalculation")
+	s.S3.ChecksumResponses = wantsChecksums(secret, "responseChecksumValidation")
+}
+
+// applyS3ProviderRules requires the endpoint or the region, whichever the provider needs, and sets its defaults.
+func (s *Settings) applyS3ProviderRules(secret *secretReader, provider Provider, endpointKey string) {
+	switch provider {
 	case ECS, OCS:
-		k.require(endpointKey, s.Endpoint)
-		s3.PathStyle = cmp.Or(s3.PathStyle, new(true))
+		secret.require(endpointKey, s.Endpoint)
+
+		if s.S3.PathStyle == nil {
+			s.S3.PathStyle = new(true)
+		}
 	case OSS:
-		s3.Region = cmp.Or(s3.Region, ossRegion(k.require(endpointKey, s.Endpoint)))
+		secret.require(endpointKey, s.Endpoint)
+
+		if s.S3.Region == "" {
+			s.S3.Region = ossRegion(s.Endpoint)
+		}
 	case COS:
 		if s.Endpoint == "" {
-			s.Endpoint = "https://cos." + k.require("region", s3.Region) + ".myqcloud.com"
+			secret.require("region", s.S3.Region)
+			s.Endpoint = "https://cos." + s.S3.Region + ".myqcloud.com"
 		}
 	default:
 		if s.Endpoint == "" {
-			k.require("region", s3.Region)
+			secret.require("region", s.S3.Region)
 		}
 	}
-
-	s3.readIdentity(k, secretKey)
-	s3.CustomerKey = readCustomerKey(k)
-	s3.ChecksumRequests = readChecksumChoice(k, "requestChecksumCalculation")
-	s3.ChecksumResponses = readChecksumChoice(k, "responseChecksumValidation")
 }
 
-func (s3 *S3Settings) readIdentity(k *keys, secretKey string) {
-	s3.AccessKeyID = k.word("accessKeyID", "secretID")
-	s3.SecretAccessKey = k.text(secretKey, "secretAccessKey", "secretKey")
-	s3.SessionToken = k.word("sessionToken")
-	if s3.AccessKeyID == "" && k.text("roleARN") != "" {
-		s3.RoleARN = k.word("roleARN")
-		s3.Token = k.text("token")
-		s3.TokenPath = k.text("tokenPath")
-		k.require("token", s3.Token+s3.TokenPath)
-
-		return
+// ossRegion returns the region in an Alibaba Cloud endpoint, or "" if it has none. For example, the region of
+// https://oss-eu-central-1-internal.aliyuncs.com is eu-central-1.
+func ossRegion(endpoint string) string {
+	parsed, err := url.Parse(endpoint)
+	if err != nil {
+		return ""
 	}
 
-	k.require("accessKeyID", s3.AccessKeyID)
-	k.require(secretKey, s3.SecretAccessKey)
-}
-
-// ossRegion is eu-central-1 for https://oss-eu-central-1-internal.aliyuncs.com.
-func ossRegion(endpoint string) string {
-	if parsed, err := url.Parse(endpoint); err == nil {
-		for label := range strings.SplitSeq(parsed.Hostname(), ".") {
-			if region, found := strings.CutPrefix(label, "oss-"); found {
-				return strings.TrimSuffix(region, "-internal")
-			}
+	for label := range strings.SplitSeq(parsed.Hostname(), ".") {
+		if region, found := strings.CutPrefix(label, "oss-"); found {
+			return strings.TrimSuffix(region, "-internal")
 		}
 	}
 
 	return ""
 }
 
-func readCustomerKey(k *keys) []byte {
-	const (
-		name = "sseCustomerKey"
-		size = 32
-	)
+func (s *S3Settings) readCredentials(secret *secretReader, secretAccessKeyKey string) {
+	// secretID and secretKey are Tencent Cloud's names.
+	s.AccessKeyID = secret.word("accessKeyID", "secretID")
+	s.SecretAccessKey = secret.text(secretAccessKeyKey, "secretAccessKey", "secretKey")
+	s.SessionToken = secret.word("sessionToken")
 
-	algorithm := k.text("sseCustomerAlgorithm")
-	if algorithm != "" && !strings.EqualFold(algorithm, "AES256") {
-		k.complain("the key sseCustomerAlgorithm must be AES256")
+	usesRole := s.AccessKeyID == "" && secret.text("roleARN") != ""
+	if !usesRole {
+		secret.require("accessKeyID", s.AccessKeyID)
+		secret.require(secretAccessKeyKey, s.SecretAccessKey)
+
+		return
 	}
 
-	if algorithm == "" && k.text(name) == "" {
+	s.RoleARN = secret.word("roleARN")
+	s.Token = secret.text("token")
+	s.TokenPath = secret.text("tokenPath")
+
+	if s.Token == "" && s.TokenPath == "" {
+		secret.addMissing("token")
+	}
+}
+
+// readCustomerKey returns the key for SSE-C, or nil if the Secret does not ask for SSE-C.
+func readCustomerKey(secret *secretReader) []byte {
+	const (
+		key       = "sseCustomerKey"
+		keyLength = 32
+	)
+
+	algorithm := secret.text("sseCustomerAlgorithm")
+	if algorithm != "" && !strings.EqualFold(algorithm, "AES256") {
+		secret.addProblem("the key sseCustomerAlgorithm must be AES256")
+	}
+
+	trimmed := secret.text(key)
+	if algorithm == "" && trimmed == "" {
 		return nil
 	}
 
-	decoded, err := base64.StdEncoding.DecodeString(k.text(name))
-	if err == nil && len(decoded) == size {
+	decoded, err := base64.StdEncoding.DecodeString(trimmed)
+	if err == nil && len(decoded) == keyLength {
 		return decoded
 	}
 
-	// Random bytes may begin or end with what looks like a space, so as little as possible is trimmed.
-	for _, key := range []string{k.raw(name), strings.TrimSuffix(k.raw(name), "\n"), k.text(name)} {
-		if len(key) == size {
-			return []byte(key)
+	// Random bytes may begin or end with what looks like white space, so as little as possible is trimmed.
+	raw := secret.raw(key)
+	withoutNewline := strings.TrimSuffix(raw, "\n")
+
+	for _, candidate := range []string{raw, withoutNewline, trimmed} {
+		if len(candidate) == keyLength {
+			return []byte(candidate)
 		}
 	}
 
-	k.complain("the key %s must hold %d bytes, as they are or in base64", name, size)
+	secret.addProblem("the key %s must hold %d bytes, as they are or in base64", key, keyLength)
 
 	return nil
 }
 
-func readChecksumChoice(k *keys, name string) bool {
-	choice := strings.ToLower(k.text(name))
-	if choice != "" && choice != "when_supported" && choice != "when_required" {
-		k.complain("the key %s must be when_supported or when_required", name)
+// wantsChecksums reads a key that has the values of the AWS SDK's checksum settings.
+func wantsChecksums(secret *secretReader, key string) bool {
+	switch strings.ToLower(secret.text(key)) {
+	case "when_supported":
+		return true
+	case "", "when_required":
+		return false
+	default:
+		secret.addProblem("the key %s must be when_supported or when_required", key)
+		return false
 	}
-
-	return choice == "when_supported"
 }

@@ -8,75 +8,160 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-func secretOf(pairs ...string) map[string][]byte {
+func secretData(values map[string]string) map[string][]byte {
 	data := map[string][]byte{}
-	for i := 0; i < len(pairs); i += 2 {
-		data[pairs[i]] = []byte(pairs[i+1])
+	for key, value := range values {
+		data[key] = []byte(value)
 	}
 
 	return data
 }
 
-func TestSecretsAsPeopleSaveThem(t *testing.T) {
+func mustParseSecret(t *testing.T, provider Provider, values map[string]string) Settings {
+	t.Helper()
+
+	settings, err := ParseSecret(Location{Provider: provider}, secretData(values))
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+
+	return settings
+}
+
+func TestAnS3SecretIsReadInEachFormThatUsersSave(t *testing.T) {
 	g := NewWithT(t)
-	parse := func(provider Provider, pairs ...string) Settings {
-		t.Helper()
-		settings, err := ParseSecret(Location{Provider: provider}, secretOf(pairs...))
-		g.Expect(err).NotTo(HaveOccurred())
-
-		return settings
-	}
-
-	plain := Settings{
+	expected := Settings{
 		Endpoint: "https://s3.example",
 		S3:       S3Settings{Region: "r", AccessKeyID: "id", SecretAccessKey: "key", PathStyle: new(true)},
 	}
 
-	g.Expect(parse(S3, "region", "r\n", "accesskeyid", "\ufeffid\r\n", "SecretAccessKey", "key", "endpoint", "s3.example/", "s3ForcePathStyle", "True\n")).To(Equal(plain))
-	g.Expect(parse(S3, "any.json", "\ufeff"+`{"region": "r", "accessKeyID": "id", "secretAccessKey": "key", "endpoint": "https://s3.example", "s3ForcePathStyle": true, "roleARN": null}`)).To(Equal(plain))
-	g.Expect(parse(ECS, "region", "r", "accessKeyID", "id", "secretAccessKey", "key", "endpoint", "s3.example")).To(Equal(plain))
+	untidy := mustParseSecret(t, S3, map[string]string{
+		"region":           "r\n",
+		"accesskeyid":      "\ufeffid\r\n",
+		"SecretAccessKey":  "key",
+		"endpoint":         "s3.example/",
+		"s3ForcePathStyle": "True\n",
+	})
+	g.Expect(untidy).To(Equal(expected))
 
-	g.Expect(parse(OSS, "storageEndpoint", "oss-eu-central-1-internal.aliyuncs.com", "accessKeyID", "id", "accessKeySecret", "key").S3.Region).To(Equal("eu-central-1"))
-	g.Expect(parse(COS, "region", "ap-x", "secretID", "id", "secretKey", "key").Endpoint).To(Equal("https://cos.ap-x.myqcloud.com"))
-	g.Expect(parse(Azure, "storageAccount", "a", "storageKey", "a2V5\n", "domain", "blob.core.chinacloudapi.cn").Endpoint).To(Equal("https://a.blob.core.chinacloudapi.cn"))
-	g.Expect(parse(GCS, "key.json", `{"type": "external_account"}`, "token", "t").GCS.Federated).To(BeTrue())
-	g.Expect(parse(Local, "hostPath", "/mnt/backups/\n").HostPath).To(Equal("/mnt/backups"))
+	fromJSON := mustParseSecret(t, S3, map[string]string{
+		"any.json": "\ufeff" + `{"region": "r", "accessKeyID": "id", "secretAccessKey": "key", ` +
+			`"endpoint": "https://s3.example", "s3ForcePathStyle": true, "roleARN": null}`,
+	})
+	g.Expect(fromJSON).To(Equal(expected))
 
-	key := " " + strings.Repeat("k", 30) + "\n"
-	for _, saved := range []string{key, key + "\n", base64.StdEncoding.EncodeToString([]byte(key)) + "\n"} {
-		g.Expect(parse(S3, "region", "r", "roleARN", "role", "token", "t", "sseCustomerKey", saved).S3.CustomerKey).To(BeEquivalentTo(key))
-	}
-
-	g.Expect(ParseSecret(Location{Provider: OCS, Endpoint: "http://rgw"}, secretOf("accessKeyID", "id", "secretAccessKey", "key", "endpoint", "other"))).To(HaveField("Endpoint", "http://rgw"))
+	// ECS uses path style by default.
+	ecs := mustParseSecret(t, ECS, map[string]string{
+		"region":          "r",
+		"accessKeyID":     "id",
+		"secretAccessKey": "key",
+		"endpoint":        "s3.example",
+	})
+	g.Expect(ecs).To(Equal(expected))
 }
 
-func TestABadKeyIsNamedAndNeverQuoted(t *testing.T) {
-	const bad = "hunter2 ://"
-	for provider, keys := range map[Provider][]string{
+func TestEachProviderHasItsOwnKeys(t *testing.T) {
+	g := NewWithT(t)
+
+	oss := mustParseSecret(t, OSS, map[string]string{
+		"storageEndpoint": "oss-eu-central-1-internal.aliyuncs.com",
+		"accessKeyID":     "id",
+		"accessKeySecret": "key",
+	})
+	g.Expect(oss.S3.Region).To(Equal("eu-central-1"))
+
+	cos := mustParseSecret(t, COS, map[string]string{"region": "ap-x", "secretID": "id", "secretKey": "key"})
+	g.Expect(cos.Endpoint).To(Equal("https://cos.ap-x.myqcloud.com"))
+
+	azure := mustParseSecret(t, Azure, map[string]string{
+		"storageAccount": "a",
+		"storageKey":     "a2V5\n",
+		"domain":         "blob.core.chinacloudapi.cn",
+	})
+	g.Expect(azure.Endpoint).To(Equal("https://a.blob.core.chinacloudapi.cn"))
+
+	gcs := mustParseSecret(t, GCS, map[string]string{"key.json": `{"type": "external_account"}`, "token": "t"})
+	g.Expect(gcs.GCS.Federated).To(BeTrue())
+
+	local := mustParseSecret(t, Local, map[string]string{"hostPath": "/mnt/backups/\n"})
+	g.Expect(local.HostPath).To(Equal("/mnt/backups"))
+}
+
+func TestACustomerKeyMayBeginAndEndWithWhiteSpace(t *testing.T) {
+	g := NewWithT(t)
+	key := " " + strings.Repeat("k", 30) + "\n"
+	encoded := base64.StdEncoding.EncodeToString([]byte(key))
+
+	for _, saved := range []string{key, key + "\n", encoded + "\n"} {
+		settings := mustParseSecret(t, S3, map[string]string{
+			"region":         "r",
+			"roleARN":        "role",
+			"token":          "t",
+			"sseCustomerKey": saved,
+		})
+
+		g.Expect(settings.S3.CustomerKey).To(BeEquivalentTo(key))
+	}
+}
+
+func TestTheLocationsEndpointReplacesTheSecrets(t *testing.T) {
+	g := NewWithT(t)
+	location := Location{Provider: OCS, Endpoint: "http://rgw"}
+	data := secretData(map[string]string{"accessKeyID": "id", "secretAccessKey": "key", "endpoint": "other"})
+
+	g.Expect(ParseSecret(location, data)).To(HaveField("Endpoint", "http://rgw"))
+}
+
+func TestAMalformedKeyIsNamedAndItsValueNeverQuoted(t *testing.T) {
+	g := NewWithT(t)
+	validatedKeys := map[Provider][]string{
 		S3: {
-			"region", "accessKeyID", "endpoint", "s3ForcePathStyle", "insecureSkipVerify", "trustedCaCert", "sseCustomerKey", "sseCustomerAlgorithm",
-			"requestChecksumCalculation", "responseChecksumValidation", "secret.json",
+			"region",
+			"accessKeyID",
+			"endpoint",
+			"s3ForcePathStyle",
+			"insecureSkipVerify",
+			"trustedCaCert",
+			"sseCustomerKey",
+			"sseCustomerAlgorithm",
+			"requestChecksumCalculation",
+			"responseChecksumValidation",
+			"secret.json",
 		},
 		OSS:   {"storageEndpoint"},
 		OCS:   {"disableSSL"},
 		GCS:   {"serviceaccount.json", "storageAPIEndpoint"},
 		Azure: {"storageAccount", "storageKey", "domain"},
 		Local: {"hostPath"},
-	} {
-		for _, key := range keys {
-			NewWithT(t).Expect(CheckSecret(provider, secretOf(key, bad))).To(MatchError(And(ContainSubstring("the key "+key+" must"), Not(ContainSubstring("hunter2")))))
-		}
 	}
 
-	for provider, keys := range map[Provider][]string{
+	for provider, keys := range validatedKeys {
+		for _, key := range keys {
+			data := secretData(map[string]string{key: "hunter2 ://"})
+
+			_, err := ParseSecret(Location{Provider: provider}, data)
+
+			g.Expect(err).To(MatchError(ContainSubstring("the key " + key + " must")))
+			g.Expect(err.Error()).NotTo(ContainSubstring("hunter2"))
+		}
+	}
+}
+
+func TestAnEmptyKeyIsNamed(t *testing.T) {
+	g := NewWithT(t)
+	requiredKeys := map[Provider][]string{
 		S3:    {"region", "accessKeyID", "secretAccessKey"},
 		ECS:   {"endpoint"},
 		OSS:   {"storageEndpoint", "accessKeySecret"},
 		GCS:   {"serviceaccount.json"},
 		Azure: {"storageAccount", "storageKey"},
-	} {
+	}
+
+	for provider, keys := range requiredKeys {
 		for _, key := range keys {
-			NewWithT(t).Expect(CheckSecret(provider, secretOf(key, "\n"))).To(MatchError(ContainSubstring("the key " + key + " is missing")))
+			data := secretData(map[string]string{key: "\n"})
+
+			_, err := ParseSecret(Location{Provider: provider}, data)
+
+			g.Expect(err).To(MatchError(ContainSubstring("the key " + key + " is missing")))
 		}
 	}
 }

@@ -14,65 +14,90 @@ import (
 
 const urlForms = "use file:///path, s3://bucket/prefix, gs://bucket/prefix or azblob://container/prefix"
 
-// String is the location as a URL that ParseURL accepts.
+// String returns the location as a URL that ParseURL accepts.
 func (l Location) String() string {
 	if l.Provider == Local {
-		dir := path.Join(filepath.ToSlash(l.Container), l.Prefix)
-		if !path.IsAbs(dir) {
-			return dir
-		}
-
-		return (&url.URL{Scheme: "file", Path: dir}).String()
+		return l.localURL()
 	}
 
-	result := url.URL{Scheme: "s3", Host: l.Container, Path: l.Prefix}
-	var query []string
-	add := func(name, value string) {
-		if value != "" {
-			// These two are safe in a query, and an endpoint is unreadable without them.
-			query = append(query, name+"="+strings.NewReplacer("%3A", ":", "%2F", "/").Replace(url.QueryEscape(value)))
-		}
-	}
+	address := url.URL{Host: l.Container, Path: l.Prefix}
+
+	var options []string
 
 	switch l.Provider {
-	case S3:
 	case GCS:
-		result.Scheme = "gs"
+		address.Scheme = "gs"
 	case Azure:
-		result.Scheme = "azblob"
+		address.Scheme = "azblob"
+	case S3:
+		address.Scheme = "s3"
 	default:
-		add("provider", string(l.Provider))
+		address.Scheme = "s3"
+		options = appendOption(options, "provider", string(l.Provider))
 	}
 
-	add("endpoint", l.Endpoint)
-	add("region", l.Region)
+	options = appendOption(options, "endpoint", l.Endpoint)
+	options = appendOption(options, "region", l.Region)
 
 	if l.PathStyle {
-		add("pathStyle", "true")
+		options = appendOption(options, "pathStyle", "true")
 	}
 
-	result.RawQuery = strings.Join(query, "&")
+	address.RawQuery = strings.Join(options, "&")
 
-	return result.String()
+	return address.String()
 }
 
-// ParseURL reads the address of the folder that holds v2/. A plain path is a Local store. Its errors
-// do not quote the URL, into which somebody may have put a password.
+// localURL returns a file URL, or a plain path if the directory is relative.
+func (l Location) localURL() string {
+	dir := path.Join(filepath.ToSlash(l.Container), l.Prefix)
+	if !path.IsAbs(dir) {
+		return dir
+	}
+
+	address := url.URL{Scheme: "file", Path: dir}
+
+	return address.String()
+}
+
+// appendOption appends name=value, unless the value is empty.
+func appendOption(options []string, name, value string) []string {
+	if value == "" {
+		return options
+	}
+
+	// Colons and slashes are safe in a query, and an endpoint is hard to read if they are escaped.
+	escaped := url.QueryEscape(value)
+	escaped = strings.ReplaceAll(escaped, "%3A", ":")
+	escaped = strings.ReplaceAll(escaped, "%2F", "/")
+
+	return append(options, name+"="+escaped)
+}
+
+// ParseURL parses the address of the folder that holds v2/. A plain path is a Local store. The errors do not
+// quote the URL, because it may contain a password.
 func ParseURL(raw string) (Location, error) {
 	raw = strings.TrimSpace(raw)
 	if raw == "" {
 		return Location{}, errors.New("the store's URL is empty; " + urlForms)
 	}
 
-	if !strings.Contains(raw, "://") && !strings.HasPrefix(raw, "file:/") {
+	isURL := strings.Contains(raw, "://") || strings.HasPrefix(raw, "file:/")
+	if !isURL {
 		dir, err := filepath.Abs(raw)
-		return Location{Provider: Local, Container: dir}, err
+		if err != nil {
+			return Location{}, err
+		}
+
+		return Location{Provider: Local, Container: dir}, nil
 	}
 
 	parsed, err := url.Parse(raw)
-	switch {
-	case err != nil:
+	if err != nil {
 		return Location{}, errors.New("the store's URL is malformed (write a % as %25); " + urlForms)
+	}
+
+	switch {
 	case parsed.User != nil:
 		return Location{}, errors.New(
 			"the store's URL must hold no credentials; put them in a directory with a file for each key")
@@ -80,12 +105,36 @@ func ParseURL(raw string) (Location, error) {
 		return Location{}, errors.New("the store's URL has a #; write it as %23")
 	case parsed.Scheme == "file":
 		return parseFileURL(parsed)
+	default:
+		return parseBucketURL(parsed)
+	}
+}
+
+func parseFileURL(parsed *url.URL) (Location, error) {
+	isThisHost := parsed.Host == "" || parsed.Host == "localhost"
+	isOnlyAPath := parsed.Path != "" && parsed.RawQuery == ""
+
+	if !isThisHost || !isOnlyAPath {
+		return Location{}, errors.New(
+			"a file URL has three slashes and no options, as in file:///backups/store; a plain path works too")
 	}
 
+	dir := filepath.Clean(filepath.FromSlash(parsed.Path))
+
+	return Location{Provider: Local, Container: dir}, nil
+}
+
+func parseBucketURL(parsed *url.URL) (Location, error) {
 	location := Location{Container: parsed.Host, Prefix: CleanPrefix(parsed.Path)}
-	schemes := map[string]Provider{"s3": S3, "gs": GCS, "gcs": GCS, "azblob": Azure, "abs": Azure}
-	location.Provider = schemes[parsed.Scheme]
-	if location.Provider == "" {
+
+	switch parsed.Scheme {
+	case "s3":
+		location.Provider = S3
+	case "gs", "gcs":
+		location.Provider = GCS
+	case "azblob", "abs":
+		location.Provider = Azure
+	default:
 		return Location{}, fmt.Errorf(
 			"the scheme %s:// is unsupported; %s, with ?endpoint=URL for a server of your own",
 			parsed.Scheme, urlForms)
@@ -96,20 +145,15 @@ func ParseURL(raw string) (Location, error) {
 			"a bucket's name must follow %s://; a server's address belongs in ?endpoint=URL", parsed.Scheme)
 	}
 
-	if err := errors.Join(CheckPrefix(location.Prefix), location.setOptions(parsed.RawQuery)); err != nil {
+	// If both the prefix and an option are wrong, the user is told of both.
+	prefixErr := CheckPrefix(location.Prefix)
+	optionsErr := location.setOptions(parsed.RawQuery)
+
+	if err := errors.Join(prefixErr, optionsErr); err != nil {
 		return Location{}, err
 	}
 
 	return location, nil
-}
-
-func parseFileURL(parsed *url.URL) (Location, error) {
-	if parsed.Host != "" && parsed.Host != "localhost" || parsed.Path == "" || parsed.RawQuery != "" {
-		return Location{}, errors.New(
-			"a file URL has three slashes and no options, as in file:///backups/store; a plain path works too")
-	}
-
-	return Location{Provider: Local, Container: filepath.Clean(filepath.FromSlash(parsed.Path))}, nil
 }
 
 func (l *Location) setOptions(rawQuery string) error {
@@ -118,30 +162,8 @@ func (l *Location) setOptions(rawQuery string) error {
 		return errors.New("the options of the store's URL are malformed; write them as ?endpoint=URL&region=NAME")
 	}
 
-	isS3 := l.Provider == S3
 	for _, name := range slices.Sorted(maps.Keys(query)) {
-		option := strings.ToLower(name)
-		value := query.Get(name)
-		switch {
-		case option == "endpoint":
-			l.Endpoint, err = CleanEndpoint(value)
-		case isS3 && option == "region":
-			l.Region = value
-		case isS3 && (option == "pathstyle" || option == "s3forcepathstyle"):
-			l.PathStyle, err = strconv.ParseBool(value)
-			if err != nil {
-				err = errors.New("must be true or false")
-			}
-		case isS3 && option == "provider":
-			l.Provider, err = ParseProvider(value)
-			if err == nil && !l.Provider.SpeaksS3() {
-				err = errors.New("must be S3, ECS, OCS, OSS or COS")
-			}
-		default:
-			err = errors.New("is unknown; there is endpoint, and for s3:// also region, pathStyle and provider")
-		}
-
-		if err != nil {
+		if err := l.setOption(name, query.Get(name)); err != nil {
 			return fmt.Errorf("the option %s of the store's URL: %w", name, err)
 		}
 	}
@@ -149,20 +171,54 @@ func (l *Location) setOptions(rawQuery string) error {
 	return nil
 }
 
-// CleanEndpoint makes a server's address a URL with no slash at its end. A bare host means https.
-func CleanEndpoint(endpoint string) (string, error) {
-	endpoint = strings.TrimSpace(endpoint)
-	if !strings.Contains(endpoint, "://") {
-		endpoint = "https://" + endpoint
+var errUnknownOption = errors.New("is unknown; there is endpoint, and for s3:// also region, pathStyle and provider")
+
+func (l *Location) setOption(name, value string) error {
+	name = strings.ToLower(name)
+
+	if name == "endpoint" {
+		endpoint, err := CleanEndpoint(value)
+		if err != nil {
+			return err
+		}
+
+		l.Endpoint = endpoint
+
+		return nil
 	}
 
-	parsed, err := url.Parse(endpoint)
-	switch {
-	case err != nil || parsed.Hostname() == "" || parsed.Scheme != "http" && parsed.Scheme != "https":
-		return "", errors.New("must be an http or https URL such as https://s3.example:9000")
-	case parsed.User != nil || parsed.RawQuery != "" || parsed.Fragment != "":
-		return "", errors.New("must be a server's URL alone, with no credentials or query")
+	if !l.Provider.usesS3Protocol() {
+		return errUnknownOption
 	}
 
-	return strings.TrimRight(parsed.String(), "/"), nil
+	return l.setS3Option(name, value)
+}
+
+func (l *Location) setS3Option(name, value string) error {
+	switch name {
+	case "region":
+		l.Region = value
+	case "pathstyle", "s3forcepathstyle":
+		pathStyle, err := strconv.ParseBool(value)
+		if err != nil {
+			return errors.New("must be true or false")
+		}
+
+		l.PathStyle = pathStyle
+	case "provider":
+		provider, err := ParseProvider(value)
+		if err != nil {
+			return err
+		}
+
+		if !provider.usesS3Protocol() {
+			return errors.New("must be S3, ECS, OCS, OSS or COS")
+		}
+
+		l.Provider = provider
+	default:
+		return errUnknownOption
+	}
+
+	return nil
 }
