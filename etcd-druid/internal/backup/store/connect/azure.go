@@ -1,7 +1,6 @@
 package connect
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"net/url"
@@ -16,28 +15,48 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
+const azureRemedy = "give the store a Secret, or the pod an Azure workload identity"
+
+// azureContainer is the driver for Azure Blob Storage.
 type azureContainer struct {
 	client   *container.Client
 	pageSize *int32
 }
 
-func newAzure(s session) (driver, error) {
-	account := s.Azure
-	if s.dir == "" {
-		account = store.AzureSettings{Account: os.Getenv("AZURE_STORAGE_ACCOUNT"), Key: os.Getenv("AZURE_STORAGE_KEY")}
+func newAzure(session session) (driver, error) {
+	account := session.Azure
+	if session.dir == "" {
+		account = store.AzureSettings{
+			Account: os.Getenv("AZURE_STORAGE_ACCOUNT"),
+			Key:     os.Getenv("AZURE_STORAGE_KEY"),
+		}
 	}
 
-	if account.Account == "" && (s.Endpoint == "" || account.Key != "") {
+	// The name is part of the default endpoint, and of a signature with a shared key.
+	needsAccountName := session.Endpoint == "" || account.Key != ""
+	if needsAccountName && account.Account == "" {
 		return nil, plainf(
 			"no storage account is named; give the store a Secret or an endpoint, or set AZURE_STORAGE_ACCOUNT")
 	}
 
-	address := azureService(s.Endpoint, account.Account) + "/" + url.PathEscape(s.location.Container)
+	client, err := newAzureClient(session, account)
+	if err != nil {
+		return nil, err
+	}
 
-	options := container.ClientOptions{ClientOptions: azcore.ClientOptions{
-		Transport: s.transport.client(),
+	return azureContainer{client: client, pageSize: &session.pageSize}, nil
+}
+
+// newAzureClient uses the account's shared key if there is one, and otherwise the identity of the environment.
+func newAzureClient(session session, account store.AzureSettings) (*container.Client, error) {
+	serviceURL := azureServiceURL(session.Endpoint, account.Account)
+	containerURL := serviceURL + "/" + url.PathEscape(session.location.Container)
+
+	coreOptions := azcore.ClientOptions{
+		Transport: session.transport.client(),
 		Retry:     policy.RetryOptions{MaxRetries: attempts - 1, RetryDelay: retryPause},
-	}}
+	}
+	options := &container.ClientOptions{ClientOptions: coreOptions}
 
 	if account.Key != "" {
 		key, err := container.NewSharedKeyCredential(account.Account, account.Key)
@@ -45,39 +64,48 @@ func newAzure(s session) (driver, error) {
 			return nil, plainf("the storage account's key is not in base64")
 		}
 
-		client, err := container.NewClientWithSharedKeyCredential(address, key, &options)
-
-		return azureContainer{client, &s.pageSize}, err
+		return container.NewClientWithSharedKeyCredential(containerURL, key, options)
 	}
 
-	identity, err := azidentity.NewDefaultAzureCredential(&azidentity.DefaultAzureCredentialOptions{ClientOptions: options.ClientOptions})
+	identityOptions := &azidentity.DefaultAzureCredentialOptions{ClientOptions: coreOptions}
+
+	identity, err := azidentity.NewDefaultAzureCredential(identityOptions)
 	if err != nil {
 		return nil, noIdentity(err, azureRemedy)
 	}
 
-	client, err := container.NewClient(address, explainedIdentity{identity}, &options)
-
-	return azureContainer{client, &s.pageSize}, err
+	return container.NewClient(containerURL, azureCredential{TokenCredential: identity}, options)
 }
 
-// azureService has the account in its host's name or, as emulators want it, in its path.
-func azureService(endpoint, account string) string {
-	_, host, _ := strings.Cut(endpoint, "://")
-	if account != "" && hasNoSubdomains(endpoint) && !strings.Contains(host, "/") && !strings.HasPrefix(host, account+".") {
-		return endpoint + "/" + account
+// azureServiceURL returns the URL of a storage account. Azure has the account in the host name, and an
+// emulator has it in the path.
+func azureServiceURL(endpoint, account string) string {
+	if endpoint == "" {
+		return "https://" + account + ".blob.core.windows.net"
 	}
 
-	return cmp.Or(endpoint, "https://"+account+".blob.core.windows.net")
+	if account == "" || !hasNoSubdomains(endpoint) {
+		return endpoint
+	}
+
+	_, hostAndPath, _ := strings.Cut(endpoint, "://")
+	hasPath := strings.Contains(hostAndPath, "/")
+	hasAccountInHost := strings.HasPrefix(hostAndPath, account+".")
+
+	if hasPath || hasAccountInHost {
+		return endpoint
+	}
+
+	return endpoint + "/" + account
 }
 
-const azureRemedy = "give the store a Secret, or the pod an Azure workload identity"
+// azureCredential replaces the errors of a credential with messages that are safe to show.
+type azureCredential struct {
+	azcore.TokenCredential
+}
 
-type explainedIdentity struct{ azcore.TokenCredential }
-
-func (i explainedIdentity) GetToken(
-	ctx context.Context, options policy.TokenRequestOptions,
-) (azcore.AccessToken, error) {
-	token, err := i.TokenCredential.GetToken(ctx, options)
+func (c azureCredential) GetToken(ctx context.Context, options policy.TokenRequestOptions) (azcore.AccessToken, error) {
+	token, err := c.TokenCredential.GetToken(ctx, options)
 	if err != nil {
 		return token, noIdentity(err, azureRemedy)
 	}
@@ -85,20 +113,21 @@ func (i explainedIdentity) GetToken(
 	return token, nil
 }
 
+// azureError translates an error response from Azure. It returns any other error, and nil, unchanged.
 func azureError(err error) error {
-	answer, answered := errors.AsType[*azcore.ResponseError](err)
-	if !answered {
+	response, isResponse := errors.AsType[*azcore.ResponseError](err)
+	if !isResponse {
 		return err
 	}
 
-	switch answer.ErrorCode {
+	switch response.ErrorCode {
 	case "ContainerNotFound":
 		return errNoBucket
 	case "BlobNotFound":
 		return store.ErrNotFound
 	case "BlobImmutableDueToPolicy", "BlobImmutableDueToLegalHold":
 		return store.ErrLocked
+	default:
+		return refusal{status: response.StatusCode, code: response.ErrorCode}
 	}
-
-	return refusal{answer.StatusCode, answer.ErrorCode}
 }

@@ -16,99 +16,151 @@ import (
 )
 
 func (c azureContainer) list(ctx context.Context, prefix string) ([]store.Object, error) {
-	objects, err := c.listWith(ctx, prefix, container.ListBlobsInclude{Tags: true, ImmutabilityPolicy: true})
+	objects, err := c.listIncluding(ctx, prefix, container.ListBlobsInclude{Tags: true, ImmutabilityPolicy: true})
 	if isDenied(err) {
-		// Reading tags takes a right of its own, and accounts with a hierarchical namespace have none.
-		return c.listWith(ctx, prefix, container.ListBlobsInclude{})
+		// Reading tags needs its own permission, and accounts with a hierarchical namespace have no tags.
+		return c.listIncluding(ctx, prefix, container.ListBlobsInclude{})
 	}
 
 	return objects, err
 }
 
-func (c azureContainer) listWith(
+func (c azureContainer) listIncluding(
 	ctx context.Context, prefix string, include container.ListBlobsInclude,
-) (objects []store.Object, err error) {
-	for pages := c.client.NewListBlobsFlatPager(&container.ListBlobsFlatOptions{
+) ([]store.Object, error) {
+	pager := c.client.NewListBlobsFlatPager(&container.ListBlobsFlatOptions{
 		Prefix:     &prefix,
 		Include:    include,
 		MaxResults: c.pageSize,
-	}); pages.More(); {
-		page, err := pages.NextPage(ctx)
+	})
+
+	var objects []store.Object
+
+	for pager.More() {
+		page, err := pager.NextPage(ctx)
 		if err != nil {
 			return nil, azureError(err)
 		}
+
 		if page.Segment == nil {
 			return nil, errGarbled
 		}
 
 		for _, item := range page.Segment.BlobItems {
-			if item.Name == nil || item.Properties == nil || item.Properties.ContentLength == nil {
-				return nil, errGarbled
+			object, err := azureObject(item)
+			if err != nil {
+				return nil, err
 			}
 
-			objects = append(objects, azureObject(item))
+			objects = append(objects, object)
 		}
 	}
 
 	return objects, nil
 }
 
-func azureObject(item *container.BlobItem) store.Object {
-	object := store.Object{Key: *item.Name, Size: *item.Properties.ContentLength}
+func azureObject(item *container.BlobItem) (store.Object, error) {
+	hasSize := item.Properties != nil && item.Properties.ContentLength != nil
+	if item.Name == nil || !hasSize {
+		return store.Object{}, errGarbled
+	}
+
+	object := store.Object{
+		Key:      *item.Name,
+		Size:     *item.Properties.ContentLength,
+		Excluded: isBlobExcluded(item),
+	}
+
 	if until := item.Properties.ImmutabilityPolicyExpiresOn; until != nil {
 		object.LockedUntil = *until
 	}
 
-	if item.BlobTags != nil {
-		for _, tag := range item.BlobTags.BlobTagSet {
-			object.Excluded = object.Excluded || tag.Key != nil && tag.Value != nil && excludes(*tag.Key, *tag.Value)
+	return object, nil
+}
+
+func isBlobExcluded(item *container.BlobItem) bool {
+	if item.BlobTags == nil {
+		return false
+	}
+
+	for _, tag := range item.BlobTags.BlobTagSet {
+		if tag.Key == nil || tag.Value == nil {
+			continue
+		}
+
+		if excludes(*tag.Key, *tag.Value) {
+			return true
 		}
 	}
 
-	return object
+	return false
 }
 
 func (c azureContainer) open(ctx context.Context, name string) (io.ReadCloser, error) {
-	answer, err := c.client.NewBlobClient(name).DownloadStream(ctx, nil)
+	response, err := c.client.NewBlobClient(name).DownloadStream(ctx, nil)
 	if err != nil {
 		return nil, azureError(err)
 	}
 
-	return answer.Body, nil
+	return response.Body, nil
 }
 
 func (c azureContainer) remove(ctx context.Context, name string) error {
 	_, err := c.client.NewBlobClient(name).Delete(ctx, nil)
+
 	return azureError(err)
 }
 
-// put has no call with which to abandon blocks. Azure never lists them, and drops them after a week.
 func (c azureContainer) put(ctx context.Context, name string, content *io.SectionReader) error {
 	target := c.client.NewBlockBlobClient(name)
-	parts := split(content)
-	upload := rand.Text()
-	var blocks []string
+
+	parts := splitIntoParts(content)
+	if len(parts) > 1 {
+		return uploadBlocks(ctx, target, parts)
+	}
+
+	return uploadBlob(ctx, target, parts[0])
+}
+
+// uploadBlob uploads a blob in one request.
+func uploadBlob(ctx context.Context, target *blockblob.Client, content *io.SectionReader) error {
+	sum, err := digest(content)
+	if err != nil {
+		return err
+	}
+
+	options := &blockblob.UploadOptions{TransactionalValidation: blob.TransferValidationTypeMD5(sum)}
+	_, err = target.Upload(ctx, streaming.NopCloser(content), options)
+
+	return azureError(err)
+}
+
+// uploadBlocks uploads each part as a block, and then commits them. It cannot clean up after a failure, because
+// Azure has no call for that. Azure never lists uncommitted blocks, and deletes them after a week.
+func uploadBlocks(ctx context.Context, target *blockblob.Client, parts []*io.SectionReader) error {
+	// A random ID keeps two uploads of one name from mixing their blocks.
+	uploadID := rand.Text()
+
+	var blockIDs []string
+
 	for i, part := range parts {
 		sum, err := digest(part)
 		if err != nil {
 			return err
 		}
 
-		body := streaming.NopCloser(part)
-		check := blob.TransferValidationTypeMD5(sum)
-		if len(parts) == 1 {
-			_, err := target.Upload(ctx, body, &blockblob.UploadOptions{TransactionalValidation: check})
+		// Azure requires block IDs in base64, and all of the same length.
+		blockID := base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "%s%07d", uploadID, i))
+		options := &blockblob.StageBlockOptions{TransactionalValidation: blob.TransferValidationTypeMD5(sum)}
+
+		if _, err := target.StageBlock(ctx, blockID, streaming.NopCloser(part), options); err != nil {
 			return azureError(err)
 		}
 
-		// The random part keeps two uploads of one name from mixing their blocks.
-		blocks = append(blocks, base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "%s%07d", upload, i)))
-		if _, err := target.StageBlock(ctx, blocks[i], body, &blockblob.StageBlockOptions{TransactionalValidation: check}); err != nil {
-			return azureError(err)
-		}
+		blockIDs = append(blockIDs, blockID)
 	}
 
-	_, err := target.CommitBlockList(ctx, blocks, nil)
+	_, err := target.CommitBlockList(ctx, blockIDs, nil)
 
 	return azureError(err)
 }

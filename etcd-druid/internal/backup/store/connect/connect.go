@@ -1,8 +1,6 @@
-// Package connect opens a backup store at any provider. It links the cloud SDKs, so only the agent uses it.
 package connect
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,24 +10,25 @@ import (
 )
 
 const (
-	// attempts is low because callers retry too, and have to report an outage while it lasts.
-	attempts        = 2
-	retryPause      = 250 * time.Millisecond
-	defaultPatience = 25 * time.Second
-	defaultPageSize = 1000
+	// attempts is how often a request is sent. It is low because callers retry too, and must be able to report
+	// an outage while it lasts.
+	attempts   = 2
+	retryPause = 250 * time.Millisecond
 
-	// excludeTag, set to true, leaves an object out of restores.
-	excludeTag = "x-etcd-snapshot-exclude"
+	defaultStallTimeout = 25 * time.Second
+	defaultPageSize     = 1000
 )
 
-// Open does no network I/O, and bad credentials fail the operations rather than Open. credentialsDir has a
-// file for each key of the store's Secret, and is read again for each operation. If it is "", the
-// environment's cloud identity is used.
+// Open returns the Bucket at a location. It does no network I/O, so bad credentials fail the Bucket's
+// operations, not Open.
+//
+// credentialsDir has a file for each key of the store's Secret, and is read again for each operation. If it
+// is "", the cloud identity of the environment is used.
 func Open(ctx context.Context, location store.Location, credentialsDir string) (store.Bucket, error) {
 	return Dialer{}.Open(ctx, location, credentialsDir)
 }
 
-// URL is Open for an address that store.ParseURL accepts.
+// URL is like Open, for an address that store.ParseURL accepts.
 func URL(ctx context.Context, rawURL, credentialsDir string) (store.Bucket, error) {
 	location, err := store.ParseURL(rawURL)
 	if err != nil {
@@ -39,42 +38,62 @@ func URL(ctx context.Context, rawURL, credentialsDir string) (store.Bucket, erro
 	return Open(ctx, location, credentialsDir)
 }
 
-// Dialer opens stores with other than the default settings.
+// Dialer holds options for opening a store. A field that is zero gets its default.
 type Dialer struct {
-	// Patience is how long a request may go without a byte moving. Each is tried twice.
-	Patience time.Duration
+	// StallTimeout is how long a request may go without sending or receiving a byte. Each request is tried twice.
+	StallTimeout time.Duration
 	// PageSize is how many objects one request lists.
 	PageSize int32
 }
 
-// Open is the package's Open.
+// Open is like the function Open, with the dialer's options.
 func (d Dialer) Open(_ context.Context, location store.Location, credentialsDir string) (store.Bucket, error) {
-	var err error
-	location.Provider, err = store.ParseProvider(string(location.Provider))
+	location, err := cleanLocation(location)
 	if err != nil {
 		return nil, err
 	}
-	if location.Container == "" {
-		return nil, errors.New("the store has no container; name a bucket or a directory")
-	}
 
-	if err := store.CheckPrefix(location.Prefix); err != nil {
-		return nil, err
-	}
-
-	location.Prefix = store.CleanPrefix(location.Prefix)
 	if location.Provider == store.Local {
 		return store.Folder(location.Container, location.Prefix), nil
 	}
 
-	if location.Endpoint != "" {
+	if d.StallTimeout == 0 {
+		d.StallTimeout = defaultStallTimeout
+	}
+
+	if d.PageSize == 0 {
+		d.PageSize = defaultPageSize
+	}
+
+	drivers := &driverCache{location: location, credentialsDir: credentialsDir, dialer: d}
+
+	return &remoteBucket{location: location, drivers: drivers}, nil
+}
+
+// cleanLocation validates a location, and returns it in its normal form.
+func cleanLocation(location store.Location) (store.Location, error) {
+	provider, err := store.ParseProvider(string(location.Provider))
+	if err != nil {
+		return store.Location{}, err
+	}
+
+	if location.Container == "" {
+		return store.Location{}, errors.New("the store has no container; name a bucket or a directory")
+	}
+
+	if err := store.CheckPrefix(location.Prefix); err != nil {
+		return store.Location{}, err
+	}
+
+	location.Provider = provider
+	location.Prefix = store.CleanPrefix(location.Prefix)
+
+	if provider != store.Local && location.Endpoint != "" {
 		location.Endpoint, err = store.CleanEndpoint(location.Endpoint)
 		if err != nil {
-			return nil, fmt.Errorf("the store's endpoint %w", err)
+			return store.Location{}, fmt.Errorf("the store's endpoint %w", err)
 		}
 	}
 
-	d = Dialer{Patience: cmp.Or(d.Patience, defaultPatience), PageSize: cmp.Or(d.PageSize, defaultPageSize)}
-
-	return &remote{&sessions{dialer: d, location: location, dir: credentialsDir}}, nil
+	return location, nil
 }

@@ -19,108 +19,147 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
-// TestContract takes one store at a time, because two of its checks can have nothing beside them.
+// commonChecks run on every provider.
+var commonChecks = map[string]check{
+	"round trips":      roundTrips,
+	"sibling prefixes": siblingPrefixes,
+	"missing bucket":   missingBucket,
+	"failed uploads":   failedUploads,
+	"damaged files":    damagedFiles,
+}
+
+// remoteChecks need the proxy, so they do not run on Local.
+var remoteChecks = map[string]check{
+	"pagination":     pagination,
+	"credentials":    changingCredentials,
+	"cut upload":     cutUpload,
+	"altered upload": alteredUpload,
+	"cut download":   cutDownload,
+	"outage":         outage,
+	"not a store":    notAStore,
+}
+
+var providerChecks = map[store.Provider]map[string]check{
+	store.S3:    s3Checks,
+	store.GCS:   gcsChecks,
+	store.Azure: azureChecks,
+}
+
+// TestContract tests one provider at a time, because two of its checks cannot run in parallel with anything:
+// one sets environment variables, and the other measures memory.
 func TestContract(t *testing.T) {
-	own := map[store.Provider]map[string]check{store.S3: s3Checks, store.GCS: gcsChecks, store.Azure: azureChecks}
 	for _, provider := range []store.Provider{store.Local, store.S3, store.GCS, store.Azure} {
 		t.Run(string(provider), func(t *testing.T) {
-			s := objectstore.Start(t, provider)
-			t.Run("environment", func(t *testing.T) { fromEnvironment(t, s) })
-			t.Run("large upload", func(t *testing.T) { largeUpload(t, s) })
+			server := objectstore.Start(t, provider)
 
-			run(t, s, map[string]check{
-				"round trips":    roundTrips,
-				"siblings":       siblings,
-				"missing bucket": missingBucket,
-				"bad sources":    badSources,
-				"damage":         damage,
-			})
+			t.Run("environment", func(t *testing.T) { fromEnvironment(t, server) })
+			t.Run("large upload", func(t *testing.T) { largeUpload(t, server) })
 
-			if s.Proxy != nil {
-				run(t, s, map[string]check{
-					"pages":          pages,
-					"credentials":    changingCredentials,
-					"cut upload":     cutUpload,
-					"altered upload": alteredUpload,
-					"cut download":   cutDownload,
-					"outage":         outage,
-					"not a store":    notAStore,
-				})
+			runChecks(t, server, commonChecks)
+
+			if server.Proxy != nil {
+				runChecks(t, server, remoteChecks)
 			}
 
-			run(t, s, own[provider])
+			runChecks(t, server, providerChecks[provider])
 		})
 	}
 }
 
-func roundTrips(t *testing.T, g *WithT, s objectstore.Server) {
-	bucket := s.Open(t)
+func roundTrips(t *testing.T, g *WithT, server objectstore.Server) {
+	ctx := t.Context()
+	bucket := server.Open(t)
 	g.Expect(keys(t, bucket, "")).To(BeEmpty())
 
-	for key, size := range map[string]int{"v2/empty": 0, "v2/small": 1000, "v2/large": twoParts, "v2/deep/ä b+c%d": 1} {
-		content := noise(size)
-		put(t, bucket, key, content)
-		found, err := read(t, bucket, key)
-		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(sha256.Sum256([]byte(found))).To(Equal(sha256.Sum256(content)), key)
-		g.Expect(bucket.List(t.Context(), "v2/")).To(ConsistOf(store.Object{Key: key, Size: int64(size)}))
-
-		g.Expect(bucket.Delete(t.Context(), key)).To(Succeed())
-		g.Expect(bucket.Delete(t.Context(), key)).To(Succeed())
-		g.Expect(read(t, bucket, key)).Error().To(MatchError(store.ErrNotFound))
+	sizes := map[string]int{
+		"v2/empty":        0,
+		"v2/small":        1000,
+		"v2/large":        twoParts,
+		"v2/deep/ä b+c%d": 1,
 	}
 
-	g.Expect(bucket.Put(t.Context(), "../outside", section("x"))).NotTo(Succeed())
+	for key, size := range sizes {
+		content := randomBytes(size)
+		put(t, bucket, key, content)
+
+		// Hashes are compared, so that a failure does not print megabytes.
+		stored, err := read(t, bucket, key)
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(sha256.Sum256([]byte(stored))).To(Equal(sha256.Sum256(content)), key)
+		g.Expect(bucket.List(ctx, "v2/")).To(ConsistOf(store.Object{Key: key, Size: int64(size)}))
+
+		// Deleting an object that is gone also succeeds.
+		g.Expect(bucket.Delete(ctx, key)).To(Succeed())
+		g.Expect(bucket.Delete(ctx, key)).To(Succeed())
+
+		_, err = read(t, bucket, key)
+		g.Expect(err).To(MatchError(store.ErrNotFound))
+	}
+
+	g.Expect(bucket.Put(ctx, "../outside", contentOf("x"))).NotTo(Succeed())
 }
 
-func siblings(t *testing.T, g *WithT, s objectstore.Server) {
-	at := func(prefix string) store.Bucket {
-		s.Location.Prefix = prefix
-		return s.Open(t)
+func siblingPrefixes(t *testing.T, g *WithT, server objectstore.Server) {
+	openAt := func(prefix string) store.Bucket {
+		moved := server
+		moved.Location.Prefix = prefix
+
+		return moved.Open(t)
 	}
 
-	put(t, at("a/etcd-2"), "v2/theirs", "x")
-	put(t, at("/a//etcd/"), "v2/ours", "x")
-	put(t, at("a/etcd"), "v2x/other", "x")
-	g.Expect(keys(t, at("a/etcd"), "")).To(ConsistOf("v2/ours", "v2x/other"))
-	g.Expect(keys(t, at("a/etcd"), "v2/")).To(ConsistOf("v2/ours"))
-	g.Expect(keys(t, at("a/etc"), "")).To(BeEmpty())
-	g.Expect(keys(t, at(""), "")).To(ConsistOf("a/etcd-2/v2/theirs", "a/etcd/v2/ours", "a/etcd/v2x/other"))
+	put(t, openAt("a/etcd-2"), "v2/theirs", "x")
+	put(t, openAt("/a//etcd/"), "v2/ours", "x")
+	put(t, openAt("a/etcd"), "v2x/other", "x")
 
-	s.Location.Prefix = "a/etcd"
-	byURL, err := connect.URL(t.Context(), s.Location.String(), s.CredentialsDir)
+	g.Expect(keys(t, openAt("a/etcd"), "")).To(ConsistOf("v2/ours", "v2x/other"))
+	g.Expect(keys(t, openAt("a/etcd"), "v2/")).To(ConsistOf("v2/ours"))
+	g.Expect(keys(t, openAt("a/etc"), "")).To(BeEmpty())
+	g.Expect(keys(t, openAt(""), "")).To(ConsistOf("a/etcd-2/v2/theirs", "a/etcd/v2/ours", "a/etcd/v2x/other"))
+
+	server.Location.Prefix = "a/etcd"
+
+	byURL, err := connect.URL(t.Context(), server.Location.String(), server.CredentialsDir)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(keys(t, byURL, "v2")).To(ConsistOf("v2/ours"))
 }
 
-func missingBucket(t *testing.T, g *WithT, s objectstore.Server) {
-	s.Location.Container += "-missing"
-	found := failures(t, s.Open(t))
-	if s.Location.Provider == store.S3 {
-		// SeaweedFS lets an administrator's upload create the bucket.
-		found = found[:2]
+func missingBucket(t *testing.T, g *WithT, server objectstore.Server) {
+	server.Location.Container += "-missing"
+
+	errs := tryEachOperation(t, server.Open(t))
+	if server.Location.Provider == store.S3 {
+		// SeaweedFS creates the bucket when an administrator uploads to it, so only List and Open fail.
+		errs = errs[:2]
 	}
 
-	g.Expect(found).To(HaveEach(And(MatchError(ContainSubstring("does not exist")), Not(MatchError(store.ErrNotFound)))))
+	g.Expect(errs).To(HaveEach(MatchError(ContainSubstring("does not exist"))))
+	g.Expect(errs).To(HaveEach(Not(MatchError(store.ErrNotFound))))
 }
 
-func badSources(t *testing.T, g *WithT, s objectstore.Server) {
-	bucket := s.Open(t)
-	g.Expect(bucket.Put(t.Context(), "v2/short", io.NewSectionReader(bytes.NewReader(noise(10)), 0, 20))).NotTo(Succeed())
+func failedUploads(t *testing.T, g *WithT, server objectstore.Server) {
+	bucket := server.Open(t)
+
+	shorterThanDeclared := io.NewSectionReader(bytes.NewReader(randomBytes(10)), 0, 20)
+	g.Expect(bucket.Put(t.Context(), "v2/short", shorterThanDeclared)).NotTo(Succeed())
+
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	g.Expect(bucket.Put(cancelled, "v2/cancelled", section("x"))).To(MatchError(context.Canceled))
+	g.Expect(bucket.Put(cancelled, "v2/cancelled", contentOf("x"))).To(MatchError(context.Canceled))
+
 	g.Expect(keys(t, bucket, "")).To(BeEmpty())
 }
 
-func damage(t *testing.T, g *WithT, s objectstore.Server) {
-	bucket := s.Open(t)
+func damagedFiles(t *testing.T, g *WithT, server objectstore.Server) {
+	bucket := server.Open(t)
+
 	whole := fullSnapshot(g)
+	truncated := whole[:len(whole)/2]
 	altered := slices.Clone(whole)
 	altered[len(altered)/2] ^= 1
-	for revision, content := range [][]byte{whole, whole[:len(whole)/2], altered} {
-		put(t, bucket, fullName(revision).Key(), content)
-	}
+
+	put(t, bucket, fullSnapshotKey(0), whole)
+	put(t, bucket, fullSnapshotKey(1), truncated)
+	put(t, bucket, fullSnapshotKey(2), altered)
 
 	catalog, err := format.List(t.Context(), bucket)
 	g.Expect(err).NotTo(HaveOccurred())
@@ -128,42 +167,58 @@ func damage(t *testing.T, g *WithT, s objectstore.Server) {
 	g.Expect(format.Check(t.Context(), bucket, catalog.Files[0])).To(Succeed())
 
 	for _, file := range catalog.Files[1:] {
-		g.Expect(format.Check(t.Context(), bucket, file)).To(And(MatchError(format.ErrDamaged), MatchError(ContainSubstring(file.Key()))))
+		err := format.Check(t.Context(), bucket, file)
+		g.Expect(err).To(MatchError(format.ErrDamaged))
+		g.Expect(err).To(MatchError(ContainSubstring(file.Key())))
 	}
 }
 
-func fullName(revision int) format.Name {
-	return format.Name{
+func fullSnapshotKey(revision int64) string {
+	name := format.Name{
 		Kind:        format.Full,
-		Last:        int64(revision),
+		Last:        revision,
 		Taken:       time.Unix(1e9, 0),
 		Compression: format.Gzip,
 	}
+
+	return name.Key()
 }
 
+// fullSnapshot returns a file that passes format.Check. Its content is random, not a database.
 func fullSnapshot(g *WithT) []byte {
-	var packed bytes.Buffer
-	database := noise(256 << 10)
-	packer := format.Compress(&packed, format.Gzip)
-	sum := sha256.Sum256(database)
-	g.Expect(packer.Write(append(database, sum[:]...))).Error().NotTo(HaveOccurred())
-	g.Expect(packer.Close()).To(Succeed())
+	database := randomBytes(256 << 10)
+	hash := sha256.Sum256(database)
 
-	return packed.Bytes()
+	var compressed bytes.Buffer
+
+	compressor := format.Compress(&compressed, format.Gzip)
+	_, err := compressor.Write(slices.Concat(database, hash[:]))
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(compressor.Close()).To(Succeed())
+
+	return compressed.Bytes()
 }
 
-func pages(t *testing.T, g *WithT, s objectstore.Server) {
-	bucket := dial(t, s, connect.Dialer{PageSize: 4})
+func pagination(t *testing.T, g *WithT, server objectstore.Server) {
+	bucket := openWith(t, server, connect.Dialer{PageSize: 4})
+
 	var expected []string
+
 	for i := range 10 {
-		expected = append(expected, fmt.Sprintf("v2/%d", i))
-		put(t, bucket, expected[i], "x")
+		key := fmt.Sprintf("v2/%d", i)
+		put(t, bucket, key, "x")
+		expected = append(expected, key)
 	}
 
-	before := len(s.Proxy.Requests())
+	requestsBefore := len(server.Proxy.Requests())
 	g.Expect(keys(t, bucket, "v2/")).To(Equal(expected))
-	g.Expect(len(s.Proxy.Requests())-before).To(BeElementOf(3, 4, 5), "three pages, and S3's settings")
 
-	s.Proxy.Set(answering(http.StatusServiceUnavailable, "", "marker=", "continuation-token=", "pageToken="))
-	g.Expect(bucket.List(t.Context(), "v2/")).Error().To(MatchError(ContainSubstring("HTTP 503")))
+	requests := len(server.Proxy.Requests()) - requestsBefore
+	g.Expect(requests).To(BeElementOf(3, 4, 5), "three pages, and up to two requests for an S3 bucket's settings")
+
+	// If a later page fails, the whole listing fails.
+	server.Proxy.Set(answering(http.StatusServiceUnavailable, "", "marker=", "continuation-token=", "pageToken="))
+
+	_, err := bucket.List(t.Context(), "v2/")
+	g.Expect(err).To(MatchError(ContainSubstring("HTTP 503")))
 }

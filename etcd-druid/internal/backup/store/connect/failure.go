@@ -15,67 +15,107 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
-// plainError is worded here, so it can be shown. An SDK's own text has request IDs and ports, which would
-// change a condition at every attempt, and may have URLs and key IDs.
-type plainError struct {
-	text        string
+// safeError has a message that was written in this package, and can therefore be shown to users. An SDK's own
+// message may contain URLs and key IDs. It also contains request IDs and ports, which would change a status
+// condition at every attempt.
+type safeError struct {
+	message string
+	// unreachable makes the error match store.ErrUnreachable.
 	unreachable bool
 }
 
-func (e *plainError) Error() string { return e.text }
+func (e *safeError) Error() string {
+	return e.message
+}
 
-func (e *plainError) Is(target error) bool {
+func (e *safeError) Is(target error) bool {
 	return e.unreachable && target == store.ErrUnreachable
 }
 
+// plainf returns an error whose message is shown to users unchanged.
 func plainf(format string, args ...any) error {
-	return &plainError{text: fmt.Sprintf(format, args...)}
+	return &safeError{message: fmt.Sprintf(format, args...)}
 }
 
-func unreachable(text string) error { return &plainError{text: text, unreachable: true} }
+// unreachable returns an error that is shown to users unchanged, and that matches store.ErrUnreachable.
+func unreachable(message string) error {
+	return &safeError{message: message, unreachable: true}
+}
 
+// The messages follow the name of the bucket, so "it" is the bucket.
 var (
 	errNoBucket = plainf("it does not exist; create it, or correct its name")
+	errGarbled  = plainf("the response is not valid; check that the endpoint belongs to this provider")
 	errCutOff   = unreachable("the connection was cut off")
-	errGarbled  = plainf("the answer makes no sense; check that the endpoint is this provider's")
+	errStalled  = unreachable("the store has stopped answering")
 )
 
-// refusal is a store's answer other than success.
+// refusal is an HTTP response from the store that reports a failure.
 type refusal struct {
 	status int
-	code   string
+	// code is the provider's name for the error, such as AccessDenied.
+	code string
 }
 
+// codePattern matches an error code that is safe to show. Anything else from the server is left out.
 var codePattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_.]{0,63}$`)
 
 func (r refusal) Error() string {
-	answer := fmt.Sprintf("HTTP %d", r.status)
+	response := fmt.Sprintf("HTTP %d", r.status)
 	if codePattern.MatchString(r.code) {
-		answer += " " + r.code
+		response += " " + r.code
 	}
 
 	switch {
 	case r.code == "RequestTimeTooSkewed":
-		return "the request was refused (" + answer + "); set the node's clock"
-	case r.code == "AuthorizationHeaderMalformed" || r.status/100 == 3:
-		return "the bucket is elsewhere (" + answer + "); check the region and the endpoint"
+		return "the request was refused (" + response + "); set the node's clock"
+	case r.code == "AuthorizationHeaderMalformed" || r.isRedirect():
+		return "the bucket is elsewhere (" + response + "); check the region and the endpoint"
 	case r.status == http.StatusUnauthorized || r.status == http.StatusForbidden:
-		return "access was refused (" + answer + "); check the credentials and their rights"
+		return "access was refused (" + response + "); check the credentials and their rights"
+	default:
+		return "the store answered " + response
 	}
-
-	return "the store answered " + answer
 }
 
-// explain replaces an error with one that is short, holds nothing secret, and is the same next time.
-func explain(err error) error {
-	for _, known := range []error{store.ErrNotFound, store.ErrLocked} {
-		if errors.Is(err, known) {
-			return known
-		}
+func (r refusal) isRedirect() bool {
+	return http.StatusMultipleChoices <= r.status && r.status < http.StatusBadRequest
+}
+
+func (r refusal) isClientError() bool {
+	return http.StatusBadRequest <= r.status && r.status < http.StatusInternalServerError
+}
+
+// isDenied reports whether the store refused a request for a reason that a retry will not change. Usually the
+// account lacks a permission, or the store lacks a feature.
+func isDenied(err error) bool {
+	refused, ok := errors.AsType[refusal](err)
+	if !ok {
+		return false
 	}
 
-	if plain, ok := errors.AsType[*plainError](err); ok {
-		return plain
+	switch refused.status {
+	case http.StatusNotImplemented:
+		return true
+	case http.StatusTooManyRequests, http.StatusRequestTimeout:
+		return false
+	default:
+		return refused.isClientError()
+	}
+}
+
+// explain replaces an error with one that is short, contains nothing secret, and is the same at the next attempt.
+func explain(err error) error {
+	if errors.Is(err, store.ErrNotFound) {
+		return store.ErrNotFound
+	}
+
+	if errors.Is(err, store.ErrLocked) {
+		return store.ErrLocked
+	}
+
+	if safe, ok := errors.AsType[*safeError](err); ok {
+		return safe
 	}
 
 	if refused, ok := errors.AsType[refusal](err); ok {
@@ -86,67 +126,92 @@ func explain(err error) error {
 		return explained
 	}
 
-	cause := err
-	for errors.Unwrap(cause) != nil {
-		cause = errors.Unwrap(cause)
-	}
-
-	return plainf("the request failed (%T)", cause)
+	// The text of an unknown error may contain anything, so only its type is shown.
+	return plainf("the request failed (%T)", rootCause(err))
 }
 
-// explainNetwork is nil if the network is not to blame.
+func rootCause(err error) error {
+	for {
+		cause := errors.Unwrap(err)
+		if cause == nil {
+			return err
+		}
+
+		err = cause
+	}
+}
+
+// explainNetwork explains a failure of DNS, TLS or the connection. It returns nil for any other error.
 func explainNetwork(err error) error {
-	dns, ok := errors.AsType[*net.DNSError](err)
-	if ok && dns.IsNotFound {
+	if explained := explainDNS(err); explained != nil {
+		return explained
+	}
+
+	if explained := explainTLS(err); explained != nil {
+		return explained
+	}
+
+	return explainConnection(err)
+}
+
+func explainDNS(err error) error {
+	dnsErr, ok := errors.AsType[*net.DNSError](err)
+	if !ok {
+		return nil
+	}
+
+	if dnsErr.IsNotFound {
 		return plainf("its host name is unknown; check the endpoint, the region and, for S3, s3ForcePathStyle")
 	}
 
-	if ok {
-		return unreachable("its host name cannot be looked up")
-	}
+	return unreachable("its host name cannot be looked up")
+}
 
-	if invalid, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		if _, unknown := errors.AsType[x509.UnknownAuthorityError](invalid.Err); unknown {
+func explainTLS(err error) error {
+	if certificateErr, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		if _, isUnknown := errors.AsType[x509.UnknownAuthorityError](certificateErr.Err); isUnknown {
 			return plainf("its certificate is from an unknown authority; add that to the Secret as trustedCaCert")
 		}
 
 		return plainf("its certificate has expired, or is for another host")
 	}
 
-	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok || errors.Is(err, http.ErrSchemeMismatch) {
+	_, isNotTLS := errors.AsType[tls.RecordHeaderError](err)
+	if isNotTLS || errors.Is(err, http.ErrSchemeMismatch) {
 		return plainf("its endpoint does not speak TLS; write it with http://")
-	}
-
-	operation, isNetwork := errors.AsType[*net.OpError](err)
-	switch {
-	case errors.Is(err, errStalled) || errors.Is(err, context.DeadlineExceeded):
-		return errStalled
-	case errors.Is(err, syscall.ECONNREFUSED):
-		return unreachable("the connection was refused; check the endpoint, and that the store is up")
-	case isNetwork && operation.Op == "dial":
-		return unreachable("its endpoint cannot be reached")
-	case isNetwork || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
-		return errCutOff
 	}
 
 	return nil
 }
 
-// noIdentity explains why credentials could not be exchanged for a token.
-func noIdentity(err error, remedy string) error {
-	if cause := explainNetwork(err); cause != nil {
-		return &plainError{
-			text:        "asking for an access token: " + cause.Error(),
-			unreachable: errors.Is(cause, store.ErrUnreachable),
-		}
-	}
+func explainConnection(err error) error {
+	operationErr, isNetworkErr := errors.AsType[*net.OpError](err)
+	endedEarly := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 
-	return plainf("no access token was granted; %s", remedy)
+	switch {
+	case errors.Is(err, errStalled) || errors.Is(err, context.DeadlineExceeded):
+		return errStalled
+	case errors.Is(err, syscall.ECONNREFUSED):
+		return unreachable("the connection was refused; check the endpoint, and that the store is up")
+	case isNetworkErr && operationErr.Op == "dial":
+		return unreachable("its endpoint cannot be reached")
+	case isNetworkErr || endedEarly:
+		return errCutOff
+	default:
+		return nil
+	}
 }
 
-// isDenied is true of a request that this account, or this kind of store, will never have served.
-func isDenied(err error) bool {
-	refused, ok := errors.AsType[refusal](err)
-	return ok && (refused.status == http.StatusNotImplemented ||
-		refused.status/100 == 4 && refused.status != http.StatusTooManyRequests && refused.status != http.StatusRequestTimeout)
+// noIdentity explains why credentials could not be exchanged for an access token. The remedy is shown unless
+// the network is the cause.
+func noIdentity(err error, remedy string) error {
+	cause := explainNetwork(err)
+	if cause == nil {
+		return plainf("no access token was granted; %s", remedy)
+	}
+
+	return &safeError{
+		message:     "asking for an access token: " + cause.Error(),
+		unreachable: errors.Is(cause, store.ErrUnreachable),
+	}
 }

@@ -3,7 +3,6 @@ package connect_test
 import (
 	"bytes"
 	"io"
-	"log"
 	"maps"
 	"math/rand/v2"
 	"net/http"
@@ -17,23 +16,27 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
-// twoParts is a size that takes a multipart upload.
+// twoParts is the size of an object that is uploaded in two parts.
 const twoParts = 17<<20 + 5
 
-func noise(size int) []byte {
+// randomBytes returns content that does not compress. It is the same for the same size.
+func randomBytes(size int) []byte {
+	seed := [32]byte{byte(size)}
 	content := make([]byte, size)
-	_, _ = rand.NewChaCha8([32]byte{byte(size)}).Read(content)
+	_, _ = rand.NewChaCha8(seed).Read(content)
 
 	return content
 }
 
-func section[T string | []byte](content T) *io.SectionReader {
+func contentOf[T string | []byte](content T) *io.SectionReader {
 	return io.NewSectionReader(bytes.NewReader([]byte(content)), 0, int64(len(content)))
 }
 
 func put[T string | []byte](t *testing.T, bucket store.Bucket, key string, content T) {
 	t.Helper()
-	NewWithT(t).Expect(bucket.Put(t.Context(), key, section(content))).To(Succeed())
+
+	err := bucket.Put(t.Context(), key, contentOf(content))
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 }
 
 func read(t *testing.T, bucket store.Bucket, key string) (string, error) {
@@ -48,39 +51,48 @@ func read(t *testing.T, bucket store.Bucket, key string) (string, error) {
 	return string(content), err
 }
 
-func keys(t *testing.T, bucket store.Bucket, folder string) (found []string) {
+// keys returns the keys of the objects below a folder.
+func keys(t *testing.T, bucket store.Bucket, folder string) []string {
 	t.Helper()
+
 	objects, err := bucket.List(t.Context(), folder)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 
+	var listed []string
 	for _, object := range objects {
-		found = append(found, object.Key)
+		listed = append(listed, object.Key)
 	}
 
-	return found
+	return listed
 }
 
-// failures are those of each of the four operations.
-func failures(t *testing.T, bucket store.Bucket) []error {
-	_, listed := bucket.List(t.Context(), "v2/")
-	_, opened := read(t, bucket, "v2/a")
+// tryEachOperation returns the errors of List, Open, Put and Delete, in that order.
+func tryEachOperation(t *testing.T, bucket store.Bucket) []error {
+	_, listErr := bucket.List(t.Context(), "v2/")
+	_, openErr := read(t, bucket, "v2/a")
+	putErr := bucket.Put(t.Context(), "v2/a", contentOf("a"))
+	deleteErr := bucket.Delete(t.Context(), "v2/a")
 
-	return []error{listed, opened, bucket.Put(t.Context(), "v2/a", section("a")), bucket.Delete(t.Context(), "v2/a")}
+	return []error{listErr, openErr, putErr, deleteErr}
 }
 
-func dial(t *testing.T, s objectstore.Server, dialer connect.Dialer) store.Bucket {
+func openWith(t *testing.T, server objectstore.Server, dialer connect.Dialer) store.Bucket {
 	t.Helper()
-	bucket, err := dialer.Open(t.Context(), s.Location, s.CredentialsDir)
+
+	bucket, err := dialer.Open(t.Context(), server.Location, server.CredentialsDir)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 
 	return bucket
 }
 
-// answering gives a fixed answer to the requests whose method and URL hold any of the texts.
-func answering(status int, body string, texts ...string) objectstore.Fault {
+// answering returns a fault that gives a fixed response to each request whose method or URL contains any of
+// the patterns. Other requests reach the store.
+func answering(status int, body string, patterns ...string) objectstore.Fault {
 	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		for _, text := range texts {
-			if strings.Contains(r.Method+" "+r.URL.RequestURI(), text) {
+		requestLine := r.Method + " " + r.URL.RequestURI()
+
+		for _, pattern := range patterns {
+			if strings.Contains(requestLine, pattern) {
 				w.WriteHeader(status)
 				_, _ = io.WriteString(w, body)
 
@@ -92,24 +104,25 @@ func answering(status int, body string, texts ...string) objectstore.Fault {
 	}
 }
 
+// xmlError returns the body of an error response from S3 or Azure.
 func xmlError(code string) string {
 	return `<?xml version="1.0"?><Error><Code>` + code + `</Code><Message>No.</Message></Error>`
 }
 
+// check is one test of TestContract.
 type check func(*testing.T, *WithT, objectstore.Server)
 
-// run gives each check a bucket of its own.
-func run(t *testing.T, s objectstore.Server, checks map[string]check) {
+// runChecks runs checks in parallel, each with its own bucket.
+func runChecks(t *testing.T, server objectstore.Server, checks map[string]check) {
 	for name, check := range checks {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			check(t, NewWithT(t), s.Fresh(t))
+			check(t, NewWithT(t), server.Fresh(t))
 		})
 	}
 }
 
-var quiet = log.New(io.Discard, "", 0)
-
+// with returns a copy of a Secret's data, in which one key is set.
 func with(secret map[string][]byte, key, value string) map[string][]byte {
 	changed := map[string][]byte{}
 	maps.Copy(changed, secret)

@@ -13,19 +13,24 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
-// largeEnv sets the size of the large upload, in MiB. The servers need that much room.
-const largeEnv = "QUARTET_LARGE_UPLOAD"
+const (
+	// largeUploadEnv sets the size of the large upload, in MiB. The servers need that much space.
+	largeUploadEnv = "QUARTET_LARGE_UPLOAD"
 
-// gauge is endless zeros. It notes how much of the heap is in use while they are read.
-type gauge struct {
-	last time.Time
-	peak uint64
+	kibibyte = 1 << 10
+	mebibyte = 1 << 20
+)
+
+// heapSampler is an endless source of zeros. While it is being read, it records the peak size of the heap.
+type heapSampler struct {
+	lastSample time.Time
+	peak       uint64
 }
 
-func (g *gauge) ReadAt(p []byte, _ int64) (int, error) {
-	if time.Since(g.last) > 100*time.Millisecond {
-		g.peak = max(g.peak, liveHeap())
-		g.last = time.Now()
+func (h *heapSampler) ReadAt(p []byte, _ int64) (int, error) {
+	if time.Since(h.lastSample) > 100*time.Millisecond {
+		h.peak = max(h.peak, liveHeap())
+		h.lastSample = time.Now()
 	}
 
 	clear(p)
@@ -34,27 +39,31 @@ func (g *gauge) ReadAt(p []byte, _ int64) (int, error) {
 }
 
 func liveHeap() uint64 {
-	var stats runtime.MemStats
 	runtime.GC()
+
+	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
 
 	return stats.HeapAlloc
 }
 
-// largeUpload must not run beside another test, whose memory it would count.
-func largeUpload(t *testing.T, s objectstore.Server) {
+// largeUpload checks that an upload is streamed. It must run alone, or it would count another test's memory.
+func largeUpload(t *testing.T, server objectstore.Server) {
 	g := NewWithT(t)
-	bucket := s.Open(t)
+	bucket := server.Open(t)
 
-	size := int64(40 << 20)
-	if mebibytes, err := strconv.ParseInt(os.Getenv(largeEnv), 10, 64); err == nil {
-		size = mebibytes << 20
+	size := int64(40 * mebibyte)
+	if mebibytes, err := strconv.ParseInt(os.Getenv(largeUploadEnv), 10, 64); err == nil {
+		size = mebibytes * mebibyte
 	}
 
-	before := liveHeap()
-	zeros := &gauge{peak: before}
-	g.Expect(bucket.Put(t.Context(), "large", io.NewSectionReader(zeros, 0, size))).To(Succeed())
+	heapBefore := liveHeap()
+	sampler := &heapSampler{peak: heapBefore}
+
+	g.Expect(bucket.Put(t.Context(), "large", io.NewSectionReader(sampler, 0, size))).To(Succeed())
 	g.Expect(bucket.List(t.Context(), "")).To(ContainElement(HaveField("Size", size)))
-	t.Logf("%d MiB took %d KiB of heap", size>>20, (zeros.peak-before)>>10)
-	g.Expect(zeros.peak - before).To(BeNumerically("<", 4<<20))
+
+	growth := sampler.peak - heapBefore
+	t.Logf("%d MiB took %d KiB of heap", size/mebibyte, growth/kibibyte)
+	g.Expect(growth).To(BeNumerically("<", 4*mebibyte))
 }

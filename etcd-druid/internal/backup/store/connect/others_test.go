@@ -57,39 +57,51 @@ func gcsFederation(t *testing.T, g *WithT, s objectstore.Server) {
 	g.Expect(keys(t, s.Open(t), "")).To(BeEmpty())
 }
 
-func azureImmutability(t *testing.T, g *WithT, s objectstore.Server) {
-	bucket := s.Open(t)
+func azureImmutability(t *testing.T, g *WithT, server objectstore.Server) {
+	bucket := server.Open(t)
 	put(t, bucket, "v2/a", "x")
 	put(t, bucket, "v2/b", "x")
-	tagged := s.Azure(t).NewBlobClient(s.Location.Prefix + "/v2/b")
-	g.Expect(tagged.SetTags(t.Context(), map[string]string{"x-etcd-snapshot-exclude": "true"}, nil)).Error().NotTo(HaveOccurred())
-	g.Expect(bucket.List(t.Context(), "")).To(HaveExactElements(HaveField("Excluded", false), HaveField("Excluded", true)))
 
-	s.Proxy.Set(answering(http.StatusConflict, xmlError("BlobImmutableDueToPolicy"), "DELETE"))
+	blob := server.Azure(t).NewBlobClient(server.Location.Prefix + "/v2/b")
+	_, err := blob.SetTags(t.Context(), map[string]string{"x-etcd-snapshot-exclude": "true"}, nil)
+	g.Expect(err).NotTo(HaveOccurred())
+
+	g.Expect(bucket.List(t.Context(), "")).To(HaveExactElements(
+		HaveField("Excluded", false),
+		HaveField("Excluded", true),
+	))
+
+	server.Proxy.Set(answering(http.StatusConflict, xmlError("BlobImmutableDueToPolicy"), "DELETE"))
 	g.Expect(bucket.Delete(t.Context(), "v2/a")).To(MatchError(store.ErrLocked))
-	s.Proxy.Set(answering(http.StatusForbidden, xmlError("AuthorizationPermissionMismatch"), "tags"))
+
+	// An account that may not read tags can still list.
+	server.Proxy.Set(answering(http.StatusForbidden, xmlError("AuthorizationPermissionMismatch"), "tags"))
 	g.Expect(keys(t, bucket, "")).To(HaveLen(2))
 }
 
-// fromEnvironment gives each SDK an identity that it finds before it would ask a metadata service.
-func fromEnvironment(t *testing.T, s objectstore.Server) {
-	nothing := filepath.Join(t.TempDir(), "nothing")
-	for name, value := range map[string]string{
+// fromEnvironment opens a store without a Secret. It gives each SDK credentials that the SDK finds before it
+// would ask a metadata service.
+func fromEnvironment(t *testing.T, server objectstore.Server) {
+	missingFile := filepath.Join(t.TempDir(), "missing")
+
+	environment := map[string]string{
 		"AWS_EC2_METADATA_DISABLED":      "true",
-		"AWS_CONFIG_FILE":                nothing,
-		"AWS_SHARED_CREDENTIALS_FILE":    nothing,
+		"AWS_CONFIG_FILE":                missingFile,
+		"AWS_SHARED_CREDENTIALS_FILE":    missingFile,
 		"AWS_PROFILE":                    "",
 		"AWS_SESSION_TOKEN":              "",
-		"AWS_ACCESS_KEY_ID":              string(s.Secret["accessKeyID"]),
-		"AWS_SECRET_ACCESS_KEY":          string(s.Secret["secretAccessKey"]),
-		"GOOGLE_APPLICATION_CREDENTIALS": filepath.Join(s.CredentialsDir, "serviceaccount.json"),
-		"AZURE_STORAGE_ACCOUNT":          string(s.Secret["storageAccount"]),
-		"AZURE_STORAGE_KEY":              string(s.Secret["storageKey"]),
-	} {
+		"AWS_ACCESS_KEY_ID":              string(server.Secret["accessKeyID"]),
+		"AWS_SECRET_ACCESS_KEY":          string(server.Secret["secretAccessKey"]),
+		"GOOGLE_APPLICATION_CREDENTIALS": filepath.Join(server.CredentialsDir, "serviceaccount.json"),
+		"AZURE_STORAGE_ACCOUNT":          string(server.Secret["storageAccount"]),
+		"AZURE_STORAGE_KEY":              string(server.Secret["storageKey"]),
+	}
+	for name, value := range environment {
 		t.Setenv(name, value)
 	}
 
-	s.CredentialsDir = ""
-	put(t, s.Open(t), "v2/a", "x")
-	NewWithT(t).Expect(keys(t, s.Open(t), "")).To(ConsistOf("v2/a"))
+	server.CredentialsDir = ""
+
+	put(t, server.Open(t), "v2/a", "x")
+	NewWithT(t).Expect(keys(t, server.Open(t), "")).To(ConsistOf("v2/a"))
 }

@@ -1,56 +1,63 @@
 package connect
 
 import (
-	"context"
 	"crypto/md5"
 	"encoding/base64"
 	"io"
-	"time"
 )
 
 const (
-	// partSize is what a failed request sends again. Parts are streamed, so it costs no memory.
+	// partSize is how much is sent again after a failed request. Parts are streamed, so they take no memory.
 	partSize = 16 << 20
-	// mostParts is S3's limit, and the lowest.
-	mostParts = 10_000
-	// cleanupTime is what abandoning an upload may add to a failure.
-	cleanupTime = 5 * time.Second
+	// maxParts is S3's limit on the parts of one upload, which is the lowest of any provider.
+	maxParts = 10_000
 )
 
-// split returns at least one part. Each but the last is a multiple of partSize.
-func split(content *io.SectionReader) (parts []*io.SectionReader) {
-	size := (content.Size()/(partSize*mostParts) + 1) * partSize
-	for offset := int64(0); offset == 0 || offset < content.Size(); offset += size {
-		parts = append(parts, io.NewSectionReader(content, offset, min(size, content.Size()-offset)))
+// splitIntoParts returns at least one part, and at most maxParts. The size of each but the last is a multiple
+// of partSize.
+func splitIntoParts(content *io.SectionReader) []*io.SectionReader {
+	total := content.Size()
+	multiple := total/(partSize*maxParts) + 1
+	size := multiple * partSize
+
+	// Even empty content has a first part.
+	parts := []*io.SectionReader{io.NewSectionReader(content, 0, min(size, total))}
+
+	for offset := size; offset < total; offset += size {
+		length := min(size, total-offset)
+		parts = append(parts, io.NewSectionReader(content, offset, length))
 	}
 
 	return parts
 }
 
-// digest is the MD5 by which every provider checks an upload. Buckets with object lock demand it.
+// digest returns the MD5 sum with which every provider verifies an upload. A bucket with object lock requires it.
 func digest(content *io.SectionReader) ([]byte, error) {
 	hash := md5.New()
-	read, err := io.Copy(hash, fromStart(content))
+
+	length, err := io.Copy(hash, fromStart(content))
 	if err != nil {
-		return nil, plainf("reading what is to be stored: %v", err)
+		return nil, plainf("reading the content to upload: %v", err)
 	}
-	if read != content.Size() {
-		return nil, plainf("what is to be stored is shorter than it was said to be")
+
+	if length != content.Size() {
+		return nil, plainf("the content to upload is shorter than its declared size")
 	}
 
 	return hash.Sum(nil), nil
 }
 
-func digestText(content *io.SectionReader) (string, error) {
+// contentMD5 returns the value of the header Content-MD5.
+func contentMD5(content *io.SectionReader) (string, error) {
 	sum, err := digest(content)
-	return base64.StdEncoding.EncodeToString(sum), err
+	if err != nil {
+		return "", err
+	}
+
+	return base64.StdEncoding.EncodeToString(sum), nil
 }
 
+// fromStart returns a new reader of the whole content. It does not move the position of content itself.
 func fromStart(content *io.SectionReader) *io.SectionReader {
 	return io.NewSectionReader(content, 0, content.Size())
-}
-
-// forCleanup outlasts a cancellation, which is one reason to clean up.
-func forCleanup(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), cleanupTime)
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
-// driver is a whole bucket at one provider, with one set of credentials. Its names include the prefix.
+// driver is a client for a whole bucket at one provider, with one set of credentials. The names that it takes
+// and returns include the location's prefix.
 type driver interface {
 	list(ctx context.Context, prefix string) ([]store.Object, error)
 	open(ctx context.Context, name string) (io.ReadCloser, error)
@@ -19,53 +20,83 @@ type driver interface {
 	remove(ctx context.Context, name string) error
 }
 
-// remote confines a driver to one folder, and words its errors.
-type remote struct{ *sessions }
+// remoteBucket is the store.Bucket of every cloud provider. It limits a driver to the location's prefix, and
+// turns the driver's errors into messages for users.
+type remoteBucket struct {
+	location store.Location
+	drivers  *driverCache
+}
 
-func (r *remote) List(ctx context.Context, folder string) (objects []store.Object, err error) {
-	// Each ends in a slash, or the prefix etcd would match etcd-2 too.
-	root := asFolder(r.location.Prefix)
-	below := asFolder(store.CleanPrefix(folder))
+func (r *remoteBucket) List(ctx context.Context, folder string) ([]store.Object, error) {
+	// Both end in a slash. Otherwise the prefix etcd would also match etcd-2.
+	root := withTrailingSlash(r.location.Prefix)
+	prefix := root + withTrailingSlash(store.CleanPrefix(folder))
 
-	client, err := r.current(ctx)
+	client, err := r.drivers.current(ctx)
 	if err != nil {
-		return nil, r.failed(ctx, err)
+		return nil, r.wrapError(ctx, err)
 	}
 
-	listed, err := client.list(ctx, root+below)
+	listed, err := client.list(ctx, prefix)
 	if err != nil {
-		return nil, r.failed(ctx, err)
+		return nil, r.wrapError(ctx, err)
 	}
+
+	var objects []store.Object
 
 	for _, object := range listed {
-		// A name that ends in a slash is how a console draws a folder.
-		if strings.HasPrefix(object.Key, root+below) && !strings.HasSuffix(object.Key, "/") {
-			object.Key = strings.TrimPrefix(object.Key, root)
-			objects = append(objects, object)
+		// A provider's web console creates an object that ends in a slash to show a folder.
+		isFolder := strings.HasSuffix(object.Key, "/")
+		if isFolder || !strings.HasPrefix(object.Key, prefix) {
+			continue
 		}
+
+		object.Key = strings.TrimPrefix(object.Key, root)
+		objects = append(objects, object)
 	}
 
 	return objects, nil
 }
 
-func (r *remote) Open(ctx context.Context, key string) (body io.ReadCloser, err error) {
-	err = r.on(ctx, key, func(client driver, name string) (err error) {
-		body, err = client.open(ctx, name)
-		return err
-	})
+func (r *remoteBucket) Open(ctx context.Context, key string) (io.ReadCloser, error) {
+	client, name, err := r.resolve(ctx, key)
 	if err != nil {
 		return nil, err
 	}
 
-	return download{ReadCloser: body, failed: func(err error) error { return r.failed(ctx, err) }}, nil
+	body, err := client.open(ctx, name)
+	if err != nil {
+		return nil, r.wrapError(ctx, err)
+	}
+
+	return download{ReadCloser: body, ctx: ctx, bucket: r}, nil
 }
 
-func (r *remote) Put(ctx context.Context, key string, content *io.SectionReader) error {
-	return r.on(ctx, key, func(client driver, name string) error { return client.put(ctx, name, content) })
+func (r *remoteBucket) Put(ctx context.Context, key string, content *io.SectionReader) error {
+	client, name, err := r.resolve(ctx, key)
+	if err != nil {
+		return err
+	}
+
+	if err := client.put(ctx, name, content); err != nil {
+		return r.wrapError(ctx, err)
+	}
+
+	return nil
 }
 
-func (r *remote) Delete(ctx context.Context, key string) error {
-	err := r.on(ctx, key, func(client driver, name string) error { return client.remove(ctx, name) })
+func (r *remoteBucket) Delete(ctx context.Context, key string) error {
+	client, name, err := r.resolve(ctx, key)
+	if err != nil {
+		return err
+	}
+
+	err = client.remove(ctx, name)
+	if err == nil {
+		return nil
+	}
+
+	err = r.wrapError(ctx, err)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
 	}
@@ -73,34 +104,32 @@ func (r *remote) Delete(ctx context.Context, key string) error {
 	return err
 }
 
-func (r *remote) on(ctx context.Context, key string, operation func(client driver, name string) error) error {
+// resolve returns the driver for the current credentials, and the key's full name in the bucket.
+func (r *remoteBucket) resolve(ctx context.Context, key string) (driver, string, error) {
 	if err := store.CheckKey(key); err != nil {
-		return err
+		return nil, "", err
 	}
 
-	client, err := r.current(ctx)
-	if err == nil {
-		err = operation(client, path.Join(r.location.Prefix, key))
-	}
-
+	client, err := r.drivers.current(ctx)
 	if err != nil {
-		return r.failed(ctx, err)
+		return nil, "", r.wrapError(ctx, err)
 	}
 
-	return nil
+	return client, path.Join(r.location.Prefix, key), nil
 }
 
-func (r *remote) failed(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		err = ctx.Err()
-	} else {
-		err = explain(err)
+// wrapError names the bucket, and replaces err with a message that is safe to show. If the context has ended,
+// that is reported as the cause.
+func (r *remoteBucket) wrapError(ctx context.Context, err error) error {
+	cause := ctx.Err()
+	if cause == nil {
+		cause = explain(err)
 	}
 
-	return fmt.Errorf("%s bucket %s: %w", r.location.Provider, r.location.Container, err)
+	return fmt.Errorf("%s bucket %s: %w", r.location.Provider, r.location.Container, cause)
 }
 
-func asFolder(folder string) string {
+func withTrailingSlash(folder string) string {
 	if folder == "" {
 		return ""
 	}
@@ -108,16 +137,18 @@ func asFolder(folder string) string {
 	return folder + "/"
 }
 
-// download keeps a broken connection from looking like the end of a file.
+// download replaces the errors of an object's body, so that a broken connection never looks like the end of
+// the file.
 type download struct {
 	io.ReadCloser
-	failed func(error) error
+	ctx    context.Context
+	bucket *remoteBucket
 }
 
 func (d download) Read(p []byte) (int, error) {
 	n, err := d.ReadCloser.Read(p)
 	if err != nil && err != io.EOF { //nolint:errorlint // An error that only wraps io.EOF is a failure.
-		err = d.failed(err)
+		return n, d.bucket.wrapError(d.ctx, err)
 	}
 
 	return n, err

@@ -5,8 +5,10 @@ import (
 	"encoding/pem"
 	"fmt"
 	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -20,185 +22,264 @@ import (
 )
 
 var s3Checks = map[string]check{
-	"object lock":     objectLock,
-	"versions":        versions,
-	"versioned pages": func(t *testing.T, g *WithT, s objectstore.Server) { pages(t, g, s.Locked(t)) },
-	"few rights":      fewRights,
-	"abandoned parts": abandonedParts,
-	"TLS":             overTLS,
-	"customer key":    customerKey,
-	"role":            role,
-	"compatibles":     compatibles,
+	"object lock":          objectLock,
+	"versions":             versions,
+	"versioned pagination": versionedPagination,
+	"missing permissions":  missingPermissions,
+	"aborted upload":       abortedUpload,
+	"TLS":                  overTLS,
+	"customer key":         customerKey,
+	"role":                 assumeRole,
+	"compatible providers": compatibleProviders,
 }
 
-func objectLock(t *testing.T, g *WithT, s objectstore.Server) {
-	s = s.Locked(t)
-	bucket := s.Open(t)
-	name := &s.Location.Container
-	key := new(s.Location.Prefix + "/v2/a")
-	first, err := s.S3().PutObject(t.Context(), &s3.PutObjectInput{
-		Bucket: name,
-		Key:    key,
+func objectLock(t *testing.T, g *WithT, server objectstore.Server) {
+	ctx := t.Context()
+	server = server.Locked(t)
+	bucket := server.Open(t)
+	admin := server.S3()
+	bucketName := &server.Location.Container
+	objectName := new(server.Location.Prefix + "/v2/a")
+
+	original, err := admin.PutObject(ctx, &s3.PutObjectInput{
+		Bucket: bucketName,
+		Key:    objectName,
 		Body:   strings.NewReader("original"),
 	})
-
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(bucket.Delete(t.Context(), "v2/a")).To(MatchError(store.ErrLocked))
+	g.Expect(bucket.Delete(ctx, "v2/a")).To(MatchError(store.ErrLocked))
 
+	// Neither a newer version nor a delete marker hides the original.
 	put(t, bucket, "v2/a", "put on top")
-	g.Expect(s.S3().DeleteObject(t.Context(), &s3.DeleteObjectInput{Bucket: name, Key: key})).Error().NotTo(HaveOccurred())
+
+	_, err = admin.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: bucketName, Key: objectName})
+	g.Expect(err).NotTo(HaveOccurred())
+
 	g.Expect(read(t, bucket, "v2/a")).To(Equal("original"))
-	g.Expect(bucket.List(t.Context(), "")).To(ConsistOf(And(
-		HaveField("Size", int64(len("original"))), HaveField("Excluded", false),
-		HaveField("LockedUntil", BeTemporally("~", time.Now().Add(24*time.Hour), time.Hour)))))
+	g.Expect(bucket.List(ctx, "")).To(ConsistOf(And(
+		HaveField("Size", int64(len("original"))),
+		HaveField("Excluded", false),
+		HaveField("LockedUntil", BeTemporally("~", time.Now().Add(24*time.Hour), time.Hour)),
+	)))
 
-	tags := &types.Tagging{TagSet: []types.Tag{{Key: new("x-etcd-snapshot-exclude"), Value: new("true")}}}
-	g.Expect(s.S3().PutObjectTagging(t.Context(), &s3.PutObjectTaggingInput{
-		Bucket:    name,
-		Key:       key,
-		VersionId: first.VersionId,
-		Tagging:   tags,
-	})).Error().NotTo(HaveOccurred())
+	// The tag excludes it.
+	tag := types.Tag{Key: new("x-etcd-snapshot-exclude"), Value: new("true")}
 
-	g.Expect(bucket.List(t.Context(), "")).To(ConsistOf(HaveField("Excluded", true)))
+	_, err = admin.PutObjectTagging(ctx, &s3.PutObjectTaggingInput{
+		Bucket:    bucketName,
+		Key:       objectName,
+		VersionId: original.VersionId,
+		Tagging:   &types.Tagging{TagSet: []types.Tag{tag}},
+	})
+	g.Expect(err).NotTo(HaveOccurred())
+
+	g.Expect(bucket.List(ctx, "")).To(ConsistOf(HaveField("Excluded", true)))
 }
 
-func versions(t *testing.T, g *WithT, s objectstore.Server) {
-	bucket := s.Open(t)
-	name := &s.Location.Container
-	put(t, bucket, "v2/before", "from before versions were kept")
-	enabled := &types.VersioningConfiguration{Status: types.BucketVersioningStatusEnabled}
-	g.Expect(s.S3().PutBucketVersioning(t.Context(), &s3.PutBucketVersioningInput{
-		Bucket:                  name,
-		VersioningConfiguration: enabled,
-	})).Error().NotTo(HaveOccurred())
+func versions(t *testing.T, g *WithT, server objectstore.Server) {
+	ctx := t.Context()
+	bucket := server.Open(t)
+	admin := server.S3()
+	bucketName := &server.Location.Container
 
+	put(t, bucket, "v2/before", "from before versions were kept")
+
+	_, err := admin.PutBucketVersioning(ctx, &s3.PutBucketVersioningInput{
+		Bucket:                  bucketName,
+		VersioningConfiguration: &types.VersioningConfiguration{Status: types.BucketVersioningStatusEnabled},
+	})
+	g.Expect(err).NotTo(HaveOccurred())
+
+	// v2/a gets two versions and a delete marker, and is a prefix of another key.
 	for _, key := range []string{"v2/a", "v2/a", "v2/a.final"} {
 		put(t, bucket, key, key)
 	}
 
-	g.Expect(s.S3().DeleteObject(t.Context(), &s3.DeleteObjectInput{
-		Bucket: name,
-		Key:    new(s.Location.Prefix + "/v2/a"),
-	})).Error().NotTo(HaveOccurred())
-
+	_, err = admin.DeleteObject(ctx, &s3.DeleteObjectInput{
+		Bucket: bucketName,
+		Key:    new(server.Location.Prefix + "/v2/a"),
+	})
+	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(keys(t, bucket, "")).To(ConsistOf("v2/a", "v2/a.final", "v2/before"))
 
-	g.Expect(bucket.Delete(t.Context(), "v2/a")).To(Succeed())
-	g.Expect(bucket.Delete(t.Context(), "v2/before")).To(Succeed())
-	g.Expect(read(t, bucket, "v2/a")).Error().To(MatchError(store.ErrNotFound))
-	left, err := s.S3().ListObjectVersions(t.Context(), &s3.ListObjectVersionsInput{Bucket: name})
+	// Delete removes every version and marker of its key, and nothing else.
+	g.Expect(bucket.Delete(ctx, "v2/a")).To(Succeed())
+	g.Expect(bucket.Delete(ctx, "v2/before")).To(Succeed())
+
+	_, err = read(t, bucket, "v2/a")
+	g.Expect(err).To(MatchError(store.ErrNotFound))
+
+	remaining, err := admin.ListObjectVersions(ctx, &s3.ListObjectVersionsInput{Bucket: bucketName})
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(left.DeleteMarkers).To(BeEmpty())
-	g.Expect(left.Versions).To(ConsistOf(HaveField("Key", HaveValue(HaveSuffix("a.final")))))
+	g.Expect(remaining.DeleteMarkers).To(BeEmpty())
+	g.Expect(remaining.Versions).To(ConsistOf(HaveField("Key", HaveValue(HaveSuffix("a.final")))))
 }
 
-func fewRights(t *testing.T, g *WithT, s objectstore.Server) {
-	for _, denied := range [][]string{
+func versionedPagination(t *testing.T, g *WithT, server objectstore.Server) {
+	pagination(t, g, server.Locked(t))
+}
+
+func missingPermissions(t *testing.T, g *WithT, server objectstore.Server) {
+	// Each entry lists the query parameters of the requests that an account may not make.
+	accounts := [][]string{
 		{"versioning"},
 		{"versioning", "versions", "object-lock"},
 		{"versioning", "versionId"},
-	} {
-		s.Proxy.Set(answering(http.StatusForbidden, xmlError("AccessDenied"), denied...))
-		bucket := s.Open(t)
+	}
+
+	for _, denied := range accounts {
+		server.Proxy.Set(answering(http.StatusForbidden, xmlError("AccessDenied"), denied...))
+		bucket := server.Open(t)
+
 		put(t, bucket, "v2/a", "x")
 		g.Expect(keys(t, bucket, "")).To(ConsistOf("v2/a"))
 		g.Expect(read(t, bucket, "v2/a")).To(Equal("x"))
+
 		g.Expect(bucket.Delete(t.Context(), "v2/a")).To(Succeed())
 		g.Expect(keys(t, bucket, "")).To(BeEmpty())
 	}
 
-	put(t, s.Open(t), "v2/a", "x")
-	s.Proxy.Set(answering(http.StatusForbidden, xmlError("AccessDenied"), "DELETE"))
-	g.Expect(s.Open(t).Delete(t.Context(), "v2/a")).To(And(MatchError(ContainSubstring("HTTP 403 AccessDenied")), Not(MatchError(store.ErrLocked))))
+	// A missing permission to delete is not mistaken for a lock.
+	put(t, server.Open(t), "v2/a", "x")
+	server.Proxy.Set(answering(http.StatusForbidden, xmlError("AccessDenied"), "DELETE"))
+
+	err := server.Open(t).Delete(t.Context(), "v2/a")
+	g.Expect(err).To(MatchError(ContainSubstring("HTTP 403 AccessDenied")))
+	g.Expect(err).NotTo(MatchError(store.ErrLocked))
 }
 
-func abandonedParts(t *testing.T, g *WithT, s objectstore.Server) {
-	s.Proxy.Set(answering(http.StatusInsufficientStorage, xmlError("StorageFull"), "partNumber=2"))
-	g.Expect(s.Open(t).Put(t.Context(), "v2/a", section(noise(twoParts)))).To(MatchError(ContainSubstring("StorageFull")))
-	g.Expect(s.S3().ListMultipartUploads(t.Context(), &s3.ListMultipartUploadsInput{Bucket: &s.Location.Container})).To(HaveField("Uploads", BeEmpty()))
+func abortedUpload(t *testing.T, g *WithT, server objectstore.Server) {
+	server.Proxy.Set(answering(http.StatusInsufficientStorage, xmlError("StorageFull"), "partNumber=2"))
+
+	err := server.Open(t).Put(t.Context(), "v2/a", contentOf(randomBytes(twoParts)))
+	g.Expect(err).To(MatchError(ContainSubstring("StorageFull")))
+
+	request := &s3.ListMultipartUploadsInput{Bucket: &server.Location.Container}
+	g.Expect(server.S3().ListMultipartUploads(t.Context(), request)).To(HaveField("Uploads", BeEmpty()))
 }
 
-func overTLS(t *testing.T, g *WithT, s objectstore.Server) {
-	s.Location.Endpoint = strings.Replace(s.Proxy.URL, "http", "https", 1)
-	g.Expect(s.Open(t).List(t.Context(), "")).Error().To(MatchError(ContainSubstring("does not speak TLS")))
+func overTLS(t *testing.T, g *WithT, server objectstore.Server) {
+	// The proxy itself has no TLS.
+	server.Location.Endpoint = strings.Replace(server.Proxy.URL, "http", "https", 1)
 
-	front := httptest.NewUnstartedServer(s.Proxy)
-	front.Config.ErrorLog = quiet
-	front.StartTLS()
-	defer front.Close()
+	_, err := server.Open(t).List(t.Context(), "")
+	g.Expect(err).To(MatchError(ContainSubstring("does not speak TLS")))
 
-	s.Location.Endpoint = front.URL
-	bucket := s.Open(t)
-	g.Expect(bucket.List(t.Context(), "")).Error().To(MatchError(ContainSubstring("trustedCaCert")))
-	s.SetSecret(t, with(s.Secret, "insecureSkipVerify", "true\n"))
+	tlsServer := httptest.NewUnstartedServer(server.Proxy)
+	tlsServer.Config.ErrorLog = log.New(io.Discard, "", 0)
+	tlsServer.StartTLS()
+	defer tlsServer.Close()
+
+	server.Location.Endpoint = tlsServer.URL
+	bucket := server.Open(t)
+
+	_, err = bucket.List(t.Context(), "")
+	g.Expect(err).To(MatchError(ContainSubstring("trustedCaCert")))
+
+	server.SetSecret(t, with(server.Secret, "insecureSkipVerify", "true\n"))
 	g.Expect(keys(t, bucket, "")).To(BeEmpty())
 
-	trusting := with(s.Secret, "trustedCaCert", string(pem.EncodeToMemory(&pem.Block{
-		Type:  "CERTIFICATE",
-		Bytes: front.Certificate().Raw,
-	})))
+	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: tlsServer.Certificate().Raw})
 
-	for _, choice := range []string{"when_required", "WHEN_SUPPORTED"} {
-		s.SetSecret(t, with(with(trusting, "requestChecksumCalculation", choice), "responseChecksumValidation", choice))
-		put(t, bucket, choice, "content")
-		g.Expect(read(t, bucket, choice)).To(Equal("content"))
+	for _, checksums := range []string{"when_required", "WHEN_SUPPORTED"} {
+		secret := with(server.Secret, "trustedCaCert", string(certificate))
+		secret = with(secret, "requestChecksumCalculation", checksums)
+		secret = with(secret, "responseChecksumValidation", checksums)
+		server.SetSecret(t, secret)
+
+		put(t, bucket, checksums, "content")
+		g.Expect(read(t, bucket, checksums)).To(Equal("content"))
 	}
 }
 
-func customerKey(t *testing.T, g *WithT, s objectstore.Server) {
-	bucket := s.Open(t)
+func customerKey(t *testing.T, g *WithT, server objectstore.Server) {
+	bucket := server.Open(t)
+
 	for _, size := range []int{100, twoParts} {
-		key := fmt.Sprint(size)
-		content := noise(size)
-		s.SetSecret(t, with(s.Secret, "sseCustomerKey", strings.Repeat("k", 32)))
+		key := strconv.Itoa(size)
+		content := randomBytes(size)
+
+		server.SetSecret(t, with(server.Secret, "sseCustomerKey", strings.Repeat("k", 32)))
 		put(t, bucket, key, content)
-		found, err := read(t, bucket, key)
+
+		stored, err := read(t, bucket, key)
 		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(sha256.Sum256([]byte(found))).To(Equal(sha256.Sum256(content)))
-		s.SetSecret(t, s.Secret)
-		g.Expect(read(t, bucket, key)).Error().To(HaveOccurred())
+		g.Expect(sha256.Sum256([]byte(stored))).To(Equal(sha256.Sum256(content)))
+
+		// The object cannot be read without the encryption key.
+		server.SetSecret(t, server.Secret)
+
+		_, err = read(t, bucket, key)
+		g.Expect(err).To(HaveOccurred())
 	}
 }
 
-func role(t *testing.T, g *WithT, s objectstore.Server) {
-	s.Proxy.Set(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		switch {
-		case r.URL.Path != "/":
+const (
+	roleARN = "arn:aws:iam::1:role/etcd"
+
+	expiredTokenResponse = "<ErrorResponse><Error><Code>ExpiredTokenException</Code></Error></ErrorResponse>"
+
+	assumeRoleResponse = `<AssumeRoleWithWebIdentityResponse>
+		<AssumeRoleWithWebIdentityResult>
+			<Credentials>
+				<AccessKeyId>%s</AccessKeyId>
+				<SecretAccessKey>%s</SecretAccessKey>
+				<SessionToken/>
+				<Expiration>2999-01-01T00:00:00Z</Expiration>
+			</Credentials>
+		</AssumeRoleWithWebIdentityResult>
+	</AssumeRoleWithWebIdentityResponse>`
+)
+
+func assumeRole(t *testing.T, g *WithT, server objectstore.Server) {
+	// The proxy acts as the token service, which is at the root path. It accepts only the token "fresh".
+	server.Proxy.Set(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if r.URL.Path != "/" {
 			next.ServeHTTP(w, r)
-		case r.PostFormValue("WebIdentityToken") != "fresh" || r.PostFormValue("RoleArn") != "arn:aws:iam::1:role/etcd":
-			w.WriteHeader(http.StatusBadRequest)
-			_, _ = io.WriteString(w, "<ErrorResponse><Error><Code>ExpiredTokenException</Code></Error></ErrorResponse>")
-		default:
-			_, _ = fmt.Fprintf(w, `<AssumeRoleWithWebIdentityResponse><AssumeRoleWithWebIdentityResult><Credentials>
-				<AccessKeyId>%s</AccessKeyId><SecretAccessKey>%s</SecretAccessKey><SessionToken/><Expiration>2999-01-01T00:00:00Z</Expiration>
-				</Credentials></AssumeRoleWithWebIdentityResult></AssumeRoleWithWebIdentityResponse>`, s.Secret["accessKeyID"], s.Secret["secretAccessKey"])
+			return
 		}
+
+		if r.PostFormValue("WebIdentityToken") != "fresh" || r.PostFormValue("RoleArn") != roleARN {
+			w.WriteHeader(http.StatusBadRequest)
+			_, _ = io.WriteString(w, expiredTokenResponse)
+
+			return
+		}
+
+		_, _ = fmt.Fprintf(w, assumeRoleResponse, server.Secret["accessKeyID"], server.Secret["secretAccessKey"])
 	})
 
-	bucket := s.Open(t)
-	secret := with(nil, "roleARN", "arn:aws:iam::1:role/etcd")
-	s.SetSecret(t, with(secret, "token", "stale"))
-	g.Expect(bucket.List(t.Context(), "")).Error().To(MatchError(HaveSuffix(
-		"assuming the role: the store answered HTTP 400 ExpiredTokenException")))
-	s.SetSecret(t, with(secret, "token", "fresh\n"))
+	bucket := server.Open(t)
+	secret := with(nil, "roleARN", roleARN)
+
+	server.SetSecret(t, with(secret, "token", "stale"))
+
+	_, err := bucket.List(t.Context(), "")
+	g.Expect(err).To(MatchError(HaveSuffix("assuming the role: the store answered HTTP 400 ExpiredTokenException")))
+
+	server.SetSecret(t, with(secret, "token", "fresh\n"))
 	g.Expect(keys(t, bucket, "")).To(BeEmpty())
 }
 
-// compatibles shows that each one's keys reach the client.
-func compatibles(t *testing.T, g *WithT, s objectstore.Server) {
-	put(t, s.Open(t), "v2/a", "x")
-	id := s.Secret["accessKeyID"]
-	key := s.Secret["secretAccessKey"]
-	for provider, file := range map[store.Provider]string{
+// compatibleProviders checks that the keys of each provider's Secret reach the S3 client.
+func compatibleProviders(t *testing.T, g *WithT, server objectstore.Server) {
+	put(t, server.Open(t), "v2/a", "x")
+
+	address := strings.TrimPrefix(server.Proxy.URL, "http://")
+	templates := map[store.Provider]string{
 		store.ECS: `{"endpoint": "http://%s", "accessKeyID": %q, "secretAccessKey": %q}`,
 		store.OCS: `{"endpoint": "%s", "disableSSL": true, "region": "any", "accessKeyID": %q, "secretAccessKey": %q}`,
 		store.OSS: `{"storageEndpoint": "http://%s", "accessKeyID": %q, "accessKeySecret": %q}`,
 		store.COS: `{"endpoint": "http://%s", "secretID": %q, "secretKey": %q}`,
-	} {
-		s.Location.Provider = provider
-		s.Location.Endpoint = ""
-		s.SetSecret(t, with(nil, "secret.json", fmt.Sprintf(file, strings.TrimPrefix(s.Proxy.URL, "http://"), id, key)))
-		g.Expect(keys(t, s.Open(t), "")).To(ConsistOf("v2/a"), string(provider))
+	}
+
+	for provider, template := range templates {
+		file := fmt.Sprintf(template, address, server.Secret["accessKeyID"], server.Secret["secretAccessKey"])
+
+		server.Location.Provider = provider
+		server.Location.Endpoint = ""
+		server.SetSecret(t, with(nil, "secret.json", file))
+
+		g.Expect(keys(t, server.Open(t), "")).To(ConsistOf("v2/a"), string(provider))
 	}
 }

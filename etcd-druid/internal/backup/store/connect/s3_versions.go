@@ -5,68 +5,116 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 )
 
-// versioning is whether a bucket's versions are worth asking for.
-type versioning bool
-
-// history is all that a versioned bucket has of one key, with at least one version, and the oldest first.
-type history struct {
-	versions []types.ObjectVersion
-	markers  []types.DeleteMarkerEntry
+// objectHistory is everything that a versioned bucket holds for one key.
+type objectHistory struct {
+	// versions has at least one element, and the oldest comes first.
+	versions      []types.ObjectVersion
+	deleteMarkers []types.DeleteMarkerEntry
 }
 
-func (h *history) oldest() types.ObjectVersion { return h.versions[0] }
+func (h *objectHistory) oldest() types.ObjectVersion {
+	return h.versions[0]
+}
 
-func (b *s3Bucket) mayHaveVersions(ctx context.Context) (versioning, error) {
-	if known := b.versioning.Load(); known != nil {
-		return *known, nil
+func (h *objectHistory) key() string {
+	return *h.oldest().Key
+}
+
+// hasOnlyOneVersion reports whether the key has no newer version and no delete marker.
+func (h *objectHistory) hasOnlyOneVersion() bool {
+	return len(h.versions) == 1 && len(h.deleteMarkers) == 0
+}
+
+// deletionOrder returns the IDs of the versions, newest first, and then those of the delete markers. In this
+// order, a deletion that stops half-way changes neither which version is read nor whether it is excluded.
+func (h *objectHistory) deletionOrder() []*string {
+	var versionIDs []*string
+
+	for _, version := range slices.Backward(h.versions) {
+		versionIDs = append(versionIDs, version.VersionId)
 	}
 
-	answer, err := b.client.GetBucketVersioning(ctx, &s3.GetBucketVersioningInput{Bucket: b.name})
-	if err := unlessDenied(s3Error(err)); err != nil {
+	for _, marker := range h.deleteMarkers {
+		versionIDs = append(versionIDs, marker.VersionId)
+	}
+
+	return versionIDs
+}
+
+// mayHaveVersions returns false only if the bucket says that versioning has never been turned on.
+func (b *s3Bucket) mayHaveVersions(ctx context.Context) (bool, error) {
+	if cached := b.versioned.Load(); cached != nil {
+		return *cached, nil
+	}
+
+	response, err := b.client.GetBucketVersioning(ctx, &s3.GetBucketVersioningInput{Bucket: b.name})
+	err = s3Error(err)
+
+	var versioned bool
+
+	switch {
+	case isDenied(err):
+		// An account that may not read the setting may still be allowed to list versions.
+		versioned = true
+	case err != nil:
 		return false, err
+	default:
+		versioned = response.Status != ""
 	}
 
-	// An account that may not read the setting may still list versions.
-	found := versioning(err != nil || answer.Status != "")
-	b.versioning.Store(&found)
+	b.versioned.Store(&versioned)
 
-	return found, nil
+	return versioned, nil
 }
 
-// histories are sorted by key. There are none if the bucket has no versions, or will not show them.
-func (b *s3Bucket) histories(ctx context.Context, prefix string) ([]*history, error) {
-	if versioned, err := b.mayHaveVersions(ctx); !versioned {
+// listHistories returns the history of each key that has the prefix, sorted by key. It returns none if the
+// bucket has no versions, or refuses to list them.
+func (b *s3Bucket) listHistories(ctx context.Context, prefix string) ([]*objectHistory, error) {
+	versioned, err := b.mayHaveVersions(ctx)
+	if err != nil {
 		return nil, err
 	}
 
-	var versions []types.ObjectVersion
-	var markers []types.DeleteMarkerEntry
-	for request := (s3.ListObjectVersionsInput{Bucket: b.name, Prefix: &prefix, MaxKeys: b.pageSize}); ; {
+	if !versioned {
+		return nil, nil
+	}
+
+	request := s3.ListObjectVersionsInput{Bucket: b.name, Prefix: &prefix, MaxKeys: b.pageSize}
+
+	var (
+		versions      []types.ObjectVersion
+		deleteMarkers []types.DeleteMarkerEntry
+	)
+
+	for {
 		page, err := b.client.ListObjectVersions(ctx, &request)
-		if err = s3Error(err); request.KeyMarker == nil && (isDenied(err) || errors.Is(err, errGarbled)) {
+		err = s3Error(err)
+
+		isFirstPage := request.KeyMarker == nil
+		cannotListVersions := isDenied(err) || errors.Is(err, errGarbled)
+
+		if isFirstPage && cannotListVersions {
 			return nil, nil
 		}
-
 		if err != nil {
 			return nil, err
 		}
 
 		versions = append(versions, page.Versions...)
-		markers = append(markers, page.DeleteMarkers...)
-		if !aws.ToBool(page.IsTruncated) || len(versions)+len(markers) == 0 {
-			return groupByKey(versions, markers), nil
+		deleteMarkers = append(deleteMarkers, page.DeleteMarkers...)
+
+		foundNothing := len(versions) == 0 && len(deleteMarkers) == 0
+		if !aws.ToBool(page.IsTruncated) || foundNothing {
+			return groupByKey(versions, deleteMarkers), nil
 		}
 
-		key := aws.ToString(page.NextKeyMarker)
-		version := aws.ToString(page.NextVersionIdMarker)
-		if key == "" || key == aws.ToString(request.KeyMarker) && version == aws.ToString(request.VersionIdMarker) {
+		if !hasNewMarkers(&request, page) {
 			return nil, errGarbled
 		}
 
@@ -75,41 +123,69 @@ func (b *s3Bucket) histories(ctx context.Context, prefix string) ([]*history, er
 	}
 }
 
-// historyOf is nil wherever histories has nothing.
-func (b *s3Bucket) historyOf(ctx context.Context, name string) (*history, error) {
-	found, err := b.histories(ctx, name)
-	if len(found) == 0 || *found[0].oldest().Key != name {
+// hasNewMarkers reports whether a page names a next page other than itself. If not, the listing would never end.
+func hasNewMarkers(request *s3.ListObjectVersionsInput, page *s3.ListObjectVersionsOutput) bool {
+	nextKey := aws.ToString(page.NextKeyMarker)
+	if nextKey == "" {
+		return false
+	}
+
+	hasNewKey := nextKey != aws.ToString(request.KeyMarker)
+	hasNewVersion := aws.ToString(page.NextVersionIdMarker) != aws.ToString(request.VersionIdMarker)
+
+	return hasNewKey || hasNewVersion
+}
+
+// historyOf returns the history of one key, or nil if listHistories has none for it.
+func (b *s3Bucket) historyOf(ctx context.Context, name string) (*objectHistory, error) {
+	histories, err := b.listHistories(ctx, name)
+	if err != nil {
 		return nil, err
 	}
 
-	return found[0], nil
+	// The name is used as a prefix, and sorts before every longer key.
+	if len(histories) == 0 || histories[0].key() != name {
+		return nil, nil
+	}
+
+	return histories[0], nil
 }
 
-func groupByKey(versions []types.ObjectVersion, markers []types.DeleteMarkerEntry) []*history {
-	// A store lists a key's versions newest first, which decides between those of the same second.
+// groupByKey returns a history for each key that has a version, sorted by key.
+func groupByKey(versions []types.ObjectVersion, deleteMarkers []types.DeleteMarkerEntry) []*objectHistory {
+	// A store lists a key's versions newest first. Reversing them before the stable sort keeps versions of the
+	// same second in the right order.
 	slices.Reverse(versions)
 	slices.SortStableFunc(versions, func(a, b types.ObjectVersion) int {
 		return aws.ToTime(a.LastModified).Compare(aws.ToTime(b.LastModified))
 	})
 
-	byKey := map[string]*history{}
+	byKey := map[string]*objectHistory{}
+
 	for _, version := range versions {
 		if version.Key == nil {
 			continue
 		}
 
-		if byKey[*version.Key] == nil {
-			byKey[*version.Key] = &history{}
+		history, exists := byKey[*version.Key]
+		if !exists {
+			history = &objectHistory{}
+			byKey[*version.Key] = history
 		}
 
-		byKey[*version.Key].versions = append(byKey[*version.Key].versions, version)
+		history.versions = append(history.versions, version)
 	}
 
-	for _, marker := range markers {
-		if found := byKey[aws.ToString(marker.Key)]; found != nil {
-			found.markers = append(found.markers, marker)
+	for _, marker := range deleteMarkers {
+		if history, exists := byKey[aws.ToString(marker.Key)]; exists {
+			history.deleteMarkers = append(history.deleteMarkers, marker)
 		}
 	}
 
-	return slices.SortedFunc(maps.Values(byKey), func(a, b *history) int { return strings.Compare(*a.oldest().Key, *b.oldest().Key) })
+	var histories []*objectHistory
+	for _, key := range slices.Sorted(maps.Keys(byKey)) {
+		histories = append(histories, byKey[key])
+	}
+
+	return histories
 }

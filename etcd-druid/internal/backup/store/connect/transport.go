@@ -6,42 +6,41 @@ import (
 	"crypto/x509"
 	"errors"
 	"io"
-	"net"
 	"net/http"
-	"net/url"
-	"strings"
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
-var errStalled = unreachable("the store has stopped answering")
+const maxIdleConnections = 8
 
-// watchedTransport ends a request once no byte has moved for a while. A deadline for the whole request
-// would have to be too short for a large snapshot, or too long for an outage.
-type watchedTransport struct {
+// watchdogTransport cancels a request once it has sent and received nothing for stallTimeout. A deadline for
+// the whole request would be either too short for a large snapshot, or too long to notice an outage.
+type watchdogTransport struct {
 	*http.Transport
-	patience time.Duration
+	stallTimeout time.Duration
 }
 
-func newTransport(settings store.Settings, patience time.Duration) *watchedTransport {
-	transport := &watchedTransport{patience: patience, Transport: &http.Transport{
+func newTransport(settings store.Settings, stallTimeout time.Duration) *watchdogTransport {
+	base := &http.Transport{
 		Proxy: http.ProxyFromEnvironment,
-		// With a TLS configuration of its own, it speaks only HTTP/1.1, where ending a request drops its dead connection.
+		// Setting a TLS configuration also turns HTTP/2 off. That is wanted: with HTTP/1.1, cancelling a request
+		// closes its dead connection.
 		TLSClientConfig:       &tls.Config{InsecureSkipVerify: settings.InsecureSkipVerify},
 		DisableCompression:    true,
-		MaxIdleConnsPerHost:   8,
+		MaxIdleConnsPerHost:   maxIdleConnections,
 		IdleConnTimeout:       time.Minute,
 		ExpectContinueTimeout: time.Second,
-	}}
+	}
 
+	transport := &watchdogTransport{Transport: base, stallTimeout: stallTimeout}
 	transport.trust(settings.TrustedCA)
 
 	return transport
 }
 
-// trust adds to the system's authorities, which a provider's token service still needs.
-func (t *watchedTransport) trust(pem []byte) {
+// trust adds certificate authorities. The system's are kept, because a provider's token service needs them.
+func (t *watchdogTransport) trust(pem []byte) {
 	if len(pem) == 0 {
 		return
 	}
@@ -55,58 +54,73 @@ func (t *watchedTransport) trust(pem []byte) {
 	t.TLSClientConfig.RootCAs = pool
 }
 
-// client follows no redirect, which would take a signed request elsewhere.
-func (t *watchedTransport) client() *http.Client {
+// client returns an HTTP client that follows no redirects, because they would send a signed request elsewhere.
+func (t *watchdogTransport) client() *http.Client {
 	return &http.Client{
 		Transport:     t,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 }
 
-func (t *watchedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+func (t *watchdogTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithCancelCause(request.Context())
-	stall := func() { cancel(errStalled) }
-	sending := time.AfterFunc(t.patience, stall)
-	request = request.WithContext(ctx)
-	answered := make(chan struct{})
-	if request.Body != nil && request.Body != http.NoBody {
-		request.Body = sentBody{request.Body, func() {
-			select {
-			case <-answered:
-			default:
-				sending.Reset(t.patience)
-			}
-		}}
+	cancelAsStalled := func() { cancel(errStalled) }
 
-		request.GetBody = nil
-	}
-
-	response, err := t.Transport.RoundTrip(request)
-	close(answered)
-	sending.Stop()
-
+	response, err := t.send(request.WithContext(ctx), cancelAsStalled)
 	if err != nil {
-		err = orStalled(ctx, err)
+		err = explainStall(ctx, err)
 		cancel(nil)
 
 		return nil, err
 	}
 
-	receiving := time.AfterFunc(t.patience, stall)
-	receiving.Stop()
+	// This timer runs only while the body is being read.
+	watchdog := time.AfterFunc(t.stallTimeout, cancelAsStalled)
+	watchdog.Stop()
 
-	response.Body = &receivedBody{
-		ReadCloser: response.Body,
-		ctx:        ctx,
-		cancel:     cancel,
-		watchdog:   receiving,
-		patience:   t.patience,
+	response.Body = &responseBody{
+		ReadCloser:   response.Body,
+		ctx:          ctx,
+		cancel:       cancel,
+		watchdog:     watchdog,
+		stallTimeout: t.stallTimeout,
 	}
 
 	return response, nil
 }
 
-func orStalled(ctx context.Context, err error) error {
+// send sends a request and waits for the response's headers. It calls onStall if that makes no progress. It
+// modifies the request, so the caller must pass a copy.
+func (t *watchdogTransport) send(request *http.Request, onStall func()) (*http.Response, error) {
+	watchdog := time.AfterFunc(t.stallTimeout, onStall)
+	answered := make(chan struct{})
+
+	onProgress := func() {
+		select {
+		case <-answered:
+			// The server may answer before the body has been sent. The timer must then stay stopped.
+		default:
+			watchdog.Reset(t.stallTimeout)
+		}
+	}
+
+	if request.Body != nil && request.Body != http.NoBody {
+		request.Body = requestBody{ReadCloser: request.Body, onProgress: onProgress}
+
+		// A body from GetBody would not report its progress.
+		request.GetBody = nil
+	}
+
+	response, err := t.Transport.RoundTrip(request)
+
+	close(answered)
+	watchdog.Stop()
+
+	return response, err
+}
+
+// explainStall returns errStalled if the watchdog cancelled the request, and otherwise err.
+func explainStall(ctx context.Context, err error) error {
 	if errors.Is(context.Cause(ctx), errStalled) {
 		return errStalled
 	}
@@ -114,53 +128,42 @@ func orStalled(ctx context.Context, err error) error {
 	return err
 }
 
-type sentBody struct {
+// requestBody calls onProgress after each read.
+type requestBody struct {
 	io.ReadCloser
-	moved func()
+	onProgress func()
 }
 
-func (b sentBody) Read(p []byte) (int, error) {
-	defer b.moved()
+func (b requestBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	b.onProgress()
 
-	return b.ReadCloser.Read(p)
+	return n, err
 }
 
-// receivedBody counts only the time spent in Read, because a reader that pauses is no fault of the store.
-type receivedBody struct {
+// responseBody runs the watchdog only during Read, because a reader that pauses is not the store's fault.
+type responseBody struct {
 	io.ReadCloser
-	ctx      context.Context
-	cancel   context.CancelCauseFunc
-	watchdog *time.Timer
-	patience time.Duration
+	ctx          context.Context
+	cancel       context.CancelCauseFunc
+	watchdog     *time.Timer
+	stallTimeout time.Duration
 }
 
-func (b *receivedBody) Read(p []byte) (int, error) {
-	b.watchdog.Reset(b.patience)
+func (b *responseBody) Read(p []byte) (int, error) {
+	b.watchdog.Reset(b.stallTimeout)
 	n, err := b.ReadCloser.Read(p)
 	b.watchdog.Stop()
 
-	if err != nil && err != io.EOF { //nolint:errorlint // io.Reader's end is never wrapped.
-		err = orStalled(b.ctx, err)
+	if err != nil && err != io.EOF { //nolint:errorlint // A reader never wraps the io.EOF that marks its end.
+		return n, explainStall(b.ctx, err)
 	}
 
 	return n, err
 }
 
-func (b *receivedBody) Close() error {
+func (b *responseBody) Close() error {
 	defer b.cancel(nil)
 
 	return b.ReadCloser.Close()
-}
-
-// hasNoSubdomains is true of an endpoint where a bucket or an account can hardly be part of the host's name.
-func hasNoSubdomains(endpoint string) bool {
-	parsed, err := url.Parse(endpoint)
-	if err != nil || endpoint == "" {
-		return false
-	}
-
-	host := strings.TrimSuffix(parsed.Hostname(), ".")
-
-	return net.ParseIP(host) != nil || !strings.Contains(host, ".") || parsed.Port() != "" && parsed.Port() != "443" ||
-		strings.HasSuffix(host, ".svc") || strings.HasSuffix(host, ".local")
 }
