@@ -3,8 +3,6 @@ package supervisor
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/localetcd"
@@ -12,46 +10,21 @@ import (
 )
 
 const (
-	// shutdownGrace is long because the kubelet enforces the pod's own.
+	// shutdownGrace is long, because the kubelet enforces the pod's own grace period.
 	shutdownGrace = time.Hour
-	// orderGrace is short because a member that is ordered to stop has no part in the cluster.
-	orderGrace = 3 * time.Second
-
-	generatedConfigFile = "etcd.generated.json"
+	// orderedStopGrace is short, because a member that is ordered to stop has no further part in its cluster.
+	orderedStopGrace = 3 * time.Second
 )
 
+// act carries out the next step, and passes the order on to the work that runs beside the loop.
 func (s *supervisor) act(ctx context.Context) {
-	var startedOn member.Order
-	if s.etcd != nil {
-		startedOn = s.etcd.startedOn
-	}
+	next := decide(s.situation())
 
-	next, frozen := decideFrozen(s.contents.Frozen, s.order)
-	if !frozen {
-		next = decide(s.holds, s.order, s.etcd != nil, startedOn)
-	}
-
-	var err error
-	switch {
-	case next == stopEtcd:
-		s.stop(orderGrace)
-	case time.Now().Before(s.failures.retryAt):
-	case next == startEtcd:
-		err = s.start(ctx)
-	case next == discardData:
-		err = s.discard()
-	case next == freeze:
-		err = s.freeze()
-	case next == thaw:
-		err = s.thaw()
-	case next == rebuild:
-		err = s.rebuild()
-	case frozen:
-		err = s.examineFrozen(ctx)
-	}
-
-	if err != nil {
-		s.fail(err.Error())
+	// The delay after a failure never holds up a stop.
+	if next == stepStop || s.failures.mayRetry(time.Now()) {
+		if err := s.runStep(ctx, next); err != nil {
+			s.recordFailure(err.Error())
+		}
 	}
 
 	s.publish()
@@ -59,82 +32,52 @@ func (s *supervisor) act(ctx context.Context) {
 	s.visitor.follow(ctx, s.order, s.identity.ID)
 }
 
-func (s *supervisor) start(ctx context.Context) error {
-	if err := s.prepareVolume(ctx); err != nil {
-		return err
+func (s *supervisor) situation() situation {
+	current := situation{holds: s.holds, frozenFor: s.contents.Frozen, order: s.order}
+	if s.etcd != nil {
+		current.etcdRunning = true
+		current.startOrder = s.etcd.startOrder
 	}
 
-	settings := s.settings
-	settings.PlainPeer = settings.Config.Peer.TLS && s.isListedPlain(ctx)
-	config, err := settings.ConfigFile(s.program, s.order)
-	if err != nil {
-		return err
-	}
-
-	path := filepath.Join(s.options.RunDir, generatedConfigFile)
-	if err := os.WriteFile(path, config, 0o644); err != nil {
-		return fmt.Errorf("cannot write etcd's configuration: %w", err)
-	}
-
-	process, err := s.program.Start(path, s.options.Output)
-	if err != nil {
-		return fmt.Errorf("cannot run etcd: %w", err)
-	}
-
-	s.options.Log.Info("started etcd", "version", s.program.Version)
-	s.etcd = &attempt{Process: process, startedOn: s.order, settings: settings}
-	s.chores.load()
-
-	return nil
+	return current
 }
 
-// isListedPlain lets TLS be turned on for peers with no moment at which they call the wrong scheme,
-// whichever of them restart: the member list changes first, one member at a time.
-func (s *supervisor) isListedPlain(ctx context.Context) bool {
-	if s.holds == member.VolumeEmpty {
-		return joinsPlain(s.order, s.settings.Config.Name(s.options.PodName))
+func (s *supervisor) runStep(ctx context.Context, next step) error {
+	switch next {
+	case stepStart:
+		return s.startEtcd(ctx)
+	case stepStop:
+		s.stopEtcd(orderedStopGrace)
+		return nil
+	case stepDiscard:
+		return s.discard()
+	case stepFreeze:
+		return s.freeze()
+	case stepExamineFrozen:
+		return s.examineFrozen(ctx)
+	case stepThaw:
+		return s.thaw()
+	case stepRestore:
+		return s.restore()
+	default:
+		return nil
 	}
-
-	summary, err := s.inspector.Summary(ctx, s.volume)
-	if err != nil {
-		s.options.Log.Warn("cannot read the data's member list", "error", err)
-	}
-
-	return err == nil && staysPlain(summary.PeerURLs, s.identity.ID)
 }
 
-func (s *supervisor) prepareVolume(ctx context.Context) error {
-	if s.contents.Namespace == "" {
-		// A full disk must not keep a member with data from starting.
-		if err := s.volume.RecordNamespace(s.options.Namespace); err != nil {
-			s.options.Log.Warn("cannot record the volume's namespace", "error", err)
-		}
-	}
-
-	if s.holds == member.VolumeEmpty {
-		if err := s.volume.SetAsideFailedStart(); err != nil {
-			return fmt.Errorf("cannot clear away a failed start: %w", err)
-		}
-
-		return s.volume.RecordHosts(s.order.Hosts)
-	}
-
-	return s.checkData(ctx)
-}
-
-func (s *supervisor) stop(grace time.Duration) {
+// stopEtcd returns when etcd has ended. It does nothing if etcd is not running.
+func (s *supervisor) stopEtcd(grace time.Duration) {
 	if s.etcd == nil {
 		return
 	}
 
 	s.options.Log.Info("stopping etcd")
 	s.etcd.Stop(grace)
-	s.release()
+	s.forgetEtcd()
 }
 
-// release forgets an etcd that has ended, and the failures that it put an end to.
-func (s *supervisor) release() {
-	if s.etcd.worked.Load() {
+// forgetEtcd drops an etcd that has ended. If that etcd worked, the failures before it are over.
+func (s *supervisor) forgetEtcd() {
+	if s.etcd.hasWorked.Load() {
 		s.failures = failures{}
 	}
 
@@ -142,27 +85,36 @@ func (s *supervisor) release() {
 }
 
 func (s *supervisor) discard() error {
-	s.stop(orderGrace)
+	// etcd must have ended before its directory moves, or it could create files in the old place again.
+	s.stopEtcd(orderedStopGrace)
 
 	if err := s.volume.Discard(s.contents.Frozen); err != nil {
 		return fmt.Errorf("cannot set the data aside: %w", err)
 	}
 
 	s.options.Log.Info("set the data aside", "member", s.identity.ID)
-	s.failures = failures{}
-	s.verdict = verdict{}
-	s.data = dataFacts{}
-	s.look()
+	s.forgetData()
+	s.observe()
 
 	return nil
 }
 
-// examineExit finds out whether the files are to blame for an etcd that ended by itself.
-func (s *supervisor) examineExit(ctx context.Context) {
+// forgetData drops what the loop has learned about data that the volume no longer holds.
+func (s *supervisor) forgetData() {
+	s.failures = failures{}
+	s.damage = knownDamage{}
+	s.data = dataFacts{}
+}
+
+// handleExit deals with an etcd that ended by itself, and finds out whether its files are the cause. The operator
+// may replace a member whose volume is damaged, so only clear evidence marks it as damaged.
+func (s *supervisor) handleExit(ctx context.Context) {
 	exit := s.etcd.Wait()
-	s.release()
-	s.fail(exit.Message)
-	s.look()
+	s.forgetEtcd()
+	s.recordFailure(exit.Message)
+
+	// This publishes the exit before the slow check, and takes the fingerprint of the files as etcd left them.
+	s.observe()
 
 	if s.holds != member.VolumeData {
 		return
@@ -170,19 +122,29 @@ func (s *supervisor) examineExit(ctx context.Context) {
 
 	switch {
 	case exit.Evidence == localetcd.DataLost:
-		s.verdict = verdict{damage: exit.Message, stamp: s.contents.Fingerprint}
-	case exit.Evidence == localetcd.Suspicious && !s.failures.checked:
-		damage, err := s.inspector.FindDamage(ctx, s.volume)
-		if err != nil {
-			s.options.Log.Warn("cannot check the data", "error", err)
-		}
-
-		s.verdict = verdict{damage: damage, stamp: s.contents.Fingerprint}
-		s.failures.checked = err == nil && damage == ""
+		s.recordDamage(exit.Message)
+	case exit.Evidence == localetcd.Suspicious && !s.failures.filesAreIntact:
+		s.checkFiles(ctx)
 	}
 }
 
-func (s *supervisor) fail(problem string) {
+// checkFiles reads the whole log and database. A check that fails is no evidence, and runs again after the next exit.
+func (s *supervisor) checkFiles(ctx context.Context) {
+	damage, err := s.inspector.FindDamage(ctx, s.volume)
+	if err != nil {
+		s.options.Log.Warn("cannot check the data", "error", err)
+	}
+
+	s.recordDamage(damage)
+	s.failures.filesAreIntact = err == nil && damage == ""
+}
+
+// recordDamage records what is corrupt in the files as they were last observed. An empty description means nothing.
+func (s *supervisor) recordDamage(description string) {
+	s.damage = knownDamage{description: description, fingerprint: s.contents.Fingerprint}
+}
+
+func (s *supervisor) recordFailure(problem string) {
 	s.failures.record(problem, time.Now())
 	s.options.Log.Error(problem, "retryIn", s.failures.delay.String())
 }

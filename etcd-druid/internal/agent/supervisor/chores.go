@@ -13,29 +13,33 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// chores carries out Defragment and Save beside the loop, since they take long. One that has begun is
-// seen through: etcd could not stop a defragmentation anyway.
-type chores struct {
+// choreRunner carries out the orders Defragment and Save, which package member calls chores. They take long, so they
+// run in a goroutine, one at a time. A chore continues if its order is withdrawn: etcd cannot stop a defragmentation.
+type choreRunner struct {
 	volume volume.Volume
 	log    *slog.Logger
 
+	// mu guards state, which the loop, the handlers and the chore's goroutine share. It is also held while the state
+	// is written to the volume, because that file may have only one writer at a time.
 	mu    sync.Mutex
 	state member.Chores
 }
 
-func (c *chores) report() member.Chores {
+func (c *choreRunner) report() member.Chores {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 
 	return c.state
 }
 
-// load starts the clock of a volume that has no record.
-func (c *chores) load() {
+// load reads the volume's record, once. A volume with no record counts as defragmented now, which gives the schedule
+// a time to count from.
+func (c *choreRunner) load() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 
-	if c.state != (member.Chores{}) {
+	alreadyLoaded := c.state != member.Chores{}
+	if alreadyLoaded {
 		return
 	}
 
@@ -46,47 +50,47 @@ func (c *chores) load() {
 	}
 }
 
-func (c *chores) follow(ctx context.Context, order member.Order, etcd *attempt) {
+// follow starts the chore that the order asks for, unless one is running or this round has been done. etcd is nil if
+// it is not running.
+func (c *choreRunner) follow(ctx context.Context, order member.Order, etcd *etcdRun) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 
 	isChore := order.Verb == member.Defragment || order.Verb == member.Save
-	if !isChore || etcd == nil || c.state.Busy != "" || c.state.Last(order.Verb).Round == order.Round {
+	if !isChore || etcd == nil {
 		return
 	}
 
-	// A chore that takes the whole pod down with it must not be begun again and again.
-	c.record(ended(c.state, order, "the pod stopped in the middle of it"))
-	c.state.Busy = order.Verb
-	go func() {
-		var problem string
-		if err := c.do(ctx, order, etcd.settings); err != nil {
-			problem = shorten(err.Error())
-		}
-
-		c.log.Info("ended a chore", "verb", order.Verb, "round", order.Round, "problem", problem)
-		c.mu.Lock()
-		defer c.mu.Unlock()
-
-		c.state = ended(c.state, order, problem)
-		c.record(c.state)
-	}()
-}
-
-func ended(state member.Chores, order member.Order, problem string) member.Chores {
-	state.Busy = ""
-	*state.Last(order.Verb) = member.Chore{Round: order.Round, At: max(time.Now().Unix(), order.Due), Problem: problem}
-
-	return state
-}
-
-func (c *chores) record(state member.Chores) {
-	if err := c.volume.RecordChores(state); err != nil {
-		c.log.Warn("cannot record the chores", "error", err)
+	roundIsDone := c.state.Last(order.Verb).Round == order.Round
+	if roundIsDone || c.state.Busy != "" {
+		return
 	}
+
+	// The volume records a failure before the chore starts. If the chore brings the whole pod down, the next pod
+	// finds this round done, and does not try it again and again.
+	c.record(withResult(c.state, order, "the pod stopped in the middle of it"))
+
+	c.state.Busy = order.Verb
+	go c.runAndRecord(ctx, order, etcd.settings)
 }
 
-func (c *chores) do(ctx context.Context, order member.Order, etcd localetcd.Settings) error {
+func (c *choreRunner) runAndRecord(ctx context.Context, order member.Order, etcd localetcd.Settings) {
+	// The lock is not held during the work, so that reports and the loop go on.
+	var problem string
+	if err := c.run(ctx, order, etcd); err != nil {
+		problem = shorten(err.Error())
+	}
+
+	c.log.Info("ended a chore", "verb", order.Verb, "round", order.Round, "problem", problem)
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+
+	c.state = withResult(c.state, order, problem)
+	c.record(c.state)
+}
+
+func (c *choreRunner) run(ctx context.Context, order member.Order, etcd localetcd.Settings) error {
 	if order.Timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, order.Timeout)
@@ -97,12 +101,40 @@ func (c *chores) do(ctx context.Context, order member.Order, etcd localetcd.Sett
 		return etcd.Defragment(ctx, c.volume.MakeRoom)
 	}
 
-	return etcd.Snapshot(ctx, c.volume.MakeRoom, func(stream io.Reader) error {
-		verified, sink := io.Pipe()
-		defer verified.Close()
+	return etcd.Snapshot(ctx, c.volume.MakeRoom, c.verifyAndSave)
+}
 
-		go func() { sink.CloseWithError(format.CopyFull(sink, stream)) }()
+// verifyAndSave checks the snapshot's hash while it saves the snapshot. A wrong hash reaches the volume as a read
+// error, so the previous snapshot stays.
+func (c *choreRunner) verifyAndSave(snapshot io.Reader) error {
+	reader, writer := io.Pipe()
 
-		return c.volume.SaveSnapshot(verified)
-	})
+	// Closing the reader ends the goroutine if saving fails early.
+	defer reader.Close()
+
+	go func() {
+		err := format.CopyFull(writer, snapshot)
+		writer.CloseWithError(err)
+	}()
+
+	return c.volume.SaveSnapshot(reader)
+}
+
+// record writes a state to the volume. The caller must hold c.mu.
+func (c *choreRunner) record(state member.Chores) {
+	if err := c.volume.RecordChores(state); err != nil {
+		c.log.Warn("cannot record the chores", "error", err)
+	}
+}
+
+// withResult returns a copy of state in which the order's chore has ended. An empty problem means success.
+func withResult(state member.Chores, order member.Order, problem string) member.Chores {
+	// If this node's clock is slow, a time before order.Due would make the chore due again.
+	endedAt := max(time.Now().Unix(), order.Due)
+
+	last := state.Last(order.Verb)
+	*last = member.Chore{Round: order.Round, At: endedAt, Problem: problem}
+	state.Busy = ""
+
+	return state
 }

@@ -1,7 +1,6 @@
 package supervisor_test
 
 import (
-	"bytes"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -15,167 +14,176 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
 )
 
-const (
-	database = "volume/new.etcd/member/snap/db"
-	walDir   = "volume/new.etcd/member/wal"
-	segment  = walDir + "/0000000000000000-0000000000000000.wal"
-)
-
-var garbage = bytes.Repeat([]byte("garbage!"), 1<<13)
-
-func overwrite(t *testing.T, p *agentpods.Pod, name string, offset int, content []byte) {
+// saveDataDir copies the data directory of a stopped pod, and returns a function that brings the copy back.
+func saveDataDir(t *testing.T, pod *agentpods.Pod) func() {
 	t.Helper()
-	file, err := os.OpenFile(p.Path(name), os.O_WRONLY, 0)
-	NewWithT(t).Expect(err).NotTo(HaveOccurred())
-	defer file.Close()
+	g := NewWithT(t)
+	original := pod.Path(dataDir)
+	saved := filepath.Join(t.TempDir(), "saved")
 
-	NewWithT(t).Expect(file.WriteAt(content, int64(offset))).To(Equal(len(content)))
-}
-
-// keep copies the data directory of a stopped pod, and returns a way to bring the copy back.
-func keep(t *testing.T, p *agentpods.Pod) (restore func()) {
-	t.Helper()
-	dataDir := p.Path("volume/new.etcd")
-	kept := filepath.Join(t.TempDir(), "kept")
-
-	// Nearly all of a segment is zeros that etcd set aside, and would take long to copy.
-	NewWithT(t).Expect(os.Truncate(p.Path(segment), 1<<20)).To(Succeed())
-	NewWithT(t).Expect(os.RemoveAll(p.Path(walDir + "/0.tmp"))).To(Succeed())
-	NewWithT(t).Expect(os.CopyFS(kept, os.DirFS(dataDir))).To(Succeed())
+	// Nearly all of a segment is zeros that etcd has preallocated, which would take long to copy.
+	g.Expect(os.Truncate(pod.Path(firstSegment), 1<<20)).To(Succeed())
+	g.Expect(os.RemoveAll(pod.Path(walDir + "/0.tmp"))).To(Succeed())
+	g.Expect(os.CopyFS(saved, os.DirFS(original))).To(Succeed())
 
 	return func() {
-		NewWithT(t).Expect(os.RemoveAll(dataDir)).To(Succeed())
-		NewWithT(t).Expect(os.CopyFS(dataDir, os.DirFS(kept))).To(Succeed())
+		g.Expect(os.RemoveAll(original)).To(Succeed())
+		g.Expect(os.CopyFS(original, os.DirFS(saved))).To(Succeed())
 	}
 }
 
 func TestCorruptFilesAreDamage(t *testing.T) {
-	onEveryVersion(t, func(t *testing.T, g *WithT, c *agentpods.Cluster) {
-		c.Shared["snapshot-count"] = 10
-		p := c.Found(1)[0]
-		id := p.Await(serving()).ID
-		p.Stop()
-		staleDatabase := p.Read(database)
-		p.Start()
-		p.Put(40)
-		p.Stop()
-		restore := keep(t, p)
-		page := os.Getpagesize()
-		firstValue := bytes.Index(p.Read(segment), []byte(agentpods.Marker))
+	onEveryVersion(t, func(t *testing.T, g *WithT, cluster *agentpods.Cluster) {
+		// etcd then takes Raft snapshots early, after which the first database is older than the start of the log.
+		cluster.Shared["snapshot-count"] = 10
+		pod := cluster.Found(1)[0]
+		id := pod.Await(isServing()).ID
+		pod.Stop()
+		staleDatabase := pod.Read(databaseFile)
 
-		for _, c := range []struct {
+		pod.Start()
+		pod.Put(40)
+		pod.Stop()
+		restoreDataDir := saveDataDir(t, pod)
+
+		pageSize := os.Getpagesize()
+		firstValue := offsetOfFirstValue(pod)
+
+		tests := []struct {
 			name    string
 			corrupt func()
 			problem string
-			// anonymous is true if nothing is left to say whose data it was.
-			anonymous bool
+			// losesID is true if no file is left that says whose data it was.
+			losesID bool
 		}{
 			{
 				name:    "garbage database",
-				corrupt: func() { p.Write(database, garbage) },
+				corrupt: func() { pod.Write(databaseFile, garbage) },
 				problem: "the database is corrupt",
 			},
 			{
 				name:    "truncated database",
-				corrupt: func() { p.Write(database, p.Read(database)[:5*page]) },
+				corrupt: func() { pod.Write(databaseFile, pod.Read(databaseFile)[:5*pageSize]) },
 				problem: "the database is corrupt",
 			},
 			{
 				name:    "stub of a database",
-				corrupt: func() { p.Write(database, p.Read(database)[:100]) },
+				corrupt: func() { pod.Write(databaseFile, pod.Read(databaseFile)[:100]) },
 				problem: "the database is corrupt",
 			},
 			{
 				name:    "zeroed pages",
-				corrupt: func() { overwrite(t, p, database, 2*page, make([]byte, 100*page)) },
+				corrupt: func() { overwrite(t, pod, databaseFile, 2*pageSize, make([]byte, 100*pageSize)) },
 				problem: "the database is corrupt",
 			},
-			{name: "empty database", corrupt: func() { p.Write(database, nil) }, problem: "the database is gone"},
+			{
+				name:    "empty database",
+				corrupt: func() { pod.Write(databaseFile, nil) },
+				problem: "the database is gone",
+			},
 			{
 				name:    "stale database",
-				corrupt: func() { p.Write(database, staleDatabase) },
+				corrupt: func() { pod.Write(databaseFile, staleDatabase) },
 				problem: "failed to recover v3 backend",
 			},
 			{
 				name:    "garbage in the log",
-				corrupt: func() { overwrite(t, p, segment, firstValue, garbage[:64]) },
+				corrupt: func() { overwrite(t, pod, firstSegment, firstValue, garbage[:64]) },
 				problem: "the write-ahead log is corrupt",
 			},
-			{name: "garbage for a log", corrupt: func() { p.Write(segment, garbage) }, anonymous: true},
 			{
-				name:      "no log",
-				corrupt:   func() { g.Expect(os.RemoveAll(p.Path(walDir))).To(Succeed()) },
-				problem:   "the write-ahead log is gone",
-				anonymous: true,
+				name:    "garbage for a log",
+				corrupt: func() { pod.Write(firstSegment, garbage) },
+				losesID: true,
 			},
-		} {
-			t.Log(c.name)
-			restore()
-			c.corrupt()
-			p.Start()
-			report := p.Await(damaged(), stopped())
-			g.Expect(report.Problem).To(And(Not(BeEmpty()), ContainSubstring(c.problem)))
+			{
+				name:    "no log",
+				corrupt: func() { g.Expect(os.RemoveAll(pod.Path(walDir))).To(Succeed()) },
+				problem: "the write-ahead log is gone",
+				losesID: true,
+			},
+		}
 
-			if !c.anonymous {
+		for _, test := range tests {
+			t.Log(test.name)
+			restoreDataDir()
+			test.corrupt()
+
+			pod.Start()
+			report := pod.Await(isDamaged(), isStopped())
+
+			g.Expect(report.Problem).NotTo(BeEmpty())
+			g.Expect(report.Problem).To(ContainSubstring(test.problem))
+
+			if !test.losesID {
 				g.Expect(report.ID).To(Equal(id))
 			}
 
-			p.Stop()
+			pod.Stop()
 		}
 	})
 }
 
-func TestDamageLapsesWhenTheFilesAreMended(t *testing.T) {
-	g, c := onOneVersion(t)
-	p := c.Found(1)[0]
-	p.Put(3)
-	p.Stop()
-	sound := p.Read(database)
-	p.Write(database, garbage)
-	p.Start()
-	report := p.Await(damaged())
-	starts := p.Starts()
-	g.Consistently(p.Report).Should(Equal(report))
-	g.Expect(p.Starts()).To(Equal(starts))
+func TestDamageEndsWhenTheFilesAreRepaired(t *testing.T) {
+	g, cluster := onOneVersion(t)
+	pod := cluster.Found(1)[0]
+	pod.Put(3)
+	pod.Stop()
+	intactDatabase := pod.Read(databaseFile)
 
-	p.Write(database, sound)
-	g.Expect(p.Await(serving(), data(), HaveField("Problem", "")).Token).NotTo(Equal(report.Token))
-	g.Expect(p.Count()).To(Equal(3))
+	pod.Write(databaseFile, garbage)
+	pod.Start()
+	damaged := pod.Await(isDamaged())
+	starts := pod.Starts()
+
+	g.Consistently(pod.Report).Should(Equal(damaged))
+	g.Expect(pod.Starts()).To(Equal(starts))
+
+	pod.Write(databaseFile, intactDatabase)
+	repaired := pod.Await(isServing(), hasData(), hasNoProblem())
+
+	g.Expect(repaired.Token).NotTo(Equal(damaged.Token))
+	g.Expect(pod.Count()).To(Equal(3))
 }
 
 func TestLogThatLostEntriesIsDamage(t *testing.T) {
-	onEveryVersion(t, func(t *testing.T, g *WithT, c *agentpods.Cluster) {
-		// A new leader would not know how long the log had been, and would simply refill it.
-		c.Shared["election-timeout"] = 4000
-		pods := c.Found(3)
-		p := pods[slices.IndexFunc(pods, func(p *agentpods.Pod) bool { return !p.Await(serving()).Leader })]
-		p.Stop()
-		restore := keep(t, p)
-		p.Start()
-		p.Put(5)
-		p.Stop()
+	onEveryVersion(t, func(t *testing.T, g *WithT, cluster *agentpods.Cluster) {
+		// The leader must not change. A new one would not know how long the log had been, and would simply refill it.
+		cluster.Shared["election-timeout"] = 4000
+		pods := cluster.Found(3)
+		isFollower := func(pod *agentpods.Pod) bool { return !pod.Await(isServing()).Leader }
+		follower := pods[slices.IndexFunc(pods, isFollower)]
 
-		restore()
-		p.Start()
-		report := p.Await(damaged(), problem("is out of range"))
-		p.Order(member.Order{Verb: member.Discard, Token: report.Token})
-		p.Await(empty(), HaveField("Problem", ""))
-		g.Expect(p.Path("volume/new.etcd.discarded/member/wal")).To(BeADirectory())
+		follower.Stop()
+		restoreDataDir := saveDataDir(t, follower)
+		follower.Start()
+		follower.Put(5)
+		follower.Stop()
+
+		restoreDataDir()
+		follower.Start()
+		report := follower.Await(isDamaged(), hasProblem("is out of range"))
+
+		follower.Order(member.Order{Verb: member.Discard, Token: report.Token})
+		follower.Await(isEmpty(), hasNoProblem())
+		g.Expect(follower.Path("volume/new.etcd.discarded/member/wal")).To(BeADirectory())
 	})
 }
 
-func TestEtcdOutlivesItsFiles(t *testing.T) {
-	g, c := onOneVersion(t)
-	p := c.Found(1)[0]
-	p.Put(3)
-	before := p.Await(serving())
+func TestEtcdKeepsServingAfterItsFilesAreDeleted(t *testing.T) {
+	g, cluster := onOneVersion(t)
+	pod := cluster.Found(1)[0]
+	pod.Put(3)
+	before := pod.Await(isServing())
 
-	g.Expect(os.RemoveAll(p.Path("volume/new.etcd"))).To(Succeed())
-	g.Expect(p.Await(damaged(), serving(), HaveField("ID", before.ID)).Token).NotTo(Equal(before.Token))
-	g.Eventually(p.Status).WithArguments(supervisor.ReadyPath).Should(Equal(http.StatusOK))
-	g.Expect(p.Count()).To(Equal(3))
+	g.Expect(os.RemoveAll(pod.Path(dataDir))).To(Succeed())
+	after := pod.Await(isDamaged(), isServing(), HaveField("ID", before.ID))
 
-	p.KillEtcd()
-	p.Await(empty(), stopped())
-	g.Consistently(p.Starts).Should(HaveLen(1))
+	g.Expect(after.Token).NotTo(Equal(before.Token))
+	g.Eventually(pod.Status).WithArguments(supervisor.ReadyPath).Should(Equal(http.StatusOK))
+	g.Expect(pod.Count()).To(Equal(3))
+
+	pod.KillEtcd()
+	pod.Await(isEmpty(), isStopped())
+	g.Consistently(pod.Starts).Should(HaveLen(1))
 }

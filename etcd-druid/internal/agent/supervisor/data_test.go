@@ -12,47 +12,52 @@ import (
 	"github.com/quartet-operators/quartet/shared/testenv"
 )
 
-func TestALoneMembersShortenedLogIsDamageAndItsDatabaseStillRecovers(t *testing.T) {
-	onEveryVersion(t, func(_ *testing.T, g *WithT, c *agentpods.Cluster) {
-		p := c.Found(1)[0]
-		p.Put(20)
-		p.Stop()
+func TestASingleMembersShortenedLogIsDamageAndItsDatabaseStillRecovers(t *testing.T) {
+	onEveryVersion(t, func(_ *testing.T, g *WithT, cluster *agentpods.Cluster) {
+		pod := cluster.Found(1)[0]
+		pod.Put(20)
+		pod.Stop()
 
-		firstValue := bytes.Index(p.Read(segment), []byte(agentpods.Marker))
-		g.Expect(os.Truncate(p.Path(segment), int64(firstValue))).To(Succeed())
-		p.Start()
-		report := p.Await(damaged(), stopped(), problem("cut short"))
+		g.Expect(os.Truncate(pod.Path(firstSegment), int64(offsetOfFirstValue(pod)))).To(Succeed())
+		pod.Start()
+		damaged := pod.Await(isDamaged(), isStopped(), hasProblem("cut short"))
 
-		p.Order(member.Order{Verb: member.Freeze, Token: report.Token, Recovery: "mend"})
-		report = p.Await(HaveField("Frozen", "mend"))
-		p.Order(member.Order{Verb: member.Restore, Token: report.Token, Recovery: "mend", ClusterID: 7, Revision: 1000})
+		pod.Order(member.Order{Verb: member.Freeze, Token: damaged.Token, Recovery: "mend"})
+		frozen := pod.Await(HaveField("Frozen", "mend"))
+		pod.Order(member.Order{
+			Verb:      member.Restore,
+			Token:     frozen.Token,
+			Recovery:  "mend",
+			ClusterID: 7,
+			Revision:  1000,
+		})
 
-		p.Await(serving())
-		g.Expect(p.Count()).To(Equal(20))
+		pod.Await(isServing())
+		g.Expect(pod.Count()).To(Equal(20))
 	})
 }
 
 func TestTheDefaultImageDoesNotConvertOlderData(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
-	c := agentpods.NewCluster(t, "3.5")
+	cluster := agentpods.NewCluster(t, "3.5")
 
-	p := c.Found(1)[0]
-	p.Await(HaveField("ClusterVersion", "3.5.0"))
-	p.Put(3)
-	p.Stop()
+	pod := cluster.Found(1)[0]
+	pod.Await(HaveField("ClusterVersion", "3.5.0"))
+	pod.Put(3)
+	pod.Stop()
+	olderEtcd := cluster.Etcd
+	databaseBefore := pod.Read(databaseFile)
 
-	old := c.Etcd
-	before := p.Read(database)
-	c.Etcd = testenv.Program(t, "etcd-3.6")
-	c.Config.KeepVersion = true
-	p.Start()
-	p.Await(stopped(), HaveField("OtherVersion", true), HaveField("DataVersion", "3.5.0"))
-	p.Stop()
-	g.Expect(bytes.Equal(p.Read(database), before)).To(BeTrue())
+	cluster.Etcd = testenv.Program(t, "etcd-3.6")
+	cluster.Config.KeepVersion = true
+	pod.Start()
+	pod.Await(isStopped(), HaveField("OtherVersion", true), HaveField("DataVersion", "3.5.0"))
+	pod.Stop()
+	g.Expect(bytes.Equal(pod.Read(databaseFile), databaseBefore)).To(BeTrue(), "the database must not change")
 
-	c.Etcd = old
-	p.Start()
-	p.Await(serving())
-	g.Expect(p.Count()).To(Equal(3))
+	cluster.Etcd = olderEtcd
+	pod.Start()
+	pod.Await(isServing())
+	g.Expect(pod.Count()).To(Equal(3))
 }

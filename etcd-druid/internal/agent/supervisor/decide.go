@@ -4,135 +4,215 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// verdict is the finding that the files were corrupt. It lapses if somebody changes them.
-type verdict struct {
-	damage string
-	stamp  string
+// The functions in this file are pure: they read no file, clock or process.
+
+// knownDamage records that a check found the files corrupt. It applies only while the files keep the same
+// fingerprint, so a person who repairs them need not restart the agent.
+type knownDamage struct {
+	description string
+	fingerprint string
 }
 
-// classify says what a volume holds and, unless that is nothing or sound data, why.
-func classify(contents volume.Contents, namespace string, running bool, last verdict) (member.Volume, string) {
-	switch {
-	case contents.Namespace != "" && contents.Namespace != namespace:
+func (d knownDamage) appliesTo(contents volume.Contents) bool {
+	return d.description != "" && d.fingerprint == contents.Fingerprint
+}
+
+// classify says what a volume holds. For a damaged or unknown volume, it also gives the reason.
+func classify(
+	contents volume.Contents, namespace string, etcdRunning bool, damage knownDamage,
+) (member.Volume, string) {
+	if contents.Namespace != "" && contents.Namespace != namespace {
 		return member.VolumeUnknown, fmt.Sprintf(
-			"the volume belongs to namespace %q; attach the right one or, if it was moved on purpose, delete its file safe_guard. "+
+			"the volume belongs to namespace %q; attach the right one or, if it was moved on purpose, "+
+				"delete its file safe_guard. "+
 				"A cluster of several members then needs an EtcdOpsTask with config.recoverQuorum",
 			contents.Namespace)
+	}
+
+	hasNoFiles := !contents.HasLog && !contents.HasDatabase
+
+	switch {
 	case !contents.HasLog && contents.Ticket != "":
+		// The ticket proves that the volume has had no log since it was empty. A database is from a first start.
 		return member.VolumeEmpty, ""
-	case !contents.HasLog && !contents.HasDatabase && !running:
+	case hasNoFiles && !etcdRunning:
 		return member.VolumeEmpty, ""
-	case !contents.HasLog && !contents.HasDatabase:
+	case hasNoFiles:
+		// The files were deleted while etcd ran. The volume is not empty yet, because etcd still has them open.
 		return member.VolumeDamaged, "the write-ahead log and the database are gone"
 	case !contents.HasLog:
 		return member.VolumeDamaged, "the write-ahead log is gone"
 	case !contents.HasDatabase:
 		return member.VolumeDamaged, "the database is gone"
-	case last.damage != "" && last.stamp == contents.Fingerprint:
-		return member.VolumeDamaged, last.damage
+	case damage.appliesTo(contents):
+		return member.VolumeDamaged, damage.description
+	default:
+		return member.VolumeData, ""
 	}
-
-	return member.VolumeData, ""
 }
 
-// recoveryID is strict because it becomes part of a directory's name.
+// recoveryID is strict because the ID becomes part of a directory's name.
 var recoveryID = regexp.MustCompile(`^[0-9a-z]{1,64}$`)
 
-// validOrder returns the order in text if it is meant for the volume as it is now, and otherwise none.
+// validOrder returns the order in text if it is meant for the volume as it is now. Otherwise it returns the zero
+// order.
 func validOrder(text []byte, holds member.Volume, token string) member.Order {
 	var order member.Order
-	if json.Unmarshal(text, &order) != nil || token == "" || order.Token != token {
+	if err := json.Unmarshal(text, &order); err != nil {
 		return member.Order{}
 	}
 
-	var applies bool
-	switch order.Verb {
-	case member.Found, member.Join:
-		applies = holds == member.VolumeEmpty && order.InitialCluster != ""
-	case member.Discard:
-		applies = holds == member.VolumeData || holds == member.VolumeDamaged
-	case member.Defragment, member.Save:
-		applies = holds == member.VolumeData && order.Round != ""
-	case member.Visit, member.Enlist:
-		applies = holds == member.VolumeEmpty && order.Endpoints != ""
-	case member.Promote, member.TakeLead:
-		applies = holds == member.VolumeData && order.Endpoints != ""
-	case member.Halt, member.Thaw:
-		applies = true
-	case member.Freeze:
-		applies = recoveryID.MatchString(order.Recovery)
-	case member.Restore:
-		applies = recoveryID.MatchString(order.Recovery) && order.ClusterID != 0 && order.Revision > 0
+	// An unknown volume has no token, and accepts no order.
+	if token == "" || order.Token != token {
+		return member.Order{}
 	}
 
-	if !applies {
+	if !orderApplies(order, holds) {
 		return member.Order{}
 	}
 
 	return order
 }
 
+// orderApplies reports whether the order has the fields that its verb needs, and suits what the volume holds.
+func orderApplies(order member.Order, holds member.Volume) bool {
+	switch order.Verb {
+	case member.Found, member.Join:
+		return holds == member.VolumeEmpty && order.InitialCluster != ""
+	case member.Discard:
+		return holds == member.VolumeData || holds == member.VolumeDamaged
+	case member.Defragment, member.Save:
+		return holds == member.VolumeData && order.Round != ""
+	case member.Visit, member.Enlist:
+		return holds == member.VolumeEmpty && order.Endpoints != ""
+	case member.Promote, member.TakeLead:
+		return holds == member.VolumeData && order.Endpoints != ""
+	case member.Halt, member.Thaw:
+		return true
+	case member.Freeze:
+		return recoveryID.MatchString(order.Recovery)
+	case member.Restore:
+		describesNewCluster := order.ClusterID != 0 && order.Revision > 0
+		return describesNewCluster && recoveryID.MatchString(order.Recovery)
+	default:
+		return false
+	}
+}
+
+// step is what the loop does in one pass.
 type step int
 
 const (
-	carryOn step = iota
-	startEtcd
-	stopEtcd
-	discardData
-	freeze
-	thaw
-	rebuild
+	stepNone step = iota
+	stepStart
+	stepStop
+	stepDiscard
+	stepFreeze
+	stepExamineFrozen
+	stepThaw
+	stepRestore
 )
 
-// decideFrozen takes precedence over decide while the volume is frozen, or is to be.
-func decideFrozen(frozen string, order member.Order) (next step, applies bool) {
+// situation is everything that the choice of a step depends on.
+type situation struct {
+	holds member.Volume
+	// frozenFor is the ID of the recovery for which the volume is frozen, or empty.
+	frozenFor string
+	// order is a valid order, or zero.
+	order       member.Order
+	etcdRunning bool
+	// startOrder is the order under which the running etcd was started.
+	startOrder member.Order
+}
+
+// decide picks the next step. The agent starts etcd on existing data without an order. Everything else needs one.
+func decide(current situation) step {
+	order := current.order
+	bootstraps := order.Verb == member.Found || order.Verb == member.Join
+
 	switch {
-	case order.Verb == member.Freeze && order.Recovery != frozen:
-		return freeze, true
-	case frozen == "":
-		return carryOn, false
+	case order.Verb == member.Freeze && order.Recovery != current.frozenFor:
+		return stepFreeze
+	case current.frozenFor != "":
+		return decideFrozen(current)
+	case order.Verb == member.Discard:
+		return stepDiscard
+	case order.Verb == member.Halt && current.etcdRunning:
+		return stepStop
+	case order.Verb == member.Halt:
+		return stepNone
+	case current.etcdRunning:
+		// etcd reads the initial cluster only when it starts, so a changed order needs a restart.
+		if bootstraps && order != current.startOrder {
+			return stepStop
+		}
+
+		return stepNone
+	case current.holds == member.VolumeData || bootstraps:
+		return stepStart
+	default:
+		return stepNone
+	}
+}
+
+// decideFrozen picks the next step for a frozen volume, on which etcd never starts.
+func decideFrozen(current situation) step {
+	order := current.order
+
+	switch {
 	case order.Verb == member.Thaw:
-		return thaw, true
+		return stepThaw
 	case order.Verb == member.Discard:
-		return discardData, true
-	case order.Verb == member.Restore && order.Recovery == frozen:
-		return rebuild, true
+		return stepDiscard
+	case order.Verb == member.Restore && order.Recovery == current.frozenFor:
+		return stepRestore
+	default:
+		return stepExamineFrozen
+	}
+}
+
+// joinsWithoutTLS reports whether the order's initial cluster lists the named member with a plain HTTP URL.
+func joinsWithoutTLS(order member.Order, name string) bool {
+	for entry := range strings.SplitSeq(order.InitialCluster, ",") {
+		if strings.HasPrefix(entry, name+"=http://") {
+			return true
+		}
 	}
 
-	return carryOn, true
+	return false
 }
 
-// decide picks the next step, given a valid order or none. startedOn is the order under which the
-// running etcd was started.
-func decide(holds member.Volume, order member.Order, running bool, startedOn member.Order) step {
-	bootstrap := order.Verb == member.Found || order.Verb == member.Join
-	switch {
-	case order.Verb == member.Discard:
-		return discardData
-	case running && (order.Verb == member.Halt || bootstrap && order != startedOn):
-		return stopEtcd
-	case running || order.Verb == member.Halt:
-		return carryOn
-	case holds == member.VolumeData || bootstrap:
-		return startEtcd
+// peersCallWithoutTLS reports whether the member has peers, and is listed with plain HTTP URLs only. A single member
+// can turn TLS on at once.
+func peersCallWithoutTLS(peerURLs map[member.ID][]string, id member.ID) bool {
+	return len(peerURLs) > 1 && member.ArePlain(peerURLs[id])
+}
+
+// namespaceInPeerURL matches https://POD.NAME-peer.NAMESPACE.svc, and captures the namespace.
+var namespaceInPeerURL = regexp.MustCompile(`^https?://[^.]+\.[^.]+-peer\.([^.]+)\.svc[.:]`)
+
+// movedFrom returns the namespace that a volume was moved from, or "". A volume has moved if its member has peers,
+// and all of the member's URLs are in a namespace other than the pod's.
+func movedFrom(peerURLs map[member.ID][]string, id member.ID, podNamespace string) string {
+	if len(peerURLs) < 2 {
+		return ""
 	}
 
-	return carryOn
-}
+	var listedNamespace string
+	for _, url := range peerURLs[id] {
+		match := namespaceInPeerURL.FindStringSubmatch(url)
+		if match == nil || match[1] == podNamespace {
+			return ""
+		}
 
-// joinsPlain is true of an order that lists the member without TLS.
-func joinsPlain(order member.Order, name string) bool {
-	return slices.ContainsFunc(strings.Split(order.InitialCluster, ","), func(entry string) bool { return strings.HasPrefix(entry, name+"=http://") })
-}
+		listedNamespace = match[1]
+	}
 
-// staysPlain is true of a member that its peers call without TLS. A lone one has none to wait for.
-func staysPlain(listed map[member.ID][]string, id member.ID) bool {
-	return len(listed) > 1 && member.ArePlain(listed[id])
+	return listedNamespace
 }

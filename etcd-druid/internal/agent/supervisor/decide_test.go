@@ -2,9 +2,7 @@ package supervisor
 
 import (
 	"encoding/json"
-	"strings"
 	"testing"
-	"time"
 
 	. "github.com/onsi/gomega"
 
@@ -13,101 +11,154 @@ import (
 )
 
 func TestClassify(t *testing.T) {
-	corrupt := verdict{damage: "corrupt", stamp: "then"}
-	for name, c := range map[string]struct {
-		contents volume.Contents
-		running  bool
-		want     member.Volume
+	damage := knownDamage{description: "corrupt", fingerprint: "then"}
+
+	tests := map[string]struct {
+		contents    volume.Contents
+		etcdRunning bool
+		want        member.Volume
 	}{
-		"new": {want: member.VolumeEmpty},
+		"new": {
+			want: member.VolumeEmpty,
+		},
 		"starting": {
-			contents: volume.Contents{Ticket: "t", HasDatabase: true},
-			running:  true,
-			want:     member.VolumeEmpty,
+			contents:    volume.Contents{Ticket: "t", HasDatabase: true},
+			etcdRunning: true,
+			want:        member.VolumeEmpty,
 		},
 		"just started": {
 			contents: volume.Contents{Ticket: "t", HasDatabase: true, HasLog: true},
 			want:     member.VolumeData,
 		},
-		"wiped under etcd": {running: true, want: member.VolumeDamaged},
-		"database alone":   {contents: volume.Contents{HasDatabase: true}, want: member.VolumeDamaged},
-		"log alone":        {contents: volume.Contents{Ticket: "t", HasLog: true}, want: member.VolumeDamaged},
+		"wiped while etcd runs": {
+			etcdRunning: true,
+			want:        member.VolumeDamaged,
+		},
+		"only a database": {
+			contents: volume.Contents{HasDatabase: true},
+			want:     member.VolumeDamaged,
+		},
+		"only a log": {
+			contents: volume.Contents{Ticket: "t", HasLog: true},
+			want:     member.VolumeDamaged,
+		},
 		"found corrupt": {
 			contents: volume.Contents{HasDatabase: true, HasLog: true, Fingerprint: "then"},
 			want:     member.VolumeDamaged,
 		},
-		"changed since": {
+		"changed since it was found corrupt": {
 			contents: volume.Contents{HasDatabase: true, HasLog: true, Fingerprint: "now"},
 			want:     member.VolumeData,
 		},
-		"another's, and empty": {contents: volume.Contents{Namespace: "theirs"}, want: member.VolumeUnknown},
-		"another's, and bad":   {contents: volume.Contents{Namespace: "theirs", HasLog: true}, want: member.VolumeUnknown},
-	} {
-		holds, _ := classify(c.contents, "ours", c.running, corrupt)
-		NewWithT(t).Expect(holds).To(Equal(c.want), name)
+		"empty, from another namespace": {
+			contents: volume.Contents{Namespace: "theirs"},
+			want:     member.VolumeUnknown,
+		},
+		"damaged, from another namespace": {
+			contents: volume.Contents{Namespace: "theirs", HasLog: true},
+			want:     member.VolumeUnknown,
+		},
+	}
+
+	for name, test := range tests {
+		holds, _ := classify(test.contents, "ours", test.etcdRunning, damage)
+
+		NewWithT(t).Expect(holds).To(Equal(test.want), name)
 	}
 }
 
-// There are few enough situations to try them all.
+// There are few enough combinations to try them all.
 func TestNothingRiskyHappensWithoutTheRightOrder(t *testing.T) {
-	g := NewWithT(t)
-	for _, holds := range []member.Volume{member.VolumeUnknown, member.VolumeEmpty, member.VolumeData, member.VolumeDamaged} {
-		token := "current"
-		if holds == member.VolumeUnknown {
-			token = ""
-		}
+	volumes := []member.Volume{member.VolumeUnknown, member.VolumeEmpty, member.VolumeData, member.VolumeDamaged}
+	verbs := []member.Verb{"", member.Restore, member.Found, member.Join, member.Discard, member.Halt}
+	quotedTokens := []string{"", "stale", "current"}
 
-		for _, verb := range []member.Verb{"", "Restore", member.Found, member.Join, member.Discard, member.Halt} {
-			for _, quoted := range []string{"", "stale", "current"} {
-				text, err := json.Marshal(member.Order{Verb: verb, Token: quoted, InitialCluster: "a=http://a:1"})
-				g.Expect(err).NotTo(HaveOccurred())
-				order := validOrder(text, holds, token)
-				idle := decide(holds, order, false, order)
-				busy := decide(holds, order, true, order)
-				told := func(v member.Verb) bool { return verb == v && quoted == "current" && token != "" }
-
-				want := []step{carryOn, carryOn}
-				switch {
-				case told(member.Discard) && holds != member.VolumeEmpty:
-					want = []step{discardData, discardData}
-				case told(member.Halt):
-					want = []step{carryOn, stopEtcd}
-				case holds == member.VolumeData, holds == member.VolumeEmpty && (told(member.Found) || told(member.Join)):
-					want = []step{startEtcd, carryOn}
-				}
-
-				g.Expect([]step{idle, busy}).To(Equal(want), "%s %s", holds, text)
+	for _, holds := range volumes {
+		for _, verb := range verbs {
+			for _, quoted := range quotedTokens {
+				expectSafeSteps(t, holds, member.Order{Verb: verb, Token: quoted, InitialCluster: "a=http://a:1"})
 			}
 		}
 	}
 }
 
-func TestMalformedOrdersAreNone(t *testing.T) {
-	for _, text := range []string{"", "null", "{", `{"verb": "Found", "token": "t"}`, `{"verb": "Halt", "token": "t", "initialCluster": 1}`} {
+// expectSafeSteps checks the steps that follow from one order, both while etcd is stopped and while it runs.
+func expectSafeSteps(t *testing.T, holds member.Volume, given member.Order) {
+	g := NewWithT(t)
+
+	token := "current"
+	if holds == member.VolumeUnknown {
+		token = ""
+	}
+
+	text, err := json.Marshal(given)
+	g.Expect(err).NotTo(HaveOccurred())
+
+	order := validOrder(text, holds, token)
+	whenStopped := decide(situation{holds: holds, order: order, startOrder: order})
+	whenRunning := decide(situation{holds: holds, order: order, startOrder: order, etcdRunning: true})
+
+	// An order counts only if it quotes the volume's token.
+	var verb member.Verb
+	if token != "" && given.Token == token {
+		verb = given.Verb
+	}
+
+	bootstraps := verb == member.Found || verb == member.Join
+
+	wantStopped := stepNone
+	wantRunning := stepNone
+	switch {
+	case verb == member.Discard && holds != member.VolumeEmpty:
+		wantStopped = stepDiscard
+		wantRunning = stepDiscard
+	case verb == member.Halt:
+		wantRunning = stepStop
+	case holds == member.VolumeData, holds == member.VolumeEmpty && bootstraps:
+		wantStopped = stepStart
+	}
+
+	g.Expect(whenStopped).To(Equal(wantStopped), "stopped: %s %s", holds, text)
+	g.Expect(whenRunning).To(Equal(wantRunning), "running: %s %s", holds, text)
+}
+
+func TestMalformedOrdersAreIgnored(t *testing.T) {
+	texts := []string{
+		"",
+		"null",
+		"{",
+		`{"verb": "Found", "token": "t"}`,
+		`{"verb": "Halt", "token": "t", "initialCluster": 1}`,
+	}
+
+	for _, text := range texts {
 		NewWithT(t).Expect(validOrder([]byte(text), member.VolumeEmpty, "t")).To(BeZero(), text)
 	}
 }
 
 func TestNewOrderRestartsAMemberThatIsStillEmpty(t *testing.T) {
-	old := member.Order{Verb: member.Join, Token: "t", InitialCluster: "a=http://a:1"}
-	current := member.Order{Verb: member.Join, Token: "t", InitialCluster: "a=http://a:1,b=http://b:1"}
-	NewWithT(t).Expect(decide(member.VolumeEmpty, current, true, old)).To(Equal(stopEtcd))
+	next := decide(situation{
+		holds:       member.VolumeEmpty,
+		etcdRunning: true,
+		startOrder:  member.Order{Verb: member.Join, Token: "t", InitialCluster: "a=http://a:1"},
+		order:       member.Order{Verb: member.Join, Token: "t", InitialCluster: "a=http://a:1,b=http://b:1"},
+	})
+
+	NewWithT(t).Expect(next).To(Equal(stepStop))
 }
 
-func TestCrashLoopKeepsOneShortProblem(t *testing.T) {
+func TestAVolumeKnowsTheNamespaceThatItWasMovedFrom(t *testing.T) {
 	g := NewWithT(t)
-	now := time.Unix(0, 0)
-	var loop failures
-	loop.record("read 10.0.0.1:40001: reset at 0xc0ffee", now)
-	g.Expect(loop.retryAt).To(Equal(now.Add(firstRetry)))
 
-	for range 100 {
-		loop.record("read 10.0.0.1:40002: reset at 0xbeef", now)
+	peerURLs := map[member.ID][]string{
+		1: {"https://db-0.db-peer.before.svc:2380"},
+		2: {"https://db-1.db-peer.before.svc:2380"},
+		3: {"https://db-2.example.invalid:2380"},
 	}
+	singleMember := map[member.ID][]string{1: peerURLs[1]}
 
-	g.Expect(loop.problem).To(Equal("read 10.0.0.1:40001: reset at 0xc0ffee"))
-	g.Expect(loop.retryAt).To(Equal(now.Add(longestRetry)))
-
-	loop.record("failed:\n"+strings.Repeat("é", 5000)+": the cause", now)
-	g.Expect(loop.problem).To(MatchRegexp("^failed: é{1,200} … é{1,200}: the cause$"))
+	g.Expect(movedFrom(peerURLs, 1, "after")).To(Equal("before"))
+	g.Expect(movedFrom(peerURLs, 1, "before")).To(BeEmpty())
+	g.Expect(movedFrom(peerURLs, 3, "after")).To(BeEmpty(), "an external address works from any namespace")
+	g.Expect(movedFrom(singleMember, 1, "after")).To(BeEmpty(), "a single member needs no peers")
 }

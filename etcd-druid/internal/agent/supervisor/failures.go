@@ -7,36 +7,48 @@ import (
 )
 
 const (
-	firstRetry   = 100 * time.Millisecond
-	longestRetry = 3 * time.Second
+	minRetryDelay = 100 * time.Millisecond
+	maxRetryDelay = 3 * time.Second
+
+	// problemEndLength is how many characters of each end of a long problem go into the report.
+	problemEndLength = 150
 )
 
-// failures is a run of attempts that have not led to a serving etcd.
+// failures tracks consecutive attempts that have not led to a working etcd.
 type failures struct {
 	problem string
 	delay   time.Duration
 	retryAt time.Time
-	// checked is true once the files have been found sound in spite of this problem.
-	checked bool
+	// filesAreIntact is true once a full check for this problem has found no damage. It keeps a crash loop from
+	// repeating that slow check.
+	filesAreIntact bool
 }
 
-// record backs off. It keeps the wording of a problem that recurs, so that a crash loop
-// does not keep changing the report.
+// record notes a failure and doubles the delay. If the problem differs from the last one only in its numbers, the
+// old wording stays, so that a crash loop does not keep changing the report.
 func (f *failures) record(problem string, now time.Time) {
 	problem = shorten(problem)
 	if !member.SameProblem(problem, f.problem) {
 		f.problem = problem
-		f.checked = false
+		f.filesAreIntact = false
 	}
 
-	f.delay = min(max(2*f.delay, firstRetry), longestRetry)
+	f.delay = max(2*f.delay, minRetryDelay)
+	f.delay = min(f.delay, maxRetryDelay)
 	f.retryAt = now.Add(f.delay)
 }
 
-// hurry drops the back-off, for an attempt that differs from the failed ones.
-func (f *failures) hurry() {
+func (f *failures) mayRetry(now time.Time) bool {
+	return !now.Before(f.retryAt)
+}
+
+// clearDelay lets the next attempt start at once. It is for an attempt that differs from the failed ones.
+func (f *failures) clearDelay() {
 	f.delay = 0
 	f.retryAt = time.Time{}
 }
 
-func shorten(problem string) string { return member.Shorten(problem, 150) }
+// shorten makes a problem fit on one line of a condition's message.
+func shorten(problem string) string {
+	return member.Shorten(problem, problemEndLength)
+}

@@ -2,7 +2,6 @@ package supervisor
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,19 +15,20 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// ProgramFile is the name under which Install leaves the agent in the run directory.
+// ProgramFile is the name of the agent's copy in the run directory.
 const ProgramFile = "etcd-agent"
 
-// InstallOptions say what to copy where.
+// InstallOptions say what Install copies, and where to.
 type InstallOptions struct {
-	// Checksum is the member.Checksum of the configuration that the pod was made for.
-	Checksum  string
+	// Checksum is the member.Checksum of the configuration that the pod was created for.
+	Checksum string
+	// In a pod, ConfigDir and RunDir are member.ConfigMount and member.RunMount.
 	ConfigDir string
 	RunDir    string
 }
 
-// Install copies the running program and the pod's configuration into the run directory. The pod
-// then keeps that configuration for life, so an edit reaches members only as they are rolled.
+// Install copies the running program and the pod's configuration into the run directory. The pod keeps that
+// configuration for its whole life, so a change reaches a member only when the operator replaces its pod.
 func Install(ctx context.Context, options InstallOptions) error {
 	if options.Checksum == "" {
 		return errors.New("--config-checksum is required")
@@ -38,8 +38,10 @@ func Install(ctx context.Context, options InstallOptions) error {
 		return fmt.Errorf("copying the agent: %w", err)
 	}
 
-	// After a node restarts this runs again, and the ConfigMap may have moved on for good.
-	if kept, err := readConfigFiles(options.RunDir); err == nil && kept.checksum() == options.Checksum {
+	// The init container runs again after the node restarts. By then the ConfigMap may have a newer version, and
+	// waiting for this pod's version would never end.
+	installed, err := readConfigFiles(options.RunDir)
+	if err == nil && installed.checksum() == options.Checksum {
 		slog.Info("keeping this pod's copy of the configuration")
 		return nil
 	}
@@ -49,51 +51,66 @@ func Install(ctx context.Context, options InstallOptions) error {
 		return err
 	}
 
-	if err := durable.Write(filepath.Join(options.RunDir, member.EtcdConfigFile), bytes.NewReader(files.etcd), 0o644); err != nil {
-		return err
-	}
-
-	return durable.Write(filepath.Join(options.RunDir, member.AgentConfigFile), bytes.NewReader(files.agent), 0o644)
+	return installConfigFiles(options.RunDir, files)
 }
 
-// installProgram does not sync, which would delay every start. After a crash of the node it runs again.
+// installProgram does not sync the copy, because that would delay every start. After a crash of the node, the init
+// container copies the program again.
 func installProgram(runDir string) error {
 	path, err := os.Executable()
 	if err != nil {
 		return err
 	}
 
-	program, err := os.Open(path)
+	source, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	defer program.Close()
+	defer source.Close()
 
-	installed, err := os.OpenFile(filepath.Join(runDir, ProgramFile), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o755)
+	target, err := os.OpenFile(filepath.Join(runDir, ProgramFile), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o755)
 	if err != nil {
 		return err
 	}
 
-	_, err = io.Copy(installed, program)
+	_, copyErr := io.Copy(target, source)
+	closeErr := target.Close()
 
-	return errors.Join(err, installed.Close())
+	return errors.Join(copyErr, closeErr)
 }
 
+// installConfigFiles syncs the copies, because after a crash of the node they may be the only ones of this version.
+func installConfigFiles(runDir string, files configFiles) error {
+	etcdPath := filepath.Join(runDir, member.EtcdConfigFile)
+	if err := durable.Write(etcdPath, bytes.NewReader(files.etcd), 0o644); err != nil {
+		return err
+	}
+
+	agentPath := filepath.Join(runDir, member.AgentConfigFile)
+
+	return durable.Write(agentPath, bytes.NewReader(files.agent), 0o644)
+}
+
+// awaitConfigFiles waits until the mounted ConfigMap has the wanted version. The kubelet caches ConfigMaps, so a new
+// pod can see an older version at first.
 func awaitConfigFiles(ctx context.Context, options InstallOptions) (configFiles, error) {
-	for said := ""; ; {
+	var lastLogged string
+
+	for {
 		files, err := readConfigFiles(options.ConfigDir)
-		found := files.checksum()
-		if err != nil {
-			found = err.Error()
-		} else if found == options.Checksum {
+		if err == nil && files.checksum() == options.Checksum {
 			return files, nil
 		}
 
-		if found != said {
-			slog.Info(
-				"waiting for the kubelet to show this pod's version of the ConfigMap",
+		found := files.checksum()
+		if err != nil {
+			found = err.Error()
+		}
+
+		if found != lastLogged {
+			slog.Info("waiting for the kubelet to show this pod's version of the ConfigMap",
 				"wanted", options.Checksum, "found", found)
-			said = found
+			lastLogged = found
 		}
 
 		select {
@@ -102,15 +119,4 @@ func awaitConfigFiles(ctx context.Context, options InstallOptions) (configFiles,
 		case <-time.After(pollInterval):
 		}
 	}
-}
-
-type configFiles struct{ etcd, agent []byte }
-
-func (f configFiles) checksum() string { return member.Checksum(f.etcd, f.agent) }
-
-func readConfigFiles(dir string) (configFiles, error) {
-	etcd, etcdErr := os.ReadFile(filepath.Join(dir, member.EtcdConfigFile))
-	agent, agentErr := os.ReadFile(filepath.Join(dir, member.AgentConfigFile))
-
-	return configFiles{etcd: etcd, agent: agent}, cmp.Or(etcdErr, agentErr)
 }

@@ -1,235 +1,215 @@
 package supervisor
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/localetcd"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// The paths of the kubelet's probes.
+// The functions in this file run in the goroutines of the HTTP handlers. They may use the published state, but none
+// of the fields that belong to the loop.
+
+// Together, these timeouts let a report be ready within a second.
 const (
-	// ReadyPath answers 200 while the member serves linearizable reads.
-	ReadyPath = "/readyz"
-	// LivePath answers 200 while the agent runs. Restarting a member never brings a quorum back.
-	LivePath = "/livez"
+	refreshTimeout = 100 * time.Millisecond
+	probeTimeout   = 750 * time.Millisecond
 )
 
-// Together these let a report be ready within a second.
-const (
-	probeTimeout = 750 * time.Millisecond
-	lookTimeout  = 100 * time.Millisecond
-)
-
-func (s *supervisor) handler() http.Handler {
-	mux := http.NewServeMux()
-	mux.HandleFunc("GET "+member.ReportPath, func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(s.report(r.Context()))
-	})
-
-	mux.HandleFunc("GET "+ReadyPath, func(w http.ResponseWriter, r *http.Request) {
-		if report := s.awaitServing(r.Context()); !report.Serving() {
-			http.Error(w, whyNotServing(report), http.StatusServiceUnavailable)
-		} else if report.Database != nil && slices.Contains(report.Database.Alarms, member.Alarm{Kind: member.Corrupt, Member: report.ID}) {
-			http.Error(w, "etcd has found this member's data corrupt", http.StatusServiceUnavailable)
-		}
-	})
-
-	mux.HandleFunc("GET "+LivePath, func(http.ResponseWriter, *http.Request) {})
-
-	return mux
-}
-
-// awaitServing holds a probe for most of its two seconds, so that a member which is starting becomes
-// ready the moment that it serves, and not a period later.
-func (s *supervisor) awaitServing(ctx context.Context) member.Report {
-	const (
-		patience = 1700 * time.Millisecond
-		pause    = 25 * time.Millisecond
-	)
-
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-
-	for {
-		report := s.report(ctx)
-		if report.Serving() || report.Problem != "" {
-			return report
-		}
-
-		select {
-		case <-ctx.Done():
-			return report
-		case <-time.After(pause):
-		}
-	}
+// probeResult is what a running etcd said for one report.
+type probeResult struct {
+	health         localetcd.Health
+	clusterVersion string
+	peerProblem    string
+	err            error
 }
 
 func (s *supervisor) report(ctx context.Context) member.Report {
-	now := s.freshState()
-	var health localetcd.Health
-	var probeErr error
-	var clusterVersion, peerProblem string
-	if probed := now.etcd; probed != nil && now.identity.ID != 0 {
-		ctx, cancel := context.WithTimeout(ctx, probeTimeout)
-		defer cancel()
+	current, probe := s.probeEtcd(ctx)
+	running := current.etcd != nil && current.etcd.Running()
+	problem := reportedProblem(current, probe)
 
-		health, probeErr = probed.settings.Probe(ctx, now.identity.ID)
-		if len(health.Members) > 0 {
-			clusterVersion = probed.clusterVersion(ctx, now.program)
-			peerProblem = probed.settings.CallPeers(ctx, health.Members, now.identity.ID)
-		}
-
-		if health.Database.Raised(member.Corrupt) {
-			health.Database.Hash = probed.hasher.at(context.WithoutCancel(ctx), health.Revision, probed.settings)
-		} else if health.Database != nil {
-			probed.hasher.forget()
-		}
-
-		if health.Learner || len(health.Members) > 0 {
-			probed.worked.Store(true)
-		}
-
-		// The answer must not be credited to a later process, or to none.
-		now = s.published.Load()
-		if now.etcd != probed || !probed.Running() {
-			health = localetcd.Health{}
-			clusterVersion = ""
-			peerProblem = ""
-			probeErr = nil
-		}
-	}
-
-	running := now.etcd != nil && now.etcd.Running()
-
-	failure := now.failure
-	switch {
-	case errors.Is(probeErr, localetcd.ErrCredentials):
-		failure = shorten(probeErr.Error())
-	case now.etcd != nil && now.etcd.worked.Load():
-		failure = ""
-	}
-
-	// A serving member's version may have risen since it started.
-	dataVersion := now.data.version
-	if clusterVersion != "" {
+	// The version in the data was read before etcd started, and the cluster's version may have risen since.
+	dataVersion := current.data.version
+	if probe.clusterVersion != "" {
 		dataVersion = ""
 	}
 
 	return member.Report{
-		PodUID:    s.options.PodUID,
-		Volume:    now.holds,
-		Token:     now.token,
-		Problem:   cmp.Or(now.finding, failure),
-		ID:        now.identity.ID,
-		ClusterID: now.identity.ClusterID,
+		PodUID:  s.options.PodUID,
+		Volume:  current.holds,
+		Token:   current.token,
+		Problem: problem,
+
+		ID:        current.identity.ID,
+		ClusterID: current.identity.ClusterID,
 		PeerURLs:  s.settings.Config.PeerURLs(s.options.PodName),
-		Running:   running,
-		Version:   now.program.Version,
-		Leader:    health.Leader,
-		Learner:   health.Learner,
-		Members:   health.Members,
-		Frozen:    now.survivor.frozen,
-		Revision:  now.survivor.revision,
-		Backup:    s.backupReport(now.identity.ClusterID),
 
-		ClusterVersion: clusterVersion,
-		Database:       health.Database,
-		Chores:         s.chores.report(),
-		PlainPeer:      running && now.etcd.settings.PlainPeer,
-		PeerProblem:    shorten(peerProblem),
-		Host:           s.visitor.report(),
-		Seen:           s.seen(),
+		Running:        running,
+		Version:        current.program.Version,
+		Leader:         probe.health.Leader,
+		Learner:        probe.health.Learner,
+		Members:        probe.health.Members,
+		ClusterVersion: probe.clusterVersion,
+		Database:       probe.health.Database,
+		PlainPeer:      running && current.etcd.settings.PlainPeer,
+		PeerProblem:    shorten(probe.peerProblem),
 
-		Space:        now.space,
 		DataVersion:  dataVersion,
-		OtherVersion: now.data.otherVersion,
-		MovedFrom:    now.data.movedFrom,
+		OtherVersion: current.data.otherVersion,
+		MovedFrom:    current.data.movedFrom,
+		Space:        current.space,
+		Frozen:       current.frozen.recovery,
+		Revision:     current.frozen.revision,
+
+		Backup: s.readBackupReport(current.identity.ClusterID),
+		Chores: s.chores.report(),
+		Host:   s.visitor.report(),
+		Seen:   s.ordersChecksum(),
 	}
 }
 
-// seen takes a file that is missing for an empty one, as the downward API does an annotation.
-func (s *supervisor) seen() string {
-	order, _ := os.ReadFile(filepath.Join(s.options.OrderDir, member.OrderFile))
-	request, _ := os.ReadFile(filepath.Join(s.options.OrderDir, member.BackupRequestFile))
+// probeEtcd returns the latest state, and what the etcd in that state said. The result is zero if there is no etcd.
+func (s *supervisor) probeEtcd(ctx context.Context) (*state, probeResult) {
+	before := s.refreshedState()
+	if before.etcd == nil || before.identity.ID == 0 {
+		return before, probeResult{}
+	}
 
-	return member.Checksum(order, request)
+	result := before.etcd.probe(ctx, before.identity.ID, before.program)
+
+	// etcd may have ended or been replaced during the probe. Its answer must not be reported together with the state
+	// of a later process, or of none.
+	after := s.published.Load()
+	if after.etcd != before.etcd || !before.etcd.Running() {
+		return after, probeResult{}
+	}
+
+	return after, result
 }
 
-func (a *attempt) clusterVersion(ctx context.Context, program localetcd.Program) string {
-	if agreed := a.agreed.Load(); agreed != nil {
-		return *agreed
-	}
+// refreshedState asks the loop to observe the volume now, and returns the published state. If the loop is busy
+// stopping etcd or checking its files, it returns the state that the loop published before that.
+func (s *supervisor) refreshedState() *state {
+	refreshed := make(chan struct{})
 
-	version := a.settings.ClusterVersion(ctx)
-	if member.ParseVersion(version).Minor == program.Minor {
-		a.agreed.Store(&version)
-	}
+	// One timeout covers both waits.
+	timeout := time.After(refreshTimeout)
 
-	return version
-}
-
-// backupReport is nil unless the backup container has lately written one.
-func (s *supervisor) backupReport(cluster member.ID) *member.BackupReport {
-	path := filepath.Join(s.options.RunDir, member.BackupReportFile)
-	if file, err := os.Stat(path); err != nil || time.Since(file.ModTime()) > member.BackupReportLife {
-		return nil
-	}
-
-	var report member.BackupReport
-	if text, err := os.ReadFile(path); err != nil || json.Unmarshal(text, &report) != nil {
-		return nil
-	}
-
-	// The backup container learns of a restore only when it next looks at etcd.
-	if report.State == member.BackupCurrent && report.Cluster != cluster {
-		report.State = member.BackupStarting
-	}
-
-	return &report
-}
-
-// freshState has the loop look at the volume now. A loop that is busy stopping etcd or checking
-// its files has published that already.
-func (s *supervisor) freshState() *state {
-	looked := make(chan struct{})
-	timeout := time.After(lookTimeout)
 	select {
-	case s.lookRequests <- looked:
-		select {
-		case <-looked:
-		case <-timeout:
-		}
+	case s.refreshRequests <- refreshed:
+	case <-timeout:
+		return s.published.Load()
+	}
+
+	select {
+	case <-refreshed:
 	case <-timeout:
 	}
 
 	return s.published.Load()
 }
 
-func whyNotServing(report member.Report) string {
-	switch {
-	case report.Problem != "":
-		return report.Problem
-	case report.Frozen != "":
-		return "etcd is stopped for a recovery"
-	case report.Chores.Busy == member.Defragment:
-		return "the member is being defragmented"
-	case report.Learner:
-		return "the member is a learner, and is catching up"
-	case report.Running:
-		return "etcd is starting, or has no quorum"
-	case report.Volume == member.VolumeEmpty:
-		return "the volume is empty; waiting for the operator's order"
+func (r *etcdRun) probe(ctx context.Context, id member.ID, program localetcd.Program) probeResult {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+
+	// A failed probe still returns what it learned before the failure.
+	health, err := r.settings.Probe(ctx, id)
+	result := probeResult{health: health, err: err}
+
+	serving := len(health.Members) > 0
+	if serving {
+		result.clusterVersion = r.clusterVersion(ctx, program)
+		result.peerProblem = r.settings.CallPeers(ctx, health.Members, id)
 	}
 
-	return "etcd is not running"
+	switch {
+	case health.Database.Raised(member.Corrupt):
+		// The computation outlasts this request, so it must not be cancelled with it.
+		result.health.Database.Hash = r.hasher.hashAt(context.WithoutCancel(ctx), health.Revision, r.settings)
+	case health.Database != nil:
+		r.hasher.forget()
+	}
+
+	if serving || health.Learner {
+		r.hasWorked.Store(true)
+	}
+
+	return result
+}
+
+func (r *etcdRun) clusterVersion(ctx context.Context, program localetcd.Program) string {
+	if final := r.finalClusterVersion.Load(); final != nil {
+		return *final
+	}
+
+	version := r.settings.ClusterVersion(ctx)
+	if member.ParseVersion(version).Minor == program.Minor {
+		r.finalClusterVersion.Store(&version)
+	}
+
+	return version
+}
+
+// reportedProblem picks the most important problem, or "".
+func reportedProblem(current *state, probe probeResult) string {
+	switch {
+	case current.volumeProblem != "":
+		return current.volumeProblem
+	case errors.Is(probe.err, localetcd.ErrCredentials):
+		// Other probe errors are normal while etcd starts or has no quorum.
+		return shorten(probe.err.Error())
+	case current.etcd != nil && current.etcd.hasWorked.Load():
+		// The failures before this etcd are over.
+		return ""
+	default:
+		return current.etcdProblem
+	}
+}
+
+// ordersChecksum tells the operator which order and backup request the kubelet has delivered. A missing file counts
+// as empty, just as the downward API shows a missing annotation as an empty file.
+func (s *supervisor) ordersChecksum() string {
+	order, _ := os.ReadFile(filepath.Join(s.options.OrderDir, member.OrderFile))
+	request, _ := os.ReadFile(filepath.Join(s.options.OrderDir, member.BackupRequestFile))
+
+	return member.Checksum(order, request)
+}
+
+// readBackupReport returns nil unless the backup container has written a report recently.
+func (s *supervisor) readBackupReport(cluster member.ID) *member.BackupReport {
+	path := filepath.Join(s.options.RunDir, member.BackupReportFile)
+
+	file, err := os.Stat(path)
+	if err != nil {
+		return nil
+	}
+
+	if time.Since(file.ModTime()) > member.BackupReportLife {
+		return nil
+	}
+
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil
+	}
+
+	var report member.BackupReport
+	if err := json.Unmarshal(text, &report); err != nil {
+		return nil
+	}
+
+	// The backup container learns of a restore only when it next checks etcd. Until then, it reports the backups of
+	// the replaced cluster.
+	if report.State == member.BackupCurrent && report.Cluster != cluster {
+		report.State = member.BackupStarting
+	}
+
+	return &report
 }

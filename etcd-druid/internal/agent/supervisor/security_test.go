@@ -1,7 +1,6 @@
 package supervisor_test
 
 import (
-	"crypto/tls"
 	"os"
 	"testing"
 
@@ -13,49 +12,59 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/certs"
 )
 
-func enableAuthentication(t *testing.T, p *agentpods.Pod, security *tls.Config) {
-	client := p.Client(security)
+func enableAuthentication(t *testing.T, client agentpods.Client) {
+	g := NewWithT(t)
 	ctx := t.Context()
-	root := &etcdserverpb.AuthUserAddRequest{Name: "root", Options: &authpb.UserAddOptions{NoPassword: true}}
-	NewWithT(t).Expect(client.UserAdd(ctx, root)).Error().NotTo(HaveOccurred())
-	NewWithT(t).Expect(client.UserGrantRole(ctx, &etcdserverpb.AuthUserGrantRoleRequest{User: "root", Role: "root"})).Error().NotTo(HaveOccurred())
-	NewWithT(t).Expect(client.AuthEnable(ctx, &etcdserverpb.AuthEnableRequest{})).Error().NotTo(HaveOccurred())
+
+	addRoot := &etcdserverpb.AuthUserAddRequest{Name: "root", Options: &authpb.UserAddOptions{NoPassword: true}}
+	g.Expect(client.UserAdd(ctx, addRoot)).Error().NotTo(HaveOccurred())
+
+	grantRoot := &etcdserverpb.AuthUserGrantRoleRequest{User: "root", Role: "root"}
+	g.Expect(client.UserGrantRole(ctx, grantRoot)).Error().NotTo(HaveOccurred())
+
+	g.Expect(client.AuthEnable(ctx, &etcdserverpb.AuthEnableRequest{})).Error().NotTo(HaveOccurred())
 }
 
 func TestTLS(t *testing.T) {
-	onEveryVersion(t, func(t *testing.T, g *WithT, c *agentpods.Cluster) {
+	onEveryVersion(t, func(t *testing.T, g *WithT, cluster *agentpods.Cluster) {
 		ca := certs.NewAuthority(t)
-		security := c.Secure(ca)
-		p := c.Found(2)[0]
+		tlsConfig := cluster.Secure(ca)
+		pod := cluster.Found(2)[0]
 
-		renew := func(pair certs.Pair) {
-			g.Expect(os.WriteFile(c.Config.Credentials.Cert, pair.Cert, 0o600)).To(Succeed())
-			g.Expect(os.WriteFile(c.Config.Credentials.Key, pair.Key, 0o600)).To(Succeed())
+		replaceClientCertificate := func(pair certs.Pair) {
+			g.Expect(os.WriteFile(cluster.Config.Credentials.Cert, pair.Cert, 0o600)).To(Succeed())
+			g.Expect(os.WriteFile(cluster.Config.Credentials.Key, pair.Key, 0o600)).To(Succeed())
 		}
 
-		renew(certs.NewAuthority(t).Issue(t, "stranger"))
-		p.Await(data(), Not(serving()), problem("spec.etcd.clientUrlTls"))
-		renew(ca.Issue(t, "renewed"))
-		p.Await(serving(), HaveField("Problem", ""))
+		otherCA := certs.NewAuthority(t)
+		replaceClientCertificate(otherCA.Issue(t, "stranger"))
+		pod.Await(hasData(), Not(isServing()), hasProblem("spec.etcd.clientUrlTls"))
 
-		enableAuthentication(t, p, security)
-		p.Await(serving())
-		g.Expect(p.Starts()).To(HaveLen(1))
+		replaceClientCertificate(ca.Issue(t, "renewed"))
+		pod.Await(isServing(), hasNoProblem())
+
+		enableAuthentication(t, pod.Client(tlsConfig))
+		pod.Await(isServing())
+
+		g.Expect(pod.Starts()).To(HaveLen(1))
 	})
 }
 
 func TestAuthenticationAndAFullDatabaseStillServe(t *testing.T) {
-	onEveryVersion(t, func(t *testing.T, g *WithT, c *agentpods.Cluster) {
-		c.Shared["quota-backend-bytes"] = 256 << 10
-		p := c.Found(1)[0]
-		before := p.Await(serving(), HaveField("Leader", true))
+	onEveryVersion(t, func(t *testing.T, g *WithT, cluster *agentpods.Cluster) {
+		cluster.Shared["quota-backend-bytes"] = 256 << 10
+		pod := cluster.Found(1)[0]
+		before := pod.Await(isServing(), HaveField("Leader", true))
+		client := pod.Client(nil)
+		key := []byte("key")
 
-		tooMuch := &etcdserverpb.PutRequest{Key: []byte("key"), Value: make([]byte, 1<<20)}
-		g.Expect(p.Client(nil).Put(t.Context(), tooMuch)).Error().To(MatchError(ContainSubstring("space exceeded")))
-		g.Eventually(p.Report).Should(sameMember(before))
+		_, err := client.Put(t.Context(), &etcdserverpb.PutRequest{Key: key, Value: make([]byte, 1<<20)})
+		g.Expect(err).To(MatchError(ContainSubstring("space exceeded")))
+		g.Eventually(pod.Report).Should(sameMember(before))
 
-		enableAuthentication(t, p, nil)
-		g.Expect(p.Client(nil).Range(t.Context(), &etcdserverpb.RangeRequest{Key: tooMuch.Key})).Error().To(MatchError(ContainSubstring("user name is empty")))
-		g.Eventually(p.Report).Should(sameMember(before))
+		enableAuthentication(t, client)
+		_, err = client.Range(t.Context(), &etcdserverpb.RangeRequest{Key: key})
+		g.Expect(err).To(MatchError(ContainSubstring("user name is empty")))
+		g.Eventually(pod.Report).Should(sameMember(before))
 	})
 }

@@ -1,12 +1,7 @@
 package supervisor
 
 import (
-	"cmp"
 	"context"
-	"crypto/rand"
-	"fmt"
-	"os"
-	"path/filepath"
 	"sync/atomic"
 	"time"
 
@@ -18,103 +13,129 @@ import (
 const pollInterval = 100 * time.Millisecond
 
 type supervisor struct {
+	// These fields never change, so any goroutine may read them. chores and visitor have their own locks.
 	options   Options
 	settings  localetcd.Settings
 	volume    volume.Volume
 	inspector volume.Inspector
-	chores    *chores
+	chores    *choreRunner
 	visitor   *visitor
 
+	// published is the loop's latest copy of state. The handlers read it without a lock, so they can answer while
+	// the loop is busy stopping etcd or checking its files.
 	published atomic.Pointer[state]
-	// lookRequests carries channels to close once a new look has been published.
-	lookRequests chan chan struct{}
+	// refreshRequests lets a handler ask the loop to observe the volume. The loop closes the channel that it
+	// receives when it has published the result.
+	refreshRequests chan chan struct{}
 
-	// The rest belongs to the loop.
+	// Only the loop's goroutine may use the remaining fields.
 	state
 	contents volume.Contents
-	order    member.Order
-	verdict  verdict
-	failures failures
-	measured time.Time
+	// order is the present order if it is valid, and otherwise zero.
+	order           member.Order
+	damage          knownDamage
+	failures        failures
+	spaceMeasuredAt time.Time
 }
 
-// state is what the loop knows, as the handlers see it.
+// state is the part of the loop's knowledge that the handlers need. It is published as a shallow copy, so the loop
+// must replace what the pointers in it refer to, and never change it in place.
 type state struct {
 	program localetcd.Program
-	holds   member.Volume
-	token   string
-	// finding is why the volume is damaged or unknown, and failure why etcd does not stay up.
-	finding  string
-	failure  string
+	// holds is what the volume holds, and token names that content. An order is valid only if it quotes the token.
+	holds    member.Volume
+	token    string
 	identity volume.Identity
-	etcd     *attempt
-	survivor survivor
-	data     dataFacts
-	space    *member.Space
+	// volumeProblem says why the volume is damaged or unknown.
+	volumeProblem string
+	// etcdProblem says why etcd does not stay up.
+	etcdProblem string
+	// etcd is nil unless the loop has started etcd and has not yet handled its end.
+	etcd   *etcdRun
+	frozen frozenData
+	data   dataFacts
+	space  *member.Space
 }
 
-// attempt is one run of etcd.
-type attempt struct {
+// etcdRun is one run of etcd. The loop and the handlers share it, so the fields that change are atomic or locked.
+type etcdRun struct {
 	*localetcd.Process
-	startedOn member.Order
-	settings  localetcd.Settings
-	// agreed is the cluster's version, once that has reached this etcd's own and can rise no further.
-	agreed atomic.Pointer[string]
-	hasher hasher
-	// worked is set once a probe finds it serving or learning.
-	worked atomic.Bool
+	// startOrder is the order under which this etcd was started, if any.
+	startOrder member.Order
+	settings   localetcd.Settings
+
+	// finalClusterVersion caches the cluster's version once it has reached this etcd's own, and so cannot rise.
+	finalClusterVersion atomic.Pointer[string]
+	// hasWorked is set once a probe has found this etcd serving, or running as a learner.
+	hasWorked atomic.Bool
+	hasher    hasher
 }
 
 func newSupervisor(options Options, settings localetcd.Settings) *supervisor {
+	memberVolume := volume.Volume(options.VolumeDir)
+
 	s := &supervisor{
-		options:      options,
-		settings:     settings,
-		volume:       volume.Volume(options.VolumeDir),
-		inspector:    volume.Inspector(options.Agent),
-		chores:       &chores{volume: volume.Volume(options.VolumeDir), log: options.Log},
-		visitor:      &visitor{settings: settings},
-		lookRequests: make(chan chan struct{}),
+		options:         options,
+		settings:        settings,
+		volume:          memberVolume,
+		inspector:       volume.Inspector(options.Agent),
+		chores:          &choreRunner{volume: memberVolume, log: options.Log},
+		visitor:         &visitor{settings: settings},
+		refreshRequests: make(chan chan struct{}),
 	}
 
+	// A request may arrive before the loop's first pass.
 	s.publish()
 
 	return s
 }
 
+// run is the loop. It returns when ctx has ended and etcd has stopped.
 func (s *supervisor) run(ctx context.Context) {
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
 
-	for s.findProgram(ctx); ctx.Err() == nil; {
+	s.awaitProgram(ctx)
+
+	for ctx.Err() == nil {
 		if s.etcd != nil && !s.etcd.Running() {
-			s.examineExit(ctx)
+			s.handleExit(ctx)
 		}
 
-		s.watchSpace()
-		s.look()
+		s.evictLeftovers()
+		s.measureSpace()
+		s.observe()
 		s.act(ctx)
 
-		var exited <-chan struct{}
-		if s.etcd != nil {
-			exited = s.etcd.Done()
-		}
-
-		select {
-		case <-ctx.Done():
-		case <-ticker.C:
-		case <-exited:
-		case looked := <-s.lookRequests:
-			s.look()
-			close(looked)
-		}
+		s.awaitNextPass(ctx, ticker.C)
 	}
 
-	s.leaveHosts(ctx)
-	s.stop(shutdownGrace)
+	// The member can leave a cluster only while its etcd still runs.
+	s.leaveExternalCluster(ctx)
+	s.stopEtcd(shutdownGrace)
 }
 
-// findProgram keeps trying, since a node that is short of memory can fail to run a sound program.
-func (s *supervisor) findProgram(ctx context.Context) {
+// awaitNextPass returns at the next tick, or earlier if etcd ends or a handler asks for fresh state.
+func (s *supervisor) awaitNextPass(ctx context.Context, tick <-chan time.Time) {
+	// A nil channel never becomes ready.
+	var etcdEnded <-chan struct{}
+	if s.etcd != nil {
+		etcdEnded = s.etcd.Done()
+	}
+
+	select {
+	case <-ctx.Done():
+	case <-tick:
+	case <-etcdEnded:
+	case refreshed := <-s.refreshRequests:
+		s.observe()
+		close(refreshed)
+	}
+}
+
+// awaitProgram finds the etcd program. It keeps trying, because a node that is short of memory can fail to run a
+// good program. Until then the volume is reported as unknown, so the operator draws no conclusion about it.
+func (s *supervisor) awaitProgram(ctx context.Context) {
 	for ctx.Err() == nil {
 		program, err := localetcd.FindProgram(ctx, s.options.Etcd)
 		if err == nil {
@@ -122,96 +143,22 @@ func (s *supervisor) findProgram(ctx context.Context) {
 			return
 		}
 
-		s.settle(member.VolumeUnknown, "", err.Error())
+		s.setVolumeState(member.VolumeUnknown, "", err.Error())
 
 		select {
 		case <-ctx.Done():
-		case <-time.After(longestRetry):
+		case <-time.After(maxRetryDelay):
 		}
 	}
 }
 
-// look brings the published state and the order up to date.
-func (s *supervisor) look() {
-	holds, finding, err := s.lookAtVolume()
-	if err != nil {
-		holds = member.VolumeUnknown
-		finding = fmt.Sprintf("cannot use the volume: %v", err)
-	}
-
-	// A damaged log may no longer say whose it was.
-	identity := s.contents.Identity
-	if holds != member.VolumeEmpty {
-		identity = cmp.Or(identity, s.identity)
-	}
-
-	token := s.token
-	switch {
-	case holds == member.VolumeUnknown:
-		token = ""
-	case holds == member.VolumeEmpty:
-		token = s.contents.Ticket
-	case holds != s.holds || identity != s.identity:
-		token = rand.Text()
-	}
-
-	s.identity = identity
-	if s.survivor.frozen != s.contents.Frozen || s.survivor.stamp != s.contents.Fingerprint {
-		s.survivor = survivor{}
-	}
-
-	s.settle(holds, token, finding)
-
-	// An order that cannot be read is no order.
-	text, _ := os.ReadFile(filepath.Join(s.options.OrderDir, member.OrderFile))
-	order := validOrder(text, holds, token)
-	if order != s.order && order.Verb != "" {
-		s.options.Log.Info("received an order", "verb", order.Verb, "initialCluster", order.InitialCluster)
-		s.failures.hurry()
-	}
-
-	s.order = order
-}
-
-// lookAtVolume also keeps the ticket in step: an empty volume has one, and one with a log has none.
-func (s *supervisor) lookAtVolume() (holds member.Volume, finding string, err error) {
-	if err := s.volume.FinishRestore(); err != nil {
-		return member.VolumeUnknown, "", err
-	}
-
-	s.contents, err = s.volume.Look()
-	if err != nil {
-		return member.VolumeUnknown, "", err
-	}
-
-	holds, finding = classify(s.contents, s.options.Namespace, s.etcd != nil, s.verdict)
-	switch {
-	case holds == member.VolumeEmpty && s.contents.Ticket == "":
-		s.contents.Ticket, err = s.volume.IssueTicket()
-	case s.contents.HasLog && s.contents.Ticket != "":
-		err = s.volume.ConsumeTicket()
-	}
-
-	return holds, finding, err
-}
-
-func (s *supervisor) settle(holds member.Volume, token, finding string) {
-	finding = shorten(finding)
-	if holds != s.holds || finding != s.finding {
-		s.options.Log.Info("looked at the volume", "holds", cmp.Or(holds, "Unknown"), "member", s.identity.ID, "problem", finding)
-	}
-
-	s.holds = holds
-	s.token = token
-	s.finding = finding
-	s.publish()
-}
-
+// publish gives the handlers a copy of the loop's state.
 func (s *supervisor) publish() {
-	s.failure = s.failures.problem
+	s.etcdProblem = s.failures.problem
 	if s.order.Verb == member.Halt {
-		s.failure = "etcd is halted on the operator's order"
+		s.etcdProblem = "etcd is halted on the operator's order"
 	}
 
-	s.published.Store(new(s.state))
+	snapshot := s.state
+	s.published.Store(&snapshot)
 }

@@ -9,18 +9,25 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// visitor calls the cluster that the member is moving into, for as long as an order names one. The
-// operator never does: it would lend its own reach to an address of a user's choosing.
+const visitPeriod = 500 * time.Millisecond
+
+// visitor calls the external cluster that this member is joining, for as long as the order names its endpoints.
+//
+// The agent makes these calls, and the operator never does. A user chooses the endpoints, and must not be able to
+// make the operator connect to an arbitrary address.
 type visitor struct {
 	settings localetcd.Settings
-	// order and stop belong to the loop.
-	order member.Order
-	stop  context.CancelFunc
 
+	// Only the loop's goroutine may use order and cancel.
+	order  member.Order
+	cancel context.CancelFunc
+
+	// mu guards host, which the visiting goroutine writes and the handlers read.
 	mu   sync.Mutex
 	host *member.Host
 }
 
+// report returns the result of the last visit, or nil.
 func (v *visitor) report() *member.Host {
 	v.mu.Lock()
 	defer v.mu.Unlock()
@@ -28,13 +35,15 @@ func (v *visitor) report() *member.Host {
 	return v.host
 }
 
+// follow replaces the visiting goroutine whenever the order changes.
 func (v *visitor) follow(ctx context.Context, order member.Order, self member.ID) {
 	if order == v.order {
 		return
 	}
 
-	if v.stop != nil {
-		v.stop()
+	// The old goroutine is cancelled before the result is cleared, so that it cannot publish again afterwards.
+	if v.cancel != nil {
+		v.cancel()
 	}
 
 	if order.Endpoints != v.order.Endpoints {
@@ -42,14 +51,15 @@ func (v *visitor) follow(ctx context.Context, order member.Order, self member.ID
 	}
 
 	v.order = order
+
 	if order.Endpoints != "" {
-		ctx, v.stop = context.WithCancel(ctx)
-		go v.visit(ctx, order, self)
+		visitCtx, cancel := context.WithCancel(ctx)
+		v.cancel = cancel
+		go v.visitRepeatedly(visitCtx, order, self)
 	}
 }
 
-func (v *visitor) visit(ctx context.Context, order member.Order, self member.ID) {
-	const period = 500 * time.Millisecond
+func (v *visitor) visitRepeatedly(ctx context.Context, order member.Order, self member.ID) {
 	for ctx.Err() == nil {
 		host := v.settings.Visit(ctx, order, self)
 		host.Problem = shorten(host.Problem)
@@ -57,12 +67,13 @@ func (v *visitor) visit(ctx context.Context, order member.Order, self member.ID)
 
 		select {
 		case <-ctx.Done():
-		case <-time.After(period):
+		case <-time.After(visitPeriod):
 		}
 	}
 }
 
-// publish drops what was found under an order that has since been withdrawn.
+// publish stores a result, unless its order has been withdrawn. It checks ctx while it holds the lock, so a result
+// for an old order cannot replace a newer one.
 func (v *visitor) publish(ctx context.Context, host *member.Host) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
