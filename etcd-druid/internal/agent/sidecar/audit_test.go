@@ -1,7 +1,6 @@
 package sidecar_test
 
 import (
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -12,80 +11,82 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
-	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
-func (b *backedUp) onDisk() backupdata.Store {
-	location := b.Config.Backup.Store
-
-	return backupdata.NewStore(b.t, filepath.Join(location.Container, location.Prefix))
-}
-
-func (b *backedUp) remove(files ...format.File) {
-	for _, file := range files {
-		b.Expect(b.bucket.Delete(b.t.Context(), file.Key())).To(Succeed())
-	}
-}
-
-func TestTheNewestFullSnapshotIsMadeUpForIfItVanishes(t *testing.T) {
-	b := start(t, "3.6", 1, local(t), func(c *member.BackupConfig) {
-		c.Retention = member.Retention{Limit: 7, Period: 300 * time.Millisecond}
+func TestTheNewestFullSnapshotIsReplacedIfItVanishes(t *testing.T) {
+	cluster := startMember(t, parallelLocalStore(t), func(config *member.BackupConfig) {
+		config.Retention = member.Retention{Limit: 7, Period: 300 * time.Millisecond}
 	})
-	b.Await(current())
-	b.Put(3)
-	b.takeFull()
-	b.Eventually(b.files).WithArguments(format.Delta).Should(BeEmpty())
+	cluster.Await(backupIsCurrent())
+	cluster.Put(3)
+	cluster.takeFull()
+	cluster.Eventually(cluster.deltas).Should(BeEmpty())
 
-	b.remove(b.fulls()[1])
+	cluster.deleteFromStore(cluster.fulls()[1])
 
-	b.expectRestorable()
-	b.Await(current())
+	cluster.expectRestorable()
+	cluster.Await(backupIsCurrent())
 }
 
 func TestARequestedDeltaIsAnsweredFromTheStoreAndNotFromMemory(t *testing.T) {
-	b := start(t, "3.6", 1, local(t), func(c *member.BackupConfig) { c.Retention.Period = 12 * time.Hour })
-	b.Await(current())
-	b.Put(3)
-	b.restored()
+	cluster := startMember(t, parallelLocalStore(t), func(config *member.BackupConfig) {
+		config.Retention.Period = 12 * time.Hour
+	})
+	cluster.Await(backupIsCurrent())
+	cluster.Put(3)
+	cluster.awaitBackup()
 
-	b.remove(b.files(format.Delta)...)
-	b.Ask(member.BackupRequest{Snapshot: member.Snapshot{ID: "delta"}})
-	b.Await(HaveField("Backup.Snapshot.Revision", b.revision()))
+	cluster.deleteFromStore(cluster.deltas()...)
+	cluster.Ask(member.BackupRequest{Snapshot: member.Snapshot{ID: "delta"}})
+	cluster.Await(HaveField("Backup.Snapshot.Revision", cluster.etcdRevision()))
 
-	b.Expect(b.catalog().Latest()).To(Equal(b.revision()))
-	b.expectNoHole()
+	cluster.Expect(cluster.storeRevision()).To(Equal(cluster.etcdRevision()))
+	cluster.expectNoHole()
 }
 
-func TestADeltaThatIsCutShortInTheStoreIsReplacedByAFullSnapshot(t *testing.T) {
-	b := start(t, "3.6", 1, local(t))
-	b.Await(current())
-	b.Put(1)
-	b.restored()
-	b.Eventually(func() []format.Heartbeat { return b.catalog().Heartbeats }).Should(ContainElement(HaveField("Stored", b.revision())))
+func TestADeltaThatIsTruncatedInTheStoreIsReplacedByAFullSnapshot(t *testing.T) {
+	cluster := startMember(t, parallelLocalStore(t))
+	cluster.Await(backupIsCurrent())
+	cluster.Put(1)
+	cluster.awaitBackup()
 
-	b.onDisk().Truncate(b.files(format.Delta)[0])
+	// The heartbeat shows that the upload has been read back.
+	heartbeats := func() []format.Heartbeat { return cluster.catalog().Heartbeats }
+	cluster.Eventually(heartbeats).Should(ContainElement(HaveField("Stored", cluster.etcdRevision())))
 
-	b.Eventually(b.fulls).Should(HaveLen(2))
-	b.expectRestorable()
+	cluster.storeOnDisk().Truncate(cluster.deltas()[0])
+
+	cluster.Eventually(cluster.fulls).Should(HaveLen(2))
+	cluster.expectRestorable()
 }
 
-func TestAuthenticationThatShutsTheBackupOutIsReported(t *testing.T) {
+func (c *backedUpCluster) enableAuthentication() {
+	client := c.Client(nil)
+	ctx := c.t.Context()
+
+	addRoot := &etcdserverpb.AuthUserAddRequest{Name: "root", Password: "secret"}
+	c.Expect(client.UserAdd(ctx, addRoot)).Error().NotTo(HaveOccurred())
+
+	grantRoot := &etcdserverpb.AuthUserGrantRoleRequest{User: "root", Role: "root"}
+	c.Expect(client.UserGrantRole(ctx, grantRoot)).Error().NotTo(HaveOccurred())
+
+	c.Expect(client.AuthEnable(ctx, &etcdserverpb.AuthEnableRequest{})).Error().NotTo(HaveOccurred())
+}
+
+func TestAuthenticationThatRefusesTheBackupIsReported(t *testing.T) {
 	t.Parallel()
 
 	for _, version := range agentpods.Versions {
 		t.Run(version, func(t *testing.T) {
-			b := start(t, version, 1, local(t))
-			b.Await(current())
+			cluster := startCluster(t, version, 1, parallelLocalStore(t))
+			cluster.Await(backupIsCurrent())
 
-			client := b.Client(nil)
-			ctx := t.Context()
-			b.Expect(client.UserAdd(ctx, &etcdserverpb.AuthUserAddRequest{Name: "root", Password: "secret"})).Error().NotTo(HaveOccurred())
-			b.Expect(client.UserGrantRole(ctx, &etcdserverpb.AuthUserGrantRoleRequest{User: "root", Role: "root"})).Error().NotTo(HaveOccurred())
-			b.Expect(client.AuthEnable(ctx, &etcdserverpb.AuthEnableRequest{})).Error().NotTo(HaveOccurred())
+			cluster.enableAuthentication()
 
-			b.Await(inState(member.BackupFailing, "Give the root role"))
-			b.Consistently(b.Report, 2*time.Second).Should(inState(member.BackupFailing, "Give the root role"))
+			givesTheRemedy := backupInState(member.BackupFailing, "Give the root role")
+			cluster.Await(givesTheRemedy)
+			cluster.Consistently(cluster.Report, 2*time.Second).Should(givesTheRemedy)
 		})
 	}
 }
@@ -93,42 +94,44 @@ func TestAuthenticationThatShutsTheBackupOutIsReported(t *testing.T) {
 func TestAStoreThatHangsCountsAsBehindAfterThreeDeltaPeriods(t *testing.T) {
 	t.Parallel()
 	server := objectstore.Start(t, store.S3)
-	b := start(t, "3.6", 1, server)
-	b.Await(current())
+	cluster := startMember(t, server)
+	cluster.Await(backupIsCurrent())
 
 	server.Proxy.Hang()
-	b.Put(1)
+	cluster.Put(1)
 
-	b.Eventually(b.Report, 25*time.Second).Should(inState(member.BackupFailing, "the store lacks writes from over"))
+	isBehind := backupInState(member.BackupFailing, "the store lacks writes from over")
+	cluster.Eventually(cluster.Report, 25*time.Second).Should(isBehind)
 }
 
-func TestSetAsideDataGoesOnceTheBackupCoversIt(t *testing.T) {
-	b := start(t, "3.6", 1, local(t))
-	replaced := b.Await(current()).ClusterID
-	b.Put(3)
-	kept := b.revision()
+func TestSetAsideDataIsDeletedOnceTheBackupCoversIt(t *testing.T) {
+	cluster := startMember(t, parallelLocalStore(t))
+	replacedID := cluster.Await(backupIsCurrent()).ClusterID
+	cluster.Put(3)
+	keptRevision := cluster.etcdRevision()
 
-	b.restoreLatest("undo", 1000)
-	old := b.Path("volume/" + member.SetAsideDir("undo"))
-	b.Await(inState(member.BackupRefused, ""), HaveField("Space.SetAside", BeNumerically(">", 0)))
-	b.Consistently(old, 2*time.Second).Should(BeADirectory(), "the new cluster has no backup yet")
+	cluster.restoreLatest("undo", restoredRevision)
+	oldData := cluster.Path("volume/" + member.SetAsideDir("undo"))
+	cluster.Await(backupInState(member.BackupRefused, ""), HaveField("Space.SetAside", BeNumerically(">", 0)))
+	cluster.Consistently(oldData, 2*time.Second).Should(BeADirectory(), "the new cluster has no backup yet")
 
-	b.Ask(member.BackupRequest{Claim: member.Claim{
+	cluster.Ask(member.BackupRequest{Claim: member.Claim{
 		Cluster:    restoredCluster,
-		Supersedes: replaced,
-		Kept:       kept,
-		First:      1000,
+		Supersedes: replacedID,
+		Kept:       keptRevision,
+		First:      restoredRevision,
 	}})
 
-	b.Await(current(), HaveField("Space.SetAside", BeZero()))
-	b.Eventually(old).ShouldNot(BeAnExistingFile())
+	cluster.Await(backupIsCurrent(), HaveField("Space.SetAside", BeZero()))
+	cluster.Eventually(oldData).ShouldNot(BeAnExistingFile())
 }
 
 func TestAFileFromAheadOfTheClusterIsReported(t *testing.T) {
-	b := start(t, "3.6", 1, local(t))
-	b.Await(current())
+	cluster := startMember(t, parallelLocalStore(t))
+	cluster.Await(backupIsCurrent())
 
-	b.onDisk().Write(format.Name{Kind: format.Full, Last: 500, Taken: time.Now().Add(time.Minute)}.Key(), nil)
+	foreign := format.Name{Kind: format.Full, Last: 500, Taken: time.Now().Add(time.Minute)}
+	cluster.storeOnDisk().Write(foreign.Key(), nil)
 
-	b.Await(inState(member.BackupRefused, "the store is ahead of this cluster"))
+	cluster.Await(backupInState(member.BackupRefused, "the store is ahead of this cluster"))
 }

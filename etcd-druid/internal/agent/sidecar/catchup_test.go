@@ -15,23 +15,27 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
-// putMany writes a revision for each key, with many clients.
-func (b *backedUp) putMany(prefix string, count, size int) {
+// putManyRevisions writes each key in a revision of its own, from many goroutines.
+func (c *backedUpCluster) putManyRevisions(prefix string, count int64, valueSize int) {
 	const writers = 64
 
-	client := b.Client(nil)
-	value := bytes.Repeat([]byte("v"), size)
+	client := c.Client(nil)
+	value := bytes.Repeat([]byte("v"), valueSize)
 
-	var written atomic.Int64
+	var lastKey atomic.Int64
 	var group sync.WaitGroup
+
 	for range writers {
 		group.Go(func() {
-			for n := written.Add(1); n <= int64(count); n = written.Add(1) {
-				if _, err := client.Put(b.t.Context(), &etcdserverpb.PutRequest{
-					Key:   fmt.Append(nil, prefix, n),
-					Value: value,
-				}); err != nil {
-					b.t.Error(err)
+			for {
+				key := lastKey.Add(1)
+				if key > count {
+					return
+				}
+
+				put := &etcdserverpb.PutRequest{Key: fmt.Append(nil, prefix, key), Value: value}
+				if _, err := client.Put(c.t.Context(), put); err != nil {
+					c.t.Error(err)
 					return
 				}
 			}
@@ -41,76 +45,79 @@ func (b *backedUp) putMany(prefix string, count, size int) {
 	group.Wait()
 }
 
-// fill writes keys 128 to a revision.
-func (b *backedUp) fill(prefix string, count int) {
-	const perTransaction = 128
+// fillFolder writes many keys in few revisions.
+func (c *backedUpCluster) fillFolder(folder string, count int) {
+	const keysPerTransaction = 128
 
-	client := b.Client(nil)
-	for first := 0; first < count; first += perTransaction {
+	client := c.Client(nil)
+	for first := 0; first < count; first += keysPerTransaction {
 		transaction := &etcdserverpb.TxnRequest{}
-		for n := first; n < first+perTransaction; n++ {
-			put := &etcdserverpb.PutRequest{Key: fmt.Appendf(nil, "%s/%06d", prefix, n), Value: []byte("value")}
-			transaction.Success = append(transaction.Success, &etcdserverpb.RequestOp{Request: &etcdserverpb.RequestOp_RequestPut{RequestPut: put}})
+		for key := first; key < first+keysPerTransaction; key++ {
+			put := &etcdserverpb.PutRequest{Key: fmt.Appendf(nil, "%s/%06d", folder, key), Value: []byte("value")}
+			transaction.Success = append(transaction.Success, putOperation(put))
 		}
 
-		b.Expect(client.Txn(b.t.Context(), transaction)).Error().NotTo(HaveOccurred())
+		c.Expect(client.Txn(c.t.Context(), transaction)).Error().NotTo(HaveOccurred())
 	}
-}
-
-func (b *backedUp) deletePrefix(prefix string) {
-	everything := &etcdserverpb.DeleteRangeRequest{Key: []byte(prefix + "/"), RangeEnd: []byte(prefix + "0")}
-
-	b.Expect(b.Client(nil).DeleteRange(b.t.Context(), everything)).Error().NotTo(HaveOccurred())
 }
 
 func TestALongBacklogIsReadFromACopyOfTheDatabase(t *testing.T) {
-	b := start(t, "3.6", 1, local(t), func(c *member.BackupConfig) { c.DeltaLimit = 512 << 10 })
-	b.Await(current())
-	b.StopBackup()
+	const lease = 42
 
-	b.Expect(b.Client(nil).LeaseGrant(t.Context(), &etcdserverpb.LeaseGrantRequest{ID: 42, TTL: 12345})).Error().NotTo(HaveOccurred())
-	b.put("leased/key", 1, 42)
-	b.putMany("missed/", 12_000, 10)
-	b.deletePrefix("leased")
+	cluster := startMember(t, parallelLocalStore(t), func(config *member.BackupConfig) {
+		config.DeltaLimit = 512 << 10
+	})
+	cluster.Await(backupIsCurrent())
 
-	b.StartBackup()
-	b.Await(current())
-	b.expectNoHole()
-	b.Expect(b.fulls()).To(HaveLen(2))
-	b.Expect(b.Path("volume/catch-up.db")).NotTo(BeAnExistingFile())
+	cluster.StopBackup()
+	cluster.grantLease(lease, 12345)
+	cluster.send(&etcdserverpb.PutRequest{Key: []byte("leased/key"), Value: []byte("v"), Lease: lease})
+	cluster.putManyRevisions("missed/", 12_000, 10)
+	cluster.deleteFolder("leased")
 
-	b.StopBackup()
-	b.onDisk().Truncate(b.fulls()[1])
-	b.Expect(backupdata.Dump(t, b.expectRestorable(), "lease")).To(HaveLen(1))
+	cluster.StartBackup()
+	cluster.Await(backupIsCurrent())
+	cluster.expectNoHole()
+	cluster.Expect(cluster.fulls()).To(HaveLen(2))
+	cluster.Expect(cluster.Path("volume/catch-up.db")).NotTo(BeAnExistingFile())
+
+	// Without the second full snapshot, the restore has to use the deltas that filled the gap.
+	cluster.StopBackup()
+	cluster.storeOnDisk().Truncate(cluster.fulls()[1])
+	restored := cluster.expectRestorable()
+	cluster.Expect(backupdata.Dump(t, restored, "lease")).To(HaveLen(1))
 }
 
 func TestALargeDeletionIsFollowedByAFullSnapshot(t *testing.T) {
-	b := start(t, "3.6", 1, local(t))
-	b.Await(current())
-	b.fill("many", 12_800)
-	b.deletePrefix("many")
+	cluster := startMember(t, parallelLocalStore(t))
+	cluster.Await(backupIsCurrent())
+	cluster.fillFolder("many", 12_800)
 
-	b.Eventually(b.fulls).Should(ContainElement(HaveField("Last", b.revision())),
+	cluster.deleteFolder("many")
+
+	cluster.Eventually(cluster.fulls).Should(ContainElement(HaveField("Last", cluster.etcdRevision())),
 		"Gardener's restore cannot replay that revision")
-	b.expectRestorable()
-	b.expectNoHole()
+	cluster.expectRestorable()
+	cluster.expectNoHole()
 }
 
 func TestLargeValuesThatPileUpBehindASlowStoreLeaveNoHole(t *testing.T) {
-	b := start(t, "3.6", 1, local(t), func(c *member.BackupConfig) { c.DeltaLimit = 4 << 20 })
-	b.Await(current())
-	b.Put(1)
-	b.restored()
+	cluster := startMember(t, parallelLocalStore(t), func(config *member.BackupConfig) {
+		config.DeltaLimit = 4 << 20
+	})
+	cluster.Await(backupIsCurrent())
+	cluster.Put(1)
+	cluster.awaitBackup()
 
-	b.Expect(syscall.Kill(b.BackupPID(), syscall.SIGSTOP)).To(Succeed())
+	cluster.Expect(syscall.Kill(cluster.BackupPID(), syscall.SIGSTOP)).To(Succeed())
 
 	for range 200 {
-		b.put("large", 1<<19, 0)
+		cluster.putKey("large", 512<<10)
 	}
 
-	b.Expect(syscall.Kill(b.BackupPID(), syscall.SIGCONT)).To(Succeed())
+	cluster.Expect(syscall.Kill(cluster.BackupPID(), syscall.SIGCONT)).To(Succeed())
 
-	b.restored()
-	b.Await(current())
-	b.expectNoHole()
+	cluster.awaitBackup()
+	cluster.Await(backupIsCurrent())
+	cluster.expectNoHole()
 }

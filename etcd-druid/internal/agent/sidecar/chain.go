@@ -6,40 +6,42 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
-// chain is an era's newest full snapshot, and the deltas after it.
+// chain describes an era's newest full snapshot and the deltas after it.
 type chain struct {
 	full format.File
-	// head is the last revision, and taken the time of the file that ends there.
-	head  int64
-	taken time.Time
-	// whole is false without a full snapshot, or if something lies beyond a hole.
-	whole bool
+	// head is the chain's last revision, and headTaken is the time of the era's last file.
+	head      int64
+	headTaken time.Time
+	// complete is true if there is a full snapshot, and no hole between it and the era's last file.
+	complete bool
 	// empty is true if the era has no file at all.
 	empty bool
 }
 
-func chainOf(catalog format.Catalog, era format.Era) chain {
-	found := chain{empty: true}
+func latestChain(catalog format.Catalog, era format.Era) chain {
+	latest := chain{empty: true}
 
+	// The files are sorted by their last revision.
 	for _, file := range catalog.Files {
 		if file.Last < era.First || file.Excluded {
 			continue
 		}
 
-		found.empty = false
-		found.taken = file.Taken
+		latest.empty = false
+		latest.headTaken = file.Taken
 
 		switch {
 		case file.Kind == format.Full:
-			found.full = file
-			found.head = file.Last
-			found.whole = true
-		case file.First <= found.head+1:
-			found.head = file.Last
+			latest.full = file
+			latest.head = file.Last
+			latest.complete = true
+		case file.First <= latest.head+1:
+			latest.head = file.Last
 		default:
-			found.whole = false
+			// This delta comes after a hole.
+			latest.complete = false
 		}
 	}
 
-	return found
+	return latest
 }

@@ -3,7 +3,6 @@ package sidecar_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -18,112 +17,146 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
-// TestBackupCost loads two clusters, one of them backed up, as fast as they will go. They take short turns,
-// so that a machine whose speed drifts slows both alike. Clients, members and backup share its processors.
+// TestBackupCost writes to two clusters as fast as they allow, and only one of them is backed up. They take short
+// turns, so that a machine whose speed drifts slows both equally. Clients, members and backup share its processors.
 func TestBackupCost(t *testing.T) {
-	if os.Getenv("QUARTET_BENCH") == "" {
-		t.Skip("this is a benchmark: run `make bench`")
-	}
-
 	const (
 		turns         = 40
 		writesPerTurn = 6000
+		totalWrites   = turns * writesPerTurn
 	)
 
-	plain := newLoad(t)
-	backed := newLoad(t)
+	skipUnlessBenchmarking(t)
+	withoutBackup := newLoadedCluster(t)
+	withBackup := newLoadedCluster(t)
 
-	for _, pod := range plain.pods {
+	for _, pod := range withoutBackup.pods {
 		pod.StopBackup()
 	}
 
 	for turn := range turns {
-		order := []*load{plain, backed}
-		order[turn%2].write(writesPerTurn)
-		order[1-turn%2].write(writesPerTurn)
+		// Each cluster goes first in half of the turns.
+		if turn%2 == 0 {
+			withoutBackup.write(writesPerTurn)
+			withBackup.write(writesPerTurn)
+		} else {
+			withBackup.write(writesPerTurn)
+			withoutBackup.write(writesPerTurn)
+		}
 	}
 
+	// Uploading the last delta is part of the cost.
 	began := time.Now()
-	backed.leader.StopBackup()
-	backed.spent += time.Since(began)
-	backed.expectNoHole()
+	withBackup.leader.StopBackup()
+	withBackup.elapsed += time.Since(began)
+	withBackup.expectNoHole()
 
-	cost := 100 * (1 - plain.spent.Seconds()/backed.spent.Seconds())
+	rateWithout := totalWrites / withoutBackup.elapsed.Seconds()
+	rateWith := totalWrites / withBackup.elapsed.Seconds()
+	costPercent := 100 * (1 - rateWith/rateWithout)
+
 	t.Logf("%.0f writes a second without backups, and %.0f with them: they cost %.1f%%",
-		turns*writesPerTurn/plain.spent.Seconds(), turns*writesPerTurn/backed.spent.Seconds(), cost)
-	NewWithT(t).Expect(cost).To(BeNumerically("<", 10))
+		rateWithout, rateWith, costPercent)
+	NewWithT(t).Expect(costPercent).To(BeNumerically("<", 10))
 }
 
-// load is three members with the default periods, and the time that their writes have taken.
-type load struct {
-	*backedUp
+// loadedCluster is three members with the default periods, which a benchmark writes to.
+type loadedCluster struct {
+	*backedUpCluster
 	leader *agentpods.Pod
 	client agentpods.Client
 	values [][]byte
-	sent   atomic.Int64
-	spent  time.Duration
+	// lastWrite numbers the writes, and elapsed is the time that they have taken.
+	lastWrite atomic.Int64
+	elapsed   time.Duration
 }
 
-func newLoad(t *testing.T) *load {
-	l := &load{
-		values: manifests(),
-		backedUp: start(t, "3.6", 3, objectstore.Start(t, store.Local), func(c *member.BackupConfig) {
-			c.DeltaPeriod = 20 * time.Second
-			c.LeaderPeriod = 5 * time.Second
-			c.Retention.Period = time.Minute
-		}),
-	}
+func newLoadedCluster(t *testing.T) *loadedCluster {
+	values := manifestLikeValues()
+	server := objectstore.Start(t, store.Local)
+	cluster := startCluster(t, defaultVersion, 3, server, func(config *member.BackupConfig) {
+		config.DeltaPeriod = 20 * time.Second
+		config.LeaderPeriod = 5 * time.Second
+		config.Retention.Period = time.Minute
+	})
+	cluster.Eventually(cluster.fulls).ShouldNot(BeEmpty())
 
-	l.Eventually(l.fulls).ShouldNot(BeEmpty())
-
-	for _, pod := range l.pods {
-		if pod.Await(HaveField("Serving()", true)).Leader {
-			l.leader = pod
-			l.client = pod.Client(nil)
+	loaded := &loadedCluster{backedUpCluster: cluster, values: values}
+	for _, pod := range cluster.pods {
+		report := pod.Await(HaveField("Serving()", true))
+		if report.Leader {
+			loaded.leader = pod
+			loaded.client = pod.Client(nil)
 		}
 	}
 
-	return l
+	return loaded
 }
 
-func (l *load) write(count int64) {
+// write sends count writes from many goroutines, and adds their time to elapsed.
+func (c *loadedCluster) write(count int64) {
 	const writers = 64
-	var group sync.WaitGroup
-	began := time.Now()
 
-	last := l.sent.Load() + count
+	began := time.Now()
+	last := c.lastWrite.Load() + count
+
+	var group sync.WaitGroup
 	for range writers {
-		group.Go(func() {
-			for n := l.sent.Add(1); n <= last; n = l.sent.Add(1) {
-				if _, err := l.client.Put(l.t.Context(), &etcdserverpb.PutRequest{
-					Key:   fmt.Append(nil, "/registry/pods/", n%10_000),
-					Value: l.values[int(n)%len(l.values)],
-				}); err != nil {
-					l.t.Error(err)
-					return
-				}
-			}
-		})
+		group.Go(func() { c.writeUntil(last) })
 	}
 
 	group.Wait()
-	l.spent += time.Since(began)
+	c.elapsed += time.Since(began)
 
-	// The watch's last burst must not slow the other cluster's turn.
+	// The watch's last batch must not slow the other cluster's turn.
 	time.Sleep(300 * time.Millisecond)
 }
 
-// manifests are values of 1 KiB that compress about as well as Kubernetes objects do.
-func manifests() (values [][]byte) {
-	random := rand.New(rand.NewPCG(1, 2))
-	words := []string{"metadata", "labels", "containers", "image", "resources", "status", "conditions", "Ready", "volumes", "namespace"}
-	for range 4096 {
-		var value []byte
-		for len(value) < 1024 {
-			value = fmt.Appendf(value, `"%s":{"%s":"%x"},`, words[random.IntN(len(words))], words[random.IntN(len(words))], random.Uint32()>>16)
+func (c *loadedCluster) writeUntil(last int64) {
+	const distinctKeys = 10_000
+
+	for {
+		number := c.lastWrite.Add(1)
+		if number > last {
+			return
 		}
 
-		values = append(values, value[:1024])
+		put := &etcdserverpb.PutRequest{
+			Key:   fmt.Append(nil, "/registry/pods/", number%distinctKeys),
+			Value: c.values[int(number)%len(c.values)],
+		}
+		if _, err := c.client.Put(c.t.Context(), put); err != nil {
+			c.t.Error(err)
+			return
+		}
+	}
+}
+
+// manifestLikeValues returns values of 1 KiB that compress about as well as Kubernetes objects do.
+func manifestLikeValues() [][]byte {
+	const (
+		count = 4096
+		size  = 1024
+	)
+
+	random := rand.New(rand.NewPCG(1, 2))
+	words := []string{
+		"metadata", "labels", "containers", "image", "resources",
+		"status", "conditions", "Ready", "volumes", "namespace",
+	}
+
+	var values [][]byte
+	for range count {
+		var value []byte
+		for len(value) < size {
+			outerKey := words[random.IntN(len(words))]
+			innerKey := words[random.IntN(len(words))]
+			number := random.Uint32() >> 16
+
+			value = fmt.Appendf(value, `"%s":{"%s":"%x"},`, outerKey, innerKey, number)
+		}
+
+		values = append(values, value[:size])
 	}
 
 	return values

@@ -9,55 +9,56 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
-// errOvertaken ends a session whose idea of the store is out of date. The next starts from the new one.
-var errOvertaken = errors.New("the store has changed")
+// errStoreChanged ends a session whose knowledge of the store is out of date. The next session lists the store again.
+var errStoreChanged = errors.New("the store has changed")
 
-// datingSlack is how much later than a write its stamp may be, beyond the time between two looks at etcd.
-const datingSlack = 10 * time.Second
+// timestampTolerance is how much later than the write an event's time may be, beyond the period between two checks of
+// etcd. Above that, the delta also records the earliest possible time.
+const timestampTolerance = 10 * time.Second
 
-// delta is a run of whole revisions on its way to the store.
+// delta is a delta snapshot on its way to the store.
 type delta struct {
-	name    format.Name
-	content *spool
-	writer  *format.DeltaWriter
-	// stamp is that of the last event.
-	stamp time.Time
+	name   format.Name
+	spool  *spool
+	writer *format.DeltaWriter
+	// lastEventTime is the time that the last event was given.
+	lastEventTime time.Time
 }
 
-func (s *session) newDelta(after int64) (*delta, error) {
-	content, err := s.newSpool(s.RunDir)
+func (s *session) newDelta(firstRevision int64) (*delta, error) {
+	compression := format.Compression(s.config.Compression)
+
+	spool, err := newSpool(s.RunDir, compression)
 	if err != nil {
 		return nil, err
 	}
 
 	return &delta{
-		name: format.Name{
-			Kind:        format.Delta,
-			First:       after + 1,
-			Compression: format.Compression(s.config.Compression),
-		},
-		content: content,
-		writer:  format.NewDeltaWriter(content),
+		name:   format.Name{Kind: format.Delta, First: firstRevision, Compression: compression},
+		spool:  spool,
+		writer: format.NewDeltaWriter(spool),
 	}, nil
 }
 
-// add stamps an event with a time that is never before it was written, so a restore to a time holds nothing
-// from after it.
-func (s *session) add(d *delta, event format.Event, now time.Time) error {
-	notBefore, notAfter := s.clock.between(event.KV.ModRevision, now)
-
+// addEvent gives an event a time and appends it to a delta. The time is never earlier than the write, so a restore to
+// a point in time contains nothing from after that point.
+func (s *session) addEvent(target *delta, event format.Event, receivedAt time.Time) error {
+	notBefore, notAfter := s.clock.between(event.KV.ModRevision, receivedAt)
 	event.Time = notAfter
-	late := notAfter.Sub(notBefore) > s.config.LeaderPeriod+datingSlack
-	if late && !notAfter.Equal(d.stamp) {
+
+	// Among consecutive events with the same time, only the first carries NotBefore.
+	isImprecise := notAfter.Sub(notBefore) > s.config.LeaderPeriod+timestampTolerance
+	if isImprecise && !notAfter.Equal(target.lastEventTime) {
 		event.NotBefore = notBefore
 	}
 
-	d.name.Last = event.KV.ModRevision
-	d.stamp = notAfter
+	target.name.Last = event.KV.ModRevision
+	target.lastEventTime = notAfter
 
-	return d.writer.Add(event)
+	return target.writer.Add(event)
 }
 
+// size returns the delta's size before compression. A nil delta has size zero.
 func (d *delta) size() int64 {
 	if d == nil {
 		return 0
@@ -66,38 +67,41 @@ func (d *delta) size() int64 {
 	return d.writer.Size()
 }
 
+// close completes the delta's name and content.
 func (d *delta) close() error {
 	d.name.Taken = time.Now().Truncate(time.Second)
 
 	return d.writer.Close()
 }
 
+// discard frees the delta's space on disk. It does nothing for a nil delta.
 func (d *delta) discard() {
 	if d != nil {
-		d.content.discard()
+		d.spool.discard()
 	}
 }
 
-// storeDelta uploads a closed delta. Only one call runs at a time.
-func (s *session) storeDelta(ctx context.Context, d *delta) error {
-	if err := s.avoidOverlap(ctx, d.name); err != nil {
+// storeDelta uploads a closed delta. Only one call may run at a time.
+func (s *session) storeDelta(ctx context.Context, closed *delta) error {
+	if err := s.checkNoOverlap(ctx, closed.name); err != nil {
 		return err
 	}
 
-	if err := s.upload(ctx, d.content, d.name); err != nil {
+	if err := s.upload(ctx, closed.spool, closed.name); err != nil {
 		return err
 	}
 
-	s.board.settle(following, nil)
+	s.status.clearFailure(activitySession)
 
 	return nil
 }
 
-// avoidOverlap looks for another member's deltas around a change of leader. Our restore would cope with
-// an overlap, but that of Gardener's sidecar does not.
-func (s *session) avoidOverlap(ctx context.Context, next format.Name) error {
-	now, _ := s.lookAtRole(ctx)
-	if now.leading && now.term == s.aloneInTerm {
+// checkNoOverlap fails if another member has stored any of the next delta's revisions, as can happen around a change
+// of leader. Our restore accepts deltas that overlap, but Gardener's restore does not.
+func (s *session) checkNoOverlap(ctx context.Context, next format.Name) error {
+	// Listing the store is costly, and is needed only once in each term in which this member leads.
+	current, _ := s.checkRole(ctx)
+	if current.isLeader && current.term == s.soleWriterTerm {
 		return nil
 	}
 
@@ -107,12 +111,16 @@ func (s *session) avoidOverlap(ctx context.Context, next format.Name) error {
 	}
 
 	for _, file := range catalog.Files {
-		if file.Kind == format.Delta && !file.Excluded && file.Last >= next.First {
-			return fmt.Errorf("%w: another member has written %s", errOvertaken, file.Name)
+		if isUsableDelta(file) && file.Last >= next.First {
+			return fmt.Errorf("%w: another member has written %s", errStoreChanged, file.Name)
 		}
 	}
 
-	s.aloneInTerm = now.term
+	s.soleWriterTerm = current.term
 
 	return nil
+}
+
+func isUsableDelta(file format.File) bool {
+	return file.Kind == format.Delta && !file.Excluded
 }

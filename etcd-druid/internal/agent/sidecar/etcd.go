@@ -13,44 +13,68 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// client is the local etcd. Its bare calls fail at once, where etcd's own client would retry unseen.
-type client struct{ *grpc.ClientConn }
+const (
+	// currentRevision, as the revision of a read, asks for the latest state.
+	currentRevision = 0
 
-func (k *keeper) connect() (client, error) {
-	// A fixed window spares the pings by which gRPC would size it, one for each event.
-	const window = 1 << 20
-	connection, err := k.etcd.Dial(grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
-		grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(4*window))
+	// gRPC's flow-control windows are fixed. Otherwise gRPC would size them with pings, one for each watch event.
+	streamWindow     = 1 << 20
+	connectionWindow = 4 * streamWindow
+)
 
-	return client{connection}, err
+// etcdClient calls the local etcd. Its calls fail at once, whereas etcd's own client would retry and hide the failure.
+type etcdClient struct {
+	*grpc.ClientConn
 }
 
-// role is the local member's own view.
+func (sc *sidecar) connectToEtcd() (etcdClient, error) {
+	connection, err := sc.etcdSettings.Dial(
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
+		grpc.WithStaticStreamWindowSize(streamWindow),
+		grpc.WithStaticConnWindowSize(connectionWindow),
+	)
+	if err != nil {
+		return etcdClient{}, err
+	}
+
+	return etcdClient{ClientConn: connection}, nil
+}
+
+// role is the local member's own view of its place in the cluster. It is zero if etcd does not answer.
 type role struct {
-	cluster          member.ID
-	serving, leading bool
-	corrupt          bool
-	term             uint64
-	revision         int64
+	cluster  member.ID
+	term     uint64
+	revision int64
+
+	hasLeader bool
+	isLeader  bool
+	// corruptAlarm is true while the cluster has a CORRUPT alarm, for any member.
+	corruptAlarm bool
 }
 
-func (c client) role(ctx context.Context) (role, error) {
+func (c etcdClient) role(ctx context.Context) (role, error) {
 	status, err := etcdserverpb.NewMaintenanceClient(c).Status(ctx, &etcdserverpb.StatusRequest{})
+	if err != nil {
+		return role{}, err
+	}
+
 	header := status.GetHeader()
+	database := member.Database{Alarms: localetcd.ParseAlarms(status.GetErrors())}
 
 	return role{
-		cluster:  member.ID(header.GetClusterId()),
-		term:     status.GetRaftTerm(),
-		revision: header.GetRevision(),
-		corrupt:  (&member.Database{Alarms: localetcd.ParseAlarms(status.GetErrors())}).Raised(member.Corrupt),
-		serving:  status.GetLeader() != 0,
-		leading:  err == nil && status.GetLeader() == header.GetMemberId(),
-	}, err
+		cluster:      member.ID(header.GetClusterId()),
+		term:         status.GetRaftTerm(),
+		revision:     header.GetRevision(),
+		hasLeader:    status.GetLeader() != 0,
+		isLeader:     status.GetLeader() == header.GetMemberId(),
+		corruptAlarm: database.Raised(member.Corrupt),
+	}, nil
 }
 
-// revision is at least that of every write acknowledged so far.
-func (c client) revision(ctx context.Context) (int64, error) {
-	response, err := etcdserverpb.NewKVClient(c).Range(ctx, &etcdserverpb.RangeRequest{Key: []byte{0}, CountOnly: true})
+// revision returns etcd's revision. The read is linearizable, so it covers every write that has been acknowledged.
+func (c etcdClient) revision(ctx context.Context) (int64, error) {
+	request := &etcdserverpb.RangeRequest{Key: []byte{0}, CountOnly: true}
+	response, err := etcdserverpb.NewKVClient(c).Range(ctx, request)
 	if err != nil {
 		return 0, fmt.Errorf("reading etcd's revision: %w", err)
 	}
@@ -58,43 +82,62 @@ func (c client) revision(ctx context.Context) (int64, error) {
 	return response.GetHeader().GetRevision(), nil
 }
 
-// get returns nil for a key that does not exist at that revision, or at present for zero.
-func (c client) get(ctx context.Context, key []byte, revision int64) (*mvccpb.KeyValue, error) {
+// get returns a key as it was at a revision, or nil if it did not exist then.
+func (c etcdClient) get(ctx context.Context, key []byte, revision int64) (*mvccpb.KeyValue, error) {
 	response, err := etcdserverpb.NewKVClient(c).Range(ctx, &etcdserverpb.RangeRequest{Key: key, Revision: revision})
-	if len(response.GetKvs()) == 0 {
+	if err != nil {
 		return nil, err
+	}
+
+	if len(response.GetKvs()) == 0 {
+		return nil, nil
 	}
 
 	return response.GetKvs()[0], nil
 }
 
-// grantedTTL is zero if the lease has gone, or etcd does not say.
-func (c client) grantedTTL(ctx context.Context, lease int64) int64 {
-	response, _ := etcdserverpb.NewLeaseClient(c).LeaseTimeToLive(ctx, &etcdserverpb.LeaseTimeToLiveRequest{ID: lease})
+// countKeys returns the number of keys at a revision.
+func (c etcdClient) countKeys(ctx context.Context, revision int64) (int64, error) {
+	allKeys := &etcdserverpb.RangeRequest{Key: []byte{0}, RangeEnd: []byte{0}, Revision: revision, CountOnly: true}
+	response, err := etcdserverpb.NewKVClient(c).Range(ctx, allKeys)
+	if err != nil {
+		return 0, err
+	}
+
+	return response.GetCount(), nil
+}
+
+// grantedTTL returns the seconds that a lease was granted for. It returns zero if the lease has expired, or etcd does
+// not answer.
+func (c etcdClient) grantedTTL(ctx context.Context, lease int64) int64 {
+	request := &etcdserverpb.LeaseTimeToLiveRequest{ID: lease}
+	response, err := etcdserverpb.NewLeaseClient(c).LeaseTimeToLive(ctx, request)
+	if err != nil {
+		return 0
+	}
+
 	return response.GetGrantedTTL()
 }
 
-// countKeys counts all keys at a revision, or at present for zero.
-func (c client) countKeys(ctx context.Context, revision int64) (int64, error) {
-	everything := &etcdserverpb.RangeRequest{Key: []byte{0}, RangeEnd: []byte{0}, Revision: revision, CountOnly: true}
-	response, err := etcdserverpb.NewKVClient(c).Range(ctx, everything)
+// authRevision returns a number that changes whenever users, roles or the authentication switch change. A watch sees
+// none of those. The number is zero if the cluster has never used them.
+func (c etcdClient) authRevision(ctx context.Context) (uint64, error) {
+	const initialAuthRevision = 1
 
-	return response.GetCount(), err
-}
-
-// authRevision changes with users and roles, which no watch sees. It is zero unless etcd says that they
-// are in use.
-func (c client) authRevision(ctx context.Context) (uint64, error) {
 	response, err := etcdserverpb.NewAuthClient(c).AuthStatus(ctx, &etcdserverpb.AuthStatusRequest{})
-
-	revision := response.GetAuthRevision()
-	switch {
-	case response.GetEnabled():
-		// Turning authentication on does not move the revision.
-		return ^revision, nil
-	case revision > 1:
-		return revision, nil
+	if err != nil {
+		return 0, err
 	}
 
-	return 0, err
+	revision := response.GetAuthRevision()
+
+	switch {
+	case response.GetEnabled():
+		// Enabling authentication does not change etcd's number, so its bits are inverted to make it differ.
+		return ^revision, nil
+	case revision > initialAuthRevision:
+		return revision, nil
+	default:
+		return 0, nil
+	}
 }

@@ -1,7 +1,6 @@
 package sidecar
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,61 +15,91 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// answerFetch keeps a fetched database on the volume for as long as the request stands, and no longer.
-func (k *keeper) answerFetch(ctx context.Context, request member.Fetch) {
-	tell := func(answer member.Answer) {
+const (
+	// hopelessRetryDelay applies to a fetch that cannot succeed as things are. Somebody may still repair the store.
+	hopelessRetryDelay = time.Minute
+	// spaceCheckPeriod is how often a running fetch checks the volume's free space.
+	spaceCheckPeriod = 50 * time.Millisecond
+	// fileCheckPeriod is how often the fetched database is checked to be still there.
+	fileCheckPeriod = 500 * time.Millisecond
+)
+
+// answerFetch builds a database from the store, and keeps it on the volume for as long as the request lasts. Each call
+// first deletes the database of the previous request.
+func (sc *sidecar) answerFetch(ctx context.Context, request member.Fetch) {
+	report := func(answer member.Answer) {
 		answer.ID = request.ID
-		k.board.change(func(f *facts) { f.report.Fetch = answer })
+		sc.status.update(func(status *backupStatus) { status.answers.Fetch = answer })
 	}
 
-	tell(member.Answer{})
-	dir := filepath.Join(k.VolumeDir, member.FetchDir)
-	path := filepath.Join(k.VolumeDir, member.FetchedFile(request.ID))
+	// The old answer is withdrawn before its file is deleted.
+	report(member.Answer{})
 
-	if err := os.RemoveAll(dir); err != nil {
-		k.Log.Warn("cannot clear away an earlier fetch", "error", err)
+	if err := os.RemoveAll(filepath.Join(sc.VolumeDir, member.FetchDir)); err != nil {
+		sc.Log.Warn("cannot delete the database of an earlier fetch", "error", err)
 	}
 
-	for delay := time.Duration(0); request.ID != "" && pause(ctx, delay, nil); {
-		result, err := k.fetch(ctx, request, path)
+	if request.ID == "" {
+		return
+	}
+
+	path := filepath.Join(sc.VolumeDir, member.FetchedFile(request.ID))
+
+	var delay time.Duration
+	for sleep(ctx, delay) {
+		result, err := sc.fetch(ctx, request, path)
 		if err != nil {
-			// A cluster that serves is better off with a refusal than with a restore that runs once there is room.
-			hopeless := errors.Is(err, restore.ErrImpossible) || errors.Is(err, volume.ErrNoRoom) && k.board.read().serving
-			k.Log.Error("cannot fetch the backup", "error", err)
-			tell(member.Answer{Problem: describe(err), Hopeless: hopeless})
+			hopeless := sc.isFetchHopeless(err)
+			sc.Log.Error("cannot fetch the backup", "error", err)
+			report(member.Answer{Problem: problemText(err), Hopeless: hopeless})
 
-			delay = min(max(2*delay, firstRetry), longestRetry)
+			delay = nextRetryDelay(delay)
 			if hopeless {
-				// Somebody may mend the store.
-				delay = time.Minute
+				delay = hopelessRetryDelay
 			}
 
 			continue
 		}
 
-		k.Log.Info("fetched the backup", "revision", result.Revision, "warnings", result.Warnings)
-
-		tell(member.Answer{
+		sc.Log.Info("fetched the backup", "revision", result.Revision, "warnings", result.Warnings)
+		report(member.Answer{
 			Revision: result.Revision,
 			Size:     result.Size,
-			Warnings: member.Shorten(strings.Join(result.Warnings, "; "), 300),
+			Warnings: member.Shorten(strings.Join(result.Warnings, "; "), problemEndLength),
 		})
 
-		for err == nil && pause(ctx, firstRetry, nil) {
-			_, err = os.Stat(path)
-		}
-
-		tell(member.Answer{})
+		// If somebody deletes the file while the request stands, the database is fetched again.
+		waitWhileExists(ctx, path)
+		report(member.Answer{})
 		delay = 0
 	}
 }
 
-func (k *keeper) fetch(ctx context.Context, request member.Fetch, path string) (restore.Result, error) {
-	if err := k.checkNotRepeated(ctx, request.Task); err != nil {
+func (sc *sidecar) isFetchHopeless(err error) bool {
+	if errors.Is(err, restore.ErrImpossible) {
+		return true
+	}
+
+	// If the cluster still serves, a refusal is better than a restore that starts whenever space becomes free.
+	return errors.Is(err, volume.ErrNoRoom) && sc.status.get().hasLeader
+}
+
+// waitWhileExists returns when the file has gone, or ctx has ended.
+func waitWhileExists(ctx context.Context, path string) {
+	for sleep(ctx, fileCheckPeriod) {
+		if _, err := os.Stat(path); err != nil {
+			return
+		}
+	}
+}
+
+// fetch builds the requested database at path. If that fails, it deletes what it has written there.
+func (sc *sidecar) fetch(ctx context.Context, request member.Fetch, path string) (restore.Result, error) {
+	if err := sc.checkTaskNotRepeated(ctx, request.Task); err != nil {
 		return restore.Result{}, err
 	}
 
-	if err := k.catchUp(ctx); err != nil {
+	if err := sc.flushBeforeFetch(ctx); err != nil {
 		return restore.Result{}, err
 	}
 
@@ -78,48 +107,69 @@ func (k *keeper) fetch(ctx context.Context, request member.Fetch, path string) (
 		return restore.Result{}, err
 	}
 
-	disk := volume.Volume(k.VolumeDir)
-	if err := disk.CheckFits(0); err != nil {
+	if err := sc.checkSpareRoom(); err != nil {
 		return restore.Result{}, err
 	}
 
+	// The database's size is not known in advance, so a goroutine stops the fetch before it fills etcd's volume.
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 
-	go func() {
-		for pause(ctx, 50*time.Millisecond, nil) {
-			if err := disk.CheckFits(0); err != nil {
-				cancel(err)
-			}
-		}
-	}()
+	go sc.cancelWhenVolumeFills(ctx, cancel)
 
-	result, err := k.replay(ctx, request.Target, path)
-	if err == nil {
-		err = disk.CheckFits(0)
+	result, err := sc.replay(ctx, request.Target, path)
+	if err != nil {
+		return restore.Result{}, abandonFetch(ctx, path, err)
 	}
 
-	if err != nil {
-		return result, errors.Join(cmp.Or(context.Cause(ctx), err), os.RemoveAll(path))
+	// The last writes may have come after the goroutine's last check.
+	if err := sc.checkSpareRoom(); err != nil {
+		return restore.Result{}, abandonFetch(ctx, path, err)
 	}
 
 	return result, nil
 }
 
-func (k *keeper) replay(ctx context.Context, target member.Target, path string) (restore.Result, error) {
-	result, err := restore.Replay(ctx, k.bucket, target, path, nil)
-	if err != nil || result.Size <= k.config.Quota/2 {
-		return result, err
+// checkSpareRoom fails if the volume has less free space than a restore must leave.
+func (sc *sidecar) checkSpareRoom() error {
+	return sc.volume.CheckFits(0)
+}
+
+func (sc *sidecar) cancelWhenVolumeFills(ctx context.Context, cancel context.CancelCauseFunc) {
+	for sleep(ctx, spaceCheckPeriod) {
+		if err := sc.checkSpareRoom(); err != nil {
+			cancel(err)
+		}
+	}
+}
+
+// abandonFetch deletes the database of a failed fetch, and returns why the fetch failed.
+func abandonFetch(ctx context.Context, path string, err error) error {
+	cause := preferCause(ctx, err)
+	removeErr := os.RemoveAll(path)
+
+	return errors.Join(cause, removeErr)
+}
+
+// replay builds the database, and shrinks it if it takes more than half of etcd's quota.
+func (sc *sidecar) replay(ctx context.Context, target member.Target, path string) (restore.Result, error) {
+	result, err := restore.Replay(ctx, sc.bucket, target, path, nil)
+	if err != nil {
+		return restore.Result{}, err
 	}
 
-	// The recovery would compact the history away, but etcd never gives the space back by itself.
+	if result.Size <= sc.config.Quota/2 {
+		return result, nil
+	}
+
+	// The recovery compacts the history anyway, but etcd would not make the file smaller by itself.
 	if err := restore.Shrink(ctx, path); err != nil {
-		return result, err
+		return restore.Result{}, err
 	}
 
 	shrunk, err := os.Stat(path)
 	if err != nil {
-		return result, err
+		return restore.Result{}, err
 	}
 
 	result.Size = shrunk.Size()
@@ -127,13 +177,14 @@ func (k *keeper) replay(ctx context.Context, target member.Target, path string) 
 	return result, nil
 }
 
-// checkNotRepeated asks the store, which outlasts the namespace and the operator's records in it.
-func (k *keeper) checkNotRepeated(ctx context.Context, task member.RestoreTask) error {
+// checkTaskNotRepeated refuses a restore task that has been carried out and then created again, as a deployment tool
+// may do. It asks the store, because that outlasts the namespace and the operator's records in it.
+func (sc *sidecar) checkTaskNotRepeated(ctx context.Context, task member.RestoreTask) error {
 	if task.Key == "" {
 		return nil
 	}
 
-	eras, err := format.ListEras(ctx, k.bucket)
+	eras, err := format.ListEras(ctx, sc.bucket)
 	if err != nil {
 		return err
 	}
@@ -147,23 +198,25 @@ func (k *keeper) checkNotRepeated(ctx context.Context, task member.RestoreTask) 
 	return nil
 }
 
-// catchUp lets a restore reach the moment just before a mistake that was made seconds ago.
-func (k *keeper) catchUp(ctx context.Context) error {
-	s := k.session.Load()
+// flushBeforeFetch uploads the latest changes, so that a restore can reach the moment before a mistake that was made
+// seconds ago. Backups that are failing do not hold the fetch up.
+func (sc *sidecar) flushBeforeFetch(ctx context.Context) error {
+	session := sc.activeSession.Load()
+	status := sc.status.get()
 
-	now := k.board.read()
-	if !now.leading || cmp.Or(now.failures[following], now.failures[takingFulls]) != nil {
+	isFailing := status.failures[activitySession] != nil || status.failures[activityFulls] != nil
+	if !status.isLeader || isFailing {
 		return nil
 	}
 
-	if s == nil {
+	if session == nil {
 		return errNoSession
 	}
 
-	ctx, cancel := s.during(ctx)
+	ctx, cancel := session.withLifetime(ctx)
 	defer cancel()
 
-	if _, err := s.flush(ctx); err != nil {
+	if _, err := session.flush(ctx); err != nil {
 		return fmt.Errorf("backing up the latest changes first: %w", err)
 	}
 

@@ -22,97 +22,122 @@ import (
 
 const etcdbrctlVariable = "QUARTET_ETCDBRCTL"
 
-// A full snapshot of a busy cluster holds later revisions than its name says. Gardener's restore then needs
-// exactly one delta after it to reach that far, and takes the files of one revision in the order of their seconds.
+// A full snapshot of a busy cluster holds later revisions than its name says. Gardener's restore then needs the first
+// delta after the snapshot to reach at least that far. It sorts files that end at the same revision by their time.
 func TestFullSnapshotsUnderLoadSuitGardenersRestore(t *testing.T) {
-	b := start(t, "3.6", 1, local(t), func(c *member.BackupConfig) {
-		c.DeltaPeriod = 20 * time.Millisecond
+	cluster := startMember(t, parallelLocalStore(t), func(config *member.BackupConfig) {
+		config.DeltaPeriod = 20 * time.Millisecond
 	})
-	b.Await(current())
+	cluster.Await(backupIsCurrent())
 
-	stop := b.keepWriting()
-
+	stopWriting := cluster.keepWriting()
 	for range 5 {
-		b.takeFull()
+		cluster.takeFull()
 	}
 
-	stop()
-	b.restored()
+	stopWriting()
+	cluster.awaitBackup()
 
-	files := b.catalog().Files
-	for _, full := range b.fulls() {
-		held := b.revisionIn(full)
+	deltas := cluster.deltas()
+	for _, full := range cluster.fulls() {
+		actualRevision := cluster.revisionIn(full)
 
-		for _, delta := range files {
-			if delta.Kind == format.Delta && delta.Last < held {
-				comesFirst := delta.Last < full.Last || delta.Last == full.Last && delta.Taken.Before(full.Taken)
-				b.Expect(comesFirst).To(BeTrue(),
-					"%s would be applied to %s, which holds revision %d", delta.Name, full.Name, held)
+		for _, delta := range deltas {
+			if delta.Last >= actualRevision {
+				continue
 			}
+
+			cluster.Expect(sortsBefore(delta, full)).To(BeTrue(),
+				"%s would be applied to %s, which holds revision %d", delta.Name, full.Name, actualRevision)
 		}
 	}
 }
 
+// sortsBefore is the order in which Gardener's restore takes the files.
+func sortsBefore(a, b format.File) bool {
+	if a.Last != b.Last {
+		return a.Last < b.Last
+	}
+
+	return a.Taken.Before(b.Taken)
+}
+
 func TestEtcdbrctlRestoresCopiesOfABusyStore(t *testing.T) {
-	program := os.Getenv(etcdbrctlVariable)
-	if program == "" {
+	const copies = 20
+
+	etcdbrctl := os.Getenv(etcdbrctlVariable)
+	if etcdbrctl == "" {
 		t.Skipf("set %s to a build of gardener/etcd-backup-restore", etcdbrctlVariable)
 	}
 
-	const copies = 20
+	cluster := startCluster(t, "3.5", 1, parallelLocalStore(t), func(config *member.BackupConfig) {
+		config.DeltaPeriod = time.Second
+	})
+	cluster.Await(backupIsCurrent())
 
-	b := start(t, "3.5", 1, local(t), func(c *member.BackupConfig) { c.DeltaPeriod = time.Second })
-	b.Await(current())
-
-	stop := b.keepWriting()
+	stopWriting := cluster.keepWriting()
 
 	var stores []backupdata.Store
 	for i := range copies {
-		b.takeFull()
+		cluster.takeFull()
+
+		// The copies are made at different points of the delta period.
 		time.Sleep(time.Duration(i%4) * 400 * time.Millisecond)
-		stores = append(stores, b.copyStore())
+		stores = append(stores, cluster.copyStore())
 	}
 
-	stop()
+	stopWriting()
 
 	for i, copied := range stores {
 		ours := filepath.Join(t.TempDir(), "db")
 		result, err := restore.Replay(t.Context(), copied, member.Target{}, ours, nil)
-		b.Expect(err).NotTo(HaveOccurred())
+		cluster.Expect(err).NotTo(HaveOccurred())
 
-		theirs := restoreWith(t, program, copied)
-		b.Expect(backupdata.Dump(t, theirs, "key")).To(Equal(backupdata.Dump(t, ours, "key")), "copy %d", i)
+		theirs := restoreWithEtcdbrctl(t, etcdbrctl, copied)
+		cluster.Expect(backupdata.Dump(t, theirs, "key")).To(Equal(backupdata.Dump(t, ours, "key")), "copy %d", i)
 		t.Logf("copy %d: revision %d, from %s and %d deltas", i, result.Revision, result.Base, result.Deltas)
 	}
 }
 
-// restoreWith returns the database that etcdbrctl makes. It finds a Local store below the home directory.
-func restoreWith(t *testing.T, program string, copied backupdata.Store) string {
-	container := filepath.Dir(copied.Dir)
+// restoreWithEtcdbrctl returns the path of the database that etcdbrctl restores from a store.
+func restoreWithEtcdbrctl(t *testing.T, etcdbrctl string, source backupdata.Store) string {
+	container := filepath.Dir(source.Dir)
 	dataDir := filepath.Join(t.TempDir(), "data")
 
-	command := exec.CommandContext(t.Context(), program, "restore", "--storage-provider", "Local",
-		"--store-container", filepath.Base(container), "--store-prefix", filepath.Base(copied.Dir),
-		"--data-dir", dataDir, "--restoration-temp-snapshots-dir", filepath.Join(t.TempDir(), "temp"))
+	command := exec.CommandContext(t.Context(), etcdbrctl, "restore",
+		"--storage-provider", "Local",
+		"--store-container", filepath.Base(container),
+		"--store-prefix", filepath.Base(source.Dir),
+		"--data-dir", dataDir,
+		"--restoration-temp-snapshots-dir", filepath.Join(t.TempDir(), "temp"))
+
+	// etcdbrctl looks for a Local store below the home directory.
 	command.Env = []string{"HOME=" + filepath.Dir(container), "AWS_EC2_METADATA_DISABLED=true"}
 
 	output, err := command.CombinedOutput()
-	NewWithT(t).Expect(err).NotTo(HaveOccurred(), "%s", output[max(0, len(output)-2000):])
+	endOfOutput := output[max(0, len(output)-2000):]
+	NewWithT(t).Expect(err).NotTo(HaveOccurred(), "%s", endOfOutput)
 
 	return filepath.Join(dataDir, "member", "snap", "db")
 }
 
-// keepWriting has several clients write some hundred times a second.
-func (b *backedUp) keepWriting() (stop func()) {
-	ctx, cancel := context.WithCancel(b.t.Context())
-	client := b.Client(nil)
+// keepWriting makes several clients write a few hundred times a second, until the returned function is called.
+func (c *backedUpCluster) keepWriting() func() {
+	const (
+		writers       = 4
+		keysPerWriter = 150
+	)
+
+	ctx, cancel := context.WithCancel(c.t.Context())
+	client := c.Client(nil)
 
 	var group sync.WaitGroup
-	for writer := range 4 {
+	for writer := range writers {
 		group.Go(func() {
 			for n := 0; ctx.Err() == nil; n++ {
-				_, _ = client.Put(b.t.Context(), &etcdserverpb.PutRequest{
-					Key:   fmt.Append(nil, writer, "/", n%150),
+				// The call does not use ctx, so that no write is still on its way when the writers have stopped.
+				_, _ = client.Put(c.t.Context(), &etcdserverpb.PutRequest{
+					Key:   fmt.Append(nil, writer, "/", n%keysPerWriter),
 					Value: fmt.Append(nil, n),
 				})
 
@@ -128,24 +153,25 @@ func (b *backedUp) keepWriting() (stop func()) {
 }
 
 // copyStore copies the snapshots as they are at this moment.
-func (b *backedUp) copyStore() backupdata.Store {
-	copied := backupdata.NewStore(b.t, filepath.Join(b.t.TempDir(), "bucket", "etcd"))
-	for _, file := range b.catalog().Files {
-		copied.Write(file.Key(), b.onDisk().Read(file.Key()))
+func (c *backedUpCluster) copyStore() backupdata.Store {
+	copied := backupdata.NewStore(c.t, filepath.Join(c.t.TempDir(), "bucket", "etcd"))
+	for _, file := range c.catalog().Files {
+		copied.Write(file.Key(), c.storeOnDisk().Read(file.Key()))
 	}
 
 	return copied
 }
 
-func (b *backedUp) revisionIn(full format.File) int64 {
+// revisionIn returns the revision that a full snapshot really holds.
+func (c *backedUpCluster) revisionIn(full format.File) int64 {
 	var database bytes.Buffer
-	b.Expect(format.Unpack(b.t.Context(), b.bucket, full, &database)).To(Succeed())
+	c.Expect(format.Unpack(c.t.Context(), c.bucket, full, &database)).To(Succeed())
 
-	path := filepath.Join(b.t.TempDir(), "db")
-	b.Expect(os.WriteFile(path, database.Bytes(), 0o600)).To(Succeed())
+	path := filepath.Join(c.t.TempDir(), "db")
+	c.Expect(os.WriteFile(path, database.Bytes(), 0o600)).To(Succeed())
 
 	revision, err := restore.Revision(path)
-	b.Expect(err).NotTo(HaveOccurred())
+	c.Expect(err).NotTo(HaveOccurred())
 
 	return revision
 }

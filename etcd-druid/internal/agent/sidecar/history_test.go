@@ -12,271 +12,310 @@ import (
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
-	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
-func local(t *testing.T) objectstore.Server {
-	t.Parallel()
-	return objectstore.Start(t, store.Local)
-}
-
 func TestEveryVersionAndCompressionKeepsKeysAndLeases(t *testing.T) {
+	const (
+		lease = 42
+		ttl   = 12345
+	)
+
 	t.Parallel()
 
-	for version, compression := range map[string]format.Compression{
+	compressionByVersion := map[string]format.Compression{
 		"3.5": format.LZW,
 		"3.6": format.Zlib,
 		"3.7": format.None,
-	} {
-		t.Run(version, func(t *testing.T) {
-			b := start(t, version, 1, local(t), func(c *member.BackupConfig) { c.Compression = string(compression) })
-			b.Await(current())
-			client := b.Client(nil)
-			b.Expect(client.LeaseGrant(t.Context(), &etcdserverpb.LeaseGrantRequest{ID: 42, TTL: 12345})).Error().NotTo(HaveOccurred())
-			b.put("leased", 0, 42)
+	}
 
-			// Their deletion is one revision of several fragments.
+	for version, compression := range compressionByVersion {
+		t.Run(version, func(t *testing.T) {
+			cluster := startCluster(t, version, 1, parallelLocalStore(t), func(config *member.BackupConfig) {
+				config.Compression = string(compression)
+			})
+			cluster.Await(backupIsCurrent())
+
+			cluster.grantLease(lease, ttl)
+			cluster.send(&etcdserverpb.PutRequest{Key: []byte("leased"), Lease: lease})
+
+			// These large keys are all deleted in one revision.
 			for _, key := range []string{"a", "b", "c"} {
-				b.put("large/"+key, 1<<20, 0)
+				cluster.putKey("large/"+key, 1<<20)
 			}
 
-			b.Expect(client.DeleteRange(t.Context(), &etcdserverpb.DeleteRangeRequest{
-				Key:      []byte("large/"),
-				RangeEnd: []byte("large0"),
-			})).Error().NotTo(HaveOccurred())
+			cluster.deleteFolder("large")
 
-			leases := backupdata.Dump(t, b.expectRestorable(), "lease")
-			b.Expect(leases).To(HaveKeyWithValue(string(binary.BigEndian.AppendUint64(nil, 42)), HaveSuffix(string(binary.AppendUvarint(nil, 12345)))))
-			b.Expect(b.catalog().Files).To(HaveEach(HaveField("Compression", compression)))
+			restored := cluster.expectRestorable()
+			cluster.Expect(cluster.catalog().Files).To(HaveEach(HaveField("Compression", compression)))
+
+			// etcd stores a lease under its ID, as a protobuf message that ends in the TTL.
+			leaseKey := string(binary.BigEndian.AppendUint64(nil, lease))
+			encodedTTL := string(binary.AppendUvarint(nil, ttl))
+			cluster.Expect(backupdata.Dump(t, restored, "lease")).To(HaveKeyWithValue(leaseKey, HaveSuffix(encodedTTL)))
 		})
 	}
 }
 
-func TestLeaderChangesCrashesAndFullSnapshotsLeaveNoHole(t *testing.T) {
-	b := start(t, "3.6", 3, local(t))
-	b.Eventually(b.fulls).ShouldNot(BeEmpty())
+// moveLeaderTo asks every member to transfer the leadership, because only the leader accepts that.
+func (c *backedUpCluster) moveLeaderTo(next *agentpods.Pod) {
+	id := next.Await(HaveField("Serving()", true)).ID
+	request := &etcdserverpb.MoveLeaderRequest{TargetID: uint64(id)}
 
-	for round := range 4 {
-		b.Put(10)
-		next := b.pods[(round+1)%3]
-		target := uint64(next.Await(HaveField("Serving()", true)).ID)
-		b.Eventually(func() (member.Report, error) {
-			for _, pod := range b.pods {
-				_, _ = pod.Client(nil).MoveLeader(t.Context(), &etcdserverpb.MoveLeaderRequest{TargetID: target})
-			}
-
-			return next.Report()
-		}).Should(HaveField("Leader", true))
-
-		b.Put(10)
-
-		if round%2 == 0 {
-			b.takeFull()
-			continue
+	c.Eventually(func() (member.Report, error) {
+		for _, pod := range c.pods {
+			_, _ = pod.Client(nil).MoveLeader(c.t.Context(), request)
 		}
 
-		next.Crash()
-		next.Start()
+		return next.Report()
+	}).Should(HaveField("Leader", true))
+}
+
+func TestLeaderChangesCrashesAndFullSnapshotsLeaveNoHole(t *testing.T) {
+	cluster := startCluster(t, defaultVersion, 3, parallelLocalStore(t))
+	cluster.Eventually(cluster.fulls).ShouldNot(BeEmpty())
+
+	for round := range 4 {
+		leader := cluster.pods[(round+1)%len(cluster.pods)]
+
+		cluster.Put(10)
+		cluster.moveLeaderTo(leader)
+		cluster.Put(10)
+
+		if round%2 == 0 {
+			cluster.takeFull()
+		} else {
+			leader.Crash()
+			leader.Start()
+		}
 	}
 
-	b.Put(10)
-	b.expectRestorable()
-	b.expectNoHole()
+	cluster.Put(10)
+	cluster.expectRestorable()
+	cluster.expectNoHole()
 
-	for _, full := range b.fulls()[1:] {
-		backupdata.NewStore(t, b.Config.Backup.Store.Container+"/"+b.Config.Backup.Store.Prefix).Truncate(full)
+	// The first full snapshot and the deltas alone must be enough.
+	for _, full := range cluster.fulls()[1:] {
+		cluster.storeOnDisk().Truncate(full)
 	}
 
-	b.expectRestorable()
+	cluster.expectRestorable()
 }
 
 func TestAWatchThatFallsBehindUnderLoadMissesNothing(t *testing.T) {
-	t.Parallel()
-	b := start(t, "3.6", 1, objectstore.Start(t, store.Local))
-	b.Await(current())
+	cluster := startMember(t, parallelLocalStore(t))
+	cluster.Await(backupIsCurrent())
 
-	// Each transaction alone makes etcd count as busy.
+	// One such transaction has enough events to make the watch close and reopen.
 	transaction := &etcdserverpb.TxnRequest{}
 	for key := range 120 {
 		put := &etcdserverpb.PutRequest{Key: []byte{'k', byte(key)}}
-		transaction.Success = append(transaction.Success, &etcdserverpb.RequestOp{Request: &etcdserverpb.RequestOp_RequestPut{RequestPut: put}})
+		transaction.Success = append(transaction.Success, putOperation(put))
 	}
 
-	client := b.Client(nil)
+	client := cluster.Client(nil)
 	for range 100 {
-		b.Expect(client.Txn(t.Context(), transaction)).Error().NotTo(HaveOccurred())
-		b.put("single", 10, 0)
+		cluster.Expect(client.Txn(t.Context(), transaction)).Error().NotTo(HaveOccurred())
+		cluster.putKey("single", 10)
 	}
 
-	b.expectRestorable()
-	b.expectNoHole()
+	cluster.expectRestorable()
+	cluster.expectNoHole()
 }
 
 func TestStoppingUploadsTheLastChanges(t *testing.T) {
-	b := start(t, "3.6", 1, local(t), func(c *member.BackupConfig) { c.DeltaPeriod = time.Hour })
-	b.Await(current())
-	b.Put(5)
-	b.StopBackup()
-	b.Expect(b.catalog().Latest()).To(Equal(b.revision()))
+	cluster := startMember(t, parallelLocalStore(t), func(config *member.BackupConfig) {
+		config.DeltaPeriod = time.Hour
+	})
+	cluster.Await(backupIsCurrent())
+	cluster.Put(5)
+
+	cluster.StopBackup()
+
+	cluster.Expect(cluster.storeRevision()).To(Equal(cluster.etcdRevision()))
 }
 
-func TestSizesBringSnapshotsForward(t *testing.T) {
-	b := start(t, "3.6", 1, local(t), func(c *member.BackupConfig) {
-		c.DeltaPeriod = time.Hour
-		c.DeltaLimit = 2000
-		c.FullAfterEvents = 20
+func TestSizeLimitsCauseEarlySnapshots(t *testing.T) {
+	cluster := startMember(t, parallelLocalStore(t), func(config *member.BackupConfig) {
+		config.DeltaPeriod = time.Hour
+		config.DeltaLimit = 2000
+		config.FullAfterEvents = 20
 	})
+	cluster.Await(backupIsCurrent())
 
-	b.Await(current())
-	b.Put(19)
-	b.Eventually(b.files).WithArguments(format.Delta).ShouldNot(BeEmpty())
-	b.Expect(b.fulls()).To(HaveLen(1))
-	b.Put(1)
-	b.Eventually(b.fulls).Should(HaveLen(2))
-	b.expectNoHole()
+	cluster.Put(19)
+	cluster.Eventually(cluster.deltas).ShouldNot(BeEmpty())
+	cluster.Expect(cluster.fulls()).To(HaveLen(1))
+
+	cluster.Put(1)
+	cluster.Eventually(cluster.fulls).Should(HaveLen(2))
+	cluster.expectNoHole()
 }
 
 func TestScheduleAndRetention(t *testing.T) {
-	b := start(t, "3.6", 1, local(t), func(c *member.BackupConfig) {
-		c.FullSchedule = "@every 1s"
-		c.Retention = member.Retention{Limit: 2, Period: 500 * time.Millisecond}
+	cluster := startMember(t, parallelLocalStore(t), func(config *member.BackupConfig) {
+		config.FullSchedule = "@every 1s"
+		config.Retention = member.Retention{Limit: 2, Period: 500 * time.Millisecond}
 	})
 
 	for range 3 {
-		b.Put(1)
-		b.Eventually(b.fulls).Should(ContainElement(HaveField("Last", b.revision())))
+		cluster.Put(1)
+		cluster.Eventually(cluster.fulls).Should(ContainElement(HaveField("Last", cluster.etcdRevision())))
 	}
 
-	b.Eventually(func() []format.File { return b.catalog().Files }).Should(HaveExactElements(HaveField("Last", int64(3)), HaveField("Last", int64(4))))
-	kept := b.fulls()
-	b.Consistently(b.fulls, 2*time.Second).Should(Equal(kept), "an idle cluster needs no new snapshots")
+	allFiles := func() []format.File { return cluster.catalog().Files }
+	cluster.Eventually(allFiles).Should(HaveExactElements(HaveField("Last", int64(3)), HaveField("Last", int64(4))))
+
+	kept := cluster.fulls()
+	cluster.Consistently(cluster.fulls, 2*time.Second).Should(Equal(kept), "an idle cluster needs no new snapshots")
 }
 
 func TestAChangeOfUsersTakesAFullSnapshot(t *testing.T) {
-	b := start(t, "3.6", 1, local(t))
-	b.Await(current())
+	cluster := startMember(t, parallelLocalStore(t))
+	cluster.Await(backupIsCurrent())
 
-	b.Retry(func(ctx context.Context) error {
-		_, err := b.Client(nil).RoleAdd(ctx, &etcdserverpb.AuthRoleAddRequest{Name: "reader"})
+	cluster.Retry(func(ctx context.Context) error {
+		_, err := cluster.Client(nil).RoleAdd(ctx, &etcdserverpb.AuthRoleAddRequest{Name: "reader"})
 		return err
 	})
 
-	b.Eventually(b.fulls).Should(HaveLen(2))
-	b.Expect(backupdata.Dump(t, b.restored(), "authRoles")).To(HaveKey("reader"))
+	cluster.Eventually(cluster.fulls).Should(HaveLen(2))
+	restored := cluster.awaitBackup()
+	cluster.Expect(backupdata.Dump(t, restored, "authRoles")).To(HaveKey("reader"))
 }
 
-func TestAnotherClusterNeitherWritesNorCollects(t *testing.T) {
-	server := local(t)
-	owner := start(t, "3.6", 1, server)
-	owner.Await(current())
-	owner.put("theirs", 1, 0)
-	owner.restored()
+func TestAnotherClusterNeitherWritesNorDeletes(t *testing.T) {
+	server := parallelLocalStore(t)
+	owner := startMember(t, server)
+	owner.Await(backupIsCurrent())
+	owner.putKey("theirs", 1)
+	owner.awaitBackup()
 	owner.Stop()
-	before := owner.catalog().Files
+	filesBefore := owner.catalog().Files
 
-	other := start(t, "3.6", 1, server, func(c *member.BackupConfig) { c.Retention = member.Retention{Limit: 1, Period: time.Millisecond} })
+	other := startMember(t, server, func(config *member.BackupConfig) {
+		config.Retention = member.Retention{Limit: 1, Period: time.Millisecond}
+	})
 	other.Put(5)
-	other.Await(inState(member.BackupRefused, "of Etcd ours/main"))
+	other.Await(backupInState(member.BackupRefused, "of Etcd ours/main"))
 
-	// As Gardener's sidecar would have left it.
-	other.Expect(os.RemoveAll(server.Location.Container + "/" + server.Location.Prefix + "/quartet")).To(Succeed())
-	other.Await(inState(member.BackupRefused, "last changes are not this cluster's"))
-	other.Expect(other.catalog().Files).To(Equal(before))
+	// Without the folder quartet, the store is as Gardener's sidecar would have left it.
+	other.Expect(os.RemoveAll(other.storeOnDisk().Path("quartet"))).To(Succeed())
+	other.Await(backupInState(member.BackupRefused, "last changes are not this cluster's"))
+	other.Expect(other.catalog().Files).To(Equal(filesBefore))
 
 	owner.Start()
-	owner.Await(current())
+	owner.Await(backupIsCurrent())
 	owner.Put(1)
 	owner.expectRestorable()
 }
 
 func TestVolumesFromAnEarlierStateDoNotMixTheirHistoryIn(t *testing.T) {
-	b := start(t, "3.6", 1, local(t))
-	b.Await(current())
-	b.Stop()
-	b.Expect(os.CopyFS(b.Path("earlier"), os.DirFS(b.Path("volume")))).To(Succeed())
-	b.Start()
-	b.put("lost", 1, 0)
-	b.restored()
-	b.Stop()
+	cluster := startMember(t, parallelLocalStore(t))
+	volume := cluster.Path("volume")
+	earlierVolume := cluster.Path("earlier")
 
-	b.Expect(os.RemoveAll(b.Path("volume"))).To(Succeed())
-	b.Expect(os.Rename(b.Path("earlier"), b.Path("volume"))).To(Succeed())
-	b.Start()
-	b.Await(inState(member.BackupRefused, "ahead of this cluster"))
-	b.Put(2)
-	b.Await(inState(member.BackupRefused, "last changes are not this cluster's"))
+	cluster.Await(backupIsCurrent())
+	cluster.Stop()
+	cluster.Expect(os.CopyFS(earlierVolume, os.DirFS(volume))).To(Succeed())
+
+	cluster.Start()
+	cluster.putKey("lost", 1)
+	cluster.awaitBackup()
+	cluster.Stop()
+
+	cluster.Expect(os.RemoveAll(volume)).To(Succeed())
+	cluster.Expect(os.Rename(earlierVolume, volume)).To(Succeed())
+	cluster.Start()
+	cluster.Await(backupInState(member.BackupRefused, "ahead of this cluster"))
+
+	// Now the cluster is past the store's revision, with different changes.
+	cluster.Put(2)
+	cluster.Await(backupInState(member.BackupRefused, "last changes are not this cluster's"))
 }
 
 func TestAHistoryLargerThanTheQuotaRestoresWithinIt(t *testing.T) {
 	const quota = 4 << 20
-	b := start(t, "3.6", 1, local(t), func(c *member.BackupConfig) { c.Quota = quota })
-	b.Await(current())
-	b.Put(3)
+
+	ctx := t.Context()
+	cluster := startMember(t, parallelLocalStore(t), func(config *member.BackupConfig) { config.Quota = quota })
+	cluster.Await(backupIsCurrent())
+	cluster.Put(3)
 
 	for range 10 {
-		b.put("rewritten", 1<<20, 0)
+		cluster.putKey("rewritten", 1<<20)
 	}
 
-	b.Expect(b.Client(nil).DeleteRange(t.Context(), &etcdserverpb.DeleteRangeRequest{Key: []byte("key0")})).Error().NotTo(HaveOccurred())
-	everything := &etcdserverpb.RangeRequest{Key: []byte{0}, RangeEnd: []byte{0}, KeysOnly: true}
-	before, err := b.Client(nil).Range(t.Context(), everything)
-	b.Expect(err).NotTo(HaveOccurred())
+	deleteOne := &etcdserverpb.DeleteRangeRequest{Key: []byte("key0")}
+	cluster.Expect(cluster.Client(nil).DeleteRange(ctx, deleteOne)).Error().NotTo(HaveOccurred())
 
-	b.Ask(member.BackupRequest{Fetch: member.Fetch{ID: "all"}})
-	token := b.Await(HaveField("Backup.Fetch.Revision", before.GetHeader().GetRevision())).Token
-	b.Order(member.Order{Verb: member.Freeze, Token: token, Recovery: "undo"})
-	b.Await(HaveField("Frozen", "undo"))
+	allKeys := &etcdserverpb.RangeRequest{Key: []byte{0}, RangeEnd: []byte{0}, KeysOnly: true}
+	before, err := cluster.Client(nil).Range(ctx, allKeys)
+	cluster.Expect(err).NotTo(HaveOccurred())
 
-	b.Order(member.Order{
+	// The fetch and the recovery have different IDs.
+	cluster.Ask(member.BackupRequest{Fetch: member.Fetch{ID: "all"}})
+	token := cluster.Await(HaveField("Backup.Fetch.Revision", before.GetHeader().GetRevision())).Token
+
+	cluster.Order(member.Order{Verb: member.Freeze, Token: token, Recovery: "undo"})
+	cluster.Await(HaveField("Frozen", "undo"))
+
+	cluster.Order(member.Order{
 		Verb:      member.Restore,
 		Token:     token,
 		Recovery:  "undo",
 		Fetched:   "all",
-		ClusterID: 7,
-		Revision:  1000,
+		ClusterID: restoredCluster,
+		Revision:  restoredRevision,
 	})
+	cluster.Await(HaveField("ClusterID", restoredCluster), HaveField("Serving()", true))
 
-	b.Await(HaveField("ClusterID", member.ID(7)), HaveField("Serving()", true))
+	after, err := cluster.Client(nil).Range(ctx, allKeys)
+	cluster.Expect(err).NotTo(HaveOccurred())
+	cluster.Expect(fmt.Sprint(after.GetKvs())).To(Equal(fmt.Sprint(before.GetKvs())))
 
-	after, err := b.Client(nil).Range(t.Context(), everything)
-	b.Expect(fmt.Sprint(after.GetKvs()), err).To(Equal(fmt.Sprint(before.GetKvs())))
-	b.Expect(b.Client(nil).Status(t.Context(), &etcdserverpb.StatusRequest{})).To(HaveField("DbSize", BeNumerically("<", quota)))
-	b.Expect(b.Path("volume/" + member.SetAsideDir("undo") + "/member/snap/db")).To(BeARegularFile())
+	status, err := cluster.Client(nil).Status(ctx, &etcdserverpb.StatusRequest{})
+	cluster.Expect(err).NotTo(HaveOccurred())
+	cluster.Expect(status.GetDbSize()).To(BeNumerically("<", quota))
+
+	oldDatabase := cluster.Path("volume/" + member.SetAsideDir("undo") + "/member/snap/db")
+	cluster.Expect(oldDatabase).To(BeARegularFile())
 }
 
 func TestADamagedFullSnapshotIsReplacedByTheNextLeader(t *testing.T) {
-	b := start(t, "3.6", 1, local(t))
-	b.Await(current())
-	b.Stop()
-	backupdata.NewStore(t, b.Config.Backup.Store.Container+"/"+b.Config.Backup.Store.Prefix).Alter(b.fulls()[0])
-	b.Start()
-	b.Eventually(b.fulls).Should(HaveLen(2))
-	b.Put(1)
-	b.expectRestorable()
+	cluster := startMember(t, parallelLocalStore(t))
+	cluster.Await(backupIsCurrent())
+	cluster.Stop()
+
+	cluster.storeOnDisk().Alter(cluster.fulls()[0])
+	cluster.Start()
+
+	cluster.Eventually(cluster.fulls).Should(HaveLen(2))
+	cluster.Put(1)
+	cluster.expectRestorable()
 }
 
-func TestSnapshotsThatVanishAreMadeUpFor(t *testing.T) {
-	b := start(t, "3.6", 1, local(t))
-	b.Await(current())
-	b.Expect(b.bucket.Delete(t.Context(), b.fulls()[0].Key())).To(Succeed())
-	b.Eventually(b.fulls).Should(HaveLen(1))
+func TestSnapshotsThatVanishAreReplaced(t *testing.T) {
+	cluster := startMember(t, parallelLocalStore(t))
+	cluster.Await(backupIsCurrent())
+
+	cluster.deleteFromStore(cluster.fulls()[0])
+
+	cluster.Eventually(cluster.fulls).Should(HaveLen(1))
 }
 
 func TestATimeThatTheBackupDoesNotReachIsRefused(t *testing.T) {
-	b := start(t, "3.6", 1, local(t), func(c *member.BackupConfig) { c.DeltaPeriod = 0 })
-	b.Await(current())
+	cluster := startMember(t, parallelLocalStore(t), func(config *member.BackupConfig) { config.DeltaPeriod = 0 })
+	cluster.Await(backupIsCurrent())
 
 	// A snapshot's name gives its time only to the second.
 	time.Sleep(time.Second)
-	b.Put(1)
+	cluster.Put(1)
 
-	b.Ask(member.BackupRequest{Fetch: member.Fetch{
-		ID:     "now",
-		Target: member.Target{Time: time.Now().Format(time.RFC3339Nano)},
-	}})
+	now := member.Target{Time: time.Now().Format(time.RFC3339Nano)}
+	cluster.Ask(member.BackupRequest{Fetch: member.Fetch{ID: "now", Target: now}})
 
-	b.Await(HaveField("Backup.Fetch", And(HaveField("Hopeless", true), HaveField("Problem", ContainSubstring("known to be earlier is 1")))))
+	cluster.Await(fetchIsHopeless("known to be earlier is 1"))
 }

@@ -16,72 +16,90 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
-func TestBackupsOutlastTroubleWithEveryStore(t *testing.T) {
+func TestBackupsSurviveOutagesOfEveryStore(t *testing.T) {
 	t.Parallel()
 
 	objectstore.EachRemote(t, func(t *testing.T, server objectstore.Server) {
-		b := start(t, "3.6", 1, server)
-		b.Await(current())
+		cluster := startMember(t, server)
+		cluster.Await(backupIsCurrent())
 
-		for _, trouble := range []func(){server.Proxy.Refuse, func() { server.Proxy.CutUploads(50) }, func() { server.SetSecret(t, server.WrongSecret) }} {
-			trouble()
-			b.Put(5)
-			b.Await(inState(member.BackupFailing, ""), HaveField("Serving()", true))
-			server.Proxy.Heal()
-			server.SetSecret(t, server.Secret)
-			b.Await(current())
+		outages := []func(){
+			server.Proxy.Refuse,
+			func() { server.Proxy.CutUploads(50) },
+			func() { server.SetSecret(t, server.WrongSecret) },
 		}
 
-		b.expectRestorable()
-		b.expectNoHole()
-		b.Expect(b.Starts()).To(HaveLen(1), "etcd was never restarted")
+		for _, beginOutage := range outages {
+			beginOutage()
+			cluster.Put(5)
+			cluster.Await(backupInState(member.BackupFailing, ""), HaveField("Serving()", true))
+
+			server.Proxy.Heal()
+			server.SetSecret(t, server.Secret)
+			cluster.Await(backupIsCurrent())
+		}
+
+		cluster.expectRestorable()
+		cluster.expectNoHole()
+		cluster.Expect(cluster.Starts()).To(HaveLen(1), "etcd was never restarted")
 
 		if server.Location.Provider == store.S3 {
-			b.outlastALongOutage(server)
-			keepsWhatIsLocked(t, server.Locked(t))
+			expectToSurviveALongOutage(cluster, server)
+			expectLockedFilesToStay(t, server.Locked(t))
 		}
 	})
 }
 
-// outlastALongOutage has etcd take more than the container may hold, and then forget it.
-func (b *backedUp) outlastALongOutage(server objectstore.Server) {
+// expectToSurviveALongOutage writes more during an outage than the container may hold in memory, and then compacts it.
+func expectToSurviveALongOutage(cluster *backedUpCluster, server objectstore.Server) {
 	server.Proxy.Hang()
 
 	for range 200 {
-		b.put("large", 1<<20, 0)
+		cluster.putKey("large", 1<<20)
 	}
 
-	b.Expect(peakMemory(b.BackupPID())).To(BeNumerically("<", 100<<20))
+	cluster.Expect(peakMemory(cluster.BackupPID())).To(BeNumerically("<", 100<<20))
 
-	// A backup that is merely behind still has the changes, so the upload must have given up.
+	// A backup that is only behind still has the changes. The upload must fail before the compaction, to lose them.
 	server.Proxy.Refuse()
-	b.Await(inState(member.BackupFailing, "the connection was cut off"))
+	cluster.Await(backupInState(member.BackupFailing, "the connection was cut off"))
 
-	b.Expect(b.Client(nil).Compact(b.t.Context(), &etcdserverpb.CompactionRequest{Revision: b.revision(), Physical: true})).Error().NotTo(HaveOccurred())
+	compaction := &etcdserverpb.CompactionRequest{Revision: cluster.etcdRevision(), Physical: true}
+	cluster.Expect(cluster.Client(nil).Compact(cluster.t.Context(), compaction)).Error().NotTo(HaveOccurred())
+
 	server.Proxy.Heal()
-	b.Await(current())
-	b.Put(1)
-	b.restored()
-	b.Expect(b.fulls()).To(HaveLen(2))
+	cluster.Await(backupIsCurrent())
+	cluster.Put(1)
+	cluster.awaitBackup()
+
+	cluster.Expect(cluster.fulls()).To(HaveLen(2))
 }
 
-func keepsWhatIsLocked(t *testing.T, server objectstore.Server) {
-	b := start(t, "3.6", 1, server, func(c *member.BackupConfig) { c.Retention = member.Retention{Limit: 1, Period: 200 * time.Millisecond} })
-	b.Await(current())
-	b.Put(1)
-	b.takeFull()
-	b.Consistently(b.Report, time.Second).ShouldNot(inState(member.BackupFailing, ""))
-	b.Expect(b.fulls()).To(HaveLen(2))
-	b.expectRestorable()
+func expectLockedFilesToStay(t *testing.T, server objectstore.Server) {
+	cluster := startMember(t, server, func(config *member.BackupConfig) {
+		config.Retention = member.Retention{Limit: 1, Period: 200 * time.Millisecond}
+	})
+	cluster.Await(backupIsCurrent())
+
+	cluster.Put(1)
+	cluster.takeFull()
+
+	cluster.Consistently(cluster.Report, time.Second).ShouldNot(backupInState(member.BackupFailing, ""))
+	cluster.Expect(cluster.fulls()).To(HaveLen(2))
+	cluster.expectRestorable()
 }
 
+var peakResidentSize = regexp.MustCompile(`VmHWM:\s+(\d+)`)
+
+// peakMemory returns the most memory that a process has ever used, in bytes.
 func peakMemory(pid int) (int, error) {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	if err != nil {
 		return 0, err
 	}
 
-	kilobytes, err := strconv.Atoi(string(regexp.MustCompile(`VmHWM:\s+(\d+)`).FindSubmatch(status)[1]))
+	match := peakResidentSize.FindSubmatch(status)
+	kibibytes, err := strconv.Atoi(string(match[1]))
 
-	return kilobytes << 10, err
+	return kibibytes << 10, err
 }

@@ -7,51 +7,60 @@ import (
 	"time"
 )
 
-// watchProgress returns a context that ends once progress has not been called for so long. A limit on the
-// whole would be too short for a large database, or too long for one that is stuck.
-func watchProgress(ctx context.Context, patience time.Duration) (_ context.Context, progress, stop func()) {
-	ctx, cancel := context.WithCancelCause(ctx)
+// withProgressTimeout returns a context that ends if progress is not called for the length of the timeout. The caller
+// must call stop when it is done.
+//
+// A limit on the total time would be too short for a large database, or too long for a transfer that is stuck.
+func withProgressTimeout(parent context.Context, timeout time.Duration) (ctx context.Context, progress, stop func()) {
+	ctx, cancel := context.WithCancelCause(parent)
 
-	watchdog := time.AfterFunc(patience, func() {
-		cancel(fmt.Errorf("it has made no progress for spec.backup.etcdSnapshotTimeout, %s", patience))
+	timer := time.AfterFunc(timeout, func() {
+		cancel(fmt.Errorf("it has made no progress for spec.backup.etcdSnapshotTimeout, %s", timeout))
 	})
 
-	progress = func() { watchdog.Reset(patience) }
+	progress = func() {
+		timer.Reset(timeout)
+	}
 
 	stop = func() {
-		watchdog.Stop()
+		timer.Stop()
 		cancel(nil)
 	}
 
 	return ctx, progress, stop
 }
 
+// progressReader calls progress after each read.
 type progressReader struct {
-	io.Reader
+	reader   io.Reader
 	progress func()
 }
 
-func (r progressReader) Read(p []byte) (int, error) {
+func (r progressReader) Read(buffer []byte) (int, error) {
 	defer r.progress()
 
-	return r.Reader.Read(p)
+	return r.reader.Read(buffer)
 }
 
+// progressReaderAt calls progress after each read.
 type progressReaderAt struct {
-	io.ReaderAt
+	reader   io.ReaderAt
 	progress func()
 }
 
-func (r progressReaderAt) ReadAt(p []byte, offset int64) (int, error) {
+func (r progressReaderAt) ReadAt(buffer []byte, offset int64) (int, error) {
 	defer r.progress()
 
-	return r.ReaderAt.ReadAt(p, offset)
+	return r.reader.ReadAt(buffer, offset)
 }
 
-type progressWriter func()
+// progressSink calls progress for each write, and discards the data.
+type progressSink struct {
+	progress func()
+}
 
-func (w progressWriter) Write(p []byte) (int, error) {
-	w()
+func (w progressSink) Write(data []byte) (int, error) {
+	w.progress()
 
-	return len(p), nil
+	return len(data), nil
 }

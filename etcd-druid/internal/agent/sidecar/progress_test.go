@@ -10,22 +10,21 @@ import (
 )
 
 func TestASnapshotThatMakesProgressDoesNotTimeOut(t *testing.T) {
-	synctest.Test(t, progressKeepsItGoing)
-}
+	synctest.Test(t, func(t *testing.T) {
+		g := NewWithT(t)
 
-func progressKeepsItGoing(t *testing.T) {
-	g := NewWithT(t)
+		ctx, progress, stop := withProgressTimeout(t.Context(), time.Second)
+		defer stop()
 
-	ctx, progress, stop := watchProgress(t.Context(), time.Second)
-	defer stop()
+		// Together, these steps take longer than the timeout.
+		for range 30 {
+			time.Sleep(50 * time.Millisecond)
+			progress()
+		}
 
-	for range 30 {
-		time.Sleep(50 * time.Millisecond)
-		progress()
-	}
+		g.Expect(ctx.Err()).NotTo(HaveOccurred())
 
-	g.Expect(ctx.Err()).NotTo(HaveOccurred())
-
-	<-ctx.Done()
-	g.Expect(context.Cause(ctx)).To(MatchError(ContainSubstring("spec.backup.etcdSnapshotTimeout")))
+		<-ctx.Done()
+		g.Expect(context.Cause(ctx)).To(MatchError(ContainSubstring("spec.backup.etcdSnapshotTimeout")))
+	})
 }

@@ -16,19 +16,20 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
-// model is a cluster and its backup over days. Its sweeps and restores are the real ones.
+// model simulates a cluster and its backup over several days. Its sweeps and restores use the real code.
 type model struct {
 	*WithT
 	store  backupdata.Store
 	policy member.Retention
 	now    time.Time
 
-	// history is the present cluster's, and states are what it and those before it have held, in order.
+	// history and era are the present cluster's.
 	history *backupdata.History
 	era     format.Era
-	states  []state
-	stored  int64
-	lossy   bool
+	// states lists what this cluster and the ones before it have held, oldest first.
+	states         []state
+	storedRevision int64
+	hasLostFiles   bool
 }
 
 // state is what a cluster held from a time on.
@@ -38,7 +39,30 @@ type state struct {
 	revision int64
 }
 
-func (m *model) noteState() {
+// newModel returns a cluster that has one full snapshot in dir.
+func newModel(t *rapid.T, dir string, policy member.Retention) *model {
+	history := backupdata.NewHistory()
+	m := &model{
+		WithT:          NewWithT(t),
+		store:          backupdata.NewStore(t, dir),
+		policy:         policy,
+		now:            history.Now,
+		history:        history,
+		era:            format.Era{Number: 1, Cluster: 1, Began: history.Now},
+		storedRevision: history.Head,
+	}
+
+	m.store.Era(m.era)
+	m.takeFull(t)
+
+	m.now = m.now.Add(time.Minute)
+	m.recordState()
+	m.now = m.now.Add(time.Minute)
+
+	return m
+}
+
+func (m *model) recordState() {
 	m.states = append(m.states, state{since: m.now, history: m.history, revision: m.history.Head})
 }
 
@@ -53,13 +77,16 @@ func (m *model) stateAt(when time.Time) state {
 	return found
 }
 
-func (m *model) pass(t *rapid.T) {
-	m.now = m.now.Add(rapid.SampledFrom([]time.Duration{time.Minute, time.Hour, 5 * time.Hour, 20 * time.Hour}).Draw(t, "pause"))
+func (m *model) advanceTime(t *rapid.T) {
+	pauses := []time.Duration{time.Minute, time.Hour, 5 * time.Hour, 20 * time.Hour}
+
+	m.now = m.now.Add(rapid.SampledFrom(pauses).Draw(t, "pause"))
 }
 
 func (m *model) write(t *rapid.T) {
-	m.pass(t)
+	m.advanceTime(t)
 
+	// A commit advances the history's clock by one step, so this makes the change happen at m.now.
 	m.history.Now = m.now.Add(-m.history.Step)
 	m.history.Commit(backupdata.Change{
 		Key:    rapid.SampledFrom([]string{"a", "b", "c"}).Draw(t, "key"),
@@ -67,24 +94,31 @@ func (m *model) write(t *rapid.T) {
 		Delete: rapid.Bool().Draw(t, "delete"),
 	})
 
-	m.noteState()
+	m.recordState()
 }
 
+// flush stores a delta with the latest changes, if there are any, and a heartbeat.
 func (m *model) flush() {
-	if m.history.Head > m.stored {
-		m.store.Delta(m.history.Between(m.stored+1, m.history.Head), format.None)
-		m.stored = m.history.Head
+	if m.history.Head > m.storedRevision {
+		m.store.Delta(m.history.Between(m.storedRevision+1, m.history.Head), format.None)
+		m.storedRevision = m.history.Head
 	}
 
-	m.store.Note(format.Heartbeat{At: m.now, Cluster: m.era.Cluster, Stored: m.stored, Reached: m.stored})
+	m.store.Note(format.Heartbeat{
+		At:      m.now,
+		Cluster: m.era.Cluster,
+		Stored:  m.storedRevision,
+		Reached: m.storedRevision,
+	})
 }
 
 func (m *model) takeFull(t *rapid.T) {
-	m.pass(t)
+	m.advanceTime(t)
 	m.flush()
 
-	database := m.store.Database(map[string]map[string]string{"key": m.history.Records(m.stored), "meta": nil})
-	m.store.Pack(format.Name{Kind: format.Full, Last: m.stored, Taken: m.now}, backupdata.Seal(database))
+	buckets := map[string]map[string]string{"key": m.history.Records(m.storedRevision), "meta": nil}
+	database := m.store.Database(buckets)
+	m.store.Pack(format.Name{Kind: format.Full, Last: m.storedRevision, Taken: m.now}, backupdata.Seal(database))
 }
 
 func (m *model) catalog(t *rapid.T) format.Catalog {
@@ -95,16 +129,19 @@ func (m *model) catalog(t *rapid.T) format.Catalog {
 }
 
 func (m *model) sweep(t *rapid.T) {
-	m.pass(t)
+	m.advanceTime(t)
 	m.flush()
 
 	catalog := m.catalog(t)
-	keys, _ := expired(catalog, m.era, m.policy, m.now)
-	for _, key := range append(keys, expiredHeartbeats(catalog, m.era.Cluster)...) {
+	plan := planSweep(catalog, m.era, m.policy, m.now)
+	heartbeats := expiredHeartbeats(catalog, m.era.Cluster)
+
+	for _, key := range slices.Concat(plan.keys, heartbeats) {
 		m.Expect(os.Remove(m.store.Path(key))).To(Succeed())
 	}
 }
 
+// loseFile deletes a random snapshot or heartbeat.
 func (m *model) loseFile(t *rapid.T) {
 	catalog := m.catalog(t)
 
@@ -121,69 +158,91 @@ func (m *model) loseFile(t *rapid.T) {
 		return
 	}
 
-	m.Expect(os.Remove(m.store.Path(rapid.SampledFrom(keys).Draw(t, "lost")))).To(Succeed())
-	m.lossy = true
+	lost := rapid.SampledFrom(keys).Draw(t, "lost")
+	m.Expect(os.Remove(m.store.Path(lost))).To(Succeed())
+	m.hasLostFiles = true
 }
 
-// tryTime restores to any time. That gives the model's state, or is refused outside the window.
-func (m *model) tryTime(t *rapid.T) (restored int64, ok bool) {
-	m.flush()
-
-	// Half-minutes lie between the model's events.
+// drawPastTime returns a random time of the model's past, and favors times within the retention window.
+func (m *model) drawPastTime(t *rapid.T) time.Time {
 	earliest := m.states[0].since
-	if recent := m.now.Add(-m.policy.Deltas); recent.After(earliest) && rapid.Bool().Draw(t, "recent") {
-		earliest = recent
+
+	windowStart := m.now.Add(-m.policy.Deltas)
+	if windowStart.After(earliest) {
+		withinWindow := rapid.Bool().Draw(t, "recent")
+		if withinWindow {
+			earliest = windowStart
+		}
 	}
 
-	minutes := rapid.Int64Range(0, int64(m.now.Sub(earliest)/time.Minute)-1).Draw(t, "minutes")
-	when := earliest.Add(time.Duration(minutes)*time.Minute + 30*time.Second)
+	totalMinutes := int64(m.now.Sub(earliest) / time.Minute)
+	minutes := rapid.Int64Range(0, totalMinutes-1).Draw(t, "minutes")
 
+	// The model's events happen at whole minutes, so half a minute later the state is unambiguous.
+	return earliest.Add(time.Duration(minutes)*time.Minute + 30*time.Second)
+}
+
+// checkRestoreToRandomTime checks the property: a restore gives exactly the state of that time, or it is refused, which
+// is allowed only outside the window or after a loss. It returns the restored revision, and false after a refusal.
+func (m *model) checkRestoreToRandomTime(t *rapid.T) (int64, bool) {
+	m.flush()
+
+	when := m.drawPastTime(t)
 	path := m.store.Path("restored")
+
 	result, err := restore.Replay(t.Context(), m.store, member.Target{Time: when.Format(time.RFC3339)}, path, nil)
 	if err != nil {
+		outsideWindow := m.now.Sub(when) > m.policy.Deltas
+
 		m.Expect(err).To(MatchError(restore.ErrImpossible))
-		m.Expect(m.lossy || m.now.Sub(when) > m.policy.Deltas).To(BeTrue(), "refused within the window: %v", err)
+		m.Expect(m.hasLostFiles || outsideWindow).To(BeTrue(), "refused within the window: %v", err)
 
 		return 0, false
 	}
 
 	expected := m.stateAt(when)
-	m.Expect(withoutJumps(backupdata.Dump(t, path, "key"))).To(Equal(withoutJumps(expected.history.Records(expected.revision))), "at %s", when)
+	got := withoutPlaceholders(backupdata.Dump(t, path, "key"))
+	want := withoutPlaceholders(expected.history.Records(expected.revision))
+	m.Expect(got).To(Equal(want), "at %s", when)
 
 	return result.Revision, true
 }
 
-// withoutJumps drops the records that only hold the place of a restore's first revision.
-func withoutJumps(records map[string]string) map[string]string {
+// withoutPlaceholders drops the empty records that only mark the first revision after a restore.
+func withoutPlaceholders(records map[string]string) map[string]string {
 	maps.DeleteFunc(records, func(_, record string) bool { return record == "" })
 
 	return records
 }
 
+// restore replaces the cluster with one that is restored to a random time, if the store can restore that time.
 func (m *model) restore(t *rapid.T) {
-	m.pass(t)
+	const revisionsPerEra = 1_000_000_000
 
-	kept, ok := m.tryTime(t)
-	if !ok {
+	m.advanceTime(t)
+
+	kept, restored := m.checkRestoreToRandomTime(t)
+	if !restored {
 		return
 	}
 
-	from := m.states[slices.IndexFunc(m.states, func(s state) bool { return s.revision == kept })].history
+	sourceIndex := slices.IndexFunc(m.states, func(candidate state) bool { return candidate.revision == kept })
+	source := m.states[sourceIndex].history
+
 	number := m.era.Number + 1
 	m.era = format.Era{
 		Number:  number,
 		Cluster: member.ID(number),
 		Kept:    kept,
-		First:   int64(number) * 1e9,
+		First:   int64(number) * revisionsPerEra,
 		Reached: m.history.Head,
 		Began:   m.now,
 	}
-
 	m.store.Era(m.era)
 
-	m.history = from.Restored(kept, m.era.First, m.now)
-	m.stored = m.era.First
-	m.noteState()
+	m.history = source.Restored(kept, m.era.First, m.now)
+	m.storedRevision = m.era.First
+	m.recordState()
 
 	if rapid.Bool().Draw(t, "writes before the first snapshot") {
 		m.write(t)
@@ -195,7 +254,7 @@ func (m *model) restore(t *rapid.T) {
 func TestARestoreToAnyTimeIsExactOrRefused(t *testing.T) {
 	backupdata.FixSeed(t)
 	t.Parallel()
-	parent := t.TempDir()
+	parentDir := t.TempDir()
 
 	policies := []member.Retention{
 		{Limit: 7, Daily: true, Deltas: day},
@@ -204,41 +263,29 @@ func TestARestoreToAnyTimeIsExactOrRefused(t *testing.T) {
 	}
 
 	rapid.Check(t, func(t *rapid.T) {
-		g := NewWithT(t)
-		dir, err := os.MkdirTemp(parent, "store") //nolint:usetesting // Each of many runs removes its own.
-		g.Expect(err).NotTo(HaveOccurred())
+		dir, err := os.MkdirTemp(parentDir, "store") //nolint:usetesting // Each of many runs removes its own.
+		NewWithT(t).Expect(err).NotTo(HaveOccurred())
 		defer os.RemoveAll(dir)
 
-		history := backupdata.NewHistory()
-		m := &model{
-			WithT:   g,
-			store:   backupdata.NewStore(t, dir),
-			policy:  rapid.SampledFrom(policies).Draw(t, "policy"),
-			now:     history.Now,
-			history: history,
-			era:     format.Era{Number: 1, Cluster: 1, Began: history.Now},
-			stored:  history.Head,
-		}
+		policy := rapid.SampledFrom(policies).Draw(t, "policy")
+		m := newModel(t, dir, policy)
 
-		m.store.Era(m.era)
-		m.takeFull(t)
-		m.now = m.now.Add(time.Minute)
-		m.noteState()
-		m.now = m.now.Add(time.Minute)
-
+		// Writes are listed three times, to make them more frequent.
 		actions := []func(*rapid.T){m.write, m.write, m.write, m.takeFull, m.sweep, m.restore}
 		if rapid.Bool().Draw(t, "files get lost") {
 			actions = append(actions, m.loseFile)
 		}
 
-		for range rapid.IntRange(5, 40).Draw(t, "steps") {
-			actions[rapid.IntRange(0, len(actions)-1).Draw(t, "action")](t)
+		steps := rapid.IntRange(5, 40).Draw(t, "steps")
+		for range steps {
+			index := rapid.IntRange(0, len(actions)-1).Draw(t, "action")
+			actions[index](t)
 		}
 
 		m.sweep(t)
 
 		for range 8 {
-			m.tryTime(t)
+			m.checkRestoreToRandomTime(t)
 		}
 	})
 }

@@ -22,9 +22,9 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/stocketcd"
 )
 
-// The released store and volume are those of one member. It wrote key-01 to key-20, each with as many
-// bytes as its number, and was then recovered into a new cluster, which wrote five more. The volume is frozen
-// for a second recovery.
+// The store and the volume in testdata were written by a released version, with one member. That member wrote key-01
+// to key-20, each with as many bytes as its number. It was then recovered into a new cluster, which wrote five more
+// keys. The volume is frozen for a second recovery.
 const (
 	released = "../../../testdata/v1/"
 
@@ -35,29 +35,33 @@ const (
 
 func TestAReleasedStoreRestoresToAnyRevision(t *testing.T) {
 	t.Parallel()
+	g := NewWithT(t)
 	bucket := store.Dir(released + "store")
 
 	catalog, err := format.List(t.Context(), bucket)
-	NewWithT(t).Expect(catalog.Eras, err).To(HaveLen(2))
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(catalog.Eras).To(HaveLen(2))
 
 	for _, file := range catalog.Files {
-		NewWithT(t).Expect(restore.Verify(t.Context(), bucket, file)).To(Succeed())
+		g.Expect(restore.Verify(t.Context(), bucket, file)).To(Succeed())
 	}
 
-	for name, test := range map[string]struct {
+	tests := map[string]struct {
 		target member.Target
 		keys   int
 	}{
-		"within the first deltas": {member.Target{Revision: 6}, 5},
-		"after a full snapshot":   {member.Target{Revision: 16}, 15},
-		"the latest":              {member.Target{}, 25},
-	} {
+		"within the first deltas": {target: member.Target{Revision: 6}, keys: 5},
+		"after a full snapshot":   {target: member.Target{Revision: 16}, keys: 15},
+		"the latest":              {target: member.Target{}, keys: 25},
+	}
+
+	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
 			database := filepath.Join(t.TempDir(), "db")
 			g.Expect(restore.Replay(t.Context(), bucket, test.target, database, nil)).Error().NotTo(HaveOccurred())
 
-			etcd := stocketcd.NewEtcd(t, "3.6")
+			etcd := stocketcd.NewEtcd(t, defaultVersion)
 			dataDir := filepath.Join(t.TempDir(), "data")
 			founder := restore.Member{Name: "default", PeerURLs: []string{etcd.PeerURL}, ID: 1, Cluster: 1}
 			g.Expect(restore.Found(database, dataDir, founder, 0)).To(Succeed())
@@ -78,11 +82,10 @@ func TestAMemberResumesFromAReleasedVolumeAndStore(t *testing.T) {
 	g := agentpods.Patient(t)
 
 	server := objectstore.Start(t, store.Local)
-	g.Expect(os.CopyFS(filepath.Join(server.Location.Container, server.Location.Prefix), os.DirFS(released+"store"))).To(Succeed())
+	storeDir := filepath.Join(server.Location.Container, server.Location.Prefix)
+	g.Expect(os.CopyFS(storeDir, os.DirFS(released+"store"))).To(Succeed())
 
-	cluster := agentpods.NewCluster(t, "3.6")
-	cluster.BackUp(server.Location, server.CredentialsDir)
-	pod := cluster.Pod(0)
+	pod := configureCluster(t, defaultVersion, server).Pod(0)
 	g.Expect(unpack(released+"volume.tar.bz2", pod.Path("volume"))).To(Succeed())
 	pod.Start()
 
@@ -90,7 +93,7 @@ func TestAMemberResumesFromAReleasedVolumeAndStore(t *testing.T) {
 	g.Expect(frozen.Running).To(BeFalse())
 	g.Expect(frozen.ClusterID).To(Equal(releasedCluster))
 
-	// The backup container removes set-aside data as soon as the backup covers it.
+	// The backup container is stopped, because it would delete the old data before the test has seen it.
 	pod.Await(HaveField("Backup", Not(BeNil())))
 	pod.StopBackup()
 
@@ -101,22 +104,22 @@ func TestAMemberResumesFromAReleasedVolumeAndStore(t *testing.T) {
 	g.Expect(setAside).To(BeADirectory())
 
 	pod.StartBackup()
-	pod.Await(current())
+	pod.Await(backupIsCurrent())
 	g.Eventually(setAside).ShouldNot(BeAnExistingFile())
 	g.Expect(pod.Path("volume/" + member.SavedFile)).To(BeARegularFile())
 
-	b := &backedUp{WithT: g, Pod: pod, t: t, bucket: server.Open(t)}
-	b.put("after the upgrade", 1, 0)
-	b.expectRestorable()
-	g.Expect(b.catalog().Eras).To(HaveLen(2), "it goes on in the era that it had")
+	cluster := newBackedUpCluster(t, server, pod)
+	cluster.putKey("after the upgrade", 1)
+	cluster.expectRestorable()
+	g.Expect(cluster.catalog().Eras).To(HaveLen(2), "the cluster continues in the era that it had")
 }
 
-// A founding names its volumes by these tokens, so a new one would leave the cluster unfounded.
+// The operator records the tokens of the volumes that may found a cluster. With a new token, it would never be founded.
 func TestAReleasedEmptyVolumeKeepsItsToken(t *testing.T) {
 	t.Parallel()
 	g := agentpods.Patient(t)
 
-	pod := agentpods.NewCluster(t, "3.6").Pod(0)
+	pod := agentpods.NewCluster(t, defaultVersion).Pod(0)
 	g.Expect(os.CopyFS(pod.Path("volume"), os.DirFS(released+"empty-volume"))).To(Succeed())
 	ticket := strings.TrimSpace(string(pod.Read("volume/ticket")))
 	pod.Start()
@@ -124,7 +127,7 @@ func TestAReleasedEmptyVolumeKeepsItsToken(t *testing.T) {
 	g.Expect(pod.Await(HaveField("Volume", member.VolumeEmpty)).Token).To(Equal(ticket))
 }
 
-// unpack takes an archive, because etcd's log is 64 MB of mostly zeros.
+// unpack extracts a .tar.bz2 file. The released volume is an archive, because etcd's log is 64 MB of mostly zeros.
 func unpack(archive, dir string) error {
 	file, err := os.Open(archive)
 	if err != nil {
@@ -159,7 +162,8 @@ func unpackEntry(header *tar.Header, content io.Reader, path string) error {
 		return err
 	}
 
-	_, err = io.Copy(file, content)
+	_, copyErr := io.Copy(file, content)
+	closeErr := file.Close()
 
-	return errors.Join(err, file.Close())
+	return errors.Join(copyErr, closeErr)
 }

@@ -1,11 +1,9 @@
 package sidecar
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"time"
@@ -13,128 +11,93 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// answerRequests keeps one job going for each part of the operator's request, until that part changes.
-func (k *keeper) answerRequests(ctx context.Context) {
-	snapshots := job[member.Snapshot]{do: k.answerSnapshot}
-	fetches := job[member.Fetch]{do: k.answerFetch}
-	claims := job[member.Claim]{do: k.answerClaim}
-	for more := true; more; more = pause(ctx, 200*time.Millisecond, nil) {
-		var request member.BackupRequest
+const requestPollPeriod = 200 * time.Millisecond
 
-		// A request that cannot be read is none.
-		text, _ := os.ReadFile(filepath.Join(k.OrderDir, member.BackupRequestFile))
-		if json.Unmarshal(text, &request) != nil {
-			request = member.BackupRequest{}
-		}
+var errNoSession = errors.New("the member is not the leader, or has not started its backups yet")
 
-		if request != k.board.read().request {
-			k.board.change(func(f *facts) { f.request = request })
+// answerRequests reads the operator's request, and keeps one worker running for each of its parts.
+func (sc *sidecar) answerRequests(ctx context.Context) {
+	snapshots := requestWorker[member.Snapshot]{answer: sc.answerSnapshot}
+	fetches := requestWorker[member.Fetch]{answer: sc.answerFetch}
+	claims := requestWorker[member.Claim]{answer: sc.answerClaim}
+
+	for {
+		// The status gets the request before the workers do, so that a sweep knows of a fetch before that begins.
+		request := sc.readRequest()
+		if request != sc.status.get().request {
+			sc.status.update(func(status *backupStatus) { status.request = request })
 		}
 
 		snapshots.follow(ctx, request.Snapshot)
 		fetches.follow(ctx, request.Fetch)
 		claims.follow(ctx, request.Claim)
+
+		if !sleep(ctx, requestPollPeriod) {
+			break
+		}
 	}
 
-	for _, stop := range []func(){snapshots.stop, fetches.stop, claims.stop} {
-		stop()
-	}
+	snapshots.stop()
+	fetches.stop()
+	claims.stop()
 }
 
-type job[T comparable] struct {
-	do      func(context.Context, T)
+// readRequest returns the empty request if the file is missing or malformed.
+func (sc *sidecar) readRequest() member.BackupRequest {
+	text, err := os.ReadFile(filepath.Join(sc.OrderDir, member.BackupRequestFile))
+	if err != nil {
+		return member.BackupRequest{}
+	}
+
+	var request member.BackupRequest
+	if err := json.Unmarshal(text, &request); err != nil {
+		return member.BackupRequest{}
+	}
+
+	return request
+}
+
+// requestWorker runs answer in a goroutine, once for each new value of one part of the request. It does so for the
+// zero value too, which lets answer clean up after a request that has been withdrawn.
+type requestWorker[T comparable] struct {
+	answer func(context.Context, T)
+
+	// These fields describe the last goroutine. done is nil until the first has been started.
 	request T
-	stop    func()
+	cancel  context.CancelFunc
+	done    chan struct{}
 }
 
-func (j *job[T]) follow(ctx context.Context, request T) {
-	if j.stop != nil && request == j.request {
+// follow replaces the goroutine if the request has changed.
+func (w *requestWorker[T]) follow(ctx context.Context, request T) {
+	started := w.done != nil
+	if started && request == w.request {
 		return
 	}
 
-	if j.stop != nil {
-		j.stop()
-	}
+	w.stop()
 
 	ctx, cancel := context.WithCancel(ctx)
 	done := make(chan struct{})
-	j.request, j.stop = request, func() {
-		cancel()
-		<-done
-	}
+
+	w.request = request
+	w.cancel = cancel
+	w.done = done
 
 	go func() {
 		defer close(done)
 
-		j.do(ctx, request)
+		w.answer(ctx, request)
 	}()
 }
 
-var errNoSession = errors.New("the member does not lead, or has not taken up the backups yet")
-
-func (k *keeper) answerSnapshot(ctx context.Context, request member.Snapshot) {
-	answer := member.Answer{ID: request.ID}
-	tell := func() { k.board.change(func(f *facts) { f.report.Snapshot = answer }) }
-	tell()
-
-	for delay := time.Duration(0); request.ID != "" && answer.Revision == 0 && !answer.Hopeless && pause(ctx, delay, nil); tell() {
-		answer = k.takeRequested(ctx, request)
-		delay = min(max(2*delay, firstRetry), longestRetry)
-	}
-}
-
-// hibernationPatience bounds how long a store that hangs can keep a cluster from hibernating.
-const hibernationPatience = 20 * time.Second
-
-func (k *keeper) takeRequested(ctx context.Context, request member.Snapshot) member.Answer {
-	answer := member.Answer{ID: request.ID}
-
-	if !request.Full && !request.Hibernate && k.config.DeltaPeriod == 0 {
-		answer.Hopeless = true
-		answer.Problem = "spec.backup.deltaSnapshotPeriod turns deltas off; ask for a full snapshot"
-
-		return answer
+// stop cancels the goroutine and waits for it. Because it waits, an old request can never overwrite the answer or the
+// files of a newer one.
+func (w *requestWorker[T]) stop() {
+	if w.done == nil {
+		return
 	}
 
-	s := k.session.Load()
-	now := k.board.read()
-	if s == nil {
-		answer.Hopeless = now.refused()
-		answer.Problem = describe(cmp.Or(now.failures[following], errNoSession))
-
-		return answer
-	}
-
-	ctx, cancel := s.during(ctx)
-	defer cancel()
-
-	if request.Hibernate {
-		defer time.AfterFunc(hibernationPatience, cancel).Stop()
-	}
-
-	revision, file, err := s.takeSnapshot(ctx, request)
-	if err != nil {
-		answer.Problem = describe(err)
-		return answer
-	}
-
-	answer.Revision = revision
-	answer.File = file
-
-	return answer
-}
-
-func (s *session) takeSnapshot(ctx context.Context, request member.Snapshot) (revision int64, file string, err error) {
-	if !request.Full {
-		revision, err := s.flush(ctx)
-		return revision, fmt.Sprint("every change up to revision ", revision), err
-	}
-
-	name, err := s.takeFull(ctx, fullOptions{
-		evenIfIdle:    true,
-		final:         request.Final,
-		beforeUpgrade: request.BeforeUpgrade,
-	})
-
-	return name.Last, name.String(), err
+	w.cancel()
+	<-w.done
 }

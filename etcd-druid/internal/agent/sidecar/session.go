@@ -12,266 +12,208 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
-// partingGrace is how long a member that no longer leads, or is stopping, may take over its last delta.
-const partingGrace = 15 * time.Second
+// The backup counts as behind if the store lacks a write for lagPeriods delta periods, plus lagAllowance for the
+// upload.
+const (
+	lagPeriods   = 3
+	lagAllowance = 10 * time.Second
+)
 
-// lagSlack is the time for an upload, beyond three delta periods, after which the backup counts as behind.
-const lagSlack = 10 * time.Second
-
-// session is one spell of leading, with one unbroken run of deltas.
+// session is one period in which the member is the leader and uploads an unbroken run of deltas. It has four
+// goroutines: takeDeltas, takeFulls, watchStore and watchRole. The operator's requests call it from others.
+//
+// The session's base is the full snapshot that its deltas continue. No delta from the watch is uploaded before the
+// store has a base.
 type session struct {
-	*keeper
-	local client
-	era   format.Era
-	term  uint64
-	// aside is true while new snapshots must stay out of sight of Gardener's sidecar.
+	*sidecar
+	etcd etcdClient
+	// term is the Raft term in which the session began.
+	term uint64
+
+	// lifetime is done once the member is no longer the leader, or something has failed. end cancels it, and the
+	// first cause wins.
+	lifetime context.Context
+	end      context.CancelCauseFunc
+
+	// resume sets these fields before any other goroutine reads them, and they do not change afterwards.
+	era format.Era
+	// aside is true if new snapshots must go where Gardener's sidecar does not look.
 	aside bool
+	// startRevision is etcd's revision when the session began.
+	startRevision int64
+	// watchAfter is the revision after which the watch begins.
+	watchAfter int64
+	// gapAfter is the store's last revision, if the revisions from there to watchAfter are missing. Otherwise it is 0.
+	gapAfter int64
+	// inheritedFull is the newest full snapshot that was already in the store, if any.
+	inheritedFull format.File
+	// inheritedHeadTaken is the time of the store's last file, which the first delta continues.
+	inheritedHeadTaken time.Time
 
-	// over is done once the member no longer leads, or something has failed.
-	over context.Context
-	end  context.CancelCauseFunc
+	// baseStored is closed once the store has a base.
+	baseStored chan struct{}
+	// copyStarted is set once the session has asked etcd for its database.
+	copyStarted atomic.Bool
+	// storedRevision is the last revision that the store is known to hold.
+	storedRevision atomic.Int64
+	// uploadedSizes maps the key of each upload that a restore of the latest state needs to its size, as an int64.
+	uploadedSizes sync.Map
+	// newestFullTaken is the time of the last full snapshot that this session has stored, or nil.
+	newestFullTaken atomic.Pointer[time.Time]
+	// soleWriterTerm is the Raft term in which this member last found no other member's deltas in the store. It
+	// needs no lock, because only one delta is uploaded at a time.
+	soleWriterTerm uint64
 
-	// resumedAt is etcd's revision when the session began. The watch continues from first, and rooted is closed
-	// once the store has that. If gapAfter is set, the store ends there, and etcd's history may fill the gap.
-	resumedAt, first, gapAfter int64
-	rooted                     chan struct{}
-	// copying is set once etcd's database has been asked for.
-	copying atomic.Bool
+	// cutRequests and holdReleases go to the collector's goroutine. They have no buffer, so a release cannot
+	// overtake the hold that it ends.
+	cutRequests  chan cutRequest
+	holdReleases chan int64
 
-	// stored is the store's last revision, and sizes are those of the uploads that a restore of it needs, by key.
-	stored atomic.Int64
-	sizes  sync.Map
-	// newestFull is the time of the last full snapshot that this session has stored.
-	newestFull atomic.Pointer[time.Time]
-	// aloneInTerm is the Raft term in which this member was last found to be the only writer.
-	aloneInTerm uint64
-	heart       heart
+	// fullNeeded asks for a full snapshot before the schedule does.
+	fullNeeded chan struct{}
+	// eventsSinceFull counts the changes that a restore would have to replay.
+	eventsSinceFull atomic.Int64
 
-	cuts     chan cutRequest
-	releases chan int64
-	// fullDue carries a wish for an early full snapshot, and events counts the changes since the last.
-	fullDue chan struct{}
-	events  atomic.Int64
-
-	// inherited is the full snapshot that the session has found in the store, if any, and lastDelta the time
-	// of the delta that it goes on from.
-	inherited format.File
-	lastDelta time.Time
-	// fullLock is held while a full snapshot is taken, and guards lastFull.
+	// fullLock allows one full snapshot at a time, scheduled or requested, because the collector supports only one
+	// hold. It also guards lastFull.
 	fullLock sync.Mutex
 	lastFull format.Name
+
+	// heartbeatLock guards lastHeartbeat. It is held while a heartbeat is written, so that heartbeats are written one
+	// at a time and their stored revision never decreases.
+	heartbeatLock sync.Mutex
+	lastHeartbeat format.Heartbeat
 }
 
-// runSession returns nil if the member has merely stopped leading. It is told why the last one ended.
-func (k *keeper) runSession(ctx context.Context, now role, lastEnd error) error {
-	local, err := k.connect()
+// runSession backs the cluster up until the session ends. It returns nil if the member is no longer the leader or the
+// container is stopping, and otherwise the cause.
+func (sc *sidecar) runSession(ctx context.Context, leader role, previousEnd error) error {
+	etcd, err := sc.connectToEtcd()
 	if err != nil {
 		return err
 	}
-	defer local.Close()
+	defer etcd.Close()
 
-	over, end := context.WithCancelCause(ctx)
+	lifetime, end := context.WithCancelCause(ctx)
 	s := &session{
-		keeper:   k,
-		local:    local,
-		term:     now.term,
-		over:     over,
-		end:      end,
-		rooted:   make(chan struct{}),
-		cuts:     make(chan cutRequest),
-		releases: make(chan int64),
-		fullDue:  make(chan struct{}, 1),
+		sidecar:      sc,
+		etcd:         etcd,
+		term:         leader.term,
+		lifetime:     lifetime,
+		end:          end,
+		baseStored:   make(chan struct{}),
+		cutRequests:  make(chan cutRequest),
+		holdReleases: make(chan int64),
+		fullNeeded:   make(chan struct{}, 1),
 	}
 
+	// Deferred calls run in reverse: the session ends, its goroutines return, and only then does the connection
+	// close. So two sessions never overlap.
 	var group sync.WaitGroup
 	defer group.Wait()
 	defer end(nil)
 
-	group.Go(func() { end(s.watchRole(over, now)) })
+	// Each of these goroutines ends the session when it returns.
+	start := func(work func(context.Context) error) {
+		group.Go(func() {
+			err := work(lifetime)
+			end(err)
+		})
+	}
 
-	if err := s.resume(over, now, lastEnd); err != nil {
+	// This starts first, so that a loss of leadership interrupts a slow resume.
+	start(func(ctx context.Context) error { return s.watchRole(ctx, leader) })
+
+	if err := s.resume(lifetime, leader, previousEnd); err != nil {
 		return err
 	}
 
-	k.session.Store(s)
-	defer k.session.Store(nil)
+	// Requests may use the session only now, when the store is known to be this cluster's.
+	sc.activeSession.Store(s)
+	defer sc.activeSession.Store(nil)
 
-	group.Go(func() { end(s.takeFulls(over)) })
-	group.Go(func() { end(s.watchStore(over)) })
+	start(s.takeFulls)
+	start(s.watchStore)
 
-	if err := s.takeDeltas(over); err != nil {
+	if err := s.takeDeltas(lifetime); err != nil {
 		return err
 	}
 
-	if cause := context.Cause(over); !errors.Is(cause, context.Canceled) {
+	if cause := context.Cause(lifetime); !errors.Is(cause, context.Canceled) {
 		return cause
 	}
 
-	// The next leader need not wait to see whether this one is gone.
-	parting, cancel := context.WithTimeout(context.WithoutCancel(ctx), k.config.LeaderTimeout)
-	defer cancel()
-
-	if s.stillOwner(parting) == nil {
-		_ = s.beat(parting)
-	}
+	s.sendPartingHeartbeat(ctx)
 
 	return nil
 }
 
-// resume finds out where the store's history ends, and that it is this cluster's.
-func (s *session) resume(ctx context.Context, now role, lastEnd error) error {
-	catalog, err := format.List(ctx, s.bucket)
-	if err != nil {
-		return err
-	}
-
-	s.resumedAt, err = s.local.revision(ctx)
-	if err != nil {
-		return err
-	}
-
-	s.era, err = s.ownStore(ctx, catalog, now.cluster, s.resumedAt)
-	if err != nil {
-		return err
-	}
-
-	if err := s.checkForTwin(catalog, now.cluster); err != nil {
-		return err
-	}
-
-	found := chainOf(catalog, s.era)
-	begin := chooseStart(found, s.era, s.resumedAt, s.config.DeltaPeriod > 0, lastEnd)
-
-	s.aside = writesAside(catalog)
-	s.first = begin.first
-	s.gapAfter = begin.gapAfter
-	s.inherited = found.full
-	s.lastFull = found.full.Name
-	s.lastDelta = found.taken
-	if found.whole {
-		s.stored.Store(found.head)
-	}
-
-	// A store that lists and takes no writes shows here, before etcd is asked for anything costly.
-	s.inheritHeartbeat(catalog)
-
-	if err := s.beat(ctx); err != nil {
-		return err
-	}
-
-	if !begin.rooted {
-		s.board.change(func(f *facts) { f.based = 0 })
-		return nil
-	}
-
-	s.events.Store(found.head - found.full.Last)
-
-	if limit := s.config.FullAfterEvents; limit > 0 && s.events.Load() >= limit {
-		nudge(s.fullDue)
-	}
-
-	s.metrics.stored(found.full.Name)
-	s.root()
-
-	return nil
+// markBaseStored lets the collector upload deltas. It may be called only once.
+func (s *session) markBaseStored() {
+	close(s.baseStored)
+	s.status.update(func(status *backupStatus) { status.backedUpCluster = s.era.Cluster })
 }
 
-// start is how a session takes up the history.
-type start struct {
-	first, gapAfter int64
-	rooted          bool
-}
-
-func chooseStart(found chain, era format.Era, revision int64, takesDeltas bool, lastEnd error) start {
-	compacted := errors.Is(lastEnd, errCompacted)
-	mayWatchFrom := func(after int64) bool {
-		return !compacted && !errors.Is(lastEnd, errBehind) && revision-after < longestBacklog/2
-	}
-
-	switch {
-	case found.whole && (!takesDeltas || mayWatchFrom(found.head)):
-		return start{first: found.head, rooted: true}
-	case found.whole && !compacted:
-		return start{first: revision, gapAfter: found.head}
-	case era.Restored() && found.empty && mayWatchFrom(era.First):
-		// Clients may have written between the restore and this moment.
-		return start{first: era.First}
-	}
-
-	return start{first: revision}
-}
-
-func (s *session) root() {
-	close(s.rooted)
-	s.board.change(func(f *facts) { f.based = s.era.Cluster })
-}
-
-func (s *session) isRooted() bool {
+func (s *session) hasBase() bool {
 	select {
-	case <-s.rooted:
+	case <-s.baseStored:
 		return true
 	default:
 		return false
 	}
 }
 
-// watchRole returns once the member no longer leads. Until then it judges whether the backup keeps up.
-func (s *session) watchRole(ctx context.Context, began role) error {
-	for pause(ctx, s.config.LeaderPeriod, nil) {
-		now, _ := s.lookAtRole(ctx)
-		if !now.leading || now.cluster != began.cluster {
+// withLifetime returns a context that also ends when the session does. It is for work that a request starts.
+func (s *session) withLifetime(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	unregister := context.AfterFunc(s.lifetime, cancel)
+
+	return ctx, func() {
+		unregister()
+		cancel()
+	}
+}
+
+// watchRole returns when the member is no longer the leader of the same cluster. Until then, it checks that the
+// backup keeps up with etcd.
+func (s *session) watchRole(ctx context.Context, initial role) error {
+	for sleep(ctx, s.config.LeaderPeriod) {
+		current, _ := s.checkRole(ctx)
+		if !current.isLeader || current.cluster != initial.cluster {
 			return nil
 		}
 
-		if !s.isRooted() {
+		if !s.hasBase() {
 			continue
 		}
 
-		// A watch that began before authentication was turned on would not notice.
-		if _, err := s.local.revision(ctx); localetcd.NeedsLogin(err) {
+		// A watch that began before authentication was enabled reports no error, so a read has to find that out.
+		if _, err := s.etcd.revision(ctx); localetcd.NeedsLogin(err) {
 			return err
 		}
 
-		s.judgeLag(now.revision)
+		s.checkLag(current.revision)
 	}
 
 	return nil
 }
 
-func (s *session) judgeLag(revision int64) {
-	stored := s.stored.Load()
-	if revision <= stored {
-		// What has failed before is over only if nothing waits to be stored.
-		s.board.settle(following, nil)
+func (s *session) checkLag(etcdRevision int64) {
+	stored := s.storedRevision.Load()
+	if etcdRevision <= stored {
+		// An idle cluster uploads no delta that could clear an earlier failure. With nothing left to store, that
+		// failure is over.
+		s.status.clearFailure(activitySession)
 	}
 
-	_, oldest := s.clock.between(stored+1, time.Now())
-	limit := 3*s.config.DeltaPeriod + lagSlack
-	if s.config.DeltaPeriod == 0 || time.Since(oldest) < limit {
-		s.board.settle(keepingUp, nil)
+	_, oldestMissingWrite := s.clock.between(stored+1, time.Now())
+	limit := lagPeriods*s.config.DeltaPeriod + lagAllowance
+
+	if !s.takesDeltas() || time.Since(oldestMissingWrite) < limit {
+		s.status.clearFailure(activityLag)
 		return
 	}
 
-	s.board.settle(keepingUp, fmt.Errorf(
+	s.status.setResult(activityLag, fmt.Errorf(
 		"the store lacks writes from over %s ago; check its speed, and the CPU in spec.backup.resources", limit))
-}
-
-// keyOf is where a new snapshot goes.
-func (s *session) keyOf(name format.Name) string {
-	if s.aside {
-		return name.AsideKey()
-	}
-
-	return name.Key()
-}
-
-// during is the context for a request from outside the session.
-func (s *session) during(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancel(ctx)
-	stop := context.AfterFunc(s.over, cancel)
-
-	return ctx, func() {
-		stop()
-		cancel()
-	}
 }

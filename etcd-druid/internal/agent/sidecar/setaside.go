@@ -12,63 +12,88 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// expireSetAside deletes the data that this member's volume has set aside, once a verified backup covers it.
-func (k *keeper) expireSetAside(ctx context.Context) {
-	for pause(ctx, min(k.retention().Period, time.Minute), nil) {
-		if err := k.expireSetAsideOnce(ctx); err != nil {
-			k.Log.Warn("cannot expire the data that was set aside", "error", err)
+const (
+	maxSetAsideCheckPeriod = time.Minute
+	// uncoveredDataLife is how long an old database stays if it has writes that never reached the store.
+	uncoveredDataLife = week
+)
+
+// expireSetAside deletes the old data directories on this member's volume once a verified backup covers them. It runs
+// on every member, not only the leader.
+func (sc *sidecar) expireSetAside(ctx context.Context) {
+	for {
+		period := min(sc.retention().Period, maxSetAsideCheckPeriod)
+		if !sleep(ctx, period) {
+			return
+		}
+
+		if err := sc.deleteCoveredDataDirs(ctx); err != nil {
+			sc.Log.Warn("cannot expire the data that was set aside", "error", err)
 		}
 	}
 }
 
-func (k *keeper) expireSetAsideOnce(ctx context.Context) error {
-	leftovers, err := volume.Volume(k.VolumeDir).Leftovers()
-	leftovers = slices.DeleteFunc(leftovers, func(leftover volume.Leftover) bool { return leftover.Database == "" })
-	if err != nil || len(leftovers) == 0 {
-		return err
-	}
-
-	now, _ := k.lookAtRole(ctx)
-	if !now.serving {
-		return nil
-	}
-
-	catalog, err := format.List(ctx, k.bucket)
+func (sc *sidecar) deleteCoveredDataDirs(ctx context.Context) error {
+	leftovers, err := sc.volume.Leftovers()
 	if err != nil {
 		return err
 	}
 
-	for _, leftover := range leftovers {
-		// A database that cannot be read has nothing to give.
-		revision, _ := restore.Revision(leftover.Database)
-		if !covers(catalog, now.cluster, revision, time.Since(leftover.Modified)) {
+	// The snapshot from before an upgrade is not a data directory, and stays.
+	dataDirs := slices.DeleteFunc(leftovers, func(leftover volume.Leftover) bool { return leftover.Database == "" })
+	if len(dataDirs) == 0 {
+		return nil
+	}
+
+	// While the cluster is down, the old data may still be needed.
+	current, _ := sc.checkRole(ctx)
+	if !current.hasLeader {
+		return nil
+	}
+
+	catalog, err := format.List(ctx, sc.bucket)
+	if err != nil {
+		return err
+	}
+
+	for _, dataDir := range dataDirs {
+		// A database that cannot be read counts as revision zero, because nothing can be recovered from it.
+		revision, _ := restore.Revision(dataDir.Database)
+		if !backupCovers(catalog, current.cluster, revision, time.Since(dataDir.Modified)) {
 			continue
 		}
 
-		if err := os.RemoveAll(leftover.Path); err != nil {
+		if err := os.RemoveAll(dataDir.Path); err != nil {
 			return err
 		}
 
-		k.Log.Info("deleted data that was set aside, since the backup covers it", "path", leftover.Path)
+		sc.Log.Info("deleted data that was set aside, since the backup covers it", "path", dataDir.Path)
 	}
 
 	return nil
 }
 
-// covers reports whether a cluster's backup makes an old database of that revision and age needless.
-func covers(catalog format.Catalog, cluster member.ID, revision int64, age time.Duration) bool {
+// backupCovers reports whether a cluster's backup makes an old database of this revision and age unnecessary.
+func backupCovers(catalog format.Catalog, cluster member.ID, revision int64, age time.Duration) bool {
 	era := currentEra(catalog.Eras)
-
-	// A heartbeat counts only snapshots that have been read back.
-	verified := slices.ContainsFunc(catalog.Heartbeats, func(heartbeat format.Heartbeat) bool {
-		return heartbeat.Cluster == cluster && heartbeat.Stored >= max(era.First, 1)
-	})
-	if era.Cluster != cluster || !verified || !chainOf(catalog, era).whole {
+	if era.Cluster != cluster || !hasVerifiedBackup(catalog, era) {
 		return false
 	}
 
-	// Writes that never reached the store get as long as the backup's own history.
-	livesOn := revision < era.First && catalog.Lineage().Find(revision) >= 0
+	isPartOfPresentData := revision < era.First && catalog.Lineage().Find(revision) >= 0
+	isInStore := revision <= catalog.LastOfEra(revision)
 
-	return livesOn || revision <= catalog.LastOfEra(revision) || age > week
+	return isPartOfPresentData || isInStore || age > uncoveredDataLife
+}
+
+// hasVerifiedBackup reports whether an era has a complete chain, and its cluster has read a snapshot back.
+func hasVerifiedBackup(catalog format.Catalog, era format.Era) bool {
+	firstRevision := max(era.First, 1)
+
+	// A heartbeat's stored revision counts only snapshots that have been read back.
+	wasReadBack := slices.ContainsFunc(catalog.Heartbeats, func(heartbeat format.Heartbeat) bool {
+		return heartbeat.Cluster == era.Cluster && heartbeat.Stored >= firstRevision
+	})
+
+	return wasReadBack && latestChain(catalog, era).complete
 }

@@ -2,142 +2,102 @@ package sidecar
 
 import (
 	"bufio"
-	"context"
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"io"
 	"os"
-	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/agent/volume"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
-// spool holds a snapshot on its way to the store, so that etcd never waits for an upload. Its file has
-// no name, and so cannot be left behind.
+const spoolBufferSize = 256 << 10
+
+// spool compresses a snapshot into a temporary file, so that etcd never has to wait for an upload. The data passes
+// from compressor through buffer to file.
 type spool struct {
-	io.WriteCloser
-	buffer  *bufio.Writer
-	file    *os.File
-	dir     string
-	written int64
-	sum     uint32
-	// progress is called as the content is uploaded and read back.
+	compressor io.WriteCloser
+	buffer     *bufio.Writer
+	file       *spoolFile
+	// progress is called while the content is uploaded and read back.
 	progress func()
 }
 
-func (k *keeper) newSpool(dir string) (*spool, error) {
-	file, err := os.CreateTemp(dir, "snapshot")
+func newSpool(dir string, compression format.Compression) (*spool, error) {
+	file, err := newSpoolFile(dir)
 	if err != nil {
 		return nil, err
 	}
 
-	if err := os.Remove(file.Name()); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
+	buffer := bufio.NewWriterSize(file, spoolBufferSize)
 
-	s := &spool{file: file, dir: dir, progress: func() {}}
-	s.buffer = bufio.NewWriterSize(writerFunc(s.store), 256<<10)
-	s.WriteCloser = format.Compress(s.buffer, format.Compression(k.config.Compression))
-
-	return s, nil
+	return &spool{
+		compressor: format.Compress(buffer, compression),
+		buffer:     buffer,
+		file:       file,
+		progress:   func() {},
+	}, nil
 }
 
-type writerFunc func([]byte) (int, error)
+func (s *spool) Write(data []byte) (int, error) {
+	return s.compressor.Write(data)
+}
 
-func (f writerFunc) Write(data []byte) (int, error) { return f(data) }
+// finish writes the rest of the data to the file. Only after it are the file's size and checksum final.
+func (s *spool) finish() error {
+	if err := s.compressor.Close(); err != nil {
+		return err
+	}
 
-func (s *spool) store(data []byte) (int, error) {
-	if err := volume.Volume(s.dir).CheckReserve(); err != nil {
+	return s.buffer.Flush()
+}
+
+// reader returns a new reader for the compressed content of a finished spool.
+func (s *spool) reader() *io.SectionReader {
+	content := progressReaderAt{reader: s.file.handle, progress: s.progress}
+
+	return io.NewSectionReader(content, 0, s.file.size)
+}
+
+// discard frees the spool's space on disk.
+func (s *spool) discard() {
+	_ = s.file.handle.Close()
+}
+
+// spoolFile is a temporary file that knows the size and checksum of its content. It is never synced, because it does
+// not outlive the process.
+type spoolFile struct {
+	handle *os.File
+	// disk is the directory that holds the file.
+	disk     volume.Volume
+	size     int64
+	checksum uint32
+}
+
+func newSpoolFile(dir string) (*spoolFile, error) {
+	handle, err := os.CreateTemp(dir, "snapshot")
+	if err != nil {
+		return nil, err
+	}
+
+	// The open file stays usable without its name, and a crash cannot leave it behind.
+	if err := os.Remove(handle.Name()); err != nil {
+		closeErr := handle.Close()
+		return nil, errors.Join(err, closeErr)
+	}
+
+	return &spoolFile{handle: handle, disk: volume.Volume(dir)}, nil
+}
+
+func (f *spoolFile) Write(data []byte) (int, error) {
+	// A backup must fail before it takes the space that etcd needs.
+	if err := f.disk.CheckReserve(); err != nil {
 		return 0, err
 	}
 
-	n, err := s.file.Write(data)
-	s.written = s.written + int64(n)
-	s.sum = crc32.Update(s.sum, crc32.IEEETable, data[:n])
+	n, err := f.handle.Write(data)
+	f.size += int64(n)
+	f.checksum = crc32.Update(f.checksum, crc32.IEEETable, data[:n])
 
 	return n, err
-}
-
-func (s *spool) discard() { _ = s.file.Close() }
-
-// upload returns nil only for a snapshot that has been read back whole.
-func (s *session) upload(ctx context.Context, content *spool, name format.Name) error {
-	if err := errors.Join(content.Close(), content.buffer.Flush()); err != nil {
-		return err
-	}
-
-	file := format.File{Name: name, Object: store.Object{Key: s.keyOf(name), Size: content.written}}
-	const attempts = 3
-	for attempt := 1; ; attempt++ {
-		err := s.stillOwner(ctx)
-		if err == nil {
-			err = s.putAndCheck(ctx, content, file)
-		}
-
-		if err == nil {
-			s.metrics.stored(name)
-			s.Log.Debug("stored a snapshot", "name", name.String(), "bytes", content.written)
-			s.sizes.Store(file.Key(), file.Size)
-			s.advance(name.Last)
-
-			return s.beat(ctx)
-		}
-
-		s.metrics.failures.WithLabelValues(string(name.Kind)).Inc()
-
-		if attempt == attempts || errors.Is(err, errRefused) || errors.Is(err, errOvertaken) || !pause(ctx, time.Duration(attempt)*firstRetry, nil) {
-			return err
-		}
-	}
-}
-
-func (s *session) putAndCheck(ctx context.Context, content *spool, file format.File) error {
-	// An immutable bucket refuses the second try of an upload whose reply was lost.
-	if err := s.bucket.Put(ctx, file.Key(), io.NewSectionReader(progressReaderAt{content.file, content.progress}, 0, content.written)); err != nil && !errors.Is(err, store.ErrLocked) {
-		return fmt.Errorf("uploading a snapshot: %w", err)
-	}
-
-	err := s.readBack(ctx, content, file)
-	if errors.Is(err, format.ErrDamaged) {
-		err = errors.Join(err, s.bucket.Delete(ctx, file.Key()))
-	}
-
-	if err != nil {
-		return fmt.Errorf("reading a snapshot back: %w", err)
-	}
-
-	return nil
-}
-
-// readBack compares a delta with what was sent. To unpack and hash it again would nearly double what
-// each of etcd's writes costs.
-func (s *session) readBack(ctx context.Context, content *spool, file format.File) error {
-	if file.Kind == format.Full {
-		return format.Unpack(ctx, s.bucket, file, progressWriter(content.progress))
-	}
-
-	stored, err := s.bucket.Open(ctx, file.Key())
-	if err != nil {
-		return err
-	}
-	defer stored.Close()
-
-	sum := crc32.NewIEEE()
-	if size, err := io.Copy(sum, stored); err != nil {
-		return err
-	} else if size != content.written || sum.Sum32() != content.sum {
-		return format.Damaged(file.Key(), errors.New("it is not what was uploaded"))
-	}
-
-	return nil
-}
-
-// advance notes that the store has a revision. A full snapshot can arrive after later deltas.
-func (s *session) advance(revision int64) {
-	for stored := s.stored.Load(); revision > stored; stored = s.stored.Load() {
-		s.stored.CompareAndSwap(stored, revision)
-	}
 }

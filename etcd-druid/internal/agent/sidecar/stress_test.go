@@ -14,128 +14,149 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
-func benchmark(t *testing.T) objectstore.Server {
+func skipUnlessBenchmarking(t *testing.T) {
 	if os.Getenv("QUARTET_BENCH") == "" {
 		t.Skip("this is a benchmark: run `make bench`")
 	}
-
-	return objectstore.Start(t, store.Local)
 }
 
-// withDefaults gives the settings of an Etcd that names only its store.
-func withDefaults(c *member.BackupConfig) {
+// withDefaults applies the settings of an Etcd that names only its store.
+func withDefaults(config *member.BackupConfig) {
 	spec := v1alpha1.EtcdSpec{}.WithDefaults()
 
-	c.Quota = spec.Etcd.Quota.Value()
-	c.DeltaPeriod = spec.Backup.DeltaSnapshotPeriod.Duration
-	c.DeltaLimit = spec.Backup.DeltaSnapshotMemoryLimit.Value()
-	c.FullTimeout = spec.Backup.EtcdSnapshotTimeout.Duration
-	c.LeaderPeriod = spec.Backup.LeaderElection.ReelectionPeriod.Duration
-	c.LeaderTimeout = spec.Backup.LeaderElection.EtcdConnectionTimeout.Duration
-	c.Retention = member.Retention{Limit: 7, Daily: true, Deltas: 24 * time.Hour, Period: time.Minute}
+	config.Quota = spec.Etcd.Quota.Value()
+	config.DeltaPeriod = spec.Backup.DeltaSnapshotPeriod.Duration
+	config.DeltaLimit = spec.Backup.DeltaSnapshotMemoryLimit.Value()
+	config.FullTimeout = spec.Backup.EtcdSnapshotTimeout.Duration
+	config.LeaderPeriod = spec.Backup.LeaderElection.ReelectionPeriod.Duration
+	config.LeaderTimeout = spec.Backup.LeaderElection.EtcdConnectionTimeout.Duration
+	config.Retention = member.Retention{Limit: 7, Daily: true, Deltas: 24 * time.Hour, Period: time.Minute}
 }
 
-// etcdCPU is the processor time that the member's etcd has used.
-func (b *backedUp) etcdCPU() time.Duration {
-	threads, err := filepath.Glob("/proc/" + b.Starts()[0] + "/task/*/schedstat")
-	b.Expect(threads, err).NotTo(BeEmpty())
+// etcdCPU returns the processor time that the member's etcd has used.
+func (c *backedUpCluster) etcdCPU() time.Duration {
+	pid := c.Starts()[0]
+	threads, err := filepath.Glob("/proc/" + pid + "/task/*/schedstat")
+	c.Expect(err).NotTo(HaveOccurred())
+	c.Expect(threads).NotTo(BeEmpty())
 
 	var total time.Duration
 	for _, thread := range threads {
 		text, err := os.ReadFile(thread)
-		b.Expect(err).NotTo(HaveOccurred())
+		c.Expect(err).NotTo(HaveOccurred())
 
+		// The first number is the time on the processor, in nanoseconds.
 		var used time.Duration
-		b.Expect(fmt.Sscan(string(text), &used)).To(Equal(1))
+		c.Expect(fmt.Sscan(string(text), &used)).To(Equal(1))
 		total += used
 	}
 
 	return total
 }
 
-// TestLargeDeleteCost deletes 102,400 keys at once, with and without a backup container, in turns.
+// TestLargeDeleteCost deletes 102,400 keys at once. It alternates between runs with and without a backup container.
 func TestLargeDeleteCost(t *testing.T) {
 	const (
-		keys   = 102_400
-		period = 2 * time.Second
-		rounds = 3
+		folder      = "/registry/events/default"
+		keys        = 102_400
+		deltaPeriod = 2 * time.Second
+		rounds      = 3
 	)
 
-	server := benchmark(t)
-	cost := map[bool]time.Duration{}
-	var slowest time.Duration
+	skipUnlessBenchmarking(t)
+	server := objectstore.Start(t, store.Local)
+
+	var cpuWithBackup, cpuWithoutBackup, slowestUpload time.Duration
 
 	for round := range 2 * rounds {
-		backedUp := round%2 == 1
+		withBackup := round%2 == 1
 
-		t.Run(fmt.Sprint("backed up: ", backedUp), func(t *testing.T) {
+		t.Run(fmt.Sprint("backed up: ", withBackup), func(t *testing.T) {
 			server.Location.Prefix = fmt.Sprint("round-", round)
-			b := start(t, "3.6", 1, server, withDefaults, func(c *member.BackupConfig) { c.DeltaPeriod = period })
-			b.Await(current())
-			b.fill("/registry/events/default", keys)
-			b.restored()
+			cluster := startMember(t, server, withDefaults, func(config *member.BackupConfig) {
+				config.DeltaPeriod = deltaPeriod
+			})
+			cluster.Await(backupIsCurrent())
+			cluster.fillFolder(folder, keys)
+			cluster.awaitBackup()
 
-			if !backedUp {
-				b.StopBackup()
+			if !withBackup {
+				cluster.StopBackup()
 			}
 
-			before := b.etcdCPU()
-			b.deletePrefix("/registry/events/default")
-			deleted := time.Now()
-			b.put("after", 1, 0)
+			cpuBefore := cluster.etcdCPU()
+			cluster.deleteFolder(folder)
+			deletedAt := time.Now()
+			cluster.putKey("after", 1)
+			revision := cluster.etcdRevision()
 
-			if revision := b.revision(); backedUp {
-				b.Eventually(func() int64 { return b.catalog().Latest() }).Should(Equal(revision))
-				slowest = max(slowest, time.Since(deleted))
+			if withBackup {
+				cluster.Eventually(cluster.storeRevision).Should(Equal(revision))
+				slowestUpload = max(slowestUpload, time.Since(deletedAt))
 			}
 
-			time.Sleep(time.Until(deleted.Add(3 * period)))
-			cost[backedUp] += b.etcdCPU() - before
+			// Both kinds of run are measured over the same length of time.
+			time.Sleep(time.Until(deletedAt.Add(3 * deltaPeriod)))
+			cpu := cluster.etcdCPU() - cpuBefore
+
+			if withBackup {
+				cpuWithBackup += cpu
+			} else {
+				cpuWithoutBackup += cpu
+			}
 		})
 	}
 
-	ratio := cost[true].Seconds() / cost[false].Seconds()
+	ratio := cpuWithBackup.Seconds() / cpuWithoutBackup.Seconds()
 	t.Logf("in the store after %.1f s at most; etcd used %.2f CPU-seconds, and %.2f without a backup: %.2f times",
-		slowest.Seconds(), cost[true].Seconds()/rounds, cost[false].Seconds()/rounds, ratio)
+		slowestUpload.Seconds(), cpuWithBackup.Seconds()/rounds, cpuWithoutBackup.Seconds()/rounds, ratio)
 
-	NewWithT(t).Expect(slowest).To(BeNumerically("<", 3*period))
-	NewWithT(t).Expect(ratio).To(BeNumerically("<", 2))
+	g := NewWithT(t)
+	g.Expect(slowestUpload).To(BeNumerically("<", 3*deltaPeriod))
+	g.Expect(ratio).To(BeNumerically("<", 2))
 }
 
 // TestOutageCost times a client's writes while the backup catches up with 500,000 revisions of 1 KiB.
 func TestOutageCost(t *testing.T) {
-	b := start(t, "3.6", 1, benchmark(t), withDefaults)
-	b.Await(current())
-	b.StopBackup()
-	b.putMany("missed/", 500_000, 1024)
-	missed := b.revision()
+	// Listing the store after every write would slow the client down.
+	const writesBetweenListings = 100
 
-	b.StartBackup()
+	skipUnlessBenchmarking(t)
+	cluster := startMember(t, objectstore.Start(t, store.Local), withDefaults)
+	cluster.Await(backupIsCurrent())
+
+	cluster.StopBackup()
+	cluster.putManyRevisions("missed/", 500_000, 1024)
+	missed := cluster.etcdRevision()
+
+	cluster.StartBackup()
 	began := time.Now()
-	client := b.Client(nil)
+	client := cluster.Client(nil)
+	probe := &etcdserverpb.PutRequest{Key: []byte("probe")}
 
-	var longest time.Duration
-	for writes := 0; writes%100 != 0 || len(b.fulls()) < 2; writes++ {
-		sent := time.Now()
-		b.Expect(client.Put(t.Context(), &etcdserverpb.PutRequest{Key: []byte("probe")})).Error().NotTo(HaveOccurred())
-		longest = max(longest, time.Since(sent))
+	// The second full snapshot ends the catch-up.
+	var slowestWrite time.Duration
+	for len(cluster.fulls()) < 2 {
+		for range writesBetweenListings {
+			sent := time.Now()
+			cluster.Expect(client.Put(t.Context(), probe)).Error().NotTo(HaveOccurred())
+			slowestWrite = max(slowestWrite, time.Since(sent))
 
-		b.Expect(time.Since(began)).To(BeNumerically("<", 10*time.Minute))
-		time.Sleep(5 * time.Millisecond)
+			cluster.Expect(time.Since(began)).To(BeNumerically("<", 10*time.Minute))
+			time.Sleep(5 * time.Millisecond)
+		}
 	}
 
-	t.Logf(
-		"caught up with %d revisions in %.0f s; the slowest write took %.0f ms",
-		missed, time.Since(began).Seconds(), 1000*longest.Seconds())
-	b.Expect(longest).To(BeNumerically("<", time.Second))
+	t.Logf("caught up with %d revisions in %.0f s; the slowest write took %.0f ms",
+		missed, time.Since(began).Seconds(), 1000*slowestWrite.Seconds())
+	cluster.Expect(slowestWrite).To(BeNumerically("<", time.Second))
 
-	b.Await(current())
-	b.StopBackup()
-	b.expectNoHole()
+	cluster.Await(backupIsCurrent())
+	cluster.StopBackup()
+	cluster.expectNoHole()
 }
 
 // TestLargeDatabaseCost backs up and restores 4 GB, with the default settings.
@@ -145,43 +166,41 @@ func TestLargeDatabaseCost(t *testing.T) {
 		keys      = 4096
 	)
 
-	server := benchmark(t)
-	cluster := agentpods.NewCluster(t, "3.6")
-	config := cluster.BackUp(server.Location, server.CredentialsDir)
-	withDefaults(config)
-	cluster.Shared["quota-backend-bytes"] = config.Quota
+	skipUnlessBenchmarking(t)
+	server := objectstore.Start(t, store.Local)
+	configured := configureCluster(t, defaultVersion, server, withDefaults)
+	configured.Shared["quota-backend-bytes"] = configured.Config.Backup.Quota
 
-	pod := cluster.Found(1)[0]
-	b := &backedUp{WithT: agentpods.Patient(t), Pod: pod, t: t, pods: []*agentpods.Pod{pod}, bucket: server.Open(t)}
-	b.SetDefaultEventuallyTimeout(30 * time.Minute)
-	b.Await(current())
-	b.StopBackup()
+	cluster := newBackedUpCluster(t, server, configured.Found(1)...)
+	cluster.SetDefaultEventuallyTimeout(30 * time.Minute)
+	cluster.Await(backupIsCurrent())
+	cluster.StopBackup()
 
-	value := bytes.Join(manifests(), nil)
-	client := b.Client(nil)
+	// Each value is a different part of the same text.
+	text := bytes.Join(manifestLikeValues(), nil)
+	client := cluster.Client(nil)
 	for key := range keys {
-		put := &etcdserverpb.PutRequest{Key: fmt.Append(nil, "large/", key), Value: value[key : key+valueSize]}
-		b.Expect(client.Put(t.Context(), put)).Error().NotTo(HaveOccurred())
+		put := &etcdserverpb.PutRequest{Key: fmt.Append(nil, "large/", key), Value: text[key : key+valueSize]}
+		cluster.Expect(client.Put(t.Context(), put)).Error().NotTo(HaveOccurred())
 	}
 
-	// As a database that has been there for long, and gets its first backup.
-	b.Expect(os.RemoveAll(b.onDisk().Dir)).To(Succeed())
-	began := time.Now()
-	b.StartBackup()
-	b.Eventually(b.Report).Should(current())
-	backingUp := time.Since(began)
+	// With an empty store, this is an existing database that gets its first backup.
+	cluster.Expect(os.RemoveAll(cluster.storeOnDisk().Dir)).To(Succeed())
+	backupBegan := time.Now()
+	cluster.StartBackup()
+	cluster.Eventually(cluster.Report).Should(backupIsCurrent())
+	backupTime := time.Since(backupBegan)
 
-	began = time.Now()
-	b.Ask(member.BackupRequest{Fetch: member.Fetch{ID: "all"}})
-	b.Eventually(b.Report).Should(HaveField("Backup.Fetch.Revision", b.revision()))
-	b.restoreLatest("all", 1_000_000_000)
-	restoring := time.Since(began)
+	restoreBegan := time.Now()
+	cluster.Ask(member.BackupRequest{Fetch: member.Fetch{ID: "all"}})
+	cluster.Eventually(cluster.Report).Should(HaveField("Backup.Fetch.Revision", cluster.etcdRevision()))
+	cluster.restoreLatest("all", 1_000_000_000)
+	restoreTime := time.Since(restoreBegan)
 
-	everything := &etcdserverpb.RangeRequest{Key: []byte{0}, RangeEnd: []byte{0}, CountOnly: true}
-	b.Expect(b.Client(nil).Range(t.Context(), everything)).To(HaveField("Count", int64(keys)))
-	b.put("writable", 1, 0)
+	countAll := &etcdserverpb.RangeRequest{Key: []byte{0}, RangeEnd: []byte{0}, CountOnly: true}
+	cluster.Expect(cluster.Client(nil).Range(t.Context(), countAll)).To(HaveField("Count", int64(keys)))
+	cluster.putKey("writable", 1)
 
-	t.Logf(
-		"%d MiB: backed up in %.0f s, and restored until etcd serves in %.0f s",
-		keys, backingUp.Seconds(), restoring.Seconds())
+	t.Logf("%d MiB: backed up in %.0f s, and restored until etcd serves in %.0f s",
+		keys, backupTime.Seconds(), restoreTime.Seconds())
 }

@@ -8,57 +8,70 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// survey tells the operator what the store holds, for as long as a decision may depend on that.
-func (k *keeper) survey(ctx context.Context) {
-	const (
-		quickest = 250 * time.Millisecond
-		slowest  = 10 * time.Second
-	)
+// The time between two surveys starts short and grows, because each survey lists the whole store.
+const (
+	minSurveyPeriod = 250 * time.Millisecond
+	maxSurveyPeriod = 10 * time.Second
+)
 
-	var due time.Time
-	var asked member.BackupRequest
-	for period := quickest; ctx.Err() == nil; pause(ctx, quickest, nil) {
-		now := k.board.read()
-		if !now.wantsSurvey() || now.request != asked {
-			asked = now.request
-			period = quickest
-			due = time.Time{}
+// runSurveys keeps a summary of the store in the report, whenever a decision of the operator may depend on it.
+func (sc *sidecar) runSurveys(ctx context.Context) {
+	period := minSurveyPeriod
+	var nextSurvey time.Time
+	var lastRequest member.BackupRequest
+
+	for ctx.Err() == nil {
+		status := sc.status.get()
+
+		// A new need or a new request gets a survey at once.
+		if !status.needsSurvey() || status.request != lastRequest {
+			lastRequest = status.request
+			period = minSurveyPeriod
+			nextSurvey = time.Time{}
 		}
 
-		if now.wantsSurvey() && time.Now().After(due) {
-			k.surveyOnce(ctx)
-			period = min(period*3/2, slowest)
-			due = time.Now().Add(period)
+		if status.needsSurvey() && time.Now().After(nextSurvey) {
+			sc.survey(ctx)
+			period = min(period*3/2, maxSurveyPeriod)
+			nextSurvey = time.Now().Add(period)
 		}
+
+		sleep(ctx, minSurveyPeriod)
 	}
 }
 
-// surveyOnce is one at a time, so that an older answer cannot replace a newer.
-func (k *keeper) surveyOnce(ctx context.Context) {
-	k.surveying.Lock()
-	defer k.surveying.Unlock()
+// survey lists the store, and puts either a summary or the problem in the report.
+func (sc *sidecar) survey(ctx context.Context) {
+	sc.surveyLock.Lock()
+	defer sc.surveyLock.Unlock()
 
-	catalog, err := format.List(ctx, k.bucket)
-	k.board.change(func(f *facts) {
-		f.report.Survey = nil
-		if err == nil {
-			f.report.Survey = new(summarise(catalog, k.config.Owner))
-		}
+	catalog, err := format.List(ctx, sc.bucket)
+	problem := problemText(err)
 
-		if !member.SameProblem(f.report.SurveyProblem, describe(err)) {
-			f.report.SurveyProblem = describe(err)
+	var survey *member.Survey
+	if err == nil {
+		survey = new(summarizeStore(catalog, sc.config.Owner))
+	}
+
+	sc.status.update(func(status *backupStatus) {
+		status.answers.Survey = survey
+
+		if !member.SameProblem(status.answers.SurveyProblem, problem) {
+			status.answers.SurveyProblem = problem
 		}
 	})
 }
 
-func summarise(catalog format.Catalog, etcd string) member.Survey {
+// summarizeStore describes a store to the Etcd whose namespace and name are ownEtcd.
+func summarizeStore(catalog format.Catalog, ownEtcd string) member.Survey {
 	era := currentEra(catalog.Eras)
 	survey := member.Survey{Latest: catalog.Latest(), Highest: catalog.Highest(), Owner: era.Cluster}
-	if last := catalog.LastWritten(); !last.IsZero() {
-		survey.LastWritten = last.UnixMilli()
+
+	if lastWritten := catalog.LastWritten(); !lastWritten.IsZero() {
+		survey.LastWritten = lastWritten.UnixMilli()
 	}
 
-	if era.Etcd != etcd {
+	if era.Etcd != ownEtcd {
 		survey.OtherEtcd = era.Etcd
 	}
 

@@ -12,149 +12,177 @@ import (
 	"google.golang.org/grpc/status"
 )
 
+// These errors end a session. The next session then catches up without a watch.
 var (
-	errCompacted = errors.New("etcd has compacted the revisions that the store lacks")
-	errBehind    = errors.New("the store lacks more than a watch should ask of etcd")
+	errCompacted      = errors.New("etcd has compacted the revisions that the store lacks")
+	errBacklogTooLong = errors.New("the store lacks too many revisions to read them with a watch")
 )
 
 const (
-	// etcd sends a watch that is up to date one message for each write, and one that is behind a thousand
-	// writes in one. So above busyEvents in a burstPause, the watch lets itself fall behind.
-	burstPause = 150 * time.Millisecond
-	busyEvents = 100
+	// A watch that is up to date gets one message for each write. A watch that is behind gets up to a thousand writes
+	// in one message, which costs etcd much less. So when busyEvents or more arrive within one batchPeriod, the watch
+	// closes, and reopens after another batchPeriod.
+	batchPeriod = 150 * time.Millisecond
+	busyEvents  = 100
 
-	// For each of those messages, etcd reads the watch's whole backlog while it holds up all writes.
-	longestBacklog = 20_000
+	// maxBacklog is how many revisions a watch may be behind. For each message to such a watch, etcd reads the whole
+	// backlog, and blocks all writes while it does.
+	maxBacklog = 20_000
 
-	// A larger message has to come in fragments. etcd's work to make those grows with the square of the events
-	// in each, so they are no way to receive more than mostFragmentedDeletes.
-	largestMessage        = 32 << 20
-	mostFragmentedDeletes = 20_000
+	// maxMessageSize is the size above which etcd must split a message into fragments. etcd's work for that grows with
+	// the square of the number of events, so fragments are not used for more deletions than maxFragmentedDeletes.
+	maxMessageSize       = 32 << 20
+	maxFragmentedDeletes = 20_000
 
-	// longestWait is how long a watch stays open while nobody takes its messages.
-	longestWait = time.Second
+	// maxDeliveryWait is how long a watch stays open while the collector does not take its messages.
+	maxDeliveryWait = time.Second
 )
 
-// stream is one watch after another, with no gap between them.
-type stream struct {
-	client
+// watcher opens one watch after another, with no gap between their revisions.
+type watcher struct {
+	etcd      etcdClient
 	responses chan<- *etcdserverpb.WatchResponse
-	next      int64
-	fragments bool
+	// nextRevision is the first revision that has not been received completely.
+	nextRevision int64
+	// useFragments is true if the next watch lets etcd split large messages.
+	useFragments bool
 }
 
-// watch passes on every change from a revision on, until it fails.
-func (c client) watch(ctx context.Context, from int64, responses chan<- *etcdserverpb.WatchResponse) error {
-	s := &stream{client: c, responses: responses, next: from}
+// watchFrom sends every change from firstRevision on to responses. It returns only with an error.
+func (c etcdClient) watchFrom(
+	ctx context.Context, firstRevision int64, responses chan<- *etcdserverpb.WatchResponse,
+) error {
+	w := &watcher{etcd: c, responses: responses, nextRevision: firstRevision}
 
 	for {
-		err := s.watchOnce(ctx)
-		s.fragments = false
+		err := w.watchOnce(ctx)
+		w.useFragments = false
 
-		if status.Code(err) == codes.ResourceExhausted {
-			err = s.allowFragments(ctx, from)
-		}
+		switch {
+		case status.Code(err) == codes.ResourceExhausted:
+			// A message was larger than maxMessageSize.
+			if !w.fragmentsAreAffordable(ctx, firstRevision) {
+				return errBacklogTooLong
+			}
 
-		if errors.Is(err, errCompacted) || errors.Is(err, errBehind) {
+			w.useFragments = true
+		case errors.Is(err, errCompacted), errors.Is(err, errBacklogTooLong):
 			return err
-		}
-
-		if err != nil {
+		case err != nil:
 			return fmt.Errorf("watching etcd: %w", err)
 		}
 
-		if !pause(ctx, burstPause, nil) {
+		if !sleep(ctx, batchPeriod) {
 			return ctx.Err()
 		}
 	}
 }
 
-// allowFragments is for large values. A backlog from before the watch may be of any size, so it is not.
-func (s *stream) allowFragments(ctx context.Context, from int64) error {
-	before, beforeErr := s.countKeys(ctx, s.next-1)
-	now, nowErr := s.countKeys(ctx, 0)
-	if s.next == from || errors.Join(beforeErr, nowErr) != nil || before-now > mostFragmentedDeletes {
-		return errBehind
+// fragmentsAreAffordable reports whether an oversized message is due to a few large values, and not to very many
+// events. If it cannot tell, the answer is no.
+func (w *watcher) fragmentsAreAffordable(ctx context.Context, firstRevision int64) bool {
+	// If nothing has arrived yet, the message is the backlog from before the session, which may be of any size.
+	if w.nextRevision == firstRevision {
+		return false
 	}
 
-	s.fragments = true
+	keysBefore, err := w.etcd.countKeys(ctx, w.nextRevision-1)
+	if err != nil {
+		return false
+	}
 
-	return nil
+	keysNow, err := w.etcd.countKeys(ctx, currentRevision)
+	if err != nil {
+		return false
+	}
+
+	return keysBefore-keysNow <= maxFragmentedDeletes
 }
 
-// watchOnce returns nil where the next watch should go on: at the end of a revision.
-func (s *stream) watchOnce(ctx context.Context) error {
-	current, err := s.revision(ctx)
-	if err != nil {
-		return err
-	}
-	if current-s.next >= longestBacklog {
-		return errBehind
-	}
-
-	watching, hangUp := context.WithCancel(ctx)
-	defer hangUp()
-
-	messages, err := s.open(watching)
+// watchOnce runs one watch. It returns nil only at the end of a revision, where the next watch can continue.
+func (w *watcher) watchOnce(ctx context.Context) error {
+	etcdRevision, err := w.etcd.revision(ctx)
 	if err != nil {
 		return err
 	}
 
-	since := time.Now()
-	count := 0
+	if etcdRevision-w.nextRevision >= maxBacklog {
+		return errBacklogTooLong
+	}
+
+	watchCtx, closeWatch := context.WithCancel(ctx)
+	defer closeWatch()
+
+	stream, err := w.openStream(watchCtx)
+	if err != nil {
+		return err
+	}
+
+	rate := eventRate{since: time.Now()}
+
 	for {
-		response, err := receive(messages)
+		response, err := receiveResponse(stream)
 		if err != nil {
 			return err
 		}
 
-		if stopped, err := s.deliver(ctx, response, hangUp); stopped || err != nil {
+		closed, err := w.deliver(ctx, response, closeWatch)
+		if err != nil {
 			return err
 		}
 
-		events := response.GetEvents()
-		if len(events) == 0 || response.GetFragment() {
+		if closed {
+			return nil
+		}
+
+		if !endsRevision(response) {
 			continue
 		}
 
-		if time.Since(since) > burstPause {
-			since = time.Now()
-			count = 0
+		rate.add(len(response.GetEvents()))
+
+		lastReceived := w.nextRevision - 1
+		backlog := response.GetHeader().GetRevision() - lastReceived
+		if backlog > maxBacklog {
+			return errBacklogTooLong
 		}
 
-		count += len(events)
-
-		backlog := response.GetHeader().GetRevision() - (s.next - 1)
-		if backlog > longestBacklog {
-			return errBehind
-		}
-
-		if backlog <= 0 && (count >= busyEvents || s.fragments) {
+		// Once the watch is up to date, it closes if etcd is busy. It also closes in order to stop using fragments.
+		upToDate := backlog <= 0
+		shouldReopen := rate.isBusy() || w.useFragments
+		if upToDate && shouldReopen {
 			return nil
 		}
 	}
 }
 
-func (s *stream) open(ctx context.Context) (etcdserverpb.Watch_WatchClient, error) {
-	messages, err := etcdserverpb.NewWatchClient(s.client).Watch(ctx, grpc.MaxCallRecvMsgSize(largestMessage))
+// openStream starts a watch on all keys.
+func (w *watcher) openStream(ctx context.Context) (etcdserverpb.Watch_WatchClient, error) {
+	stream, err := etcdserverpb.NewWatchClient(w.etcd).Watch(ctx, grpc.MaxCallRecvMsgSize(maxMessageSize))
 	if err != nil {
 		return nil, err
 	}
 
-	everything := &etcdserverpb.WatchCreateRequest{
+	allKeys := &etcdserverpb.WatchCreateRequest{
 		Key:           []byte{0},
 		RangeEnd:      []byte{0},
-		StartRevision: s.next,
-		Fragment:      s.fragments,
+		StartRevision: w.nextRevision,
+		Fragment:      w.useFragments,
+	}
+	request := &etcdserverpb.WatchRequest{
+		RequestUnion: &etcdserverpb.WatchRequest_CreateRequest{CreateRequest: allKeys},
 	}
 
-	return messages, messages.Send(&etcdserverpb.WatchRequest{
-		RequestUnion: &etcdserverpb.WatchRequest_CreateRequest{CreateRequest: everything},
-	})
+	if err := stream.Send(request); err != nil {
+		return nil, err
+	}
+
+	return stream, nil
 }
 
-func receive(messages etcdserverpb.Watch_WatchClient) (*etcdserverpb.WatchResponse, error) {
-	response, err := messages.Recv()
+func receiveResponse(stream etcdserverpb.Watch_WatchClient) (*etcdserverpb.WatchResponse, error) {
+	response, err := stream.Recv()
+
 	switch {
 	case err != nil:
 		return nil, err
@@ -162,30 +190,62 @@ func receive(messages etcdserverpb.Watch_WatchClient) (*etcdserverpb.WatchRespon
 		return nil, errCompacted
 	case response.GetCanceled():
 		return nil, errors.New(response.GetCancelReason())
+	default:
+		return response, nil
 	}
-
-	return response, nil
 }
 
-// deliver hangs up rather than let etcd gather a backlog of unknown length for this watch.
-func (s *stream) deliver(
-	ctx context.Context, response *etcdserverpb.WatchResponse, hangUp func(),
-) (stopped bool, err error) {
-	var impatient <-chan time.Time
-	if events := response.GetEvents(); len(events) > 0 && !response.GetFragment() {
-		s.next = events[len(events)-1].GetKv().GetModRevision() + 1
-		impatient = time.After(longestWait)
+// endsRevision reports whether a response has events, and no further fragment of it follows.
+func endsRevision(response *etcdserverpb.WatchResponse) bool {
+	return len(response.GetEvents()) > 0 && !response.GetFragment()
+}
+
+// deliver advances nextRevision, and waits until the collector has taken the response. It reports whether it closed
+// the watch in the meantime.
+//
+// If the collector is slow, an open watch would make etcd build up a backlog of unknown length. So the watch is closed,
+// but only at the end of a revision, because no watch can start in the middle of one. The response is still delivered.
+func (w *watcher) deliver(ctx context.Context, response *etcdserverpb.WatchResponse, closeWatch func()) (bool, error) {
+	var waitedTooLong <-chan time.Time
+
+	if endsRevision(response) {
+		events := response.GetEvents()
+		lastEvent := events[len(events)-1]
+
+		w.nextRevision = lastEvent.GetKv().GetModRevision() + 1
+		waitedTooLong = time.After(maxDeliveryWait)
 	}
+
+	closed := false
 
 	for {
 		select {
-		case s.responses <- response:
-			return stopped, nil
-		case <-impatient:
-			hangUp()
-			stopped = true
+		case w.responses <- response:
+			return closed, nil
+		case <-waitedTooLong:
+			closeWatch()
+			closed = true
 		case <-ctx.Done():
-			return stopped, ctx.Err()
+			return closed, ctx.Err()
 		}
 	}
+}
+
+// eventRate counts the events of the present batchPeriod.
+type eventRate struct {
+	since time.Time
+	count int
+}
+
+func (r *eventRate) add(events int) {
+	if time.Since(r.since) > batchPeriod {
+		r.since = time.Now()
+		r.count = 0
+	}
+
+	r.count += events
+}
+
+func (r *eventRate) isBusy() bool {
+	return r.count >= busyEvents
 }
