@@ -1,5 +1,3 @@
-// Package conf reads fe.conf, be.conf and their like. Its errors quote no value, since a conf file may hold
-// passwords.
 package conf
 
 import (
@@ -14,13 +12,20 @@ import (
 	"strings"
 )
 
-// MaxSize is the most that a ConfigMap holds.
-const MaxSize = 1 << 20
+const (
+	// MaxSize is the size of the largest file that Parse accepts, in bytes. A ConfigMap holds no more.
+	MaxSize = 1 << 20
 
-// File is a conf file's settings. A nil one has none.
+	// Off is the value of a port that Doris does not open.
+	Off = -1
+
+	byteOrderMark = "\ufeff"
+)
+
+// File holds the settings of a conf file, by key. A nil File has no settings.
 type File map[string]string
 
-// Parse takes the last of a repeated key, and skips lines that set nothing, as Doris does.
+// Parse reads a conf file. Like Doris, it takes the last value of a repeated key, and skips lines that set nothing.
 func Parse(text []byte) (File, error) {
 	if len(text) > MaxSize {
 		return nil, fmt.Errorf("it has more than %d bytes", MaxSize)
@@ -31,45 +36,59 @@ func Parse(text []byte) (File, error) {
 	}
 
 	file := File{}
-	var joined strings.Builder
-	lines := strings.FieldsFunc(strings.TrimPrefix(string(text), "\ufeff"), func(r rune) bool { return r == '\n' || r == '\r' })
-	for i, line := range lines {
-		line = strings.TrimSpace(line)
-		if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "!") {
-			line = ""
-		}
 
-		line, continued := strings.CutSuffix(line, `\`)
-		joined.WriteString(line)
+	for _, line := range logicalLines(string(text)) {
+		key, value, isSetting := strings.Cut(line, "=")
 
-		if continued && i < len(lines)-1 {
-			continue
-		}
-
-		key, value, found := strings.Cut(joined.String(), "=")
+		// The start scripts also read the file, so it may hold lines such as `export JAVA_HOME=/jdk`.
 		key = strings.TrimSpace(strings.TrimPrefix(key, "export "))
-		if found && key != "" {
-			file[key] = unquote(strings.TrimSpace(value))
-		}
 
-		joined.Reset()
+		if isSetting && key != "" {
+			file[key] = parseValue(strings.TrimSpace(value))
+		}
 	}
 
 	return file, nil
 }
 
-// unquote also drops a comment, which starts at a # that follows a space or the closing quote.
-func unquote(value string) string {
-	if value != "" && (value[0] == '"' || value[0] == '\'') {
-		inside, rest, closed := strings.Cut(value[1:], value[:1])
-		rest = strings.TrimSpace(rest)
-		if closed && (rest == "" || rest[0] == '#') {
-			return inside
+// logicalLines splits a file into lines. It empties comment lines, and joins a line that ends in a backslash with
+// the next one.
+func logicalLines(text string) []string {
+	text = strings.TrimPrefix(text, byteOrderMark)
+	isLineBreak := func(r rune) bool { return r == '\n' || r == '\r' }
+
+	var lines []string
+	var current strings.Builder
+
+	for line := range strings.FieldsFuncSeq(text, isLineBreak) {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "!") {
+			line = ""
+		}
+
+		line, continues := strings.CutSuffix(line, `\`)
+		current.WriteString(line)
+
+		if !continues {
+			lines = append(lines, current.String())
+			current.Reset()
 		}
 	}
 
+	// The last line of the file may have ended in a backslash.
+	return append(lines, current.String())
+}
+
+// parseValue removes the quotes around a value, and a comment after it.
+func parseValue(value string) string {
+	if inside, quoted := unquote(value); quoted {
+		return inside
+	}
+
+	// A # starts a comment only after a space or a tab. Anywhere else it is part of the value.
 	for i := 1; i < len(value); i++ {
-		if value[i] == '#' && (value[i-1] == ' ' || value[i-1] == '\t') {
+		followsSpace := value[i-1] == ' ' || value[i-1] == '\t'
+		if value[i] == '#' && followsSpace {
 			return strings.TrimSpace(value[:i])
 		}
 	}
@@ -77,36 +96,63 @@ func unquote(value string) string {
 	return value
 }
 
-// Bool is false unless the key is set to true.
-func (f File) Bool(key string) bool { return strings.EqualFold(f[key], "true") }
-
-// Number returns otherwise if the key is not set.
-func (f File) Number(key string, otherwise, least, most int32) (int32, error) {
-	if f[key] == "" {
-		return otherwise, nil
+// unquote returns the text between a value's quotes. It returns false unless the whole value is quoted, apart from
+// a comment at its end.
+func unquote(value string) (string, bool) {
+	if !strings.HasPrefix(value, `"`) && !strings.HasPrefix(value, `'`) {
+		return "", false
 	}
 
-	number, err := strconv.ParseInt(f[key], 10, 32)
-	if err != nil || int32(number) < least || int32(number) > most {
-		return 0, fmt.Errorf("%s must be a whole number from %d to %d", key, least, most)
+	quote := value[:1]
+
+	inside, rest, closed := strings.Cut(value[1:], quote)
+	if !closed {
+		return "", false
 	}
 
-	return int32(number), nil
+	rest = strings.TrimSpace(rest)
+	if rest != "" && !strings.HasPrefix(rest, "#") {
+		return "", false
+	}
+
+	return inside, true
 }
 
-// Off is the value of a port that is not opened.
-const Off = -1
+// Bool reports whether the key is set to true.
+func (f File) Bool(key string) bool {
+	return strings.EqualFold(f[key], "true")
+}
 
-// Port may be Off only if it is by default.
-func (f File) Port(key string, otherwise int32) (int32, error) {
-	if otherwise == Off && f[key] == strconv.Itoa(Off) {
+// Number returns the value of a key, or defaultValue if the key is not set. A value that is set must be a whole
+// number from minimum to maximum.
+func (f File) Number(key string, defaultValue, minimum, maximum int32) (int32, error) {
+	if f[key] == "" {
+		return defaultValue, nil
+	}
+
+	parsed, err := strconv.ParseInt(f[key], 10, 32)
+	number := int32(parsed)
+	inRange := minimum <= number && number <= maximum
+
+	if err != nil || !inRange {
+		return 0, fmt.Errorf("%s must be a whole number from %d to %d", key, minimum, maximum)
+	}
+
+	return number, nil
+}
+
+// Port returns the port that a key sets, or defaultPort. A port may be set to Off only if that is its default.
+func (f File) Port(key string, defaultPort int32) (int32, error) {
+	if defaultPort == Off && f[key] == strconv.Itoa(Off) {
 		return Off, nil
 	}
 
-	return f.Number(key, otherwise, 1, math.MaxUint16)
+	return f.Number(key, defaultPort, 1, math.MaxUint16)
 }
 
-// Hash changes with the settings, and not with comments, spacing or order.
+// Hash returns a digest of the settings. Comments, spacing and the order of the keys do not change it.
+//
+// Pods are restarted when the digest changes, so the way in which it is computed must stay the same.
 func (f File) Hash() string {
 	sum := sha256.New()
 	for _, key := range slices.Sorted(maps.Keys(f)) {

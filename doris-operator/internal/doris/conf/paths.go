@@ -2,7 +2,6 @@ package conf
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
@@ -10,25 +9,36 @@ import (
 	"strings"
 )
 
-const (
-	longestPath = 4096
-	mostPaths   = 256
-)
+const maxPathLength = 4096
 
-// systemDirs hold programs or files of the images, which a volume would hide.
+// systemDirs hold programs or files of the images. A volume that is mounted at one of them would hide those.
 var systemDirs = []string{"/", "/bin", "/etc", "/lib", "/lib64", "/sbin", "/usr", "/usr/local", "/var"}
 
-// Resolve makes a path absolute, and fills in its variables. Those that are PerPod stay so.
+// Resolve expands the variables in a path and makes it absolute. A PerPod variable stays in the result as a
+// reference. Resolve fails if no volume could hold the path. The error is worded to follow the name of a setting.
 func (f File) Resolve(text string, env Env) (string, error) {
-	return checked(f.expand(text, env), env)
+	return resolveExpanded(f.expand(text, env), env)
 }
 
-func checked(expanded string, env Env) (string, error) {
-	if len(expanded) > longestPath {
+// Path resolves the value of a key, or defaultPath if the key is not set.
+func (f File) Path(key, defaultPath string, env Env) (string, error) {
+	text := cmp.Or(f[key], defaultPath)
+
+	resolved, err := f.Resolve(text, env)
+	if err != nil {
+		return "", fmt.Errorf("%s %w", key, err)
+	}
+
+	return resolved, nil
+}
+
+// resolveExpanded is Resolve for a path whose variables are already expanded.
+func resolveExpanded(expanded string, env Env) (string, error) {
+	if len(expanded) > maxPathLength {
 		return "", errors.New("is too long for a path")
 	}
 
-	if strings.Contains(expanded, unknown) {
+	if strings.Contains(expanded, unknownValue) {
 		return "", errors.New("has a variable that the operator cannot know, or that changes with a restart; " +
 			"use ${DORIS_HOME}, ${POD_NAME} or ${NAME} for a plain value in envVars, with the braces, or a plain path")
 	}
@@ -46,6 +56,7 @@ func checked(expanded string, env Env) (string, error) {
 	return dir, nil
 }
 
+// absolute cleans a path. A relative path starts from Doris's home directory.
 func absolute(dir string, env Env) string {
 	if path.IsAbs(dir) {
 		return path.Clean(dir)
@@ -54,165 +65,59 @@ func absolute(dir string, env Env) string {
 	return path.Join(env[HomeVariable], dir)
 }
 
-// MountPoint is where a volume holds a resolved directory in every pod: above its first part that varies.
+// MountPoint returns where to mount a volume so that it holds a resolved directory in every pod. If the directory
+// differs between the pods, that is the parent of the first part that differs.
 func MountPoint(dir string) string {
-	fixed, _, varies := strings.Cut(dir, "$")
-	if !varies {
+	fixedPrefix, _, hasVariable := strings.Cut(dir, "$")
+	if !hasVariable {
 		return dir
 	}
 
-	return path.Dir(fixed)
+	return path.Dir(fixedPrefix)
 }
 
-// MountPoints names each once.
-func MountPoints(dirs []string) (points []string) {
+// MountPoints returns the MountPoint of each directory, without duplicates.
+func MountPoints(dirs []string) []string {
+	var mountPoints []string
+
 	for _, dir := range dirs {
-		if point := MountPoint(dir); !slices.Contains(points, point) {
-			points = append(points, point)
+		mountPoint := MountPoint(dir)
+		if !slices.Contains(mountPoints, mountPoint) {
+			mountPoints = append(mountPoints, mountPoint)
 		}
 	}
 
-	return points
+	return mountPoints
 }
 
+// canMount reports whether a volume can be mounted at the directory's MountPoint.
 func canMount(dir string, env Env) bool {
-	point := MountPoint(dir)
-	if point == dir {
+	mountPoint := MountPoint(dir)
+	if mountPoint == dir {
 		return dir != "/"
 	}
 
-	return !slices.Contains(systemDirs, point) && !strings.HasPrefix(env[HomeVariable]+"/", point+"/")
+	// The volume has to go above the directory that the user chose, where it must not hide anything.
+	hidesSystem := slices.Contains(systemDirs, mountPoint)
+	hidesDoris := strings.HasPrefix(env[HomeVariable]+"/", mountPoint+"/")
+
+	return !hidesSystem && !hidesDoris
 }
 
-// LogMountPoint is where a volume would hold the logs, and empty if there is no such place. Logs may move, so their
-// path may have any variable.
+// LogMountPoint returns where to mount a volume for the log directory that a key sets, or "" if there is no such
+// place. Unlike data, logs may move when a pod restarts, so their path may contain any variable.
 func (f File) LogMountPoint(key string, env Env) string {
 	text := cmp.Or(f[key], "log")
-	if key == strings.ToUpper(key) {
+
+	// An upper-case key is a variable of the start script, so it may also come from the environment.
+	if isShellVariable(key) {
 		text = "${" + key + "}"
 	}
 
 	dir := absolute(f.expand(text, env), env)
-	if len(dir) > longestPath || !canMount(dir, env) {
+	if len(dir) > maxPathLength || !canMount(dir, env) {
 		return ""
 	}
 
 	return MountPoint(dir)
-}
-
-// Path is that of a key, or otherwise.
-func (f File) Path(key, otherwise string, env Env) (string, error) {
-	resolved, err := f.Resolve(cmp.Or(f[key], otherwise), env)
-	if err != nil {
-		return "", fmt.Errorf("%s %w", key, err)
-	}
-
-	return resolved, nil
-}
-
-// StoragePaths are a BE's directories for tablets. An entry such as /disk.SSD,medium:ssd names the directory /disk.SSD.
-func (f File) StoragePaths(env Env) ([]string, error) {
-	const key = "storage_root_path"
-
-	list, err := f.expandList(key, "storage", env)
-	if err != nil {
-		return nil, err
-	}
-
-	var entries []string
-	for entry := range strings.SplitSeq(list, ";") {
-		if dir, _, _ := strings.Cut(entry, ","); strings.TrimSpace(entry) != "" {
-			entries = append(entries, dir)
-		}
-	}
-
-	return checkAll(key, entries, env)
-}
-
-// WALPaths are a backend's directories for its group-commit log, and none if that is below the StoragePaths.
-func (f File) WALPaths(env Env) ([]string, error) {
-	const key = "group_commit_wal_path"
-
-	list, err := f.expandList(key, "", env)
-	if err != nil {
-		return nil, err
-	}
-
-	var entries []string
-	for entry := range strings.SplitSeq(list, ";") {
-		if strings.TrimSpace(entry) != "" {
-			entries = append(entries, entry)
-		}
-	}
-
-	if len(entries) == 0 {
-		return nil, nil
-	}
-
-	return checkAll(key, entries, env)
-}
-
-// CachePaths are a compute node's directories for its copy of the object store.
-func (f File) CachePaths(otherwise string, env Env) ([]string, error) {
-	const key = "file_cache_path"
-	if f[key] == "" {
-		return checkAll(key, []string{otherwise}, env)
-	}
-
-	list, err := f.expandList(key, "", env)
-	if err != nil {
-		return nil, err
-	}
-
-	var caches []struct{ Path, Storage string }
-	if err := json.Unmarshal([]byte(list), &caches); err != nil {
-		return nil, fmt.Errorf(`%s must be a JSON list such as [{"path":"/cache","total_size":10737418240}]`, key)
-	}
-
-	var entries []string
-	for _, cache := range caches {
-		if cache.Storage != "memory" && cache.Path != "memory" {
-			entries = append(entries, cache.Path)
-		}
-	}
-
-	if len(entries) == 0 && len(caches) > 0 {
-		return nil, nil
-	}
-
-	return checkAll(key, entries, env)
-}
-
-// expandList comes before a list is split, as in Doris, so that one variable may hold several entries.
-func (f File) expandList(key, otherwise string, env Env) (string, error) {
-	list := f.expand(cmp.Or(f[key], otherwise), env)
-	if len(list) > longestValue {
-		return "", fmt.Errorf("%s is too long; it may have %d bytes", key, longestValue)
-	}
-
-	return list, nil
-}
-
-func checkAll(key string, entries []string, env Env) (paths []string, _ error) {
-	if len(entries) == 0 || len(entries) > mostPaths {
-		return nil, fmt.Errorf("%s must name from 1 to %d directories", key, mostPaths)
-	}
-
-	for _, entry := range entries {
-		entry = strings.TrimSpace(entry)
-		if entry == "" {
-			return nil, fmt.Errorf("%s has an entry with no path", key)
-		}
-
-		dir, err := checked(entry, env)
-		if err != nil {
-			return nil, fmt.Errorf("%s %w", key, err)
-		}
-
-		if !slices.Contains(paths, dir) {
-			paths = append(paths, dir)
-		}
-	}
-
-	return paths, nil
 }

@@ -6,91 +6,120 @@ import (
 )
 
 const (
-	// HomeVariable is what a relative path starts from.
+	// HomeVariable names Doris's home directory, from which a relative path starts.
 	HomeVariable = "DORIS_HOME"
 
-	// unknown stands in for what only the running container can tell.
-	unknown = "$?"
+	// unknownValue replaces a reference whose value only the running container knows.
+	unknownValue = "$?"
 
-	// These bound variables that are defined by others, or by themselves.
-	deepestVariable = 16
-	longestValue    = 16 * longestPath
+	// These two limit variables that are defined by other variables, or by themselves.
+	maxVariableDepth = 16
+	maxValueLength   = 16 * maxPathLength
 )
 
-// Env holds the variables that a node has before its conf file is read. A value that differs between the pods, and
-// stays the same for each, is given as PerPod.
+// Env holds the environment variables that a node has before its conf file is read. For a value that differs
+// between the pods, but never changes for one pod, use PerPod.
 type Env map[string]string
 
-// PerPod is how Kubernetes refers to a variable in a container's command.
-func PerPod(name string) string { return "$(" + name + ")" }
+// PerPod returns the value for a variable that each pod has for itself. It is the form in which a container's
+// command refers to a variable, so Kubernetes fills it in.
+func PerPod(name string) string {
+	return "$(" + name + ")"
+}
 
-// reference also matches the start of a command, which a start script's shell would run.
-var reference = regexp.MustCompile("\\$\\{[^}]*\\}|\\$\\w+|[$`]")
+// referencePattern matches ${NAME} and $NAME. It also matches any other $ and a backquote, which begin a command
+// that the shell of a start script would run.
+var referencePattern = regexp.MustCompile("\\$\\{[^}]*\\}|\\$\\w+|[$`]")
 
-// expansion fills in variables. Doris takes them from its environment, to which the start scripts have added the
-// file's upper-case keys.
-type expansion struct {
+// isShellVariable reports whether the start scripts export a key of the conf file as an environment variable.
+func isShellVariable(key string) bool {
+	return key == strings.ToUpper(key)
+}
+
+// expand replaces the variables in a setting with their values. If the result would be longer than maxValueLength,
+// it is cut off one byte after that, so that the caller can tell.
+func (f File) expand(text string, env Env) string {
+	e := expander{file: f, env: env, known: map[string]string{}}
+
+	return e.expand(text, 0)
+}
+
+// expander expands variables as Doris does. Doris takes them from its environment, to which the start scripts have
+// added the upper-case keys of the conf file.
+type expander struct {
 	file File
 	env  Env
-	// values are those of the file's keys, as far as they have been needed.
-	values map[string]string
+	// known caches the expanded values of the file's keys.
+	known map[string]string
 }
 
-// expand returns more than longestValue bytes if the result is too long.
-func (f File) expand(text string, env Env) string {
-	return expansion{file: f, env: env, values: map[string]string{}}.of(text, 0)
-}
+// expand replaces the variables in a text. depth is 0 for a setting, and higher for the value of a variable.
+func (e expander) expand(text string, depth int) string {
+	insertedBytes := 0
 
-func (e expansion) of(text string, depth int) string {
-	var length int
-
-	expanded := reference.ReplaceAllStringFunc(text, func(match string) string {
-		if length > longestValue {
+	expanded := referencePattern.ReplaceAllStringFunc(text, func(reference string) string {
+		// The result is too long already. Going on could only use up memory.
+		if insertedBytes > maxValueLength {
 			return ""
 		}
 
-		value := unknown
-		if name := strings.Trim(match, "${}"); e.isFilledIn(match, name, depth) {
-			value = e.valueOf(name, depth)
-		}
-
-		length += len(value)
+		value := e.valueOfReference(reference, depth)
+		insertedBytes += len(value)
 
 		return value
 	})
 
-	return expanded[:min(len(expanded), longestValue+1)]
+	if len(expanded) > maxValueLength {
+		return expanded[:maxValueLength+1]
+	}
+
+	return expanded
 }
 
-// isFilledIn is false of a pod's variable without braces in a setting of Doris's own, which no shell reads.
-func (e expansion) isFilledIn(match, name string, depth int) bool {
+// valueOfReference returns the value of one match of referencePattern.
+func (e expander) valueOfReference(reference string, depth int) string {
+	name := strings.Trim(reference, "${}")
+
+	hasBraces := strings.HasPrefix(reference, "${")
+	isReadByShell := depth > 0
+
 	_, isInFile := e.file[name]
+	isFromPod := !isInFile && name != HomeVariable
 
-	return strings.HasPrefix(match, "${") || depth > 0 || isInFile || name == HomeVariable
+	// No shell reads Doris's own settings, so a variable of the pod needs braces there.
+	if isFromPod && !hasBraces && !isReadByShell {
+		return unknownValue
+	}
+
+	return e.valueOf(name, depth)
 }
 
-func (e expansion) valueOf(name string, depth int) string {
-	if value, found := e.values[name]; found {
+// valueOf returns the value that a variable has once the start script has read the file.
+func (e expander) valueOf(name string, depth int) string {
+	if value, cached := e.known[name]; cached {
 		return value
 	}
 
-	inherited, found := e.env[name]
-	if !found {
-		inherited = unknown
+	inherited, isInEnv := e.env[name]
+	if !isInEnv {
+		inherited = unknownValue
 	}
 
-	text, isSet := e.file[name]
-	if !isSet || name != strings.ToUpper(name) || name == HomeVariable {
+	text, isInFile := e.file[name]
+	isSetByFile := isInFile && isShellVariable(name) && name != HomeVariable
+
+	if !isSetByFile {
 		return inherited
 	}
 
-	if depth >= deepestVariable {
-		return unknown
+	if depth >= maxVariableDepth {
+		return unknownValue
 	}
 
-	// A key that refers to itself means the value from before the file.
-	e.values[name] = inherited
-	e.values[name] = e.of(text, depth+1)
+	// A key that refers to itself, as in PATH=$PATH:/bin, means the value from the environment.
+	e.known[name] = inherited
+	value := e.expand(text, depth+1)
+	e.known[name] = value
 
-	return e.values[name]
+	return value
 }
