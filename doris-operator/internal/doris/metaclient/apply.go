@@ -4,19 +4,42 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 )
 
-type fields = map[string]any
+// ApplyInstanceMeta creates the instance, or brings its access keys up to date. If the error is a doris.Refusal, a
+// person has to act.
+func (c Client) ApplyInstanceMeta(ctx context.Context, instance Instance) error {
+	stored, err := c.GetInstance(ctx, instance.ID)
+	if err != nil {
+		return err
+	}
 
-// caller is a cloud_unique_id, from which the service reads the instance.
-func caller(instanceID, name string) string { return "1:" + instanceID + ":" + name }
+	if instance.Matches(stored) {
+		return nil
+	}
 
-// GetInstance returns nil if there is none. The service says that in the words of any failed read, so nil
-// only means that creating one is worth a try, which changes nothing that exists.
+	return c.CreateOrUpdateObjectMeta(ctx, instance, stored)
+}
+
+// CreateOrUpdateObjectMeta makes the one write that turns what is stored into what is wanted, and reads it back.
+// stored is nil if the instance does not exist, and must not already match.
+func (c Client) CreateOrUpdateObjectMeta(ctx context.Context, instance Instance, stored *Stored) error {
+	if stored == nil {
+		return c.createInstance(ctx, instance)
+	}
+
+	return c.updateKeys(ctx, instance, stored)
+}
+
+// GetInstance returns what the meta service has stored for an instance, or nil if it finds none.
+//
+// The meta service reports a missing instance in the same words as any other failed read. So nil does not prove that
+// there is no instance. It is still safe to create one then, because that never changes an instance that exists.
 func (c Client) GetInstance(ctx context.Context, id string) (*Stored, error) {
 	var record struct {
 		ID     string        `json:"instance_id"`
@@ -24,90 +47,145 @@ func (c Client) GetInstance(ctx context.Context, id string) (*Stored, error) {
 		Stores []objectStore `json:"obj_info"`
 	}
 
-	err := c.call(ctx, "get_instance", url.Values{"instance_id": {id}}, fields{}, &record)
-	answer, _ := errors.AsType[failure](err)
-	switch {
-	case answer.status == http.StatusNotFound || says(err, "failed to get instance"):
+	err := c.call(ctx, getInstanceRequest(id), &record)
+	if hasStatus(err, http.StatusNotFound) || hasMessage(err, "failed to get instance") {
 		return nil, nil
-	case err != nil:
+	}
+
+	if err != nil {
 		return nil, asRefusal(err)
-	case record.ID != id:
+	}
+
+	if record.ID != id {
 		return nil, errors.New("the meta service answers get_instance with no instance")
-	case record.Status == "DELETED":
-		return nil, doris.Refusal("instance " + id + " has been dropped, and its data is being erased. Use another instance_id")
-	case len(record.Stores) > 0:
+	}
+
+	if record.Status == "DELETED" {
+		return nil, doris.Refusal(
+			"instance " + id + " has been dropped, and its data is being erased. Use another instance_id")
+	}
+
+	if len(record.Stores) > 0 {
 		return &Stored{stores: record.Stores}, nil
 	}
 
-	var storage struct {
+	vaults, err := c.getVaults(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+
+	return &Stored{vaults: vaults}, nil
+}
+
+func getInstanceRequest(id string) request {
+	return request{operation: "get_instance", query: url.Values{"instance_id": {id}}, body: object{}}
+}
+
+// getVaults needs a call of its own, because an instance's record holds only the names of its vaults.
+func (c Client) getVaults(ctx context.Context, instanceID string) ([]vault, error) {
+	req := request{
+		operation: "get_obj_store_info",
+		body:      object{"cloud_unique_id": cloudUniqueID(instanceID)},
+	}
+
+	var result struct {
 		Vaults []vault `json:"storage_vault"`
 	}
-	if err := c.call(ctx, "get_obj_store_info", nil, fields{"cloud_unique_id": caller(id, "operator")}, &storage); err != nil {
+
+	if err := c.call(ctx, req, &result); err != nil {
 		return nil, asRefusal(err)
 	}
 
-	return &Stored{vaults: storage.Vaults}, nil
+	return result.Vaults, nil
 }
 
-// ApplyInstanceMeta creates the instance, or brings its keys up to date. A doris.Refusal takes a person.
-func (c Client) ApplyInstanceMeta(ctx context.Context, instance Instance) error {
-	stored, err := c.GetInstance(ctx, instance.ID)
-	if err != nil || instance.Matches(stored) {
-		return err
-	}
+func (c Client) createInstance(ctx context.Context, instance Instance) error {
+	req := request{operation: "create_instance", body: instance.createBody, secrets: instance.secrets()}
 
-	if err := c.CreateOrUpdateObjectMeta(ctx, instance, stored); err != nil {
-		return err
-	}
-
-	switch after, err := c.GetInstance(ctx, instance.ID); {
-	case err != nil || instance.Matches(after):
-		return err
-	case stored == nil:
-		return errors.New("the meta service does not show instance " + instance.ID + " as it was asked to create it")
-	}
-
-	return doris.Refusal(
-		"the meta service has not taken the new keys, as releases without alter_s3_vault do not. " +
-			"Run ALTER STORAGE VAULT, or upgrade it")
-}
-
-// CreateOrUpdateObjectMeta makes the one write that brings what is stored, if anything, to what is wanted.
-func (c Client) CreateOrUpdateObjectMeta(ctx context.Context, instance Instance, stored *Stored) error {
-	if stored == nil {
-		err := c.call(ctx, "create_instance", nil, instance.body, nil, instance.secrets()...)
-		if answer, _ := errors.AsType[failure](err); answer.status == http.StatusConflict {
-			return nil
-		}
-
+	// A conflict means that the instance exists after all. Reading it back shows whether it is the one that is wanted.
+	err := c.call(ctx, req, nil)
+	if err != nil && !hasStatus(err, http.StatusConflict) {
 		return asRefusal(err)
 	}
 
-	wanted := instance.store
-	store, vaultName := stored.find(wanted)
-	if store == nil {
-		return doris.Refusal("instance " + instance.ID + " exists, and keeps no data under that bucket and prefix. They cannot change: put them back, or use another instance_id")
+	applied, err := c.isApplied(ctx, instance)
+	if err != nil {
+		return err
 	}
 
-	operation := "alter_s3_vault"
-
-	body := fields{
-		"cloud_unique_id": caller(instance.ID, "operator"),
-		"vault":           fields{"name": vaultName, "obj_info": fields{"ak": wanted.AK, "sk": wanted.SK}},
+	if !applied {
+		return fmt.Errorf("the meta service does not show instance %s as it was asked to create it", instance.ID)
 	}
 
+	return nil
+}
+
+// updateKeys replaces the access keys of the instance's object store. Nothing else of an instance can change.
+func (c Client) updateKeys(ctx context.Context, instance Instance, stored *Stored) error {
+	current, vaultName := stored.findStore(instance.store)
+	if current == nil {
+		return doris.Refusal("instance " + instance.ID + " exists, and keeps no data under that bucket and prefix. " +
+			"They cannot change: put them back, or use another instance_id")
+	}
+
+	var req request
 	if vaultName == "" {
-		operation = "update_ak_sk"
-
-		body = fields{
-			"instance_id": instance.ID,
-			"internal_bucket_user": []fields{{
-				"user_id": cmp.Or(store.UserID, wanted.UserID),
-				"ak":      wanted.AK,
-				"sk":      wanted.SK,
-			}},
-		}
+		req = updateStoreKeysRequest(instance, current)
+	} else {
+		req = updateVaultKeysRequest(instance, vaultName)
 	}
 
-	return asRefusal(c.call(ctx, operation, nil, body, nil, append(instance.secrets(), store.SK, store.AK)...))
+	req.secrets = append(instance.secrets(), current.SecretKey, current.AccessKey)
+
+	if err := c.call(ctx, req, nil); err != nil {
+		return asRefusal(err)
+	}
+
+	applied, err := c.isApplied(ctx, instance)
+	if err != nil {
+		return err
+	}
+
+	if !applied {
+		return doris.Refusal("the meta service has not taken the new keys, as releases without alter_s3_vault " +
+			"do not. Run ALTER STORAGE VAULT, or upgrade it")
+	}
+
+	return nil
+}
+
+// updateStoreKeysRequest is for an instance that was created before Doris had vaults.
+func updateStoreKeysRequest(instance Instance, current *objectStore) request {
+	user := object{
+		"user_id": cmp.Or(current.UserID, instance.store.UserID),
+		"ak":      instance.store.AccessKey,
+		"sk":      instance.store.SecretKey,
+	}
+
+	return request{
+		operation: "update_ak_sk",
+		body:      object{"instance_id": instance.ID, "internal_bucket_user": []object{user}},
+	}
+}
+
+func updateVaultKeysRequest(instance Instance, vaultName string) request {
+	keys := object{"ak": instance.store.AccessKey, "sk": instance.store.SecretKey}
+
+	return request{
+		operation: "alter_s3_vault",
+		body: object{
+			"cloud_unique_id": cloudUniqueID(instance.ID),
+			"vault":           object{"name": vaultName, "obj_info": keys},
+		},
+	}
+}
+
+// isApplied reads the instance back, and reports whether it is as wanted.
+func (c Client) isApplied(ctx context.Context, instance Instance) (bool, error) {
+	stored, err := c.GetInstance(ctx, instance.ID)
+	if err != nil {
+		return false, err
+	}
+
+	return instance.Matches(stored), nil
 }

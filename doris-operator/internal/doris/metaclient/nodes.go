@@ -5,93 +5,159 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 )
 
-// ClusterRef names the FEs, or one compute cluster, in an instance.
-type ClusterRef struct{ ID, Name string }
+// ClusterRef names a group of nodes in an instance: either the FEs, or one compute group. The meta service calls
+// such a group a cluster.
+type ClusterRef struct {
+	ID   string
+	Name string
+}
 
-// Frontends is the cluster that Doris keeps for the FEs.
+// Frontends is the cluster that Doris reserves for the FEs.
 var Frontends = ClusterRef{ID: "RESERVED_CLUSTER_ID_FOR_SQL_SERVER", Name: "RESERVED_CLUSTER_NAME_FOR_SQL_SERVER"}
 
-// Nodes removes an instance's nodes. The clusters are by their StatefulSets' names; one that the spec has
-// dropped is looked up.
+// Nodes returns a registry that drops the nodes of an instance. clusters holds the compute groups by the names of
+// their StatefulSets. A group that is not in it, because it was removed from the spec, is searched for.
 func (c Client) Nodes(instanceID string, clusters map[string]ClusterRef) doris.NodeRegistry {
-	return registry{Client: c, instance: instanceID, clusters: clusters}
+	return nodeRegistry{client: c, instanceID: instanceID, clusters: clusters}
 }
 
-type registry struct {
-	Client
-	instance string
-	clusters map[string]ClusterRef
+type nodeRegistry struct {
+	client     Client
+	instanceID string
+	clusters   map[string]ClusterRef
 }
 
-// cluster keeps its nodes as they came, since dropping one means sending it back.
+// cluster is the meta service's record of a group of nodes.
 type cluster struct {
-	ID    string   `json:"cluster_id"`
-	Name  string   `json:"cluster_name"`
-	Type  string   `json:"type,omitempty"`
-	Nodes []fields `json:"nodes,omitempty"`
+	ID   string `json:"cluster_id"`
+	Name string `json:"cluster_name"`
+	Type string `json:"type,omitempty"`
+	// Nodes keep all their fields, because a request to drop a node must repeat them.
+	Nodes []object `json:"nodes,omitempty"`
 }
 
-// only returns the cluster with no other nodes than those at a host.
-func (c cluster) only(host string) cluster {
-	c.Nodes = slices.DeleteFunc(slices.Clone(c.Nodes), func(node fields) bool { return node["host"] != host && node["ip"] != host })
-	return c
+// withNodesAt returns a copy of the cluster that has only the nodes at a host, or nil if there is no such node.
+func (c cluster) withNodesAt(host string) *cluster {
+	var nodes []object
+
+	for _, node := range c.Nodes {
+		if node["host"] == host || node["ip"] == host {
+			nodes = append(nodes, node)
+		}
+	}
+
+	if len(nodes) == 0 {
+		return nil
+	}
+
+	c.Nodes = nodes
+
+	return &c
 }
 
-func (r registry) DropNode(ctx context.Context, role doris.Role, group, host string) error {
+// DropNode implements doris.NodeRegistry.
+func (r nodeRegistry) DropNode(ctx context.Context, role doris.Role, group, host string) error {
 	ref := r.clusters[group]
 	if role == doris.FE {
 		ref = Frontends
 	}
 
-	found, err := r.find(ctx, ref, host)
-	if err != nil || len(found.Nodes) == 0 {
+	found, err := r.findNodes(ctx, ref, host)
+	if err != nil {
 		return err
 	}
 
-	err = r.call(ctx, "drop_node", nil, fields{"instance_id": r.instance, "cluster": found}, nil)
-	if says(err, "not in safe time") {
-		return errors.New("the meta service drops no FE within five minutes of its joining")
+	if found == nil {
+		return nil
 	}
 
-	if err != nil && !says(err, "can not find to drop node") {
-		return asRefusal(err)
+	if err := r.dropNodes(ctx, found); err != nil {
+		return err
 	}
 
-	found, err = r.find(ctx, ref, host)
-	if err == nil && len(found.Nodes) > 0 {
+	remaining, err := r.findNodes(ctx, ref, host)
+	if err != nil {
+		return err
+	}
+
+	if remaining != nil {
 		return fmt.Errorf("the meta service still lists %s", host)
 	}
 
-	return err
+	return nil
 }
 
-func (r registry) find(ctx context.Context, ref ClusterRef, host string) (found cluster, err error) {
-	if ref.ID != "" {
-		err = r.call(ctx, "get_cluster", nil, fields{
-			"cloud_unique_id": caller(r.instance, "operator"),
-			"cluster_id":      ref.ID,
-		}, &found)
+// dropNodes drops the nodes that the cluster record holds. A node that is already gone is no error.
+func (r nodeRegistry) dropNodes(ctx context.Context, nodes *cluster) error {
+	req := request{operation: "drop_node", body: object{"instance_id": r.instanceID, "cluster": nodes}}
 
-		answer, _ := errors.AsType[failure](err)
-		if answer.status != http.StatusNotFound && (err != nil || len(found.only(host).Nodes) > 0) {
-			return found.only(host), asRefusal(err)
-		}
+	err := r.client.call(ctx, req, nil)
+
+	switch {
+	case hasMessage(err, "not in safe time"):
+		return errors.New("the meta service drops no FE within five minutes of its joining")
+	case hasMessage(err, "can not find to drop node"):
+		return nil
+	default:
+		return asRefusal(err)
 	}
+}
 
-	var instance struct{ Clusters []cluster }
-	err = r.call(ctx, "get_instance", map[string][]string{"instance_id": {r.instance}}, fields{}, &instance)
+// findNodes returns the cluster that has nodes at a host, with only those nodes, or nil if there is none. It looks
+// in the expected cluster first, and then in the whole instance.
+func (r nodeRegistry) findNodes(ctx context.Context, expected ClusterRef, host string) (*cluster, error) {
+	if expected.ID != "" {
+		found, err := r.findInCluster(ctx, expected, host)
+		if err != nil {
+			return nil, err
+		}
 
-	for _, candidate := range instance.Clusters {
-		found = candidate.only(host)
-		if len(found.Nodes) > 0 {
+		if found != nil {
 			return found, nil
 		}
 	}
 
-	return cluster{}, asRefusal(err)
+	return r.findInInstance(ctx, host)
+}
+
+func (r nodeRegistry) findInCluster(ctx context.Context, ref ClusterRef, host string) (*cluster, error) {
+	req := request{
+		operation: "get_cluster",
+		body:      object{"cloud_unique_id": cloudUniqueID(r.instanceID), "cluster_id": ref.ID},
+	}
+
+	var stored cluster
+
+	err := r.client.call(ctx, req, &stored)
+	if hasStatus(err, http.StatusNotFound) {
+		return nil, nil
+	}
+
+	if err != nil {
+		return nil, asRefusal(err)
+	}
+
+	return stored.withNodesAt(host), nil
+}
+
+func (r nodeRegistry) findInInstance(ctx context.Context, host string) (*cluster, error) {
+	var instance struct {
+		Clusters []cluster `json:"clusters"`
+	}
+
+	if err := r.client.call(ctx, getInstanceRequest(r.instanceID), &instance); err != nil {
+		return nil, asRefusal(err)
+	}
+
+	for _, stored := range instance.Clusters {
+		if found := stored.withNodesAt(host); found != nil {
+			return found, nil
+		}
+	}
+
+	return nil, nil
 }
