@@ -2,50 +2,54 @@ package doris
 
 import (
 	"fmt"
-	"slices"
 
 	"pgregory.net/rapid"
 )
 
-// rarely keeps most of a cluster in order, so that the decisions get past their first checks.
+// rarely is true about one time in sixteen. That keeps most of a cluster healthy, so that the decisions get past
+// their first checks.
 func rarely(t *rapid.T, label string) bool {
+	// rapid prefers the ends of a range, so the value that counts is one from the middle.
 	return rapid.IntRange(0, 15).Draw(t, label) == 7
 }
 
-// arbitraryCluster has some pods outdated, some sizes lowered, and now and then anything amiss.
+// arbitraryCluster returns a cluster in which some pods are outdated, some groups shrink, and a few things are
+// broken. Doris lists a node for every pod, unless the survey has failed.
 func arbitraryCluster(t *rapid.T) Cluster {
-	c := healthy(rapid.IntRange(1, 5).Draw(t, "FEs"), rapid.IntRange(1, 5).Draw(t, "BEs"))
-	c.Consented = rarely(t, "consented")
+	frontends := rapid.IntRange(1, 5).Draw(t, "FEs")
+	backends := rapid.IntRange(1, 5).Draw(t, "BEs")
 
-	master := rapid.IntRange(0, min(c.Groups[0].Size, 3)-1).Draw(t, "master")
-	for ordinal := range c.Groups[0].Size {
-		c.node(fmt.Sprint("fe-", ordinal)).Master = ordinal == master
+	cluster := healthyCluster(frontends, backends)
+	cluster.Consented = rarely(t, "consented")
+
+	master := rapid.IntRange(0, min(frontends, followers)-1).Draw(t, "master")
+	for ordinal := range frontends {
+		cluster.node(fmt.Sprint("fe-", ordinal)).Master = ordinal == master
 	}
 
-	for i := range c.Groups {
-		disturbGroup(t, c, &c.Groups[i])
-	}
+	disturbGroup(t, cluster, cluster.group(FE))
+	disturbGroup(t, cluster, cluster.group(BE))
 
-	c.Survey.Health.Named = map[int64]bool{}
+	cluster.Survey.Health.AtRiskIDs = map[int64]bool{}
 	if rapid.Bool().Draw(t, "tablets at risk") {
-		putTabletsAtRisk(t, &c)
+		putTabletsAtRisk(t, &cluster)
 	}
 
 	switch {
 	case rarely(t, "no master"):
-		c.Survey = Survey{Problem: "down"}
-	case rarely(t, "another cluster"):
-		c.Survey.ClusterID = "8"
-	case rarely(t, "a stray"):
-		c.Survey.Strays = []string{"fe-0"}
+		cluster.Survey = Survey{Problem: "down"}
+	case rarely(t, "all FEs in another cluster"):
+		cluster.Survey.ClusterID = otherClusterID
+	case rarely(t, "one FE in another cluster"):
+		cluster.Survey.InOtherCluster = []string{"fe-0"}
 	case rarely(t, "health unknown"):
-		c.Survey.Health = nil
+		cluster.Survey.Health = nil
 	}
 
-	return c
+	return cluster
 }
 
-func disturbGroup(t *rapid.T, c Cluster, group *Group) {
+func disturbGroup(t *rapid.T, cluster Cluster, group *Group) {
 	for ordinal := range group.Size {
 		name := fmt.Sprint(group.Name, "-", ordinal)
 
@@ -57,12 +61,20 @@ func disturbGroup(t *rapid.T, c Cluster, group *Group) {
 			Ephemeral:   rarely(t, name+" ephemeral"),
 		}
 
-		pod.Overdue = !pod.Ready && rapid.Bool().Draw(t, name+" overdue")
+		if !pod.Ready {
+			pod.Overdue = rapid.Bool().Draw(t, name+" overdue")
+		}
+
 		group.Pods[ordinal] = pod
 
-		node := c.node(name)
-		node.Alive = node.Master || !rarely(t, name+" dead")
-		node.Decommissioning = group.Role == BE && rarely(t, name+" decommissioning")
+		node := cluster.node(name)
+		if !node.Master {
+			node.Alive = !rarely(t, name+" dead")
+		}
+
+		if group.Role == BE {
+			node.Decommissioning = rarely(t, name+" decommissioning")
+		}
 	}
 
 	if rapid.Bool().Draw(t, group.Name+" shrinks") {
@@ -70,14 +82,14 @@ func disturbGroup(t *rapid.T, c Cluster, group *Group) {
 	}
 }
 
-func putTabletsAtRisk(t *rapid.T, c *Cluster) {
+func putTabletsAtRisk(t *rapid.T, cluster *Cluster) {
 	ids := rapid.Int64Range(1, 4)
 
-	health := c.Survey.Health
-	health.Named = rapid.MapOf(ids, rapid.Bool()).Draw(t, "named")
-	c.BrokenTablets = rapid.SliceOf(ids).Draw(t, "broken")
+	health := cluster.Survey.Health
+	health.AtRiskIDs = rapid.MapOf(ids, rapid.Bool()).Draw(t, "at risk")
+	cluster.BrokenTablets = rapid.SliceOf(ids).Draw(t, "broken")
 
-	for _, lost := range health.Named {
+	for _, lost := range health.AtRiskIDs {
 		health.AtRisk++
 
 		if lost {
@@ -85,16 +97,7 @@ func putTabletsAtRisk(t *rapid.T, c *Cluster) {
 		}
 	}
 
-	if rarely(t, "one that Doris does not name") {
+	if rarely(t, "a tablet at risk whose ID Doris does not list") {
 		health.AtRisk++
 	}
-}
-
-// restarted are the members whose pods a decision deletes.
-func (c Cluster) restarted(decision Decision) []member {
-	if decision.Step == nil || decision.Step.Verb != RestartPods {
-		return nil
-	}
-
-	return c.where(func(m member) bool { return m.pod != nil && slices.Contains(decision.Step.Pods, m.pod.UID) })
 }

@@ -5,8 +5,21 @@ import (
 	"slices"
 )
 
-// pauseBalancing looks at the master's settings each time, because a new master has never heard of them.
+const (
+	balanceKey         = "disable_balance"
+	colocateBalanceKey = "disable_colocate_balance"
+)
+
+// balancingKeys are the FE settings that a rollout sets to true, so that Doris moves no tablets while nodes restart.
+//
+// disable_tablet_scheduler is not among them. The scheduler also repairs replicas, so without it no restarted node
+// would catch up.
+var balancingKeys = []string{balanceKey, colocateBalanceKey}
+
+// pauseBalancing records the balancing settings, and then turns balancing off. It checks the master's settings
+// before every restart, because a new master does not inherit them.
 func (c Cluster) pauseBalancing() Decision {
+	// The account may not read the settings, or the cluster is not a classic one.
 	if len(c.Survey.Balancing) == 0 {
 		return Decision{}
 	}
@@ -15,69 +28,54 @@ func (c Cluster) pauseBalancing() Decision {
 		intent := c.Intent.clone()
 		intent.Balancing = c.Survey.Balancing
 
-		return record(intent, reasonRolling, "noting how balancing is set")
+		return record(intent, reasonRolling, "recording the balancing settings")
 	}
 
 	for _, key := range slices.Sorted(maps.Keys(c.Survey.Balancing)) {
 		if c.Survey.Balancing[key] != "true" {
-			return take(Step{
-				Verb:      Configure,
-				Statement: setConfigStatement(key, true),
-			}, reasonRolling, "setting %s while nodes restart", key)
+			step := Step{Verb: SetConfig, Statement: setConfigStatement(key, true)}
+			return take(step, reasonRolling, "setting %s while nodes restart", key)
 		}
 	}
 
 	return Decision{}
 }
 
-// allowRelocation lifts a rollout's pause on colocated tablets while a backend is decommissioned, since they could
-// otherwise never leave it. No pod restarts meanwhile, and the next restart pauses them again.
-func (c Cluster) allowRelocation() Decision {
-	pausedByRollout := c.Intent.Balancing[colocateBalanceKey] == "false" && c.Survey.Balancing[colocateBalanceKey] == "true"
-	draining := c.where(func(m member) bool { return m.node != nil && m.node.Decommissioning })
-	if !c.trusted() || !pausedByRollout || len(draining) == 0 {
+// letColocatedTabletsMove ends a rollout's pause of colocated tablets while a backend is being decommissioned. They
+// could otherwise never leave that backend. No pod restarts meanwhile, and the next restart pauses them again.
+func (c Cluster) letColocatedTabletsMove() Decision {
+	wasEnabled := c.Intent.Balancing[colocateBalanceKey] == "false"
+	isDisabled := c.Survey.Balancing[colocateBalanceKey] == "true"
+	pausedByRollout := wasEnabled && isDisabled
+
+	if !c.isSurveyTrusted() || !pausedByRollout {
 		return Decision{}
 	}
 
-	step := Step{Verb: Configure, Statement: setConfigStatement(colocateBalanceKey, false)}
-
-	return take(step, reasonRolling, "letting colocated tablets leave %s", names(draining))
-}
-
-// finishRollout puts balancing back once the last node has returned.
-func (c Cluster) finishRollout() Decision {
-	if c.Intent.Balancing == nil && c.Intent.Restart == nil && !slices.ContainsFunc(c.Groups, func(g Group) bool { return g.Held }) {
+	decommissioning := c.membersWhere(func(m member) bool { return m.node != nil && m.node.Decommissioning })
+	if len(decommissioning) == 0 {
 		return Decision{}
 	}
 
-	last := c.Intent.Restart
-	returning := func(m member) bool {
-		return m.group.Held || last != nil && m.name() == last.Pod && m.pod != nil && (!m.ready() || c.isRestarting(m) && !m.wanted())
-	}
-	if c.Intent.Founding || c.any(returning) || !c.trusted() || !c.lastRestart().Done() {
-		return waiting(reasonRolling,
-			"waiting for the last node that was restarted").within(c.patienceWith(RestartOrder...))
-	}
+	step := Step{Verb: SetConfig, Statement: setConfigStatement(colocateBalanceKey, false)}
 
-	if resuming := ResumeBalancing(c); !resuming.Done() {
-		return resuming
-	}
-
-	intent := c.Intent.clone()
-	intent.Balancing = nil
-	intent.Restart = nil
-
-	return record(intent, reasonRolling, "the rollout has ended")
+	return take(step, reasonRolling, "letting colocated tablets leave %s", names(decommissioning))
 }
 
-// ResumeBalancing is also for a resource that is deleted in mid-rollout, whose FEs may be somebody else's.
-func ResumeBalancing(c Cluster) Decision {
-	for _, key := range slices.Sorted(maps.Keys(c.Intent.Balancing)) {
-		if now, shown := c.Survey.Balancing[key]; c.trusted() && shown && now != c.Intent.Balancing[key] {
-			return take(Step{
-				Verb:      Configure,
-				Statement: setConfigStatement(key, c.Intent.Balancing[key] == "true"),
-			}, reasonRolling, "putting %s back to %s", key, c.Intent.Balancing[key])
+// ResumeBalancing restores the balancing settings that a rollout has recorded. It is also needed when a resource is
+// deleted during a rollout, because its FEs may be external ones that go on running.
+func ResumeBalancing(cluster Cluster) Decision {
+	if !cluster.isSurveyTrusted() {
+		return Decision{}
+	}
+
+	for _, key := range slices.Sorted(maps.Keys(cluster.Intent.Balancing)) {
+		original := cluster.Intent.Balancing[key]
+
+		current, known := cluster.Survey.Balancing[key]
+		if known && current != original {
+			step := Step{Verb: SetConfig, Statement: setConfigStatement(key, original == "true")}
+			return take(step, reasonRolling, "putting %s back to %s", key, original)
 		}
 	}
 

@@ -1,223 +1,231 @@
 package doris
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"net"
-	"slices"
 	"strings"
 	"sync"
 	"time"
 )
 
 const (
-	// SurveyDeadline allows for a walk over very many tablets. An FE that is merely down costs only callDeadline.
-	SurveyDeadline    = 5 * time.Minute
-	statementDeadline = 30 * time.Second
-	callDeadline      = 4 * time.Second
+	// SurveyDeadline is the time to allow for a whole survey. It is long because the master may have to check very
+	// many tablets. An FE that is down costs only discoveryTimeout.
+	SurveyDeadline = 5 * time.Minute
+
+	// discoveryTimeout is the time that each FE has to say which cluster it is in.
+	discoveryTimeout = 4 * time.Second
+	// statementTimeout is the time that the master has for a change, or for all the cheap queries of a survey.
+	statementTimeout = 30 * time.Second
 )
 
-var errUnreadable = errors.New("its answer cannot be read")
-
-// Admin is the way to a cluster's FEs.
+// Admin is a client for the FEs of a cluster.
 type Admin interface {
+	// Survey reads the state of the cluster. It reports a failure in Survey.Problem.
 	Survey(ctx context.Context, target Target) Survey
 	// Execute sends one statement to the master that a survey has found.
 	Execute(ctx context.Context, target Target, survey Survey, statement string) error
 }
 
-// Network is the Admin that speaks MySQL's protocol.
+// Network is an Admin that uses the MySQL protocol.
 type Network struct {
-	// Dial is the system's if nil.
+	// Dial opens a connection. If it is nil, TCP is used.
 	Dial func(ctx context.Context, address string) (net.Conn, error)
 }
 
-// view is one FE's answer to SHOW FRONTENDS.
-type view struct {
-	Endpoint
-	clusterID string
-	master    Node
-	// login is the index of the account that has worked.
-	login int
-	err   error
+// discovery is what one FE has said about its cluster.
+type discovery struct {
+	endpoint Endpoint
+	// err is set if the FE has not answered, or knows of no master. The fields below it are then empty.
+	err error
+
+	clusterID  string
+	masterHost string
+	// accountIndex is the index, in Target.Accounts, of the account that has worked.
+	accountIndex int
 }
 
-// Survey asks every FE which cluster it is in, and the master for the rest.
+// Survey asks every FE which cluster it is in, and then asks the master for everything else.
 func (n Network) Survey(ctx context.Context, target Target) Survey {
-	views := make([]view, len(target.Endpoints))
+	discoveries := n.discoverAll(ctx, target)
+
+	successful := filter(discoveries, func(d discovery) bool { return d.err == nil })
+	if len(successful) == 0 {
+		return failedSurvey(discoveries)
+	}
+
+	chosen := chooseCluster(successful, target.ClusterID)
+
+	// Any FE forwards statements to the master. So the chosen FE will do if the master is not among the endpoints.
+	survey := Survey{ClusterID: chosen.clusterID, Master: chosen.endpoint, Login: chosen.accountIndex}
+	reachesMaster := false
+
+	for _, found := range successful {
+		switch {
+		case found.clusterID != chosen.clusterID:
+			survey.InOtherCluster = append(survey.InOtherCluster, found.endpoint.Name)
+		case found.endpoint.hasHost(chosen.masterHost):
+			survey.Master = found.endpoint
+			survey.Login = found.accountIndex
+			reachesMaster = true
+		}
+	}
+
+	if err := n.queryMaster(ctx, target, &survey, reachesMaster); err != nil {
+		return Survey{
+			Problem: survey.Master.Name + ": " + describeError(err),
+			Denied:  errors.Is(err, errLoginRefused),
+		}
+	}
+
+	return survey
+}
+
+// Execute sends one statement to the master that the survey has found. If Doris rejects it, the error is a Refusal.
+func (n Network) Execute(ctx context.Context, target Target, survey Survey, statement string) error {
+	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
+	defer cancel()
+
+	master, err := n.connect(ctx, survey.Master.Address, target.Accounts[survey.Login], target.TLS)
+	if err != nil {
+		return err
+	}
+	defer master.close()
+
+	return master.execute(ctx, statement)
+}
+
+// discoverAll asks all FEs at the same time. The results are in the order of the endpoints.
+func (n Network) discoverAll(ctx context.Context, target Target) []discovery {
+	discoveries := make([]discovery, len(target.Endpoints))
+
 	var group sync.WaitGroup
 	for i, endpoint := range target.Endpoints {
-		group.Go(func() { views[i] = n.look(ctx, target, endpoint) })
+		group.Go(func() { discoveries[i] = n.discover(ctx, target, endpoint) })
 	}
 
 	group.Wait()
 
-	led := slices.DeleteFunc(slices.Clone(views), func(v view) bool { return v.err != nil })
-	if len(led) == 0 {
-		return describeSilence(views)
-	}
-
-	chosen := led[max(slices.IndexFunc(led, func(v view) bool { return v.clusterID == target.ClusterID }), 0)]
-	survey := Survey{Master: chosen.Endpoint, Login: chosen.login}
-	isMaster := false
-	for _, v := range led {
-		if v.clusterID != chosen.clusterID {
-			survey.Strays = append(survey.Strays, v.Name)
-		} else if v.is(chosen.master.Host) {
-			survey.Master = v.Endpoint
-			survey.Login = v.login
-			isMaster = true
-		}
-	}
-
-	if err := n.ask(ctx, target, &survey, isMaster); err != nil {
-		return Survey{Problem: survey.Master.Name + ": " + cause(err), Denied: errors.Is(err, errDenied)}
-	}
-
-	survey.ClusterID = chosen.clusterID
-
-	return survey
+	return discoveries
 }
 
-func (e Endpoint) is(host string) bool {
-	address, _, _ := net.SplitHostPort(e.Address)
-	return host == address || host == e.Name || strings.HasPrefix(host, e.Name+".")
-}
-
-func describeSilence(views []view) Survey {
-	if len(views) == 0 {
-		return Survey{Problem: "no FE runs"}
-	}
-
-	var survey Survey
-	var causes []string
-	for _, v := range views {
-		causes = append(causes, v.Name+": "+cause(v.err))
-		survey.Denied = survey.Denied || errors.Is(v.err, errDenied)
-	}
-
-	survey.Problem = strings.Join(causes, "; ")
-
-	return survey
-}
-
-// look tries the accounts in turn, for as long as it is the login or a privilege that fails.
-func (n Network) look(ctx context.Context, target Target, endpoint Endpoint) view {
-	ctx, cancel := context.WithTimeout(ctx, callDeadline)
+// discover asks one FE for its cluster and its master. It goes on to the next account only if Doris refuses the
+// login, or the account lacks a privilege.
+func (n Network) discover(ctx context.Context, target Target, endpoint Endpoint) discovery {
+	ctx, cancel := context.WithTimeout(ctx, discoveryTimeout)
 	defer cancel()
 
-	for login, account := range target.Accounts {
+	for i, account := range target.Accounts {
 		rows, err := n.showFrontends(ctx, endpoint.Address, account, target.TLS)
-		if errors.Is(err, errDenied) || isDenial(err) {
+		if errors.Is(err, errLoginRefused) || isPrivilegeDenied(err) {
 			continue
 		}
 
-		for _, r := range rows {
-			node, invalid := parseNode(Frontends, r)
-			if invalid == nil && node.Master && node.Alive && r["ClusterId"] != "" {
-				return view{Endpoint: endpoint, clusterID: r["ClusterId"], master: node, login: login}
-			}
+		// If the answer broke off, the rows before the break still count.
+		masterHost, clusterID := findMaster(rows)
+		if clusterID != "" {
+			return discovery{endpoint: endpoint, clusterID: clusterID, masterHost: masterHost, accountIndex: i}
 		}
 
-		return view{Endpoint: endpoint, err: cmp.Or[error](err, Refusal("it knows of no master"))}
+		if err != nil {
+			return discovery{endpoint: endpoint, err: err}
+		}
+
+		return discovery{endpoint: endpoint, err: Refusal("it knows of no master")}
 	}
 
-	return view{Endpoint: endpoint, err: errDenied}
+	return discovery{endpoint: endpoint, err: errLoginRefused}
 }
 
-// showFrontends returns a denial unless the account has NODE_PRIV or ADMIN_PRIV.
-func (n Network) showFrontends(ctx context.Context, address string, account Account, files *TLSFiles) ([]row, error) {
-	s, err := n.connect(ctx, address, account, files)
-	if err != nil {
-		return nil, err
-	}
-	defer s.close()
+// findMaster looks for a live master in the rows of SHOW FRONTENDS. Both results are empty if there is none.
+func findMaster(frontends []row) (host, clusterID string) {
+	for _, frontend := range frontends {
+		node, err := parseNode(Frontends, frontend)
+		if err != nil {
+			continue
+		}
 
-	rows, err := s.query(ctx, "SHOW FRONTENDS")
-	if err != nil || account.User == Root {
-		return rows, err
-	}
-
-	if err := s.checkPrivileged(ctx); err != nil {
-		return nil, err
+		if node.Master && node.Alive && frontend["ClusterId"] != "" {
+			return node.Host, frontend["ClusterId"]
+		}
 	}
 
-	return rows, nil
+	return "", ""
 }
 
-// checkPrivileged is needed because 4.0 lets every account list the nodes. No one statement tells in all
-// releases: SHOW PROC took ADMIN_PRIV before April 2024, and a disaggregated cluster may not support brokers.
-func (s *session) checkPrivileged(ctx context.Context) error {
-	_, denial := s.query(ctx, "SHOW PROC '/'")
-	if !isDenial(denial) {
-		return nil
+// chooseCluster returns the first FE that is in the preferred cluster, or else the first FE.
+func chooseCluster(successful []discovery, preferredID string) discovery {
+	for _, found := range successful {
+		if found.clusterID == preferredID {
+			return found
+		}
 	}
 
-	if _, err := s.query(ctx, "SHOW BROKER"); isRefusal(err) {
-		return denial
-	}
-
-	return nil
+	return successful[0]
 }
 
-// ask leaves the tablets to the end, so that a long walk costs the survey nothing else.
-func (n Network) ask(ctx context.Context, target Target, survey *Survey, isMaster bool) error {
-	brief, cancel := context.WithTimeout(ctx, statementDeadline)
+// failedSurvey returns the Survey for FEs of which none has named a master.
+func failedSurvey(discoveries []discovery) Survey {
+	if len(discoveries) == 0 {
+		return Survey{Problem: "no FE runs"}
+	}
+
+	var problems []string
+	denied := false
+
+	for _, failed := range discoveries {
+		problems = append(problems, failed.endpoint.Name+": "+describeError(failed.err))
+
+		if errors.Is(failed.err, errLoginRefused) {
+			denied = true
+		}
+	}
+
+	return Survey{Problem: strings.Join(problems, "; "), Denied: denied}
+}
+
+// hasHost reports whether a host that Doris lists is this endpoint's IP address, its name or its full DNS name.
+func (e Endpoint) hasHost(host string) bool {
+	address, _, _ := net.SplitHostPort(e.Address)
+
+	return host == address || host == e.Name || strings.HasPrefix(host, e.Name+".")
+}
+
+// queryMaster fills in the rest of a survey that already names the master and the account. reachesMaster is false
+// if survey.Master is an FE that only forwards to the master.
+func (n Network) queryMaster(ctx context.Context, target Target, survey *Survey, reachesMaster bool) error {
+	shortCtx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
 
 	account := target.Accounts[survey.Login]
-	s, err := n.connect(brief, survey.Master.Address, account, target.TLS)
-	if err != nil {
-		return err
-	}
-	defer s.close()
-
-	survey.Nodes, err = s.askNodes(brief)
-	if err != nil {
-		return err
-	}
-
 	survey.AsRoot = account.User == Root
-	if err := n.askAccounts(brief, s, target, survey); err != nil {
+
+	master, err := n.connect(shortCtx, survey.Master.Address, account, target.TLS)
+	if err != nil {
+		return err
+	}
+	defer master.close()
+
+	survey.Nodes, err = master.queryNodes(shortCtx)
+	if err != nil {
+		return err
+	}
+
+	if err := n.surveyAccounts(shortCtx, master, target, survey); err != nil {
 		return err
 	}
 
 	if target.Settings {
-		if err := s.askSettings(brief, survey, isMaster); err != nil {
+		if err := master.surveySettings(shortCtx, survey, reachesMaster); err != nil {
 			return err
 		}
 	}
 
+	// The tablets come last, so that the rest of the survey is complete even if they take too long.
 	if target.Detail {
-		s.askHealth(ctx, survey)
+		master.surveyTabletHealth(ctx, survey)
 	}
 
 	return nil
-}
-
-func isRefusal(err error) bool {
-	_, is := errors.AsType[Refusal](err)
-	return is
-}
-
-func isDenial(err error) bool {
-	refusal, is := errors.AsType[Refusal](err)
-	return is && strings.Contains(strings.ToLower(string(refusal)), "denied")
-}
-
-// Execute implements Admin.
-func (n Network) Execute(ctx context.Context, target Target, survey Survey, statement string) error {
-	ctx, cancel := context.WithTimeout(ctx, statementDeadline)
-	defer cancel()
-
-	s, err := n.connect(ctx, survey.Master.Address, target.Accounts[survey.Login], target.TLS)
-	if err != nil {
-		return err
-	}
-	defer s.close()
-
-	_, err = s.ExecContext(ctx, statement)
-
-	return asRefusal(err)
 }

@@ -7,18 +7,25 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
+// A patience is how long a wait may last before the resource is reported as stalled. See outcome.Outcome.
+
 const (
 	// patienceWithTablets is how long Doris may take to move or repair the next tablet, which may be a large one.
 	patienceWithTablets = time.Hour
-	// LongestDrain is for a wait behind a whole drain, whose own step tells sooner if that makes no progress.
+
+	// LongestDrain is the patience of a step that waits for a whole decommission. It can be long, because the
+	// scale-in itself reports a decommission that makes no progress much sooner.
 	LongestDrain = 7 * 24 * time.Hour
 )
 
-// PatienceWithFEs lets them take all the time to start that the spec gives them.
-func (c Cluster) PatienceWithFEs() time.Duration { return c.patienceWith(FE) }
+// PatienceWithFEs returns how long to wait for the FEs. It allows them all the time to start that the spec gives them.
+func (c Cluster) PatienceWithFEs() time.Duration {
+	return c.patienceWith(FE)
+}
 
+// patienceWith returns how long to wait for the slowest pod that has one of the roles.
 func (c Cluster) patienceWith(roles ...Role) time.Duration {
-	var longest time.Duration
+	longest := outcome.DefaultPatience
 
 	for _, group := range c.Groups {
 		if !slices.Contains(roles, group.Role) {
@@ -30,15 +37,10 @@ func (c Cluster) patienceWith(roles ...Role) time.Duration {
 		}
 	}
 
-	return max(longest, outcome.DefaultPatience)
+	return longest
 }
 
+// patience returns how long to wait for the pod to stop, be scheduled and start again.
 func (p Pod) patience() time.Duration {
 	return p.StopTime + p.StartTime + outcome.DefaultPatience
-}
-
-func (d Decision) within(patience time.Duration) Decision {
-	d.Outcome = d.Within(patience)
-
-	return d
 }

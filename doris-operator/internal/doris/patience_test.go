@@ -7,16 +7,14 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-func TestAnFEThatMayTakeHoursToStartIsNotOverdueSooner(t *testing.T) {
+func TestAnFEThatMayTakeHoursToStartIsNotReportedAsStalledSooner(t *testing.T) {
 	const startTime = 3 * time.Hour
 
 	g := NewWithT(t)
 
-	c := Cluster{
-		Mode:   Classic,
-		Groups: []Group{{Role: FE, Name: "db-fe", Replicas: 1, Pods: map[int]Pod{0: {StartTime: startTime}}}},
-	}
+	frontends := Group{Role: FE, Name: "db-fe", Replicas: 1, Pods: map[int]Pod{0: {StartTime: startTime}}}
+	cluster := Cluster{Mode: Classic, Groups: []Group{frontends}}
 
-	g.Expect(Nodes(c).Patience).To(BeNumerically(">", startTime))
-	g.Expect(c.Sight().Patience).To(BeNumerically(">", startTime))
+	g.Expect(Nodes(cluster).Patience).To(BeNumerically(">", startTime))
+	g.Expect(cluster.Sight().Patience).To(BeNumerically(">", startTime))
 }

@@ -10,67 +10,95 @@ import (
 	"pgregory.net/rapid"
 )
 
-// clustersPerCheck is high because few clusters are due for any one step.
+// clustersPerCheck is high because, for any one type of step, few arbitrary clusters call for it.
 const clustersPerCheck = 30
 
-// forAllClusters also fails if the property has applied to none.
-func forAllClusters(t *testing.T, property func(g *WithT, c Cluster) (applied bool)) {
+// forAllClusters checks a property on many arbitrary clusters. The property reports whether it applied to the
+// cluster, and the test fails if it applied to none.
+func forAllClusters(t *testing.T, property func(g *WithT, cluster Cluster) (applied bool)) {
 	t.Helper()
 
-	applied := 0
+	timesApplied := 0
+
 	rapid.Check(t, func(t *rapid.T) {
 		for range clustersPerCheck {
-			if property(NewWithT(t), arbitraryCluster(t)) {
-				applied++
+			applied := property(NewWithT(t), arbitraryCluster(t))
+			if applied {
+				timesApplied++
 			}
 		}
 	})
 
-	NewWithT(t).Expect(applied).To(BeNumerically(">", 0))
+	NewWithT(t).Expect(timesApplied).To(BeNumerically(">", 0))
 }
 
-// paused is in mid-rollout, so that the next step is a restart.
-func paused(c Cluster) Cluster {
-	c.Survey.Balancing = map[string]string{"disable_balance": "true"}
-	c.Intent.Balancing = map[string]string{"disable_balance": "false"}
+// restartedBy returns the members whose pods a decision deletes.
+func (c Cluster) restartedBy(decision Decision) []member {
+	if decision.Step == nil || decision.Step.Verb != RestartPods {
+		return nil
+	}
 
-	return c
+	return c.membersWhere(func(m member) bool {
+		return m.pod != nil && slices.Contains(decision.Step.Pods, m.pod.UID)
+	})
+}
+
+// namedIn returns the members whose nodes a statement names.
+func (c Cluster) namedIn(statement string) []member {
+	return c.membersWhere(func(m member) bool {
+		return m.node != nil && strings.Contains(statement, `"`+m.node.Host+":")
+	})
+}
+
+// restartedWithoutConsent returns the members that a rollout restarts next, if the user has not accepted data loss.
+func restartedWithoutConsent(cluster Cluster) []member {
+	cluster.Consented = false
+	decision := decideAfterRecords(withBalancingPaused(cluster), Rollout)
+
+	return cluster.restartedBy(decision)
 }
 
 func TestARolloutErasesNothingWithoutConsent(t *testing.T) {
-	forAllClusters(t, func(g *WithT, c Cluster) bool {
-		c.Consented = false
-
-		restarted := c.restarted(afterRecords(paused(c), Rollout))
-		for _, m := range restarted {
-			g.Expect(restarted).To(HaveLen(1))
-			g.Expect(m.pod.Outdated).To(BeTrue())
-			g.Expect(m.pod.Ephemeral).To(BeFalse())
+	forAllClusters(t, func(g *WithT, cluster Cluster) bool {
+		restarted := restartedWithoutConsent(cluster)
+		if len(restarted) == 0 {
+			return false
 		}
 
-		return len(restarted) > 0
+		g.Expect(restarted).To(HaveLen(1))
+		g.Expect(restarted[0].pod.Outdated).To(BeTrue())
+		g.Expect(restarted[0].pod.Ephemeral).To(BeFalse())
+
+		return true
 	})
 }
 
 func TestARolloutStopsAServingNodeOnlyWhileAllOthersServe(t *testing.T) {
-	forAllClusters(t, func(g *WithT, c Cluster) bool {
-		c.Consented = false
-
-		restarted := c.restarted(afterRecords(paused(c), Rollout))
-		if len(restarted) == 0 || !restarted[0].pod.Ready && !restarted[0].alive() {
+	forAllClusters(t, func(g *WithT, cluster Cluster) bool {
+		restarted := restartedWithoutConsent(cluster)
+		if len(restarted) == 0 {
 			return false
 		}
 
-		g.Expect(c.Survey.ClusterID).To(Equal(c.Intent.ClusterID))
-		g.Expect(c.Survey.Strays).To(BeEmpty())
-
 		next := restarted[0]
-		for _, other := range c.where(member.wanted) {
-			g.Expect(other.ready() && other.alive()).To(BeTrue(), other.name())
+		if !next.pod.Ready && !next.alive() {
+			return false
+		}
+
+		g.Expect(cluster.Survey.ClusterID).To(Equal(cluster.Intent.ClusterID))
+		g.Expect(cluster.Survey.InOtherCluster).To(BeEmpty())
+
+		for _, other := range cluster.membersWhere(member.wanted) {
+			g.Expect(other.ready()).To(BeTrue(), other.name())
+			g.Expect(other.alive()).To(BeTrue(), other.name())
 			g.Expect(other.node.Decommissioning).To(BeFalse(), other.name())
 
-			comesFirst := other.group.Role == BE && next.group.Role == FE || next.node.Master && other.name() != next.name()
-			g.Expect(comesFirst && other.pod.Outdated).To(BeFalse(), "%s goes before %s", other.name(), next.name())
+			backendBeforeFE := other.group.Role == BE && next.group.Role == FE
+			anyBeforeMaster := next.node.Master && other.name() != next.name()
+
+			if backendBeforeFE || anyBeforeMaster {
+				g.Expect(other.pod.Outdated).To(BeFalse(), "%s goes before %s", other.name(), next.name())
+			}
 		}
 
 		return true
@@ -78,101 +106,118 @@ func TestARolloutStopsAServingNodeOnlyWhileAllOthersServe(t *testing.T) {
 }
 
 func TestAServingBackendIsRestartedOnlyIfEveryTabletAtRiskIsListedAsBroken(t *testing.T) {
-	forAllClusters(t, func(g *WithT, c Cluster) bool {
-		c.Consented = false
-
-		restarted := c.restarted(afterRecords(paused(c), Rollout))
-		if len(restarted) == 0 || restarted[0].group.Role != BE || !restarted[0].alive() {
+	forAllClusters(t, func(g *WithT, cluster Cluster) bool {
+		restarted := restartedWithoutConsent(cluster)
+		if len(restarted) == 0 {
 			return false
 		}
 
-		health := c.Survey.Health
-		g.Expect(health).NotTo(BeNil())
-		g.Expect(health.Named).To(HaveLen(int(health.AtRisk)))
+		if next := restarted[0]; next.group.Role != BE || !next.alive() {
+			return false
+		}
 
-		for id := range health.Named {
-			g.Expect(c.BrokenTablets).To(ContainElement(id))
+		health := cluster.Survey.Health
+		g.Expect(health).NotTo(BeNil())
+		g.Expect(health.AtRiskIDs).To(HaveLen(int(health.AtRisk)))
+
+		for id := range health.AtRiskIDs {
+			g.Expect(cluster.BrokenTablets).To(ContainElement(id))
 		}
 
 		return true
 	})
 }
 
-// play takes a step as Kubernetes and Doris would, at once.
-func (c *Cluster) play(decision Decision) {
+// afterStep returns the cluster as it is once Kubernetes and Doris have carried out a rollout's step. Pods and
+// nodes are changed in place.
+func afterStep(cluster Cluster, decision Decision) Cluster {
 	step := decision.Step
+
 	switch step.Verb {
 	case Record:
-		c.Intent = step.Intent
-	case Configure:
-		words := strings.Split(step.Statement, `"`)
-		c.Survey.Balancing = maps.Clone(c.Survey.Balancing)
-		c.Survey.Balancing[words[1]] = words[3]
+		cluster.Intent = step.Intent
+	case SetConfig:
+		// The statement ends in ("KEY" = "VALUE").
+		parts := strings.Split(step.Statement, `"`)
+		key := parts[1]
+		value := parts[3]
+
+		// The Intent may share the map.
+		cluster.Survey.Balancing = maps.Clone(cluster.Survey.Balancing)
+		cluster.Survey.Balancing[key] = value
 	default:
-		for _, m := range c.restarted(decision) {
+		for _, m := range cluster.restartedBy(decision) {
 			m.group.Pods[m.ordinal] = Pod{UID: m.pod.UID + "-new", Ready: true}
 			m.node.Started += "-later"
 		}
 	}
+
+	return cluster
 }
 
-func TestARolloutRestartsEachOutdatedPodOnceAndPutsBalancingBack(t *testing.T) {
+func TestARolloutRestartsEachOutdatedPodOnceAndRestoresBalancing(t *testing.T) {
+	const maxSteps = 50
+
 	rapid.Check(t, func(t *rapid.T) {
 		g := NewWithT(t)
-		c := healthy(rapid.IntRange(1, 5).Draw(t, "FEs"), rapid.IntRange(0, 5).Draw(t, "BEs"))
+
+		frontends := rapid.IntRange(1, 5).Draw(t, "FEs")
+		backends := rapid.IntRange(0, 5).Draw(t, "BEs")
+		cluster := healthyCluster(frontends, backends)
 
 		setting := rapid.SampledFrom([]string{"true", "false"})
-		c.Survey.Balancing = map[string]string{
-			"disable_balance":  setting.Draw(t, "balance"),
-			colocateBalanceKey: setting.Draw(t, "colocate"),
+		originalBalancing := map[string]string{
+			"disable_balance":          setting.Draw(t, "balance"),
+			"disable_colocate_balance": setting.Draw(t, "colocate"),
 		}
+		cluster.Survey.Balancing = maps.Clone(originalBalancing)
 
-		before := maps.Clone(c.Survey.Balancing)
+		var outdated []string
 
-		var outdated, restarted []string
-		for _, m := range c.members() {
+		for _, m := range cluster.members() {
 			if rapid.Bool().Draw(t, m.name()) {
 				m.group.Pods[m.ordinal] = Pod{UID: m.name(), Ready: true, Outdated: true}
 				outdated = append(outdated, m.name())
 			}
 		}
 
-		for steps := 0; !Rollout(c).Done(); steps++ {
-			decision := Rollout(c)
-			g.Expect(decision.Step).NotTo(BeNil(), decision.Message)
-			g.Expect(steps).To(BeNumerically("<", 50))
+		var restarted []string
 
-			for _, m := range c.restarted(decision) {
-				g.Expect(c.Survey.Balancing).To(HaveEach("true"))
+		for steps := 0; ; steps++ {
+			decision := Rollout(cluster)
+			if decision.Done() {
+				break
+			}
+
+			g.Expect(decision.Step).NotTo(BeNil(), decision.Message)
+			g.Expect(steps).To(BeNumerically("<", maxSteps))
+
+			for _, m := range cluster.restartedBy(decision) {
+				g.Expect(cluster.Survey.Balancing).To(HaveEach("true"))
 				restarted = append(restarted, m.name())
 			}
 
-			c.play(decision)
+			cluster = afterStep(cluster, decision)
 		}
 
 		g.Expect(restarted).To(ConsistOf(outdated))
-		g.Expect(c.Survey.Balancing).To(Equal(before))
-		g.Expect(c.Intent.Balancing).To(BeNil())
+		g.Expect(cluster.Survey.Balancing).To(Equal(originalBalancing))
+		g.Expect(cluster.Intent.Balancing).To(BeNil())
 	})
 }
 
-// named are the members whose nodes a statement is about.
-func (c Cluster) named(step *Step) []member {
-	return c.where(func(m member) bool { return m.node != nil && strings.Contains(step.Statement, `"`+m.node.Host+":") })
-}
-
 func TestAScaleInTouchesOnlySurplusNodesOfItsOwnCluster(t *testing.T) {
-	forAllClusters(t, func(g *WithT, c Cluster) bool {
-		decision := afterRecords(c, ScaleIn)
+	forAllClusters(t, func(g *WithT, cluster Cluster) bool {
+		decision := decideAfterRecords(cluster, ScaleIn)
 		if decision.Step == nil {
 			return false
 		}
 
-		g.Expect(c.Survey.ClusterID).To(Equal(c.Intent.ClusterID))
-		g.Expect(c.Survey.Strays).To(BeEmpty())
+		g.Expect(cluster.Survey.ClusterID).To(Equal(cluster.Intent.ClusterID))
+		g.Expect(cluster.Survey.InOtherCluster).To(BeEmpty())
 		g.Expect(decision.Step.Statement).NotTo(ContainSubstring("DROPP"), "Doris drops a BE once it is empty")
 
-		touched := slices.Concat(c.named(decision.Step), c.restarted(decision))
+		touched := slices.Concat(cluster.namedIn(decision.Step.Statement), cluster.restartedBy(decision))
 		g.Expect(touched).NotTo(BeEmpty())
 
 		for _, m := range touched {
@@ -184,13 +229,13 @@ func TestAScaleInTouchesOnlySurplusNodesOfItsOwnCluster(t *testing.T) {
 }
 
 func TestALiveFollowerIsDroppedOnlyWhileAllAreAliveAndNeverTheMaster(t *testing.T) {
-	forAllClusters(t, func(g *WithT, c Cluster) bool {
-		step := afterRecords(c, ScaleIn).Step
+	forAllClusters(t, func(g *WithT, cluster Cluster) bool {
+		step := decideAfterRecords(cluster, ScaleIn).Step
 		if step == nil || step.Verb != Drop {
 			return false
 		}
 
-		dropped := c.named(step)
+		dropped := cluster.namedIn(step.Statement)
 		g.Expect(dropped).To(HaveLen(1))
 		g.Expect(dropped[0].node.Master).To(BeFalse())
 
@@ -198,38 +243,41 @@ func TestALiveFollowerIsDroppedOnlyWhileAllAreAliveAndNeverTheMaster(t *testing.
 			return false
 		}
 
-		g.Expect(c.where(func(m member) bool { return m.node.Follower && !m.alive() })).To(BeEmpty())
+		deadFollowers := cluster.membersWhere(func(m member) bool { return m.node.Follower && !m.alive() })
+		g.Expect(deadFollowers).To(BeEmpty())
 
 		return true
 	})
 }
 
 func TestBackendsAreDecommissionedOnlyWhileThoseThatStayAreAlive(t *testing.T) {
-	forAllClusters(t, func(g *WithT, c Cluster) bool {
-		step := afterRecords(c, ScaleIn).Step
+	forAllClusters(t, func(g *WithT, cluster Cluster) bool {
+		step := decideAfterRecords(cluster, ScaleIn).Step
 		if step == nil || step.Verb != Decommission {
 			return false
 		}
 
-		staying := c.where(func(m member) bool { return m.group.Role == BE && m.wanted() && !m.node.Decommissioning })
+		staying := cluster.membersWhere(func(m member) bool {
+			return m.group.Role == BE && m.wanted() && !m.node.Decommissioning
+		})
 		g.Expect(staying).NotTo(BeEmpty())
 
-		for _, m := range staying {
-			g.Expect(m.alive()).To(BeTrue(), m.name())
+		for _, backend := range staying {
+			g.Expect(backend.alive()).To(BeTrue(), backend.name())
 		}
 
 		return true
 	})
 }
 
-// Doris lists every node of an arbitrary cluster.
-func TestNoPodGoesWhileDorisMayListItsNode(t *testing.T) {
-	forAllClusters(t, func(g *WithT, c Cluster) bool {
-		if step := Ledger(c).Step; step != nil {
-			g.Expect(step.Intent.Sizes).To(Equal(c.Intent.Sizes))
+// Doris lists every node of an arbitrary cluster, or cannot be asked. So no StatefulSet may shrink.
+func TestNoPodIsRemovedWhileDorisMayListItsNode(t *testing.T) {
+	forAllClusters(t, func(g *WithT, cluster Cluster) bool {
+		if step := Ledger(cluster).Step; step != nil {
+			g.Expect(step.Intent.Sizes).To(Equal(cluster.Intent.Sizes))
 			g.Expect(step.Intent.Founding).To(BeFalse())
 		}
 
-		return c.any(func(m member) bool { return !m.wanted() })
+		return cluster.anyMember(func(m member) bool { return !m.wanted() })
 	})
 }

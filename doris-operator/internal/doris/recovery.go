@@ -1,20 +1,22 @@
 package doris
 
-// RecoveryAnnotation, on a pod, has the entry point start its FE with --metadata_failure_recovery.
+// RecoveryAnnotation is a pod annotation that makes the entry point start its FE with --metadata_failure_recovery.
 const RecoveryAnnotation = "selectdb.com.doris/recovery"
 
-// EndRecovery takes RecoveryAnnotation back once there is a master, whichever FE that is. Left on, it would have
-// the FE cut itself off from the others at its next start.
-func EndRecovery(c Cluster) Decision {
-	marked := c.where(func(m member) bool { return m.group.Role == FE && m.pod != nil && m.pod.Recovers })
-	if len(marked) == 0 || !c.Survey.Known() {
+// EndRecovery removes RecoveryAnnotation from all pods once there is a master, whichever FE that is. If the
+// annotation stayed, the FE would cut itself off from the other FEs at its next start.
+func EndRecovery(cluster Cluster) Decision {
+	if !cluster.Survey.Known() {
 		return Decision{}
 	}
 
-	step := Step{Verb: ForbidRecovery}
-	for _, m := range marked {
-		step.Pods = append(step.Pods, m.pod.UID)
+	annotated := cluster.membersWhere(func(m member) bool { return m.isFE() && m.pod != nil && m.pod.Recovers })
+	if len(annotated) == 0 {
+		return Decision{}
 	}
 
-	return take(step, "EndingRecovery", "there is a master, so %s may not recover again", names(marked))
+	step := Step{Verb: ForbidRecovery, Pods: podUIDs(annotated)}
+
+	return take(step, "EndingRecovery",
+		"there is a master, so the recovery annotation is removed from %s", names(annotated))
 }

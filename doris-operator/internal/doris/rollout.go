@@ -1,55 +1,100 @@
 package doris
 
-import (
-	"cmp"
-	"slices"
-
-	"github.com/quartet-operators/quartet/shared/outcome"
-)
+import "slices"
 
 const (
 	reasonRolling = "RollingUpdate"
-	// ConsentAnnotation, with the value that the condition gives, lets restarts erase data that has no volume.
+
+	// ConsentAnnotation is the annotation with which the user allows restarts that erase data that is on no volume.
+	// Its value must be Cluster.Consent, which the resource's condition shows.
 	ConsentAnnotation = "doris.quartet.dev/accept-data-loss"
 )
 
-// RestartOrder is Doris's own, with the meta service first because all others depend on it.
-var RestartOrder = []Role{MetaService, Recycler, BE, Compute, CN, Broker, FE}
-
-func (m member) stale() bool {
-	return m.wanted() && m.pod != nil && m.pod.Outdated && !m.pod.Terminating
-}
-
-// rank puts observers before followers, and the master last.
-func (m member) rank() int {
-	switch {
-	case m.node != nil && m.node.Master:
-		return 2
-	case m.node != nil && m.node.Follower:
-		return 1
+// Rollout decides which outdated pod to restart next. It restarts one pod at a time in the whole cluster.
+func Rollout(cluster Cluster) Decision {
+	resumption := cluster.letColocatedTabletsMove()
+	if !resumption.Done() {
+		return resumption
 	}
 
-	return 0
-}
-
-// compareTurns puts first the member that is to restart first.
-func compareTurns(a, b member) int {
-	byGroup := cmp.Or(
-		slices.Index(RestartOrder, a.group.Role)-slices.Index(RestartOrder, b.group.Role),
-		cmp.Compare(a.group.Name, b.group.Name),
-	)
-
-	// Kubernetes gives up at the first pod that lacks a claim, and makes no later one again.
-	if byGroup == 0 && a.group.lacksClaims() {
-		return a.ordinal - b.ordinal
+	// A pod that is deleted before its StatefulSet is current would come back outdated.
+	for _, group := range cluster.Groups {
+		if !group.Current && !group.Removed {
+			return waiting("StatefulSetChanging", "waiting for StatefulSet %s to be updated", group.Name)
+		}
 	}
 
-	return cmp.Or(byGroup, a.rank()-b.rank(), b.ordinal-a.ordinal)
+	outdated := cluster.membersWhere(member.needsRestart)
+	if len(outdated) == 0 {
+		return cluster.finishRollout()
+	}
+
+	slices.SortStableFunc(outdated, compareRestartOrder)
+
+	// A pod that is down does not wait for the cluster to be healthy. Restarting it costs nothing, and the edit may
+	// be what repairs it.
+	down, found := cluster.firstDown(outdated)
+	if found && !cluster.wouldSpreadFailure(down) {
+		step := Step{Verb: RestartPods, Pods: []string{down.pod.UID}}
+		return take(step, reasonRolling, "restarting %s, which is down, to update it", down.name())
+	}
+
+	ephemeral := filter(outdated, func(m member) bool { return m.pod.Ephemeral })
+	if len(ephemeral) > 0 && !cluster.Consented {
+		return blocked("RestartErasesData",
+			"%s keep their data on no volume, so restarting them erases it, and it may be the only copy. "+
+				"Revert the edit; or back the data up, and set the annotation %s=%s",
+			names(ephemeral), ConsentAnnotation, cluster.Consent)
+	}
+
+	if cluster.Intent.Founding {
+		return cluster.restartAsNewCluster()
+	}
+
+	return cluster.restartWhenSafe(outdated[0])
 }
 
-func (g Group) lacksClaims() bool {
-	for _, pod := range g.Pods {
-		if pod.LacksClaim {
+// firstDown returns the first outdated member that is down, and whose restart would erase no data without consent.
+func (c Cluster) firstDown(outdated []member) (member, bool) {
+	for _, m := range outdated {
+		needsConsent := m.pod.Ephemeral && !c.Consented
+		if c.isDown(m) && !needsConsent {
+			return m, true
+		}
+	}
+
+	return member{}, false
+}
+
+// isDown reports whether a member that has a pod is not serving, and is not worth waiting for.
+func (c Cluster) isDown(m member) bool {
+	// Kubernetes and Doris must agree.
+	if m.pod.Ready || m.alive() {
+		return false
+	}
+
+	if m.pod.Trouble != "" || m.pod.Overdue {
+		return true
+	}
+
+	// The pod may just be starting. It is left to load its data, unless it has none: it is a CN, or the cluster is
+	// new. A pod that the rollout has just restarted, and that is outdated again, is not waited for either.
+	return m.group.Role == CN || c.Intent.Founding || c.isLastRestarted(m)
+}
+
+// wouldSpreadFailure reports whether the new revision may be broken, and the candidate's pod is not. That is so
+// while another pod of the group has been updated, and does not run.
+func (c Cluster) wouldSpreadFailure(candidate member) bool {
+	if candidate.pod.Trouble != "" {
+		return false
+	}
+
+	for _, peer := range c.membersOf(candidate.group) {
+		if !peer.wanted() || peer.needsRestart() {
+			continue
+		}
+
+		if !peer.hasActivePod() || peer.pod.Trouble != "" {
 			return true
 		}
 	}
@@ -57,124 +102,39 @@ func (g Group) lacksClaims() bool {
 	return false
 }
 
-// Rollout decides which pod to restart next: one in the whole cluster at a time.
-func Rollout(c Cluster) Decision {
-	if resuming := c.allowRelocation(); !resuming.Done() {
-		return resuming
+// restartWhenSafe restarts a member once the rest of the cluster can do without it.
+func (c Cluster) restartWhenSafe(next member) Decision {
+	check := c.checkRestartIsSafe(next)
+	if !check.Done() {
+		check.Message = next.name() + " waits for its restart: " + check.Message
+		return Decision{Outcome: check}
 	}
 
-	stale := c.where(member.stale)
-	slices.SortStableFunc(stale, compareTurns)
-
-	for _, group := range c.Groups {
-		if !group.Current && !group.Removed {
-			return waiting("StatefulSetChanging", "waiting for StatefulSet %s to take in its change", group.Name)
+	frontends := c.membersWhere(member.isFE)
+	if c.Guarded && rolloutErasesAllMetadata(frontends) {
+		// The old cluster ends here, so its ID and the records about its nodes are forgotten.
+		intent := Intent{
+			Founding: true,
+			Sizes:    c.Intent.Sizes,
+			Restart:  &Restart{UID: frontends[0].pod.UID},
 		}
+
+		return record(intent, reasonRolling, "the only FE has no volume, so a new, empty cluster is created")
 	}
 
-	if len(stale) == 0 {
-		return c.finishRollout()
-	}
-
-	// A pod that cannot run has nothing to lose, and the edit may be its cure.
-	i := slices.IndexFunc(stale, func(m member) bool { return c.isDown(m) && (!m.pod.Ephemeral || c.Consented) })
-	if i >= 0 && !c.spreadsTrouble(stale[i]) {
-		return take(Step{
-			Verb: RestartPods,
-			Pods: []string{stale[i].pod.UID},
-		}, reasonRolling, "restarting %s, which is down, to update it", stale[i].name())
-	}
-
-	losing := slices.DeleteFunc(slices.Clone(stale), func(m member) bool { return !m.pod.Ephemeral })
-	if len(losing) > 0 && !c.Consented {
-		return blocked("RestartErasesData",
-			"%s keep their data on no volume, so restarting them erases it, and it may be the only copy. "+
-				"Revert the edit; or back the data up, and set the annotation %s=%s",
-			names(losing), ConsentAnnotation, c.Consent)
-	}
-
-	if c.Intent.Founding {
-		return c.refound()
-	}
-
-	next := stale[0]
-	if obstacle := c.mayRestart(next); !obstacle.Done() {
-		return Decision{Outcome: obstacle}
-	}
-
-	if c.losesAllMetadata() {
-		intent := Intent{Founding: true, Sizes: c.Intent.Sizes}
-		intent.Restart = &Restart{UID: c.where(func(m member) bool { return m.group.Role == FE })[0].pod.UID}
-
-		return record(intent, reasonRolling, "the only FE has no volume, so the cluster starts anew")
-	}
-
-	if next.group.Role == BE || next.group.Role == FE && c.Mode == Classic {
-		if pausing := c.pauseBalancing(); !pausing.Done() {
-			return pausing
+	isClassicFE := next.isFE() && c.Mode == Classic
+	if next.group.Role == BE || isClassicFE {
+		pause := c.pauseBalancing()
+		if !pause.Done() {
+			return pause
 		}
 	}
 
 	return c.restart(next, "to update it")
 }
 
-// isDown needs Kubernetes and Doris to agree. A pod that is merely starting is left to it, if it has data to load.
-func (c Cluster) isDown(m member) bool {
-	return !m.pod.Ready && !m.alive() && (m.group.Role == CN || m.pod.Trouble != "" || m.pod.Overdue || c.Intent.Founding || c.Intent.Restart != nil && c.Intent.Restart.Pod == m.name())
-}
-
-// spreadsTrouble is true while a pod of the same group has the new revision, and does not run with it.
-func (c Cluster) spreadsTrouble(next member) bool {
-	return next.pod.Trouble == "" && c.any(func(m member) bool {
-		return m.group.Name == next.group.Name && m.wanted() && !m.stale() && (m.pod == nil || m.pod.Terminating || m.pod.Trouble != "")
-	})
-}
-
-func (c Cluster) mayRestart(next member) outcome.Outcome {
-	var obstacle outcome.Outcome
-
-	// Nothing can be healthy without the meta service, so that looks only to itself.
-	alone := next.group.Role.list() == ""
-	for _, m := range c.where(func(m member) bool { return m.wanted() && (!alone || m.group.Name == next.group.Name) }) {
-		obstacle = outcome.Worst(obstacle, c.explain(m))
-	}
-
-	if !alone {
-		obstacle = outcome.Worst(obstacle, c.Sight(), c.lastRestart(), c.awaitScaleIn(), c.awaitTablets(next))
-	}
-
-	if !obstacle.Done() {
-		obstacle.Message = next.name() + " waits for its restart: " + obstacle.Message
-	}
-
-	return obstacle
-}
-
-// lastRestart is done once Doris has heard from the new process.
-func (c Cluster) lastRestart() outcome.Outcome {
-	last := c.Intent.Restart
-	for _, m := range c.where(func(m member) bool { return last != nil && m.name() == last.Pod && m.node != nil && !c.isRestarting(m) }) {
-		if m.pod != nil && (!m.node.Alive || last.Started != "" && m.node.Started == last.Started) || m.pod == nil && m.wanted() {
-			return outcome.Waiting(reasonRolling,
-				"waiting for Doris to hear from the restarted %s", m.name()).Within(c.patienceWith(m.group.Role))
-		}
-	}
-
-	return outcome.Done()
-}
-
-// awaitScaleIn does not wait for one that has been refused, and has changed nothing.
-func (c Cluster) awaitScaleIn() outcome.Outcome {
-	for _, m := range c.where(func(m member) bool {
-		return m.node != nil && (c.isDecommissioning(*m.node) || c.isDropSent(m) || m.node.Follower && !m.wanted())
-	}) {
-		return outcome.Waiting(reasonRolling, "%s is being removed", m.name()).Within(LongestDrain)
-	}
-
-	return outcome.Done()
-}
-
-// restart records first how Doris knows the running process.
+// restart deletes the member's pod. It first records which process Doris knows, so that checkLastRestart can tell
+// when Doris has heard from the new one.
 func (c Cluster) restart(m member, purpose string) Decision {
 	if m.node != nil && !c.isRestarting(m) {
 		intent := c.Intent.clone()
@@ -183,26 +143,97 @@ func (c Cluster) restart(m member, purpose string) Decision {
 		return record(intent, reasonRolling, "about to restart %s", m.name())
 	}
 
-	return take(Step{Verb: RestartPods, Pods: []string{m.pod.UID}}, reasonRolling, "restarting %s %s", m.name(), purpose)
+	step := Step{Verb: RestartPods, Pods: []string{m.pod.UID}}
+
+	return take(step, reasonRolling, "restarting %s %s", m.name(), purpose)
 }
 
-func (c Cluster) losesAllMetadata() bool {
-	frontends := c.where(func(m member) bool { return m.group.Role == FE })
-	return c.Guarded && len(frontends) == 1 && frontends[0].stale() && frontends[0].pod.Ephemeral
+// rolloutErasesAllMetadata reports whether there is only one FE, which needs a restart and has no volume.
+func rolloutErasesAllMetadata(frontends []member) bool {
+	if len(frontends) != 1 {
+		return false
+	}
+
+	return frontends[0].needsRestart() && frontends[0].pod.Ephemeral
 }
 
-// refound restarts all that has no volume with the FE, since a node that has known one cluster joins no other.
-func (c Cluster) refound() Decision {
-	if !c.any(func(m member) bool { return c.isRestarting(m) && !m.pod.Terminating }) {
-		return waiting(reasonRolling, "waiting for the cluster to be founded").within(c.PatienceWithFEs())
+// restartAsNewCluster restarts the only FE together with every node that has no volume, because a node that has been
+// in one cluster joins no other. The user has consented to the loss of the data.
+func (c Cluster) restartAsNewCluster() Decision {
+	oldFEStillRuns := c.anyMember(func(m member) bool { return c.isRestarting(m) && !m.pod.Terminating })
+	if !oldFEStillRuns {
+		return waitingUpTo(c.PatienceWithFEs(), reasonRolling, "waiting for the new cluster to be created")
 	}
 
-	step := Step{Verb: RestartPods}
-	for _, m := range c.where(func(m member) bool {
-		return m.pod != nil && !m.pod.Terminating && (m.pod.Ephemeral || m.group.Role != BE && m.group.Role.list() != "")
-	}) {
-		step.Pods = append(step.Pods, m.pod.UID)
-	}
+	restarted := c.membersWhere(member.restartsWithNewCluster)
+	step := Step{Verb: RestartPods, Pods: podUIDs(restarted)}
 
 	return take(step, reasonRolling, "restarting every node that has no volume, as an empty cluster")
+}
+
+func (m member) restartsWithNewCluster() bool {
+	if !m.hasActivePod() {
+		return false
+	}
+
+	if m.pod.Ephemeral {
+		return true
+	}
+
+	// A BE's volume belongs to the old cluster, and a restart does not change that.
+	return m.group.Role != BE && m.group.Role.isListed()
+}
+
+// finishRollout restores the balancing settings and clears the rollout's records, once the last node is back.
+func (c Cluster) finishRollout() Decision {
+	hasRecords := c.Intent.Balancing != nil || c.Intent.Restart != nil
+	hasHeldGroup := slices.ContainsFunc(c.Groups, func(group Group) bool { return group.Held })
+
+	if !hasRecords && !hasHeldGroup {
+		return Decision{}
+	}
+
+	if !c.areAllRestartsComplete() {
+		patience := c.patienceWith(RestartOrder...)
+		return waitingUpTo(patience, reasonRolling, "waiting for the last node that was restarted")
+	}
+
+	resumption := ResumeBalancing(c)
+	if !resumption.Done() {
+		return resumption
+	}
+
+	intent := c.Intent.clone()
+	intent.Balancing = nil
+	intent.Restart = nil
+
+	return record(intent, reasonRolling, "the rollout has ended")
+}
+
+func (c Cluster) areAllRestartsComplete() bool {
+	if c.Intent.Founding || !c.isSurveyTrusted() {
+		return false
+	}
+
+	if c.anyMember(c.hasRestartPending) {
+		return false
+	}
+
+	return c.checkLastRestart().Done()
+}
+
+// hasRestartPending reports whether a member that is not outdated has yet to be restarted, or to come back.
+func (c Cluster) hasRestartPending(m member) bool {
+	if m.group.Held {
+		return true
+	}
+
+	if !c.isLastRestarted(m) || m.pod == nil {
+		return false
+	}
+
+	// A scale-in restarts a surplus master, and needs the record of that restart until it has happened.
+	awaitedByScaleIn := c.isRestarting(m) && !m.wanted()
+
+	return !m.ready() || awaitedByScaleIn
 }

@@ -2,160 +2,130 @@ package doris
 
 import (
 	"context"
-	"crypto/tls"
-	"crypto/x509"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"net"
-	"regexp"
-	"strings"
 
 	"github.com/go-sql-driver/mysql"
 )
 
-const badLogin = 1045
-
-var errDenied = errors.New("Doris refuses the login") //nolint:staticcheck // A name.
+// accessDeniedCode is the number of MySQL's error ER_ACCESS_DENIED_ERROR.
+const accessDeniedCode = 1045
 
 // session is one connection to one FE.
 type session struct {
-	*sql.Conn
+	conn *sql.Conn
 	pool *sql.DB
 }
 
-// connect returns errDenied if it is the login that fails.
+// connect opens a session. It returns errLoginRefused if the FE rejects the account or its password.
 func (n Network) connect(ctx context.Context, address string, account Account, files *TLSFiles) (*session, error) {
-	tlsConfig, err := files.config()
-	if err != nil {
-		return nil, err
-	}
-
-	config := mysql.NewConfig()
-	config.Net = "tcp"
-	config.Addr = address
-	config.TLS = tlsConfig
-	config.User = account.User
-	config.Passwd = account.Password
-	config.Logger = &mysql.NopLogger{}
-	if n.Dial != nil {
-		config.DialFunc = func(ctx context.Context, _, address string) (net.Conn, error) { return n.Dial(ctx, address) }
-	}
-
-	connector, err := mysql.NewConnector(config)
+	connector, err := n.connector(address, account, files)
 	if err != nil {
 		return nil, err
 	}
 
 	pool := sql.OpenDB(connector)
+
 	conn, err := pool.Conn(ctx)
-	if err == nil {
-		return &session{Conn: conn, pool: pool}, nil
+	if err != nil {
+		_ = pool.Close()
+
+		serverError, isServerError := errors.AsType[*mysql.MySQLError](err)
+		if isServerError && serverError.Number == accessDeniedCode {
+			return nil, errLoginRefused
+		}
+
+		return nil, err
 	}
 
-	_ = pool.Close()
+	return &session{conn: conn, pool: pool}, nil
+}
 
-	if refusal, is := errors.AsType[*mysql.MySQLError](err); is && refusal.Number == badLogin {
-		return nil, errDenied
+func (n Network) connector(address string, account Account, files *TLSFiles) (driver.Connector, error) {
+	config := mysql.NewConfig()
+	config.Net = "tcp"
+	config.Addr = address
+	config.User = account.User
+	config.Passwd = account.Password
+	config.Logger = &mysql.NopLogger{}
+
+	if files != nil {
+		tlsConfig, err := files.clientConfig()
+		if err != nil {
+			return nil, err
+		}
+
+		config.TLS = tlsConfig
 	}
 
-	return nil, err
+	if n.Dial != nil {
+		config.DialFunc = func(ctx context.Context, _, address string) (net.Conn, error) {
+			return n.Dial(ctx, address)
+		}
+	}
+
+	return mysql.NewConnector(config)
 }
 
 func (s *session) close() {
-	_ = s.Close()
+	_ = s.conn.Close()
 	_ = s.pool.Close()
 }
 
-// config checks the chain and not the name: FEs are called at pod addresses, which no certificate lists.
-func (f *TLSFiles) config() (*tls.Config, error) {
-	if f == nil {
-		return nil, nil
-	}
+// execute runs a statement that returns no rows.
+func (s *session) execute(ctx context.Context, statement string) error {
+	_, err := s.conn.ExecContext(ctx, statement)
 
-	roots := x509.NewCertPool()
-	pair, err := tls.X509KeyPair(f.Cert, f.Key)
-	if err != nil || !roots.AppendCertsFromPEM(f.CA) {
-		return nil, errors.New("the files at fe.conf's tls_ paths are not a PEM certificate, its key and its CA")
-	}
-
-	return &tls.Config{
-		MinVersion:         tls.VersionTLS12,
-		Certificates:       []tls.Certificate{pair},
-		InsecureSkipVerify: true, //nolint:gosec // VerifyConnection does it.
-		VerifyConnection: func(state tls.ConnectionState) error {
-			options := x509.VerifyOptions{Roots: roots, Intermediates: x509.NewCertPool()}
-			for _, cert := range state.PeerCertificates[1:] {
-				options.Intermediates.AddCert(cert)
-			}
-
-			_, err := state.PeerCertificates[0].Verify(options)
-
-			return err
-		},
-	}, nil
+	return asRefusal(err)
 }
 
-// query sends plain text, since Doris may not prepare administrative statements.
-func (s *session) query(ctx context.Context, statement string) (result []row, err error) {
-	rows, err := s.QueryContext(ctx, statement)
+// query runs a statement and returns its rows. If the answer breaks off, it returns the rows so far with the error.
+//
+// It takes no arguments for placeholders, because Doris may refuse to prepare an administrative statement.
+func (s *session) query(ctx context.Context, statement string) ([]row, error) {
+	rows, err := s.conn.QueryContext(ctx, statement)
 	if err != nil {
 		return nil, asRefusal(err)
 	}
 	defer rows.Close()
 
 	columns, err := rows.Columns()
-	for err == nil && rows.Next() {
-		values := make([]any, len(columns))
-		for i := range values {
-			values[i] = new(sql.NullString)
+	if err != nil {
+		return nil, asRefusal(err)
+	}
+
+	var result []row
+
+	for rows.Next() {
+		next, err := scanRow(rows, columns)
+		if err != nil {
+			return result, asRefusal(err)
 		}
 
-		err = rows.Scan(values...)
-
-		r := row{}
-		for i, column := range columns {
-			r[column] = values[i].(*sql.NullString).String
-		}
-
-		result = append(result, r)
+		result = append(result, next)
 	}
 
-	return result, asRefusal(errors.Join(err, rows.Err()))
+	return result, asRefusal(rows.Err())
 }
 
-func asRefusal(err error) error {
-	refusal, is := errors.AsType[*mysql.MySQLError](err)
-	if !is {
-		return err
+func scanRow(rows *sql.Rows, columns []string) (row, error) {
+	values := make([]sql.NullString, len(columns))
+
+	destinations := make([]any, len(columns))
+	for i := range values {
+		destinations[i] = &values[i]
 	}
 
-	text := refusal.Message
-	if i := strings.LastIndex(text, "detailMessage = "); i >= 0 {
-		text = text[i+len("detailMessage = "):]
+	if err := rows.Scan(destinations...); err != nil {
+		return nil, err
 	}
 
-	// A syntax error quotes its statement.
-	return Refusal(passwordHash.ReplaceAllString(text, "(redacted)"))
-}
-
-var (
-	passwordHash = regexp.MustCompile(`\*[0-9A-F]{40}`)
-	networkFault = regexp.MustCompile(`connection refused|no such host|no route to host|x509: [^":(]*[a-z]|remote error: tls: [a-z ]+|server does not support TLS|fe\.conf's .*`)
-)
-
-// cause leaves out the port numbers and times that would change a status on every try.
-func cause(err error) string {
-	if refusal, is := errors.AsType[Refusal](err); is {
-		return string(refusal)
+	scanned := row{}
+	for i, column := range columns {
+		scanned[column] = values[i].String
 	}
 
-	if fault := networkFault.FindString(err.Error()); fault != "" {
-		return fault
-	}
-
-	if errors.Is(err, errUnreadable) || errors.Is(err, errDenied) {
-		return err.Error()
-	}
-
-	return "no answer"
+	return scanned, nil
 }

@@ -1,77 +1,99 @@
 package doris
 
 import (
-	"crypto/sha1" //nolint:gosec // MySQL's password hash.
+	"crypto/sha1" //nolint:gosec // MySQL's password hash uses SHA-1.
 	"fmt"
+	"net"
 	"strings"
 )
 
-var escapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+// This file builds every statement that changes a cluster. Each value in a statement is quoted or hashed, so no text
+// from a user or from Doris can alter the statement.
 
-func addresses(nodes ...Node) string {
-	quoted := make([]string, len(nodes))
+func decommissionStatement(nodes []Node) string {
+	addresses := make([]string, len(nodes))
 	for i, node := range nodes {
-		host := node.Host
-		if strings.Contains(host, ":") {
-			host = "[" + host + "]"
-		}
-
-		quoted[i] = `"` + escapes.Replace(host+":"+node.Port) + `"`
+		addresses[i] = quotedAddress(node)
 	}
 
-	return strings.Join(quoted, ", ")
+	return "ALTER SYSTEM DECOMMISSION BACKEND " + strings.Join(addresses, ", ")
 }
 
-// dropStatement is for one node, since FEs cannot be dropped several at a time.
+func cancelDecommissionStatement(node Node) string {
+	return "CANCEL DECOMMISSION BACKEND " + quotedAddress(node)
+}
+
+// dropStatement takes a single node, because Doris cannot drop several FEs in one statement.
 func dropStatement(node Node) string {
+	address := quotedAddress(node)
+
 	switch {
 	case node.List == Backends:
-		return "ALTER SYSTEM DROPP BACKEND " + addresses(node)
+		// DROPP is not a typing error. Doris refuses DROP BACKEND, to prevent accidents.
+		return "ALTER SYSTEM DROPP BACKEND " + address
 	case node.List == Brokers:
-		return "ALTER SYSTEM DROP BROKER `" + strings.ReplaceAll(node.Name, "`", "``") + "` " + addresses(node)
+		return "ALTER SYSTEM DROP BROKER " + backquoted(node.Name) + " " + address
 	case node.Follower:
-		return "ALTER SYSTEM DROP FOLLOWER " + addresses(node)
+		return "ALTER SYSTEM DROP FOLLOWER " + address
+	default:
+		return "ALTER SYSTEM DROP OBSERVER " + address
 	}
-
-	return "ALTER SYSTEM DROP OBSERVER " + addresses(node)
 }
 
 func setConfigStatement(key string, value bool) string {
-	return fmt.Sprintf(`ADMIN SET FRONTEND CONFIG ("%s" = "%t")`, escapes.Replace(key), value)
+	return fmt.Sprintf(`ADMIN SET FRONTEND CONFIG (%s = "%t")`, doubleQuoted(key), value)
 }
 
-// SetRootPassword is for root's own session. It names no account, since releases from October 2024 to
-// February 2026 refuse FOR 'root'@'%'.
+// SetRootPassword returns the statement that sets root's password. It must be sent in root's own session. It names
+// no account, because releases from October 2024 to February 2026 refuse FOR 'root'@'%'.
 func SetRootPassword(password string) string {
-	return "SET PASSWORD = '" + hashPassword(password) + "'"
+	return "SET PASSWORD = " + quotedHash(password)
 }
 
 func createUserStatement(account Account) string {
-	statement := "CREATE USER IF NOT EXISTS " + identity(account.User)
+	statement := "CREATE USER IF NOT EXISTS " + userAtAnyHost(account.User)
 	if account.Password == "" {
 		return statement
 	}
 
-	return statement + " IDENTIFIED BY PASSWORD '" + hashPassword(account.Password) + "'"
+	return statement + " IDENTIFIED BY PASSWORD " + quotedHash(account.Password)
 }
 
 func alterPasswordStatement(account Account) string {
-	return "ALTER USER " + identity(account.User) + " IDENTIFIED BY PASSWORD '" + hashPassword(account.Password) + "'"
+	return "ALTER USER " + userAtAnyHost(account.User) + " IDENTIFIED BY PASSWORD " + quotedHash(account.Password)
 }
 
-func grantNodeStatement(user string) string {
-	return "GRANT NODE_PRIV ON *.*.* TO " + identity(user)
+func grantNodePrivStatement(user string) string {
+	return "GRANT NODE_PRIV ON *.*.* TO " + userAtAnyHost(user)
 }
 
-func identity(user string) string {
-	return "'" + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(user) + "'@'%'"
+// quotedAddress returns "HOST:PORT", with brackets around an IPv6 address.
+func quotedAddress(node Node) string {
+	return doubleQuoted(net.JoinHostPort(node.Host, node.Port))
 }
 
-// hashPassword is what a statement holds in place of the password, so that no character of it can alter the
-// statement, or be unescaped in another way than at login.
-func hashPassword(password string) string {
-	once := sha1.Sum([]byte(password)) //nolint:gosec // As above.
-	twice := sha1.Sum(once[:])         //nolint:gosec // As above.
+// userAtAnyHost returns 'USER'@'%'.
+func userAtAnyHost(user string) string {
+	return singleQuoted(user) + "@'%'"
+}
 
-	return fmt.Sprintf("*%X", twice)
+// quotedHash returns the MySQL hash of a password, as a literal. A statement holds the hash in place of the password,
+// so no character of the password can alter the statement, or be unescaped differently than at login.
+func quotedHash(password string) string {
+	once := sha1.Sum([]byte(password)) //nolint:gosec // MySQL's password hash uses SHA-1.
+	twice := sha1.Sum(once[:])         //nolint:gosec // MySQL's password hash uses SHA-1.
+
+	return fmt.Sprintf("'*%X'", twice)
+}
+
+func singleQuoted(text string) string {
+	return `'` + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(text) + `'`
+}
+
+func doubleQuoted(text string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`
+}
+
+func backquoted(name string) string {
+	return "`" + strings.ReplaceAll(name, "`", "``") + "`"
 }

@@ -2,137 +2,159 @@ package doris
 
 import "slices"
 
-// Survey is what the FEs have said at one moment. It holds no heartbeat times, so that two equal ones mean
-// that there is nothing new.
+// Survey is what the FEs reported at one moment. It holds no heartbeat times, so two equal surveys mean that
+// nothing has changed.
 type Survey struct {
-	// Problem is why there is nothing else, and Denied that it is the login.
+	// Problem says why the survey has failed. If it is set, every field other than Denied is empty.
 	Problem string
-	Denied  bool
+	// Denied is true if the survey has failed because Doris refused the login.
+	Denied bool
 
+	// ClusterID is the ID of the cluster that the other fields describe.
 	ClusterID string
-	// Strays are the FEs, by Endpoint.Name, that answer for another cluster.
-	Strays []string
-	// Master is where to send statements, and Login the index of the account that works there.
+	// InOtherCluster holds the Endpoint.Name of each FE that reports another cluster ID.
+	InOtherCluster []string
+	// Master is where to send statements. If the master is not among the Target's endpoints, it is another FE.
 	Master Endpoint
-	Login  int
-	Nodes  []Node
+	// Login is the index, in Target.Accounts, of the account that works at Master.
+	Login int
+	// Nodes are sorted by list and then by host.
+	Nodes []Node
 
-	// Health is nil unless the Target asks for detail. HealthDenied is true if the account may not read it, and
-	// HealthProblem is any other cause.
-	Health        *Health
-	HealthDenied  bool
+	// Health is nil unless the Target asks for it, and it could be read.
+	Health *TabletHealth
+	// HealthDenied is true if the account may not read the tablets' health.
+	HealthDenied bool
+	// HealthProblem is any other reason why the tablets' health could not be read.
 	HealthProblem string
 
-	// Balancing is nil unless the Target asks for settings. If it or Health is withheld, Limit says why.
+	// Balancing holds the master's balancing settings. It is nil unless the Target asks for them.
 	Balancing map[string]string
-	Limit     string
+	// Limit says why the operator has no access to Balancing or Health. It is empty if it has access.
+	Limit string
 	// KeepsDecommissioned is true if a backend is being decommissioned, and the master is set not to drop it.
 	KeepsDecommissioned bool
 
-	// Account is the state of the Target's PodAccount.
+	// Account is the state of Target.PodAccount.
 	Account AccountState
-	// AsRoot is true if the login is root's.
+	// AsRoot is true if the operator has logged in as root.
 	AsRoot bool
-	// Passwordless are the built-in accounts that have no password. If AccountsHidden, the login may not list them,
-	// and only the Target's TryRoot tells.
-	Passwordless   []string
+	// Passwordless holds the names of the built-in accounts that have no password.
+	Passwordless []string
+	// AccountsHidden is true if the operator's account may not list accounts. Passwordless then holds only what
+	// Target.TryRoot has found out.
 	AccountsHidden bool
 }
 
-// WithHealthOf completes a survey that had too little time to walk the tablets. The earlier one's walk counts only
-// if it began with the same processes alive, and so after the last restart.
-func (s Survey) WithHealthOf(earlier Survey) Survey {
-	sameProcesses := slices.EqualFunc(s.Nodes, earlier.Nodes, func(a, b Node) bool {
-		return a.ID == b.ID && a.Alive == b.Alive && a.Started == b.Started
-	})
+// Known reports whether there is a master, and it has listed the nodes.
+func (s Survey) Known() bool {
+	return s.ClusterID != ""
+}
 
-	if s.HealthProblem == healthTimedOut && earlier.Health != nil && sameProcesses {
-		s.Health = earlier.Health
-		s.HealthProblem = ""
+// WithHealthOf fills in the tablets' health from an earlier survey, if this one ran out of time to read it.
+//
+// The earlier result is used only if the same processes were alive then. So it was read after the last restart.
+func (s Survey) WithHealthOf(earlier Survey) Survey {
+	if s.HealthProblem != healthTimedOut || earlier.Health == nil {
+		return s
 	}
+
+	if !slices.EqualFunc(s.Nodes, earlier.Nodes, isSameProcess) {
+		return s
+	}
+
+	s.Health = earlier.Health
+	s.HealthProblem = ""
 
 	return s
 }
 
-// Known reports whether there is a master, and it has listed the nodes.
-func (s Survey) Known() bool { return s.ClusterID != "" }
+func isSameProcess(a, b Node) bool {
+	return a.ID == b.ID && a.Alive == b.Alive && a.Started == b.Started
+}
 
-// List is the statement that shows a node.
-type List string
+// listsID reports whether Doris lists a node with that ID.
+func (s Survey) listsID(id string) bool {
+	return slices.ContainsFunc(s.Nodes, func(node Node) bool { return node.ID == id })
+}
 
-// The values of List.
+// listsFrontend reports whether Doris lists an FE with that name.
+func (s Survey) listsFrontend(name string) bool {
+	return slices.ContainsFunc(s.Nodes, func(node Node) bool { return node.List == Frontends && node.Name == name })
+}
+
+// NodeList is one of Doris's lists of nodes. Its value is the word after SHOW in the statement that reads it.
+type NodeList string
+
+// The values of NodeList.
 const (
-	Frontends List = "FRONTENDS"
-	Backends  List = "BACKENDS"
-	Brokers   List = "BROKER"
+	Frontends NodeList = "FRONTENDS"
+	Backends  NodeList = "BACKENDS"
+	Brokers   NodeList = "BROKER"
 )
 
-// list is empty for a role that the FEs know nothing of.
-func (r Role) list() List {
-	return map[Role]List{FE: Frontends, BE: Backends, CN: Backends, Compute: Backends, Broker: Brokers}[r]
-}
-
-// Node is one row of a List.
+// Node is one row of a NodeList.
 type Node struct {
-	List List
-	// ID is an FE's or a backend's, and new each time that it is added.
+	List NodeList
+	// ID identifies an FE or a backend. A node gets a new ID each time that it is added.
 	ID string
-	// Name is an FE's own, which is new each time that it is added, or that of a broker's group.
-	Name, Host, Port string
-	Alive            bool
-	// Started tells one run of the node from the next. Error is why its heartbeat fails.
-	Started, Error string
+	// Name is an FE's name, which is also its ID, or the name of a broker's group.
+	Name string
+	Host string
+	// Port is the port by which statements name the node, such as a backend's heartbeat port.
+	Port string
 
-	Follower, Master bool
+	Alive bool
+	// Started is the node's last start time. It tells one process of the node from the next.
+	Started string
+	// Error says why the node's heartbeat fails.
+	Error string
 
+	// Follower is true for an FE that votes, including the master.
+	Follower bool
+	Master   bool
+
+	// Decommissioning is true if Doris shows the backend as SystemDecommissioned.
 	Decommissioning bool
-	// Computation is true of a backend that takes no tablets.
+	// Computation is true for a backend that takes no tablets.
 	Computation bool
-	Tablets     int64
-	// Used, Free and Total are bytes.
-	Used, Free, Total        int64
-	Location, ComputeGroupID string
-}
-
-// Health counts tablets, not their replicas.
-type Health struct {
+	// Tablets is the number of replicas on a backend, including those in the recycle bin.
 	Tablets int64
-	// AtRisk have fewer up-to-date replicas than they should. Those that are merely being moved do not count.
-	AtRisk int64
-	// Lost are those among them that have none.
-	Lost int64
-	// Named are those at risk by ID, and true for the lost. It is empty where there are too many.
-	Named map[int64]bool
+	// Used, Free and Total describe a backend's disks, in bytes.
+	Used, Free, Total int64
+	// Location is a backend's location tag.
+	Location string
+	// ComputeGroupID is set for a backend of a disaggregated cluster.
+	ComputeGroupID string
 }
 
-// BalancingKeys are paused while nodes restart. The tablet scheduler is not among them: it also repairs, and
-// without it no restarted node would catch up.
-var BalancingKeys = []string{"disable_balance", colocateBalanceKey}
-
-const colocateBalanceKey = "disable_colocate_balance"
-
-// Endpoint is an FE's query port.
-type Endpoint struct {
-	// Name is its pod's, or for an external FE its host.
-	Name, Address string
-}
-
-// Target is whom to ask, and how.
+// Target says which FEs a survey asks, how it logs in, and what it reads.
 type Target struct {
 	Endpoints []Endpoint
 	// Accounts are tried in order.
 	Accounts []Account
-	TLS      *TLSFiles
-	// ClusterID, if set, picks the cluster when the FEs disagree.
+	// TLS is nil if the FEs do not use TLS.
+	TLS *TLSFiles
+
+	// ClusterID, if set, says which cluster to describe when the FEs are in different ones.
 	ClusterID string
-	// PodAccount, if set, is looked at whenever the login is root's.
+	// PodAccount, if set, is the account whose state the survey checks. It can do so only when logged in as root.
 	PodAccount *Account
 	// TryRoot allows a login as root with no password, to see whether that works.
 	TryRoot bool
-	// Settings asks for Balancing. Only a classic cluster needs it, and a disaggregated one may refuse.
+	// Settings asks for Survey.Balancing. Only a classic cluster needs it, and a disaggregated one may refuse.
 	Settings bool
-	// Detail asks for Health, which has the master walk every tablet.
+	// Detail asks for Survey.Health. That is costly, because the master then checks every tablet.
 	Detail bool
-	// Stirred changes when pods do, which brings the next poll forward.
+
+	// Stirred is the number of ready pods. The survey does not use it, but a changed Target is polled sooner.
 	Stirred int
+}
+
+// Endpoint is the query port of an FE.
+type Endpoint struct {
+	// Name is the name of the FE's pod, or the host of an external FE.
+	Name string
+	// Address is host:port.
+	Address string
 }

@@ -1,33 +1,44 @@
 package doris
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
-
-	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// BrokenTabletsAnnotation lists the IDs of tablets that no restart waits for.
+// BrokenTabletsAnnotation is the annotation in which the user lists the IDs of tablets that will never heal. No
+// restart waits for them.
 const BrokenTabletsAnnotation = "doris.quartet.dev/broken-tablets"
 
-const (
-	// mostNamed spares the master a second walk while a restarted backend catches up on many tablets.
-	mostNamed = 1000
-	// mostShown is how many IDs a message has.
-	mostShown = 20
-)
+// maxIDsInMessage limits how many tablet IDs a status message shows.
+const maxIDsInMessage = 20
 
-// ParseTabletIDs takes numbers with commas or spaces between them.
-func ParseTabletIDs(text string) (ids []int64, _ error) {
-	for word := range strings.FieldsFuncSeq(text, func(c rune) bool { return c == ',' || unicode.IsSpace(c) }) {
+// TabletHealth counts the tablets of a classic cluster. It counts tablets, and not their replicas.
+type TabletHealth struct {
+	Tablets int64
+	// AtRisk counts the tablets that have fewer up-to-date replicas than they should. A tablet that is only being
+	// moved is not at risk.
+	AtRisk int64
+	// Lost counts the tablets at risk that have no up-to-date replica at all.
+	Lost int64
+	// AtRiskIDs has a key for each tablet at risk, whose value is true if the tablet is lost. It is empty if too
+	// many tablets are at risk to list them.
+	AtRiskIDs map[int64]bool
+}
+
+// ParseTabletIDs reads tablet IDs that are separated by commas or spaces.
+func ParseTabletIDs(text string) ([]int64, error) {
+	isSeparator := func(r rune) bool { return r == ',' || unicode.IsSpace(r) }
+
+	var ids []int64
+
+	for word := range strings.FieldsFuncSeq(text, isSeparator) {
 		id, err := strconv.ParseInt(word, 10, 64)
 		if err != nil || id <= 0 {
-			return nil, fmt.Errorf("%.30q is no tablet's ID", word)
+			return nil, fmt.Errorf("%.30q is not a tablet ID", word)
 		}
 
 		ids = append(ids, id)
@@ -36,64 +47,18 @@ func ParseTabletIDs(text string) (ids []int64, _ error) {
 	return ids, nil
 }
 
-// nameTablets asks each database that has tablets at risk for their IDs. That is a later walk, which may find more.
-func (s *session) nameTablets(ctx context.Context, health *Health, databases []row) error {
-	if health.AtRisk == 0 || health.AtRisk > mostNamed {
-		return nil
-	}
-
-	named := map[int64]bool{}
-	for _, database := range databases {
-		id, notAnID := database.number("DbId")
-		counted, invalid := parseHealth([]row{database})
-		if notAnID != nil || invalid != nil || counted.AtRisk == 0 {
-			continue
-		}
-
-		rows, err := s.query(ctx, fmt.Sprintf("SHOW PROC '%s/%d'", healthPath, id))
-		if err != nil {
-			return err
-		}
-
-		if err := addTabletIDs(named, rows); err != nil {
-			return err
-		}
-	}
-
-	health.Named = named
-	health.AtRisk = max(health.AtRisk, int64(len(named)))
-
-	return nil
-}
-
-func addTabletIDs(named map[int64]bool, rows []row) error {
-	for _, r := range rows {
-		for _, column := range riskColumns {
-			ids, err := ParseTabletIDs(r[strings.TrimSuffix(column, "Num")+"Tablets"])
-			if err != nil {
-				return fmt.Errorf("%w: %w", errUnreadable, err)
-			}
-
-			for _, id := range ids {
-				named[id] = column == lostColumn
-			}
-		}
-	}
-
-	return nil
-}
-
-// without leaves out only tablets that Doris has named, so an ID that has healed excuses no other.
-func (h Health) without(broken []int64) Health {
-	h.Named = maps.Clone(h.Named)
+// without returns the health as it would be without the broken tablets. It subtracts only tablets that Doris lists
+// as at risk, so the ID of a tablet that has healed cannot hide another tablet.
+func (h TabletHealth) without(broken []int64) TabletHealth {
+	h.AtRiskIDs = maps.Clone(h.AtRiskIDs)
 
 	for _, id := range broken {
-		lost, named := h.Named[id]
-		if !named {
+		lost, atRisk := h.AtRiskIDs[id]
+		if !atRisk {
 			continue
 		}
 
-		delete(h.Named, id)
+		delete(h.AtRiskIDs, id)
 		h.AtRisk--
 
 		if lost {
@@ -104,45 +69,21 @@ func (h Health) without(broken []int64) Health {
 	return h
 }
 
-func (c Cluster) awaitTablets(next member) outcome.Outcome {
-	holdsTablets := next.group.Role == BE || next.node != nil && next.node.Tablets > 0
-
-	switch {
-	case c.Mode != Classic || !holdsTablets || c.Survey.HealthDenied:
-		return outcome.Done()
-	case c.Survey.HealthProblem != "":
-		return outcome.Waiting("TabletHealthUnknown",
-			"the tablets' health cannot be read (%s). If that lasts, try %s on the master FE",
-			c.Survey.HealthProblem, showHealth)
-	case c.Survey.Health == nil:
-		return outcome.Waiting(reasonRolling, "waiting for the tablets' health")
+// formatIDs returns the tablets at risk in the form " (1,2,3)", or "" if their IDs are unknown.
+func (h TabletHealth) formatIDs() string {
+	if len(h.AtRiskIDs) == 0 {
+		return ""
 	}
 
-	// Restarts that erase data with consent leave lost tablets behind them, which never heal.
-	health := c.Survey.Health.without(c.BrokenTablets)
-	if health.AtRisk == 0 || next.pod.Ephemeral && health.AtRisk <= health.Lost {
-		return outcome.Done()
-	}
-
-	return outcome.Waiting("TabletsUnhealthy",
-		"%d tablets lack an up-to-date replica%s. If that lasts, see %s, and that disable_tablet_scheduler is false. "+
-			"List any that will never heal in the annotation %s",
-		health.AtRisk, showIDs(health.Named), showHealth, BrokenTabletsAnnotation).Within(patienceWithTablets)
-}
-
-func showIDs(named map[int64]bool) string {
 	var shown []string
-	for _, id := range slices.Sorted(maps.Keys(named)) {
-		if len(shown) == mostShown {
+
+	for _, id := range slices.Sorted(maps.Keys(h.AtRiskIDs)) {
+		if len(shown) == maxIDsInMessage {
 			shown = append(shown, "...")
 			break
 		}
 
 		shown = append(shown, strconv.FormatInt(id, 10))
-	}
-
-	if len(shown) == 0 {
-		return ""
 	}
 
 	return " (" + strings.Join(shown, ",") + ")"

@@ -1,0 +1,23 @@
+package doris
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+)
+
+func TestOnlyAClusterThatNeverHadVolumesMayBeFounded(t *testing.T) {
+	g := NewWithT(t)
+
+	cluster := Cluster{Guarded: true, Groups: []Group{{Role: FE, Name: "fe", Replicas: 3}}}
+
+	cluster.Virgin = true
+	intent := Ledger(cluster).Step.Intent
+	g.Expect(intent.Founding).To(BeTrue())
+	g.Expect(intent.Sizes["fe"]).To(Equal(1))
+
+	cluster.Virgin = false
+	intent = Ledger(cluster).Step.Intent
+	g.Expect(intent.Founding).To(BeFalse())
+	g.Expect(intent.Sizes["fe"]).NotTo(Equal(1))
+}
