@@ -1,4 +1,5 @@
-// Command doris-guard runs before an FE's entry point, in the official image. See package guard.
+// Command doris-guard runs in an FE's container, before the entry point of the official image. It keeps the FE from
+// founding a second cluster, and from starting on the metadata of an FE that was dropped. See package guard.
 package main
 
 import (
@@ -14,86 +15,105 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 )
 
+var errUsage = errors.New("usage: doris-guard install DIR | run --meta-dir DIR -- ENTRYPOINT [ARGUMENT...]")
+
 func main() {
 	log.SetPrefix("doris-guard: ")
 
-	code, err := dispatch(os.Args[1:])
+	exitCode, err := dispatch(os.Args[1:])
 	if err != nil {
 		log.Fatal(err)
 	}
 
-	os.Exit(code)
+	os.Exit(exitCode)
 }
 
-func dispatch(args []string) (code int, err error) {
+// dispatch runs a subcommand, and returns the program's exit code.
+func dispatch(args []string) (int, error) {
 	switch {
 	case len(args) == 2 && args[0] == "install":
 		return 0, guard.Install(args[1])
 	case len(args) > 0 && args[0] == "run":
 		return run(args[1:])
+	default:
+		return 0, errUsage
 	}
-
-	return 0, errors.New("usage: doris-guard install DIR | run --meta-dir DIR -- ENTRYPOINT [ARGUMENT...]")
 }
 
-func run(args []string) (code int, err error) {
+// run starts the entry point, and returns the program's exit code. It does not return at all if it replaces the
+// guard with the entry point.
+func run(args []string) (int, error) {
 	command, err := guard.ParseCommand(args)
 	if err != nil {
 		return 0, err
 	}
 
-	g := guard.Guard{
+	feGuard := guard.Guard{
 		Command:        command,
-		Orders:         guardcontract.OrderMount,
+		OrderDir:       guardcontract.OrderMount,
 		DefaultMetaDir: guard.DefaultMetaDir,
 		Log:            log.Default(),
 	}
 
-	plan, err := g.Prepare()
+	plan, err := feGuard.Prepare()
 	if err != nil {
 		return 0, err
 	}
-	if !plan.Watch {
-		return 0, become(command.EntryPoint)
+
+	// An FE that has metadata founds no cluster.
+	if !plan.Empty {
+		return 0, replaceProcess(command.EntryPoint)
 	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
 	defer stop()
 
-	if !command.IsDisaggregated() {
-		return g.Watch(ctx)
+	if command.IsDisaggregated() {
+		return 0, runWhenAdmitted(ctx, feGuard)
 	}
 
-	err = awaitAdmission(ctx, g)
+	return feGuard.Watch(ctx)
+}
+
+// runWhenAdmitted replaces the guard with the entry point of an empty disaggregated FE, once that FE may start. It
+// returns nil if the pod is terminated before that.
+func runWhenAdmitted(ctx context.Context, feGuard guard.Guard) error {
+	err := awaitAdmission(ctx, feGuard)
 
 	if ctx.Err() != nil {
-		return 0, nil
+		return nil
 	}
 
-	if err != nil {
-		return 0, err
-	}
-
-	return 0, become(command.EntryPoint)
-}
-
-// awaitAdmission takes what it needs from the variables that the operator sets for the entry point.
-func awaitAdmission(ctx context.Context, g guard.Guard) error {
-	client, err := guard.NewClient(
-		os.Getenv("ENV_FE_ADDR"), os.Getenv("FE_QUERY_PORT"), guardcontract.AuthDir, os.Getenv("CONFIGMAP_MOUNT_PATH"))
 	if err != nil {
 		return err
 	}
 
-	return g.AwaitAdmission(ctx, guard.Self{Pod: os.Getenv("POD_NAME"), IP: os.Getenv("POD_IP")}, client.Query)
+	return replaceProcess(feGuard.EntryPoint)
 }
 
-// become replaces the guard with the entry point.
-func become(entryPoint []string) error {
-	program, err := exec.LookPath(entryPoint[0])
+// awaitAdmission finds the FEs through the environment variables that the operator sets for the entry point.
+func awaitAdmission(ctx context.Context, feGuard guard.Guard) error {
+	client, err := guard.NewClient(guard.ClientOptions{
+		Hosts:   os.Getenv("ENV_FE_ADDR"),
+		Port:    os.Getenv("FE_QUERY_PORT"),
+		AuthDir: guardcontract.AuthDir,
+		ConfDir: os.Getenv("CONFIGMAP_MOUNT_PATH"),
+	})
 	if err != nil {
 		return err
 	}
 
-	return syscall.Exec(program, entryPoint, os.Environ())
+	self := guard.Self{Pod: os.Getenv("POD_NAME"), IP: os.Getenv("POD_IP")}
+
+	return feGuard.AwaitAdmission(ctx, self, client.Query)
+}
+
+// replaceProcess replaces the guard with another program. It returns only if that fails.
+func replaceProcess(commandLine []string) error {
+	program, err := exec.LookPath(commandLine[0])
+	if err != nil {
+		return err
+	}
+
+	return syscall.Exec(program, commandLine, os.Environ())
 }

@@ -1,5 +1,12 @@
-// Package guard is the logic of doris-guard, the module's second program. It runs before an FE's entry point, and
-// keeps the FE from founding a second cluster and from starting on the metadata of a member that has been dropped.
+// Package guard is the logic of doris-guard, the module's second program. The guard runs in each FE's container,
+// before the entry point of the official image, and prevents two kinds of damage:
 //
-// The operator does not import it. What the two programs share is in package guardcontract.
+//   - An FE with no metadata founds a new, empty cluster if it finds no master, for example during an outage. The
+//     guard allows that only while the pod has guardcontract.FoundAnnotation. It watches the entry point of a classic
+//     FE (watch.go), and delays the entry point of a disaggregated one (admit.go).
+//   - An FE that Doris has dropped can never join again with its old metadata. The guard moves that metadata to a
+//     subdirectory, so that the FE joins as a new one (prepare.go).
+//
+// The guard never deletes metadata, and has no Kubernetes client. The operator does not import this package: it
+// gives its orders through the mounted files that package guardcontract names. Start with cmd/doris-guard.
 package guard

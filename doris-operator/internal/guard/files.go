@@ -10,7 +10,8 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 )
 
-// Install copies the running program into a directory. An init container may run twice, so it replaces.
+// Install copies the running program into a directory. It replaces an earlier copy, because an init container may
+// run twice.
 func Install(dir string) error {
 	self, err := os.Executable()
 	if err != nil {
@@ -23,56 +24,90 @@ func Install(dir string) error {
 	}
 
 	target := filepath.Join(dir, filepath.Base(guardcontract.Program))
-	if err := os.WriteFile(target+".new", program, 0o755); err != nil {
+	temporary := target + ".new"
+
+	if err := os.WriteFile(temporary, program, 0o755); err != nil {
 		return err
 	}
 
-	return os.Rename(target+".new", target)
+	return os.Rename(temporary, target)
 }
 
-// readOptional is nil for a file that does not exist. One that cannot be read is not taken for that.
+// readOptional returns the contents of a file, or nil if the file does not exist. A file that exists but cannot be
+// read is an error: unreadable metadata must never be mistaken for no metadata.
 func readOptional(path string) (*string, error) {
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 
-	return new(string(content)), err
+	if err != nil {
+		return nil, err
+	}
+
+	text := string(content)
+
+	return &text, nil
 }
 
-// setAside keeps the metadata on its volume, and returns where. RoleFile moves last, so that a start after a
-// crash halfway comes to the same decision.
-func setAside(metaDir string) (aside string, err error) {
-	for _, name := range []string{"bdb", filepath.Dir(RoleFile)} {
-		if _, err := os.Lstat(filepath.Join(metaDir, name)); errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
+// setMetadataAside moves an FE's metadata into a new subdirectory of meta_dir, so that it stays on its volume. It
+// returns that subdirectory, or "" if there was no metadata.
+func setMetadataAside(metaDir string) (string, error) {
+	// The directory with RoleFile moves last. After a crash halfway, the next start then makes the same Plan.
+	names := existingEntries(metaDir, "bdb", filepath.Dir(RoleFile))
+	if len(names) == 0 {
+		return "", nil
+	}
 
-		if aside == "" {
-			aside, err = os.MkdirTemp(metaDir, "set-aside-"+time.Now().UTC().Format("20060102T150405")+"-")
-			if err != nil {
-				return "", err
-			}
-		}
+	timestamp := time.Now().UTC().Format("20060102T150405")
 
-		if err := os.Rename(filepath.Join(metaDir, name), filepath.Join(aside, name)); err != nil {
+	asideDir, err := os.MkdirTemp(metaDir, "set-aside-"+timestamp+"-")
+	if err != nil {
+		return "", err
+	}
+
+	for _, name := range names {
+		if err := os.Rename(filepath.Join(metaDir, name), filepath.Join(asideDir, name)); err != nil {
 			return "", err
 		}
 	}
 
-	return aside, nil
+	return asideDir, nil
 }
 
-// linkRoleFile shows the metadata to an entry point that ignores meta_dir. That would otherwise take the FE for
-// empty, and wait for a master, which cannot be elected while the followers wait.
+// existingEntries returns the names in their order, without those that are known not to exist in the directory.
+func existingEntries(dir string, names ...string) []string {
+	var existing []string
+
+	for _, name := range names {
+		_, err := os.Lstat(filepath.Join(dir, name))
+		if !errors.Is(err, fs.ErrNotExist) {
+			existing = append(existing, name)
+		}
+	}
+
+	return existing
+}
+
+// linkRoleFile links to an FE's RoleFile from the default meta_dir, for an entry point that ignores the setting
+// meta_dir. Without the link, that entry point would take the FE for an empty one and wait for a master, and no
+// master can be elected while the followers wait.
 func linkRoleFile(metaDir, defaultDir string) error {
 	link := filepath.Join(defaultDir, RoleFile)
-	if _, err := os.Stat(link); !errors.Is(err, fs.ErrNotExist) {
+
+	_, err := os.Stat(link)
+	if err == nil {
+		// This is real metadata, or a link that works. Neither is replaced.
+		return nil
+	}
+
+	if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 
-	// What is there, if anything, is a link that leads nowhere.
-	if err := os.Remove(link); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	// Stat follows links, so there may still be a link whose target does not exist.
+	err = os.Remove(link)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 

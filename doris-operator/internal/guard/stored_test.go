@@ -11,7 +11,7 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 )
 
-// The files in testdata/v1 are from an FE pod of the first release. They never change.
+// releasedFile returns a file of testdata/v1. Those files are from an FE pod of the first release, and never change.
 func releasedFile(t *testing.T, name string) string {
 	t.Helper()
 
@@ -35,9 +35,9 @@ func TestAReleasedPodsCommandIsUnderstood(t *testing.T) {
 }
 
 func TestAnFEThatTheReleaseDroppedIsRecognised(t *testing.T) {
-	i := newImage(t)
-	i.write("meta/image/ROLE", releasedFile(t, "ROLE"))
-	i.write("orders/dropped", releasedFile(t, "dropped"))
+	fe := newContainer(t)
+	fe.write("meta/image/ROLE", releasedFile(t, "ROLE"))
+	fe.write("orders/dropped", releasedFile(t, "dropped"))
 
-	i.Expect(i.Prepare()).To(HaveField("SetAside", "fe_45556f66"))
+	fe.Expect(fe.Prepare()).To(HaveField("DroppedName", "fe_45556f66"))
 }

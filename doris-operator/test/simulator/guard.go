@@ -45,8 +45,8 @@ func (m *Model) turn(ctx context.Context, pod *corev1.Pod, objects client.Reader
 	}
 	if !p.running && p.guard != nil {
 		plan := decide(p.container.Files)
-		p.watched = plan.Watch
-		if plan.SetAside != "" {
+		p.watched = plan.Empty
+		if plan.DroppedName != "" {
 			m.SetAside(p.container, p.guard.MetaDir)
 		}
 	}
@@ -65,12 +65,12 @@ func (m *Model) turn(ctx context.Context, pod *corev1.Pod, objects client.Reader
 
 	status := m.Sim.Run(p.container)
 	switch {
-	case status.Launch != nil && p.watched && guard.Judge(status.Launch, found) == guard.Forbidden:
+	case status.Launch != nil && p.watched && guard.ClassifyLaunch(status.Launch, found) == guard.ForbiddenFounding:
 		status.Note = "the guard keeps it from founding a cluster: " + status.Note
 	case status.Launch != nil:
 		m.Launch(p.container.ID)
 		p.launched = true
-	case p.guard != nil && !status.Serving && decide(mountedFiles(ctx, pod, objects)).SetAside != "":
+	case p.guard != nil && !status.Serving && decide(mountedFiles(ctx, pod, objects)).DroppedName != "":
 		p.stuck++
 		status.Exited = status.Exited || p.stuck >= startupTurns
 		m.busy = true
