@@ -14,6 +14,7 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/copier"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store/connect"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
 type copyOptions struct {
@@ -29,13 +30,13 @@ func copyCommand() *cobra.Command {
 		Use:   "copy --source URL --target URL",
 		Short: "Copy a cluster's backups to another store",
 		Long: fmt.Sprintf(`Copies backups, verifies them, and overwrites nothing. Run it again to resume, or to bring a copy up to date.
-The newest backup is copied whatever the limits say. The exit status is %d if another attempt would fail too.`, copier.ExitHopeless),
+The newest backup is copied whatever the limits say. The exit status is %d if another attempt would fail too.`, member.ExitCopyImpossible),
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			err := options.runAndReport(command.Context(), command.OutOrStdout())
 			if errors.Is(err, copier.ErrHopeless) {
 				command.PrintErrln(command.ErrPrefix(), err)
-				os.Exit(copier.ExitHopeless)
+				os.Exit(member.ExitCopyImpossible)
 			}
 
 			return err

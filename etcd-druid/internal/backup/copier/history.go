@@ -11,9 +11,6 @@ import (
 // ErrHopeless means that trying again will not help.
 var ErrHopeless = errors.New("the copy cannot succeed")
 
-// ExitHopeless is the command's exit status for ErrHopeless, at which a Job stops trying.
-const ExitHopeless = 3
-
 type hopelessError struct{ error }
 
 func (e hopelessError) Is(target error) bool { return target == ErrHopeless }

@@ -12,7 +12,7 @@ import (
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/copier"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
@@ -58,7 +58,7 @@ func renderJob(s State) ([]runtime.ApplyConfiguration, error) {
 	}
 
 	hopeless := batchv1ac.PodFailurePolicyOnExitCodesRequirement().
-		WithContainerName(copyContainer).WithOperator(batchv1.PodFailurePolicyOnExitCodesOpIn).WithValues(copier.ExitHopeless)
+		WithContainerName(copyContainer).WithOperator(batchv1.PodFailurePolicyOnExitCodesOpIn).WithValues(member.ExitCopyImpossible)
 	evicted := batchv1ac.PodFailurePolicyOnPodConditionsPattern().WithType(corev1.DisruptionTarget).WithStatus(corev1.ConditionTrue)
 	name := jobName(s.Task)
 

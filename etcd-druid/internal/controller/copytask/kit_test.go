@@ -7,7 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/copier"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/podsettings"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/testkit"
@@ -41,7 +41,7 @@ func TestKit(t *testing.T) {
 			Steps: []step{
 				{
 					Name:    "refuse",
-					Disturb: ending(&exit{copier.ExitHopeless, "the target holds another history"}),
+					Disturb: ending(&exit{member.ExitCopyImpossible, "the target holds another history"}),
 					Stalls:  true,
 				},
 			},
