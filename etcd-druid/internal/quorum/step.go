@@ -9,114 +9,92 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// Verb is a kind of step. Its value is the reason of the event that announces it.
+// Decision is the next step, if one is safe and needed now, and what to tell the user.
+type Decision = outcome.Decision[Step]
+
+// Verb is a kind of step. Its value is the reason of the event that announces the step.
 type Verb string
 
-// The steps that change Kubernetes objects.
+// The steps that change Kubernetes objects. The controller carries them out.
 const (
-	Record      Verb = "Recorded"
-	GiveOrders  Verb = "OrderGiven"
-	Ask         Verb = "BackupRequested"
-	RestartPod  Verb = "MemberRestarted"
+	// Record stores the step's Intent, and its Result if it has one.
+	Record Verb = "Recorded"
+	// GiveOrders writes the step's Orders to the pods.
+	GiveOrders Verb = "OrderGiven"
+	// Ask writes the step's Requests to the pods, for their backup containers.
+	Ask Verb = "BackupRequested"
+	// RestartPod deletes the slot's pod, so that the StatefulSet creates it again.
+	RestartPod Verb = "MemberRestarted"
+	// DeleteClaim deletes the slot's volume claim.
 	DeleteClaim Verb = "ClaimDeleted"
-
+	// UpdateSidecar gives the slot's backup container the cluster's BackupImage.
 	UpdateSidecar Verb = "BackupContainerUpdated"
+	// RevertSidecar gives the slot's backup container its previous image.
 	RevertSidecar Verb = "BackupContainerReverted"
 )
 
-// The steps that call etcd.
+// The steps that call etcd. See client.go.
 const (
-	AddLearner     Verb = "LearnerAdded"
-	Promote        Verb = "LearnerPromoted"
-	Remove         Verb = "MemberRemoved"
+	// AddLearner adds a learner with the step's PeerURLs.
+	AddLearner Verb = "LearnerAdded"
+	// Promote makes the learner with the step's ID a voter.
+	Promote Verb = "LearnerPromoted"
+	// Remove removes the member with the step's ID.
+	Remove Verb = "MemberRemoved"
+	// UpdatePeerURLs lists the member with the step's ID under the step's PeerURLs.
 	UpdatePeerURLs Verb = "PeerURLsUpdated"
-	MoveLeader     Verb = "LeadershipMoved"
-	Compact        Verb = "HistoryCompacted"
-	Disarm         Verb = "AlarmCleared"
+	// MoveLeader makes the member with the step's ID the leader.
+	MoveLeader Verb = "LeadershipMoved"
+	// Compact drops the history of all keys.
+	Compact Verb = "HistoryCompacted"
+	// Disarm clears the step's Alarm.
+	Disarm Verb = "AlarmCleared"
 )
 
-// Step is one change. Its Verb says which other fields count.
+// Step is one change to the cluster. Its Verb says which of the other fields apply.
 type Step struct {
 	Verb Verb
-	// Ordinal is the slot that the step is about, and ID that slot's member.
+	// Ordinal is the slot that the step is about.
 	Ordinal int
-	ID      member.ID
-	// Else are members of which Remove may take one instead, if etcd cannot spare that one yet.
+
+	// Intent is the new Intent, for Record.
+	Intent Intent
+	// Result, if set, ends the task in the same write as the Intent.
+	Result *Result
+
+	// Orders are the new orders for the agents, by ordinal. The zero value withdraws an order.
+	Orders map[int]member.Order
+	// Requests are the new requests for the backup containers, by ordinal. The zero value withdraws a request.
+	Requests map[int]member.BackupRequest
+
+	// Via is the ordinal of the slot whose etcd takes the call.
+	Via int
+	// Expect is the member list that the decision was based on. The call is not made if etcd's list differs.
+	Expect []member.Peer
+	// ID is the member that the call is about.
+	ID member.ID
+	// Else lists other members, of which Remove takes one if etcd refuses to remove the member with ID.
 	Else     []member.ID
 	PeerURLs []string
 	Alarm    member.Alarm
-	Intent   Intent
-	// Result, if set, ends the task in the same write as the Intent.
-	Result *Result
-	// Announced is true of a record that users should hear of, and Notable of one that should alert them.
-	Announced, Notable bool
-	// Orders and Requests are by ordinal. The zero value withdraws one.
-	Orders   map[int]member.Order
-	Requests map[int]member.BackupRequest
-	// Via is the slot whose etcd takes the call, and Expect the member list that the decision rests on.
-	Via    int
-	Expect []member.Peer
+
+	// Announced asks for a Normal event. A Record has no event otherwise.
+	Announced bool
+	// Notable asks for a Warning event.
+	Notable bool
 }
 
-// Decision is the next step, if one is safe and needed now, and what to tell the user.
-type Decision struct {
-	Step *Step
-	outcome.Outcome
-}
+// RemoveOne calls remove for the step's members in turn, until one is removed. It tries the next member only if etcd
+// has clearly refused the last. After any other error, that member may have been removed all the same.
+func (s Step) RemoveOne(remove func(member.ID) error) error {
+	err := remove(s.ID)
 
-func take(step Step, reason, format string, args ...any) Decision {
-	return Decision{Step: &step, Outcome: outcome.Waiting(reason, format, args...)}
-}
-
-func wait(result outcome.Outcome) Decision { return Decision{Outcome: result} }
-
-func order(slot Slot, wanted member.Order, reason, format string, args ...any) Decision {
-	wanted.Token = slot.Report.Token
-	decision := take(Step{
-		Verb:   GiveOrders,
-		Orders: map[int]member.Order{slot.Ordinal: wanted},
-	}, reason, format, args...)
-
-	if slot.Pod.Order == wanted {
-		decision.Step = nil
-	}
-
-	return decision
-}
-
-// first returns the first step that any rule wants, and failing that the worst outcome among them.
-func first(rules ...func() Decision) Decision {
-	var worst outcome.Outcome
-	for _, rule := range rules {
-		decision := rule()
-		if decision.Step != nil {
-			return decision
+	for _, id := range s.Else {
+		if !errors.Is(err, rpctypes.ErrUnhealthy) {
+			return err
 		}
 
-		worst = outcome.Worst(worst, decision.Outcome)
-	}
-
-	return wait(worst)
-}
-
-// each is the rule that applies another to every slot in turn.
-func each(slots []Slot, rule func(Slot) Decision) func() Decision {
-	return func() Decision {
-		rules := make([]func() Decision, len(slots))
-		for i, slot := range slots {
-			rules[i] = func() Decision { return rule(slot) }
-		}
-
-		return first(rules...)
-	}
-}
-
-// RemoveOne tries the step's members in turn, for as long as etcd positively refuses.
-func (s Step) RemoveOne(remove func(member.ID) error) (err error) {
-	for _, id := range append([]member.ID{s.ID}, s.Else...) {
-		if err = remove(id); !errors.Is(err, rpctypes.ErrUnhealthy) {
-			break
-		}
+		err = remove(id)
 	}
 
 	return err
