@@ -1,5 +1,8 @@
-// Package durable changes files so that a crash leaves either the old state or the new one, and a
-// change that has returned survives a loss of power.
+// Package durable changes files so that a crash leaves either the old state or the new one. Once a function has
+// returned without an error, its change survives a loss of power.
+//
+// The package belongs to the agent, which uses it for the files on a member's volume and for restored databases. It
+// touches only the paths that it is given, and a temporary file beside them.
 package durable
 
 import (
@@ -10,27 +13,30 @@ import (
 	"path/filepath"
 )
 
-// Write replaces the file at path. Only one process may write a given path.
+// Write replaces the file at path with the content. Only one process may write a given path.
 func Write(path string, content io.Reader, mode fs.FileMode) error {
-	draft := path + ".tmp"
-	if err := os.RemoveAll(draft); err != nil {
+	// A crash may have left the temporary file behind, perhaps with another mode.
+	temporary := path + ".tmp"
+	if err := os.RemoveAll(temporary); err != nil {
 		return err
 	}
 
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
 
-	_, err = io.Copy(file, content)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return errors.Join(err, os.Remove(draft))
+	if err := writeAndClose(file, content); err != nil {
+		// The incomplete file would take up space on a volume that may be full.
+		removeErr := os.Remove(temporary)
+
+		return errors.Join(err, removeErr)
 	}
 
-	return Rename(draft, path)
+	return Rename(temporary, path)
 }
 
-// Rename moves a file or directory within its parent.
+// Rename moves a file or folder within its parent folder.
 func Rename(from, to string) error {
 	if err := os.Rename(from, to); err != nil {
 		return err
@@ -39,20 +45,43 @@ func Rename(from, to string) error {
 	return syncParent(to)
 }
 
-// Remove deletes a file, if it exists.
+// Remove deletes a file. It is not an error if the file does not exist.
 func Remove(path string) error {
-	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	err := os.Remove(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 
 	return syncParent(path)
 }
 
+// writeAndClose copies the content to the file, and waits until it is on the disk. It always closes the file.
+func writeAndClose(file *os.File, content io.Reader) error {
+	if _, err := io.Copy(file, content); err != nil {
+		_ = file.Close()
+
+		return err
+	}
+
+	return syncAndClose(file)
+}
+
+// syncParent waits until the folder that contains path is on the disk. A new or removed name is not durable until then.
 func syncParent(path string) error {
-	dir, err := os.Open(filepath.Dir(path))
+	parent, err := os.Open(filepath.Dir(path))
 	if err != nil {
 		return err
 	}
 
-	return errors.Join(dir.Sync(), dir.Close())
+	return syncAndClose(parent)
+}
+
+func syncAndClose(file *os.File) error {
+	if err := file.Sync(); err != nil {
+		_ = file.Close()
+
+		return err
+	}
+
+	return file.Close()
 }

@@ -8,9 +8,9 @@ import (
 )
 
 func TestLinesAsPeopleWriteThem(t *testing.T) {
-	// A Friday, given in another zone.
-	from := time.Date(2026, 12, 25, 13, 30, 0, 0, time.FixedZone("east", 3600))
-	for line, expected := range map[string][]string{
+	friday := time.Date(2026, time.December, 25, 13, 30, 0, 0, time.FixedZone("UTC+1", 3600))
+
+	nextTimesByLine := map[string][]string{
 		"0 */24 * * *":      {"Sat 00:00", "Sun 00:00"},
 		" 0,30  1 * * * ":   {"Sat 01:00", "Sat 01:30"},
 		"0 1 * * 0":         {"Sun 01:00", "Sun 01:00"},
@@ -22,22 +22,31 @@ func TestLinesAsPeopleWriteThem(t *testing.T) {
 		"0 1 ? * 0-7":       {"Sat 01:00", "Sun 01:00", "Mon 01:00"},
 		"@hourly":           {"Fri 13:00"},
 		"@every  90m":       {"Fri 14:00", "Fri 15:30"},
-	} {
+	}
+
+	for line, nextTimes := range nextTimesByLine {
 		g := NewWithT(t)
+
 		schedule, err := Parse(line)
 		g.Expect(err).NotTo(HaveOccurred(), line)
 
-		at := from
-		for _, next := range expected {
-			at = schedule.Next(at)
-			g.Expect(at.Format("Mon 15:04")).To(Equal(next), line)
+		due := friday
+		for _, expected := range nextTimes {
+			due = schedule.Next(due)
+			g.Expect(due.Format("Mon 15:04")).To(Equal(expected), line)
 		}
 	}
 }
 
 func TestLinesThatNeverComeDue(t *testing.T) {
-	for line, remedy := range map[string]string{"0 22-2 * * *": "from low to high", "0 0 30 feb *": "no month has"} {
+	remedyByLine := map[string]string{
+		"0 22-2 * * *": "from low to high",
+		"0 0 30 feb *": "no month has",
+	}
+
+	for line, remedy := range remedyByLine {
 		_, err := Parse(line)
+
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(remedy)))
 	}
 }
