@@ -11,43 +11,66 @@ import (
 )
 
 func TestServerIsVerifiedUnderANameItHas(t *testing.T) {
+	g := NewWithT(t)
 	ca := certs.NewAuthority(t)
 	client := ca.Issue(t, "client")
-	for host, name := range map[string]string{
-		"main-client":        "main-client",
-		"*.main-peer.ns.svc": "member.main-peer.ns.svc",
-		"10.0.0.1":           "10.0.0.1",
-	} {
-		server := ca.Issue(t, "server", host)
+
+	tests := []struct {
+		inCertificate string
+		wantName      string
+	}{
+		{inCertificate: "main-client", wantName: "main-client"},
+		{inCertificate: "*.main-peer.ns.svc", wantName: "member.main-peer.ns.svc"},
+		{inCertificate: "10.0.0.1", wantName: "10.0.0.1"},
+	}
+
+	for _, test := range tests {
+		server := ca.Issue(t, "server", test.inCertificate)
 
 		// Some tools put the key first in a combined file.
-		bundle := slices.Concat(server.Key, server.Cert)
-		config, err := member.Credentials{
-			CA:         ca.Cert,
-			ServerCert: bundle,
-			Cert:       client.Cert,
-			Key:        client.Key,
-		}.TLSConfig()
+		combined := slices.Concat(server.Key, server.Cert)
+		credentials := member.Credentials{CA: ca.Cert, ServerCert: combined, Cert: client.Cert, Key: client.Key}
 
-		NewWithT(t).Expect(config, err).To(And(HaveField("ServerName", name), HaveField("InsecureSkipVerify", false)))
+		config, err := credentials.TLSConfig()
+
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(config.ServerName).To(Equal(test.wantName))
+		g.Expect(config.InsecureSkipVerify).To(BeFalse())
 	}
 }
 
 func TestBadCredentialsSayWhichPart(t *testing.T) {
+	g := NewWithT(t)
 	ca := certs.NewAuthority(t)
 	client := ca.Issue(t, "client")
 	server := ca.Issue(t, "server", "main-client")
-	for message, credentials := range map[string]member.Credentials{
-		"CA bundle": {
-			CA:         client.Key,
-			ServerCert: server.Cert,
-			Cert:       client.Cert,
-			Key:        client.Key,
+
+	tests := []struct {
+		spoil     func(*member.Credentials)
+		wantError string
+	}{
+		{
+			spoil:     func(credentials *member.Credentials) { credentials.CA = client.Key },
+			wantError: "CA bundle",
 		},
-		"client certificate":              {CA: ca.Cert, ServerCert: server.Cert, Cert: client.Cert, Key: server.Key},
-		"server certificate: it holds no": {CA: ca.Cert, ServerCert: server.Key, Cert: client.Cert, Key: client.Key},
-		"no subject alternative name":     {CA: ca.Cert, ServerCert: client.Cert, Cert: client.Cert, Key: client.Key},
-	} {
-		NewWithT(t).Expect(credentials.TLSConfig()).Error().To(MatchError(ContainSubstring(message)))
+		{
+			spoil:     func(credentials *member.Credentials) { credentials.Key = server.Key },
+			wantError: "client certificate",
+		},
+		{
+			spoil:     func(credentials *member.Credentials) { credentials.ServerCert = server.Key },
+			wantError: "server certificate: it holds no",
+		},
+		{
+			spoil:     func(credentials *member.Credentials) { credentials.ServerCert = client.Cert },
+			wantError: "no subject alternative name",
+		},
+	}
+
+	for _, test := range tests {
+		credentials := member.Credentials{CA: ca.Cert, ServerCert: server.Cert, Cert: client.Cert, Key: client.Key}
+		test.spoil(&credentials)
+
+		g.Expect(credentials.TLSConfig()).Error().To(MatchError(ContainSubstring(test.wantError)))
 	}
 }

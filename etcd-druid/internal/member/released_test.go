@@ -9,19 +9,20 @@ import (
 	"github.com/quartet-operators/quartet/shared/golden"
 )
 
-const released = "../../testdata/v1/"
+// releasedSamples holds documents as release 0.1.0 wrote them.
+const releasedSamples = "../../testdata/v1/"
 
-// A released agent goes on writing and reading these after its operator has been upgraded.
+// A released agent keeps writing and reading these documents after its operator has been upgraded.
 func TestEveryReleasedFieldOfTheContractKeepsItsName(t *testing.T) {
-	golden.WholeFile[member.Report](t, released+"every-field/report.json")
-	golden.WholeFile[member.Order](t, released+"every-field/order.json")
-	golden.WholeFile[member.BackupRequest](t, released+"every-field/backup-request.json")
-	golden.WholeFile[member.Config](t, released+"every-field/agent-config.json")
+	golden.WholeFile[member.Report](t, releasedSamples+"every-field/report.json")
+	golden.WholeFile[member.Order](t, releasedSamples+"every-field/order.json")
+	golden.WholeFile[member.BackupRequest](t, releasedSamples+"every-field/backup-request.json")
+	golden.WholeFile[member.Config](t, releasedSamples+"every-field/agent-config.json")
 }
 
 func TestAReleasedAgentsReportKeepsItsMeaning(t *testing.T) {
 	g := NewWithT(t)
-	report := golden.WholeFile[member.Report](t, released+"report.json")
+	report := golden.WholeFile[member.Report](t, releasedSamples+"report.json")
 
 	g.Expect(report.Serving()).To(BeTrue())
 	g.Expect(report.Volume).To(Equal(member.VolumeData))

@@ -4,36 +4,49 @@ import (
 	"slices"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
 const reasonSnapshotting = "TakingSnapshot"
 
-// Backups decides what to ask of the backup containers, and ends the tasks that need no recovery.
-func Backups(c Cluster) Decision { return first(c.judgeTask, c.ask, c.updateSidecars) }
+// Backups decides what to request from the backup containers. It also ends a task that the cluster has to reject, and
+// a task that asks for a snapshot.
+func Backups(cluster Cluster) Decision {
+	return firstStep(
+		cluster.rejectTask,
+		cluster.awaitSnapshotTask,
+		cluster.updateRequests,
+		cluster.updateSidecars,
+	)
+}
 
-func (c Cluster) judgeTask() Decision {
-	if c.Task == nil {
+// BackupReport returns the report of the leader's backup container, and the name of the leader's pod. The report is
+// nil if there is no leader, or if its backup container does not answer.
+func (c Cluster) BackupReport() (report *member.BackupReport, leaderPod string) {
+	leader, hasLeader := find(c.Slots, c.leads)
+	if !hasLeader {
+		return nil, ""
+	}
+
+	return leader.Report.Backup, leader.Pod.Name
+}
+
+// awaitSnapshotTask ends a snapshot task once a backup container has a final answer for it.
+func (c Cluster) awaitSnapshotTask() Decision {
+	if c.Task == nil || c.Task.Snapshot == nil {
 		return Decision{}
 	}
 
-	if why := c.refusal(); why != "" {
-		return c.endTask(c.Intent, Result{Verdict: Rejected, Message: why})
-	}
+	progress := "waiting for the leader to take a snapshot"
 
-	if c.Task.Snapshot == nil {
-		return Decision{}
-	}
-
-	waiting := outcome.Waiting(reasonSnapshotting, "waiting for the leader to take a snapshot")
 	for _, slot := range c.Slots {
-		if slot.Report == nil || slot.Report.Backup == nil {
+		backup := slot.backupReport()
+		if backup == nil || backup.Snapshot.ID != c.Task.Snapshot.ID {
 			continue
 		}
 
-		answer := slot.Report.Backup.Snapshot
+		answer := backup.Snapshot
+
 		switch {
-		case answer.ID != c.Task.Snapshot.ID:
 		case answer.Revision > 0:
 			return c.endTask(c.Intent, Result{
 				Verdict:  Succeeded,
@@ -43,42 +56,37 @@ func (c Cluster) judgeTask() Decision {
 		case answer.Hopeless:
 			return c.endTask(c.Intent, Result{Verdict: Failed, Message: answer.Problem})
 		case answer.Problem != "":
-			waiting.Message = "the snapshot is tried again, after this: " + answer.Problem
+			progress = "retrying the snapshot after this error: " + answer.Problem
 		}
 	}
 
-	return wait(waiting)
+	return waiting(reasonSnapshotting, "%s", progress)
 }
 
-// ask brings each pod's request in line with what is wanted of it now.
-func (c Cluster) ask() Decision {
-	fetcher, fetch, known := c.wantedFetch()
-	changes := map[int]member.BackupRequest{}
+// updateRequests gives each backup container the request that it should have now.
+func (c Cluster) updateRequests() Decision {
 	snapshot := c.wantedSnapshot()
+	fetches := c.wantedFetches()
+	changes := map[int]member.BackupRequest{}
+
 	for _, slot := range c.Slots {
 		if slot.Report == nil {
 			continue
 		}
 
-		wanted := member.BackupRequest{Claim: c.claim(slot)}
+		request := member.BackupRequest{Fetch: fetches[slot.Ordinal], Claim: c.wantedClaim(slot)}
+
+		if c.shouldTakeSnapshot(slot, snapshot) {
+			request.Snapshot = snapshot
+		}
+
+		// A pod from an earlier release was started with that release's retention.
 		if slot.Pod.Sidecar != SidecarCurrent {
-			wanted.Retention = c.Retention
+			request.Retention = c.Retention
 		}
 
-		if !known {
-			wanted.Fetch = slot.Pod.Request.Fetch
-		} else if slot.Ordinal == fetcher {
-			wanted.Fetch = fetch
-		}
-
-		// A snapshot stays with a pod for as long as no other leads, so that an election does not cancel it.
-		// All hear of a hibernation, since any may lead for a moment while they stop.
-		if c.leads(slot) || snapshot.Hibernate || slot.Pod.Request.Snapshot == snapshot && !slices.ContainsFunc(c.Slots, c.leads) {
-			wanted.Snapshot = snapshot
-		}
-
-		if wanted != slot.Pod.Request {
-			changes[slot.Ordinal] = wanted
+		if request != slot.Pod.Request {
+			changes[slot.Ordinal] = request
 		}
 	}
 
@@ -86,120 +94,85 @@ func (c Cluster) ask() Decision {
 		return Decision{}
 	}
 
-	return take(Step{Verb: Ask, Requests: changes}, "AskingForBackups",
+	return takeStep(Step{Verb: Ask, Requests: changes}, "AskingForBackups",
 		"telling the backup containers what is needed of them")
 }
 
+// wantedSnapshot returns the snapshot that should be requested now, or the zero value.
 func (c Cluster) wantedSnapshot() member.Snapshot {
+	if c.Store == nil {
+		return member.Snapshot{}
+	}
+
 	switch {
-	case c.Store == nil:
 	case c.Task != nil && c.Task.Snapshot != nil:
 		return *c.Task.Snapshot
 	case c.Replicas == 0 && c.mayStop().Done():
-		return hibernation
+		return hibernationSnapshot
 	case c.AwaitsSnapshot():
 		return member.Snapshot{ID: c.Release.ID, Full: true, BeforeUpgrade: true}
+	default:
+		return member.Snapshot{}
 	}
-
-	return member.Snapshot{}
 }
 
-// hibernation is the last request before the members stop.
-var hibernation = member.Snapshot{ID: "hibernation", Hibernate: true}
-
-// announceHibernation is done once the store has heard of it, or cannot be told. A copy of this Etcd elsewhere
-// would otherwise take the silent store over.
-func (c Cluster) announceHibernation() outcome.Outcome {
-	report, _ := c.BackupReport()
-	if c.Store == nil || report == nil {
-		return outcome.Done()
+// shouldTakeSnapshot reports whether the slot's backup container gets the request for the snapshot.
+func (c Cluster) shouldTakeSnapshot(slot Slot, snapshot member.Snapshot) bool {
+	if c.leads(slot) {
+		return true
 	}
 
-	for _, slot := range c.Slots {
-		if slot.Pod.Terminating {
-			return outcome.Done()
-		}
-
-		if slot.Report == nil || slot.Report.Backup == nil {
-			continue
-		}
-
-		answer := slot.Report.Backup.Snapshot
-		failed := c.leads(slot) && answer.Problem != ""
-		if answer.ID == hibernation.ID && (answer.Revision > 0 || failed) {
-			return outcome.Done()
-		}
+	// Every pod gets the request for a hibernation, because any member may lead for a moment while the pods stop.
+	if snapshot.Hibernate {
+		return true
 	}
 
-	return outcome.Waiting(reasonSnapshotting, "backing up the last changes before the members stop")
+	// A pod keeps its request until another member leads, so that an election does not cancel the snapshot.
+	hasRequest := slot.Pod.Request.Snapshot == snapshot
+
+	return hasRequest && !slices.ContainsFunc(c.Slots, c.leads)
 }
 
-// wantedFetch is not known while a recovery lacks a report. A fetch that may have taken long then stays.
-func (c Cluster) wantedFetch() (ordinal int, fetch member.Fetch, known bool) {
+// wantedFetches returns the fetches that the recovery in progress needs, by ordinal.
+func (c Cluster) wantedFetches() map[int]member.Fetch {
 	recovery := c.Intent.Recovery
-	switch {
-	case recovery == nil || c.Store == nil:
-		return 0, member.Fetch{}, true
-	case recovery.Plan != nil && c.Slots[recovery.Plan.Seed].clusterID() == c.Intent.ClusterID:
-		return 0, member.Fetch{}, true
-	case recovery.Plan != nil:
-		return recovery.Plan.Seed, recovery.Plan.Fetch, true
-	case recovery.Cause != PointInTime && (!c.accountForAll().Done() || !c.freezeAll().Done()):
-		return 0, member.Fetch{}, false
+	if recovery == nil || c.Store == nil {
+		return nil
 	}
 
-	source, obstacle := c.chooseSource()
+	if plan := recovery.Plan; plan != nil {
+		seedIsRestored := c.Slots[plan.Seed].clusterID() == c.Intent.ClusterID
+		if seedIsRestored {
+			return nil
+		}
 
-	return source.slot.Ordinal, source.fetch, source.fetch.ID != "" || obstacle.Done()
+		return map[int]member.Fetch{plan.Seed: plan.Fetch}
+	}
+
+	// Withdrawing a fetch deletes a database that may have taken long to download. So while the source cannot be
+	// chosen, for example because a report is missing, the present fetches stay.
+	if recovery.Cause != PointInTime && !c.allVolumesFrozen() {
+		return c.presentFetches()
+	}
+
+	source, choosing := c.chooseSource()
+	if source.fetch.ID == "" && !choosing.Done() {
+		return c.presentFetches()
+	}
+
+	return map[int]member.Fetch{source.slot.Ordinal: source.fetch}
 }
 
-// claim is for a slot that finds its store in the hands of a cluster that this one has replaced: the
-// seed before it starts, and later the leader, if the store was out of reach or is another on its node.
-func (c Cluster) claim(slot Slot) member.Claim {
-	recovery := c.Intent.Recovered
-	seeding := false
-	if current := c.Intent.Recovery; current != nil && current.Plan != nil {
-		recovery = current
-		seeding = current.Plan.Seed == slot.Ordinal && current.Plan.ClaimsStore
-	}
-
-	if recovery == nil || c.Store == nil || !seeding && !c.leads(slot) {
-		return member.Claim{}
-	}
-
-	survey, unknown := c.survey(slot)
-	borrowed := c.Intent.Borrowed != nil && c.Intent.Borrowed.Owner == survey.Owner && survey.Highest > 0
-	inherited := borrowed || slices.Contains(c.Intent.Former, survey.Owner) || seeding && survey.Owner == 0
-	if !unknown.Done() || !inherited || survey.OtherEtcd != "" || survey.Highest >= recovery.Plan.First {
-		return member.Claim{}
-	}
-
-	claim := member.Claim{
-		Cluster:    c.Intent.ClusterID,
-		Supersedes: survey.Owner,
-		Kept:       recovery.Plan.Kept,
-		First:      recovery.Plan.First,
-		Task:       recovery.restoreTask(),
-	}
-
-	if seeding {
-		// A later era would not begin where the old cluster ended.
-		claim.Reached = recovery.Plan.Reached
-	}
-
-	if borrowed {
-		claim.Borrowed = true
-		claim.LastWritten = c.Intent.Borrowed.LastWritten
-	}
-
-	return claim
+func (c Cluster) allVolumesFrozen() bool {
+	return c.awaitAllVolumesKnown().Done() && c.freezeAll().Done()
 }
 
-// BackupReport is the leader's, or nil without a leader whose backup container answers.
-func (c Cluster) BackupReport() (report *member.BackupReport, leader string) {
-	if i := slices.IndexFunc(c.Slots, c.leads); i >= 0 {
-		return c.Slots[i].Report.Backup, c.Slots[i].Pod.Name
+// presentFetches returns the fetches that the pods have been asked for, by ordinal.
+func (c Cluster) presentFetches() map[int]member.Fetch {
+	fetches := map[int]member.Fetch{}
+	for _, slot := range c.Slots {
+		fetches[slot.Ordinal] = slot.Pod.Request.Fetch
 	}
 
-	return nil, ""
+	return fetches
 }

@@ -3,154 +3,284 @@ package quorum
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// A member that has just started needs this long, at most, to find its peers and elect a leader.
-const electionGrace = 20 * time.Second
+// The reasons that several files use to describe the state of the members.
+const (
+	reasonStarting      = "MemberStarting"
+	reasonStopping      = "MemberStopping"
+	reasonDataDamaged   = "DataDamaged"
+	reasonVolumeDeleted = "VolumeDeleted"
+	reasonQuorumLost    = "QuorumLost"
+)
 
-// explain says why a slot has no healthy, ready member.
+const fixOrRevertRemedy = "Remove the cause, or revert the edit that brought it"
+
+// explain says why a slot has no healthy, ready member. The outcome is never done.
 func (c Cluster) explain(slot Slot) outcome.Outcome {
 	pod := slot.Pod
-	report := slot.Report
-	overdue := pod.UnreadyFor > c.Patience
+
 	switch {
 	case !pod.Exists:
-		return stuckIf(overdue, outcome.Waiting("PodMissing", "waiting for pod %s to be created", pod.Name), "The StatefulSet's events say why it is not")
+		missing := outcome.Waiting("PodMissing", "waiting for pod %s to be created", pod.Name)
+
+		return c.blockIfOverdue(slot, missing, "The StatefulSet's events say why it is not")
+
 	case pod.Terminating:
-		return stuckIf(overdue, outcome.Waiting("MemberStopping", "waiting for pod %s to stop", pod.Name),
-			"If its node is gone for good, delete the node, and claim "+slot.Claim.Name+" if the volume went with it")
-	case report == nil && pod.Trouble != "" && !pod.Scheduled:
-		return stuckIf(overdue, outcome.Waiting("PodNotRunning", "pod %s does not run: %s", pod.Name, pod.Trouble),
-			"Make room for it, or revert the edit that brought this. If its volume was on a node that is gone for good, delete claim "+slot.Claim.Name+" and the pod")
-	case report == nil && pod.Trouble != "":
-		return stuckIf(pod.Fatal || overdue, outcome.Waiting("PodNotRunning", "pod %s does not run: %s", pod.Name, pod.Trouble),
-			"Remove the cause, or revert the edit that brought it")
-	case report == nil && !pod.Started:
-		return stuckIf(overdue, outcome.Waiting("MemberStarting", "waiting for pod %s to start", pod.Name), "See the pod's events")
-	case report == nil:
-		return stuckIf(overdue, outcome.Waiting("MemberUnreachable", "pod %s does not answer the operator", pod.Name),
-			"Check its node, and that network policies let the operator reach spec.etcd.wrapperPort")
-	case report.Volume == member.VolumeDamaged:
-		return outcome.Waiting("DataDamaged", "the data in claim %s is damaged: %s", slot.Claim.Name, report.Problem)
-	case report.Problem != "":
-		// A first start can fail for passing reasons, such as a name that DNS does not serve yet.
-		return stuckIf(report.Volume != member.VolumeEmpty && pod.UnreadyFor > electionGrace || overdue,
-			outcome.Waiting("EtcdFailing", "etcd fails in pod %s: %s", pod.Name, report.Problem),
-			"Remove the cause, or revert the edit that brought it")
-	case slot.frozen():
-		return outcome.Waiting(reasonRecovering, "%s is stopped for a recovery", slot.Name)
-	case report.Chores.Busy == member.Defragment:
-		return outcome.Waiting(reasonDefragmenting, "%s is being defragmented", slot.Name)
-	case report.Learner:
-		return stuckIf(overdue, outcome.Waiting(reasonJoining, "waiting for learner %s to catch up", slot.Name),
-			"If its log shows no progress, check that the members can reach each other")
-	case report.Volume == member.VolumeEmpty:
-		return outcome.Waiting(reasonJoining, "%s waits to join the cluster", slot.Name)
-	case !report.Serving() && report.MovedFrom != "" && !c.Quorate():
-		return outcome.Blocked("VolumesMoved", "the data in claim %s looks for its peers in namespace %s. "+
-			"Apply an EtcdOpsTask with config.recoverQuorum, which starts the cluster anew here from the newest volume", slot.Claim.Name, report.MovedFrom)
-	case !report.Serving():
-		return stuckIf(overdue, outcome.Waiting("MemberStarting", "waiting for %s to reach a quorum", slot.Name),
-			"Check its log, the peer certificates, and that the members can reach each other")
-	}
+		stopping := outcome.Waiting(reasonStopping, "waiting for pod %s to stop", pod.Name)
+		remedy := "If its node is gone for good, delete the node, and claim " + slot.Claim.Name +
+			" if the volume went with it"
 
-	return outcome.Waiting("MemberStarting", "waiting for pod %s to pass its readiness probe", pod.Name)
+		return c.blockIfOverdue(slot, stopping, remedy)
+
+	case slot.Report == nil:
+		return c.explainMissingReport(slot)
+
+	default:
+		return c.explainReport(slot)
+	}
 }
 
-// Refused is the outcome of a decision whose step etcd will not take yet.
-func (c Cluster) Refused(decision Decision, refusal error) outcome.Outcome {
-	waiting := outcome.Waiting(decision.Reason, "%s: %v", decision.Message, refusal)
-	return stuckIf(c.Slots[decision.Step.Ordinal].Pod.UnreadyFor > c.Patience, waiting,
-		"The operator goes on trying; the members' logs say why etcd refuses")
-}
-
-func stuckIf(stuck bool, waiting outcome.Outcome, remedy string) outcome.Outcome {
-	if stuck {
-		return outcome.Blocked(waiting.Reason, "%s. %s", waiting.Message, remedy)
-	}
-
-	return waiting
-}
-
-// explainNoQuorum tells a quorum that may come back from one whose volumes are gone.
-func (c Cluster) explainNoQuorum() outcome.Outcome {
-	pods := c.Slots[:c.Size()]
-	var cause, damage outcome.Outcome
-	for _, slot := range pods {
-		if slot.holds(member.VolumeDamaged) {
-			damage = outcome.Worst(damage, c.explain(slot))
-		} else if !c.isGone(slot) && !slot.running() {
-			cause = outcome.Worst(cause, c.explain(slot))
-		}
-	}
-
-	for _, slot := range pods {
-		if slot.running() {
-			cause = outcome.Worst(cause, c.explain(slot))
-		}
-	}
+// explainMissingReport says why a pod exists and its agent does not answer.
+func (c Cluster) explainMissingReport(slot Slot) outcome.Outcome {
+	pod := slot.Pod
 
 	switch {
-	case c.lostAll():
-		return c.explainAllEmpty()
-	case count(pods, c.isLost) == len(pods) && c.volumes() > len(pods):
-		return c.explainOldVolumes()
-	case c.lostMost() && count(pods, c.hasHadItsChance) == len(pods):
-		if !damage.Done() {
-			damage.Message = " (" + damage.Message + ")"
-		}
+	case pod.Trouble != "":
+		return c.explainPodNotRunning(slot)
 
-		loss := fmt.Sprintf(
-			"%d of %d volumes are empty, damaged, outdated or gone%s, so no quorum can form",
-			count(pods, c.isGone), len(pods), damage.Message)
-		if c.RecoverAfter != nil {
-			return outcome.Waiting("QuorumLost",
-				"%s. Unless they are put back, recovery begins after %s", loss, *c.RecoverAfter)
-		}
+	case !pod.Started:
+		starting := outcome.Waiting(reasonStarting, "waiting for pod %s to start", pod.Name)
 
-		return outcome.Blocked("QuorumLost",
-			"%s. The others are left as they are. "+
-				"Put the volumes back, or apply an EtcdOpsTask with config.recoverQuorum, "+
-				"which may lose the last writes", loss)
+		return c.blockIfOverdue(slot, starting, "See the pod's events")
+
+	default:
+		unreachable := outcome.Waiting("MemberUnreachable", "pod %s does not answer the operator", pod.Name)
+		remedy := "Check its node, and that network policies let the operator reach spec.etcd.wrapperPort"
+
+		return c.blockIfOverdue(slot, unreachable, remedy)
 	}
-
-	return outcome.Worst(cause, damage, outcome.Waiting("MemberStarting", "waiting for a quorum"))
 }
 
-// explainOldVolumes is for members that are all empty, beside the claims of members that were scaled away.
-func (c Cluster) explainOldVolumes() outcome.Outcome {
+// explainPodNotRunning passes on the reason that Kubernetes gives for a pod that does not run.
+func (c Cluster) explainPodNotRunning(slot Slot) outcome.Outcome {
+	pod := slot.Pod
+	notRunning := outcome.Waiting("PodNotRunning", "pod %s does not run: %s", pod.Name, pod.Trouble)
+
+	if !pod.Scheduled {
+		remedy := "Make room for it, or revert the edit that brought this. " +
+			"If its volume was on a node that is gone for good, delete claim " + slot.Claim.Name + " and the pod"
+
+		return c.blockIfOverdue(slot, notRunning, remedy)
+	}
+
+	if pod.Fatal {
+		return block(notRunning, fixOrRevertRemedy)
+	}
+
+	return c.blockIfOverdue(slot, notRunning, fixOrRevertRemedy)
+}
+
+// explainReport says why the member of an agent that answers is not healthy and ready.
+func (c Cluster) explainReport(slot Slot) outcome.Outcome {
+	report := slot.Report
+
+	switch {
+	case report.Volume == member.VolumeDamaged:
+		return outcome.Waiting(reasonDataDamaged,
+			"the data in claim %s is damaged: %s", slot.Claim.Name, report.Problem)
+
+	case report.Problem != "":
+		return c.explainEtcdFailing(slot)
+
+	case slot.isFrozen():
+		return outcome.Waiting(reasonRecovering, "%s is stopped for a recovery", slot.Name)
+
+	case report.Chores.Busy == member.Defragment:
+		return outcome.Waiting(reasonDefragmenting, "%s is being defragmented", slot.Name)
+
+	case report.Learner:
+		catchingUp := outcome.Waiting(reasonJoining, "waiting for learner %s to catch up", slot.Name)
+		remedy := "If its log shows no progress, check that the members can reach each other"
+
+		return c.blockIfOverdue(slot, catchingUp, remedy)
+
+	case report.Volume == member.VolumeEmpty:
+		return outcome.Waiting(reasonJoining, "%s waits to join the cluster", slot.Name)
+
+	case !report.Serving():
+		return c.explainNotServing(slot)
+
+	default:
+		return outcome.Waiting(reasonStarting, "waiting for pod %s to pass its readiness probe", slot.Pod.Name)
+	}
+}
+
+func (c Cluster) explainEtcdFailing(slot Slot) outcome.Outcome {
+	failing := outcome.Waiting("EtcdFailing", "etcd fails in pod %s: %s", slot.Pod.Name, slot.Report.Problem)
+
+	// A first start gets more time. It can fail for temporary reasons, such as a name that DNS does not serve yet.
+	isFirstStart := slot.volumeIs(member.VolumeEmpty)
+	if !isFirstStart && slot.Pod.UnreadyFor > electionGrace {
+		return block(failing, fixOrRevertRemedy)
+	}
+
+	return c.blockIfOverdue(slot, failing, fixOrRevertRemedy)
+}
+
+// explainNotServing is for a member that has data and reports no problem, but has no quorum.
+func (c Cluster) explainNotServing(slot Slot) outcome.Outcome {
+	if slot.Report.MovedFrom != "" && !c.Quorate() {
+		return outcome.Blocked("VolumesMoved",
+			"the data in claim %s looks for its peers in namespace %s. "+
+				"Apply an EtcdOpsTask with config.recoverQuorum, "+
+				"which starts a new cluster here from the newest volume",
+			slot.Claim.Name, slot.Report.MovedFrom)
+	}
+
+	noQuorum := outcome.Waiting(reasonStarting, "waiting for %s to reach a quorum", slot.Name)
+	remedy := "Check its log, the peer certificates, and that the members can reach each other"
+
+	return c.blockIfOverdue(slot, noQuorum, remedy)
+}
+
+// Refused returns the outcome of a decision whose step etcd has refused with ErrNotYet.
+func (c Cluster) Refused(decision Decision, refusal error) outcome.Outcome {
+	slot := c.Slots[decision.Step.Ordinal]
+	refused := outcome.Waiting(decision.Reason, "%s: %v", decision.Message, refusal)
+
+	return c.blockIfOverdue(slot, refused, "The operator goes on trying; the members' logs say why etcd refuses")
+}
+
+// blockIfOverdue returns the wait as it is, until the slot's pod has been unready for too long. Then it blocks.
+func (c Cluster) blockIfOverdue(slot Slot, wait outcome.Outcome, remedy string) outcome.Outcome {
+	if slot.Pod.UnreadyFor > c.Patience {
+		return block(wait, remedy)
+	}
+
+	return wait
+}
+
+// block turns a wait into a blocked outcome with the same reason, and adds the remedy to its message.
+func block(wait outcome.Outcome, remedy string) outcome.Outcome {
+	return outcome.Blocked(wait.Reason, "%s. %s", wait.Message, remedy)
+}
+
+// explainNoQuorum says why there is no quorum, and whether it can come back without a recovery.
+func (c Cluster) explainNoQuorum() outcome.Outcome {
+	slots := c.activeSlots()
+	hasInactiveVolumes := c.sizeOfAllVolumes() > len(slots)
+
+	switch {
+	case c.lostAllVolumes():
+		return c.explainAllVolumesEmpty()
+	case hasInactiveVolumes && all(slots, c.volumeIsWiped):
+		return c.explainOnlyInactiveVolumesLeft()
+	case c.lostMostVolumes() && all(slots, c.hadTimeToJoinQuorum):
+		return c.explainMostVolumesLost()
+	}
+
+	// Of equally bad outcomes the first is reported. A member that is down is the most likely cause, so it goes first.
+	down := filter(slots, func(slot Slot) bool { return !slot.isRunning() && !c.volumeIsUnusable(slot) })
+	running := filter(slots, Slot.isRunning)
+
+	return outcome.Worst(
+		c.explainWorst(down),
+		c.explainWorst(running),
+		c.explainDamage(),
+		outcome.Waiting(reasonStarting, "waiting for a quorum"),
+	)
+}
+
+// explainWorst returns the worst explanation among the slots. It is done if there are no slots.
+func (c Cluster) explainWorst(slots []Slot) outcome.Outcome {
+	worst := outcome.Done()
+	for _, slot := range slots {
+		worst = outcome.Worst(worst, c.explain(slot))
+	}
+
+	return worst
+}
+
+// explainDamage describes a damaged volume. It is done if no volume is damaged.
+func (c Cluster) explainDamage() outcome.Outcome {
+	damaged := filter(c.activeSlots(), func(slot Slot) bool { return slot.volumeIs(member.VolumeDamaged) })
+
+	return c.explainWorst(damaged)
+}
+
+func (c Cluster) explainMostVolumesLost() outcome.Outcome {
+	slots := c.activeSlots()
+
+	var details string
+	if damage := c.explainDamage(); !damage.Done() {
+		details = " (" + damage.Message + ")"
+	}
+
+	loss := fmt.Sprintf(
+		"%d of %d volumes are empty, damaged, outdated or gone%s, so no quorum can form",
+		count(slots, c.volumeIsUnusable), len(slots), details)
+
+	if c.RecoverAfter != nil {
+		return outcome.Waiting(reasonQuorumLost,
+			"%s. Unless they are put back, recovery begins after %s", loss, *c.RecoverAfter)
+	}
+
+	return outcome.Blocked(reasonQuorumLost,
+		"%s. The others are left as they are. "+
+			"Put the volumes back, or apply an EtcdOpsTask with config.recoverQuorum, which may lose the last writes",
+		loss)
+}
+
+// explainOnlyInactiveVolumesLeft is for a cluster whose members' volumes are all empty, and which still has claims from
+// before it was scaled in.
+func (c Cluster) explainOnlyInactiveVolumesLeft() outcome.Outcome {
 	var claims []string
-	for _, slot := range c.Slots[c.Size():] {
+
+	for _, slot := range c.inactiveSlots() {
 		if slot.Claim.Bound {
 			claims = append(claims, slot.Claim.Name)
 		}
 	}
 
-	return outcome.Blocked("QuorumLost", "every member's volume is empty. Nothing is restored unasked, because the claims of members that were "+
-		"scaled away (%s) may hold newer data than the backup; their pods run only to look. "+
-		"Apply an EtcdOpsTask with config.recoverQuorum, which takes the newest of those and the backup", strings.Join(claims, ", "))
+	return outcome.Blocked(reasonQuorumLost,
+		"every member's volume is empty. Nothing is restored automatically, because the claims of members that were "+
+			"scaled away (%s) may hold newer data than the backup; their pods run only to inspect them. "+
+			"Apply an EtcdOpsTask with config.recoverQuorum, which takes the newest of those and the backup",
+		strings.Join(claims, ", "))
 }
 
-func (c Cluster) explainAllEmpty() outcome.Outcome {
-	_, survey, unknown := c.newestBackup()
-	backups := "it has no backups"
-	switch {
-	case !unknown.Done():
-		return unknown
-	case survey.Latest > 0 && survey.Owner == 0:
-		backups = "it has not written the backups in its store (if they are its own, apply an EtcdOpsTask with config.restore)"
-	case survey.Latest > 0:
-		return outcome.Blocked("AllVolumesEmpty", "all volumes are empty, and the store holds the history of cluster %s, of which this Etcd's records "+
-			"know nothing; they may be from before a restore. To get that data back, up to revision %d, delete the Etcd and apply it again. "+
-			"Its claims and its CAs stay", survey.Owner, survey.Latest)
+// explainAllVolumesEmpty says why a cluster without any data is not restored from its store.
+func (c Cluster) explainAllVolumesEmpty() outcome.Outcome {
+	const reason = "AllVolumesEmpty"
+
+	_, survey, reading := c.newestSurvey()
+	if !reading.Done() {
+		return reading
 	}
 
-	return outcome.Blocked("AllVolumesEmpty",
+	hasBackups := survey.Latest > 0
+	if hasBackups && survey.Owner != 0 {
+		return outcome.Blocked(reason,
+			"all volumes are empty, and the store holds the history of cluster %s, of which this Etcd's records "+
+				"know nothing; they may be from before a restore. "+
+				"To get that data back, up to revision %d, delete the Etcd and apply it again. "+
+				"Its claims and its CAs stay",
+			survey.Owner, survey.Latest)
+	}
+
+	aboutBackups := "it has no backups"
+	if hasBackups {
+		aboutBackups = "it has not written the backups in its store " +
+			"(if they are its own, apply an EtcdOpsTask with config.restore)"
+	}
+
+	return outcome.Blocked(reason,
 		"this cluster has been founded before, now all its volumes are empty, and %s. "+
 			"It is not founded again, which would hide the loss. "+
-			"Put the volumes back, or delete the Etcd and create it again, which keeps its CAs", backups)
+			"Put the volumes back, or delete the Etcd and create it again, which keeps its CAs",
+		aboutBackups)
 }

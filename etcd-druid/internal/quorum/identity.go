@@ -2,7 +2,7 @@ package quorum
 
 import (
 	"fmt"
-	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
@@ -11,115 +11,121 @@ import (
 
 const reasonMismatch = "ClusterIDMismatch"
 
-// Mismatch is blocked if the volumes hold data of another cluster than the recorded one, or of several.
-// Only a person can tell which data matters, so none of it is ever discarded.
+// Mismatch is blocked if the volumes hold the data of another cluster than the recorded one, or of several clusters.
+// Only a person can tell which data matters, so the operator discards none of it.
 func (c Cluster) Mismatch() outcome.Outcome {
-	var holdings []string
-	ids := map[member.ID]bool{}
-	for _, slot := range c.Slots {
-		if id := slot.clusterID(); id != 0 && !c.isSuperseded(slot) {
-			ids[id] = true
+	recorded := c.Intent.ClusterID
+	onVolumes := map[member.ID]bool{}
 
-			if id != c.Intent.ClusterID {
-				holdings = append(holdings, fmt.Sprintf("claim %s holds cluster %s", slot.Claim.Name, id))
-			}
+	var mismatches []string
+
+	for _, slot := range c.Slots {
+		id := slot.clusterID()
+		if id == 0 || c.isSuperseded(slot) {
+			continue
+		}
+
+		onVolumes[id] = true
+
+		if id != recorded {
+			mismatches = append(mismatches, fmt.Sprintf("claim %s holds cluster %s", slot.Claim.Name, id))
 		}
 	}
 
-	list := strings.Join(holdings, ", ")
-	recorded := c.Intent.ClusterID
+	details := strings.Join(mismatches, ", ")
+
 	switch {
-	case recorded == 0 && len(ids) > 1:
+	case recorded == 0 && len(onVolumes) > 1:
 		return outcome.Blocked(reasonMismatch,
-			"%s. Delete the claims, and the pods, of the clusters that you do not want", list)
-	case recorded == 0 || len(holdings) == 0:
+			"%s. Delete the claims, and the pods, of the clusters that you do not want", details)
+
+	case recorded == 0 || len(mismatches) == 0:
 		return outcome.Done()
-	case ids[recorded]:
+
+	case onVolumes[recorded]:
 		return outcome.Blocked(reasonMismatch,
 			"this is cluster %s, but %s, and is kept stopped. "+
-				"Save that data if you need it, then delete the claim and its pod", recorded, list)
+				"Save that data if you need it, then delete the claim and its pod",
+			recorded, details)
+
 	default:
 		return outcome.Blocked(reasonMismatch,
 			"this is cluster %s, but %s. Put the right volumes back, or accept these by removing %s",
-			recorded, list, intentRecord)
+			recorded, details, intentLocation)
 	}
 }
 
-// intentRecord says where a person finds a cluster's Intent.
-const intentRecord = "the key cluster from the Etcd's ConfigMap NAME-etcd-records"
-
-// fence stops another cluster's member from answering behind this one's Service. If no volume holds
-// the recorded cluster, somebody has replaced them all, and stopping them would be the greater harm.
+// fence halts a member of another cluster, so that it does not answer clients behind this cluster's Service. It also
+// withdraws that order from a member that turns out to belong here.
 func (c Cluster) fence(slot Slot) Decision {
-	if slot.Report == nil || slot.frozen() {
+	if slot.Report == nil || slot.isFrozen() {
 		return Decision{}
 	}
 
-	halted := slot.Pod.Order == member.Order{Verb: member.Halt, Token: slot.Report.Token}
-	switch {
-	case c.isForeign(slot) && c.oursExists() && !halted:
-		return order(slot, member.Order{Verb: member.Halt}, reasonMismatch,
-			"stopping %s, whose volume holds another cluster", slot.Name)
-	case c.isSuperseded(slot) && slot.running() && !halted && slot.Pod.Order != member.Order{
-		Verb:  member.Discard,
-		Token: slot.Report.Token,
-	}:
-		return order(slot, member.Order{Verb: member.Halt}, reasonRecovering,
-			"stopping %s, whose volume is from before a recovery", slot.Name)
-	case !c.isForeign(slot) && !c.isSuperseded(slot) && halted:
-		return take(Step{
-			Verb:   GiveOrders,
-			Orders: map[int]member.Order{slot.Ordinal: {}},
-		}, "MemberStarting", "letting %s start again", slot.Name)
+	halt := member.Order{Verb: member.Halt, Token: slot.Report.Token}
+	discard := member.Order{Verb: member.Discard, Token: slot.Report.Token}
+
+	if slot.Pod.Order == halt {
+		if c.isForeign(slot) || c.isSuperseded(slot) {
+			return Decision{}
+		}
+
+		return withdrawOrder(slot, reasonStarting, "letting %s start again", slot.Name)
+	}
+
+	if c.mustStopAsForeign(slot) {
+		return giveOrder(slot, halt, reasonMismatch, "stopping %s, whose volume holds another cluster", slot.Name)
+	}
+
+	// An order to discard the old data stops etcd too, and must not be replaced.
+	if c.isSuperseded(slot) && slot.isRunning() && slot.Pod.Order != discard {
+		return giveOrder(slot, halt, reasonRecovering, "stopping %s, whose volume is from before a recovery", slot.Name)
 	}
 
 	return Decision{}
 }
 
-// adopt records the cluster's ID at its first quorum. On volumes that were found with data, it waits to
-// have seen most of them, in case the first to serve is a stray.
-func (v *view) adopt() Decision {
-	pods := v.Slots[:v.Size()]
-	seen := count(pods, func(s Slot) bool { return s.Report != nil && s.Report.Volume != member.VolumeUnknown })
-
-	if mismatch := v.Mismatch(); !mismatch.Done() {
-		return wait(mismatch)
+// mustStopAsForeign reports whether the slot holds another cluster's data, while some volume holds the recorded
+// cluster's. If none does, somebody has replaced all volumes, and stopping all members would do more harm than good.
+func (c Cluster) mustStopAsForeign(slot Slot) bool {
+	if !c.isForeign(slot) {
+		return false
 	}
 
-	if seen < Quorum(len(pods)) {
-		return each(pods, v.awaitHealth)()
+	return c.isOnSomeVolume(c.Intent.ClusterID)
+}
+
+// isOnSomeVolume reports whether any volume holds the data of the cluster with that ID.
+func (c Cluster) isOnSomeVolume(id member.ID) bool {
+	return slices.ContainsFunc(c.Slots, func(slot Slot) bool { return slot.clusterID() == id })
+}
+
+// knownClusterID returns the recorded cluster ID. If the record is lost, it returns the first ID on a volume, or zero.
+func (c Cluster) knownClusterID() member.ID {
+	if c.Intent.ClusterID != 0 {
+		return c.Intent.ClusterID
+	}
+
+	for _, slot := range c.Slots {
+		if id := slot.clusterID(); id != 0 {
+			return id
+		}
+	}
+
+	return 0
+}
+
+// recordClusterID records the cluster's ID at its first quorum. It waits until most volumes have been inspected,
+// because the first member to serve may be on a volume that is left from another cluster.
+func (v *view) recordClusterID() Decision {
+	if mismatch := v.Mismatch(); !mismatch.Done() {
+		return noStep(mismatch)
+	}
+
+	slots := v.activeSlots()
+	if count(slots, Slot.volumeIsKnown) < Quorum(len(slots)) {
+		return firstStepAmong(slots, v.awaitHealth)
 	}
 
 	return v.updateIntent()
-}
-
-// updateIntent keeps the record in step with the member list.
-func (v *view) updateIntent() Decision {
-	intent := v.Intent
-	intent.ClusterID = v.source.clusterID()
-	intent.Size = v.Replicas
-	if v.soleVoterIsMoving() {
-		// A cluster of one may still revert the move, which a larger one may not.
-		intent.Size = 1
-	}
-
-	for ordinal := range v.entries {
-		intent.Size = max(intent.Size, ordinal+1)
-	}
-
-	if count(v.Slots, v.Healthy) == len(v.members()) {
-		intent.Founding = nil
-	}
-
-	intent.Move = v.move()
-	if !v.upgrading() {
-		intent.Snapshotted = ""
-	}
-
-	if reflect.DeepEqual(intent, v.Intent) {
-		return Decision{}
-	}
-
-	return take(Step{Verb: Record, Intent: intent}, "Recording",
-		"recording cluster %s, with room for %d members", intent.ClusterID, intent.Size)
 }

@@ -6,117 +6,191 @@ import (
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/shared/outcome"
 )
+
+// Under a NOSPACE alarm, the operator defragments the full members if that frees enough space. Otherwise it compacts
+// the history first. It clears the alarm once every member has room.
 
 const (
 	reasonNoSpace = "NoSpace"
-	refusing      = "etcd refuses writes for lack of space"
-	// largestWrite is a little over etcd's limit. It raises the alarm for a write that would not fit.
-	largestWrite = 2 << 20
+
+	// writesRefused is a part of most messages in this file.
+	writesRefused = "etcd refuses writes for lack of space"
+
+	// largestWrite is a little more than etcd's limit for one request. A write that would not fit raises the alarm.
+	largestWrite = 2 * mebibyte
+
+	// compactionCooldown is the least time between two compactions. Leases that expire delete keys one by one, which
+	// would otherwise cause one compaction after another.
+	compactionCooldown = 30 * time.Second
+	// failureCooldown is the time until a failed defragmentation is tried again.
+	failureCooldown = 5 * time.Minute
+
+	// compactedPrefix begins the ID of every round that follows a compaction.
+	compactedPrefix = "compacted-"
 )
 
-// isFull is true unless there is room enough that the alarm would not come straight back.
+// isFull reports whether a database of that size has so little room that the alarm would come straight back.
 func isFull(size, quota int64) bool {
-	return quota > 0 && size > quota-max(quota/10, min(largestWrite, quota/2))
+	if quota <= 0 {
+		return false
+	}
+
+	tenthOfQuota := quota / 10
+	roomForOneWrite := min(largestWrite, quota/2)
+	neededRoom := max(tenthOfQuota, roomForOneWrite)
+
+	return size > quota-neededRoom
 }
 
-// answerNoSpace does not wait for members that are down, since nothing can be written meanwhile.
-func (v *view) answerNoSpace() Decision {
+// handleNoSpace decides the next step under a NOSPACE alarm.
+func (v *view) handleNoSpace() Decision {
 	var full []Slot
-	for _, slot := range v.Slots {
-		if _, listed := v.entries[slot.Ordinal]; !listed || !slot.running() || slot.Report.Learner {
+
+	// Members that are down are not waited for, because nothing can be written meanwhile.
+	for _, slot := range filter(v.Slots, Slot.isRunning) {
+		if !v.isListed(slot) || slot.Report.Learner {
 			continue
 		}
 
-		if !v.Healthy(slot) || slot.Report.Database == nil {
-			return wait(outcome.Waiting(reasonNoSpace, "%s; waiting for %s to say how full it is", refusing, slot.Name))
+		database := slot.database()
+		if !v.Healthy(slot) || database == nil {
+			return waiting(reasonNoSpace, "%s; waiting for %s to report its database size", writesRefused, slot.Name)
 		}
 
-		if isFull(slot.Report.Database.Size, slot.Report.Database.Quota) {
+		if isFull(database.Size, database.Quota) {
 			full = append(full, slot)
 		}
 	}
 
-	switch {
-	case len(v.hosts()) > 0:
-		return wait(outcome.Blocked(reasonNoSpace,
+	if v.hasHosts() {
+		return blocked(reasonNoSpace,
 			"%s, and has members that the operator does not run. "+
-				"Compact and defragment all members, and run `etcdctl alarm disarm`", refusing))
-	case len(full) == 0:
-		return v.disarm(v.alarms(member.NoSpace)[0], reasonNoSpace, "every member has room again")
+				"Compact and defragment all members, and run `etcdctl alarm disarm`",
+			writesRefused)
 	}
 
-	if next := v.defragmentNext(v.roundForSpace); !next.Done() {
-		return next
+	if len(full) == 0 {
+		alarms := v.alarms(member.NoSpace)
+
+		return v.disarm(alarms[0], reasonNoSpace, "every member has room again")
 	}
 
-	return v.makeRoom(full[0])
+	if defragmenting := v.defragmentNext(v.noSpaceRound); !defragmenting.Done() {
+		return defragmenting
+	}
+
+	return v.compactOrExplain(full[0])
 }
 
-// compacted begins the IDs of the rounds that follow the compaction at a revision.
-func compacted(revision int64) string { return fmt.Sprint("compacted-", revision, "-") }
-
-// roundForSpace spares the history if that leaves half of the quota free, and so does not bring the alarm
-// straight back. etcd counts what a compaction has freed only after further
-// writes, so each is followed by a round whatever InUse says, and by more if it was still running.
-func (v *view) roundForSpace(slot Slot) round {
-	database := slot.Report.Database
-	last := slot.Report.Chores.Defragmented
-
+// noSpaceRound returns the round that a full member needs now, or the zero value.
+func (v *view) noSpaceRound(slot Slot) round {
+	database := slot.database()
 	if database == nil || !isFull(database.Size, database.Quota) {
 		return round{}
 	}
 
-	next := after(last, "since "+refusing)
+	if v.needsCompactionFirst(database) {
+		return round{}
+	}
+
+	if slot.SinceDefragmented < noSpaceCooldown(slot) {
+		return round{}
+	}
+
+	next := roundAfter(slot.lastDefragmentation(), "since "+writesRefused)
+
+	// etcd counts the space that a compaction has freed only after further writes. So every compaction is followed by
+	// a round, whatever InUse says, and by more rounds if the compaction was still running.
 	if !database.History {
-		next.id = compacted(database.Revision) + next.id
-	}
-
-	// A file is a little larger than its content, so a gain of next to nothing could be sought for ever.
-	cures := !isFull(database.InUse, database.Quota) && database.Size-database.InUse > database.Quota/50
-	var rest time.Duration
-	switch {
-	case database.History && (!cures || database.InUse > database.Quota/2 && !v.Care.KeepHistory):
-		return round{}
-	case last.Problem != "":
-		rest = restAfterFailure
-	case strings.HasPrefix(last.Round, compacted(database.Revision)) && !cures:
-		rest = restAfterDefragmenting
-	case isResting(slot):
-		rest = restWhileFull
-	}
-
-	if slot.SinceDefragmented < rest {
-		return round{}
+		next.id = compactedAt(database.Revision) + next.id
 	}
 
 	return next
 }
 
-// isResting keeps a trickle of deletions, as leases bring, from causing one compaction after another.
-func isResting(slot Slot) bool {
-	return strings.HasPrefix(slot.Report.Chores.Defragmented.Round, "compacted-") && slot.SinceDefragmented < restWhileFull
-}
-
-func (v *view) makeRoom(slot Slot) Decision {
-	database := slot.Report.Database
-	switch {
-	case database.Quota < v.Quota && v.isWhole():
-		return wait(outcome.Waiting(reasonNoSpace,
-			"%s, until %s has restarted with the larger quota", refusing, slot.Name))
-	case database.History && !v.Care.KeepHistory && !isResting(slot):
-		return take(v.call(Compact, slot), reasonNoSpace,
-			"dropping the history of all keys ahead of its time, since %s", refusing)
-	case slot.Report.Chores.Defragmented.Problem != "":
-		return wait(outcome.Blocked(reasonNoSpace, "%s, and %s. It is tried again every %s", refusing, describeFailure(slot), restAfterFailure))
-	case database.History && v.Care.KeepHistory:
-		return wait(outcome.Blocked(reasonNoSpace,
-			"%s, and spec.sharedConfig.autoCompactionRetention keeps all history. "+
-				"Set a retention, or raise spec.etcd.quota", refusing))
+// needsCompactionFirst reports whether a full database has history that should go before it is defragmented.
+func (v *view) needsCompactionFirst(database *member.Database) bool {
+	if !database.History {
+		return false
 	}
 
-	return wait(outcome.Blocked(reasonNoSpace,
-		"%s, and neither dropping the history nor defragmenting has made enough in %s. "+
-			"Raise spec.etcd.quota, or delete keys", refusing, slot.Name))
+	if !defragmentationFreesEnough(database) {
+		return true
+	}
+
+	// The history is spared only if half of the quota stays free, so that the alarm does not come back soon.
+	return database.InUse > database.Quota/2 && !v.Care.KeepHistory
+}
+
+// defragmentationFreesEnough reports whether the database would have room after a defragmentation.
+func defragmentationFreesEnough(database *member.Database) bool {
+	// A file is always a little larger than its content. Without a least gain, it would be defragmented for ever.
+	leastGain := database.Quota / 50
+	gain := database.Size - database.InUse
+
+	return gain > leastGain && !isFull(database.InUse, database.Quota)
+}
+
+// noSpaceCooldown returns how long a full member waits after its last defragmentation before the next.
+func noSpaceCooldown(slot Slot) time.Duration {
+	database := slot.database()
+	last := slot.lastDefragmentation()
+	followedLatestCompaction := strings.HasPrefix(last.Round, compactedAt(database.Revision))
+
+	switch {
+	case last.Problem != "":
+		return failureCooldown
+	case followedLatestCompaction && !defragmentationFreesEnough(database):
+		return routineCooldown
+	case wasJustCompacted(slot):
+		return compactionCooldown
+	default:
+		return 0
+	}
+}
+
+// compactedAt returns the prefix for the IDs of the rounds that follow the compaction at a revision.
+func compactedAt(revision int64) string {
+	return fmt.Sprintf("%s%d-", compactedPrefix, revision)
+}
+
+// wasJustCompacted reports whether the slot's last round followed a compaction, and ended within compactionCooldown.
+func wasJustCompacted(slot Slot) bool {
+	followedCompaction := strings.HasPrefix(slot.lastDefragmentation().Round, compactedPrefix)
+
+	return followedCompaction && slot.SinceDefragmented < compactionCooldown
+}
+
+// compactOrExplain handles a full member that no defragmentation can help now. It compacts the history if it may, and
+// otherwise says what a person has to do.
+func (v *view) compactOrExplain(slot Slot) Decision {
+	database := slot.database()
+	mayCompact := database.History && !v.Care.KeepHistory
+
+	switch {
+	case database.Quota < v.Quota && v.isFullyHealthy():
+		return waiting(reasonNoSpace, "%s, until %s has restarted with the larger quota", writesRefused, slot.Name)
+
+	case mayCompact && !wasJustCompacted(slot):
+		return takeStep(v.etcdCall(Compact, slot), reasonNoSpace,
+			"compacting the history of all keys early, since %s", writesRefused)
+
+	case slot.lastDefragmentation().Problem != "":
+		return blocked(reasonNoSpace,
+			"%s, and %s. It is tried again every %s",
+			writesRefused, describeFailedDefragmentation(slot), failureCooldown)
+
+	case database.History && v.Care.KeepHistory:
+		return blocked(reasonNoSpace,
+			"%s, and spec.sharedConfig.autoCompactionRetention keeps all history. "+
+				"Set a retention, or raise spec.etcd.quota",
+			writesRefused)
+
+	default:
+		return blocked(reasonNoSpace,
+			"%s, and neither compacting nor defragmenting has freed enough space in %s. "+
+				"Raise spec.etcd.quota, or delete keys",
+			writesRefused, slot.Name)
+	}
 }

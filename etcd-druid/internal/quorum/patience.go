@@ -7,31 +7,40 @@ import (
 )
 
 const (
-	// PatienceWithPeople is for what a person has planned to do, such as in the next maintenance window.
+	// PatienceWithPeople is how long to wait for something that a person plans to do, such as in a maintenance window.
 	PatienceWithPeople = 7 * 24 * time.Hour
-	// patienceWithRecovery is for fetching and replaying a large backup, which shows no progress meanwhile.
-	patienceWithRecovery = 6 * time.Hour
+
+	// recoveryPatience is long enough to fetch and replay a large backup, which shows no progress meanwhile.
+	recoveryPatience = 6 * time.Hour
 )
 
-// PatienceWith is how long a wait for that reason may last before the cluster is reported as stalled.
+// PatienceWith returns how long a wait with the given reason may last before the cluster is reported as stalled.
 func (c Cluster) PatienceWith(reason string) time.Duration {
-	switch {
-	case c.Intent.Recovery != nil:
-		return patienceWithRecovery
-	case c.Intent.Move != nil && (reason == reasonRolling || reason == reasonDefragmenting):
-		return PatienceWithPeople
-	case reason == reasonDefragmenting:
-		return beyond(c.Care.Timeout)
-	case reason == reasonSnapshotting:
-		return beyond(max(c.SnapshotTimeout, saveTimeout))
-	case reason == "QuorumLost" && c.RecoverAfter != nil:
-		return beyond(*c.RecoverAfter)
+	if c.Intent.Recovery != nil {
+		return recoveryPatience
 	}
 
-	return outcome.DefaultPatience
+	// In a joined cluster, these two wait until a person removes the original members from the spec.
+	waitsForHostRemoval := reason == reasonRolling || reason == reasonDefragmenting
+
+	switch {
+	case c.Intent.Move != nil && waitsForHostRemoval:
+		return PatienceWithPeople
+	case reason == reasonDefragmenting:
+		return withMargin(c.Care.Timeout)
+	case reason == reasonSnapshotting:
+		return withMargin(max(c.SnapshotTimeout, saveTimeout))
+	case reason == reasonQuorumLost && c.RecoverAfter != nil:
+		return withMargin(*c.RecoverAfter)
+	default:
+		return outcome.DefaultPatience
+	}
 }
 
-// beyond leaves time to act on a timeout. The sum overflows for one of centuries.
-func beyond(timeout time.Duration) time.Duration {
-	return max(timeout, timeout+outcome.DefaultPatience)
+// withMargin adds time for the operator to act on a timeout after it has passed.
+func withMargin(timeout time.Duration) time.Duration {
+	extended := timeout + outcome.DefaultPatience
+
+	// The sum overflows for a timeout of centuries.
+	return max(timeout, extended)
 }

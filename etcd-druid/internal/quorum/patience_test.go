@@ -12,19 +12,24 @@ import (
 
 func TestAWaitMayLastAsLongAsItsWork(t *testing.T) {
 	g := NewWithT(t)
-	c := Cluster{Care: Care{Timeout: time.Hour}, SnapshotTimeout: 2 * time.Hour, RecoverAfter: new(3 * time.Hour)}
 
-	g.Expect(c.PatienceWith(reasonDefragmenting)).To(Equal(time.Hour + outcome.DefaultPatience))
-	g.Expect(c.PatienceWith(reasonSnapshotting)).To(Equal(2*time.Hour + outcome.DefaultPatience))
-	g.Expect(c.PatienceWith("QuorumLost")).To(Equal(3*time.Hour + outcome.DefaultPatience))
-	g.Expect(c.PatienceWith(reasonRolling)).To(Equal(outcome.DefaultPatience))
+	cluster := Cluster{
+		Care:            Care{Timeout: time.Hour},
+		SnapshotTimeout: 2 * time.Hour,
+		RecoverAfter:    new(3 * time.Hour),
+	}
 
-	c.Care.Timeout = math.MaxInt64
-	g.Expect(c.PatienceWith(reasonDefragmenting)).To(Equal(c.Care.Timeout))
+	g.Expect(cluster.PatienceWith(reasonDefragmenting)).To(Equal(time.Hour + outcome.DefaultPatience))
+	g.Expect(cluster.PatienceWith(reasonSnapshotting)).To(Equal(2*time.Hour + outcome.DefaultPatience))
+	g.Expect(cluster.PatienceWith(reasonQuorumLost)).To(Equal(3*time.Hour + outcome.DefaultPatience))
+	g.Expect(cluster.PatienceWith(reasonRolling)).To(Equal(outcome.DefaultPatience))
 
-	c.Intent.Move = &Move{}
-	g.Expect(c.PatienceWith(reasonRolling)).To(Equal(PatienceWithPeople))
+	cluster.Care.Timeout = math.MaxInt64
+	g.Expect(cluster.PatienceWith(reasonDefragmenting)).To(Equal(cluster.Care.Timeout))
 
-	c.Intent = Intent{Recovery: &Recovery{}}
-	g.Expect(c.PatienceWith(reasonRolling)).To(Equal(patienceWithRecovery), "a rollout waits for the recovery")
+	cluster.Intent.Move = &Move{}
+	g.Expect(cluster.PatienceWith(reasonRolling)).To(Equal(PatienceWithPeople))
+
+	cluster.Intent = Intent{Recovery: &Recovery{}}
+	g.Expect(cluster.PatienceWith(reasonRolling)).To(Equal(recoveryPatience), "a rollout waits for the recovery")
 }

@@ -4,85 +4,159 @@ import (
 	"slices"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-const reasonSecuringPeers = "SecuringPeers"
+// TLS is turned on between running members in two stages:
+//
+//  1. A rollout gives every pod its certificates. Each member can then call its peers over TLS. It still listens
+//     without TLS, because the member list has its http URLs.
+//  2. One member at a time, the member list gets its https URLs, and the member restarts to listen with TLS.
 
-// securePeers turns TLS on between members. A rollout first gives each the certificates to call with, while
-// it goes on listening as it is listed. Then, one member at a time, the list changes and the member restarts.
-func (v *view) securePeers() Decision {
-	waiting := slices.DeleteFunc(slices.Clone(v.Slots), func(s Slot) bool { return !v.awaitsTLS(s) })
-	if len(waiting) == 0 {
+const (
+	reasonSecuringPeers  = "SecuringPeers"
+	reasonPeerTLSFailing = "PeerTLSFailing"
+
+	peerTLSRemedy = "Check that the peer certificate names every member, " +
+		"or set spec.etcd.peerUrlTls.skipClientSANVerification"
+)
+
+// syncPeerURLs updates a member's URLs in the member list, once its pod really has the new ones. It leaves the change
+// from http to https to securePeers.
+func (v *view) syncPeerURLs(slot Slot) Decision {
+	entry, listed := v.entries[slot.Ordinal]
+	if !listed || slot.Report == nil {
 		return Decision{}
 	}
 
-	for _, slot := range waiting {
-		problem := slot.Report.PeerProblem
-		if problem != "" && v.isWhole() && !slices.ContainsFunc(v.Slots, v.listensPlainly) {
-			return wait(outcome.Blocked("PeerTLSFailing",
-				"no further member changes to TLS, because it fails for %s, %s. "+
-					"Check that the peer certificate names every member, "+
-					"or set spec.etcd.peerUrlTls.skipClientSANVerification", slot.Name, problem))
+	holdsMember := slot.Report.ID == entry.ID
+	willStartMember := entry.Learner && slot.canStartNewMember()
+
+	if !holdsMember && !willStartMember {
+		return Decision{}
+	}
+
+	podURLs := slot.Report.PeerURLs
+	if len(podURLs) == 0 || sameURLs(entry.PeerURLs, podURLs) {
+		return Decision{}
+	}
+
+	if v.awaitsTLSURLs(slot) {
+		return Decision{}
+	}
+
+	return v.updatePeerURLs(slot)
+}
+
+// updatePeerURLs lists the slot's member under the URLs that its pod reports.
+func (v *view) updatePeerURLs(slot Slot) Decision {
+	step := v.etcdCall(UpdatePeerURLs, slot)
+	step.PeerURLs = slot.Report.PeerURLs
+
+	return takeStep(step, "UpdatingPeerURLs", "announcing member %s at %s", slot.Name, joinURLs(step.PeerURLs))
+}
+
+// securePeers lists the next member under its https URLs. Rollout then restarts that member.
+func (v *view) securePeers() Decision {
+	pending := filter(v.Slots, v.awaitsTLSURLs)
+	if len(pending) == 0 {
+		return Decision{}
+	}
+
+	// While a member is down or has yet to restart, calls to it are expected to fail. After that, a failure means that
+	// the certificates do not work, and a second member with TLS could not talk to the first.
+	lastChangeIsComplete := v.isFullyHealthy() && !slices.ContainsFunc(v.Slots, v.mustRestartForTLS)
+
+	for _, slot := range pending {
+		if lastChangeIsComplete && slot.Report.PeerProblem != "" {
+			return blocked(reasonPeerTLSFailing,
+				"no further member changes to TLS, because it fails for %s, %s. %s",
+				slot.Name, slot.Report.PeerProblem, peerTLSRemedy)
 		}
 	}
 
-	lacksCertificates := func(s Slot) bool { return s.Report != nil && member.ArePlain(s.Report.PeerURLs) }
-	if !v.isWhole() || slices.ContainsFunc(v.Slots, func(s Slot) bool { return v.Healthy(s) && (s.stale() || lacksCertificates(s) || v.listensPlainly(s)) }) {
-		return wait(outcome.Waiting(reasonSecuringPeers,
-			"%d members wait for their turn to listen for peers with TLS", len(waiting)))
+	if !v.isFullyHealthy() || slices.ContainsFunc(v.Slots, v.holdsUpChangeToTLS) {
+		return waiting(reasonSecuringPeers, "%d members wait for their turn to listen for peers with TLS", len(pending))
 	}
 
-	slot := RestartOrder(waiting, func(s Slot) bool { return s.Report.Leader })[0]
-	if decision, moving := v.handOver(slot, reasonSecuringPeers); moving {
-		return decision
+	slot := firstInRestartOrder(pending)
+
+	if move := v.moveLeadershipFrom(slot, reasonSecuringPeers); move.Step != nil {
+		return move
 	}
 
-	return v.announce(slot)
+	return v.updatePeerURLs(slot)
 }
 
-// awaitsTLS is true of a member that has its certificate, and is listed, and would listen, without it.
-func (v *view) awaitsTLS(slot Slot) bool {
-	if slot.Report == nil || !member.ArePlain(v.entries[slot.Ordinal].PeerURLs) || member.ArePlain(slot.Report.PeerURLs) {
+// holdsUpChangeToTLS reports whether the slot's member has to restart before the next member gets its https URLs.
+func (v *view) holdsUpChangeToTLS(slot Slot) bool {
+	if !v.Healthy(slot) {
 		return false
 	}
 
-	return slot.Report.PlainPeer || !slot.running() || !slot.holds(member.VolumeData)
+	lacksCertificates := member.ArePlain(slot.Report.PeerURLs)
+
+	return lacksCertificates || slot.needsRestart() || v.mustRestartForTLS(slot)
 }
 
-// listensPlainly is true of a member that is listed with TLS, and has to restart to use it.
-func (v *view) listensPlainly(slot Slot) bool {
+// awaitsTLSURLs reports whether the slot is between the two stages: its pod has certificates, but its member is listed
+// without TLS, and listens that way.
+func (v *view) awaitsTLSURLs(slot Slot) bool {
+	listedWithoutTLS := member.ArePlain(v.entries[slot.Ordinal].PeerURLs)
+	hasCertificates := slot.Report != nil && !member.ArePlain(slot.Report.PeerURLs)
+
+	if !listedWithoutTLS || !hasCertificates {
+		return false
+	}
+
+	// A member that has yet to start will listen as it is listed.
+	hasStarted := slot.isRunning() && slot.volumeIs(member.VolumeData)
+
+	return slot.Report.PlainPeer || !hasStarted
+}
+
+// mustRestartForTLS reports whether the slot's member is listed with TLS, and still listens without it.
+func (v *view) mustRestartForTLS(slot Slot) bool {
 	entry, listed := v.entries[slot.Ordinal]
-	return listed && slot.Report != nil && slot.Report.PlainPeer && slot.Report.ID == entry.ID && !member.ArePlain(entry.PeerURLs)
+	if !listed || member.ArePlain(entry.PeerURLs) {
+		return false
+	}
+
+	return slot.Report != nil && slot.Report.ID == entry.ID && slot.Report.PlainPeer
 }
 
-func (v *view) hasPlainVoter() bool {
-	return slices.ContainsFunc(v.members(), func(p member.Peer) bool { return !p.Learner && member.ArePlain(p.PeerURLs) })
+func (v *view) hasVoterWithoutTLS() bool {
+	return slices.ContainsFunc(v.members(), func(peer member.Peer) bool {
+		return !peer.Learner && member.ArePlain(peer.PeerURLs)
+	})
 }
 
-// markPlainListeners hands those members to the rollout.
-func (c Cluster) markPlainListeners() Cluster {
-	if v := c.view(); v != nil {
-		c.Slots = slices.Clone(c.Slots)
-		for i, slot := range c.Slots {
-			c.Slots[i].Pod.Outdated = slot.Pod.Outdated || v.listensPlainly(slot)
+// withPlainListenersOutdated returns a copy of the cluster in which the pods that must restart for TLS are Outdated.
+func (c Cluster) withPlainListenersOutdated() Cluster {
+	v := c.view()
+	if v == nil {
+		return c
+	}
+
+	c.Slots = slices.Clone(c.Slots)
+
+	for i, slot := range c.Slots {
+		if v.mustRestartForTLS(slot) {
+			c.Slots[i].Pod.Outdated = true
 		}
 	}
 
 	return c
 }
 
-// provenPeers holds back the members that cannot call one which has changed its CA before them. That one is
-// still restarted, since the edit may be its cure.
-func (v *view) provenPeers(stale []Slot) ([]Slot, outcome.Outcome) {
-	cannotCall := func(s Slot) bool { return s.Report.PeerProblem != "" && !s.Report.PlainPeer }
+// cannotCallTLSPeers reports whether the member uses TLS, and fails to call a peer. Agents check that while the peer CA
+// changes.
+func (s Slot) cannotCallTLSPeers() bool {
+	return s.Report != nil && s.Report.PeerProblem != "" && !s.Report.PlainPeer
+}
 
-	proven := slices.DeleteFunc(slices.Clone(stale), cannotCall)
-	if len(proven) > 0 {
-		return proven, outcome.Done()
-	}
-
-	return nil, outcome.Blocked("PeerTLSFailing", "no further member changes to the CA of spec.etcd.peerUrlTls, because it fails for %s, %s. "+
-		"Check that the peer certificate names every member, or set spec.etcd.peerUrlTls.skipClientSANVerification",
-		stale[0].Name, stale[0].Report.PeerProblem)
+// blockedByNewPeerCA explains that the rollout of a new peer CA has stopped, because the slot cannot call a peer.
+func blockedByNewPeerCA(slot Slot) Decision {
+	return blocked(reasonPeerTLSFailing,
+		"no further member changes to the CA of spec.etcd.peerUrlTls, because it fails for %s, %s. %s",
+		slot.Name, slot.Report.PeerProblem, peerTLSRemedy)
 }

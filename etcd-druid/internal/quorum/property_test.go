@@ -11,156 +11,207 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
 )
 
-// Whatever is edited, and whichever pods, nodes and volumes fail, in any interleaving: no step costs the
-// quorum, no second cluster is founded, and once the trouble ends the cluster matches its spec.
+// The tests in this file have rapid choose random sequences of actions. rapid sorts the actions by name, so renaming
+// one changes which sequences are tried. It runs the action with the empty name after every other.
+
+// useFixedSeed makes every run try the same sequences, unless -rapid.seed and -rapid.checks ask for others.
+func useFixedSeed(t *testing.T) {
+	t.Helper()
+
+	defaults := map[string]string{"rapid.seed": "1", "rapid.checks": "500"}
+
+	for name, value := range defaults {
+		option := flag.Lookup(name)
+		if option.Value.String() != option.DefValue {
+			continue
+		}
+
+		if err := option.Value.Set(value); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// onRandomSlot returns an action that applies a function to one of the first slots.
+func onRandomSlot(slots int, apply func(ordinal int)) func(*rapid.T) {
+	ordinals := rapid.IntRange(0, slots-1)
+
+	return func(t *rapid.T) { apply(ordinals.Draw(t, "slot")) }
+}
+
+// playRounds returns an action that plays at least one round, and at most the limit.
+func playRounds(sim *simulation, limit int) func(*rapid.T) {
+	return func(t *rapid.T) {
+		rounds := rapid.IntRange(1, limit).Draw(t, "rounds")
+		for range rounds {
+			sim.round()
+		}
+	}
+}
+
+// canLoseVolume reports whether the cluster is certain to survive the loss of the slot's volume.
+func (sim *simulation) canLoseVolume(ordinal int) bool {
+	if sim.replicas < 3 || ordinal >= sim.replicas {
+		return false
+	}
+
+	return sim.status().Done()
+}
+
+// Edits and failures of pods, nodes and volumes happen in any order. No step may cost the quorum, and no second cluster
+// may be founded. Once the failures end, the cluster must match its spec.
 func TestNoHistoryLosesTheCluster(t *testing.T) {
-	fixHistories(t)
+	useFixedSeed(t)
 
 	rapid.Check(t, func(t *rapid.T) {
-		size := rapid.IntRange(0, mostSlots)
-		slot := rapid.IntRange(0, mostSlots-1)
-		l := newLife(t, size.Draw(t, "replicas"))
+		replicas := rapid.IntRange(0, maxSlots)
+		sim := newSimulation(t, replicas.Draw(t, "replicas"))
 
-		// A volume is lost only while the cluster can bear it, and one at a time.
-		lose := func(harm func(ordinal int)) func(*rapid.T) {
-			return func(t *rapid.T) {
-				ordinal := slot.Draw(t, "slot")
-				c := l.observe()
-				if l.replicas >= 3 && quorum.Membership(c).Done() && quorum.Rollout(c).Done() && ordinal < l.replicas {
-					harm(ordinal)
+		loseVolumeBy := func(lose func(ordinal int)) func(*rapid.T) {
+			return onRandomSlot(maxSlots, func(ordinal int) {
+				if sim.canLoseVolume(ordinal) {
+					lose(ordinal)
 				}
-			}
+			})
 		}
 
 		t.Repeat(map[string]func(*rapid.T){
-			"scale": func(t *rapid.T) { l.replicas = size.Draw(t, "replicas") },
-			"edit":  func(*rapid.T) { l.revision++ },
-			"bad edit": func(*rapid.T) {
-				l.revision++
-				l.broken = l.revision
-			},
+			// The user.
+			"scale":    func(t *rapid.T) { sim.replicas = replicas.Draw(t, "replicas") },
+			"edit":     func(*rapid.T) { sim.editTemplate() },
+			"bad edit": func(*rapid.T) { sim.editToBadImage() },
 			"secure": func(*rapid.T) {
 				// A founding that has begun cannot change its addresses.
-				if l.intent.ClusterID != 0 && l.intent.Founding == nil {
-					l.revision = l.revision + 1
-					l.peerTLS = true
+				if sim.intent.ClusterID != 0 && sim.intent.Founding == nil {
+					sim.enablePeerTLS()
 				}
 			},
-			"schedule":   func(*rapid.T) { l.scheduled++ },
-			"upkeep":     func(*rapid.T) { l.operate(quorum.Upkeep) },
-			"evict":      func(t *rapid.T) { l.deletePod(slot.Draw(t, "slot")) },
-			"stop node":  func(t *rapid.T) { l.stopNode(slot.Draw(t, "slot")) },
-			"start node": func(t *rapid.T) { l.slots[slot.Draw(t, "slot")].nodeDown = false },
-			"wipe":       lose(func(i int) { l.model.Wipe(l.slots[i].volume) }),
-			"corrupt":    lose(func(i int) { l.model.Corrupt(l.slots[i].volume) }),
-			"lose claim": lose(func(i int) {
-				l.model.Stop(l.slots[i].uid)
-				l.slots[i].claimLost = true
-			}),
-			"kubernetes": func(t *rapid.T) { l.kubernetes(slot.Draw(t, "slot")) },
-			"tick":       func(*rapid.T) { l.model.Tick() },
-			"membership": func(*rapid.T) { l.operate(quorum.Membership) },
-			"rollout":    func(*rapid.T) { l.operate(quorum.Rollout) },
-			"rounds": func(t *rapid.T) {
-				for range rapid.IntRange(1, 12).Draw(t, "rounds") {
-					l.round()
-				}
-			},
-			"calm": func(*rapid.T) { l.calm() },
-			"":     func(*rapid.T) { l.check() },
+
+			// Failures.
+			"evict":      onRandomSlot(maxSlots, sim.deletePod),
+			"stop node":  onRandomSlot(maxSlots, sim.stopNode),
+			"start node": onRandomSlot(maxSlots, func(ordinal int) { sim.slots[ordinal].nodeDown = false }),
+			"wipe":       loseVolumeBy(func(ordinal int) { sim.wipe(ordinal) }),
+			"corrupt":    loseVolumeBy(sim.corrupt),
+			"lose claim": loseVolumeBy(sim.loseClaim),
+
+			// Time, Kubernetes and the operator.
+			"schedule":   func(*rapid.T) { sim.scheduledAt++ },
+			"kubernetes": onRandomSlot(maxSlots, sim.runKubernetes),
+			"tick":       func(*rapid.T) { sim.model.Tick() },
+			"membership": func(*rapid.T) { sim.operate(quorum.Membership) },
+			"rollout":    func(*rapid.T) { sim.operate(quorum.Rollout) },
+			"upkeep":     func(*rapid.T) { sim.operate(quorum.Upkeep) },
+			"rounds":     playRounds(sim, 12),
+			"calm":       func(*rapid.T) { sim.endFailuresAndSettle() },
+
+			"": func(*rapid.T) { sim.checkInvariants() },
 		})
 
-		l.calm()
+		sim.endFailuresAndSettle()
 	})
 }
 
-func (l *life) calm() {
-	if l.revision == l.broken {
-		l.revision++
-	}
-
-	l.startNodes()
-	l.run()
-	l.expectSettled()
-}
-
-func (l *life) startNodes() {
-	for i := range l.slots {
-		l.slots[i].nodeDown = false
-	}
-}
-
-// fixHistories has every run try the same ones, unless -rapid.seed and -rapid.checks ask for others.
-func fixHistories(t *testing.T) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "500"} {
-		if option := flag.Lookup(name); option.Value.String() == option.DefValue {
-			if err := option.Value.Set(value); err != nil {
-				t.Fatal(err)
-			}
-		}
-	}
-}
-
-// Whichever volumes are lost, and whatever happens to pods, nodes, the store and the task in the middle of
-// a recovery: no two clusters serve, no revision is served twice, and once the trouble ends all is whole.
+// Any volumes are lost, and anything happens to pods, nodes, the store and the task during a recovery. Two clusters
+// must never serve at once, and no revision may be served twice. Once the failures end, the cluster must be healthy.
 func TestNoHistoryDerailsARecovery(t *testing.T) {
-	fixHistories(t)
+	useFixedSeed(t)
 
 	rapid.Check(t, func(t *rapid.T) {
-		slot := rapid.IntRange(0, mostSlots-1)
+		sim := backedUpCluster(t, rapid.IntRange(1, maxSlots).Draw(t, "replicas"))
 
-		l := backedUp(t, rapid.IntRange(1, mostSlots).Draw(t, "replicas"))
 		if rapid.Bool().Draw(t, "automatic") {
-			l.recoverAfter = new(time.Second)
+			sim.recoverAfter = new(time.Second)
 		}
 
-		onVolume := func(harm func(string)) func(*rapid.T) {
-			return func(t *rapid.T) {
-				if volume := l.slots[slot.Draw(t, "slot")].volume; volume != "" {
-					harm(volume)
+		onRandomVolume := func(apply func(volume string)) func(*rapid.T) {
+			return onRandomSlot(maxSlots, func(ordinal int) {
+				if volume := sim.slots[ordinal].volume; volume != "" {
+					apply(volume)
 				}
+			})
+		}
+
+		t.Repeat(map[string]func(*rapid.T){
+			// The user.
+			"write": func(*rapid.T) { sim.write(1) },
+			"scale": func(t *rapid.T) { sim.replicas = rapid.IntRange(0, maxSlots).Draw(t, "replicas") },
+			"edit":  func(*rapid.T) { sim.editTemplate() },
+			"recover": func(t *rapid.T) {
+				task := recoverTask()
+				task.Recover.SkipBackup = rapid.Bool().Draw(t, "skip")
+				sim.startTask(task)
+			},
+			"restore": func(t *rapid.T) {
+				revision := rapid.Int64Range(0, 6).Draw(t, "to")
+				sim.startTask(restoreTask(revision))
+			},
+			"delete task": func(*rapid.T) { sim.task = nil },
+
+			// Failures.
+			"wipe":        onRandomVolume(sim.model.Wipe),
+			"corrupt":     onRandomVolume(sim.model.Corrupt),
+			"evict":       onRandomSlot(maxSlots, sim.deletePod),
+			"stop node":   onRandomSlot(maxSlots, sim.stopNode),
+			"start nodes": func(*rapid.T) { sim.startNodes() },
+			"store":       func(t *rapid.T) { sim.model.CutOffStores(rapid.Bool().Draw(t, "down")) },
+
+			// Time, Kubernetes and the operator.
+			"kubernetes": onRandomSlot(maxSlots, sim.runKubernetes),
+			"tick":       func(*rapid.T) { sim.model.Tick() },
+			"membership": func(*rapid.T) { sim.operate(quorum.Membership) },
+			"backups":    func(*rapid.T) { sim.operate(quorum.Backups) },
+			"rounds":     playRounds(sim, 12),
+
+			"": func(*rapid.T) { sim.checkInvariants() },
+		})
+
+		sim.replicas = max(sim.replicas, 1)
+		sim.model.CutOffStores(false)
+		sim.startNodes()
+		sim.run()
+
+		if !sim.observe().Quorate() {
+			sim.runTask(recoverTask())
+		}
+
+		sim.expectSettled()
+		sim.expectBackups(member.BackupCurrent)
+	})
+}
+
+// Pods restart, and one volume is lost, while an Etcd joins an existing cluster. It must not found a cluster of its
+// own, and must finish joining.
+func TestNoHistoryDerailsAMove(t *testing.T) {
+	useFixedSeed(t)
+
+	const maxReplicas = 3
+
+	rapid.Check(t, func(t *rapid.T) {
+		sim := joiningCluster(t, rapid.IntRange(1, maxReplicas).Draw(t, "replicas"), "a", "b", "c")
+
+		wiped := false
+		wipeOnce := func(ordinal int) {
+			if !wiped && sim.slots[ordinal].volume != "" {
+				sim.wipe(ordinal)
+				wiped = true
 			}
 		}
 
 		t.Repeat(map[string]func(*rapid.T){
-			"write":       func(*rapid.T) { l.model.Write() },
-			"wipe":        onVolume(l.model.Wipe),
-			"corrupt":     onVolume(l.model.Corrupt),
-			"scale":       func(t *rapid.T) { l.replicas = rapid.IntRange(0, mostSlots).Draw(t, "replicas") },
-			"edit":        func(*rapid.T) { l.revision++ },
-			"evict":       func(t *rapid.T) { l.deletePod(slot.Draw(t, "slot")) },
-			"stop node":   func(t *rapid.T) { l.stopNode(slot.Draw(t, "slot")) },
-			"start nodes": func(*rapid.T) { l.startNodes() },
-			"store":       func(t *rapid.T) { l.model.CutOffStores(rapid.Bool().Draw(t, "down")) },
-			"recover": func(t *rapid.T) {
-				l.begin(quorum.Task{Recover: &quorum.Recover{SkipBackup: rapid.Bool().Draw(t, "skip")}})
-			},
-			"restore": func(t *rapid.T) {
-				l.begin(quorum.Task{Restore: &member.Target{Revision: rapid.Int64Range(0, 6).Draw(t, "to")}})
-			},
-			"delete task": func(*rapid.T) { l.task = nil },
-			"kubernetes":  func(t *rapid.T) { l.kubernetes(slot.Draw(t, "slot")) },
-			"tick":        func(*rapid.T) { l.model.Tick() },
-			"membership":  func(*rapid.T) { l.operate(quorum.Membership) },
-			"backups":     func(*rapid.T) { l.operate(quorum.Backups) },
-			"rounds": func(t *rapid.T) {
-				for range rapid.IntRange(1, 12).Draw(t, "rounds") {
-					l.round()
-				}
-			},
-			"": func(*rapid.T) { l.check() },
+			"evict":      onRandomSlot(maxReplicas, sim.deletePod),
+			"wipe":       onRandomSlot(maxReplicas, wipeOnce),
+			"kubernetes": onRandomSlot(maxReplicas, sim.runKubernetes),
+			"rounds":     playRounds(sim, 8),
 		})
 
-		l.replicas = max(l.replicas, 1)
-		l.model.CutOffStores(false)
-		l.startNodes()
-		l.run()
+		sim.run()
 
-		if !l.observe().Quorate() {
-			l.perform(quorum.Task{Recover: &quorum.Recover{}})
+		if sim.intent.Move == nil || !sim.intent.Move.Joined {
+			t.Fatalf("not joined: %s\n%s", sim.membership().Message, sim.model.State())
 		}
 
-		l.expectSettled()
-		l.expectBackups(member.BackupCurrent)
+		sim.existing = nil
+		sim.endFailuresAndSettle()
 	})
 }

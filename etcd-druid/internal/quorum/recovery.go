@@ -1,44 +1,55 @@
 package quorum
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/shared/outcome"
 )
+
+// A recovery replaces the cluster with a new one that starts from the old one's data. It has four stages:
+//
+//  1. Begin: a Recovery is recorded (this file).
+//  2. Prepare: the old members are frozen, and the data is chosen (recovery_prepare.go, recovery_freeze.go and
+//     recovery_source.go). No data has changed yet, so the recovery can still be cancelled.
+//  3. Commit: a Plan is recorded (recovery_plan.go). From here on, the old cluster never runs again.
+//  4. Restore: one slot, the seed, starts the new cluster (recovery_restore.go).
+//
+// The ordinary membership rules then discard the old data on the other volumes, and add their members again.
 
 const reasonRecovering = "Recovering"
 
-// Cause is why a cluster is replaced by a new one with its data.
+// Cause is the reason for a recovery. It decides where the data comes from.
 type Cause string
 
-// The values of Cause.
 const (
-	// PointInTime goes back to a chosen moment of the backup.
+	// PointInTime restores the backup up to a chosen revision or time.
 	PointInTime Cause = "PointInTime"
-	// QuorumLost takes the newest of the surviving volumes and the backup.
+	// QuorumLost uses the newest data among the surviving volumes and the backup.
 	QuorumLost Cause = "QuorumLost"
-	// AllEmpty takes the backup.
+	// AllEmpty restores the backup, because no volume has data.
 	AllEmpty Cause = "AllEmpty"
 )
 
-// Recovery freezes every old member, starts a new cluster of one from the chosen data, and leaves the
-// ordinary rules to grow it. Until it has a Plan it has changed no data, and can be called off.
+// Recovery is the record of one recovery. Until it has a Plan, it has changed no data, and can be cancelled.
 type Recovery struct {
 	ID    string `json:"id"`
 	Cause Cause  `json:"cause"`
-	// Task is the UID of the task that asked for it, if one did.
+	// Task is the UID of the task that asked for the recovery. It is empty for an automatic recovery.
 	Task string `json:"task,omitempty"`
-	// TaskKey is the same for a restore task that is created again.
-	TaskKey    string        `json:"taskKey,omitempty"`
-	Target     member.Target `json:"target,omitzero"`
-	SkipBackup bool          `json:"skipBackup,omitempty"`
-	Plan       *Plan         `json:"plan,omitempty"`
-	// Restarted means that an earlier Plan has superseded the old cluster, so there is none to go back to.
+	// TaskKey identifies a restore task. It stays the same if the task is deleted and created again.
+	TaskKey string `json:"taskKey,omitempty"`
+	// Target is the point to restore to, for PointInTime.
+	Target member.Target `json:"target,omitzero"`
+	// SkipBackup limits the choice of data to the surviving volumes, for QuorumLost.
+	SkipBackup bool `json:"skipBackup,omitempty"`
+	// Plan is nil until the recovery is committed.
+	Plan *Plan `json:"plan,omitempty"`
+	// Restarted is true if an earlier Plan was given up. That Plan has superseded the old cluster, so the recovery
+	// cannot be cancelled.
 	Restarted bool `json:"restarted,omitempty"`
 }
 
+// restoreTask identifies the recovery's task to the store. It is the zero value unless the task is a restore.
 func (r Recovery) restoreTask() member.RestoreTask {
 	if r.TaskKey == "" {
 		return member.RestoreTask{}
@@ -47,189 +58,169 @@ func (r Recovery) restoreTask() member.RestoreTask {
 	return member.RestoreTask{Key: r.TaskKey, UID: r.Task}
 }
 
-// beginRecovery lets a task take over from a recovery that nobody asked for, which may be stuck.
+// mayBeReplacedBy reports whether another recovery may take this one's place. A new task may replace a recovery that
+// is not committed, because that recovery may be stuck.
+func (r Recovery) mayBeReplacedBy(next Recovery) bool {
+	isNewTask := next.Task != "" && next.Task != r.Task
+
+	return isNewTask && r.Plan == nil
+}
+
+// beginRecovery records a Recovery, if a task or the state of the volumes calls for one.
 func (c Cluster) beginRecovery() Decision {
-	next, why := c.wantedRecovery()
-	current := c.Intent.Recovery
-	if next == nil || current != nil && (current.Plan != nil || next.Task == "" || next.Task == current.Task) {
+	next, message := c.recoveryForTask()
+	if next == nil {
+		next, message = c.automaticRecovery()
+	}
+
+	if next == nil {
 		return Decision{}
 	}
 
-	intent := c.Intent
-	unique := []string{next.Task, c.Intent.ClusterID.String()}
-	for _, slot := range c.Slots {
-		if slot.Report == nil {
-			continue
+	if current := c.Intent.Recovery; current != nil {
+		if !current.mayBeReplacedBy(*next) {
+			return Decision{}
 		}
 
-		unique = append(unique, slot.Report.Token)
-
-		if intent.Size > 0 && !c.Quorate() {
-			// The record may be an old copy, and this volume a survivor.
-			intent.Size = max(intent.Size, slot.Ordinal+1)
-		}
+		next.Restarted = current.Restarted
 	}
 
-	next.ID = digest(unique...)[:12]
-	next.Restarted = intent.Recovery != nil && intent.Recovery.Restarted
-	intent.Recovery = next
+	next.ID = c.newRecoveryID(next.Task)
 
-	return take(Step{Verb: Record, Intent: intent, Notable: true}, reasonRecovering, "%s", why)
+	intent := c.Intent
+	intent.Recovery = next
+	intent.Size = c.sizeForRecovery()
+
+	step := Step{Verb: Record, Intent: intent, Notable: true}
+
+	return takeStep(step, reasonRecovering, "%s", message)
 }
 
-func (c Cluster) wantedRecovery() (recovery *Recovery, why string) {
-	if task := c.Task; task != nil && c.refusal() == "" {
-		mayYetServe := func(s Slot) bool { return !c.isGone(s) && (!s.seen() || s.Pod.UnreadyFor <= electionGrace) }
-		switch {
-		case task.Restore != nil:
-			return &Recovery{
-				Cause:   PointInTime,
-				Task:    task.UID,
-				TaskKey: task.key(),
-				Target:  *task.Restore,
-			}, "restoring from the backup, for task " + task.Name
-		case task.Recover != nil && (c.lostMost() || c.Intent.Recovery != nil || !slices.ContainsFunc(c.Slots[:c.Size()], mayYetServe)):
-			return &Recovery{
-				Cause:      QuorumLost,
-				Task:       task.UID,
-				SkipBackup: task.Recover.SkipBackup,
-			}, "recovering the quorum, for task " + task.Name
+// newRecoveryID derives an ID from the task, the cluster's ID and the present tokens of the volumes.
+func (c Cluster) newRecoveryID(taskUID string) string {
+	parts := []string{taskUID, c.Intent.ClusterID.String()}
+
+	for _, slot := range c.Slots {
+		if slot.Report != nil {
+			parts = append(parts, slot.Report.Token)
 		}
 	}
 
-	if c.movingIn() {
-		// The data and the quorum may be with members that cannot be seen from here.
+	return digest(recoveryIDLength, parts...)
+}
+
+// sizeForRecovery returns the size to record when a recovery begins. Without a quorum, the recorded size may come from
+// an old copy of the Intent, so any volume whose agent answers may be a survivor.
+func (c Cluster) sizeForRecovery() int {
+	size := c.Intent.Size
+	if size <= 0 || c.Quorate() {
+		return size
+	}
+
+	for _, slot := range c.Slots {
+		if slot.Report != nil {
+			size = max(size, slot.Ordinal+1)
+		}
+	}
+
+	return size
+}
+
+// recoveryForTask returns the recovery that the task asks for, and a message for the event. It returns nil if there is
+// no such task, or if the task has to wait.
+func (c Cluster) recoveryForTask() (*Recovery, string) {
+	task := c.Task
+	if task == nil || c.whyTaskIsRejected() != "" {
 		return nil, ""
 	}
 
-	_, survey, unknown := c.newestBackup()
-	if c.lostAll() && unknown.Done() && survey.Latest > 0 && c.mayRestoreFrom(survey) {
+	if task.Restore != nil {
+		recovery := &Recovery{Cause: PointInTime, Task: task.UID, TaskKey: task.key(), Target: *task.Restore}
+
+		return recovery, "restoring from the backup, for task " + task.Name
+	}
+
+	if task.Recover != nil && c.quorumWillNotReturn() {
+		recovery := &Recovery{Cause: QuorumLost, Task: task.UID, SkipBackup: task.Recover.SkipBackup}
+
+		return recovery, "recovering the quorum, for task " + task.Name
+	}
+
+	return nil, ""
+}
+
+// quorumWillNotReturn reports whether a cluster without a quorum has no prospect of forming one by itself.
+func (c Cluster) quorumWillNotReturn() bool {
+	if c.lostMostVolumes() || c.Intent.Recovery != nil {
+		return true
+	}
+
+	return !slices.ContainsFunc(c.activeSlots(), c.mayStillJoinQuorum)
+}
+
+// automaticRecovery returns the recovery that should begin without a task, and a message for the event. It returns nil
+// if none should.
+func (c Cluster) automaticRecovery() (*Recovery, string) {
+	if c.isJoiningExisting() {
+		// The data and the quorum may be with members that the operator cannot observe.
+		return nil, ""
+	}
+
+	if c.lostAllVolumes() && c.storeHasOwnBackups() {
 		return &Recovery{Cause: AllEmpty}, "all volumes are empty: restoring from the backup"
 	}
 
-	if c.RecoverAfter == nil || !c.Founded() || c.Quorate() || !c.lostMost() || c.lostAll() {
-		return nil, ""
+	if c.quorumRecoveryIsDue() {
+		const message = "most volumes are lost: recovering the quorum, as spec.recoverQuorumAfter allows"
+
+		return &Recovery{Cause: QuorumLost}, message
 	}
 
-	for _, slot := range c.Slots[:c.Size()] {
-		if !c.hasHadItsChance(slot) || slot.Report != nil && slot.Pod.UnreadyFor < *c.RecoverAfter {
-			return nil, ""
+	return nil, ""
+}
+
+// storeHasOwnBackups reports whether the store has been read, and holds backups that this cluster may restore.
+func (c Cluster) storeHasOwnBackups() bool {
+	_, survey, reading := c.newestSurvey()
+
+	return reading.Done() && survey.Latest > 0 && c.mayRestoreFrom(survey)
+}
+
+// quorumRecoveryIsDue reports whether most volumes, but not all, have been lost for as long as the spec allows.
+func (c Cluster) quorumRecoveryIsDue() bool {
+	if c.RecoverAfter == nil {
+		return false
+	}
+
+	if !c.Founded() || c.Quorate() {
+		return false
+	}
+
+	if !c.lostMostVolumes() || c.lostAllVolumes() {
+		return false
+	}
+
+	for _, slot := range c.activeSlots() {
+		tooRecent := slot.Report != nil && slot.Pod.UnreadyFor < *c.RecoverAfter
+		if tooRecent || !c.hadTimeToJoinQuorum(slot) {
+			return false
 		}
 	}
 
-	return &Recovery{Cause: QuorumLost}, "most volumes are lost: recovering the quorum, as spec.recoverQuorumAfter allows"
+	return true
 }
 
-func (c Cluster) recover() Decision {
+// continueRecovery decides the next step of the recovery in progress.
+func (c Cluster) continueRecovery() Decision {
 	recovery := *c.Intent.Recovery
-	if recovery.Plan != nil {
-		return c.carryOut(recovery)
+	if recovery.Plan == nil {
+		return c.prepareRecovery(recovery)
 	}
 
-	if why := c.whyCallOff(recovery); why != "" {
-		return c.callOff(Rejected, why)
-	}
-
-	if unseen := c.accountForAll(); !unseen.Done() {
-		return wait(unseen)
-	}
-
-	// Going back in time fetches first, so that the cluster serves meanwhile, and a mistyped target costs nothing.
-	if freezing := c.freezeAll(); !freezing.Done() && recovery.Cause != PointInTime {
-		return freezing
-	}
-
-	source, obstacle := c.chooseSource()
-	switch {
-	case obstacle.Reason == reasonNoSource && recovery.Restarted:
-		return wait(outcome.Blocked(reasonNoSource,
-			"the recovery had to start over, and cannot go on: %s. "+
-				"Another task can take it over, once its own is deleted", obstacle.Message))
-	case obstacle.Reason == reasonNoSource && recovery.Task != "":
-		return c.callOff(Failed, obstacle.Message)
-	case !obstacle.Done():
-		return wait(obstacle)
-	}
-
-	if lack := c.lackOfRoom(source); lack != "" && recovery.Cause == PointInTime && c.Quorate() {
-		return c.callOff(Failed, lack)
-	}
-
-	if freezing := c.freezeAll(); !freezing.Done() {
-		return freezing
-	}
-
-	return c.commit(recovery, source)
+	return c.restoreSeed(recovery)
 }
 
-// lackOfRoom names a volume that cannot take the restored database beside the data that it will set aside.
-func (c Cluster) lackOfRoom(from source) string {
-	for _, slot := range c.Slots[:c.Size()] {
-		// The one that has fetched the database has checked for itself.
-		if slot.Ordinal == from.slot.Ordinal || slot.Report == nil || slot.Report.Space == nil {
-			continue
-		}
-
-		space := slot.Report.Space
-		needed := from.size + member.SpareRoom
-		if space.Free < needed {
-			return fmt.Sprintf("claim %s has %d MiB free, and the restore needs %d; data that was set aside takes %d MiB there. "+
-				"Raise spec.storageCapacity, and apply a new task. The cluster's data is untouched",
-				slot.Claim.Name, space.Free>>20, needed>>20, space.SetAside>>20)
-		}
-	}
-
-	return ""
+// taskAskedFor reports whether the cluster's present task is the one that asked for the recovery.
+func (c Cluster) taskAskedFor(recovery Recovery) bool {
+	return c.Task != nil && c.Task.UID == recovery.Task
 }
-
-// whyCallOff lets volumes that have come back win over a recovery that has not replaced them yet.
-func (c Cluster) whyCallOff(recovery Recovery) string {
-	seen := c.accountForAll().Done()
-	switch {
-	case recovery.Restarted:
-	case recovery.Task != "" && (c.Task == nil || c.Task.UID != recovery.Task):
-		return "its task has been deleted"
-	case recovery.Cause == QuorumLost && c.Quorate():
-		return "the cluster has a quorum again"
-	case recovery.Cause != QuorumLost && c.Store == nil:
-		return "the Etcd no longer has a store"
-	case recovery.Task != "":
-	case recovery.Cause == QuorumLost && c.RecoverAfter == nil:
-		return "spec.recoverQuorumAfter has been removed"
-	case recovery.Cause == QuorumLost && seen && !c.lostMost(), recovery.Cause == AllEmpty && seen && count(c.Slots[:c.Size()], Slot.empty) < c.Size():
-		return "volumes have come back"
-	case recovery.Cause == AllEmpty:
-		_, survey, unknown := c.newestBackup()
-		if unknown.Done() && (survey.Latest == 0 || !c.mayRestoreFrom(survey)) {
-			return "the store no longer holds this cluster's backups"
-		}
-	}
-
-	return ""
-}
-
-func (c Cluster) callOff(verdict Verdict, why string) Decision {
-	intent := c.Intent
-	intent.Recovery = nil
-	if c.Task != nil && c.Task.UID == c.Intent.Recovery.Task {
-		return c.endTask(intent, Result{Verdict: verdict, Message: why})
-	}
-
-	return take(Step{Verb: Record, Intent: intent, Notable: true}, reasonRecovering, "calling the recovery off, because %s", why)
-}
-
-// accountForAll is done once every volume has been seen, or is known to be gone. One that is merely out
-// of reach may hold the newest data, or still be serving.
-func (c Cluster) accountForAll() (unseen outcome.Outcome) {
-	for _, slot := range c.Slots[:c.Size()] {
-		if !slot.seen() && !slot.Claim.Lost {
-			cause := c.explain(slot)
-			cause.Message = fmt.Sprintf("the recovery has to see every volume: %s", cause.Message)
-			unseen = outcome.Worst(unseen, cause)
-		}
-	}
-
-	return unseen
-}
-
-func (s Slot) seen() bool { return s.Report != nil && s.Report.Volume != member.VolumeUnknown }

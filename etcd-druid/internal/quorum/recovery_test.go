@@ -6,382 +6,371 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
 )
 
-// backedUp is a settled cluster whose volumes and store are at revision 4.
-func backedUp(t failer, replicas int) *life {
-	l := newLife(t, replicas)
-	l.backup = &member.BackupConfig{Store: store.Location{Provider: store.S3, Container: "backups"}, Owner: "ours/etcd"}
-	l.run()
-	l.write(3)
-	l.run()
-
-	return l
-}
-
-func (l *life) write(revisions int) {
-	for range revisions {
-		l.model.Write()
-	}
-}
-
-func (l *life) wipe(ordinals ...int) {
-	for _, ordinal := range ordinals {
-		l.model.Wipe(l.slots[ordinal].volume)
-	}
-}
-
-func (l *life) begin(task quorum.Task) {
-	task.UID = l.unique("task-")
-	if task.Name == "" {
-		task.Name = task.UID
-	}
-
-	l.task = &task
-	l.result = nil
-}
-
-// perform returns the task's result, or nil if it is stuck.
-func (l *life) perform(task quorum.Task) *quorum.Result {
-	l.begin(task)
-	l.run()
-
-	return l.result
-}
-
-func (l *life) expectBackups(state member.BackupState) {
-	l.t.Helper()
-
-	if report, _ := l.observe().BackupReport(); report == nil || report.State != state {
-		l.t.Fatalf("backups are not %s: %+v", state, report)
-	}
-}
-
-// expectRecovered fails unless the cluster is whole, has kept that revision, and is backed up again.
-func (l *life) expectRecovered(revision int64) {
-	l.t.Helper()
-	l.expectSettled()
-
-	if _, kept := l.model.Revisions(); kept != revision {
-		l.t.Fatalf("revision %d was kept, not %d", kept, revision)
-	}
-
-	l.expectBackups(member.BackupCurrent)
-}
-
-func (l *life) stalledOn() string {
-	if decision := quorum.Membership(l.observe()); decision.Blocked() {
-		return decision.Reason + ": " + decision.Message
-	}
-
-	return ""
-}
-
-var recoverQuorum = quorum.Task{Recover: &quorum.Recover{}}
-
-func restoreTo(revision int64) quorum.Task {
-	return quorum.Task{Restore: &member.Target{Revision: revision}}
-}
-
-func ended(verdict quorum.Verdict, text string) OmegaMatcher {
-	return And(HaveField("Verdict", verdict), HaveField("Message", ContainSubstring(text)))
-}
-
 func TestQuorumLossWaitsForATaskAndTakesTheNewestData(t *testing.T) {
 	g := NewWithT(t)
-	l := backedUp(t, 3)
-	l.model.CutOffStores(true)
-	l.write(2)
-	l.wipe(0, 1)
-	l.run()
-	g.Expect(l.stalledOn()).To(And(HavePrefix("QuorumLost"), ContainSubstring("config.recoverQuorum")))
+	sim := backedUpCluster(t, 3)
 
-	g.Expect(l.perform(recoverQuorum)).To(BeNil())
-	g.Expect(l.stalledOn()).To(And(HavePrefix("StoreUnreachable"), ContainSubstring("skipBackup")))
-	l.model.CutOffStores(false)
-	l.run()
-	g.Expect(l.result).To(And(ended(quorum.Succeeded, "revision 6 from the volume of etcd-2"), ended(quorum.Succeeded, "are lost")))
-	l.expectRecovered(6)
+	// The volumes get ahead of the store, and then two are lost.
+	sim.model.CutOffStores(true)
+	sim.write(2)
+	sim.wipe(0, 1)
+	sim.run()
+	g.Expect(sim.membership()).To(beBlocked("QuorumLost", "config.recoverQuorum"))
+
+	result := sim.runTask(recoverTask())
+	g.Expect(result).To(BeNil())
+	g.Expect(sim.membership()).To(beBlocked("StoreUnreachable", "skipBackup"))
+
+	sim.model.CutOffStores(false)
+	sim.run()
+	g.Expect(sim.result).To(haveEnded(quorum.Succeeded, "revision 6 from the volume of etcd-2"))
+	g.Expect(sim.result).To(haveEnded(quorum.Succeeded, "are lost"))
+	sim.expectRecovered(6)
 }
 
 func TestBackupWinsOverASurvivorThatLags(t *testing.T) {
-	for skip, kept := range map[bool]int64{false: 6, true: 4} {
-		l := backedUp(t, 3)
-		l.stopNode(0)
-		l.write(2)
-		l.run()
-		l.wipe(1, 2)
-		l.startNodes()
-		l.run()
-		NewWithT(t).Expect(l.perform(quorum.Task{Recover: &quorum.Recover{SkipBackup: skip}})).To(HaveField("Revision", kept))
-		l.expectRecovered(kept)
+	tests := []struct {
+		name         string
+		skipBackup   bool
+		wantRevision int64
+	}{
+		{name: "by default", wantRevision: 6},
+		{name: "unless the task skips it", skipBackup: true, wantRevision: 4},
+	}
+
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			g := NewWithT(t)
+			sim := backedUpCluster(t, 3)
+
+			// Member 0 misses two writes, and is then the only survivor.
+			sim.stopNode(0)
+			sim.write(2)
+			sim.run()
+			sim.wipe(1, 2)
+			sim.startNodes()
+			sim.run()
+
+			result := sim.runTask(quorum.Task{Recover: &quorum.Recover{SkipBackup: test.skipBackup}})
+
+			g.Expect(result).To(HaveField("Revision", test.wantRevision))
+			sim.expectRecovered(test.wantRevision)
+		})
 	}
 }
 
 func TestUnreachableMemberIsNotTakenForLost(t *testing.T) {
 	g := NewWithT(t)
-	l := backedUp(t, 3)
-	l.recoverAfter = new(time.Second)
-	l.stopNode(2)
-	l.wipe(0, 1)
-	l.run()
-	g.Expect(l.intent.Recovery).To(BeNil())
-	g.Expect(l.perform(recoverQuorum)).To(BeNil())
-	g.Expect(quorum.Membership(l.observe()).Message).To(ContainSubstring("has to see every volume: pod etcd-2"))
+	sim := backedUpCluster(t, 3)
+	sim.recoverAfter = new(time.Second)
 
-	l.startNodes()
-	l.run()
-	l.expectRecovered(4)
+	sim.stopNode(2)
+	sim.wipe(0, 1)
+	sim.run()
+	g.Expect(sim.intent.Recovery).To(BeNil())
+
+	result := sim.runTask(recoverTask())
+	g.Expect(result).To(BeNil())
+	g.Expect(sim.membership().Message).To(ContainSubstring("has to see every volume: pod etcd-2"))
+
+	sim.startNodes()
+	sim.run()
+	sim.expectRecovered(4)
 }
 
 func TestAutomaticRecoveryIsOptInAndWaitsItsTime(t *testing.T) {
 	g := NewWithT(t)
-	l := backedUp(t, 3)
-	l.recoverAfter = new(time.Hour)
-	l.wipe(1, 2)
-	l.run()
-	g.Expect(quorum.Membership(l.observe()).Message).To(ContainSubstring("recovery begins after 1h"))
-	l.recoverAfter = new(time.Second)
-	l.run()
-	l.expectRecovered(4)
+	sim := backedUpCluster(t, 3)
+
+	sim.recoverAfter = new(time.Hour)
+	sim.wipe(1, 2)
+	sim.run()
+	g.Expect(sim.membership().Message).To(ContainSubstring("recovery begins after 1h"))
+
+	sim.recoverAfter = new(time.Second)
+	sim.run()
+	sim.expectRecovered(4)
 }
 
 func TestAllVolumesEmptyComesBackFromAStoreThatAnswers(t *testing.T) {
-	for name, forget := range map[string]bool{"the same Etcd": false, "a new Etcd": true} {
-		g := NewWithT(t)
-		l := backedUp(t, 3)
-		l.model.CutOffStores(true)
-		l.wipe(0, 1, 2)
+	tests := []struct {
+		name       string
+		loseIntent bool
+	}{
+		{name: "the same Etcd"},
+		{name: "a new Etcd", loseIntent: true},
+	}
 
-		if forget {
-			l.intent = quorum.Intent{}
-		}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			g := NewWithT(t)
+			sim := backedUpCluster(t, 3)
 
-		l.run()
-		g.Expect(l.stalledOn()).To(HavePrefix("StoreUnreachable"), name)
-		l.model.CutOffStores(false)
-		l.run()
-		l.expectRecovered(4)
+			sim.model.CutOffStores(true)
+			sim.wipe(0, 1, 2)
+
+			if test.loseIntent {
+				sim.intent = quorum.Intent{}
+			}
+
+			sim.run()
+			g.Expect(sim.membership()).To(beBlockedBy("StoreUnreachable"))
+
+			sim.model.CutOffStores(false)
+			sim.run()
+			sim.expectRecovered(4)
+		})
 	}
 }
 
 func TestAnotherEtcdsBackupIsReadButNeverWritten(t *testing.T) {
 	g := NewWithT(t)
-	l := backedUp(t, 1)
-	l.wipe(0)
-	l.intent = quorum.Intent{}
-	l.backup.Owner = "ours/clone"
-	l.run()
-	l.expectSettled()
-	l.expectBackups(member.BackupRefused)
+	sim := backedUpCluster(t, 1)
 
-	g.Expect(l.perform(restoreTo(2))).To(ended(quorum.Failed, "not this one's"))
-	l.wipe(0)
-	l.run()
-	g.Expect(l.stalledOn()).To(And(HavePrefix("AllVolumesEmpty"), ContainSubstring("To get that data back, up to revision 4")))
+	// A new Etcd with another name starts from the same store.
+	sim.wipe(0)
+	sim.intent = quorum.Intent{}
+	sim.backup.Owner = "ours/clone"
+	sim.run()
+	sim.expectSettled()
+	sim.expectBackups(member.BackupRefused)
+
+	result := sim.runTask(restoreTask(2))
+	g.Expect(result).To(haveEnded(quorum.Failed, "not this one's"))
+
+	sim.wipe(0)
+	sim.run()
+	g.Expect(sim.membership()).To(beBlocked("AllVolumesEmpty", "To get that data back, up to revision 4"))
 }
 
 func TestRestoreToAPoint(t *testing.T) {
 	g := NewWithT(t)
-	l := backedUp(t, 5)
-	l.replicas = 3
-	l.run()
-	l.begin(restoreTo(99))
+
+	// Scaling in leaves two volumes with data from before the restore.
+	sim := backedUpCluster(t, 5)
+	sim.replicas = 3
+	sim.run()
+
+	sim.startTask(restoreTask(99))
 
 	for range 10 {
-		l.round()
-		g.Expect(l.observe().Quorate()).To(BeTrue(), "a mistyped target stops nothing")
+		sim.round()
+		g.Expect(sim.observe().Quorate()).To(BeTrue(), "a mistyped target stops nothing")
 	}
 
-	g.Expect(l.result).To(ended(quorum.Failed, "untouched"))
+	g.Expect(sim.result).To(haveEnded(quorum.Failed, "untouched"))
 
-	undo := restoreTo(2)
+	undo := restoreTask(2)
 	undo.Name = "undo"
-	g.Expect(l.perform(undo)).To(ended(quorum.Succeeded, "revision 2 from the backup"))
-	l.expectRecovered(2)
-	g.Expect(l.perform(undo)).To(ended(quorum.Rejected, "another name"))
 
-	l.replicas = 5
-	l.run()
-	l.expectSettled()
+	result := sim.runTask(undo)
+	g.Expect(result).To(haveEnded(quorum.Succeeded, "revision 2 from the backup"))
+	sim.expectRecovered(2)
+
+	result = sim.runTask(undo)
+	g.Expect(result).To(haveEnded(quorum.Rejected, "another name"))
+
+	sim.scale(5)
 }
 
-func TestDeletingATaskCallsItOff(t *testing.T) {
+func TestDeletingATaskCancelsItsRecovery(t *testing.T) {
 	g := NewWithT(t)
-	l := backedUp(t, 3)
-	before := l.intent.ClusterID
+	sim := backedUpCluster(t, 3)
+	clusterID := sim.intent.ClusterID
 
-	for l.begin(restoreTo(2)); l.slots[0].order.Verb != member.Freeze; {
-		l.round()
+	sim.startTask(restoreTask(2))
+
+	for sim.slots[0].order.Verb != member.Freeze {
+		sim.round()
 	}
 
-	l.task = nil
-	l.run()
-	l.expectSettled()
-	g.Expect(l.intent.ClusterID).To(Equal(before))
+	sim.task = nil
+	sim.run()
+
+	sim.expectSettled()
+	g.Expect(sim.intent.ClusterID).To(Equal(clusterID))
 }
 
 func TestTasksThatMakeNoSenseAreRejected(t *testing.T) {
 	g := NewWithT(t)
-	l := newLife(t, 1)
-	l.run()
-	g.Expect(l.perform(recoverQuorum)).To(ended(quorum.Rejected, "has a quorum"))
-	g.Expect(l.perform(restoreTo(1))).To(ended(quorum.Rejected, "spec.backup.store"))
-	l.wipe(0)
-	g.Expect(l.perform(recoverQuorum)).To(ended(quorum.Failed, "no volume has a sound database"))
-	l.replicas = 0
-	g.Expect(l.perform(recoverQuorum)).To(ended(quorum.Rejected, "hibernated"))
+	sim := settledCluster(t, 1)
+
+	result := sim.runTask(recoverTask())
+	g.Expect(result).To(haveEnded(quorum.Rejected, "has a quorum"))
+
+	result = sim.runTask(restoreTask(1))
+	g.Expect(result).To(haveEnded(quorum.Rejected, "spec.backup.store"))
+
+	sim.wipe(0)
+	result = sim.runTask(recoverTask())
+	g.Expect(result).To(haveEnded(quorum.Failed, "no volume has a sound database"))
+
+	sim.replicas = 0
+	result = sim.runTask(recoverTask())
+	g.Expect(result).To(haveEnded(quorum.Rejected, "hibernated"))
 }
 
-func TestOldMembersStayStoppedIfTheRecordIsLostHalfWay(t *testing.T) {
-	l := backedUp(t, 3)
-	for l.begin(restoreTo(2)); l.intent.Recovered == nil; {
-		l.round()
+func TestOldMembersStayStoppedIfTheIntentIsLostHalfWay(t *testing.T) {
+	g := NewWithT(t)
+	sim := backedUpCluster(t, 3)
+
+	sim.startTask(restoreTask(2))
+
+	for sim.intent.Recovered == nil {
+		sim.round()
 	}
 
-	l.intent = quorum.Intent{}
-	l.run()
-	NewWithT(t).Expect(l.stalledOn()).To(HavePrefix("ClusterIDMismatch"))
+	sim.intent = quorum.Intent{}
+	sim.run()
+
+	g.Expect(sim.membership()).To(beBlockedBy("ClusterIDMismatch"))
 }
 
 func TestAStoreThatFailsHalfWayKeepsNoClusterDownAndRevivesNothing(t *testing.T) {
-	l := backedUp(t, 3)
-	for l.begin(restoreTo(2)); l.intent.Recovery == nil || l.intent.Recovery.Plan == nil; {
-		l.round()
+	sim := backedUpCluster(t, 3)
+
+	sim.startTask(restoreTask(2))
+
+	for sim.intent.Recovery == nil || sim.intent.Recovery.Plan == nil {
+		sim.round()
 	}
 
-	l.model.CutOffStores(true)
-	l.run()
-	l.expectSettled()
+	sim.model.CutOffStores(true)
+	sim.run()
+	sim.expectSettled()
 
-	l.wipe(0, 1, 2)
-	l.model.CutOffStores(false)
-	l.run()
-	l.expectRecovered(2)
+	// The store has not heard of the restore, and still offers revisions 3 and 4.
+	sim.wipe(0, 1, 2)
+	sim.model.CutOffStores(false)
+	sim.run()
+	sim.expectRecovered(2)
 }
 
 func TestVolumesFromBeforeARecoveryAreStoppedWhenTheyComeBack(t *testing.T) {
-	l := backedUp(t, 3)
-	c := l.observe()
-	c.Intent.Former = []member.ID{c.Intent.ClusterID}
-	c.Intent.ClusterID = 7
-	NewWithT(t).Expect(quorum.Membership(c).Step).To(HaveField("Orders", HaveKeyWithValue(0, HaveField("Verb", member.Halt))))
+	g := NewWithT(t)
+
+	cluster := backedUpCluster(t, 3).observe()
+	cluster.Intent.Former = []member.ID{cluster.Intent.ClusterID}
+	cluster.Intent.ClusterID = 7
+
+	step := quorum.Membership(cluster).Step
+
+	g.Expect(step).NotTo(BeNil())
+	g.Expect(step.Orders).To(HaveKeyWithValue(0, HaveField("Verb", member.Halt)))
 }
 
 func TestARestoreThatLacksRoomStopsNoMember(t *testing.T) {
 	g := NewWithT(t)
-	l := backedUp(t, 3)
-	l.space = &member.Space{Free: 100 << 20, SetAside: 700 << 20}
-	before := l.intent.ClusterID
+	sim := backedUpCluster(t, 3)
+	sim.space = &member.Space{Free: 100 << 20, SetAside: 700 << 20}
+	clusterID := sim.intent.ClusterID
 
-	for l.begin(restoreTo(2)); l.result == nil; {
-		l.round()
-		g.Expect(l.observe().Slots[:3]).To(HaveEach(HaveField("Report.Serving()", true)))
+	sim.startTask(restoreTask(2))
+
+	for sim.result == nil {
+		sim.round()
+		g.Expect(sim.observe().Slots[:3]).To(HaveEach(HaveField("Report.Serving()", true)))
 	}
 
-	g.Expect(l.result).To(ended(quorum.Failed, "data that was set aside takes 700 MiB"))
-	g.Expect(l.intent.ClusterID).To(Equal(before))
+	g.Expect(sim.result).To(haveEnded(quorum.Failed, "data that was set aside takes 700 MiB"))
+	g.Expect(sim.intent.ClusterID).To(Equal(clusterID))
 }
 
 func TestNoNumberOfLaterRestoresLetsAnOldOneRunAgain(t *testing.T) {
 	g := NewWithT(t)
-	l := backedUp(t, 1)
+	sim := backedUpCluster(t, 1)
 
-	undo := restoreTo(2)
+	undo := restoreTask(2)
 	undo.Name = "undo"
-	g.Expect(l.perform(undo)).To(HaveField("Verdict", quorum.Succeeded))
+
+	result := sim.runTask(undo)
+	g.Expect(result).To(HaveField("Verdict", quorum.Succeeded))
 
 	for range 20 {
-		g.Expect(l.perform(restoreTo(0))).To(HaveField("Verdict", quorum.Succeeded))
+		result = sim.runTask(restoreTask(0))
+		g.Expect(result).To(HaveField("Verdict", quorum.Succeeded))
 	}
 
-	g.Expect(l.perform(undo)).To(ended(quorum.Rejected, "another name"))
+	result = sim.runTask(undo)
+	g.Expect(result).To(haveEnded(quorum.Rejected, "another name"))
 }
 
 func TestALostVolumeAfterScalingDownNamesTheOldClaimsAndARemedyThatWorks(t *testing.T) {
 	g := NewWithT(t)
-	l := backedUp(t, 3)
-	l.replicas = 1
-	l.run()
-	l.write(2)
-	l.run()
+	sim := backedUpCluster(t, 3)
 
-	l.wipe(0)
-	l.run()
-	g.Expect(l.stalledOn()).To(And(ContainSubstring("scaled away (claim-etcd-1, claim-etcd-2)"), ContainSubstring("config.recoverQuorum")))
+	sim.replicas = 1
+	sim.run()
+	sim.write(2)
+	sim.run()
 
-	g.Expect(l.perform(recoverQuorum)).To(HaveField("Verdict", quorum.Succeeded))
-	l.expectRecovered(6)
+	sim.wipe(0)
+	sim.run()
+	g.Expect(sim.membership()).To(beBlockedWith("scaled away (claim-etcd-1, claim-etcd-2)"))
+	g.Expect(sim.membership()).To(beBlockedWith("config.recoverQuorum"))
+
+	result := sim.runTask(recoverTask())
+	g.Expect(result).To(HaveField("Verdict", quorum.Succeeded))
+	sim.expectRecovered(6)
 }
 
 func TestRecordsFromBeforeARestoreNameARemedyThatWorks(t *testing.T) {
 	g := NewWithT(t)
-	l := backedUp(t, 1)
-	savedWithTheNamespace := l.intent
-	l.perform(restoreTo(3))
-	present, _ := l.model.Revisions()
+	sim := backedUpCluster(t, 1)
 
-	l.wipe(0)
-	l.intent = savedWithTheNamespace
-	l.run()
-	g.Expect(l.stalledOn()).To(And(ContainSubstring("To get that data back"), ContainSubstring("its CAs stay")))
+	oldIntent := sim.intent
+	sim.runTask(restoreTask(3))
+	revision, _ := sim.model.Revisions()
 
-	l.intent = quorum.Intent{}
-	l.run()
-	l.expectRecovered(present)
+	// The namespace is restored from a copy that was made before that task.
+	sim.wipe(0)
+	sim.intent = oldIntent
+	sim.run()
+	g.Expect(sim.membership()).To(beBlockedWith("To get that data back"))
+	g.Expect(sim.membership()).To(beBlockedWith("its CAs stay"))
+
+	// The user deletes the Etcd, and applies it again.
+	sim.intent = quorum.Intent{}
+	sim.run()
+	sim.expectRecovered(revision)
 }
 
 func TestVolumesFromAnotherNamespaceAskForARecovery(t *testing.T) {
-	l := backedUp(t, 3)
+	g := NewWithT(t)
 
-	c := l.observe()
-	for _, slot := range c.Slots[:3] {
+	cluster := backedUpCluster(t, 3).observe()
+	for _, slot := range cluster.Slots[:3] {
 		slot.Report.Members = nil
 		slot.Report.Leader = false
 		slot.Report.MovedFrom = "before"
 	}
 
-	NewWithT(t).Expect(quorum.Membership(c).Outcome).To(And(blockedWith("in namespace before"), blockedWith("config.recoverQuorum")))
+	result := quorum.Membership(cluster).Outcome
+
+	g.Expect(result).To(beBlockedWith("in namespace before"))
+	g.Expect(result).To(beBlockedWith("config.recoverQuorum"))
 }
 
 func TestAStoreWhoseOwnerHasNotRunHereIsOnlyBorrowed(t *testing.T) {
 	g := NewWithT(t)
-	l := backedUp(t, 1)
-	l.perform(restoreTo(2))
-	g.Expect(l.intent.Borrowed).To(BeNil())
+	sim := backedUpCluster(t, 1)
 
-	owner := l.intent.ClusterID
-	l.wipe(0)
+	sim.runTask(restoreTask(2))
+	g.Expect(sim.intent.Borrowed).To(BeNil())
 
-	l.intent = quorum.Intent{}
-	for l.slots[0].request.Claim.Cluster == 0 {
-		l.round()
+	owner := sim.intent.ClusterID
+	sim.wipe(0)
+	sim.intent = quorum.Intent{}
+
+	for sim.slots[0].request.Claim.Cluster == 0 {
+		sim.round()
 	}
 
-	g.Expect(l.slots[0].request.Claim).To(And(HaveField("Borrowed", true), HaveField("Supersedes", owner)))
-}
-
-func TestTheStoreHearsOfAHibernationBeforeTheMembersStop(t *testing.T) {
-	g := NewWithT(t)
-	l := backedUp(t, 3)
-
-	l.replicas = 0
-	g.Expect(l.observe().Pods()).To(Equal(3))
-	g.Expect(quorum.Backups(l.observe()).Step.Requests).To(HaveEach(HaveField("Snapshot.Hibernate", true)))
-
-	l.run()
-	l.expectSettled()
-}
-
-func TestAStoreThatIsDownDoesNotPreventAHibernation(t *testing.T) {
-	l := backedUp(t, 3)
-	l.model.CutOffStores(true)
-
-	l.replicas = 0
-	l.run()
-
-	l.expectSettled()
+	claim := sim.slots[0].request.Claim
+	g.Expect(claim.Borrowed).To(BeTrue())
+	g.Expect(claim.Supersedes).To(Equal(owner))
 }

@@ -1,6 +1,7 @@
 package quorum
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
@@ -9,66 +10,49 @@ import (
 
 const reasonRolling = "RollingUpdate"
 
-// Rollout decides which pod to restart next: one at a time, the unhealthy first and the leader last.
-func Rollout(c Cluster) Decision {
-	c = c.markPlainListeners()
-	stale := slices.DeleteFunc(slices.Clone(c.Slots[:c.Size()]), func(s Slot) bool { return !s.stale() })
-	v := c.view()
-	switch {
-	case c.Replicas > 0 && len(stale) == 0 && c.Release.Held && v != nil && v.isWhole():
-		return v.prepareUpgrade()
-	case c.Replicas > 0 && len(stale) == 0 && c.Release.Held:
-		return wait(outcome.Waiting(reasonUpgrading,
-			"the upgrade waits until all members are healthy, for its snapshot"))
-	case c.Replicas == 0 || len(stale) == 0:
+// Rollout decides which pod to restart next. It restarts one at a time: unhealthy members first, and the leader last.
+func Rollout(cluster Cluster) Decision {
+	if cluster.Replicas == 0 {
 		return Decision{}
 	}
 
-	slices.Reverse(stale)
-	obstacle := c.lastRestart(v)
+	cluster = cluster.withPlainListenersOutdated()
 
-	unhealthy := slices.DeleteFunc(slices.Clone(stale), func(s Slot) bool {
-		return !s.knownUnhealthy() || v != nil && v.mayHoldQuorum(s) || !mayLoseVolume(v, s).Done()
-	})
-
-	// A pod that cannot run has nothing to lose, and the edit may be its cure.
-	if i := slices.IndexFunc(unhealthy, Slot.broken); i >= 0 {
-		return restart(unhealthy[i])
+	pending := filter(cluster.activeSlots(), Slot.needsRestart)
+	if len(pending) == 0 {
+		return cluster.prepareHeldUpgrade()
 	}
 
-	if !obstacle.Done() {
-		return wait(obstacle)
+	// The highest ordinal goes first, as in a StatefulSet's own rolling update.
+	slices.Reverse(pending)
+
+	unhealthy := filter(pending, cluster.mayRestartAsUnhealthy)
+
+	// A pod that cannot run has nothing to lose, and the edit may fix it. So it waits for nothing.
+	if slot, found := find(unhealthy, Slot.cannotRun); found {
+		return restart(slot)
 	}
 
-	if busy := c.awaitChores(); !busy.Done() {
-		return wait(busy)
+	if updated := cluster.awaitUpdatedPods(); !updated.Done() {
+		return noStep(updated)
+	}
+
+	if chores := cluster.awaitChores(); !chores.Done() {
+		return noStep(chores)
 	}
 
 	if len(unhealthy) > 0 {
 		return restart(unhealthy[0])
 	}
 
-	if v != nil && len(v.hosts()) > 0 {
-		return wait(outcome.Waiting(reasonRolling,
-			"%s waits for its restart until the members of spec.etcd.bootstrapWithExistingCluster, "+
-				"whose health is not known, have been removed", stale[0].Pod.Name))
-	}
-
-	if v == nil || Membership(c).Step != nil || !v.isWhole() {
-		return wait(outcome.Waiting(reasonRolling,
-			"%s waits for its restart until all members are healthy", stale[0].Pod.Name))
-	}
-
-	if preparing := v.prepareUpgrade(); !preparing.Done() {
-		return preparing
-	}
-
-	return v.restartHealthy(stale)
+	return cluster.restartHealthyMember(pending)
 }
 
-// RestartOrder is the order in which healthy pods would be restarted.
+// RestartOrder returns the slots in the order in which healthy pods are restarted: the followers from the highest
+// ordinal to the lowest, and then the leader.
 func RestartOrder(slots []Slot, isLeader func(Slot) bool) []Slot {
 	var followers, leaders []Slot
+
 	for _, slot := range slots {
 		if isLeader(slot) {
 			leaders = append(leaders, slot)
@@ -77,58 +61,103 @@ func RestartOrder(slots []Slot, isLeader func(Slot) bool) []Slot {
 		}
 	}
 
-	slices.SortFunc(followers, func(a, b Slot) int { return b.Ordinal - a.Ordinal })
+	slices.SortFunc(followers, func(a, b Slot) int { return cmp.Compare(b.Ordinal, a.Ordinal) })
 
 	return append(followers, leaders...)
 }
 
-func (v *view) restartHealthy(stale []Slot) Decision {
-	stale = slices.DeleteFunc(stale, func(s Slot) bool { return !v.Healthy(s) })
-	if len(stale) == 0 {
-		return wait(outcome.Waiting(reasonRolling, "waiting to learn the health of the outdated pods"))
+// firstInRestartOrder returns the slot whose member should be interrupted first. There must be at least one slot.
+func firstInRestartOrder(slots []Slot) Slot {
+	return RestartOrder(slots, Slot.reportsLeader)[0]
+}
+
+// restartHealthyMember restarts one of the pending pods, once the whole cluster is healthy and has nothing else to do.
+func (c Cluster) restartHealthyMember(pending []Slot) Decision {
+	v := c.view()
+	if v != nil && v.hasHosts() {
+		return waiting(reasonRolling,
+			"%s waits for its restart until the members of spec.etcd.bootstrapWithExistingCluster, "+
+				"whose health is not known, have been removed",
+			pending[0].Pod.Name)
 	}
 
-	stale, refusal := v.provenPeers(stale)
-	if !refusal.Done() {
-		return wait(refusal)
+	if v == nil || !v.isStable() {
+		return waiting(reasonRolling, "%s waits for its restart until all members are healthy", pending[0].Pod.Name)
 	}
 
-	slot := RestartOrder(stale, func(s Slot) bool { return s.Report.Leader })[0]
-	if refusal := mayLoseVolume(v, slot); !refusal.Done() {
-		return wait(refusal)
+	if preparing := v.prepareUpgrade(); !preparing.Done() {
+		return preparing
 	}
 
-	if decision, moving := v.handOver(slot, reasonRolling); moving {
-		return decision
+	healthy := filter(pending, v.Healthy)
+	if len(healthy) == 0 {
+		return waiting(reasonRolling, "waiting to learn the health of the outdated pods")
+	}
+
+	// A member that cannot call a peer with the new CA does not get that CA too. The peer itself may still be
+	// restarted, because a later edit may fix it.
+	candidates := without(healthy, Slot.cannotCallTLSPeers)
+	if len(candidates) == 0 {
+		return blockedByNewPeerCA(healthy[0])
+	}
+
+	slot := firstInRestartOrder(candidates)
+
+	if refusal := v.mayReleaseClaim(slot); !refusal.Done() {
+		return noStep(refusal)
+	}
+
+	if move := v.moveLeadershipFrom(slot, reasonRolling); move.Step != nil {
+		return move
 	}
 
 	return restart(slot)
 }
 
-// isWhole is true if every member is a ready voter, and none is missing. A lone member that has to
-// restart before any can join counts too.
-func (v *view) isWhole() bool {
-	ready := func(s Slot) bool { return v.Healthy(s) && s.Pod.Ready }
-	return count(v.Slots, ready) == len(v.members()) && (count(v.Slots[:v.Replicas], ready) == v.Replicas || v.soleVoterIsMoving())
+// isStable reports whether all members are healthy, and no change of membership is due.
+func (v *view) isStable() bool {
+	return v.isFullyHealthy() && Membership(v.Cluster).Step == nil
 }
 
-// mayHoldQuorum is true of a voter that runs without serving yet, if those that serve are too few by themselves.
-func (v *view) mayHoldQuorum(slot Slot) bool {
-	entry, listed := v.entries[slot.Ordinal]
-	return listed && !entry.Learner && slot.running() && count(v.Slots, v.serves) < Quorum(v.voters())
+// mayRestartAsUnhealthy reports whether the slot's pod can be restarted without harm to the quorum or the data.
+func (c Cluster) mayRestartAsUnhealthy(slot Slot) bool {
+	if !slot.isKnownUnhealthy() {
+		return false
+	}
+
+	if v := c.view(); v != nil && v.quorumMayDependOn(slot) {
+		return false
+	}
+
+	return c.mayReleaseClaim(slot).Done()
 }
 
-// lastRestart is done once every pod of the new revision has proved itself. Until then the revision
-// may be bad, and must not spread.
-func (c Cluster) lastRestart(v *view) (result outcome.Outcome) {
-	for _, slot := range c.Slots[:c.Size()] {
-		if v != nil && v.hasLeft(slot) {
+// quorumMayDependOn reports whether the slot's member may be part of the quorum although it does not serve yet. That
+// is so for a running voter, if the members that serve are too few to be a quorum by themselves.
+func (v *view) quorumMayDependOn(slot Slot) bool {
+	if !v.isListedAsVoter(slot) || !slot.isRunning() {
+		return false
+	}
+
+	return count(v.Slots, v.serves) < Quorum(v.voters())
+}
+
+// awaitUpdatedPods is done once every pod of the new revision works. Until then the revision may be bad, and must not
+// spread to more pods.
+func (c Cluster) awaitUpdatedPods() outcome.Outcome {
+	v := c.view()
+	result := outcome.Done()
+
+	for _, slot := range c.activeSlots() {
+		if slot.needsRestart() {
 			continue
 		}
 
-		// Without a quorum no member is healthy, and starting is all that can be asked.
-		started := slot.Report != nil && slot.Report.Problem == "" && (slot.holds(member.VolumeEmpty) || slot.frozen() || v == nil && slot.running())
-		if !slot.stale() && (slot.Pod.Terminating || !c.Healthy(slot) && !started) {
+		if v != nil && v.wasScaledAway(slot) {
+			continue
+		}
+
+		if !c.podWorks(slot) {
 			result = outcome.Worst(result, c.explain(slot))
 		}
 	}
@@ -136,18 +165,47 @@ func (c Cluster) lastRestart(v *view) (result outcome.Outcome) {
 	return result
 }
 
-// mayLoseVolume refuses to release a deleted claim that the cluster cannot do without.
-func mayLoseVolume(v *view, slot Slot) outcome.Outcome {
-	if !slot.Claim.Deleted || slot.holds(member.VolumeEmpty) {
+// wasScaledAway reports whether the slot's member is surplus and has been removed. The slot stays active, and keeps its
+// pod, until the members with higher ordinals have been removed too.
+func (v *view) wasScaledAway(slot Slot) bool {
+	return slot.Ordinal >= v.Replicas && !v.isListed(slot)
+}
+
+// podWorks reports whether the slot's pod has come as far as the state of the cluster lets it.
+func (c Cluster) podWorks(slot Slot) bool {
+	if slot.Pod.Terminating {
+		return false
+	}
+
+	if c.Healthy(slot) {
+		return true
+	}
+
+	if slot.Report == nil || slot.Report.Problem != "" {
+		return false
+	}
+
+	// The agent works, and waits for an order.
+	if slot.volumeIs(member.VolumeEmpty) || slot.isFrozen() {
+		return true
+	}
+
+	// Without a quorum no member is healthy, so a running etcd is all that can be expected.
+	return slot.isRunning() && !c.Quorate()
+}
+
+// mayReleaseClaim is blocked if restarting the slot's pod would release a deleted claim whose data the cluster needs.
+func (c Cluster) mayReleaseClaim(slot Slot) outcome.Outcome {
+	if !slot.Claim.Deleted || slot.volumeIs(member.VolumeEmpty) {
 		return outcome.Done()
 	}
 
-	// The member stays listed until its loss is seen, so the others must be a quorum of all.
-	if v != nil && count(v.Slots, func(s Slot) bool { return s.Ordinal != slot.Ordinal && v.Healthy(s) }) >= Quorum(v.voters()) {
+	// The member stays listed until its new volume is seen to be empty, so the others must be a quorum of all voters.
+	if v := c.view(); v != nil && v.countHealthyExcept(slot) >= Quorum(v.voters()) {
 		return outcome.Done()
 	}
 
-	return outcome.Blocked("VolumeDeleted",
+	return outcome.Blocked(reasonVolumeDeleted,
 		"claim %s has been deleted and its data goes when pod %s does, but the cluster cannot do without it. "+
 			"Keep the pod running, and raise spec.replicas to at least 3",
 		slot.Claim.Name, slot.Pod.Name)
@@ -159,24 +217,42 @@ func restart(slot Slot) Decision {
 		purpose = "to replace its deleted claim"
 	}
 
-	return take(Step{Verb: RestartPod, Ordinal: slot.Ordinal}, reasonRolling, "restarting pod %s %s", slot.Pod.Name, purpose)
+	step := Step{Verb: RestartPod, Ordinal: slot.Ordinal}
+
+	return takeStep(step, reasonRolling, "restarting pod %s %s", slot.Pod.Name, purpose)
 }
 
-// stale is true of a pod that has to be restarted. A deleted claim goes only once its pod has.
-func (s Slot) stale() bool {
-	return s.Pod.Exists && !s.Pod.Terminating && (s.Pod.Outdated || s.Claim.Deleted && s.Pod.Scheduled)
-}
-
-// knownUnhealthy needs both the kubelet and the agent to say so. A running pod that is silent may be serving.
-func (s Slot) knownUnhealthy() bool {
-	if s.Report == nil {
-		return !s.Pod.Ready && !s.Pod.Started
+// needsRestart reports whether the pod is outdated, or keeps a deleted claim from being replaced.
+func (s Slot) needsRestart() bool {
+	if !s.Pod.Exists || s.Pod.Terminating {
+		return false
 	}
 
-	return !s.Pod.Ready && !s.Report.Serving()
+	// Kubernetes keeps a deleted claim for as long as a scheduled pod uses it.
+	holdsDeletedClaim := s.Claim.Deleted && s.Pod.Scheduled
+
+	return s.Pod.Outdated || holdsDeletedClaim
 }
 
-// broken is true of a pod whose etcd does not run, and not merely because it is in the middle of starting.
-func (s Slot) broken() bool {
-	return s.Pod.Trouble != "" || s.Report != nil && s.Report.Problem != "" && !s.running()
+// isKnownUnhealthy reports whether both the kubelet and the agent show that the member does not serve.
+func (s Slot) isKnownUnhealthy() bool {
+	if s.Pod.Ready {
+		return false
+	}
+
+	if s.Report == nil {
+		// A pod that runs and does not answer the operator may still serve its peers.
+		return !s.Pod.Started
+	}
+
+	return !s.Report.Serving()
+}
+
+// cannotRun reports whether the pod or its etcd has failed. It is false for one that is still starting.
+func (s Slot) cannotRun() bool {
+	if s.Pod.Trouble != "" {
+		return true
+	}
+
+	return s.Report != nil && s.Report.Problem != "" && !s.isRunning()
 }

@@ -9,67 +9,97 @@ import (
 )
 
 func TestTheLeaderRestartsLastAndHandsOverFirst(t *testing.T) {
-	g, l := running(t, 3)
-	l.revision++
-	g.Expect(l.run()).To(Equal([]string{"MemberRestarted 1", "MemberRestarted 0", "LeadershipMoved 0", "MemberRestarted 2"}))
-	l.expectSettled()
+	g := NewWithT(t)
+	sim := settledCluster(t, 3)
+
+	sim.editTemplate()
+	steps := sim.run()
+
+	g.Expect(steps).To(Equal([]string{
+		"MemberRestarted 1",
+		"MemberRestarted 0",
+		"LeadershipMoved 0",
+		"MemberRestarted 2",
+	}))
+	sim.expectSettled()
 }
 
 func TestABadImageStopsAfterOneMemberAndRevertingRecovers(t *testing.T) {
-	g, l := running(t, 3)
-	l.revision = 2
-	l.broken = 2
-	g.Expect(l.run()).To(Equal([]string{"MemberRestarted 1"}))
-	g.Expect(l.verdict()).To(blocked("PodNotRunning", "pod etcd-1 does not run: the image cannot be pulled"))
+	g := NewWithT(t)
+	sim := settledCluster(t, 3)
+	goodRevision := sim.revision
 
-	l.revision = 1
-	g.Expect(l.run()).To(Equal([]string{"MemberRestarted 1"}))
-	l.expectSettled()
+	sim.editToBadImage()
+	steps := sim.run()
+	g.Expect(steps).To(Equal([]string{"MemberRestarted 1"}))
+	g.Expect(sim.status()).To(beBlocked("PodNotRunning", "pod etcd-1 does not run: the image cannot be pulled"))
+
+	sim.revision = goodRevision
+	steps = sim.run()
+	g.Expect(steps).To(Equal([]string{"MemberRestarted 1"}))
+	sim.expectSettled()
 }
 
 func TestABadImageDoesNotSpreadToAMemberThatIsMerelyStarting(t *testing.T) {
-	g, l := running(t, 3)
-	l.revision = 2
-	l.broken = 2
-	l.run()
-	l.model.Stop(l.slots[0].uid)
-	l.steps = nil
-	l.operate(quorum.Rollout)
-	g.Expect(l.steps).To(BeEmpty())
+	g := NewWithT(t)
+	sim := settledCluster(t, 3)
+
+	sim.editToBadImage()
+	sim.run()
+	sim.model.Stop(sim.slots[0].podUID)
+
+	sim.steps = nil
+	sim.operate(quorum.Rollout)
+
+	g.Expect(sim.steps).To(BeEmpty())
 }
 
 func TestTheUnhealthyGoFirstEvenWithoutAQuorum(t *testing.T) {
-	g, l := running(t, 3)
-	l.revision = 2
-	l.broken = 2
-	l.run()
-	l.deletePod(0)
-	l.run()
-	g.Expect(l.observe().Quorate()).To(BeFalse())
+	g := NewWithT(t)
+	sim := settledCluster(t, 3)
 
-	l.revision = 3
-	g.Expect(l.run()[:2]).To(ConsistOf("MemberRestarted 0", "MemberRestarted 1"))
-	l.expectSettled()
+	// An eviction gives the bad image to a second pod.
+	sim.editToBadImage()
+	sim.run()
+	sim.deletePod(0)
+	sim.run()
+	g.Expect(sim.observe().Quorate()).To(BeFalse())
+
+	sim.editTemplate()
+	steps := sim.run()
+
+	g.Expect(steps[:2]).To(ConsistOf("MemberRestarted 0", "MemberRestarted 1"))
+	sim.expectSettled()
 }
 
 func TestAVoterThatDoesNotServeYetMayHoldTheQuorum(t *testing.T) {
-	g, l := running(t, 3)
-	l.stopNode(0)
-	l.revision++
-	c := l.observe()
-	c.Slots[1].Report.Members, c.Slots[1].Pod.Ready = nil, false
-	g.Expect(quorum.Rollout(c).Step).To(BeNil())
+	g := NewWithT(t)
+	sim := settledCluster(t, 3)
+
+	sim.stopNode(0)
+	sim.editTemplate()
+
+	cluster := sim.observe()
+	cluster.Slots[1].Report.Members = nil
+	cluster.Slots[1].Pod.Ready = false
+
+	g.Expect(quorum.Rollout(cluster).Step).To(BeNil())
 }
 
 func TestMembersThatRunWithAProblemRestartOneAtATime(t *testing.T) {
-	g, l := running(t, 3)
-	l.revision++
-	l.deletePod(2)
+	g := NewWithT(t)
+	sim := settledCluster(t, 3)
 
-	c := l.observe()
-	for i := range 2 {
-		c.Slots[i].Report.Members, c.Slots[i].Report.Problem, c.Slots[i].Pod.Ready = nil, "the certificate has expired", false
+	sim.editTemplate()
+	sim.deletePod(2)
+
+	cluster := sim.observe()
+	for ordinal := range 2 {
+		slot := &cluster.Slots[ordinal]
+		slot.Report.Members = nil
+		slot.Report.Problem = "the certificate has expired"
+		slot.Pod.Ready = false
 	}
 
-	g.Expect(quorum.Rollout(c).Step).To(BeNil())
+	g.Expect(quorum.Rollout(cluster).Step).To(BeNil())
 }

@@ -1,58 +1,72 @@
 package quorum
 
-import (
-	"slices"
-
-	"github.com/quartet-operators/quartet/shared/outcome"
-)
-
 const reasonUpdatingSidecar = "UpdatingBackupContainer"
 
-// Sidecar is how a pod's backup container stands to this release's.
+// Sidecar says whether a pod's backup container runs the image of this release of the operator.
 type Sidecar int
 
-// The values of Sidecar.
 const (
-	// SidecarCurrent is also the state of a pod that has none.
+	// SidecarCurrent needs no update. It is also the state of a pod that has no backup container.
 	SidecarCurrent Sidecar = iota
-	// SidecarReleased runs version 0.1.0, which keeps too little and does not show that its store is in use.
+	// SidecarReleased runs version 0.1.0, which keeps too few snapshots and does not show that its store is in use.
 	SidecarReleased
-	// SidecarUpdating has been given the new image, and SidecarUpdated runs it.
+	// SidecarUpdating has been given the new image, and does not run it yet.
 	SidecarUpdating
+	// SidecarUpdated has been given the new image, and runs it.
 	SidecarUpdated
-	// SidecarReverted could not run the new image, and keeps the old until the pod is replaced.
+	// SidecarReverted could not run the new image, and keeps the old one until the pod is replaced.
 	SidecarReverted
 )
 
-// updateSidecars gives the backup containers the new image in place, one at a time, so that etcd goes on running.
+// updateSidecars gives the backup containers the new image, one at a time. It changes the pods in place, so etcd keeps
+// running.
 func (c Cluster) updateSidecars() Decision {
 	if c.BackupImage == "" || c.Store == nil || c.Intent.Recovery != nil {
 		return Decision{}
 	}
 
-	var due []Slot
-	for _, slot := range c.Slots[:c.Size()] {
-		switch {
-		case slot.Pod.Terminating:
-		case slot.Pod.Sidecar == SidecarUpdating && slot.Pod.Trouble != "":
-			// A container that does not run keeps its pod out of the Service.
-			return take(Step{Verb: RevertSidecar, Ordinal: slot.Ordinal, Notable: true}, reasonUpdatingSidecar,
-				"giving pod %s its backup image back, because %s", slot.Pod.Name, slot.Pod.Trouble)
-		case slot.Pod.Sidecar == SidecarUpdating:
-			return wait(outcome.Waiting(reasonUpdatingSidecar,
-				"waiting for the backup container of pod %s to restart", slot.Pod.Name))
-		case slot.Pod.Sidecar == SidecarReleased && slot.Pod.Started && slot.Pod.Request.Retention == c.Retention:
-			due = append(due, slot)
+	slots := without(c.activeSlots(), func(slot Slot) bool { return slot.Pod.Terminating })
+
+	for _, slot := range slots {
+		if slot.Pod.Sidecar == SidecarUpdating {
+			return awaitSidecarUpdate(slot)
 		}
 	}
 
+	due := filter(slots, c.sidecarMayBeUpdated)
 	if len(due) == 0 {
 		return Decision{}
 	}
 
-	// Only the leader's deletes anything.
-	slot := due[max(slices.IndexFunc(due, c.leads), 0)]
+	// The leader's backup container goes first, because it is the only one that deletes snapshots.
+	next := due[0]
+	if leader, isDue := find(due, c.leads); isDue {
+		next = leader
+	}
 
-	return take(Step{Verb: UpdateSidecar, Ordinal: slot.Ordinal}, reasonUpdatingSidecar,
-		"restarting the backup container of pod %s with %s; etcd goes on running", slot.Pod.Name, c.BackupImage)
+	return takeStep(Step{Verb: UpdateSidecar, Ordinal: next.Ordinal}, reasonUpdatingSidecar,
+		"restarting the backup container of pod %s with %s; etcd goes on running", next.Pod.Name, c.BackupImage)
+}
+
+// sidecarMayBeUpdated reports whether the slot's backup container is outdated and ready for the new image. The new
+// image must find the right retention in its request when it starts.
+func (c Cluster) sidecarMayBeUpdated(slot Slot) bool {
+	if slot.Pod.Sidecar != SidecarReleased {
+		return false
+	}
+
+	return slot.Pod.Started && slot.Pod.Request.Retention == c.Retention
+}
+
+// awaitSidecarUpdate waits for a backup container to run its new image, and reverts the update if it cannot.
+func awaitSidecarUpdate(slot Slot) Decision {
+	if slot.Pod.Trouble == "" {
+		return waiting(reasonUpdatingSidecar, "waiting for the backup container of pod %s to restart", slot.Pod.Name)
+	}
+
+	// A container that does not run keeps its whole pod out of the Service.
+	step := Step{Verb: RevertSidecar, Ordinal: slot.Ordinal, Notable: true}
+
+	return takeStep(step, reasonUpdatingSidecar,
+		"reverting the backup container of pod %s to its previous image, because %s", slot.Pod.Name, slot.Pod.Trouble)
 }

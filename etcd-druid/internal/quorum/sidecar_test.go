@@ -11,55 +11,79 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
 )
 
-// withSidecars is a settled cluster of three whose pods have been told the new retention.
-func withSidecars(t *testing.T, sidecars ...quorum.Sidecar) quorum.Cluster {
-	c := backedUp(t, 3).observe()
-	c.BackupImage = "agent:2"
-	c.Retention = member.Retention{Daily: true, Deltas: 24 * time.Hour}
+// clusterWithSidecars returns a settled cluster of three whose backup containers are in the given states. Their pods
+// already have the request with the new retention.
+func clusterWithSidecars(t *testing.T, sidecars ...quorum.Sidecar) quorum.Cluster {
+	t.Helper()
 
-	for i, sidecar := range sidecars {
-		c.Slots[i].Pod.Sidecar = sidecar
-		c.Slots[i].Pod.Request.Retention = c.Retention
+	cluster := backedUpCluster(t, 3).observe()
+	cluster.BackupImage = "agent:2"
+	cluster.Retention = member.Retention{Daily: true, Deltas: 24 * time.Hour}
+
+	for ordinal, sidecar := range sidecars {
+		pod := &cluster.Slots[ordinal].Pod
+		pod.Sidecar = sidecar
+		pod.Request.Retention = cluster.Retention
 	}
 
-	return c
+	return cluster
 }
 
 func TestTheLeadersBackupContainerIsUpdatedFirst(t *testing.T) {
-	c := withSidecars(t, quorum.SidecarReleased, quorum.SidecarReleased, quorum.SidecarReleased)
-	leader := slices.IndexFunc(c.Slots, func(slot quorum.Slot) bool { return slot.Report.Leader })
+	g := NewWithT(t)
+	cluster := clusterWithSidecars(t, quorum.SidecarReleased, quorum.SidecarReleased, quorum.SidecarReleased)
+	leader := slices.IndexFunc(cluster.Slots, func(slot quorum.Slot) bool { return slot.Report.Leader })
 
-	NewWithT(t).Expect(quorum.Backups(c).Step).To(And(HaveField("Verb", quorum.UpdateSidecar), HaveField("Ordinal", leader)))
+	step := quorum.Backups(cluster).Step
+
+	g.Expect(step).To(beStep(quorum.UpdateSidecar, leader))
 }
 
 func TestABackupContainerKnowsTheRetentionBeforeItIsUpdated(t *testing.T) {
-	c := withSidecars(t, quorum.SidecarReleased, quorum.SidecarReleased, quorum.SidecarReleased)
-	c.Slots[2].Pod.Request = member.BackupRequest{}
+	g := NewWithT(t)
+	cluster := clusterWithSidecars(t, quorum.SidecarReleased, quorum.SidecarReleased, quorum.SidecarReleased)
+	cluster.Slots[2].Pod.Request = member.BackupRequest{}
 
-	NewWithT(t).Expect(quorum.Backups(c).Step.Requests).To(HaveKeyWithValue(2, HaveField("Retention", c.Retention)))
+	step := quorum.Backups(cluster).Step
+
+	g.Expect(step.Requests).To(HaveKeyWithValue(2, HaveField("Retention", cluster.Retention)))
 }
 
 func TestBackupContainersAreUpdatedOneAtATime(t *testing.T) {
-	c := withSidecars(t, quorum.SidecarUpdating, quorum.SidecarReleased, quorum.SidecarReleased)
+	g := NewWithT(t)
+	cluster := clusterWithSidecars(t, quorum.SidecarUpdating, quorum.SidecarReleased, quorum.SidecarReleased)
 
-	NewWithT(t).Expect(quorum.Backups(c).Step).To(BeNil())
+	step := quorum.Backups(cluster).Step
+
+	g.Expect(step).To(BeNil())
 }
 
 func TestAPodThatIsDownHoldsUpNoOthersUpdate(t *testing.T) {
-	c := withSidecars(t, quorum.SidecarUpdated, quorum.SidecarReleased, quorum.SidecarReleased)
-	c.Slots[1].Pod.Started = false
-	c.Slots[1].Pod.Ready = false
+	g := NewWithT(t)
+	cluster := clusterWithSidecars(t, quorum.SidecarUpdated, quorum.SidecarReleased, quorum.SidecarReleased)
+	cluster.Slots[1].Pod.Started = false
+	cluster.Slots[1].Pod.Ready = false
 
-	NewWithT(t).Expect(quorum.Backups(c).Step).To(And(HaveField("Verb", quorum.UpdateSidecar), HaveField("Ordinal", 2)))
+	step := quorum.Backups(cluster).Step
+
+	g.Expect(step).To(beStep(quorum.UpdateSidecar, 2))
 }
 
-func TestAnImageThatDoesNotRunIsTakenBack(t *testing.T) {
+func TestAnImageThatDoesNotRunIsReverted(t *testing.T) {
 	g := NewWithT(t)
+	cluster := clusterWithSidecars(t, quorum.SidecarUpdating, quorum.SidecarReleased, quorum.SidecarReleased)
+	cluster.Slots[0].Pod.Trouble = "the image cannot be pulled"
 
-	c := withSidecars(t, quorum.SidecarUpdating, quorum.SidecarReleased, quorum.SidecarReleased)
-	c.Slots[0].Pod.Trouble = "the image cannot be pulled"
-	g.Expect(quorum.Backups(c).Step).To(And(HaveField("Verb", quorum.RevertSidecar), HaveField("Ordinal", 0)))
+	step := quorum.Backups(cluster).Step
 
-	c = withSidecars(t, quorum.SidecarReverted, quorum.SidecarReverted, quorum.SidecarReverted)
-	g.Expect(quorum.Backups(c).Step).To(BeNil())
+	g.Expect(step).To(beStep(quorum.RevertSidecar, 0))
+}
+
+func TestARevertedBackupContainerIsNotUpdatedAgain(t *testing.T) {
+	g := NewWithT(t)
+	cluster := clusterWithSidecars(t, quorum.SidecarReverted, quorum.SidecarReverted, quorum.SidecarReverted)
+
+	step := quorum.Backups(cluster).Step
+
+	g.Expect(step).To(BeNil())
 }

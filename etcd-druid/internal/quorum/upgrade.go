@@ -6,82 +6,101 @@ import (
 	"time"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
 const (
-	reasonUpgrading = "Upgrading"
-	saveTimeout     = 15 * time.Minute
-	skipRemedy      = "or go without it, by the annotation druid.gardener.cloud/skip-spec-update-snapshot"
+	reasonUpgrading       = "Upgrading"
+	reasonSnapshotFailing = "SnapshotFailing"
+
+	// saveTimeout limits the time for saving a snapshot on a member's volume.
+	saveTimeout = 15 * time.Minute
+
+	skipSnapshotRemedy = "or go without it, by the annotation druid.gardener.cloud/skip-spec-update-snapshot"
 )
 
-// floors are the patch releases that every member needs before any moves on from that minor version.
-var floors = map[int]int{5: 32, 6: 11}
+// minPatchToLeave holds, by minor version, the patch release that every member needs before any member is upgraded to
+// the next minor version.
+var minPatchToLeave = map[int]int{5: 32, 6: 11}
 
 // Release is the etcd that the spec asks for.
 type Release struct {
 	Image string
-	// Version is zero if the image's name does not tell.
+	// Version is the zero value if the image's name does not show the version.
 	Version member.Version
-	// ID names the snapshot that comes before an upgrade. It is empty if the user wants none.
+	// ID names the snapshot that is taken before an upgrade. It is empty if the user wants no snapshot.
 	ID string
-	// Held is true while new pods still get the image from before.
+	// Held is true while the StatefulSet still has the previous image, because the snapshot has not been taken.
 	Held bool
 }
 
-// CheckUpgrade says why a cluster whose oldest member runs one version cannot go to another. So while an
-// upgrade has left any member behind, the way back is open.
-func CheckUpgrade(oldest, to member.Version) error {
-	floor := floors[oldest.Minor]
-	switch {
-	case oldest.Minor == 0 || to.Minor == 0 || to.Minor == oldest.Minor:
+// CheckUpgrade returns an error if a cluster cannot go to the target version. It goes by the version of the oldest
+// member, so an upgrade can be reverted for as long as any member still runs the old version.
+func CheckUpgrade(oldest, target member.Version) error {
+	if !oldest.Known() || !target.Known() {
 		return nil
-	case to.Minor < oldest.Minor:
-		return fmt.Errorf(
-			"every member has run etcd 3.%d, so 3.%d cannot open their data; "+
-				"stay on 3.%[1]d, or restore the snapshot from before the upgrade into a new Etcd",
-			oldest.Minor, to.Minor)
-	case to.Minor > oldest.Minor+1:
-		return fmt.Errorf(
-			"etcd %s cannot skip a minor version on its way to 3.%d; go to 3.%d first",
-			oldest, to.Minor, oldest.Minor+1)
-	case oldest.Patch < floor:
-		return fmt.Errorf(
-			"etcd 3.%d needs every member on 3.%d.%d or later, and one runs %s; go to the newest 3.%[2]d first",
-			to.Minor, oldest.Minor, floor, oldest)
 	}
 
-	return nil
+	minPatch := minPatchToLeave[oldest.Minor]
+
+	switch {
+	case target.Minor == oldest.Minor:
+		return nil
+
+	case target.Minor < oldest.Minor:
+		return fmt.Errorf(
+			"every member has run etcd 3.%d, so 3.%d cannot open their data; "+
+				"stay on 3.%d, or restore the snapshot from before the upgrade into a new Etcd",
+			oldest.Minor, target.Minor, oldest.Minor)
+
+	case target.Minor > oldest.Minor+1:
+		return fmt.Errorf(
+			"etcd %s cannot skip a minor version on its way to 3.%d; go to 3.%d first",
+			oldest, target.Minor, oldest.Minor+1)
+
+	case oldest.Patch < minPatch:
+		return fmt.Errorf(
+			"etcd 3.%d needs every member on 3.%d.%d or later, and one runs %s; go to the newest 3.%d first",
+			target.Minor, oldest.Minor, minPatch, oldest, oldest.Minor)
+
+	default:
+		return nil
+	}
 }
 
-// Oldest is the lowest version among the members. It is zero without a quorum, and while the cluster's own
-// version suggests that an older member is merely down.
-func (c Cluster) Oldest() (oldest member.Version) {
-	var agreed int
-	for _, slot := range c.Slots {
-		if !c.serves(slot) {
-			continue
-		}
+// Oldest returns the lowest etcd version among the members. It returns the zero value if that is not known.
+func (c Cluster) Oldest() member.Version {
+	var oldest member.Version
 
+	clusterMinor := 0
+
+	for _, slot := range filter(c.Slots, c.serves) {
 		version := member.ParseVersion(slot.Report.Version)
-		if oldest.Minor == 0 || version.Compare(oldest) < 0 {
+		if !oldest.Known() || version.Compare(oldest) < 0 {
 			oldest = version
 		}
 
-		agreed = max(agreed, member.ParseVersion(slot.Report.ClusterVersion).Minor)
+		clusterVersion := member.ParseVersion(slot.Report.ClusterVersion)
+		clusterMinor = max(clusterMinor, clusterVersion.Minor)
 	}
 
-	if agreed < oldest.Minor {
+	// The cluster's version follows its oldest member. If it is lower, an older member may be down at the moment.
+	if clusterMinor < oldest.Minor {
 		return member.Version{}
 	}
 
 	return oldest
 }
 
-// target falls back on what the first pod with an unfamiliar image has turned out to run.
-func (c Cluster) target() member.Version {
+// targetVersion returns the version of the spec's image. If the image's name does not show it, the first pod that runs
+// the image does. Until then, the result is the zero value.
+func (c Cluster) targetVersion() member.Version {
+	if c.Release.Version.Known() {
+		return c.Release.Version
+	}
+
 	for _, slot := range c.Slots {
-		if c.Release.Version.Minor == 0 && slot.Pod.Image == c.Release.Image && slot.Report != nil && slot.Report.Version != "" {
+		reportsVersion := slot.Report != nil && slot.Report.Version != ""
+		if reportsVersion && slot.Pod.Image == c.Release.Image {
 			return member.ParseVersion(slot.Report.Version)
 		}
 	}
@@ -89,85 +108,119 @@ func (c Cluster) target() member.Version {
 	return c.Release.Version
 }
 
-// upgrading is true while a member's restart may take it to a later minor version.
-func (c Cluster) upgrading() bool {
-	to := c.target().Minor
-	return slices.ContainsFunc(c.Slots, func(s Slot) bool {
-		return c.serves(s) && s.Pod.Image != c.Release.Image && (to == 0 || to > member.ParseVersion(s.Report.Version).Minor)
-	})
+// servesWithOtherImage reports whether the slot's member serves, and would get another etcd image if it restarted.
+func (c Cluster) servesWithOtherImage(slot Slot) bool {
+	return c.serves(slot) && slot.Pod.Image != c.Release.Image
 }
 
-// AwaitsSnapshot is true from the edit that brings an upgrade until its snapshot has been taken.
+// isUpgrading reports whether restarting a member may take it to a later minor version.
+func (c Cluster) isUpgrading() bool {
+	target := c.targetVersion()
+
+	for _, slot := range filter(c.Slots, c.servesWithOtherImage) {
+		running := member.ParseVersion(slot.Report.Version)
+		if !target.Known() || target.Minor > running.Minor {
+			return true
+		}
+	}
+
+	return false
+}
+
+// AwaitsSnapshot reports whether an upgrade is due, and its snapshot has not been taken yet.
 func (c Cluster) AwaitsSnapshot() bool {
-	return c.Release.ID != "" && c.Intent.Snapshotted != c.Release.ID && c.upgrading()
+	if c.Release.ID == "" || c.Intent.Snapshotted == c.Release.ID {
+		return false
+	}
+
+	return c.isUpgrading()
 }
 
-// prepareUpgrade repeats, on what the members really run, the check that the edit has passed.
+// prepareHeldUpgrade takes the snapshot for an upgrade whose image is held back, so that no pod is outdated yet.
+func (c Cluster) prepareHeldUpgrade() Decision {
+	if !c.Release.Held {
+		return Decision{}
+	}
+
+	v := c.view()
+	if v == nil || !v.isFullyHealthy() {
+		return waiting(reasonUpgrading, "the upgrade waits until all members are healthy, for its snapshot")
+	}
+
+	return v.prepareUpgrade()
+}
+
+// prepareUpgrade is done once members may restart with the spec's image. It repeats the check that the edit has passed,
+// on the versions that the members really run, and then gets the snapshot taken. The cluster must be fully healthy.
 func (v *view) prepareUpgrade() Decision {
-	if !slices.ContainsFunc(v.Slots, func(s Slot) bool { return v.serves(s) && s.Pod.Image != v.Release.Image }) {
+	if !slices.ContainsFunc(v.Slots, v.servesWithOtherImage) {
 		return Decision{}
 	}
 
 	oldest := v.Oldest()
-	if oldest.Minor == 0 {
-		return wait(outcome.Waiting(reasonUpgrading, "waiting for the members to agree on their present version"))
+	if !oldest.Known() {
+		return waiting(reasonUpgrading, "waiting for the members to agree on their present version")
 	}
 
-	if err := CheckUpgrade(oldest, v.target()); err != nil {
-		return wait(outcome.Blocked("UpgradeRefused", "spec.etcd.image: %v", err))
+	if err := CheckUpgrade(oldest, v.targetVersion()); err != nil {
+		return blocked("UpgradeRefused", "spec.etcd.image: %v", err)
 	}
 
 	if !v.AwaitsSnapshot() {
 		return Decision{}
 	}
 
-	if backup, _ := v.BackupReport(); backup != nil && v.Store != nil {
-		return v.awaitStoredSnapshot(backup.Snapshot)
+	leaderReport, _ := v.BackupReport()
+	if leaderReport != nil && v.Store != nil {
+		return v.awaitSnapshotInStore(leaderReport.Snapshot)
 	}
 
-	return v.saveSnapshot()
+	return v.saveSnapshotOnVolume()
 }
 
-func (v *view) awaitStoredSnapshot(answer member.Answer) Decision {
+// awaitSnapshotInStore waits for the leader's answer to the request that Backups makes.
+func (v *view) awaitSnapshotInStore(answer member.Answer) Decision {
+	isForThisUpgrade := answer.ID == v.Release.ID
+
 	switch {
-	case answer.ID != v.Release.ID:
-	case answer.Revision > 0:
+	case isForThisUpgrade && answer.Revision > 0:
 		return v.recordSnapshot(answer.File + ", in the store")
-	case answer.Problem != "":
-		return wait(outcome.Blocked("SnapshotFailing",
-			"the upgrade waits for its snapshot: %s. Mend that, %s", answer.Problem, skipRemedy))
+	case isForThisUpgrade && answer.Problem != "":
+		return blocked(reasonSnapshotFailing,
+			"the upgrade waits for its snapshot: %s. Fix that, %s", answer.Problem, skipSnapshotRemedy)
+	default:
+		return waiting(reasonSnapshotting, "waiting for the snapshot that comes before the upgrade")
 	}
-
-	return wait(outcome.Waiting(reasonSnapshotting, "waiting for the snapshot that comes before the upgrade"))
 }
 
-// saveSnapshot stands in for a store. A failed one is tried again under the next edit's ID.
-func (v *view) saveSnapshot() Decision {
-	slot := v.Slots[slices.IndexFunc(v.Slots, v.Healthy)]
+// saveSnapshotOnVolume has the first healthy member save the snapshot, for a cluster that cannot put it in a store. A
+// failed attempt is repeated only after the next edit of the spec, which changes the Release's ID.
+func (v *view) saveSnapshotOnVolume() Decision {
+	slot := filter(v.Slots, v.Healthy)[0]
 	saved := slot.Report.Chores.Saved
-	switch {
-	case saved.Round != v.Release.ID:
-		return order(slot, member.Order{
-			Verb:    member.Save,
-			Round:   v.Release.ID,
-			Timeout: saveTimeout,
-		}, reasonSnapshotting, "saving a snapshot in claim %s before the upgrade", slot.Claim.Name)
-	case saved.Problem != "":
-		return wait(outcome.Blocked("SnapshotFailing",
+
+	if saved.Round != v.Release.ID {
+		save := member.Order{Verb: member.Save, Round: v.Release.ID, Timeout: saveTimeout}
+
+		return giveOrder(slot, save, reasonSnapshotting,
+			"saving a snapshot in claim %s before the upgrade", slot.Claim.Name)
+	}
+
+	if saved.Problem != "" {
+		return blocked(reasonSnapshotFailing,
 			"the upgrade waits for its snapshot in claim %s: %s. Any edit of the spec tries again; %s",
-			slot.Claim.Name, saved.Problem, skipRemedy))
+			slot.Claim.Name, saved.Problem, skipSnapshotRemedy)
 	}
 
 	return v.recordSnapshot(member.SavedFile + ", in claim " + slot.Claim.Name)
 }
 
-func (v *view) recordSnapshot(where string) Decision {
+// recordSnapshot records that the snapshot has been taken, which lets the upgrade begin.
+func (v *view) recordSnapshot(location string) Decision {
 	intent := v.Intent
 	intent.Snapshotted = v.Release.ID
 
-	return take(Step{
-		Verb:      Record,
-		Intent:    intent,
-		Announced: true,
-	}, reasonUpgrading, "the upgrade begins; the snapshot from before it is %s", where)
+	step := Step{Verb: Record, Intent: intent, Announced: true}
+
+	return takeStep(step, reasonUpgrading, "the upgrade begins; the snapshot from before it is %s", location)
 }

@@ -2,131 +2,170 @@ package quorum
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// view is a cluster whose member list is known from a linearizable read.
+// view is a Cluster that has a quorum, with its member list matched to its slots. The list comes from a linearizable
+// read, so it was current when it was read.
 type view struct {
 	Cluster
-	// source gave the list. It is the leader, if that answered.
-	source Slot
-	// entries are the listed members by ordinal, and strangers those that match no slot.
-	entries   map[int]member.Peer
-	strangers []member.Peer
+
+	// reporter is the slot that reported the member list. It is the leader's, if the leader answered.
+	reporter Slot
+	// entries are the entries of the member list that belong to a slot, by ordinal.
+	entries map[int]member.Peer
+	// unmatched are the entries that belong to no slot.
+	unmatched []member.Peer
 }
 
-// view is nil without a quorum.
+// view returns nil if the cluster has no quorum.
 func (c Cluster) view() *view {
-	var v *view
-	for _, slot := range c.Slots {
-		if c.serves(slot) && (v == nil || slot.Report.Leader) {
-			v = &view{Cluster: c, source: slot, entries: map[int]member.Peer{}}
-		}
-	}
-
-	if v == nil {
+	reporter, hasQuorum := c.chooseReporter()
+	if !hasQuorum {
 		return nil
 	}
 
+	v := &view{Cluster: c, reporter: reporter, entries: map[int]member.Peer{}}
+
 	for _, peer := range v.members() {
-		ordinal := c.ordinalOf(peer)
-		if _, taken := v.entries[ordinal]; ordinal < 0 || taken {
-			v.strangers = append(v.strangers, peer)
+		slot, hasSlot := c.slotOf(peer)
+		if hasSlot && !v.isListed(slot) {
+			v.entries[slot.Ordinal] = peer
 		} else {
-			v.entries[ordinal] = peer
+			v.unmatched = append(v.unmatched, peer)
 		}
 	}
 
 	return v
 }
 
-func (c Cluster) ordinalOf(peer member.Peer) int {
-	i := slices.IndexFunc(c.Slots, func(s Slot) bool { return s.Report != nil && s.Report.ID == peer.ID })
-	if i >= 0 {
-		return i
+// chooseReporter returns the leader's slot, or else the first slot that serves. It returns false if none serves.
+func (c Cluster) chooseReporter() (Slot, bool) {
+	for _, slot := range slices.Backward(c.Slots) {
+		if c.leads(slot) {
+			return slot, true
+		}
 	}
 
-	return slices.IndexFunc(c.Slots, func(s Slot) bool {
-		return peer.Name == s.Name || overlap(peer.PeerURLs, s.PeerURLs) || s.Report != nil && overlap(peer.PeerURLs, s.Report.PeerURLs)
-	})
+	return find(c.Slots, c.serves)
 }
 
-// Members returns the slots' entries in the member list by ordinal, or nil without a quorum.
+// slotOf finds the slot that an entry of the member list belongs to. The ID on a volume is the best evidence. The name
+// and the URLs are for members whose agent is down, or whose volume is empty.
+func (c Cluster) slotOf(peer member.Peer) (Slot, bool) {
+	for _, slot := range c.Slots {
+		if slot.Report != nil && slot.Report.ID == peer.ID {
+			return slot, true
+		}
+	}
+
+	for _, slot := range c.Slots {
+		matchesSpec := peer.Name == slot.Name || shareAddress(peer.PeerURLs, slot.PeerURLs)
+		matchesPod := slot.Report != nil && shareAddress(peer.PeerURLs, slot.Report.PeerURLs)
+
+		if matchesSpec || matchesPod {
+			return slot, true
+		}
+	}
+
+	return Slot{}, false
+}
+
+// Members returns the slots' entries in the member list, by ordinal. It returns nil if the cluster has no quorum.
 func (c Cluster) Members() map[int]member.Peer {
-	if v := c.view(); v != nil {
-		return v.entries
+	v := c.view()
+	if v == nil {
+		return nil
 	}
 
-	return nil
+	return v.entries
 }
 
-func (v *view) members() []member.Peer { return v.source.Report.Members }
+// members returns the whole member list.
+func (v *view) members() []member.Peer {
+	return v.reporter.Report.Members
+}
 
+// voters counts the listed members that are not learners, whether or not they are up.
 func (v *view) voters() int {
-	return len(slices.DeleteFunc(slices.Clone(v.members()), func(p member.Peer) bool { return p.Learner }))
+	return count(v.members(), func(peer member.Peer) bool { return !peer.Learner })
 }
 
-func (v *view) hasLearner() bool { return v.voters() < len(v.members()) }
+func (v *view) hasLearner() bool {
+	return v.voters() < len(v.members())
+}
 
-// hasLeft is true of a slot that was scaled away ahead of a higher one, and so still has its pod.
-func (v *view) hasLeft(slot Slot) bool {
+func (v *view) isListed(slot Slot) bool {
 	_, listed := v.entries[slot.Ordinal]
-	return !listed && slot.Ordinal >= v.Replicas
+
+	return listed
 }
 
-// maySpare reports whether the voters that stay would be a healthy quorum without the slot's member.
-func (v *view) maySpare(slot Slot) bool {
-	if entry, listed := v.entries[slot.Ordinal]; !listed || entry.Learner {
-		return true
-	}
+func (v *view) isListedAsVoter(slot Slot) bool {
+	entry, listed := v.entries[slot.Ordinal]
 
-	if len(v.hosts()) > 0 && !slot.running() {
-		// The hosts' health is not known, but there is a quorum, and this member has no part in it.
-		return true
-	}
-
-	others := count(v.Slots, func(s Slot) bool { return s.Ordinal != slot.Ordinal && v.Healthy(s) })
-
-	return others >= Quorum(v.voters()-1)
+	return listed && !entry.Learner
 }
 
-// call is a step that the source's etcd takes, about the slot's member.
-func (v *view) call(verb Verb, slot Slot) Step {
+// isUnstartedLearner reports whether a learner has been added and has never run. etcd learns a member's name only when
+// the member starts.
+func isUnstartedLearner(entry member.Peer) bool {
+	return entry.Learner && entry.Name == ""
+}
+
+// allWantedReady reports whether every slot that the spec asks for has a healthy, ready member.
+func (v *view) allWantedReady() bool {
+	return all(v.wantedSlots(), v.isHealthyAndReady)
+}
+
+// isFullyHealthy reports whether every listed member is a healthy, ready voter, and no member is missing. Members may
+// be missing only if a sole voter has to restart before they can join.
+func (v *view) isFullyHealthy() bool {
+	if count(v.Slots, v.isHealthyAndReady) != len(v.members()) {
+		return false
+	}
+
+	return v.allWantedReady() || v.soleVoterAwaitsNewPeerSettings()
+}
+
+// soleVoterAwaitsNewPeerSettings reports whether the cluster has one voter, which does not yet have the peer URLs or
+// the peer CA of the accepted spec. New members could not reach it.
+func (v *view) soleVoterAwaitsNewPeerSettings() bool {
+	if v.voters() != 1 {
+		return false
+	}
+
+	listedURLs := v.entries[v.reporter.Ordinal].PeerURLs
+
+	return v.reporter.Pod.OtherPeerCA || !sameURLs(listedURLs, v.reporter.PeerURLs)
+}
+
+// etcdCall returns a step about the slot's member, which is sent to the reporter's etcd.
+func (v *view) etcdCall(verb Verb, slot Slot) Step {
 	return Step{
 		Verb:    verb,
 		Ordinal: slot.Ordinal,
 		ID:      v.entries[slot.Ordinal].ID,
-		Via:     v.source.Ordinal,
+		Via:     v.reporter.Ordinal,
 		Expect:  v.members(),
 	}
 }
 
-// handOver moves the leadership from a slot to a healthy member that will stay, if there is one.
-func (v *view) handOver(from Slot, reason string) (Decision, bool) {
-	if !from.Report.Leader {
-		return Decision{}, false
+// moveLeadershipFrom moves the leadership to a healthy member that will stay. The decision has no step if the slot's
+// member is not the leader, or if there is no such member.
+func (v *view) moveLeadershipFrom(slot Slot, reason string) Decision {
+	if !slot.reportsLeader() {
+		return Decision{}
 	}
 
-	for _, to := range v.Slots[:v.Replicas] {
-		if to.Ordinal != from.Ordinal && v.Healthy(to) {
-			return take(v.call(MoveLeader, to), reason, "moving the leadership from %s to %s", from.Name, to.Name), true
+	for _, successor := range v.wantedSlots() {
+		if successor.Ordinal != slot.Ordinal && v.Healthy(successor) {
+			step := v.etcdCall(MoveLeader, successor)
+
+			return takeStep(step, reason, "moving the leadership from %s to %s", slot.Name, successor.Name)
 		}
 	}
 
-	return Decision{}, false
-}
-
-// overlap ignores the scheme, which changes when TLS is turned on.
-func overlap(a, b []string) bool {
-	return slices.ContainsFunc(a, func(url string) bool {
-		return slices.ContainsFunc(b, func(other string) bool { return withoutScheme(url) == withoutScheme(other) })
-	})
-}
-
-func withoutScheme(url string) string { return url[strings.IndexByte(url, ':')+1:] }
-
-func sameURLs(a, b []string) bool {
-	return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
+	return Decision{}
 }

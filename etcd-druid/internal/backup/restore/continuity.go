@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"hash/maphash"
 
 	bolt "go.etcd.io/bbolt"
@@ -14,53 +13,50 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
-// conflictError means that two files do not belong to one history.
-type conflictError struct {
-	base, delta format.File
-	revision    int64
+// keyState is the revision that created a key, and its version. The zero value is a key that does not exist.
+//
+// An event says what state its key had before. If a full snapshot or an earlier event shows another state, the
+// files come from different clusters.
+type keyState struct {
+	createRevision int64
+	version        int64
 }
 
-func (e conflictError) Error() string {
-	return fmt.Sprintf(
-		"%s and %s are not of the same cluster: they disagree at revision %d",
-		e.base.Key(), e.delta.Key(), e.revision)
-}
+// anyExistingKey is the state that a deletion requires. A deletion records neither revision nor version.
+var anyExistingKey = keyState{createRevision: -1}
 
-// life is how a key stands: the revision that created it, and how often it has been written since. The zero
-// value is a key that does not exist.
-type life struct{ created, version int64 }
-
-// anyLife is what a deletion needs.
-var anyLife = life{created: -1}
-
-func lifeBefore(event format.Event) life {
-	switch {
-	case event.Deleted:
-		return anyLife
-	case event.KV.Version <= 1:
-		return life{}
-	}
-
-	return life{created: event.KV.CreateRevision, version: event.KV.Version - 1}
-}
-
-func lifeAfter(event format.Event) life {
+// stateBefore returns the state that an event requires of its key.
+func stateBefore(event format.Event) keyState {
 	if event.Deleted {
-		return life{}
+		return anyExistingKey
 	}
 
-	return life{created: event.KV.CreateRevision, version: event.KV.Version}
-}
-
-func (needed life) isMetBy(found life) bool {
-	if needed == anyLife {
-		return found != life{}
+	createsKey := event.KV.Version <= 1
+	if createsKey {
+		return keyState{}
 	}
 
-	return needed == found
+	return keyState{createRevision: event.KV.CreateRevision, version: event.KV.Version - 1}
 }
 
-// keyHash stands for a key, which can be long.
+// stateAfter returns the state in which an event leaves its key.
+func stateAfter(event format.Event) keyState {
+	if event.Deleted {
+		return keyState{}
+	}
+
+	return keyState{createRevision: event.KV.CreateRevision, version: event.KV.Version}
+}
+
+func (s keyState) satisfies(required keyState) bool {
+	if required == anyExistingKey {
+		return s != keyState{}
+	}
+
+	return s == required
+}
+
+// keyHash replaces a key in memory, because keys can be long. It has 128 bits, so that keys do not collide.
 type keyHash [2]uint64
 
 var keySeeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
@@ -69,139 +65,183 @@ func hashKey(key []byte) keyHash {
 	return keyHash{maphash.Bytes(keySeeds[0], key), maphash.Bytes(keySeeds[1], key)}
 }
 
-// continuity checks that deltas continue a database. Its memory grows with the keys that they touch, and not
-// with the database.
-type continuity map[keyHash]trail
+// continuityCheck checks that deltas continue a full snapshot. Its memory grows with the number of keys that
+// the deltas change, not with the size of the database.
+type continuityCheck map[keyHash]keyChanges
 
-// trail is what the deltas have done to one key.
-type trail struct {
-	// needs is how the database must have had the key for its first change, which came at revision first.
-	needs life
-	first int64
-	now   life
+// keyChanges sums up the events of one key.
+type keyChanges struct {
+	// firstRevision is that of the key's first event, and required is the state that this event requires of
+	// the full snapshot.
+	firstRevision int64
+	required      keyState
+	// current is the state after the last event.
+	current keyState
 }
 
-// follow reports whether an event continues the key's earlier events.
-func (c continuity) follow(event format.Event) bool {
+// add records an event. It returns false, and records nothing, if the event contradicts its key's previous one.
+func (c continuityCheck) add(event format.Event) bool {
 	hash := hashKey(event.KV.Key)
+	required := stateBefore(event)
 
-	known, touched := c[hash]
-	if !touched {
-		known = trail{needs: lifeBefore(event), first: event.KV.ModRevision}
-	}
-
-	if touched && !lifeBefore(event).isMetBy(known.now) {
+	changes, seen := c[hash]
+	if seen && !changes.current.satisfies(required) {
 		return false
 	}
 
-	known.now = lifeAfter(event)
-	c[hash] = known
+	if !seen {
+		changes = keyChanges{firstRevision: event.KV.ModRevision, required: required}
+	}
+
+	changes.current = stateAfter(event)
+	c[hash] = changes
 
 	return true
 }
 
-// firstConflict is the first revision that does not continue the records up to base, or zero. It uses c up.
-func (c continuity) firstConflict(records *bolt.Bucket, base int64) int64 {
+// firstConflictWithBase returns the first revision whose event contradicts the records up to baseRevision, or
+// zero if there is none. It removes entries from c, so it can be called only once.
+func (c continuityCheck) firstConflictWithBase(records *bolt.Bucket, baseRevision int64) int64 {
 	var conflict int64
-	judge := func(known trail, found life) {
-		if !known.needs.isMetBy(found) && (conflict == 0 || known.first < conflict) {
-			conflict = known.first
-		}
-	}
 
-	// Going backwards, a key's first record is the one that counts.
+	// The cursor goes backwards from the base, so the first record that it finds for a key is that key's latest.
 	cursor := records.Cursor()
-	cursor.Seek(appendRevision(nil, base+1, 0))
+	cursor.Seek(revisionKey(baseRevision + 1))
 
-	for revision, record := cursor.Prev(); revision != nil && len(c) > 0; revision, record = cursor.Prev() {
-		key, found := skimRecord(record)
-
-		hash := hashKey(key)
-		if known, touched := c[hash]; touched {
-			judge(known, found)
-			delete(c, hash)
+	for len(c) > 0 {
+		position, record := cursor.Prev()
+		if position == nil {
+			break
 		}
+
+		key, state := parseRecordState(record)
+		hash := hashKey(key)
+
+		changes, changed := c[hash]
+		if !changed {
+			continue
+		}
+
+		if !state.satisfies(changes.required) {
+			conflict = earliestRevision(conflict, changes.firstRevision)
+		}
+
+		delete(c, hash)
 	}
 
-	for _, known := range c {
-		judge(known, life{})
+	// The remaining keys are not in the full snapshot.
+	var absent keyState
+
+	for _, changes := range c {
+		if !absent.satisfies(changes.required) {
+			conflict = earliestRevision(conflict, changes.firstRevision)
+		}
 	}
 
 	return conflict
 }
 
-// skimRecord reads an mvccpb.KeyValue without touching its value. A deletion's record has only the key.
-func skimRecord(record []byte) (key []byte, found life) {
+// earliestRevision returns the lower of two revisions, where zero means none.
+func earliestRevision(a, b int64) int64 {
+	switch {
+	case a == 0:
+		return b
+	case b == 0:
+		return a
+	default:
+		return min(a, b)
+	}
+}
+
+// parseRecordState reads the first fields of an encoded mvccpb.KeyValue. It stops before the value, and copies
+// nothing. The record of a deletion has only the key, so its state is zero.
+func parseRecordState(record []byte) ([]byte, keyState) {
+	// These are the protobuf field numbers of mvccpb.KeyValue.
 	const (
-		keyField     = 1
-		createdField = 2
-		versionField = 4
+		keyField            = 1
+		createRevisionField = 2
+		versionField        = 4
+	)
+
+	var (
+		key   []byte
+		state keyState
 	)
 
 	for len(record) > 0 {
-		field, kind, tagLength := protowire.ConsumeTag(record)
+		// protowire reports malformed input as a negative length.
+		field, wireType, tagLength := protowire.ConsumeTag(record)
 		if tagLength < 0 || field > versionField {
 			break
 		}
 
 		record = record[tagLength:]
 
-		number, _ := protowire.ConsumeVarint(record)
 		switch field {
 		case keyField:
 			key, _ = protowire.ConsumeBytes(record)
-		case createdField:
-			found.created = int64(number)
+		case createRevisionField:
+			number, _ := protowire.ConsumeVarint(record)
+			state.createRevision = int64(number)
 		case versionField:
-			found.version = int64(number)
+			number, _ := protowire.ConsumeVarint(record)
+			state.version = int64(number)
 		}
 
-		length := protowire.ConsumeFieldValue(field, kind, record)
-		if length < 0 {
+		valueLength := protowire.ConsumeFieldValue(field, wireType, record)
+		if valueLength < 0 {
 			break
 		}
 
-		record = record[length:]
+		record = record[valueLength:]
 	}
 
-	return key, found
+	return key, state
 }
 
-// checkWitness holds a full snapshot against a delta that comes before it. That finds another cluster's
-// snapshot even if the deltas after it touch only new keys, or there are none.
-func (h *history) checkWitness(ctx context.Context, bucket store.Bucket, base, witness format.File) error {
-	compacted := compaction(h.tx)
+// compareWithPrecedingDelta checks that the full snapshot holds the events of a delta that comes before it. That
+// detects a snapshot from another cluster even if the deltas after it change only new keys, or there are none.
+func (a *appender) compareWithPrecedingDelta(ctx context.Context, bucket store.Bucket, base, delta format.File) error {
+	compacted := compactedRevision(a.tx)
 
 	var conflict int64
-	until := min(witness.Last, h.head)
-	err := readRevisions(ctx, bucket, witness, witness.First-1, until, func(event format.Event, sub int64) error {
+
+	compare := func(event format.Event, subRevision int64) error {
 		revision := event.KV.ModRevision
 
-		place := appendRevision(nil, revision, sub)
+		position := appendRevisionKey(nil, revision, subRevision)
 		if event.Deleted {
-			place = append(place, tombstoneMark)
+			position = append(position, tombstoneMark)
 		}
 
-		record := h.keys.Get(place)
-		key, found := skimRecord(record)
-		agrees := bytes.Equal(key, event.KV.Key) && found == lifeAfter(event)
-		forgotten := record == nil && revision <= compacted
+		record := a.keys.Get(position)
 
-		if !agrees && !forgotten && conflict == 0 {
+		wasCompacted := record == nil && revision <= compacted
+		if wasCompacted {
+			return nil
+		}
+
+		key, state := parseRecordState(record)
+
+		agrees := bytes.Equal(key, event.KV.Key) && state == stateAfter(event)
+		if !agrees && conflict == 0 {
 			conflict = revision
 		}
 
 		return nil
-	})
+	}
 
-	switch {
-	case errors.Is(err, format.ErrDamaged):
-		// It proves nothing, and the restore does not need it.
+	err := readDeltaRange(ctx, bucket, delta, delta.First-1, min(delta.Last, a.head), compare)
+	if errors.Is(err, format.ErrDamaged) {
+		// A damaged delta proves nothing, and the restore does not need this one.
 		return nil
-	case err != nil:
+	}
+	if err != nil {
 		return err
-	case conflict > 0:
-		return conflictError{base: base, delta: witness, revision: conflict}
+	}
+
+	if conflict > 0 {
+		return conflictError{base: base, delta: delta, revision: conflict}
 	}
 
 	return nil

@@ -2,6 +2,7 @@ package restore_test
 
 import (
 	"io"
+	"slices"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -12,64 +13,91 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
-func TestDamageIsBridgedOrNamed(t *testing.T) {
-	for name, harm := range map[string]func(*fixture, format.File){
+func TestADamagedFileIsReplacedByOthersOrNamed(t *testing.T) {
+	kindsOfDamage := map[string]func(*fixture, format.File){
 		"truncated": (*fixture).Truncate,
 		"altered":   (*fixture).Alter,
-		"emptied":   func(f *fixture, file format.File) { f.Write(file.Key(), nil) },
-		"another's content": func(f *fixture, file format.File) {
-			f.Pack(file.Name, backupdata.Encode(f.t, f.h.Between(file.First, file.Last-1)))
+		"emptied": func(f *fixture, file format.File) {
+			f.Write(file.Key(), nil)
 		},
-	} {
+		"another file's content": func(f *fixture, file format.File) {
+			events := f.history.Between(file.First, file.Last-1)
+			f.Pack(file.Name, backupdata.Encode(f.t, events))
+		},
+	}
+
+	for name, damage := range kindsOfDamage {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
-			older := f.full(10)
-			bridge := f.delta(11, 35)
-			newer := f.full(30)
-			last := f.delta(36, 40)
-			harm(f, newer)
-			f.Expect(f.restores(latest, 40, ContainSubstring(newer.Key())).Base).To(Equal(older.Key()))
+			olderFull := f.addFull(10)
+			firstDelta := f.addDelta(11, 35)
+			newerFull := f.addFull(30)
+			lastDelta := f.addDelta(36, 40)
 
-			harm(f, last)
-			f.refuses(latest, last.Key(), "the last revision that can be had is 35")
-			f.restores(revision(35), 35, ContainSubstring(newer.Key()))
-			f.delta(33, 41)
-			f.restores(latest, 41, ContainSubstring(newer.Key()), ContainSubstring(last.Key()))
+			// The older full snapshot replaces the newer one.
+			damage(f, newerFull)
 
-			harm(f, bridge)
-			f.refuses(latest, newer.Key(), bridge.Key(), "the last revision that can be had is 10")
-			harm(f, older)
-			f.refuses(latest, older.Key(), "no revision can be had")
+			result := f.expectRestore(latest, 40, ContainSubstring(newerFull.Key()))
+			f.Expect(result.Base).To(Equal(olderFull.Key()))
+
+			// Nothing replaces the last delta, until another delta has its revisions.
+			damage(f, lastDelta)
+			f.expectRefusal(latest, lastDelta.Key(), "the last revision that can be restored is 35")
+			f.expectRestore(atRevision(35), 35, ContainSubstring(newerFull.Key()))
+
+			f.addDelta(33, 41)
+			f.expectRestore(latest, 41, ContainSubstring(newerFull.Key()), ContainSubstring(lastDelta.Key()))
+
+			damage(f, firstDelta)
+			f.expectRefusal(latest, newerFull.Key(), firstDelta.Key(), "the last revision that can be restored is 10")
+
+			damage(f, olderFull)
+			f.expectRefusal(latest, olderFull.Key(), "no revision can be restored")
 		})
 	}
 }
 
 func TestADeltaIsVerifiedBeyondTheTarget(t *testing.T) {
 	f := newFixture(t)
-	f.full(10)
-	content := backupdata.Encode(t, f.h.Between(11, 40))
-	content[len(content)-1]++
-	f.refuses(revision(12), f.Pack(f.delta(11, 40).Name, content).Key(), "SHA-256")
+	f.addFull(10)
+	delta := f.addDelta(11, 40)
+
+	withWrongHash := backupdata.Encode(t, f.history.Between(11, 40))
+	withWrongHash[len(withWrongHash)-1]++
+	f.Pack(delta.Name, withWrongHash)
+
+	f.expectRefusal(atRevision(12), delta.Key(), "SHA-256")
 }
 
-func TestADeltaWithAHoleIsDamaged(t *testing.T) {
+func TestADeltaThatLacksARevisionIsDamaged(t *testing.T) {
 	f := newFixture(t)
-	f.full(10)
-	holed := f.Delta(append(f.h.Between(11, 14), f.h.Between(16, 20)...), format.None)
-	f.refuses(latest, holed.Key(), "revision 16 where 15 is due")
-	f.Expect(restore.Verify(t.Context(), f, holed)).To(MatchError(format.ErrDamaged))
+	f.addFull(10)
+
+	events := slices.Concat(f.history.Between(11, 14), f.history.Between(16, 20))
+	delta := f.Delta(events, format.None)
+
+	f.expectRefusal(latest, delta.Key(), "revision 16 where 15 is expected")
+	f.Expect(restore.Verify(t.Context(), f, delta)).To(MatchError(format.ErrDamaged))
 }
 
-func TestACutTransferIsTriedAgainAndCausesNoFallback(t *testing.T) {
+func TestAFailedDownloadCanBeRetriedAndCausesNoFallback(t *testing.T) {
 	f := newFixture(t)
-	f.full(10)
-	f.delta(11, 50)
+	f.addFull(10)
+	f.addDelta(11, 50)
+	newerFull := f.addFull(30)
+	newerDelta := f.addDelta(31, 40)
 
-	for _, file := range []format.File{f.full(30), f.delta(31, 40)} {
-		f.through = backupdata.CutOff{Bucket: f.Store, Key: file.Key(), After: file.Size / 2, Err: io.ErrUnexpectedEOF}
-		f.Expect(f.fails(latest)).To(And(MatchError(ContainSubstring(file.Key())), Not(MatchError(restore.ErrImpossible)), Not(MatchError(format.ErrDamaged))))
+	for _, file := range []format.File{newerFull, newerDelta} {
+		f.source = backupdata.CutOff{Bucket: f.Store, Key: file.Key(), After: file.Size / 2, Err: io.ErrUnexpectedEOF}
+
+		err := f.expectFailure(latest)
+		f.Expect(err).To(MatchError(ContainSubstring(file.Key())))
+		f.Expect(err).NotTo(MatchError(restore.ErrImpossible))
+		f.Expect(err).NotTo(MatchError(format.ErrDamaged))
 	}
 
-	f.through = store.Dir(f.Path("unmounted"))
-	f.Expect(f.fails(latest)).NotTo(MatchError(restore.ErrImpossible))
+	f.source = store.Dir(f.Path("unmounted"))
+
+	err := f.expectFailure(latest)
+	f.Expect(err).NotTo(MatchError(restore.ErrImpossible))
 }

@@ -15,67 +15,99 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
-// fixture is a store of a history that has 50 revisions, a minute apart.
+// latest is the target for the latest state.
+var latest member.Target
+
+// founder is the member of the clusters that the tests create.
+var founder = restore.Member{Name: "default", PeerURLs: []string{"http://localhost:2380"}, ID: 0xa, Cluster: 0xc}
+
+func atRevision(revision int64) member.Target {
+	return member.Target{Revision: revision}
+}
+
+// fixture is an empty store, and a history from which a test writes snapshots to it. The history has 50
+// revisions, a minute apart.
 type fixture struct {
 	*WithT
 	backupdata.Store
-	t *testing.T
-	h *backupdata.History
-	// through is how the store is read.
-	through store.Bucket
+	t       *testing.T
+	history *backupdata.History
+	// source is what restores read. A test can replace it to inject faults.
+	source store.Bucket
 }
 
 func newFixture(t *testing.T) *fixture {
-	s := backupdata.NewStore(t, t.TempDir())
-	return &fixture{NewWithT(t), s, t, backupdata.NewHistory().Until(50), s}
+	bucket := backupdata.NewStore(t, t.TempDir())
+
+	return &fixture{
+		WithT:   NewWithT(t),
+		Store:   bucket,
+		t:       t,
+		history: backupdata.NewHistory().Until(50),
+		source:  bucket,
+	}
 }
 
-func (f *fixture) full(revision int64) format.File {
-	return f.Full(f.h, revision, revision, format.Gzip)
+func (f *fixture) addFull(revision int64) format.File {
+	return f.Full(f.history, revision, revision, format.Gzip)
 }
 
-func (f *fixture) delta(first, last int64) format.File {
-	return f.Delta(f.h.Between(first, last), format.Gzip)
+func (f *fixture) addDelta(first, last int64) format.File {
+	return f.Delta(f.history.Between(first, last), format.Gzip)
 }
 
-func (f *fixture) at(revision int64, later time.Duration) member.Target {
-	return member.Target{Time: f.h.Time(revision).Add(later).Format(time.RFC3339Nano)}
+// addDatabase stores any bytes as a full snapshot with a correct hash.
+func (f *fixture) addDatabase(revision int64, database []byte) format.File {
+	name := format.Name{Kind: format.Full, Last: revision, Taken: f.history.Now}
+
+	return f.Pack(name, backupdata.Seal(database))
 }
 
-func (f *fixture) restores(target member.Target, revision int64, warnings ...any) restore.Result {
+// atTimeOf returns the target for the time at which a revision was written, plus an offset.
+func (f *fixture) atTimeOf(revision int64, offset time.Duration) member.Target {
+	when := f.history.Time(revision).Add(offset)
+
+	return member.Target{Time: when.Format(time.RFC3339Nano)}
+}
+
+// expectRestore checks that a target is restored to the revision, with the history's records and exactly
+// these warnings.
+func (f *fixture) expectRestore(target member.Target, revision int64, warnings ...any) restore.Result {
 	f.t.Helper()
 	path := filepath.Join(f.t.TempDir(), "db")
-	result, err := restore.Replay(f.t.Context(), f.through, target, path, nil)
+
+	result, err := restore.Replay(f.t.Context(), f.source, target, path, nil)
+
 	f.Expect(err).NotTo(HaveOccurred())
 	f.Expect(result.Revision).To(Equal(revision))
 	f.Expect(result.Warnings).To(HaveExactElements(warnings...))
 	f.Expect(restore.Revision(path)).To(Equal(revision))
-	f.Expect(backupdata.Dump(f.t, path, "key")).To(Equal(f.h.Records(revision)))
+	f.Expect(backupdata.Dump(f.t, path, "key")).To(Equal(f.history.Records(revision)))
 
 	return result
 }
 
-// fails also checks that nothing is left behind.
-func (f *fixture) fails(target member.Target) error {
+// expectFailure checks that a restore fails and leaves no file behind. It returns the error.
+func (f *fixture) expectFailure(target member.Target) error {
 	f.t.Helper()
 	dir := f.t.TempDir()
-	_, err := restore.Replay(f.t.Context(), f.through, target, filepath.Join(dir, "db"), nil)
+
+	_, err := restore.Replay(f.t.Context(), f.source, target, filepath.Join(dir, "db"), nil)
+
 	f.Expect(err).To(HaveOccurred())
 	f.Expect(os.ReadDir(dir)).To(BeEmpty())
 
 	return err
 }
 
-func (f *fixture) refuses(target member.Target, phrases ...string) {
+// expectRefusal checks that a restore is impossible, with a message that contains all the phrases.
+func (f *fixture) expectRefusal(target member.Target, phrases ...string) {
 	f.t.Helper()
-	err := f.fails(target)
+
+	err := f.expectFailure(target)
 	f.Expect(err).To(MatchError(restore.ErrImpossible))
 
 	for _, phrase := range phrases {
 		f.Expect(err.Error()).To(ContainSubstring(phrase))
 	}
 }
-
-var latest member.Target
-
-func revision(n int64) member.Target { return member.Target{Revision: n} }

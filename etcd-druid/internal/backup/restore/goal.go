@@ -10,23 +10,31 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// goal is a target once it is known as a revision.
+// goal is a restore's target, resolved to a revision.
 type goal struct {
 	revision int64
-	lineage  format.Lineage
-	// A full snapshot that was taken by orLater will do even if it holds a later revision.
-	orLater  time.Time
-	warnings []string
+	// lineage is the history that leads to the revision.
+	lineage format.Lineage
+	// newerBaseUntil lets a full snapshot hold a later revision than the goal, if it was taken no later than
+	// this time. The zero value allows none.
+	newerBaseUntil time.Time
+	warnings       []string
 }
 
+// endOfTime is later than the time of any snapshot.
 var endOfTime = time.Unix(1<<60, 0)
 
-// admits reports whether a full snapshot that holds this revision may be the base.
-func (g goal) admits(full format.File, held int64) bool {
-	return g.lineage.Find(held) >= 0 && full.Last <= g.revision && (held <= g.revision || !full.Taken.After(g.orLater))
+// acceptsBase reports whether a restore may start from a full snapshot that holds the given revision.
+func (g goal) acceptsBase(full format.File, revision int64) bool {
+	if !g.lineage.Holds(revision) || full.Last > g.revision {
+		return false
+	}
+
+	return revision <= g.revision || !full.Taken.After(g.newerBaseUntil)
 }
 
-func (r replay) aim(ctx context.Context, catalog format.Catalog, target member.Target) (goal, error) {
+// resolveTarget finds the revision that a target means: the given one, the one at a time, or the latest.
+func (r replayer) resolveTarget(ctx context.Context, catalog format.Catalog, target member.Target) (goal, error) {
 	switch {
 	case target.Revision != 0 && target.Time != "":
 		return goal{}, impossible("the target has both a revision and a time; give one")
@@ -35,7 +43,7 @@ func (r replay) aim(ctx context.Context, catalog format.Catalog, target member.T
 	case target.Revision > 0:
 		return goal{revision: target.Revision, lineage: catalog.LineageOf(target.Revision)}, nil
 	case target.Time == "":
-		return latest(catalog)
+		return resolveLatest(catalog)
 	}
 
 	when, err := ParseTime(target.Time)
@@ -43,62 +51,108 @@ func (r replay) aim(ctx context.Context, catalog format.Catalog, target member.T
 		return goal{}, impossible("%v", err)
 	}
 
-	return r.aimAt(ctx, catalog, when)
+	return r.resolveTime(ctx, catalog, when)
 }
 
-func latest(catalog format.Catalog) (goal, error) {
-	g := goal{revision: catalog.Latest(), lineage: catalog.Lineage(), orLater: endOfTime}
-	if g.revision == 0 {
+// resolveLatest returns the goal for the latest state. The catalog must have at least one file.
+func resolveLatest(catalog format.Catalog) (goal, error) {
+	revision := catalog.Latest()
+	if revision == 0 {
 		return goal{}, impossible(
 			"every snapshot in the store is excluded from restores, or was abandoned by an earlier restore")
 	}
 
-	if stranger, found := strayFull(catalog); found {
+	newest := catalog.Files[len(catalog.Files)-1]
+	if isAheadOfOwner(catalog, newest) {
 		return goal{}, impossible(
 			"%s is ahead of all that the store's owner has written, so it is another cluster's. "+
-				"Move it out of the store", stranger.Key())
+				"Move it out of the store", newest.Key())
 	}
 
-	// If the newest files have gone, the restore must not pass for whole without them.
-	for _, heartbeat := range catalog.Heartbeats {
-		excluded := slices.ContainsFunc(catalog.Files, func(file format.File) bool {
-			return file.Excluded && file.Last >= heartbeat.Stored
-		})
-		if g.lineage.Find(heartbeat.Stored) >= 0 && !excluded {
-			g.revision = max(g.revision, heartbeat.Stored)
-		}
-	}
+	lineage := catalog.Lineage()
 
-	at := g.lineage.Find(g.revision)
-	newer := g.lineage[at+1:]
-	if kept := g.lineage[at].Last; len(newer) > 0 && g.revision < kept {
-		g.warnings = append(g.warnings, fmt.Sprintf(
-			"an earlier recovery kept revision %d, but the store has it only up to %d", kept, g.revision))
-	}
+	// If the newest files have been deleted, the restore must fail rather than seem complete without them.
+	revision = max(revision, lastStoredRevision(catalog, lineage))
 
-	i := slices.IndexFunc(catalog.Files, func(file format.File) bool { return !file.Excluded && newer.Touches(file.Name) })
-	if i >= 0 {
-		g.warnings = append(g.warnings, fmt.Sprintf(
-			"the deltas from %s on are left out, because their cluster has no full snapshot",
-			catalog.Files[i].Key()))
-	}
-
-	return g, nil
+	return goal{
+		revision:       revision,
+		lineage:        lineage,
+		newerBaseUntil: endOfTime,
+		warnings:       newerEraWarnings(catalog, lineage, revision),
+	}, nil
 }
 
-// strayFull finds a full snapshot beyond every delta and heartbeat. The owner writes a heartbeat before each.
-func strayFull(catalog format.Catalog) (format.File, bool) {
-	newest := catalog.Files[len(catalog.Files)-1]
-	span := catalog.SpanOfEra(newest.Last)
+// isAheadOfOwner reports whether the store's newest file is a full snapshot beyond every delta and heartbeat.
+// The owner writes a heartbeat before each full snapshot, so such a file comes from another cluster.
+func isAheadOfOwner(catalog format.Catalog, newest format.File) bool {
+	if newest.Excluded || catalog.Abandoned(newest) {
+		return false
+	}
 
-	var reached int64
+	deltaReachesIt := slices.ContainsFunc(catalog.Files, func(file format.File) bool {
+		return file.Kind == format.Delta && file.Last == newest.Last
+	})
+	if deltaReachesIt {
+		return false
+	}
+
+	era := catalog.SpanOfEra(newest.Last)
+
+	var ownerReached int64
+
 	for _, heartbeat := range catalog.Heartbeats {
-		if known := max(heartbeat.Reached, heartbeat.Stored); span.Holds(known) {
-			reached = max(reached, known)
+		reached := max(heartbeat.Reached, heartbeat.Stored)
+		if era.Holds(reached) {
+			ownerReached = max(ownerReached, reached)
 		}
 	}
 
-	byDelta := slices.ContainsFunc(catalog.Files, func(file format.File) bool { return file.Kind == format.Delta && file.Last == newest.Last })
+	// Without a heartbeat, nothing is known about the owner.
+	return ownerReached > 0 && ownerReached < newest.Last
+}
 
-	return newest, reached > 0 && reached < newest.Last && !byDelta && !newest.Excluded && !catalog.Abandoned(newest)
+// lastStoredRevision returns the lineage's last revision that a heartbeat reports as stored, or zero. It skips
+// a heartbeat if a user has excluded a file at or after that revision.
+func lastStoredRevision(catalog format.Catalog, lineage format.Lineage) int64 {
+	var last int64
+
+	for _, heartbeat := range catalog.Heartbeats {
+		isExcluded := slices.ContainsFunc(catalog.Files, func(file format.File) bool {
+			return file.Excluded && file.Last >= heartbeat.Stored
+		})
+
+		if lineage.Holds(heartbeat.Stored) && !isExcluded {
+			last = max(last, heartbeat.Stored)
+		}
+	}
+
+	return last
+}
+
+// newerEraWarnings says what a restore of the latest state loses if its revision is not in the newest era.
+func newerEraWarnings(catalog format.Catalog, lineage format.Lineage, revision int64) []string {
+	index := lineage.Find(revision)
+
+	newerSpans := lineage[index+1:]
+	if len(newerSpans) == 0 {
+		return nil
+	}
+
+	var warnings []string
+
+	if kept := lineage[index].Last; revision < kept {
+		warnings = append(warnings, fmt.Sprintf(
+			"an earlier recovery kept revision %d, but the store has it only up to %d", kept, revision))
+	}
+
+	firstUnused := slices.IndexFunc(catalog.Files, func(file format.File) bool {
+		return !file.Excluded && newerSpans.Touches(file.Name)
+	})
+	if firstUnused >= 0 {
+		warnings = append(warnings, fmt.Sprintf(
+			"the deltas from %s on are left out, because their cluster has no full snapshot",
+			catalog.Files[firstUnused].Key()))
+	}
+
+	return warnings
 }

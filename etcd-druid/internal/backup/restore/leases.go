@@ -9,16 +9,28 @@ import (
 	"google.golang.org/protobuf/proto"
 )
 
-// inventedTTL, in seconds, gives a lease's holder time to come back and renew it.
-const inventedTTL = 3600
+const (
+	// noLease is the lease ID of a key that has none.
+	noLease = 0
+	// defaultLeaseTTL is the TTL, in seconds, for a lease whose own is not known. It gives the lease's holder
+	// time to come back and renew it.
+	defaultLeaseTTL = 3600
+)
 
-// leases adds those that were granted after the full snapshot. etcd would start without them, and
-// then never expire their keys.
-type leases struct{ invented map[int64]bool }
+// leaseWriter adds the leases that were granted after the full snapshot. etcd would start without them, but
+// their keys would never expire.
+type leaseWriter struct {
+	// defaulted has the IDs of the leases that were given defaultLeaseTTL.
+	defaulted map[int64]bool
+}
 
-// grant makes sure of the lease that a key is put with. ttl is zero if the delta does not record it.
-func (l leases) grant(tx *bolt.Tx, id, ttl int64) error {
-	if id == 0 {
+func newLeaseWriter() leaseWriter {
+	return leaseWriter{defaulted: map[int64]bool{}}
+}
+
+// ensure makes sure that the database has the lease of an event. ttl is zero if the delta does not record it.
+func (w leaseWriter) ensure(tx *bolt.Tx, id, ttl int64) error {
+	if id == noLease {
 		return nil
 	}
 
@@ -27,24 +39,45 @@ func (l leases) grant(tx *bolt.Tx, id, ttl int64) error {
 		return err
 	}
 
-	key := binary.BigEndian.AppendUint64(nil, uint64(id))
-	record := bucket.Get(key)
-	switch {
-	case ttl > 0:
-		delete(l.invented, id)
+	key := leaseKey(id)
+	existing := bucket.Get(key)
 
-		// An ID can be granted again, for another time.
-		if known := (&leasepb.Lease{}); proto.Unmarshal(record, known) == nil && known.TTL == ttl {
+	if ttl <= 0 {
+		if existing != nil {
 			return nil
 		}
-	case record != nil:
-		return nil
-	default:
-		l.invented[id] = true
-		ttl = inventedTTL
+
+		w.defaulted[id] = true
+
+		return putLease(bucket, key, id, defaultLeaseTTL)
 	}
 
-	record, err = proto.Marshal(&leasepb.Lease{ID: id, TTL: ttl})
+	delete(w.defaulted, id)
+
+	// The TTL is compared because an ID can be granted again, with another TTL.
+	if leaseTTL(existing) == ttl {
+		return nil
+	}
+
+	return putLease(bucket, key, id, ttl)
+}
+
+func (w leaseWriter) warnings() []string {
+	if len(w.defaulted) == 0 {
+		return nil
+	}
+
+	warning := fmt.Sprintf("the deltas record no TTL for %d of the leases, which now last one hour", len(w.defaulted))
+
+	return []string{warning}
+}
+
+func leaseKey(id int64) []byte {
+	return binary.BigEndian.AppendUint64(nil, uint64(id))
+}
+
+func putLease(bucket *bolt.Bucket, key []byte, id, ttl int64) error {
+	record, err := proto.Marshal(&leasepb.Lease{ID: id, TTL: ttl})
 	if err != nil {
 		return err
 	}
@@ -52,11 +85,25 @@ func (l leases) grant(tx *bolt.Tx, id, ttl int64) error {
 	return bucket.Put(key, record)
 }
 
-func (l leases) warnings() []string {
-	if len(l.invented) == 0 {
-		return nil
+// leaseTTL returns the TTL in a lease's record, or zero if the record is missing or cannot be read.
+func leaseTTL(record []byte) int64 {
+	var lease leasepb.Lease
+	if err := proto.Unmarshal(record, &lease); err != nil {
+		return 0
 	}
 
-	return []string{fmt.Sprintf(
-		"the deltas record no TTL for %d of the leases, which now last one hour", len(l.invented))}
+	return lease.TTL
+}
+
+// grantedTTL returns the TTL of a lease in the database. It returns zero for noLease, and for a lease that
+// has ended.
+func grantedTTL(tx *bolt.Tx, id int64) int64 {
+	bucket := tx.Bucket(leaseBucket)
+	if id == noLease || bucket == nil {
+		return 0
+	}
+
+	record := bucket.Get(leaseKey(id))
+
+	return leaseTTL(record)
 }

@@ -12,26 +12,69 @@ import (
 	bolt "go.etcd.io/bbolt"
 )
 
-// bbolt's file format. A page is a header, then elements that point at the keys and values behind them.
+// bbolt's file format. A page has a header, then a table of elements, then the keys and values that the elements
+// point at. A name that ends in At is the offset of a field. Numbers are in the byte order of the machine.
 const (
-	headerSize        = 16
-	elementSize       = 16
-	bucketSize        = 16
-	branchPage        = 1
-	leafPage          = 2
-	bucketElement     = 1
-	metaFreelistAt    = 48
-	metaTransactionAt = 64
-	deepestTree       = 64
+	// The header of a page. Overflow is the number of further pages that belong to this one.
+	pageIDAt       = 0  // uint64
+	pageKindAt     = 8  // uint16
+	pageCountAt    = 10 // uint16
+	pageOverflowAt = 12 // uint32
+	pageHeaderSize = 16
+
+	// The kinds of page that a tree is made of.
+	branchPage = 1
+	leafPage   = 2
+
+	elementSize = 16
+
+	// An element of a branch page. The position of its key is relative to the element.
+	branchKeyPositionAt = 0 // uint32
+	branchKeySizeAt     = 4 // uint32
+	branchChildAt       = 8 // uint64
+
+	// An element of a leaf page. Its value follows its key.
+	leafFlagsAt       = 0  // uint32
+	leafKeyPositionAt = 4  // uint32
+	leafKeySizeAt     = 8  // uint32
+	leafValueSizeAt   = 12 // uint32
+
+	// bucketFlag marks a leaf element whose value is a bucket.
+	bucketFlag = 1
+
+	// The header of a bucket. If its root is zero, the bucket's only page follows the header.
+	bucketRootAt     = 0 // uint64
+	bucketHeaderSize = 16
+
+	// The file begins with two meta pages. The one with the current transaction's ID is valid.
+	metaPages         = 2
+	metaFreelistAt    = 48 // uint64
+	metaTransactionAt = 64 // uint64
+	metaFieldsEnd     = 72
+
+	// noFreelist is the freelist's page ID in a database that does not store one.
+	noFreelist = math.MaxUint64
 )
 
-var native = binary.NativeEndian
+// maxTreeDepth is far more than the depth of any real database.
+const maxTreeDepth = 64
 
-// checkPages makes it safe to open a database for writing. To find the free pages, bbolt walks the file
-// in a goroutine of its own, where a bad page ends the whole process. Unless always is set, a database
-// that has its free pages on record is not read.
-func checkPages(path string, always bool) error {
-	return withDatabase(path, bolt.Options{ReadOnly: true}, func(db *bolt.DB) error {
+var byteOrder = binary.NativeEndian
+
+// pageCheck says when checkPages reads a database's pages.
+type pageCheck int
+
+const (
+	checkAlways pageCheck = iota
+	// checkUnlessFreelistIsStored reads the pages only if bbolt would read them too.
+	checkUnlessFreelistIsStored
+)
+
+// checkPages makes it safe to open a database for writing. If the database stores no freelist, bbolt builds one
+// by walking the file in a separate goroutine. A bad page there ends the whole process, because that goroutine's
+// panic cannot be recovered. So checkPages walks the file first, and returns errCorrupt for a bad page.
+func checkPages(path string, when pageCheck) error {
+	return viewDatabase(path, func(tx *bolt.Tx) error {
 		file, err := os.Open(path)
 		if err != nil {
 			return err
@@ -43,130 +86,203 @@ func checkPages(path string, always bool) error {
 			return err
 		}
 
-		return db.View(func(tx *bolt.Tx) error {
-			if tx.Size() > info.Size() {
-				return fmt.Errorf("%w: it ends after %d of %d bytes", errCorrupt, info.Size(), tx.Size())
-			}
+		if tx.Size() > info.Size() {
+			return fmt.Errorf("%w: it ends after %d of %d bytes", errCorrupt, info.Size(), tx.Size())
+		}
 
-			size := db.Info().PageSize
-			t := tree{file: file, pageSize: size, visited: make([]bool, tx.Size()/int64(size))}
-			if !always && t.recordsFreePages(uint64(tx.ID())) {
-				return nil
-			}
+		pageSize := tx.DB().Info().PageSize
+		pageCount := tx.Size() / int64(pageSize)
+		walker := pageWalker{file: file, pageSize: pageSize, visited: make([]bool, pageCount)}
 
-			return t.walk(uint64(tx.Cursor().Bucket().Root()), nil, nil, 0)
-		})
+		if when == checkUnlessFreelistIsStored && walker.storesFreelist(uint64(tx.ID())) {
+			return nil
+		}
+
+		root := uint64(tx.Cursor().Bucket().Root())
+
+		return walker.checkTree(root, keyRange{}, 0)
 	})
 }
 
-type tree struct {
+// pageWalker checks the pages of a database's trees. It does not check the bounds of what it slices from a
+// page: withDatabase turns such a panic into errCorrupt.
+type pageWalker struct {
 	file     io.ReaderAt
 	pageSize int
-	visited  []bool
-	buffers  [deepestTree][]byte
+	// visited has an entry for each page of the file.
+	visited []bool
+	// buffers has one reusable buffer for each depth, because a page is in use while its children are read.
+	buffers [maxTreeDepth][]byte
 }
 
-func (t *tree) recordsFreePages(transaction uint64) bool {
-	meta := make([]byte, metaTransactionAt+8)
-	for id := range 2 {
-		if _, err := t.file.ReadAt(meta, int64(id*t.pageSize)); err == nil && native.Uint64(meta[metaTransactionAt:]) == transaction {
-			return native.Uint64(meta[metaFreelistAt:]) != math.MaxUint64
+// keyRange is the keys from low up to, but not including, high. A nil bound is no limit.
+type keyRange struct {
+	low, high []byte
+}
+
+// storesFreelist reports whether the meta page of the transaction points at a freelist.
+func (w *pageWalker) storesFreelist(transactionID uint64) bool {
+	meta := make([]byte, metaFieldsEnd)
+
+	for id := range metaPages {
+		if _, err := w.file.ReadAt(meta, int64(id*w.pageSize)); err != nil {
+			continue
+		}
+
+		if byteOrder.Uint64(meta[metaTransactionAt:]) == transactionID {
+			return byteOrder.Uint64(meta[metaFreelistAt:]) != noFreelist
 		}
 	}
 
 	return false
 }
 
-// walk checks a page, whose keys must lie from low to before high, and all below it.
-func (t *tree) walk(id uint64, low, high []byte, depth int) error {
-	if depth == deepestTree {
+// checkTree checks a page and all the pages below it. Their keys must be within the range.
+func (w *pageWalker) checkTree(id uint64, keys keyRange, depth int) error {
+	if depth == maxTreeDepth {
 		return badPage(id, "lies too deep")
 	}
 
-	page, err := t.read(id, 1, t.buffers[depth][:0])
-	if err != nil {
-		return err
-	}
-	if native.Uint64(page) != id {
-		return badPage(id, "has another's number")
-	}
-
-	page, err = t.read(id+1, uint64(native.Uint32(page[12:])), page)
+	page, err := w.appendPages(w.buffers[depth][:0], id, 1)
 	if err != nil {
 		return err
 	}
 
-	t.buffers[depth] = page
+	if byteOrder.Uint64(page[pageIDAt:]) != id {
+		return badPage(id, "has the ID of another page")
+	}
 
-	return t.walkElements(id, page, low, high, depth)
+	overflow := uint64(byteOrder.Uint32(page[pageOverflowAt:]))
+
+	page, err = w.appendPages(page, id+1, overflow)
+	if err != nil {
+		return err
+	}
+
+	w.buffers[depth] = page
+
+	return w.checkElements(id, page, keys, depth)
 }
 
-func (t *tree) read(id, count uint64, to []byte) ([]byte, error) {
-	total := uint64(len(t.visited))
-	if id < 2 || id > total || count > total-id || slices.Contains(t.visited[id:id+count], true) {
+// appendPages reads count pages, beginning with the page id, and marks them as visited.
+func (w *pageWalker) appendPages(buffer []byte, id, count uint64) ([]byte, error) {
+	total := uint64(len(w.visited))
+
+	// id+count is not computed before this check, because it could overflow.
+	inBounds := id >= metaPages && id <= total && count <= total-id
+	if !inBounds || slices.Contains(w.visited[id:id+count], true) {
 		return nil, badPage(id, "is out of bounds, or used twice")
 	}
 
 	for i := range count {
-		t.visited[id+i] = true
+		w.visited[id+i] = true
 	}
 
-	start := len(to)
-	length := int(count) * t.pageSize
-	to = slices.Grow(to, length)[:start+length]
-	_, err := t.file.ReadAt(to[start:], int64(id)*int64(t.pageSize))
+	start := len(buffer)
+	length := int(count) * w.pageSize
 
-	return to, err
+	buffer = slices.Grow(buffer, length)
+	buffer = buffer[:start+length]
+
+	if _, err := w.file.ReadAt(buffer[start:], int64(id)*int64(w.pageSize)); err != nil {
+		return nil, err
+	}
+
+	return buffer, nil
 }
 
-// walkElements slices without checking bounds: withDatabase turns the panic into an error.
-func (t *tree) walkElements(id uint64, page, low, high []byte, depth int) (err error) {
+// checkElements checks that a page's keys ascend within the range, and checks the pages that they lead to.
+func (w *pageWalker) checkElements(id uint64, page []byte, keys keyRange, depth int) error {
+	// Without spare capacity, slicing beyond the page panics instead of reading what an earlier page left.
 	page = slices.Clip(page)
-	kind := native.Uint16(page[8:])
-	count := int(native.Uint16(page[10:]))
-	if kind != leafPage && (kind != branchPage || count == 0) {
+
+	kind := byteOrder.Uint16(page[pageKindAt:])
+	count := int(byteOrder.Uint16(page[pageCountAt:]))
+
+	isLeaf := kind == leafPage
+	isBranch := kind == branchPage && count > 0
+
+	if !isLeaf && !isBranch {
 		return badPage(id, "is neither a branch nor a leaf")
 	}
 
-	for i := 0; i < count && err == nil; i++ {
-		element := page[headerSize+i*elementSize:]
-		key, value := contents(element, kind)
-		order := bytes.Compare(key, low)
-		if len(key) == 0 || order < 0 || order == 0 && i > 0 || high != nil && bytes.Compare(key, high) >= 0 {
+	previous := keys.low
+
+	for i := range count {
+		element := page[pageHeaderSize+i*elementSize:]
+		key, value := elementContents(element, kind)
+
+		// Only the first key may be equal to the lower bound.
+		order := bytes.Compare(key, previous)
+		isRepeated := order == 0 && i > 0
+		isTooLow := len(key) == 0 || order < 0
+		isTooHigh := keys.high != nil && bytes.Compare(key, keys.high) >= 0
+
+		if isRepeated || isTooLow || isTooHigh {
 			return badPage(id, "has keys out of order")
 		}
 
-		low = key
+		previous = key
 
-		switch {
-		case kind == branchPage && i+1 < count:
-			next, _ := contents(element[elementSize:], kind)
-			err = t.walk(native.Uint64(element[8:]), key, next, depth+1)
-		case kind == branchPage:
-			err = t.walk(native.Uint64(element[8:]), key, high, depth+1)
-		case native.Uint32(element)&bucketElement == 0:
-		case native.Uint64(value) != 0:
-			err = t.walk(native.Uint64(value), nil, nil, depth+1)
-		default:
-			// A small bucket has its one page inside its parent's.
-			err = t.walkElements(id, value[bucketSize:], nil, nil, depth)
+		if isLeaf {
+			if err := w.checkLeafValue(id, element, value, depth); err != nil {
+				return err
+			}
+
+			continue
+		}
+
+		// A child's keys go from its own element's key up to the next element's.
+		childKeys := keyRange{low: key, high: keys.high}
+		if i+1 < count {
+			childKeys.high, _ = elementContents(element[elementSize:], kind)
+		}
+
+		child := byteOrder.Uint64(element[branchChildAt:])
+		if err := w.checkTree(child, childKeys, depth+1); err != nil {
+			return err
 		}
 	}
 
-	return err
+	return nil
 }
 
-func contents(element []byte, kind uint16) (key, value []byte) {
-	if kind == branchPage {
-		return element[native.Uint32(element):][:native.Uint32(element[4:])], nil
+// checkLeafValue checks the pages of a value that is a bucket. Any other value needs no check.
+func (w *pageWalker) checkLeafValue(id uint64, element, value []byte, depth int) error {
+	isBucket := byteOrder.Uint32(element[leafFlagsAt:])&bucketFlag != 0
+	if !isBucket {
+		return nil
 	}
 
-	both := element[native.Uint32(element[4:]):]
-	keyLength := native.Uint32(element[8:])
+	root := byteOrder.Uint64(value[bucketRootAt:])
+	if root != 0 {
+		return w.checkTree(root, keyRange{}, depth+1)
+	}
 
-	return both[:keyLength], both[keyLength:][:native.Uint32(element[12:])]
+	// A small bucket has its only page inside the value.
+	return w.checkElements(id, value[bucketHeaderSize:], keyRange{}, depth)
 }
 
-func badPage(id uint64, fault string) error {
-	return fmt.Errorf("%w: page %d %s", errCorrupt, id, fault)
+// elementContents returns the key and the value that an element points at. A branch's element has no value.
+func elementContents(element []byte, kind uint16) (key, value []byte) {
+	if kind == branchPage {
+		position := byteOrder.Uint32(element[branchKeyPositionAt:])
+		keySize := byteOrder.Uint32(element[branchKeySizeAt:])
+		fromKey := element[position:]
+
+		return fromKey[:keySize], nil
+	}
+
+	position := byteOrder.Uint32(element[leafKeyPositionAt:])
+	keySize := byteOrder.Uint32(element[leafKeySizeAt:])
+	valueSize := byteOrder.Uint32(element[leafValueSizeAt:])
+
+	fromKey := element[position:]
+	fromValue := fromKey[keySize:]
+
+	return fromKey[:keySize], fromValue[:valueSize]
+}
+
+func badPage(id uint64, problem string) error {
+	return fmt.Errorf("%w: page %d %s", errCorrupt, id, problem)
 }

@@ -4,56 +4,71 @@ import (
 	"bytes"
 	"errors"
 	"os"
+	"slices"
 	"testing"
 
 	. "github.com/onsi/gomega"
 	"pgregory.net/rapid"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/restore"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
-var founder = restore.Member{Name: "default", PeerURLs: []string{"http://localhost:2380"}, ID: 0xa, Cluster: 0xc}
-
-// etcd hashes whatever is on its disk, so a right hash does not vouch for the pages.
-func TestACorruptDatabaseWithARightHashIsDamage(t *testing.T) {
+// etcd hashes whatever is on its disk, so a correct hash does not prove that the pages are intact.
+func TestACorruptDatabaseWithACorrectHashIsDamaged(t *testing.T) {
 	f := newFixture(t)
-	f.h.Until(300)
-	f.full(10)
-	f.delta(11, 300)
-	sound := f.Database(map[string]map[string]string{"key": f.h.Records(290), "meta": nil})
-	page := os.Getpagesize()
-	for _, database := range [][]byte{
-		make([]byte, 4*page), sound[:page], sound[:len(sound)-page], append(bytes.Clone(sound[:2*page]), bytes.Repeat([]byte{0xff}, len(sound))...),
-		f.Database(map[string]map[string]string{"not etcd's": nil}),
-	} {
-		file := f.Pack(format.Name{Kind: format.Full, Last: 290, Taken: f.h.Now}, backupdata.Seal(database))
-		f.restores(latest, 300, ContainSubstring(file.Key()+" is damaged: the database is corrupt"))
+	f.history.Until(300)
+	f.addFull(10)
+	f.addDelta(11, 300)
 
+	pageSize := os.Getpagesize()
+	intact := f.Database(backupdata.Buckets{"key": f.history.Records(290), "meta": nil})
+
+	zeros := make([]byte, 4*pageSize)
+	onlyFirstPage := intact[:pageSize]
+	withoutLastPage := intact[:len(intact)-pageSize]
+	garbageAfterMetaPages := slices.Concat(intact[:2*pageSize], bytes.Repeat([]byte{0xff}, len(intact)))
+	notEtcds := f.Database(backupdata.Buckets{"not etcd's": nil})
+
+	for _, database := range [][]byte{zeros, onlyFirstPage, withoutLastPage, garbageAfterMetaPages, notEtcds} {
+		file := f.addDatabase(290, database)
+		f.expectRestore(latest, 300, ContainSubstring(file.Key()+" is damaged: the database is corrupt"))
+
+		// The same database is also refused as that of a surviving member.
 		f.Write("survivor", database)
-		f.Expect(restore.Found(f.Path("survivor"), f.Path("data"), founder, 0)).To(MatchError(ContainSubstring("corrupt")))
+
+		err := restore.Found(f.Path("survivor"), f.Path("data"), founder, 0)
+		f.Expect(err).To(MatchError(ContainSubstring("corrupt")))
 		f.Expect(f.Path("data")).NotTo(BeAnExistingFile())
 	}
 }
 
 func TestNoBadPageEndsTheProcess(t *testing.T) {
 	backupdata.FixSeed(t)
+
 	f := newFixture(t)
-	f.h.Until(200)
-	f.delta(191, 200)
-	sound := f.Database(map[string]map[string]string{"key": f.h.Records(190), "meta": {"small": "inline"}})
-	page := os.Getpagesize()
+	f.history.Until(200)
+	f.addDelta(191, 200)
+
+	intact := f.Database(backupdata.Buckets{"key": f.history.Records(190), "meta": {"small": "inline"}})
+	pageSize := os.Getpagesize()
+	pageCount := len(intact) / pageSize
+
 	rapid.Check(t, func(t *rapid.T) {
-		database := bytes.Clone(sound)
-		for range rapid.IntRange(1, 3).Draw(t, "faults") {
-			at := page*rapid.IntRange(2, len(sound)/page-1).Draw(t, "page") + rapid.IntRange(0, 127).Draw(t, "offset")
-			database[at] = rapid.Byte().Draw(t, "byte")
+		database := bytes.Clone(intact)
+		faults := rapid.IntRange(1, 3).Draw(t, "faults")
+
+		// Each fault is in the header or the first elements of a page that is not a meta page.
+		for range faults {
+			page := rapid.IntRange(2, pageCount-1).Draw(t, "page")
+			offset := rapid.IntRange(0, 127).Draw(t, "offset")
+			database[page*pageSize+offset] = rapid.Byte().Draw(t, "byte")
 		}
 
-		f.Pack(format.Name{Kind: format.Full, Last: 190, Taken: f.h.Now}, backupdata.Seal(database))
+		f.addDatabase(190, database)
 
-		if _, err := restore.Replay(t.Context(), f, latest, f.Path("restored"), nil); err != nil && !errors.Is(err, restore.ErrImpossible) {
+		_, err := restore.Replay(t.Context(), f, latest, f.Path("restored"), nil)
+		if err != nil && !errors.Is(err, restore.ErrImpossible) {
 			t.Fatal(err)
 		}
 	})

@@ -2,7 +2,6 @@ package restore
 
 import (
 	"encoding/json"
-	"errors"
 
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 	"go.etcd.io/etcd/server/v3/etcdserver/api/snap"
@@ -14,68 +13,121 @@ import (
 	"google.golang.org/protobuf/proto"
 )
 
-// The new log begins with a snapshot. No entry leads up to that, so a member that joins is sent the
-// database, and not a log that would leave it empty.
-const foundingIndex, foundingTerm uint64 = 1, 1
+// The new Raft log begins with a snapshot at this position, and has no entries before it. A member that joins
+// is therefore sent the database. If it were sent a log instead, it would stay empty.
+const (
+	initialIndex uint64 = 1
+	initialTerm  uint64 = 1
+)
 
-func (m Member) voters() *raftpb.ConfState {
+// The top folders of etcd's v2 store.
+const (
+	v2ClusterFolder = "/0"
+	v2KeysFolder    = "/1"
+)
+
+// confState returns the Raft configuration in which the member is the only voter.
+func (m Member) confState() *raftpb.ConfState {
 	return &raftpb.ConfState{Voters: []uint64{uint64(m.ID)}}
 }
 
-// record is the member as etcd's database lists it.
+// record returns the member as etcd stores it in the bucket members.
 func (m Member) record() []byte {
-	return encode(map[string]any{"id": uint64(m.ID), "name": m.Name, "peerURLs": m.PeerURLs})
+	return toJSON(map[string]any{"id": uint64(m.ID), "name": m.Name, "peerURLs": m.PeerURLs})
 }
 
-// encode is for strings and numbers, on which json.Marshal cannot fail.
-func encode(fields map[string]any) []byte {
+// toJSON is only for strings and numbers, on which json.Marshal cannot fail.
+func toJSON(fields map[string]any) []byte {
 	text, _ := json.Marshal(fields)
+
 	return text
 }
 
-// writeSnap writes the v2 store, from which etcd 3.5 takes the members and the cluster's version.
-func writeSnap(dir string, m Member, version string) error {
-	entry := "/0/members/" + m.ID.String()
-	legacy := v2store.New("/0", "/1")
-	for path, value := range map[string]string{
-		entry + "/raftAttributes": string(encode(map[string]any{"peerURLs": m.PeerURLs})),
-		entry + "/attributes":     string(encode(map[string]any{"name": m.Name})),
-		"/0/version":              version,
-	} {
-		if value == "" {
-			continue
-		}
-
-		if _, err := legacy.Set(path, false, value, v2store.TTLOptionSet{ExpireTime: v2store.Permanent}); err != nil {
-			return err
-		}
-	}
-
-	data, err := legacy.Save()
+// writeRaftSnapshot writes the snapshot file that the new log begins with.
+func writeRaftSnapshot(dir string, founder Member, clusterVersion string) error {
+	data, err := encodeV2Store(founder, clusterVersion)
 	if err != nil {
 		return err
 	}
 
-	return snap.New(zap.NewNop(), dir).SaveSnap(&raftpb.Snapshot{
-		Data:     data,
-		Metadata: &raftpb.SnapshotMetadata{Index: new(foundingIndex), Term: new(foundingTerm), ConfState: m.voters()},
-	})
+	snapshot := &raftpb.Snapshot{
+		Data: data,
+		Metadata: &raftpb.SnapshotMetadata{
+			Index:     new(initialIndex),
+			Term:      new(initialTerm),
+			ConfState: founder.confState(),
+		},
+	}
+
+	return snap.New(zap.NewNop(), dir).SaveSnap(snapshot)
 }
 
-func writeLog(dir string, m Member) error {
-	identity, err := proto.Marshal(&etcdserverpb.Metadata{NodeID: new(uint64(m.ID)), ClusterID: new(uint64(m.Cluster))})
+// encodeV2Store returns the v2 store, from which etcd 3.5 reads the members and the cluster's version.
+func encodeV2Store(founder Member, clusterVersion string) ([]byte, error) {
+	const isDirectory = false
+
+	memberFolder := v2ClusterFolder + "/members/" + founder.ID.String()
+	raftAttributes := toJSON(map[string]any{"peerURLs": founder.PeerURLs})
+	attributes := toJSON(map[string]any{"name": founder.Name})
+
+	values := map[string]string{
+		memberFolder + "/raftAttributes": string(raftAttributes),
+		memberFolder + "/attributes":     string(attributes),
+	}
+	if clusterVersion != "" {
+		values[v2ClusterFolder+"/version"] = clusterVersion
+	}
+
+	v2 := v2store.New(v2ClusterFolder, v2KeysFolder)
+	permanent := v2store.TTLOptionSet{ExpireTime: v2store.Permanent}
+
+	for path, value := range values {
+		if _, err := v2.Set(path, isDirectory, value, permanent); err != nil {
+			return nil, err
+		}
+	}
+
+	return v2.Save()
+}
+
+// writeWAL creates a write-ahead log that has no entries, only the position of the snapshot.
+func writeWAL(dir string, founder Member) error {
+	metadata, err := proto.Marshal(&etcdserverpb.Metadata{
+		NodeID:    new(uint64(founder.ID)),
+		ClusterID: new(uint64(founder.Cluster)),
+	})
 	if err != nil {
 		return err
 	}
 
-	log, err := wal.Create(zap.NewNop(), dir, identity)
+	log, err := wal.Create(zap.NewNop(), dir, metadata)
 	if err != nil {
 		return err
 	}
 
-	return errors.Join(
-		log.SaveSnapshot(&walpb.Snapshot{Index: new(foundingIndex), Term: new(foundingTerm), ConfState: m.voters()}),
-		log.Save(&raftpb.HardState{Term: new(foundingTerm), Vote: new(uint64(m.ID)), Commit: new(foundingIndex)}, nil),
-		log.Close(),
-	)
+	if err := saveInitialState(log, founder); err != nil {
+		_ = log.Close()
+		return err
+	}
+
+	return log.Close()
+}
+
+func saveInitialState(log *wal.WAL, founder Member) error {
+	snapshot := &walpb.Snapshot{
+		Index:     new(initialIndex),
+		Term:      new(initialTerm),
+		ConfState: founder.confState(),
+	}
+	if err := log.SaveSnapshot(snapshot); err != nil {
+		return err
+	}
+
+	state := &raftpb.HardState{
+		Term:   new(initialTerm),
+		Vote:   new(uint64(founder.ID)),
+		Commit: new(initialIndex),
+	}
+
+	return log.Save(state, nil)
 }

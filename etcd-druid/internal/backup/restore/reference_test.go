@@ -18,8 +18,12 @@ import (
 	"github.com/quartet-operators/quartet/shared/testenv"
 )
 
-// origin is what the etcd that a reference store was taken from said of itself.
-type origin struct {
+// oldestRunnableVersion is the oldest etcd that the tests can run. It also opens the data of etcd 3.4.
+const oldestRunnableVersion = "3.5"
+
+// sourceInfo describes the etcd from which a reference store was taken. It is read from source.json.
+type sourceInfo struct {
+	// Etcd is the version, such as 3.5.21.
 	Etcd       string
 	HashKV     uint32
 	LiveLeases []struct {
@@ -28,66 +32,105 @@ type origin struct {
 	} `json:"live_leases"`
 }
 
-func readJSON[T any](t *testing.T, path string) (value T) {
+func readJSON[T any](t *testing.T, path string) T {
 	t.Helper()
+	g := NewWithT(t)
+
 	text, err := os.ReadFile(path)
-	NewWithT(t).Expect(err).NotTo(HaveOccurred())
-	NewWithT(t).Expect(json.Unmarshal(text, &value)).To(Succeed())
+	g.Expect(err).NotTo(HaveOccurred())
+
+	var value T
+	g.Expect(json.Unmarshal(text, &value)).To(Succeed())
 
 	return value
 }
 
-func TestUpstreamsStoresRestore(t *testing.T) {
-	expectations, err := filepath.Glob(filepath.Join(testenv.Reference(t), "compat", "backups", "*", "expected*.json"))
-	NewWithT(t).Expect(expectations, err).NotTo(BeEmpty())
+// Each reference store was written by gardener/etcd-backup-restore. Beside it, expected.json has the latest state,
+// and each expected-at-*.json has the state at an earlier revision.
+func TestUpstreamStoresRestore(t *testing.T) {
+	g := NewWithT(t)
 
-	for _, expectation := range expectations {
-		dir, name := filepath.Split(expectation)
+	paths, err := filepath.Glob(filepath.Join(testenv.Reference(t), "compat", "backups", "*", "expected*.json"))
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(paths).NotTo(BeEmpty())
+
+	for _, path := range paths {
+		dir, name := filepath.Split(path)
+
 		t.Run(filepath.Base(dir)+"/"+name, func(t *testing.T) {
 			t.Parallel()
-			g := NewWithT(t)
-			ctx := t.Context()
-			bucket := store.Dir(filepath.Join(dir, "store"))
-			expected := readJSON[stocketcd.State](t, expectation)
-			source := readJSON[origin](t, filepath.Join(dir, "source.json"))
-			target := latest
-			version := max("3.5", source.Etcd[:len("3.x")])
-
-			if strings.HasPrefix(name, "expected-at-") {
-				target = revision(expected.Revision)
-			}
-
-			database := filepath.Join(t.TempDir(), "db")
-			g.Expect(restore.Replay(ctx, bucket, target, database, nil)).To(HaveField("Revision", expected.Revision))
-			e := serve(t, version, database, 0)
-
-			// A short lease may have expired since etcd started.
-			state := e.State(ctx, expected.Revision)
-			g.Expect(state.Lines()).To(Equal(expected.Lines()))
-
-			if target != latest {
-				return
-			}
-
-			g.Expect(stocketcd.Call(ctx, t, e.HashKV, &pb.HashKVRequest{Revision: expected.Revision}).Hash).To(Equal(source.HashKV))
-
-			for _, lease := range source.LiveLeases {
-				if lease.GrantedTTL > 600 && slices.ContainsFunc(state.KVs, func(kv stocketcd.KV) bool { return kv.Lease == lease.ID }) {
-					restored := stocketcd.Call(ctx, t, e.LeaseTimeToLive, &pb.LeaseTimeToLiveRequest{ID: lease.ID, Keys: true})
-					g.Expect(restored).To(And(HaveField("GrantedTTL", BeElementOf(lease.GrantedTTL, int64(3600))), HaveField("Keys", Not(BeEmpty()))))
-				}
-			}
-
-			catalog, err := format.List(ctx, bucket)
-			g.Expect(err).NotTo(HaveOccurred())
-
-			for _, file := range catalog.Files {
-				g.Expect(restore.Verify(ctx, bucket, file)).To(Succeed())
-			}
-
-			if source.Etcd < "3.5" {
-				grow(t, version, e)
-			}
+			restoreReferenceStore(t, dir, name)
 		})
+	}
+}
+
+func restoreReferenceStore(t *testing.T, dir, expectedFile string) {
+	g := NewWithT(t)
+	ctx := t.Context()
+	bucket := store.Dir(filepath.Join(dir, "store"))
+	expected := readJSON[stocketcd.State](t, filepath.Join(dir, expectedFile))
+	source := readJSON[sourceInfo](t, filepath.Join(dir, "source.json"))
+
+	sourceVersion := source.Etcd[:len("3.x")]
+	version := max(sourceVersion, oldestRunnableVersion)
+
+	target := latest
+	if strings.HasPrefix(expectedFile, "expected-at-") {
+		target = atRevision(expected.Revision)
+	}
+
+	database := filepath.Join(t.TempDir(), "db")
+	g.Expect(restore.Replay(ctx, bucket, target, database, nil)).To(HaveField("Revision", expected.Revision))
+
+	// The state is read at the restored revision, because a short lease may have expired since etcd started.
+	etcd := startOnDatabase(t, version, database, 0)
+	state := etcd.State(ctx, expected.Revision)
+	g.Expect(state.Lines()).To(Equal(expected.Lines()))
+
+	// source.json describes only the latest state.
+	if target != latest {
+		return
+	}
+
+	hash := stocketcd.Call(ctx, t, etcd.HashKV, &pb.HashKVRequest{Revision: expected.Revision}).Hash
+	g.Expect(hash).To(Equal(source.HashKV))
+
+	expectLeasesRestored(t, etcd, source, state)
+
+	catalog, err := format.List(ctx, bucket)
+	g.Expect(err).NotTo(HaveOccurred())
+
+	for _, file := range catalog.Files {
+		g.Expect(restore.Verify(ctx, bucket, file)).To(Succeed())
+	}
+
+	// No other test adds a member to a cluster that has the data of an older etcd.
+	if sourceVersion < oldestRunnableVersion {
+		addSecondMember(t, version, etcd)
+	}
+}
+
+// expectLeasesRestored checks the source's leases that have keys, and are too long to expire during the test.
+func expectLeasesRestored(t *testing.T, etcd *stocketcd.Etcd, source sourceInfo, state stocketcd.State) {
+	const (
+		shortTTL         = 600
+		defaultTTL int64 = 3600
+	)
+
+	g := NewWithT(t)
+
+	for _, lease := range source.LiveLeases {
+		hasKeys := slices.ContainsFunc(state.KVs, func(kv stocketcd.KV) bool {
+			return kv.Lease == lease.ID
+		})
+		if !hasKeys || lease.GrantedTTL <= shortTTL {
+			continue
+		}
+
+		request := &pb.LeaseTimeToLiveRequest{ID: lease.ID, Keys: true}
+		restored := stocketcd.Call(t.Context(), t, etcd.LeaseTimeToLive, request)
+
+		g.Expect(restored.GrantedTTL).To(BeElementOf(lease.GrantedTTL, defaultTTL))
+		g.Expect(restored.Keys).NotTo(BeEmpty())
 	}
 }

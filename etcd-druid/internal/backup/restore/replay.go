@@ -1,5 +1,3 @@
-// Package restore rebuilds a member's data from a backup store. It writes into the database file
-// directly, so no etcd runs, and none of etcd's limits on a transaction applies.
 package restore
 
 import (
@@ -16,33 +14,34 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// Progress is told how many of the store's bytes have been read. It starts again after a fallback.
-type Progress func(done, total int64)
-
 // Result describes a replayed database.
 type Result struct {
 	Revision int64
-	// Highest is the highest revision that the store is known to have seen, abandoned or not.
+	// Highest is the highest revision that the store is known to have held, even if it was abandoned.
 	Highest int64
-	// Base is the key of the full snapshot, and Deltas how many were applied to it.
-	Base   string
+	// Base is the key of the full snapshot.
+	Base string
+	// Deltas is the number of deltas that were applied to the full snapshot.
 	Deltas int
-	// Size is what counts against etcd's quota. It includes the history.
+	// Size is the size of the database, with its history. It is what counts against etcd's quota.
 	Size     int64
 	Warnings []string
 }
 
-// errOtherBase ends an attempt whose full snapshot turns out to hold the wrong revision.
-var errOtherBase = errors.New("another full snapshot is needed")
+// errWrongBase ends an attempt whose full snapshot turns out to hold an unsuitable revision.
+var errWrongBase = errors.New("another full snapshot is needed")
 
-type replay struct {
+// replayer holds the state of one call of Replay.
+type replayer struct {
 	bucket    store.Bucket
 	inventory *inventory
 	progress  Progress
+	// tempPath is where the database is built.
+	tempPath string
 }
 
-// Replay writes a bbolt database at path, whole or not at all. It holds the history up to the target,
-// with revisions and history unchanged. progress may be nil.
+// Replay writes a bbolt database at path, completely or not at all. The database holds the history up to the
+// target, with its original revisions. progress may be nil.
 func Replay(
 	ctx context.Context, bucket store.Bucket, target member.Target, path string, progress Progress,
 ) (Result, error) {
@@ -51,118 +50,139 @@ func Replay(
 		return Result{}, err
 	}
 
-	r := replay{bucket: bucket, inventory: newInventory(catalog), progress: progress}
-	goal, err := r.aim(ctx, catalog, target)
+	r := replayer{
+		bucket:    bucket,
+		inventory: newInventory(catalog),
+		progress:  progress,
+		tempPath:  path + ".tmp",
+	}
+
+	goal, err := r.resolveTarget(ctx, catalog, target)
 	if err != nil {
 		return Result{}, err
 	}
 
-	draft := path + ".tmp"
-	defer os.Remove(draft)
+	defer os.Remove(r.tempPath)
 
-	result, err := r.attemptAll(ctx, goal, draft)
-	if conflict, found := errors.AsType[conflictError](err); found {
-		result, err = r.attemptWithout(ctx, conflict, goal, draft)
+	result, err := r.replayWithFallbacks(ctx, goal)
+	if conflict, isConflict := errors.AsType[conflictError](err); isConflict {
+		result, err = r.replayAfterConflict(ctx, goal, conflict)
 	}
-
 	if err != nil {
 		return Result{}, err
 	}
 
-	result.Highest = max(catalog.Highest(), r.inventory.highestHeld())
-	result.Warnings = slices.Concat(r.inventory.fallbacks(), goal.warnings, result.Warnings)
+	if err := durable.Rename(r.tempPath, path); err != nil {
+		return Result{}, err
+	}
 
-	return result, durable.Rename(draft, path)
+	result.Highest = max(catalog.Highest(), r.inventory.highestOpenedRevision())
+	result.Warnings = slices.Concat(r.inventory.damageWarnings(), goal.warnings, result.Warnings)
+
+	return result, nil
 }
 
-// attemptAll goes on for as long as other files may stand in for the damaged ones.
-func (r replay) attemptAll(ctx context.Context, goal goal, draft string) (Result, error) {
+// Survey is format.List for a store that is to be restored. It returns ErrEmpty if the store has no snapshots,
+// and ErrImpossible if an era's file is damaged.
+func Survey(ctx context.Context, bucket store.Bucket) (format.Catalog, error) {
+	catalog, err := format.List(ctx, bucket)
+	if errors.Is(err, format.ErrDamaged) {
+		return catalog, impossible(
+			"%v; without it, abandoned history cannot be told from current history, so replace it with an intact copy",
+			err)
+	}
+	if err != nil {
+		return catalog, err
+	}
+
+	if len(catalog.Files) == 0 {
+		return catalog, ErrEmpty
+	}
+
+	return catalog, nil
+}
+
+// replayWithFallbacks repeats attempts for as long as other files may replace the unusable ones. The loop ends,
+// because each repetition has either dropped a file or learnt the true revision of a full snapshot.
+func (r replayer) replayWithFallbacks(ctx context.Context, goal goal) (Result, error) {
 	for {
-		result, err := r.attempt(ctx, goal, draft)
-		if !errors.Is(err, errOtherBase) && !r.inventory.noteDamage(err) {
-			return result, err
+		result, err := r.attempt(ctx, goal)
+		if errors.Is(err, errWrongBase) {
+			continue
 		}
+
+		if damage, isDamage := errors.AsType[damageError](err); isDamage {
+			r.inventory.dropDamaged(damage.file, damage.cause)
+			continue
+		}
+
+		return result, err
 	}
 }
 
-// attemptWithout succeeds if the full snapshot is the stranger, and the other files form one history.
-func (r replay) attemptWithout(ctx context.Context, conflict conflictError, goal goal, draft string) (Result, error) {
-	r.inventory.noteDamage(damageError{conflict, conflict.base})
+// replayAfterConflict tries again without the full snapshot of a conflict. That succeeds if the snapshot is
+// the file from another cluster, and the remaining files form one history.
+func (r replayer) replayAfterConflict(ctx context.Context, goal goal, conflict conflictError) (Result, error) {
+	r.inventory.dropDamaged(conflict.base, conflict)
 
-	result, err := r.attemptAll(ctx, goal, draft)
-	if _, again := errors.AsType[conflictError](err); again || errors.Is(err, ErrImpossible) {
+	result, err := r.replayWithFallbacks(ctx, goal)
+
+	_, conflictsAgain := errors.AsType[conflictError](err)
+	if conflictsAgain || errors.Is(err, ErrImpossible) {
 		return Result{}, impossible("%v. Move the other cluster's files out of the store", conflict)
 	}
 
 	return result, err
 }
 
-// Survey is snapshot.List for a store that must hold something.
-func Survey(ctx context.Context, bucket store.Bucket) (format.Catalog, error) {
-	catalog, err := format.List(ctx, bucket)
-	switch {
-	case errors.Is(err, format.ErrDamaged):
-		return catalog, impossible(
-			"%v; without it, nothing says which history is abandoned, so put a sound copy in its place", err)
-	case err == nil && len(catalog.Files) == 0:
-		return catalog, ErrEmpty
-	}
-
-	return catalog, err
-}
-
-// attempt learns at least one new fact whenever it asks to be repeated.
-func (r replay) attempt(ctx context.Context, goal goal, draft string) (Result, error) {
-	route, err := r.inventory.choose(goal)
+// attempt builds the database from the best files that the inventory has at present.
+func (r replayer) attempt(ctx context.Context, goal goal) (Result, error) {
+	firstPlan, err := r.inventory.choosePlan(goal)
 	if err != nil {
 		return Result{}, err
 	}
 
-	base := route.base
-	source := &meter{Bucket: r.bucket, progress: r.progress, total: route.size()}
-	if err := unpack(ctx, source, base, draft); err != nil {
-		return Result{}, blame(base, err)
+	base := firstPlan.base
+	source := &progressBucket{Bucket: r.bucket, progress: r.progress, total: firstPlan.size()}
+
+	if err := unpack(ctx, source, base, r.tempPath); err != nil {
+		return Result{}, attributeDamage(base, err)
 	}
 
 	result := Result{Base: base.Key()}
-	err = extend(draft, func(h *history) error {
-		r.inventory.held[base.Key()] = h.head
-		route, err = r.inventory.choose(goal)
+
+	err = appendToDatabase(r.tempPath, func(database *appender) error {
+		plan, err := r.confirmBase(ctx, database, base, goal)
 		if err != nil {
 			return err
 		}
-		if route.base.Key() != base.Key() {
-			return errOtherBase
-		}
 
-		if witness, found := r.inventory.witness(h.head, goal.lineage); found {
-			if err := h.checkWitness(ctx, r.bucket, base, witness); err != nil {
-				return err
-			}
-		}
+		deltas := plan.deltas()
 
-		ahead, stop := prefetch(ctx, r.bucket, route.deltas())
-		defer stop()
+		prefetched := startPrefetcher(ctx, r.bucket, deltas)
+		defer prefetched.stop()
 
-		source.Bucket, source.total = ahead, route.size()
-		if err := h.followRoute(ctx, source, route); err != nil {
+		source.Bucket = prefetched
+		source.total = plan.size()
+
+		if err := database.applyPlan(ctx, source, plan); err != nil {
 			return err
 		}
 
-		result.Revision = h.head
-		result.Deltas = len(route.deltas())
-		result.Warnings = h.leases.warnings()
+		result.Revision = database.head
+		result.Deltas = len(deltas)
+		result.Warnings = database.leases.warnings()
 
 		return nil
 	})
 	if errors.Is(err, errCorrupt) {
-		return Result{}, blame(base, format.Damaged(base.Key(), err))
+		return Result{}, damageError{file: base, cause: format.Damaged(base.Key(), err)}
 	}
 	if err != nil {
 		return Result{}, err
 	}
 
-	info, err := os.Stat(draft)
+	info, err := os.Stat(r.tempPath)
 	if err != nil {
 		return Result{}, err
 	}
@@ -173,6 +193,33 @@ func (r replay) attempt(ctx context.Context, goal goal, draft string) (Result, e
 	return result, nil
 }
 
+// confirmBase plans again once a full snapshot has been opened, because it may hold another revision than its
+// name says. It fails if the snapshot is no longer the best base, or if it disagrees with the delta before it.
+func (r replayer) confirmBase(ctx context.Context, database *appender, base format.File, goal goal) (plan, error) {
+	r.inventory.openedRevisions[base.Key()] = database.head
+
+	confirmed, err := r.inventory.choosePlan(goal)
+	if err != nil {
+		return plan{}, err
+	}
+
+	if confirmed.base.Key() != base.Key() {
+		return plan{}, errWrongBase
+	}
+
+	preceding, found := r.inventory.precedingDelta(database.head, goal.lineage)
+	if !found {
+		return confirmed, nil
+	}
+
+	if err := database.compareWithPrecedingDelta(ctx, r.bucket, base, preceding); err != nil {
+		return plan{}, err
+	}
+
+	return confirmed, nil
+}
+
+// unpack writes a full snapshot's database to path. It replaces what an earlier attempt has left there.
 func unpack(ctx context.Context, bucket store.Bucket, full format.File, path string) error {
 	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -183,5 +230,10 @@ func unpack(ctx context.Context, bucket store.Bucket, full format.File, path str
 		return fmt.Errorf("creating the database: %w", err)
 	}
 
-	return errors.Join(format.Unpack(ctx, bucket, full, file), file.Close())
+	if err := format.Unpack(ctx, bucket, full, file); err != nil {
+		_ = file.Close()
+		return err
+	}
+
+	return file.Close()
 }

@@ -2,7 +2,7 @@ package restore_test
 
 import (
 	"context"
-	"errors"
+	"encoding/binary"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,178 +20,237 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/backupdata"
 )
 
-func TestWhatIsOutOfReachIsRefused(t *testing.T) {
+func TestATargetThatTheStoreDoesNotReachIsRefused(t *testing.T) {
 	f := newFixture(t)
-	f.refuses(latest, "no snapshots")
-	before := f.delta(11, 20)
-	f.refuses(latest, "no usable full snapshot")
-	first := f.full(10)
-	after := f.delta(31, 40)
-	f.refuses(latest, "revision 21", before.Key(), after.Key(), "the last revision that can be had is 20")
-	f.refuses(revision(21), "can be had is 20")
-	f.refuses(revision(9), "the first revision that can be had is 10", first.Key())
-	f.restores(revision(20), 20)
+	f.expectRefusal(latest, "no snapshots")
 
-	f.full(30)
-	f.restores(latest, 40)
-	f.refuses(revision(25), "can be had is 20")
-	f.refuses(revision(41), "no usable file follows "+after.Key(), "can be had is 40")
-	f.refuses(revision(-1), "count from 1")
-	f.refuses(member.Target{Revision: 12, Time: "2020-01-01"}, "give one")
-	f.refuses(member.Target{Time: "yesterday"}, "is not a time")
+	beforeGap := f.addDelta(11, 20)
+	f.expectRefusal(latest, "no usable full snapshot")
+
+	// No delta has the revisions 21 to 30.
+	firstFull := f.addFull(10)
+	afterGap := f.addDelta(31, 40)
+
+	f.expectRefusal(latest,
+		"revision 21", beforeGap.Key(), afterGap.Key(), "the last revision that can be restored is 20")
+	f.expectRefusal(atRevision(21), "can be restored is 20")
+	f.expectRefusal(atRevision(9), "the first revision that can be restored is 10", firstFull.Key())
+	f.expectRestore(atRevision(20), 20)
+
+	// A full snapshot at the end of the gap makes the later revisions reachable.
+	f.addFull(30)
+
+	f.expectRestore(latest, 40)
+	f.expectRefusal(atRevision(25), "can be restored is 20")
+	f.expectRefusal(atRevision(41), "no usable file follows "+afterGap.Key(), "can be restored is 40")
+
+	// These targets are invalid for any store.
+	f.expectRefusal(atRevision(-1), "count from 1")
+	f.expectRefusal(member.Target{Revision: 12, Time: "2020-01-01"}, "give one")
+	f.expectRefusal(member.Target{Time: "yesterday"}, "is not a time")
 }
 
-func TestAFullSnapshotCountsForWhatItHolds(t *testing.T) {
+func TestTheLatestStateIsRefusedIfItsFilesWereDeleted(t *testing.T) {
 	f := newFixture(t)
-	f.Full(f.h, 18, 34, format.None)
-	f.Expect(f.restores(latest, 34).Highest).To(BeEquivalentTo(34))
-	f.restores(revision(34), 34)
-	f.refuses(revision(20), "the first revision that can be had is 34")
-	f.delta(30, 40)
-	f.restores(latest, 40)
-	older := f.full(10)
-	f.delta(11, 29)
-	f.Expect(f.restores(revision(20), 20).Base).To(Equal(older.Key()))
+	f.addFull(10)
+	f.addDelta(11, 20)
+	f.Note(format.Heartbeat{At: f.history.Time(30), Cluster: 1, Stored: 30, Reached: 31})
 
-	f.Full(f.h, 45, 43, format.None)
-	f.refuses(latest, "can be had is 43")
+	f.expectRefusal(latest, "revision 30 cannot be restored", "can be restored is 20")
+	f.expectRestore(atRevision(20), 20)
 }
 
-type excluding struct {
+func TestAFullSnapshotCountsForTheRevisionThatItHolds(t *testing.T) {
+	f := newFixture(t)
+
+	// This snapshot is named for revision 18, and holds revision 34.
+	f.Full(f.history, 18, 34, format.None)
+
+	result := f.expectRestore(latest, 34)
+	f.Expect(result.Highest).To(BeEquivalentTo(34))
+	f.expectRestore(atRevision(34), 34)
+	f.expectRefusal(atRevision(20), "the first revision that can be restored is 34")
+
+	f.addDelta(30, 40)
+	f.expectRestore(latest, 40)
+
+	olderFull := f.addFull(10)
+	f.addDelta(11, 29)
+
+	result = f.expectRestore(atRevision(20), 20)
+	f.Expect(result.Base).To(Equal(olderFull.Key()))
+
+	// This snapshot holds less than its name says.
+	f.Full(f.history, 45, 43, format.None)
+	f.expectRefusal(latest, "can be restored is 43")
+}
+
+// excludingBucket lists some keys as excluded.
+type excludingBucket struct {
 	store.Bucket
-	keys []string
+	excluded []string
 }
 
-func (e excluding) List(ctx context.Context, folder string) ([]store.Object, error) {
-	objects, err := e.Bucket.List(ctx, folder)
-	for i := range objects {
-		objects[i].Excluded = slices.Contains(e.keys, objects[i].Key)
+func (b excludingBucket) List(ctx context.Context, folder string) ([]store.Object, error) {
+	objects, err := b.Bucket.List(ctx, folder)
+	if err != nil {
+		return nil, err
 	}
 
-	return objects, err
+	for i := range objects {
+		objects[i].Excluded = slices.Contains(b.excluded, objects[i].Key)
+	}
+
+	return objects, nil
 }
 
 func TestExcludedFilesAreNotUsed(t *testing.T) {
 	f := newFixture(t)
-	older := f.full(10).Key()
-	middle := f.delta(11, 30).Key()
-	newer := f.full(30).Key()
-	last := f.delta(31, 40).Key()
-	f.through = excluding{f.Store, []string{newer, last}}
-	f.Expect(f.restores(latest, 30)).To(And(HaveField("Base", older), HaveField("Highest", BeEquivalentTo(40))))
-	f.through = excluding{f.Store, []string{middle, newer}}
-	f.refuses(latest, middle+" is excluded", "can be had is 10")
-	f.through = excluding{f.Store, []string{older, middle, newer, last}}
-	f.refuses(latest, "every snapshot in the store is excluded")
+	olderFull := f.addFull(10).Key()
+	olderDelta := f.addDelta(11, 30).Key()
+	newerFull := f.addFull(30).Key()
+	newerDelta := f.addDelta(31, 40).Key()
+
+	excludeOnly := func(keys ...string) {
+		f.source = excludingBucket{Bucket: f.Store, excluded: keys}
+	}
+
+	excludeOnly(newerFull, newerDelta)
+
+	result := f.expectRestore(latest, 30)
+	f.Expect(result.Base).To(Equal(olderFull))
+	f.Expect(result.Highest).To(BeEquivalentTo(40))
+
+	excludeOnly(olderDelta, newerFull)
+	f.expectRefusal(latest, olderDelta+" is excluded", "can be restored is 10")
+
+	excludeOnly(olderFull, olderDelta, newerFull, newerDelta)
+	f.expectRefusal(latest, "every snapshot in the store is excluded")
 }
 
 func TestTheLegacyLayoutIsRead(t *testing.T) {
 	f := newFixture(t)
-	f.full(10)
-	f.delta(11, 20)
-	f.Expect(errors.Join(os.Mkdir(f.Path("v1"), 0o755), os.Rename(f.Path("v2"), f.Path("v1/Backup-1577836800")))).To(Succeed())
-	f.delta(21, 30)
-	f.restores(latest, 30)
+	f.addFull(10)
+	f.addDelta(11, 20)
+	f.Expect(os.Mkdir(f.Path("v1"), 0o755)).To(Succeed())
+	f.Expect(os.Rename(f.Path("v2"), f.Path("v1/Backup-1577836800"))).To(Succeed())
+	f.addDelta(21, 30)
+
+	f.expectRestore(latest, 30)
 }
 
 func TestHugeValuesAndRevisionsSpanTransactions(t *testing.T) {
+	// The revisions also grow from eight digits to nine.
 	f := newFixture(t)
-	f.h = f.h.Restored(50, 99_999_998, f.h.Now)
-	f.full(f.h.Head)
+	f.history = f.history.Restored(50, 99_999_998, f.history.Now)
+	f.addFull(f.history.Head)
 
-	f.h.Commit(backupdata.Change{
-		Key:   "huge",
-		Value: strings.Repeat("0123456789", 1<<20),
-	}, backupdata.Change{Key: "empty"})
+	hugeValue := backupdata.Change{Key: "huge", Value: strings.Repeat("0123456789", 1<<20)}
+	f.history.Commit(hugeValue, backupdata.Change{Key: "empty"})
 
-	f.h.Commit(slices.Repeat([]backupdata.Change{{Key: "again", Delete: true}}, 10_000)...)
-	f.h.Until(100_000_005)
-	f.delta(99_999_999, 100_000_005)
+	manyChanges := slices.Repeat([]backupdata.Change{{Key: "again", Delete: true}}, 10_000)
+	f.history.Commit(manyChanges...)
 
-	var done, total int64
+	f.history.Until(100_000_005)
+	f.addDelta(99_999_999, 100_000_005)
+
+	var lastDone, lastTotal int64
+
+	progress := func(done, total int64) {
+		lastDone = done
+		lastTotal = total
+	}
+
 	path := filepath.Join(t.TempDir(), "db")
-	result, err := restore.Replay(t.Context(), f, latest, path, func(d, t int64) {
-		done = d
-		total = t
-	})
+	result, err := restore.Replay(t.Context(), f, latest, path, progress)
 
 	f.Expect(err).NotTo(HaveOccurred())
-	f.Expect(done).To(And(Equal(total), BeNumerically(">", 0)))
+	f.Expect(lastDone).To(Equal(lastTotal))
+	f.Expect(lastDone).To(BeNumerically(">", 0))
 	f.Expect(os.Stat(path)).To(HaveField("Size()", result.Size))
-	f.restores(latest, 100_000_005)
+	f.expectRestore(latest, 100_000_005)
 }
 
-func TestACompactionCanBeTheHead(t *testing.T) {
-	for _, mark := range []string{"finishedCompactRev", "scheduledCompactRev"} {
+func TestACompactedRevisionCanBeTheCurrentOne(t *testing.T) {
+	for _, compactionKey := range []string{"finishedCompactRev", "scheduledCompactRev"} {
 		f := newFixture(t)
-		database := f.Database(map[string]map[string]string{
-			"key":  f.h.Records(26),
-			"meta": {mark: backupdata.RevisionKey(28, 0)},
-		})
 
-		f.Pack(format.Name{Kind: format.Full, Last: 28, Taken: f.h.Now}, backupdata.Seal(database))
-		f.delta(29, 30)
-		f.Expect(restore.Replay(t.Context(), f, latest, f.Path("restored"), nil)).To(HaveField("Revision", BeEquivalentTo(30)))
+		// The last record is of revision 26, and only the compaction shows that the database is at 28.
+		database := f.Database(backupdata.Buckets{
+			"key":  f.history.Records(26),
+			"meta": {compactionKey: backupdata.RevisionKey(28, 0)},
+		})
+		f.addDatabase(28, database)
+		f.addDelta(29, 30)
+
+		result, err := restore.Replay(t.Context(), f, latest, f.Path("restored"), nil)
+
+		f.Expect(err).NotTo(HaveOccurred())
+		f.Expect(result.Revision).To(BeEquivalentTo(30))
 	}
+}
+
+// leaseRecords returns the content of the bucket "lease" for these TTLs, which are by lease ID.
+func leaseRecords(t *testing.T, ttls map[int64]int64) map[string]string {
+	records := map[string]string{}
+
+	for id, ttl := range ttls {
+		key := binary.BigEndian.AppendUint64(nil, uint64(id))
+
+		record, err := proto.Marshal(&leasepb.Lease{ID: id, TTL: ttl})
+		NewWithT(t).Expect(err).NotTo(HaveOccurred())
+
+		records[string(key)] = string(record)
+	}
+
+	return records
 }
 
 func TestLeasesKeepTheirTTLOrGetAnHour(t *testing.T) {
+	// These are lease IDs.
 	const (
-		old           = 1
+		inSnapshot    = 1
 		recorded      = 1<<62 + 1
-		unknown       = -3
+		neverRecorded = -3
 		recordedLater = 4
-		regranted     = 5
+		grantedAgain  = 5
 	)
 
 	f := newFixture(t)
-	lease := func(id, ttl int64) (key, value string) {
-		record, err := proto.Marshal(&leasepb.Lease{ID: id, TTL: ttl})
-		f.Expect(err).NotTo(HaveOccurred())
-
-		return backupdata.RevisionKey(id, 0)[:8], string(record)
-	}
-
-	records := func(ttls map[int64]int64) map[string]string {
-		all := map[string]string{}
-		for id, ttl := range ttls {
-			key, value := lease(id, ttl)
-			all[key] = value
-		}
-
-		return all
-	}
-
-	database := f.Database(map[string]map[string]string{
-		"key":   f.h.Records(50),
+	database := f.Database(backupdata.Buckets{
+		"key":   f.history.Records(50),
 		"meta":  nil,
-		"lease": records(map[int64]int64{old: 77, regranted: 5}),
+		"lease": leaseRecords(t, map[int64]int64{inSnapshot: 77, grantedAgain: 5}),
 	})
+	f.addDatabase(50, database)
 
-	f.Pack(format.Name{Kind: format.Full, Last: 50, Taken: f.h.Now}, backupdata.Seal(database))
-
-	for _, put := range [][2]int64{
-		{old, 0},
-		{recorded, 30},
-		{recorded, 0},
-		{unknown, 0},
-		{unknown, 0},
-		{recordedLater, 0},
-		{recordedLater, 9},
-		{regranted, 600},
-	} {
-		f.h.Commit(backupdata.Change{Key: "leased", Lease: put[0], TTL: put[1]})
+	puts := []backupdata.Change{
+		{Key: "leased", Lease: inSnapshot},
+		{Key: "leased", Lease: recorded, TTL: 30},
+		{Key: "leased", Lease: recorded},
+		{Key: "leased", Lease: neverRecorded},
+		{Key: "leased", Lease: neverRecorded},
+		{Key: "leased", Lease: recordedLater},
+		{Key: "leased", Lease: recordedLater, TTL: 9},
+		{Key: "leased", Lease: grantedAgain, TTL: 600},
+	}
+	for _, put := range puts {
+		f.history.Commit(put)
 	}
 
-	f.delta(51, f.h.Head)
+	f.addDelta(51, f.history.Head)
 
-	f.Expect(restore.Replay(t.Context(), f, latest, f.Path("restored"), nil)).To(HaveField("Warnings", ConsistOf(ContainSubstring("no TTL for 1 of the leases"))))
+	result, err := restore.Replay(t.Context(), f, latest, f.Path("restored"), nil)
 
-	f.Expect(backupdata.Dump(t, f.Path("restored"), "lease")).To(Equal(records(map[int64]int64{
-		old:           77,
+	f.Expect(err).NotTo(HaveOccurred())
+	f.Expect(result.Warnings).To(ConsistOf(ContainSubstring("no TTL for 1 of the leases")))
+
+	expected := leaseRecords(t, map[int64]int64{
+		inSnapshot:    77,
 		recorded:      30,
-		unknown:       3600,
+		neverRecorded: 3600,
 		recordedLater: 9,
-		regranted:     600,
-	})))
+		grantedAgain:  600,
+	})
+	f.Expect(backupdata.Dump(t, f.Path("restored"), "lease")).To(Equal(expected))
 }

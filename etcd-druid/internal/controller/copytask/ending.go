@@ -106,23 +106,23 @@ func recordEnding(ctx context.Context, pass *component.Pass, s State) (outcome.O
 
 // endingOf is nil while the copy runs, or may be tried again.
 func endingOf(run jobrun.Run) *Ending {
-	success := cmp.Or(run.Success(), "the backups have been copied")
+	success := cmp.Or(run.SuccessMessage(), "the backups have been copied")
 
-	end := jobrun.End(run.Job)
+	end := jobrun.FinalCondition(run.Job)
 	switch {
-	case end == nil && run.Outlived() != nil:
+	case end == nil && run.SuccessHeldBySidecar() != nil:
 		return &Ending{Succeeded: true, Message: success, Outlived: true}
 	case end == nil:
 		return nil
 	case end.Type == batchv1.JobComplete || run.HasSucceeded():
 		return &Ending{Succeeded: true, Message: success}
 	default:
-		return &Ending{Message: cmp.Or(run.Failure(), end.Message, "the Job has failed")}
+		return &Ending{Message: cmp.Or(run.FailureMessage(), end.Message, "the Job has failed")}
 	}
 }
 
 func stopSidecars(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	if err := s.Run.StopFailed(ctx, pass.Client); err != nil {
+	if err := s.Run.StopFailedPods(ctx, pass.Client); err != nil {
 		return outcome.Outcome{}, err
 	}
 

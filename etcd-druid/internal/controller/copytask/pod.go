@@ -27,15 +27,15 @@ func (s State) fit() podspec.Job {
 		PodSettings:        spec.PodSettings,
 		Labels:             spec.PodLabels,
 		Resources:          spec.Resources,
-		GivenAccount:       spec.ServiceAccountName,
-		OwnAccount:         jobName(s.Task),
+		ServiceAccountName: spec.ServiceAccountName,
+		ManagedAccountName: jobName(s.Task),
 		DefaultPullSecrets: s.PullSecrets,
 		AssignsUserIDs:     s.AssignsUserIDs,
 	}
 }
 
 func renderAccount(s State) ([]runtime.ApplyConfiguration, error) {
-	return s.fit().RenderAccount(s.Task.Namespace), nil
+	return s.fit().RenderServiceAccount(s.Task.Namespace), nil
 }
 
 func podTemplate(s State) *corev1ac.PodTemplateSpecApplyConfiguration {
@@ -78,7 +78,7 @@ func podTemplate(s State) *corev1ac.PodTemplateSpecApplyConfiguration {
 func command(spec v1alpha1.EtcdCopyBackupsTaskSpec, source, target storeaccess.Access) []string {
 	words := []string{"/etcd-agent", "copy", "--scratch-dir=" + scratchMount, "--report=" + corev1.TerminationMessagePathDefault}
 	flag := func(name string, value any) {
-		words = append(words, storeaccess.Literal(fmt.Sprintf("--%s=%v", name, value)))
+		words = append(words, podspec.EscapeVariables(fmt.Sprintf("--%s=%v", name, value)))
 	}
 	flag("network-wait", podspec.NetworkWait)
 	flag("source", source.Location)

@@ -109,7 +109,7 @@ func readRun(ctx context.Context, reader client.Reader, job *batchv1.Job) (jobru
 		return jobrun.Run{}, fmt.Errorf("listing the Job's pods: %w", err)
 	}
 
-	return jobrun.Of(job, list.Items, copyContainer), nil
+	return jobrun.New(job, list.Items, copyContainer), nil
 }
 
 // readSecret never looks in another namespace, whatever the reference says.

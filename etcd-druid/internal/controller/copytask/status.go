@@ -42,7 +42,7 @@ func progress(s State) outcome.Outcome {
 		return outcome.Waiting(jobrun.ReasonPending, "Job %s has no pod yet", job)
 	}
 
-	if obstacle := s.Run.Obstacle(); !obstacle.Done() {
+	if obstacle := s.Run.StartProblem(); !obstacle.Done() {
 		return obstacle
 	}
 
@@ -54,7 +54,7 @@ func progress(s State) outcome.Outcome {
 	wait := ptr.Deref(s.Task.Spec.WaitForFinalSnapshot, v1alpha1.WaitForFinalSnapshotSpec{})
 	patience := patienceWith(wait)
 
-	if failure := s.Run.Failure(); failure != "" {
+	if failure := s.Run.FailureMessage(); failure != "" {
 		return outcome.Waiting(reasonRetrying, "Job %s is trying again after this: %s", job, failure).Within(patience)
 	}
 
@@ -83,7 +83,7 @@ func writeStatus(task *v1alpha1.EtcdCopyBackupsTask, s State, report component.R
 	now := report.Outcome()
 	reason := cmp.Or(now.Reason, "Deleting")
 	message := now.Message
-	lastError := s.Run.Failure()
+	lastError := s.Run.FailureMessage()
 	var succeeded, failed bool
 	switch {
 	case s.Ending != nil && s.Ending.Succeeded:

@@ -51,7 +51,7 @@ func TestAJobThatASidecarKeepsRunningIsDeletedOnceItHasCopied(t *testing.T) {
 		{name: proxy, state: {running: {}}},
 		{name: copy-backups, state: {terminated: {exitCode: 0, message: copied}}}]}}`)
 
-	ended := endingOf(jobrun.Run{Job: job, Pods: []corev1.Pod{*pod}, Own: []string{copyContainer}})
+	ended := endingOf(jobrun.Run{Job: job, Pods: []corev1.Pod{*pod}, MainContainers: []string{copyContainer}})
 
 	g.Expect(ended).To(Equal(&Ending{Succeeded: true, Message: "copied", Outlived: true}))
 	g.Expect(renderJob(State{Task: taskWith("{}"), Job: job, Ending: ended})).To(BeEmpty())

@@ -79,7 +79,7 @@ func (p podDefaults) apply(spec v1alpha1.EtcdSpec) v1alpha1.EtcdSpec {
 	requestMemory(&spec.Etcd)
 
 	if followsEtcd {
-		spec.Backup.Resources = podspec.Beside(spec.Etcd.Resources)
+		spec.Backup.Resources = podspec.HelperResources(spec.Etcd.Resources)
 	}
 
 	return spec

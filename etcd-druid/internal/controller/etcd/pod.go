@@ -47,7 +47,7 @@ func (d design) podTemplate() *corev1ac.PodTemplateSpecApplyConfiguration {
 	pod := corev1ac.PodSpec().
 		WithServiceAccountName(d.Name).
 		WithEnableServiceLinks(false).
-		WithSecurityContext(podspec.Security(d.userID())).
+		WithSecurityContext(podspec.SecurityContext(d.userID())).
 		WithHostAliases(corev1ac.HostAlias().WithIP("127.0.0.1").WithHostnames(d.Name + "-local")).
 		WithInitContainers(install).
 		WithContainers(d.etcdContainer().WithVolumeMounts(mounts...)).
@@ -55,14 +55,14 @@ func (d design) podTemplate() *corev1ac.PodTemplateSpecApplyConfiguration {
 
 	d.addBackup(pod)
 
-	if d.Defaults.AssignedUser && !*d.Spec.RunAsRoot && !podspec.MountsHost(pod) {
-		pod.WithSecurityContext(podspec.AssignedSecurity())
+	if d.Defaults.AssignedUser && !*d.Spec.RunAsRoot && !podspec.MountsHostPath(pod) {
+		pod.WithSecurityContext(podspec.PlatformSecurityContext())
 	}
 
 	scheduling := d.Spec.SchedulingConstraints
 	scheduling.Affinity = d.affinity()
-	podspec.Schedule(pod, scheduling)
-	podspec.PullWith(pod, d.pullSecrets())
+	podspec.SetScheduling(pod, scheduling)
+	podspec.AddPullSecrets(pod, d.pullSecrets())
 	pod.PriorityClassName = d.Spec.PriorityClassName
 
 	return corev1ac.PodTemplateSpec().
@@ -75,7 +75,7 @@ func (d design) podTemplate() *corev1ac.PodTemplateSpecApplyConfiguration {
 func (d design) podAnnotations(configChecksum string) map[string]string {
 	annotations := map[string]string{}
 	if d.Defaults.Edition > 0 {
-		annotations = podspec.Annotations(etcdContainer)
+		annotations = podspec.DefaultAnnotations(etcdContainer)
 	}
 
 	maps.Copy(annotations, d.Spec.Annotations)
@@ -109,7 +109,7 @@ func (d design) initResources() *corev1.ResourceRequirements {
 		return d.Spec.Backup.Resources
 	}
 
-	return podspec.Before(d.Spec.Etcd.Resources)
+	return podspec.InitResources(d.Spec.Etcd.Resources)
 }
 
 func (d design) pullSecrets() []corev1.LocalObjectReference {

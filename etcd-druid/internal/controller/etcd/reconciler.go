@@ -54,7 +54,7 @@ func NewReconcilerWithImageVector(
 		return nil, err
 	}
 
-	for _, ignored := range images.Ignored(vector) {
+	for _, ignored := range images.UnusedEntries(vector) {
 		mgr.GetLogger().Info("An entry of the image vector has no effect", "entry", ignored)
 	}
 

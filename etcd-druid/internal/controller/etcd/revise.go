@@ -88,7 +88,7 @@ func (s State) imageForData() (image string, keep bool) {
 
 	wanted := max(slices.Max(minors), oldestSupported)
 
-	return s.Defaults.For(wanted), slices.Min(minors) == wanted
+	return s.Defaults.EtcdForMinor(wanted), slices.Min(minors) == wanted
 }
 
 // quotaForData is zero unless the cluster has started on a database that is beyond its default quota, as one

@@ -38,8 +38,8 @@ func (s State) fit() podspec.Job {
 		PodSettings:        spec.PodSettings,
 		Labels:             spec.PodLabels,
 		Resources:          cmp.Or(spec.Resources, s.clusterResources()),
-		GivenAccount:       spec.ServiceAccountName,
-		OwnAccount:         s.Backup.Name + "-snapshots",
+		ServiceAccountName: spec.ServiceAccountName,
+		ManagedAccountName: s.Backup.Name + "-snapshots",
 		DefaultPullSecrets: s.PullSecrets,
 		AssignsUserIDs:     s.AssignsUserIDs,
 	}
@@ -49,9 +49,9 @@ func (s State) fit() podspec.Job {
 func (s State) clusterResources() *corev1.ResourceRequirements {
 	switch {
 	case s.Cluster != nil && s.Cluster.Spec.Template == nil && s.Cluster.Spec.Resources != nil:
-		return podspec.Beside(s.Cluster.Spec.Resources)
+		return podspec.HelperResources(s.Cluster.Spec.Resources)
 	case s.Etcd != nil && s.Etcd.Spec.Etcd.Resources != nil:
-		return podspec.Beside(s.Etcd.Spec.Etcd.Resources)
+		return podspec.HelperResources(s.Etcd.Spec.Etcd.Resources)
 	}
 
 	return nil
@@ -62,7 +62,7 @@ func renderAccount(s State) ([]runtime.ApplyConfiguration, error) {
 		return nil, nil
 	}
 
-	return s.fit().RenderAccount(s.Backup.Namespace), nil
+	return s.fit().RenderServiceAccount(s.Backup.Namespace), nil
 }
 
 func agentJob(s State) *batchv1ac.JobTemplateSpecApplyConfiguration {
@@ -133,7 +133,7 @@ func certificates(from origin) *corev1ac.ProjectedVolumeSourceApplyConfiguration
 func command(s State, from origin, access storeaccess.Access) []string {
 	words := []string{"/etcd-agent", "snapshot", "--scratch-dir=" + scratchMount, "--report=" + corev1.TerminationMessagePathDefault}
 	flag := func(name string, value any) {
-		words = append(words, storeaccess.Literal(fmt.Sprintf("--%s=%v", name, value)))
+		words = append(words, podspec.EscapeVariables(fmt.Sprintf("--%s=%v", name, value)))
 	}
 	endpoints, _ := source.ParseEndpoints(from.endpoints, from.caSecret != "") // checkOrigin reports it.
 	flag("endpoints", source.Join(endpoints))

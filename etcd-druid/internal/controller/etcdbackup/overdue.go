@@ -44,7 +44,7 @@ func overdue(s State) outcome.Outcome {
 	missing := "no run has succeeded since " + since.UTC().Format(time.RFC3339)
 
 	for _, job := range s.Jobs {
-		if jobrun.End(&job) != nil {
+		if jobrun.FinalCondition(&job) != nil {
 			continue
 		}
 

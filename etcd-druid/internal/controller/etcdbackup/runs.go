@@ -17,7 +17,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/pods"
 )
 
-func (s State) runOf(job *batchv1.Job) jobrun.Run { return jobrun.Of(job, s.Pods, agentContainer) }
+func (s State) runOf(job *batchv1.Job) jobrun.Run { return jobrun.New(job, s.Pods, agentContainer) }
 
 func judgeRuns(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
 	verdict, _ := lastRun(s)
@@ -33,7 +33,7 @@ func judgeRuns(ctx context.Context, pass *component.Pass, s State) (outcome.Outc
 	}
 
 	// The edit may be the cure, and a Job that cannot start would keep it from being tried until its deadline.
-	isStuck := !refusal.Done() || !s.runOf(newest).Obstacle().Done()
+	isStuck := !refusal.Done() || !s.runOf(newest).StartProblem().Done()
 	if isStuck && s.isOutdated(newest) {
 		return outcome.Waiting(jobrun.ReasonPending,
 			"deleting Job %s, which cannot start, and is of an earlier spec",
@@ -44,7 +44,7 @@ func judgeRuns(ctx context.Context, pass *component.Pass, s State) (outcome.Outc
 }
 
 func (s State) isOutdated(job *batchv1.Job) bool {
-	return s.byAgent() && jobrun.End(job) == nil && job.Annotations[revisionAnnotation] != revisionOf(agentPod(s))
+	return s.byAgent() && jobrun.FinalCondition(job) == nil && job.Annotations[revisionAnnotation] != revisionOf(agentPod(s))
 }
 
 // refusalOf also explains a Job that was started by hand, or has reached its deadline, which the CronJob does not list.
@@ -80,7 +80,7 @@ func lastRun(s State) (verdict outcome.Outcome, success string) {
 	for _, job := range slices.Backward(s.Jobs) {
 		run := s.runOf(&job)
 
-		end := jobrun.End(&job)
+		end := jobrun.FinalCondition(&job)
 		switch {
 		case s.Outlived.covers(&job):
 		case end == nil:
@@ -89,10 +89,10 @@ func lastRun(s State) (verdict outcome.Outcome, success string) {
 			}
 		case end.Type == batchv1.JobComplete && isLost(s):
 		case end.Type == batchv1.JobComplete || run.HasSucceeded():
-			return outcome.Done(), cmp.Or(run.Success(), "Job "+job.Name+" has succeeded")
+			return outcome.Done(), cmp.Or(run.SuccessMessage(), "Job "+job.Name+" has succeeded")
 		// A later Job may have succeeded, and have been cleared away.
 		case !job.CreationTimestamp.Before(succeeded):
-			problem := source.ParseReport(cmp.Or(run.Failure(), end.Message, end.Reason))
+			problem := source.ParseReport(cmp.Or(run.FailureMessage(), end.Message, end.Reason))
 			return outcome.Blocked(problem.Reason,
 				"Job %s has failed: %s. The next run tries again", job.Name, problem.Message), ""
 		}
@@ -154,11 +154,11 @@ func isLost(s State) bool {
 
 // troubleOf is done for a Job that is merely under way.
 func troubleOf(run jobrun.Run) outcome.Outcome {
-	if obstacle := run.Obstacle(); !obstacle.Done() {
+	if obstacle := run.StartProblem(); !obstacle.Done() {
 		return obstacle
 	}
 
-	if words := run.Failure(); words != "" {
+	if words := run.FailureMessage(); words != "" {
 		problem := source.ParseReport(words)
 		return outcome.Waiting(problem.Reason, "Job %s is trying again after this: %s", run.Job.Name, problem.Message).Within(deadline)
 	}

@@ -50,13 +50,13 @@ func (r *outlivedRun) covers(job *batchv1.Job) bool {
 		return false
 	}
 
-	return job.UID == r.UID || jobrun.ByAge(job.ObjectMeta, metav1.ObjectMeta{Name: r.Job, CreationTimestamp: r.Created}) < 0
+	return job.UID == r.UID || jobrun.CompareAge(job.ObjectMeta, metav1.ObjectMeta{Name: r.Job, CreationTimestamp: r.Created}) < 0
 }
 
 // stopSidecars ends the runs in which only injected containers are left, which would hold up all that follow.
 func stopSidecars(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
 	for _, job := range s.Jobs {
-		if jobrun.End(&job) != nil || job.DeletionTimestamp != nil {
+		if jobrun.FinalCondition(&job) != nil || job.DeletionTimestamp != nil {
 			continue
 		}
 
@@ -65,11 +65,11 @@ func stopSidecars(ctx context.Context, pass *component.Pass, s State) (outcome.O
 			return outcome.Outcome{}, err
 		}
 
-		if err := run.StopFailed(ctx, pass.Client); err != nil {
+		if err := run.StopFailedPods(ctx, pass.Client); err != nil {
 			return outcome.Outcome{}, err
 		}
 
-		success := run.Outlived()
+		success := run.SuccessHeldBySidecar()
 		if success == nil || !needsOnePod(&job) {
 			continue
 		}
@@ -110,7 +110,7 @@ func (s State) readRun(ctx context.Context, live client.Reader, job *batchv1.Job
 		return jobrun.Run{}, fmt.Errorf("listing the pods of Job %s: %w", job.Name, err)
 	}
 
-	return jobrun.Of(job, list.Items, usersContainers(job)...), nil
+	return jobrun.New(job, list.Items, usersContainers(job)...), nil
 }
 
 // usersContainers leaves out those that admission has injected into the Job itself. A Job with no mark is left to all.

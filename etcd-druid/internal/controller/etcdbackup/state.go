@@ -136,7 +136,7 @@ func (s *State) readRuns(ctx context.Context, reader client.Reader) error {
 	s.Jobs = slices.DeleteFunc(jobs.Items, func(job batchv1.Job) bool {
 		return metav1.GetControllerOf(&job) != nil && !metav1.IsControlledBy(&job, cronJob)
 	})
-	slices.SortFunc(s.Jobs, func(a, b batchv1.Job) int { return jobrun.ByAge(a.ObjectMeta, b.ObjectMeta) })
+	slices.SortFunc(s.Jobs, func(a, b batchv1.Job) int { return jobrun.CompareAge(a.ObjectMeta, b.ObjectMeta) })
 
 	return nil
 }

@@ -1,5 +1,3 @@
-// Package config reads the file that --config names: an OperatorConfiguration in the format of
-// Gardener's etcd-druid.
 package config
 
 import (
@@ -13,13 +11,13 @@ import (
 	"github.com/quartet-operators/quartet/shared/pods"
 )
 
-// The type that a configuration file declares.
+// The apiVersion and kind that a configuration file must declare.
 const (
 	APIVersion = "config.druid.gardener.cloud/v1alpha1"
 	Kind       = "OperatorConfiguration"
 )
 
-// OperatorConfiguration holds the settings that act. Unsupported lists the rest of the file.
+// OperatorConfiguration holds the settings that take effect. Its method Unsupported lists the rest of the file.
 type OperatorConfiguration struct {
 	metav1.TypeMeta  `json:",inline"`
 	ClientConnection ClientConnectionConfiguration `json:"clientConnection"`
@@ -59,14 +57,16 @@ type ServerConfiguration struct {
 	Webhooks Server `json:"webhooks"`
 }
 
-// Server is a port, on one address or, if BindAddress is empty, on all.
+// Server is a port to listen on. An empty BindAddress means all addresses.
 type Server struct {
 	BindAddress string `json:"bindAddress"`
 	Port        int    `json:"port"`
 }
 
-// Address is the server's address in the form that net.Listen takes.
-func (s Server) Address() string { return net.JoinHostPort(s.BindAddress, strconv.Itoa(s.Port)) }
+// Address returns the server's address in the form that net.Listen takes.
+func (s Server) Address() string {
+	return net.JoinHostPort(s.BindAddress, strconv.Itoa(s.Port))
+}
 
 // ControllerConfiguration has a section for each controller.
 type ControllerConfiguration struct {
@@ -76,9 +76,9 @@ type ControllerConfiguration struct {
 	EtcdOpsTask         OpsTaskConfiguration        `json:"etcdOpsTask"`
 	// HostPathRoots are the directories of a node whose entries a resource may mount.
 	HostPathRoots []string `json:"hostPathRoots"`
-	// OperatorNamespace is where the operator's pods are, for the members' NetworkPolicy.
+	// OperatorNamespace holds the operator's pods, which the members' NetworkPolicy admits. It comes from a flag.
 	OperatorNamespace string `json:"-"`
-	// PullSecrets are those of the pods whose resource names none.
+	// PullSecrets apply to the pods of a resource that names none. They come from a flag.
 	PullSecrets pods.PullSecrets `json:"-"`
 }
 
@@ -97,7 +97,7 @@ type CopyTaskConfiguration struct {
 // OpsTaskConfiguration tunes the controller of EtcdOpsTasks.
 type OpsTaskConfiguration struct {
 	ConcurrentSyncs int `json:"concurrentSyncs"`
-	// RequeueInterval is how late a task's timeout or time to live may be noticed.
+	// RequeueInterval is the longest time between two checks of a task's timeout and time to live.
 	RequeueInterval metav1.Duration `json:"requeueInterval"`
 }
 
@@ -110,17 +110,17 @@ type EtcdControllerConfiguration struct {
 	EnableEtcdSpecAutoReconcile bool `json:"enableEtcdSpecAutoReconcile"`
 	// DisableEtcdServiceAccountAutomount keeps the ServiceAccount's token out of members' pods.
 	DisableEtcdServiceAccountAutomount bool `json:"disableEtcdServiceAccountAutomount"`
-	// EtcdStatusSyncPeriod is the longest time between two looks at an Etcd.
+	// EtcdStatusSyncPeriod is the longest time between two reconciliations of an Etcd.
 	EtcdStatusSyncPeriod metav1.Duration         `json:"etcdStatusSyncPeriod"`
 	EtcdMember           EtcdMemberConfiguration `json:"etcdMember"`
 }
 
-// EtcdMemberConfiguration says how long a member's pod may be unready before that needs a person.
+// EtcdMemberConfiguration says how long a member's pod may be unready before the Etcd is Stalled.
 type EtcdMemberConfiguration struct {
 	NotReadyThreshold metav1.Duration `json:"notReadyThreshold"`
 }
 
-// LogConfiguration shapes the operator's log.
+// LogConfiguration sets the level and format of the operator's log.
 type LogConfiguration struct {
 	// LogLevel is debug, info or error.
 	LogLevel string `json:"logLevel"`
@@ -128,7 +128,7 @@ type LogConfiguration struct {
 	LogFormat string `json:"logFormat"`
 }
 
-// Default is the configuration of an operator that is given no file.
+// Default returns the configuration of an operator that is given no file.
 func Default() OperatorConfiguration {
 	return OperatorConfiguration{
 		TypeMeta:         metav1.TypeMeta{APIVersion: APIVersion, Kind: Kind},
@@ -140,12 +140,17 @@ func Default() OperatorConfiguration {
 			ResourceLock:  "leases",
 			ResourceName:  "druid-leader-election",
 		},
-		Server: ServerConfiguration{Metrics: Server{Port: 8080}, Webhooks: Server{Port: 9443}},
+		Server: ServerConfiguration{
+			Metrics:  Server{Port: 8080},
+			Webhooks: Server{Port: 9443},
+		},
 		Controllers: ControllerConfiguration{
 			Etcd: EtcdControllerConfiguration{
 				ConcurrentSyncs:      3,
 				EtcdStatusSyncPeriod: metav1.Duration{Duration: 15 * time.Second},
-				EtcdMember:           EtcdMemberConfiguration{NotReadyThreshold: metav1.Duration{Duration: 5 * time.Minute}},
+				EtcdMember: EtcdMemberConfiguration{
+					NotReadyThreshold: metav1.Duration{Duration: 5 * time.Minute},
+				},
 			},
 			HostPathRoots:     []string{store.DefaultHostPath},
 			OperatorNamespace: "etcd-druid",
@@ -159,7 +164,9 @@ func Default() OperatorConfiguration {
 				RequeueInterval: metav1.Duration{Duration: 15 * time.Second},
 			},
 		},
-		Webhooks: WebhookConfiguration{EtcdComponentProtection: ProtectionConfiguration{ExemptServiceAccounts: []string{}}},
-		Logging:  LogConfiguration{LogLevel: "info", LogFormat: "json"},
+		Webhooks: WebhookConfiguration{
+			EtcdComponentProtection: ProtectionConfiguration{ExemptServiceAccounts: []string{}},
+		},
+		Logging: LogConfiguration{LogLevel: "info", LogFormat: "json"},
 	}
 }

@@ -1,57 +1,93 @@
 package config
 
 import (
-	"errors"
 	"fmt"
 	"path"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/tools/leaderelection"
+
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator"
 )
 
-func (c OperatorConfiguration) validate() error {
-	var errs []error
-	require := func(holds bool, path, requirement string) {
-		if !holds {
-			errs = append(errs, fmt.Errorf("%s: must be %s", path, requirement))
-		}
+// validator collects the settings that break a rule.
+type validator struct {
+	mistakes []error
+}
+
+// require notes "name: must be requirement" unless the requirement is met.
+func (v *validator) require(name, requirement string, isMet bool) {
+	if !isMet {
+		v.mistakes = append(v.mistakes, fmt.Errorf("%s: must be %s", name, requirement))
+	}
+}
+
+func (v *validator) requirePositive(name string, value int64) {
+	v.require(name, "positive", value > 0)
+}
+
+func (v *validator) requirePositiveDuration(name string, value metav1.Duration) {
+	v.requirePositive(name, int64(value.Duration))
+}
+
+func (v *validator) requirePort(name string, port int) {
+	v.require(name, "from 1 to 65535", len(validation.IsValidPortNum(port)) == 0)
+}
+
+func (c OperatorConfiguration) validate() []error {
+	v := &validator{}
+
+	v.requirePositive("clientConnection.burst", int64(c.ClientConnection.Burst))
+	v.requirePort("server.metrics.port", c.Server.Metrics.Port)
+	v.requirePort("server.webhooks.port", c.Server.Webhooks.Port)
+
+	c.Webhooks.EtcdComponentProtection.validate(v)
+	c.LeaderElection.validate(v)
+	c.Controllers.validate(v)
+	c.Logging.validate(v)
+
+	return v.mistakes
+}
+
+func (c LeaderElectionConfiguration) validate(v *validator) {
+	const section = "leaderElection."
+
+	v.requirePositiveDuration(section+"retryPeriod", c.RetryPeriod)
+
+	longestRetry := leaderelection.JitterFactor * c.RetryPeriod.Seconds()
+	v.require(section+"renewDeadline", fmt.Sprintf("more than %v times retryPeriod", leaderelection.JitterFactor),
+		c.RenewDeadline.Seconds() > longestRetry)
+
+	v.require(section+"leaseDuration", "longer than renewDeadline", c.LeaseDuration.Duration > c.RenewDeadline.Duration)
+	v.require(section+"resourceLock", "leases", c.ResourceLock == "leases")
+	v.require(section+"resourceName", "a name for a Lease: lower-case letters, digits, hyphens and dots",
+		operator.IsObjectName(c.ResourceName))
+}
+
+func (c ControllerConfiguration) validate(v *validator) {
+	const section = "controllers."
+
+	v.requirePositive(section+"etcd.concurrentSyncs", int64(c.Etcd.ConcurrentSyncs))
+	v.requirePositiveDuration(section+"etcd.etcdStatusSyncPeriod", c.Etcd.EtcdStatusSyncPeriod)
+	v.requirePositiveDuration(section+"etcd.etcdMember.notReadyThreshold", c.Etcd.EtcdMember.NotReadyThreshold)
+
+	for i, root := range c.HostPathRoots {
+		v.require(fmt.Sprintf("%shostPathRoots[%d]", section, i), "an absolute path", path.IsAbs(root))
 	}
 
-	require(c.ClientConnection.Burst > 0, "clientConnection.burst", "positive")
-	require(len(validation.IsValidPortNum(c.Server.Metrics.Port)) == 0, "server.metrics.port", "from 1 to 65535")
-	require(len(validation.IsValidPortNum(c.Server.Webhooks.Port)) == 0, "server.webhooks.port", "from 1 to 65535")
-	c.Webhooks.EtcdComponentProtection.validate(require)
+	v.requirePositive(section+"compaction.eventsThreshold", c.Compaction.EventsThreshold)
+	v.requirePositive(section+"compaction.triggerFullSnapshotThreshold", c.Compaction.TriggerFullSnapshotThreshold)
+	v.requirePositive(section+"etcdCopyBackupsTask.concurrentSyncs", int64(c.EtcdCopyBackupsTask.ConcurrentSyncs))
+	v.requirePositive(section+"etcdOpsTask.concurrentSyncs", int64(c.EtcdOpsTask.ConcurrentSyncs))
+	v.requirePositiveDuration(section+"etcdOpsTask.requeueInterval", c.EtcdOpsTask.RequeueInterval)
+}
 
-	election := c.LeaderElection
-	require(election.RetryPeriod.Duration > 0, "leaderElection.retryPeriod", "positive")
-	require(election.RenewDeadline.Seconds() > leaderelection.JitterFactor*election.RetryPeriod.Seconds(),
-		"leaderElection.renewDeadline", fmt.Sprintf("more than %v times retryPeriod", leaderelection.JitterFactor))
-	require(election.LeaseDuration.Duration > election.RenewDeadline.Duration, "leaderElection.leaseDuration", "longer than renewDeadline")
-	require(election.ResourceLock == "leases", "leaderElection.resourceLock", "leases")
-	require(len(validation.IsDNS1123Subdomain(election.ResourceName)) == 0,
-		"leaderElection.resourceName", "a name for a Lease: lower-case letters, digits, hyphens and dots")
+func (c LogConfiguration) validate(v *validator) {
+	levels := []string{"debug", "info", "error"}
+	v.require("logging.logLevel", "debug, info or error", slices.Contains(levels, c.LogLevel))
 
-	etcd := c.Controllers.Etcd
-	require(etcd.ConcurrentSyncs > 0, "controllers.etcd.concurrentSyncs", "positive")
-	require(etcd.EtcdStatusSyncPeriod.Duration > 0, "controllers.etcd.etcdStatusSyncPeriod", "positive")
-	require(etcd.EtcdMember.NotReadyThreshold.Duration > 0, "controllers.etcd.etcdMember.notReadyThreshold", "positive")
-
-	others := c.Controllers
-	for i, root := range others.HostPathRoots {
-		require(path.IsAbs(root), fmt.Sprintf("controllers.hostPathRoots[%d]", i), "an absolute path")
-	}
-
-	require(others.Compaction.EventsThreshold > 0, "controllers.compaction.eventsThreshold", "positive")
-	require(others.Compaction.TriggerFullSnapshotThreshold > 0,
-		"controllers.compaction.triggerFullSnapshotThreshold", "positive")
-	require(others.EtcdCopyBackupsTask.ConcurrentSyncs > 0,
-		"controllers.etcdCopyBackupsTask.concurrentSyncs", "positive")
-	require(others.EtcdOpsTask.ConcurrentSyncs > 0, "controllers.etcdOpsTask.concurrentSyncs", "positive")
-	require(others.EtcdOpsTask.RequeueInterval.Duration > 0, "controllers.etcdOpsTask.requeueInterval", "positive")
-
-	require(slices.Contains([]string{"debug", "info", "error"}, c.Logging.LogLevel), "logging.logLevel", "debug, info or error")
-	require(slices.Contains([]string{"json", "text"}, c.Logging.LogFormat), "logging.logFormat", "json or text")
-
-	return errors.Join(errs...)
+	formats := []string{"json", "text"}
+	v.require("logging.logFormat", "json or text", slices.Contains(formats, c.LogFormat))
 }

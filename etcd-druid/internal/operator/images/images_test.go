@@ -13,19 +13,23 @@ import (
 
 var digest = "sha256:" + strings.Repeat("ab", 32)
 
-func overwrite(t *testing.T, text string) {
+func overwriteVector(t *testing.T, text string) {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "images.yaml")
-	NewWithT(t).Expect(os.WriteFile(path, []byte(text), 0o600)).To(Succeed())
-	t.Setenv("IMAGEVECTOR_OVERWRITE", path)
+
+	file := filepath.Join(t.TempDir(), "images.yaml")
+	NewWithT(t).Expect(os.WriteFile(file, []byte(text), 0o600)).To(Succeed())
+
+	t.Setenv("IMAGEVECTOR_OVERWRITE", file)
 }
 
 func TestBuiltInImagesAreStockEtcd(t *testing.T) {
 	g := NewWithT(t)
 	t.Setenv("IMAGEVECTOR_OVERWRITE", "")
+
 	vector, err := images.Vector()
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(images.Ignored(vector)).To(BeEmpty())
+	g.Expect(images.UnusedEntries(vector)).To(BeEmpty())
+
 	defaults, err := images.DefaultsFrom(vector)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(defaults.Etcd).To(HavePrefix("gcr.io/etcd-development/etcd:v3.6."))
@@ -36,7 +40,7 @@ func TestBuiltInImagesAreStockEtcd(t *testing.T) {
 func TestOverwriteIsMergedFieldByField(t *testing.T) {
 	g := NewWithT(t)
 
-	overwrite(t, "\ufeffimages:\r\n"+
+	overwriteVector(t, "\ufeffimages:\r\n"+
 		"- {name: etcd, repository: mirror.example/etcd}\r\n"+
 		"- {name: etcd-3.5, ref: 'mirror.example/old:v3.5.33'}\r\n"+
 		"- {name: etcd-agent, repository: mirror.example/druid, tag: '"+digest+"'}\r\n"+
@@ -44,7 +48,8 @@ func TestOverwriteIsMergedFieldByField(t *testing.T) {
 
 	vector, err := images.Vector()
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(images.Ignored(vector)).To(Equal([]string{"etcd-wrapper"}))
+	g.Expect(images.UnusedEntries(vector)).To(Equal([]string{"etcd-wrapper"}))
+
 	defaults, err := images.DefaultsFrom(vector)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(defaults.Etcd).To(HavePrefix("mirror.example/etcd:v3.6."))
@@ -54,24 +59,25 @@ func TestOverwriteIsMergedFieldByField(t *testing.T) {
 
 func TestBadVectorsAreExplained(t *testing.T) {
 	g := NewWithT(t)
-	overwrite(t, "images: [{repository: mirror.example/etcd}]")
+	overwriteVector(t, "images: [{repository: mirror.example/etcd}]")
+
 	g.Expect(images.Vector()).Error().To(MatchError(MatchRegexp(`IMAGEVECTOR_OVERWRITE=.*images\[0\].name`)))
 	g.Expect(images.DefaultsFrom(nil)).Error().To(MatchError(ContainSubstring("needs entries named")))
 }
 
-func TestRecognition(t *testing.T) {
-	for _, c := range []struct {
-		image            string
-		wrapper, sidecar bool
-		minor            int
+func TestImagesAreRecognisedByName(t *testing.T) {
+	cases := []struct {
+		image                             string
+		isGardenerEtcd, isGardenerSidecar bool
+		minor                             int
 	}{
-		{image: "europe-docker.pkg.dev/gardener-project/public/gardener/etcd-wrapper:v0.6.2", wrapper: true},
-		{image: "mirror:5000/etcd-wrapper@" + digest, wrapper: true},
-		{image: "mirror/gardener_etcd-wrapper", wrapper: true},
-		{image: "eu.gcr.io/gardener-project/gardener/etcd:v3.4.26-3", wrapper: true, minor: 4},
-		{image: "mirror/etcd:v3.4.13-bootstrap-9", wrapper: true, minor: 4},
-		{image: "europe-docker.pkg.dev/gardener-project/public/gardener/etcdbrctl:v0.40.0", sidecar: true},
-		{image: "etcd-backup-restore:v0.40.0@" + digest, sidecar: true},
+		{image: "europe-docker.pkg.dev/gardener-project/public/gardener/etcd-wrapper:v0.6.2", isGardenerEtcd: true},
+		{image: "mirror:5000/etcd-wrapper@" + digest, isGardenerEtcd: true},
+		{image: "mirror/gardener_etcd-wrapper", isGardenerEtcd: true},
+		{image: "eu.gcr.io/gardener-project/gardener/etcd:v3.4.26-3", isGardenerEtcd: true, minor: 4},
+		{image: "mirror/etcd:v3.4.13-bootstrap-9", isGardenerEtcd: true, minor: 4},
+		{image: "europe-docker.pkg.dev/gardener-project/public/gardener/etcdbrctl:v0.40.0", isGardenerSidecar: true},
+		{image: "etcd-backup-restore:v0.40.0@" + digest, isGardenerSidecar: true},
 		{image: "gcr.io/etcd-development/etcd:v3.6.17", minor: 6},
 		{image: "registry.k8s.io/etcd:3.5.21-0@" + digest, minor: 5},
 		{image: "mirror/gardener/etcd:v3.6.17", minor: 6},
@@ -80,12 +86,16 @@ func TestRecognition(t *testing.T) {
 		{image: "etcd:latest"},
 		{image: "etcd:v13.5.0"},
 		{image: "etcd@" + digest},
-	} {
+	}
+
+	for _, c := range cases {
 		g := NewWithT(t)
-		g.Expect(images.IsGardenerEtcd(c.image)).To(Equal(c.wrapper), c.image)
-		g.Expect(images.IsGardenerSidecar(c.image)).To(Equal(c.sidecar), c.image)
-		minor, ok := images.Minor(c.image)
+
+		g.Expect(images.IsGardenerEtcd(c.image)).To(Equal(c.isGardenerEtcd), c.image)
+		g.Expect(images.IsGardenerSidecar(c.image)).To(Equal(c.isGardenerSidecar), c.image)
+
+		minor, isKnown := images.Minor(c.image)
 		g.Expect(minor).To(Equal(c.minor), c.image)
-		g.Expect(ok).To(Equal(c.minor != 0), c.image)
+		g.Expect(isKnown).To(Equal(c.minor != 0), c.image)
 	}
 }

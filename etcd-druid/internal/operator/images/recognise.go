@@ -7,7 +7,10 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// Some mirrors flatten a repository's path with hyphens or underscores, so those separate too.
+// lastCustomMinor is the last minor version of etcd for which Gardener built its custom image.
+const lastCustomMinor = 4
+
+// Some mirrors flatten a repository's path with hyphens or underscores, so those count as separators too.
 var (
 	wrapperRepository    = regexp.MustCompile(`(^|[-_/])etcd-wrapper$`)
 	customEtcdRepository = regexp.MustCompile(`(^|[-_/])(etcd-custom-image|gardener[-_/]etcd)$`)
@@ -16,42 +19,52 @@ var (
 	customEtcdTag = regexp.MustCompile(`-bootstrap-\d+$`)
 )
 
-// IsGardenerEtcd reports whether an image is etcd-wrapper or the custom etcd image before it.
-// Neither holds a stock etcd that the agent could run.
+// IsGardenerEtcd reports whether an image is Gardener's etcd-wrapper, or the custom etcd image that came before it.
+// Neither contains a stock etcd that the agent could run.
 func IsGardenerEtcd(image string) bool {
-	repository, tag := split(image)
-	if minor, ok := Minor(image); ok && minor > 4 {
-		// The custom image ended with 3.4, so this is stock etcd, wherever it is mirrored.
-		return wrapperRepository.MatchString(repository)
+	repository, tag := splitReference(image)
+	if wrapperRepository.MatchString(repository) {
+		return true
 	}
 
-	return wrapperRepository.MatchString(repository) || customEtcdRepository.MatchString(repository) || customEtcdTag.MatchString(tag)
+	// A later version is stock etcd, whatever repository it is mirrored in.
+	if Version(image).Minor > lastCustomMinor {
+		return false
+	}
+
+	return customEtcdRepository.MatchString(repository) || customEtcdTag.MatchString(tag)
 }
 
-// IsGardenerSidecar reports whether an image is etcd-backup-restore.
+// IsGardenerSidecar reports whether an image is Gardener's etcd-backup-restore.
 func IsGardenerSidecar(image string) bool {
-	repository, _ := split(image)
+	repository, _ := splitReference(image)
+
 	return sidecarRepository.MatchString(repository)
 }
 
-// Minor returns the x of an image that is tagged as etcd 3.x.
-func Minor(image string) (minor int, ok bool) {
-	minor = Version(image).Minor
+// Minor returns the x of an image that is tagged as etcd 3.x, and whether it has such a tag.
+func Minor(image string) (int, bool) {
+	minor := Version(image).Minor
+
 	return minor, minor != 0
 }
 
-// Version is zero unless the image is tagged as a release of etcd.
+// Version returns the version of etcd in an image's tag. It is zero if the tag is not a release of etcd.
 func Version(image string) member.Version {
-	_, tag := split(image)
+	_, tag := splitReference(image)
+
 	return member.ParseVersion(tag)
 }
 
-// split drops the digest. A colon before the last slash belongs to the registry's port.
-func split(image string) (repository, tag string) {
+// splitReference returns an image's repository and tag, without its digest.
+func splitReference(image string) (repository, tag string) {
 	name, _, _ := strings.Cut(image, "@")
-	if colon := strings.LastIndex(name, ":"); colon > strings.LastIndex(name, "/") {
-		return name[:colon], name[colon+1:]
+
+	// A colon before the last slash belongs to the registry's port.
+	colon := strings.LastIndex(name, ":")
+	if colon <= strings.LastIndex(name, "/") {
+		return name, ""
 	}
 
-	return name, ""
+	return name[:colon], name[colon+1:]
 }

@@ -1,20 +1,18 @@
-// Package images knows which container images members run by default, and recognises the ones
-// that manifests written for Gardener's etcd-druid name.
 package images
 
 import (
 	_ "embed"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/gardener/gardener/pkg/utils/imagevector"
+	"k8s.io/apimachinery/pkg/util/sets"
 )
 
 //go:embed images.yaml
 var builtIn []byte
 
-// The entries of the vector that are used.
+// The entries of the image vector that the operator uses.
 const (
 	etcdName   = "etcd"
 	etcd35Name = "etcd-3.5"
@@ -37,18 +35,18 @@ func Vector() (imagevector.ImageVector, error) {
 	return vector, nil
 }
 
-// Defaults are the images of an Etcd that names none.
+// Defaults are the images that an Etcd runs unless it names others.
 type Defaults struct {
 	Etcd string
 	// Etcd35 replaces Gardener's own builds of etcd.
 	Etcd35 string
-	// Etcd37 is empty if the vector has none.
+	// Etcd37 is empty if the vector has no such entry.
 	Etcd37 string
 	Agent  string
 }
 
-// For returns the image of a minor version of etcd, or nothing if there is none.
-func (d Defaults) For(minor int) string {
+// EtcdForMinor returns the default image of etcd 3.minor, or "" if there is none.
+func (d Defaults) EtcdForMinor(minor int) string {
 	for _, image := range []string{d.Etcd, d.Etcd35, d.Etcd37} {
 		if Version(image).Minor == minor {
 			return image
@@ -58,36 +56,35 @@ func (d Defaults) For(minor int) string {
 	return ""
 }
 
-// DefaultsFrom looks the defaults up in a vector.
+// DefaultsFrom looks up the default images in a vector.
 func DefaultsFrom(vector imagevector.ImageVector) (Defaults, error) {
-	found, err := imagevector.FindImages(vector, []string{etcdName, etcd35Name, agentName})
+	required, err := imagevector.FindImages(vector, []string{etcdName, etcd35Name, agentName})
 	if err != nil {
 		return Defaults{}, fmt.Errorf(
 			"the image vector needs entries named %s, %s and %s: %w", etcdName, etcd35Name, agentName, err)
 	}
 
 	defaults := Defaults{
-		Etcd:   found[etcdName].String(),
-		Etcd35: found[etcd35Name].String(),
-		Agent:  found[agentName].String(),
+		Etcd:   required[etcdName].String(),
+		Etcd35: required[etcd35Name].String(),
+		Agent:  required[agentName].String(),
 	}
-	if newest, err := vector.FindImage(etcd37Name); err == nil {
-		defaults.Etcd37 = newest.String()
+
+	if optional, err := vector.FindImage(etcd37Name); err == nil {
+		defaults.Etcd37 = optional.String()
 	}
 
 	return defaults, nil
 }
 
-// Ignored returns the sorted names of the entries that have no effect, such as etcd-wrapper.
-func Ignored(vector imagevector.ImageVector) []string {
-	var names []string
-	for _, source := range vector {
-		if !slices.Contains([]string{etcdName, etcd35Name, etcd37Name, agentName}, source.Name) {
-			names = append(names, source.Name)
-		}
+// UnusedEntries returns the sorted names of the entries that have no effect, such as etcd-wrapper.
+func UnusedEntries(vector imagevector.ImageVector) []string {
+	names := sets.New[string]()
+	for _, entry := range vector {
+		names.Insert(entry.Name)
 	}
 
-	slices.Sort(names)
+	names.Delete(etcdName, etcd35Name, etcd37Name, agentName)
 
-	return slices.Compact(names)
+	return sets.List(names)
 }

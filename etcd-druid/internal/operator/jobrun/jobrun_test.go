@@ -1,6 +1,8 @@
 package jobrun
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -11,6 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
+// Container statuses, in YAML.
 const (
 	proxy       = "{name: proxy, state: {running: {}}}"
 	killedProxy = "{name: proxy, state: {terminated: {exitCode: 137}}}"
@@ -19,94 +22,119 @@ const (
 	failed      = "{name: work, state: {terminated: {exitCode: 1, message: refused}}}"
 )
 
+// runWith returns a run of one pod. The arguments are fields of the pod's spec and status, in YAML.
 func runWith(spec, status string) Run {
+	text := fmt.Sprintf("{metadata: {name: a}, spec: {restartPolicy: Never, %s}, status: {%s}}", spec, status)
+
 	var pod corev1.Pod
-	if err := yaml.UnmarshalStrict([]byte("{metadata: {name: a}, spec: {restartPolicy: Never, "+spec+"}, status: {"+status+"}}"), &pod); err != nil {
+	if err := yaml.UnmarshalStrict([]byte(text), &pod); err != nil {
 		panic(err)
 	}
 
-	return Run{Job: &batchv1.Job{}, Pods: []corev1.Pod{pod}, Own: []string{"work"}}
+	return Run{Job: &batchv1.Job{}, Pods: []corev1.Pod{pod}, MainContainers: []string{"work"}}
 }
 
-func statuses(first, second string) string {
-	return "containerStatuses: [" + first + ", " + second + "]"
+func containers(statuses ...string) string {
+	return "containerStatuses: [" + strings.Join(statuses, ", ") + "]"
 }
 
-func TestARunIsJudgedByItsOwnContainer(t *testing.T) {
-	const native = "initContainers: [{name: proxy, restartPolicy: Always}]"
+func initContainer(status string) string {
+	return "initContainerStatuses: [" + status + "]"
+}
 
-	for name, c := range map[string]struct {
-		run              Run
+func TestARunIsJudgedByItsMainContainer(t *testing.T) {
+	const nativeSidecar = "initContainers: [{name: proxy, restartPolicy: Always}]"
+
+	cases := map[string]struct {
+		spec, status     string
 		success, failure string
-		outlived         bool
+		isHeldBySidecar  bool
 	}{
-		"at work": {run: runWith("", statuses(proxy, working))},
-		"outlived": {
-			run:      runWith("", statuses(proxy, succeeded)),
-			success:  "stored",
-			outlived: true,
+		"at work": {
+			status: containers(proxy, working),
 		},
-		"failed beside a sidecar": {run: runWith("", statuses(proxy, failed)), failure: "refused"},
+		"succeeded beside a sidecar": {
+			status:          containers(proxy, succeeded),
+			success:         "stored",
+			isHeldBySidecar: true,
+		},
+		"failed beside a sidecar": {
+			status:  containers(proxy, failed),
+			failure: "refused",
+		},
 		"only the sidecar has failed": {
-			run:     runWith("", "phase: Failed, "+statuses(killedProxy, succeeded)),
+			status:  "phase: Failed, " + containers(killedProxy, succeeded),
 			success: "stored",
 		},
 		"a native sidecar is stopping": {
-			run:     runWith(native, "initContainerStatuses: ["+proxy+"], containerStatuses: ["+succeeded+"]"),
+			spec:    nativeSidecar,
+			status:  initContainer(proxy) + ", " + containers(succeeded),
 			success: "stored",
 		},
 		"a native sidecar was killed": {
-			run:     runWith(native, "phase: Succeeded, initContainerStatuses: ["+killedProxy+"], containerStatuses: ["+succeeded+"]"),
+			spec:    nativeSidecar,
+			status:  "phase: Succeeded, " + initContainer(killedProxy) + ", " + containers(succeeded),
 			success: "stored",
 		},
 		"an injected init container has failed": {
-			run:     runWith("initContainers: [{name: proxy}]", "phase: Failed, initContainerStatuses: ["+killedProxy+"]"),
+			spec:    "initContainers: [{name: proxy}]",
+			status:  "phase: Failed, " + initContainer(killedProxy),
 			failure: "the container proxy ended with status 137 ()",
 		},
 		"evicted": {
-			run:     runWith("", "phase: Failed, message: evicted, "+statuses(killedProxy, failed)),
+			status:  "phase: Failed, message: evicted, " + containers(killedProxy, failed),
 			failure: "evicted",
 		},
 		"stopped": {
-			run:     runWith("activeDeadlineSeconds: 1", "phase: Failed, message: late, "+statuses(killedProxy, failed)),
+			spec:    "activeDeadlineSeconds: 1",
+			status:  "phase: Failed, message: late, " + containers(killedProxy, failed),
 			failure: "refused",
 		},
-	} {
-		g := NewWithT(t)
+	}
 
-		g.Expect(c.run.Success()).To(Equal(c.success), name)
-		g.Expect(c.run.Failure()).To(Equal(c.failure), name)
-		g.Expect(c.run.Outlived() != nil).To(Equal(c.outlived), name)
+	for name, c := range cases {
+		g := NewWithT(t)
+		run := runWith(c.spec, c.status)
+
+		g.Expect(run.SuccessMessage()).To(Equal(c.success), name)
+		g.Expect(run.FailureMessage()).To(Equal(c.failure), name)
+		g.Expect(run.SuccessHeldBySidecar() != nil).To(Equal(c.isHeldBySidecar), name)
 	}
 }
 
 func TestOnlyAPodWhoseWorkHasFailedIsStopped(t *testing.T) {
-	for work, isStopped := range map[string]bool{working: false, succeeded: false, failed: true} {
+	isStopped := map[string]bool{working: false, succeeded: false, failed: true}
+
+	for work, expected := range isStopped {
 		g := NewWithT(t)
-		run := runWith("", statuses(proxy, work))
+		run := runWith("", containers(proxy, work))
 		pod := &run.Pods[0]
 
+		// Creating a pod may clear its status.
+		status := *pod.Status.DeepCopy()
 		api := fake.NewClientBuilder().Build()
 		g.Expect(api.Create(t.Context(), pod)).To(Succeed())
+		pod.Status = status
 
-		run.Pods[0].Status = runWith("", statuses(proxy, work)).Pods[0].Status
-		g.Expect(run.StopFailed(t.Context(), api)).To(Succeed())
+		g.Expect(run.StopFailedPods(t.Context(), api)).To(Succeed())
 
 		g.Expect(api.Get(t.Context(), client.ObjectKeyFromObject(pod), pod)).To(Succeed())
-		g.Expect(wasStopped(pod)).To(Equal(isStopped), work)
+		g.Expect(wasStopped(pod)).To(Equal(expected), work)
 	}
 }
 
 func TestAPodThatCannotStartGivesKubernetesReason(t *testing.T) {
 	g := NewWithT(t)
+	waitingFor := func(reason string) Run {
+		return runWith("", containers("{name: work, state: {waiting: {reason: "+reason+"}}}"))
+	}
 
-	unschedulable := runWith("",
-		"conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable, message: no node has room}]").Obstacle()
+	const noRoom = "{type: PodScheduled, status: 'False', reason: Unschedulable, message: no node has room}"
+
+	unschedulable := runWith("", "conditions: ["+noRoom+"]").StartProblem()
 	g.Expect(unschedulable.Message).To(HaveSuffix("Unschedulable: no node has room"))
-	g.Expect(unschedulable.Patience).To(Equal(patienceWithScheduler))
+	g.Expect(unschedulable.Patience).To(Equal(schedulingPatience))
 
-	g.Expect(runWith("",
-		"containerStatuses: [{name: work, state: {waiting: {reason: ErrImagePull}}}]").Obstacle().Blocked()).To(BeTrue())
-	g.Expect(runWith("",
-		"containerStatuses: [{name: work, state: {waiting: {reason: ContainerCreating}}}]").Obstacle().Done()).To(BeTrue())
+	g.Expect(waitingFor("ErrImagePull").StartProblem().Blocked()).To(BeTrue())
+	g.Expect(waitingFor("ContainerCreating").StartProblem().Done()).To(BeTrue())
 }

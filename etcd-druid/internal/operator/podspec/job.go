@@ -1,8 +1,6 @@
 package podspec
 
 import (
-	"cmp"
-	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -11,52 +9,56 @@ import (
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/shared/convert"
 	"github.com/quartet-operators/quartet/shared/pods"
 )
 
 // NetworkWait is how long a Job's agent waits for the network, since a mesh's proxy may start after it.
 const NetworkWait = 30 * time.Second
 
-var defaultJobResources = &corev1.ResourceRequirements{Requests: corev1.ResourceList{
-	corev1.ResourceCPU:    resource.MustParse("50m"),
-	corev1.ResourceMemory: resource.MustParse("128Mi"),
-}}
+var defaultJobResources = &corev1.ResourceRequirements{
+	Requests: corev1.ResourceList{
+		corev1.ResourceCPU:    resource.MustParse("50m"),
+		corev1.ResourceMemory: resource.MustParse("128Mi"),
+	},
+}
 
-// Job is what a resource and the operator's installation say about the pod of one of the agent's Jobs.
+// Job holds the settings for the pod of a Job that runs etcd-agent.
 type Job struct {
 	v1alpha1.PodSettings
 
 	Labels map[string]string
-	// Resources may be nil.
+	// Resources apply to every container. If they are nil, small requests are used.
 	Resources *corev1.ResourceRequirements
-	// GivenAccount is the user's ServiceAccount, and OwnAccount the one to make if there are annotations for it.
-	GivenAccount, OwnAccount string
+	// ServiceAccountName is the user's own ServiceAccount, if the resource names one.
+	ServiceAccountName string
+	// ManagedAccountName names the ServiceAccount that the operator creates if there are annotations for one.
+	ManagedAccountName string
 
+	// DefaultPullSecrets are the operator's. They apply unless the resource has its own.
 	DefaultPullSecrets pods.PullSecrets
-	AssignsUserIDs     bool
+	// AssignsUserIDs is true on a platform that chooses a pod's user, as OpenShift does.
+	AssignsUserIDs bool
 }
 
-// Template completes a pod that has its volumes and containers.
+// Template adds the settings to a pod that already has its volumes and containers, and returns the pod's template.
 func (j Job) Template(
 	pod *corev1ac.PodSpecApplyConfiguration, mainContainer string,
 ) *corev1ac.PodTemplateSpecApplyConfiguration {
 	pod.WithRestartPolicy(corev1.RestartPolicyNever).
 		WithAutomountServiceAccountToken(false).
 		WithEnableServiceLinks(false).
-		WithSecurityContext(Security(NonRootID))
+		WithSecurityContext(SecurityContext(NonRootID))
 
-	if j.AssignsUserIDs && !MountsHost(pod) {
-		pod.WithSecurityContext(AssignedSecurity())
+	if j.AssignsUserIDs && !MountsHostPath(pod) {
+		pod.WithSecurityContext(PlatformSecurityContext())
 	}
 
-	for _, containers := range [][]corev1ac.ContainerApplyConfiguration{pod.InitContainers, pod.Containers} {
-		for i := range containers {
-			containers[i].Resources = convert[*corev1ac.ResourceRequirementsApplyConfiguration](cmp.Or(j.Resources, defaultJobResources))
-		}
-	}
+	j.setResources(pod.InitContainers)
+	j.setResources(pod.Containers)
 
-	// The API server fills either spelling in from the other, and so would never let go of one that is removed.
-	if account := j.account(); account != "" {
+	// Both fields are set for the reason given at WithBothServiceAccountFields.
+	if account := j.serviceAccount(); account != "" {
 		pod.WithServiceAccountName(account).WithDeprecatedServiceAccount(account)
 	}
 
@@ -64,36 +66,47 @@ func (j Job) Template(
 		pod.WithPriorityClassName(j.PriorityClassName)
 	}
 
-	Schedule(pod, j.SchedulingConstraints)
-	PullWith(pod, j.DefaultPullSecrets.Or(j.ImagePullSecrets))
+	SetScheduling(pod, j.SchedulingConstraints)
+	AddPullSecrets(pod, j.DefaultPullSecrets.Or(j.ImagePullSecrets))
 
+	// The user's annotations come last, so that they override the defaults.
 	return corev1ac.PodTemplateSpec().
 		WithLabels(j.Labels).
-		WithAnnotations(Annotations(mainContainer)).
+		WithAnnotations(DefaultAnnotations(mainContainer)).
 		WithAnnotations(j.PodAnnotations).
 		WithSpec(pod)
 }
 
-func (j Job) account() string {
-	if len(j.ServiceAccountAnnotations) > 0 {
-		return j.OwnAccount
+func (j Job) setResources(containers []corev1ac.ContainerApplyConfiguration) {
+	resources := j.Resources
+	if resources == nil {
+		resources = defaultJobResources
 	}
 
-	return j.GivenAccount
+	for i := range containers {
+		containers[i].Resources = convert.Must[*corev1ac.ResourceRequirementsApplyConfiguration](resources)
+	}
 }
 
-// RenderAccount is empty unless the pods need an account of the operator's making.
-func (j Job) RenderAccount(namespace string) []runtime.ApplyConfiguration {
-	if len(j.ServiceAccountAnnotations) == 0 {
+func (j Job) needsManagedAccount() bool {
+	return len(j.ServiceAccountAnnotations) > 0
+}
+
+func (j Job) serviceAccount() string {
+	if j.needsManagedAccount() {
+		return j.ManagedAccountName
+	}
+
+	return j.ServiceAccountName
+}
+
+// RenderServiceAccount returns the ServiceAccount that the operator creates for the pods, if they need one.
+func (j Job) RenderServiceAccount(namespace string) []runtime.ApplyConfiguration {
+	if !j.needsManagedAccount() {
 		return nil
 	}
 
-	account := corev1ac.ServiceAccount(j.OwnAccount, namespace).WithAnnotations(j.ServiceAccountAnnotations)
+	account := corev1ac.ServiceAccount(j.ManagedAccountName, namespace).WithAnnotations(j.ServiceAccountAnnotations)
 
 	return []runtime.ApplyConfiguration{account}
-}
-
-// MountsHost is true of a pod that needs a privileged policy, which assigns no user.
-func MountsHost(pod *corev1ac.PodSpecApplyConfiguration) bool {
-	return slices.ContainsFunc(pod.Volumes, func(volume corev1ac.VolumeApplyConfiguration) bool { return volume.HostPath != nil })
 }

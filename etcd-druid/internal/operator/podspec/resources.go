@@ -1,4 +1,3 @@
-// Package podspec fits the operator's pods to their namespace: its quotas, registry, mesh, identities and nodes.
 package podspec
 
 import (
@@ -6,72 +5,85 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
-// These are above the floor of an ordinary LimitRange, and keep a helper from reserving as much as a large etcd.
+// These caps keep a helper from reserving as much as a large etcd. They are above the minimum of an ordinary
+// LimitRange.
 var (
-	largestRequests = corev1.ResourceList{
+	maxHelperRequests = corev1.ResourceList{
 		corev1.ResourceCPU:    resource.MustParse("250m"),
 		corev1.ResourceMemory: resource.MustParse("512Mi"),
 	}
-	// A limit shrinks with its request, and must leave room for a restore.
-	largestLimitedRequests = corev1.ResourceList{
+
+	// The cap is higher if there is a limit. The limit shrinks with the request, and must leave room for a restore.
+	maxHelperRequestsWithLimit = corev1.ResourceList{
 		corev1.ResourceCPU:    resource.MustParse("500m"),
 		corev1.ResourceMemory: resource.MustParse("1Gi"),
 	}
 )
 
-// Before returns the resources of an init container that runs before the given container. Any LimitRange or quota that
-// admits the one admits the other, and the pod as a whole asks for no more.
-func Before(main *corev1.ResourceRequirements) *corev1.ResourceRequirements {
-	return &corev1.ResourceRequirements{Requests: cpuAndMemory(main.Requests), Limits: cpuAndMemory(main.Limits)}
+// maxLimitRatio keeps a scaled limit within an int64. No pod can use a limit that is this many times its request.
+const maxLimitRatio = 1 << 20
+
+// InitResources returns the resources for an init container, given those of the main container. Any LimitRange or
+// quota that admits the main container admits these too, and the pod as a whole asks for no more.
+func InitResources(main *corev1.ResourceRequirements) *corev1.ResourceRequirements {
+	return &corev1.ResourceRequirements{
+		Requests: onlyCPUAndMemory(main.Requests),
+		Limits:   onlyCPUAndMemory(main.Limits),
+	}
 }
 
-// Beside returns the resources of a helper that runs at the same time as the given container. It keeps the ratio of
-// each limit to its request, which a LimitRange may bound.
-func Beside(main *corev1.ResourceRequirements) *corev1.ResourceRequirements {
-	helper := Before(main)
+// HelperResources returns the resources for a helper that runs at the same time as the main container. It caps the
+// requests, and keeps the ratio of each limit to its request, because a LimitRange may bound that ratio.
+func HelperResources(main *corev1.ResourceRequirements) *corev1.ResourceRequirements {
+	helper := InitResources(main)
 
-	for name, largest := range largestRequests {
-		limit, isLimited := helper.Limits[name]
-		if isLimited {
-			largest = largestLimitedRequests[name]
+	for name, maxRequest := range maxHelperRequests {
+		limit, hasLimit := helper.Limits[name]
+		if hasLimit {
+			maxRequest = maxHelperRequestsWithLimit[name]
 		}
 
-		request, isRequested := helper.Requests[name]
-		if !isRequested {
-			// Kubernetes takes a lone limit for the request too.
+		request, hasRequest := helper.Requests[name]
+		if !hasRequest {
+			// Kubernetes uses the limit as the request if there is only a limit.
 			request = limit
 		}
 
-		if request.Cmp(largest) <= 0 {
+		if request.Cmp(maxRequest) <= 0 {
 			continue
 		}
 
-		helper.Requests[name] = largest
-		if isLimited {
-			helper.Limits[name] = times(name, largest, limit.AsApproximateFloat64()/request.AsApproximateFloat64())
+		helper.Requests[name] = maxRequest
+
+		if hasLimit {
+			ratio := limit.AsApproximateFloat64() / request.AsApproximateFloat64()
+			helper.Limits[name] = multiply(name, maxRequest, min(ratio, maxLimitRatio))
 		}
 	}
 
 	return helper
 }
 
-// times rounds down, to millicores or bytes. No pod can use a larger factor than the bound, which keeps the result in range.
-func times(name corev1.ResourceName, amount resource.Quantity, factor float64) resource.Quantity {
-	factor = min(factor, 1<<20)
-
+// multiply rounds down, to millicores or to bytes.
+func multiply(name corev1.ResourceName, amount resource.Quantity, factor float64) resource.Quantity {
 	if name == corev1.ResourceCPU {
-		return *resource.NewMilliQuantity(int64(float64(amount.MilliValue())*factor), resource.DecimalSI)
+		millicores := float64(amount.MilliValue()) * factor
+
+		return *resource.NewMilliQuantity(int64(millicores), resource.DecimalSI)
 	}
 
-	return *resource.NewQuantity(int64(float64(amount.Value())*factor), resource.BinarySI)
+	size := float64(amount.Value()) * factor
+
+	return *resource.NewQuantity(int64(size), resource.BinarySI)
 }
 
-// cpuAndMemory leaves out devices, and a limit on storage, for which a pod with a snapshot in its scratch space is evicted.
-func cpuAndMemory(all corev1.ResourceList) corev1.ResourceList {
+// onlyCPUAndMemory leaves out devices and ephemeral storage. With a limit on storage, the kubelet would evict a pod
+// that holds a snapshot in its scratch space.
+func onlyCPUAndMemory(all corev1.ResourceList) corev1.ResourceList {
 	kept := corev1.ResourceList{}
 
 	for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
-		if amount, stated := all[name]; stated {
+		if amount, isSet := all[name]; isSet {
 			kept[name] = amount
 		}
 	}

@@ -12,102 +12,121 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/invalid"
 	"github.com/quartet-operators/quartet/shared/pods"
 )
 
 var (
-	specPath  = field.NewPath("spec")
-	jobLabels = []string{batchv1.JobNameLabel, batchv1.ControllerUidLabel, "job-name", "controller-uid"}
+	specPath = field.NewPath("spec")
+
+	// jobControllerLabels are the labels that Kubernetes puts on a Job's pods.
+	jobControllerLabels = []string{batchv1.JobNameLabel, batchv1.ControllerUidLabel, "job-name", "controller-uid"}
 )
 
-// Validate names the fields of the spec that would give an invalid pod or ServiceAccount.
+// Validate returns the fields of the spec that would give an invalid pod or ServiceAccount. The user may not set
+// the reserved labels.
 func (j Job) Validate(reservedLabels ...string) field.ErrorList {
-	problems := slices.Concat(
-		CheckLabels(specPath.Child("podLabels"), j.Labels, slices.Concat(jobLabels, reservedLabels)...),
+	reserved := slices.Concat(jobControllerLabels, reservedLabels)
+
+	return slices.Concat(
+		CheckLabels(specPath.Child("podLabels"), j.Labels, reserved...),
 		CheckSettings(j.PodSettings),
 		CheckRequests(specPath.Child("resources"), j.Resources),
+		j.checkServiceAccountName(),
 	)
+}
+
+func (j Job) checkServiceAccountName() field.ErrorList {
+	if j.ServiceAccountName == "" {
+		return nil
+	}
 
 	at := specPath.Child("serviceAccountName")
 
-	switch {
-	case j.GivenAccount == "":
-	case len(validation.IsDNS1123Subdomain(j.GivenAccount)) > 0:
-		problems = append(problems, problem(at, "must be the name of a ServiceAccount"))
-	case len(j.ServiceAccountAnnotations) > 0:
-		problems = append(problems, problem(at,
-			"cannot be combined with spec.serviceAccountAnnotations; remove one, or annotate that account yourself"))
+	if !operator.IsObjectName(j.ServiceAccountName) {
+		return field.ErrorList{invalid.Field(at, "must be the name of a ServiceAccount")}
 	}
 
-	return problems
+	if j.needsManagedAccount() {
+		return field.ErrorList{invalid.Field(at,
+			"cannot be combined with spec.serviceAccountAnnotations; remove one, or annotate that account yourself")}
+	}
+
+	return nil
 }
 
-// CheckSettings is for settings that are directly in a spec.
+// CheckSettings validates pod settings. It names each field as a direct child of spec.
 func CheckSettings(settings v1alpha1.PodSettings) field.ErrorList {
+	nodeSelector := settings.SchedulingConstraints.NodeSelector
+
 	problems := slices.Concat(
 		checkAnnotations(specPath.Child("podAnnotations"), settings.PodAnnotations),
 		checkAnnotations(specPath.Child("serviceAccountAnnotations"), settings.ServiceAccountAnnotations),
-		CheckLabels(specPath.Child("schedulingConstraints", "nodeSelector"), settings.SchedulingConstraints.NodeSelector),
+		CheckLabels(specPath.Child("schedulingConstraints", "nodeSelector"), nodeSelector),
 	)
 
 	for i, secret := range settings.ImagePullSecrets {
-		if len(validation.IsDNS1123Subdomain(secret.Name)) > 0 {
-			problems = append(problems, problem(specPath.Child("imagePullSecrets").Index(i).Child("name"),
-				"must be the name of a Secret in this namespace"))
+		if !operator.IsObjectName(secret.Name) {
+			at := specPath.Child("imagePullSecrets").Index(i).Child("name")
+			problems = append(problems, invalid.Field(at, "must be the name of a Secret in this namespace"))
 		}
 	}
 
-	class := settings.PriorityClassName
-	if class != "" && len(validation.IsDNS1123Subdomain(class)) > 0 {
-		problems = append(problems, problem(specPath.Child("priorityClassName"), "must be the name of a PriorityClass"))
+	if class := settings.PriorityClassName; class != "" && !operator.IsObjectName(class) {
+		at := specPath.Child("priorityClassName")
+		problems = append(problems, invalid.Field(at, "must be the name of a PriorityClass"))
 	}
 
 	return problems
 }
 
-// CheckLabels also refuses the reserved keys.
-func CheckLabels(at *field.Path, labels map[string]string, reserved ...string) (problems field.ErrorList) {
+// CheckLabels refuses the labels that Kubernetes would refuse, and those with a reserved key.
+func CheckLabels(at *field.Path, labels map[string]string, reserved ...string) field.ErrorList {
+	var problems field.ErrorList
+
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		if slices.Contains(reserved, key) {
-			problems = append(problems, problem(at.Key(key), "is the operator's or the Job's own; remove it"))
+			problems = append(problems, invalid.Field(at.Key(key), "is set by the operator or by the Job; remove it"))
 		}
 
-		for _, fault := range slices.Concat(validation.IsQualifiedName(key), validation.IsValidLabelValue(labels[key])) {
-			problems = append(problems, problem(at.Key(key), fault))
+		faults := slices.Concat(validation.IsQualifiedName(key), validation.IsValidLabelValue(labels[key]))
+		for _, fault := range faults {
+			problems = append(problems, invalid.Field(at.Key(key), "%s", fault))
 		}
 	}
 
 	return problems
 }
 
-func checkAnnotations(at *field.Path, annotations map[string]string) (problems field.ErrorList) {
+func checkAnnotations(at *field.Path, annotations map[string]string) field.ErrorList {
+	var problems field.ErrorList
+
 	for _, key := range slices.Sorted(maps.Keys(annotations)) {
 		for _, fault := range validation.IsQualifiedName(strings.ToLower(key)) {
-			problems = append(problems, problem(at.Key(key), fault))
+			problems = append(problems, invalid.Field(at.Key(key), "%s", fault))
 		}
 	}
 
-	if apivalidation.ValidateAnnotationsSize(annotations) != nil {
-		problems = append(problems, problem(at, "may hold at most 256 KiB; shorten it"))
+	if err := apivalidation.ValidateAnnotationsSize(annotations); err != nil {
+		problems = append(problems, invalid.Field(at, "may hold at most 256 KiB; shorten it"))
 	}
 
 	return problems
 }
 
-// CheckRequests refuses those above their limits.
-func CheckRequests(at *field.Path, resources *corev1.ResourceRequirements) (problems field.ErrorList) {
+// CheckRequests refuses requests that are above their limits. The resources may be nil.
+func CheckRequests(at *field.Path, resources *corev1.ResourceRequirements) field.ErrorList {
 	if resources == nil {
 		return nil
 	}
 
+	var problems field.ErrorList
+
 	for _, name := range pods.AboveLimits(*resources) {
-		problems = append(problems, problem(at.Child("requests").Key(string(name)),
-			"is above its limit; lower it, or raise the limit"))
+		request := at.Child("requests").Key(string(name))
+		problems = append(problems, invalid.Field(request, "is above its limit; lower it, or raise the limit"))
 	}
 
 	return problems
-}
-
-func problem(at *field.Path, detail string) *field.Error {
-	return field.Invalid(at, field.OmitValueType{}, detail)
 }

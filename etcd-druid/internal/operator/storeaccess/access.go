@@ -1,4 +1,3 @@
-// Package storeaccess says how a pod reaches a backup store. Members' pods and the copy Job both use it.
 package storeaccess
 
 import (
@@ -6,7 +5,6 @@ import (
 	"maps"
 	"path"
 	"strconv"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
@@ -14,58 +12,111 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/podspec"
 )
 
 const (
-	// MountRoot holds every mount of every store.
-	MountRoot = "/var/etcd-store"
-	// defaultContainer is that of a Local store which names none.
-	defaultContainer = "default.bkp"
+	// mountRoot is the directory in a pod under which every store is mounted.
+	mountRoot = "/var/etcd-store"
+	// defaultLocalContainer is the directory of a Local store that names no container.
+	defaultLocalContainer = "default.bkp"
+
+	credentialsFileMode = 0o440
 )
 
 // Access is what a pod needs to use one store.
 type Access struct {
 	// Location is the store as the pod sees it.
 	Location store.Location
-	// CredentialsDir is empty if the pod's own identity is to be used.
+	// CredentialsDir is empty if the pod uses its own cloud identity.
 	CredentialsDir string
 	Volumes        []*corev1ac.VolumeApplyConfiguration
 	Mounts         []*corev1ac.VolumeMountApplyConfiguration
-	// Prepare is the command of an init container that must run first, as root, with these Mounts. It is
-	// nil unless the store is Local.
-	Prepare []string
+
+	// prepareCommand creates the store's directory. It is nil unless the store is Local.
+	prepareCommand []string
 }
 
-// For expects a spec that Validate accepts. The name tells a pod's stores apart, and is that of the
-// store's one volume. The uid is the user who will write.
+// For returns the access to a store whose spec has passed Validate. The name becomes the name of the store's
+// volume, and must differ between the stores of one pod. uid is the user who will write to the store.
 func For(name string, spec v1alpha1.StoreSpec, hostPath string, uid int64) Access {
-	access := Access{Location: Locate(spec, hostPath)}
-	dir := path.Join(MountRoot, name)
-	volume := corev1ac.Volume().WithName(name)
-	mount := corev1ac.VolumeMount().WithName(name).WithMountPath(dir)
+	location := Locate(spec, hostPath)
+
 	switch {
-	case access.Location.Provider == store.Local:
-		volume.WithHostPath(corev1ac.HostPathVolumeSource().WithPath(access.Location.Container).WithType(corev1.HostPathDirectoryOrCreate))
-		access.Location.Container = dir
-		access.Prepare = []string{"/etcd-agent", "prepare-local", Literal(path.Join(dir, access.Location.Prefix)), "--owner", strconv.FormatInt(uid, 10)}
+	case location.Provider == store.Local:
+		return localAccess(name, location, uid)
 	case spec.SecretRef != nil:
-		// Optional, so that a deleted Secret fails the backups and never keeps etcd from starting.
-		volume.WithSecret(corev1ac.SecretVolumeSource().WithSecretName(spec.SecretRef.Name).WithOptional(true).WithDefaultMode(0o440))
-		mount.WithReadOnly(true)
-		access.CredentialsDir = dir
+		return accessWithSecret(name, location, spec.SecretRef.Name)
 	default:
-		return access
+		return Access{Location: location}
+	}
+}
+
+func localAccess(name string, onNode store.Location, uid int64) Access {
+	dir := path.Join(mountRoot, name)
+	hostDir := corev1ac.HostPathVolumeSource().WithPath(onNode.Container).WithType(corev1.HostPathDirectoryOrCreate)
+
+	inPod := onNode
+	inPod.Container = dir
+
+	storeDir := podspec.EscapeVariables(path.Join(dir, inPod.Prefix))
+
+	return Access{
+		Location:       inPod,
+		Volumes:        []*corev1ac.VolumeApplyConfiguration{corev1ac.Volume().WithName(name).WithHostPath(hostDir)},
+		Mounts:         []*corev1ac.VolumeMountApplyConfiguration{mount(name, dir)},
+		prepareCommand: []string{"/etcd-agent", "prepare-local", storeDir, "--owner", strconv.FormatInt(uid, 10)},
+	}
+}
+
+func accessWithSecret(name string, location store.Location, secretName string) Access {
+	dir := path.Join(mountRoot, name)
+
+	// The Secret is optional, so that deleting it fails the backups but never keeps etcd from starting.
+	secret := corev1ac.SecretVolumeSource().
+		WithSecretName(secretName).
+		WithOptional(true).
+		WithDefaultMode(credentialsFileMode)
+
+	return Access{
+		Location:       location,
+		CredentialsDir: dir,
+		Volumes:        []*corev1ac.VolumeApplyConfiguration{corev1ac.Volume().WithName(name).WithSecret(secret)},
+		Mounts:         []*corev1ac.VolumeMountApplyConfiguration{mount(name, dir).WithReadOnly(true)},
+	}
+}
+
+func mount(volume, dir string) *corev1ac.VolumeMountApplyConfiguration {
+	return corev1ac.VolumeMount().WithName(volume).WithMountPath(dir)
+}
+
+// PrepareContainer returns the init container that a Local store needs, and nil for any other store.
+//
+// It runs as root and gives the store's directory to the pod's user. The kubelet creates a hostPath directory for
+// root alone, and fsGroup does not apply to it.
+func PrepareContainer(name, image string, access Access) *corev1ac.ContainerApplyConfiguration {
+	if access.prepareCommand == nil {
+		return nil
 	}
 
-	access.Volumes = append(access.Volumes, volume)
-	access.Mounts = append(access.Mounts, mount)
+	container := podspec.RestrictedContainer(name, image).
+		WithCommand(access.prepareCommand...).
+		WithVolumeMounts(access.Mounts...).
+		WithTerminationMessagePolicy(corev1.TerminationMessageFallbackToLogsOnError)
 
-	return access
+	container.SecurityContext.WithRunAsNonRoot(false).WithRunAsUser(0).WithRunAsGroup(0)
+
+	// DAC_OVERRIDE is needed because the parent directories may already belong to another user.
+	container.SecurityContext.Capabilities.WithAdd("CHOWN", "DAC_OVERRIDE")
+
+	return container
 }
 
-// Locate is the store as seen from outside a pod: a Local one has its path on the node.
+// Locate returns the store as seen from outside a pod. For a Local store, that is its path on the node.
+// It ignores mistakes in the spec, which Validate reports.
 func Locate(spec v1alpha1.StoreSpec, hostPath string) store.Location {
-	provider, _ := store.ParseProvider(string(ptr.Deref(spec.Provider, ""))) // Validate reports it.
+	provider, _ := parseProvider(spec)
+
 	location := store.Location{
 		Provider:  provider,
 		Container: ptr.Deref(spec.Container, ""),
@@ -73,49 +124,40 @@ func Locate(spec v1alpha1.StoreSpec, hostPath string) store.Location {
 	}
 
 	if provider == store.Local {
-		location.Container = path.Join(cmp.Or(hostPath, store.DefaultHostPath), cmp.Or(location.Container, defaultContainer))
-	} else if spec.EndpointOverride != nil {
-		location.Endpoint, _ = store.CleanEndpoint(*spec.EndpointOverride) // Likewise.
+		parent := cmp.Or(hostPath, store.DefaultHostPath)
+		location.Container = path.Join(parent, cmp.Or(location.Container, defaultLocalContainer))
+
+		return location
+	}
+
+	if spec.EndpointOverride != nil {
+		location.Endpoint, _ = store.CleanEndpoint(*spec.EndpointOverride)
 	}
 
 	return location
 }
 
-// HostPath is where a Local store's containers are on the node. The Secret may be nil.
+func parseProvider(spec v1alpha1.StoreSpec) (store.Provider, error) {
+	return store.ParseProvider(string(ptr.Deref(spec.Provider, "")))
+}
+
+// HostPath returns the directory of the node that holds a Local store's containers. The store's Secret may set it,
+// and may be nil.
 func HostPath(secret *corev1.Secret) string {
-	if secret != nil {
-		if settings, err := store.ParseSecret(store.Location{Provider: store.Local}, content(secret)); err == nil {
-			return settings.HostPath
-		}
+	if secret == nil {
+		return store.DefaultHostPath
 	}
 
-	return store.DefaultHostPath
-}
-
-// PrepareContainer is nil if the store needs none. The kubelet makes a host directory for root alone,
-// and fsGroup does not apply to it.
-func PrepareContainer(name, image string, access Access) *corev1ac.ContainerApplyConfiguration {
-	if access.Prepare == nil {
-		return nil
+	settings, err := store.ParseSecret(store.Location{Provider: store.Local}, secretData(secret))
+	if err != nil {
+		return store.DefaultHostPath
 	}
 
-	return corev1ac.Container().WithName(name).WithImage(image).WithImagePullPolicy(corev1.PullIfNotPresent).
-		WithCommand(access.Prepare...).
-		WithVolumeMounts(access.Mounts...).
-		WithTerminationMessagePolicy(corev1.TerminationMessageFallbackToLogsOnError).
-		WithSecurityContext(corev1ac.SecurityContext().
-			WithRunAsNonRoot(false).WithRunAsUser(0).WithRunAsGroup(0).
-			WithAllowPrivilegeEscalation(false).
-			WithReadOnlyRootFilesystem(true).
-			// The folders on the way may already be another user's.
-			WithCapabilities(corev1ac.Capabilities().WithDrop("ALL").WithAdd("CHOWN", "DAC_OVERRIDE")))
+	return settings.HostPath
 }
 
-// Literal keeps the kubelet from expanding a word of a container's command.
-func Literal(word string) string { return strings.ReplaceAll(word, "$", "$$") }
-
-// content includes stringData, which a Secret still has when it comes from a file.
-func content(secret *corev1.Secret) map[string][]byte {
+// secretData includes stringData, which a Secret still has when it comes from a file.
+func secretData(secret *corev1.Secret) map[string][]byte {
 	data := map[string][]byte{}
 	maps.Copy(data, secret.Data)
 

@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-func TestOnlyADirectEntryOfARootMayBeMounted(t *testing.T) {
+func TestOnlyAPathDirectlyBelowARootMayBeMounted(t *testing.T) {
 	g := NewWithT(t)
 	at := field.NewPath("path")
 	roots := HostRoots{"/srv/backups/"}
@@ -16,10 +16,22 @@ func TestOnlyADirectEntryOfARootMayBeMounted(t *testing.T) {
 		g.Expect(roots.Check(at, allowed)).To(BeEmpty(), allowed)
 	}
 
-	for _, refused := range []string{
-		"", "/", "/etc", "/srv/backups", "/srv/backups/", "/srv/backups/.", "/srv/backups/..", "/srv/backups/../../etc",
-		"/srv/backups-of-others/team", "/srv/backups/team/link", "/srv/backups/team/link/../../other", "srv/backups/team",
-	} {
+	refusedPaths := []string{
+		"",
+		"/",
+		"/etc",
+		"/srv/backups",
+		"/srv/backups/",
+		"/srv/backups/.",
+		"/srv/backups/..",
+		"/srv/backups/../../etc",
+		"/srv/backups-of-others/team",
+		"/srv/backups/team/link",
+		"/srv/backups/team/link/../../other",
+		"srv/backups/team",
+	}
+
+	for _, refused := range refusedPaths {
 		g.Expect(roots.Check(at, refused)).To(HaveLen(1), refused)
 	}
 }

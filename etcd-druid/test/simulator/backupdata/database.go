@@ -2,7 +2,6 @@ package backupdata
 
 import (
 	"encoding/binary"
-	"errors"
 	"maps"
 	"os"
 	"slices"
@@ -14,71 +13,99 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
-// RevisionKey is how etcd's database spells a revision.
-func RevisionKey(main, sub int64) string {
-	return string(binary.BigEndian.AppendUint64(append(binary.BigEndian.AppendUint64(nil, uint64(main)), '_'), uint64(sub)))
+// etcdFillPercent is how full etcd makes the pages of its database.
+const etcdFillPercent = 0.9
+
+// Buckets is the content of a bbolt database: the keys and values of each bucket, by the bucket's name.
+type Buckets map[string]map[string]string
+
+// RevisionKey returns the key under which etcd's database stores one change of a revision.
+func RevisionKey(revision, subRevision int64) string {
+	key := binary.BigEndian.AppendUint64(nil, uint64(revision))
+	key = append(key, '_')
+	key = binary.BigEndian.AppendUint64(key, uint64(subRevision))
+
+	return string(key)
 }
 
-// Full stores a full snapshot that is named for one revision and holds another.
-func (s Store) Full(h *History, named, held int64, c format.Compression) format.File {
+// Full stores a full snapshot of a history. Its name has the revision named, and its content the revision held.
+func (s Store) Full(history *History, named, held int64, compression format.Compression) format.File {
 	s.t.Helper()
-	name := format.Name{Kind: format.Full, Last: named, Taken: h.Time(held), Compression: c}
 
-	return s.Pack(name, Seal(s.Database(map[string]map[string]string{"key": h.Records(held), "meta": nil})))
+	name := format.Name{Kind: format.Full, Last: named, Taken: history.Time(held), Compression: compression}
+	database := s.Database(Buckets{"key": history.Records(held), "meta": nil})
+
+	return s.Pack(name, Seal(database))
 }
 
-// Database returns a bbolt file with these buckets. Like etcd's, it does not record its free pages.
-func (s Store) Database(buckets map[string]map[string]string) []byte {
+// Database returns the bytes of a bbolt file with these buckets. Like etcd's, it does not store its freelist.
+func (s Store) Database(buckets Buckets) []byte {
 	s.t.Helper()
-	defer os.Remove(s.Path("db"))
 
-	Edit(s.t, s.Path("db"), buckets)
+	const tempKey = "db"
+	defer os.Remove(s.Path(tempKey))
 
-	return s.Read("db")
+	Edit(s.t, s.Path(tempKey), buckets)
+
+	return s.Read(tempKey)
 }
 
-// Edit puts records into a bbolt file.
-func Edit(t types.GomegaTestingT, path string, buckets map[string]map[string]string) {
+// Edit puts records into a bbolt file. It creates the file and the buckets if they are missing.
+func Edit(t types.GomegaTestingT, path string, buckets Buckets) {
 	t.Helper()
+	g := NewWithT(t)
+
 	db, err := bolt.Open(path, 0o600, &bolt.Options{NoSync: true, NoGrowSync: true, NoFreelistSync: true})
-	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	g.Expect(err).NotTo(HaveOccurred())
 	defer db.Close()
 
-	NewWithT(t).Expect(db.Update(func(tx *bolt.Tx) error {
+	err = db.Update(func(tx *bolt.Tx) error {
 		for _, name := range slices.Sorted(maps.Keys(buckets)) {
-			bucket, err := tx.CreateBucketIfNotExists([]byte(name))
-			if err != nil {
-				return err
-			}
-
-			bucket.FillPercent = 0.9
-			for _, key := range slices.Sorted(maps.Keys(buckets[name])) {
-				err = errors.Join(err, bucket.Put([]byte(key), []byte(buckets[name][key])))
-			}
-
-			if err != nil {
+			if err := fillBucket(tx, name, buckets[name]); err != nil {
 				return err
 			}
 		}
 
 		return nil
-	})).To(Succeed())
+	})
+	g.Expect(err).NotTo(HaveOccurred())
 }
 
-// Dump returns one bucket of a bbolt file.
-func Dump(t types.GomegaTestingT, path, name string) map[string]string {
+func fillBucket(tx *bolt.Tx, name string, records map[string]string) error {
+	bucket, err := tx.CreateBucketIfNotExists([]byte(name))
+	if err != nil {
+		return err
+	}
+
+	bucket.FillPercent = etcdFillPercent
+
+	for _, key := range slices.Sorted(maps.Keys(records)) {
+		if err := bucket.Put([]byte(key), []byte(records[key])); err != nil {
+			return err
+		}
+	}
+
+	return nil
+}
+
+// Dump returns the keys and values of one bucket of a bbolt file.
+func Dump(t types.GomegaTestingT, path, bucket string) map[string]string {
 	t.Helper()
+	g := NewWithT(t)
+
 	db, err := bolt.Open(path, 0, &bolt.Options{ReadOnly: true})
-	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	g.Expect(err).NotTo(HaveOccurred())
 	defer db.Close()
 
 	records := map[string]string{}
-	NewWithT(t).Expect(db.View(func(tx *bolt.Tx) error {
-		return tx.Bucket([]byte(name)).ForEach(func(key, value []byte) error {
+
+	err = db.View(func(tx *bolt.Tx) error {
+		return tx.Bucket([]byte(bucket)).ForEach(func(key, value []byte) error {
 			records[string(key)] = string(value)
 			return nil
 		})
-	})).To(Succeed())
+	})
+	g.Expect(err).NotTo(HaveOccurred())
 
 	return records
 }

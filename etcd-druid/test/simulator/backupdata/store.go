@@ -1,16 +1,12 @@
-// Package backupdata makes backup stores, and the histories in them, for tests only.
 package backupdata
 
 import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"flag"
-	"io"
 	"os"
 	"path/filepath"
-	"testing"
-	"testing/iotest"
+	"slices"
 
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/types"
@@ -19,56 +15,76 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
-// Store is a backup store in a directory. It does not sync, so tests can make thousands.
+// Store is a backup store in a directory. Its own methods fail the test on any error. They do not sync
+// snapshots, so a test can write thousands.
 type Store struct {
 	store.Bucket
 	Dir string
 	t   types.GomegaTestingT
 }
 
-func NewStore(t types.GomegaTestingT, dir string) Store { return Store{store.Dir(dir), dir, t} }
-
-// Path is where a key is on disk.
-func (s Store) Path(key string) string { return filepath.Join(s.Dir, key) }
-
-// Write stores any bytes.
-func (s Store) Write(key string, content []byte) {
-	s.t.Helper()
-	NewWithT(s.t).Expect(os.MkdirAll(filepath.Dir(s.Path(key)), 0o755)).To(Succeed())
-	NewWithT(s.t).Expect(os.WriteFile(s.Path(key), content, 0o644)).To(Succeed())
+// NewStore returns the store in a directory.
+func NewStore(t types.GomegaTestingT, dir string) Store {
+	return Store{Bucket: store.Dir(dir), Dir: dir, t: t}
 }
 
+// Path returns the file name of a key.
+func (s Store) Path(key string) string {
+	return filepath.Join(s.Dir, key)
+}
+
+// Write stores any bytes under a key.
+func (s Store) Write(key string, content []byte) {
+	s.t.Helper()
+	g := NewWithT(s.t)
+
+	path := s.Path(key)
+	g.Expect(os.MkdirAll(filepath.Dir(path), 0o755)).To(Succeed())
+	g.Expect(os.WriteFile(path, content, 0o644)).To(Succeed())
+}
+
+// Read returns the bytes that are stored under a key.
 func (s Store) Read(key string) []byte {
 	s.t.Helper()
+
 	content, err := os.ReadFile(s.Path(key))
 	NewWithT(s.t).Expect(err).NotTo(HaveOccurred())
 
 	return content
 }
 
-// Pack compresses content, which has its hash already, and stores it.
-func (s Store) Pack(name format.Name, sealed []byte) format.File {
+// Pack compresses content as the name says, and stores it. The content must already end in its hash.
+func (s Store) Pack(name format.Name, content []byte) format.File {
 	s.t.Helper()
-	var packed bytes.Buffer
-	packer := format.Compress(&packed, name.Compression)
-	NewWithT(s.t).Expect(packer.Write(sealed)).To(Equal(len(sealed)))
-	NewWithT(s.t).Expect(packer.Close()).To(Succeed())
-	s.Write(name.Key(), packed.Bytes())
+	g := NewWithT(s.t)
 
-	return format.File{Name: name, Object: store.Object{Key: name.Key(), Size: int64(packed.Len())}}
+	var compressed bytes.Buffer
+
+	compressor := format.Compress(&compressed, name.Compression)
+	g.Expect(compressor.Write(content)).To(Equal(len(content)))
+	g.Expect(compressor.Close()).To(Succeed())
+
+	s.Write(name.Key(), compressed.Bytes())
+
+	return format.File{
+		Name:   name,
+		Object: store.Object{Key: name.Key(), Size: int64(compressed.Len())},
+	}
 }
 
-// Delta stores events, and names the file after them.
-func (s Store) Delta(events []format.Event, c format.Compression) format.File {
+// Delta stores events as a delta, which is named for their revisions.
+func (s Store) Delta(events []format.Event, compression format.Compression) format.File {
 	s.t.Helper()
+
 	first := events[0]
 	last := events[len(events)-1]
+
 	name := format.Name{
 		Kind:        format.Delta,
 		First:       first.KV.ModRevision,
 		Last:        last.KV.ModRevision,
 		Taken:       last.Time,
-		Compression: c,
+		Compression: compression,
 	}
 
 	return s.Pack(name, Encode(s.t, events))
@@ -77,69 +93,49 @@ func (s Store) Delta(events []format.Event, c format.Compression) format.File {
 // Era stores an era.
 func (s Store) Era(era format.Era) {
 	s.t.Helper()
-	NewWithT(s.t).Expect(format.WriteEra(context.Background(), s, era)).To(Succeed())
+
+	err := format.WriteEra(context.Background(), s, era)
+	NewWithT(s.t).Expect(err).NotTo(HaveOccurred())
 }
 
-// Truncate loses the second half of a file.
+// Note stores a note.
+func (s Store) Note(note format.Note) {
+	s.Write(note.Key(), nil)
+}
+
+// Truncate removes the second half of a file.
 func (s Store) Truncate(file format.File) {
-	s.Write(file.Key(), s.Read(file.Key())[:file.Size/2])
+	content := s.Read(file.Key())
+	s.Write(file.Key(), content[:file.Size/2])
 }
 
-// Alter changes one byte in the middle of a file.
+// Alter flips one bit in the middle of a file.
 func (s Store) Alter(file format.File) {
 	content := s.Read(file.Key())
 	content[len(content)/2] ^= 1
 	s.Write(file.Key(), content)
 }
 
-// Encode is a delta's content and hash.
+// Encode returns the content of a delta with these events, followed by its hash.
 func Encode(t types.GomegaTestingT, events []format.Event) []byte {
 	t.Helper()
+	g := NewWithT(t)
+
 	var content bytes.Buffer
+
 	delta := format.NewDeltaWriter(&content)
 	for _, event := range events {
-		NewWithT(t).Expect(delta.Add(event)).To(Succeed())
+		g.Expect(delta.Add(event)).To(Succeed())
 	}
 
-	NewWithT(t).Expect(delta.Close()).To(Succeed())
+	g.Expect(delta.Close()).To(Succeed())
 
 	return content.Bytes()
 }
 
-// Seal appends the hash.
+// Seal returns a copy of content, followed by its SHA-256.
 func Seal(content []byte) []byte {
 	hash := sha256.Sum256(content)
-	return append(bytes.Clone(content), hash[:]...)
-}
 
-// CutOff ends every transfer of one object with Err, after some bytes.
-type CutOff struct {
-	store.Bucket
-	Key   string
-	After int64
-	Err   error
-}
-
-func (c CutOff) Open(ctx context.Context, key string) (io.ReadCloser, error) {
-	body, err := c.Bucket.Open(ctx, key)
-	if err != nil || key != c.Key {
-		return body, err
-	}
-
-	return struct {
-		io.Reader
-		io.Closer
-	}{io.MultiReader(io.LimitReader(body, c.After), iotest.ErrReader(c.Err)), body}, nil
-}
-
-// FixSeed has every run try the same cases, unless -rapid.seed asks for others.
-func FixSeed(t *testing.T) {
-	if option := flag.Lookup("rapid.seed"); option.Value.String() == option.DefValue {
-		NewWithT(t).Expect(option.Value.Set("1")).To(Succeed())
-	}
-}
-
-// Note stores a note.
-func (s Store) Note(note format.Note) {
-	s.Write(note.Key(), nil)
+	return slices.Concat(content, hash[:])
 }

@@ -12,32 +12,59 @@ import (
 
 const azureAccount = "testaccount"
 
-var azureKey = base64.StdEncoding.EncodeToString([]byte("the test account's key"))
+var (
+	azureKey      = base64.StdEncoding.EncodeToString([]byte("the test account's key"))
+	wrongAzureKey = base64.StdEncoding.EncodeToString([]byte("another key"))
+)
 
-type azurite struct{ address string }
+// azurite is a running emulator of Azure Blob Storage.
+type azurite struct {
+	address string
+}
 
 func startAzurite(t testing.TB) azurite {
 	t.Helper()
-	return azurite{program{
+
+	server := program{
 		name:  "azurite-blob",
 		env:   []string{"AZURITE_ACCOUNTS=" + azureAccount + ":" + azureKey},
 		ports: 1,
-		args: func(dir string, ports []string) []string {
-			return []string{"--blobHost", loopback, "--blobPort", ports[0], "--location", dir, "--silent", "--disableTelemetry", "--skipApiVersionCheck"}
-		},
+		args:  azuriteArgs,
 		ready: func(ctx context.Context, address string) error {
-			_, err := azurite{address}.client(t, randomName()).Create(ctx, nil)
+			client := azurite{address: address}.client(t, randomName())
+			_, err := client.Create(ctx, nil)
+
 			return err
 		},
-	}.start(t)}
+	}
+
+	address := server.start(t)
+
+	return azurite{address: address}
 }
 
-func (a azurite) client(t testing.TB, name string) *container.Client {
+func azuriteArgs(dir string, ports []string) []string {
+	return []string{
+		"--blobHost", loopback,
+		"--blobPort", ports[0],
+		"--location", dir,
+		"--silent",
+		"--disableTelemetry",
+		"--skipApiVersionCheck",
+	}
+}
+
+func (a azurite) client(t testing.TB, containerName string) *container.Client {
 	t.Helper()
+
 	key, err := container.NewSharedKeyCredential(azureAccount, azureKey)
 	check(t, err)
-	options := container.ClientOptions{ClientOptions: azcore.ClientOptions{Retry: policy.RetryOptions{MaxRetries: -1}}}
-	client, err := container.NewClientWithSharedKeyCredential("http://"+a.address+"/"+azureAccount+"/"+name, key, &options)
+
+	noRetries := policy.RetryOptions{MaxRetries: -1}
+	options := &container.ClientOptions{ClientOptions: azcore.ClientOptions{Retry: noRetries}}
+	containerURL := "http://" + a.address + "/" + azureAccount + "/" + containerName
+
+	client, err := container.NewClientWithSharedKeyCredential(containerURL, key, options)
 	check(t, err)
 
 	return client
@@ -45,17 +72,25 @@ func (a azurite) client(t testing.TB, name string) *container.Client {
 
 func (a azurite) provide(t testing.TB, server *Server) {
 	t.Helper()
+
 	_, err := a.client(t, server.Location.Container).Create(t.Context(), nil)
 	check(t, err)
-	secret := func(key string) map[string][]byte {
-		return map[string][]byte{"storageAccount": []byte(azureAccount), "storageKey": []byte(key)}
-	}
-	server.Proxy, server.Secret = newProxy(t, forwardTo(a.address)), secret(azureKey)
-	server.WrongSecret = secret(base64.StdEncoding.EncodeToString([]byte("another key")))
+
+	server.Proxy = newProxy(t, forwardTo(a.address))
+	server.Secret = azureSecret(azureKey)
+	server.WrongSecret = azureSecret(wrongAzureKey)
 }
 
-// Azure is an administrator's client, which goes round the proxy.
+func azureSecret(key string) map[string][]byte {
+	return map[string][]byte{
+		"storageAccount": []byte(azureAccount),
+		"storageKey":     []byte(key),
+	}
+}
+
+// Azure returns an administrator's client for the container. It bypasses the proxy.
 func (s Server) Azure(t testing.TB) *container.Client {
 	t.Helper()
+
 	return s.service.(azurite).client(t, s.Location.Container)
 }

@@ -14,46 +14,57 @@ import (
 )
 
 const (
-	loopback  = "127.0.0.1"
-	startTime = 2 * time.Minute
+	loopback = "127.0.0.1"
+	logFile  = "log"
+
+	startTimeout = 2 * time.Minute
+	// startAttempts is above one because another process may take a free port before the program does.
+	startAttempts = 3
+	readyInterval = 100 * time.Millisecond
 )
 
-// program is how to run one server. It gets no environment but PATH and env, so no credential or proxy
-// of the user's reaches it.
+// program describes how to run one server. It inherits only PATH from the environment, so none of the user's
+// credentials or proxy settings reach it.
 type program struct {
-	name  string
-	env   []string
+	name string
+	env  []string
+	// ports is the number of free ports that the program needs. Clients use the first.
 	ports int
 	args  func(dir string, ports []string) []string
-	// ready is asked until it returns nil. Clients use the first port.
+	// ready is called until it returns nil.
 	ready func(ctx context.Context, address string) error
 }
 
-func (p program) start(t testing.TB) (address string) {
+// start runs the program until the test ends, and returns its address once it is ready.
+func (p program) start(t testing.TB) string {
 	t.Helper()
 
 	path := testenv.Program(t, p.name)
 
-	// Somebody else may take a free port before the program does.
 	for attempt := 1; ; attempt++ {
 		dir := t.TempDir()
 		ports := freePorts(t, p.ports)
-		address = net.JoinHostPort(loopback, ports[0])
-		err := p.await(t, address, p.launch(t, path, dir, ports))
+		address := net.JoinHostPort(loopback, ports[0])
+
+		exited := p.launch(t, path, dir, ports)
+
+		err := p.waitUntilReady(t, address, exited)
 		if err == nil {
 			return address
 		}
 
-		if attempt == 3 {
-			output, _ := os.ReadFile(filepath.Join(dir, "log"))
+		if attempt == startAttempts {
+			output, _ := os.ReadFile(filepath.Join(dir, logFile))
 			t.Fatalf("%s did not start: %v\n%s", p.name, err, output)
 		}
 	}
 }
 
-func (p program) launch(t testing.TB, path, dir string, ports []string) (ended <-chan struct{}) {
+// launch starts the process, and returns a channel that is closed when it exits.
+func (p program) launch(t testing.TB, path, dir string, ports []string) <-chan struct{} {
 	t.Helper()
-	log, err := os.Create(filepath.Join(dir, "log"))
+
+	log, err := os.Create(filepath.Join(dir, logFile))
 	check(t, err)
 	defer log.Close()
 
@@ -62,24 +73,29 @@ func (p program) launch(t testing.TB, path, dir string, ports []string) (ended <
 	command.Stdout = log
 	command.Stderr = log
 	command.SysProcAttr = endsWithParent()
-	command.Env = append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "TMPDIR=" + dir}, p.env...)
+	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "TMPDIR=" + dir}
+	command.Env = append(command.Env, p.env...)
+
 	check(t, command.Start())
-	done := make(chan struct{})
+
+	exited := make(chan struct{})
+
 	go func() {
 		_ = command.Wait()
-		close(done)
+		close(exited)
 	}()
 
 	t.Cleanup(func() {
 		_ = command.Process.Kill()
-		<-done
+		<-exited
 	})
 
-	return done
+	return exited
 }
 
-func (p program) await(t testing.TB, address string, ended <-chan struct{}) error {
-	ctx, cancel := context.WithTimeout(t.Context(), startTime)
+// waitUntilReady returns the last error of ready if the process exits, or does not become ready in time.
+func (p program) waitUntilReady(t testing.TB, address string, exited <-chan struct{}) error {
+	ctx, cancel := context.WithTimeout(t.Context(), startTimeout)
 	defer cancel()
 
 	for {
@@ -89,24 +105,29 @@ func (p program) await(t testing.TB, address string, ended <-chan struct{}) erro
 		}
 
 		select {
-		case <-ended:
+		case <-exited:
 			return err
 		case <-ctx.Done():
 			return err
-		case <-time.After(100 * time.Millisecond):
+		case <-time.After(readyInterval):
 		}
 	}
 }
 
-func freePorts(t testing.TB, count int) (ports []string) {
+func freePorts(t testing.TB, count int) []string {
 	t.Helper()
+
+	var ports []string
 
 	for range count {
 		listener, err := net.Listen("tcp", loopback+":0")
 		check(t, err)
+
+		// Each listener stays open until the function returns, so that no port is chosen twice.
 		defer listener.Close()
 
-		ports = append(ports, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
+		port := listener.Addr().(*net.TCPAddr).Port
+		ports = append(ports, strconv.Itoa(port))
 	}
 
 	return ports

@@ -2,7 +2,7 @@ package objectstore
 
 import "syscall"
 
-// endsWithParent keeps a test that times out from leaving its servers behind.
+// endsWithParent makes the kernel kill a server when the test's process ends, as it does after a timeout.
 func endsWithParent() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 }

@@ -4,4 +4,7 @@ package objectstore
 
 import "syscall"
 
-func endsWithParent() *syscall.SysProcAttr { return nil }
+// endsWithParent sets nothing, because only Linux can kill a process when its parent ends.
+func endsWithParent() *syscall.SysProcAttr {
+	return nil
+}

@@ -14,63 +14,76 @@ import (
 	"testing"
 )
 
-// Proxy stands between a client and a store, and has one fault at a time.
+// Proxy is an HTTP proxy between a client and a store. It records the requests, and injects one fault at a time.
 type Proxy struct {
 	URL string
 
 	server *httptest.Server
-	next   http.Handler
+	store  http.Handler
 
-	mu       sync.Mutex
-	fault    Fault
-	healed   chan struct{}
-	requests []string
+	// mu guards the fields below it.
+	mu    sync.Mutex
+	fault Fault
+	// faultEnded is closed when the current fault is replaced.
+	faultEnded chan struct{}
+	requests   []string
 }
 
-// Fault handles a request, which it may hand on to the store.
+// Fault handles a request in place of the store. It may pass the request on to the store.
 type Fault func(w http.ResponseWriter, r *http.Request, store http.Handler)
 
-func newProxy(t testing.TB, next http.Handler) *Proxy {
-	p := &Proxy{next: next, healed: make(chan struct{})}
-	p.server = httptest.NewServer(p)
-	p.URL = p.server.URL
+func newProxy(t testing.TB, store http.Handler) *Proxy {
+	proxy := &Proxy{store: store, faultEnded: make(chan struct{})}
+	proxy.server = httptest.NewServer(proxy)
+	proxy.URL = proxy.server.URL
+
 	t.Cleanup(func() {
-		p.Heal()
-		p.server.CloseClientConnections()
-		p.server.Close()
+		// Close waits for requests to end, so those that hang must be released first.
+		proxy.Heal()
+		proxy.server.CloseClientConnections()
+		proxy.server.Close()
 	})
 
-	return p
+	return proxy
 }
 
-// forwardTo keeps the Host header, which requests are signed for.
+// forwardTo returns a handler that passes requests on to a server.
 func forwardTo(address string) http.Handler {
 	return &httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.SetURL(&url.URL{Scheme: "http", Host: address})
+
+			// The Host header is part of a request's signature.
 			r.Out.Host = r.In.Host
 		},
 		Transport:     &http.Transport{DisableCompression: true, DisableKeepAlives: true},
-		FlushInterval: -1,
+		FlushInterval: -1, // Flush after every write.
 		ErrorLog:      log.New(io.Discard, "", 0),
-		ErrorHandler:  func(http.ResponseWriter, *http.Request, error) { panic(http.ErrAbortHandler) },
+		ErrorHandler:  func(http.ResponseWriter, *http.Request, error) { dropConnection() },
 	}
 }
 
+// dropConnection ends the calling handler, and makes net/http close the connection without a response.
+func dropConnection() {
+	panic(http.ErrAbortHandler)
+}
+
+// ServeHTTP records a request, and passes it to the current fault or to the store.
 func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	p.mu.Lock()
 	fault := p.fault
 	p.requests = append(p.requests, r.Method+" "+r.URL.RequestURI())
 	p.mu.Unlock()
 
-	if fault == nil {
-		p.next.ServeHTTP(w, r)
-	} else {
-		fault(w, r, p.next)
+	if fault != nil {
+		fault(w, r, p.store)
+		return
 	}
+
+	p.store.ServeHTTP(w, r)
 }
 
-// Requests are those so far, each as "METHOD /path?query".
+// Requests returns the requests so far, each as "METHOD /path?query".
 func (p *Proxy) Requests() []string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -83,88 +96,99 @@ func (p *Proxy) Set(fault Fault) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 
-	close(p.healed)
+	close(p.faultEnded)
+
 	p.fault = fault
-	p.healed = make(chan struct{})
+	p.faultEnded = make(chan struct{})
 }
 
 // Heal removes the fault.
-func (p *Proxy) Heal() { p.Set(nil) }
+func (p *Proxy) Heal() {
+	p.Set(nil)
+}
 
-// Refuse drops every connection, those in use included.
+// Refuse drops every connection, including those that are in use.
 func (p *Proxy) Refuse() {
-	p.Set(func(http.ResponseWriter, *http.Request, http.Handler) { panic(http.ErrAbortHandler) })
+	p.Set(func(http.ResponseWriter, *http.Request, http.Handler) { dropConnection() })
 	p.server.CloseClientConnections()
 }
 
-// Hang accepts requests, and neither reads nor answers them.
+// Hang accepts requests, and neither reads nor answers them until the fault is replaced.
 func (p *Proxy) Hang() {
 	p.Heal()
+
 	p.mu.Lock()
 	defer p.mu.Unlock()
 
-	healed := p.healed
+	ended := p.faultEnded
 	p.fault = func(http.ResponseWriter, *http.Request, http.Handler) {
-		<-healed
-		panic(http.ErrAbortHandler)
+		<-ended
+		dropConnection()
 	}
 }
 
-// CutUploads lets so many bytes of PUT requests reach the store in all, and breaks off any that has more.
+// CutUploads lets the given number of bytes reach the store, counted over all uploads. After that, it breaks off
+// every upload.
 func (p *Proxy) CutUploads(after int64) {
-	var left atomic.Int64
-	left.Store(after)
+	var remaining atomic.Int64
+	remaining.Store(after)
 
 	p.Set(func(w http.ResponseWriter, r *http.Request, store http.Handler) {
 		if IsUpload(r) {
-			r.Body = cutBody{r.Body, &left}
+			r.Body = cutRequestBody{ReadCloser: r.Body, remaining: &remaining}
 		}
 
 		store.ServeHTTP(w, r)
 	})
 }
 
-// CutDownloads breaks off each answer that is longer than so many bytes.
+// CutDownloads breaks off each response after the given number of bytes.
 func (p *Proxy) CutDownloads(after int64) {
 	p.Set(func(w http.ResponseWriter, r *http.Request, store http.Handler) {
-		store.ServeHTTP(&cutAnswer{ResponseWriter: w, left: after}, r)
+		store.ServeHTTP(&cutResponseWriter{ResponseWriter: w, remaining: after}, r)
 	})
-}
-
-var errCut = errors.New("cut off")
-
-type cutBody struct {
-	io.ReadCloser
-	left *atomic.Int64
-}
-
-func (b cutBody) Read(p []byte) (int, error) {
-	n, err := b.ReadCloser.Read(p)
-	if over := -b.left.Add(-int64(n)); over > 0 && n > 0 {
-		return max(0, n-int(over)), errCut
-	}
-
-	return n, err
-}
-
-type cutAnswer struct {
-	http.ResponseWriter
-	left int64
-}
-
-func (a *cutAnswer) Write(p []byte) (int, error) {
-	if int64(len(p)) <= a.left {
-		a.left -= int64(len(p))
-		return a.ResponseWriter.Write(p)
-	}
-
-	n, _ := a.ResponseWriter.Write(p[:a.left])
-	_ = http.NewResponseController(a.ResponseWriter).Flush()
-
-	return n, errCut
 }
 
 // IsUpload reports whether a request carries an object's content, at any provider.
 func IsUpload(r *http.Request) bool {
 	return r.Method == http.MethodPut || r.URL.Query().Get("uploadType") == "multipart"
+}
+
+var errCut = errors.New("cut off")
+
+type cutRequestBody struct {
+	io.ReadCloser
+	// remaining is shared by all uploads. It becomes negative once they have exceeded the limit.
+	remaining *atomic.Int64
+}
+
+func (b cutRequestBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+
+	remaining := b.remaining.Add(-int64(n))
+	if remaining >= 0 || n == 0 {
+		return n, err
+	}
+
+	excess := int(-remaining)
+
+	return max(0, n-excess), errCut
+}
+
+type cutResponseWriter struct {
+	http.ResponseWriter
+	remaining int64
+}
+
+func (w *cutResponseWriter) Write(p []byte) (int, error) {
+	if int64(len(p)) <= w.remaining {
+		w.remaining -= int64(len(p))
+		return w.ResponseWriter.Write(p)
+	}
+
+	// The flush makes the client see the start of the response before the connection breaks.
+	n, _ := w.ResponseWriter.Write(p[:w.remaining])
+	_ = http.NewResponseController(w.ResponseWriter).Flush()
+
+	return n, errCut
 }

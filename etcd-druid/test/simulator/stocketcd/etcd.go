@@ -1,12 +1,11 @@
-// Package stocketcd runs stock etcd as the source of a backup, or on what was restored, for tests only.
 package stocketcd
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -20,7 +19,17 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
 )
 
-// Etcd is a stock etcd on a loopback address of its own.
+const (
+	clientPort = "21379"
+	peerPort   = "21380"
+
+	maxResponseSize = 1 << 30
+	reconnectDelay  = 20 * time.Millisecond
+	// logTailSize is how much of etcd's log a failed test prints.
+	logTailSize = 5000
+)
+
+// Etcd is one etcd process, and the clients for it.
 type Etcd struct {
 	pb.KVClient
 	pb.WatchClient
@@ -28,56 +37,80 @@ type Etcd struct {
 	pb.ClusterClient
 	pb.MaintenanceClient
 	pb.AuthClient
-	PeerURL string
+
+	PeerURL   string
+	ClientURL string
 
 	t       *testing.T
 	program string
-	address string
+	// process is nil while etcd is not running.
 	process *exec.Cmd
 }
 
-// NewEtcd does not start it, and skips the test if that version is not installed.
+// NewEtcd reserves an address for an etcd, and does not start it. It skips the test if that version is not
+// installed.
 func NewEtcd(t *testing.T, version string) *Etcd {
 	t.Helper()
-	cluster := agentpods.NewCluster(t, version)
-	address := cluster.Subnet + "1:21379"
-	c, err := grpc.NewClient("passthrough:///"+address, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy(),
-		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(1<<30)),
-		grpc.WithConnectParams(grpc.ConnectParams{
-			Backoff:           backoff.Config{BaseDelay: 20 * time.Millisecond, MaxDelay: 20 * time.Millisecond},
-			MinConnectTimeout: time.Minute,
-		}))
 
-	NewWithT(t).Expect(err).NotTo(HaveOccurred())
-	t.Cleanup(func() { _ = c.Close() })
+	cluster := agentpods.NewCluster(t, version)
+	host := cluster.Subnet + "1"
+	connection := connect(t, host+":"+clientPort)
 
 	return &Etcd{
-		KVClient:          pb.NewKVClient(c),
-		WatchClient:       pb.NewWatchClient(c),
-		LeaseClient:       pb.NewLeaseClient(c),
-		ClusterClient:     pb.NewClusterClient(c),
-		MaintenanceClient: pb.NewMaintenanceClient(c),
-		AuthClient:        pb.NewAuthClient(c),
-		PeerURL:           "http://" + cluster.Subnet + "1:21380",
+		KVClient:          pb.NewKVClient(connection),
+		WatchClient:       pb.NewWatchClient(connection),
+		LeaseClient:       pb.NewLeaseClient(connection),
+		ClusterClient:     pb.NewClusterClient(connection),
+		MaintenanceClient: pb.NewMaintenanceClient(connection),
+		AuthClient:        pb.NewAuthClient(connection),
+		PeerURL:           "http://" + host + ":" + peerPort,
+		ClientURL:         "http://" + host + ":" + clientPort,
 		t:                 t,
 		program:           cluster.Etcd,
-		address:           address,
 	}
 }
 
-// Start returns once etcd has a leader. It is given only addresses, quick elections, and the flags.
+// connect returns a connection that reconnects quickly, so that a test does not wait after it starts etcd.
+func connect(t *testing.T, address string) *grpc.ClientConn {
+	t.Helper()
+
+	connection, err := grpc.NewClient("passthrough:///"+address,
+		grpc.WithTransportCredentials(insecure.NewCredentials()),
+		grpc.WithNoProxy(),
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxResponseSize)),
+		grpc.WithConnectParams(grpc.ConnectParams{
+			Backoff:           backoff.Config{BaseDelay: reconnectDelay, MaxDelay: reconnectDelay},
+			MinConnectTimeout: time.Minute,
+		}),
+	)
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+
+	t.Cleanup(func() { _ = connection.Close() })
+
+	return connection
+}
+
+// Start runs etcd on a data directory, waits until it serves requests, and returns e. Apart from the given flags,
+// it sets only the addresses and a short election timeout.
 func (e *Etcd) Start(dataDir string, flags ...string) *Etcd {
 	e.t.Helper()
 	g := agentpods.Patient(e.t)
+
 	log, err := os.Create(filepath.Join(e.t.TempDir(), "log"))
 	g.Expect(err).NotTo(HaveOccurred())
 	defer log.Close()
 
-	e.process = exec.Command(e.program, append([]string{
-		"--data-dir", dataDir, "--listen-peer-urls", e.PeerURL, "--heartbeat-interval=20", "--election-timeout=500",
-		"--listen-client-urls", "http://" + e.address, "--advertise-client-urls", "http://" + e.address,
-	}, flags...)...)
+	// The caller's flags come last, so they override these.
+	defaultFlags := []string{
+		"--data-dir", dataDir,
+		"--listen-peer-urls", e.PeerURL,
+		"--heartbeat-interval=20",
+		"--election-timeout=500",
+		"--listen-client-urls", e.ClientURL,
+		"--advertise-client-urls", e.ClientURL,
+	}
 
+	e.process = exec.Command(e.program, slices.Concat(defaultFlags, flags)...)
 	e.process.Stdout = log
 	e.process.Stderr = log
 	g.Expect(e.process.Start()).To(Succeed())
@@ -85,92 +118,79 @@ func (e *Etcd) Start(dataDir string, flags ...string) *Etcd {
 	e.t.Cleanup(func() {
 		e.Kill()
 
-		if text, _ := os.ReadFile(log.Name()); e.t.Failed() {
-			e.t.Logf("the log of etcd ends:\n%s", text[max(0, len(text)-5000):])
+		if e.t.Failed() {
+			e.printLogTail(log.Name())
 		}
 	})
 
-	// Unlike most calls, a serializable read is open to a learner, and is refused by name under auth.
-	g.Eventually(func() error {
-		_, err := e.Range(e.t.Context(), &pb.RangeRequest{Key: []byte{0}, Serializable: true})
+	// A serializable read is one of the few calls that a learner serves. With authentication on, its refusal
+	// also shows that etcd is ready.
+	read := func() error {
+		_, err := e.Range(e.t.Context(), &pb.RangeRequest{Key: firstKey, Serializable: true})
 		return err
-	}).Should(Or(Succeed(), MatchError(ContainSubstring("user name is empty"))))
+	}
+	g.Eventually(read).Should(Or(Succeed(), MatchError(ContainSubstring("user name is empty"))))
 
 	return e
 }
 
-// Found starts a new cluster.
+func (e *Etcd) printLogTail(path string) {
+	text, _ := os.ReadFile(path)
+	start := max(0, len(text)-logTailSize)
+
+	e.t.Logf("the log of etcd ends:\n%s", text[start:])
+}
+
+// Found starts etcd as the only member of a new cluster, and returns e.
 func (e *Etcd) Found(dataDir string, flags ...string) *Etcd {
 	e.t.Helper()
-	return e.Start(dataDir, append(flags, "--initial-advertise-peer-urls", e.PeerURL, "--initial-cluster", "default="+e.PeerURL)...)
-}
 
-// Stop lets etcd commit its database first.
-func (e *Etcd) Stop() { e.signal(syscall.SIGTERM) }
-func (e *Etcd) Kill() { e.signal(syscall.SIGKILL) }
-
-func (e *Etcd) signal(signal os.Signal) {
-	if e.process != nil {
-		_ = e.process.Process.Signal(signal)
-		_ = e.process.Wait()
-		e.process = nil
+	clusterFlags := []string{
+		"--initial-advertise-peer-urls", e.PeerURL,
+		"--initial-cluster", "default=" + e.PeerURL,
 	}
+
+	return e.Start(dataDir, slices.Concat(flags, clusterFlags)...)
 }
 
-// Call repeats a request until it succeeds.
-func Call[Q, A any](
-	ctx context.Context, t *testing.T, method func(context.Context, Q, ...grpc.CallOption) (A, error), request Q,
-) (answer A) {
+// Stop shuts etcd down cleanly, so that it commits its database first.
+func (e *Etcd) Stop() {
+	e.signalAndWait(syscall.SIGTERM)
+}
+
+// Kill ends etcd at once.
+func (e *Etcd) Kill() {
+	e.signalAndWait(syscall.SIGKILL)
+}
+
+func (e *Etcd) signalAndWait(signal os.Signal) {
+	if e.process == nil {
+		return
+	}
+
+	_ = e.process.Process.Signal(signal)
+	_ = e.process.Wait()
+	e.process = nil
+}
+
+// Call repeats a gRPC request until it succeeds, and returns the response.
+func Call[Request, Response any](
+	ctx context.Context,
+	t *testing.T,
+	method func(context.Context, Request, ...grpc.CallOption) (Response, error),
+	request Request,
+) Response {
 	t.Helper()
 
-	agentpods.Patient(t).Eventually(func() (err error) {
-		answer, err = method(ctx, request)
+	var response Response
+
+	attempt := func() error {
+		var err error
+		response, err = method(ctx, request)
+
 		return err
-	}).Should(Succeed())
-
-	return answer
-}
-
-// State is every key at a revision, in a form that tests can compare and print.
-type State struct {
-	Revision int64
-	KVs      []KV
-}
-
-// KV is one key of a State.
-type KV struct {
-	Key, Value     []byte
-	CreateRevision int64 `json:"create_revision"`
-	ModRevision    int64 `json:"mod_revision"`
-	Version, Lease int64
-}
-
-// Lines has one for each key, with no difference between an empty value and none.
-func (s State) Lines() (lines []string) {
-	for _, kv := range s.KVs {
-		lines = append(lines, fmt.Sprintf(
-			"%q=%q created %d changed %d version %d lease %d",
-			kv.Key, kv.Value, kv.CreateRevision, kv.ModRevision, kv.Version, kv.Lease))
 	}
+	agentpods.Patient(t).Eventually(attempt).Should(Succeed())
 
-	return lines
-}
-
-// State is what this member holds at a revision, or at its head for zero.
-func (e *Etcd) State(ctx context.Context, revision int64) State {
-	e.t.Helper()
-
-	answer := Call(ctx, e.t, e.Range, &pb.RangeRequest{
-		Key:          []byte{0},
-		RangeEnd:     []byte{0},
-		Revision:     revision,
-		Serializable: true,
-	})
-
-	state := State{Revision: answer.Header.Revision}
-	for _, kv := range answer.Kvs {
-		state.KVs = append(state.KVs, KV{kv.Key, kv.Value, kv.CreateRevision, kv.ModRevision, kv.Version, kv.Lease})
-	}
-
-	return state
+	return response
 }
