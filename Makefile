@@ -14,7 +14,7 @@ suite.etcd-druid := etcd
 suite.doris-operator := doris
 suite.storage-client-operator := storage
 suite.cluster-claim-operator := claims
-SUITES := $(foreach operator,$(OPERATORS),$(suite.$(operator))) together upgrade
+SUITES := $(foreach operator,$(OPERATORS),$(suite.$(operator))) together upgrade quickstart
 OPERATOR_SUITES := $(foreach operator,$(OPERATOR),$(suite.$(operator)))
 # A label that only some suites have runs those, since a suite in which nothing matches fails.
 LABELLED := $(if $(LABEL),$(shell cd e2e && grep -rl --include='*_test.go' 'Label.*"$(LABEL)"' $(OPERATOR_SUITES) | cut -d/ -f1 | uniq))
@@ -45,9 +45,9 @@ export QUARTET_REFERENCE ?= $(abspath ../shared)
 endif
 
 # Compilers, linters and API servers spend a third of their time collecting garbage at Go's default.
-test test-long soak lint verify demo e2e: export GOGC ?= 300
+test test-long soak lint verify demo cluster e2e: export GOGC ?= 300
 
-.PHONY: demo demo-down run test test-long soak bench e2e lint verify generate build images provider-image dist help
+.PHONY: demo cluster demo-down run test test-long soak bench e2e lint verify generate build images provider-image dist help
 
 demo: ## Run the operators and their examples on a kind cluster, and leave it up
 	@if hack/engine check; then \
@@ -57,8 +57,12 @@ demo: ## Run the operators and their examples on a kind cluster, and leave it up
 	  $(MAKE) run; \
 	fi
 
-demo-down: ## Remove the kind cluster, and one that a failed upgrade suite has left
+cluster: ## Start a kind cluster with the images and all else that a quickstart needs; installs no operator
+	@hack/cluster prepare $(OPERATOR)
+
+demo-down: ## Remove the kind cluster, and any that a failed upgrade or quickstart suite has left
 	@$(UPGRADE_CLUSTER) down
+	@$(QUICKSTART_CLUSTER) down
 	@hack/cluster down
 
 run: build ## Run the operators as local processes against an API server; no pods run
@@ -73,7 +77,7 @@ test-long: ## The same, with all of the kit's searches and Cluster API's real ma
 test test-long:
 	@hack/install-tools kube-apiserver helm etcd-3.5 etcd-3.6 etcd-3.7 csi-provisioner $(TOOLS_FOR_TESTS) --optional weed azurite-blob fake-gcs-server ceph-up helm-3 kube-apiserver-oldest
 	@failed=0; for module in $(MODULES); do go -C $$module test -vet=off -timeout=1h $(SHORT) $(TESTFLAGS) ./... || failed=1; done; exit $$failed
-	@go -C e2e test -vet=off $(TESTFLAGS) -skip '^TestUpgrade$$' ./charts/... ./internal/... ./upgrade/...
+	@go -C e2e test -vet=off $(TESTFLAGS) -skip '^TestUpgrade$$' ./charts/... ./manual/... ./internal/... ./upgrade/...
 	@$(if $(ALL),go -C hack/tools test -vet=off $(TESTFLAGS) ./...)
 
 # Runs the test called $(1) in each of the operators' packages that has one. With one package at a time,
@@ -98,11 +102,13 @@ bench: build ## Measure costs [BENCH="Fleet StartUp ..."] [COUNT="100 1000"] [NO
 	@$(if $(and $(filter StartUp,$(BENCH)),$(filter etcd-druid,$(OPERATOR))),$(MAKE) e2e SUITE=etcd LABEL=bench PROCS=1)
 
 GINKGO = ginkgo -v --silence-skips --fail-on-empty --keep-going --timeout=3h --label-filter='$(or $(LABEL),!bench)' $(if $(FOCUS),--focus='$(FOCUS)')
-# The upgrade suite starts from the release, so it has a cluster of its own. The others share one.
+# The upgrade suite starts from the release and a quickstart from nothing, so they have clusters of their own.
+# The other suites share one.
+QUICKSTART_CLUSTER = QUARTET_CLUSTER=$${QUARTET_CLUSTER:-quartet}-quickstart hack/cluster
 UPGRADE_CLUSTER = QUARTET_CLUSTER=$${QUARTET_CLUSTER:-quartet}-upgrade hack/cluster
-SHARING := $(filter-out upgrade,$(SUITE))
+SHARING := $(filter-out upgrade quickstart,$(SUITE))
 
-e2e: ## Run the suites on kind [SUITE=etcd|doris|storage|claims|together|upgrade] [LABEL=smoke|job|mutated] [FOCUS=regexp] [PROCS=3]
+e2e: ## Run the suites on kind [SUITE=etcd|doris|storage|claims|together|upgrade|quickstart] [LABEL=smoke|job|mutated] [FOCUS=regexp] [PROCS=3]
 	@for suite in $(SUITE); do go -C e2e test -c -vet=off -o ../.cache/e2e/$$suite.test ./$$suite; done
 	@GOOS=linux go -C e2e build -ldflags='-s -w' -o ../.cache/e2e/injector ./cmd/injector
 	@hack/install-tools ginkgo mkimage etcd-3.6 $(if $(filter together,$(SUITE)),promtool syft) --optional weed
@@ -111,6 +117,9 @@ ifneq ($(filter upgrade,$(SUITE)),)
 	@$(UPGRADE_CLUSTER) up-released $(OPERATORS)
 	@$(UPGRADE_CLUSTER) exec $(GINKGO) .cache/e2e/upgrade.test
 	@$(UPGRADE_CLUSTER) down
+endif
+ifneq ($(filter quickstart,$(SUITE)),)
+	@QUARTET_CLUSTER=$${QUARTET_CLUSTER:-quartet}-quickstart $(TOOLS)/$(GINKGO) .cache/e2e/quickstart.test
 endif
 ifneq ($(SHARING),)
 	@hack/cluster up $(foreach operator,$(OPERATORS),$(if $(filter $(suite.$(operator)) together,$(SHARING)),$(operator)))

@@ -14,7 +14,7 @@ import (
 	certutil "k8s.io/client-go/util/cert"
 )
 
-// JoiningGroup is that of a machine which holds a bootstrap token. It is kubeadm's own, so tokens from
+// JoiningGroup is the group of a machine that holds a bootstrap token. It is kubeadm's own, so tokens from
 // `kubeadm token create` work too.
 const JoiningGroup = "system:bootstrappers:kubeadm:default-node-token"
 
@@ -24,14 +24,19 @@ type Token struct {
 	Secret string
 }
 
-// NewToken returns a random one.
+// NewToken returns a random token.
 func NewToken() Token {
+	const (
+		idLength     = 6
+		secretLength = 16
+	)
+
 	random := strings.ToLower(rand.Text())
 
-	return Token{ID: random[:6], Secret: random[6:22]}
+	return Token{ID: random[:idLength], Secret: random[idLength : idLength+secretLength]}
 }
 
-// Object is the Secret that makes the token valid. The controller manager deletes it once it has expired.
+// Object returns the Secret that makes the token valid. The controller manager deletes it once it has expired.
 func (t Token) Object(expires time.Time) *corev1.Secret {
 	return &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: "bootstrap-token-" + t.ID},

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -12,44 +11,42 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-func bindingName(user string) string {
-	return "cluster-owner-crb-" + strings.NewReplacer("/", "-", "%", "-").Replace(user)
-}
+const revocationTimeout = 20 * time.Second
 
-// Revoke ends the rights of a user's certificates. Those name no group, so their rights come from the
-// operator's binding, and from any that the user has added.
-func (d Door) Revoke(ctx context.Context, user string) error {
-	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+// Revoke ends the rights of a user's certificates. Those name no group, so their rights come only from bindings that
+// name the user: the operator's, and any that the user has added.
+func (c Credentials) Revoke(ctx context.Context, user string) error {
+	ctx, cancel := context.WithTimeout(ctx, revocationTimeout)
 	defer cancel()
 
-	workload, err := Connect(d.Admin)
+	workload, err := Connect(c.Admin)
 	if err != nil {
 		return err
 	}
 
-	own := &rbacv1.ClusterRoleBinding{ObjectMeta: metav1.ObjectMeta{Name: bindingName(user)}}
-	if err := workload.Delete(ctx, own); client.IgnoreNotFound(err) != nil {
-		return fmt.Errorf("deleting ClusterRoleBinding %s: %w", own.Name, err)
+	operatorsBinding := &rbacv1.ClusterRoleBinding{ObjectMeta: metav1.ObjectMeta{Name: bindingName(user)}}
+	if err := workload.Delete(ctx, operatorsBinding); client.IgnoreNotFound(err) != nil {
+		return fmt.Errorf("deleting ClusterRoleBinding %s: %w", operatorsBinding.Name, err)
 	}
 
-	var everywhere rbacv1.ClusterRoleBindingList
-	if err := workload.List(ctx, &everywhere); err != nil {
+	var clusterBindings rbacv1.ClusterRoleBindingList
+	if err := workload.List(ctx, &clusterBindings); err != nil {
 		return fmt.Errorf("listing ClusterRoleBindings: %w", err)
 	}
 
-	for _, binding := range everywhere.Items {
-		if err := dropSubject(ctx, workload, &binding, &binding.Subjects, user); err != nil {
+	for _, binding := range clusterBindings.Items {
+		if err := removeSubject(ctx, workload, &binding, &binding.Subjects, user); err != nil {
 			return err
 		}
 	}
 
-	var inNamespaces rbacv1.RoleBindingList
-	if err := workload.List(ctx, &inNamespaces); err != nil {
+	var roleBindings rbacv1.RoleBindingList
+	if err := workload.List(ctx, &roleBindings); err != nil {
 		return fmt.Errorf("listing RoleBindings: %w", err)
 	}
 
-	for _, binding := range inNamespaces.Items {
-		if err := dropSubject(ctx, workload, &binding, &binding.Subjects, user); err != nil {
+	for _, binding := range roleBindings.Items {
+		if err := removeSubject(ctx, workload, &binding, &binding.Subjects, user); err != nil {
 			return err
 		}
 	}
@@ -57,10 +54,14 @@ func (d Door) Revoke(ctx context.Context, user string) error {
 	return nil
 }
 
-func dropSubject(
+// removeSubject takes a user out of a binding of either kind. subjects must point into the binding.
+func removeSubject(
 	ctx context.Context, workload client.Writer, binding client.Object, subjects *[]rbacv1.Subject, user string,
 ) error {
-	isUser := func(subject rbacv1.Subject) bool { return subject.Kind == rbacv1.UserKind && subject.Name == user }
+	isUser := func(subject rbacv1.Subject) bool {
+		return subject.Kind == rbacv1.UserKind && subject.Name == user
+	}
+
 	if !slices.ContainsFunc(*subjects, isUser) {
 		return nil
 	}

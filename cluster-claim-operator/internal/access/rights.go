@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// Allowed asks the API server whether a user has a right now.
+// Allowed asks the API server whether a user has a permission at this moment.
 func Allowed(
 	ctx context.Context, api client.Writer, user authenticationv1.UserInfo, right authorizationv1.ResourceAttributes,
 ) (bool, error) {

@@ -1,8 +1,3 @@
-// Package addons keeps, inside a hosted cluster, all that a worker needs to join it and run pods: kubeadm's
-// settings, kube-proxy, CoreDNS, the konnectivity agent, and the administrator's own manifests. A cluster of
-// machines gets from it only those manifests that are secret.
-//
-// Render is pure. Client is the only part that calls the hosted cluster.
 package addons
 
 import (
@@ -27,7 +22,7 @@ const clusterDomain = "cluster.local"
 
 // Settings are all that the add-ons of one cluster depend on.
 type Settings struct {
-	// Version is that of Kubernetes.
+	// Version is the Kubernetes version that workers run.
 	Version  string
 	Networks config.Networks
 	Images   config.Images
@@ -42,11 +37,11 @@ type Settings struct {
 	CA []byte
 
 	Manifests []Manifest
-	// ManifestsMissing is true if a ConfigMap or a Secret that should hold some does not exist.
+	// ManifestsMissing is true if a ConfigMap or a Secret that the administrator has named does not exist.
 	ManifestsMissing bool
-	// ManifestsOnly leaves out the built-in add-ons, which kubeadm gives a cluster of machines.
+	// ManifestsOnly leaves out the built-in add-ons. A Cluster API cluster gets those from kubeadm.
 	ManifestsOnly bool
-	// Variables are for the manifests, beside the networks and the API server's address.
+	// Variables can be used in the manifests, besides those for the networks and the API server's address.
 	Variables map[string]string
 }
 
@@ -54,7 +49,7 @@ func (s Settings) endpoint() string {
 	return net.JoinHostPort(s.Host, strconv.Itoa(int(s.APIPort)))
 }
 
-// ID names an object in a hosted cluster.
+// ID names an object in a claimed cluster.
 type ID struct {
 	Group     string
 	Kind      string
@@ -77,13 +72,13 @@ func (id ID) String() string {
 //
 // If one of the administrator's manifests cannot be read, it returns the built-in objects with that error,
 // so that a new cluster still gets those.
-func Render(s Settings, addresses []netip.Addr) ([]*unstructured.Unstructured, error) {
-	objects, err := renderBuiltIn(s, addresses)
+func Render(settings Settings, addresses []netip.Addr) ([]*unstructured.Unstructured, error) {
+	objects, err := renderBuiltIn(settings, addresses)
 	if err != nil {
 		return nil, err
 	}
 
-	given, manifestErr := renderManifests(s)
+	given, manifestErr := renderManifests(settings)
 	for _, object := range given {
 		// Two versions of one object would overwrite each other for ever, so the later one wins.
 		objects = slices.DeleteFunc(objects, func(earlier *unstructured.Unstructured) bool {
@@ -99,17 +94,17 @@ func Render(s Settings, addresses []netip.Addr) ([]*unstructured.Unstructured, e
 	return objects, manifestErr
 }
 
-func renderBuiltIn(s Settings, addresses []netip.Addr) ([]*unstructured.Unstructured, error) {
-	if s.ManifestsOnly {
+func renderBuiltIn(settings Settings, addresses []netip.Addr) ([]*unstructured.Unstructured, error) {
+	if settings.ManifestsOnly {
 		return nil, nil
 	}
 
 	configurations := slices.Concat(
-		bootstrap(s),
-		apiEndpoints(s, addresses),
-		kubeProxy(s),
-		coreDNS(s),
-		konnectivity(s),
+		bootstrap(settings),
+		apiEndpoints(settings, addresses),
+		kubeProxy(settings),
+		coreDNS(settings),
+		konnectivity(settings),
 	)
 
 	var objects []*unstructured.Unstructured

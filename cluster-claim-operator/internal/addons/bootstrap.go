@@ -32,14 +32,15 @@ const (
 
 type fields = foreignkind.Fields
 
-// bootstrap is what `kubeadm join` reads, and the rights that turn its token into a node's certificate.
-func bootstrap(s Settings) []runtime.ApplyConfiguration {
+// bootstrap returns the ConfigMaps that `kubeadm join` reads, and the rights with which a machine turns its token into
+// a node's certificate.
+func bootstrap(settings Settings) []runtime.ApplyConfiguration {
 	const approvals = "system:certificates.k8s.io:certificatesigningrequests:"
 
 	objects := []runtime.ApplyConfiguration{
-		configMap(metav1.NamespacePublic, clusterInfoName, "kubeconfig", clusterInfo(s)),
-		configMap(metav1.NamespaceSystem, kubeadmConfigName, "ClusterConfiguration", clusterConfiguration(s)),
-		configMap(metav1.NamespaceSystem, kubeletConfigName, "kubelet", kubeletConfiguration(s)),
+		configMap(metav1.NamespacePublic, clusterInfoName, "kubeconfig", clusterInfo(settings)),
+		configMap(metav1.NamespaceSystem, kubeadmConfigName, "ClusterConfiguration", clusterConfiguration(settings)),
+		configMap(metav1.NamespaceSystem, kubeletConfigName, "kubelet", kubeletConfiguration(settings)),
 
 		bindClusterRole("request-node-certificates", "system:node-bootstrapper", group(access.JoiningGroup)),
 		bindClusterRole("approve-new-nodes", approvals+"nodeclient", group(access.JoiningGroup)),
@@ -50,12 +51,14 @@ func bootstrap(s Settings) []runtime.ApplyConfiguration {
 	readClusterInfo := rule("", "configmaps", "get").WithResourceNames(clusterInfoName)
 	readSettings := rule("", "configmaps", "get").WithResourceNames(kubeadmConfigName, kubeletConfigName, kubeProxyName)
 
+	joiningMachines := group(access.JoiningGroup)
+
 	return slices.Concat(
 		objects,
 		grantIn(metav1.NamespacePublic, "read-cluster-info", readClusterInfo, user("system:anonymous")),
-		grantIn(metav1.NamespaceSystem, "read-node-settings", readSettings, group(access.JoiningGroup), group(nodesGroup)),
+		grantIn(metav1.NamespaceSystem, "read-node-settings", readSettings, joiningMachines, group(nodesGroup)),
 		// kubeadm checks that its node's name is free.
-		grantEverywhere("check-node-names", group(access.JoiningGroup), rule("", "nodes", "get")),
+		grantEverywhere("check-node-names", joiningMachines, rule("", "nodes", "get")),
 	)
 }
 
@@ -73,10 +76,10 @@ func toYAML(content fields) string {
 }
 
 // clusterInfo is public. The controller manager signs it once for each bootstrap token.
-func clusterInfo(s Settings) fields {
+func clusterInfo(settings Settings) fields {
 	cluster := fields{
-		"server":                     "https://" + s.endpoint(),
-		"certificate-authority-data": s.CA,
+		"server":                     "https://" + settings.endpoint(),
+		"certificate-authority-data": settings.CA,
 	}
 
 	return fields{
@@ -86,21 +89,21 @@ func clusterInfo(s Settings) fields {
 	}
 }
 
-func clusterConfiguration(s Settings) fields {
+func clusterConfiguration(settings Settings) fields {
 	return fields{
 		"apiVersion":           "kubeadm.k8s.io/v1beta4",
 		"kind":                 "ClusterConfiguration",
-		"kubernetesVersion":    s.Version,
-		"controlPlaneEndpoint": s.endpoint(),
+		"kubernetesVersion":    settings.Version,
+		"controlPlaneEndpoint": settings.endpoint(),
 		"networking": fields{
 			"dnsDomain":     clusterDomain,
-			"podSubnet":     s.Networks.Pods.String(),
-			"serviceSubnet": s.Networks.Services.String(),
+			"podSubnet":     settings.Networks.Pods.String(),
+			"serviceSubnet": settings.Networks.Services.String(),
 		},
 	}
 }
 
-func kubeletConfiguration(s Settings) fields {
+func kubeletConfiguration(settings Settings) fields {
 	return fields{
 		"apiVersion": "kubelet.config.k8s.io/v1beta1",
 		"kind":       "KubeletConfiguration",
@@ -111,7 +114,7 @@ func kubeletConfiguration(s Settings) fields {
 		},
 		"authorization":      fields{"mode": "Webhook"},
 		"cgroupDriver":       "systemd",
-		"clusterDNS":         []string{s.Networks.DNSAddress().String()},
+		"clusterDNS":         []string{settings.Networks.DNSAddress().String()},
 		"clusterDomain":      clusterDomain,
 		"healthzBindAddress": "127.0.0.1",
 		"healthzPort":        10248,
@@ -120,9 +123,9 @@ func kubeletConfiguration(s Settings) fields {
 	}
 }
 
-// apiEndpoints leads the Service default/kubernetes to the API server. The API server would publish its
-// pod's address, which no worker can reach.
-func apiEndpoints(s Settings, addresses []netip.Addr) []runtime.ApplyConfiguration {
+// apiEndpoints returns the endpoints of the Service default/kubernetes. The API server itself would publish its pod's
+// address, which no worker can reach.
+func apiEndpoints(settings Settings, addresses []netip.Addr) []runtime.ApplyConfiguration {
 	// While the host's name does not resolve, the last known addresses stay.
 	if len(addresses) == 0 {
 		return nil
@@ -134,7 +137,7 @@ func apiEndpoints(s Settings, addresses []netip.Addr) []runtime.ApplyConfigurati
 			discoveryv1.LabelManagedBy:   config.Operator,
 		}).
 		WithAddressType(discoveryv1.AddressTypeIPv4).
-		WithPorts(discoveryv1ac.EndpointPort().WithName("https").WithProtocol(corev1.ProtocolTCP).WithPort(s.APIPort))
+		WithPorts(discoveryv1ac.EndpointPort().WithName("https").WithProtocol(corev1.ProtocolTCP).WithPort(settings.APIPort))
 
 	for _, address := range addresses {
 		slice.WithEndpoints(discoveryv1ac.Endpoint().

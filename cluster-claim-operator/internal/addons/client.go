@@ -21,7 +21,7 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 )
 
-// rememberedObjects is enough for a thousand clusters. Past it, a survey only takes more requests.
+// rememberedObjects is enough for a thousand clusters. With more, a survey only takes more requests.
 const rememberedObjects = 1 << 16
 
 // Resolver looks up a host name, as net.Resolver does.
@@ -29,10 +29,10 @@ type Resolver interface {
 	LookupNetIP(ctx context.Context, network, host string) ([]netip.Addr, error)
 }
 
-// Client calls real API servers.
+// Client implements Clusters for real API servers.
 type Client struct {
 	resolver Resolver
-	// current holds the fingerprints of objects that were found up to date, to spare them the next dry run.
+	// current holds the fingerprints of objects that were found up to date, so that they need no further dry run.
 	current *lru.Cache
 }
 
@@ -45,7 +45,7 @@ func NewClient(resolver Resolver) *Client {
 func (c *Client) Survey(ctx context.Context, target Target) Survey {
 	survey, err := c.survey(ctx, target)
 	if err != nil {
-		return Survey{Problem: access.SteadyMessage(err)}
+		return Survey{Problem: access.StableMessage(err)}
 	}
 
 	return survey
@@ -90,7 +90,11 @@ func (c *Client) survey(ctx context.Context, target Target) (Survey, error) {
 			continue
 		}
 
-		if mayUpdate && !isTakenOver(live) && !c.isCurrent(ctx, api, desired, live) {
+		if !mayUpdate || isTakenOver(live) {
+			continue
+		}
+
+		if !c.isCurrent(ctx, api, desired, live) {
 			survey.Outdated = append(survey.Outdated, id)
 		}
 	}
@@ -98,7 +102,7 @@ func (c *Client) survey(ctx context.Context, target Target) (Survey, error) {
 	return survey, nil
 }
 
-// surveyHosted finds out what Cluster API reports of other clusters.
+// surveyHosted reads what only a hosted cluster needs. For other clusters, Cluster API reports on the workers.
 func (c *Client) surveyHosted(ctx context.Context, api client.Client, target Target) (Survey, error) {
 	workers, ready, err := countWorkers(ctx, api)
 	if err != nil {
@@ -122,7 +126,7 @@ func (c *Client) surveyHosted(ctx context.Context, api client.Client, target Tar
 func (c *Client) Apply(ctx context.Context, target Target, survey Survey) []Failure {
 	api, err := connect(target)
 	if err != nil {
-		return []Failure{{Object: survey.Outdated[0], Message: access.SteadyMessage(err)}}
+		return []Failure{{Object: survey.Outdated[0], Message: access.StableMessage(err)}}
 	}
 
 	// The survey has reported an invalid manifest already.
@@ -144,12 +148,13 @@ func (c *Client) Apply(ctx context.Context, target Target, survey Survey) []Fail
 }
 
 func failureOf(id ID, err error, settings Settings) Failure {
-	failure := Failure{Object: id, Message: access.SteadyMessage(err), Refused: isRefusal(err)}
+	failure := Failure{Object: id, Message: access.StableMessage(err), Refused: isRefusal(err)}
 
-	// The API server quotes what it refuses, and a manager's status has more readers than the cluster.
+	// The API server quotes what it refuses, and more users can read a ClusterManager than the cluster's Secrets.
 	var answer apierrors.APIStatus
-	if errors.As(err, &answer) && settings.isSecret(id) {
-		failure.Message = http.StatusText(int(answer.Status().Code)) + " (the details are left out, since it comes from a Secret)"
+	if errors.As(err, &answer) && settings.comesFromSecret(id) {
+		statusText := http.StatusText(int(answer.Status().Code))
+		failure.Message = statusText + " (the details are left out, since it comes from a Secret)"
 	}
 
 	return failure
@@ -170,9 +175,9 @@ func connect(target Target) (client.Client, error) {
 	})
 }
 
-// resolve leaves out loopback and link-local addresses, which lead a worker to itself.
+// resolve leaves out loopback and link-local addresses, with which a worker would call itself.
 func (c *Client) resolve(ctx context.Context, host string) []netip.Addr {
-	// A name that only the owners' resolvers know is not a failure of the cluster. No addresses say as much.
+	// A name that only the owners' resolvers know is no failure of the cluster. The result is then just empty.
 	found, _ := c.resolver.LookupNetIP(ctx, "ip4", host)
 
 	var addresses []netip.Addr
@@ -194,24 +199,28 @@ func read(
 	live := &unstructured.Unstructured{}
 	live.SetGroupVersionKind(desired.GroupVersionKind())
 
-	err := place(api, desired)
-	if err == nil {
-		err = api.Get(ctx, client.ObjectKeyFromObject(desired), live)
+	if err := defaultNamespace(api, desired); err != nil {
+		return nil, ignoreMissing(err)
 	}
 
-	if apierrors.IsNotFound(err) || meta.IsNoMatchError(err) {
-		return nil, nil
-	}
-
-	if err != nil {
-		return nil, err
+	if err := api.Get(ctx, client.ObjectKeyFromObject(desired), live); err != nil {
+		return nil, ignoreMissing(err)
 	}
 
 	return live, nil
 }
 
-// place settles an object's namespace as kubectl does.
-func place(api client.Client, object *unstructured.Unstructured) error {
+// ignoreMissing returns nil for the error that an object, or its kind, does not exist.
+func ignoreMissing(err error) error {
+	if apierrors.IsNotFound(err) || meta.IsNoMatchError(err) {
+		return nil
+	}
+
+	return err
+}
+
+// defaultNamespace sets or removes an object's namespace as kubectl does.
+func defaultNamespace(api client.Client, object *unstructured.Unstructured) error {
 	namespaced, err := api.IsObjectNamespaced(object)
 	if err != nil {
 		return err
@@ -229,7 +238,7 @@ func place(api client.Client, object *unstructured.Unstructured) error {
 func write(
 	ctx context.Context, api client.Client, object *unstructured.Unstructured, options ...client.ApplyOption,
 ) error {
-	if err := place(api, object); err != nil {
+	if err := defaultNamespace(api, object); err != nil {
 		return err
 	}
 
@@ -238,20 +247,21 @@ func write(
 	return api.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), options...)
 }
 
-// isCurrent asks the API server, which alone knows its defaults and the owner's mutating webhooks.
+// isCurrent reports whether applying the object would change nothing. It makes a dry run, since only the API server
+// knows its defaults and the owner's mutating webhooks.
 func (c *Client) isCurrent(ctx context.Context, api client.Client, desired, live *unstructured.Unstructured) bool {
 	key := fingerprint(desired, live)
 	if _, known := c.current.Get(key); known {
 		return true
 	}
 
-	// Applying it for real then reports what is wrong.
+	// An object whose dry run fails counts as outdated. Applying it for real then reports what is wrong.
 	applied := desired.DeepCopy()
 	if err := write(ctx, api, applied, client.DryRunAll); err != nil {
 		return false
 	}
 
-	if !equality.Semantic.DeepEqual(intent(applied), intent(live)) {
+	if !equality.Semantic.DeepEqual(withoutServerFields(applied), withoutServerFields(live)) {
 		return false
 	}
 

@@ -36,7 +36,7 @@ const corefile = `.:53 {
 }
 `
 
-func coreDNS(s Settings) []runtime.ApplyConfiguration {
+func coreDNS(settings Settings) []runtime.ApplyConfiguration {
 	objects := grantEverywhere(coreDNSName, systemAccount(coreDNSName),
 		rule("", "services", "list", "watch").WithResources("endpoints", "pods", "namespaces"),
 		rule(discoveryv1.GroupName, "endpointslices", "list", "watch"),
@@ -45,14 +45,14 @@ func coreDNS(s Settings) []runtime.ApplyConfiguration {
 	return append(objects,
 		corev1ac.ServiceAccount(coreDNSName, metav1.NamespaceSystem),
 		corev1ac.ConfigMap(coreDNSName, metav1.NamespaceSystem).WithData(map[string]string{"Corefile": corefile}),
-		dnsService(s),
-		dnsDeployment(s),
+		dnsService(settings),
+		dnsDeployment(settings),
 	)
 }
 
-func dnsService(s Settings) runtime.ApplyConfiguration {
+func dnsService(settings Settings) runtime.ApplyConfiguration {
 	spec := corev1ac.ServiceSpec().
-		WithClusterIP(s.Networks.DNSAddress().String()).
+		WithClusterIP(settings.Networks.DNSAddress().String()).
 		WithSelector(appLabels(dnsApp)).
 		WithPorts(
 			corev1ac.ServicePort().WithName("dns").WithProtocol(corev1.ProtocolUDP).WithPort(dnsPort),
@@ -62,7 +62,7 @@ func dnsService(s Settings) runtime.ApplyConfiguration {
 	return corev1ac.Service(dnsApp, metav1.NamespaceSystem).WithLabels(appLabels(dnsApp)).WithSpec(spec)
 }
 
-func dnsDeployment(s Settings) runtime.ApplyConfiguration {
+func dnsDeployment(settings Settings) runtime.ApplyConfiguration {
 	const configDir = "/etc/coredns"
 
 	security := unprivileged()
@@ -70,7 +70,7 @@ func dnsDeployment(s Settings) runtime.ApplyConfiguration {
 
 	container := corev1ac.Container().
 		WithName(coreDNSName).
-		WithImage(s.Images.CoreDNS).
+		WithImage(settings.Images.CoreDNS).
 		WithArgs("-conf", configDir+"/Corefile").
 		WithResources(requests("50m", "64Mi")).
 		WithSecurityContext(security).

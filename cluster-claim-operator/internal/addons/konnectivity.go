@@ -25,7 +25,7 @@ const kubeletAgent = "konnectivity-kubelet-agent"
 
 // konnectivity lets the API server call kubelets and webhooks from the workers' network. Each server holds a
 // Lease, which tells the agents how many to connect to while the control plane scales or rolls.
-func konnectivity(s Settings) []runtime.ApplyConfiguration {
+func konnectivity(settings Settings) []runtime.ApplyConfiguration {
 	holdLeases := rule(coordinationv1.GroupName, "leases", "get", "list", "create", "update", "delete")
 	countLeases := rule(coordinationv1.GroupName, "leases", "get", "list", "watch")
 
@@ -35,18 +35,18 @@ func konnectivity(s Settings) []runtime.ApplyConfiguration {
 		[]runtime.ApplyConfiguration{
 			bindClusterRole("konnectivity-server", "system:auth-delegator", user(TunnelServer)),
 			corev1ac.ServiceAccount(TunnelAgent, metav1.NamespaceSystem),
-			onEveryWorker(kubeletAgent, string(s.CA), kubeletAgentPod(s)),
-			onEveryWorker(TunnelAgent, string(s.CA), podAgentPod(s)),
+			onEveryWorker(kubeletAgent, string(settings.CA), kubeletAgentPod(settings)),
+			onEveryWorker(TunnelAgent, string(settings.CA), podAgentPod(settings)),
 		},
 	)
 }
 
-// kubeletAgentPod gets only the calls to its own machine. It runs on that machine's network, so that
-// `kubectl logs` can show why a CNI does not start.
-func kubeletAgentPod(s Settings) *corev1ac.PodSpecApplyConfiguration {
+// kubeletAgentPod returns the agent that carries the calls to its own machine's kubelet. It runs on that machine's
+// network, so that `kubectl logs` can show why a CNI does not start.
+func kubeletAgentPod(settings Settings) *corev1ac.PodSpecApplyConfiguration {
 	const loopback = "127.0.0.1"
 
-	container := agentContainer(s).
+	container := agentContainer(settings).
 		WithArgs("--agent-identifiers=ipv4=$(NODE_IP)", "--health-server-host="+loopback).
 		WithEnv(fieldVariable("NODE_IP", "status.hostIP"))
 	container.ReadinessProbe.HTTPGet.WithHost(loopback)
@@ -55,23 +55,27 @@ func kubeletAgentPod(s Settings) *corev1ac.PodSpecApplyConfiguration {
 	return agentPod(container).WithHostNetwork(true)
 }
 
-// podAgentPod gets all other calls. It runs on the pod network, so a worker whose CNI is not up gets none.
-func podAgentPod(s Settings) *corev1ac.PodSpecApplyConfiguration {
-	return agentPod(agentContainer(s).WithArgs("--agent-identifiers=default-route=true"))
+// podAgentPod returns the agent that carries all other calls. It runs on the pod network, so no call goes to a worker
+// whose CNI is not up.
+func podAgentPod(settings Settings) *corev1ac.PodSpecApplyConfiguration {
+	return agentPod(agentContainer(settings).WithArgs("--agent-identifiers=default-route=true"))
 }
 
 const agentTokenDir = "/var/run/secrets/konnectivity"
 
-func agentContainer(s Settings) *corev1ac.ContainerApplyConfiguration {
-	const healthPort = 8093
+func agentContainer(settings Settings) *corev1ac.ContainerApplyConfiguration {
+	const (
+		healthPort  = 8093
+		nonRootUser = 65532
+	)
 
 	return corev1ac.Container().
 		WithName(TunnelAgent).
-		WithImage(s.Images.KonnectivityAgent).
+		WithImage(settings.Images.KonnectivityAgent).
 		WithCommand("/proxy-agent").
 		WithArgs(
-			"--proxy-server-host="+s.Host,
-			fmt.Sprint("--proxy-server-port=", s.TunnelPort),
+			"--proxy-server-host="+settings.Host,
+			fmt.Sprint("--proxy-server-port=", settings.TunnelPort),
 			"--ca-cert="+accountDir+"/ca.crt",
 			"--service-account-token-path="+agentTokenDir+"/token",
 			"--count-server-leases",
@@ -81,11 +85,11 @@ func agentContainer(s Settings) *corev1ac.ContainerApplyConfiguration {
 		).
 		// With the real endpoint, it counts the Leases even if kube-proxy is down.
 		WithEnv(
-			corev1ac.EnvVar().WithName("KUBERNETES_SERVICE_HOST").WithValue(s.Host),
-			corev1ac.EnvVar().WithName("KUBERNETES_SERVICE_PORT").WithValue(strconv.Itoa(int(s.APIPort))),
+			corev1ac.EnvVar().WithName("KUBERNETES_SERVICE_HOST").WithValue(settings.Host),
+			corev1ac.EnvVar().WithName("KUBERNETES_SERVICE_PORT").WithValue(strconv.Itoa(int(settings.APIPort))),
 		).
 		WithResources(requests("10m", "32Mi")).
-		WithSecurityContext(unprivileged().WithRunAsNonRoot(true).WithRunAsUser(65532)).
+		WithSecurityContext(unprivileged().WithRunAsNonRoot(true).WithRunAsUser(nonRootUser)).
 		WithVolumeMounts(mount("token", agentTokenDir).WithReadOnly(true)).
 		WithReadinessProbe(httpProbe(healthPort, "/readyz").WithPeriodSeconds(3)).
 		WithLivenessProbe(httpProbe(healthPort, "/healthz").WithFailureThreshold(9))
@@ -94,11 +98,12 @@ func agentContainer(s Settings) *corev1ac.ContainerApplyConfiguration {
 func agentPod(container *corev1ac.ContainerApplyConfiguration) *corev1ac.PodSpecApplyConfiguration {
 	token := corev1ac.VolumeProjection().
 		WithServiceAccountToken(corev1ac.ServiceAccountTokenProjection().WithPath("token").WithAudience(TunnelServer))
+	volume := corev1ac.Volume().WithName("token").WithProjected(corev1ac.ProjectedVolumeSource().WithSources(token))
 
 	return corev1ac.PodSpec().
 		WithServiceAccountName(TunnelAgent).
 		// The control plane's name must resolve while CoreDNS is down.
 		WithDNSPolicy(corev1.DNSDefault).
 		WithContainers(container).
-		WithVolumes(corev1ac.Volume().WithName("token").WithProjected(corev1ac.ProjectedVolumeSource().WithSources(token)))
+		WithVolumes(volume)
 }

@@ -12,9 +12,9 @@ const (
 	kubeProxyDir  = "/var/lib/kube-proxy"
 )
 
-func kubeProxy(s Settings) []runtime.ApplyConfiguration {
-	configuration := toYAML(kubeProxyConfiguration(s))
-	kubeconfig := toYAML(kubeProxyKubeconfig(s))
+func kubeProxy(settings Settings) []runtime.ApplyConfiguration {
+	configuration := toYAML(kubeProxyConfiguration(settings))
+	kubeconfig := toYAML(kubeProxyKubeconfig(settings))
 
 	return []runtime.ApplyConfiguration{
 		corev1ac.ServiceAccount(kubeProxyName, metav1.NamespaceSystem),
@@ -23,16 +23,16 @@ func kubeProxy(s Settings) []runtime.ApplyConfiguration {
 			"config.conf":     configuration,
 			"kubeconfig.conf": kubeconfig,
 		}),
-		onEveryWorker(kubeProxyName, configuration+kubeconfig, kubeProxyPod(s)),
+		onEveryWorker(kubeProxyName, configuration+kubeconfig, kubeProxyPod(settings)),
 	}
 }
 
-func kubeProxyConfiguration(s Settings) fields {
+func kubeProxyConfiguration(settings Settings) fields {
 	return fields{
 		"apiVersion":       "kubeproxy.config.k8s.io/v1alpha1",
 		"kind":             "KubeProxyConfiguration",
 		"clientConnection": fields{"kubeconfig": kubeProxyDir + "/kubeconfig.conf"},
-		"clusterCIDR":      s.Networks.Pods.String(),
+		"clusterCIDR":      settings.Networks.Pods.String(),
 		"mode":             "iptables",
 		// Zero leaves the kernel's limit alone. A worker that is a container may not set it, and
 		// kube-proxy would exit.
@@ -41,11 +41,11 @@ func kubeProxyConfiguration(s Settings) fields {
 }
 
 // kubeProxyKubeconfig names the real endpoint, since the Service address works only once kube-proxy runs.
-func kubeProxyKubeconfig(s Settings) fields {
+func kubeProxyKubeconfig(settings Settings) fields {
 	const name = "hosted"
 
 	cluster := fields{
-		"server":                "https://" + s.endpoint(),
+		"server":                "https://" + settings.endpoint(),
 		"certificate-authority": accountDir + "/ca.crt",
 	}
 
@@ -59,7 +59,7 @@ func kubeProxyKubeconfig(s Settings) fields {
 	}
 }
 
-func kubeProxyPod(s Settings) *corev1ac.PodSpecApplyConfiguration {
+func kubeProxyPod(settings Settings) *corev1ac.PodSpecApplyConfiguration {
 	const (
 		lockPath    = "/run/xtables.lock"
 		modulesPath = "/lib/modules"
@@ -67,7 +67,7 @@ func kubeProxyPod(s Settings) *corev1ac.PodSpecApplyConfiguration {
 
 	container := corev1ac.Container().
 		WithName(kubeProxyName).
-		WithImage(s.KubeProxyImage).
+		WithImage(settings.KubeProxyImage).
 		WithCommand("kube-proxy", "--config="+kubeProxyDir+"/config.conf", "--hostname-override=$(NODE_NAME)").
 		WithEnv(fieldVariable("NODE_NAME", "spec.nodeName")).
 		WithResources(requests("20m", "32Mi")).

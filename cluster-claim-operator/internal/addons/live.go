@@ -21,14 +21,14 @@ var (
 	coreDNSID   = ID{Group: "apps", Kind: "Deployment", Namespace: metav1.NamespaceSystem, Name: coreDNSName}
 )
 
-// isTakenOver is true of an object that the owner has made, or has removed our label from.
+// isTakenOver reports whether the owner has made the object, or has removed the operator's label from it.
 func isTakenOver(live *unstructured.Unstructured) bool {
 	return live.GetLabels()[Label] != "true"
 }
 
-// isDown is true of an essential workload that is missing or has no ready pod, whoever maintains it.
+// isDown reports whether an essential workload is missing or has no ready pod, whoever maintains it.
 func isDown(id ID, live *unstructured.Unstructured) bool {
-	if id != kubeProxyID && id != tunnelID && id != coreDNSID {
+	if !slices.Contains([]ID{kubeProxyID, tunnelID, coreDNSID}, id) {
 		return false
 	}
 
@@ -48,8 +48,8 @@ func isDown(id ID, live *unstructured.Unstructured) bool {
 	return foreignkind.Number(live, "status", "numberReady") == 0
 }
 
-// intent is an object without the parts that change although nobody has edited it.
-func intent(object *unstructured.Unstructured) map[string]any {
+// withoutServerFields returns an object without the fields that change although nobody has edited it.
+func withoutServerFields(object *unstructured.Unstructured) map[string]any {
 	content := object.DeepCopy()
 	dropServerFields(content)
 
@@ -65,10 +65,11 @@ func fingerprint(desired, live *unstructured.Unstructured) [sha256.Size]byte {
 func countWorkers(ctx context.Context, api client.Client) (all, ready int32, err error) {
 	const pageSize = 100
 
-	next := ""
+	continueToken := ""
+
 	for {
 		var page corev1.NodeList
-		if err := api.List(ctx, &page, client.Limit(pageSize), client.Continue(next)); err != nil {
+		if err := api.List(ctx, &page, client.Limit(pageSize), client.Continue(continueToken)); err != nil {
 			return 0, 0, err
 		}
 
@@ -80,8 +81,8 @@ func countWorkers(ctx context.Context, api client.Client) (all, ready int32, err
 			}
 		}
 
-		next = page.Continue
-		if next == "" {
+		continueToken = page.Continue
+		if continueToken == "" {
 			return all, ready, nil
 		}
 	}

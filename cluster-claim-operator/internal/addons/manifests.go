@@ -24,7 +24,7 @@ import (
 
 // Manifest is one key of an administrator's ConfigMap or Secret.
 type Manifest struct {
-	// Source is the name of that.
+	// Source is the name of the ConfigMap or the Secret.
 	Source   string
 	IsSecret bool
 	Key      string
@@ -39,7 +39,8 @@ func (m Manifest) origin() string {
 	return fmt.Sprintf("key %s of ConfigMap %s", m.Key, m.Source)
 }
 
-// ReadManifests returns those of all the named add-ons, or else says which one is missing.
+// ReadManifests returns the manifests of all the named add-ons. If one of them does not exist, it returns none, and an
+// outcome that says which.
 func ReadManifests(
 	ctx context.Context, view *component.View, namespace string, names []string,
 ) ([]Manifest, outcome.Outcome, error) {
@@ -57,7 +58,7 @@ func ReadManifests(
 
 		err := view.Reference(ctx, client.ObjectKey{Namespace: namespace, Name: name}, source)
 		if apierrors.IsNotFound(err) {
-			return nil, outcome.Blocked("AddOnMissing",
+			return nil, outcome.Blocked(ReasonMissing,
 				"the add-on %s is no %s in namespace %s. An administrator has to create it",
 				name, kind, namespace), nil
 		}
@@ -72,19 +73,22 @@ func ReadManifests(
 	return manifests, outcome.Done(), nil
 }
 
-// ManifestsOf returns those of a ConfigMap or a Secret, in the order of their keys.
+// ManifestsOf returns the manifests in a ConfigMap or a Secret, in the order of their keys.
 func ManifestsOf(source client.Object) []Manifest {
 	texts := map[string]string{}
-	var files map[string][]byte
 
-	secret, isSecret := source.(*corev1.Secret)
-	if isSecret {
-		files = secret.Data
-	} else if configMap, is := source.(*corev1.ConfigMap); is {
-		maps.Copy(texts, configMap.Data)
+	var files map[string][]byte
+	var isSecret bool
+
+	switch typed := source.(type) {
+	case *corev1.Secret:
+		isSecret = true
+		files = typed.Data
+	case *corev1.ConfigMap:
+		maps.Copy(texts, typed.Data)
 
 		// kubectl puts a file that is not UTF-8 here.
-		files = configMap.BinaryData
+		files = typed.BinaryData
 	}
 
 	for key, content := range files {
@@ -104,11 +108,11 @@ func ManifestsOf(source client.Object) []Manifest {
 	return manifests
 }
 
-// renderManifests returns nothing unless all can be read, since half of a CNI is worse than the old one.
-func renderManifests(s Settings) ([]*unstructured.Unstructured, error) {
+// renderManifests returns nothing unless every manifest can be read, since half of a new CNI is worse than the old one.
+func renderManifests(settings Settings) ([]*unstructured.Unstructured, error) {
 	var all []*unstructured.Unstructured
-	for _, manifest := range s.Manifests {
-		objects, err := manifest.objects(s)
+	for _, manifest := range settings.Manifests {
+		objects, err := manifest.objects(settings)
 		if err != nil {
 			return nil, err
 		}
@@ -119,7 +123,7 @@ func renderManifests(s Settings) ([]*unstructured.Unstructured, error) {
 	return all, nil
 }
 
-func (m Manifest) objects(s Settings) ([]*unstructured.Unstructured, error) {
+func (m Manifest) objects(settings Settings) ([]*unstructured.Unstructured, error) {
 	objects, err := foreignkind.Read(strings.NewReader(m.Text))
 	if err != nil && m.IsSecret {
 		// The parser's message may quote the text.
@@ -131,7 +135,7 @@ func (m Manifest) objects(s Settings) ([]*unstructured.Unstructured, error) {
 		return nil, fmt.Errorf("%s: %w", m.origin(), err)
 	}
 
-	variables := s.variables()
+	variables := settings.variables()
 	for _, object := range objects {
 		if object.GetName() == "" {
 			return nil, fmt.Errorf("%s: a %s has no metadata.name", m.origin(), object.GetKind())
@@ -141,23 +145,24 @@ func (m Manifest) objects(s Settings) ([]*unstructured.Unstructured, error) {
 		dropServerFields(object)
 	}
 
-	if variables.unfit != "" {
+	if variables.unsafeVariable != "" {
 		return nil, fmt.Errorf(
 			"%s: this cluster's value for %s has a quote, a backslash or a line break, "+
 				"which could change the meaning of a file",
-			m.origin(), variables.unfit)
+			m.origin(), variables.unsafeVariable)
 	}
 
 	return objects, nil
 }
 
 // Filled returns the manifest as UTF-8, with a cluster's values in place of its variables.
-func (m Manifest) Filled(s Settings) (string, error) {
-	if utf8.ValidString(m.Text) && s.variables().replace(m.Text) == m.Text {
+func (m Manifest) Filled(settings Settings) (string, error) {
+	hasVariables := settings.variables().replace(m.Text) != m.Text
+	if utf8.ValidString(m.Text) && !hasVariables {
 		return m.Text, nil
 	}
 
-	objects, err := m.objects(s)
+	objects, err := m.objects(settings)
 	if err != nil {
 		return "", err
 	}
@@ -173,10 +178,19 @@ func (m Manifest) Filled(s Settings) (string, error) {
 	return string(bytes.Join(documents, []byte("---\n"))), nil
 }
 
-// isSecret reports whether an object comes from a Secret.
-func (s Settings) isSecret(id ID) bool {
-	s.Manifests = slices.DeleteFunc(slices.Clone(s.Manifests), func(manifest Manifest) bool { return !manifest.IsSecret })
-	objects, _ := renderManifests(s)
+// comesFromSecret reports whether an object is defined in one of the administrator's Secrets.
+func (s Settings) comesFromSecret(id ID) bool {
+	onlySecrets := s
+	onlySecrets.Manifests = nil
+
+	for _, manifest := range s.Manifests {
+		if manifest.IsSecret {
+			onlySecrets.Manifests = append(onlySecrets.Manifests, manifest)
+		}
+	}
+
+	// If a manifest cannot be read, none of the administrator's objects is applied, so none can fail.
+	objects, _ := renderManifests(onlySecrets)
 
 	return slices.ContainsFunc(objects, func(object *unstructured.Unstructured) bool { return IDOf(object) == id })
 }

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// settingsAnnotation restarts pods that read their settings only when they start.
+	// settingsAnnotation holds a checksum, so that a pod restarts when settings change that it reads only at its start.
 	settingsAnnotation = "claims.quartet.dev/settings"
 	// accountDir is where the kubelet mounts a pod's token and the cluster's CA.
 	accountDir = "/var/run/secrets/kubernetes.io/serviceaccount"

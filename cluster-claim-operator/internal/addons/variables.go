@@ -7,11 +7,12 @@ import (
 
 var variablePattern = regexp.MustCompile(`\$\{[A-Z_]+\}`)
 
-// variables are one cluster's values. A name that they lack stays as it is, since scripts have their own.
+// variables replaces each ${NAME} with one cluster's value. An unknown name stays as it is, since a script in a
+// manifest may have variables of its own.
 type variables struct {
 	values map[string]string
-	// unfit names a variable that was used, and whose value could break out of a quoted string.
-	unfit string
+	// unsafeVariable names a variable that was used, and whose value could break out of a quoted string.
+	unsafeVariable string
 }
 
 func (v *variables) replace(text string) string {
@@ -22,7 +23,8 @@ func (v *variables) replace(text string) string {
 		}
 
 		if strings.ContainsAny(value, "\"'`\\\r\n") {
-			v.unfit = max(v.unfit, variable)
+			// Maps are visited in any order. Taking the last name in the alphabet always gives the same message.
+			v.unsafeVariable = max(v.unsafeVariable, variable)
 		}
 
 		return value

@@ -11,7 +11,7 @@ import (
 )
 
 func onVSphere(pods string, workers int32) clusterspec.Cluster {
-	return clusterspec.Claimed(claimv1.ClaimSpec{
+	return clusterspec.FromClaim(claimv1.ClaimSpec{
 		ClusterName: "shop",
 		Shape: clusterv1.Shape{
 			Provider:  clusterv1.ProviderVSphere,

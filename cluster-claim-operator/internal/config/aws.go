@@ -9,7 +9,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/foreignkind"
 )
 
-// AWS is for all clusters there.
+// AWS holds the settings for all clusters on AWS.
 type AWS struct {
 	// AddOns are ConfigMaps and Secrets in the operator's namespace, whose manifests are applied to each cluster.
 	AddOns []string `json:"addOns"`
@@ -26,7 +26,7 @@ type AWS struct {
 	Network foreignkind.Fields `json:"network"`
 }
 
-// APIServer says who can call one.
+// APIServer says who can call a cluster's API server.
 type APIServer struct {
 	// Public gives its load balancer an address on the internet.
 	Public       bool     `json:"public,omitempty"`
@@ -39,15 +39,15 @@ type Placement struct {
 	Network   foreignkind.Fields `json:"network,omitempty"`
 }
 
-// IsReachable is false if the administrator has chosen neither a public address nor a VPC.
+// IsReachable returns false if the administrator has chosen neither a public address nor a VPC.
 func (p Placement) IsReachable() bool {
 	return p.APIServer.Public || p.Network["vpc"] != nil
 }
 
-// placementFields are those of an AWSCluster's network that name what exists. The others are firewall rules.
+// placementFields are the fields of an AWSCluster's network that name existing resources. All others are firewall rules.
 var placementFields = []string{"vpc", "subnets", "securityGroupOverrides"}
 
-// Placement is that of a new cluster.
+// Placement returns the placement that a new cluster would get.
 func (a AWS) Placement() *Placement {
 	placement := &Placement{APIServer: a.APIServer, Network: foreignkind.Fields{}}
 	for _, field := range placementFields {
@@ -59,7 +59,7 @@ func (a AWS) Placement() *Placement {
 	return placement
 }
 
-// FirewallRules is the part of Network that reaches running clusters too.
+// FirewallRules returns the part of Network whose edits also reach existing clusters.
 func (a AWS) FirewallRules() foreignkind.Fields {
 	rules := Merge(a.Network)
 	for _, field := range placementFields {
@@ -69,10 +69,15 @@ func (a AWS) FirewallRules() foreignkind.Fields {
 	return rules
 }
 
-func (a *AWS) check() error {
+func isIPv4Network(network netip.Prefix) bool {
+	return network.Addr().Is4() && network == network.Masked()
+}
+
+// complete checks the settings, and normalizes their spelling.
+func (a *AWS) complete() error {
 	for i, text := range a.APIServer.AllowedCIDRs {
 		network, err := netip.ParsePrefix(strings.TrimSpace(text))
-		if err != nil || !network.Addr().Is4() || network != network.Masked() {
+		if err != nil || !isIPv4Network(network) {
 			return fmt.Errorf(
 				"aws.apiServer.allowedCIDRs[%d]: must be an IPv4 network, such as 203.0.113.0/24, "+
 					"or 203.0.113.7/32 for one address", i)

@@ -1,92 +1,62 @@
-// Package config is what the administrator decides, and no claim can.
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
-
-	"github.com/quartet-operators/quartet/shared/convert"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/yaml"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/clusterspec"
+	"github.com/quartet-operators/quartet/shared/convert"
 )
 
 // Operator is the program's name.
 const Operator = "cluster-claim-operator"
 
-// Config is the file that --config names, and the flags.
+// Config holds the content of the file that --config names, and the values of two flags.
 type Config struct {
-	// Namespace is the operator's own.
+	// Namespace is the operator's own, from --operator-namespace.
 	Namespace string `json:"-"`
-	AutoAdmit bool   `json:"-"`
+	// AutoAdmit is --auto-admit.
+	AutoAdmit bool `json:"-"`
 
 	AWS     AWS     `json:"aws"`
 	VSphere VSphere `json:"vsphere"`
 	Hosted  Hosted  `json:"hosted"`
 }
 
-// VSphere is for all clusters there.
-type VSphere struct {
-	AddOns   []string  `json:"addOns"`
-	VCenters []VCenter `json:"vCenters"`
-	// Credentials is the Secret, as NAMESPACE/NAME, that the provider logs in with where there is no identity.
-	Credentials  string `json:"credentials"`
-	KubeVIPImage string `json:"kubeVIPImage"`
-}
-
-// VCenter is one that credentials may be sent to.
-type VCenter struct {
-	Server     string `json:"server"`
-	Thumbprint string `json:"thumbprint"`
-	// Identity names a VSphereClusterIdentity.
-	Identity string `json:"identity"`
-}
-
-// Parse fills in the defaults.
+// Parse reads and checks a configuration file, and fills in the defaults. An error names the setting at fault.
 func Parse(text []byte) (Config, error) {
-	c := Config{
-		VSphere: VSphere{
-			Credentials:  "capv-system/capv-manager-bootstrap-credentials",
-			KubeVIPImage: "ghcr.io/kube-vip/kube-vip:v0.6.4",
-		},
-		Hosted: defaultHosted(),
+	if err := checkQuantities(text); err != nil {
+		return Config{}, err
 	}
 
-	if err := checkValues(text); err != nil {
-		return c, err
+	parsed := Config{VSphere: defaultVSphere(), Hosted: defaultHosted()}
+	if err := yaml.UnmarshalStrict(text, &parsed); err != nil {
+		return Config{}, err
 	}
 
-	if err := yaml.UnmarshalStrict(text, &c); err != nil {
-		return c, err
+	if err := parsed.VSphere.complete(); err != nil {
+		return Config{}, err
 	}
 
-	for i, given := range c.VSphere.VCenters {
-		var err error
-		c.VSphere.VCenters[i].Thumbprint, err = clusterspec.Thumbprint(given.Thumbprint)
-		if err != nil {
-			return c, fmt.Errorf("vsphere.vCenters[%d].thumbprint: %w", i, err)
-		}
+	if err := parsed.AWS.complete(); err != nil {
+		return Config{}, err
 	}
 
-	if strings.Count(c.VSphere.Credentials, "/") != 1 {
-		return c, errors.New("vsphere.credentials: must be NAMESPACE/NAME")
+	if err := parsed.Hosted.complete(); err != nil {
+		return Config{}, err
 	}
 
-	if err := cmp.Or(c.AWS.check(), checkAddOns("vsphere", c.VSphere.AddOns), c.Hosted.complete()); err != nil {
-		return c, err
-	}
-
-	return c, nil
+	return parsed, nil
 }
 
-// checkValues looks only at hosted.pods, which has Kubernetes' own types and so quantities.
-func checkValues(text []byte) error {
+// checkQuantities has to come before decoding, since a quantity with a huge exponent would take hours to parse. Only
+// hosted.pods has Kubernetes' own types, and so quantities.
+func checkQuantities(text []byte) error {
 	type file struct {
 		Hosted struct {
 			Pods Pods `json:"pods"`
@@ -99,47 +69,33 @@ func checkValues(text []byte) error {
 	}
 
 	faults, err := convert.Faults[file](object)
-	if err != nil || len(faults) == 0 {
+	if err != nil {
 		return err
 	}
 
-	return errors.New(faults[0])
-}
-
-// VCenterFor returns how a cluster's vCenter is reached. The administrator's thumbprint wins, so that one edit
-// follows a new certificate for all clusters.
-func (v VSphere) VCenterFor(cluster clusterspec.Cluster) (VCenter, error) {
-	i := slices.IndexFunc(v.VCenters, func(allowed VCenter) bool { return strings.EqualFold(allowed.Server, cluster.VSphere.Server) })
-	if i < 0 {
-		return VCenter{}, clusterspec.Fault{
-			Field: "vsphere.vcenterIp",
-			Text:  "is no vCenter that credentials may be sent to. An administrator can add it to vsphere.vCenters",
-		}
+	if len(faults) > 0 {
+		return errors.New(faults[0])
 	}
 
-	found := v.VCenters[i]
-	found.Thumbprint = cmp.Or(found.Thumbprint, cluster.VSphere.Thumbprint)
-	if found.Thumbprint == "" {
-		return found, clusterspec.Fault{
-			Field: "vsphere.vcenterThumbprint",
-			Text:  "is missing, and without one the vCenter would not be verified",
-		}
-	}
-
-	return found, nil
+	return nil
 }
 
-// Check finds what is wrong with a cluster, here.
+// Check returns an error if a cluster is invalid, or is not allowed by this configuration.
 func (c Config) Check(cluster clusterspec.Cluster) error {
-	err := cluster.Check()
-	if err == nil && cluster.Provider == clusterv1.ProviderVSphere {
-		_, err = c.VSphere.VCenterFor(cluster)
+	if err := cluster.Check(); err != nil {
+		return err
 	}
+
+	if cluster.Provider != clusterv1.ProviderVSphere {
+		return nil
+	}
+
+	_, err := c.VSphere.VCenterFor(cluster)
 
 	return err
 }
 
-// CheckNew finds what would keep a cluster from being made.
+// CheckNew is Check, with the further rules for a cluster that does not exist yet.
 func (c Config) CheckNew(cluster clusterspec.Cluster) error {
 	if err := c.Check(cluster); err != nil {
 		return err
@@ -152,8 +108,9 @@ func (c Config) CheckNew(cluster clusterspec.Cluster) error {
 const SecretPrefix = "secret/"
 
 func checkAddOns(section string, names []string) error {
-	for i, name := range names {
-		if len(validation.IsDNS1123Subdomain(strings.TrimPrefix(name, SecretPrefix))) > 0 {
+	for i, entry := range names {
+		name := strings.TrimPrefix(entry, SecretPrefix)
+		if len(validation.IsDNS1123Subdomain(name)) > 0 {
 			return fmt.Errorf(
 				"%s.addOns[%d]: must be the name of a ConfigMap in the operator's namespace, or %sNAME for a Secret",
 				section, i, SecretPrefix)

@@ -21,7 +21,7 @@ const KonnectivityVersion = "v0.37.3"
 
 const coreDNSVersion = "v1.12.1"
 
-// Hosted is for all hosted control planes.
+// Hosted holds the settings for all hosted control planes.
 type Hosted struct {
 	Registry    string             `json:"registry"`
 	Images      Images             `json:"images"`
@@ -35,16 +35,16 @@ type Hosted struct {
 	AddOns []string `json:"addOns"`
 
 	Pods Pods `json:"pods"`
-	// Namespace is added to each control plane's.
+	// Namespace holds labels and annotations for each control plane's namespace.
 	Namespace Metadata `json:"namespace"`
 
-	// PodNetwork and ServiceNetwork are for new clusters, and Networks is the two of them, parsed.
+	// PodNetwork and ServiceNetwork are for new clusters. Networks holds the same two, parsed.
 	PodNetwork     string   `json:"podNetwork"`
 	ServiceNetwork string   `json:"serviceNetwork"`
 	Networks       Networks `json:"-"`
 }
 
-// Images are those that are not released with Kubernetes. By default they are in Hosted.Registry.
+// Images are the images that are not released with Kubernetes. By default they are in Hosted.Registry.
 type Images struct {
 	CoreDNS            string `json:"coreDNS"`
 	KonnectivityServer string `json:"konnectivityServer"`
@@ -73,7 +73,15 @@ func (h *Hosted) complete() error {
 		return errors.New("hosted.certificateValidity: must be a time such as 8760h")
 	}
 
-	if err := cmp.Or(checkAddOns("hosted", h.AddOns), h.Pods.Check(), h.Namespace.check("hosted.namespace")); err != nil {
+	if err := checkAddOns("hosted", h.AddOns); err != nil {
+		return err
+	}
+
+	if err := h.Pods.Check(); err != nil {
+		return err
+	}
+
+	if err := h.Namespace.check("hosted.namespace"); err != nil {
 		return err
 	}
 
@@ -93,7 +101,9 @@ func (h *Hosted) complete() error {
 }
 
 func (h *Hosted) completeAddress() error {
-	serviceTypes := []corev1.ServiceType{corev1.ServiceTypeClusterIP, corev1.ServiceTypeNodePort, corev1.ServiceTypeLoadBalancer}
+	serviceTypes := []corev1.ServiceType{
+		corev1.ServiceTypeClusterIP, corev1.ServiceTypeNodePort, corev1.ServiceTypeLoadBalancer,
+	}
 	if !slices.Contains(serviceTypes, h.ServiceType) {
 		return errors.New("hosted.serviceType: must be ClusterIP, NodePort or LoadBalancer")
 	}
@@ -110,8 +120,10 @@ func (h *Hosted) completeAddress() error {
 	h.NodeAddress = strings.ToLower(strings.TrimSuffix(strings.TrimSpace(h.NodeAddress), "."))
 
 	_, err := netip.ParseAddr(h.NodeAddress)
+	isIP := err == nil
 	isName := len(validation.IsDNS1123Subdomain(h.NodeAddress)) == 0
-	if err != nil && !isName {
+
+	if !isIP && !isName {
 		return errors.New("hosted.nodeAddress: must be a host name or an IP address, with no scheme and no port")
 	}
 

@@ -13,16 +13,25 @@ type Networks struct {
 	Services netip.Prefix `json:"services"`
 }
 
-// ParseNetworks returns an error that begins with the name of the setting at fault.
-func ParseNetworks(pods, services string) (Networks, error) {
+// The sizes that the networks may have, as lengths of their prefixes.
+const (
 	// The controller manager gives each worker a /24, out of at most 65,536.
-	podNetwork, err := parseNetwork(pods, 8, 24)
+	widestPodNetwork    = 8
+	narrowestPodNetwork = 24
+
+	// The API server allocates at most 20 bits, and DNS takes the tenth address.
+	widestServiceNetwork    = 12
+	narrowestServiceNetwork = 28
+)
+
+// ParseNetworks checks two networks in CIDR notation. An error begins with the name of the setting at fault.
+func ParseNetworks(pods, services string) (Networks, error) {
+	podNetwork, err := parseNetwork(pods, widestPodNetwork, narrowestPodNetwork)
 	if err != nil {
 		return Networks{}, fmt.Errorf("podNetwork: %w", err)
 	}
 
-	// The API server allocates at most 20 bits, and DNS takes the tenth address.
-	serviceNetwork, err := parseNetwork(services, 12, 28)
+	serviceNetwork, err := parseNetwork(services, widestServiceNetwork, narrowestServiceNetwork)
 	if err != nil {
 		return Networks{}, fmt.Errorf("serviceNetwork: %w", err)
 	}
@@ -37,7 +46,9 @@ func ParseNetworks(pods, services string) (Networks, error) {
 
 func parseNetwork(text string, widest, narrowest int) (netip.Prefix, error) {
 	network, err := netip.ParsePrefix(strings.TrimSpace(text))
-	if err != nil || !network.Addr().Is4() || !network.Addr().IsGlobalUnicast() {
+
+	isRoutableIPv4 := network.Addr().Is4() && network.Addr().IsGlobalUnicast()
+	if err != nil || !isRoutableIPv4 {
 		return netip.Prefix{}, fmt.Errorf("%q must be an IPv4 network, such as 10.120.0.0/16", text)
 	}
 
@@ -52,12 +63,12 @@ func parseNetwork(text string, widest, narrowest int) (netip.Prefix, error) {
 	return network, nil
 }
 
-// APIAddress is that of the Service default/kubernetes.
+// APIAddress returns the address of the Service default/kubernetes.
 func (n Networks) APIAddress() netip.Addr {
 	return n.Services.Addr().Next()
 }
 
-// DNSAddress is the tenth Service address, where kubeadm's tools expect it.
+// DNSAddress returns the tenth Service address, where kubeadm's tools expect the cluster's DNS.
 func (n Networks) DNSAddress() netip.Addr {
 	address := n.Services.Addr()
 	for range 10 {

@@ -22,19 +22,21 @@ import (
 // DefaultResources is the key in Pods.Resources for the containers that have no key of their own.
 const DefaultResources = "default"
 
-// containers are those of a hosted control plane. Each has a Secret of its name too.
+// containers are the containers of a hosted control plane. Each has a Secret of its name too.
 var containers = []string{"kube-apiserver", "kube-controller-manager", "kube-scheduler", "konnectivity-server"}
 
-// otherSecrets are the rest of those in a control plane's namespace.
-var otherSecrets = []string{"keyring", "etcd-store", "etcd-keyring", "etcd-client-tls", "etcd-server-tls", "etcd-peer-tls"}
+// otherSecrets are the remaining Secrets in a control plane's namespace.
+var otherSecrets = []string{
+	"keyring", "etcd-store", "etcd-keyring", "etcd-client-tls", "etcd-server-tls", "etcd-peer-tls",
+}
 
-// Metadata is added to an object's own.
+// Metadata holds labels and annotations to add to an object.
 type Metadata struct {
 	Labels      map[string]string `json:"labels,omitempty"`
 	Annotations map[string]string `json:"annotations,omitempty"`
 }
 
-// Pods fits a hosted control plane's pods to the cluster that runs them. Every later release must read its JSON.
+// Pods holds the settings for a hosted control plane's pods. Every later release must read its JSON.
 type Pods struct {
 	Metadata `json:",inline"`
 
@@ -51,12 +53,13 @@ type Pods struct {
 	TopologySpreadConstraints []corev1ac.TopologySpreadConstraintApplyConfiguration `json:"topologySpreadConstraints,omitempty"`
 }
 
-// IsZero takes an empty map or list for none, so that settings are the same after they have been recorded.
+// IsZero reports whether nothing is set. An empty map or list counts as not set, so that settings compare equal after
+// they have been recorded and read again.
 func (p Pods) IsZero() bool {
 	return len(asFields(p)) == 0
 }
 
-// withDefaultResources meets the floor of a usual LimitRange.
+// withDefaultResources gives requests to the containers that have none. They meet the minimum of a usual LimitRange.
 func (p Pods) withDefaultResources() Pods {
 	if p.Resources[DefaultResources] != nil {
 		return p
@@ -76,7 +79,7 @@ func (p Pods) withDefaultResources() Pods {
 	return p
 }
 
-// Requests have no limits.
+// Requests returns resource requirements that have requests and no limits.
 func Requests(cpu, memory string) *corev1ac.ResourceRequirementsApplyConfiguration {
 	return corev1ac.ResourceRequirements().WithRequests(corev1.ResourceList{
 		corev1.ResourceCPU:    resource.MustParse(cpu),
@@ -84,23 +87,31 @@ func Requests(cpu, memory string) *corev1ac.ResourceRequirementsApplyConfigurati
 	})
 }
 
-// Check names the first setting that no pod could have.
-func (p Pods) Check() error {
-	const section = "hosted.pods"
+// podsSection is the path of Pods in the configuration file.
+const podsSection = "hosted.pods"
 
-	if err := p.check(section); err != nil {
+// Check returns an error for the first setting that no pod could have.
+func (p Pods) Check() error {
+	if err := p.check(podsSection); err != nil {
 		return err
 	}
 
-	if _, set := p.Labels["app"]; set {
-		return fmt.Errorf("%s.labels: app is how the operator finds its pods; use another key", section)
+	if _, isSet := p.Labels["app"]; isSet {
+		return fmt.Errorf("%s.labels: app is how the operator finds its pods; use another key", podsSection)
 	}
 
+	if err := p.checkResources(); err != nil {
+		return err
+	}
+
+	return p.checkPullSecrets()
+}
+
+func (p Pods) checkResources() error {
 	for _, name := range slices.Sorted(maps.Keys(p.Resources)) {
 		if name != DefaultResources && !slices.Contains(containers, name) {
-			return fmt.Errorf(
-				"%s.resources: %q is no container; use %s, or %s for all",
-				section, name, strings.Join(containers, ", "), DefaultResources)
+			return fmt.Errorf("%s.resources: %q is no container; use %s, or %s for all",
+				podsSection, name, strings.Join(containers, ", "), DefaultResources)
 		}
 
 		given := ptr.Deref(p.Resources[name], corev1ac.ResourceRequirementsApplyConfiguration{})
@@ -110,22 +121,26 @@ func (p Pods) Check() error {
 		}
 
 		if above := pods.AboveLimits(resources); len(above) > 0 {
-			return fmt.Errorf(
-				"%s.resources.%s.requests.%s: is above its limit; lower it, or raise the limit",
-				section, name, above[0])
+			return fmt.Errorf("%s.resources.%s.requests.%s: is above its limit; lower it, or raise the limit",
+				podsSection, name, above[0])
 		}
 	}
 
+	return nil
+}
+
+func (p Pods) checkPullSecrets() error {
 	for i, secret := range p.ImagePullSecrets {
 		if len(validation.IsDNS1123Subdomain(secret.Name)) > 0 {
 			return fmt.Errorf(
-				"%s.imagePullSecrets[%d].name: must name a Secret in the operator's namespace", section, i)
+				"%s.imagePullSecrets[%d].name: must name a Secret in the operator's namespace", podsSection, i)
 		}
 
+		// The copy would overwrite that Secret.
 		if slices.Contains(containers, secret.Name) || slices.Contains(otherSecrets, secret.Name) {
 			return fmt.Errorf(
 				"%s.imagePullSecrets[%d].name: each control plane has a Secret %s of its own; give yours another name",
-				section, i, secret.Name)
+				podsSection, i, secret.Name)
 		}
 	}
 

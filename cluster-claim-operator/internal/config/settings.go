@@ -10,15 +10,16 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
+	"github.com/quartet-operators/quartet/shared/convert"
 	"github.com/quartet-operators/quartet/shared/foreignkind"
 )
 
-// Edition numbers the way in which machines are rendered. Raise it with any change that would replace them:
-// clusters of another edition keep the machines that they have.
+// Edition is the version of the way in which machines are rendered. Raise it with any change that would make Cluster
+// API replace them. A cluster whose stages have another edition keeps its machines as they are.
 const Edition = 2
 
-// Settings are those that go into machines and pods. A cluster keeps its own until it is moved, and every later
-// release must read their JSON.
+// Settings are the part of Config that goes into machines and pods. Each cluster records its own, and keeps them until
+// it is upgraded or somebody asks for new ones. Every later release must read their JSON.
 type Settings struct {
 	// Edition is zero for a hosted cluster, which has no machines.
 	Edition int `json:"edition,omitempty"`
@@ -32,11 +33,11 @@ type Settings struct {
 	ServiceType corev1.ServiceType `json:"hosted.serviceType,omitempty"`
 	NodeAddress string             `json:"hosted.nodeAddress,omitempty"`
 	Pods        Pods               `json:"hosted.pods,omitzero"`
-	// Etcd has the defaults too. It lacks the backups, which every cluster should get at once.
+	// Etcd includes the defaults. It leaves out the backup settings, whose edits reach every cluster at once.
 	Etcd foreignkind.Fields `json:"hosted.etcd,omitempty"`
 }
 
-// SettingsFor returns those that a new cluster would get.
+// SettingsFor returns the settings that a new cluster of that provider would get.
 func (c Config) SettingsFor(provider string) Settings {
 	switch provider {
 	case clusterv1.ProviderAWS:
@@ -50,6 +51,7 @@ func (c Config) SettingsFor(provider string) Settings {
 	}
 
 	defaults := foreignkind.Fields{"storageCapacity": "8Gi", "etcd": foreignkind.Fields{"quota": "2Gi"}}
+	withoutBackup := foreignkind.Fields{"backup": nil}
 
 	return Settings{
 		Registry:    c.Hosted.Registry,
@@ -57,7 +59,7 @@ func (c Config) SettingsFor(provider string) Settings {
 		ServiceType: c.Hosted.ServiceType,
 		NodeAddress: c.Hosted.NodeAddress,
 		Pods:        c.Hosted.Pods.withDefaultResources(),
-		Etcd:        Merge(defaults, c.Hosted.Etcd, foreignkind.Fields{"backup": nil}),
+		Etcd:        Merge(defaults, c.Hosted.Etcd, withoutBackup),
 	}
 }
 
@@ -73,7 +75,7 @@ func (h Hosted) With(own Settings) Hosted {
 	return h
 }
 
-// Differences names the settings in which two differ.
+// Differences returns the names of the settings whose values differ, sorted.
 func (s Settings) Differences(other Settings) []string {
 	own := asFields(s)
 	others := asFields(other)
@@ -85,7 +87,7 @@ func (s Settings) Differences(other Settings) []string {
 	return slices.Sorted(maps.Keys(all))
 }
 
-// Merge lays each layer over those before it, as a JSON merge patch does: objects are merged at every depth,
+// Merge applies each layer to the ones before it, as a JSON merge patch does: objects are merged at every depth,
 // a list is replaced, and null removes a field. The result shares nothing with the layers.
 func Merge(layers ...foreignkind.Fields) foreignkind.Fields {
 	merged := []byte("{}")
@@ -103,10 +105,5 @@ func Merge(layers ...foreignkind.Fields) foreignkind.Fields {
 }
 
 func asFields(value any) foreignkind.Fields {
-	var fields foreignkind.Fields
-
-	text, _ := json.Marshal(value)
-	_ = json.Unmarshal(text, &fields)
-
-	return fields
+	return convert.Must[foreignkind.Fields](value)
 }

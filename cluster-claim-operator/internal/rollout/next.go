@@ -4,34 +4,35 @@ import (
 	"cmp"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/clusterspec"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 )
 
-// Wanted is where both parts end. Settings change only on request, or with machines that are replaced anyway.
-func (c Cluster) Wanted() Stage {
-	wanted := Stage{Version: c.Version, Image: c.VSphere.Template}
-	present := c.Stages.ControlPlane
+// DesiredStage returns the stage that both parts should reach. A cluster gets new settings only on request, or
+// with a new release, which replaces its machines anyway.
+func (c Cluster) DesiredStage() Stage {
+	desired := Stage{Version: c.Version, Image: c.VSphere.Template}
+	controlPlane := c.Stages.ControlPlane
 
 	switch {
 	case c.UpdateSettings:
-		wanted.Settings = &c.Settings
-	case wanted.sameRelease(present):
-		wanted.Settings = present.Settings
-	case wanted.sameRelease(c.Stages.Rest):
-		// An upgrade that is called off leaves the machines that still run as they are, if it is known how they were made.
-		wanted.Settings = cmp.Or(c.Stages.Rest.Settings, &c.Settings)
+		desired.Settings = &c.Settings
+	case desired.hasSameRelease(controlPlane):
+		desired.Settings = controlPlane.Settings
+	case desired.hasSameRelease(c.Stages.Rest):
+		// An upgrade has been cancelled. The machines that still run stay as they are, if their settings are known.
+		desired.Settings = cmp.Or(c.Stages.Rest.Settings, &c.Settings)
 	default:
-		wanted.Settings = keepingAddress(c.Settings, present.Settings)
+		desired.Settings = withAddressOf(c.Settings, controlPlane.Settings)
 	}
 
-	return wanted
+	return desired
 }
 
-// keepingAddress spares a hosted cluster's workers, which would all have to join again.
-func keepingAddress(settings config.Settings, present *config.Settings) *config.Settings {
+// withAddressOf keeps a hosted cluster's address through an upgrade. With a new one, every worker would have to
+// join again.
+func withAddressOf(settings config.Settings, present *config.Settings) *config.Settings {
 	if present != nil {
 		settings.ServiceType = present.ServiceType
 		settings.NodeAddress = present.NodeAddress
@@ -40,21 +41,22 @@ func keepingAddress(settings config.Settings, present *config.Settings) *config.
 	return &settings
 }
 
-// Arrived is true once no stage is left to record.
-func (c Cluster) Arrived() bool {
-	return c.Stages.ControlPlane.equal(c.Wanted()) && !c.Stages.restIsBehind()
+// IsRolledOut reports whether both parts have been given the desired stage.
+func (c Cluster) IsRolledOut() bool {
+	return c.Stages.ControlPlane.equal(c.DesiredStage()) && !c.Stages.restIsBehind()
 }
 
-// Next returns the stages to record, which are the same as before if it is not time yet.
-func (c Cluster) Next(health Health) Stages {
+// NextStages returns the stages to record. They equal the present ones if nothing may change yet.
+func (c Cluster) NextStages(health Health) Stages {
+	// This changes the receiver, which is a copy, because the decisions below depend on what has run.
 	if health.Started {
 		c.Stages.Ran = newer(c.Stages.Ran, c.Stages.ControlPlane.Version)
 	}
 
 	next := c.Stages
-	next.Identity = next.Identity.completedBy(health.Identity)
+	next.Identity = next.Identity.updatedWith(health.Identity)
 
-	// Node ports that a cluster has given up may be another's by the time that it needs some again.
+	// Once a cluster has given its node ports up, another Service may take them.
 	settings := next.ControlPlane.Settings
 	if settings == nil || settings.ServiceType != corev1.ServiceTypeNodePort {
 		next.Identity.NodePorts = nil
@@ -67,57 +69,41 @@ func (c Cluster) Next(health Health) Stages {
 		return next
 	}
 
-	wanted := c.Wanted()
-	if wanted.equal(next.ControlPlane) || !c.mayBegin(wanted, health) {
+	desired := c.DesiredStage()
+	if desired.equal(next.ControlPlane) || !c.controlPlaneMayMoveTo(desired, health) {
 		return next
 	}
 
-	next.ControlPlane = wanted
-	if c.Ran() == "" {
-		next.Rest = wanted
+	next.ControlPlane = desired
+
+	// A cluster that has never run has no order to keep.
+	if c.NewestVersionRun() == "" {
+		next.Rest = desired
 	}
 
 	return next
 }
 
-// mayBegin reports whether the control plane may go to that stage now.
-func (c Cluster) mayBegin(wanted Stage, health Health) bool {
-	ran := c.Ran()
-	if ran == "" {
+func (c Cluster) controlPlaneMayMoveTo(desired Stage, health Health) bool {
+	newestRun := c.NewestVersionRun()
+	if newestRun == "" {
 		return true
 	}
 
-	if clusterspec.CheckUpgrade(ran, wanted.Version) != nil {
+	if clusterspec.CheckUpgrade(newestRun, desired.Version) != nil {
 		return false
 	}
 
-	// Another patch or image may be the cure for one that does not come up.
-	if minorOf(wanted) == minorOf(c.Stages.ControlPlane) {
+	// Another patch or image is always allowed, since it may be the cure for one that does not start.
+	if desired.minor() == c.Stages.ControlPlane.minor() {
 		return true
 	}
 
-	if clusterspec.IsOlder(ran, c.Stages.ControlPlane.Version) {
-		return minorOf(wanted) <= minorOf(c.Stages.Rest)+1
+	// A version that has never started may be replaced, as long as the rest stays within one minor.
+	if clusterspec.IsOlder(newestRun, c.Stages.ControlPlane.Version) {
+		return desired.minor() <= c.Stages.Rest.minor()+1
 	}
 
+	// The next minor waits until the rest has caught up with the present one.
 	return !c.Stages.restIsBehind() && health.Rest.Done()
-}
-
-func minorOf(stage Stage) uint {
-	parsed, err := version.Parse(stage.Version)
-	if err != nil {
-		return 0
-	}
-
-	return parsed.Minor()
-}
-
-// completedBy never changes a UID, since another one means that the data has been lost.
-func (i Identity) completedBy(seen Identity) Identity {
-	i.UID = cmp.Or(i.UID, seen.UID)
-	if len(seen.NodePorts) > 0 {
-		i.NodePorts = seen.NodePorts
-	}
-
-	return i
 }

@@ -31,7 +31,7 @@ func runningAt(version string) rollout.Cluster {
 	var cluster rollout.Cluster
 	cluster.Version = version
 	cluster.Settings = config.Settings{Registry: "first", ServiceType: corev1.ServiceTypeNodePort}
-	cluster.Stages = rollout.Stages{ControlPlane: cluster.Wanted(), Rest: cluster.Wanted(), Ran: version}
+	cluster.Stages = rollout.Stages{ControlPlane: cluster.DesiredStage(), Rest: cluster.DesiredStage(), Ran: version}
 
 	return cluster
 }
@@ -42,10 +42,10 @@ func TestEditedSettingsReachAClusterOnlyWithAnUpgradeOrOnRequest(t *testing.T) {
 	cluster.Settings = config.Settings{Registry: "second", ServiceType: corev1.ServiceTypeLoadBalancer}
 
 	cluster.MasterNum = 3
-	g.Expect(cluster.Next(healthy)).To(Equal(cluster.Stages))
+	g.Expect(cluster.NextStages(healthy)).To(Equal(cluster.Stages))
 
 	cluster.Version = "v1.34.4"
-	upgraded := cluster.Next(healthy)
+	upgraded := cluster.NextStages(healthy)
 	g.Expect(upgraded.ControlPlane.Settings).To(Equal(&config.Settings{
 		Registry:    "second",
 		ServiceType: corev1.ServiceTypeNodePort,
@@ -55,7 +55,7 @@ func TestEditedSettingsReachAClusterOnlyWithAnUpgradeOrOnRequest(t *testing.T) {
 
 	cluster.Version = "v1.34.3"
 	cluster.UpdateSettings = true
-	g.Expect(cluster.Next(healthy).ControlPlane.Settings).To(Equal(&cluster.Settings))
+	g.Expect(cluster.NextStages(healthy).ControlPlane.Settings).To(Equal(&cluster.Settings))
 }
 
 func TestCallingAnUpgradeOffRestoresTheSettingsToo(t *testing.T) {
@@ -64,20 +64,20 @@ func TestCallingAnUpgradeOffRestoresTheSettingsToo(t *testing.T) {
 	cluster.Settings.Registry = "second"
 
 	cluster.Version = "v1.35.99"
-	cluster.Stages = cluster.Next(healthy)
+	cluster.Stages = cluster.NextStages(healthy)
 	cluster.Version = "v1.34.3"
 
-	NewWithT(t).Expect(cluster.Next(stuck)).To(Equal(before))
+	NewWithT(t).Expect(cluster.NextStages(stuck)).To(Equal(before))
 }
 
 func TestAVersionThatHasStartedIsNotCalledOff(t *testing.T) {
 	g := NewWithT(t)
 	cluster := runningAt("v1.34.3")
 	cluster.Version = "v1.35.0"
-	cluster.Stages = cluster.Next(healthy)
+	cluster.Stages = cluster.NextStages(healthy)
 
 	cluster.Version = "v1.34.3"
-	next := cluster.Next(rollout.Health{ControlPlane: waiting, Started: true})
+	next := cluster.NextStages(rollout.Health{ControlPlane: waiting, Started: true})
 
 	g.Expect(next.ControlPlane.Version).To(Equal("v1.35.0"))
 	g.Expect(next.Ran).To(Equal("v1.35.0"))
@@ -93,10 +93,10 @@ func TestMachinesOfAnotherEditionAreKeptAsFound(t *testing.T) {
 	cluster := runningAt("v1.34.3")
 	cluster.Stages, _ = rollout.StagesOf(manager)
 
-	next := cluster.Next(healthy)
+	next := cluster.NextStages(healthy)
 	g.Expect(next.ControlPlane.Settings).To(BeNil())
 	g.Expect(next.Rest.Settings).To(BeNil())
-	g.Expect(cluster.Arrived()).To(BeTrue())
+	g.Expect(cluster.IsRolledOut()).To(BeTrue())
 }
 
 // upgrades plays a cluster whose parts come up, one at a time, unless their version is missing.
@@ -116,7 +116,7 @@ func (u *upgrades) pass(t *rapid.T) {
 		health.Rest = waiting
 	}
 
-	u.Stages = u.Next(health)
+	u.Stages = u.NextStages(health)
 
 	controlPlane := version.MustParse(u.Stages.ControlPlane.Version)
 	rest := version.MustParse(u.Stages.Rest.Version)
@@ -137,7 +137,7 @@ func (u *upgrades) bringUp(part *rollout.Stage, stage rollout.Stage) {
 
 func (u *upgrades) ask(t *rapid.T) {
 	wanted := fmt.Sprintf("v1.%d.%d", rapid.IntRange(31, 37).Draw(t, "minor"), rapid.SampledFrom([]int{0, 1, missingPatch}).Draw(t, "patch"))
-	if clusterspec.CheckUpgrade(u.Ran(), wanted) == nil {
+	if clusterspec.CheckUpgrade(u.NewestVersionRun(), wanted) == nil {
 		u.Version = wanted
 	}
 }
@@ -162,12 +162,12 @@ func TestNoSequenceOfUpdatesIsUnsafeOrADeadEnd(t *testing.T) {
 		// Asking for what runs is always allowed, and always ends.
 		u.pass(t)
 
-		u.Version = u.Ran()
+		u.Version = u.NewestVersionRun()
 		for _, step := range slices.Repeat([]func(*rapid.T){u.pass, bringUpMasters, bringUpWorkers}, 4) {
 			step(t)
 		}
 
-		NewWithT(t).Expect(u.Arrived()).To(BeTrue())
+		NewWithT(t).Expect(u.IsRolledOut()).To(BeTrue())
 		NewWithT(t).Expect(u.workers.Version).To(Equal(u.Version))
 	})
 }

@@ -1,24 +1,26 @@
 package rollout
 
 import (
-	"encoding/json"
+	"k8s.io/apimachinery/pkg/util/version"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/seal"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/clusterspec"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/asjson"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
+	"github.com/quartet-operators/quartet/shared/component"
 )
 
-// Stages are recorded before they are rendered, so that no stale read can take a part back. Every later
-// release must read them.
+var stagesRecord = component.Record[Stages]{Key: clusterv1.StagesAnnotation}
+
+// Stages say what each part of a cluster runs. The operator records them before it renders from them, so that a
+// stale read cannot take a part back to an earlier version. Every later release must read their JSON.
 type Stages struct {
 	ControlPlane Stage `json:"controlPlane"`
-	// Rest is the workers, or the controllers of a hosted control plane.
+	// Rest is the workers of a Cluster API cluster, or the controller manager and scheduler of a hosted one.
 	Rest Stage `json:"rest"`
 
 	// Ran is the newest version of which an API server has been ready.
 	Ran string `json:"ran,omitempty"`
-	// Placement is nil unless this operator has chosen it, on AWS.
+	// Placement is where on AWS this operator has built the cluster. It is nil for any other cluster.
 	Placement *config.Placement `json:"placement,omitempty"`
 	Identity  Identity          `json:"identity,omitzero"`
 }
@@ -32,81 +34,91 @@ type Stage struct {
 	Settings *config.Settings `json:"settings,omitempty"`
 }
 
-// Identity is what a hosted cluster has to come back with, if it is lost.
+// Identity is what a hosted cluster must still have after it has been restored from a backup.
 type Identity struct {
-	// UID is that of its namespace kube-system, which is made once and cannot be deleted.
+	// UID is that of the cluster's namespace kube-system, which is created once and cannot be deleted.
 	UID string `json:"uid,omitempty"`
-	// NodePorts are by the name of the Service's port.
+	// NodePorts are the ports that workers call, by the name of the Service's port.
 	NodePorts map[string]int32 `json:"nodePorts,omitempty"`
 }
 
-// StagesOf returns false for a cluster that has yet to be created.
+// StagesOf returns the stages that are recorded on a ClusterManager. It returns false if there is no record that
+// can be read, as for a cluster that has not been created yet.
 func StagesOf(manager *clusterv1.ClusterManager) (Stages, bool) {
-	var stages Stages
-	if json.Unmarshal([]byte(manager.Annotations[seal.StagesAnnotation]), &stages) != nil {
+	stages, err := stagesRecord.Read(manager, manager.Annotations)
+	if err != nil || stages == nil {
 		return Stages{}, false
 	}
 
-	for _, stage := range []*Stage{&stages.ControlPlane, &stages.Rest} {
-		hasMachines := manager.Spec.Provider != clusterv1.ProviderHosted
-		if hasMachines && stage.Settings != nil && stage.Settings.Edition != config.Edition {
-			stage.Settings = nil
-		}
+	hasMachines := manager.Spec.Provider != clusterv1.ProviderHosted
+	if hasMachines {
+		stages.ControlPlane.dropSettingsOfOtherEdition()
+		stages.Rest.dropSettingsOfOtherEdition()
 	}
 
-	return stages, true
+	return *stages, true
 }
 
-// Ran is the newest version that a manager's cluster is known to have run, or empty.
-func Ran(manager *clusterv1.ClusterManager) string {
-	stages, _ := StagesOf(manager)
-
-	return Cluster{Stages: stages, Reported: manager.Status.Version}.Ran()
-}
-
-// Ran is the newest version that the cluster is known to have run, or empty.
-func (c Cluster) Ran() string {
-	ran := newer(c.Stages.Ran, c.Reported)
-
-	// The parts go separate ways only once they have run.
-	if c.Stages.Rest.Version != c.Stages.ControlPlane.Version {
-		return newer(ran, c.Stages.Rest.Version)
+// dropSettingsOfOtherEdition keeps machines as they were found, if this release would render them differently.
+func (s *Stage) dropSettingsOfOtherEdition() {
+	if s.Settings != nil && s.Settings.Edition != config.Edition {
+		s.Settings = nil
 	}
-
-	return ran
 }
 
-func newer(a, b string) string {
-	if clusterspec.IsOlder(a, b) {
-		return b
-	}
-
-	return a
+// Annotation returns the annotation that StagesOf reads.
+func (s Stages) Annotation() map[string]string {
+	// The record is not bound to the resource's name, so it needs no resource.
+	return stagesRecord.Entry(nil, s)
 }
 
-// MayHoldData is true of a cluster that has run, and of one whose past is unknown.
+// MayHoldData reports whether the cluster has run, or has a past that is not known.
 func (s Stages) MayHoldData() bool {
 	return s.Ran != "" || s.ControlPlane.Settings == nil
 }
 
-// Equal compares two as they would be stored.
+// Equal reports whether two stages would be stored as the same text.
 func (s Stages) Equal(other Stages) bool {
-	return seal.Text(s) == seal.Text(other)
+	return asjson.Text(s) == asjson.Text(other)
 }
 
-func (s Stage) equal(other Stage) bool {
-	return seal.Text(s) == seal.Text(other)
-}
-
-func (s Stage) sameRelease(other Stage) bool {
-	return s.Version == other.Version && s.Image == other.Image
-}
-
-// restIsBehind is false if only the rest has known settings, since then it has nothing to follow.
+// restIsBehind reports whether the rest has yet to get the control plane's stage.
 func (s Stages) restIsBehind() bool {
+	// A control plane that is kept as it was found has no settings for the rest to follow.
 	if s.ControlPlane.Settings == nil {
-		return !s.Rest.sameRelease(s.ControlPlane)
+		return !s.Rest.hasSameRelease(s.ControlPlane)
 	}
 
 	return !s.Rest.equal(s.ControlPlane)
+}
+
+func (s Stage) equal(other Stage) bool {
+	return asjson.Text(s) == asjson.Text(other)
+}
+
+func (s Stage) hasSameRelease(other Stage) bool {
+	return s.Version == other.Version && s.Image == other.Image
+}
+
+// minor returns 0 for an invalid version.
+func (s Stage) minor() uint {
+	parsed, err := version.Parse(s.Version)
+	if err != nil {
+		return 0
+	}
+
+	return parsed.Minor()
+}
+
+// updatedWith never replaces a known UID, since a different one means that the cluster has lost its data.
+func (i Identity) updatedWith(observed Identity) Identity {
+	if i.UID == "" {
+		i.UID = observed.UID
+	}
+
+	if len(observed.NodePorts) > 0 {
+		i.NodePorts = observed.NodePorts
+	}
+
+	return i
 }

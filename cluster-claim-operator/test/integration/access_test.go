@@ -67,7 +67,7 @@ func TestAccessEndsWithMembershipOrWhenAnAdministratorSaysSo(t *testing.T) {
 	// This is the signing request alone, without the command's own look at the manager.
 	shop := managerOf("{metadata: {namespace: default}, status: {controlPlaneEndpoint: 'https://shop.test'}}")
 	ask := func() error {
-		_, err := access.Request(ctx, alice, shop, time.Hour)
+		_, err := access.RequestKubeconfig(ctx, alice, shop, time.Hour)
 		return err
 	}
 

@@ -28,8 +28,8 @@ func (w world) home(t *testing.T) string {
 }
 
 func (w world) homeOf(t *testing.T, manager *clusterManager) string {
-	grant, _ := key.Grant(manager)
-	home := hosted.HomeOf(rollout.IDOf(manager, grant))
+	grant, _ := key.ReadGrant(manager)
+	home := hosted.NamespaceFor(rollout.IDOf(manager, grant))
 
 	t.Cleanup(func() {
 		_ = w.Client.Delete(context.WithoutCancel(w.ctx), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: home}})

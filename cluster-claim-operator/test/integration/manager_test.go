@@ -90,7 +90,7 @@ func TestReadyNeedsEvidence(t *testing.T) {
 
 func TestAThumbprintHasOneSpellingAndTheAdministratorsWins(t *testing.T) {
 	for _, text := range []string{thumbprint, strings.ToLower(thumbprint), strings.Repeat("aB", 20), " " + thumbprint + "\n"} {
-		NewWithT(t).Expect(clusterspec.Thumbprint(text)).To(Equal(thumbprint))
+		NewWithT(t).Expect(clusterspec.NormalizeThumbprint(text)).To(Equal(thumbprint))
 	}
 
 	w, _ := running(t, "spec: "+onVSphere,
@@ -180,8 +180,8 @@ func TestAnOrphanStaysAndIsNotHandedToTheNextClaim(t *testing.T) {
 
 func TestAHostedControlPlaneRestartsWhenACertificateChanges(t *testing.T) {
 	w, _ := running(t, asHosted)
-	grant, _ := key.Grant(w.manager())
-	at := client.ObjectKey{Namespace: hosted.HomeOf(rollout.IDOf(w.manager(), grant)), Name: "kube-apiserver"}
+	grant, _ := key.ReadGrant(w.manager())
+	at := client.ObjectKey{Namespace: hosted.NamespaceFor(rollout.IDOf(w.manager(), grant)), Name: "kube-apiserver"}
 	t.Cleanup(func() {
 		_ = w.Client.Delete(context.WithoutCancel(w.ctx), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: at.Namespace}})
 	})

@@ -50,7 +50,7 @@ func (*model) Check(ctx context.Context, objects client.Reader) error {
 	workers, err := capi.MachineDeployment.List(ctx, objects)
 	err = errors.Join(err, objects.List(ctx, &managers))
 	for i, m := range managers.Items {
-		if _, valid := key.Grant(&managers.Items[i]); !valid && m.Annotations[seal.StagesAnnotation] != "" {
+		if _, valid := key.ReadGrant(&managers.Items[i]); !valid && m.Annotations[seal.StagesAnnotation] != "" {
 			err = fmt.Errorf("manager %s has been acted on with no approval", m.Name)
 		}
 	}

@@ -115,7 +115,7 @@ func TestANamespaceThatGoesPastAdmissionLeavesItsHostedClusterAndItsRecords(t *t
 		w.Expect(manifest).To(ContainSubstring(`"approver":"policy`))
 
 		if strings.HasPrefix(record.Name, "clustermanager-") {
-			_, valid := key.Grant(testkit.FromYAML[clusterManager](manifest))
+			_, valid := key.ReadGrant(testkit.FromYAML[clusterManager](manifest))
 			w.Expect(valid).To(BeTrue(), "the manager can be created again")
 		}
 	}

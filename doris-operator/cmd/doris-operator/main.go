@@ -1,8 +1,10 @@
 // Command doris-operator runs Apache Doris on Kubernetes.
+//
+// This file only wires the parts together. What the operator does for each kind is in the registry.go of its package
+// below internal/controller.
 package main
 
 import (
-	"errors"
 	"fmt"
 	"path"
 
@@ -22,60 +24,99 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/internal/controller/metaservice"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
+	"github.com/quartet-operators/quartet/doris-operator/internal/webhook"
 	"github.com/quartet-operators/quartet/shared/cli"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/webhooks"
 )
 
+// version is set by the linker in a release.
 var version = "dev"
 
-func main() { cli.Main(operator()) }
+func main() {
+	cli.Main(operator())
+}
 
 func operator() cli.Operator {
 	options := common.Options{Admin: doris.Network{}}
+	schemeBuilder := runtime.NewSchemeBuilder(dorisv1.AddToScheme, disaggregatedv1.AddToScheme, metaservicev1.AddToScheme)
+
 	return cli.Operator{
-		Name:    nodegroup.OperatorName,
-		Version: version,
-		Summary: "Run Apache Doris on Kubernetes",
-		CRDs:    crds.FS,
-		AddToScheme: func(scheme *runtime.Scheme) error {
-			return errors.Join(dorisv1.AddToScheme(scheme), disaggregatedv1.AddToScheme(scheme), metaservicev1.AddToScheme(scheme))
-		},
-		Flags: func(flags *pflag.FlagSet) {
-			flags.StringVar(&options.GuardImage, "guard-image", "ghcr.io/quartet-operators/doris-operator:"+version,
-				"the operator's own image, from which FE pods get doris-guard")
-			options.PullSecrets.Bind(flags)
-			flags.StringVar(&options.Namespace, "operator-namespace", nodegroup.OperatorName,
-				"where the operator's pods are, which a shared meta service's NetworkPolicy admits")
-			flags.StringSliceVar(&options.AllowedFEHosts, "allowed-fe-hosts", nil,
-				"the external FEs that the operator may log in to, as host names or patterns such as *.doris.example")
-		},
-		Load: func() (cli.Setup, error) { return load(options) },
+		Name:        nodegroup.OperatorName,
+		Version:     version,
+		Summary:     "Run Apache Doris on Kubernetes",
+		CRDs:        crds.FS,
+		AddToScheme: schemeBuilder.AddToScheme,
+		Flags:       func(flags *pflag.FlagSet) { bindFlags(flags, &options) },
+		Load:        func() (cli.Setup, error) { return load(options) },
 	}
 }
 
+func bindFlags(flags *pflag.FlagSet, options *common.Options) {
+	flags.StringVar(&options.GuardImage, "guard-image", "ghcr.io/quartet-operators/doris-operator:"+version,
+		"the operator's own image, from which FE pods get doris-guard")
+	flags.StringVar(&options.Namespace, "operator-namespace", nodegroup.OperatorName,
+		"the namespace of the operator's pods, so that a shared meta service's NetworkPolicy can admit them")
+	flags.StringSliceVar(&options.AllowedFEHosts, "allowed-fe-hosts", nil,
+		"the external FEs that the operator may log in to, as host names or patterns such as *.doris.example")
+
+	options.PullSecrets.Bind(flags)
+}
+
 func load(options common.Options) (cli.Setup, error) {
-	for _, pattern := range options.AllowedFEHosts {
+	if err := checkHostPatterns(options.AllowedFEHosts); err != nil {
+		return cli.Setup{}, err
+	}
+
+	dorisCluster := doriscluster.Define(options)
+	disaggregatedCluster := disaggregated.Define(options, nil)
+	metaService := metaservice.Define(options)
+
+	register := func(mgr manager.Manager) error {
+		if err := dorisCluster.Register(mgr, "doriscluster"); err != nil {
+			return err
+		}
+
+		if err := disaggregatedCluster.Register(mgr, "dorisdisaggregatedcluster"); err != nil {
+			return err
+		}
+
+		return metaService.Register(mgr, "dorisdisaggregatedmetaservice")
+	}
+
+	handlers := func(mgr manager.Manager, manages func(metav1.Object) bool) (webhooks.Handlers, error) {
+		validating := map[string]admission.Handler{
+			webhook.DorisClusterPath: webhook.Validator[*doriscluster.Resource]{
+				New:     dorisCluster.New,
+				Resolve: doriscluster.Resolve,
+				Live:    mgr.GetAPIReader(),
+				Manages: manages,
+			},
+			webhook.DisaggregatedClusterPath: webhook.Validator[*disaggregated.Resource]{
+				New:     disaggregatedCluster.New,
+				Resolve: disaggregated.Resolve,
+				Live:    mgr.GetAPIReader(),
+				Manages: manages,
+			},
+		}
+
+		return webhooks.Handlers{Validating: validating}, nil
+	}
+
+	return cli.Setup{
+		Kinds:    []component.Blueprint{dorisCluster, disaggregatedCluster, metaService},
+		Register: register,
+		Webhooks: handlers,
+	}, nil
+}
+
+func checkHostPatterns(patterns []string) error {
+	for _, pattern := range patterns {
 		if _, err := path.Match(pattern, ""); err != nil {
-			return cli.Setup{}, fmt.Errorf(
-				"--allowed-fe-hosts: %q is no host name, and no pattern such as *.doris.example", pattern)
+			return fmt.Errorf(
+				"--allowed-fe-hosts: %q is not a host name or a pattern such as *.doris.example", pattern)
 		}
 	}
 
-	classic := common.Define(doriscluster.Kind(), options)
-	cloud := common.Define(disaggregated.Kind(nil), options)
-	metaService := common.Define(metaservice.Kind(), options)
-
-	return cli.Setup{
-		Kinds: []component.Blueprint{classic, cloud, metaService},
-		Register: func(mgr manager.Manager) error {
-			return errors.Join(classic.Register(mgr, "doriscluster"), cloud.Register(mgr, "dorisdisaggregatedcluster"), metaService.Register(mgr, "dorisdisaggregatedmetaservice"))
-		},
-		Webhooks: func(mgr manager.Manager, manages func(metav1.Object) bool) (webhooks.Handlers, error) {
-			return webhooks.Handlers{Validating: map[string]admission.Handler{
-				doriscluster.WebhookPath:  doriscluster.Webhook(mgr.GetAPIReader(), manages),
-				disaggregated.WebhookPath: disaggregated.Webhook(mgr.GetAPIReader(), manages),
-			}}, nil
-		},
-	}, nil
+	return nil
 }

@@ -15,39 +15,61 @@ import (
 
 const beHome = "/opt/apache-doris/be"
 
-func configured(t *testing.T, role doris.Role, file conf.File) nodegroup.Group {
+func configuredGroup(t *testing.T, role doris.Role, file conf.File) nodegroup.Group {
 	t.Helper()
 
-	g := nodegroup.Group{Role: role}
-	NewWithT(t).Expect(g.Configure(doris.Cloud, file, nil)).To(Succeed())
+	group := nodegroup.Group{Role: role}
+	NewWithT(t).Expect(group.Configure(doris.Cloud, file, nil)).To(Succeed())
 
-	return g
+	return group
 }
 
-// podsWith has an emptyDir at each directory. Its annotation lists none if dataDirs is empty.
-func podsWith(dataDirs string, emptyDirs ...string) *corev1.PodTemplateSpec {
-	pods := &corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: []corev1.Container{{}}}}
-	pods.Annotations = map[string]string{nodegroup.DataDirsAnnotation: dataDirs}
+// podsWithEmptyDirs returns a template with an emptyDir at each directory, and with no list of its data directories.
+func podsWithEmptyDirs(dirs ...string) *corev1.PodTemplateSpec {
+	template := &corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: []corev1.Container{{}}}}
+	container := &template.Spec.Containers[0]
 
-	container := &pods.Spec.Containers[0]
-	for i, dir := range emptyDirs {
-		name := fmt.Sprint("quartet-state-", i)
+	for i, dir := range dirs {
+		name := fmt.Sprintf("quartet-state-%d", i)
 		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: name, MountPath: dir})
-		pods.Spec.Volumes = append(pods.Spec.Volumes, corev1.Volume{Name: name})
+		template.Spec.Volumes = append(template.Spec.Volumes, corev1.Volume{Name: name})
 	}
 
-	return pods
+	return template
+}
+
+// describeVolumes gives each volume as its directory, and then its claim's size or "emptyDir".
+func describeVolumes(volumes []nodegroup.Volume) []string {
+	var descriptions []string
+
+	for _, volume := range volumes {
+		storage := "emptyDir"
+		if volume.Claim != nil {
+			storage = volume.Claim.Spec.Resources.Requests.Storage().String()
+		}
+
+		descriptions = append(descriptions, strings.TrimPrefix(volume.Dir, beHome)+" "+storage)
+	}
+
+	return descriptions
 }
 
 func TestDefaultVolumes(t *testing.T) {
-	for name, test := range map[string]struct {
-		role     doris.Role
-		conf     conf.File
-		emptyDir bool
-		present  *corev1.PodTemplateSpec
-		want     []string
+	podsWithOneDisk := podsWithEmptyDirs("/a")
+	podsWithOneDisk.Annotations = map[string]string{nodegroup.DataDirsAnnotation: "/a"}
+
+	tests := map[string]struct {
+		role        doris.Role
+		conf        conf.File
+		emptyDir    bool
+		currentPods *corev1.PodTemplateSpec
+		want        []string
 	}{
-		"a new FE": {role: doris.FE, conf: conf.File{"meta_dir": "/meta"}, want: []string{"/meta 20Gi"}},
+		"a new FE": {
+			role: doris.FE,
+			conf: conf.File{"meta_dir": "/meta"},
+			want: []string{"/meta 20Gi"},
+		},
 		"a new BE with two disks and a log": {
 			role: doris.BE,
 			conf: conf.File{"storage_root_path": "/a;/b", "group_commit_wal_path": " /wal ; /a/wal;"},
@@ -58,54 +80,58 @@ func TestDefaultVolumes(t *testing.T) {
 			conf: conf.File{"be_node_role": "computation"},
 			want: []string{"/storage 20Gi"},
 		},
-		"a new compute node": {role: doris.Compute, want: []string{"/file_cache 100Gi", "/storage 20Gi"}},
-		"one that chooses no claim": {
+		"a new compute node": {
+			role: doris.Compute,
+			want: []string{"/file_cache 100Gi", "/storage 20Gi"},
+		},
+		"a new compute node that chooses emptyDir": {
 			role:     doris.Compute,
 			emptyDir: true,
 			want:     []string{"/file_cache emptyDir", "/storage emptyDir"},
 		},
-		"a compute node of the release": {
-			role:    doris.Compute,
-			present: podsWith("", beHome+"/file_cache"),
-			want:    []string{"/file_cache emptyDir"},
+		"a compute node of release 0.1.0": {
+			role:        doris.Compute,
+			currentPods: podsWithEmptyDirs(beHome + "/file_cache"),
+			want:        []string{"/file_cache emptyDir"},
 		},
-		"the same after choosing emptyDir": {
-			role:     doris.Compute,
-			emptyDir: true,
-			present:  podsWith("", beHome+"/file_cache"),
-			want:     []string{"/file_cache emptyDir"},
+		"a compute node of release 0.1.0 that chooses emptyDir": {
+			role:        doris.Compute,
+			emptyDir:    true,
+			currentPods: podsWithEmptyDirs(beHome + "/file_cache"),
+			want:        []string{"/file_cache emptyDir"},
 		},
-		"a BE of Apache's operator": {role: doris.BE, present: podsWith(""), want: []string{"/storage emptyDir"}},
-		"an old BE with a new disk": {
-			role:    doris.BE,
-			conf:    conf.File{"storage_root_path": "/a;/b"},
-			present: podsWith("/a", "/a"),
-			want:    []string{"/a emptyDir", "/b 100Gi"},
+		"a BE of Apache's operator": {
+			role:        doris.BE,
+			currentPods: podsWithEmptyDirs(),
+			want:        []string{"/storage emptyDir"},
 		},
-	} {
+		"an existing BE with a new disk": {
+			role:        doris.BE,
+			conf:        conf.File{"storage_root_path": "/a;/b"},
+			currentPods: podsWithOneDisk,
+			want:        []string{"/a emptyDir", "/b 100Gi"},
+		},
+	}
+
+	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
-			g := configured(t, test.role, test.conf)
-			g.Storage.EmptyDir = test.emptyDir
+			group := configuredGroup(t, test.role, test.conf)
+			group.Storage.EmptyDir = test.emptyDir
 
-			var found []string
-			for _, volume := range defaultVolumes(g, test.present) {
-				kind := "emptyDir"
-				if volume.Claim != nil {
-					kind = volume.Claim.Spec.Resources.Requests.Storage().String()
-				}
+			volumes := defaultVolumes(group, test.currentPods)
 
-				found = append(found, strings.TrimPrefix(volume.Dir, beHome)+" "+kind)
-			}
-
-			NewWithT(t).Expect(found).To(Equal(test.want))
+			NewWithT(t).Expect(describeVolumes(volumes)).To(Equal(test.want))
 		})
 	}
 }
 
 func TestADefaultClaimHasTheStorageClassOfItsGroup(t *testing.T) {
-	g := configured(t, doris.Compute, nil)
-	fast := &nodegroup.Claim{Spec: corev1.PersistentVolumeClaimSpec{StorageClassName: new("fast")}}
-	g.Volumes = []nodegroup.Volume{{Name: "cache", Dir: beHome + "/file_cache", Claim: fast}}
+	fastClaim := &nodegroup.Claim{Spec: corev1.PersistentVolumeClaimSpec{StorageClassName: new("fast")}}
 
-	NewWithT(t).Expect(defaultVolumes(g, nil)).To(ConsistOf(HaveField("Claim.Spec.StorageClassName", HaveValue(Equal("fast")))))
+	group := configuredGroup(t, doris.Compute, nil)
+	group.Volumes = []nodegroup.Volume{{Name: "cache", Dir: beHome + "/file_cache", Claim: fastClaim}}
+
+	volumes := defaultVolumes(group, nil)
+
+	NewWithT(t).Expect(volumes).To(ConsistOf(HaveField("Claim.Spec.StorageClassName", HaveValue(Equal("fast")))))
 }

@@ -16,105 +16,144 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris/conf"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
-	"github.com/quartet-operators/quartet/shared/component"
 )
 
-// Mounted holds the files that a group's pods see, by path.
-type Mounted map[string][]byte
+// MountedFiles holds the content of the files that a group's pods get from ConfigMaps and Secrets, by path.
+type MountedFiles map[string][]byte
 
-// ConfigMaps are the mounts that a list at that field asks for.
-func ConfigMaps(field string, mounts []apicommon.ConfigMapMount) (files []nodegroup.Files) {
-	for i, mount := range mounts {
-		files = append(files, nodegroup.Files{Field: Item(field, i), ConfigMap: mount.Name, Dir: mount.MountPath})
+// ConfigMapMounts converts the list of ConfigMaps that the spec has at the field.
+func ConfigMapMounts(field string, configMaps []apicommon.ConfigMapMount) []nodegroup.FileMount {
+	var mounts []nodegroup.FileMount
+	for i, configMap := range configMaps {
+		mounts = append(mounts, nodegroup.FileMount{
+			Field:     ItemField(field, i),
+			ConfigMap: configMap.Name,
+			Dir:       configMap.MountPath,
+		})
+	}
+
+	return mounts
+}
+
+// Configure adds a group's Secrets to its FileMounts, reads all of those from the namespace, and fills in the
+// group's Settings from the conf files among them.
+//
+// Paths in a conf file may use the pod's variables, so give the group the variables that those may refer to first.
+func (r *Resolver) Configure(ctx context.Context, namespace string, group *nodegroup.Group) MountedFiles {
+	group.Namespace = namespace
+
+	for i, secret := range group.Startup.Secrets {
+		group.FileMounts = append(group.FileMounts, nodegroup.FileMount{
+			Field:  ItemField(group.Field+".secrets", i),
+			Secret: secret.SecretName,
+			Dir:    secret.MountPath,
+		})
+	}
+
+	group.FileMounts = LimitMounts(r, group.Field, "ConfigMaps and Secrets", group.FileMounts)
+
+	files := r.readFileMounts(ctx, group)
+	confField := fieldOfConfFile(*group)
+
+	if err := files.configure(r.Cluster.Mode, group); err != nil {
+		r.Block(ReasonInvalidReference, confField, "%v", err)
+
+		// The remaining checks need ports and directories, so they go on with the image's defaults.
+		if err := group.Configure(r.Cluster.Mode, nil, nil); err != nil {
+			r.Fail(fmt.Errorf("%s: applying the image's default settings: %w", group.Field, err))
+		}
+	}
+
+	r.warnOfMissingSettings(confField, *group)
+
+	return files
+}
+
+// readFileMounts fills in the directory and the keys of each of the group's FileMounts, and returns their content.
+func (r *Resolver) readFileMounts(ctx context.Context, group *nodegroup.Group) MountedFiles {
+	files := MountedFiles{}
+
+	for i := range group.FileMounts {
+		mount := &group.FileMounts[i]
+
+		dir := cmp.Or(mount.Dir, nodegroup.ConfDir)
+		mount.Dir = r.MountPath(mount.Field+".mountPath", dir, group)
+
+		data, isRead := r.readFileMount(ctx, group.Namespace, *mount)
+		mount.Keys = slices.Sorted(maps.Keys(data))
+		mount.IsRead = isRead
+
+		for key, content := range data {
+			files[path.Join(mount.Dir, key)] = content
+		}
 	}
 
 	return files
 }
 
-// ConfigMapData has the text and the binary keys alike.
-func ConfigMapData(configMap *corev1.ConfigMap) map[string][]byte {
-	data := map[string][]byte{}
-	maps.Copy(data, configMap.BinaryData)
-
-	for key, text := range configMap.Data {
-		data[key] = []byte(text)
+func (r *Resolver) readFileMount(
+	ctx context.Context, namespace string, mount nodegroup.FileMount,
+) (data map[string][]byte, isRead bool) {
+	key := client.ObjectKey{Namespace: namespace, Name: mount.ObjectName()}
+	if key.Name == "" {
+		r.Refuse(mount.Field, "names nothing to mount. Give a name, or remove the entry")
+		return nil, false
 	}
 
-	return data
+	if mount.Secret != "" {
+		secret := &corev1.Secret{}
+		isRead = r.Read(ctx, mount.Field, key, secret)
+
+		return secret.Data, isRead
+	}
+
+	configMap := &corev1.ConfigMap{}
+	isRead = r.Read(ctx, mount.Field, key, configMap)
+
+	return ConfigMapData(configMap), isRead
 }
 
-// Configure adds a group's Secrets to its Files, reads them all, and takes in the conf files among them.
-func (r *Resolver) Configure(ctx context.Context, namespace string, g *nodegroup.Group) Mounted {
-	for i, mount := range g.Startup.Secrets {
-		g.Files = append(g.Files, nodegroup.Files{
-			Field:  Item(g.Field+".secrets", i),
-			Secret: mount.SecretName,
-			Dir:    mount.MountPath,
-		})
-	}
-
-	g.Namespace = namespace
-	g.Files = AtMost(r, g.Field, "ConfigMaps and Secrets", g.Files)
-
-	mounted := Mounted{}
-	origin := g.Field
-	for i := range g.Files {
-		files := &g.Files[i]
-		files.Dir = r.Dir(files.Field+".mountPath", cmp.Or(files.Dir, nodegroup.ConfDir), g)
-
-		contents, isRead := r.readFiles(ctx, namespace, *files)
-		files.Keys = slices.Sorted(maps.Keys(contents))
-		files.IsRead = isRead
-
-		for key, content := range contents {
-			mounted[path.Join(files.Dir, key)] = content
-
-			if key == g.ConfFile() && files.Dir == nodegroup.ConfDir {
-				origin = files.Field
-			}
+// fieldOfConfFile returns the field that names the source of the group's conf file, or else the group's own field.
+func fieldOfConfFile(group nodegroup.Group) string {
+	// If several sources have the file, the pod sees the last one.
+	for _, mount := range slices.Backward(group.FileMounts) {
+		if mount.Dir == nodegroup.ConfDir && slices.Contains(mount.Keys, group.ConfFile()) {
+			return mount.Field
 		}
 	}
 
-	if err := mounted.configure(r.Cluster.Mode, g); err != nil {
-		r.Block(ReasonInvalidReference, origin, "in its %s, %v", g.ConfFile(), err)
-		r.Fail(g.Configure(r.Cluster.Mode, nil, nil))
-	}
-
-	if file := g.Settings.Conf; file != nil {
-		r.warnOfLostSettings(origin, g.Role, file)
-	}
-
-	return mounted
+	return group.Field
 }
 
-func (m Mounted) configure(mode doris.Mode, g *nodegroup.Group) error {
-	file, err := m.parse(g.ConfFile())
+// configure sets the group's Settings and ConfCopy from its conf files.
+func (m MountedFiles) configure(mode doris.Mode, group *nodegroup.Group) error {
+	file, err := m.parseConf(group.ConfFile())
 	if err != nil {
-		return err
+		return fmt.Errorf("in its %s, %w", group.ConfFile(), err)
 	}
 
-	custom, err := m.parse(g.CustomConfFile())
+	customFile, err := m.parseConf(group.CustomConfFile())
 	if err != nil {
-		return fmt.Errorf("which %s completes, %w", g.CustomConfFile(), err)
+		return fmt.Errorf("in the group's %s, %w", group.CustomConfFile(), err)
 	}
 
-	if err := g.Configure(mode, file, custom); err != nil {
-		return err
+	if err := group.Configure(mode, file, customFile); err != nil {
+		return fmt.Errorf("in its %s, %w", group.ConfFile(), err)
 	}
 
-	g.ConfCopy = map[string][]byte{}
-	for _, name := range []string{g.ConfFile(), g.CustomConfFile()} {
-		if text, found := m[path.Join(nodegroup.ConfDir, name)]; found {
-			g.ConfCopy[name] = text
+	group.ConfCopy = map[string][]byte{}
+	for _, name := range []string{group.ConfFile(), group.CustomConfFile()} {
+		if text, found := m.inConfDir(name); found {
+			group.ConfCopy[name] = text
 		}
 	}
 
 	return nil
 }
 
-// parse returns nil for a conf file that is not mounted.
-func (m Mounted) parse(name string) (conf.File, error) {
-	text, found := m[path.Join(nodegroup.ConfDir, name)]
+// parseConf returns nil if no conf file of that name is mounted.
+func (m MountedFiles) parseConf(name string) (conf.File, error) {
+	text, found := m.inConfDir(name)
 	if !found {
 		return nil, nil
 	}
@@ -122,122 +161,58 @@ func (m Mounted) parse(name string) (conf.File, error) {
 	return conf.Parse(text)
 }
 
-// warnOfLostSettings is for those that an entry point adds to the image's conf file, and not to a mounted one.
-func (r *Resolver) warnOfLostSettings(field string, role doris.Role, file conf.File) {
-	if role == doris.FE && !file.Bool("enable_fqdn_mode") {
+func (m MountedFiles) inConfDir(name string) (content []byte, found bool) {
+	content, found = m[path.Join(nodegroup.ConfDir, name)]
+
+	return content, found
+}
+
+// warnOfMissingSettings checks for settings that an entry point adds to the image's conf file, but not to a
+// mounted one.
+func (r *Resolver) warnOfMissingSettings(field string, group nodegroup.Group) {
+	file := group.Settings.Conf
+	if file == nil {
+		return
+	}
+
+	if group.Role == doris.FE && !file.Bool("enable_fqdn_mode") {
 		r.Warn(field, "its fe.conf lacks enable_fqdn_mode = true, so Doris knows the FEs by pod addresses, "+
 			"which a restart changes")
 	}
 
-	if role == doris.Compute && r.Cluster.Mode == doris.Cloud && file["deploy_mode"] != "cloud" {
+	needsCloudMode := group.Role == doris.Compute && r.Cluster.Mode == doris.Cloud
+	if needsCloudMode && file["deploy_mode"] != "cloud" {
 		r.Warn(field, "its be.conf lacks deploy_mode = cloud, without which the images of 2024 start a classic BE "+
 			"that cannot serve this cluster")
 	}
 }
 
-func (r *Resolver) readFiles(
-	ctx context.Context, namespace string, files nodegroup.Files,
-) (contents map[string][]byte, isRead bool) {
-	key := client.ObjectKey{Namespace: namespace, Name: files.Secret + files.ConfigMap}
-	if key.Name == "" {
-		r.Refuse(files.Field, "names nothing to mount. Give a name, or remove the entry")
-		return nil, false
-	}
+// MountPath checks and cleans the mount path at a field. The path may start with ${DORIS_HOME}.
+func (r *Resolver) MountPath(field, mountPath string, group *nodegroup.Group) string {
+	dir, err := conf.File{}.Resolve(mountPath, conf.Env{conf.HomeVariable: group.Home()})
 
-	if files.Secret != "" {
-		secret := &corev1.Secret{}
-		isRead = r.Read(ctx, files.Field, key, secret)
+	isAbsolute := strings.HasPrefix(mountPath, "/") || strings.HasPrefix(mountPath, "$")
 
-		return secret.Data, isRead
-	}
-
-	configMap := &corev1.ConfigMap{}
-	isRead = r.Read(ctx, files.Field, key, configMap)
-
-	return ConfigMapData(configMap), isRead
-}
-
-// Dir cleans a mount path, which may start with ${DORIS_HOME}.
-func (r *Resolver) Dir(field, given string, g *nodegroup.Group) string {
-	dir, err := conf.File(nil).Resolve(given, conf.Env{conf.HomeVariable: g.Home()})
-	if err != nil {
+	switch {
+	case err != nil:
 		r.Refuse(field, "must be a path of up to 4096 bytes below /, with no variable but ${DORIS_HOME}")
-	} else if !strings.HasPrefix(given, "/") && !strings.HasPrefix(given, "$") {
+	case !isAbsolute:
 		r.Refuse(field, "must be an absolute path, such as %s", dir)
 	}
 
 	return dir
 }
 
-// LogDir is where the volume at that field holds a group's logs.
-func (r *Resolver) LogDir(field string, g *nodegroup.Group) string {
-	if g.Settings.LogDir == "" {
-		r.Block(ReasonInvalidReference, field, "no volume can be mounted for the logs, since %s in %s does not begin with a "+
-			"directory of its own. Give it one, as in /logs/${POD_NAME}", g.Settings.LogKey(), g.ConfFile())
-
-		return g.Home() + "/log"
+// LogDir returns where to mount the volume that the field asks for, so that it holds the group's logs.
+func (r *Resolver) LogDir(field string, group *nodegroup.Group) string {
+	if group.Settings.LogDir != "" {
+		return group.Settings.LogDir
 	}
 
-	return g.Settings.LogDir
-}
+	r.Block(ReasonInvalidReference, field,
+		"no volume can be mounted for the logs, since %s in %s does not begin with a directory of its own. "+
+			"Give it one, as in /logs/${POD_NAME}",
+		group.Settings.LogDirKey(), group.ConfFile())
 
-// TLS has the operator call the FEs with the files that a group's conf names, if that turns TLS on.
-func (r *Resolver) TLS(g nodegroup.Group, mounted Mounted) {
-	if !g.Settings.Conf.Bool("enable_tls") {
-		return
-	}
-
-	read := func(key string) []byte {
-		name, _ := g.Settings.Conf.Path(key, key, g.ConfEnv())
-		content, found := mounted[name]
-
-		// The entry point links the conf directory's files into the image's.
-		if dir, file := path.Split(name); !found && dir == g.Home()+"/conf/" {
-			content, found = mounted[path.Join(nodegroup.ConfDir, file)]
-		}
-
-		if !found && r.Mode != component.Rendering {
-			r.Block(ReasonInvalidReference, g.Field+".secrets",
-				"%s sets enable_tls, but its %s is no file of a mounted Secret or ConfigMap, "+
-					"which is where the operator gets it. Mount one there", g.ConfFile(), key)
-		}
-
-		return content
-	}
-
-	r.Cluster.TLS = &doris.TLSFiles{
-		CA:   read("tls_ca_certificate_path"),
-		Cert: read("tls_certificate_path"),
-		Key:  read("tls_private_key_path"),
-	}
-}
-
-// Kerberos mounts krb5.conf and the keytabs in a group that has been configured.
-func (r *Resolver) Kerberos(ctx context.Context, g *nodegroup.Group, info *apicommon.Kerberos) {
-	const (
-		field     = "spec.kerberosInfo"
-		krb5Dir   = "/etc/krb5"
-		keytabDir = "/etc/keytab"
-	)
-
-	if info == nil || *info == (apicommon.Kerberos{}) {
-		return
-	}
-
-	for _, files := range []nodegroup.Files{
-		{Field: field + ".krb5ConfigMap", ConfigMap: info.Krb5ConfigMap, Dir: krb5Dir},
-		{Field: field + ".keytabSecretName", Secret: info.KeytabSecretName, Dir: keytabDir},
-	} {
-		if files.ConfigMap+files.Secret != "" {
-			r.readFiles(ctx, r.Cluster.Namespace, files)
-			g.Files = append(g.Files, files)
-		}
-	}
-
-	// The revision keeps the path as version 0.1.0 resolved it, with no variable of the pod's.
-	inRevision := g.Krb5Config(conf.Env{conf.HomeVariable: g.Home()})
-	g.StartEnv = append(g.StartEnv, nodegroup.Var("KRB5_CONFIG", g.Krb5Config(g.ConfEnv())))
-
-	g.Env = append(g.Env, nodegroup.Var("KRB5_MOUNT_PATH", krb5Dir), nodegroup.Var("KRB5_CONFIG", inRevision),
-		nodegroup.Var("KEYTAB_MOUNT_PATH", keytabDir), nodegroup.Var("KEYTAB_FINAL_USED_PATH", r.Dir(field+".keytabPath", cmp.Or(info.KeytabPath, keytabDir), g)))
+	return group.Home() + "/log"
 }

@@ -13,89 +13,117 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 )
 
-const root = "root"
+var userNamePattern = regexp.MustCompile(`^[a-zA-Z][-._a-zA-Z0-9]{0,63}$`)
 
-var userName = regexp.MustCompile(`^[a-zA-Z][-._a-zA-Z0-9]{0,63}$`)
+// ResolveLogin sets the cluster's Account and RootPassword.
+func (r *Resolver) ResolveLogin(ctx context.Context, login apicommon.Login) {
+	adminUser := inlineAccount(login.AdminUser)
 
-// Login resolves the accounts. No message quotes a value of theirs.
-func (r *Resolver) Login(ctx context.Context, login apicommon.Login) {
-	if given := login.AdminUser; given != nil && *given != (apicommon.AdminUser{}) {
-		r.Cluster.Account = &doris.Account{User: cmp.Or(given.Name, root), Password: typed(given.Password)}
+	switch {
+	case login.AuthSecret != "":
+		r.Cluster.Account = r.readAccount(ctx, login.AuthSecret, adminUser)
+	case adminUser != nil:
+		r.Cluster.Account = adminUser
+		r.checkAccount(ReasonInvalidSpec, "spec.adminUser.name", "spec.adminUser.password", *adminUser)
 	}
 
-	if login.AuthSecret != "" {
-		r.readAccount(ctx, login.AuthSecret)
-	} else if account := r.Cluster.Account; account != nil {
-		r.checkAccount(ReasonInvalidSpec, "spec.adminUser.name", "spec.adminUser.password", *account)
-	}
-
-	if ref := login.RootPasswordSecretRef; ref != nil {
-		r.readRootPassword(ctx, *ref)
+	if login.RootPasswordSecretRef != nil {
+		password := r.readRootPassword(ctx, *login.RootPasswordSecretRef)
+		r.Cluster.RootPassword = &password
 	}
 }
 
-// typed drops the line break that an editor or echo adds, as the images' scripts do.
-func typed(text string) string { return strings.TrimRight(text, "\r\n") }
+// inlineAccount returns the account of spec.adminUser, or nil if that is empty.
+func inlineAccount(adminUser *apicommon.AdminUser) *doris.Account {
+	if adminUser == nil || *adminUser == (apicommon.AdminUser{}) {
+		return nil
+	}
 
-func (r *Resolver) readAccount(ctx context.Context, name string) {
+	return &doris.Account{
+		User:     cmp.Or(adminUser.Name, doris.Root),
+		Password: trimLineBreaks(adminUser.Password),
+	}
+}
+
+// readAccount returns the account of spec.authSecret. If the Secret has no user name, that of adminUser applies.
+func (r *Resolver) readAccount(ctx context.Context, secretName string, adminUser *doris.Account) *doris.Account {
 	const field = "spec.authSecret"
-	account := doris.Account{User: root}
+
+	defaultUser := doris.Root
+	if adminUser != nil {
+		defaultUser = adminUser.User
+
+		r.Ignore("spec.adminUser", "spec.authSecret takes precedence")
+	}
+
 	secret := &corev1.Secret{}
 
-	if r.Cluster.Account != nil {
-		account.User = r.Cluster.Account.User
-		r.Ignore("spec.adminUser", "spec.authSecret wins")
+	isRead := r.Read(ctx, field, r.LocalKey(secretName), secret)
+	if !isRead {
+		return &doris.Account{User: defaultUser}
 	}
 
-	r.Cluster.Account = &account
-	if !r.Read(ctx, field, r.Here(name), secret) {
-		return
-	}
-
-	password, found := secret.Data[corev1.BasicAuthPasswordKey]
-	if !found {
+	if _, hasPassword := secret.Data[corev1.BasicAuthPasswordKey]; !hasPassword {
 		r.Block(ReasonInvalidReference, field,
-			"Secret %s has no key password. Give it the keys username and password", name)
+			"Secret %s has no key password. Give it the keys username and password", secretName)
 	}
 
-	account.User = cmp.Or(typed(string(secret.Data[corev1.BasicAuthUsernameKey])), account.User)
-	account.Password = typed(string(password))
+	account := doris.Account{
+		User:     cmp.Or(SecretText(secret, corev1.BasicAuthUsernameKey), defaultUser),
+		Password: SecretText(secret, corev1.BasicAuthPasswordKey),
+	}
+
 	r.checkAccount(ReasonInvalidReference, field, field, account)
+
+	return &account
 }
 
-func (r *Resolver) readRootPassword(ctx context.Context, ref apicommon.SecretKey) {
+func (r *Resolver) readRootPassword(ctx context.Context, reference apicommon.SecretKey) string {
 	const field = "spec.rootPasswordSecretRef"
-	key := cmp.Or(ref.Key, corev1.BasicAuthPasswordKey)
-	secret := &corev1.Secret{}
-	found := r.Read(ctx, field, r.Here(ref.Name), secret)
-	password := typed(string(secret.Data[key]))
-	r.Cluster.RootPassword = &password
 
-	if !found {
-		return
+	secret := &corev1.Secret{}
+
+	isRead := r.Read(ctx, field, r.LocalKey(reference.Name), secret)
+	if !isRead {
+		return ""
 	}
 
+	key := cmp.Or(reference.Key, corev1.BasicAuthPasswordKey)
+
+	password := SecretText(secret, key)
 	if password == "" {
 		r.Block(ReasonInvalidReference, field,
-			"Secret %s has no password under the key %s. Put one there", ref.Name, key)
-	} else if account := r.Cluster.Account; account == nil || account.User == root || account.User == doris.BuiltInAdmin {
-		// With an account of their own, the pods never see root's password, and it may be anything.
-		r.checkAccount(ReasonInvalidReference, field, field, doris.Account{User: root, Password: password})
+			"Secret %s has no password under the key %s. Put one there", reference.Name, key)
+
+		return ""
 	}
+
+	// If the pods have an account of their own, no script sees root's password, and it may contain anything.
+	if r.podsMayLogInAsRoot() {
+		r.checkAccount(ReasonInvalidReference, field, field, doris.Account{User: doris.Root, Password: password})
+	}
+
+	return password
 }
 
-// checkAccount refuses what would not reach Doris unchanged by way of the images' scripts.
+func (r *Resolver) podsMayLogInAsRoot() bool {
+	account := r.Cluster.Account
+
+	return account == nil || account.User == doris.Root || account.User == doris.BuiltInAdmin
+}
+
+// checkAccount blocks an account that the images' scripts would not pass to Doris unchanged.
 func (r *Resolver) checkAccount(reason, userField, passwordField string, account doris.Account) {
 	switch {
-	case !userName.MatchString(account.User):
+	case !userNamePattern.MatchString(account.User):
 		r.Block(reason, userField,
 			"the user name must start with a letter, and go on with up to 63 letters, digits, dots, "+
 				"hyphens or underscores")
-	case strings.ContainsFunc(account.Password, func(c rune) bool { return c == ' ' || unicode.IsControl(c) }):
+	case strings.ContainsFunc(account.Password, isSpaceOrControl):
 		r.Block(reason, passwordField,
 			"the password has a space or a control character, with which the images' scripts cannot log in. "+
 				"Choose one without")
-	case account.User != root && strings.ContainsAny(account.Password, `'\`):
+	case account.User != doris.Root && strings.ContainsAny(account.Password, `'\`):
 		r.Block(reason, passwordField,
 			"the password has a single quote or a backslash, "+
 				"with which the images' scripts cannot create the account. Choose one without")
@@ -103,4 +131,8 @@ func (r *Resolver) checkAccount(reason, userField, passwordField string, account
 		r.Warn(userField,
 			"Doris's built-in admin lacks NODE_PRIV, so it cannot add or remove nodes. Use root, or a new name")
 	}
+}
+
+func isSpaceOrControl(character rune) bool {
+	return character == ' ' || unicode.IsControl(character)
 }

@@ -1,166 +1,161 @@
-// Package clusterspec is what the three kinds share in turning a spec into a nodegroup.Cluster: it reads what the
-// spec refers to, and checks what the CRD cannot.
 package clusterspec
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
-	"strings"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
-	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
+	"github.com/quartet-operators/quartet/shared/unsupported"
 )
 
-// The reasons of obstacles. Only the first is the resource's own fault, whatever else exists.
+// The reasons why a resource cannot be acted on.
 const (
-	ReasonInvalidSpec         = "InvalidSpec"
+	// ReasonInvalidSpec means that the spec is wrong whatever other objects exist. The webhook denies only this.
+	ReasonInvalidSpec = "InvalidSpec"
+	// ReasonReferenceUnreadable means that an object which the spec names is missing, or may not be read.
 	ReasonReferenceUnreadable = "ReferenceUnreadable"
-	ReasonInvalidReference    = "InvalidReference"
-	ReasonImmutable           = "CannotChange"
+	// ReasonInvalidReference means that such an object has the wrong content.
+	ReasonInvalidReference = "InvalidReference"
+	// ReasonImmutable means that the spec is valid, but an existing cluster cannot be changed to match it.
+	ReasonImmutable = "CannotChange"
 )
 
-// Source is a component.View, or what stands in for one.
+// Source is what a Resolver reads from. In a controller, it is the component.View.
 type Source interface {
+	// Reader reads the operator's own objects. It may be a cache.
 	client.Reader
+	// Reference reads somebody else's object.
 	Reference(context.Context, client.ObjectKey, client.Object) error
+	// Live returns a reader that asks the API server.
 	Live() client.Reader
 }
 
-// Resolver goes on after a problem, so that its callers need not check each step.
+// Result is a resource with all its references read and checked.
+type Result struct {
+	// Cluster always has its namespace, name, kind and mode. It has no groups if they could not be resolved.
+	Cluster nodegroup.Cluster
+	// Validation is done if the resource can be acted on. Otherwise it is blocked, and names the field at fault.
+	Validation outcome.Outcome
+	// Warnings are shown by the webhook, and by the render and plan commands.
+	Warnings []string
+	// Unsupported lists the fields that are set and have no effect.
+	Unsupported unsupported.Fields
+}
+
+// IsValid reports whether the resource can be acted on. While it cannot, the operator changes nothing.
+func (r Result) IsValid() bool {
+	return r.Validation.Done()
+}
+
+// Resolver builds a nodegroup.Cluster from one resource.
+//
+// Its methods return no errors. They note each problem and go on with a default, as Kubernetes' own validation
+// does, so that a mistake in the spec is found even when a reference is missing. Result reports what they found.
 type Resolver struct {
-	Source
-	Mode    component.Mode
+	Source Source
+	// Cluster is the cluster so far. Set its Kind and Mode before calling any method.
 	Cluster nodegroup.Cluster
 
-	obstacles             []outcome.Outcome
-	warnings, unsupported []string
-	failure               error
+	resource client.Object
+	// isOffline is true for the render command, which has only the objects in the user's files.
+	isOffline bool
+
+	problems    []outcome.Outcome
+	warnings    []string
+	unsupported unsupported.Fields
+	failures    []error
 }
 
-// Func fills in a Resolver's Cluster for one kind, and returns whatever else that kind needs.
-type Func[R component.Resource, X any] func(context.Context, *Resolver, R) X
-
-// Describe is the operate.Kind's.
-func (f Func[R, X]) Describe(ctx context.Context, view *component.View, resource R) (common.Description[X], error) {
-	return f.run(ctx, view, view.Mode, resource)
+// NewResolver returns a Resolver for the resource.
+func NewResolver(source Source, mode component.Mode, resource client.Object) *Resolver {
+	return &Resolver{
+		Source:    source,
+		Cluster:   nodegroup.Cluster{Namespace: resource.GetNamespace(), Name: resource.GetName()},
+		resource:  resource,
+		isOffline: mode == component.Rendering,
+	}
 }
 
-func (f Func[R, X]) run(
-	ctx context.Context, source Source, mode component.Mode, resource R,
-) (common.Description[X], error) {
-	r := &Resolver{
-		Source:  source,
-		Mode:    mode,
-		Cluster: nodegroup.Cluster{Namespace: resource.GetNamespace(), Name: resource.GetName()},
+// Result returns the cluster and everything that was noted on the way.
+//
+// An error means that a read has failed. The Result is then incomplete, but a Validation with ReasonInvalidSpec
+// still holds.
+func (r *Resolver) Result() (Result, error) {
+	result := Result{
+		Cluster:     r.Cluster,
+		Validation:  r.mainProblem(),
+		Warnings:    r.warnings,
+		Unsupported: slices.Concat(findUnsupported(r.resource, r.Cluster.Mode), r.unsupported),
 	}
 
-	r.unsupported, r.failure = unsupportedIn(resource)
-
-	extra := f(ctx, r, resource)
-	d := common.Description[X]{Cluster: r.Cluster, Extra: extra, Warnings: r.warnings, Unsupported: r.unsupported}
-
-	if len(r.obstacles) > 0 {
-		invalid := slices.IndexFunc(r.obstacles, func(o outcome.Outcome) bool { return o.Reason == ReasonInvalidSpec })
-		d.Obstacle = r.obstacles[max(0, invalid)]
+	if r.groupsMayBeWrong() {
+		result.Cluster.Groups = nil
 	}
 
-	// Unless it is only the change that is refused, the groups may rest on defaults for what could not be read.
-	if slices.ContainsFunc(r.obstacles, func(o outcome.Outcome) bool { return o.Reason != ReasonImmutable }) {
-		d.Cluster.Groups = nil
+	return result, errors.Join(r.failures...)
+}
+
+// mainProblem returns the first mistake in the spec itself, or else the first problem of any kind.
+func (r *Resolver) mainProblem() outcome.Outcome {
+	if len(r.problems) == 0 {
+		return outcome.Done()
 	}
 
-	return d, r.failure
+	for _, problem := range r.problems {
+		if problem.Reason == ReasonInvalidSpec {
+			return problem
+		}
+	}
+
+	return r.problems[0]
 }
 
-// Begin says what kind of cluster it is.
-func (r *Resolver) Begin(kind string, mode doris.Mode) {
-	r.Cluster.Kind = kind
-	r.Cluster.Mode = mode
+// groupsMayBeWrong reports whether the groups may hold defaults in place of values that were bad or unreadable.
+// After ReasonImmutable they do not: the spec was understood, and only the change is refused.
+func (r *Resolver) groupsMayBeWrong() bool {
+	return slices.ContainsFunc(r.problems, func(problem outcome.Outcome) bool {
+		return problem.Reason != ReasonImmutable
+	})
 }
 
-// Block records an obstacle, and the field that it comes from.
+// Block notes a problem that keeps the operator from acting, and the field that it comes from.
 func (r *Resolver) Block(reason, field, format string, args ...any) {
-	r.obstacles = append(r.obstacles, outcome.Blocked(reason, "%s: %s", field, fmt.Sprintf(format, args...)))
+	message := fmt.Sprintf(format, args...)
+
+	r.problems = append(r.problems, outcome.Blocked(reason, "%s: %s", field, message))
 }
 
-// Refuse records a mistake in the spec itself.
+// Refuse is Block with ReasonInvalidSpec.
 func (r *Resolver) Refuse(field, format string, args ...any) {
 	r.Block(ReasonInvalidSpec, field, format, args...)
 }
 
-// Warn is for what acts, and is probably not meant.
+// Warn notes a setting that takes effect, but is probably not what the user wants.
 func (r *Resolver) Warn(field, format string, args ...any) {
-	if warning := field + ": " + fmt.Sprintf(format, args...); !slices.Contains(r.warnings, warning) {
+	warning := field + ": " + fmt.Sprintf(format, args...)
+
+	if !slices.Contains(r.warnings, warning) {
 		r.warnings = append(r.warnings, warning)
 	}
 }
 
-// Ignore reports a field that has no effect.
+// Ignore notes a field that has no effect. The reason completes the sentence "unsupported, since ...".
 func (r *Resolver) Ignore(field, reason string) {
-	r.unsupported = append(r.unsupported, sentence(reason, field))
+	r.unsupported.Add(field, reason)
 }
 
-// Fail records an error that another try may not meet. It takes nil too.
-func (r *Resolver) Fail(err error) { r.failure = errors.Join(r.failure, err) }
-
-// Read reports whether it has read the object that a field names. Only the render command, which changes
-// nothing and has no cluster to ask, goes on without one.
-func (r *Resolver) Read(ctx context.Context, field string, key client.ObjectKey, into client.Object) bool {
-	kind := reflect.TypeOf(into).Elem().Name()
-	faults := slices.Concat(validation.IsDNS1123Subdomain(key.Name), validation.IsDNS1123Label(key.Namespace))
-	if len(faults) > 0 {
-		r.Refuse(field,
-			"%q in namespace %q cannot be the name of a %s. Use lower-case letters, digits and hyphens",
-			key.Name, key.Namespace, kind)
-		return false
-	}
-
-	name := strings.TrimPrefix(key.String(), r.Cluster.Namespace+"/")
-	err := r.Reference(ctx, key, into)
-	switch {
-	case err == nil:
-		return true
-	case apierrors.IsNotFound(err) && r.Mode == component.Rendering:
-		r.Warn(field, "%s %s is not in the files, so what depends on it is shown with defaults", kind, name)
-	case apierrors.IsNotFound(err):
-		r.Block(ReasonReferenceUnreadable, field,
-			"%s %s does not exist, and nothing is changed until it does. Create it, or correct the name",
-			kind, name)
-	case apierrors.IsForbidden(err):
-		r.Block(ReasonReferenceUnreadable, field,
-			"the operator may not read %s %s, and nothing is changed until it may. Grant it that right",
-			kind, name)
-	default:
-		r.Fail(fmt.Errorf("%s: reading %s %s: %w", field, kind, name, err))
-	}
-
-	return false
+// Fail notes an error that may pass when it is retried, such as a failed request.
+func (r *Resolver) Fail(err error) {
+	r.failures = append(r.failures, err)
 }
 
-// Follow is Read for a field that holds a name and a namespace.
-func (r *Resolver) Follow(ctx context.Context, field string, key client.ObjectKey, into client.Object) bool {
-	suspects := field + ".name"
-	if key.Namespace != r.Cluster.Namespace {
-		suspects += " and " + field + ".namespace"
-	}
-
-	return r.Read(ctx, suspects, key, into)
+// ItemField returns the path of a list's item, such as spec.computeGroups[2].
+func ItemField(listField string, index int) string {
+	return fmt.Sprintf("%s[%d]", listField, index)
 }
-
-// Here is the key of an object in the resource's namespace.
-func (r *Resolver) Here(name string) client.ObjectKey {
-	return client.ObjectKey{Namespace: r.Cluster.Namespace, Name: name}
-}
-
-// Item is the field of a list's entry.
-func Item(field string, index int) string { return fmt.Sprintf("%s[%d]", field, index) }

@@ -1,5 +1,3 @@
-// Package nodegroup is the one implementation of a group of Doris nodes that all three kinds share: what
-// it is, in no kind's terms, and the objects that run it.
 package nodegroup
 
 import (
@@ -7,73 +5,102 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 )
 
-// OperatorName marks the children, their pods and their claims.
-const OperatorName = "doris-operator"
+// MaxPods limits the pods of one resource, and with them the work of one pass.
+const MaxPods = 10_000
 
-// The marks by which the operator finds a resource's workload. All StatefulSets, pods and claims have them,
-// and app.kubernetes.io/managed-by.
-const (
-	// ClusterLabel holds the resource's name, and KindLabel its short kind: dcr, ddc or ddm.
-	ClusterLabel = "doris.quartet.dev/cluster"
-	KindLabel    = "doris.quartet.dev/kind"
-	// RoleLabel holds a doris.Role, and GroupLabel the StatefulSet's name.
-	RoleLabel  = "doris.quartet.dev/role"
-	GroupLabel = "doris.quartet.dev/group"
-	// RevisionAnnotation, on a pod and its template, holds Group.Revision.
-	RevisionAnnotation = "doris.quartet.dev/revision"
-)
+// AllNamespaces stands for every namespace in Cluster.ClientNamespaces.
+const AllNamespaces = "*"
 
-// MostPods bounds the pods of one resource, and with them the work of a pass.
-const MostPods = 10_000
-
-// Cluster is what a resource asks for, with all that it refers to resolved.
+// Cluster is what a resource asks for, with everything that it refers to already read.
 type Cluster struct {
-	Namespace, Name string
-	// Kind is the value of KindLabel.
+	Namespace string
+	Name      string
+	// Kind is KindDorisCluster, KindDisaggregated or KindMetaService.
 	Kind   string
 	Mode   doris.Mode
 	Groups []Group
 
-	// Account is for managing nodes, and nil if the resource names none.
+	// Account is the login for managing nodes. It is nil if the resource names none.
 	Account *doris.Account
-	// RootPassword is nil unless the operator is to set it.
+	// RootPassword is the password that the operator gives root. It is nil if the operator leaves root alone.
 	RootPassword *string
-	// TLS is nil unless the FEs' conf turns it on.
+	// TLS holds the files with which the operator calls the FEs. It is nil unless their conf turns TLS on.
 	TLS *doris.TLSFiles
-	// External are the FEs' addresses, as host:port, if the resource runs none itself.
-	External []string
+	// ExternalFEs are the FEs' addresses, as host:port, if the resource runs no FEs itself.
+	ExternalFEs []string
 
-	// NetworkPolicy is as the spec has it for the meta service. It is nil if there is to be none.
+	// NetworkPolicy holds the spec's settings for the meta service's NetworkPolicy. If it is nil, there is no policy.
 	NetworkPolicy *apicommon.NetworkPolicy
-	// ClientNamespaces hold the clusters that may use a shared meta service. * stands for all.
+	// ClientNamespaces are the namespaces whose clusters may use a shared meta service.
 	ClientNamespaces []string
 }
 
-// AuthSecret names the Secret that every pod mounts at /etc/basic_auth, with the keys username and password.
-// It exists if HasLogin is true.
-func (c Cluster) AuthSecret() string { return c.Name + "-" + c.Kind + "-auth" }
-
-// HasLogin reports whether pods need more than root with no password.
-func (c Cluster) HasLogin() bool { return c.Account != nil || c.RootPassword != nil }
-
-// RootPasswordSecret names the Secret with root's generated password, under the key password.
-func (c Cluster) RootPasswordSecret() string { return c.Name + "-" + c.Kind + "-root-password" }
-
-// TokenSecret names the Secret with the meta service's generated token, under TokenKey.
-func (c Cluster) TokenSecret() string { return c.Name + "-" + c.Kind + "-ms-token" }
-
-// GuardConfigMap names the ConfigMap with guardcontract.DroppedFile. It exists if IsGuarded is true.
-func (c Cluster) GuardConfigMap() string { return c.Name + "-" + c.Kind + "-guard" }
-
-// IsGuarded reports whether the cluster has FEs that start through the guard.
-func (c Cluster) IsGuarded() bool {
-	return c.FE() != nil && (c.Mode == doris.Classic || c.Mode == doris.Cloud)
+// ObjectName returns the name of an object that belongs to the whole cluster. The name includes the kind, because
+// resources of different kinds may have the same name.
+func (c Cluster) ObjectName(suffix string) string {
+	return c.Name + "-" + c.Kind + "-" + suffix
 }
 
-// FE is nil if the resource runs no FEs.
+// AuthSecret returns the name of the Secret with the pods' login, under the keys username and password. The Secret
+// exists if HasLogin is true.
+func (c Cluster) AuthSecret() string {
+	return c.ObjectName("auth")
+}
+
+// RootPasswordSecret returns the name of the Secret with root's generated password, under the key password.
+func (c Cluster) RootPasswordSecret() string {
+	return c.ObjectName("root-password")
+}
+
+// TokenSecret returns the name of the Secret with the meta service's generated token, under TokenKey.
+func (c Cluster) TokenSecret() string {
+	return c.ObjectName("ms-token")
+}
+
+// GuardConfigMap returns the name of the ConfigMap with guardcontract.DroppedFile. The ConfigMap exists if
+// IsGuarded is true.
+func (c Cluster) GuardConfigMap() string {
+	return c.ObjectName("guard")
+}
+
+// HasLogin reports whether the pods need a login other than root with no password.
+func (c Cluster) HasLogin() bool {
+	return c.Account != nil || c.RootPassword != nil
+}
+
+// IsGuarded reports whether the cluster has FEs that start through doris-guard.
+func (c Cluster) IsGuarded() bool {
+	joinsBySQL := c.Mode == doris.Classic || c.Mode == doris.Cloud
+
+	return joinsBySQL && c.FE() != nil
+}
+
+// HasMetaService reports whether the resource itself runs a meta service.
+func (c Cluster) HasMetaService() bool {
+	for _, group := range c.Groups {
+		if group.IsMetaService() {
+			return true
+		}
+	}
+
+	return false
+}
+
+// FE returns the group of FEs, or nil if the resource runs none.
 func (c Cluster) FE() *Group {
 	for i := range c.Groups {
 		if c.Groups[i].Role == doris.FE {
+			return &c.Groups[i]
+		}
+	}
+
+	return nil
+}
+
+// Group returns the group with the given StatefulSet name, or nil if the spec has none.
+func (c Cluster) Group(name string) *Group {
+	for i := range c.Groups {
+		if c.Groups[i].Name == name {
 			return &c.Groups[i]
 		}
 	}

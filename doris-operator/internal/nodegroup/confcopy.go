@@ -8,64 +8,103 @@ import (
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 )
 
-// A kubelet shows a changed ConfigMap to the next container that starts, whatever the operator thinks of the
-// change. So nodes with data read their conf from a copy, which follows only once the operator has accepted it.
-// The copy is no part of the revision: a pod from before version 0.2.0 gets it when it is next replaced.
+// When a user edits a ConfigMap, the kubelet shows the new content to the next container that starts, even if the
+// operator has refused the edit. So nodes with data read their conf files from a copy, which the operator updates
+// only after it has accepted the edit.
+//
+// The copy is not part of the revision. A pod that release 0.1.0 created gets the copy when it is next replaced.
 
-const confCopyVolume = OwnVolumePrefix + "conf"
+const confCopyVolume = OperatorVolumePrefix + "conf"
 
-// ConfSecret names the copy. It is a Secret because a conf file may hold passwords.
-func (c Cluster) ConfSecret(g Group) string { return g.Name + "-" + c.Kind + "-conf" }
+// MountsConfDirectly reports whether a pod mounts the user's conf files themselves, and not the operator's copy.
+func MountsConfDirectly(pod corev1.PodSpec) bool {
+	for _, mount := range DorisContainer(pod).VolumeMounts {
+		if cleanDir(mount.MountPath) == ConfDir && mount.Name != confCopyVolume {
+			return true
+		}
+	}
 
-func (g Group) confSources() []Files {
-	return slices.DeleteFunc(slices.Clone(g.Files), func(files Files) bool { return files.Dir != ConfDir })
+	return false
 }
 
 func (g Group) hasConfCopy() bool {
-	return g.HasGeneratedToken || len(g.Settings.DataDirs) > 0 && len(g.confSources()) > 0
+	if g.HasGeneratedToken {
+		return true
+	}
+
+	keepsData := len(g.Settings.DataDirs) > 0
+	mountsConf := len(g.fileMountsAt(ConfDir)) > 0
+
+	return keepsData && mountsConf
 }
 
-// SeesConfChanges reports whether a pod mounts the user's conf files themselves.
-func SeesConfChanges(pod corev1.PodSpec) bool {
-	return slices.ContainsFunc(DorisContainer(pod).VolumeMounts, func(mount corev1.VolumeMount) bool {
-		return cleanDir(mount.MountPath) == ConfDir && mount.Name != confCopyVolume
+// confCopyName returns the name of the copy. The copy is a Secret because a conf file may hold passwords.
+func (c Cluster) confCopyName(group Group) string {
+	return group.Name + "-" + c.Kind + "-conf"
+}
+
+func (c Cluster) renderConfCopy(group Group) runtime.ApplyConfiguration {
+	return corev1ac.Secret(c.confCopyName(group), c.Namespace).
+		WithLabels(c.objectLabels(group)).
+		WithData(group.ConfCopy)
+}
+
+// mountConfCopy replaces the volume at ConfDir with one in which the copy comes last, and so wins. The other files
+// in that directory still follow their ConfigMaps and Secrets.
+func (c Cluster) mountConfCopy(group Group, pod *corev1.PodSpec) {
+	removeVolumeAt(pod, ConfDir)
+
+	confCopy := FileMount{Secret: c.confCopyName(group)}
+
+	sources := projectCurrentKeys(group.fileMountsAt(ConfDir))
+	sources = append(sources, projection(confCopy, nil))
+
+	addVolume(pod, confCopyVolume, ConfDir, projectedSource(sources))
+}
+
+func removeVolumeAt(pod *corev1.PodSpec, dir string) {
+	container := &pod.Containers[0]
+
+	i := slices.IndexFunc(container.VolumeMounts, func(mount corev1.VolumeMount) bool {
+		return mount.MountPath == dir
+	})
+	if i < 0 {
+		return
+	}
+
+	name := container.VolumeMounts[i].Name
+	container.VolumeMounts = slices.Delete(container.VolumeMounts, i, i+1)
+	pod.Volumes = slices.DeleteFunc(pod.Volumes, func(volume corev1.Volume) bool {
+		return volume.Name == name
 	})
 }
 
-func (c Cluster) confCopy(g Group) runtime.ApplyConfiguration {
-	return corev1ac.Secret(c.ConfSecret(g), c.Namespace).WithLabels(c.objectLabels(g)).WithData(g.ConfCopy)
-}
+// projectCurrentKeys lists each key by name, so that a conf file which is added to a source later does not reach the
+// pod. Kubernetes refuses a path that is listed twice, so each key comes from the last source that has it.
+func projectCurrentKeys(mounts []FileMount) []corev1.VolumeProjection {
+	var sources []corev1.VolumeProjection
 
-// mountConfCopy lays the copy over the other files of ConfDir, which go on following their sources.
-func (c Cluster) mountConfCopy(g Group, pod *corev1.PodSpec) {
-	container := &pod.Containers[0]
-	i := slices.IndexFunc(container.VolumeMounts, func(m corev1.VolumeMount) bool { return m.MountPath == ConfDir })
-	if i >= 0 {
-		direct := container.VolumeMounts[i].Name
-		container.VolumeMounts = slices.Delete(container.VolumeMounts, i, i+1)
-		pod.Volumes = slices.DeleteFunc(pod.Volumes, func(volume corev1.Volume) bool { return volume.Name == direct })
-	}
+	for i, mount := range mounts {
+		laterMounts := mounts[i+1:]
 
-	sources := presentKeysOf(g.confSources())
-	sources = append(sources, projection(Files{Secret: c.ConfSecret(g)}, nil))
-	mount(pod, confCopyVolume, ConfDir, corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: sources}})
-}
-
-// presentKeysOf keeps a conf file that is added to the sources out of the pod. Kubernetes refuses a path that is
-// listed twice, so each key is taken from the last source that has it.
-func presentKeysOf(all []Files) (sources []corev1.VolumeProjection) {
-	for i, files := range all {
 		var items []corev1.KeyToPath
-		for _, key := range files.Keys {
-			if !slices.ContainsFunc(all[i+1:], func(later Files) bool { return slices.Contains(later.Keys, key) }) {
+		for _, key := range mount.Keys {
+			if !anyHasKey(laterMounts, key) {
 				items = append(items, corev1.KeyToPath{Key: key, Path: key})
 			}
 		}
 
-		if len(items) > 0 || !files.IsRead {
-			sources = append(sources, projection(files, items))
+		// A projection with no items shows every key. That is right only for an object whose keys are unknown.
+		if len(items) > 0 || !mount.IsRead {
+			sources = append(sources, projection(mount, items))
 		}
 	}
 
 	return sources
+}
+
+func anyHasKey(mounts []FileMount, key string) bool {
+	return slices.ContainsFunc(mounts, func(mount FileMount) bool {
+		return slices.Contains(mount.Keys, key)
+	})
 }

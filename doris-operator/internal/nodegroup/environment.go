@@ -8,42 +8,72 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// Var is a variable with a plain value, in which Kubernetes expands nothing.
-func Var(name string, value any) corev1.EnvVar {
-	return corev1.EnvVar{Name: name, Value: strings.ReplaceAll(fmt.Sprint(value), "$", "$$")}
+// How long, and how often, an entry point waits for its pod's DNS name to resolve.
+const (
+	dnsTimeoutSeconds  = 120
+	dnsIntervalSeconds = 2
+)
+
+// EnvVar returns a variable with a literal value, in which Kubernetes expands nothing.
+func EnvVar(name string, value any) corev1.EnvVar {
+	return corev1.EnvVar{Name: name, Value: EscapeEnvValue(fmt.Sprint(value))}
 }
 
-// Join has the group's nodes add themselves through those FEs.
-func (g *Group) Join(hosts []string, queryPort int32) {
+// EscapeEnvValue returns the text as it is written in a variable that EnvVar has made.
+func EscapeEnvValue(text string) string {
+	return strings.ReplaceAll(text, "$", "$$")
+}
+
+// JoinFEs makes the group's nodes add themselves to the cluster through the given FEs.
+func (g *Group) JoinFEs(hosts []string, queryPort int32) {
 	g.Args = []string{"$(ENV_FE_ADDR)"}
-	g.Env = append(g.Env, Var("ENV_FE_ADDR", strings.Join(hosts, ",")), Var("FE_QUERY_PORT", queryPort))
+	g.Env = append(g.Env,
+		EnvVar("ENV_FE_ADDR", strings.Join(hosts, ",")),
+		EnvVar("FE_QUERY_PORT", queryPort),
+	)
 }
 
-// environment holds no login: the scripts prefer the mounted one to USER.
-func environment(g Group) []corev1.EnvVar {
-	field := func(name, path string) corev1.EnvVar {
-		return corev1.EnvVar{
-			Name:      name,
-			ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: path}},
-		}
+// environment returns the variables of the Doris container. They hold no password: the images' scripts prefer the
+// mounted login to USER.
+func environment(group Group) []corev1.EnvVar {
+	defaults := []corev1.EnvVar{
+		podFieldVariable("POD_NAME", "metadata.name"),
+		podFieldVariable("POD_NAMESPACE", "metadata.namespace"),
+		podFieldVariable("POD_IP", "status.podIP"),
+		podFieldVariable("HOST_IP", "status.hostIP"),
+		EnvVar("DORIS_ROOT", dorisRoot),
+		EnvVar("CONFIGMAP_MOUNT_PATH", ConfDir),
+		EnvVar("USER", "root"),
+		EnvVar("DNS_READY_TIMEOUT", dnsTimeoutSeconds),
+		EnvVar("DNS_READY_INTERVAL", dnsIntervalSeconds),
 	}
 
-	common := []corev1.EnvVar{
-		field("POD_NAME", "metadata.name"), field("POD_NAMESPACE", "metadata.namespace"), field("POD_IP", "status.podIP"), field("HOST_IP", "status.hostIP"),
-		Var("DORIS_ROOT", root), Var("CONFIGMAP_MOUNT_PATH", ConfDir), Var("USER", "root"), Var("DNS_READY_TIMEOUT", 120), Var("DNS_READY_INTERVAL", 2),
+	if group.Backend.SkipDefaultSystemInit {
+		defaults = append(defaults, EnvVar("SKIP_CHECK_ULIMIT", true))
 	}
 
-	if g.Backend.SkipDefaultSystemInit {
-		common = append(common, Var("SKIP_CHECK_ULIMIT", true))
+	cpuLimit := group.Pod.Limits.Cpu()
+	if group.Backend.AutoResolveLimitCPU && cpuLimit.Sign() > 0 {
+		defaults = append(defaults, EnvVar("BE_CPU_LIMIT", cpuLimit.Value()))
 	}
 
-	if limit := g.Pod.Limits.Cpu(); g.Backend.AutoResolveLimitCPU && limit.Sign() > 0 {
-		common = append(common, Var("BE_CPU_LIMIT", limit.Value()))
+	if group.WorkloadGroups {
+		defaults = append(defaults, EnvVar("ENABLE_WORKLOAD_GROUP", true))
 	}
 
-	if g.WorkloadGroups {
-		common = append(common, Var("ENABLE_WORKLOAD_GROUP", true))
-	}
+	// The spec's variables come last, and so win.
+	all := slices.Concat(defaults, group.Env, group.StartEnv, group.Pod.EnvVars)
 
-	return lastOfEach(slices.Concat(common, g.Env, g.StartEnv, g.Pod.EnvVars), func(variable corev1.EnvVar) string { return variable.Name })
+	return deduplicate(all, func(variable corev1.EnvVar) string {
+		return variable.Name
+	})
+}
+
+func podFieldVariable(name, fieldPath string) corev1.EnvVar {
+	return corev1.EnvVar{
+		Name: name,
+		ValueFrom: &corev1.EnvVarSource{
+			FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: fieldPath},
+		},
+	}
 }

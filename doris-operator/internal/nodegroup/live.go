@@ -12,100 +12,104 @@ import (
 	"github.com/quartet-operators/quartet/shared/pods"
 )
 
-// Live is what rendering needs to know of a group as it stands. Any field may be empty.
+// Live is what rendering needs to know beside the spec, above all about the objects that exist. Any field may be
+// empty.
 type Live struct {
-	// Replicas, if set, is the StatefulSet's size in place of the group's.
-	Replicas    *int32
 	StatefulSet *appsv1.StatefulSet
-	// Pod is any of the group's. It speaks for a StatefulSet that is being created again around its pods.
+	// Pod is any one of the group's pods. It stands in for a StatefulSet that is being recreated around its pods.
 	Pod *corev1.Pod
-	// Unclaimed is true if any of its pods keeps data on no claim.
-	Unclaimed bool
-	// GuardImage is the operator's own.
+	// HasEphemeralData is true if any of the group's pods keeps data outside a claim.
+	HasEphemeralData bool
+
+	// Replicas, if set, is the size to give the StatefulSet in place of Group.Replicas.
+	Replicas *int32
+	// GuardImage is the operator's own image.
 	GuardImage string
-	// PullSecrets are for a group that names none.
+	// PullSecrets are used if the group's spec names none.
 	PullSecrets pods.PullSecrets
 }
 
-// Template is that of the group's present pods, and nil for a new group.
+// Template returns the template of the group's current pods, or nil for a new group.
 func (l Live) Template() *corev1.PodTemplateSpec {
 	switch {
 	case l.StatefulSet != nil:
 		return &l.StatefulSet.Spec.Template
 	case l.Pod != nil:
 		return &corev1.PodTemplateSpec{ObjectMeta: l.Pod.ObjectMeta, Spec: l.Pod.Spec}
+	default:
+		return nil
 	}
-
-	return nil
 }
 
-// inherit gives a group the names that it has had so far, since its nodes' identities and data go by them.
-func (l Live) inherit(g Group) Group {
-	if set := l.StatefulSet; set != nil {
-		g.PeerService = cmp.Or(set.Spec.ServiceName, g.PeerService)
-		if set.Spec.Selector != nil {
-			g.Selector = set.Spec.Selector.MatchLabels
+// keepNames returns the group with the peer Service, selector and volume names that it has had so far. Doris knows
+// its nodes by their DNS names, and a pod finds its data by the names of its claims.
+func (l Live) keepNames(group Group) Group {
+	switch {
+	case l.StatefulSet != nil:
+		spec := l.StatefulSet.Spec
+
+		group.PeerService = cmp.Or(spec.ServiceName, group.PeerService)
+		if spec.Selector != nil {
+			group.Selector = spec.Selector.MatchLabels
 		}
-	} else if l.Pod != nil {
-		g.PeerService = cmp.Or(l.Pod.Spec.Subdomain, g.PeerService)
-		g.Selector = inheritValues(g.Selector, l.Pod.Labels)
+	case l.Pod != nil:
+		group.PeerService = cmp.Or(l.Pod.Spec.Subdomain, group.PeerService)
+		group.Selector = selectorMatching(l.Pod, group.Selector)
 	}
 
-	g.Volumes = l.Volumes(g)
+	group.Volumes = l.Volumes(group)
 
-	return g
+	return group
 }
 
-func inheritValues(wanted, present map[string]string) map[string]string {
-	result := map[string]string{}
-	for key, value := range wanted {
-		result[key] = cmp.Or(present[key], value)
+// selectorMatching returns the desired selector, with the pod's own value for each label that the pod has.
+func selectorMatching(pod *corev1.Pod, desired map[string]string) map[string]string {
+	selector := map[string]string{}
+	for key, value := range desired {
+		selector[key] = cmp.Or(pod.Labels[key], value)
 	}
 
-	return result
+	return selector
 }
 
-// Volumes are the group's. One that the spec has renamed keeps the name of the claim that is at its directory. A
-// default claim does not, or removing a volume from the spec would resize it.
-func (l Live) Volumes(g Group) []Volume {
-	volumes := slices.Clone(g.Volumes)
-	present := l.claimsByDir()
+// Volumes returns the group's volumes. A volume that the spec has renamed keeps the name of the claim template that
+// is mounted at its directory. A default claim never takes over such a name, because removing a volume from the
+// spec would then resize its claims.
+func (l Live) Volumes(group Group) []Volume {
+	volumes := slices.Clone(group.Volumes)
+	templatesByDir := l.claimTemplatesByDir()
 
 	for i, volume := range volumes {
-		name := present[volume.Dir]
-		isNamedInSpec := volume.Claim != nil && !strings.HasPrefix(volume.Name, OwnVolumePrefix)
-		isTaken := slices.ContainsFunc(g.Volumes, func(other Volume) bool { return other.Name == name })
+		isClaimFromSpec := volume.Claim != nil && !strings.HasPrefix(volume.Name, OperatorVolumePrefix)
+		if !isClaimFromSpec {
+			continue
+		}
 
-		if isNamedInSpec && name != "" && !isTaken {
-			volumes[i].Name = name
+		currentName := templatesByDir[volume.Dir]
+		if currentName != "" && !group.hasVolumeNamed(currentName) {
+			volumes[i].Name = currentName
 		}
 	}
 
 	return volumes
 }
 
-func (l Live) claimsByDir() map[string]string {
-	if l.Template() == nil {
+func (g Group) hasVolumeNamed(name string) bool {
+	return slices.ContainsFunc(g.Volumes, func(volume Volume) bool {
+		return volume.Name == name
+	})
+}
+
+// claimTemplatesByDir returns the names of the claim templates that the current pods mount.
+func (l Live) claimTemplatesByDir() map[string]string {
+	template := l.Template()
+	if template == nil {
 		return nil
 	}
 
-	var pod corev1.PodSpec
-	isClaim := func(name string) bool { return l.template(name) >= 0 }
-	if l.StatefulSet != nil {
-		pod = l.StatefulSet.Spec.Template.Spec
-	} else if l.Pod != nil {
-		pod = l.Pod.Spec
-
-		isClaim = func(name string) bool {
-			return slices.ContainsFunc(l.Pod.Spec.Volumes, func(v corev1.Volume) bool {
-				return v.PersistentVolumeClaim != nil && v.PersistentVolumeClaim.ClaimName == name+"-"+l.Pod.Name
-			})
-		}
-	}
-
 	names := map[string]string{}
-	for _, mount := range DorisContainer(pod).VolumeMounts {
-		if isClaim(mount.Name) && !Covers(perPodDir, mount.MountPath) {
+	for _, mount := range DorisContainer(template.Spec).VolumeMounts {
+		if l.isClaimTemplate(mount.Name) && !Covers(perPodMountDir, mount.MountPath) {
 			names[cleanDir(mount.MountPath)] = mount.Name
 		}
 	}
@@ -113,40 +117,65 @@ func (l Live) claimsByDir() map[string]string {
 	return names
 }
 
-// template is the index of the live claim template of that name, or -1.
-func (l Live) template(name string) int {
+// isClaimTemplate reports whether a volume of the current pods comes from a claim template.
+func (l Live) isClaimTemplate(volumeName string) bool {
+	if l.StatefulSet != nil {
+		return l.claimTemplateIndex(volumeName) >= 0
+	}
+
+	claimName := ClaimName(volumeName, l.Pod.Name)
+
+	return slices.ContainsFunc(l.Pod.Spec.Volumes, func(volume corev1.Volume) bool {
+		return volume.PersistentVolumeClaim != nil && volume.PersistentVolumeClaim.ClaimName == claimName
+	})
+}
+
+// claimTemplateIndex returns the position of a claim template in the existing StatefulSet, or -1.
+func (l Live) claimTemplateIndex(name string) int {
 	if l.StatefulSet == nil {
 		return -1
 	}
 
-	return slices.IndexFunc(l.StatefulSet.Spec.VolumeClaimTemplates, func(claim corev1.PersistentVolumeClaim) bool { return claim.Name == name })
+	return slices.IndexFunc(l.StatefulSet.Spec.VolumeClaimTemplates, func(template corev1.PersistentVolumeClaim) bool {
+		return template.Name == name
+	})
 }
 
-// replicas repeats an autoscaler's number, since a StatefulSet that is applied with none falls back to one pod.
-func (l Live) replicas(g Group) int32 {
-	if g.Autoscaled && l.StatefulSet != nil && l.StatefulSet.Spec.Replicas != nil {
+// replicas returns the size to apply. For an autoscaled group it repeats the autoscaler's number, because a
+// StatefulSet that is applied without a size falls back to one pod.
+func (l Live) replicas(group Group) int32 {
+	hasSize := l.StatefulSet != nil && l.StatefulSet.Spec.Replicas != nil
+	if group.IsAutoscaled() && hasSize {
 		return *l.StatefulSet.Spec.Replicas
 	}
 
-	return ptr.Deref(l.Replicas, g.Replicas)
+	return ptr.Deref(l.Replicas, group.Replicas)
 }
 
-func (l Live) podManagement() appsv1.PodManagementPolicyType {
-	if l.StatefulSet != nil {
-		return cmp.Or(l.StatefulSet.Spec.PodManagementPolicy, appsv1.ParallelPodManagement)
+// podManagementPolicy keeps the policy of an existing StatefulSet, because Kubernetes does not let it change.
+func (l Live) podManagementPolicy() appsv1.PodManagementPolicyType {
+	if l.StatefulSet != nil && l.StatefulSet.Spec.PodManagementPolicy != "" {
+		return l.StatefulSet.Spec.PodManagementPolicy
 	}
 
 	return appsv1.ParallelPodManagement
 }
 
-// guardImage moves only with a restart, so that upgrading the operator changes no StatefulSet.
+// guardImage keeps the guard's current image until the revision changes, so that upgrading the operator changes no
+// StatefulSet.
 func (l Live) guardImage(revision string) string {
-	set := l.StatefulSet
-	if set != nil && set.Spec.Template.Annotations[RevisionAnnotation] == revision {
-		for _, container := range set.Spec.Template.Spec.InitContainers {
-			if container.Name == guardContainer {
-				return cmp.Or(set.Spec.Template.Annotations[guardImageAnnotation], container.Image)
-			}
+	if l.StatefulSet == nil {
+		return l.GuardImage
+	}
+
+	template := l.StatefulSet.Spec.Template
+	if template.Annotations[RevisionAnnotation] != revision {
+		return l.GuardImage
+	}
+
+	for _, container := range template.Spec.InitContainers {
+		if container.Name == guardContainerName {
+			return cmp.Or(template.Annotations[guardImageAnnotation], container.Image)
 		}
 	}
 

@@ -3,7 +3,6 @@ package nodegroup
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -12,126 +11,115 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 )
 
-// OwnVolumePrefix starts the names of the volumes that the operator adds.
-const OwnVolumePrefix = "quartet-"
+// OperatorVolumePrefix starts the name of every volume that the operator adds to a pod.
+const OperatorVolumePrefix = "quartet-"
 
-// perPodDir holds mounts that are there only to have the kubelet create directories.
-const perPodDir = "/var/run/quartet-dirs"
+// perPodMountDir holds mounts whose only purpose is to make the kubelet create directories. See perPodMounts.
+const perPodMountDir = "/var/run/quartet-dirs"
 
-// OwnDirs are where it mounts them.
-var OwnDirs = []string{authDir, podInfoDir, guardcontract.RunMount, guardcontract.OrderMount, perPodDir}
-
-func cleanDir(dir string) string { return path.Clean("/" + dir) }
-
-// Covers reports whether a volume at one directory holds the other.
-func Covers(mount, dir string) bool { return strings.HasPrefix(dir+"/", mount+"/") }
-
-func mount(pod *corev1.PodSpec, name, dir string, source corev1.VolumeSource) {
-	pod.Volumes = append(pod.Volumes, corev1.Volume{Name: name, VolumeSource: source})
-	pod.Containers[0].VolumeMounts = append(pod.Containers[0].VolumeMounts, corev1.VolumeMount{Name: name, MountPath: dir})
+// ReservedDirs are the directories at which the operator mounts its own volumes. A spec cannot use them.
+var ReservedDirs = []string{
+	guardcontract.AuthDir,
+	podInfoDir,
+	guardcontract.RunMount,
+	guardcontract.OrderMount,
+	perPodMountDir,
 }
 
-func (c Cluster) mountAll(g Group, pod *corev1.PodSpec) {
-	for _, volume := range g.Volumes {
+// Covers reports whether a volume that is mounted at mountDir contains dir.
+func Covers(mountDir, dir string) bool {
+	return strings.HasPrefix(dir+"/", mountDir+"/")
+}
+
+func cleanDir(dir string) string {
+	return path.Clean("/" + dir)
+}
+
+// addVolumes gives the pod all its volumes except the guard's. Their order is part of the revision.
+func (c Cluster) addVolumes(group Group, pod *corev1.PodSpec) {
+	for _, volume := range group.Volumes {
 		switch {
 		case volume.Claim != nil:
-			pod.Containers[0].VolumeMounts = append(pod.Containers[0].VolumeMounts, corev1.VolumeMount{Name: volume.Name, MountPath: volume.Dir})
+			// The StatefulSet adds the volume itself, from its claim template.
+			addMounts(pod, corev1.VolumeMount{Name: volume.Name, MountPath: volume.Dir})
 		case volume.SharedClaim != "":
-			mount(pod, volume.Name, volume.Dir, corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: volume.SharedClaim}})
+			addVolume(pod, volume.Name, volume.Dir, claimSource(volume.SharedClaim))
 		default:
-			mount(pod, volume.Name, volume.Dir, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
+			addVolume(pod, volume.Name, volume.Dir, emptyDirSource())
 		}
 	}
 
-	pod.Containers[0].VolumeMounts = append(pod.Containers[0].VolumeMounts, perPodMounts(g)...)
+	addMounts(pod, perPodMounts(group)...)
 
-	for i, first := range lastOfEach(g.Files, func(files Files) string { return files.Dir }) {
-		here := slices.DeleteFunc(slices.Clone(g.Files), func(files Files) bool { return files.Dir != first.Dir })
-		mount(pod, fmt.Sprint(OwnVolumePrefix, "files-", i), first.Dir, sourceOf(here))
+	onePerDir := deduplicate(group.FileMounts, func(mount FileMount) string {
+		return mount.Dir
+	})
+
+	for i, mount := range onePerDir {
+		name := fmt.Sprintf("%sfiles-%d", OperatorVolumePrefix, i)
+		addVolume(pod, name, mount.Dir, filesSource(group.fileMountsAt(mount.Dir)))
 	}
 
-	// The scripts read the debug and recovery annotations here.
-	mount(pod, OwnVolumePrefix+"podinfo", podInfoDir, corev1.VolumeSource{DownwardAPI: &corev1.DownwardAPIVolumeSource{Items: []corev1.DownwardAPIVolumeFile{
-		podField("labels", "metadata.labels"), podField("annotations", "metadata.annotations"),
-	}}})
+	addVolume(pod, OperatorVolumePrefix+"podinfo", podInfoDir, podInfoSource())
 
 	if c.HasLogin() {
-		mount(pod, OwnVolumePrefix+"auth", authDir, sourceOf([]Files{{Secret: c.AuthSecret()}}))
+		addVolume(pod, OperatorVolumePrefix+"auth", guardcontract.AuthDir, secretSource(c.AuthSecret()))
 	}
 }
 
-// perPodMounts make the data directories that are named after the pod. Doris exits if one is missing, and the
-// kubelet creates any subpath that a container mounts.
-func perPodMounts(g Group) []corev1.VolumeMount {
+// addVolume adds a volume to a pod that is being rendered, and mounts it in the Doris container.
+func addVolume(pod *corev1.PodSpec, name, dir string, source corev1.VolumeSource) {
+	pod.Volumes = append(pod.Volumes, corev1.Volume{Name: name, VolumeSource: source})
+	addMounts(pod, corev1.VolumeMount{Name: name, MountPath: dir})
+}
+
+func addMounts(pod *corev1.PodSpec, mounts ...corev1.VolumeMount) {
+	container := &pod.Containers[0]
+	container.VolumeMounts = append(container.VolumeMounts, mounts...)
+}
+
+func (g Group) fileMountsAt(dir string) []FileMount {
+	var mounts []FileMount
+	for _, mount := range g.FileMounts {
+		if mount.Dir == dir {
+			mounts = append(mounts, mount)
+		}
+	}
+
+	return mounts
+}
+
+// perPodMounts returns a mount for each data directory that is named after the pod. Doris exits if such a directory
+// is missing, and the kubelet creates any subpath that a container mounts.
+func perPodMounts(group Group) []corev1.VolumeMount {
 	var mounts []corev1.VolumeMount
 
-	for _, dir := range g.Settings.DataDirs {
-		var holder Volume
-		for _, volume := range g.Volumes {
-			if Covers(volume.Dir, dir) && len(volume.Dir) > len(holder.Dir) {
-				holder = volume
-			}
-		}
+	for _, dir := range group.Settings.DataDirs {
+		isNamedAfterPod := conf.MountPoint(dir) != dir
+		volume := volumeHolding(group.Volumes, dir)
 
-		if holder.Name == "" || conf.MountPoint(dir) == dir {
+		if !isNamedAfterPod || volume.Name == "" {
 			continue
 		}
 
 		mounts = append(mounts, corev1.VolumeMount{
-			Name:        holder.Name,
-			MountPath:   fmt.Sprint(perPodDir, "/", len(mounts)),
-			SubPathExpr: strings.TrimPrefix(dir, holder.Dir+"/"),
+			Name:        volume.Name,
+			MountPath:   fmt.Sprintf("%s/%d", perPodMountDir, len(mounts)),
+			SubPathExpr: strings.TrimPrefix(dir, volume.Dir+"/"),
 		})
 	}
 
 	return mounts
 }
 
-func podField(file, field string) corev1.DownwardAPIVolumeFile {
-	return corev1.DownwardAPIVolumeFile{
-		Path:     file,
-		FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: field},
-	}
-}
-
-func sourceOf(all []Files) corev1.VolumeSource {
-	if len(all) > 1 {
-		projected := &corev1.ProjectedVolumeSource{}
-		for _, files := range all {
-			projected.Sources = append(projected.Sources, projection(files, nil))
+// volumeHolding returns the innermost volume that contains a directory, or the zero value if none does.
+func volumeHolding(volumes []Volume, dir string) Volume {
+	var innermost Volume
+	for _, volume := range volumes {
+		if Covers(volume.Dir, dir) && len(volume.Dir) > len(innermost.Dir) {
+			innermost = volume
 		}
-
-		return corev1.VolumeSource{Projected: projected}
 	}
 
-	if all[0].Secret != "" {
-		return corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: all[0].Secret}}
-	}
-
-	name := corev1.LocalObjectReference{Name: all[0].ConfigMap}
-
-	return corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: name}}
-}
-
-// projection has all keys if there are no items. A key that is listed may be removed later.
-func projection(files Files, items []corev1.KeyToPath) corev1.VolumeProjection {
-	var optional *bool
-	if len(items) > 0 {
-		optional = new(true)
-	}
-
-	name := corev1.LocalObjectReference{Name: files.Secret + files.ConfigMap}
-	if files.Secret != "" {
-		return corev1.VolumeProjection{Secret: &corev1.SecretProjection{
-			LocalObjectReference: name,
-			Items:                items,
-			Optional:             optional,
-		}}
-	}
-
-	return corev1.VolumeProjection{ConfigMap: &corev1.ConfigMapProjection{
-		LocalObjectReference: name,
-		Items:                items,
-		Optional:             optional,
-	}}
+	return innermost
 }

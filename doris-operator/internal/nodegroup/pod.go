@@ -1,155 +1,108 @@
 package nodegroup
 
 import (
-	"cmp"
-
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-
-	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
-	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 )
 
-const defaultInitImage = "selectdb/alpine:latest"
+// affinityWeight is low on Kubernetes' scale of 1 to 100, so that preferences in the spec can outweigh ours.
+const affinityWeight = 20
 
-// ReservedAnnotations are left out of a spec's annotations for pods.
-var ReservedAnnotations = []string{guardcontract.FoundAnnotation, RevisionAnnotation, DataDirsAnnotation, ImageAnnotation, guardImageAnnotation}
-
-func (c Cluster) pod(g Group, guardImage string) corev1.PodTemplateSpec {
-	annotations := labels.Merge(g.Pod.Annotations, g.RestartOn)
+// podTemplate returns the part of the pod template that the revision is a hash of. Whatever is added here restarts
+// existing pods. Add anything else in statefulSetTemplate.
+func (c Cluster) podTemplate(group Group, guardImage string) corev1.PodTemplateSpec {
+	annotations := labels.Merge(group.Pod.Annotations, group.RestartAnnotations)
 	for _, key := range ReservedAnnotations {
 		delete(annotations, key)
 	}
 
+	pullSecrets := deduplicate(group.Pod.ImagePullSecrets, func(secret corev1.LocalObjectReference) string {
+		return secret.Name
+	})
+
 	pod := corev1.PodSpec{
-		Containers:     []corev1.Container{c.container(g)},
-		InitContainers: initContainers(g),
-		// The API server fills each of these from the other, so one that was left behind would bring the account back.
-		ServiceAccountName:            g.Pod.ServiceAccount,
-		DeprecatedServiceAccount:      g.Pod.ServiceAccount,
-		SecurityContext:               g.Pod.SecurityContext,
-		NodeSelector:                  g.Pod.NodeSelector,
-		Affinity:                      affinity(g),
-		Tolerations:                   g.Pod.Tolerations,
-		HostAliases:                   mergeAliases(g.Pod.HostAliases),
-		ImagePullSecrets:              lastOfEach(g.Pod.ImagePullSecrets, func(secret corev1.LocalObjectReference) string { return secret.Name }),
-		PriorityClassName:             g.Pod.PriorityClassName,
-		TopologySpreadConstraints:     g.Pod.TopologySpreadConstraints,
-		TerminationGracePeriodSeconds: new(int64(g.Settings.StopSeconds)),
+		Containers:                    []corev1.Container{c.dorisContainer(group)},
+		InitContainers:                initContainers(group),
+		SecurityContext:               group.Pod.SecurityContext,
+		NodeSelector:                  group.Pod.NodeSelector,
+		Affinity:                      affinity(group),
+		Tolerations:                   group.Pod.Tolerations,
+		HostAliases:                   mergeHostAliases(group.Pod.HostAliases),
+		ImagePullSecrets:              pullSecrets,
+		PriorityClassName:             group.Pod.PriorityClassName,
+		TopologySpreadConstraints:     group.Pod.TopologySpreadConstraints,
+		TerminationGracePeriodSeconds: new(int64(group.Settings.StopSeconds)),
+
+		// The API server fills in each of these two from the other. If the operator owned only one, an account that
+		// is removed from the spec would come back from the other.
+		ServiceAccountName:       group.Pod.ServiceAccount,
+		DeprecatedServiceAccount: group.Pod.ServiceAccount,
 	}
 
-	c.mountAll(g, &pod)
+	c.addVolumes(group, &pod)
 
-	if g.Role == doris.FE && c.IsGuarded() {
-		c.guard(g, &pod, guardImage)
+	if c.hasGuard(group) {
+		c.addGuard(group, &pod, guardImage)
 	}
 
 	return corev1.PodTemplateSpec{
-		ObjectMeta: metav1.ObjectMeta{
-			Labels:      labels.Merge(g.PodLabels, labels.Merge(g.Selector, c.Marks(g))),
-			Annotations: annotations,
-		},
-		Spec: pod,
+		ObjectMeta: metav1.ObjectMeta{Labels: c.PodLabels(group), Annotations: annotations},
+		Spec:       pod,
 	}
 }
 
-func (c Cluster) container(g Group) corev1.Container {
-	container := corev1.Container{
-		Name:            images[g.Role].container,
-		Image:           g.Image,
-		Command:         []string{c.script(g, "entrypoint")},
-		Args:            g.Args,
-		Env:             environment(g),
-		Resources:       Resources(g.Pod.ResourceRequirements),
-		SecurityContext: g.Pod.ContainerSecurityContext,
-		Lifecycle:       &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: []string{c.script(g, "prestop")}}}},
+// affinity returns the spec's affinity with two more preferences: away from the group's own pods, and towards the
+// pods of Group.AffinityTo.
+func affinity(group Group) *corev1.Affinity {
+	result := group.Pod.Affinity.DeepCopy()
+	if result == nil {
+		result = &corev1.Affinity{}
 	}
 
-	container.StartupProbe, container.LivenessProbe, container.ReadinessProbe = c.probes(g)
-	for _, port := range g.Settings.Ports {
-		container.Ports = append(container.Ports, corev1.ContainerPort{
-			Name:          port.Name,
-			ContainerPort: port.Number,
-			Protocol:      corev1.ProtocolTCP,
-		})
+	if result.PodAntiAffinity == nil {
+		result.PodAntiAffinity = &corev1.PodAntiAffinity{}
 	}
 
-	if g.WorkloadGroups {
-		container.SecurityContext = cmp.Or(container.SecurityContext.DeepCopy(), &corev1.SecurityContext{})
-		container.SecurityContext.Privileged = new(true)
+	apart := result.PodAntiAffinity
+	apart.PreferredDuringSchedulingIgnoredDuringExecution = append(
+		apart.PreferredDuringSchedulingIgnoredDuringExecution, sameNodeTerm(group.Selector))
+
+	if group.AffinityTo == nil {
+		return result
 	}
 
-	return container
-}
-
-// Resources leaves out the claims, which a pod would have to declare.
-func Resources(given corev1.ResourceRequirements) corev1.ResourceRequirements {
-	return corev1.ResourceRequirements{Requests: given.Requests, Limits: given.Limits}
-}
-
-func initContainers(g Group) (containers []corev1.Container) {
-	add := func(container corev1.Container) {
-		container.Image = defaultInitImage
-		container.ImagePullPolicy = corev1.PullIfNotPresent
-		container.SecurityContext = &corev1.SecurityContext{Privileged: new(true)}
-		if given := g.Startup.SystemInitialization; given != nil {
-			container.Image = cmp.Or(given.InitImage, defaultInitImage)
-			container.Resources = Resources(given.ResourceRequirements)
-		}
-
-		containers = append(containers, container)
+	if result.PodAffinity == nil {
+		result.PodAffinity = &corev1.PodAffinity{}
 	}
 
-	if g.IsBackend() && !g.Backend.SkipDefaultSystemInit {
-		add(corev1.Container{
-			Name:    "default-init",
-			Command: []string{"/bin/sh", "-c", "sysctl -w vm.max_map_count=2000000 && swapoff -a"},
-		})
-	}
-
-	if given := g.Startup.SystemInitialization; given != nil {
-		add(corev1.Container{Name: "init", Command: given.Command, Args: given.Args})
-	}
-
-	return containers
-}
-
-// affinity adds preferences to the spec's: away from the group's own pods, and towards those that it is Near.
-func affinity(g Group) *corev1.Affinity {
-	term := func(selector map[string]string) corev1.WeightedPodAffinityTerm {
-		return corev1.WeightedPodAffinityTerm{
-			Weight: 20,
-			PodAffinityTerm: corev1.PodAffinityTerm{
-				LabelSelector: &metav1.LabelSelector{MatchLabels: selector},
-				TopologyKey:   corev1.LabelHostname,
-			},
-		}
-	}
-
-	result := cmp.Or(g.Pod.Affinity.DeepCopy(), &corev1.Affinity{})
-	result.PodAntiAffinity = cmp.Or(result.PodAntiAffinity, &corev1.PodAntiAffinity{})
-	apart := &result.PodAntiAffinity.PreferredDuringSchedulingIgnoredDuringExecution
-	*apart = append(*apart, term(g.Selector))
-
-	if g.Near != nil {
-		result.PodAffinity = cmp.Or(result.PodAffinity, &corev1.PodAffinity{})
-		together := &result.PodAffinity.PreferredDuringSchedulingIgnoredDuringExecution
-		*together = append(*together, term(g.Near))
-	}
+	together := result.PodAffinity
+	together.PreferredDuringSchedulingIgnoredDuringExecution = append(
+		together.PreferredDuringSchedulingIgnoredDuringExecution, sameNodeTerm(group.AffinityTo))
 
 	return result
 }
 
-// mergeAliases and lastOfEach are there because server-side apply refuses a key that comes twice.
-func mergeAliases(aliases []corev1.HostAlias) (merged []corev1.HostAlias) {
-	places := map[string]int{}
+func sameNodeTerm(podLabels map[string]string) corev1.WeightedPodAffinityTerm {
+	return corev1.WeightedPodAffinityTerm{
+		Weight: affinityWeight,
+		PodAffinityTerm: corev1.PodAffinityTerm{
+			LabelSelector: matchLabels(podLabels),
+			TopologyKey:   corev1.LabelHostname,
+		},
+	}
+}
+
+// mergeHostAliases returns one entry for each IP address, because server-side apply refuses a repeated key.
+func mergeHostAliases(aliases []corev1.HostAlias) []corev1.HostAlias {
+	var merged []corev1.HostAlias
+	positions := map[string]int{}
 
 	for _, alias := range aliases {
-		i, seen := places[alias.IP]
+		i, seen := positions[alias.IP]
 		if !seen {
 			i = len(merged)
-			places[alias.IP] = i
+			positions[alias.IP] = i
 			merged = append(merged, corev1.HostAlias{IP: alias.IP})
 		}
 
@@ -159,17 +112,21 @@ func mergeAliases(aliases []corev1.HostAlias) (merged []corev1.HostAlias) {
 	return merged
 }
 
-// lastOfEach keeps the place of the first, on which later variables may rely.
-func lastOfEach[T any](items []T, key func(T) string) (kept []T) {
-	places := map[string]int{}
+// deduplicate returns one item for each key, because server-side apply refuses a repeated key. The last item with a
+// key wins, but takes the position of the first: an environment variable may refer to those before it.
+func deduplicate[T any](items []T, keyOf func(T) string) []T {
+	var kept []T
+	positions := map[string]int{}
 
 	for _, item := range items {
-		if i, seen := places[key(item)]; seen {
+		key := keyOf(item)
+
+		if i, seen := positions[key]; seen {
 			kept[i] = item
 			continue
 		}
 
-		places[key(item)] = len(kept)
+		positions[key] = len(kept)
 		kept = append(kept, item)
 	}
 

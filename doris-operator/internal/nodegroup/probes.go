@@ -12,63 +12,75 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 )
 
-// Times are in seconds.
 const (
-	probePeriod        = 5
-	probeTimeout       = 3
-	probeFailures      = 3
-	leastStartTimeout  = 360
-	defaultLiveTimeout = 180
+	probePeriodSeconds        = 5
+	probeTimeoutSeconds       = 3
+	probeFailureThreshold     = 3
+	minStartTimeoutSeconds    = 360
+	defaultLiveTimeoutSeconds = 180
 )
 
-func (c Cluster) probes(g Group) (startup, liveness, readiness *corev1.Probe) {
-	alive, ready := c.checks(g)
-	policy := ptr.Deref(g.Startup.ReadinessProbePolicy, apicommon.ProbePolicy{})
+func (c Cluster) startupProbe(group Group) *corev1.Probe {
+	timeout := max(group.Startup.StartTimeout, minStartTimeoutSeconds)
 
-	startup = &corev1.Probe{
-		ProbeHandler:     alive,
-		PeriodSeconds:    probePeriod,
-		TimeoutSeconds:   probeTimeout,
-		FailureThreshold: (max(g.Startup.StartTimeout, leastStartTimeout)-1)/probePeriod + 1,
+	// This rounds up, in a way that cannot overflow.
+	attempts := (timeout-1)/probePeriodSeconds + 1
+
+	return &corev1.Probe{
+		ProbeHandler:     c.livenessCheck(group),
+		PeriodSeconds:    probePeriodSeconds,
+		TimeoutSeconds:   probeTimeoutSeconds,
+		FailureThreshold: attempts,
 	}
-
-	liveness = &corev1.Probe{
-		ProbeHandler:     alive,
-		PeriodSeconds:    probePeriod,
-		TimeoutSeconds:   cmp.Or(g.Startup.LiveTimeout, defaultLiveTimeout),
-		FailureThreshold: probeFailures,
-	}
-
-	readiness = &corev1.Probe{
-		ProbeHandler:     ready,
-		PeriodSeconds:    cmp.Or(policy.PeriodSeconds, probePeriod),
-		TimeoutSeconds:   cmp.Or(policy.TimeoutSeconds, probeTimeout),
-		FailureThreshold: cmp.Or(policy.FailureThreshold, probeFailures),
-	}
-
-	return startup, liveness, readiness
 }
 
-func (c Cluster) checks(g Group) (alive, ready corev1.ProbeHandler) {
-	run := func(command ...string) corev1.ProbeHandler {
-		return corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: command}}
+func (c Cluster) livenessProbe(group Group) *corev1.Probe {
+	return &corev1.Probe{
+		ProbeHandler:     c.livenessCheck(group),
+		PeriodSeconds:    probePeriodSeconds,
+		TimeoutSeconds:   cmp.Or(group.Startup.LiveTimeout, defaultLiveTimeoutSeconds),
+		FailureThreshold: probeFailureThreshold,
 	}
-	ports := g.Settings.Ports
+}
+
+func (c Cluster) readinessProbe(group Group) *corev1.Probe {
+	policy := ptr.Deref(group.Startup.ReadinessProbePolicy, apicommon.ProbePolicy{})
+
+	return &corev1.Probe{
+		ProbeHandler:     c.readinessCheck(group),
+		PeriodSeconds:    cmp.Or(policy.PeriodSeconds, probePeriodSeconds),
+		TimeoutSeconds:   cmp.Or(policy.TimeoutSeconds, probeTimeoutSeconds),
+		FailureThreshold: cmp.Or(policy.FailureThreshold, probeFailureThreshold),
+	}
+}
+
+func (c Cluster) livenessCheck(group Group) corev1.ProbeHandler {
 	switch {
 	case c.Mode != doris.Classic:
-		return run(c.script(g, "probe"), "alive"), run(c.script(g, "probe"), "ready")
-	case g.Role == doris.Broker:
-		alive = run(c.script(g, "is_alive"), fmt.Sprint(ports[0].Number))
-		return alive, alive
+		return execCheck(c.script(group, "probe"), "alive")
+	case group.Role == doris.Broker:
+		return execCheck(c.script(group, "is_alive"), fmt.Sprint(group.Settings.mainPort()))
+	default:
+		return corev1.ProbeHandler{
+			TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(group.Settings.mainPort())},
+		}
 	}
+}
 
-	alive = corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(ports[0].Number)}}
-	if g.Settings.guardsHTTP() {
-		return alive, alive
+func (c Cluster) readinessCheck(group Group) corev1.ProbeHandler {
+	switch {
+	case c.Mode != doris.Classic:
+		return execCheck(c.script(group, "probe"), "ready")
+	case group.Role == doris.Broker, group.Settings.mayRefusePlainHTTP():
+		// The kubelet cannot get /api/health from these nodes.
+		return c.livenessCheck(group)
+	default:
+		return corev1.ProbeHandler{
+			HTTPGet: &corev1.HTTPGetAction{Path: "/api/health", Port: intstr.FromInt32(group.Settings.httpPort())},
+		}
 	}
+}
 
-	return alive, corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{
-		Path: "/api/health",
-		Port: intstr.FromInt32(ports[1].Number),
-	}}
+func execCheck(command ...string) corev1.ProbeHandler {
+	return corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: command}}
 }

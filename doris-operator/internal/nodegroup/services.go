@@ -11,25 +11,33 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 )
 
-// serviceRoleLabel is on a DorisCluster's Services.
-const serviceRoleLabel = "app.doris.service/role"
+// serviceRoleLabel tells the two Services of a DorisCluster's group apart. Apache's operator sets it too.
+const (
+	serviceRoleLabel   = "app.doris.service/role"
+	serviceRolePeers   = "internal"
+	serviceRoleClients = "access"
+)
 
-// QueryPortName is that of an FE's port for MySQL clients.
-const QueryPortName = "query-port"
+// renderServices returns the Service for peers, and then the one for clients. The order matters: an existing peer
+// Service may be one that served clients too, and it must give up its node ports first.
+func (c Cluster) renderServices(group Group) []runtime.ApplyConfiguration {
+	var rendered []runtime.ApplyConfiguration
 
-// services puts the headless one first, since it may be an older release's and still hold the node ports.
-func (c Cluster) services(g Group) (rendered []runtime.ApplyConfiguration) {
-	if g.PeerService != g.Service.Name {
-		peers := c.service(g, Service{Name: g.PeerService}, "internal")
-		peers.Spec.WithClusterIP(corev1.ClusterIPNone).WithPublishNotReadyAddresses(true)
+	hasOneService := group.PeerService == group.Service.Name
+
+	if !hasOneService {
+		peers := c.renderService(group, Service{Name: group.PeerService}, serviceRolePeers)
+		peers.Spec.WithClusterIP(corev1.ClusterIPNone)
+		peers.Spec.WithPublishNotReadyAddresses(true)
+
 		rendered = append(rendered, peers)
 	}
 
-	if g.Service.Name != "" {
-		clients := c.service(g, g.Service, "access")
+	if group.Service.Name != "" {
+		clients := c.renderService(group, group.Service, serviceRoleClients)
 
-		// A node has to resolve its own name before it can become ready.
-		if g.PeerService == g.Service.Name && !g.IsMetaService() {
+		// An FE or a backend has to resolve its own name before it can become ready.
+		if hasOneService && !group.IsMetaService() {
 			clients.Spec.WithPublishNotReadyAddresses(true)
 		}
 
@@ -39,33 +47,55 @@ func (c Cluster) services(g Group) (rendered []runtime.ApplyConfiguration) {
 	return rendered
 }
 
-func (c Cluster) service(g Group, s Service, role string) *corev1ac.ServiceApplyConfiguration {
-	spec := corev1ac.ServiceSpec().WithType(cmp.Or(corev1.ServiceType(s.Type), corev1.ServiceTypeClusterIP)).WithSelector(g.Selector)
-	if s.LoadBalancerIP != "" && *spec.Type == corev1.ServiceTypeLoadBalancer {
-		spec.WithLoadBalancerIP(s.LoadBalancerIP)
+func (c Cluster) renderService(group Group, service Service, role string) *corev1ac.ServiceApplyConfiguration {
+	serviceType := cmp.Or(corev1.ServiceType(service.Type), corev1.ServiceTypeClusterIP)
+
+	spec := corev1ac.ServiceSpec().
+		WithType(serviceType).
+		WithSelector(group.Selector)
+
+	if service.IsLoadBalancer() && service.LoadBalancerIP != "" {
+		spec.WithLoadBalancerIP(service.LoadBalancerIP)
 	}
 
-	for _, port := range g.Settings.Ports {
-		rendered := corev1ac.ServicePort().WithName(port.Name).WithProtocol(corev1.ProtocolTCP).WithPort(port.Number).WithTargetPort(intstr.FromInt32(port.Number))
-
-		// In MySQL's protocol the server speaks first, so a mesh must not wait for the client to tell what it is.
-		if port.Name == QueryPortName {
-			rendered.WithAppProtocol("tcp")
-		}
-
-		for _, fixed := range s.NodePorts {
-			if s.OpensNodePorts() && fixed.TargetPort == port.Number && fixed.NodePort != 0 {
-				rendered.WithNodePort(fixed.NodePort)
-			}
-		}
-
-		spec.WithPorts(rendered)
+	for _, port := range group.Settings.Ports {
+		spec.WithPorts(renderServicePort(service, port))
 	}
 
-	service := corev1ac.Service(s.Name, c.Namespace).WithLabels(c.objectLabels(g)).WithAnnotations(s.Annotations).WithSpec(spec)
+	rendered := corev1ac.Service(service.Name, c.Namespace).
+		WithLabels(c.objectLabels(group)).
+		WithAnnotations(service.Annotations).
+		WithSpec(spec)
+
 	if c.Mode == doris.Classic {
-		service.WithLabels(map[string]string{serviceRoleLabel: role})
+		rendered.WithLabels(map[string]string{serviceRoleLabel: role})
 	}
 
-	return service
+	return rendered
+}
+
+func renderServicePort(service Service, port Port) *corev1ac.ServicePortApplyConfiguration {
+	rendered := corev1ac.ServicePort().
+		WithName(port.Name).
+		WithProtocol(corev1.ProtocolTCP).
+		WithPort(port.Number).
+		WithTargetPort(intstr.FromInt32(port.Number))
+
+	// In MySQL's protocol the server speaks first. A service mesh must not wait for the client in order to detect
+	// the protocol.
+	if port.Name == QueryPortName {
+		rendered.WithAppProtocol("tcp")
+	}
+
+	if !service.OpensNodePorts() {
+		return rendered
+	}
+
+	for _, mapping := range service.NodePorts {
+		if mapping.TargetPort == port.Number && mapping.NodePort != 0 {
+			rendered.WithNodePort(mapping.NodePort)
+		}
+	}
+
+	return rendered
 }

@@ -10,36 +10,48 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris/conf"
 )
 
+const (
+	// stopMarginSeconds lets a node that has used its whole shutdown wait still exit by itself.
+	stopMarginSeconds      = 30
+	maxShutdownWaitSeconds = 24 * 60 * 60
+
+	defaultKrb5Config = "/etc/krb5.conf"
+)
+
 // Settings are what a group's conf file decides about its pods.
 type Settings struct {
+	// Conf is the user's conf file. It is nil if the image's own file is used.
 	Conf conf.File
-	// Ports begin with the main one: an FE's query port, or a backend's heartbeat port.
+	// Ports starts with the main port: an FE's query port, or a backend's heartbeat port.
 	Ports []Port
-	// StateDirs are where volumes hold an FE's metadata, or a backend's tablets or cache.
+
+	// StateDirs are the mount points for an FE's metadata, or for a backend's tablets or cache. A claim template
+	// with no mount path is mounted at each of them.
 	StateDirs []string
-	// MetaDir is an FE's. Like DataDirs, it may have parts that are conf.PerPod.
-	MetaDir string
-	// DataDirs hold what only this node has: an FE's metadata, or a backend's tablets and group-commit log.
+	// DataDirs hold what only this node has: an FE's metadata, or a backend's tablets and group-commit log. A cache
+	// is not among them. Parts of a path may be conf.PerPod.
 	DataDirs []string
-	// LogDir is where a volume holds the logs, and empty if none can.
+	// MetaDir is an FE's meta_dir. Parts of it may be conf.PerPod.
+	MetaDir string
+	// LogDir is the mount point for the logs. It is empty if no volume can hold them.
 	LogDir string
-	// StopSeconds is the pods' grace period.
+
+	// StopSeconds is the pods' termination grace period.
 	StopSeconds int32
 }
 
-// Port is one that a node listens on.
+// Port is a port that a node listens on.
 type Port struct {
 	Name   string
 	Number int32
 }
 
-// Configure takes in the group's conf file, which is nil if the image's own is used, and the custom one that
-// Doris reads after it.
-func (g *Group) Configure(mode doris.Mode, file, custom conf.File) (err error) {
+// Configure fills in the group's Settings from its conf file, and from the custom conf file that Doris reads after
+// it. Either is nil if the user has not mounted it. After an error, the group is unchanged.
+func (g *Group) Configure(mode doris.Mode, file, customFile conf.File) error {
 	env := g.ConfEnv()
-	s := Settings{Conf: file, LogDir: file.LogMountPoint(logKey(file), env)}
 
-	s.Ports, err = readPorts(file, images[g.Role].ports)
+	ports, err := readPorts(file, g.layout().ports)
 	if err != nil {
 		return err
 	}
@@ -49,57 +61,57 @@ func (g *Group) Configure(mode doris.Mode, file, custom conf.File) (err error) {
 		return err
 	}
 
-	s.StateDirs = conf.MountPoints(stateDirs)
-	if g.Role == doris.FE {
-		s.MetaDir = stateDirs[0]
-	}
+	effectiveFile := conf.File{}
+	maps.Copy(effectiveFile, file)
+	maps.Copy(effectiveFile, customFile)
 
-	effective := conf.File{}
-	maps.Copy(effective, file)
-	maps.Copy(effective, custom)
-
-	s.DataDirs, err = g.readDataDirs(effective, env)
+	dataDirs, err := g.readDataDirs(effectiveFile, env)
 	if err != nil {
 		return err
 	}
 
-	// The margin lets a node that has waited in full still exit by itself.
-	const (
-		margin = 30
-		day    = 86400
-	)
-
-	wait, err := file.Number("grace_shutdown_wait_seconds", images[g.Role].grace-margin, 0, day)
+	stopSeconds, err := g.readStopSeconds(file)
 	if err != nil {
 		return err
 	}
 
-	s.StopSeconds = wait + margin
+	g.Settings = Settings{
+		Conf:        file,
+		Ports:       ports,
+		StateDirs:   conf.MountPoints(stateDirs),
+		DataDirs:    dataDirs,
+		LogDir:      file.LogMountPoint(logDirKey(file), env),
+		StopSeconds: stopSeconds,
+	}
 
-	g.Settings = s
 	if g.Role == doris.FE {
-		g.QueryPort = s.Ports[0].Number
+		g.Settings.MetaDir = stateDirs[0]
+		g.QueryPort = g.Settings.mainPort()
 	}
 
 	return nil
 }
 
-func readPorts(file conf.File, keys []portKey) (ports []Port, _ error) {
-	taken := map[int32]string{}
-	for _, port := range keys {
-		number, err := file.Port(port.key, port.otherwise)
+func readPorts(file conf.File, settings []portSetting) ([]Port, error) {
+	var ports []Port
+	keysByNumber := map[int32]string{}
+
+	for _, setting := range settings {
+		number, err := file.Port(setting.confKey, setting.defaultNumber)
 		if err != nil {
 			return nil, err
 		}
 
-		if other := taken[number]; other != "" {
-			return nil, fmt.Errorf("%s and %s must differ", other, port.key)
+		if number == conf.Off {
+			continue
 		}
 
-		if number != conf.Off {
-			ports = append(ports, Port{port.name, number})
-			taken[number] = port.key
+		if otherKey, taken := keysByNumber[number]; taken {
+			return nil, fmt.Errorf("%s and %s must differ", otherKey, setting.confKey)
 		}
+
+		keysByNumber[number] = setting.confKey
+		ports = append(ports, Port{Name: setting.name, Number: number})
 	}
 
 	return ports, nil
@@ -108,40 +120,51 @@ func readPorts(file conf.File, keys []portKey) (ports []Port, _ error) {
 func (g Group) readStateDirs(mode doris.Mode, file conf.File, env conf.Env) ([]string, error) {
 	switch {
 	case g.Role == doris.FE:
-		dir, err := file.Path("meta_dir", "doris-meta", env)
-		return []string{dir}, err
+		return readMetaDirs(file, env)
 	case g.Role == doris.Compute && mode == doris.Registered:
 		return file.CachePaths("storage", env)
 	case g.Role == doris.Compute:
 		return file.CachePaths("file_cache", env)
 	case g.IsBackend():
 		return file.StoragePaths(env)
+	default:
+		return nil, nil
 	}
-
-	return nil, nil
 }
 
 func (g Group) readDataDirs(file conf.File, env conf.Env) ([]string, error) {
-	if g.Role == doris.FE {
-		dir, err := file.Path("meta_dir", "doris-meta", env)
-		return []string{dir}, err
-	}
-
-	if !g.IsBackend() {
+	switch {
+	case g.Role == doris.FE:
+		return readMetaDirs(file, env)
+	case g.IsBackend():
+		return readBackendDataDirs(file, env)
+	default:
 		return nil, nil
 	}
+}
 
+// readMetaDirs returns an FE's meta_dir as a list of one.
+func readMetaDirs(file conf.File, env conf.Env) ([]string, error) {
+	dir, err := file.Path("meta_dir", "doris-meta", env)
+	if err != nil {
+		return nil, err
+	}
+
+	return []string{dir}, nil
+}
+
+func readBackendDataDirs(file conf.File, env conf.Env) ([]string, error) {
 	dirs, err := file.StoragePaths(env)
 	if err != nil {
 		return nil, err
 	}
 
-	logDirs, err := file.WALPaths(env)
+	walDirs, err := file.WALPaths(env)
 	if err != nil {
 		return nil, err
 	}
 
-	for _, dir := range logDirs {
+	for _, dir := range walDirs {
 		if !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)
 		}
@@ -150,34 +173,73 @@ func (g Group) readDataDirs(file conf.File, env conf.Env) ([]string, error) {
 	return dirs, nil
 }
 
-// LogKey is the setting that names the directory for logs.
-func (s Settings) LogKey() string { return logKey(s.Conf) }
+func (g Group) readStopSeconds(file conf.File) (int32, error) {
+	defaultWait := g.layout().stopSeconds - stopMarginSeconds
 
-func logKey(file conf.File) string {
-	keys := []string{"sys_log_dir", "log_dir", "LOG_DIR"}
-	return keys[max(0, slices.IndexFunc(keys, func(key string) bool { return file[key] != "" }))]
+	wait, err := file.Number("grace_shutdown_wait_seconds", defaultWait, 0, maxShutdownWaitSeconds)
+	if err != nil {
+		return 0, err
+	}
+
+	return wait + stopMarginSeconds, nil
 }
 
-// guardsHTTP is true if a kubelet's plain request for /api/health may be turned away.
-func (s Settings) guardsHTTP() bool {
-	return slices.ContainsFunc([]string{"enable_all_http_auth", "enable_https", "enable_tls"}, s.Conf.Bool)
+// mainPort returns the port that is open for as long as the node lives.
+func (s Settings) mainPort() int32 {
+	return s.Ports[0].Number
+}
+
+// httpPort returns the port on which an FE or a backend serves /api/health.
+func (s Settings) httpPort() int32 {
+	return s.Ports[1].Number
+}
+
+// HasPort reports whether the nodes listen on the port.
+func (s Settings) HasPort(number int32) bool {
+	return slices.ContainsFunc(s.Ports, func(port Port) bool {
+		return port.Number == number
+	})
+}
+
+// mayRefusePlainHTTP reports whether the node may refuse an HTTP request that has no login and no TLS.
+func (s Settings) mayRefusePlainHTTP() bool {
+	return s.Conf.Bool("enable_all_http_auth") || s.Conf.Bool("enable_https") || s.Conf.Bool("enable_tls")
+}
+
+// LogDirKey returns the key of the setting that names the directory for logs.
+func (s Settings) LogDirKey() string {
+	return logDirKey(s.Conf)
+}
+
+func logDirKey(file conf.File) string {
+	for _, key := range []string{"sys_log_dir", "log_dir", "LOG_DIR"} {
+		if file[key] != "" {
+			return key
+		}
+	}
+
+	return "sys_log_dir"
 }
 
 var krb5Option = regexp.MustCompile(`-Djava\.security\.krb5\.conf=(\S+)`)
 
-// Krb5Config is where the node's JVM looks for krb5.conf, as far as those variables tell.
+// Krb5Config returns the path at which the node's JVM looks for krb5.conf, as far as the given variables tell.
 func (g Group) Krb5Config(env conf.Env) string {
-	var found string
+	var path string
+
+	// If several of these settings have the option, the last one wins.
 	for _, key := range []string{"JAVA_OPTS", "JAVA_OPTS_FOR_JDK_9", "JAVA_OPTS_FOR_JDK_17"} {
-		if match := krb5Option.FindStringSubmatch(g.Settings.Conf[key]); match != nil {
-			// A path that only the start script can resolve leaves the default.
-			found, _ = g.Settings.Conf.Resolve(match[1], env)
+		match := krb5Option.FindStringSubmatch(g.Settings.Conf[key])
+		if match != nil {
+			// If only the start script can resolve the path, the result is empty and the default applies.
+			path, _ = g.Settings.Conf.Resolve(match[1], env)
 		}
 	}
 
-	if found == "" || conf.MountPoint(found) != found {
-		return "/etc/krb5.conf"
+	isNamedAfterPod := conf.MountPoint(path) != path
+	if path == "" || isNamedAfterPod {
+		return defaultKrb5Config
 	}
 
-	return found
+	return path
 }

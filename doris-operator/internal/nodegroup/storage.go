@@ -8,115 +8,157 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// DataDirsAnnotation, on a pod and its template, lists the Settings.DataDirs that it was made for. It is no part
-// of the revision, since pods from before version 0.2.0 lack it.
-const DataDirsAnnotation = "doris.quartet.dev/data-dirs"
+// dataDirsSeparator separates the paths in DataDirsAnnotation. No data directory can contain it.
+const dataDirsSeparator = ";"
 
-// DataDirsValue is the group's for DataDirsAnnotation. No such path can hold a semicolon.
-func (g Group) DataDirsValue() string { return strings.Join(g.Settings.DataDirs, ";") }
+func (g Group) dataDirsAnnotationValue() string {
+	return strings.Join(g.Settings.DataDirs, dataDirsSeparator)
+}
 
-// DataDirsOf are a pod's own, as far as its annotations tell, and otherwise the group's.
+// AnnotatedDataDirs returns the data directories that the annotations of a pod or a template list, if any.
+func AnnotatedDataDirs(annotations map[string]string) []string {
+	value := annotations[DataDirsAnnotation]
+	if value == "" {
+		return nil
+	}
+
+	return strings.Split(value, dataDirsSeparator)
+}
+
+// DataDirsOf returns the data directories of a pod or a template, given its annotations. If those list none, it
+// returns the group's current directories.
 func (g Group) DataDirsOf(annotations map[string]string) []string {
-	if listed := annotations[DataDirsAnnotation]; listed != "" {
-		return strings.Split(listed, ";")
+	if dirs := AnnotatedDataDirs(annotations); dirs != nil {
+		return dirs
 	}
 
 	return g.Settings.DataDirs
 }
 
-// HasOtherDataDirs is true of a pod, or a template, that was made for other directories than the group's.
+// HasOtherDataDirs reports whether a pod or a template was created for other data directories than the group's.
 func (g Group) HasOtherDataDirs(annotations map[string]string) bool {
 	return !slices.Equal(g.DataDirsOf(annotations), g.Settings.DataDirs)
 }
 
-// IsOnClaim takes the spec of a pod or of a StatefulSet's template, where a claim is a mount with no volume.
+// IsOnClaim reports whether a directory of the Doris container is on a claim. The spec may be that of a pod or of a
+// StatefulSet's template.
 func IsOnClaim(pod corev1.PodSpec, dir string) bool {
-	var deepest *corev1.VolumeMount
-	for _, mount := range DorisContainer(pod).VolumeMounts {
-		isDeeper := deepest == nil || len(mount.MountPath) > len(deepest.MountPath)
-		if isDeeper && Covers(cleanDir(mount.MountPath), dir) {
-			deepest = &mount
-		}
-	}
-
-	if deepest == nil {
+	mount := mountHolding(DorisContainer(pod).VolumeMounts, dir)
+	if mount == nil {
 		return false
 	}
 
-	i := slices.IndexFunc(pod.Volumes, func(volume corev1.Volume) bool { return volume.Name == deepest.Name })
-
-	return i < 0 || pod.Volumes[i].PersistentVolumeClaim != nil
-}
-
-// UnclaimedDirs are those whose data goes with the pod.
-func (g Group) UnclaimedDirs(pod *corev1.Pod) []string {
-	dirs := slices.Clone(g.DataDirsOf(pod.Annotations))
-
-	return slices.DeleteFunc(dirs, func(dir string) bool { return IsOnClaim(pod.Spec, dir) })
-}
-
-// Place is where the content of a data directory is.
-type Place struct {
-	Dir string `json:"dir"`
-	// Claim is the name of a claim template or a shared claim, and MountedAt its directory. Both are empty for
-	// data that goes with its pod.
-	Claim     string `json:"claim,omitempty"`
-	MountedAt string `json:"mountedAt,omitempty"`
-}
-
-// Places has one for each of the group's data directories.
-func (l Live) Places(g Group) (places []Place) {
-	volumes := l.Volumes(g)
-
-	for _, dir := range g.Settings.DataDirs {
-		var deepest Volume
-		for _, volume := range volumes {
-			if Covers(volume.Dir, dir) && len(volume.Dir) > len(deepest.Dir) {
-				deepest = volume
-			}
-		}
-
-		switch {
-		case deepest.Claim != nil:
-			places = append(places, Place{Dir: dir, Claim: deepest.Name, MountedAt: deepest.Dir})
-		case deepest.SharedClaim != "":
-			places = append(places, Place{Dir: dir, Claim: deepest.SharedClaim, MountedAt: deepest.Dir})
-		default:
-			places = append(places, Place{Dir: dir})
+	for _, volume := range pod.Volumes {
+		if volume.Name == mount.Name {
+			return volume.PersistentVolumeClaim != nil
 		}
 	}
 
-	return places
+	// In a StatefulSet's template, a mount with no volume refers to a claim template.
+	return true
 }
 
-// UnclaimedDirsOfNewPods are those whose data will go with a pod that is created now.
-func (l Live) UnclaimedDirsOfNewPods(g Group) (dirs []string) {
-	for _, place := range l.Places(g) {
-		if place.Claim == "" {
-			dirs = append(dirs, place.Dir)
+// mountHolding returns the innermost mount that contains a directory, or nil.
+func mountHolding(mounts []corev1.VolumeMount, dir string) *corev1.VolumeMount {
+	var innermost *corev1.VolumeMount
+
+	for i, mount := range mounts {
+		if !Covers(cleanDir(mount.MountPath), dir) {
+			continue
+		}
+
+		if innermost == nil || len(mount.MountPath) > len(innermost.MountPath) {
+			innermost = &mounts[i]
+		}
+	}
+
+	return innermost
+}
+
+// EphemeralDirs returns the data directories of an existing pod that are erased with the pod.
+func (g Group) EphemeralDirs(pod *corev1.Pod) []string {
+	var dirs []string
+	for _, dir := range g.DataDirsOf(pod.Annotations) {
+		if !IsOnClaim(pod.Spec, dir) {
+			dirs = append(dirs, dir)
 		}
 	}
 
 	return dirs
 }
 
-// LeftBehind returns the places that the nodes would no longer find. Giving a claim to a directory that had none
-// is not among them: that is up to the restart, which takes consent.
-func LeftBehind(before, after []Place) (left []Place) {
-	for _, old := range before {
-		isKept := func(place Place) bool { return place == old || old.Claim == "" && place.Dir == old.Dir }
-		if !slices.ContainsFunc(after, isKept) {
-			left = append(left, old)
+// EphemeralDirsOfNewPods returns the same as Group.EphemeralDirs for a pod that would be created now.
+func (l Live) EphemeralDirsOfNewPods(group Group) []string {
+	var dirs []string
+	for _, location := range l.DataLocations(group) {
+		if location.Claim == "" {
+			dirs = append(dirs, location.Dir)
 		}
 	}
 
-	return left
+	return dirs
 }
 
-func (p Place) String() string {
-	if p.Claim == "" {
-		return p.Dir
+// DataLocation says where the content of a data directory is stored. The operator records it as JSON, so every
+// later release must be able to read these fields.
+type DataLocation struct {
+	Dir string `json:"dir"`
+	// Claim is the name of a claim template or of a shared claim. It is empty if the data is erased with its pod.
+	Claim string `json:"claim,omitempty"`
+	// MountedAt is where that claim is mounted.
+	MountedAt string `json:"mountedAt,omitempty"`
+}
+
+// String describes the location for messages.
+func (l DataLocation) String() string {
+	if l.Claim == "" {
+		return l.Dir
 	}
 
-	return fmt.Sprintf("%s (volume %s, mounted at %s)", p.Dir, p.Claim, p.MountedAt)
+	return fmt.Sprintf("%s (volume %s, mounted at %s)", l.Dir, l.Claim, l.MountedAt)
+}
+
+// DataLocations returns the location of each of the group's data directories, for a pod that would be created now.
+func (l Live) DataLocations(group Group) []DataLocation {
+	volumes := l.Volumes(group)
+
+	var locations []DataLocation
+	for _, dir := range group.Settings.DataDirs {
+		location := DataLocation{Dir: dir}
+		volume := volumeHolding(volumes, dir)
+
+		switch {
+		case volume.Claim != nil:
+			location.Claim = volume.Name
+			location.MountedAt = volume.Dir
+		case volume.SharedClaim != "":
+			location.Claim = volume.SharedClaim
+			location.MountedAt = volume.Dir
+		}
+
+		locations = append(locations, location)
+	}
+
+	return locations
+}
+
+// LeftBehind returns the locations in before that the nodes would not find with the locations in after.
+func LeftBehind(before, after []DataLocation) []DataLocation {
+	var leftBehind []DataLocation
+	for _, location := range before {
+		if !slices.ContainsFunc(after, location.isKeptBy) {
+			leftBehind = append(leftBehind, location)
+		}
+	}
+
+	return leftBehind
+}
+
+func (l DataLocation) isKeptBy(next DataLocation) bool {
+	// A directory that had no claim may get one. The restart erases its data in any case, and needs its own consent.
+	if l.Claim == "" && l.Dir == next.Dir {
+		return true
+	}
+
+	return l == next
 }

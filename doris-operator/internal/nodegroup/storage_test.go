@@ -13,24 +13,55 @@ import (
 )
 
 func TestWhatAnEditLeavesBehind(t *testing.T) {
-	onClaim := Place{Dir: "/d/a", Claim: "data", MountedAt: "/d"}
-	onEmptyDir := Place{Dir: "/d/a"}
+	onClaim := DataLocation{Dir: "/d/a", Claim: "data", MountedAt: "/d"}
+	onEmptyDir := DataLocation{Dir: "/d/a"}
 
-	for name, test := range map[string]struct {
-		before Place
-		after  []Place
-		left   bool
+	tests := map[string]struct {
+		before       DataLocation
+		after        []DataLocation
+		isLeftBehind bool
 	}{
-		"another disk":         {onClaim, []Place{{Dir: "/e", Claim: "more", MountedAt: "/e"}, onClaim}, false},
-		"a claim for emptyDir": {onEmptyDir, []Place{onClaim}, false},
-		"a subdirectory":       {onClaim, []Place{{Dir: "/d/a/new", Claim: "data", MountedAt: "/d"}}, true},
-		"another mount":        {onClaim, []Place{{Dir: "/d/a", Claim: "data", MountedAt: "/d/a"}}, true},
-		"another claim":        {onClaim, []Place{{Dir: "/d/a", Claim: "other", MountedAt: "/d"}}, true},
-		"no claim":             {onClaim, []Place{onEmptyDir}, true},
-		"another emptyDir":     {onEmptyDir, []Place{{Dir: "/e"}}, true},
-	} {
-		left := slices.Contains(LeftBehind([]Place{test.before}, test.after), test.before)
-		NewWithT(t).Expect(left).To(Equal(test.left), name)
+		"another disk": {
+			before: onClaim,
+			after:  []DataLocation{{Dir: "/e", Claim: "more", MountedAt: "/e"}, onClaim},
+		},
+		"a claim for emptyDir": {
+			before: onEmptyDir,
+			after:  []DataLocation{onClaim},
+		},
+		"a subdirectory": {
+			before:       onClaim,
+			after:        []DataLocation{{Dir: "/d/a/new", Claim: "data", MountedAt: "/d"}},
+			isLeftBehind: true,
+		},
+		"another mount": {
+			before:       onClaim,
+			after:        []DataLocation{{Dir: "/d/a", Claim: "data", MountedAt: "/d/a"}},
+			isLeftBehind: true,
+		},
+		"another claim": {
+			before:       onClaim,
+			after:        []DataLocation{{Dir: "/d/a", Claim: "other", MountedAt: "/d"}},
+			isLeftBehind: true,
+		},
+		"no claim": {
+			before:       onClaim,
+			after:        []DataLocation{onEmptyDir},
+			isLeftBehind: true,
+		},
+		"another emptyDir": {
+			before:       onEmptyDir,
+			after:        []DataLocation{{Dir: "/e"}},
+			isLeftBehind: true,
+		},
+	}
+
+	for name, test := range tests {
+		t.Run(name, func(t *testing.T) {
+			leftBehind := LeftBehind([]DataLocation{test.before}, test.after)
+
+			NewWithT(t).Expect(slices.Contains(leftBehind, test.before)).To(Equal(test.isLeftBehind))
+		})
 	}
 }
 
@@ -39,34 +70,42 @@ func TestACustomConfFileDecidesWhereTheDataIs(t *testing.T) {
 
 	group := Group{Role: doris.BE}
 	file := conf.File{"storage_root_path": "/a", "group_commit_wal_path": "/wal"}
+	customFile := conf.File{"storage_root_path": "/b"}
 
-	g.Expect(group.Configure(doris.Classic, file, conf.File{"storage_root_path": "/b"})).To(Succeed())
+	g.Expect(group.Configure(doris.Classic, file, customFile)).To(Succeed())
+
 	g.Expect(group.Settings.DataDirs).To(HaveExactElements("/b", "/wal"))
 }
 
-// The budget goes by the volumes of the spec and the rollout by the mounts of the pods, so the two have to agree.
+// The disruption budget looks at the volumes in the spec, and the rollout at the mounts of the pods. They must agree.
 func TestAPodHasItsDataOnClaimsExactlyWhereItsGroupDoes(t *testing.T) {
-	dirs := rapid.SliceOfDistinct(rapid.SampledFrom([]string{"/d", "/d/a", "/d/a/b", "/data", "/e"}), rapid.ID)
+	anyDir := rapid.SampledFrom([]string{"/d", "/d/a", "/d/a/b", "/data", "/e"})
+	anyDirs := rapid.SliceOfDistinct(anyDir, rapid.ID)
+	anyVolume := rapid.SampledFrom([]Volume{{}, {Claim: &Claim{}}, {SharedClaim: "shared"}})
 
 	rapid.Check(t, func(t *rapid.T) {
-		group := Group{Role: doris.BE, Settings: Settings{DataDirs: dirs.Draw(t, "data")}}
+		g := NewWithT(t)
 
-		for _, dir := range dirs.Draw(t, "mounts") {
-			volume := rapid.SampledFrom([]Volume{{}, {Claim: &Claim{}}, {SharedClaim: "shared"}}).Draw(t, dir)
+		group := Group{Role: doris.BE}
+		group.Settings.DataDirs = anyDirs.Draw(t, "data")
+
+		for _, dir := range anyDirs.Draw(t, "mounts") {
+			volume := anyVolume.Draw(t, dir)
 			volume.Name = dir
 			volume.Dir = dir
 			group.Volumes = append(group.Volumes, volume)
 		}
 
 		pod := &corev1.Pod{Spec: corev1.PodSpec{Containers: []corev1.Container{{}}}}
-		Cluster{}.mountAll(group, &pod.Spec)
+		Cluster{}.addVolumes(group, &pod.Spec)
 
-		places := Live{}.Places(group)
-		reordered := slices.Clone(places)
-		slices.Reverse(reordered)
+		g.Expect(group.EphemeralDirs(pod)).To(ConsistOf(Live{}.EphemeralDirsOfNewPods(group)))
 
-		g := NewWithT(t)
-		g.Expect(group.UnclaimedDirs(pod)).To(ConsistOf(Live{}.UnclaimedDirsOfNewPods(group)))
-		g.Expect(LeftBehind(places, reordered)).To(BeEmpty())
+		// The order of the directories does not matter.
+		locations := Live{}.DataLocations(group)
+		reversed := slices.Clone(locations)
+		slices.Reverse(reversed)
+
+		g.Expect(LeftBehind(locations, reversed)).To(BeEmpty())
 	})
 }

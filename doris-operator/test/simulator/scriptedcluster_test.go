@@ -91,9 +91,9 @@ func (c *scriptedCluster) render(manifest string, conf map[string]string) {
 	c.objects = fake.NewClientBuilder().WithObjects(&corev1.ConfigMap{ObjectMeta: named("conf"), Data: conf}).Build()
 
 	options := common.Options{GuardImage: "doris-operator", Admin: doris.Network{}}
-	var kind component.Blueprint = common.Define(doriscluster.Kind(), options)
+	var kind component.Blueprint = doriscluster.Define(options)
 	if strings.Contains(manifest, "DorisDisaggregatedCluster") {
-		kind = common.Define(disaggregated.Kind(nil), options)
+		kind = disaggregated.Define(options, nil)
 	}
 
 	resource := kind.NewResource()

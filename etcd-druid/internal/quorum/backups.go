@@ -56,7 +56,7 @@ func (c Cluster) awaitSnapshotTask() Decision {
 		case answer.Hopeless:
 			return c.endTask(c.Intent, Result{Verdict: Failed, Message: answer.Problem})
 		case answer.Problem != "":
-			progress = "retrying the snapshot after this error: " + answer.Problem
+			progress = "the snapshot is tried again, after this: " + answer.Problem
 		}
 	}
 

@@ -7,7 +7,11 @@ import (
 	"github.com/quartet-operators/quartet/shared/progress"
 )
 
-// ClusterClaim asks for a cluster. Once it is approved it cannot change, and it stays as the record.
+// Finalizer holds a claim of either kind until the operator has archived the record of its approval.
+const Finalizer = "claims.quartet.dev/claim"
+
+// ClusterClaim requests a cluster. Once it has been carried out, it cannot change, and it stays as the record of the
+// approval.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
@@ -27,18 +31,20 @@ type ClusterClaim struct {
 	Status ClaimStatus `json:"status,omitempty"`
 }
 
-// ClaimSpec stays as it was written. Defaults go onto the ClusterManager.
+// ClaimSpec describes the requested cluster. The operator writes defaults to the ClusterManager, and never here.
 type ClaimSpec struct {
 	clusterv1.Shape `json:",inline"`
 	// The ClusterManager's name: up to 47 lower-case letters, digits and hyphens.
 	ClusterName string `json:"clusterName"`
+	// The settings for the provider AWS.
 	// +optional
 	AWS clusterv1.AWS `json:"providerAwsSpec,omitzero"`
+	// The settings for the provider vSphere.
 	// +optional
 	VSphere clusterv1.VSphere `json:"providerVsphereSpec,omitzero"`
 }
 
-// Phase is where a claim stands. An approver writes Approved or Rejected.
+// Phase is the state of a claim's approval. An approver sets it to Approved or Rejected.
 //
 // +kubebuilder:validation:Enum=Awaiting;Admitted;Approved;Rejected;Error;ClusterDeleted;"Cluster Deleted"
 type Phase string
@@ -52,36 +58,40 @@ const (
 	ClusterDeleted Phase = "Cluster Deleted"
 )
 
-// ClaimStatus is that of either kind of claim.
+// ClaimStatus is the state of a claim and of its approval.
 type ClaimStatus struct {
 	progress.Progress `json:",inline"`
 	// +optional
 	Phase Phase `json:"phase,omitempty"`
-	// The approver's words, or the operator's.
+	// Why the claim is in this phase, from the approver or from the operator.
 	// +optional
 	// +kubebuilder:validation:MaxLength=4096
 	Reason string `json:"reason,omitempty"`
 	// What the claim waits for.
 	// +optional
 	Message string `json:"message,omitempty"`
-	// Admission fills this in, whatever is sent.
+	// Who approved or rejected the claim. The admission webhook sets it, and ignores a value that a user sends.
 	// +optional
 	Decision *Decision `json:"decision,omitempty"`
 }
 
-// Decision is a person's, on one generation of one claim.
+// Decision is a user's approval or rejection of one generation of one claim.
 type Decision struct {
+	// Approved or Rejected.
 	Phase Phase `json:"phase"`
-	// The authenticated user.
+	// The authenticated user who decided.
 	By string `json:"by"`
+	// The reason that the user gave.
 	// +optional
-	Reason string      `json:"reason,omitempty"`
-	Time   metav1.Time `json:"time"`
-	// What shows that admission has written it.
+	Reason string `json:"reason,omitempty"`
+	// When the user decided.
+	Time metav1.Time `json:"time"`
+	// The signature which shows that the admission webhook wrote this decision.
 	Seal string `json:"seal"`
 }
 
-// ClusterUpdateClaim asks for a change to a cluster, as that is when the claim is written.
+// ClusterUpdateClaim requests a change to a cluster. It applies to the cluster's current generation. If the cluster
+// changes first, the claim fails, and you create a new one.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
@@ -102,33 +112,38 @@ type ClusterUpdateClaim struct {
 	Status UpdateStatus `json:"status,omitempty"`
 }
 
-// UpdateSpec leaves what it omits as it is.
+// UpdateSpec describes the requested change. A field that is omitted keeps its current value.
 type UpdateSpec struct {
+	// The name of the ClusterManager to change, in the same namespace.
 	ClusterName string `json:"clusterName"`
+	// The new number of masters. It must be odd.
 	// +optional
 	// +kubebuilder:validation:Minimum=1
 	MasterNum int32 `json:"updatedMasterNum,omitempty"`
+	// The new number of workers.
 	// +optional
 	// +kubebuilder:validation:Minimum=1
 	WorkerNum int32 `json:"updatedWorkerNum,omitempty"`
-	// A later patch, or the next minor. A version that has never come up can also be taken back.
+	// The new Kubernetes version: a later patch, or the next minor version. After an upgrade that never started, it can
+	// also be the previous version.
 	// +optional
 	Version string `json:"updatedVersion,omitempty"`
-	// The VM image, which on vSphere has to change with the version.
+	// The new VM image. On vSphere, it must change whenever the version does.
 	// +optional
 	Template string `json:"updatedVcenterTemplate,omitempty"`
-	// Take the administrator's present settings, which may replace every machine or pod. A new version does that too.
+	// Gives the cluster the administrator's current settings, which may replace every machine or pod. A new version
+	// does that too.
 	// +optional
 	UpdateSettings bool `json:"updateSettings,omitempty"`
 }
 
-// UpdateStatus is rewritten only when something in it changes.
+// UpdateStatus is the state of an update claim and of its approval.
 type UpdateStatus struct {
 	ClaimStatus `json:",inline"`
-	// The cluster's when the claim was written.
+	// The number of masters that the cluster had when the claim was written.
 	// +optional
 	CurrentMasterNum int32 `json:"currentMasterNum,omitempty"`
-	// The cluster's when the claim was written.
+	// The number of workers that the cluster had when the claim was written.
 	// +optional
 	CurrentWorkerNum int32 `json:"currentWorkerNum,omitempty"`
 }

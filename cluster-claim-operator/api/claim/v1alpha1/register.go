@@ -15,13 +15,14 @@ var GroupVersion = schema.GroupVersion{Group: "claim.tmax.io", Version: "v1alpha
 
 // AddToScheme registers the kinds of this API.
 func AddToScheme(known *runtime.Scheme) error {
-	known.AddKnownTypes(GroupVersion, &ClusterClaim{}, &ClusterClaimList{}, &ClusterUpdateClaim{}, &ClusterUpdateClaimList{})
+	known.AddKnownTypes(GroupVersion, &ClusterClaim{}, &ClusterClaimList{})
+	known.AddKnownTypes(GroupVersion, &ClusterUpdateClaim{}, &ClusterUpdateClaimList{})
 	metav1.AddToGroupVersion(known, GroupVersion)
 
 	return nil
 }
 
-// ClusterClaimList is what listing returns.
+// ClusterClaimList is a list of ClusterClaims.
 //
 // +kubebuilder:object:root=true
 type ClusterClaimList struct {
@@ -30,7 +31,7 @@ type ClusterClaimList struct {
 	Items           []ClusterClaim `json:"items"`
 }
 
-// ClusterUpdateClaimList is what listing returns.
+// ClusterUpdateClaimList is a list of ClusterUpdateClaims.
 //
 // +kubebuilder:object:root=true
 type ClusterUpdateClaimList struct {

@@ -7,7 +7,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/progress"
 )
 
-// The marks of a ClusterManager. Those under tmax.io are HyperCloud's.
+// The labels, the finalizer and the annotations of a ClusterManager. The names under tmax.io come from HyperCloud.
 const (
 	TypeLabel  = "clustermanager.cluster.tmax.io/cluster-type"
 	ClaimLabel = "clustermanager.cluster.tmax.io/clc-name"
@@ -30,13 +30,24 @@ const (
 	AcceptLossAnnotation = "claims.quartet.dev/accept-loss"
 )
 
-// GuardedLabel is on each namespace that has had a ClusterManager. Admission is asked before such a one is deleted.
+// The annotations in which the operator keeps records on a ClusterManager. No user can edit them.
+const (
+	// StagesAnnotation holds what each part of the cluster runs.
+	StagesAnnotation = "claims.quartet.dev/stages"
+	// NetworksAnnotation holds the address ranges that a hosted cluster was created with.
+	NetworksAnnotation = "claims.quartet.dev/networks"
+	// RevokedAnnotation names the user whose rights in the cluster have been removed.
+	RevokedAnnotation = "claims.quartet.dev/revoked"
+)
+
+// GuardedLabel is on each namespace that has had a ClusterManager. The webhook is asked before it is deleted.
 const GuardedLabel = "claims.quartet.dev/guarded"
 
-// ConcealedPrefix begins a password that admission has encrypted.
-const ConcealedPrefix = "quartet-encrypted:"
+// EncryptedPrefix begins a password that admission has encrypted.
+const EncryptedPrefix = "quartet-encrypted:"
 
-// ClusterManager is a cluster that has been approved. It is made and changed by claims, and deleting it deletes the cluster.
+// ClusterManager represents a cluster that has been approved. Claims create and change it. Deleting it deletes the
+// cluster.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
@@ -68,11 +79,11 @@ const (
 	ProviderHosted  = "Hosted"
 )
 
-// Shape is what a cluster of any provider has.
+// Shape holds the settings that clusters of every provider have.
 type Shape struct {
-	// AWS, vSphere, or Hosted: a control plane as pods, which the owner's machines join.
+	// AWS, vSphere or Hosted. A hosted control plane runs as pods, and the owner's machines join it.
 	Provider string `json:"provider"`
-	// Kubernetes', such as v1.34.3.
+	// The Kubernetes version, such as v1.34.3.
 	Version string `json:"version"`
 	// How many control-plane machines, or replicas of a hosted control plane. It must be odd.
 	MasterNum int32 `json:"masterNum"`
@@ -82,73 +93,76 @@ type Shape struct {
 	WorkerNum int32 `json:"workerNum,omitempty"`
 }
 
-// AWS is what a cluster on EC2 has.
+// AWS holds the settings of a cluster on EC2.
 type AWS struct {
-	// The default is ap-northeast-2.
+	// The region. The default is ap-northeast-2.
 	// +optional
 	Region string `json:"region,omitempty"`
-	// An instance type; t3.medium by default.
+	// The instance type of the masters. The default is t3.medium.
 	// +optional
 	MasterType string `json:"masterType,omitempty"`
-	// An instance type; t3.medium by default.
+	// The instance type of the workers. The default is t3.medium.
 	// +optional
 	WorkerType string `json:"workerType,omitempty"`
-	// In GB, from 8; 20 by default.
+	// The disk size of each master in GB, at least 8. The default is 20.
 	// +optional
 	MasterDiskSize int32 `json:"masterDiskSize,omitempty"`
-	// In GB, from 8; 20 by default.
+	// The disk size of each worker in GB, at least 8. The default is 20.
 	// +optional
 	WorkerDiskSize int32 `json:"workerDiskSize,omitempty"`
-	// The name of an EC2 key pair. Without one, the machines have none.
+	// The name of an EC2 key pair. Without it, the machines have no SSH key.
 	// +optional
 	SSHKey string `json:"sshKey,omitempty"`
 }
 
-// VSphere is what a cluster on vSphere has. Its sizes are for masters and workers alike.
+// VSphere holds the settings of a cluster on vSphere. The sizes apply to both masters and workers.
 type VSphere struct {
-	// The default is 10.0.0.0/16.
+	// The pod network. The default is 10.0.0.0/16.
 	// +optional
 	PodCIDR string `json:"podCidr,omitempty"`
-	// A vCenter that the administrator has allowed.
+	// The address of a vCenter that the administrator has allowed.
 	// +optional
 	Server string `json:"vcenterIp,omitempty"`
-	// Its certificate's SHA-1 or SHA-256, needed only if the administrator has given none.
+	// The SHA-1 or SHA-256 thumbprint of the vCenter's certificate. It is needed only if the administrator has set none.
 	// +optional
 	Thumbprint string `json:"vcenterThumbprint,omitempty"`
-	// The default is "VM Network".
+	// The network of the machines. The default is "VM Network".
 	// +optional
 	Network string `json:"vcenterNetwork,omitempty"`
-	// The default is vm.
+	// The folder of the machines. The default is vm.
 	// +optional
 	Folder string `json:"vcenterFolder,omitempty"`
+	// The data center of the machines.
 	// +optional
 	DataCenter string `json:"vcenterDataCenter,omitempty"`
+	// The datastore of the machines.
 	// +optional
 	DataStore string `json:"vcenterDataStore,omitempty"`
+	// The resource pool of the machines.
 	// +optional
 	ResourcePool string `json:"vcenterResourcePool,omitempty"`
-	// The VM image, which must hold that version of Kubernetes.
+	// The VM image. It must contain the cluster's version of Kubernetes.
 	// +optional
 	Template string `json:"vcenterTemplate,omitempty"`
-	// A free address, which becomes the API server's.
+	// A free IPv4 address for the API server.
 	// +optional
 	Endpoint string `json:"vcenterKcpIp,omitempty"`
-	// From 2, which is the default.
+	// The number of CPUs of each machine, at least 2. The default is 2.
 	// +optional
 	CPUs int32 `json:"vcenterCpuNum,omitempty"`
-	// In MiB, from 2048; 4096 by default.
+	// The memory of each machine in MiB, at least 2048. The default is 4096.
 	// +optional
 	MemoryMiB int32 `json:"vcenterMemSize,omitempty"`
-	// In GiB, from 20, which is the default.
+	// The disk size of each machine in GiB, at least 20. The default is 20.
 	// +optional
 	DiskGiB int32 `json:"vcenterDiskSize,omitempty"`
-	// Root's, at the console. Without one, root has none. It is stored encrypted.
+	// The root password for the machines' consoles. Without it, root has no password. It is stored encrypted.
 	// +optional
 	Password string `json:"vmPassword,omitempty"`
-	// Unsupported: vCenter's credentials are the administrator's.
+	// Unsupported. The administrator provides the credentials for vCenter.
 	// +optional
 	Login string `json:"vcenterId,omitempty"`
-	// Unsupported, like vcenterId.
+	// Unsupported. The administrator provides the credentials for vCenter.
 	// +optional
 	LoginPassword string `json:"vcenterPassword,omitempty"`
 }
@@ -180,40 +194,42 @@ const (
 	ReasonNoWorkerAddress = "NoWorkerAddress"
 )
 
-// ManagerStatus is rewritten only when something in it changes.
+// ManagerStatus is the observed state of the cluster.
 type ManagerStatus struct {
 	progress.Progress `json:",inline"`
 	HyperCloudStatus  `json:",inline"`
+	// Processing, Ready, Scaling, Upgrading or Deleting.
 	// +optional
 	Phase string `json:"phase,omitempty"`
 	// +optional
 	Provider string `json:"provider,omitempty"`
-	// True while the cluster is available, and as its spec says.
+	// True while the cluster is available and matches its spec.
 	// +optional
 	Ready bool `json:"ready,omitempty"`
+	// True while at least one master is ready.
 	// +optional
 	ControlPlaneReady bool `json:"controlPlaneReady,omitempty"`
 	// The API server's URL.
 	// +optional
 	ControlPlaneEndpoint string `json:"controlPlaneEndpoint,omitempty"`
-	// As of the last change that has ended.
+	// The Kubernetes version after the last completed change.
 	// +optional
 	Version string `json:"version,omitempty"`
-	// As of the last change that has ended.
+	// The number of masters after the last completed change.
 	// +optional
 	MasterNum int32 `json:"masterNum,omitempty"`
-	// As of the last change that has ended.
+	// The number of workers after the last completed change.
 	// +optional
 	WorkerNum int32 `json:"workerNum,omitempty"`
-	// How many are ready.
+	// The number of ready masters.
 	// +optional
 	MasterRun int32 `json:"masterRun,omitempty"`
-	// How many are ready.
+	// The number of ready workers.
 	// +optional
 	WorkerRun int32 `json:"workerRun,omitempty"`
 }
 
-// HyperCloudStatus is about the rest of HyperCloud. It is kept as it is found, and never set.
+// HyperCloudStatus holds the fields of HyperCloud's other components. The operator keeps them, and never sets them.
 type HyperCloudStatus struct {
 	// +optional
 	ApplicationLink string `json:"applicationLink,omitempty"`

@@ -1,4 +1,4 @@
-// Package v1alpha1 defines the cluster.tmax.io/v1alpha1 API. Its ClusterManager is HyperCloud's.
+// Package v1alpha1 defines the cluster.tmax.io/v1alpha1 API. Its ClusterManager is compatible with HyperCloud's.
 //
 // +kubebuilder:object:generate=true
 // +groupName=cluster.tmax.io
@@ -21,7 +21,7 @@ func AddToScheme(known *runtime.Scheme) error {
 	return nil
 }
 
-// ClusterManagerList is what listing returns.
+// ClusterManagerList is a list of ClusterManagers.
 //
 // +kubebuilder:object:root=true
 type ClusterManagerList struct {

@@ -6,7 +6,8 @@ import (
 	"github.com/quartet-operators/quartet/shared/progress"
 )
 
-// ClusterClaimPolicy says what some namespaces may claim. A claim must pass every policy that selects its namespace.
+// ClusterClaimPolicy limits what the selected namespaces may claim. A claim must pass every policy that selects its
+// namespace.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
@@ -24,72 +25,79 @@ type ClusterClaimPolicy struct {
 	Status PolicyStatus `json:"status,omitempty"`
 }
 
-// PolicySpec leaves to a person whatever it neither refuses nor approves.
+// PolicySpec holds the rules. A person decides any claim that they neither refuse nor approve.
 type PolicySpec struct {
-	// {} selects every namespace.
+	// The namespaces that the policy applies to. {} selects every namespace.
 	NamespaceSelector metav1.LabelSelector `json:"namespaceSelector"`
-	// Whatever is outside these is refused.
+	// A claim outside these limits is refused.
 	// +optional
 	Allow Limits `json:"allow,omitzero"`
-	// Whatever is within these is approved at once. {} approves all that is allowed.
+	// A claim within these limits is approved without a person. {} approves every claim that is allowed.
 	// +optional
 	AutoApprove *Limits `json:"autoApprove,omitempty"`
 	// +optional
 	Quota Quota `json:"quota,omitzero"`
-	// Let a user approve a claim that they have written.
+	// Lets a user approve a claim that they have written.
 	// +optional
 	AllowSelfApproval bool `json:"allowSelfApproval,omitempty"`
 }
 
-// Limits hold for a cluster as it would be. One that is left out limits nothing.
+// Limits apply to a cluster as it would be after the claim. A limit that is omitted allows any value.
 type Limits struct {
+	// The allowed providers.
 	// +optional
 	// +kubebuilder:validation:items:Enum=AWS;vSphere;Hosted
 	Providers []string `json:"providers,omitempty"`
-	// Minors such as v1.34, or whole versions.
+	// The allowed Kubernetes versions: minor versions such as v1.34, or full versions.
 	// +optional
 	// +kubebuilder:validation:items:Pattern=`^v?\d+\.\d+(\.\d+)?$`
 	Versions []string `json:"versions,omitempty"`
+	// The allowed AWS regions.
 	// +optional
 	Regions []string `json:"regions,omitempty"`
+	// The allowed AWS instance types.
 	// +optional
 	InstanceTypes []string `json:"instanceTypes,omitempty"`
+	// The allowed vCenters.
 	// +optional
 	VCenters []string `json:"vCenters,omitempty"`
+	// The most masters that one cluster may have.
 	// +optional
 	MaxMasters *int32 `json:"maxMasters,omitempty"`
+	// The most workers that one cluster may have.
 	// +optional
 	MaxWorkers *int32 `json:"maxWorkers,omitempty"`
-	// Of one vSphere machine.
+	// The most CPUs that one vSphere machine may have.
 	// +optional
 	MaxCPUs *int32 `json:"maxCPUs,omitempty"`
-	// Of one vSphere machine.
+	// The most memory that one vSphere machine may have.
 	// +optional
 	MaxMemoryMiB *int32 `json:"maxMemoryMiB,omitempty"`
-	// Of one machine.
+	// The largest disk that one machine may have.
 	// +optional
 	MaxDiskGiB *int32 `json:"maxDiskGiB,omitempty"`
 }
 
-// Quota counts a cluster from its approval until it has gone.
+// Quota limits the clusters of a namespace. A cluster counts from its approval until it has been deleted.
 type Quota struct {
+	// The most clusters.
 	// +optional
 	Clusters *int32 `json:"clusters,omitempty"`
-	// Masters and workers together.
+	// The most nodes, counting masters and workers.
 	// +optional
 	Nodes *int32 `json:"nodes,omitempty"`
-	// Count all the selected namespaces together, instead of each by itself.
+	// Counts all selected namespaces together. By default, each namespace has the whole quota.
 	// +optional
 	Shared bool `json:"shared,omitempty"`
 }
 
-// PolicyStatus is rewritten only when something in it changes.
+// PolicyStatus shows what the selected namespaces use.
 type PolicyStatus struct {
 	progress.Progress `json:",inline"`
-	// What the selected namespaces have together.
+	// The number of clusters in all selected namespaces.
 	// +optional
 	Clusters int32 `json:"clusters,omitempty"`
-	// What the selected namespaces have together.
+	// The number of nodes in all selected namespaces.
 	// +optional
 	Nodes int32 `json:"nodes,omitempty"`
 }

@@ -21,7 +21,7 @@ func AddToScheme(known *runtime.Scheme) error {
 	return nil
 }
 
-// ClusterClaimPolicyList is what listing returns.
+// ClusterClaimPolicyList is a list of ClusterClaimPolicies.
 //
 // +kubebuilder:object:root=true
 type ClusterClaimPolicyList struct {

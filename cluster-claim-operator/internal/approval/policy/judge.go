@@ -1,118 +1,126 @@
-// Package policy is the kind ClusterClaimPolicy: what is refused, what is approved at once, and how much may be had.
 package policy
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	policyv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/policy/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/clusterspec"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/rollout"
 )
 
-// Book is every policy, and the labels of the namespaces that they are applied to.
-type Book struct {
+// Set holds all policies, and the labels of the namespaces that they are applied to.
+type Set struct {
 	Policies   []policyv1.ClusterClaimPolicy
 	Namespaces map[string]labels.Set
-}
-
-// Getter reads one object.
-type Getter func(context.Context, client.ObjectKey, client.Object) error
-
-// Live reads with a client.
-func Live(reader client.Reader) Getter {
-	return func(ctx context.Context, key client.ObjectKey, into client.Object) error {
-		return reader.Get(ctx, key, into)
-	}
-}
-
-// Read returns the book for those namespaces.
-func Read(ctx context.Context, reader client.Reader, get Getter, namespaces ...string) (Book, error) {
-	var all policyv1.ClusterClaimPolicyList
-	err := reader.List(ctx, &all)
-	slices.SortFunc(all.Items, func(a, b policyv1.ClusterClaimPolicy) int { return strings.Compare(a.Name, b.Name) })
-	book := Book{Policies: all.Items, Namespaces: map[string]labels.Set{}}
-
-	return book, errors.Join(err, book.Include(ctx, get, namespaces...))
-}
-
-// Include reads more namespaces into the book.
-func (b Book) Include(ctx context.Context, get Getter, namespaces ...string) (err error) {
-	for _, name := range namespaces {
-		if _, known := b.Namespaces[name]; !known && len(b.Policies) > 0 {
-			namespace := &corev1.Namespace{}
-			err = errors.Join(err, client.IgnoreNotFound(get(ctx, client.ObjectKey{Name: name}, namespace)))
-			b.Namespaces[name] = namespace.Labels
-		}
-	}
-
-	return err
-}
-
-// Selects takes a selector that cannot be read for one of every namespace, so that a typo lifts no limit.
-func (b Book) Selects(p policyv1.ClusterClaimPolicy, namespace string) bool {
-	selector, err := metav1.LabelSelectorAsSelector(&p.Spec.NamespaceSelector)
-	return err != nil || selector.Matches(b.Namespaces[namespace])
-}
-
-// Verdict is that of all policies together.
-type Verdict struct {
-	// Refusal wins over an Approver, which is a policy's name.
-	Refusal, Approver string
-	SelfApproval      bool
 }
 
 // Request is what a claim asks for.
 type Request struct {
 	Namespace string
 	Cluster   clusterspec.Cluster
-	// Present is the cluster before an update, and nil for a new one.
+	// Present is the cluster before an update. It is nil for a new cluster.
 	Present *clusterspec.Cluster
-	// Ran is the newest version that the present cluster has run.
-	Ran string
+	// NewestVersionRun is the newest version that the present cluster has run.
+	NewestVersionRun string
 }
 
-// Judge lets an update keep or lessen what a policy would no longer allow, but approves only what is within its limits.
-func (b Book) Judge(request Request) Verdict {
-	names := clusterspec.InClaim
+// NewRequest returns the request for a desired cluster. The ClusterManager is nil for a new cluster.
+func NewRequest(namespace string, desired clusterspec.Cluster, manager *clusterv1.ClusterManager) Request {
+	request := Request{Namespace: namespace, Cluster: desired}
+	if manager != nil {
+		request.Present = new(clusterspec.FromManager(manager))
+		request.NewestVersionRun = rollout.NewestVersionRun(manager)
+	}
+
+	return request
+}
+
+// Verdict is what all policies together say about a request. If it is empty, a person has to decide.
+type Verdict struct {
+	// Refusal says which policy refuses the request, and why. If it is set, the other fields are empty.
+	Refusal string
+	// Approver names the policy that approves the request without a person.
+	Approver string
+	// SelfApproval is true if an author of the claim may approve it.
+	SelfApproval bool
+}
+
+// Judge applies every policy that selects the request's namespace. One refusal outweighs any approval.
+//
+// An update may keep or reduce what a policy does not allow for a new cluster. A policy approves an update only if
+// the whole cluster is within its autoApprove limits afterwards.
+func (s Set) Judge(request Request) Verdict {
+	fieldNames := clusterspec.InClaim
 	if request.Present != nil {
-		names = clusterspec.InUpdate
+		fieldNames = clusterspec.InUpdate
 	}
 
 	var verdict Verdict
-	for _, p := range b.Policies {
-		if !b.Selects(p, request.Namespace) {
+
+	for _, policy := range s.selecting(request.Namespace) {
+		if err := request.checkLimits(policy.Spec.Allow); err != nil {
+			return Verdict{Refusal: fmt.Sprintf("policy %s refuses %s", policy.Name, fieldNames.Explain(err))}
+		}
+
+		// A policy with an invalid selector limits every namespace, but must not permit anything.
+		if CheckSelector(policy) != nil {
 			continue
 		}
 
-		if err := request.exceeds(p.Spec.Allow); err != nil {
-			return Verdict{Refusal: fmt.Sprintf("policy %s refuses %s", p.Name, names.Explain(err))}
+		if verdict.Approver == "" && approves(policy, request.Cluster) {
+			verdict.Approver = "policy " + policy.Name
 		}
 
-		if checkSelector(&p) != nil {
-			continue
+		if policy.Spec.AllowSelfApproval {
+			verdict.SelfApproval = true
 		}
-
-		asNew := Request{Cluster: request.Cluster}
-		approves := p.Spec.AutoApprove != nil && asNew.exceeds(*p.Spec.AutoApprove) == nil
-		if approves && verdict.Approver == "" {
-			verdict.Approver = "policy " + p.Name
-		}
-
-		verdict.SelfApproval = verdict.SelfApproval || p.Spec.AllowSelfApproval
 	}
 
 	return verdict
 }
 
-func checkSelector(p *policyv1.ClusterClaimPolicy) error {
-	_, err := metav1.LabelSelectorAsSelector(&p.Spec.NamespaceSelector)
-	return err
+func approves(policy policyv1.ClusterClaimPolicy, cluster clusterspec.Cluster) bool {
+	if policy.Spec.AutoApprove == nil {
+		return false
+	}
+
+	asNewCluster := Request{Cluster: cluster}
+
+	return asNewCluster.checkLimits(*policy.Spec.AutoApprove) == nil
+}
+
+// selecting returns the policies that apply to a namespace.
+func (s Set) selecting(namespace string) []policyv1.ClusterClaimPolicy {
+	var selecting []policyv1.ClusterClaimPolicy
+
+	for _, policy := range s.Policies {
+		if s.selects(policy, namespace) {
+			selecting = append(selecting, policy)
+		}
+	}
+
+	return selecting
+}
+
+func (s Set) selects(policy policyv1.ClusterClaimPolicy, namespace string) bool {
+	selector, err := metav1.LabelSelectorAsSelector(&policy.Spec.NamespaceSelector)
+	if err != nil {
+		// An invalid selector selects every namespace, so that a typing mistake lifts no limit.
+		return true
+	}
+
+	return selector.Matches(s.Namespaces[namespace])
+}
+
+// CheckSelector returns an error if a policy's namespace selector is invalid.
+func CheckSelector(policy policyv1.ClusterClaimPolicy) error {
+	if _, err := metav1.LabelSelectorAsSelector(&policy.Spec.NamespaceSelector); err != nil {
+		return fmt.Errorf("spec.namespaceSelector: %w", err)
+	}
+
+	return nil
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/clusterspec"
 )
 
-func bookOf(specs ...policyv1.PolicySpec) policy.Book {
-	var book policy.Book
+func bookOf(specs ...policyv1.PolicySpec) policy.Set {
+	var book policy.Set
 	for i, rules := range specs {
 		book.Policies = append(book.Policies, policyv1.ClusterClaimPolicy{
 			ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("p", i)},
@@ -30,7 +30,7 @@ func bookOf(specs ...policyv1.PolicySpec) policy.Book {
 func onAWS(version string, workers int32) clusterspec.Cluster {
 	shape := clusterv1.Shape{Provider: clusterv1.ProviderAWS, Version: version, MasterNum: 3, WorkerNum: workers}
 
-	return clusterspec.Claimed(claimv1.ClaimSpec{ClusterName: "shop", Shape: shape})
+	return clusterspec.FromClaim(claimv1.ClaimSpec{ClusterName: "shop", Shape: shape})
 }
 
 func TestATightenedPolicyLeavesAWayOut(t *testing.T) {
@@ -165,14 +165,14 @@ func TestAdmittedClustersNeverExceedAQuota(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		quota := policyv1.Quota{Clusters: new(int32(3)), Nodes: new(int32(20)), Shared: true}
 		book := bookOf(policyv1.PolicySpec{Quota: quota})
-		held := policy.Holdings{}
+		held := policy.Usage{}
 
 		for range 12 {
 			cluster := drawCluster(t)
 			cluster.Name = rapid.SampledFrom([]string{"a", "b", "c", "d"}).Draw(t, "name")
 
-			wanted := policy.HoldingOf(rapid.SampledFrom([]string{"one", "two"}).Draw(t, "namespace"), cluster)
-			if book.Admits(held, wanted).Done() {
+			wanted := policy.UsageOf(rapid.SampledFrom([]string{"one", "two"}).Draw(t, "namespace"), cluster)
+			if book.CheckCapacity(held, wanted).Done() {
 				held.Add(wanted)
 			}
 		}

@@ -3,118 +3,154 @@ package policy
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/version"
+	"k8s.io/utils/ptr"
 
 	policyv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/policy/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/clusterspec"
 )
 
-// exceeds returns the first field that the request would take beyond the limits, or further beyond them.
-func (r Request) exceeds(limits policyv1.Limits) error {
-	wanted := r.Cluster
+// checkLimits returns an error for the first field that the request would take beyond the limits, or further beyond
+// them than it is already.
+func (r Request) checkLimits(limits policyv1.Limits) error {
+	desired := r.Cluster
+	present := ptr.Deref(r.Present, clusterspec.Cluster{})
 
-	var present clusterspec.Cluster
-	if r.Present != nil {
-		present = *r.Present
-	}
-
-	return cmp.Or(
-		among("shape.provider", present.Provider, wanted.Provider, limits.Providers),
+	results := []error{
+		oneOf("shape.provider", present.Provider, desired.Provider, limits.Providers),
 		r.checkVersion(present.Version, limits.Versions),
-		atMost("shape.masterNum", present.MasterNum, wanted.MasterNum, limits.MaxMasters),
-		atMost("shape.workerNum", present.WorkerNum, wanted.WorkerNum, limits.MaxWorkers),
+		atMost("shape.masterNum", present.MasterNum, desired.MasterNum, limits.MaxMasters),
+		atMost("shape.workerNum", present.WorkerNum, desired.WorkerNum, limits.MaxWorkers),
 
-		among("aws.region", present.AWS.Region, wanted.AWS.Region, limits.Regions),
-		among("aws.masterType", present.AWS.MasterType, wanted.AWS.MasterType, limits.InstanceTypes),
-		among("aws.workerType", present.AWS.WorkerType, wanted.AWS.WorkerType, limits.InstanceTypes),
-		atMost("aws.masterDiskSize", present.AWS.MasterDiskSize, wanted.AWS.MasterDiskSize, limits.MaxDiskGiB),
-		atMost("aws.workerDiskSize", present.AWS.WorkerDiskSize, wanted.AWS.WorkerDiskSize, limits.MaxDiskGiB),
+		oneOf("aws.region", present.AWS.Region, desired.AWS.Region, limits.Regions),
+		oneOf("aws.masterType", present.AWS.MasterType, desired.AWS.MasterType, limits.InstanceTypes),
+		oneOf("aws.workerType", present.AWS.WorkerType, desired.AWS.WorkerType, limits.InstanceTypes),
+		atMost("aws.masterDiskSize", present.AWS.MasterDiskSize, desired.AWS.MasterDiskSize, limits.MaxDiskGiB),
+		atMost("aws.workerDiskSize", present.AWS.WorkerDiskSize, desired.AWS.WorkerDiskSize, limits.MaxDiskGiB),
 
-		among("vsphere.vcenterIp", present.VSphere.Server, wanted.VSphere.Server, limits.VCenters),
-		atMost("vsphere.vcenterCpuNum", present.VSphere.CPUs, wanted.VSphere.CPUs, limits.MaxCPUs),
-		atMost("vsphere.vcenterMemSize", present.VSphere.MemoryMiB, wanted.VSphere.MemoryMiB, limits.MaxMemoryMiB),
-		atMost("vsphere.vcenterDiskSize", present.VSphere.DiskGiB, wanted.VSphere.DiskGiB, limits.MaxDiskGiB),
-
-		r.checkGrowth(limits),
-	)
-}
-
-// checkGrowth refuses more machines of a kind, a version or a place that a new cluster could not have.
-func (r Request) checkGrowth(limits policyv1.Limits) error {
-	if r.Present == nil {
-		return nil
+		oneOf("vsphere.vcenterIp", present.VSphere.Server, desired.VSphere.Server, limits.VCenters),
+		atMost("vsphere.vcenterCpuNum", present.VSphere.CPUs, desired.VSphere.CPUs, limits.MaxCPUs),
+		atMost("vsphere.vcenterMemSize", present.VSphere.MemoryMiB, desired.VSphere.MemoryMiB, limits.MaxMemoryMiB),
+		atMost("vsphere.vcenterDiskSize", present.VSphere.DiskGiB, desired.VSphere.DiskGiB, limits.MaxDiskGiB),
 	}
 
-	field := "shape.workerNum"
-	if r.Cluster.WorkerNum <= r.Present.WorkerNum {
-		field = "shape.masterNum"
-
-		if r.Cluster.MasterNum <= r.Present.MasterNum {
-			return nil
+	for _, err := range results {
+		if err != nil {
+			return err
 		}
 	}
 
+	return r.checkGrowth(limits)
+}
+
+// checkGrowth refuses to add machines whose type, version or location a new cluster could not have.
+func (r Request) checkGrowth(limits policyv1.Limits) error {
+	field := r.growingField()
+	if field == "" {
+		return nil
+	}
+
+	// The numbers have been checked already, in a way that lets one of them stay above its limit.
 	limits.MaxMasters = nil
 	limits.MaxWorkers = nil
 
-	asNew := Request{Cluster: r.Cluster}
-	if err := asNew.exceeds(limits); err != nil {
-		return clusterspec.Fault{Field: field, Text: "cannot grow, since the cluster's " + clusterspec.InManager.Explain(err)}
+	asNewCluster := Request{Cluster: r.Cluster}
+	if err := asNewCluster.checkLimits(limits); err != nil {
+		return clusterspec.FieldError{
+			Field: field,
+			Text:  "cannot grow, since the cluster's " + clusterspec.InManager.Explain(err),
+		}
 	}
 
 	return nil
 }
 
-func among(field, present, wanted string, allowed []string) error {
-	isWanted := func(value string) bool { return strings.EqualFold(value, wanted) }
-	if wanted == present || len(allowed) == 0 || slices.ContainsFunc(allowed, isWanted) {
-		return nil
+// growingField returns the field with which an update adds machines, or "" if it adds none.
+func (r Request) growingField() string {
+	switch {
+	case r.Present == nil:
+		return ""
+	case r.Cluster.WorkerNum > r.Present.WorkerNum:
+		return "shape.workerNum"
+	case r.Cluster.MasterNum > r.Present.MasterNum:
+		return "shape.masterNum"
 	}
 
-	return clusterspec.Fault{Field: field, Text: "must be one of " + strings.Join(allowed, ", ")}
+	return ""
 }
 
-func atMost(field string, present, wanted int32, most *int32) error {
-	if most == nil || wanted <= max(*most, present) {
+// oneOf allows the present value, and any value in the list. An empty list allows everything.
+func oneOf(field, present, desired string, allowed []string) error {
+	if len(allowed) == 0 || desired == present {
 		return nil
 	}
 
-	return clusterspec.Fault{Field: field, Text: fmt.Sprint("must be at most ", *most)}
+	for _, value := range allowed {
+		if strings.EqualFold(value, desired) {
+			return nil
+		}
+	}
+
+	return clusterspec.FieldError{Field: field, Text: "must be one of " + strings.Join(allowed, ", ")}
+}
+
+// atMost allows any value up to the limit, or up to the present value if that is higher.
+func atMost(field string, present, desired int32, limit *int32) error {
+	if limit == nil || desired <= max(*limit, present) {
+		return nil
+	}
+
+	return clusterspec.FieldError{Field: field, Text: fmt.Sprintf("must be at most %d", *limit)}
 }
 
 func (r Request) checkVersion(present string, allowed []string) error {
-	wanted := r.Cluster.Version
-	if len(allowed) == 0 || wanted == present || wanted == r.Ran {
+	if len(allowed) == 0 {
 		return nil
 	}
 
-	for _, each := range allowed {
-		if strings.HasPrefix(wanted+".", "v"+strings.TrimPrefix(each, "v")+".") {
-			return nil
-		}
+	// A cluster may always keep its version, and go back from one that never started.
+	desired := r.Cluster.Version
+	if desired == present || desired == r.NewestVersionRun {
+		return nil
+	}
 
-		if isOnTheWay(cmp.Or(r.Ran, present), wanted, each) {
+	running := cmp.Or(r.NewestVersionRun, present)
+
+	for _, allowedVersion := range allowed {
+		if matchesVersion(desired, allowedVersion) || isOnTheWay(running, desired, allowedVersion) {
 			return nil
 		}
 	}
 
-	return clusterspec.Fault{Field: "shape.version", Text: "must be one of " + strings.Join(allowed, ", ")}
+	return clusterspec.FieldError{Field: "shape.version", Text: "must be one of " + strings.Join(allowed, ", ")}
 }
 
-// isOnTheWay reports whether the step is a minor between the other two, which an upgrade cannot skip.
-func isOnTheWay(from, step, goal string) bool {
-	var minors []uint
-	for _, text := range []string{from, step, goal} {
-		parsed, err := version.ParseGeneric(text)
-		if err != nil {
-			return false
-		}
+// matchesVersion reports whether a version is the allowed one, or a patch of the allowed minor. A policy may leave
+// out the "v".
+func matchesVersion(desired, allowed string) bool {
+	allowed = "v" + strings.TrimPrefix(allowed, "v")
 
-		minors = append(minors, parsed.Minor())
+	return desired == allowed || strings.HasPrefix(desired, allowed+".")
+}
+
+// isOnTheWay reports whether the minor of step lies between the other two. An upgrade cannot skip such a minor.
+func isOnTheWay(from, step, goal string) bool {
+	fromVersion, err := version.ParseGeneric(from)
+	if err != nil {
+		return false
 	}
 
-	return minors[0] < minors[1] && minors[1] < minors[2]
+	stepVersion, err := version.ParseGeneric(step)
+	if err != nil {
+		return false
+	}
+
+	goalVersion, err := version.ParseGeneric(goal)
+	if err != nil {
+		return false
+	}
+
+	return fromVersion.Minor() < stepVersion.Minor() && stepVersion.Minor() < goalVersion.Minor()
 }

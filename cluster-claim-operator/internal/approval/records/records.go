@@ -1,5 +1,7 @@
-// Package records looks after claims and managers as documents: it keeps passwords out of them, and keeps a
-// copy when their namespace goes.
+// Package records protects the claims and ClusterManagers of cluster-claim-operator as records of approvals. It
+// encrypts passwords that were stored in plain text, and archives a record when its namespace is deleted.
+//
+// It writes only the resource itself, and ConfigMaps in the operator's namespace.
 package records
 
 import (
@@ -19,32 +21,35 @@ import (
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
-// NamespaceLabel is on each copy, with the namespace that it came from.
+// NamespaceLabel is on each archived record. It names the namespace that the record came from.
 const NamespaceLabel = "claims.quartet.dev/record-of"
 
-// ConcealPasswords encrypts those that were stored in plain. The pass ends if it has changed anything.
-func ConcealPasswords(ctx context.Context, pass *component.Pass, key seal.Key, object client.Object) error {
-	concealed := object.DeepCopyObject().(client.Object)
-	key.Conceal(concealed)
+// EncryptPasswords encrypts the passwords of a claim or a ClusterManager that are stored in plain text. If it has
+// changed the resource, it returns component.ErrNotObserved, so that the pass starts again.
+func EncryptPasswords(ctx context.Context, pass *component.Pass, key seal.Key, object client.Object) error {
+	encrypted := object.DeepCopyObject().(client.Object)
+	key.EncryptPasswords(encrypted)
 
-	if equality.Semantic.DeepEqual(concealed, object) {
+	if equality.Semantic.DeepEqual(encrypted, object) {
 		return nil
 	}
 
-	manager, isManager := concealed.(*clusterv1.ClusterManager)
+	// The patch raises the generation. Update claims that were written for the present one must stay valid.
+	manager, isManager := encrypted.(*clusterv1.ClusterManager)
 	if isManager && manager.VSphere != object.(*clusterv1.ClusterManager).VSphere {
-		metav1.SetMetaDataAnnotation(&manager.ObjectMeta, seal.EncryptedAnnotation, strconv.FormatInt(manager.Generation+1, 10))
+		nextGeneration := strconv.FormatInt(manager.Generation+1, 10)
+		metav1.SetMetaDataAnnotation(&manager.ObjectMeta, seal.EncryptedAnnotation, nextGeneration)
 	}
 
 	patch := client.MergeFromWithOptions(object, client.MergeFromWithOptimisticLock{})
-	if err := pass.Client.Patch(ctx, concealed, patch); err != nil {
+	if err := pass.Client.Patch(ctx, encrypted, patch); err != nil {
 		return fmt.Errorf("encrypting the passwords: %w", err)
 	}
 
 	return component.ErrNotObserved
 }
 
-// NamespaceDeletion returns when the deletion of a namespace began, or nil.
+// NamespaceDeletion returns the time at which the deletion of a namespace began, or nil if it has not.
 func NamespaceDeletion(ctx context.Context, live client.Reader, name string) (*metav1.Time, error) {
 	namespace := &corev1.Namespace{}
 	if err := live.Get(ctx, client.ObjectKey{Name: name}, namespace); err != nil {
@@ -54,7 +59,8 @@ func NamespaceDeletion(ctx context.Context, live client.Reader, name string) (*m
 	return namespace.DeletionTimestamp, nil
 }
 
-// Archive stores a manifest of the object, fit to be created again, in a ConfigMap of the operator's namespace.
+// Archive stores an object's manifest in a ConfigMap in the operator's namespace. An administrator can create the
+// object again from that manifest.
 func Archive(ctx context.Context, api client.Client, operatorNamespace string, object client.Object) error {
 	kind, err := api.GroupVersionKindFor(object)
 	if err != nil {

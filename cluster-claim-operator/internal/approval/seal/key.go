@@ -1,47 +1,41 @@
-// Package seal makes the records of requests and approvals unforgeable. Admission and the operator write them
-// with a key that nobody else has, so a record that was written while admission was away counts for nothing.
-// Every later release must accept the seals of this one.
 package seal
 
 import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/json"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/asjson"
+	"github.com/quartet-operators/quartet/shared/convert"
 )
 
-// Key seals records. An empty one accepts none.
+// Key signs and verifies records. An empty key verifies none.
 type Key []byte
 
-// of goes by way of maps, so that neither the order of a type's fields nor a new optional one changes a seal.
-func (k Key) of(parts ...any) string {
-	var plain any
-	text, _ := json.Marshal(parts)
-	_ = json.Unmarshal(text, &plain)
+// IsMissing reports whether the operator runs without its key, because the Secret has been lost.
+func (k Key) IsMissing() bool {
+	return len(k) == 0
+}
+
+// sign returns the seal of a list of values.
+func (k Key) sign(values ...any) string {
+	// Structs become maps, whose keys are sorted. Neither the order of a struct's fields nor a new optional field
+	// then changes a seal.
+	canonical := convert.Must[any](values)
+
 	mac := hmac.New(sha256.New, k)
-	_ = json.NewEncoder(mac).Encode(plain)
+	mac.Write([]byte(asjson.Text(canonical) + "\n"))
 
 	return base64.RawStdEncoding.EncodeToString(mac.Sum(nil))
 }
 
-func (k Key) made(seal string, parts ...any) bool {
-	return len(k) > 0 && hmac.Equal([]byte(seal), []byte(k.of(parts...)))
-}
+// verify reports whether this key made the seal, for exactly these values.
+func (k Key) verify(seal string, values ...any) bool {
+	if k.IsMissing() {
+		return false
+	}
 
-func read[T any](object metav1.Object, annotation string) (record T) {
-	_ = json.Unmarshal([]byte(object.GetAnnotations()[annotation]), &record)
-	return record
-}
+	expected := k.sign(values...)
 
-// Text is a record as an annotation holds it.
-func Text(record any) string {
-	text, _ := json.Marshal(record)
-	return string(text)
-}
-
-func write(object metav1.Object, annotation string, record any) {
-	object.SetAnnotations(labels.Merge(object.GetAnnotations(), labels.Set{annotation: Text(record)}))
+	return hmac.Equal([]byte(seal), []byte(expected))
 }

@@ -31,16 +31,16 @@ func TestAnyPasswordComesBackAsItWasWritten(t *testing.T) {
 		written := claimWithPassword(rapid.StringN(1, -1, 256).Draw(t, "password"))
 
 		stored := written.DeepCopy()
-		testKey.Conceal(stored)
-		g.Expect(seal.IsConcealed(stored.Spec.VSphere.Password)).To(BeTrue())
-		g.Expect(seal.IsConcealed(stored.Spec.VSphere.LoginPassword)).To(BeTrue())
+		testKey.EncryptPasswords(stored)
+		g.Expect(seal.IsEncrypted(stored.Spec.VSphere.Password)).To(BeTrue())
+		g.Expect(seal.IsEncrypted(stored.Spec.VSphere.LoginPassword)).To(BeTrue())
 
 		for _, again := range []*claimv1.ClusterClaim{written.DeepCopy(), stored.DeepCopy()} {
-			testKey.Conceal(again)
+			testKey.EncryptPasswords(again)
 			g.Expect(again).To(Equal(stored))
 		}
 
-		testKey.Reveal(stored)
+		testKey.DecryptPasswords(stored)
 		g.Expect(stored).To(Equal(written))
 	})
 }
@@ -49,14 +49,14 @@ func TestAnyPasswordComesBackAsItWasWritten(t *testing.T) {
 func TestAStoredPasswordOpens(t *testing.T) {
 	stored := claimWithPassword("quartet-encrypted:WP6/jnWMnt+ioO4xwiCwnGNRgltuGTcHehMoeN5brU76XFg")
 
-	testKey.Reveal(stored)
+	testKey.DecryptPasswords(stored)
 
 	NewWithT(t).Expect(stored.Spec.VSphere.Password).To(Equal("hunter2"))
 }
 
 func TestAPasswordOpensOnlyForItsClusterAndKey(t *testing.T) {
 	stored := claimWithPassword("hunter2")
-	testKey.Conceal(stored)
+	testKey.EncryptPasswords(stored)
 
 	for name, change := range map[string]func(*claimv1.ClusterClaim) seal.Key{
 		"another namespace": func(c *claimv1.ClusterClaim) seal.Key {
@@ -70,7 +70,7 @@ func TestAPasswordOpensOnlyForItsClusterAndKey(t *testing.T) {
 		"another key": func(*claimv1.ClusterClaim) seal.Key { return seal.Key("other") },
 	} {
 		copied := stored.DeepCopy()
-		change(copied).Reveal(copied)
+		change(copied).DecryptPasswords(copied)
 
 		NewWithT(t).Expect(copied.Spec.VSphere).To(Equal(stored.Spec.VSphere), name)
 	}
@@ -80,7 +80,7 @@ func TestKubectlsCopyOfTheManifestLosesThePassword(t *testing.T) {
 	claim := claimWithPassword("hunter2")
 	claim.Annotations = map[string]string{corev1.LastAppliedConfigAnnotation: seal.Text(claim)}
 
-	testKey.Conceal(claim)
+	testKey.EncryptPasswords(claim)
 
 	NewWithT(t).Expect(seal.Text(claim)).To(And(Not(ContainSubstring("hunter2")), ContainSubstring(`vmPassword\":\"(hidden)`)))
 }
@@ -94,11 +94,11 @@ func TestEncryptingAPasswordVoidsNoApprovalButAnEditDoes(t *testing.T) {
 
 	edited := claim.DeepCopy()
 	edited.Spec.VSphere.Password = "another"
-	g.Expect(testKey.Decision(seal.ClaimOf(edited))).To(BeNil())
+	g.Expect(testKey.ValidDecision(seal.ClaimOf(edited))).To(BeNil())
 
-	testKey.Conceal(claim)
-	g.Expect(testKey.Decision(seal.ClaimOf(claim))).To(HaveField("By", "bob"))
+	testKey.EncryptPasswords(claim)
+	g.Expect(testKey.ValidDecision(seal.ClaimOf(claim))).To(HaveField("By", "bob"))
 
 	claim.Generation++
-	g.Expect(testKey.Decision(seal.ClaimOf(claim))).To(BeNil(), "an edit that was taken back")
+	g.Expect(testKey.ValidDecision(seal.ClaimOf(claim))).To(BeNil(), "an edit that was taken back")
 }

@@ -23,7 +23,7 @@ func releasedKey(t *testing.T) seal.Key {
 	secret := golden.Sample[corev1.Secret](t, released+"seal-key.yaml")
 	api := fake.NewClientBuilder().WithObjects(secret).Build()
 
-	key, err := seal.Load(t.Context(), api, api, secret.Namespace)
+	key, err := seal.LoadKey(t.Context(), api, api, secret.Namespace)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 
 	return key
@@ -44,14 +44,14 @@ func TestReleasedGrantsVerify(t *testing.T) {
 			key := releasedKey(t)
 			manager := golden.Sample[clusterv1.ClusterManager](t, released+file)
 
-			grant, valid := key.Grant(manager)
+			grant, valid := key.ReadGrant(manager)
 			g.Expect(valid).To(BeTrue())
 			g.Expect(grant.Approver).To(Equal(want.approver))
 			g.Expect(grant.Updates).To(HaveLen(want.updates))
 			golden.Whole(t, []byte(manager.Annotations[seal.GrantAnnotation]), grant)
 
 			manager.Spec.MasterNum = 3
-			_, valid = key.Grant(manager)
+			_, valid = key.ReadGrant(manager)
 			g.Expect(valid).To(BeFalse(), "the seal covers the spec")
 		})
 	}
@@ -88,14 +88,14 @@ func TestReleasedRequestsAndDecisionsVerify(t *testing.T) {
 			claim := seal.ClaimOf(sample.claim)
 			annotations := claim.GetAnnotations()
 
-			request, valid := key.Request(claim)
+			request, valid := key.ReadRequest(claim)
 			g.Expect(valid).To(BeTrue())
 			g.Expect(request.Authors).To(ConsistOf("alice"))
 			golden.Whole(t, []byte(annotations[seal.RequestAnnotation]), request)
 
-			g.Expect(key.Decision(claim)).To(And(HaveField("By", "bob"), HaveField("Phase", sample.decision)))
+			g.Expect(key.ValidDecision(claim)).To(And(HaveField("By", "bob"), HaveField("Phase", sample.decision)))
 
-			approval := seal.Fulfilled(claim)
+			approval := seal.RecordedApproval(claim)
 			g.Expect(approval != nil).To(Equal(sample.fulfilled))
 
 			if sample.fulfilled {

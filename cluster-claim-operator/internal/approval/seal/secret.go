@@ -12,7 +12,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -20,35 +19,48 @@ import (
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 )
 
-// SecretName holds the key, in the operator's namespace.
+// SecretName is the Secret in the operator's namespace that holds the key.
 const SecretName = "cluster-claim-seal"
 
+// secretKey is the entry in that Secret.
 const secretKey = "key"
 
-// Missing explains what an operator without its key does, and the remedy.
-const Missing = "the operator's Secret " + SecretName + " is missing, so no approval can be checked or given. " +
+// KeyMissingMessage tells a user what an operator without its key cannot do, and how to mend that.
+const KeyMissingMessage = "the operator's Secret " + SecretName + " is missing, " +
+	"so no approval can be checked or given. " +
 	"An administrator has to put it back from a backup, and everything then goes on"
 
-// ErrReplaced ends an operator whose key is no longer that of the Secret, so that it starts again with the right one.
-var ErrReplaced = errors.New("the Secret " + SecretName + " has another key now; restarting to use it")
+// ErrKeyReplaced stops an operator whose key differs from the one in the Secret, so that it restarts with that one.
+var ErrKeyReplaced = errors.New("the Secret " + SecretName + " has another key now; restarting to use it")
 
-// Load makes a key only for a new installation. If the key of existing records is lost, it returns an empty one.
-func Load(ctx context.Context, live client.Reader, writer client.Writer, namespace string) (Key, error) {
+// LoadKey returns the key in the Secret, and creates one in a new installation.
+//
+// If the Secret is missing although sealed records exist, it returns an empty key. A new key would make every
+// approval invalid, and would take the place of the Secret that an administrator has to restore.
+func LoadKey(ctx context.Context, live client.Reader, writer client.Writer, namespace string) (Key, error) {
 	key, err := readKey(ctx, live, namespace)
-	if !apierrors.IsNotFound(err) {
-		return key, err
+	if err == nil {
+		return key, nil
 	}
 
-	lost, err := anythingIsSealed(ctx, live)
-	if err != nil || lost {
+	if !apierrors.IsNotFound(err) {
 		return nil, err
 	}
 
-	// Another replica may be first, and then its key counts.
+	keyWasLost, err := anythingIsSealed(ctx, live)
+	if err != nil {
+		return nil, err
+	}
+
+	if keyWasLost {
+		return nil, nil
+	}
+
 	if err := storeKey(ctx, writer, namespace, Key(rand.Text()+rand.Text())); err != nil {
 		return nil, err
 	}
 
+	// Another replica may have stored its key first, and then that one counts.
 	return readKey(ctx, live, namespace)
 }
 
@@ -61,6 +73,7 @@ func readKey(ctx context.Context, live client.Reader, namespace string) (Key, er
 	return secret.Data[secretKey], nil
 }
 
+// storeKey never overwrites a Secret that exists.
 func storeKey(ctx context.Context, writer client.Writer, namespace string, key Key) error {
 	secret := &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: SecretName},
@@ -75,10 +88,12 @@ func storeKey(ctx context.Context, writer client.Writer, namespace string, key K
 }
 
 func anythingIsSealed(ctx context.Context, live client.Reader) (bool, error) {
-	for _, kind := range []schema.GroupVersionKind{
+	listKinds := []schema.GroupVersionKind{
 		clusterv1.GroupVersion.WithKind("ClusterManagerList"),
 		claimv1.GroupVersion.WithKind("ClusterClaimList"),
-	} {
+	}
+
+	for _, kind := range listKinds {
 		list := &metav1.PartialObjectMetadataList{}
 		list.SetGroupVersionKind(kind)
 
@@ -96,7 +111,7 @@ func anythingIsSealed(ctx context.Context, live client.Reader) (bool, error) {
 	return false, nil
 }
 
-// Keeper keeps the Secret and a running operator's key the same.
+// Keeper runs beside the controllers, and keeps the Secret and the key in memory the same.
 type Keeper struct {
 	Key       Key
 	Live      client.Reader
@@ -104,52 +119,63 @@ type Keeper struct {
 	Namespace string
 }
 
-// NeedLeaderElection is false, since every replica admits claims with its key.
+// NeedLeaderElection returns false, since every replica serves the webhook with its key.
 func (Keeper) NeedLeaderElection() bool { return false }
 
-// Start implements manager.Runnable.
+// Start implements manager.Runnable. It calls Check periodically, and stops the operator on ErrKeyReplaced.
 func (k Keeper) Start(ctx context.Context) error {
 	const period = 15 * time.Second
 
-	if len(k.Key) == 0 {
-		log.FromContext(ctx).Error(errors.New(Missing), "Starting without the seal key", "namespace", k.Namespace)
+	logger := log.FromContext(ctx)
+	if k.Key.IsMissing() {
+		logger.Error(errors.New(KeyMissingMessage), "Starting without the seal key", "namespace", k.Namespace)
 	}
 
-	err := wait.PollUntilContextCancel(ctx, period, false, func(ctx context.Context) (bool, error) {
+	ticker := time.NewTicker(period)
+	defer ticker.Stop()
+
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+		}
+
 		err := k.Check(ctx)
-		if errors.Is(err, ErrReplaced) {
-			return false, err
+		if errors.Is(err, ErrKeyReplaced) {
+			return err
 		}
 
 		if err != nil {
-			log.FromContext(ctx).Error(err, "Cannot check the seal key")
+			logger.Error(err, "Cannot check the seal key")
 		}
-
-		return false, nil
-	})
-	if wait.Interrupted(err) {
-		return nil
 	}
-
-	return err
 }
 
-// Check puts a deleted Secret back, and returns ErrReplaced if the Secret has another key.
+// Check creates the Secret again if it has been deleted. It returns ErrKeyReplaced if the Secret holds another key.
 func (k Keeper) Check(ctx context.Context) error {
 	stored, err := readKey(ctx, k.Live, k.Namespace)
-	if apierrors.IsNotFound(err) && len(k.Key) > 0 {
-		log.FromContext(ctx).Info("Putting the deleted seal key back", "secret", SecretName)
-
-		return storeKey(ctx, k.Writer, k.Namespace, k.Key)
+	if apierrors.IsNotFound(err) {
+		return k.restoreSecret(ctx)
 	}
 
 	if err != nil {
-		return client.IgnoreNotFound(err)
+		return err
 	}
 
-	if len(stored) > 0 && !bytes.Equal(stored, k.Key) {
-		return ErrReplaced
+	if !stored.IsMissing() && !bytes.Equal(stored, k.Key) {
+		return ErrKeyReplaced
 	}
 
 	return nil
+}
+
+func (k Keeper) restoreSecret(ctx context.Context) error {
+	if k.Key.IsMissing() {
+		return nil
+	}
+
+	log.FromContext(ctx).Info("Putting the deleted seal key back", "secret", SecretName)
+
+	return storeKey(ctx, k.Writer, k.Namespace, k.Key)
 }

@@ -31,9 +31,9 @@ func TestANewInstallationGetsAKeyAndKeepsIt(t *testing.T) {
 	unsealed.Annotations = nil
 	api := clusterWith(t, unsealed)
 
-	key, err := seal.Load(t.Context(), api, api, "operator")
+	key, err := seal.LoadKey(t.Context(), api, api, "operator")
 	g.Expect(key, err).NotTo(BeEmpty())
-	g.Expect(seal.Load(t.Context(), api, api, "operator")).To(Equal(key))
+	g.Expect(seal.LoadKey(t.Context(), api, api, "operator")).To(Equal(key))
 }
 
 func TestALostKeyIsNotReplacedAndPuttingItBackIsEnough(t *testing.T) {
@@ -46,14 +46,14 @@ func TestALostKeyIsNotReplacedAndPuttingItBackIsEnough(t *testing.T) {
 			secret := golden.Sample[corev1.Secret](t, released+"seal-key.yaml")
 			api := clusterWith(t, record)
 
-			g.Expect(seal.Load(t.Context(), api, api, secret.Namespace)).To(BeEmpty())
+			g.Expect(seal.LoadKey(t.Context(), api, api, secret.Namespace)).To(BeEmpty())
 
 			keeper := seal.Keeper{Live: api, Writer: api, Namespace: secret.Namespace}
 			g.Expect(keeper.Check(t.Context())).To(Succeed())
 
 			g.Expect(api.Create(t.Context(), secret)).To(Succeed(), "nothing has taken its place")
-			g.Expect(keeper.Check(t.Context())).To(MatchError(seal.ErrReplaced))
-			g.Expect(seal.Load(t.Context(), api, api, secret.Namespace)).To(Equal(releasedKey(t)))
+			g.Expect(keeper.Check(t.Context())).To(MatchError(seal.ErrKeyReplaced))
+			g.Expect(seal.LoadKey(t.Context(), api, api, secret.Namespace)).To(Equal(releasedKey(t)))
 		})
 	}
 }
@@ -65,6 +65,6 @@ func TestARunningOperatorPutsADeletedKeyBack(t *testing.T) {
 
 	g.Expect(keeper.Check(t.Context())).To(Succeed())
 
-	g.Expect(seal.Load(t.Context(), api, api, "operator")).To(Equal(keeper.Key))
+	g.Expect(seal.LoadKey(t.Context(), api, api, "operator")).To(Equal(keeper.Key))
 	g.Expect(keeper.Check(t.Context())).To(Succeed())
 }

@@ -5,30 +5,33 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/access"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/seal"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/provider"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/provider/capi"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/provider/hosted"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/rollout"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// Open returns what it takes to administer the cluster that a ClusterManager describes.
-func Open(ctx context.Context, live client.Reader, m *clusterv1.ClusterManager, grant seal.Grant) (access.Door, error) {
-	if m.Spec.Provider == clusterv1.ProviderHosted {
-		return hosted.Open(ctx, live, rollout.IDOf(m, grant))
+const retryRevocationAfter = 5 * time.Second
+
+// ReadCredentials returns what it takes to administer the cluster that a ClusterManager describes.
+func ReadCredentials(
+	ctx context.Context, live client.Reader, manager *clusterv1.ClusterManager,
+) (access.Credentials, error) {
+	if manager.Spec.Provider == clusterv1.ProviderHosted {
+		return hosted.ReadCredentials(ctx, live, provider.ClusterID(manager, seal.UnverifiedGrant(manager)))
 	}
 
-	return capi.Open(ctx, live, client.ObjectKeyFromObject(m))
+	return capi.ReadCredentials(ctx, live, client.ObjectKeyFromObject(manager))
 }
 
-// barred is the user who is to have no access, or empty.
-func (s State) barred() string {
+// userToRevoke returns the owner if an administrator has revoked their access, and otherwise "".
+func (s State) userToRevoke() string {
 	if s.manager.Annotations[clusterv1.RevokeAnnotation] != "true" {
 		return ""
 	}
@@ -36,55 +39,45 @@ func (s State) barred() string {
 	return s.grant.Requester
 }
 
-// revokeAccess needs no other step, so that it works on a cluster that is stalled.
-func revokeAccess(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	user := s.barred()
-	if user == s.manager.Annotations[seal.RevokedAnnotation] {
+// revokedUser returns the user whose rights have been removed in the cluster, or "".
+func (s State) revokedUser() string {
+	return s.manager.Annotations[clusterv1.RevokedAnnotation]
+}
+
+func revokeAccess(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
+	user := state.userToRevoke()
+	if user == state.revokedUser() {
 		return outcome.Done(), nil
 	}
 
-	if user == "" {
-		if err := pass.Record(ctx, map[string]string{seal.RevokedAnnotation: ""}); err != nil {
+	if user != "" {
+		if err := pass.Confirm(ctx); err != nil {
 			return outcome.Outcome{}, err
 		}
 
-		return outcome.Done(), nil
+		if err := removeRights(ctx, pass.Live, state.manager, user); err != nil {
+			waiting := outcome.Waiting("RevokingAccess",
+				"cannot remove the rights of %s in the cluster yet: %s", user, access.StableMessage(err))
+
+			return waiting.After(retryRevocationAfter), nil
+		}
+
+		pass.Eventf(corev1.EventTypeNormal, "AccessRevoked", "%s has no rights in the cluster any more", user)
 	}
 
-	if err := pass.Confirm(ctx); err != nil {
-		return outcome.Outcome{}, err
-	}
-
-	door, err := Open(ctx, pass.Live, s.manager, s.grant)
-	if err == nil {
-		err = door.Revoke(ctx, user)
-	}
-
-	if err != nil {
-		return outcome.Waiting("RevokingAccess",
-			"cannot remove the rights of %s in the cluster yet: %s", user, access.SteadyMessage(err)).
-			After(5 * time.Second), nil
-	}
-
-	pass.Eventf(corev1.EventTypeNormal, "AccessRevoked", "%s has no rights in the cluster any more", user)
-
-	if err := pass.Record(ctx, map[string]string{seal.RevokedAnnotation: user}); err != nil {
+	// Without a user, this removes the record. The owner's next kubeconfig then brings their rights back.
+	if err := pass.Record(ctx, map[string]string{clusterv1.RevokedAnnotation: user}); err != nil {
 		return outcome.Outcome{}, err
 	}
 
 	return outcome.Done(), nil
 }
 
-func (s State) ownerAccess() metav1.Condition {
-	switch s.barred() {
-	case "":
-		return component.Condition(clusterv1.ConditionOwnerAccess, true, "Granted",
-			"the owner gets a kubeconfig while they may create claims in this namespace")
-	case s.manager.Annotations[seal.RevokedAnnotation]:
-		return component.Condition(clusterv1.ConditionOwnerAccess, false, "Revoked",
-			"an administrator has revoked the owner's access")
+func removeRights(ctx context.Context, live client.Reader, manager *clusterv1.ClusterManager, user string) error {
+	credentials, err := ReadCredentials(ctx, live, manager)
+	if err != nil {
+		return err
 	}
 
-	return component.Condition(clusterv1.ConditionOwnerAccess, true, "Revoking",
-		"the owner gets no new kubeconfig, but earlier ones still work")
+	return credentials.Revoke(ctx, user)
 }

@@ -8,61 +8,62 @@ import (
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/seal"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/clusterspec"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/provider"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/provider/hosted"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/rollout"
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
-func review(s State) ([]string, error) {
-	if s.fault != nil {
-		return nil, errors.New(clusterspec.InManager.Explain(s.fault))
+// review gives the commands render and plan their warnings, or an error if the spec is invalid.
+func review(state State) ([]string, error) {
+	if state.specError != nil {
+		return nil, errors.New(clusterspec.InManager.Explain(state.specError))
 	}
 
-	if !s.obstacle.Done() {
-		return append(s.unsupported(), s.obstacle.Message), nil
+	if blocker := state.provider.Blocker(); !blocker.Done() {
+		return []string{blocker.Message}, nil
 	}
 
-	return s.unsupported(), nil
+	return nil, nil
 }
 
-func plan(s State) []string {
-	var effects []string
-	if s.Reported != "" && s.Reported != s.Version {
-		effects = append(effects, fmt.Sprintf(
-			"upgrades from %s to %s, replacing the control plane first and then the rest", s.Reported, s.Version))
+// describe adds the cluster and its approvals to the tree of the command status.
+func describe(manager *clusterv1.ClusterManager) []component.Branch {
+	grant := seal.UnverifiedGrant(manager)
+
+	cluster := component.Branch{Text: clusterspec.FromManager(manager).Describe()}
+
+	_, wasBuilt := manager.Annotations[clusterv1.StagesAnnotation]
+	if wasBuilt && manager.Spec.Provider == clusterv1.ProviderHosted {
+		cluster.Branches = describeHosted(manager, grant)
 	}
 
-	if s.UpdateSettings {
-		effects = append(effects, "takes the present settings, replacing the machines or pods that they change")
-	}
-
-	return effects
+	return []component.Branch{cluster, describeApprovals(grant)}
 }
 
-func describe(m *clusterv1.ClusterManager) []component.Branch {
-	grant, _ := seal.Key(nil).Grant(m)
-	decisions := component.Branch{Text: "Decisions"}
-	for _, a := range append([]seal.Approval{grant.Approval}, grant.Updates...) {
-		decisions.Branches = append(decisions.Branches, component.Branch{Text: fmt.Sprintf("%s: %s, asked for by %s, approved by %s %s", a.Time.UTC().Format(time.RFC3339), a.Claim, a.Requester, a.Approver, a.Reason)})
+func describeHosted(manager *clusterv1.ClusterManager, grant seal.Grant) []component.Branch {
+	namespace := hosted.NamespaceFor(provider.ClusterID(manager, grant))
+	branches := []component.Branch{{Text: "control plane in namespace " + namespace}}
+
+	// The conditions report a damaged record.
+	networks, err := hosted.RecordedNetworks(manager.Annotations[clusterv1.NetworksAnnotation])
+	if err != nil {
+		return branches
 	}
 
-	cluster := component.Branch{Text: clusterspec.Managed(m).Describe()}
-	_, created := m.Annotations[seal.StagesAnnotation]
-	if created && m.Spec.Provider == clusterv1.ProviderHosted {
-		cluster.Branches = describeHosted(m, grant)
-	}
+	text := fmt.Sprintf("pods in %s, Services in %s", networks.Pods, networks.Services)
 
-	return []component.Branch{cluster, decisions}
+	return append(branches, component.Branch{Text: text})
 }
 
-func describeHosted(m *clusterv1.ClusterManager, grant seal.Grant) []component.Branch {
-	branches := []component.Branch{{Text: "control plane in namespace " + hosted.HomeOf(rollout.IDOf(m, grant))}}
+func describeApprovals(grant seal.Grant) component.Branch {
+	branch := component.Branch{Text: "Decisions"}
 
-	networks, damage := hosted.NetworksOf(m.Annotations[seal.NetworksAnnotation], true, config.Networks{})
-	if damage.Done() {
-		branches = append(branches, component.Branch{Text: fmt.Sprintf("pods in %s, Services in %s", networks.Pods, networks.Services)})
+	for _, approval := range grant.Approvals() {
+		text := fmt.Sprintf("%s: %s, asked for by %s, approved by %s %s",
+			approval.Time.UTC().Format(time.RFC3339), approval.Claim, approval.Requester, approval.Approver,
+			approval.Reason)
+		branch.Branches = append(branch.Branches, component.Branch{Text: text})
 	}
 
-	return branches
+	return branch
 }

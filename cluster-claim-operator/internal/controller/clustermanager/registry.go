@@ -1,16 +1,10 @@
-// Package clustermanager is the kind ClusterManager: an approved cluster, on whichever provider.
 package clustermanager
 
 import (
-	"context"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	networkingv1 "k8s.io/api/networking/v1"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/addons"
@@ -19,116 +13,140 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/provider/capi"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/provider/hosted"
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
 const (
-	stepGuard    = "guard"
-	stepAccess   = "access"
-	stepApproval = "approval"
-	stepData     = "data"
-	stepStages   = "stages"
-	stepMachines = "cluster-api"
-	stepHome     = "namespace"
-	stepKeys     = "keys"
-	stepEtcd     = "etcd"
-	stepPods     = "control-plane"
-	stepCluster  = "cluster"
-	stepAddOns   = "add-ons"
-	stepWorkers  = "workers"
+	stepGuard        = "guard"
+	stepAccess       = "access"
+	stepApproval     = "approval"
+	stepData         = "data"
+	stepStages       = "stages"
+	stepClusterAPI   = "cluster-api"
+	stepNamespace    = "namespace"
+	stepKeys         = "keys"
+	stepEtcd         = "etcd"
+	stepControlPlane = "control-plane"
+	stepCluster      = "cluster"
+	stepAddOns       = "add-ons"
+	stepWorkers      = "workers"
 )
 
-type operator struct {
-	config.Config
-	key    *seal.Key
+type controller struct {
+	config config.Config
+	key    seal.Key
 	addOns *addons.Keeper
 }
 
-// Define describes the kind to the library. The key is set before any pass.
+// Define describes the kind ClusterManager to the library. The key is empty for the commands render, plan and status.
 func Define(
-	settings config.Config, key *seal.Key, clusters addons.Clusters,
+	settings config.Config, key seal.Key, clusters addons.Clusters,
 ) component.Definition[*clusterv1.ClusterManager, State] {
+	c := controller{config: settings, key: key, addOns: addons.NewKeeper(clusters)}
+
+	return component.Definition[*clusterv1.ClusterManager, State]{
+		Operator:    config.Operator,
+		Finalizer:   clusterv1.Finalizer,
+		New:         func() *clusterv1.ClusterManager { return &clusterv1.ClusterManager{} },
+		Observe:     c.observe,
+		Registry:    c.registry(),
+		Status:      status,
+		Unsupported: unsupportedFields,
+		Review:      review,
+		Describe:    describe,
+		References:  []client.Object{&corev1.Secret{}, &corev1.ConfigMap{}, &corev1.Namespace{}},
+		Pollers:     c.addOns.Pollers(),
+		SyncPeriod:  time.Minute,
+	}
+}
+
+// registry is what the operator does for a ClusterManager. A step of one provider does nothing for the other.
+func (c controller) registry() component.Registry[State] {
 	type (
 		action = component.Action[State]
 		part   = component.Component[State]
 	)
 
-	o := operator{Config: settings, key: key, addOns: addons.NewKeeper(clusters)}
-	staged := []string{stepStages}
-
-	return component.Definition[*clusterv1.ClusterManager, State]{
-		Operator:  config.Operator,
-		Finalizer: clusterv1.Finalizer,
-		New:       func() *clusterv1.ClusterManager { return &clusterv1.ClusterManager{} },
-		Observe:   o.observe,
-		Status:    status,
-		Review:    review,
-		Describe:  describe,
-		Registry: component.Registry[State]{
-			action{Name: stepGuard, Run: guardNamespace},
-			action{Name: stepAccess, Run: revokeAccess},
-
-			action{Name: stepApproval, Run: o.requireApproval, Teardown: markClaim},
-			action{Name: stepData, Needs: []string{stepApproval}, Run: o.guardData},
-			action{Name: stepStages, Needs: []string{stepData}, Run: advance, Plan: plan},
-			part{Name: stepMachines, Needs: staged, Owns: capi.Owned(), Render: rendering(machines, capi.State.Render)},
-
-			part{
-				Name:   stepHome,
-				Needs:  staged,
-				Render: rendering(pods, hosted.State.RenderHome),
-				Owns:   hosted.Owned(&corev1.Namespace{}, &corev1.Service{}, &networkingv1.NetworkPolicy{}, &corev1.Secret{}, hosted.Etcd.New()),
-			},
-			action{Name: stepKeys, Needs: []string{stepHome}, Run: whenHosted(hosted.KeepKeys)},
-			action{Name: stepEtcd, Needs: []string{stepHome}, Run: awaitHosted(hosted.State.AwaitEtcd)},
-			part{
-				Name:   stepPods,
-				Needs:  []string{stepKeys, stepEtcd},
-				Owns:   hosted.Owned(&corev1.Secret{}, &appsv1.Deployment{}),
-				Render: rendering(pods, hosted.State.RenderControlPlane),
-			},
-
-			action{Name: stepCluster, After: []string{stepMachines, stepPods}, Run: awaitCluster, Teardown: o.remove},
-
-			action{Name: stepAddOns, After: []string{stepMachines, stepPods}, Run: o.keepAddOns},
-			action{Name: stepWorkers, Needs: []string{stepAddOns}, Run: awaitHosted(hosted.State.AwaitWorkers)},
+	return component.Registry[State]{
+		// Label the namespace, so that the webhook is asked before it is deleted.
+		action{
+			Name: stepGuard,
+			Run:  guardNamespace,
 		},
-		References: []client.Object{&corev1.Secret{}, &corev1.ConfigMap{}, &corev1.Namespace{}},
-		Pollers:    o.addOns.Pollers(),
-		SyncPeriod: time.Minute,
+		// Revoke the owner's access on request. This needs no other step, so it works on a stalled cluster.
+		action{
+			Name: stepAccess,
+			Run:  revokeAccess,
+		},
+		// The grant and the spec are valid, and the provider has its prerequisites.
+		action{
+			Name:     stepApproval,
+			Run:      c.requireApproval,
+			Teardown: recordApprovalOnClaim,
+		},
+		// Never replace a lost cluster with an empty one.
+		action{
+			Name:  stepData,
+			Needs: []string{stepApproval},
+			Run:   c.guardData,
+		},
+		// Record which version and settings each part runs next.
+		action{
+			Name:  stepStages,
+			Needs: []string{stepData},
+			Run:   recordStages,
+			Plan:  planStages,
+		},
+
+		// A cluster on AWS or vSphere.
+		part{
+			Name:   stepClusterAPI,
+			Needs:  []string{stepStages},
+			Owns:   capi.Owned(),
+			Render: renderClusterAPI,
+		},
+
+		// A hosted cluster.
+		part{
+			Name:   stepNamespace,
+			Needs:  []string{stepStages},
+			Owns:   hosted.NamespaceKinds(),
+			Render: renderHostedNamespace,
+		},
+		action{
+			Name:  stepKeys,
+			Needs: []string{stepNamespace},
+			Run:   maintainHostedKeys,
+		},
+		action{
+			Name:  stepEtcd,
+			Needs: []string{stepNamespace},
+			Run:   awaitHostedEtcd,
+		},
+		part{
+			Name:   stepControlPlane,
+			Needs:  []string{stepKeys, stepEtcd},
+			Owns:   hosted.ControlPlaneKinds(),
+			Render: renderHostedControlPlane,
+		},
+
+		// Either kind of cluster.
+		action{
+			Name:     stepCluster,
+			After:    []string{stepClusterAPI, stepControlPlane},
+			Run:      awaitCluster,
+			Teardown: c.removeCluster,
+		},
+		action{
+			Name:  stepAddOns,
+			After: []string{stepClusterAPI, stepControlPlane},
+			Run:   c.maintainAddOns,
+		},
+
+		// The machines that have joined a hosted cluster can run pods.
+		action{
+			Name:  stepWorkers,
+			Needs: []string{stepAddOns},
+			Run:   awaitHostedWorkers,
+		},
 	}
-}
-
-func machines(s State) *capi.State { return s.capi }
-func pods(s State) *hosted.State   { return s.hosted }
-
-func rendering[P any](
-	provider func(State) *P, render func(P) []runtime.ApplyConfiguration,
-) func(State) ([]runtime.ApplyConfiguration, error) {
-	return func(s State) ([]runtime.ApplyConfiguration, error) {
-		if own := provider(s); own != nil {
-			return render(*own), nil
-		}
-
-		return nil, nil
-	}
-}
-
-// step is the Run of an action on the state S.
-type step[S any] = func(context.Context, *component.Pass, S) (outcome.Outcome, error)
-
-func whenHosted(run step[hosted.State]) step[State] {
-	return func(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-		if s.hosted == nil {
-			return outcome.Done(), nil
-		}
-
-		return run(ctx, pass, *s.hosted)
-	}
-}
-
-func awaitHosted(judge func(hosted.State) outcome.Outcome) step[State] {
-	return whenHosted(func(_ context.Context, _ *component.Pass, s hosted.State) (outcome.Outcome, error) {
-		return judge(s), nil
-	})
 }

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"net/netip"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
+	addonsv1 "sigs.k8s.io/cluster-api/api/addons/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
@@ -19,78 +18,73 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/addons"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/clusterspec"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/provider"
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/outcome"
 	"github.com/quartet-operators/quartet/shared/pki"
 )
 
-// addOns are the administrator's. Cluster API applies only what lies beside the cluster, in the team's
-// namespace, so the operator applies those from Secrets itself.
+// addOns are the administrator's manifests for a cluster. They reach it in two ways.
+//
+// Cluster API applies only ConfigMaps and Secrets in the cluster's own namespace, which the team can read. So
+// manifests from ConfigMaps are copied there, and the operator applies those from Secrets itself.
 type addOns struct {
-	// copies hold the filled-in manifests of each ConfigMap, by its name and then by key.
+	// copies hold the manifests of each ConfigMap with their variables filled in, by its name and then by key.
 	copies map[string]map[string]string
-	secret []addons.Manifest
+	// fromSecrets are the manifests that the operator applies.
+	fromSecrets []addons.Manifest
 
-	// target is nil unless there are secret manifests and a cluster to call, and survey also in a preview.
+	// target is nil unless there are manifests from Secrets, and a cluster to call.
 	target *addons.Target
+	// survey is nil without a target, and in a preview.
 	survey *addons.Survey
 }
 
 func (s State) addOnNames() []string {
-	if s.Provider == clusterv1.ProviderAWS {
-		return s.settings.AWS.AddOns
+	if s.isOnAWS() {
+		return s.config.AWS.AddOns
 	}
 
-	return s.settings.VSphere.AddOns
+	return s.config.VSphere.AddOns
 }
 
-func (s *State) readAddOns(ctx context.Context, view *component.View) error {
-	manifests, missing, err := addons.ReadManifests(ctx, view, s.settings.Namespace, s.addOnNames())
+func (s *State) observeAddOns(ctx context.Context, view *component.View) error {
+	manifests, missing, err := addons.ReadManifests(ctx, view, s.config.Namespace, s.addOnNames())
 	if err != nil {
 		return err
 	}
 
-	if view.Mode == component.Reconciling {
-		s.Obstacle = outcome.Worst(s.Obstacle, missing)
+	// The user who asks for a preview need not have the administrator's add-ons.
+	isReconciling := view.Mode == component.Reconciling
+	if isReconciling {
+		s.blocker = outcome.Worst(s.blocker, missing)
 	}
 
-	if fault := s.sortAddOns(manifests); fault != nil {
-		s.Obstacle = outcome.Worst(s.Obstacle, addons.Invalid(fault.Error()))
+	if err := s.addManifests(manifests); err != nil {
+		s.blocker = outcome.Worst(s.blocker, addons.Invalid(err.Error()))
 	}
 
-	if len(s.addOns.secret) == 0 || view.Mode != component.Reconciling {
+	if len(s.addOns.fromSecrets) == 0 || !isReconciling {
 		return nil
 	}
 
 	kubeconfig := &corev1.Secret{}
-	if err := view.Reference(ctx, client.ObjectKey{
-		Namespace: s.Namespace,
-		Name:      s.Name + "-kubeconfig",
-	}, kubeconfig); err != nil {
+	if err := view.Reference(ctx, kubeconfigKey(s.key()), kubeconfig); err != nil {
 		return client.IgnoreNotFound(err)
 	}
 
-	// Cluster API writes a damaged one again, and until then the add-ons say that they wait.
-	if admin, damage := access.FromKubeconfig(kubeconfig.Data["value"]); damage == nil {
-		settings := s.addOnSettings()
-		settings.CA = admin.CAData
-		s.addOns.target = &addons.Target{
-			Server:   admin.Host,
-			Login:    pki.Pair{Cert: admin.CertData, Key: admin.KeyData},
-			Settings: settings,
-		}
-	}
+	s.addOns.target = s.targetIn(kubeconfig)
 
 	return nil
 }
 
-func (s *State) sortAddOns(manifests []addons.Manifest) error {
+// addManifests returns an error for a manifest whose variables cannot be filled in.
+func (s *State) addManifests(manifests []addons.Manifest) error {
 	s.addOns.copies = map[string]map[string]string{}
 
 	for _, manifest := range manifests {
 		if manifest.IsSecret {
-			s.addOns.secret = append(s.addOns.secret, manifest)
+			s.addOns.fromSecrets = append(s.addOns.fromSecrets, manifest)
 			continue
 		}
 
@@ -109,77 +103,111 @@ func (s *State) sortAddOns(manifests []addons.Manifest) error {
 	return nil
 }
 
-func (s State) addOnSettings() addons.Settings {
-	variables := map[string]string{"CLUSTER_NAME": s.Name, "CLUSTER_NAMESPACE": s.Namespace}
-	if s.Provider == clusterv1.ProviderAWS {
-		variables["AWS_REGION"] = s.AWS.Region
-	} else {
-		maps.Copy(variables, map[string]string{
-			"VCENTER_SERVER":        s.vCenter.Server,
-			"VCENTER_THUMBPRINT":    s.vCenter.Thumbprint,
-			"VCENTER_DATACENTER":    s.VSphere.DataCenter,
-			"VCENTER_DATASTORE":     s.VSphere.DataStore,
-			"VCENTER_FOLDER":        s.VSphere.Folder,
-			"VCENTER_NETWORK":       s.VSphere.Network,
-			"VCENTER_RESOURCE_POOL": s.VSphere.ResourcePool,
-		})
+// targetIn returns nil if the kubeconfig is damaged. Cluster API writes it again, and the add-ons wait until then.
+func (s State) targetIn(kubeconfig *corev1.Secret) *addons.Target {
+	admin, err := access.FromKubeconfig(kubeconfig.Data[kubeconfigEntry])
+	if err != nil {
+		return nil
 	}
 
-	// A network that cannot be parsed has stalled the manager already.
-	pods, _ := netip.ParsePrefix(s.PodNetwork())
+	settings := s.addOnSettings()
+	settings.CA = admin.CAData
+
+	return &addons.Target{
+		Server:   admin.Host,
+		Login:    pki.Pair{Cert: admin.CertData, Key: admin.KeyData},
+		Settings: settings,
+	}
+}
+
+func (s State) addOnSettings() addons.Settings {
+	// The ClusterManager reports a network that cannot be parsed as an invalid spec.
+	podNetwork, _ := netip.ParsePrefix(s.PodNetwork())
 
 	return addons.Settings{
-		Networks:      config.Networks{Pods: pods, Services: clusterspec.ServiceNetwork},
-		Host:          cmp.Or(s.VSphere.Endpoint, foreignkind.Text(s.cluster, "spec", "controlPlaneEndpoint", "host")),
-		APIPort:       apiPort,
-		Manifests:     s.addOns.secret,
+		Networks:      config.Networks{Pods: podNetwork, Services: clusterspec.ServiceNetwork},
+		Host:          cmp.Or(s.VSphere.Endpoint, s.found.cluster.Spec.ControlPlaneEndpoint.Host),
+		APIPort:       apiServerPort,
+		Manifests:     s.addOns.fromSecrets,
 		ManifestsOnly: true,
-		Variables:     variables,
+		Variables:     s.addOnVariables(),
 	}
 }
 
-// AddOnTarget is nil unless there are add-ons for the operator to apply, and a cluster to call.
-func (s State) AddOnTarget() *addons.Target { return s.addOns.target }
+func (s State) addOnVariables() map[string]string {
+	variables := map[string]string{"CLUSTER_NAME": s.Name, "CLUSTER_NAMESPACE": s.Namespace}
 
-// Surveyed adds what has been found in the cluster.
-func (s *State) Surveyed(survey *addons.Survey) {
-	s.addOns.survey = survey
-}
+	if s.isOnAWS() {
+		variables["AWS_REGION"] = s.AWS.Region
 
-// JudgeAddOns is for a cluster that has nothing to apply.
-func (s State) JudgeAddOns() outcome.Outcome {
-	if len(s.addOns.secret) == 0 {
-		return outcome.Done()
+		return variables
 	}
 
-	return addons.Judge(s.addOns.survey)
+	variables["VCENTER_SERVER"] = s.vCenter.Server
+	variables["VCENTER_THUMBPRINT"] = s.vCenter.Thumbprint
+	variables["VCENTER_DATACENTER"] = s.VSphere.DataCenter
+	variables["VCENTER_DATASTORE"] = s.VSphere.DataStore
+	variables["VCENTER_FOLDER"] = s.VSphere.Folder
+	variables["VCENTER_NETWORK"] = s.VSphere.Network
+	variables["VCENTER_RESOURCE_POOL"] = s.VSphere.ResourcePool
+
+	return variables
 }
 
-// renderAddOns keeps the administrator's order, in which Cluster API applies them.
+// renderAddOns returns the copied ConfigMaps, and a ClusterResourceSet that lists them in the administrator's order.
 func (s State) renderAddOns() []runtime.ApplyConfiguration {
 	var rendered []runtime.ApplyConfiguration
-	var resources []fields
+	var resources []addonsv1.ResourceRef
 
-	for _, name := range s.addOnNames() {
-		manifests := s.addOns.copies[name]
+	for _, source := range s.addOnNames() {
+		manifests := s.addOns.copies[source]
 		if manifests == nil {
 			continue
 		}
 
-		copied := s.metadata(s.Name + "-add-on-" + name)
-		rendered = append(rendered, corev1ac.ConfigMap(copied.Name, s.Namespace).WithLabels(copied.Labels).WithData(manifests))
-		resources = append(resources, fields{"kind": "ConfigMap", "name": copied.Name})
+		name := s.Name + "-add-on-" + source
+		rendered = append(rendered, corev1ac.ConfigMap(name, s.Namespace).WithLabels(s.labels()).WithData(manifests))
+		resources = append(resources, addonsv1.ResourceRef{Kind: "ConfigMap", Name: name})
 	}
 
 	if len(resources) == 0 {
 		return nil
 	}
 
-	return append(rendered, s.render(ResourceSet, s.Name+"-add-ons", fields{
-		"strategy":        "Reconcile",
-		"resources":       resources,
-		"clusterSelector": fields{"matchLabels": map[string]string{IDLabel: s.ID}},
-	}))
+	spec := addonsv1.ClusterResourceSetSpec{
+		Strategy:        string(addonsv1.ClusterResourceSetStrategyReconcile),
+		Resources:       resources,
+		ClusterSelector: metav1.LabelSelector{MatchLabels: map[string]string{provider.IDLabel: s.ID}},
+	}
+
+	return append(rendered, s.render(ResourceSet, s.Name+"-add-ons", spec))
+}
+
+// AddOnTarget implements provider.Provider.
+func (s State) AddOnTarget() *addons.Target {
+	return s.addOns.target
+}
+
+// WithSurvey implements provider.Provider.
+func (s State) WithSurvey(survey *addons.Survey) provider.Provider {
+	s.addOns.survey = survey
+
+	return s
+}
+
+// ConfirmAddOnTarget implements provider.Provider. There is nothing to confirm, since kubeadm, and not these add-ons,
+// gives the machines their address and their CA.
+func (s State) ConfirmAddOnTarget(context.Context, client.Reader) (outcome.Outcome, error) {
+	return outcome.Done(), nil
+}
+
+// AddOnsOutcome implements provider.Provider. It covers only the add-ons that the operator applies itself.
+func (s State) AddOnsOutcome() outcome.Outcome {
+	if len(s.addOns.fromSecrets) == 0 {
+		return outcome.Done()
+	}
+
+	return addons.OutcomeOf(s.addOns.survey)
 }
 
 func (s State) addOnsCondition() metav1.Condition {
@@ -190,10 +218,11 @@ func (s State) addOnsCondition() metav1.Condition {
 				"Nodes stay unready until the cluster has a CNI and a cloud controller")
 	}
 
-	fault := outcome.Worst(s.Obstacle, s.JudgeAddOns())
-	if slices.Contains([]string{"AddOnMissing", "AddOnInvalid"}, fault.Reason) {
-		return component.Condition(clusterv1.ConditionAddOns, false, fault.Reason, fault.Message)
+	problem := outcome.Worst(s.blocker, s.AddOnsOutcome())
+	if problem.Reason == addons.ReasonMissing || problem.Reason == addons.ReasonInvalid {
+		return component.Condition(clusterv1.ConditionAddOns, false, problem.Reason, problem.Message)
 	}
 
-	return component.Condition(clusterv1.ConditionAddOns, true, "Configured", fmt.Sprintf("%d add-ons are applied to the cluster", len(names)))
+	return component.Condition(clusterv1.ConditionAddOns, true, "Configured",
+		fmt.Sprintf("%d add-ons are applied to the cluster", len(names)))
 }

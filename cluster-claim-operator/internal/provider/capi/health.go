@@ -1,135 +1,225 @@
 package capi
 
 import (
-	"fmt"
 	"net"
+	"strconv"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/utils/ptr"
+	capiv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/rollout"
-	"github.com/quartet-operators/quartet/shared/foreignkind"
+	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
 // patienceWithMachines leaves time to build a network, or to drain one machine and boot another.
 const patienceWithMachines = 30 * time.Minute
 
-// Health takes nothing for granted: a part is done only once it has reported so on its present spec.
+// Health implements provider.Provider. A part is done only once Cluster API has reported on its present spec.
 func (s State) Health() rollout.Health {
 	health := rollout.Health{
-		ControlPlane: s.mastersSettled(),
-		Rest:         s.workersSettled(),
-		Available:    s.available(),
-		Started:      s.started(),
-		Masters:      int32(count(s.controlPlane, "readyReplicas")),
-		Workers:      int32(count(s.workers, "readyReplicas")),
+		ControlPlane: s.mastersOutcome(),
+		Rest:         s.workersOutcome(),
+		Available:    s.availability(),
+		Started:      s.hasStarted(),
+		Masters:      s.masters().ready,
+		Workers:      s.workers().ready,
 	}
 
-	if host := foreignkind.Text(s.cluster, "spec", "controlPlaneEndpoint", "host"); host != "" {
-		port := foreignkind.Number(s.cluster, "spec", "controlPlaneEndpoint", "port")
-		health.Endpoint = "https://" + net.JoinHostPort(host, fmt.Sprint(port))
+	if endpoint := s.found.cluster.Spec.ControlPlaneEndpoint; endpoint.Host != "" {
+		health.Endpoint = "https://" + net.JoinHostPort(endpoint.Host, strconv.Itoa(int(endpoint.Port)))
 	}
 
 	return health
 }
 
-func count(part *unstructured.Unstructured, name string) int64 {
-	return foreignkind.Number(part, "status", name)
+// machines is what the control plane and the MachineDeployment both report.
+type machines struct {
+	kind string
+	// isReported is true if the counts are about the present spec.
+	isReported bool
+
+	all       int32
+	ready     int32
+	available int32
+	upToDate  int32
 }
 
-func hasReported(part *unstructured.Unstructured) bool {
-	return foreignkind.Number(part, "status", "observedGeneration") == part.GetGeneration()
+func (s State) masters() machines {
+	status := s.found.controlPlane.Status
+
+	return machines{
+		kind:       ControlPlane.Name,
+		isReported: status.ObservedGeneration == s.found.controlPlane.Generation,
+		all:        ptr.Deref(status.Replicas, 0),
+		ready:      ptr.Deref(status.ReadyReplicas, 0),
+		available:  ptr.Deref(status.AvailableReplicas, 0),
+		upToDate:   ptr.Deref(status.UpToDateReplicas, 0),
+	}
 }
 
-func (s State) available() outcome.Outcome {
-	available := foreignkind.Condition(s.cluster, "Available")
+func (s State) workers() machines {
+	status := s.found.workers.Status
+
+	return machines{
+		kind:       MachineDeployment.Name,
+		isReported: status.ObservedGeneration == s.found.workers.Generation,
+		all:        ptr.Deref(status.Replicas, 0),
+		ready:      ptr.Deref(status.ReadyReplicas, 0),
+		available:  ptr.Deref(status.AvailableReplicas, 0),
+		upToDate:   ptr.Deref(status.UpToDateReplicas, 0),
+	}
+}
+
+func (m machines) areSettledAt(replicas int32) bool {
+	areAllReady := m.all == replicas && m.ready == replicas
+	areAllInService := m.available == replicas && m.upToDate == replicas
+
+	return m.isReported && areAllReady && areAllInService
+}
+
+// waitingFor shows the counts. They change as the rollout proceeds, so a long one is not reported as stalled.
+func (m machines) waitingFor(replicas int32, version string) outcome.Outcome {
+	waiting := outcome.Waiting("MachinesChanging",
+		"waiting for the %s to have %d ready machines with %s; of its %d, %d are up to date and %d ready",
+		m.kind, replicas, version, m.all, m.upToDate, m.ready)
+
+	return waiting.Within(patienceWithMachines)
+}
+
+// oldestMasterVersion returns the lowest version among the machines of the control plane.
+func (s State) oldestMasterVersion() string {
+	return s.found.controlPlane.Status.Version //nolint:staticcheck // Cluster API 1.11 has no status.versions.
+}
+
+func (s State) mastersOutcome() outcome.Outcome {
+	version := s.Stages.ControlPlane.Version
+	templateName := s.found.controlPlane.Spec.MachineTemplate.Spec.InfrastructureRef.Name
+
+	hasVersion := s.oldestMasterVersion() == version
+	hasTemplate := s.keepsMasters() || templateName == s.masterTemplate().name
+
+	masters := s.masters()
+	if hasVersion && hasTemplate && masters.areSettledAt(s.MasterNum) {
+		return outcome.Done()
+	}
+
+	return masters.waitingFor(s.MasterNum, version)
+}
+
+func (s State) workersOutcome() outcome.Outcome {
+	version := s.Stages.Rest.Version
+	machineSpec := s.found.workers.Spec.Template.Spec
+
+	hasVersion := machineSpec.Version == version
+	hasTemplate := s.keepsWorkers() || machineSpec.InfrastructureRef.Name == s.workerTemplate().name
+
+	workers := s.workers()
+	if hasVersion && hasTemplate && workers.areSettledAt(s.WorkerNum) {
+		return outcome.Done()
+	}
+
+	return workers.waitingFor(s.WorkerNum, version)
+}
+
+func (s State) availability() outcome.Outcome {
+	available := currentCondition(s.found.cluster, capiv1.ClusterAvailableCondition)
 	if available.Status == metav1.ConditionTrue {
 		return outcome.Done()
 	}
 
-	result := outcome.Waiting("ClusterUnavailable", "Cluster %s is not available: %s", s.Name, available.Message).Within(patienceWithMachines)
-	if s.Provider == clusterv1.ProviderAWS && s.scheme() == internalScheme && s.Ran() == "" {
-		result.Message += ". Its API server gets only a private address, so its VPC must be connected to the one where Cluster API runs"
+	waiting := outcome.Waiting("ClusterUnavailable", "Cluster %s is not available: %s", s.Name, available.Message)
+
+	isPrivate := s.isOnAWS() && s.loadBalancerScheme() == internalScheme
+	if isPrivate && s.NewestVersionRun() == "" {
+		waiting.Message += ". Its API server gets only a private address, " +
+			"so its VPC must be connected to the one where Cluster API runs"
 	}
 
-	return result
+	return waiting.Within(patienceWithMachines)
 }
 
-// started is true if more masters are ready than there are outdated ones.
-func (s State) started() bool {
+// currentCondition is unknown if the condition is missing, or is about an earlier generation.
+func currentCondition(cluster *capiv1.Cluster, conditionType string) metav1.Condition {
+	condition := meta.FindStatusCondition(cluster.Status.Conditions, conditionType)
+	if condition != nil && condition.ObservedGeneration == cluster.Generation {
+		return *condition
+	}
+
+	return metav1.Condition{
+		Type:    conditionType,
+		Status:  metav1.ConditionUnknown,
+		Message: "it has not reported on its present spec yet",
+	}
+}
+
+// hasStarted reports whether at least one master with the version of the present stage is ready.
+func (s State) hasStarted() bool {
 	version := s.Stages.ControlPlane.Version
-	if s.missingPart() != "" || !hasReported(s.controlPlane) || foreignkind.Text(s.controlPlane, "spec", "version") != version {
+	masters := s.masters()
+
+	hasReportedOnVersion := masters.isReported && s.found.controlPlane.Spec.Version == version
+	if s.missingKind() != "" || !hasReportedOnVersion {
 		return false
 	}
 
-	ready := count(s.controlPlane, "readyReplicas")
-	if foreignkind.Text(s.controlPlane, "status", "version") == version {
-		return ready > 0
+	if s.oldestMasterVersion() == version {
+		return masters.ready > 0
 	}
 
-	// Some machine has an older version. If none counts as outdated, their marks still lag behind the spec.
-	outdated := count(s.controlPlane, "replicas") - count(s.controlPlane, "upToDateReplicas")
+	// Some master has an older version. If none counts as outdated, the counts still lag behind the spec.
+	outdated := masters.all - masters.upToDate
 
-	return outdated > 0 && ready > outdated
+	return outdated > 0 && masters.ready > outdated
 }
 
-func (s State) mastersSettled() outcome.Outcome {
-	version := s.Stages.ControlPlane.Version
-	template := foreignkind.Text(s.controlPlane, "spec", "machineTemplate", "spec", "infrastructureRef", "name")
-
-	// A control plane reports the lowest version among its machines.
-	current := foreignkind.Text(s.controlPlane, "status", "version") == version && (s.keepsMasters() || template == s.masterTemplate().name)
-
-	return settled(s.controlPlane, current, s.MasterNum, version)
-}
-
-func (s State) workersSettled() outcome.Outcome {
-	version := s.Stages.Rest.Version
-	template := foreignkind.Text(s.workers, "spec", "template", "spec", "infrastructureRef", "name")
-
-	current := foreignkind.Text(s.workers, "spec", "template", "spec", "version") == version && (s.keepsWorkers() || template == s.workerTemplate().name)
-
-	return settled(s.workers, current, s.WorkerNum, version)
-}
-
-func settled(part *unstructured.Unstructured, current bool, replicas int32, version string) outcome.Outcome {
-	done := current && hasReported(part)
-	for _, name := range []string{"replicas", "readyReplicas", "availableReplicas", "upToDateReplicas"} {
-		done = done && count(part, name) == int64(replicas)
-	}
-
-	if done {
-		return outcome.Done()
-	}
-
-	// The counts show progress, so that a rollout over many machines does not stall for being long.
-	return outcome.Waiting("MachinesChanging",
-		"waiting for the %s to have %d ready machines with %s; of its %d, %d are up to date and %d ready",
-		part.GetKind(), replicas, version, count(part, "replicas"), count(part, "upToDateReplicas"), count(part, "readyReplicas")).
-		Within(patienceWithMachines)
-}
-
-// Loss is done unless going on would put an empty cluster in this one's place.
+// Loss implements provider.Provider.
 func (s State) Loss() outcome.Outcome {
-	missing := s.missingPart()
+	missing := s.missingKind()
 	if missing == "" || !s.Stages.MayHoldData() {
 		return outcome.Done()
 	}
 
-	return outcome.Blocked("ClusterLost", "the cluster's %s has been deleted, or has not been restored yet. "+
-		"If its machines still exist, an administrator has to restore Cluster API's objects with the Cluster paused", missing)
+	return outcome.Blocked("ClusterLost",
+		"the cluster's %s has been deleted, or has not been restored yet. "+
+			"If its machines still exist, an administrator has to restore Cluster API's objects with the Cluster paused",
+		missing)
 }
 
-// missingPart is the kind of one that is gone or going. Workers do not count, since they can be made again.
-func (s State) missingPart() string {
-	for _, part := range []*unstructured.Unstructured{s.cluster, s.infrastructure, s.controlPlane} {
-		if !exists(part) || part.GetDeletionTimestamp() != nil {
-			return part.GetKind()
-		}
+// missingKind returns the kind of an object that is gone or being deleted, or "". The workers do not count, since
+// they can be made again.
+func (s State) missingKind() string {
+	switch {
+	case isGone(s.found.cluster):
+		return Cluster.Name
+	case isGone(s.found.infrastructure):
+		return s.infrastructureKind().Name
+	case isGone(s.found.controlPlane):
+		return ControlPlane.Name
 	}
 
 	return ""
+}
+
+func isGone(object metav1.Object) bool {
+	return !exists(object) || object.GetDeletionTimestamp() != nil
+}
+
+// Conditions implements provider.Provider.
+func (s State) Conditions() []metav1.Condition {
+	conditions := []metav1.Condition{
+		s.addOnsCondition(),
+		component.Condition(clusterv1.ConditionBackedUp, false, "NotSupported",
+			"the operator does not back up a cluster of machines. Run a backup tool in it"),
+	}
+
+	if s.isOnAWS() {
+		conditions = append(conditions, s.apiServerRestrictedCondition())
+	}
+
+	return conditions
 }

@@ -1,163 +1,134 @@
 package capi
 
 import (
-	"path"
 	"slices"
+	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	controlplanev1 "sigs.k8s.io/cluster-api/api/controlplane/kubeadm/v1beta2"
+	capiv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
-	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
-	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/provider"
 	"github.com/quartet-operators/quartet/shared/foreignkind"
 )
 
+const apiServerPort = 6443
+
 type fields = foreignkind.Fields
 
-// Owned are retained, since Cluster API makes itself their owner, and takes them down in its own order.
-func Owned() []component.Kind {
-	kinds := []component.Kind{{Object: &corev1.ConfigMap{}, Retain: true}, {Object: &corev1.Secret{}, Retain: true}}
-	for _, kind := range Kinds {
-		kinds = append(kinds, component.Kind{Object: kind.New(), Optional: true, Retain: true, KeepForeignFields: true})
-	}
-
-	return kinds
-}
-
-func (s State) metadata(name string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{
-		Namespace: s.Namespace,
-		Name:      name,
-		Labels:    map[string]string{IDLabel: s.ID, "cluster.x-k8s.io/cluster-name": s.Name},
-	}
-}
-
-func (s State) render(kind foreignkind.Kind, name string, content fields) runtime.ApplyConfiguration {
-	return kind.Render(s.metadata(name), fields{"spec": content})
-}
-
-func reference(kind foreignkind.Kind, name string) fields {
-	return fields{"apiGroup": path.Dir(kind.APIVersion), "kind": kind.Name, "name": name}
-}
-
-// Render puts each object before those that refer to it, and the Cluster first.
+// Render returns the cluster's objects. The Cluster comes before all others of Cluster API, and each template before
+// the object that uses it.
 func (s State) Render() []runtime.ApplyConfiguration {
-	rendered := append(s.renderPassword(), s.renderCluster()...)
-
-	for _, each := range s.currentTemplates() {
-		rendered = append(rendered, s.render(each.kind, each.name, fields{"template": fields{"spec": each.spec}}))
-	}
+	rendered := s.renderRootPassword()
 
 	rendered = append(rendered,
-		s.render(ControlPlane, s.controlPlaneName(), s.controlPlaneSpec()),
-		s.render(MachineDeployment, s.workersName(), s.workersSpec()),
+		s.render(Cluster, s.Name, s.clusterSpec()),
+		s.render(s.infrastructureKind(), s.Name, s.infrastructureSpec()),
 	)
+
+	for _, template := range s.currentTemplates() {
+		spec := fields{"template": fields{"spec": template.spec}}
+		rendered = append(rendered, s.render(template.kind, template.name, spec))
+	}
+
+	rendered = append(rendered, s.renderControlPlane(), s.renderWorkers())
 
 	return slices.Concat(rendered, s.renderHealthChecks(), s.renderAddOns())
 }
 
-func (s State) renderCluster() []runtime.ApplyConfiguration {
-	infrastructureKind, _ := s.infrastructureKinds()
+func (s State) render(kind foreignkind.Kind, name string, spec any) runtime.ApplyConfiguration {
+	metadata := metav1.ObjectMeta{Namespace: s.Namespace, Name: name, Labels: s.labels()}
 
-	infrastructure := s.vsphereCluster()
-	if s.Provider == clusterv1.ProviderAWS {
-		infrastructure = s.awsCluster()
-	}
-
-	cluster := fields{
-		"clusterNetwork":    fields{"pods": fields{"cidrBlocks": []string{s.PodNetwork()}}},
-		"infrastructureRef": reference(infrastructureKind, s.Name),
-		"controlPlaneRef":   reference(ControlPlane, s.controlPlaneName()),
-	}
-
-	return []runtime.ApplyConfiguration{s.render(Cluster, s.Name, cluster), s.render(infrastructureKind, s.Name, infrastructure)}
+	return kind.Render(metadata, fields{"spec": spec})
 }
 
-func (s State) controlPlaneSpec() fields {
+func (s State) labels() map[string]string {
+	return map[string]string{provider.IDLabel: s.ID, capiv1.ClusterNameLabel: s.Name}
+}
+
+func (s State) controlPlaneName() string {
+	return s.Name + "-control-plane"
+}
+
+func (s State) workersName() string {
+	return s.Name + "-md-0"
+}
+
+func referenceTo(kind foreignkind.Kind, name string) capiv1.ContractVersionedObjectReference {
+	group, _, _ := strings.Cut(kind.APIVersion, "/")
+
+	return capiv1.ContractVersionedObjectReference{APIGroup: group, Kind: kind.Name, Name: name}
+}
+
+func (s State) clusterSpec() capiv1.ClusterSpec {
+	return capiv1.ClusterSpec{
+		ClusterNetwork: capiv1.ClusterNetwork{
+			Pods: capiv1.NetworkRanges{CIDRBlocks: []string{s.PodNetwork()}},
+		},
+		InfrastructureRef: referenceTo(s.infrastructureKind(), s.Name),
+		ControlPlaneRef:   referenceTo(ControlPlane, s.controlPlaneName()),
+	}
+}
+
+func (s State) infrastructureSpec() fields {
+	if s.isOnAWS() {
+		return s.awsClusterSpec()
+	}
+
+	return s.vSphereClusterSpec()
+}
+
+func (s State) renderControlPlane() runtime.ApplyConfiguration {
 	// kubeadm's certificates last a year, and only a new machine gets new ones.
 	const renewalDays = 30
 
-	content := fields{
-		"replicas": s.MasterNum,
-		"version":  s.Stages.ControlPlane.Version,
-		"rollout":  fields{"before": fields{"certificatesExpiryDays": renewalDays}},
-	}
-
-	if s.keepsMasters() {
-		copyFound(content, s.controlPlane, "kubeadmConfigSpec", "machineTemplate")
-		return content
-	}
-
-	content["kubeadmConfigSpec"] = s.bootstrap(true)
-	content["machineTemplate"] = fields{"spec": fields{"infrastructureRef": s.masterTemplate().reference()}}
-
-	return content
-}
-
-func (s State) workersSpec() fields {
-	content := fields{"clusterName": s.Name, "replicas": s.WorkerNum}
-
-	if s.keepsWorkers() {
-		copyFound(content, s.workers, "selector", "template")
-		return content
-	}
-
-	content["selector"] = fields{"matchLabels": s.workerLabels()}
-	content["template"] = fields{
-		"metadata": fields{"labels": s.workerLabels()},
-		"spec": fields{
-			"clusterName":       s.Name,
-			"version":           s.Stages.Rest.Version,
-			"bootstrap":         fields{"configRef": s.joinTemplate().reference()},
-			"infrastructureRef": s.workerTemplate().reference(),
+	spec := controlplanev1.KubeadmControlPlaneSpec{
+		Replicas: new(s.MasterNum),
+		Version:  s.Stages.ControlPlane.Version,
+		Rollout: controlplanev1.KubeadmControlPlaneRolloutSpec{
+			Before: controlplanev1.KubeadmControlPlaneRolloutBeforeSpec{CertificatesExpiryDays: renewalDays},
 		},
 	}
 
-	return content
+	if s.keepsMasters() {
+		kept := withFoundFields(spec, s.found.rawControlPlane, "kubeadmConfigSpec", "machineTemplate")
+
+		return s.render(ControlPlane, s.controlPlaneName(), kept)
+	}
+
+	spec.KubeadmConfigSpec = s.masterKubeadmConfig()
+	spec.MachineTemplate.Spec.InfrastructureRef = s.masterTemplate().reference()
+
+	return s.render(ControlPlane, s.controlPlaneName(), spec)
+}
+
+func (s State) renderWorkers() runtime.ApplyConfiguration {
+	spec := capiv1.MachineDeploymentSpec{ClusterName: s.Name, Replicas: new(s.WorkerNum)}
+
+	if s.keepsWorkers() {
+		kept := withFoundFields(spec, s.found.rawWorkers, "selector", "template")
+
+		return s.render(MachineDeployment, s.workersName(), kept)
+	}
+
+	spec.Selector = metav1.LabelSelector{MatchLabels: s.workerLabels()}
+	spec.Template = capiv1.MachineTemplateSpec{
+		ObjectMeta: capiv1.ObjectMeta{Labels: s.workerLabels()},
+		Spec: capiv1.MachineSpec{
+			ClusterName:       s.Name,
+			Version:           s.Stages.Rest.Version,
+			Bootstrap:         capiv1.Bootstrap{ConfigRef: s.joinTemplate().reference()},
+			InfrastructureRef: s.workerTemplate().reference(),
+		},
+	}
+
+	return s.render(MachineDeployment, s.workersName(), spec)
 }
 
 func (s State) workerLabels() map[string]string {
 	return map[string]string{
-		"cluster.x-k8s.io/cluster-name":    s.Name,
-		"cluster.x-k8s.io/deployment-name": s.workersName(),
-	}
-}
-
-// renderHealthChecks leaves out machines that are kept as they were found, since a check could replace one at once.
-func (s State) renderHealthChecks() []runtime.ApplyConfiguration {
-	var rendered []runtime.ApplyConfiguration
-
-	if !s.keepsMasters() {
-		masters := map[string]string{"cluster.x-k8s.io/control-plane": ""}
-		rendered = append(rendered, s.render(HealthCheck, s.controlPlaneName(), s.healthCheck(masters, 1)))
-	}
-
-	if !s.keepsWorkers() {
-		rendered = append(rendered, s.render(HealthCheck, s.workersName(), s.healthCheck(s.workerLabels(), max(1, s.WorkerNum/3))))
-	}
-
-	return rendered
-}
-
-// healthCheck replaces nothing while more than mostUnhealthy machines fail, since the cause is then not theirs.
-func (s State) healthCheck(machines map[string]string, mostUnhealthy int32) fields {
-	const (
-		silentSeconds  = 10 * 60
-		unreadySeconds = 30 * 60
-	)
-
-	conditions := []fields{{"type": "Ready", "status": "Unknown", "timeoutSeconds": silentSeconds}}
-
-	// Without add-ons, a sound node is unready until its owner has installed a CNI.
-	if len(s.addOnNames()) > 0 {
-		conditions = append(conditions, fields{"type": "Ready", "status": "False", "timeoutSeconds": unreadySeconds})
-	}
-
-	return fields{
-		"clusterName": s.Name,
-		"selector":    fields{"matchLabels": machines},
-		"checks":      fields{"nodeStartupTimeoutSeconds": unreadySeconds, "unhealthyNodeConditions": conditions},
-		"remediation": fields{"triggerIf": fields{"unhealthyLessThanOrEqualTo": mostUnhealthy}},
+		capiv1.ClusterNameLabel:           s.Name,
+		capiv1.MachineDeploymentNameLabel: s.workersName(),
 	}
 }

@@ -1,66 +1,77 @@
 package capi
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
+	capiv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
-	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/seal"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/asjson"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/rollout"
 	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/convert"
 	"github.com/quartet-operators/quartet/shared/foreignkind"
+	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// template is named after its content, so that a change makes a new one.
+// template is a machine template or a bootstrap template. Those cannot be edited, so each is named after its
+// content, and a change makes a new one.
 type template struct {
 	kind foreignkind.Kind
 	name string
 	spec fields
 }
 
-func newTemplate(kind foreignkind.Kind, stem string, content fields) template {
-	return template{
-		kind: kind,
-		name: fmt.Sprintf("%s-%.4x", stem, sha256.Sum256([]byte(seal.Text(content)))),
-		spec: content,
-	}
+// newTemplate takes the spec as a map, so that the hash is of JSON with sorted keys. The name then does not depend on
+// the order of the fields in Cluster API's Go types. A new name would replace every machine.
+func newTemplate(kind foreignkind.Kind, namePrefix string, spec fields) template {
+	hash := sha256.Sum256([]byte(asjson.Text(spec)))
+
+	return template{kind: kind, name: fmt.Sprintf("%s-%.4x", namePrefix, hash), spec: spec}
 }
 
-func (t template) reference() fields { return reference(t.kind, t.name) }
-
-// settingsOf falls back on the present settings, for machines that were found and whose description has gone since.
-func (s State) settingsOf(stage rollout.Stage) config.Settings {
-	return *cmp.Or(stage.Settings, &s.Settings)
+func (t template) reference() capiv1.ContractVersionedObjectReference {
+	return referenceTo(t.kind, t.name)
 }
 
 func (s State) masterTemplate() template {
-	return s.machineTemplate(s.Name+"-master", s.Stages.ControlPlane, true)
+	namePrefix := s.Name + "-master"
+	if s.isOnAWS() {
+		return newTemplate(AWSTemplate, namePrefix, s.awsMasterSpec())
+	}
+
+	return newTemplate(VSphereTemplate, namePrefix, s.vSphereMachineSpec(s.Stages.ControlPlane.Image))
 }
 
 func (s State) workerTemplate() template {
-	return s.machineTemplate(s.Name+"-worker", s.Stages.Rest, false)
-}
-
-func (s State) machineTemplate(stem string, stage rollout.Stage, master bool) template {
-	if s.Provider == clusterv1.ProviderAWS {
-		return newTemplate(AWSTemplate, stem, s.awsMachine(master, s.settingsOf(stage)))
+	namePrefix := s.Name + "-worker"
+	if s.isOnAWS() {
+		return newTemplate(AWSTemplate, namePrefix, s.awsWorkerSpec())
 	}
 
-	return newTemplate(VSphereTemplate, stem, s.vsphereMachine(stage.Image))
+	return newTemplate(VSphereTemplate, namePrefix, s.vSphereMachineSpec(s.Stages.Rest.Image))
 }
 
 func (s State) joinTemplate() template {
-	return newTemplate(JoinTemplate, s.workersName(), s.bootstrap(false))
+	spec := convert.Must[fields](s.workerKubeadmConfig())
+
+	return newTemplate(JoinTemplate, s.workersName(), spec)
+}
+
+// settingsOf returns the present settings for a stage that has none. That happens if machines were kept as they were
+// found, and their description has been deleted since.
+func (s State) settingsOf(stage rollout.Stage) config.Settings {
+	return ptr.Deref(stage.Settings, s.Settings)
 }
 
 func (s State) currentTemplates() []template {
 	var templates []template
+
 	if !s.keepsMasters() {
 		templates = append(templates, s.masterTemplate())
 	}
@@ -72,54 +83,75 @@ func (s State) currentTemplates() []template {
 	return templates
 }
 
-func (s State) bootstrap(master bool) fields {
-	external := []fields{{"name": "cloud-provider", "value": "external"}}
+// outdatedTemplates are those that a pass may delete.
+type outdatedTemplates []unstructured.Unstructured
 
-	nodeName := "{{ ds.meta_data.local_hostname }}"
-	if s.Provider == clusterv1.ProviderVSphere {
-		nodeName = "{{ local_hostname }}"
+// Prune implements provider.Provider. It deletes the templates from which no machine can be made any more.
+func (s State) Prune(ctx context.Context, pass *component.Pass) error {
+	guarded := component.Guarded[State, outdatedTemplates]{
+		Decide:  decidePruning,
+		Refresh: withLiveObjects,
+		Act:     deleteTemplates,
 	}
 
-	node := fields{"nodeRegistration": fields{"name": nodeName, "kubeletExtraArgs": external}}
-	content := fields{"joinConfiguration": node}
+	// The outcome is dropped, because an outdated template that stays for another pass holds nothing up.
+	_, err := guarded.Run(ctx, pass, s)
 
-	if master {
-		content["initConfiguration"] = node
-		content["clusterConfiguration"] = fields{"controllerManager": fields{"extraArgs": external}}
-	}
-
-	if s.Provider == clusterv1.ProviderVSphere {
-		s.prepareVSphereNode(content, master)
-	}
-
-	return content
+	return err
 }
 
-// PruneTemplates removes those that no machine can be made from any more.
-func (s State) PruneTemplates(ctx context.Context, pass *component.Pass) error {
-	outdated := slices.DeleteFunc(slices.Clone(s.templates), func(found unstructured.Unstructured) bool {
-		return slices.ContainsFunc(s.currentTemplates(), func(current template) bool { return current.name == found.GetName() })
-	})
-	if len(outdated) == 0 || !s.usesOnlyCurrentTemplates() {
-		return nil
+func decidePruning(state State) outcome.Decision[outdatedTemplates] {
+	currentNames := sets.New[string]()
+	for _, current := range state.currentTemplates() {
+		currentNames.Insert(current.name)
 	}
 
-	if err := s.read(ctx, pass.Live); err != nil || !s.usesOnlyCurrentTemplates() {
-		return err
-	}
+	var outdated outdatedTemplates
 
-	for i := range outdated {
-		if err := pass.Delete(ctx, &outdated[i]); err != nil {
-			return err
+	for _, found := range state.templates {
+		if !currentNames.Has(found.GetName()) {
+			outdated = append(outdated, found)
 		}
 	}
 
-	return nil
+	if len(outdated) == 0 || !state.usesOnlyCurrentTemplates() {
+		return outcome.Decision[outdatedTemplates]{}
+	}
+
+	return outcome.Decision[outdatedTemplates]{Step: &outdated}
+}
+
+func withLiveObjects(ctx context.Context, pass *component.Pass, state State) (State, error) {
+	found, err := state.readObjects(ctx, pass.Live)
+	if err != nil {
+		return State{}, err
+	}
+
+	state.found = found
+
+	return state, nil
+}
+
+func deleteTemplates(
+	ctx context.Context, pass *component.Pass, _ State, decision outcome.Decision[outdatedTemplates],
+) (outcome.Outcome, error) {
+	for _, outdated := range *decision.Step {
+		if err := pass.Delete(ctx, &outdated); err != nil {
+			return outcome.Outcome{}, err
+		}
+	}
+
+	return outcome.Done(), nil
 }
 
 func (s State) usesOnlyCurrentTemplates() bool {
-	health := s.Health()
-	joinsWith := foreignkind.Text(s.workers, "spec", "template", "spec", "bootstrap", "configRef", "name")
+	if s.keepsMasters() || s.keepsWorkers() {
+		return false
+	}
 
-	return !s.keepsMasters() && !s.keepsWorkers() && health.ControlPlane.Done() && health.Rest.Done() && joinsWith == s.joinTemplate().name
+	if !s.mastersOutcome().Done() || !s.workersOutcome().Done() {
+		return false
+	}
+
+	return s.found.workers.Spec.Template.Spec.Bootstrap.ConfigRef.Name == s.joinTemplate().name
 }

@@ -8,7 +8,7 @@ const (
 
 func (s State) apiServerArguments() []string {
 	return []string{
-		"--etcd-servers=https://etcd-client." + s.Home + ".svc:2379",
+		"--etcd-servers=https://etcd-client." + s.ownNamespace + ".svc:2379",
 		"--etcd-cafile=" + etcdDir + "/ca.crt",
 		"--etcd-certfile=" + etcdDir + "/tls.crt",
 		"--etcd-keyfile=" + etcdDir + "/tls.key",
@@ -21,7 +21,7 @@ func (s State) apiServerArguments() []string {
 		"--service-account-key-file=" + keysDir + "/tokens.key",
 		"--service-account-signing-key-file=" + keysDir + "/tokens.key",
 
-		serviceNetworkFlag + s.Networks.Services.String(),
+		serviceNetworkFlag + s.networks.Services.String(),
 		"--advertise-address=$(POD_IP)",
 		// Workers cannot reach that address, so the add-ons hold the endpoints of default/kubernetes.
 		"--endpoint-reconciler-type=none",
@@ -34,7 +34,7 @@ func (s State) apiServerArguments() []string {
 
 		"--kubelet-client-certificate=" + keysDir + "/kubelet.crt",
 		"--kubelet-client-key=" + keysDir + "/kubelet.key",
-		// By default it would look a node's name up, which need not be in any DNS.
+		// By default the API server would look a node's name up, which need not be in any DNS.
 		"--kubelet-preferred-address-types=InternalIP,ExternalIP,Hostname",
 		"--egress-selector-config-file=" + keysDir + "/" + egressFile,
 
@@ -57,14 +57,14 @@ func (s State) controllerManagerArguments() []string {
 		"--cluster-signing-key-file="+keysDir+"/signer.key",
 		"--controllers=*,bootstrapsigner,tokencleaner",
 		"--allocate-node-cidrs",
-		podNetworkFlag+s.Networks.Pods.String(),
-		serviceNetworkFlag+s.Networks.Services.String(),
-		// It would create its default directory, on a read-only file system.
+		podNetworkFlag+s.networks.Pods.String(),
+		serviceNetworkFlag+s.networks.Services.String(),
+		// The controller manager would try to create its default directory, on a read-only file system.
 		"--flex-volume-plugin-dir="+keysDir,
 	)
 }
 
-// clientArguments are all of the scheduler's, and the first of the controller manager's.
+// clientArguments are the arguments that the scheduler and the controller manager share.
 func clientArguments() []string {
 	return []string{
 		"--kubeconfig=" + keysDir + "/kubeconfig",

@@ -5,169 +5,114 @@ import (
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
-	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/seal"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/rollout"
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// remains are what is left of a cluster to bring it back from.
-type remains struct {
-	home, homeGoing bool
-	keys, etcd      bool
+// existing says which of the objects exist that a cluster cannot do without.
+type existing struct {
+	namespace              bool
+	namespaceIsTerminating bool
+	// keys is true if the keyring or its copy exists.
+	keys bool
+	etcd bool
 }
 
-// readRemains asks the API server before it reports anything missing, since a cache may only lag.
-func (s *State) readRemains(ctx context.Context, view *component.View) error {
-	found, err := s.findRemains(ctx, view)
-	if err == nil && s.Stages.MayHoldData() && (!found.home || !found.keys || !found.etcd) {
-		found, err = s.findRemains(ctx, view.Live())
+func (e existing) isComplete() bool {
+	return e.namespace && e.keys && e.etcd
+}
+
+func (s *State) observeExisting(ctx context.Context, view *component.View) error {
+	var err error
+
+	s.existing, err = s.readExisting(ctx, view)
+	if err != nil {
+		return err
 	}
 
-	s.remains = found
+	if s.existing.isComplete() || !s.Stages.MayHoldData() {
+		return nil
+	}
+
+	// The cache may only lag, so the API server is asked before anything is reported as lost.
+	s.existing, err = s.readExisting(ctx, view.Live())
 
 	return err
 }
 
-func (s State) findRemains(ctx context.Context, reader client.Reader) (remains, error) {
-	home := &corev1.Namespace{}
+func (s State) readExisting(ctx context.Context, reader client.Reader) (existing, error) {
+	namespace := &corev1.Namespace{}
 	keyring := &corev1.Secret{}
-	keyCopy := &corev1.Secret{}
+	keyringCopy := &corev1.Secret{}
 	etcd := Etcd.New()
 
-	wanted := map[client.ObjectKey]client.Object{
-		{Name: s.Home}:    home,
-		s.key(keysSecret): keyring,
-		s.keyCopy():       keyCopy,
-		s.key(etcdName):   etcd,
+	reads := []struct {
+		key  client.ObjectKey
+		into client.Object
+	}{
+		{key: client.ObjectKey{Name: s.ownNamespace}, into: namespace},
+		{key: s.key(keyringSecret), into: keyring},
+		{key: s.keyringCopyKey(), into: keyringCopy},
+		{key: s.key(etcdName), into: etcd},
 	}
 
-	for key, object := range wanted {
-		if err := reader.Get(ctx, key, object); client.IgnoreNotFound(err) != nil {
-			return remains{}, fmt.Errorf("looking for %s: %w", key.Name, err)
+	for _, read := range reads {
+		if err := reader.Get(ctx, read.key, read.into); client.IgnoreNotFound(err) != nil {
+			return existing{}, fmt.Errorf("looking for %s: %w", read.key.Name, err)
 		}
 	}
 
-	return remains{
-		home:      home.Name != "",
-		homeGoing: home.DeletionTimestamp != nil,
-		keys:      keyring.Name != "" || keyCopy.Name != "",
-		etcd:      etcd.GetName() != "",
+	return existing{
+		namespace:              namespace.Name != "",
+		namespaceIsTerminating: namespace.DeletionTimestamp != nil,
+		keys:                   keyring.Name != "" || keyringCopy.Name != "",
+		etcd:                   etcd.GetName() != "",
 	}, nil
 }
 
-// Loss is done unless going on would put an empty cluster, or one with other keys, in this one's place.
+// Loss implements provider.Provider. A cluster that has a backup store and its keys is restored without help.
 func (s State) Loss() outcome.Outcome {
-	gone := !s.remains.home || s.remains.homeGoing
-	isAnother := s.survey != nil && s.survey.UID != "" && s.Stages.Identity.UID != "" && s.survey.UID != s.Stages.Identity.UID
+	if !s.Stages.MayHoldData() {
+		return outcome.Done()
+	}
+
+	namespaceIsGone := !s.existing.namespace || s.existing.namespaceIsTerminating
 
 	switch {
-	case !s.Stages.MayHoldData():
-		return outcome.Done()
-	case gone && !s.hasStore():
-		return outcome.Blocked("ClusterLost", "namespace %s has been deleted with the cluster's data, and there is no backup store. "+
-			"An administrator has to restore that namespace", s.Home)
-	case !s.remains.etcd && !s.hasStore():
-		// A new one could make empty volumes before a restore has brought the old ones back.
-		return outcome.Blocked("ClusterLost", "Etcd %s has been deleted, and there is no backup store. "+
-			"An administrator has to restore it after its volumes", s.key(etcdName))
-	case s.remains.homeGoing:
+	case namespaceIsGone && !s.hasBackupStore():
+		return outcome.Blocked("ClusterLost",
+			"namespace %s has been deleted with the cluster's data, and there is no backup store. "+
+				"An administrator has to restore that namespace", s.ownNamespace)
+	case !s.existing.etcd && !s.hasBackupStore():
+		// A new Etcd could create empty volumes before a restore has brought the old ones back.
+		return outcome.Blocked("ClusterLost",
+			"Etcd %s has been deleted, and there is no backup store. "+
+				"An administrator has to restore it after its volumes", s.key(etcdName))
+	case s.existing.namespaceIsTerminating:
 		return outcome.Waiting("NamespaceDeleting",
-			"namespace %s is being deleted. The cluster then comes back from its backup", s.Home)
-	case !s.remains.keys:
-		return outcome.Blocked("KeysLost", "the cluster's keys are gone, and new ones would lock out its workers and service accounts. "+
-			"An administrator has to restore Secret %s", s.keyCopy())
-	case isAnother:
-		return outcome.Blocked("DataLost", "the cluster has lost its objects, and has started empty. "+
-			"An administrator has to restore Etcd %s", s.key(etcdName))
+			"namespace %s is being deleted. The cluster then comes back from its backup", s.ownNamespace)
+	case !s.existing.keys:
+		return outcome.Blocked("KeysLost",
+			"the cluster's keys are gone, and new ones would lock out its workers and service accounts. "+
+				"An administrator has to restore Secret %s", s.keyringCopyKey())
+	case s.hasStartedEmpty():
+		return outcome.Blocked("DataLost",
+			"the cluster has lost its objects, and has started empty. "+
+				"An administrator has to restore Etcd %s", s.key(etcdName))
 	}
 
 	return outcome.Done()
 }
 
-func (s State) hasStore() bool {
-	_, found, _ := unstructured.NestedMap(s.settings.Etcd, "backup", "store")
-
-	return found
-}
-
-func (s State) identity() rollout.Identity {
-	var identity rollout.Identity
-	if s.survey != nil {
-		identity.UID = s.survey.UID
+// hasStartedEmpty reports whether the namespace kube-system is another one than the cluster had before.
+func (s State) hasStartedEmpty() bool {
+	if s.survey == nil || s.survey.UID == "" {
+		return false
 	}
 
-	if s.service.Spec.Type == corev1.ServiceTypeNodePort {
-		identity.NodePorts = map[string]int32{}
-		for _, port := range s.service.Spec.Ports {
-			identity.NodePorts[port.Name] = port.NodePort
-		}
-	}
+	recorded := s.Stages.Identity.UID
 
-	return identity
-}
-
-func (s State) backedUp() metav1.Condition {
-	if !s.hasStore() {
-		return component.Condition(clusterv1.ConditionBackedUp, false, "NoBackupStore",
-			"the cluster's objects exist only on its volumes. An administrator can set hosted.etcd.backup.store")
-	}
-
-	backup := foreignkind.Condition(s.etcd, "BackupReady")
-	if backup.Status != metav1.ConditionTrue {
-		return component.Condition(clusterv1.ConditionBackedUp, false, "BackupNotReady",
-			fmt.Sprintf("the backup of Etcd %s is not ready: %s", s.key(etcdName), backup.Message))
-	}
-
-	return component.Condition(clusterv1.ConditionBackedUp, true, "BackupReady",
-		"the cluster's objects reach the backup store")
-}
-
-// keyCopy is in the operator's namespace, so that the keys outlive the cluster's own.
-func (s State) keyCopy() client.ObjectKey {
-	return client.ObjectKey{Namespace: s.operatorNamespace, Name: s.Home + "-" + keysSecret}
-}
-
-func (s State) renderKeyCopy() []runtime.ApplyConfiguration {
-	if s.keys.Tokens == nil {
-		return nil
-	}
-
-	at := s.keyCopy()
-
-	return []runtime.ApplyConfiguration{corev1ac.Secret(at.Name, at.Namespace).WithData(map[string][]byte{keysFile: []byte(seal.Text(s.keys))})}
-}
-
-// restoreKeys fills in a keyring that does not exist from its copy, and returns false if there is none.
-func (s State) restoreKeys(ctx context.Context, pass *component.Pass, keyring *corev1.Secret) (bool, error) {
-	kept := &corev1.Secret{}
-	if err := pass.Live.Get(ctx, s.keyCopy(), kept); err != nil {
-		return false, client.IgnoreNotFound(err)
-	}
-
-	if err := storeKeys(ctx, pass.Client, keyring, kept.Data[keysFile]); err != nil {
-		return false, err
-	}
-
-	pass.Eventf(corev1.EventTypeWarning, "KeysRestored",
-		"the cluster's keys were gone, and have been put back from Secret %s", s.keyCopy())
-
-	return true, nil
-}
-
-func (s State) removeKeyCopy(ctx context.Context, pass *component.Pass) error {
-	kept := &corev1.Secret{}
-	if err := pass.Live.Get(ctx, s.keyCopy(), kept); err != nil {
-		return client.IgnoreNotFound(err)
-	}
-
-	return pass.Delete(ctx, kept)
+	return recorded != "" && recorded != s.survey.UID
 }

@@ -23,8 +23,8 @@ func TestAReleasedClusterFindsItsKeys(t *testing.T) {
 	secret := golden.Sample[corev1.Secret](t, released+"hosted-keyring.yaml")
 	api := fake.NewClientBuilder().WithObjects(secret).Build()
 
-	grant, _ := seal.Key(nil).Grant(manager)
-	home := HomeOf(rollout.IDOf(manager, grant))
+	grant, _ := seal.Key(nil).ReadGrant(manager)
+	home := NamespaceFor(rollout.IDOf(manager, grant))
 	g.Expect(home).To(Equal(secret.Namespace))
 
 	stored, _, err := readKeys(t.Context(), api, home)

@@ -1,69 +1,88 @@
 package hosted
 
 import (
-	"path"
-
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	appsv1ac "k8s.io/client-go/applyconfigurations/apps/v1"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	metav1ac "k8s.io/client-go/applyconfigurations/meta/v1"
-
-	networkingv1 "k8s.io/api/networking/v1"
 	networkingv1ac "k8s.io/client-go/applyconfigurations/networking/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/provider"
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/foreignkind"
-	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-const homeLabel = "claims.quartet.dev/cluster-id"
+// NamespaceKinds returns the kinds of child that RenderNamespace returns.
+func NamespaceKinds() []component.Kind {
+	etcd := retained(Etcd.New())
+	etcd.Optional = true
 
-// Owned are retained, so that a cluster can be orphaned. They go with their namespace.
-func Owned(objects ...client.Object) (kinds []component.Kind) {
-	for _, object := range objects {
-		_, optional := object.(*unstructured.Unstructured)
-		kinds = append(kinds, component.Kind{Object: object, Elsewhere: true, Retain: true, Optional: optional})
+	return []component.Kind{
+		retained(&corev1.Namespace{}),
+		retained(&corev1.Service{}),
+		retained(&networkingv1.NetworkPolicy{}),
+		retained(&corev1.Secret{}),
+		etcd,
 	}
-
-	return kinds
 }
 
-// RenderHome is all that comes before the keys.
-func (s State) RenderHome() []runtime.ApplyConfiguration {
-	own := metav1ac.LabelSelector().WithMatchLabels(map[string]string{"app": apiServer})
-
-	dns := networkingv1ac.NetworkPolicyEgressRule()
-	for _, protocol := range []corev1.Protocol{corev1.ProtocolUDP, corev1.ProtocolTCP} {
-		dns.WithPorts(networkingv1ac.NetworkPolicyPort().WithProtocol(protocol).WithPort(intstr.FromInt32(53)))
-	}
-
-	rendered := []runtime.ApplyConfiguration{
-		s.namespace(),
-		corev1ac.Service(apiServer, s.Home).WithSpec(corev1ac.ServiceSpec().WithType(s.settings.ServiceType).WithSelector(own.MatchLabels).
-			WithPorts(s.servicePort("https", apiPort), s.servicePort("konnectivity", tunnelPort))),
-		// The owner must not be able to have the API server call into the cluster that hosts it. Calls to
-		// kubelets and webhooks need no exception, since they travel back over the agents' connections.
-		networkingv1ac.NetworkPolicy(apiServer, s.Home).WithSpec(networkingv1ac.NetworkPolicySpec().WithPodSelector(own).WithPolicyTypes(networkingv1.PolicyTypeEgress).
-			WithEgress(dns, networkingv1ac.NetworkPolicyEgressRule().WithTo(networkingv1ac.NetworkPolicyPeer().WithPodSelector(metav1ac.LabelSelector())))),
-	}
-
-	rendered = append(rendered, s.renderPullSecrets()...)
-
-	if s.storeKeys.Name != "" {
-		rendered = append(rendered, corev1ac.Secret(storeSecret, s.Home).WithData(s.storeKeys.Data))
-	}
-
-	return append(rendered, Etcd.Render(metav1.ObjectMeta{Namespace: s.Home, Name: etcdName}, foreignkind.Fields{"spec": s.etcdSpec()}))
+// ControlPlaneKinds returns the kinds of child that RenderControlPlane returns.
+func ControlPlaneKinds() []component.Kind {
+	return []component.Kind{retained(&corev1.Secret{}), retained(&appsv1.Deployment{})}
 }
 
-// servicePort keeps its node port, so that workers find a cluster that has come back from its backup.
+// retained lets a cluster be orphaned. To delete a cluster, Remove deletes its namespace.
+func retained(object client.Object) component.Kind {
+	return component.Kind{Object: object, Elsewhere: true, Retain: true}
+}
+
+// RenderNamespace returns the control plane's namespace, with everything in it that needs no keys.
+func (s State) RenderNamespace() []runtime.ApplyConfiguration {
+	rendered := []runtime.ApplyConfiguration{s.renderOwnNamespace(), s.renderService(), s.renderNetworkPolicy()}
+
+	for _, secret := range s.pullSecrets {
+		copied := corev1ac.Secret(secret.Name, s.ownNamespace).WithType(secret.Type).WithData(secret.Data)
+		rendered = append(rendered, copied)
+	}
+
+	if s.storeLogin.Name != "" {
+		rendered = append(rendered, corev1ac.Secret(storeSecret, s.ownNamespace).WithData(s.storeLogin.Data))
+	}
+
+	return append(rendered, s.renderEtcd())
+}
+
+// renderOwnNamespace opts out of service meshes, since the NetworkPolicy would cut a proxy off from its mesh. The
+// administrator's labels and annotations override all of ours but the cluster's ID.
+func (s State) renderOwnNamespace() runtime.ApplyConfiguration {
+	return corev1ac.Namespace(s.ownNamespace).
+		WithLabels(map[string]string{
+			"pod-security.kubernetes.io/enforce": "restricted",
+			"istio-injection":                    "disabled",
+		}).
+		WithLabels(s.settings.Namespace.Labels).
+		WithLabels(map[string]string{provider.IDLabel: s.ID}).
+		WithAnnotations(map[string]string{"linkerd.io/inject": "disabled"}).
+		WithAnnotations(s.settings.Namespace.Annotations)
+}
+
+func (s State) renderService() runtime.ApplyConfiguration {
+	spec := corev1ac.ServiceSpec().
+		WithType(s.settings.ServiceType).
+		WithSelector(podLabels(apiServer)).
+		WithPorts(s.servicePort("https", apiPort), s.servicePort("konnectivity", tunnelPort))
+
+	return corev1ac.Service(apiServer, s.ownNamespace).WithSpec(spec)
+}
+
+// servicePort keeps its node port, so that workers find a cluster that has been restored from its backup.
 func (s State) servicePort(name string, number int32) *corev1ac.ServicePortApplyConfiguration {
 	port := corev1ac.ServicePort().WithName(name).WithPort(number)
+
 	nodePort := s.Stages.Identity.NodePorts[name]
 	if nodePort != 0 && s.settings.ServiceType == corev1.ServiceTypeNodePort {
 		port.WithNodePort(nodePort)
@@ -72,58 +91,54 @@ func (s State) servicePort(name string, number int32) *corev1ac.ServicePortApply
 	return port
 }
 
-func (s State) etcdSpec() foreignkind.Fields {
-	content := runtime.DeepCopyJSON(s.settings.Etcd)
-	set := func(value any, path ...string) { _ = unstructured.SetNestedField(content, value, path...) }
-	set(int64(min(s.MasterNum, 3)), "replicas")
-	set(true, "certificates", "client")
-	set(true, "certificates", "peer")
+// renderNetworkPolicy keeps the owner from making the API server call into the hosting cluster. Calls to kubelets and
+// webhooks need no exception, since they travel back over the connections that the konnectivity agents have opened.
+func (s State) renderNetworkPolicy() runtime.ApplyConfiguration {
+	const dnsPort = 53
 
-	if store, found, _ := unstructured.NestedMap(content, "backup", "store"); found {
-		prefix, _ := store["prefix"].(string)
-		set(path.Join(prefix, s.Home), "backup", "store", "prefix")
-
-		if store["secretRef"] != nil {
-			set(foreignkind.Fields{"name": storeSecret}, "backup", "store", "secretRef")
-		}
+	toDNS := networkingv1ac.NetworkPolicyEgressRule()
+	for _, protocol := range []corev1.Protocol{corev1.ProtocolUDP, corev1.ProtocolTCP} {
+		toDNS.WithPorts(networkingv1ac.NetworkPolicyPort().WithProtocol(protocol).WithPort(intstr.FromInt32(dnsPort)))
 	}
 
-	return content
+	allPodsInNamespace := networkingv1ac.NetworkPolicyPeer().WithPodSelector(metav1ac.LabelSelector())
+	toOwnNamespace := networkingv1ac.NetworkPolicyEgressRule().WithTo(allPodsInNamespace)
+
+	spec := networkingv1ac.NetworkPolicySpec().
+		WithPodSelector(podSelector(apiServer)).
+		WithPolicyTypes(networkingv1.PolicyTypeEgress).
+		WithEgress(toDNS, toOwnNamespace)
+
+	return networkingv1ac.NetworkPolicy(apiServer, s.ownNamespace).WithSpec(spec)
 }
 
-// RenderControlPlane needs the keys.
+// RenderControlPlane returns the Deployments and their Secrets. The keys must have been issued.
 func (s State) RenderControlPlane() []runtime.ApplyConfiguration {
-	rendered := append(s.renderKeyCopy(), corev1ac.Secret(tunnelServer, s.Home).WithData(s.files(tunnelServer)))
+	rendered := s.renderKeyringCopy()
+	rendered = append(rendered, s.renderSecret(tunnelServer))
 
-	for _, name := range []string{apiServer, controllerManager, scheduler} {
-		rendered = append(rendered, corev1ac.Secret(name, s.Home).WithData(s.files(name)), s.deployment(name))
+	for _, name := range programs {
+		rendered = append(rendered, s.renderSecret(name), s.renderDeployment(name))
 	}
 
 	return rendered
 }
 
-func (s State) deployment(name string) runtime.ApplyConfiguration {
-	// An old pod goes only once its replacement is ready.
-	rolling := appsv1ac.RollingUpdateDeployment().WithMaxUnavailable(intstr.FromInt32(0)).WithMaxSurge(intstr.FromInt32(1))
+func (s State) renderSecret(container string) runtime.ApplyConfiguration {
+	return corev1ac.Secret(container, s.ownNamespace).WithData(s.filesOf(container))
+}
+
+func (s State) renderDeployment(name string) runtime.ApplyConfiguration {
+	// An old pod is removed only once its replacement is ready.
+	rollingUpdate := appsv1ac.RollingUpdateDeployment().
+		WithMaxUnavailable(intstr.FromInt32(0)).
+		WithMaxSurge(intstr.FromInt32(1))
 
 	spec := appsv1ac.DeploymentSpec().
 		WithReplicas(s.MasterNum).
-		WithStrategy(appsv1ac.DeploymentStrategy().WithRollingUpdate(rolling)).
-		WithSelector(metav1ac.LabelSelector().WithMatchLabels(podLabels(name))).
+		WithStrategy(appsv1ac.DeploymentStrategy().WithRollingUpdate(rollingUpdate)).
+		WithSelector(podSelector(name)).
 		WithTemplate(s.podTemplate(name))
 
-	return appsv1ac.Deployment(name, s.Home).WithSpec(spec)
-}
-
-// AwaitEtcd holds a new control plane's pods back, which would only crash.
-func (s State) AwaitEtcd() outcome.Outcome {
-	if s.deployments[apiServer].Name == "" || len(s.etcdKeys.Data) == 0 {
-		if result := s.etcdHealth(); !result.Done() || len(s.etcdKeys.Data) > 0 {
-			return result
-		}
-
-		return outcome.Waiting("EtcdNotReady", "waiting for Secret %s/%s", s.Home, etcdSecret)
-	}
-
-	return outcome.Done()
+	return appsv1ac.Deployment(name, s.ownNamespace).WithSpec(spec)
 }

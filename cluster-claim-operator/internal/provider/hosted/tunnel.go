@@ -30,8 +30,10 @@ egressSelections:
     connection: {proxyProtocol: GRPC, transport: {uds: {udsName: ` + socketPath + `}}}
 `
 
-// addTunnelServer adds konnectivity's server. It has no readiness probe: it is unready until a worker has
-// joined, and no worker can join an API server that is out of its Service.
+// addTunnelServer adds konnectivity's server, through which the API server calls kubelets and webhooks.
+//
+// It has no readiness probe. It is unready until a worker has joined, and no worker could join an API server that had
+// been taken out of its Service.
 func (s State) addTunnelServer(pod *corev1ac.PodSpecApplyConfiguration, api *corev1ac.ContainerApplyConfiguration) {
 	const healthPort = 8092
 
@@ -53,16 +55,16 @@ func (s State) addTunnelServer(pod *corev1ac.PodSpecApplyConfiguration, api *cor
 			"--authentication-audience="+addons.TunnelServer,
 			"--enable-lease-controller",
 			"--proxy-strategies=destHost,defaultRoute",
-			// By default, calls would go to the agent of a worker that has lost power for an hour.
+			// With the default, calls would go for an hour to the agent of a worker that has lost power.
 			"--keepalive-time=30s",
 		).
 		// As a sidecar it outlives the API server, whose last requests may still need a webhook.
 		WithRestartPolicy(corev1.ContainerRestartPolicyAlways).
-		WithLivenessProbe(probe(corev1.URISchemeHTTP, healthPort, "/healthz").WithPeriodSeconds(20).WithFailureThreshold(15)).
+		WithLivenessProbe(livenessProbe(corev1.URISchemeHTTP, healthPort, "/healthz")).
 		WithResources(s.resources(tunnelServer, "64Mi")).
 		WithSecurityContext(unprivileged())
 
-	mountSecret(pod, sidecar, "tunnel-keys", tunnelServer, keysDir)
+	mountSecret(pod, sidecar, secretMount{volume: "tunnel-keys", secret: tunnelServer, dir: keysDir})
 
 	socket := corev1ac.VolumeMount().WithName("tunnel").WithMountPath(socketDir)
 	sidecar.WithVolumeMounts(socket)

@@ -14,8 +14,8 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// AwaitWorkers makes Ready depend on the workers once any has joined. Before that, the API is all that the
-// owner has asked for.
+// AwaitWorkers makes the condition Ready depend on the workers, once any has joined. Until then, the API is all that
+// the owner has asked for.
 func (s State) AwaitWorkers() outcome.Outcome {
 	if s.survey == nil || s.survey.Workers == 0 {
 		return outcome.Done()
@@ -24,51 +24,27 @@ func (s State) AwaitWorkers() outcome.Outcome {
 	return s.runsPods()
 }
 
-// Conditions are those that only a hosted cluster has.
-func (s State) Conditions() []metav1.Condition {
-	runsPods := component.Condition(clusterv1.ConditionRunsPods, true, "WorkersReady",
-		"a worker is ready, with DNS, Services and the tunnel for logs and webhooks")
+func (s State) runsPodsCondition() metav1.Condition {
 	if result := s.runsPods(); !result.Done() {
-		runsPods = component.Condition(clusterv1.ConditionRunsPods, false, result.Reason, result.Message)
+		return component.Condition(clusterv1.ConditionRunsPods, false, result.Reason, result.Message)
 	}
 
-	addOns := component.Condition(clusterv1.ConditionAddOns, true, "Configured",
-		fmt.Sprintf("%d add-ons are applied to the cluster", len(s.settings.AddOns)))
-	if len(s.settings.AddOns) == 0 {
-		addOns = component.Condition(clusterv1.ConditionAddOns, false, "NoneConfigured", noCNI)
-	} else if !s.missingAddOn.Done() || s.survey != nil && s.survey.InvalidManifest != "" {
-		fault := s.JudgeAddOns()
-		addOns = component.Condition(clusterv1.ConditionAddOns, false, fault.Reason, fault.Message)
-	}
-
-	return []metav1.Condition{addOns, runsPods, s.backedUp()}
+	return component.Condition(clusterv1.ConditionRunsPods, true, "WorkersReady",
+		"a worker is ready, with DNS, Services and the tunnel for logs and webhooks")
 }
 
-const noCNI = "the administrator has named no CNI in hosted.addOns, so workers stay unready until you install one"
-
-// runsPods is done if an application would run, and otherwise names the first thing that it lacks.
+// runsPods is done if an application would run in the cluster, and otherwise names the first thing that it lacks.
 func (s State) runsPods() outcome.Outcome {
 	if s.survey == nil || s.survey.Problem != "" {
 		return outcome.Waiting("APIServerNotReady", "the workers are unknown while the API server does not answer")
 	}
 
 	// A ready worker proves that the address works, whatever it looks like from here.
-	if fault := s.addressFault(); fault != "" && s.survey.ReadyWorkers == 0 {
-		return outcome.Blocked(clusterv1.ReasonNoWorkerAddress, "no machine can join, because %s", fault)
+	if s.survey.ReadyWorkers == 0 {
+		return s.whyNoWorkerIsReady()
 	}
 
-	switch {
-	case s.survey.Workers == 0:
-		return outcome.Waiting("NoWorkers",
-			"no worker has joined. `%s join-command %s` prints the command that adds one",
-			config.Operator, s.Name)
-	case s.survey.ReadyWorkers == 0 && len(s.settings.AddOns) == 0:
-		return outcome.Waiting("WorkersNotReady", "no worker is ready: %s", noCNI)
-	case s.survey.ReadyWorkers == 0:
-		return outcome.Waiting("WorkersNotReady",
-			"no worker is ready. `kubectl describe nodes` in the cluster says why. "+
-				"Delete the Node of a machine that is gone")
-	case len(s.survey.Down) > 0:
+	if len(s.survey.Down) > 0 {
 		return outcome.Waiting("AddOnNotReady",
 			"%s has no ready pod. `kubectl describe` in the cluster says why. "+
 				"A webhook must not be able to refuse TokenReviews or anything in kube-system", s.survey.Down[0])
@@ -77,22 +53,43 @@ func (s State) runsPods() outcome.Outcome {
 	return outcome.Done()
 }
 
-// addressFault says why workers cannot use the control plane's address, or is empty.
-func (s State) addressFault() string {
+func (s State) whyNoWorkerIsReady() outcome.Outcome {
+	if problem := s.addressProblem(); problem != "" {
+		return outcome.Blocked(clusterv1.ReasonNoWorkerAddress, "no machine can join, because %s", problem)
+	}
+
+	if s.survey.Workers == 0 {
+		return outcome.Waiting("NoWorkers",
+			"no worker has joined. `%s join-command %s` prints the command that adds one", config.Operator, s.Name)
+	}
+
+	if len(s.settings.AddOns) == 0 {
+		return outcome.Waiting("WorkersNotReady", "no worker is ready: %s", noCNIMessage)
+	}
+
+	return outcome.Waiting("WorkersNotReady",
+		"no worker is ready. `kubectl describe nodes` in the cluster says why. "+
+			"Delete the Node of a machine that is gone")
+}
+
+// addressProblem says why workers cannot use the control plane's address. It returns "" if they can.
+func (s State) addressProblem() string {
 	if s.settings.ServiceType == corev1.ServiceTypeClusterIP {
 		return access.InternalOnly
 	}
 
-	host, _ := s.address(apiPort)
+	host, _ := s.publicAddress(apiPort)
+
 	if len(s.survey.Addresses) == 0 {
 		return fmt.Sprintf("the operator finds no IPv4 address for %s that another machine could call. "+
 			"An administrator has to correct hosted.nodeAddress, the load balancer or DNS", host)
 	}
 
-	if slices.ContainsFunc(s.survey.Addresses, s.Networks.Contains) {
+	if slices.ContainsFunc(s.survey.Addresses, s.networks.Contains) {
 		return fmt.Sprintf("the API server's address %s lies in the cluster's own networks, %s and %s. "+
-			"An administrator has to change hosted.podNetwork and hosted.serviceNetwork, and you then need a new cluster",
-			host, s.Networks.Pods, s.Networks.Services)
+			"An administrator has to change hosted.podNetwork and hosted.serviceNetwork, "+
+			"and you then need a new cluster",
+			host, s.networks.Pods, s.networks.Services)
 	}
 
 	return ""

@@ -17,136 +17,194 @@ import (
 	"github.com/quartet-operators/quartet/shared/pods"
 )
 
-// adoptAnnotation is how a person hands any object to a resource.
+// adoptAnnotation holds the name of a resource. With it, a person hands an object over to that resource.
 const adoptAnnotation = "quartet.dev/adopt"
 
-// upstreamFinalizers are on the claims that Apache's operator has made, and nothing ever removes them.
-var upstreamFinalizers = []string{"selectdb.doris.com/pvc-finalizer", "apache.doris.org/pvc-finalizer"}
+// apacheFinalizers are on the claims that Apache's operator has created. Nothing else would ever remove them.
+var apacheFinalizers = []string{"selectdb.doris.com/pvc-finalizer", "apache.doris.org/pvc-finalizer"}
 
-// adopt marks what Apache's operator has made for this resource, so that the cache sees it. Its pods count as
-// up to date, and so none restarts until the spec is edited.
-func adopt[X any](ctx context.Context, pass *component.Pass, s State[X]) (result outcome.Outcome, err error) {
-	for _, g := range s.Cluster.Groups {
-		a := adoption{Pass: pass, group: g, namespace: s.Cluster.Namespace, marks: s.Cluster.Marks(g)}
-		set := s.workload.sets[g.Name]
-		if set != nil {
-			// Claim templates cannot change, so an adopted StatefulSet goes on making claims with no marks.
-			if s.workload.missesSome(g.Name, set) {
-				err = a.markDependants(ctx, nil)
-			}
-		} else if set, err = a.find(ctx, s.Resource); set != nil {
-			result = outcome.Waiting("Adopting", "taking StatefulSet %s over", g.Name).After(retryStepAfter)
-			err = a.takeOver(ctx, set, s.Cluster.Revision(g))
+// Adopt puts the tracking labels on the StatefulSets, pods and claims that Apache's operator has created for this
+// resource, so that the cache shows them. The pods count as up to date, so none restarts until the spec is edited.
+func Adopt(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
+	result := outcome.Done()
+
+	for _, group := range state.Cluster.Groups {
+		adoption := groupAdoption{pass: pass, cluster: state.Cluster, group: group}
+
+		tookOver, err := adoption.run(ctx, state)
+		if err != nil {
+			return outcome.Outcome{}, fmt.Errorf("taking StatefulSet %s over: %w", group.Name, err)
 		}
 
-		if err != nil {
-			return result, fmt.Errorf("taking StatefulSet %s over: %w", g.Name, err)
+		if tookOver {
+			result = outcome.Waiting("Adopting", "taking StatefulSet %s over", group.Name).After(retryStepAfter)
 		}
 	}
 
 	return result, nil
 }
 
-func (w workload) missesSome(group string, set *appsv1.StatefulSet) bool {
-	running := w.podsOf(group)
-	for _, pod := range running {
+// groupAdoption adopts the objects of one group.
+type groupAdoption struct {
+	pass    *component.Pass
+	cluster nodegroup.Cluster
+	group   nodegroup.Group
+}
+
+// run reports whether it has taken over the group's StatefulSet.
+func (a groupAdoption) run(ctx context.Context, state State) (bool, error) {
+	// Claim templates cannot change, so a StatefulSet that was adopted earlier goes on creating claims with no labels.
+	if tracked := state.workload.sets[a.group.Name]; tracked != nil {
+		if !state.workload.lacksPodsOrClaimsOf(tracked) {
+			return false, nil
+		}
+
+		return false, a.labelPodsAndClaims(ctx, func(*corev1.Pod) {})
+	}
+
+	set := &appsv1.StatefulSet{}
+	key := client.ObjectKey{Namespace: a.cluster.Namespace, Name: a.group.Name}
+
+	if err := a.pass.Live.Get(ctx, key, set); err != nil {
+		return false, client.IgnoreNotFound(err)
+	}
+
+	if !mayAdopt(state.Resource, set) {
+		return false, nil
+	}
+
+	if err := a.takeOver(ctx, set); err != nil {
+		return false, err
+	}
+
+	return true, nil
+}
+
+// lacksPodsOrClaimsOf reports whether the StatefulSet has pods or claims that the workload does not show.
+func (w workload) lacksPodsOrClaimsOf(set *appsv1.StatefulSet) bool {
+	knownPods := w.podsOf(set.Name)
+	if len(knownPods) < int(set.Status.Replicas) {
+		return true
+	}
+
+	for _, pod := range knownPods {
 		for _, volume := range pod.Spec.Volumes {
-			claim := volume.PersistentVolumeClaim
-			if claim != nil && claim.ClaimName == volume.Name+"-"+pod.Name && w.claims[claim.ClaimName] == nil {
+			if volume.PersistentVolumeClaim == nil {
+				continue
+			}
+
+			claimName := volume.PersistentVolumeClaim.ClaimName
+			isFromTemplate := claimName == nodegroup.ClaimName(volume.Name, pod.Name)
+
+			if isFromTemplate && w.claims[claimName] == nil {
 				return true
 			}
 		}
 	}
 
-	return len(running) < int(set.Status.Replicas)
+	return false
 }
 
-type adoption struct {
-	*component.Pass
-	group     nodegroup.Group
-	namespace string
-	marks     map[string]string
-}
-
-// find returns nil unless there is a StatefulSet that is the resource's, or has been offered to it.
-func (a adoption) find(ctx context.Context, resource client.Object) (*appsv1.StatefulSet, error) {
-	set := &appsv1.StatefulSet{}
-	if err := a.Live.Get(ctx, client.ObjectKey{Namespace: a.namespace, Name: a.group.Name}, set); err != nil {
-		return nil, client.IgnoreNotFound(err)
+// mayAdopt reports whether the StatefulSet already belongs to the resource, or a person has offered it.
+func mayAdopt(resource client.Object, set *appsv1.StatefulSet) bool {
+	if set.DeletionTimestamp != nil {
+		return false
 	}
 
-	owned := slices.ContainsFunc(set.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.UID == resource.GetUID() })
-	if set.DeletionTimestamp != nil || !owned && (set.Annotations[adoptAnnotation] != resource.GetName() || metav1.GetControllerOf(set) != nil) {
-		return nil, nil
+	for _, owner := range set.OwnerReferences {
+		if owner.UID == resource.GetUID() {
+			return true
+		}
 	}
 
-	return set, nil
+	isOffered := set.Annotations[adoptAnnotation] == resource.GetName()
+	hasController := metav1.GetControllerOf(set) != nil
+
+	return isOffered && !hasController
 }
 
-// takeOver marks the StatefulSet last, so that a crash on the way leaves it to be found again.
-func (a adoption) takeOver(ctx context.Context, set *appsv1.StatefulSet, revision string) error {
-	hasImage, err := a.hasImage(ctx, set)
+// takeOver labels the StatefulSet last. If the operator crashes before that, the next pass starts the adoption again.
+func (a groupAdoption) takeOver(ctx context.Context, set *appsv1.StatefulSet) error {
+	hasSpecImage, err := a.hasSpecImage(ctx, set)
 	if err != nil {
 		return err
 	}
 
-	err = a.markDependants(ctx, func(pod *corev1.Pod) {
-		// One that the other operator had yet to update stays due.
-		isUpdated := hasImage && pod.Labels[appsv1.StatefulSetRevisionLabel] == set.Status.UpdateRevision
-		if isUpdated && pod.Annotations[nodegroup.RevisionAnnotation] == "" {
+	revision := a.cluster.Revision(a.group)
+
+	markAsUpToDate := func(pod *corev1.Pod) {
+		// A pod that the other operator had not updated yet gets no revision, and so is restarted.
+		isUpdated := hasSpecImage && isFromCurrentTemplate(pod, set)
+		hasRevision := pod.Annotations[nodegroup.RevisionAnnotation] != ""
+
+		if isUpdated && !hasRevision {
 			metav1.SetMetaDataAnnotation(&pod.ObjectMeta, nodegroup.RevisionAnnotation, revision)
 			metav1.SetMetaDataAnnotation(&pod.ObjectMeta, nodegroup.ImageAnnotation, a.group.Image)
 		}
-	})
+	}
+
+	if err := a.labelPodsAndClaims(ctx, markAsUpToDate); err != nil {
+		return err
+	}
+
+	changed := set.DeepCopy()
+	changed.Spec.UpdateStrategy = appsv1.StatefulSetUpdateStrategy{Type: appsv1.OnDeleteStatefulSetStrategyType}
+
+	if hasSpecImage {
+		metav1.SetMetaDataAnnotation(&changed.Spec.Template.ObjectMeta, nodegroup.ImageAnnotation, a.group.Image)
+	}
+
+	return a.labelAndPatch(ctx, set, changed)
+}
+
+// hasSpecImage reports whether the StatefulSet was created with the image that the spec has now.
+func (a groupAdoption) hasSpecImage(ctx context.Context, set *appsv1.StatefulSet) (bool, error) {
+	current := nodegroup.DorisContainer(set.Spec.Template.Spec)
+	if current.Image == a.group.Image {
+		return true, nil
+	}
+
+	// An admission webhook may have rewritten the image. A dry run shows what it makes of the spec's image.
+	trial := set.DeepCopy()
+	pods.Container(&trial.Spec.Template.Spec, current.Name).Image = a.group.Image
+
+	if err := a.pass.Client.Patch(ctx, trial, client.StrategicMergeFrom(set), client.DryRunAll); err != nil {
+		return false, fmt.Errorf("trying the spec's image: %w", err)
+	}
+
+	admitted := nodegroup.DorisContainer(trial.Spec.Template.Spec)
+
+	return admitted.Image == current.Image, nil
+}
+
+// labelPodsAndClaims labels all that the group's selector matches. The change by editPod goes into the same patch.
+func (a groupAdoption) labelPodsAndClaims(ctx context.Context, editPod func(*corev1.Pod)) error {
+	livePods, err := listPods(ctx, a.pass.Live, a.cluster.Namespace, a.group.Selector)
 	if err != nil {
 		return err
 	}
 
-	return mark(ctx, a, set, func(set *appsv1.StatefulSet) {
-		set.Spec.UpdateStrategy = appsv1.StatefulSetUpdateStrategy{Type: appsv1.OnDeleteStatefulSetStrategyType}
-		if hasImage {
-			metav1.SetMetaDataAnnotation(&set.Spec.Template.ObjectMeta, nodegroup.ImageAnnotation, a.group.Image)
-		}
-	})
-}
-
-// hasImage reports whether a StatefulSet with no marks was made with the spec's image. Admission may have rewritten
-// that, so a dry run shows what it makes of the spec's.
-func (a adoption) hasImage(ctx context.Context, set *appsv1.StatefulSet) (bool, error) {
-	present := nodegroup.DorisContainer(set.Spec.Template.Spec)
-	if present.Image == a.group.Image {
-		return true, nil
+	liveClaims, err := listClaims(ctx, a.pass.Live, a.cluster.Namespace, a.group.Selector)
+	if err != nil {
+		return err
 	}
 
-	trial := set.DeepCopy()
-	pods.Container(&trial.Spec.Template.Spec, present.Name).Image = a.group.Image
+	for _, pod := range livePods {
+		changed := pod.DeepCopy()
+		editPod(changed)
 
-	if err := a.Client.Patch(ctx, trial, client.StrategicMergeFrom(set), client.DryRunAll); err != nil {
-		return false, fmt.Errorf("trying the spec's image: %w", err)
-	}
-
-	return nodegroup.DorisContainer(trial.Spec.Template.Spec).Image == present.Image, nil
-}
-
-func (a adoption) markDependants(ctx context.Context, stamp func(*corev1.Pod)) error {
-	var running corev1.PodList
-	var claims corev1.PersistentVolumeClaimList
-	for _, list := range []client.ObjectList{&running, &claims} {
-		if err := a.Live.List(ctx, list, client.InNamespace(a.namespace), client.MatchingLabels(a.group.Selector)); err != nil {
+		if err := a.labelAndPatch(ctx, &pod, changed); err != nil {
 			return err
 		}
 	}
 
-	for i := range running.Items {
-		if err := mark(ctx, a, &running.Items[i], stamp); err != nil {
-			return err
-		}
-	}
+	for _, claim := range liveClaims {
+		changed := claim.DeepCopy()
+		changed.Finalizers = slices.DeleteFunc(changed.Finalizers, func(finalizer string) bool {
+			return slices.Contains(apacheFinalizers, finalizer)
+		})
 
-	for i := range claims.Items {
-		if err := mark(ctx, a, &claims.Items[i], func(claim *corev1.PersistentVolumeClaim) {
-			claim.Finalizers = slices.DeleteFunc(claim.Finalizers, func(name string) bool { return slices.Contains(upstreamFinalizers, name) })
-		}); err != nil {
+		if err := a.labelAndPatch(ctx, &claim, changed); err != nil {
 			return err
 		}
 	}
@@ -154,21 +212,24 @@ func (a adoption) markDependants(ctx context.Context, stamp func(*corev1.Pod)) e
 	return nil
 }
 
-func mark[T client.Object](ctx context.Context, a adoption, object T, change func(T)) error {
-	if labels.SelectorFromSet(a.marks).Matches(labels.Set(object.GetLabels())) {
+// labelAndPatch adds the tracking labels to the changed object, and writes it. If the original has the labels, it
+// has been adopted already, and nothing is written.
+func (a groupAdoption) labelAndPatch(ctx context.Context, original, changed client.Object) error {
+	trackingLabels := a.cluster.TrackingLabels(a.group)
+
+	isAdopted := labels.SelectorFromSet(trackingLabels).Matches(labels.Set(original.GetLabels()))
+	if isAdopted {
 		return nil
 	}
 
-	marked := object.DeepCopyObject().(T)
-	marked.SetLabels(labels.Merge(marked.GetLabels(), a.marks))
+	changed.SetLabels(labels.Merge(changed.GetLabels(), trackingLabels))
 
-	if change != nil {
-		change(marked)
-	}
-
-	if err := a.Confirm(ctx); err != nil {
+	if err := a.pass.Confirm(ctx); err != nil {
 		return err
 	}
 
-	return client.IgnoreNotFound(a.Client.Patch(ctx, marked, client.MergeFromWithOptions(object, client.MergeFromWithOptimisticLock{})))
+	patch := client.MergeFromWithOptions(original, client.MergeFromWithOptimisticLock{})
+	err := a.pass.Client.Patch(ctx, changed, patch)
+
+	return client.IgnoreNotFound(err)
 }

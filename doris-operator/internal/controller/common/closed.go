@@ -5,98 +5,116 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/quartet-operators/quartet/shared/progress"
-
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
 	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/progress"
 )
-
-// ConditionClosed is false while somebody could get in with no secret.
-const ConditionClosed = "Closed"
 
 const (
-	reasonRootOpen       = "RootHasNoPassword"
-	reasonAccountsHidden = "AccountsHidden"
+	reasonRootHasNoPassword = "RootHasNoPassword"
+	reasonAccountsHidden    = "AccountsHidden"
 )
 
-// opening is one way in, and how to close it.
-type opening struct{ reason, message string }
+// exposure is one way to get in without a secret. Its message says how to close it.
+type exposure struct {
+	reason  string
+	message string
+}
 
-func (s State[X]) closedCondition() metav1.Condition {
+func (s State) closedCondition() metav1.Condition {
 	survey := s.doris.Survey
 
-	switch {
-	case !s.Obstacle.Done():
-		return unknown(ConditionClosed, s.Obstacle.Reason, "nothing is checked while the resource is stalled")
-	case s.Cluster.Mode != doris.MetaOnly && !survey.Known():
-		return unknown(ConditionClosed, "NoMaster", "no FE has answered")
+	if !s.IsValid() {
+		return unknownCondition(conditionClosed, s.Validation.Reason,
+			"nothing is checked while the resource is stalled")
 	}
 
-	openings := slices.Concat(accountOpenings(survey), metaServiceOpenings(s.Cluster))
-	if len(openings) > 0 {
+	if s.Cluster.Mode != doris.MetaOnly && !survey.Known() {
+		return unknownCondition(conditionClosed, reasonNoMaster, "no FE has answered")
+	}
+
+	exposures := slices.Concat(accountExposures(survey), metaServiceExposures(s.Cluster))
+	if len(exposures) > 0 {
 		var messages []string
-		for _, found := range openings {
-			messages = append(messages, found.message)
+		for _, exposure := range exposures {
+			messages = append(messages, exposure.message)
 		}
 
-		return component.Condition(ConditionClosed, false, openings[0].reason, strings.Join(messages, ". "))
+		return falseCondition(conditionClosed, exposures[0].reason, strings.Join(messages, ". "))
 	}
 
 	if survey.AccountsHidden {
-		return unknown(ConditionClosed, reasonAccountsHidden,
-			"root has a password. Whether admin has one shows only to an account with ADMIN_PRIV")
+		return unknownCondition(conditionClosed, reasonAccountsHidden,
+			"root has a password. Only an account with ADMIN_PRIV can see whether admin has one")
 	}
 
-	return component.Condition(ConditionClosed, true, "Closed",
+	return trueCondition(conditionClosed, "Closed",
 		"every built-in account has a password, and any meta service its own token and a NetworkPolicy")
 }
 
-func accountOpenings(survey doris.Survey) (openings []opening) {
+// accountExposures lists root first, because rootMayLackPassword relies on the reason of the first exposure.
+func accountExposures(survey doris.Survey) []exposure {
+	var exposures []exposure
+
 	if slices.Contains(survey.Passwordless, doris.Root) {
-		openings = append(openings, opening{reasonRootOpen, "root has no password. Set spec.rootPasswordSecretRef"})
+		exposures = append(exposures, exposure{
+			reason:  reasonRootHasNoPassword,
+			message: "root has no password. Set spec.rootPasswordSecretRef",
+		})
 	}
 
 	if slices.Contains(survey.Passwordless, doris.BuiltInAdmin) {
-		openings = append(openings, opening{"AdminHasNoPassword", "The built-in account admin has no password. Give it one with ALTER USER"})
+		exposures = append(exposures, exposure{
+			reason:  "AdminHasNoPassword",
+			message: "The built-in account admin has no password. Give it one with ALTER USER",
+		})
 	}
 
-	return openings
+	return exposures
 }
 
-func metaServiceOpenings(cluster nodegroup.Cluster) (openings []opening) {
-	for _, g := range cluster.Groups {
-		if g.IsMetaService() && g.Token() == nodegroup.DefaultToken && !g.HasGeneratedToken {
-			message := fmt.Sprintf(
-				"The pods of %s have the default token. Set http_token in their %s, and restart them",
-				g.Field, g.ConfFile())
-			openings = append(openings, opening{"DefaultToken", message})
+func metaServiceExposures(cluster nodegroup.Cluster) []exposure {
+	var exposures []exposure
+
+	for _, group := range cluster.Groups {
+		hasDefaultToken := group.Token() == nodegroup.DefaultToken && !group.HasGeneratedToken
+		if !group.IsMetaService() || !hasDefaultToken {
+			continue
 		}
+
+		message := fmt.Sprintf("The pods of %s have the default token. Set http_token in their %s, and restart them",
+			group.Field, group.ConfFile())
+
+		exposures = append(exposures, exposure{reason: "DefaultToken", message: message})
 	}
 
-	field := "spec.metaService.networkPolicy"
-	if cluster.Mode == doris.MetaOnly {
-		field = "spec.networkPolicy"
+	if cluster.HasMetaService() && !cluster.HasNetworkPolicy() {
+		field := "spec.metaService.networkPolicy"
+		if cluster.Mode == doris.MetaOnly {
+			field = "spec.networkPolicy"
+		}
+
+		exposures = append(exposures, exposure{
+			reason:  "NoNetworkPolicy",
+			message: "The meta service has no NetworkPolicy. Set " + field + " to {}",
+		})
 	}
 
-	policy := cluster.NetworkPolicy
-	if slices.ContainsFunc(cluster.Groups, nodegroup.Group.IsMetaService) && (policy == nil || policy.Disabled) {
-		openings = append(openings, opening{"NoNetworkPolicy", "The meta service has no NetworkPolicy. Set " + field + " to {}"})
-	}
-
-	return openings
+	return exposures
 }
 
-// rootMayBeOpen is false once the status has said that root has a password. Trying again at every poll would
-// fill Doris's log with failed logins.
-func rootMayBeOpen(resource component.Resource) bool {
-	last := meta.FindStatusCondition(progress.Of(resource).Conditions, ConditionClosed)
-	if last == nil || last.Reason == reasonRootOpen {
+// rootMayLackPassword is false once the condition Closed has shown that root has a password. The survey then stops
+// trying root's empty password, which would fill Doris's log with failed logins.
+func rootMayLackPassword(resource component.Resource) bool {
+	closed := meta.FindStatusCondition(progress.Of(resource).Conditions, conditionClosed)
+	if closed == nil || closed.Reason == reasonRootHasNoPassword {
 		return true
 	}
 
-	return last.Status == metav1.ConditionUnknown && last.Reason != reasonAccountsHidden
+	// With reasonAccountsHidden, only admin's password is unknown.
+	return closed.Status == metav1.ConditionUnknown && closed.Reason != reasonAccountsHidden
 }

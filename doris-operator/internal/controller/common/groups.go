@@ -4,57 +4,71 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
-	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
-	"github.com/quartet-operators/quartet/doris-operator/internal/guardcontract"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-func renderGroups[X any](s State[X]) ([]runtime.ApplyConfiguration, error) {
-	rendered := s.Cluster.RenderNetworkPolicy(s.options.Namespace)
+// RenderGroups returns the objects that run the nodes. Their kinds are nodegroup.ChildKinds.
+func (s State) RenderGroups() ([]runtime.ApplyConfiguration, error) {
+	var rendered []runtime.ApplyConfiguration
 
-	for _, g := range s.groups(s.workload) {
-		live := s.workload.live(g)
+	// The policy comes first, so that it applies before the pods start.
+	if s.Cluster.HasNetworkPolicy() {
+		rendered = append(rendered, s.Cluster.RenderNetworkPolicy(s.options.Namespace))
+	}
+
+	for _, group := range s.groupsToRender() {
+		live := s.workload.live(group)
+		live.Replicas = new(s.replicasToRender(group))
 		live.GuardImage = s.options.GuardImage
 		live.PullSecrets = s.PullSecrets
-		live.Replicas = new(g.Replicas)
 
-		// A preview shows where the change ends.
-		if size, recorded := s.intent.Sizes[g.Name]; recorded && s.Mode == component.Reconciling {
-			live.Replicas = new(int32(size)) //nolint:gosec // Bounded when it is read.
-		}
-
-		rendered = append(rendered, s.Cluster.Render(g, live)...)
+		rendered = append(rendered, s.Cluster.Render(group, live)...)
 	}
 
 	return rendered, nil
 }
 
-// awaitRemovedGroups keeps a group that the spec has dropped from being pruned until Doris has let go of it.
-func awaitRemovedGroups[X any](_ context.Context, _ *component.Pass, s State[X]) (outcome.Outcome, error) {
-	for _, name := range slices.Sorted(maps.Keys(s.intent.Sizes)) {
-		if !slices.ContainsFunc(s.Cluster.Groups, func(g nodegroup.Group) bool { return g.Name == name }) {
-			pending := outcome.Waiting("RemovingGroup", "StatefulSet %s goes once Doris has let go of its nodes", name)
+// replicasToRender returns the size that doris.Ledger has recorded, which falls only after Doris has dropped the
+// surplus nodes. The render and plan commands show the size in the spec instead, since that is where the change ends.
+func (s State) replicasToRender(group nodegroup.Group) int32 {
+	size, isRecorded := s.intent.Sizes[group.Name]
+	if !isRecorded || s.Mode != component.Reconciling {
+		return group.Replicas
+	}
 
-			return pending.Within(doris.LongestDrain), nil
+	return int32(size) //nolint:gosec // checkIntent limits the size.
+}
+
+// AwaitRemovedGroups waits until Doris has dropped the nodes of every group that has been removed from the spec.
+// Until then, that group's objects are not pruned.
+func AwaitRemovedGroups(_ context.Context, _ *component.Pass, state State) (outcome.Outcome, error) {
+	for _, name := range slices.Sorted(maps.Keys(state.intent.Sizes)) {
+		if state.Cluster.Group(name) != nil {
+			continue
 		}
+
+		waiting := outcome.Waiting("RemovingGroup", "StatefulSet %s is deleted once Doris has dropped its nodes", name)
+
+		return waiting.Within(doris.LongestDrain), nil
 	}
 
 	return outcome.Done(), nil
 }
 
-func renderGuardOrders[X any](s State[X]) ([]runtime.ApplyConfiguration, error) {
-	if !s.Cluster.IsGuarded() {
-		return nil, nil
+// AwaitNodes waits until every node that the spec asks for is ready in Kubernetes and alive in Doris.
+func AwaitNodes(_ context.Context, _ *component.Pass, state State) (outcome.Outcome, error) {
+	cluster := state.doris
+
+	// If the operator may not call the FEs, it judges by the pods alone, as it does for a resource with no FEs.
+	if !state.mayCallFEs() {
+		cluster.Mode = doris.MetaOnly
 	}
 
-	return []runtime.ApplyConfiguration{
-		corev1ac.ConfigMap(s.Cluster.GuardConfigMap(), s.Cluster.Namespace).WithData(map[string]string{guardcontract.DroppedFile: strings.Join(s.intent.Dropped, "\n")}),
-	}, nil
+	return doris.Nodes(cluster), nil
 }

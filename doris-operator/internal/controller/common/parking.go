@@ -4,6 +4,7 @@ import (
 	"context"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
 	"github.com/quartet-operators/quartet/shared/component"
@@ -12,33 +13,24 @@ import (
 )
 
 const (
-	// runModeAnnotation, with the value debug, has the entry points stop short of starting Doris.
+	// runModeAnnotation, with the value "debug", makes the images' entry points wait instead of starting Doris.
 	runModeAnnotation = "selectdb.com.doris/runmode"
-	// parkedAnnotation tells the operator's own runModeAnnotation from a person's.
+	// parkedAnnotation shows that the operator has set runModeAnnotation, and not a person.
 	parkedAnnotation = "doris.quartet.dev/parked"
 )
 
-// parkExposedPods guards the pods that mount the user's conf itself, as those of version 0.1.0 and of Apache's
-// operator do, while a move is refused. A container of theirs that restarts does not start Doris, and its pod is
-// replaced by one that has the accepted conf.
-func parkExposedPods[X any](ctx context.Context, pass *component.Pass, s State[X]) (outcome.Outcome, error) {
-	for _, pod := range s.workload.sortedPods() {
-		_, isParked := pod.Annotations[parkedAnnotation]
-		_, hasRunMode := pod.Annotations[runModeAnnotation]
-		isExposed := s.isMoving(pod.Labels[nodegroup.GroupLabel]) && nodegroup.SeesConfChanges(pod.Spec)
-
-		var err error
-		switch {
-		case pod.DeletionTimestamp != nil:
-		case isParked && !pods.IsReady(pod) && s.workload.isReplaceable(pod):
-			err = s.workload.restart(ctx, pass, pod)
-		case isParked && s.Obstacle.Done():
-			err = park(ctx, pass, pod, false)
-		case isExposed && !hasRunMode:
-			err = park(ctx, pass, pod, true)
+// ParkPods keeps Doris from starting with a conf that the operator has refused because it leaves data behind.
+//
+// Pods of release 0.1.0 and of Apache's operator mount the user's conf directly, so a container that restarts would
+// see the refused conf. Parking such a pod puts it in debug mode. Doris goes on running, but does not start again
+// after a restart. The pod is then replaced by one that has the accepted conf.
+func ParkPods(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
+	for _, pod := range state.workload.sortedPods() {
+		if pod.DeletionTimestamp != nil {
+			continue
 		}
 
-		if err != nil {
+		if err := updateParking(ctx, pass, state, pod); err != nil {
 			return outcome.Outcome{}, err
 		}
 	}
@@ -46,22 +38,40 @@ func parkExposedPods[X any](ctx context.Context, pass *component.Pass, s State[X
 	return outcome.Done(), nil
 }
 
-// isReplaceable is true if the pod's successor would have all of its data, and the accepted conf.
-func (w workload) isReplaceable(pod *corev1.Pod) bool {
-	set := w.sets[pod.Labels[nodegroup.GroupLabel]]
-	if set == nil || nodegroup.SeesConfChanges(set.Spec.Template.Spec) {
+func updateParking(ctx context.Context, pass *component.Pass, state State, pod *corev1.Pod) error {
+	isParked := metav1.HasAnnotation(pod.ObjectMeta, parkedAnnotation)
+	hasRunMode := metav1.HasAnnotation(pod.ObjectMeta, runModeAnnotation)
+
+	hasStopped := isParked && !pods.IsReady(pod)
+	seesRefusedConf := state.hasRefusedMove(groupNameOf(pod)) && nodegroup.MountsConfDirectly(pod.Spec)
+
+	switch {
+	case hasStopped && state.workload.isSafeToReplace(pod):
+		return restartPod(ctx, pass, pod, state.workload.setOf(pod))
+	case isParked && state.IsValid():
+		return removePodAnnotations(ctx, pass, pod, runModeAnnotation, parkedAnnotation)
+	case seesRefusedConf && !hasRunMode:
+		return setPodAnnotations(ctx, pass, pod, map[string]string{
+			runModeAnnotation: "debug",
+			parkedAnnotation:  "true",
+		})
+	default:
+		return nil
+	}
+}
+
+// isSafeToReplace reports whether the pod's replacement would have the accepted conf, and all of the pod's data.
+func (w workload) isSafeToReplace(pod *corev1.Pod) bool {
+	set := w.setOf(pod)
+	if set == nil || nodegroup.MountsConfDirectly(set.Spec.Template.Spec) {
 		return false
 	}
 
-	for _, dir := range (nodegroup.Group{}).DataDirsOf(set.Spec.Template.Annotations) {
+	for _, dir := range nodegroup.AnnotatedDataDirs(set.Spec.Template.Annotations) {
 		if !nodegroup.IsOnClaim(pod.Spec, dir) {
 			return false
 		}
 	}
 
 	return true
-}
-
-func park(ctx context.Context, pass *component.Pass, pod *corev1.Pod, parked bool) error {
-	return annotatePod(ctx, pass, pod, parked, map[string]string{runModeAnnotation: "debug", parkedAnnotation: "true"})
 }

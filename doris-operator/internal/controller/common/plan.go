@@ -9,89 +9,143 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 )
 
-// review is the verdict of the render and plan commands.
-func review[X any](s State[X]) ([]string, error) {
-	if !s.Obstacle.Done() {
-		return nil, errors.New(s.Obstacle.Message)
+// Review gives the render and plan commands their warnings, or the reason why the resource would be refused.
+func (s State) Review() ([]string, error) {
+	if !s.IsValid() {
+		return nil, errors.New(s.Validation.Message)
 	}
 
-	warnings := slices.Concat(s.Warnings, s.Unsupported)
-	if !s.forbidden.Done() {
-		warnings = append(warnings, s.forbidden.Message)
+	warnings := slices.Clone(s.Warnings)
+	if !s.mayCallFEs() {
+		warnings = append(warnings, s.feAccess.Message)
 	}
 
 	return warnings, nil
 }
 
-var plurals = map[doris.Role]string{
-	doris.FE:          "FEs",
-	doris.BE:          "BEs",
-	doris.CN:          "CNs",
-	doris.Broker:      "brokers",
-	doris.Compute:     "compute nodes",
-	doris.MetaService: "meta service nodes",
-	doris.Recycler:    "recyclers",
-}
+// PlanScaleIn says which nodes a scale-in would remove. It goes by the StatefulSets, because the plan command cannot
+// reach the FEs.
+func (s State) PlanScaleIn() []string {
+	var effects []string
 
-// planScaleIn works from the pods, since the command cannot reach the FEs.
-func planScaleIn[X any](s State[X]) (effects []string) {
 	for _, group := range s.doris.Groups {
-		var leaving []string
-		for ordinal := group.Size - 1; ordinal >= group.Replicas; ordinal-- {
-			leaving = append(leaving, fmt.Sprint(group.Name, "-", ordinal))
+		if group.Size <= group.Replicas {
+			continue
 		}
 
-		list := strings.Join(leaving, ", ")
+		podNames := strings.Join(surplusPodNames(group), ", ")
+
+		var effect string
+
 		switch {
-		case len(leaving) == 0:
-		case group.Role == doris.BE || group.Role == doris.Compute && s.Cluster.Mode == doris.Cloud && !group.Removed:
-			effects = append(effects, "drains "+list+", and removes the pods once Doris has let go; the volumes stay")
+		case s.isDrainedOnScaleIn(group):
+			effect = "drains " + podNames + ", and removes the pods once Doris has let go"
 		case group.Role == doris.FE:
-			effects = append(effects, "drops "+list+", one at a time, moving the mastership away first; the volumes stay")
+			effect = "drops " + podNames + ", one at a time, moving the mastership away first"
 		default:
-			effects = append(effects, "removes "+list+"; the volumes stay")
+			effect = "removes " + podNames
 		}
+
+		effects = append(effects, effect+"; the volumes stay")
 	}
 
 	return effects
 }
 
-func planRollout[X any](s State[X]) (effects []string) {
-	var parts []string
-	var erases bool
+// surplusPodNames returns the names with the highest ordinal first.
+func surplusPodNames(group doris.Group) []string {
+	var names []string
+	for ordinal := group.Size - 1; ordinal >= group.Replicas; ordinal-- {
+		names = append(names, fmt.Sprintf("%s-%d", group.Name, ordinal))
+	}
+
+	return names
+}
+
+func (s State) isDrainedOnScaleIn(group doris.Group) bool {
+	switch group.Role {
+	case doris.BE:
+		return true
+	case doris.Compute:
+		return s.Cluster.Mode == doris.Cloud && !group.Removed
+	default:
+		return false
+	}
+}
+
+// PlanRollout says how many nodes a rollout would restart, and whether that needs the user's consent.
+func (s State) PlanRollout() []string {
+	var counts []string
+	erasesData := false
+
 	for _, role := range doris.RestartOrder {
-		count := 0
-		for _, group := range s.doris.Groups {
-			for ordinal, pod := range group.Pods {
-				if group.Role == role && ordinal < group.Replicas && pod.Outdated {
-					count = count + 1
-					erases = erases || pod.Ephemeral
-				}
-			}
+		outdated := s.podsToRestart(role)
+		if len(outdated) == 0 {
+			continue
 		}
 
-		if count == 1 {
-			parts = append(parts, "1 "+strings.TrimSuffix(plurals[role], "s"))
-		} else if count > 1 {
-			parts = append(parts, fmt.Sprint(count, " ", plurals[role]))
+		counts = append(counts, countNodes(len(outdated), role))
+
+		for _, pod := range outdated {
+			if pod.Ephemeral {
+				erasesData = true
+			}
 		}
 	}
 
-	if len(parts) == 0 {
+	if len(counts) == 0 {
 		return nil
 	}
 
-	effect := "restarts " + strings.Join(parts, ", then ") + ", one at a time"
-	if len(planScaleIn(s)) > 0 {
-		effect = "then " + effect
+	restarts := "restarts " + strings.Join(counts, ", then ") + ", one at a time"
+	if len(s.PlanScaleIn()) > 0 {
+		restarts = "then " + restarts
 	}
 
-	effects = []string{effect}
-	if erases {
-		effects = append(effects, fmt.Sprintf(
-			"that erases data which has no volume, so it waits for the annotation %s=%s",
-			doris.ConsentAnnotation, s.doris.Consent))
+	if !erasesData {
+		return []string{restarts}
 	}
 
-	return effects
+	warning := fmt.Sprintf("that erases data which has no volume, so it waits for the annotation %s=%s",
+		doris.ConsentAnnotation, s.doris.Consent)
+
+	return []string{restarts, warning}
+}
+
+// podsToRestart returns the outdated pods of a role, except those that a scale-in removes.
+func (s State) podsToRestart(role doris.Role) []doris.Pod {
+	var outdated []doris.Pod
+
+	for _, group := range s.doris.Groups {
+		if group.Role != role {
+			continue
+		}
+
+		for ordinal, pod := range group.Pods {
+			if pod.Outdated && ordinal < group.Replicas {
+				outdated = append(outdated, pod)
+			}
+		}
+	}
+
+	return outdated
+}
+
+var nodeNouns = map[doris.Role]string{
+	doris.FE:          "FE",
+	doris.BE:          "BE",
+	doris.CN:          "CN",
+	doris.Broker:      "broker",
+	doris.Compute:     "compute node",
+	doris.MetaService: "meta service node",
+	doris.Recycler:    "recycler",
+}
+
+// countNodes returns a text such as "1 FE" or "3 BEs".
+func countNodes(count int, role doris.Role) string {
+	if count == 1 {
+		return "1 " + nodeNouns[role]
+	}
+
+	return fmt.Sprintf("%d %ss", count, nodeNouns[role])
 }

@@ -1,7 +1,6 @@
 package common
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"testing"
@@ -10,14 +9,19 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 	"sigs.k8s.io/yaml"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
+	"github.com/quartet-operators/quartet/shared/convert"
 )
 
-// The first release wrote the files in testdata/v1, for the DorisCluster released/db. They never change.
+// Release 0.1.0 wrote the files in testdata/v1, for the DorisCluster released/db. They must never change.
+
+const intentAnnotation = "doris.quartet.dev/cluster"
+
 func releasedFile(t *testing.T, name string) []byte {
 	t.Helper()
 
@@ -36,71 +40,65 @@ func releasedObject[T any](t *testing.T, name string) *T {
 	return object
 }
 
-func releasedIntent(t *testing.T, name string) doris.Intent {
+// releasedResource returns the resource's metadata, with the record of intent from the given file.
+func releasedResource(t *testing.T, recordFile string) client.Object {
 	t.Helper()
 
-	intent, err := readIntent(&metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{
+	return &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{
 		Namespace:   "released",
 		Name:        "db",
-		Annotations: map[string]string{"doris.quartet.dev/cluster": string(releasedFile(t, name))},
-	}})
-
-	NewWithT(t).Expect(err).NotTo(HaveOccurred())
-
-	return intent
+		Annotations: map[string]string{intentAnnotation: string(releasedFile(t, recordFile))},
+	}}
 }
 
-func releasedState() State[struct{}] {
-	var s State[struct{}]
-	s.Cluster = nodegroup.Cluster{
+func releasedState() State {
+	var state State
+	state.Cluster = nodegroup.Cluster{
 		Namespace:    "released",
 		Name:         "db",
-		Kind:         "dcr",
+		Kind:         nodegroup.KindDorisCluster,
 		Mode:         doris.Classic,
 		Groups:       []nodegroup.Group{{Role: doris.FE}},
 		RootPassword: new(`second"password`),
 	}
 
-	return s
+	return state
 }
 
-// renderedObject returns the only child of a component.
-func renderedObject[T any](
-	t *testing.T, render func(State[struct{}]) ([]runtime.ApplyConfiguration, error), s State[struct{}],
-) *T {
+// renderOne returns the only child that a component renders.
+func renderOne[T any](t *testing.T, render func() ([]runtime.ApplyConfiguration, error)) T {
 	t.Helper()
-	g := NewWithT(t)
 
-	children, err := render(s)
-	g.Expect(children, err).To(HaveLen(1))
+	children, err := render()
+	NewWithT(t).Expect(children, err).To(HaveLen(1))
 
-	text, err := json.Marshal(children[0])
-	g.Expect(err).NotTo(HaveOccurred())
-
-	object := new(T)
-	g.Expect(json.Unmarshal(text, object)).To(Succeed())
-
-	return object
+	return convert.Must[T](children[0])
 }
 
-func TestReleasedRecordsOpenWhole(t *testing.T) {
-	const id = "2034684384"
+func TestReleasedRecordsAreReadWholeAndWrittenUnchanged(t *testing.T) {
+	const clusterID = "2034684384"
 
-	for name, want := range map[string]doris.Intent{
-		"record-founding.json": {Founding: true, Sizes: map[string]int{"db-be": 4, "db-fe": 1}},
-		"record-at-rest.json":  {ClusterID: id, Sizes: map[string]int{"db-be": 4, "db-fe": 5}},
+	tests := map[string]doris.Intent{
+		"record-founding.json": {
+			Founding: true,
+			Sizes:    map[string]int{"db-be": 4, "db-fe": 1},
+		},
+		"record-at-rest.json": {
+			ClusterID: clusterID,
+			Sizes:     map[string]int{"db-be": 4, "db-fe": 5},
+		},
 		"record-leaving.json": {
-			ClusterID: id,
+			ClusterID: clusterID,
 			Sizes:     map[string]int{"db-be": 4, "db-fe": 5},
 			Leaving:   map[string]string{"db-be-3": "5708b94f-bbb3-40ec-88f1-508bcb644c7b"},
 		},
 		"record-dropping.json": {
-			ClusterID: id,
+			ClusterID: clusterID,
 			Sizes:     map[string]int{"db-be": 3, "db-fe": 5},
 			Dropping:  []string{"fe_45556f66"},
 		},
 		"record-rollout.json": {
-			ClusterID: id,
+			ClusterID: clusterID,
 			Sizes:     map[string]int{"db-be": 3, "db-fe": 3},
 			Dropped:   []string{"fe_45556f66", "fe_938dc648"},
 			Balancing: map[string]string{"disable_balance": "false", "disable_colocate_balance": "false"},
@@ -110,30 +108,37 @@ func TestReleasedRecordsOpenWhole(t *testing.T) {
 				Started: "2026-01-01 00:00:07",
 			},
 		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			g := NewWithT(t)
+	}
 
-			intent := releasedIntent(t, name)
-			g.Expect(intent).To(Equal(want))
-			g.Expect(json.Marshal(record{For: "released/db", Intent: intent})).To(MatchJSON(releasedFile(t, name)))
+	for file, want := range tests {
+		t.Run(file, func(t *testing.T) {
+			g := NewWithT(t)
+			resource := releasedResource(t, file)
+
+			intent, err := readIntent(resource)
+			g.Expect(intent, err).To(Equal(want))
+
+			written := intentRecord.Entry(resource, intent)
+			g.Expect(written).To(Equal(resource.GetAnnotations()))
 		})
 	}
 }
 
 func TestAReleasedRootSecretKeepsBothPasswordsOfARotation(t *testing.T) {
 	g := NewWithT(t)
-	s := releasedState()
+	state := releasedState()
 
 	released := releasedObject[corev1.Secret](t, "root-secret.yaml")
 	released.Namespace = "released"
+	reader := fake.NewClientBuilder().WithObjects(released).Build()
 
-	var err error
-	s.history, err = readHistory(t.Context(), fake.NewClientBuilder().WithObjects(released).Build(), s.Cluster)
-	g.Expect(s.history, err).To(HaveExactElements(`second"password`, "first-password"))
-	g.Expect(s.logins()).To(ContainElement(doris.Account{User: "root", Password: "first-password"}))
+	history, err := readRootHistory(t.Context(), reader, state.Cluster)
+	g.Expect(history, err).To(HaveExactElements(`second"password`, "first-password"))
 
-	rendered := renderedObject[corev1.Secret](t, renderRootSecret, s)
+	state.rootHistory = history
+	g.Expect(state.loginsToTry()).To(ContainElement(doris.Account{User: "root", Password: "first-password"}))
+
+	rendered := renderOne[corev1.Secret](t, state.RenderRootHistory)
 	g.Expect(rendered.Name).To(Equal(released.Name))
 	g.Expect(rendered.Data).To(Equal(released.Data))
 }
@@ -141,17 +146,21 @@ func TestAReleasedRootSecretKeepsBothPasswordsOfARotation(t *testing.T) {
 // Pods outlive an upgrade of the operator, and go on reading what it renders.
 func TestReleasedPodsFindTheirFilesUnchanged(t *testing.T) {
 	g := NewWithT(t)
-	s := releasedState()
-	s.intent = releasedIntent(t, "record-rollout.json")
+
+	intent, err := readIntent(releasedResource(t, "record-rollout.json"))
+	g.Expect(err).NotTo(HaveOccurred())
+
+	state := releasedState()
+	state.intent = intent
 
 	releasedLogin := releasedObject[corev1.Secret](t, "auth-secret.yaml")
-	login := renderedObject[corev1.Secret](t, renderLogin, s)
+	login := renderOne[corev1.Secret](t, state.RenderLogin)
 	g.Expect(login.Name).To(Equal(releasedLogin.Name))
 	g.Expect(login.Type).To(Equal(releasedLogin.Type))
 	g.Expect(login.Data).To(Equal(releasedLogin.Data))
 
 	releasedOrders := releasedObject[corev1.ConfigMap](t, "guard-configmap.yaml")
-	orders := renderedObject[corev1.ConfigMap](t, renderGuardOrders, s)
+	orders := renderOne[corev1.ConfigMap](t, state.RenderGuardOrders)
 	g.Expect(orders.Name).To(Equal(releasedOrders.Name))
 	g.Expect(orders.Data).To(Equal(releasedOrders.Data))
 }

@@ -1,18 +1,13 @@
 package disaggregated
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
-	"fmt"
 	"math/big"
-	"regexp"
 	"strings"
-	"unicode"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	disaggregatedv1 "github.com/quartet-operators/quartet/doris-operator/api/disaggregated/v1"
 	"github.com/quartet-operators/quartet/doris-operator/internal/clusterspec"
@@ -20,88 +15,91 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
 )
 
-// describeCloud is for the shape with a meta service of its own, whose nodes join by SQL.
-func (d describer) describeCloud(ctx context.Context) {
-	spec := d.resource.Spec
-	d.Begin(short, doris.Cloud)
+const defaultElectionNumber = 1
 
-	msSpec := ptr.Deref(spec.MetaService, disaggregatedv1.MetaService{})
-	d.Cluster.NetworkPolicy = msSpec.NetworkPolicy
-	ms := d.complete(ctx, d.single(doris.MetaService, "ms", "spec.metaService"), msSpec.GroupSpec)
-	ms.Env = append(ms.Env, nodegroup.Var("FDB_ENDPOINT", d.connectionString(ctx, msSpec.FDB)))
-	d.extra.endpoint = fmt.Sprintf("%s.%s:%d", ms.Service.Name, d.resource.Namespace, ms.Settings.Ports[0].Number)
-	d.Add(ctx, ms)
+// resolveCloud resolves the shape with spec.metaService, whose nodes join by SQL.
+func (r *resolver) resolveCloud(ctx context.Context) {
+	spec := r.resource.Spec
+	r.Cluster.Mode = doris.Cloud
 
-	feSpec := ptr.Deref(spec.FeSpec, disaggregatedv1.FeSpec{})
-	fe := d.complete(ctx, d.single(doris.FE, "fe", "spec.feSpec"), feSpec.GroupSpec)
-	fe.PeerService = fe.Name + "-internal"
-	fe.StartEnv = []corev1.EnvVar{nodegroup.Var("ELECT_NUMBER", ptr.Deref(feSpec.ElectionNumber, 1))}
-	fe.Env = append(fe.Env, nodegroup.Var("MS_ENDPOINT", d.extra.endpoint), nodegroup.Var("CLUSTER_ID", clusterID(d.resource.Namespace, d.resource.Name)))
-	fe.Storage = feSpec.Storage
-	fe.GuardResources = feSpec.GuardResources
-	fe.Join([]string{fe.Service.Name}, fe.QueryPort)
-	d.Add(ctx, fe)
+	r.addMetaService(ctx, ptr.Deref(spec.MetaService, disaggregatedv1.MetaService{}))
+	r.addCloudFrontends(ctx, ptr.Deref(spec.FeSpec, disaggregatedv1.FeSpec{}))
 
-	for i, entry := range spec.ComputeGroups {
-		id := string(entry.UniqueID)
-		g := d.complete(ctx, d.compute(id, clusterspec.Item("spec.computeGroups", i), uniqueIDLabel, id), entry.GroupSpec)
-		g.Service.Name = g.Name + "-external"
-		g.Backend = entry.Backend
-		g.WorkloadGroups = entry.EnableWorkloadGroup
-		g.Env = append(g.Env, nodegroup.Var("COMPUTE_GROUP_NAME", strings.ReplaceAll(id, "-", "_")), nodegroup.Var("HOST_TYPE", "FQDN"))
-		g.Storage = entry.Storage
-		g.Join([]string{fe.Service.Name}, fe.QueryPort)
-		d.Add(ctx, g)
-		d.extra.compute = append(d.extra.compute, computeGroup{set: g.Name, service: g.Service.Name, name: id})
+	for i, computeSpec := range spec.ComputeGroups {
+		r.addComputeGroup(ctx, clusterspec.ItemField("spec.computeGroups", i), computeSpec)
 	}
 }
 
-// clusterID is upstream's, since it is the key to an existing cluster's data.
-func clusterID(namespace, name string) int64 {
-	const billion = 1_000_000_000
-	sum := sha256.Sum256([]byte(namespace + "-" + name))
-	number := new(big.Int).SetBytes(sum[:])
+func (r *resolver) addMetaService(ctx context.Context, spec disaggregatedv1.MetaService) {
+	group := r.newFixedGroup(doris.MetaService, typeMetaService, "spec.metaService")
+	r.applyGroupSpec(ctx, &group, spec.GroupSpec)
 
-	return number.Mod(number, big.NewInt(billion)).Int64() + billion
+	connectionString := r.resolveConnectionString(ctx, spec.FDB)
+	group.Env = append(group.Env, nodegroup.EnvVar("FDB_ENDPOINT", connectionString))
+
+	r.AddGroup(ctx, group)
+
+	r.Cluster.NetworkPolicy = spec.NetworkPolicy
+	r.details.metaServiceEndpoint = group.MetaServiceEndpoint()
 }
 
-var connectionForm = regexp.MustCompile(`^[\w-]+:\w+@[][\w.:,()-]+$`)
+func (r *resolver) addCloudFrontends(ctx context.Context, spec disaggregatedv1.FeSpec) {
+	group := r.newFrontendGroup()
+	r.applyGroupSpec(ctx, &group, spec.GroupSpec)
 
-// connectionString takes nothing else from another namespace's ConfigMap, so that no secret can pass for one.
-func (d describer) connectionString(ctx context.Context, fdb disaggregatedv1.FDB) string {
-	const (
-		field = "spec.metaService.fdb"
-		key   = "cluster-file"
+	group.PeerService = group.Name + "-internal"
+	group.Storage = spec.Storage
+	group.GuardResources = spec.GuardResources
+
+	followers := ptr.Deref(spec.ElectionNumber, defaultElectionNumber)
+	group.StartEnv = []corev1.EnvVar{nodegroup.EnvVar("ELECT_NUMBER", followers)}
+
+	group.Env = append(group.Env,
+		nodegroup.EnvVar("MS_ENDPOINT", r.details.metaServiceEndpoint),
+		nodegroup.EnvVar("CLUSTER_ID", cloudClusterID(r.resource.Namespace, r.resource.Name)),
+	)
+	group.JoinFEs([]string{group.Service.Name}, group.QueryPort)
+
+	r.AddGroup(ctx, group)
+}
+
+func (r *resolver) addComputeGroup(ctx context.Context, field string, spec disaggregatedv1.ComputeGroup) {
+	uniqueID := string(spec.UniqueID)
+
+	group := r.newComputeGroup(uniqueID, field, uniqueIDLabel, uniqueID)
+	r.applyGroupSpec(ctx, &group, spec.GroupSpec)
+
+	group.Service.Name = group.Name + "-external"
+	group.Storage = spec.Storage
+	group.Backend = spec.Backend
+	group.WorkloadGroups = spec.EnableWorkloadGroup
+
+	nameInDoris := strings.ReplaceAll(uniqueID, "-", "_")
+	group.Env = append(group.Env,
+		nodegroup.EnvVar("COMPUTE_GROUP_NAME", nameInDoris),
+		nodegroup.EnvVar("HOST_TYPE", "FQDN"),
 	)
 
-	ref := ptr.Deref(fdb.ConfigMapNamespaceName, disaggregatedv1.Reference{})
-	configMap := &corev1.ConfigMap{}
+	frontends := r.Cluster.FE()
+	group.JoinFEs([]string{frontends.Service.Name}, frontends.QueryPort)
 
-	if address := strings.TrimSpace(fdb.Address); address != "" {
-		if strings.ContainsFunc(address, func(c rune) bool { return unicode.IsSpace(c) || c == '$' }) {
-			d.Refuse(field+".address", "must be a connection string, such as NAME:ID@HOST:4501")
-		} else if ref.Name != "" {
-			d.Ignore(field+".configMapNamespaceName", "address wins")
-		}
+	r.AddGroup(ctx, group)
 
-		return address
-	}
+	r.details.computeGroups = append(r.details.computeGroups, computeGroup{
+		name:        uniqueID,
+		statefulSet: group.Name,
+		service:     group.Service.Name,
+	})
+}
 
-	name := client.ObjectKey{Namespace: cmp.Or(ref.Namespace, d.resource.Namespace), Name: ref.Name}
-	if !d.Follow(ctx, field+".configMapNamespaceName", name, configMap) {
-		return ""
-	}
+// cloudClusterID returns a number of ten digits that starts with 1. It must equal the one that Apache's operator
+// computes, because the meta service finds an existing cluster's data by it.
+func cloudClusterID(namespace, name string) int64 {
+	const billion = 1_000_000_000
 
-	for line := range strings.Lines(strings.TrimPrefix(string(clusterspec.ConfigMapData(configMap)[key]), "\ufeff")) {
-		line = strings.TrimSpace(line)
-		if connectionForm.MatchString(line) {
-			return line
-		}
-	}
+	sum := sha256.Sum256([]byte(namespace + "-" + name))
+	number := new(big.Int).SetBytes(sum[:])
+	lastNineDigits := new(big.Int).Mod(number, big.NewInt(billion))
 
-	d.Block(clusterspec.ReasonInvalidReference, field+".configMapNamespaceName",
-		"ConfigMap %s has no connection string, such as NAME:ID@HOST:4501, under the key %s. "+
-			"FoundationDB's operator writes it once its cluster has coordinators", name, key)
-
-	return ""
+	return billion + lastNineDigits.Int64()
 }

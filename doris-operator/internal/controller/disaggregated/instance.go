@@ -4,115 +4,84 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris/metaclient"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
-	"github.com/quartet-operators/quartet/shared/poll"
 )
+
+// An instance is the meta service's record of one cluster and its object store.
 
 const (
-	instanceDeadline = 10 * time.Second
-	instancePeriod   = 30 * time.Second
+	instanceDeadline   = 10 * time.Second
+	instancePollPeriod = 30 * time.Second
 )
 
-// instanceTarget is an instance, and the meta service that is to have it.
+// instanceTarget is an instance as the spec describes it, and the meta service that should have it.
 type instanceTarget struct {
-	endpoint, token string
-	instance        metaclient.Instance
+	endpoint string
+	token    string
+	instance metaclient.Instance
 }
 
-// instanceSample is what the meta service has said.
+// instanceSample is the meta service's answer about an instanceTarget.
 type instanceSample struct {
-	// of is the question. A sample for another one says nothing.
-	of              instanceTarget
-	exists, matches bool
-	problem         outcome.Outcome
+	// target makes the answers to different targets differ. The poller starts a pass only when an answer changes.
+	target instanceTarget
+	// problem is done if the meta service has answered.
+	problem outcome.Outcome
+	exists  bool
+	// isUpToDate is true if the instance exists, and is as the target describes it.
+	isUpToDate bool
 }
 
-// instances keeps each cluster's instance as its ConfigMap describes it. Nothing here drops one.
-type instances struct {
-	dial   Dial
-	poller *poll.Poller[instanceTarget, instanceSample]
+func (d details) instanceTarget() instanceTarget {
+	return instanceTarget{endpoint: d.metaServiceEndpoint, token: d.metaServiceToken, instance: d.instance}
 }
 
-func newInstances(dial Dial) *instances {
-	i := &instances{dial: dial}
-	i.poller = poll.New(instanceDeadline, i.probe)
-
-	return i
+func (c *controller) metaClient(target instanceTarget) metaclient.Client {
+	return metaclient.Client{Endpoint: target.endpoint, Token: target.token, Dial: c.dial}
 }
 
-func (i *instances) client(target instanceTarget) metaclient.Client {
-	return metaclient.Client{Endpoint: target.endpoint, Token: target.token, Dial: i.dial}
+func (c *controller) probeInstance(ctx context.Context, target instanceTarget) instanceSample {
+	stored, err := c.metaClient(target).GetInstance(ctx, target.instance.ID)
+	if refusal, isRefusal := errors.AsType[doris.Refusal](err); isRefusal {
+		return instanceSample{target: target, problem: explainRefusal(refusal)}
+	}
+
+	if err != nil {
+		return instanceSample{target: target, problem: outcome.Waiting("MetaServiceUnreachable", "%v", err)}
+	}
+
+	return instanceSample{target: target, exists: stored != nil, isUpToDate: target.instance.Matches(stored)}
 }
 
-func (i *instances) probe(ctx context.Context, target instanceTarget) instanceSample {
-	stored, err := i.client(target).GetInstance(ctx, target.instance.ID)
-	sample := instanceSample{
-		of:      target,
-		exists:  stored != nil,
-		matches: target.instance.Matches(stored),
-		problem: refusal(err),
-	}
-	if err != nil && sample.problem.Done() {
-		sample.problem = outcome.Waiting("MetaServiceUnreachable", "%v", err)
-	}
-
-	return sample
+func explainRefusal(refusal doris.Refusal) outcome.Outcome {
+	return outcome.Blocked("RefusedByMetaService", "spec.instanceConfigMap: %s", refusal)
 }
 
-// refusal is done unless the error takes a person.
-func refusal(err error) outcome.Outcome {
-	if refused, is := errors.AsType[doris.Refusal](err); is {
-		return outcome.Blocked("RefusedByMetaService", "spec.instanceConfigMap: %s", refused)
+// applyInstance creates or updates the instance, so that it is as spec.instanceConfigMap describes it.
+func (c *controller) applyInstance(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
+	sample := state.instanceSample
+	if !state.usesSharedMetaService() || sample.isUpToDate {
+		return outcome.Done(), nil
 	}
 
-	return outcome.Done()
-}
-
-func (i *instances) observe(
-	ctx context.Context, view *component.View, resource *Resource,
-) (common.Description[Extra], error) {
-	d, err := resolver.Describe(ctx, view, resource)
-	if err != nil || view.Mode != component.Reconciling {
-		return d, err
+	if !sample.problem.Done() {
+		return sample.problem, nil
 	}
 
-	key := client.ObjectKeyFromObject(resource)
-	if d.Cluster.Mode != doris.Registered || !d.Obstacle.Done() || resource.DeletionTimestamp != nil {
-		i.poller.Forget(key)
-		return d, nil
-	}
+	target := state.instanceTarget()
 
-	sample := i.poller.Track(key, d.Extra.instanceTarget, instancePeriod)
-	if sample == nil || !reflect.DeepEqual(sample.Result.of, d.Extra.instanceTarget) {
-		return d, component.ErrNotObserved
-	}
-
-	d.Extra.seen = sample.Result
-
-	return d, nil
-}
-
-func (i *instances) apply(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	target := s.Extra.instanceTarget
-
-	seen := s.Extra.seen
-	if s.Cluster.Mode != doris.Registered || seen.matches || !seen.problem.Done() {
-		return seen.problem, nil
-	}
-	if !seen.exists && s.Extra.founded {
+	if state.isFounded && !sample.exists {
 		return outcome.Blocked("InstanceMissing",
 			"the meta service at %s does not show instance %s, which this cluster's FEs belong to, "+
-				"and an empty one is not put in its place. Check spec.disMS, or restore FoundationDB",
+				"and the operator does not replace it with an empty one. Check spec.disMS, or restore FoundationDB",
 			target.endpoint, target.instance.ID), nil
 	}
 
@@ -120,9 +89,9 @@ func (i *instances) apply(ctx context.Context, pass *component.Pass, s State) (o
 		return outcome.Outcome{}, err
 	}
 
-	err := i.client(target).ApplyInstanceMeta(ctx, target.instance)
-	if refused := refusal(err); !refused.Done() {
-		return refused, nil
+	err := c.metaClient(target).ApplyInstanceMeta(ctx, target.instance)
+	if refusal, isRefusal := errors.AsType[doris.Refusal](err); isRefusal {
+		return explainRefusal(refusal), nil
 	}
 
 	if err != nil {
@@ -131,18 +100,24 @@ func (i *instances) apply(ctx context.Context, pass *component.Pass, s State) (o
 
 	pass.Eventf(corev1.EventTypeNormal, "InstanceApplied",
 		"instance %s is as spec.instanceConfigMap describes it", target.instance.ID)
-	i.poller.Refresh(ctx, client.ObjectKeyFromObject(s.Resource), target)
+
+	// Without a new sample, the next pass would apply the instance again.
+	c.instancePoller.Refresh(ctx, client.ObjectKeyFromObject(state.Resource), target)
 
 	return outcome.Done(), nil
 }
 
-// awaitInstance holds back a new cluster's pods. Those of one that has been founded get their edits even while
-// the meta service is down, or refuses new keys.
-func awaitInstance(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
-	if s.Cluster.Mode != doris.Registered || s.Extra.founded || s.Extra.seen.matches {
+// awaitInstance holds back the pods of a new cluster until its instance exists. A cluster that has been founded is
+// not held back, so its pods get their edits even while the meta service is down or refuses new keys.
+func awaitInstance(_ context.Context, _ *component.Pass, state State) (outcome.Outcome, error) {
+	if !state.usesSharedMetaService() || state.isFounded {
 		return outcome.Done(), nil
 	}
 
-	return outcome.Waiting("InstancePending",
-		"the pods are created once the meta service has instance %s", s.Extra.instance.ID), nil
+	if !state.instanceSample.isUpToDate {
+		return outcome.Waiting("InstancePending",
+			"the pods are created once the meta service has instance %s", state.instance.ID), nil
+	}
+
+	return outcome.Done(), nil
 }

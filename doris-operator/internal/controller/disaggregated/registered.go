@@ -1,16 +1,12 @@
 package disaggregated
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation"
-	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	"k8s.io/utils/ptr"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	disaggregatedv1 "github.com/quartet-operators/quartet/doris-operator/api/disaggregated/v1"
 	"github.com/quartet-operators/quartet/doris-operator/internal/clusterspec"
@@ -20,108 +16,155 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
 )
 
-func tokenSecret(cluster string) string { return cluster + "-" + short + "-token" }
+// The operator reads these variables back from existing StatefulSets.
+const (
+	instanceIDVariable  = "INSTANCE_ID"
+	clusterNameVariable = "CLUSTER_NAME"
+)
 
-// describeRegistered is for the shape with disMS, whose nodes join through the meta service.
-func (d describer) describeRegistered(ctx context.Context) {
-	spec := d.resource.Spec
-	d.Begin(short, doris.Registered)
+// resolveRegistered resolves the shape with spec.disMS, whose nodes register with a shared meta service.
+func (r *resolver) resolveRegistered(ctx context.Context) {
+	spec := r.resource.Spec
+	r.Cluster.Mode = doris.Registered
 
-	d.extra.endpoint, d.extra.token = metaservice.Access(ctx, d.Resolver, "spec.disMS", client.ObjectKey{
-		Namespace: cmp.Or(spec.DisMS.Namespace, d.resource.Namespace),
-		Name:      spec.DisMS.Name,
-	})
+	access := metaservice.ResolveAccess(ctx, r.Resolver, "spec.disMS", r.keyOf(*spec.DisMS))
+	r.details.metaServiceEndpoint = access.Endpoint
+	r.details.metaServiceToken = access.Token
 
-	d.readInstance(ctx)
+	r.readInstance(ctx)
+	r.addRegisteredFrontends(ctx, ptr.Deref(spec.FeSpec, disaggregatedv1.FeSpec{}))
 
-	feSpec := ptr.Deref(spec.FeSpec, disaggregatedv1.FeSpec{})
-	fe := d.complete(ctx, d.single(doris.FE, "fe", "spec.feSpec"), feSpec.GroupSpec)
-	fe.Storage = feSpec.Storage
-	d.register(&fe, metaclient.Frontends)
-	d.Add(ctx, fe)
-
-	for i, entry := range spec.ComputeClusters {
-		name := string(entry.Name)
-		field := clusterspec.Item("spec.computeClusters", i)
-		id := cmp.Or(entry.ClusterID, strings.ReplaceAll(d.resource.Namespace+"_"+setName(d.resource.Name, name), "-", "_"))
-		if len(id) > validation.LabelValueMaxLength {
-			d.Refuse(field+".clusterId", "is missing, and %s is too long to stand in. Give one", id)
-		}
-
-		for _, other := range d.extra.compute {
-			if other.clusterID == id {
-				d.Refuse(field+".clusterId", "%s is that of %s too. Give each its own", id, other.name)
-			}
-		}
-
-		g := d.complete(ctx, d.compute(name, field, clusterIDLabel, id), entry.GroupSpec)
-		g.Backend = entry.Backend
-		g.Storage = entry.Storage
-		d.register(&g, metaclient.ClusterRef{ID: id, Name: name})
-		d.Add(ctx, g)
-
-		d.extra.compute = append(d.extra.compute, computeGroup{
-			set:       g.Name,
-			service:   g.Service.Name,
-			name:      name,
-			clusterID: id,
-		})
+	for i, computeSpec := range spec.ComputeClusters {
+		r.addComputeCluster(ctx, clusterspec.ItemField("spec.computeClusters", i), computeSpec)
 	}
 }
 
-func (d describer) readInstance(ctx context.Context) {
+// readInstance reads the description of the cluster's instance from spec.instanceConfigMap.
+func (r *resolver) readInstance(ctx context.Context) {
 	const (
 		field = "spec.instanceConfigMap"
 		key   = "instance.conf"
 	)
 
-	name := d.resource.Spec.InstanceConfigMap
+	name := r.resource.Spec.InstanceConfigMap
 	configMap := &corev1.ConfigMap{}
-	if !d.Read(ctx, field, d.Here(name), configMap) {
+
+	isRead := r.Read(ctx, field, r.LocalKey(name), configMap)
+	if !isRead {
 		return
 	}
 
 	text, found := clusterspec.ConfigMapData(configMap)[key]
-	instance, err := metaclient.ParseInstance(text)
-	fe := d.StatefulSet(ctx, setName(d.resource.Name, "fe"))
-	switch {
-	case !found:
-		d.Block(clusterspec.ReasonInvalidReference, field,
+	if !found {
+		r.Block(clusterspec.ReasonInvalidReference, field,
 			"ConfigMap %s has no key %s. Describe the instance there", name, key)
-	case err != nil:
-		d.Block(clusterspec.ReasonInvalidReference, field, "the %s of ConfigMap %s is wrong: %v", key, name, err)
-	case fe != nil && variable(fe, "INSTANCE_ID") != nodegroup.Var("", instance.ID).Value:
-		d.Block(clusterspec.ReasonImmutable, field,
-			"this cluster's data is in instance %s, so instance_id cannot change. "+
-				"Put it back, or create another cluster", variable(fe, "INSTANCE_ID"))
-	default:
-		d.extra.instance = instance
-		d.extra.founded = fe != nil
+
+		return
+	}
+
+	instance, err := metaclient.ParseInstance(text)
+	if err != nil {
+		r.Block(clusterspec.ReasonInvalidReference, field, "the %s of ConfigMap %s is wrong: %v", key, name, err)
+		return
+	}
+
+	frontends := r.StatefulSet(ctx, statefulSetName(r.resource.Name, typeFrontend))
+	if frontends != nil {
+		currentID := envValue(frontends, instanceIDVariable)
+
+		if currentID != nodegroup.EscapeEnvValue(instance.ID) {
+			r.Block(clusterspec.ReasonImmutable, field,
+				"this cluster's data is in instance %s, so instance_id cannot change. "+
+					"Put it back, or create another cluster", currentID)
+
+			return
+		}
+	}
+
+	r.details.instance = instance
+	r.details.isFounded = frontends != nil
+}
+
+func (r *resolver) addRegisteredFrontends(ctx context.Context, spec disaggregatedv1.FeSpec) {
+	group := r.newFrontendGroup()
+	r.applyGroupSpec(ctx, &group, spec.GroupSpec)
+
+	group.Storage = spec.Storage
+	r.addRegistrationEnv(&group, metaclient.Frontends)
+
+	r.AddGroup(ctx, group)
+}
+
+func (r *resolver) addComputeCluster(ctx context.Context, field string, spec disaggregatedv1.ComputeCluster) {
+	name := string(spec.Name)
+
+	clusterID := spec.ClusterID
+	if clusterID == "" {
+		clusterID = r.defaultClusterID(name)
+	}
+
+	r.checkClusterID(field+".clusterId", clusterID)
+
+	group := r.newComputeGroup(name, field, clusterIDLabel, clusterID)
+	r.applyGroupSpec(ctx, &group, spec.GroupSpec)
+
+	group.Storage = spec.Storage
+	group.Backend = spec.Backend
+	r.addRegistrationEnv(&group, metaclient.ClusterRef{ID: clusterID, Name: name})
+
+	r.AddGroup(ctx, group)
+
+	r.details.computeGroups = append(r.details.computeGroups, computeGroup{
+		name:        name,
+		clusterID:   clusterID,
+		statefulSet: group.Name,
+		service:     group.Service.Name,
+	})
+}
+
+// defaultClusterID returns NAMESPACE_STATEFULSET, with underscores for hyphens.
+func (r *resolver) defaultClusterID(name string) string {
+	id := r.resource.Namespace + "_" + statefulSetName(r.resource.Name, name)
+
+	return strings.ReplaceAll(id, "-", "_")
+}
+
+func (r *resolver) checkClusterID(field, clusterID string) {
+	// The ID goes into a label. The CRD limits the length of one that is given, so this can only be the default.
+	if len(clusterID) > validation.LabelValueMaxLength {
+		r.Refuse(field, "is missing, and the default %s is too long. Give a shorter one", clusterID)
+	}
+
+	for _, other := range r.details.computeGroups {
+		if other.clusterID == clusterID {
+			r.Refuse(field, "%s is also the ID of %s. Give each compute cluster its own", clusterID, other.name)
+		}
 	}
 }
 
-func (d describer) register(g *nodegroup.Group, cluster metaclient.ClusterRef) {
-	instance := d.extra.instance
-	g.Env = append(g.Env,
-		nodegroup.Var("MS_ENDPOINT", d.extra.endpoint),
-		corev1.EnvVar{
-			Name: "MS_TOKEN",
-			ValueFrom: &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{
-				LocalObjectReference: corev1.LocalObjectReference{Name: tokenSecret(d.resource.Name)},
+// addRegistrationEnv gives a group the variables with which its entry point adds a node to the given cluster of the
+// instance.
+func (r *resolver) addRegistrationEnv(group *nodegroup.Group, cluster metaclient.ClusterRef) {
+	instance := r.details.instance
+
+	token := corev1.EnvVar{
+		Name: "MS_TOKEN",
+		ValueFrom: &corev1.EnvVarSource{
+			SecretKeyRef: &corev1.SecretKeySelector{
+				LocalObjectReference: corev1.LocalObjectReference{Name: tokenSecretName(r.Cluster)},
 				Key:                  nodegroup.TokenKey,
-			}},
+			},
 		},
-		nodegroup.Var("INSTANCE_ID", instance.ID), nodegroup.Var("CLOUD_UNIQUE_ID_PRE", "1:"+instance.ID),
-		nodegroup.Var("CLUSTER_ID", cluster.ID), nodegroup.Var("CLUSTER_NAME", cluster.Name))
-
-	g.StartEnv = append(g.StartEnv, nodegroup.Var("INSTANCE_NAME", instance.Name))
-}
-
-// renderToken keeps the meta service's token out of the pods' specs.
-func renderToken(s State) ([]runtime.ApplyConfiguration, error) {
-	if s.Cluster.Mode != doris.Registered {
-		return nil, nil
 	}
 
-	return []runtime.ApplyConfiguration{corev1ac.Secret(tokenSecret(s.Cluster.Name), s.Cluster.Namespace).WithData(map[string][]byte{nodegroup.TokenKey: []byte(s.Extra.token)})}, nil
+	group.Env = append(group.Env,
+		nodegroup.EnvVar("MS_ENDPOINT", r.details.metaServiceEndpoint),
+		token,
+		nodegroup.EnvVar(instanceIDVariable, instance.ID),
+		nodegroup.EnvVar("CLOUD_UNIQUE_ID_PRE", "1:"+instance.ID),
+		nodegroup.EnvVar("CLUSTER_ID", cluster.ID),
+		nodegroup.EnvVar(clusterNameVariable, cluster.Name),
+	)
+
+	group.StartEnv = append(group.StartEnv, nodegroup.EnvVar("INSTANCE_NAME", instance.Name))
 }

@@ -1,105 +1,162 @@
 package disaggregated
 
 import (
-	"cmp"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	apicommon "github.com/quartet-operators/quartet/doris-operator/api/common"
 	disaggregatedv1 "github.com/quartet-operators/quartet/doris-operator/api/disaggregated/v1"
-	"github.com/quartet-operators/quartet/doris-operator/internal/clusterspec"
-	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
+	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
-func status(resource *Resource, s State, _ component.Report) []metav1.Condition {
-	before := resource.Status
-	registered := s.Cluster.Mode == doris.Registered
-	status := disaggregatedv1.ClusterStatus{Progress: before.Progress}
-	health := &status.ClusterHealth
-	health.Health = disaggregatedv1.Green
-	of := func(name string, wanted int32) apicommon.GroupStatus {
-		summary := s.Summary(name)
-		if ready := len(summary.Running); ready == 0 && (wanted > 0 || !summary.Exists) {
-			health.Health = disaggregatedv1.Red
-		} else if ready < int(wanted) && health.Health == disaggregatedv1.Green {
-			health.Health = disaggregatedv1.Yellow
-		}
-
-		return clusterspec.GroupStatus(summary, wanted)
+// updateStatus fills in the kind's own status fields, and returns its conditions.
+func updateStatus(resource *Resource, state State, report component.Report) []metav1.Condition {
+	builder := statusBuilder{
+		state:    state,
+		report:   report,
+		previous: resource.Status,
+		status: disaggregatedv1.ClusterStatus{
+			Progress:      resource.Status.Progress,
+			ClusterHealth: disaggregatedv1.ClusterHealth{Health: disaggregatedv1.Green},
+		},
 	}
 
-	// With an obstacle, the endpoint may rest on a default.
-	endpoint := s.Extra.endpoint
-	if !s.Obstacle.Done() {
-		endpoint = before.MsEndpoint + cmp.Or(before.MetaServiceStatus, &disaggregatedv1.MetaServiceStatus{}).MetaServiceEndpoint
+	builder.addFrontends()
+
+	for _, group := range state.computeGroups {
+		builder.addComputeGroup(group)
 	}
 
-	fe := setName(resource.Name, "fe")
-	status.FEStatus = disaggregatedv1.FEStatus{GroupStatus: of(fe, clusterspec.Wanted(s, fe)), ClusterID: s.ClusterID()}
-	health.FEAvailable = status.FEStatus.AvailableStatus == apicommon.Available
-
-	if ms := setName(resource.Name, "ms"); registered {
-		status.InstanceID = cmp.Or(s.Extra.instance.ID, before.InstanceID)
-		status.MsEndpoint = endpoint
+	if state.usesSharedMetaService() {
+		builder.addSharedMetaService()
+		builder.copyCountsToComputeClusters()
 	} else {
-		status.MetaServiceStatus = &disaggregatedv1.MetaServiceStatus{
-			GroupStatus:         of(ms, clusterspec.Wanted(s, ms)),
-			MetaServiceEndpoint: endpoint,
-		}
+		builder.addOwnMetaService()
 	}
 
-	for _, group := range s.Extra.compute {
-		summary := s.Summary(group.set)
-		wanted := int32(0)
-		ready := int32(len(summary.Running)) //nolint:gosec // A StatefulSet's pods.
-		if !group.removed {
-			wanted = clusterspec.Wanted(s, group.set)
-			count(health, ready, wanted)
-		}
+	resource.Status = builder.status
 
-		compute := disaggregatedv1.ComputeStatus{
-			GroupStatus:       of(group.set, wanted),
-			StatefulsetName:   group.set,
-			ServiceName:       group.service,
-			Replicas:          summary.Size,
-			AvailableReplicas: ready,
-		}
-
-		if registered {
-			status.ComputeClusterStatuses = append(status.ComputeClusterStatuses, disaggregatedv1.ComputeClusterStatus{
-				ComputeStatus:      compute,
-				ComputeClusterName: group.name,
-				ClusterID:          group.clusterID,
-			})
-		} else {
-			status.ComputeGroupStatuses = append(status.ComputeGroupStatuses, disaggregatedv1.ComputeGroupStatus{
-				ComputeStatus:  compute,
-				UniqueID:       group.name,
-				ComputeGroupID: summary.ComputeGroupID,
-			})
-		}
-	}
-
-	if registered {
-		health.CCCount = health.CGCount
-		health.CCAvailableCount = health.CGAvailableCount
-		health.CCFullAvailableCount = health.CGFullAvailableCount
-	}
-
-	resource.Status = status
-
-	return nil
+	return state.Conditions()
 }
 
-func count(health *disaggregatedv1.ClusterHealth, ready, wanted int32) {
-	health.CGCount++
+// statusBuilder builds a new status, one group at a time.
+type statusBuilder struct {
+	state    State
+	report   component.Report
+	previous disaggregatedv1.ClusterStatus
+	status   disaggregatedv1.ClusterStatus
+}
 
-	if ready > 0 {
-		health.CGAvailableCount++
+func (b *statusBuilder) addFrontends() {
+	summary := b.state.Summarize(statefulSetName(b.state.Cluster.Name, typeFrontend), b.report)
+	b.lowerHealth(summary)
+
+	b.status.ClusterHealth.FEAvailable = summary.ReadyCount() > 0
+	b.status.FEStatus = disaggregatedv1.FEStatus{
+		GroupStatus: summary.DisaggregatedStatus(),
+		ClusterID:   b.state.ClusterID(),
+	}
+}
+
+func (b *statusBuilder) addOwnMetaService() {
+	summary := b.state.Summarize(statefulSetName(b.state.Cluster.Name, typeMetaService), b.report)
+	b.lowerHealth(summary)
+
+	b.status.MetaServiceStatus = &disaggregatedv1.MetaServiceStatus{
+		GroupStatus:         summary.DisaggregatedStatus(),
+		MetaServiceEndpoint: b.metaServiceEndpoint(),
+	}
+}
+
+func (b *statusBuilder) addSharedMetaService() {
+	b.status.MsEndpoint = b.metaServiceEndpoint()
+
+	b.status.InstanceID = b.state.instance.ID
+	if b.status.InstanceID == "" {
+		b.status.InstanceID = b.previous.InstanceID
+	}
+}
+
+// metaServiceEndpoint keeps the previous value while the state is invalid, because the resolved endpoint may then
+// have a default port in place of the real one.
+func (b *statusBuilder) metaServiceEndpoint() string {
+	switch {
+	case b.state.IsValid():
+		return b.state.metaServiceEndpoint
+	case b.previous.MetaServiceStatus != nil:
+		return b.previous.MetaServiceStatus.MetaServiceEndpoint
+	default:
+		return b.previous.MsEndpoint
+	}
+}
+
+func (b *statusBuilder) addComputeGroup(group computeGroup) {
+	summary := b.state.Summarize(group.statefulSet, b.report)
+
+	if group.isRemoved {
+		summary.Desired = 0
+	} else {
+		b.countComputeGroup(summary)
 	}
 
-	if ready > 0 && ready >= wanted {
+	b.lowerHealth(summary)
+
+	compute := disaggregatedv1.ComputeStatus{
+		GroupStatus:       summary.DisaggregatedStatus(),
+		StatefulsetName:   group.statefulSet,
+		ServiceName:       group.service,
+		Replicas:          summary.Size,
+		AvailableReplicas: summary.ReadyCount(),
+	}
+
+	if b.state.usesSharedMetaService() {
+		b.status.ComputeClusterStatuses = append(b.status.ComputeClusterStatuses, disaggregatedv1.ComputeClusterStatus{
+			ComputeStatus:      compute,
+			ComputeClusterName: group.name,
+			ClusterID:          group.clusterID,
+		})
+
+		return
+	}
+
+	b.status.ComputeGroupStatuses = append(b.status.ComputeGroupStatuses, disaggregatedv1.ComputeGroupStatus{
+		ComputeStatus:  compute,
+		UniqueID:       group.name,
+		ComputeGroupID: summary.ComputeGroupID,
+	})
+}
+
+func (b *statusBuilder) countComputeGroup(summary common.GroupSummary) {
+	health := &b.status.ClusterHealth
+	health.CGCount++
+
+	if summary.ReadyCount() == 0 {
+		return
+	}
+
+	health.CGAvailableCount++
+
+	if summary.ReadyCount() >= summary.Desired {
 		health.CGFullAvailableCount++
+	}
+}
+
+// copyCountsToComputeClusters fills in the fields under which the shape with disMS reports the same counts.
+func (b *statusBuilder) copyCountsToComputeClusters() {
+	health := &b.status.ClusterHealth
+	health.CCCount = health.CGCount
+	health.CCAvailableCount = health.CGAvailableCount
+	health.CCFullAvailableCount = health.CGFullAvailableCount
+}
+
+// lowerHealth makes the cluster's health no better than that of one group.
+func (b *statusBuilder) lowerHealth(summary common.GroupSummary) {
+	health := &b.status.ClusterHealth
+	isScaledToZero := summary.Exists && summary.Desired == 0
+
+	switch {
+	case summary.ReadyCount() == 0 && !isScaledToZero:
+		health.Health = disaggregatedv1.Red
+	case summary.ReadyCount() < summary.Desired && health.Health == disaggregatedv1.Green:
+		health.Health = disaggregatedv1.Yellow
 	}
 }

@@ -10,111 +10,176 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
 )
 
-// volumes have upstream's names, which differ between the two ways of asking for them.
-func (d describer) volumes(g *nodegroup.Group, spec disaggregatedv1.GroupSpec) []nodegroup.Volume {
+// resolveVolumes returns the volumes that the spec gives a group. A spec can ask for them in two ways. Apache's
+// operator names the volumes differently for each, and the names here are the same as its names.
+func (r *resolver) resolveVolumes(group *nodegroup.Group, spec disaggregatedv1.GroupSpec) []nodegroup.Volume {
 	if spec.PersistentVolume == nil {
-		return d.volumesByDir(g, spec)
+		return r.volumesFromList(group, spec)
 	}
 
 	if len(spec.PersistentVolumes) > 0 {
-		d.Ignore(g.Field+".persistentVolumes", "persistentVolume wins")
+		r.Ignore(group.Field+".persistentVolumes", "persistentVolume takes precedence")
 	}
 
-	return d.volumesOfOneTemplate(g, *spec.PersistentVolume, spec.LogNotStore)
+	return r.volumesFromOneTemplate(group, spec)
 }
 
-func (d describer) volumesOfOneTemplate(
-	g *nodegroup.Group, template disaggregatedv1.PersistentVolume, logNotStore bool,
-) (volumes []nodegroup.Volume) {
-	field := g.Field + ".persistentVolume"
-	add := func(name, dir string) {
-		volumes = append(volumes, nodegroup.Volume{
-			Field: field,
-			Name:  name,
-			Dir:   dir,
-			Claim: d.Claim(field, template.Annotations, template.PersistentVolumeClaimSpec),
-		})
+// volumesFromOneTemplate resolves the field persistentVolume, which is the template for all of a pod's claims.
+func (r *resolver) volumesFromOneTemplate(group *nodegroup.Group, spec disaggregatedv1.GroupSpec) []nodegroup.Volume {
+	field := group.Field + ".persistentVolume"
+	template := *spec.PersistentVolume
+
+	var volumes []nodegroup.Volume
+
+	addVolume := func(name, dir string) {
+		claim := r.ClaimTemplate(field, template.Annotations, template.PersistentVolumeClaimSpec)
+		volumes = append(volumes, nodegroup.Volume{Field: field, Name: name, Dir: dir, Claim: claim})
 	}
 
-	if !logNotStore && !template.LogNotStore {
-		add(map[doris.Role]string{
-			doris.FE:          "fe-log",
-			doris.Compute:     "be-log",
-			doris.MetaService: "ms-log",
-		}[g.Role], d.LogDir(field, g))
+	storesLogs := !spec.LogNotStore && !template.LogNotStore
+
+	var logDir string
+	if storesLogs {
+		logDir = r.LogDir(field, group)
+		addVolume(logVolumeName(group.Role), logDir)
 	}
 
-	switch g.Role {
+	switch group.Role {
 	case doris.FE:
-		add("fe-meta", g.Settings.StateDirs[0])
+		addVolume("fe-meta", group.Settings.StateDirs[0])
 	case doris.Compute:
-		dirs := slices.Clone(g.Settings.StateDirs)
-		for _, dir := range d.dirs(g, field, template) {
-			if !slices.Contains(dirs, dir) && (len(volumes) == 0 || dir != volumes[0].Dir) {
+		mountPaths := r.mountPaths(group, field, template)
+
+		dirs := slices.Clone(group.Settings.StateDirs)
+		for _, dir := range mountPaths {
+			hasLogVolume := storesLogs && dir == logDir
+
+			if !hasLogVolume && !slices.Contains(dirs, dir) {
 				dirs = append(dirs, dir)
 			}
 		}
 
 		for i, dir := range dirs {
-			add(fmt.Sprint("be-storage", i), dir)
+			addVolume(fmt.Sprintf("be-storage%d", i), dir)
 		}
 	}
 
 	return volumes
 }
 
-func (d describer) volumesByDir(g *nodegroup.Group, spec disaggregatedv1.GroupSpec) (volumes []nodegroup.Volume) {
-	// The template for directories that no entry names is under the empty one.
-	templates := map[string]nodegroup.Volume{}
-	dirs := slices.Clone(g.Settings.StateDirs)
-	logNotStore := spec.LogNotStore
-	for i, entry := range clusterspec.AtMost(d.Resolver, g.Field+".persistentVolumes", "entries", spec.PersistentVolumes) {
-		field := clusterspec.Item(g.Field+".persistentVolumes", i)
-		named := d.dirs(g, field, entry)
-		dirs = append(dirs, named...)
-		logNotStore = logNotStore || entry.LogNotStore
+func logVolumeName(role doris.Role) string {
+	switch role {
+	case doris.FE:
+		return "fe-log"
+	case doris.MetaService:
+		return "ms-log"
+	default:
+		return "be-log"
+	}
+}
 
-		if len(named) == 0 {
-			named = []string{""}
-		}
+// anyOtherDir is the key of the template of an entry that has no mountPaths.
+const anyOtherDir = ""
 
-		for _, dir := range named {
-			if other, taken := templates[dir]; taken {
-				d.Refuse(field+".mountPaths", "%s serves the same directories. Give each entry its own", other.Field)
-			}
+// volumeList is the content of the field persistentVolumes.
+type volumeList struct {
+	// templates have a Field and a Claim, and are keyed by directory.
+	templates map[string]nodegroup.Volume
+	// mountPaths are those of all entries, in order.
+	mountPaths  []string
+	logNotStore bool
+}
 
-			templates[dir] = nodegroup.Volume{
-				Field: field,
-				Claim: d.Claim(field, entry.Annotations, entry.PersistentVolumeClaimSpec),
-			}
-		}
+// volumesFromList resolves the field persistentVolumes. An entry serves its mountPaths. An entry with none serves the
+// metadata, the cache and the logs, except where another entry does.
+func (r *resolver) volumesFromList(group *nodegroup.Group, spec disaggregatedv1.GroupSpec) []nodegroup.Volume {
+	listField := group.Field + ".persistentVolumes"
+	list := r.readVolumeList(group, listField, spec.PersistentVolumes)
+
+	dirs := slices.Concat(group.Settings.StateDirs, list.mountPaths)
+
+	fallback, hasFallback := list.templates[anyOtherDir]
+	storesLogs := !spec.LogNotStore && !list.logNotStore
+
+	if hasFallback && storesLogs {
+		logDir := r.LogDir(fallback.Field, group)
+		dirs = append(dirs, logDir)
 	}
 
-	if general, found := templates[""]; found && !logNotStore {
-		dirs = append(dirs, d.LogDir(general.Field, g))
-	}
-
-	dirs = clusterspec.AtMost(d.Resolver, g.Field+".persistentVolumes", "directories", dirs)
+	dirs = clusterspec.LimitMounts(r.Resolver, listField, "directories", dirs)
 	names := clusterspec.NamesByDir(dirs)
+
+	var volumes []nodegroup.Volume
+
 	for i, dir := range dirs {
-		volume, named := templates[dir]
-		if !named {
-			volume = templates[""]
+		isRepeated := slices.Contains(dirs[:i], dir)
+		if isRepeated {
+			continue
+		}
+
+		volume, hasOwnTemplate := list.templates[dir]
+		if !hasOwnTemplate {
+			volume = fallback
+		}
+
+		// A directory with no template gets a default volume later.
+		if volume.Claim == nil {
+			continue
 		}
 
 		volume.Name = names[dir]
 		volume.Dir = dir
-		if volume.Claim != nil && slices.Index(dirs, dir) == i {
-			volumes = append(volumes, volume)
-		}
+		volumes = append(volumes, volume)
 	}
 
 	return volumes
 }
 
-func (d describer) dirs(g *nodegroup.Group, field string, entry disaggregatedv1.PersistentVolume) (dirs []string) {
-	for i, given := range clusterspec.AtMost(d.Resolver, field+".mountPaths", "entries", entry.MountPaths) {
-		dirs = append(dirs, d.Dir(clusterspec.Item(field+".mountPaths", i), given, g))
+func (r *resolver) readVolumeList(
+	group *nodegroup.Group, listField string, entries []disaggregatedv1.PersistentVolume,
+) volumeList {
+	entries = clusterspec.LimitMounts(r.Resolver, listField, "entries", entries)
+
+	list := volumeList{templates: map[string]nodegroup.Volume{}}
+
+	for i, entry := range entries {
+		field := clusterspec.ItemField(listField, i)
+
+		if entry.LogNotStore {
+			list.logNotStore = true
+		}
+
+		dirs := r.mountPaths(group, field, entry)
+		list.mountPaths = append(list.mountPaths, dirs...)
+
+		if len(dirs) == 0 {
+			dirs = []string{anyOtherDir}
+		}
+
+		for _, dir := range dirs {
+			if other, isTaken := list.templates[dir]; isTaken {
+				r.Refuse(field+".mountPaths", "%s serves the same directories. Give each entry its own", other.Field)
+			}
+
+			claim := r.ClaimTemplate(field, entry.Annotations, entry.PersistentVolumeClaimSpec)
+			list.templates[dir] = nodegroup.Volume{Field: field, Claim: claim}
+		}
+	}
+
+	return list
+}
+
+// mountPaths checks and cleans the mountPaths of the template at a field.
+func (r *resolver) mountPaths(
+	group *nodegroup.Group, field string, template disaggregatedv1.PersistentVolume,
+) []string {
+	listField := field + ".mountPaths"
+	mountPaths := clusterspec.LimitMounts(r.Resolver, listField, "entries", template.MountPaths)
+
+	var dirs []string
+	for i, mountPath := range mountPaths {
+		dir := r.MountPath(clusterspec.ItemField(listField, i), mountPath, group)
+		dirs = append(dirs, dir)
 	}
 
 	return dirs

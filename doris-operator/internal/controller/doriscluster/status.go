@@ -2,118 +2,159 @@ package doriscluster
 
 import (
 	"fmt"
-	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	dorisv1 "github.com/quartet-operators/quartet/doris-operator/api/doris/v1"
-	"github.com/quartet-operators/quartet/doris-operator/internal/clusterspec"
 	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
-func status(resource *dorisv1.DorisCluster, s State, report component.Report) []metav1.Condition {
-	spec := resource.Spec
+// updateStatus fills in the kind's own status fields, and returns its conditions.
+func updateStatus(resource *Resource, state State, report component.Report) []metav1.Condition {
+	builder := statusBuilder{spec: resource.Spec, state: state, report: report}
+
 	status := &resource.Status
-	now := metav1.NewTime(report.Now).Rfc3339Copy()
-	status.ClusterID = s.ClusterID()
-	status.FEStatus = groupStatus(s, doris.FE, spec.FeSpec != nil, status.FEStatus, now)
-	status.BEStatus = groupStatus(s, doris.BE, spec.BeSpec != nil, status.BEStatus, now)
-	status.BrokerStatus = groupStatus(s, doris.Broker, spec.BrokerSpec != nil, status.BrokerStatus, now)
+	status.ClusterID = state.ClusterID()
+	status.FEStatus = builder.groupStatus(doris.FE, status.FEStatus)
+	status.BEStatus = builder.groupStatus(doris.BE, status.BEStatus)
+	status.CnStatus = builder.computeNodeStatus(status.CnStatus)
+	status.BrokerStatus = builder.groupStatus(doris.Broker, status.BrokerStatus)
 
-	var before *dorisv1.GroupStatus
-	if status.CnStatus != nil {
-		before = &status.CnStatus.GroupStatus
-		status.CnStatus = nil
-	}
-
-	if cn := groupStatus(s, doris.CN, spec.CnSpec != nil, before, now); cn != nil {
-		status.CnStatus = &dorisv1.CnStatus{GroupStatus: *cn}
-		if spec.CnSpec != nil && spec.CnSpec.AutoScalingPolicy != nil {
-			status.CnStatus.HorizontalScaler = &dorisv1.HorizontalScaler{
-				Name:    nodegroup.Group{Name: setName(resource.Name, doris.CN)}.AutoscalerName(),
-				Version: "v2",
-			}
-		}
-	}
-
-	return nil
+	return state.Conditions()
 }
 
-// groupStatus goes on reporting a group that the spec has dropped, until its StatefulSet is gone.
-func groupStatus(
-	s State, role doris.Role, inSpec bool, before *dorisv1.GroupStatus, now metav1.Time,
-) *dorisv1.GroupStatus {
-	name := setName(s.Cluster.Name, role)
-	summary := s.Summary(name)
-	wanted := clusterspec.Wanted(s, name)
+// statusBuilder holds what the status of every group depends on.
+type statusBuilder struct {
+	spec   dorisv1.DorisClusterSpec
+	state  State
+	report component.Report
+}
 
-	if !inSpec && !summary.Exists {
+func (b statusBuilder) computeNodeStatus(previous *dorisv1.CnStatus) *dorisv1.CnStatus {
+	var previousGroup *dorisv1.GroupStatus
+	if previous != nil {
+		previousGroup = &previous.GroupStatus
+	}
+
+	group := b.groupStatus(doris.CN, previousGroup)
+	if group == nil {
 		return nil
 	}
 
-	if !inSpec {
-		wanted = 0
-	}
+	status := &dorisv1.CnStatus{GroupStatus: *group}
 
-	status := &dorisv1.GroupStatus{
-		RunningInstances:  summary.Running,
-		CreatingInstances: summary.Creating,
-		FailedInstances:   summary.Failed,
-	}
-
-	i := slices.IndexFunc(s.Cluster.Groups, func(g nodegroup.Group) bool { return g.Name == name })
-	if i >= 0 {
-		status.AccessService = s.Cluster.Groups[i].Service.Name
-		if file := s.Cluster.Groups[i].Settings.Conf; file != nil {
-			status.CoreConfigMapHashValue = file.Hash()
+	if b.spec.CnSpec != nil && b.spec.CnSpec.AutoScalingPolicy != nil {
+		status.HorizontalScaler = &dorisv1.HorizontalScaler{
+			Name:    nodegroup.AutoscalerName(statefulSetName(b.state.Cluster.Name, doris.CN)),
+			Version: "v2",
 		}
-	} else if before != nil {
-		status.AccessService = before.AccessService
-		status.CoreConfigMapHashValue = before.CoreConfigMapHashValue
 	}
-
-	condition := dorisv1.GroupCondition{
-		SubResourceName:    name,
-		LastTransitionTime: now,
-		Message:            fmt.Sprintf("%d of %d pods are ready", len(summary.Running), wanted),
-	}
-
-	condition.Phase, condition.Reason = phase(summary, int(wanted), s.ClusterID() != "")
-	if before != nil && before.ComponentCondition.Phase == condition.Phase {
-		condition.LastTransitionTime = before.ComponentCondition.LastTransitionTime
-	}
-
-	status.ComponentCondition = condition
 
 	return status
 }
 
-func phase(summary common.Summary, wanted int, founded bool) (phase, reason string) {
+// groupStatus goes on reporting a group that has been removed from the spec, and returns nil once its StatefulSet is
+// gone. The previous status may be nil.
+func (b statusBuilder) groupStatus(role doris.Role, previous *dorisv1.GroupStatus) *dorisv1.GroupStatus {
+	name := statefulSetName(b.state.Cluster.Name, role)
+	summary := b.state.Summarize(name, b.report)
+
+	if !b.isInSpec(role) {
+		if !summary.Exists {
+			return nil
+		}
+
+		summary.Desired = 0
+	}
+
+	status := &dorisv1.GroupStatus{
+		RunningInstances:   summary.ReadyPods,
+		CreatingInstances:  summary.StartingPods,
+		FailedInstances:    summary.FailedPods,
+		ComponentCondition: b.groupCondition(name, summary, previous),
+	}
+
+	group := b.state.Cluster.Group(name)
+
+	switch {
+	case group != nil:
+		status.AccessService = group.Service.Name
+
+		if group.Settings.Conf != nil {
+			status.CoreConfigMapHashValue = group.Settings.Conf.Hash()
+		}
+	case previous != nil:
+		// The group has been removed, or the spec could not be resolved.
+		status.AccessService = previous.AccessService
+		status.CoreConfigMapHashValue = previous.CoreConfigMapHashValue
+	}
+
+	return status
+}
+
+// isInSpec reads the resource itself, because an invalid spec resolves to no groups.
+func (b statusBuilder) isInSpec(role doris.Role) bool {
+	switch role {
+	case doris.FE:
+		return b.spec.FeSpec != nil
+	case doris.BE:
+		return b.spec.BeSpec != nil
+	case doris.CN:
+		return b.spec.CnSpec != nil
+	case doris.Broker:
+		return b.spec.BrokerSpec != nil
+	default:
+		return false
+	}
+}
+
+func (b statusBuilder) groupCondition(
+	name string, summary common.GroupSummary, previous *dorisv1.GroupStatus,
+) dorisv1.GroupCondition {
+	phase, reason := b.groupPhase(summary)
+
+	since := metav1.NewTime(b.report.Now).Rfc3339Copy()
+	if previous != nil && previous.ComponentCondition.Phase == phase {
+		since = previous.ComponentCondition.LastTransitionTime
+	}
+
+	return dorisv1.GroupCondition{
+		SubResourceName:    name,
+		Phase:              phase,
+		Reason:             reason,
+		Message:            fmt.Sprintf("%d of %d pods are ready", summary.ReadyCount(), summary.Desired),
+		LastTransitionTime: since,
+	}
+}
+
+func (b statusBuilder) groupPhase(summary common.GroupSummary) (phase, reason string) {
+	isFounded := b.state.ClusterID() != ""
+
 	switch {
 	case !summary.Exists:
 		return dorisv1.PhaseInitializing, "StatefulSetMissing"
-	case len(summary.Failed) > 0:
+	case len(summary.FailedPods) > 0:
 		return dorisv1.PhaseFailed, "PodNotRunning"
-	case summary.Unscheduled:
+	case summary.HasUnscheduledPods:
 		return dorisv1.PhaseUnscheduled, "PodUnscheduled"
-	case summary.ScaleInBlocked:
+	case summary.IsScaleInBlocked:
 		return dorisv1.PhaseScaling, "ScaleInBlocked"
-	case summary.Decommissioning:
+	case summary.IsDecommissioning:
 		return dorisv1.PhaseScaling, "Decommissioning"
-	case int(summary.Size) > wanted:
+	case summary.Size > summary.Desired:
 		return dorisv1.PhaseScaling, "ScalingIn"
-	case summary.Upgrading:
+	case summary.IsUpgrading:
 		return dorisv1.PhaseUpgrading, "ImageChanged"
-	case summary.Outdated > 0:
+	case summary.HasOutdatedPods:
 		return dorisv1.PhaseRestarting, "PodsOutdated"
-	case len(summary.Running) == wanted:
+	case summary.ReadyCount() == summary.Desired:
 		return dorisv1.PhaseAvailable, "PodsReady"
-	case !founded:
+	case !isFounded:
 		return dorisv1.PhaseInitializing, "PodsStarting"
+	default:
+		return dorisv1.PhaseReconciling, "PodsStarting"
 	}
-
-	return dorisv1.PhaseReconciling, "PodsStarting"
 }

@@ -11,41 +11,56 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
 )
 
-// volumes lets a shared claim displace a volume at its path, and such a volume displace the template.
-func (d describer) volumes(g *nodegroup.Group, given []dorisv1.PersistentVolume) []nodegroup.Volume {
-	var placed, templated []nodegroup.Volume
-	for i, entry := range clusterspec.AtMost(d.Resolver, g.Field+".persistentVolumes", "entries", given) {
-		field := clusterspec.Item(g.Field+".persistentVolumes", i)
-		volume := nodegroup.Volume{
-			Field: field,
-			Name:  entry.Name,
-			Claim: d.Claim(field, entry.Annotations, entry.PersistentVolumeClaimSpec),
-		}
+// resolveVolumes returns the volumes that the spec gives a group. If a shared claim and a persistent volume have the
+// same directory, the shared claim wins.
+func (r resolver) resolveVolumes(group *nodegroup.Group, entries []dorisv1.PersistentVolume) []nodegroup.Volume {
+	persistent := r.persistentVolumes(group, entries)
+	shared := r.sharedVolumes(group)
+
+	return slices.Concat(exceptDirsOf(persistent, shared), shared)
+}
+
+// persistentVolumes resolves a group's persistentVolumes. One entry may have no mountPath. That entry is a template
+// for every directory of meta_dir or storage_root_path that no other entry mounts.
+func (r resolver) persistentVolumes(group *nodegroup.Group, entries []dorisv1.PersistentVolume) []nodegroup.Volume {
+	listField := group.Field + ".persistentVolumes"
+	entries = clusterspec.LimitMounts(r.Resolver, listField, "entries", entries)
+
+	var withMountPath []nodegroup.Volume
+	var fromTemplate []nodegroup.Volume
+
+	for i, entry := range entries {
+		field := clusterspec.ItemField(listField, i)
+
+		claim := r.ClaimTemplate(field, entry.Annotations, entry.PersistentVolumeClaimSpec)
+		volume := nodegroup.Volume{Field: field, Name: entry.Name, Claim: claim}
 
 		switch {
 		case entry.Name == "":
-			d.Refuse(field+".name", "is missing. The claims are named after it")
+			r.Refuse(field+".name", "is missing. The claims are named after it")
 		case entry.MountPath != "":
-			volume.Dir = d.Dir(field+".mountPath", entry.MountPath, g)
-			placed = append(placed, volume)
-		case len(g.Settings.StateDirs) == 0 || templated != nil:
-			d.Refuse(field+".mountPath",
-				"is missing. Only one volume may do without, and only where the conf names directories for data")
+			volume.Dir = r.MountPath(field+".mountPath", entry.MountPath, group)
+			withMountPath = append(withMountPath, volume)
+		case len(group.Settings.StateDirs) == 0 || fromTemplate != nil:
+			r.Refuse(field+".mountPath",
+				"is missing. Only one volume may omit it, and only in a group whose conf names directories for data")
 		default:
-			templated = expand(volume, g.Settings.StateDirs)
+			fromTemplate = volumePerDir(volume, group.Settings.StateDirs)
 		}
 	}
 
-	shared := d.sharedVolumes(g)
-
-	return append(without(append(placed, without(templated, placed)...), shared), shared...)
+	return slices.Concat(withMountPath, exceptDirsOf(fromTemplate, withMountPath))
 }
 
-func expand(template nodegroup.Volume, dirs []string) (volumes []nodegroup.Volume) {
+// volumePerDir copies the template for each directory. With more than one, each name gets a suffix.
+func volumePerDir(template nodegroup.Volume, dirs []string) []nodegroup.Volume {
 	suffixes := clusterspec.NamesByDir(dirs)
+
+	var volumes []nodegroup.Volume
 	for _, dir := range dirs {
 		volume := template
 		volume.Dir = dir
+
 		if len(dirs) > 1 {
 			volume.Name += "-" + suffixes[dir]
 		}
@@ -56,27 +71,50 @@ func expand(template nodegroup.Volume, dirs []string) (volumes []nodegroup.Volum
 	return volumes
 }
 
-func without(volumes, displacing []nodegroup.Volume) []nodegroup.Volume {
-	return slices.DeleteFunc(volumes, func(volume nodegroup.Volume) bool {
-		return slices.ContainsFunc(displacing, func(other nodegroup.Volume) bool { return other.Dir == volume.Dir })
-	})
+// exceptDirsOf returns the volumes whose directory none of the others has.
+func exceptDirsOf(volumes, others []nodegroup.Volume) []nodegroup.Volume {
+	var kept []nodegroup.Volume
+
+	for _, volume := range volumes {
+		isTaken := slices.ContainsFunc(others, func(other nodegroup.Volume) bool {
+			return other.Dir == volume.Dir
+		})
+		if !isTaken {
+			kept = append(kept, volume)
+		}
+	}
+
+	return kept
 }
 
-func (d describer) sharedVolumes(g *nodegroup.Group) (volumes []nodegroup.Volume) {
-	const list = "spec.sharedPersistentVolumeClaims"
+func (r resolver) sharedVolumes(group *nodegroup.Group) []nodegroup.Volume {
+	const listField = "spec.sharedPersistentVolumeClaims"
 
-	for i, claim := range clusterspec.AtMost(d.Resolver, list, "entries", d.resource.Spec.SharedPersistentVolumeClaims) {
-		field := clusterspec.Item(list, i)
+	claims := clusterspec.LimitMounts(r.Resolver, listField, "entries", r.resource.Spec.SharedPersistentVolumeClaims)
+
+	var volumes []nodegroup.Volume
+
+	for i, claim := range claims {
+		field := clusterspec.ItemField(listField, i)
+
 		if len(validation.IsDNS1123Subdomain(claim.PersistentVolumeClaimName)) > 0 {
-			d.Refuse(field+".persistentVolumeClaimName", "must name a claim in this namespace")
-		} else if len(claim.SupportComponents) == 0 || slices.Contains(claim.SupportComponents, string(g.Role)) {
-			volumes = append(volumes, nodegroup.Volume{
-				Field:       field,
-				Name:        fmt.Sprint(nodegroup.OwnVolumePrefix, "shared-", len(volumes)),
-				Dir:         d.Dir(field+".mountPath", claim.MountPath, g),
-				SharedClaim: claim.PersistentVolumeClaimName,
-			})
+			r.Refuse(field+".persistentVolumeClaimName", "must name a claim in this namespace")
+			continue
 		}
+
+		isForAllGroups := len(claim.SupportComponents) == 0
+		if !isForAllGroups && !slices.Contains(claim.SupportComponents, string(group.Role)) {
+			continue
+		}
+
+		dir := r.MountPath(field+".mountPath", claim.MountPath, group)
+
+		volumes = append(volumes, nodegroup.Volume{
+			Field:       field,
+			Name:        fmt.Sprintf("%sshared-%d", nodegroup.OperatorVolumePrefix, len(volumes)),
+			Dir:         dir,
+			SharedClaim: claim.PersistentVolumeClaimName,
+		})
 	}
 
 	return volumes

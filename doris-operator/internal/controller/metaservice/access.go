@@ -1,7 +1,6 @@
 package metaservice
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"unicode"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -19,57 +19,96 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
 )
 
-// clientNamespaces are the meta service's own, and those that its annotation allows.
+// Access is what a cluster needs in order to call a meta service.
+type Access struct {
+	// Endpoint is a host and a port.
+	Endpoint string
+	Token    string
+}
+
+// ResolveAccess reads the DorisDisaggregatedMetaService that a cluster names in the given field. The resolver is the
+// cluster's.
+//
+// A meta service that is closed, by a token or a NetworkPolicy, serves another namespace only if its owner has
+// allowed that. Otherwise the cluster is blocked, and does not get the token.
+func ResolveAccess(ctx context.Context, resolver *clusterspec.Resolver, field string, key client.ObjectKey) Access {
+	resource := &Resource{}
+	isRead := resolver.ReadNamespaced(ctx, field, key, resource)
+
+	// The port and the token are in the meta service's conf file.
+	group := newGroup(key.Name, doris.MetaService, field, ptr.Deref(resource.Spec.MS, metaservicev1.GroupSpec{}))
+	resolver.Configure(ctx, key.Namespace, &group)
+
+	token := group.Token()
+	if isRead && token == nodegroup.DefaultToken {
+		token = readGeneratedToken(ctx, resolver, key)
+	}
+
+	hasOwnToken := token != nodegroup.DefaultToken
+	hasNetworkPolicy := resource.Spec.NetworkPolicy != nil && !resource.Spec.NetworkPolicy.Disabled
+	isClosed := hasOwnToken || hasNetworkPolicy
+
+	clientNamespace := resolver.Cluster.Namespace
+	if isClosed && !allowsNamespace(resource, clientNamespace) {
+		resolver.Block("NamespaceNotAllowed", field,
+			"meta service %s is closed, and its owner has not shared it with this namespace. "+
+				"They can add %s to its annotation %s",
+			key, clientNamespace, metaservicev1.AllowedNamespacesAnnotation)
+
+		return Access{Endpoint: group.MetaServiceEndpoint()}
+	}
+
+	return Access{Endpoint: group.MetaServiceEndpoint(), Token: token}
+}
+
+// readGeneratedToken returns nodegroup.DefaultToken for a meta service that has no generated token.
+func readGeneratedToken(ctx context.Context, resolver *clusterspec.Resolver, key client.ObjectKey) string {
+	metaService := nodegroup.Cluster{Name: key.Name, Kind: nodegroup.KindMetaService}
+	secretKey := client.ObjectKey{Namespace: key.Namespace, Name: metaService.TokenSecret()}
+	secret := &corev1.Secret{}
+
+	err := resolver.Source.Reference(ctx, secretKey, secret)
+	if apierrors.IsNotFound(err) {
+		return nodegroup.DefaultToken
+	}
+
+	if err != nil {
+		resolver.Fail(fmt.Errorf("reading Secret %s: %w", secretKey, err))
+		return nodegroup.DefaultToken
+	}
+
+	token := clusterspec.SecretText(secret, nodegroup.TokenKey)
+	if token == "" {
+		return nodegroup.DefaultToken
+	}
+
+	return token
+}
+
+func allowsNamespace(resource *Resource, namespace string) bool {
+	allowed := clientNamespaces(resource)
+
+	return slices.Contains(allowed, namespace) || slices.Contains(allowed, nodegroup.AllNamespaces)
+}
+
+// clientNamespaces returns the meta service's own namespace, and those that its annotation allows.
 func clientNamespaces(resource *Resource) []string {
 	namespaces := []string{resource.Namespace}
 
-	isSeparator := func(c rune) bool { return c == ',' || unicode.IsSpace(c) }
-	for name := range strings.FieldsFuncSeq(resource.Annotations[metaservicev1.AllowedNamespacesAnnotation], isSeparator) {
-		// Any other word allows nobody, and would have the NetworkPolicy refused.
-		if name == "*" || len(validation.IsDNS1123Label(name)) == 0 {
+	isSeparator := func(character rune) bool {
+		return character == ',' || unicode.IsSpace(character)
+	}
+
+	annotation := resource.Annotations[metaservicev1.AllowedNamespacesAnnotation]
+
+	for name := range strings.FieldsFuncSeq(annotation, isSeparator) {
+		// An invalid name is skipped. It matches no namespace, and the API server would refuse the NetworkPolicy.
+		isValid := len(validation.IsDNS1123Label(name)) == 0
+
+		if isValid || name == nodegroup.AllNamespaces {
 			namespaces = append(namespaces, name)
 		}
 	}
 
 	return namespaces
-}
-
-// Access returns how the cluster that r resolves calls the meta service which its field names. A meta service
-// that is closed, by a token or a NetworkPolicy, serves another namespace only with its owner's consent.
-func Access(ctx context.Context, r *clusterspec.Resolver, field string, key client.ObjectKey) (endpoint, token string) {
-	resource := &Resource{}
-	found := r.Follow(ctx, field, key, resource)
-
-	g := group(key.Name, doris.MetaService, field, ptr.Deref(resource.Spec.MS, metaservicev1.GroupSpec{}))
-	r.Configure(ctx, key.Namespace, &g)
-	endpoint = fmt.Sprintf("%s.%s:%d", g.Service.Name, key.Namespace, g.Settings.Ports[0].Number)
-
-	token = g.Token()
-	if found && token == nodegroup.DefaultToken {
-		token = cmp.Or(generatedToken(ctx, r, key), token)
-	}
-
-	policy := resource.Spec.NetworkPolicy
-	isClosed := token != nodegroup.DefaultToken || policy != nil && !policy.Disabled
-
-	allowed := clientNamespaces(resource)
-	asking := r.Cluster.Namespace
-	if isClosed && !slices.Contains(allowed, asking) && !slices.Contains(allowed, "*") {
-		r.Block("NamespaceNotAllowed", field, "meta service %s is closed, and its owner has not shared it with this namespace. "+
-			"They can add %s to its annotation %s", key, asking, metaservicev1.AllowedNamespacesAnnotation)
-
-		return endpoint, ""
-	}
-
-	return endpoint, token
-}
-
-// generatedToken is empty for a meta service that has none.
-func generatedToken(ctx context.Context, r *clusterspec.Resolver, key client.ObjectKey) string {
-	name := nodegroup.Cluster{Name: key.Name, Kind: short}.TokenSecret()
-
-	secret := &corev1.Secret{}
-	r.Fail(client.IgnoreNotFound(r.Reference(ctx, client.ObjectKey{Namespace: key.Namespace, Name: name}, secret)))
-
-	return strings.TrimRight(string(secret.Data[nodegroup.TokenKey]), "\r\n")
 }

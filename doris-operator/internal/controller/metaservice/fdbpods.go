@@ -1,79 +1,53 @@
 package metaservice
 
 import (
-	"context"
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	metaservicev1 "github.com/quartet-operators/quartet/doris-operator/api/metaservice/v1"
 	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
-	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/pods"
 )
 
-const fdbContainer = "foundationdb"
+// The names that FoundationDB's operator gives its containers.
+const (
+	fdbServerContainer  = "foundationdb"
+	fdbSidecarContainer = "foundationdb-kubernetes-sidecar"
+	fdbInitContainer    = "foundationdb-kubernetes-init"
+)
 
-// fdbPods is what the defaults for FoundationDB's pods turn on. Its operator replaces every pod for a change to
-// them, so a cluster keeps those that it was created with.
-type fdbPods struct {
-	// present is nil until the FoundationDBCluster exists.
-	present        *corev1.PodSpec
-	assignsUserIDs bool
+// fdbPodDefaults decides the defaults of FoundationDB's pods. FoundationDB's operator replaces every pod when those
+// change, so an existing FoundationDBCluster keeps the defaults that it was created with.
+type fdbPodDefaults struct {
+	// currentPod is the pod template of the existing FoundationDBCluster, or nil if there is none.
+	currentPod *corev1.PodSpec
+	// platformAssignsUserIDs is true on a platform such as OpenShift, which chooses each pod's user.
+	platformAssignsUserIDs bool
 }
 
-func observeFDBPods(
-	ctx context.Context, view *component.View, key client.ObjectKey, cached *unstructured.Unstructured,
-) (fdbPods, error) {
-	assignsUserIDs, err := view.AssignsUserIDs()
-	if err != nil {
-		return fdbPods{}, err
-	}
-
-	// The cache lacks one that Apache's operator has made.
-	fdb := cached.DeepCopy()
-	if fdb.GetName() == "" {
-		if err := view.Live().Get(ctx, key, fdb); err != nil {
-			return fdbPods{assignsUserIDs: assignsUserIDs}, client.IgnoreNotFound(err)
-		}
-	}
-
-	spec, _, _ := unstructured.NestedMap(fdb.Object, "spec", "processes", "general", "podTemplate", "spec")
-
-	present := &corev1.PodSpec{}
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(spec, present); err != nil {
-		return fdbPods{}, fmt.Errorf("reading the pod template of FoundationDBCluster %s: %w", key.Name, err)
-	}
-
-	return fdbPods{present: present, assignsUserIDs: assignsUserIDs}, nil
-}
-
-func (p fdbPods) template(fdb metaservicev1.FoundationDB, pullSecrets pods.PullSecrets) corev1.PodTemplateSpec {
-	security := p.securityContext()
-	sidecarResources := nodegroup.Resources(ptr.Deref(fdb.SidecarResources, corev1.ResourceRequirements{}))
+// podTemplate returns the template for FoundationDB's pods. The pull secrets are the operator's own.
+func (d fdbPodDefaults) podTemplate(
+	fdb metaservicev1.FoundationDB, pullSecrets pods.PullSecrets,
+) corev1.PodTemplateSpec {
+	security := d.securityContext()
+	serverResources := nodegroup.RequestsAndLimits(fdb.ResourceRequirements)
+	sidecarResources := nodegroup.RequestsAndLimits(ptr.Deref(fdb.SidecarResources, corev1.ResourceRequirements{}))
 
 	return corev1.PodTemplateSpec{
 		ObjectMeta: metav1.ObjectMeta{Labels: fdb.Labels, Annotations: fdb.Annotations},
 		Spec: corev1.PodSpec{
 			Containers: []corev1.Container{
-				{
-					Name:            fdbContainer,
-					Resources:       nodegroup.Resources(fdb.ResourceRequirements),
-					SecurityContext: security,
-				},
-				{Name: "foundationdb-kubernetes-sidecar", Resources: sidecarResources, SecurityContext: security},
+				{Name: fdbServerContainer, Resources: serverResources, SecurityContext: security},
+				{Name: fdbSidecarContainer, Resources: sidecarResources, SecurityContext: security},
 			},
 			InitContainers: []corev1.Container{
-				{Name: "foundationdb-kubernetes-init", Resources: sidecarResources, SecurityContext: security},
+				{Name: fdbInitContainer, Resources: sidecarResources, SecurityContext: security},
 			},
 			ServiceAccountName:        fdb.ServiceAccount,
-			ImagePullSecrets:          p.defaultPullSecrets(pullSecrets).Or(fdb.ImagePullSecrets),
+			ImagePullSecrets:          d.defaultPullSecrets(pullSecrets).Or(fdb.ImagePullSecrets),
 			NodeSelector:              fdb.NodeSelector,
 			Affinity:                  fdb.Affinity,
 			Tolerations:               fdb.Tolerations,
@@ -83,31 +57,41 @@ func (p fdbPods) template(fdb metaservicev1.FoundationDB, pullSecrets pods.PullS
 	}
 }
 
-// securityContext is root's, since a fresh volume belongs to root, unless the platform gives both to another user.
-func (p fdbPods) securityContext() *corev1.SecurityContext {
-	if p.assignsUserIDs && !p.namesUser() {
+// securityContext runs the containers as root, because a new volume belongs to root. That is not needed on a platform
+// that gives both the pod and its volume to another user.
+func (d fdbPodDefaults) securityContext() *corev1.SecurityContext {
+	if d.platformAssignsUserIDs && !d.currentPodSetsUser() {
 		return nil
 	}
 
 	return &corev1.SecurityContext{RunAsUser: new(int64(0))}
 }
 
-func (p fdbPods) namesUser() bool {
-	if p.present == nil {
+func (d fdbPodDefaults) currentPodSetsUser() bool {
+	if d.currentPod == nil {
 		return false
 	}
 
-	server := pods.Container(p.present, fdbContainer)
-
-	return server != nil && server.SecurityContext != nil && server.SecurityContext.RunAsUser != nil
-}
-
-func (p fdbPods) defaultPullSecrets(ofOperator pods.PullSecrets) pods.PullSecrets {
-	if p.present == nil {
-		return ofOperator
+	server := pods.Container(d.currentPod, fdbServerContainer)
+	if server == nil || server.SecurityContext == nil {
+		return false
 	}
 
-	return slices.DeleteFunc(slices.Clone(ofOperator), func(name string) bool {
-		return !slices.Contains(p.present.ImagePullSecrets, corev1.LocalObjectReference{Name: name})
-	})
+	return server.SecurityContext.RunAsUser != nil
+}
+
+// defaultPullSecrets gives an existing FoundationDBCluster only those of the operator's pull secrets that it has.
+func (d fdbPodDefaults) defaultPullSecrets(pullSecrets pods.PullSecrets) pods.PullSecrets {
+	if d.currentPod == nil {
+		return pullSecrets
+	}
+
+	var kept pods.PullSecrets
+	for _, name := range pullSecrets {
+		if slices.Contains(d.currentPod.ImagePullSecrets, corev1.LocalObjectReference{Name: name}) {
+			kept = append(kept, name)
+		}
+	}
+
+	return kept
 }

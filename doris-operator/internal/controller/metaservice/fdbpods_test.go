@@ -1,9 +1,11 @@
 package metaservice
 
 import (
+	"slices"
 	"testing"
 
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 
 	metaservicev1 "github.com/quartet-operators/quartet/doris-operator/api/metaservice/v1"
 	"github.com/quartet-operators/quartet/shared/pods"
@@ -11,15 +13,21 @@ import (
 
 func TestFoundationDBKeepsTheDefaultsThatItWasCreatedWith(t *testing.T) {
 	g := NewWithT(t)
-	registry := pods.PullSecrets{"registry"}
 
-	earlier := fdbPods{}.template(metaservicev1.FoundationDB{}, nil).Spec
-	g.Expect(earlier.Containers[0].SecurityContext.RunAsUser).To(HaveValue(BeZero()))
+	// podWithNewDefaults is rendered on a platform that assigns users, by an operator that has a pull secret.
+	podWithNewDefaults := func(currentPod *corev1.PodSpec) corev1.PodSpec {
+		defaults := fdbPodDefaults{currentPod: currentPod, platformAssignsUserIDs: true}
 
-	fresh := fdbPods{assignsUserIDs: true}.template(metaservicev1.FoundationDB{}, registry).Spec
-	g.Expect(append(fresh.InitContainers, fresh.Containers...)).To(HaveEach(HaveField("SecurityContext", BeNil())))
-	g.Expect(fresh.ImagePullSecrets).To(HaveExactElements(HaveField("Name", "registry")))
+		return defaults.podTemplate(metaservicev1.FoundationDB{}, pods.PullSecrets{"registry"}).Spec
+	}
 
-	g.Expect(fdbPods{present: &earlier, assignsUserIDs: true}.template(metaservicev1.FoundationDB{}, registry).Spec).To(Equal(earlier))
-	g.Expect(fdbPods{present: &fresh, assignsUserIDs: true}.template(metaservicev1.FoundationDB{}, registry).Spec).To(Equal(fresh))
+	oldPod := fdbPodDefaults{}.podTemplate(metaservicev1.FoundationDB{}, nil).Spec
+	g.Expect(oldPod.Containers[0].SecurityContext.RunAsUser).To(HaveValue(BeZero()))
+
+	newPod := podWithNewDefaults(nil)
+	g.Expect(slices.Concat(newPod.InitContainers, newPod.Containers)).To(HaveEach(HaveField("SecurityContext", BeNil())))
+	g.Expect(newPod.ImagePullSecrets).To(HaveExactElements(HaveField("Name", "registry")))
+
+	g.Expect(podWithNewDefaults(&oldPod)).To(Equal(oldPod))
+	g.Expect(podWithNewDefaults(&newPod)).To(Equal(newPod))
 }

@@ -1,8 +1,8 @@
 package metaservice
 
 import (
-	"cmp"
-	"encoding/json"
+	"context"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -12,131 +12,178 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	metaservicev1 "github.com/quartet-operators/quartet/doris-operator/api/metaservice/v1"
-	"github.com/quartet-operators/quartet/doris-operator/internal/clusterspec"
 	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/convert"
 	"github.com/quartet-operators/quartet/shared/outcome"
-	"github.com/quartet-operators/quartet/shared/pods"
 )
 
 const (
-	defaultVersion = "7.1.38"
-	// fdbLabel is upstream's, and the only sign of whom it made a FoundationDBCluster for.
-	fdbLabel = "disaggregated.metaservice.doris.com/name"
+	defaultFDBVersion = "7.1.38"
+
+	// fdbOwnerLabel holds the name of the resource. On a FoundationDBCluster that Apache's operator has created, it is
+	// the only sign of whom that was created for.
+	fdbOwnerLabel = "disaggregated.metaservice.doris.com/name"
 )
 
-// fdbKind is retained, since it holds the metadata of every cluster that uses it. What its own operator or an
-// administrator adds to it stays.
-var fdbKind = component.Kind{
-	Object:            emptyFDB(),
-	Optional:          true,
-	Retain:            true,
+var foundationDBKind = component.Kind{
+	Object:   emptyFoundationDB(),
+	Optional: true,
+	// FoundationDB holds the metadata of every cluster that uses the meta service.
+	Retain: true,
+	// FoundationDB's operator and administrators add fields of their own.
 	KeepForeignFields: true,
 	TakeOverIf: func(existing, resource client.Object) bool {
-		return existing.GetLabels()[fdbLabel] == resource.GetName()
+		return existing.GetLabels()[fdbOwnerLabel] == resource.GetName()
 	},
 }
 
-type fields = map[string]any
+// jsonObject is a part of a FoundationDBCluster, whose Go types the operator does not import.
+type jsonObject = map[string]any
 
-func fdbName(resource string) string { return resource + "-foundationdb" }
+func foundationDBName(resourceName string) string {
+	return resourceName + "-foundationdb"
+}
 
-func emptyFDB() *unstructured.Unstructured {
-	return &unstructured.Unstructured{Object: fields{
+func emptyFoundationDB() *unstructured.Unstructured {
+	return &unstructured.Unstructured{Object: jsonObject{
 		"apiVersion": "apps.foundationdb.org/v1beta2",
 		"kind":       "FoundationDBCluster",
 	}}
 }
 
-// completeFDB raises a limit to its request, which upstream's own example needs for its pods to be created.
-func completeFDB(r *clusterspec.Resolver, given *metaservicev1.FoundationDB) metaservicev1.FoundationDB {
-	fdb := cmp.Or(given.DeepCopy(), &metaservicev1.FoundationDB{})
-	for _, name := range pods.AboveLimits(fdb.ResourceRequirements) {
-		r.Warn("spec.fdb.limits."+string(name), "is less than the request, and is raised to it")
-		fdb.Limits[name] = fdb.Requests[name]
+func renderFoundationDB(state State) ([]runtime.ApplyConfiguration, error) {
+	content := emptyFoundationDB().Object
+	content["spec"] = foundationDBSpec(state)
+	content["metadata"] = metav1.ObjectMeta{
+		Namespace: state.Cluster.Namespace,
+		Name:      foundationDBName(state.Cluster.Name),
+		Labels:    map[string]string{fdbOwnerLabel: state.Cluster.Name},
 	}
 
-	return *fdb
+	// The content has Go structs in it, and an unstructured object may hold only what JSON decodes to.
+	fdb, err := convert.To[*unstructured.Unstructured](content)
+	if err != nil {
+		return nil, fmt.Errorf("rendering the FoundationDBCluster: %w", err)
+	}
+
+	return []runtime.ApplyConfiguration{client.ApplyConfigurationFromUnstructured(fdb)}, nil
 }
 
-var versionInTag = regexp.MustCompile(`^\d+\.\d+\.\d+`)
+func foundationDBSpec(state State) jsonObject {
+	fdb := state.desiredFDB
 
-func renderFDB(s State) ([]runtime.ApplyConfiguration, error) {
-	fdb := s.Extra.fdb
-	process := fields{"podTemplate": s.Extra.pods.template(s.Extra.fdb, s.PullSecrets)}
-	if template := fdb.VolumeClaimTemplate; template != nil {
-		template = template.DeepCopy()
-		template.Status, process["volumeClaimTemplate"] = nil, template
-	}
-
-	_, tag := splitImage(fdb.Image)
-	spec := fields{
-		"version":       cmp.Or(versionInTag.FindString(tag), defaultVersion),
-		"processCounts": fields{"log": 2, "storage": 2, "cluster_controller": 1, "stateless": -1},
-		"processes":     fields{"general": process},
-		// Pods change their addresses, and the meta service is given the connection string only as it starts.
-		"routing":                  fields{"useDNSInClusterFile": true},
+	spec := jsonObject{
+		"version": fdbVersion(fdb.Image),
+		// A count of -1 means none. Zero would leave the number to FoundationDB's operator.
+		"processCounts": jsonObject{"log": 2, "storage": 2, "cluster_controller": 1, "stateless": -1},
+		"processes":     jsonObject{"general": processSettings(state)},
+		// Pods change their addresses, and the meta service gets the connection string only when it starts.
+		"routing":                  jsonObject{"useDNSInClusterFile": true},
 		"useExplicitListenAddress": true,
 	}
 
-	if imageType := chooseImageType(fdb, s.Extra.imageType); imageType != "" {
+	if imageType := chooseImageType(fdb, state.observedFDB.imageType); imageType != "" {
 		spec["imageType"] = imageType
 	}
 
-	for container, image := range map[string]string{"mainContainer": fdb.Image, "sidecarContainer": fdb.SidecarImage} {
-		if base, tag := splitImage(image); tag != "" {
-			spec[container] = fields{"imageConfigs": []fields{{"baseImage": base, "tag": tag}}}
-		} else if base != "" {
-			spec[container] = fields{"imageConfigs": []fields{{"baseImage": base}}}
-		}
+	if overrides := imageOverrides(fdb.Image); overrides != nil {
+		spec["mainContainer"] = overrides
 	}
 
-	object := emptyFDB()
-	object.Object["spec"] = spec
-	object.Object["metadata"] = metav1.ObjectMeta{
-		Namespace: s.Cluster.Namespace,
-		Name:      fdbName(s.Cluster.Name),
-		Labels:    map[string]string{fdbLabel: s.Cluster.Name},
+	if overrides := imageOverrides(fdb.SidecarImage); overrides != nil {
+		spec["sidecarContainer"] = overrides
 	}
 
-	// An unstructured object may hold only what JSON decodes to.
-	text, err := json.Marshal(object.Object)
-	if err == nil {
-		err = object.UnmarshalJSON(text)
-	}
-
-	return []runtime.ApplyConfiguration{client.ApplyConfigurationFromUnstructured(object)}, err
+	return spec
 }
 
-// chooseImageType follows the given images, which start only as their own type. FoundationDB's CRD fills in a
-// default wherever it has the field, and one from before June 2024 refuses it, so an empty one stays empty.
-func chooseImageType(fdb metaservicev1.FoundationDB, live string) string {
+func processSettings(state State) jsonObject {
+	settings := jsonObject{"podTemplate": state.fdbPods.podTemplate(state.desiredFDB, state.PullSecrets)}
+
+	if state.desiredFDB.VolumeClaimTemplate != nil {
+		claimTemplate := state.desiredFDB.VolumeClaimTemplate.DeepCopy()
+		claimTemplate.Status = nil
+
+		settings["volumeClaimTemplate"] = claimTemplate
+	}
+
+	return settings
+}
+
+var versionPattern = regexp.MustCompile(`^\d+\.\d+\.\d+`)
+
+// fdbVersion returns the version with which the image's tag starts, or else the default.
+func fdbVersion(image string) string {
+	_, tag := splitImage(image)
+
+	version := versionPattern.FindString(tag)
+	if version == "" {
+		return defaultFDBVersion
+	}
+
+	return version
+}
+
+// imageOverrides returns the settings that give a container the image, or nil if no image is given.
+func imageOverrides(image string) jsonObject {
+	base, tag := splitImage(image)
+	if base == "" && tag == "" {
+		return nil
+	}
+
+	config := jsonObject{"baseImage": base}
+	if tag != "" {
+		config["tag"] = tag
+	}
+
+	return jsonObject{"imageConfigs": []jsonObject{config}}
+}
+
+// splitImage cuts an image at the first colon of its last path segment. So a registry's port stays in the base, and
+// a digest that follows a tag stays in the tag.
+func splitImage(image string) (base, tag string) {
+	nameStart := strings.LastIndex(image, "/") + 1
+	name, tag, _ := strings.Cut(image[nameStart:], ":")
+
+	return image[:nameStart] + name, tag
+}
+
+// chooseImageType returns the value for spec.imageType, or "" to leave it out. An image starts only as its own type,
+// so the type follows the images that the spec gives.
+func chooseImageType(fdb metaservicev1.FoundationDB, currentType string) string {
 	switch {
-	case live == "":
+	case currentType == "":
+		// A CRD that has the field fills in a default. One from before June 2024 lacks the field, and would refuse it.
 		return ""
 	case strings.Contains(fdb.Image, "fdb-kubernetes-monitor"):
 		return "unified"
 	case fdb.Image != "" || fdb.SidecarImage != "":
 		return "split"
+	default:
+		// FoundationDB's operator picks images for either type, and changing the type would replace every pod.
+		return currentType
+	}
+}
+
+func foundationDBReady(state State, _ []client.Object) outcome.Outcome {
+	if state.observedFDB.isAvailable {
+		return outcome.Done()
 	}
 
-	// Its operator picks images for either type, and changing the type would replace every pod.
-	return live
-}
-
-// splitImage leaves a digest with the tag, and a registry's port with the base.
-func splitImage(image string) (base, tag string) {
-	nameAt := strings.LastIndex(image, "/") + 1
-	name, tag, _ := strings.Cut(image[nameAt:], ":")
-
-	return image[:nameAt] + name, tag
-}
-
-func fdbReady(s State, _ []client.Object) outcome.Outcome {
-	if !s.Extra.available {
-		return outcome.Waiting("FoundationDBUnavailable", "waiting for FoundationDBCluster %s to be available. "+
+	return outcome.Waiting("FoundationDBUnavailable",
+		"waiting for FoundationDBCluster %s to be available. "+
 			"If it has no status, see that FoundationDB's operator runs, and watches this namespace. "+
-			"If it lacks pods, that operator's log says why", fdbName(s.Cluster.Name))
+			"If it lacks pods, that operator's log says why",
+		foundationDBName(state.Cluster.Name))
+}
+
+// awaitConnectionString is an action, so that while it waits the StatefulSets get no edits at all. Otherwise a
+// running meta service could be given an empty address.
+func awaitConnectionString(_ context.Context, _ *component.Pass, state State) (outcome.Outcome, error) {
+	if state.observedFDB.connectionString == "" {
+		return outcome.Waiting("FoundationDBStarting",
+			"waiting for FoundationDBCluster %s to have a connection string", foundationDBName(state.Cluster.Name)), nil
 	}
 
-	return outcome.Done()
+	return outcome.Done(), nil
 }

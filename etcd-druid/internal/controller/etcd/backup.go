@@ -1,96 +1,76 @@
 package etcd
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/storeaccess"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/schedule"
-	"github.com/quartet-operators/quartet/shared/component"
 )
 
 const (
 	backupContainer = "backup-restore"
-	backupPort      = "backuprestore"
-	backupTLSVolume = "backup-restore-server-tls"
+	backupPortName  = "backuprestore"
+	storeVolume     = "etcd-backup"
+
+	// minDeltaPeriod is the shortest spec.backup.deltaSnapshotPeriod that does not turn deltas off.
+	minDeltaPeriod = time.Second
 )
 
-// backupPins are what the backup container is made from besides the spec.
-type backupPins struct {
+// pinnedBackup holds what the backup container depends on besides the spec.
+type pinnedBackup struct {
+	// FullAfterEvents is the number of changes that triggers a full snapshot.
 	FullAfterEvents int64 `json:"fullAfterEvents,omitempty"`
 	// HostPath comes from a Local store's Secret.
 	HostPath string `json:"hostPath,omitempty"`
 }
 
-// hasStore is false for a store that names no provider, as it is for Gardener's operator.
+// hasStore reports whether the spec asks for backups. As in Gardener's operator, a store with no provider does not.
 func hasStore(spec v1alpha1.EtcdSpec) bool {
 	return spec.Backup.Store != nil && ptr.Deref(spec.Backup.Store.Provider, "") != ""
 }
 
+// storeSecret returns the Secret of the store in the Etcd's own spec, or nil. The spec must have a store.
 func (s State) storeSecret() *corev1.Secret {
-	return s.Secrets[ptr.Deref(s.Etcd.Spec.Backup.Store.SecretRef, corev1.SecretReference{}).Name]
-}
-
-func pinBackup(s State) backupPins {
-	if !hasStore(s.Etcd.Spec) {
-		return backupPins{}
-	}
-
-	own := ptr.Deref(s.Etcd.Spec.Backup.SnapshotCompaction, v1alpha1.SnapshotCompactionSpec{})
-
-	return backupPins{
-		FullAfterEvents: min(ptr.Deref(own.EventsThreshold, s.Compaction.EventsThreshold), ptr.Deref(own.TriggerFullSnapshotThreshold, s.Compaction.TriggerFullSnapshotThreshold)),
-		HostPath:        storeaccess.HostPath(s.storeSecret()),
-	}
-}
-
-// checkStore judges edits only. A store's Secret that breaks later stops the backups, and nothing else.
-func checkStore(s State) field.ErrorList {
-	if !hasStore(s.Etcd.Spec) {
+	reference := s.Etcd.Spec.Backup.Store.SecretRef
+	if reference == nil {
 		return nil
 	}
 
-	return storeaccess.Validate(backupPath.Child("store"), *s.Etcd.Spec.Backup.Store, s.Etcd.Namespace, s.storeSecret())
+	return s.Secrets[reference.Name]
 }
 
-func checkBackup(d design) (problems field.ErrorList) {
-	if !hasStore(d.Spec) {
-		return nil
+func pinBackup(state State) pinnedBackup {
+	spec := state.Etcd.Spec
+	if !hasStore(spec) {
+		return pinnedBackup{}
 	}
 
-	backup := d.Spec.Backup
-	server := d.Spec.Etcd
+	own := ptr.Deref(spec.Backup.SnapshotCompaction, v1alpha1.SnapshotCompactionSpec{})
+	defaults := state.Settings.Compaction
 
-	if _, err := schedule.Parse(string(*backup.FullSnapshotSchedule)); err != nil {
-		problems = append(problems, problem(backupPath.Child("fullSnapshotSchedule"), "%v", err))
+	// Gardener compacts at the first threshold and takes a snapshot at the second. Here, both take a snapshot.
+	compactAfter := ptr.Deref(own.EventsThreshold, defaults.EventsThreshold)
+	snapshotAfter := ptr.Deref(own.TriggerFullSnapshotThreshold, defaults.TriggerFullSnapshotThreshold)
+
+	return pinnedBackup{
+		FullAfterEvents: min(compactAfter, snapshotAfter),
+		HostPath:        storeaccess.HostPath(state.storeSecret()),
 	}
-
-	if slices.Contains([]int32{*server.ClientPort, *server.ServerPort, *server.WrapperPort}, *backup.Port) {
-		problems = append(problems, problem(backupPath.Child("port"),
-			"%d is one of etcd's own ports; choose another", *backup.Port))
-	}
-
-	if *backup.MaxBackupsLimitBasedGC < 1 {
-		problems = append(problems, problem(backupPath.Child("maxBackupsLimitBasedGC"), "would keep no snapshot; use 1 or more"))
-	}
-
-	return problems
 }
 
-func (d design) storeAccess() storeaccess.Access {
-	return storeaccess.For("etcd-backup", *d.Spec.Backup.Store, d.Backup.HostPath, d.userID())
+func (d desiredCluster) storeAccess() storeaccess.Access {
+	return storeaccess.For(storeVolume, *d.Spec.Backup.Store, d.Backup.HostPath, d.userID())
 }
 
-func (d design) backupConfig() *member.BackupConfig {
+// backupConfig returns the backup container's settings, or nil if there is no store.
+func (d desiredCluster) backupConfig() *member.BackupConfig {
 	if !hasStore(d.Spec) {
 		return nil
 	}
@@ -99,113 +79,101 @@ func (d design) backupConfig() *member.BackupConfig {
 	access := d.storeAccess()
 	defaults := v1alpha1.EtcdSpec{}.WithDefaults().Backup
 
-	// Generated manifests write zero for what they leave unset.
-	orDefault := func(given, otherwise *metav1.Duration) time.Duration {
-		return cmp.Or(given.Duration, otherwise.Duration)
-	}
-	config := &member.BackupConfig{
+	election := spec.LeaderElection
+	defaultElection := defaults.LeaderElection
+
+	backup := &member.BackupConfig{
 		Store:           access.Location,
 		CredentialsDir:  access.CredentialsDir,
 		Owner:           d.Namespace + "/" + d.Name,
 		Quota:           d.Spec.Etcd.Quota.Value(),
 		FullSchedule:    string(*spec.FullSnapshotSchedule),
-		FullTimeout:     orDefault(spec.EtcdSnapshotTimeout, defaults.EtcdSnapshotTimeout),
+		FullTimeout:     durationOr(spec.EtcdSnapshotTimeout, defaults.EtcdSnapshotTimeout.Duration),
 		FullAfterEvents: d.Backup.FullAfterEvents,
 		DeltaLimit:      spec.DeltaSnapshotMemoryLimit.Value(),
 		Retention:       d.configuredRetention(),
-		LeaderPeriod:    orDefault(spec.LeaderElection.ReelectionPeriod, defaults.LeaderElection.ReelectionPeriod),
-		LeaderTimeout:   orDefault(spec.LeaderElection.EtcdConnectionTimeout, defaults.LeaderElection.EtcdConnectionTimeout),
+		LeaderPeriod:    durationOr(election.ReelectionPeriod, defaultElection.ReelectionPeriod.Duration),
+		LeaderTimeout:   durationOr(election.EtcdConnectionTimeout, defaultElection.EtcdConnectionTimeout.Duration),
 		Port:            *spec.Port,
 		Profiling:       *spec.EnableProfiling,
 	}
 
 	if *spec.SnapshotCompression.Enabled {
-		config.Compression = string(*spec.SnapshotCompression.Policy)
+		backup.Compression = string(*spec.SnapshotCompression.Policy)
 	}
 
-	if spec.DeltaSnapshotPeriod.Duration >= time.Second {
-		config.DeltaPeriod = spec.DeltaSnapshotPeriod.Duration
+	if spec.DeltaSnapshotPeriod.Duration >= minDeltaPeriod {
+		backup.DeltaPeriod = spec.DeltaSnapshotPeriod.Duration
 	}
 
 	if spec.TLS != nil {
-		config.CertFile = tlsFile(backupTLSVolume, corev1.TLSCertKey)
-		config.KeyFile = tlsFile(backupTLSVolume, corev1.TLSPrivateKeyKey)
+		backup.CertFile = tlsFile(backupCertVolume, corev1.TLSCertKey)
+		backup.KeyFile = tlsFile(backupCertVolume, corev1.TLSPrivateKeyKey)
 	}
 
-	return config
+	return backup
 }
 
-// addBackup gives backups a container of their own, so that they cannot take etcd's memory or CPU, and
-// etcd does not see the store's credentials. It has no probe, since that would take etcd out of service.
-func (d design) addBackup(pod *corev1ac.PodSpecApplyConfiguration) {
-	if !hasStore(d.Spec) {
-		return
+// durationOr treats zero as unset, because programs that generate manifests write it for what they leave unset.
+func durationOr(given *metav1.Duration, fallback time.Duration) time.Duration {
+	if given.Duration == 0 {
+		return fallback
 	}
 
-	spec := d.Spec.Backup
+	return given.Duration
+}
+
+// addBackup adds the backup container and what it needs to a member's pod.
+func (d desiredCluster) addBackup(pod *corev1ac.PodSpecApplyConfiguration) {
 	access := d.storeAccess()
-	backup := d.volumeUser(container(backupContainer, cmp.Or(d.Defaults.BackupImage, d.Images.Agent), spec.Resources)).
-		WithCommand("/etcd-agent", "backup").
-		WithPorts(port(backupPort, *spec.Port)).
-		WithEnv(convertAll[corev1ac.EnvVarApplyConfiguration](spec.Env)...).
-		WithVolumeMounts(mount(d.claimTemplate(), member.DataMount), mount(runVolume, member.RunMount), mount(orderVolume, member.OrderMount).WithReadOnly(true)).
-		WithVolumeMounts(access.Mounts...)
 
-	if d.Defaults.Edition > 0 && !slices.ContainsFunc(spec.Env, func(variable corev1.EnvVar) bool { return variable.Name == "TMPDIR" }) {
-		// The image has no /tmp, and `etcd-agent verify` needs room outside the member's volume.
-		backup.WithEnv(corev1ac.EnvVar().WithName("TMPDIR").WithValue(member.RunMount))
-	}
-
-	for _, volume := range pod.Volumes {
-		if slices.Contains([]string{clientTLS.ca, clientTLS.server, clientTLS.client}, *volume.Name) {
-			backup.WithVolumeMounts(tlsVolumeMount(*volume.Name))
-		}
-	}
-
-	if spec.TLS != nil {
-		pod.WithVolumes(secretVolume(backupTLSVolume, spec.TLS.ServerTLSSecretRef.Name, item(corev1.TLSCertKey, corev1.TLSCertKey), item(corev1.TLSPrivateKeyKey, corev1.TLSPrivateKeyKey)))
-		backup.WithVolumeMounts(tlsVolumeMount(backupTLSVolume))
+	if backupTLS := d.Spec.Backup.TLS; backupTLS != nil {
+		pod.WithVolumes(keyPairVolume(backupCertVolume, backupTLS.ServerTLSSecretRef.Name))
 	}
 
 	if prepare := storeaccess.PrepareContainer("prepare-store", d.Images.Agent, access); prepare != nil {
-		if d.Defaults.Edition > 0 {
-			prepare.WithResources(convert[corev1ac.ResourceRequirementsApplyConfiguration](d.initResources()))
+		if !d.Defaults.isLegacy() {
+			prepare.WithResources(resourcesOf(d.initResources()))
 		}
 
 		pod.WithInitContainers(prepare)
 	}
 
-	pod.WithVolumes(access.Volumes...).WithContainers(backup.WithVolumeMounts(convertAll[corev1ac.VolumeMountApplyConfiguration](spec.VolumeMounts)...))
+	pod.WithVolumes(access.Volumes...).WithContainers(d.backupContainer(access))
 }
 
-func backupReady(s State) metav1.Condition {
-	unknown := func(reason, message string) metav1.Condition {
-		return metav1.Condition{
-			Type:    v1alpha1.ConditionBackupReady,
-			Status:  metav1.ConditionUnknown,
-			Reason:  reason,
-			Message: message,
-		}
+// backupContainer is separate from etcd's, so that backups cannot take etcd's memory or CPU, and etcd does not see
+// the store's credentials. It has no probe, because a failing probe would take etcd out of service.
+func (d desiredCluster) backupContainer(access storeaccess.Access) *corev1ac.ContainerApplyConfiguration {
+	spec := d.Spec.Backup
+
+	image := d.Images.Agent
+	if d.Defaults.BackupImage != "" {
+		image = d.Defaults.BackupImage
 	}
 
-	failing := func(reason, message string) metav1.Condition {
-		return component.Condition(v1alpha1.ConditionBackupReady, false, reason, message)
-	}
-	report, leader := s.Cluster.BackupReport()
-	switch {
-	case s.Cluster.Store == nil:
-		return failing("NoProvider", "spec.backup.store.provider is not set, so no backups are taken")
-	case leader == "":
-		return unknown("NoLeader", "no member leads, so none takes backups")
-	case report == nil || report.Store != *s.Cluster.Store:
-		return failing("NotRunning", "the leader, "+leader+", does not back up to this store yet. If that lasts beyond the rollout, see its container "+backupContainer)
-	case report.State == member.BackupCurrent:
-		return component.Condition(v1alpha1.ConditionBackupReady, true, "BackupSucceeded", "snapshots reach "+report.Store.String()+" on time")
-	case report.State == member.BackupFailing:
-		return failing("BackupFailed", report.Problem)
-	case report.State == member.BackupRefused:
-		return failing("StoreInUse", report.Problem)
+	container := d.dataContainer(backupContainer, image).
+		WithResources(resourcesOf(spec.Resources)).
+		WithCommand("/etcd-agent", "backup").
+		WithPorts(containerPort(backupPortName, *spec.Port)).
+		WithEnv(envOf(spec.Env)...).
+		WithVolumeMounts(access.Mounts...).
+		WithVolumeMounts(tlsMounts(d.clientTLSVolumes())...)
+
+	// The image has no /tmp, and `etcd-agent verify` needs room outside the member's volume.
+	if !d.Defaults.isLegacy() && !hasVariable(spec.Env, "TMPDIR") {
+		container.WithEnv(corev1ac.EnvVar().WithName("TMPDIR").WithValue(member.RunMount))
 	}
 
-	return unknown("Starting", "the leader is taking up the backups")
+	if spec.TLS != nil {
+		container.WithVolumeMounts(tlsMount(backupCertVolume))
+	}
+
+	return container.WithVolumeMounts(mountsOf(spec.VolumeMounts)...)
+}
+
+func hasVariable(variables []corev1.EnvVar, name string) bool {
+	return slices.ContainsFunc(variables, func(variable corev1.EnvVar) bool {
+		return variable.Name == name
+	})
 }

@@ -14,29 +14,32 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// renderConfigMap holds the settings for pods that start from now on. A pod copies them once, so a
-// change reaches running members only through a rollout.
-func renderConfigMap(s State) ([]runtime.ApplyConfiguration, error) {
-	d := s.Design
-	etcdConfig, agentConfig := d.configFiles()
+// renderConfigMap holds the settings for pods that start from now on. A pod copies them once, so a change reaches
+// running members only through a rollout.
+func renderConfigMap(state State) ([]runtime.ApplyConfiguration, error) {
+	desired := state.Desired
+	name := desired.configMapName()
+	etcdFile, agentFile := desired.configFiles()
 
-	return []runtime.ApplyConfiguration{
-		corev1ac.ConfigMap(d.configMap(), d.Namespace).
-			WithLabels(d.childLabels(d.configMap(), "etcd-configmap")).
-			WithData(map[string]string{
-				member.EtcdConfigFile:  string(etcdConfig),
-				member.AgentConfigFile: string(agentConfig),
-			}),
-	}, nil
+	configMap := corev1ac.ConfigMap(name, desired.Namespace).
+		WithLabels(desired.childLabels(name, "etcd-configmap")).
+		WithData(map[string]string{
+			member.EtcdConfigFile:  string(etcdFile),
+			member.AgentConfigFile: string(agentFile),
+		})
+
+	return []runtime.ApplyConfiguration{configMap}, nil
 }
 
-func (d design) configFiles() (etcdConfig, agentConfig []byte) {
+func (d desiredCluster) configFiles() (etcdFile, agentFile []byte) {
 	return mustYAML(d.etcdConfig()), mustYAML(d.agentConfig())
 }
 
-func (d design) etcdConfig() map[string]any {
+// etcdConfig returns the settings of etcd that all members share. The agent adds each member's name and addresses.
+func (d desiredCluster) etcdConfig() map[string]any {
 	server := d.Spec.Etcd
-	config := map[string]any{
+
+	settings := map[string]any{
 		"quota-backend-bytes":         server.Quota.Value(),
 		"snapshot-count":              server.SnapshotCount,
 		"metrics":                     server.Metrics,
@@ -46,95 +49,103 @@ func (d design) etcdConfig() map[string]any {
 		"auto-compaction-retention":   d.Spec.Common.AutoCompactionRetention,
 	}
 
-	if d.clientSecurity() != nil {
-		config["client-transport-security"] = transportSecurity(clientTLS)
+	if d.clientTLS() != nil {
+		settings["client-transport-security"] = transportSecurity(clientCAVolume, serverCertVolume)
 	}
 
-	if tls := d.peerSecurity(); tls != nil {
-		security := transportSecurity(peerTLS)
-		if *tls.SkipClientSANVerification {
+	if peerTLS := d.peerTLS(); peerTLS != nil {
+		security := transportSecurity(peerCAVolume, peerCertVolume)
+		if *peerTLS.SkipClientSANVerification {
 			security["skip-client-san-verification"] = true
 		}
 
-		config["peer-transport-security"] = security
+		settings["peer-transport-security"] = security
 	}
 
-	return config
+	return settings
 }
 
-func transportSecurity(volumes tlsVolumes) map[string]any {
+func transportSecurity(caVolume, certVolume string) map[string]any {
 	return map[string]any{
-		"cert-file":        tlsFile(volumes.server, corev1.TLSCertKey),
-		"key-file":         tlsFile(volumes.server, corev1.TLSPrivateKeyKey),
-		"trusted-ca-file":  tlsFile(volumes.ca, caFile),
+		"cert-file":        tlsFile(certVolume, corev1.TLSCertKey),
+		"key-file":         tlsFile(certVolume, corev1.TLSPrivateKeyKey),
+		"trusted-ca-file":  tlsFile(caVolume, caFile),
 		"client-cert-auth": true,
 	}
 }
 
-func (d design) agentConfig() member.Config {
+func (d desiredCluster) agentConfig() member.Config {
 	server := d.Spec.Etcd
-	config := member.Config{
-		NamePrefix: ptr.Deref(d.Spec.MemberNamePrefix, ""),
-		Domain:     d.peerService() + "." + d.Namespace + ".svc",
-		Client:     member.Listener{Port: *server.ClientPort, TLS: d.clientSecurity() != nil},
-		Peer:       member.Listener{Port: *server.ServerPort, TLS: d.peerSecurity() != nil},
-		ReportPort: *server.WrapperPort,
-		Backup:     d.backupConfig(),
 
+	agent := member.Config{
+		NamePrefix:  ptr.Deref(d.Spec.MemberNamePrefix, ""),
+		Domain:      d.peerServiceName() + "." + d.Namespace + ".svc",
+		Client:      member.Listener{Port: *server.ClientPort, TLS: d.clientTLS() != nil},
+		Peer:        member.Listener{Port: *server.ServerPort, TLS: d.peerTLS() != nil},
+		ReportPort:  *server.WrapperPort,
+		Credentials: d.agentCredentials(),
+		Backup:      d.backupConfig(),
 		KeepVersion: d.Defaults.KeepVersion,
-		ProvePeers:  d.Defaults.Handover != noHandover,
+		ProvePeers:  d.Defaults.PeerMigration != notMigrating,
 	}
 
 	if extra := server.AdditionalAdvertisedURLs; extra != nil {
-		advertise(&config.Client, extra.ClientURLs)
-		advertise(&config.Peer, extra.PeerURLs)
+		addAdvertisedURLs(&agent.Client, extra.ClientURLs)
+		addAdvertisedURLs(&agent.Peer, extra.PeerURLs)
 	}
 
 	for _, extra := range server.AdditionalAdvertisePeerURLs {
-		addURLs(&config.Peer, extra.MemberName, extra.URLs)
+		addMemberURLs(&agent.Peer, extra.MemberName, extra.URLs)
 	}
 
-	if tls := d.clientSecurity(); tls != nil {
-		own := clientTLS.server
-		if tls.ClientTLSSecretRef.Name != "" {
-			own = clientTLS.client
-		}
-
-		config.Credentials = &member.CredentialFiles{
-			CA:         tlsFile(clientTLS.ca, caFile),
-			ServerCert: tlsFile(clientTLS.server, corev1.TLSCertKey),
-			Cert:       tlsFile(own, corev1.TLSCertKey),
-			Key:        tlsFile(own, corev1.TLSPrivateKeyKey),
-		}
-	}
-
-	return config
+	return agent
 }
 
-func advertise(listener *member.Listener, extra *v1alpha1.AdvertisedURLs) {
+// agentCredentials names the files with which the agent calls its own etcd. It is nil without client TLS.
+func (d desiredCluster) agentCredentials() *member.CredentialFiles {
+	clientTLS := d.clientTLS()
+	if clientTLS == nil {
+		return nil
+	}
+
+	certVolume := serverCertVolume
+	if clientTLS.ClientTLSSecretRef.Name != "" {
+		certVolume = clientCertVolume
+	}
+
+	return &member.CredentialFiles{
+		CA:         tlsFile(clientCAVolume, caFile),
+		ServerCert: tlsFile(serverCertVolume, corev1.TLSCertKey),
+		Cert:       tlsFile(certVolume, corev1.TLSCertKey),
+		Key:        tlsFile(certVolume, corev1.TLSPrivateKeyKey),
+	}
+}
+
+func addAdvertisedURLs(listener *member.Listener, extra *v1alpha1.AdvertisedURLs) {
 	if extra == nil {
 		return
 	}
 
 	listener.OnlyExtra = ptr.Deref(extra.OverrideDefaultURL, false)
+
 	for _, entry := range extra.Members {
-		addURLs(listener, entry.Name, entry.URLs)
+		addMemberURLs(listener, entry.Name, entry.URLs)
 	}
 }
 
-func addURLs(listener *member.Listener, name string, urls []string) {
+func addMemberURLs(listener *member.Listener, memberName string, urls []string) {
 	if listener.ExtraURLs == nil {
 		listener.ExtraURLs = map[string][]string{}
 	}
 
-	listener.ExtraURLs[name] = slices.Concat(listener.ExtraURLs[name], urls)
+	listener.ExtraURLs[memberName] = slices.Concat(listener.ExtraURLs[memberName], urls)
 }
 
 func mustYAML(value any) []byte {
-	data, err := yaml.Marshal(value)
+	text, err := yaml.Marshal(value)
 	if err != nil {
 		panic(fmt.Sprintf("a configuration holds only plain data: %v", err))
 	}
 
-	return data
+	return text
 }

@@ -4,218 +4,126 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
 	"github.com/quartet-operators/quartet/shared/pki"
 )
 
-// keyringType marks the Secret that holds the CAs and all that they have issued, a pki.Keyring for each
-// ring. One write changes it all, and the Secrets that others read are rendered from it. Like the volumes, it has
-// no owner and outlives the Etcd, so that clients stay trusted.
-const keyringType corev1.SecretType = "etcd.quartet.dev/keyring"
+// keyringSecretType marks the Secret that holds the operator's CAs and all that they have issued, as one
+// pki.Keyring for each CA.
+//
+// One write changes all of it, and the Secrets that others read are rendered from it. Like the volumes, it has no
+// owner and outlives the Etcd, so that clients stay trusted.
+const keyringSecretType corev1.SecretType = "etcd.quartet.dev/keyring"
 
+// keyring is the observed content of that Secret.
 type keyring struct {
 	// Secret is nil if there is none.
 	Secret *corev1.Secret
-	Rings  map[string]pki.Keyring
-	// Obstacle is why the Secret cannot be used.
-	Obstacle outcome.Outcome
+	// Rings has an entry for each CA that is in use.
+	Rings map[string]pki.Keyring
+	// Problem is why the Secret cannot be used. It is done if there is none.
+	Problem outcome.Outcome
 }
 
-func (d design) keyringSecret() string { return d.Name + "-keyring" }
+func readKeyring(ctx context.Context, view *component.View, state State) (keyring, error) {
+	name := state.Desired.keyringName()
+	inUse := state.issuingCAsInUse()
+	found := keyring{Rings: map[string]pki.Keyring{}}
 
-func readKeyring(ctx context.Context, view *component.View, s State) (keyring, error) {
-	d := s.Design
-	found := keyring{Secret: &corev1.Secret{}, Rings: map[string]pki.Keyring{}}
-	err := view.Reference(ctx, client.ObjectKey{Namespace: d.Namespace, Name: d.keyringSecret()}, found.Secret)
-	if client.IgnoreNotFound(err) != nil {
-		return found, fmt.Errorf("reading Secret %s: %w", d.keyringSecret(), err)
+	secret := &corev1.Secret{}
+	err := view.Reference(ctx, state.Desired.key(name), secret)
+
+	switch {
+	case apierrors.IsNotFound(err):
+		// Each CA is recovered from its issued Secrets, or created.
+	case err != nil:
+		return keyring{}, fmt.Errorf("reading Secret %s: %w", name, err)
+	case secret.Type == keyringSecretType:
+		found.Secret = secret
+	case len(inUse) > 0:
+		found.Problem = outcome.Blocked("NameTaken",
+			"the certificates that the operator issues need the name of Secret %s, "+
+				"which the operator did not create. Rename that Secret", name)
 	}
 
-	if err != nil || found.Secret.Type != keyringType {
-		if err == nil && len(s.ringsInUse()) > 0 {
-			found.Obstacle = outcome.Blocked("NameTaken",
-				"the certificates that the operator issues need the name of Secret %s, which is somebody else's. "+
-					"Rename that", d.keyringSecret())
-		}
-
-		found.Secret = nil
-	}
-
-	for _, name := range s.ringsInUse() {
-		var ring pki.Keyring
-		var err error
-		if found.Secret == nil || found.Secret.Data[name] == nil {
-			ring, err = salvage(ctx, view, d, name)
-		} else if json.Unmarshal(found.Secret.Data[name], &ring) != nil {
-			found.Obstacle = outcome.Blocked("KeyringDamaged",
-				"key %s of Secret %s has been damaged. Delete the Secret, and a new CA is rotated in",
-				name, d.keyringSecret())
-			ring, err = salvage(ctx, view, d, name)
-		}
-
+	for _, ca := range inUse {
+		ring, err := found.decodeRing(ca)
 		if err != nil {
-			return found, err
+			found.Problem = outcome.Blocked("KeyringDamaged",
+				"key %s of Secret %s has been damaged. Delete the Secret, and a new CA is rotated in", ca, name)
 		}
 
-		found.Rings[name] = ring
+		if ring != nil {
+			found.Rings[ca] = *ring
+			continue
+		}
+
+		found.Rings[ca], err = recoverRing(ctx, view, state.Desired, ca)
+		if err != nil {
+			return keyring{}, err
+		}
 	}
 
 	return found, nil
 }
 
-// salvage keeps members and clients trusting each other after the keyring has been lost.
-func salvage(ctx context.Context, children client.Reader, d design, ring string) (pki.Keyring, error) {
-	var bundle []byte
-	leaves := map[string]pki.Pair{}
-	for _, leaf := range leavesOf[ring] {
-		secret := &corev1.Secret{}
-		err := children.Get(ctx, client.ObjectKey{Namespace: d.Namespace, Name: d.issuedSecret(leaf)}, secret)
-		if client.IgnoreNotFound(err) != nil {
-			return pki.Keyring{}, err
-		}
-
-		if err == nil && secret.Labels[partOfLabel] == d.Name {
-			bundle = secret.Data[caFile]
-			leaves[leaf] = pki.Pair{Cert: secret.Data[corev1.TLSCertKey], Key: secret.Data[corev1.TLSPrivateKeyKey]}
-		}
+// decodeRing returns nil if the Secret holds nothing for that CA.
+func (k keyring) decodeRing(ca string) (*pki.Keyring, error) {
+	if k.Secret == nil || k.Secret.Data[ca] == nil {
+		return nil, nil
 	}
 
-	return pki.Salvage(bundle, leaves), nil
+	var ring pki.Keyring
+	if err := json.Unmarshal(k.Secret.Data[ca], &ring); err != nil {
+		return nil, err
+	}
+
+	return &ring, nil
 }
 
-// dueSteps are by ring.
-func (s State) dueSteps() map[string]pki.Step {
-	steps := map[string]pki.Step{}
-	for name, ring := range s.Keyring.Rings {
-		if !s.Design.issues(name) {
+// recoverRing rebuilds what it can from the issued Secrets, so that members and clients keep trusting each other
+// after the keyring has been lost. The CA's private key cannot be recovered.
+func recoverRing(ctx context.Context, cache client.Reader, desired desiredCluster, ca string) (pki.Keyring, error) {
+	var bundle []byte
+
+	pairs := map[string]pki.Pair{}
+
+	for _, certificate := range certificatesByCA[ca] {
+		name := desired.issuedSecretName(certificate)
+		secret := &corev1.Secret{}
+
+		err := cache.Get(ctx, desired.key(name), secret)
+		if apierrors.IsNotFound(err) {
 			continue
 		}
 
-		if step := ring.Next(s.policy(name), s.Now, s.membersUseKeyring()); step != pki.None {
-			steps[name] = step
-		}
-	}
-
-	return steps
-}
-
-func (s State) policy(ring string) pki.Policy {
-	return s.Design.policy(ring, s.Etcd.Annotations[v1alpha1.RotateCAAnnotation])
-}
-
-// membersUseKeyring is true once every pod has started with the present CAs, and they serve together.
-func (s State) membersUseKeyring() bool {
-	for _, pod := range s.Workload.Pods {
-		if pod.Annotations[trustChecksumAnnotation] != s.Design.TrustChecksum {
-			return false
-		}
-	}
-
-	return s.statefulSetIsCurrent() && quorum.Membership(s.Cluster).Done()
-}
-
-var announcements = map[pki.Step]string{
-	pki.Found:     "made a CA for %s traffic, and issued its certificates",
-	pki.Renew:     "renewed the certificates for %s traffic",
-	pki.Introduce: "rotating the CA for %s traffic, stage 1 of 3: the new one is trusted beside the old",
-	pki.Switch:    "rotating the CA for %s traffic, stage 2 of 3: all certificates are from the new one",
-	pki.Retire:    "rotating the CA for %s traffic, stage 3 of 3: the old one is no longer trusted",
-}
-
-// maintainKeyring holds the children back after a write, until the next pass has read what it wrote.
-func maintainKeyring(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	steps := s.dueSteps()
-	stored := s.Keyring.Secret
-	switch {
-	case !s.Keyring.Obstacle.Done():
-		return s.Keyring.Obstacle, nil
-	case stored != nil && len(s.Keyring.Rings) == 0:
-		if err := pass.Delete(ctx, stored); err != nil {
-			return outcome.Outcome{}, err
-		}
-
-		return outcome.Done(), nil
-	case len(steps) == 0 && (stored == nil || len(stored.Data) == len(s.Keyring.Rings) && len(stored.OwnerReferences) == 0):
-		return outcome.Done(), nil
-	}
-
-	next, err := s.nextKeyring(steps)
-	if err != nil {
-		return outcome.Outcome{}, err
-	}
-
-	if err := pass.Confirm(ctx); err != nil {
-		return outcome.Outcome{}, err
-	}
-
-	if stored == nil {
-		err = pass.Client.Create(ctx, next)
-	} else {
-		err = pass.Client.Patch(ctx, next, client.MergeFromWithOptions(stored, client.MergeFromWithOptimisticLock{}))
-	}
-
-	issuing := outcome.Waiting("IssuingCertificates", "writing Secret %s", next.Name).After(retryStepAfter)
-	if apierrors.IsAlreadyExists(err) || apierrors.IsConflict(err) {
-		return issuing, nil
-	}
-
-	if err != nil {
-		return outcome.Outcome{}, fmt.Errorf("writing Secret %s: %w", next.Name, err)
-	}
-
-	for _, ring := range slices.Sorted(maps.Keys(steps)) {
-		pass.Eventf(corev1.EventTypeNormal, "CertificatesIssued", announcements[steps[ring]], ring)
-
-		if steps[ring] == pki.Found && ring == peerRing && s.Intent.Size > 1 && ptr.Deref(s.Etcd.Status.PeerURLTLSEnabled, false) {
-			pass.Eventf(corev1.EventTypeWarning, "CALost",
-				"the members' CA has expired or been lost, and a restarted member trusts only the new one. "+
-					"Delete all pods that have not restarted, which costs a short outage")
-		}
-	}
-
-	return issuing, nil
-}
-
-func (s State) nextKeyring(steps map[string]pki.Step) (*corev1.Secret, error) {
-	next := &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: s.Design.Namespace, Name: s.Design.keyringSecret()},
-		Type:       keyringType,
-	}
-
-	if s.Keyring.Secret != nil {
-		next = s.Keyring.Secret.DeepCopy()
-	}
-
-	next.OwnerReferences = nil
-	next.Data = map[string][]byte{}
-
-	for name, ring := range s.Keyring.Rings {
-		var err error
-		if step, due := steps[name]; due {
-			ring, err = ring.Take(step, s.policy(name), s.Now)
-			if err != nil {
-				return nil, fmt.Errorf(
-					"key %s of Secret %s: %w; delete the Secret, and a new CA is rotated in", name, next.Name, err)
-			}
-		}
-
-		next.Data[name], err = json.Marshal(ring)
 		if err != nil {
-			return nil, err
+			return pki.Keyring{}, fmt.Errorf("reading Secret %s: %w", name, err)
 		}
+
+		if secret.Labels[operator.PartOfLabel] != desired.Name {
+			continue
+		}
+
+		bundle = secret.Data[caFile]
+		pairs[certificate] = pki.Pair{Cert: secret.Data[corev1.TLSCertKey], Key: secret.Data[corev1.TLSPrivateKeyKey]}
 	}
 
-	return next, nil
+	return pki.Salvage(bundle, pairs), nil
+}
+
+// needsCleanup reports whether the Secret holds other CAs than those in use, or has an owner.
+func (k keyring) needsCleanup() bool {
+	if k.Secret == nil {
+		return false
+	}
+
+	return len(k.Secret.Data) != len(k.Rings) || len(k.Secret.OwnerReferences) > 0
 }

@@ -2,17 +2,13 @@ package etcd
 
 import (
 	"context"
-	"encoding/json"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
-	"slices"
-	"strconv"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -22,147 +18,202 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-const retryStepAfter = 500 * time.Millisecond
+// nextStepAfter is the time to the next pass after a step. No watch announces most changes inside etcd.
+const nextStepAfter = 500 * time.Millisecond
 
-func (o *operator) changeMembership(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	return o.decideTwice(ctx, pass, s, quorum.Membership)
+// guarded turns one of package quorum's decisions into an action. It takes a step only if both the cached state and
+// a fresh one call for it. So a cluster at rest costs no request, and no step rests on a stale read or a brief fault.
+func (c *controller) guarded(decide func(quorum.Cluster) quorum.Decision) component.Guarded[State, quorum.Step] {
+	decideWithPatience := func(state State) quorum.Decision {
+		decision := decide(state.Cluster)
+		if decision.Step == nil {
+			decision.Patience = state.Cluster.PatienceWith(decision.Reason)
+		}
+
+		return decision
+	}
+
+	return component.Guarded[State, quorum.Step]{
+		Decide:  decideWithPatience,
+		Refresh: c.refreshCluster,
+		Act:     c.act,
+	}
 }
 
-func (o *operator) directBackups(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	return o.decideTwice(ctx, pass, s, quorum.Backups)
+func (c *controller) rollOut(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
+	if !state.statefulSetIsCurrent() {
+		return outcome.Waiting("StatefulSetChanging",
+			"waiting for StatefulSet %s to process its latest change", state.Desired.Name), nil
+	}
+
+	return c.guarded(quorum.Rollout).Run(ctx, pass, state)
 }
 
-func (o *operator) keepUp(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	return o.decideTwice(ctx, pass, s, quorum.Upkeep)
-}
+// leaveJoinedCluster takes the members of a deleted Etcd out of the cluster that they joined, if there is one.
+func (c *controller) leaveJoinedCluster(
+	ctx context.Context, pass *component.Pass, state State,
+) (outcome.Outcome, error) {
+	// The last step only writes a record. A namespace that is being deleted would accept no new ConfigMap for it.
+	step := quorum.Leave(state.Cluster).Step
+	isLastStep := step != nil && step.Verb == quorum.Record
 
-func (o *operator) leave(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	// A namespace that is being deleted takes no new ConfigMap.
-	if step := quorum.Leave(s.Cluster).Step; step != nil && step.Verb == quorum.Record && !s.HasRecords {
+	if isLastStep && !state.HasRecordsConfigMap {
 		return outcome.Done(), nil
 	}
 
-	return o.decideTwice(ctx, pass, s, quorum.Leave)
+	return c.guarded(quorum.Leave).Run(ctx, pass, state)
 }
 
-func (o *operator) rollOut(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	if !s.statefulSetIsCurrent() {
-		return outcome.Waiting("StatefulSetChanging",
-			"waiting for StatefulSet %s to take in its change", s.Design.Name), nil
-	}
-
-	return o.decideTwice(ctx, pass, s, quorum.Rollout)
-}
-
-// statefulSetIsCurrent reports whether the pods were compared with the accepted spec, not an earlier one.
-func (s State) statefulSetIsCurrent() bool {
-	set := s.Workload.StatefulSet
-	return s.Accepted != nil && s.Workload.revision() != "" && set.Annotations[acceptedAnnotation] == s.acceptedCopy() &&
-		set.Spec.Template.Annotations[trustChecksumAnnotation] == s.Design.TrustChecksum && set.Annotations[heldAnnotation] == s.heldImage()
-}
-
-// decideTwice takes a step only if the cached state and then a fresh look both call for it. So a cluster
-// at rest costs no request, and no step rests on a stale read or on one moment's hiccup.
-func (o *operator) decideTwice(
-	ctx context.Context, pass *component.Pass, s State, decide func(quorum.Cluster) quorum.Decision,
-) (outcome.Outcome, error) {
-	decision := decide(s.Cluster)
-	if decision.Step == nil {
-		return decision.Within(s.Cluster.PatienceWith(decision.Reason)), nil
-	}
-
-	w, err := readWorkload(ctx, pass.Live, s.Design)
+// refreshCluster reads the workload from the API server, and then asks the agents of those very pods.
+func (c *controller) refreshCluster(ctx context.Context, pass *component.Pass, state State) (State, error) {
+	live, err := readWorkload(ctx, pass.Live, state.Desired)
 	if err != nil {
-		return outcome.Outcome{}, err
+		return State{}, err
 	}
 
-	reports := o.poller.Refresh(ctx, client.ObjectKeyFromObject(s.Etcd), w.pollTarget())
-	fresh := decide(s.describeCluster(w, reports, time.Now()))
-	if !reflect.DeepEqual(fresh.Step, decision.Step) {
-		return decision.After(retryStepAfter), nil
-	}
+	state.Workload = live
+	state.Reports = c.poller.Refresh(ctx, client.ObjectKeyFromObject(state.Etcd), live.pollTarget())
+	state.Now = time.Now()
+	state.Cluster = describeCluster(state)
 
-	if err := pass.Confirm(ctx); err != nil {
-		return outcome.Outcome{}, err
-	}
+	return state, nil
+}
 
-	switch err := o.take(ctx, pass, s, w, *decision.Step); {
+// act takes the decision's step, and reports how that went.
+func (c *controller) act(
+	ctx context.Context, pass *component.Pass, state State, decision quorum.Decision,
+) (outcome.Outcome, error) {
+	err := c.takeStep(ctx, pass, state, *decision.Step)
+
+	switch {
 	case errors.Is(err, quorum.ErrNotYet):
-		return s.Cluster.Refused(decision, err).After(retryStepAfter), nil
+		return state.Cluster.Refused(decision, err).After(nextStepAfter), nil
 	case errors.Is(err, quorum.ErrDenied):
-		return outcome.Blocked("AccessDenied", "%s: %v. Give the root role to the common name of the certificate in spec.etcd.clientUrlTls.clientTLSSecretRef, or with spec.certificates to the user "+memberUser, decision.Message, err), nil
+		return outcome.Blocked("AccessDenied",
+			"%s: %v. Give the root role to the common name of the certificate in "+
+				"spec.etcd.clientUrlTls.clientTLSSecretRef, or with spec.certificates to the user %s",
+			decision.Message, err, memberCommonName), nil
 	case err != nil:
 		return outcome.Outcome{}, fmt.Errorf("%s: %w", decision.Message, err)
 	}
 
 	log.FromContext(ctx).Info("Took a step", "step", decision.Message)
+	announceStep(pass, decision)
 
-	if verb := decision.Step.Verb; decision.Step.Notable {
-		pass.Eventf(corev1.EventTypeWarning, decision.Reason, "%s", decision.Message)
-	} else if decision.Step.Announced {
-		pass.Eventf(corev1.EventTypeNormal, decision.Reason, "%s", decision.Message)
-	} else if verb != quorum.Record && verb != quorum.Ask {
-		pass.Eventf(corev1.EventTypeNormal, string(verb), "%s", decision.Message)
-	}
-
-	return decision.After(retryStepAfter), nil
+	return decision.After(nextStepAfter), nil
 }
 
-func (o *operator) take(ctx context.Context, pass *component.Pass, s State, w workload, step quorum.Step) error {
-	switch step.Verb { //nolint:exhaustive // The others call etcd.
-	case quorum.Record:
-		values := encodeIntent(s.Etcd, step.Intent, s.Intent.Restores)
-		if step.Result != nil {
-			ended := *s.Task
-			ended.Result = step.Result
-			values[taskRecord] = encodeRecord(s.Etcd, ended)
-		}
+func announceStep(pass *component.Pass, decision quorum.Decision) {
+	step := decision.Step
+	isBookkeeping := step.Verb == quorum.Record || step.Verb == quorum.Ask
 
-		return pass.WriteRecords(ctx, values)
+	switch {
+	case step.Notable:
+		pass.Eventf(corev1.EventTypeWarning, decision.Reason, "%s", decision.Message)
+	case step.Announced:
+		pass.Eventf(corev1.EventTypeNormal, decision.Reason, "%s", decision.Message)
+	case !isBookkeeping:
+		pass.Eventf(corev1.EventTypeNormal, string(step.Verb), "%s", decision.Message)
+	}
+}
+
+func (c *controller) takeStep(ctx context.Context, pass *component.Pass, state State, step quorum.Step) error {
+	running := state.Workload
+
+	switch step.Verb {
+	case quorum.Record:
+		return recordIntent(ctx, pass, state, step)
 	case quorum.UpdateSidecar:
-		return updateSidecar(ctx, pass, w.Pods[step.Ordinal], s.Cluster.BackupImage)
+		return updateSidecar(ctx, pass, running.Pods[step.Ordinal], state.Cluster.BackupImage)
 	case quorum.RevertSidecar:
-		return revertSidecar(ctx, pass, w.Pods[step.Ordinal], s.Design.Images.Agent)
+		return revertSidecar(ctx, pass, running.Pods[step.Ordinal], state.Desired.Images.Agent)
 	case quorum.RestartPod:
-		return pass.Delete(ctx, w.Pods[step.Ordinal])
+		return pass.Delete(ctx, running.Pods[step.Ordinal])
 	case quorum.DeleteClaim:
-		return pass.Delete(ctx, w.Claims[step.Ordinal])
+		return pass.Delete(ctx, running.Claims[step.Ordinal])
 	case quorum.GiveOrders:
-		return tellPods(ctx, pass, w, member.OrderAnnotation, step.Orders)
+		return sendToPods(ctx, pass, running, member.OrderAnnotation, step.Orders)
 	case quorum.Ask:
-		return tellPods(ctx, pass, w, member.BackupRequestAnnotation, step.Requests)
+		return sendToPods(ctx, pass, running, member.BackupRequestAnnotation, step.Requests)
+	default:
+		return c.callEtcd(ctx, state, step)
+	}
+}
+
+// recordIntent stores a task's result in the same write as the intent, so that no crash can separate the two.
+func recordIntent(ctx context.Context, pass *component.Pass, state State, step quorum.Step) error {
+	entries := intentEntries(state.Etcd, step.Intent, state.Intent.Restores)
+
+	if step.Result != nil {
+		finished := *state.Assignment
+		finished.Result = step.Result
+
+		maps.Copy(entries, assignmentRecord.entry(state.Etcd, finished))
 	}
 
-	pod := w.Pods[step.Via]
-	address, _ := addressOf(pod, clientPort)
+	return pass.WriteRecords(ctx, entries)
+}
 
-	tls, err := s.Secrets.tlsConfigFor(pod)
+func (c *controller) callEtcd(ctx context.Context, state State, step quorum.Step) error {
+	pod := state.Workload.Pods[step.Via]
+
+	tlsConfig, err := state.Secrets.tlsConfigFor(pod)
 	if err != nil {
 		return err
 	}
 
-	return o.members.Change(ctx, quorum.Server{Address: address, TLS: tls}, step)
+	server := quorum.Server{Address: addressOf(pod, clientPortName), TLS: tlsConfig}
+
+	return c.members.Change(ctx, server, step)
 }
 
-// tellPods holds for these very pods: a patch cannot change a UID, so it fails on a successor.
-func tellPods[T any](
-	ctx context.Context, pass *component.Pass, w workload, annotation string, messages map[int]T,
-) error {
-	for _, ordinal := range slices.Sorted(maps.Keys(messages)) {
-		text, err := json.Marshal(messages[ordinal])
-		if err != nil {
-			return err
+// tlsConfigFor returns the settings for calling a member, or nil if it serves plain text. It uses the Secrets that
+// the member's own pod mounts, which during a rollout are not always those of the spec.
+func (s secrets) tlsConfigFor(pod *corev1.Pod) (*tls.Config, error) {
+	caFiles := s.mountedFiles(pod, clientCAVolume)
+	if caFiles == nil {
+		return nil, nil
+	}
+
+	serverFiles := s.mountedFiles(pod, serverCertVolume)
+
+	clientFiles := s.mountedFiles(pod, clientCertVolume)
+	if clientFiles == nil {
+		clientFiles = serverFiles
+	}
+
+	credentials := member.Credentials{
+		CA:         caFiles[caFile],
+		ServerCert: serverFiles[corev1.TLSCertKey],
+		Cert:       clientFiles[corev1.TLSCertKey],
+		Key:        clientFiles[corev1.TLSPrivateKeyKey],
+	}
+
+	tlsConfig, err := credentials.TLSConfig()
+	if err != nil {
+		return nil, fmt.Errorf("the Secrets of spec.etcd.clientUrlTls that pod %s mounts: %w", pod.Name, err)
+	}
+
+	return tlsConfig, nil
+}
+
+// mountedFiles returns the files of one of a pod's Secret volumes, by name. It is nil if the pod has no such volume,
+// and empty if the Secret is missing.
+func (s secrets) mountedFiles(pod *corev1.Pod, volumeName string) map[string][]byte {
+	for _, volume := range pod.Spec.Volumes {
+		if volume.Name != volumeName || volume.Secret == nil {
+			continue
 		}
 
-		before := w.Pods[ordinal].DeepCopy()
-		after := w.Pods[ordinal].DeepCopy()
-		before.UID = ""
-		metav1.SetMetaDataAnnotation(&after.ObjectMeta, annotation, string(text))
+		files := map[string][]byte{}
 
-		after.Annotations[member.ToldAnnotation] = strconv.FormatInt(time.Now().Unix(), 10)
-		if err := pass.Client.Patch(ctx, after, client.MergeFrom(before)); err != nil {
-			return err
+		if secret := s[volume.Secret.SecretName]; secret != nil {
+			for _, item := range volume.Secret.Items {
+				files[item.Path] = secret.Data[item.Key]
+			}
 		}
+
+		return files
 	}
 
 	return nil

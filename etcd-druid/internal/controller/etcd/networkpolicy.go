@@ -1,188 +1,154 @@
 package etcd
 
 import (
-	"context"
-	"fmt"
-	"slices"
-	"strconv"
-
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/sets"
 	networkingv1ac "k8s.io/client-go/applyconfigurations/networking/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator"
+	"github.com/quartet-operators/quartet/shared/convert"
 )
 
-func (d design) networkPolicy() string { return d.Name + "-members" }
+// networkPolicyComponent is the component label of the operator's NetworkPolicies.
+const networkPolicyComponent = "etcd-network-policy"
 
-func (d design) hasNetworkPolicy() bool {
-	if own := d.Spec.NetworkPolicy; own != nil {
-		return !own.Disabled
+func (d desiredCluster) hasNetworkPolicy() bool {
+	if settings := d.Spec.NetworkPolicy; settings != nil {
+		return !settings.Disabled
 	}
 
-	return d.Defaults.Edition > 0
+	return !d.Defaults.isLegacy()
 }
 
-// readOtherPolicies returns the namespace's own NetworkPolicies that restrict who may call pods.
-func readOtherPolicies(ctx context.Context, view *component.View, d design) ([]networkingv1.NetworkPolicy, error) {
-	if !d.hasNetworkPolicy() {
+func renderNetworkPolicy(state State) ([]runtime.ApplyConfiguration, error) {
+	desired := state.Desired
+	if !desired.hasNetworkPolicy() {
 		return nil, nil
 	}
 
-	names, err := view.Names(ctx, d.Namespace, &networkingv1.NetworkPolicy{})
-	if err != nil {
-		return nil, fmt.Errorf("listing the NetworkPolicies: %w", err)
-	}
-
-	var others []networkingv1.NetworkPolicy
-	for _, name := range names {
-		var policy networkingv1.NetworkPolicy
-		err := view.Reference(ctx, client.ObjectKey{Namespace: d.Namespace, Name: name}, &policy)
-		if client.IgnoreNotFound(err) != nil {
-			return nil, fmt.Errorf("reading NetworkPolicy %s: %w", name, err)
-		}
-
-		ours := policy.Labels[componentLabel] == policyComponent || name == d.networkPolicy() && len(policy.OwnerReferences) > 0
-		ingress := len(policy.Spec.PolicyTypes) == 0 || slices.Contains(policy.Spec.PolicyTypes, networkingv1.PolicyTypeIngress)
-		if err == nil && !ours && ingress {
-			others = append(others, policy)
-		}
-	}
-
-	return others, nil
-}
-
-const policyComponent = "etcd-network-policy"
-
-// governedPods are the members that another NetworkPolicy selects, or would. Policies only ever add to what
-// each other allow, so ours could close nothing there, and might open what that one keeps closed.
-func (s State) governedPods() []string {
-	d := s.Design
-
-	var governed []string
-	for ordinal := range maxReplicas {
-		name := d.podName(ordinal)
-
-		own := labels.Merge(d.Spec.Labels, d.childLabels(d.Name, memberComponent))
-		own[appsv1.StatefulSetPodNameLabel] = name
-		own[appsv1.PodIndexLabel] = strconv.Itoa(ordinal)
-		if pod := s.Workload.Pods[ordinal]; pod != nil {
-			own = pod.Labels
-		}
-
-		selects := func(policy networkingv1.NetworkPolicy) bool {
-			selector, err := metav1.LabelSelectorAsSelector(&policy.Spec.PodSelector)
-			return err != nil || selector.Matches(own)
-		}
-
-		if slices.ContainsFunc(s.OtherPolicies, selects) {
-			governed = append(governed, name)
-		}
-	}
-
-	return governed
-}
-
-func renderNetworkPolicy(s State) ([]runtime.ApplyConfiguration, error) {
-	d := s.Design
-	governed := s.governedPods()
-	if !d.hasNetworkPolicy() || len(governed) == maxReplicas {
+	// NetworkPolicies only ever add to what each other allow. For a pod that another policy selects, ours could
+	// close nothing, and might open what the other keeps closed.
+	excluded := podsSelectedByOtherPolicies(state)
+	if len(excluded) == maxReplicas {
 		return nil, nil
 	}
 
 	spec := networkingv1.NetworkPolicySpec{
-		PodSelector: metav1.LabelSelector{MatchLabels: d.memberLabels()},
+		PodSelector: metav1.LabelSelector{MatchLabels: desired.memberLabels()},
 		PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeIngress},
-		Ingress:     s.ingressRules(),
+		Ingress:     ingressRules(state),
 	}
 
-	if len(governed) > 0 {
+	if len(excluded) > 0 {
 		spec.PodSelector.MatchExpressions = []metav1.LabelSelectorRequirement{
-			{Key: appsv1.StatefulSetPodNameLabel, Operator: metav1.LabelSelectorOpNotIn, Values: governed},
+			{Key: appsv1.StatefulSetPodNameLabel, Operator: metav1.LabelSelectorOpNotIn, Values: excluded},
 		}
 	}
 
-	return []runtime.ApplyConfiguration{
-		networkingv1ac.NetworkPolicy(d.networkPolicy(), d.Namespace).
-			WithLabels(d.childLabels(d.networkPolicy(), policyComponent)).
-			WithSpec(convert[networkingv1ac.NetworkPolicySpecApplyConfiguration](spec)),
-	}, nil
+	name := desired.networkPolicyName()
+
+	policy := networkingv1ac.NetworkPolicy(name, desired.Namespace).
+		WithLabels(desired.childLabels(name, networkPolicyComponent)).
+		WithSpec(convert.Must[*networkingv1ac.NetworkPolicySpecApplyConfiguration](spec))
+
+	return []runtime.ApplyConfiguration{policy}, nil
 }
 
-// ingressRules leave out the sources of a port that is open to all.
-func (s State) ingressRules() []networkingv1.NetworkPolicyIngressRule {
-	d := s.Design
-	server := s.Design.Spec.Etcd
-
-	members := networkingv1.NetworkPolicyPeer{PodSelector: &metav1.LabelSelector{MatchLabels: d.memberLabels()}}
-
-	operator := networkingv1.NetworkPolicyPeer{
-		NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: s.OperatorNamespace}},
-		PodSelector:       &metav1.LabelSelector{MatchLabels: map[string]string{nameLabel: OperatorName}},
-	}
-
-	// Members that run elsewhere call from addresses that the spec does not give.
-	peers := []networkingv1.NetworkPolicyPeer{members}
-	if s.Cluster.Existing != nil || s.Intent.Move != nil || len(d.agentConfig().Peer.ExtraURLs) > 0 {
-		peers = nil
-	}
-
-	var clients []networkingv1.NetworkPolicyPeer
-	if s.servesPlainClients() {
-		clients = []networkingv1.NetworkPolicyPeer{{PodSelector: &metav1.LabelSelector{}}, operator}
-		if own := d.Spec.NetworkPolicy; own != nil {
-			clients = append(clients, own.ClientsFrom...)
-		}
-	}
+// ingressRules has one rule for each port. A rule with no sources opens its port to everybody.
+func ingressRules(state State) []networkingv1.NetworkPolicyIngressRule {
+	spec := state.Desired.Spec
 
 	rules := []networkingv1.NetworkPolicyIngressRule{
-		{Ports: s.policyPorts(clientPort, *server.ClientPort), From: clients},
-		{Ports: s.policyPorts(peerPort, *server.ServerPort), From: peers},
 		{
-			Ports: s.policyPorts(reportPort, *server.WrapperPort),
-			From:  []networkingv1.NetworkPolicyPeer{members, operator},
+			Ports: policyPorts(state.Workload, clientPortName, *spec.Etcd.ClientPort),
+			From:  clientPortSources(state),
+		},
+		{
+			Ports: policyPorts(state.Workload, peerPortName, *spec.Etcd.ServerPort),
+			From:  peerPortSources(state),
+		},
+		{
+			Ports: policyPorts(state.Workload, agentPortName, *spec.Etcd.WrapperPort),
+			From:  []networkingv1.NetworkPolicyPeer{memberPods(state), operatorPods(state)},
 		},
 	}
 
-	if hasStore(d.Spec) {
-		rules = append(rules, networkingv1.NetworkPolicyIngressRule{Ports: s.policyPorts(backupPort, *d.Spec.Backup.Port)})
+	if hasStore(spec) {
+		rules = append(rules, networkingv1.NetworkPolicyIngressRule{
+			Ports: policyPorts(state.Workload, backupPortName, *spec.Backup.Port),
+		})
 	}
 
 	return rules
 }
 
-// servesPlainClients stays true until a rollout has given every pod TLS.
-func (s State) servesPlainClients() bool {
-	for _, pod := range s.Workload.Pods {
-		if !slices.ContainsFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool { return volume.Name == clientTLS.ca }) {
-			return true
+func clientPortSources(state State) []networkingv1.NetworkPolicyPeer {
+	if allMembersRequireClientCertificate(state) {
+		return nil
+	}
+
+	ownNamespace := networkingv1.NetworkPolicyPeer{PodSelector: &metav1.LabelSelector{}}
+	sources := []networkingv1.NetworkPolicyPeer{ownNamespace, operatorPods(state)}
+
+	if settings := state.Desired.Spec.NetworkPolicy; settings != nil {
+		sources = append(sources, settings.ClientsFrom...)
+	}
+
+	return sources
+}
+
+// allMembersRequireClientCertificate stays false until a rollout has given every pod TLS.
+func allMembersRequireClientCertificate(state State) bool {
+	for _, pod := range state.Workload.Pods {
+		if !hasVolume(pod.Spec.Volumes, clientCAVolume) {
+			return false
 		}
 	}
 
-	return s.Design.clientSecurity() == nil
+	return state.Desired.clientTLS() != nil
 }
 
-// policyPorts include the numbers that pods of an earlier spec have for the port.
-func (s State) policyPorts(name string, number int32) []networkingv1.NetworkPolicyPort {
-	numbers := sets.New(number)
-	for _, pod := range s.Workload.Pods {
-		for _, container := range pod.Spec.Containers {
-			for _, port := range container.Ports {
-				if port.Name == name && (container.Name == etcdContainer || container.Name == backupContainer) {
-					numbers.Insert(port.ContainerPort)
-				}
-			}
-		}
+func peerPortSources(state State) []networkingv1.NetworkPolicyPeer {
+	// Peers that run elsewhere, or that call through another address, come from addresses that the spec does not give.
+	hasExtraPeerURLs := len(state.Desired.agentConfig().Peer.ExtraURLs) > 0
+	if state.hasMembersElsewhere() || hasExtraPeerURLs {
+		return nil
+	}
+
+	return []networkingv1.NetworkPolicyPeer{memberPods(state)}
+}
+
+func memberPods(state State) networkingv1.NetworkPolicyPeer {
+	return networkingv1.NetworkPolicyPeer{
+		PodSelector: &metav1.LabelSelector{MatchLabels: state.Desired.memberLabels()},
+	}
+}
+
+func operatorPods(state State) networkingv1.NetworkPolicyPeer {
+	return networkingv1.NetworkPolicyPeer{
+		NamespaceSelector: &metav1.LabelSelector{
+			MatchLabels: map[string]string{corev1.LabelMetadataName: state.Settings.OperatorNamespace},
+		},
+		PodSelector: &metav1.LabelSelector{
+			MatchLabels: map[string]string{operator.NameLabel: operator.Name},
+		},
+	}
+}
+
+// policyPorts returns the desired number of a port, and the numbers that pods of an earlier spec have for it.
+func policyPorts(running workload, portName string, desiredNumber int32) []networkingv1.NetworkPolicyPort {
+	numbers := sets.New(desiredNumber)
+	for _, pod := range running.Pods {
+		numbers.Insert(ownPortNumbers(pod, portName)...)
 	}
 
 	var ports []networkingv1.NetworkPolicyPort
+
 	for _, number := range sets.List(numbers) {
 		ports = append(ports, networkingv1.NetworkPolicyPort{
 			Protocol: new(corev1.ProtocolTCP),
@@ -191,4 +157,23 @@ func (s State) policyPorts(name string, number int32) []networkingv1.NetworkPoli
 	}
 
 	return ports
+}
+
+// ownPortNumbers ignores injected containers, which may have a port of the same name.
+func ownPortNumbers(pod *corev1.Pod, portName string) []int32 {
+	var numbers []int32
+
+	for _, container := range pod.Spec.Containers {
+		if container.Name != etcdContainer && container.Name != backupContainer {
+			continue
+		}
+
+		for _, port := range container.Ports {
+			if port.Name == portName {
+				numbers = append(numbers, port.ContainerPort)
+			}
+		}
+	}
+
+	return numbers
 }

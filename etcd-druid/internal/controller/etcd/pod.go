@@ -1,7 +1,6 @@
 package etcd
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"path"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/podspec"
+	"github.com/quartet-operators/quartet/shared/convert"
 	"github.com/quartet-operators/quartet/shared/pods"
 )
 
@@ -21,68 +21,72 @@ const (
 	installContainer = "install-agent"
 	etcdContainer    = "etcd"
 
-	clientPort = "client"
-	peerPort   = "server"
-	reportPort = "agent"
+	clientPortName = "client"
+	peerPortName   = "server"
+	agentPortName  = "agent"
 
+	loopbackAddress = "127.0.0.1"
+	rootUserID      = 0
+)
+
+// A change to any of these annotations changes the pod template, and so restarts the members.
+const (
 	configChecksumAnnotation = "checksum/etcd-configmap"
 	trustChecksumAnnotation  = "checksum/etcd-ca"
-	// accountChecksumAnnotation restarts the pods for a new cloud identity, which admission gives only to a new pod.
+	// accountChecksumAnnotation covers the ServiceAccount's annotations. Admission gives a cloud identity only to
+	// a new pod.
 	accountChecksumAnnotation = "checksum/service-account"
-	// imageAnnotation is the image of etcd that a pod was rendered with. Admission may rewrite the one in its container.
+	// imageAnnotation holds the image of etcd that a pod was rendered with. Admission may rewrite the container's.
 	imageAnnotation = "etcd.quartet.dev/image"
 )
 
-// podTemplate must render the same design the same way in every release, or upgrading the operator
-// would restart every cluster. The golden files guard that.
-func (d design) podTemplate() *corev1ac.PodTemplateSpecApplyConfiguration {
-	checksum := member.Checksum(d.configFiles())
-	volumes, mounts := d.volumes()
-
-	// The stock etcd image holds nothing but etcd, so the agent is brought in from its own.
-	install := container(installContainer, d.Images.Agent, d.initResources()).
-		WithCommand("/etcd-agent", "install", "--config-checksum", checksum).
-		WithVolumeMounts(mount(configVolume, member.ConfigMount).WithReadOnly(true), mount(runVolume, member.RunMount))
+// podTemplate must render the same desired cluster in the same way in every release. Otherwise upgrading the
+// operator would restart every cluster. The golden files check that.
+func (d desiredCluster) podTemplate() *corev1ac.PodTemplateSpecApplyConfiguration {
+	configChecksum := member.Checksum(d.configFiles())
 
 	pod := corev1ac.PodSpec().
 		WithServiceAccountName(d.Name).
 		WithEnableServiceLinks(false).
-		WithSecurityContext(podspec.SecurityContext(d.userID())).
-		WithHostAliases(corev1ac.HostAlias().WithIP("127.0.0.1").WithHostnames(d.Name + "-local")).
-		WithInitContainers(install).
-		WithContainers(d.etcdContainer().WithVolumeMounts(mounts...)).
-		WithVolumes(volumes...)
+		WithHostAliases(corev1ac.HostAlias().WithIP(loopbackAddress).WithHostnames(d.localHostname())).
+		WithInitContainers(d.installContainer(configChecksum)).
+		WithContainers(d.etcdContainer()).
+		WithVolumes(d.volumes()...)
 
-	d.addBackup(pod)
-
-	if d.Defaults.AssignedUser && !*d.Spec.RunAsRoot && !podspec.MountsHostPath(pod) {
-		pod.WithSecurityContext(podspec.PlatformSecurityContext())
+	if hasStore(d.Spec) {
+		d.addBackup(pod)
 	}
+
+	// This depends on the volumes, so it comes after the backup's.
+	pod.WithSecurityContext(d.securityContext(pod))
 
 	scheduling := d.Spec.SchedulingConstraints
 	scheduling.Affinity = d.affinity()
+
 	podspec.SetScheduling(pod, scheduling)
 	podspec.AddPullSecrets(pod, d.pullSecrets())
 	pod.PriorityClassName = d.Spec.PriorityClassName
 
+	// The operator's labels come last, so that they override the user's.
 	return corev1ac.PodTemplateSpec().
-		WithLabels(d.Spec.Labels).WithLabels(d.childLabels(d.Name, memberComponent)).
-		WithAnnotations(d.podAnnotations(checksum)).
+		WithLabels(d.Spec.Labels).
+		WithLabels(d.statefulSetLabels()).
+		WithAnnotations(d.podAnnotations(configChecksum)).
 		WithSpec(pod)
 }
 
-// podAnnotations are the defaults, then the user's, and last those that the operator relies on.
-func (d design) podAnnotations(configChecksum string) map[string]string {
+// podAnnotations lets the user's annotations override the defaults, but not those that the operator relies on.
+func (d desiredCluster) podAnnotations(configChecksum string) map[string]string {
 	annotations := map[string]string{}
-	if d.Defaults.Edition > 0 {
+	if !d.Defaults.isLegacy() {
 		annotations = podspec.DefaultAnnotations(etcdContainer)
 	}
 
 	maps.Copy(annotations, d.Spec.Annotations)
-	maps.Copy(annotations, d.sidecarAnnotations())
+	maps.Copy(annotations, d.updatedSidecarAnnotations())
 	annotations[configChecksumAnnotation] = configChecksum
 
-	if d.Defaults.Edition > 0 {
+	if !d.Defaults.isLegacy() {
 		annotations[editionAnnotation] = strconv.Itoa(d.Defaults.Edition)
 		annotations[imageAnnotation] = d.Images.Etcd
 	}
@@ -92,77 +96,121 @@ func (d design) podAnnotations(configChecksum string) map[string]string {
 	}
 
 	if identity := d.Spec.ServiceAccountAnnotations; len(identity) > 0 {
+		// fmt prints a map in the order of its keys.
 		annotations[accountChecksumAnnotation] = member.Checksum(fmt.Appendf(nil, "%q", identity), nil)
 	}
 
-	for ring, leaves := range leavesOf {
-		if d.issues(ring) {
-			annotations[issuedAnnotation(ring)] = d.issuedSecret(leaves[0])
+	for _, ca := range allCAs {
+		if d.issues(ca) {
+			annotations[issuedAnnotation(ca)] = d.mountedSecretName(ca)
 		}
 	}
 
 	return annotations
 }
 
-func (d design) initResources() *corev1.ResourceRequirements {
-	if d.Defaults.Edition == 0 || d.GivenBackup.Resources != nil {
+// installContainer copies the agent into the pod, because the stock image of etcd holds nothing but etcd.
+func (d desiredCluster) installContainer(configChecksum string) *corev1ac.ContainerApplyConfiguration {
+	return podspec.RestrictedContainer(installContainer, d.Images.Agent).
+		WithResources(resourcesOf(d.initResources())).
+		WithCommand("/etcd-agent", "install", "--config-checksum", configChecksum).
+		WithVolumeMounts(
+			mount(configVolume, member.ConfigMount).WithReadOnly(true),
+			mount(runVolume, member.RunMount),
+		)
+}
+
+func (d desiredCluster) etcdContainer() *corev1ac.ContainerApplyConfiguration {
+	server := d.Spec.Etcd
+
+	readiness := agentProbe("/readyz").WithPeriodSeconds(2).WithFailureThreshold(3)
+
+	// Liveness checks only the agent. Killing a member that lacks a quorum would only keep the quorum from forming.
+	liveness := agentProbe("/livez").WithPeriodSeconds(10).WithFailureThreshold(6)
+
+	return d.dataContainer(etcdContainer, d.Images.Etcd).
+		WithResources(resourcesOf(server.Resources)).
+		WithCommand(path.Join(member.RunMount, "etcd-agent"), "run").
+		WithPorts(
+			containerPort(clientPortName, *server.ClientPort),
+			containerPort(peerPortName, *server.ServerPort),
+			containerPort(agentPortName, *server.WrapperPort),
+		).
+		WithEnv(
+			envFromPod(member.PodNameEnv, "metadata.name"),
+			envFromPod(member.PodNamespaceEnv, "metadata.namespace"),
+			envFromPod(member.PodUIDEnv, "metadata.uid"),
+		).
+		WithEnv(envOf(server.Env)...).
+		WithVolumeMounts(tlsMounts(d.clientTLSVolumes())...).
+		WithVolumeMounts(tlsMounts(d.peerTLSVolumes())...).
+		WithVolumeMounts(mountsOf(server.VolumeMounts)...).
+		WithReadinessProbe(readiness).
+		WithLivenessProbe(liveness)
+}
+
+// dataContainer returns a container that works on the member's volume, and reads the operator's orders.
+func (d desiredCluster) dataContainer(name, image string) *corev1ac.ContainerApplyConfiguration {
+	container := podspec.RestrictedContainer(name, image).
+		WithVolumeMounts(
+			mount(d.claimTemplateName(), member.DataMount),
+			mount(runVolume, member.RunMount),
+			mount(orderVolume, member.OrderMount).WithReadOnly(true),
+		)
+
+	// The volume may hold files from when the members ran as another user.
+	if *d.Spec.RunAsRoot {
+		container.SecurityContext.Capabilities.WithAdd("DAC_OVERRIDE", "FOWNER")
+	}
+
+	return container
+}
+
+func (d desiredCluster) securityContext(
+	pod *corev1ac.PodSpecApplyConfiguration,
+) *corev1ac.PodSecurityContextApplyConfiguration {
+	// A platform assigns no user to a pod that needs a privileged policy.
+	needsPrivileges := *d.Spec.RunAsRoot || podspec.MountsHostPath(pod)
+	if d.Defaults.AssignedUser && !needsPrivileges {
+		return podspec.PlatformSecurityContext()
+	}
+
+	return podspec.SecurityContext(d.userID())
+}
+
+func (d desiredCluster) userID() int64 {
+	if *d.Spec.RunAsRoot {
+		return rootUserID
+	}
+
+	return podspec.NonRootID
+}
+
+func (d desiredCluster) initResources() *corev1.ResourceRequirements {
+	if d.Defaults.isLegacy() || d.BackupAsWritten.Resources != nil {
 		return d.Spec.Backup.Resources
 	}
 
 	return podspec.InitResources(d.Spec.Etcd.Resources)
 }
 
-func (d design) pullSecrets() []corev1.LocalObjectReference {
-	return pods.PullSecrets(strings.Fields(d.Defaults.PullSecrets)).Or(d.Spec.ImagePullSecrets)
+func (d desiredCluster) pullSecrets() []corev1.LocalObjectReference {
+	defaults := pods.PullSecrets(strings.Fields(d.Defaults.PullSecrets))
+
+	return defaults.Or(d.Spec.ImagePullSecrets)
 }
 
-func (d design) etcdContainer() *corev1ac.ContainerApplyConfiguration {
-	server := d.Spec.Etcd
-	return d.volumeUser(container(etcdContainer, d.Images.Etcd, server.Resources)).
-		WithCommand(path.Join(member.RunMount, "etcd-agent"), "run").
-		WithPorts(port(clientPort, *server.ClientPort), port(peerPort, *server.ServerPort), port(reportPort, *server.WrapperPort)).
-		WithEnv(fromPod(member.PodNameEnv, "metadata.name"), fromPod(member.PodNamespaceEnv, "metadata.namespace"), fromPod(member.PodUIDEnv, "metadata.uid")).
-		WithEnv(convertAll[corev1ac.EnvVarApplyConfiguration](server.Env)...).
-		WithReadinessProbe(probe("/readyz").WithPeriodSeconds(2).WithFailureThreshold(3)).
-		// Liveness is the agent's alone. Killing a member for want of a quorum would only keep the quorum away.
-		WithLivenessProbe(probe("/livez").WithPeriodSeconds(10).WithFailureThreshold(6))
-}
-
-// volumeUser lets root use a volume that holds files from when the members ran as another user.
-func (d design) volumeUser(c *corev1ac.ContainerApplyConfiguration) *corev1ac.ContainerApplyConfiguration {
-	if *d.Spec.RunAsRoot {
-		c.SecurityContext.Capabilities.WithAdd("DAC_OVERRIDE", "FOWNER")
-	}
-
-	return c
-}
-
-func (d design) userID() int64 {
-	if *d.Spec.RunAsRoot {
-		return 0
-	}
-
-	return podspec.NonRootID
-}
-
-func container(name, image string, resources *corev1.ResourceRequirements) *corev1ac.ContainerApplyConfiguration {
-	return corev1ac.Container().WithName(name).WithImage(image).WithImagePullPolicy(corev1.PullIfNotPresent).
-		WithResources(convert[corev1ac.ResourceRequirementsApplyConfiguration](resources)).
-		WithSecurityContext(corev1ac.SecurityContext().
-			WithAllowPrivilegeEscalation(false).
-			WithReadOnlyRootFilesystem(true).
-			WithCapabilities(corev1ac.Capabilities().WithDrop("ALL")))
-}
-
-func port(name string, number int32) *corev1ac.ContainerPortApplyConfiguration {
+func containerPort(name string, number int32) *corev1ac.ContainerPortApplyConfiguration {
 	return corev1ac.ContainerPort().WithName(name).WithProtocol(corev1.ProtocolTCP).WithContainerPort(number)
 }
 
-func probe(urlPath string) *corev1ac.ProbeApplyConfiguration {
-	return corev1ac.Probe().WithTimeoutSeconds(2).WithHTTPGet(corev1ac.HTTPGetAction().WithPath(urlPath).WithPort(intstr.FromString(reportPort)))
+func agentProbe(urlPath string) *corev1ac.ProbeApplyConfiguration {
+	get := corev1ac.HTTPGetAction().WithPath(urlPath).WithPort(intstr.FromString(agentPortName))
+
+	return corev1ac.Probe().WithTimeoutSeconds(2).WithHTTPGet(get)
 }
 
-func fromPod(name, fieldPath string) *corev1ac.EnvVarApplyConfiguration {
+func envFromPod(name, fieldPath string) *corev1ac.EnvVarApplyConfiguration {
 	return corev1ac.EnvVar().WithName(name).WithValueFrom(corev1ac.EnvVarSource().WithFieldRef(podField(fieldPath)))
 }
 
@@ -170,19 +218,14 @@ func podField(fieldPath string) *corev1ac.ObjectFieldSelectorApplyConfiguration 
 	return corev1ac.ObjectFieldSelector().WithAPIVersion("v1").WithFieldPath(fieldPath)
 }
 
-// convert moves a value between two types with the same JSON form, such as an API type and its apply configuration.
-func convert[To any](from any) *To {
-	to := new(To)
-	data, err := json.Marshal(from)
-	if err == nil {
-		err = json.Unmarshal(data, to)
-	}
-
-	if err != nil {
-		panic(fmt.Sprintf("%T and %T have different JSON forms: %v", from, to, err))
-	}
-
-	return to
+func resourcesOf(resources *corev1.ResourceRequirements) *corev1ac.ResourceRequirementsApplyConfiguration {
+	return new(convert.Must[corev1ac.ResourceRequirementsApplyConfiguration](resources))
 }
 
-func convertAll[To, From any](from []From) []*To { return *convert[[]*To](from) }
+func envOf(variables []corev1.EnvVar) []*corev1ac.EnvVarApplyConfiguration {
+	return convert.Must[[]*corev1ac.EnvVarApplyConfiguration](variables)
+}
+
+func mountsOf(mounts []corev1.VolumeMount) []*corev1ac.VolumeMountApplyConfiguration {
+	return convert.Must[[]*corev1ac.VolumeMountApplyConfiguration](mounts)
+}

@@ -1,10 +1,9 @@
 package etcd
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
+	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -16,174 +15,144 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// The keys of an Etcd's records. They are in a ConfigMap, where the Etcd's manifest can neither drop nor forge
-// them. Every later release must read them.
-const (
-	// acceptedRecord holds an acceptedSpec.
-	acceptedRecord = "accepted"
-	// intentRecord holds a quorum.Intent, without its Restores.
-	intentRecord = "cluster"
-	// restoresRecord holds those. It alone outlives the Etcd.
-	restoresRecord = "restores"
-	// heldRecord lists the Secrets that may carry a finalizer for this Etcd.
-	heldRecord = "secrets"
-	// taskRecord holds an Assignment.
-	taskRecord = "task"
+// An Etcd's records are keys of a ConfigMap, where the Etcd's manifest can neither drop nor forge them.
+// Every later release must be able to read them.
+var (
+	acceptedRecord = record[acceptedSpec]{key: "accepted", check: checkAcceptedSpec}
+	// intentRecord holds the intent without its Restores.
+	intentRecord = record[quorum.Intent]{key: "cluster", check: checkIntent}
+	// restoresRecord holds the intent's Restores. It is the only record that outlives the Etcd.
+	restoresRecord = record[[]string]{key: "restores"}
+	// heldSecretsRecord lists the Secrets that may carry a finalizer for this Etcd.
+	heldSecretsRecord = record[[]string]{key: "secrets"}
+	assignmentRecord  = record[Assignment]{key: "task"}
+
+	// lifetimeKeys are the records that end with the Etcd.
+	lifetimeKeys = []string{acceptedRecord.key, intentRecord.key, heldSecretsRecord.key, assignmentRecord.key}
 )
 
-// acceptedAnnotation holds the StatefulSet's copy of the acceptedSpec.
-const acceptedAnnotation = "etcd.quartet.dev/accepted"
+// acceptedCopyAnnotation holds the StatefulSet's copy of acceptedRecord.
+const acceptedCopyAnnotation = "etcd.quartet.dev/accepted"
 
-// RecordsName is that of the ConfigMap with an Etcd's records.
+// RecordsName returns the name of the ConfigMap that holds an Etcd's records.
 func RecordsName(etcd *v1alpha1.Etcd) string {
 	return etcd.Name + "-etcd-records"
 }
 
-// acceptedSpec is what the cluster is run from, whatever the Etcd's spec has been edited to since.
+// acceptedSpec is what the cluster runs from, whatever the Etcd's spec has been edited to since. It pins all that
+// comes from the operator's configuration, so that an operator with new defaults restarts nothing.
 type acceptedSpec struct {
-	Spec v1alpha1.EtcdSpec `json:"spec"`
-	// Images are pinned here, so that a new operator with new defaults restarts nothing.
-	Images podImages `json:"images"`
-	// Backup and Defaults are pinned for the same reason.
-	Backup   backupPins  `json:"backup,omitzero"`
-	Defaults podDefaults `json:"defaults,omitzero"`
-}
-
-// record names the Etcd that it was made for, so that a copy in another namespace starts afresh.
-type record[T any] struct {
-	For   string `json:"for"`
-	Value T      `json:"value"`
-}
-
-func recordName(etcd *v1alpha1.Etcd) string { return etcd.Namespace + "/" + etcd.Name }
-
-func encodeRecord[T any](etcd *v1alpha1.Etcd, value T) string {
-	data, err := json.Marshal(record[T]{For: recordName(etcd), Value: value})
-	if err != nil {
-		panic(fmt.Sprintf("a record holds only plain data: %v", err))
-	}
-
-	return string(data)
-}
-
-// decodeRecord returns nil if there is no record for this Etcd.
-func decodeRecord[T any](etcd *v1alpha1.Etcd, text string) (*T, error) {
-	if text == "" {
-		return nil, nil
-	}
-
-	var decoded record[T]
-	if err := json.Unmarshal([]byte(text), &decoded); err != nil || decoded.For != recordName(etcd) {
-		return nil, err
-	}
-
-	return &decoded.Value, nil
-}
-
-// encodeIntent never forgets a restore, whatever the decision has left out.
-func encodeIntent(etcd *v1alpha1.Etcd, intent quorum.Intent, earlierRestores []string) map[string]string {
-	restores := sets.New(earlierRestores...).Insert(intent.Restores...)
-	intent.Restores = nil
-
-	values := map[string]string{intentRecord: encodeRecord(etcd, intent)}
-	if restores.Len() > 0 {
-		values[restoresRecord] = encodeRecord(etcd, sets.List(restores))
-	}
-
-	return values
+	Spec     v1alpha1.EtcdSpec `json:"spec"`
+	Images   podImages         `json:"images"`
+	Backup   pinnedBackup      `json:"backup,omitzero"`
+	Defaults pinnedDefaults    `json:"defaults,omitzero"`
 }
 
 // records are an Etcd's records, decoded.
 type records struct {
-	Accepted *acceptedSpec
-	Intent   quorum.Intent
-	Held     []string
-	Task     *Assignment
+	// Accepted is nil until the first spec has been accepted.
+	Accepted    *acceptedSpec
+	Intent      quorum.Intent
+	HeldSecrets []string
+	// Assignment is nil unless an EtcdOpsTask is assigned to the Etcd.
+	Assignment *Assignment
 }
 
-// readRecords falls back on the StatefulSet's copy of the accepted spec.
-func readRecords(etcd *v1alpha1.Etcd, values map[string]string, acceptedCopy string) (result records, err error) {
-	damaged := func(key string, cause error) error {
-		return fmt.Errorf(
-			"the key %s of ConfigMap %s has been damaged (%w). Remove it, and the operator writes it anew",
-			key, RecordsName(etcd), cause)
-	}
-
-	result.Accepted, err = readAccepted(etcd, values[acceptedRecord], acceptedCopy)
+// readRecords decodes all records. acceptedCopy stands in if the accepted spec is missing.
+func readRecords(etcd *v1alpha1.Etcd, raw map[string]string, acceptedCopy string) (records, error) {
+	accepted, err := readAcceptedSpec(etcd, raw, acceptedCopy)
 	if err != nil {
-		return records{}, damaged(acceptedRecord, err)
+		return records{}, err
 	}
 
-	result.Intent, err = readIntent(etcd, values[intentRecord])
+	intent, err := intentRecord.readOrZero(etcd, raw)
 	if err != nil {
-		return records{}, damaged(intentRecord, err)
+		return records{}, err
 	}
 
-	result.Task, err = readAssignment(etcd, values[taskRecord])
+	assignment, err := readAssignment(etcd, raw)
 	if err != nil {
-		return records{}, damaged(taskRecord, err)
+		return records{}, err
 	}
 
-	result.Held, err = readNames(etcd, values[heldRecord])
+	heldSecrets, err := heldSecretsRecord.readOrZero(etcd, raw)
 	if err != nil {
-		return records{}, damaged(heldRecord, err)
+		return records{}, err
 	}
 
-	restores, err := readNames(etcd, values[restoresRecord])
+	restores, err := restoresRecord.readOrZero(etcd, raw)
 	if err != nil {
-		return records{}, damaged(restoresRecord, err)
+		return records{}, err
 	}
 
-	result.Intent.Restores = append(result.Intent.Restores, restores...)
+	// An intent from release 0.1.0 has Restores of its own.
+	intent.Restores = append(intent.Restores, restores...)
 
-	return result, nil
+	return records{Accepted: accepted, Intent: intent, HeldSecrets: heldSecrets, Assignment: assignment}, nil
 }
 
-func readAccepted(etcd *v1alpha1.Etcd, text, acceptedCopy string) (*acceptedSpec, error) {
-	accepted, err := decodeRecord[acceptedSpec](etcd, text)
+func readAcceptedSpec(etcd *v1alpha1.Etcd, raw map[string]string, acceptedCopy string) (*acceptedSpec, error) {
+	accepted, err := acceptedRecord.read(etcd, raw)
 	if err != nil {
 		return nil, err
 	}
 
-	if accepted == nil {
-		// A damaged copy is drift on a child, and is overwritten.
-		accepted, _ = decodeRecord[acceptedSpec](etcd, acceptedCopy)
+	if accepted != nil {
+		return accepted, nil
 	}
 
-	if accepted == nil {
-		return nil, nil
-	}
+	// A damaged copy is not an error. It is drift on a child, and is overwritten.
+	fromCopy, _ := acceptedRecord.read(etcd, map[string]string{acceptedRecord.key: acceptedCopy})
 
-	return accepted, checkSize(int(accepted.Spec.Replicas))
+	return fromCopy, nil
 }
 
-func readIntent(etcd *v1alpha1.Etcd, text string) (quorum.Intent, error) {
-	intent, err := decodeRecord[quorum.Intent](etcd, text)
-	if intent == nil {
-		return quorum.Intent{}, err
-	}
+func checkAcceptedSpec(accepted acceptedSpec) error {
+	return checkMemberCount(int(accepted.Spec.Replicas))
+}
 
+func checkIntent(intent quorum.Intent) error {
 	if intent.Founding != nil {
-		err = checkSize(len(intent.Founding.Tokens))
+		if err := checkMemberCount(len(intent.Founding.Tokens)); err != nil {
+			return err
+		}
 	}
 
-	return *intent, cmp.Or(err, checkSize(intent.Size), intent.Check())
-}
-
-func readNames(etcd *v1alpha1.Etcd, text string) ([]string, error) {
-	names, err := decodeRecord[[]string](etcd, text)
-	if names == nil {
-		return nil, err
+	if err := checkMemberCount(intent.Size); err != nil {
+		return err
 	}
 
-	return *names, nil
+	return intent.Check()
 }
 
-// forgetCluster lets an Etcd that is created again start from its volumes and its store, and not run an old restore.
-func forgetCluster(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
+// intentEntries returns the records that store an intent. They keep the earlier restores even if the intent has left
+// them out, because a restore that is forgotten could run again.
+func intentEntries(etcd *v1alpha1.Etcd, intent quorum.Intent, earlierRestores []string) map[string]string {
+	restores := slices.Concat(earlierRestores, intent.Restores)
+	intent.Restores = nil
+
+	entries := intentRecord.entry(etcd, intent)
+	maps.Copy(entries, restoresEntry(etcd, restores))
+
+	return entries
+}
+
+// restoresEntry is empty if there has been no restore.
+func restoresEntry(etcd *v1alpha1.Etcd, restores []string) map[string]string {
+	if len(restores) == 0 {
+		return nil
+	}
+
+	return restoresRecord.entry(etcd, sets.List(sets.New(restores...)))
+}
+
+// deleteRecords removes all records but the restores. An Etcd that is created again then starts from its volumes and
+// its store, and does not repeat an old restore.
+func deleteRecords(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
 	changes := map[string]string{}
-	for _, key := range []string{acceptedRecord, intentRecord, heldRecord, taskRecord} {
-		if s.Stored[key] != "" {
+
+	for _, key := range lifetimeKeys {
+		if state.RawRecords[key] != "" {
 			changes[key] = ""
 		}
 	}
@@ -192,14 +161,13 @@ func forgetCluster(ctx context.Context, pass *component.Pass, s State) (outcome.
 		return outcome.Done(), nil
 	}
 
-	if restores := encodeIntent(s.Etcd, s.Intent, nil)[restoresRecord]; restores != "" {
-		changes[restoresRecord] = restores
-	}
+	maps.Copy(changes, restoresEntry(state.Etcd, state.Intent.Restores))
 
+	// A namespace that is being deleted accepts no new ConfigMap, and will not have the Etcd again.
 	err := pass.WriteRecords(ctx, changes)
-	if apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
-		return outcome.Done(), nil
+	if err != nil && !apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
+		return outcome.Outcome{}, err
 	}
 
-	return outcome.Done(), err
+	return outcome.Done(), nil
 }

@@ -6,103 +6,176 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
 
+	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
+// The names of the steps, as status.pendingSteps shows them.
 const (
-	stepSpec         = "spec"
-	stepAccepted     = "accepted"
-	stepCertificates = "certificates"
-	stepStatefulSet  = "statefulset"
-	stepConfigMap    = "configmap"
-	stepAcknowledge  = "acknowledge"
-	stepMembership   = "membership"
-	stepBackups      = "backups"
-	stepRollout      = "rollout"
-	stepUpkeep       = "upkeep"
-	stepKeyring      = "keyring"
-	stepSecrets      = "secrets"
-	stepPolicy       = "network-policy"
+	stepRecords          = "records"
+	stepSpec             = "spec"
+	stepAccepted         = "accepted"
+	stepDefaults         = "defaults"
+	stepSecretFinalizers = "secret-finalizers"
+	stepCertificates     = "certificates"
+	stepKeyring          = "keyring"
+	stepSecrets          = "secrets"
+	stepServiceAccount   = "service-account"
+	stepNetworkPolicy    = "network-policy"
+	stepConfigMap        = "configmap"
+	stepStatefulSet      = "statefulset"
+	stepBudget           = "pod-disruption-budget"
+	stepClientService    = "client-service"
+	stepPeerService      = "peer-service"
+	stepAcknowledge      = "acknowledge"
+	stepMembership       = "membership"
+	stepBackups          = "backups"
+	stepRollout          = "rollout"
+	stepUpkeep           = "upkeep"
+	stepOrderDelivery    = "order-delivery"
 
-	// stepPodStart is the library's own, for a pod that is refused or does not start.
+	// stepPodStart is added by the library, for a pod that is refused or does not start.
 	stepPodStart = "pod-start"
 )
 
-// registry is what the operator does for an Etcd. Nothing needs the step "spec": every other works from
-// the last accepted spec, so an edit that waits or is refused holds up no repair.
-func (o *operator) registry() component.Registry[State] {
-	type (
-		action = component.Action[State]
-		part   = component.Component[State]
-		kinds  = []component.Kind
-	)
-
-	accepted := []string{stepAccepted}
-
+// registry lists what the operator does for an Etcd.
+//
+// No step needs stepSpec. They all work from the last accepted spec, so an edit that waits or is refused never
+// holds up a repair.
+func (c *controller) registry() component.Registry[State] {
 	return component.Registry[State]{
-		action{Name: "records", Run: migrateRecords, Teardown: forgetCluster},
-		action{Name: stepSpec, Run: acceptSpec},
-		action{Name: stepAccepted, Run: requireAcceptedSpec},
-		action{Name: "defaults", Needs: accepted, Run: reviseDefaults},
-		action{Name: "secret-finalizers", Needs: accepted, Run: holdSecrets, Teardown: releaseSecrets},
-		action{Name: stepCertificates, Needs: accepted, Run: requireCertificates},
-		action{Name: stepKeyring, Needs: accepted, Run: maintainKeyring, Plan: planRotation},
+		// Moves the records of release 0.1.0 into their ConfigMap.
+		component.Action[State]{
+			Name:     stepRecords,
+			Run:      migrateLegacyRecords,
+			Teardown: deleteRecords,
+		},
+		// Makes a valid edit the accepted spec.
+		component.Action[State]{
+			Name: stepSpec,
+			Run:  acceptSpec,
+		},
+		// Holds everything else back until there is an accepted spec.
+		component.Action[State]{
+			Name: stepAccepted,
+			Run:  requireAcceptedSpec,
+		},
+		// Corrects the pinned defaults from what the running members report.
+		component.Action[State]{
+			Name:  stepDefaults,
+			Needs: []string{stepAccepted},
+			Run:   reviseDefaults,
+		},
+		component.Action[State]{
+			Name:     stepSecretFinalizers,
+			Needs:    []string{stepAccepted},
+			Run:      syncSecretFinalizers,
+			Teardown: removeSecretFinalizers,
+		},
+		// Checks the certificates that the user provides.
+		component.Action[State]{
+			Name:  stepCertificates,
+			Needs: []string{stepAccepted},
+			Run:   requireValidCertificates,
+		},
+		// Creates, renews and rotates the certificates that the operator issues.
+		component.Action[State]{
+			Name:  stepKeyring,
+			Needs: []string{stepAccepted},
+			Run:   maintainKeyring,
+			Plan:  planRotation,
+		},
 
-		part{
+		component.Component[State]{
 			Name:   stepSecrets,
 			Needs:  []string{stepKeyring},
-			Owns:   kinds{{Object: &corev1.Secret{}}},
+			Owns:   []component.Kind{{Object: &corev1.Secret{}}},
 			Render: renderIssuedSecrets,
 		},
-		part{
-			Name:   "service-account",
-			Needs:  accepted,
-			Owns:   kinds{{Object: &corev1.ServiceAccount{}}},
+		component.Component[State]{
+			Name:   stepServiceAccount,
+			Needs:  []string{stepAccepted},
+			Owns:   []component.Kind{{Object: &corev1.ServiceAccount{}}},
 			Render: renderServiceAccount,
 		},
-		part{
-			Name:   stepPolicy,
-			Needs:  accepted,
-			Owns:   kinds{{Object: &networkingv1.NetworkPolicy{}}},
+		component.Component[State]{
+			Name:   stepNetworkPolicy,
+			Needs:  []string{stepAccepted},
+			Owns:   []component.Kind{{Object: &networkingv1.NetworkPolicy{}}},
 			Render: renderNetworkPolicy,
 		},
-		part{
+		component.Component[State]{
 			Name:   stepConfigMap,
 			Needs:  []string{stepCertificates, stepSecrets},
-			Owns:   kinds{{Object: &corev1.ConfigMap{}}},
+			Owns:   []component.Kind{{Object: &corev1.ConfigMap{}}},
 			Render: renderConfigMap,
 		},
-		part{
+		component.Component[State]{
 			Name:   stepStatefulSet,
-			Needs:  []string{stepCertificates, stepSecrets, stepConfigMap, stepPolicy},
-			Owns:   kinds{{Object: &appsv1.StatefulSet{}, ExpandVolumes: true}},
+			Needs:  []string{stepCertificates, stepSecrets, stepConfigMap, stepNetworkPolicy},
+			Owns:   []component.Kind{{Object: &appsv1.StatefulSet{}, ExpandVolumes: true}},
 			Render: renderStatefulSet,
 		},
-		// The pods need these only once they run, so their volumes are asked for first.
-		part{
-			Name:   "pod-disruption-budget",
-			Needs:  accepted,
-			Owns:   kinds{{Object: &policyv1.PodDisruptionBudget{}}},
-			Render: renderBudget,
+
+		// Pods need these three only once they run. The StatefulSet goes first, so that volumes are provisioned sooner.
+		component.Component[State]{
+			Name:   stepBudget,
+			Needs:  []string{stepAccepted},
+			Owns:   []component.Kind{{Object: &policyv1.PodDisruptionBudget{}}},
+			Render: renderDisruptionBudget,
 		},
-		part{
-			Name:   "client-service",
-			Needs:  accepted,
-			Owns:   kinds{{Object: &corev1.Service{}}},
+		component.Component[State]{
+			Name:   stepClientService,
+			Needs:  []string{stepAccepted},
+			Owns:   []component.Kind{{Object: &corev1.Service{}}},
 			Render: renderClientService,
 		},
-		part{
-			Name:   "peer-service",
-			Needs:  accepted,
-			Owns:   kinds{{Object: &corev1.Service{}}},
+		component.Component[State]{
+			Name:   stepPeerService,
+			Needs:  []string{stepAccepted},
+			Owns:   []component.Kind{{Object: &corev1.Service{}}},
 			Render: renderPeerService,
 		},
-		action{Name: stepAcknowledge, Needs: []string{stepStatefulSet}, Run: acknowledge},
+		// Removes the annotations that asked for an edit to be applied.
+		component.Action[State]{
+			Name:  stepAcknowledge,
+			Needs: []string{stepStatefulSet},
+			Run:   removeRequestAnnotations,
+		},
 
-		action{Name: stepMembership, Needs: accepted, Run: o.changeMembership, Teardown: o.leave, Plan: planMembership},
-		action{Name: stepBackups, Needs: accepted, Run: o.directBackups, Plan: planBackups},
-		action{Name: stepRollout, After: []string{stepStatefulSet}, Run: o.rollOut, Plan: planRollout},
-		action{Name: stepUpkeep, Needs: accepted, Run: o.keepUp},
-		action{Name: "order-delivery", Needs: accepted, Run: nudgeKubelets},
+		// Bootstraps the cluster, adds, removes and replaces members, and recovers from quorum loss.
+		component.Action[State]{
+			Name:     stepMembership,
+			Needs:    []string{stepAccepted},
+			Run:      c.guarded(quorum.Membership).Run,
+			Teardown: c.leaveJoinedCluster,
+			Plan:     planMembership,
+		},
+		// Passes requests, such as for a snapshot, to the backup containers.
+		component.Action[State]{
+			Name:  stepBackups,
+			Needs: []string{stepAccepted},
+			Run:   c.guarded(quorum.Backups).Run,
+			Plan:  planBackups,
+		},
+		// Restarts outdated pods, one at a time.
+		component.Action[State]{
+			Name:  stepRollout,
+			After: []string{stepStatefulSet},
+			Run:   c.rollOut,
+			Plan:  planRollout,
+		},
+		// Defragments members, and clears etcd's alarms.
+		component.Action[State]{
+			Name:  stepUpkeep,
+			Needs: []string{stepAccepted},
+			Run:   c.guarded(quorum.Upkeep).Run,
+		},
+		// Wakes a kubelet that has not passed an order on to its agent.
+		component.Action[State]{
+			Name:  stepOrderDelivery,
+			Needs: []string{stepAccepted},
+			Run:   touchPodsWithUnseenOrders,
+		},
 	}
 }

@@ -14,77 +14,99 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
 // secrets are those of an Etcd's Secrets that exist, by name.
 type secrets map[string]*corev1.Secret
 
-// secretUse is one field that names a Secret, and what the Secret must hold.
+// secretUse is one field that names a TLS Secret, and what that Secret must hold.
 type secretUse struct {
 	corev1.SecretReference
 	path *field.Path
-	// caKey is set for a CA bundle. Otherwise the Secret holds a key pair, fit for all the usages.
-	caKey  string
+
+	// caKey is set for a CA bundle. The remaining fields are for a key pair.
+	caKey string
+	// usages are all that the certificate must allow.
 	usages []x509.ExtKeyUsage
-	// issuer is the bundle that must vouch for the key pair, if any.
+	// issuer is the CA bundle that must have signed the certificate, if any.
 	issuer *v1alpha1.SecretReference
 }
 
-// secretUses takes a spec with its defaults filled in.
-func secretUses(spec v1alpha1.EtcdSpec) (uses []secretUse) {
-	asServer := x509.ExtKeyUsageServerAuth
-	asClient := x509.ExtKeyUsageClientAuth
-	add := func(at *field.Path, config *v1alpha1.TLSConfig, separateClient bool) {
-		uses = append(uses, secretUse{
-			SecretReference: config.TLSCASecretRef.SecretReference,
-			path:            at.Child("tlsCASecretRef"),
-			caKey:           *config.TLSCASecretRef.DataKey,
-		})
-
-		server := secretUse{
-			SecretReference: config.ServerTLSSecretRef,
-			path:            at.Child("serverTLSSecretRef"),
-			usages:          []x509.ExtKeyUsage{asServer, asClient},
-			issuer:          &config.TLSCASecretRef,
-		}
-
-		if !separateClient {
-			uses = append(uses, server)
-			return
-		}
-
-		server.usages = server.usages[:1]
-		uses = append(uses, server, secretUse{
-			SecretReference: config.ClientTLSSecretRef,
-			path:            at.Child("clientTLSSecretRef"),
-			usages:          []x509.ExtKeyUsage{asClient},
-			issuer:          server.issuer,
-		})
-	}
+// secretUses returns the TLS Secrets that the pods mount. The spec must have its defaults filled in.
+func secretUses(spec v1alpha1.EtcdSpec) []secretUse {
+	var uses []secretUse
 
 	if config := spec.Etcd.ClientURLTLS; config != nil {
-		add(etcdPath.Child("clientUrlTls"), config, config.ClientTLSSecretRef.Name != "")
+		uses = append(uses, clientPortSecrets(config)...)
 	}
 
 	if config := spec.Etcd.PeerURLTLS; config != nil {
-		add(etcdPath.Child("peerUrlTls"), &config.TLSConfig, false)
+		uses = append(uses, peerPortSecrets(&config.TLSConfig)...)
 	}
 
 	if config := spec.Backup.TLS; config != nil && hasStore(spec) {
 		uses = append(uses, secretUse{
 			SecretReference: config.ServerTLSSecretRef,
 			path:            backupPath.Child("tls", "serverTLSSecretRef"),
-			usages:          []x509.ExtKeyUsage{asServer},
+			usages:          []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
 		})
 	}
 
 	return uses
 }
 
-// secretNames are all the Secrets that a spec refers to.
+func clientPortSecrets(config *v1alpha1.TLSConfig) []secretUse {
+	at := etcdPath.Child("clientUrlTls")
+
+	// Without a client certificate, the operator and the agents present the server's.
+	if config.ClientTLSSecretRef.Name == "" {
+		return []secretUse{
+			caUse(at, config),
+			serverUse(at, config, x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth),
+		}
+	}
+
+	clientUse := secretUse{
+		SecretReference: config.ClientTLSSecretRef,
+		path:            at.Child("clientTLSSecretRef"),
+		usages:          []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth},
+		issuer:          &config.TLSCASecretRef,
+	}
+
+	return []secretUse{caUse(at, config), serverUse(at, config, x509.ExtKeyUsageServerAuth), clientUse}
+}
+
+// peerPortSecrets has no client certificate, because peers call each other with their server certificates.
+func peerPortSecrets(config *v1alpha1.TLSConfig) []secretUse {
+	at := etcdPath.Child("peerUrlTls")
+
+	return []secretUse{
+		caUse(at, config),
+		serverUse(at, config, x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth),
+	}
+}
+
+func caUse(at *field.Path, config *v1alpha1.TLSConfig) secretUse {
+	return secretUse{
+		SecretReference: config.TLSCASecretRef.SecretReference,
+		path:            at.Child("tlsCASecretRef"),
+		caKey:           *config.TLSCASecretRef.DataKey,
+	}
+}
+
+func serverUse(at *field.Path, config *v1alpha1.TLSConfig, usages ...x509.ExtKeyUsage) secretUse {
+	return secretUse{
+		SecretReference: config.ServerTLSSecretRef,
+		path:            at.Child("serverTLSSecretRef"),
+		usages:          usages,
+		issuer:          &config.TLSCASecretRef,
+	}
+}
+
+// secretNames returns all the Secrets that a spec refers to.
 func secretNames(spec v1alpha1.EtcdSpec) sets.Set[string] {
 	names := sets.New[string]()
+
 	for _, use := range secretUses(spec.WithDefaults()) {
 		names.Insert(use.Name)
 	}
@@ -93,14 +115,16 @@ func secretNames(spec v1alpha1.EtcdSpec) sets.Set[string] {
 		names.Insert(config.TLSCASecretRef.Name, config.ServerTLSSecretRef.Name, config.ClientTLSSecretRef.Name)
 	}
 
-	if store := spec.Backup.Store; store != nil && store.SecretRef != nil {
-		names.Insert(store.SecretRef.Name)
+	if storeSpec := spec.Backup.Store; storeSpec != nil && storeSpec.SecretRef != nil {
+		names.Insert(storeSpec.SecretRef.Name)
 	}
 
-	return names.Delete("")
+	names.Delete("")
+
+	return names
 }
 
-// secretsInUse are those of the accepted spec, and those that pods of an earlier one still mount.
+// secretsInUse returns the user's Secrets that the accepted spec names, or that pods of an earlier spec still mount.
 func (s State) secretsInUse() sets.Set[string] {
 	names := sets.New[string]()
 	if s.Accepted != nil {
@@ -109,41 +133,39 @@ func (s State) secretsInUse() sets.Set[string] {
 
 	for _, pod := range s.Workload.Pods {
 		for _, volume := range pod.Spec.Volumes {
-			if volume.Secret != nil && slices.Contains(ownVolumes, volume.Name) {
+			if volume.Secret != nil && slices.Contains(operatorVolumes, volume.Name) {
 				names.Insert(volume.Secret.SecretName)
 			}
 		}
 	}
 
-	// Those that the operator has issued are made again if they are deleted.
-	return names.Difference(s.issuedNamesInUse())
+	// Issued Secrets need no protection, because the operator creates them again if they are deleted.
+	return names.Difference(sets.KeySet(s.issuedSecrets()))
 }
 
-func (s State) secretsOfInterest() sets.Set[string] {
+// secretsInUseOrInSpec adds the Secrets of an edit that has not been accepted.
+func (s State) secretsInUseOrInSpec() sets.Set[string] {
 	return s.secretsInUse().Union(secretNames(s.Etcd.Spec))
 }
 
-// readSecrets reads in the Etcd's own namespace only, whatever a reference says.
+// readSecrets reads only in the given namespace, whatever namespace a reference names.
 func readSecrets(ctx context.Context, view *component.View, namespace string, names sets.Set[string]) (secrets, error) {
 	found := secrets{}
+
 	for name := range names {
 		secret := &corev1.Secret{}
-		if err := view.Reference(ctx, client.ObjectKey{Namespace: namespace, Name: name}, secret); err == nil {
-			found[name] = secret
-		} else if !apierrors.IsNotFound(err) {
+
+		err := view.Reference(ctx, client.ObjectKey{Namespace: namespace, Name: name}, secret)
+		if apierrors.IsNotFound(err) {
+			continue
+		}
+
+		if err != nil {
 			return nil, fmt.Errorf("reading Secret %s: %w", name, err)
 		}
+
+		found[name] = secret
 	}
 
 	return found, nil
-}
-
-// requireCertificates keeps the pods as they are while a Secret that they mount is broken, since a
-// restarted one would not come back.
-func requireCertificates(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
-	if problems := s.Secrets.check(s.Design.Spec, s.Now); len(problems) > 0 {
-		return outcome.Blocked("InvalidSecret", "%s", describeProblems(problems)), nil
-	}
-
-	return outcome.Done(), nil
 }

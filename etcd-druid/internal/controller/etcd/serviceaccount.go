@@ -5,13 +5,14 @@ import (
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 )
 
-// renderServiceAccount gives the members an identity and no rights: they never call the API server.
-func renderServiceAccount(s State) ([]runtime.ApplyConfiguration, error) {
-	d := s.Design
-	return []runtime.ApplyConfiguration{
-		corev1ac.ServiceAccount(d.Name, d.Namespace).
-			WithLabels(d.childLabels(d.Name, "etcd-service-account")).
-			WithAnnotations(d.Spec.ServiceAccountAnnotations).
-			WithAutomountServiceAccountToken(!s.Settings.DisableEtcdServiceAccountAutomount),
-	}, nil
+// renderServiceAccount gives the members an identity but no rights. They never call the API server.
+func renderServiceAccount(state State) ([]runtime.ApplyConfiguration, error) {
+	desired := state.Desired
+
+	account := corev1ac.ServiceAccount(desired.Name, desired.Namespace).
+		WithLabels(desired.childLabels(desired.Name, "etcd-service-account")).
+		WithAnnotations(desired.Spec.ServiceAccountAnnotations).
+		WithAutomountServiceAccountToken(!state.Settings.Etcd.DisableEtcdServiceAccountAutomount)
+
+	return []runtime.ApplyConfiguration{account}, nil
 }

@@ -8,45 +8,63 @@ import (
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 )
 
-func renderClientService(s State) ([]runtime.ApplyConfiguration, error) {
-	d := s.Design
-	service := corev1ac.Service(d.clientService(), d.Namespace).WithSpec(corev1ac.ServiceSpec().
-		WithType(corev1.ServiceTypeClusterIP).
-		WithSelector(d.memberLabels()).
-		WithPorts(servicePort("client", *d.Spec.Etcd.ClientPort, clientPort), servicePort("server", *d.Spec.Etcd.ServerPort, peerPort)))
+func renderClientService(state State) ([]runtime.ApplyConfiguration, error) {
+	desired := state.Desired
+	server := desired.Spec.Etcd
 
-	if hasStore(d.Spec) {
-		service.Spec.WithPorts(servicePort(backupPort, *d.Spec.Backup.Port, backupPort))
+	spec := corev1ac.ServiceSpec().
+		WithType(corev1.ServiceTypeClusterIP).
+		WithSelector(desired.memberLabels()).
+		WithPorts(
+			servicePort("client", *server.ClientPort, clientPortName),
+			servicePort("server", *server.ServerPort, peerPortName),
+		)
+
+	if hasStore(desired.Spec) {
+		spec.WithPorts(servicePort(backupPortName, *desired.Spec.Backup.Port, backupPortName))
 	}
 
-	if custom := d.Spec.Etcd.ClientService; custom != nil {
+	service := corev1ac.Service(desired.clientServiceName(), desired.Namespace).WithSpec(spec)
+
+	if custom := server.ClientService; custom != nil {
 		service.WithLabels(custom.Labels).WithAnnotations(custom.Annotations)
 		service.Spec.TrafficDistribution = custom.TrafficDistribution
 	}
 
-	return []runtime.ApplyConfiguration{service.WithLabels(d.clientServiceLabels())}, nil
+	// The operator's labels come last, so that they override the user's.
+	service.WithLabels(desired.clientServiceLabels())
+
+	return []runtime.ApplyConfiguration{service}, nil
 }
 
-func (d design) clientServiceLabels() labels.Set {
-	return d.childLabels(d.clientService(), "etcd-client-service")
+func (d desiredCluster) clientServiceLabels() labels.Set {
+	return d.childLabels(d.clientServiceName(), "etcd-client-service")
 }
 
-// renderPeerService publishes unready members too: they have to find each other to become ready.
-func renderPeerService(s State) ([]runtime.ApplyConfiguration, error) {
-	d := s.Design
-	return []runtime.ApplyConfiguration{
-		corev1ac.Service(d.peerService(), d.Namespace).
-			WithLabels(d.childLabels(d.peerService(), "etcd-peer-service")).
-			WithSpec(corev1ac.ServiceSpec().
-				WithType(corev1.ServiceTypeClusterIP).
-				WithClusterIP(corev1.ClusterIPNone).
-				WithPublishNotReadyAddresses(true).
-				WithSelector(d.memberLabels()).
-				WithPorts(servicePort("peer", *d.Spec.Etcd.ServerPort, peerPort))),
-	}, nil
+func renderPeerService(state State) ([]runtime.ApplyConfiguration, error) {
+	desired := state.Desired
+	name := desired.peerServiceName()
+
+	// Unready members are published too, because they have to find each other in order to become ready.
+	spec := corev1ac.ServiceSpec().
+		WithType(corev1.ServiceTypeClusterIP).
+		WithClusterIP(corev1.ClusterIPNone).
+		WithPublishNotReadyAddresses(true).
+		WithSelector(desired.memberLabels()).
+		WithPorts(servicePort("peer", *desired.Spec.Etcd.ServerPort, peerPortName))
+
+	service := corev1ac.Service(name, desired.Namespace).
+		WithLabels(desired.childLabels(name, "etcd-peer-service")).
+		WithSpec(spec)
+
+	return []runtime.ApplyConfiguration{service}, nil
 }
 
-// servicePort targets the pod's port by name, so that members of an earlier spec stay reachable.
-func servicePort(name string, port int32, target string) *corev1ac.ServicePortApplyConfiguration {
-	return corev1ac.ServicePort().WithName(name).WithProtocol(corev1.ProtocolTCP).WithPort(port).WithTargetPort(intstr.FromString(target))
+// servicePort targets the pod's port by name, so that pods of an earlier spec stay reachable.
+func servicePort(name string, number int32, podPortName string) *corev1ac.ServicePortApplyConfiguration {
+	return corev1ac.ServicePort().
+		WithName(name).
+		WithProtocol(corev1.ProtocolTCP).
+		WithPort(number).
+		WithTargetPort(intstr.FromString(podPortName))
 }

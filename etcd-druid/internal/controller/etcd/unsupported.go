@@ -1,102 +1,116 @@
 package etcd
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/invalid"
+	"github.com/quartet-operators/quartet/shared/unsupported"
 )
 
 const (
-	openBackupPort = "the backup port only tells, and asks callers for no certificate"
-	ownMembersOnly = "the operator manages only members that it runs itself"
+	reasonOpenBackupPort = "the backup port is read-only, and does not ask for a client certificate"
+	reasonOwnMembersOnly = "the operator manages only members that it runs itself"
 
-	// noRuntimeAnnotation asked Gardener's operator for the configuration alone.
+	// noRuntimeAnnotation asked Gardener's operator to create the configuration but no pods.
 	noRuntimeAnnotation = "druid.gardener.cloud/disable-etcd-runtime-component-creation"
 )
 
-// unsupportedField is a field that the schema accepts and the operator does not act on.
-type unsupportedField struct {
-	path, reason string
-	// refuse is for a field without which the cluster would not be the one that was asked for.
-	refuse bool
-}
-
-// unsupportedFields is the whole list. A test holds docs/etcd-druid/compatibility.md to it.
-var unsupportedFields = []unsupportedField{
-	{path: "spec.backup.snapshotCompaction.resources", reason: "there is no compaction Job"},
-	{path: "spec.backup.tls.tlsCASecretRef", reason: openBackupPort},
-	{path: "spec.backup.tls.clientTLSSecretRef", reason: openBackupPort},
-	{path: "spec.etcd.authSecretRef", reason: "the operator and the agent identify themselves by certificate only"},
-	{
-		path:   "spec.etcd.peerUrlTls.clientTLSSecretRef",
-		reason: "members call each other with the certificate of serverTLSSecretRef",
-	},
-	{path: "spec.selector", reason: "the operator selects pods by its own labels"},
-	{path: "spec.externallyManagedMemberAddresses", reason: ownMembersOnly, refuse: true},
-}
-
-func (f unsupportedField) isSet(spec v1alpha1.EtcdSpec) bool {
-	return f.isSetIn(*convert[map[string]any](spec))
-}
-
-func (f unsupportedField) isSetIn(spec map[string]any) bool {
-	_, found, _ := unstructured.NestedFieldNoCopy(spec, strings.Split(f.path, ".")[1:]...)
-	return found
-}
-
-// unsupportedIn says which of an Etcd's settings have no effect, in one sentence for each reason.
-func unsupportedIn(etcd *v1alpha1.Etcd) (sentences []string) {
-	var reasons []string
-	paths := map[string][]string{}
-	add := func(path, reason string) {
-		if paths[reason] == nil {
-			reasons = append(reasons, reason)
-		}
-
-		paths[reason] = append(paths[reason], path)
+// These two lists are all the fields that the schema accepts and the operator does not act on.
+// A test compares them with docs/etcd-druid/compatibility.md.
+var (
+	// ignoredFields are only reported.
+	ignoredFields = []unsupported.Rule{
+		{
+			Path:   "spec.backup.snapshotCompaction.resources",
+			Reason: "there is no compaction Job",
+		},
+		{
+			Path:   "spec.backup.tls.tlsCASecretRef",
+			Reason: reasonOpenBackupPort,
+		},
+		{
+			Path:   "spec.backup.tls.clientTLSSecretRef",
+			Reason: reasonOpenBackupPort,
+		},
+		{
+			Path:   "spec.etcd.authSecretRef",
+			Reason: "the operator and the agent identify themselves by certificate only",
+		},
+		{
+			Path:   "spec.etcd.peerUrlTls.clientTLSSecretRef",
+			Reason: "members call each other with the certificate of serverTLSSecretRef",
+		},
+		{
+			Path:   "spec.selector",
+			Reason: "the operator selects pods by its own labels",
+		},
 	}
 
-	spec := *convert[map[string]any](etcd.Spec)
-	for _, field := range unsupportedFields {
-		if field.isSetIn(spec) {
-			add(field.path, field.reason)
-		}
+	// refusedFields also make the spec invalid. Without them, the cluster would not be the one that was asked for.
+	refusedFields = []unsupported.Rule{
+		{
+			Path:   "spec.externallyManagedMemberAddresses",
+			Reason: reasonOwnMembersOnly,
+		},
 	}
+)
+
+// unsupportedFields returns the settings of an Etcd that have no effect.
+func unsupportedFields(etcd *v1alpha1.Etcd, state State) unsupported.Fields {
+	fields := findInSpec(etcd.Spec, slices.Concat(ignoredFields, refusedFields))
 
 	for _, variable := range etcd.Spec.Etcd.Env {
 		if strings.HasPrefix(variable.Name, "ETCD_") {
-			add("spec.etcd.env["+variable.Name+"]",
+			fields.Add("spec.etcd.env["+variable.Name+"]",
 				"etcd takes its settings from the operator's file, not from the environment")
 		}
 	}
 
-	overridden := func(path string, given, own map[string]string) {
-		for _, key := range slices.Sorted(maps.Keys(own)) {
-			if value, set := given[key]; set && value != own[key] {
-				add(path+"["+key+"]", "the operator sets that label itself")
-			}
+	fields = append(fields, overriddenLabels("spec.labels", etcd.Spec.Labels, state.Desired.statefulSetLabels())...)
+
+	if service := etcd.Spec.Etcd.ClientService; service != nil {
+		const at = "spec.etcd.clientService.labels"
+
+		fields = append(fields, overriddenLabels(at, service.Labels, state.Desired.clientServiceLabels())...)
+	}
+
+	if metav1.HasAnnotation(etcd.ObjectMeta, noRuntimeAnnotation) {
+		fields.Add("the annotation "+noRuntimeAnnotation, reasonOwnMembersOnly)
+	}
+
+	return fields
+}
+
+// overriddenLabels returns the user's labels to which the operator gives another value.
+func overriddenLabels(at string, users, operators map[string]string) unsupported.Fields {
+	var fields unsupported.Fields
+
+	for _, key := range slices.Sorted(maps.Keys(operators)) {
+		if value, isSet := users[key]; isSet && value != operators[key] {
+			fields.Add(at+"["+key+"]", "the operator sets that label itself")
 		}
 	}
 
-	d := design{Name: etcd.Name}
-	overridden("spec.labels", etcd.Spec.Labels, d.childLabels(d.Name, memberComponent))
+	return fields
+}
 
-	if service := etcd.Spec.Etcd.ClientService; service != nil {
-		overridden("spec.etcd.clientService.labels", service.Labels, d.clientServiceLabels())
+func checkRefusedFields(next desiredCluster) field.ErrorList {
+	var problems field.ErrorList
+
+	for _, refused := range findInSpec(next.Spec, refusedFields) {
+		problems = append(problems, invalid.Field(field.NewPath(refused.Path),
+			"unsupported, since %s. Remove the field", refused.Reason))
 	}
 
-	if _, set := etcd.Annotations[noRuntimeAnnotation]; set {
-		add("the annotation "+noRuntimeAnnotation, ownMembersOnly)
-	}
+	return problems
+}
 
-	for _, reason := range reasons {
-		sentences = append(sentences, fmt.Sprintf("unsupported, since %s: %s", reason, strings.Join(paths[reason], ", ")))
-	}
-
-	return sentences
+func findInSpec(spec v1alpha1.EtcdSpec, rules []unsupported.Rule) unsupported.Fields {
+	return unsupported.Find(v1alpha1.Etcd{Spec: spec}, rules)
 }

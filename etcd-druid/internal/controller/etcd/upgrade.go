@@ -9,69 +9,63 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/images"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/invalid"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
-	"github.com/quartet-operators/quartet/shared/component"
 )
 
-// heldAnnotation is on a StatefulSet for as long as it lags behind its copy of the accepted spec, with the image to hold.
-const heldAnnotation = "etcd.quartet.dev/held-image"
+// heldImageAnnotation is on a StatefulSet that keeps an older image of etcd than its copy of the accepted spec has.
+// Its value is that older image.
+const heldImageAnnotation = "etcd.quartet.dev/held-image"
 
-// checkVersion refuses the edit itself: once it is in the StatefulSet, any eviction would act on it.
-func checkVersion(s State, next acceptedSpec) field.ErrorList {
-	if s.Accepted == nil || s.Accepted.Images.Etcd == next.Images.Etcd {
+// checkVersionChange refuses an unsafe upgrade or downgrade at the edit. Once the image was in the StatefulSet, any
+// eviction would start it.
+func checkVersionChange(state State, next acceptedSpec) field.ErrorList {
+	if state.Accepted == nil || state.Accepted.Images.Etcd == next.Images.Etcd {
 		return nil
 	}
 
 	at := etcdPath.Child("image")
-	running := member.ParseVersion(s.Etcd.Status.Version)
 	wanted := images.Version(next.Images.Etcd)
-	if err := quorum.CheckUpgrade(running, wanted); err != nil {
-		return field.ErrorList{problem(at, "%v", err)}
+
+	if err := quorum.CheckUpgrade(state.runningVersion(), wanted); err != nil {
+		return field.ErrorList{invalid.Field(at, "%v", err)}
 	}
 
-	if s.Intent.Move != nil && running.Minor != 0 && wanted.Minor > running.Minor {
-		return field.ErrorList{problem(at,
+	if state.Intent.Move != nil && state.isMinorUpgradeTo(wanted) {
+		return field.ErrorList{invalid.Field(at,
 			"keep to 3.%d until the members of spec.etcd.bootstrapWithExistingCluster have been removed",
-			running.Minor)}
+			state.runningVersion().Minor)}
 	}
 
 	return nil
 }
 
-// imageToHold is the one to leave in the StatefulSet until an upgrade's snapshot has been taken, if any. An
-// eviction or a waking would otherwise upgrade a member without it.
-func (s State) imageToHold() string {
-	set := s.Workload.StatefulSet
-	release := s.Cluster.Release
-	if s.Mode != component.Reconciling || set == nil || release.ID == "" || s.Intent.Snapshotted == release.ID {
-		return ""
-	}
-
-	present := etcdImageOf(set.Spec.Template.ObjectMeta, &set.Spec.Template.Spec)
-	running := member.ParseVersion(s.Etcd.Status.Version)
-	if present != release.Image && (running.Minor != 0 && release.Version.Minor > running.Minor || s.Cluster.AwaitsSnapshot()) {
-		return present
-	}
-
-	return ""
+// runningVersion comes from the status, so it is known while the members are down. It is zero until they have served.
+func (s State) runningVersion() member.Version {
+	return member.ParseVersion(s.Etcd.Status.Version)
 }
 
-// heldImage is empty unless the StatefulSet has to keep another image than the accepted one.
-func (s State) heldImage() string {
-	if !s.Cluster.Release.Held {
-		return ""
-	}
+func (s State) isMinorUpgradeTo(wanted member.Version) bool {
+	running := s.runningVersion()
 
-	return s.Design.Images.Etcd
+	return running.Minor != 0 && wanted.Minor > running.Minor
 }
 
-func (s State) release() quorum.Release {
+// etcdRelease describes the accepted image of etcd. Its ID names the snapshot that must be taken before an upgrade
+// to it, and is empty if the user has waived that snapshot.
+func (s State) etcdRelease() quorum.Release {
 	if s.Accepted == nil {
 		return quorum.Release{}
 	}
 
 	image := s.Accepted.Images.Etcd
-	release := quorum.Release{Image: image, Version: images.Version(image), Held: image != s.Design.Images.Etcd}
+
+	release := quorum.Release{
+		Image:   image,
+		Version: images.Version(image),
+		Held:    image != s.Desired.Images.Etcd,
+	}
+
 	if !metav1.HasAnnotation(s.Etcd.ObjectMeta, v1alpha1.SkipSnapshotAnnotation) {
 		release.ID = fmt.Sprintf("upgrade-%.8s-%d", s.Etcd.UID, s.Etcd.Generation)
 	}
@@ -79,19 +73,35 @@ func (s State) release() quorum.Release {
 	return release
 }
 
-func (s State) planSnapshot() []string {
-	running := member.ParseVersion(s.Etcd.Status.Version)
-	release := s.release()
-	if running.Minor == 0 || release.Version.Minor <= running.Minor {
-		return nil
+// holdUpgradeUntilSnapshot leaves the old image in the StatefulSet until the snapshot before an upgrade has been
+// taken. Otherwise an eviction, or the end of a hibernation, would upgrade a member without it.
+func (s *State) holdUpgradeUntilSnapshot() {
+	set := s.Workload.StatefulSet
+	if s.isPreview() || set == nil {
+		return
 	}
 
-	upgrade := fmt.Sprintf(
-		"upgrades etcd from 3.%d to 3.%d, which cannot be undone once the last member has restarted",
-		running.Minor, release.Version.Minor)
-	if release.ID == "" {
-		return []string{upgrade}
+	release := s.Cluster.Release
+	if release.ID == "" || s.Intent.Snapshotted == release.ID {
+		return
 	}
 
-	return []string{"takes a snapshot, and " + upgrade}
+	oldImage := renderedEtcdImage(set.Spec.Template.ObjectMeta, &set.Spec.Template.Spec)
+	if oldImage == "" || oldImage == release.Image {
+		return
+	}
+
+	if s.isMinorUpgradeTo(release.Version) || s.Cluster.AwaitsSnapshot() {
+		s.Desired.Images.Etcd = oldImage
+		s.Cluster.Release = s.etcdRelease()
+	}
+}
+
+// heldImage returns the old image that the StatefulSet has to keep, or "" if no upgrade is held.
+func (s State) heldImage() string {
+	if !s.Cluster.Release.Held {
+		return ""
+	}
+
+	return s.Desired.Images.Etcd
 }

@@ -1,54 +1,137 @@
 package csi
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
 )
 
-// Where the drivers find their clusters.
+// The ConfigMap and the key of the drivers' config file.
 const (
 	ConfigMapName = "ceph-csi-configs"
 	ConfigKey     = "config.json"
 )
 
-// Entry is one of the config's, as JSON, so that one which is merely kept loses nothing.
+// The sections of an entry, one for each driver.
+const (
+	rbdSection    = "rbd"
+	cephFSSection = "cephFS"
+)
+
+// Entry is one cluster in the config file. It is untyped, so that an entry which somebody else wrote loses nothing.
 type Entry = map[string]any
 
-// Config holds the entries by cluster ID.
+// Config is the drivers' config file. It has the entries by their cluster IDs.
 type Config map[string]Entry
 
-// ParseConfig takes a damaged file for an empty one, as the drivers can use none of it either.
+// ParseConfig reads the config file. It treats a damaged file as empty, because the drivers cannot use it either.
 func ParseConfig(text string) Config {
 	var entries []Entry
-	config := Config{}
 	_ = json.Unmarshal([]byte(text), &entries)
 
+	config := Config{}
 	for _, entry := range entries {
-		if id, _ := entry["clusterID"].(string); id != "" {
-			// Red Hat's operator has put the consumer's credential there.
-			delete(entry, "storageClientID")
-			config[id] = entry
+		clusterID, _ := entry["clusterID"].(string)
+		if clusterID == "" {
+			continue
 		}
+
+		// Red Hat's operator stores the consumer's credential in this field.
+		delete(entry, "storageClientID")
+
+		config[clusterID] = entry
 	}
 
 	return config
 }
 
-// Parser remembers its last result, which callers must not change. Every claim reads the one file that lists them all.
-type Parser struct {
-	mutex  sync.Mutex
+// String returns the text of the config file, with the entries sorted by cluster ID.
+func (c Config) String() string {
+	// An empty file must be [], and not null.
+	entries := []Entry{}
+	for _, clusterID := range slices.Sorted(maps.Keys(c)) {
+		entries = append(entries, c[clusterID])
+	}
+
+	// The entries hold only values from JSON, and strings, so this cannot fail.
+	text, _ := json.MarshalIndent(entries, "", "  ")
+
+	return string(text)
+}
+
+// Add sets the entry for a claim. The claim's Secrets are in the given namespace.
+func (c Config) Add(claim *ocs.StorageClaim, location ocs.Location, namespace string) {
+	settings := Entry{
+		"controllerPublishSecretRef": Entry{"name": location.SecretName, "namespace": namespace},
+	}
+	setUnlessEmpty(settings, "radosNamespace", location.RadosNamespace)
+	setUnlessEmpty(settings, "subvolumeGroup", location.SubvolumeGroup)
+	setUnlessEmpty(settings, "kernelMountOptions", location.KernelMountOptions)
+
+	section := cephFSSection
+	if claim.Spec.IsBlock() {
+		section = rbdSection
+	}
+
+	clusterID := ClusterID(claim.Name)
+	c[clusterID] = Entry{"clusterID": clusterID, "monitors": location.Monitors, section: settings}
+}
+
+func setUnlessEmpty(entry Entry, key, value string) {
+	if value != "" {
+		entry[key] = value
+	}
+}
+
+// Has reports whether the claim's entry is exactly the one that Add would set.
+func (c Config) Has(claim *ocs.StorageClaim, location ocs.Location, namespace string) bool {
+	desired := Config{}
+	desired.Add(claim, location, namespace)
+
+	clusterID := ClusterID(claim.Name)
+	actual := Config{clusterID: c[clusterID]}
+
+	// They are compared as text, because a parsed entry has other Go types than a new one.
+	return actual.String() == desired.String()
+}
+
+// LocationOf returns an entry's RADOS namespace and subvolume group, or nil if there is no such entry.
+func (c Config) LocationOf(clusterID string) *ocs.Location {
+	entry := c[clusterID]
+	if entry == nil {
+		return nil
+	}
+
+	setting := func(section, key string) string {
+		value, _, _ := unstructured.NestedString(entry, section, key)
+
+		return value
+	}
+
+	return &ocs.Location{
+		RadosNamespace: cmp.Or(setting(rbdSection, "radosNamespace"), setting(cephFSSection, "radosNamespace")),
+		SubvolumeGroup: setting(cephFSSection, "subvolumeGroup"),
+	}
+}
+
+// CachingParser is ParseConfig with a cache of the last result. Every claim reads the one file that lists all
+// claims, so parsing it each time would be slow. Its zero value is ready for use.
+type CachingParser struct {
+	mu     sync.Mutex
 	text   string
 	config Config
 }
 
-// Parse is ParseConfig.
-func (p *Parser) Parse(text string) Config {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
+// Parse reads the config file. Callers share the result, and must not change it.
+func (p *CachingParser) Parse(text string) Config {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 
 	if text != p.text {
 		p.text = text
@@ -56,47 +139,4 @@ func (p *Parser) Parse(text string) Config {
 	}
 
 	return p.config
-}
-
-func (c Config) String() string {
-	entries := []Entry{}
-	for _, id := range slices.Sorted(maps.Keys(c)) {
-		entries = append(entries, c[id])
-	}
-
-	text, _ := json.MarshalIndent(entries, "", "  ")
-
-	return string(text)
-}
-
-// Add puts in a claim's entry. The Secret is in the given namespace.
-func (c Config) Add(claim *ocs.StorageClaim, at ocs.Location, namespace string) {
-	own := Entry{"controllerPublishSecretRef": Entry{"name": at.SecretName, "namespace": namespace}}
-	for key, value := range map[string]string{
-		"radosNamespace":     at.RadosNamespace,
-		"subvolumeGroup":     at.SubvolumeGroup,
-		"kernelMountOptions": at.KernelMountOptions,
-	} {
-		if value != "" {
-			own[key] = value
-		}
-	}
-
-	id := Hash(claim.Name)
-
-	section := "cephFS"
-	if claim.Spec.IsBlock() {
-		section = "rbd"
-	}
-
-	c[id] = Entry{"clusterID": id, "monitors": at.Monitors, section: own}
-}
-
-// Has reports whether the config leads to that location for the claim.
-func (c Config) Has(claim *ocs.StorageClaim, at ocs.Location, namespace string) bool {
-	wanted := Config{}
-	id := Hash(claim.Name)
-	wanted.Add(claim, at, namespace)
-
-	return wanted.String() == Config{id: c[id]}.String()
 }

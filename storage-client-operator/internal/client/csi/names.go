@@ -1,24 +1,48 @@
-// Package csi has what ceph-csi and existing volumes fix: names, the config file, and volume handles.
 package csi
 
 import (
-	"crypto/md5" //nolint:gosec // Only for names, which existing volumes fix.
-	"fmt"
+	"crypto/md5" //nolint:gosec // It only derives names.
+	"encoding/hex"
+
+	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
 )
 
-// The drivers, by the names that are in every existing volume.
+// The names of the two drivers. Every existing volume has one of them.
 const (
 	RBDDriver    = "openshift-storage.rbd.csi.ceph.com"
 	CephFSDriver = "openshift-storage.cephfs.csi.ceph.com"
 )
 
-// MounterParameter chooses how a volume is mounted. A volume keeps the value that its class had.
-const MounterParameter = "mounter"
+// These are parameters of a StorageClass. A volume copies them into its attributes, and keeps them.
+const (
+	// ClusterIDParameter names the entry in the drivers' config through which a volume is found.
+	ClusterIDParameter = "clusterID"
+	// MounterParameter chooses how a volume is mounted.
+	MounterParameter = "mounter"
+)
 
-// Hash is what Red Hat's operator derives names with. That of a claim's name is its cluster ID.
+// IsDriver reports whether the name is that of one of the two drivers.
+func IsDriver(name string) bool {
+	return name == RBDDriver || name == CephFSDriver
+}
+
+// DriverOf returns the name of the driver that serves a claim.
+func DriverOf(claim *ocs.StorageClaim) string {
+	if claim.Spec.IsBlock() {
+		return RBDDriver
+	}
+
+	return CephFSDriver
+}
+
+// ClusterID returns the cluster ID of a claim. To ceph-csi, each claim is a cluster of its own.
+func ClusterID(claimName string) string {
+	return Hash(claimName)
+}
+
+// Hash is the function with which Red Hat's operator derives one name from another.
 func Hash(name string) string {
-	return fmt.Sprintf("%x", md5.Sum([]byte(name)))
-} //nolint:gosec // As above.
+	sum := md5.Sum([]byte(name)) //nolint:gosec // It only derives names.
 
-// IsDriver is true of the two drivers' names.
-func IsDriver(name string) bool { return name == RBDDriver || name == CephFSDriver }
+	return hex.EncodeToString(sum[:])
+}

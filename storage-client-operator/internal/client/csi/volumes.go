@@ -5,44 +5,42 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/platform"
 )
 
-// ClusterIDOf reads a volume's or snapshot's handle: VERSION-LENGTH-ID-POOL-UUID, where the ID may have hyphens.
-func ClusterIDOf(handle string) string {
-	const (
-		lengthAt = 5
-		idAt     = 10
-	)
+// maxNamesInMessage keeps a condition's message short.
+const maxNamesInMessage = 10
 
-	if len(handle) < idAt {
-		return ""
-	}
+// Volume is a PersistentVolume or a VolumeSnapshotContent of one of the two drivers. Both need the driver, and their
+// claim's entry in its config.
+type Volume struct {
+	// Description names the object for a user.
+	Description string
+	// DataNamespace is as in DataNamespaceOf. It is empty if the object does not say, and a snapshot never does.
+	DataNamespace string
 
-	length, err := strconv.ParseUint(handle[lengthAt:idAt-1], 16, 16)
-	if err != nil || idAt+int(length) > len(handle) {
-		return ""
-	}
-
-	return handle[idAt : idAt+int(length)]
+	driver  string
+	mounter string
+	// clusterIDs come from the attributes and from the handle. They usually agree, and then there is one.
+	clusterIDs []string
 }
 
-// user is a volume or a snapshot of one of the two drivers.
-type user struct {
-	description, driver, mounter, place string
-	clusterIDs                          []string
-}
+// Volumes is a list of volumes and snapshots.
+type Volumes []Volume
 
-func listUsers(ctx context.Context, live client.Reader) ([]user, error) {
-	var volumes corev1.PersistentVolumeList
-	if err := live.List(ctx, &volumes); err != nil {
+// ListVolumes returns the volumes and snapshots of the two drivers. Callers delete things if they find none, so the
+// reader must read from the API server and not from a cache.
+func ListVolumes(ctx context.Context, live client.Reader) (Volumes, error) {
+	var persistentVolumes corev1.PersistentVolumeList
+	if err := live.List(ctx, &persistentVolumes); err != nil {
 		return nil, fmt.Errorf("listing the volumes: %w", err)
 	}
 
@@ -51,95 +49,119 @@ func listUsers(ctx context.Context, live client.Reader) ([]user, error) {
 		return nil, fmt.Errorf("listing the snapshots: %w", err)
 	}
 
-	var users []user
-	for _, volume := range volumes.Items {
-		source := volume.Spec.CSI
-		if source == nil {
-			continue
+	var all Volumes
+	for i := range persistentVolumes.Items {
+		if volume := &persistentVolumes.Items[i]; volume.Spec.CSI != nil {
+			all = append(all, fromPersistentVolume(volume))
 		}
-
-		description := "PersistentVolume " + volume.Name
-		if claim := volume.Spec.ClaimRef; claim != nil {
-			description += " (" + claim.Namespace + "/" + claim.Name + ")"
-		}
-
-		users = append(users, user{
-			description: description,
-			driver:      source.Driver,
-			mounter:     source.VolumeAttributes[MounterParameter],
-			place:       placeIn(source.VolumeAttributes),
-			clusterIDs:  []string{source.VolumeAttributes["clusterID"], ClusterIDOf(source.VolumeHandle)},
-		})
 	}
 
 	for i := range snapshots {
-		text := func(path ...string) string { return foreignkind.Text(&snapshots[i], path...) }
-		handle := cmp.Or(
-			text("status", "snapshotHandle"),
-			text("spec", "source", "snapshotHandle"),
-			text("spec", "source", "volumeHandle"),
-		)
-
-		users = append(users, user{
-			description: "VolumeSnapshotContent " + snapshots[i].GetName(),
-			driver:      text("spec", "driver"),
-			clusterIDs:  []string{ClusterIDOf(handle)},
-		})
+		all = append(all, fromSnapshotContent(&snapshots[i]))
 	}
 
-	return slices.DeleteFunc(users, func(u user) bool { return !IsDriver(u.driver) }), nil
+	return all.filter(func(volume Volume) bool { return IsDriver(volume.driver) }), nil
 }
 
-// Users returns, by cluster ID, the volumes and snapshots of the two drivers. Its reader must be no cache.
-func Users(ctx context.Context, live client.Reader) (map[string][]string, error) {
-	users, err := listUsers(ctx, live)
-	if err != nil {
-		return nil, err
+func fromPersistentVolume(volume *corev1.PersistentVolume) Volume {
+	description := "PersistentVolume " + volume.Name
+	if claim := volume.Spec.ClaimRef; claim != nil {
+		description += " (" + claim.Namespace + "/" + claim.Name + ")"
 	}
 
-	byID := map[string][]string{}
-	for _, each := range users {
-		for _, id := range slices.Compact(each.clusterIDs) {
-			if id != "" {
-				byID[id] = append(byID[id], each.description)
-			}
+	source := volume.Spec.CSI
+
+	return Volume{
+		Description:   description,
+		DataNamespace: dataNamespaceIn(source.VolumeAttributes),
+		driver:        source.Driver,
+		mounter:       source.VolumeAttributes[MounterParameter],
+		clusterIDs:    distinctIDs(source.VolumeAttributes[ClusterIDParameter], ClusterIDInHandle(source.VolumeHandle)),
+	}
+}
+
+func fromSnapshotContent(content *unstructured.Unstructured) Volume {
+	// A snapshot that is still being taken has only the handle of its volume.
+	handle := cmp.Or(
+		foreignkind.Text(content, "status", "snapshotHandle"),
+		foreignkind.Text(content, "spec", "source", "snapshotHandle"),
+		foreignkind.Text(content, "spec", "source", "volumeHandle"),
+	)
+
+	return Volume{
+		Description: "VolumeSnapshotContent " + content.GetName(),
+		driver:      foreignkind.Text(content, "spec", "driver"),
+		clusterIDs:  distinctIDs(ClusterIDInHandle(handle)),
+	}
+}
+
+// distinctIDs leaves out duplicates and the empty string.
+func distinctIDs(clusterIDs ...string) []string {
+	distinct := sets.New(clusterIDs...)
+	distinct.Delete("")
+
+	return sets.List(distinct)
+}
+
+// OfCluster returns the volumes with that cluster ID.
+func (v Volumes) OfCluster(clusterID string) Volumes {
+	return v.filter(func(volume Volume) bool { return slices.Contains(volume.clusterIDs, clusterID) })
+}
+
+// OfAnyCluster returns the volumes whose cluster ID is known.
+func (v Volumes) OfAnyCluster() Volumes {
+	return v.filter(func(volume Volume) bool { return len(volume.clusterIDs) > 0 })
+}
+
+// OfDriver returns the volumes of the driver with that name.
+func (v Volumes) OfDriver(driver string) Volumes {
+	return v.filter(func(volume Volume) bool { return volume.driver == driver })
+}
+
+// WithMounter returns the volumes that were created with that mounter.
+func (v Volumes) WithMounter(mounter string) Volumes {
+	return v.filter(func(volume Volume) bool { return volume.mounter == mounter })
+}
+
+func (v Volumes) filter(keep func(Volume) bool) Volumes {
+	var kept Volumes
+	for _, volume := range v {
+		if keep(volume) {
+			kept = append(kept, volume)
 		}
 	}
 
-	return byID, nil
+	return kept
 }
 
-// UsersOf returns the volumes and snapshots of one driver. Its reader must be no cache.
-func UsersOf(ctx context.Context, live client.Reader, driver string) ([]string, error) {
-	users, err := listUsers(ctx, live)
-	if err != nil {
-		return nil, err
+// ClusterIDs returns the cluster IDs that the volumes use.
+func (v Volumes) ClusterIDs() sets.Set[string] {
+	clusterIDs := sets.New[string]()
+	for _, volume := range v {
+		clusterIDs.Insert(volume.clusterIDs...)
 	}
 
+	return clusterIDs
+}
+
+// Descriptions returns each volume's description.
+func (v Volumes) Descriptions() []string {
 	var descriptions []string
-	for _, each := range users {
-		if each.driver == driver {
-			descriptions = append(descriptions, each.description)
-		}
+	for _, volume := range v {
+		descriptions = append(descriptions, volume.Description)
 	}
 
-	return descriptions, nil
+	return descriptions
 }
 
-// AnyVolumeUses reports whether a volume was made with that mounter. Its reader must be no cache.
-func AnyVolumeUses(ctx context.Context, live client.Reader, mounter string) (bool, error) {
-	users, err := listUsers(ctx, live)
-
-	return slices.ContainsFunc(users, func(each user) bool { return each.mounter == mounter }), err
-}
-
-// JoinNames lists the first of many names.
+// JoinNames lists the first few names for a message, in sorted order, and counts the others.
 func JoinNames(names []string) string {
-	const most = 10
-	names = slices.Sorted(slices.Values(names))
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	sorted := slices.Sorted(slices.Values(names))
+	if len(sorted) <= maxNamesInMessage {
+		return strings.Join(sorted, ", ")
 	}
 
-	return strings.Join(names, ", ")
+	listed := strings.Join(sorted[:maxNamesInMessage], ", ")
+
+	return fmt.Sprintf("%s and %d more", listed, len(sorted)-maxNamesInMessage)
 }

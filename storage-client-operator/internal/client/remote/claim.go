@@ -10,56 +10,65 @@ import (
 // Claim is a request for storage.
 type Claim struct {
 	Session
-	Name                      string
-	Block                     bool
-	Profile, EncryptionMethod string
+	Name string
+	// Block is true for block storage, and false for a shared file system.
+	Block            bool
+	Profile          string
+	EncryptionMethod string
 }
 
-// Fulfill asks for the storage. It may be repeated.
-func (n Client) Fulfill(ctx context.Context, claim Claim) outcome.Outcome {
+func (c Claim) nameMessage() *pb.ClaimName {
+	return &pb.ClaimName{Name: c.Name, ConsumerId: c.ConsumerID}
+}
+
+// Fulfill asks the provider for a claim's storage. It may be repeated.
+func (c Client) Fulfill(ctx context.Context, claim Claim) outcome.Outcome {
 	request := &pb.Claim{
 		Name:             claim.Name,
 		ConsumerId:       claim.ConsumerID,
+		Type:             pb.Claim_TYPE_SHARED_FILE,
 		Profile:          claim.Profile,
 		EncryptionMethod: claim.EncryptionMethod,
 	}
-
 	if claim.Block {
 		request.Type = pb.Claim_TYPE_BLOCK
 	}
 
-	return n.exchange(ctx, claim.Session, func(ctx context.Context, c *connection) (string, error) {
-		_, err := c.FulfillStorageClaim(ctx, request)
-		return fulfillClaim, err
+	return c.exchange(ctx, claim.Session, func(ctx context.Context, conn *connection) (method, error) {
+		_, err := conn.FulfillStorageClaim(ctx, request)
+
+		return methodFulfillClaim, err
 	})
 }
 
 // Fetch returns what the provider has granted for a claim.
-func (n Client) Fetch(ctx context.Context, claim Claim) Grant {
-	var own, common *pb.Config
-	result := n.exchange(ctx, claim.Session, func(ctx context.Context, c *connection) (_ string, err error) {
-		common, err = c.GetStorageConfig(ctx, &pb.Consumer{Id: claim.ConsumerID})
+func (c Client) Fetch(ctx context.Context, claim Claim) Grant {
+	var consumerAnswer, claimAnswer *pb.Config
+
+	result := c.exchange(ctx, claim.Session, func(ctx context.Context, conn *connection) (method, error) {
+		var err error
+
+		consumerAnswer, err = conn.GetStorageConfig(ctx, &pb.Consumer{Id: claim.ConsumerID})
 		if err != nil {
-			return GetStorageConfig, err
+			return methodGetConfig, err
 		}
 
-		own, err = c.GetStorageClaimConfig(ctx, &pb.ClaimName{Name: claim.Name, ConsumerId: claim.ConsumerID})
+		claimAnswer, err = conn.GetStorageClaimConfig(ctx, claim.nameMessage())
 
-		return getClaimConfig, err
+		return methodGetClaimConfig, err
 	})
-
-	var config Config
-	if result.Done() {
-		config, result = readConfig(common)
-	}
-
 	if !result.Done() {
 		return Grant{Outcome: result}
 	}
 
-	grant, result := readGrant(own, claim)
-	if !result.Done() {
-		return Grant{Outcome: result}
+	config, err := parseConfig(consumerAnswer)
+	if err != nil {
+		return Grant{Outcome: unusableAnswer(err)}
+	}
+
+	grant, err := parseGrant(claimAnswer, claim)
+	if err != nil {
+		return Grant{Outcome: unusableAnswer(err)}
 	}
 
 	grant.Monitors = config.Monitors

@@ -1,94 +1,162 @@
 package remote
 
 import (
-	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/quartet-operators/quartet/shared/outcome"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/protocol/pb"
 )
 
-const mostMonitors = 32
+const maxMonitors = 32
 
-// Config is what concerns all of a consumer's claims.
+// Config is the configuration that concerns all of a consumer's claims.
 type Config struct {
+	// Monitors are HOST:PORT, sorted.
 	Monitors []string
 	pb.Usage
-	// QuotaSpec is that of an OpenShift ClusterResourceQuota, as the provider has written it.
+	// QuotaSpec is the spec of an OpenShift ClusterResourceQuota, as the provider has written it.
 	QuotaSpec map[string]any
 }
 
-func unreadable(format string, args ...any) outcome.Outcome {
-	result := outcome.Blocked("UnreadableAnswer", format, args...)
-	result.Message = "the provider's answer is not used, because " + quote(result.Message)
+// configParser collects the resources of an answer to GetStorageConfig.
+type configParser struct {
+	config Config
 
-	return result
+	// A provider can list the monitors in two resources.
+	configMapMonitors  []string
+	connectionMonitors []string
 }
 
-// readConfig skips the kinds that it does not know.
-func readConfig(answer *pb.Config) (config Config, _ outcome.Outcome) {
-	var named, typed []string
+// monitorData is the data of either resource that lists the monitors.
+type monitorData struct {
+	// Data is the ConfigMap's list, with commas between its entries.
+	Data string
+	// Monitors is the CephConnection's list.
+	Monitors []string
+}
+
+// parseConfig reads an answer to GetStorageConfig. It skips the kinds of resource that it does not know.
+func parseConfig(answer *pb.Config) (Config, error) {
+	var parser configParser
 	for _, item := range answer.GetResources() {
-		var data struct {
-			Data     string
-			Monitors []string
-		}
-
-		var sizes pb.Usage
-		var limits struct{ Quota corev1.ResourceQuotaSpec }
-		var err error
-		switch item.GetKind() {
-		case pb.KindConfigMap:
-			if item.GetName() == pb.MonitorsName {
-				err = json.Unmarshal(item.GetData(), &data)
-				named = strings.Split(data.Data, ",")
-			}
-		case pb.KindConnection:
-			err = json.Unmarshal(item.GetData(), &data)
-			typed = data.Monitors
-		case pb.KindUsage:
-			err = json.Unmarshal(item.GetData(), &sizes)
-			sizes.Quota = cmp.Or(sizes.Quota, config.Quota)
-			config.Usage = sizes
-		case pb.KindQuota:
-			err = cmp.Or(json.Unmarshal(item.GetData(), &limits), json.Unmarshal(item.GetData(), &config.QuotaSpec))
-
-			if size, limited := limits.Quota.Hard[corev1.ResourceRequestsStorage]; limited {
-				config.Quota = &size
-			}
-		}
-
-		if err != nil {
-			return Config{}, unreadable("its %s %s is not the JSON of one", item.GetKind(), item.GetName())
+		if err := parser.add(item); err != nil {
+			return Config{}, invalidResource(item)
 		}
 	}
 
-	// Only the typed list has the ports that go with the provider's mount options. After an upgrade, its
-	// ConfigMap may go on listing those of the older protocol.
-	config.Monitors = addresses(typed)
-	if len(config.Monitors) == 0 {
-		config.Monitors = addresses(named)
+	// Only the CephConnection is sure to have the ports that go with the provider's mount options. After an upgrade,
+	// the ConfigMap may go on listing those of the older wire protocol.
+	monitors := monitorAddresses(parser.connectionMonitors)
+	if len(monitors) == 0 {
+		monitors = monitorAddresses(parser.configMapMonitors)
 	}
 
-	if len(config.Monitors) == 0 || len(config.Monitors) > mostMonitors {
-		return Config{}, unreadable("it has no monitor as HOST:PORT, or more than %d", mostMonitors)
+	if len(monitors) == 0 || len(monitors) > maxMonitors {
+		return Config{}, fmt.Errorf("it has no monitor as HOST:PORT, or more than %d", maxMonitors)
 	}
 
-	return config, outcome.Done()
+	config := parser.config
+	config.Monitors = monitors
+
+	return config, nil
 }
 
-func addresses(entries []string) (monitors []string) {
-	for _, entry := range entries {
-		if address, err := CheckEndpoint(entry[strings.IndexByte(entry, '=')+1:]); err == nil {
-			monitors = append(monitors, address)
-		}
+// invalidResource leaves out the decoder's error, which could quote a key.
+func invalidResource(item *pb.Resource) error {
+	return fmt.Errorf("its %s %s does not have the expected JSON", item.GetKind(), item.GetName())
+}
+
+func (p *configParser) add(item *pb.Resource) error {
+	switch item.GetKind() {
+	case pb.KindConfigMap:
+		return p.addConfigMap(item)
+	case pb.KindConnection:
+		return p.addConnection(item)
+	case pb.KindUsage:
+		return p.addUsage(item)
+	case pb.KindQuota:
+		return p.addQuota(item)
+	default:
+		return nil
+	}
+}
+
+func (p *configParser) addConfigMap(item *pb.Resource) error {
+	if item.GetName() != pb.MonitorsName {
+		return nil
 	}
 
-	slices.Sort(monitors)
+	var data monitorData
+	if err := json.Unmarshal(item.GetData(), &data); err != nil {
+		return err
+	}
 
-	return slices.Compact(monitors)
+	p.configMapMonitors = strings.Split(data.Data, ",")
+
+	return nil
+}
+
+func (p *configParser) addConnection(item *pb.Resource) error {
+	var data monitorData
+	if err := json.Unmarshal(item.GetData(), &data); err != nil {
+		return err
+	}
+
+	p.connectionMonitors = data.Monitors
+
+	return nil
+}
+
+func (p *configParser) addUsage(item *pb.Resource) error {
+	var usage pb.Usage
+	if err := json.Unmarshal(item.GetData(), &usage); err != nil {
+		return err
+	}
+
+	// A ClusterResourceQuota earlier in the answer may have given the quota.
+	if usage.Quota == nil {
+		usage.Quota = p.config.Quota
+	}
+
+	p.config.Usage = usage
+
+	return nil
+}
+
+func (p *configParser) addQuota(item *pb.Resource) error {
+	var spec struct{ Quota corev1.ResourceQuotaSpec }
+	if err := json.Unmarshal(item.GetData(), &spec); err != nil {
+		return err
+	}
+
+	if size, isLimited := spec.Quota.Hard[corev1.ResourceRequestsStorage]; isLimited {
+		p.config.Quota = &size
+	}
+
+	return json.Unmarshal(item.GetData(), &p.config.QuotaSpec)
+}
+
+// monitorAddresses returns the valid addresses among entries of the form HOST:PORT or NAME=HOST:PORT.
+func monitorAddresses(entries []string) []string {
+	var addresses []string
+	for _, entry := range entries {
+		if _, afterName, hasName := strings.Cut(entry, "="); hasName {
+			entry = afterName
+		}
+
+		address, err := CheckEndpoint(entry)
+		if err != nil {
+			continue
+		}
+
+		addresses = append(addresses, address)
+	}
+
+	slices.Sort(addresses)
+
+	return slices.Compact(addresses)
 }

@@ -17,67 +17,94 @@ const ReasonErasureNotConfirmed = "ErasureNotConfirmed"
 // Consent says whether a person has agreed that the provider erases data.
 type Consent bool
 
-// keepsData is true only of storage-provider, which is known by a resource of its own. Any other is taken to erase.
-func (c *connection) keepsData(ctx context.Context, consumerID string) (bool, error) {
-	config, err := c.GetStorageConfig(ctx, &pb.Consumer{Id: consumerID})
-	if status.Code(err) == codes.FailedPrecondition {
-		// Red Hat's provider has disabled the consumer, which may have data all the same.
-		return false, nil
+// The values of Consent.
+const (
+	MayErase     Consent = true
+	MustKeepData Consent = false
+)
+
+// Revoke gives up a claim's storage. Red Hat's provider then erases it, so that needs consent, unless the provider
+// does not have the claim.
+func (c Client) Revoke(ctx context.Context, claim Claim, consent Consent) outcome.Outcome {
+	revoke := func(ctx context.Context, conn *connection) error {
+		_, err := conn.RevokeStorageClaim(ctx, claim.nameMessage())
+
+		return err
 	}
 
-	isUsage := func(item *pb.Resource) bool { return item.GetKind() == pb.KindUsage }
+	result := c.callWithConsent(ctx, claim.Session, consent, methodRevokeClaim, revoke)
+	if result.Reason != ReasonErasureNotConfirmed {
+		return result
+	}
 
-	return slices.ContainsFunc(config.GetResources(), isUsage), err
+	grant := c.Fetch(ctx, claim)
+	if grant.Reason == ReasonClaimUnknown {
+		return outcome.Done()
+	}
+
+	return result
 }
 
-// giveUp makes a call that Red Hat's provider takes as leave to erase. Without consent it does so only at a
-// provider that keeps the data. It is done too if the provider does not know the consumer.
-func (n Client) giveUp(
-	ctx context.Context, s Session, consent Consent, rpc string, call func(context.Context, *connection) error,
+// Offboard ends the consumer. Red Hat's provider then erases whatever storage it still has, so that needs consent.
+func (c Client) Offboard(ctx context.Context, session Session, consent Consent) outcome.Outcome {
+	offboard := func(ctx context.Context, conn *connection) error {
+		_, err := conn.OffboardConsumer(ctx, &pb.Consumer{Id: session.ConsumerID})
+
+		return err
+	}
+
+	return c.callWithConsent(ctx, session, consent, methodOffboard, offboard)
+}
+
+// callWithConsent makes a call after which Red Hat's provider erases data. Without consent, it makes the call only
+// at a provider that keeps the data. If the provider does not know the consumer, there is nothing left to do.
+func (c Client) callWithConsent(
+	ctx context.Context, session Session, consent Consent, name method, call func(context.Context, *connection) error,
 ) outcome.Outcome {
-	allowed := bool(consent)
+	wouldErase := false
 
-	result := n.exchange(ctx, s, func(ctx context.Context, c *connection) (_ string, err error) {
-		if !allowed {
-			allowed, err = c.keepsData(ctx, s.ConsumerID)
+	result := c.exchange(ctx, session, func(ctx context.Context, conn *connection) (method, error) {
+		if consent == MustKeepData {
+			keepsData, err := conn.keepsData(ctx, session.ConsumerID)
+			if err != nil {
+				return name, err
+			}
+
+			if !keepsData {
+				wouldErase = true
+
+				return name, nil
+			}
 		}
 
-		if err != nil || !allowed {
-			return rpc, err
-		}
-
-		return rpc, call(ctx, c)
+		return name, call(ctx, conn)
 	})
 
-	switch {
-	case result.Reason == ReasonConsumerUnknown:
-		return outcome.Done()
-	case result.Done() && !allowed:
+	if wouldErase {
 		return outcome.Blocked(ReasonErasureNotConfirmed,
 			"the provider would erase the data, including any that no PersistentVolume names")
 	}
 
-	return result
-}
-
-// Revoke gives a claim's storage back. One that the provider does not have needs no consent.
-func (n Client) Revoke(ctx context.Context, claim Claim, consent Consent) outcome.Outcome {
-	result := n.giveUp(ctx, claim.Session, consent, revokeClaim, func(ctx context.Context, c *connection) error {
-		_, err := c.RevokeStorageClaim(ctx, &pb.ClaimName{Name: claim.Name, ConsumerId: claim.ConsumerID})
-		return err
-	})
-
-	if result.Reason == ReasonErasureNotConfirmed && n.Fetch(ctx, claim).Reason == ReasonClaimUnknown {
+	if result.Reason == ReasonConsumerUnknown {
 		return outcome.Done()
 	}
 
 	return result
 }
 
-// Offboard ends the consumer, with whatever storage it still has.
-func (n Client) Offboard(ctx context.Context, s Session, consent Consent) outcome.Outcome {
-	return n.giveUp(ctx, s, consent, OffboardConsumer, func(ctx context.Context, c *connection) error {
-		_, err := c.OffboardConsumer(ctx, &pb.Consumer{Id: s.ConsumerID})
-		return err
-	})
+// keepsData reports whether the provider is storage-provider, which never erases data at a client's request. Only
+// that provider sends a resource of pb.KindUsage. Any other is assumed to erase.
+func (c *connection) keepsData(ctx context.Context, consumerID string) (bool, error) {
+	config, err := c.GetStorageConfig(ctx, &pb.Consumer{Id: consumerID})
+	if status.Code(err) == codes.FailedPrecondition {
+		// Red Hat's provider has disabled the consumer, which may still have data.
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+
+	isUsage := func(item *pb.Resource) bool { return item.GetKind() == pb.KindUsage }
+
+	return slices.ContainsFunc(config.GetResources(), isUsage), nil
 }

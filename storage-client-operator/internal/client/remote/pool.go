@@ -5,51 +5,46 @@ import (
 	"time"
 )
 
-// sharedFor is short, so that a provider's new address or key is noticed about as soon as without sharing.
-const sharedFor = 2 * time.Second
+// sharingPeriod is how long a pool hands out one connection. It is short, so that a provider's new address or key
+// is noticed about as soon as without a pool.
+const sharingPeriod = 2 * time.Second
 
-// Pool lets the exchanges of many claims share a TLS handshake. Its zero value is ready.
+// Pool lets the calls for many claims share one TLS handshake. Its zero value is ready for use.
 type Pool struct {
-	mu   sync.Mutex
-	open map[Provider]*connection
+	mu sync.Mutex
+	// connections are by the whole Provider, so that calls with another CA or pin never share one.
+	connections map[Provider]*connection
 }
 
-// borrow returns a connection that is good for one Deadline, and what to call after it. A nil pool shares nothing.
-func (p *Pool) borrow(n Client, provider Provider) (c *connection, release func() error, err error) {
-	if p == nil {
-		c, err = n.connect(provider)
-		if err != nil {
-			return nil, nil, err
-		}
-
-		return c, c.close, nil
-	}
-
+// get returns the shared connection to a provider, and opens one if there is none.
+func (p *Pool) get(provider Provider, connect func(Provider) (*connection, error)) (*connection, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 
-	c = p.open[provider]
-	if c == nil {
-		c, err = n.connect(provider)
-		if err != nil {
-			return nil, nil, err
-		}
-
-		if p.open == nil {
-			p.open = map[Provider]*connection{}
-		}
-
-		p.open[provider] = c
-		time.AfterFunc(sharedFor, func() { p.retire(c) })
+	if conn, exists := p.connections[provider]; exists {
+		return conn, nil
 	}
 
-	return c, func() error { return nil }, nil
+	conn, err := connect(provider)
+	if err != nil {
+		return nil, err
+	}
+
+	if p.connections == nil {
+		p.connections = map[Provider]*connection{}
+	}
+
+	p.connections[provider] = conn
+	time.AfterFunc(sharingPeriod, func() { p.retire(conn) })
+
+	return conn, nil
 }
 
-func (p *Pool) retire(c *connection) {
+// retire stops handing out a connection, and closes it once its last calls must have ended.
+func (p *Pool) retire(conn *connection) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 
-	delete(p.open, c.provider)
-	time.AfterFunc(Timeout, func() { _ = c.close() })
+	delete(p.connections, conn.provider)
+	time.AfterFunc(Timeout, conn.close)
 }

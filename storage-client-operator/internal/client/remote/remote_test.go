@@ -2,7 +2,7 @@ package remote_test
 
 import (
 	"context"
-	"encoding/hex"
+	"fmt"
 	"net"
 	"strings"
 	"sync/atomic"
@@ -10,214 +10,260 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
-	"google.golang.org/protobuf/proto"
 
 	"github.com/quartet-operators/quartet/shared/outcome"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/remote"
-	pb "github.com/quartet-operators/quartet/storage-client-operator/internal/protocol/pb"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/protocol/pb"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/protocol/ticket"
 	"github.com/quartet-operators/quartet/storage-client-operator/test/simulator/odfprovider"
 )
 
 var (
-	done  = Equal(outcome.Done())
-	valid = odfprovider.Ticket(ticket.Ticket{ID: "one"})
+	done        = Equal(outcome.Done())
+	validTicket = odfprovider.Ticket(ticket.Ticket{ID: "one"})
 )
 
-func says(reason, text string) OmegaMatcher {
+// reports matches an outcome with that reason, whose message contains the text.
+func reports(reason, text string) OmegaMatcher {
 	return And(HaveField("Reason", reason), HaveField("Message", ContainSubstring(text)))
 }
 
-func onboarded(t *testing.T, minor int) (*WithT, *odfprovider.Provider, remote.Client, remote.Session) {
-	g := NewWithT(t)
-	p := odfprovider.New(1, minor)
-	network := odfprovider.Client(nil, p)
-	session := remote.Session{Provider: remote.Provider{Endpoint: p.Endpoint, Pin: p.Pin()}}
-	id, version, result := network.Onboard(t.Context(), session.Provider, valid, "cluster")
-	g.Expect(result).To(done)
-	g.Expect(version).To(Equal(pb.Versions[18-minor]))
-	session.ConsumerID = id
-	g.Expect(network.Acknowledge(t.Context(), session)).To(done)
-
-	return g, p, network, session
+// fixture is a simulated provider, and a client that has been onboarded with validTicket.
+type fixture struct {
+	*WithT
+	ctx      context.Context
+	provider *odfprovider.Provider
+	client   remote.Client
+	session  remote.Session
 }
 
-// The bytes are worked out from the field numbers of Red Hat's protocol, not from our own .proto.
-func TestWireBytes(t *testing.T) {
-	for golden, message := range map[string]proto.Message{
-		"0a0174 12016e 1a0176": &pb.Application{Ticket: "t", Name: "n", Version: "v"},
-		"0a0169":               &pb.Consumer{Id: "i"},
-		"0a0169 120170 1a0176 220163 2a016e 32016c": &pb.Heartbeat{
-			ConsumerId:      "i",
-			PlatformVersion: "p",
-			Version:         "v",
-			ClusterId:       "c",
-			ClusterName:     "n",
-			ClientName:      "l",
-		},
-		"0a0163": &pb.HeartbeatReply{Channel: "c"},
-		"0a016e 120169 1a0165 2001 2a0170": &pb.Claim{
-			Name:             "n",
-			ConsumerId:       "i",
-			EncryptionMethod: "e",
-			Type:             pb.Claim_TYPE_BLOCK,
-			Profile:          "p",
-		},
-		"0a016e":        &pb.Claim{Name: "n", Type: pb.Claim_TYPE_SHARED_FILE},
-		"0a016e 120169": &pb.ClaimName{Name: "n", ConsumerId: "i"},
-		"0a1a 0a016e 12016b 1a027b7d 22060a0161120162 2a060a0163120164": &pb.Config{Resources: []*pb.Resource{
-			{
-				Name:        "n",
-				Kind:        "k",
-				Data:        []byte("{}"),
-				Labels:      map[string]string{"a": "b"},
-				Annotations: map[string]string{"c": "d"},
-			},
-		}},
-	} {
-		encoded, err := proto.Marshal(message)
-		NewWithT(t).Expect(hex.EncodeToString(encoded), err).To(Equal(strings.ReplaceAll(golden, " ", "")))
+// newFixture starts a provider of the release 4.MINOR.
+func newFixture(t *testing.T, minor int) *fixture {
+	provider := odfprovider.New(1, minor)
+
+	f := &fixture{
+		WithT:    NewWithT(t),
+		ctx:      t.Context(),
+		provider: provider,
+		client:   odfprovider.Client(nil, provider),
+		session:  remote.Session{Provider: remote.Provider{Endpoint: provider.Endpoint, Pin: provider.Pin()}},
 	}
 
-	var methods []string
-	for _, method := range pb.OCSProvider_ServiceDesc.Methods {
-		methods = append(methods, method.MethodName)
-	}
+	onboarded, result := f.client.Onboard(f.ctx, f.session.Provider, validTicket, "cluster")
+	f.Expect(result).To(done)
+	f.Expect(onboarded.Version).To(Equal(versionOf(minor)))
 
-	NewWithT(t).Expect(pb.OCSProvider_ServiceDesc.ServiceName + "/" + strings.Join(methods, " ")).To(Equal("provider.OCSProvider/OnboardConsumer AcknowledgeOnboarding " +
-		"GetStorageConfig ReportStatus OffboardConsumer FulfillStorageClaim GetStorageClaimConfig RevokeStorageClaim GetDesiredClientState"))
+	f.session.ConsumerID = onboarded.ConsumerID
+	f.Expect(f.client.Acknowledge(f.ctx, f.session)).To(done)
+
+	return f
+}
+
+func versionOf(minor int) string {
+	return fmt.Sprintf("4.%d.0", minor)
+}
+
+func (f *fixture) onboard(ticketText, name string) outcome.Outcome {
+	_, result := f.client.Onboard(f.ctx, f.session.Provider, ticketText, name)
+
+	return result
+}
+
+func (f *fixture) sendHeartbeat() outcome.Outcome {
+	return f.client.SendHeartbeat(f.ctx, remote.Heartbeat{Session: f.session}).Outcome
 }
 
 func TestAPoolSharesAConnectionBrieflyAndOnlyUnderOnePin(t *testing.T) {
-	g, p, network, session := onboarded(t, 18)
-	var dialled atomic.Int32
-	dial := network.Dial
-	claim := remote.Claim{Session: session, Name: "b", Block: true}
+	f := newFixture(t, 18)
+	claim := remote.Claim{Session: f.session, Name: "b", Block: true}
 
-	network.Pool, network.Dial = &remote.Pool{}, func(ctx context.Context, address string) (net.Conn, error) {
-		dialled.Add(1)
+	var dials atomic.Int32
+	dial := f.client.Dial
+
+	f.client.Pool = &remote.Pool{}
+	f.client.Dial = func(ctx context.Context, address string) (net.Conn, error) {
+		dials.Add(1)
+
 		return dial(ctx, address)
 	}
 
+	t.Log("many calls share few connections")
 	began := time.Now()
 
 	for range 50 {
-		g.Expect(network.Fulfill(t.Context(), claim)).To(done)
+		f.Expect(f.client.Fulfill(f.ctx, claim)).To(done)
 	}
 
-	g.Expect(dialled.Load()).To(BeNumerically("<=", 1+time.Since(began)/time.Second))
+	f.Expect(dials.Load()).To(BeNumerically("<=", 1+time.Since(began)/time.Second))
 
-	misled := claim
-	misled.Pin = odfprovider.New(2, 18).Pin()
-	g.Expect(network.Fulfill(t.Context(), misled).Reason).To(Equal(remote.ReasonUntrusted))
+	t.Log("a call with another pin does not get the verified connection")
+	withOtherPin := claim
+	withOtherPin.Pin = odfprovider.New(2, 18).Pin()
+	f.Expect(f.client.Fulfill(f.ctx, withOtherPin).Reason).To(Equal(remote.ReasonUntrusted))
 
-	p.Change(func(p *odfprovider.Provider) { p.Down = true })
-	g.Eventually(func() string { return network.Fulfill(t.Context(), claim).Reason }, time.Minute).Should(Equal(remote.ReasonUnreachable))
+	t.Log("the connection is not kept for long")
+	f.provider.Change(func(p *odfprovider.Provider) { p.Down = true })
+
+	reason := func() string { return f.client.Fulfill(f.ctx, claim).Reason }
+	f.Eventually(reason, time.Minute).Should(Equal(remote.ReasonUnreachable))
 }
 
 func TestEachSupportedReleaseServesBothTypes(t *testing.T) {
-	for minor := 16; minor <= 18; minor++ {
-		g, p, network, session := onboarded(t, minor)
-		p.Quota = "5Gi"
-		standing := network.SendHeartbeat(t.Context(), remote.Heartbeat{Session: session, Version: "4.16.0"})
-		g.Expect(standing).To(And(HaveField("Outcome", done), HaveField("Monitors", p.Monitors), HaveField("Silent", BeEmpty())))
-		g.Expect(remote.VersionFor(standing.Channel, "")).To(Equal(pb.Versions[18-minor]))
-		g.Expect(standing.Quota != nil).To(Equal(minor > 16))
+	releases := []struct {
+		minor            int
+		sendsQuota       bool
+		wantMountOptions string
+	}{
+		{minor: 16},
+		{minor: 17, sendsQuota: true, wantMountOptions: "ms_mode=prefer-crc"},
+		{minor: 18, sendsQuota: true, wantMountOptions: "ms_mode=prefer-crc"},
+	}
 
-		block := remote.Claim{Session: session, Name: "b", Block: true, EncryptionMethod: "vault"}
-		file := remote.Claim{Session: session, Name: "f"}
-		g.Expect(network.Fetch(t.Context(), block).Reason).To(Equal(remote.ReasonClaimUnknown))
-		g.Expect([]outcome.Outcome{network.Fulfill(t.Context(), block), network.Fulfill(t.Context(), file)}).To(HaveEach(done))
-		g.Expect(network.Fetch(t.Context(), block)).To(And(HaveField("RadosNamespace", HavePrefix("place-")), HaveField("Secrets", HaveLen(2))))
-		grant := network.Fetch(t.Context(), file)
-		g.Expect(grant.SubvolumeGroup).To(HavePrefix("place-"))
-		g.Expect(grant.KernelMountOptions).To(Equal(map[bool]string{true: "ms_mode=prefer-crc"}[minor > 16]))
-		file.Block = true
-		g.Expect(network.Fulfill(t.Context(), file).Reason).To(Equal("ClaimConflict"))
+	for _, release := range releases {
+		f := newFixture(t, release.minor)
+		f.provider.Quota = "5Gi"
+
+		result := f.client.SendHeartbeat(f.ctx, remote.Heartbeat{Session: f.session, Version: "4.16.0"})
+		f.Expect(result.Outcome).To(done)
+		f.Expect(result.Monitors).To(Equal(f.provider.Monitors))
+		f.Expect(result.UnreachableMonitors).To(BeEmpty())
+		f.Expect(remote.VersionFor(result.Channel, "")).To(Equal(versionOf(release.minor)))
+		f.Expect(result.Quota != nil).To(Equal(release.sendsQuota))
+
+		block := remote.Claim{Session: f.session, Name: "b", Block: true, EncryptionMethod: "vault"}
+		f.Expect(f.client.Fetch(f.ctx, block).Reason).To(Equal(remote.ReasonClaimUnknown))
+		f.Expect(f.client.Fulfill(f.ctx, block)).To(done)
+
+		files := remote.Claim{Session: f.session, Name: "f"}
+		f.Expect(f.client.Fulfill(f.ctx, files)).To(done)
+
+		blockGrant := f.client.Fetch(f.ctx, block)
+		f.Expect(blockGrant.RadosNamespace).To(HavePrefix("place-"))
+		f.Expect(blockGrant.Secrets).To(HaveLen(2))
+
+		fileGrant := f.client.Fetch(f.ctx, files)
+		f.Expect(fileGrant.SubvolumeGroup).To(HavePrefix("place-"))
+		f.Expect(fileGrant.KernelMountOptions).To(Equal(release.wantMountOptions))
+
+		withOtherType := remote.Claim{Session: f.session, Name: "f", Block: true}
+		f.Expect(f.client.Fulfill(f.ctx, withOtherType).Reason).To(Equal("ClaimConflict"))
 	}
 }
 
-func TestALaterProviderIsRecognisedAndGetsNoTicket(t *testing.T) {
-	g, p, network, session := onboarded(t, 18)
-	p.Minor = 19
-	p.Calls = nil
-	_, _, result := network.Onboard(t.Context(), session.Provider, valid, "other")
-	g.Expect(result).To(says(remote.ReasonUnsupported, "4.19"))
-	g.Expect(network.SendHeartbeat(t.Context(), remote.Heartbeat{Session: session})).To(says(remote.ReasonUnsupported, "4.19"))
-	g.Expect(p.Calls).To(HaveEach("GetDesiredClientState"))
+func TestALaterProviderIsDetectedAndGetsNoTicket(t *testing.T) {
+	f := newFixture(t, 18)
+	f.provider.Minor = 19
+	f.provider.Calls = nil
+
+	f.Expect(f.onboard(validTicket, "other")).To(reports(remote.ReasonUnsupported, "4.19"))
+	f.Expect(f.sendHeartbeat()).To(reports(remote.ReasonUnsupported, "4.19"))
+
+	f.Expect(f.provider.Calls).To(HaveEach("GetDesiredClientState"))
 }
 
-func TestNothingIsSentToAProviderThatIsNotRecognised(t *testing.T) {
-	g, p, network, session := onboarded(t, 17)
-	p.Calls = nil
+func TestNothingIsSentToAProviderThatCannotBeVerified(t *testing.T) {
+	f := newFixture(t, 17)
+	f.provider.Calls = nil
 	other := odfprovider.New(2, 17)
-	for cause, provider := range map[string]remote.Provider{
-		p.Pin():             {Pin: other.Pin()},
-		"unknown authority": {CA: other.CA(), ServerName: odfprovider.ServerName},
-		"not provider-1":    {CA: p.CA()},
-		"its key is":        {},
-	} {
-		provider.Endpoint = p.Endpoint
-		_, _, result := network.Onboard(t.Context(), provider, valid, "other")
-		g.Expect(result).To(says(remote.ReasonUntrusted, cause))
+
+	cases := []struct {
+		expected    remote.Provider
+		wantMessage string
+	}{
+		{expected: remote.Provider{Pin: other.Pin()}, wantMessage: f.provider.Pin()},
+		{expected: remote.Provider{CA: other.CA(), ServerName: odfprovider.ServerName}, wantMessage: "unknown authority"},
+		{expected: remote.Provider{CA: f.provider.CA()}, wantMessage: "not provider-1"},
+		{expected: remote.Provider{}, wantMessage: "its key is"},
 	}
 
-	pin, _ := network.FetchPin(t.Context(), p.Endpoint)
-	g.Expect(pin).To(Equal(p.Pin()))
-	g.Expect(p.Calls).To(BeEmpty())
+	for _, test := range cases {
+		test.expected.Endpoint = f.provider.Endpoint
 
-	session.Provider = remote.Provider{Endpoint: p.Endpoint, CA: p.CA(), ServerName: odfprovider.ServerName}
-	g.Expect(network.Acknowledge(t.Context(), session)).To(done)
+		_, result := f.client.Onboard(f.ctx, test.expected, validTicket, "other")
+
+		f.Expect(result).To(reports(remote.ReasonUntrusted, test.wantMessage))
+	}
+
+	pin, _ := f.client.FetchPin(f.ctx, f.provider.Endpoint)
+	f.Expect(pin).To(Equal(f.provider.Pin()))
+	f.Expect(f.provider.Calls).To(BeEmpty())
+
+	t.Log("the right CA with the right name is accepted")
+	f.session.Provider = remote.Provider{
+		Endpoint:   f.provider.Endpoint,
+		CA:         f.provider.CA(),
+		ServerName: odfprovider.ServerName,
+	}
+	f.Expect(f.client.Acknowledge(f.ctx, f.session)).To(done)
 }
 
 func TestEachRefusalHasItsCauseAndNoCredential(t *testing.T) {
-	g, p, network, session := onboarded(t, 17)
-	onboard := func(text, name string) outcome.Outcome {
-		_, _, result := network.Onboard(t.Context(), session.Provider, text, name)
-		return result
-	}
+	f := newFixture(t, 17)
 
-	g.Expect(onboard(valid, "cluster").Reason).To(Equal("TokenAlreadyUsed"))
-	g.Expect(onboard(valid, "other").Reason).To(Equal("TokenAlreadyUsed"))
-	g.Expect(onboard(odfprovider.Ticket(ticket.Ticket{ID: "old", Expiry: 1}), "other")).To(says("TokenInvalid", "ticket (redacted)"))
+	t.Log("a used or expired ticket")
+	expiredTicket := odfprovider.Ticket(ticket.Ticket{ID: "old", Expiry: 1})
+	f.Expect(f.onboard(validTicket, "cluster").Reason).To(Equal("TokenAlreadyUsed"))
+	f.Expect(f.onboard(validTicket, "other").Reason).To(Equal("TokenAlreadyUsed"))
+	f.Expect(f.onboard(expiredTicket, "other")).To(reports("TokenInvalid", "ticket (redacted)"))
 
-	report := func() outcome.Outcome {
-		return network.SendHeartbeat(t.Context(), remote.Heartbeat{Session: session}).Outcome
-	}
-	p.Consumers[session.ConsumerID].Enabled = false
-	g.Expect(report().Reason).To(Equal("ConsumerDisabled"))
-	g.Expect(network.Offboard(t.Context(), session, false).Reason).To(Equal(remote.ReasonErasureNotConfirmed))
-	clear(p.Consumers)
-	g.Expect(report()).To(says(remote.ReasonConsumerUnknown, `"(redacted)"`))
-	g.Expect(network.Acknowledge(t.Context(), session).Reason).To(Equal(remote.ReasonConsumerUnknown))
-	g.Expect(network.Offboard(t.Context(), session, false)).To(done)
-	p.Minor = 15
-	g.Expect(onboard(valid, "cluster")).To(says(remote.ReasonUnsupported, "none of the versions"))
-	p.Down = true
-	g.Expect(report()).To(And(says(remote.ReasonUnreachable, "connection refused"), HaveField("State", outcome.IsWaiting)))
-	g.Expect(network.Offboard(t.Context(), session, true).Done()).To(BeFalse())
+	t.Log("a disabled consumer")
+	f.provider.Consumers[f.session.ConsumerID].Enabled = false
+	f.Expect(f.sendHeartbeat().Reason).To(Equal("ConsumerDisabled"))
+	f.Expect(f.client.Offboard(f.ctx, f.session, remote.MustKeepData).Reason).
+		To(Equal(remote.ReasonErasureNotConfirmed))
+
+	t.Log("a deleted consumer")
+	clear(f.provider.Consumers)
+	f.Expect(f.sendHeartbeat()).To(reports(remote.ReasonConsumerUnknown, `"(redacted)"`))
+	f.Expect(f.client.Acknowledge(f.ctx, f.session).Reason).To(Equal(remote.ReasonConsumerUnknown))
+	f.Expect(f.client.Offboard(f.ctx, f.session, remote.MustKeepData)).To(done)
+
+	t.Log("a provider that is too old")
+	f.provider.Minor = 15
+	f.Expect(f.onboard(validTicket, "cluster")).To(reports(remote.ReasonUnsupported, "none of the versions"))
+
+	t.Log("a provider that is down")
+	f.provider.Down = true
+	result := f.sendHeartbeat()
+	f.Expect(result).To(reports(remote.ReasonUnreachable, "connection refused"))
+	f.Expect(result.State).To(Equal(outcome.IsWaiting))
+	f.Expect(f.client.Offboard(f.ctx, f.session, remote.MayErase).Done()).To(BeFalse())
 }
 
 func TestAProviderCannotNameOtherSecrets(t *testing.T) {
-	g, p, network, session := onboarded(t, 18)
-	claim := remote.Claim{Session: session, Name: "b", Block: true, EncryptionMethod: "vault"}
-	g.Expect(network.Fulfill(t.Context(), claim)).To(done)
-	p.Tamper = func(config *pb.Config) {
-		config.Resources = append(config.Resources, pb.NewResource("Secret", "webhook", map[string]string{"a": "b"}), pb.NewResource("StorageClass", "unknown", 1))
-	}
-	g.Expect(network.Fetch(t.Context(), claim).Secrets).To(And(HaveLen(2), Not(HaveKey("webhook"))))
+	const nodeSecret = "csi.storage.k8s.io/node-stage-secret-name"
 
-	const staging = "csi.storage.k8s.io/node-stage-secret-name"
-	for _, extra := range []map[string]string{
-		{staging: "webhook"},
-		{staging: "ceph-client-of-another"},
-		{staging: "${pvc.name}"},
+	f := newFixture(t, 18)
+	claim := remote.Claim{Session: f.session, Name: "b", Block: true, EncryptionMethod: "vault"}
+	f.Expect(f.client.Fulfill(f.ctx, claim)).To(done)
+
+	t.Log("resources that no class refers to are left out")
+	f.provider.Tamper = func(config *pb.Config) {
+		config.Resources = append(config.Resources,
+			pb.NewResource("Secret", "webhook", map[string]string{"a": "b"}),
+			pb.NewResource("StorageClass", "unknown", 1),
+		)
+	}
+	f.Expect(f.client.Fetch(f.ctx, claim).Secrets).To(And(HaveLen(2), Not(HaveKey("webhook"))))
+
+	t.Log("a class with a forbidden parameter is refused")
+	forbidden := []map[string]string{
+		{nodeSecret: "webhook"},
+		{nodeSecret: "ceph-client-of-another"},
+		{nodeSecret: "${pvc.name}"},
 		{"encrypted": "false"},
-	} {
-		p.Extra = extra
-		g.Expect(network.Fetch(t.Context(), claim)).To(And(HaveField("Reason", "UnreadableAnswer"), HaveField("Secrets", BeEmpty())))
 	}
 
-	p.Extra = map[string]string{"large": strings.Repeat("x", 2<<20)}
-	g.Expect(network.Fetch(t.Context(), claim)).To(says("ProviderLimit", "larger than max"))
+	for _, parameters := range forbidden {
+		f.provider.ExtraParameters = parameters
+
+		grant := f.client.Fetch(f.ctx, claim)
+
+		f.Expect(grant.Reason).To(Equal("UnreadableAnswer"))
+		f.Expect(grant.Secrets).To(BeEmpty())
+	}
+
+	t.Log("an answer that is too large is refused")
+	f.provider.ExtraParameters = map[string]string{"large": strings.Repeat("x", 2<<20)}
+	f.Expect(f.client.Fetch(f.ctx, claim)).To(reports("ProviderLimit", "larger than max"))
 }

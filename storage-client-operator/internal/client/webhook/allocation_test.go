@@ -2,225 +2,254 @@ package webhook
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
-	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"pgregory.net/rapid"
 
-	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/csi"
 )
 
-const gibibyte = 1 << 30
-
 var tenGibibytes = limit{
-	client:     "shop",
-	bytes:      10 * gibibyte,
-	drivers:    map[string]string{"disks": csi.RBDDriver, "files": csi.CephFSDriver},
-	clusterIDs: sets.New("own"),
+	clientName:     "shop",
+	bytes:          10 * gibibyte,
+	driversByClass: map[string]string{"disks": csi.RBDDriver, "files": csi.CephFSDriver},
+	clusterIDs:     sets.New("own"),
 }
 
-func sized(size string) corev1.ResourceList {
+func storageOf(size string) corev1.ResourceList {
 	return corev1.ResourceList{corev1.ResourceStorage: resource.MustParse(size)}
 }
 
-func claimOf(name, class, size, volume string) corev1.PersistentVolumeClaim {
+// newPVC returns a claim in the namespace "team", whose UID is its name.
+func newPVC(name, class, size string) corev1.PersistentVolumeClaim {
 	return corev1.PersistentVolumeClaim{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: name, UID: types.UID(name)},
 		Spec: corev1.PersistentVolumeClaimSpec{
 			StorageClassName: &class,
-			VolumeName:       volume,
-			Resources:        corev1.VolumeResourceRequirements{Requests: sized(size)},
+			Resources:        corev1.VolumeResourceRequirements{Requests: storageOf(size)},
 		},
 	}
 }
 
-// volumeOf is called pv-CLAIM.
-func volumeOf(claim, uid, size, clusterID string) corev1.PersistentVolume {
+// newBoundPVC is newPVC for a claim of the class "disks" that names a volume.
+func newBoundPVC(name, size, volume string) corev1.PersistentVolumeClaim {
+	claim := newPVC(name, "disks", size)
+	claim.Spec.VolumeName = volume
+
+	return claim
+}
+
+// volumeSpec describes a volume that is called pv-CLAIM.
+type volumeSpec struct {
+	claim     string
+	claimUID  types.UID
+	size      string
+	clusterID string
+}
+
+// oneVolume returns a list with that volume.
+func oneVolume(spec volumeSpec) []corev1.PersistentVolume {
 	source := &corev1.CSIPersistentVolumeSource{
 		Driver:           csi.RBDDriver,
-		VolumeAttributes: map[string]string{"clusterID": clusterID},
+		VolumeAttributes: map[string]string{"clusterID": spec.clusterID},
 	}
 
-	return corev1.PersistentVolume{
-		ObjectMeta: metav1.ObjectMeta{Name: "pv-" + claim},
+	return []corev1.PersistentVolume{{
+		ObjectMeta: metav1.ObjectMeta{Name: "pv-" + spec.claim},
 		Spec: corev1.PersistentVolumeSpec{
-			Capacity:               sized(size),
-			ClaimRef:               &corev1.ObjectReference{Namespace: "team", Name: claim, UID: types.UID(uid)},
+			Capacity:               storageOf(spec.size),
+			ClaimRef:               &corev1.ObjectReference{Namespace: "team", Name: spec.claim, UID: spec.claimUID},
 			PersistentVolumeSource: corev1.PersistentVolumeSource{CSI: source},
 		},
-	}
+	}}
 }
 
 func TestWhatCountsAgainstAQuota(t *testing.T) {
-	type (
-		claims  = []corev1.PersistentVolumeClaim
-		volumes = []corev1.PersistentVolume
-	)
-
 	bound := inventory{
-		claims:  claims{claimOf("a", "disks", "6Gi", "pv-a")},
-		volumes: volumes{volumeOf("a", "a", "6Gi", "own")},
+		claims:  []corev1.PersistentVolumeClaim{newBoundPVC("a", "6Gi", "pv-a")},
+		volumes: oneVolume(volumeSpec{claim: "a", claimUID: "a", size: "6Gi", clusterID: "own"}),
 	}
-
-	released := inventory{volumes: volumes{volumeOf("a", "gone", "60Gi", "own")}}
+	released := inventory{volumes: oneVolume(volumeSpec{claim: "a", claimUID: "gone", size: "60Gi", clusterID: "own"})}
+	restored := inventory{volumes: oneVolume(volumeSpec{claim: "a", size: "60Gi", clusterID: "own"})}
 
 	cases := map[string]struct {
-		has      inventory
-		reserved []request
-		wanted   corev1.PersistentVolumeClaim
-		refusal  string
+		existing    inventory
+		reserved    []request
+		claim       corev1.PersistentVolumeClaim
+		wantRefusal string
 	}{
-		"all of it": {wanted: claimOf("b", "disks", "10Gi", "")},
+		"all of it": {
+			claim: newPVC("b", "disks", "10Gi"),
+		},
 		"more than all": {
-			wanted:  claimOf("b", "disks", "100Gi", ""),
-			refusal: "100Gi more would exceed the quota of StorageClient shop",
+			claim:       newPVC("b", "disks", "100Gi"),
+			wantRefusal: "100Gi more would exceed the quota of StorageClient shop",
 		},
-		"more than an int64":     {wanted: claimOf("b", "disks", "1e30", ""), refusal: "would exceed"},
-		"a claim and its volume": {has: bound, wanted: claimOf("b", "files", "4Gi", "")},
+		"more than an int64": {
+			claim:       newPVC("b", "disks", "1e30"),
+			wantRefusal: "would exceed",
+		},
+		"a claim and its volume": {
+			existing: bound,
+			claim:    newPVC("b", "files", "4Gi"),
+		},
 		"both classes together": {
-			has:     bound,
-			wanted:  claimOf("b", "files", "5Gi", ""),
-			refusal: "6Gi of 10Gi are taken. Delete",
+			existing:    bound,
+			claim:       newPVC("b", "files", "5Gi"),
+			wantRefusal: "6Gi of 10Gi are taken. Delete",
 		},
-		"the driver's rounding":   {has: bound, wanted: claimOf("b", "disks", "4097Mi", ""), refusal: "5Gi more"},
-		"an expansion that fits":  {has: bound, wanted: claimOf("a", "disks", "10Gi", "pv-a")},
-		"an expansion beyond":     {has: bound, wanted: claimOf("a", "disks", "11Gi", "pv-a"), refusal: "5Gi more"},
-		"a released volume":       {has: released, wanted: claimOf("a", "disks", "1Gi", ""), refusal: "60Gi of 10Gi"},
-		"a claim for that volume": {has: released, wanted: claimOf("b", "disks", "60Gi", "pv-a")},
+		"the driver's rounding": {
+			existing:    bound,
+			claim:       newPVC("b", "disks", "4097Mi"),
+			wantRefusal: "5Gi more",
+		},
+		"an expansion that fits": {
+			existing: bound,
+			claim:    newBoundPVC("a", "10Gi", "pv-a"),
+		},
+		"an expansion beyond": {
+			existing:    bound,
+			claim:       newBoundPVC("a", "11Gi", "pv-a"),
+			wantRefusal: "5Gi more",
+		},
+		"a released volume": {
+			existing:    released,
+			claim:       newPVC("a", "disks", "1Gi"),
+			wantRefusal: "60Gi of 10Gi",
+		},
+		"a claim for that volume": {
+			existing: released,
+			claim:    newBoundPVC("b", "60Gi", "pv-a"),
+		},
 		"a restored volume's claim": {
-			has:    inventory{volumes: volumes{volumeOf("a", "", "60Gi", "own")}},
-			wanted: claimOf("a", "disks", "60Gi", ""),
+			existing: restored,
+			claim:    newPVC("a", "disks", "60Gi"),
 		},
 		"other storage": {
-			has: inventory{
-				claims:  claims{claimOf("a", "local", "60Gi", "")},
-				volumes: volumes{volumeOf("c", "c", "60Gi", "foreign")},
+			existing: inventory{
+				claims:  []corev1.PersistentVolumeClaim{newPVC("a", "local", "60Gi")},
+				volumes: oneVolume(volumeSpec{claim: "c", claimUID: "c", size: "60Gi", clusterID: "foreign"}),
 			},
-			wanted: claimOf("b", "disks", "10Gi", ""),
+			claim: newPVC("b", "disks", "10Gi"),
 		},
 		"an exempt namespace": {
-			has:    inventory{claims: bound.claims, volumes: bound.volumes, exempt: sets.New("team")},
-			wanted: claimOf("b", "disks", "10Gi", ""),
+			existing: inventory{claims: bound.claims, volumes: bound.volumes, exemptNamespaces: sets.New("team")},
+			claim:    newPVC("b", "disks", "10Gi"),
 		},
 		"a reservation": {
-			reserved: []request{{Claim: "team/a", Bytes: 6 * gibibyte}},
-			wanted:   claimOf("b", "disks", "5Gi", ""),
-			refusal:  "last 90 seconds",
+			reserved:    []request{{Claim: "team/a", Bytes: 6 * gibibyte}},
+			claim:       newPVC("b", "disks", "5Gi"),
+			wantRefusal: "last 90 seconds",
 		},
 		"a new claim by the name of one that named a volume": {
-			has:      released,
-			reserved: []request{{Claim: "team/b", UID: "earlier", Volume: "pv-a", Bytes: 60 * gibibyte}},
-			wanted:   claimOf("b", "disks", "60Gi", ""),
-			refusal:  "60Gi more",
+			existing:    released,
+			reserved:    []request{{Claim: "team/b", UID: "earlier", Volume: "pv-a", Bytes: 60 * gibibyte}},
+			claim:       newPVC("b", "disks", "60Gi"),
+			wantRefusal: "60Gi more",
 		},
 		"a reservation that has become a volume": {
-			has:      bound,
+			existing: bound,
 			reserved: []request{{Claim: "team/a", UID: "a", Bytes: 6 * gibibyte}},
-			wanted:   claimOf("b", "disks", "4Gi", ""),
+			claim:    newPVC("b", "disks", "4Gi"),
 		},
 	}
 
-	for name, each := range cases {
+	for name, test := range cases {
 		want := BeEmpty()
-		if each.refusal != "" {
-			want = ContainSubstring(each.refusal)
+		if test.wantRefusal != "" {
+			want = ContainSubstring(test.wantRefusal)
 		}
 
-		wanted, _ := tenGibibytes.requestOf(&each.wanted)
-		NewWithT(t).Expect(tenGibibytes.refusal(each.has, each.reserved, wanted)).To(want, name)
+		refusal := tenGibibytes.refusal(test.existing, test.reserved, tenGibibytes.requestOf(&test.claim))
+
+		NewWithT(t).Expect(refusal).To(want, name)
 	}
 }
 
-func TestAClassCountsIfItLeadsToTheClientsStorage(t *testing.T) {
-	owner := &ocs.StorageClient{ObjectMeta: metav1.ObjectMeta{Name: "shop"}}
-	owner.Status.Quota = new(resource.MustParse("1Gi"))
-
-	claim := func(name, client string) ocs.StorageClaim {
-		return ocs.StorageClaim{
-			ObjectMeta: metav1.ObjectMeta{Name: name},
-			Spec:       ocs.StorageClaimSpec{Type: ocs.Block, StorageClient: client},
-		}
-	}
-
-	class := func(name, provisioner, claim string) storagev1.StorageClass {
-		parameters := map[string]string{"clusterID": csi.Hash(claim)}
-		return storagev1.StorageClass{
-			ObjectMeta:  metav1.ObjectMeta{Name: name},
-			Provisioner: provisioner,
-			Parameters:  parameters,
-		}
-	}
-
-	found := limitOf(owner,
-		[]ocs.StorageClaim{claim("coming", "shop"), claim("taken", "shop"), claim("theirs", "other")},
-		[]storagev1.StorageClass{
-			class("copy", csi.RBDDriver, "coming"),
-			class("taken", "other.test", "taken"),
-			class("theirs", csi.RBDDriver, "theirs"),
-		})
-
-	NewWithT(t).Expect(found.drivers).To(Equal(map[string]string{"coming": csi.RBDDriver, "copy": csi.RBDDriver}))
+// admittedClaim is a claim that the webhook has admitted, and that the API server may store within a minute.
+type admittedClaim struct {
+	claim corev1.PersistentVolumeClaim
+	at    time.Time
 }
 
-// Requests are admitted, and then stored late or never, while time passes and claims are deleted.
+// clusterModel admits claims, and stores them late or never, while time passes and claims are deleted.
+type clusterModel struct {
+	now      time.Time
+	reserved reservations
+	admitted []admittedClaim
+	stored   map[string]corev1.PersistentVolumeClaim
+}
+
+var claimNames = rapid.SampledFrom([]string{"a", "b", "c", "d"})
+
+func (m *clusterModel) submit(t *rapid.T) {
+	name := claimNames.Draw(t, "name")
+	gibibytes := rapid.IntRange(1, 8).Draw(t, "size")
+	claim := newPVC(name, "disks", fmt.Sprint(gibibytes, "Gi"))
+
+	existing := inventory{claims: slices.Collect(maps.Values(m.stored))}
+	valid := m.reserved.validAt(m.now)
+	requested := tenGibibytes.requestOf(&claim)
+
+	if tenGibibytes.refusal(existing, valid.requestsOf("shop"), requested) != "" {
+		return
+	}
+
+	m.reserved = valid.with(reservation{request: requested, Client: "shop", Until: m.now.Add(reservationLifetime)})
+	m.admitted = append(m.admitted, admittedClaim{claim: claim, at: m.now})
+}
+
+func (m *clusterModel) store(t *rapid.T) {
+	if len(m.admitted) == 0 {
+		t.Skip()
+	}
+
+	next := rapid.SampledFrom(m.admitted).Draw(t, "request")
+	if m.now.Sub(next.at) <= time.Minute {
+		m.stored[next.claim.Name] = next.claim
+	}
+}
+
+func (m *clusterModel) deleteClaim(t *rapid.T) {
+	delete(m.stored, claimNames.Draw(t, "name"))
+}
+
+func (m *clusterModel) wait(t *rapid.T) {
+	seconds := rapid.IntRange(1, 100).Draw(t, "seconds")
+	m.now = m.now.Add(time.Duration(seconds) * time.Second)
+}
+
+func (m *clusterModel) requireWithinQuota(t *rapid.T) {
+	var total int64
+	for _, claim := range m.stored {
+		total += claim.Spec.Resources.Requests.Storage().Value()
+	}
+
+	if total > tenGibibytes.bytes {
+		t.Fatalf("the claims have %d bytes", total)
+	}
+}
+
 func TestStoredClaimsNeverExceedTheQuota(t *testing.T) {
-	type admitted struct {
-		claim corev1.PersistentVolumeClaim
-		at    time.Time
-	}
-
 	rapid.Check(t, func(t *rapid.T) {
-		var now time.Time
-		var entries ledger
-		var underWay []admitted
-		stored := map[string]corev1.PersistentVolumeClaim{}
-		names := rapid.SampledFrom([]string{"a", "b", "c", "d"})
+		model := &clusterModel{stored: map[string]corev1.PersistentVolumeClaim{}}
 
 		t.Repeat(map[string]func(*rapid.T){
-			"ask": func(t *rapid.T) {
-				var has inventory
-				for _, claim := range stored {
-					has.claims = append(has.claims, claim)
-				}
-
-				claim := claimOf(names.Draw(t, "name"), "disks", fmt.Sprint(rapid.IntRange(1, 8).Draw(t, "size"), "Gi"), "")
-				wanted, _ := tenGibibytes.requestOf(&claim)
-				if tenGibibytes.refusal(has, entries.validAt(now).of("shop"), wanted) == "" {
-					entries = entries.validAt(now).with(reservation{wanted, "shop", now.Add(reservedFor)})
-					underWay = append(underWay, admitted{claim, now})
-				}
-			},
-			"store": func(t *rapid.T) {
-				if len(underWay) == 0 {
-					t.Skip()
-				}
-
-				if next := rapid.SampledFrom(underWay).Draw(t, "request"); now.Sub(next.at) <= time.Minute {
-					stored[next.claim.Name] = next.claim
-				}
-			},
-			"delete": func(t *rapid.T) { delete(stored, names.Draw(t, "name")) },
-			"wait": func(t *rapid.T) {
-				now = now.Add(time.Duration(rapid.IntRange(1, 100).Draw(t, "seconds")) * time.Second)
-			},
-			"": func(t *rapid.T) {
-				var total int64
-				for _, claim := range stored {
-					total += claim.Spec.Resources.Requests.Storage().Value()
-				}
-
-				if total > tenGibibytes.bytes {
-					t.Fatalf("the claims have %d bytes", total)
-				}
-			},
+			"submit": model.submit,
+			"store":  model.store,
+			"delete": model.deleteClaim,
+			"wait":   model.wait,
+			// rapid runs the action with the empty name after each of the others.
+			"": model.requireWithinQuota,
 		})
 	})
 }

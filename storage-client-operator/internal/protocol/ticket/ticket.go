@@ -1,5 +1,3 @@
-// Package ticket writes and reads onboarding tickets: the base64 of some JSON, a dot, and the base64 of its
-// RSA signature. Every later release must read the tickets of this one.
 package ticket
 
 import (
@@ -16,93 +14,138 @@ import (
 	"time"
 )
 
-// MaxLength is many times the length of any real ticket.
-const MaxLength = 16 << 10
+const (
+	kibibyte = 1 << 10
 
-// ClientRole is the role of a ticket for a storage client, where it names one.
+	// MaxLength is the length of the longest text that Parse reads. It is many times that of any real ticket.
+	MaxLength = 16 * kibibyte
+)
+
+// ClientRole is the role of a ticket for a storage client. A ticket may also have no role.
 const ClientRole = "ocs-client"
 
-// Ticket is what its issuer has signed.
+// surroundingCharacters are what pasting can leave around a ticket: a byte order mark, and quotes.
+const surroundingCharacters = "\ufeff\"'"
+
+var pinPattern = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
+
+// Ticket is the content that a provider signs.
 type Ticket struct {
-	// ID is what is spent, however the ticket's text is wrapped.
+	// ID identifies the ticket. A provider accepts each ID once, however the ticket's text is wrapped.
 	ID string `json:"id"`
-	// Expiry is in seconds since 1970.
+	// Expiry is in Unix seconds.
 	Expiry   int64  `json:"expirationDate,string"`
 	QuotaGiB int64  `json:"storageQuotaInGiB,omitempty"`
 	Role     string `json:"subjectRole,omitempty"`
-	// Pin is storage-provider's own addition: that of the key which the provider serves TLS with.
+	// Pin is the pin of the provider's TLS certificate. Only storage-provider's tickets have one.
 	Pin string `json:"certificatePin,omitempty"`
 }
 
-// Expires is the time from which the ticket is refused.
-func (t Ticket) Expires() time.Time { return time.Unix(t.Expiry, 0).UTC() }
-
-// Signed is a ticket that has been read, and not yet verified.
-type Signed struct {
-	Ticket
-	content, signature []byte
+// Expires returns the time after which the ticket is refused.
+func (t Ticket) Expires() time.Time {
+	return time.Unix(t.Expiry, 0).UTC()
 }
 
-// Sign returns a ticket that can be handed out.
-func Sign(t Ticket, key *rsa.PrivateKey) (Signed, error) {
-	content, err := json.Marshal(t)
+// Signed is a ticket with its signature. The signature is not known to be valid until Verify has succeeded.
+type Signed struct {
+	Ticket
+	content   []byte
+	signature []byte
+}
+
+// Sign signs a ticket, so that it can be handed out.
+func Sign(ticket Ticket, key *rsa.PrivateKey) (Signed, error) {
+	content, err := json.Marshal(ticket)
 	if err != nil {
-		return Signed{}, err
+		return Signed{}, fmt.Errorf("encoding the ticket: %w", err)
 	}
 
 	digest := sha256.Sum256(content)
-	signature, err := rsa.SignPKCS1v15(nil, key, crypto.SHA256, digest[:])
 
-	return Signed{Ticket: t, content: content, signature: signature}, err
+	signature, err := rsa.SignPKCS1v15(nil, key, crypto.SHA256, digest[:])
+	if err != nil {
+		return Signed{}, fmt.Errorf("signing the ticket: %w", err)
+	}
+
+	return Signed{Ticket: ticket, content: content, signature: signature}, nil
 }
 
-// Text is the ticket in one line.
+// Text returns the ticket as one line of text.
 func (s Signed) Text() string {
 	return base64.StdEncoding.EncodeToString(s.content) + "." + base64.StdEncoding.EncodeToString(s.signature)
 }
 
-// Verify fails unless the key has signed the ticket.
+// Verify fails unless the ticket was signed with the given key.
 func (s Signed) Verify(key *rsa.PublicKey) error {
 	digest := sha256.Sum256(s.content)
-	if rsa.VerifyPKCS1v15(key, crypto.SHA256, digest[:], s.signature) != nil {
+	if err := rsa.VerifyPKCS1v15(key, crypto.SHA256, digest[:], s.signature); err != nil {
 		return errors.New("this provider has not signed the ticket")
 	}
 
 	return nil
 }
 
-var pinForm = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
-
-// Parse takes a ticket as people paste it: folded, indented or quoted. Its errors quote none of it.
-func Parse(text string) (s Signed, err error) {
+// Parse reads a ticket as people paste it: wrapped, indented or quoted. It does not verify the signature. A ticket
+// is a credential, so no error quotes any part of it.
+func Parse(text string) (Signed, error) {
 	if len(text) > MaxLength {
-		return Signed{}, fmt.Errorf("it is longer than %d KiB, and so no ticket", MaxLength>>10)
+		return Signed{}, fmt.Errorf("the text is longer than %d KiB, so it is not a ticket", MaxLength/kibibyte)
 	}
 
-	text = strings.Trim(strings.Join(strings.Fields(text), ""), "\ufeff\"'")
-	content, signature, found := strings.Cut(text, ".")
-	if !found || signature == "" {
-		return Signed{}, errors.New("a ticket has two parts with a dot between them, and this has one")
+	withoutSpace := strings.Join(strings.Fields(text), "")
+
+	content, signature, err := decodeParts(strings.Trim(withoutSpace, surroundingCharacters))
+	if err != nil {
+		return Signed{}, err
 	}
 
-	s.content, err = base64.StdEncoding.DecodeString(content)
-	if err == nil {
-		s.signature, err = base64.StdEncoding.DecodeString(signature)
+	ticket, err := parseContent(content)
+	if err != nil {
+		return Signed{}, err
 	}
 
-	switch {
-	case err != nil:
-		return Signed{}, errors.New("it is not valid base64, and may have been cut short")
-	case json.Unmarshal(s.content, &s.Ticket) != nil || s.ID == "" || s.Expiry <= 0:
-		return Signed{}, errors.New("its first part is not the JSON of a ticket, with an id and an expirationDate")
-	case s.Pin != "" && !pinForm.MatchString(s.Pin):
-		return Signed{}, errors.New("its certificatePin is not sha256: and 64 hexadecimal digits")
-	}
-
-	return s, nil
+	return Signed{Ticket: ticket, content: content, signature: signature}, nil
 }
 
-// PinOf goes by the public key, and so outlasts a renewal of the certificate.
+func decodeParts(text string) (content, signature []byte, err error) {
+	encodedContent, encodedSignature, found := strings.Cut(text, ".")
+	if !found || encodedSignature == "" {
+		return nil, nil, errors.New("a ticket has two parts with a dot between them, and this has one")
+	}
+
+	notBase64 := errors.New("the ticket is not valid base64, and may have been cut short")
+
+	content, err = base64.StdEncoding.DecodeString(encodedContent)
+	if err != nil {
+		return nil, nil, notBase64
+	}
+
+	signature, err = base64.StdEncoding.DecodeString(encodedSignature)
+	if err != nil {
+		return nil, nil, notBase64
+	}
+
+	return content, signature, nil
+}
+
+func parseContent(content []byte) (Ticket, error) {
+	var ticket Ticket
+	err := json.Unmarshal(content, &ticket)
+
+	isComplete := ticket.ID != "" && ticket.Expiry > 0
+	if err != nil || !isComplete {
+		return Ticket{}, errors.New("the ticket's first part is not JSON with an id and an expirationDate")
+	}
+
+	if ticket.Pin != "" && !pinPattern.MatchString(ticket.Pin) {
+		return Ticket{}, errors.New("the ticket's certificatePin is not sha256: and 64 hexadecimal digits")
+	}
+
+	return ticket, nil
+}
+
+// PinOf returns a certificate's pin. It is a hash of the public key, so it stays the same when the certificate is
+// renewed.
 func PinOf(certificate *x509.Certificate) string {
 	return fmt.Sprintf("sha256:%x", sha256.Sum256(certificate.RawSubjectPublicKeyInfo))
 }

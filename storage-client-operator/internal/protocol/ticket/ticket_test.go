@@ -1,6 +1,7 @@
 package ticket
 
 import (
+	"bytes"
 	"crypto/rand"
 	"crypto/rsa"
 	"encoding/base64"
@@ -11,88 +12,114 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-func issued(t testing.TB) (Signed, *rsa.PrivateKey) {
+var examplePin = "sha256:" + strings.Repeat("a", 64)
+
+// issue returns a ticket, and the new key that has signed it.
+func issue(t testing.TB) (Signed, *rsa.PrivateKey) {
+	g := NewWithT(t)
+
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
-	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	g.Expect(err).NotTo(HaveOccurred())
 
-	signed, err := Sign(Ticket{
-		ID:       "one",
-		Expiry:   1900000000,
-		QuotaGiB: 5,
-		Role:     ClientRole,
-		Pin:      "sha256:" + strings.Repeat("a", 64),
-	}, key)
-
-	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	signed, err := Sign(Ticket{ID: "one", Expiry: 1900000000, QuotaGiB: 5, Role: ClientRole, Pin: examplePin}, key)
+	g.Expect(err).NotTo(HaveOccurred())
 
 	return signed, key
 }
 
-func unsigned(content string) string {
+// withFakeSignature returns the text of a ticket with the given JSON.
+func withFakeSignature(content string) string {
 	return base64.StdEncoding.EncodeToString([]byte(content)) + ".AAAA"
 }
 
 func TestTheFormatIsThatOfRedHatsProvider(t *testing.T) {
-	signed, _ := issued(t)
-	NewWithT(t).Expect(string(signed.content)).To(Equal(
-		`{"id":"one","expirationDate":"1900000000","storageQuotaInGiB":5,"subjectRole":"ocs-client","certificatePin":"sha256:` + strings.Repeat("a", 64) + `"}`))
-	NewWithT(t).Expect(Parse(unsigned(`{"id":"x","expirationDate":"7","storageCluster":"y"}`))).To(HaveField("Ticket", Ticket{ID: "x", Expiry: 7}))
+	g := NewWithT(t)
+
+	signed, _ := issue(t)
+	want := `{"id":"one","expirationDate":"1900000000","storageQuotaInGiB":5,` +
+		`"subjectRole":"ocs-client","certificatePin":"` + examplePin + `"}`
+	g.Expect(string(signed.content)).To(Equal(want))
+
+	withUnknownField := withFakeSignature(`{"id":"x","expirationDate":"7","storageCluster":"y"}`)
+	g.Expect(Parse(withUnknownField)).To(HaveField("Ticket", Ticket{ID: "x", Expiry: 7}))
 }
 
 func TestATicketWorksAsItIsPasted(t *testing.T) {
-	signed, key := issued(t)
+	g := NewWithT(t)
+	signed, key := issue(t)
 	text := signed.Text()
-	every64 := regexp.MustCompile(".{64}")
-	for _, pasted := range []string{
-		text + "\n", " " + text + "\r\n", "\ufeff" + text, `"` + text + `"`,
-		every64.ReplaceAllString(text, "$0\n"), every64.ReplaceAllString(text, "$0 "), every64.ReplaceAllString(text, "$0\r\n\t"),
-	} {
-		g := NewWithT(t)
-		read, err := Parse(pasted)
-		g.Expect(read.Text(), err).To(Equal(text))
-		g.Expect(read.Verify(&key.PublicKey)).To(Succeed())
+
+	wrappedWith := func(separator string) string {
+		return regexp.MustCompile(".{64}").ReplaceAllString(text, "$0"+separator)
+	}
+
+	variants := []string{
+		text + "\n",
+		" " + text + "\r\n",
+		"\ufeff" + text,
+		`"` + text + `"`,
+		wrappedWith("\n"),
+		wrappedWith(" "),
+		wrappedWith("\r\n\t"),
+	}
+
+	for _, pasted := range variants {
+		parsed, err := Parse(pasted)
+
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(parsed.Text()).To(Equal(text))
+		g.Expect(parsed.Verify(&key.PublicKey)).To(Succeed())
 	}
 }
 
 func TestAnAlteredTicketIsRefused(t *testing.T) {
 	g := NewWithT(t)
-	signed, key := issued(t)
-	_, other := issued(t)
-	g.Expect(signed.Verify(&other.PublicKey)).NotTo(Succeed())
-	signed.content = []byte(strings.Replace(string(signed.content), `GiB":5`, `GiB":9`, 1))
+	signed, key := issue(t)
+	_, otherKey := issue(t)
+
+	g.Expect(signed.Verify(&otherKey.PublicKey)).NotTo(Succeed())
+
+	signed.content = bytes.Replace(signed.content, []byte(`GiB":5`), []byte(`GiB":9`), 1)
 	g.Expect(signed.Verify(&key.PublicKey)).NotTo(Succeed())
 }
 
-func TestWhatIsNoTicketSaysWhy(t *testing.T) {
-	signed, _ := issued(t)
-	for text, cause := range map[string]string{
-		"":                                   "two parts",
-		signed.Text()[:40]:                   "two parts",
-		signed.Text()[:len(signed.Text())-3]: "cut short",
-		strings.Repeat("A", MaxLength+1):     "longer than",
-		unsigned(`{"id":"x","expirationDate":7}`):                        "expirationDate",
-		unsigned(`{"id":"x","expirationDate":"7","certificatePin":"z"}`): "certificatePin",
-	} {
-		NewWithT(t).Expect(Parse(text)).Error().To(MatchError(ContainSubstring(cause)))
+func TestParseSaysWhyATextIsNotATicket(t *testing.T) {
+	signed, _ := issue(t)
+	valid := signed.Text()
+
+	cases := []struct {
+		text      string
+		wantError string
+	}{
+		{text: "", wantError: "two parts"},
+		{text: valid[:40], wantError: "two parts"},
+		{text: valid[:len(valid)-3], wantError: "cut short"},
+		{text: strings.Repeat("A", MaxLength+1), wantError: "longer than"},
+		{text: withFakeSignature(`{"id":"x","expirationDate":7}`), wantError: "expirationDate"},
+		{text: withFakeSignature(`{"id":"x","expirationDate":"7","certificatePin":"z"}`), wantError: "certificatePin"},
+	}
+
+	for _, test := range cases {
+		NewWithT(t).Expect(Parse(test.text)).Error().To(MatchError(ContainSubstring(test.wantError)))
 	}
 }
 
 func FuzzParse(f *testing.F) {
-	signed, key := issued(f)
+	signed, key := issue(f)
 	f.Add(signed.Text())
-	f.Add(unsigned(`{"id":"x","expirationDate":"7"}`))
+	f.Add(withFakeSignature(`{"id":"x","expirationDate":"7"}`))
 
 	f.Fuzz(func(t *testing.T, text string) {
-		read, err := Parse(text)
+		parsed, err := Parse(text)
 		if err != nil {
 			return
 		}
 
 		g := NewWithT(t)
-		g.Expect(Parse(read.Text())).To(Equal(read))
+		g.Expect(Parse(parsed.Text())).To(Equal(parsed))
 
-		if read.Verify(&key.PublicKey) == nil {
-			g.Expect(read.Ticket).To(Equal(signed.Ticket))
+		if parsed.Verify(&key.PublicKey) == nil {
+			g.Expect(parsed.Ticket).To(Equal(signed.Ticket))
 		}
 	})
 }

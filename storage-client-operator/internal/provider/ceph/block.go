@@ -6,41 +6,52 @@ import (
 	"syscall"
 )
 
-type named struct{ Name string }
-
-func (c Commands) rbd(ctx context.Context, place Location, args ...string) error {
-	return c.run(ctx, nil, "rbd", append(args, "--pool="+place.Pool, "--namespace="+place.Name)...)
+// listEntry is an item in the JSON of Ceph's ls commands.
+type listEntry struct {
+	Name string
 }
 
-func (c Commands) inspectImages(ctx context.Context, place Location) (Inspection, error) {
-	var namespaces []named
-	if err := c.run(ctx, &namespaces, "rbd", "namespace", "ls", "--pool="+place.Pool); err != nil {
+// rbd runs the program rbd in a location's pool and namespace.
+func (c Commands) rbd(ctx context.Context, location Location, args ...string) error {
+	args = append(args, "--pool="+location.Pool, "--namespace="+location.Name)
+
+	return c.run(ctx, nil, "rbd", args...)
+}
+
+func (c Commands) inspectNamespace(ctx context.Context, location Location) (Inspection, error) {
+	var namespaces []listEntry
+	if err := c.run(ctx, &namespaces, "rbd", "namespace", "ls", "--pool="+location.Pool); err != nil {
 		return Inspection{}, err
 	}
 
-	exists := slices.Contains(namespaces, named{place.Name})
+	exists := slices.Contains(namespaces, listEntry{Name: location.Name})
 
 	return Inspection{Exists: exists, Complete: exists}, nil
 }
 
-// purgeImages removes the namespace last, because that is how a later call knows that work is left.
-func (c Commands) purgeImages(ctx context.Context, place Location) error {
-	var left int
-	if err := c.runScript(ctx, &left, "the erasing of images", eraseImagesScript, place.Pool, place.Name); err != nil {
+func (c Commands) prepareNamespace(ctx context.Context, location Location) error {
+	err := c.rbd(ctx, location, "namespace", "create")
+
+	return ignoreErrno(err, syscall.EEXIST)
+}
+
+// purgeNamespace removes the namespace last, because its existence tells a later call that work is left.
+func (c Commands) purgeNamespace(ctx context.Context, location Location) error {
+	var imagesLeft int
+	err := c.runScript(ctx, &imagesLeft, "the erasing of images", eraseImagesScript, location.Pool, location.Name)
+	if err != nil {
 		return err
 	}
 
-	if left > 0 {
+	if imagesLeft > 0 {
 		return ErrErasing
 	}
 
-	if err := c.eraseJournal(ctx, place.Pool, place); err != nil {
+	if err := c.eraseJournal(ctx, location.Pool, location); err != nil {
 		return err
 	}
 
-	return unless(syscall.ENOENT, c.rbd(ctx, place, "namespace", "rm"))
-}
+	err = c.rbd(ctx, location, "namespace", "rm")
 
-func (c Commands) eraseJournal(ctx context.Context, pool string, place Location) error {
-	return c.runScript(ctx, nil, "the erasing of the journal", eraseJournalScript, pool, place.Name)
+	return ignoreErrno(err, syscall.ENOENT)
 }

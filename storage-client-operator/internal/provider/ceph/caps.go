@@ -8,127 +8,167 @@ import (
 	"strings"
 )
 
-// Caps are a user's capabilities, by the kind of daemon that enforces them.
+// Caps are a user's capabilities, by the kind of daemon that enforces them: mon, mgr, osd or mds.
 type Caps map[string]string
 
-// Role is what one of ceph-csi's two keys for a Place is used for.
+// Role says what a user is for. ceph-csi has two users for each Location.
 type Role struct {
-	// Provisioner is false for the key of the nodes, which mount volumes but cannot manage them.
+	// Provisioner is true for the user who manages volumes, and false for the one with whom nodes mount them.
 	Provisioner bool
-	// Networks hold the consumer's nodes. Without any, a block key cannot fence a node.
+	// Networks contain the consumer's nodes. Without any, the user of a block share cannot fence a node.
 	Networks []netip.Prefix
-	// MayUnfence lets a block provisioner lift the fence of a node in the Networks.
+	// MayUnfence lets the provisioner of a block share lift the fence of a node in the Networks.
 	MayUnfence bool
 }
 
-// The manager's commands that ceph-csi sends for file volumes. It gives up if any is refused.
+// These are the manager's commands that ceph-csi sends for file volumes. It gives up if any of them is refused.
 var (
 	provisionerCommands = []string{
-		"subvolume create", "subvolume rm", "subvolume resize", "subvolume info", "subvolume getpath",
-		"subvolume metadata set", "subvolume metadata rm", "subvolume metadata ls",
-		"subvolume snapshot create", "subvolume snapshot rm", "subvolume snapshot info",
-		"subvolume snapshot metadata set", "subvolume snapshot metadata rm", "subvolume snapshot metadata ls",
+		"subvolume create",
+		"subvolume rm",
+		"subvolume resize",
+		"subvolume info",
+		"subvolume getpath",
+		"subvolume metadata set",
+		"subvolume metadata rm",
+		"subvolume metadata ls",
+		"subvolume snapshot create",
+		"subvolume snapshot rm",
+		"subvolume snapshot info",
+		"subvolume snapshot metadata set",
+		"subvolume snapshot metadata rm",
+		"subvolume snapshot metadata ls",
 		"clone status",
 	}
+
 	nodeCommands = []string{
-		"subvolume getpath", "subvolume info", "subvolume metadata set",
-		"subvolume snapshot info", "subvolume snapshot metadata set",
+		"subvolume getpath",
+		"subvolume info",
+		"subvolume metadata set",
+		"subvolume snapshot info",
+		"subvolume snapshot metadata set",
 	}
 )
 
-// CapsFor confines a user to a Place. The metadata pool is that of its file system, if it has one.
-func CapsFor(place Location, metadataPool string, role Role) Caps {
-	if place.FileSystem == "" {
-		return blockCaps(place, role)
+const (
+	// cloneCommand is a provisioner's command too. Unlike the others, it names a second group.
+	cloneCommand = "subvolume snapshot clone"
+
+	// pathElementPattern matches one element of a path, so that a name stays within its group's directory.
+	pathElementPattern = "[A-Za-z0-9][A-Za-z0-9_.-]*"
+)
+
+// CapsFor returns caps that confine a user to a location. The metadata pool matters only for a file share.
+func CapsFor(location Location, metadataPool string, role Role) Caps {
+	if location.IsBlock() {
+		return blockCaps(location, role)
 	}
 
-	return fileCaps(place, metadataPool, role)
+	return fileCaps(location, metadataPool, role)
 }
 
-func blockCaps(place Location, role Role) Caps {
-	confined := fmt.Sprintf("profile rbd pool=%s namespace=%s", place.Pool, place.Name)
-	caps := Caps{"mon": blockMonitorCap(role), "osd": confined}
+func blockCaps(location Location, role Role) Caps {
+	ownNamespace := fmt.Sprintf("profile rbd pool=%s namespace=%s", location.Pool, location.Name)
+
+	caps := Caps{
+		"mon": blockMonitorCap(role),
+		"osd": ownNamespace,
+	}
 
 	if role.Provisioner {
-		caps["mgr"] = confined
+		caps["mgr"] = ownNamespace
 	}
 
 	return caps
 }
 
-// blockMonitorCap lets a key blocklist one connection at a time. Without that, nobody could take over the lock
+// blockMonitorCap lets every user blocklist one connection at a time. Without that, nobody could take over the lock
 // of a node that has died, and its volumes could never be written again.
 func blockMonitorCap(role Role) string {
-	const blocklist = `allow command "osd blocklist" with %s addr regex "%s"`
-
-	holders := role.Networks
-	if len(holders) == 0 {
-		holders = everywhere
+	networks := role.Networks
+	if len(networks) == 0 {
+		networks = allAddresses
 	}
 
-	grants := []string{"profile simple-rados-client", fmt.Sprintf(blocklist, "blocklistop=add", connectionPattern(holders))}
+	grants := []string{
+		"profile simple-rados-client",
+		allowBlocklist("blocklistop=add", connectionPattern(networks)),
+	}
 
-	if role.Provisioner && len(role.Networks) > 0 {
-		nodes := nodePattern(role.Networks)
-		grants = append(grants, fmt.Sprintf(blocklist, "range=range blocklistop=add", nodes))
-		if role.MayUnfence {
-			grants = append(grants, fmt.Sprintf(blocklist, "range=range blocklistop=rm", nodes))
-		}
+	mayFence := role.Provisioner && len(role.Networks) > 0
+	if mayFence {
+		grants = append(grants, allowBlocklist("range=range blocklistop=add", nodePattern(role.Networks)))
+	}
+
+	if mayFence && role.MayUnfence {
+		grants = append(grants, allowBlocklist("range=range blocklistop=rm", nodePattern(role.Networks)))
 	}
 
 	return strings.Join(grants, ", ")
 }
 
-func fileCaps(place Location, metadataPool string, role Role) Caps {
-	allow := func(command string) string {
-		words := []string{fmt.Sprintf(`allow command "fs %s" with vol_name=%s group_name=%s`, command, place.FileSystem, place.Name)}
-		for _, argument := range namesIn(command) {
-			words = append(words, fmt.Sprintf(`%s regex "%s"`, argument, pathElement))
-		}
+func allowBlocklist(arguments, addressPattern string) string {
+	return fmt.Sprintf(`allow command "osd blocklist" with %s addr regex "%s"`, arguments, addressPattern)
+}
 
-		return strings.Join(words, " ")
+func fileCaps(location Location, metadataPool string, role Role) Caps {
+	const allowObjects = "allow rw pool=%s namespace=%s"
+
+	fileContents := fmt.Sprintf(allowObjects, location.Pool, location.Name)
+	journal := fmt.Sprintf(allowObjects, metadataPool, location.Name)
+
+	return Caps{
+		"mon": "allow r fsname=" + location.FileSystem,
+		"mgr": fileManagerCap(location, role),
+		"mds": fmt.Sprintf("allow rw fsname=%s path=%s", location.FileSystem, location.groupDirectory()),
+		"osd": fileContents + ", " + journal,
 	}
+}
 
-	var manager []string
+func fileManagerCap(location Location, role Role) string {
+	var grants []string
+
 	commands := nodeCommands
 	if role.Provisioner {
-		manager = []string{allow("subvolume snapshot clone") + " target_group_name=" + place.Name}
 		commands = provisionerCommands
+		grants = append(grants, allowInGroup(location, cloneCommand)+" target_group_name="+location.Name)
 	}
 
 	for _, command := range commands {
-		manager = append(manager, allow(command))
+		grants = append(grants, allowInGroup(location, command))
 	}
 
-	const objects = "allow rw pool=%s namespace=%s"
-
-	return Caps{
-		"mon": "allow r fsname=" + place.FileSystem,
-		"mgr": strings.Join(manager, ", "),
-		"mds": fmt.Sprintf("allow rw fsname=%s path=%s", place.FileSystem, place.dir()),
-		"osd": fmt.Sprintf(objects+", "+objects, place.Pool, place.Name, metadataPool, place.Name),
-	}
+	return strings.Join(grants, ", ")
 }
 
-// pathElement is one element of a path, which keeps a name within its group's directory.
-const pathElement = "[A-Za-z0-9][A-Za-z0-9_.-]*"
+// allowInGroup grants one `ceph fs` command, for the subvolumes of one group.
+func allowInGroup(location Location, command string) string {
+	const allow = `allow command "fs %s" with vol_name=%s group_name=%s`
 
-// namesIn returns a command's arguments that name something within a group. A cap must list exactly those,
-// since the manager refuses a command that lacks an argument which the cap constrains.
-func namesIn(command string) []string {
+	words := []string{fmt.Sprintf(allow, command, location.FileSystem, location.Name)}
+	for _, argument := range nameArguments(command) {
+		words = append(words, fmt.Sprintf(`%s regex "%s"`, argument, pathElementPattern))
+	}
+
+	return strings.Join(words, " ")
+}
+
+// nameArguments returns a command's arguments that name something within a group. A cap must list exactly those,
+// because the manager refuses a command that lacks an argument which the cap constrains.
+func nameArguments(command string) []string {
 	switch {
 	case command == "clone status":
 		return []string{"clone_name"}
-	case command == "subvolume snapshot clone":
+	case command == cloneCommand:
 		return []string{"sub_name", "snap_name", "target_sub_name"}
 	case strings.HasPrefix(command, "subvolume snapshot "):
 		return []string{"sub_name", "snap_name"}
+	default:
+		return []string{"sub_name"}
 	}
-
-	return []string{"sub_name"}
 }
 
-// args are the caps as `ceph auth` takes them.
+// args returns the caps as arguments for `ceph auth`.
 func (c Caps) args() []string {
 	var args []string
 	for _, daemon := range slices.Sorted(maps.Keys(c)) {

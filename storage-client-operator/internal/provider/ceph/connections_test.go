@@ -12,143 +12,173 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/test/simulator/localceph"
 )
 
+// sessionTimeout is how long Ceph may take to notice that a connection has ended.
+const sessionTimeout = 20 * time.Second
+
 var (
 	served  = Equal(localceph.Served)
 	refused = HavePrefix("refused:")
 )
 
-// grant prepares a place, and returns a client with a new key for it.
-func grant(t *testing.T, cluster localceph.Real, place ceph.Location, user string, caps ceph.Caps) localceph.Client {
+// grant prepares a location, creates a user for it, and returns a client that has that user's key.
+func grant(
+	t *testing.T, cluster localceph.Cluster, location ceph.Location, user string, caps ceph.Caps,
+) localceph.Client {
 	t.Helper()
 	g := NewWithT(t)
 	ctx := t.Context()
 
-	g.Expect(cluster.Prepare(ctx, place, 0)).To(Succeed())
+	g.Expect(cluster.Prepare(ctx, location, 0)).To(Succeed())
 	g.Expect(cluster.Grant(ctx, user, caps)).To(Succeed())
 
-	found, err := cluster.Inspect(ctx, place)
+	inspection, err := cluster.Inspect(ctx, location)
 	g.Expect(err).NotTo(HaveOccurred())
+
 	monitors, err := cluster.Monitors(ctx)
 	g.Expect(err).NotTo(HaveOccurred())
 
-	return localceph.As(t, []string{strings.TrimPrefix(monitors[0], "a=")}, user, found.Users[user].Key)
+	address := strings.TrimPrefix(monitors[0], "a=")
+
+	return localceph.NewClient(t, []string{address}, user, inspection.Users[user].Key)
 }
 
-func grantNode(t *testing.T, cluster localceph.Real, place ceph.Location) localceph.Client {
+// grantNode is grant for the user LOCATION-node, with a node's caps.
+func grantNode(t *testing.T, cluster localceph.Cluster, location ceph.Location) localceph.Client {
 	t.Helper()
 
-	return grant(t, cluster, place, place.Name+"-node", ceph.CapsFor(place, localceph.MetadataPool, ceph.Role{}))
+	caps := ceph.CapsFor(location, localceph.MetadataPool, ceph.Role{})
+
+	return grant(t, cluster, location, location.Name+"-node", caps)
 }
 
-func blockConnectionsEnd(t *testing.T, cluster localceph.Real) {
+func blockConnectionsEnd(t *testing.T, cluster localceph.Cluster) {
 	g := NewWithT(t)
 	ctx := t.Context()
 	admin := cluster.Admin(t)
-	place := ceph.Location{Name: "cut", Pool: localceph.BlockPool}
-	other := ceph.Location{Name: "cutlery", Pool: localceph.BlockPool}
 
-	tenant := grantNode(t, cluster, place)
+	// The other location's name begins with the first one's.
+	location := blockLocation("cut")
+	other := blockLocation("cutlery")
+
+	tenant := grantNode(t, cluster, location)
 	g.Expect(tenant.Run("rbd create --size 8M rbd/cut/disk")).Error().NotTo(HaveOccurred())
 
-	image := tenant.HoldImage(t, place.Pool, place.Name, "disk")
-	bare := tenant.HoldObject(t, place.Pool, place.Name)
-	neighbour := grantNode(t, cluster, other).HoldObject(t, other.Pool, other.Name)
-	backup := admin.HoldImage(t, place.Pool, place.Name, "disk")
+	image := tenant.OpenImage(t, location.Pool, location.Name, "disk")
+	object := tenant.OpenObject(t, location.Pool, location.Name)
+	neighbour := grantNode(t, cluster, other).OpenObject(t, other.Pool, other.Name)
+	backup := admin.OpenImage(t, location.Pool, location.Name, "disk")
 
+	t.Log("revoking a key ends no connection")
 	g.Expect(cluster.Revoke(ctx, "cut-node")).To(Succeed())
-	g.Expect([]string{image.Use(), bare.Use()}).To(HaveEach(served), "revoking a key ends no connection")
+	g.Expect(image.Use()).To(served)
+	g.Expect(object.Use()).To(served)
 
-	t.Log("an entry that soon expires does not count")
-	g.Expect(admin.Run("ceph osd blocklist add %s", bare.Address)).Error().NotTo(HaveOccurred())
+	t.Log("an entry that soon expires does not count as blocked")
+	g.Expect(admin.Run("ceph osd blocklist add %s", object.Address)).Error().NotTo(HaveOccurred())
 
-	open, err := cluster.Connections(ctx, place, true)
-	g.Expect(open, err).To(ConsistOf(
+	connections, err := cluster.Connections(ctx, location, ceph.AtMonitorsAndVolumes)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(connections).To(ConsistOf(
 		ceph.Connection{Address: image.Address, User: "cut-node"},
-		ceph.Connection{Address: bare.Address, User: "cut-node"},
+		ceph.Connection{Address: object.Address, User: "cut-node"},
 	))
 
-	g.Expect(cluster.Disconnect(ctx, open)).To(Succeed())
-	g.Expect([]string{image.Use(), bare.Use()}).To(HaveEach(refused))
-	g.Expect(cluster.Connections(ctx, place, true)).To(HaveEach(HaveField("Blocked", true)))
-	g.Expect([]string{neighbour.Use(), backup.Use()}).To(HaveEach(served), "others on the same host")
+	t.Log("disconnecting ends both")
+	g.Expect(cluster.Disconnect(ctx, connections)).To(Succeed())
+	g.Expect(image.Use()).To(refused)
+	g.Expect(object.Use()).To(refused)
+	g.Expect(cluster.Connections(ctx, location, ceph.AtMonitorsAndVolumes)).To(HaveEach(HaveField("Blocked", true)))
+
+	t.Log("others on the same host are still served")
+	g.Expect(neighbour.Use()).To(served)
+	g.Expect(backup.Use()).To(served)
 }
 
-func mountsEnd(t *testing.T, cluster localceph.Real) {
+func mountsEnd(t *testing.T, cluster localceph.Cluster) {
 	g := NewWithT(t)
 	ctx := t.Context()
-	place := ceph.Location{Name: "unmounted", Pool: localceph.DataPool, FileSystem: localceph.FileSystem}
+	location := fileLocation("unmounted")
 
-	mount := grantNode(t, cluster, place).HoldMount(t, "/volumes/unmounted")
+	mount := grantNode(t, cluster, location).OpenMount(t, "/volumes/unmounted")
 	g.Expect(cluster.Revoke(ctx, "unmounted-node")).To(Succeed())
 	g.Expect(mount.Use()).To(served)
 
-	open, err := cluster.Connections(ctx, place, true)
-	g.Expect(open, err).To(HaveEach(HaveField("Blocked", false)))
-	g.Expect(cluster.Disconnect(ctx, open)).To(Succeed())
+	connections, err := cluster.Connections(ctx, location, ceph.AtMonitorsAndVolumes)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(connections).To(HaveEach(HaveField("Blocked", false)))
 
-	g.Eventually(cluster.Connections, 20*time.Second).WithArguments(ctx, place, true).Should(HaveEach(HaveField("Blocked", true)))
+	g.Expect(cluster.Disconnect(ctx, connections)).To(Succeed())
+
+	g.Eventually(cluster.Connections, sessionTimeout).
+		WithArguments(ctx, location, ceph.AtMonitorsAndVolumes).
+		Should(HaveEach(HaveField("Blocked", true)))
 	g.Expect(mount.Use()).To(refused)
 }
 
 // This is why a share does not report the end of access while a revoked provisioner is connected.
-func theManagerOutlastsTheBlocklist(t *testing.T, cluster localceph.Real) {
-	const list = `code, _, why = cluster.mgr_command('{"prefix": "rbd task list"}', b'')` + "\nassert code == 0, why"
+func theManagerOutlastsTheBlocklist(t *testing.T, cluster localceph.Cluster) {
+	const listTasks = `code, _, why = cluster.mgr_command('{"prefix": "rbd task list"}', b'')
+assert code == 0, why`
 
 	g := NewWithT(t)
 	ctx := t.Context()
-	place := ceph.Location{Name: "tasks", Pool: localceph.BlockPool}
-	tenant := grant(t, cluster, place, "tasks-provisioner", ceph.CapsFor(place, "", ceph.Role{Provisioner: true}))
-	provisioner := tenant.Hold(t, list, list)
+	location := blockLocation("tasks")
+
+	caps := ceph.CapsFor(location, "", ceph.Role{Provisioner: true})
+	provisioner := grant(t, cluster, location, "tasks-provisioner", caps).Connect(t, listTasks, listTasks)
 
 	g.Expect(cluster.Revoke(ctx, "tasks-provisioner")).To(Succeed())
 	g.Expect(cluster.Disconnect(ctx, []ceph.Connection{{Address: provisioner.Address}})).To(Succeed())
 
 	g.Expect(provisioner.Use()).To(served)
-	g.Expect(cluster.Connections(ctx, place, false)).To(ConsistOf(HaveField("User", "tasks-provisioner")))
+	g.Expect(cluster.Connections(ctx, location, ceph.AtMonitors)).To(ConsistOf(HaveField("User", "tasks-provisioner")))
 
 	provisioner.Kill()
-	g.Eventually(cluster.Connections, 20*time.Second).WithArguments(ctx, place, false).Should(BeEmpty())
+	g.Eventually(cluster.Connections, sessionTimeout).WithArguments(ctx, location, ceph.AtMonitors).Should(BeEmpty())
 }
 
 // A monitor that restarts forgets its sessions, and a revoked key cannot open another.
-func holdersAreFoundWithoutTheMonitors(t *testing.T, cluster localceph.Real) {
+func connectionsAreFoundWithoutTheMonitors(t *testing.T, cluster localceph.Cluster) {
 	g := NewWithT(t)
 	ctx := t.Context()
-	block := ceph.Location{Name: "lost", Pool: localceph.BlockPool}
-	files := ceph.Location{Name: "lostfiles", Pool: localceph.DataPool, FileSystem: localceph.FileSystem}
+	block := blockLocation("lost")
+	files := fileLocation("lostfiles")
 
 	tenant := grantNode(t, cluster, block)
 	g.Expect(tenant.Run("rbd create --size 8M rbd/lost/disk")).Error().NotTo(HaveOccurred())
 
-	holders := map[ceph.Location]*localceph.Open{
-		block: tenant.HoldImage(t, block.Pool, block.Name, "disk"),
-		files: grantNode(t, cluster, files).HoldMount(t, "/volumes/lostfiles"),
+	clients := map[ceph.Location]*localceph.Connection{
+		block: tenant.OpenImage(t, block.Pool, block.Name, "disk"),
+		files: grantNode(t, cluster, files).OpenMount(t, "/volumes/lostfiles"),
 	}
 
-	for place := range holders {
-		g.Expect(cluster.Revoke(ctx, place.Name+"-node")).To(Succeed())
+	for location := range clients {
+		g.Expect(cluster.Revoke(ctx, location.Name+"-node")).To(Succeed())
 	}
 
 	cluster.RestartMonitor(t)
 
-	for place, held := range holders {
-		g.Expect(cluster.Connections(ctx, place, false)).To(BeEmpty())
-		g.Expect(held.Use()).To(served)
+	for location, connected := range clients {
+		g.Expect(cluster.Connections(ctx, location, ceph.AtMonitors)).To(BeEmpty())
+		g.Expect(connected.Use()).To(served)
 
-		open, err := cluster.Connections(ctx, place, true)
-		g.Expect(open, err).To(HaveLen(1))
-		g.Expect(cluster.Disconnect(ctx, open)).To(Succeed())
-		g.Eventually(cluster.Connections, 20*time.Second).WithArguments(ctx, place, true).
+		connections, err := cluster.Connections(ctx, location, ceph.AtMonitorsAndVolumes)
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(connections).To(HaveLen(1))
+
+		g.Expect(cluster.Disconnect(ctx, connections)).To(Succeed())
+		g.Eventually(cluster.Connections, sessionTimeout).
+			WithArguments(ctx, location, ceph.AtMonitorsAndVolumes).
 			ShouldNot(ContainElement(HaveField("Blocked", false)))
 	}
 
-	g.Expect(holders[block].Use()).To(refused)
+	g.Expect(clients[block].Use()).To(refused)
 }
 
 func TestOnlyAClientsAddressWithANonceIsBlockedAlone(t *testing.T) {
 	g := NewWithT(t)
 
-	for address, alone := range map[string]bool{
+	canBeBlockedAlone := map[string]bool{
 		"192.0.2.7:0/3725864372":     true,
 		"[2001:db8::7]:0/3725864372": true,
 		"192.0.2.7:0/0":              false,
@@ -156,13 +186,15 @@ func TestOnlyAClientsAddressWithANonceIsBlockedAlone(t *testing.T) {
 		"192.0.2.7:0":                false,
 		"192.0.2.7:6800/1234":        false,
 		"":                           false,
-	} {
-		connection := ceph.Connection{Address: address}
-		g.Expect(connection.CanBeBlockedAlone()).To(Equal(alone), address)
+	}
 
-		if !alone {
-			refusal := fmt.Sprintf("%q is not the address of one connection", address)
-			g.Expect(ceph.Commands{}.Disconnect(t.Context(), []ceph.Connection{connection})).To(MatchError(refusal))
+	for address, want := range canBeBlockedAlone {
+		connection := ceph.Connection{Address: address}
+		g.Expect(connection.CanBeBlockedAlone()).To(Equal(want), address)
+
+		if !want {
+			err := ceph.Commands{}.Disconnect(t.Context(), []ceph.Connection{connection})
+			g.Expect(err).To(MatchError(fmt.Sprintf("%q is not the address of one connection", address)))
 		}
 	}
 }

@@ -2,7 +2,7 @@
 
 usage: POOL NAMESPACE
 
-It follows ceph-csi's journal, because listing one namespace reads the names of the whole pool.
+It finds the objects through ceph-csi's journal. Listing the namespace would read the names of the whole pool.
 """
 
 import contextlib
@@ -12,7 +12,7 @@ from collections.abc import Iterator
 import rados  # type: ignore[import-not-found]
 from connection import connect
 
-# Each directory has UUIDs as its values, and each UUID has an object with this prefix.
+# The journal's directory objects. The values in each are UUIDs, and each UUID has an object named PREFIX + UUID.
 DIRECTORIES = {
     "csi.volumes.default": "csi.volume.",
     "csi.snaps.default": "csi.snap.",
@@ -20,18 +20,19 @@ DIRECTORIES = {
 }
 RBD_OBJECTS = ["rbd_info", "rbd_trash", "rbd_task"]
 
-# A read-only restore names its snapshot, whose users are counted in an object of their own.
-BACKING_SNAPSHOT = "csi.volume.backingsnapshotid"
+# A read-only restore names its snapshot under this key. A tracker object counts the restores of each snapshot.
+BACKING_SNAPSHOT_KEY = "csi.volume.backingsnapshotid"
 TRACKER_PREFIX = "rt-backingsnapshot-"
 
-PAGE = 1000
+PAGE_SIZE = 1000
 
 
-def entries(pool: rados.Ioctx, name: str) -> Iterator[tuple[str, str]]:
-    after = ""
+def omap_entries(pool: rados.Ioctx, name: str) -> Iterator[tuple[str, str]]:
+    """Yields the keys and values of an object's omap. An object that does not exist has none."""
+    last_key = ""
     while True:
         with rados.ReadOpCtx() as read:
-            found, _ = pool.get_omap_vals(read, after, "", PAGE)
+            found, _ = pool.get_omap_vals(read, last_key, "", PAGE_SIZE)
             try:
                 pool.operate_read_op(read, name)
             except rados.ObjectNotFound:
@@ -41,8 +42,9 @@ def entries(pool: rados.Ioctx, name: str) -> Iterator[tuple[str, str]]:
         if not page:
             return
 
-        for after, value in page:
-            yield after, (value or b"").decode(errors="replace")
+        for key, value in page:
+            last_key = key
+            yield key, (value or b"").decode(errors="replace")
 
 
 def remove(pool: rados.Ioctx, name: str) -> None:
@@ -51,12 +53,15 @@ def remove(pool: rados.Ioctx, name: str) -> None:
 
 
 def erase(pool: rados.Ioctx) -> None:
-    # An object goes before the one that leads to it, so that an interrupted run can be repeated.
+    # An object is removed before the one that refers to it, so that an interrupted run can be repeated.
     for directory, prefix in DIRECTORIES.items():
-        for _, uuid in entries(pool, directory):
-            snapshot = dict(entries(pool, prefix + uuid)).get(BACKING_SNAPSHOT)
+        for _, uuid in omap_entries(pool, directory):
+            attributes = dict(omap_entries(pool, prefix + uuid))
+
+            snapshot = attributes.get(BACKING_SNAPSHOT_KEY)
             if snapshot:
                 remove(pool, TRACKER_PREFIX + snapshot)
+
             remove(pool, prefix + uuid)
 
         remove(pool, directory)
@@ -66,7 +71,8 @@ def erase(pool: rados.Ioctx) -> None:
 
 
 def main(pool_name: str, namespace: str) -> None:
-    with connect().open_ioctx(pool_name) as pool:
+    cluster = connect()
+    with cluster.open_ioctx(pool_name) as pool:
         pool.set_namespace(namespace)
         erase(pool)
 

@@ -1,85 +1,130 @@
 package ceph
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 )
 
-const cephFSClient = "the CephFS client"
+// layoutDescription is what errors call layout.py.
+const layoutDescription = "the CephFS client"
 
-func (p Location) dir() string { return "/volumes/" + p.Name }
+// groupDirectory returns the path of a subvolume group in its file system.
+func (l Location) groupDirectory() string {
+	return "/volumes/" + l.Name
+}
 
-func (c Commands) inspectGroup(ctx context.Context, place Location) (Inspection, error) {
-	var group struct {
-		Exists                  bool
-		Namespace, MetadataPool string
-		Limit                   int64
+func (c Commands) inspectGroup(ctx context.Context, location Location) (Inspection, error) {
+	var layout struct {
+		Exists       bool
+		Namespace    string
+		MetadataPool string
+		Limit        int64
 	}
-	if err := c.runScript(ctx, &group, cephFSClient, layoutScript, "show", place.FileSystem, place.dir()); err != nil {
+
+	show := []string{"show", location.FileSystem, location.groupDirectory()}
+	if err := c.runScript(ctx, &layout, layoutDescription, layoutScript, show...); err != nil {
 		return Inspection{}, err
 	}
 
-	if err := CheckNames(group.MetadataPool); err != nil {
+	// The pool's name goes into caps.
+	if err := CheckNames(layout.MetadataPool); err != nil {
 		return Inspection{}, fmt.Errorf("the metadata pool: %w", err)
 	}
 
 	return Inspection{
-		Exists:       group.Exists,
-		Complete:     group.Namespace == place.Name,
-		Limit:        group.Limit,
-		MetadataPool: group.MetadataPool,
+		Exists: layout.Exists,
+		// The RADOS namespace is the last thing that prepareGroup sets.
+		Complete:     layout.Namespace == location.Name,
+		Limit:        layout.Limit,
+		MetadataPool: layout.MetadataPool,
 	}, nil
 }
 
-func (c Commands) prepareGroup(ctx context.Context, place Location, limit int64) error {
-	create := []string{"fs", "subvolumegroup", "create", place.FileSystem, place.Name, "--pool_layout", place.Pool}
-	if err := c.run(ctx, nil, "ceph", create...); err != nil {
-		return err
-	}
-
-	set := []string{"set", place.FileSystem, place.dir(), place.Name, fmt.Sprint(limit)}
-
-	return c.runScript(ctx, nil, cephFSClient, layoutScript, set...)
-}
-
-// purgeGroup removes the group last, because that is how a later call knows that work is left.
-func (c Commands) purgeGroup(ctx context.Context, place Location) error {
-	found, err := c.inspectGroup(ctx, place)
+func (c Commands) prepareGroup(ctx context.Context, location Location, limit int64) error {
+	err := c.run(ctx, nil, "ceph",
+		"fs", "subvolumegroup", "create", location.FileSystem, location.Name, "--pool_layout", location.Pool)
 	if err != nil {
 		return err
 	}
 
-	if err := c.eraseJournal(ctx, found.MetadataPool, place); err != nil {
+	set := []string{"set", location.FileSystem, location.groupDirectory(), location.Name, strconv.FormatInt(limit, 10)}
+
+	return c.runScript(ctx, nil, layoutDescription, layoutScript, set...)
+}
+
+// purgeGroup removes the group last, because its existence tells a later call that work is left.
+func (c Commands) purgeGroup(ctx context.Context, location Location) error {
+	inspection, err := c.inspectGroup(ctx, location)
+	if err != nil {
 		return err
 	}
 
-	subvolume := func(into any, verb string, names ...string) error {
-		if err := CheckNames(names...); err != nil {
-			return fmt.Errorf("a subvolume or snapshot has to be removed by hand: %w", err)
-		}
-
-		return unless(syscall.ENOENT, c.run(ctx, into, "ceph", slices.Concat([]string{"fs", "subvolume"}, strings.Fields(verb), []string{place.FileSystem}, names, []string{"--group_name", place.Name})...))
+	if err := c.eraseJournal(ctx, inspection.MetadataPool, location); err != nil {
+		return err
 	}
 
-	var subvolumes []named
-	failures := []error{subvolume(&subvolumes, "ls")}
-	for _, each := range subvolumes {
-		var snapshots []named
-		failures = append(failures, subvolume(&snapshots, "snapshot ls", each.Name))
+	// A failure here matters only if the group then cannot be removed. It is then the better explanation.
+	failures := c.removeSubvolumes(ctx, location)
+
+	err = c.run(ctx, nil, "ceph", "fs", "subvolumegroup", "rm", location.FileSystem, location.Name)
+	if ignoreErrno(err, syscall.ENOENT) == nil {
+		return nil
+	}
+
+	if len(failures) > 0 {
+		return failures[0]
+	}
+
+	return err
+}
+
+// removeSubvolumes removes as many of a group's subvolumes and snapshots as it can, and returns the failures. It
+// goes on after a failure, because one subvolume may be removable only once another, such as its clone, is gone.
+func (c Commands) removeSubvolumes(ctx context.Context, location Location) []error {
+	var failures []error
+
+	attempt := func(into any, verb string, names ...string) {
+		if err := c.subvolumeCommand(ctx, into, location, verb, names); err != nil {
+			failures = append(failures, err)
+		}
+	}
+
+	var subvolumes []listEntry
+	attempt(&subvolumes, "ls")
+
+	for _, subvolume := range subvolumes {
+		var snapshots []listEntry
+		attempt(&snapshots, "snapshot ls", subvolume.Name)
+
 		for _, snapshot := range snapshots {
-			failures = append(failures, subvolume(nil, "snapshot rm", each.Name, snapshot.Name))
+			attempt(nil, "snapshot rm", subvolume.Name, snapshot.Name)
 		}
 
-		failures = append(failures, subvolume(nil, "rm", each.Name))
+		attempt(nil, "rm", subvolume.Name)
 	}
 
-	if err := unless(syscall.ENOENT, c.run(ctx, nil, "ceph", "fs", "subvolumegroup", "rm", place.FileSystem, place.Name)); err != nil {
-		return cmp.Or(append(failures, err)...)
+	return failures
+}
+
+// subvolumeCommand runs `ceph fs subvolume VERB` in a group. It is no error if the named object does not exist.
+func (c Commands) subvolumeCommand(
+	ctx context.Context, into any, location Location, verb string, names []string,
+) error {
+	// A tenant has chosen these names.
+	if err := CheckNames(names...); err != nil {
+		return fmt.Errorf("a subvolume or snapshot has to be removed by hand: %w", err)
 	}
 
-	return nil
+	args := []string{"fs", "subvolume"}
+	args = append(args, strings.Fields(verb)...)
+	args = append(args, location.FileSystem)
+	args = append(args, names...)
+	args = append(args, "--group_name", location.Name)
+
+	err := c.run(ctx, into, "ceph", args...)
+
+	return ignoreErrno(err, syscall.ENOENT)
 }

@@ -9,8 +9,12 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/test/simulator/localceph"
 )
 
-// purgeErasesTheJournal writes one as ceph-csi's internal/journal/voljournal.go does.
-func purgeErasesTheJournal(t *testing.T, cluster localceph.Real) {
+// purgeErasesTheJournal writes a journal as ceph-csi's internal/journal/voljournal.go does.
+func purgeErasesTheJournal(t *testing.T, cluster localceph.Cluster) {
+	g := NewWithT(t)
+	admin := cluster.Admin(t)
+
+	// Each entry is OBJECT KEY VALUE.
 	entries := []string{
 		"csi.volumes.default csi.volume.pvc-1 uuid-1",
 		"csi.volume.uuid-1 csi.volume.backingsnapshotid handle",
@@ -19,15 +23,13 @@ func purgeErasesTheJournal(t *testing.T, cluster localceph.Real) {
 		"csi.snap.uuid-2 csi.source csi-vol-uuid-0",
 	}
 
-	places := map[string]ceph.Location{
-		localceph.BlockPool:    {Name: "journal", Pool: localceph.BlockPool},
-		localceph.MetadataPool: {Name: "journal", Pool: localceph.DataPool, FileSystem: localceph.FileSystem},
+	locationsByJournalPool := map[string]ceph.Location{
+		localceph.BlockPool:    blockLocation("journal"),
+		localceph.MetadataPool: fileLocation("journal"),
 	}
 
-	g := NewWithT(t)
-	admin := cluster.Admin(t)
-	for pool, place := range places {
-		g.Expect(cluster.Prepare(t.Context(), place, 0)).To(Succeed())
+	for pool, location := range locationsByJournalPool {
+		g.Expect(cluster.Prepare(t.Context(), location, 0)).To(Succeed())
 
 		for _, entry := range entries {
 			g.Expect(admin.Run("rados -p %s -N journal setomapval %s", pool, entry)).Error().NotTo(HaveOccurred())
@@ -35,7 +37,8 @@ func purgeErasesTheJournal(t *testing.T, cluster localceph.Real) {
 
 		g.Expect(admin.Run("rados -p %s -N neighbor setomapval %s", pool, entries[0])).Error().NotTo(HaveOccurred())
 
-		g.Expect(cluster.Purge(t.Context(), place)).To(Succeed())
+		g.Expect(cluster.Purge(t.Context(), location)).To(Succeed())
+
 		g.Expect(admin.Run("rados -p %s -N journal ls", pool)).To(BeEmpty())
 		g.Expect(admin.Run("rados -p %s -N neighbor ls", pool)).To(Equal("csi.volumes.default"))
 	}

@@ -10,14 +10,14 @@ import cephfs  # type: ignore[import-not-found]
 import rados  # type: ignore[import-not-found]
 from connection import ask_monitors, connect, mount
 
-NAMESPACE = "ceph.dir.layout.pool_namespace"
-LIMIT = "ceph.quota.max_bytes"
+NAMESPACE_ATTRIBUTE = "ceph.dir.layout.pool_namespace"
+LIMIT_ATTRIBUTE = "ceph.quota.max_bytes"
 
 
 def metadata_pool(cluster: rados.Rados, file_system: str) -> str:
-    for each in json.loads(ask_monitors(cluster, "fs ls")):
-        if each["name"] == file_system:
-            return str(each["metadata_pool"])
+    for listed in json.loads(ask_monitors(cluster, "fs ls")):
+        if listed["name"] == file_system:
+            return str(listed["metadata_pool"])
 
     sys.exit(f"there is no file system {file_system}")
 
@@ -30,9 +30,18 @@ def show(files: cephfs.LibCephFS, directory: str) -> dict[str, bool | int | str]
             return ""
 
     try:
-        return {"exists": True, "namespace": attribute(NAMESPACE), "limit": int(attribute(LIMIT) or 0)}
+        namespace = attribute(NAMESPACE_ATTRIBUTE)
+        limit = attribute(LIMIT_ATTRIBUTE)
     except cephfs.ObjectNotFound:
         return {"exists": False}
+
+    return {"exists": True, "namespace": namespace, "limit": int(limit or 0)}
+
+
+def set_layout(files: cephfs.LibCephFS, directory: str, namespace: str, limit: str) -> None:
+    # The namespace is set last, because the provider takes it as the sign that the directory is ready for use.
+    files.setxattr(directory, LIMIT_ATTRIBUTE, limit.encode(), 0)
+    files.setxattr(directory, NAMESPACE_ATTRIBUTE, namespace.encode(), 0)
 
 
 def main(verb: str, file_system: str, directory: str, *values: str) -> None:
@@ -41,10 +50,12 @@ def main(verb: str, file_system: str, directory: str, *values: str) -> None:
 
     files = mount(cluster, file_system)
     if verb == "set":
-        files.setxattr(directory, LIMIT, values[1].encode(), 0)
-        files.setxattr(directory, NAMESPACE, values[0].encode(), 0)
+        namespace, limit = values
+        set_layout(files, directory, namespace, limit)
 
-    print(json.dumps(show(files, directory) | {"metadataPool": pool}))
+    layout = show(files, directory)
+    layout["metadataPool"] = pool
+    print(json.dumps(layout))
 
 
 main(*sys.argv[1:])

@@ -2,8 +2,8 @@
 
 usage: FILESYSTEM DIR
 
-CephFS keeps no total for a snapshot: its recursive size follows the live directory. So snapshots are
-walked, as far as a budget allows, and a subvolume counts as its largest version.
+CephFS keeps no total for a snapshot: the recursive size that it reports is that of the live directory. So the script
+walks through the snapshots, up to a limit. A subvolume counts as the largest of its live data and its snapshots.
 """
 
 import contextlib
@@ -14,14 +14,14 @@ import sys
 from collections.abc import Iterator
 
 import cephfs  # type: ignore[import-not-found]
-from connection import LARGEST_SIZE, connect, mount
+from connection import MAX_PROVISIONED_BYTES, connect, mount
 
-# For all the snapshots of one subvolume together.
-MOST_ENTRIES = 2000
+# How many directory entries are read, for all the snapshots of one subvolume together.
+MAX_SNAPSHOT_ENTRIES = 2000
 
 
 def children(files: cephfs.LibCephFS, directory: bytes) -> Iterator[tuple[bytes, bool]]:
-    """Yields each path, and whether it is a directory. Tenants may remove anything meanwhile."""
+    """Yields each entry's path, and whether it is a directory. A tenant may remove the directory at any time."""
     with contextlib.suppress(cephfs.ObjectNotFound), files.opendir(directory) as listing:
         while entry := files.readdir(listing):
             if entry.d_name not in (b".", b".."):
@@ -33,35 +33,48 @@ def subdirectories(files: cephfs.LibCephFS, directory: bytes) -> list[bytes]:
 
 
 def size_of(files: cephfs.LibCephFS, path: bytes) -> int:
+    """Returns the size of a file, or the recursive size of a directory."""
     try:
-        found = files.lstat(path)
-        return int(files.getxattr(path, "ceph.dir.rbytes") if stat.S_ISDIR(found.st_mode) else found.st_size)
+        status = files.lstat(path)
+        if stat.S_ISDIR(status.st_mode):
+            return int(files.getxattr(path, "ceph.dir.rbytes"))
+
+        return int(status.st_size)
     except cephfs.ObjectNotFound:
         return 0
 
 
 def walk(files: cephfs.LibCephFS, root: bytes) -> Iterator[int]:
-    """Yields a size for each entry below a directory."""
+    """Yields a size for each entry below a directory. A directory yields 0, so that it counts against the limit."""
     pending = [root]
     while pending:
         for path, is_directory in children(files, pending.pop()):
             if is_directory:
                 pending.append(path)
-            yield 0 if is_directory else size_of(files, path)
+                yield 0
+            else:
+                yield size_of(files, path)
 
 
 def used_by(files: cephfs.LibCephFS, subvolume: bytes) -> int:
-    # Totals reach a parent late, so those of the subvolume's own entries are added up.
+    # CephFS updates a parent's total with a delay, so the totals of the subvolume's own entries are added up.
     live = sum(size_of(files, path) for path, _ in children(files, subvolume))
 
     snapshots = subdirectories(files, subvolume + b"/.snap")
-    budget = MOST_ENTRIES // max(1, len(snapshots))
-    kept = [sum(itertools.islice(walk(files, snapshot), budget)) for snapshot in snapshots]
+    if not snapshots:
+        return live
 
-    return max([live, *kept])
+    entries_per_snapshot = MAX_SNAPSHOT_ENTRIES // len(snapshots)
+
+    largest = live
+    for snapshot in snapshots:
+        sizes = itertools.islice(walk(files, snapshot), entries_per_snapshot)
+        largest = max(largest, sum(sizes))
+
+    return largest
 
 
-def limit_of(files: cephfs.LibCephFS, directory: bytes) -> int:
+def quota_of(files: cephfs.LibCephFS, directory: bytes) -> int:
     try:
         return int(files.getxattr(directory, "ceph.quota.max_bytes"))
     except (cephfs.NoData, cephfs.ObjectNotFound):
@@ -69,19 +82,28 @@ def limit_of(files: cephfs.LibCephFS, directory: bytes) -> int:
 
 
 def provisioned_for(files: cephfs.LibCephFS, subvolume: bytes) -> int:
-    """A subvolume's size is the quota of the directory in it that is mounted."""
-    return sum(limit_of(files, directory) for directory in subdirectories(files, subvolume))
+    """Returns a subvolume's size. That is the quota of its subdirectory, which is what a node mounts."""
+    return sum(quota_of(files, directory) for directory in subdirectories(files, subvolume))
 
 
 def main(file_system: str, directory: str) -> None:
-    files = mount(connect(), file_system)
+    cluster = connect()
+    files = mount(cluster, file_system)
 
     group = directory.encode()
     subvolumes = subdirectories(files, group)
-    used = max(size_of(files, group), sum(used_by(files, subvolume) for subvolume in subvolumes))
+
+    # The group's own total includes files outside any subvolume. The sum over the subvolumes includes snapshots.
+    group_total = size_of(files, group)
+    subvolume_total = sum(used_by(files, subvolume) for subvolume in subvolumes)
     provisioned = sum(provisioned_for(files, subvolume) for subvolume in subvolumes)
 
-    print(json.dumps({"used": used, "provisioned": min(provisioned, LARGEST_SIZE), "volumes": len(subvolumes)}))
+    usage = {
+        "used": max(group_total, subvolume_total),
+        "provisioned": min(provisioned, MAX_PROVISIONED_BYTES),
+        "volumes": len(subvolumes),
+    }
+    print(json.dumps(usage))
 
 
 main(*sys.argv[1:])

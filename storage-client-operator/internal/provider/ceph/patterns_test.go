@@ -13,31 +13,41 @@ import (
 	"pgregory.net/rapid"
 )
 
+// groupsInIPv4 is the length of an IPv4 address, in groups of 16 bits.
+const groupsInIPv4 = 2
+
+// matches reports whether the pattern matches the whole text, as in a cap.
 func matches(pattern, text string) bool {
 	return regexp.MustCompilePOSIX("^(" + pattern + ")$").MatchString(text)
 }
 
 func TestANumberPatternMatchesExactlyItsRange(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		base := rapid.SampledFrom([]uint64{10, 16}).Draw(t, "base")
+		base := rapid.SampledFrom([]uint64{decimal, hexadecimal}).Draw(t, "base")
 		first := rapid.Uint64Range(0, math.MaxUint32).Draw(t, "first")
 		last := rapid.Uint64Range(first, math.MaxUint32).Draw(t, "last")
+		random := rapid.Uint64Range(0, 2*last).Draw(t, "number")
+
 		pattern := numberPattern(first, last, base)
 
-		for _, number := range []uint64{first - 1, first, last, last + 1, rapid.Uint64Range(0, 2*last).Draw(t, "number")} {
+		for _, number := range []uint64{first - 1, first, last, last + 1, random} {
 			digits := strconv.FormatUint(number, int(base))
-			if within := first <= number && number <= last; matches(pattern, digits) != within {
+			isInRange := first <= number && number <= last
+
+			if matches(pattern, digits) != isInRange {
 				t.Fatalf("%s is wrong about %s", pattern, digits)
 			}
 		}
 	})
 }
 
-// drawAddress favours groups of zeros, which is where IPv6 addresses have several spellings.
+// drawAddress favours groups of zeros, because those give an IPv6 address several spellings.
 func drawAddress(t *rapid.T, groups int) netip.Addr {
+	groupValues := rapid.OneOf(rapid.Just[uint16](0), rapid.Uint16())
+
 	var raw []byte
 	for range groups {
-		raw = binary.BigEndian.AppendUint16(raw, rapid.OneOf(rapid.Just[uint16](0), rapid.Uint16()).Draw(t, "group"))
+		raw = binary.BigEndian.AppendUint16(raw, groupValues.Draw(t, "group"))
 	}
 
 	address, _ := netip.AddrFromSlice(raw)
@@ -45,11 +55,15 @@ func drawAddress(t *rapid.T, groups int) netip.Addr {
 	return address
 }
 
-// nearby is the address with one bit changed, and so lies just inside or just outside a network around it.
-func nearby(t *rapid.T, address netip.Addr) netip.Addr {
-	raw := address.AsSlice()
+// flipOneBit returns an address that lies just inside or just outside a network around the given one.
+func flipOneBit(t *rapid.T, address netip.Addr) netip.Addr {
+	const highestBit = 0x80
+
 	bit := rapid.IntRange(0, address.BitLen()-1).Draw(t, "bit")
-	raw[bit/8] ^= 0x80 >> (bit % 8)
+
+	raw := address.AsSlice()
+	raw[bit/bitsPerOctet] ^= highestBit >> (bit % bitsPerOctet)
+
 	changed, _ := netip.AddrFromSlice(raw)
 
 	return changed
@@ -57,35 +71,46 @@ func nearby(t *rapid.T, address netip.Addr) netip.Addr {
 
 func TestThePatternsMatchExactlyTheHostsOfANetwork(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		groups := rapid.SampledFrom([]int{2, 8}).Draw(t, "groups")
+		groups := rapid.SampledFrom([]int{groupsInIPv4, groupsInIPv6}).Draw(t, "groups")
 		inside := drawAddress(t, groups)
-		networks := []netip.Prefix{netip.PrefixFrom(inside, rapid.IntRange(0, inside.BitLen()).Draw(t, "bits")).Masked()}
+		bits := rapid.IntRange(0, inside.BitLen()).Draw(t, "bits")
+		network := netip.PrefixFrom(inside, bits).Masked()
 
-		for _, host := range []netip.Addr{inside, nearby(t, inside), drawAddress(t, groups)} {
+		connections := connectionPattern([]netip.Prefix{network})
+		nodes := nodePattern([]netip.Prefix{network})
+
+		for _, host := range []netip.Addr{inside, flipOneBit(t, inside), drawAddress(t, groups)} {
 			if host.Is4In6() {
 				continue
 			}
 
 			connection := netip.AddrPortFrom(host, 0).String() + "/3725864372"
-			if matches(connectionPattern(networks), connection) != networks[0].Contains(host) {
-				t.Fatalf("%s is wrong about %s", connectionPattern(networks), connection)
+			if matches(connections, connection) != network.Contains(host) {
+				t.Fatalf("%s is wrong about %s", connections, connection)
 			}
 
 			node := fmt.Sprint(host, "/", host.BitLen())
-			if matches(nodePattern(networks), node) != networks[0].Contains(host) {
-				t.Fatalf("%s is wrong about %s", nodePattern(networks), node)
+			if matches(nodes, node) != network.Contains(host) {
+				t.Fatalf("%s is wrong about %s", nodes, node)
 			}
 		}
 	})
 }
 
 func TestNoSpellingLetsAForeignIPv6AddressPass(t *testing.T) {
+	// Text that is generated from this is a valid address more often than text from anyGroups.
+	const likelyGroups = "(:?[0-9a-f]{1,4}){1,7}"
+
 	rapid.Check(t, func(t *rapid.T) {
-		network := netip.PrefixFrom(drawAddress(t, 8), rapid.IntRange(1, 128).Draw(t, "bits")).Masked()
-		pattern := strings.ReplaceAll(ipv6Pattern(network), "[0-9a-f:]+", "(:?[0-9a-f]{1,4}){1,7}")
+		address := drawAddress(t, groupsInIPv6)
+		bits := rapid.IntRange(1, 128).Draw(t, "bits")
+		network := netip.PrefixFrom(address, bits).Masked()
+
+		pattern := strings.ReplaceAll(ipv6Pattern(network), anyGroups, likelyGroups)
 		spelling := rapid.StringMatching(pattern).Draw(t, "spelling")
 
-		if host, err := netip.ParseAddr(spelling); err == nil && !network.Contains(host) {
+		host, err := netip.ParseAddr(spelling)
+		if err == nil && !network.Contains(host) {
 			t.Fatalf("the pattern of %s matches %s", network, spelling)
 		}
 	})

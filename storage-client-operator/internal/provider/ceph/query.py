@@ -2,12 +2,18 @@
 
 usage: COMMAND
 
-It is for polling. The program ceph takes several times the processor time, since it first fetches and
-parses the description of every command.
+The provider polls with this script. The program ceph would take several times the processor time, because it first
+fetches and parses the description of every command.
 """
 
 import sys
 
 from connection import ask_monitors, connect
 
-print(ask_monitors(connect(), sys.argv[1]))
+
+def main(command: str) -> None:
+    cluster = connect()
+    print(ask_monitors(cluster, command))
+
+
+main(*sys.argv[1:])

@@ -5,7 +5,7 @@ import (
 	_ "embed"
 )
 
-// The scripts do what Ceph 16 has no command for, or only a slow one.
+// The scripts do the jobs for which Ceph 16 has no command, or only a slow one. Each begins with its own description.
 var (
 	//go:embed connection.py
 	connectionModule string
@@ -27,11 +27,14 @@ var (
 	eraseJournalScript string
 )
 
-// python is the system's, which is the one with Ceph's bindings.
+// python is the system's interpreter, which has Ceph's bindings.
 const python = "/usr/bin/python3"
 
-// loader takes a module and a script as its first arguments, since the provider has no file system to put them in.
-// They inherit its future import, without which the Python 3.9 of Ceph's own images could not load their annotations.
+// loader is a Python program whose first two arguments are the text of connection.py and the text of a script. They
+// are passed as arguments because the provider has no writable file system.
+//
+// Both inherit the loader's future import. Without it, the Python 3.9 of Ceph's own images could not load their type
+// annotations.
 const loader = `
 from __future__ import annotations
 import sys, types
@@ -40,11 +43,14 @@ exec(sys.argv.pop(1), vars(connection))
 exec(sys.argv.pop(1), {})
 `
 
-// runScript decodes the script's JSON, if there is somewhere to put it. Errors name it by its purpose.
-func (c Commands) runScript(ctx context.Context, into any, purpose, script string, args ...string) error {
-	return c.execute(ctx, into, purpose, python, append([]string{"-c", loader, connectionModule, script}, args...))
+// runScript runs a script, which errors call by the description. Unless into is nil, it decodes the script's JSON.
+func (c Commands) runScript(ctx context.Context, into any, description, script string, args ...string) error {
+	pythonArgs := append([]string{"-c", loader, connectionModule, script}, args...)
+
+	return c.execute(ctx, into, description, python, pythonArgs)
 }
 
+// askMonitors sends the monitors a command without arguments, and decodes their answer.
 func (c Commands) askMonitors(ctx context.Context, into any, command string) error {
 	return c.runScript(ctx, into, "ceph "+command, queryScript, command)
 }

@@ -8,7 +8,8 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/test/simulator/localceph"
 )
 
-// Handlers run in reverse order, so this one looks last. The kernel lists a thread for a moment after it has ended.
+// threadsAtExit prints how many threads are left when a script ends. Exit handlers run in reverse order, so this one
+// runs last. It waits a little, because the kernel lists a thread for a moment after it has ended.
 const threadsAtExit = `
 import atexit, os, sys, time
 
@@ -23,8 +24,9 @@ from connection import connect, mount
 files = mount(connect(), sys.argv[1])
 `
 
-// A thread of Ceph's that outlives the script uses libraries while they are unloaded, and crashes one run in a hundred.
-func scriptsCloseTheirConnections(t *testing.T, cluster localceph.Real) {
+// If one of Ceph's threads outlives a script, it uses libraries while they are unloaded. That crashes about one run
+// in a hundred.
+func scriptsCloseTheirConnections(t *testing.T, cluster localceph.Cluster) {
 	g := NewWithT(t)
 
 	var threads int

@@ -1,176 +1,196 @@
 package server
 
 import (
-	"cmp"
 	"context"
-	"slices"
-	"strings"
+	"fmt"
 
 	"google.golang.org/grpc/codes"
-	grpcstatus "google.golang.org/grpc/status"
+	"google.golang.org/grpc/status"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
-	pb "github.com/quartet-operators/quartet/storage-client-operator/internal/protocol/pb"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/protocol/pb"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/controller/consumer"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/controller/share"
 )
 
-const mostShares = 100
+const maxSharesPerConsumer = 100
 
-// shareOf returns nil if the consumer has never had the claim.
-func (s *Server) shareOf(
-	ctx context.Context, id, claim string,
-) (*storage.StorageConsumer, *storage.StorageShare, error) {
-	c, err := s.authenticate(ctx, id, storage.Active)
-	if err != nil {
-		return nil, nil, err
-	}
-
-	if len(validation.IsDNS1123Subdomain(claim)) > 0 {
-		return nil, nil, grpcstatus.Error(codes.InvalidArgument, "a claim's name must be a DNS name")
-	}
-
-	found := &storage.StorageShare{}
-	if err := s.Live.Get(ctx, client.ObjectKey{
-		Namespace: s.Namespace,
-		Name:      share.Name(c.Spec.Tenant, claim),
-	}, found); err != nil {
-		return c, nil, client.IgnoreNotFound(err)
-	}
-
-	return c, found, nil
-}
-
-// specFor takes a pool only from the offer.
-func (o Offer) specFor(c *storage.StorageConsumer, request *pb.Claim) (storage.StorageShareSpec, error) {
-	spec := storage.StorageShareSpec{
-		Consumer:         c.Name,
-		Tenant:           c.Spec.Tenant,
-		Claim:            request.GetName(),
-		EncryptionMethod: request.GetEncryptionMethod(),
-		State:            storage.Granted,
-	}
-
-	pools := o.BlockPools
-	if request.GetType() == pb.Claim_TYPE_SHARED_FILE {
-		pools = o.DataPools
-		spec.FileSystem = o.FileSystem
-	} else if request.GetType() != pb.Claim_TYPE_BLOCK {
-		pools = nil
-	}
-
-	switch {
-	case len(pools) == 0:
-		return spec, grpcstatus.Error(codes.FailedPrecondition,
-			"this provider offers no storage of that type. Delete the claim")
-	case request.GetProfile() != "" && !slices.Contains(pools, request.GetProfile()):
-		return spec, grpcstatus.Error(codes.InvalidArgument, "spec.storageProfile must be one of: "+strings.Join(pools, ", "))
-	case spec.EncryptionMethod != "" && (spec.FileSystem != "" || len(spec.EncryptionMethod) > validation.DNS1123SubdomainMaxLength):
-		return spec, grpcstatus.Error(codes.InvalidArgument,
-			"spec.encryptionMethod is for block storage only, and has at most 253 characters")
-	}
-
-	spec.Pool = cmp.Or(request.GetProfile(), pools[0])
-
-	return spec, nil
-}
-
-// FulfillStorageClaim gives a claim that was revoked its data back.
+// FulfillStorageClaim creates the share for a claim. A claim that was revoked gets its data back, with new keys.
 func (s *Server) FulfillStorageClaim(ctx context.Context, request *pb.Claim) (*pb.Nothing, error) {
-	return &pb.Nothing{}, update(func() error {
-		c, held, err := s.shareOf(ctx, request.GetConsumerId(), request.GetName())
-		if err != nil {
-			return err
-		}
+	err := retryOnConflict(func() error { return s.fulfill(ctx, request) })
+	if err != nil {
+		return nil, err
+	}
 
-		spec, err := s.specFor(c, request)
-		switch {
-		case err != nil:
-			return err
-		case held == nil:
-			return s.createShare(ctx, c, spec)
-		case held.Spec.State == storage.Purged || held.DeletionTimestamp != nil:
-			return grpcstatus.Error(codes.AlreadyExists, "its storage is being removed")
-		case held.Spec.FileSystem != spec.FileSystem || held.Spec.EncryptionMethod != spec.EncryptionMethod || request.GetProfile() != "" && held.Spec.Pool != spec.Pool:
-			return grpcstatus.Error(codes.AlreadyExists, "its data is kept with another type, profile or encryption")
-		case held.Spec.State == storage.Granted:
-			return nil
-		}
-
-		// Skipping a generation leaves no earlier key valid.
-		held.Spec.State = storage.Granted
-		held.Spec.KeyGeneration = held.Spec.KeyGeneration + 2
-
-		return s.Client.Update(ctx, held)
-	})
+	return &pb.Nothing{}, nil
 }
 
-func (s *Server) createShare(ctx context.Context, c *storage.StorageConsumer, spec storage.StorageShareSpec) error {
-	shares, err := share.ListForConsumer(ctx, s.Client, c)
+func (s *Server) fulfill(ctx context.Context, request *pb.Claim) error {
+	caller, err := s.authenticate(ctx, request.GetConsumerId(), storage.Active)
 	if err != nil {
 		return err
 	}
 
-	if len(shares) >= mostShares {
-		return grpcstatus.Errorf(codes.FailedPrecondition,
-			"a consumer can have %d shares, revoked ones included. Have some purged", mostShares)
+	existing, err := s.findShare(ctx, caller, request.GetName())
+	if err != nil {
+		return err
 	}
 
-	if _, excess := consumer.Excess(c); excess != "" {
-		return grpcstatus.Errorf(codes.FailedPrecondition,
+	spec, err := s.specFor(caller, request)
+	if err != nil {
+		return err
+	}
+
+	if existing == nil {
+		return s.createShare(ctx, caller, spec)
+	}
+
+	if existing.Spec.State == storage.Purged || existing.DeletionTimestamp != nil {
+		return status.Error(codes.AlreadyExists, "its storage is being removed")
+	}
+
+	if !isSameStorage(existing.Spec, spec, request.GetProfile()) {
+		return status.Error(codes.AlreadyExists, "its data is kept with another type, profile or encryption")
+	}
+
+	if existing.Spec.State == storage.Granted {
+		return nil
+	}
+
+	// The keys of the previous generation stay valid. Skipping a generation leaves no earlier key valid.
+	existing.Spec.KeyGeneration += 2
+	existing.Spec.State = storage.Granted
+
+	return s.Client.Update(ctx, existing)
+}
+
+// isSameStorage reports whether an existing share is what a claim asks for. A claim without a profile accepts any
+// pool, because the provider's default may have changed since the share was created.
+func isSameStorage(existing, requested storage.StorageShareSpec, profile string) bool {
+	if profile != "" && existing.Pool != requested.Pool {
+		return false
+	}
+
+	return existing.FileSystem == requested.FileSystem && existing.EncryptionMethod == requested.EncryptionMethod
+}
+
+func (s *Server) createShare(
+	ctx context.Context, caller *storage.StorageConsumer, spec storage.StorageShareSpec,
+) error {
+	shares, err := share.ListForConsumer(ctx, s.Client, caller)
+	if err != nil {
+		return err
+	}
+
+	if len(shares) >= maxSharesPerConsumer {
+		return status.Errorf(codes.FailedPrecondition,
+			"a consumer can have %d shares, revoked ones included. Ask the provider's administrator to purge some",
+			maxSharesPerConsumer)
+	}
+
+	if _, excess := consumer.UsageOf(caller).Excess(); excess != "" {
+		return status.Errorf(codes.FailedPrecondition,
 			"the consumer is over its quota: %s. Delete volumes, or ask for more", excess)
 	}
 
-	created := &storage.StorageShare{
+	newShare := &storage.StorageShare{
 		ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: share.Name(spec.Tenant, spec.Claim)},
 		Spec:       spec,
 	}
 
-	return client.IgnoreAlreadyExists(s.Client.Create(ctx, created))
+	if err := s.Client.Create(ctx, newShare); client.IgnoreAlreadyExists(err) != nil {
+		return fmt.Errorf("creating StorageShare %s: %w", newShare.Name, err)
+	}
+
+	return nil
 }
 
-// RevokeStorageClaim has the claim's keys revoked. Its data stays.
+// RevokeStorageClaim marks a claim's share as revoked, after which the controller revokes its keys. Its data stays.
 func (s *Server) RevokeStorageClaim(ctx context.Context, request *pb.ClaimName) (*pb.Nothing, error) {
-	return &pb.Nothing{}, update(func() error {
-		_, held, err := s.shareOf(ctx, request.GetConsumerId(), request.GetName())
-		if err != nil || held == nil || held.Spec.State != storage.Granted {
-			return err
-		}
-
-		held.Spec.State = storage.Revoked
-
-		return s.Client.Update(ctx, held)
-	})
-}
-
-// GetStorageClaimConfig gives out only keys that were made for the present ticket and generation.
-func (s *Server) GetStorageClaimConfig(ctx context.Context, request *pb.ClaimName) (*pb.Config, error) {
-	c, held, err := s.shareOf(ctx, request.GetConsumerId(), request.GetName())
+	err := retryOnConflict(func() error { return s.revoke(ctx, request) })
 	if err != nil {
 		return nil, err
 	}
-	if held == nil || held.Spec.State != storage.Granted {
-		return nil, grpcstatus.Error(codes.NotFound, "the consumer has no such claim")
+
+	return &pb.Nothing{}, nil
+}
+
+func (s *Server) revoke(ctx context.Context, request *pb.ClaimName) error {
+	caller, err := s.authenticate(ctx, request.GetConsumerId(), storage.Active)
+	if err != nil {
+		return err
 	}
 
-	secret := &corev1.Secret{}
-	if err := s.Client.Get(ctx, client.ObjectKeyFromObject(held), secret); client.IgnoreNotFound(err) != nil {
+	existing, err := s.findShare(ctx, caller, request.GetName())
+	if err != nil {
+		return err
+	}
+
+	if existing == nil || existing.Spec.State != storage.Granted {
+		return nil
+	}
+
+	existing.Spec.State = storage.Revoked
+
+	return s.Client.Update(ctx, existing)
+}
+
+// GetStorageClaimConfig returns a claim's classes and keys.
+func (s *Server) GetStorageClaimConfig(ctx context.Context, request *pb.ClaimName) (*pb.Config, error) {
+	caller, err := s.authenticate(ctx, request.GetConsumerId(), storage.Active)
+	if err != nil {
 		return nil, err
 	}
 
-	provisioner, _ := share.UserNames(held.Name, c.Spec.TicketID, held.Spec.KeyGeneration)
-	if string(secret.Data[share.ProvisionerID]) != provisioner {
-		return nil, grpcstatus.Errorf(codes.Unavailable,
-			"StorageShare %s is being prepared. If that lasts, its status at the provider says why", held.Name)
+	granted, err := s.findShare(ctx, caller, request.GetName())
+	if err != nil {
+		return nil, err
+	}
+	if granted == nil || granted.Spec.State != storage.Granted {
+		return nil, status.Error(codes.NotFound, "the consumer has no such claim")
 	}
 
-	if len(c.Status.Monitors) == 0 {
+	secret := &corev1.Secret{}
+	if err := s.Client.Get(ctx, client.ObjectKeyFromObject(granted), secret); client.IgnoreNotFound(err) != nil {
+		return nil, fmt.Errorf("reading Secret %s: %w", granted.Name, err)
+	}
+
+	// The Secret may still hold the keys of an earlier ticket or generation, which must not be given out.
+	provisioner, _ := share.UserNames(granted.Name, caller.Spec.TicketID, granted.Spec.KeyGeneration)
+	if string(secret.Data[share.ProvisionerID]) != provisioner {
+		return nil, status.Errorf(codes.Unavailable,
+			"StorageShare %s is being prepared. If that lasts, its status at the provider says why", granted.Name)
+	}
+
+	if len(caller.Status.Monitors) == 0 {
 		return nil, errNoMonitors
 	}
 
-	return &pb.Config{Resources: claimResources(held, secret, c.Status.Monitors)}, nil
+	return &pb.Config{Resources: claimResources(granted, secret, caller.Status.Monitors)}, nil
+}
+
+// findShare returns the share for one of the caller's claims, or nil if there is none.
+func (s *Server) findShare(
+	ctx context.Context, caller *storage.StorageConsumer, claimName string,
+) (*storage.StorageShare, error) {
+	if !isDNSName(claimName) {
+		return nil, status.Error(codes.InvalidArgument, "a claim's name must be a DNS name")
+	}
+
+	key := client.ObjectKey{Namespace: s.Namespace, Name: share.Name(caller.Spec.Tenant, claimName)}
+	found := &storage.StorageShare{}
+
+	err := s.Live.Get(ctx, key, found)
+	if apierrors.IsNotFound(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading StorageShare %s: %w", key.Name, err)
+	}
+
+	return found, nil
 }

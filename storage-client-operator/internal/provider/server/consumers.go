@@ -2,127 +2,195 @@ package server
 
 import (
 	"context"
-	"slices"
+	"fmt"
 	"strings"
 	"time"
 
 	"google.golang.org/grpc/codes"
-	grpcstatus "google.golang.org/grpc/status"
+	"google.golang.org/grpc/status"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/validation"
 	coordinationv1ac "k8s.io/client-go/applyconfigurations/coordination/v1"
 	metav1ac "k8s.io/client-go/applyconfigurations/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
-	pb "github.com/quartet-operators/quartet/storage-client-operator/internal/protocol/pb"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/protocol/pb"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/protocol/ticket"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/controller/consumer"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/controller/share"
 )
 
-// OnboardConsumer spends a ticket by its ID, with one conditional write. Until that is acknowledged, the same
-// cluster may ask again.
-func (s *Server) OnboardConsumer(ctx context.Context, request *pb.Application) (reply *pb.Consumer, _ error) {
-	if !slices.ContainsFunc(pb.Versions, func(version string) bool {
-		return strings.HasPrefix(request.GetVersion(), strings.TrimSuffix(version, "0"))
-	}) {
-		return nil, grpcstatus.Error(codes.FailedPrecondition, "this provider speaks the versions 4.16 to 4.18")
+var errNoMonitors = status.Error(codes.Unavailable, "the provider has not reached Ceph yet")
+
+// OnboardConsumer exchanges a ticket for a consumer's ID. The same cluster may repeat the call until it has called
+// AcknowledgeOnboarding.
+func (s *Server) OnboardConsumer(ctx context.Context, request *pb.Application) (*pb.Consumer, error) {
+	if !isSupportedVersion(request.GetVersion()) {
+		return nil, status.Error(codes.FailedPrecondition, "this provider supports the versions 4.16 to 4.18")
 	}
 
-	if len(validation.IsDNS1123Subdomain(request.GetName())) > 0 {
-		return nil, grpcstatus.Error(codes.InvalidArgument, "the consumer's name must be a DNS name")
+	if !isDNSName(request.GetName()) {
+		return nil, status.Error(codes.InvalidArgument, "the consumer's name must be a DNS name")
 	}
 
 	signed, err := ticket.Parse(request.GetTicket())
-	if err == nil {
-		err = signed.Verify(&s.Keys.Signer.PublicKey)
-	}
-
 	if err != nil {
-		return nil, grpcstatus.Error(codes.InvalidArgument, err.Error())
+		return nil, status.Error(codes.InvalidArgument, err.Error())
 	}
 
-	err = update(func() error {
-		c, err := s.find(ctx, func(spec storage.StorageConsumerSpec) bool { return spec.TicketID == signed.ID })
-		if err != nil {
-			return err
-		}
-		if c == nil {
-			return grpcstatus.Error(codes.InvalidArgument, "the ticket has been withdrawn, or replaced by a newer one")
-		}
+	if err := signed.Verify(&s.Keys.Signer.PublicKey); err != nil {
+		return nil, status.Error(codes.InvalidArgument, err.Error())
+	}
 
-		reply = (&pb.Consumer{Id: s.Keys.ConsumerID(c.Spec)})
+	var consumerID string
+	err = retryOnConflict(func() error {
+		var err error
+		consumerID, err = s.redeemTicket(ctx, signed.Ticket, request.GetName())
 
-		switch {
-		case c.Spec.State == storage.Onboarding && c.Spec.ClientName == request.GetName():
-			return nil
-		case c.Spec.State != storage.Invited:
-			return grpcstatus.Error(codes.AlreadyExists, "the ticket has been used")
-		case time.Now().After(signed.Expires()):
-			return grpcstatus.Error(codes.InvalidArgument, "the ticket expired at "+signed.Expires().Format(time.RFC3339))
-		}
-
-		c.Spec.State = storage.Onboarding
-		c.Spec.ClientName = request.GetName()
-
-		return s.Client.Update(ctx, c)
+		return err
 	})
+	if err != nil {
+		return nil, err
+	}
 
-	return reply, err
+	return &pb.Consumer{Id: consumerID}, nil
 }
 
-func (s *Server) move(ctx context.Context, id string, to storage.ConsumerState) error {
-	return update(func() error {
-		c, err := s.authenticate(ctx, id, storage.Onboarding, storage.Active, to)
-		if err != nil || c.Spec.State == to {
-			return err
+// isSupportedVersion compares only the major and the minor version.
+func isSupportedVersion(version string) bool {
+	for _, supported := range pb.Versions {
+		if strings.HasPrefix(version, pb.MinorVersion(supported)+".") {
+			return true
 		}
+	}
 
-		c.Spec.State = to
+	return false
+}
 
-		return s.Client.Update(ctx, c)
-	})
+// redeemTicket marks a verified ticket as used, and returns the consumer's ID. That takes one conditional write, so
+// of several clusters with the same ticket only one succeeds.
+func (s *Server) redeemTicket(ctx context.Context, verified ticket.Ticket, clientName string) (string, error) {
+	hasTicket := func(spec storage.StorageConsumerSpec) bool { return spec.TicketID == verified.ID }
+
+	invited, err := s.findConsumer(ctx, hasTicket)
+	if err != nil {
+		return "", err
+	}
+	if invited == nil {
+		return "", status.Error(codes.InvalidArgument, "the ticket has been withdrawn, or replaced by a newer one")
+	}
+
+	consumerID := s.Keys.ConsumerID(invited.Spec)
+
+	isRepeatedCall := invited.Spec.State == storage.Onboarding && invited.Spec.ClientName == clientName
+	if isRepeatedCall {
+		return consumerID, nil
+	}
+
+	if invited.Spec.State != storage.Invited {
+		return "", status.Error(codes.AlreadyExists, "the ticket has been used")
+	}
+
+	if expiry := verified.Expires(); time.Now().After(expiry) {
+		return "", status.Error(codes.InvalidArgument, "the ticket expired at "+expiry.Format(time.RFC3339))
+	}
+
+	invited.Spec.State = storage.Onboarding
+	invited.Spec.ClientName = clientName
+
+	if err := s.Client.Update(ctx, invited); err != nil {
+		return "", err
+	}
+
+	return consumerID, nil
 }
 
 // AcknowledgeOnboarding makes the consumer active.
 func (s *Server) AcknowledgeOnboarding(ctx context.Context, request *pb.Consumer) (*pb.Nothing, error) {
-	return &pb.Nothing{}, s.move(ctx, request.GetId(), storage.Active)
+	if err := s.setConsumerState(ctx, request.GetId(), storage.Active); err != nil {
+		return nil, err
+	}
+
+	return &pb.Nothing{}, nil
 }
 
-// OffboardConsumer has every key revoked. The data stays.
+// OffboardConsumer marks the consumer as offboarded, after which the controllers revoke its keys. Its data stays.
 func (s *Server) OffboardConsumer(ctx context.Context, request *pb.Consumer) (*pb.Nothing, error) {
-	return &pb.Nothing{}, s.move(ctx, request.GetId(), storage.Offboarded)
+	if err := s.setConsumerState(ctx, request.GetId(), storage.Offboarded); err != nil {
+		return nil, err
+	}
+
+	return &pb.Nothing{}, nil
 }
 
-// ReportStatus renews the consumer's Lease. It names no channel, since this provider takes any of its versions.
+// setConsumerState also accepts a consumer that has the new state already, so that a call may be repeated.
+func (s *Server) setConsumerState(ctx context.Context, consumerID string, newState storage.ConsumerState) error {
+	return retryOnConflict(func() error {
+		caller, err := s.authenticate(ctx, consumerID, storage.Onboarding, storage.Active, newState)
+		if err != nil {
+			return err
+		}
+
+		if caller.Spec.State == newState {
+			return nil
+		}
+
+		caller.Spec.State = newState
+
+		return s.Client.Update(ctx, caller)
+	})
+}
+
+// ReportStatus receives a heartbeat, and renews the consumer's Lease. The reply names no subscription channel,
+// because this provider works with clients of every version that it supports.
 func (s *Server) ReportStatus(ctx context.Context, request *pb.Heartbeat) (*pb.HeartbeatReply, error) {
-	c, err := s.authenticate(ctx, request.GetConsumerId(), storage.Active)
+	caller, err := s.authenticate(ctx, request.GetConsumerId(), storage.Active)
 	if err != nil {
 		return nil, err
 	}
 
-	key := consumer.LeaseKey(c)
-	lease := coordinationv1ac.Lease(key.Name, key.Namespace).WithLabels(map[string]string{"app.kubernetes.io/managed-by": share.Operator}).
-		WithOwnerReferences(metav1ac.OwnerReference().WithAPIVersion(storage.GroupVersion.String()).WithKind("StorageConsumer").WithName(c.Name).WithUID(c.UID)).
-		WithSpec(coordinationv1ac.LeaseSpec().WithHolderIdentity(c.Name).WithRenewTime(metav1.NowMicro()))
+	lease := renewedLease(caller)
+	if err := s.Client.Apply(ctx, lease, client.FieldOwner(share.Operator), client.ForceOwnership); err != nil {
+		return nil, fmt.Errorf("renewing the Lease of StorageConsumer %s: %w", caller.Name, err)
+	}
 
-	return &pb.HeartbeatReply{}, s.Client.Apply(ctx, lease, client.FieldOwner(share.Operator), client.ForceOwnership)
+	return &pb.HeartbeatReply{}, nil
 }
 
-var errNoMonitors = grpcstatus.Error(codes.Unavailable, "the provider has not reached Ceph yet")
+func renewedLease(caller *storage.StorageConsumer) *coordinationv1ac.LeaseApplyConfiguration {
+	key := consumer.LeaseKey(caller)
 
-// GetStorageConfig gives the monitors, and the quota with what is used of it.
+	owner := metav1ac.OwnerReference().
+		WithAPIVersion(storage.GroupVersion.String()).
+		WithKind("StorageConsumer").
+		WithName(caller.Name).
+		WithUID(caller.UID)
+
+	spec := coordinationv1ac.LeaseSpec().
+		WithHolderIdentity(caller.Name).
+		WithRenewTime(metav1.NowMicro())
+
+	return coordinationv1ac.Lease(key.Name, key.Namespace).
+		WithLabels(map[string]string{"app.kubernetes.io/managed-by": share.Operator}).
+		WithOwnerReferences(owner).
+		WithSpec(spec)
+}
+
+// GetStorageConfig returns Ceph's monitors, the consumer's quota and its usage.
 func (s *Server) GetStorageConfig(ctx context.Context, request *pb.Consumer) (*pb.Config, error) {
-	c, err := s.authenticate(ctx, request.GetId(), storage.Active)
+	caller, err := s.authenticate(ctx, request.GetId(), storage.Active)
 	if err != nil {
 		return nil, err
 	}
-	if len(c.Status.Monitors) == 0 {
+
+	if len(caller.Status.Monitors) == 0 {
 		return nil, errNoMonitors
 	}
 
-	shares, err := share.ListForConsumer(ctx, s.Client, c)
+	shares, err := share.ListForConsumer(ctx, s.Client, caller)
+	if err != nil {
+		return nil, err
+	}
 
-	return &pb.Config{Resources: commonResources(c, shares)}, err
+	return &pb.Config{Resources: consumerResources(caller, shares)}, nil
 }

@@ -1,109 +1,152 @@
 package server
 
 import (
-	"maps"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
-	pb "github.com/quartet-operators/quartet/storage-client-operator/internal/protocol/pb"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/protocol/pb"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/controller/consumer"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/controller/share"
 )
 
+// The data of a resource is JSON. These are its two kinds of object.
 type (
-	flat  = map[string]string
-	typed = map[string]any
+	stringMap  = map[string]string
+	jsonObject = map[string]any
 )
 
-// commonResources limit each of the consumer's classes, so that the cluster's other storage does not count.
-func commonResources(c *storage.StorageConsumer, shares []storage.StorageShare) []*pb.Resource {
+// consumerResources returns the configuration that concerns all of a consumer's claims.
+func consumerResources(caller *storage.StorageConsumer, shares []storage.StorageShare) []*pb.Resource {
+	monitors := stringMap{
+		"data":     strings.Join(caller.Status.Monitors, ","),
+		"maxMonId": "0",
+		"mapping":  "{}",
+	}
+
 	resources := []*pb.Resource{
-		pb.NewResource(pb.KindConfigMap, pb.MonitorsName, flat{
-			"data":     strings.Join(c.Status.Monitors, ","),
-			"maxMonId": "0",
-			"mapping":  "{}",
-		}),
-		pb.NewResource(pb.KindUsage, "usage", pb.Usage{
-			Quota:       c.Spec.Quota,
-			Used:        c.Status.Used,
-			Provisioned: c.Status.Provisioned,
-		}),
+		pb.NewResource(pb.KindConfigMap, pb.MonitorsName, monitors),
+		pb.NewResource(pb.KindUsage, "usage", consumer.UsageOf(caller)),
 	}
 
-	if c.Spec.Quota == nil || len(shares) == 0 {
-		return resources
+	if caller.Spec.Quota != nil && len(shares) > 0 {
+		resources = append(resources, quotaResource(caller.Spec.Quota, shares))
 	}
 
-	hard := typed{}
-	for _, each := range shares {
-		hard[each.Spec.Claim+".storageclass.storage.k8s.io/requests.storage"] = c.Spec.Quota
-	}
-
-	everywhere := typed{"labels": typed{"matchExpressions": []flat{{
-		"key":      corev1.LabelMetadataName,
-		"operator": "Exists",
-	}}}}
-
-	return append(resources, pb.NewResource(pb.KindQuota, "QuotaForConsumer", typed{
-		"quota":    typed{"hard": hard},
-		"selector": everywhere,
-	}))
+	return resources
 }
 
-// claimResources name the Secrets after the share, so that volumes still find them after a new ticket.
-func claimResources(held *storage.StorageShare, secret *corev1.Secret, monitors []string) (resources []*pb.Resource) {
-	const prefix = "csi.storage.k8s.io/"
-	spec := held.Spec
-	provisioner := "ceph-client-provisioner-" + held.Name
-	node := "ceph-client-node-" + held.Name
-	class := flat{
-		"pool":                                   spec.Pool,
-		prefix + "provisioner-secret-name":       provisioner,
-		prefix + "controller-expand-secret-name": provisioner,
-		prefix + "node-stage-secret-name":        node,
+// quotaResource returns the spec of an OpenShift ClusterResourceQuota. It has a limit for each of the consumer's
+// StorageClasses and none for the total, so that the cluster's other storage does not count.
+func quotaResource(quota *resource.Quantity, shares []storage.StorageShare) *pb.Resource {
+	limits := jsonObject{}
+	for _, ownShare := range shares {
+		limits[ownShare.Spec.Claim+".storageclass.storage.k8s.io/requests.storage"] = quota
 	}
 
-	name := "ceph-rbd"
+	// Every namespace has this label.
+	allNamespaces := stringMap{"key": corev1.LabelMetadataName, "operator": "Exists"}
+
+	return pb.NewResource(pb.KindQuota, "QuotaForConsumer", jsonObject{
+		"quota": jsonObject{"hard": limits},
+		"selector": jsonObject{
+			"labels": jsonObject{"matchExpressions": []stringMap{allNamespaces}},
+		},
+	})
+}
+
+// claimResources returns the configuration of one claim: its two classes, and the Secrets that these refer to.
+func claimResources(granted *storage.StorageShare, keySecret *corev1.Secret, monitors []string) []*pb.Resource {
+	var resources []*pb.Resource
+
+	className := pb.BlockClassName
+	if granted.Spec.FileSystem != "" {
+		className = pb.FileClassName
+		resources = fileSystemResources(granted, monitors)
+	}
+
+	snapshotParameters := stringMap{"csi.storage.k8s.io/snapshotter-secret-name": provisionerSecretName(granted)}
+	provisioner := secretData(granted, keySecret.Data[share.ProvisionerID], keySecret.Data[share.ProvisionerKey])
+	node := secretData(granted, keySecret.Data[share.NodeID], keySecret.Data[share.NodeKey])
+
+	return append(resources,
+		pb.NewResource(pb.KindClass, className, classParameters(granted)),
+		pb.NewResource(pb.KindSnapshotClass, className, snapshotParameters),
+		pb.NewResource(pb.KindSecret, provisionerSecretName(granted), provisioner),
+		pb.NewResource(pb.KindSecret, nodeSecretName(granted), node),
+	)
+}
+
+// provisionerSecretName depends only on the share, so that volumes still find their Secret after a new ticket.
+func provisionerSecretName(granted *storage.StorageShare) string {
+	return "ceph-client-provisioner-" + granted.Name
+}
+
+func nodeSecretName(granted *storage.StorageShare) string {
+	return "ceph-client-node-" + granted.Name
+}
+
+func classParameters(granted *storage.StorageShare) stringMap {
+	spec := granted.Spec
+
+	parameters := stringMap{
+		"csi.storage.k8s.io/provisioner-secret-name":       provisionerSecretName(granted),
+		"csi.storage.k8s.io/controller-expand-secret-name": provisionerSecretName(granted),
+		"csi.storage.k8s.io/node-stage-secret-name":        nodeSecretName(granted),
+
+		"pool": spec.Pool,
+	}
+
 	if spec.FileSystem == "" {
-		maps.Copy(class, flat{
-			"radosnamespace":  held.Name,
-			"imageFormat":     "2",
-			"imageFeatures":   "layering,deep-flatten,exclusive-lock,object-map,fast-diff",
-			prefix + "fstype": "ext4",
-		})
+		parameters["radosnamespace"] = granted.Name
+		parameters["imageFormat"] = "2"
+		parameters["imageFeatures"] = "layering,deep-flatten,exclusive-lock,object-map,fast-diff"
+		parameters["csi.storage.k8s.io/fstype"] = "ext4"
 	} else {
-		name = "cephfs"
-		maps.Copy(class, flat{"fsName": spec.FileSystem, "subvolumegroupname": held.Name})
-
-		mountOptions := flat{}
-		if pb.UsesMsgr2(monitors) {
-			mountOptions["ms_mode"] = pb.Msgr2Mode
-		}
-
-		profile := typed{"subVolumeGroup": held.Name, "kernelMountOptions": mountOptions}
-		resources = append(resources, pb.NewResource(pb.KindSubvolumeGroup, held.Name, flat{
-			"filesystemName": spec.FileSystem,
-			"radosNamespace": held.Name,
-		}),
-			pb.NewResource(pb.KindProfile, name, typed{"cephFs": profile}))
+		parameters["fsName"] = spec.FileSystem
+		parameters["subvolumegroupname"] = granted.Name
 	}
 
 	if spec.EncryptionMethod != "" {
-		maps.Copy(class, flat{"encrypted": "true", "encryptionKMSID": spec.EncryptionMethod})
+		parameters["encrypted"] = "true"
+		parameters["encryptionKMSID"] = spec.EncryptionMethod
 	}
 
-	login := func(id, key string) flat {
-		data := flat{"userID": string(secret.Data[id]), "userKey": string(secret.Data[key])}
+	return parameters
+}
 
-		// Older releases of the CephFS driver know only these names.
-		if spec.FileSystem != "" {
-			data["adminID"], data["adminKey"] = data["userID"], data["userKey"]
-		}
-
-		return data
+// fileSystemResources returns what a client needs for a file share, besides the classes and the Secrets.
+func fileSystemResources(granted *storage.StorageShare, monitors []string) []*pb.Resource {
+	mountOptions := stringMap{}
+	if pb.UsesMsgr2(monitors) {
+		mountOptions["ms_mode"] = pb.Msgr2Mode
 	}
 
-	return append(resources, pb.NewResource(pb.KindClass, name, class), pb.NewResource(pb.KindSnapshotClass, name, flat{prefix + "snapshotter-secret-name": provisioner}),
-		pb.NewResource(pb.KindSecret, provisioner, login(share.ProvisionerID, share.ProvisionerKey)), pb.NewResource(pb.KindSecret, node, login(share.NodeID, share.NodeKey)))
+	group := stringMap{
+		"filesystemName": granted.Spec.FileSystem,
+		"radosNamespace": granted.Name,
+	}
+	profile := jsonObject{
+		"cephFs": jsonObject{"subVolumeGroup": granted.Name, "kernelMountOptions": mountOptions},
+	}
+
+	return []*pb.Resource{
+		pb.NewResource(pb.KindSubvolumeGroup, granted.Name, group),
+		pb.NewResource(pb.KindProfile, pb.FileClassName, profile),
+	}
+}
+
+// secretData returns the data of a Secret with which ceph-csi logs in as one Ceph user.
+func secretData(granted *storage.StorageShare, user, key []byte) stringMap {
+	data := stringMap{"userID": string(user), "userKey": string(key)}
+
+	// Older releases of the CephFS driver read only these two entries.
+	if granted.Spec.FileSystem != "" {
+		data["adminID"] = string(user)
+		data["adminKey"] = string(key)
+	}
+
+	return data
 }

@@ -19,9 +19,9 @@ var (
 	fileShare  = storage.StorageShareSpec{Pool: "cephfs-data", FileSystem: "cephfs"}
 )
 
-// offerFor returns what a client is told about a share, as YAML.
-func offerFor(t *testing.T, spec storage.StorageShareSpec, monitors ...string) string {
-	held := &storage.StorageShare{ObjectMeta: metav1.ObjectMeta{Name: "share-0123"}, Spec: spec}
+// resourcesFor returns the resources that a client is sent for a share, as YAML.
+func resourcesFor(t *testing.T, spec storage.StorageShareSpec, monitors ...string) string {
+	granted := &storage.StorageShare{ObjectMeta: metav1.ObjectMeta{Name: "share-0123"}, Spec: spec}
 
 	secret := &corev1.Secret{Data: map[string][]byte{
 		share.ProvisionerID:  []byte("provisioner"),
@@ -31,7 +31,7 @@ func offerFor(t *testing.T, spec storage.StorageShareSpec, monitors ...string) s
 	}}
 
 	resources := map[string]json.RawMessage{}
-	for _, resource := range claimResources(held, secret, monitors) {
+	for _, resource := range claimResources(granted, secret, monitors) {
 		resources[resource.GetKind()+"/"+resource.GetName()] = resource.GetData()
 	}
 
@@ -43,15 +43,18 @@ func offerFor(t *testing.T, spec storage.StorageShareSpec, monitors ...string) s
 
 // A change to a StorageClass in these files replaces that class in every client cluster.
 func TestGoldenOffers(t *testing.T) {
-	golden.Check(t, "testdata/golden/block.yaml", offerFor(t, blockShare, "a=192.0.2.1:3300"))
-	golden.Check(t, "testdata/golden/files.yaml", offerFor(t, fileShare, "a=192.0.2.1:3300"))
+	golden.Check(t, "testdata/golden/block.yaml", resourcesFor(t, blockShare, "a=192.0.2.1:3300"))
+	golden.Check(t, "testdata/golden/files.yaml", resourcesFor(t, fileShare, "a=192.0.2.1:3300"))
 }
 
-func TestTheKernelIsToldTheProtocolOfTheMonitorsPorts(t *testing.T) {
-	g := NewWithT(t)
-	newer := "a=192.0.2.1:3300"
-	older := "b=192.0.2.2:6789"
+func TestTheMountOptionsFollowTheMonitorsPorts(t *testing.T) {
+	const (
+		msgr2Monitor = "a=192.0.2.1:3300"
+		msgr1Monitor = "b=192.0.2.2:6789"
+	)
 
-	g.Expect(offerFor(t, fileShare, newer, older)).To(ContainSubstring("ms_mode: prefer-crc"))
-	g.Expect(offerFor(t, fileShare, older)).NotTo(ContainSubstring("ms_mode"))
+	g := NewWithT(t)
+
+	g.Expect(resourcesFor(t, fileShare, msgr2Monitor, msgr1Monitor)).To(ContainSubstring("ms_mode: prefer-crc"))
+	g.Expect(resourcesFor(t, fileShare, msgr1Monitor)).NotTo(ContainSubstring("ms_mode"))
 }

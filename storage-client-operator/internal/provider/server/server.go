@@ -1,13 +1,9 @@
-// Package server answers clients. It reads and writes only the provider's resources, and never calls Ceph, so
-// every replica can serve, and no client's word reaches a command.
 package server
 
 import (
 	"context"
-	"crypto/hmac"
 	"crypto/tls"
 	"net"
-	"slices"
 	"sync"
 	"time"
 
@@ -16,129 +12,129 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/keepalive"
-	grpcstatus "google.golang.org/grpc/status"
+	"google.golang.org/grpc/status"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
-	pb "github.com/quartet-operators/quartet/storage-client-operator/internal/protocol/pb"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/protocol/pb"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/keys"
 )
 
-const largestRequest = 64 << 10
+const (
+	maxRequestBytes      = 64 << 10
+	maxConcurrentStreams = 16
 
-// Offer is what a provider has to give. The first pool of each list is its default.
-type Offer struct {
-	BlockPools []string
-	FileSystem string
-	DataPools  []string
-}
+	handshakeTimeout = 10 * time.Second
+	callTimeout      = 10 * time.Second
 
-// Server is one replica.
+	maxConnectionIdle     = time.Minute
+	maxConnectionAge      = 10 * time.Minute
+	maxConnectionAgeGrace = time.Minute
+
+	// These limit the refused calls of all callers together.
+	refusalsPerSecond = 5
+	refusalBurst      = 50
+)
+
+// Server is one replica of the gRPC server.
 type Server struct {
 	pb.UnimplementedOCSProviderServer
 	Offer
+
+	// Namespace holds the provider's resources.
 	Namespace string
 	Keys      keys.Keys
-	// Client reads from a cache, which is all that a stranger can make the server consult.
+	// Client reads from a cache. A caller without a valid credential can make the server read nothing else.
 	Client client.Client
-	Live   client.Reader
+	// Live reads from the API server.
+	Live client.Reader
 
-	refusals *rate.Limiter
-	// limiters are by tenant.
-	limiters sync.Map
+	refusalLimiter *rate.Limiter
+	// consumerLimiters holds a *rate.Limiter for each tenant.
+	consumerLimiters sync.Map
 }
 
-// Serve ends with the context.
+// Serve answers calls on the listener until the context ends.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	s.refusals = rate.NewLimiter(5, 50)
-	served := grpc.NewServer(
-		grpc.Creds(credentials.NewTLS(&tls.Config{
-			MinVersion:   tls.VersionTLS12,
-			Certificates: []tls.Certificate{s.Keys.Certificate},
-		})),
-		grpc.MaxRecvMsgSize(largestRequest), grpc.MaxHeaderListSize(largestRequest), grpc.MaxConcurrentStreams(16), grpc.ConnectionTimeout(10*time.Second),
+	s.refusalLimiter = rate.NewLimiter(refusalsPerSecond, refusalBurst)
+
+	tlsConfig := &tls.Config{
+		MinVersion:   tls.VersionTLS12,
+		Certificates: []tls.Certificate{s.Keys.Certificate},
+	}
+
+	grpcServer := grpc.NewServer(
+		grpc.Creds(credentials.NewTLS(tlsConfig)),
+		grpc.MaxRecvMsgSize(maxRequestBytes),
+		grpc.MaxHeaderListSize(maxRequestBytes),
+		grpc.MaxConcurrentStreams(maxConcurrentStreams),
+		grpc.ConnectionTimeout(handshakeTimeout),
 		grpc.KeepaliveParams(keepalive.ServerParameters{
-			MaxConnectionIdle:     time.Minute,
-			MaxConnectionAge:      10 * time.Minute,
-			MaxConnectionAgeGrace: time.Minute,
+			MaxConnectionIdle:     maxConnectionIdle,
+			MaxConnectionAge:      maxConnectionAge,
+			MaxConnectionAgeGrace: maxConnectionAgeGrace,
 		}),
-		grpc.UnaryInterceptor(s.intercept))
+		grpc.UnaryInterceptor(s.intercept),
+	)
+	pb.RegisterOCSProviderServer(grpcServer, s)
 
-	pb.RegisterOCSProviderServer(served, s)
-	defer context.AfterFunc(ctx, served.Stop)()
+	stopWatchingContext := context.AfterFunc(ctx, grpcServer.Stop)
+	defer stopWatchingContext()
 
-	return served.Serve(listener)
+	return grpcServer.Serve(listener)
 }
 
-// intercept limits refusals rather than addresses, which a node port hides. So a flood locks no client out.
+// intercept gives each call a timeout, hides internal errors from the caller, and limits the rate of refusals.
 func (s *Server) intercept(
 	ctx context.Context, request any, info *grpc.UnaryServerInfo, handle grpc.UnaryHandler,
 ) (any, error) {
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 
 	reply, err := handle(ctx, request)
-	answer, deliberate := grpcstatus.FromError(err)
-	code := answer.Code()
-	switch {
-	case !deliberate:
-		log.FromContext(ctx).Error(err, "Cannot answer a client", "method", info.FullMethod)
-		return nil, grpcstatus.Error(codes.Unavailable, "the provider cannot read or write its records just now")
-	case code != codes.Unauthenticated && code != codes.InvalidArgument && code != codes.AlreadyExists:
-	case !s.refusals.Allow():
-		return nil, grpcstatus.Error(codes.ResourceExhausted, "too many calls have been refused; try again later")
-	default:
-		log.FromContext(ctx).Info("Refused a call", "method", info.FullMethod, "why", answer.Message())
+	if err == nil {
+		return reply, nil
 	}
 
-	return reply, err
-}
+	// Only errors with a gRPC status are written for the caller.
+	answer, hasStatus := status.FromError(err)
+	if !hasStatus {
+		log.FromContext(ctx).Error(err, "Cannot answer a client", "method", info.FullMethod)
 
-var errUnknown = grpcstatus.Error(codes.Unauthenticated, "no consumer has that ID, or it has been offboarded")
+		return nil, status.Error(codes.Unavailable, "the provider cannot read or write its records just now")
+	}
 
-// find returns the consumer that matches, as it is now, or nil.
-func (s *Server) find(
-	ctx context.Context, matches func(storage.StorageConsumerSpec) bool,
-) (*storage.StorageConsumer, error) {
-	var all storage.StorageConsumerList
-	if err := s.Client.List(ctx, &all, client.InNamespace(s.Namespace)); err != nil {
+	if !isRefusal(answer.Code()) {
 		return nil, err
 	}
 
-	i := slices.IndexFunc(all.Items, func(c storage.StorageConsumer) bool { return matches(c.Spec) })
-	if i < 0 {
-		return nil, nil
+	// The limit is on refusals and not on addresses, which a node port hides. So a flood of bad calls does not lock
+	// out a client with a valid credential.
+	if !s.refusalLimiter.Allow() {
+		return nil, status.Error(codes.ResourceExhausted, "too many calls have been refused; try again later")
 	}
 
-	limiter, _ := s.limiters.LoadOrStore(all.Items[i].Spec.Tenant, rate.NewLimiter(20, 400))
-	if !limiter.(*rate.Limiter).Allow() {
-		return nil, grpcstatus.Error(codes.ResourceExhausted, "this consumer makes too many calls")
-	}
+	log.FromContext(ctx).Info("Refused a call", "method", info.FullMethod, "why", answer.Message())
 
-	live := &storage.StorageConsumer{}
-	if err := s.Live.Get(ctx, client.ObjectKeyFromObject(&all.Items[i]), live); err != nil || !matches(live.Spec) || live.DeletionTimestamp != nil {
-		return nil, client.IgnoreNotFound(err)
-	}
-
-	return live, nil
+	return nil, err
 }
 
-func (s *Server) authenticate(
-	ctx context.Context, id string, states ...storage.ConsumerState,
-) (*storage.StorageConsumer, error) {
-	found, err := s.find(ctx, func(spec storage.StorageConsumerSpec) bool {
-		return hmac.Equal([]byte(s.Keys.ConsumerID(spec)), []byte(id))
-	})
-	if err == nil && (found == nil || !slices.Contains(states, found.Spec.State)) {
-		err = errUnknown
+func isRefusal(code codes.Code) bool {
+	switch code {
+	case codes.Unauthenticated, codes.InvalidArgument, codes.AlreadyExists:
+		return true
+	default:
+		return false
 	}
-
-	return found, err
 }
 
-// update reads the consumer anew whenever somebody else has written it meanwhile.
-func update(attempt func() error) error {
+// retryOnConflict repeats an attempt to read and update a resource, if somebody else has written it in between.
+func retryOnConflict(attempt func() error) error {
 	return retry.RetryOnConflict(retry.DefaultRetry, attempt)
+}
+
+func isDNSName(name string) bool {
+	return len(validation.IsDNS1123Subdomain(name)) == 0
 }

@@ -3,7 +3,7 @@ package odfprovider
 import (
 	"cmp"
 	"context"
-	"crypto/md5" //nolint:gosec // Only for names.
+	"crypto/md5" //nolint:gosec // It only derives names.
 	"fmt"
 	"maps"
 	"strings"
@@ -11,17 +11,18 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	pb "github.com/quartet-operators/quartet/storage-client-operator/internal/protocol/pb"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/protocol/pb"
 )
 
+// The data of a resource is JSON. These are its two kinds of object.
 type (
-	flat  = map[string]string
-	typed = map[string]any
+	stringMap  = map[string]string
+	jsonObject = map[string]any
 )
 
-// GetStorageConfig has typed resources from 4.17 on.
+// GetStorageConfig returns the monitors. From 4.17 on, it also returns a CephConnection and the quota.
 func (p *Provider) GetStorageConfig(_ context.Context, request *pb.Consumer) (*pb.Config, error) {
-	consumer, err := p.consumer(request.GetId(), codes.Unknown)
+	consumer, err := p.findConsumer(request.GetId(), codes.Unknown)
 	if err != nil {
 		return nil, err
 	}
@@ -29,45 +30,48 @@ func (p *Provider) GetStorageConfig(_ context.Context, request *pb.Consumer) (*p
 		return nil, status.Error(codes.FailedPrecondition, "the consumer is disabled")
 	}
 
-	var named []string
-	for i, monitor := range p.Monitors {
-		named = append(named, fmt.Sprintf("%c=%s", 'a'+i, monitor))
-	}
-
 	resources := []*pb.Resource{
-		pb.NewResource("ConfigMap", "rook-ceph-mon-endpoints", flat{
-			"data":     strings.Join(named, ","),
+		pb.NewResource("ConfigMap", "rook-ceph-mon-endpoints", stringMap{
+			"data":     p.configMapMonitors(),
 			"maxMonId": "0",
 			"mapping":  "{}",
 		}),
-		pb.NewResource("CephCluster", "monitoring-endpoint", flat{
+		pb.NewResource("CephCluster", "monitoring-endpoint", stringMap{
 			"MonitoringEndpoint": "192.0.2.1",
 			"MonitoringPort":     "9283",
 		}),
 	}
 
 	if p.Minor == 16 {
-		return &pb.Config{Resources: append(resources, pb.NewResource("Secret", "rook-ceph-mon", flat{"fsid": "1", "ceph-secret": p.Key}))}, nil
+		secret := pb.NewResource("Secret", "rook-ceph-mon", stringMap{"fsid": "1", "ceph-secret": p.Key})
+
+		return &pb.Config{Resources: append(resources, secret)}, nil
 	}
 
 	resources = append(resources,
-		pb.NewResource("CephConnection", "monitor-endpoints", typed{"monitors": p.connectionMonitors()}),
-		pb.NewResource("Noobaa", "noobaa-remote", typed{"joinSecret": typed{}}))
+		pb.NewResource("CephConnection", "monitor-endpoints", jsonObject{"monitors": p.connectionMonitors()}),
+		pb.NewResource("Noobaa", "noobaa-remote", jsonObject{"joinSecret": jsonObject{}}),
+	)
+
 	if p.Quota != "" {
-		resources = append(resources, pb.NewResource("ClusterResourceQuota", "QuotaForConsumer", typed{
-			"quota": typed{"hard": flat{"requests.storage": p.Quota}},
-			"selector": typed{
-				"annotations": nil,
-				"labels":      typed{"matchExpressions": []flat{{"key": request.GetId(), "operator": "DoesNotExist"}}},
-			},
-		}))
+		resources = append(resources, p.quotaResource(request.GetId()))
 	}
 
 	return &pb.Config{Resources: resources}, nil
 }
 
-// connectionMonitors follows ocs-operator's services/provider/server/server.go. From 4.18 on it corrects
-// the port here, and leaves the ConfigMap as Rook wrote it.
+// configMapMonitors names the monitors a, b, c and so on, as Rook does.
+func (p *Provider) configMapMonitors() string {
+	var named []string
+	for i, monitor := range p.Monitors {
+		named = append(named, fmt.Sprintf("%c=%s", 'a'+i, monitor))
+	}
+
+	return strings.Join(named, ",")
+}
+
+// connectionMonitors follows ocs-operator's services/provider/server/server.go. From 4.18 on, that corrects the
+// port here, and leaves the ConfigMap as Rook wrote it.
 func (p *Provider) connectionMonitors() []string {
 	if p.Minor < 18 {
 		return p.Monitors
@@ -81,7 +85,42 @@ func (p *Provider) connectionMonitors() []string {
 	return corrected
 }
 
-// GetStorageClaimConfig has typed resources from 4.17 on, and labels from 4.18.
+// quotaResource exempts the namespaces that have the consumer's ID as a label.
+func (p *Provider) quotaResource(consumerID string) *pb.Resource {
+	notExempt := stringMap{"key": consumerID, "operator": "DoesNotExist"}
+
+	return pb.NewResource("ClusterResourceQuota", "QuotaForConsumer", jsonObject{
+		"quota": jsonObject{"hard": stringMap{"requests.storage": p.Quota}},
+		"selector": jsonObject{
+			"annotations": nil,
+			"labels":      jsonObject{"matchExpressions": []stringMap{notExempt}},
+		},
+	})
+}
+
+// claimNames are the names that the provider derives for one claim.
+type claimNames struct {
+	provisionerSecret string
+	nodeSecret        string
+	// dataNamespace is the RBD namespace, or the subvolume group.
+	dataNamespace string
+}
+
+func namesOf(request *pb.ClaimName) claimNames {
+	const format = `{"storageConsumerUUID":%q,"storageClaimName":%q}`
+
+	hashed := fmt.Appendf(nil, format, request.GetConsumerId(), request.GetName())
+	hash := fmt.Sprintf("%x", md5.Sum(hashed)) //nolint:gosec // It only derives names.
+
+	return claimNames{
+		provisionerSecret: "ceph-client-provisioner-" + hash,
+		nodeSecret:        "ceph-client-node-" + hash,
+		dataNamespace:     "place-" + hash,
+	}
+}
+
+// GetStorageClaimConfig returns the StorageClass first, and then the snapshot class and the Secrets. From 4.17 on it
+// also returns a ClientProfile, and from 4.18 on the StorageClass has labels.
 func (p *Provider) GetStorageClaimConfig(_ context.Context, request *pb.ClaimName) (*pb.Config, error) {
 	consumer := p.Consumers[request.GetConsumerId()]
 	if consumer == nil || consumer.Claims[request.GetName()] == nil {
@@ -89,50 +128,32 @@ func (p *Provider) GetStorageClaimConfig(_ context.Context, request *pb.ClaimNam
 	}
 
 	claim := consumer.Claims[request.GetName()]
-	hash := fmt.Sprintf("%x", md5.Sum(fmt.Appendf(nil, `{"storageConsumerUUID":%q,"storageClaimName":%q}`, request.GetConsumerId(), request.GetName()))) //nolint:gosec // As above.
-	provisioner := "ceph-client-provisioner-" + hash
-	node := "ceph-client-node-" + hash
-	place := "place-" + hash
+	names := namesOf(request)
 
-	class := flat{
-		"clusterID": "the-providers-own",
-		"pool":      cmp.Or(claim.GetProfile(), "default-pool"),
-		"csi.storage.k8s.io/provisioner-secret-name":       provisioner,
-		"csi.storage.k8s.io/controller-expand-secret-name": provisioner,
-		"csi.storage.k8s.io/node-stage-secret-name":        node,
+	className := "cephfs"
+	if isBlock(claim) {
+		className = "ceph-rbd"
 	}
 
-	name := "cephfs"
-	user := "admin"
-	profile := typed{"cephFs": typed{"subVolumeGroup": place, "kernelMountOptions": flat{"ms_mode": "prefer-crc"}}}
-	if claim.GetType() == pb.Claim_TYPE_BLOCK {
-		name = "ceph-rbd"
-		user = "user"
-		profile = typed{"rbd": flat{"radosNamespace": place}}
-		maps.Copy(class, flat{"radosnamespace": place, "imageFormat": "2", "csi.storage.k8s.io/fstype": "ext4"})
-	} else {
-		maps.Copy(class, flat{"fsName": "files", "subvolumegroupname": place})
+	class := pb.NewResource("StorageClass", className, p.classParameters(claim, names))
+	if p.Minor >= 18 {
+		class.Labels = stringMap{"ramendr.openshift.io/storageid": "1"}
 	}
 
-	if claim.GetEncryptionMethod() != "" {
-		maps.Copy(class, flat{"encrypted": "true", "encryptionKMSID": claim.GetEncryptionMethod()})
-	}
-
-	maps.Copy(class, p.Extra)
+	snapshotParameters := stringMap{"csi.storage.k8s.io/snapshotter-secret-name": names.provisionerSecret}
 
 	config := &pb.Config{Resources: []*pb.Resource{
-		pb.NewResource("StorageClass", name, class),
-		pb.NewResource("VolumeSnapshotClass", name, flat{"csi.storage.k8s.io/snapshotter-secret-name": provisioner}),
-		pb.NewResource("Secret", provisioner, flat{user + "ID": "provisioner", user + "Key": p.Key}),
-		pb.NewResource("Secret", node, flat{user + "ID": "node", user + "Key": p.Key}),
+		class,
+		pb.NewResource("VolumeSnapshotClass", className, snapshotParameters),
+		pb.NewResource("Secret", names.provisionerSecret, p.secretData(claim, "provisioner")),
+		pb.NewResource("Secret", names.nodeSecret, p.secretData(claim, "node")),
 	}}
 
 	if p.Minor >= 17 {
-		config.Resources = append(config.Resources, pb.NewResource("ClientProfile", name, profile), pb.NewResource("VolumeGroupSnapshotClass", name, flat{}))
-	}
-
-	if p.Minor >= 18 {
-		config.Resources[0].Labels = flat{"ramendr.openshift.io/storageid": "1"}
+		config.Resources = append(config.Resources,
+			pb.NewResource("ClientProfile", className, clientProfile(claim, names)),
+			pb.NewResource("VolumeGroupSnapshotClass", className, stringMap{}),
+		)
 	}
 
 	if p.Tamper != nil {
@@ -140,4 +161,56 @@ func (p *Provider) GetStorageClaimConfig(_ context.Context, request *pb.ClaimNam
 	}
 
 	return config, nil
+}
+
+func isBlock(claim *pb.Claim) bool {
+	return claim.GetType() == pb.Claim_TYPE_BLOCK
+}
+
+func (p *Provider) classParameters(claim *pb.Claim, names claimNames) stringMap {
+	parameters := stringMap{
+		"clusterID": "the-providers-own",
+		"pool":      cmp.Or(claim.GetProfile(), "default-pool"),
+
+		"csi.storage.k8s.io/provisioner-secret-name":       names.provisionerSecret,
+		"csi.storage.k8s.io/controller-expand-secret-name": names.provisionerSecret,
+		"csi.storage.k8s.io/node-stage-secret-name":        names.nodeSecret,
+	}
+
+	if isBlock(claim) {
+		parameters["radosnamespace"] = names.dataNamespace
+		parameters["imageFormat"] = "2"
+		parameters["csi.storage.k8s.io/fstype"] = "ext4"
+	} else {
+		parameters["fsName"] = "files"
+		parameters["subvolumegroupname"] = names.dataNamespace
+	}
+
+	if claim.GetEncryptionMethod() != "" {
+		parameters["encrypted"] = "true"
+		parameters["encryptionKMSID"] = claim.GetEncryptionMethod()
+	}
+
+	maps.Copy(parameters, p.ExtraParameters)
+
+	return parameters
+}
+
+func (p *Provider) secretData(claim *pb.Claim, user string) stringMap {
+	if isBlock(claim) {
+		return stringMap{"userID": user, "userKey": p.Key}
+	}
+
+	return stringMap{"adminID": user, "adminKey": p.Key}
+}
+
+func clientProfile(claim *pb.Claim, names claimNames) jsonObject {
+	if isBlock(claim) {
+		return jsonObject{"rbd": stringMap{"radosNamespace": names.dataNamespace}}
+	}
+
+	return jsonObject{"cephFs": jsonObject{
+		"subVolumeGroup":     names.dataNamespace,
+		"kernelMountOptions": stringMap{"ms_mode": "prefer-crc"},
+	}}
 }

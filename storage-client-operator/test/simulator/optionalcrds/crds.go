@@ -1,9 +1,9 @@
-// Package optionalcrds installs the optional kinds, with no schema of their own.
+// Package optionalcrds installs the kinds that only some clusters have, such as OpenShift's, for tests of
+// storage-client-operator. Their CRDs accept any content. Only tests may import this package.
 package optionalcrds
 
 import (
-	"errors"
-	"slices"
+	"fmt"
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -14,23 +14,33 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/platform"
 )
 
-// Install adds the given kinds.
-func Install(env *testenv.Env, kinds ...foreignkind.Kind) (err error) {
+// Install adds the CRDs of the given kinds.
+func Install(env *testenv.Env, kinds ...foreignkind.Kind) error {
 	for _, kind := range kinds {
-		gvk := kind.New().GroupVersionKind()
-
-		scope := apiextensionsv1.ClusterScoped
-		if slices.Contains([]foreignkind.Kind{platform.AddonsNode, platform.PrometheusRule, platform.Subscription}, kind) {
-			scope = apiextensionsv1.NamespaceScoped
+		if err := env.InstallAnyShape(kind.New().GroupVersionKind(), pluralOf(kind), scopeOf(kind)); err != nil {
+			return fmt.Errorf("installing %s: %w", kind.Name, err)
 		}
-
-		plural, _ := meta.UnsafeGuessKindToResource(gvk)
-		if kind == platform.SCC {
-			plural.Resource = strings.ToLower(kind.Name)
-		}
-
-		err = errors.Join(err, env.InstallAnyShape(gvk, plural.Resource, scope))
 	}
 
-	return err
+	return nil
+}
+
+func pluralOf(kind foreignkind.Kind) string {
+	// SecurityContextConstraints is a plural already.
+	if kind == platform.SCC {
+		return strings.ToLower(kind.Name)
+	}
+
+	plural, _ := meta.UnsafeGuessKindToResource(kind.New().GroupVersionKind())
+
+	return plural.Resource
+}
+
+func scopeOf(kind foreignkind.Kind) apiextensionsv1.ResourceScope {
+	switch kind {
+	case platform.AddonsNode, platform.PrometheusRule, platform.Subscription:
+		return apiextensionsv1.NamespaceScoped
+	default:
+		return apiextensionsv1.ClusterScoped
+	}
 }

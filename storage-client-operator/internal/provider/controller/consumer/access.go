@@ -2,7 +2,6 @@ package consumer
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -14,66 +13,77 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/controller/share"
 )
 
-// openShare is one to which a consumer that has been cut off may still have access.
-type openShare struct {
-	name   string
-	access metav1.Condition
+// accessibleShare is a share to which a consumer that is not active may still have access.
+type accessibleShare struct {
+	name string
+	// accessible is the share's condition Accessible.
+	accessible metav1.Condition
 }
 
-func (s State) open() []openShare {
+// awaitAccessEnded is done for an active consumer. For any other, it is done once no share is accessible.
+func awaitAccessEnded(_ context.Context, _ *component.Pass, state State) (outcome.Outcome, error) {
+	return awaitShares(state.stillAccessible()), nil
+}
+
+// awaitKeysRevoked is awaitAccessEnded for a consumer that is being deleted. It does not wait for the connection of
+// a revoked provisioner, with which a client could hold up the deletion. The share goes on reporting that connection.
+func awaitKeysRevoked(_ context.Context, _ *component.Pass, state State) (outcome.Outcome, error) {
+	var awaited []accessibleShare
+	for _, candidate := range state.stillAccessible() {
+		if candidate.accessible.Reason != share.ReasonManagerReachable {
+			awaited = append(awaited, candidate)
+		}
+	}
+
+	return awaitShares(awaited), nil
+}
+
+func planAccess(state State) []string {
+	shares := state.stillAccessible()
+	if len(shares) == 0 {
+		return nil
+	}
+
+	return []string{"revokes the keys of " + joinNames(shares) + ", and ends their connections; the data stays"}
+}
+
+// stillAccessible returns the shares whose access should end, and has not been reported as ended.
+func (s State) stillAccessible() []accessibleShare {
 	if s.consumer.Spec.State == storage.Active && s.consumer.DeletionTimestamp == nil {
 		return nil
 	}
 
-	var open []openShare
-	for _, each := range s.shares {
-		access := meta.FindStatusCondition(each.Status.Conditions, share.ConditionAccessible)
-		if access == nil {
-			access = &metav1.Condition{Message: "it has not been looked at yet"}
+	var shares []accessibleShare
+	for _, ownShare := range s.shares {
+		accessible := meta.FindStatusCondition(ownShare.Status.Conditions, share.ConditionAccessible)
+		if accessible == nil {
+			accessible = &metav1.Condition{Message: "the share has no status yet"}
 		}
 
-		if access.Status != metav1.ConditionFalse {
-			open = append(open, openShare{name: each.Name, access: *access})
+		if accessible.Status != metav1.ConditionFalse {
+			shares = append(shares, accessibleShare{name: ownShare.Name, accessible: *accessible})
 		}
 	}
 
-	return open
+	return shares
 }
 
-func namesOf(shares []openShare) string {
-	var names []string
-	for _, each := range shares {
-		names = append(names, each.name)
-	}
-
-	return strings.Join(names, ", ")
-}
-
-func awaitClosing(open []openShare) outcome.Outcome {
-	if len(open) == 0 {
+func awaitShares(shares []accessibleShare) outcome.Outcome {
+	if len(shares) == 0 {
 		return outcome.Done()
 	}
 
-	const message = "waiting for access to %s to end. Of %s: %s"
+	const message = "waiting for access to %s to end. StorageShare %s reports: %s"
+	first := shares[0]
 
-	return outcome.Waiting("RevokingKeys", message, namesOf(open), open[0].name, open[0].access.Message)
+	return outcome.Waiting("RevokingKeys", message, joinNames(shares), first.name, first.accessible.Message)
 }
 
-func awaitCutOff(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
-	return awaitClosing(s.open()), nil
-}
-
-// awaitRevocation does not let a client hold up the deletion by staying connected. The share goes on reporting that.
-func awaitRevocation(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
-	open := slices.DeleteFunc(s.open(), func(each openShare) bool { return each.access.Reason == share.ReasonManagerReachable })
-
-	return awaitClosing(open), nil
-}
-
-func plan(s State) []string {
-	if open := s.open(); len(open) > 0 {
-		return []string{"revokes the keys of " + namesOf(open) + ", and ends their connections; the data stays"}
+func joinNames(shares []accessibleShare) string {
+	var names []string
+	for _, accessible := range shares {
+		names = append(names, accessible.name)
 	}
 
-	return nil
+	return strings.Join(names, ", ")
 }

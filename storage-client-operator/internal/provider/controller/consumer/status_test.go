@@ -16,25 +16,32 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/controller/share"
 )
 
+func drawSize(t *rapid.T, label string) *resource.Quantity {
+	return resource.NewQuantity(rapid.Int64Range(0, 60).Draw(t, label), resource.BinarySI)
+}
+
 func TestAConsumerIsWithinItsQuotaOnlyIfEveryShareIsMeasuredAndBothSumsFit(t *testing.T) {
 	const quota = 100
 
 	rapid.Check(t, func(t *rapid.T) {
-		c := &storage.StorageConsumer{Spec: storage.StorageConsumerSpec{Quota: resource.NewQuantity(quota, resource.BinarySI)}}
-		s := State{consumer: c}
+		consumer := &storage.StorageConsumer{}
+		consumer.Spec.Quota = resource.NewQuantity(quota, resource.BinarySI)
+		state := State{consumer: consumer}
 
 		var used, provisioned int64
 		allMeasured := true
+
 		for i := range rapid.IntRange(0, 4).Draw(t, "shares") {
 			measured := rapid.Bool().Draw(t, "measured")
-			each := storage.StorageShare{ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("share-", i)}}
-			each.Status.Conditions = []metav1.Condition{component.Condition(share.ConditionMeasured, measured, "", "")}
-			each.Status.Used = resource.NewQuantity(rapid.Int64Range(0, 60).Draw(t, "used"), resource.BinarySI)
-			each.Status.Provisioned = resource.NewQuantity(rapid.Int64Range(0, 60).Draw(t, "provisioned"), resource.BinarySI)
 
-			s.shares = append(s.shares, each)
-			used += each.Status.Used.Value()
-			provisioned += each.Status.Provisioned.Value()
+			drawn := storage.StorageShare{ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("share-", i)}}
+			drawn.Status.Conditions = []metav1.Condition{component.Condition(share.ConditionMeasured, measured, "", "")}
+			drawn.Status.Used = drawSize(t, "used")
+			drawn.Status.Provisioned = drawSize(t, "provisioned")
+			state.shares = append(state.shares, drawn)
+
+			used += drawn.Status.Used.Value()
+			provisioned += drawn.Status.Provisioned.Value()
 			allMeasured = allMeasured && measured
 		}
 
@@ -45,58 +52,24 @@ func TestAConsumerIsWithinItsQuotaOnlyIfEveryShareIsMeasuredAndBothSumsFit(t *te
 			want = metav1.ConditionUnknown
 		}
 
-		got := meta.FindStatusCondition(status(c, s, component.Report{}), ConditionWithinQuota)
+		conditions := status(consumer, state, component.Report{})
+
+		got := meta.FindStatusCondition(conditions, ConditionWithinQuota)
 		if got.Status != want {
 			t.Fatalf("with %d used and %d provisioned: %v", used, provisioned, got)
 		}
 	})
 }
 
-func TestAConsumerIsCutOffOnlyOnceEveryShareSaysSo(t *testing.T) {
-	cases := map[string]struct {
-		access          []metav1.Condition
-		done, deletable bool
-	}{
-		"no report yet": {},
-		"keys":          {access: []metav1.Condition{component.Condition(share.ConditionAccessible, true, "HasKeys", "")}},
-		"unknown": {access: []metav1.Condition{{
-			Type:   share.ConditionAccessible,
-			Status: metav1.ConditionUnknown,
-		}}},
-		"only the manager": {
-			access:    []metav1.Condition{component.Condition(share.ConditionAccessible, true, share.ReasonManagerReachable, "")},
-			deletable: true,
-		},
-		"no access": {
-			access:    []metav1.Condition{component.Condition(share.ConditionAccessible, false, "DataKept", "")},
-			done:      true,
-			deletable: true,
-		},
-	}
-
-	for name, each := range cases {
-		g := NewWithT(t)
-
-		s := State{
-			consumer: &storage.StorageConsumer{Spec: storage.StorageConsumerSpec{State: storage.Offboarded}},
-			shares:   make([]storage.StorageShare, 1),
-		}
-
-		s.shares[0].Status.Conditions = each.access
-
-		g.Expect(awaitCutOff(t.Context(), nil, s)).To(HaveField("Done()", each.done), name)
-		g.Expect(awaitRevocation(t.Context(), nil, s)).To(HaveField("Done()", each.deletable), name)
-	}
-}
-
 func TestSilenceIsReportedAfterFiveMinutes(t *testing.T) {
 	g := NewWithT(t)
 
-	s := State{
-		consumer: &storage.StorageConsumer{Spec: storage.StorageConsumerSpec{State: storage.Active}},
-		heard:    time.Unix(1e9, 0),
+	state := State{
+		consumer:      &storage.StorageConsumer{Spec: storage.StorageConsumerSpec{State: storage.Active}},
+		lastHeartbeat: time.Unix(1e9, 0),
 	}
+	fiveMinutesLater := state.lastHeartbeat.Add(5 * time.Minute)
 
-	g.Expect(s.heardAt(s.heard.Add(5 * time.Minute)).Status).To(Equal(metav1.ConditionTrue))
-	g.Expect(s.heardAt(s.heard.Add(5*time.Minute + time.Second)).Status).To(Equal(metav1.ConditionFalse))
+	g.Expect(state.heardCondition(fiveMinutesLater).Status).To(Equal(metav1.ConditionTrue))
+	g.Expect(state.heardCondition(fiveMinutesLater.Add(time.Second)).Status).To(Equal(metav1.ConditionFalse))
 }

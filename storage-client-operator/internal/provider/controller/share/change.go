@@ -3,10 +3,10 @@ package share
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
@@ -14,115 +14,186 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/ceph"
 )
 
-// patienceWithErasure is long, since Ceph removes a large image object by object, and tells of no progress.
-const patienceWithErasure = 12 * time.Hour
+const (
+	// erasurePatience is long, because Ceph removes a large image object by object and reports no progress.
+	erasurePatience = 12 * time.Hour
+	// erasureRetry is how soon an erasure that runs in the background is checked again.
+	erasureRetry = 2 * time.Second
+	// changeRetry is how soon the pass after a change begins.
+	changeRetry = 100 * time.Millisecond
+)
 
-var readingBack = outcome.Waiting("Changing", "reading Ceph back").After(100 * time.Millisecond)
+// changesDecision is a decision whose step is a list of changes.
+type changesDecision = outcome.Decision[[]change]
 
-func (o *operator) converge(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	if awaited := s.awaitRestore(); !awaited.Done() {
-		return awaited, nil
+// awaitingNextInspection is the outcome of a pass whose changes the next pass has to verify.
+var awaitingNextInspection = outcome.Waiting("Changing", "checking the changes in Ceph").After(changeRetry)
+
+// updateCeph brings Ceph to the desired state.
+func (o *operator) updateCeph(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
+	if restored := state.checkRestore(); !restored.Done() {
+		return restored, nil
 	}
 
-	if len(s.wish.changes(s.sight)) == 0 || s.sight.problem != "" && s.wish.granted {
-		return s.sight.outcome(), nil
+	// A share that should have no access goes on although the inspection failed, so that its keys are revoked.
+	if state.observed.failed() && state.desired.granted {
+		return state.observed.outcome(), nil
 	}
 
-	result, err := o.change(ctx, pass, s)
-	if err != nil || !result.Done() {
-		return result, err
-	}
-
-	// The keys are rendered from the next observation.
-	return readingBack, nil
+	return o.guardedChanges(decideUpdate).Run(ctx, pass, state)
 }
 
-// change decides anew, on the consumer and on Ceph as they are now.
-func (o *operator) change(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	consumer := &storage.StorageConsumer{}
-	if err := pass.Live.Get(ctx, s.consumerKey(), consumer); client.IgnoreNotFound(err) != nil {
-		return outcome.Outcome{}, err
+// tearDownCeph ends all access to a share that is being deleted, and finishes its purge if it has one.
+func (o *operator) tearDownCeph(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
+	return o.guardedChanges(decideTeardown).Run(ctx, pass, state)
+}
+
+func decideUpdate(state State) changesDecision {
+	changes := state.desired.changesFrom(state.observed)
+	if len(changes) == 0 {
+		return changesDecision{Outcome: state.observed.outcome()}
 	}
 
-	key := client.ObjectKeyFromObject(s.share)
-	s.wish = wishOf(s.share, consumer)
-	s.sight = o.poller.Refresh(ctx, key, s.wish)
+	return changesDecision{Step: &changes, Outcome: awaitingNextInspection}
+}
 
-	if err := pass.Confirm(ctx); err != nil {
-		return outcome.Outcome{}, err
+// decideTeardown always has a step, even if that has no changes. So Ceph is always inspected again, and an old
+// observation never releases the finalizer.
+func decideTeardown(state State) changesDecision {
+	changes := state.desired.changesFrom(state.observed)
+
+	return changesDecision{Step: &changes}
+}
+
+func (o *operator) guardedChanges(decide func(State) changesDecision) component.Guarded[State, []change] {
+	return component.Guarded[State, []change]{
+		Decide:  decide,
+		Refresh: o.refresh,
+		Act:     o.makeChanges,
+		// The changes that follow from the fresh inspection are made, whatever the earlier one showed. Otherwise a
+		// client could delay its own revocation by opening connections all the time.
+		Same: func(_, _ []change) bool { return true },
 	}
+}
 
-	if changes := s.wish.changes(s.sight); len(changes) > 0 {
-		result, err := o.applyAll(ctx, pass, s, changes)
-		if err != nil || !result.Done() {
-			return result, err
+// makeChanges changes Ceph, and inspects the result.
+func (o *operator) makeChanges(
+	ctx context.Context, pass *component.Pass, state State, decision changesDecision,
+) (outcome.Outcome, error) {
+	if changes := *decision.Step; len(changes) > 0 {
+		result, err := o.applyInOrder(ctx, pass, state, changes)
+		if err != nil {
+			return outcome.Outcome{}, err
+		}
+		if !result.Done() {
+			return result, nil
 		}
 
-		s.sight = o.poller.Refresh(ctx, key, s.wish)
+		state.observed = o.inspectNow(ctx, state)
 	}
 
-	return s.afterChanges(), nil
-}
-
-func (s State) afterChanges() outcome.Outcome {
-	// A share whose pool is gone can still be deleted, once it is known to have no keys.
-	deleting := s.share.DeletionTimestamp != nil
-	needsPlace := !deleting || s.wish.purged || !s.sight.isKeyless()
-
-	switch {
-	case s.sight.problem != "" && needsPlace:
-		return s.sight.outcome()
-	case len(s.wish.changes(s.sight)) > 0:
-		return readingBack
-	case deleting:
-		return s.wish.connectionsEnded(s.sight)
+	if state.share.DeletionTimestamp != nil {
+		return state.checkTornDown(), nil
 	}
 
-	return outcome.Done()
+	if state.observed.failed() {
+		return state.observed.outcome(), nil
+	}
+
+	// This pass is not done, because the keys have to be rendered from the next observation.
+	return awaitingNextInspection, nil
 }
 
-func (o *operator) applyAll(
-	ctx context.Context, pass *component.Pass, s State, changes []change,
+// checkTornDown is done once the StorageShare can be deleted.
+func (s State) checkTornDown() outcome.Outcome {
+	// A share whose pool is gone cannot be inspected. It can still be deleted once it is known to have no users,
+	// unless it has to be purged.
+	needsInspection := s.desired.purged || !s.observed.hasNoUsers()
+	if s.observed.failed() && needsInspection {
+		return s.observed.outcome()
+	}
+
+	if len(s.desired.changesFrom(s.observed)) > 0 {
+		return awaitingNextInspection
+	}
+
+	return s.desired.checkConnectionsEnded(s.observed)
+}
+
+// applyInOrder stops at the first change that fails, with one exception: if connections cannot be ended, their
+// users are still removed, and the error is returned afterwards.
+func (o *operator) applyInOrder(
+	ctx context.Context, pass *component.Pass, state State, changes []change,
 ) (outcome.Outcome, error) {
-	// A connection that cannot be ended does not save its key.
 	var disconnectErr error
 
+	result := outcome.Done()
 	for _, next := range changes {
-		cutsOff := next.verb == disconnect || next.verb == revoke
-		if s.sight.problem != "" && !cutsOff {
-			return s.sight.outcome(), disconnectErr
+		// After a failed inspection, only the changes that end access are known to be right.
+		if state.observed.failed() && !next.endsAccess() {
+			result = state.observed.outcome()
+			break
 		}
 
-		err := o.apply(ctx, s.wish, next)
+		err := o.apply(ctx, state.desired, next)
 		switch {
 		case err == nil:
-			pass.Eventf(corev1.EventTypeNormal, string(next.verb), "for claim %s of consumer %s", s.share.Spec.Claim, s.share.Spec.Consumer)
-		case next.verb == disconnect:
+			announce(pass, state.share, next)
+		case next.kind == disconnect:
 			disconnectErr = err
 		case errors.Is(err, ceph.ErrErasing):
-			const advice = "Ceph's manager is erasing the images. If that lasts, see `ceph rbd task list`"
-			return outcome.Waiting("Erasing", advice).After(2 * time.Second).Within(patienceWithErasure), nil
+			return awaitingErasure(), nil
 		default:
 			return outcome.Outcome{}, errors.Join(disconnectErr, err)
 		}
 	}
 
-	return outcome.Outcome{}, disconnectErr
+	if disconnectErr != nil {
+		return outcome.Outcome{}, disconnectErr
+	}
+
+	return result, nil
 }
 
-func (o *operator) apply(ctx context.Context, w wish, next change) error {
-	switch next.verb {
+func (o *operator) apply(ctx context.Context, desired desiredState, next change) error {
+	switch next.kind {
 	case disconnect:
 		return o.cluster.Disconnect(ctx, next.connections)
 	case revoke:
 		return o.cluster.Revoke(ctx, next.user)
 	case prepare:
-		return o.cluster.Prepare(ctx, w.place, w.limit)
+		return o.cluster.Prepare(ctx, desired.location, desired.limit)
 	case grant:
 		return o.cluster.Grant(ctx, next.user, next.caps)
 	case setCaps:
 		return o.cluster.SetCaps(ctx, next.user, next.caps)
+	case purge:
+		return o.cluster.Purge(ctx, desired.location)
 	default:
-		return o.cluster.Purge(ctx, w.place)
+		return fmt.Errorf("unknown kind of change %q", next.kind)
+	}
+}
+
+func announce(pass *component.Pass, share *storage.StorageShare, made change) {
+	pass.Eventf(corev1.EventTypeNormal, string(made.kind),
+		"for claim %s of consumer %s", share.Spec.Claim, share.Spec.Consumer)
+}
+
+func awaitingErasure() outcome.Outcome {
+	const message = "Ceph's manager is erasing the images. If that lasts, see `ceph rbd task list`"
+
+	return outcome.Waiting("Erasing", message).After(erasureRetry).Within(erasurePatience)
+}
+
+func planCeph(state State) []string {
+	claim := state.share.Spec.Claim
+
+	switch {
+	case state.desired.purged:
+		return []string{fmt.Sprintf("ERASES the data of claim %s: %s", claim, DescribeContents(state.share))}
+	case !state.desired.granted:
+		return []string{fmt.Sprintf("revokes the keys of claim %s, and ends their connections; its data stays", claim)}
+	default:
+		return nil
 	}
 }

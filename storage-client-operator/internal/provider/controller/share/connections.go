@@ -11,106 +11,111 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/ceph"
 )
 
-func (w wish) isCurrent(connection ceph.Connection) bool {
-	return w.granted && slices.Contains(w.current[:], connection.User)
+// checkConnections reports connections with a revoked key, and hosts outside the consumer's networks.
+func checkConnections(_ context.Context, _ *component.Pass, state State) (outcome.Outcome, error) {
+	if ended := state.desired.checkConnectionsEnded(state.observed); !ended.Done() {
+		return ended, nil
+	}
+
+	if hosts := state.observed.hostsOutsideNetworks; len(hosts) > 0 {
+		const message = "its keys are used from %s, outside spec.networks of StorageConsumer %s. " +
+			"If such a node died, its volumes could not be taken over. Add its network there"
+
+		return outcome.Blocked("OutsideNetworks", message, joinHosts(hosts), state.share.Spec.Consumer), nil
+	}
+
+	return outcome.Done(), nil
 }
 
-func (w wish) notCurrent(connections []ceph.Connection) []ceph.Connection {
-	var others []ceph.Connection
+// checkConnectionsEnded is done once it is certain that Ceph serves no connection that is not allowed.
+func (d desiredState) checkConnectionsEnded(observed observation) outcome.Outcome {
+	blockable, unblockable := d.unauthorized(observed.connections)
+
+	switch {
+	case len(blockable) > 0:
+		return outcome.Waiting(reasonConnectionsOpen, "ending the connections from %s", joinHosts(hostsOf(blockable)))
+
+	case len(unblockable) > 0:
+		// The number is five years in seconds, as in ceph/disconnect.py.
+		const message = "the connection %.60s has a revoked key, and cannot be told from others of its host. " +
+			"If no other cluster shares that host, run `ceph osd blocklist add %[1]s 157680000`"
+
+		return outcome.Blocked(reasonConnectionsOpen, message, unblockable[0].Address)
+
+	case observed.listingError != "":
+		return outcome.Waiting(reasonConnectionsUnknown, "%s", observed.listingError)
+
+	default:
+		return outcome.Done()
+	}
+}
+
+// unauthorized returns the connections that Ceph still serves although their users are not allowed. An unblockable
+// one cannot be blocklisted without also shutting out others on its host.
+func (d desiredState) unauthorized(connections []ceph.Connection) (blockable, unblockable []ceph.Connection) {
 	for _, connection := range connections {
-		if !w.isCurrent(connection) {
-			others = append(others, connection)
+		if connection.Blocked || d.allows(connection.User) {
+			continue
+		}
+
+		if connection.CanBeBlockedAlone() {
+			blockable = append(blockable, connection)
+		} else {
+			unblockable = append(unblockable, connection)
 		}
 	}
 
-	return others
+	return blockable, unblockable
 }
 
-// trespassers are the connections that Ceph still serves, and whose keys are not allowed. Those that cannot be
-// ended without shutting out somebody else are returned apart.
-func (w wish) trespassers(connections []ceph.Connection) (ending, staying []ceph.Connection) {
-	for _, connection := range connections {
-		switch {
-		case connection.Blocked || w.allows(connection.User):
-		case connection.CanBeBlockedAlone():
-			ending = append(ending, connection)
-		default:
-			staying = append(staying, connection)
-		}
-	}
-
-	return ending, staying
+func (d desiredState) withoutCurrentUsers(connections []ceph.Connection) []ceph.Connection {
+	return filter(connections, func(connection ceph.Connection) bool {
+		return !d.isCurrent(connection.User)
+	})
 }
 
-// atManager are the revoked provisioners that are still connected. Access counts as ended only once they have gone.
-func (w wish) atManager(connections []ceph.Connection) []ceph.Connection {
-	var found []ceph.Connection
-	for _, connection := range connections {
-		if !w.allows(connection.User) && strings.HasSuffix(connection.User, provisionerSuffix) {
-			found = append(found, connection)
-		}
-	}
-
-	return found
+// revokedProvisioners returns the connections of revoked provisioners, blocklisted or not. Access counts as ended
+// only once these have closed.
+func (d desiredState) revokedProvisioners(connections []ceph.Connection) []ceph.Connection {
+	return filter(connections, func(connection ceph.Connection) bool {
+		return !d.allows(connection.User) && strings.HasSuffix(connection.User, provisionerSuffix)
+	})
 }
 
-// onPreviousKeys are the connections that the next rotation would end.
-func (w wish) onPreviousKeys(connections []ceph.Connection) []ceph.Connection {
-	var found []ceph.Connection
-	for _, connection := range connections {
-		if w.allows(connection.User) && !w.isCurrent(connection) && !connection.Blocked {
-			found = append(found, connection)
-		}
-	}
-
-	return found
+// usingPreviousKeys returns the connections that the next key rotation would end.
+func (d desiredState) usingPreviousKeys(connections []ceph.Connection) []ceph.Connection {
+	return filter(connections, func(connection ceph.Connection) bool {
+		return d.isPrevious(connection.User) && !connection.Blocked
+	})
 }
 
-// outsiders could leave a lock on an image that the consumer's other nodes may not break.
-func (w wish) outsiders(connections []ceph.Connection) []string {
-	if w.place.FileSystem != "" || len(w.networks) == 0 {
+// hostsOutsideNetworks returns the hosts that use a block share from outside the consumer's networks. Such a host
+// could leave a lock on an image, which the consumer's other nodes would not be allowed to break.
+func (d desiredState) hostsOutsideNetworks(connections []ceph.Connection) []string {
+	if !d.location.IsBlock() || len(d.networks) == 0 {
 		return nil
 	}
 
-	var outside []ceph.Connection
-	for _, connection := range connections {
-		holdsHost := func(network netip.Prefix) bool { return network.Contains(connection.Host()) }
-		if w.allows(connection.User) && !connection.Blocked && !slices.ContainsFunc(w.networks, holdsHost) {
-			outside = append(outside, connection)
-		}
-	}
+	outside := filter(connections, func(connection ceph.Connection) bool {
+		isServed := d.allows(connection.User) && !connection.Blocked
+
+		return isServed && !d.networksContain(connection.Host())
+	})
 
 	return hostsOf(outside)
 }
 
-// connectionsEnded is done once it is certain that Ceph serves no connection that it should not.
-func (w wish) connectionsEnded(seen sight) outcome.Outcome {
-	ending, staying := w.trespassers(seen.connections)
-
-	switch {
-	case len(ending) > 0:
-		return outcome.Waiting(reasonConnectionsOpen, "ending the connections from %s", joinHosts(hostsOf(ending)))
-	case len(staying) > 0:
-		const remedy = "the connection %.60s has a revoked key, and cannot be told from others of its host. " +
-			"If no other cluster shares that host, run `ceph osd blocklist add %[1]s 157680000`"
-		return outcome.Blocked(reasonConnectionsOpen, remedy, staying[0].Address)
-	case seen.listingProblem != "":
-		return outcome.Waiting(reasonConnectionsUnknown, "%s", seen.listingProblem)
-	}
-
-	return outcome.Done()
+func (d desiredState) networksContain(host netip.Addr) bool {
+	return slices.ContainsFunc(d.networks, func(network netip.Prefix) bool { return network.Contains(host) })
 }
 
-func checkConnections(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
-	if ended := s.wish.connectionsEnded(s.sight); !ended.Done() {
-		return ended, nil
+func filter(connections []ceph.Connection, keep func(ceph.Connection) bool) []ceph.Connection {
+	var kept []ceph.Connection
+	for _, connection := range connections {
+		if keep(connection) {
+			kept = append(kept, connection)
+		}
 	}
 
-	if len(s.sight.outsiders) > 0 {
-		const remedy = "its keys are used from %s, outside spec.networks of StorageConsumer %s. " +
-			"If such a node died, its volumes could not be taken over. Add its network there"
-		return outcome.Blocked("OutsideNetworks", remedy, joinHosts(s.sight.outsiders), s.share.Spec.Consumer), nil
-	}
-
-	return outcome.Done(), nil
+	return kept
 }

@@ -10,72 +10,101 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/ceph"
 )
 
-func connectionOf(user string, blocked bool) []ceph.Connection {
-	return []ceph.Connection{{Address: "192.0.2.7:0/1234", User: user, Blocked: blocked}}
+// openConnection returns a list of one connection from 192.0.2.7, which Ceph serves.
+func openConnection(user string) []ceph.Connection {
+	return []ceph.Connection{{Address: "192.0.2.7:0/1234", User: user}}
+}
+
+// blockedConnection is openConnection for one that is on the blocklist.
+func blockedConnection(user string) []ceph.Connection {
+	return []ceph.Connection{{Address: "192.0.2.7:0/1234", User: user, Blocked: true}}
 }
 
 func TestAShareSaysThatAccessHasEndedOnlyOnceItHas(t *testing.T) {
 	cases := map[string]struct {
-		connections    []ceph.Connection
-		listingProblem string
-		want           string
+		connections  []ceph.Connection
+		listingError string
+		want         string
 	}{
-		"no connection":           {want: "False DataKept"},
-		"a blocked connection":    {connections: connectionOf("old-node", true), want: "False DataKept"},
-		"an open connection":      {connections: connectionOf("old-node", false), want: "True ConnectionsOpen"},
-		"a holder without a user": {connections: connectionOf("", false), want: "True ConnectionsOpen"},
+		"no connection": {
+			want: "False DataKept",
+		},
+		"a blocked connection": {
+			connections: blockedConnection("old-node"),
+			want:        "False DataKept",
+		},
+		"an open connection": {
+			connections: openConnection("old-node"),
+			want:        "True ConnectionsOpen",
+		},
+		"a connection without a user": {
+			connections: openConnection(""),
+			want:        "True ConnectionsOpen",
+		},
 		"a connection with no nonce": {
 			connections: []ceph.Connection{{Address: "192.0.2.7:0/0"}},
 			want:        "True ConnectionsOpen",
 		},
-		"a listing that fails": {listingProblem: "access denied", want: "Unknown ConnectionsUnknown"},
+		"a listing that fails": {
+			listingError: "access denied",
+			want:         "Unknown ConnectionsUnknown",
+		},
 		"a blocked provisioner": {
-			connections: connectionOf("old-provisioner", true),
+			connections: blockedConnection("old-provisioner"),
 			want:        "True ManagerReachable",
 		},
 	}
 
-	for name, each := range cases {
-		found := ceph.Inspection{Exists: true, Users: map[string]ceph.User{}}
-		access := State{
+	for name, test := range cases {
+		state := State{
 			share: &storage.StorageShare{},
-			sight: sight{Inspection: found, connections: each.connections, listingProblem: each.listingProblem},
-		}.accessible()
+			observed: observation{
+				Inspection:   ceph.Inspection{Exists: true, Users: map[string]ceph.User{}},
+				connections:  test.connections,
+				listingError: test.listingError,
+			},
+		}
 
-		NewWithT(t).Expect(string(access.Status)+" "+access.Reason).To(Equal(each.want), name)
+		accessible := state.accessibleCondition()
+
+		NewWithT(t).Expect(string(accessible.Status)+" "+accessible.Reason).To(Equal(test.want), name)
 	}
 }
 
-func TestAShareNamesTheHostsThatTheNextRotationWouldCutOff(t *testing.T) {
+func TestAShareNamesTheHostsThatTheNextRotationWouldDisconnect(t *testing.T) {
 	g := NewWithT(t)
 
-	s := State{wish: wish{
+	state := State{desired: desiredState{
 		granted:  true,
-		current:  [2]string{"new-provisioner", "new-node"},
-		previous: [2]string{"old-provisioner", "old-node"},
+		current:  userPair{provisioner: "new-provisioner", node: "new-node"},
+		previous: userPair{provisioner: "old-provisioner", node: "old-node"},
 	}}
 
-	s.sight.connections = connectionOf("new-node", false)
-	g.Expect(s.keysCurrent().Reason).To(Equal("NoEarlierKeyInUse"))
+	state.observed.connections = openConnection("new-node")
+	g.Expect(state.keysCurrentCondition().Reason).To(Equal("NoEarlierKeyInUse"))
 
-	s.sight.connections = connectionOf("old-node", false)
-	g.Expect(s.keysCurrent()).To(And(HaveField("Reason", "PreviousKeysInUse"), HaveField("Message", ContainSubstring("192.0.2.7"))))
+	state.observed.connections = openConnection("old-node")
+	g.Expect(state.keysCurrentCondition().Reason).To(Equal("PreviousKeysInUse"))
+	g.Expect(state.keysCurrentCondition().Message).To(ContainSubstring("192.0.2.7"))
 }
 
 func TestAHostOutsideTheNetworksIsNamed(t *testing.T) {
 	g := NewWithT(t)
-	w := wish{granted: true, current: [2]string{"provisioner", "node"}}
-	g.Expect(w.outsiders(connectionOf("node", false))).To(BeEmpty(), "without networks")
+	desired := desiredState{granted: true, current: userPair{provisioner: "provisioner", node: "node"}}
+	connections := openConnection("node")
 
-	w.networks = []netip.Prefix{netip.MustParsePrefix("198.51.100.0/24")}
-	g.Expect(w.outsiders(connectionOf("node", false))).To(ConsistOf("192.0.2.7"))
+	g.Expect(desired.hostsOutsideNetworks(connections)).To(BeEmpty(), "without networks")
 
-	w.networks = append(w.networks, netip.MustParsePrefix("192.0.2.0/24"))
-	g.Expect(w.outsiders(connectionOf("node", false))).To(BeEmpty())
+	desired.networks = []netip.Prefix{netip.MustParsePrefix("198.51.100.0/24")}
+	g.Expect(desired.hostsOutsideNetworks(connections)).To(ConsistOf("192.0.2.7"))
+
+	desired.networks = append(desired.networks, netip.MustParsePrefix("192.0.2.0/24"))
+	g.Expect(desired.hostsOutsideNetworks(connections)).To(BeEmpty())
 }
 
 func TestNetworksAreReadAsPeopleTypeThem(t *testing.T) {
-	consumer := &storage.StorageConsumer{Spec: storage.StorageConsumerSpec{Networks: []string{"192.0.2.7/24", "2001:DB8:0::/48"}}}
+	consumer := &storage.StorageConsumer{}
+	consumer.Spec.Networks = []string{"192.0.2.7/24", "2001:DB8:0::/48"}
 
 	NewWithT(t).Expect(networksOf(consumer)).To(HaveExactElements(
 		netip.MustParsePrefix("192.0.2.0/24"),

@@ -8,17 +8,17 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/ceph"
 )
 
-func TestKeysAreCreatedOrCorrectedAsCephNeeds(t *testing.T) {
-	granted := wish{
-		place:    ceph.Location{Name: "share", Pool: "data", FileSystem: "files"},
+func TestUsersAreCreatedOrCorrectedAsNeeded(t *testing.T) {
+	desired := desiredState{
+		location: ceph.Location{Name: "share", Pool: "data", FileSystem: "files"},
 		granted:  true,
-		current:  [2]string{"new-provisioner", "new-node"},
-		previous: [2]string{"old-provisioner", "old-node"},
+		current:  userPair{provisioner: "new-provisioner", node: "new-node"},
+		previous: userPair{provisioner: "old-provisioner", node: "old-node"},
 	}
 
-	provisioner := ceph.CapsFor(granted.place, "metadata", ceph.Role{Provisioner: true})
-	node := ceph.CapsFor(granted.place, "metadata", ceph.Role{})
-	outdated := ceph.User{Caps: ceph.Caps{"mon": "allow r"}}
+	provisionerCaps := ceph.CapsFor(desired.location, "metadata", ceph.Role{Provisioner: true})
+	nodeCaps := ceph.CapsFor(desired.location, "metadata", ceph.Role{})
+	outdatedCaps := ceph.Caps{"mon": "allow r"}
 
 	cases := map[string]struct {
 		users map[string]ceph.User
@@ -26,30 +26,53 @@ func TestKeysAreCreatedOrCorrectedAsCephNeeds(t *testing.T) {
 	}{
 		"only the current users are created": {
 			want: []change{
-				{verb: grant, user: "new-provisioner", caps: provisioner},
-				{verb: grant, user: "new-node", caps: node},
+				{kind: grant, user: "new-provisioner", caps: provisionerCaps},
+				{kind: grant, user: "new-node", caps: nodeCaps},
 			},
 		},
-		"right caps are left alone": {
-			users: map[string]ceph.User{"new-provisioner": {Caps: provisioner}, "new-node": {Caps: node}},
+		"correct caps are left alone": {
+			users: map[string]ceph.User{
+				"new-provisioner": {Caps: provisionerCaps},
+				"new-node":        {Caps: nodeCaps},
+			},
 		},
 		"both generations are corrected": {
 			users: map[string]ceph.User{
-				"new-provisioner": {Caps: provisioner},
-				"new-node":        outdated,
-				"old-provisioner": outdated,
+				"new-provisioner": {Caps: provisionerCaps},
+				"new-node":        {Caps: outdatedCaps},
+				"old-provisioner": {Caps: outdatedCaps},
 			},
 			want: []change{
-				{verb: setCaps, user: "new-node", caps: node},
-				{verb: setCaps, user: "old-provisioner", caps: provisioner},
+				{kind: setCaps, user: "new-node", caps: nodeCaps},
+				{kind: setCaps, user: "old-provisioner", caps: provisionerCaps},
 			},
 		},
 	}
 
-	for name, each := range cases {
+	for name, test := range cases {
 		t.Run(name, func(t *testing.T) {
-			found := ceph.Inspection{Exists: true, Complete: true, MetadataPool: "metadata", Users: each.users}
-			NewWithT(t).Expect(granted.changes(sight{Inspection: found})).To(Equal(each.want))
+			inspection := ceph.Inspection{Exists: true, Complete: true, MetadataPool: "metadata", Users: test.users}
+
+			changes := desired.changesFrom(observation{Inspection: inspection})
+
+			NewWithT(t).Expect(changes).To(Equal(test.want))
 		})
 	}
+}
+
+func TestOnlyATeardownInspectsCephAgainWhenNothingSeemsToBeLeft(t *testing.T) {
+	g := NewWithT(t)
+	withoutUsers := State{observed: observation{Inspection: ceph.Inspection{Users: map[string]ceph.User{}}}}
+
+	g.Expect(decideUpdate(withoutUsers).Step).To(BeNil())
+	g.Expect(decideTeardown(withoutUsers).Step).NotTo(BeNil())
+}
+
+func TestANewConnectionDoesNotDelayARevocation(t *testing.T) {
+	earlier := []change{{kind: revoke, user: "node"}}
+	fresh := []change{{kind: disconnect, connections: openConnection("node")}, {kind: revoke, user: "node"}}
+
+	guarded := (&operator{}).guardedChanges(decideUpdate)
+
+	NewWithT(t).Expect(guarded.Same(earlier, fresh)).To(BeTrue())
 }

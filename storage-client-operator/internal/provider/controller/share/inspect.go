@@ -3,59 +3,95 @@ package share
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/quartet-operators/quartet/shared/outcome"
 	"github.com/quartet-operators/quartet/shared/poll"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/ceph"
 )
 
-// sight is what Ceph has of a share.
-type sight struct {
+const inspectionTimeout = 25 * time.Second
+
+// observation is what Ceph has of a share. Errors are kept as text, because the poller compares its results.
+type observation struct {
 	ceph.Inspection
-	problem string
+	// inspectionError is set if the inspection failed. Of the Inspection, only Users may then be known.
+	inspectionError string
 
-	// connections leave out those of the current keys, which come and go all the time.
+	// connections leaves out those of the current users. These open and close all the time, and each change of the
+	// observation starts a pass.
 	connections []ceph.Connection
-	// outsiders are the hosts outside the consumer's networks that use the current keys.
-	outsiders []string
-	// listingProblem means that there may be further connections.
-	listingProblem string
+	// hostsOutsideNetworks use the share's keys from outside the consumer's networks.
+	hostsOutsideNetworks []string
+	// listingError is set if the connections could not all be listed, so that there may be more.
+	listingError string
 }
 
-func newInspector(cluster ceph.Cluster) *poll.Poller[wish, sight] {
-	return poll.New(pollDeadline, func(ctx context.Context, w wish) sight { return inspect(ctx, cluster, w) })
+func newInspector(cluster ceph.Cluster) *poll.Poller[desiredState, observation] {
+	return poll.New(inspectionTimeout, func(ctx context.Context, desired desiredState) observation {
+		return inspect(ctx, cluster, desired)
+	})
 }
 
-// inspect asks its two questions side by side, so that one that hangs does not use up the other's time.
-func inspect(ctx context.Context, cluster ceph.Cluster, w wish) sight {
-	var connections []ceph.Connection
-	var listingErr error
-	var listing sync.WaitGroup
-	listing.Go(func() { connections, listingErr = cluster.Connections(ctx, w.place, !w.granted) })
+// inspect reads the share and lists its connections at the same time, so that a call that hangs does not use up
+// the time of the other.
+func inspect(ctx context.Context, cluster ceph.Cluster, desired desiredState) observation {
+	search := ceph.AtMonitors
+	if !desired.granted {
+		search = ceph.AtMonitorsAndVolumes
+	}
 
-	found, err := cluster.Inspect(ctx, w.place)
+	var (
+		listing     sync.WaitGroup
+		connections []ceph.Connection
+		listingErr  error
+	)
+
+	listing.Go(func() {
+		connections, listingErr = cluster.Connections(ctx, desired.location, search)
+	})
+
+	inspection, inspectionErr := cluster.Inspect(ctx, desired.location)
 	listing.Wait()
 
-	seen := sight{Inspection: found, connections: w.notCurrent(connections), outsiders: w.outsiders(connections)}
-	if err != nil {
-		seen.Inspection = ceph.Inspection{Users: found.Users}
-		seen.problem = err.Error()
+	observed := observation{
+		Inspection:           inspection,
+		connections:          desired.withoutCurrentUsers(connections),
+		hostsOutsideNetworks: desired.hostsOutsideNetworks(connections),
+	}
+
+	if inspectionErr != nil {
+		// The users are kept, so that keys can be revoked even if the pool or the file system is gone.
+		observed.Inspection = ceph.Inspection{Users: inspection.Users}
+		observed.inspectionError = inspectionErr.Error()
 	}
 
 	if listingErr != nil {
-		seen.listingProblem = listingErr.Error()
+		observed.listingError = listingErr.Error()
 	}
 
-	return seen
+	return observed
 }
 
-func (s sight) outcome() outcome.Outcome {
-	if s.problem != "" {
-		return outcome.Waiting("CephFailed", "%s", s.problem)
+func (o observation) failed() bool {
+	return o.inspectionError != ""
+}
+
+// outcome is done unless the inspection failed.
+func (o observation) outcome() outcome.Outcome {
+	if o.failed() {
+		return outcome.Waiting(reasonCephFailed, "%s", o.inspectionError)
 	}
 
 	return outcome.Done()
 }
 
-// isKeyless is false if Ceph has not listed its users.
-func (s sight) isKeyless() bool { return s.Users != nil && len(s.Users) == 0 }
+// usersAreKnown reports whether Ceph has listed the share's users.
+func (o observation) usersAreKnown() bool {
+	return o.Users != nil
+}
+
+// hasNoUsers reports whether the share is known to have no users.
+func (o observation) hasNoUsers() bool {
+	return o.usersAreKnown() && len(o.Users) == 0
+}

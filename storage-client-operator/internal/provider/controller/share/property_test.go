@@ -13,126 +13,173 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/ceph"
 )
 
-var ticketIDs = rapid.SampledFrom([]string{"first", "second"})
+const ownTenant = "own"
 
-func drawResources(t *rapid.T) (*storage.StorageShare, *storage.StorageConsumer) {
-	share := &storage.StorageShare{
+var (
+	ticketIDs      = rapid.SampledFrom([]string{"first", "second"})
+	keyGenerations = rapid.Int32Range(0, 3)
+)
+
+func drawShare(t *rapid.T) *storage.StorageShare {
+	states := []storage.ShareState{storage.Granted, storage.Revoked, storage.Purged}
+
+	return &storage.StorageShare{
 		ObjectMeta: metav1.ObjectMeta{Name: "share"},
 		Spec: storage.StorageShareSpec{
-			Tenant:        "own",
+			Tenant:        ownTenant,
 			Pool:          "pool",
 			FileSystem:    rapid.SampledFrom([]string{"", "files"}).Draw(t, "file system"),
-			State:         rapid.SampledFrom([]storage.ShareState{storage.Granted, storage.Revoked, storage.Purged}).Draw(t, "share"),
-			KeyGeneration: rapid.Int32Range(0, 3).Draw(t, "generation"),
+			State:         rapid.SampledFrom(states).Draw(t, "share"),
+			KeyGeneration: keyGenerations.Draw(t, "generation"),
 		},
 	}
+}
 
-	consumer := &storage.StorageConsumer{Spec: storage.StorageConsumerSpec{
-		Tenant:   rapid.SampledFrom([]string{"own", "another"}).Draw(t, "tenant"),
-		State:    rapid.SampledFrom([]storage.ConsumerState{storage.Active, storage.Invited, storage.Offboarded}).Draw(t, "consumer"),
+func drawConsumer(t *rapid.T) *storage.StorageConsumer {
+	states := []storage.ConsumerState{storage.Active, storage.Invited, storage.Offboarded}
+
+	return &storage.StorageConsumer{Spec: storage.StorageConsumerSpec{
+		Tenant:   rapid.SampledFrom([]string{ownTenant, "another"}).Draw(t, "tenant"),
+		State:    rapid.SampledFrom(states).Draw(t, "consumer"),
 		TicketID: ticketIDs.Draw(t, "ticket"),
 		Networks: rapid.SampledFrom([][]string{nil, {"192.0.2.0/24"}}).Draw(t, "networks"),
 	}}
-
-	return share, consumer
 }
 
-// drawSight has keys of any ticket and generation, with outdated caps. A connection's key may be gone.
-func drawSight(t *rapid.T) sight {
-	users := rapid.Custom(func(t *rapid.T) string {
-		provisioner, node := UserNames("share", ticketIDs.Draw(t, "ticket"), rapid.Int32Range(0, 3).Draw(t, "generation"))
+// drawObservation has users of any ticket and generation, with outdated caps. A connection's user may be gone, and
+// the first connection has the nonce 0.
+func drawObservation(t *rapid.T) observation {
+	userNames := rapid.Custom(func(t *rapid.T) string {
+		provisioner, node := UserNames("share", ticketIDs.Draw(t, "ticket"), keyGenerations.Draw(t, "generation"))
+
 		return rapid.SampledFrom([]string{provisioner, node}).Draw(t, "user")
 	})
 
 	exists := rapid.Bool().Draw(t, "exists")
-	seen := sight{Inspection: ceph.Inspection{Exists: exists, Complete: exists, Users: map[string]ceph.User{}}}
-	for _, user := range rapid.SliceOfN(users, 0, 6).Draw(t, "keys") {
-		seen.Users[user] = ceph.User{Key: "key of " + user}
+	observed := observation{
+		Inspection: ceph.Inspection{Exists: exists, Complete: exists, Users: map[string]ceph.User{}},
 	}
 
-	for nonce, user := range rapid.SliceOfN(users, 0, 6).Draw(t, "connections") {
-		seen.connections = append(seen.connections, ceph.Connection{
-			Address: fmt.Sprint("192.0.2.7:0/", nonce),
-			User:    user,
-		})
+	for _, user := range rapid.SliceOfN(userNames, 0, 6).Draw(t, "keys") {
+		observed.Users[user] = ceph.User{Key: "key of " + user}
 	}
 
-	return seen
+	for nonce, user := range rapid.SliceOfN(userNames, 0, 6).Draw(t, "connections") {
+		connection := ceph.Connection{Address: fmt.Sprint("192.0.2.7:0/", nonce), User: user}
+		observed.connections = append(observed.connections, connection)
+	}
+
+	return observed
 }
 
-// play makes a change as Ceph would, and fails if it could lose data or access, or give access away.
-func play(t *rapid.T, w wish, seen *sight, next change) {
-	ending, _ := w.trespassers(seen.connections)
+// simulate makes a change as Ceph would. It fails the test if the change could lose data, end access that is
+// allowed, or give access that is not.
+func simulate(t *rapid.T, desired desiredState, observed *observation, next change) {
+	stillOpen, _ := desired.unauthorized(observed.connections)
 
-	switch next.verb {
+	switch next.kind {
 	case disconnect:
 		for _, connection := range next.connections {
-			if w.allows(connection.User) || connection.Address == "192.0.2.7:0/0" {
+			if desired.allows(connection.User) || connection.Address == "192.0.2.7:0/0" {
 				t.Fatalf("%v must not be blocklisted", connection)
 			}
 
-			seen.connections[slices.Index(seen.connections, connection)].Blocked = true
+			index := slices.Index(observed.connections, connection)
+			observed.connections[index].Blocked = true
 		}
+
 	case revoke:
-		if w.allows(next.user) || len(ending) > 0 {
-			t.Fatalf("%s is revoked while it is allowed, or before %v have ended", next.user, ending)
+		if desired.allows(next.user) || len(stillOpen) > 0 {
+			t.Fatalf("%s is revoked while it is allowed, or before %v have ended", next.user, stillOpen)
 		}
 
-		delete(seen.Users, next.user)
+		delete(observed.Users, next.user)
+
 	case prepare:
-		seen.Exists = true
-		seen.Complete = true
-		seen.Limit = w.limit
+		observed.Exists = true
+		observed.Complete = true
+		observed.Limit = desired.limit
+
 	case grant, setCaps:
-		existing, exists := seen.Users[next.user]
-		if !w.allows(next.user) || !seen.Complete || exists != (next.verb == setCaps) {
-			t.Fatalf("%s must not get %s now", next.user, next.verb)
+		if !desired.allows(next.user) || !observed.Complete {
+			t.Fatalf("%s must not get %s now", next.user, next.kind)
 		}
 
-		seen.Users[next.user] = ceph.User{Key: existing.Key, Caps: next.caps}
+		existing, exists := observed.Users[next.user]
+		if mustExist := next.kind == setCaps; exists != mustExist {
+			t.Fatalf("%s gets %s, and whether it exists is %t", next.user, next.kind, exists)
+		}
+
+		observed.Users[next.user] = ceph.User{Key: existing.Key, Caps: next.caps}
+
 	case purge:
-		if !w.purged || len(seen.Users) > 0 || len(ending) > 0 {
-			t.Fatalf("it is purged unasked, or while it is in use")
+		isInUse := len(observed.Users) > 0 || len(stillOpen) > 0
+		if !desired.purged || isInUse {
+			t.Fatalf("the share is purged without being asked, or while it is in use")
 		}
 
-		seen.Exists = false
-		seen.Complete = false
+		observed.Exists = false
+		observed.Complete = false
+	}
+}
+
+// requireTruthfulStatus fails the test if the status says that access has ended while it has not.
+func requireTruthfulStatus(t *rapid.T, state State) {
+	observed := state.observed
+
+	isServed := slices.ContainsFunc(observed.connections, func(c ceph.Connection) bool { return !c.Blocked })
+	hasAccess := isServed || len(observed.Users) > 0
+
+	if hasAccess && state.accessibleCondition().Status == metav1.ConditionFalse {
+		t.Fatalf("the share reports no access with %v and %v", observed.Users, observed.connections)
 	}
 }
 
 func TestTheChangesAreSafeAndConvergeWhereverTheyAreInterrupted(t *testing.T) {
+	const maxPasses = 20
+
 	rapid.Check(t, func(t *rapid.T) {
-		share, consumer := drawResources(t)
-		w := wishOf(share, consumer)
-		seen := drawSight(t)
+		share := drawShare(t)
+		consumer := drawConsumer(t)
+		desired := desiredStateOf(share, consumer)
+		observed := drawObservation(t)
 
-		entitled := share.Spec.State == storage.Granted && consumer.Spec.State == storage.Active && consumer.Spec.Tenant == "own"
-		hadData := seen.Exists
+		isActiveOwner := consumer.Spec.State == storage.Active && consumer.Spec.Tenant == ownTenant
+		isEntitled := isActiveOwner && share.Spec.State == storage.Granted
+		hadData := observed.Exists
 
-		for passes := 0; len(w.changes(seen)) > 0; passes++ {
-			if passes == 20 {
-				t.Fatalf("these are still to do: %v", w.changes(seen))
+		for passes := 0; ; passes++ {
+			changes := desired.changesFrom(observed)
+			if len(changes) == 0 {
+				break
+			}
+			if passes == maxPasses {
+				t.Fatalf("these are still to do: %v", changes)
 			}
 
-			changes := w.changes(seen)
-			for _, next := range changes[:rapid.IntRange(1, len(changes)).Draw(t, "changes before a crash")] {
-				play(t, w, &seen, next)
+			beforeCrash := rapid.IntRange(1, len(changes)).Draw(t, "changes before a crash")
+			for _, next := range changes[:beforeCrash] {
+				simulate(t, desired, &observed, next)
 			}
 
-			served := slices.ContainsFunc(seen.connections, func(c ceph.Connection) bool { return !c.Blocked })
-			access := State{share: share, wish: w, sight: seen}.accessible()
-			if !entitled && access.Status == metav1.ConditionFalse && (served || len(seen.Users) > 0) {
-				t.Fatalf("it reports no access with %v and %v", seen.Users, seen.connections)
+			if !isEntitled {
+				requireTruthfulStatus(t, State{share: share, desired: desired, observed: observed})
 			}
 		}
 
-		keys := slices.Sorted(maps.Keys(seen.Users))
-		if entitled != (len(keys) >= 2) || !entitled && len(keys) > 0 || len(keys) > 4 {
-			t.Fatalf("it ends with the keys %v", keys)
+		users := slices.Sorted(maps.Keys(observed.Users))
+		hasOneOrTwoGenerations := len(users) >= 2 && len(users) <= 4
+
+		if isEntitled && !hasOneOrTwoGenerations {
+			t.Fatalf("a granted share ends with the users %v", users)
+		}
+		if !isEntitled && len(users) > 0 {
+			t.Fatalf("a share without access ends with the users %v", users)
 		}
 
-		if hadData && seen.Exists == (share.Spec.State == storage.Purged) {
-			t.Fatalf("in the state %s, whether its data exists is %t", share.Spec.State, seen.Exists)
+		mustKeepData := share.Spec.State != storage.Purged
+		if hadData && observed.Exists != mustKeepData {
+			t.Fatalf("in the state %s, whether its data exists is %t", share.Spec.State, observed.Exists)
 		}
 	})
 }

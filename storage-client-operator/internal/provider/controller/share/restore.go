@@ -15,55 +15,67 @@ const (
 	reasonKeysAreNewer    = "KeysAreNewer"
 )
 
-// awaitConsumer keeps the keys of a share that has been restored before its consumer, since revoking them would
-// break every mounted volume. Such a share has never reported anything else. A consumer that is really deleted
-// stays until the keys have gone.
-func (s State) awaitConsumer() outcome.Outcome {
-	if s.hasConsumer || s.share.Spec.State != storage.Granted || s.share.DeletionTimestamp != nil {
-		return outcome.Done()
-	}
-
-	earlier := meta.FindStatusCondition(s.share.Status.Conditions, ConditionAccessible)
-	restored := earlier == nil || earlier.Reason == reasonConsumerMissing
-	if !restored || s.sight.isKeyless() {
-		return outcome.Done()
-	}
-
-	const remedy = "StorageConsumer %s does not exist, so its keys are left as they are. Restore it, or set spec.state to Revoked"
-
-	return outcome.Blocked(reasonConsumerMissing, remedy, s.share.Spec.Consumer)
+// checkRestore is done unless the provider's resources may be incomplete or out of date, as after a restore from a
+// backup. Acting on them would then revoke keys that mounted volumes use.
+func (s State) checkRestore() outcome.Outcome {
+	return outcome.Worst(s.checkConsumerRestored(), s.checkNoNewerKeys())
 }
 
-// awaitNewerRecords keeps keys that are newer than the share or its consumer, as after a restore from an old
-// backup. The volumes that are mounted now use those.
-func (s State) awaitNewerRecords() outcome.Outcome {
-	if !s.wish.granted {
+// checkConsumerRestored keeps the keys of a share that has been restored before its consumer.
+//
+// A consumer that is really deleted is not mistaken for this case: its finalizer holds it until the keys are gone.
+func (s State) checkConsumerRestored() outcome.Outcome {
+	wantsKeys := s.share.Spec.State == storage.Granted && s.share.DeletionTimestamp == nil
+	if s.hasConsumer || !wantsKeys {
 		return outcome.Done()
 	}
 
-	earlier := meta.FindStatusCondition(s.share.Status.Conditions, ConditionAccessible)
-	restored := earlier == nil || earlier.Reason == reasonConsumerMissing || earlier.Reason == reasonKeysAreNewer
-	ticket, generation := splitUser(s.wish.current[0])
+	if !s.mayBeRestored(reasonConsumerMissing) || s.observed.hasNoUsers() {
+		return outcome.Done()
+	}
 
-	for _, user := range slices.Sorted(maps.Keys(s.sight.Users)) {
-		theirTicket, theirGeneration := splitUser(user)
+	const message = "StorageConsumer %s does not exist, so its keys are left as they are. " +
+		"Restore it, or set spec.state to Revoked"
 
-		if theirTicket == ticket && theirGeneration > generation {
-			const remedy = "Ceph has keys of generation %d, which mounted volumes may use. Raise spec.keyGeneration to that"
-			return outcome.Blocked(reasonKeysAreNewer, remedy, theirGeneration)
+	return outcome.Blocked(reasonConsumerMissing, message, s.share.Spec.Consumer)
+}
+
+// checkNoNewerKeys keeps keys that are newer than the share or its consumer, as after a restore from an old backup.
+func (s State) checkNoNewerKeys() outcome.Outcome {
+	if !s.desired.granted {
+		return outcome.Done()
+	}
+
+	mayBeRestored := s.mayBeRestored(reasonConsumerMissing, reasonKeysAreNewer)
+	desiredTicket, desiredGeneration := parseUserName(s.desired.current.provisioner)
+
+	for _, user := range slices.Sorted(maps.Keys(s.observed.Users)) {
+		userTicket, userGeneration := parseUserName(user)
+
+		if userTicket == desiredTicket && userGeneration > desiredGeneration {
+			const message = "Ceph has keys of generation %d, which mounted volumes may use. " +
+				"Raise spec.keyGeneration to that"
+
+			return outcome.Blocked(reasonKeysAreNewer, message, userGeneration)
 		}
 
-		if theirTicket != ticket && restored {
-			const remedy = "Ceph has keys of another ticket, which mounted volumes may use. Restore a newer StorageConsumer %s, " +
+		// Without a restore, keys of another ticket are those of an earlier holder, and are revoked.
+		if userTicket != desiredTicket && mayBeRestored {
+			const message = "Ceph has keys of another ticket, which mounted volumes may use. " +
+				"Restore a newer StorageConsumer %s, " +
 				"or end those keys by setting spec.state to Revoked, and then to Granted"
-			return outcome.Blocked(reasonKeysAreNewer, remedy, s.share.Spec.Consumer)
+
+			return outcome.Blocked(reasonKeysAreNewer, message, s.share.Spec.Consumer)
 		}
 	}
 
 	return outcome.Done()
 }
 
-// awaitRestore is done unless the provider's own records may be incomplete or out of date.
-func (s State) awaitRestore() outcome.Outcome {
-	return outcome.Worst(s.awaitConsumer(), s.awaitNewerRecords())
+// mayBeRestored reports whether the share has no condition Accessible, or has one with one of the given reasons.
+// A restore drops the status, and the checks in this file then report those reasons.
+func (s State) mayBeRestored(reasons ...string) bool {
+	accessible := meta.FindStatusCondition(s.share.Status.Conditions, ConditionAccessible)
+
+	return accessible == nil || slices.Contains(reasons, accessible.Reason)
 }
