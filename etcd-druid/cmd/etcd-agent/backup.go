@@ -10,17 +10,20 @@ import (
 
 func backupCommand() *cobra.Command {
 	options := sidecar.Options{Connect: connect.Open}
+
 	command := &cobra.Command{
 		Use:   "backup",
-		Short: "Back up the pod's member while it leads, and fetch its backups for a recovery",
+		Short: "Take backups while the member is the leader, and fetch them for a recovery (backup container)",
 		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return sidecar.Run(command.Context(), options) },
+		RunE: func(command *cobra.Command, _ []string) error {
+			return sidecar.Run(command.Context(), options)
+		},
 	}
 
 	flags := command.Flags()
 	flags.StringVar(&options.VolumeDir, "volume-dir", member.DataMount, "where the persistent volume is mounted")
-	flags.StringVar(&options.RunDir, "run-dir", member.RunMount, "where install put the configuration")
-	flags.StringVar(&options.OrderDir, "order-dir", member.OrderMount, "where the operator's request appears")
+	flags.StringVar(&options.RunDir, "run-dir", member.RunMount, "where the install command put the configuration")
+	flags.StringVar(&options.OrderDir, "order-dir", member.OrderMount, "the directory with the operator's request")
 	flags.StringVar(&options.ListenAddress, "listen-address", "", "the IP address of the pod's ports (default all)")
 
 	return command

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,22 +16,28 @@ import (
 )
 
 type copyOptions struct {
-	source, target, sourceCredentials, targetCredentials string
-	report                                               string
-	network                                              networkWait
-	copier.Copy
+	source     storeFlags
+	target     storeFlags
+	reportFile string
+	network    networkWait
+	// settings holds the flags that go directly to the copier.
+	settings copier.Copy
 }
 
 func copyCommand() *cobra.Command {
 	var options copyOptions
+
 	command := &cobra.Command{
 		Use:   "copy --source URL --target URL",
 		Short: "Copy a cluster's backups to another store",
-		Long: fmt.Sprintf(`Copies backups, verifies them, and overwrites nothing. Run it again to resume, or to bring a copy up to date.
-The newest backup is copied whatever the limits say. The exit status is %d if another attempt would fail too.`, member.ExitCopyImpossible),
+		Long: fmt.Sprintf(`Copies backups to another store and verifies them. It never overwrites a file.
+Run it again to resume a copy, or to bring one up to date. The newest backup is always copied, whatever the limits say.
+The exit status is %d if another attempt would fail too.`, member.ExitCopyImpossible),
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			err := options.runAndReport(command.Context(), command.OutOrStdout())
+
+			// This exit status tells the Job not to try again.
 			if errors.Is(err, copier.ErrHopeless) {
 				command.PrintErrln(command.ErrPrefix(), err)
 				os.Exit(member.ExitCopyImpossible)
@@ -44,99 +48,99 @@ The newest backup is copied whatever the limits say. The exit status is %d if an
 	}
 
 	flags := command.Flags()
-	flags.StringVar(&options.source, "source", "",
-		"the folder that holds v2/: a path, or a file://, s3://, gs:// or azblob:// URL")
-	flags.StringVar(&options.target, "target", "", "the folder to copy to; its bucket or directory must exist")
-	flags.StringVar(&options.sourceCredentials, "source-credentials", "",
-		"a directory with a file for each key of the source's Secret (default the provider's usual environment)")
-	flags.StringVar(&options.targetCredentials, "target-credentials", "", "the same for the target")
-	flags.Func("max-backups",
-		"copy only the newest `N` full snapshots, with their deltas", setLimit(&options.MaxBackups))
-	flags.Func("max-backup-age",
-		"copy only the full snapshots of the last `DAYS`, with their deltas", setLimit(&options.MaxAgeDays))
-	flags.BoolVar(&options.WaitForFinal, "wait-for-final-snapshot", false,
-		"begin once the source's newest full snapshot is marked as final")
-	flags.DurationVar(&options.FinalTimeout, "final-snapshot-timeout", 0,
-		"copy anyway after waiting this long (default for ever)")
-	flags.StringVar(&options.Scratch, "scratch-dir", "",
-		"a directory with room for the largest snapshot (default the system's)")
-	flags.StringVar(&options.report, "report", "", "a file for the result or the error, such as /dev/termination-log")
-	options.network.addFlag(flags)
+	flags.StringVar(&options.source.url, "source", "", storeURLHelp)
+	flags.StringVar(&options.target.url, "target", "", "the folder to copy to; its bucket or directory must exist")
+	flags.StringVar(&options.source.credentialsDir, "source-credentials", "",
+		"a directory with one file for each key of the source's Secret (default the provider's environment variables)")
+	flags.StringVar(&options.target.credentialsDir, "target-credentials", "",
+		"a directory with one file for each key of the target's Secret (default the provider's environment variables)")
+	flags.Func("max-backups", "copy only the newest `N` full snapshots, with their deltas",
+		optionalLimit(&options.settings.MaxBackups))
+	flags.Func("max-backup-age", "copy only the full snapshots of the last `DAYS`, with their deltas",
+		optionalLimit(&options.settings.MaxAgeDays))
+	flags.BoolVar(&options.settings.WaitForFinal, "wait-for-final-snapshot", false,
+		"wait until the source's newest full snapshot is marked as final")
+	flags.DurationVar(&options.settings.FinalTimeout, "final-snapshot-timeout", 0,
+		"copy without a final snapshot after waiting this long (default no limit)")
+	flags.StringVar(&options.settings.Scratch, "scratch-dir", "",
+		"a directory with room for the largest snapshot (default the system's temporary directory)")
+	flags.StringVar(&options.reportFile, "report", "", reportHelp)
+	options.network.addTo(flags)
 
 	return command
 }
 
-func setLimit(limit **int) func(string) error {
-	return func(text string) error {
-		value, err := strconv.Atoi(strings.TrimSpace(text))
-		if err != nil || value < 0 {
-			return errors.New("give a whole number, 0 or more")
-		}
-
-		*limit = &value
-
-		return nil
-	}
-}
-
-func (o copyOptions) runAndReport(ctx context.Context, out io.Writer) error {
-	o.Say = func(format string, args ...any) { _, _ = fmt.Fprintf(out, format+"\n", args...) }
-	result, err := o.run(ctx)
-	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
-		err = errors.New("interrupted; another run takes up what has been copied")
-	}
-
-	text := result.String()
-	if err == nil {
-		o.Say("%s", text)
-	} else {
-		text = err.Error()
-	}
-
-	if o.report == "" {
-		return err
-	}
-
-	return errors.Join(err, os.WriteFile(o.report, []byte(text), 0o600))
-}
-
-func (o copyOptions) run(ctx context.Context) (result copier.Result, err error) {
-	if o.FinalTimeout < 0 || o.FinalTimeout > 0 && !o.WaitForFinal {
-		return result, errors.New("--final-snapshot-timeout must be positive, and needs --wait-for-final-snapshot")
-	}
-
-	var source, target store.Location
-	source, o.Source, err = openForCopy(ctx, "--source", o.source, o.sourceCredentials)
-	if err != nil {
-		return result, err
-	}
-
-	target, o.Target, err = openForCopy(ctx, "--target", o.target, o.targetCredentials)
-	if err != nil {
-		return result, err
-	}
-
-	// Other credentials may mean another account or server, with a bucket of the same name.
-	if source == target && o.sourceCredentials == o.targetCredentials {
-		return result, errors.New("--source and --target are the same store; name another as the target")
-	}
-
-	o.network.awaitStore(ctx, o.Source)
-	o.network.awaitStore(ctx, o.Target)
-
-	return o.Run(ctx)
-}
-
-func openForCopy(
-	ctx context.Context, flag, url, credentials string,
-) (location store.Location, bucket store.Bucket, err error) {
-	location, err = store.ParseURL(url)
-	if err == nil {
-		bucket, err = connect.Open(ctx, location, credentials)
+// runAndReport copies the backups, and writes the result to the report file, whether it is a success or a failure.
+func (o *copyOptions) runAndReport(ctx context.Context, stdout io.Writer) error {
+	result, err := o.run(ctx, stdout)
+	if wasInterrupted(ctx, err) {
+		err = errors.New("interrupted; run the command again to resume the copy")
 	}
 
 	if err != nil {
-		return location, nil, fmt.Errorf("%s: %w", flag, err)
+		reportErr := writeReport(o.reportFile, err.Error())
+		return errors.Join(err, reportErr)
+	}
+
+	summary := result.String()
+	fmt.Fprintln(stdout, summary)
+
+	return writeReport(o.reportFile, summary)
+}
+
+func (o *copyOptions) run(ctx context.Context, stdout io.Writer) (copier.Result, error) {
+	if err := o.validate(); err != nil {
+		return copier.Result{}, err
+	}
+
+	sourceLocation, sourceBucket, err := openForCopy(ctx, o.source)
+	if err != nil {
+		return copier.Result{}, fmt.Errorf("--source: %w", err)
+	}
+
+	targetLocation, targetBucket, err := openForCopy(ctx, o.target)
+	if err != nil {
+		return copier.Result{}, fmt.Errorf("--target: %w", err)
+	}
+
+	// With other credentials, the same URL may name a bucket in another account or on another server.
+	if sourceLocation == targetLocation && o.source.credentialsDir == o.target.credentialsDir {
+		return copier.Result{}, errors.New("--source and --target are the same store; name another as the target")
+	}
+
+	o.network.awaitStore(ctx, sourceBucket)
+	o.network.awaitStore(ctx, targetBucket)
+
+	job := o.settings
+	job.Source = sourceBucket
+	job.Target = targetBucket
+	job.Say = func(format string, args ...any) {
+		fmt.Fprintf(stdout, format+"\n", args...)
+	}
+
+	return job.Run(ctx)
+}
+
+func (o *copyOptions) validate() error {
+	timeout := o.settings.FinalTimeout
+	timeoutWithoutWait := timeout > 0 && !o.settings.WaitForFinal
+
+	if timeout < 0 || timeoutWithoutWait {
+		return errors.New("--final-snapshot-timeout must be positive, and needs --wait-for-final-snapshot")
+	}
+
+	return nil
+}
+
+func openForCopy(ctx context.Context, flags storeFlags) (store.Location, store.Bucket, error) {
+	location, err := store.ParseURL(flags.url)
+	if err != nil {
+		return store.Location{}, nil, err
+	}
+
+	bucket, err := connect.Open(ctx, location, flags.credentialsDir)
+	if err != nil {
+		return store.Location{}, nil, err
 	}
 
 	return location, bucket, nil

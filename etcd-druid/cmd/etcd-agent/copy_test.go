@@ -4,8 +4,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
-	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -17,44 +17,53 @@ import (
 
 func TestCopyAsAJobRunsIt(t *testing.T) {
 	g := NewWithT(t)
+
 	source := backupdata.NewStore(t, t.TempDir())
 	history := backupdata.NewHistory().Until(9)
 	source.Full(history, 4, 4, format.Gzip)
 	source.Full(history, 9, 9, format.Gzip)
+
 	target := filepath.Join(t.TempDir(), "new", "etcd")
 	report := filepath.Join(t.TempDir(), "report")
-	run := func(flags string) error {
-		command := copyCommand()
-		command.SetOut(io.Discard)
-		command.SetErr(io.Discard)
-		command.SetArgs(append([]string{"--source=" + source.Dir, "--target=file://" + target, "--report=" + report}, strings.Fields(flags)...))
 
-		return command.ExecuteContext(t.Context())
+	runCopy := func(extraFlags ...string) error {
+		flags := []string{"--source=" + source.Dir, "--target=file://" + target, "--report=" + report}
+		_, err := execute(t, copyCommand(), slices.Concat(flags, extraFlags)...)
+
+		return err
 	}
 
-	g.Expect(run("")).NotTo(Succeed())
+	// The target's directory must exist.
+	g.Expect(runCopy()).NotTo(Succeed())
 	g.Expect(os.ReadFile(report)).To(MatchRegexp("^the target: .* does not exist"))
 
-	prepare := prepareLocalCommand()
-	prepare.SetArgs([]string{target, "--owner", strconv.Itoa(os.Getuid())})
-	g.Expect(prepare.Execute()).To(Succeed())
-	g.Expect(run(
-		"--max-backups=1 --max-backup-age=99999 --wait-for-final-snapshot=true --final-snapshot-timeout=1ms")).To(Succeed())
+	_, err := execute(t, prepareLocalCommand(), target, "--owner", strconv.Itoa(os.Getuid()))
+	g.Expect(err).NotTo(HaveOccurred())
+
+	err = runCopy("--max-backups=1", "--max-backup-age=99999",
+		"--wait-for-final-snapshot=true", "--final-snapshot-timeout=1ms")
+	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(os.ReadFile(report)).To(MatchRegexp(
 		"^the target reaches revision 9; snapshots copied: 1 .*no final snapshot"))
 
-	for flags, complaint := range map[string]string{
+	errorByBadFlag := map[string]string{
 		"--max-backups=-1":             "--max-backups",
 		"--final-snapshot-timeout=1m":  "--wait-for-final-snapshot",
 		"--source=":                    "--source: ",
 		"--target=ftp://x":             "--target: ",
 		"--target=" + source.Dir + "/": "the same store",
-	} {
-		g.Expect(run(flags)).To(MatchError(ContainSubstring(complaint)))
 	}
 
-	// The command itself would end the process for this.
-	empty := copyOptions{source: t.TempDir(), target: target, report: report}
-	g.Expect(empty.runAndReport(t.Context(), io.Discard)).To(MatchError(copier.ErrHopeless))
+	for flag, wantError := range errorByBadFlag {
+		g.Expect(runCopy(flag)).To(MatchError(ContainSubstring(wantError)))
+	}
+
+	// This case bypasses the command, which would end the test's process with its special exit status.
+	emptySource := copyOptions{
+		source:     storeFlags{url: t.TempDir()},
+		target:     storeFlags{url: target},
+		reportFile: report,
+	}
+	g.Expect(emptySource.runAndReport(t.Context(), io.Discard)).To(MatchError(copier.ErrHopeless))
 	g.Expect(os.ReadFile(report)).To(ContainSubstring("no full snapshot"))
 }

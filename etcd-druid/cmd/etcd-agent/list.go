@@ -8,7 +8,6 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
@@ -16,56 +15,67 @@ import (
 )
 
 func listCommand() *cobra.Command {
-	var backups backupSource
+	var source storeFlags
+
 	command := &cobra.Command{
 		Use:   "list --store URL",
-		Short: "Show a store's snapshots, its holes, and the revisions that can be restored",
+		Short: "Show a store's snapshots, and which revisions can be restored",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			_, catalog, err := backups.open(command.Context())
+			_, catalog, err := source.open(command.Context())
 			if err != nil {
 				return err
 			}
 
-			if err := listFiles(command.OutOrStdout(), catalog); err != nil {
+			if err := printFiles(command.OutOrStdout(), catalog); err != nil {
 				return err
 			}
 
-			return listSummary(command.OutOrStdout(), catalog)
+			return printSummary(command.OutOrStdout(), catalog)
 		},
 	}
 
-	backups.addFlags(command.Flags())
+	source.addTo(command.Flags())
 
 	return command
 }
 
-// listFiles indents deltas, so that each full snapshot heads its chain.
-func listFiles(out io.Writer, catalog format.Catalog) error {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+// newTable returns a writer that aligns tab-separated columns, with two spaces between them.
+func newTable(out io.Writer) *tabwriter.Writer {
+	const padding = 2
+
+	return tabwriter.NewWriter(out, 0, 0, padding, ' ', 0)
+}
+
+// printFiles prints one line for each snapshot. Deltas are indented below the full snapshot that they follow.
+func printFiles(out io.Writer, catalog format.Catalog) error {
+	table := newTable(out)
 	fmt.Fprintln(table, "FILE\tREVISIONS\tTAKEN\tSIZE\tNOTE")
 
 	lineage := catalog.Lineage()
 	for _, file := range catalog.Files {
 		name := file.Key()
 		revisions := fmt.Sprint(file.Last)
+
 		if file.Kind == format.Delta {
 			name = "  " + name
 			revisions = formatSpan(format.Span{First: file.First, Last: file.Last})
 		}
 
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n",
-			name, revisions, file.Taken.Format(time.RFC3339), humanize.IBytes(uint64(file.Size)), notesOn(file, lineage))
+			name, revisions, file.Taken.Format(time.RFC3339), formatBytes(file.Size), fileNotes(file, lineage))
 	}
 
 	return table.Flush()
 }
 
-func notesOn(file format.File, lineage format.Lineage) string {
+func fileNotes(file format.File, lineage format.Lineage) string {
 	var notes []string
-	if !lineage.Touches(file.Name) {
+
+	switch {
+	case !lineage.Touches(file.Name):
 		notes = append(notes, "abandoned")
-	} else if lineage.Find(file.Last) < 0 {
+	case lineage.Find(file.Last) < 0:
 		notes = append(notes, "partly abandoned")
 	}
 
@@ -84,43 +94,50 @@ func notesOn(file format.File, lineage format.Lineage) string {
 	return strings.Join(notes, ", ")
 }
 
-func listSummary(out io.Writer, catalog format.Catalog) error {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+func printSummary(out io.Writer, catalog format.Catalog) error {
+	table := newTable(out)
 	fmt.Fprintln(table)
 
 	for _, era := range catalog.Eras {
-		fmt.Fprintf(table, "Era %d:\tcluster %s, from %s", era.Number, era.Cluster, era.Began.UTC().Format(time.RFC3339))
-
-		if era.Etcd != "" {
-			fmt.Fprintf(table, ", of %s", era.Etcd)
-		}
-
-		if era.Restored() {
-			fmt.Fprintf(table, "; restored revision %d as %d", era.Kept, era.First)
-		}
-
-		fmt.Fprintln(table)
+		fmt.Fprintf(table, "Era %d:\t%s\n", era.Number, describeEra(era))
 	}
 
 	restorable := restore.Restorable(catalog)
 	fmt.Fprintf(table, "Restorable:\t%s\n", formatSpans(restorable))
-	fmt.Fprintf(table, "Holes:\t%s\n", formatSpans(holes(catalog, restorable)))
+	fmt.Fprintf(table, "Holes:\t%s\n", formatSpans(findHoles(catalog, restorable)))
 
-	if spans := abandoned(catalog); len(spans) > 0 {
-		fmt.Fprintf(table, "Abandoned:\t%s\n", formatSpans(spans))
+	if abandoned := findAbandoned(catalog); len(abandoned) > 0 {
+		fmt.Fprintf(table, "Abandoned:\t%s\n", formatSpans(abandoned))
 	}
 
 	if len(catalog.Chunks) > 0 {
 		fmt.Fprintf(table, "Left over:\t%s of uploads\n", countOf(len(catalog.Chunks), "part"))
 	}
 
-	latest := catalog.Latest()
-	remark := ", which no chain reaches"
-	if slices.ContainsFunc(restorable, func(s format.Span) bool { return s.Holds(latest) }) {
-		remark = ""
-	}
-
-	fmt.Fprintf(table, "Latest:\trevision %d%s\n", latest, remark)
+	fmt.Fprintf(table, "Latest:\t%s\n", describeLatest(catalog.Latest(), restorable))
 
 	return table.Flush()
+}
+
+func describeEra(era format.Era) string {
+	text := fmt.Sprintf("cluster %s, from %s", era.Cluster, era.Began.UTC().Format(time.RFC3339))
+
+	if era.Etcd != "" {
+		text += ", of " + era.Etcd
+	}
+
+	if era.Restored() {
+		text += fmt.Sprintf("; restored revision %d as %d", era.Kept, era.First)
+	}
+
+	return text
+}
+
+func describeLatest(revision int64, restorable []format.Span) string {
+	isRestorable := slices.ContainsFunc(restorable, func(span format.Span) bool { return span.Holds(revision) })
+	if !isRestorable {
+		return fmt.Sprintf("revision %d, which no chain reaches", revision)
+	}
+
+	return fmt.Sprintf("revision %d", revision)
 }

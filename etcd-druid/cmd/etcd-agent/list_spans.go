@@ -8,26 +8,50 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
-// holes are the revisions after the first full snapshot that were written and cannot be restored.
-func holes(catalog format.Catalog, restorable []format.Span) (spans []format.Span) {
+// findHoles returns the revisions after the first full snapshot that were written, but cannot be restored.
+func findHoles(catalog format.Catalog, restorable []format.Span) []format.Span {
+	var holes []format.Span
+
 	for i, span := range restorable {
-		last := catalog.LastOfEra(span.Last)
+		// A hole ends with its era, or where the next restorable span begins.
+		holeEnd := catalog.LastOfEra(span.Last)
 		if i+1 < len(restorable) {
-			last = min(last, restorable[i+1].First-1)
+			nextSpan := restorable[i+1]
+			holeEnd = min(holeEnd, nextSpan.First-1)
 		}
 
-		if last > span.Last {
-			spans = append(spans, format.Span{First: span.Last + 1, Last: last})
+		if holeEnd > span.Last {
+			holes = append(holes, format.Span{First: span.Last + 1, Last: holeEnd})
 		}
 	}
 
-	return spans
+	return holes
 }
 
-// abandoned are the revisions that were written and are no part of the latest state's history.
-func abandoned(catalog format.Catalog) (spans []format.Span) {
+// findAbandoned returns the revisions that restores have undone, so that they are not in the latest state's history.
+func findAbandoned(catalog format.Catalog) []format.Span {
 	lineage := catalog.Lineage()
 
+	var abandoned []format.Span
+	for _, eraStart := range eraStarts(catalog) {
+		eraEnd := catalog.LastOfEra(eraStart)
+
+		// The latest state keeps a first part of this era's revisions, or none of them.
+		lastKept := eraStart - 1
+		if index := lineage.Find(eraStart); index >= 0 {
+			lastKept = lineage[index].Last
+		}
+
+		if lastKept < eraEnd {
+			abandoned = append(abandoned, format.Span{First: lastKept + 1, Last: eraEnd})
+		}
+	}
+
+	return abandoned
+}
+
+// eraStarts returns zero, and then the first revision after each restore.
+func eraStarts(catalog format.Catalog) []int64 {
 	starts := []int64{0}
 	for _, era := range catalog.Eras {
 		if era.Restored() {
@@ -35,16 +59,7 @@ func abandoned(catalog format.Catalog) (spans []format.Span) {
 		}
 	}
 
-	for _, first := range slices.Compact(starts) {
-		last := catalog.LastOfEra(first)
-		if at := lineage.Find(first); at >= 0 && lineage[at].Last < last {
-			spans = append(spans, format.Span{First: lineage[at].Last + 1, Last: last})
-		} else if at < 0 && first <= last {
-			spans = append(spans, format.Span{First: first, Last: last})
-		}
-	}
-
-	return spans
+	return slices.Compact(starts)
 }
 
 func formatSpans(spans []format.Span) string {

@@ -13,23 +13,34 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
-const networkRetryPeriod = time.Second
+const (
+	networkRetryPeriod = time.Second
+	// smallFolder is cheap to list, so it serves to test the connection to a store.
+	smallFolder = "quartet/eras/"
+)
 
-// networkWait is for a pod whose mesh proxy starts after the agent. Until then every connection fails, and the
-// Job's next pod would run the same race.
-type networkWait struct{ limit time.Duration }
-
-func (w *networkWait) addFlag(flags *pflag.FlagSet) {
-	flags.DurationVar(&w.limit, "network-wait", 0, "at the start, how long to try again whatever cannot be reached")
+// networkWait makes a Job wait for its network. In a service mesh, the pod's proxy may start after the agent, and every
+// connection fails until then. Failing the Job's pod would not help, because the next pod would have the same race.
+type networkWait struct {
+	timeout time.Duration
 }
 
-// retry repeats an attempt for as long as it reaches nobody, and so has changed nothing.
+func (w *networkWait) addTo(flags *pflag.FlagSet) {
+	flags.DurationVar(&w.timeout, "network-wait", 0,
+		"how long to keep retrying at the start if a server is unreachable")
+}
+
+// retry repeats an attempt for as long as it cannot reach a server. Such an attempt has changed nothing.
 func (w *networkWait) retry(ctx context.Context, attempt func() error) error {
-	deadline := time.Now().Add(w.limit)
+	deadline := time.Now().Add(w.timeout)
 
 	for {
 		err := attempt()
-		if !isUnreachable(err) || !time.Now().Before(deadline) {
+		if !isUnreachable(err) {
+			return err
+		}
+
+		if !time.Now().Before(deadline) {
 			return err
 		}
 
@@ -43,18 +54,23 @@ func (w *networkWait) retry(ctx context.Context, attempt func() error) error {
 	}
 }
 
-// awaitStore leaves it to the work itself to report a store that goes on failing.
+// awaitStore waits until the store answers, or the timeout has passed. It returns no error, because the command's real
+// work will report a store that keeps failing.
 func (w *networkWait) awaitStore(ctx context.Context, bucket store.Bucket) {
-	if w.limit <= 0 {
+	if w.timeout <= 0 {
 		return
 	}
 
 	_ = w.retry(ctx, func() error {
-		_, err := bucket.List(ctx, "quartet/eras/")
+		_, err := bucket.List(ctx, smallFolder)
 		return err
 	})
 }
 
 func isUnreachable(err error) bool {
-	return err != nil && (errors.Is(err, store.ErrUnreachable) || scheduled.ProblemOf(err).Reason == source.Unreachable)
+	if err == nil {
+		return false
+	}
+
+	return errors.Is(err, store.ErrUnreachable) || scheduled.ProblemOf(err).Reason == source.Unreachable
 }

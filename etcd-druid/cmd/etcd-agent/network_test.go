@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -21,34 +20,38 @@ import (
 func TestASnapshotWaitsForTheNetwork(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
-	s := newSeries(t)
+	series := newSnapshotSeries(t)
 	etcd := stocketcd.NewEtcd(t, "3.6")
+	address := unusedAddress(etcd)
 
-	// This stands for a proxy that takes the first connection, and cannot pass it on yet.
-	early, err := (&net.ListenConfig{}).Listen(t.Context(), "tcp", unusedOf(etcd))
+	// This listener stands for a proxy that accepts the first connection, and cannot forward it yet.
+	proxy, err := (&net.ListenConfig{}).Listen(t.Context(), "tcp", address)
 	g.Expect(err).NotTo(HaveOccurred())
 
 	report := make(chan string, 1)
-	go func() { report <- s.run(unusedOf(etcd), "--network-wait=2m") }()
+	go func() { report <- series.takeSnapshot(address, "--network-wait=2m") }()
 
-	first, err := early.Accept()
+	firstConnection, err := proxy.Accept()
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(errors.Join(first.Close(), early.Close())).To(Succeed())
+	g.Expect(firstConnection.Close()).To(Succeed())
+	g.Expect(proxy.Close()).To(Succeed())
 
-	etcd.Found(t.TempDir(), "--listen-client-urls", endpointOf(etcd)+",http://"+unusedOf(etcd))
-	g.Expect(<-report).To(stored)
+	etcd.Found(t.TempDir(), "--listen-client-urls", clientURL(etcd)+",http://"+address)
+
+	g.Expect(<-report).To(reportSuccess())
 }
 
 func TestAStoreIsAwaitedOnlyWhileItCannotBeReached(t *testing.T) {
+	// The store's client tries twice by itself, so three dropped requests need a retry from networkWait.
+	const droppedRequests = 3
+
 	t.Parallel()
 	g := NewWithT(t)
 
-	// The client itself tries twice.
-	const dropped = 3
-
 	var requests atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(response http.ResponseWriter, _ *http.Request) {
-		if requests.Add(1) <= dropped {
+		number := requests.Add(1)
+		if number <= droppedRequests {
 			panic(http.ErrAbortHandler)
 		}
 
@@ -56,21 +59,17 @@ func TestAStoreIsAwaitedOnlyWhileItCannotBeReached(t *testing.T) {
 	}))
 	defer server.Close()
 
-	credentials := t.TempDir()
+	credentialsDir := t.TempDir()
 	for _, key := range []string{"region", "accessKeyID", "secretAccessKey"} {
-		g.Expect(os.WriteFile(filepath.Join(credentials, key), []byte("test"), 0o600)).To(Succeed())
+		g.Expect(os.WriteFile(filepath.Join(credentialsDir, key), []byte("test"), 0o600)).To(Succeed())
 	}
 
-	bucket, err := connect.Open(t.Context(), store.Location{
-		Provider:  store.S3,
-		Container: "backups",
-		Endpoint:  server.URL,
-	}, credentials)
-
+	location := store.Location{Provider: store.S3, Container: "backups", Endpoint: server.URL}
+	bucket, err := connect.Open(t.Context(), location, credentialsDir)
 	g.Expect(err).NotTo(HaveOccurred())
 
-	wait := networkWait{limit: time.Minute}
+	wait := networkWait{timeout: time.Minute}
 	wait.awaitStore(t.Context(), bucket)
 
-	g.Expect(requests.Load()).To(BeNumerically("~", dropped+2, 1), "a refusal ends the wait")
+	g.Expect(requests.Load()).To(BeNumerically("~", droppedRequests+2, 1), "a refusal ends the wait")
 }

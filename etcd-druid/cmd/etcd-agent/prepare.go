@@ -11,25 +11,29 @@ import (
 
 func prepareLocalCommand() *cobra.Command {
 	var owner int
+
 	command := &cobra.Command{
 		Use:   "prepare-local DIR --owner UID",
-		Short: "Make a Local store's directory, and let a user who is not root write backups there",
+		Short: "Create a Local store's directory, and make it writable for a non-root user (init container)",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
+			dir := args[0]
+
 			if !command.Flags().Changed("owner") || owner < 0 {
-				return errors.New("--owner is missing or negative; give a user's number, such as 65532")
+				return errors.New("--owner is missing or negative; give a numeric user ID, such as 65532")
 			}
 
-			// This runs before etcd, which a broken store must not hold up. The backups will report it.
-			if err := store.HandOver(args[0], owner); err != nil {
-				slog.Warn("The store may not be writable", "dir", args[0], "error", err)
+			// This container runs before etcd, and a broken store must not keep etcd from starting. The backup
+			// container will report the problem.
+			if err := store.HandOver(dir, owner); err != nil {
+				slog.Warn("The store may not be writable", "dir", dir, "error", err)
 			}
 
 			return nil
 		},
 	}
 
-	command.Flags().IntVar(&owner, "owner", 0, "the user, and group, that will write there")
+	command.Flags().IntVar(&owner, "owner", 0, "the numeric ID of the user and the group that will write backups")
 
 	return command
 }

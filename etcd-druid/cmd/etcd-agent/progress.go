@@ -7,58 +7,85 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"golang.org/x/term"
 )
 
-const barWidth = 30
+const (
+	barWidth = 30
 
-// progressBar redraws one line on a terminal. Elsewhere it writes a line now and then.
+	// The shortest time between two updates, on a terminal and in a log.
+	terminalUpdatePeriod = 100 * time.Millisecond
+	logUpdatePeriod      = 2 * time.Second
+
+	// clearToEndOfLine is an ANSI escape sequence.
+	clearToEndOfLine = "\x1b[K"
+)
+
+// progressBar shows how many bytes are done. On a terminal it redraws one line. Elsewhere it prints a new line every
+// few seconds.
 type progressBar struct {
-	out      io.Writer
-	label    string
-	terminal bool
-	shown    time.Time
-	line     string
+	out        io.Writer
+	label      string
+	isTerminal bool
+
+	lastText    string
+	lastShownAt time.Time
 }
 
 func newProgressBar(out io.Writer, label string) *progressBar {
+	return &progressBar{out: out, label: label, isTerminal: isTerminal(out)}
+}
+
+// isTerminal reports whether out is a terminal that can redraw a line.
+func isTerminal(out io.Writer) bool {
 	file, isFile := out.(*os.File)
-	return &progressBar{
-		out:      out,
-		label:    label,
-		terminal: isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb",
+	if !isFile {
+		return false
 	}
+
+	return term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
 func (b *progressBar) show(done, total int64) {
-	pause := 2 * time.Second
-	if b.terminal {
-		pause = 100 * time.Millisecond
-	}
-
-	if total <= 0 || done < total && time.Since(b.shown) < pause {
+	if total <= 0 {
 		return
 	}
 
-	line := fmt.Sprintf("%3d%%  %s of %s", 100*done/total, humanize.IBytes(uint64(done)), humanize.IBytes(uint64(total)))
-	if line == b.line {
+	// The end is always shown.
+	if done < total && time.Since(b.lastShownAt) < b.updatePeriod() {
 		return
 	}
 
-	b.shown = time.Now()
-	b.line = line
-	if b.terminal {
-		fmt.Fprintf(b.out, "\r%s [%-*s] %s\x1b[K", b.label, barWidth, strings.Repeat("=", int(barWidth*done/total)), line)
-	} else {
-		fmt.Fprintln(b.out, b.label, line)
+	percent := 100 * done / total
+	text := fmt.Sprintf("%3d%%  %s of %s", percent, formatBytes(done), formatBytes(total))
+	if text == b.lastText {
+		return
 	}
+
+	b.lastShownAt = time.Now()
+	b.lastText = text
+
+	if !b.isTerminal {
+		fmt.Fprintln(b.out, b.label, text)
+		return
+	}
+
+	filled := strings.Repeat("=", int(barWidth*done/total))
+	fmt.Fprintf(b.out, "\r%s [%-*s] %s%s", b.label, barWidth, filled, text, clearToEndOfLine)
 }
 
-// end takes the bar off a terminal, so that other text can follow.
-func (b *progressBar) end() {
-	if b.terminal && b.line != "" {
-		fmt.Fprint(b.out, "\r\x1b[K")
-		b.line = ""
+func (b *progressBar) updatePeriod() time.Duration {
+	if b.isTerminal {
+		return terminalUpdatePeriod
+	}
+
+	return logUpdatePeriod
+}
+
+// erase removes the bar from a terminal, so that other text can follow. A later call of show draws it again.
+func (b *progressBar) erase() {
+	if b.isTerminal && b.lastText != "" {
+		fmt.Fprint(b.out, "\r"+clearToEndOfLine)
+		b.lastText = ""
 	}
 }

@@ -2,9 +2,10 @@ package main
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
-	"os"
+	"io"
 	"strings"
 	"time"
 
@@ -16,104 +17,153 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
+const (
+	defaultMaxBackups      = 48
+	defaultSnapshotTimeout = 45 * time.Minute
+	defaultDialTimeout     = 10 * time.Second
+
+	// reportEndLength is how many characters of each end of a long report are kept. The kubelet would cut off the
+	// start of a longer termination message, and the reason is at the start.
+	reportEndLength = 900
+)
+
 type snapshotOptions struct {
-	backups           backupSource
-	endpoints         []string
-	tlsDir, report    string
-	keep              decimal
-	timeout, patience time.Duration
-	owner, scratch    string
-	network           networkWait
+	store       storeFlags
+	endpoints   []string
+	tlsDir      string
+	maxBackups  decimal
+	owner       string
+	scratchDir  string
+	timeout     time.Duration
+	dialTimeout time.Duration
+	reportFile  string
+	network     networkWait
 }
 
 func snapshotCommand() *cobra.Command {
-	options := snapshotOptions{keep: 48}
+	options := snapshotOptions{maxBackups: defaultMaxBackups}
+
 	command := &cobra.Command{
 		Use:   "snapshot --endpoints LIST --store URL",
-		Short: "Store one verified snapshot of any etcd, and delete the oldest",
-		Long: `Takes a snapshot from the first member that has a quorum, restores it on trial, stores it, and reads it back.
-Only then are old snapshots deleted. A store with another cluster's history, or another writer's, is left alone.`,
+		Short: "Store one verified snapshot of any etcd cluster, and delete the oldest snapshots",
+		Long: `Takes a snapshot from the first member that has a quorum, and tests that it restores.
+It then stores the snapshot and reads it back. Old snapshots are deleted only after that.
+If the store holds the backups of another cluster or another owner, the command fails and changes nothing.`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			ctx, cancel := context.WithTimeout(command.Context(), options.timeout)
-			defer cancel()
-
-			text, err := options.run(ctx)
-			if err != nil && ctx.Err() != nil {
-				err = fmt.Errorf("interrupted, or not done within %s: %w", options.timeout, err)
-			}
-
-			if err == nil {
-				fmt.Fprintln(command.OutOrStdout(), text)
-			} else {
-				text = scheduled.ProblemOf(err).Report()
-			}
-
-			if options.report == "" {
-				return err
-			}
-
-			// Of a longer termination message, the kubelet would drop the start, and the reason with it.
-			return errors.Join(err, os.WriteFile(options.report, []byte(member.Shorten(text, 900)), 0o600))
+			return options.runAndReport(command.Context(), command.OutOrStdout())
 		},
 	}
 
 	flags := command.Flags()
-	options.backups.addFlags(flags)
+	options.store.addTo(flags)
 	flags.StringArrayVar(&options.endpoints, "endpoints", nil,
-		"the client addresses of one cluster, with commas between them")
+		"the client addresses of one cluster, separated by commas")
 	flags.StringVar(&options.tlsDir, "tls-dir", "",
-		"a directory with ca.crt and, if etcd asks for a client certificate, tls.crt and tls.key")
-	flags.Var(&options.keep, "max-backups", "how many snapshots to keep")
-	flags.StringVar(&options.owner, "owner", "", "a name for this series of snapshots; a store takes only one")
-	flags.StringVar(&options.scratch, "scratch-dir", "",
-		"a directory with room for twice the database (default the system's)")
-	flags.DurationVar(&options.timeout, "timeout", 45*time.Minute, "how long it may all take")
-	flags.DurationVar(&options.patience, "dial-timeout", 10*time.Second, "how long a member may take to answer")
-	flags.StringVar(&options.report, "report", "", "a file for the result or the error, such as /dev/termination-log")
-	options.network.addFlag(flags)
+		"a directory with ca.crt and, if etcd requires a client certificate, tls.crt and tls.key")
+	flags.Var(&options.maxBackups, "max-backups", "how many snapshots to keep")
+	flags.StringVar(&options.owner, "owner", "",
+		"a name for this series of snapshots; a store accepts only one owner")
+	flags.StringVar(&options.scratchDir, "scratch-dir", "",
+		"a directory with room for twice the database (default the system's temporary directory)")
+	flags.DurationVar(&options.timeout, "timeout", defaultSnapshotTimeout, "how long the whole command may take")
+	flags.DurationVar(&options.dialTimeout, "dial-timeout", defaultDialTimeout, "how long a member may take to answer")
+	flags.StringVar(&options.reportFile, "report", "", reportHelp)
+	options.network.addTo(flags)
 
 	return command
 }
 
-func (o snapshotOptions) run(ctx context.Context) (summary string, err error) {
-	run := scheduled.Run{
-		Owner:    strings.TrimSpace(o.owner),
-		Keep:     int(o.keep),
-		Scratch:  o.scratch,
-		Patience: o.patience,
-	}
+// runAndReport takes the snapshot, and writes the result to the report file, whether it is a success or a failure.
+func (o *snapshotOptions) runAndReport(ctx context.Context, stdout io.Writer) error {
+	ctx, cancel := context.WithTimeout(ctx, o.timeout)
+	defer cancel()
 
-	switch {
-	case o.keep < 1:
-		return "", errors.New("--max-backups must be 1 or more")
-	case o.timeout <= 0 || o.patience <= 0:
-		return "", errors.New("--timeout and --dial-timeout must be positive")
-	}
-
-	run.Endpoints, err = source.ParseEndpoints(strings.Join(o.endpoints, ","), o.tlsDir != "")
+	summary, err := o.run(ctx)
 	if err != nil {
-		return "", fmt.Errorf("--endpoints: %w", err)
-	}
-
-	run.Bucket, err = connect.URL(ctx, o.backups.url, o.backups.credentials)
-	if err != nil {
-		return "", fmt.Errorf("--store: %w", err)
-	}
-
-	if o.tlsDir != "" {
-		run.TLS, err = scheduled.LoadTLS(o.tlsDir)
-		if err != nil {
-			return "", fmt.Errorf("in %s, %w", o.tlsDir, err)
+		if ctx.Err() != nil {
+			err = fmt.Errorf("interrupted, or not done within %s: %w", o.timeout, err)
 		}
+
+		reportErr := o.report(scheduled.ProblemOf(err).Report())
+
+		return errors.Join(err, reportErr)
+	}
+
+	fmt.Fprintln(stdout, summary)
+
+	return o.report(summary)
+}
+
+func (o *snapshotOptions) report(text string) error {
+	return writeReport(o.reportFile, member.Shorten(text, reportEndLength))
+}
+
+// run takes the snapshot, and returns a summary of what it has stored.
+func (o *snapshotOptions) run(ctx context.Context) (string, error) {
+	if err := o.validate(); err != nil {
+		return "", err
+	}
+
+	run, err := o.prepare(ctx)
+	if err != nil {
+		return "", err
 	}
 
 	o.network.awaitStore(ctx, run.Bucket)
 
-	err = o.network.retry(ctx, func() (err error) {
+	var summary string
+	err = o.network.retry(ctx, func() error {
+		var err error
 		summary, err = run.Do(ctx)
+
 		return err
 	})
 
 	return summary, err
+}
+
+func (o *snapshotOptions) validate() error {
+	if o.maxBackups < 1 {
+		return errors.New("--max-backups must be 1 or more")
+	}
+
+	if o.timeout <= 0 || o.dialTimeout <= 0 {
+		return errors.New("--timeout and --dial-timeout must be positive")
+	}
+
+	return nil
+}
+
+// prepare parses the endpoints, opens the store and loads the certificates.
+func (o *snapshotOptions) prepare(ctx context.Context) (scheduled.Run, error) {
+	usesTLS := o.tlsDir != ""
+
+	endpoints, err := source.ParseEndpoints(strings.Join(o.endpoints, ","), usesTLS)
+	if err != nil {
+		return scheduled.Run{}, fmt.Errorf("--endpoints: %w", err)
+	}
+
+	bucket, err := connect.URL(ctx, o.store.url, o.store.credentialsDir)
+	if err != nil {
+		return scheduled.Run{}, fmt.Errorf("--store: %w", err)
+	}
+
+	var tlsConfig *tls.Config
+	if usesTLS {
+		tlsConfig, err = scheduled.LoadTLS(o.tlsDir)
+		if err != nil {
+			return scheduled.Run{}, fmt.Errorf("in %s, %w", o.tlsDir, err)
+		}
+	}
+
+	return scheduled.Run{
+		Endpoints: endpoints,
+		TLS:       tlsConfig,
+		Bucket:    bucket,
+		Owner:     strings.TrimSpace(o.owner),
+		Keep:      int(o.maxBackups),
+		Scratch:   o.scratchDir,
+		Patience:  o.dialTimeout,
+	}, nil
 }

@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
-	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
+	"go.etcd.io/etcd/api/v3/etcdserverpb"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
@@ -17,28 +18,47 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/stocketcd"
 )
 
-// series is one store, and the runs that write to it.
-type series struct {
-	t   *testing.T
-	dir string
+const successPrefix = "stored and verified"
+
+func reportSuccess() OmegaMatcher {
+	return HavePrefix(successPrefix)
 }
 
-func newSeries(t *testing.T) series { return series{t, t.TempDir()} }
-
-// run returns the report that the operator would read.
-func (s series) run(endpoints string, args ...string) string {
-	report := filepath.Join(s.t.TempDir(), "report")
-	_, err := byHand(s.t, snapshotCommand(), append([]string{"--endpoints", endpoints, "--store", s.dir, "--report", report, "--dial-timeout=2s"}, args...)...)
-	text, readErr := os.ReadFile(report)
-	NewWithT(s.t).Expect(strings.HasPrefix(string(text), "stored and verified"), readErr).To(Equal(err == nil), "%s", text)
-
-	return string(text)
+// snapshotSeries is one store that the command snapshot writes to.
+type snapshotSeries struct {
+	t *testing.T
+	// store is a directory or a URL.
+	store string
 }
 
-func (s series) revisions() (revisions []int64) {
-	catalog, err := format.List(s.t.Context(), store.Dir(s.dir))
+func newSnapshotSeries(t *testing.T) snapshotSeries {
+	return snapshotSeries{t: t, store: t.TempDir()}
+}
+
+// takeSnapshot runs the command, and returns the report that the operator would read.
+func (s snapshotSeries) takeSnapshot(endpoints string, extraFlags ...string) string {
+	g := NewWithT(s.t)
+	reportFile := filepath.Join(s.t.TempDir(), "report")
+	flags := []string{"--endpoints", endpoints, "--store", s.store, "--report", reportFile, "--dial-timeout=2s"}
+
+	_, commandErr := execute(s.t, snapshotCommand(), slices.Concat(flags, extraFlags)...)
+
+	content, err := os.ReadFile(reportFile)
+	g.Expect(err).NotTo(HaveOccurred())
+
+	// The report must agree with the exit status.
+	report := string(content)
+	g.Expect(strings.HasPrefix(report, successPrefix)).To(Equal(commandErr == nil), "%s", report)
+
+	return report
+}
+
+// revisions returns the revision of each snapshot in a local store.
+func (s snapshotSeries) revisions() []int64 {
+	catalog, err := format.List(s.t.Context(), store.Dir(s.store))
 	NewWithT(s.t).Expect(err).NotTo(HaveOccurred())
 
+	var revisions []int64
 	for _, file := range catalog.Files {
 		revisions = append(revisions, file.Last)
 	}
@@ -46,47 +66,67 @@ func (s series) revisions() (revisions []int64) {
 	return revisions
 }
 
-func (s series) restored(version string, args ...string) *stocketcd.Etcd {
+// startRestored restores the store, and starts this version of etcd on the result.
+func (s snapshotSeries) startRestored(version string, extraFlags ...string) *stocketcd.Etcd {
 	etcd := stocketcd.NewEtcd(s.t, version)
 	dataDir := filepath.Join(s.t.TempDir(), "restored")
-	output, err := byHand(s.t, restoreCommand(), append([]string{"--store", s.dir, "--data-dir", dataDir, "--initial-advertise-peer-urls", etcd.PeerURL}, args...)...)
+	flags := []string{"--store", s.store, "--data-dir", dataDir, "--initial-advertise-peer-urls", etcd.PeerURL}
+
+	output, err := execute(s.t, restoreCommand(), slices.Concat(flags, extraFlags)...)
 	NewWithT(s.t).Expect(err).NotTo(HaveOccurred(), output)
 
 	return etcd.Start(dataDir)
 }
 
-func endpointOf(etcd *stocketcd.Etcd) string {
+func foundEtcd(t *testing.T, flags ...string) *stocketcd.Etcd {
+	return stocketcd.NewEtcd(t, "3.6").Found(t.TempDir(), flags...)
+}
+
+func clientURL(etcd *stocketcd.Etcd) string {
 	return strings.Replace(etcd.PeerURL, ":21380", ":21379", 1)
 }
 
-// unusedOf is a port of the etcd's own address that it does not listen on unless told to.
-func unusedOf(etcd *stocketcd.Etcd) string {
-	return strings.TrimPrefix(strings.Replace(etcd.PeerURL, ":21380", ":21381", 1), "http://")
+// unusedAddress returns a host and port on etcd's own IP address, where it listens only if a flag says so.
+func unusedAddress(etcd *stocketcd.Etcd) string {
+	url := strings.Replace(etcd.PeerURL, ":21380", ":21381", 1)
+
+	return strings.TrimPrefix(url, "http://")
 }
 
 func putKeys(t *testing.T, etcd *stocketcd.Etcd, prefix string, count int) {
 	for i := range count {
-		stocketcd.Call(t.Context(), t, etcd.Put, &pb.PutRequest{Key: fmt.Append(nil, prefix, i), Value: []byte(prefix)})
+		put := &etcdserverpb.PutRequest{Key: fmt.Append(nil, prefix, i), Value: []byte(prefix)}
+		stocketcd.Call(t.Context(), t, etcd.Put, put)
 	}
 }
 
-var stored = HavePrefix("stored and verified")
+// keysOf returns one line for each key that etcd has now.
+func keysOf(t *testing.T, etcd *stocketcd.Etcd) []string {
+	return etcd.State(t.Context(), 0).Lines()
+}
 
 func TestSnapshotsAreRetainedAndRestore(t *testing.T) {
 	for _, version := range []string{"3.5", "3.6", "3.7"} {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
 			g := NewWithT(t)
-			s := newSeries(t)
+			series := newSnapshotSeries(t)
 			etcd := stocketcd.NewEtcd(t, version).Found(t.TempDir())
-			for _, count := range []int{0, 3, 3, 0} {
-				putKeys(t, etcd, "key", count)
-				g.Expect(s.run(unusedOf(etcd)+", "+endpointOf(etcd)+"/", "--max-backups=3")).To(stored)
+
+			// The first endpoint is down, and the second is written carelessly.
+			endpoints := unusedAddress(etcd) + ", " + clientURL(etcd) + "/"
+
+			for _, writes := range []int{0, 3, 3, 0} {
+				putKeys(t, etcd, "key", writes)
+				g.Expect(series.takeSnapshot(endpoints, "--max-backups=3")).To(reportSuccess())
 			}
 
-			g.Expect(s.revisions()).To(Equal([]int64{4, 7, 7}))
-			g.Expect(entriesOf(filepath.Join(s.dir, "quartet/scheduled"))).To(HaveLen(3))
-			g.Expect(s.restored(version).State(t.Context(), 0).Lines()).To(And(HaveLen(3), Equal(etcd.State(t.Context(), 0).Lines())))
+			g.Expect(series.revisions()).To(Equal([]int64{4, 7, 7}))
+			g.Expect(namesIn(filepath.Join(series.store, "quartet/scheduled"))).To(HaveLen(3))
+
+			restoredKeys := keysOf(t, series.startRestored(version))
+			g.Expect(restoredKeys).To(HaveLen(3))
+			g.Expect(restoredKeys).To(Equal(keysOf(t, etcd)))
 		})
 	}
 }
@@ -94,132 +134,200 @@ func TestSnapshotsAreRetainedAndRestore(t *testing.T) {
 func TestSnapshotsGoOnAfterARestoreAndStopAfterAWipe(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
-	s := newSeries(t)
-	etcd := stocketcd.NewEtcd(t, "3.6").Found(t.TempDir())
+	series := newSnapshotSeries(t)
+	etcd := foundEtcd(t)
+
 	for _, prefix := range []string{"early", "late"} {
 		putKeys(t, etcd, prefix, 2)
-		g.Expect(s.run(endpointOf(etcd))).To(stored)
+		g.Expect(series.takeSnapshot(clientURL(etcd))).To(reportSuccess())
 	}
 
-	g.Expect(s.run(endpointOf(etcd), "--owner=another/one")).To(HavePrefix(
-		"ForeignStore: the store holds the snapshots of another owner"))
+	report := series.takeSnapshot(clientURL(etcd), "--owner=another/one")
+	g.Expect(report).To(HavePrefix("ForeignStore: the store holds the snapshots of another owner"))
 
-	// The same address gives the same cluster ID.
+	// A wiped cluster at the same address gets the same cluster ID, and must be refused all the same.
 	etcd.Stop()
 	etcd.Found(t.TempDir())
-	g.Expect(s.run(endpointOf(etcd), "--max-backups=1")).To(HavePrefix("ForeignStore: the cluster is behind"))
-	putKeys(t, etcd, "other", 9)
-	g.Expect(s.run(endpointOf(etcd), "--max-backups=1")).To(HavePrefix("ForeignStore: the cluster's history is not"))
-	g.Expect(s.run(endpointOf(stocketcd.NewEtcd(t, "3.6").Found(t.TempDir())))).To(HavePrefix(
-		"ForeignStore: the store holds the snapshots of cluster"))
-	g.Expect(s.revisions()).To(Equal([]int64{3, 5}))
+	report = series.takeSnapshot(clientURL(etcd), "--max-backups=1")
+	g.Expect(report).To(HavePrefix("ForeignStore: the cluster is behind"))
 
-	heir := s.restored("3.6", "--to-revision=3", "--bump-revision=100")
+	putKeys(t, etcd, "other", 9)
+	report = series.takeSnapshot(clientURL(etcd), "--max-backups=1")
+	g.Expect(report).To(HavePrefix("ForeignStore: the cluster's history is not"))
+
+	otherCluster := foundEtcd(t)
+	report = series.takeSnapshot(clientURL(otherCluster))
+	g.Expect(report).To(HavePrefix("ForeignStore: the store holds the snapshots of cluster"))
+	g.Expect(series.revisions()).To(Equal([]int64{3, 5}))
+
+	// A cluster that was restored from the store continues the series.
+	restored := series.startRestored("3.6", "--to-revision=3", "--bump-revision=100")
 	for range 2 {
-		putKeys(t, heir, "after", 1)
-		g.Expect(s.run(endpointOf(heir), "--max-backups=1")).To(stored)
+		putKeys(t, restored, "after", 1)
+		g.Expect(series.takeSnapshot(clientURL(restored), "--max-backups=1")).To(reportSuccess())
 	}
 
-	g.Expect(s.revisions()).To(HaveExactElements(int64(5), BeNumerically(">", 100)), "what the restore undid stays")
-	g.Expect(s.restored("3.6").State(t.Context(), 0).Lines()).To(Equal(heir.State(t.Context(), 0).Lines()))
+	g.Expect(series.revisions()).To(HaveExactElements(int64(5), BeNumerically(">", 100)),
+		"the snapshot that the restore undid stays")
+
+	restoredAgain := series.startRestored("3.6")
+	g.Expect(keysOf(t, restoredAgain)).To(Equal(keysOf(t, restored)))
 }
 
 func TestSnapshotsLeaveOtherBackupsAlone(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
-	s := newSeries(t)
-	etcd := stocketcd.NewEtcd(t, "3.6").Found(t.TempDir())
-	oneChain(t, s.dir)
-	g.Expect(s.run(endpointOf(etcd), "--max-backups=1")).To(HavePrefix(
-		"ForeignStore: the store holds another writer's backup"))
-	g.Expect(entriesOf(s.dir)).To(Equal([]string{"v2"}))
+	etcd := foundEtcd(t)
 
-	s = newSeries(t)
-	g.Expect(format.WriteEra(t.Context(), store.Dir(s.dir), format.Era{Number: 1, Cluster: 7, Etcd: "team/db"})).To(Succeed())
-	g.Expect(s.run(endpointOf(etcd))).To(HavePrefix(
-		"ForeignStore: the store holds the continuous backup of Etcd team/db"))
-	g.Expect(s.revisions()).To(BeEmpty())
+	withOtherFiles := newSnapshotSeries(t)
+	storeWithOneChain(t, withOtherFiles.store)
+
+	report := withOtherFiles.takeSnapshot(clientURL(etcd), "--max-backups=1")
+	g.Expect(report).To(HavePrefix("ForeignStore: the store holds another writer's backup"))
+	g.Expect(namesIn(withOtherFiles.store)).To(Equal([]string{"v2"}))
+
+	withOtherEra := newSnapshotSeries(t)
+	era := format.Era{Number: 1, Cluster: 7, Etcd: "team/db"}
+	g.Expect(format.WriteEra(t.Context(), store.Dir(withOtherEra.store), era)).To(Succeed())
+
+	report = withOtherEra.takeSnapshot(clientURL(etcd))
+	g.Expect(report).To(HavePrefix("ForeignStore: the store holds the continuous backup of Etcd team/db"))
+	g.Expect(withOtherEra.revisions()).To(BeEmpty())
 }
 
 func TestSnapshotsPreferAQuorum(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
-	s := newSeries(t)
-	lone := stocketcd.NewEtcd(t, "3.6").Found(t.TempDir())
-	putKeys(t, lone, "key", 2)
-	g.Expect(s.run(endpointOf(lone))).To(stored)
-	heir := s.restored("3.6")
+	series := newSnapshotSeries(t)
+
+	original := foundEtcd(t)
+	putKeys(t, original, "key", 2)
+	g.Expect(series.takeSnapshot(clientURL(original))).To(reportSuccess())
+	restored := series.startRestored("3.6")
 
 	// A second voter that never starts takes the quorum away.
-	stocketcd.Call(t.Context(), t, lone.MemberAdd, &pb.MemberAddRequest{PeerURLs: []string{"http://" + unusedOf(lone)}})
-	g.Expect(s.run(endpointOf(lone), "--max-backups=1")).To(And(stored, ContainSubstring("no member had a quorum")))
-	g.Expect(s.revisions()).To(HaveLen(2))
-	putKeys(t, heir, "key", 1)
-	g.Expect(s.run(endpointOf(lone) + "," + endpointOf(heir))).To(ContainSubstring("from " + endpointOf(heir)))
+	addVoter := &etcdserverpb.MemberAddRequest{PeerURLs: []string{"http://" + unusedAddress(original)}}
+	stocketcd.Call(t.Context(), t, original.MemberAdd, addVoter)
+
+	report := series.takeSnapshot(clientURL(original), "--max-backups=1")
+	g.Expect(report).To(reportSuccess())
+	g.Expect(report).To(ContainSubstring("no member had a quorum"))
+	g.Expect(series.revisions()).To(HaveLen(2))
+
+	putKeys(t, restored, "key", 1)
+	report = series.takeSnapshot(clientURL(original) + "," + clientURL(restored))
+	g.Expect(report).To(ContainSubstring("from " + clientURL(restored)))
+}
+
+// writeTLSDir returns a directory with the files of a TLS Secret.
+func writeTLSDir(t *testing.T, ca []byte, pair certs.Pair) string {
+	dir := t.TempDir()
+
+	files := map[string][]byte{"ca.crt": ca, "tls.crt": pair.Cert, "tls.key": pair.Key}
+	for name, content := range files {
+		NewWithT(t).Expect(os.WriteFile(filepath.Join(dir, name), content, 0o600)).To(Succeed())
+	}
+
+	return dir
 }
 
 func TestSnapshotsOverTLSNameWhatIsWrong(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
-	s := newSeries(t)
+	series := newSnapshotSeries(t)
+
 	etcd := stocketcd.NewEtcd(t, "3.6")
-
-	secret := func(ca []byte, pair certs.Pair) string {
-		dir := t.TempDir()
-		for key, content := range map[string][]byte{"ca.crt": ca, "tls.crt": pair.Cert, "tls.key": pair.Key} {
-			g.Expect(os.WriteFile(filepath.Join(dir, key), content, 0o600)).To(Succeed())
-		}
-
-		return dir
-	}
+	tlsAddress := unusedAddress(etcd)
+	host, _, _ := strings.Cut(tlsAddress, ":")
 
 	ca := certs.NewAuthority(t)
-	other := certs.NewAuthority(t)
-	address := unusedOf(etcd)
-	host, _, _ := strings.Cut(address, ":")
-	server := secret(ca.Cert, ca.Issue(t, "server", host))
+	otherCA := certs.NewAuthority(t)
+	serverDir := writeTLSDir(t, ca.Cert, ca.Issue(t, "server", host))
 	client := ca.Issue(t, "client")
-	etcd.Found(t.TempDir(), "--listen-client-urls", endpointOf(etcd)+",https://"+address, "--client-cert-auth",
-		"--trusted-ca-file", server+"/ca.crt", "--cert-file", server+"/tls.crt", "--key-file", server+"/tls.key")
-	putKeys(t, etcd, "key", 2)
-	good := secret(append([]byte("\ufeff"), ca.Cert...), client)
-	g.Expect(s.run(address, "--tls-dir", good)).To(stored)
-	g.Expect(s.restored("3.6").State(t.Context(), 0).Lines()).To(Equal(etcd.State(t.Context(), 0).Lines()))
 
-	for dir, report := range map[string]string{
-		secret(other.Cert, client):                                     `^CertificateMismatch: .*unknown authority`,
-		secret(ca.Cert, other.Issue(t, "client")):                      `^CertificateMismatch: .*refuses the client certificate`,
-		secret(ca.Cert, certs.Pair{Cert: client.Cert, Key: other.Key}): `^CertificateMismatch: .*its own unencrypted key`,
-		secret(ca.Cert, certs.Pair{}):                                  `^SecretKeyMissing: .*asks for a client certificate`,
-		secret(nil, client):                                            `^SecretKeyMissing: .*ca.crt is missing`,
-	} {
-		g.Expect(s.run(address, "--tls-dir", dir)).To(MatchRegexp(report))
+	etcd.Found(t.TempDir(),
+		"--listen-client-urls", clientURL(etcd)+",https://"+tlsAddress,
+		"--client-cert-auth",
+		"--trusted-ca-file", serverDir+"/ca.crt",
+		"--cert-file", serverDir+"/tls.crt",
+		"--key-file", serverDir+"/tls.key")
+	putKeys(t, etcd, "key", 2)
+
+	// A byte order mark before the CA does no harm.
+	goodDir := writeTLSDir(t, append([]byte("\ufeff"), ca.Cert...), client)
+	g.Expect(series.takeSnapshot(tlsAddress, "--tls-dir", goodDir)).To(reportSuccess())
+	restored := series.startRestored("3.6")
+	g.Expect(keysOf(t, restored)).To(Equal(keysOf(t, etcd)))
+
+	badSecrets := []struct {
+		ca         []byte
+		client     certs.Pair
+		wantReport string
+	}{
+		{
+			ca:         otherCA.Cert,
+			client:     client,
+			wantReport: `^CertificateMismatch: .*unknown authority`,
+		},
+		{
+			ca:         ca.Cert,
+			client:     otherCA.Issue(t, "client"),
+			wantReport: `^CertificateMismatch: .*refuses the client certificate`,
+		},
+		{
+			ca:         ca.Cert,
+			client:     certs.Pair{Cert: client.Cert, Key: otherCA.Key},
+			wantReport: `^CertificateMismatch: .*its own unencrypted key`,
+		},
+		{
+			ca:         ca.Cert,
+			wantReport: `^SecretKeyMissing: .*asks for a client certificate`,
+		},
+		{
+			client:     client,
+			wantReport: `^SecretKeyMissing: .*ca.crt is missing`,
+		},
 	}
 
-	g.Expect(s.run(address)).To(MatchRegexp(`^CertificateMismatch: .*speaks TLS`))
-	g.Expect(s.run(host+":21379", "--tls-dir", good)).To(MatchRegexp(`^EndpointUnreachable: .*does not answer`))
+	for _, test := range badSecrets {
+		dir := writeTLSDir(t, test.ca, test.client)
+		g.Expect(series.takeSnapshot(tlsAddress, "--tls-dir", dir)).To(MatchRegexp(test.wantReport))
+	}
+
+	withoutTLS := series.takeSnapshot(tlsAddress)
+	g.Expect(withoutTLS).To(MatchRegexp(`^CertificateMismatch: .*speaks TLS`))
+
+	toPlainPort := series.takeSnapshot(host+":21379", "--tls-dir", goodDir)
+	g.Expect(toPlainPort).To(MatchRegexp(`^EndpointUnreachable: .*does not answer`))
+
 	etcd.Stop()
-	g.Expect(s.run(address, "--tls-dir", good)).To(MatchRegexp(`^EndpointUnreachable: https://%s: .*refused`, address))
-	g.Expect(s.revisions()).To(HaveLen(1))
+	toStoppedEtcd := series.takeSnapshot(tlsAddress, "--tls-dir", goodDir)
+	g.Expect(toStoppedEtcd).To(MatchRegexp(`^EndpointUnreachable: https://%s: .*refused`, tlsAddress))
+
+	g.Expect(series.revisions()).To(HaveLen(1))
 }
 
 func TestSnapshotsUnderAuthenticationNeedRoot(t *testing.T) {
 	t.Parallel()
-	g := NewWithT(t)
 	ctx := t.Context()
-	etcd := stocketcd.NewEtcd(t, "3.6").Found(t.TempDir(), "--bcrypt-cost=4")
-	stocketcd.Call(ctx, t, etcd.UserAdd, &pb.AuthUserAddRequest{Name: "root", Password: "root"})
-	stocketcd.Call(ctx, t, etcd.UserGrantRole, &pb.AuthUserGrantRoleRequest{User: "root", Role: "root"})
-	stocketcd.Call(ctx, t, etcd.AuthEnable, &pb.AuthEnableRequest{})
-	g.Expect(newSeries(t).run(endpointOf(etcd))).To(HavePrefix("NotAuthorized"))
+
+	etcd := foundEtcd(t, "--bcrypt-cost=4")
+	stocketcd.Call(ctx, t, etcd.UserAdd, &etcdserverpb.AuthUserAddRequest{Name: "root", Password: "root"})
+	stocketcd.Call(ctx, t, etcd.UserGrantRole, &etcdserverpb.AuthUserGrantRoleRequest{User: "root", Role: "root"})
+	stocketcd.Call(ctx, t, etcd.AuthEnable, &etcdserverpb.AuthEnableRequest{})
+
+	report := newSnapshotSeries(t).takeSnapshot(clientURL(etcd))
+
+	NewWithT(t).Expect(report).To(HavePrefix("NotAuthorized"))
 }
 
-// COS speaks S3, and its Secret is the one that an EtcdBackup makes of spec.cos.
+// COS uses the S3 protocol, so a local S3 server stands in for it. The Secret has the keys that an EtcdBackup makes
+// from spec.cos.
 func TestSnapshotsReachABucket(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
 	server := objectstore.Start(t, store.S3)
-	etcd := stocketcd.NewEtcd(t, "3.6").Found(t.TempDir())
+	etcd := foundEtcd(t)
 
 	server.SetSecret(t, map[string][]byte{
 		"secretId":  server.Secret["accessKeyID"],
@@ -229,11 +337,16 @@ func TestSnapshotsReachABucket(t *testing.T) {
 	server.Location.Provider = store.COS
 	server.Location.Region = "ap-beijing"
 	server.Location.PathStyle = true
-	s := series{t, server.Location.String()}
-	for _, deleted := range []string{"0", "1"} {
+	series := snapshotSeries{t: t, store: server.Location.String()}
+
+	for _, wantDeleted := range []string{"0", "1"} {
 		putKeys(t, etcd, "key", 2)
-		g.Expect(s.run(endpointOf(etcd), "--credentials", server.CredentialsDir, "--owner=team/nightly", "--max-backups=1")).To(HaveSuffix("deleted: " + deleted))
+
+		report := series.takeSnapshot(clientURL(etcd),
+			"--credentials", server.CredentialsDir, "--owner=team/nightly", "--max-backups=1")
+		g.Expect(report).To(HaveSuffix("deleted: " + wantDeleted))
 	}
 
-	g.Expect(s.restored("3.6", "--credentials", server.CredentialsDir).State(t.Context(), 0).Lines()).To(Equal(etcd.State(t.Context(), 0).Lines()))
+	restored := series.startRestored("3.6", "--credentials", server.CredentialsDir)
+	g.Expect(keysOf(t, restored)).To(Equal(keysOf(t, etcd)))
 }

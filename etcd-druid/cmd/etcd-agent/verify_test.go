@@ -11,20 +11,30 @@ import (
 
 func TestVerifyFailsForAnyDamageAndForAGap(t *testing.T) {
 	g := NewWithT(t)
-	scratch := t.TempDir()
-	s, h := oneChain(t, t.TempDir())
-	t.Setenv("TMPDIR", scratch)
-	newer := s.Full(h, 25, 25, format.LZW)
-	g.Expect(byHand(t, verifyCommand(), "--store", s.Dir)).To(And(ContainSubstring("3 files sound, of 3"), ContainSubstring("revision 30, restores")))
+	scratchDir := t.TempDir()
+	backups, history := storeWithOneChain(t, t.TempDir())
+	t.Setenv("TMPDIR", scratchDir)
+	newerFull := backups.Full(history, 25, 25, format.LZW)
 
-	s.Alter(newer)
-	output, err := byHand(t, verifyCommand(), "--store", s.Dir)
+	output, err := execute(t, verifyCommand(), "--store", backups.Dir)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(output).To(ContainSubstring("3 files sound, of 3"))
+	g.Expect(output).To(ContainSubstring("revision 30, restores"))
+
+	// A damaged file is a failure, even if a restore can do without it.
+	backups.Alter(newerFull)
+
+	output, err = execute(t, verifyCommand(), "--store", backups.Dir)
 	g.Expect(err).To(MatchError("the store has 1 damaged file"))
-	g.Expect(output).To(And(ContainSubstring(newer.Key()+" is damaged"), ContainSubstring("revision 30, restores")))
+	g.Expect(output).To(ContainSubstring(newerFull.Key() + " is damaged"))
+	g.Expect(output).To(ContainSubstring("revision 30, restores"))
 
-	g.Expect(os.Remove(s.Path(newer.Key()))).To(Succeed())
-	s.Delta(h.Between(40, 50), format.None)
-	_, err = byHand(t, verifyCommand(), "--store", s.Dir)
+	// So is a gap before the latest revision.
+	g.Expect(os.Remove(backups.Path(newerFull.Key()))).To(Succeed())
+	backups.Delta(history.Between(40, 50), format.None)
+
+	_, err = execute(t, verifyCommand(), "--store", backups.Dir)
 	g.Expect(err).To(MatchError(ContainSubstring("the last revision that can be had is 30")))
-	g.Expect(entriesOf(scratch)).To(BeEmpty())
+
+	g.Expect(namesIn(scratchDir)).To(BeEmpty())
 }
