@@ -1,9 +1,7 @@
 package agentpods
 
 import (
-	"encoding/json"
 	"os"
-	"os/exec"
 	"syscall"
 	"time"
 
@@ -13,17 +11,20 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// BackUp gives the pods that start from now on a backup container, with short periods. It returns the
-// settings, for a test to change.
+// tenYears, as a schedule, means that a test gets no scheduled full snapshot.
+const tenYears = "@every 87600h"
+
+// BackUp gives a backup container, with short periods, to every pod that starts afterwards. It returns the settings,
+// which the test may change.
 func (c *Cluster) BackUp(location store.Location, credentialsDir string) *member.BackupConfig {
 	c.Config.Backup = &member.BackupConfig{
 		Store:          location,
 		CredentialsDir: credentialsDir,
 		Owner:          "ours/main",
 		Compression:    "gzip",
-		Port:           21808,
-		Quota:          8 << 30,
-		FullSchedule:   "@every 87600h",
+		Port:           backupPort,
+		Quota:          quota,
+		FullSchedule:   tenYears,
 		FullTimeout:    time.Minute,
 		DeltaPeriod:    300 * time.Millisecond,
 		DeltaLimit:     100 << 20,
@@ -35,40 +36,57 @@ func (c *Cluster) BackUp(location store.Location, credentialsDir string) *member
 	return c.Config.Backup
 }
 
-// Ask shows the backup container a request, as the downward API would.
+// Ask gives the backup container a request, as the downward API would. It replaces the previous request.
 func (p *Pod) Ask(request member.BackupRequest) {
 	p.t.Helper()
-	text, err := json.Marshal(request)
-	p.g.Expect(err).NotTo(HaveOccurred())
-	p.Write("order/"+member.BackupRequestFile, text)
+
+	p.writeJSON("order/"+member.BackupRequestFile, request)
 }
 
-// StartBackup runs the backup container, with the pod's configuration.
+// StartBackup runs the backup container, with the configuration that the pod last started with.
 func (p *Pod) StartBackup() {
 	p.t.Helper()
 
-	log, err := os.OpenFile(p.Path("log"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	p.g.Expect(err).NotTo(HaveOccurred())
+	log := p.openLog()
 	defer log.Close()
 
-	p.backup = exec.Command(Program, "backup", "--listen-address", p.Address,
-		"--volume-dir", p.Path("volume"), "--run-dir", p.Path("run"), "--order-dir", p.Path("order"))
+	p.backup = p.agentCommand("backup")
+	// The AWS SDK must not look for a cloud metadata service.
 	p.backup.Env = []string{"AWS_EC2_METADATA_DISABLED=true"}
 	p.backup.Stdout = log
 	p.backup.Stderr = log
 	p.g.Expect(p.backup.Start()).To(Succeed())
 }
 
-// StopBackup ends the backup container, if it runs, as the kubelet would.
+// StopBackup sends the backup container SIGTERM, if it is running, and waits for it.
 func (p *Pod) StopBackup() {
 	p.t.Helper()
 
-	if p.backup != nil {
-		p.g.Expect(p.backup.Process.Signal(syscall.SIGTERM)).To(Succeed())
-		p.g.Expect(p.backup.Wait()).To(Succeed())
-		p.backup = nil
+	if p.backup == nil {
+		return
 	}
+
+	p.g.Expect(p.backup.Process.Signal(syscall.SIGTERM)).To(Succeed())
+	p.g.Expect(p.backup.Wait()).To(Succeed())
+	p.backup = nil
 }
 
-// BackupPID is the process ID of the backup container.
-func (p *Pod) BackupPID() int { return p.backup.Process.Pid }
+func (p *Pod) killBackup() {
+	p.t.Helper()
+
+	if p.backup == nil {
+		return
+	}
+
+	p.g.Expect(p.backup.Process.Kill()).To(Succeed())
+	p.g.Expect(p.backup.Wait()).To(MatchError("signal: killed"))
+	p.backup = nil
+
+	// A new pod would not have the dead container's report.
+	p.g.Expect(os.RemoveAll(p.Path("run/" + member.BackupReportFile))).To(Succeed())
+}
+
+// BackupPID returns the process ID of the backup container.
+func (p *Pod) BackupPID() int {
+	return p.backup.Process.Pid
+}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"crypto/tls"
 	"fmt"
-	"net"
-	"strconv"
 	"strings"
 	"time"
 
@@ -16,7 +14,12 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 )
 
-// Client calls one etcd directly.
+const callTimeout = 10 * time.Second
+
+// Marker is the value of every test key. It is long and unusual, so a test can find it in etcd's files.
+var Marker = strings.Repeat("value", 200)
+
+// Client calls one etcd member directly, with no retries.
 type Client struct {
 	etcdserverpb.KVClient
 	etcdserverpb.ClusterClient
@@ -25,62 +28,71 @@ type Client struct {
 	etcdserverpb.MaintenanceClient
 }
 
-func (p *Pod) Client(security *tls.Config) Client {
+// Client connects to the pod's etcd, with TLS unless tlsConfig is nil. The connection closes when the test ends.
+func (p *Pod) Client(tlsConfig *tls.Config) Client {
 	p.t.Helper()
 
 	transport := insecure.NewCredentials()
-	if security != nil {
-		transport = credentials.NewTLS(security)
+	if tlsConfig != nil {
+		transport = credentials.NewTLS(tlsConfig)
 	}
 
-	// clientv3 would verify the endpoint's address in place of security.ServerName.
-	address := net.JoinHostPort(p.Address, strconv.Itoa(int(p.Config.Client.Port)))
-	connection, err := grpc.NewClient("passthrough:///"+address, grpc.WithTransportCredentials(transport), grpc.WithNoProxy())
+	// This uses plain gRPC, because etcd's own client would verify the address and not tlsConfig.ServerName.
+	target := "passthrough:///" + p.hostPort(p.Config.Client.Port)
+	connection, err := grpc.NewClient(target, grpc.WithTransportCredentials(transport), grpc.WithNoProxy())
 	p.g.Expect(err).NotTo(HaveOccurred())
 	p.t.Cleanup(func() { _ = connection.Close() })
 
 	return Client{
-		etcdserverpb.NewKVClient(connection), etcdserverpb.NewClusterClient(connection), etcdserverpb.NewAuthClient(connection),
-		etcdserverpb.NewLeaseClient(connection), etcdserverpb.NewMaintenanceClient(connection),
+		KVClient:          etcdserverpb.NewKVClient(connection),
+		ClusterClient:     etcdserverpb.NewClusterClient(connection),
+		AuthClient:        etcdserverpb.NewAuthClient(connection),
+		LeaseClient:       etcdserverpb.NewLeaseClient(connection),
+		MaintenanceClient: etcdserverpb.NewMaintenanceClient(connection),
 	}
 }
 
-// Retry repeats a call that an election can interrupt.
+// Retry repeats a call until it succeeds. Use it for calls that an election can interrupt.
 func (p *Pod) Retry(call func(context.Context) error) {
 	p.t.Helper()
 
 	p.g.Eventually(func() error {
-		ctx, cancel := context.WithTimeout(p.t.Context(), 10*time.Second)
+		ctx, cancel := context.WithTimeout(p.t.Context(), callTimeout)
 		defer cancel()
 
 		return call(ctx)
 	}).Should(Succeed())
 }
 
-// Marker is in every value, so that a test can find one in a file.
-var Marker = strings.Repeat("value", 200)
-
-func (p *Pod) Put(keys int) {
+// Put writes the keys key0, key1 and so on, each in its own revision. A second call overwrites the same keys.
+func (p *Pod) Put(count int) {
 	p.t.Helper()
 
 	client := p.Client(nil)
-	for i := range keys {
+	for i := range count {
+		request := &etcdserverpb.PutRequest{Key: fmt.Append(nil, "key", i), Value: []byte(Marker)}
+
 		p.Retry(func(ctx context.Context) error {
-			_, err := client.Put(ctx, &etcdserverpb.PutRequest{Key: fmt.Append(nil, "key", i), Value: []byte(Marker)})
+			_, err := client.Put(ctx, request)
 			return err
 		})
 	}
 }
 
-func (p *Pod) Count() (keys int) {
+// Count returns the number of keys in etcd.
+func (p *Pod) Count() int {
 	p.t.Helper()
+
 	client := p.Client(nil)
+	allKeys := &etcdserverpb.RangeRequest{Key: []byte{0}, RangeEnd: []byte{0}}
+
+	var count int
 	p.Retry(func(ctx context.Context) error {
-		response, err := client.Range(ctx, &etcdserverpb.RangeRequest{Key: []byte{0}, RangeEnd: []byte{0}})
-		keys = len(response.GetKvs())
+		response, err := client.Range(ctx, allKeys)
+		count = len(response.GetKvs())
 
 		return err
 	})
 
-	return keys
+	return count
 }

@@ -1,5 +1,3 @@
-// Package agentpods runs the real etcd-agent and stock etcd on loopback addresses, as pods would, for
-// tests only.
 package agentpods
 
 import (
@@ -9,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -19,7 +18,18 @@ import (
 	"github.com/quartet-operators/quartet/shared/testenv"
 )
 
-// Versions are those of etcd that members may run.
+// Every pod uses the same ports, on its own address.
+const (
+	lockPort   = 21378
+	clientPort = 21379
+	peerPort   = 21380
+	reportPort = 21395
+	backupPort = 21808
+
+	quota = 8 << 30
+)
+
+// Versions are the minor versions of etcd that members may run.
 var Versions = []string{"3.5", "3.6", "3.7"}
 
 // Program is the path of etcd-agent, once Main has built it.
@@ -27,6 +37,8 @@ var Program string
 
 // Main builds etcd-agent and runs the tests. Call it from TestMain.
 func Main(m *testing.M) {
+	const agentPackage = "github.com/quartet-operators/quartet/etcd-druid/cmd/etcd-agent"
+
 	dir, err := os.MkdirTemp("", "etcd-agent")
 	if err != nil {
 		panic(err)
@@ -34,15 +46,16 @@ func Main(m *testing.M) {
 	defer os.RemoveAll(dir)
 
 	Program = filepath.Join(dir, "etcd-agent")
-	const source = "github.com/quartet-operators/quartet/etcd-druid/cmd/etcd-agent"
-	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", Program, source).CombinedOutput(); err != nil {
+
+	output, err := exec.Command("go", "build", "-buildvcs=false", "-o", Program, agentPackage).CombinedOutput()
+	if err != nil {
 		panic(fmt.Sprintf("building etcd-agent: %v\n%s", err, output))
 	}
 
 	m.Run()
 }
 
-// Patient returns assertions that wait long enough for a busy machine.
+// Patient returns assertions whose Eventually waits long enough for a busy machine.
 func Patient(t *testing.T) *WithT {
 	g := NewWithT(t)
 	g.SetDefaultEventuallyTimeout(time.Minute)
@@ -53,32 +66,39 @@ func Patient(t *testing.T) *WithT {
 	return g
 }
 
-// Cluster is what the operator would render. Each pod has a loopback address of its own.
+// Cluster holds the configuration that the operator would render. A test may change it at any time, and a pod picks
+// the change up when it next starts.
 type Cluster struct {
 	t *testing.T
-	// Etcd is the program, and Shared its settings. Like Config, they count from a pod's next start.
-	Etcd   string
+	// Etcd is the path of the etcd program.
+	Etcd string
+	// Shared holds the etcd settings that all members have in common.
 	Shared map[string]any
+	// Config is the agents' configuration.
 	Config member.Config
-	// Subnet is the pods' addresses without their last number.
+	// Subnet is the start of the pods' addresses, such as "127.8.15.".
 	Subnet string
 }
 
-// NewCluster skips the test if that version of etcd is not installed.
+// NewCluster returns a cluster with no pods. It skips the test if that version of etcd is not installed.
 func NewCluster(t *testing.T, version string) *Cluster {
 	t.Helper()
+
+	etcd := testenv.Program(t, "etcd-"+version)
+	subnet := reserveSubnet(t)
+
 	return &Cluster{
 		t:      t,
-		Etcd:   testenv.Program(t, "etcd-"+version),
-		Subnet: reserveSubnet(t),
+		Etcd:   etcd,
+		Subnet: subnet,
 		Config: member.Config{
 			NamePrefix: "test",
-			Client:     member.Listener{Port: 21379},
-			Peer:       member.Listener{Port: 21380},
-			ReportPort: 21395,
+			Client:     member.Listener{Port: clientPort},
+			Peer:       member.Listener{Port: peerPort},
+			ReportPort: reportPort,
 		},
 		Shared: map[string]any{
-			"quota-backend-bytes":         8 << 30,
+			"quota-backend-bytes":         quota,
 			"snapshot-count":              10000,
 			"metrics":                     "extensive",
 			"enable-grpc-gateway":         false,
@@ -89,54 +109,62 @@ func NewCluster(t *testing.T, version string) *Cluster {
 	}
 }
 
-// reserveSubnet holds a port as a lock, because the tests of several packages run at once.
-func reserveSubnet(t *testing.T) (subnet string) {
+// reserveSubnet picks a random loopback subnet that no other test uses. Tests of several packages run at once in
+// different processes, so the lock is a listening port in that subnet, which stays open until the test ends.
+func reserveSubnet(t *testing.T) string {
 	t.Helper()
 
+	var subnet string
 	Patient(t).Eventually(func() error {
 		subnet = fmt.Sprintf("127.%d.%d.", 1+rand.IntN(250), rand.IntN(256))
-		lock, err := net.Listen("tcp", subnet+"254:21378")
-		if err == nil {
-			t.Cleanup(func() { _ = lock.Close() })
+
+		lock, err := net.Listen("tcp", net.JoinHostPort(subnet+"254", strconv.Itoa(lockPort)))
+		if err != nil {
+			return err
 		}
 
-		return err
+		t.Cleanup(func() { _ = lock.Close() })
+
+		return nil
 	}).Should(Succeed())
 
 	return subnet
 }
 
-// Found starts a new cluster and waits until every member serves.
+// Found starts a new cluster of this size, and waits until every member serves.
 func (c *Cluster) Found(size int) []*Pod {
 	c.t.Helper()
 
 	var pods []*Pod
-	for i := range size {
-		pods = append(pods, c.Pod(i))
-		pods[i].Start()
+	for ordinal := range size {
+		pod := c.Pod(ordinal)
+		pod.Start()
+		pods = append(pods, pod)
 	}
 
-	for _, p := range pods {
-		p.Order(member.Order{
+	for _, pod := range pods {
+		report := pod.Await(HaveField("Volume", member.VolumeEmpty))
+
+		pod.Order(member.Order{
 			Verb:           member.Found,
-			Token:          p.Await(HaveField("Volume", member.VolumeEmpty)).Token,
+			Token:          report.Token,
 			InitialCluster: InitialCluster(pods...),
 			ClusterToken:   c.Subnet,
 		})
 	}
 
-	for _, p := range pods {
-		p.Await(HaveField("Serving()", true))
+	for _, pod := range pods {
+		pod.Await(HaveField("Serving()", true))
 	}
 
 	return pods
 }
 
-// InitialCluster lists the pods as an order does.
+// InitialCluster returns etcd's initial-cluster setting for these pods.
 func InitialCluster(pods ...*Pod) string {
 	var entries []string
-	for _, p := range pods {
-		entries = append(entries, p.Name()+"="+p.PeerURL())
+	for _, pod := range pods {
+		entries = append(entries, pod.Name()+"="+pod.PeerURL())
 	}
 
 	return strings.Join(entries, ",")

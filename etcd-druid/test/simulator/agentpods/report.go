@@ -3,55 +3,65 @@ package agentpods
 import (
 	"encoding/json"
 	"net/http"
-	"time"
 
 	. "github.com/onsi/gomega"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-var web = &http.Client{Timeout: 10 * time.Second, Transport: &http.Transport{DisableKeepAlives: true}}
+// httpClient keeps no connections, because tests restart the agents that it calls.
+var httpClient = &http.Client{Timeout: callTimeout, Transport: &http.Transport{DisableKeepAlives: true}}
 
-func (p *Pod) url(path string) string {
-	return member.Listener{Port: p.Config.ReportPort}.URL(p.Address) + path
+func (p *Pod) agentURL(path string) string {
+	return "http://" + p.hostPort(p.Config.ReportPort) + path
 }
 
-// Report asks the agent once.
-func (p *Pod) Report() (report member.Report, err error) {
-	response, err := web.Get(p.url(member.ReportPath))
+// Report asks the agent for its report, once. The free space in it is always zero, because other tests share the disk
+// and would make two reports differ.
+func (p *Pod) Report() (member.Report, error) {
+	response, err := httpClient.Get(p.agentURL(member.ReportPath))
 	if err != nil {
-		return report, err
+		return member.Report{}, err
 	}
 	defer response.Body.Close()
 
-	err = json.NewDecoder(response.Body).Decode(&report)
+	var report member.Report
+	if err := json.NewDecoder(response.Body).Decode(&report); err != nil {
+		return member.Report{}, err
+	}
 
-	// Other tests share the disk.
 	if report.Space != nil {
 		report.Space.Free = 0
 	}
 
-	return report, err
+	return report, nil
 }
 
-// Status is the HTTP status with which the agent answers at a path.
+// Status returns the HTTP status code with which the agent answers at a path.
 func (p *Pod) Status(path string) (int, error) {
-	response, err := web.Get(p.url(path))
+	response, err := httpClient.Get(p.agentURL(path))
 	if err != nil {
 		return 0, err
 	}
 
-	return response.StatusCode, response.Body.Close()
+	if err := response.Body.Close(); err != nil {
+		return 0, err
+	}
+
+	return response.StatusCode, nil
 }
 
-// Await returns the first report that meets every condition.
-func (p *Pod) Await(conditions ...OmegaMatcher) (report member.Report) {
+// Await waits for a report that meets every condition, and returns it.
+func (p *Pod) Await(conditions ...OmegaMatcher) member.Report {
 	p.t.Helper()
 
-	p.g.Eventually(func() (_ member.Report, err error) {
-		report, err = p.Report()
+	var latest member.Report
+	p.g.Eventually(func() (member.Report, error) {
+		report, err := p.Report()
+		latest = report
+
 		return report, err
 	}).Should(And(conditions...))
 
-	return report
+	return latest
 }

@@ -11,50 +11,55 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/certs"
 )
 
-// Secure turns TLS on. No certificate names localhost, 127.0.0.1, or the client port's address.
+// Secure turns TLS on for clients and peers, and returns the TLS configuration for a client. It supports three pods.
+//
+// Like most users' certificates, the server's does not name localhost, 127.0.0.1 or the pod's address.
 func (c *Cluster) Secure(ca *certs.Authority) *tls.Config {
+	g := NewWithT(c.t)
 	dir := c.t.TempDir()
-	file := func(name string, content []byte) string {
+
+	writeFile := func(name string, content []byte) string {
 		path := filepath.Join(dir, name)
-		NewWithT(c.t).Expect(os.WriteFile(path, content, 0o600)).To(Succeed())
+		g.Expect(os.WriteFile(path, content, 0o600)).To(Succeed())
 
 		return path
 	}
 
-	section := func(name string, pair certs.Pair) map[string]any {
-		return map[string]any{
-			"cert-file":        file(name+".crt", pair.Cert),
-			"key-file":         file(name+".key", pair.Key),
-			"trusted-ca-file":  file("ca.crt", ca.Cert),
-			"client-cert-auth": true,
-		}
-	}
-
 	server := ca.Issue(c.t, "server", "main-local")
 	client := ca.Issue(c.t, "client")
+	peer := ca.Issue(c.t, "peer", c.Subnet+"1", c.Subnet+"2", c.Subnet+"3")
 
-	// Peers call from 127.0.0.1, so they get in only if etcd skips the check of their address.
-	peers := section("peer", ca.Issue(c.t, "peer", c.Subnet+"1", c.Subnet+"2", c.Subnet+"3"))
-	peers["skip-client-san-verification"] = true
-	c.Shared["client-transport-security"] = section("server", server)
-	c.Shared["peer-transport-security"] = peers
+	caFile := writeFile("ca.crt", ca.Cert)
+	serverCertFile := writeFile("server.crt", server.Cert)
 
-	c.Config.Client.TLS, c.Config.Peer.TLS = true, true
-	c.Config.Credentials = &member.CredentialFiles{
-		CA:         file("ca.crt", ca.Cert),
-		ServerCert: file("server.crt", server.Cert),
-		Cert:       file("client.crt", client.Cert),
-		Key:        file("client.key", client.Key),
+	c.Shared["client-transport-security"] = map[string]any{
+		"cert-file":        serverCertFile,
+		"key-file":         writeFile("server.key", server.Key),
+		"trusted-ca-file":  caFile,
+		"client-cert-auth": true,
 	}
 
-	security, err := member.Credentials{
-		CA:         ca.Cert,
-		ServerCert: server.Cert,
-		Cert:       client.Cert,
-		Key:        client.Key,
-	}.TLSConfig()
+	c.Shared["peer-transport-security"] = map[string]any{
+		"cert-file":        writeFile("peer.crt", peer.Cert),
+		"key-file":         writeFile("peer.key", peer.Key),
+		"trusted-ca-file":  caFile,
+		"client-cert-auth": true,
+		// Peers call from 127.0.0.1, so etcd accepts them only if it does not check their address.
+		"skip-client-san-verification": true,
+	}
 
-	NewWithT(c.t).Expect(err).NotTo(HaveOccurred())
+	c.Config.Client.TLS = true
+	c.Config.Peer.TLS = true
+	c.Config.Credentials = &member.CredentialFiles{
+		CA:         caFile,
+		ServerCert: serverCertFile,
+		Cert:       writeFile("client.crt", client.Cert),
+		Key:        writeFile("client.key", client.Key),
+	}
 
-	return security
+	credentials := member.Credentials{CA: ca.Cert, ServerCert: server.Cert, Cert: client.Cert, Key: client.Key}
+	tlsConfig, err := credentials.TLSConfig()
+	g.Expect(err).NotTo(HaveOccurred())
+
+	return tlsConfig
 }
