@@ -124,7 +124,7 @@ func TestARefusedRestoreChangesNothing(t *testing.T) {
 		{flags: []string{"--data-dir", ""}, wantError: "--data-dir is missing"},
 		{flags: []string{"--data-dir", occupiedDir}, wantError: "is not empty (it holds member)"},
 		{flags: []string{"--data-dir", snapshotFile}, wantError: "cannot be a data directory"},
-		{flags: []string{"--to-revision", "31"}, wantError: "the last revision that can be had is 30"},
+		{flags: []string{"--to-revision", "31"}, wantError: "the last revision that can be restored is 30"},
 		{flags: []string{"--to-revision", "0"}, wantError: "--to-revision must be at least 1"},
 		{flags: []string{"--to-revision", "latest"}, wantError: "give a whole number"},
 		{flags: []string{"--to-time", ""}, wantError: `--to-time: "" is not a time`},

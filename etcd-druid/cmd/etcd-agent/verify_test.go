@@ -34,7 +34,7 @@ func TestVerifyFailsForAnyDamageAndForAGap(t *testing.T) {
 	backups.Delta(history.Between(40, 50), format.None)
 
 	_, err = execute(t, verifyCommand(), "--store", backups.Dir)
-	g.Expect(err).To(MatchError(ContainSubstring("the last revision that can be had is 30")))
+	g.Expect(err).To(MatchError(ContainSubstring("the last revision that can be restored is 30")))
 
 	g.Expect(namesIn(scratchDir)).To(BeEmpty())
 }
