@@ -178,7 +178,7 @@ func (sim *simulation) runPod(slot *simulatedSlot) {
 
 	sim.model.Start(slot.spec)
 	sim.model.Order(slot.podUID, slot.order)
-	sim.model.Ask(slot.podUID, slot.request)
+	sim.model.RequestBackup(slot.podUID, slot.request)
 }
 
 func (sim *simulation) removePod(slot *simulatedSlot) {

@@ -1,4 +1,5 @@
-// Package certs issues certificates for tests.
+// Package certs issues certificates in memory, for the tests of both the operator and the agent. Start with
+// [NewAuthority].
 package certs
 
 import (
@@ -15,76 +16,93 @@ import (
 	"github.com/onsi/gomega"
 )
 
+// lifetime is how long a certificate is valid, unless the test chooses an end.
+const lifetime = 24 * time.Hour
+
 // Pair is a certificate and its key, in PEM.
-type Pair struct{ Cert, Key []byte }
+type Pair struct {
+	Cert []byte
+	Key  []byte
+}
 
 // Authority is a self-signed CA.
 type Authority struct {
 	Pair
+
 	template *x509.Certificate
 	key      *ecdsa.PrivateKey
 }
 
-// NewAuthority makes a CA that lasts a day.
+// NewAuthority returns a CA that is valid for a day.
 func NewAuthority(t testing.TB) *Authority {
 	t.Helper()
-	ca := &Authority{template: template("test CA"), key: newKey(t)}
-	ca.template.IsCA = true
-	ca.template.BasicConstraintsValid = true
-	ca.template.KeyUsage = x509.KeyUsageCertSign
-	ca.Pair = ca.sign(t, ca.template, ca.key)
 
-	return ca
+	template := newTemplate("test CA", time.Now().Add(lifetime))
+	template.IsCA = true
+	template.BasicConstraintsValid = true
+	template.KeyUsage = x509.KeyUsageCertSign
+
+	authority := &Authority{template: template, key: newKey(t)}
+	authority.Pair = authority.sign(t, template, authority.key)
+
+	return authority
 }
 
-// Issue makes a certificate for servers and clients that names the given hosts and nothing else.
+// Issue returns a certificate for servers and clients that is valid for a day. It names only the given hosts, each of
+// which is a DNS name or an IP address.
 func (a *Authority) Issue(t testing.TB, commonName string, hosts ...string) Pair {
 	t.Helper()
-	return a.IssueUntil(t, time.Now().Add(24*time.Hour), commonName, hosts...)
+
+	return a.IssueUntil(t, time.Now().Add(lifetime), commonName, hosts...)
 }
 
-// IssueUntil is Issue with an end of the caller's choosing.
-func (a *Authority) IssueUntil(t testing.TB, end time.Time, commonName string, hosts ...string) Pair {
+// IssueUntil is like Issue, but the certificate expires at the given time.
+func (a *Authority) IssueUntil(t testing.TB, notAfter time.Time, commonName string, hosts ...string) Pair {
 	t.Helper()
-	leaf := template(commonName)
-	leaf.NotAfter = end
-	leaf.ExtKeyUsage = []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth}
+
+	template := newTemplate(commonName, notAfter)
+	template.ExtKeyUsage = []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth}
+
 	for _, host := range hosts {
 		if ip := net.ParseIP(host); ip != nil {
-			leaf.IPAddresses = append(leaf.IPAddresses, ip)
+			template.IPAddresses = append(template.IPAddresses, ip)
 		} else {
-			leaf.DNSNames = append(leaf.DNSNames, host)
+			template.DNSNames = append(template.DNSNames, host)
 		}
 	}
 
-	return a.sign(t, leaf, newKey(t))
+	return a.sign(t, template, newKey(t))
 }
 
-func (a *Authority) sign(t testing.TB, subject *x509.Certificate, key *ecdsa.PrivateKey) Pair {
+func (a *Authority) sign(t testing.TB, template *x509.Certificate, key *ecdsa.PrivateKey) Pair {
 	t.Helper()
+
 	g := gomega.NewWithT(t)
-	cert, err := x509.CreateCertificate(rand.Reader, subject, a.template, key.Public(), a.key)
+
+	certDER, err := x509.CreateCertificate(rand.Reader, template, a.template, key.Public(), a.key)
 	g.Expect(err).NotTo(gomega.HaveOccurred())
-	private, err := x509.MarshalPKCS8PrivateKey(key)
+
+	keyDER, err := x509.MarshalPKCS8PrivateKey(key)
 	g.Expect(err).NotTo(gomega.HaveOccurred())
 
 	return Pair{
-		Cert: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert}),
-		Key:  pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}),
+		Cert: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certDER}),
+		Key:  pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: keyDER}),
 	}
 }
 
-func template(commonName string) *x509.Certificate {
+func newTemplate(commonName string, notAfter time.Time) *x509.Certificate {
 	return &x509.Certificate{
 		Subject:   pkix.Name{CommonName: commonName},
 		NotBefore: time.Now().Add(-time.Hour),
-		NotAfter:  time.Now().Add(24 * time.Hour),
+		NotAfter:  notAfter,
 		KeyUsage:  x509.KeyUsageDigitalSignature,
 	}
 }
 
 func newKey(t testing.TB) *ecdsa.PrivateKey {
 	t.Helper()
+
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	gomega.NewWithT(t).Expect(err).NotTo(gomega.HaveOccurred())
 

@@ -1,4 +1,3 @@
-// Package kitmodel is the test kit's model of the members in an Etcd's pods, for tests only.
 package kitmodel
 
 import (
@@ -7,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
@@ -25,7 +22,10 @@ import (
 // Unpullable is an image that the model's kubelet cannot pull.
 const Unpullable = "example.invalid/etcd:v3.6.0"
 
-// Model runs modelled members in the pods that the operator renders.
+// configVolume is the pod's volume for the ConfigMap with the members' configuration.
+const configVolume = "etcd-config-file"
+
+// Model runs modelled members in the pods that the operator renders. It implements testkit.Model.
 type Model struct {
 	*membermodel.Model
 
@@ -35,8 +35,11 @@ type Model struct {
 }
 
 // New returns a model with no pods.
-func New() *Model { return &Model{Model: membermodel.New(), started: map[string]membermodel.Pod{}} }
+func New() *Model {
+	return &Model{Model: membermodel.New(), started: map[string]membermodel.Pod{}}
+}
 
+// Run gives a pod's containers a turn. It reports whether the pod is ready, or the kubelet's reason why it cannot run.
 func (m *Model) Run(ctx context.Context, pod *corev1.Pod, objects client.Reader) (ready bool, waiting string) {
 	if pod.Spec.Containers[0].Image == Unpullable {
 		return false, "ImagePullBackOff"
@@ -46,7 +49,7 @@ func (m *Model) Run(ctx context.Context, pod *corev1.Pod, objects client.Reader)
 	defer m.mu.Unlock()
 
 	if m.started[pod.Name].UID != string(pod.UID) {
-		spec, err := install(ctx, pod, objects)
+		spec, err := runInitContainer(ctx, pod, objects)
 		if err != nil {
 			return false, "PodInitializing"
 		}
@@ -55,122 +58,137 @@ func (m *Model) Run(ctx context.Context, pod *corev1.Pod, objects client.Reader)
 		m.Start(spec)
 	}
 
-	var order member.Order
-	_ = json.Unmarshal([]byte(pod.Annotations[member.OrderAnnotation]), &order)
-	m.Order(string(pod.UID), order)
-	var request member.BackupRequest
-	_ = json.Unmarshal([]byte(pod.Annotations[member.BackupRequestAnnotation]), &request)
-	m.Ask(string(pod.UID), request)
-	report, err := m.Report(ctx, pod.Status.PodIP+":0")
+	m.showAnnotations(pod)
 
-	return err == nil && report.Serving(), ""
+	// The model ignores the port.
+	report, err := m.Report(ctx, pod.Status.PodIP+":0")
+	if err != nil {
+		return false, ""
+	}
+
+	return report.Serving(), ""
 }
 
-// install does what the init container does: it waits for the configuration that the pod was rendered with.
-func install(ctx context.Context, pod *corev1.Pod, objects client.Reader) (membermodel.Pod, error) {
-	var files corev1.ConfigMap
-	var claim corev1.PersistentVolumeClaim
-	var failures []error
-	for _, volume := range pod.Spec.Volumes {
-		if volume.ConfigMap != nil && volume.Name == "etcd-config-file" {
-			failures = append(failures, objects.Get(ctx, client.ObjectKey{
-				Namespace: pod.Namespace,
-				Name:      volume.ConfigMap.Name,
-			}, &files))
-		} else if volume.PersistentVolumeClaim != nil {
-			failures = append(failures, objects.Get(ctx, client.ObjectKey{
-				Namespace: pod.Namespace,
-				Name:      volume.PersistentVolumeClaim.ClaimName,
-			}, &claim))
-		}
+// showAnnotations does the work of the downward API. An annotation that is missing or does not parse counts as empty.
+func (m *Model) showAnnotations(pod *corev1.Pod) {
+	var (
+		order   member.Order
+		request member.BackupRequest
+	)
+
+	_ = json.Unmarshal([]byte(pod.Annotations[member.OrderAnnotation]), &order)
+	_ = json.Unmarshal([]byte(pod.Annotations[member.BackupRequestAnnotation]), &request)
+
+	m.Order(string(pod.UID), order)
+	m.RequestBackup(string(pod.UID), request)
+}
+
+// runInitContainer reads the pod's configuration. Like the real init container, it fails until the ConfigMap holds the
+// version that the pod was rendered with.
+func runInitContainer(ctx context.Context, pod *corev1.Pod, objects client.Reader) (membermodel.Pod, error) {
+	configMap, claim, err := readVolumes(ctx, pod, objects)
+	if err != nil {
+		return membermodel.Pod{}, err
 	}
 
-	agentFile := []byte(files.Data[member.AgentConfigFile])
-	if len(pod.Spec.InitContainers) == 0 || !slices.Contains(pod.Spec.InitContainers[0].Command, member.Checksum([]byte(files.Data[member.EtcdConfigFile]), agentFile)) {
-		failures = append(failures, errors.New("the ConfigMap holds another version"))
+	etcdFile := []byte(configMap.Data[member.EtcdConfigFile])
+	agentFile := []byte(configMap.Data[member.AgentConfigFile])
+
+	if !expectsChecksum(pod, member.Checksum(etcdFile, agentFile)) {
+		return membermodel.Pod{}, errors.New("the ConfigMap holds another version")
 	}
 
-	var config member.Config
-	var shared struct {
+	var agentConfig member.Config
+	if err := yaml.Unmarshal(agentFile, &agentConfig); err != nil {
+		return membermodel.Pod{}, fmt.Errorf("parsing %s: %w", member.AgentConfigFile, err)
+	}
+
+	var etcdConfig struct {
 		Quota int64 `json:"quota-backend-bytes"`
 	}
-	failures = append(failures, yaml.Unmarshal(agentFile, &config), yaml.Unmarshal([]byte(files.Data[member.EtcdConfigFile]), &shared))
+
+	if err := yaml.Unmarshal(etcdFile, &etcdConfig); err != nil {
+		return membermodel.Pod{}, fmt.Errorf("parsing %s: %w", member.EtcdConfigFile, err)
+	}
 
 	return membermodel.Pod{
 		UID:         string(pod.UID),
 		Host:        pod.Status.PodIP,
 		Volume:      pod.Name + "/" + string(claim.UID),
-		Name:        config.Name(pod.Name),
-		PeerURLs:    config.PeerURLs(pod.Name),
-		Backup:      config.Backup,
+		Name:        agentConfig.Name(pod.Name),
+		PeerURLs:    agentConfig.PeerURLs(pod.Name),
+		Backup:      agentConfig.Backup,
 		Version:     images.Version(pod.Spec.Containers[0].Image).String(),
-		Quota:       shared.Quota,
-		KeepVersion: config.KeepVersion,
-	}, errors.Join(failures...)
+		Quota:       etcdConfig.Quota,
+		KeepVersion: agentConfig.KeepVersion,
+	}, nil
 }
 
-func (m *Model) Stop(pod *corev1.Pod) { m.Terminate(string(pod.UID)) }
+// readVolumes returns the ConfigMap and the claim that the pod mounts.
+func readVolumes(
+	ctx context.Context, pod *corev1.Pod, objects client.Reader,
+) (*corev1.ConfigMap, *corev1.PersistentVolumeClaim, error) {
+	configMap := &corev1.ConfigMap{}
+	claim := &corev1.PersistentVolumeClaim{}
 
-// Check holds the operator to its promises: no second cluster, no member without a pod, no restart that
-// costs the quorum, and no deleted claim.
-func (m *Model) Check(ctx context.Context, objects client.Reader) error {
-	var pods corev1.PodList
-	var sets appsv1.StatefulSetList
-	var claims corev1.PersistentVolumeClaimList
-	if err := errors.Join(m.Harm(), objects.List(ctx, &pods), objects.List(ctx, &sets), objects.List(ctx, &claims)); err != nil {
-		return err
-	}
+	for _, volume := range pod.Spec.Volumes {
+		if volume.ConfigMap != nil && volume.Name == configVolume {
+			key := client.ObjectKey{Namespace: pod.Namespace, Name: volume.ConfigMap.Name}
+			if err := objects.Get(ctx, key, configMap); err != nil {
+				return nil, nil, fmt.Errorf("reading ConfigMap %s: %w", key.Name, err)
+			}
+		}
 
-	voters, up := m.Voters()
-	for i := range pods.Items {
-		if pod := &pods.Items[i]; pod.DeletionTimestamp != nil {
-			m.Stop(pod)
-
-			if _, left := m.Voters(); voters >= 3 && left < up && left < voters-1 {
-				return fmt.Errorf("restarting pod %s leaves %d of %d voters up", pod.Name, left, voters)
+		if volume.PersistentVolumeClaim != nil {
+			key := client.ObjectKey{Namespace: pod.Namespace, Name: volume.PersistentVolumeClaim.ClaimName}
+			if err := objects.Get(ctx, key, claim); err != nil {
+				return nil, nil, fmt.Errorf("reading claim %s: %w", key.Name, err)
 			}
 		}
 	}
 
-	for _, set := range sets.Items {
-		for _, peer := range m.Members() {
-			for ordinal := int(*set.Spec.Replicas); ordinal > 0 && ordinal < len(m.Members())+len(claims.Items); ordinal++ {
-				if strings.Contains(strings.Join(peer.PeerURLs, " "), fmt.Sprintf("//%s-%d.", set.Name, ordinal)) {
-					return fmt.Errorf(
-						"member %d is still listed, and the StatefulSet has %d replicas",
-						ordinal, *set.Spec.Replicas)
-				}
-			}
-		}
-	}
-
-	for _, claim := range claims.Items {
-		if claim.DeletionTimestamp != nil {
-			return fmt.Errorf("claim %s has been deleted", claim.Name)
-		}
-	}
-
-	return nil
+	return configMap, claim, nil
 }
 
-// VolumeOf names the volume that a pod runs on.
-func (m *Model) VolumeOf(pod string) string {
+// expectsChecksum reports whether the pod's init container waits for the configuration with that checksum.
+func expectsChecksum(pod *corev1.Pod, checksum string) bool {
+	if len(pod.Spec.InitContainers) == 0 {
+		return false
+	}
+
+	return slices.Contains(pod.Spec.InitContainers[0].Command, checksum)
+}
+
+// Stop ends a pod's containers, as the kubelet would.
+func (m *Model) Stop(pod *corev1.Pod) {
+	m.Terminate(string(pod.UID))
+}
+
+// VolumeOf returns the model's name for the volume of the pod with that name.
+func (m *Model) VolumeOf(podName string) string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	return m.started[pod].Volume
+	return m.started[podName].Volume
 }
 
-// Counted lets the kit see the operator's calls to etcd.
+// Counted returns a client for the modelled members whose calls to etcd go through the kit. The kit can then count
+// each call, crash the operator after it, or lose its reply.
 func (m *Model) Counted(outside testkit.Outside) quorum.Members {
-	return countedMembers{Members: m, outside: outside}
+	return countedClient{model: m.Model, outside: outside}
 }
 
-type countedMembers struct {
-	quorum.Members
+type countedClient struct {
+	model   *membermodel.Model
 	outside testkit.Outside
 }
 
-func (c countedMembers) Change(ctx context.Context, server quorum.Server, step quorum.Step) error {
-	return c.outside(fmt.Sprint(step.Verb, " ", step.Ordinal), func() error { return c.Members.Change(ctx, server, step) })
+func (c countedClient) Report(ctx context.Context, address string) (member.Report, error) {
+	return c.model.Report(ctx, address)
+}
+
+func (c countedClient) Change(ctx context.Context, server quorum.Server, step quorum.Step) error {
+	effect := fmt.Sprintf("%s %d", step.Verb, step.Ordinal)
+
+	return c.outside(effect, func() error { return c.model.Change(ctx, server, step) })
 }

@@ -14,84 +14,120 @@ import (
 )
 
 var (
-	// The IDs of a recovery and its cluster are derived from UIDs and tokens.
-	generated = regexp.MustCompile(`"(clusterID|id|task|etcd|uid|startedAt|endedAt)":"[^"]+"|"former":\[[^]]*]|before-\w+`)
-	// Which member survives or fetches depends on who led.
-	chosen = regexp.MustCompile(`"seed":\d+`)
+	// generatedValues matches the times and IDs in records and messages. The IDs of a recovery and of its cluster are
+	// derived from UIDs and tokens.
+	generatedValues = regexp.MustCompile(
+		`"(clusterID|id|task|etcd|uid|startedAt|endedAt)":"[^"]+"|"former":\[[^]]*]|before-\w+`)
+
+	// seedOrdinal matches the member that starts a recovery's new cluster. It depends on which member was the leader.
+	seedOrdinal = regexp.MustCompile(`"seed":\d+`)
 )
 
-// Normalize removes the IDs and tokens, who happens to lead, and the copies of the spec.
+// Normalize removes from an object what may differ between two correct runs: IDs, tokens, times, certificates, which
+// member is the leader, and the operator's copies of the spec.
 func Normalize(object *unstructured.Unstructured) {
-	for _, annotation := range []string{"etcd.quartet.dev/accepted", member.OrderAnnotation, member.BackupRequestAnnotation, member.ToldAnnotation} {
+	annotations := []string{
+		"etcd.quartet.dev/accepted",
+		member.OrderAnnotation,
+		member.BackupRequestAnnotation,
+		member.ToldAnnotation,
+	}
+
+	for _, annotation := range annotations {
 		unstructured.RemoveNestedField(object.Object, "metadata", "annotations", annotation)
 	}
 
-	normalizeCertificates(object)
+	normalizeTrustChecksum(object, "metadata", "annotations")
+	normalizeTrustChecksum(object, "spec", "template", "metadata", "annotations")
 
-	if object.GetKind() == "ConfigMap" && strings.HasSuffix(object.GetName(), "-etcd-records") {
-		unstructured.RemoveNestedField(object.Object, "data", "accepted")
-		stripIDs(object.Object["data"])
+	switch object.GetKind() {
+	case "Secret":
+		normalizeSecret(object)
+	case "ConfigMap":
+		normalizeRecords(object)
+	case "Etcd", "EtcdOpsTask":
+		normalizeStatus(object)
+		removeGeneratedValues(object.Object)
 	}
+}
 
-	if kind := object.GetKind(); kind != "Etcd" && kind != "EtcdOpsTask" {
+// normalizeTrustChecksum is for a pod or a pod template with issued certificates, whose annotations are at the path. It
+// removes the checksum of the CA, and the StatefulSet's revisions, which depend on that checksum.
+func normalizeTrustChecksum(object *unstructured.Unstructured, annotationsPath ...string) {
+	annotations, _, _ := unstructured.NestedStringMap(object.Object, annotationsPath...)
+	if annotations["etcd.quartet.dev/issued-client"] == "" && annotations["etcd.quartet.dev/issued-peer"] == "" {
 		return
 	}
 
-	for _, path := range [][]string{
-		{"clusterID"},
-		{"bootstrapWithExistingCluster", "joinedAt"},
-		{"lastOperation", "runID"},
-		{"lastOperation", "type"},
-	} {
-		unstructured.RemoveNestedField(object.Object, append([]string{"status"}, path...)...)
-	}
+	checksumPath := append(slices.Clone(annotationsPath), "checksum/etcd-ca")
 
-	for list, keys := range map[string][]string{"members": {"id", "role"}, "lastErrors": {"observedAt"}} {
-		items, _, _ := unstructured.NestedFieldNoCopy(object.Object, "status", list)
-		entries, _ := items.([]any)
-		for _, entry := range entries {
-			for _, key := range keys {
-				delete(entry.(map[string]any), key)
-			}
-		}
-	}
-
-	stripIDs(object.Object)
+	unstructured.RemoveNestedField(object.Object, checksumPath...)
+	unstructured.RemoveNestedField(object.Object, "metadata", "labels", appsv1.StatefulSetRevisionLabel)
+	unstructured.RemoveNestedField(object.Object, "status", "currentRevision")
+	unstructured.RemoveNestedField(object.Object, "status", "updateRevision")
 }
 
-// normalizeCertificates leaves the keys of an issued Secret, and nothing that follows from their content.
-func normalizeCertificates(object *unstructured.Unstructured) {
-	kind, _, _ := unstructured.NestedString(object.Object, "type")
-	if object.GetKind() == "Secret" && (kind == "kubernetes.io/tls" || kind == "etcd.quartet.dev/keyring") {
-		data, _, _ := unstructured.NestedMap(object.Object, "data")
-		object.Object["data"] = fmt.Sprint(slices.Sorted(maps.Keys(data)))
+// normalizeSecret replaces the data of an issued Secret with the list of its keys.
+func normalizeSecret(secret *unstructured.Unstructured) {
+	secretType, _, _ := unstructured.NestedString(secret.Object, "type")
+	if secretType != "kubernetes.io/tls" && secretType != "etcd.quartet.dev/keyring" {
+		return
 	}
 
-	for _, pod := range [][]string{{"metadata"}, {"spec", "template", "metadata"}} {
-		annotations, _, _ := unstructured.NestedStringMap(object.Object, append(pod, "annotations")...)
-		if annotations["etcd.quartet.dev/issued-client"]+annotations["etcd.quartet.dev/issued-peer"] == "" {
-			continue
-		}
+	data, _, _ := unstructured.NestedMap(secret.Object, "data")
+	keys := slices.Sorted(maps.Keys(data))
 
-		for _, path := range [][]string{
-			append(pod, "annotations", "checksum/etcd-ca"), {"metadata", "labels", appsv1.StatefulSetRevisionLabel}, {"status", "currentRevision"}, {"status", "updateRevision"},
-		} {
-			unstructured.RemoveNestedField(object.Object, path...)
+	secret.Object["data"] = fmt.Sprint(keys)
+}
+
+// normalizeRecords changes only the ConfigMap that holds an Etcd's records.
+func normalizeRecords(configMap *unstructured.Unstructured) {
+	if !strings.HasSuffix(configMap.GetName(), "-etcd-records") {
+		return
+	}
+
+	unstructured.RemoveNestedField(configMap.Object, "data", "accepted")
+	removeGeneratedValues(configMap.Object["data"])
+}
+
+func normalizeStatus(object *unstructured.Unstructured) {
+	unstructured.RemoveNestedField(object.Object, "status", "clusterID")
+	unstructured.RemoveNestedField(object.Object, "status", "bootstrapWithExistingCluster", "joinedAt")
+	unstructured.RemoveNestedField(object.Object, "status", "lastOperation", "runID")
+	unstructured.RemoveNestedField(object.Object, "status", "lastOperation", "type")
+
+	removeFromStatusList(object, "members", "id", "role")
+	removeFromStatusList(object, "lastErrors", "observedAt")
+}
+
+// removeFromStatusList removes fields from every item of a list in the object's status.
+func removeFromStatusList(object *unstructured.Unstructured, list string, fields ...string) {
+	value, _, _ := unstructured.NestedFieldNoCopy(object.Object, "status", list)
+	items, _ := value.([]any)
+
+	for _, item := range items {
+		for _, field := range fields {
+			delete(item.(map[string]any), field)
 		}
 	}
 }
 
-func stripIDs(value any) any {
+// removeGeneratedValues cleans every string in a JSON value, and returns the value. It changes maps and lists in place.
+func removeGeneratedValues(value any) any {
 	switch value := value.(type) {
 	case string:
-		return chosen.ReplaceAllString(generated.ReplaceAllString(value, ""), "")
+		withoutIDs := generatedValues.ReplaceAllString(value, "")
+
+		return seedOrdinal.ReplaceAllString(withoutIDs, "")
+
 	case map[string]any:
 		for key, child := range value {
-			value[key] = stripIDs(child)
+			value[key] = removeGeneratedValues(child)
 		}
+
 	case []any:
 		for i, child := range value {
-			value[i] = stripIDs(child)
+			value[i] = removeGeneratedValues(child)
 		}
 	}
 

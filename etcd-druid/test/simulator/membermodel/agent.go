@@ -1,7 +1,6 @@
 package membermodel
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -9,161 +8,256 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-const removed = member.RemovalNotice
-
-// runs is true while the pod's etcd is a live member of a cluster.
-func (m *Model) runs(p *pod) bool {
-	v := m.volumes[p.Volume]
-	return v.cluster != nil && !v.damaged && v.frozen == "" && !m.halted(p) && v.cluster.entry(v.id) != nil && p.canOpen(v.cluster)
+// runs reports whether the pod's etcd runs as a member of a cluster.
+func (m *Model) runs(pod *podState) bool {
+	return m.volumeOf(pod).entry() != nil && m.canRunOnData(pod)
 }
 
-func (m *Model) halted(p *pod) bool {
-	return p.order.Verb == member.Halt && p.order.Token == m.volumes[p.Volume].token
-}
-
-// supervise runs whatever data the volume holds, which for a removed member means again and again.
-func (m *Model) supervise(p *pod) (moved bool) {
-	if m.runs(p) {
-		moved = p.age < contactTicks
-		p.age = min(p.age+1, contactTicks)
-		p.trying = false
-		p.problem = ""
-
-		return moved
+// serves reports whether the pod's member has finished starting, and its cluster has a quorum.
+func (m *Model) serves(pod *podState) bool {
+	if !m.runs(pod) || pod.uptime == 0 {
+		return false
 	}
 
-	p.age = 0
-	v := m.volumes[p.Volume]
-	switch {
-	case v.cluster == nil:
-	case v.damaged || v.frozen != "" || m.halted(p) || !p.canOpen(v.cluster):
-		p.trying = false
-	case p.trying:
-		moved = p.problem != removed
-		p.trying = false
-		p.problem = removed
-	default:
-		moved = p.problem != removed
-		p.trying = true
-	}
-
-	return moved
+	return m.hasQuorum(m.volumeOf(pod).cluster)
 }
 
-// obey takes a pod's order one stage further.
-func (m *Model) obey(p *pod) (moved bool) {
-	v := m.volumes[p.Volume]
-	starts := v.cluster == nil && v.frozen == "" && (p.order.Verb == member.Found || p.order.Verb == member.Join)
-	valid := p.order.Token == v.token
-	switch {
-	case valid && starts && !p.trying:
-		p.trying = true
-		return p.problem == "" || m.canStart(p)
-	case valid && starts:
-		moved = p.problem == ""
-		p.trying = false
+// canRunOnData reports whether the agent would start etcd on the data of its volume, which must not be empty.
+func (m *Model) canRunOnData(pod *podState) bool {
+	volume := m.volumeOf(pod)
+	if volume.damaged || volume.frozenFor != "" {
+		return false
+	}
 
-		return m.startOn(p, v) || moved
-	case valid && v.cluster != nil && p.order.Verb == member.Discard:
-		if !v.damaged && v.cluster == m.newest() && v.cluster.entry(v.id) != nil {
-			m.harm = append(m.harm, fmt.Errorf(
-				"the data of member %s was discarded while its cluster counted on it", p.Name))
+	return !m.isHalted(pod) && pod.canOpen(volume.cluster)
+}
+
+func (m *Model) isHalted(pod *podState) bool {
+	return pod.order.Verb == member.Halt && m.hasValidOrder(pod)
+}
+
+// hasValidOrder reports whether the pod's order quotes the present token of its volume.
+func (m *Model) hasValidOrder(pod *podState) bool {
+	return pod.order.Token == m.volumeOf(pod).token
+}
+
+// supervise runs etcd on whatever data the volume holds.
+func (m *Model) supervise(pod *podState) bool {
+	if m.runs(pod) {
+		changed := pod.uptime < contactTicks
+
+		pod.uptime = min(pod.uptime+1, contactTicks)
+		pod.attempting = false
+		pod.problem = ""
+
+		return changed
+	}
+
+	pod.uptime = 0
+
+	if m.volumeOf(pod).cluster == nil {
+		return false
+	}
+
+	if !m.canRunOnData(pod) {
+		pod.attempting = false
+
+		return false
+	}
+
+	// The member has been removed. Its etcd starts in one tick and fails in the next, again and again.
+	changed := pod.problem != member.RemovalNotice
+
+	if pod.attempting {
+		pod.problem = member.RemovalNotice
+	}
+
+	pod.attempting = !pod.attempting
+
+	return changed
+}
+
+// followVolumeOrder takes an order that fills or empties the volume one stage further: Found, Join or Discard.
+func (m *Model) followVolumeOrder(pod *podState) bool {
+	volume := m.volumeOf(pod)
+	verb := pod.order.Verb
+
+	if volume.cluster != nil {
+		if verb != member.Discard || !m.hasValidOrder(pod) {
+			return false
 		}
 
-		m.empty(p.Volume)
-		p.trying = false
-		p.problem = ""
+		m.discard(pod)
 
 		return true
-	case v.cluster == nil:
-		// The problem outlasts the order: only an etcd that works puts an end to it.
-		p.trying = false
 	}
+
+	isStartOrder := verb == member.Found || verb == member.Join
+	if isStartOrder && m.hasValidOrder(pod) && volume.frozenFor == "" {
+		return m.attemptStart(pod)
+	}
+
+	// A problem stays when the order is withdrawn. Only an etcd that works clears it.
+	pod.attempting = false
 
 	return false
 }
 
-func (m *Model) canStart(p *pod) bool {
-	listed := parseInitialCluster(p.order.InitialCluster)
-	return p.answersTo(listed[p.Name]) && (p.order.Verb == member.Found || m.joinable(listed) != nil)
-}
+func (m *Model) discard(pod *podState) {
+	volume := m.volumeOf(pod)
 
-func (m *Model) joinable(listed map[string][]string) *cluster {
-	return find(m.clusters, func(c *cluster) bool { return m.quorate(c) && c.hasURLs(listed) })
-}
-
-func (m *Model) startOn(p *pod, v *volume) (started bool) {
-	listed := parseInitialCluster(p.order.InitialCluster)
-	c := m.joinable(listed)
-	if p.order.Verb == member.Found {
-		c = m.found(p.order, listed)
+	isCurrentMember := volume.cluster == m.newestCluster() && volume.entry() != nil
+	if isCurrentMember && !volume.damaged {
+		m.recordViolation("the data of member %s was discarded while its cluster counted on it", pod.Name)
 	}
 
-	var own *entry
-	if c != nil && p.answersTo(listed[p.Name]) {
-		own = find(c.entries, func(e *entry) bool { return slices.Equal(e.PeerURLs, listed[p.Name]) })
+	m.emptyVolume(pod.Volume)
+	pod.attempting = false
+	pod.problem = ""
+}
+
+// attemptStart starts etcd on an empty volume. The process starts in one tick, and succeeds or fails in the next. An
+// attempt that only repeats an earlier failure does not count as a change.
+func (m *Model) attemptStart(pod *podState) bool {
+	isFirstAttempt := pod.problem == ""
+
+	if !pod.attempting {
+		pod.attempting = true
+
+		return isFirstAttempt || m.startWouldSucceed(pod)
 	}
 
-	if own == nil {
-		p.problem = "the initial cluster does not match"
+	pod.attempting = false
+	started := m.startMember(pod)
+
+	return started || isFirstAttempt
+}
+
+func (m *Model) startWouldSucceed(pod *podState) bool {
+	initial := parseInitialCluster(pod.order.InitialCluster)
+	if !pod.canListenAt(initial[pod.Name]) {
 		return false
 	}
 
-	// A learner that has not announced itself has never voted, and the operator cannot tell that it ran.
-	if own.started && (!own.Learner || own.Name != "") {
-		m.harm = append(m.harm, fmt.Errorf(
-			"member %s started on an empty volume under its old ID, and may vote twice", p.Name))
+	return pod.order.Verb == member.Found || m.joinableCluster(initial) != nil
+}
+
+// joinableCluster returns the cluster that has a quorum and exactly those members, or nil.
+func (m *Model) joinableCluster(initial initialCluster) *clusterState {
+	return find(m.clusters, func(cluster *clusterState) bool {
+		return m.hasQuorum(cluster) && cluster.matches(initial)
+	})
+}
+
+// startMember carries out an order to found or join a cluster, and reports whether that has succeeded.
+func (m *Model) startMember(pod *podState) bool {
+	initial := parseInitialCluster(pod.order.InitialCluster)
+	ownURLs := initial[pod.Name]
+
+	var cluster *clusterState
+	if pod.order.Verb == member.Found {
+		cluster = m.foundCluster(pod.order, initial)
+	} else {
+		cluster = m.joinableCluster(initial)
 	}
 
-	own.started = true
-	own.name = p.Name
-	p.problem = ""
-	p.anonymous = false
-	v.cluster = c
-	v.id = own.ID
-	v.token = m.newToken()
-	v.hosts = p.order.Hosts
-	v.size = c.live + c.history
-	v.chores.Defragmented.At = Epoch
-	p.plain = !slices.Equal(own.PeerURLs, p.PeerURLs)
+	var entry *memberEntry
+	if cluster != nil && pod.canListenAt(ownURLs) {
+		entry = cluster.entryAt(ownURLs)
+	}
+
+	if entry == nil {
+		pod.problem = "the initial cluster does not match"
+
+		return false
+	}
+
+	// A learner that has not announced its name has never voted, and the operator cannot tell that it has run.
+	isUnannouncedLearner := entry.Learner && entry.Name == ""
+	if entry.started && !isUnannouncedLearner {
+		m.recordViolation("member %s started on an empty volume under its old ID, and may vote twice", pod.Name)
+	}
+
+	entry.started = true
+	entry.ownName = pod.Name
+
+	pod.problem = ""
+	pod.idsUnknown = false
+	pod.plainPeer = !slices.Equal(entry.PeerURLs, pod.PeerURLs)
+
+	volume := m.volumeOf(pod)
+	volume.cluster = cluster
+	volume.memberID = entry.ID
+	volume.token = m.newToken()
+	volume.hosts = pod.order.Hosts
+	volume.size = cluster.dataSize()
+	volume.chores.Defragmented.At = Epoch
 
 	return true
 }
 
-// found returns the cluster that the order's founders share.
-func (m *Model) found(order member.Order, listed map[string][]string) *cluster {
+// foundCluster returns the cluster that all founders with this order share. The first of them creates it.
+func (m *Model) foundCluster(order member.Order, initial initialCluster) *clusterState {
 	origin := order.ClusterToken + " " + order.InitialCluster
-	if c := find(m.clusters, func(c *cluster) bool { return c.origin == origin }); c != nil {
-		return c
-	}
 
-	if len(m.clusters) > 0 {
-		m.harm = append(m.harm, fmt.Errorf("a second cluster was founded: %s", order.InitialCluster))
-	}
-
-	for location, held := range m.stores {
-		if held.latest > 0 && slices.ContainsFunc(m.pods, func(p *pod) bool { return p.Backup != nil && p.Backup.Store == location }) {
-			m.harm = append(m.harm, fmt.Errorf("an empty cluster was founded although %s holds backups", location))
+	for _, cluster := range m.clusters {
+		if cluster.origin == origin {
+			return cluster
 		}
 	}
 
-	c := &cluster{id: m.newID(), origin: origin, revision: 1}
-	for _, name := range slices.Sorted(maps.Keys(listed)) {
-		c.entries = append(c.entries, &entry{Peer: member.Peer{ID: m.newID(), Name: name, PeerURLs: listed[name]}})
+	m.checkFounding(order)
+
+	cluster := &clusterState{id: m.newID(), origin: origin, revision: 1}
+
+	for _, name := range slices.Sorted(maps.Keys(initial)) {
+		peer := member.Peer{ID: m.newID(), Name: name, PeerURLs: initial[name]}
+		cluster.entries = append(cluster.entries, &memberEntry{Peer: peer})
 	}
 
-	m.clusters = append(m.clusters, c)
+	m.clusters = append(m.clusters, cluster)
 
-	return c
+	return cluster
 }
 
-func parseInitialCluster(text string) map[string][]string {
-	urls := map[string][]string{}
-	for pair := range strings.SplitSeq(text, ",") {
-		name, url, _ := strings.Cut(pair, "=")
-		urls[name] = append(urls[name], url)
-		slices.Sort(urls[name])
+// checkFounding records a violation if a new, empty cluster would hide existing data.
+func (m *Model) checkFounding(order member.Order) {
+	if len(m.clusters) > 0 {
+		m.recordViolation("a second cluster was founded: %s", order.InitialCluster)
 	}
 
-	return urls
+	for location, content := range m.stores {
+		isInUse := slices.ContainsFunc(m.pods, func(pod *podState) bool {
+			return pod.Backup != nil && pod.Backup.Store == location
+		})
+
+		if isInUse && content.latest > 0 {
+			m.recordViolation("an empty cluster was founded although %s holds backups", location)
+		}
+	}
+}
+
+// initialCluster is etcd's initial-cluster setting: the sorted peer URLs of each member, by name.
+type initialCluster map[string][]string
+
+func parseInitialCluster(text string) initialCluster {
+	initial := initialCluster{}
+
+	for pair := range strings.SplitSeq(text, ",") {
+		name, url, _ := strings.Cut(pair, "=")
+		initial[name] = append(initial[name], url)
+		slices.Sort(initial[name])
+	}
+
+	return initial
+}
+
+func (initial initialCluster) hasMemberAt(urls []string) bool {
+	for _, memberURLs := range initial {
+		if slices.Equal(memberURLs, urls) {
+			return true
+		}
+	}
+
+	return false
 }

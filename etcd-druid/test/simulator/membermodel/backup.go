@@ -1,18 +1,17 @@
 package membermodel
 
-import (
-	"cmp"
+import "github.com/quartet-operators/quartet/etcd-druid/internal/member"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-)
+const storeDownProblem = "the store does not answer"
 
-const storeIsDown = "the store does not answer"
-
-// bucket is what a store holds: every revision up to latest, for a restore.
-type bucket struct {
-	latest, highest int64
-	owner           member.ID
-	etcd            string
+// storeState is the content of a store. Every revision up to latest can be restored.
+type storeState struct {
+	latest int64
+	// highest also counts the history that a recovery has abandoned.
+	highest int64
+	// owner is the cluster that may write to the store, and ownerEtcd names its Etcd.
+	owner     member.ID
+	ownerEtcd string
 }
 
 // CutOffStores makes every store unreachable, or reachable again.
@@ -20,127 +19,191 @@ func (m *Model) CutOffStores(down bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	m.storeIsDown = down
+	m.storesAreDown = down
 }
 
-// Ask shows a request to a pod's backup container, which acts on it in the next Tick.
-func (m *Model) Ask(uid string, request member.BackupRequest) {
+// RequestBackup shows a request to a pod's backup container, which acts on it in the next Tick.
+func (m *Model) RequestBackup(uid string, request member.BackupRequest) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	if p := m.podWithUID(uid); p != nil {
-		p.request = request
+	if pod := m.podWithUID(uid); pod != nil {
+		pod.request = request
 	}
 }
 
-func (m *Model) bucketOf(p *pod) *bucket {
-	if m.stores[p.Backup.Store] == nil {
-		m.stores[p.Backup.Store] = &bucket{}
+// storeOf returns the store of a pod that has a backup container. A store that is named for the first time is empty.
+func (m *Model) storeOf(pod *podState) *storeState {
+	location := pod.Backup.Store
+	if m.stores[location] == nil {
+		m.stores[location] = &storeState{}
 	}
 
-	return m.stores[p.Backup.Store]
+	return m.stores[location]
 }
 
-func (m *Model) serves(p *pod) bool {
-	return m.runs(p) && p.age > 0 && m.quorate(m.volumes[p.Volume].cluster)
-}
-
-func (m *Model) backupState(p *pod) member.BackupState {
-	v := m.volumes[p.Volume]
-	held := m.bucketOf(p)
-	switch {
-	case !m.serves(p) || m.leader(v.cluster) != v.id:
+func (m *Model) backupState(pod *podState) member.BackupState {
+	if !m.serves(pod) {
 		return member.BackupStandby
-	case m.storeIsDown:
-		return member.BackupFailing
-	case held.owner != 0 && held.owner != v.cluster.id:
-		return member.BackupRefused
 	}
 
-	return member.BackupCurrent
+	volume := m.volumeOf(pod)
+	leader := m.electLeader(volume.cluster)
+	owner := m.storeOf(pod).owner
+
+	switch {
+	case leader != volume.memberID:
+		return member.BackupStandby
+	case m.storesAreDown:
+		return member.BackupFailing
+	case owner != 0 && owner != volume.cluster.id:
+		return member.BackupRefused
+	default:
+		return member.BackupCurrent
+	}
 }
 
-// backUp stores what the leader has, and answers the pod's request.
-func (m *Model) backUp(p *pod) (moved bool) {
-	if p.Backup == nil {
+// runBackupContainer backs up the leader's data, and answers the pod's request.
+func (m *Model) runBackupContainer(pod *podState) bool {
+	if pod.Backup == nil {
 		return false
 	}
 
-	held := m.bucketOf(p)
-	c := m.volumes[p.Volume].cluster
-	state := m.backupState(p)
-	before := *held
-	snapshot := p.snapshot
-	fetch := p.fetch
+	content := m.storeOf(pod)
+	state := m.backupState(pod)
+
+	contentBefore := *content
+	snapshotBefore := pod.snapshotAnswer
+	fetchBefore := pod.fetchAnswer
 
 	if state == member.BackupCurrent {
-		*held = bucket{latest: c.revision, highest: c.revision, owner: c.id, etcd: cmp.Or(held.etcd, p.Backup.Owner)}
+		m.backUp(pod)
 	}
 
-	claim := p.request.Claim
-	if claim.Cluster != 0 && !m.storeIsDown && held.owner == claim.Supersedes && held.highest < claim.First {
-		*held = bucket{
-			latest:  min(held.latest, claim.Kept),
-			highest: claim.First,
-			owner:   claim.Cluster,
-			etcd:    p.Backup.Owner,
-		}
+	m.recordClaim(pod)
+
+	// A request is tried in every tick until it has succeeded.
+	if !hasSucceeded(pod.snapshotAnswer, pod.request.Snapshot.ID) {
+		pod.snapshotAnswer = m.answerSnapshot(pod, state)
 	}
 
-	asked := p.request.Snapshot
-	if p.snapshot.ID != asked.ID || asked.ID != "" && p.snapshot.Revision == 0 {
-		p.snapshot = member.Answer{ID: asked.ID}
-		if asked.ID != "" && state == member.BackupCurrent {
-			p.snapshot.Revision = c.revision
-			p.snapshot.File = "a snapshot"
-		} else if asked.ID != "" {
-			p.snapshot.Problem = string(state)
-			p.snapshot.Hopeless = state == member.BackupRefused
-		}
+	if !hasSucceeded(pod.fetchAnswer, pod.request.Fetch.ID) {
+		pod.fetchAnswer = m.answerFetch(pod)
 	}
 
-	if asked := p.request.Fetch; p.fetch.ID != asked.ID || p.fetch.Revision == 0 {
-		p.fetch = m.fetch(held, asked)
-	}
-
-	return before != *held || snapshot != p.snapshot || fetch != p.fetch
+	return *content != contentBefore || pod.snapshotAnswer != snapshotBefore || pod.fetchAnswer != fetchBefore
 }
 
-func (m *Model) fetch(held *bucket, asked member.Fetch) member.Answer {
-	switch {
-	case asked.ID == "":
+func hasSucceeded(answer member.Answer, requestID string) bool {
+	return answer.ID == requestID && answer.Revision != 0
+}
+
+// backUp brings the store up to the revision of the pod's cluster.
+func (m *Model) backUp(pod *podState) {
+	cluster := m.volumeOf(pod).cluster
+
+	content := m.storeOf(pod)
+	content.latest = cluster.revision
+	content.highest = cluster.revision
+	content.owner = cluster.id
+
+	if content.ownerEtcd == "" {
+		content.ownerEtcd = pod.Backup.Owner
+	}
+}
+
+// recordClaim hands the store to a new cluster, if the pod's request asks for that and the store is as it expects.
+func (m *Model) recordClaim(pod *podState) {
+	claim := pod.request.Claim
+	if claim.Cluster == 0 || m.storesAreDown {
+		return
+	}
+
+	content := m.storeOf(pod)
+	if content.owner != claim.Supersedes || content.highest >= claim.First {
+		return
+	}
+
+	content.latest = min(content.latest, claim.Kept)
+	content.highest = claim.First
+	content.owner = claim.Cluster
+	content.ownerEtcd = pod.Backup.Owner
+}
+
+func (m *Model) answerSnapshot(pod *podState, state member.BackupState) member.Answer {
+	id := pod.request.Snapshot.ID
+	if id == "" {
 		return member.Answer{}
-	case m.storeIsDown:
-		return member.Answer{ID: asked.ID, Problem: storeIsDown}
-	case held.latest == 0 || asked.Revision > held.latest:
-		return member.Answer{ID: asked.ID, Problem: "the backup does not reach that far", Hopeless: true}
 	}
 
-	return member.Answer{ID: asked.ID, Revision: cmp.Or(asked.Revision, held.latest)}
+	if state != member.BackupCurrent {
+		return member.Answer{ID: id, Problem: string(state), Hopeless: state == member.BackupRefused}
+	}
+
+	return member.Answer{ID: id, Revision: m.volumeOf(pod).cluster.revision, File: "a snapshot"}
 }
 
-func (m *Model) backupReport(p *pod) *member.BackupReport {
-	if p.Backup == nil {
+func (m *Model) answerFetch(pod *podState) member.Answer {
+	fetch := pod.request.Fetch
+	latest := m.storeOf(pod).latest
+
+	switch {
+	case fetch.ID == "":
+		return member.Answer{}
+	case m.storesAreDown:
+		return member.Answer{ID: fetch.ID, Problem: storeDownProblem}
+	case latest == 0 || fetch.Revision > latest:
+		return member.Answer{ID: fetch.ID, Problem: "the backup does not reach that far", Hopeless: true}
+	case fetch.Revision == 0:
+		return member.Answer{ID: fetch.ID, Revision: latest}
+	default:
+		return member.Answer{ID: fetch.ID, Revision: fetch.Revision}
+	}
+}
+
+// backupReport returns nil for a pod that has no backup container.
+func (m *Model) backupReport(pod *podState) *member.BackupReport {
+	if pod.Backup == nil {
 		return nil
 	}
 
-	held := m.bucketOf(p)
-	report := &member.BackupReport{Store: p.Backup.Store, State: m.backupState(p), Snapshot: p.snapshot, Fetch: p.fetch}
-	report.Problem = map[member.BackupState]string{
-		member.BackupFailing: storeIsDown,
-		member.BackupRefused: "the store holds another cluster's history",
-	}[report.State]
+	report := &member.BackupReport{
+		Store:    pod.Backup.Store,
+		State:    m.backupState(pod),
+		Snapshot: pod.snapshotAnswer,
+		Fetch:    pod.fetchAnswer,
+	}
 
-	switch {
-	case m.serves(p) && report.State != member.BackupRefused && p.request.Fetch.ID == "" && p.request.Claim.Cluster == 0:
-	case m.storeIsDown:
-		report.SurveyProblem = storeIsDown
-	default:
-		report.Survey = &member.Survey{Latest: held.latest, Highest: held.highest, Owner: held.owner}
-		if held.etcd != p.Backup.Owner {
-			report.Survey.OtherEtcd = held.etcd
-		}
+	switch report.State {
+	case member.BackupFailing:
+		report.Problem = storeDownProblem
+	case member.BackupRefused:
+		report.Problem = "the store holds another cluster's history"
+	}
+
+	isRecovering := pod.request.Fetch.ID != "" || pod.request.Claim.Cluster != 0
+	needsSurvey := !m.serves(pod) || isRecovering || report.State == member.BackupRefused
+
+	if !needsSurvey {
+		return report
+	}
+
+	if m.storesAreDown {
+		report.SurveyProblem = storeDownProblem
+	} else {
+		report.Survey = m.survey(pod)
 	}
 
 	return report
+}
+
+func (m *Model) survey(pod *podState) *member.Survey {
+	content := m.storeOf(pod)
+
+	survey := &member.Survey{Latest: content.latest, Highest: content.highest, Owner: content.owner}
+	if content.ownerEtcd != pod.Backup.Owner {
+		survey.OtherEtcd = content.ownerEtcd
+	}
+
+	return survey
 }

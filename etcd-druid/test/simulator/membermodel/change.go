@@ -12,83 +12,136 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
 )
 
-// contactTicks stands for the five seconds that etcd wants to have been in touch with a peer before it
-// counts on it.
+// contactTicks stands for five seconds. etcd counts on a peer only after it has been connected for that long.
 const contactTicks = 3
 
-// Change implements quorum.Members, with etcd's rules for reconfiguration.
-func (m *Model) Change(_ context.Context, server quorum.Server, step quorum.Step) error {
+// Change carries out one of the steps that call etcd, under etcd's rules for changing members.
+func (m *Model) Change(_ context.Context, endpoint quorum.Server, step quorum.Step) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	via, err := m.podAt(server.Address)
+	server, err := m.podAt(endpoint.Address)
 	if err != nil {
 		return err
 	}
 
-	v := m.volumes[via.Volume]
-	c := v.cluster
-	if !m.runs(via) || !m.quorate(c) || c.entry(v.id).Learner {
+	if !m.canListMembers(server) {
 		return errors.New("listing the members: the member has no quorum, or no vote")
 	}
 
-	changed := func(e *entry) bool {
-		return !slices.ContainsFunc(step.Expect, func(p member.Peer) bool { return p.ID == e.ID && p.Learner == e.Learner })
-	}
-	if len(c.entries) != len(step.Expect) || slices.ContainsFunc(c.entries, changed) {
+	cluster := m.volumeOf(server).cluster
+	if !cluster.hasMembers(step.Expect) {
 		return notYet(errors.New("the member list has changed"))
 	}
 
-	target := c.entry(step.ID)
-	switch {
-	case step.Verb == quorum.AddLearner:
-		return m.addLearner(c, via, step.PeerURLs)
-	case step.Verb == quorum.MoveLeader:
-		return m.moveLeader(c, v.id, target)
-	case step.Verb == quorum.Compact:
-		c.history = 0
+	switch step.Verb {
+	case quorum.AddLearner:
+		return m.addLearner(cluster, server, step.PeerURLs)
+
+	case quorum.MoveLeader:
+		return m.moveLeader(cluster, m.volumeOf(server).memberID, cluster.entry(step.ID))
+
+	case quorum.Compact:
+		cluster.historyBytes = 0
 		return nil
-	case step.Verb == quorum.Disarm:
-		m.disarm(c, step.Alarm)
+
+	case quorum.Disarm:
+		m.disarm(cluster, step.Alarm)
 		return nil
-	case target == nil:
-		return rpctypes.ErrMemberNotFound
-	case step.Verb == quorum.Promote:
-		return promote(target)
-	case step.Verb == quorum.Remove:
-		return step.RemoveOne(func(id member.ID) error { return m.remove(c, via, c.entry(id)) })
-	case step.Verb != quorum.UpdatePeerURLs:
-		return fmt.Errorf("%s is not a call to etcd", step.Verb)
-	case c.usesAny(step.PeerURLs, target):
-		return rpctypes.ErrPeerURLExist
+
 	default:
-		target.PeerURLs = step.PeerURLs
-		return nil
+		return m.changeMember(cluster, server, step)
 	}
 }
 
-func (m *Model) addLearner(c *cluster, via *pod, urls []string) error {
-	voters, _ := m.count(c, nil)
-	switch {
-	case voters > 1 && m.inContact(c, via) < quorum.Quorum(voters+1):
+// canListMembers reports whether the pod's etcd answers a linearizable read of the member list.
+func (m *Model) canListMembers(pod *podState) bool {
+	if !m.runs(pod) {
+		return false
+	}
+
+	volume := m.volumeOf(pod)
+
+	return m.hasQuorum(volume.cluster) && !volume.entry().Learner
+}
+
+// hasMembers reports whether the cluster has exactly the expected members, with the same learners.
+func (c *clusterState) hasMembers(expected []member.Peer) bool {
+	if len(c.entries) != len(expected) {
+		return false
+	}
+
+	for _, entry := range c.entries {
+		isExpected := slices.ContainsFunc(expected, func(peer member.Peer) bool {
+			return peer.ID == entry.ID && peer.Learner == entry.Learner
+		})
+
+		if !isExpected {
+			return false
+		}
+	}
+
+	return true
+}
+
+// changeMember carries out a step about a member that has to be in the list.
+func (m *Model) changeMember(cluster *clusterState, server *podState, step quorum.Step) error {
+	target := cluster.entry(step.ID)
+	if target == nil {
+		return rpctypes.ErrMemberNotFound
+	}
+
+	switch step.Verb {
+	case quorum.Promote:
+		return promote(target)
+
+	case quorum.Remove:
+		return step.RemoveOne(func(id member.ID) error {
+			return m.removeMember(cluster, server, cluster.entry(id))
+		})
+
+	case quorum.UpdatePeerURLs:
+		if cluster.otherMemberUses(step.PeerURLs, target) {
+			return rpctypes.ErrPeerURLExist
+		}
+
+		target.PeerURLs = step.PeerURLs
+
+		return nil
+
+	default:
+		return fmt.Errorf("%s is not a call to etcd", step.Verb)
+	}
+}
+
+func (m *Model) addLearner(cluster *clusterState, server *podState, urls []string) error {
+	voters := cluster.voters()
+
+	if voters > 1 && m.votersInContact(cluster, server) < quorum.Quorum(voters+1) {
 		return notYet(rpctypes.ErrUnhealthy)
-	case c.usesAny(urls, nil):
+	}
+
+	if cluster.otherMemberUses(urls, nil) {
 		return rpctypes.ErrPeerURLExist
-	case voters < len(c.entries):
+	}
+
+	if voters < len(cluster.entries) {
 		return rpctypes.ErrTooManyLearners
 	}
 
-	c.entries = append(c.entries, &entry{Peer: member.Peer{ID: m.newID(), PeerURLs: urls, Learner: true}})
+	learner := member.Peer{ID: m.newID(), PeerURLs: urls, Learner: true}
+	cluster.entries = append(cluster.entries, &memberEntry{Peer: learner})
 
 	return nil
 }
 
-// promote does not ask whether a learner that once caught up is still there, and neither does etcd.
-func promote(target *entry) error {
-	switch {
-	case !target.Learner:
+// promote makes a learner a voter. Like etcd, it does not check that a learner which has caught up still runs.
+func promote(target *memberEntry) error {
+	if !target.Learner {
 		return rpctypes.ErrMemberNotLearner
-	case !target.caughtUp:
+	}
+
+	if !target.caughtUp {
 		return notYet(rpctypes.ErrMemberLearnerNotReady)
 	}
 
@@ -97,41 +150,54 @@ func promote(target *entry) error {
 	return nil
 }
 
-func (m *Model) remove(c *cluster, via *pod, target *entry) error {
-	others, _ := m.count(c, target)
-	switch {
-	case target.Learner:
-	case others == 0:
-		return notYet(rpctypes.ErrMemberNotEnoughStarted)
-	case m.isUp(c, target.ID) && m.inContact(c, via)-1 < quorum.Quorum(others):
-		return notYet(rpctypes.ErrUnhealthy)
+func (m *Model) removeMember(cluster *clusterState, server *podState, target *memberEntry) error {
+	if !target.Learner {
+		otherVoters := cluster.voters() - 1
+		if otherVoters == 0 {
+			return notYet(rpctypes.ErrMemberNotEnoughStarted)
+		}
+
+		// etcd always lets a member go that is down.
+		othersInContact := m.votersInContact(cluster, server) - 1
+		if m.isUp(cluster, target.ID) && othersInContact < quorum.Quorum(otherVoters) {
+			return notYet(rpctypes.ErrUnhealthy)
+		}
 	}
 
-	c.entries = slices.DeleteFunc(c.entries, func(e *entry) bool { return e == target })
+	cluster.removeEntry(target)
 
 	return nil
 }
 
-func (m *Model) moveLeader(c *cluster, via member.ID, target *entry) error {
+// moveLeader handles a call to the member with serverID. The target is nil if no member has the requested ID.
+func (m *Model) moveLeader(cluster *clusterState, serverID member.ID, target *memberEntry) error {
+	leader := m.electLeader(cluster)
+
 	switch {
-	case m.leader(c) != via:
+	case leader != serverID:
 		return notYet(rpctypes.ErrNotLeader)
 	case target == nil || target.Learner:
 		return rpctypes.ErrBadLeaderTransferee
-	case !m.isUp(c, target.ID):
+	case !m.isUp(cluster, target.ID):
 		return context.DeadlineExceeded
 	}
 
-	c.leader = target.ID
+	cluster.leader = target.ID
 
 	return nil
 }
 
-// inContact counts the pod's own member, and the voters that it has been in touch with for long enough.
-func (m *Model) inContact(c *cluster, via *pod) (voters int) {
-	for _, p := range m.pods {
-		v := m.volumes[p.Volume]
-		if v.cluster == c && m.runs(p) && !c.entry(v.id).Learner && (p == via || min(p.age, via.age) == contactTicks) {
+// votersInContact counts the server's own member, and the voters that it has been connected to for long enough.
+func (m *Model) votersInContact(cluster *clusterState, server *podState) int {
+	voters := 0
+
+	for _, pod := range m.runningPods(cluster) {
+		if m.volumeOf(pod).entry().Learner {
+			continue
+		}
+
+		connectedFor := min(pod.uptime, server.uptime)
+		if pod == server || connectedFor == contactTicks {
 			voters++
 		}
 	}
@@ -139,4 +205,6 @@ func (m *Model) inContact(c *cluster, via *pod) (voters int) {
 	return voters
 }
 
-func notYet(cause error) error { return fmt.Errorf("%w: %w", quorum.ErrNotYet, cause) }
+func notYet(cause error) error {
+	return fmt.Errorf("%w: %w", quorum.ErrNotYet, cause)
+}

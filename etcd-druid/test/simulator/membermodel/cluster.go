@@ -2,32 +2,41 @@ package membermodel
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
 )
 
-type cluster struct {
-	id      member.ID
-	origin  string
-	entries []*entry
-	leader  member.ID
-	// kept is the revision that a restore has started the cluster from.
-	revision, kept int64
-	// minor is the version that the members have agreed on.
+// clusterState is what the members of one etcd cluster agree on.
+type clusterState struct {
+	id member.ID
+	// origin identifies the order that founded the cluster.
+	origin string
+	// entries are the member list, from the oldest member to the newest.
+	entries []*memberEntry
+	// leader may be out of date. Use Model.electLeader.
+	leader member.ID
+	// minor is the minor version that the members have agreed on.
 	minor int
-	// live and history are the bytes that keys take at present, and at earlier revisions.
-	live, history int64
-	alarms        []member.Alarm
+
+	revision int64
+	// restoredFrom is the last revision of the data that a recovery started this cluster from.
+	restoredFrom int64
+	// keyBytes is the size of the current keys, and historyBytes is the size of their earlier revisions.
+	keyBytes     int64
+	historyBytes int64
+	alarms       []member.Alarm
 }
 
-type entry struct {
+// memberEntry is one entry of a member list.
+type memberEntry struct {
 	member.Peer
-	// name becomes the Peer's once the member has announced it.
-	name              string
-	started, caughtUp bool
+
+	// ownName is the name that the member has started with. It becomes the Peer's Name once the member announces it.
+	ownName  string
+	started  bool
+	caughtUp bool
 }
 
 // Voters counts the newest cluster's voters, and those of them that are up and have finished starting.
@@ -35,90 +44,185 @@ func (m *Model) Voters() (voters, up int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	if len(m.clusters) == 0 {
+	cluster := m.newestCluster()
+	if cluster == nil {
 		return 0, 0
 	}
 
-	c := m.newest()
-	voters, up = m.count(c, nil)
-	for _, p := range m.pods {
-		if v := m.volumes[p.Volume]; v.cluster == c && m.runs(p) && p.age == 0 && !c.entry(v.id).Learner {
-			up--
+	starting := 0
+
+	for _, pod := range m.runningPods(cluster) {
+		if pod.uptime == 0 && !m.volumeOf(pod).entry().Learner {
+			starting++
 		}
 	}
 
-	return voters, up
+	return cluster.voters(), m.votersUp(cluster) - starting
 }
 
-// Members is the newest cluster's member list, with or without a quorum.
+// Members returns the newest cluster's member list, whether or not that cluster has a quorum.
 func (m *Model) Members() []member.Peer {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
+	cluster := m.newestCluster()
+	if cluster == nil {
+		return nil
+	}
+
+	return cluster.peers()
+}
+
+// Write adds one revision to the newest cluster, if it has a quorum.
+func (m *Model) Write() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+
+	cluster := m.newestCluster()
+	if cluster == nil || !m.hasQuorum(cluster) {
+		return
+	}
+
+	cluster.revision++
+	m.replicate(cluster)
+}
+
+// newestCluster returns nil if no cluster has been started.
+func (m *Model) newestCluster() *clusterState {
 	if len(m.clusters) == 0 {
 		return nil
 	}
 
-	return m.newest().peers()
+	return m.clusters[len(m.clusters)-1]
 }
 
-// advance lets a learner announce its name, and a tick later catch up.
-func (m *Model) advance(c *cluster) (moved bool) {
-	m.replicate(c)
+// replicate brings the volumes of the running members to the cluster's revision, if there is a quorum.
+func (m *Model) replicate(cluster *clusterState) {
+	if !m.hasQuorum(cluster) {
+		return
+	}
 
-	for _, e := range c.entries {
-		if !e.caughtUp && m.isUp(c, e.ID) && m.quorate(c) {
-			e.Name, e.caughtUp, moved = e.name, e.Name != "", true
+	if cluster != m.newestCluster() {
+		m.recordViolation("cluster %s has a quorum after it was replaced", cluster.id)
+	}
+
+	for _, pod := range m.runningPods(cluster) {
+		m.volumeOf(pod).revision = cluster.revision
+	}
+}
+
+// advanceNewMembers lets a new member announce its name in one tick, and catch up in the next.
+func (m *Model) advanceNewMembers(cluster *clusterState) bool {
+	changed := false
+
+	for _, entry := range cluster.entries {
+		if entry.caughtUp || !m.isUp(cluster, entry.ID) || !m.hasQuorum(cluster) {
+			continue
+		}
+
+		entry.caughtUp = entry.Name != ""
+		entry.Name = entry.ownName
+		changed = true
+	}
+
+	return changed
+}
+
+// electLeader returns the leader. If that member is down, it first elects the newest voter that is up, because that is
+// the voter that the operator is most likely to remove or restart next.
+func (m *Model) electLeader(cluster *clusterState) member.ID {
+	for _, candidate := range slices.Backward(cluster.entries) {
+		if m.isUp(cluster, cluster.leader) {
+			break
+		}
+
+		if !candidate.Learner {
+			cluster.leader = candidate.ID
 		}
 	}
 
-	return moved
+	return cluster.leader
 }
 
-// leader elects the newest voter when it has to, which is the one most likely to be in the way.
-func (m *Model) leader(c *cluster) member.ID {
-	for _, e := range slices.Backward(c.entries) {
-		if !m.isUp(c, c.leader) && !e.Learner {
-			c.leader = e.ID
+// runningPods returns the pods in which a member of the cluster runs.
+func (m *Model) runningPods(cluster *clusterState) []*podState {
+	var running []*podState
+
+	for _, pod := range m.pods {
+		if m.volumeOf(pod).cluster == cluster && m.runs(pod) {
+			running = append(running, pod)
 		}
 	}
 
-	return c.leader
+	return running
 }
 
-func (m *Model) isUp(c *cluster, id member.ID) bool {
-	return slices.ContainsFunc(m.pods, func(p *pod) bool {
-		v := m.volumes[p.Volume]
-		return v.cluster == c && v.id == id && m.runs(p)
-	})
+// isUp reports whether the member with that ID runs in some pod.
+func (m *Model) isUp(cluster *clusterState, id member.ID) bool {
+	for _, pod := range m.pods {
+		volume := m.volumeOf(pod)
+		holdsMember := volume.cluster == cluster && volume.memberID == id
+
+		if holdsMember && m.runs(pod) {
+			return true
+		}
+	}
+
+	return false
 }
 
-func (m *Model) count(c *cluster, except *entry) (voters, up int) {
-	for _, e := range c.entries {
-		if e != except && !e.Learner {
+func (m *Model) votersUp(cluster *clusterState) int {
+	up := 0
+
+	for _, entry := range cluster.entries {
+		if !entry.Learner && m.isUp(cluster, entry.ID) {
+			up++
+		}
+	}
+
+	return up
+}
+
+func (m *Model) hasQuorum(cluster *clusterState) bool {
+	return m.votersUp(cluster) >= quorum.Quorum(cluster.voters())
+}
+
+func (c *clusterState) voters() int {
+	voters := 0
+
+	for _, entry := range c.entries {
+		if !entry.Learner {
 			voters++
-
-			if m.isUp(c, e.ID) {
-				up++
-			}
 		}
 	}
 
-	return voters, up
+	return voters
 }
 
-func (m *Model) quorate(c *cluster) bool {
-	voters, up := m.count(c, nil)
-	return up >= quorum.Quorum(voters)
+// dataSize returns the size of a database that has just been defragmented.
+func (c *clusterState) dataSize() int64 {
+	return c.keyBytes + c.historyBytes
 }
 
-func (c *cluster) entry(id member.ID) *entry {
-	return find(c.entries, func(e *entry) bool { return e.ID == id })
+// entry returns nil if no member has that ID.
+func (c *clusterState) entry(id member.ID) *memberEntry {
+	return find(c.entries, func(entry *memberEntry) bool { return entry.ID == id })
 }
 
-func (c *cluster) peers() (peers []member.Peer) {
-	for _, e := range c.entries {
-		peers = append(peers, e.Peer)
+// entryAt returns nil if no member has exactly those URLs.
+func (c *clusterState) entryAt(urls []string) *memberEntry {
+	return find(c.entries, func(entry *memberEntry) bool { return slices.Equal(entry.PeerURLs, urls) })
+}
+
+func (c *clusterState) removeEntry(removed *memberEntry) {
+	c.entries = slices.DeleteFunc(c.entries, func(entry *memberEntry) bool { return entry == removed })
+}
+
+// peers returns the member list as an agent reports it, sorted by ID.
+func (c *clusterState) peers() []member.Peer {
+	var peers []member.Peer
+	for _, entry := range c.entries {
+		peers = append(peers, entry.Peer)
 	}
 
 	slices.SortFunc(peers, func(a, b member.Peer) int { return cmp.Compare(a.ID, b.ID) })
@@ -126,18 +230,34 @@ func (c *cluster) peers() (peers []member.Peer) {
 	return peers
 }
 
-func (c *cluster) usesAny(urls []string, except *entry) bool {
-	return slices.ContainsFunc(c.entries, func(e *entry) bool {
-		return e != except && slices.ContainsFunc(e.PeerURLs, func(url string) bool { return slices.Contains(urls, url) })
-	})
-}
+// otherMemberUses reports whether a member other than self has any of the URLs. Self may be nil.
+func (c *clusterState) otherMemberUses(urls []string, self *memberEntry) bool {
+	for _, entry := range c.entries {
+		if entry == self {
+			continue
+		}
 
-// hasURLs is true if the members are exactly those listed, as etcd requires of one that joins.
-func (c *cluster) hasURLs(listed map[string][]string) bool {
-	all := slices.Collect(maps.Values(listed))
-	unlisted := func(e *entry) bool {
-		return !slices.ContainsFunc(all, func(urls []string) bool { return slices.Equal(urls, e.PeerURLs) })
+		for _, url := range urls {
+			if slices.Contains(entry.PeerURLs, url) {
+				return true
+			}
+		}
 	}
 
-	return len(all) == len(c.entries) && !slices.ContainsFunc(c.entries, unlisted)
+	return false
+}
+
+// matches reports whether the initial cluster has exactly this cluster's members. etcd requires that for joining.
+func (c *clusterState) matches(initial initialCluster) bool {
+	if len(initial) != len(c.entries) {
+		return false
+	}
+
+	for _, entry := range c.entries {
+		if !initial.hasMemberAt(entry.PeerURLs) {
+			return false
+		}
+	}
+
+	return true
 }

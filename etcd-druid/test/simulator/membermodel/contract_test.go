@@ -2,195 +2,191 @@ package membermodel_test
 
 import (
 	"errors"
-	"fmt"
 	"testing"
 	"time"
 
 	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
 )
 
-// Whether a refusal is quorum.ErrNotYet.
-const (
-	notYet   = true
-	outright = false
-)
-
-func add(urls []string) quorum.Step { return quorum.Step{Verb: quorum.AddLearner, PeerURLs: urls} }
-
-func about(verb quorum.Verb, id member.ID) quorum.Step { return quorum.Step{Verb: verb, ID: id} }
-
-func readdress(id member.ID, urls []string) quorum.Step {
-	return quorum.Step{Verb: quorum.UpdatePeerURLs, ID: id, PeerURLs: urls}
-}
+var errListChanged = errors.New("the member list has changed")
 
 func TestContractOfOneVolume(t *testing.T) {
-	inEveryWorld(t, func(s script) {
+	inEveryEnvironment(t, func(s script) {
+		// An empty volume keeps its token across a restart.
 		s.start(0)
-		ticket := s.await(0, idle).Token
+		emptyToken := s.await(0, empty).Token
 		s.crash(0)
+
 		_, err := s.report(0)
-		s.must(err != nil, "a stopped agent does not answer")
+		s.expect(err != nil, "a stopped agent does not answer")
+
 		s.start(0)
-		s.must(s.await(0, idle).Token == ticket, "an empty volume keeps its token")
+		s.expect(s.await(0, empty).Token == emptyToken, "an empty volume keeps its token")
 
-		s.ignores(0, member.Order{
-			Verb:           member.Found,
-			Token:          "another",
-			InitialCluster: s.place(0).name + "=" + s.place(0).peerURL,
-		}, idle)
+		// An order needs the right token, and must fit the volume.
+		wrongToken := member.Order{Verb: member.Found, Token: "another", InitialCluster: s.initialCluster(0)}
+		s.expectIgnored(0, wrongToken, empty)
+		s.expectIgnored(0, member.Order{Verb: member.Discard, Token: emptyToken}, empty)
 
-		s.ignores(0, member.Order{Verb: member.Discard, Token: ticket}, idle)
+		// Founding changes the token.
+		foundOrder := s.orderStart(0, member.Found, s.initialCluster(0))
+		founded := s.await(0, serving)
+		s.expect(founded.Token != emptyToken, "a volume with data has a new token")
+		s.awaitMembers(0, s.voter(0))
+		s.expectRefused(theLeader, remove(founded.ID), temporary(rpctypes.ErrMemberNotEnoughStarted))
 
-		found := s.begin(member.Found, 0, 0)
-		first := s.await(0, serving)
-		s.must(first.Token != ticket, "data voids the token")
-		s.lists(0, s.voter(0))
-		s.refuses(theLeader, about(quorum.Remove, first.ID), rpctypes.ErrMemberNotEnoughStarted, notYet)
-
+		// So does a restart, after which earlier orders do not apply.
 		s.crash(0)
 		s.start(0)
-		again := s.await(0, serving)
-		s.must(again.ID == first.ID && again.ClusterID == first.ClusterID && again.Token != first.Token, "a restart keeps the IDs, and not the token")
-		s.ignores(0, member.Order{Verb: member.Discard, Token: first.Token}, serving)
-		s.ignores(0, member.Order{Verb: member.Halt, Token: first.Token}, serving)
+		restarted := s.await(0, serving)
+		s.expect(restarted.ID == founded.ID, "a restart keeps the member's ID")
+		s.expect(restarted.ClusterID == founded.ClusterID, "a restart keeps the cluster's ID")
+		s.expect(restarted.Token != founded.Token, "a restart changes the token")
+		s.expectIgnored(0, member.Order{Verb: member.Discard, Token: founded.Token}, serving)
+		s.expectIgnored(0, member.Order{Verb: member.Halt, Token: founded.Token}, serving)
 
-		s.order(0, member.Order{Verb: member.Halt, Token: again.Token})
-		s.must(s.await(0, stopped+" problem").Token == again.Token, "halting keeps the token")
-		s.takesNoCalls(0, add(s.urls(1)))
+		// Halt lasts until the order is withdrawn.
+		s.order(0, member.Order{Verb: member.Halt, Token: restarted.Token})
+		halted := s.await(0, stopped+" problem")
+		s.expect(halted.Token == restarted.Token, "halting keeps the token")
+		s.expectCallFails(0, addLearner(s.peerURLs(1)))
 		s.order(0, member.Order{})
 		s.await(0, serving)
 
+		// Damage changes the token. The next agent cannot read the IDs any more.
 		s.corrupt(0)
 		damaged := s.await(0, "Damaged identified problem")
-		s.must(damaged.ID == first.ID && damaged.Token != again.Token, "damage voids the token")
+		s.expect(damaged.ID == founded.ID, "the agent remembers the ID")
+		s.expect(damaged.Token != restarted.Token, "damage changes the token")
 		s.crash(0)
 		s.start(0)
-		s.order(0, member.Order{Verb: member.Discard, Token: s.await(0, "Damaged problem").Token})
-		s.ignores(0, found, idle)
+		damaged = s.await(0, "Damaged problem")
+
+		// The order that founded the cluster does not apply to the emptied volume.
+		s.order(0, member.Order{Verb: member.Discard, Token: damaged.Token})
+		s.expectIgnored(0, foundOrder, empty)
 	})
 }
 
 func TestContractOfJoiningAndLeaving(t *testing.T) {
-	inEveryWorld(t, func(s script) {
+	inEveryEnvironment(t, func(s script) {
 		s.start(0)
 		s.start(1)
-		s.begin(member.Found, 0, 0)
+		s.orderStart(0, member.Found, s.initialCluster(0))
 		alone := s.await(0, serving)
 
-		join := s.begin(member.Join, 1, 0, 1)
-		s.await(1, idle+" problem")
-		s.await(1, idle+" running problem")
-		s.ignores(1, member.Order{}, idle+" problem")
+		// A member that has not been added fails to join, again and again. Its problem outlasts the order.
+		joinOrder := s.orderStart(1, member.Join, s.initialCluster(0, 1))
+		s.await(1, empty+" problem")
+		s.await(1, empty+" running problem")
+		s.expectIgnored(1, member.Order{}, empty+" problem")
 
-		// The pod is started anew so that no attempt to join is still under way.
+		// The pod is restarted, so that no attempt to join is still in progress.
 		s.crash(1)
 		s.start(1)
 
-		s.refuses(0, add(s.urls(0)), rpctypes.ErrPeerURLExist, outright)
-		s.accepts(0, add(s.urls(3)))
-		id := s.idAt(3)
-		s.refuses(0, add(s.urls(2)), rpctypes.ErrTooManyLearners, outright)
-		s.refuses(0, readdress(id, s.urls(0)), rpctypes.ErrPeerURLExist, outright)
-		s.accepts(0, readdress(id, s.urls(1)))
-		s.lists(0, s.voter(0), member.Peer{PeerURLs: s.urls(1), Learner: true})
-		s.refuses(0, about(quorum.Promote, id), rpctypes.ErrMemberLearnerNotReady, notYet)
-		s.refuses(0, about(quorum.Promote, alone.ID), rpctypes.ErrMemberNotLearner, outright)
-		s.refuses(0, about(quorum.Promote, id+1), rpctypes.ErrMemberNotFound, outright)
+		// A learner is added under another URL, and then moved to that of pod 1.
+		s.expectRefused(0, addLearner(s.peerURLs(0)), permanent(rpctypes.ErrPeerURLExist))
+		s.expectAccepted(0, addLearner(s.peerURLs(3)))
+		id := s.listedID(3)
+		unknownID := id + 1
 
-		s.refuses(0, quorum.Step{
-			Verb:   quorum.Remove,
-			ID:     id,
-			Expect: alone.Members,
-		}, errors.New("the member list has changed"), notYet)
+		s.expectRefused(0, addLearner(s.peerURLs(2)), permanent(rpctypes.ErrTooManyLearners))
+		s.expectRefused(0, updatePeerURLs(id, s.peerURLs(0)), permanent(rpctypes.ErrPeerURLExist))
+		s.expectAccepted(0, updatePeerURLs(id, s.peerURLs(1)))
 
-		s.order(1, join)
+		// The learner has no name until it starts, and cannot be promoted.
+		s.awaitMembers(0, s.voter(0), member.Peer{PeerURLs: s.peerURLs(1), Learner: true})
+		s.expectRefused(0, promote(id), temporary(rpctypes.ErrMemberLearnerNotReady))
+		s.expectRefused(0, promote(alone.ID), permanent(rpctypes.ErrMemberNotLearner))
+		s.expectRefused(0, promote(unknownID), permanent(rpctypes.ErrMemberNotFound))
+		s.expectRefused(0, basedOn(alone.Members, remove(id)), temporary(errListChanged))
+
+		// The learner starts. It takes no calls, and cannot lead.
+		s.order(1, joinOrder)
 		learner := s.await(1, learning)
-		s.must(learner.ID == id && learner.ClusterID == alone.ClusterID,
-			"a learner has the IDs that it was added under")
-		s.lists(0, s.voter(0), member.Peer{Name: s.place(1).name, PeerURLs: s.urls(1), Learner: true})
-		unpromoted := s.await(0, serving).Members
-		s.takesNoCalls(1, quorum.Step{Verb: quorum.Promote, ID: id, Expect: unpromoted})
-		s.refuses(theLeader, about(quorum.MoveLeader, id), rpctypes.ErrBadLeaderTransferee, outright)
-		s.accepts(0, about(quorum.Promote, id))
-		s.lists(1, s.voter(0), s.voter(1))
+		s.expect(learner.ID == id, "a learner has the ID that it was added under")
+		s.expect(learner.ClusterID == alone.ClusterID, "a learner has its cluster's ID")
+		s.awaitMembers(0, s.voter(0), member.Peer{Name: s.addresses(1).name, PeerURLs: s.peerURLs(1), Learner: true})
 
-		s.refuses(0, quorum.Step{
-			Verb:   quorum.Remove,
-			ID:     id,
-			Expect: unpromoted,
-		}, errors.New("the member list has changed"), notYet)
+		beforePromotion := s.await(0, serving).Members
+		s.expectCallFails(1, basedOn(beforePromotion, promote(id)))
+		s.expectRefused(theLeader, moveLeader(id), permanent(rpctypes.ErrBadLeaderTransferee))
 
-		// The target is no member, so that a follower who has just been elected refuses too.
-		s.refuses(aFollower, about(quorum.MoveLeader, id+1), rpctypes.ErrNotLeader, notYet)
-		s.handOver(1)
-		s.handOver(0)
+		// A promotion counts as a change of the member list.
+		s.expectAccepted(0, promote(id))
+		s.awaitMembers(1, s.voter(0), s.voter(1))
+		s.expectRefused(0, basedOn(beforePromotion, remove(id)), temporary(errListChanged))
 
-		s.accepts(0, about(quorum.Remove, id))
-		s.lists(0, s.voter(0))
+		// Only the leader moves the leadership. The target is unknown, so a follower that has just been elected
+		// refuses too.
+		s.expectRefused(aFollower, moveLeader(unknownID), temporary(rpctypes.ErrNotLeader))
+		s.makeLeader(1)
+		s.makeLeader(0)
+
+		// A removed member starts and fails in turn, until its data is discarded.
+		s.expectAccepted(0, remove(id))
+		s.awaitMembers(0, s.voter(0))
 		s.await(1, stopped+" problem")
 		s.await(1, noQuorum+" problem")
+
 		removed := s.await(1, stopped+" problem")
-		s.must(removed.ID == id && removed.Token == learner.Token, "a removed member keeps its ID and token")
+		s.expect(removed.ID == id, "a removed member keeps its ID")
+		s.expect(removed.Token == learner.Token, "a removed member keeps its token")
+
 		s.order(1, member.Order{Verb: member.Discard, Token: removed.Token})
-		s.ignores(1, join, idle)
+		s.expectIgnored(1, joinOrder, empty)
 	})
 }
 
 func TestContractOfTheQuorum(t *testing.T) {
-	inEveryWorld(t, func(s script) {
-		for i := range 3 {
-			s.start(i)
+	inEveryEnvironment(t, func(s script) {
+		for pod := range 3 {
+			s.start(pod)
 		}
 
-		s.begin(member.Found, 0, 0, 1, 2)
-		s.await(0, noQuorum)
-		s.begin(member.Found, 1, 0, 1, 2)
-		s.lists(0, s.voter(0), s.voter(1), s.voter(2))
-		s.refuses(0, add(s.urls(3)), rpctypes.ErrUnhealthy, notYet)
-		s.refuses(0, about(quorum.Remove, s.idAt(0)), rpctypes.ErrUnhealthy, notYet)
-		s.begin(member.Found, 2, 0, 1, 2)
-		late := s.await(2, serving)
-		s.must(late.ID == s.idAt(2), "a late founder has the ID that the others gave it")
+		founders := s.initialCluster(0, 1, 2)
 
+		// Two of three founders are a quorum, but etcd refuses any change that would put it at risk.
+		s.orderStart(0, member.Found, founders)
+		s.await(0, noQuorum)
+		s.orderStart(1, member.Found, founders)
+		s.awaitMembers(0, s.voter(0), s.voter(1), s.voter(2))
+		s.expectRefused(0, addLearner(s.peerURLs(3)), temporary(rpctypes.ErrUnhealthy))
+		s.expectRefused(0, remove(s.listedID(0)), temporary(rpctypes.ErrUnhealthy))
+
+		s.orderStart(2, member.Found, founders)
+		late := s.await(2, serving)
+		s.expect(late.ID == s.listedID(2), "a late founder has the ID that the others gave it")
+
+		// A member without a quorum takes no calls.
 		s.crash(1)
 		s.crash(2)
 		s.await(0, noQuorum)
-		s.takesNoCalls(0, quorum.Step{Verb: quorum.Remove, ID: late.ID, Expect: late.Members})
+		s.expectCallFails(0, basedOn(late.Members, remove(late.ID)))
 
-		back := s.now()
-		s.move(2)
+		// A member comes back at another address. etcd does not count on members that have only just come back.
+		restartedAt := s.now()
+		s.changeAddress(2)
 		s.start(1)
 		s.start(2)
 		s.await(2, serving)
-		s.accepts(0, readdress(late.ID, s.urls(2)))
-		s.lists(2, s.voter(0), s.voter(1), s.voter(2))
-		s.accepts(0, add(s.urls(3)))
-		s.must(s.now().Sub(back) >= 5*time.Second, "adding takes five seconds of contact")
-		s.accepts(0, about(quorum.Remove, s.idAt(3)))
+		s.expectAccepted(0, updatePeerURLs(late.ID, s.peerURLs(2)))
+		s.awaitMembers(2, s.voter(0), s.voter(1), s.voter(2))
 
+		s.expectAccepted(0, addLearner(s.peerURLs(3)))
+		s.expect(s.now().Sub(restartedAt) >= 5*time.Second, "adding takes five seconds of contact")
+		s.expectAccepted(0, remove(s.listedID(3)))
+
+		// A member whose volume is wiped stays listed until it is removed.
 		s.crash(2)
 		s.wipe(2)
 		s.start(2)
-		s.await(2, idle)
-		s.lists(0, s.voter(0), s.voter(1), s.voter(2))
-		s.accepts(0, about(quorum.Remove, late.ID))
-		s.lists(1, s.voter(0), s.voter(1))
-	})
-}
-
-func (s script) handOver(to int) {
-	s.t.Helper()
-	id := s.await(to, serving).ID
-	s.eventually(func() error {
-		s.accepts(theLeader, about(quorum.MoveLeader, id))
-
-		if !s.await(to, serving).Leader {
-			return fmt.Errorf("pod %d does not lead", to)
-		}
-
-		return nil
+		s.await(2, empty)
+		s.awaitMembers(0, s.voter(0), s.voter(1), s.voter(2))
+		s.expectAccepted(0, remove(late.ID))
+		s.awaitMembers(1, s.voter(0), s.voter(1))
 	})
 }

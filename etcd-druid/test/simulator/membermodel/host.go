@@ -8,109 +8,155 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// StartElsewhere founds a cluster that no operator runs, and returns once it serves. Each name is also a
-// pod's UID, volume and host, with the peer URL http://NAME:2380.
+// StartElsewhere founds a cluster that no operator runs, and returns once it serves. Each name is that of a member, and
+// is also the UID, the volume and the host of its pod. The member's peer URL is http://NAME:2380.
 func (m *Model) StartElsewhere(version string, names ...string) {
 	var entries []string
+
 	for _, name := range names {
+		peerURL := "http://" + name + ":2380"
+		entries = append(entries, name+"="+peerURL)
+
 		m.Start(Pod{
 			UID:      name,
 			Host:     name,
 			Volume:   name,
 			Name:     name,
-			PeerURLs: []string{"http://" + name + ":2380"},
+			PeerURLs: []string{peerURL},
 			Version:  version,
 		})
-
-		entries = append(entries, name+"=http://"+name+":2380")
 	}
 
-	m.mu.Lock()
+	m.orderFounding(names, strings.Join(entries, ","))
 
-	for _, name := range names {
-		m.podWithUID(name).order = member.Order{
-			Verb:           member.Found,
-			Token:          m.volumes[name].token,
-			InitialCluster: strings.Join(entries, ","),
-		}
-	}
-
-	m.mu.Unlock()
-
-	for busy := true; busy; {
+	busy := true
+	for busy {
 		busy = m.Tick()
 	}
 }
 
-// visit carries out an order against the cluster at its endpoints.
-func (m *Model) visit(p *pod) (moved bool) {
-	before := p.host
-	v := m.volumes[p.Volume]
-	p.host = nil
-	if p.order.Endpoints == "" || p.order.Token != v.token {
+func (m *Model) orderFounding(podUIDs []string, initial string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+
+	for _, uid := range podUIDs {
+		pod := m.podWithUID(uid)
+		pod.order = member.Order{Verb: member.Found, Token: m.volumeOf(pod).token, InitialCluster: initial}
+	}
+}
+
+// followEndpointsOrder inspects the cluster at the endpoints of the pod's order, and carries the order out there.
+func (m *Model) followEndpointsOrder(pod *podState) bool {
+	before := pod.host
+
+	if pod.order.Endpoints == "" || !m.hasValidOrder(pod) {
+		pod.host = nil
+
 		return before != nil
 	}
 
-	p.host = &member.Host{Problem: p.order.Endpoints + ": connection refused"}
-	for endpoint := range strings.SplitSeq(p.order.Endpoints, ",") {
-		_, address, _ := strings.Cut(endpoint, "://")
-		if via, err := m.podAt(address); err == nil && m.serves(via) {
-			c := m.volumes[via.Volume].cluster
-			p.host = &member.Host{ClusterID: c.id, Members: c.peers(), Version: via.Version, Size: c.live + c.history}
-			leader := m.leader(c)
+	server := m.firstServingPod(pod.order.Endpoints)
+	if server == nil {
+		pod.host = &member.Host{Problem: pod.order.Endpoints + ": connection refused"}
 
-			if err := m.changeHost(p, via, c); err != nil {
-				p.host.Problem = err.Error()
-			}
-
-			return !reflect.DeepEqual(before, p.host) || !reflect.DeepEqual(c.peers(), p.host.Members) || leader != c.leader
-		}
+		return !reflect.DeepEqual(before, pod.host)
 	}
 
-	return !reflect.DeepEqual(before, p.host)
+	cluster := m.volumeOf(server).cluster
+	membersBefore := cluster.peers()
+	leaderBefore := m.electLeader(cluster)
+
+	pod.host = &member.Host{
+		ClusterID: cluster.id,
+		Members:   membersBefore,
+		Version:   server.Version,
+		Size:      cluster.dataSize(),
+	}
+
+	if err := m.changeExistingCluster(pod, server); err != nil {
+		pod.host.Problem = err.Error()
+	}
+
+	reportChanged := !reflect.DeepEqual(before, pod.host)
+	membersChanged := !reflect.DeepEqual(membersBefore, cluster.peers())
+	leaderChanged := leaderBefore != cluster.leader
+
+	return reportChanged || membersChanged || leaderChanged
 }
 
-func (m *Model) changeHost(p, via *pod, c *cluster) error {
-	own := find(c.entries, func(e *entry) bool { return slices.Equal(e.PeerURLs, p.PeerURLs) })
-	verb := p.order.Verb
-	switch {
-	case p.order.ClusterID != c.id:
-	case verb == member.Enlist && own == nil:
-		return m.addLearner(c, via, p.PeerURLs)
-	case verb == member.Enlist && own.Name != "":
-		return m.remove(c, via, own)
-	case verb == member.Promote && own != nil && own.Learner:
-		return promote(own)
-	case verb == member.TakeLead && slices.Contains(strings.Split(p.order.Hosts, ","), c.leader.String()):
-		return m.moveLeader(c, c.leader, own)
+// firstServingPod returns the first pod that serves at one of the comma-separated URLs, or nil.
+func (m *Model) firstServingPod(endpoints string) *podState {
+	for endpoint := range strings.SplitSeq(endpoints, ",") {
+		_, address, _ := strings.Cut(endpoint, "://")
+
+		pod, err := m.podAt(address)
+		if err == nil && m.serves(pod) {
+			return pod
+		}
 	}
 
 	return nil
 }
 
-// Terminate ends a pod as the kubelet would. A voter in a cluster that it is moving into leaves that first.
+// changeExistingCluster sends the call that the pod's order needs, if any, to the server.
+func (m *Model) changeExistingCluster(pod, server *podState) error {
+	cluster := m.volumeOf(server).cluster
+	if pod.order.ClusterID != cluster.id {
+		return nil
+	}
+
+	own := cluster.entryAt(pod.PeerURLs)
+	isLearner := own != nil && own.Learner
+	verb := pod.order.Verb
+
+	switch {
+	case verb == member.Enlist && own == nil:
+		return m.addLearner(cluster, server, pod.PeerURLs)
+	case verb == member.Enlist && own.Name != "":
+		// An earlier member at these URLs has started, and has since lost its volume.
+		return m.removeMember(cluster, server, own)
+	case verb == member.Promote && isLearner:
+		return promote(own)
+	case verb == member.TakeLead && listsID(pod.order.Hosts, cluster.leader):
+		return m.moveLeader(cluster, cluster.leader, own)
+	default:
+		return nil
+	}
+}
+
+// listsID reports whether a comma-separated list of IDs has that one.
+func listsID(list string, id member.ID) bool {
+	return slices.Contains(strings.Split(list, ","), id.String())
+}
+
+// Terminate ends a pod as the kubelet would. If its member is a voter in a joined cluster that still has original
+// voters, the agent first removes the member from that cluster.
 func (m *Model) Terminate(uid string) {
-	m.leaveHosts(uid)
+	m.leaveJoinedCluster(uid)
 	m.Stop(uid)
 }
 
-func (m *Model) leaveHosts(uid string) {
+func (m *Model) leaveJoinedCluster(uid string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	p := m.podWithUID(uid)
-	if p == nil || !m.serves(p) {
+	pod := m.podWithUID(uid)
+	if pod == nil || !m.serves(pod) {
 		return
 	}
 
-	v := m.volumes[p.Volume]
-	own := v.cluster.entry(v.id)
-	votingHost := func(e *entry) bool { return !e.Learner && slices.Contains(strings.Split(v.hosts, ","), e.ID.String()) }
-	if own.Learner || !slices.ContainsFunc(v.cluster.entries, votingHost) {
+	volume := m.volumeOf(pod)
+	own := volume.entry()
+
+	hasVotingHost := slices.ContainsFunc(volume.cluster.entries, func(entry *memberEntry) bool {
+		return !entry.Learner && listsID(volume.hosts, entry.ID)
+	})
+
+	if own.Learner || !hasVotingHost {
 		return
 	}
 
-	// The agent keeps trying for longer than etcd takes to trust its connections.
-	v.cluster.entries = slices.DeleteFunc(v.cluster.entries, func(e *entry) bool { return e == own })
-	m.empty(p.Volume)
+	// This removal always succeeds, because the agent keeps trying for longer than etcd takes to trust its connections.
+	volume.cluster.removeEntry(own)
+	m.emptyVolume(pod.Volume)
 }

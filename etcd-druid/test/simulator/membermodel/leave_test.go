@@ -6,62 +6,60 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/agentpods"
 )
 
-// One host is no quorum beside three guests.
-func moveInBesideOneHost(t *testing.T, version string) (*operated, *agentpods.Pod) {
+// joinSoleHost has three members join a cluster of one, and also returns that host. The host alone is then no quorum.
+func joinSoleHost(t *testing.T, version string) (*operatedCluster, *agentpods.Pod) {
 	cluster := agentpods.NewCluster(t, version)
-	host := cluster.Found(1)[0]
-	host.Put(5)
 
-	existing := &quorum.Existing{
-		Endpoints: []string{cluster.Config.Client.URL(host.Address)},
-		Members:   []member.Peer{{Name: host.Name(), PeerURLs: []string{host.PeerURL()}}},
-	}
+	hosts := cluster.Found(1)
+	hosts[0].Put(5)
 
-	return operate(t, cluster, 1, existing), host
+	operated := joinCluster(t, cluster, describeExisting(cluster, hosts))
+
+	return operated, hosts[0]
 }
 
-func TestGuestsThatAllStopAtOnceGiveTheClusterBack(t *testing.T) {
+func TestJoinedMembersThatAllStopAtOnceGiveTheClusterBack(t *testing.T) {
 	t.Parallel()
 
 	for _, version := range agentpods.Versions {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
-			o, host := moveInBesideOneHost(t, version)
+
+			operated, host := joinSoleHost(t, version)
 
 			var stopping sync.WaitGroup
-			for _, guest := range o.pods {
-				stopping.Go(guest.Stop)
+			for _, pod := range operated.pods {
+				stopping.Go(pod.Stop)
 			}
 
 			stopping.Wait()
 
 			host.Await(HaveField("Members", HaveLen(1)))
 			host.Put(6)
-			o.Expect(host.Count()).To(Equal(6))
+			operated.Expect(host.Count()).To(Equal(6))
 		})
 	}
 }
 
-func TestAGuestThatIsRestartedJoinsAgainAndStaysOnceTheHostsAreGone(t *testing.T) {
+func TestARestartedMemberJoinsAgainAndStaysOnceTheHostsAreGone(t *testing.T) {
 	t.Parallel()
-	o, _ := moveInBesideOneHost(t, "3.6")
-	serving := HaveField("Serving()", true)
 
-	o.pods[1].Stop()
-	o.start(1)
-	o.settle()
-	o.Expect(o.pods[1].Await(serving).Members).To(HaveLen(4))
+	operated, _ := joinSoleHost(t, "3.6")
+	pod := operated.pods[1]
 
-	o.state.Existing = nil
-	o.settle()
-	id := o.pods[1].Await(serving).ID
+	// While the host is a voter, a member leaves when it stops, and has to join again.
+	operated.restart(1)
+	operated.settle()
+	operated.Expect(awaitServing(pod).Members).To(HaveLen(4))
 
-	o.pods[1].Stop()
-	o.start(1)
-	o.Expect(o.pods[1].Await(serving).ID).To(Equal(id))
+	// Once the host has been removed, a restart keeps the member.
+	operated.existing = nil
+	operated.settle()
+	id := awaitServing(pod).ID
+
+	operated.restart(1)
+	operated.Expect(awaitServing(pod).ID).To(Equal(id))
 }

@@ -1,96 +1,109 @@
 package membermodel
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// Write has the newest cluster take one more revision, if it has a quorum.
-func (m *Model) Write() {
+// Revisions returns the newest cluster's current revision, and the revision of the data that it was restored from.
+func (m *Model) Revisions() (current, restoredFrom int64) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	if c := m.newest(); c != nil && m.quorate(c) {
-		c.revision++
-		m.replicate(c)
-	}
+	cluster := m.newestCluster()
+
+	return cluster.revision, cluster.restoredFrom
 }
 
-// Revisions are the newest cluster's present one, and the one that a restore has started it from.
-func (m *Model) Revisions() (present, kept int64) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-
-	return m.newest().revision, m.newest().kept
-}
-
-func (m *Model) newest() *cluster {
-	if len(m.clusters) == 0 {
-		return nil
-	}
-
-	return m.clusters[len(m.clusters)-1]
-}
-
-func (m *Model) replicate(c *cluster) {
-	if !m.quorate(c) {
-		return
-	}
-
-	if c != m.newest() {
-		m.harm = append(m.harm, fmt.Errorf("cluster %s has a quorum after it was replaced", c.id))
-	}
-
-	for _, p := range m.pods {
-		if v := m.volumes[p.Volume]; v.cluster == c && m.runs(p) {
-			v.revision = c.revision
-		}
-	}
-}
-
-// recover carries out the orders of a recovery.
-func (m *Model) recover(p *pod) (moved bool) {
-	v := m.volumes[p.Volume]
-	order := p.order
-	switch {
-	case order.Token != v.token:
+// followRecoveryOrder carries out Freeze, Thaw or Restore.
+func (m *Model) followRecoveryOrder(pod *podState) bool {
+	if !m.hasValidOrder(pod) {
 		return false
-	case order.Verb == member.Freeze && v.frozen != order.Recovery:
-		v.frozen = order.Recovery
-		p.trying = false
-		p.problem = ""
-	case order.Verb == member.Thaw && v.frozen != "":
-		v.frozen = ""
-	case order.Verb == member.Restore && v.frozen == order.Recovery && order.Fetched == "":
-		m.restore(p, v.revision)
-	case order.Verb == member.Restore && v.frozen == order.Recovery && order.Fetched == p.fetch.ID && p.fetch.Revision > 0:
-		m.restore(p, p.fetch.Revision)
+	}
+
+	volume := m.volumeOf(pod)
+	order := pod.order
+
+	switch {
+	case order.Verb == member.Freeze && volume.frozenFor != order.Recovery:
+		volume.frozenFor = order.Recovery
+		pod.attempting = false
+		pod.problem = ""
+
+		return true
+
+	case order.Verb == member.Thaw && volume.frozenFor != "":
+		volume.frozenFor = ""
+
+		return true
+
+	case order.Verb == member.Restore && volume.frozenFor == order.Recovery:
+		revision, hasData := m.revisionToRestore(pod)
+		if hasData {
+			m.restore(pod, revision)
+		}
+
+		return hasData
+
 	default:
 		return false
 	}
-
-	return true
 }
 
-func (m *Model) restore(p *pod, kept int64) {
+// revisionToRestore returns the revision of the database that the pod's order names, and whether the pod has it.
+func (m *Model) revisionToRestore(pod *podState) (int64, bool) {
+	if pod.order.Fetched == "" {
+		return m.volumeOf(pod).revision, true
+	}
+
+	return pod.fetchAnswer.Revision, hasSucceeded(pod.fetchAnswer, pod.order.Fetched)
+}
+
+// restore starts a new cluster of one member on the pod's volume, from data with that revision.
+func (m *Model) restore(pod *podState, dataRevision int64) {
+	m.checkRestore(pod)
+
+	entry := &memberEntry{
+		Peer:    member.Peer{ID: m.newID(), Name: pod.Name, PeerURLs: pod.PeerURLs},
+		ownName: pod.Name,
+		started: true,
+	}
+
+	cluster := &clusterState{
+		id:           pod.order.ClusterID,
+		entries:      []*memberEntry{entry},
+		revision:     pod.order.Revision,
+		restoredFrom: dataRevision,
+	}
+
+	m.clusters = append(m.clusters, cluster)
+
+	m.volumes[pod.Volume] = &volumeState{
+		token:    m.newToken(),
+		cluster:  cluster,
+		memberID: entry.ID,
+		revision: cluster.revision,
+	}
+
+	pod.idsUnknown = false
+}
+
+// checkRestore records a violation if clients could confuse the new cluster with an old one.
+func (m *Model) checkRestore(pod *podState) {
+	order := pod.order
+
 	for _, old := range m.clusters {
-		if old.id == p.order.ClusterID {
-			m.harm = append(m.harm, fmt.Errorf("cluster %s was started twice", old.id))
-		} else if old.revision >= p.order.Revision {
-			m.harm = append(m.harm, fmt.Errorf(
-				"the new cluster starts at revision %d, and %d has been served", p.order.Revision, old.revision))
+		switch {
+		case old.id == order.ClusterID:
+			m.recordViolation("cluster %s was started twice", old.id)
+		case old.revision >= order.Revision:
+			m.recordViolation(
+				"the new cluster starts at revision %d, and %d has been served", order.Revision, old.revision)
 		}
 	}
 
 	if slices.ContainsFunc(m.pods, m.runs) {
-		m.harm = append(m.harm, fmt.Errorf("%s was restored while an old member ran", p.Name))
+		m.recordViolation("%s was restored while an old member ran", pod.Name)
 	}
-
-	own := &entry{Peer: member.Peer{ID: m.newID(), Name: p.Name, PeerURLs: p.PeerURLs}, name: p.Name, started: true}
-	c := &cluster{id: p.order.ClusterID, entries: []*entry{own}, revision: p.order.Revision, kept: kept}
-	m.clusters = append(m.clusters, c)
-	m.volumes[p.Volume] = &volume{token: m.newToken(), cluster: c, id: own.ID, revision: c.revision}
-	p.anonymous = false
 }

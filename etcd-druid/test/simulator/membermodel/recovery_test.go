@@ -5,156 +5,191 @@ import (
 	"testing"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
 )
 
-const frozen = stopped + " frozen"
+// The cluster ID and the first revision that the tests give a restored cluster.
+const (
+	restoredClusterID = 7
+	restoredRevision  = 1000
+)
 
-// awaitBackup returns the first pod's first backup report that meets the claim.
-func (s script) awaitBackup(claim string, holds func(member.BackupReport) bool) member.BackupReport {
+// awaitBackup waits until the statement is true of pod 0's backup report, and returns that report.
+func (s script) awaitBackup(statement string, isTrue func(member.BackupReport) bool) member.BackupReport {
 	s.t.Helper()
-	var report member.Report
-	s.eventually(func() (err error) {
-		report, err = s.report(0)
-		if err == nil && (report.Backup == nil || !holds(*report.Backup)) {
-			err = fmt.Errorf("it is not true that %s: %+v", claim, report.Backup)
+
+	var backup member.BackupReport
+
+	s.eventually(func() error {
+		report, err := s.report(0)
+		if err != nil {
+			return err
 		}
 
-		return err
+		if report.Backup == nil || !isTrue(*report.Backup) {
+			return fmt.Errorf("it is not true that %s: %+v", statement, report.Backup)
+		}
+
+		backup = *report.Backup
+
+		return nil
 	})
 
-	return *report.Backup
+	return backup
 }
 
-func (s script) awaitState(state member.BackupState) member.BackupReport {
+func (s script) awaitBackupState(state member.BackupState) member.BackupReport {
 	s.t.Helper()
-	return s.awaitBackup("backups are "+string(state), func(r member.BackupReport) bool { return r.State == state })
+
+	return s.awaitBackup("backups are "+string(state), func(report member.BackupReport) bool {
+		return report.State == state
+	})
 }
 
-func (s script) awaitSurvey(survey member.Survey) {
+func (s script) awaitSurvey(want member.Survey) {
 	s.t.Helper()
 
-	s.awaitBackup(fmt.Sprintf("the store holds %+v", survey), func(r member.BackupReport) bool {
-		if r.Survey == nil {
+	s.awaitBackup(fmt.Sprintf("the store holds %+v", want), func(report member.BackupReport) bool {
+		if report.Survey == nil {
 			return false
 		}
 
 		// The model has no clock.
-		found := *r.Survey
-		found.LastWritten = 0
+		got := *report.Survey
+		got.LastWritten = 0
 
-		return found == survey
+		return got == want
 	})
 }
 
-func (s script) freeze(i int, from, recovery, to string) member.Report {
+// freeze freezes a serving member for a recovery, and returns its report.
+func (s script) freeze(pod int, recoveryID string) member.Report {
 	s.t.Helper()
-	s.order(i, member.Order{Verb: member.Freeze, Token: s.await(i, from).Token, Recovery: recovery})
 
-	return s.await(i, to)
+	token := s.await(pod, serving).Token
+	s.order(pod, member.Order{Verb: member.Freeze, Token: token, Recovery: recoveryID})
+
+	return s.await(pod, frozen)
+}
+
+// restoreOrder returns an order to restore a volume from its own database.
+func restoreOrder(token, recoveryID string) member.Order {
+	return member.Order{
+		Verb:      member.Restore,
+		Token:     token,
+		Recovery:  recoveryID,
+		ClusterID: restoredClusterID,
+		Revision:  restoredRevision,
+	}
 }
 
 func TestContractOfRecoveringFromAVolume(t *testing.T) {
-	inEveryWorld(t, func(s script) {
+	inEveryEnvironment(t, func(s script) {
 		s.start(0)
 		s.start(1)
-		s.freeze(1, idle, "first", idle+" frozen")
 
-		s.ignores(1, member.Order{
-			Verb:           member.Found,
-			Token:          s.await(1, idle+" frozen").Token,
-			InitialCluster: s.place(1).name + "=" + s.place(1).peerURL,
-		}, idle+" frozen")
+		// A frozen volume founds no cluster.
+		token := s.await(1, empty).Token
+		s.order(1, member.Order{Verb: member.Freeze, Token: token, Recovery: "first"})
 
-		s.order(1, member.Order{Verb: member.Thaw, Token: s.await(1, idle+" frozen").Token})
+		token = s.await(1, empty+" frozen").Token
+		foundOrder := member.Order{Verb: member.Found, Token: token, InitialCluster: s.initialCluster(1)}
+		s.expectIgnored(1, foundOrder, empty+" frozen")
+		s.order(1, member.Order{Verb: member.Thaw, Token: token})
 
-		s.begin(member.Found, 0, 0)
+		// A volume that is not frozen is not restored.
+		s.orderStart(0, member.Found, s.initialCluster(0))
 		old := s.await(0, serving)
 		s.write(0)
+		s.expectIgnored(0, restoreOrder(old.Token, "first"), serving)
 
-		s.ignores(0, member.Order{
-			Verb:      member.Restore,
-			Token:     old.Token,
-			Recovery:  "first",
-			ClusterID: 7,
-			Revision:  1000,
-		}, serving)
-
-		s.must(s.freeze(0, serving, "first", frozen).Revision == 2, "a frozen volume tells its revision")
+		// A volume stays frozen across a restart, until it is thawed.
+		stoppedMember := s.freeze(0, "first")
+		s.expect(stoppedMember.Revision == 2, "a frozen volume tells its revision")
 		s.crash(0)
 		s.start(0)
-		s.order(0, member.Order{Verb: member.Thaw, Token: s.await(0, frozen).Token})
+
+		token = s.await(0, frozen).Token
+		s.order(0, member.Order{Verb: member.Thaw, Token: token})
 		s.await(0, serving)
 		s.write(0)
 
-		s.freeze(0, serving, "second", frozen)
+		// A volume without its log can still be restored from.
+		s.freeze(0, "second")
 		s.corrupt(0)
 		survivor := s.await(0, "Damaged identified frozen problem")
-		s.must(survivor.Revision == 3, "a database outlasts its log")
+		s.expect(survivor.Revision == 3, "a database outlasts its log")
 
-		s.order(0, member.Order{
-			Verb:      member.Restore,
-			Token:     survivor.Token,
-			Recovery:  "second",
-			ClusterID: 7,
-			Revision:  1000,
-		})
+		s.order(0, restoreOrder(survivor.Token, "second"))
+		restored := s.await(0, serving)
+		s.expect(restored.ClusterID == restoredClusterID, "the new cluster has the ID that was ordered")
+		s.expect(restored.ID != old.ID, "the new cluster has a new member")
+		s.awaitMembers(0, s.voter(0))
 
-		fresh := s.await(0, serving)
-		s.must(fresh.ClusterID == 7 && fresh.ID != old.ID,
-			"the new cluster has the ID that was ordered, and a new member")
-		s.lists(0, s.voter(0))
-
-		s.accepts(theLeader, add(s.urls(1)))
-		s.begin(member.Join, 1, 0, 1)
+		// The new cluster grows like any other.
+		s.expectAccepted(theLeader, addLearner(s.peerURLs(1)))
+		s.orderStart(1, member.Join, s.initialCluster(0, 1))
 		s.await(1, learning)
-		s.accepts(theLeader, about(quorum.Promote, s.idAt(1)))
+		s.expectAccepted(theLeader, promote(s.listedID(1)))
 		s.write(1)
-		s.must(s.freeze(1, serving, "third", frozen).Revision == 1001,
-			"the new cluster goes on from the revision that was ordered")
+
+		joined := s.freeze(1, "third")
+		s.expect(joined.Revision == restoredRevision+1, "the new cluster goes on from the revision that was ordered")
 	})
 }
 
 func TestContractOfRecoveringFromTheStore(t *testing.T) {
-	inEveryWorld(t, func(s script) {
-		s.backUp()
+	inEveryEnvironment(t, func(s script) {
+		s.enableBackups()
 		s.start(0)
 		s.awaitSurvey(member.Survey{})
-		s.begin(member.Found, 0, 0)
-		old := s.await(0, serving).ClusterID
-		s.must(s.awaitState(member.BackupCurrent).Survey == nil, "a member that serves reports no survey")
-		s.write(0)
-		s.write(0)
-		s.ask(0, member.BackupRequest{Snapshot: member.Snapshot{ID: "a"}})
-		s.awaitBackup("the snapshot has every write", func(r member.BackupReport) bool { return r.Snapshot.ID == "a" && r.Snapshot.Revision == 3 })
 
-		s.ask(0, member.BackupRequest{Fetch: member.Fetch{ID: "b", Target: member.Target{Revision: 9}}})
-		s.awaitBackup("a later revision cannot be had", func(r member.BackupReport) bool { return r.Fetch.ID == "b" && r.Fetch.Hopeless })
-		s.write(0)
-		fetch := member.Fetch{ID: "c", Target: member.Target{Revision: 2}}
-		s.ask(0, member.BackupRequest{Fetch: fetch})
-		s.awaitBackup("an earlier one can", func(r member.BackupReport) bool { return r.Fetch.ID == "c" && r.Fetch.Revision == 2 })
-		s.awaitSurvey(member.Survey{Latest: 4, Highest: 4, Owner: old})
+		s.orderStart(0, member.Found, s.initialCluster(0))
+		oldClusterID := s.await(0, serving).ClusterID
+		current := s.awaitBackupState(member.BackupCurrent)
+		s.expect(current.Survey == nil, "a member that serves reports no survey")
 
-		token := s.freeze(0, serving, "first", frozen).Token
-		s.order(0, member.Order{
-			Verb:      member.Restore,
-			Token:     token,
-			Recovery:  "first",
-			Fetched:   "c",
-			ClusterID: 7,
-			Revision:  1000,
+		// A snapshot on request.
+		s.write(0)
+		s.write(0)
+		s.requestBackup(0, member.BackupRequest{Snapshot: member.Snapshot{ID: "a"}})
+		s.awaitBackup("the snapshot has every write", func(report member.BackupReport) bool {
+			return report.Snapshot.ID == "a" && report.Snapshot.Revision == 3
 		})
 
-		s.await(0, serving)
-		s.ask(0, member.BackupRequest{})
-		s.awaitState(member.BackupRefused)
-		s.ask(0, member.BackupRequest{Claim: member.Claim{Cluster: 7, Supersedes: old, Kept: 2, First: 1000}})
-		s.awaitState(member.BackupCurrent)
-		s.awaitSurvey(member.Survey{Latest: 1000, Highest: 1000, Owner: 7})
+		// A fetch that fails, and one that succeeds.
+		s.requestBackup(0, member.BackupRequest{Fetch: member.Fetch{ID: "b", Target: member.Target{Revision: 9}}})
+		s.awaitBackup("a later revision cannot be fetched", func(report member.BackupReport) bool {
+			return report.Fetch.ID == "b" && report.Fetch.Hopeless
+		})
 
-		s.freeze(0, serving, "second", frozen)
-		s.ask(0, member.BackupRequest{Claim: member.Claim{Cluster: 8, Supersedes: 7, Kept: 2, First: 2000}})
+		s.write(0)
+		s.requestBackup(0, member.BackupRequest{Fetch: member.Fetch{ID: "c", Target: member.Target{Revision: 2}}})
+		s.awaitBackup("an earlier revision can be fetched", func(report member.BackupReport) bool {
+			return report.Fetch.ID == "c" && report.Fetch.Revision == 2
+		})
+		s.awaitSurvey(member.Survey{Latest: 4, Highest: 4, Owner: oldClusterID})
+
+		// The member is restored from the fetched database.
+		token := s.freeze(0, "first").Token
+		restore := restoreOrder(token, "first")
+		restore.Fetched = "c"
+		s.order(0, restore)
+		s.await(0, serving)
+
+		// The new cluster may not write to the store until it has claimed it.
+		s.requestBackup(0, member.BackupRequest{})
+		s.awaitBackupState(member.BackupRefused)
+
+		claim := member.Claim{Cluster: restoredClusterID, Supersedes: oldClusterID, Kept: 2, First: restoredRevision}
+		s.requestBackup(0, member.BackupRequest{Claim: claim})
+		s.awaitBackupState(member.BackupCurrent)
+		s.awaitSurvey(member.Survey{Latest: restoredRevision, Highest: restoredRevision, Owner: restoredClusterID})
+
+		// A frozen member can claim the store for a cluster that has yet to start.
+		s.freeze(0, "second")
+
+		claim = member.Claim{Cluster: 8, Supersedes: restoredClusterID, Kept: 2, First: 2000}
+		s.requestBackup(0, member.BackupRequest{Claim: claim})
 		s.awaitSurvey(member.Survey{Latest: 2, Highest: 2000, Owner: 8})
 	})
 }

@@ -2,83 +2,110 @@ package membermodel
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// Report implements quorum.Members.
+// Report returns the report of the agent at an address.
 func (m *Model) Report(_ context.Context, address string) (member.Report, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	p, err := m.podAt(address)
+	pod, err := m.podAt(address)
 	if err != nil {
 		return member.Report{}, err
 	}
 
-	v := m.volumes[p.Volume]
+	volume := m.volumeOf(pod)
+
 	report := member.Report{
-		PodUID:   p.UID,
+		PodUID:   pod.UID,
 		Volume:   member.VolumeEmpty,
-		Token:    v.token,
-		PeerURLs: p.PeerURLs,
-		Running:  p.trying,
-		Problem:  p.problem,
+		Token:    volume.token,
+		Problem:  pod.problem,
+		PeerURLs: pod.PeerURLs,
+		Running:  pod.attempting,
+		Version:  pod.Version,
+		Chores:   volume.chores,
+		Host:     pod.host,
+		Frozen:   volume.frozenFor,
+		Backup:   m.backupReport(pod),
 	}
 
-	report.Version = p.Version
-	report.Host = p.host
-	report.Chores = v.chores
-	report.Chores.Busy = p.busy.Verb
-	report.Backup = m.backupReport(p)
-	report.Frozen = v.frozen
-	if v.frozen != "" {
-		report.Revision = v.revision
+	report.Chores.Busy = pod.chore.Verb
+
+	if volume.frozenFor != "" {
+		report.Revision = volume.revision
 	}
 
-	if m.halted(p) {
+	if m.isHalted(pod) {
 		report.Running = false
 		report.Problem = "etcd is halted on the operator's order"
 	}
 
-	if v.cluster == nil {
-		return report, nil
+	if volume.cluster != nil {
+		m.describeData(pod, &report)
 	}
 
+	return report, nil
+}
+
+// describeData fills in the report of a pod whose volume is not empty.
+func (m *Model) describeData(pod *podState, report *member.Report) {
+	volume := m.volumeOf(pod)
+
 	report.Volume = member.VolumeData
-	if !p.anonymous {
-		report.ID = v.id
-		report.ClusterID = v.cluster.id
+
+	if !pod.idsUnknown {
+		report.ID = volume.memberID
+		report.ClusterID = volume.cluster.id
 	}
 
 	switch {
-	case v.damaged:
+	case volume.damaged:
 		report.Volume = member.VolumeDamaged
 		report.Running = false
 		report.Problem = "the log fails verification"
-	case !p.canOpen(v.cluster):
+
+	case !pod.canOpen(volume.cluster):
 		report.Problem = "the data is from another version"
-		report.DataVersion = fmt.Sprintf("3.%d.0", v.cluster.minor)
-		report.OtherVersion = p.KeepVersion
-	case !m.runs(p):
-	case p.age == 0, p.busy.Verb == member.Defragment:
-		report.Running = true
-	case v.cluster.entry(v.id).Learner:
-		report.Running = true
-		report.Learner = true
-	case m.quorate(v.cluster):
-		report.Running = true
-		report.Leader = m.leader(v.cluster) == v.id
-		report.Members = v.cluster.peers()
-		report.ClusterVersion = fmt.Sprintf("3.%d.0", v.cluster.minor)
-		report.Database = describeDatabase(p, v)
-		report.PeerProblem = m.peerProblem(p, v.cluster)
-	default:
-		report.Running = true
+		report.DataVersion = volume.cluster.version()
+		report.OtherVersion = pod.KeepVersion
+
+	case m.runs(pod):
+		m.describeRunningMember(pod, report)
 	}
 
-	report.PlainPeer = report.Running && p.plain
+	report.PlainPeer = report.Running && pod.plainPeer
+}
 
-	return report, nil
+// describeRunningMember fills in what a running etcd says about itself.
+func (m *Model) describeRunningMember(pod *podState, report *member.Report) {
+	volume := m.volumeOf(pod)
+	cluster := volume.cluster
+
+	report.Running = true
+
+	// etcd does not answer while it starts, or while it is being defragmented.
+	if pod.uptime == 0 || pod.chore.Verb == member.Defragment {
+		return
+	}
+
+	if volume.entry().Learner {
+		report.Learner = true
+
+		return
+	}
+
+	if !m.hasQuorum(cluster) {
+		return
+	}
+
+	leader := m.electLeader(cluster)
+
+	report.Leader = leader == volume.memberID
+	report.Members = cluster.peers()
+	report.ClusterVersion = cluster.version()
+	report.Database = describeDatabase(pod, volume)
+	report.PeerProblem = m.peerProblem(pod, cluster)
 }

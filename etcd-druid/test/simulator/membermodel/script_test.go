@@ -15,32 +15,42 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
 )
 
-// What a report can say, in the words of describe.
+// The states that a report can describe, in the words of describe.
 const (
-	idle     = "Empty"
+	empty    = "Empty"
 	stopped  = "Data identified"
 	noQuorum = "Data identified running"
 	learning = "Data identified running learner"
 	serving  = "Data identified running serving"
+	frozen   = "Data identified frozen"
 )
 
-// Stand-ins for an ordinal, looked up on each attempt, since a busy machine can bring on an election.
+// These values stand in for the ordinal of a pod. They are looked up again for each attempt, because a busy machine can
+// cause an election at any time.
 const (
-	theLeader = -1 - iota
-	aFollower
+	theLeader = -1
+	aFollower = -2
 )
 
-// script waits for what must come, and never relies on how soon it does.
+// script has the steps that contract tests are written in. Each step waits for what must happen, and never depends on
+// how soon it happens.
 type script struct {
 	t *testing.T
-	world
+	environment
 }
 
+// eventually repeats the attempt until it succeeds, and fails the test if that takes too long.
 func (s script) eventually(attempt func() error) {
 	s.t.Helper()
 
 	deadline := s.now().Add(2 * time.Minute)
-	for err := attempt(); err != nil; err = attempt() {
+
+	for {
+		err := attempt()
+		if err == nil {
+			return
+		}
+
 		if s.now().After(deadline) {
 			s.t.Fatal(err)
 		}
@@ -49,192 +59,333 @@ func (s script) eventually(attempt func() error) {
 	}
 }
 
-func (s script) must(holds bool, claim string) {
+func (s script) expect(isTrue bool, statement string) {
 	s.t.Helper()
 
-	if !holds {
-		s.t.Fatalf("it is not true that %s", claim)
+	if !isTrue {
+		s.t.Fatalf("it is not true that %s", statement)
 	}
 }
 
-func describe(r member.Report) string {
-	words := []string{string(r.Volume)}
-	add := func(word string, holds bool) {
-		if holds {
-			words = append(words, word)
-		}
+// describe reduces a report to the facts that must be the same in every environment.
+func describe(report member.Report) string {
+	facts := []struct {
+		word   string
+		isTrue bool
+	}{
+		{word: "identified", isTrue: report.ID != 0 && report.ClusterID != 0},
+		{word: "running", isTrue: report.Running},
+		{word: "learner", isTrue: report.Learner},
+		{word: "serving", isTrue: report.Serving()},
+		{word: "frozen", isTrue: report.Frozen != ""},
+		{word: "problem", isTrue: report.Problem != ""},
 	}
 
-	add("identified", r.ID != 0 && r.ClusterID != 0)
-	add("running", r.Running)
-	add("learner", r.Learner)
-	add("serving", r.Serving())
-	add("frozen", r.Frozen != "")
-	add("problem", r.Problem != "")
+	words := []string{string(report.Volume)}
+
+	for _, fact := range facts {
+		if fact.isTrue {
+			words = append(words, fact.word)
+		}
+	}
 
 	return strings.Join(words, " ")
 }
 
-func (s script) report(i int) (member.Report, error) {
-	return s.Report(s.t.Context(), s.place(i).agent)
+func (s script) report(pod int) (member.Report, error) {
+	return s.Report(s.t.Context(), s.addresses(pod).agent)
 }
 
-// await returns the pod's first report that is so described.
-func (s script) await(i int, description string) (report member.Report) {
+// await waits until the pod's report has that description, and returns the report.
+func (s script) await(pod int, description string) member.Report {
 	s.t.Helper()
 
-	s.eventually(func() (err error) {
-		report, err = s.report(i)
-		if err == nil && describe(report) != description {
-			err = fmt.Errorf("pod %d is %q, not %q: %+v", i, describe(report), description, report)
+	var report member.Report
+
+	s.eventually(func() error {
+		var err error
+
+		report, err = s.report(pod)
+		if err != nil {
+			return err
 		}
 
-		return err
+		if describe(report) != description {
+			return fmt.Errorf("pod %d is %q, not %q: %+v", pod, describe(report), description, report)
+		}
+
+		return nil
 	})
 
-	s.must(report.Token != "" && slices.Equal(report.PeerURLs, s.urls(i)),
-		"a report has a token and the pod's own URLs")
-	s.must(slices.IsSortedFunc(report.Members, func(a, b member.Peer) int { return cmp.Compare(a.ID, b.ID) }), "members are sorted by ID")
+	byID := func(a, b member.Peer) int { return cmp.Compare(a.ID, b.ID) }
+
+	s.expect(report.Token != "", "a report has a token")
+	s.expect(slices.Equal(report.PeerURLs, s.peerURLs(pod)), "a report has the pod's own URLs")
+	s.expect(slices.IsSortedFunc(report.Members, byID), "members are sorted by ID")
 
 	return report
 }
 
-// ignores gives a void order, and expects the token and the description to outlast it.
-func (s script) ignores(i int, order member.Order, description string) {
+// expectIgnored gives an order that does not apply, and expects the pod's token and description to stay as they are.
+func (s script) expectIgnored(pod int, order member.Order, description string) {
 	s.t.Helper()
-	before := s.await(i, description)
-	s.order(i, order)
+
+	before := s.await(pod, description)
+	s.order(pod, order)
 
 	for range 8 {
 		s.pause()
 	}
 
-	s.must(s.await(i, description).Token == before.Token, "a void order has no effect")
+	after := s.await(pod, description)
+	s.expect(after.Token == before.Token, "an order that does not apply has no effect")
 }
 
-// lists waits until the pod lists just these members. One that has not started goes by no name.
-func (s script) lists(i int, want ...member.Peer) {
+// awaitMembers waits until the pod lists exactly these members. It ignores their IDs.
+func (s script) awaitMembers(pod int, want ...member.Peer) {
 	s.t.Helper()
 
 	s.eventually(func() error {
-		got := s.await(i, serving).Members
-		missing := func(w member.Peer) bool {
-			return !slices.ContainsFunc(got, func(p member.Peer) bool {
-				p.ID = 0
-				return reflect.DeepEqual(p, w)
+		got := s.await(pod, serving).Members
+
+		isMissing := func(wanted member.Peer) bool {
+			return !slices.ContainsFunc(got, func(listed member.Peer) bool {
+				listed.ID = 0
+
+				return reflect.DeepEqual(listed, wanted)
 			})
 		}
 
-		if len(got) != len(want) || slices.ContainsFunc(want, missing) {
-			return fmt.Errorf("pod %d lists %+v, not %+v", i, got, want)
+		if len(got) != len(want) || slices.ContainsFunc(want, isMissing) {
+			return fmt.Errorf("pod %d lists %+v, not %+v", pod, got, want)
 		}
 
 		return nil
 	})
 }
 
-func (s script) urls(i int) []string { return []string{s.place(i).peerURL} }
-
-func (s script) voter(i int) member.Peer {
-	return member.Peer{Name: s.place(i).name, PeerURLs: s.urls(i)}
+func (s script) peerURLs(pod int) []string {
+	return []string{s.addresses(pod).peerURL}
 }
 
-// idAt is the ID under which the first pod lists another's address.
-func (s script) idAt(i int) member.ID {
-	s.t.Helper()
-	list := s.await(0, serving).Members
-	at := slices.IndexFunc(list, func(p member.Peer) bool { return slices.Equal(p.PeerURLs, s.urls(i)) })
-	s.must(at >= 0, "the member is listed")
-
-	return list[at].ID
+// voter returns the pod's entry in the member list once it is a voter, without its ID.
+func (s script) voter(pod int) member.Peer {
+	return member.Peer{Name: s.addresses(pod).name, PeerURLs: s.peerURLs(pod)}
 }
 
-// begin orders an empty pod to found or join a cluster of the given pods.
-func (s script) begin(verb member.Verb, i int, cluster ...int) member.Order {
+// listedID returns the ID under which pod 0 lists the pod's peer URL.
+func (s script) listedID(pod int) member.ID {
 	s.t.Helper()
 
+	members := s.await(0, serving).Members
+	index := slices.IndexFunc(members, func(peer member.Peer) bool {
+		return slices.Equal(peer.PeerURLs, s.peerURLs(pod))
+	})
+
+	s.expect(index >= 0, "the member is listed")
+
+	return members[index].ID
+}
+
+// initialCluster returns etcd's initial-cluster setting for a cluster of these pods.
+func (s script) initialCluster(pods ...int) string {
 	var entries []string
-	for _, j := range cluster {
-		entries = append(entries, s.place(j).name+"="+s.place(j).peerURL)
+
+	for _, pod := range pods {
+		addresses := s.addresses(pod)
+		entries = append(entries, addresses.name+"="+addresses.peerURL)
 	}
 
-	order := member.Order{Verb: verb, Token: s.await(i, idle).Token, InitialCluster: strings.Join(entries, ",")}
-	s.order(i, order)
+	return strings.Join(entries, ",")
+}
+
+// orderStart orders a pod with an empty volume to found or join a cluster, and returns the order.
+func (s script) orderStart(pod int, verb member.Verb, initialCluster string) member.Order {
+	s.t.Helper()
+
+	token := s.await(pod, empty).Token
+	order := member.Order{Verb: verb, Token: token, InitialCluster: initialCluster}
+	s.order(pod, order)
 
 	return order
 }
 
-// serverFor resolves a stand-in, and returns the member list that the pod reports.
-func (s script) serverFor(via int) (server quorum.Server, list []member.Peer) {
+// awaitServer waits until a pod serves, and returns its etcd and the member list that it reports. The pod is given by
+// its ordinal, or as theLeader or aFollower.
+func (s script) awaitServer(via int) (quorum.Server, []member.Peer) {
 	s.t.Helper()
 
+	var (
+		server  quorum.Server
+		members []member.Peer
+	)
+
 	s.eventually(func() error {
-		for i := range slots {
-			if via >= 0 && via != i {
+		for _, pod := range candidatesFor(via) {
+			report, err := s.report(pod)
+			if err != nil || !servesAs(report, via) {
 				continue
 			}
 
-			if r, err := s.report(i); err == nil && r.Serving() && (via == i || r.Leader == (via == theLeader)) {
-				server = quorum.Server{Address: s.place(i).server}
-				list = r.Members
+			server = quorum.Server{Address: s.addresses(pod).server}
+			members = report.Members
 
-				return nil
-			}
+			return nil
 		}
 
 		return fmt.Errorf("no pod serves as %d", via)
 	})
 
-	return server, list
+	return server, members
 }
 
-// accepts repeats a step as the operator would, until it is taken. A reply can be lost after it was.
-func (s script) accepts(via int, step quorum.Step) {
+// candidatesFor returns the ordinals of the pods that via may stand for.
+func candidatesFor(via int) []int {
+	if via != theLeader && via != aFollower {
+		return []int{via}
+	}
+
+	var pods []int
+	for pod := range maxPods {
+		pods = append(pods, pod)
+	}
+
+	return pods
+}
+
+// servesAs reports whether a member serves, in the role that via asks for.
+func servesAs(report member.Report, via int) bool {
+	switch via {
+	case theLeader:
+		return report.Serving() && report.Leader
+	case aFollower:
+		return report.Serving() && !report.Leader
+	default:
+		return report.Serving()
+	}
+}
+
+// expectAccepted repeats a step as the operator would, until etcd has taken it.
+func (s script) expectAccepted(via int, step quorum.Step) {
 	s.t.Helper()
-	_, before := s.serverFor(via)
-	unanswered := false
+
+	_, membersBefore := s.awaitServer(via)
+	replyWasLost := false
+
 	s.eventually(func() error {
-		var server quorum.Server
-		server, step.Expect = s.serverFor(via)
-		if unanswered && !reflect.DeepEqual(step.Expect, before) {
+		server, members := s.awaitServer(via)
+
+		// etcd may have taken the step although its reply was lost.
+		if replyWasLost && !reflect.DeepEqual(members, membersBefore) {
 			return nil
 		}
 
+		step.Expect = members
+
 		err := s.Change(s.t.Context(), server, step)
-		unanswered = unanswered || err != nil && !errors.Is(err, quorum.ErrNotYet)
+		if err != nil && !errors.Is(err, quorum.ErrNotYet) {
+			replyWasLost = true
+		}
 
 		return err
 	})
 }
 
-// refuses waits out other errors, and fails at once if the step is taken.
-func (s script) refuses(via int, step quorum.Step, cause error, notYet bool) {
+// refusal is an expected answer of etcd.
+type refusal struct {
+	cause error
+	// isTemporary is true if the error must also be quorum.ErrNotYet, and false if it must not be.
+	isTemporary bool
+}
+
+func temporary(cause error) refusal {
+	return refusal{cause: cause, isTemporary: true}
+}
+
+func permanent(cause error) refusal {
+	return refusal{cause: cause}
+}
+
+// expectRefused repeats a step until etcd gives the expected refusal. It fails the test at once if the step is taken.
+// A step without a member list gets the current one.
+func (s script) expectRefused(via int, step quorum.Step, want refusal) {
 	s.t.Helper()
 
 	s.eventually(func() error {
-		server, list := s.serverFor(via)
+		server, members := s.awaitServer(via)
+
 		attempt := step
 		if attempt.Expect == nil {
-			attempt.Expect = list
+			attempt.Expect = members
 		}
 
 		err := s.Change(s.t.Context(), server, attempt)
-		s.must(err != nil, fmt.Sprintf("%s is refused with %q", step.Verb, cause))
+		s.expect(err != nil, fmt.Sprintf("%s is refused with %q", step.Verb, want.cause))
 
-		if !strings.Contains(err.Error(), cause.Error()) || errors.Is(err, quorum.ErrNotYet) != notYet {
-			return fmt.Errorf("expected %q (not yet: %t), and got: %w", cause.Error(), notYet, err)
+		hasCause := strings.Contains(err.Error(), want.cause.Error())
+		isTemporary := errors.Is(err, quorum.ErrNotYet)
+
+		if !hasCause || isTemporary != want.isTemporary {
+			return fmt.Errorf("expected %q (not yet: %t), and got: %w", want.cause.Error(), want.isTemporary, err)
 		}
 
 		return nil
 	})
 }
 
-// takesNoCalls expects a plain failure from a pod that cannot list the members.
-func (s script) takesNoCalls(i int, step quorum.Step) {
+// expectCallFails expects an ordinary error, and not a refusal, from a pod that cannot list the members.
+func (s script) expectCallFails(pod int, step quorum.Step) {
 	s.t.Helper()
+
 	ctx, cancel := context.WithTimeout(s.t.Context(), time.Second)
 	defer cancel()
 
-	err := s.Change(ctx, quorum.Server{Address: s.place(i).server}, step)
-	s.must(err != nil && !errors.Is(err, quorum.ErrNotYet), fmt.Sprintf("the call fails outright: %v", err))
+	err := s.Change(ctx, quorum.Server{Address: s.addresses(pod).server}, step)
+
+	s.expect(err != nil, "the call fails")
+	s.expect(!errors.Is(err, quorum.ErrNotYet), fmt.Sprintf("the call fails outright: %v", err))
+}
+
+// makeLeader moves the leadership to a pod.
+func (s script) makeLeader(pod int) {
+	s.t.Helper()
+
+	id := s.await(pod, serving).ID
+
+	s.eventually(func() error {
+		s.expectAccepted(theLeader, moveLeader(id))
+
+		if !s.await(pod, serving).Leader {
+			return fmt.Errorf("pod %d does not lead", pod)
+		}
+
+		return nil
+	})
+}
+
+func addLearner(urls []string) quorum.Step {
+	return quorum.Step{Verb: quorum.AddLearner, PeerURLs: urls}
+}
+
+func promote(id member.ID) quorum.Step {
+	return quorum.Step{Verb: quorum.Promote, ID: id}
+}
+
+func remove(id member.ID) quorum.Step {
+	return quorum.Step{Verb: quorum.Remove, ID: id}
+}
+
+func moveLeader(id member.ID) quorum.Step {
+	return quorum.Step{Verb: quorum.MoveLeader, ID: id}
+}
+
+func updatePeerURLs(id member.ID, urls []string) quorum.Step {
+	return quorum.Step{Verb: quorum.UpdatePeerURLs, ID: id, PeerURLs: urls}
+}
+
+// basedOn returns the step as if it had been decided on that member list.
+func basedOn(members []member.Peer, step quorum.Step) quorum.Step {
+	step.Expect = members
+
+	return step
 }

@@ -1,50 +1,59 @@
 package membermodel
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// Epoch is when every member has started, in Unix seconds. It is far ahead, so that nothing comes due
-// unless a test says so.
+// Epoch is the time at which every member has started, in Unix seconds. It is far in the future, so that no
+// defragmentation comes due unless a test asks for one.
 const Epoch = 1 << 33
 
-// Grow adds bytes of keys and of history to the newest cluster, which raises NOSPACE past a member's quota.
-// Negative ones are freed, and leave the files as large as they were.
-func (m *Model) Grow(live, history int64) {
+// Grow adds bytes of current keys and of history to the newest cluster, in one revision. It raises NOSPACE if a member
+// reaches its quota. A negative number frees bytes, and leaves the database files as large as they were.
+func (m *Model) Grow(keyBytes, historyBytes int64) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	c := m.newest()
-	c.live = c.live + live
-	c.history = c.history + history
-	c.revision = c.revision + 1
-	for _, p := range m.pods {
-		if v := m.volumes[p.Volume]; v.cluster == c {
-			v.size = max(v.size, c.live+c.history)
-			if p.Quota > 0 && v.size >= p.Quota && len(c.alarms) == 0 {
-				c.alarms = append(c.alarms, member.Alarm{Kind: member.NoSpace, Member: v.id})
-			}
+	cluster := m.newestCluster()
+	cluster.keyBytes += keyBytes
+	cluster.historyBytes += historyBytes
+	cluster.revision++
+
+	for _, pod := range m.pods {
+		volume := m.volumeOf(pod)
+		if volume.cluster != cluster {
+			continue
+		}
+
+		volume.size = max(volume.size, cluster.dataSize())
+
+		isFull := pod.Quota > 0 && volume.size >= pod.Quota
+		if isFull && len(cluster.alarms) == 0 {
+			cluster.alarms = append(cluster.alarms, member.Alarm{Kind: member.NoSpace, Member: volume.memberID})
 		}
 	}
 }
 
-// Diverge alters the data on a volume, for which etcd raises CORRUPT. 3.5 never says for which member.
-func (m *Model) Diverge(volume string) {
+// Diverge alters the data on a volume, for which etcd raises CORRUPT.
+func (m *Model) Diverge(volumeName string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	v := m.volumes[volume]
-	alarm := member.Alarm{Kind: member.Corrupt, Member: v.id}
-	v.diverged = true
-	if v.cluster.minor == 5 {
+	volume := m.volumes[volumeName]
+	volume.diverged = true
+
+	cluster := volume.cluster
+	alarm := member.Alarm{Kind: member.Corrupt, Member: volume.memberID}
+
+	// etcd 3.5 never says which member is corrupt.
+	if cluster.minor == 5 {
 		alarm.Member = 0
 	}
 
-	if !slices.Contains(v.cluster.alarms, alarm) {
-		v.cluster.alarms = append(v.cluster.alarms, alarm)
+	if !slices.Contains(cluster.alarms, alarm) {
+		cluster.alarms = append(cluster.alarms, alarm)
 	}
 }
 
@@ -56,71 +65,107 @@ func (m *Model) FillDisks(full bool) {
 	m.disksAreFull = full
 }
 
-func describeDatabase(p *pod, v *volume) *member.Database {
-	c := v.cluster
+func describeDatabase(pod *podState, volume *volumeState) *member.Database {
+	cluster := volume.cluster
+
 	database := &member.Database{
-		Size:   v.size,
-		InUse:  c.live + c.history,
-		Quota:  p.Quota,
-		Alarms: slices.Clone(c.alarms),
+		Size:   volume.size,
+		InUse:  cluster.dataSize(),
+		Quota:  pod.Quota,
+		Alarms: slices.Clone(cluster.alarms),
 	}
 
 	if database.Raised(member.Corrupt) {
-		database.Hash = "sound"
-		if v.diverged {
-			database.Hash = v.id.String()
-		}
+		database.Hash = volume.hash()
 	}
 
 	if database.Raised(member.NoSpace) {
-		database.Revision = c.revision
-		database.History = c.history > 0
+		database.Revision = cluster.revision
+		database.History = cluster.historyBytes > 0
 	}
 
 	return database
 }
 
-func (m *Model) disarm(c *cluster, alarm member.Alarm) {
-	c.alarms = slices.DeleteFunc(c.alarms, func(a member.Alarm) bool { return a == alarm })
-	for name, v := range m.volumes {
-		if alarm.Kind == member.Corrupt && v.diverged && c.entry(v.id) != nil {
-			m.harm = append(m.harm, fmt.Errorf("CORRUPT was cleared while the member on %s may still serve", name))
-		}
+// hash is the same for all sound volumes, and different for each diverged one.
+func (v *volumeState) hash() string {
+	if v.diverged {
+		return v.memberID.String()
 	}
 
-	for _, p := range m.pods {
-		v := m.volumes[p.Volume]
-		if alarm.Kind == member.NoSpace && v.cluster == c && m.runs(p) && v.size >= p.Quota {
-			m.harm = append(m.harm, fmt.Errorf("NOSPACE was cleared while %s was full", p.Name))
+	return "sound"
+}
+
+// disarm clears an alarm, and records a violation if its cause is still there.
+func (m *Model) disarm(cluster *clusterState, alarm member.Alarm) {
+	cluster.alarms = slices.DeleteFunc(cluster.alarms, func(raised member.Alarm) bool { return raised == alarm })
+
+	switch alarm.Kind {
+	case member.Corrupt:
+		for name, volume := range m.volumes {
+			if volume.diverged && cluster.entry(volume.memberID) != nil {
+				m.recordViolation("CORRUPT was cleared while the member on %s may still serve", name)
+			}
+		}
+
+	case member.NoSpace:
+		for _, pod := range m.runningPods(cluster) {
+			if m.volumeOf(pod).size >= pod.Quota {
+				m.recordViolation("NOSPACE was cleared while %s was full", pod.Name)
+			}
 		}
 	}
 }
 
-// doChore takes two ticks, between which a member that is being defragmented does not serve.
-func (m *Model) doChore(p *pod) (moved bool) {
-	v := m.volumes[p.Volume]
-	if order := p.busy; order.Verb != "" {
-		p.busy = member.Order{}
-		last := v.chores.Last(order.Verb)
-		*last = (member.Chore{Round: order.Round, At: max(last.At, order.Due)})
-		if m.disksAreFull {
-			last.Problem = "the volume is full"
-		} else if order.Verb == member.Defragment && v.cluster != nil {
-			v.size = v.cluster.live + v.cluster.history
-		}
+// runChore begins a chore in one tick, and finishes it in the next.
+func (m *Model) runChore(pod *podState) bool {
+	if pod.chore.Verb != "" {
+		m.finishChore(pod)
 
 		return true
 	}
 
-	if p.order.Round == "" || p.order.Token != v.token || !m.runs(p) || v.chores.Last(p.order.Verb).Round == p.order.Round {
+	if !m.hasNewChoreOrder(pod) || !m.runs(pod) {
 		return false
 	}
 
-	if slices.ContainsFunc(m.pods, func(other *pod) bool { return other.busy.Verb == member.Defragment }) {
-		m.harm = append(m.harm, fmt.Errorf("%s began a chore while another member was being defragmented", p.Name))
+	isDefragmenting := func(other *podState) bool { return other.chore.Verb == member.Defragment }
+	if slices.ContainsFunc(m.pods, isDefragmenting) {
+		m.recordViolation("%s began a chore while another member was being defragmented", pod.Name)
 	}
 
-	p.busy = p.order
+	pod.chore = pod.order
 
 	return true
+}
+
+// hasNewChoreOrder reports whether the pod has a valid order for a round that it has not done yet.
+func (m *Model) hasNewChoreOrder(pod *podState) bool {
+	if pod.order.Round == "" || !m.hasValidOrder(pod) {
+		return false
+	}
+
+	last := m.volumeOf(pod).chores.Last(pod.order.Verb)
+
+	return last.Round != pod.order.Round
+}
+
+func (m *Model) finishChore(pod *podState) {
+	order := pod.chore
+	pod.chore = member.Order{}
+
+	volume := m.volumeOf(pod)
+
+	record := volume.chores.Last(order.Verb)
+	*record = member.Chore{Round: order.Round, At: max(record.At, order.Due)}
+
+	if m.disksAreFull {
+		record.Problem = "the volume is full"
+
+		return
+	}
+
+	if order.Verb == member.Defragment && volume.cluster != nil {
+		volume.size = volume.cluster.dataSize()
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -20,112 +21,146 @@ import (
 	"github.com/quartet-operators/quartet/shared/testenv"
 )
 
-// onOldestAndNewest leaves 3.6, the default, to the suite on kind.
+// onOldestAndNewest runs a test on etcd 3.5 and 3.7. The end-to-end suite covers 3.6, which is the default.
 func onOldestAndNewest(t *testing.T, test func(*testing.T, *agentpods.Cluster)) {
 	t.Parallel()
 
 	for _, version := range []string{"3.5", "3.7"} {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
+
 			test(t, agentpods.NewCluster(t, version))
 		})
 	}
 }
 
 func TestRealDatabaseIsHealedOfNoSpace(t *testing.T) {
+	const quota = 4 << 20
+
 	onOldestAndNewest(t, func(t *testing.T, cluster *agentpods.Cluster) {
-		cluster.Shared["quota-backend-bytes"] = 4 << 20
-		o := operate(t, cluster, 0, nil)
-		o.pods[0].Put(3)
-		client := o.pods[0].Client(nil)
+		cluster.Shared["quota-backend-bytes"] = quota
+		operated := foundCluster(t, cluster)
+		operated.pods[0].Put(3)
+
+		// Overwriting one key fills the database with history.
+		client := operated.pods[0].Client(nil)
 		overwrite := func() error {
-			_, err := client.Put(t.Context(), &etcdserverpb.PutRequest{
-				Key:   []byte("key0"),
-				Value: make([]byte, 200<<10),
-			})
+			request := &etcdserverpb.PutRequest{Key: []byte("key0"), Value: make([]byte, 200<<10)}
+			_, err := client.Put(t.Context(), request)
 
 			return err
 		}
 
-		o.Eventually(overwrite).Should(MatchError(ContainSubstring("database space exceeded")))
-		o.Eventually(func() string { return o.observe().DatabaseTrouble().Reason }).Should(Equal("NoSpace"))
-		o.until(func(pending []string) bool { return len(pending) == 0 && o.count(quorum.Disarm) > 0 })
-		o.Expect(o.count(quorum.Compact)).To(BeNumerically(">", 0))
-		o.Eventually(overwrite).Should(Succeed())
+		operated.Eventually(overwrite).Should(MatchError(ContainSubstring("database space exceeded")))
 
-		for _, p := range o.pods {
-			p.Await(HaveField("Database", And(Not(BeNil()), HaveField("Size", BeNumerically("<", 2<<20)), HaveField("Alarms", BeEmpty()))))
-			o.Expect(p.Count()).To(Equal(3))
+		reason := func() string { return operated.observe().DatabaseTrouble().Reason }
+		operated.Eventually(reason).Should(Equal("NoSpace"))
+
+		operated.settleAfterAlarm()
+
+		operated.Expect(operated.steps[quorum.Compact]).To(BeNumerically(">", 0))
+		operated.Eventually(overwrite).Should(Succeed())
+
+		hasRoom := And(
+			Not(BeNil()),
+			HaveField("Size", BeNumerically("<", quota/2)),
+			HaveField("Alarms", BeEmpty()),
+		)
+
+		for _, pod := range operated.pods {
+			pod.Await(HaveField("Database", hasRoom))
+			operated.Expect(pod.Count()).To(Equal(3))
 		}
 	})
 }
 
 func TestRealMemberWithAlteredDataIsReplaced(t *testing.T) {
 	onOldestAndNewest(t, func(t *testing.T, cluster *agentpods.Cluster) {
+		// The setting's name depends on etcd's version.
 		cluster.Shared["compact-hash-check-time"] = time.Second
 		cluster.Shared["experimental-compact-hash-check-time"] = time.Second
-		o := operate(t, cluster, 0, nil)
-		victim := o.pods[2]
-		victim.Put(3)
-		before := victim.Await(HaveField("Serving()", true)).ID
-		victim.Stop()
-		alterValues(o.WithT, victim.Path("volume/new.etcd/member/snap/db"))
-		o.start(2)
-		o.settle()
+		operated := foundCluster(t, cluster)
 
-		client := o.pods[0].Client(nil)
-		o.pods[0].Retry(func(ctx context.Context) error {
-			put, err := client.Put(ctx, &etcdserverpb.PutRequest{Key: []byte("later")})
-			if err == nil {
-				_, err = client.Compact(ctx, &etcdserverpb.CompactionRequest{Revision: put.GetHeader().GetRevision()})
-			}
+		altered := operated.pods[2]
+		altered.Put(3)
+		oldID := awaitServing(altered).ID
 
-			return err
-		})
+		altered.Stop()
+		alterFirstValue(operated.WithT, altered.Path("volume/new.etcd/member/snap/db"))
+		operated.start(2)
+		operated.settle()
 
-		o.until(func(pending []string) bool { return len(pending) == 0 && o.count(quorum.Disarm) > 0 })
-		o.Expect(victim.Await(HaveField("Serving()", true)).ID).NotTo(Equal(before))
-		response, err := victim.Client(nil).Range(t.Context(), &etcdserverpb.RangeRequest{Key: []byte("key0")})
-		o.Expect(err).NotTo(HaveOccurred())
-		o.Expect(string(response.GetKvs()[0].GetValue())).To(Equal(agentpods.Marker))
-		o.Expect(victim.Path("volume/new.etcd.discarded")).To(BeADirectory())
+		// etcd compares the members' hashes after a compaction.
+		writeAndCompact(operated.pods[0])
+		operated.settleAfterAlarm()
+
+		operated.Expect(awaitServing(altered).ID).NotTo(Equal(oldID))
+
+		response, err := altered.Client(nil).Range(t.Context(), &etcdserverpb.RangeRequest{Key: []byte("key0")})
+		operated.Expect(err).NotTo(HaveOccurred())
+		operated.Expect(string(response.GetKvs()[0].GetValue())).To(Equal(agentpods.Marker))
+		operated.Expect(altered.Path("volume/new.etcd.discarded")).To(BeADirectory())
 	})
 }
 
-// alterValues leaves a database that is sound in itself.
-func alterValues(g *WithT, path string) {
+// alterFirstValue changes the value of the first revision in a database file. The file itself stays valid.
+func alterFirstValue(g *WithT, path string) {
 	database, err := bolt.Open(path, 0o600, nil)
 	g.Expect(err).NotTo(HaveOccurred())
+
 	defer database.Close()
 
-	g.Expect(database.Update(func(tx *bolt.Tx) error {
-		revision, entry := tx.Bucket([]byte("key")).Cursor().First()
-		return tx.Bucket([]byte("key")).Put(bytes.Clone(revision), bytes.ReplaceAll(entry, []byte("value"), []byte("wrong")))
-	})).To(Succeed())
+	err = database.Update(func(tx *bolt.Tx) error {
+		bucket := tx.Bucket([]byte("key"))
+		revision, entry := bucket.Cursor().First()
+		altered := bytes.ReplaceAll(entry, []byte("value"), []byte("wrong"))
+
+		return bucket.Put(bytes.Clone(revision), altered)
+	})
+	g.Expect(err).NotTo(HaveOccurred())
+}
+
+func writeAndCompact(pod *agentpods.Pod) {
+	client := pod.Client(nil)
+
+	pod.Retry(func(ctx context.Context) error {
+		put, err := client.Put(ctx, &etcdserverpb.PutRequest{Key: []byte("later")})
+		if err != nil {
+			return err
+		}
+
+		_, err = client.Compact(ctx, &etcdserverpb.CompactionRequest{Revision: put.GetHeader().GetRevision()})
+
+		return err
+	})
 }
 
 func TestRealPeersChangeToTLS(t *testing.T) {
 	onOldestAndNewest(t, func(t *testing.T, cluster *agentpods.Cluster) {
-		o := operate(t, cluster, 0, nil)
-		expectNoneLost := o.writeThroughout(o.pods)
+		operated := foundCluster(t, cluster)
+		expectNoneLost := operated.keepWriting(operated.pods)
+
+		// TLS is turned on for peers only.
 		cluster.Secure(certs.NewAuthority(t))
 		delete(cluster.Shared, "client-transport-security")
 		cluster.Config.Client.TLS = false
 		cluster.Config.Credentials = nil
 
-		// Members call from 127.0.0.1, which their certificate does not name.
-		peers := cluster.Shared["peer-transport-security"].(map[string]any)
-		peers["skip-client-san-verification"] = false
-		o.until(func(pending []string) bool {
+		// Members call from 127.0.0.1, which their certificate does not name. So this check makes their calls fail.
+		peerSecurity := cluster.Shared["peer-transport-security"].(map[string]any)
+		peerSecurity["skip-client-san-verification"] = false
+
+		operated.runUntil(func(pending []string) bool {
 			return strings.Contains(strings.Join(pending, ""), "no further member changes to TLS")
 		})
-		o.Expect(o.count(quorum.UpdatePeerURLs)).To(Equal(1))
+		operated.Expect(operated.steps[quorum.UpdatePeerURLs]).To(Equal(1))
 
-		peers["skip-client-san-verification"] = true
-		o.settle()
+		peerSecurity["skip-client-san-verification"] = true
+		operated.settle()
 
-		for _, p := range o.pods {
-			p.Await(HaveField("PlainPeer", false), HaveField("Members", HaveEach(HaveField("PeerURLs", ConsistOf(HavePrefix("https://"))))))
+		listedWithTLS := HaveField("PeerURLs", ConsistOf(HavePrefix("https://")))
+		for _, pod := range operated.pods {
+			pod.Await(HaveField("PlainPeer", false), HaveField("Members", HaveEach(listedWithTLS)))
 		}
 
 		expectNoneLost()
@@ -134,28 +169,32 @@ func TestRealPeersChangeToTLS(t *testing.T) {
 
 func TestRealUpgradeChainAndTheWayBack(t *testing.T) {
 	t.Parallel()
-	o := operate(t, agentpods.NewCluster(t, "3.5"), 0, nil)
-	expectNoneLost := o.writeThroughout(o.pods)
-	install := func(version string) { o.Etcd = testenv.Program(t, "etcd-"+version) }
 
-	install("3.6")
-	o.until(func([]string) bool { return o.count(quorum.RestartPod) == 2 })
-	saved, err := os.Open(o.pods[0].Path("volume/" + member.SavedFile))
-	o.Expect(err).NotTo(HaveOccurred())
-	defer saved.Close()
+	operated := foundCluster(t, agentpods.NewCluster(t, "3.5"))
+	expectNoneLost := operated.keepWriting(operated.pods)
 
-	o.Expect(format.CopyFull(&bytes.Buffer{}, saved)).To(Succeed())
+	// Two of three members are upgraded, after a snapshot that must be valid.
+	operated.Etcd = testenv.Program(t, "etcd-3.6")
+	operated.runUntil(func([]string) bool { return operated.steps[quorum.RestartPod] == 2 })
 
-	for _, p := range o.pods {
-		p.Await(HaveField("Serving()", true))
+	snapshot, err := os.Open(operated.pods[0].Path("volume/" + member.SavedFile))
+	operated.Expect(err).NotTo(HaveOccurred())
+
+	defer snapshot.Close()
+
+	operated.Expect(format.CopyFull(&bytes.Buffer{}, snapshot)).To(Succeed())
+
+	for _, pod := range operated.pods {
+		awaitServing(pod)
 	}
 
+	// That upgrade is reverted. Then the cluster goes through both upgrades.
 	for _, version := range []string{"3.5", "3.6", "3.7"} {
-		install(version)
-		o.settle()
+		operated.Etcd = testenv.Program(t, "etcd-"+version)
+		operated.settle()
 
-		for _, p := range o.pods {
-			o.Expect(p.Await(HaveField("Serving()", true)).Version).To(HavePrefix(version))
+		for _, pod := range operated.pods {
+			operated.Expect(awaitServing(pod).Version).To(HavePrefix(version))
 		}
 	}
 
@@ -165,23 +204,22 @@ func TestRealUpgradeChainAndTheWayBack(t *testing.T) {
 func TestRealClusterIsTakenOver(t *testing.T) {
 	onOldestAndNewest(t, func(t *testing.T, cluster *agentpods.Cluster) {
 		hosts := cluster.Found(2)
-		existing := &quorum.Existing{}
-		for _, p := range hosts {
-			existing.Endpoints = append(existing.Endpoints, cluster.Config.Client.URL(p.Address))
-			existing.Members = append(existing.Members, member.Peer{Name: p.Name(), PeerURLs: []string{p.PeerURL()}})
-		}
-
-		existing.Endpoints = append(existing.Endpoints, cluster.Config.Client.URL(cluster.Subnet+"99"))
 		hosts[0].Put(5)
-		o := operate(t, cluster, len(hosts), existing)
-		o.Expect(o.pods[0].Await(HaveField("Serving()", true)).Members).To(HaveLen(5))
-		o.Expect(o.pods[0].Count()).To(Equal(5))
 
-		expectNoneLost := o.writeThroughout(append(hosts, o.pods...))
-		o.state.Existing = nil
-		o.settle()
-		o.Expect(o.pods[0].Await(HaveField("Serving()", true)).Members).To(HaveLen(3))
-		o.Expect(o.state.Intent.Move).To(BeNil())
+		// One of the endpoints does not answer.
+		existing := describeExisting(cluster, hosts)
+		existing.Endpoints = append(existing.Endpoints, cluster.Config.Client.URL(cluster.Subnet+"99"))
+
+		operated := joinCluster(t, cluster, existing)
+		operated.Expect(awaitServing(operated.pods[0]).Members).To(HaveLen(5))
+		operated.Expect(operated.pods[0].Count()).To(Equal(5))
+
+		expectNoneLost := operated.keepWriting(slices.Concat(hosts, operated.pods))
+		operated.existing = nil
+		operated.settle()
+
+		operated.Expect(awaitServing(operated.pods[0]).Members).To(HaveLen(3))
+		operated.Expect(operated.intent.Move).To(BeNil())
 		expectNoneLost()
 	})
 }
