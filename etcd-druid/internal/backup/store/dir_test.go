@@ -24,10 +24,9 @@ func TestAMissingDirectoryIsAnErrorAndIsNeverCreated(t *testing.T) {
 	dir := t.TempDir()
 	missing := filepath.Join(dir, "unmounted")
 
-	_, err := Dir(missing).List(ctx, "v2/")
-	g.Expect(err).To(MatchError(ContainSubstring(missing + " does not exist")))
+	g.Expect(Dir(missing).List(ctx, "v2/")).Error().To(MatchError(ContainSubstring(missing + " does not exist")))
 
-	err = Folder(missing, "a").Put(ctx, "v2/x", contentOf("x"))
+	err := Folder(missing, "a").Put(ctx, "v2/x", contentOf("x"))
 	g.Expect(err).To(HaveOccurred())
 
 	// A missing prefix is an empty store.
@@ -37,8 +36,7 @@ func TestAMissingDirectoryIsAnErrorAndIsNeverCreated(t *testing.T) {
 	// A prefix that leads through a broken link is not.
 	g.Expect(os.Symlink(missing, filepath.Join(dir, "a"))).To(Succeed())
 
-	_, err = Folder(dir, "a/b").List(ctx, "v2/")
-	g.Expect(err).To(MatchError(ContainSubstring("is a link")))
+	g.Expect(Folder(dir, "a/b").List(ctx, "v2/")).Error().To(MatchError(ContainSubstring("is a link")))
 }
 
 func TestTemporaryFilesAreHiddenAndStaleOnesRemoved(t *testing.T) {
@@ -59,7 +57,7 @@ func TestTemporaryFilesAreHiddenAndStaleOnesRemoved(t *testing.T) {
 	g.Expect(inUse).To(BeAnExistingFile())
 }
 
-func TestHandOverChangesOnlyTheStore(t *testing.T) {
+func TestOnlyTheStoresOwnFilesGetTheNewOwner(t *testing.T) {
 	if os.Getuid() != 0 {
 		t.Skip("only root can change a file's owner")
 	}

@@ -24,10 +24,10 @@ func TestParseProvider(t *testing.T) {
 		g.Expect(ParseProvider(name)).To(Equal(expected))
 	}
 
-	_, err := ParseProvider("OpenStack")
+	provider, err := ParseProvider("OpenStack")
+	g.Expect(provider).To(BeZero())
 	g.Expect(err).To(MatchError(ErrUnsupported))
 	g.Expect(err).To(MatchError(ContainSubstring("unsupported")))
 
-	_, err = ParseProvider("s4")
-	g.Expect(err).To(MatchError(ContainSubstring(`"s4"`)))
+	g.Expect(ParseProvider("s4")).Error().To(MatchError(ContainSubstring(`"s4"`)))
 }

@@ -62,8 +62,9 @@ func TestABadURLIsRefusedWithoutQuotingAPassword(t *testing.T) {
 	}
 
 	for _, test := range tests {
-		_, err := ParseURL(test.url)
+		location, err := ParseURL(test.url)
 
+		g.Expect(location).To(BeZero(), test.url)
 		g.Expect(err).To(MatchError(ContainSubstring(test.message)), test.url)
 		g.Expect(err.Error()).NotTo(ContainSubstring("hunter2"), test.url)
 	}

@@ -92,8 +92,7 @@ func roundTrips(t *testing.T, g *WithT, server objectstore.Server) {
 		g.Expect(bucket.Delete(ctx, key)).To(Succeed())
 		g.Expect(bucket.Delete(ctx, key)).To(Succeed())
 
-		_, err = read(t, bucket, key)
-		g.Expect(err).To(MatchError(store.ErrNotFound))
+		g.Expect(read(t, bucket, key)).Error().To(MatchError(store.ErrNotFound))
 	}
 
 	g.Expect(bucket.Put(ctx, "../outside", contentOf("x"))).NotTo(Succeed())
@@ -219,6 +218,5 @@ func pagination(t *testing.T, g *WithT, server objectstore.Server) {
 	// If a later page fails, the whole listing fails.
 	server.Proxy.Set(answering(http.StatusServiceUnavailable, "", "marker=", "continuation-token=", "pageToken="))
 
-	_, err := bucket.List(t.Context(), "v2/")
-	g.Expect(err).To(MatchError(ContainSubstring("HTTP 503")))
+	g.Expect(bucket.List(t.Context(), "v2/")).Error().To(MatchError(ContainSubstring("HTTP 503")))
 }

@@ -68,8 +68,7 @@ func cutUpload(t *testing.T, g *WithT, server objectstore.Server) {
 		g.Expect(err).To(MatchError(HaveSuffix("the connection was cut off")))
 		g.Expect(keys(t, bucket, "")).To(BeEmpty())
 
-		_, err = read(t, bucket, "v2/a")
-		g.Expect(err).To(MatchError(store.ErrNotFound))
+		g.Expect(read(t, bucket, "v2/a")).Error().To(MatchError(store.ErrNotFound))
 	}
 
 	// Only S3 keeps the parts of an upload until it is aborted.
@@ -117,8 +116,7 @@ func cutDownload(t *testing.T, g *WithT, server objectstore.Server) {
 	// A listing that is cut off fails too.
 	server.Proxy.CutDownloads(20)
 
-	_, err = bucket.List(t.Context(), "v2/")
-	g.Expect(err).To(HaveOccurred())
+	g.Expect(bucket.List(t.Context(), "v2/")).Error().To(HaveOccurred())
 }
 
 func outage(t *testing.T, g *WithT, server objectstore.Server) {
@@ -139,8 +137,7 @@ func outage(t *testing.T, g *WithT, server objectstore.Server) {
 	ctx, cancel := context.WithTimeout(t.Context(), shortTimeout)
 	defer cancel()
 
-	_, err := server.Open(t).List(ctx, "")
-	g.Expect(err).To(MatchError(context.DeadlineExceeded))
+	g.Expect(server.Open(t).List(ctx, "")).Error().To(MatchError(context.DeadlineExceeded))
 
 	server.Proxy.Heal()
 	g.Expect(keys(t, bucket, "")).To(ConsistOf("v2/a"))
@@ -156,13 +153,13 @@ func notAStore(t *testing.T, g *WithT, server objectstore.Server) {
 		for _, status := range []int{http.StatusOK, http.StatusNotFound, http.StatusFound} {
 			server.Proxy.Set(answering(status, page, "GET"))
 
-			_, err := bucket.List(t.Context(), "v2/")
-			g.Expect(err).To(HaveOccurred(), "%d %s", status, page)
+			g.Expect(bucket.List(t.Context(), "v2/")).Error().To(HaveOccurred(), "%d %s", status, page)
 		}
 
 		server.Proxy.Set(answering(http.StatusNotFound, page, "GET"))
 
-		_, err := read(t, bucket, "v2/a")
+		content, err := read(t, bucket, "v2/a")
+		g.Expect(content).To(BeEmpty())
 		g.Expect(err).To(HaveOccurred())
 		g.Expect(err).NotTo(MatchError(store.ErrNotFound))
 	}

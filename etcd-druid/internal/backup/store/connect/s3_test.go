@@ -106,8 +106,7 @@ func versions(t *testing.T, g *WithT, server objectstore.Server) {
 	g.Expect(bucket.Delete(ctx, "v2/a")).To(Succeed())
 	g.Expect(bucket.Delete(ctx, "v2/before")).To(Succeed())
 
-	_, err = read(t, bucket, "v2/a")
-	g.Expect(err).To(MatchError(store.ErrNotFound))
+	g.Expect(read(t, bucket, "v2/a")).Error().To(MatchError(store.ErrNotFound))
 
 	remaining, err := admin.ListObjectVersions(ctx, &s3.ListObjectVersionsInput{Bucket: bucketName})
 	g.Expect(err).NotTo(HaveOccurred())
@@ -162,8 +161,7 @@ func overTLS(t *testing.T, g *WithT, server objectstore.Server) {
 	// The proxy itself has no TLS.
 	server.Location.Endpoint = strings.Replace(server.Proxy.URL, "http", "https", 1)
 
-	_, err := server.Open(t).List(t.Context(), "")
-	g.Expect(err).To(MatchError(ContainSubstring("does not speak TLS")))
+	g.Expect(server.Open(t).List(t.Context(), "")).Error().To(MatchError(ContainSubstring("does not speak TLS")))
 
 	tlsServer := httptest.NewUnstartedServer(server.Proxy)
 	tlsServer.Config.ErrorLog = log.New(io.Discard, "", 0)
@@ -173,8 +171,7 @@ func overTLS(t *testing.T, g *WithT, server objectstore.Server) {
 	server.Location.Endpoint = tlsServer.URL
 	bucket := server.Open(t)
 
-	_, err = bucket.List(t.Context(), "")
-	g.Expect(err).To(MatchError(ContainSubstring("trustedCaCert")))
+	g.Expect(bucket.List(t.Context(), "")).Error().To(MatchError(ContainSubstring("trustedCaCert")))
 
 	server.SetSecret(t, with(server.Secret, "insecureSkipVerify", "true\n"))
 	g.Expect(keys(t, bucket, "")).To(BeEmpty())
@@ -209,8 +206,7 @@ func customerKey(t *testing.T, g *WithT, server objectstore.Server) {
 		// The object cannot be read without the encryption key.
 		server.SetSecret(t, server.Secret)
 
-		_, err = read(t, bucket, key)
-		g.Expect(err).To(HaveOccurred())
+		g.Expect(read(t, bucket, key)).Error().To(HaveOccurred())
 	}
 }
 
@@ -254,8 +250,8 @@ func assumeRole(t *testing.T, g *WithT, server objectstore.Server) {
 
 	server.SetSecret(t, with(secret, "token", "stale"))
 
-	_, err := bucket.List(t.Context(), "")
-	g.Expect(err).To(MatchError(HaveSuffix("assuming the role: the store answered HTTP 400 ExpiredTokenException")))
+	expired := HaveSuffix("assuming the role: the store answered HTTP 400 ExpiredTokenException")
+	g.Expect(bucket.List(t.Context(), "")).Error().To(MatchError(expired))
 
 	server.SetSecret(t, with(secret, "token", "fresh\n"))
 	g.Expect(keys(t, bucket, "")).To(BeEmpty())

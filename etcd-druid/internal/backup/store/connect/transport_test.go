@@ -90,8 +90,7 @@ func TestASlowTransferContinuesAndAStalledOneEnds(t *testing.T) {
 
 		// The last byte never comes.
 		began = time.Now()
-		_, err = io.Copy(io.Discard, response.Body)
-		g.Expect(err).To(MatchError(errStalled))
+		g.Expect(io.Copy(io.Discard, response.Body)).Error().To(MatchError(errStalled))
 		g.Expect(time.Since(began)).To(Equal(defaultStallTimeout))
 	})
 }
