@@ -55,8 +55,7 @@ func TestARestoredClusterMatchesItsSourceAndCanGrow(t *testing.T) {
 		g.Expect(unbumped.State(ctx, 0)).To(Equal(sourceState))
 		g.Expect(stocketcd.Call(ctx, t, unbumped.HashKV, &pb.HashKVRequest{})).To(HaveField("Hash", sourceHash))
 
-		_, err := restore.Revision(database)
-		g.Expect(err).To(MatchError(ContainSubstring("is in use")))
+		g.Expect(restore.Revision(database)).Error().To(MatchError(ContainSubstring("is in use")))
 		unbumped.Kill()
 
 		// This simulates an attempt that crashed before its data directory was renamed into place.
@@ -207,8 +206,8 @@ func TestAuthSurvivesARestore(t *testing.T) {
 		g.Expect(written).To(BeEquivalentTo(bumpedRevision + 1))
 
 		// An anonymous request is refused.
-		_, err := restored.Range(t.Context(), &pb.RangeRequest{Key: []byte("z0")})
-		g.Expect(err).To(MatchError(ContainSubstring("user name is empty")))
+		request := &pb.RangeRequest{Key: []byte("z0")}
+		g.Expect(restored.Range(t.Context(), request)).Error().To(MatchError(ContainSubstring("user name is empty")))
 	})
 }
 

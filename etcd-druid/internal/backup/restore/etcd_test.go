@@ -114,6 +114,6 @@ func addSecondMember(t *testing.T, version string, first *stocketcd.Etcd) *stock
 func expectCompacted(t *testing.T, etcd *stocketcd.Etcd, revision int64) {
 	t.Helper()
 
-	_, err := etcd.Range(t.Context(), &pb.RangeRequest{Key: []byte("z0"), Revision: revision})
-	NewWithT(t).Expect(err).To(MatchError(ContainSubstring("compacted")))
+	request := &pb.RangeRequest{Key: []byte("z0"), Revision: revision}
+	NewWithT(t).Expect(etcd.Range(t.Context(), request)).Error().To(MatchError(ContainSubstring("compacted")))
 }

@@ -104,7 +104,7 @@ func restoreReferenceStore(t *testing.T, dir, expectedFile string) {
 		g.Expect(restore.Verify(ctx, bucket, file)).To(Succeed())
 	}
 
-	// No other test adds a member to a cluster that has the data of an older etcd.
+	// A cluster that has the data of an older etcd must also be able to grow.
 	if sourceVersion < oldestRunnableVersion {
 		addSecondMember(t, version, etcd)
 	}

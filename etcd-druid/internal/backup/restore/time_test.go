@@ -36,7 +36,6 @@ func TestTimesAreReadAsUsersWriteThem(t *testing.T) {
 
 	invalid := []string{"", "noon", "42", "12:00", "02/01/2026", "2026-13-02", "2026-01-02 25:00", "2026-01-02 12:00 CET"}
 	for _, text := range invalid {
-		_, err := restore.ParseTime(text)
-		g.Expect(err).To(MatchError(ContainSubstring("write it like")), text)
+		g.Expect(restore.ParseTime(text)).Error().To(MatchError(ContainSubstring("write it like")), text)
 	}
 }
