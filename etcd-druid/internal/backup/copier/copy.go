@@ -1,4 +1,3 @@
-// Package copier copies a cluster's backups from one store to another.
 package copier
 
 import (
@@ -12,37 +11,45 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
-// mostRounds bounds how often the source may collect a file between its being listed and copied.
-const mostRounds = 3
+// maxRounds limits how often a copy starts over because the source deleted a file after it was listed.
+const maxRounds = 3
 
-// Copy is one copy. Running it again takes up what an earlier run has left.
+// Copy describes a copy from one store to another. Running it again continues where an earlier run stopped.
 type Copy struct {
-	Source, Target store.Bucket
+	Source store.Bucket
+	Target store.Bucket
 	Limits
-	// WaitForFinal holds the copy until the source ends in a final snapshot, or FinalTimeout, if set, has passed.
+
+	// WaitForFinal delays the copy until the source's newest full snapshot is marked as final.
 	WaitForFinal bool
+	// FinalTimeout limits that wait, after which the copy goes ahead. Zero means no limit.
 	FinalTimeout time.Duration
-	// Scratch is a directory with room for the largest snapshot. The default is the system's.
+
+	// Scratch is a directory with room for the largest snapshot. The default is the system's temporary directory.
 	Scratch string
-	// Say is told of each step.
+	// Say reports each step to the user.
 	Say func(format string, args ...any)
 }
 
-// Result is what the target holds of the source.
+// Result describes a finished copy.
 type Result struct {
-	// Copied and Present count the snapshots that were written, and those that were there already.
-	Copied, Present int
-	Bytes           int64
-	// Latest is the revision that the copy reaches.
+	// Copied is the number of snapshots that were written, and Bytes is their size.
+	Copied int
+	Bytes  int64
+	// Present is the number of snapshots that the target had already.
+	Present int
+	// Latest is the revision that the target reaches.
 	Latest int64
-	// NoFinal is true if the wait for a final snapshot ran out.
+	// NoFinal is true if the wait for a final snapshot timed out.
 	NoFinal bool
 }
 
+// String returns a summary for the user.
 func (r Result) String() string {
 	text := fmt.Sprintf(
 		"the target reaches revision %d; snapshots copied: %d (%d bytes); already there: %d",
 		r.Latest, r.Copied, r.Bytes, r.Present)
+
 	if r.NoFinal {
 		text += "; no final snapshot came in time, so the source's last writes may be missing"
 	}
@@ -50,84 +57,162 @@ func (r Result) String() string {
 	return text
 }
 
-// Run never changes the source, and never overwrites anything in the target.
-func (c Copy) Run(ctx context.Context) (result Result, err error) {
+// copyState is what a run remembers from one round to the next.
+type copyState struct {
+	result Result
+	// written has the keys of the snapshots that this run has written to the target.
+	written map[string]bool
+}
+
+// Run copies the backups. It never changes the source, and never overwrites anything in the target.
+func (c Copy) Run(ctx context.Context) (Result, error) {
+	state := &copyState{written: map[string]bool{}}
+
 	if c.WaitForFinal {
-		// Nobody should learn of a mistyped target only after the source has been shut down.
-		if _, err := list(ctx, "the target", c.Target); err != nil {
-			return result, err
+		// The target is checked before the wait, so that a mistyped one is noticed while the source cluster still runs.
+		if _, err := listStore(ctx, theTarget, c.Target); err != nil {
+			return Result{}, err
 		}
 
-		result.NoFinal, err = c.awaitFinal(ctx)
+		found, err := c.waitForFinalSnapshot(ctx)
 		if err != nil {
-			return result, err
+			return Result{}, err
 		}
+
+		state.result.NoFinal = !found
 	}
 
-	copied := map[string]bool{}
 	for round := 1; ; round++ {
-		err = c.round(ctx, &result, copied)
-		if round == mostRounds || !errors.Is(err, store.ErrNotFound) {
-			return result, err
+		err := c.copyRound(ctx, state)
+		if err == nil {
+			return state.result, nil
+		}
+
+		if round == maxRounds || !errors.Is(err, store.ErrNotFound) {
+			return state.result, err
 		}
 
 		c.Say("starting over, because %v", err)
 	}
 }
 
-func (c Copy) round(ctx context.Context, result *Result, copied map[string]bool) error {
-	source, target, err := c.survey(ctx)
+// copyRound lists both stores, and copies what the target lacks.
+func (c Copy) copyRound(ctx context.Context, state *copyState) error {
+	source, err := listStore(ctx, theSource, c.Source)
 	if err != nil {
 		return err
 	}
 
-	// Without its eras, a store would pass abandoned history for current.
-	for _, era := range source.Eras {
-		era.Etcd = ""
-		if !hasEra(target, era) {
-			if err := format.WriteEra(ctx, c.Target, era); err != nil {
-				return blame("the target", err)
-			}
-		}
+	if _, found := newestFull(source); !found {
+		return permanentf(
+			"the source holds no full snapshot; check its container and its prefix, " +
+				"which must name the folder that holds v2/")
 	}
 
-	present := map[string]format.File{}
-	for _, file := range target.Files {
-		present[copyKey(file)] = file
+	target, err := listStore(ctx, theTarget, c.Target)
+	if err != nil {
+		return err
 	}
 
-	result.Present = 0
-	result.Latest = source.Latest()
-	for i, backup := range backups(source, c.Limits, time.Now()) {
-		for _, file := range backup {
-			if there, found := present[copyKey(file)]; !found {
-				if err = c.transfer(ctx, file); err == nil {
-					copied[copyKey(file)] = true
-					result.Copied = result.Copied + 1
-					result.Bytes = result.Bytes + file.Size
-				}
-			} else if !copied[copyKey(file)] {
-				err = c.recheck(ctx, there)
-				result.Present++
-			}
+	if err := checkSameHistory(source, target); err != nil {
+		return err
+	}
 
-			if errors.Is(err, ErrHopeless) && i > 0 {
-				return fmt.Errorf(
-					"%w. Newer backups have been copied, and a limit of %d would leave this one out", err, i)
-			}
+	// Eras are copied first. Without them, the target would present abandoned history as current.
+	if err := c.copyEras(ctx, source, target); err != nil {
+		return err
+	}
 
-			if err != nil {
-				return err
-			}
-		}
+	if err := c.copySnapshots(ctx, state, source, target); err != nil {
+		return err
 	}
 
 	return c.writeNotes(ctx, source, target)
 }
 
-// writeNotes keeps pinned snapshots pinned, and lets any Etcd take the copy over at once.
+func listStore(ctx context.Context, storeName string, bucket store.Bucket) (format.Catalog, error) {
+	catalog, err := format.List(ctx, bucket)
+	if err != nil {
+		return format.Catalog{}, storeError(storeName, err)
+	}
+
+	return catalog, nil
+}
+
+func (c Copy) copyEras(ctx context.Context, source, target format.Catalog) error {
+	for _, era := range source.Eras {
+		if hasEra(target, era) {
+			continue
+		}
+
+		// The copy does not belong to the source's Etcd.
+		era.Etcd = ""
+
+		if err := format.WriteEra(ctx, c.Target, era); err != nil {
+			return storeError(theTarget, err)
+		}
+	}
+
+	return nil
+}
+
+func (c Copy) copySnapshots(ctx context.Context, state *copyState, source, target format.Catalog) error {
+	inTarget := map[string]format.File{}
+	for _, file := range target.Files {
+		inTarget[targetKey(file)] = file
+	}
+
+	// Each round counts the target's snapshots again.
+	state.result.Present = 0
+	state.result.Latest = source.Latest()
+
+	for newerBackups, backup := range chooseBackups(source, c.Limits, time.Now()) {
+		err := c.copyBackup(ctx, state, backup, inTarget)
+		if errors.Is(err, ErrHopeless) && newerBackups > 0 {
+			return fmt.Errorf(
+				"%w. Newer backups have been copied, and a limit of %d would leave this one out", err, newerBackups)
+		}
+		if err != nil {
+			return err
+		}
+	}
+
+	return nil
+}
+
+// copyBackup copies the files that the target lacks, and verifies those that an earlier run has written.
+func (c Copy) copyBackup(
+	ctx context.Context, state *copyState, backup []format.File, inTarget map[string]format.File,
+) error {
+	for _, file := range backup {
+		key := targetKey(file)
+		existing, exists := inTarget[key]
+
+		switch {
+		case !exists:
+			if err := c.transfer(ctx, file); err != nil {
+				return err
+			}
+
+			state.written[key] = true
+			state.result.Copied++
+			state.result.Bytes += file.Size
+		case !state.written[key]:
+			if err := c.verifyExisting(ctx, existing); err != nil {
+				return err
+			}
+
+			state.result.Present++
+		}
+	}
+
+	return nil
+}
+
+// writeNotes copies the pins, and marks the target as a copy, so that any Etcd can take it over at once.
 func (c Copy) writeNotes(ctx context.Context, source, target format.Catalog) error {
 	var notes []format.Note
+
 	for _, pin := range source.Pins {
 		if !slices.Contains(target.Pins, pin) {
 			notes = append(notes, pin)
@@ -140,46 +225,9 @@ func (c Copy) writeNotes(ctx context.Context, source, target format.Catalog) err
 
 	for _, note := range notes {
 		if err := format.WriteNote(ctx, c.Target, note); err != nil {
-			return blame("the target", err)
+			return storeError(theTarget, err)
 		}
 	}
 
 	return nil
-}
-
-func (c Copy) survey(ctx context.Context) (source, target format.Catalog, err error) {
-	source, err = list(ctx, "the source", c.Source)
-	if err != nil {
-		return source, target, err
-	}
-
-	if _, found := newestFull(source); !found {
-		return source, target, hopeless(
-			"the source holds no full snapshot; check its container and its prefix, " +
-				"which must name the folder that holds v2/")
-	}
-
-	target, err = list(ctx, "the target", c.Target)
-	if err != nil {
-		return source, target, err
-	}
-
-	return source, target, checkHistory(source, target)
-}
-
-func list(ctx context.Context, which string, bucket store.Bucket) (format.Catalog, error) {
-	catalog, err := format.List(ctx, bucket)
-	return catalog, blame(which, err)
-}
-
-// blame says which store an error is from.
-func blame(which string, err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case errors.Is(err, format.ErrDamaged):
-		return hopeless("in %s, %w; remove that file", which, err)
-	}
-
-	return fmt.Errorf("%s: %w", which, err)
 }

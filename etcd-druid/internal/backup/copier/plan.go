@@ -7,38 +7,57 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
-// Limits say which backups to copy. A backup is a full snapshot and the deltas up to the next. The newest
-// is copied whatever they say: a cluster would start empty on the result of a copy of nothing.
+const hoursPerDay = 24
+
+// Limits say which backups to copy. A backup is a full snapshot and the deltas up to the next one. The newest
+// backup is always copied, because a cluster would start with no data on an empty copy.
 type Limits struct {
 	// MaxBackups and MaxAgeDays are nil for no limit.
-	MaxBackups, MaxAgeDays *int
+	MaxBackups *int
+	MaxAgeDays *int
 }
 
-func (l Limits) admit(count int, taken, now time.Time) bool {
-	return (l.MaxBackups == nil || count <= *l.MaxBackups) && (l.MaxAgeDays == nil || now.Sub(taken).Hours() <= 24*float64(*l.MaxAgeDays))
+// allow reports whether a backup is within the limits. position counts from 1, for the newest backup.
+func (l Limits) allow(position int, age time.Duration) bool {
+	if l.MaxBackups != nil && position > *l.MaxBackups {
+		return false
+	}
+
+	// The age is compared in hours, because a large number of days would overflow a Duration.
+	if l.MaxAgeDays != nil && age.Hours() > hoursPerDay*float64(*l.MaxAgeDays) {
+		return false
+	}
+
+	return true
 }
 
-// backups are what to copy, in the order of writing: the newest backup first, and within each the full
-// snapshot and then its deltas, oldest first. Wherever that is cut short, the target restores.
-func backups(source format.Catalog, limits Limits, now time.Time) (chosen [][]format.File) {
-	files := wanted(source)
-	count := 0
+// chooseBackups returns the files of each backup to copy, in the order in which they must be written. The newest
+// backup comes first, and each backup has its full snapshot and then its deltas, oldest first. In this order,
+// the target can be restored wherever the copy is interrupted.
+func chooseBackups(source format.Catalog, limits Limits, now time.Time) [][]format.File {
+	files := copyableFiles(source)
+
+	var chosen [][]format.File
+
+	// end is the index at which the last chosen backup begins.
 	end := len(files)
+
+	// abandoned has the files from an abandoned full snapshot up to end.
 	var abandoned []format.File
+
 	for i, file := range slices.Backward(files) {
 		if file.Kind != format.Full {
 			continue
 		}
 
-		// What a restore has left behind goes along with the backup before it, so that it can still be gone back to.
+		// Abandoned files are copied with the backup before them, so that the user can still go back to them.
 		if source.Abandoned(file) {
 			abandoned = files[i:end]
 			continue
 		}
 
-		count++
-
-		if count > 1 && !limits.admit(count, file.Taken, now) {
+		isNewest := len(chosen) == 0
+		if !isNewest && !limits.allow(len(chosen)+1, now.Sub(file.Taken)) {
 			return chosen
 		}
 
@@ -47,49 +66,58 @@ func backups(source format.Catalog, limits Limits, now time.Time) (chosen [][]fo
 		abandoned = nil
 	}
 
-	if count > 0 && abandoned != nil && limits.admit(count+1, abandoned[0].Taken, now) {
+	if len(chosen) == 0 || abandoned == nil {
+		return chosen
+	}
+
+	// These abandoned files have no backup before them, so they count as one of their own.
+	if limits.allow(len(chosen)+1, now.Sub(abandoned[0].Taken)) {
 		chosen = append(chosen, abandoned)
 	}
 
 	return chosen
 }
 
-// wanted leaves out excluded files, whose mark would not come along, and a second file of one name.
-func wanted(source format.Catalog) []format.File {
+// copyableFiles leaves out excluded files, because their tag would not be copied. Of several files with the same
+// key in the target, it keeps the first.
+func copyableFiles(source format.Catalog) []format.File {
+	var files []format.File
+
 	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(source.Files), func(file format.File) bool {
-		if file.Excluded || seen[copyKey(file)] {
-			return true
+
+	for _, file := range source.Files {
+		key := targetKey(file)
+		if file.Excluded || seen[key] {
+			continue
 		}
 
-		seen[copyKey(file)] = true
+		seen[key] = true
+		files = append(files, file)
+	}
 
-		return false
-	})
+	return files
 }
 
-// copyKey drops the mark of a final snapshot, since the history goes on at the target.
-func copyKey(file format.File) string {
-	file.Final = false
-	return file.Name.Key()
+// targetKey returns the key of a file's copy. The copy is not marked as final, because the history continues in
+// the target.
+func targetKey(file format.File) string {
+	name := file.Name
+	name.Final = false
+
+	return name.Key()
 }
 
-// newestFull is the snapshot that the present history goes on from.
+// newestFull returns the newest full snapshot that is neither excluded nor abandoned.
 func newestFull(catalog format.Catalog) (format.File, bool) {
 	for _, file := range slices.Backward(catalog.Files) {
-		if file.Kind == format.Full && !file.Excluded && !catalog.Abandoned(file) {
+		if file.Kind != format.Full {
+			continue
+		}
+
+		if !file.Excluded && !catalog.Abandoned(file) {
 			return file, true
 		}
 	}
 
 	return format.File{}, false
-}
-
-// endsInFinal is false if the cluster has gone on to take another full snapshot.
-func endsInFinal(catalog format.Catalog) bool {
-	newest, found := newestFull(catalog)
-	return found && slices.ContainsFunc(catalog.Files, func(file format.File) bool {
-		// Of two taken in one second, neither is known to be the later.
-		return file.Final && file.Last == newest.Last && file.Taken.Equal(newest.Taken)
-	})
 }

@@ -12,40 +12,66 @@ import (
 	"github.com/quartet-operators/quartet/shared/testenv"
 )
 
-func TestThereAndBackWithCutTransfers(t *testing.T) {
-	objectstore.EachRemote(t, func(t *testing.T, s objectstore.Server) {
-		r := newRig(t)
-		there := r.copy()
-		back := r.copy()
-		there.Target = s.Open(t)
-		back.Source = s.Open(t)
+func TestACopyToAndFromARemoteStoreResumesAfterACutTransfer(t *testing.T) {
+	objectstore.EachRemote(t, func(t *testing.T, server objectstore.Server) {
+		f := newFixture(t)
 		cutOff := And(MatchError(ContainSubstring("cut off")), Not(MatchError(ErrHopeless)))
 
-		s.Proxy.CutUploads(r.files[6].Size + r.files[7].Size/2)
-		_, err := there.Run(t.Context())
-		r.Expect(err).To(cutOff)
-		s.Proxy.Heal()
-		r.Expect(there.Run(t.Context())).To(And(HaveField("Copied", 8), HaveField("Present", 1)))
+		// The upload breaks in the second file.
+		upload := f.newCopy()
+		upload.Target = server.Open(t)
 
-		s.Proxy.CutDownloads(100)
-		_, err = back.Run(t.Context())
-		r.Expect(err).To(cutOff)
-		s.Proxy.Heal()
-		r.Expect(back.Run(t.Context())).To(HaveField("Copied", 9))
-		r.Expect(restored(t, r.target)).To(Equal(r.history.Records(40)))
+		newest := f.backups[30]
+		server.Proxy.CutUploads(newest.full.Size + newest.firstDelta.Size/2)
+
+		_, err := upload.Run(t.Context())
+		f.Expect(err).To(cutOff)
+
+		server.Proxy.Heal()
+
+		result, err := upload.Run(t.Context())
+		f.Expect(err).NotTo(HaveOccurred())
+		f.Expect(result.Copied).To(Equal(8))
+		f.Expect(result.Present).To(Equal(1))
+
+		download := f.newCopy()
+		download.Source = server.Open(t)
+		server.Proxy.CutDownloads(100)
+
+		_, err = download.Run(t.Context())
+		f.Expect(err).To(cutOff)
+
+		server.Proxy.Heal()
+
+		f.Expect(download.Run(t.Context())).To(HaveField("Copied", 9))
+		f.Expect(restoredRecords(t, f.target)).To(Equal(f.history.Records(40)))
 	})
 }
 
-func TestUpstreamsStoresRestoreTheSameFromACopy(t *testing.T) {
+func TestUpstreamStoresRestoreTheSameFromACopy(t *testing.T) {
 	g := NewWithT(t)
+
 	folders, err := filepath.Glob(filepath.Join(testenv.Reference(t), "compat", "backups", "*", "store", "v2"))
-	g.Expect(folders, err).NotTo(BeEmpty())
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(folders).NotTo(BeEmpty())
 
 	for _, folder := range folders {
 		source := store.Dir(filepath.Dir(folder))
 		target := store.Dir(t.TempDir())
-		newest := Copy{Source: source, Target: target, Limits: Limits{MaxBackups: new(1)}, Say: func(string, ...any) {}}
-		g.Expect(newest.Run(t.Context())).To(HaveField("Latest", catalogOf(t, source).Latest()), folder)
-		g.Expect(maps.Equal(restored(t, target), restored(t, source))).To(BeTrue(), folder)
+		newestOnly := Copy{
+			Source: source,
+			Target: target,
+			Limits: Limits{MaxBackups: new(1)},
+			Say:    func(string, ...any) {},
+		}
+
+		result, err := newestOnly.Run(t.Context())
+
+		g.Expect(err).NotTo(HaveOccurred(), folder)
+		g.Expect(result.Latest).To(Equal(catalogOf(t, source).Latest()), folder)
+
+		// The matcher Equal would print thousands of records.
+		restoresTheSame := maps.Equal(restoredRecords(t, target), restoredRecords(t, source))
+		g.Expect(restoresTheSame).To(BeTrue(), folder)
 	}
 }

@@ -13,53 +13,74 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
-// transfer verifies a snapshot before it writes it, because an immutable target would keep a bad one.
+// transfer copies one snapshot through a local file. The snapshot is verified before it is written, because an
+// immutable target would keep a bad one. It is then read back.
 func (c Copy) transfer(ctx context.Context, file format.File) error {
-	staged, err := os.CreateTemp(c.Scratch, "snapshot")
+	local, err := os.CreateTemp(c.Scratch, "snapshot")
 	if err != nil {
 		return err
 	}
-	defer staged.Close()
+	defer local.Close()
 
-	// It lasts as long as it is open, so that not even a kill leaves a cluster's data lying there.
-	if err := os.Remove(staged.Name()); err != nil {
+	// The file stays usable while it is open. Without a name, it leaves no data behind even if the process is killed.
+	if err := os.Remove(local.Name()); err != nil {
 		return err
 	}
 
-	sent := sha256.New()
-	if err := format.Check(ctx, tapped{c.Source, io.MultiWriter(staged, sent)}, file); err != nil {
-		return blame("the source", err)
-	}
-
-	size, err := staged.Seek(0, io.SeekCurrent)
+	hash, err := c.downloadAndVerify(ctx, file, local)
 	if err != nil {
 		return err
 	}
-	if size != file.Size {
-		return blame("the source", format.Damaged(file.Key(), fmt.Errorf(
-			"its content takes %d bytes, and not the %d that are listed", size, file.Size)))
-	}
 
-	key := copyKey(file)
-	if err := c.Target.Put(ctx, key, io.NewSectionReader(staged, 0, size)); err != nil {
+	key := targetKey(file)
+
+	if err := c.Target.Put(ctx, key, io.NewSectionReader(local, 0, file.Size)); err != nil {
 		return fmt.Errorf("the target: writing %s: %w", key, err)
 	}
 
-	if stored, err := digest(ctx, c.Target, key); err != nil {
+	storedHash, err := hashObject(ctx, c.Target, key)
+	if err != nil {
 		return fmt.Errorf("the target: reading %s back: %w", key, err)
-	} else if !bytes.Equal(stored, sent.Sum(nil)) {
-		return errors.Join(fmt.Errorf("the target has changed %s while storing it", key), c.Target.Delete(ctx, key))
 	}
 
-	c.Say("copied %s (%d bytes)", key, size)
+	if !bytes.Equal(storedHash, hash) {
+		deleteErr := c.Target.Delete(ctx, key)
+		return errors.Join(fmt.Errorf("the target has changed %s while storing it", key), deleteErr)
+	}
+
+	c.Say("copied %s (%d bytes)", key, file.Size)
 
 	return nil
 }
 
-// recheck reads what an earlier run has written, since that may have ended before it read it back.
-func (c Copy) recheck(ctx context.Context, file format.File) error {
+// downloadAndVerify writes a snapshot of the source to an empty local file, as it is stored. It checks the
+// snapshot's content and size, and returns the SHA-256 of the stored bytes.
+func (c Copy) downloadAndVerify(ctx context.Context, file format.File, local *os.File) ([]byte, error) {
+	hash := sha256.New()
+	source := teeBucket{Bucket: c.Source, copyTo: io.MultiWriter(local, hash)}
+
+	if err := format.Check(ctx, source, file); err != nil {
+		return nil, storeError(theSource, err)
+	}
+
+	size, err := local.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return nil, err
+	}
+
+	if size != file.Size {
+		cause := fmt.Errorf("its content takes %d bytes, and not the %d that are listed", size, file.Size)
+		return nil, storeError(theSource, format.Damaged(file.Key(), cause))
+	}
+
+	return hash.Sum(nil), nil
+}
+
+// verifyExisting checks a snapshot that an earlier run has written. That run may have ended before it read the
+// snapshot back.
+func (c Copy) verifyExisting(ctx context.Context, file format.File) error {
 	if err := format.Check(ctx, c.Target, file); err != nil {
-		return blame("the target", err)
+		return storeError(theTarget, err)
 	}
 
 	c.Say("found %s", file.Key())
@@ -67,7 +88,8 @@ func (c Copy) recheck(ctx context.Context, file format.File) error {
 	return nil
 }
 
-func digest(ctx context.Context, bucket store.Bucket, key string) ([]byte, error) {
+// hashObject returns the SHA-256 of an object's bytes.
+func hashObject(ctx context.Context, bucket store.Bucket, key string) ([]byte, error) {
 	body, err := bucket.Open(ctx, key)
 	if err != nil {
 		return nil, err
@@ -75,25 +97,29 @@ func digest(ctx context.Context, bucket store.Bucket, key string) ([]byte, error
 	defer body.Close()
 
 	hash := sha256.New()
-	_, err = io.Copy(hash, body)
+	if _, err := io.Copy(hash, body); err != nil {
+		return nil, err
+	}
 
-	return hash.Sum(nil), err
+	return hash.Sum(nil), nil
 }
 
-// tapped keeps what is read from a bucket.
-type tapped struct {
+// teeBucket writes everything that is read from a bucket to copyTo.
+type teeBucket struct {
 	store.Bucket
-	tap io.Writer
+	copyTo io.Writer
 }
 
-func (t tapped) Open(ctx context.Context, key string) (io.ReadCloser, error) {
-	body, err := t.Bucket.Open(ctx, key)
+func (b teeBucket) Open(ctx context.Context, key string) (io.ReadCloser, error) {
+	body, err := b.Bucket.Open(ctx, key)
 	if err != nil {
 		return nil, err
 	}
 
-	return struct {
-		io.Reader
-		io.Closer
-	}{io.TeeReader(body, t.tap), body}, nil
+	return readCloser{Reader: io.TeeReader(body, b.copyTo), Closer: body}, nil
+}
+
+type readCloser struct {
+	io.Reader
+	io.Closer
 }
