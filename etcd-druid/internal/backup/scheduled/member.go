@@ -1,160 +1,144 @@
 package scheduled
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
 	"google.golang.org/grpc"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/restore"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/scheduled/source"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// candidate is a member that has answered. One connection serves all calls, so that behind a Service
-// they reach the same member.
+// candidate is a member that has answered, and from which a snapshot may be taken.
 type candidate struct {
-	*grpc.ClientConn
-	endpoint source.Endpoint
-	cluster  member.ID
-	revision int64
-	// current is true if a quorum has confirmed that the member has every acknowledged write.
-	current bool
+	// connection is used for all calls, so that they reach the same member even behind a Service.
+	connection *grpc.ClientConn
+	endpoint   source.Endpoint
+	cluster    member.ID
+	revision   int64
+	// upToDate is true if a quorum has confirmed that the member has every acknowledged write.
+	upToDate bool
 }
 
+// takeFromBestMember takes a snapshot from the first member that is up to date. If none yields one, it tries the
+// members without a quorum, beginning with the highest revision.
+func (r Run) takeFromBestMember(ctx context.Context, dir string) (localSnapshot, error) {
+	var (
+		withoutQuorum []candidate
+		failures      endpointFailures
+	)
+
+	for _, endpoint := range r.Endpoints {
+		connection, err := r.dial(endpoint)
+		if err != nil {
+			return localSnapshot{}, err
+		}
+
+		// The connection stays open until the function returns, because the second loop may need it.
+		defer connection.Close()
+
+		probed, err := r.probe(ctx, endpoint, connection)
+		if err != nil {
+			failures.add(endpoint, err)
+			continue
+		}
+
+		if !probed.upToDate {
+			withoutQuorum = append(withoutQuorum, probed)
+			continue
+		}
+
+		snapshot, err := r.takeSnapshot(ctx, probed, dir)
+		if err != nil {
+			failures.add(endpoint, err)
+			continue
+		}
+
+		return snapshot, nil
+	}
+
+	slices.SortStableFunc(withoutQuorum, func(a, b candidate) int {
+		return cmp.Compare(b.revision, a.revision)
+	})
+
+	for _, probed := range withoutQuorum {
+		snapshot, err := r.takeSnapshot(ctx, probed, dir)
+		if err != nil {
+			failures.add(probed.endpoint, err)
+			continue
+		}
+
+		return snapshot, nil
+	}
+
+	return localSnapshot{}, failures.problem()
+}
+
+// probe asks a member for its cluster and its revision, and finds out whether it is up to date.
 func (r Run) probe(ctx context.Context, endpoint source.Endpoint, connection *grpc.ClientConn) (candidate, error) {
-	asking, cancel := context.WithTimeout(ctx, r.Patience)
+	requestCtx, cancel := context.WithTimeout(ctx, r.Patience)
 	defer cancel()
 
-	status, err := pb.NewMaintenanceClient(connection).Status(asking, &pb.StatusRequest{})
+	status, err := pb.NewMaintenanceClient(connection).Status(requestCtx, &pb.StatusRequest{})
 	if err != nil {
 		return candidate{}, r.diagnose(ctx, endpoint, err)
 	}
-	if slices.ContainsFunc(status.GetErrors(), func(alarm string) bool { return strings.Contains(alarm, pb.AlarmType_CORRUPT.String()) }) {
+
+	if hasCorruptionAlarm(status) {
 		return candidate{}, errors.New(
 			"its cluster has raised the alarm CORRUPT; replace the member that differs, and disarm the alarm")
 	}
 
-	found := candidate{
-		ClientConn: connection,
+	probed := candidate{
+		connection: connection,
 		endpoint:   endpoint,
 		cluster:    member.ID(status.GetHeader().GetClusterId()),
 		revision:   status.GetHeader().GetRevision(),
 	}
 
-	if status.GetLeader() != 0 {
-		read, err := pb.NewKVClient(connection).Range(asking, &pb.RangeRequest{Key: []byte{0}, CountOnly: true})
-		found.current = err == nil
-		found.revision = max(found.revision, read.GetHeader().GetRevision())
+	hasLeader := status.GetLeader() != 0
+	if !hasLeader {
+		return probed, nil
 	}
 
-	return found, nil
+	// A linearizable read succeeds only once the member has caught up with a quorum. If it fails, the member
+	// remains a candidate of the second choice.
+	response, err := pb.NewKVClient(connection).Range(requestCtx, &pb.RangeRequest{Key: []byte{0}, CountOnly: true})
+	if err == nil {
+		probed.upToDate = true
+		probed.revision = max(probed.revision, response.GetHeader().GetRevision())
+	}
+
+	return probed, nil
 }
 
-// taken is a snapshot on the local disk, and the database that has been restored from it.
-type taken struct {
-	candidate
-	path, database string
-	name           format.Name
+func hasCorruptionAlarm(status *pb.StatusResponse) bool {
+	return slices.ContainsFunc(status.GetErrors(), func(alarm string) bool {
+		return strings.Contains(alarm, pb.AlarmType_CORRUPT.String())
+	})
 }
 
-// take makes the directory a store with one snapshot, and restores from that.
-func (r Run) take(ctx context.Context, from candidate, dir string) (taken, error) {
-	result := taken{
-		candidate: from,
-		name: format.Name{
-			Kind:        format.Full,
-			Last:        from.revision,
-			Taken:       time.Now().Truncate(time.Second),
-			Compression: format.Gzip,
-		},
-	}
-
-	result.path = filepath.Join(dir, filepath.FromSlash(result.name.Key()))
-	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(filepath.Dir(result.path), 0o700)); err != nil {
-		return result, err
-	}
-
-	if err := r.download(ctx, from, result.path); isDenial(err) {
-		return result, r.diagnose(ctx, from.endpoint, err)
-	} else if err != nil {
-		return result, fmt.Errorf("taking the snapshot: %w", err)
-	}
-
-	result.database = filepath.Join(dir, "db")
-	restored, err := restore.Replay(ctx, store.Dir(dir), member.Target{}, result.database, nil)
-	if err != nil {
-		return result, fmt.Errorf("its snapshot does not restore: %w", err)
-	}
-
-	// Writes have gone on since the probe. The time is the first by which the cluster surely had them.
-	result.name.Last = restored.Revision
-	result.name.Taken = time.Now().Truncate(time.Second)
-
-	return result, nil
+// endpointFailures collects why each endpoint yielded no snapshot.
+type endpointFailures struct {
+	// reason is that of the first member that could be reached, or Unreachable if none could.
+	reason   string
+	messages []string
 }
 
-func (r Run) download(ctx context.Context, from candidate, path string) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-
-	// A member that hangs must leave time for the next.
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-
-	silence := 6 * r.Patience
-	watchdog := time.AfterFunc(silence, func() { cancel(fmt.Errorf("etcd has sent nothing for %s", silence)) })
-	defer watchdog.Stop()
-
-	stream, err := pb.NewMaintenanceClient(from).Snapshot(ctx, &pb.SnapshotRequest{})
-	if err != nil {
-		return err
+func (f *endpointFailures) add(endpoint source.Endpoint, err error) {
+	if f.reason == "" || f.reason == source.Unreachable {
+		f.reason = ProblemOf(err).Reason
 	}
 
-	packer := format.Compress(file, format.Gzip)
-	if err := format.CopyFull(packer, &blobs{
-		stream:   stream,
-		progress: func() { watchdog.Reset(silence) },
-	}); ctx.Err() != nil {
-		return context.Cause(ctx)
-	} else if err != nil {
-		return err
-	}
-
-	return errors.Join(packer.Close(), file.Close())
+	f.messages = append(f.messages, fmt.Sprintf("%s: %v", endpoint, err))
 }
 
-type blobs struct {
-	stream   pb.Maintenance_SnapshotClient
-	progress func()
-	rest     []byte
-}
-
-func (b *blobs) Read(into []byte) (int, error) {
-	for len(b.rest) == 0 {
-		response, err := b.stream.Recv()
-		if err != nil {
-			return 0, err
-		}
-
-		b.rest = response.GetBlob()
-		b.progress()
-	}
-
-	n := copy(into, b.rest)
-	b.rest = b.rest[n:]
-
-	return n, nil
+func (f *endpointFailures) problem() *source.Problem {
+	return source.Problemf(f.reason, "%s", strings.Join(f.messages, ". "))
 }

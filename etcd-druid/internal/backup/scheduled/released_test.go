@@ -11,26 +11,31 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-func TestAReleasedScheduledSnapshotIsStillItsOwners(t *testing.T) {
+func TestAStoreFromAnEarlierReleaseStillBelongsToItsOwner(t *testing.T) {
 	g := NewWithT(t)
+	ctx := t.Context()
 	bucket := store.Dir("../../../testdata/v1/scheduled-store")
 
-	found, err := readShelf(t.Context(), bucket)
+	listed, err := listStore(ctx, bucket)
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(checkOwner(found, "my_team/nightly.1")).To(Succeed())
-	g.Expect(checkOwner(found, "my_team/another")).NotTo(Succeed())
+	g.Expect(checkOwner(listed, "my_team/nightly.1")).To(Succeed())
+	g.Expect(checkOwner(listed, "my_team/another")).NotTo(Succeed())
 
-	newest, recorded := found.newest()
-	g.Expect(recorded).To(BeTrue())
-	g.Expect(newest.Cluster).To(Equal(member.ID(0xc1057e2)))
+	newest, found := listed.newestRecord()
+	g.Expect(found).To(BeTrue())
+	g.Expect(newest.cluster).To(Equal(member.ID(0xc1057e2)))
 
-	stored, err := newest.read(t.Context(), bucket)
+	storedFingerprint, err := newest.readFingerprint(ctx, bucket)
 	g.Expect(err).NotTo(HaveOccurred())
 
 	database := filepath.Join(t.TempDir(), "db")
-	g.Expect(restore.Replay(t.Context(), bucket, member.Target{}, database, nil)).To(HaveField("Revision", newest.Snapshot.Last))
 
-	// With other digests, the next snapshot would be refused as another cluster's.
-	_, verdict, err := examine(database, stored)
-	g.Expect(verdict, err).To(Equal(continues))
+	result, err := restore.Replay(ctx, bucket, member.Target{}, database, nil)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(result.Revision).To(Equal(newest.snapshot.Last))
+
+	// If fingerprints were computed differently, the next snapshot would be refused as another cluster's.
+	_, toStored, err := fingerprintDatabase(database, storedFingerprint)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(toStored).To(Equal(relationContinues))
 }

@@ -1,44 +1,39 @@
-// Package scheduled takes one verified snapshot of any etcd, and deletes those that it makes needless.
 package scheduled
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 	"time"
-
-	"google.golang.org/grpc"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/scheduled/source"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
-// Run is one snapshot to take.
+// Run describes one snapshot to take.
 type Run struct {
 	Endpoints []source.Endpoint
-	// TLS may be nil. Secure endpoints are then judged by the system's CAs.
+	// TLS may be nil. The certificates of secure endpoints are then verified with the system's CAs.
 	TLS    *tls.Config
 	Bucket store.Bucket
-	// Owner tells this series of snapshots from any other.
+	// Owner distinguishes this series of snapshots from any other.
 	Owner string
-	// Keep is how many snapshots stay, the new one included.
+	// Keep is the number of snapshots to keep, including the new one.
 	Keep int
-	// Scratch needs room for the database and its compressed copy. Empty means the system's directory.
+	// Scratch is a directory with room for the database and its compressed copy. The default is the system's
+	// temporary directory.
 	Scratch string
 	// Patience is how long a member may take to answer.
 	Patience time.Duration
 }
 
-// Do says in words what it has stored.
+// Do takes the snapshot, stores it, and deletes expired ones. It returns a summary for the user.
 func (r Run) Do(ctx context.Context) (string, error) {
-	// A store that will be refused is not worth a read of etcd's whole database.
-	if _, err := r.ownShelf(ctx); err != nil {
-		return "", blameStore(err)
+	// The store is checked first, so that etcd's whole database is not read for a store that will be refused.
+	if _, err := r.listOwnStore(ctx); err != nil {
+		return "", asStoreProblem(err)
 	}
 
 	dir, err := os.MkdirTemp(r.Scratch, "etcd-snapshot")
@@ -47,98 +42,45 @@ func (r Run) Do(ctx context.Context) (string, error) {
 	}
 	defer os.RemoveAll(dir)
 
-	next, err := r.takeBest(ctx, dir)
+	snapshot, err := r.takeFromBestMember(ctx, dir)
 	if err != nil {
 		return "", err
 	}
 
-	if err := r.deposit(ctx, &next); err != nil {
-		return "", blameStore(err)
+	name, err := r.storeSnapshot(ctx, snapshot)
+	if err != nil {
+		return "", asStoreProblem(err)
 	}
 
 	summary := fmt.Sprintf(
 		"stored and verified %s, revision %d of cluster %s, from %s",
-		next.name, next.name.Last, next.cluster, next.endpoint)
-	if !next.current {
-		return summary + "; no member had a quorum, so it may lack the last writes, and no older snapshot was deleted", nil
+		name, name.Last, snapshot.from.cluster, snapshot.from.endpoint)
+
+	if !snapshot.from.upToDate {
+		summary += "; no member had a quorum, so it may lack the last writes, and no older snapshot was deleted"
+		return summary, nil
 	}
 
-	deleted, err := r.collect(ctx, next.name)
+	deleted, err := r.deleteExpired(ctx, name)
 	if err != nil {
-		return "", blameStore(fmt.Errorf("%s, but cannot delete the old ones: %w", summary, err))
+		return "", asStoreProblem(fmt.Errorf("%s, but cannot delete the old ones: %w", summary, err))
 	}
 
 	return fmt.Sprintf("%s; older snapshots deleted: %d", summary, deleted), nil
 }
 
-// takeBest tries each member that is current in turn, and then the others, the furthest ahead first.
-func (r Run) takeBest(ctx context.Context, dir string) (taken, error) {
-	var doubtful []candidate
-	var failed failures
-	var connections []*grpc.ClientConn
-	defer func() {
-		for _, connection := range connections {
-			_ = connection.Close()
-		}
-	}()
-
-	for _, endpoint := range r.Endpoints {
-		connection, err := r.dial(endpoint)
-		if err != nil {
-			return taken{}, err
-		}
-
-		connections = append(connections, connection)
-
-		if found, err := r.probe(ctx, endpoint, connection); err != nil {
-			failed.add(endpoint, err)
-		} else if !found.current {
-			doubtful = append(doubtful, found)
-		} else if result, err := r.take(ctx, found, dir); err != nil {
-			failed.add(endpoint, err)
-		} else {
-			return result, nil
-		}
-	}
-
-	slices.SortStableFunc(doubtful, func(a, b candidate) int { return cmp.Compare(b.revision, a.revision) })
-
-	for _, found := range doubtful {
-		result, err := r.take(ctx, found, dir)
-		if err == nil {
-			return result, nil
-		}
-
-		failed.add(found.endpoint, err)
-	}
-
-	return taken{}, source.Problemf(failed.reason, "%s", strings.Join(failed.sentences, ". "))
-}
-
-// failures go by the reason of a member that was reached, if any was.
-type failures struct {
-	reason    string
-	sentences []string
-}
-
-func (f *failures) add(endpoint source.Endpoint, err error) {
-	if f.reason == "" || f.reason == source.Unreachable {
-		f.reason = ProblemOf(err).Reason
-	}
-
-	f.sentences = append(f.sentences, fmt.Sprintf("%s: %v", endpoint, err))
-}
-
-// ProblemOf gives any error a reason.
+// ProblemOf returns an error as a Problem. Its reason is that of the Problem which the error wraps, or else Failed.
 func ProblemOf(err error) *source.Problem {
+	reason := source.Failed
 	if problem, ok := errors.AsType[*source.Problem](err); ok {
-		return source.Problemf(problem.Reason, "%v", err)
+		reason = problem.Reason
 	}
 
-	return source.Problemf(source.Failed, "%v", err)
+	return source.Problemf(reason, "%v", err)
 }
 
-func blameStore(err error) error {
+// asStoreProblem gives an error the reason StoreFailed, unless it has a specific reason already.
+func asStoreProblem(err error) error {
 	if ProblemOf(err).Reason != source.Failed {
 		return err
 	}

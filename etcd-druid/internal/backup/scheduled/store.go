@@ -12,84 +12,107 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
 )
 
-func (r Run) ownShelf(ctx context.Context) (shelf, error) {
-	s, err := readShelf(ctx, r.Bucket)
+// listOwnStore lists the store, and fails if it holds anything that is not the owner's.
+func (r Run) listOwnStore(ctx context.Context) (listing, error) {
+	listed, err := listStore(ctx, r.Bucket)
 	if err != nil {
-		return s, err
+		return listing{}, err
 	}
 
-	return s, checkOwner(s, r.Owner)
+	if err := checkOwner(listed, r.Owner); err != nil {
+		return listing{}, err
+	}
+
+	return listed, nil
 }
 
-// deposit returns nil only for a snapshot that has been read back whole.
-func (r Run) deposit(ctx context.Context, next *taken) error {
-	s, err := r.ownShelf(ctx)
+// storeSnapshot uploads a snapshot that continues the store's history, and returns the name that it got. It
+// succeeds only once the whole snapshot has been read back.
+func (r Run) storeSnapshot(ctx context.Context, snapshot localSnapshot) (format.Name, error) {
+	listed, err := r.listOwnStore(ctx)
 	if err != nil {
-		return err
+		return format.Name{}, err
 	}
 
-	var earlier witnesses
-	last, begun := s.newest()
-	if begun {
-		earlier, err = last.read(ctx, r.Bucket)
-		if err != nil {
-			return err
-		}
-	}
-
-	own, verdict, err := examine(next.database, earlier)
-	if err == nil && begun {
-		err = checkHistory(last, len(earlier) > 0, *next, verdict)
-	}
-
+	ownFingerprint, err := r.checkAgainstNewest(ctx, listed, snapshot)
 	if err != nil {
-		return err
+		return format.Name{}, err
 	}
 
-	// At one revision, names differ and sort by their time alone.
-	for _, record := range s.records {
-		if record.Snapshot.Last == next.name.Last && !record.Snapshot.Taken.Before(next.name.Taken) {
-			next.name.Taken = record.Snapshot.Taken.Add(time.Second)
-		}
+	name := uniqueName(snapshot.name, listed.records)
+	ownRecord := newRecord(name, snapshot.from.cluster, r.Owner)
+
+	if err := r.claim(ctx, ownRecord, ownFingerprint); err != nil {
+		return format.Name{}, err
 	}
 
-	if err := r.claim(ctx, newRecord(next.name, next.cluster, r.Owner), own); err != nil {
-		return err
+	if err := r.upload(ctx, snapshot.path, name); err != nil {
+		return format.Name{}, err
 	}
 
-	return r.upload(ctx, *next)
+	return name, nil
 }
 
-// claim looks again after writing, so that of two claimants at least one sees the other, and withdraws.
-// The era is what keeps the continuous backup of other clusters out.
-func (r Run) claim(ctx context.Context, own record, content witnesses) error {
+// checkAgainstNewest fails unless a snapshot continues the store's newest one, if there is one. It returns the
+// snapshot's own fingerprint.
+func (r Run) checkAgainstNewest(ctx context.Context, listed listing, snapshot localSnapshot) (fingerprint, error) {
+	newest, found := listed.newestRecord()
+	if !found {
+		own, _, err := fingerprintDatabase(snapshot.database, nil)
+		return own, err
+	}
+
+	newestFingerprint, err := newest.readFingerprint(ctx, r.Bucket)
+	if err != nil {
+		return nil, err
+	}
+
+	own, toNewest, err := fingerprintDatabase(snapshot.database, newestFingerprint)
+	if err != nil {
+		return nil, err
+	}
+
+	if err := checkContinues(newest, newestFingerprint, snapshot, toNewest); err != nil {
+		return nil, err
+	}
+
+	return own, nil
+}
+
+// claim writes a snapshot's record, and an era if the cluster does not have the newest one. The era keeps the
+// continuous backups of other clusters out of the store.
+func (r Run) claim(ctx context.Context, own record, content fingerprint) error {
 	if err := own.write(ctx, r.Bucket, content); err != nil {
 		return err
 	}
 
-	s, err := r.ownShelf(ctx)
+	// The store is listed again after the write. If two owners claim it at the same time, at least one then sees
+	// the other's record, and withdraws its own.
+	listed, err := r.listOwnStore(ctx)
 	if err != nil {
-		return errors.Join(err, r.Bucket.Delete(ctx, own.Key))
+		deleteErr := r.Bucket.Delete(ctx, own.key)
+		return errors.Join(err, deleteErr)
 	}
 
-	var era format.Era
-	if len(s.Eras) > 0 {
-		era = s.Eras[len(s.Eras)-1]
+	var newestEra format.Era
+	if len(listed.Eras) > 0 {
+		newestEra = listed.Eras[len(listed.Eras)-1]
 	}
 
-	if era.Cluster == own.Cluster {
+	if newestEra.Cluster == own.cluster {
 		return nil
 	}
 
 	return format.WriteEra(ctx, r.Bucket, format.Era{
-		Number:  era.Number + 1,
-		Cluster: own.Cluster,
-		Began:   own.Snapshot.Taken.UTC(),
+		Number:  newestEra.Number + 1,
+		Cluster: own.cluster,
+		Began:   own.snapshot.Taken.UTC(),
 	})
 }
 
-func (r Run) upload(ctx context.Context, next taken) error {
-	file, err := os.Open(next.path)
+// upload stores a local file under a snapshot's name, and reads it back.
+func (r Run) upload(ctx context.Context, path string, name format.Name) error {
+	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
@@ -100,51 +123,66 @@ func (r Run) upload(ctx context.Context, next taken) error {
 		return err
 	}
 
-	key := next.name.Key()
+	object := store.Object{Key: name.Key(), Size: info.Size()}
 
-	// An immutable bucket refuses the second try of an upload whose reply was lost.
-	if err := r.Bucket.Put(ctx, key, io.NewSectionReader(file, 0, info.Size())); err != nil && !errors.Is(err, store.ErrLocked) {
+	// If the response to an upload is lost, an immutable bucket refuses the retry. The check below then decides.
+	err = r.Bucket.Put(ctx, object.Key, io.NewSectionReader(file, 0, object.Size))
+	if err != nil && !errors.Is(err, store.ErrLocked) {
 		return fmt.Errorf("uploading the snapshot: %w", err)
 	}
 
-	err = format.Check(ctx, r.Bucket, format.File{
-		Name:   next.name,
-		Object: store.Object{Key: key, Size: info.Size()},
-	})
-	if err != nil {
-		// Left there, it would count as one of those to keep.
-		return errors.Join(fmt.Errorf("reading the snapshot back: %w", err), r.Bucket.Delete(ctx, key))
+	if err := format.Check(ctx, r.Bucket, format.File{Name: name, Object: object}); err != nil {
+		// If the bad snapshot stayed, it would count as one of those to keep.
+		deleteErr := r.Bucket.Delete(ctx, object.Key)
+		return errors.Join(fmt.Errorf("reading the snapshot back: %w", err), deleteErr)
 	}
 
 	return nil
 }
 
-func (r Run) collect(ctx context.Context, verified format.Name) (deleted int, err error) {
-	s, err := r.ownShelf(ctx)
+// deleteExpired deletes expired snapshots and orphaned records, and returns the number of deleted snapshots. It
+// skips what an immutable bucket still protects.
+func (r Run) deleteExpired(ctx context.Context, verified format.Name) (int, error) {
+	listed, err := r.listOwnStore(ctx)
 	if err != nil {
 		return 0, err
 	}
 
-	snapshots, records := expired(s, verified, r.Keep, time.Now())
-	for i, record := range records {
-		// A snapshot that had lost its record would pass for somebody else's.
-		if i < len(snapshots) {
-			err := r.Bucket.Delete(ctx, snapshots[i].Key)
-			if errors.Is(err, store.ErrLocked) {
-				continue
-			}
+	now := time.Now()
+	deleted := 0
 
-			if err != nil {
-				return deleted, err
-			}
-
-			deleted++
+	for _, expired := range expiredSnapshots(listed, verified, r.Keep, now) {
+		// The snapshot is deleted before its record, because one without a record would look like another writer's.
+		err := r.Bucket.Delete(ctx, expired.snapshot.Key())
+		if errors.Is(err, store.ErrLocked) {
+			continue
+		}
+		if err != nil {
+			return 0, err
 		}
 
-		if err := r.Bucket.Delete(ctx, record.Key); err != nil && !errors.Is(err, store.ErrLocked) {
-			return deleted, err
+		deleted++
+
+		if err := r.deleteRecord(ctx, expired); err != nil {
+			return 0, err
+		}
+	}
+
+	for _, orphaned := range orphanedRecords(listed, now) {
+		if err := r.deleteRecord(ctx, orphaned); err != nil {
+			return 0, err
 		}
 	}
 
 	return deleted, nil
+}
+
+// deleteRecord leaves a record that is locked. A later run deletes it as an orphan.
+func (r Run) deleteRecord(ctx context.Context, record record) error {
+	err := r.Bucket.Delete(ctx, record.key)
+	if errors.Is(err, store.ErrLocked) {
+		return nil
+	}
+
+	return err
 }

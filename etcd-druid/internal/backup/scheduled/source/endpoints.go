@@ -1,5 +1,3 @@
-// Package source reads how an etcd is to be reached, and does no I/O. The operator and the agent both
-// use it, so that they judge alike.
 package source
 
 import (
@@ -15,16 +13,22 @@ import (
 )
 
 const (
-	defaultPort   = "2379"
-	mostEndpoints = 32
+	defaultPort  = "2379"
+	maxEndpoints = 32
+
+	// byteOrderMark is what some editors put at the start of a file.
+	byteOrderMark = '\ufeff'
 )
 
-// Endpoint is one member's client address, or that of a Service in front of them.
+// Endpoint is the client address of one member, or of a Service in front of the members.
 type Endpoint struct {
+	// Address is host:port.
 	Address string
-	Secure  bool
+	// Secure is true if the endpoint uses TLS.
+	Secure bool
 }
 
+// String returns the endpoint as a URL.
 func (e Endpoint) String() string {
 	if e.Secure {
 		return "https://" + e.Address
@@ -33,7 +37,7 @@ func (e Endpoint) String() string {
 	return "http://" + e.Address
 }
 
-// Join gives the form that ParseEndpoints reads.
+// Join returns endpoints as a list that ParseEndpoints reads.
 func Join(endpoints []Endpoint) string {
 	urls := make([]string, len(endpoints))
 	for i, endpoint := range endpoints {
@@ -43,18 +47,20 @@ func Join(endpoints []Endpoint) string {
 	return strings.Join(urls, ",")
 }
 
-// ParseEndpoints reads a list. An address with no scheme is secure if there are certificates. No error
-// quotes an address, into which somebody may have put a password.
-func ParseEndpoints(list string, hasCertificates bool) (endpoints []Endpoint, err error) {
-	items := strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ';' || r == '\ufeff' || unicode.IsSpace(r) })
-	if len(items) == 0 || len(items) > mostEndpoints {
+// ParseEndpoints parses a list of addresses, and drops duplicates. An address without a scheme uses TLS if
+// hasCertificates is true. The errors do not quote an address, because it may contain a password.
+func ParseEndpoints(list string, hasCertificates bool) ([]Endpoint, error) {
+	addresses := strings.FieldsFunc(list, isSeparator)
+	if len(addresses) == 0 || len(addresses) > maxEndpoints {
 		return nil, fmt.Errorf(
 			"must have 1 to %d addresses, such as https://etcd-0.example:2379, with commas between them",
-			mostEndpoints)
+			maxEndpoints)
 	}
 
-	for i, item := range items {
-		endpoint, err := parseEndpoint(item, hasCertificates)
+	var endpoints []Endpoint
+
+	for i, address := range addresses {
+		endpoint, err := parseEndpoint(address, hasCertificates)
 		if err != nil {
 			return nil, fmt.Errorf("address %d %w", i+1, err)
 		}
@@ -67,31 +73,66 @@ func ParseEndpoints(list string, hasCertificates bool) (endpoints []Endpoint, er
 	return endpoints, nil
 }
 
-func parseEndpoint(item string, hasCertificates bool) (Endpoint, error) {
-	if !strings.Contains(item, "://") {
-		item = Endpoint{Address: item, Secure: hasCertificates}.String()
+func isSeparator(character rune) bool {
+	switch character {
+	case ',', ';', byteOrderMark:
+		return true
+	default:
+		return unicode.IsSpace(character)
+	}
+}
+
+func parseEndpoint(address string, hasCertificates bool) (Endpoint, error) {
+	if !strings.Contains(address, "://") {
+		address = Endpoint{Address: address, Secure: hasCertificates}.String()
 	}
 
-	parsed, err := url.Parse(item)
-	switch {
-	case err != nil || parsed.Hostname() == "" || strings.ContainsAny(parsed.Host, `"'`) || strings.Contains(parsed.Hostname(), ":") && parsed.Host[0] != '[':
+	parsed, err := url.Parse(address)
+	if err != nil || !hasValidHost(parsed) {
 		return Endpoint{}, errors.New(
 			"must be host:port, or a URL such as https://etcd-0.example:2379; an IPv6 address goes in brackets")
-	case parsed.Scheme != "http" && parsed.Scheme != "https":
+	}
+
+	if parsed.Scheme != "http" && parsed.Scheme != "https" {
 		return Endpoint{}, errors.New("must begin with http:// or https://")
-	case parsed.User != nil || strings.Trim(parsed.Path, "/") != "" || parsed.RawQuery != "" || parsed.Fragment != "":
+	}
+
+	if hasMoreThanHost(parsed) {
 		return Endpoint{}, errors.New("must be a host and port alone, with no user, path or query")
-	case parsed.Scheme == "http" && hasCertificates:
+	}
+
+	secure := parsed.Scheme == "https"
+	if hasCertificates && !secure {
 		return Endpoint{}, errors.New("begins with http://, which would leave the certificates unused; write https://")
 	}
 
 	port := cmp.Or(parsed.Port(), defaultPort)
-	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
+
+	number, err := strconv.ParseUint(port, 10, 16)
+	if err != nil || number == 0 {
 		return Endpoint{}, errors.New("must have a port from 1 to 65535")
 	}
 
-	return Endpoint{
-		Address: net.JoinHostPort(strings.ToLower(parsed.Hostname()), port),
-		Secure:  parsed.Scheme == "https",
-	}, nil
+	host := strings.ToLower(parsed.Hostname())
+
+	return Endpoint{Address: net.JoinHostPort(host, port), Secure: secure}, nil
+}
+
+// hasValidHost refuses the mistakes that url.Parse accepts: no host, quotes, and IPv6 without brackets.
+func hasValidHost(parsed *url.URL) bool {
+	if parsed.Hostname() == "" || strings.ContainsAny(parsed.Host, `"'`) {
+		return false
+	}
+
+	isIPv6 := strings.Contains(parsed.Hostname(), ":")
+
+	return !isIPv6 || strings.HasPrefix(parsed.Host, "[")
+}
+
+func hasMoreThanHost(parsed *url.URL) bool {
+	hasUser := parsed.User != nil
+	hasPath := strings.Trim(parsed.Path, "/") != ""
+	hasQueryOrFragment := parsed.RawQuery != "" || parsed.Fragment != ""
+
+	return hasUser || hasPath || hasQueryOrFragment
 }

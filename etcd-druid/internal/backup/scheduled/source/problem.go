@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// The causes of a failed run, which become the reasons of an EtcdBackup's conditions.
+// The reasons for a failed run. They become the reasons of an EtcdBackup's conditions.
 const (
 	Unreachable         = "EndpointUnreachable"
 	CertificateExpired  = "CertificateExpired"
@@ -18,26 +18,45 @@ const (
 	Failed              = "BackupFailed"
 )
 
-var reasons = []string{Unreachable, CertificateExpired, CertificateMismatch, KeyMissing, NotAuthorized, ForeignStore, StoreFailed, Failed}
+var reasons = []string{
+	Unreachable,
+	CertificateExpired,
+	CertificateMismatch,
+	KeyMissing,
+	NotAuthorized,
+	ForeignStore,
+	StoreFailed,
+	Failed,
+}
 
-// Problem is a failure with its cause.
-type Problem struct{ Reason, Message string }
+// Problem is an error with one of the reasons above.
+type Problem struct {
+	Reason  string
+	Message string
+}
 
-func (p *Problem) Error() string { return p.Message }
-
-// Problemf words a Problem.
+// Problemf returns a Problem with a formatted message.
 func Problemf(reason, format string, args ...any) *Problem {
 	return &Problem{Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
-// Report is the problem as a pod's termination message.
-func (p *Problem) Report() string { return p.Reason + ": " + p.Message }
+// Error returns the message, without the reason.
+func (p *Problem) Error() string {
+	return p.Message
+}
 
-// ParseReport also takes the last words of a pod that could write no report.
+// Report returns the problem as a pod's termination message.
+func (p *Problem) Report() string {
+	return p.Reason + ": " + p.Message
+}
+
+// ParseReport parses a termination message. Any text that is not a report, such as the end of a crashed pod's
+// log, becomes a Problem with the reason Failed.
 func ParseReport(text string) *Problem {
-	if reason, message, _ := strings.Cut(text, ": "); slices.Contains(reasons, reason) {
-		return &Problem{Reason: reason, Message: message}
+	reason, message, _ := strings.Cut(text, ": ")
+	if !slices.Contains(reasons, reason) {
+		return &Problem{Reason: Failed, Message: text}
 	}
 
-	return &Problem{Reason: Failed, Message: text}
+	return &Problem{Reason: reason, Message: message}
 }

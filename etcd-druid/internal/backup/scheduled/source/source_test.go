@@ -10,32 +10,57 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/certs"
 )
 
-func TestEndpointsAsPeopleTypeThem(t *testing.T) {
-	g := NewWithT(t)
-	endpoints, err := ParseEndpoints("\ufeffA.example, HTTPS://b.example:1/,\r\n[::1]:2 a.example:2379,\n", false)
-	g.Expect(Join(endpoints), err).To(Equal("http://a.example:2379,https://b.example:1,http://[::1]:2"))
-	endpoints, err = ParseEndpoints("a.example", true)
-	g.Expect(Join(endpoints), err).To(Equal("https://a.example:2379"))
+// These are values for the argument hasCertificates.
+const (
+	withCertificates    = true
+	withoutCertificates = false
+)
 
-	for list, complaint := range map[string]string{
-		", ,":                    "1 to 32",
-		strings.Repeat("a,", 33): "1 to 32",
-		"a,b:0":                  "address 2 must have a port",
-		"a:x":                    "host:port",
-		"::1":                    "brackets",
-		`["a"]`:                  "host:port",
-		"unix://a":               "must begin with",
-		"https://root:hunter2@a": "no user",
-		"a/v3":                   "path",
-		"http://a":               "unused",
-	} {
-		_, err := ParseEndpoints(list, true)
-		g.Expect(err).To(MatchError(And(ContainSubstring(complaint), Not(ContainSubstring("hunter2")))), list)
+func TestEndpointsAreReadAsUsersTypeThem(t *testing.T) {
+	g := NewWithT(t)
+	untidy := "\ufeffA.example, HTTPS://b.example:1/,\r\n[::1]:2 a.example:2379,\n"
+
+	endpoints, err := ParseEndpoints(untidy, withoutCertificates)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(Join(endpoints)).To(Equal("http://a.example:2379,https://b.example:1,http://[::1]:2"))
+
+	endpoints, err = ParseEndpoints("a.example", withCertificates)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(Join(endpoints)).To(Equal("https://a.example:2379"))
+}
+
+func TestBadEndpointsAreRefusedWithoutQuotingAPassword(t *testing.T) {
+	g := NewWithT(t)
+
+	tests := []struct{ list, message string }{
+		{list: ", ,", message: "1 to 32"},
+		{list: strings.Repeat("a,", 33), message: "1 to 32"},
+		{list: "a,b:0", message: "address 2 must have a port"},
+		{list: "a:x", message: "host:port"},
+		{list: "::1", message: "brackets"},
+		{list: `["a"]`, message: "host:port"},
+		{list: "unix://a", message: "must begin with"},
+		{list: "https://root:hunter2@a", message: "no user"},
+		{list: "a/v3", message: "path"},
+		{list: "http://a", message: "unused"},
+	}
+
+	for _, test := range tests {
+		_, err := ParseEndpoints(test.list, withCertificates)
+
+		g.Expect(err).To(MatchError(ContainSubstring(test.message)), test.list)
+		g.Expect(err.Error()).NotTo(ContainSubstring("hunter2"), test.list)
 	}
 }
 
-func TestAnExpiredClientCertificate(t *testing.T) {
-	pair := certs.NewAuthority(t).Issue(t, "client")
-	_, problem := Identity(map[string][]byte{CertKey: pair.Cert, KeyKey: pair.Key}, time.Now().Add(48*time.Hour))
-	NewWithT(t).Expect(ParseReport(problem.Report())).To(And(HaveField("Reason", CertificateExpired), HaveField("Message", ContainSubstring("expired at"))))
+func TestAnExpiredClientCertificateIsReported(t *testing.T) {
+	g := NewWithT(t)
+	issued := certs.NewAuthority(t).Issue(t, "client")
+	data := map[string][]byte{CertKey: issued.Cert, KeyKey: issued.Key}
+
+	_, problem := Identity(data, time.Now().Add(48*time.Hour))
+	reported := ParseReport(problem.Report())
+
+	g.Expect(reported.Reason).To(Equal(CertificateExpired))
+	g.Expect(reported.Message).To(ContainSubstring("expired at"))
 }

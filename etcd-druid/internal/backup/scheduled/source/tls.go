@@ -7,60 +7,68 @@ import (
 	"time"
 )
 
-// The keys of a client's Secret, and so the files of its directory.
+// The keys of a client's Secret. They are also the names of its files when it is mounted.
 const (
 	CAKey   = "ca.crt"
 	CertKey = "tls.crt"
 	KeyKey  = "tls.key"
 )
 
-// Authorities reads the CAs that are kept under the given key.
+// Authorities parses the CA certificates under the given key of a Secret's data.
 func Authorities(data map[string][]byte, key string) (*x509.CertPool, *Problem) {
-	pool := x509.NewCertPool()
-
-	if len(pem(data[key])) == 0 {
+	pem := trimPEM(data[key])
+	if len(pem) == 0 {
 		return nil, Problemf(KeyMissing,
 			"the key %s is missing or empty; put in it the CA that signed etcd's certificate", key)
 	}
 
-	if !pool.AppendCertsFromPEM(pem(data[key])) {
+	pool := x509.NewCertPool()
+
+	hasCertificate := pool.AppendCertsFromPEM(pem)
+	if !hasCertificate {
 		return nil, Problemf(CertificateMismatch, "the key %s must hold a certificate in PEM form", key)
 	}
 
 	return pool, nil
 }
 
-// Identity reads the client's certificate, of which there may be none.
+// Identity parses the client certificate in a Secret's data, and checks that it has not expired. It returns nil
+// and no problem if the Secret has neither a certificate nor a private key.
 func Identity(data map[string][]byte, now time.Time) (*tls.Certificate, *Problem) {
-	cert := pem(data[CertKey])
-	key := pem(data[KeyKey])
+	certPEM := trimPEM(data[CertKey])
+	keyPEM := trimPEM(data[KeyKey])
+
 	switch {
-	case len(cert) == 0 && len(key) == 0:
+	case len(certPEM) == 0 && len(keyPEM) == 0:
 		return nil, nil
-	case len(cert) == 0:
+	case len(certPEM) == 0:
 		return nil, Problemf(KeyMissing,
 			"the key %s is missing or empty; put in it the certificate that belongs to %s", CertKey, KeyKey)
-	case len(key) == 0:
+	case len(keyPEM) == 0:
 		return nil, Problemf(KeyMissing,
 			"the key %s is missing or empty; put in it the private key that belongs to %s", KeyKey, CertKey)
 	}
 
-	pair, err := tls.X509KeyPair(cert, key)
-	switch {
-	case err != nil:
-		// The library's message may quote the content.
+	certificate, err := tls.X509KeyPair(certPEM, keyPEM)
+	if err != nil {
+		// The library's message is left out, because it may quote the content.
 		return nil, Problemf(CertificateMismatch,
 			"%s and %s are not a certificate and its own unencrypted key, in PEM form; replace both",
 			CertKey, KeyKey)
-	case now.After(pair.Leaf.NotAfter):
-		return nil, Problemf(CertificateExpired,
-			"the certificate in %s expired at %s; renew it",
-			CertKey, pair.Leaf.NotAfter.UTC().Format(time.RFC3339))
 	}
 
-	return &pair, nil
+	expiry := certificate.Leaf.NotAfter
+	if now.After(expiry) {
+		return nil, Problemf(CertificateExpired,
+			"the certificate in %s expired at %s; renew it", CertKey, expiry.UTC().Format(time.RFC3339))
+	}
+
+	return &certificate, nil
 }
 
-func pem(content []byte) []byte {
-	return bytes.TrimSpace(bytes.TrimPrefix(content, []byte("\ufeff")))
+// trimPEM removes the byte order mark and the white space that editors add.
+func trimPEM(content []byte) []byte {
+	content = bytes.TrimPrefix(content, []byte(string(byteOrderMark)))
+
+	return bytes.TrimSpace(content)
 }
