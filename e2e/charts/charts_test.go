@@ -95,9 +95,11 @@ func TestEachReleaseIsSmallAndLeavesItsCRDs(t *testing.T) {
 	for _, operator := range operators {
 		s.helm("install", operator, charts+operator, "--set", "networkPolicy.enabled=true")
 		var releases corev1.SecretList
-		s.Expect(s.List(t.Context(), &releases, client.InNamespace(s.namespace), client.MatchingLabels{"owner": "helm"})).To(Succeed())
+		s.Expect(s.List(t.Context(), &releases, client.InNamespace(s.namespace), client.MatchingLabels{"owner": "helm"})).
+			To(Succeed())
 		s.Expect(releases.Items).To(HaveLen(1))
-		s.Expect(len(releases.Items[0].Data["release"])).To(And(BeNumerically(">", 0), BeNumerically("<", 700_000)), operator)
+		s.Expect(len(releases.Items[0].Data["release"])).
+			To(And(BeNumerically(">", 0), BeNumerically("<", 700_000)), operator)
 
 		before := s.definitions(operator)
 		s.helm("uninstall", operator)

@@ -25,12 +25,15 @@ func TestTheQuotaWebhookMatchesNothingAtFirstAndKeepsItsScopeThroughAnUpgrade(t 
 	configuration := &admissionregistrationv1.ValidatingWebhookConfiguration{}
 	key := client.ObjectKey{Name: release + "." + s.namespace}
 	s.Expect(s.Get(t.Context(), key, configuration)).To(Succeed())
-	s.Expect(configuration.Webhooks[1]).To(And(HaveField("Name", "quota.storage.quartet.dev"), HaveField("Rules", BeEmpty())))
+	s.Expect(configuration.Webhooks[1]).
+		To(And(HaveField("Name", "quota.storage.quartet.dev"), HaveField("Rules", BeEmpty())))
 
-	s.Expect(s.Patch(t.Context(), configuration, client.RawPatch(types.StrategicMergePatchType, []byte(scope)))).To(Succeed())
+	s.Expect(s.Patch(t.Context(), configuration, client.RawPatch(types.StrategicMergePatchType, []byte(scope)))).
+		To(Succeed())
 	s.helm("upgrade", release, charts+release, "--set", "replicas=2")
 	s.Expect(s.Get(t.Context(), key, configuration)).To(Succeed())
-	s.Expect(configuration.Webhooks).To(ContainElement(And(HaveField("Rules", HaveLen(1)), HaveField("MatchConditions", HaveLen(1)))))
+	s.Expect(configuration.Webhooks).
+		To(ContainElement(And(HaveField("Rules", HaveLen(1)), HaveField("MatchConditions", HaveLen(1)))))
 
 	s.helm("uninstall", release)
 	s.Expect(s.Get(t.Context(), key, configuration)).To(MatchError(ContainSubstring("not found")))

@@ -68,7 +68,8 @@ func TestEveryChartTakesTheCommonValues(t *testing.T) {
 	g := NewWithT(t)
 	digest := "sha256:" + strings.Repeat("a", 64)
 	for _, name := range operators {
-		objects, err := testenv.RenderChart(t.Context(), charts+name, "--set", "serviceMonitor.enabled=true,networkPolicy.enabled=true,nodeSelector.disk=ssd,image.digest="+digest)
+		objects, err := testenv.RenderChart(t.Context(), charts+name,
+			"--set", "serviceMonitor.enabled=true,networkPolicy.enabled=true,nodeSelector.disk=ssd,image.digest="+digest)
 		g.Expect(err).NotTo(HaveOccurred())
 
 		byKind := map[string]string{}
@@ -113,8 +114,10 @@ func TestAgentImage(t *testing.T) {
 		g := NewWithT(t)
 		objects, err := testenv.RenderChart(t.Context(), chart, "--set", values)
 		g.Expect(err).NotTo(HaveOccurred())
-		files := objects[slices.IndexFunc(objects, func(o *unstructured.Unstructured) bool { return o.GetKind() == "ConfigMap" })]
-		g.Expect(files.Object["data"]).To(HaveKeyWithValue("images.yaml", MatchYAML(`images: [{name: etcd-agent, ref: "`+image+`"}]`)))
+		files := objects[slices.IndexFunc(objects,
+			func(o *unstructured.Unstructured) bool { return o.GetKind() == "ConfigMap" })]
+		g.Expect(files.Object["data"]).
+			To(HaveKeyWithValue("images.yaml", MatchYAML(`images: [{name: etcd-agent, ref: "`+image+`"}]`)))
 	}
 }
 
@@ -127,7 +130,8 @@ func TestBadValuesAreRefused(t *testing.T) {
 		"replicas=2,leaderElection=false": "needs leaderElection",
 	} {
 		for _, name := range operators {
-			NewWithT(t).Expect(testenv.RenderChart(t.Context(), charts+name, "--set", values)).Error().To(MatchError(ContainSubstring(complaint)), name)
+			NewWithT(t).Expect(testenv.RenderChart(t.Context(), charts+name, "--set", values)).Error().
+				To(MatchError(ContainSubstring(complaint)), name)
 		}
 	}
 }

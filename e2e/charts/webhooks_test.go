@@ -27,13 +27,16 @@ func rendered(t *testing.T, helmArgs ...string) string {
 func TestProtectionIsOffUntilOneValueTurnsItOn(t *testing.T) {
 	g := NewWithT(t)
 	for _, values := range []string{"crds.enabled=false", "crds.enabled=false,operatorConfig=null", "crds.enabled=false,operatorConfig.webhooks=null"} {
-		g.Expect(rendered(t, "--set", values)).NotTo(Or(ContainSubstring("admissionregistration"), ContainSubstring("-webhook")), values)
+		g.Expect(rendered(t, "--set", values)).
+			NotTo(Or(ContainSubstring("admissionregistration"), ContainSubstring("-webhook")), values)
 	}
 
-	g.Expect(rendered(t, "--set", protection)).To(And(ContainSubstring("--enable-webhooks"), ContainSubstring("containerPort: 9443")))
+	g.Expect(rendered(t, "--set", protection)).
+		To(And(ContainSubstring("--enable-webhooks"), ContainSubstring("containerPort: 9443")))
 
 	for _, port := range []string{"port=2750", "server.port=2750"} {
-		g.Expect(rendered(t, "--set", protection+",operatorConfig.server.webhooks."+port)).To(ContainSubstring("containerPort: 2750"))
+		g.Expect(rendered(t, "--set", protection+",operatorConfig.server.webhooks."+port)).
+			To(ContainSubstring("containerPort: 2750"))
 	}
 }
 
@@ -51,7 +54,8 @@ func TestReleasesOfOneNameKeepTheirOwnWebhooksThroughAnUpgrade(t *testing.T) {
 
 	s.helm("upgrade", "etcd-druid", chart, "--set", protection+",watchNamespace=default")
 	s.Expect(s.Get(t.Context(), key, configuration)).To(Succeed())
-	s.Expect(configuration.Webhooks[0].NamespaceSelector.MatchExpressions).To(ConsistOf(HaveField("Values", ConsistOf("default"))))
+	s.Expect(configuration.Webhooks[0].NamespaceSelector.MatchExpressions).
+		To(ConsistOf(HaveField("Values", ConsistOf("default"))))
 	s.Expect(configuration.Webhooks[0].ClientConfig.CABundle).To(BeEquivalentTo("the operator's"))
 
 	s.helm("uninstall", "etcd-druid")

@@ -79,11 +79,13 @@ var _ = It(
 			To(MatchError(ContainSubstring("holds the cluster of ClusterManager sandbox")))
 
 		s.carol.Run(ctx, "kubectl delete clustermanager/sandbox --timeout=4m")
-		Expect(s.carol.Try(ctx, "kubectl delete clusterclaim/sandbox")).Error().To(MatchError(ContainSubstring("only an administrator")))
+		Expect(s.carol.Try(ctx, "kubectl delete clusterclaim/sandbox")).Error().
+			To(MatchError(ContainSubstring("only an administrator")))
 
 		By("finding the record after the namespace has gone")
 		kind.Run(ctx, "kubectl", "delete", "namespace", s.namespace, "--timeout=3m")
-		records := kind.Run(ctx, "kubectl", strings.Fields("-n cluster-claim-operator get configmaps -o yaml -l claims.quartet.dev/record-of="+s.namespace)...)
+		records := kind.Run(ctx, "kubectl",
+			strings.Fields("-n cluster-claim-operator get configmaps -o yaml -l claims.quartet.dev/record-of="+s.namespace)...)
 		Expect(records).To(And(ContainSubstring("kind: ClusterClaim"), ContainSubstring("by: bob")))
 	})
 
@@ -99,7 +101,8 @@ var _ = It("A lost seal key stalls the clusters until it is put back", Serial, f
 	start(ctx)
 
 	Eventually(ctx, s.reason("Stalled")).Should(Equal("SealKeyMissing"))
-	Expect(s.alice.Try(ctx, "cluster-claim-operator kubeconfig sandbox")).Error().To(MatchError(ContainSubstring("cluster-claim-seal is missing")))
+	Expect(s.alice.Try(ctx, "cluster-claim-operator kubeconfig sandbox")).Error().
+		To(MatchError(ContainSubstring("cluster-claim-seal is missing")))
 	s.inside.Run(ctx, "kubectl get deployment/web")
 
 	inOperator("create secret generic cluster-claim-seal --from-literal key=" + key)

@@ -52,8 +52,10 @@ func begin(ctx context.Context) story {
 
 	s.alice.Run(ctx, "kubectl apply -f", operator.Example("claim.yaml"))
 	s.alice.Run(ctx, "kubectl wait clusterclaim/sandbox --for=jsonpath={.status.phase}=Awaiting")
-	Expect(s.alice.Try(ctx, "cluster-claim-operator approve sandbox")).Error().To(MatchError(ContainSubstring("somebody else has to approve")))
-	Expect(s.carol.Try(ctx, "cluster-claim-operator approve sandbox")).Error().To(MatchError(ContainSubstring("forbidden")))
+	Expect(s.alice.Try(ctx, "cluster-claim-operator approve sandbox")).Error().
+		To(MatchError(ContainSubstring("somebody else has to approve")))
+	Expect(s.carol.Try(ctx, "cluster-claim-operator approve sandbox")).Error().
+		To(MatchError(ContainSubstring("forbidden")))
 	Expect(s.bob.Run(ctx,
 		"cluster-claim-operator approve sandbox --reason",
 		"for a test")).To(ContainSubstring("creates the Hosted cluster sandbox"))
@@ -61,7 +63,8 @@ func begin(ctx context.Context) story {
 
 	s.home = s.alice.Home(ctx, "sandbox")
 	s.inside = s.alice.Enter(ctx, "sandbox")
-	Expect(s.carol.Try(ctx, "cluster-claim-operator kubeconfig sandbox")).Error().To(MatchError(ContainSubstring("carol is not the owner")))
+	Expect(s.carol.Try(ctx, "cluster-claim-operator kubeconfig sandbox")).Error().
+		To(MatchError(ContainSubstring("carol is not the owner")))
 	Expect(s.alice.Try(ctx, "kubectl get secrets -n", s.home)).Error().To(MatchError(ContainSubstring("forbidden")))
 	Expect(s.inside.Run(ctx, "kubectl auth whoami -o jsonpath={.status.userInfo.username}")).To(Equal("alice"))
 	s.inside.Run(ctx, "kubectl create deployment web --image=example.invalid/web")
@@ -101,7 +104,8 @@ func (s story) admin(ctx context.Context, command string) {
 // reason is that of one of the manager's conditions.
 func (s story) reason(condition string) func(context.Context) (string, error) {
 	return func(ctx context.Context) (string, error) {
-		return s.alice.Try(ctx, "kubectl get clustermanager/sandbox -o", fmt.Sprintf(`jsonpath={.status.conditions[?(@.type==%q)].reason}`, condition))
+		return s.alice.Try(ctx, "kubectl get clustermanager/sandbox -o",
+			fmt.Sprintf(`jsonpath={.status.conditions[?(@.type==%q)].reason}`, condition))
 	}
 }
 
@@ -109,7 +113,8 @@ func (s story) end(ctx context.Context) {
 	s.alice.Run(ctx, "kubectl delete clustermanager/sandbox --timeout=4m")
 	s.alice.Run(ctx, "kubectl wait clusterclaim/sandbox", "--for=jsonpath={.status.phase}=Cluster Deleted")
 	Expect(kind.Run(ctx, "kubectl", "get", "namespace", s.home, "--ignore-not-found")).To(BeEmpty())
-	Eventually(ctx, func() string { return kind.Run(ctx, "kubectl", "get", "persistentvolumes") }).ShouldNot(ContainSubstring(s.home))
+	Eventually(ctx, func() string { return kind.Run(ctx, "kubectl", "get", "persistentvolumes") }).
+		ShouldNot(ContainSubstring(s.home))
 	Expect(s.alice.Run(ctx, "kubectl get clusterclaim/sandbox -o jsonpath={.status.decision.by}")).To(Equal("bob"))
 }
 
@@ -119,7 +124,8 @@ var _ = Describe("A hosted cluster", func() {
 		s.alice.Run(ctx, "kubectl apply -f", operator.Example("update.yaml"))
 		s.bob.Run(ctx, "cluster-claim-operator approve sandbox-to-3")
 		s.becomes(ctx, "Ready,v1.34.3,3")
-		Expect(kind.Run(ctx, "kubectl", "-n", s.home, "get", "etcd/etcd", "-o", "jsonpath={.status.readyReplicas}")).To(Equal("3"))
+		Expect(kind.Run(ctx, "kubectl", "-n", s.home, "get", "etcd/etcd", "-o", "jsonpath={.status.readyReplicas}")).
+			To(Equal("3"))
 
 		By("calling off a version that has no image")
 		s.update(ctx, "missing", "updatedVersion: v1.34.55")
@@ -134,7 +140,8 @@ var _ = Describe("A hosted cluster", func() {
 
 		s.update(ctx, "newer", "updatedVersion: v1.34.4, updatedMasterNum: 1")
 		s.becomes(ctx, "Ready,v1.34.4,1")
-		Eventually(ctx, func() (string, error) { return s.inside.Try(ctx, "kubectl get deployments -o name") }).Should(Equal("deployment.apps/web"))
+		Eventually(ctx, func() (string, error) { return s.inside.Try(ctx, "kubectl get deployments -o name") }).
+			Should(Equal("deployment.apps/web"))
 		s.end(ctx)
 	})
 })

@@ -45,7 +45,8 @@ var _ = It("A hosted cluster takes a worker, and runs an application", Label("jo
 
 	for _, create := range []string{"kubectl create configmap", "kubectl create secret generic"} {
 		owner.Run(ctx, create, "allowed")
-		Expect(owner.Try(ctx, create, "forbidden")).Error().To(MatchError(ContainSubstring("the application's webhook refuses")))
+		Expect(owner.Try(ctx, create, "forbidden")).Error().
+			To(MatchError(ContainSubstring("the application's webhook refuses")))
 	}
 
 	// This kind enforces no NetworkPolicy, so `logs` could have gone straight to the machine.
@@ -55,7 +56,8 @@ var _ = It("A hosted cluster takes a worker, and runs an application", Label("jo
 
 	stop := func(agent string) {
 		owner.Run(ctx, "kubectl -n kube-system label", agent, "claims.quartet.dev/add-on-")
-		owner.Run(ctx, "kubectl -n kube-system patch", agent, "-p", `{"spec": {"template": {"spec": {"nodeSelector": {"none": "true"}}}}}`)
+		owner.Run(ctx, "kubectl -n kube-system patch", agent,
+			"-p", `{"spec": {"template": {"spec": {"nodeSelector": {"none": "true"}}}}}`)
 	}
 
 	stop(agents[0])

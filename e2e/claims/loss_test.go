@@ -29,7 +29,8 @@ func giveBackups(ctx context.Context, namespace string) {
 	DeferCleanup(func(ctx SpecContext) { Expect(api.Delete(ctx, secret)).To(Succeed()) })
 
 	const backup = `config.hosted.etcd.backup={"store": {"provider": "S3", "container": %q, "endpointOverride": %q, "secretRef": {"name": %q}}}`
-	operator.Reconfigure(ctx, "--set-json", fmt.Sprintf(backup, kind.S3Bucket, store.Endpoint, secret.Name), "--set", "config.hosted.etcd.etcd.metrics=extensive")
+	operator.Reconfigure(ctx, "--set-json", fmt.Sprintf(backup, kind.S3Bucket, store.Endpoint, secret.Name),
+		"--set", "config.hosted.etcd.etcd.metrics=extensive")
 }
 
 var _ = It(
@@ -48,7 +49,8 @@ var _ = It(
 		s.admin(ctx, "annotate clustermanager/sandbox claims.quartet.dev/accept-loss=true")
 		s.becomes(ctx, "Ready,v1.34.3,1")
 		Eventually(ctx, s.reason("BackedUp")).Should(Equal("BackupReady"))
-		Expect(s.reason("SettingsCurrent")(ctx)).To(Equal("SettingsChanged"), "only the backups reach a cluster at once")
+		Expect(s.reason("SettingsCurrent")(ctx)).
+			To(Equal("SettingsChanged"), "only the backups reach a cluster at once")
 
 		owner := s.alice.Kubeconfig(ctx, "sandbox")
 		owner.Run(ctx, "kubectl create configmap kept")

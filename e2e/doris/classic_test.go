@@ -42,7 +42,8 @@ func (c cluster) balancingIsPaused(ctx context.Context) bool {
 func (c cluster) refusalOfABadLabel(ctx context.Context) string {
 	const patch = `{"spec": {"beSpec": {"podLabels": {"no label": "a"}}}}`
 
-	_, err := kind.Try(ctx, "kubectl", "-n", c.GetNamespace(), "patch", "doriscluster", c.GetName(), "--dry-run=server", "--type=merge", "-p", patch)
+	_, err := kind.Try(ctx, "kubectl", "-n", c.GetNamespace(), "patch", "doriscluster", c.GetName(),
+		"--dry-run=server", "--type=merge", "-p", patch)
 
 	return fmt.Sprint(err)
 }
@@ -79,7 +80,8 @@ var _ = Describe("A DorisCluster", func() {
 		Eventually(ctx, c.balancingIsPaused).Should(BeTrue())
 		c.Settles(ctx)
 		order := c.upgraded(ctx)
-		Expect(order).To(HaveExactElements("db-be-2", "db-be-1", "db-be-0", "db-fe-3", HavePrefix("db-fe"), HavePrefix("db-fe"), master))
+		Expect(order).To(HaveExactElements("db-be-2", "db-be-1", "db-be-0", "db-fe-3", HavePrefix("db-fe"),
+			HavePrefix("db-fe"), master))
 		Expect(c.balancingIsPaused(ctx)).To(BeFalse())
 		c.hasEveryRow(ctx)
 	})
@@ -96,7 +98,8 @@ var _ = Describe("A DorisCluster", func() {
 		Eventually(ctx, c.balancingIsPaused).Should(BeTrue(), "at the new master")
 
 		c.Settles(ctx)
-		Expect(c.upgraded(ctx)).To(HaveExactElements("db-be-2", "db-be-1", "db-be-0", HavePrefix("db-fe"), HavePrefix("db-fe"), HavePrefix("db-fe")))
+		Expect(c.upgraded(ctx)).To(HaveExactElements("db-be-2", "db-be-1", "db-be-0", HavePrefix("db-fe"),
+			HavePrefix("db-fe"), HavePrefix("db-fe")))
 		Expect(c.balancingIsPaused(ctx)).To(BeFalse())
 		Expect(c.listed(ctx, "SHOW FRONTENDS", "ClusterId", id)).To(HaveLen(3))
 		c.hasEveryRow(ctx)
@@ -116,7 +119,8 @@ var _ = Describe("A DorisCluster", func() {
 		Eventually(ctx, func() (string, error) {
 			return kind.Try(ctx, "kubectl", "-n", c.GetNamespace(), "logs", "db-fe-0", "-c", "fe")
 		}).Should(ContainSubstring("It founds no cluster"))
-		Consistently(ctx, func() []corev1.ContainerStatus { return c.pods(ctx)["db-fe-0"].Status.ContainerStatuses }).WithTimeout(10 * time.Second).Should(ConsistOf(HaveField("Ready", false)))
+		Consistently(ctx, func() []corev1.ContainerStatus { return c.pods(ctx)["db-fe-0"].Status.ContainerStatuses }).WithTimeout(10 * time.Second).
+			Should(ConsistOf(HaveField("Ready", false)))
 
 		Expect(c.Patch(ctx, "{metadata: {annotations: {doris.quartet.dev/suspend: null}}}")).To(Succeed())
 		Eventually(ctx, func() []string { return c.listed(ctx, "SHOW FRONTENDS", "Alive", "true") }).Should(HaveLen(3))

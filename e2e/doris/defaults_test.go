@@ -18,10 +18,12 @@ func (c cluster) replace(ctx context.Context, pods ...string) {
 	kind.Run(ctx, "kubectl", append([]string{"-n", c.GetNamespace(), "delete", "pod"}, pods...)...)
 
 	for _, pod := range pods {
-		Eventually(ctx, c.pods).Should(HaveKeyWithValue(pod, HaveField("Status.ContainerStatuses", ConsistOf(HaveField("Ready", true)))))
+		Eventually(ctx, c.pods).Should(HaveKeyWithValue(pod,
+			HaveField("Status.ContainerStatuses", ConsistOf(HaveField("Ready", true)))))
 	}
 
-	Eventually(ctx, func() ([]row, error) { return c.query(ctx, "SELECT COUNT(*) FROM test.t") }).Should(ConsistOf(ConsistOf("1000")))
+	Eventually(ctx, func() ([]row, error) { return c.query(ctx, "SELECT COUNT(*) FROM test.t") }).
+		Should(ConsistOf(ConsistOf("1000")))
 }
 
 var _ = It(

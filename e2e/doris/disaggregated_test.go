@@ -40,7 +40,8 @@ var _ = Describe("A DorisDisaggregatedCluster", func() {
 
 		Expect(c.Patch(ctx, "{spec: {computeGroups: [%s, %s]}}", group("a", 1), group("night_loads", 2))).To(Succeed())
 		c.Settles(ctx)
-		Expect(c.listed(ctx, "SHOW BACKENDS", "Alive", "true")).To(ConsistOf("db-a-0", "db-night-loads-0", "db-night-loads-1"))
+		Expect(c.listed(ctx, "SHOW BACKENDS", "Alive", "true")).
+			To(ConsistOf("db-a-0", "db-night-loads-0", "db-night-loads-1"))
 
 		Expect(c.Patch(ctx, "{spec: {computeGroups: [%s]}}", group("a", 1))).To(Succeed())
 		c.Settles(ctx)

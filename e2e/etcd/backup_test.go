@@ -86,7 +86,8 @@ func (c *cluster) perform(ctx context.Context, task *druid.EtcdOpsTask) druid.Et
 		return task.Status.State, err
 	}).Should(BeElementOf(druid.TaskSucceeded, druid.TaskFailed, druid.TaskRejected))
 
-	By(fmt.Sprintf("%s after %.0f s: %s", task.Status.State, time.Since(began).Seconds(), task.Status.LastOperation.Description))
+	By(fmt.Sprintf("%s after %.0f s: %s", task.Status.State, time.Since(began).Seconds(),
+		task.Status.LastOperation.Description))
 
 	return task.Status
 }
@@ -116,7 +117,8 @@ var _ = Describe("Backups", Label("backup"), func() {
 
 		c.keepsServing(ctx, "cutting the store off", func() {
 			mend := s3.CutOff(ctx, api)
-			Eventually(ctx, c.condition(druid.ConditionBackupReady)).WithTimeout(5 * time.Minute).Should(HavePrefix("False BackupFailed"))
+			Eventually(ctx, c.condition(druid.ConditionBackupReady)).WithTimeout(5 * time.Minute).
+				Should(HavePrefix("False BackupFailed"))
 			AddReportEntry("BackupReady", c.condition(druid.ConditionBackupReady)(ctx))
 			mend(ctx)
 			c.awaitBackups(ctx)
@@ -139,15 +141,18 @@ var _ = Describe("Backups", Label("backup"), func() {
 			},
 		})).To(Succeed())
 
-		Expect(c.perform(ctx, snapshotTask(druid.OnDemandSnapshotConfig{Type: druid.SnapshotFull, IsFinal: new(true)}))).To(succeeded())
-		kind.Run(ctx, "kubectl", "-n", c.namespace, "wait", "etcdcopybackupstask/move", "--for", "condition=Succeeded", "--timeout", "3m")
+		Expect(c.perform(ctx, snapshotTask(druid.OnDemandSnapshotConfig{Type: druid.SnapshotFull, IsFinal: new(true)}))).
+			To(succeeded())
+		kind.Run(ctx, "kubectl", "-n", c.namespace, "wait", "etcdcopybackupstask/move",
+			"--for", "condition=Succeeded", "--timeout", "3m")
 
 		By("starting another Etcd on the copy")
 		c.delete(ctx)
 		c.name = "moved"
 		etcd.Spec.Replicas = 1
 		etcd.Spec.Backup.Store = target
-		kind.Run(ctx, "kubectl", "-n", c.namespace, "set", "selector", "service/direct-0", "statefulset.kubernetes.io/pod-name="+c.podName(0))
+		kind.Run(ctx, "kubectl", "-n", c.namespace, "set", "selector", "service/direct-0",
+			"statefulset.kubernetes.io/pod-name="+c.podName(0))
 		c.submit(ctx, &druid.Etcd{ObjectMeta: c.meta(c.name), Spec: etcd.Spec})
 		c.settle(ctx)
 		c.awaitBackups(ctx)

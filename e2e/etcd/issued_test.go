@@ -88,7 +88,8 @@ var _ = Describe("Issued certificates", Label("certificates"), func() {
 				renamed := &cluster{addresses: c.addresses, tls: first.Clone()}
 				renamed.tls.ServerName = "etcd.example"
 				for ordinal := range 3 {
-					Eventually(ctx, renamed.memberStatus).WithArguments(ordinal).WithPolling(2 * time.Second).ShouldNot(BeNil())
+					Eventually(ctx, renamed.memberStatus).WithArguments(ordinal).WithPolling(2 * time.Second).
+						ShouldNot(BeNil())
 				}
 			})
 		})).To(BeEmpty())
@@ -97,7 +98,8 @@ var _ = Describe("Issued certificates", Label("certificates"), func() {
 			c.change(ctx, "rotating both CAs", func() {
 				kind.Run(ctx, "kubectl", "-n", c.namespace, "annotate", "etcd", c.name, druid.RotateCAAnnotation+"=now")
 				Eventually(ctx, c.condition(druid.ConditionCertificatesValid)).Should(HavePrefix("True RotatingCA"))
-				Eventually(ctx, c.condition(druid.ConditionCertificatesValid)).WithTimeout(8 * time.Minute).Should(HavePrefix("True Issued"))
+				Eventually(ctx, c.condition(druid.ConditionCertificatesValid)).WithTimeout(8 * time.Minute).
+					Should(HavePrefix("True Issued"))
 			})
 		})).To(HaveLen(9))
 
@@ -123,7 +125,8 @@ var _ = Describe("Issued certificates", Label("certificates"), func() {
 		Expect(c.restarts(ctx, func() {
 			c.change(ctx, "turning TLS on for peers", func() {
 				c.edit(ctx, func(spec *druid.EtcdSpec) { spec.Etcd.AdditionalAdvertisePeerURLs = nil })
-				Eventually(ctx, c.get).WithTimeout(6 * time.Minute).Should(HaveField("Status.PeerURLTLSEnabled", HaveValue(BeTrue())))
+				Eventually(ctx, c.get).WithTimeout(6 * time.Minute).
+					Should(HaveField("Status.PeerURLTLSEnabled", HaveValue(BeTrue())))
 			})
 		})).To(HaveLen(6))
 

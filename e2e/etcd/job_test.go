@@ -16,7 +16,8 @@ var _ = It(
 
 		etcdctl := func(pod string, args ...string) string {
 			GinkgoHelper()
-			return kind.Run(ctx, "kubectl", append([]string{"-n", c.namespace, "exec", pod, "-c", "etcd", "--", "etcdctl"}, args...)...)
+			return kind.Run(ctx, "kubectl",
+				append([]string{"-n", c.namespace, "exec", pod, "-c", "etcd", "--", "etcdctl"}, args...)...)
 		}
 
 		By("writing through the client Service")

@@ -34,7 +34,8 @@ func besidePlain(ctx context.Context, name string) *cluster {
 	kubectl("create", "-f", path)
 
 	for i := firstPlain; i < len(c.addresses); i++ {
-		kubectl("set", "selector", fmt.Sprint("service/direct-", i), fmt.Sprint(appsv1.StatefulSetPodNameLabel, "=plain-", i-firstPlain))
+		kubectl("set", "selector", fmt.Sprint("service/direct-", i),
+			fmt.Sprint(appsv1.StatefulSetPodNameLabel, "=plain-", i-firstPlain))
 	}
 
 	kubectl("wait", "statefulset/plain", "--for", "jsonpath={.status.readyReplicas}=3", "--timeout=3m")
@@ -103,7 +104,8 @@ var _ = Describe("Moving in", Label("move"), func() {
 			c.edit(ctx, func(spec *druid.EtcdSpec) { spec.Etcd.BootstrapWithExistingCluster = nil })
 		})
 		Expect(c.condition(druid.ConditionBootstrappedWithExistingCluster)(ctx)).To(HavePrefix("True TakenOver"))
-		c.keepsServing(ctx, "deleting the StatefulSet", func() { kind.Run(ctx, "kubectl", "-n", c.namespace, "delete", "statefulset/plain") })
+		c.keepsServing(ctx, "deleting the StatefulSet",
+			func() { kind.Run(ctx, "kubectl", "-n", c.namespace, "delete", "statefulset/plain") })
 		c.verify(ctx)
 	})
 

@@ -42,7 +42,8 @@ func withinQuota() *corev1.ResourceRequirements {
 func (c *cluster) awaitScheduledRuns(ctx context.Context) {
 	GinkgoHelper()
 
-	backupReady := c.shortField("etcdbackup", `{range .status.conditions[?(@.type=="BackupReady")]}{.status} {.reason}: {.message}{end}`)
+	backupReady := c.shortField("etcdbackup",
+		`{range .status.conditions[?(@.type=="BackupReady")]}{.status} {.reason}: {.message}{end}`)
 
 	var first string
 
@@ -67,7 +68,8 @@ var _ = Describe("Behind a mesh, a mirror and a quota, an Etcd", Label("mutated"
 
 			version(etcd35)(&etcd.Spec)
 			c.submit(ctx, etcd)
-			Eventually(ctx, c.condition(druid.ConditionStalled)).Should(And(HavePrefix("True PodRefused"), ContainSubstring("must specify limits.cpu")))
+			Eventually(ctx, c.condition(druid.ConditionStalled)).
+				Should(And(HavePrefix("True PodRefused"), ContainSubstring("must specify limits.cpu")))
 
 			By("giving only etcd's own container limits")
 			c.edit(ctx, func(spec *druid.EtcdSpec) { spec.Etcd.Resources = withinQuota() })
@@ -119,7 +121,8 @@ var _ = It(
 		Expect(backup.Patch(ctx, "{spec: {clusterName: null, endpoints: 'http://127.0.0.1:2379'}}")).To(Succeed())
 
 		phases := func() []string {
-			return strings.Fields(c.shortKubectl(ctx, "get", "pods", "-l", "job-name", "-o", "jsonpath={.items[*].status.phase}"))
+			return strings.Fields(c.shortKubectl(ctx, "get", "pods", "-l", "job-name",
+				"-o", "jsonpath={.items[*].status.phase}"))
 		}
 
 		Eventually(ctx, phases).WithTimeout(5 * time.Minute).Should(ContainElements("Failed", "Running"))

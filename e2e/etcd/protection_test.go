@@ -61,8 +61,10 @@ var _ = Describe("Component protection", func() {
 
 		c.change(ctx, "evicting a member, as a drain does", func() {
 			pod := c.pod(ctx, c.podName(1))
-			Eventually(ctx, func() error { return api.SubResource("eviction").Create(ctx, pod, &policyv1.Eviction{}) }).Should(Succeed())
-			Eventually(ctx, c.uids).WithArguments("Pod").Should(HaveKeyWithValue(pod.Name, Not(BeEquivalentTo(pod.UID))))
+			Eventually(ctx, func() error { return api.SubResource("eviction").Create(ctx, pod, &policyv1.Eviction{}) }).
+				Should(Succeed())
+			Eventually(ctx, c.uids).WithArguments("Pod").
+				Should(HaveKeyWithValue(pod.Name, Not(BeEquivalentTo(pod.UID))))
 		})
 
 		Expect(c.byHand(ctx, "annotate", "etcd", c.name, druid.DisableProtectionAnnotation+"=true")).To(Succeed())

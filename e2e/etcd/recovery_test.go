@@ -36,7 +36,8 @@ var keptRevision = regexp.MustCompile(`restored revision (\d+)`)
 // awaitRecovery returns the revision that it has kept, once the new cluster is whole.
 func (c *cluster) awaitRecovery(ctx context.Context, cause string) int64 {
 	GinkgoHelper()
-	Eventually(ctx, c.condition(druid.ConditionRecovered)).WithTimeout(5 * time.Minute).Should(HavePrefix("True " + cause))
+	Eventually(ctx, c.condition(druid.ConditionRecovered)).WithTimeout(5 * time.Minute).
+		Should(HavePrefix("True " + cause))
 	c.settle(ctx)
 	summary := c.condition(druid.ConditionRecovered)(ctx)
 	AddReportEntry("Recovered", summary)
@@ -88,7 +89,8 @@ var _ = Describe("Recovery", Label("backup"), func() {
 			c.elect(ctx, 0)
 			c.traffic.Stop()
 			c.destroy(ctx, 0, 1)
-			Eventually(ctx, c.condition(druid.ConditionStalled)).Should(And(HavePrefix("True QuorumLost"), ContainSubstring("recoverQuorum")))
+			Eventually(ctx, c.condition(druid.ConditionStalled)).
+				Should(And(HavePrefix("True QuorumLost"), ContainSubstring("recoverQuorum")))
 
 			// A write that its client has given up on may still commit, so the revision is final only now.
 			before, err := c.memberStatus(ctx, 2)
@@ -98,7 +100,8 @@ var _ = Describe("Recovery", Label("backup"), func() {
 			Expect(c.awaitRecovery(ctx, "QuorumLost")).To(Equal(before.Header.Revision))
 			c.expectNothingLost(ctx)
 			node, dir := kind.Volume(ctx, api, c.namespace, c.claimName(c.podName(2)))
-			Expect(kind.OnNode(ctx, node, "find", dir, "-path", path.Join(dir, "new.etcd.before-*/member/snap/db"))).NotTo(BeEmpty(), "the old data is set aside")
+			Expect(kind.OnNode(ctx, node, "find", dir, "-path", path.Join(dir, "new.etcd.before-*/member/snap/db"))).
+				NotTo(BeEmpty(), "the old data is set aside")
 			Eventually(ctx, c.get).Should(HaveField("Status.Members", ContainElement(HaveField("SetAside", Not(BeNil())))))
 		},
 		EntryDescription("on etcd %s"),
@@ -122,7 +125,8 @@ var _ = Describe("Recovery", Label("backup"), func() {
 		Expect(flushed).To(succeeded())
 		mend := s3.CutOff(ctx, api)
 		c.destroy(ctx, 0, 1, 2)
-		Eventually(ctx, c.condition(druid.ConditionStalled)).WithTimeout(5 * time.Minute).Should(HavePrefix("True StoreUnreachable"))
+		Eventually(ctx, c.condition(druid.ConditionStalled)).WithTimeout(5 * time.Minute).
+			Should(HavePrefix("True StoreUnreachable"))
 		mend(ctx)
 
 		kept := c.awaitRecovery(ctx, "AllEmpty")
@@ -166,7 +170,8 @@ var _ = Describe("Recovery", Label("backup"), func() {
 
 		By("verifying the store in a member's pod, and seeing the old data go")
 		c.awaitBackups(ctx)
-		Expect(c.shortKubectl(ctx, "exec", c.podName(0), "-c", "backup-restore", "--", "/etcd-agent", "verify")).To(ContainSubstring("The latest state"))
+		Expect(c.shortKubectl(ctx, "exec", c.podName(0), "-c", "backup-restore", "--", "/etcd-agent", "verify")).
+			To(ContainSubstring("The latest state"))
 		Eventually(ctx, c.get).Should(HaveField("Status.Members", HaveEach(HaveField("SetAside", BeNil()))))
 
 		c.destroy(ctx, 0, 1, 2)

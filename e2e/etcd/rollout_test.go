@@ -128,7 +128,8 @@ var _ = Describe("Rollouts", func() {
 			Eventually(ctx, c.condition(druid.ConditionAllMembersReady)).Should(HavePrefix("False"))
 		})
 
-		Expect(c.roll(ctx, "raising it again", quota("320Mi"))).To(HaveExactElements(sick, Not(BeEmpty()), c.podName(0)))
+		Expect(c.roll(ctx, "raising it again", quota("320Mi"))).
+			To(HaveExactElements(sick, Not(BeEmpty()), c.podName(0)))
 		c.verify(ctx)
 	})
 

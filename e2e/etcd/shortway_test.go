@@ -36,9 +36,11 @@ func (c *cluster) shortField(kindName, path string) func(context.Context) string
 func (c *cluster) takeSnapshot(ctx context.Context, job, patch string) string {
 	GinkgoHelper()
 	c.shortKubectl(ctx, "patch", "etcdbackup", c.name, "--type=merge", "-p", patch)
-	Eventually(ctx, c.shortField("etcdbackup", "{.status.observedGeneration}")).Should(Equal(c.shortField("etcdbackup", "{.metadata.generation}")(ctx)))
+	Eventually(ctx, c.shortField("etcdbackup", "{.status.observedGeneration}")).
+		Should(Equal(c.shortField("etcdbackup", "{.metadata.generation}")(ctx)))
 	c.shortKubectl(ctx, "create", "job", job, "--from=cronjob/"+c.name)
-	read := c.shortField("etcdbackup", `{range .status.conditions[?(@.type=="BackupReady")]}{.status} {.reason}: {.message}{end}`)
+	read := c.shortField("etcdbackup",
+		`{range .status.conditions[?(@.type=="BackupReady")]}{.status} {.reason}: {.message}{end}`)
 	Eventually(ctx, read).Should(Or(HavePrefix("True"), ContainSubstring("Job "+job+" has failed")))
 
 	return read(ctx)
@@ -63,11 +65,13 @@ func (c *cluster) restoreLocally(ctx context.Context, s3 kind.S3, url string) []
 	clientURL := "http://" + host + ":22379"
 
 	Eventually(ctx, func() (string, error) {
-		return kind.Try(ctx, "etcd-agent", "restore", "--store", strings.Replace(url, s3.Endpoint, "http://"+c.addresses[spare], 1),
+		return kind.Try(ctx, "etcd-agent", "restore", "--store", strings.Replace(url, s3.Endpoint,
+			"http://"+c.addresses[spare], 1),
 			"--credentials", keys, "--data-dir", dataDir, "--initial-advertise-peer-urls", peerURL)
 	}).ShouldNot(BeEmpty())
 
-	etcd := exec.Command(testenv.Program(GinkgoTB(), "etcd-3.6"), "--data-dir", dataDir, "--listen-peer-urls", peerURL, "--listen-client-urls", clientURL, "--advertise-client-urls", clientURL)
+	etcd := exec.Command(testenv.Program(GinkgoTB(), "etcd-3.6"), "--data-dir", dataDir,
+		"--listen-peer-urls", peerURL, "--listen-client-urls", clientURL, "--advertise-client-urls", clientURL)
 	Expect(etcd.Start()).To(Succeed())
 	defer func() {
 		_ = etcd.Process.Kill()
@@ -90,7 +94,8 @@ var _ = Describe("The short way", Label("shortway"), func() {
 
 		c.shortKubectl(ctx, "apply", "-f", kind.Path("etcd-druid", "examples", "cluster.yaml"))
 		s3 := kind.StartS3(ctx, api, c.namespace)
-		Eventually(ctx, c.shortField("etcdcluster", `{.status.ready} {.status.conditions[?(@.type=="Ready")].status}`)).Should(Equal("3/3 True"))
+		Eventually(ctx, c.shortField("etcdcluster", `{.status.ready} {.status.conditions[?(@.type=="Ready")].status}`)).
+			Should(Equal("3/3 True"))
 
 		By("connecting with the Secret that the status names")
 		secret := &corev1.Secret{}
@@ -115,7 +120,8 @@ var _ = Describe("The short way", Label("shortway"), func() {
 		c.shortKubectl(ctx, "apply", "-f", kind.Path("etcd-druid", "examples", "cluster-backup.yaml"))
 
 		// No run may come due by itself, least of all before the store's address is this spec's own.
-		c.shortKubectl(ctx, "patch", "etcdbackup", c.name, "--type=merge", "-p", `{"spec": {"job": {"schedule": "0 0 29 2 *"}, "store": {"endpointOverride": "`+s3.Endpoint+`"}}}`)
+		c.shortKubectl(ctx, "patch", "etcdbackup", c.name,
+			"--type=merge", "-p", `{"spec": {"job": {"schedule": "0 0 29 2 *"}, "store": {"endpointOverride": "`+s3.Endpoint+`"}}}`)
 		stalled := c.shortField("etcdbackup", `{.status.conditions[?(@.type=="`+druid.ConditionStalled+`")].reason}`)
 		Eventually(ctx, stalled).Should(Equal("SecretNotFound"))
 
@@ -135,7 +141,8 @@ var _ = Describe("The short way", Label("shortway"), func() {
 
 		By("taking a snapshot, and restoring it")
 		acknowledged := c.traffic.History()
-		Expect(c.takeSnapshot(ctx, "first", `{"spec": {"clusterName": "quick", "endpoints": null, "tlsSecretRef": null}}`)).To(HavePrefix("True BackupSucceeded: stored and verified"))
+		Expect(c.takeSnapshot(ctx, "first", `{"spec": {"clusterName": "quick", "endpoints": null, "tlsSecretRef": null}}`)).
+			To(HavePrefix("True BackupSucceeded: stored and verified"))
 		ledger := c.restoreLocally(ctx, s3, c.shortField("etcdbackup", "{.status.store}")(ctx))
 		Expect(ledger).NotTo(BeEmpty())
 		Expect(acknowledged.Lost(ledger)).To(BeEmpty())
@@ -154,7 +161,8 @@ var _ = Describe("The short way", Label("shortway"), func() {
 		Eventually(ctx, c.shortField("etcdcluster", "{.status.ready}")).Should(Equal("3/3"))
 		endpoints := c.shortField("etcdcluster", "{.status.endpoints}")(ctx)
 		Eventually(ctx, func() (string, error) {
-			return kind.Try(ctx, "kubectl", "-n", c.namespace, "exec", "own-etcd-0", "--", "etcdctl", "--endpoints", endpoints, "put", "greeting", "hello")
+			return kind.Try(ctx, "kubectl", "-n", c.namespace, "exec", "own-etcd-0", "--", "etcdctl",
+				"--endpoints", endpoints, "put", "greeting", "hello")
 		}).Should(Equal("OK"))
 	})
 })

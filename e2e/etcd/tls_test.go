@@ -78,7 +78,8 @@ func (c *cluster) storePeerCertificates(ctx context.Context) {
 	ca := issue(nil, "secure-peer-ca", nil)
 
 	c.store(ctx, ca)
-	c.store(ctx, issue(ca, "secure-peer-server", []string{peers, peers + ".cluster.local"}, x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth))
+	c.store(ctx, issue(ca, "secure-peer-server", []string{peers, peers + ".cluster.local"},
+		x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth))
 }
 
 var _ = Describe("TLS", func() {
@@ -88,7 +89,8 @@ var _ = Describe("TLS", func() {
 		c.submit(ctx, etcd)
 
 		By("waiting to be told of the missing Secrets")
-		Eventually(ctx, c.condition(druid.ConditionStalled)).Should(And(HavePrefix("True"), ContainSubstring("spec.etcd.clientUrlTls")))
+		Eventually(ctx, c.condition(druid.ConditionStalled)).
+			Should(And(HavePrefix("True"), ContainSubstring("spec.etcd.clientUrlTls")))
 		Expect(c.pods(ctx)).To(BeEmpty())
 
 		By("creating them")

@@ -40,7 +40,8 @@ var _ = Describe("Upkeep", Label("upkeep"), func() {
 			full := time.Now()
 			Eventually(ctx, c.events).Should(ContainSubstring("AlarmCleared"))
 			c.awaitWrites(ctx)
-			AddReportEntry("Healed", fmt.Sprintf("writes were refused for %.0f s", c.traffic.History().LongestPause(full, time.Now()).Seconds()))
+			AddReportEntry("Healed", fmt.Sprintf("writes were refused for %.0f s",
+				c.traffic.History().LongestPause(full, time.Now()).Seconds()))
 			c.settle(ctx)
 			Expect(c.condition(druid.ConditionDatabaseHealthy)(ctx)).To(HavePrefix("True"))
 
@@ -62,7 +63,8 @@ var _ = Describe("Upkeep", Label("upkeep"), func() {
 		Eventually(ctx, c.condition(druid.ConditionStalled)).Should(ContainSubstring("cannot skip a minor version"))
 
 		annotate := func(change string) { kind.Run(ctx, "kubectl", "-n", c.namespace, "annotate", "etcd", c.name, change) }
-		upgraded := HaveField("Status.Members", ContainElement(And(HaveField("Version", etcd36), HaveField("Status", druid.MemberReady))))
+		upgraded := HaveField("Status.Members",
+			ContainElement(And(HaveField("Version", etcd36), HaveField("Status", druid.MemberReady))))
 		c.keepsServing(ctx, "upgrading some members to 3.6", func() {
 			pods := c.uids(ctx, "Pod")
 			c.edit(ctx, version(etcd36))

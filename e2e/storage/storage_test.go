@@ -86,7 +86,8 @@ var _ = Describe("A storage client", func() {
 				return err
 			}).Should(denied)
 
-			kind.Run(ctx, "kubectl", "wait", "-n", home, "storageshare/"+own.Place, "--for=condition=Accessible=False", "--timeout=3m")
+			kind.Run(ctx, "kubectl", "wait", "-n", home, "storageshare/"+own.Place,
+				"--for=condition=Accessible=False", "--timeout=3m")
 
 			var administrator kind.CephAccess
 			Expect(administrator.Try(ctx, export...)).To(Equal(greeting))
@@ -95,7 +96,8 @@ var _ = Describe("A storage client", func() {
 	It("has its drivers' pods admitted, and keeps the drivers through an uninstall", Serial, func(ctx SpecContext) {
 		t := kind.JoinStorage(ctx, api)
 		kubectl := func(args ...string) string { return kind.Run(ctx, "kubectl", append([]string{"-n", home}, args...)...) }
-		Expect(strings.Fields(kubectl("get", "pods", "-l", "app=csi-rbdplugin-provisioner", "-o", "name"))).To(HaveLen(2))
+		Expect(strings.Fields(kubectl("get", "pods", "-l", "app=csi-rbdplugin-provisioner", "-o", "name"))).
+			To(HaveLen(2))
 
 		lasting := func() string {
 			return kubectl("get", "daemonset/csi-rbdplugin", "deployment/csi-cephfsplugin-provisioner",

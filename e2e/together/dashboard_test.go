@@ -19,7 +19,8 @@ import (
 
 // checkDashboard has promtool evaluate each panel's query on what the operators serve now, and wants data from all.
 func (s story) checkDashboard(ctx context.Context) {
-	stalled := kind.Create(ctx, api, "{apiVersion: claim.tmax.io/v1alpha1, kind: ClusterUpdateClaim, metadata: {namespace: "+s.namespace+", name: waits}, spec: {clusterName: sandbox, updatedMasterNum: 3}}")
+	stalled := kind.Create(ctx, api,
+		"{apiVersion: claim.tmax.io/v1alpha1, kind: ClusterUpdateClaim, metadata: {namespace: "+s.namespace+", name: waits}, spec: {clusterName: sandbox, updatedMasterNum: 3}}")
 	Eventually(ctx, stalled.Conditions(ctx)).Should(ContainElement(HavePrefix("Stalled=True")))
 
 	var series, queries []map[string]any

@@ -54,7 +54,8 @@ func installAlone(ctx context.Context, o kind.Operator, chart, image string, val
 		o.Helm(ctx, "uninstall", "--wait")
 	})
 
-	Expect(kubectl(ctx, "exec -n", string(o), "deployment/"+string(o), "--", "/"+string(o), "--version")).To(HaveSuffix(released))
+	Expect(kubectl(ctx, "exec -n", string(o), "deployment/"+string(o), "--", "/"+string(o), "--version")).
+		To(HaveSuffix(released))
 
 	return namespace
 }
@@ -64,11 +65,15 @@ var _ = Describe("Outside the checkout,", Serial, Label("installs"), func() {
 		const o = kind.Operator("doris-operator")
 		files := GinkgoT().TempDir()
 		stem := string(o) + "-" + released
-		shell(ctx, clone(ctx, o), `make dist "OPERATOR=$1" "PLATFORMS=linux/$2" && mv "dist/$1"/* "$3"`, string(o), runtime.GOARCH, files)
-		Expect(shell(ctx, files, `shasum --check --quiet SHA256SUMS && tar -xzf ./*-linux-*.tar.gz && "./$1" --version`, string(o))).To(HaveSuffix(released))
-		Expect(os.ReadFile(filepath.Join(files, stem+".spdx.json"))).To(ContainSubstring("sigs.k8s.io/controller-runtime"))
+		shell(ctx, clone(ctx, o), `make dist "OPERATOR=$1" "PLATFORMS=linux/$2" && mv "dist/$1"/* "$3"`,
+			string(o), runtime.GOARCH, files)
+		Expect(shell(ctx, files, `shasum --check --quiet SHA256SUMS && tar -xzf ./*-linux-*.tar.gz && "./$1" --version`, string(o))).
+			To(HaveSuffix(released))
+		Expect(os.ReadFile(filepath.Join(files, stem+".spdx.json"))).
+			To(ContainSubstring("sigs.k8s.io/controller-runtime"))
 
-		namespace := installAlone(ctx, o, filepath.Join(files, stem+".tgz"), filepath.Join(files, stem+"-image-"+runtime.GOARCH+".tar"))
+		namespace := installAlone(ctx, o, filepath.Join(files, stem+".tgz"),
+			filepath.Join(files, stem+"-image-"+runtime.GOARCH+".tar"))
 		createDoris(ctx, namespace).Settles(ctx)
 	})
 
@@ -76,7 +81,8 @@ var _ = Describe("Outside the checkout,", Serial, Label("installs"), func() {
 		const o = kind.Operator("etcd-druid")
 		dir := clone(ctx, o)
 		shell(ctx, dir, `make images "OPERATOR=$1"`, string(o))
-		namespace := installAlone(ctx, o, filepath.Join(dir, "charts", string(o)), filepath.Join(dir, ".cache/images", string(o)+".tar"), "--set", "image.tag="+released)
+		namespace := installAlone(ctx, o, filepath.Join(dir, "charts", string(o)),
+			filepath.Join(dir, ".cache/images", string(o)+".tar"), "--set", "image.tag="+released)
 		kubectl(ctx, "apply -n", namespace, "-f", filepath.Join(dir, string(o), "examples/etcd.yaml"))
 		kubectl(ctx, "wait etcd/demo --for condition=AllMembersReady --timeout 4m -n", namespace)
 		Expect(kubectl(ctx, "exec demo-0 -c etcd -n", namespace, "--", "etcdctl", "put", "a", "b")).To(Equal("OK"))
@@ -99,10 +105,12 @@ var _ = Describe("Outside the checkout,", Serial, Label("installs"), func() {
 			go mod init example.test/site && go get "$2/shared@$(git -C "$1" rev-parse HEAD)" && go build -o site .
 			kubectl apply -f crds && kubectl wait -f crds --for condition=Established`, kind.Path(), repository)
 
-			Expect(os.ReadFile(filepath.Join(dir, "go.mod"))).To(And(ContainSubstring(repository+"/shared v0.0.0-"), Not(ContainSubstring("replace"))))
+			Expect(os.ReadFile(filepath.Join(dir, "go.mod"))).
+				To(And(ContainSubstring(repository+"/shared v0.0.0-"), Not(ContainSubstring("replace"))))
 
 			running, stop := context.WithCancel(context.Background())
-			operator := exec.CommandContext(running, filepath.Join(dir, "site"), "-n", namespace, "--metrics-bind-address=0", "--health-probe-bind-address=0")
+			operator := exec.CommandContext(running, filepath.Join(dir, "site"), "-n", namespace,
+				"--metrics-bind-address=0", "--health-probe-bind-address=0")
 			Expect(operator.Start()).To(Succeed())
 
 			DeferCleanup(func(ctx SpecContext) {

@@ -63,14 +63,16 @@ func begin(ctx context.Context) story {
 	team.User("bob").Run(ctx, "cluster-claim-operator approve sandbox")
 	s.doris = createDoris(ctx, s.namespace)
 	s.storage = kind.Create(ctx, api, fmt.Sprintf(`{apiVersion: ocs.openshift.io/v1alpha1, kind: StorageClient, metadata: {name: %s}, spec: {storageProviderEndpoint: "storage-provider:50051", onboardingTicket: %q}}`,
-		s.namespace, kind.Run(ctx, "storage-provider", "-n", "storage-client-operator", "ticket", s.namespace, "--quota", "1Gi")))
+		s.namespace, kind.Run(ctx, "storage-provider", "-n", "storage-client-operator", "ticket", s.namespace,
+			"--quota", "1Gi")))
 	DeferCleanup(func(ctx SpecContext) {
 		if CurrentSpecReport().Failed() {
 			claims.Dump(ctx, s.namespace, "clustermanagers,dorisclusters")
 			operators[0].Dump(ctx, s.home, "etcds")
 		}
 
-		kubectl(ctx, "delete --timeout=4m -n", s.namespace, "storageclient/"+s.namespace, "clustermanager/sandbox", "doriscluster/db")
+		kubectl(ctx, "delete --timeout=4m -n", s.namespace, "storageclient/"+s.namespace,
+			"clustermanager/sandbox", "doriscluster/db")
 	})
 
 	s.allAreReady(ctx)
@@ -103,7 +105,8 @@ func (s story) loseEveryEtcdVolume(ctx context.Context) {
 
 	s.inside.Run(ctx, "kubectl create configmap before")
 	Eventually(ctx, has("before")).Should(Succeed())
-	flush := kind.Create(ctx, api, "{apiVersion: druid.gardener.cloud/v1alpha1, kind: EtcdOpsTask, metadata: {namespace: "+s.home+", name: flush}, spec: {etcdName: etcd, config: {onDemandSnapshot: {type: delta}}}}")
+	flush := kind.Create(ctx, api,
+		"{apiVersion: druid.gardener.cloud/v1alpha1, kind: EtcdOpsTask, metadata: {namespace: "+s.home+", name: flush}, spec: {etcdName: etcd, config: {onDemandSnapshot: {type: delta}}}}")
 	flush.Settles(ctx)
 
 	kubectl(ctx, "delete pvc --all --wait=false -n", s.home)
@@ -132,7 +135,8 @@ func (s story) upgradeEveryChart(ctx context.Context) {
 		kind.Run(ctx, "env", "GOWORK=off", "QUARTET_VERSION="+version, kind.Path("hack/package"), "image", string(o), stem)
 		kind.Run(ctx, "kind", "load", "image-archive", "--name", kind.Name(), stem+".tar")
 		o.Reconfigure(ctx, "--set", "replicas=2,image.tag="+version)
-		Expect(kubectl(ctx, "exec -n", string(o), "deployment/"+string(o), "--", "/"+string(o), "--version")).To(HaveSuffix(version))
+		Expect(kubectl(ctx, "exec -n", string(o), "deployment/"+string(o), "--", "/"+string(o), "--version")).
+			To(HaveSuffix(version))
 	}
 
 	Consistently(ctx, s.dataPods).WithTimeout(30 * time.Second).WithPolling(3 * time.Second).Should(Equal(before))
@@ -164,7 +168,8 @@ func (s story) uninstallEveryChart(ctx context.Context) {
 	}
 
 	Consistently(ctx, s.dataPods).WithTimeout(10 * time.Second).WithPolling(3 * time.Second).Should(Equal(before))
-	kubectl(ctx, "get -n", s.namespace, "doriscluster/db", "clustermanager/sandbox", "storageclass/"+s.namespace+"-ceph-rbd", "pvc/data-db-be-0")
+	kubectl(ctx, "get -n", s.namespace, "doriscluster/db", "clustermanager/sandbox",
+		"storageclass/"+s.namespace+"-ceph-rbd", "pvc/data-db-be-0")
 	s.inside.Run(ctx, "kubectl get configmap/before")
 }
 

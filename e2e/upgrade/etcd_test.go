@@ -81,9 +81,11 @@ func giveEtcd(ctx context.Context) holding {
 		Expect(balance(ctx)).To(Equal("250"))
 
 		By("checking that the backup containers are the new ones, and that the rest waits")
-		images := kind.Run(ctx, "kubectl", "-n", namespace, "get", "pod", "main-0", "-o", "jsonpath={.spec.containers[1].image}")
+		images := kind.Run(ctx, "kubectl", "-n", namespace, "get", "pod", "main-0",
+			"-o", "jsonpath={.spec.containers[1].image}")
 		Expect(images).NotTo(HaveSuffix(releasedTag))
-		Expect(etcd.Conditions(ctx)()).To(ContainElement(And(HavePrefix("DefaultsCurrent=False"), ContainSubstring("a NetworkPolicy"))))
+		Expect(etcd.Conditions(ctx)()).
+			To(ContainElement(And(HavePrefix("DefaultsCurrent=False"), ContainSubstring("a NetworkPolicy"))))
 
 		By("restoring the release's backup, through the release's agents")
 		restore := fmt.Sprintf("{restore: {toRevision: %d}}", first.Header.Revision)

@@ -64,7 +64,9 @@ func (f *webhookFlags) options(defaultNamespace string) (webhooks.Options, error
 	}, nil
 }
 
-func (a *app) serveWebhooks(mgr manager.Manager, given webhookFlags, defaultNamespace string, shard labels.Selector) error {
+func (a *app) serveWebhooks(
+	mgr manager.Manager, given webhookFlags, defaultNamespace string, shard labels.Selector,
+) error {
 	switch {
 	case a.Webhooks == nil && given.enabled:
 		mgr.GetLogger().Info("--enable-webhooks has no effect, because no webhook is configured")

@@ -22,8 +22,10 @@ func TestWebhookFlags(t *testing.T) {
 		return given.webhooks.options("home")
 	}
 
-	g.Expect(parse()).To(And(HaveField("Address", ":2750"), HaveField("Configuration", "shop"), HaveField("Secret.String()", "home/shop-webhook")))
-	g.Expect(parse("--webhook-bind-address=:1", "--webhook-secret=ops/keys")).To(And(HaveField("Address", ":1"), HaveField("Secret.String()", "ops/keys")))
+	g.Expect(parse()).To(And(HaveField("Address", ":2750"), HaveField("Configuration", "shop"),
+		HaveField("Secret.String()", "home/shop-webhook")))
+	g.Expect(parse("--webhook-bind-address=:1", "--webhook-secret=ops/keys")).
+		To(And(HaveField("Address", ":1"), HaveField("Secret.String()", "ops/keys")))
 
 	for _, secret := range []string{"", "ops/", "/keys", "a/b/c", "Keys"} {
 		g.Expect(parse("--webhook-secret", secret)).Error().To(MatchError(HavePrefix("--webhook-secret: ")), secret)

@@ -115,7 +115,8 @@ func TestSomebodyElsesObjectIsLeftAloneUntilHandedOver(t *testing.T) {
 		h.Expect(get[corev1.ConfigMap](h, "a")).To(Equal(theirs))
 	}
 
-	h.Expect(h.condition("Stalled")).To(And(HavePrefix("True ForeignObject: ConfigMap a"), ContainSubstring("quartet.dev/adopt=site")))
+	h.Expect(h.condition("Stalled")).
+		To(And(HavePrefix("True ForeignObject: ConfigMap a"), ContainSubstring("quartet.dev/adopt=site")))
 	h.Expect(get[corev1.ConfigMap](h, "b")).NotTo(BeNil())
 
 	edit(h, "a", func(c *corev1.ConfigMap) { c.Annotations = map[string]string{"quartet.dev/adopt": "site"} })
@@ -224,7 +225,8 @@ func TestRenderingWhatWasNotDeclaredFails(t *testing.T) {
 	undeclared.Owns, misplaced.Owns[0].Elsewhere = kinds{{Object: &corev1.Secret{}}}, false
 	h := newHarness(t, undeclared, misplaced)
 	_, err := h.try()
-	h.Expect(err).To(MatchError(And(ContainSubstring("does not declare in Owns"), ContainSubstring("without declaring Elsewhere"))))
+	h.Expect(err).To(MatchError(And(ContainSubstring("does not declare in Owns"),
+		ContainSubstring("without declaring Elsewhere"))))
 }
 
 func TestARetainedChildMayGetAnotherOwnerOnlyIfItKeepsForeignFields(t *testing.T) {

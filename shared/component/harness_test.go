@@ -143,7 +143,8 @@ func (h *harness) pass() []string {
 	_, err := h.try()
 	h.Expect(err).NotTo(HaveOccurred())
 
-	return slices.DeleteFunc(h.requests.drain(), func(request string) bool { return strings.HasPrefix(request, http.MethodGet) })
+	return slices.DeleteFunc(h.requests.drain(),
+		func(request string) bool { return strings.HasPrefix(request, http.MethodGet) })
 }
 
 func (h *harness) meta(name string) metav1.ObjectMeta {

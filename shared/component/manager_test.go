@@ -256,7 +256,8 @@ func TestAPackedKindIsWholeWhereverItIsRead(t *testing.T) {
 	for _, option := range []client.ListOption{client.UnsafeDisableDeepCopy, client.MatchingLabels(pod.Labels), client.MatchingFields{"node": "first"}} {
 		var list corev1.PodList
 		h.Expect(cached.List(h.ctx, &list, option)).To(Succeed())
-		h.Expect(list.Items).To(HaveExactElements(And(HaveField("ObjectMeta", pod.ObjectMeta), HaveField("Spec", pod.Spec), HaveField("Status", pod.Status))))
+		h.Expect(list.Items).To(HaveExactElements(And(HaveField("ObjectMeta", pod.ObjectMeta),
+			HaveField("Spec", pod.Spec), HaveField("Status", pod.Status))))
 	}
 
 	var read corev1.Pod

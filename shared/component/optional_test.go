@@ -38,7 +38,8 @@ func (h *harness) installGadgets(group string) {
 	crd := &unstructured.Unstructured{}
 	h.Expect(yaml.Unmarshal([]byte(`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: gadgets.`+group+`},
 spec: {group: `+group+`, scope: Namespaced, names: {kind: Gadget, plural: gadgets},
-  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`), crd)).To(Succeed())
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`), crd)).
+		To(Succeed())
 	h.create(crd)
 }
 
@@ -98,7 +99,8 @@ func TestTakingOverGoesByAnOwnerReferenceThatIsNoController(t *testing.T) {
 
 	h.create(existing)
 	h.pass()
-	h.Expect(get[corev1.ConfigMap](h, "a")).To(And(HaveField("UID", existing.UID), HaveField("OwnerReferences", ConsistOf(HaveField("Controller", new(true))))))
+	h.Expect(get[corev1.ConfigMap](h, "a")).
+		To(And(HaveField("UID", existing.UID), HaveField("OwnerReferences", ConsistOf(HaveField("Controller", new(true))))))
 }
 
 func TestARecognisedObjectIsFreedFromItsOwner(t *testing.T) {
@@ -123,5 +125,6 @@ func TestARecognisedObjectIsFreedFromItsOwner(t *testing.T) {
 	h.Expect(h.condition("Stalled")).To(HavePrefix("True ForeignObject"))
 	edit(h, "a", func(c *corev1.ConfigMap) { c.Labels = map[string]string{"made-by": "predecessor"} })
 	h.pass()
-	h.Expect(get[corev1.ConfigMap](h, "a")).To(And(HaveField("UID", existing.UID), HaveField("OwnerReferences", ConsistOf(HaveField("Kind", "Website")))))
+	h.Expect(get[corev1.ConfigMap](h, "a")).
+		To(And(HaveField("UID", existing.UID), HaveField("OwnerReferences", ConsistOf(HaveField("Kind", "Website")))))
 }

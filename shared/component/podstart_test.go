@@ -127,7 +127,8 @@ func TestARefusedPodOfADeploymentStalls(t *testing.T) {
 
 	h.Expect(h.admin.Status().Update(h.ctx, deployment)).To(Succeed())
 
-	h.Expect(h.stalledAfter(20 * time.Second)).To(HavePrefix("True PodRefused: Deployment web cannot create a pod: " + quotaRefusal))
+	h.Expect(h.stalledAfter(20 * time.Second)).
+		To(HavePrefix("True PodRefused: Deployment web cannot create a pod: " + quotaRefusal))
 }
 
 func TestARefusedPodOfACronJobStalls(t *testing.T) {
@@ -152,7 +153,8 @@ func TestARefusedPodOfACronJobStalls(t *testing.T) {
 	h.Expect(h.admin.Status().Update(h.ctx, cronJob)).To(Succeed())
 	h.pass()
 
-	h.Expect(h.stalledAfter(20 * time.Second)).To(HavePrefix("True PodRefused: Job web-1 cannot create a pod: " + quotaRefusal))
+	h.Expect(h.stalledAfter(20 * time.Second)).
+		To(HavePrefix("True PodRefused: Job web-1 cannot create a pod: " + quotaRefusal))
 }
 
 func TestAPodThatCannotPullStalls(t *testing.T) {
@@ -200,5 +202,6 @@ func TestAVolumeThatCannotBeMountedIsNamedAndThenStalls(t *testing.T) {
 	h.record(h.pendingPod(corev1.PodStatus{}), corev1.EventTypeWarning, "FailedMount", `secret "tls" not found`, 100)
 
 	h.Expect(h.stalledAfter(20 * time.Second)).To(HavePrefix("False"))
-	h.Expect(h.stalledAfter(8 * time.Minute)).To(HavePrefix(`True PodNotRunning: pod web-0 does not run: FailedMount: secret "tls" not found`))
+	h.Expect(h.stalledAfter(8 * time.Minute)).
+		To(HavePrefix(`True PodNotRunning: pod web-0 does not run: FailedMount: secret "tls" not found`))
 }

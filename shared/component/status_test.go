@@ -75,7 +75,8 @@ func TestAWaitingComponentHoldsOnlyItsDependantsAndNoEdit(t *testing.T) {
 		}
 	}
 
-	h := newHarness(t, first, page("dependant", "first"), page("independent"), note("needs", []string{"first"}, nil), note("after", nil, []string{"first"}))
+	h := newHarness(t, first, page("dependant", "first"), page("independent"),
+		note("needs", []string{"first"}, nil), note("after", nil, []string{"first"}))
 
 	readiness = outcome.Waiting("Starting", "not yet")
 	h.pass()

@@ -27,7 +27,8 @@ func TestAnUndecodableResourceIsReportedAndLeftAsItIs(t *testing.T) {
 	released, _ := env.ServeReleased(t, gvk)
 	stored.SetGroupVersionKind(released)
 	patch := func(spec string) {
-		h.Expect(h.admin.Patch(h.ctx, stored, client.RawPatch(types.MergePatchType, []byte(`{"spec": `+spec+`}`)))).To(Succeed())
+		h.Expect(h.admin.Patch(h.ctx, stored, client.RawPatch(types.MergePatchType, []byte(`{"spec": `+spec+`}`)))).
+			To(Succeed())
 	}
 
 	patch(`{"replicas": 9999999999, "page": "two"}`)
@@ -43,7 +44,8 @@ func TestAnUndecodableResourceIsReportedAndLeftAsItIs(t *testing.T) {
 			"spec.replicas: must be a whole number from -2147483648 to 2147483647. Correct")),
 	)))
 
-	h.Expect(h.cache.Update(h.ctx, &sites.Items[0])).To(MatchError(ContainSubstring("undecodable fields to correct first")))
+	h.Expect(h.cache.Update(h.ctx, &sites.Items[0])).
+		To(MatchError(ContainSubstring("undecodable fields to correct first")))
 	h.Expect(get[corev1.ConfigMap](h, "page").Data).To(HaveKeyWithValue("page", "one"))
 
 	patch(`{"replicas": 2}`)

@@ -79,7 +79,8 @@ func TestVolumesExpandWithoutTouchingPods(t *testing.T) {
 	h.setPage("one,2Gi")
 	h.pass()
 	h.Expect(h.claimSizes()).To(Equal([]string{"2Gi", "2Gi", "1Gi"}))
-	h.Expect(get[appsv1.StatefulSet](h, "db").Finalizers).To(ConsistOf(metav1.FinalizerOrphanDependents), "the pods are orphaned, not deleted")
+	h.Expect(get[appsv1.StatefulSet](h, "db").Finalizers).
+		To(ConsistOf(metav1.FinalizerOrphanDependents), "the pods are orphaned, not deleted")
 
 	h.restart()
 	h.pass()
@@ -87,7 +88,8 @@ func TestVolumesExpandWithoutTouchingPods(t *testing.T) {
 	edit(h, "db", func(s *appsv1.StatefulSet) { s.Finalizers = nil })
 	h.restart()
 	h.pass()
-	h.Expect(get[appsv1.StatefulSet](h, "db").Spec.VolumeClaimTemplates[0].Spec.Resources.Requests.Storage().String()).To(Equal("2Gi"))
+	h.Expect(get[appsv1.StatefulSet](h, "db").Spec.VolumeClaimTemplates[0].Spec.Resources.Requests.Storage().String()).
+		To(Equal("2Gi"))
 	h.Expect(h.condition("Ready")).To(HavePrefix("True"))
 	h.Expect(h.pass()).To(BeEmpty())
 
@@ -101,7 +103,8 @@ func TestAClassThatCannotExpandSaysSoAndHoldsNoOtherEdit(t *testing.T) {
 	h := newVolumeHarness(t, false)
 	h.setPage("two,2Gi")
 	h.pass()
-	h.Expect(h.condition("Stalled")).To(And(HavePrefix("True VolumeNotExpandable"), ContainSubstring("allowVolumeExpansion")))
+	h.Expect(h.condition("Stalled")).
+		To(And(HavePrefix("True VolumeNotExpandable"), ContainSubstring("allowVolumeExpansion")))
 	h.Expect(h.claimSizes()).To(HaveEach("1Gi"))
 	set := get[appsv1.StatefulSet](h, "db")
 	h.Expect(set.DeletionTimestamp).To(BeNil())

@@ -19,7 +19,8 @@ func TestRenderPrintsTheChildren(t *testing.T) {
 
 func TestRenderAppliesDefaultsAndFindsReferencesInTheFile(t *testing.T) {
 	g := NewWithT(t)
-	output, err := execute(t.Context(), manifest("{pageFrom: source}")+"---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: source}, data: {index.html: referred}}", "render", "-f", "-")
+	output, err := execute(t.Context(),
+		manifest("{pageFrom: source}")+"---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: source}, data: {index.html: referred}}", "render", "-f", "-")
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(output).To(And(ContainSubstring("index.html: referred"), ContainSubstring("replicas: 1")))
 }

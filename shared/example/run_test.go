@@ -66,7 +66,8 @@ func TestRunServesProbesAndMetricsAndStatusShowsTheWork(t *testing.T) {
 	}
 	g.Expect(status("hello")).To(ContainSubstring("No status yet"))
 
-	runOperator(t, "run", "-n", namespace, "--metrics-bind-address", metrics, "--health-probe-bind-address", probes, "--zap-log-level=debug")
+	runOperator(t, "run", "-n", namespace, "--metrics-bind-address", metrics,
+		"--health-probe-bind-address", probes, "--zap-log-level=debug")
 	g.Eventually(reconciled(t, site)).Should(BeTrue())
 	g.Expect(fetch("http://" + probes + "/healthz")).To(Equal("ok"))
 	g.Expect(fetch("http://" + probes + "/readyz")).To(Equal("ok"))
@@ -88,7 +89,8 @@ func TestRunServesProbesAndMetricsAndStatusShowsTheWork(t *testing.T) {
 		ContainSubstring(ready), ContainSubstring(`quartet_object_changes_total{kind="Website",object_kind="Service",verb="create"} 1`)))
 
 	g.Expect(admin.Delete(t.Context(), site)).To(Succeed())
-	g.Eventually(fetch).WithArguments("http://" + metrics + "/metrics").ShouldNot(ContainSubstring("quartet_resource_condition"))
+	g.Eventually(fetch).WithArguments("http://" + metrics + "/metrics").
+		ShouldNot(ContainSubstring("quartet_resource_condition"))
 	g.Expect(status("hello")).Error().To(MatchError(ContainSubstring("found no hello in namespace")))
 }
 
@@ -119,7 +121,8 @@ func TestTwoShardsShareAFleetWithoutOverlap(t *testing.T) {
 	runOperator(t, "-n", namespace, "--leader-elect", "--label-selector", "shard=green")
 	g.Eventually(reconciled(t, served["green"])).Should(BeTrue())
 	stopBlue()
-	g.Consistently(reconciled(t, createSite(t, namespace, "later", map[string]string{"shard": "blue"})), time.Second).Should(BeFalse())
+	g.Consistently(reconciled(t, createSite(t, namespace, "later", map[string]string{"shard": "blue"})), time.Second).
+		Should(BeFalse())
 }
 
 func TestAStandbyTakesOverTheLease(t *testing.T) {
@@ -148,7 +151,8 @@ func TestPlanTellsAndChangesNothing(t *testing.T) {
 	g := NewWithT(t)
 	namespace := env.Namespace(t)
 	plan := func(input string) (string, error) {
-		return execute(t.Context(), input, "plan", "-f", "-", "-n", namespace, "--kubeconfig", testenv.Kubeconfig(t, env.Config))
+		return execute(t.Context(), input, "plan", "-f", "-", "-n", namespace,
+			"--kubeconfig", testenv.Kubeconfig(t, env.Config))
 	}
 	g.Expect(plan(manifest("{page: one}"))).To(HaveSuffix(
 		"Applying Website hello:\n  - creates ConfigMap hello-page\n  - creates Deployment hello\n"))

@@ -130,7 +130,8 @@ func renderServers(observed state) ([]runtime.ApplyConfiguration, error) {
 func serversReady(observed state, live []client.Object) outcome.Outcome {
 	servers := live[0].(*appsv1.Deployment)
 	if servers.Status.ObservedGeneration < servers.Generation || servers.Status.ReadyReplicas < observed.Spec.Replicas {
-		return outcome.Waiting("ServersStarting", "%d of %d servers are ready", servers.Status.ReadyReplicas, observed.Spec.Replicas)
+		return outcome.Waiting("ServersStarting", "%d of %d servers are ready", servers.Status.ReadyReplicas,
+			observed.Spec.Replicas)
 	}
 
 	return outcome.Done()

@@ -176,7 +176,8 @@ func TestLostKeyringIsRotatedOut(t *testing.T) {
 	ring, step := advance(g, pki.Salvage(lost.Bundle(), lost.Leaves), p, epoch, false)
 	g.Expect(step).To(Equal(pki.Introduce))
 	g.Expect(ring.Leaves).To(Equal(lost.Leaves))
-	g.Expect(ring.Next(p, epoch.Add(p.Validity), false)).To(Equal(pki.Switch), "leaves that cannot be renewed have expired")
+	g.Expect(ring.Next(p, epoch.Add(p.Validity), false)).
+		To(Equal(pki.Switch), "leaves that cannot be renewed have expired")
 	next, step := advance(g, ring, p, epoch.Add(day), true)
 	g.Expect(step).To(Equal(pki.Switch))
 	g.Expect(trusts(ring.Bundle(), next.Leaves["server"], "db.example", epoch.Add(day))).To(Succeed())

@@ -89,7 +89,9 @@ func searchCoalescedEdits[R component.Resource, S any, M Model](w *World[R, S, M
 }
 
 // editQuickly plays only the given number of rounds between each edit and the next, and then expects the dump.
-func (w *World[R, S, M]) editQuickly(scenario Scenario[R, M], edits []Step[R, M], gaps []int, expected stateDump) error {
+func (w *World[R, S, M]) editQuickly(
+	scenario Scenario[R, M], edits []Step[R, M], gaps []int, expected stateDump,
+) error {
 	if _, err := w.playUntil(scenario, 1); err != nil {
 		return err
 	}

@@ -269,7 +269,8 @@ func (o operator) createNoticeOnce(ctx context.Context, pass *component.Pass, s 
 
 func (o operator) status(site *api.Website, _ state, report component.Report) (conditions []metav1.Condition) {
 	if site.Spec.PageFrom != "" {
-		conditions = append(conditions, component.Condition("FieldsSupported", false, "Unsupported", "spec.pageFrom has no effect here"))
+		conditions = append(conditions,
+			component.Condition("FieldsSupported", false, "Unsupported", "spec.pageFrom has no effect here"))
 	}
 
 	if o.bug == testkit.Stability {

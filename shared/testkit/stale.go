@@ -73,7 +73,9 @@ func (w *World[R, S, M]) lag(choose *chooser) error {
 
 // replayHistory plays a scenario, then deletes its resource and creates it again. At both ends, it starts
 // operators whose caches are stuck at earlier moments, as after failing over to a lagging API server.
-func (w *World[R, S, M]) replayHistory(scenario Scenario[R, M], choose *chooser) (clean []stepResult, replays int, err error) {
+func (w *World[R, S, M]) replayHistory(
+	scenario Scenario[R, M], choose *chooser,
+) (clean []stepResult, replays int, err error) {
 	if err := w.reset(); err != nil {
 		return nil, 0, err
 	}

@@ -117,7 +117,8 @@ func TestAFieldFailsUntilItIsCovered(t *testing.T) {
 	suite.Fields.ByPath["spec.retired"] = suite.Fields.ByPath["spec.expose"]
 	delete(suite.Fields.ByPath, "spec.expose")
 	_, err := suite.Search(t, testkit.EveryField, testkit.Options{})
-	NewWithT(t).Expect(err).To(MatchError(And(ContainSubstring("field spec.expose is not covered"), ContainSubstring("the CRD has no field spec.retired"))))
+	NewWithT(t).Expect(err).To(MatchError(And(ContainSubstring("field spec.expose is not covered"),
+		ContainSubstring("the CRD has no field spec.retired"))))
 }
 
 func TestAPanicIsAFinding(t *testing.T) {

@@ -95,7 +95,8 @@ func TestTheChartGrantsRightsToTheReleasesOwnObjectsOnly(t *testing.T) {
 	forbidden := MatchError(apierrors.IsForbidden, "IsForbidden")
 	s.Expect(operator.Get(ctx, client.ObjectKey{Name: other.Configuration}, &validating{})).To(forbidden)
 	s.Expect(operator.List(ctx, &corev1.SecretList{}, client.InNamespace(s.Namespace))).To(forbidden)
-	s.Expect(operator.Create(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: "another"}})).To(forbidden)
+	s.Expect(operator.Create(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: "another"}})).
+		To(forbidden)
 }
 
 func TestABadAddressIsRefused(t *testing.T) {

@@ -77,7 +77,8 @@ func run(operators []string) (err error) {
 }
 
 func runOperator(ctx context.Context, name, kubeconfig string) error {
-	cmd := exec.CommandContext(ctx, filepath.Join("bin", name), "run", "--metrics-bind-address=0", "--health-probe-bind-address=0")
+	cmd := exec.CommandContext(ctx, filepath.Join("bin", name), "run",
+		"--metrics-bind-address=0", "--health-probe-bind-address=0")
 	cmd.Env = append(os.Environ(), "KUBECONFIG="+kubeconfig)
 	cmd.Stdout = os.Stdout
 	cmd.Stderr = os.Stderr

@@ -59,7 +59,8 @@ func Mutate(ctx context.Context, api client.Client, namespace string) {
 			"securityContext": {"allowPrivilegeEscalation": false, "capabilities": {"drop": ["ALL"]}}}]}}`
 
 	Eventually(ctx, func() (string, error) {
-		return Try(ctx, "kubectl", "-n", namespace, "run", "probe", "--image=probe", "--overrides", probe, "--dry-run=server", "-o", "yaml")
+		return Try(ctx, "kubectl", "-n", namespace, "run", "probe", "--image=probe", "--overrides", probe,
+			"--dry-run=server", "-o", "yaml")
 	}).Should(ContainSubstring(injector.Sidecar))
 }
 
@@ -86,7 +87,8 @@ func DemandLimits(ctx context.Context, api client.Client, namespace string) {
 	Create(ctx, api, fmt.Sprintf(floor, namespace))
 	Create(ctx, api, fmt.Sprintf(quota, namespace))
 
-	Run(ctx, "kubectl", "-n", namespace, "wait", "resourcequota/compute", "--for", "jsonpath={.status.used}", "--timeout", "2m")
+	Run(ctx, "kubectl", "-n", namespace, "wait", "resourcequota/compute", "--for", "jsonpath={.status.used}",
+		"--timeout", "2m")
 }
 
 func startInjector(ctx context.Context, api client.Client) registrationv1.WebhookClientConfig {
@@ -122,7 +124,8 @@ func loadInjector(ctx context.Context) {
 	archive := filepath.Join(GinkgoT().TempDir(), "injector.tar")
 	program := Path(".cache", "e2e", "injector")
 
-	Run(ctx, "mkimage", "-tag", injectorImage, "-user", "65532", "-entrypoint", "/injector", "-output", archive, program+":/injector")
+	Run(ctx, "mkimage", "-tag", injectorImage, "-user", "65532", "-entrypoint", "/injector",
+		"-output", archive, program+":/injector")
 	Run(ctx, "kind", "load", "image-archive", "--name", Name(), archive)
 }
 

@@ -26,7 +26,8 @@ func controlPlane() string { return Name() + "-control-plane" }
 // NodePort returns one of this spec's node ports, and the loopback address that leads to it.
 func NodePort(ctx context.Context, index int) (port int32, address string) {
 	GinkgoHelper()
-	Expect(GinkgoParallelProcess()).To(BeNumerically("<=", nodePorts/PortsPerSpec), "PROCS is too high for the published ports")
+	Expect(GinkgoParallelProcess()).
+		To(BeNumerically("<=", nodePorts/PortsPerSpec), "PROCS is too high for the published ports")
 	port = int32(firstNodePort + (GinkgoParallelProcess()-1)*PortsPerSpec + index)
 
 	return port, Run(ctx, "docker", "port", controlPlane(), fmt.Sprint(port))
@@ -78,7 +79,8 @@ func Connects(ctx context.Context, pod *corev1.Pod, name, address string) bool {
 func processOf(ctx context.Context, pod *corev1.Pod, name string) string {
 	GinkgoHelper()
 
-	return OnNode(ctx, pod.Spec.NodeName, "crictl", "inspect", "--output", "go-template", "--template", "{{.info.pid}}", Container(ctx, pod, name))
+	return OnNode(ctx, pod.Spec.NodeName, "crictl", "inspect", "--output", "go-template",
+		"--template", "{{.info.pid}}", Container(ctx, pod, name))
 }
 
 // Volume returns the node and the directory that hold a claim of the class `standard`.

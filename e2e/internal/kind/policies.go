@@ -19,7 +19,8 @@ func EnforceNetworkPolicies(ctx context.Context) {
 
 	const account = "network-policies"
 	Run(ctx, "kubectl", "-n", "kube-system", "create", "serviceaccount", account)
-	Run(ctx, "kubectl", "create", "clusterrolebinding", account, "--clusterrole=view", "--serviceaccount=kube-system:"+account)
+	Run(ctx, "kubectl", "create", "clusterrolebinding", account,
+		"--clusterrole=view", "--serviceaccount=kube-system:"+account)
 	DeferCleanup(func(ctx SpecContext) {
 		Run(ctx, "kubectl", "-n", "kube-system", "delete", "serviceaccount/"+account, "clusterrolebinding/"+account)
 	})
@@ -46,7 +47,8 @@ func enforceOn(ctx context.Context, node, token string) {
 	pid := OnNode(ctx, node, "sh", "-ec", start, "sh", token, controlPlane())
 	DeferCleanup(func(ctx SpecContext) { OnNode(ctx, node, "kill", pid) })
 
-	Eventually(ctx, func() string { return OnNode(ctx, node, "cat", "/proc/net/netfilter/nfnetlink_queue") }).Should(HavePrefix("100"))
+	Eventually(ctx, func() string { return OnNode(ctx, node, "cat", "/proc/net/netfilter/nfnetlink_queue") }).
+		Should(HavePrefix("100"))
 
 	// The program's own rules need nftables' queue statement, which some kernels lack.
 	rule := []string{"FORWARD", "-p", "tcp", "--syn", "-j", "NFQUEUE", "--queue-num", "100"}

@@ -69,5 +69,6 @@ func (r *Resource) Conditions(ctx context.Context) func() ([]string, error) {
 // Settles waits until the resource is ready, with nothing left to do.
 func (r *Resource) Settles(ctx context.Context) {
 	GinkgoHelper()
-	Eventually(ctx, r.Conditions(ctx)).Should(ContainElements(HavePrefix("Ready=True"), HavePrefix("Reconciling=False")))
+	Eventually(ctx, r.Conditions(ctx)).
+		Should(ContainElements(HavePrefix("Ready=True"), HavePrefix("Reconciling=False")))
 }

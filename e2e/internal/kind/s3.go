@@ -134,7 +134,8 @@ func (s S3) CutOff(ctx context.Context, api client.Client) (mend func(context.Co
 	GinkgoHelper()
 	pod := &corev1.Pod{}
 	Expect(api.Get(ctx, client.ObjectKeyFromObject(s.service), pod)).To(Succeed())
-	pid := OnNode(ctx, controlPlane(), "crictl", "inspect", "--output", "go-template", "--template", "{{.info.pid}}", Container(ctx, pod, s3Name))
+	pid := OnNode(ctx, controlPlane(), "crictl", "inspect", "--output", "go-template",
+		"--template", "{{.info.pid}}", Container(ctx, pod, s3Name))
 	signal := func(ctx context.Context, name string) { OnNode(ctx, controlPlane(), "sh", "-c", "kill -"+name+" "+pid) }
 	signal(ctx, "STOP")
 

@@ -146,7 +146,9 @@ func (s *Store) update(
 
 // removeFormerOwners strips the owner references from an object that TakeOverIf recognises, which an apply cannot
 // do. The same patch marks it for adoption, because without them it might not be recognised after a crash.
-func (s *Store) removeFormerOwners(ctx context.Context, owner Owner, child Child, live *unstructured.Unstructured) error {
+func (s *Store) removeFormerOwners(
+	ctx context.Context, owner Owner, child Child, live *unstructured.Unstructured,
+) error {
 	if !owner.recognises(child, live) || len(live.GetOwnerReferences()) == 0 {
 		return nil
 	}

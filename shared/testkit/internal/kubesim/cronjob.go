@@ -39,7 +39,9 @@ func (c *Cluster) manageCronJobs(ctx context.Context, now Snapshot) error {
 	return nil
 }
 
-func (c *Cluster) manageCronJob(ctx context.Context, now Snapshot, cronJob *batchv1.CronJob, timetable Timetable) error {
+func (c *Cluster) manageCronJob(
+	ctx context.Context, now Snapshot, cronJob *batchv1.CronJob, timetable Timetable,
+) error {
 	updated := cronJob.DeepCopy()
 	updated.Status = cronJobStatusOf(cronJob, childrenOf[*batchv1.Job](now, cronJob))
 
