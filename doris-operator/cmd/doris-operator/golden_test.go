@@ -3,45 +3,47 @@ package main
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
-	appsv1 "k8s.io/api/apps/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
 	"github.com/quartet-operators/quartet/shared/golden"
 )
 
-// renderReleasedManifests returns the children of each manifest that the first release accepted, by file name.
-// It is given the StatefulSets that the release made of them, as the operator is after an upgrade.
-func renderReleasedManifests(t *testing.T) map[string]string {
+const revisionAnnotation = "doris.quartet.dev/revision"
+
+// renderReleasedManifests renders each manifest that release 0.1.0 accepted, and returns the results by file name.
+// It also passes in the StatefulSets that the release created, since the operator finds those after an upgrade.
+func renderReleasedManifests(t *testing.T) map[string]output {
 	t.Helper()
 	g := NewWithT(t)
 
-	files, err := filepath.Glob("testdata/v1/manifests/*.yaml")
-	g.Expect(files, err).NotTo(BeEmpty())
+	manifests, err := filepath.Glob("testdata/v1/manifests/*.yaml")
+	g.Expect(manifests, err).NotTo(BeEmpty())
 
-	rendered := map[string]string{}
-	for _, file := range files {
-		sets := filepath.Join("testdata", "v1", "statefulsets", filepath.Base(file))
-		children, _, err := render(t, "", "-f", file, "-f", sets, "-n", "default")
-		g.Expect(err).NotTo(HaveOccurred(), file)
+	results := map[string]output{}
 
-		rendered[filepath.Base(file)] = children
+	for _, manifest := range manifests {
+		name := filepath.Base(manifest)
+		statefulSets := filepath.Join("testdata", "v1", "statefulsets", name)
+
+		result, err := runRender(t, "", "-f", manifest, "-f", statefulSets, "-n", "default")
+		g.Expect(err).NotTo(HaveOccurred(), manifest)
+
+		results[name] = result
 	}
 
-	return rendered
+	return results
 }
 
 func TestGoldenRenders(t *testing.T) {
-	for name, children := range renderReleasedManifests(t) {
-		golden.Check(t, filepath.Join("testdata", "golden", name), children)
+	for name, result := range renderReleasedManifests(t) {
+		golden.Check(t, filepath.Join("testdata", "golden", name), result.children)
 	}
 }
 
-// A pod whose revision differs from its group's is restarted, so -update never rewrites these.
+// The operator restarts a pod whose revision differs from its group's. So -update never rewrites revisions.yaml.
 func TestUpgradingTheOperatorChangesNoPodRevision(t *testing.T) {
 	g := NewWithT(t)
 
@@ -52,33 +54,11 @@ func TestUpgradingTheOperatorChangesNoPodRevision(t *testing.T) {
 	g.Expect(yaml.UnmarshalStrict(text, &released)).To(Succeed())
 
 	revisions := map[string]string{}
-	for _, children := range renderReleasedManifests(t) {
-		for _, set := range childrenOfKind[appsv1.StatefulSet](t, children, "StatefulSet") {
-			revisions[set.Name] = set.Spec.Template.Annotations["doris.quartet.dev/revision"]
+	for _, result := range renderReleasedManifests(t) {
+		for name, template := range result.podTemplates(t) {
+			revisions[name] = template.Annotations[revisionAnnotation]
 		}
 	}
 
 	g.Expect(revisions).To(Equal(released))
-}
-
-// childrenOfKind picks objects out of what the render command has printed.
-func childrenOfKind[T any](t *testing.T, children, kind string) []T {
-	t.Helper()
-	g := NewWithT(t)
-
-	var objects []T
-	for document := range strings.SplitSeq(children, "\n---\n") {
-		var header metav1.TypeMeta
-		g.Expect(yaml.Unmarshal([]byte(document), &header)).To(Succeed())
-
-		if header.Kind != kind {
-			continue
-		}
-
-		var object T
-		g.Expect(yaml.Unmarshal([]byte(document), &object)).To(Succeed())
-		objects = append(objects, object)
-	}
-
-	return objects
 }

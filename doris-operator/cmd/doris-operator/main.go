@@ -39,7 +39,11 @@ func main() {
 
 func operator() cli.Operator {
 	options := common.Options{Admin: doris.Network{}}
-	schemeBuilder := runtime.NewSchemeBuilder(dorisv1.AddToScheme, disaggregatedv1.AddToScheme, metaservicev1.AddToScheme)
+	schemeBuilder := runtime.NewSchemeBuilder(
+		dorisv1.AddToScheme,
+		disaggregatedv1.AddToScheme,
+		metaservicev1.AddToScheme,
+	)
 
 	return cli.Operator{
 		Name:        nodegroup.OperatorName,

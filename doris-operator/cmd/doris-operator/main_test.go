@@ -2,113 +2,123 @@ package main
 
 import (
 	"bytes"
-	"path/filepath"
+	"fmt"
 	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
 
 	"github.com/quartet-operators/quartet/shared/cli"
 )
 
-func render(t *testing.T, input string, args ...string) (children, warnings string, err error) {
+// The tests of this package run the render command, which needs no API server. This file has their helpers.
+
+// output is what the render command has printed.
+type output struct {
+	children string
+	warnings string
+}
+
+func runRender(t *testing.T, stdin string, args ...string) (output, error) {
+	t.Helper()
+
 	var stdout, stderr bytes.Buffer
+
 	command := cli.Command(operator())
 	command.SetArgs(append([]string{"render"}, args...))
-	command.SetIn(strings.NewReader(input))
+	command.SetIn(strings.NewReader(stdin))
 	command.SetOut(&stdout)
 	command.SetErr(&stderr)
-	err = command.ExecuteContext(t.Context())
 
-	return stdout.String(), stderr.String(), err
+	err := command.ExecuteContext(t.Context())
+
+	return output{children: stdout.String(), warnings: stderr.String()}, err
 }
 
-func classicManifest(name, spec string) string {
-	return "{apiVersion: doris.selectdb.com/v1, kind: DorisCluster, metadata: {name: " + name + "}, spec: " + spec + "}\n"
+// render renders a manifest that must be valid.
+func render(t *testing.T, manifest string, args ...string) output {
+	t.Helper()
+
+	result, err := runRender(t, manifest, append([]string{"-f", "-"}, args...)...)
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+
+	return result
 }
 
-func disaggregatedManifest(name, rest string) string {
-	return "{apiVersion: disaggregated.cluster.doris.com/v1, kind: DorisDisaggregatedCluster, metadata: {name: " + name +
-		"}, spec: {metaService: {image: ms, fdb: {address: 'a:b@fdb:4501'}}, feSpec: {image: fe}, " + rest + "}}\n"
+// expectRefused checks that rendering a manifest fails, with the text in the error.
+func expectRefused(t *testing.T, manifest, text string) {
+	t.Helper()
+
+	_, err := runRender(t, manifest, "-f", "-")
+	NewWithT(t).Expect(err).To(MatchError(ContainSubstring(text)), manifest)
 }
 
-func TestOurExamplesRenderWithNothingUnsupported(t *testing.T) {
+// podTemplates returns the templates of the rendered StatefulSets, by the StatefulSets' names.
+func (o output) podTemplates(t *testing.T) map[string]corev1.PodTemplateSpec {
+	t.Helper()
 	g := NewWithT(t)
-	examples, err := filepath.Glob("../../examples/*.yaml")
-	g.Expect(examples, err).NotTo(BeEmpty())
 
-	for _, example := range examples {
-		children, warnings, err := render(t, "", "-f", example)
-		g.Expect(children, err).To(ContainSubstring("kind: StatefulSet"), example)
-		g.Expect(warnings).NotTo(Or(ContainSubstring("unsupported"), ContainSubstring("no volume")), example)
+	templates := map[string]corev1.PodTemplateSpec{}
+
+	for document := range strings.SplitSeq(o.children, "\n---\n") {
+		var header metav1.TypeMeta
+		g.Expect(yaml.Unmarshal([]byte(document), &header)).To(Succeed())
+
+		if header.Kind != "StatefulSet" {
+			continue
+		}
+
+		var set appsv1.StatefulSet
+		g.Expect(yaml.Unmarshal([]byte(document), &set)).To(Succeed())
+
+		templates[set.Name] = set.Spec.Template
 	}
+
+	return templates
 }
 
-func TestBadInputGetsAMessageThatNamesTheField(t *testing.T) {
-	const conf = "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {fe.conf: 'query_port = many'}}"
-	for input, field := range map[string]string{
-		classicManifest("db", "{}"):                                       "spec.feSpec",
-		classicManifest("db", "{beSpec: {image: be}}"):                    "spec.feSpec",
-		classicManifest("db", "{feSpec: {}}"):                             "spec.feSpec.image",
-		classicManifest("db", "{feSpec: {image: fe, electionNumber: 0}}"): "spec.feSpec.electionNumber",
-		classicManifest("db", "{feSpec: {image: fe, replicas: 0}}"):       "spec.feSpec.replicas",
-		classicManifest("db", "{feSpec: {image: fe, replica: 3}}"):        "replica",
-		classicManifest("db",
-			"{feSpec: {image: fe, persistentVolumes: [{name: meta}]}}"): "spec.feSpec.persistentVolumes[0].persistentVolumeClaimSpec",
-		classicManifest("db",
-			"{feSpec: {image: fe, podLabels: {'a b': c}}}"): "spec.feSpec.podLabels",
-		classicManifest("db",
-			"{feSpec: {image: fe}, adminUser: {name: ops, password: 'a b'}}"): "spec.adminUser.password",
-		classicManifest("db",
-			"{feSpec: {image: fe, configMapInfo: {configMapName: c}}}") + conf: "spec.feSpec.configMapInfo.configMapName: in its fe.conf, query_port",
-		classicManifest(strings.Repeat("a", 50), "{feSpec: {image: fe}}"): "metadata.name",
-		disaggregatedManifest("db",
-			"computeGroups: [{uniqueId: a_b, image: be}, {uniqueId: a-b, image: be}]"): "spec.computeGroups",
-		disaggregatedManifest("db",
-			"computeGroups: [{uniqueId: 'Cg 1', image: be}]"): "spec.computeGroups[0].uniqueId",
-		disaggregatedManifest("db", "computeGroups: [{image: be}]"): "spec.computeGroups[0].uniqueId",
-		disaggregatedManifest("db",
-			"computeGroups: [{uniqueId: a, image: be}, {uniqueId: a-external, image: b}]"): "spec.computeGroups[1]",
-		disaggregatedManifest("db", "disMS: {name: ms}"): "mixes two shapes",
-		disaggregatedManifest(strings.Repeat("a", 45),
-			"computeGroups: [{uniqueId: abcdefgh, image: be}]"): "spec.computeGroups",
-	} {
-		_, _, err := render(t, input, "-f", "-")
-		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(field)), input)
-	}
+// classicManifest returns a DorisCluster called "db".
+func classicManifest(spec string) string {
+	return namedClassicManifest("db", spec)
 }
 
-func TestTheClusterIDIsUpstreams(t *testing.T) {
-	children, _, err := render(t, disaggregatedManifest("test-disaggregated-cluster", "computeGroups: []"), "-f", "-", "-n", "default")
-	NewWithT(t).Expect(children, err).To(ContainSubstring(`value: "1751150972"`))
+func namedClassicManifest(name, spec string) string {
+	const format = "{apiVersion: doris.selectdb.com/v1, kind: DorisCluster, metadata: {name: %s}, spec: %s}\n"
+
+	return fmt.Sprintf(format, name, spec)
 }
 
-func TestNoPasswordIsPrinted(t *testing.T) {
-	children, warnings, err := render(t, classicManifest("db",
-		"{feSpec: {image: fe}, adminUser: {name: ops, password: hunter2}}"), "-f", "-")
-	NewWithT(t).Expect(children+warnings, err).To(And(ContainSubstring("/etc/basic_auth"), Not(ContainSubstring("hunter2")), Not(ContainSubstring("aHVudGVyMg"))))
+// disaggregatedManifest returns a DorisDisaggregatedCluster called "db". It has a meta service, and the given fields
+// in its spec.
+func disaggregatedManifest(fields string) string {
+	return namedDisaggregatedManifest("db", fields)
 }
 
-func TestAMountedConfThatTheScriptsDoNotCompleteGetsAWarning(t *testing.T) {
-	cluster := strings.Replace(disaggregatedManifest("db",
-		"computeGroups: [{uniqueId: a, image: be, configMaps: [{name: c}]}]"),
-		"{image: fe}", "{image: fe, configMaps: [{name: c}]}", 1)
+func namedDisaggregatedManifest(name, fields string) string {
+	const format = `
+apiVersion: disaggregated.cluster.doris.com/v1
+kind: DorisDisaggregatedCluster
+metadata: {name: %s}
+spec: {metaService: {image: ms, fdb: {address: 'a:b@fdb:4501'}}, %s}
+`
 
-	for setting, file := range map[string]string{
-		"enable_fqdn_mode = true": "fe.conf",
-		"deploy_mode = cloud":     "be.conf",
-	} {
-		t.Run(file, func(t *testing.T) {
-			warningsWith := func(conf string) (string, error) {
-				configMap := "{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {" + file + ": '" + conf + "'}}"
-				_, warnings, err := render(t, cluster+"---\n"+configMap, "-f", "-")
+	return fmt.Sprintf(format, name, fields)
+}
 
-				return warnings, err
-			}
+// withConf adds the ConfigMap "c" to a manifest. It has one file.
+func withConf(manifest, fileName, text string) string {
+	const format = "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {%s: %q}}"
 
-			g := NewWithT(t)
-			g.Expect(warningsWith("sys_log_level = INFO")).To(ContainSubstring(file + " lacks " + setting))
-			g.Expect(warningsWith(setting)).NotTo(ContainSubstring("lacks"))
-		})
-	}
+	return manifest + fmt.Sprintf(format, fileName, text)
+}
+
+// withFEConf returns a DorisCluster whose FEs have the given fe.conf.
+func withFEConf(text string) string {
+	manifest := classicManifest("{feSpec: {image: fe, configMapInfo: {configMapName: c}}}")
+
+	return withConf(manifest, "fe.conf", text)
 }
