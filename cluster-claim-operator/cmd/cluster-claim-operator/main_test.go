@@ -51,12 +51,14 @@ func TestRenderShowsWhatApprovalWouldCreate(t *testing.T) {
 
 	output, warnings := render(t, "", "-f", "../../examples/claim.yaml")
 	g.Expect(warnings).To(BeEmpty())
-	g.Expect(objectsIn(t, output)).To(ContainElements("ClusterManager/sandbox", "Etcd/etcd", "Deployment/kube-apiserver"))
+	g.Expect(objectsIn(t, output)).
+		To(ContainElements("ClusterManager/sandbox", "Etcd/etcd", "Deployment/kube-apiserver"))
 	g.Expect(output).To(ContainSubstring("--cluster-cidr=10.120.0.0/16"))
 
 	output, warnings = render(t, "", "-f", "../../examples/claim-aws.yaml")
 	g.Expect(warnings).To(ContainSubstring("aws.network.vpc"))
-	g.Expect(objectsIn(t, output)).To(ContainElements("ClusterManager/shop", "Cluster/shop", "MachineDeployment/shop-md-0"))
+	g.Expect(objectsIn(t, output)).
+		To(ContainElements("ClusterManager/shop", "Cluster/shop", "MachineDeployment/shop-md-0"))
 	g.Expect(output).To(ContainSubstring("instanceType: m6i.large"))
 }
 
@@ -74,7 +76,11 @@ spec:
   masterNum: 1
   workerNum: 1
   providerVsphereSpec:
-    {vcenterIp: vcenter.test, vcenterTemplate: image, vcenterKcpIp: 192.0.2.9, vmPassword: hunter2, vcenterPassword: hunter3}
+    vcenterIp: vcenter.test
+    vcenterTemplate: image
+    vcenterKcpIp: 192.0.2.9
+    vmPassword: hunter2
+    vcenterPassword: hunter3
 `
 
 	output, _ := render(t, claim, "-f", "-", "--config", "testdata/vsphere.yaml")
@@ -120,6 +126,7 @@ func TestAKubeconfigThatOnlyPodsCanUseSaysWhatToSet(t *testing.T) {
 	g.Expect(kubeconfigWarning("https://nodes.test:30001", false)).To(BeEmpty())
 }
 
+// renderedWith renders one of the example claims with that configuration, and returns the objects of one kind.
 func renderedWith(t *testing.T, settings, claim, kind string) []*unstructured.Unstructured {
 	t.Helper()
 
@@ -172,5 +179,6 @@ func TestAnAPIServerOnAWSIsPrivateUnlessTheAdministratorSaysOtherwise(t *testing
 	public := renderedWith(t, settings, "claim-aws.yaml", "AWSCluster")[0]
 	g.Expect(foreignkind.Text(public, "spec", "controlPlaneLoadBalancer", "scheme")).To(Equal("internet-facing"))
 	g.Expect(foreignkind.Text(public, "spec", "network", "vpc", "id")).To(Equal("vpc-1"))
-	g.Expect(fmt.Sprint(public.Object)).To(And(ContainSubstring("cidrBlocks:[203.0.113.0/24]"), ContainSubstring("VXLAN")))
+	g.Expect(fmt.Sprint(public.Object)).To(ContainSubstring("cidrBlocks:[203.0.113.0/24]"))
+	g.Expect(fmt.Sprint(public.Object)).To(ContainSubstring("VXLAN"))
 }

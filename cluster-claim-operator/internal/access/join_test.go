@@ -1,7 +1,7 @@
 package access
 
 import (
-	"strings"
+	"regexp"
 	"testing"
 	"time"
 
@@ -30,13 +30,18 @@ func TestTheJoinCommandPinsBothCAsOfARotation(t *testing.T) {
 	keys, err = keys.Take(pki.Introduce, policy, time.Now())
 	g.Expect(err).NotTo(HaveOccurred())
 
-	command, err := joinCommand("https://nodes.test:30001", keys.Bundle(), Token{ID: "abcdef", Secret: "0123456789abcdef"})
-	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(command).To(MatchRegexp(
-		`^kubeadm join nodes.test:30001 --token abcdef.0123456789abcdef( --discovery-token-ca-cert-hash sha256:[0-9a-f]{64}){2}$`))
+	token := Token{ID: "abcdef", Secret: "0123456789abcdef"}
 
-	words := strings.Fields(command)
-	g.Expect(words[6]).NotTo(Equal(words[8]))
+	command, err := joinCommand("https://nodes.test:30001", keys.Bundle(), token)
+	g.Expect(err).NotTo(HaveOccurred())
+
+	const pin = ` --discovery-token-ca-cert-hash sha256:([0-9a-f]{64})`
+
+	form := regexp.MustCompile(`^kubeadm join nodes.test:30001 --token abcdef.0123456789abcdef` + pin + pin + `$`)
+	match := form.FindStringSubmatch(command)
+
+	g.Expect(match).NotTo(BeNil(), command)
+	g.Expect(match[1]).NotTo(Equal(match[2]))
 }
 
 func TestOnlyAServicesNameIsInternal(t *testing.T) {

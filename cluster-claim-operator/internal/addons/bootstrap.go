@@ -131,13 +131,15 @@ func apiEndpoints(settings Settings, addresses []netip.Addr) []runtime.ApplyConf
 		return nil
 	}
 
+	port := discoveryv1ac.EndpointPort().WithName("https").WithProtocol(corev1.ProtocolTCP).WithPort(settings.APIPort)
+
 	slice := discoveryv1ac.EndpointSlice("kubernetes", metav1.NamespaceDefault).
 		WithLabels(map[string]string{
 			discoveryv1.LabelServiceName: "kubernetes",
 			discoveryv1.LabelManagedBy:   config.Operator,
 		}).
 		WithAddressType(discoveryv1.AddressTypeIPv4).
-		WithPorts(discoveryv1ac.EndpointPort().WithName("https").WithProtocol(corev1.ProtocolTCP).WithPort(settings.APIPort))
+		WithPorts(port)
 
 	for _, address := range addresses {
 		slice.WithEndpoints(discoveryv1ac.Endpoint().

@@ -13,10 +13,10 @@ func TestOnlyARefusedAddOnNeedsAPerson(t *testing.T) {
 	timedOut := Failure{Object: ID{Kind: "Role", Name: "a"}, Message: "timeout"}
 	refused := Failure{Object: ID{Kind: "DaemonSet", Name: "cni"}, Message: "field is immutable", Refused: true}
 
-	g.Expect(judgeRepair(timedOut.Object, nil)).To(HaveField("Reason", "ApplyingAddOns"))
-	g.Expect(judgeRepair(timedOut.Object, []Failure{timedOut}).Blocked()).To(BeFalse())
+	g.Expect(repairOutcome(timedOut.Object, nil)).To(HaveField("Reason", "ApplyingAddOns"))
+	g.Expect(repairOutcome(timedOut.Object, []Failure{timedOut}).Blocked()).To(BeFalse())
 
-	result := judgeRepair(timedOut.Object, []Failure{timedOut, refused})
+	result := repairOutcome(timedOut.Object, []Failure{timedOut, refused})
 	g.Expect(result.Blocked()).To(BeTrue())
 	g.Expect(result.Message).To(ContainSubstring("DaemonSet cni: field is immutable"))
 }
@@ -31,10 +31,18 @@ func TestNoMessageQuotesASecret(t *testing.T) {
 
 	id := ID{Kind: "Secret", Name: "login"}
 
-	g.Expect(failureOf(id, apierrors.NewBadRequest("hunter2 is no base64"), settings).Message).To(HavePrefix("Bad Request (the details"))
-	g.Expect(failureOf(id, errors.New("timeout"), settings).Message).To(Equal("timeout"))
-	g.Expect(failureOf(ID{Kind: "Role"}, apierrors.NewBadRequest("no verbs"), settings).Message).To(Equal("no verbs"))
+	ofSecret := failureOf(id, apierrors.NewBadRequest("hunter2 is no base64"), settings)
+	g.Expect(ofSecret.Message).To(HavePrefix("Bad Request (the details"))
+
+	ofNetwork := failureOf(id, errors.New("timeout"), settings)
+	g.Expect(ofNetwork.Message).To(Equal("timeout"))
+
+	ofOtherObject := failureOf(ID{Kind: "Role"}, apierrors.NewBadRequest("no verbs"), settings)
+	g.Expect(ofOtherObject.Message).To(Equal("no verbs"))
 
 	settings.Manifests[0].Text = "{hunter2: 1, hunter2: 2}"
-	g.Expect(Render(settings, nil)).Error().To(MatchError(And(HavePrefix("key a.yaml of Secret cloud"), Not(ContainSubstring("hunter2")))))
+	g.Expect(Render(settings, nil)).Error().To(MatchError(And(
+		HavePrefix("key a.yaml of Secret cloud"),
+		Not(ContainSubstring("hunter2")),
+	)))
 }

@@ -94,11 +94,12 @@ func TestAManifestGivesTheSameObjectHoweverItWasSaved(t *testing.T) {
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(cniSettings))
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 
+	fromWindows := "\ufeff" + strings.ReplaceAll(cniSettings, "\n", "\r\n")
 	exported := strings.Replace(cniSettings, "metadata:\n", "metadata:\n  uid: abc\n  resourceVersion: '7'\n", 1)
 
 	for name, configMap := range map[string]corev1.ConfigMap{
 		"clean":                {Data: map[string]string{"cni.yaml": cniSettings}},
-		"from Windows":         {Data: map[string]string{"cni.yaml": "\ufeff" + strings.ReplaceAll(cniSettings, "\n", "\r\n")}},
+		"from Windows":         {Data: map[string]string{"cni.yaml": fromWindows}},
 		"with empty documents": {Data: map[string]string{"cni.yaml": "---\n# nothing\n---\n" + cniSettings + "---\n"}},
 		"from kubectl get":     {Data: map[string]string{"cni.yaml": exported}},
 		"from PowerShell":      {BinaryData: map[string][]byte{"cni.yaml": utf16}},
@@ -147,7 +148,13 @@ func TestABadManifestIsNamedAndStopsOnlyTheAdministratorsAddOns(t *testing.T) {
 
 func TestAnAdministratorsObjectReplacesTheBuiltInOne(t *testing.T) {
 	g := NewWithT(t)
-	const own = "{apiVersion: v1, kind: ConfigMap, metadata: {namespace: kube-system, name: coredns}, data: {Corefile: own}}"
+
+	const own = `
+apiVersion: v1
+kind: ConfigMap
+metadata: {namespace: kube-system, name: coredns}
+data: {Corefile: own}
+`
 
 	objects, err := addons.Render(settingsWith(t, own), publicAddresses)
 	g.Expect(err).NotTo(HaveOccurred())

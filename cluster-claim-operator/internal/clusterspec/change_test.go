@@ -33,39 +33,43 @@ func hostedAt(version string) clusterspec.Cluster {
 func TestThePodNetworkMustHoldEveryNodeAndNoService(t *testing.T) {
 	g := NewWithT(t)
 
-	g.Expect(onVSphere("10.96.0.0/24", 20).CheckNew()).To(MatchError(HavePrefix(
-		"vsphere.podCidr: overlaps the Services' network")))
-	g.Expect(onVSphere("10.0.0.0/24", 1).CheckNew()).To(MatchError(ContainSubstring("has room for 0 masters and workers")))
+	g.Expect(onVSphere("10.96.0.0/24", 20).CheckNew()).
+		To(MatchError(HavePrefix("vsphere.podCidr: overlaps the Services' network")))
+	g.Expect(onVSphere("10.0.0.0/24", 1).CheckNew()).
+		To(MatchError(ContainSubstring("has room for 0 masters and workers")))
 	g.Expect(onVSphere("10.0.0.0/20", 12).CheckNew()).To(MatchError(ContainSubstring("has room for 14")))
 	g.Expect(onVSphere("10.0.0.0/20", 11).CheckNew()).To(Succeed())
 }
 
 func TestAClusterWithTooSmallAPodNetworkCanShrinkButNotGrow(t *testing.T) {
 	g := NewWithT(t)
+
 	present := onVSphere("10.96.0.0/24", 20)
+	smaller := present.Updated(claimv1.UpdateSpec{WorkerNum: 10})
+	larger := present.Updated(claimv1.UpdateSpec{WorkerNum: 21})
 
 	g.Expect(present.Check()).To(Succeed())
-	g.Expect(clusterspec.CheckUpdate(present, present.Updated(claimv1.UpdateSpec{WorkerNum: 10}), "")).To(Succeed())
-	g.Expect(clusterspec.CheckUpdate(present, present.Updated(claimv1.UpdateSpec{WorkerNum: 21}), "")).To(MatchError(ContainSubstring("is too many")))
+	g.Expect(clusterspec.CheckUpdate(present, smaller, "")).To(Succeed())
+	g.Expect(clusterspec.CheckUpdate(present, larger, "")).To(MatchError(ContainSubstring("is too many")))
 }
 
 func TestAVersionGoesBackOnlyAsFarAsWhatHasRun(t *testing.T) {
-	for _, test := range []struct{ ran, present, wanted, fault string }{
-		{ran: "v1.34.4", present: "v1.34.55", wanted: "v1.34.4"},
-		{ran: "v1.34.4", present: "v1.34.55", wanted: "v1.34.5"},
-		{ran: "v1.34.4", present: "v1.34.55", wanted: "v1.35.0"},
-		{ran: "v1.34.4", present: "v1.35.99", wanted: "v1.34.4"},
-		{ran: "", present: "v1.34.55", wanted: "v1.33.0"},
-		{ran: "v1.34.4", present: "v1.34.55", wanted: "v1.34.3", fault: "is below v1.34.4"},
-		{ran: "v1.34.10", present: "v1.34.10", wanted: "v1.34.9", fault: "cannot be downgraded"},
-		{ran: "v1.34.4", present: "v1.34.4", wanted: "v1.36.0", fault: "skips a minor"},
+	for _, test := range []struct{ ran, present, desired, refusal string }{
+		{ran: "v1.34.4", present: "v1.34.55", desired: "v1.34.4"},
+		{ran: "v1.34.4", present: "v1.34.55", desired: "v1.34.5"},
+		{ran: "v1.34.4", present: "v1.34.55", desired: "v1.35.0"},
+		{ran: "v1.34.4", present: "v1.35.99", desired: "v1.34.4"},
+		{ran: "", present: "v1.34.55", desired: "v1.33.0"},
+		{ran: "v1.34.4", present: "v1.34.55", desired: "v1.34.3", refusal: "is below v1.34.4"},
+		{ran: "v1.34.10", present: "v1.34.10", desired: "v1.34.9", refusal: "cannot be downgraded"},
+		{ran: "v1.34.4", present: "v1.34.4", desired: "v1.36.0", refusal: "skips a minor"},
 	} {
-		err := clusterspec.CheckUpdate(hostedAt(test.present), hostedAt(test.wanted), test.ran)
+		err := clusterspec.CheckUpdate(hostedAt(test.present), hostedAt(test.desired), test.ran)
 
-		if test.fault == "" {
+		if test.refusal == "" {
 			NewWithT(t).Expect(err).NotTo(HaveOccurred(), "%+v", test)
 		} else {
-			NewWithT(t).Expect(err).To(MatchError(ContainSubstring(test.fault)), "%+v", test)
+			NewWithT(t).Expect(err).To(MatchError(ContainSubstring(test.refusal)), "%+v", test)
 		}
 	}
 }

@@ -29,36 +29,66 @@ func TestTheDefaultNetworksAvoidTheUsualHostRanges(t *testing.T) {
 		"kOps and Tailscale":               "100.64.0.0/10",
 	} {
 		taken := netip.MustParsePrefix(text)
-		g.Expect(taken.Overlaps(networks.Pods) || taken.Overlaps(networks.Services)).To(BeFalse(), user)
+
+		g.Expect(taken.Overlaps(networks.Pods)).To(BeFalse(), user)
+		g.Expect(taken.Overlaps(networks.Services)).To(BeFalse(), user)
 	}
 }
 
 func TestABadHostedSettingIsNamedWithItsRemedy(t *testing.T) {
-	for given, want := range map[string]string{
-		"podNetwork: 10.1.0.0":                                                 `hosted.podNetwork: "10.1.0.0" must be an IPv4 network`,
-		"podNetwork: 'fd00::/48'":                                              "hosted.podNetwork: \"fd00::/48\" must be an IPv4 network",
-		"podNetwork: 127.0.0.0/16":                                             "must be an IPv4 network",
-		"podNetwork: 10.1.0.0/25":                                              "hosted.podNetwork: 10.1.0.0/25 must have a prefix from /8 to /24",
-		"podNetwork: 10.1.2.3/16":                                              "Write 10.1.0.0/16",
-		"serviceNetwork: 10.1.0.0/29":                                          "hosted.serviceNetwork: 10.1.0.0/29 must have a prefix from /12 to /28",
-		"serviceNetwork: 10.120.4.0/24":                                        "hosted.serviceNetwork: 10.120.4.0/24 overlaps the pod network",
-		"addOns: [kube-system/cni]":                                            "hosted.addOns[0]: must be the name of a ConfigMap",
-		"pods: {resources: {apiserver: {}}}":                                   `hosted.pods.resources: "apiserver" is no container; use kube-apiserver,`,
-		"pods: {imagePullSecrets: [registry]}":                                 "hosted.pods.imagePullSecrets[0]: must be a mapping",
-		"pods: {resources: {default: {limits: {cpu: '1e-999999999'}}}}":        "hosted.pods.resources.default.limits.cpu: must be a quantity",
-		"pods: {resources: {default: {requests: {cpu: 2}, limits: {cpu: 1}}}}": "hosted.pods.resources.default.requests.cpu: is above its limit",
-		"pods: {labels: {app: mine}}":                                          "hosted.pods.labels: app is how the operator finds its pods",
-		"pods: {labels: {team: 'a b'}}":                                        `hosted.pods.labels: Invalid value: "a b"`,
-		"pods: {imagePullSecrets: [{name: keyring}]}":                          "hosted.pods.imagePullSecrets[0].name: each control plane has a Secret keyring",
-		"pods: {imagePullSecrets: [{name: a/b}]}":                              "hosted.pods.imagePullSecrets[0].name: must name a Secret",
-		"namespace: {annotations: {'a b': c}}":                                 `hosted.namespace.annotations: Invalid value: "a b"`,
-		"serviceType: Ingress":                                                 "hosted.serviceType: must be ClusterIP, NodePort or LoadBalancer",
-		"serviceType: NodePort":                                                "hosted.nodeAddress: is needed",
-		"serviceType: NodePort, nodeAddress: 'a.test:30000'":                   "hosted.nodeAddress: must be a host name or an IP address",
-		"serviceType: NodePort, nodeAddress: 'https://a.test'":                 "with no scheme and no port",
+	for _, test := range []struct{ given, want string }{
+		{given: "podNetwork: 10.1.0.0", want: `hosted.podNetwork: "10.1.0.0" must be an IPv4 network`},
+		{given: "podNetwork: 'fd00::/48'", want: "hosted.podNetwork: \"fd00::/48\" must be an IPv4 network"},
+		{given: "podNetwork: 127.0.0.0/16", want: "must be an IPv4 network"},
+		{
+			given: "podNetwork: 10.1.0.0/25",
+			want:  "hosted.podNetwork: 10.1.0.0/25 must have a prefix from /8 to /24",
+		},
+		{given: "podNetwork: 10.1.2.3/16", want: "Write 10.1.0.0/16"},
+		{
+			given: "serviceNetwork: 10.1.0.0/29",
+			want:  "hosted.serviceNetwork: 10.1.0.0/29 must have a prefix from /12 to /28",
+		},
+		{
+			given: "serviceNetwork: 10.120.4.0/24",
+			want:  "hosted.serviceNetwork: 10.120.4.0/24 overlaps the pod network",
+		},
+		{given: "addOns: [kube-system/cni]", want: "hosted.addOns[0]: must be the name of a ConfigMap"},
+		{
+			given: "pods: {resources: {apiserver: {}}}",
+			want:  `hosted.pods.resources: "apiserver" is no container; use kube-apiserver,`,
+		},
+		{given: "pods: {imagePullSecrets: [registry]}", want: "hosted.pods.imagePullSecrets[0]: must be a mapping"},
+		{
+			given: "pods: {resources: {default: {limits: {cpu: '1e-999999999'}}}}",
+			want:  "hosted.pods.resources.default.limits.cpu: must be a quantity",
+		},
+		{
+			given: "pods: {resources: {default: {requests: {cpu: 2}, limits: {cpu: 1}}}}",
+			want:  "hosted.pods.resources.default.requests.cpu: is above its limit",
+		},
+		{given: "pods: {labels: {app: mine}}", want: "hosted.pods.labels: app is how the operator finds its pods"},
+		{given: "pods: {labels: {team: 'a b'}}", want: `hosted.pods.labels: Invalid value: "a b"`},
+		{
+			given: "pods: {imagePullSecrets: [{name: keyring}]}",
+			want:  "hosted.pods.imagePullSecrets[0].name: each control plane has a Secret keyring",
+		},
+		{
+			given: "pods: {imagePullSecrets: [{name: a/b}]}",
+			want:  "hosted.pods.imagePullSecrets[0].name: must name a Secret",
+		},
+		{given: "namespace: {annotations: {'a b': c}}", want: `hosted.namespace.annotations: Invalid value: "a b"`},
+		{given: "serviceType: Ingress", want: "hosted.serviceType: must be ClusterIP, NodePort or LoadBalancer"},
+		{given: "serviceType: NodePort", want: "hosted.nodeAddress: is needed"},
+		{
+			given: "serviceType: NodePort, nodeAddress: 'a.test:30000'",
+			want:  "hosted.nodeAddress: must be a host name or an IP address",
+		},
+		{given: "serviceType: NodePort, nodeAddress: 'https://a.test'", want: "with no scheme and no port"},
 	} {
-		_, err := config.Parse([]byte("hosted: {" + given + "}"))
-		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(want)), given)
+		_, err := config.Parse([]byte("hosted: {" + test.given + "}"))
+
+		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(test.want)), test.given)
 	}
 }
 

@@ -24,8 +24,10 @@ func TestOneEtcdSettingKeepsTheDefaultsBesideIt(t *testing.T) {
 
 	etcd := settings.Hosted.With(settings.SettingsFor(clusterv1.ProviderHosted)).Etcd
 
-	NewWithT(t).Expect(json.Marshal(etcd)).To(MatchJSON(
-		`{"storageCapacity": "8Gi", "etcd": {"metrics": "extensive", "quota": "2Gi"}, "backup": {"store": {"container": "b"}}}`))
+	NewWithT(t).Expect(json.Marshal(etcd)).To(MatchJSON(`{
+		"storageCapacity": "8Gi",
+		"etcd": {"metrics": "extensive", "quota": "2Gi"},
+		"backup": {"store": {"container": "b"}}}`))
 }
 
 func TestOnlyWhatGoesIntoAClustersMachinesOrPodsDiffers(t *testing.T) {
@@ -41,20 +43,28 @@ hosted: {serviceType: LoadBalancer, addOns: [secret/cni], etcd: {backup: {store:
 		clusterv1.ProviderVSphere: nil,
 		clusterv1.ProviderHosted:  {"hosted.serviceType"},
 	} {
-		NewWithT(t).Expect(before.SettingsFor(provider).Differences(after.SettingsFor(provider))).To(Equal(want), provider)
+		differences := before.SettingsFor(provider).Differences(after.SettingsFor(provider))
+
+		NewWithT(t).Expect(differences).To(Equal(want), provider)
 	}
 }
 
 func TestABadAWSSettingIsNamedWithItsRemedy(t *testing.T) {
-	for given, want := range map[string]string{
-		"apiServer: {public: true}":                "aws.apiServer.allowedCIDRs: is needed with public",
-		"apiServer: {allowedCIDRs: [203.0.113.7]}": "aws.apiServer.allowedCIDRs[0]: must be an IPv4 network",
-		"apiServer: {allowedCIDRs: [10.1.2.3/8]}":  "aws.apiServer.allowedCIDRs[0]",
-		"addOns: [cni, Secret/cloud]":              "aws.addOns[1]: must be the name of a ConfigMap in the operator's namespace, or secret/NAME",
+	for _, test := range []struct{ given, want string }{
+		{given: "apiServer: {public: true}", want: "aws.apiServer.allowedCIDRs: is needed with public"},
+		{
+			given: "apiServer: {allowedCIDRs: [203.0.113.7]}",
+			want:  "aws.apiServer.allowedCIDRs[0]: must be an IPv4 network",
+		},
+		{given: "apiServer: {allowedCIDRs: [10.1.2.3/8]}", want: "aws.apiServer.allowedCIDRs[0]"},
+		{
+			given: "addOns: [cni, Secret/cloud]",
+			want:  "aws.addOns[1]: must be the name of a ConfigMap in the operator's namespace, or secret/NAME",
+		},
 	} {
-		_, err := config.Parse([]byte("aws: {" + given + "}"))
+		_, err := config.Parse([]byte("aws: {" + test.given + "}"))
 
-		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(want)), given)
+		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(test.want)), test.given)
 	}
 }
 
@@ -65,9 +75,10 @@ func TestEmptyPodSettingsAreTheSameAsNone(t *testing.T) {
 	NewWithT(t).Expect(none.Differences(empty)).To(BeEmpty())
 }
 
-func TestContainersThatAreNotNamedMeetAUsualFloor(t *testing.T) {
-	settings := parse(t,
-		"hosted: {pods: {resources: {kube-scheduler: {limits: {memory: 1Gi}}}}}").SettingsFor(clusterv1.ProviderHosted)
+func TestContainersThatAreNotNamedGetDefaultRequests(t *testing.T) {
+	configured := parse(t, "hosted: {pods: {resources: {kube-scheduler: {limits: {memory: 1Gi}}}}}")
+
+	settings := configured.SettingsFor(clusterv1.ProviderHosted)
 
 	NewWithT(t).Expect(json.Marshal(settings.Pods.Resources)).To(MatchJSON(`{
 		"default": {"requests": {"cpu": "50m", "memory": "128Mi"}},

@@ -11,14 +11,14 @@ import (
 	"pgregory.net/rapid"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/seal"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/asjson"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/clusterspec"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/rollout"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// missingPatch is that of versions which never come up.
+// missingPatch is the patch number of versions that never start.
 const missingPatch = 99
 
 var (
@@ -88,7 +88,7 @@ func TestMachinesOfAnotherEditionAreKeptAsFound(t *testing.T) {
 	stage := rollout.Stage{Version: "v1.34.3", Settings: &config.Settings{Edition: config.Edition + 1}}
 
 	manager := &clusterv1.ClusterManager{Spec: clusterv1.Shape{Provider: clusterv1.ProviderAWS}}
-	manager.Annotations = map[string]string{seal.StagesAnnotation: seal.Text(rollout.Stages{ControlPlane: stage, Rest: stage})}
+	manager.Annotations = rollout.Stages{ControlPlane: stage, Rest: stage}.Annotation()
 
 	cluster := runningAt("v1.34.3")
 	cluster.Stages, _ = rollout.StagesOf(manager)
@@ -99,7 +99,7 @@ func TestMachinesOfAnotherEditionAreKeptAsFound(t *testing.T) {
 	g.Expect(cluster.IsRolledOut()).To(BeTrue())
 }
 
-// upgrades plays a cluster whose parts come up, one at a time, unless their version is missing.
+// upgrades simulates a cluster whose parts start one at a time, unless their version is missing.
 type upgrades struct {
 	rollout.Cluster
 	// masters and workers are what has last come up.
@@ -108,11 +108,11 @@ type upgrades struct {
 
 func (u *upgrades) pass(t *rapid.T) {
 	health := rollout.Health{Started: u.masters.Version == u.Stages.ControlPlane.Version}
-	if seal.Text(u.masters) != seal.Text(u.Stages.ControlPlane) {
+	if asjson.Text(u.masters) != asjson.Text(u.Stages.ControlPlane) {
 		health.ControlPlane = waiting
 	}
 
-	if seal.Text(u.workers) != seal.Text(u.Stages.Rest) {
+	if asjson.Text(u.workers) != asjson.Text(u.Stages.Rest) {
 		health.Rest = waiting
 	}
 
@@ -135,11 +135,18 @@ func (u *upgrades) bringUp(part *rollout.Stage, stage rollout.Stage) {
 	}
 }
 
-func (u *upgrades) ask(t *rapid.T) {
-	wanted := fmt.Sprintf("v1.%d.%d", rapid.IntRange(31, 37).Draw(t, "minor"), rapid.SampledFrom([]int{0, 1, missingPatch}).Draw(t, "patch"))
-	if clusterspec.CheckUpgrade(u.NewestVersionRun(), wanted) == nil {
-		u.Version = wanted
+func (u *upgrades) requestVersion(t *rapid.T) {
+	minor := rapid.IntRange(31, 37).Draw(t, "minor")
+	patch := rapid.SampledFrom([]int{0, 1, missingPatch}).Draw(t, "patch")
+
+	desired := fmt.Sprintf("v1.%d.%d", minor, patch)
+	if clusterspec.CheckUpgrade(u.NewestVersionRun(), desired) == nil {
+		u.Version = desired
 	}
+}
+
+func (u *upgrades) editSettings(t *rapid.T) {
+	u.Settings.Registry = rapid.SampledFrom([]string{"a", "b"}).Draw(t, "registry")
 }
 
 func TestNoSequenceOfUpdatesIsUnsafeOrADeadEnd(t *testing.T) {
@@ -152,11 +159,11 @@ func TestNoSequenceOfUpdatesIsUnsafeOrADeadEnd(t *testing.T) {
 		bringUpWorkers := func(*rapid.T) { u.bringUp(&u.workers, u.Stages.Rest) }
 
 		t.Repeat(map[string]func(*rapid.T){
-			"ask":             u.ask,
+			"ask":             u.requestVersion,
 			"pass":            u.pass,
 			"masters come up": bringUpMasters,
 			"workers come up": bringUpWorkers,
-			"edit settings":   func(t *rapid.T) { u.Settings.Registry = rapid.SampledFrom([]string{"a", "b"}).Draw(t, "registry") },
+			"edit settings":   u.editSettings,
 		})
 
 		// Asking for what runs is always allowed, and always ends.

@@ -1,6 +1,7 @@
 package integration_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -9,7 +10,6 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -20,37 +20,27 @@ import (
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
-func (s *site) clientOf(user *rest.Config) client.Client {
-	api, err := client.New(user, client.Options{})
-	s.Expect(err).NotTo(HaveOccurred())
+// spareBinding is a binding that the owner adds inside the cluster, for themselves and for another user.
+const spareBinding = `
+metadata: {name: spare}
+roleRef: {kind: ClusterRole, name: cluster-admin}
+subjects: [{kind: User, name: alice}, {kind: User, name: carol}]
+`
 
-	return api
-}
-
-// startWorkload gives the cluster shop a second API server, by way of the Secrets that Cluster API would write.
+// startWorkload starts a second API server as the cluster "shop", and writes the Secrets that Cluster API would.
 func (s *site) startWorkload() *rest.Config {
 	workload := testenv.StartFor(s.t, testenv.Options{}).Config
 
-	keyring := pki.Keyring{}
 	policy := pki.Policy{Name: "workload", Validity: time.Hour, CAValidity: 24 * time.Hour}
-	keyring, err := keyring.Take(keyring.Next(policy, time.Now(), true), policy, time.Now())
+	keyring, err := pki.Keyring{}.Take(pki.Found, policy, time.Now())
 	s.Expect(err).NotTo(HaveOccurred())
 
-	kubeconfig := access.Kubeconfig("shop", workload.Host, workload.CAData, pki.Pair{
-		Cert: workload.CertData,
-		Key:  workload.KeyData,
-	})
+	ca := &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Name: "shop-ca"},
+		Data:       map[string][]byte{"tls.crt": keyring.Signer.Cert, "tls.key": keyring.Signer.Key},
+	}
 
-	s.create(
-		&corev1.Secret{
-			ObjectMeta: metav1.ObjectMeta{Name: "shop-kubeconfig"},
-			Data:       map[string][]byte{"value": kubeconfig},
-		},
-		&corev1.Secret{
-			ObjectMeta: metav1.ObjectMeta{Name: "shop-ca"},
-			Data:       map[string][]byte{"tls.crt": keyring.Signer.Cert, "tls.key": keyring.Signer.Key},
-		},
-	)
+	s.create(kubeconfigSecret(workload), ca)
 
 	return workload
 }
@@ -58,56 +48,63 @@ func (s *site) startWorkload() *rest.Config {
 func TestAccessEndsWithMembershipOrWhenAnAdministratorSaysSo(t *testing.T) {
 	s := startSite(t, "")
 	ctx := t.Context()
-	s.create(atOnce())
+	s.create(autoApprovalPolicy())
 
-	alice := s.clientOf(s.member("alice", "requester"))
-	s.Eventually(func() error { return alice.Create(ctx, claimOf("{metadata: {namespace: default}}")) }).Should(Succeed())
-	s.Eventually(s.stalled("shop")).Should(HavePrefix("True ClusterAPIMissing"))
+	alice := s.clientOf(s.newUser("alice", "requester"))
+	createClaim := func() error { return alice.Create(ctx, claimOf("{metadata: {namespace: default}}")) }
+	s.Eventually(createClaim).Should(Succeed())
+	s.Eventually(s.stalled).WithArguments("shop").Should(HavePrefix("True ClusterAPIMissing"))
 
-	// This is the signing request alone, without the command's own look at the manager.
+	// This makes only the signing request. The command would first read the endpoint from the real ClusterManager.
 	shop := managerOf("{metadata: {namespace: default}, status: {controlPlaneEndpoint: 'https://shop.test'}}")
-	ask := func() error {
+	requestKubeconfig := func() error {
 		_, err := access.RequestKubeconfig(ctx, alice, shop, time.Hour)
+
 		return err
 	}
 
-	annotate := func(api client.Client, value string) error {
-		patch := `{"metadata": {"annotations": {"` + clusterv1.RevokeAnnotation + `": ` + value + `}}}`
-		return api.Patch(ctx, shop.DeepCopy(), client.RawPatch(types.MergePatchType, []byte(patch)))
+	setRevokeAnnotation := func(jsonValue string) error {
+		patch := fmt.Sprintf(`{"metadata": {"annotations": {%q: %s}}}`, clusterv1.RevokeAnnotation, jsonValue)
+
+		return s.api.Patch(ctx, shop.DeepCopy(), mergePatch(patch))
 	}
 
 	workload := s.startWorkload()
 	asAlice := rest.CopyConfig(workload)
 	asAlice.Impersonate.UserName = "alice"
-	inside := s.clientOf(asAlice)
-	read := func() error { return inside.List(ctx, &corev1.SecretList{}, client.InNamespace("default")) }
+	aliceInWorkload := s.clientOf(asAlice)
 
-	s.Expect(ask()).To(Succeed())
-	s.Eventually(read).Should(Succeed())
+	readSecrets := func() error {
+		return aliceInWorkload.List(ctx, &corev1.SecretList{}, client.InNamespace("default"))
+	}
 
-	for _, spare := range []client.Object{
+	// The owner gets access, and adds bindings of her own.
+	s.Expect(requestKubeconfig()).To(Succeed())
+	s.Eventually(readSecrets).Should(Succeed())
+
+	for _, binding := range []client.Object{
 		testkit.FromYAML[rbacv1.ClusterRoleBinding](spareBinding),
 		testkit.FromYAML[rbacv1.RoleBinding](spareBinding, "{metadata: {namespace: default}}"),
 	} {
-		s.Expect(inside.Create(ctx, spare)).To(Succeed())
+		s.Expect(aliceInWorkload.Create(ctx, binding)).To(Succeed())
 	}
 
-	s.Expect(annotate(s.api, `"true"`)).To(Succeed())
-	s.Eventually(read, 30*time.Second).Should(MatchError(apierrors.IsForbidden, "IsForbidden"))
-	s.Expect(ask()).To(MatchError(ContainSubstring("an administrator has revoked your access")))
+	// A revocation takes her out of those too, and leaves other users in them.
+	s.Expect(setRevokeAnnotation(`"true"`)).To(Succeed())
+	s.Eventually(readSecrets, 30*time.Second).Should(MatchError(apierrors.IsForbidden, "IsForbidden"))
+	s.Expect(requestKubeconfig()).To(beRefusedWith("an administrator has revoked your access"))
 
-	left := &rbacv1.ClusterRoleBinding{}
-	s.Expect(s.clientOf(workload).Get(ctx, client.ObjectKey{Name: "spare"}, left)).To(Succeed())
-	s.Expect(left.Subjects).To(ConsistOf(HaveField("Name", "carol")))
+	remaining := &rbacv1.ClusterRoleBinding{}
+	s.Expect(s.clientOf(workload).Get(ctx, client.ObjectKey{Name: "spare"}, remaining)).To(Succeed())
+	s.Expect(remaining.Subjects).To(ConsistOf(HaveField("Name", "carol")))
 
-	s.Expect(annotate(s.api, "null")).To(Succeed())
-	s.Expect(ask()).To(Succeed())
-	s.Eventually(read).Should(Succeed())
+	// The administrator gives access back.
+	s.Expect(setRevokeAnnotation("null")).To(Succeed())
+	s.Expect(requestKubeconfig()).To(Succeed())
+	s.Eventually(readSecrets).Should(Succeed())
 
-	s.Expect(s.api.Delete(ctx, testkit.FromYAML[rbacv1.RoleBinding](
-		"{metadata: {namespace: default, name: alice}}"))).To(Succeed())
-	s.Eventually(ask).Should(MatchError(ContainSubstring("may no longer create ClusterClaims in namespace default")))
+	// She leaves the team.
+	membership := testkit.FromYAML[rbacv1.RoleBinding]("{metadata: {namespace: default, name: alice}}")
+	s.Expect(s.api.Delete(ctx, membership)).To(Succeed())
+	s.Eventually(requestKubeconfig).Should(beRefusedWith("may no longer create ClusterClaims in namespace default"))
 }
-
-const spareBinding = `{metadata: {name: spare}, roleRef: {kind: ClusterRole, name: cluster-admin},
-	subjects: [{kind: User, name: alice}, {kind: User, name: carol}]}`

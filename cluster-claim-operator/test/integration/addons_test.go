@@ -32,7 +32,10 @@ spec:
   scope: Cluster
   names: {kind: Pool, plural: pools}
   versions:
-    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+    - name: v1
+      served: true
+      storage: true
+      schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
 ---
 apiVersion: cni.test/v1
 kind: Pool
@@ -66,8 +69,8 @@ func (fixedNames) LookupNetIP(context.Context, string, string) ([]netip.Addr, er
 	}, nil
 }
 
-// tenant is a real API server that plays a hosted cluster.
-type tenant struct {
+// workload is a real API server that plays a hosted cluster.
+type workload struct {
 	*WithT
 	ctx      context.Context
 	api      client.Client
@@ -75,7 +78,7 @@ type tenant struct {
 	target   addons.Target
 }
 
-func startTenant(t *testing.T) *tenant {
+func startHostedWorkload(t *testing.T) *workload {
 	g := NewWithT(t)
 	g.SetDefaultEventuallyTimeout(time.Minute)
 	g.SetDefaultEventuallyPollingInterval(200 * time.Millisecond)
@@ -88,7 +91,7 @@ func startTenant(t *testing.T) *tenant {
 	settings, err := config.Parse([]byte("hosted: {serviceNetwork: 10.0.0.0/16}"))
 	g.Expect(err).NotTo(HaveOccurred())
 
-	return &tenant{
+	return &workload{
 		WithT:    g,
 		ctx:      t.Context(),
 		api:      api,
@@ -111,11 +114,12 @@ func startTenant(t *testing.T) *tenant {
 	}
 }
 
-func (c *tenant) survey() addons.Survey {
+func (c *workload) survey() addons.Survey {
 	return c.clusters.Survey(c.ctx, c.target)
 }
 
-func (c *tenant) converge() {
+// converge applies add-ons until a survey finds none outdated.
+func (c *workload) converge() {
 	c.Eventually(func(g Gomega) {
 		survey := c.survey()
 		g.Expect(survey.Problem).To(BeEmpty())
@@ -128,11 +132,11 @@ func (c *tenant) converge() {
 	}).Should(Succeed())
 }
 
-func (c *tenant) read(namespace, name string, into client.Object) {
+func (c *workload) read(namespace, name string, into client.Object) {
 	c.Expect(c.api.Get(c.ctx, client.ObjectKey{Namespace: namespace, Name: name}, into)).To(Succeed())
 }
 
-func (c *tenant) allows(user, group string, what authorizationv1.ResourceAttributes) (bool, error) {
+func (c *workload) allows(user, group string, what authorizationv1.ResourceAttributes) (bool, error) {
 	review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
 		User:               user,
 		Groups:             []string{group},
@@ -145,32 +149,34 @@ func (c *tenant) allows(user, group string, what authorizationv1.ResourceAttribu
 }
 
 func TestAddOnsInARealAPIServer(t *testing.T) {
-	c := startTenant(t)
+	c := startHostedWorkload(t)
 	c.converge()
 
+	// The cases share one API server, and each finds what the one before has left.
 	for _, test := range []struct {
 		name string
-		run  func(*tenant)
+		run  func(*workload)
 	}{
-		{"an operator that has restarted finds nothing to do", restIsQuiet},
-		{"a machine may join, and do nothing else", joiningRights},
-		{"an edit is undone until the owner takes the object over", driftAndTakeOver},
-		{"a mistake in the manifests does not undo the administrator's replacements", replacementsStay},
-		{"a refused object does not hold the others up", refusal},
-		{"workers and their add-ons are counted", workers},
-		{"a reply is not read past a limit", hugeReplies},
-		{"a cluster that does not answer gives the same survey every time", silence},
+		{name: "an operator that has restarted finds nothing to do", run: checkRestart},
+		{name: "a machine may join, and do nothing else", run: checkJoiningRights},
+		{name: "an edit is undone until the owner takes the object over", run: checkDriftAndTakeOver},
+		{name: "a mistake in the manifests undoes no replacement", run: checkReplacements},
+		{name: "a refused object does not hold the others up", run: checkRefusal},
+		{name: "workers and their add-ons are counted", run: checkWorkers},
+		{name: "a reply is not read past a limit", run: checkHugeReplies},
+		{name: "a cluster that does not answer gives the same survey every time", run: checkNoAnswer},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			own := *c
-			own.WithT = NewWithT(t)
-			own.SetDefaultEventuallyTimeout(time.Minute)
-			test.run(&own)
+			copied := *c
+			copied.WithT = NewWithT(t)
+			copied.SetDefaultEventuallyTimeout(time.Minute)
+
+			test.run(&copied)
 		})
 	}
 }
 
-func restIsQuiet(c *tenant) {
+func checkRestart(c *workload) {
 	c.clusters = addons.NewClient(fixedNames{})
 
 	survey := c.survey()
@@ -179,56 +185,72 @@ func restIsQuiet(c *tenant) {
 	c.Expect(c.survey()).To(Equal(survey))
 }
 
-func joiningRights(c *tenant) {
-	type attributes = authorizationv1.ResourceAttributes
+func checkJoiningRights(c *workload) {
+	type permission = authorizationv1.ResourceAttributes
 
-	const (
-		machine = "system:bootstrap:abcdef"
-		csr     = "certificatesigningrequests"
-	)
+	readConfigMap := func(namespace, name string) permission {
+		return permission{Verb: "get", Resource: "configmaps", Namespace: namespace, Name: name}
+	}
 
-	configMap := func(namespace, name string) attributes {
-		return attributes{Verb: "get", Resource: "configmaps", Namespace: namespace, Name: name}
+	createSigningRequest := func(subresource string) permission {
+		return permission{
+			Verb:        "create",
+			Group:       "certificates.k8s.io",
+			Resource:    "certificatesigningrequests",
+			Subresource: subresource,
+		}
 	}
 
 	for _, test := range []struct {
-		user, group string
-		what        attributes
-		allowed     bool
+		user, group     string
+		allowed, denied []permission
 	}{
-		{"system:anonymous", "system:unauthenticated", configMap("kube-public", "cluster-info"), true},
-		{machine, access.JoiningGroup, configMap("kube-system", "kubeadm-config"), true},
-		{machine, access.JoiningGroup, configMap("kube-system", "kubelet-config"), true},
-		{machine, access.JoiningGroup, attributes{Verb: "get", Resource: "nodes", Name: "new"}, true},
-		{machine, access.JoiningGroup, attributes{Verb: "create", Group: "certificates.k8s.io", Resource: csr}, true},
-		{machine, access.JoiningGroup, attributes{
-			Verb:        "create",
-			Group:       "certificates.k8s.io",
-			Resource:    csr,
-			Subresource: "nodeclient",
-		}, true},
-		{"system:node:a", "system:nodes", attributes{
-			Verb:        "create",
-			Group:       "certificates.k8s.io",
-			Resource:    csr,
-			Subresource: "selfnodeclient",
-		}, true},
-		{addons.KubeletClient, "", attributes{Verb: "get", Resource: "nodes", Subresource: "proxy"}, true},
-		{addons.TunnelServer, "", attributes{
-			Verb:     "create",
-			Group:    "authentication.k8s.io",
-			Resource: "tokenreviews",
-		}, true},
-
-		{"system:anonymous", "system:unauthenticated", configMap("kube-system", "kubeadm-config"), false},
-		{machine, access.JoiningGroup, configMap("kube-system", "coredns"), false},
-		{machine, access.JoiningGroup, attributes{Verb: "get", Resource: "secrets", Namespace: "kube-system"}, false},
+		{
+			user:    "system:anonymous",
+			group:   "system:unauthenticated",
+			allowed: []permission{readConfigMap("kube-public", "cluster-info")},
+			denied:  []permission{readConfigMap("kube-system", "kubeadm-config")},
+		},
+		{
+			user:  "system:bootstrap:abcdef",
+			group: access.JoiningGroup,
+			allowed: []permission{
+				readConfigMap("kube-system", "kubeadm-config"),
+				readConfigMap("kube-system", "kubelet-config"),
+				{Verb: "get", Resource: "nodes", Name: "new"},
+				createSigningRequest(""),
+				createSigningRequest("nodeclient"),
+			},
+			denied: []permission{
+				readConfigMap("kube-system", "coredns"),
+				{Verb: "get", Resource: "secrets", Namespace: "kube-system"},
+			},
+		},
+		{
+			user:    "system:node:a",
+			group:   "system:nodes",
+			allowed: []permission{createSigningRequest("selfnodeclient")},
+		},
+		{
+			user:    addons.KubeletClient,
+			allowed: []permission{{Verb: "get", Resource: "nodes", Subresource: "proxy"}},
+		},
+		{
+			user:    addons.TunnelServer,
+			allowed: []permission{{Verb: "create", Group: "authentication.k8s.io", Resource: "tokenreviews"}},
+		},
 	} {
-		c.Eventually(c.allows).WithArguments(test.user, test.group, test.what).Should(Equal(test.allowed), "%+v", test)
+		for _, what := range test.allowed {
+			c.Eventually(c.allows).WithArguments(test.user, test.group, what).Should(BeTrue(), "%s: %+v", test.user, what)
+		}
+
+		for _, what := range test.denied {
+			c.Eventually(c.allows).WithArguments(test.user, test.group, what).Should(BeFalse(), "%s: %+v", test.user, what)
+		}
 	}
 }
 
-func driftAndTakeOver(c *tenant) {
+func checkDriftAndTakeOver(c *workload) {
 	corefile := &corev1.ConfigMap{}
 	edit := func() {
 		corefile.Data["Corefile"] = "the owner's"
@@ -258,8 +280,9 @@ func driftAndTakeOver(c *tenant) {
 	c.Expect(c.survey().Outdated).To(BeEmpty())
 }
 
-func replacementsStay(c *tenant) {
-	const own = "{apiVersion: v1, kind: ConfigMap, metadata: {namespace: kube-system, name: coredns}, data: {Corefile: own}}"
+func checkReplacements(c *workload) {
+	const own = "{apiVersion: v1, kind: ConfigMap, " +
+		"metadata: {namespace: kube-system, name: coredns}, data: {Corefile: own}}"
 
 	c.target.Settings.Manifests = []addons.Manifest{{Text: own}}
 	c.converge()
@@ -276,7 +299,7 @@ func replacementsStay(c *tenant) {
 	c.converge()
 }
 
-func refusal(c *tenant) {
+func checkRefusal(c *workload) {
 	const manifest = `
 {apiVersion: v1, kind: Service, metadata: {name: broken}, spec: {ports: [{port: 99999}]}}
 ---
@@ -297,7 +320,7 @@ func refusal(c *tenant) {
 	c.read("default", "cni", &appsv1.DaemonSet{})
 }
 
-func workers(c *tenant) {
+func checkWorkers(c *workload) {
 	c.Expect(c.api.Create(c.ctx, testkit.FromYAML[corev1.Node]("metadata: {name: starting}"))).To(Succeed())
 	c.Expect(c.api.Create(c.ctx, testkit.FromYAML[corev1.Node](
 		"{metadata: {name: ready}, status: {conditions: [{type: Ready, status: 'True'}]}}"))).To(Succeed())
@@ -329,7 +352,7 @@ func workers(c *tenant) {
 	c.Expect(c.survey().Down).To(ConsistOf(HaveField("Name", "kube-proxy")))
 }
 
-func hugeReplies(c *tenant) {
+func checkHugeReplies(c *workload) {
 	for i := range 20 {
 		node := testkit.FromYAML[corev1.Node](fmt.Sprintf("metadata: {name: huge-%d}", i))
 		node.Spec.ProviderID = strings.Repeat("x", 1<<20)
@@ -339,7 +362,7 @@ func hugeReplies(c *tenant) {
 	c.Expect(c.survey().Problem).To(ContainSubstring("too large"))
 }
 
-func silence(c *tenant) {
+func checkNoAnswer(c *workload) {
 	address, err := testenv.FindFreeAddress()
 	c.Expect(err).NotTo(HaveOccurred())
 	c.target.Server = "https://" + address

@@ -1,7 +1,6 @@
 package integration_test
 
 import (
-	"context"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -12,146 +11,130 @@ import (
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/addons"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/seal"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/provider/hosted"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/rollout"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/golden"
-	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
-// home is the hosted cluster's namespace, which goes when the test ends.
-func (w world) home(t *testing.T) string {
-	return w.homeOf(t, w.manager())
+func (w world) deployment(namespace, name string) *appsv1.Deployment {
+	deployment := &appsv1.Deployment{}
+	w.Must(w.Client.Get(w.ctx, client.ObjectKey{Namespace: namespace, Name: name}, deployment))
+
+	return deployment
 }
 
-func (w world) homeOf(t *testing.T, manager *clusterManager) string {
-	grant, _ := key.ReadGrant(manager)
-	home := hosted.NamespaceFor(rollout.IDOf(manager, grant))
-
-	t.Cleanup(func() {
-		_ = w.Client.Delete(context.WithoutCancel(w.ctx), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: home}})
-	})
-
-	return home
+func useNodePorts(c *config.Config) {
+	c.Hosted.ServiceType = corev1.ServiceTypeNodePort
+	c.Hosted.NodeAddress = "nodes.test"
 }
 
-func (w world) reconfigure(change func(*config.Hosted)) {
-	w.Model.configure = func(c *config.Config) { change(&c.Hosted) }
-	w.Must(w.Restart())
-	w.Must(w.Settle())
-}
-
-func (w world) useNetworks(pods, services string) {
+func (w world) restartWithNetworks(pods, services string) {
 	networks, err := config.ParseNetworks(pods, services)
 	w.Must(err)
 
-	w.reconfigure(func(h *config.Hosted) { h.Networks = networks })
+	w.restartWith(func(c *config.Config) { c.Hosted.Networks = networks })
 }
 
-func (w world) expectNetworks(home, pods, services string) {
-	controllers := &appsv1.Deployment{}
-	w.Must(w.Client.Get(w.ctx, client.ObjectKey{Namespace: home, Name: "kube-controller-manager"}, controllers))
+func (w world) expectNetworks(namespace, pods, services string) {
+	arguments := w.deployment(namespace, "kube-controller-manager").Spec.Template.Spec.Containers[0].Args
 
-	w.Expect(controllers.Spec.Template.Spec.Containers[0].Args).
-		To(ContainElements("--cluster-cidr="+pods, "--service-cluster-ip-range="+services))
-	w.Expect(w.manager().Status.Ready).To(BeTrue(), "%v", w.manager().Status.PendingSteps)
+	w.Expect(arguments).To(ContainElements("--cluster-cidr="+pods, "--service-cluster-ip-range="+services))
+	w.expectReady()
 }
 
 func TestAHostedClusterKeepsItsNetworks(t *testing.T) {
-	w, _ := running(t, asHosted)
-	home := w.home(t)
-	w.expectNetworks(home, "10.120.0.0/16", "10.121.0.0/16")
+	w, _ := newRunningWorld(t, asHosted)
+	namespace := w.hostedNamespace()
+	w.expectNetworks(namespace, "10.120.0.0/16", "10.121.0.0/16")
 
-	w.useNetworks("10.1.0.0/16", "10.2.0.0/16")
-	w.Must(w.patch(w.Client, w.manager(), "{metadata: {annotations: {"+seal.NetworksAnnotation+": null}}}"))
+	w.restartWithNetworks("10.1.0.0/16", "10.2.0.0/16")
+	w.Must(w.patch(w.Client, w.manager(), "{metadata: {annotations: {"+clusterv1.NetworksAnnotation+": null}}}"))
 	w.Must(w.Settle())
-	w.expectNetworks(home, "10.120.0.0/16", "10.121.0.0/16")
+
+	w.expectNetworks(namespace, "10.120.0.0/16", "10.121.0.0/16")
 }
 
 func TestAReleasedHostedClusterKeepsItsNetworks(t *testing.T) {
 	w := newWorld(t)
-	restored := golden.Sample[clusterManager](t, "../../testdata/v1/manager-hosted.yaml")
-	restored.UID = ""
 
-	keyring := golden.Sample[corev1.Secret](t, "../../testdata/v1/hosted-keyring.yaml")
+	manager := golden.Sample[clusterManager](t, released+"manager-hosted.yaml")
+	manager.UID = ""
+
+	keyring := golden.Sample[corev1.Secret](t, released+"hosted-keyring.yaml")
 	keyring.UID = ""
 
-	// An Etcd that had a setting of the administrator's had no quota.
+	namespace := namespaceNamed(keyring.Namespace)
+	namespace.Annotations = map[string]string{"quartet.dev/adopt": "shop"}
+
+	// The release gave an Etcd no quota if the administrator had configured any setting of it.
 	etcd := hosted.Etcd.New()
 	etcd.SetNamespace(keyring.Namespace)
 	etcd.SetName("etcd")
 	etcd.SetLabels(map[string]string{"app.kubernetes.io/managed-by": config.Operator})
-	etcd.SetAnnotations(map[string]string{"quartet.dev/adopt": "shop"})
+	etcd.SetAnnotations(namespace.Annotations)
 
-	home := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
-		Name:        keyring.Namespace,
-		Annotations: etcd.GetAnnotations(),
-	}}
-
-	w.Put(home, keyring, etcd, restored)
+	w.Put(namespace, keyring, etcd, manager)
 	w.Must(w.Settle())
-	w.Must(w.Client.Get(w.ctx, client.ObjectKeyFromObject(etcd), etcd))
-	w.Expect(foreignkind.Text(etcd, "spec", "storageCapacity")).To(Equal("8Gi"))
-	w.Expect(foreignkind.Text(etcd, "spec", "etcd", "quota")).To(BeEmpty(),
-		"its database may be larger than the default")
-	w.expectNetworks(w.home(t), "10.244.0.0/16", "10.96.0.0/16")
+	w.Must(w.reread(etcd))
 
-	dns := w.Model.hosted.object(addons.ID{Kind: "Service", Namespace: "kube-system", Name: "kube-dns"})
+	w.Expect(foreignkind.Text(etcd, "spec", "storageCapacity")).To(Equal("8Gi"))
+	w.Expect(foreignkind.Text(etcd, "spec", "etcd", "quota")).
+		To(BeEmpty(), "its database may be larger than the default")
+	w.expectNetworks(w.hostedNamespace(), "10.244.0.0/16", "10.96.0.0/16")
+
+	dns := w.Model.Workloads.Object(addons.ID{Kind: "Service", Namespace: "kube-system", Name: "kube-dns"})
 	w.Expect(foreignkind.Text(dns, "spec", "clusterIP")).To(Equal("10.96.0.10"))
 }
 
 func TestAnOrphanThatIsTakenBackKeepsItsNetworks(t *testing.T) {
 	w := newWorld(t)
-	w.Put(managerOf(asHosted, "{metadata: {annotations: {"+clusterv1.OrphanAnnotation+": 'true'}}}"))
+	w.Put(managerOf(asHosted, settingAnnotation(clusterv1.OrphanAnnotation)))
 	w.Must(w.Settle())
-	home := w.home(t)
+	namespace := w.hostedNamespace()
 
 	w.Must(w.Client.Delete(w.ctx, w.manager()))
-	w.useNetworks("10.1.0.0/16", "10.2.0.0/16")
+	w.restartWithNetworks("10.1.0.0/16", "10.2.0.0/16")
 
 	w.Put(managerOf(asHosted))
 	w.Must(w.Settle())
-	w.expectNetworks(home, "10.120.0.0/16", "10.121.0.0/16")
+	w.expectNetworks(namespace, "10.120.0.0/16", "10.121.0.0/16")
 }
 
 func TestReadyFollowsTheWorkersOnceOneHasJoined(t *testing.T) {
-	w, _ := running(t, asHosted)
-	w.home(t)
-	condition := func(name string) string { return testkit.Condition(w.manager(), name) }
+	w, _ := newRunningWorld(t, asHosted)
+	w.hostedNamespace()
 
-	finds := func(survey addons.Survey) {
-		w.Model.hosted.report(survey)
+	report := func(survey addons.Survey) {
+		w.Model.Workloads.Report(survey)
 		w.Must(w.Settle())
 	}
 
-	w.Expect(condition(clusterv1.ConditionRunsPods)).To(And(HavePrefix("False NoWorkerAddress"), ContainSubstring("hosted.serviceType")))
-	w.Expect(condition(clusterv1.ConditionAddOns)).To(HavePrefix("False NoneConfigured"))
+	w.Expect(w.condition(clusterv1.ConditionRunsPods)).To(And(
+		HavePrefix("False NoWorkerAddress"),
+		ContainSubstring("hosted.serviceType"),
+	))
+	w.Expect(w.condition(clusterv1.ConditionAddOns)).To(HavePrefix("False NoneConfigured"))
 
-	w.reconfigure(func(h *config.Hosted) {
-		h.ServiceType = corev1.ServiceTypeNodePort
-		h.NodeAddress = "nodes.test"
-	})
+	w.restartWith(useNodePorts)
+	w.annotate(clusterv1.UpdateSettingsAnnotation)
+	w.Expect(w.condition(clusterv1.ConditionRunsPods)).To(HavePrefix("False NoWorkers"))
+	w.Expect(w.condition(component.ConditionReady)).To(HavePrefix("True"))
 
-	w.order(clusterv1.UpdateSettingsAnnotation)
-	w.Expect(condition(clusterv1.ConditionRunsPods)).To(HavePrefix("False NoWorkers"))
-	w.Expect(condition(component.ConditionReady)).To(HavePrefix("True"))
+	report(addons.Survey{Workers: 1})
+	w.Expect(w.condition(component.ConditionReady)).To(HavePrefix("False WorkersNotReady"))
 
-	finds(addons.Survey{Workers: 1})
-	w.Expect(condition(component.ConditionReady)).To(HavePrefix("False WorkersNotReady"))
-
-	w.change("{updatedVersion: v1.34.0}")
-	w.change("{updatedVersion: v1.35.0}")
+	w.update("{updatedVersion: v1.34.0}")
+	w.update("{updatedVersion: v1.35.0}")
 	w.Expect(w.manager().Status.Version).To(Equal("v1.35.0"), "machines that are down hold up no upgrade")
 
-	finds(addons.Survey{Workers: 2, ReadyWorkers: 1})
-	w.Expect(condition(component.ConditionReady)).To(HavePrefix("True"))
+	report(addons.Survey{Workers: 2, ReadyWorkers: 1})
+	w.Expect(w.condition(component.ConditionReady)).To(HavePrefix("True"))
 	w.Expect(w.manager().Status.WorkerRun).To(BeEquivalentTo(1))
 
-	finds(addons.Survey{Problem: "connection refused"})
-	w.Expect(condition(component.ConditionReady)).To(HavePrefix("False APIServerNotAnswering"))
+	report(addons.Survey{Problem: "connection refused"})
+	w.Expect(w.condition(component.ConditionReady)).To(HavePrefix("False APIServerNotAnswering"))
 
 	w.Must(w.alice.Delete(w.ctx, w.manager()))
 	w.Must(w.Settle())
@@ -159,29 +142,58 @@ func TestReadyFollowsTheWorkersOnceOneHasJoined(t *testing.T) {
 }
 
 func TestAHostedAddOnThatIsMissingOrMistypedStallsUntilItIsMended(t *testing.T) {
-	w, _ := running(t, asHosted)
-	w.home(t)
-	stalled := func() string { return testkit.Condition(w.manager(), component.ConditionStalled) }
+	w, _ := newRunningWorld(t, asHosted)
+	w.hostedNamespace()
 
-	publish := func(text string) {
+	publish := func(manifest string) {
 		w.Put(&corev1.ConfigMap{
 			ObjectMeta: metav1.ObjectMeta{Namespace: settings.Namespace, Name: "hosted-cni"},
-			Data:       map[string]string{"cni.yaml": text},
+			Data:       map[string]string{"cni.yaml": manifest},
 		})
-
 		w.Must(w.Settle())
 	}
 
-	w.reconfigure(func(h *config.Hosted) { h.AddOns = []string{"hosted-cni"} })
-	w.Expect(stalled()).To(HavePrefix("True AddOnMissing: the add-on hosted-cni is no ConfigMap"))
+	w.restartWith(func(c *config.Config) { c.Hosted.AddOns = []string{"hosted-cni"} })
+	w.Expect(w.condition(component.ConditionStalled)).
+		To(HavePrefix("True AddOnMissing: the add-on hosted-cni is no ConfigMap"))
 
 	publish("kind: [")
-	w.Expect(stalled()).To(HavePrefix(
-		"True AddOnInvalid: an administrator has to correct key cni.yaml of ConfigMap hosted-cni"))
+	w.Expect(w.condition(component.ConditionStalled)).
+		To(HavePrefix("True AddOnInvalid: an administrator has to correct key cni.yaml of ConfigMap hosted-cni"))
 
 	publish("{apiVersion: v1, kind: ConfigMap, metadata: {name: cni}, data: {pods: '${POD_NETWORK}'}}")
-	w.Expect(stalled()).To(HavePrefix("False"))
+	w.Expect(w.condition(component.ConditionStalled)).To(HavePrefix("False"))
 
-	applied := w.Model.hosted.object(addons.ID{Kind: "ConfigMap", Name: "cni"})
+	applied := w.Model.Workloads.Object(addons.ID{Kind: "ConfigMap", Name: "cni"})
 	w.Expect(foreignkind.Text(applied, "data", "pods")).To(Equal("10.120.0.0/16"))
+}
+
+func TestAHostedControlPlaneRestartsWhenACertificateChanges(t *testing.T) {
+	w, _ := newRunningWorld(t, asHosted)
+	namespace := w.hostedNamespace()
+
+	settledGeneration := func() int64 {
+		w.Must(w.Settle())
+
+		return w.deployment(namespace, "kube-apiserver").Generation
+	}
+
+	before := settledGeneration()
+
+	w.Put(&corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "etcd-client-tls"},
+		Data:       map[string][]byte{"tls.crt": []byte("second")},
+	})
+	w.Expect(settledGeneration()).To(BeNumerically(">", before))
+
+	before = settledGeneration()
+
+	w.restartWith(useNodePorts)
+	w.Expect(settledGeneration()).To(Equal(before), "the cluster keeps its settings")
+
+	w.annotate(clusterv1.UpdateSettingsAnnotation)
+	w.Expect(settledGeneration()).To(BeNumerically(">", before), "the serving certificate has a new name")
+	w.Expect(w.manager().Status.ControlPlaneEndpoint).To(HavePrefix("https://nodes.test:3"))
+
+	w.Expect(w.alice.Get(w.ctx, client.ObjectKey{Name: "keyring"}, &corev1.Secret{})).To(beRefusedWith("forbidden"))
 }

@@ -17,14 +17,15 @@ import (
 	"github.com/quartet-operators/quartet/shared/foreignkind"
 )
 
-func (w world) keyring(home string) *corev1.Secret {
+func (w world) keyring(namespace string) *corev1.Secret {
 	keyring := &corev1.Secret{}
-	w.Must(w.Client.Get(w.ctx, client.ObjectKey{Namespace: home, Name: "keyring"}, keyring))
+	w.Must(w.Client.Get(w.ctx, client.ObjectKey{Namespace: namespace, Name: "keyring"}, keyring))
 
 	return keyring
 }
 
-func (w world) lose(objects ...client.Object) {
+// deleteAndSettle deletes the objects as an administrator.
+func (w world) deleteAndSettle(objects ...client.Object) {
 	for _, object := range objects {
 		w.Must(w.Client.Delete(w.ctx, object))
 	}
@@ -33,63 +34,71 @@ func (w world) lose(objects ...client.Object) {
 }
 
 func (w world) expectStallUntilAccepted(reason string) {
-	w.Expect(w.condition(component.ConditionStalled)).To(And(HavePrefix("True "+reason), ContainSubstring(clusterv1.AcceptLossAnnotation)))
+	w.Expect(w.condition(component.ConditionStalled)).To(And(
+		HavePrefix("True "+reason),
+		ContainSubstring(clusterv1.AcceptLossAnnotation),
+	))
 	w.Expect(w.manager().Status.Ready).To(BeFalse())
 
-	w.order(clusterv1.AcceptLossAnnotation)
-	w.Expect(w.manager().Status.Ready).To(BeTrue(), "%v", w.manager().Status.PendingSteps)
+	w.annotate(clusterv1.AcceptLossAnnotation)
+
+	w.expectReady()
 	w.Expect(w.manager().Annotations).NotTo(HaveKey(clusterv1.AcceptLossAnnotation))
 }
 
 func TestAHostedClusterThatIsLostWithoutABackupStalls(t *testing.T) {
-	w, _ := running(t, asHosted)
-	home := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.home(t)}}
+	w, _ := newRunningWorld(t, asHosted)
+	namespace := namespaceNamed(w.hostedNamespace())
 	w.Expect(w.condition(clusterv1.ConditionBackedUp)).To(HavePrefix("False NoBackupStore"))
 
-	w.lose(home)
-	w.Expect(w.Client.Get(w.ctx, client.ObjectKeyFromObject(home), home)).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
+	w.deleteAndSettle(namespace)
+	w.Expect(w.reread(namespace)).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
 	w.expectStallUntilAccepted("ClusterLost")
 
-	w.Model.hosted.report(addons.Survey{UID: "another"})
+	w.Model.Workloads.Report(addons.Survey{UID: "another"})
 	w.Must(w.Settle())
 	w.expectStallUntilAccepted("DataLost")
 }
 
 func TestAHostedClusterWithABackupComesBackWithItsKeysAndItsAddress(t *testing.T) {
-	w := newWorld(t, atOnce())
-	w.reconfigure(func(h *config.Hosted) {
-		h.ServiceType = corev1.ServiceTypeNodePort
-		h.NodeAddress = "nodes.test"
-		h.Etcd = foreignkind.Fields{"backup": foreignkind.Fields{"store": foreignkind.Fields{"container": "backups"}}}
+	w := newWorld(t, autoApprovalPolicy())
+	w.restartWith(func(c *config.Config) {
+		useNodePorts(c)
+
+		store := foreignkind.Fields{"container": "backups"}
+		c.Hosted.Etcd = foreignkind.Fields{"backup": foreignkind.Fields{"store": store}}
 	})
 
 	w.ask(claimOf(asHosted))
 
-	home := w.home(t)
-	before := w.keyring(home)
+	namespace := w.hostedNamespace()
+	before := w.keyring(namespace)
 	endpoint := w.manager().Status.ControlPlaneEndpoint
 
-	w.lose(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: home}})
+	w.deleteAndSettle(namespaceNamed(namespace))
 	w.Expect(w.manager().Status).To(And(HaveField("Ready", true), HaveField("ControlPlaneEndpoint", endpoint)))
-	w.Expect(w.keyring(home)).To(And(HaveField("UID", Not(Equal(before.UID))), HaveField("Data", before.Data)))
+	w.Expect(w.keyring(namespace)).To(And(HaveField("UID", Not(Equal(before.UID))), HaveField("Data", before.Data)))
 
-	keyCopy := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: settings.Namespace, Name: home + "-keyring"}}
-	w.lose(w.keyring(home), keyCopy)
+	keyringCopy := &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: settings.Namespace, Name: namespace + "-keyring"},
+	}
+
+	w.deleteAndSettle(w.keyring(namespace), keyringCopy)
 	w.expectStallUntilAccepted("KeysLost")
 
-	w.lose(w.manager())
-	w.Expect(w.Client.Get(w.ctx, client.ObjectKeyFromObject(keyCopy), keyCopy)).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
+	w.deleteAndSettle(w.manager())
+	w.Expect(w.reread(keyringCopy)).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
 }
 
 func TestAClusterOfMachinesThatIsLostIsNotBuiltAgain(t *testing.T) {
-	w, _ := running(t)
+	w, _ := newRunningWorld(t)
 
 	for kind, name := range map[foreignkind.Kind]string{
 		capi.Cluster:      "shop",
 		capi.AWSCluster:   "shop",
 		capi.ControlPlane: "shop-control-plane",
 	} {
-		w.lose(w.part(kind, name))
+		w.deleteAndSettle(w.object(kind, name))
 
 		w.Expect(kind.List(w.ctx, w.Client)).To(BeEmpty())
 		w.expectStallUntilAccepted("ClusterLost")

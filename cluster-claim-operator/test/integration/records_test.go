@@ -14,8 +14,7 @@ import (
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/records"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/seal"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/controller/claims"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/asjson"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/provider/capi"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/testkit"
@@ -23,25 +22,22 @@ import (
 
 const withPasswords = "{spec: {providerVsphereSpec: {vmPassword: hunter2, vcenterPassword: hunter3}}}"
 
-// pastAdmission acts as the operator, whose writes admission does not see.
-func (w world) pastAdmission() client.Client {
-	account := "system:serviceaccount:" + release.Namespace + ":" + release.Namespace + "-" + config.Operator
+const removingGuard = "{metadata: {labels: {" + clusterv1.GuardedLabel + ": null}}}"
 
-	return client.NewNamespacedClient(w.As(account, "system:masters"), w.Namespace)
-}
-
+// rootPassword returns the password that new machines get.
 func (w world) rootPassword() string {
-	stored := &corev1.Secret{}
-	w.Read("shop-root-password", stored)
+	secret := &corev1.Secret{}
+	w.Read("shop-root-password", secret)
 
-	password, err := base64.StdEncoding.DecodeString(string(stored.Data["base64"]))
+	password, err := base64.StdEncoding.DecodeString(string(secret.Data["base64"]))
 	w.Must(err)
 
 	return string(password)
 }
 
 func TestARequesterCannotDeleteTheRecordOfAnApproval(t *testing.T) {
-	w, wish := running(t)
+	w, claim := newRunningWorld(t)
+
 	grow := updateOf("grow", "{updatedWorkerNum: 2}")
 	w.ask(grow)
 	w.approve(grow)
@@ -53,129 +49,141 @@ func TestARequesterCannotDeleteTheRecordOfAnApproval(t *testing.T) {
 	w.Must(w.alice.Delete(w.ctx, w.manager()))
 	w.Must(w.Settle())
 
-	for _, record := range []client.Object{wish, grow} {
-		w.Expect(w.alice.Delete(w.ctx, record)).To(MatchError(ContainSubstring("only an administrator can delete it")))
+	for _, record := range []client.Object{claim, grow} {
+		w.Expect(w.alice.Delete(w.ctx, record)).To(beRefusedWith("only an administrator can delete it"))
 
 		w.Must(w.patch(w.alice, record, "{metadata: {finalizers: null}}"))
-		w.Expect(record.GetFinalizers()).To(ConsistOf(claims.Finalizer))
+		w.Expect(record.GetFinalizers()).To(ConsistOf(claimv1.Finalizer))
 
 		w.Must(w.Client.Delete(w.ctx, record))
 	}
 }
 
 func TestANamespaceCannotBeDeletedWhileItHoldsACluster(t *testing.T) {
-	w, _ := running(t)
-	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.Namespace}}
-	deletion := func() error { return w.Client.Delete(w.ctx, namespace, client.DryRunAll) }
+	w, _ := newRunningWorld(t)
+	namespace := namespaceNamed(w.Namespace)
+	tryDeletion := func() error { return w.Client.Delete(w.ctx, namespace, client.DryRunAll) }
 
-	w.Must(w.patch(w.Client, namespace, "{metadata: {labels: {"+clusterv1.GuardedLabel+": null}}}"))
+	// The operator puts the label back.
+	w.Must(w.patch(w.Client, namespace, removingGuard))
 	w.Must(w.Settle())
-	w.Expect(deletion()).To(MatchError(ContainSubstring("holds the cluster of ClusterManager shop")))
+	w.Expect(tryDeletion()).To(beRefusedWith("holds the cluster of ClusterManager shop"))
 
-	w.Must(w.patch(w.Client, w.manager(), "{metadata: {annotations: {"+clusterv1.OrphanAnnotation+": 'true'}}}"))
+	w.Must(w.patch(w.Client, w.manager(), settingAnnotation(clusterv1.OrphanAnnotation)))
 	w.Must(w.Client.Delete(w.ctx, w.manager()))
 	w.Must(w.Settle())
-	w.Expect(deletion()).To(MatchError(ContainSubstring("holds Cluster API's Cluster shop")))
+	w.Expect(tryDeletion()).To(beRefusedWith("holds Cluster API's Cluster shop"))
 
-	w.Must(w.Client.Delete(w.ctx, w.part(capi.Cluster, "shop")))
-	w.Expect(deletion()).To(Succeed())
+	w.Must(w.Client.Delete(w.ctx, w.object(capi.Cluster, "shop")))
+	w.Expect(tryDeletion()).To(Succeed())
 }
 
-func TestANamespaceThatGoesPastAdmissionLeavesItsHostedClusterAndItsRecords(t *testing.T) {
-	w := newWorld(t, atOnce())
+func TestANamespaceDeletedWithoutAdmissionLeavesItsHostedClusterAndItsRecords(t *testing.T) {
+	w := newWorld(t, autoApprovalPolicy())
+
 	doomed := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "doomed-"}}
 	w.Must(w.Client.Create(w.ctx, doomed))
-
-	wish := claimOf(asHosted, "{metadata: {namespace: "+doomed.Name+"}}")
-	w.Must(w.Client.Create(w.ctx, wish))
+	w.Must(w.Client.Create(w.ctx, claimOf(asHosted, "{metadata: {namespace: "+doomed.Name+"}}")))
 	w.Must(w.Settle())
 
 	manager := &clusterManager{}
 	w.Must(w.Client.Get(w.ctx, client.ObjectKey{Namespace: doomed.Name, Name: "shop"}, manager))
-	home := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.homeOf(t, manager)}}
+	controlPlane := namespaceNamed(w.hostedNamespaceOf(manager))
 
-	w.Must(w.patch(w.Client, doomed, "{metadata: {labels: {"+clusterv1.GuardedLabel+": null}}}"))
+	w.Must(w.patch(w.Client, doomed, removingGuard))
 	w.Must(w.Client.Delete(w.ctx, doomed))
 
 	namespaceController := w.As("namespace-controller", "system:masters")
-	w.Must(namespaceController.DeleteAllOf(w.ctx, &claim{}, client.InNamespace(doomed.Name)))
+	w.Must(namespaceController.DeleteAllOf(w.ctx, &clusterClaim{}, client.InNamespace(doomed.Name)))
 	w.Must(namespaceController.DeleteAllOf(w.ctx, &clusterManager{}, client.InNamespace(doomed.Name)))
 	w.Must(w.Settle())
 
-	w.Expect(w.Client.Get(w.ctx, client.ObjectKeyFromObject(manager), manager)).To(MatchError(ContainSubstring("not found")))
-	w.Must(w.Client.Get(w.ctx, client.ObjectKeyFromObject(home), home))
-	w.Expect(home.DeletionTimestamp).To(BeNil())
+	w.Expect(w.reread(manager)).To(MatchError(ContainSubstring("not found")))
+	w.Must(w.reread(controlPlane))
+	w.Expect(controlPlane.DeletionTimestamp).To(BeNil())
 
-	var kept corev1.ConfigMapList
-	w.Must(w.Client.List(w.ctx, &kept, client.InNamespace(settings.Namespace), client.MatchingLabels{records.NamespaceLabel: doomed.Name}))
-	w.Expect(kept.Items).To(HaveLen(2))
+	var archive corev1.ConfigMapList
+	ofDoomed := client.MatchingLabels{records.NamespaceLabel: doomed.Name}
+	w.Must(w.Client.List(w.ctx, &archive, client.InNamespace(settings.Namespace), ofDoomed))
+	w.Expect(archive.Items).To(HaveLen(2))
 
-	for _, record := range kept.Items {
+	for _, record := range archive.Items {
 		manifest := record.Data["manifest.yaml"]
 		w.Expect(manifest).To(ContainSubstring(`"approver":"policy`))
 
 		if strings.HasPrefix(record.Name, "clustermanager-") {
-			_, valid := key.ReadGrant(testkit.FromYAML[clusterManager](manifest))
-			w.Expect(valid).To(BeTrue(), "the manager can be created again")
+			_, isValid := sealKey.ReadGrant(testkit.FromYAML[clusterManager](manifest))
+			w.Expect(isValid).To(BeTrue(), "the manager can be created again")
 		}
 	}
 }
 
 func TestPasswordsAreNotReadableInAClaimOrAManager(t *testing.T) {
 	w := newWorld(t)
-	wish := claimOf("spec: "+onVSphere, withPasswords)
-	wish.Annotations = map[string]string{corev1.LastAppliedConfigAnnotation: seal.Text(wish)}
-	w.ask(wish)
-	w.approve(wish)
 
-	w.Must(w.patch(w.alice, wish, withPasswords))
-	w.Expect(wish.Generation).To(BeEquivalentTo(1), "applying the manifest again changes nothing")
-	w.Expect(seal.Text([]any{wish, w.manager()})).NotTo(ContainSubstring("hunter"))
+	claim := claimOf(onVSphere, withPasswords)
+	claim.Annotations = map[string]string{corev1.LastAppliedConfigAnnotation: asjson.Text(claim)}
+	w.ask(claim)
+	w.approve(claim)
+
+	w.Must(w.patch(w.alice, claim, withPasswords))
+
+	w.Expect(claim.Generation).To(BeEquivalentTo(1), "applying the manifest again changes nothing")
+	w.Expect(asjson.Text(claim)).NotTo(ContainSubstring("hunter"))
+	w.Expect(asjson.Text(w.manager())).NotTo(ContainSubstring("hunter"))
 	w.Expect(w.rootPassword()).To(Equal("hunter2"))
 
-	copied := claimOf("{metadata: {name: copied}}", "spec: "+onVSphere)
-	copied.Spec.VSphere.Password = wish.Spec.VSphere.Password
-	w.Expect(w.alice.Create(w.ctx, copied)).To(MatchError(ContainSubstring(
-		"vmPassword: was encrypted for another claim")))
+	copied := claimOf("{metadata: {name: copied}}", onVSphere)
+	copied.Spec.VSphere.Password = claim.Spec.VSphere.Password
+	w.Expect(w.alice.Create(w.ctx, copied)).To(beRefusedWith("vmPassword: was encrypted for another claim"))
 }
 
 func TestPasswordsThatWereStoredInPlainAreEncryptedAndTheApprovalStands(t *testing.T) {
 	w := newWorld(t)
-	wish := claimOf("{metadata: {namespace: team}}", "spec: "+onVSphere, withPasswords)
-	key.SignRequest(seal.ClaimOf(wish), seal.Request{Authors: []string{"alice"}})
-	w.Must(w.pastAdmission().Create(w.ctx, wish))
-	w.Must(decide(w.ctx, w.bob, wish, claimv1.Approved))
 
-	w.Expect(w.standing(wish)).To(Equal("Approved: approved by bob"))
-	w.Expect(seal.Text(wish)).NotTo(ContainSubstring("hunter"))
+	claim := claimOf("{metadata: {namespace: team}}", onVSphere, withPasswords)
+	sealKey.SignRequest(seal.ClaimOf(claim), seal.Request{Authors: []string{"alice"}})
+	w.Must(w.withoutWebhook().Create(w.ctx, claim))
+	w.Must(w.decide(w.bob, claim, claimv1.Approved))
 
-	w.Must(w.patch(w.pastAdmission(), w.manager(), "{vsphereSpec: {vmPassword: hunter2}}"))
+	w.Expect(w.settledPhase(claim)).To(Equal("Approved: approved by bob"))
+	w.Expect(asjson.Text(claim)).NotTo(ContainSubstring("hunter"))
+
+	w.Must(w.patch(w.withoutWebhook(), w.manager(), "{vsphereSpec: {vmPassword: hunter2}}"))
 	grow := updateOf("grow", "{updatedWorkerNum: 2}")
 	w.ask(grow)
 	w.approve(grow)
-	w.Expect(w.standing(grow)).To(Equal("Approved: approved by bob"), "an update that was written before")
-	w.Expect(seal.Text(w.manager())).NotTo(ContainSubstring("hunter"))
-	w.Expect(w.manager().Status.Ready).To(BeTrue())
+
+	w.Expect(w.settledPhase(grow)).To(Equal("Approved: approved by bob"), "it was written before the encryption")
+	w.Expect(asjson.Text(w.manager())).NotTo(ContainSubstring("hunter"))
+	w.expectReady()
 	w.Expect(w.rootPassword()).To(Equal("hunter2"))
 }
 
 func TestAnApprovalOutlastsAMissingOrWrongSealKey(t *testing.T) {
-	w, _ := running(t)
+	w, _ := newRunningWorld(t)
+
+	// The quota keeps the second claim approved, and not yet carried out.
 	w.Put(policyOf("quota", "{quota: {clusters: 1}}"))
 	second := claimOf("{metadata: {name: second}, spec: {clusterName: second}}")
 	w.ask(second)
 	w.approve(second)
 
-	for _, outage := range []struct{ key, reason string }{{"", "SealKeyMissing"}, {"another key", "NotApproved"}} {
+	for _, outage := range []struct{ key, reason string }{
+		{key: "", reason: "SealKeyMissing"},
+		{key: "another key", reason: "NotApproved"},
+	} {
 		w.Model.key = seal.Key(outage.key)
 		w.Must(w.Restart())
 		w.Must(w.Settle())
-		w.Expect(testkit.Condition(w.manager(), component.ConditionStalled)).To(HavePrefix("True " + outage.reason))
+
+		w.Expect(w.condition(component.ConditionStalled)).To(HavePrefix("True " + outage.reason))
 	}
 
-	w.Model.key = key
+	w.Model.key = sealKey
 	w.Put(policyOf("quota", "{quota: {clusters: 2}}"))
 	w.Must(w.Restart())
-	w.Expect(w.standing(second)).To(Equal("Approved: approved by bob"))
+
+	w.Expect(w.settledPhase(second)).To(Equal("Approved: approved by bob"))
 	w.Expect(w.Read("second", &clusterManager{})).To(BeTrue())
 }

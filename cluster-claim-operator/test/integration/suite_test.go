@@ -1,9 +1,12 @@
-// Package integration_test runs the controllers together, behind the real admission webhook.
+// Package integration_test runs all controllers of cluster-claim-operator together on a real API server, behind the
+// real webhook and under the chart's RBAC.
+//
+// Most tests use a world (world_test.go), in which the test kit drives the controllers round by round. A few use a
+// site (site_test.go), which runs the built program. fixtures_test.go has the resources that both create.
 package integration_test
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -13,52 +16,43 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	claimv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/claim/v1alpha1"
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/api/crds"
 	policyv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/policy/v1alpha1"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/policy"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/quota"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/seal"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/controller/claims"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/controller/clustermanager"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/provider/capi"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/provider/hosted"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/webhook"
-	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/testenv"
 	"github.com/quartet-operators/quartet/shared/testkit"
 	"github.com/quartet-operators/quartet/shared/webhooks"
 )
 
-const chart = "../../../charts/cluster-claim-operator"
-
-type (
-	claim          = claimv1.ClusterClaim
-	update         = claimv1.ClusterUpdateClaim
-	clusterManager = clusterv1.ClusterManager
-	claimPolicy    = policyv1.ClusterClaimPolicy
+const (
+	chart   = "../../../charts/cluster-claim-operator"
+	crdsDir = "../../api/crds"
+	// released holds what release 0.1.0 stored.
+	released = "../../testdata/v1/"
 )
 
+// TestMain sets these.
 var (
 	env      *testenv.Env
 	release  *testenv.Release
 	settings config.Config
-	key      = seal.Key("a key for tests")
-	// thumbprint is in the spelling of vSphere's client.
-	thumbprint = strings.TrimSuffix(strings.Repeat("AB:", 20), ":")
 )
 
-// The pods' resources are the administrator's to give, so they meet the kit's quota here and not in Suite.Fit.
+var sealKey = seal.Key("a key for tests")
+
+// configuration is the operator's file. The administrator sets the pods' resources, so they meet the kit's quota here,
+// and not in Suite.Fit.
 const configuration = `
 aws: {addOns: [cni], network: {vpc: {id: vpc-1}}}
 vsphere:
@@ -75,24 +69,24 @@ func TestMain(m *testing.M) {
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
 
-	testenv.Main(m, testenv.Options{CRDs: []string{"../../api/crds"}}, func(started *testenv.Env) error {
+	setUp := func(started *testenv.Env) error {
 		env = started
-		return prepare(ctx)
-	}, claimv1.AddToScheme, clusterv1.AddToScheme, policyv1.AddToScheme)
-}
 
-func installForeignKinds(env *testenv.Env) (err error) {
-	for _, kind := range append(slices.Clone(capi.Kinds), hosted.Etcd) {
-		err = errors.Join(err, env.InstallAnyShape(kind.New().GroupVersionKind(), strings.ToLower(kind.Name)+"s", apiextensionsv1.NamespaceScoped))
+		return install(ctx)
 	}
 
-	return err
+	options := testenv.Options{CRDs: []string{crdsDir}}
+	testenv.Main(m, options, setUp, claimv1.AddToScheme, clusterv1.AddToScheme, policyv1.AddToScheme)
 }
 
-func prepare(ctx context.Context) error {
-	err := installForeignKinds(env)
-	address, failure := testenv.FindFreeAddress()
-	if err = errors.Join(err, failure); err != nil {
+// install installs the chart's RBAC and webhook configurations, and serves the webhook from this process.
+func install(ctx context.Context) error {
+	if err := installForeignKinds(env); err != nil {
+		return err
+	}
+
+	address, err := testenv.FindFreeAddress()
+	if err != nil {
 		return err
 	}
 
@@ -108,39 +102,80 @@ func prepare(ctx context.Context) error {
 
 	settings.Namespace = release.Namespace
 	release.Account.QPS = -1
-	operator, err := client.New(release.Account, client.Options{})
+
+	asOperator, err := client.New(release.Account, client.Options{})
 	if err != nil {
 		return err
 	}
 
-	err = ensureNamespace(ctx, operator, "capv-system")
-	admit, failure := webhook.New(ctx, settings, key, operator, operator)
-	mgr, last := manager.New(env.Config, manager.Options{Metrics: metricsserver.Options{BindAddress: "0"}})
-	if err = errors.Join(err, failure, last); err != nil {
+	vSphereProvider := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "capv-system"}}
+	if err := asOperator.Create(ctx, vSphereProvider); client.IgnoreAlreadyExists(err) != nil {
+		return err
+	}
+
+	return serveWebhook(ctx, asOperator, address)
+}
+
+// installForeignKinds installs the kinds of Cluster API and etcd-druid, with schemas that accept anything.
+func installForeignKinds(env *testenv.Env) error {
+	for _, kind := range append(slices.Clone(capi.Kinds), hosted.Etcd) {
+		plural := strings.ToLower(kind.Name) + "s"
+
+		err := env.InstallAnyShape(kind.New().GroupVersionKind(), plural, apiextensionsv1.NamespaceScoped)
+		if err != nil {
+			return err
+		}
+	}
+
+	return nil
+}
+
+// serveWebhook returns once the API server calls the webhook.
+func serveWebhook(ctx context.Context, asOperator client.Client, address string) error {
+	hook, err := webhook.New(ctx, settings, sealKey, asOperator, asOperator)
+	if err != nil {
+		return err
+	}
+
+	mgr, err := manager.New(env.Config, manager.Options{Metrics: metricsserver.Options{BindAddress: "0"}})
+	if err != nil {
 		return err
 	}
 
 	options := webhooks.Options{
 		Address:       address,
-		Configuration: release.Namespace + "-" + config.Operator + "." + release.Namespace,
+		Configuration: releaseName() + "." + release.Namespace,
 		Secret:        client.ObjectKey{Namespace: "default", Name: "webhook"},
 	}
+
 	if err := moveWebhookService(ctx, options.Configuration); err != nil {
 		return err
 	}
 
-	if err := webhooks.Serve(mgr, options, admit.Handlers()); err != nil {
+	if err := webhooks.Serve(mgr, options, hook.Handlers()); err != nil {
 		return err
 	}
 
 	go func() { _ = mgr.Start(ctx) }()
 
-	return wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 2*time.Minute, true, func(ctx context.Context) (bool, error) {
+	isCalled := func(ctx context.Context) (bool, error) {
 		return isSealing(ctx, mgr.GetClient()), nil
-	})
+	}
+
+	return wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 2*time.Minute, true, isCalled)
 }
 
-// isSealing looks for the webhook's mark, since an API server that has yet to learn of the webhook admits a claim too.
+// releaseName is the name of the chart's ServiceAccount, and the prefix of its roles.
+func releaseName() string {
+	return release.Namespace + "-" + config.Operator
+}
+
+// operatorUser is the operator's own user name.
+func operatorUser() string {
+	return "system:serviceaccount:" + release.Namespace + ":" + releaseName()
+}
+
+// isSealing looks for the webhook's seal, since an API server that does not know the webhook yet also admits a claim.
 func isSealing(ctx context.Context, api client.Client) bool {
 	claim := claimOf("{metadata: {namespace: default}}")
 	err := api.Create(ctx, claim, client.DryRunAll)
@@ -148,7 +183,7 @@ func isSealing(ctx context.Context, api client.Client) bool {
 	return err == nil && claim.Annotations[seal.RequestAnnotation] != ""
 }
 
-// moveWebhookService puts it beside the webhooks' Secret, in the one namespace that the kit does not empty.
+// moveWebhookService puts the Service beside the webhook's Secret, in the one namespace that the kit does not empty.
 func moveWebhookService(ctx context.Context, configuration string) error {
 	admin, err := client.New(env.Config, client.Options{})
 	if err != nil {
@@ -164,113 +199,14 @@ func moveWebhookService(ctx context.Context, configuration string) error {
 	patch := client.RawPatch(types.JSONPatchType, []byte(`[
 		{"op": "replace", "path": "/webhooks/0/clientConfig/service/namespace", "value": "default"},
 		{"op": "replace", "path": "/webhooks/0/clientConfig/service/name", "value": "webhook"}]`))
-	name := metav1.ObjectMeta{Name: configuration}
 
-	return errors.Join(
-		admin.Patch(ctx, &admissionregistrationv1.MutatingWebhookConfiguration{ObjectMeta: name}, patch),
-		admin.Patch(ctx, &admissionregistrationv1.ValidatingWebhookConfiguration{ObjectMeta: name}, patch),
-	)
-}
+	metadata := metav1.ObjectMeta{Name: configuration}
+	mutating := &admissionregistrationv1.MutatingWebhookConfiguration{ObjectMeta: metadata}
+	validating := &admissionregistrationv1.ValidatingWebhookConfiguration{ObjectMeta: metadata}
 
-func definitions(
-	m *model, outside testkit.Outside,
-) (component.Definition[*claim, claims.State], component.Definition[*update, claims.State], component.Definition[*clusterManager, clustermanager.State]) {
-	own := settings
-	m.configure(&own)
-	loaded := m.key
-	operator := claims.Operator{Config: own, Key: &loaded, Ledger: &quota.Ledger{Namespace: own.Namespace}}
-
-	return operator.Claims(), operator.Updates(), clustermanager.Define(own, &loaded, m.hosted.through(outside))
-}
-
-// suiteOf has the other controllers run beside one.
-func suiteOf[R component.Resource, S any]() testkit.Suite[R, S, *model] {
-	return testkit.Suite[R, S, *model]{
-		Env:           env,
-		Account:       release.Account,
-		Namespace:     "team",
-		Scheme:        scheme.Scheme,
-		CRDs:          crds.FS,
-		NewModel:      newModel,
-		Normalize:     normalize,
-		Irreplaceable: []string{capi.Cluster.Name, capi.AWSCluster.Name, capi.ControlPlane.Name, hosted.Etcd.Name},
-		Define: func(m *model, outside testkit.Outside) (own component.Definition[R, S]) {
-			requests, updates, managers := definitions(m, outside)
-			for _, definition := range []any{requests, updates, managers, policy.Define()} {
-				if found, is := definition.(component.Definition[R, S]); is {
-					own = found
-				}
-			}
-
-			return own
-		},
-		Beside: func(m *model, outside testkit.Outside) []testkit.Companion {
-			requests, updates, managers := definitions(m, outside)
-			all := []testkit.Companion{testkit.NewCompanion(requests), testkit.NewCompanion(updates), testkit.NewCompanion(managers), testkit.NewCompanion(policy.Define())}
-
-			own := slices.IndexFunc([]any{&claim{}, &update{}, &clusterManager{}, &claimPolicy{}}, func(kind any) bool {
-				_, is := kind.(R)
-				return is
-			})
-
-			return slices.Delete(all, own, own+1)
-		},
-	}
-}
-
-// normalize takes out keys, and whatever follows from a UID or the time.
-func normalize(object *unstructured.Unstructured) {
-	for _, at := range [][]string{
-		{"metadata", "annotations", seal.RequestAnnotation},
-		{"metadata", "annotations", seal.GrantAnnotation},
-		{"status", "decision"},
-		{"metadata", "labels", "claims.quartet.dev/cluster-id"},
-		{"spec", "clusterSelector"},
-		{"spec", "template", "metadata", "annotations"},
-	} {
-		unstructured.RemoveNestedField(object.Object, at...)
+	if err := admin.Patch(ctx, mutating, patch); err != nil {
+		return err
 	}
 
-	if object.GetName() == quota.LedgerName || strings.HasPrefix(object.GetNamespace(), "hosted-") || strings.HasPrefix(object.GetName(), "hosted-") {
-		delete(object.Object, "data")
-	}
-}
-
-const (
-	onVSphere = "{provider: vSphere, providerVsphereSpec: {vcenterIp: vcenter.test, vcenterThumbprint: abababababababababababababababababababab, vcenterTemplate: image, vcenterKcpIp: 192.0.2.9}}"
-	vouched   = "{metadata: {name: shop, annotations: {" + clusterv1.OverrideAnnotation + ": 'true'}}, spec: {provider: AWS, version: v1.33.0, masterNum: 1, workerNum: 1}}"
-	asHosted  = "{spec: {provider: Hosted, workerNum: 0}}"
-)
-
-func claimOf(texts ...string) *claim {
-	return testkit.FromYAML[claim](append([]string{"{metadata: {name: wish}, spec: {clusterName: shop, provider: AWS, version: v1.33.0, masterNum: 1, workerNum: 1}}"}, texts...)...)
-}
-
-func updateOf(name, asked string) *update {
-	return testkit.FromYAML[update]("{metadata: {name: "+name+"}, spec: {clusterName: shop}}", "spec: "+asked)
-}
-
-func managerOf(texts ...string) *clusterManager {
-	return testkit.FromYAML[clusterManager](append([]string{vouched}, texts...)...)
-}
-
-func policyOf(name, rules string) *claimPolicy {
-	return testkit.FromYAML[claimPolicy]("{metadata: {name: " + name + "}, spec: " + rules + "}")
-}
-
-func ensureNamespace(ctx context.Context, api client.Client, name string) error {
-	return client.IgnoreAlreadyExists(api.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}))
-}
-
-// given are the administrator's add-on and vCenter login, and the objects.
-func given(objects ...client.Object) []client.Object {
-	login := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{
-		Namespace: "capv-system",
-		Name:      "capv-manager-bootstrap-credentials",
-	}}
-
-	login.Data = map[string][]byte{"credentials.yaml": []byte(
-		"username: 'ops@vsphere.local'\r\npassword: \"it's: a \\\"long\\\"\\npassword\"\r\n")}
-
-	return append([]client.Object{login, testkit.FromYAML[corev1.ConfigMap]("{metadata: {name: cni, namespace: " + settings.Namespace + "}, data: {cni.yaml: '{}'}}")}, objects...)
+	return admin.Patch(ctx, validating, patch)
 }

@@ -15,16 +15,16 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/clusterspec"
 )
 
-func bookOf(specs ...policyv1.PolicySpec) policy.Set {
-	var book policy.Set
+func setOf(specs ...policyv1.PolicySpec) policy.Set {
+	var policies policy.Set
 	for i, rules := range specs {
-		book.Policies = append(book.Policies, policyv1.ClusterClaimPolicy{
+		policies.Policies = append(policies.Policies, policyv1.ClusterClaimPolicy{
 			ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("p", i)},
 			Spec:       rules,
 		})
 	}
 
-	return book
+	return policies
 }
 
 func onAWS(version string, workers int32) clusterspec.Cluster {
@@ -77,9 +77,13 @@ func TestATightenedPolicyLeavesAWayOut(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
-			request := policy.Request{Cluster: present.Updated(test.update), Present: &present, Ran: present.Version}
+			request := policy.Request{
+				Cluster:          present.Updated(test.update),
+				Present:          &present,
+				NewestVersionRun: present.Version,
+			}
 
-			verdict := bookOf(policyv1.PolicySpec{Allow: test.allow, AutoApprove: &test.allow}).Judge(request)
+			verdict := setOf(policyv1.PolicySpec{Allow: test.allow, AutoApprove: &test.allow}).Judge(request)
 
 			if test.refusal == "" {
 				g.Expect(verdict.Refusal).To(BeEmpty())
@@ -94,9 +98,9 @@ func TestATightenedPolicyLeavesAWayOut(t *testing.T) {
 
 func TestAVersionThatNeverRanCanBeCalledOffUnderAnyPolicy(t *testing.T) {
 	present := onAWS("v1.35.99", 1)
-	request := policy.Request{Cluster: onAWS("v1.34.3", 1), Present: &present, Ran: "v1.34.3"}
+	request := policy.Request{Cluster: onAWS("v1.34.3", 1), Present: &present, NewestVersionRun: "v1.34.3"}
 
-	verdict := bookOf(policyv1.PolicySpec{Allow: policyv1.Limits{Versions: []string{"v1.35"}}}).Judge(request)
+	verdict := setOf(policyv1.PolicySpec{Allow: policyv1.Limits{Versions: []string{"v1.35"}}}).Judge(request)
 
 	NewWithT(t).Expect(verdict.Refusal).To(BeEmpty())
 }
@@ -104,26 +108,35 @@ func TestAVersionThatNeverRanCanBeCalledOffUnderAnyPolicy(t *testing.T) {
 func TestAMistypedSelectorLimitsEverybodyAndApprovesNothing(t *testing.T) {
 	g := NewWithT(t)
 	mistyped := metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: "a", Operator: "Is"}}}
-	book := bookOf(policyv1.PolicySpec{
+	policies := setOf(policyv1.PolicySpec{
 		NamespaceSelector: mistyped,
 		Allow:             policyv1.Limits{MaxWorkers: new(int32(2))},
 		AutoApprove:       &policyv1.Limits{},
 	})
 
-	g.Expect(book.Judge(policy.Request{Cluster: onAWS("v1.34.3", 2)})).To(BeZero())
-	g.Expect(book.Judge(policy.Request{Cluster: onAWS("v1.34.3", 3)}).Refusal).To(ContainSubstring("spec.workerNum"))
+	within := policies.Judge(policy.Request{Cluster: onAWS("v1.34.3", 2)})
+	g.Expect(within).To(BeZero())
+
+	beyond := policies.Judge(policy.Request{Cluster: onAWS("v1.34.3", 3)})
+	g.Expect(beyond.Refusal).To(ContainSubstring("spec.workerNum"))
 }
 
 func drawLimits(t *rapid.T) policyv1.Limits {
+	versions := rapid.SampledFrom([]string{"v1.32", "v1.34", "1.35", "v1.37"})
+	regions := rapid.SampledFrom([]string{"eu-west-1", "ap-northeast-2"})
+
 	return policyv1.Limits{
-		Versions:   rapid.SliceOfN(rapid.SampledFrom([]string{"v1.32", "v1.34", "1.35", "v1.37"}), 0, 3).Draw(t, "versions"),
-		Regions:    rapid.SliceOfN(rapid.SampledFrom([]string{"eu-west-1", "ap-northeast-2"}), 0, 1).Draw(t, "regions"),
+		Versions:   rapid.SliceOfN(versions, 0, 3).Draw(t, "versions"),
+		Regions:    rapid.SliceOfN(regions, 0, 1).Draw(t, "regions"),
 		MaxWorkers: rapid.Ptr(rapid.Int32Range(0, 9), true).Draw(t, "most workers"),
 	}
 }
 
 func drawCluster(t *rapid.T) clusterspec.Cluster {
-	return onAWS(fmt.Sprintf("v1.%d.0", rapid.IntRange(31, 37).Draw(t, "minor")), rapid.Int32Range(1, 9).Draw(t, "workers"))
+	minor := rapid.IntRange(31, 37).Draw(t, "minor")
+	workers := rapid.Int32Range(1, 9).Draw(t, "workers")
+
+	return onAWS(fmt.Sprintf("v1.%d.0", minor), workers)
 }
 
 func TestAnotherPolicyNeverLiftsARefusal(t *testing.T) {
@@ -132,10 +145,11 @@ func TestAnotherPolicyNeverLiftsARefusal(t *testing.T) {
 		second := policyv1.PolicySpec{Allow: drawLimits(t), AutoApprove: &policyv1.Limits{}}
 		request := policy.Request{Cluster: drawCluster(t)}
 
-		refused := bookOf(first).Judge(request).Refusal != "" || bookOf(second).Judge(request).Refusal != ""
-		together := bookOf(second, first).Judge(request)
+		firstRefuses := setOf(first).Judge(request).Refusal != ""
+		secondRefuses := setOf(second).Judge(request).Refusal != ""
+		together := setOf(second, first).Judge(request)
 
-		if refused {
+		if firstRefuses || secondRefuses {
 			NewWithT(t).Expect(together).To(And(HaveField("Refusal", Not(BeEmpty())), HaveField("Approver", BeEmpty())))
 		} else {
 			NewWithT(t).Expect(together).To(Equal(policy.Verdict{Approver: "policy p0"}))
@@ -147,15 +161,18 @@ func TestEveryClusterCanShrinkAndReachTheNewestAllowedMinor(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		limits := drawLimits(t)
 		limits.Versions = append(limits.Versions, "v1.37")
-		book := bookOf(policyv1.PolicySpec{Allow: limits})
+		policies := setOf(policyv1.PolicySpec{Allow: limits})
 
 		first := rapid.IntRange(31, 36).Draw(t, "minor")
 		present := onAWS(fmt.Sprintf("v1.%d.0", first), 9)
 
 		for minor := first + 1; minor <= 37; minor++ {
-			next := onAWS(fmt.Sprintf("v1.%d.0", minor), rapid.Int32Range(1, present.WorkerNum).Draw(t, "workers"))
+			workers := rapid.Int32Range(1, present.WorkerNum).Draw(t, "workers")
+			next := onAWS(fmt.Sprintf("v1.%d.0", minor), workers)
 
-			NewWithT(t).Expect(book.Judge(policy.Request{Cluster: next, Present: &present}).Refusal).To(BeEmpty())
+			verdict := policies.Judge(policy.Request{Cluster: next, Present: &present})
+			NewWithT(t).Expect(verdict.Refusal).To(BeEmpty())
+
 			present = next
 		}
 	})
@@ -164,29 +181,31 @@ func TestEveryClusterCanShrinkAndReachTheNewestAllowedMinor(t *testing.T) {
 func TestAdmittedClustersNeverExceedAQuota(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		quota := policyv1.Quota{Clusters: new(int32(3)), Nodes: new(int32(20)), Shared: true}
-		book := bookOf(policyv1.PolicySpec{Quota: quota})
-		held := policy.Usage{}
+		policies := setOf(policyv1.PolicySpec{Quota: quota})
+		usage := policy.Usage{}
 
 		for range 12 {
 			cluster := drawCluster(t)
 			cluster.Name = rapid.SampledFrom([]string{"a", "b", "c", "d"}).Draw(t, "name")
 
-			wanted := policy.UsageOf(rapid.SampledFrom([]string{"one", "two"}).Draw(t, "namespace"), cluster)
-			if book.CheckCapacity(held, wanted).Done() {
-				held.Add(wanted)
+			namespace := rapid.SampledFrom([]string{"one", "two"}).Draw(t, "namespace")
+
+			desired := policy.UsageOf(namespace, cluster)
+			if policies.CheckCapacity(usage, desired).Done() {
+				usage.Add(desired)
 			}
 		}
 
 		var nodes int32
 		addresses := map[string]bool{}
-		for _, holding := range held {
-			nodes += holding.Nodes
-			addresses[holding.Address] = true
+		for _, cluster := range usage {
+			nodes += cluster.Nodes
+			addresses[cluster.Address] = true
 		}
 
 		g := NewWithT(t)
-		g.Expect(len(held)).To(BeNumerically("<=", *quota.Clusters))
+		g.Expect(len(usage)).To(BeNumerically("<=", *quota.Clusters))
 		g.Expect(nodes).To(BeNumerically("<=", *quota.Nodes))
-		g.Expect(addresses).To(HaveLen(len(held)))
+		g.Expect(addresses).To(HaveLen(len(usage)))
 	})
 }

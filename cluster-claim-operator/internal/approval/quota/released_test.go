@@ -29,7 +29,7 @@ func TestAReleasedReservationStillHoldsItsShare(t *testing.T) {
 		claim.UID = types.UID(uid)
 		api := fake.NewClientBuilder().WithScheme(scheme).WithObjects(claim).Build()
 
-		reservations, err := standing(t.Context(), api, ledger.Data, "another claim")
+		reservations, err := activeReservations(t.Context(), api, ledger.Data, "another claim")
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(reservations).To(HaveKeyWithValue(uid, HaveField("Nodes", BeEquivalentTo(2))))
 		golden.Whole(t, []byte(stored), reservations[uid])

@@ -11,13 +11,14 @@ import (
 	claimv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/claim/v1alpha1"
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/seal"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/asjson"
 )
 
 var testKey = seal.Key("a key for tests")
 
 func claimWithPassword(password string) *claimv1.ClusterClaim {
 	return &claimv1.ClusterClaim{
-		ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "wish", UID: "1", Generation: 1},
+		ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "new-shop", UID: "1", Generation: 1},
 		Spec: claimv1.ClaimSpec{
 			ClusterName: "shop",
 			VSphere:     clusterv1.VSphere{Password: password, LoginPassword: password},
@@ -70,7 +71,9 @@ func TestAPasswordOpensOnlyForItsClusterAndKey(t *testing.T) {
 		"another key": func(*claimv1.ClusterClaim) seal.Key { return seal.Key("other") },
 	} {
 		copied := stored.DeepCopy()
-		change(copied).DecryptPasswords(copied)
+		key := change(copied)
+
+		key.DecryptPasswords(copied)
 
 		NewWithT(t).Expect(copied.Spec.VSphere).To(Equal(stored.Spec.VSphere), name)
 	}
@@ -78,11 +81,13 @@ func TestAPasswordOpensOnlyForItsClusterAndKey(t *testing.T) {
 
 func TestKubectlsCopyOfTheManifestLosesThePassword(t *testing.T) {
 	claim := claimWithPassword("hunter2")
-	claim.Annotations = map[string]string{corev1.LastAppliedConfigAnnotation: seal.Text(claim)}
+	claim.Annotations = map[string]string{corev1.LastAppliedConfigAnnotation: asjson.Text(claim)}
 
 	testKey.EncryptPasswords(claim)
 
-	NewWithT(t).Expect(seal.Text(claim)).To(And(Not(ContainSubstring("hunter2")), ContainSubstring(`vmPassword\":\"(hidden)`)))
+	g := NewWithT(t)
+	g.Expect(asjson.Text(claim)).NotTo(ContainSubstring("hunter2"))
+	g.Expect(asjson.Text(claim)).To(ContainSubstring(`vmPassword\":\"(hidden)`))
 }
 
 func TestEncryptingAPasswordVoidsNoApprovalButAnEditDoes(t *testing.T) {
@@ -90,6 +95,8 @@ func TestEncryptingAPasswordVoidsNoApprovalButAnEditDoes(t *testing.T) {
 	claim := claimWithPassword("hunter2")
 	testKey.SignRequest(seal.ClaimOf(claim), seal.Request{Authors: []string{"alice"}})
 	testKey.SignDecision(seal.ClaimOf(claim), claimv1.Decision{Phase: claimv1.Approved, By: "bob"})
+
+	// Both an edit and the encryption make the next generation.
 	claim.Generation++
 
 	edited := claim.DeepCopy()

@@ -14,7 +14,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/golden"
 )
 
-// A seal that no longer verifies voids somebody's approval.
+// released holds what release 0.1.0 stored. If one of its seals fails to verify, users would lose their approvals.
 const released = "../../../testdata/v1/"
 
 func releasedKey(t *testing.T) seal.Key {

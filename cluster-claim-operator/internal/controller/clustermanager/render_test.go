@@ -36,9 +36,9 @@ vsphere:
   vCenters: [{server: vcenter.test}]
 `
 
-// A new name for a machine template, or any change to a KubeadmControlPlane's kubeadmConfigSpec, would replace
-// every such machine when the operator is upgraded: raise config.Edition with it. A new revision restarts every
-// hosted control plane.
+// A new name for a machine template, or any change to a KubeadmControlPlane's kubeadmConfigSpec, would replace those
+// machines when the operator is upgraded. Raise config.Edition with such a change. A new revision of a pod restarts
+// every hosted control plane.
 func TestGoldenChildren(t *testing.T) {
 	for _, name := range []string{"aws", "hosted", "vsphere-upgrading"} {
 		t.Run(name, func(t *testing.T) {
@@ -54,7 +54,7 @@ func TestReleasedStagesOpen(t *testing.T) {
 	manager := golden.Sample[clusterv1.ClusterManager](t, released+"manager-vsphere-upgrading.yaml")
 
 	var stages rollout.Stages
-	g.Expect(json.Unmarshal([]byte(manager.Annotations[seal.StagesAnnotation]), &stages)).To(Succeed())
+	g.Expect(json.Unmarshal([]byte(manager.Annotations[clusterv1.StagesAnnotation]), &stages)).To(Succeed())
 
 	g.Expect(stages).To(Equal(rollout.Stages{
 		ControlPlane: rollout.Stage{Version: "v1.34.0", Image: "newer"},
@@ -75,7 +75,10 @@ func render(t *testing.T, manager *clusterv1.ClusterManager) string {
 	settings.Namespace = "operator"
 
 	objects := fake.NewClientBuilder().WithScheme(scheme).WithObjects(references(t)...).Build()
-	preview, err := clustermanager.Define(settings, new(seal.Key), nil).Render(t.Context(), scheme, objects, manager)
+
+	var noKey seal.Key
+
+	preview, err := clustermanager.Define(settings, noKey, nil).Render(t.Context(), scheme, objects, manager)
 	g.Expect(err).NotTo(HaveOccurred())
 
 	var documents strings.Builder

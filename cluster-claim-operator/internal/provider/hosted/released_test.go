@@ -11,7 +11,7 @@ import (
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/seal"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/rollout"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/provider"
 	"github.com/quartet-operators/quartet/shared/golden"
 )
 
@@ -23,15 +23,14 @@ func TestAReleasedClusterFindsItsKeys(t *testing.T) {
 	secret := golden.Sample[corev1.Secret](t, released+"hosted-keyring.yaml")
 	api := fake.NewClientBuilder().WithObjects(secret).Build()
 
-	grant, _ := seal.Key(nil).ReadGrant(manager)
-	home := NamespaceFor(rollout.IDOf(manager, grant))
-	g.Expect(home).To(Equal(secret.Namespace))
+	namespace := NamespaceFor(provider.ClusterID(manager, seal.UnverifiedGrant(manager)))
+	g.Expect(namespace).To(Equal(secret.Namespace))
 
-	stored, _, err := readKeys(t.Context(), api, home)
+	stored, _, err := readKeys(t.Context(), api, namespace)
 	g.Expect(err).NotTo(HaveOccurred())
 	golden.Whole(t, secret.Data[keysFile], stored)
 
-	operator := stored.Cluster.Leaves[admin]
+	operator := stored.Cluster.Leaves[adminLeaf]
 	g.Expect(tls.X509KeyPair(operator.Cert, operator.Key)).Error().NotTo(HaveOccurred())
 	g.Expect(keyutil.ParsePrivateKeyPEM(stored.Tokens)).Error().NotTo(HaveOccurred())
 }
