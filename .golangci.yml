@@ -45,7 +45,7 @@ linters:
     rules:
       # The linter cannot see that these implement a generic interface.
       - linters: [unused]
-        text: '^func (Action|Component)\[S\]\.(name|prerequisites|run|teardown) is unused'
+        text: '^func ((Action|Component)\[S\]\.(name|prerequisites|run|teardown)|\(\*run\[S\]\)\.areApplied) is unused'
 
 formatters:
   enable: [gofmt, goimports]

@@ -45,7 +45,8 @@ type Definition[R Resource, S any] struct {
 	// be deleted.
 	Suspended func(R) bool
 	// Status fills in the kind's own status fields, and returns its own conditions. Those replace the
-	// library's of the same type. Equal input must give an equal status, so that none is written.
+	// library's of the same type. Equal input must give an equal status, so that none is written. It may set
+	// ObservedGeneration back, for an edit that has not been acted on.
 	Status func(R, S, Report) []metav1.Condition
 	// Review is for the render and plan commands. It returns warnings about a state, or an error if the operator
 	// would refuse the resource.

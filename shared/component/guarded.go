@@ -44,7 +44,7 @@ func (g Guarded[S, Step]) Run(ctx context.Context, pass *Pass, state S) (outcome
 
 	fresh := g.Decide(freshState)
 	if fresh.Step == nil || !g.agree(*observed.Step, *fresh.Step) {
-		return untilNextLook(observed.Outcome), nil
+		return retrySoon(observed.Outcome), nil
 	}
 
 	if err := pass.Confirm(ctx); err != nil {
@@ -62,8 +62,8 @@ func (g Guarded[S, Step]) agree(observed, fresh Step) bool {
 	return reflect.DeepEqual(observed, fresh)
 }
 
-// untilNextLook is never done: the step was not taken, so nothing that needs it may go ahead.
-func untilNextLook(observed outcome.Outcome) outcome.Outcome {
+// retrySoon returns an outcome that is not done, so that steps which need this one wait.
+func retrySoon(observed outcome.Outcome) outcome.Outcome {
 	if observed.Done() {
 		observed = outcome.Waiting("Rechecking",
 			"the state changed just before a step, so the operator is looking again")

@@ -61,16 +61,15 @@ func LatestSample[Target, Result any](
 }
 
 // stopUnusedPollers ends the polling that earlier observations of the resource asked for, and this one did not.
-// An observation that was cut short ends none.
-func (h *history) stopUnusedPollers(view *View, isComplete bool) {
-	if !isComplete {
-		h.sampled = view.sampled.Union(h.sampled)
-		return
-	}
-
+func (h *history) stopUnusedPollers(view *View) {
 	for poller := range h.sampled.Difference(view.sampled) {
 		poller.Forget(view.resource)
 	}
 
 	h.sampled = view.sampled
+}
+
+// rememberPollers is for an observation that was cut short. It may not have reached every poller, so none is stopped.
+func (h *history) rememberPollers(view *View) {
+	h.sampled = view.sampled.Union(h.sampled)
 }

@@ -241,17 +241,19 @@ func (r *Reconciler[R, S]) runOnce(ctx context.Context, pass *Pass) *run[S] {
 	}
 
 	view := r.newView(pass)
-	state, err := r.definition.Observe(ctx, view, resource)
-	r.historyOf(resource).stopUnusedPollers(view, err == nil)
 
+	state, err := r.definition.Observe(ctx, view, resource)
 	if err != nil {
+		r.historyOf(resource).rememberPollers(view)
 		result.report.Steps = []StepResult{{Name: observeStep, Err: err}}
+
 		return result
 	}
 
 	result.state = state
 	result.observed = true
 	r.references.keepOnly(view.resource, view.used)
+	r.historyOf(resource).stopUnusedPollers(view)
 
 	switch {
 	case deleting:

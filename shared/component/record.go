@@ -1,8 +1,12 @@
 package component
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"reflect"
+	"strings"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -10,8 +14,13 @@ import (
 // firstVersion is the format version of a record that states none.
 const firstVersion = 1
 
+// ErrNewerRecord is among the causes of a failure to read a record that a later release has written. The operator
+// must then change nothing, and above all must not replace the record.
+var ErrNewerRecord = errors.New("a later release has written it")
+
 // Record is one typed piece of intent that cannot be observed, such as that a bootstrap was authorised. T must be
-// a struct. It is stored as a JSON object, to which the library adds the fields "for" and "version".
+// a struct. It is stored as a JSON object, to which the library adds the fields "for" and "version". T may
+// have no field of either name.
 //
 // Read it from View.Records or from the resource's annotations. Write its Entry with Pass.WriteRecords or Pass.Record.
 type Record[T any] struct {
@@ -50,8 +59,8 @@ func (r Record[T]) Read(resource client.Object, values map[string]string) (*T, e
 	}
 
 	if header.Version > r.version() {
-		return nil, fmt.Errorf("the record %s has format version %d, and this release reads only up to %d. "+
-			"Upgrade the operator to the release that wrote it", r.Key, header.Version, r.version())
+		return nil, fmt.Errorf("the record %s cannot be read: %w, in format version %d. Upgrade the operator",
+			r.Key, ErrNewerRecord, header.Version)
 	}
 
 	value, err := r.decode(stored, header.Version)
@@ -92,6 +101,8 @@ func (r Record[T]) decode(stored []byte, version int) (*T, error) {
 
 // Entry returns the record's key with the value's text. Merge several to write them in one request.
 func (r Record[T]) Entry(resource client.Object, value T) map[string]string {
+	mustAvoidHeaderFields(reflect.TypeFor[T]())
+
 	var header recordHeader
 	if r.BoundToName {
 		header.For = nameOf(resource)
@@ -115,6 +126,17 @@ func (r Record[T]) version() int {
 
 func (r Record[T]) damaged(cause error) error {
 	return fmt.Errorf("the record %s has been damaged (%w). Remove it, and the operator writes it anew", r.Key, cause)
+}
+
+func mustAvoidHeaderFields(recordType reflect.Type) {
+	for _, field := range reflect.VisibleFields(recordType) {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		name = strings.ToLower(cmp.Or(name, field.Name))
+
+		if name == "for" || name == "version" {
+			panic(fmt.Sprintf("the record %s has a field %q, which the library needs for itself", recordType, name))
+		}
+	}
 }
 
 func nameOf(resource client.Object) string {

@@ -90,5 +90,13 @@ func TestARecordIsUpgradedButNeverMisreadByAnEarlierRelease(t *testing.T) {
 	second := later.Entry(resource, replicasIntent{Replicas: 5})
 	g.Expect(second).To(HaveKeyWithValue("size", `{"for":"blue/a","version":2,"replicas":5}`))
 	g.Expect(later.Read(resource, second)).To(Equal(&replicasIntent{Replicas: 5}))
-	g.Expect(sizeRecord.Read(resource, second)).Error().To(MatchError(ContainSubstring("Upgrade the operator")))
+	g.Expect(sizeRecord.Read(resource, second)).Error().To(MatchError(component.ErrNewerRecord))
+}
+
+func TestARecordCannotHaveAFieldOfTheLibrarys(t *testing.T) {
+	type release struct{ Version string }
+
+	record := component.Record[release]{Key: "release"}
+
+	NewWithT(t).Expect(func() { record.Entry(siteNamed("a"), release{}) }).To(PanicWith(ContainSubstring(`"version"`)))
 }

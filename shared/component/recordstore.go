@@ -2,6 +2,7 @@ package component
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"strings"
@@ -105,6 +106,10 @@ func (v *View) Records() (values map[string]string, written bool) {
 // drop nor forge it. An empty value removes a record, and a teardown that removes the last deletes the ConfigMap.
 // It fails if the resource or its records have changed. Once the action returns, the pass starts over.
 func (p *Pass) WriteRecords(ctx context.Context, values map[string]string) error {
+	if p.records == nil {
+		return errors.New("WriteRecords needs Definition.RecordsIn")
+	}
+
 	stored := p.records.found
 	if stored != nil && !p.records.areOurs() {
 		return fmt.Errorf("ConfigMap %s belongs to somebody else, and the operator needs that name for its records; "+

@@ -3,6 +3,7 @@ package component
 import (
 	"time"
 
+	"github.com/go-logr/logr"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -15,6 +16,7 @@ type (
 
 // restingQueue carries out Definition.Rest. A queue does not hand a resource out again before its pass is done, and
 // merges the requests that come in meanwhile. So delaying Done gathers changes without holding up a worker.
+// The queue's metrics count the delay as work.
 type restingQueue struct {
 	priorityqueue.PriorityQueue[reconcile.Request]
 	rest time.Duration
@@ -25,7 +27,7 @@ func (q restingQueue) Done(request reconcile.Request) {
 }
 
 // newQueue is nil, which selects controller-runtime's default, if there is no rest.
-func newQueue(rest time.Duration) func(string, rateLimiter) workQueue {
+func newQueue(rest time.Duration, logger logr.Logger) func(string, rateLimiter) workQueue {
 	if rest == 0 {
 		return nil
 	}
@@ -33,6 +35,7 @@ func newQueue(rest time.Duration) func(string, rateLimiter) workQueue {
 	return func(controllerName string, limiter rateLimiter) workQueue {
 		queue := priorityqueue.New(controllerName, func(options *priorityqueue.Opts[reconcile.Request]) {
 			options.RateLimiter = limiter
+			options.Log = logger.WithValues("controller", controllerName)
 		})
 
 		return restingQueue{PriorityQueue: queue, rest: rest}

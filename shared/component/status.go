@@ -56,6 +56,9 @@ func setStatus(resource Resource, report Report, own func() []metav1.Condition) 
 		conditions = overlay(status.Conditions, conditions)
 	} else {
 		conditions = overlay(conditions, own())
+
+		// The kind's own function may have held the generation back.
+		status.ObservedGeneration = progress.Of(resource).ObservedGeneration
 	}
 
 	status.Conditions = stamp(conditions, status.Conditions, resource.GetGeneration(), report.Now)

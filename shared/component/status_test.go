@@ -217,3 +217,16 @@ func TestUnsupportedFieldsAreAConditionAndAWarning(t *testing.T) {
 	h.Expect(h.condition(component.ConditionFieldsSupported)).To(Equal("False UnsupportedFields: " + sentence))
 	h.Expect(h.definition.Plan(h.ctx, h.admin, h.site())).To(HaveField("Warnings", ConsistOf(sentence)))
 }
+
+func TestAKindMayHoldItsObservedGenerationBack(t *testing.T) {
+	h := newHarness(t)
+	h.definition.Status = func(resource, _ site, _ component.Report) []metav1.Condition {
+		resource.Status.ObservedGeneration = new(int64(0))
+		return nil
+	}
+	h.restart()
+
+	h.pass()
+
+	h.Expect(h.site().Status.ObservedGeneration).To(HaveValue(BeZero()))
+}

@@ -19,7 +19,7 @@ import (
 
 const (
 	patienceWithFailures = 5 * time.Minute
-	// A refusal may come from a right or a quota that is just being set up.
+	// A refusal may come from an RBAC rule or a quota that has not taken effect yet.
 	patienceWithRefusals = 30 * time.Second
 	// longestStartingOver is how long passes may end early before the status says so.
 	longestStartingOver = 5 * time.Minute

@@ -57,7 +57,7 @@ func (r *Reconciler[R, S]) RegisterWithManager(mgr manager.Manager, controllerNa
 		MaxConcurrentReconciles: cmp.Or(r.definition.Workers, defaultWorkers),
 		ReconciliationTimeout:   passDeadline,
 		RateLimiter:             backOff,
-		NewQueue:                newQueue(r.definition.Rest),
+		NewQueue:                newQueue(r.definition.Rest, mgr.GetLogger()),
 	}
 
 	build := builder.ControllerManagedBy(mgr).Named(controllerName).For(r.definition.New()).WithOptions(options)

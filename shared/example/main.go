@@ -31,5 +31,10 @@ func operator() cli.Operator {
 }
 
 func register(mgr manager.Manager) error {
-	return websites().Register(mgr, "website")
+	reconciler, err := component.NewReconciler(websites(), component.ClientsOf(mgr, name))
+	if err != nil {
+		return err
+	}
+
+	return reconciler.RegisterWithManager(mgr, "website")
 }

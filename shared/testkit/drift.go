@@ -331,7 +331,9 @@ func another(value any) any {
 		return value + "x"
 	case int64:
 		return value + 1
+	case bool:
+		return !value
 	}
 
-	return value != true
+	return value
 }

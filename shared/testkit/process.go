@@ -142,8 +142,8 @@ func (p *process) transport(next http.RoundTripper) http.RoundTripper {
 
 		target := kubesim.Target(request)
 		err = p.write(request.Method+" "+target, func() (effect string, err error) {
-			response, err = next.RoundTrip(request)
-			switch { //nolint:bodyclose // The caller closes it, or the code below.
+			response, err = next.RoundTrip(request) //nolint:bodyclose // The caller closes it, or the code below.
+			switch {
 			case err != nil:
 				return "", err
 			case response.StatusCode >= http.StatusBadRequest:

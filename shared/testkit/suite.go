@@ -14,6 +14,7 @@ import (
 	"io/fs"
 	"testing"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -22,6 +23,7 @@ import (
 
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/testenv"
+	"github.com/quartet-operators/quartet/shared/testkit/internal/kubesim"
 )
 
 // Suite is what an operator supplies for one kind R, with state S and a model M of its outside system.
@@ -86,6 +88,23 @@ type Model interface {
 type Actor interface {
 	Act(ctx context.Context, admin client.Client, namespace string) error
 }
+
+// Finisher is a Model whose containers can end, as those of a Job do.
+type Finisher interface {
+	// Exit is asked after each Run of a pod that is never restarted. The message is its termination message.
+	Exit(pod *corev1.Pod) (code int32, message string, exited bool)
+}
+
+// Timetable is a Model that says when a CronJob runs. The kit does not read the schedule.
+type Timetable interface {
+	// Due is asked while the CronJob may start a Job. If it returns true, one is started.
+	Due(cronJob *batchv1.CronJob) bool
+}
+
+var (
+	_ kubesim.Finisher  = Finisher(nil)
+	_ kubesim.Timetable = Timetable(nil)
+)
 
 // Outside performs one write to the outside system, so that the kit can count it, crash after it or
 // lose its reply. The effect names it, in the same words in every run. A write that fails must change nothing.

@@ -301,8 +301,8 @@ func (w *World[R, S, M]) converge(step Step[R, M]) error {
 	isStalled := meta.IsStatusConditionTrue(progress.Of(resource).Conditions, component.ConditionStalled)
 	if !hasFinished(resource) || isStalled != step.Stalls {
 		return fmt.Errorf(
-			"it has come to rest, but not as expected (stalled: %t); its pending steps: %v",
-			step.Stalls, progress.Of(resource).PendingSteps)
+			"it has come to rest, but not as expected (Stalled should be %t, and is %t); its pending steps: %v",
+			step.Stalls, isStalled, progress.Of(resource).PendingSteps)
 	}
 
 	return nil

@@ -1,10 +1,13 @@
 package unsupported
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/quartet-operators/quartet/shared/convert"
 )
@@ -21,9 +24,13 @@ type Rule struct {
 }
 
 // Find returns the fields of a resource that the rules name, in the order of the rules. A field counts as set if it
-// is in the resource's JSON.
+// is in the resource's JSON, and is not null.
 func Find(resource any, rules []Rule) Fields {
-	content := convert.Must[map[string]any](resource)
+	// Unlike encoding/json, this decoder keeps a whole number whole, as Harmless spells it.
+	var content map[string]any
+	if err := utiljson.Unmarshal(convert.Must[json.RawMessage](resource), &content); err != nil {
+		panic(fmt.Sprintf("%T is not a resource: %v", resource, err))
+	}
 
 	var fields Fields
 	for _, rule := range rules {
@@ -36,7 +43,7 @@ func Find(resource any, rules []Rule) Fields {
 // search follows the remaining names from a value, which is at the given path.
 func (r Rule) search(fields *Fields, path string, value any, remaining []string) {
 	if len(remaining) == 0 {
-		if !slices.Contains(r.Harmless, fmt.Sprint(value)) {
+		if value != nil && !slices.Contains(r.Harmless, fmt.Sprint(value)) {
 			fields.Add(strings.TrimPrefix(path, "."), r.Reason)
 		}
 

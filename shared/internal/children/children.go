@@ -2,7 +2,8 @@
 //
 // Store.Apply creates or updates one child (apply.go), and Store.Prune deletes those that are no longer rendered
 // (prune.go). owner.go decides whose an object is. Every write is preceded by Owner.Confirm, and every update and
-// deletion names the UID and resource version that were checked. The package knows no operator and no registry.
+// deletion names the UID and resource version that were checked. The one exception is carry.go, which restores
+// labels on an object that was just created. The package knows no operator and no registry.
 package children
 
 import (
