@@ -1,11 +1,13 @@
 package connect
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"io"
 	"net/http"
+	"net/url"
 	"strings"
 
 	"cloud.google.com/go/storage"
@@ -34,10 +36,15 @@ func newGCS(ctx context.Context, session session) (driver, error) {
 		return nil, err
 	}
 
-	httpClient := session.transport.client()
-	httpClient.Transport = gcsTransport{identity: identity, next: httpClient.Transport}
-
 	server := strings.TrimSuffix(cmp.Or(session.Endpoint, gcsPublicEndpoint), gcsAPIPath)
+
+	address, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	httpClient := session.transport.client()
+	httpClient.Transport = gcsTransport{identity: identity, pathPrefix: address.Path, next: httpClient.Transport}
 
 	// The transport adds the access token, so the SDK must not look for credentials of its own.
 	client, err := storage.NewClient(ctx,
@@ -168,9 +175,9 @@ func (b gcsBucket) upload(ctx context.Context, name string, content io.Reader, s
 		return err
 	}
 
-	// A web server that is not a store may answer anything with success.
-	if stored := writer.Attrs(); stored == nil || stored.Name != name {
-		return errGarbled
+	// Not every store that speaks this API checks the sum itself.
+	if storedSum := writer.Attrs().MD5; len(storedSum) > 0 && !bytes.Equal(storedSum, sum) {
+		return plainf("the content changed on its way to the store")
 	}
 
 	return nil

@@ -21,9 +21,9 @@ const (
 type gcsIdentity struct {
 	tokens    oauth2.TokenSource
 	transport http.RoundTripper
-	// turn is held while a token is being fetched, and guards failure.
-	turn    chan struct{}
-	failure error
+	// fetching is held while a token is being fetched, and guards failure.
+	fetching chan struct{}
+	failure  error
 }
 
 // newGCSIdentity returns nil for an emulator, which needs no token.
@@ -32,7 +32,7 @@ func newGCSIdentity(session session) (*gcsIdentity, error) {
 		return nil, nil
 	}
 
-	identity := &gcsIdentity{transport: session.transport, turn: make(chan struct{}, 1)}
+	identity := &gcsIdentity{transport: session.transport, fetching: make(chan struct{}, 1)}
 
 	// Every later refresh uses this context, so it must outlive the present operation.
 	ctx := context.WithValue(context.Background(), oauth2.HTTPClient, &http.Client{Transport: identity})
@@ -77,46 +77,62 @@ func withTokenFile(file []byte, path string) ([]byte, error) {
 	return json.Marshal(fields)
 }
 
-func (i *gcsIdentity) RoundTrip(request *http.Request) (response *http.Response, err error) {
-	response, i.failure = i.transport.RoundTrip(request)
-	return response, i.failure
+// RoundTrip carries the OAuth library's requests, and remembers the last one's error.
+func (i *gcsIdentity) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := i.transport.RoundTrip(request)
+	i.failure = err
+
+	return response, err
 }
 
+// authorize adds an access token to the request. It returns as soon as the request is cancelled.
 func (i *gcsIdentity) authorize(request *http.Request) error {
 	if i == nil {
 		return nil
 	}
 
 	ctx := request.Context()
+
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
-	case i.turn <- struct{}{}:
+	case i.fetching <- struct{}{}:
 	}
 
-	var token *oauth2.Token
-	fetched := make(chan error, 1)
+	fetched := make(chan tokenResult, 1)
+
 	go func() {
-		defer func() { <-i.turn }()
+		defer func() { <-i.fetching }()
 
-		var err error
-		token, err = i.tokens.Token()
-		if err != nil {
-			err = noIdentity(cmp.Or(i.failure, err), gcsRemedy)
-		}
-
-		i.failure = nil
-		fetched <- err
+		fetched <- i.fetchToken()
 	}()
 
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
-	case err := <-fetched:
-		if err == nil {
-			token.SetAuthHeader(request)
+	case result := <-fetched:
+		if result.err != nil {
+			return result.err
 		}
 
-		return err
+		result.token.SetAuthHeader(request)
+
+		return nil
 	}
+}
+
+type tokenResult struct {
+	token *oauth2.Token
+	err   error
+}
+
+func (i *gcsIdentity) fetchToken() tokenResult {
+	i.failure = nil
+
+	token, err := i.tokens.Token()
+	if err != nil {
+		return tokenResult{err: noIdentity(cmp.Or(i.failure, err), gcsRemedy)}
+	}
+
+	return tokenResult{token: token}
 }

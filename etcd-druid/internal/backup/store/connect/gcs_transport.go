@@ -6,14 +6,18 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"slices"
 	"sync/atomic"
+	"time"
 )
 
-// gcsTransport authorises the SDK's requests, and closes two gaps in the SDK: it would take any JSON object for an
-// empty listing, and it would resume a broken download for ever.
+// gcsTransport authorises the SDK's requests, and closes three gaps in the SDK. It would take any JSON for a listing
+// or a stored object, resume a broken download for ever, and drop an endpoint's path from an upload.
 type gcsTransport struct {
 	identity *gcsIdentity
-	next     http.RoundTripper
+	// pathPrefix is the path of an endpoint such as https://proxy.example/gcs.
+	pathPrefix string
+	next       http.RoundTripper
 }
 
 func (t gcsTransport) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -22,6 +26,13 @@ func (t gcsTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 
 	request = request.Clone(request.Context())
+
+	isUpload := request.URL.Query().Has("uploadType")
+	if isUpload {
+		request.URL.Path = t.pathPrefix + request.URL.Path
+		request.URL.RawPath = ""
+	}
+
 	if err := t.identity.authorize(request); err != nil {
 		// An upload's writer waits until its body is read or closed.
 		if request.Body != nil {
@@ -36,18 +47,59 @@ func (t gcsTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 
-	isListing := request.URL.Query().Has("prefix")
-	if isListing && response.StatusCode/100 == 2 {
-		if err := checkListing(response, request.URL.Query().Get("pageToken")); err != nil {
-			return nil, err
-		}
+	if response.StatusCode/100 != 2 {
+		return response, nil
+	}
+
+	switch {
+	case isUpload:
+		err = checkUpload(response, request.URL.Query().Get("name"))
+	case request.URL.Query().Has("prefix"):
+		err = checkListing(response, request.URL.Query().Get("pageToken"))
+	}
+	if err != nil {
+		return nil, err
 	}
 
 	return response, nil
 }
 
+// checkUpload matters because a web server that is not a store may answer any request with success.
+func checkUpload(response *http.Response, name string) error {
+	var stored struct{ Name string }
+	if err := peekJSON(response, &stored); err != nil {
+		return err
+	}
+
+	if stored.Name != name {
+		return errGarbled
+	}
+
+	return nil
+}
+
 // checkListing matters because a new cluster starts empty if its store seems to hold no backups.
 func checkListing(response *http.Response, pageToken string) error {
+	var page struct {
+		Kind          string
+		NextPageToken string
+		// The SDK would take an unreadable time for none, and so a locked object for an unlocked one.
+		Items []*struct{ RetentionExpirationTime time.Time }
+	}
+	if err := peekJSON(response, &page); err != nil {
+		return err
+	}
+
+	repeatsItself := pageToken != "" && page.NextPageToken == pageToken
+	if page.Kind != "storage#objects" || repeatsItself || slices.Contains(page.Items, nil) {
+		return errGarbled
+	}
+
+	return nil
+}
+
+// peekJSON decodes a response's body, and leaves it for the SDK to read again.
+func peekJSON(response *http.Response, into any) error {
 	defer response.Body.Close()
 
 	body, err := io.ReadAll(response.Body)
@@ -55,13 +107,7 @@ func checkListing(response *http.Response, pageToken string) error {
 		return err
 	}
 
-	var page struct{ Kind, NextPageToken string }
-	if json.Unmarshal(body, &page) != nil || page.Kind != "storage#objects" {
-		return errGarbled
-	}
-
-	repeatsItself := pageToken != "" && page.NextPageToken == pageToken
-	if repeatsItself {
+	if json.Unmarshal(body, into) != nil {
 		return errGarbled
 	}
 

@@ -17,7 +17,7 @@ import (
 
 // Neither emulator has retention policies, so the proxy gives the answers that the providers document.
 var (
-	gcsChecks   = map[string]check{"immutability": gcsImmutability, "federation": gcsFederation}
+	gcsChecks   = map[string]check{"immutability": gcsImmutability, "federation": gcsFederation, "path": gcsBelowAPath, "false answers": gcsFalseAnswers}
 	azureChecks = map[string]check{"immutability": azureImmutability}
 )
 
@@ -38,6 +38,41 @@ func gcsImmutability(t *testing.T, g *WithT, s objectstore.Server) {
 		Size:        3,
 		LockedUntil: time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC),
 	}))
+}
+
+// gcsBelowAPath has a reverse proxy serve the API only below /gcs.
+func gcsBelowAPath(t *testing.T, g *WithT, s objectstore.Server) {
+	s.Proxy.Set(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if r.URL.Path != "/token" {
+			next = http.StripPrefix("/gcs", next)
+		}
+
+		next.ServeHTTP(w, r)
+	})
+	s.Location.Endpoint = s.Proxy.URL + "/gcs"
+	bucket := s.Open(t)
+
+	put(t, bucket, "v2/a", "x")
+
+	g.Expect(read(t, bucket, "v2/a")).To(Equal("x"))
+}
+
+func gcsFalseAnswers(t *testing.T, g *WithT, s objectstore.Server) {
+	bucket := s.Open(t)
+	otherSum := `{"name": "` + s.Location.Prefix + `/v2/a", "md5Hash": "AAAAAAAAAAAAAAAAAAAAAA=="}`
+
+	for _, answer := range []string{"", "null", "{}", "<html></html>", otherSum} {
+		s.Proxy.Set(answering(http.StatusOK, answer, "uploadType"))
+
+		err := bucket.Put(t.Context(), "v2/a", contentOf("x"))
+		g.Expect(err).To(And(HaveOccurred(), Not(MatchError(store.ErrUnreachable))), answer)
+	}
+
+	for _, items := range []string{`[null]`, `[{"name": "a", "retentionExpirationTime": "soon"}]`} {
+		s.Proxy.Set(answering(http.StatusOK, `{"kind": "storage#objects", "items": `+items+`}`, "GET"))
+
+		g.Expect(bucket.List(t.Context(), "")).Error().To(HaveOccurred(), items)
+	}
 }
 
 func gcsFederation(t *testing.T, g *WithT, s objectstore.Server) {
