@@ -1,6 +1,8 @@
 package rollout
 
 import (
+	"errors"
+
 	"k8s.io/apimachinery/pkg/util/version"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
@@ -42,8 +44,18 @@ type Identity struct {
 	NodePorts map[string]int32 `json:"nodePorts,omitempty"`
 }
 
+// CheckFormat returns an error if a later release has written the ClusterManager's stages.
+func CheckFormat(manager *clusterv1.ClusterManager) error {
+	_, err := stagesRecord.Read(manager, manager.Annotations)
+	if errors.Is(err, component.ErrNewerRecord) {
+		return err
+	}
+
+	return nil
+}
+
 // StagesOf returns the stages that are recorded on a ClusterManager. It returns false if there is no record that
-// can be read, as for a cluster that has not been created yet.
+// can be read, as for a cluster that has not been created yet. Call CheckFormat before you act on that.
 func StagesOf(manager *clusterv1.ClusterManager) (Stages, bool) {
 	stages, err := stagesRecord.Read(manager, manager.Annotations)
 	if err != nil || stages == nil {

@@ -39,6 +39,10 @@ func (w Webhook) readManager(ctx context.Context, claim seal.Claim) (*clusterv1.
 
 // isCarriedOut reports whether the operator has acted on a claim.
 func (w Webhook) isCarriedOut(ctx context.Context, claim seal.Claim) (bool, error) {
+	if err := seal.CheckFormat(claim); err != nil {
+		return false, forbidden(err.Error())
+	}
+
 	if seal.RecordedApproval(claim) != nil {
 		return true, nil
 	}

@@ -68,6 +68,11 @@ func (w Webhook) admitManager(ctx context.Context, request *change) error {
 		return nil
 	}
 
+	// A new grant in place of one that cannot be read would give the cluster another ID.
+	if err := seal.CheckFormat(change.written); err != nil {
+		return forbidden(err.Error())
+	}
+
 	if !change.overrides() {
 		return invalid(fmt.Sprintf(
 			"nobody has approved this. Use a claim, or set the annotation %s=true to vouch for it yourself",

@@ -1,6 +1,8 @@
 package seal
 
 import (
+	"errors"
+
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -23,8 +25,25 @@ var (
 	approvalRecord = component.Record[Approval]{Key: GrantAnnotation}
 )
 
-// readRecord returns nil if the annotation is missing or damaged. A damaged record proves nothing, so it is treated
-// like one with a wrong seal, and not as a failure.
+// CheckFormat returns an error if a later release has written a record of a claim or a ClusterManager. The other
+// functions read such a record as missing, which must not lead to a second cluster, or to a new record in its place.
+func CheckFormat(object client.Object) error {
+	_, err := requestRecord.Read(object, object.GetAnnotations())
+	if errors.Is(err, component.ErrNewerRecord) {
+		return err
+	}
+
+	// This covers a claim's Approval too, which has the same annotation and is a part of Grant.
+	_, err = grantRecord.Read(object, object.GetAnnotations())
+	if errors.Is(err, component.ErrNewerRecord) {
+		return err
+	}
+
+	return nil
+}
+
+// readRecord returns nil if the annotation is missing or cannot be read. A damaged record proves nothing, so it is
+// treated like one with a wrong seal, and not as a failure.
 func readRecord[T any](record component.Record[T], object client.Object) *T {
 	value, err := record.Read(object, object.GetAnnotations())
 	if err != nil {

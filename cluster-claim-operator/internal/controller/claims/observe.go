@@ -14,6 +14,7 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/policy"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/approval/seal"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/clusterspec"
+	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/rollout"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
@@ -60,6 +61,10 @@ type State struct {
 
 // ObserveClaim begins an observation. It verifies the claim's seals, and reads the ClusterManager that it names.
 func (o Operator) ObserveClaim(ctx context.Context, view *component.View, object client.Object) (State, error) {
+	if err := seal.CheckFormat(object); err != nil {
+		return State{}, err
+	}
+
 	claim := seal.ClaimOf(object)
 
 	state := State{
@@ -84,6 +89,14 @@ func (o Operator) ObserveClaim(ctx context.Context, view *component.View, object
 	}
 
 	if err != nil {
+		return State{}, fmt.Errorf("reading ClusterManager %s: %w", key.Name, err)
+	}
+
+	if err := seal.CheckFormat(manager); err != nil {
+		return State{}, fmt.Errorf("reading ClusterManager %s: %w", key.Name, err)
+	}
+
+	if err := rollout.CheckFormat(manager); err != nil {
 		return State{}, fmt.Errorf("reading ClusterManager %s: %w", key.Name, err)
 	}
 

@@ -45,6 +45,10 @@ func (s State) revokedUser() string {
 }
 
 func revokeAccess(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
+	if !state.recordFormats.Done() {
+		return state.recordFormats, nil
+	}
+
 	user := state.userToRevoke()
 	if user == state.revokedUser() {
 		return outcome.Done(), nil

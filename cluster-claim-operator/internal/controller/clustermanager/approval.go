@@ -19,6 +19,10 @@ import (
 
 // requireApproval holds back every step that builds or changes the cluster.
 func (c controller) requireApproval(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
+	if !state.recordFormats.Done() {
+		return state.recordFormats, nil
+	}
+
 	if c.key.IsMissing() {
 		return outcome.Blocked("SealKeyMissing", seal.KeyMissingMessage), nil
 	}

@@ -35,6 +35,10 @@ func awaitCluster(ctx context.Context, pass *component.Pass, state State) (outco
 
 // removeCluster needs no valid grant. It finds a cluster's parts by the cluster ID, which only the operator gives them.
 func (c controller) removeCluster(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
+	if !state.recordFormats.Done() {
+		return state.recordFormats, nil
+	}
+
 	goesWithNamespace, err := isDeletedWithNamespace(ctx, pass.Live, state.manager)
 	if err != nil {
 		return outcome.Outcome{}, err

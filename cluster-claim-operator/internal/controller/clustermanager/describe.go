@@ -15,6 +15,10 @@ import (
 
 // review gives the commands render and plan their warnings, or an error if the spec is invalid.
 func review(state State) ([]string, error) {
+	if !state.recordFormats.Done() {
+		return nil, errors.New(state.recordFormats.Message)
+	}
+
 	if state.specError != nil {
 		return nil, errors.New(clusterspec.InManager.Explain(state.specError))
 	}

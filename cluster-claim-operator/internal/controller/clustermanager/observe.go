@@ -16,6 +16,7 @@ import (
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/provider/hosted"
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/rollout"
 	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
 // State is all that a pass knows about one ClusterManager.
@@ -25,13 +26,17 @@ type State struct {
 	// namespace is that of the ClusterManager. It is empty in a preview.
 	namespace corev1.Namespace
 
+	// recordFormats is blocked if a later release has written a record. The cluster is then left as it is.
+	recordFormats outcome.Outcome
+
 	// grant can be trusted only if isApproved is true.
 	grant      seal.Grant
 	isApproved bool
 	// specError is nil if the spec is valid.
 	specError error
 
-	// provider is nil if the spec names an unknown one. There is a specError then, so no step after "approval" runs.
+	// provider is nil if the spec names an unknown one, or if recordFormats is blocked. The step "approval" is then
+	// blocked too, so no step after it runs.
 	provider provider.Provider
 	health   rollout.Health
 	// survey is what has been found inside the cluster. It is nil if the operator does not call the cluster.
@@ -50,6 +55,12 @@ func (c controller) observe(
 		}
 	} else {
 		state = state.atEndOfRollout()
+	}
+
+	if !state.recordFormats.Done() {
+		c.addOns.StopRepair(client.ObjectKeyFromObject(manager))
+
+		return state, nil
 	}
 
 	observed, err := c.observeProvider(ctx, view, state)
@@ -101,11 +112,12 @@ func (c controller) stateOf(manager *clusterv1.ClusterManager) State {
 	}
 
 	return State{
-		cluster:    cluster,
-		manager:    manager,
-		grant:      grant,
-		isApproved: isApproved,
-		specError:  c.config.Check(spec),
+		cluster:       cluster,
+		manager:       manager,
+		recordFormats: checkRecordFormats(manager),
+		grant:         grant,
+		isApproved:    isApproved,
+		specError:     c.config.Check(spec),
 	}
 }
 

@@ -14,6 +14,13 @@ import (
 )
 
 func status(manager *clusterv1.ClusterManager, state State, report component.Report) []metav1.Condition {
+	// The cluster has not been observed, so its last known address and counts stay.
+	if !state.recordFormats.Done() {
+		manager.Status.Ready = false
+
+		return nil
+	}
+
 	setFields(&manager.Status, state, report)
 
 	conditions := []metav1.Condition{ownerAccessCondition(state)}
