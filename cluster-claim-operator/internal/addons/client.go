@@ -8,17 +8,13 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/rest"
 	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/access"
-	"github.com/quartet-operators/quartet/cluster-claim-operator/internal/config"
 )
 
 // rememberedObjects is enough for a thousand clusters. With more, a survey only takes more requests.
@@ -70,7 +66,7 @@ func (c *Client) survey(ctx context.Context, target Target) (Survey, error) {
 		survey.InvalidManifest = err.Error()
 	}
 
-	// Without the administrator's manifests, an object that they replace would look edited.
+	// A manifest may replace a built-in object. While the manifests cannot be read, an update would undo that.
 	mayUpdate := !target.Settings.ManifestsMissing && survey.InvalidManifest == ""
 
 	for _, desired := range objects {
@@ -150,7 +146,7 @@ func (c *Client) Apply(ctx context.Context, target Target, survey Survey) []Fail
 func failureOf(id ID, err error, settings Settings) Failure {
 	failure := Failure{Object: id, Message: access.StableMessage(err), Refused: isRefusal(err)}
 
-	// The API server quotes what it refuses, and more users can read a ClusterManager than the cluster's Secrets.
+	// The API server's message may quote the object, and would show a Secret's content in the ClusterManager's status.
 	var answer apierrors.APIStatus
 	if errors.As(err, &answer) && settings.comesFromSecret(id) {
 		statusText := http.StatusText(int(answer.Status().Code))
@@ -190,84 +186,6 @@ func (c *Client) resolve(ctx context.Context, host string) []netip.Addr {
 	slices.SortFunc(addresses, netip.Addr.Compare)
 
 	return slices.Compact(addresses)
-}
-
-// read returns nil if the object, or its kind, does not exist yet.
-func read(
-	ctx context.Context, api client.Client, desired *unstructured.Unstructured,
-) (*unstructured.Unstructured, error) {
-	live := &unstructured.Unstructured{}
-	live.SetGroupVersionKind(desired.GroupVersionKind())
-
-	if err := defaultNamespace(api, desired); err != nil {
-		return nil, ignoreMissing(err)
-	}
-
-	if err := api.Get(ctx, client.ObjectKeyFromObject(desired), live); err != nil {
-		return nil, ignoreMissing(err)
-	}
-
-	return live, nil
-}
-
-// ignoreMissing returns nil for the error that an object, or its kind, does not exist.
-func ignoreMissing(err error) error {
-	if apierrors.IsNotFound(err) || meta.IsNoMatchError(err) {
-		return nil
-	}
-
-	return err
-}
-
-// defaultNamespace sets or removes an object's namespace as kubectl does.
-func defaultNamespace(api client.Client, object *unstructured.Unstructured) error {
-	namespaced, err := api.IsObjectNamespaced(object)
-	if err != nil {
-		return err
-	}
-
-	if !namespaced {
-		object.SetNamespace("")
-	} else if object.GetNamespace() == "" {
-		object.SetNamespace(metav1.NamespaceDefault)
-	}
-
-	return nil
-}
-
-func write(
-	ctx context.Context, api client.Client, object *unstructured.Unstructured, options ...client.ApplyOption,
-) error {
-	if err := defaultNamespace(api, object); err != nil {
-		return err
-	}
-
-	options = append(options, client.FieldOwner(config.Operator), client.ForceOwnership)
-
-	return api.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), options...)
-}
-
-// isCurrent reports whether applying the object would change nothing. It makes a dry run, since only the API server
-// knows its defaults and the owner's mutating webhooks.
-func (c *Client) isCurrent(ctx context.Context, api client.Client, desired, live *unstructured.Unstructured) bool {
-	key := fingerprint(desired, live)
-	if _, known := c.current.Get(key); known {
-		return true
-	}
-
-	// An object whose dry run fails counts as outdated. Applying it for real then reports what is wrong.
-	applied := desired.DeepCopy()
-	if err := write(ctx, api, applied, client.DryRunAll); err != nil {
-		return false
-	}
-
-	if !equality.Semantic.DeepEqual(withoutServerFields(applied), withoutServerFields(live)) {
-		return false
-	}
-
-	c.current.Add(key, nil)
-
-	return true
 }
 
 func isRefusal(err error) bool {

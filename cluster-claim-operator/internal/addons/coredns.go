@@ -37,10 +37,11 @@ const corefile = `.:53 {
 `
 
 func coreDNS(settings Settings) []runtime.ApplyConfiguration {
-	objects := grantEverywhere(coreDNSName, systemAccount(coreDNSName),
-		rule("", "services", "list", "watch").WithResources("endpoints", "pods", "namespaces"),
-		rule(discoveryv1.GroupName, "endpointslices", "list", "watch"),
-	)
+	// WithResources adds to the resource that the rule has already.
+	watchCore := rule("", "services", "list", "watch").WithResources("endpoints", "pods", "namespaces")
+	watchEndpointSlices := rule(discoveryv1.GroupName, "endpointslices", "list", "watch")
+
+	objects := grantEverywhere(coreDNSName, systemAccount(coreDNSName), watchCore, watchEndpointSlices)
 
 	return append(objects,
 		corev1ac.ServiceAccount(coreDNSName, metav1.NamespaceSystem),
@@ -91,7 +92,7 @@ func dnsDeployment(settings Settings) runtime.ApplyConfiguration {
 		WithPriorityClassName("system-cluster-critical").
 		WithNodeSelector(map[string]string{corev1.LabelOSStable: "linux"}).
 		WithTopologySpreadConstraints(spread).
-		// With the cluster's resolver, it would forward to itself.
+		// "Default" means the worker's resolver. With the cluster's, CoreDNS would forward queries to itself.
 		WithDNSPolicy(corev1.DNSDefault)
 
 	spec := appsv1ac.DeploymentSpec().

@@ -4,6 +4,8 @@
 // konnectivity agents, and the administrator's own manifests. A Cluster API cluster gets only the administrator's
 // manifests that come from Secrets.
 //
-// Start with Render in addons.go, which is pure, and then Keeper in keeper.go. Only Client calls a claimed cluster,
-// and it never deletes anything there.
+// A survey reads a cluster, and lists the objects that are missing or differ. A repair applies those objects.
+//
+// Start with Render in addons.go, which is pure, and then Keeper in keeper.go, which runs surveys and repairs. Only
+// Client calls a claimed cluster, and it never deletes anything there.
 package addons

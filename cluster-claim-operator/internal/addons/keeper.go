@@ -27,7 +27,7 @@ type Keeper struct {
 
 // NewKeeper returns a Keeper that does nothing until a controller starts its Pollers.
 func NewKeeper(clusters Clusters) *Keeper {
-	// A preview has no clusters to call, so the method is looked up only when a poller runs.
+	// In a preview, clusters is nil, and the method value clusters.Survey would panic here.
 	survey := func(ctx context.Context, target Target) Survey {
 		return clusters.Survey(ctx, target)
 	}

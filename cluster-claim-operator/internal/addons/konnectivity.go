@@ -16,11 +16,11 @@ import (
 const (
 	// TunnelServer is the server's user name, and the audience of the agents' tokens.
 	TunnelServer = "system:konnectivity-server"
-	// TunnelAgent is the ServiceAccount of all agents, in kube-system, and the DaemonSet that calls pods.
+	// TunnelAgent names the ServiceAccount of all agents, and the DaemonSet that carries calls to pods and Services.
 	TunnelAgent = "konnectivity-agent"
 )
 
-// kubeletAgent is the DaemonSet that calls kubelets.
+// kubeletAgent names the DaemonSet that carries calls to kubelets.
 const kubeletAgent = "konnectivity-kubelet-agent"
 
 // konnectivity lets the API server call kubelets and webhooks from the workers' network. Each server holds a
@@ -35,8 +35,8 @@ func konnectivity(settings Settings) []runtime.ApplyConfiguration {
 		[]runtime.ApplyConfiguration{
 			bindClusterRole("konnectivity-server", "system:auth-delegator", user(TunnelServer)),
 			corev1ac.ServiceAccount(TunnelAgent, metav1.NamespaceSystem),
-			onEveryWorker(kubeletAgent, string(settings.CA), kubeletAgentPod(settings)),
-			onEveryWorker(TunnelAgent, string(settings.CA), podAgentPod(settings)),
+			daemonSet(kubeletAgent, string(settings.CA), kubeletAgentPod(settings)),
+			daemonSet(TunnelAgent, string(settings.CA), podAgentPod(settings)),
 		},
 	)
 }
@@ -48,7 +48,7 @@ func kubeletAgentPod(settings Settings) *corev1ac.PodSpecApplyConfiguration {
 
 	container := agentContainer(settings).
 		WithArgs("--agent-identifiers=ipv4=$(NODE_IP)", "--health-server-host="+loopback).
-		WithEnv(fieldVariable("NODE_IP", "status.hostIP"))
+		WithEnv(envFromField("NODE_IP", "status.hostIP"))
 	container.ReadinessProbe.HTTPGet.WithHost(loopback)
 	container.LivenessProbe.HTTPGet.WithHost(loopback)
 
@@ -83,7 +83,7 @@ func agentContainer(settings Settings) *corev1ac.ContainerApplyConfiguration {
 			// The default of an hour outlasts the idle timeout of load balancers.
 			"--keepalive-time=45s",
 		).
-		// With the real endpoint, it counts the Leases even if kube-proxy is down.
+		// The agent bypasses the Service default/kubernetes, so that it can count the Leases while kube-proxy is down.
 		WithEnv(
 			corev1ac.EnvVar().WithName("KUBERNETES_SERVICE_HOST").WithValue(settings.Host),
 			corev1ac.EnvVar().WithName("KUBERNETES_SERVICE_PORT").WithValue(strconv.Itoa(int(settings.APIPort))),

@@ -23,7 +23,7 @@ func kubeProxy(settings Settings) []runtime.ApplyConfiguration {
 			"config.conf":     configuration,
 			"kubeconfig.conf": kubeconfig,
 		}),
-		onEveryWorker(kubeProxyName, configuration+kubeconfig, kubeProxyPod(settings)),
+		daemonSet(kubeProxyName, configuration+kubeconfig, kubeProxyPod(settings)),
 	}
 }
 
@@ -69,7 +69,7 @@ func kubeProxyPod(settings Settings) *corev1ac.PodSpecApplyConfiguration {
 		WithName(kubeProxyName).
 		WithImage(settings.KubeProxyImage).
 		WithCommand("kube-proxy", "--config="+kubeProxyDir+"/config.conf", "--hostname-override=$(NODE_NAME)").
-		WithEnv(fieldVariable("NODE_NAME", "spec.nodeName")).
+		WithEnv(envFromField("NODE_NAME", "spec.nodeName")).
 		WithResources(requests("20m", "32Mi")).
 		WithSecurityContext(corev1ac.SecurityContext().WithPrivileged(true)).
 		WithVolumeMounts(

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// settingsAnnotation holds a checksum, so that a pod restarts when settings change that it reads only at its start.
+	// settingsAnnotation holds a checksum, whose change restarts the pods of a DaemonSet.
 	settingsAnnotation = "claims.quartet.dev/settings"
 	// accountDir is where the kubelet mounts a pod's token and the cluster's CA.
 	accountDir = "/var/run/secrets/kubernetes.io/serviceaccount"
@@ -29,15 +29,16 @@ func appSelector(app string) *metav1ac.LabelSelectorApplyConfiguration {
 	return metav1ac.LabelSelector().WithMatchLabels(appLabels(app))
 }
 
-// onEveryWorker returns a DaemonSet whose pods restart when the settings change.
-func onEveryWorker(
-	name, settings string, pod *corev1ac.PodSpecApplyConfiguration,
+// daemonSet runs a pod on every worker. readAtStart is the text that the pod reads only at its start, such as its
+// configuration file. The pods restart when it changes.
+func daemonSet(
+	name, readAtStart string, pod *corev1ac.PodSpecApplyConfiguration,
 ) *appsv1ac.DaemonSetApplyConfiguration {
 	pod.WithPriorityClassName("system-node-critical").
 		WithNodeSelector(map[string]string{corev1.LabelOSStable: "linux"}).
 		WithTolerations(corev1ac.Toleration().WithOperator(corev1.TolerationOpExists))
 
-	checksum := fmt.Sprintf("%.8x", sha256.Sum256([]byte(settings)))
+	checksum := fmt.Sprintf("%.8x", sha256.Sum256([]byte(readAtStart)))
 	template := corev1ac.PodTemplateSpec().
 		WithLabels(appLabels(name)).
 		WithAnnotations(map[string]string{settingsAnnotation: checksum}).
@@ -68,7 +69,7 @@ func unprivileged() *corev1ac.SecurityContextApplyConfiguration {
 		WithCapabilities(corev1ac.Capabilities().WithDrop("ALL"))
 }
 
-func fieldVariable(name, field string) *corev1ac.EnvVarApplyConfiguration {
+func envFromField(name, field string) *corev1ac.EnvVarApplyConfiguration {
 	source := corev1ac.ObjectFieldSelector().WithAPIVersion("v1").WithFieldPath(field)
 
 	return corev1ac.EnvVar().WithName(name).WithValueFrom(corev1ac.EnvVarSource().WithFieldRef(source))

@@ -1,7 +1,9 @@
 package addons
 
 import (
+	"maps"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -13,6 +15,19 @@ type variables struct {
 	values map[string]string
 	// unsafeVariable names a variable that was used, and whose value could break out of a quoted string.
 	unsafeVariable string
+}
+
+func (s Settings) variables() *variables {
+	values := map[string]string{
+		"POD_NETWORK":     s.Networks.Pods.String(),
+		"SERVICE_NETWORK": s.Networks.Services.String(),
+		"API_SERVER_HOST": s.Host,
+		"API_SERVER_PORT": strconv.Itoa(int(s.APIPort)),
+	}
+
+	maps.Copy(values, s.Variables)
+
+	return &variables{values: values}
 }
 
 func (v *variables) replace(text string) string {

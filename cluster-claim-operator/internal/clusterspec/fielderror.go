@@ -47,7 +47,7 @@ var (
 		"shape.masterNum", "spec.updatedMasterNum",
 		"shape.workerNum", "spec.updatedWorkerNum",
 		"shape.version", "spec.updatedVersion",
-		"vsphere.vcenterT", "spec.updatedVcenterT",
+		"vsphere.vcenterTemplate", "spec.updatedVcenterTemplate",
 	)}
 	InManager = FieldNames{replacer: strings.NewReplacer(
 		"shape.clusterName", "metadata.name",

@@ -61,6 +61,7 @@ func (a AWS) Placement() *Placement {
 
 // FirewallRules returns the part of Network whose edits also reach existing clusters.
 func (a AWS) FirewallRules() foreignkind.Fields {
+	// Merging a single layer makes a deep copy.
 	rules := Merge(a.Network)
 	for _, field := range placementFields {
 		delete(rules, field)

@@ -2,10 +2,7 @@ package config
 
 import (
 	"errors"
-	"fmt"
-	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/yaml"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
@@ -54,8 +51,8 @@ func Parse(text []byte) (Config, error) {
 	return parsed, nil
 }
 
-// checkQuantities has to come before decoding, since a quantity with a huge exponent would take hours to parse. Only
-// hosted.pods has Kubernetes' own types, and so quantities.
+// checkQuantities has to come before decoding, since a quantity with a huge exponent would take hours to parse. It
+// checks hosted.pods, the only section that is decoded into quantities.
 func checkQuantities(text []byte) error {
 	type file struct {
 		Hosted struct {
@@ -102,20 +99,4 @@ func (c Config) CheckNew(cluster clusterspec.Cluster) error {
 	}
 
 	return cluster.CheckNew()
-}
-
-// SecretPrefix marks an add-on whose manifests are in a Secret.
-const SecretPrefix = "secret/"
-
-func checkAddOns(section string, names []string) error {
-	for i, entry := range names {
-		name := strings.TrimPrefix(entry, SecretPrefix)
-		if len(validation.IsDNS1123Subdomain(name)) > 0 {
-			return fmt.Errorf(
-				"%s.addOns[%d]: must be the name of a ConfigMap in the operator's namespace, or %sNAME for a Secret",
-				section, i, SecretPrefix)
-		}
-	}
-
-	return nil
 }

@@ -56,8 +56,8 @@ func defaultHosted() Hosted {
 		Registry:    "registry.k8s.io",
 		ServiceType: corev1.ServiceTypeClusterIP,
 		Validity:    metav1.Duration{Duration: 365 * 24 * time.Hour},
-		// A worker has to reach the cluster that hosts its control plane. These lie between kubeadm's
-		// 10.96.0.0/12 and the ranges from 10.128.0.0 up, which OpenShift, kind and the clouds use.
+		// These must not overlap the hosting cluster's networks, which a worker has to reach. They lie between
+		// kubeadm's 10.96.0.0/12 and the ranges from 10.128.0.0 up, which OpenShift, kind and the clouds use.
 		PodNetwork:     "10.120.0.0/16",
 		ServiceNetwork: "10.121.0.0/16",
 	}
@@ -81,7 +81,7 @@ func (h *Hosted) complete() error {
 		return err
 	}
 
-	if err := h.Namespace.check("hosted.namespace"); err != nil {
+	if err := h.Namespace.checkMetadata("hosted.namespace"); err != nil {
 		return err
 	}
 
@@ -91,13 +91,16 @@ func (h *Hosted) complete() error {
 	}
 
 	h.Networks = networks
+	h.defaultImages()
 
+	return nil
+}
+
+func (h *Hosted) defaultImages() {
 	konnectivity := h.Registry + "/kas-network-proxy/proxy-"
 	h.Images.KonnectivityServer = cmp.Or(h.Images.KonnectivityServer, konnectivity+"server:"+KonnectivityVersion)
 	h.Images.KonnectivityAgent = cmp.Or(h.Images.KonnectivityAgent, konnectivity+"agent:"+KonnectivityVersion)
 	h.Images.CoreDNS = cmp.Or(h.Images.CoreDNS, h.Registry+"/coredns/coredns:"+coreDNSVersion)
-
-	return nil
 }
 
 func (h *Hosted) completeAddress() error {
@@ -116,8 +119,10 @@ func (h *Hosted) completeAddress() error {
 		return errors.New("hosted.nodeAddress: is needed with the type NodePort")
 	}
 
-	// kubeadm takes only this spelling of a name.
-	h.NodeAddress = strings.ToLower(strings.TrimSuffix(strings.TrimSpace(h.NodeAddress), "."))
+	// kubeadm accepts a host name only in lower case, and without a final dot.
+	h.NodeAddress = strings.TrimSpace(h.NodeAddress)
+	h.NodeAddress = strings.TrimSuffix(h.NodeAddress, ".")
+	h.NodeAddress = strings.ToLower(h.NodeAddress)
 
 	_, err := netip.ParseAddr(h.NodeAddress)
 	isIP := err == nil

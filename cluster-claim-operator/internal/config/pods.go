@@ -9,10 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
-	apivalidation "k8s.io/apimachinery/pkg/api/validation"
-	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	"k8s.io/utils/ptr"
 
@@ -28,12 +25,6 @@ var containers = []string{"kube-apiserver", "kube-controller-manager", "kube-sch
 // otherSecrets are the remaining Secrets in a control plane's namespace.
 var otherSecrets = []string{
 	"keyring", "etcd-store", "etcd-keyring", "etcd-client-tls", "etcd-server-tls", "etcd-peer-tls",
-}
-
-// Metadata holds labels and annotations to add to an object.
-type Metadata struct {
-	Labels      map[string]string `json:"labels,omitempty"`
-	Annotations map[string]string `json:"annotations,omitempty"`
 }
 
 // Pods holds the settings for a hosted control plane's pods. Every later release must read its JSON.
@@ -59,7 +50,8 @@ func (p Pods) IsZero() bool {
 	return len(asFields(p)) == 0
 }
 
-// withDefaultResources gives requests to the containers that have none. They meet the minimum of a usual LimitRange.
+// withDefaultResources adds default requests, unless the administrator has set DefaultResources. They are large
+// enough for the minimum of a typical LimitRange.
 func (p Pods) withDefaultResources() Pods {
 	if p.Resources[DefaultResources] != nil {
 		return p
@@ -73,6 +65,7 @@ func (p Pods) withDefaultResources() Pods {
 	}
 
 	for name, resources := range given {
+		// An entry that is null in the file keeps its default.
 		p.Resources[name] = cmp.Or(resources, p.Resources[name])
 	}
 
@@ -92,7 +85,7 @@ const podsSection = "hosted.pods"
 
 // Check returns an error for the first setting that no pod could have.
 func (p Pods) Check() error {
-	if err := p.check(podsSection); err != nil {
+	if err := p.checkMetadata(podsSection); err != nil {
 		return err
 	}
 
@@ -145,13 +138,4 @@ func (p Pods) checkPullSecrets() error {
 	}
 
 	return nil
-}
-
-func (m Metadata) check(section string) error {
-	path := field.NewPath(section)
-
-	faults := metavalidation.ValidateLabels(m.Labels, path.Child("labels"))
-	faults = append(faults, apivalidation.ValidateAnnotations(m.Annotations, path.Child("annotations"))...)
-
-	return faults.ToAggregate()
 }

@@ -1,16 +1,12 @@
 package config
 
 import (
-	"encoding/json"
-	"maps"
 	"reflect"
-	"slices"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	clusterv1 "github.com/quartet-operators/quartet/cluster-claim-operator/api/cluster/v1alpha1"
-	"github.com/quartet-operators/quartet/shared/convert"
 	"github.com/quartet-operators/quartet/shared/foreignkind"
 )
 
@@ -20,6 +16,8 @@ const Edition = 2
 
 // Settings are the part of Config that goes into machines and pods. Each cluster records its own, and keeps them until
 // it is upgraded or somebody asks for new ones. Every later release must read their JSON.
+//
+// The JSON names are the paths in the configuration file, because Differences shows them to users.
 type Settings struct {
 	// Edition is zero for a hosted cluster, which has no machines.
 	Edition int `json:"edition,omitempty"`
@@ -79,31 +77,14 @@ func (h Hosted) With(own Settings) Hosted {
 func (s Settings) Differences(other Settings) []string {
 	own := asFields(s)
 	others := asFields(other)
+	names := sets.KeySet(own).Union(sets.KeySet(others))
 
-	all := maps.Clone(own)
-	maps.Copy(all, others)
-	maps.DeleteFunc(all, func(name string, _ any) bool { return reflect.DeepEqual(own[name], others[name]) })
-
-	return slices.Sorted(maps.Keys(all))
-}
-
-// Merge applies each layer to the ones before it, as a JSON merge patch does: objects are merged at every depth,
-// a list is replaced, and null removes a field. The result shares nothing with the layers.
-func Merge(layers ...foreignkind.Fields) foreignkind.Fields {
-	merged := []byte("{}")
-	for _, layer := range layers {
-		if layer == nil {
-			continue
+	var differing []string
+	for _, name := range sets.List(names) {
+		if !reflect.DeepEqual(own[name], others[name]) {
+			differing = append(differing, name)
 		}
-
-		// Every layer has come from JSON, or is a literal, so neither can fail.
-		patch, _ := json.Marshal(layer)
-		merged, _ = jsonpatch.MergePatch(merged, patch)
 	}
 
-	return asFields(json.RawMessage(merged))
-}
-
-func asFields(value any) foreignkind.Fields {
-	return convert.Must[foreignkind.Fields](value)
+	return differing
 }
