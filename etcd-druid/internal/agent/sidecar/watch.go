@@ -12,7 +12,8 @@ import (
 	"google.golang.org/grpc/status"
 )
 
-// These errors end a session. The next session then catches up without a watch.
+// These errors end a session. The next session watches from etcd's present revision, and takes a full snapshot. After
+// errBacklogTooLong, it first tries to read the missing revisions from a copy of the database (catchup.go).
 var (
 	errCompacted      = errors.New("etcd has compacted the revisions that the store lacks")
 	errBacklogTooLong = errors.New("the store lacks too many revisions to read them with a watch")

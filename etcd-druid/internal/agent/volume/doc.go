@@ -19,6 +19,7 @@
 //	hosts               the members of the external cluster that this member has joined
 //	last-heartbeat      when the backup container last wrote a heartbeat to its store
 //	restored-for        the version of etcd that a backup was last restored for
+//	restoration.temp    the database that the backup container has fetched for a recovery
 //	ticket              the token of an empty volume
 //	safe_guard          the namespace that the volume belongs to
 package volume

@@ -14,8 +14,8 @@ const (
 
 	// reservedForEtcd is the free space that the agent never uses. It is enough for two of etcd's log segments.
 	reservedForEtcd = 128 * mebibyte
-	// evictionThreshold is the free space below which leftovers are deleted. A restore stops at member.SpareRoom,
-	// which is well above it, so a restore never causes an eviction.
+	// evictionThreshold is the free space below which leftovers are deleted. A fetch from the store stops at
+	// member.SpareRoom, which is well above it, so a fetch never causes an eviction.
 	evictionThreshold = 160 * mebibyte
 )
 

@@ -19,7 +19,7 @@ type Heartbeat struct {
 	Reached int64
 	// Term is the Raft term in which the writer is the leader.
 	Term uint64
-	// Parting means that the writer is stopping, and that the next leader may write at once.
+	// Parting means that the writer is stopping or no longer leads, so the next leader may write at once.
 	Parting bool
 	// Hibernating implies Parting. It also says that the owner still exists, although its heartbeats will stop.
 	Hibernating bool
