@@ -10,7 +10,7 @@
 //  2. It chooses a full snapshot and the deltas that lead from there to that revision (plan.go).
 //  3. It unpacks the snapshot and appends the deltas (appender.go). If a file is damaged, it plans again without it.
 //
-// The code in datadir.go then turns the database into the data directory of a new cluster.
+// Found, in datadir.go, then turns the database into the data directory of a new cluster.
 //
 // The code that runs for each event or record is tuned for speed, so avoid allocations and copies there.
 // TestRestoreCost measures it.
