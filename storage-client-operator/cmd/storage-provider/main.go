@@ -1,16 +1,14 @@
 // Command storage-provider hands isolated parts of a Ceph cluster to other Kubernetes clusters.
+//
+// This file wires the packages below internal/provider together, and serve.go starts the gRPC server. The other
+// files are the administrator's subcommands. The program never imports internal/client.
 package main
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"maps"
-	"net"
-	"net/http"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -23,104 +21,103 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/ceph"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/controller/consumer"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/controller/share"
-	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/keys"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/server"
 )
 
+// version is set at build time.
 var version = "dev"
 
-const restBetweenMeasurements = 10 * time.Second
+const pauseBetweenMeasurements = 10 * time.Second
 
-func main() { cli.Main(operator(ceph.Throttle(ceph.Commands{}, restBetweenMeasurements))) }
-
-type settings struct {
-	server.Offer
-	address, namespace string
+// options are the program's own flags.
+type options struct {
+	offer       server.Offer
+	bindAddress string
+	// namespace is the value of the library's flag --namespace. It is empty unless exactly one is given.
+	namespace string
 }
 
-func operator(cluster ceph.Cluster) cli.Operator {
-	var given settings
-	return cli.Operator{
+func main() {
+	opts := &options{}
+
+	cli.Main(cli.Operator{
 		Name:        share.Operator,
 		Version:     version,
 		Summary:     "Hand isolated parts of a Ceph cluster to other clusters",
 		CRDs:        crds.FS,
 		AddToScheme: storage.AddToScheme,
-		Flags: func(flags *pflag.FlagSet) {
-			flags.StringVar(&given.address, "grpc-bind-address", ":50051", "where clients call")
-			flags.StringSliceVar(&given.BlockPools, "block-pools", nil,
-				"the RBD pools on offer; the first is the default")
-			flags.StringVar(&given.FileSystem, "file-system", "", "the CephFS file system on offer")
-			flags.StringSliceVar(&given.DataPools, "data-pools", nil,
-				"that file system's data pools on offer; the first is the default")
-		},
-		Commands: []cli.Subcommand{ticketCommand(), purgeCommand(), newKeysCommand()},
-		Load:     func() (cli.Setup, error) { return given.load(cluster) },
-	}
+		Flags:       opts.bind,
+		Commands:    []cli.Subcommand{ticketCommand(), purgeCommand(), newKeysCommand()},
+		Load:        opts.setup,
+	})
 }
 
-func (s *settings) load(cluster ceph.Cluster) (cli.Setup, error) {
-	if (s.FileSystem == "") != (len(s.DataPools) == 0) {
-		return cli.Setup{}, errors.New("give --file-system and --data-pools together")
+func (o *options) bind(flags *pflag.FlagSet) {
+	flags.StringVar(&o.bindAddress, "grpc-bind-address", ":50051",
+		"the address on which the gRPC server listens for clients")
+	flags.StringSliceVar(&o.offer.BlockPools, "block-pools", nil,
+		"the RBD pools on offer; the first is the default")
+	flags.StringVar(&o.offer.FileSystem, "file-system", "",
+		"the CephFS file system on offer")
+	flags.StringSliceVar(&o.offer.DataPools, "data-pools", nil,
+		"that file system's data pools on offer; the first is the default")
+}
+
+func (o *options) setup() (cli.Setup, error) {
+	if err := checkOffer(o.offer); err != nil {
+		return cli.Setup{}, err
 	}
 
-	if err := ceph.CheckNames(slices.Concat(s.BlockPools, s.DataPools, []string{cmp.Or(s.FileSystem, "none")})...); err != nil {
-		return cli.Setup{}, fmt.Errorf("--block-pools, --file-system or --data-pools: %w", err)
-	}
-
+	cluster := ceph.Throttle(ceph.Commands{}, pauseBetweenMeasurements)
 	consumers := consumer.Define(cluster)
 	shares := share.Define(cluster)
 
-	return cli.Setup{
-		Kinds: []component.Blueprint{consumers, shares},
-		Configure: func(process *cli.Settings) {
-			namespaces := slices.Collect(maps.Keys(process.Manager.Cache.DefaultNamespaces))
-			if len(namespaces) == 1 {
-				s.namespace = namespaces[0]
-			}
-		},
-		Register: func(mgr manager.Manager) error {
-			if s.namespace == "" {
-				return errors.New("give one --namespace, where the provider keeps its keys and its resources")
-			}
-
-			return errors.Join(consumers.Register(mgr, "storageconsumer"), shares.Register(mgr, "storageshare"), s.serve(mgr))
-		},
-	}, nil
-}
-
-// everyReplica runs whether or not it leads.
-type everyReplica struct{ manager.RunnableFunc }
-
-func (everyReplica) NeedLeaderElection() bool { return false }
-
-func (s *settings) serve(mgr manager.Manager) error {
-	var listening atomic.Bool
-	return errors.Join(mgr.AddReadyzCheck("grpc", func(*http.Request) error {
-		if !listening.Load() {
-			return errors.New("it does not take calls yet")
+	register := func(mgr manager.Manager) error {
+		if o.namespace == "" {
+			return errors.New("give one --namespace, where the provider keeps its keys and its resources")
 		}
 
-		return nil
-	}), mgr.Add(everyReplica{func(ctx context.Context) error {
-		own, err := keys.Ensure(ctx, mgr.GetAPIReader(), mgr.GetClient(), s.namespace)
-		if err != nil {
+		if err := consumers.Register(mgr, "storageconsumer"); err != nil {
 			return err
 		}
 
-		listener, err := net.Listen("tcp", s.address)
-		if err != nil {
-			return fmt.Errorf("--grpc-bind-address: %w", err)
+		if err := shares.Register(mgr, "storageshare"); err != nil {
+			return err
 		}
 
-		listening.Store(true)
+		return addGRPCServer(mgr, o)
+	}
 
-		return (&server.Server{
-			Offer:     s.Offer,
-			Namespace: s.namespace,
-			Keys:      own,
-			Client:    mgr.GetClient(),
-			Live:      mgr.GetAPIReader(),
-		}).Serve(ctx, listener)
-	}}))
+	return cli.Setup{
+		Kinds:     []component.Blueprint{consumers, shares},
+		Configure: o.readNamespace,
+		Register:  register,
+	}, nil
+}
+
+func checkOffer(offer server.Offer) error {
+	hasFileSystem := offer.FileSystem != ""
+	hasDataPools := len(offer.DataPools) > 0
+
+	if hasFileSystem != hasDataPools {
+		return errors.New("give --file-system and --data-pools together")
+	}
+
+	names := slices.Concat(offer.BlockPools, offer.DataPools)
+	if hasFileSystem {
+		names = append(names, offer.FileSystem)
+	}
+
+	if err := ceph.CheckNames(names...); err != nil {
+		return fmt.Errorf("--block-pools, --file-system or --data-pools: %w", err)
+	}
+
+	return nil
+}
+
+func (o *options) readNamespace(settings *cli.Settings) {
+	namespaces := slices.Collect(maps.Keys(settings.Manager.Cache.DefaultNamespaces))
+	if len(namespaces) == 1 {
+		o.namespace = namespaces[0]
+	}
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/hex"
@@ -24,7 +23,17 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/keys"
 )
 
-type invitation struct {
+const (
+	defaultTicketValidity = 48 * time.Hour
+
+	tenantBytes   = 8
+	ticketIDBytes = 16
+
+	gibibyte = 1 << 30
+)
+
+// ticketOptions are the flags of the subcommand ticket.
+type ticketOptions struct {
 	quota    string
 	networks []string
 	validFor time.Duration
@@ -32,132 +41,149 @@ type invitation struct {
 }
 
 func ticketCommand() cli.Subcommand {
-	var given invitation
-
 	command := &cobra.Command{
 		Use:   "ticket NAME",
 		Args:  cobra.ExactArgs(1),
 		Short: "Print a ticket with which one cluster can become the consumer NAME",
-		Long:  "Print a ticket with which one cluster can become the consumer NAME. If that consumer exists, its earlier ticket is withdrawn, and the new holder gets its data.",
+		Long: "Print a ticket with which one cluster can become the consumer NAME. " +
+			"If that consumer exists, its earlier ticket is withdrawn, and the new holder gets its data.",
 	}
 
-	command.Flags().StringVar(&given.quota, "quota", "",
-		"how much it may store, such as 100Gi (default: as before, or no limit)")
-	command.Flags().StringSliceVar(&given.networks, "networks", nil,
-		"the addresses from which Ceph sees the cluster, and no other cluster, such as 10.8.0.0/16 (default: "+
-			"as before)")
-	command.Flags().DurationVar(&given.validFor, "valid-for", 48*time.Hour, "how long the ticket can be used")
-	command.Flags().BoolVar(&given.replace, "replace", false, "cut off the cluster that is this consumer now")
+	var opts ticketOptions
 
-	return cli.Subcommand{
-		Command: command,
-		Run: func(ctx context.Context, cluster client.Client, namespace string, args []string) error {
-			text, err := given.issue(ctx, cluster, client.ObjectKey{Namespace: namespace, Name: args[0]})
-			if err == nil {
-				_, err = fmt.Fprintln(command.OutOrStdout(), text)
-			}
+	flags := command.Flags()
+	flags.StringVar(&opts.quota, "quota", "",
+		"how much the consumer may store, such as 100Gi (default: as before, or no limit)")
+	flags.StringSliceVar(&opts.networks, "networks", nil,
+		"the addresses from which Ceph sees the cluster, and no other cluster, such as 10.8.0.0/16 (default: as before)")
+	flags.DurationVar(&opts.validFor, "valid-for", defaultTicketValidity,
+		"how long the ticket can be used")
+	flags.BoolVar(&opts.replace, "replace", false,
+		"end the access of the cluster that is this consumer now")
 
+	run := func(ctx context.Context, cluster client.Client, namespace string, args []string) error {
+		text, err := opts.issue(ctx, cluster, client.ObjectKey{Namespace: namespace, Name: args[0]})
+		if err != nil {
 			return err
-		},
-	}
-}
+		}
 
-func randomHex(bytes int) string {
-	random := make([]byte, bytes)
-	_, _ = rand.Read(random)
+		_, err = fmt.Fprintln(command.OutOrStdout(), text)
 
-	return hex.EncodeToString(random)
-}
-
-// trimmedNetworks leaves the rest of the checking to the API server.
-func (i invitation) trimmedNetworks() []string {
-	var networks []string
-	for _, network := range i.networks {
-		networks = append(networks, strings.TrimSpace(network))
+		return err
 	}
 
-	return networks
+	return cli.Subcommand{Command: command, Run: run}
 }
 
-func (i invitation) issue(ctx context.Context, cluster client.Client, key client.ObjectKey) (string, error) {
-	quota, err := resource.ParseQuantity(cmp.Or(i.quota, "1"))
-	if err != nil || quota.Sign() <= 0 {
-		return "", errors.New("--quota must be a size above zero, such as 100Gi")
+// issue creates or updates the StorageConsumer, and returns the text of its new ticket.
+func (o ticketOptions) issue(ctx context.Context, cluster client.Client, key client.ObjectKey) (string, error) {
+	quota, err := o.parseQuota()
+	if err != nil {
+		return "", err
 	}
 
-	if i.validFor <= 0 {
+	if o.validFor <= 0 {
 		return "", errors.New("--valid-for must be a time above zero, such as 48h")
 	}
 
-	own, err := keys.Load(ctx, cluster, key.Namespace)
+	providerKeys, err := keys.Load(ctx, cluster, key.Namespace)
 	if err != nil {
 		return "", fmt.Errorf("%w. Give the --namespace in which the provider runs", err)
 	}
 
-	c := &storage.StorageConsumer{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}}
-	if err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
-		_, err := controllerutil.CreateOrUpdate(ctx, cluster, c, func() error {
-			switch {
-			case c.DeletionTimestamp != nil:
-				return fmt.Errorf("consumer %s is being deleted", c.Name)
-			case c.Spec.State == storage.Active && !i.replace:
-				return fmt.Errorf(
-					"consumer %s is active. Choose another name, or pass --replace to cut that cluster off",
-					c.Name)
-			case i.quota != "":
-				c.Spec.Quota = &quota
-			}
+	invited := &storage.StorageConsumer{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}}
+	invite := func() error { return o.invite(invited, quota) }
 
-			// A rebuilt cluster has to break the locks that the nodes of the old one have left.
-			for _, network := range i.trimmedNetworks() {
-				if !slices.Contains(c.Spec.Networks, network) {
-					c.Spec.Networks = append(c.Spec.Networks, network)
-				}
-			}
-
-			c.Spec = storage.StorageConsumerSpec{
-				Tenant:         cmp.Or(c.Spec.Tenant, randomHex(8)),
-				State:          storage.Invited,
-				Quota:          c.Spec.Quota,
-				Networks:       c.Spec.Networks,
-				AllowUnfencing: c.Spec.AllowUnfencing,
-				TicketID:       randomHex(16),
-			}
-
-			return nil
-		})
+	err = retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		_, err := controllerutil.CreateOrUpdate(ctx, cluster, invited, invite)
 
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return "", err
 	}
 
 	content := ticket.Ticket{
-		ID:     c.Spec.TicketID,
-		Expiry: time.Now().Add(i.validFor).Unix(),
-		Role:   ticket.ClientRole,
-		Pin:    own.Pin(),
+		ID:       invited.Spec.TicketID,
+		Expiry:   time.Now().Add(o.validFor).Unix(),
+		QuotaGiB: wholeGibibytes(invited.Spec.Quota),
+		Role:     ticket.ClientRole,
+		Pin:      providerKeys.Pin(),
 	}
 
-	if c.Spec.Quota != nil {
-		const gibibyte = 1 << 30
-		content.QuotaGiB = (c.Spec.Quota.Value()-1)/gibibyte + 1
+	signed, err := ticket.Sign(content, providerKeys.Signer)
+	if err != nil {
+		return "", err
 	}
 
-	signed, err := ticket.Sign(content, own.Signer)
-
-	return signed.Text(), err
+	return signed.Text(), nil
 }
 
-func newKeysCommand() cli.Subcommand {
-	return cli.Subcommand{
-		Command: &cobra.Command{
-			Use:   "new-keys",
-			Args:  cobra.NoArgs,
-			Short: "Replace the provider's lost keys, after which every client needs a new ticket",
-		},
-		Run: func(ctx context.Context, cluster client.Client, namespace string, _ []string) error {
-			return keys.Create(ctx, cluster, namespace)
-		},
+// parseQuota returns nil if the flag is not given.
+func (o ticketOptions) parseQuota() (*resource.Quantity, error) {
+	if o.quota == "" {
+		return nil, nil
 	}
+
+	quota, err := resource.ParseQuantity(o.quota)
+	if err != nil || quota.Sign() <= 0 {
+		return nil, errors.New("--quota must be a size above zero, such as 100Gi")
+	}
+
+	return &quota, nil
+}
+
+// invite gives a new or existing consumer a new ticket ID. An existing one keeps its tenant, and so its shares.
+func (o ticketOptions) invite(invited *storage.StorageConsumer, quota *resource.Quantity) error {
+	if invited.DeletionTimestamp != nil {
+		return fmt.Errorf("consumer %s is being deleted", invited.Name)
+	}
+
+	if invited.Spec.State == storage.Active && !o.replace {
+		return fmt.Errorf("consumer %s is active. Choose another name, or pass --replace to end that cluster's access",
+			invited.Name)
+	}
+
+	spec := &invited.Spec
+	spec.State = storage.Invited
+	spec.TicketID = randomHex(ticketIDBytes)
+	spec.ClientName = ""
+
+	if spec.Tenant == "" {
+		spec.Tenant = randomHex(tenantBytes)
+	}
+
+	if quota != nil {
+		spec.Quota = new(quota.DeepCopy())
+	}
+
+	// The earlier networks stay, because a rebuilt cluster has to break the locks that the old one's nodes have left.
+	// The API server validates the networks.
+	for _, network := range o.networks {
+		network = strings.TrimSpace(network)
+		if !slices.Contains(spec.Networks, network) {
+			spec.Networks = append(spec.Networks, network)
+		}
+	}
+
+	return nil
+}
+
+// wholeGibibytes rounds a quota up. It returns 0 for no quota.
+func wholeGibibytes(quota *resource.Quantity) int64 {
+	if quota == nil {
+		return 0
+	}
+
+	// This form cannot overflow.
+	return (quota.Value()-1)/gibibyte + 1
+}
+
+func randomHex(byteCount int) string {
+	random := make([]byte, byteCount)
+
+	// Read never returns an error.
+	_, _ = rand.Read(random)
+
+	return hex.EncodeToString(random)
 }
