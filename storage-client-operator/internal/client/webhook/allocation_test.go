@@ -40,10 +40,10 @@ func newPVC(name, class, size string) corev1.PersistentVolumeClaim {
 	}
 }
 
-// newBoundPVC is newPVC for a claim of the class "disks" that names a volume.
-func newBoundPVC(name, size, volume string) corev1.PersistentVolumeClaim {
+// newBoundPVC is newPVC for a claim of the class "disks" that names the volume pv-a.
+func newBoundPVC(name, size string) corev1.PersistentVolumeClaim {
 	claim := newPVC(name, "disks", size)
-	claim.Spec.VolumeName = volume
+	claim.Spec.VolumeName = "pv-a"
 
 	return claim
 }
@@ -75,7 +75,7 @@ func oneVolume(spec volumeSpec) []corev1.PersistentVolume {
 
 func TestWhatCountsAgainstAQuota(t *testing.T) {
 	bound := inventory{
-		claims:  []corev1.PersistentVolumeClaim{newBoundPVC("a", "6Gi", "pv-a")},
+		claims:  []corev1.PersistentVolumeClaim{newBoundPVC("a", "6Gi")},
 		volumes: oneVolume(volumeSpec{claim: "a", claimUID: "a", size: "6Gi", clusterID: "own"}),
 	}
 	released := inventory{volumes: oneVolume(volumeSpec{claim: "a", claimUID: "gone", size: "60Gi", clusterID: "own"})}
@@ -114,11 +114,11 @@ func TestWhatCountsAgainstAQuota(t *testing.T) {
 		},
 		"an expansion that fits": {
 			existing: bound,
-			claim:    newBoundPVC("a", "10Gi", "pv-a"),
+			claim:    newBoundPVC("a", "10Gi"),
 		},
 		"an expansion beyond": {
 			existing:    bound,
-			claim:       newBoundPVC("a", "11Gi", "pv-a"),
+			claim:       newBoundPVC("a", "11Gi"),
 			wantRefusal: "5Gi more",
 		},
 		"a released volume": {
@@ -128,7 +128,7 @@ func TestWhatCountsAgainstAQuota(t *testing.T) {
 		},
 		"a claim for that volume": {
 			existing: released,
-			claim:    newBoundPVC("b", "60Gi", "pv-a"),
+			claim:    newBoundPVC("b", "60Gi"),
 		},
 		"a restored volume's claim": {
 			existing: restored,
