@@ -1,69 +1,57 @@
 package driverset
 
 import (
-	"cmp"
-
-	corev1 "k8s.io/api/core/v1"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/csi"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/platform"
 )
 
-type container = corev1ac.ContainerApplyConfiguration
-
 const (
+	// socketVolume holds the sockets through which a pod's sidecars call its plugin.
 	socketVolume = "socket-dir"
 	addonsSocket = "unix:///csi/csi-addons.sock"
-	// kmsConfigMap is the user's, and need not exist.
-	kmsConfigMap = "ceph-csi-kms-config"
+
+	kmsTokenSeconds = 3600
 )
 
+// newContainer returns an unprivileged container with the sockets' volume.
 func newContainer(name, image string) *container {
-	return corev1ac.Container().WithName(name).WithImage(image).WithVolumeMounts(corev1ac.VolumeMount().WithName(socketVolume).WithMountPath("/csi")).
-		WithSecurityContext(corev1ac.SecurityContext().WithAllowPrivilegeEscalation(false).WithCapabilities(corev1ac.Capabilities().WithDrop("ALL")))
+	security := corev1ac.SecurityContext().
+		WithAllowPrivilegeEscalation(false).
+		WithCapabilities(corev1ac.Capabilities().WithDrop("ALL"))
+
+	return corev1ac.Container().
+		WithName(name).
+		WithImage(image).
+		WithVolumeMounts(volumeMount(socketVolume, "/csi")).
+		WithSecurityContext(security)
 }
 
-func fromPod(name, field string) *corev1ac.EnvVarApplyConfiguration {
-	return corev1ac.EnvVar().WithName(name).WithValueFrom(corev1ac.EnvVarSource().WithFieldRef(corev1ac.ObjectFieldSelector().WithAPIVersion("v1").WithFieldPath(field)))
-}
+// pluginContainer returns ceph-csi itself, serving the given socket. It also needs mountPluginVolumes.
+func (d csiDriver) pluginContainer(socket string) *container {
+	plugin := newContainer(d.pluginContainerName(), d.images().Plugin).
+		WithArgs(
+			"--type="+d.driverType,
+			"--drivername="+d.name,
+			"--nodeid=$(NODE_ID)",
+			"--endpoint="+socket,
+			"--pidlimit=-1",
+		).
+		WithEnv(
+			podFieldVariable("NODE_ID", "spec.nodeName"),
+			podFieldVariable("POD_IP", "status.podIP"),
+			podFieldVariable("POD_NAMESPACE", "metadata.namespace"),
+		)
 
-func inMemory(name string) *corev1ac.VolumeApplyConfiguration {
-	return corev1ac.Volume().WithName(name).WithEmptyDir(corev1ac.EmptyDirVolumeSource().WithMedium(corev1.StorageMediumMemory))
-}
-
-func onHost(name, dir string, kind corev1.HostPathType) *corev1ac.VolumeApplyConfiguration {
-	return corev1ac.Volume().WithName(name).WithHostPath(corev1ac.HostPathVolumeSource().WithPath(dir).WithType(kind))
-}
-
-func fromConfigMap(name string) *corev1ac.VolumeApplyConfiguration {
-	return corev1ac.Volume().WithName(name).WithConfigMap(corev1ac.ConfigMapVolumeSource().WithName(name).WithOptional(name == kmsConfigMap))
-}
-
-// plugin is ceph-csi itself. It adds the volumes that it mounts to the pod.
-func (d driver) plugin(pod *corev1ac.PodSpecApplyConfiguration, socket string) *container {
-	plugin := newContainer("csi-"+d.kind+"plugin", cmp.Or(d.set.Spec.Images.Plugin, defaultImages.Plugin)).
-		WithArgs("--type="+d.kind, "--drivername="+d.name, "--nodeid=$(NODE_ID)", "--endpoint="+socket, "--pidlimit=-1").
-		WithEnv(fromPod("NODE_ID", "spec.nodeName"), fromPod("POD_IP", "status.podIP"), fromPod("POD_NAMESPACE", "metadata.namespace"))
-
-	// It writes /etc/ceph, which in its image belongs to root.
+	// The plugin keeps its capabilities, because it writes to /etc/ceph, which in its image belongs to root.
 	plugin.SecurityContext.Capabilities = nil
-	mount := func(volume *corev1ac.VolumeApplyConfiguration, dir string) {
-		pod.WithVolumes(volume)
-		plugin.WithVolumeMounts(corev1ac.VolumeMount().WithName(*volume.Name).WithMountPath(dir))
-	}
-
-	mount(fromConfigMap(csi.ConfigMapName), "/etc/ceph-csi-config")
-	mount(inMemory("keys"), "/tmp/csi/keys")
 
 	if d.isBlock() {
-		token := corev1ac.ServiceAccountTokenProjection().WithPath("oidc-token").WithAudience("ceph-csi-kms").WithExpirationSeconds(3600)
-		mount(fromConfigMap(kmsConfigMap), "/etc/ceph-csi-encryption-kms-config")
-		mount(corev1ac.Volume().WithName("oidc-token").WithProjected(corev1ac.ProjectedVolumeSource().WithSources(corev1ac.VolumeProjection().WithServiceAccountToken(token))), "/run/secrets/tokens")
 		plugin.WithArgs("--csi-addons-endpoint=" + addonsSocket)
 	}
 
-	// File keys cannot blocklist, and the driver would never detach a volume whose node it cannot fence.
+	// The keys of a file share cannot blocklist, and the driver never detaches a volume whose node it fails to fence.
 	if d.isBlock() && d.set.Spec.FenceLostNodes {
 		plugin.WithArgs("--enable-fencing=true")
 	}
@@ -71,10 +59,62 @@ func (d driver) plugin(pod *corev1ac.PodSpecApplyConfiguration, socket string) *
 	return plugin
 }
 
-func (d driver) hasAddons() bool { return d.isBlock() && d.serves[platform.AddonsNode] }
+// mountPluginVolumes adds the volumes that ceph-csi needs to the pod, and mounts them in the plugin's container.
+func (d csiDriver) mountPluginVolumes(pod *podSpec, plugin *container) {
+	mount := func(volume *podVolume, directory string) {
+		pod.WithVolumes(volume)
+		plugin.WithVolumeMounts(volumeMount(*volume.Name, directory))
+	}
 
-func (d driver) addons() *container {
-	return newContainer("csi-addons", cmp.Or(d.set.Spec.Images.Addons, defaultImages.Addons)).
-		WithArgs("--node-id=$(NODE_ID)", "--csi-addons-address="+addonsSocket, "--controller-port=9070", "--pod=$(POD_NAME)", "--namespace=$(POD_NAMESPACE)", "--pod-uid=$(POD_UID)").
-		WithEnv(fromPod("NODE_ID", "spec.nodeName"), fromPod("POD_NAME", "metadata.name"), fromPod("POD_NAMESPACE", "metadata.namespace"), fromPod("POD_UID", "metadata.uid"))
+	mount(configMapVolume(csi.ConfigMapName), "/etc/ceph-csi-config")
+	mount(memoryVolume("keys"), "/tmp/csi/keys")
+
+	// Only block volumes can be encrypted.
+	if d.isBlock() {
+		mount(kmsConfigVolume(), "/etc/ceph-csi-encryption-kms-config")
+		mount(kmsTokenVolume(), "/run/secrets/tokens")
+	}
+}
+
+// kmsConfigVolume is optional, because the user creates its ConfigMap only if volumes should be encrypted.
+func kmsConfigVolume() *podVolume {
+	volume := configMapVolume(kmsConfigMap)
+	volume.ConfigMap.WithOptional(true)
+
+	return volume
+}
+
+// kmsTokenVolume holds a service account token with which the plugin can log in to a key management service.
+func kmsTokenVolume() *podVolume {
+	token := corev1ac.ServiceAccountTokenProjection().
+		WithPath("oidc-token").
+		WithAudience("ceph-csi-kms").
+		WithExpirationSeconds(kmsTokenSeconds)
+
+	projected := corev1ac.ProjectedVolumeSource().WithSources(corev1ac.VolumeProjection().WithServiceAccountToken(token))
+
+	return corev1ac.Volume().WithName("oidc-token").WithProjected(projected)
+}
+
+// hasAddons reports whether the driver runs the sidecar of csi-addons, which reclaims unused space.
+func (d csiDriver) hasAddons() bool {
+	return d.isBlock() && d.serves[platform.AddonsNode]
+}
+
+func (d csiDriver) addonsContainer() *container {
+	return newContainer("csi-addons", d.images().Addons).
+		WithArgs(
+			"--node-id=$(NODE_ID)",
+			"--csi-addons-address="+addonsSocket,
+			"--controller-port=9070",
+			"--pod=$(POD_NAME)",
+			"--namespace=$(POD_NAMESPACE)",
+			"--pod-uid=$(POD_UID)",
+		).
+		WithEnv(
+			podFieldVariable("NODE_ID", "spec.nodeName"),
+			podFieldVariable("POD_NAME", "metadata.name"),
+			podFieldVariable("POD_NAMESPACE", "metadata.namespace"),
+			podFieldVariable("POD_UID", "metadata.uid"),
+		)
 }

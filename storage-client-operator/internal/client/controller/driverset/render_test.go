@@ -14,7 +14,8 @@ import (
 	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
 )
 
-func stateOf(spec storage.DriverSetSpec, served ...foreignkind.Kind) State {
+// newState returns the state of a new DriverSet, in a cluster that has the given optional kinds.
+func newState(spec storage.DriverSetSpec, served ...foreignkind.Kind) State {
 	state := State{
 		set:    &storage.DriverSet{ObjectMeta: metav1.ObjectMeta{Namespace: "storage", Name: Name}, Spec: spec},
 		serves: map[foreignkind.Kind]bool{},
@@ -27,8 +28,8 @@ func stateOf(spec storage.DriverSetSpec, served ...foreignkind.Kind) State {
 	return state
 }
 
-// A change to a pod template in these files restarts those pods when the operator is upgraded. A restart
-// of a node plugin breaks its FUSE mounts, so the changelog has to announce one.
+// A change to a pod template in these files restarts those pods when the operator is upgraded. A restart of a node
+// plugin breaks its FUSE mounts, so the changelog has to announce one.
 func TestGoldenDrivers(t *testing.T) {
 	placement := storage.Pods{
 		NodeSelector: map[string]string{"disk": "remote"},
@@ -45,8 +46,8 @@ func TestGoldenDrivers(t *testing.T) {
 	}
 
 	states := map[string]State{
-		"defaults":  stateOf(storage.DriverSetSpec{}),
-		"openshift": stateOf(everySetting, optionalKinds...),
+		"defaults":  newState(storage.DriverSetSpec{}),
+		"openshift": newState(everySetting, optionalKinds...),
 	}
 
 	renderers := []func(State) ([]runtime.ApplyConfiguration, error){
@@ -61,11 +62,13 @@ func TestGoldenDrivers(t *testing.T) {
 			for _, render := range renderers {
 				rendered, err := render(state)
 				g.Expect(err).NotTo(HaveOccurred())
+
 				objects = append(objects, rendered...)
 			}
 
 			text, err := yaml.Marshal(objects)
 			g.Expect(err).NotTo(HaveOccurred())
+
 			golden.Check(t, "testdata/golden/"+name+".yaml", string(text))
 		})
 	}

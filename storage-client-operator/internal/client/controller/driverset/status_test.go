@@ -1,6 +1,7 @@
 package driverset
 
 import (
+	"fmt"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -12,39 +13,38 @@ import (
 
 func TestADriverIsReadyWithAProvisionerAndOneNodePlugin(t *testing.T) {
 	g := NewWithT(t)
-	state := stateOf(storage.DriverSetSpec{})
+
+	readinessWith := func(live workloads) string {
+		state := newState(storage.DriverSetSpec{})
+		state.workloads = map[string]workloads{"cephfs": live}
+
+		condition := state.fileDriver().readyCondition(ConditionCephFSReady)
+
+		return fmt.Sprintf("%s %s: %s", condition.Status, condition.Reason, condition.Message)
+	}
 
 	var live workloads
-	readiness := func() string {
-		state.workloads = map[string]workloads{"cephfs": live}
-		condition := state.fileDriver().readiness(ConditionCephFSReady)
-
-		return string(condition.Status) + " " + condition.Reason + ": " + condition.Message
-	}
-
-	g.Expect(readiness()).To(HavePrefix("False NoProvisioner"))
+	g.Expect(readinessWith(live)).To(HavePrefix("False NoProvisioner"))
 
 	live.provisioner.Status.AvailableReplicas = 1
-	g.Expect(readiness()).To(HavePrefix("False NoNodePlugin"))
+	g.Expect(readinessWith(live)).To(HavePrefix("False NoNodePlugin"))
 
-	live.nodePlugin.Status = appsv1.DaemonSetStatus{
-		CurrentNumberScheduled: 3,
-		UpdatedNumberScheduled: 1,
-		NumberReady:            1,
-	}
-
-	g.Expect(readiness()).To(HavePrefix("True Running"))
+	live.nodePlugin.Status = appsv1.DaemonSetStatus{CurrentNumberScheduled: 3, UpdatedNumberScheduled: 1, NumberReady: 1}
+	g.Expect(readinessWith(live)).To(HavePrefix("True Running"))
 
 	live.nodePlugin.Spec.UpdateStrategy.Type = appsv1.OnDeleteDaemonSetStrategyType
-	g.Expect(readiness()).To(HavePrefix("True RestartPending: 2 pods"))
+	g.Expect(readinessWith(live)).To(HavePrefix("True RestartPending: 2 pods"))
 }
 
 func TestARolloutOverManyNodesIsSeenToMakeProgress(t *testing.T) {
+	g := NewWithT(t)
+
 	messageAt := func(updated int32) string {
 		counts := appsv1.DaemonSetStatus{DesiredNumberScheduled: 500, NumberReady: 499, UpdatedNumberScheduled: updated}
 
-		return allRunning(State{}, []client.Object{&appsv1.DaemonSet{Status: counts}}).Message
+		return podsReady(State{}, []client.Object{&appsv1.DaemonSet{Status: counts}}).Message
 	}
 
-	NewWithT(t).Expect(messageAt(7)).To(And(ContainSubstring("7 of 500"), Not(Equal(messageAt(8)))))
+	g.Expect(messageAt(7)).To(ContainSubstring("7 of 500"))
+	g.Expect(messageAt(7)).NotTo(Equal(messageAt(8)))
 }

@@ -1,4 +1,3 @@
-// Package storageclaim is the kind StorageClaim: storage from a provider, as a StorageClass.
 package storageclaim
 
 import (
@@ -23,71 +22,99 @@ const (
 	stepSecrets = "secrets"
 	stepDrivers = "drivers"
 	stepClasses = "classes"
+
+	syncPeriod = time.Minute
 )
 
-// Options are the operator's own.
+// immutableClassFields are the fields of a StorageClass that can change only by replacing it.
+var immutableClassFields = []string{"parameters", "provisioner", "reclaimPolicy", "volumeBindingMode"}
+
+// Options are the controller's settings.
 type Options struct {
-	// Namespace holds the Secrets, and the drivers' config.
+	// Namespace is the operator's. It holds the Secrets, the DriverSet and the drivers' config file.
 	Namespace string
-	Remote    remote.Client
+	// Remote calls the providers.
+	Remote remote.Client
 }
 
+// operator holds what the steps need besides the state.
 type operator struct {
 	Options
-	poller *poll.Poller[remote.Claim, remote.Grant]
-	parser csi.Parser
+	grantPoller  *poll.Poller[remote.Claim, remote.Grant]
+	configParser csi.CachingParser
 }
 
-// Define describes the kind to the library. Volumes are awaited twice on the way out: before the classes go, and
-// again once no more can be made.
+// Define returns the controller's definition.
 func Define(options Options) component.Definition[*ocs.StorageClaim, State] {
-	type (
-		action = component.Action[State]
-		part   = component.Component[State]
-	)
-
-	o := &operator{Options: options, poller: poll.New(remote.Timeout, options.Remote.Fetch)}
+	o := &operator{
+		Options:     options,
+		grantPoller: poll.New(remote.Timeout, options.Remote.Fetch),
+	}
 
 	return component.Definition[*ocs.StorageClaim, State]{
-		Operator:  platform.Operator,
-		Finalizer: ocs.ClaimFinalizer,
-		New:       func() *ocs.StorageClaim { return &ocs.StorageClaim{} },
-		Observe:   o.observe,
-		Status:    status,
-		Review:    review,
-		Registry: component.Registry[State]{
-			action{Name: stepClient, Run: bind},
-			action{Name: stepStorage, Needs: []string{stepClient}, Run: o.fulfill, Teardown: o.giveBack, Plan: plan},
-			// Existing volumes name their Secrets for good, so none is pruned, or left to the garbage collector.
-			part{
-				Name:   stepSecrets,
-				Needs:  []string{stepStorage},
-				Render: renderSecrets,
-				Owns:   []component.Kind{{Object: &corev1.Secret{}, Elsewhere: true, Retain: true, TakeOver: true}},
-			},
-			action{Name: stepDrivers, Run: requireDriverSet},
-			part{
-				Name:   stepClasses,
-				Needs:  []string{stepSecrets, stepDrivers},
-				Render: renderClasses,
-				Owns: []component.Kind{
-					{
-						Object:     &storagev1.StorageClass{},
-						Elsewhere:  true,
-						TakeOverIf: isUpstreams,
-						ReplaceOn:  []string{"parameters", "provisioner", "reclaimPolicy", "volumeBindingMode"},
-					},
-					{Object: platform.SnapshotClass.New(), Elsewhere: true, TakeOverIf: isUpstreams, Optional: true},
-				},
-			},
-			action{Name: "volumes", Needs: []string{stepClasses}, Run: awaitDrivers, Teardown: awaitVolumes},
-		},
+		Operator:   platform.Operator,
+		Finalizer:  ocs.ClaimFinalizer,
+		New:        func() *ocs.StorageClaim { return &ocs.StorageClaim{} },
+		Observe:    o.observe,
+		Registry:   o.registry(),
+		Status:     status,
+		Review:     review,
 		References: []client.Object{&ocs.StorageClient{}, &storage.DriverSet{}, &corev1.Secret{}, &corev1.ConfigMap{}},
-		Pollers:    []component.Poller{o.poller},
-		SyncPeriod: time.Minute,
+		Pollers:    []component.Poller{o.grantPoller},
+		SyncPeriod: syncPeriod,
 	}
 }
 
-func isUpstreams(class, claim client.Object) bool {
-	return class.GetAnnotations()[ocs.ClaimAnnotation] == claim.GetName()
+// registry is what the operator does for a StorageClaim.
+//
+// A deletion waits twice until the claim has no volumes: before the classes are deleted, and again afterwards, when
+// no new volume can be created.
+func (o *operator) registry() component.Registry[State] {
+	type (
+		action = component.Action[State]
+		part   = component.Component[State]
+		kinds  = []component.Kind
+	)
+
+	return component.Registry[State]{
+		// Binds the claim to a StorageClient, and waits until that is onboarded.
+		action{Name: stepClient, Run: bindToClient},
+		// Asks the provider for the storage, and gives it up when the claim is deleted.
+		action{
+			Name:     stepStorage,
+			Needs:    []string{stepClient},
+			Run:      o.fulfill,
+			Teardown: o.releaseStorage,
+			Plan:     planStorage,
+		},
+		// A volume names its Secrets for as long as it exists. So they are retained, and releaseStorage deletes them.
+		part{
+			Name:   stepSecrets,
+			Needs:  []string{stepStorage},
+			Owns:   kinds{{Object: &corev1.Secret{}, Elsewhere: true, Retain: true, TakeOver: true}},
+			Render: renderSecrets,
+		},
+		action{Name: stepDrivers, Run: requireDriverSet},
+		part{
+			Name:  stepClasses,
+			Needs: []string{stepSecrets, stepDrivers},
+			Owns: kinds{
+				{
+					Object:     &storagev1.StorageClass{},
+					Elsewhere:  true,
+					TakeOverIf: isClassOfClaim,
+					ReplaceOn:  immutableClassFields,
+				},
+				{Object: platform.SnapshotClass.New(), Elsewhere: true, TakeOverIf: isClassOfClaim, Optional: true},
+			},
+			Render: renderClasses,
+		},
+		// Waits until volumes can be created. In a deletion, it waits until they are gone.
+		action{
+			Name:     "volumes",
+			Needs:    []string{stepClasses},
+			Run:      awaitDriverReady,
+			Teardown: awaitNoVolumes,
+		},
+	}
 }

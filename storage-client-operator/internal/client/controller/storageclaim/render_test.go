@@ -13,7 +13,7 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/remote"
 )
 
-// grantedState is that of a claim whose provider has offered a class with the given parameters.
+// grantedState returns the state of a claim whose provider has granted a class with the given parameters.
 func grantedState(claimType string, parameters map[string]string) State {
 	parameters["csi.storage.k8s.io/provisioner-secret-name"] = "ceph-client-provisioner"
 	parameters["csi.storage.k8s.io/node-stage-secret-name"] = "ceph-client-node"
@@ -34,11 +34,17 @@ func grantedState(claimType string, parameters map[string]string) State {
 		Spec:       ocs.StorageClaimSpec{Type: claimType},
 	}
 
-	return State{claim: claim, namespace: "storage", grant: grant, drivers: &storage.DriverSet{}, servesSnapshots: true}
+	return State{
+		claim:           claim,
+		namespace:       "storage",
+		grant:           grant,
+		driverSet:       &storage.DriverSet{},
+		servesSnapshots: true,
+	}
 }
 
-// A change to a class's parameters in these files replaces the class. Volumes keep the parameters,
-// the Secret names and the cluster ID that they were made with.
+// A change to a class's parameters in these files replaces the class. Volumes keep the parameters, the Secret names
+// and the cluster ID that they were created with.
 func TestGoldenClasses(t *testing.T) {
 	states := map[string]State{
 		"block": grantedState(ocs.Block, map[string]string{"pool": "rbd", "radosnamespace": "place"}),
@@ -57,23 +63,31 @@ func TestGoldenClasses(t *testing.T) {
 
 			text, err := yaml.Marshal(append(secrets, classes...))
 			g.Expect(err).NotTo(HaveOccurred())
+
 			golden.Check(t, "testdata/golden/"+name+".yaml", string(text))
 		})
 	}
 }
 
-func TestABlockClassIsToldTheProtocolOfTheMonitorsPorts(t *testing.T) {
-	for name, test := range map[string]struct{ monitor, offered, want string }{
-		"the newer protocol":        {monitor: "192.0.2.1:3300", want: "ms_mode=prefer-crc"},
-		"the older protocol":        {monitor: "192.0.2.1:6789"},
-		"the provider's own choice": {monitor: "192.0.2.1:3300", offered: "ms_mode=secure", want: "ms_mode=secure"},
-	} {
+func TestABlockClassesMapOptionsFollowTheMonitorsPorts(t *testing.T) {
+	cases := map[string]struct {
+		monitor      string
+		fromProvider string
+		want         string
+	}{
+		"msgr2":                     {monitor: "192.0.2.1:3300", want: "ms_mode=prefer-crc"},
+		"msgr1":                     {monitor: "192.0.2.1:6789"},
+		"the provider's own choice": {monitor: "192.0.2.1:3300", fromProvider: "ms_mode=secure", want: "ms_mode=secure"},
+	}
+
+	for name, test := range cases {
 		parameters := map[string]string{}
-		if test.offered != "" {
-			parameters["mapOptions"] = test.offered
+		if test.fromProvider != "" {
+			parameters["mapOptions"] = test.fromProvider
 		}
 
-		defaultMapOptions(parameters, []string{test.monitor})
+		setDefaultMapOptions(parameters, []string{test.monitor})
+
 		NewWithT(t).Expect(parameters["mapOptions"]).To(Equal(test.want), name)
 	}
 }

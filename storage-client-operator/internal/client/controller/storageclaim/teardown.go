@@ -2,7 +2,6 @@ package storageclaim
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -11,66 +10,67 @@ import (
 
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
-	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/csi"
-	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/identity"
 )
 
-func awaitVolumes(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	users, err := csi.Users(ctx, pass.Live)
+// volumeRetry is how often the volumes are listed while they hold up a deletion. No watch covers them.
+const volumeRetry = 10 * time.Second
+
+// awaitNoVolumes is blocked while the claim has volumes or snapshots.
+func awaitNoVolumes(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
+	volumes, err := csi.ListVolumes(ctx, pass.Live)
 	if err != nil {
 		return outcome.Outcome{}, err
 	}
 
-	if own := users[csi.Hash(s.claim.Name)]; len(own) > 0 {
-		const remedy = "the claim stays for as long as these use it: %s. Delete them"
-		return outcome.Blocked("VolumesRemain", remedy, csi.JoinNames(own)).After(10 * time.Second), nil
+	if remaining := volumes.OfCluster(state.clusterID()).Descriptions(); len(remaining) > 0 {
+		const message = "the claim stays for as long as these use it: %s. Delete them"
+
+		return outcome.Blocked("VolumesRemain", message, csi.JoinNames(remaining)).After(volumeRetry), nil
 	}
 
 	return outcome.Done(), nil
 }
 
-func (o *operator) giveBack(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	if result, err := awaitVolumes(ctx, pass, s); err != nil || !result.Done() {
-		return result, err
+// releaseStorage gives up the claim's storage at the provider, and then deletes its Secrets.
+func (o *operator) releaseStorage(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
+	// A volume may have been created just before the classes were deleted.
+	unused, err := awaitNoVolumes(ctx, pass, state)
+	if err != nil {
+		return outcome.Outcome{}, err
+	}
+	if !unused.Done() {
+		return unused, nil
 	}
 
-	if result, err := o.revoke(ctx, pass, s); err != nil || !result.Done() {
-		return result, err
+	revoked, err := o.revoke(ctx, pass, state)
+	if err != nil {
+		return outcome.Outcome{}, err
+	}
+	if !revoked.Done() {
+		return revoked, nil
 	}
 
-	var secrets corev1.SecretList
-	err := pass.Live.List(ctx, &secrets, client.InNamespace(s.namespace), client.MatchingLabels{clusterIDLabel: csi.Hash(s.claim.Name)})
-	for i := range secrets.Items {
-		err = errors.Join(err, pass.Delete(ctx, &secrets.Items[i]))
-	}
-
-	return outcome.Outcome{}, err
-}
-
-// revoke reads the client anew, since its consent may have been withdrawn.
-func (o *operator) revoke(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	if !s.identity.Acknowledged || identity.ClientNameOf(s.claim) == "" {
-		return outcome.Done(), nil
-	}
-
-	owner := &ocs.StorageClient{}
-	if err := pass.Live.Get(ctx, client.ObjectKey{Name: s.clientName}, owner); client.IgnoreNotFound(err) != nil {
-		return outcome.Outcome{}, fmt.Errorf("reading the claim's client: %w", err)
-	}
-
-	if err := pass.Confirm(ctx); err != nil {
+	if err := deleteSecrets(ctx, pass, state); err != nil {
 		return outcome.Outcome{}, err
 	}
 
-	if identity.IsAbandoned(owner) || identity.IsAbandoned(s.claim) {
-		return outcome.Done(), nil
+	return outcome.Done(), nil
+}
+
+func deleteSecrets(ctx context.Context, pass *component.Pass, state State) error {
+	ofClaim := client.MatchingLabels{clusterIDLabel: state.clusterID()}
+
+	var secrets corev1.SecretList
+	if err := pass.Live.List(ctx, &secrets, client.InNamespace(state.namespace), ofClaim); err != nil {
+		return fmt.Errorf("listing the claim's Secrets: %w", err)
 	}
 
-	result := o.Remote.Revoke(ctx, s.request(), identity.ConsentOf(s.claim) || identity.ConsentOf(owner))
-	if owner.DeletionTimestamp != nil {
-		return identity.AddDeletionAdvice(result, "StorageClient "+owner.Name), nil
+	for i := range secrets.Items {
+		if err := pass.Delete(ctx, &secrets.Items[i]); err != nil {
+			return err
+		}
 	}
 
-	return identity.AddDeletionAdvice(result, "StorageClaim "+s.claim.Name), nil
+	return nil
 }

@@ -1,51 +1,60 @@
 package storageclient
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/foreignkind"
 	"github.com/quartet-operators/quartet/shared/outcome"
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/csi"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/identity"
-	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/platform"
-	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/webhook"
 )
 
-// madeForAnnotation marks a default claim. An owner reference would let the garbage collector delete it after a restore.
-const madeForAnnotation = "storage.quartet.dev/default-claim-of"
+const (
+	// defaultClaimAnnotation names the client for which a default claim was created. An owner reference is not used,
+	// because after a restore the garbage collector would delete the claim.
+	defaultClaimAnnotation = "storage.quartet.dev/default-claim-of"
 
-// defaultClaims are their types, by name.
-func defaultClaims(c *ocs.StorageClient) map[string]string {
-	return map[string]string{c.Name + "-ceph-rbd": ocs.Block, c.Name + "-cephfs": ocs.SharedFile}
+	reasonClaimsRemain = "ClaimsRemain"
+)
+
+// defaultClaimTypes returns the type of each default claim, by the claim's name.
+func defaultClaimTypes(storageClient *ocs.StorageClient) map[string]string {
+	return map[string]string{
+		storageClient.Name + "-ceph-rbd": ocs.Block,
+		storageClient.Name + "-cephfs":   ocs.SharedFile,
+	}
 }
 
-func makeDefaultClaims(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	if s.client.Annotations[ocs.ClaimsMadeAnnotation] == "true" {
+// createDefaultClaims creates the default claims once. One that a user deletes is not created again.
+func createDefaultClaims(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
+	if state.client.Annotations[ocs.ClaimsMadeAnnotation] == "true" {
 		return outcome.Done(), nil
 	}
 
-	claims := defaultClaims(s.client)
-	for _, name := range slices.Sorted(maps.Keys(claims)) {
+	claimTypes := defaultClaimTypes(state.client)
+
+	for _, name := range slices.Sorted(maps.Keys(claimTypes)) {
+		claim := &ocs.StorageClaim{
+			ObjectMeta: metav1.ObjectMeta{
+				Name:        name,
+				Annotations: map[string]string{defaultClaimAnnotation: state.client.Name},
+			},
+			Spec: ocs.StorageClaimSpec{Type: claimTypes[name], StorageClient: state.client.Name},
+		}
+
 		if err := pass.Confirm(ctx); err != nil {
 			return outcome.Outcome{}, err
 		}
 
-		if err := pass.Client.Create(ctx, &ocs.StorageClaim{
-			ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{madeForAnnotation: s.client.Name}},
-			Spec:       ocs.StorageClaimSpec{Type: claims[name], StorageClient: s.client.Name},
-		}); client.IgnoreAlreadyExists(err) != nil {
+		if err := pass.Client.Create(ctx, claim); client.IgnoreAlreadyExists(err) != nil {
 			return outcome.Outcome{}, fmt.Errorf("creating StorageClaim %s: %w", name, err)
 		}
 	}
@@ -57,80 +66,74 @@ func makeDefaultClaims(ctx context.Context, pass *component.Pass, s State) (outc
 	return outcome.Done(), nil
 }
 
-// awaitClaims deletes the default claims, and leaves the others to their owners.
-func awaitClaims(ctx context.Context, pass *component.Pass, s State) (result outcome.Outcome, _ error) {
-	var all ocs.StorageClaimList
-	if err := pass.Live.List(ctx, &all); err != nil {
-		return result, err
+// removeClaims deletes the client's default claims, and is done once no claim uses the client. Users have to delete
+// their own claims.
+func removeClaims(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
+	var claims ocs.StorageClaimList
+	if err := pass.Live.List(ctx, &claims); err != nil {
+		return outcome.Outcome{}, fmt.Errorf("listing the StorageClaims: %w", err)
 	}
 
-	var staying []string
-	for i := range all.Items {
-		claim := &all.Items[i]
+	var usersClaims []string
+	result := outcome.Done()
 
-		// One of Red Hat's operator that has not been bound yet may be this client's.
-		bound := identity.ClientNameOf(claim)
-		if bound != s.client.Name && (bound != "" || claim.Status.Phase != ocs.ClaimReady) {
+	for i := range claims.Items {
+		claim := &claims.Items[i]
+		if !mayUseClient(claim, state.client.Name) {
 			continue
 		}
 
-		stalled := meta.FindStatusCondition(claim.Status.Conditions, component.ConditionStalled)
 		switch {
-		case claim.DeletionTimestamp != nil && stalled != nil && stalled.Status == metav1.ConditionTrue:
-			result = outcome.Worst(result, outcome.Blocked("ClaimsRemain", "StorageClaim %s cannot go yet: %s", claim.Name, stalled.Message))
-		case claim.DeletionTimestamp == nil && claim.Annotations[madeForAnnotation] != s.client.Name && !metav1.IsControlledBy(claim, s.client):
-			staying = append(staying, claim.Name)
-		case claim.DeletionTimestamp == nil:
+		case claim.DeletionTimestamp != nil:
+			result = outcome.Worst(result, deletionProgress(claim))
+
+		case isDefaultClaimOf(claim, state.client):
 			if err := pass.Delete(ctx, claim); err != nil {
-				return result, err
+				return outcome.Outcome{}, err
 			}
 
-			fallthrough
+			result = outcome.Worst(result, awaitingDeletion(claim))
+
 		default:
-			result = outcome.Worst(result, identity.SuggestAbandoning(outcome.Waiting("ClaimsRemain", "waiting for StorageClaim %s to go", claim.Name)))
+			usersClaims = append(usersClaims, claim.Name)
 		}
 	}
 
-	if len(staying) > 0 {
-		return outcome.Blocked("ClaimsRemain",
-			"these claims use the client: %s. Delete them first", csi.JoinNames(staying)), nil
+	if len(usersClaims) > 0 {
+		const message = "these claims use the client: %s. Delete them first"
+
+		return outcome.Blocked(reasonClaimsRemain, message, csi.JoinNames(usersClaims)), nil
 	}
 
 	return result, nil
 }
 
-func annotate(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	changes := map[string]string{}
-	present := s.client.Annotations
-	channel := s.standing.Channel
-	if s.standing.HeartbeatOutcome.Done() && channel != present[ocs.ChannelAnnotation] {
-		changes[ocs.ChannelAnnotation] = channel
+func mayUseClient(claim *ocs.StorageClaim, clientName string) bool {
+	if boundTo := identity.ClientNameOf(claim); boundTo != "" {
+		return boundTo == clientName
 	}
 
-	if s.alone && present[ocs.DefaultAnnotation] == "" {
-		changes[ocs.DefaultAnnotation] = "true"
-	}
-
-	if len(changes) == 0 {
-		return outcome.Done(), nil
-	}
-
-	if err := pass.Record(ctx, changes); err != nil {
-		return outcome.Outcome{}, err
-	}
-
-	return outcome.Done(), nil
+	// A ready claim that is not bound comes from Red Hat's operator, and may belong to any client.
+	return claim.Status.Phase == ocs.ClaimReady
 }
 
-func renderQuota(s State) ([]runtime.ApplyConfiguration, error) {
-	if !s.servesQuota || s.standing == nil || s.standing.QuotaSpec == nil {
-		return nil, nil
+// isDefaultClaimOf also recognises the default claims of Red Hat's operator, which have the client as their owner.
+func isDefaultClaimOf(claim *ocs.StorageClaim, storageClient *ocs.StorageClient) bool {
+	return claim.Annotations[defaultClaimAnnotation] == storageClient.Name || metav1.IsControlledBy(claim, storageClient)
+}
+
+// deletionProgress reports on a claim that is being deleted, and repeats why it is stalled if it is.
+func deletionProgress(claim *ocs.StorageClaim) outcome.Outcome {
+	stalled := meta.FindStatusCondition(claim.Status.Conditions, component.ConditionStalled)
+	if stalled == nil || stalled.Status != metav1.ConditionTrue {
+		return awaitingDeletion(claim)
 	}
 
-	// The provider exempts namespaces by a label that is the consumer's credential, which any project's users could read.
-	text, err := json.Marshal(s.standing.QuotaSpec)
-	spec := json.RawMessage(bytes.ReplaceAll(text, []byte(s.identity.ConsumerID), []byte(webhook.ExemptLabel)))
-	name := "storage-client-" + csi.Hash(s.client.Name) + "-resourceqouta"
+	return outcome.Blocked(reasonClaimsRemain, "StorageClaim %s cannot be deleted yet: %s", claim.Name, stalled.Message)
+}
 
-	return []runtime.ApplyConfiguration{platform.ClusterQuota.Render(metav1.ObjectMeta{Name: name}, foreignkind.Fields{"spec": spec})}, err
+func awaitingDeletion(claim *ocs.StorageClaim) outcome.Outcome {
+	waiting := outcome.Waiting(reasonClaimsRemain, "waiting for StorageClaim %s to be deleted", claim.Name)
+
+	return identity.SuggestAbandoning(waiting)
 }

@@ -12,54 +12,65 @@ import (
 )
 
 func drawState(t *rapid.T) State {
-	either := func(label string, values ...string) string { return rapid.SampledFrom(values).Draw(t, label) }
-
-	s := State{client: &ocs.StorageClient{}}
-	s.client.Status.ID = either("inherited ID", "", "theirs")
-	s.client.Spec.TLS = &ocs.TLS{Pin: either("given pin", "", "one", "two"), CABundle: either("CA", "", "ca")}
-	s.ticket.ID = either("ticket", "spent", "new")
-	s.identity = identity.Identity{
-		ConsumerID:   either("ID", "", "own"),
-		Pin:          either("stored pin", "", "one"),
-		TicketID:     "spent",
-		Acknowledged: rapid.Bool().Draw(t, "acknowledged"),
+	oneOf := func(label string, values ...string) string {
+		return rapid.SampledFrom(values).Draw(t, label)
 	}
 
-	s.noTicket = rapid.SampledFrom([]outcome.Outcome{outcome.Done(), outcome.Blocked(reasonTicketMissing, "")}).Draw(t, "no ticket")
-	s.standing = rapid.SampledFrom([]*remote.HeartbeatResult{
+	ticketChecks := []outcome.Outcome{outcome.Done(), outcome.Blocked(reasonTicketMissing, "")}
+
+	answers := []*remote.HeartbeatResult{
 		nil,
-		{},
+		{Outcome: outcome.Done()},
 		{Outcome: outcome.Blocked(remote.ReasonConsumerUnknown, "")},
 		{Outcome: outcome.Blocked(remote.ReasonUntrusted, "")},
 		{Outcome: outcome.Waiting(remote.ReasonUnreachable, "")},
-	}).Draw(t, "standing")
+	}
 
-	return s
+	state := State{
+		client: &ocs.StorageClient{},
+		identity: identity.Identity{
+			ConsumerID:   oneOf("ID", "", "own"),
+			Pin:          oneOf("stored pin", "", "one"),
+			TicketID:     "used",
+			Acknowledged: rapid.Bool().Draw(t, "acknowledged"),
+		},
+		ticketCheck: rapid.SampledFrom(ticketChecks).Draw(t, "ticket check"),
+		answer:      rapid.SampledFrom(answers).Draw(t, "answer"),
+	}
+
+	state.client.Status.ID = oneOf("ID in the status", "", "theirs")
+	state.client.Spec.TLS = &ocs.TLS{Pin: oneOf("pin in the spec", "", "one", "two"), CABundle: oneOf("CA", "", "ca")}
+	state.ticket.ID = oneOf("ticket", "used", "new")
+
+	return state
 }
 
-func TestOnboardingKeepsAnIdentityThatWorksAndSendsItToNoStranger(t *testing.T) {
+func TestOnboardingKeepsAnIdentityThatWorksAndSendsItOnlyToAVerifiedProvider(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s := drawState(t)
-		next := s.nextMove()
-		session := s.identity.Session(s.client.Spec)
+		state := drawState(t)
+		session := state.session()
 
-		hasIdentity := s.identity.ConsumerID != "" || s.client.Status.ID != ""
-		disowned := s.standing != nil && s.standing.Reason == remote.ReasonConsumerUnknown
-		hasNewTicket := s.noTicket.Done() && s.ticket.ID == "new"
-		recognised := session.CA != "" || session.Pin != ""
-		answered := s.standing != nil && s.standing.Done()
+		hasIdentity := state.identity.ConsumerID != "" || state.client.Status.ID != ""
+		isUnknownToProvider := state.answer != nil && state.answer.Reason == remote.ReasonConsumerUnknown
+		hasNewTicket := state.ticketCheck.Done() && state.ticket.ID == "new"
+		mayReplaceIdentity := isUnknownToProvider && hasNewTicket
+		isVerifiable := session.CA != "" || session.Pin != ""
+		hasAnswered := state.answer != nil && state.answer.Done()
+
+		step := state.nextOnboardingStep()
+		sendsConsumerID := step == acknowledge || step == noStep
 
 		switch {
-		case next == apply && hasIdentity && (!disowned || !hasNewTicket):
-			t.Fatal("it gives up an identity that may still work")
-		case next == inherit && s.identity.ConsumerID != "":
-			t.Fatal("the status replaces its identity")
-		case (next == acknowledge || next == none) && !recognised:
-			t.Fatal("it would send its ID to anybody")
-		case next == pin && s.identity.Pin != "" && !answered:
-			t.Fatal("it replaces its pin with one that the provider has not shown")
-		case next == none && !s.identity.Acknowledged:
-			t.Fatal("it stops before the ticket is spent")
+		case step == redeemTicket && hasIdentity && !mayReplaceIdentity:
+			t.Fatal("the client gives up an identity that may still work")
+		case step == adoptConsumerID && state.identity.ConsumerID != "":
+			t.Fatal("the ID in the status replaces the client's identity")
+		case sendsConsumerID && !isVerifiable:
+			t.Fatal("the client would send its ID to any server")
+		case step == storePin && state.identity.Pin != "" && !hasAnswered:
+			t.Fatal("the client replaces its pin with one that the provider has not shown")
+		case step == noStep && !state.identity.Acknowledged:
+			t.Fatal("the client stops before it has acknowledged")
 		}
 	})
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func TestGoldenClient(t *testing.T) {
-	const offeredQuota = `
+	const providersQuota = `
 quota: {hard: {requests.storage: 5Gi}}
 selector: {labels: {matchExpressions: [{key: the-consumer-id, operator: DoesNotExist}]}}`
 
@@ -23,16 +23,16 @@ selector: {labels: {matchExpressions: [{key: the-consumer-id, operator: DoesNotE
 	state := State{
 		client:      &ocs.StorageClient{ObjectMeta: metav1.ObjectMeta{Name: "shop"}},
 		identity:    identity.Identity{ConsumerID: "the-consumer-id"},
-		standing:    &remote.HeartbeatResult{},
+		answer:      &remote.HeartbeatResult{},
 		servesQuota: true,
 	}
-
-	g.Expect(yaml.Unmarshal([]byte(offeredQuota), &state.standing.QuotaSpec)).To(Succeed())
+	g.Expect(yaml.Unmarshal([]byte(providersQuota), &state.answer.QuotaSpec)).To(Succeed())
 
 	quota, err := renderQuota(state)
 	g.Expect(err).NotTo(HaveOccurred())
 
-	text, err := yaml.Marshal(map[string]any{"defaultClaims": defaultClaims(state.client), "children": quota})
+	text, err := yaml.Marshal(map[string]any{"defaultClaims": defaultClaimTypes(state.client), "children": quota})
 	g.Expect(err).NotTo(HaveOccurred())
+
 	golden.Check(t, "testdata/golden/client.yaml", string(text))
 }

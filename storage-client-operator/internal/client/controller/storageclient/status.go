@@ -2,119 +2,146 @@ package storageclient
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/remote"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/protocol/pb"
 )
 
-// The conditions of a client, beside the library's.
+// The conditions of a StorageClient, besides those of the library.
 const (
-	ConditionOnboarded         = "Onboarded"
-	ConditionTrusted           = "Trusted"
+	// ConditionOnboarded is true while the client has an identity that its provider has not rejected.
+	ConditionOnboarded = "Onboarded"
+	// ConditionTrusted is true if the provider's certificate has been verified.
+	ConditionTrusted = "Trusted"
+	// ConditionMonitorsReachable is true if the operator's pod can connect to each of Ceph's monitors.
 	ConditionMonitorsReachable = "MonitorsReachable"
-	ConditionWithinQuota       = "WithinQuota"
+	// ConditionWithinQuota is false if the provider reports more usage than the quota allows.
+	ConditionWithinQuota = "WithinQuota"
 )
 
-// status keeps what the provider last said for as long as it does not answer.
-func status(c *ocs.StorageClient, s State, report component.Report) []metav1.Condition {
-	now := &c.Status
-	if s.identity.ConsumerID != "" {
-		now.ID = ""
-		now.ProviderVersion = strings.TrimSuffix(s.version(), ".0")
+func status(storageClient *ocs.StorageClient, state State, report component.Report) []metav1.Condition {
+	clientStatus := &storageClient.Status
+	clientStatus.Phase = phaseOf(state, report)
+
+	if state.identity.ConsumerID != "" {
+		// The ID that Red Hat's operator has left here is a credential, and is in the Secret now.
+		clientStatus.ID = ""
+		clientStatus.ProviderVersion = pb.MinorVersion(state.protocolVersion())
 	}
 
-	switch {
-	case report.Deleting:
-		now.Phase = ocs.ClientOffboarding
+	if report.Deleting {
 		return nil
-	case s.identity.Acknowledged:
-		now.Phase = ocs.ClientConnected
-	case s.invalid.Done() && s.noTicket.Done():
-		now.Phase = ocs.ClientOnboarding
-	default:
-		now.Phase = ocs.ClientInitializing
 	}
 
-	trouble := report.Outcome()
-	conditions := []metav1.Condition{s.onboarded(trouble), s.trusted(trouble)}
-	if s.standing == nil || !s.standing.Done() {
-		return append(conditions, unknown(ConditionMonitorsReachable), unknown(ConditionWithinQuota))
+	// While the provider does not answer, its last figures stay.
+	if state.providerHasAnswered() {
+		clientStatus.Monitors = state.answer.Monitors
+		clientStatus.Quota = state.answer.Quota
+		clientStatus.Used = state.answer.Used
+		clientStatus.Provisioned = state.answer.Provisioned
 	}
 
-	now.Monitors = s.standing.Monitors
-	now.Quota = s.standing.Quota
-	now.Used = s.standing.Used
-	now.Provisioned = s.standing.Provisioned
+	passOutcome := report.Outcome()
 
-	monitors := component.Condition(ConditionMonitorsReachable, true, "AllAnswer",
-		"every monitor takes connections from the operator's pod")
-	if silent := s.standing.UnreachableMonitors; len(silent) > 0 {
-		monitors = component.Condition(ConditionMonitorsReachable, false, "MonitorSilent", "the operator's pod cannot connect to "+strings.Join(silent, ", ")+". Volumes need a route to Ceph's monitors and OSDs")
+	return []metav1.Condition{
+		state.onboardedCondition(passOutcome),
+		state.trustedCondition(passOutcome),
+		state.monitorsCondition(),
+		state.withinQuotaCondition(),
 	}
-
-	quota := component.Condition(ConditionWithinQuota, true, "WithinQuota", "the provider reports no excess")
-	if reason, excess := s.standing.Excess(); reason != "" {
-		quota = component.Condition(ConditionWithinQuota, false, reason, excess+". Delete volumes, or ask for more")
-	}
-
-	return append(conditions, monitors, quota)
 }
 
-func unknown(name string) metav1.Condition {
+func phaseOf(state State, report component.Report) ocs.ClientPhase {
+	switch {
+	case report.Deleting:
+		return ocs.ClientOffboarding
+	case state.identity.Acknowledged:
+		return ocs.ClientConnected
+	case state.specCheck.Done() && state.ticketCheck.Done():
+		return ocs.ClientOnboarding
+	default:
+		return ocs.ClientInitializing
+	}
+}
+
+func (s State) onboardedCondition(passOutcome outcome.Outcome) metav1.Condition {
+	if s.identity.Acknowledged && passOutcome.Reason != remote.ReasonConsumerUnknown {
+		return component.Condition(ConditionOnboarded, true, "TicketSpent", "the ticket is no longer needed")
+	}
+
+	reason := cmp.Or(passOutcome.Reason, "Onboarding")
+
+	return component.Condition(ConditionOnboarded, false, reason, passOutcome.Message)
+}
+
+func (s State) trustedCondition(passOutcome outcome.Outcome) metav1.Condition {
+	switch {
+	case passOutcome.Reason == remote.ReasonUntrusted:
+		return component.Condition(ConditionTrusted, false, passOutcome.Reason, passOutcome.Message)
+
+	case s.answer == nil || s.answer.Reason == remote.ReasonUnreachable:
+		return unansweredCondition(ConditionTrusted)
+
+	case s.session().CA != "":
+		const message = "a CA in spec.tls.caBundle has signed the provider's certificate"
+
+		return component.Condition(ConditionTrusted, true, "SignedByCA", message)
+
+	default:
+		return component.Condition(ConditionTrusted, true, "KeyPinned", "the provider has the pinned key")
+	}
+}
+
+func (s State) monitorsCondition() metav1.Condition {
+	if !s.providerHasAnswered() {
+		return unansweredCondition(ConditionMonitorsReachable)
+	}
+
+	if unreachable := s.answer.UnreachableMonitors; len(unreachable) > 0 {
+		message := "the operator's pod cannot connect to " + strings.Join(unreachable, ", ") +
+			". Volumes need a route to Ceph's monitors and OSDs"
+
+		return component.Condition(ConditionMonitorsReachable, false, "MonitorSilent", message)
+	}
+
+	const message = "every monitor takes connections from the operator's pod"
+
+	return component.Condition(ConditionMonitorsReachable, true, "AllAnswer", message)
+}
+
+func (s State) withinQuotaCondition() metav1.Condition {
+	if !s.providerHasAnswered() {
+		return unansweredCondition(ConditionWithinQuota)
+	}
+
+	if reason, excess := s.answer.Excess(); reason != "" {
+		return component.Condition(ConditionWithinQuota, false, reason, excess+". Delete volumes, or ask for more")
+	}
+
+	return component.Condition(ConditionWithinQuota, true, "WithinQuota", "the provider reports no excess")
+}
+
+func unansweredCondition(conditionType string) metav1.Condition {
 	return metav1.Condition{
-		Type:    name,
+		Type:    conditionType,
 		Status:  metav1.ConditionUnknown,
 		Reason:  "NoAnswer",
 		Message: "the provider has not answered",
 	}
 }
 
-func (s State) onboarded(trouble outcome.Outcome) metav1.Condition {
-	if s.identity.Acknowledged && trouble.Reason != remote.ReasonConsumerUnknown {
-		return component.Condition(ConditionOnboarded, true, "TicketSpent", "the ticket is no longer needed")
+// quotaUse gives the figures for the metric of quota use.
+func quotaUse(storageClient *ocs.StorageClient, _ State) (used, quota float64) {
+	clientStatus := storageClient.Status
+	if clientStatus.Used == nil || clientStatus.Quota == nil {
+		return 0, 0
 	}
 
-	return component.Condition(ConditionOnboarded, false, cmp.Or(trouble.Reason, "Onboarding"), trouble.Message)
-}
-
-func (s State) trusted(trouble outcome.Outcome) metav1.Condition {
-	session := s.identity.Session(s.client.Spec)
-	switch {
-	case trouble.Reason == remote.ReasonUntrusted:
-		return component.Condition(ConditionTrusted, false, trouble.Reason, trouble.Message)
-	case s.standing == nil || s.standing.Reason == remote.ReasonUnreachable:
-		return unknown(ConditionTrusted)
-	case session.CA != "":
-		return component.Condition(ConditionTrusted, true, "SignedByCA", "spec.tls.caBundle vouches for the provider")
-	}
-
-	return component.Condition(ConditionTrusted, true, "KeyPinned", "the provider has the pinned key")
-}
-
-func describe(c *ocs.StorageClient) []component.Branch {
-	lines := []component.Branch{
-		{Text: "version " + cmp.Or(c.Status.ProviderVersion, "unknown")},
-		{Text: "monitors: " + cmp.Or(strings.Join(c.Status.Monitors, ", "), "unknown")},
-	}
-
-	for name, size := range map[string]*resource.Quantity{
-		"quota: ":       c.Status.Quota,
-		"used: ":        c.Status.Used,
-		"provisioned: ": c.Status.Provisioned,
-	} {
-		if size != nil {
-			lines = append(lines, component.Branch{Text: name + size.String()})
-		}
-	}
-
-	slices.SortFunc(lines, func(a, b component.Branch) int { return strings.Compare(a.Text, b.Text) })
-
-	return []component.Branch{{Text: "Provider " + c.Spec.StorageProviderEndpoint, Branches: lines}}
+	return clientStatus.Used.AsApproximateFloat64(), clientStatus.Quota.AsApproximateFloat64()
 }

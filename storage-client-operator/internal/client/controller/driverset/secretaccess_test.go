@@ -9,7 +9,7 @@ import (
 )
 
 func TestEachKMSNamesItsSecret(t *testing.T) {
-	secrets := map[string][]string{
+	secretsBySettings := map[string][]string{
 		`{"encryptionKMSType": "metadata", "secretName": "a", "secretNamespace": "storage"}`: {"a"},
 		`{"encryptionKMSType": "metadata", "secretName": "a", "secretNamespace": "shop"}`:    {},
 		`{"encryptionKMSType": "metadata", "secretName": "a"}`:                               {},
@@ -22,18 +22,22 @@ func TestEachKMSNamesItsSecret(t *testing.T) {
 		`"no object"`:                                                  {},
 	}
 
-	for settings, want := range secrets {
+	for settings, want := range secretsBySettings {
 		g := NewWithT(t)
-		state := stateOf(storage.DriverSetSpec{})
+		state := newState(storage.DriverSetSpec{})
 
-		state.kms = readKMSSettings(map[string]string{kmsConfigKey: `{"one": ` + settings + `}`}, nil)
+		config := map[string]string{kmsConfigKey: `{"one": ` + settings + `}`}
+		state.kms = parseKMSSettings(config, nil)
 		g.Expect(state.nodeSecrets()).To(Equal(want), settings)
 
-		state.kms = readKMSSettings(nil, map[string]string{"one": settings})
+		details := map[string]string{"one": settings}
+		state.kms = parseKMSSettings(nil, details)
 		g.Expect(state.nodeSecrets()).To(Equal(want), settings)
 	}
 }
 
 func TestWithoutSecretsThereIsNoRule(t *testing.T) {
-	NewWithT(t).Expect(stateOf(storage.DriverSetSpec{}).secretRules()).To(BeEmpty())
+	state := newState(storage.DriverSetSpec{})
+
+	NewWithT(t).Expect(state.secretRules()).To(BeEmpty())
 }
