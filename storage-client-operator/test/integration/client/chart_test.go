@@ -9,14 +9,17 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
+	"github.com/quartet-operators/quartet/shared/convert"
 	"github.com/quartet-operators/quartet/shared/testenv"
 	"github.com/quartet-operators/quartet/storage-client-operator/api/crds"
 )
 
+// valuesSchema is the part of a JSON schema that these tests read.
 type valuesSchema struct {
 	Ref         string `json:"$ref"`
 	Properties  map[string]valuesSchema
@@ -26,60 +29,77 @@ type valuesSchema struct {
 func TestTheChartsSchemaHasTheFieldsOfTheDriverSet(t *testing.T) {
 	g := NewWithT(t)
 
-	text, err := os.ReadFile(chart + "/values.schema.json")
+	schemaText, err := os.ReadFile(chart + "/values.schema.json")
 	g.Expect(err).NotTo(HaveOccurred())
 
 	var values valuesSchema
-	g.Expect(json.Unmarshal(text, &values)).To(Succeed())
+	g.Expect(json.Unmarshal(schemaText, &values)).To(Succeed())
 
-	text, err = crds.FS.ReadFile("storage.quartet.dev_driversets.yaml")
+	crdText, err := crds.FS.ReadFile("storage.quartet.dev_driversets.yaml")
 	g.Expect(err).NotTo(HaveOccurred())
 
 	var crd apiextensionsv1.CustomResourceDefinition
-	g.Expect(yaml.Unmarshal(text, &crd)).To(Succeed())
+	g.Expect(yaml.Unmarshal(crdText, &crd)).To(Succeed())
 
-	var compare func(path string, value valuesSchema, field apiextensionsv1.JSONSchemaProps)
+	var expectSameFields func(path string, inChart valuesSchema, inCRD apiextensionsv1.JSONSchemaProps)
 
-	compare = func(path string, value valuesSchema, field apiextensionsv1.JSONSchemaProps) {
-		if name, refers := strings.CutPrefix(value.Ref, "#/definitions/"); refers {
-			value = values.Definitions[name]
+	expectSameFields = func(path string, inChart valuesSchema, inCRD apiextensionsv1.JSONSchemaProps) {
+		if name, isReference := strings.CutPrefix(inChart.Ref, "#/definitions/"); isReference {
+			inChart = values.Definitions[name]
 		}
 
-		// Kubernetes' own type is left to the API server.
+		// The chart leaves Kubernetes' own type to the API server.
 		if strings.HasSuffix(path, ".affinity") {
 			return
 		}
 
-		g.Expect(slices.Sorted(maps.Keys(value.Properties))).To(Equal(slices.Sorted(maps.Keys(field.Properties))), path)
+		chartFields := slices.Sorted(maps.Keys(inChart.Properties))
+		crdFields := slices.Sorted(maps.Keys(inCRD.Properties))
+		g.Expect(chartFields).To(Equal(crdFields), path)
 
-		for name, below := range value.Properties {
-			compare(path+"."+name, below, field.Properties[name])
+		for _, name := range chartFields {
+			expectSameFields(path+"."+name, inChart.Properties[name], inCRD.Properties[name])
 		}
 	}
 
-	compare("drivers", values.Properties["drivers"], crd.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"])
+	spec := crd.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"]
+	expectSameFields("drivers", values.Properties["drivers"], spec)
 }
 
 func TestHelmRefusesAMistakeInTheDriversValues(t *testing.T) {
-	for value, words := range map[string]string{
-		"drivers.kubeletDirectory=/k":                                "kubeletDirectory",
-		"drivers.cephfs.mounter=nfs":                                 "mounter",
-		"drivers.nodePlugins.containerResources.plugin.limits.cpu=1": "plugin",
-	} {
-		NewWithT(t).Expect(testenv.RenderChart(t.Context(), chart, "--set", value)).Error().To(MatchError(ContainSubstring(words)), value)
+	cases := []struct {
+		value     string
+		wantError string
+	}{
+		{value: "drivers.kubeletDirectory=/k", wantError: "kubeletDirectory"},
+		{value: "drivers.cephfs.mounter=nfs", wantError: "mounter"},
+		{value: "drivers.nodePlugins.containerResources.plugin.limits.cpu=1", wantError: "plugin"},
+	}
+
+	for _, test := range cases {
+		_, err := testenv.RenderChart(t.Context(), chart, "--set", test.value)
+
+		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(test.wantError)), test.value)
 	}
 }
 
-func TestTheChartFitsTheAccountsAndTheProvider(t *testing.T) {
+func TestTheChartsValuesReachTheAccountsAndTheProvider(t *testing.T) {
 	g := NewWithT(t)
 
-	objects, err := testenv.RenderChart(t.Context(), chart, "--set", strings.Join([]string{
-		"crds.enabled=false,imagePullSecrets[0].name=registry,podLabels.team=storage,nodeSelector.pool=general",
+	values := []string{
+		"crds.enabled=false",
+		"imagePullSecrets[0].name=registry",
+		"podLabels.team=storage",
+		"nodeSelector.pool=general",
 		"driverServiceAccounts.annotations.identity=kms",
-		"provider.enabled=true,provider.blockPools={rbd},provider.serviceAccount.annotations.identity=provider",
-		"provider.podLabels.tier=ceph,provider.nodeSelector.network=ceph",
-	}, ","))
+		"provider.enabled=true",
+		"provider.blockPools={rbd}",
+		"provider.serviceAccount.annotations.identity=provider",
+		"provider.podLabels.tier=ceph",
+		"provider.nodeSelector.network=ceph",
+	}
 
+	objects, err := testenv.RenderChart(t.Context(), chart, "--set", strings.Join(values, ","))
 	g.Expect(err).NotTo(HaveOccurred())
 
 	byName := map[string]*unstructured.Unstructured{}
@@ -87,19 +107,18 @@ func TestTheChartFitsTheAccountsAndTheProvider(t *testing.T) {
 		byName[object.GetKind()+"/"+object.GetName()] = object
 	}
 
-	driver := byName["ServiceAccount/ocs-client-operator-csi-rbd-plugin-sa"]
-	g.Expect(driver.GetAnnotations()).To(Equal(map[string]string{"identity": "kms", "helm.sh/resource-policy": "keep"}))
-	g.Expect(driver.Object["imagePullSecrets"]).To(HaveExactElements(HaveKeyWithValue("name", "registry")))
-	g.Expect(byName["ClusterRole/"+driver.GetName()].GetAnnotations()).NotTo(HaveKey("identity"))
-	g.Expect(byName["ServiceAccount/storage-provider"].GetAnnotations()).To(Equal(map[string]string{"identity": "provider"}))
+	driverAccount := byName["ServiceAccount/ocs-client-operator-csi-rbd-plugin-sa"]
+	wantAnnotations := map[string]string{"identity": "kms", "helm.sh/resource-policy": "keep"}
+	g.Expect(driverAccount.GetAnnotations()).To(Equal(wantAnnotations))
+	g.Expect(driverAccount.Object["imagePullSecrets"]).To(HaveExactElements(HaveKeyWithValue("name", "registry")))
+	g.Expect(byName["ClusterRole/"+driverAccount.GetName()].GetAnnotations()).NotTo(HaveKey("identity"))
 
-	ofProvider := func(path ...string) map[string]string {
-		found, _, _ := unstructured.NestedStringMap(byName["Deployment/storage-provider"].Object, append([]string{"spec", "template"}, path...)...)
+	providerAccount := byName["ServiceAccount/storage-provider"]
+	g.Expect(providerAccount.GetAnnotations()).To(Equal(map[string]string{"identity": "provider"}))
 
-		return found
-	}
+	providerPod := convert.Must[appsv1.Deployment](byName["Deployment/storage-provider"]).Spec.Template
+	g.Expect(providerPod.Labels).To(And(HaveKey("team"), HaveKey("tier")))
+	g.Expect(providerPod.Spec.NodeSelector).To(Equal(map[string]string{"network": "ceph"}))
 
-	g.Expect(ofProvider("metadata", "labels")).To(And(HaveKey("team"), HaveKey("tier")))
-	g.Expect(ofProvider("spec", "nodeSelector")).To(Equal(map[string]string{"network": "ceph"}))
 	g.Expect(json.Marshal(objects)).To(ContainSubstring("--image-pull-secrets=registry"))
 }

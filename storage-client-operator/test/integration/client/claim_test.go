@@ -1,16 +1,12 @@
 package client_test
 
 import (
-	"context"
-	"fmt"
-	"sync"
 	"testing"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/component"
@@ -20,226 +16,241 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/csi"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/identity"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/platform"
-	pb "github.com/quartet-operators/quartet/storage-client-operator/internal/protocol/pb"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/protocol/pb"
 	"github.com/quartet-operators/quartet/storage-client-operator/test/simulator/odfprovider"
 )
 
-// blockVolume is of the claim a-ceph-rbd. The returned function removes it, or else it goes when the test ends.
-func (w world) blockVolume(t *testing.T, texts ...string) (remove func()) {
-	id := csi.Hash("a-ceph-rbd")
-	volume := testkit.FromYAML[corev1.PersistentVolume](fmt.Sprintf(`{metadata: {name: pv-1}, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, claimRef: {namespace: shop, name: data},
-		csi: {driver: %s, volumeHandle: 0001-%04x-%s-0000000000000002-b0285c97-a0ce-11eb-8c66-0242ac110002}}}`, csi.RBDDriver, len(id), id))
-	testkit.Merging[*corev1.PersistentVolume](texts...)(volume)
-
-	return w.passing(t, volume)
-}
-
-func (w world) passing(t *testing.T, object client.Object) (remove func()) {
-	w.Put(object)
-
-	remove = sync.OnceFunc(func() {
-		ctx := context.WithoutCancel(w.ctx)
-		w.Must(w.Client.Patch(ctx, object, client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"finalizers": null}}`))))
-		w.Must(w.Client.Delete(ctx, object))
-	})
-
-	t.Cleanup(remove)
-
-	return remove
-}
-
 func TestAClaimBecomesClassesSecretsAndAnEntryWithRedHatsNames(t *testing.T) {
-	const id = "9ab42367f332ec2f1bda1c1424b8499b"
-	w := connected(t, claimOf("vaulted",
-		"{type: BLOCK, storageClient: a, encryptionMethod: vault, storageProfile: ssd}"))
-	w.Expect(w.readiness("vaulted")).To(HavePrefix("False KMSUnknown: spec.encryptionMethod"))
+	const (
+		clusterID = "9ab42367f332ec2f1bda1c1424b8499b"
+		spec      = "{type: BLOCK, storageClient: a, encryptionMethod: vault, storageProfile: ssd}"
+		kmsConfig = `{metadata: {name: ceph-csi-kms-config}, data: {config.json: '{"vault": {}}'}}`
+	)
 
-	w.Put(testkit.FromYAML[corev1.ConfigMap](`{metadata: {name: ceph-csi-kms-config}, data: {config.json: '{"vault": {}}'}}`))
-	w.isReady()
+	w := newConnectedWorld(t, newClaim("vaulted", spec))
+	w.Expect(w.claimReady("vaulted")).To(HavePrefix("False KMSUnknown: spec.encryptionMethod"))
+
+	w.Put(testkit.FromYAML[corev1.ConfigMap](kmsConfig))
+	w.expectReady()
 	w.Expect(w.claim("vaulted").Status.Phase).To(Equal(ocs.ClaimReady))
-	class := w.class("vaulted")
-	snapshots := platform.SnapshotClass.New()
-	secret := &corev1.Secret{}
-	w.Expect(class.Provisioner).To(Equal("openshift-storage.rbd.csi.ceph.com"))
-	w.Expect(class.Parameters).To(And(HaveKeyWithValue("clusterID", id), HaveKeyWithValue("pool", "ssd"), HaveKeyWithValue("encryptionKMSID", "vault"),
-		HaveKeyWithValue(
-			"csi.storage.k8s.io/node-stage-secret-namespace", w.Namespace), Not(HaveKey("radosnamespace"))))
-	w.Expect(w.Read("vaulted", snapshots)).To(BeTrue())
-	w.Expect(foreignkind.Text(snapshots, "parameters", "clusterID")).To(Equal(id))
-	w.Expect(w.config()[id]["rbd"]).To(HaveKeyWithValue("radosNamespace", HavePrefix("place-")))
 
-	w.Model.first.Change(func(p *odfprovider.Provider) { p.Key = "AQsimulatedCephKeyTwo==" })
-	w.isReady()
+	class := w.class("vaulted")
+	w.Expect(class.Provisioner).To(Equal("openshift-storage.rbd.csi.ceph.com"))
+	w.Expect(class.Parameters).To(And(
+		HaveKeyWithValue("clusterID", clusterID),
+		HaveKeyWithValue("pool", "ssd"),
+		HaveKeyWithValue("encryptionKMSID", "vault"),
+		HaveKeyWithValue("csi.storage.k8s.io/node-stage-secret-namespace", w.Namespace),
+		Not(HaveKey("radosnamespace")),
+	))
+
+	snapshotClass := platform.SnapshotClass.New()
+	w.Expect(w.Read("vaulted", snapshotClass)).To(BeTrue())
+	w.Expect(foreignkind.Text(snapshotClass, "parameters", "clusterID")).To(Equal(clusterID))
+
+	w.Expect(w.csiConfig()[clusterID]["rbd"]).To(HaveKeyWithValue("radosNamespace", HavePrefix("place-")))
+
+	t.Log("a new key reaches the Secret")
+	w.changeProvider(func(p *odfprovider.Provider) { p.Key = "AQsimulatedCephKeyTwo==" })
+	w.expectReady()
+
+	secret := &corev1.Secret{}
 	w.Read(class.Parameters["csi.storage.k8s.io/node-stage-secret-name"], secret)
 	w.Expect(secret.Data).To(HaveKeyWithValue("userKey", BeEquivalentTo("AQsimulatedCephKeyTwo==")))
 }
 
 func TestAnUpgradedProvidersMonitorsAreThoseThatGoWithItsMountOptions(t *testing.T) {
-	w := connected(t)
-	w.Model.first.Change(func(p *odfprovider.Provider) { p.Monitors = []string{"10.1.0.1:6789"} })
-	w.isReady()
+	w := newConnectedWorld(t)
 
-	entry := w.config()[csi.Hash("a-cephfs")]
+	w.changeProvider(func(p *odfprovider.Provider) { p.Monitors = []string{"10.1.0.1:6789"} })
+	w.expectReady()
+
+	entry := w.csiEntry(fileClaim)
 	w.Expect(entry["cephFS"]).To(HaveKeyWithValue("kernelMountOptions", "ms_mode=prefer-crc"))
 	w.Expect(entry["monitors"]).To(ConsistOf("10.1.0.1:3300"))
 }
 
-func TestAParameterThatTheProviderDropsGoes(t *testing.T) {
-	w := connected(t)
-	for _, extra := range []map[string]string{{"mounter": "fuse"}, nil} {
-		w.Model.first.Change(func(p *odfprovider.Provider) { p.Extra = extra })
-		w.isReady()
-		w.Expect(w.class("a-cephfs").Parameters["mounter"]).To(Equal(extra["mounter"]))
-	}
+func TestAParameterThatTheProviderDropsIsRemoved(t *testing.T) {
+	w := newConnectedWorld(t)
+
+	w.changeProvider(func(p *odfprovider.Provider) { p.ExtraParameters = map[string]string{"mounter": "fuse"} })
+	w.expectReady()
+	w.Expect(w.class(fileClaim).Parameters["mounter"]).To(Equal("fuse"))
+
+	w.changeProvider(func(p *odfprovider.Provider) { p.ExtraParameters = nil })
+	w.expectReady()
+	w.Expect(w.class(fileClaim).Parameters["mounter"]).To(BeEmpty())
 }
 
 func TestAForeignClassIsNeverTouchedAndRedHatsIsTakenOver(t *testing.T) {
-	w := connected(t, testkit.FromYAML[storagev1.StorageClass](
-		"{metadata: {name: a-ceph-rbd}, provisioner: other.test}"),
-		testkit.FromYAML[storagev1.StorageClass]("{metadata: {name: a-cephfs, annotations: {"+ocs.ClaimAnnotation+": a-cephfs}}, provisioner: "+csi.CephFSDriver+"}"))
-	w.Expect(testkit.Condition(w.claim("a-ceph-rbd"), component.ConditionStalled)).To(HavePrefix("True ForeignObject"))
-	w.Expect(w.class("a-cephfs").Parameters).To(HaveKey("fsName"))
-	w.Merge(erasable)
-	w.remove(w.Now())
-	w.Expect(w.class("a-ceph-rbd").Provisioner).To(Equal("other.test"))
+	foreign := &storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: blockClaim}, Provisioner: "other.test"}
+	fromRedHat := &storagev1.StorageClass{
+		ObjectMeta:  metav1.ObjectMeta{Name: fileClaim, Annotations: map[string]string{ocs.ClaimAnnotation: fileClaim}},
+		Provisioner: csi.CephFSDriver,
+	}
+
+	w := newConnectedWorld(t, foreign, fromRedHat)
+	w.Expect(w.blockClaimStalled()).To(HavePrefix("True ForeignObject"))
+	w.Expect(w.class(fileClaim).Parameters).To(HaveKey("fsName"))
+
+	w.Merge(withEraseConsent)
+	w.deleteAndSettle(w.Now())
+	w.Expect(w.class(blockClaim).Provisioner).To(Equal("other.test"))
 }
 
 func TestAProviderCannotWriteOverOtherSecretsOrMakeItselfTheDefault(t *testing.T) {
-	w := connected(t)
-	name := w.claim("a-ceph-rbd").Status.Location.SecretName
+	w := newConnectedWorld(t)
+	secretName := w.claim(blockClaim).Status.Location.SecretName
 
-	w.Model.first.Change(func(p *odfprovider.Provider) {
-		p.Tamper = func(config *pb.Config) {
-			config.Resources[0].Annotations = map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}
-			config.Resources = append(config.Resources, pb.NewResource("Secret", "mine", map[string]string{"a": "theirs"}), pb.NewResource("StorageClass", "unknown", 1))
-		}
-	})
+	tamper := func(config *pb.Config) {
+		class := config.Resources[0]
+		class.Annotations = map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}
 
-	w.remove(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: w.Namespace, Name: name}})
-	w.Expect(w.class("a-ceph-rbd").Annotations).NotTo(HaveKey(ContainSubstring("default")))
+		config.Resources = append(config.Resources,
+			pb.NewResource("Secret", "mine", map[string]string{"a": "theirs"}),
+			pb.NewResource("StorageClass", "unknown", 1),
+		)
+	}
+
+	w.changeProvider(func(p *odfprovider.Provider) { p.Tamper = tamper })
+	w.deleteAndSettle(&corev1.Secret{ObjectMeta: w.objectMeta(secretName)})
+
+	w.Expect(w.class(blockClaim).Annotations).NotTo(HaveKey(ContainSubstring("default")))
 	w.Expect(w.Read("mine", &corev1.Secret{})).To(BeFalse())
 
-	w.Put(secretOf(name, "{a: mine}"))
+	t.Log("somebody else's Secret with the name of the claim's is neither changed nor deleted")
+	w.Put(newSecret(secretName, map[string]string{"a": "mine"}))
 	w.Must(w.Settle())
-	w.Expect(testkit.Condition(w.claim("a-ceph-rbd"), component.ConditionStalled)).To(HavePrefix("True ForeignObject"))
-	w.annotate("a-ceph-rbd", ocs.EraseAnnotation)
-	w.remove(w.claim("a-ceph-rbd"))
+	w.Expect(w.blockClaimStalled()).To(HavePrefix("True ForeignObject"))
+
+	w.annotateClaim(blockClaim, ocs.EraseAnnotation)
+	w.deleteAndSettle(w.claim(blockClaim))
+
 	kept := &corev1.Secret{}
-	w.Read(name, kept)
+	w.Read(secretName, kept)
 	w.Expect(kept.Data).To(Equal(map[string][]byte{"a": []byte("mine")}))
 }
 
 func TestDeletionWaitsForEveryVolumeAndSnapshotAndNamesThem(t *testing.T) {
-	w := connected(t, claimOf("mine", "{type: block, storageClient: a}"))
+	w := newConnectedWorld(t, newClaim("mine", "{type: block, storageClient: a}"))
+
 	snapshot := platform.SnapshotContent.New()
 	snapshot.SetName("snapshot-1")
-
 	snapshot.Object["spec"] = foreignkind.Fields{
 		"driver": csi.RBDDriver,
-		"source": foreignkind.Fields{"snapshotHandle": "0001-0020-" + csi.Hash("a-ceph-rbd") + "-0000000000000002-x"},
+		"source": foreignkind.Fields{"snapshotHandle": "0001-0020-" + csi.ClusterID(blockClaim) + "-0000000000000002-x"},
 	}
 
-	removeVolume := w.blockVolume(t)
-	removeSnapshot := w.passing(t, snapshot)
-	w.Merge(erasable)
-	w.remove(w.Now())
-	w.Expect(w.stalled()).To(ContainSubstring("these claims use the client: mine"))
-	w.remove(w.claim("mine"))
-	w.Expect(w.stalled()).To(ContainSubstring("PersistentVolume pv-1 (shop/data), VolumeSnapshotContent snapshot-1"))
+	removeVolume := w.addBlockVolume(t)
+	removeSnapshot := w.addTemporary(t, snapshot)
+
+	w.Merge(withEraseConsent)
+	w.deleteAndSettle(w.Now())
+	w.Expect(w.clientStalled()).To(ContainSubstring("these claims use the client: mine"))
+
+	w.deleteAndSettle(w.claim("mine"))
+	w.Expect(w.clientStalled()).To(ContainSubstring("PersistentVolume pv-1 (shop/data), VolumeSnapshotContent snapshot-1"))
+
 	removeVolume()
-	w.Expect(w.stalled()).To(ContainSubstring("use it: VolumeSnapshotContent snapshot-1."))
-	w.Expect(w.config()).To(HaveKey(csi.Hash("a-ceph-rbd")))
-	w.Expect(w.Model.first.Consumers[w.consumerID()].Claims).To(HaveKey("a-ceph-rbd"))
+	w.Expect(w.clientStalled()).To(ContainSubstring("use it: VolumeSnapshotContent snapshot-1."))
+	w.Expect(w.csiConfig()).To(HaveKey(csi.ClusterID(blockClaim)))
+	w.Expect(w.consumer().Claims).To(HaveKey(blockClaim))
 
 	removeSnapshot()
 	w.Must(w.Settle())
+
 	var secrets corev1.SecretList
 	w.Must(w.Client.List(w.ctx, &secrets, client.InNamespace(w.Namespace)))
-	w.Expect([]int{len(secrets.Items), len(w.config()), len(w.Model.first.Consumers)}).To(HaveEach(0))
+	w.Expect(secrets.Items).To(BeEmpty())
+	w.Expect(w.csiConfig()).To(BeEmpty())
+	w.Expect(w.Model.first.Consumers).To(BeEmpty())
 }
 
-func TestAnEntryOutlivesAClaimThatWasForcedAwayWhileAVolumeNeedsIt(t *testing.T) {
-	w := connected(t)
-	remove := w.blockVolume(t)
-	claim := w.claim("a-ceph-rbd")
+func TestAnEntryOutlivesAForceDeletedClaimWhileAVolumeNeedsIt(t *testing.T) {
+	w := newConnectedWorld(t)
+	removeVolume := w.addBlockVolume(t)
+
+	claim := w.claim(blockClaim)
 	claim.Finalizers = nil
 	w.Put(claim)
-	w.remove(claim)
-	w.Expect(w.config()).To(HaveKey(csi.Hash("a-ceph-rbd")))
+	w.deleteAndSettle(claim)
+
+	w.Expect(w.csiConfig()).To(HaveKey(csi.ClusterID(blockClaim)))
 	w.Expect(w.Read(claim.Status.Location.SecretName, &corev1.Secret{})).To(BeTrue())
-	remove()
-	w.isReady()
-	w.Expect(w.config()).To(HaveLen(1))
+	w.Expect(testkit.Condition(w.driverSet(), component.ConditionReady)).NotTo(ContainSubstring("Rechecking"),
+		"an entry that is kept only for a volume must not keep the DriverSet waiting")
+
+	removeVolume()
+	w.expectReady()
+	w.Expect(w.csiConfig()).To(HaveLen(1))
+}
+
+// storageMoved matches the condition Stalled of a claim that refuses a grant because of the volume pv-1.
+func storageMoved() OmegaMatcher {
+	return And(HavePrefix("True StorageMoved"), ContainSubstring("pv-1"))
 }
 
 func TestANewTicketNeverPointsExistingVolumesAtOtherStorage(t *testing.T) {
-	w := connected(t)
-	w.blockVolume(t)
-	before := w.config()[csi.Hash("a-ceph-rbd")]
-	w.Model.first.Change(func(p *odfprovider.Provider) { clear(p.Consumers) })
-	w.Expect(w.stalled()).To(HavePrefix("True ConsumerUnknown"))
-	w.Merge("{spec: {onboardingTicket: " + ticketOf("second") + "}}")
-	w.isReady()
-	w.Expect(testkit.Condition(w.claim("a-ceph-rbd"), component.ConditionStalled)).To(And(HavePrefix("True StorageMoved"), ContainSubstring("pv-1")))
-	w.Expect(w.config()[csi.Hash("a-ceph-rbd")]).To(Equal(before))
-	w.Expect(testkit.Condition(w.claim("a-cephfs"), component.ConditionReady)).To(HavePrefix("True"))
+	w := newConnectedWorld(t)
+	w.addBlockVolume(t)
+	entryBefore := w.csiEntry(blockClaim)
+
+	w.forgetConsumers()
+	w.Expect(w.clientStalled()).To(HavePrefix("True ConsumerUnknown"))
+
+	w.Merge(withTicket(newTicket("second")))
+	w.expectReady()
+
+	w.Expect(w.blockClaimStalled()).To(storageMoved())
+	w.Expect(w.csiEntry(blockClaim)).To(Equal(entryBefore))
+	w.Expect(w.claimReady(fileClaim)).To(HavePrefix("True"))
 }
 
 func TestARestoreWithAnotherConsumersTicketRepointsNoVolume(t *testing.T) {
-	id := csi.Hash("a-ceph-rbd")
+	cases := []struct {
+		name           string
+		restoresConfig bool
+	}{
+		{name: "with the drivers' config", restoresConfig: true},
+		{name: "with only the volumes", restoresConfig: false},
+	}
 
-	for name, hasConfig := range map[string]bool{"with the drivers' config": true, "with only the volumes": false} {
-		t.Run(name, func(t *testing.T) {
-			w := connected(t)
-			place := w.claim("a-ceph-rbd").Status.Location.RadosNamespace
+	for _, test := range cases {
+		t.Run(test.name, func(t *testing.T) {
+			w := newConnectedWorld(t)
+			radosNamespace := w.claim(blockClaim).Status.Location.RadosNamespace
 
-			if hasConfig {
-				w.blockVolume(t)
+			if test.restoresConfig {
+				w.addBlockVolume(t)
 			} else {
-				w.blockVolume(t, "{spec: {csi: {volumeAttributes: {radosNamespace: "+place+"}}}}")
-
-				w.Must(w.Client.Delete(w.ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
-					Namespace: w.Namespace,
-					Name:      csi.ConfigMapName,
-				}}))
+				w.addBlockVolume(t, "{spec: {csi: {volumeAttributes: {radosNamespace: "+radosNamespace+"}}}}")
+				w.Must(w.Client.Delete(w.ctx, &corev1.ConfigMap{ObjectMeta: w.objectMeta(csi.ConfigMapName)}))
 			}
 
-			before := w.config()[id]
+			entryBefore := w.csiEntry(blockClaim)
 
-			restored := w.claim("a-ceph-rbd")
+			t.Log("the restore brings back neither the claim's status nor the client's identity")
+			restored := w.claim(blockClaim)
 			restored.Status = ocs.StorageClaimStatus{}
 			w.Must(w.Client.Status().Update(w.ctx, restored))
 
-			w.Must(w.Client.Delete(w.ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{
-				Namespace: w.Namespace,
-				Name:      identity.SecretKey("", "a").Name,
-			}}))
+			identitySecret := &corev1.Secret{ObjectMeta: w.objectMeta(identity.SecretKey("", "a").Name)}
+			w.Must(w.Client.Delete(w.ctx, identitySecret))
 
-			w.Model.first.Change(func(p *odfprovider.Provider) { clear(p.Consumers) })
-			w.Merge("{spec: {onboardingTicket: " + ticketOf("another") + "}}")
+			w.forgetConsumers()
+			w.Merge(withTicket(newTicket("another")))
+			w.expectReady()
 
-			w.isReady()
-			w.Expect(testkit.Condition(w.claim("a-ceph-rbd"), component.ConditionStalled)).
-				To(And(HavePrefix("True StorageMoved"), ContainSubstring("pv-1")))
-			w.Expect(w.config()[id]).To(Equal(before))
+			w.Expect(w.blockClaimStalled()).To(storageMoved())
+			w.Expect(w.csiEntry(blockClaim)).To(Equal(entryBefore))
 
 			t.Log("the earlier consumer's ticket mends it")
-			w.Model.first.Change(func(p *odfprovider.Provider) { clear(p.Consumers) })
-			w.Merge("{spec: {onboardingTicket: " + ticketOf("a") + "}}")
-			w.isReady()
-			w.Expect(w.claim("a-ceph-rbd").Status.Phase).To(Equal(ocs.ClaimReady))
-			w.Expect(w.config().LocationOf(id).RadosNamespace).To(Equal(place))
-		})
-	}
-}
+			w.forgetConsumers()
+			w.Merge(withTicket(newTicket("a")))
+			w.expectReady()
 
-func TestAHandleIsReadByItsLength(t *testing.T) {
-	for handle, id := range map[string]string{
-		"0001-0011-openshift-storage-0000000000000001-uuid": "openshift-storage",
-		"0001-00ff-short": "",
-		"static-image":    "",
-		"":                "",
-	} {
-		NewWithT(t).Expect(csi.ClusterIDOf(handle)).To(Equal(id), handle)
+			w.Expect(w.claim(blockClaim).Status.Phase).To(Equal(ocs.ClaimReady))
+			w.Expect(w.csiConfig().LocationOf(csi.ClusterID(blockClaim)).RadosNamespace).To(Equal(radosNamespace))
+		})
 	}
 }

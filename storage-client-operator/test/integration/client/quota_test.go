@@ -2,6 +2,7 @@ package client_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net"
 	"os/exec"
@@ -14,217 +15,291 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
-	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/json"
-	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/quartet-operators/quartet/shared/testenv"
 	"github.com/quartet-operators/quartet/shared/testkit"
-	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/controller/driverset"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/csi"
+	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/platform"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/webhook"
 	"github.com/quartet-operators/quartet/storage-client-operator/test/simulator/odfprovider"
 )
 
+// The classes of the client "shop".
+const (
+	blockClass = "shop-ceph-rbd"
+	fileClass  = "shop-cephfs"
+
+	// noClass leaves a PVC's storageClassName unset.
+	noClass = "null"
+)
+
+// concurrentAttempts is how many requests a test makes at the same time.
+const concurrentAttempts = 12
+
 var beyondQuota = MatchError(ContainSubstring("would exceed the quota of StorageClient shop"))
 
-// limitedCluster is a plain Kubernetes with the chart's webhooks, whose client "shop" has a quota of 10Gi.
-type limitedCluster struct {
+// quotaCluster is a plain Kubernetes with the chart's webhooks. Its client "shop" has a quota of 10Gi.
+type quotaCluster struct {
 	*WithT
-	ctx      context.Context
-	env      *testenv.Env
-	api      client.Client
-	release  *testenv.Release
-	address  string
-	provider *odfprovider.Provider
+	ctx            context.Context
+	api            client.Client
+	release        *testenv.Release
+	webhookAddress string
+	provider       *odfprovider.Provider
+
+	// team and otherTeam are two namespaces.
+	team      string
+	otherTeam string
 }
 
-func newLimitedCluster(t *testing.T) limitedCluster {
-	c := limitedCluster{
-		WithT:    NewWithT(t),
-		ctx:      t.Context(),
-		address:  testenv.FreeAddress(t),
-		provider: odfprovider.New(1, 18),
-	}
+func newQuotaCluster(t *testing.T) quotaCluster {
+	g := NewWithT(t)
+	g.SetDefaultEventuallyTimeout(time.Minute)
+	g.SetDefaultEventuallyPollingInterval(200 * time.Millisecond)
 
-	c.SetDefaultEventuallyTimeout(time.Minute)
-	c.SetDefaultEventuallyPollingInterval(200 * time.Millisecond)
-	c.env = testenv.StartFor(t, testenv.Options{CRDs: []string{"../../../api/crds"}})
-	c.api = c.clientFor(c.env.Config)
+	webhookAddress := testenv.FreeAddress(t)
+	ownEnv := testenv.StartFor(t, testenv.Options{CRDs: []string{crdDir}})
 
-	var err error
-	c.release, err = c.env.InstallChartWebhooks(chart, c.address)
-	c.Expect(err).NotTo(HaveOccurred())
+	api, err := newUnthrottledClient(ownEnv.Config)
+	g.Expect(err).NotTo(HaveOccurred())
+
+	installed, err := ownEnv.InstallChartWebhooks(chart, webhookAddress)
+	g.Expect(err).NotTo(HaveOccurred())
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	c.Expect(err).NotTo(HaveOccurred())
+	g.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { _ = listener.Close() })
 
+	// The operator connects to each monitor, so the provider names itself as the only one.
 	endpoint := listener.Addr().String()
-	c.provider.Monitors = []string{endpoint}
-	c.provider.Quota = "10Gi"
-	go c.provider.Serve(listener)
+	provider := odfprovider.New(1, 18)
+	provider.Monitors = []string{endpoint}
+	provider.Quota = "10Gi"
+	go provider.Serve(listener)
 
-	c.create(&corev1.ConfigMap{
-		ObjectMeta: metav1.ObjectMeta{Namespace: c.release.Namespace, Name: driverset.Name},
-		Data:       map[string]string{"DEPLOY_CSI": "false"},
-	})
+	cluster := quotaCluster{
+		WithT:          g,
+		ctx:            t.Context(),
+		api:            api,
+		release:        installed,
+		webhookAddress: webhookAddress,
+		provider:       provider,
+		team:           ownEnv.Namespace(t),
+		otherTeam:      ownEnv.Namespace(t),
+	}
 
-	c.create(clientOf("shop", withClaims, "{spec: {storageProviderEndpoint: '"+endpoint+"'}}"))
+	cluster.create(externalDriversConfig(installed.Namespace))
+	cluster.create(newClient("shop", withDefaultClaims, withEndpoint(endpoint)))
 
-	return c
+	return cluster
 }
 
-func (c limitedCluster) clientFor(config *rest.Config) client.Client {
-	unlimited := rest.CopyConfig(config)
-	unlimited.QPS = -1
-	api, err := client.New(unlimited, client.Options{})
-	c.Expect(err).NotTo(HaveOccurred())
+// runOperator runs the real program with the chart's arguments, until the given test ends.
+func (c quotaCluster) runOperator(t *testing.T) {
+	const source = "../../../cmd/storage-client-operator"
 
-	return api
-}
-
-func (c limitedCluster) create(object client.Object) {
-	c.ExpectWithOffset(1, c.api.Create(c.ctx, object)).To(Succeed())
-}
-
-// runOperator runs the real program with the chart's arguments, until the test ends.
-func (c limitedCluster) runOperator(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "operator")
-	output, err := exec.CommandContext(c.ctx, "go", "build", "-ldflags=-s -w", "-o", program, "../../../cmd/storage-client-operator").CombinedOutput()
+
+	output, err := exec.CommandContext(c.ctx, "go", "build", "-ldflags=-s -w", "-o", program, source).CombinedOutput()
 	c.Expect(err).NotTo(HaveOccurred(), string(output))
 
-	args := slices.DeleteFunc(slices.Clone(c.release.Args), func(arg string) bool { return strings.HasPrefix(arg, "--leader-elect") })
-	args = append(args, "--webhook-bind-address="+c.address, "--metrics-bind-address=0", "--health-probe-bind-address=0")
+	isLeaderElection := func(arg string) bool { return strings.HasPrefix(arg, "--leader-elect") }
+
+	args := slices.DeleteFunc(slices.Clone(c.release.Args), isLeaderElection)
+	args = append(args,
+		"--webhook-bind-address="+c.webhookAddress,
+		"--metrics-bind-address=0",
+		"--health-probe-bind-address=0",
+	)
+
 	testenv.Run(t, c.release.Account, program, args...)
 }
 
-func pvcOf(namespace, name, class, size string, texts ...string) *corev1.PersistentVolumeClaim {
-	const base = `{metadata: {namespace: %s, name: %s}, spec: {storageClassName: %s, accessModes: [ReadWriteOnce], resources: {requests: {storage: %s}}}}`
+func newPVC(namespace, name, class, size string, overlays ...string) *corev1.PersistentVolumeClaim {
+	const manifest = `
+metadata: {namespace: %s, name: %s}
+spec:
+  storageClassName: %s
+  accessModes: [ReadWriteOnce]
+  resources: {requests: {storage: %s}}`
 
-	return testkit.FromYAML[corev1.PersistentVolumeClaim](append([]string{fmt.Sprintf(base, namespace, name, class, size)}, texts...)...)
+	base := fmt.Sprintf(manifest, namespace, name, class, size)
+
+	return testkit.FromYAML[corev1.PersistentVolumeClaim](append([]string{base}, overlays...)...)
 }
 
-func (c limitedCluster) try(claim *corev1.PersistentVolumeClaim) error {
+// hugePVC returns a claim of the first team that is far beyond the quota.
+func (c quotaCluster) hugePVC(class string, overlays ...string) *corev1.PersistentVolumeClaim {
+	return newPVC(c.team, "huge", class, "100Gi", overlays...)
+}
+
+func (c quotaCluster) create(object client.Object) {
+	c.ExpectWithOffset(1, c.api.Create(c.ctx, object)).To(Succeed())
+}
+
+func (c quotaCluster) dryRun(claim *corev1.PersistentVolumeClaim) error {
 	return c.api.Create(c.ctx, claim.DeepCopy(), client.DryRunAll)
 }
 
-func (c limitedCluster) patch(claim *corev1.PersistentVolumeClaim, text string) error {
-	return c.api.Patch(c.ctx, claim, client.RawPatch(types.MergePatchType, []byte(text)))
+func (c quotaCluster) patch(claim *corev1.PersistentVolumeClaim, text string) error {
+	return c.api.Patch(c.ctx, claim, mergePatch(text))
 }
 
-func (c limitedCluster) expand(claim *corev1.PersistentVolumeClaim, size string) error {
+func (c quotaCluster) expand(claim *corev1.PersistentVolumeClaim, size string) error {
 	return c.patch(claim, `{"spec": {"resources": {"requests": {"storage": "`+size+`"}}}}`)
 }
 
-// race makes twelve attempts at once, and returns how many have succeeded.
-func race(attempt func(i int) bool) int {
-	var succeeded atomic.Int32
-	var group sync.WaitGroup
-	for i := range 12 {
-		group.Go(func() {
+// countConcurrentSuccesses makes all attempts at the same time, and returns how many have succeeded.
+func countConcurrentSuccesses(attempt func(i int) bool) int {
+	var (
+		successes atomic.Int32
+		attempts  sync.WaitGroup
+	)
+
+	for i := range concurrentAttempts {
+		attempts.Go(func() {
 			if attempt(i) {
-				succeeded.Add(1)
+				successes.Add(1)
 			}
 		})
 	}
 
-	group.Wait()
+	attempts.Wait()
 
-	return int(succeeded.Load())
+	return int(successes.Load())
 }
 
+// The parts of this test build on each other, because each leaves claims that count against the quota.
 func TestAQuotaHoldsOnPlainKubernetes(t *testing.T) {
-	const (
-		block = "shop-ceph-rbd"
-		files = "shop-cephfs"
-	)
-
-	c := newLimitedCluster(t)
-	teams := []string{c.env.Namespace(t), c.env.Namespace(t)}
-	first := pvcOf(teams[0], "first", block, "2Gi", "{spec: {volumeName: pv-first}}")
+	cluster := newQuotaCluster(t)
+	bound := newPVC(cluster.team, "first", blockClass, "2Gi", "{spec: {volumeName: pv-first}}")
 
 	t.Run("while the operator runs", func(t *testing.T) {
-		c.runOperator(t)
-		c.Eventually(c.try).WithArguments(pvcOf(teams[0], "huge", block, "100Gi")).Should(beyondQuota)
-		c.Eventually(c.try).WithArguments(pvcOf(teams[0], "huge", files, "100Gi")).Should(beyondQuota)
-		c.Expect(c.try(pvcOf(teams[0], "all", block, "10Gi"))).To(Succeed(), "a dry run, which reserves nothing")
+		cluster.runOperator(t)
 
-		t.Log("neither the old annotation nor a copy of the class is a way round")
-		annotated := "{metadata: {annotations: {" + corev1.BetaStorageClassAnnotation + ": " + block + "}}}"
-		c.Expect(c.try(pvcOf(teams[0], "huge", "null", "100Gi", annotated))).To(beyondQuota)
+		t.Log("both classes are limited")
+		cluster.expectBothClassesLimited()
 
-		c.create(testkit.FromYAML[storagev1.StorageClass](
-			fmt.Sprintf(
-				"{metadata: {name: copy}, provisioner: %s, parameters: {clusterID: %s}}",
-				csi.RBDDriver, csi.Hash(block))))
-
-		c.Eventually(c.try).WithArguments(pvcOf(teams[0], "huge", "copy", "100Gi")).Should(beyondQuota)
-
-		t.Log("nor is a class that is given later")
-		classless := pvcOf(teams[0], "classless", "null", "100Gi")
-		c.create(classless)
-		c.Expect(c.patch(classless, `{"spec": {"storageClassName": "`+block+`"}}`)).To(beyondQuota)
+		t.Log("the old annotation, a copy of the class, and a class that is set later are limited too")
+		cluster.expectOtherWaysToAClassLimited()
 
 		t.Log("an expansion counts")
-		c.create(first)
+		cluster.expectExpansionLimited(bound)
 
-		first.Status = corev1.PersistentVolumeClaimStatus{
-			Phase:    corev1.ClaimBound,
-			Capacity: first.Spec.Resources.Requests,
-		}
-
-		c.Expect(c.api.Status().Update(c.ctx, first)).To(Succeed())
-		c.Eventually(c.expand).WithArguments(first, "11Gi").Should(beyondQuota)
-		c.Expect(c.expand(first, "4Gi")).To(Succeed())
-
-		t.Log("racing requests of two namespaces and two classes get what is left")
-		c.Expect(race(func(i int) bool {
-			return c.api.Create(c.ctx, pvcOf(teams[i%2], fmt.Sprint("racer-", i), []string{block, files}[i/6], "2Gi")) == nil
-		})).To(Equal(3))
+		t.Log("concurrent requests of two namespaces and two classes get what is left")
+		cluster.expectConcurrentRequestsLimited()
 
 		t.Log("an administrator can exempt a namespace")
-
-		c.create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
-			Name:   "exempt",
-			Labels: map[string]string{webhook.ExemptLabel: ""},
-		}})
-
-		c.create(pvcOf("exempt", "huge", block, "100Gi"))
+		exempt := metav1.ObjectMeta{Name: "exempt", Labels: map[string]string{platform.QuotaExemptLabel: ""}}
+		cluster.create(&corev1.Namespace{ObjectMeta: exempt})
+		cluster.create(newPVC("exempt", "huge", blockClass, "100Gi"))
 	})
 
 	t.Log("without the operator, only requests for space in the limited classes fail")
-	c.Expect(c.try(pvcOf(teams[0], "small", block, "1Mi"))).To(MatchError(ContainSubstring(webhook.QuotaName)))
-	c.create(pvcOf(teams[0], "elsewhere", "local", "100Gi"))
-	c.create(pvcOf(teams[0], "unclassed", "null", "100Gi"))
-	c.Expect(c.patch(first, `{"metadata": {"labels": {"a": "b"}, "finalizers": null}}`)).To(Succeed())
-	c.Expect(c.api.Delete(c.ctx, first)).To(Succeed())
+	cluster.expectOtherRequestsAdmitted(bound)
 
-	t.Log("replicas that race share one ledger")
-
-	c.Expect(c.api.Delete(c.ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
-		Namespace: c.release.Namespace,
-		Name:      webhook.ReservationsConfigMap,
-	}})).To(Succeed())
-
-	operator := c.clientFor(c.release.Account)
-	c.Expect(race(func(i int) bool {
-		var request admissionv1.AdmissionRequest
-		request.Object.Raw, _ = json.Marshal(pvcOf(teams[1], fmt.Sprint("late-", i), block, "2Gi"))
-		replica := &webhook.Quota{Live: operator, Writer: operator, Namespace: c.release.Namespace}
-
-		return replica.Handle(c.ctx, admission.Request{AdmissionRequest: request}).Allowed
-	})).To(Equal(2))
+	t.Log("concurrent replicas share their reservations")
+	cluster.expectConcurrentReplicasLimited()
 
 	t.Run("once the quota is withdrawn", func(t *testing.T) {
-		c.provider.Change(func(p *odfprovider.Provider) { p.Quota = "" })
-		c.runOperator(t)
-		c.Eventually(c.try).WithArguments(pvcOf(teams[0], "huge", block, "100Gi")).Should(Succeed())
+		cluster.provider.Change(func(p *odfprovider.Provider) { p.Quota = "" })
+		cluster.runOperator(t)
+
+		cluster.Eventually(cluster.dryRun).WithArguments(cluster.hugePVC(blockClass)).Should(Succeed())
 	})
+}
+
+func (c quotaCluster) expectBothClassesLimited() {
+	c.Eventually(c.dryRun).WithArguments(c.hugePVC(blockClass)).Should(beyondQuota)
+	c.Eventually(c.dryRun).WithArguments(c.hugePVC(fileClass)).Should(beyondQuota)
+
+	c.Expect(c.dryRun(newPVC(c.team, "all", blockClass, "10Gi"))).To(Succeed(), "a dry run, which reserves nothing")
+}
+
+func (c quotaCluster) expectOtherWaysToAClassLimited() {
+	withOldAnnotation := "{metadata: {annotations: {" + corev1.BetaStorageClassAnnotation + ": " + blockClass + "}}}"
+	c.Expect(c.dryRun(c.hugePVC(noClass, withOldAnnotation))).To(beyondQuota)
+
+	c.create(&storagev1.StorageClass{
+		ObjectMeta:  metav1.ObjectMeta{Name: "copy"},
+		Provisioner: csi.RBDDriver,
+		Parameters:  map[string]string{"clusterID": csi.ClusterID(blockClass)},
+	})
+	c.Eventually(c.dryRun).WithArguments(c.hugePVC("copy")).Should(beyondQuota)
+
+	classless := newPVC(c.team, "classless", noClass, "100Gi")
+	c.create(classless)
+	c.Expect(c.patch(classless, `{"spec": {"storageClassName": "`+blockClass+`"}}`)).To(beyondQuota)
+}
+
+// expectExpansionLimited creates the claim, and leaves it with 4Gi.
+func (c quotaCluster) expectExpansionLimited(claim *corev1.PersistentVolumeClaim) {
+	c.create(claim)
+
+	claim.Status = corev1.PersistentVolumeClaimStatus{Phase: corev1.ClaimBound, Capacity: claim.Spec.Resources.Requests}
+	c.Expect(c.api.Status().Update(c.ctx, claim)).To(Succeed())
+
+	c.Eventually(c.expand).WithArguments(claim, "11Gi").Should(beyondQuota)
+	c.Expect(c.expand(claim, "4Gi")).To(Succeed())
+}
+
+// expectConcurrentRequestsLimited starts with 6Gi free, and fills them.
+func (c quotaCluster) expectConcurrentRequestsLimited() {
+	created := countConcurrentSuccesses(func(i int) bool {
+		namespace := c.team
+		if i%2 == 1 {
+			namespace = c.otherTeam
+		}
+
+		class := blockClass
+		if i >= concurrentAttempts/2 {
+			class = fileClass
+		}
+
+		err := c.api.Create(c.ctx, newPVC(namespace, fmt.Sprint("racer-", i), class, "2Gi"))
+
+		return err == nil
+	})
+
+	c.Expect(created).To(Equal(3))
+}
+
+// expectOtherRequestsAdmitted also deletes the given claim.
+func (c quotaCluster) expectOtherRequestsAdmitted(existing *corev1.PersistentVolumeClaim) {
+	small := newPVC(c.team, "small", blockClass, "1Mi")
+	c.Expect(c.dryRun(small)).To(MatchError(ContainSubstring(webhook.QuotaName)))
+
+	c.create(newPVC(c.team, "elsewhere", "local", "100Gi"))
+	c.create(newPVC(c.team, "unclassed", noClass, "100Gi"))
+
+	c.Expect(c.patch(existing, `{"metadata": {"labels": {"a": "b"}, "finalizers": null}}`)).To(Succeed())
+	c.Expect(c.api.Delete(c.ctx, existing)).To(Succeed())
+}
+
+// expectConcurrentReplicasLimited starts with 4Gi free, once the earlier reservations have been deleted.
+func (c quotaCluster) expectConcurrentReplicasLimited() {
+	reservations := metav1.ObjectMeta{Namespace: c.release.Namespace, Name: webhook.ReservationsConfigMap}
+	c.Expect(c.api.Delete(c.ctx, &corev1.ConfigMap{ObjectMeta: reservations})).To(Succeed())
+
+	asOperator, err := newUnthrottledClient(c.release.Account)
+	c.Expect(err).NotTo(HaveOccurred())
+
+	requests := make([]admission.Request, concurrentAttempts)
+	for i := range requests {
+		requests[i].Object.Raw, err = json.Marshal(newPVC(c.otherTeam, fmt.Sprint("late-", i), blockClass, "2Gi"))
+		c.Expect(err).NotTo(HaveOccurred())
+	}
+
+	admitted := countConcurrentSuccesses(func(i int) bool {
+		replica := &webhook.Quota{Live: asOperator, Writer: asOperator, Namespace: c.release.Namespace}
+
+		return replica.Handle(c.ctx, requests[i]).Allowed
+	})
+
+	c.Expect(admitted).To(Equal(2))
 }

@@ -7,154 +7,261 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/shared/component"
-	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/platform"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/controller/consumer"
 	"github.com/quartet-operators/quartet/storage-client-operator/test/simulator/localceph"
 	"github.com/quartet-operators/quartet/storage-client-operator/test/simulator/optionalcrds"
 )
 
-const greeting = "a tenant's own data"
+const (
+	content = "a tenant's own data"
 
-var denied = MatchError(MatchRegexp(`(?i)not permitted|permission denied|access denied|EACCES|handle_auth_bad_method|PermissionError|does your client key have mgr caps`))
+	// These are Python statements for RunInMount.
+	writeContent = `f = fs.open(b'/file', 'w', 0o644)
+fs.write(f, b"` + content + `", 0)
+fs.fsync(f, 0)
+fs.close(f)`
+	readContent = "print(fs.read(fs.open(b'/file', 'r'), 0, 99).decode())"
 
-func (a access) image() string { return a.pool + "/" + a.place + "/disk" }
+	exportImage = "rbd export --no-progress %s -"
+)
 
-// cutOff offboards a consumer as its provider's administrator would. Once that is said to be done, it must be.
-func (s *site) cutOff(name string, open []*localceph.Open) {
-	for _, connection := range open {
-		s.Expect(connection.Use()).To(Equal(localceph.Served))
-	}
+// denied matches each way in which Ceph's clients report that a key lacks a right, or is not valid.
+var denied = MatchError(MatchRegexp(`(?i)not permitted|permission denied|access denied|EACCES|` +
+	`handle_auth_bad_method|PermissionError|does your client key have mgr caps`))
 
-	offboarded := &storage.StorageConsumer{ObjectMeta: metav1.ObjectMeta{Namespace: s.provider.Namespace, Name: name}}
-	patch := client.RawPatch(types.MergePatchType, []byte(`{"spec": {"state": "Offboarded"}}`))
-	s.Expect(s.api.Patch(s.t.Context(), offboarded, patch)).To(Succeed())
-	began := time.Now()
+// twoTenants is a site with the clients "one" and "two".
+type twoTenants struct {
+	*site
+	// These are the shares of "one", with the keys that it was first given.
+	block shareAccess
+	files shareAccess
+	// These are the shares of "two".
+	otherBlock shareAccess
+	otherFiles shareAccess
 
-	s.Eventually(func(g Gomega) {
-		g.Expect(s.condition(name, offboarded, component.ConditionReady)()).To(HavePrefix("True"))
-		g.Expect(offboarded.Status.ObservedGeneration).To(HaveValue(Equal(offboarded.Generation)))
-	}).WithPolling(100 * time.Millisecond).Should(Succeed())
-
-	s.t.Logf("access had ended after %s", time.Since(began).Round(100*time.Millisecond))
-	s.Expect(time.Since(began)).To(BeNumerically("<", time.Minute),
-		"a cut-off must not wait for the provider's next look")
-
-	for _, connection := range open {
-		s.Expect(connection.Use()).To(HavePrefix("refused:"))
-	}
+	// directory is the path of the subvolume that "one" writes to.
+	directory string
 }
 
+// The parts of this test build on each other.
 func TestWithRealCeph(t *testing.T) {
 	s := newSite(t, externalDrivers)
 	s.startPrograms()
-	s.join("one", 0)
-	s.join("two", 1)
-	block := s.accessOf("one-ceph-rbd")
-	files := s.accessOf("one-cephfs")
-	otherBlock := s.accessOf("two-ceph-rbd")
-	otherFiles := s.accessOf("two-cephfs")
-	subvolume := fmt.Sprintf("%s volume --group_name %s", files.fileSystem, files.place)
-	const read = "print(fs.read(fs.open(b'/file', 'r'), 0, 99).decode())"
+	s.onboard("one", 0)
+	s.onboard("two", 1)
 
-	// This comes first, since the provider takes up to a minute to notice it.
-	s.Expect(otherBlock.provisioner.Run("rbd create --size 100G %s", otherBlock.image())).Error().NotTo(HaveOccurred())
+	tenants := &twoTenants{
+		site:       s,
+		block:      s.accessThrough("one-ceph-rbd"),
+		files:      s.accessThrough("one-cephfs"),
+		otherBlock: s.accessThrough("two-ceph-rbd"),
+		otherFiles: s.accessThrough("two-cephfs"),
+	}
+
+	// This image is checked further down. It is created first, because the provider takes up to a minute to notice it.
+	s.mustSucceed(tenants.otherBlock.provisioner.Run("rbd create --size 100G %s", tenants.otherBlock.image("disk")))
 
 	t.Log("a tenant writes and reads an image and a file")
-	s.Expect(block.provisioner.Feed(greeting, "rbd", "import", "--no-progress", "-", block.image())).Error().NotTo(HaveOccurred())
-	s.Expect(block.node.Run("rbd export --no-progress %s -", block.image())).To(Equal(greeting))
-	s.Expect(block.provisioner.Run("rbd snap create %s@kept", block.image())).Error().NotTo(HaveOccurred())
-	s.Expect(files.provisioner.Run("ceph fs subvolume create %s", subvolume)).Error().NotTo(HaveOccurred())
-	dir, err := files.node.Run("ceph fs subvolume getpath %s", subvolume)
-	s.Expect(err).NotTo(HaveOccurred())
-	s.Expect(files.node.Files(dir, fmt.Sprintf(
-		"f = fs.open(b'/file', 'w', 0o644)\nfs.write(f, b%q, 0)\nfs.fsync(f, 0)\nfs.close(f)",
-		greeting))).Error().NotTo(HaveOccurred())
-	s.Expect(files.node.Files(dir, read)).To(Equal(greeting))
-	s.Expect(files.provisioner.Run(
-		"ceph fs subvolume snapshot create %s volume kept --group_name %s",
-		files.fileSystem, files.place)).Error().NotTo(HaveOccurred())
+	tenants.writeImage()
+	tenants.writeFile()
 
 	t.Log("another tenant can neither read, delete nor resize them")
+	tenants.expectImageIsolated()
+	tenants.expectFileIsolated()
 
-	for _, command := range []string{"rbd export --no-progress %s -", "rbd rm --no-progress %s", "rbd resize --no-progress --size 9M %s", "ceph rbd task add remove %s"} {
-		s.Expect(otherBlock.provisioner.Run(command, block.image())).Error().To(denied, command)
-	}
+	t.Log("a kind that is installed late is noticed, and the tenant sees its usage")
+	tenants.expectLateKindNoticed()
+	tenants.expectUsageShown()
 
-	objects, err := s.ceph.Admin(t).Run("rados -p %s -N %s ls", files.pool, files.place)
-	s.Expect(objects, err).NotTo(BeEmpty(), "the file's content is in the tenant's own namespace")
+	t.Log("the image that was made without a PVC is reported, although it is empty")
+	tenants.expectOverProvisioned()
 
-	object, _, _ := strings.Cut(objects, "\n")
-	for _, command := range []string{
-		"ceph fs subvolume rm " + subvolume, fmt.Sprintf(
-			"ceph fs subvolume resize %s volume 1 --group_name %s", files.fileSystem, files.place),
-		fmt.Sprintf("ceph fs subvolumegroup resize %s %s inf", files.fileSystem, otherFiles.place), fmt.Sprintf("rados -p %s -N %s get %s -", files.pool, files.place, object),
-	} {
-		s.Expect(otherFiles.provisioner.Run("%s", command)).Error().To(denied, command)
-	}
-
-	s.Expect(otherFiles.provisioner.Files(dir, read)).Error().To(denied)
-
-	t.Log("the tenant sees its usage, and a kind that is installed late is noticed")
-	s.Expect(optionalcrds.Install(s.env, platform.SnapshotClass)).To(Succeed())
-	s.Eventually(func() error {
-		return s.api.Get(t.Context(), client.ObjectKey{Name: "one-ceph-rbd"}, platform.SnapshotClass.New())
-	}).Should(Succeed())
-	s.Eventually(func() (string, error) { return s.command("storage-client-operator", "status", "one") }).
-		Should(And(MatchRegexp(`used: \d+Mi`), ContainSubstring("quota: 1Gi"), ContainSubstring("MonitorsReachable=True"), ContainSubstring("Trusted=True")))
-
-	t.Log("the volume that was made without a PVC is reported, though it is empty")
-	evader := &storage.StorageConsumer{ObjectMeta: metav1.ObjectMeta{Namespace: s.provider.Namespace}}
-	s.Eventually(s.condition("two", evader, consumer.ConditionWithinQuota)).Should(HavePrefix("False OverProvisioned"))
-	s.Expect(evader.Status.Provisioned.String()).To(Equal("100Gi"))
-
-	refusal, err := s.atProvider("purge", block.place, "--yes")
-	s.Expect(err).To(HaveOccurred())
-	s.Expect(refusal).To(ContainSubstring("still has the claim one-ceph-rbd"))
+	t.Log("a share that is in use cannot be purged")
+	tenants.expectPurgeRefused()
 
 	t.Log("no tenant can blocklist a host or a network")
+	tenants.expectBlocklistDenied()
 
+	t.Log("offboarding ends open connections, refuses new ones, and keeps the data")
+	tenants.expectOffboardingEndsConnections()
+	s.deleteClient("one")
+	tenants.expectDataKeptWithoutAccess()
+
+	t.Log("a new ticket gives the data back, and the old keys stay invalid")
+	s.onboard("one", 1)
+	tenants.expectDataReturned()
+	s.deleteClient("one")
+
+	t.Log("only a confirmed purge erases the data")
+	tenants.expectPurgeErases()
+}
+
+func (s *twoTenants) writeImage() {
+	image := s.block.image("disk")
+
+	s.mustSucceed(s.block.provisioner.RunWithInput(content, "rbd", "import", "--no-progress", "-", image))
+	s.Expect(s.block.node.Run(exportImage, image)).To(Equal(content))
+	s.mustSucceed(s.block.provisioner.Run("rbd snap create %s@kept", image))
+}
+
+func (s *twoTenants) writeFile() {
+	s.mustSucceed(s.files.provisioner.Run("ceph fs subvolume create %s", s.files.subvolume("volume")))
+
+	directory, err := s.files.node.Run("ceph fs subvolume getpath %s", s.files.subvolume("volume"))
+	s.Expect(err).NotTo(HaveOccurred())
+	s.directory = directory
+
+	s.mustSucceed(s.files.node.RunInMount(directory, writeContent))
+	s.Expect(s.files.node.RunInMount(directory, readContent)).To(Equal(content))
+	s.mustSucceed(s.files.provisioner.Run("ceph fs subvolume snapshot create %s", s.files.subvolume("volume kept")))
+}
+
+func (s *twoTenants) expectImageIsolated() {
+	commands := []string{
+		exportImage,
+		"rbd rm --no-progress %s",
+		"rbd resize --no-progress --size 9M %s",
+		"ceph rbd task add remove %s",
+	}
+
+	for _, command := range commands {
+		s.Expect(s.otherBlock.provisioner.Run(command, s.block.image("disk"))).Error().To(denied, command)
+	}
+}
+
+func (s *twoTenants) expectFileIsolated() {
+	objects, err := s.cephAdmin().Run("rados -p %s -N %s ls", s.files.pool, s.files.name)
+	s.Expect(err).NotTo(HaveOccurred())
+	s.Expect(objects).NotTo(BeEmpty(), "the file's content is in the tenant's own namespace")
+
+	firstObject, _, _ := strings.Cut(objects, "\n")
+
+	commands := []string{
+		"ceph fs subvolume rm " + s.files.subvolume("volume"),
+		"ceph fs subvolume resize " + s.files.subvolume("volume 1"),
+		fmt.Sprintf("rados -p %s -N %s get %s -", s.files.pool, s.files.name, firstObject),
+		// Nor may a tenant lift the quota of its own group.
+		fmt.Sprintf("ceph fs subvolumegroup resize %s %s inf", s.files.fileSystem, s.otherFiles.name),
+	}
+
+	for _, command := range commands {
+		s.Expect(s.otherFiles.provisioner.Run("%s", command)).Error().To(denied, command)
+	}
+
+	s.Expect(s.otherFiles.provisioner.RunInMount(s.directory, readContent)).Error().To(denied)
+}
+
+func (s *twoTenants) expectLateKindNoticed() {
+	s.Expect(optionalcrds.Install(s.env, platform.SnapshotClass)).To(Succeed())
+
+	s.Eventually(func() error {
+		return s.api.Get(s.t.Context(), client.ObjectKey{Name: "one-ceph-rbd"}, platform.SnapshotClass.New())
+	}).Should(Succeed())
+}
+
+func (s *twoTenants) expectUsageShown() {
+	statusOutput := func() (string, error) { return s.runCommand("storage-client-operator", "status", "one") }
+
+	s.Eventually(statusOutput).Should(And(
+		MatchRegexp(`used: \d+Mi`),
+		ContainSubstring("quota: 1Gi"),
+		ContainSubstring("MonitorsReachable=True"),
+		ContainSubstring("Trusted=True"),
+	))
+}
+
+func (s *twoTenants) expectOverProvisioned() {
+	two := s.consumerNamed("two")
+
+	s.awaitCondition(two, consumer.ConditionWithinQuota, HavePrefix("False OverProvisioned"))
+	s.Expect(two.Status.Provisioned.String()).To(Equal("100Gi"))
+}
+
+func (s *twoTenants) expectPurgeRefused() {
+	output, err := s.runProviderCommand("purge", s.block.name, "--yes")
+
+	s.Expect(err).To(HaveOccurred())
+	s.Expect(output).To(ContainSubstring("still has the claim one-ceph-rbd"))
+}
+
+func (s *twoTenants) expectBlocklistDenied() {
 	for _, entry := range []string{"add 203.0.113.7:0/0", "range add 203.0.113.0/24"} {
-		s.Expect(otherBlock.node.Run("ceph osd blocklist %s", entry)).Error().To(denied, entry)
+		s.Expect(s.otherBlock.node.Run("ceph osd blocklist %s", entry)).Error().To(denied, entry)
+	}
+}
+
+func (s *twoTenants) expectOffboardingEndsConnections() {
+	s.mustSucceed(s.block.provisioner.Run("rbd create --size 8M %s", s.block.image("mapped")))
+
+	connections := []*localceph.Connection{
+		s.block.node.OpenImage(s.t, s.block.pool, s.block.name, "mapped"),
+		s.block.node.OpenObject(s.t, s.block.pool, s.block.name),
+		s.files.node.OpenMount(s.t, s.directory),
+	}
+	neighbour := s.otherBlock.node.OpenObject(s.t, s.otherBlock.pool, s.otherBlock.name)
+
+	for _, connection := range connections {
+		s.Expect(connection.Use()).To(Equal(localceph.Served))
 	}
 
-	t.Log("offboarding ends open connections, cuts off new ones, and keeps the data")
-	s.Expect(block.provisioner.Run("rbd create --size 8M %s/%s/mapped", block.pool, block.place)).Error().NotTo(HaveOccurred())
+	s.offboardAtProvider("one")
 
-	open := []*localceph.Open{
-		block.node.HoldImage(t, block.pool, block.place, "mapped"),
-		block.node.HoldObject(t, block.pool, block.place),
-		files.node.HoldMount(t, dir),
+	// The consumer has reported that access has ended, so this must hold at once.
+	for _, connection := range connections {
+		s.Expect(connection.Use()).To(HavePrefix("refused:"))
 	}
 
-	neighbour := otherBlock.node.HoldObject(t, otherBlock.pool, otherBlock.place)
-
-	s.cutOff("one", open)
 	s.Expect(neighbour.Use()).To(Equal(localceph.Served), "another tenant on the same host")
-	s.leave("one")
-	s.Expect(block.node.Run("rbd info %s", block.image())).Error().To(denied)
-	s.Expect(files.node.Files(dir, read)).Error().To(denied)
-	s.Expect(s.ceph.Admin(t).Run("rbd export --no-progress %s -", block.image())).To(Equal(greeting))
-	s.Expect(s.ceph.Admin(t).Files(dir, read)).To(Equal(greeting))
+}
 
-	t.Log("a new ticket gives the data back, and the old keys stay dead")
-	s.join("one", 1)
-	s.Expect(s.accessOf("one-ceph-rbd").node.Run("rbd export --no-progress %s -", block.image())).To(Equal(greeting))
-	s.Expect(s.accessOf("one-cephfs").node.Files(dir, read)).To(Equal(greeting))
-	s.Expect(block.node.Run("rbd info %s", block.image())).Error().To(denied)
-	s.leave("one")
+// offboardAtProvider offboards a consumer as the provider's administrator would, and waits until it is ready again.
+func (s *site) offboardAtProvider(name string) {
+	const polling = 100 * time.Millisecond
 
-	t.Log("only a confirmed purge erases it")
+	offboarded := s.consumerNamed(name)
+	s.Expect(s.api.Patch(s.t.Context(), offboarded, mergePatch(`{"spec": {"state": "Offboarded"}}`))).To(Succeed())
 
-	for name, volumes := range map[string]int{block.place: 2, files.place: 1} {
-		s.Expect(s.purge(name)).To(ContainSubstring("this would erase %d volumes", volumes))
-	}
+	began := time.Now()
 
-	s.Expect(s.ceph.Admin(t).Run("rbd namespace ls %s", block.pool)).To(And(ContainSubstring(otherBlock.place), Not(ContainSubstring(block.place))))
-	s.Expect(s.ceph.Admin(t).Run("ceph fs subvolumegroup ls %s", files.fileSystem)).To(And(ContainSubstring(otherFiles.place), Not(ContainSubstring(files.place))))
+	s.Eventually(func(g Gomega) {
+		g.Expect(s.condition(offboarded, component.ConditionReady)).To(HavePrefix("True"))
+		g.Expect(offboarded.Status.ObservedGeneration).To(HaveValue(Equal(offboarded.Generation)))
+	}).WithPolling(polling).Should(Succeed())
+
+	elapsed := time.Since(began)
+	s.t.Logf("access had ended after %s", elapsed.Round(polling))
+	s.Expect(elapsed).To(BeNumerically("<", time.Minute), "offboarding must not wait for the provider's next poll")
+}
+
+func (s *twoTenants) expectDataKeptWithoutAccess() {
+	image := s.block.image("disk")
+
+	s.Expect(s.block.node.Run("rbd info %s", image)).Error().To(denied)
+	s.Expect(s.files.node.RunInMount(s.directory, readContent)).Error().To(denied)
+
+	s.Expect(s.cephAdmin().Run(exportImage, image)).To(Equal(content))
+	s.Expect(s.cephAdmin().RunInMount(s.directory, readContent)).To(Equal(content))
+}
+
+func (s *twoTenants) expectDataReturned() {
+	image := s.block.image("disk")
+
+	s.Expect(s.accessThrough("one-ceph-rbd").node.Run(exportImage, image)).To(Equal(content))
+	s.Expect(s.accessThrough("one-cephfs").node.RunInMount(s.directory, readContent)).To(Equal(content))
+
+	s.Expect(s.block.node.Run("rbd info %s", image)).Error().To(denied)
+}
+
+func (s *twoTenants) expectPurgeErases() {
+	s.Expect(s.purge(s.block.name)).To(ContainSubstring("this would erase 2 volumes"))
+	s.Expect(s.purge(s.files.name)).To(ContainSubstring("this would erase 1 volumes"))
+
+	s.Expect(s.cephAdmin().Run("rbd namespace ls %s", s.block.pool)).
+		To(And(ContainSubstring(s.otherBlock.name), Not(ContainSubstring(s.block.name))))
+	s.Expect(s.cephAdmin().Run("ceph fs subvolumegroup ls %s", s.files.fileSystem)).
+		To(And(ContainSubstring(s.otherFiles.name), Not(ContainSubstring(s.files.name))))
 }

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"testing"
 
 	"github.com/container-storage-interface/spec/lib/go/csi"
 	. "github.com/onsi/gomega"
@@ -14,113 +13,105 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/quartet-operators/quartet/shared/pods"
 	"github.com/quartet-operators/quartet/shared/testenv"
-	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
 const nodeName = "node-1"
 
-// driver is one of the two as the operator has rendered it: the real csi-provisioner under the chart's
-// account, and the plugin behind it. The test plays the other sidecars, the kubelet and the volume binder.
+// driver is one of the two CSI drivers, as the operator has rendered it: the real csi-provisioner under the chart's
+// account, and the plugin behind it. The test acts as the other sidecars, the kubelet and the volume binder.
 type driver struct {
 	*site
 	ctx        context.Context
 	class      *storagev1.StorageClass
 	controller csi.ControllerClient
-	// configDir stands for the mounted ConfigMap.
+	// configDir takes the place of the mounted ConfigMap.
 	configDir string
 }
 
-// reportDriversReady plays the controllers that would report on the drivers' pods.
+// reportDriversReady acts as the Kubernetes controllers that would report on the drivers' pods.
 func (s *site) reportDriversReady() {
 	const (
-		deployment = `{"status": {"replicas": 2, "readyReplicas": 2, "availableReplicas": 2}}`
-		daemonSet  = `{"status": {"desiredNumberScheduled": 1, "numberReady": 1}}`
+		deploymentStatus = `{"status": {"replicas": 2, "readyReplicas": 2, "availableReplicas": 2}}`
+		daemonSetStatus  = `{"status": {"desiredNumberScheduled": 1, "numberReady": 1}}`
 	)
 
-	report := func(object client.Object, name, status string) {
-		object.SetNamespace(s.tenant.Namespace)
-		object.SetName(name)
+	report := func(workload client.Object, name, patch string) {
+		workload.SetNamespace(s.clientRelease.Namespace)
+		workload.SetName(name)
+
+		// The operator may not have created the workload yet.
 		s.Eventually(func() error {
-			return s.api.Status().Patch(s.t.Context(), object, client.RawPatch(types.MergePatchType, []byte(status)))
+			return s.api.Status().Patch(s.t.Context(), workload, mergePatch(patch))
 		}).Should(Succeed())
 	}
 
 	for _, name := range []string{"csi-rbdplugin", "csi-cephfsplugin"} {
-		report(&appsv1.Deployment{}, name+"-provisioner", deployment)
-		report(&appsv1.DaemonSet{}, name, daemonSet)
+		report(&appsv1.Deployment{}, name+"-provisioner", deploymentStatus)
+		report(&appsv1.DaemonSet{}, name, daemonSetStatus)
 	}
 }
 
-// registerNode adds a node whose plugins report no topology, as ceph-csi's do without --domainlabels.
-func (s *site) registerNode(drivers ...string) {
+// registerNode adds a node whose plugins report no topology, like those of ceph-csi without --domainlabels.
+func (s *site) registerNode(driverNames ...string) {
 	registration := &storagev1.CSINode{ObjectMeta: metav1.ObjectMeta{Name: nodeName}}
-	for _, name := range drivers {
-		registration.Spec.Drivers = append(registration.Spec.Drivers, storagev1.CSINodeDriver{Name: name, NodeID: nodeName})
+	for _, name := range driverNames {
+		entry := storagev1.CSINodeDriver{Name: name, NodeID: nodeName}
+		registration.Spec.Drivers = append(registration.Spec.Drivers, entry)
 	}
 
-	s.Expect(s.api.Create(s.t.Context(), testkit.FromYAML[corev1.Node]("metadata: {name: "+nodeName+"}"))).To(Succeed())
-	s.Expect(s.api.Create(s.t.Context(), registration)).To(Succeed())
+	s.create(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: nodeName}})
+	s.create(registration)
 }
 
-// within returns the site as a subtest sees it.
-func (s *site) within(t *testing.T) *site {
-	inner := *s
-	inner.t = t
-	inner.WithT = NewWithT(t)
-	inner.DurationBundle = s.DurationBundle
-
-	return &inner
-}
-
-func (s *site) readAtTenant(name string, into client.Object) {
-	s.t.Helper()
-	s.Expect(s.api.Get(s.t.Context(), client.ObjectKey{Namespace: s.tenant.Namespace, Name: name}, into)).To(Succeed())
-}
-
-// startDriver runs the provisioner Deployment of the driver of that kind, for the length of the site's test.
-func (s *site) startDriver(kind, className string) driver {
+// startDriver runs the provisioner Deployment of the driver "rbd" or "cephfs", until the site's test ends.
+func (s *site) startDriver(driverType, className string) driver {
 	d := driver{site: s, ctx: s.t.Context(), class: &storagev1.StorageClass{}, configDir: s.t.TempDir()}
-	s.readAtTenant(className, d.class)
+	s.readAtClient(className, d.class)
+	d.writeConfigFile()
 
-	config := &corev1.ConfigMap{}
-	s.readAtTenant("ceph-csi-configs", config)
-	file := filepath.Join(d.configDir, "config.json")
-	s.Expect(os.WriteFile(file, []byte(config.Data["config.json"]), 0o644)).To(Succeed())
+	pluginName := "csi-" + driverType + "plugin"
 
 	deployment := &appsv1.Deployment{}
-	s.readAtTenant("csi-"+kind+"plugin-provisioner", deployment)
+	s.readAtClient(pluginName+"-provisioner", deployment)
 	pod := deployment.Spec.Template.Spec
 
-	running := d.startPlugin(containerOf(pod, "csi-"+kind+"plugin"))
+	running := d.startPlugin(*pods.Container(&pod, pluginName))
 	d.controller = csi.NewControllerClient(running)
 
 	// In a pod, the provisioner would find its namespace and its credentials by itself.
-	args := slices.Concat(containerOf(pod, "csi-provisioner").Args, []string{
+	args := slices.Concat(pods.Container(&pod, "csi-provisioner").Args, []string{
 		"--csi-address=" + running.socket,
-		"--leader-election-namespace=" + s.tenant.Namespace,
+		"--leader-election-namespace=" + s.clientRelease.Namespace,
 	})
 
-	testenv.Run(s.t, s.accountOf(pod), testenv.Program(s.t, "csi-provisioner"), args...)
+	testenv.Run(s.t, s.credentialsOf(pod.ServiceAccountName), testenv.Program(s.t, "csi-provisioner"), args...)
 
 	return d
 }
 
+func (d driver) writeConfigFile() {
+	configMap := &corev1.ConfigMap{}
+	d.readAtClient("ceph-csi-configs", configMap)
+
+	file := filepath.Join(d.configDir, "config.json")
+	d.Expect(os.WriteFile(file, []byte(configMap.Data["config.json"]), 0o644)).To(Succeed())
+}
+
 func (d driver) startPlugin(container corev1.Container) plugin {
-	return startPlugin(d.t, filepath.Join(d.programs, "cephcsi"), container, d.configDir)
+	simulator := filepath.Join(d.binDir, "cephcsi")
+
+	return startPlugin(d.t, simulator, container, d.configDir)
 }
 
-func containerOf(pod corev1.PodSpec, name string) corev1.Container {
-	return pod.Containers[slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return c.Name == name })]
-}
-
-func (s *site) accountOf(pod corev1.PodSpec) *rest.Config {
+// credentialsOf returns a connection to the API server as one of the chart's ServiceAccounts.
+func (s *site) credentialsOf(accountName string) *rest.Config {
 	account := &corev1.ServiceAccount{}
-	s.readAtTenant(pod.ServiceAccountName, account)
+	s.readAtClient(accountName, account)
 
 	token := &authenticationv1.TokenRequest{}
 	s.Expect(s.api.SubResource("token").Create(s.t.Context(), account, token)).To(Succeed())
@@ -131,15 +122,7 @@ func (s *site) accountOf(pod corev1.PodSpec) *rest.Config {
 	return config
 }
 
-// secret returns the one that the class names for a purpose, as a sidecar would pass it on.
+// secret returns the Secret that the driver's class names for a purpose.
 func (d driver) secret(purpose string) map[string]string {
-	stored := &corev1.Secret{}
-	d.readAtTenant(d.class.Parameters["csi.storage.k8s.io/"+purpose+"-secret-name"], stored)
-
-	values := map[string]string{}
-	for key, value := range stored.Data {
-		values[key] = string(value)
-	}
-
-	return values
+	return d.secretOfClass(d.class, purpose)
 }

@@ -20,127 +20,165 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// programVariable names a build of ceph-csi to test with. Running it takes root.
-const programVariable = "QUARTET_CEPH_CSI"
+const (
+	// programVariable names a build of ceph-csi to test with. Running it needs root.
+	programVariable = "QUARTET_CEPH_CSI"
 
-// volumesOfPod are the directories that stand for a plugin's mounts.
-type volumesOfPod struct{ sockets, config string }
+	// logTailBytes is how much of a plugin's log a failed test shows.
+	logTailBytes = 3000
+)
 
-// plugin is a running ceph-csi, or its stand-in.
+// plugin is a running ceph-csi, or its simulator.
 type plugin struct {
 	*grpc.ClientConn
 	socket string
-	// enter is put before a command that has to see the plugin's mounts.
-	enter []string
+	// commandPrefix makes a command run where it sees the plugin's mounts.
+	commandPrefix []string
 }
 
-// launch says how to run a plugin, and how to enter it once it has that process ID.
-type launch struct {
+// pluginDirs are the directories that take the place of the volumes in a plugin's pod.
+type pluginDirs struct {
+	sockets string
+	config  string
+}
+
+// launcher says how to run a plugin.
+type launcher struct {
 	description string
 	command     []string
-	enter       func(pid int) []string
+	// commandPrefix returns the plugin's field of that name, once the plugin has a process ID.
+	commandPrefix func(pid int) []string
 }
 
-func chooseLaunch(t *testing.T, standIn string, container corev1.Container, volumes volumesOfPod) launch {
+// chooseLauncher prefers a build of ceph-csi, then its image, and then the simulator.
+func chooseLauncher(t *testing.T, simulator string, container corev1.Container, dirs pluginDirs) launcher {
+	args := replaceInEach(container.Args, "$(NODE_ID)", nodeName)
+
 	// The rendered limit would be written to this machine's own cgroup.
-	args := slices.Concat(container.Args, []string{"--pidlimit=0"})
-	for i := range args {
-		args[i] = strings.ReplaceAll(args[i], "$(NODE_ID)", nodeName)
-	}
+	args = append(args, "--pidlimit=0")
 
 	if program := os.Getenv(programVariable); program != "" {
-		return launchProgram(t, program, args, volumes)
+		return programLauncher(t, program, args, dirs)
 	}
 
-	if exec.CommandContext(t.Context(), "docker", "image", "inspect", container.Image).Run() == nil {
-		return launchImage(t, container.Image, args, volumes)
+	if dockerHasImage(t, container.Image) {
+		return imageLauncher(t, container.Image, args, dirs)
 	}
 
-	for i := range args {
-		args[i] = strings.Replace(args[i], "unix:///csi", "unix://"+volumes.sockets, 1)
+	return simulatorLauncher(simulator, args, dirs)
+}
+
+func replaceInEach(texts []string, old, replacement string) []string {
+	var replaced []string
+	for _, text := range texts {
+		replaced = append(replaced, strings.ReplaceAll(text, old, replacement))
 	}
 
-	return launch{
-		description: "the stand-in",
-		command:     slices.Concat([]string{standIn, "--config", filepath.Join(volumes.config, "config.json")}, args),
-		enter:       func(int) []string { return nil },
+	return replaced
+}
+
+func dockerHasImage(t *testing.T, image string) bool {
+	err := exec.CommandContext(t.Context(), "docker", "image", "inspect", image).Run()
+
+	return err == nil
+}
+
+func simulatorLauncher(simulator string, args []string, dirs pluginDirs) launcher {
+	command := []string{simulator, "--config", filepath.Join(dirs.config, "config.json")}
+	command = append(command, replaceInEach(args, "unix:///csi", "unix://"+dirs.sockets)...)
+
+	return launcher{
+		description:   "the simulator",
+		command:       command,
+		commandPrefix: func(int) []string { return nil },
 	}
 }
 
-// launchProgram gives ceph-csi a root directory of its own, since its paths are fixed.
-func launchProgram(t *testing.T, program string, args []string, volumes volumesOfPod) launch {
-	sandbox := []string{"testdata/sandbox", t.TempDir(), volumes.sockets, volumes.config, program}
+// programLauncher gives ceph-csi a root directory of its own, because its paths are fixed.
+func programLauncher(t *testing.T, program string, args []string, dirs pluginDirs) launcher {
+	unshare := []string{"unshare", "--mount", "--propagation=private"}
+	sandbox := []string{"testdata/sandbox", t.TempDir(), dirs.sockets, dirs.config, program}
 
-	return launch{
+	return launcher{
 		description: program,
-		command:     slices.Concat([]string{"unshare", "--mount", "--propagation=private"}, sandbox, args),
-		enter: func(pid int) []string {
+		command:     slices.Concat(unshare, sandbox, args),
+		commandPrefix: func(pid int) []string {
 			return []string{"nsenter", "--mount", "--root", "--wd", "-t", strconv.Itoa(pid)}
 		},
 	}
 }
 
-func launchImage(t *testing.T, image string, args []string, volumes volumesOfPod) launch {
+func imageLauncher(t *testing.T, image string, args []string, dirs pluginDirs) launcher {
 	name := "quartet-test-" + strings.ToLower(rand.Text())
 	t.Cleanup(func() { _ = exec.Command("docker", "rm", "--force", name).Run() })
 
-	run := []string{
+	dockerRun := []string{
 		"docker", "run", "--rm", "--name", name, "--privileged", "--network=host", "--tmpfs=/tmp/csi/keys",
-		"--volume", volumes.sockets + ":/csi", "--volume", volumes.config + ":/etc/ceph-csi-config",
-		// Whoever runs the test has to be able to use the socket.
+		"--volume", dirs.sockets + ":/csi",
+		"--volume", dirs.config + ":/etc/ceph-csi-config",
+		// The umask lets the user who runs the test connect to the socket.
 		"--entrypoint=sh", image, "-c", `umask 0 && exec /usr/local/bin/cephcsi "$@"`, "cephcsi",
 	}
 
-	return launch{
-		description: image,
-		command:     append(run, args...),
-		enter:       func(int) []string { return []string{"docker", "exec", name} },
+	return launcher{
+		description:   image,
+		command:       append(dockerRun, args...),
+		commandPrefix: func(int) []string { return []string{"docker", "exec", name} },
 	}
 }
 
-// startPlugin runs a rendered container until the test ends.
-func startPlugin(t *testing.T, standIn string, container corev1.Container, config string) plugin {
+// startPlugin runs a rendered container until the test ends, and connects to it.
+func startPlugin(t *testing.T, simulator string, container corev1.Container, configDir string) plugin {
 	g := NewWithT(t)
 
-	// The path of a socket has to be shorter than a test's own directory is.
-	sockets, err := os.MkdirTemp("", "csi") //nolint:usetesting // As above.
+	socketDir, err := os.MkdirTemp("", "csi") //nolint:usetesting // The test's own directory is too long for a socket.
 	g.Expect(err).NotTo(HaveOccurred())
-	t.Cleanup(func() { _ = os.RemoveAll(sockets) })
+	t.Cleanup(func() { _ = os.RemoveAll(socketDir) })
 
-	chosen := chooseLaunch(t, standIn, container, volumesOfPod{sockets: sockets, config: config})
+	chosen := chooseLauncher(t, simulator, container, pluginDirs{sockets: socketDir, config: configDir})
 	t.Logf("%s is %s", container.Name, chosen.description)
 
-	var logged bytes.Buffer
-	command := exec.CommandContext(t.Context(), chosen.command[0], chosen.command[1:]...)
+	pid := startProcess(t, container.Name, chosen.command)
 
-	// The test's own environment has the provider's key.
-	command.Env = append(os.Environ(), "CEPH_CONF=/dev/null", "CEPH_ARGS=")
-	command.Stderr = &logged
-	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) }
-	command.WaitDelay = 5 * time.Second
-	g.Expect(command.Start()).To(Succeed())
-
-	t.Cleanup(func() {
-		_ = command.Wait()
-
-		if t.Failed() {
-			t.Logf("%s has logged:\n%s", container.Name, logged.Bytes()[max(0, logged.Len()-3000):])
-		}
-	})
-
-	socket := filepath.Join(sockets, filepath.Base(flagValue(container, "--endpoint")))
+	socket := filepath.Join(socketDir, filepath.Base(flagValue(container, "--endpoint")))
 	g.Eventually(os.Stat, time.Minute).WithArguments(socket).ShouldNot(BeNil())
 
 	connection, err := grpc.NewClient("unix://"+socket, grpc.WithTransportCredentials(insecure.NewCredentials()))
 	g.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { _ = connection.Close() })
 
-	return plugin{ClientConn: connection, socket: socket, enter: chosen.enter(command.Process.Pid)}
+	return plugin{ClientConn: connection, socket: socket, commandPrefix: chosen.commandPrefix(pid)}
 }
 
-func flagValue(container corev1.Container, flag string) string {
+// startProcess runs a plugin's command until the test ends. If the test fails, it shows the end of the plugin's log.
+func startProcess(t *testing.T, name string, words []string) (pid int) {
+	var stderr bytes.Buffer
+
+	command := exec.CommandContext(t.Context(), words[0], words[1:]...)
+	command.Stderr = &stderr
+	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) }
+	command.WaitDelay = 5 * time.Second
+
+	// The test's own environment has the provider's key, which the plugin must not get.
+	command.Env = append(os.Environ(), "CEPH_CONF=/dev/null", "CEPH_ARGS=")
+
+	NewWithT(t).Expect(command.Start()).To(Succeed())
+
+	t.Cleanup(func() {
+		_ = command.Wait()
+
+		if t.Failed() {
+			tailStart := max(0, stderr.Len()-logTailBytes)
+			t.Logf("%s has logged:\n%s", name, stderr.Bytes()[tailStart:])
+		}
+	})
+
+	return command.Process.Pid
+}
+
+func flagValue(container corev1.Container, name string) string {
 	for _, arg := range container.Args {
-		if value, found := strings.CutPrefix(arg, flag+"="); found {
+		if value, found := strings.CutPrefix(arg, name+"="); found {
 			return value
 		}
 	}
@@ -148,9 +186,9 @@ func flagValue(container corev1.Container, flag string) string {
 	return ""
 }
 
-// shell runs a script where the plugin's mounts are, and returns its output.
+// shell runs a script where it sees the plugin's mounts, and returns its output.
 func (p plugin) shell(script string, args ...string) (string, error) {
-	words := slices.Concat(p.enter, []string{"sh", "-c", script, "sh"}, args)
+	words := slices.Concat(p.commandPrefix, []string{"sh", "-c", script, "sh"}, args)
 
 	output, err := exec.Command(words[0], words[1:]...).CombinedOutput()
 	if err != nil {
