@@ -12,7 +12,7 @@ type identityServer struct {
 }
 
 func (s identityServer) GetPluginInfo(context.Context, *csi.GetPluginInfoRequest) (*csi.GetPluginInfoResponse, error) {
-	return &csi.GetPluginInfoResponse{Name: s.name, VendorVersion: "stand-in"}, nil
+	return &csi.GetPluginInfoResponse{Name: s.name, VendorVersion: "simulator"}, nil
 }
 
 func (identityServer) Probe(context.Context, *csi.ProbeRequest) (*csi.ProbeResponse, error) {
@@ -24,16 +24,18 @@ func (identityServer) Probe(context.Context, *csi.ProbeRequest) (*csi.ProbeRespo
 func (s identityServer) GetPluginCapabilities(
 	context.Context, *csi.GetPluginCapabilitiesRequest,
 ) (*csi.GetPluginCapabilitiesResponse, error) {
-	own := csi.PluginCapability_Service_GROUP_CONTROLLER_SERVICE
-	if s.kind == "rbd" {
-		own = csi.PluginCapability_Service_VOLUME_ACCESSIBILITY_CONSTRAINTS
+	driverService := csi.PluginCapability_Service_GROUP_CONTROLLER_SERVICE
+	if s.driverType == rbdType {
+		driverService = csi.PluginCapability_Service_VOLUME_ACCESSIBILITY_CONSTRAINTS
 	}
 
 	expansion := &csi.PluginCapability_VolumeExpansion{Type: csi.PluginCapability_VolumeExpansion_ONLINE}
 	capabilities := []*csi.PluginCapability{
 		{Type: &csi.PluginCapability_VolumeExpansion_{VolumeExpansion: expansion}},
 	}
-	for _, service := range []csi.PluginCapability_Service_Type{csi.PluginCapability_Service_CONTROLLER_SERVICE, own} {
+
+	services := []csi.PluginCapability_Service_Type{csi.PluginCapability_Service_CONTROLLER_SERVICE, driverService}
+	for _, service := range services {
 		capabilities = append(capabilities, &csi.PluginCapability{
 			Type: &csi.PluginCapability_Service_{Service: &csi.PluginCapability_Service{Type: service}},
 		})
@@ -42,7 +44,7 @@ func (s identityServer) GetPluginCapabilities(
 	return &csi.GetPluginCapabilitiesResponse{Capabilities: capabilities}, nil
 }
 
-// ControllerGetCapabilities follows rbd/driver/driver.go and cephfs/driver.go. Publishing is 3.17's.
+// ControllerGetCapabilities follows rbd/driver/driver.go and cephfs/driver.go. Publishing follows 3.17.
 func (c controllerServer) ControllerGetCapabilities(
 	context.Context, *csi.ControllerGetCapabilitiesRequest,
 ) (*csi.ControllerGetCapabilitiesResponse, error) {
@@ -54,7 +56,7 @@ func (c controllerServer) ControllerGetCapabilities(
 		csi.ControllerServiceCapability_RPC_PUBLISH_UNPUBLISH_VOLUME,
 	}
 
-	if c.kind == "cephfs" {
+	if c.driverType == cephFSType {
 		calls = append(calls, csi.ControllerServiceCapability_RPC_SINGLE_NODE_MULTI_WRITER)
 	}
 

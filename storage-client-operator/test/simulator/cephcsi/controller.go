@@ -8,30 +8,6 @@ import (
 	"github.com/container-storage-interface/spec/lib/go/csi"
 )
 
-// order is a volume to be made.
-type order struct {
-	name       string
-	bytes      int64
-	parameters map[string]string
-}
-
-// backend is what differs between the two drivers.
-type backend interface {
-	// locate fills in the session's location: by a class's parameters, or without them by its locationID.
-	locate(ctx context.Context, s *session, parameters map[string]string) error
-	create(ctx context.Context, s *session, wanted order) error
-	clone(ctx context.Context, s *session, wanted order, source string) error
-	restore(ctx context.Context, s *session, wanted order, source snapshot) error
-	// describe returns what the driver adds to a volume's attributes.
-	describe(ctx context.Context, s *session, made volume) (map[string]string, error)
-	expand(ctx context.Context, s *session, name string, bytes int64) error
-	remove(ctx context.Context, s *session, name string) error
-	snapshot(ctx context.Context, s *session, wanted snapshot) error
-	removeSnapshot(ctx context.Context, s *session, made snapshot) error
-	attach(ctx context.Context, s *session, target volume) error
-	detach(ctx context.Context, s *session, target volume, node string) error
-}
-
 // controllerServer follows rbd/controllerserver.go and cephfs/controllerserver.go.
 type controllerServer struct {
 	csi.UnimplementedControllerServer
@@ -42,21 +18,27 @@ func (c controllerServer) CreateVolume(
 	ctx context.Context, request *csi.CreateVolumeRequest,
 ) (*csi.CreateVolumeResponse, error) {
 	parameters := request.GetParameters()
-	s, err := c.login(parameters["clusterID"], request.GetSecrets())
+
+	sess, err := c.login(parameters["clusterID"], request.GetSecrets())
 	if err != nil {
 		return nil, err
 	}
 
-	if err := c.backend.locate(ctx, s, parameters); err != nil {
+	if err := c.backend.locate(ctx, sess, parameters); err != nil {
 		return nil, err
 	}
 
-	made, err := c.provision(ctx, s, request)
+	provision := c.provisionVolume
+	if c.asksForView(request) {
+		provision = provisionView
+	}
+
+	created, err := provision(ctx, sess, request)
 	if err != nil {
 		return nil, err
 	}
 
-	attributes, err := c.backend.describe(ctx, s, made)
+	attributes, err := c.backend.describe(ctx, sess, created)
 	if err != nil {
 		return nil, err
 	}
@@ -64,183 +46,231 @@ func (c controllerServer) CreateVolume(
 	maps.Copy(attributes, parameters)
 
 	return &csi.CreateVolumeResponse{Volume: &csi.Volume{
-		VolumeId:      s.handleOf(made.uuid),
+		VolumeId:      sess.handleOf(created.uuid),
 		CapacityBytes: request.GetCapacityRange().GetRequiredBytes(),
 		VolumeContext: attributes,
 		ContentSource: request.GetVolumeContentSource(),
 	}}, nil
 }
 
-func (c controllerServer) provision(ctx context.Context, s *session, request *csi.CreateVolumeRequest) (volume, error) {
-	made := volume{uuid: uuidFor(request.GetName())}
-	wanted := order{
-		name:       made.name(),
+// asksForView follows cephfs/store/volumeoptions.go, which makes a read-only restore a view of its snapshot.
+func (c controllerServer) asksForView(request *csi.CreateVolumeRequest) bool {
+	mode := request.GetVolumeCapabilities()[0].GetAccessMode().GetMode()
+	isReadOnly := mode == csi.VolumeCapability_AccessMode_MULTI_NODE_READER_ONLY
+	isRestore := sourceSnapshotHandle(request) != ""
+
+	return c.driverType == cephFSType && isRestore && isReadOnly
+}
+
+func sourceSnapshotHandle(request *csi.CreateVolumeRequest) string {
+	return request.GetVolumeContentSource().GetSnapshot().GetSnapshotId()
+}
+
+// provisionVolume creates a volume with storage of its own.
+func (c controllerServer) provisionVolume(
+	ctx context.Context, sess *session, request *csi.CreateVolumeRequest,
+) (volume, error) {
+	created := volume{uuid: uuidFor(request.GetName())}
+
+	attributes := map[string]string{imageKey: created.name()}
+	if err := volumeJournal.reserve(ctx, sess, request.GetName(), attributes); err != nil {
+		return volume{}, err
+	}
+
+	if err := c.createStorage(ctx, sess, created.name(), request); err != nil {
+		return volume{}, err
+	}
+
+	return created, nil
+}
+
+// createStorage creates an image or a subvolume: as a clone, from a snapshot, or empty.
+func (c controllerServer) createStorage(
+	ctx context.Context, sess *session, name string, request *csi.CreateVolumeRequest,
+) error {
+	requested := volumeRequest{
+		name:       name,
 		bytes:      request.GetCapacityRange().GetRequiredBytes(),
 		parameters: request.GetParameters(),
 	}
 
-	snapshotHandle := request.GetVolumeContentSource().GetSnapshot().GetSnapshotId()
-	volumeHandle := request.GetVolumeContentSource().GetVolume().GetVolumeId()
-
-	// cephfs/store/volumeoptions.go makes a read-only restore a view of its snapshot.
-	readOnly := request.GetVolumeCapabilities()[0].GetAccessMode().GetMode() ==
-		csi.VolumeCapability_AccessMode_MULTI_NODE_READER_ONLY
-	isView := c.kind == "cephfs" && snapshotHandle != "" && readOnly
-
-	attributes := map[string]string{imageKey: made.name()}
-	if isView {
-		attributes[backingSnapshotKey] = snapshotHandle
-	}
-
-	if err := volumeJournal.reserve(ctx, s, request.GetName(), attributes); err != nil {
-		return made, err
-	}
-
-	if volumeHandle != "" {
+	if volumeHandle := request.GetVolumeContentSource().GetVolume().GetVolumeId(); volumeHandle != "" {
 		source, err := parseHandle(volumeHandle)
 		if err != nil {
-			return made, err
+			return err
 		}
 
-		return made, c.backend.clone(ctx, s, wanted, volumeName(source.uuid))
+		return c.backend.clone(ctx, sess, requested, volumeName(source.uuid))
 	}
 
-	if snapshotHandle == "" {
-		return made, c.backend.create(ctx, s, wanted)
+	if snapshotHandle := sourceSnapshotHandle(request); snapshotHandle != "" {
+		source, err := sess.findSnapshot(ctx, snapshotHandle)
+		if err != nil {
+			return err
+		}
+
+		return c.backend.restore(ctx, sess, requested, source)
 	}
 
-	source, err := s.findSnapshot(ctx, snapshotHandle)
-	if err != nil {
-		return made, err
-	}
-
-	if !isView {
-		return made, c.backend.restore(ctx, s, wanted, source)
-	}
-
-	made.backing = &source
-	_, err = s.rados(ctx, "setomapval", trackerOf(snapshotHandle), s.handleOf(made.uuid), "1")
-
-	return made, err
+	return c.backend.create(ctx, sess, requested)
 }
 
-// open logs in, and finds a volume by its handle.
-func (d driver) open(ctx context.Context, handle string, secret map[string]string) (*session, volume, error) {
-	s, uuid, err := d.resume(ctx, handle, secret)
-	if err != nil {
-		return nil, volume{}, err
+// provisionView creates a view of a snapshot. It exists only in the journal, and in the snapshot's tracker.
+func provisionView(ctx context.Context, sess *session, request *csi.CreateVolumeRequest) (volume, error) {
+	view := volume{uuid: uuidFor(request.GetName())}
+	snapshotHandle := sourceSnapshotHandle(request)
+
+	attributes := map[string]string{imageKey: view.name(), backingSnapshotKey: snapshotHandle}
+	if err := volumeJournal.reserve(ctx, sess, request.GetName(), attributes); err != nil {
+		return volume{}, err
 	}
 
-	found, err := s.findVolume(ctx, uuid)
+	backing, err := sess.findSnapshot(ctx, snapshotHandle)
+	if err != nil {
+		return volume{}, err
+	}
 
-	return s, found, err
+	view.backing = &backing
+
+	tracker := trackerObjectOf(snapshotHandle)
+	if _, err := sess.rados(ctx, "setomapval", tracker, sess.handleOf(view.uuid), "1"); err != nil {
+		return volume{}, err
+	}
+
+	return view, nil
 }
 
 func (c controllerServer) DeleteVolume(
 	ctx context.Context, request *csi.DeleteVolumeRequest,
 ) (*csi.DeleteVolumeResponse, error) {
-	s, found, err := c.open(ctx, request.GetVolumeId(), request.GetSecrets())
-	if isGone(err) {
+	sess, target, err := c.openVolume(ctx, request.GetVolumeId(), request.GetSecrets())
+	if isNotInJournal(err) {
 		return &csi.DeleteVolumeResponse{}, nil
 	}
-
 	if err != nil {
 		return nil, err
 	}
 
-	if found.backing != nil {
-		_, err = s.rados(ctx, "rm", trackerOf(s.handleOf(found.backing.uuid)))
-	} else {
-		err = c.backend.remove(ctx, s, found.name())
-	}
-
-	if err != nil {
+	if err := c.removeStorage(ctx, sess, target); err != nil {
 		return nil, err
 	}
 
-	return &csi.DeleteVolumeResponse{}, volumeJournal.release(ctx, s, found.uuid)
+	if err := volumeJournal.release(ctx, sess, target.uuid); err != nil {
+		return nil, err
+	}
+
+	return &csi.DeleteVolumeResponse{}, nil
 }
 
-// isGone is true of a volume that the journal no longer has. The program rados only says so in words.
-func isGone(err error) bool {
+// isNotInJournal reports whether an error is that for a volume which the journal does not have. The program rados
+// says so only in its message, and not in its exit code.
+func isNotInJournal(err error) bool {
 	return err != nil && strings.Contains(err.Error(), "(2) No such file or directory")
+}
+
+func (c controllerServer) removeStorage(ctx context.Context, sess *session, target volume) error {
+	if target.backing == nil {
+		return c.backend.remove(ctx, sess, target.name())
+	}
+
+	tracker := trackerObjectOf(sess.handleOf(target.backing.uuid))
+	_, err := sess.rados(ctx, "rm", tracker)
+
+	return err
 }
 
 func (c controllerServer) ControllerExpandVolume(
 	ctx context.Context, request *csi.ControllerExpandVolumeRequest,
 ) (*csi.ControllerExpandVolumeResponse, error) {
-	s, found, err := c.open(ctx, request.GetVolumeId(), request.GetSecrets())
+	sess, target, err := c.openVolume(ctx, request.GetVolumeId(), request.GetSecrets())
 	if err != nil {
 		return nil, err
 	}
 
-	bytes := request.GetCapacityRange().GetRequiredBytes()
-	response := &csi.ControllerExpandVolumeResponse{CapacityBytes: bytes, NodeExpansionRequired: c.kind == "rbd"}
+	size := request.GetCapacityRange().GetRequiredBytes()
+	if err := c.backend.expand(ctx, sess, target.name(), size); err != nil {
+		return nil, err
+	}
 
-	return response, c.backend.expand(ctx, s, found.name(), bytes)
+	return &csi.ControllerExpandVolumeResponse{CapacityBytes: size, NodeExpansionRequired: c.driverType == rbdType}, nil
 }
 
 func (c controllerServer) CreateSnapshot(
 	ctx context.Context, request *csi.CreateSnapshotRequest,
 ) (*csi.CreateSnapshotResponse, error) {
-	s, source, err := c.open(ctx, request.GetSourceVolumeId(), request.GetSecrets())
+	sess, source, err := c.openVolume(ctx, request.GetSourceVolumeId(), request.GetSecrets())
 	if err != nil {
 		return nil, err
 	}
 
-	wanted := snapshot{uuid: uuidFor(request.GetName()), volume: source.name()}
-	attributes := map[string]string{imageKey: wanted.name(), sourceKey: wanted.volume}
-	if err := snapshotJournal.reserve(ctx, s, request.GetName(), attributes); err != nil {
+	requested := snapshot{uuid: uuidFor(request.GetName()), volume: source.name()}
+
+	attributes := map[string]string{imageKey: requested.name(), sourceKey: requested.volume}
+	if err := snapshotJournal.reserve(ctx, sess, request.GetName(), attributes); err != nil {
 		return nil, err
 	}
 
-	made := &csi.Snapshot{
-		SnapshotId:     s.handleOf(wanted.uuid),
-		SourceVolumeId: request.GetSourceVolumeId(),
-		ReadyToUse:     true,
+	if err := c.backend.snapshot(ctx, sess, requested); err != nil {
+		return nil, err
 	}
 
-	return &csi.CreateSnapshotResponse{Snapshot: made}, c.backend.snapshot(ctx, s, wanted)
+	return &csi.CreateSnapshotResponse{Snapshot: &csi.Snapshot{
+		SnapshotId:     sess.handleOf(requested.uuid),
+		SourceVolumeId: request.GetSourceVolumeId(),
+		ReadyToUse:     true,
+	}}, nil
 }
 
 func (c controllerServer) DeleteSnapshot(
 	ctx context.Context, request *csi.DeleteSnapshotRequest,
 ) (*csi.DeleteSnapshotResponse, error) {
-	s, _, err := c.resume(ctx, request.GetSnapshotId(), request.GetSecrets())
+	sess, _, err := c.loginByHandle(ctx, request.GetSnapshotId(), request.GetSecrets())
 	if err != nil {
 		return nil, err
 	}
 
-	found, err := s.findSnapshot(ctx, request.GetSnapshotId())
+	target, err := sess.findSnapshot(ctx, request.GetSnapshotId())
 	if err != nil {
 		return nil, err
 	}
 
-	if err := c.backend.removeSnapshot(ctx, s, found); err != nil {
+	if err := c.backend.removeSnapshot(ctx, sess, target); err != nil {
 		return nil, err
 	}
 
-	return &csi.DeleteSnapshotResponse{}, snapshotJournal.release(ctx, s, found.uuid)
+	if err := snapshotJournal.release(ctx, sess, target.uuid); err != nil {
+		return nil, err
+	}
+
+	return &csi.DeleteSnapshotResponse{}, nil
 }
 
 func (c controllerServer) ControllerPublishVolume(
 	ctx context.Context, request *csi.ControllerPublishVolumeRequest,
 ) (*csi.ControllerPublishVolumeResponse, error) {
-	s, found, err := c.open(ctx, request.GetVolumeId(), request.GetSecrets())
+	sess, target, err := c.openVolume(ctx, request.GetVolumeId(), request.GetSecrets())
 	if err != nil {
 		return nil, err
 	}
 
-	return &csi.ControllerPublishVolumeResponse{}, c.backend.attach(ctx, s, found)
+	if err := c.backend.attach(ctx, sess, target); err != nil {
+		return nil, err
+	}
+
+	return &csi.ControllerPublishVolumeResponse{}, nil
 }
 
 func (c controllerServer) ControllerUnpublishVolume(
 	ctx context.Context, request *csi.ControllerUnpublishVolumeRequest,
 ) (*csi.ControllerUnpublishVolumeResponse, error) {
-	s, found, err := c.open(ctx, request.GetVolumeId(), request.GetSecrets())
+	sess, target, err := c.openVolume(ctx, request.GetVolumeId(), request.GetSecrets())
 	if err != nil {
 		return nil, err
 	}
 
-	return &csi.ControllerUnpublishVolumeResponse{}, c.backend.detach(ctx, s, found, request.GetNodeId())
+	if err := c.backend.detach(ctx, sess, target, request.GetNodeId()); err != nil {
+		return nil, err
+	}
+
+	return &csi.ControllerUnpublishVolumeResponse{}, nil
 }

@@ -20,42 +20,50 @@ type nodeServer struct {
 func (n nodeServer) NodeStageVolume(
 	ctx context.Context, request *csi.NodeStageVolumeRequest,
 ) (*csi.NodeStageVolumeResponse, error) {
-	// cephfs/mounter/volumemounter.go takes the kernel unless the class says otherwise, and never falls back.
-	if n.kind != "cephfs" || request.GetVolumeContext()["mounter"] != "fuse" {
-		return nil, status.Error(codes.Unimplemented, "the stand-in does not use the kernel's Ceph modules")
+	// cephfs/mounter/volumemounter.go uses the kernel unless the class says otherwise, and never falls back.
+	if n.driverType != cephFSType || request.GetVolumeContext()["mounter"] != "fuse" {
+		return nil, status.Error(codes.Unimplemented, "the simulator does not use the kernel's Ceph modules")
 	}
 
-	s, found, err := n.open(ctx, request.GetVolumeId(), request.GetSecrets())
+	sess, found, err := n.openVolume(ctx, request.GetVolumeId(), request.GetSecrets())
 	if err != nil {
 		return nil, err
 	}
 
-	root, snapshot, err := directoryOf(ctx, s, found)
+	root, snapshotPath, err := mountPathsOf(ctx, sess, found)
 	if err != nil {
 		return nil, err
 	}
 
-	if err := metadata(ctx, s, found, "set", userKey(s, found, n.nodeID), s.user); err != nil {
+	userKey := userMetadataKey(sess, found, n.nodeID)
+	if err := runMetadataCommand(ctx, sess, found, "set", userKey, sess.user); err != nil {
 		return nil, err
 	}
 
-	// cephfs/mounter/fuse.go
+	// This follows cephfs/mounter/fuse.go.
 	target := request.GetStagingTargetPath()
-	if err := s.run(ctx, "ceph-fuse", target, "-r", root, "--client_mds_namespace="+s.fileSystem); err != nil {
+	if err := sess.run(ctx, "ceph-fuse", target, "-r", root, "--client_mds_namespace="+sess.fileSystem); err != nil {
 		return nil, err
 	}
 
-	if snapshot != "" {
-		err = runOnNode(ctx, "mount", "-o", "bind,ro", path.Join(target, snapshot), target)
+	// For a view, the snapshot's directory is mounted over the subvolume.
+	if snapshotPath != "" {
+		if err := runOnNode(ctx, "mount", "-o", "bind,ro", path.Join(target, snapshotPath), target); err != nil {
+			return nil, err
+		}
 	}
 
-	return &csi.NodeStageVolumeResponse{}, err
+	return &csi.NodeStageVolumeResponse{}, nil
 }
 
 func (nodeServer) NodeUnstageVolume(
 	ctx context.Context, request *csi.NodeUnstageVolumeRequest,
 ) (*csi.NodeUnstageVolumeResponse, error) {
-	return &csi.NodeUnstageVolumeResponse{}, runOnNode(ctx, "umount", "--all-targets", request.GetStagingTargetPath())
+	if err := runOnNode(ctx, "umount", "--all-targets", request.GetStagingTargetPath()); err != nil {
+		return nil, err
+	}
+
+	return &csi.NodeUnstageVolumeResponse{}, nil
 }
 
 func runOnNode(ctx context.Context, program string, args ...string) error {

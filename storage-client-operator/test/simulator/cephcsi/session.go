@@ -23,13 +23,16 @@ type cluster struct {
 // session is one call's login to Ceph, and where that call's volume is.
 type session struct {
 	cluster
-	user, key string
+	user string
+	key  string
 
-	// locationID is that of the pool, or of the file system.
+	// locationID is the ID of the pool, or of the file system.
 	locationID int64
 	fileSystem string
-	// The journal is in this pool and namespace, and so are images.
-	pool, namespace string
+
+	// The journal is in this pool and namespace. For RBD, so are the images.
+	pool      string
+	namespace string
 }
 
 // driver is what the three services share.
@@ -65,24 +68,41 @@ func (d driver) login(clusterID string, secret map[string]string) (*session, err
 	return nil, fmt.Errorf("the config has no cluster %q", clusterID)
 }
 
-// resume logs in to where a volume or snapshot is, and returns its UUID.
-func (d driver) resume(ctx context.Context, handle string, secret map[string]string) (*session, string, error) {
+// loginByHandle logs in to the cluster of a volume or a snapshot, and returns its UUID.
+func (d driver) loginByHandle(
+	ctx context.Context, handle string, secret map[string]string,
+) (*session, string, error) {
 	parsed, err := parseHandle(handle)
 	if err != nil {
 		return nil, "", err
 	}
 
-	s, err := d.login(parsed.clusterID, secret)
+	sess, err := d.login(parsed.clusterID, secret)
 	if err != nil {
 		return nil, "", err
 	}
 
-	s.locationID = parsed.locationID
-	if err := d.backend.locate(ctx, s, nil); err != nil {
+	sess.locationID = parsed.locationID
+	if err := d.backend.locate(ctx, sess, nil); err != nil {
 		return nil, "", err
 	}
 
-	return s, parsed.uuid, nil
+	return sess, parsed.uuid, nil
+}
+
+// openVolume logs in, and finds a volume by its handle.
+func (d driver) openVolume(ctx context.Context, handle string, secret map[string]string) (*session, volume, error) {
+	sess, uuid, err := d.loginByHandle(ctx, handle, secret)
+	if err != nil {
+		return nil, volume{}, err
+	}
+
+	found, err := sess.findVolume(ctx, uuid)
+	if err != nil {
+		return nil, volume{}, err
+	}
+
+	return sess, found, nil
 }
 
 // output runs one of Ceph's programs with nothing but the monitors and the session's key.
@@ -92,36 +112,40 @@ func (s *session) output(ctx context.Context, program string, args ...string) (s
 		"-m", strings.Join(s.Monitors, ","), "--id", s.user,
 	}
 
-	var complaint bytes.Buffer
+	var stderr bytes.Buffer
+
 	command := exec.CommandContext(ctx, program, append(login, args...)...)
 	command.Env = append(os.Environ(), "CEPH_ARGS=--key="+s.key)
-	command.Stderr = &complaint
+	command.Stderr = &stderr
 
-	printed, err := command.Output()
+	stdout, err := command.Output()
 	if err != nil {
-		return "", fmt.Errorf("%s %s: %w: %s", program, strings.Join(args, " "), err, &complaint)
+		return "", fmt.Errorf("%s %s: %w: %s", program, strings.Join(args, " "), err, &stderr)
 	}
 
-	return strings.TrimSpace(string(printed)), nil
+	return strings.TrimSpace(string(stdout)), nil
 }
 
 func (s *session) run(ctx context.Context, program string, args ...string) error {
 	_, err := s.output(ctx, program, args...)
+
 	return err
 }
 
-func (s *session) query(ctx context.Context, into any, program string, args ...string) error {
-	printed, err := s.output(ctx, program, append(args, "--format=json")...)
+// runJSON asks a program for JSON, and decodes that.
+func (s *session) runJSON(ctx context.Context, into any, program string, args ...string) error {
+	stdout, err := s.output(ctx, program, append(args, "--format=json")...)
 	if err != nil {
 		return err
 	}
 
-	return json.Unmarshal([]byte(printed), into)
+	return json.Unmarshal([]byte(stdout), into)
 }
 
-// ignoring lets a step be repeated. The programs ceph and rbd exit with an errno.
-func ignoring(errno syscall.Errno, err error) error {
-	if exit, exited := errors.AsType[*exec.ExitError](err); exited && exit.ExitCode() == int(errno) {
+// ignoreErrno returns nil for the error of a program that has exited with that errno, so that a step can be repeated.
+func ignoreErrno(errno syscall.Errno, err error) error {
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	if exited && exit.ExitCode() == int(errno) {
 		return nil
 	}
 
