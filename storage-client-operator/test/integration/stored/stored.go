@@ -1,6 +1,8 @@
-// Package stored holds what the first release left in a provider's cluster, a client's cluster and Ceph,
-// once the client "shop" had both of its claims. The files in testdata are never rewritten, and their keys
-// open nothing outside these tests.
+// Package stored has samples of what release 0.1.0 stored in a provider's cluster, a client's cluster and Ceph, once
+// the client "shop" had both of its claims. Its tests check that this release still reads them, and the provider's
+// upgrade test runs both programs on them.
+//
+// The files in testdata are never rewritten. The keys in them are valid nowhere outside these tests.
 package stored
 
 import (
@@ -15,7 +17,7 @@ import (
 //go:embed testdata/v1
 var samples embed.FS
 
-// The samples.
+// The names of the samples.
 const (
 	Provider = "provider.yaml"
 	Client   = "client.yaml"
@@ -39,8 +41,10 @@ func Text(t testing.TB, name string) string {
 func Objects(t testing.TB, name string) []*unstructured.Unstructured {
 	t.Helper()
 
+	documents := strings.TrimPrefix(Text(t, name), "---\n")
+
 	var objects []*unstructured.Unstructured
-	for document := range strings.SplitSeq(strings.TrimPrefix(Text(t, name), "---\n"), "\n---\n") {
+	for document := range strings.SplitSeq(documents, "\n---\n") {
 		object := &unstructured.Unstructured{}
 		if err := yaml.Unmarshal([]byte(document), object); err != nil {
 			t.Fatalf("reading %s: %v", name, err)

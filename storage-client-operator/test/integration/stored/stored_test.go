@@ -25,10 +25,8 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/test/integration/stored"
 )
 
-var claimNames = []string{"shop-ceph-rbd", "shop-cephfs"}
-
-// open decodes the sample's object of that kind and name, and fails if today's type loses any of it.
-func open[T any](t *testing.T, sample, kind, name string) *T {
+// decode returns the sample's object of that kind and name, and fails the test if its Go type loses any of it.
+func decode[T any](t *testing.T, sample, kind, name string) *T {
 	t.Helper()
 	g := NewWithT(t)
 
@@ -60,11 +58,13 @@ type providerSecrets struct {
 }
 
 func (p providerSecrets) Get(_ context.Context, key client.ObjectKey, into client.Object, _ ...client.GetOption) error {
-	open[corev1.Secret](p.t, stored.Provider, "Secret", key.Name).DeepCopyInto(into.(*corev1.Secret))
+	secret := decode[corev1.Secret](p.t, stored.Provider, "Secret", key.Name)
+	secret.DeepCopyInto(into.(*corev1.Secret))
+
 	return nil
 }
 
-func providerKeys(t *testing.T) keys.Keys {
+func loadProviderKeys(t *testing.T) keys.Keys {
 	loaded, err := keys.Load(t.Context(), providerSecrets{t: t}, "")
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 
@@ -72,47 +72,47 @@ func providerKeys(t *testing.T) keys.Keys {
 }
 
 func storedConsumer(t *testing.T) *storage.StorageConsumer {
-	return open[storage.StorageConsumer](t, stored.Provider, "StorageConsumer", "shop")
+	return decode[storage.StorageConsumer](t, stored.Provider, "StorageConsumer", "shop")
 }
 
 func TestTheTicketIsStillVerifiedByTheProvidersKeys(t *testing.T) {
 	g := NewWithT(t)
-	own := providerKeys(t)
-	text := open[ocs.StorageClient](t, stored.Client, "StorageClient", "shop").Spec.OnboardingTicket
+	providerKeys := loadProviderKeys(t)
+	text := decode[ocs.StorageClient](t, stored.Client, "StorageClient", "shop").Spec.OnboardingTicket
 
 	signed, err := ticket.Parse(text)
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(signed.Verify(&own.Signer.PublicKey)).To(Succeed())
+	g.Expect(signed.Verify(&providerKeys.Signer.PublicKey)).To(Succeed())
 
 	g.Expect(signed.Ticket).To(Equal(ticket.Ticket{
 		ID:       storedConsumer(t).Spec.TicketID,
 		Expiry:   1798852558,
 		QuotaGiB: 1,
 		Role:     ticket.ClientRole,
-		Pin:      own.Pin(),
+		Pin:      providerKeys.Pin(),
 	}))
 
-	again, err := ticket.Sign(signed.Ticket, own.Signer)
+	signedAgain, err := ticket.Sign(signed.Ticket, providerKeys.Signer)
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(again.Text() + "\n").To(Equal(text))
+	g.Expect(signedAgain.Text() + "\n").To(Equal(text))
 }
 
 func TestTheClientsIdentityIsStillTheOneThatItsProviderDerives(t *testing.T) {
 	g := NewWithT(t)
-	own := providerKeys(t)
+	providerKeys := loadProviderKeys(t)
 	spec := storedConsumer(t).Spec
-	secret := open[corev1.Secret](t, stored.Client, "Secret", identity.SecretKey("", "shop").Name)
+	secret := decode[corev1.Secret](t, stored.Client, "Secret", identity.SecretKey("", "shop").Name)
 
-	read := identity.FromSecret(secret)
-	g.Expect(read).To(Equal(identity.Identity{
-		ConsumerID:   own.ConsumerID(spec),
-		Pin:          own.Pin(),
+	parsed := identity.FromSecret(secret)
+	g.Expect(parsed).To(Equal(identity.Identity{
+		ConsumerID:   providerKeys.ConsumerID(spec),
+		Pin:          providerKeys.Pin(),
 		Version:      "4.18.0",
 		TicketID:     spec.TicketID,
 		Acknowledged: true,
 	}))
 
-	g.Expect(read.SecretData()).To(Equal(secret.Data))
+	g.Expect(parsed.SecretData()).To(Equal(secret.Data))
 	g.Expect(secret.Annotations).To(HaveKeyWithValue(identity.ClientAnnotation, "shop"))
 }
 
@@ -121,13 +121,13 @@ func TestSharesAndCephUsersKeepTheirNames(t *testing.T) {
 	spec := storedConsumer(t).Spec
 	keyring := stored.Text(t, stored.CephUsers)
 
-	for _, claim := range claimNames {
-		held := open[storage.StorageShare](t, stored.Provider, "StorageShare", share.Name(spec.Tenant, claim))
-		g.Expect(held.Spec.Claim).To(Equal(claim))
-		g.Expect(held.Finalizers).To(ConsistOf(storage.Finalizer))
+	for _, claim := range []string{"shop-ceph-rbd", "shop-cephfs"} {
+		storedShare := decode[storage.StorageShare](t, stored.Provider, "StorageShare", share.Name(spec.Tenant, claim))
+		g.Expect(storedShare.Spec.Claim).To(Equal(claim))
+		g.Expect(storedShare.Finalizers).To(ConsistOf(storage.Finalizer))
 
-		provisioner, node := share.UserNames(held.Name, spec.TicketID, held.Spec.KeyGeneration)
-		data := open[corev1.Secret](t, stored.Provider, "Secret", held.Name).Data
+		provisioner, node := share.UserNames(storedShare.Name, spec.TicketID, storedShare.Spec.KeyGeneration)
+		data := decode[corev1.Secret](t, stored.Provider, "Secret", storedShare.Name).Data
 		g.Expect(string(data[share.ProvisionerID])).To(Equal(provisioner))
 		g.Expect(string(data[share.NodeID])).To(Equal(node))
 
@@ -138,28 +138,30 @@ func TestSharesAndCephUsersKeepTheirNames(t *testing.T) {
 }
 
 func TestTheHeartbeatKeepsItsLease(t *testing.T) {
-	lease := open[coordinationv1.Lease](t, stored.Provider, "Lease", consumer.LeaseKey(storedConsumer(t)).Name)
+	key := consumer.LeaseKey(storedConsumer(t))
+	lease := decode[coordinationv1.Lease](t, stored.Provider, "Lease", key.Name)
 
 	NewWithT(t).Expect(lease.Spec.HolderIdentity).To(HaveValue(Equal("shop")))
 }
 
 func TestClaimsKeepTheirClusterIDsAndTheirEntriesInTheDriversConfig(t *testing.T) {
 	g := NewWithT(t)
-	file := open[corev1.ConfigMap](t, stored.Client, "ConfigMap", csi.ConfigMapName)
+	configMap := decode[corev1.ConfigMap](t, stored.Client, "ConfigMap", csi.ConfigMapName)
 
-	config := csi.ParseConfig(file.Data[csi.ConfigKey])
-	g.Expect(config.String()).To(Equal(file.Data[csi.ConfigKey]))
+	config := csi.ParseConfig(configMap.Data[csi.ConfigKey])
+	g.Expect(config.String()).To(Equal(configMap.Data[csi.ConfigKey]))
 
-	drivers := []string{csi.RBDDriver, csi.CephFSDriver}
-	for i, name := range claimNames {
-		claim := open[ocs.StorageClaim](t, stored.Client, "StorageClaim", name)
-		g.Expect(config.Has(claim, *claim.Status.Location, file.Namespace)).To(BeTrue(), name)
+	driversByClaim := map[string]string{"shop-ceph-rbd": csi.RBDDriver, "shop-cephfs": csi.CephFSDriver}
+
+	for name, driver := range driversByClaim {
+		claim := decode[ocs.StorageClaim](t, stored.Client, "StorageClaim", name)
+		g.Expect(config.Has(claim, *claim.Status.Location, configMap.Namespace)).To(BeTrue(), name)
 		g.Expect(claim.Finalizers).To(ConsistOf(ocs.ClaimFinalizer))
 		g.Expect(identity.ClientNameOf(claim)).To(Equal("shop"))
 
-		class := open[storagev1.StorageClass](t, stored.Client, "StorageClass", name)
-		g.Expect(class.Provisioner).To(Equal(drivers[i]))
-		g.Expect(class.Parameters).To(HaveKeyWithValue("clusterID", csi.Hash(name)))
+		class := decode[storagev1.StorageClass](t, stored.Client, "StorageClass", name)
+		g.Expect(class.Provisioner).To(Equal(driver))
+		g.Expect(class.Parameters).To(HaveKeyWithValue("clusterID", csi.ClusterID(name)))
 		g.Expect(class.Annotations).To(HaveKeyWithValue(ocs.ClaimAnnotation, name))
 	}
 }
@@ -167,7 +169,7 @@ func TestClaimsKeepTheirClusterIDsAndTheirEntriesInTheDriversConfig(t *testing.T
 func TestTheClientKeepsItsRecords(t *testing.T) {
 	g := NewWithT(t)
 
-	connected := open[ocs.StorageClient](t, stored.Client, "StorageClient", "shop")
+	connected := decode[ocs.StorageClient](t, stored.Client, "StorageClient", "shop")
 	g.Expect(connected.Finalizers).To(ConsistOf(ocs.ClientFinalizer))
 
 	g.Expect(connected.Annotations).To(Equal(map[string]string{
@@ -175,6 +177,6 @@ func TestTheClientKeepsItsRecords(t *testing.T) {
 		ocs.DefaultAnnotation:    "true",
 	}))
 
-	set := open[storage.DriverSet](t, stored.Client, "DriverSet", "ocs-client-operator-config")
+	set := decode[storage.DriverSet](t, stored.Client, "DriverSet", "ocs-client-operator-config")
 	g.Expect(set.Finalizers).To(ConsistOf(storage.Finalizer))
 }
