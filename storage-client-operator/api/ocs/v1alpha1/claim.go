@@ -30,22 +30,22 @@ type StorageClaim struct {
 	Status StorageClaimStatus `json:"status,omitempty"`
 }
 
-// The values of a claim's type, in any case.
+// The values of spec.type. Upper and lower case are equivalent.
 const (
 	Block      = "block"
 	SharedFile = "sharedfile"
 )
 
-// StorageClaimSpec cannot change, since volumes depend on all of it.
+// StorageClaimSpec describes the storage. It cannot be changed, because volumes depend on all of its fields.
 //
 // +kubebuilder:validation:XValidation:rule=`[self.type, self.storageClient, self.?encryptionMethod.orValue(""), self.?storageProfile.orValue("")] == [oldSelf.type, oldSelf.storageClient, oldSelf.?encryptionMethod.orValue(""), oldSelf.?storageProfile.orValue("")]`,message="a claim cannot change; make another"
 // +kubebuilder:validation:XValidation:rule=`self.?encryptionMethod.orValue("") == "" || self.type.lowerAscii() == "block"`,message="only block storage can be encrypted",fieldPath=".encryptionMethod"
 type StorageClaimSpec struct {
-	// block or sharedfile.
+	// The type of storage: block or sharedfile.
 	// +kubebuilder:validation:MaxLength=32
 	// +kubebuilder:validation:XValidation:rule=`self.lowerAscii() in ["block", "sharedfile"]`,message="must be block or sharedfile"
 	Type string `json:"type"`
-	// The StorageClient's name. Empty means the only one, or else the default one.
+	// The name of the StorageClient. If it is empty, the claim uses the only client, or else the default one.
 	// +optional
 	// +kubebuilder:default=""
 	// +kubebuilder:validation:MaxLength=253
@@ -54,16 +54,18 @@ type StorageClaimSpec struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	EncryptionMethod string `json:"encryptionMethod,omitempty"`
-	// The provider's pool to use, if not its default.
+	// The provider's pool to use. If it is empty, the provider uses its default pool.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	StorageProfile string `json:"storageProfile,omitempty"`
 }
 
-// IsBlock is false for a shared file system.
-func (s StorageClaimSpec) IsBlock() bool { return strings.EqualFold(s.Type, Block) }
+// IsBlock reports whether the claim is for block storage, and not for a shared file system.
+func (s StorageClaimSpec) IsBlock() bool {
+	return strings.EqualFold(s.Type, Block)
+}
 
-// ClaimPhase sums a claim's conditions up.
+// ClaimPhase summarises a claim's conditions.
 type ClaimPhase string
 
 // The values of ClaimPhase.
@@ -75,11 +77,11 @@ const (
 	ClaimFailed       ClaimPhase = "Failed"
 )
 
-// StorageClaimStatus is rewritten only when something in it changes.
+// StorageClaimStatus is the observed state of a claim.
 type StorageClaimStatus struct {
 	progress.Progress `json:",inline"`
 
-	// Ready lasts through an outage of the provider, which volumes do not need.
+	// A summary of the conditions. It stays Ready during an outage of the provider, which volumes do not need.
 	// +optional
 	Phase ClaimPhase `json:"phase,omitempty"`
 	// What the CSI driver needs to find the claim's volumes.
@@ -89,12 +91,15 @@ type StorageClaimStatus struct {
 
 // Location is a claim's part of a Ceph cluster.
 type Location struct {
+	// The addresses of Ceph's monitors.
 	Monitors []string `json:"monitors"`
-	// Holds the images, or for a file system the driver's journal.
+	// The RADOS namespace with the images. For a file system, it has the driver's journal.
 	// +optional
 	RadosNamespace string `json:"radosNamespace,omitempty"`
+	// The CephFS subvolume group with the volumes.
 	// +optional
 	SubvolumeGroup string `json:"subvolumeGroup,omitempty"`
+	// The options with which the kernel mounts file volumes.
 	// +optional
 	KernelMountOptions string `json:"kernelMountOptions,omitempty"`
 	// The Secret with which the driver detaches volumes.

@@ -31,35 +31,38 @@ type StorageClient struct {
 	Status StorageClientStatus `json:"status,omitempty"`
 }
 
-// StorageClientSpec says where the provider is, and how each side knows the other.
+// StorageClientSpec says where the provider is, and how the client and the provider authenticate each other.
 //
 // +kubebuilder:validation:XValidation:rule=`self.?onboardingTicket.orValue("") == "" || !has(self.onboardingTicketSecretRef)`,message="set only one of onboardingTicket and onboardingTicketSecretRef"
 type StorageClientSpec struct {
 	// The provider's host and port, such as storage.example:31659.
 	// +kubebuilder:validation:MaxLength=300
 	StorageProviderEndpoint string `json:"storageProviderEndpoint"`
-	// What the provider's administrator has issued. It is needed only until the client is connected.
+	// The ticket that the provider's administrator has issued. It is needed only until the client is connected.
 	// +optional
 	// +kubebuilder:validation:MaxLength=16384
 	OnboardingTicket string `json:"onboardingTicket,omitempty"`
 	// A Secret in the operator's namespace that holds the ticket.
 	// +optional
 	OnboardingTicketSecretRef *SecretKey `json:"onboardingTicketSecretRef,omitempty"`
-	// How the provider is recognised. It is needed unless the ticket has a pin, as storage-provider's do.
+	// How the provider's certificate is verified. It is needed unless the ticket has a pin, as those of
+	// storage-provider do.
 	// +optional
 	TLS *TLS `json:"tls,omitempty"`
 }
 
 // SecretKey names one value of a Secret.
 type SecretKey struct {
+	// The name of the Secret.
 	// +kubebuilder:validation:MinLength=1
 	Name string `json:"name"`
+	// The key in the Secret's data.
 	// +optional
 	// +kubebuilder:default=ticket
 	Key string `json:"key,omitempty"`
 }
 
-// TLS has a CA, a pin, or leave to take the pin from the provider.
+// TLS says how to verify the provider's certificate: with a CA, with a pin, or by trusting the first one seen.
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.caBundle) || !has(self.pin)",message="set only one of caBundle and pin"
 // +kubebuilder:validation:XValidation:rule="!has(self.serverName) || has(self.caBundle)",message="serverName needs caBundle"
@@ -75,12 +78,13 @@ type TLS struct {
 	// +optional
 	// +kubebuilder:validation:Pattern=`^sha256:[0-9a-fA-F]{64}$`
 	Pin string `json:"pin,omitempty"`
-	// If there is neither a CA nor a pin, pin the key of whoever answers first. An impostor would get the ticket.
+	// If there is neither a CA nor a pin, pin the key of the first server that answers. If that is an impostor, it
+	// gets the ticket.
 	// +optional
 	TrustOnFirstUse bool `json:"trustOnFirstUse,omitempty"`
 }
 
-// ClientPhase sums a client's conditions up.
+// ClientPhase summarises a client's conditions.
 type ClientPhase string
 
 // The values of ClientPhase.
@@ -91,29 +95,30 @@ const (
 	ClientOffboarding  ClientPhase = "Offboarding"
 )
 
-// StorageClientStatus is rewritten only when something in it changes.
+// StorageClientStatus is the observed state of a client.
 type StorageClientStatus struct {
 	progress.Progress `json:",inline"`
 
-	// Connected means onboarded. The condition Ready says whether the provider answers now.
+	// Connected means that the client is onboarded. The condition Ready says whether the provider answers now.
 	// +optional
 	Phase ClientPhase `json:"phase,omitempty"`
-	// Where Red Hat's operator has left the consumer's ID. It is a credential, and is moved to a Secret.
+	// The consumer's ID, if Red Hat's operator has stored it here. It is a credential, so this operator moves it
+	// to a Secret.
 	// +optional
 	ID string `json:"id,omitempty"`
-	// The version of the protocol that the provider speaks.
+	// The version of the protocol that the provider uses.
 	// +optional
 	ProviderVersion string `json:"providerVersion,omitempty"`
 	// Ceph's monitors, as the provider last gave them.
 	// +optional
 	Monitors []string `json:"monitors,omitempty"`
-	// What the provider allows.
+	// The quota that the provider has set.
 	// +optional
 	Quota *resource.Quantity `json:"quota,omitempty"`
-	// What the provider has measured, if it tells.
+	// How much data the client stores, if the provider reports that.
 	// +optional
 	Used *resource.Quantity `json:"used,omitempty"`
-	// The sum of the volumes' sizes at the provider, if it tells.
+	// The sum of the volumes' sizes at the provider, if the provider reports that.
 	// +optional
 	Provisioned *resource.Quantity `json:"provisioned,omitempty"`
 }

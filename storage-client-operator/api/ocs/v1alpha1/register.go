@@ -14,7 +14,7 @@ import (
 // GroupVersion names this API.
 var GroupVersion = schema.GroupVersion{Group: "ocs.openshift.io", Version: "v1alpha1"}
 
-// The finalizers are those of Red Hat's operator, so that either can delete what the other has managed.
+// The finalizers are the same as those of Red Hat's operator, so that either can delete what the other has managed.
 const (
 	ClientFinalizer = "storageclient.ocs.openshift.io"
 	ClaimFinalizer  = "storageclaim.ocs.openshift.io"
@@ -22,15 +22,16 @@ const (
 
 // The annotations of a StorageClient.
 const (
-	// DefaultAnnotation is "true" on the client that a claim gets if it names none, and there are several.
+	// DefaultAnnotation is "true" on the default client. If there are several, a claim that names none uses that one.
 	DefaultAnnotation = "ocs.openshift.io/storageclient.default"
 	// ClaimsMadeAnnotation is "true" once the default claims have been made. They are not made again.
 	ClaimsMadeAnnotation = "ocs.openshift.io/storageclaim.processed"
 	// ChannelAnnotation holds the subscription channel that the provider asks for.
 	ChannelAnnotation = "ocs.openshift.io/subscription.channel"
-	// AbandonAnnotation, set to "true", lets a client and its claims be deleted without telling the provider.
+	// AbandonAnnotation, set to "true", lets a client and its claims be deleted without a call to the provider.
 	AbandonAnnotation = "storage.quartet.dev/abandon"
-	// EraseAnnotation, set to "true" on a client or a claim, agrees that the provider erases its data once it is deleted.
+	// EraseAnnotation, set to "true" on a client or a claim, allows the provider to erase its data when it is
+	// deleted.
 	EraseAnnotation = "storage.quartet.dev/erase-data"
 )
 
@@ -45,7 +46,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 	return nil
 }
 
-// StorageClientList is what listing returns.
+// StorageClientList is a list of StorageClients.
 //
 // +kubebuilder:object:root=true
 type StorageClientList struct {
@@ -54,7 +55,7 @@ type StorageClientList struct {
 	Items           []StorageClient `json:"items"`
 }
 
-// StorageClaimList is what listing returns.
+// StorageClaimList is a list of StorageClaims.
 //
 // +kubebuilder:object:root=true
 type StorageClaimList struct {

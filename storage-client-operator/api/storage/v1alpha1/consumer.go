@@ -8,7 +8,7 @@ import (
 )
 
 // StorageConsumer is one client cluster, as its provider knows it. `storage-provider ticket` creates it.
-// Deleting it cuts off access, and keeps the data.
+// Deleting it ends the cluster's access, and keeps the data.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=consumer
@@ -29,7 +29,7 @@ type StorageConsumer struct {
 	Status StorageConsumerStatus `json:"status,omitempty"`
 }
 
-// ConsumerState says how far a ticket has come.
+// ConsumerState says how far a consumer is in onboarding or offboarding.
 //
 // +kubebuilder:validation:Enum=Invited;Onboarding;Active;Offboarded
 type ConsumerState string
@@ -42,19 +42,20 @@ const (
 	Offboarded ConsumerState = "Offboarded"
 )
 
-// StorageConsumerSpec holds all that must survive a restore, and no credential.
+// StorageConsumerSpec holds everything about a consumer that must survive a restore. It holds no credential.
 //
 // +kubebuilder:validation:XValidation:rule="oldSelf.state != 'Offboarded' || self.state == 'Offboarded' || self.ticketID != oldSelf.ticketID",message="an offboarded consumer comes back only with a new ticket",fieldPath=".state"
 // +kubebuilder:validation:XValidation:rule="!self.?allowUnfencing.orValue(false) || self.?networks.orValue([]).size() > 0",message="needs spec.networks, which hold the nodes that it may unfence",fieldPath=".allowUnfencing"
 type StorageConsumerSpec struct {
-	// Ties shares to this consumer, and not to a later one of the same name.
+	// A random ID that ties shares to this consumer, and not to a later one of the same name.
 	// +kubebuilder:validation:Pattern=`^[0-9a-f]{16}$`
 	// +kubebuilder:validation:MaxLength=16
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="cannot change"
 	Tenant string `json:"tenant"`
-	// Set it to Offboarded to cut the client off.
+	// Only an Active consumer has access. Set it to Offboarded to end the client's access.
 	State ConsumerState `json:"state"`
-	// How much all its shares may hold together, and how large their volumes may be. Without one there is no limit.
+	// How much all its shares may hold together, and how large their volumes may be in total. Without a quota
+	// there is no limit.
 	// +optional
 	// +kubebuilder:validation:XValidation:rule="isQuantity(string(self)) && quantity(string(self)).isGreaterThan(quantity('0'))",message="must be a size above zero, such as 100Gi"
 	Quota *resource.Quantity `json:"quota,omitempty"`
@@ -66,31 +67,31 @@ type StorageConsumerSpec struct {
 	// +kubebuilder:validation:items:MaxLength=49
 	// +kubebuilder:validation:items:Format=cidr
 	Networks []string `json:"networks,omitempty"`
-	// Let its block provisioner keys lift the fence of a node in its networks, so that the administrator of a client
-	// with fenceLostNodes can bring that node back.
+	// Allow the provisioner keys of its block shares to lift the fence of a node in its networks. The administrator of
+	// a client with fenceLostNodes can then bring that node back.
 	// +optional
 	AllowUnfencing bool `json:"allowUnfencing,omitempty"`
-	// The one ticket that is valid for it.
+	// The ID of the only ticket that is valid for this consumer.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=64
 	TicketID string `json:"ticketID"`
-	// What the cluster that has used the ticket calls itself.
+	// The name that the client cluster gave when it used the ticket.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	ClientName string `json:"clientName,omitempty"`
 }
 
-// StorageConsumerStatus is rewritten only when something in it changes.
+// StorageConsumerStatus is the observed state of a consumer.
 type StorageConsumerStatus struct {
 	progress.Progress `json:",inline"`
 
-	// What its shares hold, revoked ones included. It is absent, and never zero, while that is unknown.
+	// How much data its shares hold, revoked ones included. While that is unknown, it is absent and not zero.
 	// +optional
 	Used *resource.Quantity `json:"used,omitempty"`
 	// The sum of the sizes of the volumes in its shares, revoked ones included.
 	// +optional
 	Provisioned *resource.Quantity `json:"provisioned,omitempty"`
-	// What its client is told, as NAME=HOST:PORT.
+	// The monitors that its client is given, as NAME=HOST:PORT.
 	// +optional
 	Monitors []string `json:"monitors,omitempty"`
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // DriverSet is what a client cluster runs for all its claims: the CSI drivers, their configuration and the
-// alerts. The operator writes it from the ConfigMap of the same name, which is the thing to edit.
+// alerts. The operator writes it from the ConfigMap of the same name, so edit that and not the DriverSet.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
@@ -27,9 +27,9 @@ type DriverSet struct {
 	Status progress.Progress `json:"status,omitempty"`
 }
 
-// DriverSetSpec has a working default for every field.
+// DriverSetSpec has the settings of the drivers. Every field has a working default.
 type DriverSetSpec struct {
-	// Run no drivers, because something else does.
+	// Do not run the drivers, because something else runs them.
 	// +optional
 	External bool `json:"external,omitempty"`
 	// The driver of block volumes.
@@ -38,6 +38,7 @@ type DriverSetSpec struct {
 	// The driver of shared file volumes.
 	// +optional
 	CephFS CephFSDriver `json:"cephfs,omitzero"`
+	// Images to use in place of the defaults.
 	// +optional
 	Images DriverImages `json:"images,omitzero"`
 	// The kubelet's root directory; /var/lib/kubelet by default.
@@ -53,8 +54,8 @@ type DriverSetSpec struct {
 	// The pod of OpenShift's console plugin.
 	// +optional
 	Console Pods `json:"console,omitzero"`
-	// Have Ceph shut out a node that is tainted out-of-service before its block volumes attach elsewhere. It
-	// goes by address, so each node needs its own. It needs ceph-csi 3.15. File volumes detach without it.
+	// Blocklist a node that is tainted out-of-service in Ceph, before its block volumes attach elsewhere. The node is
+	// blocklisted by its address, so each node needs its own. It needs ceph-csi 3.15. File volumes detach without it.
 	// +optional
 	FenceLostNodes bool `json:"fenceLostNodes,omitempty"`
 	// Labels by which a Prometheus finds the alerts.
@@ -62,20 +63,20 @@ type DriverSetSpec struct {
 	AlertLabels map[string]string `json:"alertLabels,omitempty"`
 }
 
-// RBDDriver needs the kernel's rbd module on every node that it runs on.
+// RBDDriver has the settings of the block driver, which needs the kernel's rbd module on every node that it runs on.
 type RBDDriver struct {
-	// Do not run it. It stays for as long as it has volumes or snapshots.
+	// Do not run this driver. It keeps running for as long as it has volumes or snapshots.
 	// +optional
 	Disabled bool `json:"disabled,omitempty"`
 }
 
-// CephFSDriver needs the kernel's ceph module, or FUSE.
+// CephFSDriver has the settings of the file driver, which needs the kernel's ceph module, or FUSE.
 type CephFSDriver struct {
-	// Do not run it. It stays for as long as it has volumes or snapshots.
+	// Do not run this driver. It keeps running for as long as it has volumes or snapshots.
 	// +optional
 	Disabled bool `json:"disabled,omitempty"`
 	// How new volumes are mounted. By default the provider's class decides, or else the kernel mounts them.
-	// With fuse, the operator leaves the restart of a node plugin to you, because it breaks that node's mounts.
+	// With fuse, the operator does not restart node plugins, because that breaks their mounts. Restart them yourself.
 	// +optional
 	Mounter Mounter `json:"mounter,omitempty"`
 }
@@ -88,18 +89,24 @@ type Mounter string
 // FUSEMounter is ceph-fuse, for nodes without the kernel's module.
 const FUSEMounter Mounter = "fuse"
 
-// DriverImages replace the defaults.
+// DriverImages are images to use in place of the defaults.
 type DriverImages struct {
+	// The image of ceph-csi.
 	// +optional
 	Plugin string `json:"plugin,omitempty"`
+	// The image of csi-provisioner.
 	// +optional
 	Provisioner string `json:"provisioner,omitempty"`
+	// The image of csi-attacher.
 	// +optional
 	Attacher string `json:"attacher,omitempty"`
+	// The image of csi-resizer.
 	// +optional
 	Resizer string `json:"resizer,omitempty"`
+	// The image of csi-snapshotter.
 	// +optional
 	Snapshotter string `json:"snapshotter,omitempty"`
+	// The image of csi-node-driver-registrar.
 	// +optional
 	Registrar string `json:"registrar,omitempty"`
 	// The sidecar of csi-addons, which runs only where that project's CRDs are installed.

@@ -1,5 +1,5 @@
-// Package v1alpha1 defines the storage.quartet.dev/v1alpha1 API: the CSI drivers of a client cluster, and all
-// that storage-provider stores.
+// Package v1alpha1 defines the storage.quartet.dev/v1alpha1 API: DriverSet, for the CSI drivers of a client cluster,
+// and StorageConsumer and StorageShare, in which storage-provider keeps its records.
 //
 // +kubebuilder:object:generate=true
 // +groupName=storage.quartet.dev
@@ -14,18 +14,22 @@ import (
 // GroupVersion names this API.
 var GroupVersion = schema.GroupVersion{Group: "storage.quartet.dev", Version: "v1alpha1"}
 
-// Finalizer holds a resource of any of these kinds until what it stands for has been taken down.
+// Finalizer holds a resource of any of these kinds until its teardown is complete.
 const Finalizer = "storage.quartet.dev/teardown"
 
 // AddToScheme registers the kinds of this API.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &DriverSet{}, &DriverSetList{}, &StorageConsumer{}, &StorageConsumerList{}, &StorageShare{}, &StorageShareList{})
+	scheme.AddKnownTypes(GroupVersion,
+		&DriverSet{}, &DriverSetList{},
+		&StorageConsumer{}, &StorageConsumerList{},
+		&StorageShare{}, &StorageShareList{},
+	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 
 	return nil
 }
 
-// DriverSetList is what listing returns.
+// DriverSetList is a list of DriverSets.
 //
 // +kubebuilder:object:root=true
 type DriverSetList struct {
@@ -34,7 +38,7 @@ type DriverSetList struct {
 	Items           []DriverSet `json:"items"`
 }
 
-// StorageConsumerList is what listing returns.
+// StorageConsumerList is a list of StorageConsumers.
 //
 // +kubebuilder:object:root=true
 type StorageConsumerList struct {
@@ -43,7 +47,7 @@ type StorageConsumerList struct {
 	Items           []StorageConsumer `json:"items"`
 }
 
-// StorageShareList is what listing returns.
+// StorageShareList is a list of StorageShares.
 //
 // +kubebuilder:object:root=true
 type StorageShareList struct {

@@ -7,8 +7,8 @@ import (
 	"github.com/quartet-operators/quartet/shared/progress"
 )
 
-// StorageShare is the RBD namespace or subvolume group of one claim, and its keys. Deleting it cuts off
-// access, and keeps the data.
+// StorageShare is the RBD namespace or subvolume group of one claim, and its keys. Deleting it ends the
+// client's access, and keeps the data.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=share
@@ -41,7 +41,7 @@ const (
 	Purged  ShareState = "Purged"
 )
 
-// StorageShareSpec is the claim, and what has become of it.
+// StorageShareSpec describes the claim that a share is for, and the share's desired state.
 //
 // +kubebuilder:validation:XValidation:rule="self.state != 'Purged' || oldSelf.state != 'Granted'",message="revoke a share before purging it",fieldPath=".state"
 // +kubebuilder:validation:XValidation:rule="oldSelf.state != 'Purged' || self.state == 'Purged'",message="a purge cannot be called off",fieldPath=".state"
@@ -56,32 +56,34 @@ type StorageShareSpec struct {
 	// The StorageClaim's name in the client cluster.
 	// +kubebuilder:validation:MaxLength=253
 	Claim string `json:"claim"`
-	// Holds the images, or the files' contents.
+	// The Ceph pool that holds the images, or the contents of the files.
 	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9_][A-Za-z0-9_.-]*$`
 	// +kubebuilder:validation:MaxLength=128
 	Pool string `json:"pool"`
-	// Without one, the share is block storage.
+	// The CephFS file system. If it is empty, the share is block storage.
 	// +optional
 	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9_][A-Za-z0-9_.-]*$`
 	// +kubebuilder:validation:MaxLength=128
 	FileSystem string `json:"fileSystem,omitempty"`
-	// Goes into the client's StorageClass. The keys for it stay in the client cluster.
+	// The encryption method in the client's StorageClass. The encryption keys stay in the client cluster.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
-	EncryptionMethod string     `json:"encryptionMethod,omitempty"`
-	State            ShareState `json:"state"`
-	// Raise it by one for new keys. Those of the generation before stay valid, for volumes that are mounted.
-	// Older ones are revoked, and their connections ended.
+	EncryptionMethod string `json:"encryptionMethod,omitempty"`
+	// Granted gives the client keys. Revoked removes them, and keeps the data. Purged erases the data.
+	State ShareState `json:"state"`
+	// Raise it by one to get new keys. The keys of the previous generation stay valid, for volumes that are mounted.
+	// Older keys are revoked, and their connections are ended.
 	// +optional
 	// +kubebuilder:validation:Minimum=0
 	KeyGeneration int32 `json:"keyGeneration,omitempty"`
 }
 
-// StorageShareStatus is rewritten only when something in it changes.
+// StorageShareStatus is the observed state of a share.
 type StorageShareStatus struct {
 	progress.Progress `json:",inline"`
 
-	// What it holds, snapshots included, rounded up to whole MiB. The condition Measured says whether this is current.
+	// How much data it holds, snapshots included, rounded up to whole MiB. The condition Measured says whether this
+	// is current.
 	// +optional
 	Used *resource.Quantity `json:"used,omitempty"`
 	// The sum of its volumes' sizes.
