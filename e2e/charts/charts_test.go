@@ -24,11 +24,11 @@ import (
 )
 
 const (
-	charts  = "../../charts/"
-	chart   = charts + "etcd-druid"
-	crdName = "etcds.druid.gardener.cloud"
+	charts    = "../../charts/"
+	etcdChart = charts + "etcd-druid"
+	crdName   = "etcds.druid.gardener.cloud"
 
-	patience = time.Minute
+	admissionTimeout = time.Minute
 )
 
 var operators = []string{"etcd-druid", "doris-operator", "storage-client-operator", "cluster-claim-operator"}
@@ -38,51 +38,66 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// site is an API server of one test's own, since CRDs are cluster-wide.
-type site struct {
+// testServer is an API server with a namespace to install charts in. Each test has its own, because CRDs are
+// cluster-wide.
+type testServer struct {
 	*WithT
 	client.Client
 	*testenv.Env
 
 	t         *testing.T
 	namespace string
-	// program is the release of Helm to run.
-	program string
+	// helmProgram is the path of the release of Helm to run.
+	helmProgram string
 }
 
-func newSite(t *testing.T, crds ...string) *site {
+func newServer(t *testing.T, crds ...string) *testServer {
 	t.Helper()
 
-	return newSiteOf(t, "helm", testenv.Options{APIServer: "kube-apiserver", CRDs: crds})
+	return newServerWith(t, "helm", testenv.Options{APIServer: "kube-apiserver", CRDs: crds})
 }
 
-func newSiteOf(t *testing.T, helm string, options testenv.Options) *site {
+// newServerWith starts an API server with those options, for the named release of Helm. It skips the test if either
+// program is missing.
+func newServerWith(t *testing.T, helm string, options testenv.Options) *testServer {
 	t.Helper()
+
 	testenv.Program(t, options.APIServer)
 
-	s := &site{WithT: NewWithT(t), t: t, program: testenv.Program(t, helm), Env: testenv.StartFor(t, options)}
-	known := runtime.NewScheme()
-	s.Expect(scheme.AddToScheme(known)).To(Succeed())
-	s.Expect(apiextensionsv1.AddToScheme(known)).To(Succeed())
-	var err error
-	s.Client, err = client.New(s.Config, client.Options{Scheme: known})
-	s.Expect(err).NotTo(HaveOccurred())
-	s.namespace = s.Namespace(t)
+	server := &testServer{
+		WithT:       NewWithT(t),
+		t:           t,
+		helmProgram: testenv.Program(t, helm),
+		Env:         testenv.StartFor(t, options),
+	}
 
-	return s
+	known := runtime.NewScheme()
+	server.Expect(scheme.AddToScheme(known)).To(Succeed())
+	server.Expect(apiextensionsv1.AddToScheme(known)).To(Succeed())
+
+	var err error
+	server.Client, err = client.New(server.Config, client.Options{Scheme: known})
+	server.Expect(err).NotTo(HaveOccurred())
+
+	server.namespace = server.Namespace(t)
+
+	return server
 }
 
-func (s *site) helm(args ...string) {
+func (s *testServer) helm(args ...string) {
 	s.t.Helper()
+
 	args = append(args, "--namespace", s.namespace, "--kubeconfig", testenv.Kubeconfig(s.t, s.Config))
-	cmd := exec.CommandContext(s.t.Context(), s.program, args...)
+	cmd := exec.CommandContext(s.t.Context(), s.helmProgram, args...)
 	cmd.Env = append(os.Environ(), "KUBECACHEDIR="+s.t.TempDir())
+
 	output, err := cmd.CombinedOutput()
 	s.Expect(err).NotTo(HaveOccurred(), "%s", output)
 }
 
-func (s *site) crd() *apiextensionsv1.CustomResourceDefinition {
+func (s *testServer) etcdCRD() *apiextensionsv1.CustomResourceDefinition {
 	s.t.Helper()
+
 	crd := &apiextensionsv1.CustomResourceDefinition{}
 	s.Expect(s.Get(s.t.Context(), client.ObjectKey{Name: crdName}, crd)).To(Succeed())
 
@@ -91,26 +106,31 @@ func (s *site) crd() *apiextensionsv1.CustomResourceDefinition {
 
 // Helm keeps a release in one Secret, which the API server limits to 1 MiB.
 func TestEachReleaseIsSmallAndLeavesItsCRDs(t *testing.T) {
-	s := newSite(t)
+	server := newServer(t)
+
 	for _, operator := range operators {
-		s.helm("install", operator, charts+operator, "--set", "networkPolicy.enabled=true")
+		server.helm("install", operator, charts+operator, "--set", "networkPolicy.enabled=true")
+
 		var releases corev1.SecretList
-		s.Expect(s.List(t.Context(), &releases, client.InNamespace(s.namespace), client.MatchingLabels{"owner": "helm"})).
+		ownedByHelm := client.MatchingLabels{"owner": "helm"}
+		server.Expect(server.List(t.Context(), &releases, client.InNamespace(server.namespace), ownedByHelm)).
 			To(Succeed())
-		s.Expect(releases.Items).To(HaveLen(1))
-		s.Expect(len(releases.Items[0].Data["release"])).
+		server.Expect(releases.Items).To(HaveLen(1))
+		server.Expect(len(releases.Items[0].Data["release"])).
 			To(And(BeNumerically(">", 0), BeNumerically("<", 700_000)), operator)
 
-		before := s.definitions(operator)
-		s.helm("uninstall", operator)
-		s.Expect(s.definitions(operator)).To(And(Not(BeEmpty()), Equal(before)), operator)
+		before := server.releaseCRDs(operator)
+		server.helm("uninstall", operator)
+		server.Expect(server.releaseCRDs(operator)).To(And(Not(BeEmpty()), Equal(before)), operator)
 	}
 }
 
-// definitions are the names of a release's CRDs that are not being deleted.
-func (s *site) definitions(release string) (names []string) {
+// releaseCRDs returns the names of a release's CRDs that are not being deleted.
+func (s *testServer) releaseCRDs(release string) []string {
 	var all apiextensionsv1.CustomResourceDefinitionList
 	s.Expect(s.List(s.t.Context(), &all)).To(Succeed())
+
+	var names []string
 
 	for _, crd := range all.Items {
 		if crd.Annotations["meta.helm.sh/release-name"] == release && crd.DeletionTimestamp == nil {
@@ -123,19 +143,25 @@ func (s *site) definitions(release string) (names []string) {
 
 func TestTheOtherChartsInstallOverUpstreamsCRDs(t *testing.T) {
 	schemas := filepath.Join(testenv.Reference(t), "compat/schemas")
-	s := newSite(t)
+	server := newServer(t)
+
+	// The first operator, etcd-druid, is covered by TestInstallsOverExistingCRDs.
 	for _, operator := range operators[1:] {
 		files, err := filepath.Glob(filepath.Join(schemas, operator, "*.json"))
-		s.Expect(files, err).NotTo(BeEmpty())
+		server.Expect(err).NotTo(HaveOccurred())
+		server.Expect(files).NotTo(BeEmpty())
 
 		for _, file := range files {
-			_, err := envtest.InstallCRDs(s.Config, envtest.CRDInstallOptions{Paths: []string{file}, MaxTime: time.Minute})
-			s.Expect(err).NotTo(HaveOccurred(), file)
+			options := envtest.CRDInstallOptions{Paths: []string{file}, MaxTime: time.Minute}
+			_, err := envtest.InstallCRDs(server.Config, options)
+			server.Expect(err).NotTo(HaveOccurred(), file)
 		}
 
-		s.helm("install", operator, charts+operator, "--take-ownership", "--force-conflicts")
+		server.helm("install", operator, charts+operator, "--take-ownership", "--force-conflicts")
+
 		own, err := filepath.Glob("../../" + operator + "/api/crds/*.yaml")
-		s.Expect(s.definitions(operator), err).To(HaveLen(len(own)))
+		server.Expect(err).NotTo(HaveOccurred())
+		server.Expect(server.releaseCRDs(operator)).To(HaveLen(len(own)))
 	}
 }
 
@@ -149,22 +175,36 @@ func TestInstallsOverExistingCRDs(t *testing.T) {
 	}
 }
 
+const existingEtcd = `
+apiVersion: druid.gardener.cloud/v1alpha1
+kind: Etcd
+metadata: {name: old}
+spec:
+  replicas: 3
+  labels: {app: old}
+  etcd: {}
+  backup: {}
+`
+
+// installOver checks that the chart takes over a CRD that somebody else has installed, and keeps its resources.
 func installOver(t *testing.T, crd string) {
-	s := newSite(t, crd)
+	server := newServer(t, crd)
 	etcd := &unstructured.Unstructured{}
-	s.Expect(yaml.Unmarshal([]byte(`{apiVersion: druid.gardener.cloud/v1alpha1, kind: Etcd, metadata: {name: old},
-  spec: {replicas: 3, labels: {app: old}, etcd: {}, backup: {}}}`), etcd)).To(Succeed())
-	etcd.SetNamespace(s.namespace)
-	s.Expect(s.Create(t.Context(), etcd)).To(Succeed())
-	before := s.crd()
+	server.Expect(yaml.Unmarshal([]byte(existingEtcd), etcd)).To(Succeed())
+	etcd.SetNamespace(server.namespace)
+	server.Expect(server.Create(t.Context(), etcd)).To(Succeed())
 
-	// Helm 4 applies on the server, where the schema belongs to whoever installed it.
-	s.helm("install", "etcd-druid", chart, "--take-ownership", "--force-conflicts")
+	before := server.etcdCRD()
 
-	after := s.crd()
-	s.Expect(after.UID).To(Equal(before.UID))
-	s.Expect(after.Annotations).To(HaveKeyWithValue("meta.helm.sh/release-name", "etcd-druid"))
-	s.Expect(after.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["status"].Properties).To(HaveKey("clusterID"))
-	s.Expect(s.Get(t.Context(), client.ObjectKeyFromObject(etcd), etcd)).To(Succeed())
-	s.Expect(etcd.Object["spec"]).To(HaveKeyWithValue("replicas", BeEquivalentTo(3)))
+	// Helm 4 uses server-side apply, so it conflicts with the field manager that installed the schema.
+	server.helm("install", "etcd-druid", etcdChart, "--take-ownership", "--force-conflicts")
+
+	after := server.etcdCRD()
+	server.Expect(after.UID).To(Equal(before.UID))
+	server.Expect(after.Annotations).To(HaveKeyWithValue("meta.helm.sh/release-name", "etcd-druid"))
+	server.Expect(after.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["status"].Properties).
+		To(HaveKey("clusterID"))
+
+	server.Expect(server.Get(t.Context(), client.ObjectKeyFromObject(etcd), etcd)).To(Succeed())
+	server.Expect(etcd.Object["spec"]).To(HaveKeyWithValue("replicas", BeEquivalentTo(3)))
 }

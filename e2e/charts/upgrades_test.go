@@ -23,28 +23,32 @@ import (
 func TestEveryValueCanBeChangedAndChangedBack(t *testing.T) {
 	for helm, apiServer := range map[string]string{"helm": "kube-apiserver", "helm-3": "kube-apiserver-oldest"} {
 		t.Run(helm+" on "+apiServer, func(t *testing.T) {
-			s := newSiteOf(t, helm, testenv.Options{APIServer: apiServer})
+			server := newServerWith(t, helm, testenv.Options{APIServer: apiServer})
 
 			monitor := schema.GroupVersionKind{Group: "monitoring.coreos.com", Version: "v1", Kind: "ServiceMonitor"}
-			s.Expect(s.InstallAnyShape(monitor, "servicemonitors", apiextensionsv1.NamespaceScoped)).To(Succeed())
+			server.Expect(server.InstallAnyShape(monitor, "servicemonitors", apiextensionsv1.NamespaceScoped)).
+				To(Succeed())
 
 			for _, operator := range operators {
 				common := "testdata/changed/common.yaml"
 				own := "testdata/changed/" + operator + ".yaml"
-				s.Expect(s.keysOf(common, own)).To(ContainElements(s.keysOf(charts+operator+"/values.yaml")), operator)
+				allValues := server.keysOf(charts + operator + "/values.yaml")
+				server.Expect(server.keysOf(common, own)).To(ContainElements(allValues), operator)
 
-				s.helm("install", operator, charts+operator)
-				s.Eventually(s.admitsExamples).WithArguments(operator).WithTimeout(patience).Should(Succeed())
+				server.helm("install", operator, charts+operator)
+				server.Eventually(server.admitsExamples).WithArguments(operator).WithTimeout(admissionTimeout).
+					Should(Succeed())
 
-				s.helm("upgrade", operator, charts+operator, "--values", common, "--values", own)
-				s.helm("upgrade", operator, charts+operator, "--reset-values")
-				s.helm("uninstall", operator)
+				server.helm("upgrade", operator, charts+operator, "--values", common, "--values", own)
+				server.helm("upgrade", operator, charts+operator, "--reset-values")
+				server.helm("uninstall", operator)
 			}
 		})
 	}
 }
 
-func (s *site) keysOf(files ...string) []string {
+// keysOf returns the top-level keys of the first YAML document in each file.
+func (s *testServer) keysOf(files ...string) []string {
 	var keys []string
 
 	for _, file := range files {
@@ -54,7 +58,8 @@ func (s *site) keysOf(files ...string) []string {
 	return keys
 }
 
-func (s *site) documentsOf(file string) []map[string]any {
+// documentsOf returns the YAML documents in a file that are not empty.
+func (s *testServer) documentsOf(file string) []map[string]any {
 	content, err := os.Open(file)
 	s.Expect(err).NotTo(HaveOccurred())
 
@@ -62,7 +67,9 @@ func (s *site) documentsOf(file string) []map[string]any {
 
 	var documents []map[string]any
 
-	for decoder := yaml.NewYAMLToJSONDecoder(content); ; {
+	decoder := yaml.NewYAMLToJSONDecoder(content)
+
+	for {
 		var document map[string]any
 
 		err := decoder.Decode(&document)
@@ -78,8 +85,9 @@ func (s *site) documentsOf(file string) []map[string]any {
 	}
 }
 
-// admitsExamples shows that the API server can run the CRDs' rules.
-func (s *site) admitsExamples(operator string) error {
+// admitsExamples creates each of an operator's examples as a dry run. That shows that the API server can run the
+// CRDs' rules.
+func (s *testServer) admitsExamples(operator string) error {
 	// No operator runs here to answer its webhooks.
 	for _, kind := range []string{"MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"} {
 		configuration := &unstructured.Unstructured{Object: map[string]any{
@@ -92,7 +100,8 @@ func (s *site) admitsExamples(operator string) error {
 	}
 
 	files, err := filepath.Glob("../../" + operator + "/examples/*.yaml")
-	s.Expect(files, err).NotTo(BeEmpty())
+	s.Expect(err).NotTo(HaveOccurred())
+	s.Expect(files).NotTo(BeEmpty())
 
 	var failures []error
 
@@ -104,7 +113,11 @@ func (s *site) admitsExamples(operator string) error {
 			}
 
 			example.SetNamespace(s.namespace)
-			failures = append(failures, s.Create(s.t.Context(), example, client.DryRunAll, client.FieldValidation("Strict")))
+
+			err := s.Create(s.t.Context(), example, client.DryRunAll, client.FieldValidation("Strict"))
+			if err != nil {
+				failures = append(failures, err)
+			}
 		}
 	}
 

@@ -18,36 +18,41 @@ import (
 )
 
 func TestWatchNamespaceConfinesTheOperator(t *testing.T) {
-	s := newSite(t)
-	other := s.Namespace(t)
+	server := newServer(t)
+	other := server.Namespace(t)
 
 	for name, value := range map[string]string{
-		"etcd-druid":     "{" + s.namespace + "," + other + "}",
-		"doris-operator": s.namespace + `\,` + other,
+		"etcd-druid":     "{" + server.namespace + "," + other + "}",
+		"doris-operator": server.namespace + `\,` + other,
 	} {
-		config, err := s.InstallChartRBAC(charts+name, "--set", "watchNamespace="+value)
-		s.Expect(err).NotTo(HaveOccurred())
+		config, err := server.InstallChartRBAC(charts+name, "--set", "watchNamespace="+value)
+		server.Expect(err).NotTo(HaveOccurred())
 
 		operator, err := client.New(config, client.Options{})
-		s.Expect(err).NotTo(HaveOccurred())
+		server.Expect(err).NotTo(HaveOccurred())
 
 		listSecrets := func(namespace string) error {
 			return operator.List(t.Context(), &corev1.SecretList{}, client.InNamespace(namespace))
 		}
 
-		s.Expect(listSecrets(s.namespace)).To(Succeed())
-		s.Expect(listSecrets(other)).To(Succeed())
-		s.Expect(listSecrets("default")).To(MatchError(apierrors.IsForbidden, "IsForbidden"))
+		server.Expect(listSecrets(server.namespace)).To(Succeed())
+		server.Expect(listSecrets(other)).To(Succeed())
+		server.Expect(listSecrets("default")).To(MatchError(apierrors.IsForbidden, "IsForbidden"))
 
-		objects, err := testenv.RenderChart(t.Context(), charts+name, "--set", "crds.enabled=false,watchNamespace="+value)
-		s.Expect(err).NotTo(HaveOccurred())
-		s.Expect(objects).To(HaveEach(WithTransform((*unstructured.Unstructured).GetNamespace, Not(BeEmpty()))), "nothing is cluster-wide")
-		s.Expect(json.Marshal(objects)).To(ContainSubstring("--namespace=" + s.namespace + "," + other))
+		objects, err := testenv.RenderChart(t.Context(), charts+name,
+			"--set", "crds.enabled=false,watchNamespace="+value)
+		server.Expect(err).NotTo(HaveOccurred())
+
+		beNamespaced := WithTransform((*unstructured.Unstructured).GetNamespace, Not(BeEmpty()))
+		server.Expect(objects).To(HaveEach(beNamespaced), "nothing is cluster-wide")
+		server.Expect(json.Marshal(objects)).To(ContainSubstring("--namespace=" + server.namespace + "," + other))
 	}
 }
 
 func TestDorisWebhooksCanBeHadWithWatchNamespace(t *testing.T) {
 	testenv.Program(t, "helm")
+
+	g := NewWithT(t)
 
 	for values, served := range map[string]bool{
 		"watchNamespace=":                        true,
@@ -56,10 +61,13 @@ func TestDorisWebhooksCanBeHadWithWatchNamespace(t *testing.T) {
 		"watchNamespace=a,webhooks.enabled=true": true,
 	} {
 		objects, err := testenv.RenderChart(t.Context(), charts+"doris-operator", "--set", "crds.enabled=false,"+values)
-		NewWithT(t).Expect(err).NotTo(HaveOccurred())
+		g.Expect(err).NotTo(HaveOccurred())
 
 		text, err := json.Marshal(objects)
-		NewWithT(t).Expect(strings.Contains(string(text), "--enable-webhooks"), err).To(Equal(served), values)
+		g.Expect(err).NotTo(HaveOccurred())
+
+		hasFlag := strings.Contains(string(text), "--enable-webhooks")
+		g.Expect(hasFlag).To(Equal(served), values)
 	}
 }
 
@@ -67,9 +75,10 @@ func TestEveryChartTakesTheCommonValues(t *testing.T) {
 	testenv.Program(t, "helm")
 	g := NewWithT(t)
 	digest := "sha256:" + strings.Repeat("a", 64)
+	values := "serviceMonitor.enabled=true,networkPolicy.enabled=true,nodeSelector.disk=ssd,image.digest=" + digest
+
 	for _, name := range operators {
-		objects, err := testenv.RenderChart(t.Context(), charts+name,
-			"--set", "serviceMonitor.enabled=true,networkPolicy.enabled=true,nodeSelector.disk=ssd,image.digest="+digest)
+		objects, err := testenv.RenderChart(t.Context(), charts+name, "--set", values)
 		g.Expect(err).NotTo(HaveOccurred())
 
 		byKind := map[string]string{}
@@ -83,9 +92,9 @@ func TestEveryChartTakesTheCommonValues(t *testing.T) {
 }
 
 func TestLeaderElectionCanBeTurnedOffAndOnAgain(t *testing.T) {
-	s := newSite(t)
+	server := newServer(t)
 	name := "cluster-claim-operator"
-	s.helm("install", name, charts+name, "--set", "crds.enabled=false")
+	server.helm("install", name, charts+name, "--set", "crds.enabled=false")
 
 	for _, step := range []struct {
 		value    string
@@ -94,11 +103,12 @@ func TestLeaderElectionCanBeTurnedOffAndOnAgain(t *testing.T) {
 		{value: "false", strategy: appsv1.RecreateDeploymentStrategyType},
 		{value: "true", strategy: appsv1.RollingUpdateDeploymentStrategyType},
 	} {
-		s.helm("upgrade", name, charts+name, "--reuse-values", "--set", "leaderElection="+step.value)
+		server.helm("upgrade", name, charts+name, "--reuse-values", "--set", "leaderElection="+step.value)
 
 		deployment := &appsv1.Deployment{}
-		s.Expect(s.Get(t.Context(), client.ObjectKey{Namespace: s.namespace, Name: name}, deployment)).To(Succeed())
-		s.Expect(deployment.Spec.Strategy.Type).To(Equal(step.strategy))
+		key := client.ObjectKey{Namespace: server.namespace, Name: name}
+		server.Expect(server.Get(t.Context(), key, deployment)).To(Succeed())
+		server.Expect(deployment.Spec.Strategy.Type).To(Equal(step.strategy))
 	}
 }
 
@@ -112,11 +122,12 @@ func TestAgentImage(t *testing.T) {
 		"imageVector[0].name=etcd-agent,imageVector[0].ref=own.test/agent:1": "own.test/agent:1",
 	} {
 		g := NewWithT(t)
-		objects, err := testenv.RenderChart(t.Context(), chart, "--set", values)
+		objects, err := testenv.RenderChart(t.Context(), etcdChart, "--set", values)
 		g.Expect(err).NotTo(HaveOccurred())
-		files := objects[slices.IndexFunc(objects,
-			func(o *unstructured.Unstructured) bool { return o.GetKind() == "ConfigMap" })]
-		g.Expect(files.Object["data"]).
+
+		isConfigMap := func(object *unstructured.Unstructured) bool { return object.GetKind() == "ConfigMap" }
+		configMap := objects[slices.IndexFunc(objects, isConfigMap)]
+		g.Expect(configMap.Object["data"]).
 			To(HaveKeyWithValue("images.yaml", MatchYAML(`images: [{name: etcd-agent, ref: "`+image+`"}]`)))
 	}
 }

@@ -11,25 +11,26 @@ import (
 )
 
 var _ = It("A hosted cluster takes a worker, and runs an application", Label("job", "smoke"), func(ctx SpecContext) {
-	s := begin(ctx)
-	owner := s.alice.Kubeconfig(ctx, "sandbox")
+	sandbox := createSandbox(ctx)
+	owner := sandbox.alice.Connect(ctx, "sandbox")
 	owner.Run(ctx, "kubectl delete deployment/web")
 
 	By("pasting the join command on a machine")
-	Eventually(ctx, s.reason("RunsPods")).Should(Equal("NoWorkers"))
-	Expect(s.carol.Try(ctx, "cluster-claim-operator join-command sandbox")).Error().
+	Eventually(ctx, sandbox.conditionReason("RunsPods")).Should(Equal("NoWorkers"))
+	Expect(sandbox.carol.Try(ctx, "cluster-claim-operator join-command sandbox")).Error().
 		To(MatchError(ContainSubstring("carol is not the owner")))
 
-	machine := startMachine(ctx, s.home, owner)
-	kind.OnNode(ctx, machine, "sh", "-c", s.alice.Run(ctx, "cluster-claim-operator join-command sandbox"))
+	machine := startMachine(ctx, sandbox.hostedNamespace, owner)
+	joinCommand := sandbox.alice.Run(ctx, "cluster-claim-operator join-command sandbox")
+	kind.OnNode(ctx, machine, "sh", "-c", joinCommand)
 
 	By("deploying the application")
 	owner.Run(ctx, "kubectl apply -f", applicationManifests(ctx))
 	owner.Run(ctx, "kubectl rollout status deployment/web --timeout=4m")
-	Eventually(ctx, s.reason("RunsPods")).Should(Equal("WorkersReady"))
-	s.alice.Run(ctx, "kubectl wait clustermanager/sandbox --for=condition=Ready --timeout=2m")
+	Eventually(ctx, sandbox.conditionReason("RunsPods")).Should(Equal("WorkersReady"))
+	sandbox.alice.Run(ctx, "kubectl wait clustermanager/sandbox --for=condition=Ready --timeout=2m")
 	Eventually(ctx, func() (string, error) {
-		return s.alice.Try(ctx, "kubectl get clustermanager/sandbox -o jsonpath={.status.workerRun}")
+		return sandbox.alice.Try(ctx, "kubectl get clustermanager/sandbox -o jsonpath={.status.workerRun}")
 	}).Should(Equal("1"))
 
 	By("calling its Service by name, through exec")
@@ -49,22 +50,29 @@ var _ = It("A hosted cluster takes a worker, and runs an application", Label("jo
 			To(MatchError(ContainSubstring("the application's webhook refuses")))
 	}
 
-	// This kind enforces no NetworkPolicy, so `logs` could have gone straight to the machine.
+	// This kind cluster enforces no NetworkPolicy, so `kubectl logs` could have gone straight to the machine.
+
 	By("seeing logs fail without the tunnel")
-	agents := []string{"daemonset/konnectivity-agent", "daemonset/konnectivity-kubelet-agent"}
+
+	const (
+		podNetworkAgent = "daemonset/konnectivity-agent"
+		kubeletAgent    = "daemonset/konnectivity-kubelet-agent"
+	)
+
 	logs := func() (string, error) { return owner.Try(ctx, "kubectl logs -l app=web") }
 
+	// Without its label, the operator leaves the DaemonSet alone. No node matches the selector.
 	stop := func(agent string) {
 		owner.Run(ctx, "kubectl -n kube-system label", agent, "claims.quartet.dev/add-on-")
 		owner.Run(ctx, "kubectl -n kube-system patch", agent,
 			"-p", `{"spec": {"template": {"spec": {"nodeSelector": {"none": "true"}}}}}`)
 	}
 
-	stop(agents[0])
-	Eventually(ctx, s.reason("RunsPods")).Should(Equal("AddOnNotReady"))
+	stop(podNetworkAgent)
+	Eventually(ctx, sandbox.conditionReason("RunsPods")).Should(Equal("AddOnNotReady"))
 	Expect(logs()).To(ContainSubstring("served a greeting"), "the kubelet's own agent needs no pod network")
 
-	stop(agents[1])
+	stop(kubeletAgent)
 
 	Eventually(ctx, func() error {
 		_, err := logs()
@@ -72,15 +80,17 @@ var _ = It("A hosted cluster takes a worker, and runs an application", Label("jo
 	}).Should(MatchError(ContainSubstring("No agent available")))
 
 	By("getting the operator's agents back")
-	owner.Run(ctx, "kubectl -n kube-system delete", agents...)
+	owner.Run(ctx, "kubectl -n kube-system delete", podNetworkAgent, kubeletAgent)
 	Eventually(ctx, logs).Should(ContainSubstring("served a greeting"))
 
-	s.end(ctx)
+	sandbox.deleteCluster(ctx)
 })
 
-func startMachine(ctx context.Context, home string, owner kind.User) string {
+// startMachine starts a container that stands in for a worker machine, and returns its name.
+func startMachine(ctx context.Context, hostedNamespace string, owner kind.User) string {
 	GinkgoHelper()
-	name := strings.Replace(home, "hosted", "machine", 1)
+
+	name := strings.Replace(hostedNamespace, "hosted", "machine", 1)
 
 	DeferCleanup(func(ctx SpecContext) {
 		if CurrentSpecReport().Failed() {
@@ -96,8 +106,9 @@ func startMachine(ctx context.Context, home string, owner kind.User) string {
 	return name
 }
 
+// applicationManifests returns the path of a file with the manifests of e2e/cmd/application.
 func applicationManifests(ctx context.Context) string {
 	GinkgoHelper()
 
-	return fileWith(kind.Run(ctx, kind.Path(".cache", "images", "application"), "manifests"))
+	return writeTempFile(kind.Run(ctx, kind.Path(".cache", "images", "application"), "manifests"))
 }

@@ -9,39 +9,53 @@ import (
 	"github.com/quartet-operators/quartet/e2e/internal/kind"
 )
 
-// These clusters have no claims, which are slow to provision. Their pods can log in only as ops.
-const (
-	logins = "rootPasswordSecretRef: {name: root}, adminUser: {name: ops, password: for-the-pods}"
+// These clusters have no PVCs, which are slow to provision. Their pods can log in only as ops.
+// Each manifest takes the namespace, the name, the fields of the FEs, and the fields of every other group.
+const classicManifest = `
+apiVersion: doris.selectdb.com/v1
+kind: DorisCluster
+metadata: {namespace: %[1]s, name: %[2]s}
+spec:
+  rootPasswordSecretRef: {name: root}
+  adminUser: {name: ops, password: for-the-pods}
+  feSpec: {%[3]s, emptyDir: true}
+  beSpec: {%[4]s, skipDefaultSystemInit: true, emptyDir: true}
+`
 
-	classicManifest = `{apiVersion: doris.selectdb.com/v1, kind: DorisCluster,
-		metadata: {namespace: %s, name: %s},
-		spec: {` + logins + `, feSpec: {%s, emptyDir: true}, beSpec: {%s, skipDefaultSystemInit: true, emptyDir: true}}}`
-
-	disaggregatedManifest = `{apiVersion: disaggregated.cluster.doris.com/v1, kind: DorisDisaggregatedCluster,
-		metadata: {namespace: %s, name: %s},
-		spec: {` + logins + `, feSpec: {%s, electionNumber: 3, emptyDir: true},
-			metaService: {%[4]s, fdb: {address: "simulated:1@%[1]s:4500"}},
-			computeGroups: [{%[4]s, uniqueId: a, skipDefaultSystemInit: true, emptyDir: true}]}}`
-)
+const disaggregatedManifest = `
+apiVersion: disaggregated.cluster.doris.com/v1
+kind: DorisDisaggregatedCluster
+metadata: {namespace: %[1]s, name: %[2]s}
+spec:
+  rootPasswordSecretRef: {name: root}
+  adminUser: {name: ops, password: for-the-pods}
+  feSpec: {%[3]s, electionNumber: 3, emptyDir: true}
+  metaService: {%[4]s, fdb: {address: "simulated:1@%[1]s:4500"}}
+  computeGroups:
+    - {%[4]s, uniqueId: a, skipDefaultSystemInit: true, emptyDir: true}
+`
 
 var _ = It("Classic and disaggregated clusters reach three FEs and store rows under each release's entry points",
 	Label("job", "smoke"), func(ctx SpecContext) {
-		if len(releases) > 0 {
+		if !usesSimulator() {
 			Skip("only the simulator can play several releases")
 		}
 
 		namespace := newNamespace(ctx, "dorisclusters,dorisdisaggregatedclusters")
-		kind.Run(ctx, "kubectl", "-n", namespace, "create", "secret", "generic", "root", "--from-literal=password=for-root")
+		kind.Kubectl(ctx, namespace, "create", "secret", "generic", "root", "--from-literal=password=for-root")
+
+		cases := []struct{ name, manifest, release string }{
+			{name: "classic21", manifest: classicManifest, release: "2.1"},
+			{name: "classic30", manifest: classicManifest, release: "3.0"},
+			{name: "classic40", manifest: classicManifest, release: "4.0"},
+			// 2.1 has no disaggregated mode.
+			{name: "lake30", manifest: disaggregatedManifest, release: "3.0"},
+			{name: "lake40", manifest: disaggregatedManifest, release: "4.0"},
+		}
 
 		var clusters []*kind.Resource
-		for _, wanted := range []struct{ name, manifest, release string }{
-			{"classic21", classicManifest, "2.1"},
-			{"classic30", classicManifest, "3.0"},
-			{"classic40", classicManifest, "4.0"},
-			// 2.1 has no disaggregated mode.
-			{"lake30", disaggregatedManifest, "3.0"},
-			{"lake40", disaggregatedManifest, "4.0"},
-		} {
+
+		for _, wanted := range cases {
 			three := kind.DorisGroup(wanted.release, 3)
 			one := kind.DorisGroup(wanted.release, 1)
 			manifest := fmt.Sprintf(wanted.manifest, namespace, wanted.name, three, one)
@@ -50,7 +64,7 @@ var _ = It("Classic and disaggregated clusters reach three FEs and store rows un
 
 		for _, cluster := range clusters {
 			By("using " + cluster.GetName())
-			cluster.Settles(ctx)
+			cluster.AwaitSettled(ctx)
 
 			root := kind.DorisClient{
 				Namespace: namespace,
@@ -64,6 +78,6 @@ var _ = It("Classic and disaggregated clusters reach three FEs and store rows un
 			root.StoreRows(ctx, 2, 1)
 
 			root.Pod = cluster.GetName() + "-fe-2"
-			root.HasEveryRow(ctx)
+			root.ExpectEveryRow(ctx)
 		}
 	})

@@ -9,52 +9,63 @@ import (
 	"github.com/quartet-operators/quartet/e2e/internal/kind"
 )
 
+const specWithinQuota = `{
+  feSpec: {
+    image: %q,
+    replicas: 1,
+    requests: {cpu: 10m, memory: 128Mi},
+    limits: {cpu: 500m, memory: 256Mi},
+    persistentVolumes: [{name: meta, ` + claimSpec + `}]
+  },
+  beSpec: {
+    image: %q,
+    replicas: 3,
+    requests: {cpu: 10m, memory: 128Mi},
+    limits: {cpu: 500m, memory: 256Mi},
+    persistentVolumes: [{name: data, ` + claimSpec + `}],
+    skipDefaultSystemInit: true
+  }
+}`
+
 var _ = Describe("Behind a mesh, a mirror and a quota, a DorisCluster", Label("mutated"), func() {
 	It("is upgraded in Doris's order, and says why a pod is refused", func(ctx SpecContext) {
-		const (
-			fit  = "requests: {cpu: 10m, memory: 128Mi}, limits: {cpu: 500m, memory: 256Mi}"
-			spec = `{
-				feSpec: {image: %[1]q, replicas: 1, %[3]s, persistentVolumes: [{name: meta, %[4]s}]},
-				beSpec: {image: %[2]q, replicas: 3, %[3]s, persistentVolumes: [{name: data, %[4]s}], skipDefaultSystemInit: true}}`
-		)
-
-		if len(releases) > 0 {
+		if !usesSimulator() {
 			Skip("only the simulator's images are mirrored")
 		}
 
-		c := create(ctx, "doris.selectdb.com/v1", "DorisCluster", func(namespace string) string {
-			kind.Mutate(ctx, api, namespace)
-			kind.DemandLimits(ctx, api, namespace)
+		cluster := createCluster(ctx, classicKind, func(namespace string) string {
+			kind.MutatePods(ctx, api, namespace)
+			kind.RequireLimits(ctx, api, namespace)
 
-			return fmt.Sprintf(spec, image("fe", 0), image("be", 0), fit, volume)
+			return fmt.Sprintf(specWithinQuota, image("fe", older), image("be", older))
 		})
 
-		c.rootAt("db-fe-0").StoreRows(ctx, 24, 3)
+		cluster.rootAt("db-fe-0").StoreRows(ctx, 24, 3)
 
 		By("upgrading")
-		c.upgrade(ctx)
-		c.Settles(ctx)
+		cluster.upgrade(ctx)
+		cluster.AwaitSettled(ctx)
 
-		pods := c.pods(ctx)
-		Expect(pods["db-fe-0"]).To(kind.BeMutated("fe", image("fe", 1)))
+		pods := cluster.pods(ctx)
+		Expect(pods["db-fe-0"]).To(kind.BeMutated("fe", image("fe", newer)))
 
 		for _, name := range []string{"db-be-0", "db-be-1", "db-be-2"} {
-			Expect(pods[name]).To(kind.BeMutated("be", image("be", 1)))
+			Expect(pods[name]).To(kind.BeMutated("be", image("be", newer)))
 			Expect(pods[name].CreationTimestamp.Time).To(BeTemporally("<=", pods["db-fe-0"].CreationTimestamp.Time))
 		}
 
-		c.hasEveryRow(ctx)
+		cluster.expectEveryRow(ctx)
 
 		By("asking for less than the LimitRange's floor")
-		Expect(c.Patch(ctx, "{spec: {beSpec: {requests: {memory: 64Mi}}}}")).To(Succeed())
-		Eventually(ctx, c.Conditions(ctx)).Should(ContainElement(And(
+		Expect(cluster.Patch(ctx, "{spec: {beSpec: {requests: {memory: 64Mi}}}}")).To(Succeed())
+		Eventually(ctx, cluster.Conditions(ctx)).Should(ContainElement(And(
 			HavePrefix("Stalled=True PodRefused"),
 			ContainSubstring("minimum memory usage per Container is 128Mi"))))
-		Expect(c.pods(ctx)).To(HaveLen(3), "the rollout stops at one BE")
+		Expect(cluster.pods(ctx)).To(HaveLen(3), "the rollout stops at one BE")
 
 		By("reverting that")
-		Expect(c.Patch(ctx, "{spec: {beSpec: {requests: {memory: 128Mi}}}}")).To(Succeed())
-		c.Settles(ctx)
-		c.hasEveryRow(ctx)
+		Expect(cluster.Patch(ctx, "{spec: {beSpec: {requests: {memory: 128Mi}}}}")).To(Succeed())
+		cluster.AwaitSettled(ctx)
+		cluster.expectEveryRow(ctx)
 	})
 })

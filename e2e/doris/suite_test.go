@@ -1,3 +1,5 @@
+// Package doris_test runs doris-operator on kind. The Doris nodes are simulated, unless DORIS_RELEASES names two
+// releases of Doris. Start with cluster_test.go, which has the helpers that the specs share.
 package doris_test
 
 import (
@@ -16,28 +18,40 @@ const operator = kind.Operator("doris-operator")
 
 var (
 	api client.WithWatch
-	// releases are two of Doris's, to run its official images in place of the simulator.
+	// releases is empty, or names an older and a newer release whose official images replace the simulator.
 	releases = strings.Fields(os.Getenv("DORIS_RELEASES"))
 )
 
-// image is the older one for 0, and the newer for 1.
+// The two releases that an upgrade goes between, as indexes into releases and simulatorImages.
+const (
+	older = 0
+	newer = 1
+)
+
+var simulatorImages = []string{"example.invalid/doris-simulator:1", "example.invalid/doris-simulator:2"}
+
+func usesSimulator() bool { return len(releases) == 0 }
+
+// image returns the image for a role (fe, be or ms) of the older or the newer release.
 func image(role string, release int) string {
-	if len(releases) == 0 {
-		return []string{"example.invalid/doris-simulator:1", "example.invalid/doris-simulator:2"}[release]
+	if usesSimulator() {
+		return simulatorImages[release]
 	}
 
 	return "apache/doris:" + role + "-" + releases[release]
 }
 
 func TestDoris(t *testing.T) {
-	patience := 8 * time.Minute
-	if len(releases) == 2 {
-		patience = time.Hour
-	} else if len(releases) > 0 {
+	if !usesSimulator() && len(releases) != 2 {
 		t.Fatal(`DORIS_RELEASES must name an older and a newer release, such as "3.0.7 3.0.8"`)
 	}
 
-	kind.RunSuite(t, "doris", patience, time.Second)
+	timeout := time.Hour
+	if usesSimulator() {
+		timeout = 8 * time.Minute
+	}
+
+	kind.RunSuite(t, "doris", timeout, time.Second)
 }
 
 var _ = BeforeSuite(func() { api = kind.Connect() })

@@ -14,30 +14,31 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/quartet-operators/quartet/e2e/internal/kind"
-	"github.com/quartet-operators/quartet/e2e/internal/traffic"
 	druid "github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 )
 
-// createBackedUp is create for the example with backups, which go to an S3 of the spec's own.
-func createBackedUp(ctx context.Context, changes ...func(*druid.EtcdSpec)) (*cluster, kind.S3) {
+// createClusterWithBackups is like createCluster, but uses the example with backups. They go to an S3 of the spec's
+// own.
+func createClusterWithBackups(ctx context.Context, changes ...func(*druid.EtcdSpec)) (*testCluster, kind.S3) {
 	GinkgoHelper()
-	etcd := example("etcd-backup.yaml")
-	c := newCluster(ctx, etcd.Name)
-	s3 := c.backUpToS3(ctx, &etcd.Spec.Backup)
+
+	etcd := exampleEtcd("etcd-backup.yaml")
+	cluster := newCluster(ctx, etcd.Name)
+	s3 := cluster.backUpToS3(ctx, &etcd.Spec.Backup)
 
 	for _, change := range changes {
 		change(&etcd.Spec)
 	}
 
-	c.submit(ctx, etcd)
-	c.startTraffic(ctx)
-	c.awaitBackups(ctx)
+	cluster.createEtcd(ctx, etcd)
+	cluster.startTraffic(ctx)
+	cluster.awaitBackups(ctx)
 
-	return c, s3
+	return cluster, s3
 }
 
 // backUpToS3 starts an S3 in the cluster's namespace, and points the settings at it.
-func (c *cluster) backUpToS3(ctx context.Context, backup *druid.BackupSpec) kind.S3 {
+func (c *testCluster) backUpToS3(ctx context.Context, backup *druid.BackupSpec) kind.S3 {
 	GinkgoHelper()
 
 	s3 := kind.StartS3(ctx, api, c.namespace)
@@ -53,13 +54,15 @@ func (c *cluster) backUpToS3(ctx context.Context, backup *druid.BackupSpec) kind
 	return s3
 }
 
-func (c *cluster) awaitBackups(ctx context.Context) {
+func (c *testCluster) awaitBackups(ctx context.Context) {
 	GinkgoHelper()
+
 	Eventually(ctx, c.condition(druid.ConditionBackupReady)).Should(HavePrefix("True"))
 }
 
 func exampleTask(name string) *druid.EtcdOpsTask {
 	GinkgoHelper()
+
 	content, err := os.ReadFile(kind.Path("etcd-druid", "examples", name))
 	Expect(err).NotTo(HaveOccurred())
 	task := &druid.EtcdOpsTask{}
@@ -68,8 +71,8 @@ func exampleTask(name string) *druid.EtcdOpsTask {
 	return task
 }
 
-// perform applies a task under a new name, and returns its status once it has ended.
-func (c *cluster) perform(ctx context.Context, task *druid.EtcdOpsTask) druid.EtcdOpsTaskStatus {
+// runTask creates a task with the same spec under a new name, waits until it has ended, and returns its status.
+func (c *testCluster) runTask(ctx context.Context, task *druid.EtcdOpsTask) druid.EtcdOpsTaskStatus {
 	GinkgoHelper()
 
 	task = &druid.EtcdOpsTask{
@@ -78,6 +81,7 @@ func (c *cluster) perform(ctx context.Context, task *druid.EtcdOpsTask) druid.Et
 	}
 
 	task.Spec.EtcdName = c.name
+
 	began := time.Now()
 	Expect(api.Create(ctx, task)).To(Succeed())
 
@@ -96,44 +100,35 @@ func snapshotTask(config druid.OnDemandSnapshotConfig) *druid.EtcdOpsTask {
 	return &druid.EtcdOpsTask{Spec: druid.EtcdOpsTaskSpec{Config: druid.EtcdOpsTaskConfig{OnDemandSnapshot: &config}}}
 }
 
-func succeeded() OmegaMatcher { return HaveField("State", druid.TaskSucceeded) }
-
-// ledger is what a member holds of the clients' keys.
-func (c *cluster) ledger(ctx context.Context, ordinal int) (keys []string) {
-	GinkgoHelper()
-
-	Eventually(ctx, func() (err error) {
-		keys, err = ask(ctx, c, ordinal, (*traffic.Member).Ledger)
-		return err
-	}).Should(Succeed())
-
-	return keys
-}
+func haveSucceeded() OmegaMatcher { return HaveField("State", druid.TaskSucceeded) }
 
 var _ = Describe("Backups", Label("backup"), func() {
 	It("serve through a store outage, and move to another Etcd by a copy", func(ctx SpecContext) {
-		c, s3 := createBackedUp(ctx)
-		pods := c.uids(ctx, "Pod")
+		cluster, s3 := createClusterWithBackups(ctx)
+		pods := cluster.uids(ctx, "Pod")
 
-		c.keepsServing(ctx, "cutting the store off", func() {
-			mend := s3.CutOff(ctx, api)
-			Eventually(ctx, c.condition(druid.ConditionBackupReady)).WithTimeout(5 * time.Minute).
+		cluster.whileServing(ctx, "cutting the store off", func() {
+			resume := s3.Freeze(ctx, api)
+			Eventually(ctx, cluster.condition(druid.ConditionBackupReady)).WithTimeout(5 * time.Minute).
 				Should(HavePrefix("False BackupFailed"))
-			AddReportEntry("BackupReady", c.condition(druid.ConditionBackupReady)(ctx))
-			mend(ctx)
-			c.awaitBackups(ctx)
+			AddReportEntry("BackupReady", cluster.condition(druid.ConditionBackupReady)(ctx))
+
+			resume(ctx)
+			cluster.awaitBackups(ctx)
 		})
 
-		Expect(c.uids(ctx, "Pod")).To(Equal(pods))
-		c.verify(ctx)
+		Expect(cluster.uids(ctx, "Pod")).To(Equal(pods))
+
+		cluster.verifyHistory(ctx)
 
 		By("copying the store once there is a final snapshot")
-		etcd := c.get(ctx)
+		etcd := cluster.getEtcd(ctx)
 		source := etcd.Spec.Backup.Store
 		target := etcd.Spec.Backup.Store.DeepCopy()
 		target.Prefix = "moved"
+
 		Expect(api.Create(ctx, &druid.EtcdCopyBackupsTask{
-			ObjectMeta: c.meta("move"),
+			ObjectMeta: cluster.meta("move"),
 			Spec: druid.EtcdCopyBackupsTaskSpec{
 				SourceStore:          *source,
 				TargetStore:          *target,
@@ -141,21 +136,24 @@ var _ = Describe("Backups", Label("backup"), func() {
 			},
 		})).To(Succeed())
 
-		Expect(c.perform(ctx, snapshotTask(druid.OnDemandSnapshotConfig{Type: druid.SnapshotFull, IsFinal: new(true)}))).
-			To(succeeded())
-		kind.Run(ctx, "kubectl", "-n", c.namespace, "wait", "etcdcopybackupstask/move",
+		finalSnapshot := snapshotTask(druid.OnDemandSnapshotConfig{Type: druid.SnapshotFull, IsFinal: new(true)})
+		Expect(cluster.runTask(ctx, finalSnapshot)).To(haveSucceeded())
+		cluster.kubectl(ctx, "wait", "etcdcopybackupstask/move",
 			"--for", "condition=Succeeded", "--timeout", "3m")
 
 		By("starting another Etcd on the copy")
-		c.delete(ctx)
-		c.name = "moved"
+		cluster.deleteEtcd(ctx)
+
+		cluster.name = "moved"
 		etcd.Spec.Replicas = 1
 		etcd.Spec.Backup.Store = target
-		kind.Run(ctx, "kubectl", "-n", c.namespace, "set", "selector", "service/direct-0",
-			"statefulset.kubernetes.io/pod-name="+c.podName(0))
-		c.submit(ctx, &druid.Etcd{ObjectMeta: c.meta(c.name), Spec: etcd.Spec})
-		c.settle(ctx)
-		c.awaitBackups(ctx)
-		Expect(c.traffic.History().Lost(c.ledger(ctx, 0))).To(BeEmpty())
+		cluster.kubectl(ctx, "set", "selector", "service/direct-0",
+			"statefulset.kubernetes.io/pod-name="+cluster.podName(0))
+
+		cluster.createEtcd(ctx, &druid.Etcd{ObjectMeta: cluster.meta(cluster.name), Spec: etcd.Spec})
+		cluster.awaitSettled(ctx)
+		cluster.awaitBackups(ctx)
+
+		Expect(cluster.traffic.History().Lost(cluster.ledgerKeys(ctx, 0))).To(BeEmpty())
 	})
 })

@@ -14,18 +14,22 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/quartet-operators/quartet/e2e/internal/kind"
 	druid "github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 )
 
-// clientSecret loads the Secret for clients as it is now.
-func (c *cluster) clientSecret(ctx context.Context) (*tls.Config, error) {
+// clientSecret returns a TLS configuration from the current content of the Secret that the operator issues for
+// clients.
+func (c *testCluster) clientSecret(ctx context.Context) (*tls.Config, error) {
 	secret := &corev1.Secret{ObjectMeta: c.meta(druid.ClientSecretName(c.name))}
 	if err := api.Get(ctx, client.ObjectKeyFromObject(secret), secret); err != nil {
 		return nil, err
 	}
 
 	pair, err := tls.X509KeyPair(secret.Data["tls.crt"], secret.Data["tls.key"])
+	if err != nil {
+		return nil, err
+	}
+
 	config := &tls.Config{
 		RootCAs:      x509.NewCertPool(),
 		ServerName:   c.name + "-client." + c.namespace + ".svc",
@@ -34,15 +38,20 @@ func (c *cluster) clientSecret(ctx context.Context) (*tls.Config, error) {
 
 	config.RootCAs.AppendCertsFromPEM(secret.Data["ca.crt"])
 
-	return config, err
+	return config, nil
 }
 
-// followClientSecret has the clients load it again every few seconds, as those with a mounted one do.
-func (c *cluster) followClientSecret(ctx context.Context) (first *tls.Config) {
+// followClientSecret makes the clients reload their Secret every few seconds, as clients with a mounted Secret do.
+// It returns the configuration that it loaded first.
+func (c *testCluster) followClientSecret(ctx context.Context) *tls.Config {
 	GinkgoHelper()
 
-	Eventually(ctx, func() (err error) {
+	var first *tls.Config
+
+	Eventually(ctx, func() error {
+		var err error
 		first, err = c.clientSecret(ctx)
+
 		return err
 	}).Should(Succeed())
 
@@ -75,91 +84,106 @@ func (c *cluster) followClientSecret(ctx context.Context) (first *tls.Config) {
 
 var _ = Describe("Issued certificates", Label("certificates"), func() {
 	It("are renewed with no restart, and their CAs rotated with no outage", func(ctx SpecContext) {
-		etcd := example("etcd-issued.yaml")
+		etcd := exampleEtcd("etcd-issued.yaml")
 		etcd.Spec.Certificates.Overlap = &metav1.Duration{Duration: 5 * time.Second}
-		c := newCluster(ctx, etcd.Name)
-		c.submit(ctx, etcd)
-		first := c.followClientSecret(ctx)
-		c.startTraffic(ctx)
+		cluster := newCluster(ctx, etcd.Name)
+		cluster.createEtcd(ctx, etcd)
+		first := cluster.followClientSecret(ctx)
+		cluster.startTraffic(ctx)
 
-		Expect(c.restarts(ctx, func() {
-			c.change(ctx, "adding a name, which renews the members' certificate", func() {
-				c.edit(ctx, func(spec *druid.EtcdSpec) { spec.Certificates.Hosts = []string{"etcd.example"} })
-				renamed := &cluster{addresses: c.addresses, tls: first.Clone()}
+		restarted := cluster.recordRestarts(ctx, func() {
+			cluster.changeWhileServing(ctx, "adding a name, which renews the members' certificate", func() {
+				cluster.edit(ctx, func(spec *druid.EtcdSpec) { spec.Certificates.Hosts = []string{"etcd.example"} })
+
+				renamed := &testCluster{addresses: cluster.addresses, tls: first.Clone()}
 				renamed.tls.ServerName = "etcd.example"
+
 				for ordinal := range 3 {
 					Eventually(ctx, renamed.memberStatus).WithArguments(ordinal).WithPolling(2 * time.Second).
 						ShouldNot(BeNil())
 				}
 			})
-		})).To(BeEmpty())
+		})
+		Expect(restarted).To(BeEmpty())
 
-		Expect(c.restarts(ctx, func() {
-			c.change(ctx, "rotating both CAs", func() {
-				kind.Run(ctx, "kubectl", "-n", c.namespace, "annotate", "etcd", c.name, druid.RotateCAAnnotation+"=now")
-				Eventually(ctx, c.condition(druid.ConditionCertificatesValid)).Should(HavePrefix("True RotatingCA"))
-				Eventually(ctx, c.condition(druid.ConditionCertificatesValid)).WithTimeout(8 * time.Minute).
+		restarted = cluster.recordRestarts(ctx, func() {
+			cluster.changeWhileServing(ctx, "rotating both CAs", func() {
+				cluster.kubectl(ctx, "annotate", "etcd", cluster.name, druid.RotateCAAnnotation+"=now")
+				Eventually(ctx, cluster.condition(druid.ConditionCertificatesValid)).
+					Should(HavePrefix("True RotatingCA"))
+				Eventually(ctx, cluster.condition(druid.ConditionCertificatesValid)).WithTimeout(8 * time.Minute).
 					Should(HavePrefix("True Issued"))
 			})
-		})).To(HaveLen(9))
+		})
+		Expect(restarted).To(HaveLen(9))
 
 		By("calling with a certificate of the old CA")
-		current, err := c.clientSecret(ctx)
+		current, err := cluster.clientSecret(ctx)
 		Expect(err).NotTo(HaveOccurred())
+
 		current.Certificates = first.Certificates
-		Expect((&cluster{addresses: c.addresses, tls: current}).members(ctx)).Error().To(HaveOccurred())
-		c.verify(ctx)
+		outdated := &testCluster{addresses: cluster.addresses, tls: current}
+		Expect(outdated.members(ctx)).Error().To(HaveOccurred())
+
+		cluster.verifyHistory(ctx)
 	})
 
 	It("secure the peers of a running cluster", func(ctx SpecContext) {
-		// An address of its own, for a member that never runs, keeps the default of peer TLS away.
-		c := create(ctx, func(spec *druid.EtcdSpec) {
+		// Peer TLS is not on by default if the spec lists peer URLs. The member that is named here never runs.
+		cluster := createCluster(ctx, func(spec *druid.EtcdSpec) {
 			spec.Etcd.AdditionalAdvertisePeerURLs = []druid.MemberPeerURLs{{
 				MemberName: "demo-4",
 				URLs:       []string{"http://unused.invalid:2380"},
 			}}
 		})
 
-		members := c.memberIDs(ctx)
+		members := cluster.memberIDs(ctx)
 
-		Expect(c.restarts(ctx, func() {
-			c.change(ctx, "turning TLS on for peers", func() {
-				c.edit(ctx, func(spec *druid.EtcdSpec) { spec.Etcd.AdditionalAdvertisePeerURLs = nil })
-				Eventually(ctx, c.get).WithTimeout(6 * time.Minute).
+		restarted := cluster.recordRestarts(ctx, func() {
+			cluster.changeWhileServing(ctx, "turning TLS on for peers", func() {
+				cluster.edit(ctx, func(spec *druid.EtcdSpec) { spec.Etcd.AdditionalAdvertisePeerURLs = nil })
+				Eventually(ctx, cluster.getEtcd).WithTimeout(6 * time.Minute).
 					Should(HaveField("Status.PeerURLTLSEnabled", HaveValue(BeTrue())))
 			})
-		})).To(HaveLen(6))
+		})
+		Expect(restarted).To(HaveLen(6))
 
-		Expect(c.members(ctx)).To(HaveEach(HaveField("PeerURLs", HaveEach(HavePrefix("https://")))))
-		Expect(c.memberIDs(ctx)).To(Equal(members))
-		c.verify(ctx)
+		Expect(cluster.members(ctx)).To(HaveEach(HaveField("PeerURLs", HaveEach(HavePrefix("https://")))))
+		Expect(cluster.memberIDs(ctx)).To(Equal(members))
+
+		cluster.verifyHistory(ctx)
 	})
 
 	It("give way to the spec's own, as when Gardener scales out", func(ctx SpecContext) {
-		c := create(ctx, replicas(1))
-		c.storePeerCertificates(ctx)
+		cluster := createCluster(ctx, withReplicas(1))
+		cluster.storePeerCertificates(ctx)
 
-		c.edit(ctx, func(spec *druid.EtcdSpec) {
+		cluster.edit(ctx, func(spec *druid.EtcdSpec) {
 			spec.Replicas = 3
-			spec.Etcd.PeerURLTLS = example("etcd-tls.yaml").Spec.Etcd.PeerURLTLS
+			spec.Etcd.PeerURLTLS = exampleEtcd("etcd-tls.yaml").Spec.Etcd.PeerURLTLS
 		})
 
-		c.settle(ctx)
+		cluster.awaitSettled(ctx)
 
-		c.verify(ctx)
+		cluster.verifyHistory(ctx)
 	})
 
 	It("give way to the spec's own with no outage", func(ctx SpecContext) {
-		c := create(ctx)
-		c.storePeerCertificates(ctx)
+		cluster := createCluster(ctx)
+		cluster.storePeerCertificates(ctx)
 
-		c.change(ctx, "changing to the spec's own peer certificates", func() {
-			c.edit(ctx, func(spec *druid.EtcdSpec) { spec.Etcd.PeerURLTLS = example("etcd-tls.yaml").Spec.Etcd.PeerURLTLS })
+		cluster.changeWhileServing(ctx, "changing to the spec's own peer certificates", func() {
+			cluster.edit(ctx, func(spec *druid.EtcdSpec) {
+				spec.Etcd.PeerURLTLS = exampleEtcd("etcd-tls.yaml").Spec.Etcd.PeerURLTLS
+			})
 
-			issued := func() error { return c.byHand(ctx, "get", "secret", c.name+"-peer-tls") }
-			Eventually(ctx, issued).WithTimeout(8 * time.Minute).Should(MatchError(ContainSubstring("not found")))
+			getIssuedSecret := func() error {
+				return cluster.tryKubectl(ctx, "get", "secret", cluster.name+"-peer-tls")
+			}
+			Eventually(ctx, getIssuedSecret).WithTimeout(8 * time.Minute).
+				Should(MatchError(ContainSubstring("not found")))
 		})
 
-		c.verify(ctx)
+		cluster.verifyHistory(ctx)
 	})
 })

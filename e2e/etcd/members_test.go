@@ -15,47 +15,67 @@ import (
 	druid "github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 )
 
-// ask puts one question to the member with that ordinal.
-func ask[T any](
-	ctx context.Context, c *cluster, ordinal int, question func(*traffic.Member, context.Context) (T, error),
-) (answer T, err error) {
-	member, err := traffic.Dial(c.addresses[ordinal], c.tls)
+// callMember connects to the member with that ordinal, and makes one call.
+func callMember[T any](
+	ctx context.Context, cluster *testCluster, ordinal int, call func(*traffic.Member, context.Context) (T, error),
+) (T, error) {
+	member, err := traffic.Dial(cluster.addresses[ordinal], cluster.tls)
 	if err != nil {
-		return answer, err
+		var none T
+		return none, err
 	}
 	defer member.Close()
 
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
 
-	return question(member, ctx)
+	return call(member, ctx)
 }
 
-func (c *cluster) memberStatus(ctx context.Context, ordinal int) (*pb.StatusResponse, error) {
-	return ask(ctx, c, ordinal, func(m *traffic.Member, ctx context.Context) (*pb.StatusResponse, error) {
+// ledgerKeys returns the ledger keys that the member with that ordinal holds. It waits until the member answers.
+func (c *testCluster) ledgerKeys(ctx context.Context, ordinal int) []string {
+	GinkgoHelper()
+
+	var keys []string
+
+	Eventually(ctx, func() error {
+		var err error
+		keys, err = callMember(ctx, c, ordinal, (*traffic.Member).LedgerKeys)
+
+		return err
+	}).Should(Succeed())
+
+	return keys
+}
+
+func (c *testCluster) memberStatus(ctx context.Context, ordinal int) (*pb.StatusResponse, error) {
+	return callMember(ctx, c, ordinal, func(m *traffic.Member, ctx context.Context) (*pb.StatusResponse, error) {
 		return m.Status(ctx, &pb.StatusRequest{})
 	})
 }
 
-// members returns etcd's own member list, from the first member that has a quorum behind it.
-func (c *cluster) members(ctx context.Context) ([]*pb.Member, error) {
-	var failures error
+// members returns etcd's own member list, from the first member that is part of a quorum.
+func (c *testCluster) members(ctx context.Context) ([]*pb.Member, error) {
+	listMembers := func(m *traffic.Member, ctx context.Context) (*pb.MemberListResponse, error) {
+		return m.MemberList(ctx, &pb.MemberListRequest{Linearizable: true})
+	}
+
+	var failures []error
+
 	for ordinal := range c.addresses {
-		list, err := ask(ctx, c, ordinal, func(m *traffic.Member, ctx context.Context) (*pb.MemberListResponse, error) {
-			return m.MemberList(ctx, &pb.MemberListRequest{Linearizable: true})
-		})
+		list, err := callMember(ctx, c, ordinal, listMembers)
 		if err == nil {
 			return list.Members, nil
 		}
 
-		failures = errors.Join(failures, err)
+		failures = append(failures, err)
 	}
 
-	return nil, failures
+	return nil, errors.Join(failures...)
 }
 
-// voters returns the ID of each voting member, by name.
-func voters(members []*pb.Member) map[string]string {
+// voterIDs returns the ID of each voting member, by name.
+func voterIDs(members []*pb.Member) map[string]string {
 	ids := map[string]string{}
 	for _, member := range members {
 		if !member.IsLearner {
@@ -67,9 +87,11 @@ func voters(members []*pb.Member) map[string]string {
 }
 
 // memberIDs returns the ID that the status gives each member, by name.
-func (c *cluster) memberIDs(ctx context.Context) map[string]string { return idsOf(c.get(ctx)) }
+func (c *testCluster) memberIDs(ctx context.Context) map[string]string {
+	return memberIDsInStatus(c.getEtcd(ctx))
+}
 
-func idsOf(etcd *druid.Etcd) map[string]string {
+func memberIDsInStatus(etcd *druid.Etcd) map[string]string {
 	ids := map[string]string{}
 	for _, member := range etcd.Status.Members {
 		ids[member.Name] = ptr.Deref(member.ID, "")
@@ -78,8 +100,8 @@ func idsOf(etcd *druid.Etcd) map[string]string {
 	return ids
 }
 
-// elect makes the member with that ordinal the leader.
-func (c *cluster) elect(ctx context.Context, ordinal int) {
+// makeLeader makes the member with that ordinal the leader.
+func (c *testCluster) makeLeader(ctx context.Context, ordinal int) {
 	GinkgoHelper()
 
 	Eventually(ctx, func(g Gomega) {
@@ -87,29 +109,39 @@ func (c *cluster) elect(ctx context.Context, ordinal int) {
 		g.Expect(err).NotTo(HaveOccurred())
 
 		if status.Leader != status.Header.MemberId {
-			// Only the leader obliges, and the next round shows whether it did.
-			for other := range c.addresses {
-				_, _ = ask(ctx, c, other, func(m *traffic.Member, ctx context.Context) (*pb.MoveLeaderResponse, error) {
-					return m.MoveLeader(ctx, &pb.MoveLeaderRequest{TargetID: status.Header.MemberId})
-				})
-			}
+			c.requestLeaderMove(ctx, status.Header.MemberId)
 		}
 
 		g.Expect(status.Leader).To(Equal(status.Header.MemberId))
 	}).Should(Succeed())
 }
 
-// settle waits until the operator says that it is done, and etcd agrees.
-func (c *cluster) settle(ctx context.Context) {
+// requestLeaderMove asks every member to pass the leadership to the target. Only the leader can do that, so errors
+// are expected. The caller checks whether it worked.
+func (c *testCluster) requestLeaderMove(ctx context.Context, targetID uint64) {
+	moveLeader := func(m *traffic.Member, ctx context.Context) (*pb.MoveLeaderResponse, error) {
+		return m.MoveLeader(ctx, &pb.MoveLeaderRequest{TargetID: targetID})
+	}
+
+	for ordinal := range c.addresses {
+		_, _ = callMember(ctx, c, ordinal, moveLeader)
+	}
+}
+
+// awaitSettled waits until the operator says that it is done, and etcd agrees.
+func (c *testCluster) awaitSettled(ctx context.Context) {
 	GinkgoHelper()
 
 	Eventually(ctx, func(g Gomega) {
-		etcd := c.get(ctx)
+		etcd := c.getEtcd(ctx)
 		replicas := int(etcd.Spec.Replicas)
+
 		g.Expect(etcd.Status.ObservedGeneration).To(HaveValue(Equal(etcd.Generation)))
 		g.Expect(conditionOf(etcd, druid.ConditionStalled)).To(HavePrefix("False"))
 		g.Expect(conditionOf(etcd, druid.ConditionReconciling)).To(HavePrefix("False"))
-		g.Expect(len(c.pods(ctx))).To(Equal(replicas), "pods") //nolint:ginkgolinter // HaveLen would print whole pods.
+
+		//nolint:ginkgolinter // HaveLen would print whole pods.
+		g.Expect(len(c.pods(ctx))).To(Equal(replicas), "pods")
 
 		if replicas == 0 {
 			g.Expect(conditionOf(etcd, druid.ConditionReady)).To(HavePrefix("Unknown NoMembersInStatus"))
@@ -119,10 +151,11 @@ func (c *cluster) settle(ctx context.Context) {
 		g.Expect(conditionOf(etcd, druid.ConditionReady)).To(HavePrefix("True Quorate"))
 		g.Expect(conditionOf(etcd, druid.ConditionAllMembersUpdated)).To(HavePrefix("True"))
 		g.Expect(etcd.Status.Ready).To(HaveValue(BeTrue()), "status.ready")
+
 		members, err := c.members(ctx)
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(members).To(HaveLen(replicas))
-		g.Expect(voters(members)).To(HaveLen(replicas))
-		g.Expect(idsOf(etcd)).To(Equal(voters(members)))
+		g.Expect(voterIDs(members)).To(HaveLen(replicas))
+		g.Expect(memberIDsInStatus(etcd)).To(Equal(voterIDs(members)))
 	}).Should(Succeed())
 }

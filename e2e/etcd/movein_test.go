@@ -17,128 +17,147 @@ import (
 	druid "github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 )
 
-// firstPlain is the first of the addresses that lead to the plain StatefulSet.
+// firstPlain is the index of the first address that reaches the plain StatefulSet. The earlier ones reach the Etcd's
+// members.
 const firstPlain = 3
 
-// besidePlain starts a StatefulSet of stock etcd that no operator runs, and has clients write to it.
-func besidePlain(ctx context.Context, name string) *cluster {
+// startPlainStatefulSet starts a StatefulSet of stock etcd that no operator runs, and has clients write to it.
+func startPlainStatefulSet(ctx context.Context, name string) *testCluster {
 	GinkgoHelper()
-	c := newCluster(ctx, name)
-	kubectl := func(args ...string) { kind.Run(ctx, "kubectl", append([]string{"-n", c.namespace}, args...)...) }
+
+	cluster := newCluster(ctx, name)
 
 	manifest, err := os.ReadFile(kind.Path("e2e/etcd/testdata/plain.yaml"))
 	Expect(err).NotTo(HaveOccurred())
 
 	path := filepath.Join(GinkgoT().TempDir(), "plain.yaml")
-	Expect(os.WriteFile(path, []byte(c.qualify(string(manifest))), 0o600)).To(Succeed())
-	kubectl("create", "-f", path)
+	Expect(os.WriteFile(path, []byte(cluster.qualifyPeerURLs(string(manifest))), 0o600)).To(Succeed())
+	cluster.kubectl(ctx, "create", "-f", path)
 
-	for i := firstPlain; i < len(c.addresses); i++ {
-		kubectl("set", "selector", fmt.Sprint("service/direct-", i),
+	for i := firstPlain; i < len(cluster.addresses); i++ {
+		cluster.kubectl(ctx, "set", "selector", fmt.Sprint("service/direct-", i),
 			fmt.Sprint(appsv1.StatefulSetPodNameLabel, "=plain-", i-firstPlain))
 	}
 
-	kubectl("wait", "statefulset/plain", "--for", "jsonpath={.status.readyReplicas}=3", "--timeout=3m")
+	cluster.kubectl(ctx, "wait", "statefulset/plain", "--for", "jsonpath={.status.readyReplicas}=3", "--timeout=3m")
 
 	Eventually(ctx, func() error {
-		status, err := c.memberStatus(ctx, firstPlain)
-		c.id = strconv.FormatUint(status.GetHeader().GetClusterId(), 16)
+		status, err := cluster.memberStatus(ctx, firstPlain)
+		if err != nil {
+			return err
+		}
 
-		return err
+		cluster.id = strconv.FormatUint(status.GetHeader().GetClusterId(), 16)
+
+		return nil
 	}).Should(Succeed())
 
-	c.traffic = traffic.Start(ctx, c.addresses, nil)
-	DeferCleanup(c.traffic.Stop)
-	c.awaitWrites(ctx)
+	cluster.traffic = traffic.Start(ctx, cluster.addresses, nil)
+	DeferCleanup(cluster.traffic.Stop)
+	cluster.awaitWrites(ctx)
 
-	return c
+	return cluster
 }
 
-// qualify gives the plain StatefulSet's pods names that work in any namespace.
-func (c *cluster) qualify(text string) string {
+// qualifyPeerURLs adds the namespace to the plain StatefulSet's peer URLs, so that they work from any namespace.
+func (c *testCluster) qualifyPeerURLs(text string) string {
 	return strings.ReplaceAll(text, ".plain:2380", ".plain."+c.namespace+".svc:2380")
 }
 
-// heir is the example that moves into this cluster's plain StatefulSet.
-func (c *cluster) heir() *druid.Etcd {
-	etcd := example("etcd-move-in.yaml")
+// joiningEtcd returns the example Etcd that joins this cluster's plain StatefulSet.
+func (c *testCluster) joiningEtcd() *druid.Etcd {
+	etcd := exampleEtcd("etcd-move-in.yaml")
 	for _, member := range etcd.Spec.Etcd.BootstrapWithExistingCluster.Members {
-		member.PeerURLs[0] = c.qualify(member.PeerURLs[0])
+		member.PeerURLs[0] = c.qualifyPeerURLs(member.PeerURLs[0])
 	}
 
 	return etcd
 }
 
-// expectGivenBack ends the traffic, and checks that the plain StatefulSet is alone again and has every write.
-func (c *cluster) expectGivenBack(ctx context.Context) {
+// expectOnlyPlainMembers ends the traffic, and checks that the plain StatefulSet is alone again and has every write.
+func (c *testCluster) expectOnlyPlainMembers(ctx context.Context) {
 	GinkgoHelper()
 
 	Expect(c.members(ctx)).To(HaveEach(HaveField("Name", HavePrefix("plain-"))))
 	c.traffic.Stop()
-	Expect(c.traffic.History().Lost(c.ledger(ctx, firstPlain))).To(BeEmpty())
+	Expect(c.traffic.History().Lost(c.ledgerKeys(ctx, firstPlain))).To(BeEmpty())
 }
 
-func (c *cluster) awaitJoined(ctx context.Context) {
+func (c *testCluster) awaitJoined(ctx context.Context) {
 	GinkgoHelper()
+
 	Eventually(ctx, c.condition(druid.ConditionBootstrappedWithExistingCluster)).Should(HavePrefix("True Joined"))
-	Expect(c.members(ctx)).To(WithTransform(voters, HaveLen(6)))
+	Expect(c.members(ctx)).To(WithTransform(voterIDs, HaveLen(6)))
 }
 
 var _ = Describe("Moving in", Label("move"), func() {
 	It("takes a plain StatefulSet over, with no downtime", func(ctx SpecContext) {
-		c := besidePlain(ctx, "heir")
-		etcd := c.heir()
+		cluster := startPlainStatefulSet(ctx, "heir")
+		etcd := cluster.joiningEtcd()
 		existing := etcd.Spec.Etcd.BootstrapWithExistingCluster
 		endpoints := existing.ClientEndpoints
+
 		existing.ClientEndpoints = []string{"http://plain-0.plain:1"}
-		c.submit(ctx, etcd)
-		Eventually(ctx, c.condition(druid.ConditionStalled)).Should(MatchRegexp(
+
+		cluster.createEtcd(ctx, etcd)
+		Eventually(ctx, cluster.condition(druid.ConditionStalled)).Should(MatchRegexp(
 			"^True ExistingClusterUnreachable: .*plain-0.plain:1: connection refused"))
 
-		c.keepsServing(ctx, "joining", func() {
-			c.edit(ctx, func(spec *druid.EtcdSpec) { spec.Etcd.BootstrapWithExistingCluster.ClientEndpoints = endpoints })
-			c.awaitJoined(ctx)
+		cluster.whileServing(ctx, "joining", func() {
+			cluster.edit(ctx, func(spec *druid.EtcdSpec) {
+				spec.Etcd.BootstrapWithExistingCluster.ClientEndpoints = endpoints
+			})
+			cluster.awaitJoined(ctx)
 		})
 
-		c.change(ctx, "removing the old members", func() {
-			c.edit(ctx, func(spec *druid.EtcdSpec) { spec.Etcd.BootstrapWithExistingCluster = nil })
+		cluster.changeWhileServing(ctx, "removing the old members", func() {
+			cluster.edit(ctx, func(spec *druid.EtcdSpec) { spec.Etcd.BootstrapWithExistingCluster = nil })
 		})
-		Expect(c.condition(druid.ConditionBootstrappedWithExistingCluster)(ctx)).To(HavePrefix("True TakenOver"))
-		c.keepsServing(ctx, "deleting the StatefulSet",
-			func() { kind.Run(ctx, "kubectl", "-n", c.namespace, "delete", "statefulset/plain") })
-		c.verify(ctx)
+		Expect(cluster.condition(druid.ConditionBootstrappedWithExistingCluster)(ctx)).To(HavePrefix("True TakenOver"))
+
+		cluster.whileServing(ctx, "deleting the StatefulSet", func() {
+			cluster.kubectl(ctx, "delete", "statefulset/plain")
+		})
+
+		cluster.verifyHistory(ctx)
 	})
 
 	DescribeTable("gives the cluster back if the Etcd is deleted half-way",
 		func(ctx SpecContext, cascade string) {
-			c := besidePlain(ctx, "heir")
-			c.submit(ctx, c.heir())
-			c.awaitJoined(ctx)
+			cluster := startPlainStatefulSet(ctx, "heir")
+			cluster.createEtcd(ctx, cluster.joiningEtcd())
+			cluster.awaitJoined(ctx)
 
-			c.keepsServing(ctx, "deleting the Etcd", func() {
-				c.shortKubectl(ctx, "delete", "etcd", c.name, "--cascade="+cascade, "--timeout=3m")
-				Eventually(ctx, c.pods).Should(BeEmpty())
+			cluster.whileServing(ctx, "deleting the Etcd", func() {
+				cluster.kubectl(ctx, "delete", "etcd", cluster.name, "--cascade="+cascade, "--timeout=3m")
+				Eventually(ctx, cluster.pods).Should(BeEmpty())
 			})
 
-			c.expectGivenBack(ctx)
+			cluster.expectOnlyPlainMembers(ctx)
 		},
 		Entry("in the background", "background"),
 		Entry("in the foreground", "foreground"),
 	)
 
 	It("gives the cluster back if the Etcd's namespace is deleted half-way", func(ctx SpecContext) {
-		c := besidePlain(ctx, "heir")
-		guest := &cluster{namespace: kind.Namespace(ctx, api), name: c.name, addresses: c.addresses}
+		cluster := startPlainStatefulSet(ctx, "heir")
+		elsewhere := &testCluster{
+			namespace: kind.CreateNamespace(ctx, api),
+			name:      cluster.name,
+			addresses: cluster.addresses,
+		}
 
-		etcd := c.heir()
-		etcd.Spec.Etcd.BootstrapWithExistingCluster.ClientEndpoints = []string{"http://plain-0.plain." + c.namespace + ".svc:2379"}
-		guest.submit(ctx, etcd)
-		guest.awaitJoined(ctx)
+		etcd := cluster.joiningEtcd()
+		endpoint := "http://plain-0.plain." + cluster.namespace + ".svc:2379"
+		etcd.Spec.Etcd.BootstrapWithExistingCluster.ClientEndpoints = []string{endpoint}
 
-		c.keepsServing(ctx, "deleting the namespace", func() {
-			kind.Run(ctx, "kubectl", "delete", "namespace", guest.namespace, "--timeout=3m")
+		elsewhere.createEtcd(ctx, etcd)
+		elsewhere.awaitJoined(ctx)
+
+		cluster.whileServing(ctx, "deleting the namespace", func() {
+			kind.Run(ctx, "kubectl", "delete", "namespace", elsewhere.namespace, "--timeout=3m")
 		})
 
-		c.expectGivenBack(ctx)
+		cluster.expectOnlyPlainMembers(ctx)
 	})
 })

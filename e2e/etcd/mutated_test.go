@@ -22,7 +22,12 @@ metadata: {namespace: %[1]s, name: %[2]s}
 spec:
   clusterName: %[2]s
   job: {schedule: "* * * * *"}
-  store: {provider: S3, container: %[3]s, prefix: scheduled, endpointOverride: "%[4]s", secretRef: {name: backup-credentials}}
+  store:
+    provider: S3
+    container: %[3]s
+    prefix: scheduled
+    endpointOverride: "%[4]s"
+    secretRef: {name: backup-credentials}
 `
 
 func withinQuota() *corev1.ResourceRequirements {
@@ -38,12 +43,18 @@ func withinQuota() *corev1.ResourceRequirements {
 	}
 }
 
-// awaitScheduledRuns waits for two in a row, since a run that never ends would hold back the second.
-func (c *cluster) awaitScheduledRuns(ctx context.Context) {
+// scheduleBackups creates an EtcdBackup that takes a snapshot every minute.
+func (c *testCluster) scheduleBackups(ctx context.Context, s3 kind.S3) *kind.Resource {
 	GinkgoHelper()
 
-	backupReady := c.shortField("etcdbackup",
-		`{range .status.conditions[?(@.type=="BackupReady")]}{.status} {.reason}: {.message}{end}`)
+	return kind.Create(ctx, api, fmt.Sprintf(scheduledBackup, c.namespace, c.name, kind.S3Bucket, s3.Endpoint))
+}
+
+// awaitScheduledRuns waits for two successful runs, because a run that never ends would hold back the second.
+func (c *testCluster) awaitScheduledRuns(ctx context.Context) {
+	GinkgoHelper()
+
+	backupReady := c.field("etcdbackup", backupReadyPath)
 
 	var first string
 
@@ -59,43 +70,43 @@ var _ = Describe("Behind a mesh, a mirror and a quota, an Etcd", Label("mutated"
 	It(
 		"says why its pods are refused, and is then upgraded, backed up on a schedule and copied",
 		func(ctx SpecContext) {
-			etcd := example("etcd-backup.yaml")
-			c := newCluster(ctx, etcd.Name)
-			s3 := c.backUpToS3(ctx, &etcd.Spec.Backup)
+			etcd := exampleEtcd("etcd-backup.yaml")
+			cluster := newCluster(ctx, etcd.Name)
+			s3 := cluster.backUpToS3(ctx, &etcd.Spec.Backup)
 
-			kind.Mutate(ctx, api, c.namespace)
-			kind.DemandLimits(ctx, api, c.namespace)
+			kind.MutatePods(ctx, api, cluster.namespace)
+			kind.RequireLimits(ctx, api, cluster.namespace)
 
-			version(etcd35)(&etcd.Spec)
-			c.submit(ctx, etcd)
-			Eventually(ctx, c.condition(druid.ConditionStalled)).
+			etcd.Spec.Etcd.Image = new(etcdImage(etcd35))
+			cluster.createEtcd(ctx, etcd)
+			Eventually(ctx, cluster.condition(druid.ConditionStalled)).
 				Should(And(HavePrefix("True PodRefused"), ContainSubstring("must specify limits.cpu")))
 
 			By("giving only etcd's own container limits")
-			c.edit(ctx, func(spec *druid.EtcdSpec) { spec.Etcd.Resources = withinQuota() })
-			c.startTraffic(ctx)
-			c.awaitBackups(ctx)
+			cluster.edit(ctx, func(spec *druid.EtcdSpec) { spec.Etcd.Resources = withinQuota() })
+			cluster.startTraffic(ctx)
+			cluster.awaitBackups(ctx)
 
-			c.roll(ctx, "upgrading to 3.6", version(etcd36))
+			cluster.rollOut(ctx, "upgrading to 3.6", withVersion(etcd36))
 
 			for ordinal := range 3 {
-				Expect(c.pod(ctx, c.podName(ordinal))).To(kind.BeMutated("etcd", image(etcd36)))
-				Eventually(ctx, c.memberStatus).WithArguments(ordinal).Should(HaveField("Version", etcd36))
+				Expect(cluster.pod(ctx, cluster.podName(ordinal))).To(kind.BeMutated("etcd", etcdImage(etcd36)))
+				Eventually(ctx, cluster.memberStatus).WithArguments(ordinal).Should(HaveField("Version", etcd36))
 			}
 
-			c.verify(ctx)
+			cluster.verifyHistory(ctx)
 
 			By("taking snapshots on a schedule")
-			scheduled := kind.Create(ctx, api, fmt.Sprintf(scheduledBackup, c.namespace, c.name, kind.S3Bucket, s3.Endpoint))
+			scheduled := cluster.scheduleBackups(ctx, s3)
 
 			DeferCleanup(func(ctx SpecContext) {
 				if CurrentSpecReport().Failed() {
-					operator.Dump(ctx, c.namespace, "etcdbackups,jobs")
+					operator.Dump(ctx, cluster.namespace, "etcdbackups,jobs")
 				}
 			})
 
-			c.awaitScheduledRuns(ctx)
-			scheduled.Settles(ctx)
+			cluster.awaitScheduledRuns(ctx)
+			scheduled.AwaitSettled(ctx)
 
 			By("copying the store")
 			source := etcd.Spec.Backup.Store
@@ -103,26 +114,28 @@ var _ = Describe("Behind a mesh, a mirror and a quota, an Etcd", Label("mutated"
 			target.Prefix = "copied"
 
 			task := druid.EtcdCopyBackupsTaskSpec{SourceStore: *source, TargetStore: *target, Resources: withinQuota()}
-			Expect(api.Create(ctx, &druid.EtcdCopyBackupsTask{ObjectMeta: c.meta("copy"), Spec: task})).To(Succeed())
+			Expect(api.Create(ctx, &druid.EtcdCopyBackupsTask{ObjectMeta: cluster.meta("copy"), Spec: task})).
+				To(Succeed())
 
-			c.shortKubectl(ctx, "wait", "etcdcopybackupstask/copy", "--for", "condition=Succeeded", "--timeout", "3m")
+			cluster.kubectl(ctx, "wait", "etcdcopybackupstask/copy", "--for", "condition=Succeeded", "--timeout", "3m")
 		})
 })
 
 var _ = It(
 	"A backup that fails beside a sidecar that never ends is tried again",
 	Label("mutated"), func(ctx SpecContext) {
-		c := &cluster{namespace: kind.Namespace(ctx, api), name: "astray"}
-		s3 := c.backUpToS3(ctx, &example("etcd-backup.yaml").Spec.Backup)
+		cluster := &testCluster{namespace: kind.CreateNamespace(ctx, api), name: "astray"}
+		s3 := cluster.backUpToS3(ctx, &exampleEtcd("etcd-backup.yaml").Spec.Backup)
 
-		kind.Mutate(ctx, api, c.namespace)
+		kind.MutatePods(ctx, api, cluster.namespace)
 
-		backup := kind.Create(ctx, api, fmt.Sprintf(scheduledBackup, c.namespace, c.name, kind.S3Bucket, s3.Endpoint))
+		backup := cluster.scheduleBackups(ctx, s3)
 		Expect(backup.Patch(ctx, "{spec: {clusterName: null, endpoints: 'http://127.0.0.1:2379'}}")).To(Succeed())
 
 		phases := func() []string {
-			return strings.Fields(c.shortKubectl(ctx, "get", "pods", "-l", "job-name",
-				"-o", "jsonpath={.items[*].status.phase}"))
+			output := cluster.kubectl(ctx, "get", "pods", "-l", "job-name", "-o", "jsonpath={.items[*].status.phase}")
+
+			return strings.Fields(output)
 		}
 
 		Eventually(ctx, phases).WithTimeout(5 * time.Minute).Should(ContainElements("Failed", "Running"))

@@ -8,8 +8,10 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/e2e/internal/kind"
 	druid "github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
@@ -32,19 +34,21 @@ spec:
   volumes: [{name: data, emptyDir: {}}]
 `
 
-// startCaller runs a pod in the namespace, and returns a function that lists the ports of an address which it can
-// connect to.
+// startCaller starts a pod in the namespace. It returns a function that lists the ports of an address to which that
+// pod can connect.
 func startCaller(ctx context.Context, namespace, address string) func(context.Context) []string {
 	GinkgoHelper()
 
-	kind.Create(ctx, api, fmt.Sprintf(callerPod, namespace, image(etcd36)))
-	kind.Run(ctx, "kubectl", "-n", namespace, "wait", "pod/caller", "--for", "condition=Ready", "--timeout=2m")
-	pod := (&cluster{namespace: namespace}).pod(ctx, "caller")
+	kind.Create(ctx, api, fmt.Sprintf(callerPod, namespace, etcdImage(etcd36)))
+	kind.Kubectl(ctx, namespace, "wait", "pod/caller", "--for", "condition=Ready", "--timeout=2m")
+
+	pod := &corev1.Pod{}
+	Expect(api.Get(ctx, client.ObjectKey{Namespace: namespace, Name: "caller"}, pod)).To(Succeed())
 
 	return func(ctx context.Context) []string {
 		open := []string{}
 		for _, port := range []string{"2379", "2380", "9095"} {
-			if kind.Connects(ctx, pod, "caller", net.JoinHostPort(address, port)) {
+			if kind.CanConnect(ctx, pod, "caller", net.JoinHostPort(address, port)) {
 				open = append(open, port)
 			}
 		}
@@ -58,45 +62,46 @@ var _ = Describe("A new cluster", Label("network"), func() {
 		kind.EnforceNetworkPolicies(ctx)
 
 		etcd := readManifest(kind.Path("etcd-druid", "examples", "etcd.yaml"))
-		c := newCluster(ctx, etcd.Name)
-		c.submit(ctx, etcd)
-		Eventually(ctx, c.condition(druid.ConditionAllMembersReady)).Should(HavePrefix("True"))
+		cluster := newCluster(ctx, etcd.Name)
+		cluster.createEtcd(ctx, etcd)
+		Eventually(ctx, cluster.condition(druid.ConditionAllMembersReady)).Should(HavePrefix("True"))
 
-		address := c.pod(ctx, c.podName(0)).Status.PodIP
-		elsewhere := kind.Namespace(ctx, api)
-		openToNeighbour := startCaller(ctx, c.namespace, address)
-		openToStranger := startCaller(ctx, elsewhere, address)
+		address := cluster.pod(ctx, cluster.podName(0)).Status.PodIP
+		elsewhere := kind.CreateNamespace(ctx, api)
+		openFromInside := startCaller(ctx, cluster.namespace, address)
+		openFromOutside := startCaller(ctx, elsewhere, address)
 
-		Eventually(ctx, openToNeighbour).Should(ConsistOf("2379"))
-		Expect(openToStranger(ctx)).To(BeEmpty())
+		Eventually(ctx, openFromInside).Should(ConsistOf("2379"))
+		Expect(openFromOutside(ctx)).To(BeEmpty())
 
 		By("replacing a member, for which the operator and the peers need their ports")
-		before := c.memberIDs(ctx)[c.podName(1)]
-		c.wipe(ctx, c.podName(1))
-		c.deletePod(ctx, c.podName(1))
-		Eventually(ctx, c.memberIDs).Should(HaveKeyWithValue(c.podName(1), Not(BeElementOf("", before))))
-		Eventually(ctx, c.condition(druid.ConditionAllMembersReady)).Should(HavePrefix("True"))
+		before := cluster.memberIDs(ctx)[cluster.podName(1)]
+		cluster.wipeVolume(ctx, cluster.podName(1))
+		cluster.deletePod(ctx, cluster.podName(1))
+		Eventually(ctx, cluster.memberIDs).Should(HaveKeyWithValue(cluster.podName(1), Not(BeElementOf("", before))))
+		Eventually(ctx, cluster.condition(druid.ConditionAllMembersReady)).Should(HavePrefix("True"))
 
 		By("letting the other namespace in")
 
-		c.edit(ctx, func(spec *druid.EtcdSpec) {
+		cluster.edit(ctx, func(spec *druid.EtcdSpec) {
 			named := &metav1.LabelSelector{MatchLabels: map[string]string{"kubernetes.io/metadata.name": elsewhere}}
-			spec.NetworkPolicy = &druid.NetworkPolicy{ClientsFrom: []networkingv1.NetworkPolicyPeer{{NamespaceSelector: named}}}
+			peer := networkingv1.NetworkPolicyPeer{NamespaceSelector: named}
+			spec.NetworkPolicy = &druid.NetworkPolicy{ClientsFrom: []networkingv1.NetworkPolicyPeer{peer}}
 		})
 
-		Eventually(ctx, openToStranger).Should(ConsistOf("2379"))
+		Eventually(ctx, openFromOutside).Should(ConsistOf("2379"))
 
 		By("closing the namespace with a policy of its own")
-		Expect(api.Create(ctx, &networkingv1.NetworkPolicy{ObjectMeta: c.meta("deny-all")})).To(Succeed())
-		Eventually(ctx, openToNeighbour).Should(BeEmpty())
-		Expect(openToStranger(ctx)).To(BeEmpty())
+		Expect(api.Create(ctx, &networkingv1.NetworkPolicy{ObjectMeta: cluster.meta("deny-all")})).To(Succeed())
+		Eventually(ctx, openFromInside).Should(BeEmpty())
+		Expect(openFromOutside(ctx)).To(BeEmpty())
 	})
 
 	It("has TLS between its members, and each on a node of its own", Serial, func(ctx SpecContext) {
-		c := create(ctx)
-		Expect(c.members(ctx)).To(HaveEach(HaveField("PeerURLs", HaveEach(HavePrefix("https://")))))
+		cluster := createCluster(ctx)
+		Expect(cluster.members(ctx)).To(HaveEach(HaveField("PeerURLs", HaveEach(HavePrefix("https://")))))
 
-		nodes := kind.Run(ctx, "kubectl", "-n", c.namespace, "get", "pods", "-o", "jsonpath={.items[*].spec.nodeName}")
+		nodes := cluster.kubectl(ctx, "get", "pods", "-o", "jsonpath={.items[*].spec.nodeName}")
 		Expect(strings.Fields(nodes)).To(ConsistOf(HaveSuffix("worker"), HaveSuffix("worker2"), HaveSuffix("worker3")))
 	})
 })

@@ -12,12 +12,13 @@ import (
 	"github.com/quartet-operators/quartet/e2e/internal/kind"
 )
 
-// timeToReady applies a manifest in a new namespace, and times it until all three members are ready.
-// It leaves nothing behind that would slow the next one.
+// timeToReady applies a manifest in a new namespace, and measures the time until all three members are ready. It
+// then deletes them, so that they do not slow the next measurement.
 func timeToReady(ctx context.Context, manifest, object string) time.Duration {
 	GinkgoHelper()
-	namespace := kind.Namespace(ctx, api)
-	kubectl := func(args ...string) { kind.Run(ctx, "kubectl", append([]string{"-n", namespace}, args...)...) }
+
+	namespace := kind.CreateNamespace(ctx, api)
+	kubectl := func(args ...string) { kind.Kubectl(ctx, namespace, args...) }
 
 	start := time.Now()
 	kubectl("create", "-f", manifest)
@@ -31,18 +32,25 @@ func timeToReady(ctx context.Context, manifest, object string) time.Duration {
 	return elapsed.Round(100 * time.Millisecond)
 }
 
+// median returns the middle one of an odd number of durations.
+func median(durations []time.Duration) time.Duration {
+	sorted := slices.Sorted(slices.Values(durations))
+
+	return sorted[len(sorted)/2]
+}
+
 var _ = Describe("Start-up", Serial, Label("bench"), func() {
 	It("takes at most 1.3 times as long as a plain StatefulSet", func(ctx SpecContext) {
 		// Provisioning the volumes takes most of the time, and varies by seconds.
 		const rounds = 9
+
 		var plain, ours []time.Duration
 		for range rounds {
 			plain = append(plain, timeToReady(ctx, kind.Path("e2e/etcd/testdata/plain.yaml"), "statefulset/plain"))
 			ours = append(ours, timeToReady(ctx, kind.Path("etcd-druid/examples/etcd.yaml"), "etcd/demo"))
 		}
 
-		median := func(times []time.Duration) float64 { return slices.Sorted(slices.Values(times))[rounds/2].Seconds() }
-		ratio := median(ours) / median(plain)
+		ratio := median(ours).Seconds() / median(plain).Seconds()
 		AddReportEntry("Until three members are ready", fmt.Sprintf(
 			"Etcd %v, plain StatefulSet %v: ratio of medians %.2f", ours, plain, ratio))
 		Expect(ratio).To(BeNumerically("<=", 1.3))

@@ -1,3 +1,7 @@
+// Package etcd_test runs etcd-druid on kind, with real etcd members under real client traffic.
+//
+// Most specs create a cluster (cluster_test.go), disturb it while clients use it, and end by checking that no
+// acknowledged write was lost (traffic_test.go). Each of the other files holds the specs of one topic.
 package etcd_test
 
 import (

@@ -19,9 +19,10 @@ import (
 	druid "github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 )
 
-// issue returns a certificate that the CA signs. With no CA it returns a new one.
-func issue(ca *tls.Certificate, name string, hosts []string, usages ...x509.ExtKeyUsage) *tls.Certificate {
+// issueCertificate returns a certificate that the CA has signed. If ca is nil, it returns a new, self-signed CA.
+func issueCertificate(ca *tls.Certificate, name string, hosts []string, usages ...x509.ExtKeyUsage) *tls.Certificate {
 	GinkgoHelper()
+
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	Expect(err).NotTo(HaveOccurred())
 
@@ -43,15 +44,17 @@ func issue(ca *tls.Certificate, name string, hosts []string, usages ...x509.ExtK
 
 	der, err := x509.CreateCertificate(rand.Reader, template, ca.Leaf, &key.PublicKey, ca.PrivateKey)
 	Expect(err).NotTo(HaveOccurred())
+
 	leaf, err := x509.ParseCertificate(der)
 	Expect(err).NotTo(HaveOccurred())
 
 	return &tls.Certificate{Certificate: [][]byte{der}, Leaf: leaf, PrivateKey: key}
 }
 
-// store puts a certificate in the Secret that has its name, and a CA without its key.
-func (c *cluster) store(ctx context.Context, certificate *tls.Certificate) {
+// storeCertificate creates a Secret that is named after the certificate's common name. A CA is stored without its key.
+func (c *testCluster) storeCertificate(ctx context.Context, certificate *tls.Certificate) {
 	GinkgoHelper()
+
 	certPEM := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Leaf.Raw})
 	data := map[string][]byte{"ca.crt": certPEM}
 	if !certificate.Leaf.IsCA {
@@ -71,63 +74,72 @@ func (c *cluster) store(ctx context.Context, certificate *tls.Certificate) {
 }
 
 // storePeerCertificates makes the Secrets that the peers of the example with TLS use.
-func (c *cluster) storePeerCertificates(ctx context.Context) {
+func (c *testCluster) storePeerCertificates(ctx context.Context) {
 	GinkgoHelper()
 
 	peers := "*." + c.name + "-peer." + c.namespace + ".svc"
-	ca := issue(nil, "secure-peer-ca", nil)
+	ca := issueCertificate(nil, "secure-peer-ca", nil)
 
-	c.store(ctx, ca)
-	c.store(ctx, issue(ca, "secure-peer-server", []string{peers, peers + ".cluster.local"},
+	c.storeCertificate(ctx, ca)
+	c.storeCertificate(ctx, issueCertificate(ca, "secure-peer-server", []string{peers, peers + ".cluster.local"},
 		x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth))
 }
 
 var _ = Describe("TLS", func() {
 	It("works with certificates that name neither localhost nor an address", func(ctx SpecContext) {
-		etcd := example("etcd-tls.yaml")
-		c := newCluster(ctx, etcd.Name)
-		c.submit(ctx, etcd)
+		etcd := exampleEtcd("etcd-tls.yaml")
+		cluster := newCluster(ctx, etcd.Name)
+		cluster.createEtcd(ctx, etcd)
 
 		By("waiting to be told of the missing Secrets")
-		Eventually(ctx, c.condition(druid.ConditionStalled)).
+		Eventually(ctx, cluster.condition(druid.ConditionStalled)).
 			Should(And(HavePrefix("True"), ContainSubstring("spec.etcd.clientUrlTls")))
-		Expect(c.pods(ctx)).To(BeEmpty())
+		Expect(cluster.pods(ctx)).To(BeEmpty())
 
 		By("creating them")
-		service := "secure-client." + c.namespace + ".svc"
-		ca := issue(nil, "secure-ca", nil)
-		user := issue(ca, "secure-client", nil, x509.ExtKeyUsageClientAuth)
+		service := "secure-client." + cluster.namespace + ".svc"
+		ca := issueCertificate(nil, "secure-ca", nil)
+		server := issueCertificate(ca, "secure-server", []string{"secure-local", service}, x509.ExtKeyUsageServerAuth)
+		user := issueCertificate(ca, "secure-client", nil, x509.ExtKeyUsageClientAuth)
 
-		c.store(ctx, ca)
-		c.store(ctx, user)
-		c.store(ctx, issue(ca, "secure-server", []string{"secure-local", service}, x509.ExtKeyUsageServerAuth))
-		c.storePeerCertificates(ctx)
+		cluster.storeCertificate(ctx, ca)
+		cluster.storeCertificate(ctx, user)
+		cluster.storeCertificate(ctx, server)
+		cluster.storePeerCertificates(ctx)
 
-		c.tls = &tls.Config{RootCAs: x509.NewCertPool(), ServerName: service, Certificates: []tls.Certificate{*user}}
-		c.tls.RootCAs.AddCert(ca.Leaf)
-		c.startTraffic(ctx)
-		Expect(c.members(ctx)).To(HaveEach(HaveField("PeerURLs", HaveEach(HavePrefix("https://")))))
+		cluster.tls = &tls.Config{
+			RootCAs:      x509.NewCertPool(),
+			ServerName:   service,
+			Certificates: []tls.Certificate{*user},
+		}
+		cluster.tls.RootCAs.AddCert(ca.Leaf)
+		cluster.startTraffic(ctx)
+		Expect(cluster.members(ctx)).To(HaveEach(HaveField("PeerURLs", HaveEach(HavePrefix("https://")))))
 
 		By("calling without a certificate, and without TLS")
-		stranger := &cluster{addresses: c.addresses, tls: &tls.Config{RootCAs: c.tls.RootCAs, ServerName: service}}
-		Expect(stranger.members(ctx)).Error().To(HaveOccurred())
-		stranger.tls = nil
-		Expect(stranger.members(ctx)).Error().To(HaveOccurred())
+		anonymous := &testCluster{
+			addresses: cluster.addresses,
+			tls:       &tls.Config{RootCAs: cluster.tls.RootCAs, ServerName: service},
+		}
+		Expect(anonymous.members(ctx)).Error().To(HaveOccurred())
+		anonymous.tls = nil
+		Expect(anonymous.members(ctx)).Error().To(HaveOccurred())
 
-		c.survives(ctx, "wiping the volume", c.podName(1), c.wipe)
-		c.verify(ctx)
+		cluster.expectReplaced(ctx, "wiping the volume", cluster.podName(1), cluster.wipeVolume)
+
+		cluster.verifyHistory(ctx)
 
 		By("deleting the Etcd, which releases its Secrets")
 
 		finalizers := func(ctx context.Context) ([]string, error) {
-			secret := &corev1.Secret{ObjectMeta: c.meta("secure-server")}
+			secret := &corev1.Secret{ObjectMeta: cluster.meta("secure-server")}
 			err := api.Get(ctx, client.ObjectKeyFromObject(secret), secret)
 
 			return secret.Finalizers, err
 		}
 
 		Expect(finalizers(ctx)).To(ConsistOf(druid.Finalizer))
-		c.delete(ctx)
+		cluster.deleteEtcd(ctx)
 		Expect(finalizers(ctx)).To(BeEmpty())
 	})
 })

@@ -16,65 +16,76 @@ import (
 var _ = Describe("Everyday use", func() {
 	It("runs upstream's example as it is", func(ctx SpecContext) {
 		manifest := filepath.Join(testenv.Reference(GinkgoTB()), "compat/examples/etcd-druid/druid_v1alpha1_etcd.yaml")
-		c := newCluster(ctx, readManifest(manifest).Name)
-		kind.Run(ctx, "kubectl", "-n", c.namespace, "apply", "-f", manifest)
-		Eventually(ctx, c.condition(druid.ConditionReady)).Should(HavePrefix("True"))
+		cluster := newCluster(ctx, readManifest(manifest).Name)
+		cluster.kubectl(ctx, "apply", "-f", manifest)
+		Eventually(ctx, cluster.condition(druid.ConditionReady)).Should(HavePrefix("True"))
 
-		c.edit(ctx, admitNodePorts)
-		c.startTraffic(ctx)
+		cluster.edit(ctx, admitNodePorts)
+		cluster.startTraffic(ctx)
 
 		By("writing and reading through the client Service")
-		etcdctl := []string{"-n", c.namespace, "exec", c.podName(0), "-c", "etcd", "--", "etcdctl", "--endpoints", c.name + "-client:2379"}
-		kind.Run(ctx, "kubectl", append(etcdctl, "put", "greeting", "hello")...)
-		Expect(kind.Run(ctx, "kubectl", append(etcdctl, "get", "greeting", "--print-value-only")...)).To(Equal("hello"))
-		c.verify(ctx)
+		service := cluster.name + "-client:2379"
+		etcdctl := []string{"exec", cluster.podName(0), "-c", "etcd", "--", "etcdctl", "--endpoints", service}
+		cluster.kubectl(ctx, append(etcdctl, "put", "greeting", "hello")...)
+		Expect(cluster.kubectl(ctx, append(etcdctl, "get", "greeting", "--print-value-only")...)).To(Equal("hello"))
+
+		cluster.verifyHistory(ctx)
 	})
 
 	It("keeps the volumes of a deleted Etcd, and resumes from them", func(ctx SpecContext) {
-		c := create(ctx)
-		claims := c.uids(ctx, "PersistentVolumeClaim")
-		members := c.memberIDs(ctx)
+		cluster := createCluster(ctx)
+		claims := cluster.uids(ctx, "PersistentVolumeClaim")
+		members := cluster.memberIDs(ctx)
 
 		By("deleting the Etcd")
-		c.delete(ctx)
-		Expect(c.uids(ctx, "PersistentVolumeClaim")).To(Equal(claims))
+		cluster.deleteEtcd(ctx)
+		Expect(cluster.uids(ctx, "PersistentVolumeClaim")).To(Equal(claims))
 
-		c.submit(ctx, example("etcd.yaml"))
-		c.settle(ctx)
-		Expect(c.memberIDs(ctx)).To(Equal(members))
-		c.verify(ctx)
+		cluster.createEtcd(ctx, exampleEtcd("etcd.yaml"))
+		cluster.awaitSettled(ctx)
+		Expect(cluster.memberIDs(ctx)).To(Equal(members))
+
+		cluster.verifyHistory(ctx)
 	})
 
 	It("shows the status, and plans a change without making it", func(ctx SpecContext) {
-		c := create(ctx)
-		status := kind.Run(ctx, string(operator), "status", "-n", c.namespace, c.name)
-		AddReportEntry("status", status)
-		Expect(status).To(And(HavePrefix("Etcd %s/%s: ready", c.namespace, c.name), ContainSubstring("Ready=True")))
+		cluster := createCluster(ctx)
 
-		for name := range c.memberIDs(ctx) {
+		status := kind.Run(ctx, string(operator), "status", "-n", cluster.namespace, cluster.name)
+		AddReportEntry("status", status)
+		Expect(status).
+			To(And(HavePrefix("Etcd %s/%s: ready", cluster.namespace, cluster.name), ContainSubstring("Ready=True")))
+
+		for name := range cluster.memberIDs(ctx) {
 			Expect(status).To(ContainSubstring(name))
 		}
 
 		plan := func(change func(*druid.EtcdSpec)) string {
-			etcd := example("etcd.yaml")
+			etcd := exampleEtcd("etcd.yaml")
 			change(&etcd.Spec)
+
 			manifest, err := yaml.Marshal(etcd)
 			Expect(err).NotTo(HaveOccurred())
+
 			path := filepath.Join(GinkgoT().TempDir(), "etcd.yaml")
 			Expect(os.WriteFile(path, manifest, 0o600)).To(Succeed())
 
-			return kind.Run(ctx, string(operator), "plan", "-n", c.namespace, "-f", path)
+			return kind.Run(ctx, string(operator), "plan", "-n", cluster.namespace, "-f", path)
 		}
 
-		generation := c.get(ctx).Generation
-		pods := c.uids(ctx, "Pod")
-		Expect(plan(replicas(3))).To(ContainSubstring("no changes"))
-		Expect(plan(replicas(5))).To(And(ContainSubstring("+  replicas: 5"), Not(ContainSubstring("restart"))))
-		rollout := plan(quota("300Mi"))
+		generation := cluster.getEtcd(ctx).Generation
+		pods := cluster.uids(ctx, "Pod")
+
+		Expect(plan(withReplicas(3))).To(ContainSubstring("no changes"))
+		Expect(plan(withReplicas(5))).To(And(ContainSubstring("+  replicas: 5"), Not(ContainSubstring("restart"))))
+
+		rollout := plan(withQuota("300Mi"))
 		AddReportEntry("plan", rollout)
 		Expect(rollout).To(And(ContainSubstring("quota-backend-bytes"), ContainSubstring("restart")))
-		Expect(c.get(ctx).Generation).To(Equal(generation))
-		Expect(c.uids(ctx, "Pod")).To(Equal(pods))
-		c.verify(ctx)
+
+		Expect(cluster.getEtcd(ctx).Generation).To(Equal(generation))
+		Expect(cluster.uids(ctx, "Pod")).To(Equal(pods))
+
+		cluster.verifyHistory(ctx)
 	})
 })

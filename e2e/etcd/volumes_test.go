@@ -14,33 +14,39 @@ import (
 	druid "github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 )
 
-func (c *cluster) wipe(ctx context.Context, pod string) {
+func (c *testCluster) wipeVolume(ctx context.Context, pod string) {
 	GinkgoHelper()
-	node, dir := kind.Volume(ctx, api, c.namespace, c.claimName(pod))
+
+	node, dir := kind.LocateVolume(ctx, api, c.namespace, c.claimName(pod))
 	kind.OnNode(ctx, node, "find", dir, "-mindepth", "1", "-delete")
 }
 
-func (c *cluster) corrupt(ctx context.Context, pod string) {
+func (c *testCluster) corruptDatabase(ctx context.Context, pod string) {
 	GinkgoHelper()
-	node, dir := kind.Volume(ctx, api, c.namespace, c.claimName(pod))
+
+	node, dir := kind.LocateVolume(ctx, api, c.namespace, c.claimName(pod))
 	kind.OnNode(ctx, node, "shred", "--iterations=1", "--exact", path.Join(dir, "new.etcd/member/snap/db"))
 }
 
-func (c *cluster) deleteClaim(ctx context.Context, pod string) {
+func (c *testCluster) deleteClaim(ctx context.Context, pod string) {
 	GinkgoHelper()
+
 	Expect(api.Delete(ctx, &corev1.PersistentVolumeClaim{ObjectMeta: c.meta(c.claimName(pod))})).To(Succeed())
 }
 
-func (c *cluster) deletePod(ctx context.Context, pod string) {
+func (c *testCluster) deletePod(ctx context.Context, pod string) {
 	GinkgoHelper()
+
 	Expect(api.Delete(ctx, &corev1.Pod{ObjectMeta: c.meta(pod)})).To(Succeed())
 }
 
-// survives damages one member, restarts it, and expects that member alone to be replaced.
-func (c *cluster) survives(ctx context.Context, text, pod string, damage func(context.Context, string)) {
+// expectReplaced damages one member, deletes its pod, and checks that this member and no other is replaced.
+func (c *testCluster) expectReplaced(ctx context.Context, text, pod string, damage func(context.Context, string)) {
 	GinkgoHelper()
+
 	before := c.memberIDs(ctx)
-	c.change(ctx, text+" of "+pod, func() {
+
+	c.changeWhileServing(ctx, text+" of "+pod, func() {
 		damage(ctx, pod)
 		c.deletePod(ctx, pod)
 		Eventually(ctx, c.memberIDs).Should(HaveKeyWithValue(pod, Not(BeElementOf("", before[pod]))))
@@ -54,12 +60,13 @@ func (c *cluster) survives(ctx context.Context, text, pod string, damage func(co
 var _ = Describe("Volumes", func() {
 	DescribeTable("replaces a member that has lost its data",
 		func(ctx SpecContext, release string) {
-			c := create(ctx, version(release))
-			c.elect(ctx, 0)
-			c.survives(ctx, "wiping the volume", c.podName(0), c.wipe)
-			c.survives(ctx, "corrupting the database", c.podName(1), c.corrupt)
-			c.survives(ctx, "deleting the claim", c.podName(2), c.deleteClaim)
-			c.verify(ctx)
+			cluster := createCluster(ctx, withVersion(release))
+			cluster.makeLeader(ctx, 0)
+			cluster.expectReplaced(ctx, "wiping the volume", cluster.podName(0), cluster.wipeVolume)
+			cluster.expectReplaced(ctx, "corrupting the database", cluster.podName(1), cluster.corruptDatabase)
+			cluster.expectReplaced(ctx, "deleting the claim", cluster.podName(2), cluster.deleteClaim)
+
+			cluster.verifyHistory(ctx)
 		},
 		EntryDescription("on etcd %s"),
 		Entry(nil, etcd35),
@@ -68,21 +75,21 @@ var _ = Describe("Volumes", func() {
 	)
 
 	It("founds no second cluster when every volume is empty", func(ctx SpecContext) {
-		c := create(ctx)
-		old := c.uids(ctx, "Pod")
+		cluster := createCluster(ctx)
+		old := cluster.uids(ctx, "Pod")
 
 		By("wiping every volume")
 
 		for pod := range old {
-			c.wipe(ctx, pod)
+			cluster.wipeVolume(ctx, pod)
 		}
 
 		for pod := range old {
-			c.deletePod(ctx, pod)
+			cluster.deletePod(ctx, pod)
 		}
 
 		Eventually(ctx, func(g Gomega) {
-			pods := c.pods(ctx)
+			pods := cluster.pods(ctx)
 			g.Expect(pods).To(HaveLen(3))
 
 			for _, pod := range pods {
@@ -93,31 +100,35 @@ var _ = Describe("Volumes", func() {
 
 		since := time.Now()
 
-		Eventually(ctx, c.condition(druid.ConditionStalled)).Should(HavePrefix("True"))
-		Consistently(ctx, c.condition(druid.ConditionReady)).Should(HavePrefix("False QuorumLost"))
-		Expect(c.condition(druid.ConditionStalled)(ctx)).To(HavePrefix("True"))
-		AddReportEntry("Stalled", c.condition(druid.ConditionStalled)(ctx))
-		Expect(c.traffic.History().Writes(since)).To(BeZero())
-		Expect(c.traffic.History().Clusters()).To(ConsistOf(c.id))
-		Expect(c.get(ctx).Status.ClusterID).To(Equal(c.id))
+		Eventually(ctx, cluster.condition(druid.ConditionStalled)).Should(HavePrefix("True"))
+		Consistently(ctx, cluster.condition(druid.ConditionReady)).Should(HavePrefix("False QuorumLost"))
+		Expect(cluster.condition(druid.ConditionStalled)(ctx)).To(HavePrefix("True"))
+		AddReportEntry("Stalled", cluster.condition(druid.ConditionStalled)(ctx))
+
+		Expect(cluster.traffic.History().Writes(since)).To(BeZero())
+		Expect(cluster.traffic.History().Clusters()).To(ConsistOf(cluster.id))
+		Expect(cluster.getEtcd(ctx).Status.ClusterID).To(Equal(cluster.id))
 	})
 
 	It("says why a volume cannot grow, and recovers when the size is reverted", func(ctx SpecContext) {
-		c := create(ctx)
-		pods := c.uids(ctx, "Pod")
-		size := c.get(ctx).Spec.StorageCapacity
+		cluster := createCluster(ctx)
+		pods := cluster.uids(ctx, "Pod")
+		size := cluster.getEtcd(ctx).Spec.StorageCapacity
 
-		c.keepsServing(ctx, "asking for more than the class can give", func() {
-			c.edit(ctx, func(spec *druid.EtcdSpec) { spec.StorageCapacity = new(resource.MustParse("2Gi")) })
-			Eventually(ctx, c.condition(druid.ConditionStalled)).
+		cluster.whileServing(ctx, "asking for more than the class can give", func() {
+			cluster.edit(ctx, func(spec *druid.EtcdSpec) { spec.StorageCapacity = new(resource.MustParse("2Gi")) })
+			Eventually(ctx, cluster.condition(druid.ConditionStalled)).
 				Should(And(HavePrefix("True"), ContainSubstring("spec.storageCapacity"), ContainSubstring("standard")))
 		})
 
-		AddReportEntry("Stalled", c.condition(druid.ConditionStalled)(ctx))
-		c.change(ctx, "reverting", func() {
-			c.edit(ctx, func(spec *druid.EtcdSpec) { spec.StorageCapacity = size })
+		AddReportEntry("Stalled", cluster.condition(druid.ConditionStalled)(ctx))
+
+		cluster.changeWhileServing(ctx, "reverting", func() {
+			cluster.edit(ctx, func(spec *druid.EtcdSpec) { spec.StorageCapacity = size })
 		})
-		Expect(c.uids(ctx, "Pod")).To(Equal(pods))
-		c.verify(ctx)
+
+		Expect(cluster.uids(ctx, "Pod")).To(Equal(pods))
+
+		cluster.verifyHistory(ctx)
 	})
 })

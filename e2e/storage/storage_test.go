@@ -1,3 +1,4 @@
+// Package storage_test runs the storage client operator and its provider on kind, against a real Ceph.
 package storage_test
 
 import (
@@ -16,9 +17,9 @@ import (
 )
 
 const (
-	operator = kind.Storage
-	home     = string(operator)
-	greeting = "a tenant's own data"
+	operator          = kind.Storage
+	operatorNamespace = string(operator)
+	greeting          = "a tenant's own data"
 )
 
 var api client.WithWatch
@@ -27,11 +28,12 @@ func TestStorage(t *testing.T) { kind.RunSuite(t, "storage", 3*time.Minute, time
 
 var _ = BeforeSuite(func() { api = kind.Connect() })
 
-var denied = MatchError(MatchRegexp(`(?i)not permitted|permission denied|handle_auth_bad_method`))
+var beDenied = MatchError(MatchRegexp(`(?i)not permitted|permission denied|handle_auth_bad_method`))
 
 var _ = Describe("A storage client", func() {
 	It("turns a block PVC and a file PVC into volumes in Ceph", Label("job", "smoke"), func(ctx SpecContext) {
-		remove := kind.JoinStorage(ctx, api).Provision(ctx)
+		tenant := kind.JoinStorage(ctx, api)
+		remove := tenant.Provision(ctx)
 
 		By("deleting them")
 		remove(ctx)
@@ -39,7 +41,7 @@ var _ = Describe("A storage client", func() {
 
 	It("refuses a PVC beyond its quota", Label("smoke"), func(ctx SpecContext) {
 		tenant := kind.JoinStorage(ctx, api)
-		namespace := kind.Namespace(ctx, api)
+		namespace := kind.CreateNamespace(ctx, api)
 
 		for _, class := range []string{tenant.BlockClass, tenant.FileClass} {
 			claim := &corev1.PersistentVolumeClaim{
@@ -68,13 +70,14 @@ var _ = Describe("A storage client", func() {
 
 			image := own.Image("disk")
 			export := []string{"rbd", "export", "--no-progress", image, "-"}
-			Expect(own.Feed(ctx, greeting, "rbd", "import", "--no-progress", "-", image)).Error().NotTo(HaveOccurred())
+			Expect(own.TryWithInput(ctx, greeting, "rbd", "import", "--no-progress", "-", image)).Error().
+				NotTo(HaveOccurred())
 			Expect(own.Try(ctx, export...)).To(Equal(greeting))
 
 			By("trying the second tenant's keys")
-			Expect(other.Try(ctx, export...)).Error().To(denied)
-			Expect(other.Try(ctx, "rbd", "rm", image)).Error().To(denied)
-			Expect(other.Try(ctx, "rbd", "resize", "--size=9M", image)).Error().To(denied)
+			Expect(other.Try(ctx, export...)).Error().To(beDenied)
+			Expect(other.Try(ctx, "rbd", "rm", image)).Error().To(beDenied)
+			Expect(other.Try(ctx, "rbd", "resize", "--size=9M", image)).Error().To(beDenied)
 			Expect(other.Try(ctx, "ceph", "osd", "blocklist", "range", "add", "203.0.113.0/24")).
 				Error().To(MatchError(ContainSubstring("access denied")))
 
@@ -84,9 +87,9 @@ var _ = Describe("A storage client", func() {
 			Eventually(ctx, func() error {
 				_, err := own.Try(ctx, export...)
 				return err
-			}).Should(denied)
+			}).Should(beDenied)
 
-			kind.Run(ctx, "kubectl", "wait", "-n", home, "storageshare/"+own.Place,
+			kind.Run(ctx, "kubectl", "wait", "-n", operatorNamespace, "storageshare/"+own.NamespaceOrGroup,
 				"--for=condition=Accessible=False", "--timeout=3m")
 
 			var administrator kind.CephAccess
@@ -94,24 +97,27 @@ var _ = Describe("A storage client", func() {
 		})
 
 	It("has its drivers' pods admitted, and keeps the drivers through an uninstall", Serial, func(ctx SpecContext) {
-		t := kind.JoinStorage(ctx, api)
-		kubectl := func(args ...string) string { return kind.Run(ctx, "kubectl", append([]string{"-n", home}, args...)...) }
-		Expect(strings.Fields(kubectl("get", "pods", "-l", "app=csi-rbdplugin-provisioner", "-o", "name"))).
-			To(HaveLen(2))
+		tenant := kind.JoinStorage(ctx, api)
 
-		lasting := func() string {
-			return kubectl("get", "daemonset/csi-rbdplugin", "deployment/csi-cephfsplugin-provisioner",
+		pods := kind.Kubectl(ctx, operatorNamespace, "get", "pods", "-l", "app=csi-rbdplugin-provisioner", "-o", "name")
+		Expect(strings.Fields(pods)).To(HaveLen(2))
+
+		driverUIDs := func() string {
+			return kind.Kubectl(ctx, operatorNamespace, "get",
+				"daemonset/csi-rbdplugin", "deployment/csi-cephfsplugin-provisioner",
 				"serviceaccount/ocs-client-operator-csi-rbd-plugin-sa",
 				"clusterrolebinding/ocs-client-operator-csi-rbd-provisioner-sa",
-				"configmap/ceph-csi-configs", "storageclass/"+t.GetName()+"-cephfs", "-o", "jsonpath={.items[*].metadata.uid}")
+				"configmap/ceph-csi-configs", "storageclass/"+tenant.GetName()+"-cephfs",
+				"-o", "jsonpath={.items[*].metadata.uid}")
 		}
 
-		before := lasting()
+		before := driverUIDs()
 		reinstall := operator.Uninstall(ctx)
-		Consistently(ctx, lasting).WithTimeout(10 * time.Second).Should(Equal(before))
+		Consistently(ctx, driverUIDs).WithTimeout(10 * time.Second).Should(Equal(before))
+
 		reinstall(ctx)
-		Expect(t.Patch(ctx, "{spec: {onboardingTicket: null}}")).To(Succeed())
-		t.Settles(ctx)
-		Expect(lasting()).To(Equal(before))
+		Expect(tenant.Patch(ctx, "{spec: {onboardingTicket: null}}")).To(Succeed())
+		tenant.AwaitSettled(ctx)
+		Expect(driverUIDs()).To(Equal(before))
 	})
 })

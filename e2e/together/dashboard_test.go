@@ -3,7 +3,6 @@ package together_test
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,35 +16,88 @@ import (
 	"github.com/quartet-operators/quartet/e2e/internal/kind"
 )
 
-// checkDashboard has promtool evaluate each panel's query on what the operators serve now, and wants data from all.
-func (s story) checkDashboard(ctx context.Context) {
-	stalled := kind.Create(ctx, api,
-		"{apiVersion: claim.tmax.io/v1alpha1, kind: ClusterUpdateClaim, metadata: {namespace: "+s.namespace+", name: waits}, spec: {clusterName: sandbox, updatedMasterNum: 3}}")
+// unapprovedUpdateClaim stalls, which gives the panel of stalled resources something to show.
+const unapprovedUpdateClaim = `
+apiVersion: claim.tmax.io/v1alpha1
+kind: ClusterUpdateClaim
+metadata: {namespace: %s, name: waits}
+spec: {clusterName: sandbox, updatedMasterNum: 3}
+`
+
+// checkDashboard checks that the query of each panel returns data. It has promtool evaluate the queries on the
+// metrics that the operators serve.
+func (s testScenario) checkDashboard(ctx context.Context) {
+	stalled := kind.Create(ctx, api, fmt.Sprintf(unapprovedUpdateClaim, s.namespace))
 	Eventually(ctx, stalled.Conditions(ctx)).Should(ContainElement(HavePrefix("Stalled=True")))
 
-	var series, queries []map[string]any
-	for _, o := range operators {
-		for _, pod := range o.Pods(ctx, api) {
+	series := scrapeOperators(ctx)
+	queries := panelQueries()
+	Expect(queries).NotTo(BeEmpty())
+
+	text, err := yaml.Marshal(map[string]any{"tests": []map[string]any{{
+		"interval":         "1m",
+		"input_series":     series,
+		"promql_expr_test": queries,
+	}}})
+	Expect(err).NotTo(HaveOccurred())
+
+	file := filepath.Join(GinkgoT().TempDir(), "dashboard.yaml")
+	Expect(os.WriteFile(file, text, 0o600)).To(Succeed())
+
+	kind.Run(ctx, "promtool", "test", "rules", file)
+}
+
+// scrapeOperators returns the quartet_ metrics of every operator, as promtool's input series.
+func scrapeOperators(ctx context.Context) []map[string]any {
+	var series []map[string]any
+
+	for _, operator := range operators {
+		for _, pod := range operator.Pods(ctx, api) {
 			if pod.Status.PodIP == "" {
 				continue
 			}
 
-			for line := range strings.Lines(kubectl(ctx, "get --raw", fmt.Sprintf(
-				"/api/v1/namespaces/%s/pods/%s:8080/proxy/metrics", o, pod.Name))) {
-				if at := strings.LastIndex(line, " "); strings.HasPrefix(line, "quartet_") {
-					value, err := strconv.ParseFloat(strings.TrimSpace(line[at:]), 64)
-					Expect(err).NotTo(HaveOccurred())
-					series = append(series, map[string]any{"series": line[:at], "values": fmt.Sprintf("%f+0x5", value)})
-				}
-			}
+			path := fmt.Sprintf("/api/v1/namespaces/%s/pods/%s:8080/proxy/metrics", operator, pod.Name)
+			metrics := kubectl(ctx, "get --raw", path)
+			series = append(series, parseSeries(metrics)...)
 		}
 	}
+
+	return series
+}
+
+// parseSeries turns each quartet_ sample into a series that keeps its value for five minutes.
+func parseSeries(metrics string) []map[string]any {
+	var series []map[string]any
+
+	for line := range strings.Lines(metrics) {
+		if !strings.HasPrefix(line, "quartet_") {
+			continue
+		}
+
+		// A label's value may contain spaces, so the sample's value is what follows the last one.
+		lastSpace := strings.LastIndex(line, " ")
+		value, err := strconv.ParseFloat(strings.TrimSpace(line[lastSpace:]), 64)
+		Expect(err).NotTo(HaveOccurred())
+
+		series = append(series, map[string]any{"series": line[:lastSpace], "values": fmt.Sprintf("%f+0x5", value)})
+	}
+
+	return series
+}
+
+// panelQueries returns a promtool test for each panel, which passes if the panel's query returns any series.
+func panelQueries() []map[string]any {
+	text, err := os.ReadFile(kind.Path("monitoring/dashboard.json"))
+	Expect(err).NotTo(HaveOccurred())
 
 	var dashboard struct {
 		Panels []struct{ Targets []struct{ Expr string } }
 	}
-	text, err := os.ReadFile(kind.Path("monitoring/dashboard.json"))
-	Expect(errors.Join(err, json.Unmarshal(text, &dashboard))).To(Succeed())
+
+	Expect(json.Unmarshal(text, &dashboard)).To(Succeed())
+
+	var queries []map[string]any
 
 	for _, panel := range dashboard.Panels {
 		queries = append(queries, map[string]any{
@@ -55,15 +107,5 @@ func (s story) checkDashboard(ctx context.Context) {
 		})
 	}
 
-	Expect(queries).NotTo(BeEmpty())
-
-	text, err = yaml.Marshal(map[string]any{"tests": []map[string]any{{
-		"interval":         "1m",
-		"input_series":     series,
-		"promql_expr_test": queries,
-	}}})
-
-	file := filepath.Join(GinkgoT().TempDir(), "dashboard.yaml")
-	Expect(errors.Join(err, os.WriteFile(file, text, 0o600))).To(Succeed())
-	kind.Run(ctx, "promtool", "test", "rules", file)
+	return queries
 }

@@ -1,3 +1,5 @@
+// Package together_test runs all four operators in one kind cluster (together_test.go), and installs them from
+// outside the checkout, as users do (installs_test.go).
 package together_test
 
 import (
@@ -20,151 +22,210 @@ import (
 	"github.com/quartet-operators/quartet/e2e/internal/kind"
 )
 
-var (
-	api       client.WithWatch
-	operators = []kind.Operator{"etcd-druid", "doris-operator", "storage-client-operator", claims}
+const (
+	etcdOperator   = kind.Operator("etcd-druid")
+	dorisOperator  = kind.Operator("doris-operator")
+	claimsOperator = kind.Operator("cluster-claim-operator")
 )
 
-const claims = kind.Operator("cluster-claim-operator")
+var (
+	api       client.WithWatch
+	operators = []kind.Operator{etcdOperator, dorisOperator, kind.Storage, claimsOperator}
+)
+
+// backupSetting is an argument for Helm's --set-json.
+const backupSetting = `config.hosted.etcd.backup={"deltaSnapshotPeriod": "2s", "store": {` +
+	`"provider": "S3", "container": %q, "prefix": "hosted", "endpointOverride": %q, "secretRef": {"name": %q}}}`
+
+const storageClientManifest = `
+apiVersion: ocs.openshift.io/v1alpha1
+kind: StorageClient
+metadata: {name: %s}
+spec:
+  storageProviderEndpoint: "storage-provider:50051"
+  onboardingTicket: %q
+`
+
+const flushTask = `
+apiVersion: druid.gardener.cloud/v1alpha1
+kind: EtcdOpsTask
+metadata: {namespace: %s, name: flush}
+spec:
+  etcdName: etcd
+  config: {onDemandSnapshot: {type: delta}}
+`
 
 func TestTogether(t *testing.T) { kind.RunSuite(t, "together", 6*time.Minute, time.Second) }
 
 var _ = BeforeSuite(func() { api = kind.Connect() })
 
-// story has one resource of each operator.
-type story struct {
-	namespace, home string
-	alice, inside   kind.User
-	doris, storage  *kind.Resource
+// testScenario has one resource of each operator. The Etcd is the one behind the hosted cluster.
+type testScenario struct {
+	// namespace is the team's. It holds the claim and the DorisCluster.
+	namespace string
+	// hostedNamespace holds the hosted cluster's control plane and its Etcd.
+	hostedNamespace string
+
+	// alice owns the hosted cluster, and inside is alice inside it.
+	alice, inside  kind.User
+	doris, storage *kind.Resource
 }
 
+// kubectl runs kubectl. The command is split at spaces; the further arguments are passed as they are.
 func kubectl(ctx context.Context, command string, more ...string) string {
 	GinkgoHelper()
+
 	return kind.Run(ctx, "kubectl", append(strings.Fields(command), more...)...)
 }
 
-func begin(ctx context.Context) story {
+// runningVersion returns what the operator's program prints for --version in its pod.
+func runningVersion(ctx context.Context, operator kind.Operator) string {
+	GinkgoHelper()
+
+	name := string(operator)
+
+	return kubectl(ctx, "exec -n", name, "deployment/"+name, "--", "/"+name, "--version")
+}
+
+// createScenario creates the resources and waits until all are ready. The hosted cluster is backed up to an S3.
+func createScenario(ctx context.Context) testScenario {
 	team := kind.NewTeam(ctx, api)
-	s := story{namespace: team.Namespace, alice: team.User("alice")}
+	scenario := testScenario{namespace: team.Namespace, alice: team.User("alice")}
 	store := kind.StartS3(ctx, api, team.Namespace)
-	kubectl(ctx, "label --overwrite namespace", s.namespace, "pod-security.kubernetes.io/enforce=privileged")
+	kubectl(ctx, "label --overwrite namespace", scenario.namespace, "pod-security.kubernetes.io/enforce=privileged")
 
 	secret := &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: string(claims), Name: s.namespace},
+		ObjectMeta: metav1.ObjectMeta{Namespace: string(claimsOperator), Name: scenario.namespace},
 		StringData: store.Secret,
 	}
 
 	Expect(api.Create(ctx, secret)).To(Succeed())
 	DeferCleanup(func(ctx SpecContext) { Expect(api.Delete(ctx, secret)).To(Succeed()) })
-	claims.Reconfigure(ctx, "--set-json", fmt.Sprintf(`config.hosted.etcd.backup={"deltaSnapshotPeriod": "2s", "store": {"provider": "S3", "container": %q, "prefix": "hosted", "endpointOverride": %q, "secretRef": {"name": %q}}}`,
-		kind.S3Bucket, store.Endpoint, secret.Name))
 
-	s.alice.Run(ctx, "kubectl apply -f", claims.Example("claim.yaml"))
+	backup := fmt.Sprintf(backupSetting, kind.S3Bucket, store.Endpoint, secret.Name)
+	claimsOperator.Reconfigure(ctx, "--set-json", backup)
+
+	scenario.alice.Run(ctx, "kubectl apply -f", claimsOperator.Example("claim.yaml"))
 	team.User("bob").Run(ctx, "cluster-claim-operator approve sandbox")
-	s.doris = createDoris(ctx, s.namespace)
-	s.storage = kind.Create(ctx, api, fmt.Sprintf(`{apiVersion: ocs.openshift.io/v1alpha1, kind: StorageClient, metadata: {name: %s}, spec: {storageProviderEndpoint: "storage-provider:50051", onboardingTicket: %q}}`,
-		s.namespace, kind.Run(ctx, "storage-provider", "-n", "storage-client-operator", "ticket", s.namespace,
-			"--quota", "1Gi")))
+
+	scenario.doris = createDoris(ctx, scenario.namespace)
+
+	ticket := kind.Run(ctx, "storage-provider", "-n", "storage-client-operator",
+		"ticket", scenario.namespace, "--quota", "1Gi")
+	scenario.storage = kind.Create(ctx, api, fmt.Sprintf(storageClientManifest, scenario.namespace, ticket))
+
 	DeferCleanup(func(ctx SpecContext) {
 		if CurrentSpecReport().Failed() {
-			claims.Dump(ctx, s.namespace, "clustermanagers,dorisclusters")
-			operators[0].Dump(ctx, s.home, "etcds")
+			claimsOperator.Dump(ctx, scenario.namespace, "clustermanagers,dorisclusters")
+			etcdOperator.Dump(ctx, scenario.hostedNamespace, "etcds")
 		}
 
-		kubectl(ctx, "delete --timeout=4m -n", s.namespace, "storageclient/"+s.namespace,
+		kubectl(ctx, "delete --timeout=4m -n", scenario.namespace, "storageclient/"+scenario.namespace,
 			"clustermanager/sandbox", "doriscluster/db")
 	})
 
-	s.allAreReady(ctx)
-	s.home = s.alice.Home(ctx, "sandbox")
-	s.inside = s.alice.Enter(ctx, "sandbox")
+	scenario.awaitReady(ctx)
+	scenario.hostedNamespace = scenario.alice.HostedNamespace(ctx, "sandbox")
+	scenario.inside = scenario.alice.ConnectByNodePort(ctx, "sandbox")
 
-	return s
+	return scenario
 }
 
-func (s story) allAreReady(ctx context.Context) {
+func (s testScenario) awaitReady(ctx context.Context) {
 	GinkgoHelper()
-	s.doris.Settles(ctx)
-	s.storage.Settles(ctx)
+
+	s.doris.AwaitSettled(ctx)
+	s.storage.AwaitSettled(ctx)
 	kubectl(ctx, "wait clustermanager/sandbox --for=condition=Ready --timeout=4m -n", s.namespace)
 }
 
-func (s story) loseEveryEtcdVolume(ctx context.Context) {
+// loseEveryEtcdVolume checks that the hosted cluster comes back from its backup, and that a watch from before sees
+// later changes.
+func (s testScenario) loseEveryEtcdVolume(ctx context.Context) {
 	owner, err := kubernetes.NewForConfig(s.inside.Config())
 	Expect(err).NotTo(HaveOccurred())
-	watching := informers.NewSharedInformerFactoryWithOptions(owner, 0, informers.WithNamespace("default"))
-	seen := watching.Core().V1().ConfigMaps().Lister()
-	watching.Start(ctx.Done())
 
-	has := func(name string) func() error {
+	factory := informers.NewSharedInformerFactoryWithOptions(owner, 0, informers.WithNamespace("default"))
+	lister := factory.Core().V1().ConfigMaps().Lister()
+	factory.Start(ctx.Done())
+
+	informerHas := func(name string) func() error {
 		return func() error {
-			_, err := seen.ConfigMaps("default").Get(name)
+			_, err := lister.ConfigMaps("default").Get(name)
 			return err
 		}
 	}
 
 	s.inside.Run(ctx, "kubectl create configmap before")
-	Eventually(ctx, has("before")).Should(Succeed())
-	flush := kind.Create(ctx, api,
-		"{apiVersion: druid.gardener.cloud/v1alpha1, kind: EtcdOpsTask, metadata: {namespace: "+s.home+", name: flush}, spec: {etcdName: etcd, config: {onDemandSnapshot: {type: delta}}}}")
-	flush.Settles(ctx)
+	Eventually(ctx, informerHas("before")).Should(Succeed())
 
-	kubectl(ctx, "delete pvc --all --wait=false -n", s.home)
-	kubectl(ctx, "delete pod/etcd-0 -n", s.home)
-	kubectl(ctx, "wait etcd/etcd --for=condition=Recovered --timeout=4m -n", s.home)
+	flush := kind.Create(ctx, api, fmt.Sprintf(flushTask, s.hostedNamespace))
+	flush.AwaitSettled(ctx)
+
+	kubectl(ctx, "delete pvc --all --wait=false -n", s.hostedNamespace)
+	kubectl(ctx, "delete pod/etcd-0 -n", s.hostedNamespace)
+	kubectl(ctx, "wait etcd/etcd --for=condition=Recovered --timeout=4m -n", s.hostedNamespace)
+
 	Eventually(ctx, func() (string, error) {
 		return s.inside.Try(ctx, "kubectl create configmap --request-timeout=10s after")
 	}).ShouldNot(BeEmpty())
 	Expect(s.inside.Run(ctx, "kubectl get configmap/before -o name")).To(Equal("configmap/before"))
-	Eventually(ctx, has("after")).Should(Succeed(), "the watch that was open")
+	Eventually(ctx, informerHas("after")).Should(Succeed(), "the watch that was open")
 }
 
-// dataPods are the UIDs and restarts of all that holds data or serves it.
-func (s story) dataPods(ctx context.Context) string {
+// dataPods returns the UIDs and restart counts of the pods that hold or serve data.
+func (s testScenario) dataPods(ctx context.Context) string {
 	const list = "get pods -o jsonpath={..metadata.uid}{..restartCount} -n"
-	return kubectl(ctx, list, s.namespace) + kubectl(ctx, list, s.home, "--field-selector=metadata.name=etcd-0")
+
+	teamPods := kubectl(ctx, list, s.namespace)
+	etcdPod := kubectl(ctx, list, s.hostedNamespace, "--field-selector=metadata.name=etcd-0")
+
+	return teamPods + etcdPod
 }
 
-func (s story) upgradeEveryChart(ctx context.Context) {
+func (s testScenario) upgradeEveryChart(ctx context.Context) {
 	const version = "99.0.0"
-	s.allAreReady(ctx)
+	s.awaitReady(ctx)
 	before := s.dataPods(ctx)
 
-	for _, o := range operators {
+	for _, operator := range operators {
 		stem := filepath.Join(GinkgoT().TempDir(), "image")
-		kind.Run(ctx, "env", "GOWORK=off", "QUARTET_VERSION="+version, kind.Path("hack/package"), "image", string(o), stem)
+		kind.Run(ctx, "env", "GOWORK=off", "QUARTET_VERSION="+version,
+			kind.Path("hack/package"), "image", string(operator), stem)
 		kind.Run(ctx, "kind", "load", "image-archive", "--name", kind.Name(), stem+".tar")
-		o.Reconfigure(ctx, "--set", "replicas=2,image.tag="+version)
-		Expect(kubectl(ctx, "exec -n", string(o), "deployment/"+string(o), "--", "/"+string(o), "--version")).
-			To(HaveSuffix(version))
+		operator.Reconfigure(ctx, "--set", "replicas=2,image.tag="+version)
+		Expect(runningVersion(ctx, operator)).To(HaveSuffix(version))
 	}
 
 	Consistently(ctx, s.dataPods).WithTimeout(30 * time.Second).WithPolling(3 * time.Second).Should(Equal(before))
-	s.allAreReady(ctx)
+	s.awaitReady(ctx)
 }
 
-func (s story) killTheLeader(ctx context.Context) {
+func (s testScenario) killTheLeader(ctx context.Context) {
 	leader := func() string {
-		pod, _, _ := strings.Cut(kubectl(ctx,
-			"get lease/doris-operator -n doris-operator -o jsonpath={.spec.holderIdentity}"), "_")
+		holder := kubectl(ctx, "get lease/doris-operator -n doris-operator -o jsonpath={.spec.holderIdentity}")
+		pod, _, _ := strings.Cut(holder, "_")
+
 		return pod
 	}
 
 	first := leader()
-	pods := operators[1].Pods(ctx, api)
+	pods := dorisOperator.Pods(ctx, api)
 	killed := slices.IndexFunc(pods, func(pod corev1.Pod) bool { return pod.Name == first })
-	kind.Kill(ctx, &pods[killed], "operator")
+
+	kind.KillContainer(ctx, &pods[killed], "operator")
 	kubectl(ctx, "delete -n doris-operator pod", first)
+
 	Expect(s.doris.Patch(ctx, "{spec: {beSpec: {replicas: 2}}}")).To(Succeed())
-	s.doris.Settles(ctx)
+	s.doris.AwaitSettled(ctx)
 	Expect(leader()).NotTo(Equal(first))
 }
 
-func (s story) uninstallEveryChart(ctx context.Context) {
+func (s testScenario) uninstallEveryChart(ctx context.Context) {
 	before := s.dataPods(ctx)
 
-	for _, o := range operators {
-		o.Uninstall(ctx)
+	for _, operator := range operators {
+		operator.Uninstall(ctx)
 	}
 
 	Consistently(ctx, s.dataPods).WithTimeout(10 * time.Second).WithPolling(3 * time.Second).Should(Equal(before))
@@ -174,15 +235,20 @@ func (s story) uninstallEveryChart(ctx context.Context) {
 }
 
 var _ = It("The four operators run one story together", Serial, func(ctx SpecContext) {
-	s := begin(ctx)
+	scenario := createScenario(ctx)
+
 	By("destroying every volume of the hosted cluster's etcd")
-	s.loseEveryEtcdVolume(ctx)
+	scenario.loseEveryEtcdVolume(ctx)
+
 	By("running the dashboard's queries on the operators' metrics")
-	s.checkDashboard(ctx)
+	scenario.checkDashboard(ctx)
+
 	By("upgrading every chart to another image")
-	s.upgradeEveryChart(ctx)
+	scenario.upgradeEveryChart(ctx)
+
 	By("killing a leader")
-	s.killTheLeader(ctx)
+	scenario.killTheLeader(ctx)
+
 	By("uninstalling every chart")
-	s.uninstallEveryChart(ctx)
+	scenario.uninstallEveryChart(ctx)
 })

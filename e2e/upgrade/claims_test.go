@@ -21,9 +21,9 @@ spec:
   quota: {clusters: 1}
 `
 
-// giveClaims leaves a hosted cluster with an object in it, an approval that waits for quota, and a request
-// that waits for approval.
-func giveClaims(ctx context.Context) holding {
+// seedClaims creates a hosted cluster with an object in it, an approved claim that waits for quota, and an update
+// claim that waits for approval.
+func seedClaims(ctx context.Context) upgradeFixture {
 	team := kind.NewTeam(ctx, api)
 	alice := team.User("alice")
 	bob := team.User("bob")
@@ -40,7 +40,7 @@ func giveClaims(ctx context.Context) holding {
 	alice.Run(ctx, "kubectl wait clustermanager/sandbox --for=create --timeout=1m")
 	alice.Run(ctx, "kubectl wait clustermanager/sandbox --for=condition=Ready --timeout=4m")
 
-	inside := alice.Enter(ctx, "sandbox")
+	inside := alice.ConnectByNodePort(ctx, "sandbox")
 	inside.Run(ctx, "kubectl create configmap kept --from-literal=written=before")
 
 	alice.Run(ctx, "kubectl apply -f", claimsOperator.Example("claim-aws.yaml"))
@@ -57,15 +57,15 @@ func giveClaims(ctx context.Context) holding {
 
 		By("using the kubeconfig from before, and a new one")
 
-		for _, owner := range []kind.User{inside, alice.Kubeconfig(ctx, "sandbox")} {
+		for _, owner := range []kind.User{inside, alice.Connect(ctx, "sandbox")} {
 			Eventually(ctx, func() (string, error) {
 				return owner.Try(ctx, "kubectl get configmap/kept -o jsonpath={.data.written}")
 			}).Should(Equal("before"))
 		}
 
 		By("finding the add-ons in the networks that the cluster was created with")
-		Expect(inside.Run(ctx,
-			"kubectl get service/kube-dns -n kube-system -o jsonpath={.spec.clusterIP}")).To(Equal("10.96.0.10"))
+		dnsAddress := inside.Run(ctx, "kubectl get service/kube-dns -n kube-system -o jsonpath={.spec.clusterIP}")
+		Expect(dnsAddress).To(Equal("10.96.0.10"))
 
 		By("deciding the request from before")
 		bob.Run(ctx, "cluster-claim-operator reject sandbox-to-3")
@@ -78,5 +78,7 @@ func giveClaims(ctx context.Context) holding {
 		Expect(alice.Run(ctx, "kubectl get clusterclaim/shop -o jsonpath={.status.decision.by}")).To(Equal("bob"))
 	}
 
-	return holding{operator: claimsOperator, namespaces: []string{alice.Home(ctx, "sandbox")}, verify: verify}
+	hostedNamespace := alice.HostedNamespace(ctx, "sandbox")
+
+	return upgradeFixture{operator: claimsOperator, namespaces: []string{hostedNamespace}, verify: verify}
 }

@@ -36,9 +36,17 @@ metadata: {namespace: %s, name: %s}
 spec: {etcdName: main, config: %s}
 `
 
-// giveEtcd leaves a cluster with issued certificates, and a backup that holds two values of one key.
-func giveEtcd(ctx context.Context) holding {
-	namespace := kind.Namespace(ctx, api)
+// runEtcdTask creates an EtcdOpsTask with that config, and waits until it has succeeded.
+func runEtcdTask(ctx context.Context, namespace, name, config string) {
+	GinkgoHelper()
+
+	task := kind.Create(ctx, api, fmt.Sprintf(etcdTask, namespace, name, config))
+	task.AwaitSettled(ctx)
+}
+
+// seedEtcd creates a cluster with issued certificates, and a backup that holds two values of one key.
+func seedEtcd(ctx context.Context) upgradeFixture {
+	namespace := kind.CreateNamespace(ctx, api)
 	DeferCleanup(func(ctx SpecContext) {
 		if CurrentSpecReport().Failed() {
 			etcdOperator.Dump(ctx, namespace, "etcds,etcdopstasks")
@@ -46,8 +54,9 @@ func giveEtcd(ctx context.Context) holding {
 	})
 
 	etcdctl := func(ctx context.Context, args ...string) (string, error) {
-		exec := []string{"-n", namespace, "exec", "main-0", "-c", "etcd", "--", "etcdctl"}
-		return kind.Try(ctx, "kubectl", append(exec, args...)...)
+		exec := []string{"exec", "main-0", "-c", "etcd", "--", "etcdctl"}
+
+		return kind.TryKubectl(ctx, namespace, append(exec, args...)...)
 	}
 
 	balance := func(ctx context.Context) (string, error) {
@@ -63,7 +72,7 @@ func giveEtcd(ctx context.Context) holding {
 	Expect(api.Create(ctx, credentials)).To(Succeed())
 
 	etcd := kind.Create(ctx, api, fmt.Sprintf(backedUpEtcd, namespace, kind.S3Bucket, store.Endpoint))
-	etcd.Settles(ctx)
+	etcd.AwaitSettled(ctx)
 	Eventually(ctx, etcd.Conditions(ctx)).Should(ContainElement(HavePrefix("BackupReady=True")))
 
 	reply, err := etcdctl(ctx, "put", "balance", "100", "--write-out=json")
@@ -73,32 +82,32 @@ func giveEtcd(ctx context.Context) holding {
 	Expect(json.Unmarshal([]byte(reply), &first)).To(Succeed())
 
 	Expect(etcdctl(ctx, "put", "balance", "250")).To(Equal("OK"))
-	kind.Create(ctx, api, fmt.Sprintf(etcdTask, namespace, "flush", "{onDemandSnapshot: {type: delta}}")).Settles(ctx)
+	runEtcdTask(ctx, namespace, "flush", "{onDemandSnapshot: {type: delta}}")
 
 	verify := func(ctx context.Context) {
-		etcd.Settles(ctx)
+		etcd.AwaitSettled(ctx)
 		Eventually(ctx, etcd.Conditions(ctx)).Should(ContainElement(HavePrefix("BackupReady=True")))
 		Expect(balance(ctx)).To(Equal("250"))
 
 		By("checking that the backup containers are the new ones, and that the rest waits")
-		images := kind.Run(ctx, "kubectl", "-n", namespace, "get", "pod", "main-0",
+		backupImage := kind.Kubectl(ctx, namespace, "get", "pod", "main-0",
 			"-o", "jsonpath={.spec.containers[1].image}")
-		Expect(images).NotTo(HaveSuffix(releasedTag))
+		Expect(backupImage).NotTo(HaveSuffix(releasedTag))
 		Expect(etcd.Conditions(ctx)()).
 			To(ContainElement(And(HavePrefix("DefaultsCurrent=False"), ContainSubstring("a NetworkPolicy"))))
 
 		By("restoring the release's backup, through the release's agents")
 		restore := fmt.Sprintf("{restore: {toRevision: %d}}", first.Header.Revision)
-		kind.Create(ctx, api, fmt.Sprintf(etcdTask, namespace, "undo", restore)).Settles(ctx)
+		runEtcdTask(ctx, namespace, "undo", restore)
 		Eventually(ctx, balance).Should(Equal("100"))
 
 		By("asking for the new defaults")
-		kind.Run(ctx, "kubectl", "-n", namespace, "annotate", "etcd", "main", "etcd.quartet.dev/update-images=true")
+		kind.Kubectl(ctx, namespace, "annotate", "etcd", "main", "etcd.quartet.dev/update-images=true")
 		Eventually(ctx, etcd.Conditions(ctx)).Should(ContainElement(HavePrefix("DefaultsCurrent=True")))
-		etcd.Settles(ctx)
+		etcd.AwaitSettled(ctx)
 		Eventually(ctx, etcd.Conditions(ctx)).Should(ContainElement(HavePrefix("BackupReady=True")))
 		Eventually(ctx, balance).Should(Equal("100"))
 	}
 
-	return holding{operator: etcdOperator, namespaces: []string{namespace}, verify: verify}
+	return upgradeFixture{operator: etcdOperator, namespaces: []string{namespace}, verify: verify}
 }

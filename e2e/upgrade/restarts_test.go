@@ -22,67 +22,85 @@ import (
 
 const restartsHeading = "### What restarts"
 
-// podLife changes when a pod is replaced, or one of its containers restarts.
-type podLife struct {
+// podState identifies one run of a pod. It changes when the pod is replaced or one of its containers restarts.
+type podState struct {
 	workload string
 	uid      types.UID
-	// restarts are by container.
+	// restarts has the restart count of each container.
 	restarts map[string]int32
 }
 
-// podLives are by pod.
-type podLives map[client.ObjectKey]podLife
+// podStates has the state of each pod.
+type podStates map[client.ObjectKey]podState
 
-// podsOf leaves out pods that are ending or meant to end.
-func podsOf(ctx context.Context, holdings []holding) podLives {
+// podStatesOf returns the state of the pods in the fixtures' namespaces. It leaves out pods that are terminating, and
+// pods that are meant to end, such as those of Jobs.
+func podStatesOf(ctx context.Context, fixtures []upgradeFixture) podStates {
 	GinkgoHelper()
 
-	lives := podLives{}
-	for _, held := range holdings {
-		for _, namespace := range held.namespaces {
+	states := podStates{}
+	for _, fixture := range fixtures {
+		for _, namespace := range fixture.namespaces {
 			var pods corev1.PodList
 			Expect(api.List(ctx, &pods, client.InNamespace(namespace))).To(Succeed())
 
 			for _, pod := range pods.Items {
 				if pod.Spec.RestartPolicy == corev1.RestartPolicyAlways && pod.DeletionTimestamp == nil {
-					lives[client.ObjectKeyFromObject(&pod)] = lifeOf(&pod)
+					states[client.ObjectKeyFromObject(&pod)] = stateOf(&pod)
 				}
 			}
 		}
 	}
 
-	return lives
+	return states
 }
 
-func lifeOf(pod *corev1.Pod) podLife {
-	life := podLife{workload: pod.Name, uid: pod.UID, restarts: map[string]int32{}}
+func stateOf(pod *corev1.Pod) podState {
+	state := podState{workload: pod.Name, uid: pod.UID, restarts: map[string]int32{}}
 
 	if owner := metav1.GetControllerOf(pod); owner != nil {
-		life.workload = strings.TrimSuffix(owner.Name, "-"+pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey])
+		// A ReplicaSet's name is its Deployment's, followed by the hash of the pod template.
+		state.workload = strings.TrimSuffix(owner.Name, "-"+pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey])
 	}
 
 	for _, container := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-		life.restarts[container.Name] = container.RestartCount
+		state.restarts[container.Name] = container.RestartCount
 	}
 
-	return life
+	return state
 }
 
-// restartedBy names the pods that are no longer as they were, apart from the announced workloads and containers.
-func (before podLives) restartedBy(after podLives, announced []string) []string {
+// restartedPods names the pods that have restarted between the two snapshots. It ignores the workloads and containers
+// whose restarts were announced.
+func (before podStates) restartedPods(after podStates, announced []string) []string {
 	var restarted []string
-	for pod, life := range before {
-		changed := after[pod].uid != life.uid
-		for container, restarts := range after[pod].restarts {
-			changed = changed || restarts != life.restarts[container] && !slices.Contains(announced, container)
+
+	for pod, old := range before {
+		if slices.Contains(announced, old.workload) {
+			continue
 		}
 
-		if changed && !slices.Contains(announced, life.workload) {
-			restarted = append(restarted, fmt.Sprintf("%s of %s", pod, life.workload))
+		if hasRestarted(old, after[pod], announced) {
+			restarted = append(restarted, fmt.Sprintf("%s of %s", pod, old.workload))
 		}
 	}
 
 	return restarted
+}
+
+// hasRestarted reports whether a pod was replaced, or a container whose restart was not announced has restarted.
+func hasRestarted(old, current podState, announced []string) bool {
+	if current.uid != old.uid {
+		return true
+	}
+
+	for container, restarts := range current.restarts {
+		if restarts != old.restarts[container] && !slices.Contains(announced, container) {
+			return true
+		}
+	}
+
+	return false
 }
 
 func announcedRestarts() []string {
@@ -94,7 +112,7 @@ func announcedRestarts() []string {
 	return parseRestarts(string(changelog))
 }
 
-var quoted = regexp.MustCompile("`([^`]+)`")
+var backquoted = regexp.MustCompile("`([^`]+)`")
 
 // parseRestarts returns the quoted names in the first column of the newest version's table of restarts.
 func parseRestarts(changelog string) []string {
@@ -111,7 +129,7 @@ func parseRestarts(changelog string) []string {
 		}
 
 		firstColumn, _, _ := strings.Cut(row, "|")
-		for _, match := range quoted.FindAllStringSubmatch(firstColumn, -1) {
+		for _, match := range backquoted.FindAllStringSubmatch(firstColumn, -1) {
 			workloads = append(workloads, match[1])
 		}
 	}
@@ -122,6 +140,7 @@ func parseRestarts(changelog string) []string {
 func TestOnlyTheNewestVersionsTableExcusesARestart(t *testing.T) {
 	g := NewWithT(t)
 
+	// A raw string cannot hold backquotes, so apostrophes stand in for them.
 	changelog := strings.ReplaceAll(`# Changelog
 
 ## Unreleased
@@ -144,18 +163,18 @@ Not 'etcd'.
 	announced := parseRestarts(changelog)
 	g.Expect(announced).To(ConsistOf("api", "proxy"))
 
-	before := podLives{
+	before := podStates{
 		{Name: "api-1"}:      {workload: "api", uid: "a"},
 		{Name: "database-0"}: {workload: "database", uid: "b"},
 		{Name: "etcd-0"}:     {workload: "etcd", uid: "c"},
 		{Name: "etcd-1"}:     {workload: "etcd", uid: "d"},
 	}
 
-	after := podLives{
+	after := podStates{
 		{Name: "database-0"}: {workload: "database", uid: "new"},
 		{Name: "etcd-0"}:     {workload: "etcd", uid: "c", restarts: map[string]int32{"etcd": 1}},
 		{Name: "etcd-1"}:     {workload: "etcd", uid: "d", restarts: map[string]int32{"proxy": 1}},
 	}
 
-	g.Expect(before.restartedBy(after, announced)).To(ConsistOf("/database-0 of database", "/etcd-0 of etcd"))
+	g.Expect(before.restartedPods(after, announced)).To(ConsistOf("/database-0 of database", "/etcd-0 of etcd"))
 }

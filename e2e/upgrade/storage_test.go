@@ -12,8 +12,9 @@ import (
 	"github.com/quartet-operators/quartet/e2e/internal/kind"
 )
 
-// giveStorage writes with Ceph's own clients, since the release could not provision a block volume.
-func giveStorage(ctx context.Context) holding {
+// seedStorage onboards a client and writes to its block and file storage. It writes with Ceph's own programs,
+// because the release could not provision a block volume.
+func seedStorage(ctx context.Context) upgradeFixture {
 	const content = "written under the release"
 
 	tenant := kind.JoinStorage(ctx, api)
@@ -21,7 +22,7 @@ func giveStorage(ctx context.Context) holding {
 	files := tenant.Access(ctx, tenant.FileClass, "provisioner")
 	node := tenant.Access(ctx, tenant.FileClass, "node-stage")
 
-	Expect(block.Feed(ctx, content, "rbd", "import", "--no-progress", "-", block.Image("disk"))).
+	Expect(block.TryWithInput(ctx, content, "rbd", "import", "--no-progress", "-", block.Image("disk"))).
 		Error().NotTo(HaveOccurred())
 	Expect(files.Subvolume(ctx, "create", "volume")).Error().NotTo(HaveOccurred())
 	Expect(files.Subvolume(ctx, "metadata set", "volume", "note", content)).Error().NotTo(HaveOccurred())
@@ -34,12 +35,13 @@ func giveStorage(ctx context.Context) holding {
 
 	secrets := storageSecrets(ctx)
 
-	// The upgrade replaces this class. The mark is false, since the other operators need kind's default.
+	// The upgrade replaces this class, and must keep its annotation. The value is false, because the other
+	// operators need kind's default class.
 	kind.Run(ctx, "kubectl", "annotate", "storageclass", tenant.BlockClass,
 		"storageclass.kubernetes.io/is-default-class=false")
 
 	verify := func(ctx context.Context) {
-		tenant.IsReady(ctx)
+		tenant.AwaitReady(ctx)
 
 		By("using the keys that the release gave out")
 		Expect(block.Try(ctx, "rbd", "export", "--no-progress", block.Image("disk"), "-")).To(Equal(content))
@@ -63,16 +65,18 @@ func giveStorage(ctx context.Context) holding {
 		Expect(storageSecrets(ctx)).To(Equal(secrets))
 
 		By("provisioning from the classes of the same names")
-		Eventually(ctx, func() (string, error) {
-			return kind.Try(ctx, "kubectl", "get", "storageclass", tenant.BlockClass, "-o=jsonpath={.parameters.mapOptions}")
-		}).Should(Equal("ms_mode=prefer-crc"))
-		Eventually(ctx, func() (string, error) {
-			return kind.Try(ctx, "kubectl", "get", "storageclass", tenant.BlockClass, "-o=jsonpath={.metadata.annotations}")
-		}).Should(ContainSubstring("is-default-class"))
+		blockClassField := func(path string) (string, error) {
+			return kind.Try(ctx, "kubectl", "get", "storageclass", tenant.BlockClass, "-o=jsonpath="+path)
+		}
+
+		Eventually(ctx, blockClassField).WithArguments("{.parameters.mapOptions}").Should(Equal("ms_mode=prefer-crc"))
+		Eventually(ctx, blockClassField).WithArguments("{.metadata.annotations}").
+			Should(ContainSubstring("is-default-class"))
+
 		tenant.Provision(ctx)
 	}
 
-	return holding{operator: kind.Storage, namespaces: []string{"ceph"}, verify: verify}
+	return upgradeFixture{operator: kind.Storage, namespaces: []string{"ceph"}, verify: verify}
 }
 
 // storageSecrets returns the content of the provider's and the client's Secrets, by name.

@@ -18,7 +18,7 @@ import (
 // releasedTag is the version that hack/cluster gives the released programs and images.
 const releasedTag = "released"
 
-// quietPeriod is how long the new operators get to restart something, before that is checked.
+// quietPeriod is how long the spec watches the new operators for a restart that was not announced.
 const quietPeriod = 30 * time.Second
 
 var api client.WithWatch
@@ -27,8 +27,8 @@ func TestUpgrade(t *testing.T) { kind.RunSuite(t, "upgrade", 6*time.Minute, time
 
 var _ = BeforeSuite(func() { api = kind.Connect() })
 
-// holding is what a user has entrusted to one released operator.
-type holding struct {
+// upgradeFixture is the data that one released operator was given before the upgrade.
+type upgradeFixture struct {
 	operator kind.Operator
 	// namespaces hold pods that may restart only if the changelog says so.
 	namespaces []string
@@ -39,51 +39,56 @@ type holding struct {
 var _ = It(
 	"An upgrade from the release loses nothing, and restarts only what the changelog says", func(ctx SpecContext) {
 		By("giving each released operator data")
-		holdings := giveAll(ctx)
-		before := podsOf(ctx, holdings)
+		fixtures := seedAll(ctx)
+		before := podStatesOf(ctx, fixtures)
 
 		By("upgrading every chart to the working tree")
 
 		upgrade := []string{"upgrade"}
-		for _, held := range holdings {
-			Expect(versionOf(ctx, held.operator)).To(HaveSuffix(releasedTag))
-			upgrade = append(upgrade, string(held.operator))
+		for _, fixture := range fixtures {
+			Expect(versionOf(ctx, fixture.operator)).To(HaveSuffix(releasedTag))
+			upgrade = append(upgrade, string(fixture.operator))
 		}
 
 		kind.RunFor(ctx, 20*time.Minute, kind.Path("hack", "cluster"), upgrade...)
 
-		for _, held := range holdings {
-			Eventually(ctx, func() string { return versionOf(ctx, held.operator) }).ShouldNot(HaveSuffix(releasedTag))
+		for _, fixture := range fixtures {
+			Eventually(ctx, func() string { return versionOf(ctx, fixture.operator) }).
+				ShouldNot(HaveSuffix(releasedTag))
 		}
 
 		By("watching for restarts")
 		announced := announcedRestarts()
 		Consistently(ctx, func() []string {
-			return before.restartedBy(podsOf(ctx, holdings), announced)
+			return before.restartedPods(podStatesOf(ctx, fixtures), announced)
 		}).WithTimeout(quietPeriod).Should(BeEmpty(), "CHANGELOG.md does not list these under %q", restartsHeading)
 
-		for _, held := range holdings {
-			By("checking what " + string(held.operator) + " was given")
-			held.verify(ctx)
+		for _, fixture := range fixtures {
+			By("checking what " + string(fixture.operator) + " was given")
+			fixture.verify(ctx)
 		}
 	})
 
-// giveAll uses the released command lines, as the user did.
-func giveAll(ctx context.Context) []holding {
+// seedAll gives each released operator data. It runs the released command-line programs, as a user of the release
+// did.
+func seedAll(ctx context.Context) []upgradeFixture {
 	path := os.Getenv("PATH")
 	Expect(os.Setenv("PATH", kind.Path(".cache", "released", "bin")+":"+path)).To(Succeed())
 	defer func() { Expect(os.Setenv("PATH", path)).To(Succeed()) }()
 
-	return []holding{giveEtcd(ctx), giveDoris(ctx), giveStorage(ctx), giveClaims(ctx)}
+	return []upgradeFixture{seedEtcd(ctx), seedDoris(ctx), seedStorage(ctx), seedClaims(ctx)}
 }
 
 func versionOf(ctx context.Context, operator kind.Operator) string {
 	GinkgoHelper()
+
 	name := string(operator)
 
 	var version string
-	Eventually(ctx, func() (err error) {
+	Eventually(ctx, func() error {
+		var err error
 		version, err = kind.Try(ctx, "kubectl", "exec", "-n", name, "deployment/"+name, "--", "/"+name, "--version")
+
 		return err
 	}).Should(Succeed())
 

@@ -19,7 +19,8 @@ func printManifests(out io.Writer) error {
 	const leaf = "webhook"
 	const validity = 365 * 24 * time.Hour
 
-	// The API server calls a webhook's URL by another way than its Service, so the application is both.
+	// The API server reaches a webhook's URL by another route than a webhook's Service. The application is registered
+	// in both ways, so its certificate needs an address as well as a name.
 	address := netip.MustParseAddr("10.121.0.80")
 	certificate := pki.Request{Server: true, DNSNames: []string{"web.default.svc"}, IPs: []netip.Addr{address}}
 

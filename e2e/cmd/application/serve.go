@@ -22,6 +22,7 @@ func serve() error {
 
 	http.HandleFunc("POST /admit", admit)
 
+	// Both servers run until one of them fails.
 	ended := make(chan error)
 	go func() { ended <- http.ListenAndServe(":8080", nil) }()
 	go func() { ended <- http.ListenAndServeTLS(":8443", "/tls/tls.crt", "/tls/tls.key", nil) }()
@@ -34,6 +35,7 @@ func admit(response http.ResponseWriter, request *http.Request) {
 	var review struct {
 		Request struct{ UID, Name string }
 	}
+
 	if err := json.NewDecoder(request.Body).Decode(&review); err != nil {
 		http.Error(response, err.Error(), http.StatusBadRequest)
 		return

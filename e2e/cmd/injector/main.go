@@ -1,4 +1,4 @@
-// Command injector plays a service mesh and a registry policy for the suites on kind.
+// Command injector simulates a service mesh and a registry policy for the suites on kind.
 //
 //	injector serve        is the admission webhook
 //	injector mesh-init    is the injected init container, which does nothing
@@ -30,7 +30,8 @@ func main() {
 func run(mode string) error {
 	switch mode {
 	case "serve":
-		webhook := &admission.Webhook{Handler: injector.Injector{Image: os.Getenv("IMAGE"), Rewrite: mirror.Rewrite}}
+		handler := injector.Injector{Image: os.Getenv("IMAGE"), Rewrite: mirror.Rewrite}
+		webhook := &admission.Webhook{Handler: handler}
 
 		return http.ListenAndServeTLS(":8443", "/tls/tls.crt", "/tls/tls.key", webhook)
 	case injector.InitContainer:

@@ -60,7 +60,12 @@ func run(operators []string) (err error) {
 	}
 
 	kubeconfig := filepath.Join(root, ".cache", "local.kubeconfig")
-	defer func() { err = errors.Join(err, env.Stop(), os.Remove(kubeconfig)) }()
+
+	defer func() {
+		stopErr := env.Stop()
+		removeErr := os.Remove(kubeconfig)
+		err = errors.Join(err, stopErr, removeErr)
+	}()
 
 	if err := testenv.WriteKubeconfig(env.Config, kubeconfig); err != nil {
 		return err
@@ -83,7 +88,10 @@ func runOperator(ctx context.Context, name, kubeconfig string) error {
 	cmd.Stdout = os.Stdout
 	cmd.Stderr = os.Stderr
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
-	if err := cmd.Run(); err != nil && ctx.Err() == nil {
+
+	// An operator that exits because it was told to stop has not failed.
+	err := cmd.Run()
+	if err != nil && ctx.Err() == nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 

@@ -1,15 +1,9 @@
-// Package kind gives Ginkgo specs the cluster that hack/cluster made: its API, its nodes and the
-// operators in it. A helper that cannot do its job fails the spec.
 package kind
 
 import (
-	"bytes"
 	"context"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -24,7 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 )
 
-// Name is the kind cluster's name. It is empty unless hack/cluster started this process.
+// Name returns the name of the kind cluster. It is empty unless hack/cluster started this process.
 func Name() string { return os.Getenv("QUARTET_CLUSTER") }
 
 // Path returns the path of a file in the checkout.
@@ -32,15 +26,18 @@ func Path(elements ...string) string {
 	return filepath.Join(os.Getenv("QUARTET_ROOT"), filepath.Join(elements...))
 }
 
-// RunSuite runs the package's specs, or skips them outside `make e2e`. Patience is how long they wait by default.
-func RunSuite(t *testing.T, suite string, patience, poll time.Duration) {
+func kubeconfigPath() string { return Path(".cache", Name()+".kubeconfig") }
+
+// RunSuite runs the package's specs, or skips them outside `make e2e`. The timeout and the polling interval are the
+// defaults for Eventually.
+func RunSuite(t *testing.T, suite string, timeout, poll time.Duration) {
 	if Name() == "" {
 		t.Skipf("this suite needs its kind cluster: run `make e2e SUITE=%s`", suite)
 	}
 
 	log.SetLogger(GinkgoLogr)
 	RegisterFailHandler(Fail)
-	SetDefaultEventuallyTimeout(patience)
+	SetDefaultEventuallyTimeout(timeout)
 	SetDefaultEventuallyPollingInterval(poll)
 	SetDefaultConsistentlyDuration(15 * time.Second)
 	SetDefaultConsistentlyPollingInterval(2 * poll)
@@ -48,25 +45,29 @@ func RunSuite(t *testing.T, suite string, patience, poll time.Duration) {
 	RunSpecs(t, suite)
 }
 
-// Connect returns an administrator's client that knows the built-in kinds and the given ones. It
-// reads hack/cluster's kubeconfig and no other, since the specs break things.
+// Connect returns an administrator's client that knows the built-in kinds and the given ones. It reads only the
+// kubeconfig that hack/cluster wrote, because the specs break things.
 func Connect(kinds ...func(*runtime.Scheme) error) client.WithWatch {
 	GinkgoHelper()
-	config, err := clientcmd.BuildConfigFromFlags("", Path(".cache", Name()+".kubeconfig"))
+
+	config, err := clientcmd.BuildConfigFromFlags("", kubeconfigPath())
 	Expect(err).NotTo(HaveOccurred())
-	config.QPS = -1
+
+	config.QPS = -1 // No client-side rate limit.
 	config.WarningHandler = nil
+
 	known := runtime.NewScheme()
 	builder := runtime.NewSchemeBuilder(append(kinds, scheme.AddToScheme)...)
 	Expect(builder.AddToScheme(known)).To(Succeed())
+
 	api, err := client.NewWithWatch(config, client.Options{Scheme: known})
 	Expect(err).NotTo(HaveOccurred())
 
 	return api
 }
 
-// Namespace creates a namespace for this spec, which admits only restricted pods.
-func Namespace(ctx context.Context, api client.Client) string {
+// CreateNamespace creates a namespace that admits only restricted pods, and deletes it when the spec ends.
+func CreateNamespace(ctx context.Context, api client.Client) string {
 	GinkgoHelper()
 
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
@@ -78,42 +79,4 @@ func Namespace(ctx context.Context, api client.Client) string {
 	DeferCleanup(func(ctx SpecContext) { Expect(client.IgnoreNotFound(api.Delete(ctx, namespace))).To(Succeed()) })
 
 	return namespace.Name
-}
-
-// Try runs a program and returns its output.
-func Try(ctx context.Context, program string, args ...string) (string, error) {
-	return tryFor(ctx, 5*time.Minute, program, args...)
-}
-
-// RunFor is Run for a program that takes longer than most.
-func RunFor(ctx context.Context, patience time.Duration, program string, args ...string) string {
-	GinkgoHelper()
-	output, err := tryFor(ctx, patience, program, args...)
-	Expect(err).NotTo(HaveOccurred())
-
-	return output
-}
-
-func tryFor(ctx context.Context, patience time.Duration, program string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Stderr = &stderr
-	output, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("%s: %w: %s%s", cmd, err, output, &stderr)
-	}
-
-	return strings.TrimSpace(string(output)), nil
-}
-
-// Run is Try for a program that has to succeed.
-func Run(ctx context.Context, program string, args ...string) string {
-	GinkgoHelper()
-	output, err := Try(ctx, program, args...)
-	Expect(err).NotTo(HaveOccurred())
-
-	return output
 }

@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// The node ports that hack/cluster publishes, shared out between Ginkgo's processes.
+// hack/cluster publishes these node ports. Each of Ginkgo's parallel processes gets its own share of them.
 const (
 	firstNodePort = 30000
 	nodePorts     = 20
@@ -23,33 +23,45 @@ const (
 
 func controlPlane() string { return Name() + "-control-plane" }
 
-// NodePort returns one of this spec's node ports, and the loopback address that leads to it.
+func nodeNames(ctx context.Context) []string {
+	GinkgoHelper()
+
+	return strings.Fields(Run(ctx, "kind", "get", "nodes", "--name", Name()))
+}
+
+// NodePort returns one of this spec's node ports, and the loopback address at which the spec can reach it.
 func NodePort(ctx context.Context, index int) (port int32, address string) {
 	GinkgoHelper()
-	Expect(GinkgoParallelProcess()).
-		To(BeNumerically("<=", nodePorts/PortsPerSpec), "PROCS is too high for the published ports")
-	port = int32(firstNodePort + (GinkgoParallelProcess()-1)*PortsPerSpec + index)
 
-	return port, Run(ctx, "docker", "port", controlPlane(), fmt.Sprint(port))
+	process := GinkgoParallelProcess() // The first is 1.
+	Expect(process).To(BeNumerically("<=", nodePorts/PortsPerSpec), "PROCS is too high for the published ports")
+
+	port = int32(firstNodePort + (process-1)*PortsPerSpec + index)
+	address = Run(ctx, "docker", "port", controlPlane(), fmt.Sprint(port))
+
+	return port, address
 }
 
 // OnNode runs a command on a node.
 func OnNode(ctx context.Context, node string, command ...string) string {
 	GinkgoHelper()
+
 	return Run(ctx, "docker", append([]string{"exec", node}, command...)...)
 }
 
-// Container returns the ID of a pod's running container, or nothing. It needs no API server.
-func Container(ctx context.Context, pod *corev1.Pod, name string) string {
+// ContainerID returns the ID of a pod's container, or an empty string if it is not running. It needs no API server.
+func ContainerID(ctx context.Context, pod *corev1.Pod, name string) string {
 	GinkgoHelper()
+
 	return OnNode(ctx, pod.Spec.NodeName, "crictl", "ps", "--quiet",
 		"--label", "io.kubernetes.pod.uid="+string(pod.UID), "--label", "io.kubernetes.container.name="+name)
 }
 
-// Kill ends a pod's container with SIGKILL and returns its ID. The kubelet starts another.
-func Kill(ctx context.Context, pod *corev1.Pod, name string) string {
+// KillContainer ends a pod's container with SIGKILL and returns its ID. The kubelet starts another.
+func KillContainer(ctx context.Context, pod *corev1.Pod, name string) string {
 	GinkgoHelper()
-	id := Container(ctx, pod, name)
+
+	id := ContainerID(ctx, pod, name)
 	Expect(id).NotTo(BeEmpty(), "container %s of %s is not running", name, pod.Name)
 	OnNode(ctx, pod.Spec.NodeName, "crictl", "stop", "--timeout", "0", id)
 
@@ -60,11 +72,11 @@ func Kill(ctx context.Context, pod *corev1.Pod, name string) string {
 func FreezeChildren(ctx context.Context, pod *corev1.Pod, name string) {
 	GinkgoHelper()
 
-	OnNode(ctx, pod.Spec.NodeName, "pkill", "-STOP", "--parent", processOf(ctx, pod, name))
+	OnNode(ctx, pod.Spec.NodeName, "pkill", "-STOP", "--parent", containerPID(ctx, pod, name))
 }
 
-// Connects reports whether a pod's container can open a TCP connection to an address in the cluster.
-func Connects(ctx context.Context, pod *corev1.Pod, name, address string) bool {
+// CanConnect reports whether a pod's container can open a TCP connection to an address in the cluster.
+func CanConnect(ctx context.Context, pod *corev1.Pod, name, address string) bool {
 	GinkgoHelper()
 
 	host, port, err := net.SplitHostPort(address)
@@ -72,31 +84,41 @@ func Connects(ctx context.Context, pod *corev1.Pod, name, address string) bool {
 
 	const attempt = `timeout 3 bash -c ': </dev/tcp/$0/$1' "$@" && echo open || true`
 
-	return OnNode(ctx, pod.Spec.NodeName, "nsenter", "--net", "--target", processOf(ctx, pod, name), "sh", "-c", attempt, "sh", host, port) == "open"
+	pid := containerPID(ctx, pod, name)
+	output := OnNode(ctx, pod.Spec.NodeName,
+		"nsenter", "--net", "--target", pid, "sh", "-c", attempt, "sh", host, port)
+
+	return output == "open"
 }
 
-// processOf returns the ID that a container's first process has on its node.
-func processOf(ctx context.Context, pod *corev1.Pod, name string) string {
+// containerPID returns the ID that a container's first process has on its node.
+func containerPID(ctx context.Context, pod *corev1.Pod, name string) string {
 	GinkgoHelper()
 
 	return OnNode(ctx, pod.Spec.NodeName, "crictl", "inspect", "--output", "go-template",
-		"--template", "{{.info.pid}}", Container(ctx, pod, name))
+		"--template", "{{.info.pid}}", ContainerID(ctx, pod, name))
 }
 
-// Volume returns the node and the directory that hold a claim of the class `standard`.
-func Volume(ctx context.Context, api client.Client, namespace, claimName string) (node, dir string) {
+// LocateVolume returns the node and the directory that hold the data of a PVC of the class `standard`.
+func LocateVolume(ctx context.Context, api client.Client, namespace, claimName string) (node, dir string) {
 	GinkgoHelper()
+
 	var claim corev1.PersistentVolumeClaim
 	Expect(api.Get(ctx, client.ObjectKey{Namespace: namespace, Name: claimName}, &claim)).To(Succeed())
+
 	var volume corev1.PersistentVolume
 	Expect(api.Get(ctx, client.ObjectKey{Name: claim.Spec.VolumeName}, &volume)).To(Succeed())
 	Expect(volume.Spec.HostPath).NotTo(BeNil())
 
-	return volume.Spec.NodeAffinity.Required.NodeSelectorTerms[0].MatchExpressions[0].Values[0], volume.Spec.HostPath.Path
+	// The provisioner pins the volume to its node with a single term.
+	term := volume.Spec.NodeAffinity.Required.NodeSelectorTerms[0]
+
+	return term.MatchExpressions[0].Values[0], volume.Spec.HostPath.Path
 }
 
-// undoable returns undo, and sees to it that it has run by the end of the spec.
-func undoable(undo func(context.Context)) func(context.Context) {
+// deferUndo returns a function that runs undo at most once. If the spec does not call it, it runs when the spec
+// ends.
+func deferUndo(undo func(context.Context)) func(context.Context) {
 	done := false
 	once := func(ctx context.Context) {
 		if !done {
@@ -110,27 +132,30 @@ func undoable(undo func(context.Context)) func(context.Context) {
 	return once
 }
 
-// StopNode cuts a node's power.
+// StopNode kills a node, as a power failure would. It returns a function that starts the node again.
 func StopNode(ctx context.Context, node string) (start func(context.Context)) {
 	GinkgoHelper()
+
 	Run(ctx, "docker", "kill", node)
 
-	return undoable(func(ctx context.Context) {
+	return deferUndo(func(ctx context.Context) {
 		Run(ctx, "docker", "start", node)
 		Run(ctx, "kubectl", "wait", "node", node, "--for", "condition=Ready", "--timeout", "3m")
 	})
 }
 
-// StopAPIServer takes the API server away, with the scheduler and the controller manager.
+// StopAPIServer stops the API server, the scheduler and the controller manager. It returns a function that starts
+// them again.
 func StopAPIServer(ctx context.Context) (start func(context.Context)) {
 	GinkgoHelper()
 
+	// The kubelet runs a static pod only while its manifest is in the first of these directories.
 	const (
 		manifests = "/etc/kubernetes/manifests"
 		aside     = "/etc/kubernetes"
 	)
 
-	// The other two would exit on losing their leases, and then sit out a crash-loop back-off.
+	// Without the API server, the other two would lose their leases, exit, and then wait in a crash-loop back-off.
 	components := []string{"kube-apiserver", "kube-controller-manager", "kube-scheduler"}
 	move := func(ctx context.Context, from, to string) {
 		for _, name := range components {
@@ -145,7 +170,7 @@ func StopAPIServer(ctx context.Context) (start func(context.Context)) {
 
 	move(ctx, manifests, aside)
 
-	start = undoable(func(ctx context.Context) {
+	start = deferUndo(func(ctx context.Context) {
 		move(ctx, aside, manifests)
 		Eventually(ctx, ready).Should(Succeed())
 	})

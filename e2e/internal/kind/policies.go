@@ -2,35 +2,37 @@ package kind
 
 import (
 	"context"
-	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 )
 
-// EnforceNetworkPolicies has the nodes do that until the spec ends, which must be Serial. kind's own network
-// always does. The offline engine's does not, so there kube-network-policies judges each new connection.
+// EnforceNetworkPolicies makes the nodes enforce NetworkPolicies until the spec ends. The spec must be Serial.
+// kind's own network always enforces them. The network of hack/offline-kind does not, so there this function starts
+// kube-network-policies on each node.
 func EnforceNetworkPolicies(ctx context.Context) {
 	GinkgoHelper()
 
 	if _, err := Try(ctx, Path("hack", "offline-kind", "offline-kind"), "running"); err != nil {
+		// This is an ordinary kind cluster.
 		return
 	}
 
 	const account = "network-policies"
-	Run(ctx, "kubectl", "-n", "kube-system", "create", "serviceaccount", account)
+	Kubectl(ctx, "kube-system", "create", "serviceaccount", account)
 	Run(ctx, "kubectl", "create", "clusterrolebinding", account,
 		"--clusterrole=view", "--serviceaccount=kube-system:"+account)
 	DeferCleanup(func(ctx SpecContext) {
-		Run(ctx, "kubectl", "-n", "kube-system", "delete", "serviceaccount/"+account, "clusterrolebinding/"+account)
+		Kubectl(ctx, "kube-system", "delete", "serviceaccount/"+account, "clusterrolebinding/"+account)
 	})
 
-	token := Run(ctx, "kubectl", "-n", "kube-system", "create", "token", account)
-	for node := range strings.FieldsSeq(Run(ctx, "kind", "get", "nodes", "--name", Name())) {
+	token := Kubectl(ctx, "kube-system", "create", "token", account)
+	for _, node := range nodeNames(ctx) {
 		enforceOn(ctx, node, token)
 	}
 }
 
+// enforceOn starts kube-network-policies on a node, and sends each new TCP connection to it for a verdict.
 func enforceOn(ctx context.Context, node, token string) {
 	GinkgoHelper()
 
@@ -47,8 +49,8 @@ func enforceOn(ctx context.Context, node, token string) {
 	pid := OnNode(ctx, node, "sh", "-ec", start, "sh", token, controlPlane())
 	DeferCleanup(func(ctx SpecContext) { OnNode(ctx, node, "kill", pid) })
 
-	Eventually(ctx, func() string { return OnNode(ctx, node, "cat", "/proc/net/netfilter/nfnetlink_queue") }).
-		Should(HavePrefix("100"))
+	queues := func() string { return OnNode(ctx, node, "cat", "/proc/net/netfilter/nfnetlink_queue") }
+	Eventually(ctx, queues).Should(HavePrefix("100"))
 
 	// The program's own rules need nftables' queue statement, which some kernels lack.
 	rule := []string{"FORWARD", "-p", "tcp", "--syn", "-j", "NFQUEUE", "--queue-num", "100"}

@@ -25,21 +25,24 @@ const (
 	S3Bucket = "etcd-backups"
 )
 
-// S3 is a SeaweedFS for one spec, on the control plane, out of the way of specs that stop a worker.
+// S3 is a SeaweedFS server for one spec. It runs on the control plane node, so specs that stop a worker do not
+// affect it.
 type S3 struct {
 	Endpoint string
-	// Secret has the keys that Gardener's S3 stores take.
+	// Secret is the content of a Secret with the store's credentials, in the format that Gardener uses.
 	Secret map[string]string
 
 	service *corev1.Service
 }
 
-// StartS3 skips the spec if SeaweedFS is not installed.
+// StartS3 starts an S3 in a namespace and creates S3Bucket. It skips the spec if SeaweedFS is not installed.
 func StartS3(ctx context.Context, api client.Client, namespace string) S3 {
 	GinkgoHelper()
+
 	loadS3Image(ctx, testenv.Program(GinkgoTB(), "weed"))
+
 	meta := metav1.ObjectMeta{Namespace: namespace, Name: s3Name, Labels: map[string]string{"app": s3Name}}
-	s := S3{
+	store := S3{
 		Endpoint: "http://" + s3Name + "." + namespace + ".svc",
 		Secret: map[string]string{
 			"region":          "us-east-1",
@@ -55,12 +58,23 @@ func StartS3(ctx context.Context, api client.Client, namespace string) S3 {
 		},
 	}
 
-	Expect(api.Create(ctx, s.service)).To(Succeed())
+	Expect(api.Create(ctx, store.service)).To(Succeed())
+	Expect(api.Create(ctx, &corev1.Pod{ObjectMeta: meta, Spec: store.podSpec()})).To(Succeed())
+	Kubectl(ctx, namespace, "wait", "pod", s3Name, "--for", "condition=Ready", "--timeout", "3m")
 
-	Expect(api.Create(ctx, &corev1.Pod{ObjectMeta: meta, Spec: corev1.PodSpec{
+	const createBucket = `echo "s3.bucket.create -name $2" | ` +
+		`kubectl -n "$0" exec -i "$1" -- /weed shell -master 127.0.0.1:9333`
+
+	Run(ctx, "bash", "-c", createBucket, namespace, s3Name, S3Bucket)
+
+	return store
+}
+
+func (s S3) podSpec() corev1.PodSpec {
+	return corev1.PodSpec{
 		NodeName:                      controlPlane(),
 		TerminationGracePeriodSeconds: new(int64(0)),
-		// It would take the Service's S3_PORT for a setting.
+		// SeaweedFS would read the Service's variable S3_PORT as one of its own settings.
 		EnableServiceLinks: new(false),
 		SecurityContext: &corev1.PodSecurityContext{
 			RunAsNonRoot:   new(true),
@@ -77,7 +91,8 @@ func StartS3(ctx context.Context, api client.Client, namespace string) S3 {
 			ImagePullPolicy: corev1.PullNever,
 			WorkingDir:      "/tmp",
 			Command: []string{
-				"/weed", "server", "-s3", "-dir=/tmp", "-ip=127.0.0.1", "-s3.ip.bind=0.0.0.0", "-master.peers=none", "-master.telemetry=false",
+				"/weed", "server", "-s3", "-dir=/tmp", "-ip=127.0.0.1", "-s3.ip.bind=0.0.0.0",
+				"-master.peers=none", "-master.telemetry=false",
 				"-s3.port.iceberg=0", "-volume.max=100", "-volume.minFreeSpace=0", "-master.volumeSizeLimitMB=1024",
 			},
 			Env: []corev1.EnvVar{
@@ -85,7 +100,9 @@ func StartS3(ctx context.Context, api client.Client, namespace string) S3 {
 				{Name: "AWS_SECRET_ACCESS_KEY", Value: s.Secret["secretAccessKey"]},
 				{Name: "WEED_MASTER_VOLUME_GROWTH_COPY_1", Value: "1"},
 			},
-			Resources:    corev1.ResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("25m")}},
+			Resources: corev1.ResourceRequirements{
+				Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("25m")},
+			},
 			VolumeMounts: []corev1.VolumeMount{{Name: "data", MountPath: "/tmp"}},
 			ReadinessProbe: &corev1.Probe{
 				PeriodSeconds: 1,
@@ -96,15 +113,11 @@ func StartS3(ctx context.Context, api client.Client, namespace string) S3 {
 				Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
 			},
 		}},
-	}})).To(Succeed())
-
-	Run(ctx, "kubectl", "-n", namespace, "wait", "pod", s3Name, "--for", "condition=Ready", "--timeout", "3m")
-	Run(ctx, "bash", "-c", `echo "s3.bucket.create -name $2" | kubectl -n "$0" exec -i "$1" -- /weed shell -master 127.0.0.1:9333`, namespace, s3Name, S3Bucket)
-
-	return s
+	}
 }
 
-// loadS3Image packs the program with its loader, which is all that it needs: there is no base image.
+// loadS3Image builds SeaweedFS's image and loads it onto the control plane node, unless it is already there. There
+// is no base image: the program needs only its dynamic loader.
 func loadS3Image(ctx context.Context, weed string) {
 	GinkgoHelper()
 
@@ -112,7 +125,6 @@ func loadS3Image(ctx context.Context, weed string) {
 		return
 	}
 
-	archive := filepath.Join(GinkgoT().TempDir(), "s3.tar")
 	program, err := elf.Open(weed)
 	Expect(err).NotTo(HaveOccurred())
 	defer program.Close()
@@ -121,23 +133,31 @@ func loadS3Image(ctx context.Context, weed string) {
 	if section := program.Section(".interp"); section != nil {
 		name, err := section.Data()
 		Expect(err).NotTo(HaveOccurred())
+
 		loader := strings.TrimRight(string(name), "\x00")
 		files = append(files, loader+":"+loader)
 	}
 
+	archive := filepath.Join(GinkgoT().TempDir(), "s3.tar")
 	Run(ctx, "mkimage", append([]string{"-tag", s3Image, "-output", archive}, files...)...)
 	Run(ctx, "kind", "load", "image-archive", "--name", Name(), "--nodes", controlPlane(), archive)
 }
 
-// CutOff stops the store where it stands, connections and all, until the returned function is called.
-func (s S3) CutOff(ctx context.Context, api client.Client) (mend func(context.Context)) {
+// Freeze suspends the store's process, so that its connections stay open but get no answer.
+// It returns a function that resumes the process.
+func (s S3) Freeze(ctx context.Context, api client.Client) (resume func(context.Context)) {
 	GinkgoHelper()
+
+	// The pod has the same name as the Service.
 	pod := &corev1.Pod{}
 	Expect(api.Get(ctx, client.ObjectKeyFromObject(s.service), pod)).To(Succeed())
-	pid := OnNode(ctx, controlPlane(), "crictl", "inspect", "--output", "go-template",
-		"--template", "{{.info.pid}}", Container(ctx, pod, s3Name))
-	signal := func(ctx context.Context, name string) { OnNode(ctx, controlPlane(), "sh", "-c", "kill -"+name+" "+pid) }
+
+	pid := containerPID(ctx, pod, s3Name)
+	signal := func(ctx context.Context, name string) {
+		OnNode(ctx, controlPlane(), "sh", "-c", "kill -"+name+" "+pid)
+	}
+
 	signal(ctx, "STOP")
 
-	return undoable(func(ctx context.Context) { signal(ctx, "CONT") })
+	return deferUndo(func(ctx context.Context) { signal(ctx, "CONT") })
 }

@@ -1,4 +1,5 @@
-// Package mirror names images as a registry policy does, so that nothing of the original name is left.
+// Package mirror rewrites image names as a registry policy does, so that nothing of the original name is left.
+// The webhook in cmd/injector and the suites use it to agree on the rewritten names.
 package mirror
 
 import (
@@ -7,13 +8,13 @@ import (
 	"strings"
 )
 
-// A pod's image differs from its workload's too, as when two policies are at work.
+// Pods and workloads get different prefixes, as they would if two policies applied.
 const (
 	forWorkloads = "mirror.invalid/workloads:"
 	forPods      = "mirror.invalid/pods:"
 )
 
-// Rewrite returns the image that an object of that kind gets. It leaves its own result as it is.
+// Rewrite returns the image that an object of that kind gets. Rewriting the result again does not change it.
 func Rewrite(kind, image string) string {
 	if strings.HasPrefix(image, forPods) {
 		return image

@@ -1,49 +1,72 @@
 package traffic
 
 import (
-	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/anishathalye/porcupine"
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
-// request reads a key. With write it then sets the key, and with expect too, only if it held that.
-// No value is written twice.
-type request struct{ key, write, expect string }
-
-func (r request) apply(value string) string {
-	if r.write != "" && (r.expect == "" || r.expect == value) {
-		return r.write
-	}
-
-	return value
+// request reads a key, and may then write it.
+type request struct {
+	key string
+	// write is the key's new value. It is empty for a read. No value is written twice.
+	write string
+	// expect, if set, makes the write depend on the key having this value.
+	expect string
 }
 
+// apply returns the value that a key has after the request, given its value before.
+func (r request) apply(value string) string {
+	if r.write == "" {
+		return value
+	}
+
+	if r.expect != "" && r.expect != value {
+		return value
+	}
+
+	return r.write
+}
+
+// operation is a request with its outcome.
 type operation struct {
 	request
+
 	client     int
 	start, end time.Time
-	// A write that was not answered may have happened, or may yet.
+
+	// answered is false if the request failed or timed out. Such a write may have happened, or may still happen.
 	answered bool
+	// seen is the value that the key had just before the request.
 	seen     string
 	cluster  uint64
 	revision int64
 }
 
+func (op operation) clusterID() string { return strconv.FormatUint(op.cluster, 16) }
+
+func (op operation) isAcknowledgedWrite() bool { return op.answered && op.write != "" }
+
+func (op operation) isLedgerEntry() bool { return strings.HasPrefix(op.key, ledgerPrefix) }
+
+func (op operation) answeredBy(cluster string) bool { return op.answered && op.clusterID() == cluster }
+
+func (op operation) answeredAfter(cluster string, revision int64) bool {
+	return op.answeredBy(cluster) && op.revision > revision
+}
+
 // History is a record of requests and their answers.
 type History []operation
 
-// writes returns when each write was acknowledged after the given moment, in order.
-func (h History) writes(since time.Time) []time.Time {
+// writeTimes returns when each write was acknowledged after the given moment, in order.
+func (h History) writeTimes(since time.Time) []time.Time {
 	var times []time.Time
 	for _, op := range h {
-		if op.answered && op.write != "" && op.end.After(since) {
+		if op.isAcknowledgedWrite() && op.end.After(since) {
 			times = append(times, op.end)
 		}
 	}
@@ -54,19 +77,22 @@ func (h History) writes(since time.Time) []time.Time {
 }
 
 // Writes counts the writes that were acknowledged after the given moment.
-func (h History) Writes(since time.Time) int { return len(h.writes(since)) }
+func (h History) Writes(since time.Time) int { return len(h.writeTimes(since)) }
 
-// LongestPause is the longest time, between two moments, in which no write was acknowledged.
+// LongestPause returns the longest time between from and to in which no write was acknowledged.
 func (h History) LongestPause(from, to time.Time) time.Duration {
 	var longest time.Duration
-	for _, next := range h.writes(from) {
+
+	previous := from
+
+	for _, next := range h.writeTimes(from) {
 		if next.Before(to) {
-			longest = max(longest, next.Sub(from))
-			from = next
+			longest = max(longest, next.Sub(previous))
+			previous = next
 		}
 	}
 
-	return max(longest, to.Sub(from))
+	return max(longest, to.Sub(previous))
 }
 
 // Clusters returns the IDs, in hexadecimal, of the clusters that answered.
@@ -81,12 +107,15 @@ func (h History) Clusters() []string {
 	return sets.List(ids)
 }
 
-// Lost returns the acknowledged keys that are missing from a Ledger that was read afterwards.
+// Lost returns the acknowledged ledger keys that are missing from a ledger that was read afterwards.
 func (h History) Lost(ledger []string) []string {
 	present := sets.New(ledger...)
+
 	var lost []string
+
 	for _, op := range h {
-		if op.answered && strings.HasPrefix(op.key, ledgerPrefix) && !present.Has(op.key) {
+		acknowledged := op.answered && op.isLedgerEntry()
+		if acknowledged && !present.Has(op.key) {
 			lost = append(lost, op.key)
 		}
 	}
@@ -94,18 +123,22 @@ func (h History) Lost(ledger []string) []string {
 	return lost
 }
 
-// Until leaves out what a cluster has answered after a revision. It is the history that has to hold, once
-// a recovery has kept that revision.
+// Until returns the history without what a cluster answered after a revision. This is the history that must still
+// hold after a recovery has gone back to that revision.
 func (h History) Until(cluster string, revision int64) History {
 	return slices.DeleteFunc(slices.Clone(h), func(op operation) bool {
-		return op.answered && op.clusterID() == cluster && op.revision > revision
+		return op.answeredAfter(cluster, revision)
 	})
 }
 
-// Resurrected returns the keys in a Ledger that a cluster had acknowledged only after the revision.
-func (h History) Resurrected(ledger []string, cluster string, revision int64) (keys []string) {
+// NotRolledBack returns the keys in a ledger that a cluster acknowledged after a revision. There must be none after
+// a recovery has gone back to that revision.
+func (h History) NotRolledBack(ledger []string, cluster string, revision int64) []string {
+	var keys []string
+
 	for _, op := range h {
-		if op.answered && op.clusterID() == cluster && op.revision > revision && strings.HasPrefix(op.key, ledgerPrefix) && slices.Contains(ledger, op.key) {
+		addedLater := op.isLedgerEntry() && op.answeredAfter(cluster, revision)
+		if addedLater && slices.Contains(ledger, op.key) {
 			keys = append(keys, op.key)
 		}
 	}
@@ -113,82 +146,16 @@ func (h History) Resurrected(ledger []string, cluster string, revision int64) (k
 	return keys
 }
 
-// Revisions returns the lowest and the highest that a cluster has answered with.
+// Revisions returns the lowest and the highest revision that a cluster has answered with.
 func (h History) Revisions(cluster string) (lowest, highest int64) {
 	lowest = math.MaxInt64
+
 	for _, op := range h {
-		if op.answered && op.clusterID() == cluster {
+		if op.answeredBy(cluster) {
 			lowest = min(lowest, op.revision)
 			highest = max(highest, op.revision)
 		}
 	}
 
 	return lowest, highest
-}
-
-func (op operation) clusterID() string { return strconv.FormatUint(op.cluster, 16) }
-
-var registerModel = porcupine.Model{
-	Init: func() any { return "" },
-	Step: func(value, input, _ any) (bool, any) {
-		op := input.(operation)
-		return !op.answered || op.seen == value, op.apply(value.(string))
-	},
-	DescribeOperation: func(input, _ any) string {
-		op := input.(operation)
-		return fmt.Sprintf("%+v saw %q (answered: %t)", op.request, op.seen, op.answered)
-	},
-}
-
-// Linearizable returns an error unless the history of every register is linearizable. It then also
-// draws the offending history in an HTML file at the given path.
-func (h History) Linearizable(drawing string) error {
-	byKey := h.registers()
-	for _, key := range slices.Sorted(maps.Keys(byKey)) {
-		result, info := porcupine.CheckOperationsVerbose(registerModel, byKey[key], time.Minute)
-		if result != porcupine.Ok {
-			if err := porcupine.VisualizePath(registerModel, info, drawing); err != nil {
-				return fmt.Errorf("the history of %s is %s, and drawing it failed: %w", key, result, err)
-			}
-
-			return fmt.Errorf("the history of %s is %s: see %s", key, result, drawing)
-		}
-	}
-
-	return nil
-}
-
-// registers leaves out unanswered requests whose value nobody saw. Every answer shows the value
-// before it, so these had no effect that matters, and each would double the search.
-func (h History) registers() map[string][]porcupine.Operation {
-	seen := sets.New[string]()
-	for _, op := range h {
-		if op.seen != "" {
-			seen.Insert(op.seen)
-		}
-	}
-
-	byKey := map[string][]porcupine.Operation{}
-	for _, op := range h {
-		if !strings.HasPrefix(op.key, registerPrefix) || !op.answered && !seen.Has(op.write) {
-			continue
-		}
-
-		// Differences use the monotonic clock.
-		call := op.start.Sub(h[0].start)
-
-		end := op.end.Sub(h[0].start)
-		if !op.answered {
-			end = math.MaxInt64
-		}
-
-		byKey[op.key] = append(byKey[op.key], porcupine.Operation{
-			ClientId: op.client,
-			Input:    op,
-			Call:     int64(call),
-			Return:   int64(end),
-		})
-	}
-
-	return byKey
 }

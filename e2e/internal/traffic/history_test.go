@@ -27,40 +27,54 @@ func TestLinearizable(t *testing.T) {
 	swap := func(from, to string) request { return request{key: key, write: to, expect: from} }
 	first := answered(0, 1, put("a"), "")
 
-	for name, test := range map[string]struct {
+	tests := map[string]struct {
 		history History
 		legal   bool
 	}{
 		"a read overlaps a write": {
-			History{first, answered(2, 5, put("b"), "a"), answered(3, 4, get, "a")},
-			true,
+			history: History{first, answered(2, 5, put("b"), "a"), answered(3, 4, get, "a")},
+			legal:   true,
 		},
 		"a swap fails": {
-			History{first, answered(2, 3, swap("x", "b"), "a"), answered(4, 5, get, "a")},
-			true,
+			history: History{first, answered(2, 3, swap("x", "b"), "a"), answered(4, 5, get, "a")},
+			legal:   true,
 		},
 		"an unanswered write lands late": {
-			History{first, unanswered(2, 3, put("b")), answered(4, 5, get, "a"), answered(6, 7, get, "b")},
-			true,
+			history: History{first, unanswered(2, 3, put("b")), answered(4, 5, get, "a"), answered(6, 7, get, "b")},
+			legal:   true,
 		},
-		"an unanswered write vanishes": {History{first, unanswered(2, 3, put("b")), answered(4, 5, get, "a")}, true},
+		"an unanswered write vanishes": {
+			history: History{first, unanswered(2, 3, put("b")), answered(4, 5, get, "a")},
+			legal:   true,
+		},
 		"a stale read": {
-			History{first, answered(2, 3, put("b"), "a"), answered(4, 5, get, "a")},
-			false,
+			history: History{first, answered(2, 3, put("b"), "a"), answered(4, 5, get, "a")},
+			legal:   false,
 		},
-		"an emptied store": {History{first, answered(2, 3, get, "")}, false},
+		"an emptied store": {
+			history: History{first, answered(2, 3, get, "")},
+			legal:   false,
+		},
 		"two swaps win": {
-			History{first, answered(2, 5, swap("a", "b"), "a"), answered(3, 4, swap("a", "c"), "a")},
-			false,
+			history: History{first, answered(2, 5, swap("a", "b"), "a"), answered(3, 4, swap("a", "c"), "a")},
+			legal:   false,
 		},
-		"a value from nowhere": {History{first, answered(2, 3, get, "z")}, false},
+		"a value from nowhere": {
+			history: History{first, answered(2, 3, get, "z")},
+			legal:   false,
+		},
 		"an unanswered write is undone": {
-			History{first, unanswered(2, 3, put("b")), answered(4, 5, get, "b"), answered(6, 7, get, "a")},
-			false,
+			history: History{first, unanswered(2, 3, put("b")), answered(4, 5, get, "b"), answered(6, 7, get, "a")},
+			legal:   false,
 		},
-	} {
+	}
+
+	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
-			if err := test.history.Linearizable(filepath.Join(t.TempDir(), "history.html")); (err == nil) != test.legal {
+			err := test.history.Linearizable(filepath.Join(t.TempDir(), "history.html"))
+
+			linearizable := err == nil
+			if linearizable != test.legal {
 				t.Errorf("legal is %t, but the verdict is %v", test.legal, err)
 			}
 		})
@@ -70,9 +84,16 @@ func TestLinearizable(t *testing.T) {
 func TestLedgerAndProgress(t *testing.T) {
 	g := NewWithT(t)
 	entry := func(name string) request { return request{key: ledgerPrefix + name, write: name} }
-	stranger := answered(5, 6, request{key: registerPrefix + "0"}, "")
-	stranger.cluster = 0xb
-	history := History{answered(0, 1, entry("kept"), ""), unanswered(3, 4, entry("unsure")), stranger, answered(7, 8, entry("lost"), "")}
+
+	otherCluster := answered(5, 6, request{key: registerPrefix + "0"}, "")
+	otherCluster.cluster = 0xb
+
+	history := History{
+		answered(0, 1, entry("kept"), ""),
+		unanswered(3, 4, entry("unsure")),
+		otherCluster,
+		answered(7, 8, entry("lost"), ""),
+	}
 
 	g.Expect(history.Lost([]string{ledgerPrefix + "kept"})).To(ConsistOf(ledgerPrefix + "lost"))
 	g.Expect(history.Clusters()).To(ConsistOf("a", "b"))

@@ -10,8 +10,8 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 )
 
-// Member is a connection to one etcd member. It is bare gRPC, because etcd's own client retries and
-// balances, which would hide who answered and how often a write was sent.
+// Member is a connection to one etcd member. It uses bare gRPC, because etcd's own client retries and balances
+// requests. That would hide which member answered, and how often a write was sent.
 type Member struct {
 	pb.KVClient
 	pb.ClusterClient
@@ -29,19 +29,27 @@ func Dial(address string, config *tls.Config) (*Member, error) {
 		transport = credentials.NewTLS(config)
 	}
 
-	conn, err := grpc.NewClient("passthrough:///"+address, grpc.WithTransportCredentials(transport), grpc.WithNoProxy())
+	conn, err := grpc.NewClient("passthrough:///"+address,
+		grpc.WithTransportCredentials(transport), grpc.WithNoProxy())
 	if err != nil {
 		return nil, err
 	}
 
-	return &Member{pb.NewKVClient(conn), pb.NewClusterClient(conn), pb.NewMaintenanceClient(conn), pb.NewWatchClient(conn), pb.NewLeaseClient(conn), conn}, nil
+	return &Member{
+		KVClient:          pb.NewKVClient(conn),
+		ClusterClient:     pb.NewClusterClient(conn),
+		MaintenanceClient: pb.NewMaintenanceClient(conn),
+		WatchClient:       pb.NewWatchClient(conn),
+		LeaseClient:       pb.NewLeaseClient(conn),
+		conn:              conn,
+	}, nil
 }
 
 // Close ends the connection.
 func (m *Member) Close() { _ = m.conn.Close() }
 
-// Ledger returns the keys of the ledger that this member holds, by a linearizable read.
-func (m *Member) Ledger(ctx context.Context) ([]string, error) {
+// LedgerKeys returns the keys of the ledger that this member holds, by a linearizable read.
+func (m *Member) LedgerKeys(ctx context.Context) ([]string, error) {
 	response, err := m.Range(ctx, &pb.RangeRequest{
 		Key:      []byte(ledgerPrefix),
 		RangeEnd: []byte(ledgerEnd),
@@ -59,13 +67,31 @@ func (m *Member) Ledger(ctx context.Context) ([]string, error) {
 	return keys, nil
 }
 
-// do sends the request once. It returns the key's value from just before, and who answered.
-func (m *Member) do(ctx context.Context, r request) (seen string, header *pb.ResponseHeader, err error) {
+// do sends the request once. It returns the value that the key had just before, and the response's header.
+func (m *Member) do(ctx context.Context, req request) (string, *pb.ResponseHeader, error) {
+	response, err := m.Txn(ctx, req.transaction())
+	if err != nil {
+		return "", nil, err
+	}
+
+	found := response.Responses[0].GetResponseRange().GetKvs()
+	if len(found) == 0 {
+		return "", response.Header, nil
+	}
+
+	return string(found[0].Value), response.Header, nil
+}
+
+// transaction returns the request in etcd's terms. Both branches begin by reading the key.
+func (r request) transaction() *pb.TxnRequest {
 	key := []byte(r.key)
-	txn := &pb.TxnRequest{}
 	get := &pb.RequestOp{Request: &pb.RequestOp_RequestRange{RequestRange: &pb.RangeRequest{Key: key}}}
-	txn.Success = []*pb.RequestOp{get}
-	txn.Failure = []*pb.RequestOp{get}
+
+	txn := &pb.TxnRequest{
+		Success: []*pb.RequestOp{get},
+		Failure: []*pb.RequestOp{get},
+	}
+
 	if r.write != "" {
 		put := &pb.PutRequest{Key: key, Value: []byte(r.write)}
 		txn.Success = append(txn.Success, &pb.RequestOp{Request: &pb.RequestOp_RequestPut{RequestPut: put}})
@@ -79,14 +105,5 @@ func (m *Member) do(ctx context.Context, r request) (seen string, header *pb.Res
 		}}
 	}
 
-	response, err := m.Txn(ctx, txn)
-	if err != nil {
-		return "", nil, err
-	}
-
-	for _, kv := range response.Responses[0].GetResponseRange().GetKvs() {
-		seen = string(kv.Value)
-	}
-
-	return seen, response.Header, nil
+	return txn
 }

@@ -1,7 +1,3 @@
-// Package traffic keeps an etcd cluster busy with concurrent clients, and judges what they saw.
-//
-// The clients read, write and compare-and-swap a few shared registers, which tests linearizability,
-// and add keys to a ledger, where none may go missing.
 package traffic
 
 import (
@@ -15,17 +11,18 @@ import (
 )
 
 const (
-	clients   = 4
-	registers = 3
+	clientCount   = 4
+	registerCount = 3
 
 	registerPrefix = "register/"
 	ledgerPrefix   = "ledger/"
-	ledgerEnd      = "ledger0"
+	// ledgerEnd is the first key after all those with ledgerPrefix.
+	ledgerEnd = "ledger0"
 
-	// A client moves to the next member after this many requests, so that all of them are heard.
+	// A client moves to the next member after this many requests, so that the history covers every member.
 	requestsPerVisit = 40
-	pause            = 50 * time.Millisecond
-	timeout          = 2 * time.Second
+	requestInterval  = 50 * time.Millisecond
+	requestTimeout   = 2 * time.Second
 )
 
 // Traffic is a set of running clients.
@@ -44,9 +41,10 @@ type Traffic struct {
 func Start(ctx context.Context, addresses []string, config *tls.Config) *Traffic {
 	t := &Traffic{addresses: addresses, tls: config}
 	ctx, t.stop = context.WithCancel(ctx)
-	for id := range clients {
-		c := &client{traffic: t, id: id, known: map[string]string{}}
-		t.running.Go(func() { c.run(ctx) })
+
+	for id := range clientCount {
+		worker := &client{traffic: t, id: id, lastSeen: map[string]string{}}
+		t.running.Go(func() { worker.run(ctx) })
 	}
 
 	return t
@@ -58,7 +56,7 @@ func (t *Traffic) Stop() {
 	t.running.Wait()
 }
 
-// History returns what has happened so far.
+// History returns a copy of all the operations so far.
 func (t *Traffic) History() History {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -66,75 +64,95 @@ func (t *Traffic) History() History {
 	return slices.Clone(t.history)
 }
 
+func (t *Traffic) record(op operation) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+
+	t.history = append(t.history, op)
+}
+
 type client struct {
 	traffic *Traffic
 	id      int
 	sent    int
-	// known holds the last value that this client saw in each register.
-	known map[string]string
+	// lastSeen holds the last value that this client saw in each register.
+	lastSeen map[string]string
 }
 
 func (c *client) run(ctx context.Context) {
-	for turn := c.id; ctx.Err() == nil; turn++ {
-		if member, err := Dial(c.traffic.addresses[turn%len(c.traffic.addresses)], c.traffic.tls); err == nil {
-			c.visit(ctx, member)
-			member.Close()
-		}
+	addresses := c.traffic.addresses
 
-		time.Sleep(pause)
+	// Each client starts at another member.
+	for turn := c.id; ctx.Err() == nil; turn++ {
+		c.visit(ctx, addresses[turn%len(addresses)])
+		time.Sleep(requestInterval)
 	}
 }
 
-// visit begins with a read, since a write to a member that is down would have an unknown outcome.
-func (c *client) visit(ctx context.Context, member *Member) {
-	r := request{key: register()}
+// visit sends requests to one member, until one fails or requestsPerVisit have been sent.
+func (c *client) visit(ctx context.Context, address string) {
+	member, err := Dial(address, c.traffic.tls)
+	if err != nil {
+		return
+	}
+	defer member.Close()
+
+	// The first request is a read, because a write to a member that is down would have an unknown outcome.
+	req := request{key: randomRegister()}
+
 	for range requestsPerVisit {
-		if !c.send(ctx, member, r) {
+		if err := c.send(ctx, member, req); err != nil {
 			return
 		}
 
-		time.Sleep(pause)
-		r = c.next()
+		time.Sleep(requestInterval)
+
+		req = c.nextRequest()
 	}
 }
 
-func register() string { return fmt.Sprint(registerPrefix, rand.N(registers)) }
+func randomRegister() string { return fmt.Sprint(registerPrefix, rand.N(registerCount)) }
 
-func (c *client) next() request {
+// nextRequest picks one of four kinds of request at random.
+func (c *client) nextRequest() request {
 	c.sent++
-	key := register()
+
+	key := randomRegister()
 	unique := fmt.Sprintf("%d-%d", c.id, c.sent)
+
 	switch rand.N(4) {
-	case 0:
+	case 0: // Read a register.
 		return request{key: key}
-	case 1:
+	case 1: // Write a register.
 		return request{key: key, write: unique}
-	case 2:
-		return request{key: key, write: unique, expect: c.known[key]}
-	default:
+	case 2: // Compare and swap a register.
+		return request{key: key, write: unique, expect: c.lastSeen[key]}
+	default: // Add a key to the ledger.
 		return request{key: ledgerPrefix + unique, write: unique}
 	}
 }
 
-func (c *client) send(ctx context.Context, member *Member, r request) bool {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+// send sends a request once, and records it in the history whether or not it is answered.
+func (c *client) send(ctx context.Context, member *Member, req request) error {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 
-	op := operation{request: r, client: c.id, start: time.Now()}
-	seen, header, err := member.do(ctx, r)
+	op := operation{request: req, client: c.id, start: time.Now()}
+	seen, header, err := member.do(ctx, req)
+	op.end = time.Now()
+
+	if err != nil {
+		c.traffic.record(op)
+		return err
+	}
+
+	op.answered = true
 	op.seen = seen
 	op.cluster = header.GetClusterId()
 	op.revision = header.GetRevision()
-	op.end = time.Now()
-	op.answered = err == nil
-	if op.answered {
-		c.known[r.key] = r.apply(op.seen)
-	}
+	c.traffic.record(op)
 
-	c.traffic.mu.Lock()
-	defer c.traffic.mu.Unlock()
+	c.lastSeen[req.key] = req.apply(seen)
 
-	c.traffic.history = append(c.traffic.history, op)
-
-	return op.answered
+	return nil
 }
