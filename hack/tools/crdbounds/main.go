@@ -15,14 +15,16 @@ import (
 )
 
 const (
-	// The time to parse a quantity grows with its digits, and with those that its exponent stands for.
+	// The time to parse a quantity grows with its length and with its exponent, so both are limited.
 	longestQuantity = 64
 	quantityPattern = `^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?0*[0-9]{1,2})?$`
-	// The format date-time also admits small letters, any separator before the fraction, and any offset.
+
+	// The format date-time admits more than Go can parse: small letters, any separator before the fraction, and
+	// any offset.
 	timePattern = `^[0-9-]{10}T[0-9:]{8}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$`
 )
 
-// schema is plain data, so that the file keeps all that the generator wrote.
+// schema is an OpenAPI schema as plain data, so that rewriting a file keeps everything that the generator wrote.
 type schema = map[string]any
 
 func main() {
@@ -44,33 +46,35 @@ func rewrite(file string) error {
 		return err
 	}
 
-	versions, _ := below(crd, "spec")["versions"].([]any)
+	versions, _ := mappingAt(crd, "spec")["versions"].([]any)
 	for _, version := range versions {
-		bound(below(version, "schema", "openAPIV3Schema", "properties", "spec"))
+		bound(mappingAt(version, "schema", "openAPIV3Schema", "properties", "spec"))
 	}
 
-	if text, err = yaml.Marshal(crd); err != nil {
+	text, err = yaml.Marshal(crd)
+	if err != nil {
 		return err
 	}
 
 	return os.WriteFile(file, append([]byte("---\n"), text...), 0o600)
 }
 
-// bound keeps a limit that a marker has set.
+// bound adds limits to a field and to every field below it. It keeps a limit that a marker has set.
 func bound(field schema) {
 	if field == nil {
 		return
 	}
 
 	isIntOrString := field["x-kubernetes-int-or-string"] == true
+	hasQuantityRule := strings.Contains(fmt.Sprint(field["x-kubernetes-validations"]), "isQuantity(")
 
 	switch {
-	// A port's name or a percentage has no pattern.
+	// This is a quantity. The generator gives no pattern to other such fields, like a port or a percentage.
 	case isIntOrString && field["pattern"] != nil:
 		field["pattern"] = quantityPattern
 		setUnlessGiven(field, "maxLength", longestQuantity)
-	// Such a rule has a better message than a pattern, and has to limit the exponent itself.
-	case isIntOrString && strings.Contains(fmt.Sprint(field["x-kubernetes-validations"]), "isQuantity("):
+	// A CEL rule gives a better message than a pattern, so none is added. The rule must limit the exponent itself.
+	case isIntOrString && hasQuantityRule:
 		setUnlessGiven(field, "maxLength", longestQuantity)
 	case isIntOrString || field["format"] == "int32":
 		setUnlessGiven(field, "minimum", math.MinInt32)
@@ -79,12 +83,12 @@ func bound(field schema) {
 		setUnlessGiven(field, "pattern", timePattern)
 	}
 
-	for _, property := range below(field, "properties") {
-		bound(below(property))
+	for _, property := range mappingAt(field, "properties") {
+		bound(mappingAt(property))
 	}
 
-	bound(below(field, "items"))
-	bound(below(field, "additionalProperties"))
+	bound(mappingAt(field, "items"))
+	bound(mappingAt(field, "additionalProperties"))
 }
 
 func setUnlessGiven(field schema, key string, value any) {
@@ -93,12 +97,12 @@ func setUnlessGiven(field schema, key string, value any) {
 	}
 }
 
-// below is nil if there is no mapping at that path.
-func below(value any, path ...string) schema {
+// mappingAt returns the mapping at a path below a value, or nil if there is none.
+func mappingAt(value any, path ...string) schema {
 	mapping, _ := value.(schema)
 	if len(path) == 0 {
 		return mapping
 	}
 
-	return below(mapping[path[0]], path[1:]...)
+	return mappingAt(mapping[path[0]], path[1:]...)
 }

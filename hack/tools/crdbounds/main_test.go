@@ -49,12 +49,17 @@ properties:
 }
 
 func TestTheQuantityPatternAdmitsOnlyWhatDecodesQuickly(t *testing.T) {
-	for quantity, admitted := range map[string]bool{
-		"500m": true, "2Gi": true, "1.5": true, ".5": true, "+1E": true, "1e3": true, "1e-99": true, "1e003": true,
-		"1e1.5": false, "1e100": false, "1e-999999999": false, "2GB": false, "": false,
-	} {
-		if regexp.MustCompile(quantityPattern).MatchString(quantity) != admitted {
-			t.Errorf("%q: admitted should be %t", quantity, admitted)
+	pattern := regexp.MustCompile(quantityPattern)
+
+	for _, quantity := range []string{"500m", "2Gi", "1.5", ".5", "+1E", "1e3", "1e-99", "1e003"} {
+		if !pattern.MatchString(quantity) {
+			t.Errorf("%q should be admitted", quantity)
+		}
+	}
+
+	for _, quantity := range []string{"1e1.5", "1e100", "1e-999999999", "2GB", ""} {
+		if pattern.MatchString(quantity) {
+			t.Errorf("%q should be refused", quantity)
 		}
 	}
 }

@@ -26,62 +26,80 @@ import (
 
 const caBundlePath = "etc/ssl/certs/ca-certificates.crt"
 
+const (
+	fileMode    = 0o644
+	programMode = 0o755
+)
+
 type options struct {
-	tag, output, arch, user, entrypoint, cmd string
-	programs                                 []string
+	tag        string
+	output     string
+	arch       string
+	user       string
+	entrypoint string
+	cmd        string
+	// programs are the arguments, each of the form SOURCE:DESTINATION.
+	programs []string
 }
 
 func main() {
-	var o options
-	flag.StringVar(&o.tag, "tag", "", "the image's name")
-	flag.StringVar(&o.output, "output", "", "the archive to write")
-	flag.StringVar(&o.arch, "arch", runtime.GOARCH, "the programs' architecture")
-	flag.StringVar(&o.user, "user", "", "the user to run as")
-	flag.StringVar(&o.entrypoint, "entrypoint", "", "the entry point")
-	flag.StringVar(&o.cmd, "cmd", "", "the default command")
-	flag.Parse()
-	o.programs = flag.Args()
+	var opts options
 
-	if err := write(o); err != nil {
+	flag.StringVar(&opts.tag, "tag", "", "the image's name")
+	flag.StringVar(&opts.output, "output", "", "the archive to write")
+	flag.StringVar(&opts.arch, "arch", runtime.GOARCH, "the programs' architecture")
+	flag.StringVar(&opts.user, "user", "", "the user to run as")
+	flag.StringVar(&opts.entrypoint, "entrypoint", "", "the entry point")
+	flag.StringVar(&opts.cmd, "cmd", "", "the default command")
+	flag.Parse()
+
+	opts.programs = flag.Args()
+
+	if err := write(opts); err != nil {
 		fmt.Fprintln(os.Stderr, "mkimage:", err)
 		os.Exit(1)
 	}
 }
 
-func write(o options) error {
-	tag, err := name.NewTag(o.tag, name.StrictValidation)
+func write(opts options) error {
+	tag, err := name.NewTag(opts.tag, name.StrictValidation)
 	if err != nil {
 		return fmt.Errorf("-tag: %w", err)
 	}
-	files, err := fileSystem(o.programs)
+
+	files, err := fileSystem(opts.programs)
 	if err != nil {
 		return err
 	}
-	layer, err := tarball.LayerFromOpener(
-		func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(files)), nil },
-		tarball.WithCompressedCaching,
-	)
+
+	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(files)), nil }
+
+	layer, err := tarball.LayerFromOpener(open, tarball.WithCompressedCaching)
 	if err != nil {
 		return err
 	}
+
 	image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
 		OS:           "linux",
-		Architecture: o.arch,
+		Architecture: opts.arch,
 		RootFS:       v1.RootFS{Type: "layers"},
 		Config: v1.Config{
-			User:       o.user,
-			Entrypoint: strings.Fields(o.entrypoint),
-			Cmd:        strings.Fields(o.cmd),
+			User:       opts.user,
+			Entrypoint: strings.Fields(opts.entrypoint),
+			Cmd:        strings.Fields(opts.cmd),
 			Env:        []string{"PATH=/usr/local/bin:/usr/bin:/bin"},
 		},
 	})
 	if err != nil {
 		return err
 	}
-	if image, err = mutate.AppendLayers(image, layer); err != nil {
+
+	image, err = mutate.AppendLayers(image, layer)
+	if err != nil {
 		return err
 	}
-	return tarball.WriteToFile(o.output, tag, image)
+
+	return tarball.WriteToFile(opts.output, tag, image)
 }
 
 // fileSystem returns a tar archive of the programs and of Mozilla's root certificates.
@@ -89,54 +107,81 @@ func fileSystem(programs []string) ([]byte, error) {
 	if len(programs) == 0 {
 		return nil, errors.New("name at least one SOURCE:DESTINATION")
 	}
-	var buffer bytes.Buffer
-	archive := tar.NewWriter(&buffer)
-	add := func(path string, mode int64, content []byte) error {
-		if err := archive.WriteHeader(&tar.Header{Name: path, Mode: mode, Size: int64(len(content))}); err != nil {
-			return err
-		}
-		_, err := archive.Write(content)
-		return err
-	}
 
-	if err := add(caBundlePath, 0o644, rootCertificates()); err != nil {
+	var buffer bytes.Buffer
+
+	archive := tar.NewWriter(&buffer)
+
+	if err := addFile(archive, caBundlePath, fileMode, rootCertificates()); err != nil {
 		return nil, err
 	}
-	added := map[string]string{}
-	for _, program := range programs {
-		source, destination, ok := strings.Cut(program, ":/")
-		if !ok {
-			return nil, fmt.Errorf("%q is not SOURCE:DESTINATION with an absolute destination", program)
-		}
-		// A program with several names is stored once.
-		if first, found := added[source]; found {
-			if err := archive.WriteHeader(&tar.Header{Name: destination, Mode: 0o755, Typeflag: tar.TypeLink, Linkname: first}); err != nil {
-				return nil, err
-			}
-			continue
-		}
-		added[source] = destination
-		content, err := os.ReadFile(source)
-		if err != nil {
-			return nil, err
-		}
-		if err := add(destination, 0o755, content); err != nil {
-			return nil, err
-		}
+
+	if err := addPrograms(archive, programs); err != nil {
+		return nil, err
 	}
+
 	if err := archive.Close(); err != nil {
 		return nil, err
 	}
+
 	return buffer.Bytes(), nil
+}
+
+// addPrograms stores each source once. Any further destination of the same source becomes a hard link.
+func addPrograms(archive *tar.Writer, programs []string) error {
+	storedAt := map[string]string{}
+
+	for _, program := range programs {
+		// This also cuts off the destination's leading slash, which paths in a layer do not have.
+		source, destination, ok := strings.Cut(program, ":/")
+		if !ok {
+			return fmt.Errorf("%q is not SOURCE:DESTINATION with an absolute destination", program)
+		}
+
+		if first, found := storedAt[source]; found {
+			link := &tar.Header{Name: destination, Mode: programMode, Typeflag: tar.TypeLink, Linkname: first}
+			if err := archive.WriteHeader(link); err != nil {
+				return err
+			}
+
+			continue
+		}
+
+		content, err := os.ReadFile(source)
+		if err != nil {
+			return err
+		}
+
+		if err := addFile(archive, destination, programMode, content); err != nil {
+			return err
+		}
+
+		storedAt[source] = destination
+	}
+
+	return nil
+}
+
+func addFile(archive *tar.Writer, path string, mode int64, content []byte) error {
+	header := &tar.Header{Name: path, Mode: mode, Size: int64(len(content))}
+	if err := archive.WriteHeader(header); err != nil {
+		return err
+	}
+
+	_, err := archive.Write(content)
+
+	return err
 }
 
 func rootCertificates() []byte {
 	var roots []byte
+
 	for root := range bundle.Roots() {
 		// A PEM file cannot say that a root is only partly trusted.
 		if root.Constraint == nil {
 			roots = append(roots, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: root.Certificate})...)
 		}
 	}
+
 	return roots
 }
