@@ -1,7 +1,6 @@
 package integration_test
 
 import (
-	"fmt"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -9,12 +8,16 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator"
 )
 
+const rootFromSecret = "{rootPasswordSecretRef: {name: root}}"
+
 func TestRootsPasswordIsSetOnEveryRelease(t *testing.T) {
 	t.Parallel()
 
 	onEachClassicRelease(t, func(w classicWorld) {
-		w.start(cluster(1, 0, "{rootPasswordSecretRef: {name: root}}"), secret("root", "password", "one"))
-		w.Expect(w.column("SHOW ALL GRANTS", "Password")).To(HaveExactElements("Yes", "Yes"), "admin, and then root")
+		w.start(newCluster(replicas{fe: 1}, rootFromSecret), rootSecret("one"))
+
+		hasPassword := w.queryColumn("SHOW ALL GRANTS", "Password")
+		w.Expect(hasPassword).To(HaveExactElements("Yes", "Yes"), "admin, and then root")
 	})
 }
 
@@ -22,25 +25,31 @@ func TestThePodsAccountExistsBeforeRootGetsAPassword(t *testing.T) {
 	t.Parallel()
 
 	onEachClassicRelease(t, func(w classicWorld) {
-		// No BE gets to create the account while its image is being pulled.
-		resource := cluster(1, 1, "{rootPasswordSecretRef: {name: root}, adminUser: {name: ops, password: secret}}",
-			"{beSpec: {image: '"+simulator.Unpullable+"'}}")
-		w.Expect(w.Create(resource, secret("root", "password", "one"))).To(Succeed())
-		w.until(func() bool { return len(w.sent("SET PASSWORD")) > 0 })
+		// The BE's image cannot be pulled, so its script cannot create the account.
+		resource := newCluster(replicas{fe: 1, be: 1},
+			rootFromSecret,
+			"{adminUser: {name: ops, password: secret}}",
+			"{beSpec: {image: '"+simulator.Unpullable+"'}}",
+		)
+
+		w.create(resource, rootSecret("one"))
+		w.runUntilSent("SET PASSWORD")
 
 		w.edit("{beSpec: {image: 'be:1'}, feSpec: {replicas: 2}}")
-		w.becomesReady()
+		w.expectReady()
 	})
 }
 
-func TestAClusterWhosePodsAreLockedOutIsMended(t *testing.T) {
-	w := running(t, cluster(1, 0, "{rootPasswordSecretRef: {name: root}}"), secret("root", "password", "one"))
+func TestAnAccountThatIsAddedAfterRootHasAPasswordWorks(t *testing.T) {
+	t.Parallel()
+
+	w := startCluster(t, newCluster(replicas{fe: 1}, rootFromSecret), rootSecret("one"))
 
 	w.edit("{adminUser: {name: ops, password: secret}, beSpec: {replicas: 1}}")
-	w.becomesReady()
+	w.expectReady()
 }
 
-// The scripts take "operator" for root's role, and cannot grant to a name with a hyphen or a dot.
+// The images' scripts mistake "operator" for root's role, and cannot grant to a name with a hyphen or a dot.
 func TestAnAccountThatTheScriptsCannotCreateWorks(t *testing.T) {
 	t.Parallel()
 
@@ -49,38 +58,43 @@ func TestAnAccountThatTheScriptsCannotCreateWorks(t *testing.T) {
 			t.Parallel()
 
 			onEachClassicRelease(t, func(w classicWorld) {
-				w.start(cluster(1, 1, fmt.Sprintf("{adminUser: {name: %s, password: secret}}", name)))
+				w.start(newCluster(replicas{fe: 1, be: 1}, "{adminUser: {name: "+name+", password: secret}}"))
 				w.exec("SET PASSWORD = PASSWORD('unknown')")
 
 				w.edit("{beSpec: {replicas: 2}}")
-				w.becomesReady()
+				w.expectReady()
 			})
 		})
 	}
 }
 
-// This is also what a crash between CREATE USER and GRANT leaves.
+// A crash of the operator between CREATE USER and GRANT leaves such an account too.
 func TestAnAccountThatTheScriptsLeftWithoutPrivilegesGetsNodePriv(t *testing.T) {
 	t.Parallel()
 
 	onEachClassicRelease(t, func(w classicWorld) {
-		w.start(cluster(1, 0))
+		w.start(newCluster(replicas{fe: 1}))
 		w.exec("CREATE USER 'doris-ops' IDENTIFIED BY 'secret'")
 
 		w.edit("{adminUser: {name: doris-ops, password: secret}}")
-		w.becomesReady()
-		w.Expect(w.column("SHOW ALL GRANTS", "GlobalPrivs")[1]).To(Equal("Node_priv"))
+		w.expectReady()
+
+		// The rows are for admin, doris-ops and root.
+		privileges := w.queryColumn("SHOW ALL GRANTS", "GlobalPrivs")
+		w.Expect(privileges[1]).To(Equal("Node_priv"))
 	})
 }
 
 func TestAnAccountThatWorksIsLeftAlone(t *testing.T) {
-	w := running(t, cluster(1, 0, "{rootPasswordSecretRef: {name: root}}"), secret("root", "password", "one"))
+	t.Parallel()
+
+	w := startCluster(t, newCluster(replicas{fe: 1}, rootFromSecret), rootSecret("one"))
 	w.exec("CREATE USER 'ops' IDENTIFIED BY 'secret'; GRANT ADMIN_PRIV ON *.*.* TO 'ops'")
 
 	for _, account := range []string{"{name: ops, password: secret}", "{name: admin, password: wrong}"} {
 		w.edit("{adminUser: " + account + "}")
-		w.Expect(w.Settle()).To(Succeed())
+		w.settle()
 	}
 
-	w.Expect(w.sent("GRANT")).To(BeEmpty())
+	w.Expect(w.statementsWith("GRANT")).To(BeEmpty())
 }

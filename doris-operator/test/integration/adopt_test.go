@@ -2,6 +2,7 @@ package integration_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -9,34 +10,84 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/yaml"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
+	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
-// These have the names, selectors and owners that Apache's operator gives. The arguments are a role, its port, its
-// directory, its claim and its size.
+// These manifests have the names and selectors that Apache's operator gives its objects. apacheGroup.objects fills in
+// the words in capitals.
 const (
-	theirSelector = "{app.doris.ownerreference/name: db-%[1]s, app.kubernetes.io/component: %[1]s}"
-	theirSet      = `{metadata: {name: db-%[1]s}, spec: {replicas: %[5]d, serviceName: db-%[1]s-internal, podManagementPolicy: Parallel, selector: {matchLabels: ` + theirSelector + `},
-		template: {metadata: {labels: ` + theirSelector + `}, spec: {containers: [{name: %[1]s, image: "%[1]s:1", command: [/opt/apache-doris/%[1]s_entrypoint.sh], args: [db-fe-service],
-			ports: [{name: main, containerPort: %[2]d}], volumeMounts: [{name: %[4]s, mountPath: /opt/apache-doris/%[1]s/%[3]s}]}]}},
-		volumeClaimTemplates: [{metadata: {name: %[4]s}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]}}`
-	theirService  = `{metadata: {name: db-%[1]s-service}, spec: {selector: ` + theirSelector + `, ports: [{name: main, port: %[2]d}]}}`
-	theirHeadless = `{metadata: {name: db-%[1]s-internal}, spec: {clusterIP: None, publishNotReadyAddresses: true, selector: ` + theirSelector + `, ports: [{name: main, port: %[2]d}]}}`
+	apacheSelector = "{app.doris.ownerreference/name: db-ROLE, app.kubernetes.io/component: ROLE}"
+
+	apacheStatefulSet = `
+metadata: {name: db-ROLE}
+spec:
+  replicas: REPLICAS
+  serviceName: db-ROLE-internal
+  podManagementPolicy: Parallel
+  selector: {matchLabels: ` + apacheSelector + `}
+  template:
+    metadata: {labels: ` + apacheSelector + `}
+    spec:
+      containers:
+        - name: ROLE
+          image: "ROLE:1"
+          command: [/opt/apache-doris/ROLE_entrypoint.sh]
+          args: [db-fe-service]
+          ports: [{name: main, containerPort: PORT}]
+          volumeMounts: [{name: CLAIM, mountPath: /opt/apache-doris/ROLE/DIR}]
+  volumeClaimTemplates:
+    - metadata: {name: CLAIM}
+      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}`
+
+	apacheClientService = `
+metadata: {name: db-ROLE-service}
+spec:
+  selector: ` + apacheSelector + `
+  ports: [{name: main, port: PORT}]`
+
+	apachePeerService = `
+metadata: {name: db-ROLE-internal}
+spec:
+  clusterIP: None
+  publishNotReadyAddresses: true
+  selector: ` + apacheSelector + `
+  ports: [{name: main, port: PORT}]`
 )
 
-// runByApache has pods that the operator has not seen. It is suspended, as a stand-in for not being installed.
-func runByApache(t *testing.T, backends int) classicWorld {
-	t.Parallel()
-
-	return leftByApache(newWorld(t, classicSuite()), backends)
+// apacheGroup is a group of nodes that Apache's operator runs.
+type apacheGroup struct {
+	role     string
+	port     int
+	dataDir  string
+	claim    string
+	replicas int
 }
 
-func leftByApache(w classicWorld, backends int) classicWorld {
-	resource := cluster(3, backends)
-	resource.Annotations = map[string]string{common.SuspendAnnotation: ""}
-	w.Expect(w.Create(resource)).To(Succeed())
+func (g apacheGroup) objects() []client.Object {
+	placeholders := strings.NewReplacer(
+		"ROLE", g.role,
+		"PORT", fmt.Sprint(g.port),
+		"DIR", g.dataDir,
+		"CLAIM", g.claim,
+		"REPLICAS", fmt.Sprint(g.replicas),
+	)
+
+	return []client.Object{
+		testkit.FromYAML[appsv1.StatefulSet](placeholders.Replace(apacheStatefulSet)),
+		testkit.FromYAML[corev1.Service](placeholders.Replace(apacheClientService)),
+		testkit.FromYAML[corev1.Service](placeholders.Replace(apachePeerService)),
+	}
+}
+
+// startAsApache fills an empty world with a running cluster that the operator has not touched, and that has a table.
+// The resource is suspended, which stands for the operator not being installed yet.
+func startAsApache(w classicWorld, size replicas) {
+	w.t.Helper()
+
+	resource := newCluster(size)
+	resource.Annotations = map[string]string{suspendAnnotation: ""}
+	w.create(resource)
 
 	owner := metav1.OwnerReference{
 		APIVersion: "doris.selectdb.com/v1",
@@ -45,54 +96,69 @@ func leftByApache(w classicWorld, backends int) classicWorld {
 		UID:        w.resource().UID,
 	}
 
-	for _, group := range [][]any{{"fe", 9030, "doris-meta", "meta", 3}, {"be", 9050, "storage", "data", backends}} {
-		for text, object := range map[string]client.Object{
-			theirSet:      &appsv1.StatefulSet{},
-			theirService:  &corev1.Service{},
-			theirHeadless: &corev1.Service{},
-		} {
-			w.Expect(yaml.UnmarshalStrict(fmt.Appendf(nil, text, group...), object)).To(Succeed())
+	groups := []apacheGroup{
+		{role: "fe", port: frontendPort, dataDir: "doris-meta", claim: "meta", replicas: size.fe},
+		{role: "be", port: backendPort, dataDir: "storage", claim: "data", replicas: size.be},
+	}
+
+	for _, group := range groups {
+		for _, object := range group.objects() {
 			object.SetOwnerReferences([]metav1.OwnerReference{owner})
-			w.put(object)
+			w.apply(object)
 		}
 	}
 
-	w.Expect(w.Settle()).To(Succeed())
-	w.Expect(w.Model.CreateTable("t", 8, 3)).To(Succeed())
-
-	return w
-}
-
-func (w world[R, S]) resume() {
-	w.Expect(w.Edit(func(resource R) { resource.SetAnnotations(nil) })).To(Succeed())
+	w.settle()
+	w.createTable(table{tablets: 8, replicas: 3})
 }
 
 func TestApachesClusterIsAdoptedWithNoRestart(t *testing.T) {
-	w := runByApache(t, 3)
-	restarts := w.restarts()
-	address := get[corev1.Service](w, "db-fe-service").Spec.ClusterIP
-	w.resume()
-	w.becomesReady()
-	w.Expect(restarts()).To(BeEmpty())
-	w.Expect(get[corev1.Service](w, "db-fe-service").Spec.ClusterIP).To(Equal(address))
-	w.Expect(metav1.IsControlledBy(get[appsv1.StatefulSet](w, "db-be"), w.resource())).To(BeTrue())
-	w.Expect(w.admits("root", "")).To(BeTrue())
-	w.Expect(w.condition(common.ConditionClosed)).To(HavePrefix("False RootHasNoPassword"))
+	t.Parallel()
 
-	w.edit(upgrade)
-	w.becomesReady()
+	w := newWorld(t, newClassicSuite())
+	startAsApache(w, replicas{fe: 3, be: 3})
+
+	restarts := w.trackRestarts()
+	clusterIP := w.frontendService().Spec.ClusterIP
+
+	w.resume()
+	w.expectReady()
+
+	w.Expect(restarts()).To(BeEmpty())
+	w.Expect(w.frontendService().Spec.ClusterIP).To(Equal(clusterIP))
+	w.Expect(metav1.IsControlledBy(w.statefulSet("db-be"), w.resource())).To(BeTrue())
+	w.Expect(w.acceptsLogin("root", "")).To(BeTrue())
+	w.Expect(w.condition(conditionClosed)).To(HavePrefix("False RootHasNoPassword"))
+
+	w.edit(newImages)
+	w.expectReady()
+
 	w.Expect(restarts()).To(HaveLen(6))
 }
 
 func TestABackendThatWasScaledAwayWithItsTabletsComesBackToHandThemOver(t *testing.T) {
-	w := runByApache(t, 4)
+	t.Parallel()
+
+	w := newWorld(t, newClassicSuite())
+	startAsApache(w, replicas{fe: 3, be: 4})
+
+	// Doris must not replace the missing replicas by itself during this test.
 	w.Model.Replace = 1000
-	set := get[appsv1.StatefulSet](w, "db-be")
+
+	// Apache's operator shrinks the StatefulSet with no decommission.
+	set := w.statefulSet("db-be")
 	set.Spec.Replicas = new(int32(3))
-	w.put(set)
+	w.apply(set)
 	w.edit("{beSpec: {replicas: 3}}")
-	w.until(func() bool { return w.column("SHOW BACKENDS", "Alive")[3] == "false" })
+
+	w.runUntil(func() bool {
+		alive := w.queryColumn("SHOW BACKENDS", "Alive")
+
+		return alive[3] == "false"
+	})
+
 	w.resume()
-	w.becomesReady()
-	w.Expect(w.column("SHOW BACKENDS", "Host")).To(ConsistOf("db-be-0", "db-be-1", "db-be-2"))
+	w.expectReady()
+
+	w.Expect(w.backendPods()).To(ConsistOf("db-be-0", "db-be-1", "db-be-2"))
 }

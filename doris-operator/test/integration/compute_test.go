@@ -1,57 +1,63 @@
 package integration_test
 
 import (
-	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator/engine"
-	"github.com/quartet-operators/quartet/shared/component"
 )
 
-const drainedGroups = `{computeGroups: [{uniqueId: a, image: 'be:1', replicas: 3}, {uniqueId: b, image: 'be:1'}]}`
+const (
+	twoComputeNodes  = "{computeGroups: [{uniqueId: a, image: 'be:1', replicas: 2}]}"
+	twoComputeGroups = "{computeGroups: [{uniqueId: a, image: 'be:1', replicas: 3}, {uniqueId: b, image: 'be:1'}]}"
+)
+
+// In these tests, an edit that lists only one compute group also removes the second.
 
 func TestComputeNodesAreDecommissionedOnce(t *testing.T) {
 	t.Parallel()
 
 	onEachDisaggregatedRelease(t, func(w disaggregatedWorld) {
-		w.start(cloud(drainedGroups))
-		w.Expect(w.Model.CreateTable("t", 30, 1)).To(Succeed())
+		w.start(newCloudCluster(twoComputeGroups))
+		w.createTable(table{tablets: 30, replicas: 1})
 
 		w.edit("{computeGroups: [{replicas: 1}]}")
-		w.becomesReady()
-		w.Expect(w.sent("DECOMMISSION")).To(HaveLen(1))
-		w.Expect(w.column("SHOW BACKENDS", "Host")).To(ConsistOf("db-a-0"))
+		w.expectReady()
+
+		w.Expect(w.statementsWith("DECOMMISSION")).To(HaveLen(1))
+		w.Expect(w.backendPods()).To(ConsistOf("db-a-0"))
 		w.Expect(w.resource().Status.ComputeGroupStatuses).To(ConsistOf(HaveField("ComputeGroupID", Not(BeEmpty()))))
 	})
 }
 
 func TestAComputeNodeThatLeavesCommitsItsLogFirst(t *testing.T) {
-	const spec = "{computeGroups: [{uniqueId: a, image: 'be:1', replicas: 2}]}"
-	w := runningDisaggregated(t, cloud(spec))
+	t.Parallel()
+
+	w := startDisaggregated(t, newCloudCluster(twoComputeNodes))
 	w.loadAsynchronously()
 
 	w.edit("{computeGroups: [{replicas: 1}]}")
-	w.becomesReady()
-	w.hasEveryRow()
+	w.expectReady()
+
+	w.expectAllLoadedRows()
 }
 
 func TestAComputeNodeThatIsWantedAgainReturnsAsANewOne(t *testing.T) {
 	t.Parallel()
 
 	onEachDisaggregatedRelease(t, func(w disaggregatedWorld) {
-		w.start(cloud(drainedGroups))
-		w.Expect(w.Model.CreateTable("t", 30, 1)).To(Succeed())
+		w.start(newCloudCluster(twoComputeGroups))
+		w.createTable(table{tablets: 30, replicas: 1})
 
 		w.edit("{computeGroups: [{replicas: 2}]}")
-		w.until(func() bool { return len(w.sent("DECOMMISSION")) > 0 })
+		w.runUntilSent("DECOMMISSION")
 
 		w.edit("{computeGroups: [{replicas: 3}]}")
-		w.becomesReady()
-		w.Expect(w.column("SHOW BACKENDS", "SystemDecommissioned")).To(HaveEach("false"))
-		w.Expect(w.column("SHOW BACKENDS", "TabletNum")).To(HaveExactElements("10", "10", "10"))
+		w.expectReady()
+
+		w.Expect(w.queryColumn("SHOW BACKENDS", "SystemDecommissioned")).To(HaveEach("false"))
+		w.Expect(w.queryColumn("SHOW BACKENDS", "TabletNum")).To(HaveExactElements("10", "10", "10"))
 	})
 }
 
@@ -60,79 +66,88 @@ func TestADropThatShowsLateIsSentOnceAndStallsNothing(t *testing.T) {
 
 	onEachDisaggregatedRelease(t, func(w disaggregatedWorld) {
 		w.Model.SafeTime = 0
-		w.start(cloud("{feSpec: {replicas: 2}, computeGroups: [{uniqueId: a, image: 'be:1', replicas: 2}]}"))
+		w.start(newCloudCluster(twoComputeNodes, "{feSpec: {replicas: 2}}"))
 
 		w.edit("{feSpec: {replicas: 1}, computeGroups: [{replicas: 1}]}")
 
-		w.until(func() bool {
-			w.Expect(w.condition(component.ConditionStalled)).NotTo(HavePrefix("True"))
-			return w.size("db-fe") == 1 && w.size("db-a") == 1
+		w.runUntil(func() bool {
+			w.Expect(w.condition(conditionStalled)).NotTo(HavePrefix("True"))
+
+			return w.replicasOf("db-fe") == 1 && w.replicasOf("db-a") == 1
 		})
 
-		w.Expect(w.sent("DROP")).To(HaveLen(2))
+		w.Expect(w.statementsWith("DROP")).To(HaveLen(2))
 	})
 }
 
 func TestAnFEThatIsTooNewToDropIsWaitedFor(t *testing.T) {
 	t.Parallel()
 
-	w := newWorld(t, disaggregatedSuite())
+	w := newWorld(t, newDisaggregatedSuite())
 	w.Model.SafeTime = 40
-	w.start(cloud("{feSpec: {replicas: 2}}"))
+	w.start(newCloudCluster("{feSpec: {replicas: 2}}"))
 
 	w.edit("{feSpec: {replicas: 1}}")
-	w.until(func() bool { return strings.Contains(w.condition(component.ConditionReconciling), "safe time") })
+	w.runUntil(func() bool { return w.isWaitingFor("safe time") })
 	w.Expect(w.isStalled()).To(BeFalse())
 
-	w.becomesReady()
-	w.Expect(w.size("db-fe")).To(Equal(1))
+	w.expectReady()
+	w.Expect(w.replicasOf("db-fe")).To(Equal(1))
 }
 
 func TestADisaggregatedClusterIsNeverAskedForItsTabletsHealth(t *testing.T) {
-	w := runningDisaggregated(t, cloud("{computeGroups: [{uniqueId: a, image: 'be:1', replicas: 2}]}"))
+	t.Parallel()
+
+	w := startDisaggregated(t, newCloudCluster(twoComputeNodes))
 
 	w.edit("{computeGroups: [{image: 'be:2', replicas: 1}]}")
-	w.becomesReady()
+	w.expectReady()
+
 	w.Expect(w.Model.HealthWalks()).To(BeZero())
 }
 
 func TestAnAdministratorOtherThanRootManagesADisaggregatedCluster(t *testing.T) {
 	t.Parallel()
 
-	w := newWorld(t, disaggregatedSuite())
+	w := newWorld(t, newDisaggregatedSuite())
 	w.Model.Release = engine.Release30
-	w.startAsReleased(cloud("{computeGroups: [{uniqueId: a, image: 'be:1'}]}"))
+	w.startAsFirstRelease(newCloudCluster("{computeGroups: [{uniqueId: a, image: 'be:1'}]}"))
 	w.exec("CREATE USER 'ops' IDENTIFIED BY 'secret'; GRANT NODE_PRIV, ADMIN_PRIV ON *.*.* TO 'ops'")
 
 	w.edit("{adminUser: {name: ops, password: secret}}")
-	w.becomesReady()
-	w.Expect(w.condition(common.ConditionFullyManaged)).To(HavePrefix("True"))
+	w.expectReady()
+
+	w.Expect(w.condition(conditionFullyManaged)).To(HavePrefix("True"))
 }
 
 func TestTheLastComputeNodeOfAGroupIsNotDecommissionedWhenItIsWantedAgain(t *testing.T) {
-	w := runningDisaggregated(t, cloud(drainedGroups))
-	w.Expect(w.Model.CreateTable("t", 30, 1)).To(Succeed())
+	t.Parallel()
+
+	w := startDisaggregated(t, newCloudCluster(twoComputeGroups))
+	w.createTable(table{tablets: 30, replicas: 1})
 
 	w.edit("{computeGroups: [{replicas: 0}]}")
-	w.until(func() bool { return len(w.sent("db-a-2")) > 0 })
+	w.runUntilSent("db-a-2")
 
 	w.edit("{computeGroups: [{replicas: 1}]}")
-	w.becomesReady()
-	w.Expect(w.column("SHOW BACKENDS", "TabletNum")).To(HaveExactElements("30"))
-	w.Expect(w.sent("DECOMMISSION")).To(BeEmpty())
+	w.expectReady()
+
+	w.Expect(w.queryColumn("SHOW BACKENDS", "TabletNum")).To(HaveExactElements("30"))
+	w.Expect(w.statementsWith("DECOMMISSION")).To(BeEmpty())
 }
 
 func TestAnFEThatIsWantedAgainBeforeItsDropShowsJoinsAsANewOne(t *testing.T) {
 	t.Parallel()
 
-	w := newWorld(t, disaggregatedSuite())
+	w := newWorld(t, newDisaggregatedSuite())
 	w.Model.SafeTime = 0
-	w.start(cloud("{feSpec: {replicas: 3}}"))
+	w.start(newCloudCluster("{feSpec: {replicas: 3}}"))
 
 	w.edit("{feSpec: {replicas: 2}}")
-	w.until(func() bool { return len(w.sent("DROP")) > 0 })
+	w.runUntilSent("DROP")
 
 	w.edit("{feSpec: {replicas: 3}}")
-	w.becomesReady()
-	w.hasThreeLiveFEs()
+	w.expectReady()
+
+	w.expectThreeLiveFEs()
 }

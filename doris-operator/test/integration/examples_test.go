@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,78 +14,106 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
-	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/testenv"
-	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
-var (
-	placeholders = strings.NewReplacer("${fdb-configmap}", "test-cluster-config", "${fdb_endpoint}", "a:b@fdb:4501", "{secret_name}", "login", "meta-service-release", "meta")
-	// All that an example refers to is put in the test's own namespace.
-	namespaces = regexp.MustCompile(`(?m)^ +namespace: .*$`)
+// examplePlaceholders fills in what Apache's examples leave to the user.
+var examplePlaceholders = strings.NewReplacer(
+	"${fdb-configmap}", "test-cluster-config",
+	"${fdb_endpoint}", "a:b@fdb:4501",
+	"{secret_name}", "login",
+	"meta-service-release", "meta",
 )
 
-func documents(t *testing.T, file string) (objects []client.Object) {
-	g := NewWithT(t)
-	text, err := os.ReadFile(file)
-	g.Expect(err).NotTo(HaveOccurred())
+var namespaceLine = regexp.MustCompile(`(?m)^ +namespace: .*$`)
 
-	for document := range strings.SplitSeq(namespaces.ReplaceAllString(placeholders.Replace(string(text)), ""), "\n---") {
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+
+	content, err := os.ReadFile(path)
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+
+	return string(content)
+}
+
+// example is the content of one file.
+type example struct {
+	// resource is nil if the file has no object of a Doris kind.
+	resource *unstructured.Unstructured
+	others   []client.Object
+}
+
+// readExample removes all namespaces, because a test puts every object into its own.
+func readExample(t *testing.T, path string) example {
+	t.Helper()
+
+	text := examplePlaceholders.Replace(readFile(t, path))
+	text = namespaceLine.ReplaceAllString(text, "")
+
+	var result example
+
+	for document := range strings.SplitSeq(text, "\n---") {
 		object := &unstructured.Unstructured{}
-		g.Expect(yaml.Unmarshal([]byte(document), &object.Object)).To(Succeed())
+		NewWithT(t).Expect(yaml.Unmarshal([]byte(document), &object.Object)).To(Succeed())
 
-		if object.Object != nil {
-			objects = append(objects, object)
+		switch {
+		case object.Object == nil:
+			// The document has only comments.
+		case strings.HasPrefix(object.GetKind(), "Doris"):
+			result.resource = object
+		default:
+			result.others = append(result.others, object)
 		}
 	}
 
-	return objects
+	return result
 }
 
-func converge[T any, R interface {
-	*T
-	component.Resource
-}, S any](t *testing.T, suite testkit.Suite[R, S, *model], example *unstructured.Unstructured, objects []client.Object) {
-	w := newWorld(t, suite)
-	resource := R(new(T))
-	example.SetNamespace(w.Namespace)
-	w.Expect(w.Client.Create(t.Context(), example.DeepCopy(), client.FieldValidation("Strict"), client.DryRunAll)).To(Succeed())
-	w.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(example.Object, resource)).To(Succeed())
+// expectSupported checks that the API server accepts a manifest with no unknown field, and that it becomes ready with
+// no unsupported field. The manifest is decoded into the given empty resource.
+func (w world[R, S]) expectSupported(manifest *unstructured.Unstructured, resource R, objects ...client.Object) {
+	w.t.Helper()
+
+	manifest.SetNamespace(w.Namespace)
+
+	err := w.Client.Create(w.t.Context(), manifest.DeepCopy(), client.FieldValidation("Strict"), client.DryRunAll)
+	w.Expect(err).NotTo(HaveOccurred())
+
+	w.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(manifest.Object, resource)).To(Succeed())
 	w.start(resource, objects...)
-	w.Expect(w.condition(common.ConditionFieldsSupported)).To(HavePrefix("True"))
+
+	w.Expect(w.condition(conditionFieldsSupported)).To(HavePrefix("True"))
 }
 
-func convergeAll(t *testing.T, pattern string, given func(*testing.T) []client.Object) {
-	files, err := filepath.Glob(pattern)
-	NewWithT(t).Expect(files, err).NotTo(BeEmpty())
+// testExamples runs every example that the pattern matches. referenced returns the objects that the examples refer to
+// and do not contain.
+func testExamples(t *testing.T, pattern string, referenced func(*testing.T) []client.Object) {
+	t.Helper()
 
-	for _, file := range files {
-		var objects []client.Object
-		var example *unstructured.Unstructured
-		for _, object := range documents(t, file) {
-			if strings.HasPrefix(object.GetObjectKind().GroupVersionKind().Kind, "Doris") {
-				example = object.(*unstructured.Unstructured)
-			} else {
-				objects = append(objects, object)
-			}
-		}
+	paths, err := filepath.Glob(pattern)
+	NewWithT(t).Expect(paths, err).NotTo(BeEmpty())
 
-		if example == nil {
+	for _, path := range paths {
+		example := readExample(t, path)
+		if example.resource == nil {
 			continue
 		}
 
-		t.Run(filepath.Base(file), func(t *testing.T) {
+		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 
-			objects = append(objects, given(t)...)
-			switch example.GetKind() {
+			objects := slices.Concat(example.others, referenced(t))
+
+			switch example.resource.GetKind() {
 			case "DorisCluster":
-				converge[classic](t, classicSuite(), example, objects)
+				w := newWorld(t, newClassicSuite())
+				w.expectSupported(example.resource, &dorisCluster{}, objects...)
 			case "DorisDisaggregatedCluster":
-				converge[disaggregatedCluster](t, withMetaService(disaggregatedSuite()), example, objects)
+				w := newWorld(t, newDisaggregatedSuiteWithMetaService())
+				w.expectSupported(example.resource, &disaggregatedCluster{}, objects...)
 			default:
-				converge[metaService](t, metaServiceSuite(), example, objects[:0])
+				w := newWorld(t, newMetaServiceSuite())
+				w.expectSupported(example.resource, &metaService{})
 			}
 		})
 	}
@@ -92,25 +121,33 @@ func convergeAll(t *testing.T, pattern string, given func(*testing.T) []client.O
 
 func TestOurExamplesConverge(t *testing.T) {
 	t.Parallel()
-	convergeAll(t, "../../examples/*.yaml", func(*testing.T) []client.Object {
-		return []client.Object{secret("doris-root", "password", "one"), configMap("fdb-config", "cluster-file", "a:b@fdb:4501")}
+
+	testExamples(t, "../../examples/*.yaml", func(*testing.T) []client.Object {
+		return []client.Object{
+			secret("doris-root", data{"password": "one"}),
+			configMap("fdb-config", data{"cluster-file": "a:b@fdb:4501"}),
+		}
 	})
 }
 
 func TestApachesExamplesConverge(t *testing.T) {
 	t.Parallel()
+
 	dir := filepath.Join(testenv.Reference(t), "compat/examples/doris-operator")
-	convergeAll(t, dir+"/*/*.yaml", func(t *testing.T) []client.Object {
-		conf := func(name string) string {
-			text, err := os.ReadFile(filepath.Join(dir, "26", name))
-			NewWithT(t).Expect(err).NotTo(HaveOccurred())
 
-			return string(text)
-		}
+	testExamples(t, dir+"/*/*.yaml", func(t *testing.T) []client.Object {
+		frontendConf := readFile(t, filepath.Join(dir, "26/fe.conf"))
+		backendConf := readFile(t, filepath.Join(dir, "26/be.conf"))
+		objectStore := readExample(t, filepath.Join(dir, "24/object-store-info.yaml"))
 
-		return append(documents(t, filepath.Join(dir, "24/object-store-info.yaml")), registeredObjects()[0],
-			configMap("fe-configmap", "fe.conf", conf("fe.conf")), configMap("be-configmap", "be.conf", conf("be.conf")),
-			configMap("cn-configmap", "be.conf", conf("be.conf")+"\nbe_node_role = computation"), configMap("ms-configmap", "doris_cloud.conf", "brpc_listen_port = 5001"),
-			configMap("test-cluster-config", "cluster-file", "a:b@fdb:4501"), secret("login", "username", "ops", "password", "one"))
+		return append(objectStore.others,
+			sharedMetaService(),
+			configMap("fe-configmap", data{"fe.conf": frontendConf}),
+			configMap("be-configmap", data{"be.conf": backendConf}),
+			configMap("cn-configmap", data{"be.conf": backendConf + "\nbe_node_role = computation"}),
+			configMap("ms-configmap", data{"doris_cloud.conf": "brpc_listen_port = 5001"}),
+			configMap("test-cluster-config", data{"cluster-file": "a:b@fdb:4501"}),
+			loginSecret("ops", "one"),
+		)
 	})
 }

@@ -1,6 +1,7 @@
 package integration_test
 
 import (
+	"fmt"
 	"maps"
 	"strings"
 
@@ -9,281 +10,377 @@ import (
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
-// trials say, for each field of a group, what else the group needs and what to try, as "WITH | VALUE". A value may begin
-// with "refused" or "fresh".
-type trials map[string]string
+// The kit's search EveryField sets each field of each CRD, and checks that this has an effect or is reported as
+// unsupported. This file gives it a value to try for each field.
+
+// trial says how to try one field. See testkit.Field.
+type trial struct {
+	// with is YAML for the other fields that the field's group needs, without the braces around them.
+	with  string
+	value string
+	// fresh is for a field that cannot be changed, so that the value needs a new resource.
+	fresh bool
+	// refused is for a value that the operator must refuse.
+	refused bool
+}
+
+// trials are keyed by the field's path within its group.
+type trials map[string]trial
+
+// merge combines sets of trials. For a field that several of them have, the last one wins.
+func merge(sets ...trials) trials {
+	merged := trials{}
+	for _, set := range sets {
+		maps.Copy(merged, set)
+	}
+
+	return merged
+}
+
+// fieldsByPath is testkit.Fields.ByPath.
+type fieldsByPath map[string]testkit.Field
+
+// addGroup adds the trials for the fields below a path. The frame is a spec with the group in it, in which %s stands
+// for a trial's with.
+func (f fieldsByPath) addGroup(groupPath, frame string, sets ...trials) {
+	for path, trial := range merge(sets...) {
+		f[groupPath+"."+path] = testkit.Field{
+			With:    strings.Replace(frame, "%s", trial.with, 1),
+			Values:  []string{trial.value},
+			Refused: trial.refused,
+			Fresh:   trial.fresh,
+		}
+	}
+}
+
+// referencedObjects are all the ConfigMaps and Secrets that the shared trials name.
+func referencedObjects() []client.Object {
+	return []client.Object{
+		secret("files", data{"a": "b"}),
+		secret("other", data{"a": "c"}),
+		configMap("files", data{"a": "b"}),
+		configMap("other", data{"a": "c"}),
+		secret("login", data{"username": "ops", "password": "one", "next": "two"}),
+		secret("login2", data{"password": "three"}),
+		configMap("conf", data{"fe.conf": "enable_fqdn_mode = true"}),
+		configMap("fdb", data{"cluster-file": "a:b@fdb:4501"}),
+		configMap("fdb2", data{"cluster-file": "a:b@fdb2:4501"}),
+	}
+}
 
 const (
-	bigger       = "{resources: {requests: {storage: 2Gi}}}"
-	withLimit    = "limits: {cpu: 2} | "
-	withInit     = "systemInitialization: {command: [a]} | "
-	withNodePort = "service: {type: NodePort, LIST: [{targetPort: PORT, nodePort: FIXED}]} | "
+	withInitContainer = "systemInitialization: {command: [a]}"
+	withSecret        = "secrets: [{secretName: files}]"
+	withConfigMap     = "configMaps: [{name: files}]"
+	withAdminUser     = "adminUser: {name: ops, password: one}"
+	withRootPassword  = "rootPasswordSecretRef: {name: login}"
+	withLoadBalancer  = "service: {type: LoadBalancer}"
 )
 
-var (
-	placementFields = trials{
-		"affinity":                  "{nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, preference: {}}]}}",
-		"annotations":               "{a: b}",
-		"claims":                    "[{name: gpu}]",
-		"imagePullSecrets":          "[{name: pull}]",
-		"limits":                    "{cpu: 2}",
-		"requests":                  "{cpu: 1}",
-		"nodeSelector":              "{disk: ssd}",
-		"tolerations":               "[{operator: Exists}]",
-		"priorityClassName":         "system-cluster-critical",
-		"topologySpreadConstraints": "[{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: ScheduleAnyway}]",
-	}
-	nodeFields = merged(placementFields, trials{
-		"containerSecurityContext": "{runAsUser: 7}",
-		"envVars":                  "[{name: A, value: b}]",
-		"hostAliases":              "[{ip: 192.0.2.1, hostnames: [a]}]",
-		"image":                    "other:1",
-		"replicas":                 "2",
-		"securityContext":          "{fsGroup: 7}",
-		"serviceAccount":           "doris",
-		"service.annotations":      "{a: b}",
-		"service.type":             "NodePort",
-	})
-	startupFields = trials{
-		"liveTimeout":                           "20",
-		"startTimeout":                          "900",
-		"readinessProbePolicy.failureThreshold": "9",
-		"readinessProbePolicy.periodSeconds":    "9",
-		"readinessProbePolicy.timeoutSeconds":   "9",
-		"secrets[].mountPath":                   "secrets: [{secretName: files}] | /mnt/a",
-		"secrets[].secretName":                  "secrets: [{secretName: files}] | other",
-		"systemInitialization.args":             withInit + "[b]",
-		"systemInitialization.claims":           withInit + "[{name: gpu}]",
-		"systemInitialization.command":          withInit + "[b]",
-		"systemInitialization.initImage":        withInit + "init:1",
-		"systemInitialization.limits":           withInit + "{cpu: 1}",
-		"systemInitialization.requests":         withInit + "{cpu: 1}",
-	}
-	backendFields = trials{
-		"autoResolveLimitCPU":   withLimit + "true",
-		"skipDefaultSystemInit": "true",
-		"emptyDir":              "fresh true",
-	}
-	policyFields   = trials{"networkPolicy.clientsFrom": "[{podSelector: {}}]", "networkPolicy.disabled": "true"}
-	frontendFields = trials{
-		"emptyDir":       "persistentVolumes: null | fresh true",
-		"guardResources": "{limits: {memory: 200Mi}}",
-	}
-	configMapFields = trials{
-		"labels":                 "{a: b}",
-		"configMaps[].mountPath": "configMaps: [{name: files}] | /mnt/a",
-		"configMaps[].name":      "configMaps: [{name: files}] | other",
-	}
-)
-
-func merged(all ...trials) trials {
-	result := trials{}
-	for _, some := range all {
-		maps.Copy(result, some)
-	}
-
-	return result
+var placementTrials = trials{
+	"affinity": {
+		value: "{nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, preference: {}}]}}",
+	},
+	"annotations":               {value: "{a: b}"},
+	"claims":                    {value: "[{name: gpu}]"},
+	"imagePullSecrets":          {value: "[{name: pull}]"},
+	"limits":                    {value: "{cpu: 2}"},
+	"requests":                  {value: "{cpu: 1}"},
+	"nodeSelector":              {value: "{disk: ssd}"},
+	"tolerations":               {value: "[{operator: Exists}]"},
+	"priorityClassName":         {value: "system-cluster-critical"},
+	"topologySpreadConstraints": {value: "[{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: ScheduleAnyway}]"},
 }
 
-// nodePortFields take two node ports, which begin with the given digits, that no other test has, since they share an API server.
-func nodePortFields(list, port, nodePort string) trials {
-	with := strings.NewReplacer("LIST", list, "PORT", port, "FIXED", nodePort+"0").Replace(withNodePort)
+var nodeTrials = merge(placementTrials, trials{
+	"containerSecurityContext": {value: "{runAsUser: 7}"},
+	"envVars":                  {value: "[{name: A, value: b}]"},
+	"hostAliases":              {value: "[{ip: 192.0.2.1, hostnames: [a]}]"},
+	"image":                    {value: "other:1"},
+	"replicas":                 {value: "2"},
+	"securityContext":          {value: "{fsGroup: 7}"},
+	"serviceAccount":           {value: "doris"},
+	"service.annotations":      {value: "{a: b}"},
+	"service.type":             {value: "NodePort"},
+})
+
+var startupTrials = trials{
+	"liveTimeout":                           {value: "20"},
+	"startTimeout":                          {value: "900"},
+	"readinessProbePolicy.failureThreshold": {value: "9"},
+	"readinessProbePolicy.periodSeconds":    {value: "9"},
+	"readinessProbePolicy.timeoutSeconds":   {value: "9"},
+	"secrets[].mountPath":                   {with: withSecret, value: "/mnt/a"},
+	"secrets[].secretName":                  {with: withSecret, value: "other"},
+	"systemInitialization.args":             {with: withInitContainer, value: "[b]"},
+	"systemInitialization.claims":           {with: withInitContainer, value: "[{name: gpu}]"},
+	"systemInitialization.command":          {with: withInitContainer, value: "[b]"},
+	"systemInitialization.initImage":        {with: withInitContainer, value: "init:1"},
+	"systemInitialization.limits":           {with: withInitContainer, value: "{cpu: 1}"},
+	"systemInitialization.requests":         {with: withInitContainer, value: "{cpu: 1}"},
+}
+
+var frontendTrials = trials{
+	"emptyDir":       {with: "persistentVolumes: null", value: "true", fresh: true},
+	"guardResources": {value: "{limits: {memory: 200Mi}}"},
+}
+
+var backendTrials = trials{
+	"autoResolveLimitCPU":   {with: "limits: {cpu: 2}", value: "true"},
+	"skipDefaultSystemInit": {value: "true"},
+	"emptyDir":              {value: "true", fresh: true},
+}
+
+var networkPolicyTrials = trials{
+	"networkPolicy.clientsFrom": {value: "[{podSelector: {}}]"},
+	"networkPolicy.disabled":    {value: "true"},
+}
+
+// labelAndConfigMapTrials are for the groups of both disaggregated kinds.
+var labelAndConfigMapTrials = trials{
+	"labels":                 {value: "{a: b}"},
+	"configMaps[].mountPath": {with: withConfigMap, value: "/mnt/a"},
+	"configMaps[].name":      {with: withConfigMap, value: "other"},
+}
+
+var loginTrials = trials{
+	"adminUser.name":                {with: withAdminUser, value: "ops2"},
+	"adminUser.password":            {with: withAdminUser, value: "two"},
+	"authSecret":                    {value: "login"},
+	"rootPasswordSecretRef.key":     {with: withRootPassword, value: "next"},
+	"rootPasswordSecretRef.name":    {with: withRootPassword, value: "login2"},
+	"kerberosInfo.keytabPath":       {with: "kerberosInfo: {keytabSecretName: files}", value: "/mnt/keys"},
+	"kerberosInfo.keytabSecretName": {value: "files"},
+	"kerberosInfo.krb5ConfigMap":    {value: "files"},
+}
+
+// The main port of each role.
+const (
+	frontendPort    = 9030
+	backendPort     = 9050
+	brokerPort      = 8000
+	metaServicePort = 5000
+)
+
+// nodePortTrials use nodePort and the port after it. The tests share an API server, so no other test may use those.
+func nodePortTrials(listField string, targetPort, nodePort int) trials {
+	with := fmt.Sprintf("service: {type: NodePort, %s: [{targetPort: %d, nodePort: %d}]}",
+		listField, targetPort, nodePort)
+
 	return trials{
-		"service." + list + "[].nodePort":   with + nodePort + "1",
-		"service." + list + "[].targetPort": with + "1",
+		"service." + listField + "[].nodePort":   {with: with, value: fmt.Sprint(nodePort + 1)},
+		"service." + listField + "[].targetPort": {with: with, value: "1"},
 	}
 }
 
-// fieldSet is testkit.Fields.ByPath.
-type fieldSet map[string]testkit.Field
-
-// add puts in the trials of one group. Its frame is the spec around it, with %s for what a trial needs.
-func (f fieldSet) add(prefix, frame string, all ...trials) {
-	for path, trial := range merged(all...) {
-		with, value, found := strings.Cut(trial, " | ")
-		if !found {
-			with = ""
-			value = trial
-		}
-
-		value, refused := strings.CutPrefix(value, "refused ")
-		value, fresh := strings.CutPrefix(value, "fresh ")
-		f[prefix+path] = testkit.Field{
-			With:    strings.Replace(frame, "%s", with, 1),
-			Values:  []string{value},
-			Refused: refused,
-			Fresh:   fresh,
-		}
-	}
-}
-
-func referred() []client.Object {
-	return []client.Object{
-		secret("files", "a", "b"), secret("other", "a", "c"), configMap("files", "a", "b"), configMap("other", "a", "c"),
-		secret("login", "username", "ops", "password", "one", "next", "two"), secret("login2", "password", "three"),
-		configMap("conf", "fe.conf", "enable_fqdn_mode = true"), configMap("fdb", "cluster-file", "a:b@fdb:4501"), configMap("fdb2", "cluster-file", "a:b@fdb2:4501"),
-	}
-}
-
-var loginFields = trials{
-	"adminUser.name":                "adminUser: {name: ops, password: one} | ops2",
-	"adminUser.password":            "adminUser: {name: ops, password: one} | two",
-	"authSecret":                    "login",
-	"rootPasswordSecretRef.key":     "rootPasswordSecretRef: {name: login} | next",
-	"rootPasswordSecretRef.name":    "rootPasswordSecretRef: {name: login} | login2",
-	"kerberosInfo.keytabPath":       "kerberosInfo: {keytabSecretName: files} | /mnt/keys",
-	"kerberosInfo.keytabSecretName": "files",
-	"kerberosInfo.krb5ConfigMap":    "files",
-}
-
-// Groups other than the FEs have no pods, which would only take time to restart.
-func classicFields() testkit.Fields[*classic] {
+// classicFields gives only the FEs a pod. Pods of the other groups would only take time to restart.
+func classicFields() testkit.Fields[*dorisCluster] {
 	const (
-		mounted = "configMapInfo: {configMaps: [{configMapName: files, mountPath: /mnt/a}]} | "
-		volume  = "persistentVolumes: [{name: meta, mountPath: /opt/apache-doris/fe/doris-meta, " + claim + "}] | "
-		shared  = "sharedPersistentVolumeClaims: [{persistentVolumeClaimName: a, mountPath: /mnt/a, supportComponents: [be]}] | "
-		scaled  = "autoScalingPolicy: {maxReplicas: 3}, configMapInfo: {configMapName: cn} | "
+		withMount       = "configMapInfo: {configMaps: [{configMapName: files, mountPath: /mnt/a}]}"
+		withComputeOnly = "configMapInfo: {configMapName: cn}"
+		withAutoscaler  = "autoScalingPolicy: {maxReplicas: 3}, " + withComputeOnly
+
+		withVolume = "persistentVolumes: " +
+			"[{name: meta, mountPath: /opt/apache-doris/fe/doris-meta, " + claimSpec + "}]"
+		withSharedClaim = "sharedPersistentVolumeClaims: " +
+			"[{persistentVolumeClaimName: a, mountPath: /mnt/a, supportComponents: [be]}]"
 	)
 
-	group := merged(nodeFields, startupFields, trials{
-		"podLabels":                                     "{a: b}",
-		"service.loadBalancerIP":                        "service: {type: LoadBalancer} | 192.0.2.1",
-		"configMapInfo.configMapName":                   "conf",
-		"configMapInfo.resolveKey":                      "my.conf",
-		"configMapInfo.configMaps[].configMapName":      mounted + "other",
-		"configMapInfo.configMaps[].mountPath":          mounted + "/mnt/b",
-		"feAddress.ServiceName":                         "other",
-		"feAddress.endpoints.address":                   "[db-fe-internal]",
-		"feAddress.endpoints.:address":                  "[db-fe-internal]",
-		"feAddress.endpoints.port":                      "9031",
-		"persistentVolumes[].annotations":               volume + "{a: b}",
-		"persistentVolumes[].name":                      volume + "renamed",
-		"persistentVolumes[].provisioner":               volume + "Operator",
-		"persistentVolumes[].mountPath":                 volume + "fresh /opt/apache-doris/fe",
-		"persistentVolumes[].persistentVolumeClaimSpec": volume + "fresh " + bigger,
+	groupTrials := merge(nodeTrials, startupTrials, trials{
+		"podLabels":                                {value: "{a: b}"},
+		"service.loadBalancerIP":                   {with: withLoadBalancer, value: "192.0.2.1"},
+		"configMapInfo.configMapName":              {value: "conf"},
+		"configMapInfo.resolveKey":                 {value: "my.conf"},
+		"configMapInfo.configMaps[].configMapName": {with: withMount, value: "other"},
+		"configMapInfo.configMaps[].mountPath":     {with: withMount, value: "/mnt/b"},
+		"feAddress.ServiceName":                    {value: "other"},
+		"feAddress.endpoints.address":              {value: "[db-fe-internal]"},
+		"feAddress.endpoints.:address":             {value: "[db-fe-internal]"},
+		"feAddress.endpoints.port":                 {value: "9031"},
+
+		"persistentVolumes[].annotations":               {with: withVolume, value: "{a: b}"},
+		"persistentVolumes[].name":                      {with: withVolume, value: "renamed"},
+		"persistentVolumes[].provisioner":               {with: withVolume, value: "Operator"},
+		"persistentVolumes[].mountPath":                 {with: withVolume, value: "/opt/apache-doris/fe", fresh: true},
+		"persistentVolumes[].persistentVolumeClaimSpec": {with: withVolume, value: largerClaim, fresh: true},
 	})
 
-	fields := fieldSet{}
-	fields.add("spec.", "{%s}", loginFields, trials{
-		"enableRestartWhenConfigChange":                            "feSpec: {configMapInfo: {configMapName: conf}} | true",
-		"sharedPersistentVolumeClaims[].mountPath":                 shared + "/mnt/b",
-		"sharedPersistentVolumeClaims[].persistentVolumeClaimName": shared + "b",
-		"sharedPersistentVolumeClaims[].supportComponents":         shared + "[cn]",
+	fields := fieldsByPath{}
+
+	fields.addGroup("spec", "{%s}", loginTrials, trials{
+		"enableRestartWhenConfigChange": {with: "feSpec: {configMapInfo: {configMapName: conf}}", value: "true"},
+
+		"sharedPersistentVolumeClaims[].mountPath":                 {with: withSharedClaim, value: "/mnt/b"},
+		"sharedPersistentVolumeClaims[].persistentVolumeClaimName": {with: withSharedClaim, value: "b"},
+		"sharedPersistentVolumeClaims[].supportComponents":         {with: withSharedClaim, value: "[cn]"},
 	})
 
-	fields.add("spec.feSpec.", "{feSpec: {%s}}", group, nodePortFields("servicePorts", "9030", "3000"), trials{"electionNumber": "1"}, frontendFields)
+	fields.addGroup("spec.feSpec", "{feSpec: {%s}}",
+		groupTrials,
+		frontendTrials,
+		nodePortTrials("servicePorts", frontendPort, 30000),
+		trials{"electionNumber": {value: "1"}},
+	)
 
-	fields.add("spec.beSpec.", "{beSpec: {persistentVolumes: null, %s}}", group, backendFields, nodePortFields("servicePorts", "9050", "3001"), trials{
-		"replicas":            "fresh 2",
-		"enableFeAffinity":    "true",
-		"enableWorkloadGroup": "true",
-	})
+	fields.addGroup("spec.beSpec", "{beSpec: {persistentVolumes: null, %s}}",
+		groupTrials,
+		backendTrials,
+		nodePortTrials("servicePorts", backendPort, 30010),
+		trials{
+			"replicas":            {value: "2", fresh: true},
+			"enableFeAffinity":    {value: "true"},
+			"enableWorkloadGroup": {value: "true"},
+		},
+	)
 
-	fields.add("spec.cnSpec.", "{cnSpec: {image: 'be:1', replicas: 0, %s}}", group, backendFields, nodePortFields("servicePorts", "9050", "3002"), trials{
-		"replicas":                             "configMapInfo: {configMapName: cn} | 1",
-		"autoScalingPolicy.maxReplicas":        scaled + "4",
-		"autoScalingPolicy.minReplicas":        scaled + "2",
-		"autoScalingPolicy.version":            scaled + "v1",
-		"autoScalingPolicy.hpaPolicy.behavior": scaled + "{scaleDown: {stabilizationWindowSeconds: 9}}",
-		"autoScalingPolicy.hpaPolicy.metrics":  scaled + "[{type: Resource, resource: {name: memory, target: {type: Utilization, averageUtilization: 9}}}]",
-	})
+	fields.addGroup("spec.cnSpec", "{cnSpec: {image: 'be:1', replicas: 0, %s}}",
+		groupTrials,
+		backendTrials,
+		nodePortTrials("servicePorts", backendPort, 30020),
+		trials{
+			"replicas":                      {with: withComputeOnly, value: "1"},
+			"autoScalingPolicy.maxReplicas": {with: withAutoscaler, value: "4"},
+			"autoScalingPolicy.minReplicas": {with: withAutoscaler, value: "2"},
+			"autoScalingPolicy.version":     {with: withAutoscaler, value: "v1"},
+			"autoScalingPolicy.hpaPolicy.behavior": {
+				with:  withAutoscaler,
+				value: "{scaleDown: {stabilizationWindowSeconds: 9}}",
+			},
+			"autoScalingPolicy.hpaPolicy.metrics": {
+				with:  withAutoscaler,
+				value: "[{type: Resource, resource: {name: memory, target: {type: Utilization, averageUtilization: 9}}}]",
+			},
+		},
+	)
 
-	fields.add("spec.brokerSpec.",
-		"{brokerSpec: {image: 'broker:1', replicas: 0, %s}}",
-		group, nodePortFields("servicePorts", "8000", "3003"), trials{"kickOffAffinityBe": "true"})
+	fields.addGroup("spec.brokerSpec", "{brokerSpec: {image: 'broker:1', replicas: 0, %s}}",
+		groupTrials,
+		nodePortTrials("servicePorts", brokerPort, 30030),
+		trials{"kickOffAffinityBe": {value: "true"}},
+	)
 
-	return testkit.Fields[*classic]{
-		Resource: cluster(1, 0),
-		Objects:  append(referred(), configMap("cn", "be.conf", "be_node_role = computation")),
+	return testkit.Fields[*dorisCluster]{
+		Resource: newCluster(replicas{fe: 1}),
+		Objects:  append(referencedObjects(), computeOnlyConfigMap()),
 		ByPath:   fields,
 	}
 }
 
 func disaggregatedFields() testkit.Fields[*disaggregatedCluster] {
 	const (
-		one     = "persistentVolumes: null, persistentVolume: {" + claim + "} | "
-		several = "persistentVolumes: [{" + claim + "}] | "
-		older   = "metaService: null, disMS: {name: meta}, instanceConfigMap: instance"
+		withOneTemplate  = "persistentVolumes: null, persistentVolume: {" + claimSpec + "}"
+		withVolumeList   = "persistentVolumes: [{" + claimSpec + "}]"
+		withDisMS        = "metaService: null, disMS: {name: meta}, instanceConfigMap: instance"
+		withFDBConfigMap = "fdb: {address: null, configMapNamespaceName: {name: fdb}}"
 	)
 
-	group := merged(nodeFields, startupFields, configMapFields, trials{
-		"logNotStore":                                   several + "fresh true",
-		"persistentVolume.annotations":                  one + "{a: b}",
-		"persistentVolume.logNotStore":                  one + "fresh true",
-		"persistentVolume.mountPaths":                   one + "[/mnt/a]",
-		"persistentVolume.persistentVolumeClaimSpec":    one + "fresh " + bigger,
-		"persistentVolume.provisioner":                  one + "operator",
-		"persistentVolumes[].annotations":               several + "{a: b}",
-		"persistentVolumes[].logNotStore":               several + "fresh true",
-		"persistentVolumes[].mountPaths":                several + "fresh [/mnt/a]",
-		"persistentVolumes[].persistentVolumeClaimSpec": several + "fresh " + bigger,
-		"persistentVolumes[].provisioner":               several + "operator",
+	groupTrials := merge(nodeTrials, startupTrials, labelAndConfigMapTrials, trials{
+		"logNotStore": {with: withVolumeList, value: "true", fresh: true},
+
+		"persistentVolume.annotations":               {with: withOneTemplate, value: "{a: b}"},
+		"persistentVolume.logNotStore":               {with: withOneTemplate, value: "true", fresh: true},
+		"persistentVolume.mountPaths":                {with: withOneTemplate, value: "[/mnt/a]"},
+		"persistentVolume.persistentVolumeClaimSpec": {with: withOneTemplate, value: largerClaim, fresh: true},
+		"persistentVolume.provisioner":               {with: withOneTemplate, value: "operator"},
+
+		"persistentVolumes[].annotations":               {with: withVolumeList, value: "{a: b}"},
+		"persistentVolumes[].logNotStore":               {with: withVolumeList, value: "true", fresh: true},
+		"persistentVolumes[].mountPaths":                {with: withVolumeList, value: "[/mnt/a]", fresh: true},
+		"persistentVolumes[].persistentVolumeClaimSpec": {with: withVolumeList, value: largerClaim, fresh: true},
+		"persistentVolumes[].provisioner":               {with: withVolumeList, value: "operator"},
 	})
 
-	compute := merged(group, backendFields, trials{"persistentVolume.mountPaths": one + "fresh [/mnt/a]"})
-	fields := fieldSet{}
-	fields.add("spec.", "{%s}", loginFields, trials{
-		"enableDecommission": older + " | true",
-		"instanceConfigMap":  older + " | rotated",
-		"disMS.name":         older + " | refused absent",
-		"disMS.namespace":    older + " | refused absent",
+	computeTrials := merge(groupTrials, backendTrials, trials{
+		"persistentVolume.mountPaths": {with: withOneTemplate, value: "[/mnt/a]", fresh: true},
 	})
 
-	fields.add("spec.feSpec.", "{feSpec: {%s}}", group, nodePortFields("portMaps", "9030", "3004"), trials{"electionNumber": "3", "noStoreLog": "true"}, frontendFields)
+	fields := fieldsByPath{}
 
-	fields.add("spec.metaService.", "{metaService: {%s}}", group, nodePortFields("portMaps", "5000", "3005"), policyFields, trials{
-		"fdb.address":                          "a:b@fdb2:4501",
-		"fdb.configMapNamespaceName.name":      "fdb: {address: null, configMapNamespaceName: {name: fdb}} | fdb2",
-		"fdb.configMapNamespaceName.namespace": "fdb: {address: null, configMapNamespaceName: {name: fdb}} | refused absent",
+	fields.addGroup("spec", "{%s}", loginTrials, trials{
+		"enableDecommission": {with: withDisMS, value: "true"},
+		"instanceConfigMap":  {with: withDisMS, value: "rotated"},
+		"disMS.name":         {with: withDisMS, value: "absent", refused: true},
+		"disMS.namespace":    {with: withDisMS, value: "absent", refused: true},
 	})
 
-	fields.add("spec.computeGroups[].",
-		"{computeGroups: [{uniqueId: a, image: 'be:1', replicas: 0, %s}]}",
-		compute, nodePortFields("portMaps", "9050", "3006"), trials{
-			"uniqueId":            "b",
-			"enableWorkloadGroup": "true",
-		})
+	fields.addGroup("spec.feSpec", "{feSpec: {%s}}",
+		groupTrials,
+		frontendTrials,
+		nodePortTrials("portMaps", frontendPort, 30040),
+		trials{
+			"electionNumber": {value: "3"},
+			"noStoreLog":     {value: "true"},
+		},
+	)
 
-	fields.add("spec.computeClusters[].", "{"+older+", computeClusters: [{name: a, image: 'be:1', replicas: 0, %s}]}", compute, nodePortFields("portMaps", "9050", "3006"),
-		trials{"name": "b", "clusterId": "fresh other", "noStoreLog": "true"})
+	fields.addGroup("spec.metaService", "{metaService: {%s}}",
+		groupTrials,
+		networkPolicyTrials,
+		nodePortTrials("portMaps", metaServicePort, 30050),
+		trials{
+			"fdb.address":                          {value: "a:b@fdb2:4501"},
+			"fdb.configMapNamespaceName.name":      {with: withFDBConfigMap, value: "fdb2"},
+			"fdb.configMapNamespaceName.namespace": {with: withFDBConfigMap, value: "absent", refused: true},
+		},
+	)
+
+	fields.addGroup("spec.computeGroups[]", "{computeGroups: [{uniqueId: a, image: 'be:1', replicas: 0, %s}]}",
+		computeTrials,
+		nodePortTrials("portMaps", backendPort, 30060),
+		trials{
+			"uniqueId":            {value: "b"},
+			"enableWorkloadGroup": {value: "true"},
+		},
+	)
+
+	fields.addGroup("spec.computeClusters[]",
+		"{"+withDisMS+", computeClusters: [{name: a, image: 'be:1', replicas: 0, %s}]}",
+		computeTrials,
+		nodePortTrials("portMaps", backendPort, 30060),
+		trials{
+			"name":       {value: "b"},
+			"clusterId":  {value: "other", fresh: true},
+			"noStoreLog": {value: "true"},
+		},
+	)
 
 	return testkit.Fields[*disaggregatedCluster]{
-		Resource: cloud(),
-		Objects:  append(referred(), registeredObjects()...),
+		Resource: newCloudCluster(),
+		Objects:  append(referencedObjects(), registeredObjects()...),
 		ByPath:   fields,
 	}
 }
 
 func metaServiceFields() testkit.Fields[*metaService] {
-	const volume = "persistentVolume: {" + claim + "} | "
-	group := merged(nodeFields, configMapFields, trials{
-		"service.loadBalancerIP":                     "service: {type: LoadBalancer} | 192.0.2.1",
-		"persistentVolume.annotations":               volume + "{a: b}",
-		"persistentVolume.persistentVolumeClaimSpec": volume + "fresh " + bigger,
+	const withVolume = "persistentVolume: {" + claimSpec + "}"
+
+	groupTrials := merge(nodeTrials, labelAndConfigMapTrials, nodePortTrials("portMaps", metaServicePort, 30070), trials{
+		"service.loadBalancerIP":                     {with: withLoadBalancer, value: "192.0.2.1"},
+		"persistentVolume.annotations":               {with: withVolume, value: "{a: b}"},
+		"persistentVolume.persistentVolumeClaimSpec": {with: withVolume, value: largerClaim, fresh: true},
 	})
 
-	fields := fieldSet{}
-	fields.add("spec.", "{%s}", policyFields)
-	fields.add("spec.ms.", "{ms: {%s}}", group, nodePortFields("portMaps", "5000", "3007"))
-	fields.add("spec.recycler.",
-		"{recycler: {image: 'ms:1', replicas: 0, %s}}", group, nodePortFields("portMaps", "5000", "3007"))
+	fields := fieldsByPath{}
+	fields.addGroup("spec", "{%s}", networkPolicyTrials)
+	fields.addGroup("spec.ms", "{ms: {%s}}", groupTrials)
+	fields.addGroup("spec.recycler", "{recycler: {image: 'ms:1', replicas: 0, %s}}", groupTrials)
 
-	fields.add("spec.fdb.", "{fdb: {%s}}", placementFields, trials{
-		"image":                          "fdb:7.3.1",
-		"sidecarImage":                   "sidecar:7.3.1-1",
-		"labels":                         "{a: b}",
-		"sidecarResources":               "{limits: {memory: 200Mi}}",
-		"serviceAccount":                 "fdb",
-		"volumeClaimTemplate.apiVersion": "v1",
-		"volumeClaimTemplate.kind":       "PersistentVolumeClaim",
-		"volumeClaimTemplate.metadata":   "{name: data}",
-		"volumeClaimTemplate.spec":       bigger,
-		"volumeClaimTemplate.status":     "{phase: Bound}",
+	fields.addGroup("spec.fdb", "{fdb: {%s}}", placementTrials, trials{
+		"image":                          {value: "fdb:7.3.1"},
+		"sidecarImage":                   {value: "sidecar:7.3.1-1"},
+		"labels":                         {value: "{a: b}"},
+		"sidecarResources":               {value: "{limits: {memory: 200Mi}}"},
+		"serviceAccount":                 {value: "fdb"},
+		"volumeClaimTemplate.apiVersion": {value: "v1"},
+		"volumeClaimTemplate.kind":       {value: "PersistentVolumeClaim"},
+		"volumeClaimTemplate.metadata":   {value: "{name: data}"},
+		"volumeClaimTemplate.spec":       {value: largerClaim},
+		"volumeClaimTemplate.status":     {value: "{phase: Bound}"},
 	})
 
 	return testkit.Fields[*metaService]{
-		Resource: named[metaService]("{ms: {image: 'ms:1', replicas: 0}}"),
-		Objects:  referred(),
+		Resource: newMetaService("{ms: {image: 'ms:1', replicas: 0}}"),
+		Objects:  referencedObjects(),
 		ByPath:   fields,
 	}
 }

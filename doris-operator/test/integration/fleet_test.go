@@ -9,23 +9,23 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/kubernetes/scheme"
 
-	"github.com/quartet-operators/quartet/doris-operator/internal/nodegroup"
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/testkit"
 	"github.com/quartet-operators/quartet/shared/testkit/fleet"
 )
 
+// TestFleet is the benchmark of `make bench`. It runs the real program, which reaches the simulator over TCP.
 func TestFleet(t *testing.T) {
 	fleet.Run(t, func(*testing.T) fleet.Benchmark {
 		return fleet.Benchmark{
 			Env:      env,
-			Account:  account,
+			Account:  operatorAccount,
 			Scheme:   scheme.Scheme,
-			Operator: nodegroup.OperatorName,
-			Resource: func(string) component.Resource { return cluster(3, 3) },
+			Operator: "doris-operator",
+			Resource: func(string) component.Resource { return newCluster(replicas{fe: 3, be: 3}) },
 			Pods: &fleet.Pods{
-				NewModel: servedModel,
+				NewModel: newServedModel,
 				Address:  queryAddress,
 				Edit:     `{"spec": {"feSpec": {"service": {"annotations": {"round": "%d"}}}}}`,
 			},
@@ -33,6 +33,7 @@ func TestFleet(t *testing.T) {
 	})
 }
 
+// queryAddress returns where an FE's pod accepts MySQL clients, and "" for any other pod.
 func queryAddress(pod *corev1.Pod) string {
 	if pod.Spec.Containers[0].Name != "fe" {
 		return ""
@@ -41,22 +42,37 @@ func queryAddress(pod *corev1.Pod) string {
 	return net.JoinHostPort(pod.Status.PodIP, "9030")
 }
 
-func servedModel() (testkit.Model, func(net.Listener)) {
+// newServedModel returns a simulator, and a function that serves it on a listener until that is closed.
+func newServedModel() (testkit.Model, func(net.Listener)) {
 	m := simulator.New()
-	return m, func(listener net.Listener) {
-		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			go func() {
-				defer func() { _ = conn.Close() }()
 
-				if inside, err := m.Dial(context.Background(), listener.Addr().String()); err == nil {
-					go func() {
-						_, _ = io.Copy(inside, conn)
-						_ = inside.Close()
-					}()
+	serve := func(listener net.Listener) {
+		for {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
 
-					_, _ = io.Copy(conn, inside)
-				}
-			}()
+			go forward(conn, m, listener.Addr().String())
 		}
 	}
+
+	return m, serve
+}
+
+// forward copies between a real connection and the simulated node at the address, until either side closes.
+func forward(conn net.Conn, m *model, address string) {
+	defer func() { _ = conn.Close() }()
+
+	simulated, err := m.Dial(context.Background(), address)
+	if err != nil {
+		return
+	}
+
+	go func() {
+		_, _ = io.Copy(simulated, conn)
+		_ = simulated.Close()
+	}()
+
+	_, _ = io.Copy(conn, simulated)
 }

@@ -6,76 +6,105 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator"
-	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
+// TestKit runs the test kit's searches on each kind. They inject crashes, stale reads and other faults into the
+// scenarios below.
 func TestKit(t *testing.T) {
-	for name, run := range map[string]func(*testing.T){
-		"DorisCluster":                  classicKit,
-		"DorisDisaggregatedCluster":     disaggregatedKit,
-		"DorisDisaggregatedMetaService": metaServiceKit,
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			run(t)
-		})
+	t.Run("DorisCluster", func(t *testing.T) {
+		t.Parallel()
+
+		suite := newClassicSuite()
+		suite.Scenarios = classicScenarios()
+		suite.Fields = classicFields()
+		suite.Run(t)
+	})
+
+	t.Run("DorisDisaggregatedCluster", func(t *testing.T) {
+		t.Parallel()
+
+		suite := newDisaggregatedSuiteWithMetaService()
+		suite.Scenarios = disaggregatedScenarios()
+		suite.Fields = disaggregatedFields()
+		suite.Run(t)
+	})
+
+	t.Run("DorisDisaggregatedMetaService", func(t *testing.T) {
+		t.Parallel()
+
+		suite := newMetaServiceSuite()
+		suite.Scenarios = metaServiceScenarios()
+		suite.Fields = metaServiceFields()
+		suite.Run(t)
+	})
+}
+
+// specEdit returns an edit that merges the YAML into the spec.
+func specEdit[R client.Object](spec string) func(R) {
+	return func(resource R) {
+		mergeSpecs(resource, spec)
 	}
 }
 
-func edit[R component.Resource](name, spec string) testkit.Step[R, *model] {
-	return testkit.Step[R, *model]{Name: name, Edit: editing[R](spec)}
-}
+func classicScenarios() []testkit.Scenario[*dorisCluster, *model] {
+	type step = testkit.Step[*dorisCluster, *model]
 
-func stalling[R component.Resource](step testkit.Step[R, *model]) testkit.Step[R, *model] {
-	step.Stalls = true
-	return step
-}
+	edit := specEdit[*dorisCluster]
 
-func load(m *model) { m.Must(m.CreateTable("t", 4, 3)) }
+	createTable := func(m *model) {
+		m.Must(m.CreateTable("t", 4, 3))
+	}
 
-func classicKit(t *testing.T) {
-	type steps = []testkit.Step[*classic, *model]
-	edit := edit[*classic]
-	kit := classicSuite()
-	everything := cluster(1, 1, `{rootPasswordSecretRef: {name: root}, brokerSpec: {image: 'broker:1'},
+	withEveryGroup := newCluster(replicas{fe: 1, be: 1}, `{
+		rootPasswordSecretRef: {name: root},
+		brokerSpec: {image: 'broker:1'},
 		cnSpec: {image: 'be:1', configMapInfo: {configMapName: cn}, autoScalingPolicy: {maxReplicas: 2}}}`)
-	objects := []client.Object{secret("root", "password", "first-password", "next", "second-password"), configMap("cn", "be.conf", "be_node_role = computation")}
-	kit.Scenarios = []testkit.Scenario[*classic, *model]{
-		{Name: "create", Resource: everything, Objects: objects},
+
+	rootPasswords := secret("root", data{"password": "first-password", "next": "second-password"})
+
+	return []testkit.Scenario[*dorisCluster, *model]{
+		{
+			Name:     "create",
+			Resource: withEveryGroup,
+			Objects:  []client.Object{rootPasswords, computeOnlyConfigMap()},
+		},
 		{
 			Name:     "BEs in and out",
-			Resource: cluster(1, 5),
-			Steps: steps{
-				{Name: "load", Disturb: load},
-				edit("to 3", "{beSpec: {replicas: 3}}"),
-				stalling(edit("none left", "{beSpec: {replicas: 0}}")),
-				edit("to 4", "{beSpec: {replicas: 4}}"),
+			Resource: newCluster(replicas{fe: 1, be: 5}),
+			Steps: []step{
+				{Name: "load", Disturb: createTable},
+				{Name: "to 3", Edit: edit("{beSpec: {replicas: 3}}")},
+				{Name: "none left", Edit: edit("{beSpec: {replicas: 0}}"), Stalls: true},
+				{Name: "to 4", Edit: edit("{beSpec: {replicas: 4}}")},
 			},
 		},
 		{
 			Name:     "the pods' account",
-			Resource: cluster(1, 1, "{rootPasswordSecretRef: {name: root}, authSecret: login}"),
-			Objects:  []client.Object{objects[0], secret("login", "username", "doris-ops", "password", "for-the-pods")},
+			Resource: newCluster(replicas{fe: 1, be: 1}, "{rootPasswordSecretRef: {name: root}, authSecret: login}"),
+			Objects:  []client.Object{rootPasswords, loginSecret("doris-ops", "for-the-pods")},
 		},
 		{
 			Name:     "FEs in and out",
-			Resource: cluster(4, 0),
-			Steps:    steps{edit("to 2", "{feSpec: {replicas: 2}}"), edit("to 3", "{feSpec: {replicas: 3}}")},
+			Resource: newCluster(replicas{fe: 4}),
+			Steps: []step{
+				{Name: "to 2", Edit: edit("{feSpec: {replicas: 2}}")},
+				{Name: "to 3", Edit: edit("{feSpec: {replicas: 3}}")},
+			},
 		},
 		{
 			Name:     "upgrade",
-			Resource: cluster(3, 3),
-			Steps: steps{
-				{Name: "load", Disturb: load},
-				stalling(edit("bad image", "{beSpec: {image: '"+simulator.Unpullable+"'}}")),
-				edit("good image", "{beSpec: {image: 'be:2'}, feSpec: {image: 'fe:2'}}"),
+			Resource: newCluster(replicas{fe: 3, be: 3}),
+			Steps: []step{
+				{Name: "load", Disturb: createTable},
+				{Name: "bad image", Edit: edit("{beSpec: {image: '" + simulator.Unpullable + "'}}"), Stalls: true},
+				{Name: "good image", Edit: edit(newImages)},
 			},
 		},
 		{
 			Name:     "empty fe-0",
-			Resource: cluster(3, 0),
-			Steps: steps{
+			Resource: newCluster(replicas{fe: 3}),
+			Steps: []step{
 				{
 					Name: "wipe it in an outage",
 					Disturb: func(m *model) {
@@ -84,86 +113,97 @@ func classicKit(t *testing.T) {
 					},
 					Stalls: true,
 				},
-				{Name: "the others return", Disturb: func(m *model) { m.Revive("db-fe-1", "db-fe-2") }},
+				{
+					Name:    "the others return",
+					Disturb: func(m *model) { m.Revive("db-fe-1", "db-fe-2") },
+				},
 			},
 		},
 		{
 			Name:     "rotate, grow, remove and delete",
-			Resource: everything,
-			Objects:  objects,
-			Steps: steps{
-				edit("rotate", "{rootPasswordSecretRef: {key: next}}"),
-				edit("grow",
-					"{beSpec: {persistentVolumes: [{name: data, persistentVolumeClaimSpec: {resources: {requests: "+
-						"{storage: 2Gi}}}}]}}"),
-				edit("remove groups", "{cnSpec: null, brokerSpec: null}"), {Name: "delete", Delete: true},
+			Resource: withEveryGroup,
+			Objects:  []client.Object{rootPasswords, computeOnlyConfigMap()},
+			Steps: []step{
+				{Name: "rotate", Edit: edit("{rootPasswordSecretRef: {key: next}}")},
+				{
+					Name: "grow",
+					Edit: edit("{beSpec: {persistentVolumes: [{name: data, persistentVolumeClaimSpec: " +
+						largerClaim + "}]}}"),
+				},
+				{Name: "remove groups", Edit: edit("{cnSpec: null, brokerSpec: null}")},
+				{Name: "delete", Delete: true},
 			},
 		},
 	}
-
-	kit.Fields = classicFields()
-	kit.Run(t)
 }
 
-func disaggregatedKit(t *testing.T) {
-	type steps = []testkit.Step[*disaggregatedCluster, *model]
-	edit := edit[*disaggregatedCluster]
-	kit := withMetaService(disaggregatedSuite())
-	const group = "{uniqueId: a, image: 'be:1', replicas: 2}"
-	kit.Scenarios = []testkit.Scenario[*disaggregatedCluster, *model]{
+func disaggregatedScenarios() []testkit.Scenario[*disaggregatedCluster, *model] {
+	type step = testkit.Step[*disaggregatedCluster, *model]
+
+	const groupA = "{uniqueId: a, image: 'be:1', replicas: 2}"
+
+	edit := specEdit[*disaggregatedCluster]
+
+	return []testkit.Scenario[*disaggregatedCluster, *model]{
 		{
 			Name:     "create",
-			Resource: cloud("{computeGroups: [" + group + "], authSecret: login}"),
-			Objects:  []client.Object{secret("login", "username", "root", "password", "")},
+			Resource: newCloudCluster("{computeGroups: [" + groupA + "], authSecret: login}"),
+			Objects:  []client.Object{loginSecret("root", "")},
 		},
 		{
 			Name:     "compute groups",
-			Resource: cloud("{enableDecommission: true, computeGroups: [" + group + "]}"),
-			Steps: steps{
-				edit("add", "{computeGroups: ["+group+", {uniqueId: b_c, image: 'be:1'}]}"),
-				edit("shrink and remove", "{computeGroups: [{uniqueId: a, replicas: 1}]}"),
-				edit("upgrade",
-					"{metaService: {image: 'ms:2'}, feSpec: {image: 'fe:2'}, computeGroups: [{uniqueId: a, "+
-						"image: 'be:2'}]}"),
+			Resource: newCloudCluster("{enableDecommission: true, computeGroups: [" + groupA + "]}"),
+			Steps: []step{
+				{Name: "add", Edit: edit("{computeGroups: [" + groupA + ", {uniqueId: b_c, image: 'be:1'}]}")},
+				{Name: "shrink and remove", Edit: edit("{computeGroups: [{uniqueId: a, replicas: 1}]}")},
+				{
+					Name: "upgrade",
+					Edit: edit(`{
+						metaService: {image: 'ms:2'},
+						feSpec: {image: 'fe:2'},
+						computeGroups: [{uniqueId: a, image: 'be:2'}]}`),
+				},
 				{Name: "delete", Delete: true},
 			},
 		},
 		{
 			Name:     "create with disMS",
-			Resource: registered("{computeClusters: [{name: a, image: 'be:1'}]}"),
+			Resource: newRegisteredCluster("{computeClusters: [{name: a, image: 'be:1'}]}"),
 			Objects:  registeredObjects(),
 		},
 		{
 			Name: "keys and clusters with disMS",
-			Resource: registered(
+			Resource: newRegisteredCluster(
 				"{computeClusters: [{name: a, image: 'be:1', replicas: 2}, {name: b, image: 'be:1'}]}"),
 			Objects: registeredObjects(),
-			Steps: steps{
-				edit("new keys", "{instanceConfigMap: rotated}"), edit("shrink and remove",
-					"{computeClusters: [{name: a, replicas: 1}]}"), {Name: "delete", Delete: true},
+			Steps: []step{
+				{Name: "new keys", Edit: edit("{instanceConfigMap: rotated}")},
+				{Name: "shrink and remove", Edit: edit("{computeClusters: [{name: a, replicas: 1}]}")},
+				{Name: "delete", Delete: true},
 			},
 		},
 	}
-
-	kit.Fields = disaggregatedFields()
-	kit.Run(t)
 }
 
-func metaServiceKit(t *testing.T) {
-	edit := edit[*metaService]
-	kit := metaServiceSuite()
-	resource := named[metaService]("{ms: {image: 'ms:1'}, recycler: {image: 'ms:1'}}")
-	kit.Scenarios = []testkit.Scenario[*metaService, *model]{
-		{Name: "create", Resource: resource},
+func metaServiceScenarios() []testkit.Scenario[*metaService, *model] {
+	type step = testkit.Step[*metaService, *model]
+
+	edit := specEdit[*metaService]
+	resource := newMetaService("{ms: {image: 'ms:1'}, recycler: {image: 'ms:1'}}")
+
+	return []testkit.Scenario[*metaService, *model]{
+		{
+			Name:     "create",
+			Resource: resource,
+		},
 		{
 			Name:     "upgrade, shrink and delete",
 			Resource: resource,
-			Steps: []testkit.Step[*metaService, *model]{
-				edit("upgrade", "{ms: {image: 'ms:2'}}"), edit("shrink", "{ms: {replicas: 1}, recycler: null}"), {Name: "delete", Delete: true},
+			Steps: []step{
+				{Name: "upgrade", Edit: edit("{ms: {image: 'ms:2'}}")},
+				{Name: "shrink", Edit: edit("{ms: {replicas: 1}, recycler: null}")},
+				{Name: "delete", Delete: true},
 			},
 		},
 	}
-
-	kit.Fields = metaServiceFields()
-	kit.Run(t)
 }

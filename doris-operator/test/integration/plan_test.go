@@ -7,10 +7,16 @@ import (
 )
 
 func TestThePlanSaysWhatDrainsAndRestarts(t *testing.T) {
-	w := running(t, cluster(3, 4))
-	edited := cluster(3, 3, "{feSpec: {image: 'fe:2'}}")
+	t.Parallel()
+
+	w := startCluster(t, newCluster(replicas{fe: 3, be: 4}))
+
+	edited := newCluster(replicas{fe: 3, be: 3}, "{feSpec: {image: 'fe:2'}}")
 	edited.Namespace = w.Namespace
+
 	preview, err := w.Define(w.Model, nil).Plan(t.Context(), w.Client, edited)
-	w.Expect(preview.Effects, err).To(ContainElements(HavePrefix("drains db-be-3,"), HavePrefix("then restarts 3 FEs")))
-	w.Expect(w.size("db-be")).To(Equal(4))
+	w.Expect(err).NotTo(HaveOccurred())
+
+	w.Expect(preview.Effects).To(ContainElements(HavePrefix("drains db-be-3,"), HavePrefix("then restarts 3 FEs")))
+	w.Expect(w.replicasOf("db-be")).To(Equal(4))
 }

@@ -2,38 +2,41 @@ package integration_test
 
 import (
 	"context"
-	"net"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
-	corev1 "k8s.io/api/core/v1"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/controller/common"
-	"github.com/quartet-operators/quartet/doris-operator/internal/controller/doriscluster"
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
-	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
+// To report the tablets' health, the master FE walks over every tablet. In a large cluster that takes minutes.
+
 func TestASurveyThatRunsOutOfTimeForTheTabletsStillHasTheNodes(t *testing.T) {
-	w := loaded(t, cluster(1, 3))
+	t.Parallel()
+
+	w := startClusterWithTable(t, newCluster(replicas{fe: 1, be: 3}))
 	w.Model.HealthWalk = time.Minute
 
-	address := net.JoinHostPort(get[corev1.Pod](w, "db-fe-0").Status.PodIP, "9030")
 	target := doris.Target{
-		Endpoints: []doris.Endpoint{{Name: "db-fe-0", Address: address}},
-		Accounts:  []doris.Account{{User: "root", Password: generated()}},
+		Endpoints: []doris.Endpoint{w.firstFE()},
+		Accounts:  []doris.Account{{User: "root", Password: generatedSecret}},
 		Detail:    true,
 	}
 
-	ctx, giveUp := context.WithCancel(t.Context())
-	defer giveUp()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
 
 	surveys := make(chan doris.Survey, 1)
-	go func() { surveys <- doris.Network{Dial: w.Model.Dial}.Survey(ctx, target) }()
+
+	go func() {
+		surveys <- doris.Network{Dial: w.Model.Dial}.Survey(ctx, target)
+	}()
+
+	// The survey is cancelled once the walk has begun.
 	w.Eventually(w.Model.HealthWalks, time.Minute).Should(BeNumerically(">", 0))
-	giveUp()
+	cancel()
 
 	survey := <-surveys
 	w.Expect(survey.Known()).To(BeTrue(), survey.Problem)
@@ -42,19 +45,20 @@ func TestASurveyThatRunsOutOfTimeForTheTabletsStillHasTheNodes(t *testing.T) {
 }
 
 func TestARolloutGoesOnWhenAWalkTakesLongerThanAPassMayWait(t *testing.T) {
-	w := loaded(t, cluster(1, 3))
-	w.Model.HealthWalk = 400 * time.Millisecond
-	w.Define = func(m *model, outside testkit.Outside) component.Definition[*classic, doriscluster.State] {
-		return common.Define(doriscluster.Kind(), common.Options{
-			GuardImage:        "doris-operator:1",
-			Admin:             doris.Network{Dial: m.Counted(outside).Dial},
-			FreshLookDeadline: 300 * time.Millisecond,
-		})
-	}
+	t.Parallel()
 
+	w := startClusterWithTable(t, newCluster(replicas{fe: 1, be: 3}))
+	w.Model.HealthWalk = 400 * time.Millisecond
+
+	w.Define = defineClassicWith(func(options *common.Options) {
+		options.RefreshDeadline = 300 * time.Millisecond
+	})
 	w.Expect(w.Restart()).To(Succeed())
 
-	restarts := w.restarts()
+	restarts := w.trackRestarts()
+
 	w.edit("{beSpec: {image: 'be:2'}}")
-	w.until(func() bool { return len(restarts()) == 2 })
+
+	// This fails the test unless the second restart comes.
+	w.runUntil(func() bool { return len(restarts()) == 2 })
 }
