@@ -1,11 +1,8 @@
-// Package common holds the fields that several of the kinds have.
-//
-// +kubebuilder:object:generate=true
 package common
 
 import corev1 "k8s.io/api/core/v1"
 
-// Placement is what every pod can be given, FoundationDB's included.
+// Placement holds the resource and scheduling fields of any pod, including FoundationDB's.
 type Placement struct {
 	corev1.ResourceRequirements `json:",inline"`
 
@@ -25,19 +22,19 @@ type Placement struct {
 	Annotations map[string]string `json:"annotations,omitempty"`
 }
 
-// Nodes is a group of Doris pods.
+// Nodes holds the fields that every group of Doris pods has.
 //
 // +kubebuilder:validation:XValidation:rule=`has(self.image) && size(self.image) > 0`,message="is missing; name a Doris image",fieldPath=".image"
 type Nodes struct {
 	Placement `json:",inline"`
 
-	// Number of nodes. Surplus ones leave Doris before their pods go.
+	// Number of nodes. In a scale-in, nodes are removed from Doris before their pods are deleted.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=10000
 	Replicas *int32 `json:"replicas,omitempty"`
 	// The Doris image. A change restarts one pod at a time.
 	Image string `json:"image,omitempty"`
-	// Variables for the Doris container. They win over the operator's.
+	// Environment variables for the Doris container. They override those that the operator sets.
 	EnvVars []corev1.EnvVar `json:"envVars,omitempty"`
 	// Entries for the pods' /etc/hosts.
 	HostAliases []corev1.HostAlias `json:"hostAliases,omitempty"`
@@ -45,11 +42,11 @@ type Nodes struct {
 	SecurityContext *corev1.PodSecurityContext `json:"securityContext,omitempty"`
 	// The Doris container's security context.
 	ContainerSecurityContext *corev1.SecurityContext `json:"containerSecurityContext,omitempty"`
-	// The account that the pods run as.
+	// The pods' ServiceAccount.
 	ServiceAccount string `json:"serviceAccount,omitempty"`
 }
 
-// Startup is how a group's pods are prepared and probed.
+// Startup says how a group's pods are prepared and probed.
 type Startup struct {
 	// Seconds that a node may take to start. Less than 360 counts as 360.
 	// +kubebuilder:validation:Minimum=0
@@ -59,7 +56,7 @@ type Startup struct {
 	LiveTimeout int32 `json:"liveTimeout,omitempty"`
 	// Timing of the readiness probe.
 	ReadinessProbePolicy *ProbePolicy `json:"readinessProbePolicy,omitempty"`
-	// A privileged container that runs before Doris does.
+	// A privileged init container that runs before Doris starts.
 	SystemInitialization *SystemInitialization `json:"systemInitialization,omitempty"`
 	// Secrets to mount in the Doris container.
 	Secrets []SecretMount `json:"secrets,omitempty"`
@@ -82,23 +79,23 @@ type ProbePolicy struct {
 type SystemInitialization struct {
 	corev1.ResourceRequirements `json:",inline"`
 
-	// Its image, and that of a backend's own set-up; selectdb/alpine:latest if unset.
+	// The image of this container and of a backend's default init container; selectdb/alpine:latest if unset.
 	InitImage string `json:"initImage,omitempty"`
-	// Its command.
+	// The container's command.
 	Command []string `json:"command,omitempty"`
 	// The command's arguments.
 	Args []string `json:"args,omitempty"`
 }
 
-// Storage is for the nodes that keep data: metadata, tablets, or a group-commit log.
+// Storage holds the fields of nodes that keep data: metadata, tablets, or a group-commit log.
 type Storage struct {
-	// Keeps data for which no volume is named in an emptyDir, in place of a default claim. It goes with its pod.
+	// Uses an emptyDir instead of a default claim for data that has no volume. That data is lost with its pod.
 	EmptyDir bool `json:"emptyDir,omitempty"`
 }
 
-// Backend is what only nodes that run the BE image have.
+// Backend holds the fields of nodes that run the BE image.
 type Backend struct {
-	// Leaves out the privileged container that raises vm.max_map_count and turns swap off.
+	// Omits the privileged init container that raises vm.max_map_count and turns swap off.
 	SkipDefaultSystemInit bool `json:"skipDefaultSystemInit,omitempty"`
 	// Sets Doris's num_cores to the CPU limit, rounded up.
 	AutoResolveLimitCPU bool `json:"autoResolveLimitCPU,omitempty"`

@@ -18,25 +18,25 @@ type ConfigMapMount struct {
 	MountPath string `json:"mountPath,omitempty"`
 }
 
-// Login is how the operator and the pods log in to Doris.
+// Login says how the operator and the pods log in to Doris.
 type Login struct {
-	// An account for managing nodes. Prefer authSecret, which wins.
+	// An account for managing nodes. Prefer authSecret, which takes precedence.
 	AdminUser *AdminUser `json:"adminUser,omitempty"`
 	// A Secret with the username and password of an account for managing nodes.
 	AuthSecret string `json:"authSecret,omitempty"`
-	// Has the operator set root's password, and change it when the Secret does. A new cluster without one gets a generated one.
+	// A Secret with root's password, which the operator keeps in sync. If unset, a new cluster gets a generated one.
 	RootPasswordSecretRef *SecretKey `json:"rootPasswordSecretRef,omitempty"`
 }
 
-// AdminUser is an account, with its password in plain sight.
+// AdminUser is an account whose password is in the manifest.
 type AdminUser struct {
 	// The account's name; root if unset.
 	Name string `json:"name,omitempty"`
-	// Its password.
+	// The account's password, as plain text.
 	Password string `json:"password,omitempty"`
 }
 
-// SecretKey is one value of a Secret.
+// SecretKey names one key of a Secret.
 type SecretKey struct {
 	// A Secret in this namespace.
 	// +kubebuilder:validation:MinLength=1
@@ -45,7 +45,7 @@ type SecretKey struct {
 	Key string `json:"key,omitempty"`
 }
 
-// Kerberos is what Doris needs to reach Kerberised storage.
+// Kerberos names the files that Doris needs to reach storage that uses Kerberos.
 type Kerberos struct {
 	// A ConfigMap with krb5.conf.
 	Krb5ConfigMap string `json:"krb5ConfigMap,omitempty"`
@@ -55,18 +55,18 @@ type Kerberos struct {
 	KeytabPath string `json:"keytabPath,omitempty"`
 }
 
-// Service shapes the Service for a group's clients.
+// Service configures the Service for a group's clients.
 type Service struct {
-	// ClusterIP if unset.
+	// The Service's type; ClusterIP if unset.
 	// +kubebuilder:validation:Enum="";ClusterIP;NodePort;LoadBalancer
 	Type string `json:"type,omitempty"`
 	// Annotations for the Service.
 	Annotations map[string]string `json:"annotations,omitempty"`
 }
 
-// NodePort fixes the node port of one of Doris's ports.
+// NodePort sets the node port for one of Doris's ports.
 type NodePort struct {
-	// Doris's port.
+	// The port that Doris listens on.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=65535
 	TargetPort int32 `json:"targetPort,omitempty"`
@@ -76,12 +76,12 @@ type NodePort struct {
 	NodePort int32 `json:"nodePort,omitempty"`
 }
 
-// NetworkPolicy adjusts the one that keeps all but Doris's own pods from a meta service.
+// NetworkPolicy configures the policy that lets only Doris's own pods reach a meta service.
 type NetworkPolicy struct {
-	// Who else may reach it, as in the from of a NetworkPolicy.
+	// Other clients that may reach the meta service, in the form of a NetworkPolicy's from field.
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=32
 	ClientsFrom []networkingv1.NetworkPolicyPeer `json:"clientsFrom,omitempty"`
-	// Lets everybody reach it.
+	// Creates no NetworkPolicy, so that any client can reach the meta service.
 	Disabled bool `json:"disabled,omitempty"`
 }

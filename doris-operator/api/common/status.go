@@ -1,6 +1,6 @@
 package common
 
-// GroupStatus is how a group of a disaggregated cluster, or of its meta service, is doing.
+// GroupStatus is the status of one group of a disaggregated cluster or of a meta service.
 type GroupStatus struct {
 	// Ready, Reconciling, Scaling, Upgrading, Decommissioning, ScaleDownFailed, Suspended or Failed.
 	Phase string `json:"phase,omitempty"`

@@ -48,8 +48,8 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
-        description: DorisDisaggregatedCluster is a Doris whose data is in an object
-          store.
+        description: DorisDisaggregatedCluster is a Doris cluster whose data is in
+          an object store.
         properties:
           apiVersion:
             description: APIVersion defines the versioned schema of this representation
@@ -67,13 +67,13 @@ spec:
             properties:
               adminUser:
                 description: An account for managing nodes. Prefer authSecret, which
-                  wins.
+                  takes precedence.
                 properties:
                   name:
                     description: The account's name; root if unset.
                     type: string
                   password:
-                    description: Its password.
+                    description: The account's password, as plain text.
                     type: string
                 type: object
               authSecret:
@@ -872,8 +872,8 @@ spec:
                       - name
                       x-kubernetes-list-type: map
                     clusterId:
-                      description: Its ID in the meta service, which cannot change;
-                        NAMESPACE_STATEFULSET if unset.
+                      description: The group's ID in the meta service, which cannot
+                        change; NAMESPACE_STATEFULSET if unset.
                       maxLength: 63
                       pattern: ^[a-zA-Z]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
                       type: string
@@ -1029,12 +1029,12 @@ spec:
                           type: object
                       type: object
                     emptyDir:
-                      description: Keeps data for which no volume is named in an emptyDir,
-                        in place of a default claim. It goes with its pod.
+                      description: Uses an emptyDir instead of a default claim for
+                        data that has no volume. That data is lost with its pod.
                       type: boolean
                     envVars:
-                      description: Variables for the Doris container. They win over
-                        the operator's.
+                      description: Environment variables for the Doris container.
+                        They override those that the operator sets.
                       items:
                         description: EnvVar represents an environment variable present
                           in a Container.
@@ -1242,11 +1242,11 @@ spec:
                       minimum: 0
                       type: integer
                     logNotStore:
-                      description: Gives the logs no claim.
+                      description: Creates no claim for the logs.
                       type: boolean
                     name:
-                      description: The group's name in Doris. Another one is another
-                        group.
+                      description: The group's name in Doris. Changing it replaces
+                        the group with a new one.
                       maxLength: 50
                       type: string
                       x-kubernetes-validations:
@@ -1264,8 +1264,8 @@ spec:
                       description: Labels that a pod's node must have.
                       type: object
                     persistentVolume:
-                      description: One template for all of a pod's claims. It wins
-                        over persistentVolumes, and names the claims differently.
+                      description: One template for all of a pod's claims. It overrides
+                        persistentVolumes, and names the claims differently.
                       properties:
                         annotations:
                           additionalProperties:
@@ -1273,10 +1273,11 @@ spec:
                           description: Annotations for the claims.
                           type: object
                         logNotStore:
-                          description: Gives the logs no claim.
+                          description: Creates no claim for the logs.
                           type: boolean
                         mountPaths:
-                          description: Directories that get one such claim each.
+                          description: Directories that each get a claim from this
+                            template.
                           items:
                             type: string
                           type: array
@@ -1448,10 +1449,11 @@ spec:
                             description: Annotations for the claims.
                             type: object
                           logNotStore:
-                            description: Gives the logs no claim.
+                            description: Creates no claim for the logs.
                             type: boolean
                           mountPaths:
-                            description: Directories that get one such claim each.
+                            description: Directories that each get a claim from this
+                              template.
                             items:
                               type: string
                             type: array
@@ -1639,8 +1641,8 @@ spec:
                           type: integer
                       type: object
                     replicas:
-                      description: Number of nodes. Surplus ones leave Doris before
-                        their pods go.
+                      description: Number of nodes. In a scale-in, nodes are removed
+                        from Doris before their pods are deleted.
                       format: int32
                       maximum: 10000
                       minimum: 0
@@ -1821,9 +1823,10 @@ spec:
                           description: Annotations for the Service.
                           type: object
                         portMaps:
-                          description: Fixed node ports.
+                          description: Node ports to use instead of those that Kubernetes
+                            would choose.
                           items:
-                            description: NodePort fixes the node port of one of Doris's
+                            description: NodePort sets the node port for one of Doris's
                               ports.
                             properties:
                               nodePort:
@@ -1833,7 +1836,7 @@ spec:
                                 minimum: 0
                                 type: integer
                               targetPort:
-                                description: Doris's port.
+                                description: The port that Doris listens on.
                                 format: int32
                                 maximum: 65535
                                 minimum: 0
@@ -1841,7 +1844,7 @@ spec:
                             type: object
                           type: array
                         type:
-                          description: ClusterIP if unset.
+                          description: The Service's type; ClusterIP if unset.
                           enum:
                           - ""
                           - ClusterIP
@@ -1850,10 +1853,10 @@ spec:
                           type: string
                       type: object
                     serviceAccount:
-                      description: The account that the pods run as.
+                      description: The pods' ServiceAccount.
                       type: string
                     skipDefaultSystemInit:
-                      description: Leaves out the privileged container that raises
+                      description: Omits the privileged init container that raises
                         vm.max_map_count and turns swap off.
                       type: boolean
                     startTimeout:
@@ -1864,7 +1867,8 @@ spec:
                       minimum: 0
                       type: integer
                     systemInitialization:
-                      description: A privileged container that runs before Doris does.
+                      description: A privileged init container that runs before Doris
+                        starts.
                       properties:
                         args:
                           description: The command's arguments.
@@ -1895,13 +1899,13 @@ spec:
                           - name
                           x-kubernetes-list-type: map
                         command:
-                          description: Its command.
+                          description: The container's command.
                           items:
                             type: string
                           type: array
                         initImage:
-                          description: Its image, and that of a backend's own set-up;
-                            selectdb/alpine:latest if unset.
+                          description: The image of this container and of a backend's
+                            default init container; selectdb/alpine:latest if unset.
                           type: string
                         limits:
                           additionalProperties:
@@ -2070,8 +2074,8 @@ spec:
                   rule: self.all(a, !has(a.clusterId) || self.exists_one(b, has(b.clusterId)
                     && a.clusterId == b.clusterId))
               computeGroups:
-                description: Groups of compute nodes. One that is removed leaves Doris
-                  before its pods go.
+                description: Groups of compute nodes. A group that is removed is dropped
+                  from Doris before its pods are deleted.
                 items:
                   description: ComputeGroup is a group of compute nodes.
                   properties:
@@ -3012,16 +3016,16 @@ spec:
                           type: object
                       type: object
                     emptyDir:
-                      description: Keeps data for which no volume is named in an emptyDir,
-                        in place of a default claim. It goes with its pod.
+                      description: Uses an emptyDir instead of a default claim for
+                        data that has no volume. That data is lost with its pod.
                       type: boolean
                     enableWorkloadGroup:
                       description: Runs the container privileged, so that workload
                         groups can use cgroups.
                       type: boolean
                     envVars:
-                      description: Variables for the Doris container. They win over
-                        the operator's.
+                      description: Environment variables for the Doris container.
+                        They override those that the operator sets.
                       items:
                         description: EnvVar represents an environment variable present
                           in a Container.
@@ -3229,7 +3233,7 @@ spec:
                       minimum: 0
                       type: integer
                     logNotStore:
-                      description: Gives the logs no claim.
+                      description: Creates no claim for the logs.
                       type: boolean
                     nodeSelector:
                       additionalProperties:
@@ -3237,8 +3241,8 @@ spec:
                       description: Labels that a pod's node must have.
                       type: object
                     persistentVolume:
-                      description: One template for all of a pod's claims. It wins
-                        over persistentVolumes, and names the claims differently.
+                      description: One template for all of a pod's claims. It overrides
+                        persistentVolumes, and names the claims differently.
                       properties:
                         annotations:
                           additionalProperties:
@@ -3246,10 +3250,11 @@ spec:
                           description: Annotations for the claims.
                           type: object
                         logNotStore:
-                          description: Gives the logs no claim.
+                          description: Creates no claim for the logs.
                           type: boolean
                         mountPaths:
-                          description: Directories that get one such claim each.
+                          description: Directories that each get a claim from this
+                            template.
                           items:
                             type: string
                           type: array
@@ -3421,10 +3426,11 @@ spec:
                             description: Annotations for the claims.
                             type: object
                           logNotStore:
-                            description: Gives the logs no claim.
+                            description: Creates no claim for the logs.
                             type: boolean
                           mountPaths:
-                            description: Directories that get one such claim each.
+                            description: Directories that each get a claim from this
+                              template.
                             items:
                               type: string
                             type: array
@@ -3612,8 +3618,8 @@ spec:
                           type: integer
                       type: object
                     replicas:
-                      description: Number of nodes. Surplus ones leave Doris before
-                        their pods go.
+                      description: Number of nodes. In a scale-in, nodes are removed
+                        from Doris before their pods are deleted.
                       format: int32
                       maximum: 10000
                       minimum: 0
@@ -3794,9 +3800,10 @@ spec:
                           description: Annotations for the Service.
                           type: object
                         portMaps:
-                          description: Fixed node ports.
+                          description: Node ports to use instead of those that Kubernetes
+                            would choose.
                           items:
-                            description: NodePort fixes the node port of one of Doris's
+                            description: NodePort sets the node port for one of Doris's
                               ports.
                             properties:
                               nodePort:
@@ -3806,7 +3813,7 @@ spec:
                                 minimum: 0
                                 type: integer
                               targetPort:
-                                description: Doris's port.
+                                description: The port that Doris listens on.
                                 format: int32
                                 maximum: 65535
                                 minimum: 0
@@ -3814,7 +3821,7 @@ spec:
                             type: object
                           type: array
                         type:
-                          description: ClusterIP if unset.
+                          description: The Service's type; ClusterIP if unset.
                           enum:
                           - ""
                           - ClusterIP
@@ -3823,10 +3830,10 @@ spec:
                           type: string
                       type: object
                     serviceAccount:
-                      description: The account that the pods run as.
+                      description: The pods' ServiceAccount.
                       type: string
                     skipDefaultSystemInit:
-                      description: Leaves out the privileged container that raises
+                      description: Omits the privileged init container that raises
                         vm.max_map_count and turns swap off.
                       type: boolean
                     startTimeout:
@@ -3837,7 +3844,8 @@ spec:
                       minimum: 0
                       type: integer
                     systemInitialization:
-                      description: A privileged container that runs before Doris does.
+                      description: A privileged init container that runs before Doris
+                        starts.
                       properties:
                         args:
                           description: The command's arguments.
@@ -3868,13 +3876,13 @@ spec:
                           - name
                           x-kubernetes-list-type: map
                         command:
-                          description: Its command.
+                          description: The container's command.
                           items:
                             type: string
                           type: array
                         initImage:
-                          description: Its image, and that of a backend's own set-up;
-                            selectdb/alpine:latest if unset.
+                          description: The image of this container and of a backend's
+                            default init container; selectdb/alpine:latest if unset.
                           type: string
                         limits:
                           additionalProperties:
@@ -4026,8 +4034,8 @@ spec:
                         type: object
                       type: array
                     uniqueId:
-                      description: The group's identity, and its first name in Doris.
-                        Another one is another group.
+                      description: The group's ID, and its initial name in Doris.
+                        Changing it replaces the group with a new one.
                       maxLength: 50
                       type: string
                       x-kubernetes-validations:
@@ -4054,10 +4062,11 @@ spec:
                   metaService.
                 properties:
                   name:
-                    description: Its name.
+                    description: The object's name.
                     type: string
                   namespace:
-                    description: Its namespace; this one if unset.
+                    description: The object's namespace; that of this resource if
+                      unset.
                     type: string
                 type: object
                 x-kubernetes-validations:
@@ -4065,8 +4074,8 @@ spec:
                   message: is missing
                   rule: has(self.name) && size(self.name) > 0
               enableDecommission:
-                description: 'Changes nothing: a compute node always hands its tablets
-                  over before it is dropped, except with disMS.'
+                description: Has no effect. Compute nodes are always decommissioned
+                  before they are dropped, except with disMS.
                 type: boolean
               feSpec:
                 description: The frontends, which keep the catalog and plan queries.
@@ -5001,19 +5010,19 @@ spec:
                         type: object
                     type: object
                   electionNumber:
-                    description: Pods with a lower ordinal join as followers, and
-                      the rest as observers; 1 if unset.
+                    description: Number of FEs that join as followers. Those with
+                      higher ordinals are observers; 1 if unset.
                     format: int32
                     maximum: 2147483647
                     minimum: 1
                     type: integer
                   emptyDir:
-                    description: Keeps data for which no volume is named in an emptyDir,
-                      in place of a default claim. It goes with its pod.
+                    description: Uses an emptyDir instead of a default claim for data
+                      that has no volume. That data is lost with its pod.
                     type: boolean
                   envVars:
-                    description: Variables for the Doris container. They win over
-                      the operator's.
+                    description: Environment variables for the Doris container. They
+                      override those that the operator sets.
                     items:
                       description: EnvVar represents an environment variable present
                         in a Container.
@@ -5271,7 +5280,7 @@ spec:
                     minimum: 0
                     type: integer
                   logNotStore:
-                    description: Gives the logs no claim.
+                    description: Creates no claim for the logs.
                     type: boolean
                   noStoreLog:
                     description: Unsupported; use logNotStore.
@@ -5282,7 +5291,7 @@ spec:
                     description: Labels that a pod's node must have.
                     type: object
                   persistentVolume:
-                    description: One template for all of a pod's claims. It wins over
+                    description: One template for all of a pod's claims. It overrides
                       persistentVolumes, and names the claims differently.
                     properties:
                       annotations:
@@ -5291,10 +5300,10 @@ spec:
                         description: Annotations for the claims.
                         type: object
                       logNotStore:
-                        description: Gives the logs no claim.
+                        description: Creates no claim for the logs.
                         type: boolean
                       mountPaths:
-                        description: Directories that get one such claim each.
+                        description: Directories that each get a claim from this template.
                         items:
                           type: string
                         type: array
@@ -5460,10 +5469,11 @@ spec:
                           description: Annotations for the claims.
                           type: object
                         logNotStore:
-                          description: Gives the logs no claim.
+                          description: Creates no claim for the logs.
                           type: boolean
                         mountPaths:
-                          description: Directories that get one such claim each.
+                          description: Directories that each get a claim from this
+                            template.
                           items:
                             type: string
                           type: array
@@ -5650,8 +5660,8 @@ spec:
                         type: integer
                     type: object
                   replicas:
-                    description: Number of nodes. Surplus ones leave Doris before
-                      their pods go.
+                    description: Number of nodes. In a scale-in, nodes are removed
+                      from Doris before their pods are deleted.
                     format: int32
                     maximum: 10000
                     minimum: 0
@@ -5832,9 +5842,10 @@ spec:
                         description: Annotations for the Service.
                         type: object
                       portMaps:
-                        description: Fixed node ports.
+                        description: Node ports to use instead of those that Kubernetes
+                          would choose.
                         items:
-                          description: NodePort fixes the node port of one of Doris's
+                          description: NodePort sets the node port for one of Doris's
                             ports.
                           properties:
                             nodePort:
@@ -5844,7 +5855,7 @@ spec:
                               minimum: 0
                               type: integer
                             targetPort:
-                              description: Doris's port.
+                              description: The port that Doris listens on.
                               format: int32
                               maximum: 65535
                               minimum: 0
@@ -5852,7 +5863,7 @@ spec:
                           type: object
                         type: array
                       type:
-                        description: ClusterIP if unset.
+                        description: The Service's type; ClusterIP if unset.
                         enum:
                         - ""
                         - ClusterIP
@@ -5861,7 +5872,7 @@ spec:
                         type: string
                     type: object
                   serviceAccount:
-                    description: The account that the pods run as.
+                    description: The pods' ServiceAccount.
                     type: string
                   startTimeout:
                     description: Seconds that a node may take to start. Less than
@@ -5871,7 +5882,8 @@ spec:
                     minimum: 0
                     type: integer
                   systemInitialization:
-                    description: A privileged container that runs before Doris does.
+                    description: A privileged init container that runs before Doris
+                      starts.
                     properties:
                       args:
                         description: The command's arguments.
@@ -5902,13 +5914,13 @@ spec:
                         - name
                         x-kubernetes-list-type: map
                       command:
-                        description: Its command.
+                        description: The container's command.
                         items:
                           type: string
                         type: array
                       initImage:
-                        description: Its image, and that of a backend's own set-up;
-                          selectdb/alpine:latest if unset.
+                        description: The image of this container and of a backend's
+                          default init container; selectdb/alpine:latest if unset.
                         type: string
                       limits:
                         additionalProperties:
@@ -7019,8 +7031,8 @@ spec:
                         type: object
                     type: object
                   envVars:
-                    description: Variables for the Doris container. They win over
-                      the operator's.
+                    description: Environment variables for the Doris container. They
+                      override those that the operator sets.
                     items:
                       description: EnvVar represents an environment variable present
                         in a Container.
@@ -7163,20 +7175,22 @@ spec:
                       type: object
                     type: array
                   fdb:
-                    description: Where FoundationDB is.
+                    description: How to reach FoundationDB.
                     properties:
                       address:
-                        description: Its connection string. It wins over configMapNamespaceName.
+                        description: FoundationDB's connection string. It overrides
+                          configMapNamespaceName.
                         type: string
                       configMapNamespaceName:
                         description: A ConfigMap whose key cluster-file has the connection
                           string.
                         properties:
                           name:
-                            description: Its name.
+                            description: The object's name.
                             type: string
                           namespace:
-                            description: Its namespace; this one if unset.
+                            description: The object's namespace; that of this resource
+                              if unset.
                             type: string
                         type: object
                     type: object
@@ -7245,14 +7259,15 @@ spec:
                     minimum: 0
                     type: integer
                   logNotStore:
-                    description: Gives the logs no claim.
+                    description: Creates no claim for the logs.
                     type: boolean
                   networkPolicy:
-                    description: Who may reach it. A new meta service has a NetworkPolicy
-                      by default, and an older one once this is set.
+                    description: Who may reach the meta service. A new one gets a
+                      NetworkPolicy by default, an older one only if this is set.
                     properties:
                       clientsFrom:
-                        description: Who else may reach it, as in the from of a NetworkPolicy.
+                        description: Other clients that may reach the meta service,
+                          in the form of a NetworkPolicy's from field.
                         items:
                           description: |-
                             NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of
@@ -7370,7 +7385,8 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       disabled:
-                        description: Lets everybody reach it.
+                        description: Creates no NetworkPolicy, so that any client
+                          can reach the meta service.
                         type: boolean
                     type: object
                   nodeSelector:
@@ -7379,7 +7395,7 @@ spec:
                     description: Labels that a pod's node must have.
                     type: object
                   persistentVolume:
-                    description: One template for all of a pod's claims. It wins over
+                    description: One template for all of a pod's claims. It overrides
                       persistentVolumes, and names the claims differently.
                     properties:
                       annotations:
@@ -7388,10 +7404,10 @@ spec:
                         description: Annotations for the claims.
                         type: object
                       logNotStore:
-                        description: Gives the logs no claim.
+                        description: Creates no claim for the logs.
                         type: boolean
                       mountPaths:
-                        description: Directories that get one such claim each.
+                        description: Directories that each get a claim from this template.
                         items:
                           type: string
                         type: array
@@ -7557,10 +7573,11 @@ spec:
                           description: Annotations for the claims.
                           type: object
                         logNotStore:
-                          description: Gives the logs no claim.
+                          description: Creates no claim for the logs.
                           type: boolean
                         mountPaths:
-                          description: Directories that get one such claim each.
+                          description: Directories that each get a claim from this
+                            template.
                           items:
                             type: string
                           type: array
@@ -7747,8 +7764,8 @@ spec:
                         type: integer
                     type: object
                   replicas:
-                    description: Number of nodes. Surplus ones leave Doris before
-                      their pods go.
+                    description: Number of nodes. In a scale-in, nodes are removed
+                      from Doris before their pods are deleted.
                     format: int32
                     maximum: 10000
                     minimum: 0
@@ -7929,9 +7946,10 @@ spec:
                         description: Annotations for the Service.
                         type: object
                       portMaps:
-                        description: Fixed node ports.
+                        description: Node ports to use instead of those that Kubernetes
+                          would choose.
                         items:
-                          description: NodePort fixes the node port of one of Doris's
+                          description: NodePort sets the node port for one of Doris's
                             ports.
                           properties:
                             nodePort:
@@ -7941,7 +7959,7 @@ spec:
                               minimum: 0
                               type: integer
                             targetPort:
-                              description: Doris's port.
+                              description: The port that Doris listens on.
                               format: int32
                               maximum: 65535
                               minimum: 0
@@ -7949,7 +7967,7 @@ spec:
                           type: object
                         type: array
                       type:
-                        description: ClusterIP if unset.
+                        description: The Service's type; ClusterIP if unset.
                         enum:
                         - ""
                         - ClusterIP
@@ -7958,7 +7976,7 @@ spec:
                         type: string
                     type: object
                   serviceAccount:
-                    description: The account that the pods run as.
+                    description: The pods' ServiceAccount.
                     type: string
                   startTimeout:
                     description: Seconds that a node may take to start. Less than
@@ -7968,7 +7986,8 @@ spec:
                     minimum: 0
                     type: integer
                   systemInitialization:
-                    description: A privileged container that runs before Doris does.
+                    description: A privileged init container that runs before Doris
+                      starts.
                     properties:
                       args:
                         description: The command's arguments.
@@ -7999,13 +8018,13 @@ spec:
                         - name
                         x-kubernetes-list-type: map
                       command:
-                        description: Its command.
+                        description: The container's command.
                         items:
                           type: string
                         type: array
                       initImage:
-                        description: Its image, and that of a backend's own set-up;
-                          selectdb/alpine:latest if unset.
+                        description: The image of this container and of a backend's
+                          default init container; selectdb/alpine:latest if unset.
                         type: string
                       limits:
                         additionalProperties:
@@ -8166,8 +8185,8 @@ spec:
                   message: is missing; name a Doris image
                   rule: has(self.image) && size(self.image) > 0
               rootPasswordSecretRef:
-                description: Has the operator set root's password, and change it when
-                  the Secret does. A new cluster without one gets a generated one.
+                description: A Secret with root's password, which the operator keeps
+                  in sync. If unset, a new cluster gets a generated one.
                 properties:
                   key:
                     description: The key; password if unset.
@@ -8205,10 +8224,11 @@ spec:
               rule: has(self.disMS) == has(oldSelf.disMS)
           status:
             default: {}
-            description: ClusterStatus is rewritten only when something in it changes.
+            description: ClusterStatus is the observed state of the cluster. It is
+              written only when it changes.
             properties:
               clusterHealth:
-                description: The cluster at a glance.
+                description: A summary of how many groups are available.
                 properties:
                   ccAvailableCount:
                     description: 'With disMS: the same as cgAvailableCount.'
@@ -8223,7 +8243,7 @@ spec:
                     format: int32
                     type: integer
                   cgAvailableCount:
-                    description: Those with a ready pod.
+                    description: Number of compute groups that have a ready pod.
                     format: int32
                     type: integer
                   cgCount:
@@ -8231,25 +8251,25 @@ spec:
                     format: int32
                     type: integer
                   cgFullAvailableCount:
-                    description: Those with every pod ready.
+                    description: Number of compute groups whose pods are all ready.
                     format: int32
                     type: integer
                   feAvailable:
                     description: Whether any FE is ready.
                     type: boolean
                   health:
-                    description: Is green if every pod is ready, red if a group that
-                      has pods has none ready, and otherwise yellow.
+                    description: The health is green if every pod is ready, red if
+                      a group that has pods has none ready, and otherwise yellow.
                     type: string
                 type: object
               computeClusterStatuses:
-                description: 'With disMS: the compute clusters, those that are being
-                  removed included.'
+                description: 'With disMS: the compute clusters, including those that
+                  are being removed.'
                 items:
-                  description: ComputeClusterStatus is that of one of spec.computeClusters.
+                  description: ComputeClusterStatus is the status of one item of spec.computeClusters.
                   properties:
                     ComputeClusterName:
-                      description: Which one.
+                      description: The compute cluster's name.
                       type: string
                     availableReplicas:
                       description: Number of pods that are ready.
@@ -8260,7 +8280,7 @@ spec:
                         UnAvailable.
                       type: string
                     clusterId:
-                      description: Its ID in the meta service.
+                      description: The compute cluster's ID in the meta service.
                       type: string
                     phase:
                       description: Ready, Reconciling, Scaling, Upgrading, Decommissioning,
@@ -8271,17 +8291,17 @@ spec:
                       format: int32
                       type: integer
                     serviceName:
-                      description: The Service for its clients.
+                      description: The name of the Service for the group's clients.
                       type: string
                     statefulsetName:
-                      description: Its StatefulSet.
+                      description: The name of the group's StatefulSet.
                       type: string
                   type: object
                 type: array
               computeGroupStatuses:
-                description: The compute groups, those that are being removed included.
+                description: The compute groups, including those that are being removed.
                 items:
-                  description: ComputeGroupStatus is that of one of spec.computeGroups.
+                  description: ComputeGroupStatus is the status of one item of spec.computeGroups.
                   properties:
                     availableReplicas:
                       description: Number of pods that are ready.
@@ -8292,7 +8312,8 @@ spec:
                         UnAvailable.
                       type: string
                     computeGroupId:
-                      description: The ID that Doris gave it, which outlasts a renaming.
+                      description: The ID that Doris gave the group. It stays the
+                        same if the group is renamed in Doris.
                       type: string
                     gracefulAction:
                       description: Never set; pendingSteps shows how a restart or
@@ -8308,17 +8329,17 @@ spec:
                       format: int32
                       type: integer
                     serviceName:
-                      description: The Service for its clients.
+                      description: The name of the Service for the group's clients.
                       type: string
                     statefulsetName:
-                      description: Its StatefulSet.
+                      description: The name of the group's StatefulSet.
                       type: string
                     suspendReplicas:
                       description: Never set.
                       format: int32
                       type: integer
                     uniqueId:
-                      description: Which one.
+                      description: The group's uniqueId.
                       type: string
                   type: object
                 type: array
@@ -8401,7 +8422,7 @@ spec:
                     description: Available while any pod is ready, and otherwise UnAvailable.
                     type: string
                   metaServiceEndpoint:
-                    description: Its host and port.
+                    description: The meta service's host and port.
                     type: string
                   msToken:
                     description: Never set, since it is a secret.

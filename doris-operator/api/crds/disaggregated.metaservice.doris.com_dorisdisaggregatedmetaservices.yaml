@@ -53,7 +53,7 @@ spec:
           metadata:
             type: object
           spec:
-            description: MetaServiceSpec is the meta service that is wanted.
+            description: MetaServiceSpec is the desired state of the meta service.
             properties:
               fdb:
                 description: The FoundationDBCluster, which FoundationDB's operator
@@ -895,7 +895,7 @@ spec:
                       resources required.
                     type: object
                   serviceAccount:
-                    description: The account that the pods run as.
+                    description: The pods' ServiceAccount.
                     type: string
                   sidecarImage:
                     description: The sidecar's image.
@@ -1077,13 +1077,13 @@ spec:
                       type: object
                     type: array
                   volumeClaimTemplate:
-                    description: The template for the processes' claims.
+                    description: The template for the claims of FoundationDB's pods.
                     properties:
                       apiVersion:
-                        description: Passed on as it is.
+                        description: Copied to the FoundationDBCluster unchanged.
                         type: string
                       kind:
-                        description: Passed on as it is.
+                        description: Copied to the FoundationDBCluster unchanged.
                         type: string
                       metadata:
                         description: The claims' name, labels and annotations.
@@ -1250,7 +1250,7 @@ spec:
                             type: string
                         type: object
                       status:
-                        description: Unsupported, since a template has none.
+                        description: Unsupported, since a template has no status.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                     type: object
@@ -2188,8 +2188,8 @@ spec:
                         type: object
                     type: object
                   envVars:
-                    description: Variables for the Doris container. They win over
-                      the operator's.
+                    description: Environment variables for the Doris container. They
+                      override those that the operator sets.
                     items:
                       description: EnvVar represents an environment variable present
                         in a Container.
@@ -2551,8 +2551,8 @@ spec:
                     description: The pods' PriorityClass.
                     type: string
                   replicas:
-                    description: Number of nodes. Surplus ones leave Doris before
-                      their pods go.
+                    description: Number of nodes. In a scale-in, nodes are removed
+                      from Doris before their pods are deleted.
                     format: int32
                     maximum: 10000
                     minimum: 0
@@ -2720,12 +2720,13 @@ spec:
                         description: Annotations for the Service.
                         type: object
                       loadBalancerIP:
-                        description: The address to ask a load balancer for.
+                        description: The IP address to request, if the type is LoadBalancer.
                         type: string
                       portMaps:
-                        description: Fixed node ports.
+                        description: Node ports to use instead of those that Kubernetes
+                          would choose.
                         items:
-                          description: NodePort fixes the node port of one of Doris's
+                          description: NodePort sets the node port for one of Doris's
                             ports.
                           properties:
                             nodePort:
@@ -2735,7 +2736,7 @@ spec:
                               minimum: 0
                               type: integer
                             targetPort:
-                              description: Doris's port.
+                              description: The port that Doris listens on.
                               format: int32
                               maximum: 65535
                               minimum: 0
@@ -2743,7 +2744,7 @@ spec:
                           type: object
                         type: array
                       type:
-                        description: ClusterIP if unset.
+                        description: The Service's type; ClusterIP if unset.
                         enum:
                         - ""
                         - ClusterIP
@@ -2752,7 +2753,7 @@ spec:
                         type: string
                     type: object
                   serviceAccount:
-                    description: The account that the pods run as.
+                    description: The pods' ServiceAccount.
                     type: string
                   tolerations:
                     description: The pods' tolerations.
@@ -2885,12 +2886,12 @@ spec:
                   message: is missing; name a Doris image
                   rule: has(self.image) && size(self.image) > 0
               networkPolicy:
-                description: Who may reach the meta service and the recycler. A new
-                  one has a NetworkPolicy by default, and an older one once this is
-                  set.
+                description: Who may reach the pods. A new meta service gets a NetworkPolicy
+                  by default, an older one only if this is set.
                 properties:
                   clientsFrom:
-                    description: Who else may reach it, as in the from of a NetworkPolicy.
+                    description: Other clients that may reach the meta service, in
+                      the form of a NetworkPolicy's from field.
                     items:
                       description: |-
                         NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of
@@ -3006,7 +3007,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   disabled:
-                    description: Lets everybody reach it.
+                    description: Creates no NetworkPolicy, so that any client can
+                      reach the meta service.
                     type: boolean
                 type: object
               recycler:
@@ -3943,8 +3945,8 @@ spec:
                         type: object
                     type: object
                   envVars:
-                    description: Variables for the Doris container. They win over
-                      the operator's.
+                    description: Environment variables for the Doris container. They
+                      override those that the operator sets.
                     items:
                       description: EnvVar represents an environment variable present
                         in a Container.
@@ -4306,8 +4308,8 @@ spec:
                     description: The pods' PriorityClass.
                     type: string
                   replicas:
-                    description: Number of nodes. Surplus ones leave Doris before
-                      their pods go.
+                    description: Number of nodes. In a scale-in, nodes are removed
+                      from Doris before their pods are deleted.
                     format: int32
                     maximum: 10000
                     minimum: 0
@@ -4475,12 +4477,13 @@ spec:
                         description: Annotations for the Service.
                         type: object
                       loadBalancerIP:
-                        description: The address to ask a load balancer for.
+                        description: The IP address to request, if the type is LoadBalancer.
                         type: string
                       portMaps:
-                        description: Fixed node ports.
+                        description: Node ports to use instead of those that Kubernetes
+                          would choose.
                         items:
-                          description: NodePort fixes the node port of one of Doris's
+                          description: NodePort sets the node port for one of Doris's
                             ports.
                           properties:
                             nodePort:
@@ -4490,7 +4493,7 @@ spec:
                               minimum: 0
                               type: integer
                             targetPort:
-                              description: Doris's port.
+                              description: The port that Doris listens on.
                               format: int32
                               maximum: 65535
                               minimum: 0
@@ -4498,7 +4501,7 @@ spec:
                           type: object
                         type: array
                       type:
-                        description: ClusterIP if unset.
+                        description: The Service's type; ClusterIP if unset.
                         enum:
                         - ""
                         - ClusterIP
@@ -4507,7 +4510,7 @@ spec:
                         type: string
                     type: object
                   serviceAccount:
-                    description: The account that the pods run as.
+                    description: The pods' ServiceAccount.
                     type: string
                   tolerations:
                     description: The pods' tolerations.
@@ -4646,8 +4649,8 @@ spec:
               rule: has(self.ms)
           status:
             default: {}
-            description: MetaServiceStatus is rewritten only when something in it
-              changes.
+            description: MetaServiceStatus is the observed state of the meta service.
+              It is written only when it changes.
             properties:
               conditions:
                 description: Reconciling means that a change is under way, and Stalled
@@ -4705,17 +4708,17 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               fdbStatus:
-                description: FoundationDB.
+                description: The status of FoundationDB.
                 properties:
                   FDBAddress:
-                    description: Its connection string.
+                    description: FoundationDB's connection string.
                     type: string
                   availableStatus:
-                    description: Available while it takes reads and writes, and otherwise
-                      UnAvailable.
+                    description: Available while FoundationDB takes reads and writes,
+                      and otherwise UnAvailable.
                     type: string
                   fdbResourceName:
-                    description: The FoundationDBCluster.
+                    description: The name of the FoundationDBCluster.
                     type: string
                 type: object
               msStatus:

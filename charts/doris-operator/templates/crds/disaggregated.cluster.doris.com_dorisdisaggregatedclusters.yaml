@@ -54,8 +54,8 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
-        description: DorisDisaggregatedCluster is a Doris whose data is in an object
-          store.
+        description: DorisDisaggregatedCluster is a Doris cluster whose data is in
+          an object store.
         properties:
           apiVersion:
             description: APIVersion defines the versioned schema of this representation
@@ -73,13 +73,13 @@ spec:
             properties:
               adminUser:
                 description: An account for managing nodes. Prefer authSecret, which
-                  wins.
+                  takes precedence.
                 properties:
                   name:
                     description: The account's name; root if unset.
                     type: string
                   password:
-                    description: Its password.
+                    description: The account's password, as plain text.
                     type: string
                 type: object
               authSecret:
@@ -878,8 +878,8 @@ spec:
                       - name
                       x-kubernetes-list-type: map
                     clusterId:
-                      description: Its ID in the meta service, which cannot change;
-                        NAMESPACE_STATEFULSET if unset.
+                      description: The group's ID in the meta service, which cannot
+                        change; NAMESPACE_STATEFULSET if unset.
                       maxLength: 63
                       pattern: ^[a-zA-Z]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
                       type: string
@@ -1035,12 +1035,12 @@ spec:
                           type: object
                       type: object
                     emptyDir:
-                      description: Keeps data for which no volume is named in an emptyDir,
-                        in place of a default claim. It goes with its pod.
+                      description: Uses an emptyDir instead of a default claim for
+                        data that has no volume. That data is lost with its pod.
                       type: boolean
                     envVars:
-                      description: Variables for the Doris container. They win over
-                        the operator's.
+                      description: Environment variables for the Doris container.
+                        They override those that the operator sets.
                       items:
                         description: EnvVar represents an environment variable present
                           in a Container.
@@ -1248,11 +1248,11 @@ spec:
                       minimum: 0
                       type: integer
                     logNotStore:
-                      description: Gives the logs no claim.
+                      description: Creates no claim for the logs.
                       type: boolean
                     name:
-                      description: The group's name in Doris. Another one is another
-                        group.
+                      description: The group's name in Doris. Changing it replaces
+                        the group with a new one.
                       maxLength: 50
                       type: string
                       x-kubernetes-validations:
@@ -1270,8 +1270,8 @@ spec:
                       description: Labels that a pod's node must have.
                       type: object
                     persistentVolume:
-                      description: One template for all of a pod's claims. It wins
-                        over persistentVolumes, and names the claims differently.
+                      description: One template for all of a pod's claims. It overrides
+                        persistentVolumes, and names the claims differently.
                       properties:
                         annotations:
                           additionalProperties:
@@ -1279,10 +1279,11 @@ spec:
                           description: Annotations for the claims.
                           type: object
                         logNotStore:
-                          description: Gives the logs no claim.
+                          description: Creates no claim for the logs.
                           type: boolean
                         mountPaths:
-                          description: Directories that get one such claim each.
+                          description: Directories that each get a claim from this
+                            template.
                           items:
                             type: string
                           type: array
@@ -1454,10 +1455,11 @@ spec:
                             description: Annotations for the claims.
                             type: object
                           logNotStore:
-                            description: Gives the logs no claim.
+                            description: Creates no claim for the logs.
                             type: boolean
                           mountPaths:
-                            description: Directories that get one such claim each.
+                            description: Directories that each get a claim from this
+                              template.
                             items:
                               type: string
                             type: array
@@ -1645,8 +1647,8 @@ spec:
                           type: integer
                       type: object
                     replicas:
-                      description: Number of nodes. Surplus ones leave Doris before
-                        their pods go.
+                      description: Number of nodes. In a scale-in, nodes are removed
+                        from Doris before their pods are deleted.
                       format: int32
                       maximum: 10000
                       minimum: 0
@@ -1827,9 +1829,10 @@ spec:
                           description: Annotations for the Service.
                           type: object
                         portMaps:
-                          description: Fixed node ports.
+                          description: Node ports to use instead of those that Kubernetes
+                            would choose.
                           items:
-                            description: NodePort fixes the node port of one of Doris's
+                            description: NodePort sets the node port for one of Doris's
                               ports.
                             properties:
                               nodePort:
@@ -1839,7 +1842,7 @@ spec:
                                 minimum: 0
                                 type: integer
                               targetPort:
-                                description: Doris's port.
+                                description: The port that Doris listens on.
                                 format: int32
                                 maximum: 65535
                                 minimum: 0
@@ -1847,7 +1850,7 @@ spec:
                             type: object
                           type: array
                         type:
-                          description: ClusterIP if unset.
+                          description: The Service's type; ClusterIP if unset.
                           enum:
                           - ""
                           - ClusterIP
@@ -1856,10 +1859,10 @@ spec:
                           type: string
                       type: object
                     serviceAccount:
-                      description: The account that the pods run as.
+                      description: The pods' ServiceAccount.
                       type: string
                     skipDefaultSystemInit:
-                      description: Leaves out the privileged container that raises
+                      description: Omits the privileged init container that raises
                         vm.max_map_count and turns swap off.
                       type: boolean
                     startTimeout:
@@ -1870,7 +1873,8 @@ spec:
                       minimum: 0
                       type: integer
                     systemInitialization:
-                      description: A privileged container that runs before Doris does.
+                      description: A privileged init container that runs before Doris
+                        starts.
                       properties:
                         args:
                           description: The command's arguments.
@@ -1901,13 +1905,13 @@ spec:
                           - name
                           x-kubernetes-list-type: map
                         command:
-                          description: Its command.
+                          description: The container's command.
                           items:
                             type: string
                           type: array
                         initImage:
-                          description: Its image, and that of a backend's own set-up;
-                            selectdb/alpine:latest if unset.
+                          description: The image of this container and of a backend's
+                            default init container; selectdb/alpine:latest if unset.
                           type: string
                         limits:
                           additionalProperties:
@@ -2076,8 +2080,8 @@ spec:
                   rule: self.all(a, !has(a.clusterId) || self.exists_one(b, has(b.clusterId)
                     && a.clusterId == b.clusterId))
               computeGroups:
-                description: Groups of compute nodes. One that is removed leaves Doris
-                  before its pods go.
+                description: Groups of compute nodes. A group that is removed is dropped
+                  from Doris before its pods are deleted.
                 items:
                   description: ComputeGroup is a group of compute nodes.
                   properties:
@@ -3018,16 +3022,16 @@ spec:
                           type: object
                       type: object
                     emptyDir:
-                      description: Keeps data for which no volume is named in an emptyDir,
-                        in place of a default claim. It goes with its pod.
+                      description: Uses an emptyDir instead of a default claim for
+                        data that has no volume. That data is lost with its pod.
                       type: boolean
                     enableWorkloadGroup:
                       description: Runs the container privileged, so that workload
                         groups can use cgroups.
                       type: boolean
                     envVars:
-                      description: Variables for the Doris container. They win over
-                        the operator's.
+                      description: Environment variables for the Doris container.
+                        They override those that the operator sets.
                       items:
                         description: EnvVar represents an environment variable present
                           in a Container.
@@ -3235,7 +3239,7 @@ spec:
                       minimum: 0
                       type: integer
                     logNotStore:
-                      description: Gives the logs no claim.
+                      description: Creates no claim for the logs.
                       type: boolean
                     nodeSelector:
                       additionalProperties:
@@ -3243,8 +3247,8 @@ spec:
                       description: Labels that a pod's node must have.
                       type: object
                     persistentVolume:
-                      description: One template for all of a pod's claims. It wins
-                        over persistentVolumes, and names the claims differently.
+                      description: One template for all of a pod's claims. It overrides
+                        persistentVolumes, and names the claims differently.
                       properties:
                         annotations:
                           additionalProperties:
@@ -3252,10 +3256,11 @@ spec:
                           description: Annotations for the claims.
                           type: object
                         logNotStore:
-                          description: Gives the logs no claim.
+                          description: Creates no claim for the logs.
                           type: boolean
                         mountPaths:
-                          description: Directories that get one such claim each.
+                          description: Directories that each get a claim from this
+                            template.
                           items:
                             type: string
                           type: array
@@ -3427,10 +3432,11 @@ spec:
                             description: Annotations for the claims.
                             type: object
                           logNotStore:
-                            description: Gives the logs no claim.
+                            description: Creates no claim for the logs.
                             type: boolean
                           mountPaths:
-                            description: Directories that get one such claim each.
+                            description: Directories that each get a claim from this
+                              template.
                             items:
                               type: string
                             type: array
@@ -3618,8 +3624,8 @@ spec:
                           type: integer
                       type: object
                     replicas:
-                      description: Number of nodes. Surplus ones leave Doris before
-                        their pods go.
+                      description: Number of nodes. In a scale-in, nodes are removed
+                        from Doris before their pods are deleted.
                       format: int32
                       maximum: 10000
                       minimum: 0
@@ -3800,9 +3806,10 @@ spec:
                           description: Annotations for the Service.
                           type: object
                         portMaps:
-                          description: Fixed node ports.
+                          description: Node ports to use instead of those that Kubernetes
+                            would choose.
                           items:
-                            description: NodePort fixes the node port of one of Doris's
+                            description: NodePort sets the node port for one of Doris's
                               ports.
                             properties:
                               nodePort:
@@ -3812,7 +3819,7 @@ spec:
                                 minimum: 0
                                 type: integer
                               targetPort:
-                                description: Doris's port.
+                                description: The port that Doris listens on.
                                 format: int32
                                 maximum: 65535
                                 minimum: 0
@@ -3820,7 +3827,7 @@ spec:
                             type: object
                           type: array
                         type:
-                          description: ClusterIP if unset.
+                          description: The Service's type; ClusterIP if unset.
                           enum:
                           - ""
                           - ClusterIP
@@ -3829,10 +3836,10 @@ spec:
                           type: string
                       type: object
                     serviceAccount:
-                      description: The account that the pods run as.
+                      description: The pods' ServiceAccount.
                       type: string
                     skipDefaultSystemInit:
-                      description: Leaves out the privileged container that raises
+                      description: Omits the privileged init container that raises
                         vm.max_map_count and turns swap off.
                       type: boolean
                     startTimeout:
@@ -3843,7 +3850,8 @@ spec:
                       minimum: 0
                       type: integer
                     systemInitialization:
-                      description: A privileged container that runs before Doris does.
+                      description: A privileged init container that runs before Doris
+                        starts.
                       properties:
                         args:
                           description: The command's arguments.
@@ -3874,13 +3882,13 @@ spec:
                           - name
                           x-kubernetes-list-type: map
                         command:
-                          description: Its command.
+                          description: The container's command.
                           items:
                             type: string
                           type: array
                         initImage:
-                          description: Its image, and that of a backend's own set-up;
-                            selectdb/alpine:latest if unset.
+                          description: The image of this container and of a backend's
+                            default init container; selectdb/alpine:latest if unset.
                           type: string
                         limits:
                           additionalProperties:
@@ -4032,8 +4040,8 @@ spec:
                         type: object
                       type: array
                     uniqueId:
-                      description: The group's identity, and its first name in Doris.
-                        Another one is another group.
+                      description: The group's ID, and its initial name in Doris.
+                        Changing it replaces the group with a new one.
                       maxLength: 50
                       type: string
                       x-kubernetes-validations:
@@ -4060,10 +4068,11 @@ spec:
                   metaService.
                 properties:
                   name:
-                    description: Its name.
+                    description: The object's name.
                     type: string
                   namespace:
-                    description: Its namespace; this one if unset.
+                    description: The object's namespace; that of this resource if
+                      unset.
                     type: string
                 type: object
                 x-kubernetes-validations:
@@ -4071,8 +4080,8 @@ spec:
                   message: is missing
                   rule: has(self.name) && size(self.name) > 0
               enableDecommission:
-                description: 'Changes nothing: a compute node always hands its tablets
-                  over before it is dropped, except with disMS.'
+                description: Has no effect. Compute nodes are always decommissioned
+                  before they are dropped, except with disMS.
                 type: boolean
               feSpec:
                 description: The frontends, which keep the catalog and plan queries.
@@ -5007,19 +5016,19 @@ spec:
                         type: object
                     type: object
                   electionNumber:
-                    description: Pods with a lower ordinal join as followers, and
-                      the rest as observers; 1 if unset.
+                    description: Number of FEs that join as followers. Those with
+                      higher ordinals are observers; 1 if unset.
                     format: int32
                     maximum: 2147483647
                     minimum: 1
                     type: integer
                   emptyDir:
-                    description: Keeps data for which no volume is named in an emptyDir,
-                      in place of a default claim. It goes with its pod.
+                    description: Uses an emptyDir instead of a default claim for data
+                      that has no volume. That data is lost with its pod.
                     type: boolean
                   envVars:
-                    description: Variables for the Doris container. They win over
-                      the operator's.
+                    description: Environment variables for the Doris container. They
+                      override those that the operator sets.
                     items:
                       description: EnvVar represents an environment variable present
                         in a Container.
@@ -5277,7 +5286,7 @@ spec:
                     minimum: 0
                     type: integer
                   logNotStore:
-                    description: Gives the logs no claim.
+                    description: Creates no claim for the logs.
                     type: boolean
                   noStoreLog:
                     description: Unsupported; use logNotStore.
@@ -5288,7 +5297,7 @@ spec:
                     description: Labels that a pod's node must have.
                     type: object
                   persistentVolume:
-                    description: One template for all of a pod's claims. It wins over
+                    description: One template for all of a pod's claims. It overrides
                       persistentVolumes, and names the claims differently.
                     properties:
                       annotations:
@@ -5297,10 +5306,10 @@ spec:
                         description: Annotations for the claims.
                         type: object
                       logNotStore:
-                        description: Gives the logs no claim.
+                        description: Creates no claim for the logs.
                         type: boolean
                       mountPaths:
-                        description: Directories that get one such claim each.
+                        description: Directories that each get a claim from this template.
                         items:
                           type: string
                         type: array
@@ -5466,10 +5475,11 @@ spec:
                           description: Annotations for the claims.
                           type: object
                         logNotStore:
-                          description: Gives the logs no claim.
+                          description: Creates no claim for the logs.
                           type: boolean
                         mountPaths:
-                          description: Directories that get one such claim each.
+                          description: Directories that each get a claim from this
+                            template.
                           items:
                             type: string
                           type: array
@@ -5656,8 +5666,8 @@ spec:
                         type: integer
                     type: object
                   replicas:
-                    description: Number of nodes. Surplus ones leave Doris before
-                      their pods go.
+                    description: Number of nodes. In a scale-in, nodes are removed
+                      from Doris before their pods are deleted.
                     format: int32
                     maximum: 10000
                     minimum: 0
@@ -5838,9 +5848,10 @@ spec:
                         description: Annotations for the Service.
                         type: object
                       portMaps:
-                        description: Fixed node ports.
+                        description: Node ports to use instead of those that Kubernetes
+                          would choose.
                         items:
-                          description: NodePort fixes the node port of one of Doris's
+                          description: NodePort sets the node port for one of Doris's
                             ports.
                           properties:
                             nodePort:
@@ -5850,7 +5861,7 @@ spec:
                               minimum: 0
                               type: integer
                             targetPort:
-                              description: Doris's port.
+                              description: The port that Doris listens on.
                               format: int32
                               maximum: 65535
                               minimum: 0
@@ -5858,7 +5869,7 @@ spec:
                           type: object
                         type: array
                       type:
-                        description: ClusterIP if unset.
+                        description: The Service's type; ClusterIP if unset.
                         enum:
                         - ""
                         - ClusterIP
@@ -5867,7 +5878,7 @@ spec:
                         type: string
                     type: object
                   serviceAccount:
-                    description: The account that the pods run as.
+                    description: The pods' ServiceAccount.
                     type: string
                   startTimeout:
                     description: Seconds that a node may take to start. Less than
@@ -5877,7 +5888,8 @@ spec:
                     minimum: 0
                     type: integer
                   systemInitialization:
-                    description: A privileged container that runs before Doris does.
+                    description: A privileged init container that runs before Doris
+                      starts.
                     properties:
                       args:
                         description: The command's arguments.
@@ -5908,13 +5920,13 @@ spec:
                         - name
                         x-kubernetes-list-type: map
                       command:
-                        description: Its command.
+                        description: The container's command.
                         items:
                           type: string
                         type: array
                       initImage:
-                        description: Its image, and that of a backend's own set-up;
-                          selectdb/alpine:latest if unset.
+                        description: The image of this container and of a backend's
+                          default init container; selectdb/alpine:latest if unset.
                         type: string
                       limits:
                         additionalProperties:
@@ -7025,8 +7037,8 @@ spec:
                         type: object
                     type: object
                   envVars:
-                    description: Variables for the Doris container. They win over
-                      the operator's.
+                    description: Environment variables for the Doris container. They
+                      override those that the operator sets.
                     items:
                       description: EnvVar represents an environment variable present
                         in a Container.
@@ -7169,20 +7181,22 @@ spec:
                       type: object
                     type: array
                   fdb:
-                    description: Where FoundationDB is.
+                    description: How to reach FoundationDB.
                     properties:
                       address:
-                        description: Its connection string. It wins over configMapNamespaceName.
+                        description: FoundationDB's connection string. It overrides
+                          configMapNamespaceName.
                         type: string
                       configMapNamespaceName:
                         description: A ConfigMap whose key cluster-file has the connection
                           string.
                         properties:
                           name:
-                            description: Its name.
+                            description: The object's name.
                             type: string
                           namespace:
-                            description: Its namespace; this one if unset.
+                            description: The object's namespace; that of this resource
+                              if unset.
                             type: string
                         type: object
                     type: object
@@ -7251,14 +7265,15 @@ spec:
                     minimum: 0
                     type: integer
                   logNotStore:
-                    description: Gives the logs no claim.
+                    description: Creates no claim for the logs.
                     type: boolean
                   networkPolicy:
-                    description: Who may reach it. A new meta service has a NetworkPolicy
-                      by default, and an older one once this is set.
+                    description: Who may reach the meta service. A new one gets a
+                      NetworkPolicy by default, an older one only if this is set.
                     properties:
                       clientsFrom:
-                        description: Who else may reach it, as in the from of a NetworkPolicy.
+                        description: Other clients that may reach the meta service,
+                          in the form of a NetworkPolicy's from field.
                         items:
                           description: |-
                             NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of
@@ -7376,7 +7391,8 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       disabled:
-                        description: Lets everybody reach it.
+                        description: Creates no NetworkPolicy, so that any client
+                          can reach the meta service.
                         type: boolean
                     type: object
                   nodeSelector:
@@ -7385,7 +7401,7 @@ spec:
                     description: Labels that a pod's node must have.
                     type: object
                   persistentVolume:
-                    description: One template for all of a pod's claims. It wins over
+                    description: One template for all of a pod's claims. It overrides
                       persistentVolumes, and names the claims differently.
                     properties:
                       annotations:
@@ -7394,10 +7410,10 @@ spec:
                         description: Annotations for the claims.
                         type: object
                       logNotStore:
-                        description: Gives the logs no claim.
+                        description: Creates no claim for the logs.
                         type: boolean
                       mountPaths:
-                        description: Directories that get one such claim each.
+                        description: Directories that each get a claim from this template.
                         items:
                           type: string
                         type: array
@@ -7563,10 +7579,11 @@ spec:
                           description: Annotations for the claims.
                           type: object
                         logNotStore:
-                          description: Gives the logs no claim.
+                          description: Creates no claim for the logs.
                           type: boolean
                         mountPaths:
-                          description: Directories that get one such claim each.
+                          description: Directories that each get a claim from this
+                            template.
                           items:
                             type: string
                           type: array
@@ -7753,8 +7770,8 @@ spec:
                         type: integer
                     type: object
                   replicas:
-                    description: Number of nodes. Surplus ones leave Doris before
-                      their pods go.
+                    description: Number of nodes. In a scale-in, nodes are removed
+                      from Doris before their pods are deleted.
                     format: int32
                     maximum: 10000
                     minimum: 0
@@ -7935,9 +7952,10 @@ spec:
                         description: Annotations for the Service.
                         type: object
                       portMaps:
-                        description: Fixed node ports.
+                        description: Node ports to use instead of those that Kubernetes
+                          would choose.
                         items:
-                          description: NodePort fixes the node port of one of Doris's
+                          description: NodePort sets the node port for one of Doris's
                             ports.
                           properties:
                             nodePort:
@@ -7947,7 +7965,7 @@ spec:
                               minimum: 0
                               type: integer
                             targetPort:
-                              description: Doris's port.
+                              description: The port that Doris listens on.
                               format: int32
                               maximum: 65535
                               minimum: 0
@@ -7955,7 +7973,7 @@ spec:
                           type: object
                         type: array
                       type:
-                        description: ClusterIP if unset.
+                        description: The Service's type; ClusterIP if unset.
                         enum:
                         - ""
                         - ClusterIP
@@ -7964,7 +7982,7 @@ spec:
                         type: string
                     type: object
                   serviceAccount:
-                    description: The account that the pods run as.
+                    description: The pods' ServiceAccount.
                     type: string
                   startTimeout:
                     description: Seconds that a node may take to start. Less than
@@ -7974,7 +7992,8 @@ spec:
                     minimum: 0
                     type: integer
                   systemInitialization:
-                    description: A privileged container that runs before Doris does.
+                    description: A privileged init container that runs before Doris
+                      starts.
                     properties:
                       args:
                         description: The command's arguments.
@@ -8005,13 +8024,13 @@ spec:
                         - name
                         x-kubernetes-list-type: map
                       command:
-                        description: Its command.
+                        description: The container's command.
                         items:
                           type: string
                         type: array
                       initImage:
-                        description: Its image, and that of a backend's own set-up;
-                          selectdb/alpine:latest if unset.
+                        description: The image of this container and of a backend's
+                          default init container; selectdb/alpine:latest if unset.
                         type: string
                       limits:
                         additionalProperties:
@@ -8172,8 +8191,8 @@ spec:
                   message: is missing; name a Doris image
                   rule: has(self.image) && size(self.image) > 0
               rootPasswordSecretRef:
-                description: Has the operator set root's password, and change it when
-                  the Secret does. A new cluster without one gets a generated one.
+                description: A Secret with root's password, which the operator keeps
+                  in sync. If unset, a new cluster gets a generated one.
                 properties:
                   key:
                     description: The key; password if unset.
@@ -8211,10 +8230,11 @@ spec:
               rule: has(self.disMS) == has(oldSelf.disMS)
           status:
             default: {}
-            description: ClusterStatus is rewritten only when something in it changes.
+            description: ClusterStatus is the observed state of the cluster. It is
+              written only when it changes.
             properties:
               clusterHealth:
-                description: The cluster at a glance.
+                description: A summary of how many groups are available.
                 properties:
                   ccAvailableCount:
                     description: 'With disMS: the same as cgAvailableCount.'
@@ -8229,7 +8249,7 @@ spec:
                     format: int32
                     type: integer
                   cgAvailableCount:
-                    description: Those with a ready pod.
+                    description: Number of compute groups that have a ready pod.
                     format: int32
                     type: integer
                   cgCount:
@@ -8237,25 +8257,25 @@ spec:
                     format: int32
                     type: integer
                   cgFullAvailableCount:
-                    description: Those with every pod ready.
+                    description: Number of compute groups whose pods are all ready.
                     format: int32
                     type: integer
                   feAvailable:
                     description: Whether any FE is ready.
                     type: boolean
                   health:
-                    description: Is green if every pod is ready, red if a group that
-                      has pods has none ready, and otherwise yellow.
+                    description: The health is green if every pod is ready, red if
+                      a group that has pods has none ready, and otherwise yellow.
                     type: string
                 type: object
               computeClusterStatuses:
-                description: 'With disMS: the compute clusters, those that are being
-                  removed included.'
+                description: 'With disMS: the compute clusters, including those that
+                  are being removed.'
                 items:
-                  description: ComputeClusterStatus is that of one of spec.computeClusters.
+                  description: ComputeClusterStatus is the status of one item of spec.computeClusters.
                   properties:
                     ComputeClusterName:
-                      description: Which one.
+                      description: The compute cluster's name.
                       type: string
                     availableReplicas:
                       description: Number of pods that are ready.
@@ -8266,7 +8286,7 @@ spec:
                         UnAvailable.
                       type: string
                     clusterId:
-                      description: Its ID in the meta service.
+                      description: The compute cluster's ID in the meta service.
                       type: string
                     phase:
                       description: Ready, Reconciling, Scaling, Upgrading, Decommissioning,
@@ -8277,17 +8297,17 @@ spec:
                       format: int32
                       type: integer
                     serviceName:
-                      description: The Service for its clients.
+                      description: The name of the Service for the group's clients.
                       type: string
                     statefulsetName:
-                      description: Its StatefulSet.
+                      description: The name of the group's StatefulSet.
                       type: string
                   type: object
                 type: array
               computeGroupStatuses:
-                description: The compute groups, those that are being removed included.
+                description: The compute groups, including those that are being removed.
                 items:
-                  description: ComputeGroupStatus is that of one of spec.computeGroups.
+                  description: ComputeGroupStatus is the status of one item of spec.computeGroups.
                   properties:
                     availableReplicas:
                       description: Number of pods that are ready.
@@ -8298,7 +8318,8 @@ spec:
                         UnAvailable.
                       type: string
                     computeGroupId:
-                      description: The ID that Doris gave it, which outlasts a renaming.
+                      description: The ID that Doris gave the group. It stays the
+                        same if the group is renamed in Doris.
                       type: string
                     gracefulAction:
                       description: Never set; pendingSteps shows how a restart or
@@ -8314,17 +8335,17 @@ spec:
                       format: int32
                       type: integer
                     serviceName:
-                      description: The Service for its clients.
+                      description: The name of the Service for the group's clients.
                       type: string
                     statefulsetName:
-                      description: Its StatefulSet.
+                      description: The name of the group's StatefulSet.
                       type: string
                     suspendReplicas:
                       description: Never set.
                       format: int32
                       type: integer
                     uniqueId:
-                      description: Which one.
+                      description: The group's uniqueId.
                       type: string
                   type: object
                 type: array
@@ -8407,7 +8428,7 @@ spec:
                     description: Available while any pod is ready, and otherwise UnAvailable.
                     type: string
                   metaServiceEndpoint:
-                    description: Its host and port.
+                    description: The meta service's host and port.
                     type: string
                   msToken:
                     description: Never set, since it is a secret.

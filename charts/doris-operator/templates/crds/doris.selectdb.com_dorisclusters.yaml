@@ -48,7 +48,7 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
-        description: DorisCluster is a Doris whose BEs keep the data.
+        description: DorisCluster is a Doris cluster whose BEs store the data.
         properties:
           apiVersion:
             description: APIVersion defines the versioned schema of this representation
@@ -61,17 +61,17 @@ spec:
           metadata:
             type: object
           spec:
-            description: DorisClusterSpec is the cluster that is wanted.
+            description: DorisClusterSpec is the desired state of the cluster.
             properties:
               adminUser:
                 description: An account for managing nodes. Prefer authSecret, which
-                  wins.
+                  takes precedence.
                 properties:
                   name:
                     description: The account's name; root if unset.
                     type: string
                   password:
-                    description: Its password.
+                    description: The account's password, as plain text.
                     type: string
                 type: object
               authSecret:
@@ -79,8 +79,8 @@ spec:
                   for managing nodes.
                 type: string
               beSpec:
-                description: The backends, which keep tablets. Removing this decommissions
-                  them first.
+                description: The backends, which store tablets. If this field is removed,
+                  they are decommissioned first.
                 properties:
                   affinity:
                     description: The pods' affinity.
@@ -873,7 +873,7 @@ spec:
                           files.
                         type: string
                       configMaps:
-                        description: More ConfigMaps.
+                        description: More ConfigMaps to mount.
                         items:
                           description: ConfigMapMount puts a ConfigMap's keys in a
                             directory.
@@ -887,8 +887,8 @@ spec:
                           type: object
                         type: array
                       resolveKey:
-                        description: The conf file's key. The images fix it, so no
-                          other value has an effect.
+                        description: The conf file's key. The images require a fixed
+                          name, so any other value has no effect.
                         type: string
                     type: object
                   containerSecurityContext:
@@ -1028,8 +1028,8 @@ spec:
                         type: object
                     type: object
                   emptyDir:
-                    description: Keeps data for which no volume is named in an emptyDir,
-                      in place of a default claim. It goes with its pod.
+                    description: Uses an emptyDir instead of a default claim for data
+                      that has no volume. That data is lost with its pod.
                     type: boolean
                   enableFeAffinity:
                     description: Prefers Kubernetes nodes that run an FE.
@@ -1039,8 +1039,8 @@ spec:
                       can use cgroups.
                     type: boolean
                   envVars:
-                    description: Variables for the Doris container. They win over
-                      the operator's.
+                    description: Environment variables for the Doris container. They
+                      override those that the operator sets.
                     items:
                       description: EnvVar represents an environment variable present
                         in a Container.
@@ -1190,10 +1190,11 @@ spec:
                         description: Unsupported; use endpoints.
                         type: string
                       endpoints:
-                        description: Their hosts and port.
+                        description: The FEs' hosts and port.
                         properties:
                           :address:
-                            description: The earlier spelling of address.
+                            description: An older spelling of address, with the same
+                              meaning.
                             items:
                               type: string
                             type: array
@@ -1203,7 +1204,7 @@ spec:
                               type: string
                             type: array
                           port:
-                            description: Their query port; that of this cluster's
+                            description: The FEs' query port; that of this cluster's
                               FEs, or 9030, if unset.
                             format: int32
                             maximum: 65535
@@ -1276,10 +1277,11 @@ spec:
                     description: Labels that a pod's node must have.
                     type: object
                   persistentVolumes:
-                    description: Each pod's claims. Data that is on none gets a default
-                      claim.
+                    description: Templates for each pod's claims. A data directory
+                      that has none gets a default claim.
                     items:
-                      description: PersistentVolume is a claim for each pod.
+                      description: PersistentVolume is a template that gives each
+                        pod a claim.
                       properties:
                         annotations:
                           additionalProperties:
@@ -1287,11 +1289,11 @@ spec:
                           description: Annotations for the claims.
                           type: object
                         mountPath:
-                          description: Where to mount it. If unset, each directory
+                          description: Where to mount the claim. If unset, each directory
                             of meta_dir or storage_root_path gets such a claim.
                           type: string
                         name:
-                          description: The start of the claims' names.
+                          description: The prefix of the claims' names.
                           type: string
                         persistentVolumeClaimSpec:
                           description: The claims' spec. Only the size can change,
@@ -1481,8 +1483,8 @@ spec:
                         type: integer
                     type: object
                   replicas:
-                    description: Number of nodes. Surplus ones leave Doris before
-                      their pods go.
+                    description: Number of nodes. In a scale-in, nodes are removed
+                      from Doris before their pods are deleted.
                     format: int32
                     maximum: 10000
                     minimum: 0
@@ -1664,12 +1666,13 @@ spec:
                         description: Annotations for the Service.
                         type: object
                       loadBalancerIP:
-                        description: The address to ask a load balancer for.
+                        description: The IP address to request, if the type is LoadBalancer.
                         type: string
                       servicePorts:
-                        description: Fixed node ports.
+                        description: Node ports to use instead of those that Kubernetes
+                          would choose.
                         items:
-                          description: NodePort fixes the node port of one of Doris's
+                          description: NodePort sets the node port for one of Doris's
                             ports.
                           properties:
                             nodePort:
@@ -1679,7 +1682,7 @@ spec:
                               minimum: 0
                               type: integer
                             targetPort:
-                              description: Doris's port.
+                              description: The port that Doris listens on.
                               format: int32
                               maximum: 65535
                               minimum: 0
@@ -1687,7 +1690,7 @@ spec:
                           type: object
                         type: array
                       type:
-                        description: ClusterIP if unset.
+                        description: The Service's type; ClusterIP if unset.
                         enum:
                         - ""
                         - ClusterIP
@@ -1696,10 +1699,10 @@ spec:
                         type: string
                     type: object
                   serviceAccount:
-                    description: The account that the pods run as.
+                    description: The pods' ServiceAccount.
                     type: string
                   skipDefaultSystemInit:
-                    description: Leaves out the privileged container that raises vm.max_map_count
+                    description: Omits the privileged init container that raises vm.max_map_count
                       and turns swap off.
                     type: boolean
                   startTimeout:
@@ -1710,7 +1713,8 @@ spec:
                     minimum: 0
                     type: integer
                   systemInitialization:
-                    description: A privileged container that runs before Doris does.
+                    description: A privileged init container that runs before Doris
+                      starts.
                     properties:
                       args:
                         description: The command's arguments.
@@ -1741,13 +1745,13 @@ spec:
                         - name
                         x-kubernetes-list-type: map
                       command:
-                        description: Its command.
+                        description: The container's command.
                         items:
                           type: string
                         type: array
                       initImage:
-                        description: Its image, and that of a backend's own set-up;
-                          selectdb/alpine:latest if unset.
+                        description: The image of this container and of a backend's
+                          default init container; selectdb/alpine:latest if unset.
                         type: string
                       limits:
                         additionalProperties:
@@ -2693,7 +2697,7 @@ spec:
                           files.
                         type: string
                       configMaps:
-                        description: More ConfigMaps.
+                        description: More ConfigMaps to mount.
                         items:
                           description: ConfigMapMount puts a ConfigMap's keys in a
                             directory.
@@ -2707,8 +2711,8 @@ spec:
                           type: object
                         type: array
                       resolveKey:
-                        description: The conf file's key. The images fix it, so no
-                          other value has an effect.
+                        description: The conf file's key. The images require a fixed
+                          name, so any other value has no effect.
                         type: string
                     type: object
                   containerSecurityContext:
@@ -2848,8 +2852,8 @@ spec:
                         type: object
                     type: object
                   envVars:
-                    description: Variables for the Doris container. They win over
-                      the operator's.
+                    description: Environment variables for the Doris container. They
+                      override those that the operator sets.
                     items:
                       description: EnvVar represents an environment variable present
                         in a Container.
@@ -2999,10 +3003,11 @@ spec:
                         description: Unsupported; use endpoints.
                         type: string
                       endpoints:
-                        description: Their hosts and port.
+                        description: The FEs' hosts and port.
                         properties:
                           :address:
-                            description: The earlier spelling of address.
+                            description: An older spelling of address, with the same
+                              meaning.
                             items:
                               type: string
                             type: array
@@ -3012,7 +3017,7 @@ spec:
                               type: string
                             type: array
                           port:
-                            description: Their query port; that of this cluster's
+                            description: The FEs' query port; that of this cluster's
                               FEs, or 9030, if unset.
                             format: int32
                             maximum: 65535
@@ -3088,10 +3093,11 @@ spec:
                     description: Labels that a pod's node must have.
                     type: object
                   persistentVolumes:
-                    description: Each pod's claims. Data that is on none gets a default
-                      claim.
+                    description: Templates for each pod's claims. A data directory
+                      that has none gets a default claim.
                     items:
-                      description: PersistentVolume is a claim for each pod.
+                      description: PersistentVolume is a template that gives each
+                        pod a claim.
                       properties:
                         annotations:
                           additionalProperties:
@@ -3099,11 +3105,11 @@ spec:
                           description: Annotations for the claims.
                           type: object
                         mountPath:
-                          description: Where to mount it. If unset, each directory
+                          description: Where to mount the claim. If unset, each directory
                             of meta_dir or storage_root_path gets such a claim.
                           type: string
                         name:
-                          description: The start of the claims' names.
+                          description: The prefix of the claims' names.
                           type: string
                         persistentVolumeClaimSpec:
                           description: The claims' spec. Only the size can change,
@@ -3293,8 +3299,8 @@ spec:
                         type: integer
                     type: object
                   replicas:
-                    description: Number of nodes. Surplus ones leave Doris before
-                      their pods go.
+                    description: Number of nodes. In a scale-in, nodes are removed
+                      from Doris before their pods are deleted.
                     format: int32
                     maximum: 10000
                     minimum: 0
@@ -3476,12 +3482,13 @@ spec:
                         description: Annotations for the Service.
                         type: object
                       loadBalancerIP:
-                        description: The address to ask a load balancer for.
+                        description: The IP address to request, if the type is LoadBalancer.
                         type: string
                       servicePorts:
-                        description: Fixed node ports.
+                        description: Node ports to use instead of those that Kubernetes
+                          would choose.
                         items:
-                          description: NodePort fixes the node port of one of Doris's
+                          description: NodePort sets the node port for one of Doris's
                             ports.
                           properties:
                             nodePort:
@@ -3491,7 +3498,7 @@ spec:
                               minimum: 0
                               type: integer
                             targetPort:
-                              description: Doris's port.
+                              description: The port that Doris listens on.
                               format: int32
                               maximum: 65535
                               minimum: 0
@@ -3499,7 +3506,7 @@ spec:
                           type: object
                         type: array
                       type:
-                        description: ClusterIP if unset.
+                        description: The Service's type; ClusterIP if unset.
                         enum:
                         - ""
                         - ClusterIP
@@ -3508,7 +3515,7 @@ spec:
                         type: string
                     type: object
                   serviceAccount:
-                    description: The account that the pods run as.
+                    description: The pods' ServiceAccount.
                     type: string
                   startTimeout:
                     description: Seconds that a node may take to start. Less than
@@ -3518,7 +3525,8 @@ spec:
                     minimum: 0
                     type: integer
                   systemInitialization:
-                    description: A privileged container that runs before Doris does.
+                    description: A privileged init container that runs before Doris
+                      starts.
                     properties:
                       args:
                         description: The command's arguments.
@@ -3549,13 +3557,13 @@ spec:
                         - name
                         x-kubernetes-list-type: map
                       command:
-                        description: Its command.
+                        description: The container's command.
                         items:
                           type: string
                         type: array
                       initImage:
-                        description: Its image, and that of a backend's own set-up;
-                          selectdb/alpine:latest if unset.
+                        description: The image of this container and of a backend's
+                          default init container; selectdb/alpine:latest if unset.
                         type: string
                       limits:
                         additionalProperties:
@@ -4475,10 +4483,11 @@ spec:
                       up.
                     type: boolean
                   autoScalingPolicy:
-                    description: Hands the number of pods to a HorizontalPodAutoscaler.
+                    description: Lets a HorizontalPodAutoscaler decide the number
+                      of pods.
                     properties:
                       hpaPolicy:
-                        description: What to scale by, and how fast.
+                        description: The autoscaler's metrics and behavior.
                         properties:
                           behavior:
                             description: How fast to scale.
@@ -4611,7 +4620,7 @@ spec:
                                 type: object
                             type: object
                           metrics:
-                            description: What to scale by.
+                            description: The metrics to scale by.
                             items:
                               description: |-
                                 MetricSpec specifies how to scale based on a single metric
@@ -5071,13 +5080,13 @@ spec:
                             type: array
                         type: object
                       maxReplicas:
-                        description: The most pods.
+                        description: The maximum number of pods.
                         format: int32
                         maximum: 10000
                         minimum: -2147483648
                         type: integer
                       minReplicas:
-                        description: The fewest pods; 1 if unset.
+                        description: The minimum number of pods; 1 if unset.
                         format: int32
                         maximum: 2147483647
                         minimum: 1
@@ -5123,7 +5132,7 @@ spec:
                           files.
                         type: string
                       configMaps:
-                        description: More ConfigMaps.
+                        description: More ConfigMaps to mount.
                         items:
                           description: ConfigMapMount puts a ConfigMap's keys in a
                             directory.
@@ -5137,8 +5146,8 @@ spec:
                           type: object
                         type: array
                       resolveKey:
-                        description: The conf file's key. The images fix it, so no
-                          other value has an effect.
+                        description: The conf file's key. The images require a fixed
+                          name, so any other value has no effect.
                         type: string
                     type: object
                   containerSecurityContext:
@@ -5278,12 +5287,12 @@ spec:
                         type: object
                     type: object
                   emptyDir:
-                    description: Keeps data for which no volume is named in an emptyDir,
-                      in place of a default claim. It goes with its pod.
+                    description: Uses an emptyDir instead of a default claim for data
+                      that has no volume. That data is lost with its pod.
                     type: boolean
                   envVars:
-                    description: Variables for the Doris container. They win over
-                      the operator's.
+                    description: Environment variables for the Doris container. They
+                      override those that the operator sets.
                     items:
                       description: EnvVar represents an environment variable present
                         in a Container.
@@ -5433,10 +5442,11 @@ spec:
                         description: Unsupported; use endpoints.
                         type: string
                       endpoints:
-                        description: Their hosts and port.
+                        description: The FEs' hosts and port.
                         properties:
                           :address:
-                            description: The earlier spelling of address.
+                            description: An older spelling of address, with the same
+                              meaning.
                             items:
                               type: string
                             type: array
@@ -5446,7 +5456,7 @@ spec:
                               type: string
                             type: array
                           port:
-                            description: Their query port; that of this cluster's
+                            description: The FEs' query port; that of this cluster's
                               FEs, or 9030, if unset.
                             format: int32
                             maximum: 65535
@@ -5519,10 +5529,11 @@ spec:
                     description: Labels that a pod's node must have.
                     type: object
                   persistentVolumes:
-                    description: Each pod's claims. Data that is on none gets a default
-                      claim.
+                    description: Templates for each pod's claims. A data directory
+                      that has none gets a default claim.
                     items:
-                      description: PersistentVolume is a claim for each pod.
+                      description: PersistentVolume is a template that gives each
+                        pod a claim.
                       properties:
                         annotations:
                           additionalProperties:
@@ -5530,11 +5541,11 @@ spec:
                           description: Annotations for the claims.
                           type: object
                         mountPath:
-                          description: Where to mount it. If unset, each directory
+                          description: Where to mount the claim. If unset, each directory
                             of meta_dir or storage_root_path gets such a claim.
                           type: string
                         name:
-                          description: The start of the claims' names.
+                          description: The prefix of the claims' names.
                           type: string
                         persistentVolumeClaimSpec:
                           description: The claims' spec. Only the size can change,
@@ -5724,8 +5735,8 @@ spec:
                         type: integer
                     type: object
                   replicas:
-                    description: Number of nodes. Surplus ones leave Doris before
-                      their pods go.
+                    description: Number of nodes. In a scale-in, nodes are removed
+                      from Doris before their pods are deleted.
                     format: int32
                     maximum: 10000
                     minimum: 0
@@ -5907,12 +5918,13 @@ spec:
                         description: Annotations for the Service.
                         type: object
                       loadBalancerIP:
-                        description: The address to ask a load balancer for.
+                        description: The IP address to request, if the type is LoadBalancer.
                         type: string
                       servicePorts:
-                        description: Fixed node ports.
+                        description: Node ports to use instead of those that Kubernetes
+                          would choose.
                         items:
-                          description: NodePort fixes the node port of one of Doris's
+                          description: NodePort sets the node port for one of Doris's
                             ports.
                           properties:
                             nodePort:
@@ -5922,7 +5934,7 @@ spec:
                               minimum: 0
                               type: integer
                             targetPort:
-                              description: Doris's port.
+                              description: The port that Doris listens on.
                               format: int32
                               maximum: 65535
                               minimum: 0
@@ -5930,7 +5942,7 @@ spec:
                           type: object
                         type: array
                       type:
-                        description: ClusterIP if unset.
+                        description: The Service's type; ClusterIP if unset.
                         enum:
                         - ""
                         - ClusterIP
@@ -5939,10 +5951,10 @@ spec:
                         type: string
                     type: object
                   serviceAccount:
-                    description: The account that the pods run as.
+                    description: The pods' ServiceAccount.
                     type: string
                   skipDefaultSystemInit:
-                    description: Leaves out the privileged container that raises vm.max_map_count
+                    description: Omits the privileged init container that raises vm.max_map_count
                       and turns swap off.
                     type: boolean
                   startTimeout:
@@ -5953,7 +5965,8 @@ spec:
                     minimum: 0
                     type: integer
                   systemInitialization:
-                    description: A privileged container that runs before Doris does.
+                    description: A privileged init container that runs before Doris
+                      starts.
                     properties:
                       args:
                         description: The command's arguments.
@@ -5984,13 +5997,13 @@ spec:
                         - name
                         x-kubernetes-list-type: map
                       command:
-                        description: Its command.
+                        description: The container's command.
                         items:
                           type: string
                         type: array
                       initImage:
-                        description: Its image, and that of a backend's own set-up;
-                          selectdb/alpine:latest if unset.
+                        description: The image of this container and of a backend's
+                          default init container; selectdb/alpine:latest if unset.
                         type: string
                       limits:
                         additionalProperties:
@@ -6939,7 +6952,7 @@ spec:
                           files.
                         type: string
                       configMaps:
-                        description: More ConfigMaps.
+                        description: More ConfigMaps to mount.
                         items:
                           description: ConfigMapMount puts a ConfigMap's keys in a
                             directory.
@@ -6953,8 +6966,8 @@ spec:
                           type: object
                         type: array
                       resolveKey:
-                        description: The conf file's key. The images fix it, so no
-                          other value has an effect.
+                        description: The conf file's key. The images require a fixed
+                          name, so any other value has no effect.
                         type: string
                     type: object
                   containerSecurityContext:
@@ -7094,19 +7107,19 @@ spec:
                         type: object
                     type: object
                   electionNumber:
-                    description: Pods with a lower ordinal join as followers, and
-                      the rest as observers; 3 if unset.
+                    description: Number of FEs that join as followers. Those with
+                      higher ordinals are observers; 3 if unset.
                     format: int32
                     maximum: 2147483647
                     minimum: 1
                     type: integer
                   emptyDir:
-                    description: Keeps data for which no volume is named in an emptyDir,
-                      in place of a default claim. It goes with its pod.
+                    description: Uses an emptyDir instead of a default claim for data
+                      that has no volume. That data is lost with its pod.
                     type: boolean
                   envVars:
-                    description: Variables for the Doris container. They win over
-                      the operator's.
+                    description: Environment variables for the Doris container. They
+                      override those that the operator sets.
                     items:
                       description: EnvVar represents an environment variable present
                         in a Container.
@@ -7256,10 +7269,11 @@ spec:
                         description: Unsupported; use endpoints.
                         type: string
                       endpoints:
-                        description: Their hosts and port.
+                        description: The FEs' hosts and port.
                         properties:
                           :address:
-                            description: The earlier spelling of address.
+                            description: An older spelling of address, with the same
+                              meaning.
                             items:
                               type: string
                             type: array
@@ -7269,7 +7283,7 @@ spec:
                               type: string
                             type: array
                           port:
-                            description: Their query port; that of this cluster's
+                            description: The FEs' query port; that of this cluster's
                               FEs, or 9030, if unset.
                             format: int32
                             maximum: 65535
@@ -7393,10 +7407,11 @@ spec:
                     description: Labels that a pod's node must have.
                     type: object
                   persistentVolumes:
-                    description: Each pod's claims. Data that is on none gets a default
-                      claim.
+                    description: Templates for each pod's claims. A data directory
+                      that has none gets a default claim.
                     items:
-                      description: PersistentVolume is a claim for each pod.
+                      description: PersistentVolume is a template that gives each
+                        pod a claim.
                       properties:
                         annotations:
                           additionalProperties:
@@ -7404,11 +7419,11 @@ spec:
                           description: Annotations for the claims.
                           type: object
                         mountPath:
-                          description: Where to mount it. If unset, each directory
+                          description: Where to mount the claim. If unset, each directory
                             of meta_dir or storage_root_path gets such a claim.
                           type: string
                         name:
-                          description: The start of the claims' names.
+                          description: The prefix of the claims' names.
                           type: string
                         persistentVolumeClaimSpec:
                           description: The claims' spec. Only the size can change,
@@ -7598,8 +7613,8 @@ spec:
                         type: integer
                     type: object
                   replicas:
-                    description: Number of nodes. Surplus ones leave Doris before
-                      their pods go.
+                    description: Number of nodes. In a scale-in, nodes are removed
+                      from Doris before their pods are deleted.
                     format: int32
                     maximum: 10000
                     minimum: 0
@@ -7781,12 +7796,13 @@ spec:
                         description: Annotations for the Service.
                         type: object
                       loadBalancerIP:
-                        description: The address to ask a load balancer for.
+                        description: The IP address to request, if the type is LoadBalancer.
                         type: string
                       servicePorts:
-                        description: Fixed node ports.
+                        description: Node ports to use instead of those that Kubernetes
+                          would choose.
                         items:
-                          description: NodePort fixes the node port of one of Doris's
+                          description: NodePort sets the node port for one of Doris's
                             ports.
                           properties:
                             nodePort:
@@ -7796,7 +7812,7 @@ spec:
                               minimum: 0
                               type: integer
                             targetPort:
-                              description: Doris's port.
+                              description: The port that Doris listens on.
                               format: int32
                               maximum: 65535
                               minimum: 0
@@ -7804,7 +7820,7 @@ spec:
                           type: object
                         type: array
                       type:
-                        description: ClusterIP if unset.
+                        description: The Service's type; ClusterIP if unset.
                         enum:
                         - ""
                         - ClusterIP
@@ -7813,7 +7829,7 @@ spec:
                         type: string
                     type: object
                   serviceAccount:
-                    description: The account that the pods run as.
+                    description: The pods' ServiceAccount.
                     type: string
                   startTimeout:
                     description: Seconds that a node may take to start. Less than
@@ -7823,7 +7839,8 @@ spec:
                     minimum: 0
                     type: integer
                   systemInitialization:
-                    description: A privileged container that runs before Doris does.
+                    description: A privileged init container that runs before Doris
+                      starts.
                     properties:
                       args:
                         description: The command's arguments.
@@ -7854,13 +7871,13 @@ spec:
                         - name
                         x-kubernetes-list-type: map
                       command:
-                        description: Its command.
+                        description: The container's command.
                         items:
                           type: string
                         type: array
                       initImage:
-                        description: Its image, and that of a backend's own set-up;
-                          selectdb/alpine:latest if unset.
+                        description: The image of this container and of a backend's
+                          default init container; selectdb/alpine:latest if unset.
                         type: string
                       limits:
                         additionalProperties:
@@ -8034,8 +8051,8 @@ spec:
                     type: string
                 type: object
               rootPasswordSecretRef:
-                description: Has the operator set root's password, and change it when
-                  the Secret does. A new cluster without one gets a generated one.
+                description: A Secret with root's password, which the operator keeps
+                  in sync. If unset, a new cluster gets a generated one.
                 properties:
                   key:
                     description: The key; password if unset.
@@ -8053,14 +8070,14 @@ spec:
                   description: SharedClaim is one claim that many pods mount.
                   properties:
                     mountPath:
-                      description: Where to mount it, in place of any persistent volume
-                        there. It may start with ${DORIS_HOME}.
+                      description: Where to mount the claim, replacing any persistent
+                        volume there. The path may start with ${DORIS_HOME}.
                       type: string
                     persistentVolumeClaimName:
                       description: A ReadWriteMany claim in this namespace.
                       type: string
                     supportComponents:
-                      description: The groups that mount it; all if unset.
+                      description: The groups that mount the claim; all if unset.
                       items:
                         enum:
                         - fe
@@ -8085,17 +8102,17 @@ spec:
               rule: has(self.feSpec) || !has(oldSelf.feSpec)
           status:
             default: {}
-            description: DorisClusterStatus is rewritten only when something in it
-              changes.
+            description: DorisClusterStatus is the observed state of the cluster.
+              It is written only when it changes.
             properties:
               beStatus:
                 description: The backends.
                 properties:
                   accessService:
-                    description: The Service for its clients.
+                    description: The name of the Service for the group's clients.
                     type: string
                   componentCondition:
-                    description: The group in a word.
+                    description: The group's phase, and the reason for it.
                     properties:
                       lastTransitionTime:
                         description: When the phase last changed.
@@ -8109,14 +8126,14 @@ spec:
                           available, haveMemberFailed, upgrading, scaling and restarting.
                         type: string
                       reason:
-                        description: The phase's cause, in one word.
+                        description: The reason for the phase, as one CamelCase word.
                         type: string
                       subResourceName:
-                        description: The StatefulSet.
+                        description: The name of the StatefulSet.
                         type: string
                     type: object
                   coreConfigMapHashValue:
-                    description: A hash of the settings in its conf file.
+                    description: A hash of the settings in the group's conf file.
                     type: string
                   creatingInstances:
                     description: Pods that are starting.
@@ -8138,10 +8155,10 @@ spec:
                 description: The brokers.
                 properties:
                   accessService:
-                    description: The Service for its clients.
+                    description: The name of the Service for the group's clients.
                     type: string
                   componentCondition:
-                    description: The group in a word.
+                    description: The group's phase, and the reason for it.
                     properties:
                       lastTransitionTime:
                         description: When the phase last changed.
@@ -8155,14 +8172,14 @@ spec:
                           available, haveMemberFailed, upgrading, scaling and restarting.
                         type: string
                       reason:
-                        description: The phase's cause, in one word.
+                        description: The reason for the phase, as one CamelCase word.
                         type: string
                       subResourceName:
-                        description: The StatefulSet.
+                        description: The name of the StatefulSet.
                         type: string
                     type: object
                   coreConfigMapHashValue:
-                    description: A hash of the settings in its conf file.
+                    description: A hash of the settings in the group's conf file.
                     type: string
                   creatingInstances:
                     description: Pods that are starting.
@@ -8187,10 +8204,10 @@ spec:
                 description: The compute nodes.
                 properties:
                   accessService:
-                    description: The Service for its clients.
+                    description: The name of the Service for the group's clients.
                     type: string
                   componentCondition:
-                    description: The group in a word.
+                    description: The group's phase, and the reason for it.
                     properties:
                       lastTransitionTime:
                         description: When the phase last changed.
@@ -8204,14 +8221,14 @@ spec:
                           available, haveMemberFailed, upgrading, scaling and restarting.
                         type: string
                       reason:
-                        description: The phase's cause, in one word.
+                        description: The reason for the phase, as one CamelCase word.
                         type: string
                       subResourceName:
-                        description: The StatefulSet.
+                        description: The name of the StatefulSet.
                         type: string
                     type: object
                   coreConfigMapHashValue:
-                    description: A hash of the settings in its conf file.
+                    description: A hash of the settings in the group's conf file.
                     type: string
                   creatingInstances:
                     description: Pods that are starting.
@@ -8224,13 +8241,13 @@ spec:
                       type: string
                     type: array
                   horizontalScaler:
-                    description: Their autoscaler.
+                    description: The compute nodes' autoscaler.
                     properties:
                       name:
-                        description: Its name.
+                        description: The autoscaler's name.
                         type: string
                       version:
-                        description: Its API version.
+                        description: The autoscaler's API version.
                         type: string
                     type: object
                   runningInstances:
@@ -8298,10 +8315,10 @@ spec:
                 description: The frontends.
                 properties:
                   accessService:
-                    description: The Service for its clients.
+                    description: The name of the Service for the group's clients.
                     type: string
                   componentCondition:
-                    description: The group in a word.
+                    description: The group's phase, and the reason for it.
                     properties:
                       lastTransitionTime:
                         description: When the phase last changed.
@@ -8315,14 +8332,14 @@ spec:
                           available, haveMemberFailed, upgrading, scaling and restarting.
                         type: string
                       reason:
-                        description: The phase's cause, in one word.
+                        description: The reason for the phase, as one CamelCase word.
                         type: string
                       subResourceName:
-                        description: The StatefulSet.
+                        description: The name of the StatefulSet.
                         type: string
                     type: object
                   coreConfigMapHashValue:
-                    description: A hash of the settings in its conf file.
+                    description: A hash of the settings in the group's conf file.
                     type: string
                   creatingInstances:
                     description: Pods that are starting.

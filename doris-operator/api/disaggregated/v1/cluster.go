@@ -6,7 +6,7 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/api/common"
 )
 
-// DorisDisaggregatedCluster is a Doris whose data is in an object store.
+// DorisDisaggregatedCluster is a Doris cluster whose data is in an object store.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=ddc
@@ -52,11 +52,11 @@ type ClusterSpec struct {
 
 	// The cluster's own meta service.
 	MetaService *MetaService `json:"metaService,omitempty"`
-	// Groups of compute nodes. One that is removed leaves Doris before its pods go.
+	// Groups of compute nodes. A group that is removed is dropped from Doris before its pods are deleted.
 	// +kubebuilder:validation:MaxItems=100
 	// +kubebuilder:validation:XValidation:rule=`self.all(a, self.exists_one(b, a.uniqueId.replace('_', '-') == b.uniqueId.replace('_', '-')))`,message="has a duplicate uniqueId; _ and - count as the same"
 	ComputeGroups []ComputeGroup `json:"computeGroups,omitempty"`
-	// Changes nothing: a compute node always hands its tablets over before it is dropped, except with disMS.
+	// Has no effect. Compute nodes are always decommissioned before they are dropped, except with disMS.
 	EnableDecommission bool `json:"enableDecommission,omitempty"`
 
 	// The DorisDisaggregatedMetaService to use, in place of metaService.
@@ -74,8 +74,8 @@ type ClusterSpec struct {
 
 // Reference names an object.
 type Reference struct {
-	// Its name.
+	// The object's name.
 	Name string `json:"name,omitempty"`
-	// Its namespace; this one if unset.
+	// The object's namespace; that of this resource if unset.
 	Namespace string `json:"namespace,omitempty"`
 }

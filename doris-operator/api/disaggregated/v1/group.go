@@ -6,7 +6,7 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/api/common"
 )
 
-// GroupSpec is what every group has.
+// GroupSpec holds the fields that every group has.
 type GroupSpec struct {
 	common.Nodes   `json:",inline"`
 	common.Startup `json:",inline"`
@@ -15,11 +15,11 @@ type GroupSpec struct {
 	Labels map[string]string `json:"labels,omitempty"`
 	// ConfigMaps to mount. Ports and paths come from the conf file among them.
 	ConfigMaps []common.ConfigMapMount `json:"configMaps,omitempty"`
-	// One template for all of a pod's claims. It wins over persistentVolumes, and names the claims differently.
+	// One template for all of a pod's claims. It overrides persistentVolumes, and names the claims differently.
 	PersistentVolume *PersistentVolume `json:"persistentVolume,omitempty"`
 	// Templates by directory. One with no mountPaths serves metadata, cache and logs. Other data gets a default claim.
 	PersistentVolumes []PersistentVolume `json:"persistentVolumes,omitempty"`
-	// Gives the logs no claim.
+	// Creates no claim for the logs.
 	LogNotStore bool `json:"logNotStore,omitempty"`
 	// The Service for clients.
 	Service *Service `json:"service,omitempty"`
@@ -27,9 +27,9 @@ type GroupSpec struct {
 
 // PersistentVolume is a template for claims.
 type PersistentVolume struct {
-	// Directories that get one such claim each.
+	// Directories that each get a claim from this template.
 	MountPaths []string `json:"mountPaths,omitempty"`
-	// Gives the logs no claim.
+	// Creates no claim for the logs.
 	LogNotStore bool `json:"logNotStore,omitempty"`
 	// Annotations for the claims.
 	Annotations map[string]string `json:"annotations,omitempty"`
@@ -39,22 +39,22 @@ type PersistentVolume struct {
 	Provisioner string `json:"provisioner,omitempty"`
 }
 
-// Service shapes the Service for a group's clients.
+// Service configures the Service for a group's clients.
 type Service struct {
 	common.Service `json:",inline"`
 
-	// Fixed node ports.
+	// Node ports to use instead of those that Kubernetes would choose.
 	PortMaps []common.NodePort `json:"portMaps,omitempty"`
 }
 
-// FeSpec is the frontends.
+// FeSpec describes the frontends.
 //
 // +kubebuilder:validation:XValidation:rule=`self.?replicas.orValue(1) >= 1`,message="must be at least 1, since the FEs hold the cluster's catalog",fieldPath=".replicas"
 type FeSpec struct {
 	GroupSpec      `json:",inline"`
 	common.Storage `json:",inline"`
 
-	// Pods with a lower ordinal join as followers, and the rest as observers; 1 if unset.
+	// Number of FEs that join as followers. Those with higher ordinals are observers; 1 if unset.
 	// +kubebuilder:validation:Minimum=1
 	ElectionNumber *int32 `json:"electionNumber,omitempty"`
 	// Requests and limits of the init container doris-guard; those of the FE if unset.
@@ -69,15 +69,15 @@ type FeSpec struct {
 type MetaService struct {
 	GroupSpec `json:",inline"`
 
-	// Where FoundationDB is.
+	// How to reach FoundationDB.
 	FDB FDB `json:"fdb,omitempty"`
-	// Who may reach it. A new meta service has a NetworkPolicy by default, and an older one once this is set.
+	// Who may reach the meta service. A new one gets a NetworkPolicy by default, an older one only if this is set.
 	NetworkPolicy *common.NetworkPolicy `json:"networkPolicy,omitempty"`
 }
 
-// FDB is a FoundationDB that somebody else runs.
+// FDB refers to a FoundationDB that the operator does not manage.
 type FDB struct {
-	// Its connection string. It wins over configMapNamespaceName.
+	// FoundationDB's connection string. It overrides configMapNamespaceName.
 	Address string `json:"address,omitempty"`
 	// A ConfigMap whose key cluster-file has the connection string.
 	ConfigMapNamespaceName *Reference `json:"configMapNamespaceName,omitempty"`
@@ -96,7 +96,7 @@ type ComputeGroup struct {
 	common.Backend `json:",inline"`
 	common.Storage `json:",inline"`
 
-	// The group's identity, and its first name in Doris. Another one is another group.
+	// The group's ID, and its initial name in Doris. Changing it replaces the group with a new one.
 	UniqueID GroupName `json:"uniqueId"`
 	// Runs the container privileged, so that workload groups can use cgroups.
 	EnableWorkloadGroup bool `json:"enableWorkloadGroup,omitempty"`
@@ -110,9 +110,9 @@ type ComputeCluster struct {
 	common.Backend `json:",inline"`
 	common.Storage `json:",inline"`
 
-	// The group's name in Doris. Another one is another group.
+	// The group's name in Doris. Changing it replaces the group with a new one.
 	Name GroupName `json:"name,omitempty"`
-	// Its ID in the meta service, which cannot change; NAMESPACE_STATEFULSET if unset.
+	// The group's ID in the meta service, which cannot change; NAMESPACE_STATEFULSET if unset.
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:Pattern=`^[a-zA-Z]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$`
 	ClusterID string `json:"clusterId,omitempty"`

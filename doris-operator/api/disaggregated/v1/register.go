@@ -1,7 +1,3 @@
-// Package v1 defines the disaggregated.cluster.doris.com/v1 API. It accepts the manifests written for apache/doris-operator.
-//
-// +kubebuilder:object:generate=true
-// +groupName=disaggregated.cluster.doris.com
 package v1
 
 import (
@@ -21,7 +17,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 	return nil
 }
 
-// DorisDisaggregatedClusterList is a list of them.
+// DorisDisaggregatedClusterList is a list of DorisDisaggregatedClusters.
 //
 // +kubebuilder:object:root=true
 type DorisDisaggregatedClusterList struct {

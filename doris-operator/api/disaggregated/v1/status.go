@@ -7,20 +7,20 @@ import (
 	"github.com/quartet-operators/quartet/shared/progress"
 )
 
-// ClusterStatus is rewritten only when something in it changes.
+// ClusterStatus is the observed state of the cluster. It is written only when it changes.
 type ClusterStatus struct {
 	progress.Progress `json:",inline"`
 
-	// The cluster at a glance.
+	// A summary of how many groups are available.
 	ClusterHealth ClusterHealth `json:"clusterHealth,omitzero,omitempty"`
 	// The frontends.
 	FEStatus FEStatus `json:"feStatus,omitzero,omitempty"`
 	// The cluster's own meta service.
 	MetaServiceStatus *MetaServiceStatus `json:"metaServiceStatus,omitempty"`
-	// The compute groups, those that are being removed included.
+	// The compute groups, including those that are being removed.
 	ComputeGroupStatuses []ComputeGroupStatus `json:"computeGroupStatuses,omitempty"`
 
-	// With disMS: the compute clusters, those that are being removed included.
+	// With disMS: the compute clusters, including those that are being removed.
 	ComputeClusterStatuses []ComputeClusterStatus `json:"computeClusterStatuses,omitempty"`
 	// With disMS: the instance in the meta service.
 	InstanceID string `json:"instanceId,omitempty"`
@@ -39,15 +39,15 @@ const (
 
 // ClusterHealth counts groups by how many of their pods are ready.
 type ClusterHealth struct {
-	// Is green if every pod is ready, red if a group that has pods has none ready, and otherwise yellow.
+	// The health is green if every pod is ready, red if a group that has pods has none ready, and otherwise yellow.
 	Health string `json:"health,omitempty"`
 	// Whether any FE is ready.
 	FEAvailable bool `json:"feAvailable,omitempty"`
 	// Number of compute groups or clusters.
 	CGCount int32 `json:"cgCount,omitempty"`
-	// Those with a ready pod.
+	// Number of compute groups that have a ready pod.
 	CGAvailableCount int32 `json:"cgAvailableCount,omitempty"`
-	// Those with every pod ready.
+	// Number of compute groups whose pods are all ready.
 	CGFullAvailableCount int32 `json:"cgFullAvailableCount,omitempty"`
 	// With disMS: the same as cgCount.
 	CCCount int32 `json:"ccCount,omitempty"`
@@ -57,7 +57,7 @@ type ClusterHealth struct {
 	CCFullAvailableCount int32 `json:"ccFullAvailableCount,omitempty"`
 }
 
-// FEStatus is how the frontends are doing.
+// FEStatus is the status of the frontends.
 type FEStatus struct {
 	common.GroupStatus `json:",inline"`
 
@@ -65,23 +65,23 @@ type FEStatus struct {
 	ClusterID string `json:"clusterId,omitempty"`
 }
 
-// MetaServiceStatus is how the meta service is doing.
+// MetaServiceStatus is the status of the cluster's own meta service.
 type MetaServiceStatus struct {
 	common.GroupStatus `json:",inline"`
 
-	// Its host and port.
+	// The meta service's host and port.
 	MetaServiceEndpoint string `json:"metaServiceEndpoint,omitempty"`
 	// Never set, since it is a secret.
 	MsToken string `json:"msToken,omitempty"`
 }
 
-// ComputeStatus is how a group of compute nodes is doing.
+// ComputeStatus is the status of a group of compute nodes.
 type ComputeStatus struct {
 	common.GroupStatus `json:",inline"`
 
-	// Its StatefulSet.
+	// The name of the group's StatefulSet.
 	StatefulsetName string `json:"statefulsetName,omitempty"`
-	// The Service for its clients.
+	// The name of the Service for the group's clients.
 	ServiceName string `json:"serviceName,omitempty"`
 	// Number of pods.
 	Replicas int32 `json:"replicas,omitempty"`
@@ -89,13 +89,13 @@ type ComputeStatus struct {
 	AvailableReplicas int32 `json:"availableReplicas,omitempty"`
 }
 
-// ComputeGroupStatus is that of one of spec.computeGroups.
+// ComputeGroupStatus is the status of one item of spec.computeGroups.
 type ComputeGroupStatus struct {
 	ComputeStatus `json:",inline"`
 
-	// Which one.
+	// The group's uniqueId.
 	UniqueID string `json:"uniqueId,omitempty"`
-	// The ID that Doris gave it, which outlasts a renaming.
+	// The ID that Doris gave the group. It stays the same if the group is renamed in Doris.
 	ComputeGroupID string `json:"computeGroupId,omitempty"`
 	// Never set.
 	SuspendReplicas int32 `json:"suspendReplicas,omitempty"`
@@ -104,12 +104,12 @@ type ComputeGroupStatus struct {
 	GracefulAction *runtime.RawExtension `json:"gracefulAction,omitempty"`
 }
 
-// ComputeClusterStatus is that of one of spec.computeClusters.
+// ComputeClusterStatus is the status of one item of spec.computeClusters.
 type ComputeClusterStatus struct {
 	ComputeStatus `json:",inline"`
 
-	// Which one.
+	// The compute cluster's name.
 	ComputeClusterName string `json:"ComputeClusterName,omitempty"`
-	// Its ID in the meta service.
+	// The compute cluster's ID in the meta service.
 	ClusterID string `json:"clusterId,omitempty"`
 }

@@ -7,13 +7,13 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/api/common"
 )
 
-// Any change to one of these annotations restarts that group's pods, one at a time.
+// Changing one of these annotations on a DorisCluster restarts that group's pods, one at a time.
 const (
 	RestartFEAnnotation = "apache.doris.fe/restartedAt"
 	RestartBEAnnotation = "apache.doris.be/restartedAt"
 )
 
-// DorisCluster is a Doris whose BEs keep the data.
+// DorisCluster is a Doris cluster whose BEs store the data.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=dcr
@@ -37,7 +37,7 @@ type DorisCluster struct {
 	Status DorisClusterStatus `json:"status,omitempty"`
 }
 
-// DorisClusterSpec is the cluster that is wanted.
+// DorisClusterSpec is the desired state of the cluster.
 //
 // +kubebuilder:validation:XValidation:rule=`has(self.feSpec) || (has(self.beSpec) || has(self.cnSpec) || has(self.brokerSpec)) && (!has(self.beSpec) || self.beSpec.?feAddress.?endpoints.hasValue()) && (!has(self.cnSpec) || self.cnSpec.?feAddress.?endpoints.hasValue()) && (!has(self.brokerSpec) || self.brokerSpec.?feAddress.?endpoints.hasValue())`,message="is missing; add it, or give every other group the feAddress.endpoints of external FEs",fieldPath=".feSpec"
 // +kubebuilder:validation:XValidation:rule=`has(self.feSpec) || !has(oldSelf.feSpec)`,message="cannot be removed, since the FEs hold the cluster's metadata",fieldPath=".feSpec"
@@ -46,7 +46,7 @@ type DorisClusterSpec struct {
 
 	// The frontends, which keep the metadata and plan queries.
 	FeSpec *FeSpec `json:"feSpec,omitempty"`
-	// The backends, which keep tablets. Removing this decommissions them first.
+	// The backends, which store tablets. If this field is removed, they are decommissioned first.
 	BeSpec *BeSpec `json:"beSpec,omitempty"`
 	// Backends that only compute. Their be.conf needs be_node_role = computation.
 	CnSpec *CnSpec `json:"cnSpec,omitempty"`
@@ -60,21 +60,21 @@ type DorisClusterSpec struct {
 	SharedPersistentVolumeClaims []SharedClaim `json:"sharedPersistentVolumeClaims,omitempty"`
 }
 
-// FeSpec is the frontends.
+// FeSpec describes the frontends.
 //
 // +kubebuilder:validation:XValidation:rule=`self.?replicas.orValue(1) >= 1`,message="must be at least 1, since the FEs hold the cluster's metadata",fieldPath=".replicas"
 type FeSpec struct {
 	GroupSpec      `json:",inline"`
 	common.Storage `json:",inline"`
 
-	// Pods with a lower ordinal join as followers, and the rest as observers; 3 if unset.
+	// Number of FEs that join as followers. Those with higher ordinals are observers; 3 if unset.
 	// +kubebuilder:validation:Minimum=1
 	ElectionNumber *int32 `json:"electionNumber,omitempty"`
 	// Requests and limits of the init container doris-guard; those of the FE if unset.
 	GuardResources *corev1.ResourceRequirements `json:"guardResources,omitempty"`
 }
 
-// BeSpec is the backends.
+// BeSpec describes the backends.
 type BeSpec struct {
 	GroupSpec      `json:",inline"`
 	common.Backend `json:",inline"`
@@ -86,17 +86,17 @@ type BeSpec struct {
 	EnableWorkloadGroup bool `json:"enableWorkloadGroup,omitempty"`
 }
 
-// CnSpec is the compute nodes.
+// CnSpec describes the compute nodes.
 type CnSpec struct {
 	GroupSpec      `json:",inline"`
 	common.Backend `json:",inline"`
 	common.Storage `json:",inline"`
 
-	// Hands the number of pods to a HorizontalPodAutoscaler.
+	// Lets a HorizontalPodAutoscaler decide the number of pods.
 	AutoScalingPolicy *AutoScalingPolicy `json:"autoScalingPolicy,omitempty"`
 }
 
-// BrokerSpec is the brokers.
+// BrokerSpec describes the brokers.
 type BrokerSpec struct {
 	GroupSpec `json:",inline"`
 

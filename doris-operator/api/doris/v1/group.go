@@ -7,7 +7,7 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/api/common"
 )
 
-// GroupSpec is what all four groups have.
+// GroupSpec holds the fields that all four groups have.
 type GroupSpec struct {
 	common.Nodes   `json:",inline"`
 	common.Startup `json:",inline"`
@@ -18,7 +18,7 @@ type GroupSpec struct {
 	ConfigMapInfo *ConfigMapInfo `json:"configMapInfo,omitempty"`
 	// The FEs that these nodes join, if not the cluster's own Service.
 	FeAddress *FeAddress `json:"feAddress,omitempty"`
-	// Each pod's claims. Data that is on none gets a default claim.
+	// Templates for each pod's claims. A data directory that has none gets a default claim.
 	PersistentVolumes []PersistentVolume `json:"persistentVolumes,omitempty"`
 	// The Service for clients. Brokers have one only if this is set.
 	Service *Service `json:"service,omitempty"`
@@ -28,9 +28,9 @@ type GroupSpec struct {
 type ConfigMapInfo struct {
 	// A ConfigMap whose files replace the image's conf files.
 	ConfigMapName string `json:"configMapName,omitempty"`
-	// The conf file's key. The images fix it, so no other value has an effect.
+	// The conf file's key. The images require a fixed name, so any other value has no effect.
 	ResolveKey string `json:"resolveKey,omitempty"`
-	// More ConfigMaps.
+	// More ConfigMaps to mount.
 	ConfigMaps []ConfigMapMount `json:"configMaps,omitempty"`
 }
 
@@ -46,27 +46,27 @@ type ConfigMapMount struct {
 type FeAddress struct {
 	// Unsupported; use endpoints.
 	ServiceName string `json:"ServiceName,omitempty"`
-	// Their hosts and port.
+	// The FEs' hosts and port.
 	Endpoints *Endpoints `json:"endpoints,omitempty"`
 }
 
-// Endpoints are FEs.
+// Endpoints are the addresses of FEs.
 type Endpoints struct {
 	// Host names or IP addresses, with no port.
 	Address []string `json:"address,omitempty"`
-	// The earlier spelling of address.
+	// An older spelling of address, with the same meaning.
 	EarlierAddress []string `json:":address,omitempty"`
-	// Their query port; that of this cluster's FEs, or 9030, if unset.
+	// The FEs' query port; that of this cluster's FEs, or 9030, if unset.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=65535
 	Port int32 `json:"port,omitempty"`
 }
 
-// PersistentVolume is a claim for each pod.
+// PersistentVolume is a template that gives each pod a claim.
 type PersistentVolume struct {
-	// The start of the claims' names.
+	// The prefix of the claims' names.
 	Name string `json:"name,omitempty"`
-	// Where to mount it. If unset, each directory of meta_dir or storage_root_path gets such a claim.
+	// Where to mount the claim. If unset, each directory of meta_dir or storage_root_path gets such a claim.
 	MountPath string `json:"mountPath,omitempty"`
 	// Annotations for the claims.
 	Annotations map[string]string `json:"annotations,omitempty"`
@@ -80,43 +80,43 @@ type PersistentVolume struct {
 type SharedClaim struct {
 	// A ReadWriteMany claim in this namespace.
 	PersistentVolumeClaimName string `json:"persistentVolumeClaimName,omitempty"`
-	// Where to mount it, in place of any persistent volume there. It may start with ${DORIS_HOME}.
+	// Where to mount the claim, replacing any persistent volume there. The path may start with ${DORIS_HOME}.
 	MountPath string `json:"mountPath,omitempty"`
-	// The groups that mount it; all if unset.
+	// The groups that mount the claim; all if unset.
 	// +kubebuilder:validation:items:Enum=fe;be;cn;broker
 	SupportComponents []string `json:"supportComponents,omitempty"`
 }
 
-// Service shapes the Service for a group's clients.
+// Service configures the Service for a group's clients.
 type Service struct {
 	common.Service `json:",inline"`
 
-	// The address to ask a load balancer for.
+	// The IP address to request, if the type is LoadBalancer.
 	LoadBalancerIP string `json:"loadBalancerIP,omitempty"`
-	// Fixed node ports.
+	// Node ports to use instead of those that Kubernetes would choose.
 	ServicePorts []common.NodePort `json:"servicePorts,omitempty"`
 }
 
-// AutoScalingPolicy is a HorizontalPodAutoscaler.
+// AutoScalingPolicy configures a HorizontalPodAutoscaler.
 //
 // +kubebuilder:validation:XValidation:rule=`has(self.maxReplicas) && self.maxReplicas >= self.?minReplicas.orValue(1)`,message="must be given, and be at least minReplicas",fieldPath=".maxReplicas"
 type AutoScalingPolicy struct {
-	// The fewest pods; 1 if unset.
+	// The minimum number of pods; 1 if unset.
 	// +kubebuilder:validation:Minimum=1
 	MinReplicas *int32 `json:"minReplicas,omitempty"`
-	// The most pods.
+	// The maximum number of pods.
 	// +kubebuilder:validation:Maximum=10000
 	MaxReplicas int32 `json:"maxReplicas,omitempty"`
-	// What to scale by, and how fast.
+	// The autoscaler's metrics and behavior.
 	HPAPolicy *HPAPolicy `json:"hpaPolicy,omitempty"`
 	// The autoscaling API's version. Only v2 is supported.
 	// +kubebuilder:default=v2
 	Version string `json:"version,omitempty"`
 }
 
-// HPAPolicy is passed to the autoscaler as it is.
+// HPAPolicy is passed to the autoscaler unchanged.
 type HPAPolicy struct {
-	// What to scale by.
+	// The metrics to scale by.
 	Metrics []autoscalingv2.MetricSpec `json:"metrics,omitempty"`
 	// How fast to scale.
 	Behavior *autoscalingv2.HorizontalPodAutoscalerBehavior `json:"behavior,omitempty"`

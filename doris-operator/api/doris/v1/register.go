@@ -1,7 +1,3 @@
-// Package v1 defines the doris.selectdb.com/v1 API. It accepts the manifests written for apache/doris-operator.
-//
-// +kubebuilder:object:generate=true
-// +groupName=doris.selectdb.com
 package v1
 
 import (
@@ -21,7 +17,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 	return nil
 }
 
-// DorisClusterList is a list of them.
+// DorisClusterList is a list of DorisClusters.
 //
 // +kubebuilder:object:root=true
 type DorisClusterList struct {

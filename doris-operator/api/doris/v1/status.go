@@ -6,7 +6,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/progress"
 )
 
-// DorisClusterStatus is rewritten only when something in it changes.
+// DorisClusterStatus is the observed state of the cluster. It is written only when it changes.
 type DorisClusterStatus struct {
 	progress.Progress `json:",inline"`
 
@@ -22,9 +22,9 @@ type DorisClusterStatus struct {
 	BrokerStatus *GroupStatus `json:"brokerStatus,omitempty"`
 }
 
-// GroupStatus is how one group is doing.
+// GroupStatus is the status of one group.
 type GroupStatus struct {
-	// The Service for its clients.
+	// The name of the Service for the group's clients.
 	AccessService string `json:"accessService,omitempty"`
 	// Pods that are ready.
 	RunningInstances []string `json:"runningInstances,omitempty"`
@@ -32,22 +32,22 @@ type GroupStatus struct {
 	CreatingInstances []string `json:"creatingInstances,omitempty"`
 	// Pods that cannot run.
 	FailedInstances []string `json:"failedInstances,omitempty"`
-	// A hash of the settings in its conf file.
+	// A hash of the settings in the group's conf file.
 	CoreConfigMapHashValue string `json:"coreConfigMapHashValue,omitempty"`
-	// The group in a word.
+	// The group's phase, and the reason for it.
 	// +optional
 	ComponentCondition GroupCondition `json:"componentCondition"`
 }
 
 // GroupCondition is a group's phase.
 type GroupCondition struct {
-	// The StatefulSet.
+	// The name of the StatefulSet.
 	SubResourceName string `json:"subResourceName,omitempty"`
 	// One of initializing, reconciling, waitScheduling, available, haveMemberFailed, upgrading, scaling and restarting.
 	Phase string `json:"phase,omitempty"`
 	// When the phase last changed.
 	LastTransitionTime metav1.Time `json:"lastTransitionTime,omitzero,omitempty"`
-	// The phase's cause, in one word.
+	// The reason for the phase, as one CamelCase word.
 	Reason string `json:"reason,omitempty"`
 	// How many pods are ready.
 	Message string `json:"message,omitempty"`
@@ -65,18 +65,18 @@ const (
 	PhaseRestarting   = "restarting"
 )
 
-// CnStatus is how the compute nodes are doing.
+// CnStatus is the status of the compute nodes.
 type CnStatus struct {
 	GroupStatus `json:",inline"`
 
-	// Their autoscaler.
+	// The compute nodes' autoscaler.
 	HorizontalScaler *HorizontalScaler `json:"horizontalScaler,omitempty"`
 }
 
 // HorizontalScaler names a HorizontalPodAutoscaler.
 type HorizontalScaler struct {
-	// Its name.
+	// The autoscaler's name.
 	Name string `json:"name,omitempty"`
-	// Its API version.
+	// The autoscaler's API version.
 	Version string `json:"version,omitempty"`
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/api/common"
 )
 
-// AllowedNamespacesAnnotation lists, with commas, the other namespaces whose clusters may reach the
-// meta service, and be given its token. * stands for all.
+// AllowedNamespacesAnnotation is a comma-separated list of other namespaces. Clusters in them may reach the meta
+// service, and are given its token. The value * stands for all namespaces.
 const AllowedNamespacesAnnotation = "doris.quartet.dev/allowed-namespaces"
 
 // DorisDisaggregatedMetaService is a meta service and its FoundationDB, for clusters to share.
@@ -35,7 +35,7 @@ type DorisDisaggregatedMetaService struct {
 	Status MetaServiceStatus `json:"status,omitempty"`
 }
 
-// MetaServiceSpec is the meta service that is wanted.
+// MetaServiceSpec is the desired state of the meta service.
 //
 // +kubebuilder:validation:XValidation:rule=`has(self.ms)`,message="is missing; give at least its image",fieldPath=".ms"
 type MetaServiceSpec struct {
@@ -45,11 +45,11 @@ type MetaServiceSpec struct {
 	MS *GroupSpec `json:"ms,omitempty"`
 	// The recycler, which erases dropped data from the object store.
 	Recycler *GroupSpec `json:"recycler,omitempty"`
-	// Who may reach the meta service and the recycler. A new one has a NetworkPolicy by default, and an older one once this is set.
+	// Who may reach the pods. A new meta service gets a NetworkPolicy by default, an older one only if this is set.
 	NetworkPolicy *common.NetworkPolicy `json:"networkPolicy,omitempty"`
 }
 
-// GroupSpec is the meta service's pods, or the recycler's.
+// GroupSpec describes the pods of the meta service or of the recycler.
 type GroupSpec struct {
 	common.Nodes `json:",inline"`
 
@@ -71,17 +71,17 @@ type PersistentVolume struct {
 	PersistentVolumeClaimSpec corev1.PersistentVolumeClaimSpec `json:"persistentVolumeClaimSpec,omitempty"`
 }
 
-// Service shapes the Service for a group's clients.
+// Service configures the Service for a group's clients.
 type Service struct {
 	common.Service `json:",inline"`
 
-	// The address to ask a load balancer for.
+	// The IP address to request, if the type is LoadBalancer.
 	LoadBalancerIP string `json:"loadBalancerIP,omitempty"`
-	// Fixed node ports.
+	// Node ports to use instead of those that Kubernetes would choose.
 	PortMaps []common.NodePort `json:"portMaps,omitempty"`
 }
 
-// FoundationDB is what to ask FoundationDB's operator for.
+// FoundationDB describes the FoundationDBCluster that the operator creates.
 type FoundationDB struct {
 	common.Placement `json:",inline"`
 
@@ -91,25 +91,25 @@ type FoundationDB struct {
 	SidecarImage string `json:"sidecarImage,omitempty"`
 	// Requests and limits of the sidecar and the init container. FoundationDB's operator has defaults.
 	SidecarResources *corev1.ResourceRequirements `json:"sidecarResources,omitempty"`
-	// The account that the pods run as.
+	// The pods' ServiceAccount.
 	ServiceAccount string `json:"serviceAccount,omitempty"`
 	// Labels for the pods.
 	Labels map[string]string `json:"labels,omitempty"`
-	// The template for the processes' claims.
+	// The template for the claims of FoundationDB's pods.
 	VolumeClaimTemplate *ClaimTemplate `json:"volumeClaimTemplate,omitempty"`
 }
 
 // ClaimTemplate has the form of a PersistentVolumeClaim.
 type ClaimTemplate struct {
-	// Passed on as it is.
+	// Copied to the FoundationDBCluster unchanged.
 	APIVersion string `json:"apiVersion,omitempty"`
-	// Passed on as it is.
+	// Copied to the FoundationDBCluster unchanged.
 	Kind string `json:"kind,omitempty"`
 	// The claims' name, labels and annotations.
 	Metadata metav1.ObjectMeta `json:"metadata,omitzero,omitempty"`
 	// The claims' spec.
 	Spec corev1.PersistentVolumeClaimSpec `json:"spec,omitempty"`
-	// Unsupported, since a template has none.
+	// Unsupported, since a template has no status.
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Status *runtime.RawExtension `json:"status,omitempty"`
 }

@@ -1,7 +1,3 @@
-// Package v1 defines the disaggregated.metaservice.doris.com/v1 API. It accepts the manifests written for apache/doris-operator.
-//
-// +kubebuilder:object:generate=true
-// +groupName=disaggregated.metaservice.doris.com
 package v1
 
 import (
@@ -21,7 +17,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 	return nil
 }
 
-// DorisDisaggregatedMetaServiceList is a list of them.
+// DorisDisaggregatedMetaServiceList is a list of DorisDisaggregatedMetaServices.
 //
 // +kubebuilder:object:root=true
 type DorisDisaggregatedMetaServiceList struct {

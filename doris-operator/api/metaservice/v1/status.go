@@ -5,11 +5,11 @@ import (
 	"github.com/quartet-operators/quartet/shared/progress"
 )
 
-// MetaServiceStatus is rewritten only when something in it changes.
+// MetaServiceStatus is the observed state of the meta service. It is written only when it changes.
 type MetaServiceStatus struct {
 	progress.Progress `json:",inline"`
 
-	// FoundationDB.
+	// The status of FoundationDB.
 	FDBStatus FDBStatus `json:"fdbStatus,omitzero,omitempty"`
 	// The meta service.
 	MSStatus common.GroupStatus `json:"msStatus,omitzero,omitempty"`
@@ -19,10 +19,10 @@ type MetaServiceStatus struct {
 
 // FDBStatus is what FoundationDB's operator reports.
 type FDBStatus struct {
-	// The FoundationDBCluster.
+	// The name of the FoundationDBCluster.
 	FDBResourceName string `json:"fdbResourceName,omitempty"`
-	// Its connection string.
+	// FoundationDB's connection string.
 	FDBAddress string `json:"FDBAddress,omitempty"`
-	// Available while it takes reads and writes, and otherwise UnAvailable.
+	// Available while FoundationDB takes reads and writes, and otherwise UnAvailable.
 	AvailableStatus string `json:"availableStatus,omitempty"`
 }
