@@ -12,10 +12,12 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator/meta"
 )
 
-// closeAsTheOperatorDoes gives root the generated password, and admin another. It returns the former.
-func (c *scriptedCluster) closeAsTheOperatorDoes(authSecret string) string {
+// setGeneratedPasswords does what the operator does in a new cluster. It gives root the password in the generated
+// Secret, and admin another one. It returns root's password.
+func (c *scriptedCluster) setGeneratedPasswords(authSecret string) string {
 	login := &corev1.Secret{}
-	c.Expect(c.objects.Get(c.t.Context(), client.ObjectKey{Namespace: "ns", Name: authSecret}, login)).To(Succeed())
+	key := client.ObjectKey{Namespace: "ns", Name: authSecret}
+	c.Expect(c.objects.Get(c.t.Context(), key, login)).To(Succeed())
 
 	password := string(login.Data[corev1.BasicAuthPasswordKey])
 	c.Expect(password).NotTo(BeEmpty())
@@ -24,42 +26,44 @@ func (c *scriptedCluster) closeAsTheOperatorDoes(authSecret string) string {
 	return password
 }
 
-func (c *scriptedCluster) neverLogged(secret string) {
+func (c *scriptedCluster) expectNeverLogged(secret string) {
 	for pod := range c.containers {
 		c.Expect(c.hasLogged(pod, secret)).To(BeFalse(), pod)
 	}
 }
 
-// restartWith gives a pod those annotations, and a new container.
+// restartWith replaces a pod's annotations, and restarts its container.
 func (c *scriptedCluster) restartWith(pod string, annotations map[string]string) {
 	c.stop(pod)
 	c.pods[pod].Annotations = annotations
 	c.start(pod)
 }
 
-// defaultScripts has a manifest that names no volume and no login.
-func defaultScripts(c *scriptedCluster) {
-	c.render(`{apiVersion: doris.selectdb.com/v1, kind: DorisCluster, spec: {
+// testClassicDefaults uses a manifest that names no volume and no login.
+func testClassicDefaults(cluster *scriptedCluster) {
+	const manifest = `{apiVersion: doris.selectdb.com/v1, kind: DorisCluster, spec: {
 		feSpec: {image: fe, replicas: 2, electionNumber: 1}, brokerSpec: {image: broker},
-		beSpec: {image: be, configMapInfo: {configMapName: conf}}}}`, map[string]string{"be.conf": "storage_root_path = /opt/data\n"})
-	c.found()
-	password := c.closeAsTheOperatorDoes("db-dcr-auth")
+		beSpec: {image: be, configMapInfo: {configMapName: conf}}}}`
 
-	c.start("db-fe-1", "db-be-0", "db-broker-0")
-	c.awaitAlive("SHOW FRONTENDS", 2)
-	c.awaitAlive("SHOW BACKENDS", 1)
-	c.awaitAlive("SHOW BROKER", 1)
-	c.neverLogged(password)
-	c.stop("db-fe-1", "db-broker-0")
+	cluster.render(manifest, map[string]string{"be.conf": "storage_root_path = /opt/data\n"})
+	cluster.foundCluster()
+	password := cluster.setGeneratedPasswords("db-dcr-auth")
 
-	c.keepsTheAcceptedConf("db-be-0")
-	c.canBeParked("db-be-0")
-	c.recoversOnlyWhileAnnotated("db-fe-0")
+	cluster.start("db-fe-1", "db-be-0", "db-broker-0")
+	cluster.awaitAlive("SHOW FRONTENDS", 2)
+	cluster.awaitAlive("SHOW BACKENDS", 1)
+	cluster.awaitAlive("SHOW BROKER", 1)
+	cluster.expectNeverLogged(password)
+	cluster.stop("db-fe-1", "db-broker-0")
+
+	cluster.expectToKeepTheAcceptedConf("db-be-0")
+	cluster.expectDebugModeToPark("db-be-0")
+	cluster.expectRecoveryOnlyWhileAnnotated("db-fe-0")
 }
 
-func (c *scriptedCluster) keepsTheAcceptedConf(pod string) {
+func (c *scriptedCluster) expectToKeepTheAcceptedConf(pod string) {
 	moved := &corev1.ConfigMap{
-		ObjectMeta: named("conf"),
+		ObjectMeta: objectMeta("conf"),
 		Data:       map[string]string{"be.conf": "storage_root_path = /opt/moved\n"},
 	}
 
@@ -71,44 +75,50 @@ func (c *scriptedCluster) keepsTheAcceptedConf(pod string) {
 	c.Expect(c.confOf(pod)).NotTo(ContainSubstring("/opt/moved"))
 }
 
-func (c *scriptedCluster) canBeParked(pod string) {
+func (c *scriptedCluster) expectDebugModeToPark(pod string) {
 	c.restartWith(pod, map[string]string{"selectdb.com.doris/runmode": "debug"})
-	c.until(func() bool { return c.hasLogged(pod, "parked for debugging") })
+	c.runUntil(func() bool { return c.hasLogged(pod, "parked for debugging") })
 	c.Expect(c.containers[pod].launched).To(BeFalse())
 	c.stop(pod)
 }
 
-func (c *scriptedCluster) recoversOnlyWhileAnnotated(pod string) {
-	before := len(c.sim.Starts())
+func (c *scriptedCluster) expectRecoveryOnlyWhileAnnotated(pod string) {
+	earlierStarts := len(c.sim.Starts())
 
-	for _, annotations := range []map[string]string{{doris.RecoveryAnnotation: "true"}, nil} {
-		c.restartWith(pod, annotations)
-		c.awaitAlive("SHOW FRONTENDS", 1)
-	}
+	c.restartWith(pod, map[string]string{doris.RecoveryAnnotation: "true"})
+	c.awaitAlive("SHOW FRONTENDS", 1)
 
-	c.Expect(c.sim.Starts()[before:]).To(HaveExactElements(HaveField("Recovery", true), HaveField("Recovery", false)))
+	c.restartWith(pod, nil)
+	c.awaitAlive("SHOW FRONTENDS", 1)
+
+	newStarts := c.sim.Starts()[earlierStarts:]
+	c.Expect(newStarts).To(HaveExactElements(HaveField("Recovery", true), HaveField("Recovery", false)))
 }
 
-func disaggregatedDefaultScripts(c *scriptedCluster) {
-	c.render(`{apiVersion: disaggregated.cluster.doris.com/v1, kind: DorisDisaggregatedCluster, spec: {
+// testDisaggregatedDefaults uses a manifest that names no volume, no login and no token.
+func testDisaggregatedDefaults(cluster *scriptedCluster) {
+	const manifest = `{apiVersion: disaggregated.cluster.doris.com/v1, kind: DorisDisaggregatedCluster, spec: {
 		metaService: {image: ms, replicas: 1, fdb: {address: "a:b@fdb:4501"}},
-		feSpec: {image: fe}, computeGroups: [{uniqueId: a, image: be}]}}`, nil)
-	c.start("db-ms-0")
-	c.found()
-	password := c.closeAsTheOperatorDoes("db-ddc-auth")
+		feSpec: {image: fe}, computeGroups: [{uniqueId: a, image: be}]}}`
 
-	c.start("db-fe-1", "db-a-0")
-	c.awaitAlive("SHOW FRONTENDS", 2)
-	c.awaitAlive("SHOW BACKENDS", 1)
+	cluster.render(manifest, nil)
+	cluster.start("db-ms-0")
+	cluster.foundCluster()
+	password := cluster.setGeneratedPasswords("db-ddc-auth")
 
-	// These are of the conf as the script has left it.
-	metaService := c.containers["db-ms-0"].Container
-	c.Expect(metaService.Conf("fdb_cluster")).To(Equal("a:b@fdb:4501"))
-	c.Expect(metaService.Conf("http_token")).NotTo(BeElementOf("", meta.DefaultToken))
+	cluster.start("db-fe-1", "db-a-0")
+	cluster.awaitAlive("SHOW FRONTENDS", 2)
+	cluster.awaitAlive("SHOW BACKENDS", 1)
 
-	c.neverLogged(password)
-	c.neverLogged(metaService.Conf("http_token"))
+	// Conf reads the file as the entry point has left it.
+	metaService := cluster.containers["db-ms-0"].Container
+	cluster.Expect(metaService.Conf("fdb_cluster")).To(Equal("a:b@fdb:4501"))
+	cluster.Expect(metaService.Conf("http_token")).NotTo(BeElementOf("", meta.DefaultToken))
 
-	compute := c.containers["db-a-0"].Container
-	c.Expect(isEphemeral(compute, slices.Concat(compute.LogDirs(), []string{engine.Root + "/be/file_cache"}))).To(BeFalse())
+	cluster.expectNeverLogged(password)
+	cluster.expectNeverLogged(metaService.Conf("http_token"))
+
+	compute := cluster.containers["db-a-0"].Container
+	logAndCacheDirs := slices.Concat(compute.LogDirs(), []string{engine.Root + "/be/file_cache"})
+	cluster.Expect(isAnyEphemeral(compute, logAndCacheDirs)).To(BeFalse())
 }

@@ -13,44 +13,55 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator/engine"
 )
 
-// ExternalFE runs a cluster of one FE in no pod, at HOST:9030.
+// ExternalFE starts a cluster of one FE outside any pod, at HOST:9030.
 func (m *Model) ExternalFE(host string) {
-	m.runExternal(host, nil, engine.Root+"/fe_entrypoint.sh", host)
-}
+	container := engine.Container{
+		ID:      host,
+		Pod:     "external-0",
+		IP:      host,
+		FQDN:    host,
+		Command: []string{engine.Root + "/fe_entrypoint.sh", host},
+	}
 
-// ExternalMetaService runs one in no pod, at HOST:5000. The host may be a Service's name, as NAME.NAMESPACE.
-func (m *Model) ExternalMetaService(host string) {
-	m.runExternal(host, map[string]string{"FDB_ENDPOINT": host}, engine.Root+"/ms_disaggregated_entrypoint.sh")
-}
+	for {
+		status := m.Sim.Run(container)
+		if status.Serving {
+			return
+		}
 
-func (m *Model) runExternal(host string, env map[string]string, command ...string) {
-	c := engine.Container{ID: host, Pod: "external-0", IP: host, FQDN: host, Command: command, Env: env}
-	for !m.Sim.Run(c).Serving {
-		m.Launch(c.ID)
+		m.Launch(container.ID)
 		m.Sim.Tick()
 	}
 }
 
-// FoundationDB is the kind whose operator the model can play.
+// FoundationDB is the kind of resource whose operator the model can play.
 var FoundationDB = schema.GroupVersionKind{
 	Group:   "apps.foundationdb.org",
 	Version: "v1beta2",
 	Kind:    "FoundationDBCluster",
 }
 
-// PlayFoundationDB has every FoundationDBCluster report its connection string from now on, and whether it is available.
+// PlayFoundationDB makes the model act as FoundationDB's operator from now on. Every FoundationDBCluster then reports
+// a connection string, and whether it is available.
 func (m *Model) PlayFoundationDB(available bool) {
-	defer m.lock()()
+	m.mu.Lock()
+	defer m.mu.Unlock()
 
-	m.foundationDB = &available
+	m.foundationDBAvailable = &available
 }
 
-// Act implements testkit.Actor. It also reports a harm that no write of the operator's has followed.
+// Act implements testkit.Actor, and gives FoundationDB's operator a turn. It also returns any harm so far, because
+// Check runs only after a write of the operator.
 func (m *Model) Act(ctx context.Context, admin client.Client, namespace string) error {
-	defer m.lock()()
+	m.mu.Lock()
+	defer m.mu.Unlock()
 
-	if err := m.broken(); err != nil || m.foundationDB == nil {
+	if err := m.failure(); err != nil {
 		return err
+	}
+
+	if m.foundationDBAvailable == nil {
+		return nil
 	}
 
 	clusters := &unstructured.UnstructuredList{}
@@ -61,7 +72,8 @@ func (m *Model) Act(ctx context.Context, admin client.Client, namespace string) 
 	}
 
 	for i := range clusters.Items {
-		if err := m.runFoundationDB(ctx, admin, &clusters.Items[i]); client.IgnoreNotFound(err) != nil {
+		err := m.reconcileFoundationDB(ctx, admin, &clusters.Items[i])
+		if client.IgnoreNotFound(err) != nil {
 			return err
 		}
 	}
@@ -69,16 +81,20 @@ func (m *Model) Act(ctx context.Context, admin client.Client, namespace string) 
 	return nil
 }
 
-func (m *Model) runFoundationDB(ctx context.Context, admin client.Client, cluster *unstructured.Unstructured) error {
+// reconcileFoundationDB makes at most one change: it fills in the CRD's default, or else it updates the status.
+func (m *Model) reconcileFoundationDB(
+	ctx context.Context, admin client.Client, cluster *unstructured.Unstructured,
+) error {
 	imageType, _, _ := unstructured.NestedString(cluster.Object, "spec", "imageType")
 	if imageType == "" && m.DefaultImageType != "" {
 		patch := fmt.Appendf(nil, `{"spec": {"imageType": %q}}`, m.DefaultImageType)
 		return admin.Patch(ctx, cluster, client.RawPatch(types.MergePatchType, patch))
 	}
 
-	available := *m.foundationDB && imageSuits(cluster, imageType)
-	reported, found, _ := unstructured.NestedBool(cluster.Object, "status", "health", "available")
-	if found && reported == available {
+	available := *m.foundationDBAvailable && imageMatchesType(cluster, imageType)
+
+	reported, hasReported, _ := unstructured.NestedBool(cluster.Object, "status", "health", "available")
+	if hasReported && reported == available {
 		return nil
 	}
 
@@ -88,15 +104,17 @@ func (m *Model) runFoundationDB(ctx context.Context, admin client.Client, cluste
 	return admin.Status().Patch(ctx, cluster, client.RawPatch(types.MergePatchType, patch))
 }
 
-// imageSuits is false if the pods would be given arguments for the other type of image.
+// imageMatchesType reports whether the cluster's image is of its imageType. If it is not, FoundationDB's operator
+// gives the pods arguments that the image does not understand.
 // Source: pod_models.go of FoundationDB's operator.
-func imageSuits(cluster *unstructured.Unstructured, imageType string) bool {
+func imageMatchesType(cluster *unstructured.Unstructured, imageType string) bool {
 	images, _, _ := unstructured.NestedSlice(cluster.Object, "spec", "mainContainer", "imageConfigs")
 	if len(images) == 0 {
 		return true
 	}
 
-	hasMonitor := strings.Contains(fmt.Sprint(images[0]), "fdb-kubernetes-monitor")
+	isUnifiedImage := strings.Contains(fmt.Sprint(images[0]), "fdb-kubernetes-monitor")
+	wantsUnifiedImage := imageType == "unified"
 
-	return hasMonitor == (imageType == "unified")
+	return isUnifiedImage == wantsUnifiedImage
 }

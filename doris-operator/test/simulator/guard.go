@@ -14,78 +14,154 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator/engine"
 )
 
-// startupTurns is how long a startup probe lets an FE hang on a dropped member's metadata.
-const startupTurns = 4
+// This file plays doris-guard. The decisions are those of the real package guard, and only the I/O is simulated.
 
-// guardOf returns the guard's arguments, or nil if the command does not begin with it.
-func guardOf(pod *corev1.Pod, command []string) (*guard.Command, error) {
-	if len(command) < 2 || command[0] != guardcontract.RunMount+guardcontract.Program || command[1] != "run" {
+// startupProbeTurns is how long a startup probe lets an FE hang on the metadata of an FE that was dropped.
+const startupProbeTurns = 4
+
+// parseGuardCommand returns the guard's arguments, or nil if the container's command does not begin with the guard.
+func parseGuardCommand(pod *corev1.Pod, command []string) (*guard.Command, error) {
+	prefix := []string{guardcontract.RunMount + guardcontract.Program, "run"}
+	if len(command) < len(prefix) || !slices.Equal(command[:len(prefix)], prefix) {
 		return nil, nil
 	}
 
-	for _, init := range pod.Spec.InitContainers {
-		for _, to := range init.VolumeMounts {
-			isSame := func(from corev1.VolumeMount) bool {
-				return from.Name == to.Name && from.MountPath == guardcontract.RunMount
-			}
-			if slices.Equal(slices.Concat(init.Command, init.Args), []string{guardcontract.Program, "install", to.MountPath}) && slices.ContainsFunc(mainContainer(pod).VolumeMounts, isSame) {
-				parsed, err := guard.ParseCommand(command[2:])
-				return &parsed, err
-			}
-		}
+	if !isGuardInstalled(pod) {
+		return nil, errors.New("no init container installs the guard")
 	}
 
-	return nil, errors.New("no init container installs the guard")
+	parsed, err := guard.ParseCommand(command[len(prefix):])
+	if err != nil {
+		return nil, err
+	}
+
+	return &parsed, nil
 }
 
-// turn runs the entry point, under the guard's own decisions if the pod has it.
-func (m *Model) turn(ctx context.Context, pod *corev1.Pod, objects client.Reader, p *podState) engine.Status {
-	decide := func(files map[string]string) guard.Plan {
-		return guard.Decide(m.RoleFile(p.container, p.guard.MetaDir), files[path.Join(guardcontract.OrderMount, guardcontract.DroppedFile)])
-	}
-	if !p.running && p.guard != nil {
-		plan := decide(p.container.Files)
-		p.watched = plan.Empty
-		if plan.DroppedName != "" {
-			m.SetAside(p.container, p.guard.MetaDir)
+// isGuardInstalled reports whether an init container copies the guard to the volume from which the main container
+// runs it.
+func isGuardInstalled(pod *corev1.Pod) bool {
+	for _, mount := range mainContainer(pod).VolumeMounts {
+		if mount.MountPath != guardcontract.RunMount {
+			continue
+		}
+
+		for _, initContainer := range pod.Spec.InitContainers {
+			if installsGuard(initContainer, mount.Name) {
+				return true
+			}
 		}
 	}
 
-	p.running = true
-	p.container.RoleFileLinked = p.guard != nil && p.guard.MetaDir != guard.DefaultMetaDir
+	return false
+}
 
-	found := p.container.Files[path.Join(guardcontract.OrderMount, guardcontract.FoundFile)]
-	if p.watched && p.guard.IsDisaggregated() {
-		if admission := m.admit(p.container, found); !admission.Start {
+func installsGuard(container corev1.Container, volumeName string) bool {
+	command := slices.Concat(container.Command, container.Args)
+
+	for _, mount := range container.VolumeMounts {
+		installCommand := []string{guardcontract.Program, "install", mount.MountPath}
+		if mount.Name == volumeName && slices.Equal(command, installCommand) {
+			return true
+		}
+	}
+
+	return false
+}
+
+// runContainer gives the entry point a turn, behind the guard if the pod has one.
+func (m *Model) runContainer(
+	ctx context.Context, pod *corev1.Pod, objects client.Reader, state *podState,
+) engine.Status {
+	if !state.running && state.guard != nil {
+		m.prepareMetadata(state)
+	}
+
+	state.running = true
+	state.container.RoleFileLinked = state.guard != nil && state.guard.MetaDir != guard.DefaultMetaDir
+
+	foundFile := orderIn(state.container.Files, guardcontract.FoundFile)
+
+	if state.startedEmpty && state.guard.IsDisaggregated() {
+		admission := m.tryAdmission(state.container, foundFile)
+		if !admission.Start {
 			return engine.Status{Note: admission.Reason}
 		}
 
-		p.watched = false
+		state.startedEmpty = false
 	}
 
-	status := m.Sim.Run(p.container)
-	switch {
-	case status.Launch != nil && p.watched && guard.ClassifyLaunch(status.Launch, found) == guard.ForbiddenFounding:
-		status.Note = "the guard keeps it from founding a cluster: " + status.Note
-	case status.Launch != nil:
-		m.Launch(p.container.ID)
-		p.launched = true
-	case p.guard != nil && !status.Serving && decide(mountedFiles(ctx, pod, objects)).DroppedName != "":
-		p.stuck++
-		status.Exited = status.Exited || p.stuck >= startupTurns
+	status := m.Sim.Run(state.container)
+
+	if status.Launch != nil {
+		if state.startedEmpty && guard.ClassifyLaunch(status.Launch, foundFile) == guard.ForbiddenFounding {
+			status.Note = "the guard keeps it from founding a cluster: " + status.Note
+			return status
+		}
+
+		m.Launch(state.container.ID)
+		state.launched = true
+
+		return status
+	}
+
+	// The guard sets a dropped FE's metadata aside only when the container starts. So the FE hangs until its startup
+	// probe restarts it.
+	if !status.Serving && m.hasDroppedMetadata(ctx, pod, objects, state) {
+		state.turnsOnDroppedMetadata++
 		m.busy = true
+
+		if state.turnsOnDroppedMetadata >= startupProbeTurns {
+			status.Exited = true
+		}
 	}
 
 	return status
 }
 
-// admit is one round of Guard.AwaitAdmission, which also takes a failure for no answer.
-func (m *Model) admit(c engine.Container, found string) guard.Admission {
-	frontends, _ := m.QueryAs(c, "SHOW FRONTENDS")
+// orderIn returns the contents of one of the operator's files for the guard.
+func orderIn(files map[string]string, name string) string {
+	return files[path.Join(guardcontract.OrderMount, name)]
+}
 
-	admission := guard.Admit(guard.Self{Pod: c.Pod, IP: c.IP}, frontends, found)
+// guardPlan returns what the guard would decide if the container started with these mounted files.
+func (m *Model) guardPlan(state *podState, files map[string]string) guard.Plan {
+	roleFile := m.RoleFile(state.container, state.guard.MetaDir)
+
+	return guard.Decide(roleFile, orderIn(files, guardcontract.DroppedFile))
+}
+
+// prepareMetadata stands for Guard.Prepare.
+func (m *Model) prepareMetadata(state *podState) {
+	plan := m.guardPlan(state, state.container.Files)
+	state.startedEmpty = plan.Empty
+
+	if plan.DroppedName != "" {
+		m.SetAside(state.container, state.guard.MetaDir)
+	}
+}
+
+// hasDroppedMetadata reports whether the guard would set the FE's metadata aside if the container started now.
+func (m *Model) hasDroppedMetadata(ctx context.Context, pod *corev1.Pod, objects client.Reader, state *podState) bool {
+	if state.guard == nil {
+		return false
+	}
+
+	plan := m.guardPlan(state, mountedFiles(ctx, pod, objects))
+
+	return plan.DroppedName != ""
+}
+
+// tryAdmission stands for one round of Guard.AwaitAdmission. Like the guard, it takes a failed query for a cluster
+// without a master.
+func (m *Model) tryAdmission(container engine.Container, foundFile string) guard.Admission {
+	frontends, _ := m.QueryAs(container, "SHOW FRONTENDS")
+
+	self := guard.Self{Pod: container.Pod, IP: container.IP}
+
+	admission := guard.Admit(self, frontends, foundFile)
 	if admission.Statement != "" {
-		_, _ = m.QueryAs(c, admission.Statement)
+		_, _ = m.QueryAs(container, admission.Statement)
 	}
 
 	return admission

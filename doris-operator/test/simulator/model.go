@@ -2,8 +2,6 @@ package simulator
 
 import (
 	"context"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -19,201 +17,233 @@ import (
 )
 
 const (
-	// Unpullable is an image that the kubelet cannot pull, as is any other of its registry.
+	// Unpullable is an image that the kubelet cannot pull. Neither can it pull any other image of that registry.
 	Unpullable = unknownRegistry + "doris:0"
 
 	unknownRegistry = "example.invalid/"
 	crashLoop       = "CrashLoopBackOff"
 )
 
-// Model implements testkit.Model.
+// Model runs the main container of each pod in the simulator. It implements testkit.Model and testkit.Actor.
 type Model struct {
 	*engine.Sim
-	// DefaultImageType is what FoundationDB's CRD fills in: "unified" since version 2 of its operator, and
-	// nothing in the versions that lack the field. Source: its foundationdbcluster_types.go.
+
+	// DefaultImageType is the spec.imageType that FoundationDB's CRD fills in. That has been "unified" since version 2
+	// of its operator, and is nothing in the versions that lack the field.
+	// Source: foundationdbcluster_types.go of FoundationDB's operator.
 	DefaultImageType string
 
-	// objects are the API server's, as of the last turn.
+	// objects reads the API server's objects as of the last turn. It is not guarded by mu, because the engine reads
+	// it while a method of the Model holds mu.
 	objects atomic.Pointer[client.Reader]
 
+	// mu guards the fields below.
 	mu sync.Mutex
-	// pods are by name. One stays after it has stopped, for the sake of its volumes.
-	pods         map[string]*podState
-	crashed      map[string]bool
-	tolerated    []engine.HarmKind
-	failures     []error
-	busy         bool
-	foundationDB *bool
+	// pods are indexed by name. A pod stays here after it has stopped, so that a test can still wipe its volumes.
+	pods map[string]*podState
+	// crashed holds the names of the pods that a test keeps in a crash loop.
+	crashed map[string]bool
+	// busy is true if the model has changed something since the last tick.
+	busy bool
+
+	tolerated []engine.HarmKind
+	// failures are the errors that were passed to Must.
+	failures []error
+
+	// foundationDBAvailable is nil until a test calls PlayFoundationDB.
+	foundationDBAvailable *bool
 }
 
+// podState is what the model knows about one pod.
 type podState struct {
-	uid       string
-	owner     *metav1.OwnerReference
+	uid string
+	// owner is the resource that controls the pod's StatefulSet.
+	owner *metav1.OwnerReference
+	// unreadyReason says why the pod is not ready.
+	unreadyReason string
+
 	container engine.Container
-	// lives counts the container's starts, and stuck the turns for which this one has waited for the next.
-	lives, stuck      int
-	running, launched bool
-	// guard is nil if the pod has none, and watched true if it has found the FE empty.
-	guard   *guard.Command
-	watched bool
-	why     string
+	// restarts counts how often the container has been stopped.
+	restarts int
+	// running is true once the container has had a turn.
+	running bool
+	// launched is true once its entry point has started Doris.
+	launched bool
+
+	// guard holds the guard's arguments. It is nil if the pod has no guard.
+	guard *guard.Command
+	// startedEmpty is true while the guard restrains an FE that had no metadata when its container started.
+	startedEmpty bool
+	// turnsOnDroppedMetadata counts the turns for which an FE has hung on the metadata of an FE that was dropped.
+	turnsOnDroppedMetadata int
 }
 
 // New returns a model with no pods.
 func New() *Model {
-	m := &Model{Sim: engine.New(), pods: map[string]*podState{}, crashed: map[string]bool{}}
-	m.Services = m.endpoints
+	model := &Model{Sim: engine.New(), pods: map[string]*podState{}, crashed: map[string]bool{}}
+	model.Services = model.serviceEndpoints
 
-	return m
+	return model
 }
 
-func (m *Model) lock() (unlock func()) {
-	m.mu.Lock()
-	return m.mu.Unlock
-}
-
-// Counted is the way in on which the kit sees the operator's writes.
+// Counted returns a network on which the test kit sees the operator's writes, and can inject faults into them.
 func (m *Model) Counted(outside testkit.Outside) engine.Network {
 	return engine.Network{Sim: m.Sim, Writes: engine.Writes(outside)}
 }
 
-// Run gives the pod's main container a turn.
-func (m *Model) Run(ctx context.Context, pod *corev1.Pod, objects client.Reader) (ready bool, waiting string) {
-	defer m.lock()()
+// Run gives the pod's main container a turn. If the container cannot run, waitingReason is the reason that a kubelet
+// would report.
+func (m *Model) Run(ctx context.Context, pod *corev1.Pod, objects client.Reader) (ready bool, waitingReason string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 
 	m.objects.Store(&objects)
 
-	p := m.pods[pod.Name]
-	if p == nil || p.uid != string(pod.UID) {
-		p = &podState{uid: string(pod.UID)}
-		m.pods[pod.Name] = p
+	state := m.stateOf(pod)
+	if state == nil {
+		state = &podState{uid: string(pod.UID)}
+		m.pods[pod.Name] = state
 	}
 
-	p.noteOwner(ctx, pod, objects)
+	if state.owner == nil {
+		state.owner = resourceOf(ctx, pod, objects)
+	}
 
-	unpullable := func(c corev1.Container) bool { return strings.HasPrefix(c.Image, unknownRegistry) }
-	switch {
-	case slices.ContainsFunc(pod.Spec.InitContainers, unpullable), unpullable(mainContainer(pod)):
-		p.why = "an image cannot be pulled"
+	if hasUnpullableImage(pod) {
+		state.unreadyReason = "an image cannot be pulled"
 		return false, "ImagePullBackOff"
-	case m.crashed[pod.Name]:
-		p.why = "the test has crashed it"
+	}
+
+	if m.crashed[pod.Name] {
+		state.unreadyReason = "the test has crashed it"
 		return false, crashLoop
-	case !p.launched:
-		// A script that waits in vain is restarted by its startup probe, and so comes to see new files.
-		var err error
-		p.container, p.guard, err = describe(ctx, pod, objects, p.lives)
-		if err != nil {
-			p.why = err.Error()
+	}
+
+	// The container is set up again on every turn until Doris is launched. In a real pod, the startup probe restarts
+	// an entry point that waits in vain, which then sees the new files.
+	if !state.launched {
+		if err := state.setUpContainer(ctx, pod, objects); err != nil {
+			state.unreadyReason = err.Error()
 			return false, "CreateContainerConfigError"
 		}
 	}
 
-	var err error
-	status := m.turn(ctx, pod, objects, p)
-	if status.Serving {
-		ready, err = probe(mainContainer(pod), p.container)
-		status.Note = "its readiness probe fails"
+	status := m.runContainer(ctx, pod, objects, state)
+
+	return m.applyStatus(pod, state, status)
+}
+
+// stateOf returns the state of this very pod. It returns nil if the pod has not run, even if an earlier pod with the
+// same name has.
+func (m *Model) stateOf(pod *corev1.Pod) *podState {
+	state := m.pods[pod.Name]
+	if state == nil || state.uid != string(pod.UID) {
+		return nil
 	}
 
-	p.why = status.Note
-	if err != nil {
-		p.why = err.Error()
-	} else if ready {
-		p.why = ""
+	return state
+}
+
+func hasUnpullableImage(pod *corev1.Pod) bool {
+	isUnpullable := func(container corev1.Container) bool { return strings.HasPrefix(container.Image, unknownRegistry) }
+
+	return slices.ContainsFunc(pod.Spec.InitContainers, isUnpullable) || isUnpullable(mainContainer(pod))
+}
+
+func (p *podState) setUpContainer(ctx context.Context, pod *corev1.Pod, objects client.Reader) error {
+	var err error
+
+	p.container, p.guard, err = describeContainer(ctx, pod, objects, p.restarts)
+
+	return err
+}
+
+// applyStatus does what a kubelet does after a container's turn, and returns the results of Run.
+func (m *Model) applyStatus(pod *corev1.Pod, state *podState, status engine.Status) (ready bool, waitingReason string) {
+	if status.Serving {
+		return state.applyProbes(mainContainer(pod))
 	}
+
+	state.unreadyReason = status.Note
 
 	if status.Exited {
-		m.stopContainer(p)
-	} else if err != nil || status.Failed {
+		m.stopContainer(state)
+		return false, ""
+	}
+
+	if status.Failed {
 		return false, crashLoop
 	}
 
-	return ready, ""
+	return false, ""
 }
 
-func (m *Model) stopContainer(p *podState) {
-	m.Sim.Stop(p.container.ID)
-	p.lives = p.lives + 1
-	p.stuck = 0
-	p.running = false
-	p.launched = false
+// applyProbes runs the probes of a container in which Doris serves, and returns the results of Run.
+func (p *podState) applyProbes(spec corev1.Container) (ready bool, waitingReason string) {
+	passes := func(probe *corev1.Probe) bool { return probePasses(probe, spec, p.container) }
+
+	switch {
+	case !passes(spec.StartupProbe) || !passes(spec.LivenessProbe):
+		p.unreadyReason = "its startup or liveness probe fails"
+		return false, crashLoop
+	case !passes(spec.ReadinessProbe):
+		p.unreadyReason = "its readiness probe fails"
+		return false, ""
+	default:
+		p.unreadyReason = ""
+		return true, ""
+	}
+}
+
+// stopContainer ends a pod's container. The pod's next turn starts a new one.
+func (m *Model) stopContainer(state *podState) {
+	m.Sim.Stop(state.container.ID)
+
+	state.restarts++
+	state.running = false
+	state.launched = false
+	state.turnsOnDroppedMetadata = 0
+
 	m.busy = true
 }
 
-// Stop ends a pod, and erases what it has kept on no claim.
+// Stop ends a pod, and erases all its data that is on no claim.
 func (m *Model) Stop(pod *corev1.Pod) {
-	defer m.lock()()
+	m.mu.Lock()
+	defer m.mu.Unlock()
 
-	if p := m.pods[pod.Name]; p != nil && p.uid == string(pod.UID) {
-		m.stopContainer(p)
-		p.why = ""
+	if state := m.stateOf(pod); state != nil {
+		m.stopContainer(state)
+		state.unreadyReason = ""
 	}
 
 	for _, volume := range pod.Spec.Volumes {
-		m.Erase(ephemeralVolume(pod, volume.Name))
+		m.Erase(ephemeralVolumeID(pod, volume.Name))
 	}
 }
 
-// Tick lets time pass.
-func (m *Model) Tick() (busy bool) {
-	defer m.lock()()
+// Tick lets one unit of time pass. It reports whether anything has changed, or is going to change without help.
+func (m *Model) Tick() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 
-	busy = m.Sim.Tick() || m.busy
+	engineIsBusy := m.Sim.Tick()
+	modelIsBusy := m.busy
 	m.busy = false
 
-	return busy
+	return engineIsBusy || modelIsBusy
 }
 
-// Crash ends a pod's container, and keeps every pod of that name in a crash loop until Revive.
-func (m *Model) Crash(pods ...string) {
-	defer m.lock()()
-
-	for _, name := range pods {
-		m.crashed[name] = true
-		m.stopContainer(m.known(name))
-	}
-}
-
-// Revive lets crashed pods start again.
-func (m *Model) Revive(pods ...string) {
-	defer m.lock()()
-
-	for _, name := range pods {
-		delete(m.crashed, name)
-	}
-}
-
-// Wipe empties the volumes with a pod's data, and restarts its container.
-func (m *Model) Wipe(pod string) {
-	defer m.lock()()
-
-	p := m.known(pod)
-	for _, dir := range p.container.DataDirs() {
-		volume, _ := p.container.VolumeOf(dir)
-		m.Erase(volume)
-	}
-
-	m.stopContainer(p)
-}
-
-// known panics, since a disturbance that missed its pod would let the test pass for nothing.
-func (m *Model) known(pod string) *podState {
-	if m.pods[pod] == nil {
-		panic(fmt.Sprintf("pod %q has never run; these have: %v", pod, slices.Sorted(maps.Keys(m.pods))))
-	}
-
-	return m.pods[pod]
-}
-
-// Why says what keeps each pod from being ready.
+// Why returns, for each pod that is not ready, the reason why it is not.
 func (m *Model) Why() map[string]string {
-	defer m.lock()()
+	m.mu.Lock()
+	defer m.mu.Unlock()
 
 	reasons := map[string]string{}
-	for name, p := range m.pods {
-		if p.why != "" {
-			reasons[name] = p.why
+
+	for name, state := range m.pods {
+		if state.unreadyReason != "" {
+			reasons[name] = state.unreadyReason
 		}
 	}
 

@@ -5,7 +5,6 @@ import (
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/quartet-operators/quartet/doris-operator/internal/doris"
@@ -14,122 +13,180 @@ import (
 	"github.com/quartet-operators/quartet/shared/testkit"
 )
 
-var _ interface {
-	testkit.Model
-	testkit.Actor
-} = New()
+var (
+	_ testkit.Model = (*Model)(nil)
+	_ testkit.Actor = (*Model)(nil)
+)
 
-func breaks(kind engine.HarmKind) OmegaMatcher { return MatchError(ContainSubstring(string(kind))) }
-
-func TestShrinkingAStatefulSetLosesTablets(t *testing.T) {
-	c := newCluster(t, 1, 6, plain)
-	c.Expect(c.CreateTable("t", 6, 3)).To(Succeed())
-	c.Expect(c.check()).To(Succeed())
-	c.sets["be"].Spec.Replicas = new(int32(3))
-	c.Expect(c.check()).To(breaks(engine.TabletLost))
+func reportHarm(kind engine.HarmKind) OmegaMatcher {
+	return MatchError(ContainSubstring(string(kind)))
 }
 
-func TestWhatIsOnNoClaimGoesWithItsPod(t *testing.T) {
-	for onClaim, lost := range map[bool]int{true: 0, false: 2} {
-		c := newCluster(t, 1, 1, func(pod *corev1.Pod) {
-			if !onClaim {
-				pod.Spec.Volumes[0].PersistentVolumeClaim = nil
-			}
-		})
+func TestShrinkingAStatefulSetLosesTablets(t *testing.T) {
+	cluster := newTestCluster(t, 1, 6, unchanged)
+	cluster.Expect(cluster.CreateTable("t", 6, 3)).To(Succeed())
+	cluster.Expect(cluster.check()).To(Succeed())
 
-		c.Expect(c.CreateTable("t", 2, 1)).To(Succeed())
-		c.pod("be-0").DeletionTimestamp = new(metav1.Now())
-		c.Expect(c.check() == nil).To(Equal(onClaim))
-		c.Stop(c.pod("be-0"))
-		found, _ := c.Tablets()
-		c.Expect(found).To(Equal(lost))
-		c.Tolerate(engine.TabletLost)
-		c.Expect(c.check()).To(Succeed())
+	cluster.sets["be"].Spec.Replicas = new(int32(3))
+
+	cluster.Expect(cluster.check()).To(reportHarm(engine.TabletLost))
+}
+
+func TestDataThatIsOnNoClaimEndsWithItsPod(t *testing.T) {
+	tests := map[string]struct {
+		changePod func(pod *corev1.Pod)
+		wantCheck OmegaMatcher
+		wantLost  int
+	}{
+		"on a claim": {
+			changePod: unchanged,
+			wantCheck: Succeed(),
+			wantLost:  0,
+		},
+		"on no claim": {
+			changePod: func(pod *corev1.Pod) { pod.Spec.Volumes[0].PersistentVolumeClaim = nil },
+			wantCheck: HaveOccurred(),
+			wantLost:  2,
+		},
+	}
+
+	for name, test := range tests {
+		t.Run(name, func(t *testing.T) {
+			cluster := newTestCluster(t, 1, 1, test.changePod)
+			cluster.Expect(cluster.CreateTable("t", 2, 1)).To(Succeed())
+
+			cluster.markDeleted("be-0")
+			cluster.Expect(cluster.check()).To(test.wantCheck)
+
+			cluster.Stop(cluster.pod("be-0"))
+			lost, _ := cluster.Tablets()
+			cluster.Expect(lost).To(Equal(test.wantLost))
+
+			cluster.Tolerate(engine.TabletLost)
+			cluster.Expect(cluster.check()).To(Succeed())
+		})
 	}
 }
 
 func TestRestartingTwoFollowersCostsTheQuorum(t *testing.T) {
-	c := newCluster(t, 3, 0, plain)
-	c.pod("fe-2").DeletionTimestamp = new(metav1.Now())
-	c.Expect(c.check()).To(Succeed())
-	c.pod("fe-1").DeletionTimestamp = new(metav1.Now())
-	c.Expect(c.check()).To(breaks(engine.FEQuorum))
+	cluster := newTestCluster(t, 3, 0, unchanged)
+
+	cluster.markDeleted("fe-2")
+	cluster.Expect(cluster.check()).To(Succeed())
+
+	cluster.markDeleted("fe-1")
+	cluster.Expect(cluster.check()).To(reportHarm(engine.FEQuorum))
 }
 
-func (c *cluster) emptyFEZeroInAnOutage() {
+// emptyFEZeroInAnOutage restarts fe-0 without its metadata, while the other FEs are down.
+func (c *testCluster) emptyFEZeroInAnOutage() {
 	c.Crash("fe-1", "fe-2")
 	c.Wipe("fe-0")
 	c.settle()
 }
 
 func TestAnUnguardedEmptyFEZeroSplitsTheCluster(t *testing.T) {
-	c := newCluster(t, 3, 0, plain)
-	c.emptyFEZeroInAnOutage()
-	c.Expect(c.check()).To(breaks(engine.SecondCluster))
+	cluster := newTestCluster(t, 3, 0, unchanged)
+
+	cluster.emptyFEZeroInAnOutage()
+
+	cluster.Expect(cluster.check()).To(reportHarm(engine.SecondCluster))
 }
 
-func guardedCluster(t *testing.T) *cluster {
-	c := newCluster(t, 3, 0, guarded)
-	c.Expect(c.Why()).To(HaveKeyWithValue("fe-0", ContainSubstring("the guard keeps it from founding")))
-	c.pod("fe-0").Annotations[guardcontract.FoundAnnotation] = "true"
-	c.settle()
-	c.Expect(c.Why()).To(BeEmpty())
-	delete(c.pod("fe-0").Annotations, guardcontract.FoundAnnotation)
+// guardedCluster returns three FEs behind the guard. fe-0 has founded the cluster, and may not do so again.
+func guardedCluster(t *testing.T) *testCluster {
+	cluster := newTestCluster(t, 3, 0, addGuard)
+	cluster.Expect(cluster.Why()).To(HaveKeyWithValue("fe-0", ContainSubstring("the guard keeps it from founding")))
 
-	return c
+	cluster.pod("fe-0").Annotations[guardcontract.FoundAnnotation] = "true"
+	cluster.settle()
+	cluster.Expect(cluster.Why()).To(BeEmpty())
+
+	delete(cluster.pod("fe-0").Annotations, guardcontract.FoundAnnotation)
+
+	return cluster
 }
 
-func TestAGuardedOneWaitsAndJoins(t *testing.T) {
-	c := guardedCluster(t)
-	c.emptyFEZeroInAnOutage()
-	c.Expect(c.Master()).To(BeEmpty())
-	c.Revive("fe-1", "fe-2")
-	c.settle()
-	c.Expect(c.Why()).To(BeEmpty())
-	c.Expect(c.check()).To(Succeed())
+func TestAGuardedEmptyFEZeroWaitsAndThenJoins(t *testing.T) {
+	cluster := guardedCluster(t)
+
+	cluster.emptyFEZeroInAnOutage()
+	cluster.Expect(cluster.Master()).To(BeEmpty())
+
+	cluster.Revive("fe-1", "fe-2")
+	cluster.settle()
+	cluster.Expect(cluster.Why()).To(BeEmpty())
+	cluster.Expect(cluster.check()).To(Succeed())
 }
 
-func TestADroppedFERejoinsOnlyOnceTheGuardIsTold(t *testing.T) {
-	c := guardedCluster(t)
-	rows, err := c.Query("SHOW FRONTENDS")
-	c.Expect(err).NotTo(HaveOccurred())
-	c.Expect(c.Exec(`ALTER SYSTEM DROP FOLLOWER "` + rows[2]["Host"] + `:9010"`)).To(Succeed())
-	c.settle()
-	c.Expect(c.Why()).To(HaveKey("fe-2"))
-	c.orders.Data = map[string]string{guardcontract.DroppedFile: rows[2]["Name"] + "\n"}
-	c.settle()
-	c.Expect(c.Why()).To(BeEmpty())
-	c.Expect(c.Query("SHOW FRONTENDS")).To(And(HaveLen(3), Not(ContainElement(HaveKeyWithValue("Name", rows[2]["Name"])))))
+func TestADroppedFERejoinsOnlyOnceTheGuardKnowsOfTheDrop(t *testing.T) {
+	cluster := guardedCluster(t)
+
+	frontends, err := cluster.Query("SHOW FRONTENDS")
+	cluster.Expect(err).NotTo(HaveOccurred())
+
+	dropped := frontends[2]
+
+	cluster.Expect(cluster.Exec(`ALTER SYSTEM DROP FOLLOWER "` + dropped["Host"] + `:9010"`)).To(Succeed())
+	cluster.settle()
+	cluster.Expect(cluster.Why()).To(HaveKey("fe-2"))
+
+	cluster.orders.Data = map[string]string{guardcontract.DroppedFile: dropped["Name"] + "\n"}
+	cluster.settle()
+	cluster.Expect(cluster.Why()).To(BeEmpty())
+
+	frontends, err = cluster.Query("SHOW FRONTENDS")
+	cluster.Expect(err).NotTo(HaveOccurred())
+	cluster.Expect(frontends).To(HaveLen(3))
+	cluster.Expect(frontends).NotTo(ContainElement(HaveKeyWithValue("Name", dropped["Name"])))
 }
 
-func TestAPodThatIsRenderedWrongIsNotReady(t *testing.T) {
-	for cause, change := range map[string]func(*corev1.Container){
-		"cannot be pulled":       func(c *corev1.Container) { c.Image = Unpullable },
-		"has no command":         func(c *corev1.Container) { c.Command = []string{"/fe_entrypoint.sh"} },
-		"needs the FEs' address": func(c *corev1.Container) { c.Args = nil },
-		"liveness probe fails": func(c *corev1.Container) {
-			c.LivenessProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt(9050)}}}
+func TestAPodThatIsRenderedWronglyIsNotReady(t *testing.T) {
+	mistakesByReason := map[string]func(container *corev1.Container){
+		"cannot be pulled": func(container *corev1.Container) {
+			container.Image = Unpullable
 		},
-		"readiness probe fails": func(c *corev1.Container) {
-			c.ReadinessProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: "/", Port: intstr.FromInt(8030)}}}
+		"has no command": func(container *corev1.Container) {
+			container.Command = []string{"/fe_entrypoint.sh"}
 		},
-	} {
-		c := newCluster(t, 1, 0, func(pod *corev1.Pod) { change(&pod.Spec.Containers[0]) })
-		c.Expect(c.Why()).To(HaveKeyWithValue("fe-0", ContainSubstring(cause)))
+		"needs the FEs' address": func(container *corev1.Container) {
+			container.Args = nil
+		},
+		"liveness probe fails": func(container *corev1.Container) {
+			backendPort := &corev1.TCPSocketAction{Port: intstr.FromInt(9050)}
+			container.LivenessProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{TCPSocket: backendPort}}
+		},
+		"readiness probe fails": func(container *corev1.Container) {
+			wrongPath := &corev1.HTTPGetAction{Path: "/", Port: intstr.FromInt(8030)}
+			container.ReadinessProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{HTTPGet: wrongPath}}
+		},
+	}
+
+	for reason, makeMistake := range mistakesByReason {
+		t.Run(reason, func(t *testing.T) {
+			cluster := newTestCluster(t, 1, 0, func(pod *corev1.Pod) { makeMistake(&pod.Spec.Containers[0]) })
+
+			cluster.Expect(cluster.Why()).To(HaveKeyWithValue("fe-0", ContainSubstring(reason)))
+		})
 	}
 }
 
 func TestTheOperatorsClientReadsAnExternalFE(t *testing.T) {
 	g := NewWithT(t)
-	m := New()
-	m.ExternalFE("fe.example.test")
 
-	survey := doris.Network{Dial: m.Dial}.Survey(t.Context(), doris.Target{
+	model := New()
+	model.ExternalFE("fe.example.test")
+
+	admin := doris.Network{Dial: model.Dial}
+	survey := admin.Survey(t.Context(), doris.Target{
 		Endpoints: []doris.Endpoint{{Name: "fe.example.test", Address: "fe.example.test:9030"}},
 		Accounts:  []doris.Account{{User: "root"}},
 		Settings:  true,
 		Detail:    true,
 	})
 
-	g.Expect(survey).To(And(HaveField("Problem", ""), HaveField("Limit", ""), HaveField("Nodes", HaveLen(1)), HaveField("Balancing", HaveLen(2))))
+	g.Expect(survey.Problem).To(BeEmpty())
+	g.Expect(survey.Limit).To(BeEmpty())
+	g.Expect(survey.Nodes).To(HaveLen(1))
+	g.Expect(survey.Balancing).To(HaveLen(2))
 }

@@ -9,11 +9,18 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// mountedFiles are what the main container finds of ConfigMaps, Secrets and the downward API, by path.
+// mountedFiles returns the files that the main container gets from ConfigMaps, Secrets and the downward API, by path.
 func mountedFiles(ctx context.Context, pod *corev1.Pod, objects client.Reader) map[string]string {
 	files := map[string]string{}
+
 	for _, mount := range mainContainer(pod).VolumeMounts {
-		add := func(name, content string) {
+		inVolume := map[string]string{}
+		for _, source := range asProjections(volumeNamed(pod, mount.Name)) {
+			maps.Copy(inVolume, projectedFiles(ctx, pod, objects, source))
+		}
+
+		for name, content := range inVolume {
+			// With a subPath, only that one file is mounted, and the mount path is the file's own.
 			switch mount.SubPath {
 			case "":
 				files[path.Join(mount.MountPath, name)] = content
@@ -21,72 +28,98 @@ func mountedFiles(ctx context.Context, pod *corev1.Pod, objects client.Reader) m
 				files[path.Clean(mount.MountPath)] = content
 			}
 		}
+	}
 
-		addKeys := func(data map[string]string, items []corev1.KeyToPath) {
-			for key, content := range data {
-				if len(items) == 0 {
-					add(key, content)
-				}
+	return files
+}
 
-				for _, item := range items {
-					if item.Key == key {
-						add(item.Path, content)
-					}
-				}
-			}
-		}
+// projectedFiles returns the files of one source of a volume, by their paths within the volume.
+func projectedFiles(
+	ctx context.Context, pod *corev1.Pod, objects client.Reader, source corev1.VolumeProjection,
+) map[string]string {
+	switch {
+	case source.ConfigMap != nil:
+		data := configMapData(ctx, pod, objects, source.ConfigMap.Name)
+		return selectItems(data, source.ConfigMap.Items)
+	case source.Secret != nil:
+		data := secretData(ctx, pod, objects, source.Secret.Name)
+		return selectItems(data, source.Secret.Items)
+	case source.DownwardAPI != nil:
+		return downwardAPIFiles(pod, source.DownwardAPI.Items)
+	default:
+		return nil
+	}
+}
 
-		for _, source := range projections(volumeNamed(pod, mount.Name)) {
-			switch {
-			case source.ConfigMap != nil:
-				addKeys(configMapData(ctx, pod, objects, source.ConfigMap.Name), source.ConfigMap.Items)
-			case source.Secret != nil:
-				addKeys(secretData(ctx, pod, objects, source.Secret.Name), source.Secret.Items)
-			case source.DownwardAPI != nil:
-				for _, item := range source.DownwardAPI.Items {
-					if item.FieldRef != nil {
-						add(item.Path, field(pod, item.FieldRef.FieldPath))
-					}
-				}
-			}
+// selectItems returns the keys that the items name, under the items' paths. Without items, every key is a file.
+func selectItems(data map[string]string, items []corev1.KeyToPath) map[string]string {
+	if len(items) == 0 {
+		return data
+	}
+
+	files := map[string]string{}
+
+	for _, item := range items {
+		if content, found := data[item.Key]; found {
+			files[item.Path] = content
 		}
 	}
 
 	return files
 }
 
-// projections put any kind of volume with files in the terms of a projected one.
-func projections(volume corev1.Volume) []corev1.VolumeProjection {
+func downwardAPIFiles(pod *corev1.Pod, items []corev1.DownwardAPIVolumeFile) map[string]string {
+	files := map[string]string{}
+
+	for _, item := range items {
+		if item.FieldRef != nil {
+			files[item.Path] = podField(pod, item.FieldRef.FieldPath)
+		}
+	}
+
+	return files
+}
+
+// asProjections describes any type of volume that has files as the sources of a projected volume.
+func asProjections(volume corev1.Volume) []corev1.VolumeProjection {
 	switch {
 	case volume.Projected != nil:
 		return volume.Projected.Sources
 	case volume.ConfigMap != nil:
-		return []corev1.VolumeProjection{{ConfigMap: &corev1.ConfigMapProjection{
+		configMap := &corev1.ConfigMapProjection{
 			LocalObjectReference: volume.ConfigMap.LocalObjectReference,
 			Items:                volume.ConfigMap.Items,
-		}}}
+		}
+
+		return []corev1.VolumeProjection{{ConfigMap: configMap}}
 	case volume.Secret != nil:
-		return []corev1.VolumeProjection{{Secret: &corev1.SecretProjection{
+		secret := &corev1.SecretProjection{
 			LocalObjectReference: corev1.LocalObjectReference{Name: volume.Secret.SecretName},
 			Items:                volume.Secret.Items,
-		}}}
-	case volume.DownwardAPI != nil:
-		return []corev1.VolumeProjection{{DownwardAPI: &corev1.DownwardAPIProjection{Items: volume.DownwardAPI.Items}}}
-	}
+		}
 
-	return nil
+		return []corev1.VolumeProjection{{Secret: secret}}
+	case volume.DownwardAPI != nil:
+		downwardAPI := &corev1.DownwardAPIProjection{Items: volume.DownwardAPI.Items}
+
+		return []corev1.VolumeProjection{{DownwardAPI: downwardAPI}}
+	default:
+		return nil
+	}
 }
 
-// configMapData and secretData are empty for an object that does not exist.
+// configMapData returns the contents of a ConfigMap in the pod's namespace. They are empty if it does not exist.
 func configMapData(ctx context.Context, pod *corev1.Pod, objects client.Reader, name string) map[string]string {
 	configMap := &corev1.ConfigMap{}
 	_ = objects.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: name}, configMap)
+
 	data := asText(configMap.BinaryData)
 	maps.Copy(data, configMap.Data)
 
 	return data
 }
 
+// secretData returns the contents of a Secret in the pod's namespace. They are empty if it does not exist.
 func secretData(ctx context.Context, pod *corev1.Pod, objects client.Reader, name string) map[string]string {
 	secret := &corev1.Secret{}
 	_ = objects.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: name}, secret)

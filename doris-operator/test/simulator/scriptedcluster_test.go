@@ -33,42 +33,55 @@ import (
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
-// scriptedCluster is a rendered resource whose containers are real processes. The test plays the kubelet.
+// scriptedCluster runs the pods that the operator renders for a resource as real processes, with Doris's real
+// entry-point scripts. The test plays the kubelet, and the simulator plays what the scripts start.
 type scriptedCluster struct {
 	*WithT
 	t   *testing.T
 	sim *engine.Sim
 
-	scripts, guardProgram string
-	// clientPort is where the stand-in for mysql reaches the test.
-	clientPort int
+	// scriptsDir holds the entry points of one release.
+	scriptsDir string
+	// guardProgram is the path of the real doris-guard.
+	guardProgram string
+	// mysqlPort is where the stand-in for mysql reaches the test.
+	mysqlPort int
 
-	objects    client.Client
-	services   map[string]*corev1.Service
-	pods       map[string]*corev1.Pod
-	containers map[string]*scriptedContainer
-	lives      int
+	objects  client.Client
+	services map[string]*corev1.Service
+	pods     map[string]*corev1.Pod
+
+	// containers holds the containers that run, by the names of their pods.
+	containers        map[string]*scriptedContainer
+	containersStarted int
 }
 
-func newScriptedCluster(t *testing.T, release engine.Release, scripts, guardProgram string) *scriptedCluster {
-	c := &scriptedCluster{
+func newScriptedCluster(t *testing.T, release engine.Release, scriptsDir, guardProgram string) *scriptedCluster {
+	cluster := &scriptedCluster{
 		WithT:        NewWithT(t),
 		t:            t,
 		sim:          engine.New(),
-		scripts:      scripts,
+		scriptsDir:   scriptsDir,
 		guardProgram: guardProgram,
 		services:     map[string]*corev1.Service{},
 		pods:         map[string]*corev1.Pod{},
 		containers:   map[string]*scriptedContainer{},
 	}
 
-	c.sim.Release, c.sim.Services = release, c.endpoints
+	cluster.sim.Release = release
+	cluster.sim.Services = cluster.serviceEndpoints
+	cluster.listenForMySQLStandIn()
 
+	return cluster
+}
+
+func (c *scriptedCluster) listenForMySQLStandIn() {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	c.Expect(err).NotTo(HaveOccurred())
-	t.Cleanup(func() { _ = listener.Close() })
+	c.t.Cleanup(func() { _ = listener.Close() })
 
-	c.clientPort = listener.Addr().(*net.TCPAddr).Port
+	c.mysqlPort = listener.Addr().(*net.TCPAddr).Port
+
 	go func() {
 		for {
 			conn, err := listener.Accept()
@@ -76,19 +89,20 @@ func newScriptedCluster(t *testing.T, release engine.Release, scripts, guardProg
 				return
 			}
 
-			go c.serveClient(conn)
+			go c.serveMySQLStandIn(conn)
 		}
 	}()
-
-	return c
 }
 
-// render gives the cluster the operator's children for the resource ns/db, whose ConfigMap is called conf.
+// render creates the objects that the operator renders for a manifest, as the resource ns/db. conf holds the files
+// of the ConfigMap with the name conf.
 func (c *scriptedCluster) render(manifest string, conf map[string]string) {
 	kinds := runtime.NewScheme()
 	builder := runtime.NewSchemeBuilder(scheme.AddToScheme, dorisv1.AddToScheme, disaggregatedv1.AddToScheme)
 	c.Expect(builder.AddToScheme(kinds)).To(Succeed())
-	c.objects = fake.NewClientBuilder().WithObjects(&corev1.ConfigMap{ObjectMeta: named("conf"), Data: conf}).Build()
+
+	configMap := &corev1.ConfigMap{ObjectMeta: objectMeta("conf"), Data: conf}
+	c.objects = fake.NewClientBuilder().WithObjects(configMap).Build()
 
 	options := common.Options{GuardImage: "doris-operator", Admin: doris.Network{}}
 	var kind component.Blueprint = doriscluster.Define(options)
@@ -120,40 +134,45 @@ func (c *scriptedCluster) render(manifest string, conf map[string]string) {
 	}
 }
 
+// addPods does what the StatefulSet controller would: it creates a set's pods and their claims.
 func (c *scriptedCluster) addPods(set *appsv1.StatefulSet) {
 	for ordinal := range *set.Spec.Replicas {
 		template := set.Spec.Template.DeepCopy()
-		pod := &corev1.Pod{ObjectMeta: named(fmt.Sprint(set.Name, "-", ordinal)), Spec: template.Spec}
+
+		pod := &corev1.Pod{ObjectMeta: objectMeta(fmt.Sprint(set.Name, "-", ordinal)), Spec: template.Spec}
 		pod.Labels = template.Labels
 		pod.Spec.Hostname = pod.Name
 		pod.Spec.Subdomain = set.Spec.ServiceName
 		pod.Status.PodIP = fmt.Sprint("127.0.1.", len(c.pods)+1)
 
-		for _, claim := range set.Spec.VolumeClaimTemplates {
-			claimed := &corev1.PersistentVolumeClaim{ObjectMeta: named(claim.Name + "-" + pod.Name)}
-			c.Expect(c.objects.Create(c.t.Context(), claimed)).To(Succeed())
+		for _, claimTemplate := range set.Spec.VolumeClaimTemplates {
+			claim := &corev1.PersistentVolumeClaim{ObjectMeta: objectMeta(claimTemplate.Name + "-" + pod.Name)}
+			c.Expect(c.objects.Create(c.t.Context(), claim)).To(Succeed())
 
-			pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{
-				Name: claim.Name,
-				VolumeSource: corev1.VolumeSource{
-					PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claimed.Name},
-				},
-			})
+			pod.Spec.Volumes = append(pod.Spec.Volumes, claimVolume(claimTemplate.Name, claim.Name))
 		}
 
 		c.pods[pod.Name] = pod
 	}
 }
 
-func (c *scriptedCluster) endpoints(_, name string, port int) (endpoints []engine.Endpoint) {
+func (c *scriptedCluster) serviceEndpoints(_, name string, port int) []engine.Endpoint {
 	service := c.services[name]
 	if service == nil {
 		return nil
 	}
 
-	isOpen := slices.ContainsFunc(service.Spec.Ports, func(open corev1.ServicePort) bool { return int(open.Port) == port })
+	hasPort := slices.ContainsFunc(service.Spec.Ports, func(p corev1.ServicePort) bool { return int(p.Port) == port })
+	if !hasPort {
+		return nil
+	}
+
+	selector := labels.SelectorFromSet(service.Spec.Selector)
+
+	var endpoints []engine.Endpoint
+
 	for _, pod := range c.pods {
-		if isOpen && labels.SelectorFromSet(service.Spec.Selector).Matches(labels.Set(pod.Labels)) {
+		if selector.Matches(labels.Set(pod.Labels)) {
 			endpoints = append(endpoints, engine.Endpoint{IP: pod.Status.PodIP, Port: port})
 		}
 	}
@@ -161,24 +180,37 @@ func (c *scriptedCluster) endpoints(_, name string, port int) (endpoints []engin
 	return endpoints
 }
 
-// serveClient answers testdata/standins/mysql.
-func (c *scriptedCluster) serveClient(conn net.Conn) {
+// serveMySQLStandIn runs one mysql command for testdata/standins/mysql.
+//
+// The request is the number of arguments, the password and the arguments, each followed by a zero byte. The answer
+// is a line with the exit code, and then the output.
+func (c *scriptedCluster) serveMySQLStandIn(conn net.Conn) {
 	defer conn.Close()
 
 	request := bufio.NewReader(conn)
-	next := func() string {
+	readField := func() string {
 		field, _ := request.ReadString(0)
 		return strings.TrimSuffix(field, "\x00")
 	}
 
-	count, _ := strconv.Atoi(next())
-	var output bytes.Buffer
-	program := mysqlcli.Client{Password: next(), Output: &output}
-	program.Dial = func(ctx context.Context, _, address string) (net.Conn, error) { return c.sim.Dial(ctx, address) }
+	countField := readField()
+	password := readField()
 
-	var args []string
-	for range count {
-		args = append(args, next())
+	argumentCount, _ := strconv.Atoi(countField)
+
+	args := make([]string, argumentCount)
+	for i := range args {
+		args[i] = readField()
+	}
+
+	var output bytes.Buffer
+
+	program := mysqlcli.Client{
+		Password: password,
+		Output:   &output,
+		Dial: func(ctx context.Context, _, address string) (net.Conn, error) {
+			return c.sim.Dial(ctx, address)
+		},
 	}
 
 	if err := program.Run(c.t.Context(), args); err != nil {
@@ -189,28 +221,40 @@ func (c *scriptedCluster) serveClient(conn net.Conn) {
 	fmt.Fprintf(conn, "0\n%s", &output)
 }
 
-// until lets the containers and the simulator run, and allows no harm meanwhile.
-func (c *scriptedCluster) until(happened func() bool) {
+// runUntil lets the containers and the simulator run until the condition is true. Any harm meanwhile fails the test.
+func (c *scriptedCluster) runUntil(condition func() bool) {
+	const (
+		timeout    = 3 * time.Minute
+		tickPeriod = 100 * time.Millisecond
+	)
+
 	c.t.Helper()
 
-	for deadline := time.Now().Add(3 * time.Minute); !happened(); time.Sleep(100 * time.Millisecond) {
+	deadline := time.Now().Add(timeout)
+
+	for !condition() {
 		c.Expect(time.Now()).To(BeTemporally("<", deadline))
 
-		for name, container := range c.containers {
-			if !c.tend(container) {
-				c.stop(name)
-				c.start(name)
+		for pod, container := range c.containers {
+			isAlive := c.takeTurn(container)
+			if !isAlive {
+				c.stop(pod)
+				c.start(pod)
 			}
 		}
 
 		c.sim.Tick()
 		c.Expect(c.sim.Harms()).To(BeEmpty())
+
+		time.Sleep(tickPeriod)
 	}
 }
 
-// column is empty while there is no master.
-func (c *scriptedCluster) column(statement, name string) (values []string) {
+// column returns one column of a statement's result. It is empty while there is no master.
+func (c *scriptedCluster) column(statement, name string) []string {
 	rows, _ := c.sim.Query(statement)
+
+	var values []string
 	for _, row := range rows {
 		values = append(values, row[name])
 	}
@@ -218,11 +262,12 @@ func (c *scriptedCluster) column(statement, name string) (values []string) {
 	return values
 }
 
-// awaitAlive also waits for every container to serve, since Doris calls a node alive for a while after it has gone.
+// awaitAlive waits until a statement lists that many live nodes. It also waits until every container serves, because
+// Doris shows a node as alive for a while after it has gone.
 func (c *scriptedCluster) awaitAlive(statement string, count int) {
 	c.t.Helper()
 
-	c.until(func() bool {
+	c.runUntil(func() bool {
 		for _, container := range c.containers {
 			if !container.serving {
 				return false

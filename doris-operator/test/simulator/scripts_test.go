@@ -26,13 +26,15 @@ const (
 	disaggregatedManifest = `{apiVersion: disaggregated.cluster.doris.com/v1, kind: DorisDisaggregatedCluster, spec: {
 		adminUser: {name: ops, password: secret},
 		metaService: {image: ms, replicas: 1, fdb: {address: "a:b@fdb:4501"}},
-		feSpec: {image: fe, replicas: 3, electionNumber: 3, configMaps: [{name: conf}], persistentVolumes: [{` + claim + `}]},
+		feSpec: {image: fe, replicas: 3, electionNumber: 3, configMaps: [{name: conf}],
+			persistentVolumes: [{` + claim + `}]},
 		computeGroups: [{uniqueId: a, image: be, configMaps: [{name: conf}]}]}}`
 )
 
 var (
 	frontendPods = []string{"db-fe-0", "db-fe-1", "db-fe-2"}
-	// movedConf has another query port and meta_dir, which each script has to be led to.
+
+	// movedConf changes the query port and meta_dir, so that each script has to find the new ones.
 	movedConf = map[string]string{
 		"fe.conf": "enable_fqdn_mode = true\nquery_port = 9130\nmeta_dir = /opt/meta\n",
 		"be.conf": "deploy_mode = cloud\n",
@@ -44,8 +46,7 @@ var (
 func TestRealEntryPoints(t *testing.T) {
 	scripts := os.Getenv(scriptsVariable)
 	if scripts == "" {
-		t.Skipf(
-			"set %s to a folder with Doris's entry-point scripts; see docs/doris-operator/simulator.md",
+		t.Skipf("set %s to a folder with Doris's entry-point scripts; see docs/doris-operator/simulator.md",
 			scriptsVariable)
 	}
 
@@ -55,51 +56,55 @@ func TestRealEntryPoints(t *testing.T) {
 
 	for _, release := range []engine.Release{engine.Release21, engine.Release30, engine.Release40} {
 		tests := map[string]func(*scriptedCluster){
-			"classic":  classicScripts,
-			"accounts": accountScripts,
-			"defaults": defaultScripts,
+			"classic":  testClassicCluster,
+			"accounts": testAccountCreation,
+			"defaults": testClassicDefaults,
 		}
 
 		if release != engine.Release21 {
-			tests["disaggregated"] = disaggregatedScripts
-			tests["disaggregated defaults"] = disaggregatedDefaultScripts
-			tests["mounted conf"] = mountedConfScripts
+			tests["disaggregated"] = testDisaggregatedCluster
+			tests["disaggregated defaults"] = testDisaggregatedDefaults
+			tests["mounted conf"] = testMountedConf
 		}
 
 		for name, test := range tests {
 			t.Run(string(release)+"/"+name, func(t *testing.T) {
 				t.Parallel()
-				test(newScriptedCluster(t, release, filepath.Join(scripts, string(release)), guardProgram))
+
+				scriptsDir := filepath.Join(scripts, string(release))
+				cluster := newScriptedCluster(t, release, scriptsDir, guardProgram)
+
+				test(cluster)
 			})
 		}
 	}
 }
 
-// found shows first that the guard holds fe-0 back without the order.
-func (c *scriptedCluster) found() {
+// foundCluster starts fe-0, checks that the guard holds it back, and then allows it to found the cluster.
+func (c *scriptedCluster) foundCluster() {
 	c.start("db-fe-0")
-	c.until(func() bool { return c.hasLogged("db-fe-0", "It founds no cluster") })
+	c.runUntil(func() bool { return c.hasLogged("db-fe-0", "It founds no cluster") })
 	c.Expect(c.sim.Master()).To(BeEmpty())
 
-	c.orderFounding("db-fe-0")
+	c.allowFounding("db-fe-0")
 	c.awaitAlive("SHOW FRONTENDS", 1)
 }
 
-// closeRoot does what the operator does for rootPasswordSecretRef, so that the scripts need the pods' account.
-func (c *scriptedCluster) closeRoot() {
+// setRootPassword does what the operator does for rootPasswordSecretRef. The scripts then need the pods' account.
+func (c *scriptedCluster) setRootPassword() {
 	c.Expect(c.sim.Exec(`CREATE USER IF NOT EXISTS 'ops' IDENTIFIED BY 'secret';
 		GRANT NODE_PRIV ON *.*.* TO 'ops'; SET PASSWORD = PASSWORD('unknown')`)).To(Succeed())
 }
 
-func (c *scriptedCluster) survivesAFullOutage() {
+func (c *scriptedCluster) expectToSurviveAFullOutage() {
 	c.stop(frontendPods...)
-	c.until(func() bool { return c.sim.Master() == "" })
+	c.runUntil(func() bool { return c.sim.Master() == "" })
 
 	c.start(frontendPods...)
 	c.awaitAlive("SHOW FRONTENDS", 3)
 }
 
-func (c *scriptedCluster) survivesEmptying(pod string) {
+func (c *scriptedCluster) expectToSurviveLossOfMetadata(pod string) {
 	c.stop(pod)
 	c.erase(pod)
 	c.awaitAlive("SHOW FRONTENDS", 2)
@@ -108,75 +113,77 @@ func (c *scriptedCluster) survivesEmptying(pod string) {
 	c.awaitAlive("SHOW FRONTENDS", 3)
 }
 
-func classicScripts(c *scriptedCluster) {
-	c.render(classicManifest, movedConf)
-	c.found()
-	c.closeRoot()
+func testClassicCluster(cluster *scriptedCluster) {
+	cluster.render(classicManifest, movedConf)
+	cluster.foundCluster()
+	cluster.setRootPassword()
 
-	c.start("db-fe-1", "db-fe-2", "db-be-0")
-	c.awaitAlive("SHOW FRONTENDS", 3)
-	c.awaitAlive("SHOW BACKENDS", 1)
-	c.Expect(c.column("SHOW FRONTENDS", "Role")).To(HaveEach("FOLLOWER"))
+	cluster.start("db-fe-1", "db-fe-2", "db-be-0")
+	cluster.awaitAlive("SHOW FRONTENDS", 3)
+	cluster.awaitAlive("SHOW BACKENDS", 1)
+	cluster.Expect(cluster.column("SHOW FRONTENDS", "Role")).To(HaveEach("FOLLOWER"))
 
-	c.survivesAFullOutage()
-	c.survivesEmptying("db-fe-0")
+	cluster.expectToSurviveAFullOutage()
+	cluster.expectToSurviveLossOfMetadata("db-fe-0")
 }
 
-func disaggregatedScripts(c *scriptedCluster) {
-	c.render(disaggregatedManifest, movedConf)
-	c.start("db-ms-0")
-	c.found()
-	c.closeRoot()
+func testDisaggregatedCluster(cluster *scriptedCluster) {
+	cluster.render(disaggregatedManifest, movedConf)
+	cluster.start("db-ms-0")
+	cluster.foundCluster()
+	cluster.setRootPassword()
 
-	c.start("db-fe-1", "db-fe-2", "db-a-0")
-	c.awaitAlive("SHOW FRONTENDS", 3)
-	c.awaitAlive("SHOW BACKENDS", 1)
-	c.Expect(c.column("SHOW FRONTENDS", "Role")).To(HaveEach("FOLLOWER"))
-	c.Expect(c.column("SHOW BACKENDS", "Tag")).To(ConsistOf(ContainSubstring(`"compute_group_name":"a"`)))
+	cluster.start("db-fe-1", "db-fe-2", "db-a-0")
+	cluster.awaitAlive("SHOW FRONTENDS", 3)
+	cluster.awaitAlive("SHOW BACKENDS", 1)
+	cluster.Expect(cluster.column("SHOW FRONTENDS", "Role")).To(HaveEach("FOLLOWER"))
+	cluster.Expect(cluster.column("SHOW BACKENDS", "Tag")).To(ConsistOf(ContainSubstring(`"compute_group_name":"a"`)))
 
-	c.Expect(c.confOf("db-ms-0")).To(ContainSubstring("fdb_cluster=a:b@fdb:4501"))
-	c.Expect(c.confOf("db-fe-1")).To(ContainSubstring("meta_service_endpoint=db-ms.ns:5000"))
-	c.Expect(c.confOf("db-a-0")).To(ContainSubstring("deploy_mode = cloud"))
+	cluster.Expect(cluster.confOf("db-ms-0")).To(ContainSubstring("fdb_cluster=a:b@fdb:4501"))
+	cluster.Expect(cluster.confOf("db-fe-1")).To(ContainSubstring("meta_service_endpoint=db-ms.ns:5000"))
+	cluster.Expect(cluster.confOf("db-a-0")).To(ContainSubstring("deploy_mode = cloud"))
 
-	c.survivesAFullOutage()
-	c.survivesEmptying("db-fe-0")
+	cluster.expectToSurviveAFullOutage()
+	cluster.expectToSurviveLossOfMetadata("db-fe-0")
 }
 
-// mountedConfScripts confirms what the operator warns of.
-func mountedConfScripts(c *scriptedCluster) {
-	c.render(disaggregatedManifest, map[string]string{
+// testMountedConf confirms what the operator warns of: the scripts cannot add their settings to a mounted conf.
+func testMountedConf(cluster *scriptedCluster) {
+	cluster.render(disaggregatedManifest, map[string]string{
 		"fe.conf": "qe_max_connection = 9\n",
 		"be.conf": "mem_limit = 9%\n",
 	})
 
-	c.start("db-ms-0")
-	c.found()
+	cluster.start("db-ms-0")
+	cluster.foundCluster()
 
-	c.start("db-a-0")
-	c.awaitAlive("SHOW BACKENDS", 1)
-	c.Expect(c.column("SHOW FRONTENDS", "Host")).To(ConsistOf(c.pods["db-fe-0"].Status.PodIP))
+	cluster.start("db-a-0")
+	cluster.awaitAlive("SHOW BACKENDS", 1)
+	cluster.Expect(cluster.column("SHOW FRONTENDS", "Host")).To(ConsistOf(cluster.pods["db-fe-0"].Status.PodIP))
 
-	keepsDeployMode := ContainSubstring("deploy_mode")
-	if c.sim.Release == engine.Release30 {
-		keepsDeployMode = Not(keepsDeployMode)
+	wantConf := ContainSubstring("deploy_mode")
+	if cluster.sim.Release == engine.Release30 {
+		wantConf = Not(wantConf)
 	}
 
-	c.Expect(c.confOf("db-a-0")).To(keepsDeployMode)
+	cluster.Expect(cluster.confOf("db-a-0")).To(wantConf)
 }
 
-// accountScripts confirms why the operator creates the account itself.
-func accountScripts(c *scriptedCluster) {
-	c.render(`{apiVersion: doris.selectdb.com/v1, kind: DorisCluster, spec: {
-		adminUser: {name: operator, password: secret}, feSpec: {image: fe, replicas: 1}, beSpec: {image: be}}}`, nil)
-	c.found()
+// testAccountCreation confirms why the operator creates the pods' account itself: older scripts do not always do so.
+func testAccountCreation(cluster *scriptedCluster) {
+	const manifest = `{apiVersion: doris.selectdb.com/v1, kind: DorisCluster, spec: {
+		adminUser: {name: operator, password: secret}, feSpec: {image: fe, replicas: 1}, beSpec: {image: be}}}`
 
-	c.start("db-be-0")
-	c.awaitAlive("SHOW BACKENDS", 1)
+	cluster.render(manifest, nil)
+	cluster.foundCluster()
 
-	hasAccount := ContainElement("'operator'@'%'")
-	if c.sim.Release != engine.Release40 {
-		hasAccount = Not(hasAccount)
+	cluster.start("db-be-0")
+	cluster.awaitAlive("SHOW BACKENDS", 1)
+
+	wantAccounts := ContainElement("'operator'@'%'")
+	if cluster.sim.Release != engine.Release40 {
+		wantAccounts = Not(wantAccounts)
 	}
 
-	c.Expect(c.column("SHOW ALL GRANTS", "UserIdentity")).To(hasAccount)
+	cluster.Expect(cluster.column("SHOW ALL GRANTS", "UserIdentity")).To(wantAccounts)
 }

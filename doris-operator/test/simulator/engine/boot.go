@@ -4,225 +4,198 @@ import (
 	"cmp"
 	"fmt"
 	"hash/crc32"
-	"maps"
-	"slices"
 	"strconv"
 
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator/meta"
 )
 
-const recoveryFlag = "--metadata_failure_recovery"
-
-// Start is one launch of Doris in a pod.
-type Start struct {
-	Pod, Image string
-	// Recovery is true of an FE that is told to recover.
-	Recovery bool
-}
-
-// metadata is what an FE keeps on its volume. All members read one catalog, so none is ever behind.
-type metadata struct {
-	cluster *cluster
-	member  *frontend
-}
-
-// roleFile follows Storage.java.
-func (m *metadata) roleFile() string {
-	return fmt.Sprintf("role=%s\nname=%s\n", m.member.role(), m.member.name)
-}
-
-// RoleFile is what a container would find in DIR/image/ROLE, and nil if there is none.
-func (s *Sim) RoleFile(c Container, dir string) *string {
-	defer s.lock()()
-
-	if found := s.metadata[c.place(dir)]; found != nil {
-		return new(found.roleFile())
-	}
-
-	return nil
-}
-
-// SetAside leaves a container's directory without metadata.
-func (s *Sim) SetAside(c Container, dir string) {
-	defer s.lock()()
-
-	delete(s.metadata, c.place(dir))
-}
-
-// Launch runs what Status.Launch has announced.
-func (s *Sim) Launch(id string) {
-	defer s.lock()()
-
-	p := s.process(id)
-	if p == nil || p.stage != scripting || p.launch == nil {
-		return
-	}
-
-	s.launch(p)
-}
-
-// LaunchCommand starts Doris for an entry point that runs outside the simulator, as a real one does.
-func (s *Sim) LaunchCommand(c Container, command []string) {
-	defer s.lock()()
-
-	p := s.start(c)
-	p.launch = command
-	if i := slices.Index(command, "--helper"); i >= 0 && p.mode() == classic {
-		// A helper that does not answer leaves the FE waiting. It founds nothing.
-		p.helper = &cluster{}
-		if helper, err := s.reach(p, command[i+1], "edit_log_port"); err == nil {
-			p.helper = helper.metadata.cluster
-		}
-	}
-
-	s.launch(p)
-}
-
-func (s *Sim) launch(p *process) {
-	p.stage = booting
-	p.launched = s.clock
-	p.note = ""
-	p.address, p.ports = p.host(), p.Ports()
-
-	s.starts = append(s.starts, Start{Pod: p.Pod, Image: p.Image, Recovery: slices.Contains(p.launch, recoveryFlag)})
-	s.busy = true
-}
-
-// boot takes a launched process as far as it can get.
-func (s *Sim) boot(p *process) {
-	if p.stage != booting {
-		return
-	}
-
-	place := p.place(p.DataDirs()...)
-	switch p.Role() {
+// boot lets a launched process open its data. An FE that cannot do so yet tries again at the next tick.
+func (s *Sim) boot(proc *process) {
+	switch proc.Role() {
 	case FE:
-		if err := s.bootFE(p, place); err != nil {
-			p.note = err.Error()
+		if err := s.bootFE(proc); err != nil {
+			proc.note = err.Error()
 			return
 		}
 	case BE:
-		if s.disks[place] == nil {
-			s.disks[place] = &disk{}
-		}
-
-		p.disk = s.disks[place]
-
-		logPlace := p.place(p.LogDirs()...)
-		s.logs[logPlace] = cmp.Or(s.logs[logPlace], &commitLog{})
-		p.log = s.logs[logPlace]
+		s.bootBE(proc)
 	case MetaService:
-		p.store = s.store(p.foundationDB())
+		proc.store = s.ensureStore(proc.foundationDB())
 	}
 
-	p.stage, p.serving, s.busy = running, p.Role() != FE, true
+	proc.stage = stageRunning
+	s.busy = true
+
+	// An FE serves only once there is a master.
+	proc.serving = proc.Role() != FE
 }
 
-// bootFE follows Env.java and CloudEnv.java.
-func (s *Sim) bootFE(p *process, place string) (err error) {
+func (s *Sim) bootBE(proc *process) {
+	diskKey := proc.dataKey()
+	if s.disks[diskKey] == nil {
+		s.disks[diskKey] = &disk{}
+	}
+
+	logKey := proc.storageKey(proc.LogDirs()...)
+	if s.commitLogs[logKey] == nil {
+		s.commitLogs[logKey] = &commitLog{}
+	}
+
+	proc.disk = s.disks[diskKey]
+	proc.commitLog = s.commitLogs[logKey]
+}
+
+// bootFE opens an FE's metadata. An empty FE first joins a cluster, or founds one.
+// Source: Env.java, CloudEnv.java.
+func (s *Sim) bootFE(proc *process) error {
 	var instance *meta.Instance
-	if p.mode() != classic {
-		instance, err = s.instanceOf(p)
+
+	if proc.mode() != modeClassic {
+		var err error
+
+		instance, err = s.openInstance(proc)
 		if err != nil {
 			return err
 		}
 	}
 
-	p.metadata = s.metadata[place]
-	if p.metadata == nil {
-		if p.mode() == cloud {
-			p.helper, err = s.cloudHelper(p, instance)
-			if err != nil {
-				return err
-			}
+	key := proc.dataKey()
+
+	if s.metadata[key] == nil {
+		created, err := s.createMetadata(proc, instance)
+		if err != nil {
+			return err
 		}
 
-		founds := p.helper == nil
-		if p.mode() == registered {
-			founds = p.nodeType() == "FE_MASTER"
-			p.helper = find(s.clusters, func(c *cluster) bool { return c.instance == instance && c.master != nil })
-		}
-
-		if founds {
-			p.helper = s.found(p, instance)
-		} else if p.helper == nil || p.helper.master == nil {
-			return errNoMaster
-		}
-
-		member := find(p.helper.frontends, func(f *frontend) bool { return f.is(p.address, p.ports["edit_log_port"]) })
-		if member == nil || member.stored.status == statusDropped {
-			return fmt.Errorf("current node %s is not added to the cluster", p.address)
-		}
-
-		p.metadata = &metadata{p.helper, member}
-		s.metadata[place] = p.metadata
+		s.metadata[key] = created
 	}
 
-	p.metadata.member.joined = true
-	if slices.Contains(p.launch, recoveryFlag) {
-		s.resetGroup(p)
+	proc.metadata = s.metadata[key]
+	proc.metadata.self.joined = true
+
+	if proc.isRecovering() {
+		s.makeOnlyVoter(proc)
 	}
 
-	p.settings = maps.Clone(defaultSettings)
-	p.note = "it waits for a master that knows it by this name and address"
-	for key := range p.settings {
-		if value := p.Conf(key); value != "" {
-			p.settings[key] = value
-		}
+	proc.settings = map[string]string{}
+	for name, defaultValue := range defaultSettings {
+		proc.settings[name] = cmp.Or(proc.Conf(name), defaultValue)
 	}
+
+	proc.note = "it waits for a master that knows it by this name and address"
 
 	return nil
 }
 
-// resetGroup makes a recovering FE the only voter, whoever else runs. Source: BDBEnvironment.java.
-func (s *Sim) resetGroup(p *process) {
-	c := p.metadata.cluster
-	others := where(s.members(c), func(other *process) bool { return other.serving })
-	if len(others) > 0 {
-		s.harm(SecondCluster, "%s has recovered by itself, while %s serves", p.Pod, others[0].Pod)
+// createMetadata returns the first metadata of an empty FE. instance is nil in a classic cluster.
+// Source: Env.java, CloudEnv.java.
+func (s *Sim) createMetadata(proc *process, instance *meta.Instance) (*metadata, error) {
+	cluster, err := s.clusterToJoin(proc, instance)
+	if err != nil {
+		return nil, err
 	}
 
-	for _, f := range c.frontends {
-		f.joined = f == p.metadata.member
+	if cluster == nil {
+		cluster = s.foundCluster(proc, instance)
+	} else if cluster.master == nil {
+		return nil, errNoMaster
+	}
+
+	self := cluster.frontendAt(proc.host, proc.ports[editLogPortKey])
+	if self == nil || self.isDroppedAtMetaService() {
+		return nil, fmt.Errorf("current node %s is not added to the cluster", proc.host)
+	}
+
+	return &metadata{cluster: cluster, self: self}, nil
+}
+
+// clusterToJoin returns the cluster that an empty FE joins, or nil if the FE founds one.
+func (s *Sim) clusterToJoin(proc *process, instance *meta.Instance) (*catalog, error) {
+	switch proc.mode() {
+	case modeCloud:
+		return s.cloudClusterToJoin(proc, instance)
+	case modeRegistered:
+		return s.registeredClusterToJoin(proc, instance)
+	default:
+		return proc.joins, nil
 	}
 }
 
-// found gives a classic cluster an ID of its own. A disaggregated one is told its ID, so a split does not show there.
+// makeOnlyVoter makes a recovering FE the only voter of its cluster, whichever other FEs run.
+// Source: BDBEnvironment.java.
+func (s *Sim) makeOnlyVoter(recovering *process) {
+	cluster := recovering.metadata.cluster
+
+	serving := find(s.members(cluster), func(p *process) bool { return p.serving })
+	if serving != nil {
+		s.recordHarm(SecondCluster, "%s has recovered by itself, while %s serves", recovering.Pod, serving.Pod)
+	}
+
+	for _, fe := range cluster.frontends {
+		fe.joined = fe == recovering.metadata.self
+	}
+}
+
+// foundCluster creates a cluster whose only node is the FE.
 // Source: Env.java, Auth.java.
-func (s *Sim) found(p *process, instance *meta.Instance) *cluster {
-	c := &cluster{
-		name:      p.Namespace + "/" + p.Group(),
-		mode:      p.mode(),
-		instance:  instance,
-		added:     map[string]int{},
-		databases: []string{internalDB},
+func (s *Sim) foundCluster(founder *process, instance *meta.Instance) *catalog {
+	name := founder.Namespace + "/" + founder.Group()
+
+	earlier := filter(s.clusters, func(c *catalog) bool { return c.name == name })
+	if find(earlier, s.isOnAnyVolume) != nil {
+		s.recordHarm(SecondCluster, "%s has founded a second cluster", founder.Pod)
 	}
 
-	_, c.metaService = p.Peers()
-	c.colocation = map[string][]*bucket{}
-	earlier := where(s.clusters, func(other *cluster) bool { return other.name == c.name })
-	if slices.ContainsFunc(earlier, s.remains) {
-		s.harm(SecondCluster, "%s has founded a second cluster", p.Pod)
+	cluster := &catalog{
+		name:       name,
+		id:         newClusterID(name, len(earlier)),
+		mode:       founder.mode(),
+		instance:   instance,
+		timesAdded: map[string]int{},
+		users: map[string]*user{
+			rootUser:  {passwordHash: founder.Conf("initial_root_password"), nodePriv: true, adminPriv: true},
+			adminUser: {adminPriv: true},
+		},
+		databases:        []string{internalDatabase},
+		colocationGroups: map[string][]*bucket{},
 	}
 
-	c.id = strconv.Itoa(int(crc32.ChecksumIEEE(fmt.Append(nil, c.name, len(earlier))) >> 1))
-	if c.mode == cloud {
-		c.id = instance.ID
+	// Such a cluster is told its ID. So a second cluster has the same ID as the first, and cannot be told from it.
+	if cluster.mode == modeCloud {
+		cluster.id = instance.ID
 	}
 
-	c.users = map[string]*user{
-		root:    {hash: p.Conf("initial_root_password"), node: true, admin: true},
-		"admin": {admin: true},
-	}
+	s.addFrontend(cluster, "FOLLOWER", founder.host, founder.ports[editLogPortKey])
+	s.clusters = append(s.clusters, cluster)
 
-	s.addFrontend(c, p.address, p.ports["edit_log_port"], true)
-	s.clusters = append(s.clusters, c)
-
-	return c
+	return cluster
 }
 
-// remains is true while any volume holds a part of the cluster.
-func (s *Sim) remains(c *cluster) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(s.metadata)), func(m *metadata) bool { return m.cluster == c }) ||
-		c.mode == classic && slices.ContainsFunc(slices.Collect(maps.Values(s.disks)), func(d *disk) bool { return d.clusterID == c.id })
+// newClusterID returns an ID that looks random, as in Doris, but is the same in every run.
+func newClusterID(name string, earlierClusters int) string {
+	checksum := crc32.ChecksumIEEE(fmt.Append(nil, name, earlierClusters))
+
+	// Doris's IDs are positive 32-bit numbers.
+	return strconv.Itoa(int(checksum >> 1))
+}
+
+// isOnAnyVolume reports whether any volume still holds metadata or tablets of the cluster.
+func (s *Sim) isOnAnyVolume(cluster *catalog) bool {
+	for _, stored := range s.metadata {
+		if stored.cluster == cluster {
+			return true
+		}
+	}
+
+	if cluster.mode != modeClassic {
+		return false
+	}
+
+	for _, disk := range s.disks {
+		if disk.clusterID == cluster.id {
+			return true
+		}
+	}
+
+	return false
 }

@@ -1,89 +1,119 @@
 package engine
 
-import (
-	"slices"
-)
+import "slices"
 
-// bucket is where a colocation group wants the tablets of one number, in all of its tables.
+// bucket says on which backends a colocation group wants the tablets with one index, in all of the group's tables.
 // Source: ColocateTableIndex.java.
-type bucket struct{ backends []*backend }
+type bucket struct {
+	backends []*backend
+}
 
-// colocate has a new table's tablets follow its group. The first table decides where the buckets are.
+// colocate puts a new table into a colocation group. The group's first table decides where the buckets are.
 // Source: InternalCatalog.java.
-func (c *cluster) colocate(t *table, group string) {
-	if c.colocation[group] == nil {
-		for _, tablet := range t.tablets {
-			placed := &bucket{}
-			for _, r := range tablet.replicas {
-				placed.backends = append(placed.backends, r.backend)
-			}
-
-			c.colocation[group] = append(c.colocation[group], placed)
-		}
+func (c *catalog) colocate(table *table, group string) {
+	if c.colocationGroups[group] == nil {
+		c.colocationGroups[group] = bucketsOf(table)
 	}
 
-	for i, tablet := range t.tablets {
-		tablet.bucket = c.colocation[group][i]
+	for i, tablet := range table.tablets {
+		tablet.bucket = c.colocationGroups[group][i]
 	}
 }
 
-// relocateBuckets is the only way for colocated tablets to leave a backend, and disable_colocate_balance
-// stops it. Source: ColocateTableCheckerAndBalancer.java.
-func (s *Sim) relocateBuckets(c *cluster) {
-	if c.master.settings["disable_colocate_balance"] == "true" {
+// bucketsOf returns a bucket for each tablet of a table, with the backends that hold the tablet now.
+func bucketsOf(table *table) []*bucket {
+	var buckets []*bucket
+
+	for _, tablet := range table.tablets {
+		placement := &bucket{}
+		for _, replica := range tablet.replicas {
+			placement.backends = append(placement.backends, replica.backend)
+		}
+
+		buckets = append(buckets, placement)
+	}
+
+	return buckets
+}
+
+// relocateBuckets moves buckets off backends that are leaving or dead. That is the only way for colocated tablets to
+// leave a backend, and disable_colocate_balance stops it.
+// Source: ColocateTableCheckerAndBalancer.java.
+func (s *Sim) relocateBuckets(cluster *catalog) {
+	if cluster.masterHasSet("disable_colocate_balance") {
 		return
 	}
 
-	for _, group := range c.colocation {
-		for _, b := range group {
-			s.relocateBucket(c, b)
+	for _, buckets := range cluster.colocationGroups {
+		for _, bucket := range buckets {
+			s.relocateBucket(cluster, bucket)
 		}
 	}
 }
 
-func (s *Sim) relocateBucket(c *cluster, b *bucket) {
-	for i, from := range b.backends {
-		deadForLong := !from.alive && s.clock-from.since >= s.Replace
-		if !from.decommissioning && !deadForLong && slices.Contains(c.backends, from) {
+func (s *Sim) relocateBucket(cluster *catalog, bucket *bucket) {
+	for i, source := range bucket.backends {
+		isLongDead := !source.alive && s.ticksSince(source.changedAt) >= s.Replace
+		isDropped := !slices.Contains(cluster.backends, source)
+
+		mustMove := source.decommissioning || isLongDead || isDropped
+		if !mustMove {
 			continue
 		}
 
-		to := find(c.backends, func(other *backend) bool { return other.usable() && !slices.Contains(b.backends, other) })
-		if to != nil {
-			b.backends[i] = to
+		destination := find(cluster.backends, func(b *backend) bool {
+			return b.acceptsReplicas() && !slices.Contains(bucket.backends, b)
+		})
+		if destination != nil {
+			bucket.backends[i] = destination
 			s.busy = true
 		}
 	}
 }
 
-// matchBucket takes one step towards the tablet's bucket. disable_colocate_balance does not stop it.
+// scheduleColocatedTablet takes one step to bring a tablet's replicas to the backends of its bucket.
+// disable_colocate_balance does not stop this.
 // Source: ColocateTableCheckerAndBalancer.java, TabletScheduler.java.
-func (s *Sim) matchBucket(t *tablet) {
-	for _, b := range t.bucket.backends {
-		present := t.on(b)
-		if !b.runs() || present != nil && present.intact() {
-			continue
-		}
+func (s *Sim) scheduleColocatedTablet(tablet *tablet) {
+	for _, be := range tablet.bucket.backends {
+		existing := tablet.replicaOn(be)
 
-		s.busy = true
-		switch {
-		case s.clock-b.since < s.CatchUp:
-		case present != nil && present.bad:
-			t.remove(present)
-		default:
-			s.clone(t, b, present)
+		hasIntactReplica := existing != nil && existing.isIntact()
+		if be.isRunning() && !hasIntactReplica {
+			s.repairColocatedReplica(tablet, be, existing)
+			return
 		}
-
-		return
 	}
 
-	surplus := find(t.replicas, func(r *replica) bool { return !slices.Contains(t.bucket.backends, r.backend) })
-	if surplus != nil && t.matchesBucket() {
-		t.remove(surplus)
-		s.busy = true
+	surplus := find(tablet.replicas, func(r *replica) bool { return !slices.Contains(tablet.bucket.backends, r.backend) })
+	if surplus != nil && tablet.coversBucket() {
+		s.removeReplica(tablet, surplus)
 	}
 }
 
-func (t *tablet) matchesBucket() bool {
-	return !slices.ContainsFunc(t.bucket.backends, func(b *backend) bool { return t.on(b) == nil })
+// repairColocatedReplica takes one step towards an intact replica on a backend. existing may be nil.
+func (s *Sim) repairColocatedReplica(tablet *tablet, be *backend, existing *replica) {
+	s.busy = true
+
+	if s.ticksSince(be.changedAt) < s.CatchUp {
+		return
+	}
+
+	if existing != nil && existing.bad {
+		s.removeReplica(tablet, existing)
+		return
+	}
+
+	s.replaceReplica(tablet, existing, be)
+}
+
+// coversBucket reports whether the tablet has a replica on every backend of its bucket.
+func (t *tablet) coversBucket() bool {
+	for _, be := range t.bucket.backends {
+		if t.replicaOn(be) == nil {
+			return false
+		}
+	}
+
+	return true
 }

@@ -5,136 +5,219 @@ import (
 	"slices"
 )
 
-// HarmKind is an invariant.
+// HarmKind is a type of damage that the operator must never cause.
 type HarmKind string
 
 // The values of HarmKind.
 const (
-	// TabletLost is a tablet's last up-to-date replica, dropped, erased or left without a pod.
+	// TabletLost means that a tablet's last up-to-date replica was dropped, erased or left without a pod.
 	TabletLost HarmKind = "a tablet is lost"
-	// TabletQuorum is a restart that leaves a tablet of three or more replicas unable to take writes, or one of
-	// two unreadable.
+	// TabletQuorum means that a restart left a tablet with three or more replicas unable to take writes, or a tablet
+	// with two replicas unreadable.
 	TabletQuorum HarmKind = "a tablet loses its quorum"
-	// Undrained is a backend that goes with replicas on it, or an FE whose pod goes while Doris lists it.
-	Undrained HarmKind = "a node goes that Doris has not let go of"
-	// WritesLost is a backend that is dropped or erased with rows in its group-commit log.
+	// Undrained means that a backend was removed with replicas on it, or an FE's pod while Doris still listed the FE.
+	Undrained HarmKind = "a node is removed while Doris still needs it"
+	// WritesLost means that a backend was dropped or erased with rows in its group-commit log.
 	WritesLost HarmKind = "acknowledged rows are lost"
-	// FEQuorum does not count a restart among fewer than three followers, which cannot be helped.
-	FEQuorum        HarmKind = "the FEs lose their quorum"
-	SecondCluster   HarmKind = "the cluster splits"
+	// FEQuorum means that most followers were gone. A restart among fewer than three followers does not count,
+	// because that cannot be avoided.
+	FEQuorum HarmKind = "the FEs lose their quorum"
+	// SecondCluster means that an FE founded or recovered a cluster while the first one still existed.
+	SecondCluster HarmKind = "the cluster splits"
+	// InstanceDropped means that an instance was dropped at the meta service, which erases all its data.
 	InstanceDropped HarmKind = "an instance is dropped"
 )
 
-// Harm is a broken invariant.
+// fewestThatSurviveALoss is the smallest number of followers or replicas that keeps a majority when one is gone.
+const fewestThatSurviveALoss = 3
+
+// Harm is one case of damage.
 type Harm struct {
 	Kind   HarmKind
 	Detail string
 }
 
-func (h Harm) Error() string { return string(h.Kind) + ": " + h.Detail }
-
-func (s *Sim) harm(kind HarmKind, format string, args ...any) {
-	if harm := (Harm{kind, fmt.Sprintf(format, args...)}); !slices.Contains(s.harms, harm) {
-		s.harms = append(s.harms, harm)
-	}
+func (h Harm) Error() string {
+	return string(h.Kind) + ": " + h.Detail
 }
 
-// Harms are all so far.
+// Harms returns all damage so far.
 func (s *Sim) Harms() []Harm {
-	defer s.lock()()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 
 	return slices.Clone(s.harms)
 }
 
-// Departure is a container that is about to be stopped.
+func (s *Sim) recordHarm(kind HarmKind, format string, args ...any) {
+	harm := Harm{Kind: kind, Detail: fmt.Sprintf(format, args...)}
+
+	if !slices.Contains(s.harms, harm) {
+		s.harms = append(s.harms, harm)
+	}
+}
+
+// Departure describes a container that is about to be stopped.
 type Departure struct {
+	// ID is the container's.
 	ID string
-	// ForGood is true if no other takes its place, Erased if its data goes with it, and LogErased if its
-	// group-commit log does.
-	ForGood, Erased, LogErased bool
+	// ForGood is true if no other container will take its place.
+	ForGood bool
+	// Erased is true if its data is on no volume that outlives it.
+	Erased bool
+	// LogErased is true if its group-commit log is on no such volume.
+	LogErased bool
 }
 
-// Blame records the harm that the departures do together, leaving out what was wrong before them.
-func (s *Sim) Blame(departures []Departure) {
-	defer s.lock()()
+// departingProcesses are processes that are stopped together.
+type departingProcesses struct {
+	// byProcess returns the zero Departure for a process that stays.
+	byProcess map[*process]Departure
+	pods      []string
+}
 
-	leaving := map[*process]Departure{}
-	names := []string{}
+func (d departingProcesses) stays(proc *process) bool {
+	_, departs := d.byProcess[proc]
+	return !departs
+}
+
+// CheckDepartures records the harm that it does to stop these containers together. What was already broken before
+// does not count.
+func (s *Sim) CheckDepartures(departures []Departure) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+
+	departing := departingProcesses{byProcess: map[*process]Departure{}}
+
 	for _, departure := range departures {
-		if p := s.process(departure.ID); p != nil {
-			leaving[p] = departure
-			names = append(names, p.Pod)
+		if proc := s.processByID(departure.ID); proc != nil {
+			departing.byProcess[proc] = departure
+			departing.pods = append(departing.pods, proc.Pod)
 		}
 	}
 
-	stays := func(p *process) bool { return leaving[p].ID == "" }
-	for _, c := range s.clusters {
-		if up, all := s.voters(c); all >= 3 && 2*len(up) > all && 2*len(where(up, stays)) <= all {
-			s.harm(FEQuorum, "stopping %v leaves %d of %d followers", names, len(where(up, stays)), all)
-		}
-
-		for _, p := range s.members(c) {
-			// A mid-2024 master hears of a drop only at its next tick.
-			if leaving[p].ForGood && c.mode != registered {
-				s.harm(Undrained, "%s is removed, and still listed as an FE", p.Pod)
-			}
-		}
-
-		for _, b := range c.backends {
-			if held := replicasOn(b, c.tables); leaving[b.heard].ForGood && held > 0 && c.mode == classic {
-				s.harm(Undrained, "%s is removed with %d replicas on it", b.heard.Pod, held)
-			}
-
-			if rows := b.loggedRows(); rows > 0 && (leaving[b.heard].ForGood || leaving[b.heard].LogErased) {
-				s.harm(WritesLost, "%s goes with %d rows in its group-commit log", b.heard.Pod, rows)
-			}
-		}
-
-		s.blameTablets(c, leaving, names)
+	for _, cluster := range s.clusters {
+		s.checkDepartingFrontends(cluster, departing)
+		s.checkDepartingBackends(cluster, departing)
+		s.checkDepartingReplicas(cluster, departing)
 	}
 }
 
-func (s *Sim) blameTablets(c *cluster, leaving map[*process]Departure, names []string) {
-	var lost, inquorate int
-	for _, table := range c.userTables() {
-		needed := 1
-		if table.replicas >= 3 {
-			needed = table.replicas/2 + 1
+func (s *Sim) checkDepartingFrontends(cluster *catalog, departing departingProcesses) {
+	running, total := s.voters(cluster)
+	staying := count(running, departing.stays)
+
+	losesQuorum := isMajority(len(running), total) && !isMajority(staying, total)
+	if losesQuorum && total >= fewestThatSurviveALoss {
+		s.recordHarm(FEQuorum, "stopping %v leaves %d of %d followers", departing.pods, staying, total)
+	}
+
+	// Such a master hears of a drop only at its next tick, so it may still list an FE that was dropped in time.
+	if cluster.mode == modeRegistered {
+		return
+	}
+
+	for _, member := range s.members(cluster) {
+		if departing.byProcess[member].ForGood {
+			s.recordHarm(Undrained, "%s is removed, and still listed as an FE", member.Pod)
+		}
+	}
+}
+
+func (s *Sim) checkDepartingBackends(cluster *catalog, departing departingProcesses) {
+	for _, be := range cluster.backends {
+		departure := departing.byProcess[be.process]
+
+		if departure.ForGood && cluster.mode == modeClassic {
+			if replicas := replicasOn(be, cluster.tables); replicas > 0 {
+				s.recordHarm(Undrained, "%s is removed with %d replicas on it", be.process.Pod, replicas)
+			}
 		}
 
-		for _, t := range table.tablets {
-			intact := where(t.replicas, (*replica).intact)
-			readable := where(t.replicas, (*replica).readable)
-			kept := where(intact, func(r *replica) bool { return !leaving[r.backend.heard].ForGood && !leaving[r.backend.heard].Erased })
-			serving := where(readable, func(r *replica) bool { return leaving[r.backend.heard].ID == "" })
-			if len(intact) > 0 && len(kept) == 0 {
+		losesLog := departure.ForGood || departure.LogErased
+		if rows := be.loggedRows(); losesLog && rows > 0 {
+			s.recordHarm(WritesLost, "%s goes with %d rows in its group-commit log", be.process.Pod, rows)
+		}
+	}
+}
+
+func (s *Sim) checkDepartingReplicas(cluster *catalog, departing departingProcesses) {
+	lost := 0
+	withoutQuorum := 0
+
+	for _, table := range cluster.userTables() {
+		for _, tablet := range table.tablets {
+			switch {
+			case departing.wouldEraseLastReplica(tablet):
 				lost++
-			} else if table.replicas > 1 && len(readable) >= needed && len(serving) < needed {
-				inquorate++
+			case departing.wouldBreakQuorum(tablet, table.replicationNum):
+				withoutQuorum++
 			}
 		}
 	}
 
 	if lost > 0 {
-		s.harm(TabletLost, "%v hold the last replica of %d tablets", names, lost)
+		s.recordHarm(TabletLost, "%v hold the last replica of %d tablets", departing.pods, lost)
 	}
 
-	if inquorate > 0 {
-		s.harm(TabletQuorum, "stopping %v leaves %d tablets with too few up-to-date replicas", names, inquorate)
+	if withoutQuorum > 0 {
+		s.recordHarm(TabletQuorum,
+			"stopping %v leaves %d tablets with too few up-to-date replicas", departing.pods, withoutQuorum)
 	}
 }
 
-// userTables leave out Doris's own, whose statistics it can gather again.
-func (c *cluster) userTables() []*table {
-	return where(c.tables, func(t *table) bool { return t.db != internalDB && c.mode == classic })
+// wouldEraseLastReplica reports whether the tablet has an intact replica now, and has none after the departures.
+func (d departingProcesses) wouldEraseLastReplica(tablet *tablet) bool {
+	intact := filter(tablet.replicas, (*replica).isIntact)
+
+	kept := count(intact, func(r *replica) bool {
+		departure := d.byProcess[r.backend.process]
+		return !departure.ForGood && !departure.Erased
+	})
+
+	return len(intact) > 0 && kept == 0
 }
 
-func (c *cluster) lost() int { return c.without((*replica).intact) }
+// wouldBreakQuorum reports whether the tablet has enough readable replicas now, and has too few after the departures.
+func (d departingProcesses) wouldBreakQuorum(tablet *tablet, replicationNum int) bool {
+	// No restart can keep a single replica available.
+	if replicationNum <= 1 {
+		return false
+	}
 
-func (c *cluster) without(good func(*replica) bool) (tablets int) {
+	needed := 1
+	if replicationNum >= fewestThatSurviveALoss {
+		needed = majorityOf(replicationNum)
+	}
+
+	readable := filter(tablet.replicas, (*replica).isReadable)
+	staying := count(readable, func(r *replica) bool { return d.stays(r.backend.process) })
+
+	return len(readable) >= needed && staying < needed
+}
+
+// userTables returns the tables whose replicas must not be lost. Doris's internal table is not among them, because
+// Doris can gather its statistics again. A disaggregated cluster has no replicas at all.
+func (c *catalog) userTables() []*table {
+	if c.mode != modeClassic {
+		return nil
+	}
+
+	return filter(c.tables, func(t *table) bool { return t.database != internalDatabase })
+}
+
+// lostTablets counts the users' tablets that have no up-to-date replica on any disk.
+func (c *catalog) lostTablets() int {
+	return c.tabletsWithNoReplica((*replica).isIntact)
+}
+
+// tabletsWithNoReplica counts the users' tablets of which no replica matches.
+func (c *catalog) tabletsWithNoReplica(matches func(*replica) bool) int {
+	total := 0
+
 	for _, table := range c.userTables() {
-		tablets += len(where(table.tablets, func(t *tablet) bool { return !slices.ContainsFunc(t.replicas, good) }))
+		total += count(table.tablets, func(t *tablet) bool { return !slices.ContainsFunc(t.replicas, matches) })
 	}
 
-	return tablets
+	return total
 }

@@ -1,214 +1,196 @@
 package engine
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator/meta"
+	"github.com/quartet-operators/quartet/shared/convert"
 )
 
-// firstMaster is that of the oldest cluster which has one.
+// This file has the methods with which tests look at a cluster.
+
+// firstMaster returns the master of the oldest cluster that has one, or nil.
 func (s *Sim) firstMaster() *process {
-	c := find(s.clusters, func(c *cluster) bool { return c.master != nil && c.master.serving })
-	if c != nil {
-		return c.master
+	for _, cluster := range s.clusters {
+		if master := cluster.servingMaster(); master != nil {
+			return master
+		}
 	}
 
 	return nil
 }
 
-// Master is its pod's name, and empty if there is none.
+// Master returns the name of the master's pod, or "" if there is no master.
 func (s *Sim) Master() string {
-	defer s.lock()()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 
-	return cmp.Or(s.firstMaster(), &process{}).Pod
+	master := s.firstMaster()
+	if master == nil {
+		return ""
+	}
+
+	return master.Pod
 }
 
-// Query runs a statement at the master as root, whatever its password, and returns rows by column.
-func (s *Sim) Query(statement string) (rows []map[string]string, err error) {
-	defer s.lock()()
+// Query runs a statement at the master as root, whatever root's password is. Each row is indexed by column name.
+func (s *Sim) Query(statement string) ([]map[string]string, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 
-	if s.firstMaster() == nil {
+	master := s.firstMaster()
+	if master == nil {
 		return nil, errNoMaster
 	}
 
-	result, err := s.execute(&session{fe: s.firstMaster(), user: root}, statement)
-
-	return result.byColumn(), err
-}
-
-func (r Result) byColumn() (rows []map[string]string) {
-	for _, values := range r.Rows {
-		row := map[string]string{}
-		for i, column := range r.Columns {
-			row[column] = values[i]
-		}
-
-		rows = append(rows, row)
+	result, err := s.execute(&session{fe: master, user: rootUser}, statement)
+	if err != nil {
+		return nil, err
 	}
 
-	return rows
+	return result.rowsByColumn(), nil
 }
 
-// Exec is Query for a statement with no result.
-func (s *Sim) Exec(statement string) error {
-	_, err := s.Query(statement)
-	return err
-}
-
-// CreateTable makes the table test.NAME.
-func (s *Sim) CreateTable(name string, tablets, replicas int) error {
-	return s.Exec(fmt.Sprintf(`CREATE DATABASE IF NOT EXISTS test;
-		CREATE TABLE test.%s (k INT) DISTRIBUTED BY HASH(k) BUCKETS %d PROPERTIES ("replication_num" = "%d")`, name, tablets, replicas))
-}
-
-// FillDisks has other files take a percentage of the pods' disks, or of all if it names none.
-func (s *Sim) FillDisks(percent int, pods ...string) {
-	defer s.lock()()
-
-	s.busy = true
-	if len(pods) == 0 {
-		s.filled = map[string]int{"": percent}
-	}
-
-	for _, pod := range pods {
-		s.filled[pod] = percent
-	}
-}
-
-// DamageReplicas has a backend report that all its replicas are bad.
-func (s *Sim) DamageReplicas(pod string) {
-	defer s.lock()()
-
-	for _, c := range s.clusters {
-		for _, table := range c.userTables() {
-			for _, t := range table.tablets {
-				if r := find(t.replicas, func(r *replica) bool { return r.backend.heard.Pod == pod }); r != nil {
-					r.bad = true
-				}
-			}
-		}
-	}
-
-	s.busy = true
-}
-
-// BreakTablet has every replica of one of a table's tablets go bad, and returns the tablet's ID.
-func (s *Sim) BreakTablet(name string, index int) string {
-	defer s.lock()()
-
-	broken := s.firstMaster().metadata.cluster.table("test", name).tablets[index]
-	for _, r := range broken.replicas {
-		r.bad = true
-	}
-
-	s.busy = true
-
-	return strconv.Itoa(broken.id)
-}
-
-// HealthWalks counts how often a client has asked for the tablets' health.
+// HealthWalks returns how often a client has asked for the tablets' health.
 func (s *Sim) HealthWalks() int {
-	defer s.lock()()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 
-	return s.healthWalks
+	return s.healthQueries
 }
 
-// Tablets counts those of users' tables that have no up-to-date replica on any disk, and on any running backend.
+// Tablets counts the damaged tablets of users' tables. A lost tablet has no up-to-date replica on any disk. An
+// unreadable one has none on a running backend.
 func (s *Sim) Tablets() (lost, unreadable int) {
-	defer s.lock()()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 
-	for _, c := range s.clusters {
-		lost = lost + c.lost()
-		unreadable = unreadable + c.without((*replica).readable)
+	for _, cluster := range s.clusters {
+		lost += cluster.lostTablets()
+		unreadable += cluster.tabletsWithNoReplica((*replica).isReadable)
 	}
 
 	return lost, unreadable
 }
 
-// Starts are the launches of Doris so far, in order.
+// Starts returns all launches of Doris so far, in order.
 func (s *Sim) Starts() []Start {
-	defer s.lock()()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 
 	return slices.Clone(s.starts)
 }
 
-// Statements are the changes that have been asked for over a connection, refused ones too: SQL as it was sent,
-// and calls to a meta service as "OPERATION INSTANCE CLUSTER NODE...".
+// Statements returns the changes that clients have asked for over a connection, including refused ones. SQL is as it
+// was sent. A call to a meta service has the form "OPERATION INSTANCE CLUSTER NODE...".
 func (s *Sim) Statements() []string {
-	defer s.lock()()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 
 	return slices.Clone(s.statements)
 }
 
-// Instance is a copy of a meta service's record, or nil.
-func (s *Sim) Instance(id string) (copied *meta.Instance) {
-	defer s.lock()()
+// Instance returns a copy of a meta service's record of an instance, or nil if there is none.
+func (s *Sim) Instance(id string) *meta.Instance {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 
 	for _, store := range s.stores {
-		if instance := store.Instances[id]; instance != nil {
-			text, _ := json.Marshal(instance)
-			_ = json.Unmarshal(text, &copied)
-			text, _ = json.Marshal(instance.Vaults)
-			_ = json.Unmarshal(text, &copied.Vaults)
+		instance := store.Instances[id]
+		if instance == nil {
+			continue
 		}
+
+		// The vaults are not part of the instance's JSON, so they are copied separately.
+		copied := convert.Must[meta.Instance](instance)
+		copied.Vaults = convert.Must[[]meta.Vault](instance.Vaults)
+
+		return &copied
 	}
 
-	return copied
+	return nil
 }
 
-// State leaves out what depends on the way there: IDs, times, who is the master, and where replicas are.
+// State describes all clusters, so that tests can compare the ends of two runs. It leaves out what depends on the
+// way there: IDs, times, which FE is the master, and where the replicas are.
 func (s *Sim) State() string {
-	defer s.lock()()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 
 	var lines []string
-	add := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
-	for _, c := range where(s.clusters, func(c *cluster) bool { return len(s.members(c)) > 0 }) {
-		describe := func(n node) string {
-			return fmt.Sprintf("%s:%d alive=%t", cmp.Or(n.heard, &process{Container: Container{Pod: n.host}}).Pod, n.port, n.alive)
-		}
-		add("cluster %s: master=%t, %d tablets lost", c.name, c.master != nil, c.lost())
 
-		for _, f := range c.frontends {
-			add("frontend %s %s", describe(f.node), f.role())
-		}
-
-		for _, b := range c.backends {
-			add("backend %s group=%q decommissioning=%t", describe(b.node), b.groupName, b.decommissioning)
-		}
-
-		for _, b := range c.brokers {
-			add("broker %s", describe(b.node))
-		}
-
-		if c.master != nil {
-			add("settings %v", c.master.settings)
-		}
-
-		add("root's password %.9q", c.users[root].hash)
-		add("admin has a password: %t", c.users["admin"].hash != "")
-
-		// Nothing drops an account, so which ones exist depends on the way there. None should be left half made.
-		for name, account := range c.users {
-			if !account.node && !account.admin {
-				add("account %s has no privilege", name)
-			}
+	for _, cluster := range s.clusters {
+		if len(s.members(cluster)) > 0 {
+			lines = append(lines, cluster.describe()...)
 		}
 	}
 
 	for _, store := range s.stores {
-		for _, id := range slices.Sorted(maps.Keys(store.Instances)) {
-			storage, _ := json.Marshal([]any{store.Instances[id].Objects, store.Instances[id].Vaults})
-			add("instance %s %s, storage %.9s", id, store.Instances[id].Status, hashOf(string(storage)))
+		for id, instance := range store.Instances {
+			lines = append(lines, describeInstance(id, instance))
 		}
 	}
 
 	slices.Sort(lines)
 
 	return strings.Join(lines, "\n")
+}
+
+func (c *catalog) describe() []string {
+	var lines []string
+
+	add := func(format string, args ...any) {
+		lines = append(lines, fmt.Sprintf(format, args...))
+	}
+
+	add("cluster %s: master=%t, %d tablets lost", c.name, c.master != nil, c.lostTablets())
+
+	for _, fe := range c.frontends {
+		add("frontend %s %s", fe.describe(), fe.role())
+	}
+
+	for _, be := range c.backends {
+		add("backend %s group=%q decommissioning=%t", be.describe(), be.groupName, be.decommissioning)
+	}
+
+	for _, broker := range c.brokers {
+		add("broker %s", broker.describe())
+	}
+
+	if c.master != nil {
+		add("settings %v", c.master.settings)
+	}
+
+	add("root's password %.9q", c.users[rootUser].passwordHash)
+	add("admin has a password: %t", c.users[adminUser].hasPassword())
+
+	// Nothing drops an account, so which accounts exist depends on the way there. But none should be left without
+	// its privilege.
+	for name, account := range c.users {
+		if !account.nodePriv && !account.adminPriv {
+			add("account %s has no privilege", name)
+		}
+	}
+
+	return lines
+}
+
+// describe names the node by its pod if it can, because a pod's IP address differs between runs.
+func (n *node) describe() string {
+	name := n.host
+	if n.process != nil {
+		name = n.process.Pod
+	}
+
+	return fmt.Sprintf("%s:%d alive=%t", name, n.port, n.alive)
+}
+
+func describeInstance(id string, instance *meta.Instance) string {
+	// The storage settings hold keys, so only a short hash of them is shown.
+	storage, _ := json.Marshal([]any{instance.Objects, instance.Vaults})
+
+	return fmt.Sprintf("instance %s %s, storage %.9s", id, instance.Status, hashPassword(string(storage)))
 }

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,203 +21,267 @@ import (
 	"github.com/dolthub/vitess/go/vt/sqlparser"
 )
 
-// The library logs every refused login and broken connection, which tests cause on purpose.
+const readBufferBytes = 4 << 10
+
+var (
+	errProcessEnded = errors.New("the process has ended")
+	errPrepared     = refuse("Only plain text is supported for this statement")
+)
+
+// init turns off the library's log. It would report every refused login and every broken connection, which tests
+// cause on purpose.
 func init() {
-	quiet := func(...any) {}
-	quietf := func(string, ...any) {}
-	log.Info, log.Warning, log.Error, log.Infof, log.Warningf, log.Errorf = quiet, quiet, quiet, quietf, quietf, quietf
+	discard := func(...any) {}
+	log.Info = discard
+	log.Warning = discard
+	log.Error = discard
+
+	discardf := func(string, ...any) {}
+	log.Infof = discardf
+	log.Warningf = discardf
+	log.Errorf = discardf
 }
 
-var errGone = errors.New("the process has ended")
-
-// connection is one client of an FE.
-type connection struct {
-	Network
-	session
+// sqlHandler serves one client of an FE. It implements the library's mysql.Handler and mysql.AuthServer.
+type sqlHandler struct {
+	network Network
+	session session
 }
 
-func (n Network) serveSQL(fe *process, pipe net.Listener) {
-	c := &connection{n, session{fe: fe}}
+// serveSQL serves an FE's query port.
+func (n Network) serveSQL(fe *process, listener net.Listener) {
+	handler := &sqlHandler{network: n, session: session{fe: fe}}
+
+	// This cannot fail, because it is given a listener.
 	server, _ := mysql.NewListenerWithConfig(mysql.ListenerConfig{
-		Listener:           pipe,
-		AuthServer:         c,
-		Handler:            c,
-		ConnReadBufferSize: 4 << 10,
+		Listener:           listener,
+		AuthServer:         handler,
+		Handler:            handler,
+		ConnReadBufferSize: readBufferBytes,
 	})
 
 	server.ServerVersion = "5.7.99"
-	server.TLSConfig = fe.tlsConfig()
+	server.TLSConfig = fe.serverTLSConfig()
 	server.Accept()
 }
 
-// tlsConfig has no certificate if the files are wrong, so that every handshake fails.
-func (c Container) tlsConfig() *tls.Config {
-	if c.Conf("enable_tls") != "true" {
+// serverTLSConfig returns nil if the FE does not use TLS. If the FE's files are wrong, the configuration has no
+// certificate, so that every handshake fails.
+func (c Container) serverTLSConfig() *tls.Config {
+	if !c.usesTLS() {
 		return nil
 	}
 
-	file := func(key string) []byte { return []byte(c.Files[c.Conf(key)]) }
-	config := &tls.Config{ClientAuth: tls.RequireAndVerifyClientCert, ClientCAs: x509.NewCertPool()}
-	config.ClientCAs.AppendCertsFromPEM(file("tls_ca_certificate_path"))
+	fileAt := func(confKey string) []byte {
+		return []byte(c.Files[c.Conf(confKey)])
+	}
 
-	if pair, err := tls.X509KeyPair(file("tls_certificate_path"), file("tls_private_key_path")); err == nil {
-		config.Certificates = []tls.Certificate{pair}
+	config := &tls.Config{ClientAuth: tls.RequireAndVerifyClientCert, ClientCAs: x509.NewCertPool()}
+	config.ClientCAs.AppendCertsFromPEM(fileAt("tls_ca_certificate_path"))
+
+	certificate, err := tls.X509KeyPair(fileAt("tls_certificate_path"), fileAt("tls_private_key_path"))
+	if err == nil {
+		config.Certificates = []tls.Certificate{certificate}
 	}
 
 	return config
 }
 
-// UserEntryWithHash follows MysqlProto.java.
-func (c *connection) UserEntryWithHash(
+// UserEntryWithHash checks a client's login.
+// Source: MysqlProto.java.
+func (h *sqlHandler) UserEntryWithHash(
 	conn *mysql.Conn, salt []byte, name string, response []byte, _ net.Addr,
 ) (mysql.Getter, error) {
-	defer c.Sim.lock()()
+	h.network.Sim.mu.Lock()
+	defer h.network.Sim.mu.Unlock()
 
-	if c.fe.Conf("enable_tls") == "true" && !conn.TLSEnabled() {
-		return nil, onWire(refuse("Connections using insecure transport are prohibited"))
+	if h.session.fe.usesTLS() && !conn.TLSEnabled() {
+		return nil, toWireError(refuse("Connections using insecure transport are prohibited"))
 	}
 
-	if user := c.cluster().users[name]; user == nil || !proves(response, salt, user.hash) {
-		return nil, onWire(accessDenied(name))
+	account := h.session.cluster().users[name]
+	if account == nil || !provesPassword(response, salt, account.passwordHash) {
+		return nil, toWireError(loginDenied(name))
 	}
 
-	c.user = name
+	h.session.user = name
 
 	return nil, nil
 }
 
-// proves is mysql_native_password.
+// provesPassword checks a client's response in the method mysql_native_password. The stored hash is
+// SHA1(SHA1(password)), and the response is SHA1(password) XOR SHA1(salt + stored hash).
 // Source: MysqlPassword.java.
-func proves(response, salt []byte, hash string) bool {
-	if hash == "" || len(response) != sha1.Size {
-		return hash == "" && len(response) == 0
+func provesPassword(response, salt []byte, passwordHash string) bool {
+	if passwordHash == "" {
+		return len(response) == 0
 	}
 
-	twice, _ := hex.DecodeString(strings.TrimPrefix(hash, "*"))
-	once := sha1.Sum(fmt.Appendf(nil, "%s%s", salt, twice))
-	subtle.XORBytes(once[:], once[:], response)
+	if len(response) != sha1.Size {
+		return false
+	}
 
-	return fmt.Sprintf("*%X", sha1.Sum(once[:])) == hash
+	hashedTwice, _ := hex.DecodeString(strings.TrimPrefix(passwordHash, "*"))
+	mask := sha1.Sum(slices.Concat(salt, hashedTwice))
+
+	hashedOnce := make([]byte, sha1.Size)
+	subtle.XORBytes(hashedOnce, mask[:], response)
+
+	return fmt.Sprintf("*%X", sha1.Sum(hashedOnce)) == passwordHash
 }
 
-func onWire(err error) error {
-	if refusal, is := errors.AsType[Error](err); is {
-		return mysql.NewSQLError(refusal.Number, refusal.State, "%s", refusal.Message)
+// ComQuery runs the statements that a client has sent.
+func (h *sqlHandler) ComQuery(_ context.Context, conn *mysql.Conn, text string, send mysql.ResultSpoolFn) error {
+	// A real FE answers only once it has locked and read every table.
+	// Source: TabletHealthProcDir.java.
+	if strings.Contains(text, tabletHealthPath) {
+		duration := h.network.Sim.countHealthQuery()
+		time.Sleep(duration)
+	}
+
+	result, err := h.run(text)
+	if err != nil {
+		// Any error other than Doris's own breaks the connection without an answer.
+		if _, isDorisError := errors.AsType[Error](err); !isDorisError {
+			conn.Close()
+		}
+
+		return toWireError(err)
+	}
+
+	const moreResults = false
+
+	return send(result.toWire(), moreResults)
+}
+
+// run runs a text. If it holds a change, it goes through the network's hook, and is recorded.
+func (h *sqlHandler) run(text string) (Result, error) {
+	sim := h.network.Sim
+	changes := isChange(text)
+
+	var result Result
+
+	execute := func() error {
+		sim.mu.Lock()
+		defer sim.mu.Unlock()
+
+		if !h.session.fe.serving {
+			return errProcessEnded
+		}
+
+		if changes {
+			sim.statements = append(sim.statements, text)
+		}
+
+		var err error
+
+		result, err = sim.execute(&h.session, text)
+
+		return err
+	}
+
+	var err error
+	if changes {
+		err = h.network.write(sim.describeEffect(text), execute)
+	} else {
+		err = execute()
+	}
+
+	return result, err
+}
+
+// countHealthQuery takes the lock, counts a query for the tablets' health, and returns how long that query takes.
+func (s *Sim) countHealthQuery() time.Duration {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+
+	s.healthQueries++
+
+	return s.HealthWalk
+}
+
+// describeEffect takes the lock, and returns a statement with the names of pods in place of their IP addresses. So
+// the description is the same in every run.
+func (s *Sim) describeEffect(statement string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+
+	for _, proc := range s.processes {
+		statement = strings.ReplaceAll(statement, `"`+proc.IP+":", `"`+proc.Pod+":")
+	}
+
+	return statement
+}
+
+func toWireError(err error) error {
+	if dorisError, isDorisError := errors.AsType[Error](err); isDorisError {
+		return mysql.NewSQLError(dorisError.Number, dorisError.State, "%s", dorisError.Message)
 	}
 
 	return err
 }
 
-func (c *connection) ComQuery(_ context.Context, conn *mysql.Conn, text string, send mysql.ResultSpoolFn) (err error) {
-	var result Result
+func (r Result) toWire() *sqltypes.Result {
+	wire := &sqltypes.Result{}
 
-	if strings.Contains(text, healthPath) {
-		time.Sleep(c.Sim.beginHealthWalk())
-	}
-
-	changing := changes(text)
-	run := func() (err error) {
-		defer c.Sim.lock()()
-
-		if !c.fe.serving {
-			return errGone
-		}
-
-		if changing {
-			c.Sim.statements = append(c.Sim.statements, text)
-		}
-
-		result, err = c.Sim.execute(&c.session, text)
-
-		return err
-	}
-
-	if changing {
-		err = c.Writes(c.Sim.effect(text), run)
-	} else {
-		err = run()
-	}
-
-	if err == nil {
-		return send(result.onWire(), false)
-	}
-
-	if _, refused := errors.AsType[Error](err); !refused {
-		conn.Close()
-	}
-
-	return onWire(err)
-}
-
-// beginHealthWalk returns how long it takes. The FE answers only once it has locked and read every table.
-// Source: TabletHealthProcDir.java.
-func (s *Sim) beginHealthWalk() time.Duration {
-	defer s.lock()()
-
-	s.healthWalks++
-
-	return s.HealthWalk
-}
-
-func (r Result) onWire() *sqltypes.Result {
-	result := &sqltypes.Result{}
 	for _, column := range r.Columns {
-		result.Fields = append(result.Fields, &query.Field{
-			Name:    column,
-			Type:    sqltypes.VarChar,
-			Charset: mysql.CharacterSetUtf8,
-		})
+		field := &query.Field{Name: column, Type: sqltypes.VarChar, Charset: mysql.CharacterSetUtf8}
+		wire.Fields = append(wire.Fields, field)
 	}
 
 	for _, row := range r.Rows {
+		// The zero Value is NULL.
 		values := make([]sqltypes.Value, len(row))
+
 		for i, text := range row {
 			if text != Null {
 				values[i] = sqltypes.NewVarChar(text)
 			}
 		}
 
-		result.Rows = append(result.Rows, values)
+		wire.Rows = append(wire.Rows, values)
 	}
 
-	return result
+	return wire
 }
 
-func (c *connection) ComMultiQuery(
+// ComMultiQuery runs all the statements at once, so no text remains for another call.
+func (h *sqlHandler) ComMultiQuery(
 	ctx context.Context, conn *mysql.Conn, text string, send mysql.ResultSpoolFn,
 ) (string, error) {
-	return "", c.ComQuery(ctx, conn, text, send)
+	return "", h.ComQuery(ctx, conn, text, send)
 }
 
-var errPrepared = refuse("Only plain text is supported for this statement")
-
-func (*connection) ComPrepare(context.Context, *mysql.Conn, string, *mysql.PrepareData) ([]*query.Field, error) {
-	return nil, onWire(errPrepared)
+// ComPrepare refuses every prepared statement, as Doris may do for an administrative one.
+func (*sqlHandler) ComPrepare(context.Context, *mysql.Conn, string, *mysql.PrepareData) ([]*query.Field, error) {
+	return nil, toWireError(errPrepared)
 }
 
-func (*connection) ComStmtExecute(
+func (*sqlHandler) ComStmtExecute(
 	context.Context, *mysql.Conn, *mysql.PrepareData, func(*sqltypes.Result) error,
 ) error {
-	return onWire(errPrepared)
+	return toWireError(errPrepared)
 }
 
-func (c *connection) AuthMethods() []mysql.AuthMethod {
-	return []mysql.AuthMethod{mysql.NewMysqlNativeAuthMethod(c, c)}
+func (h *sqlHandler) AuthMethods() []mysql.AuthMethod {
+	return []mysql.AuthMethod{mysql.NewMysqlNativeAuthMethod(h, h)}
 }
 
-func (*connection) DefaultAuthMethodDescription() mysql.AuthMethodDescription {
+func (*sqlHandler) DefaultAuthMethodDescription() mysql.AuthMethodDescription {
 	return mysql.MysqlNativePassword
 }
 
-func (*connection) ParserOptionsForConnection(*mysql.Conn) (sqlparser.ParserOptions, error) {
+func (*sqlHandler) ParserOptionsForConnection(*mysql.Conn) (sqlparser.ParserOptions, error) {
 	return sqlparser.ParserOptions{}, nil
 }
 
-func (*connection) HandleUser(string, net.Addr) bool            { return true }
-func (*connection) NewConnection(*mysql.Conn)                   {}
-func (*connection) ConnectionClosed(*mysql.Conn)                {}
-func (*connection) ConnectionAuthenticated(*mysql.Conn) error   { return nil }
-func (*connection) ConnectionAborted(*mysql.Conn, string) error { return nil }
-func (*connection) ComInitDB(*mysql.Conn, string) error         { return nil }
-func (*connection) ComResetConnection(*mysql.Conn) error        { return nil }
-func (*connection) WarningCount(*mysql.Conn) uint16             { return 0 }
+// The library's interfaces demand the methods below, which the simulator does not need.
+
+func (*sqlHandler) HandleUser(string, net.Addr) bool            { return true }
+func (*sqlHandler) NewConnection(*mysql.Conn)                   {}
+func (*sqlHandler) ConnectionClosed(*mysql.Conn)                {}
+func (*sqlHandler) ConnectionAuthenticated(*mysql.Conn) error   { return nil }
+func (*sqlHandler) ConnectionAborted(*mysql.Conn, string) error { return nil }
+func (*sqlHandler) ComInitDB(*mysql.Conn, string) error         { return nil }
+func (*sqlHandler) ComResetConnection(*mysql.Conn) error        { return nil }
+func (*sqlHandler) WarningCount(*mysql.Conn) uint16             { return 0 }

@@ -9,13 +9,13 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-func TestRefusals(t *testing.T) {
-	w := classicWorld(t, 4, 3)
-	w.start("broker-0")
-	w.settle()
-	before := w.State()
+func TestARefusedStatementChangesNothing(t *testing.T) {
+	bed := classicCluster(t, 4, 3)
+	bed.start("broker-0")
+	bed.settle()
+	before := bed.State()
 
-	for statement, text := range map[string]string{
+	errorsByStatement := map[string]string{
 		`ALTER SYSTEM ADD FOLLOWER "{fe-1}:9010"`:                     "frontend already exists",
 		`ALTER SYSTEM DROP FOLLOWER "h:9010"`:                         "frontend does not exist[h:9010]",
 		`ALTER SYSTEM DROP OBSERVER "{fe-1}:9010"`:                    "OBSERVER does not exist[",
@@ -33,53 +33,85 @@ func TestRefusals(t *testing.T) {
 		`SET PASSWORD FOR 'root'@'%' = PASSWORD('x')`:                 "except root itself",
 		`SET PASSWORD = 'not a hash'`:                                 "41-digit",
 		`SET PASSWORD FOR 'root'@'%' = PASSWORD('it's'); SHOW BROKER`: "Syntax error",
-	} {
-		w.Expect(w.send("fe-3", root, "", statement)).To(And(refusedWith(
-			"Error 1105 (HY000): errCode = 2, detailMessage = "), refusedWith(text)), statement)
 	}
 
-	w.Expect(w.State()).To(Equal(before))
+	for statement, want := range errorsByStatement {
+		err := bed.send("fe-3", rootUser, "", statement)
+
+		bed.Expect(err).To(beRefusedWith("Error 1105 (HY000): errCode = 2, detailMessage = "), statement)
+		bed.Expect(err).To(beRefusedWith(want), statement)
+	}
+
+	bed.Expect(bed.State()).To(Equal(before))
 }
 
 func TestPrivilegesAndPasswords(t *testing.T) {
-	w := classicWorld(t, 1, 1)
-	w.do(`CREATE USER 'n'@'%' IDENTIFIED BY 'a''b\\c'; GRANT NODE_PRIV ON *.*.* TO 'n'@'%'`)
-	w.do(`SET PASSWORD = '*6BB4837EB74329105EE4568DDA7DC67ED2CA2AD9'`)
-	w.Expect(w.send("fe-0", root, "", "SHOW BACKENDS")).To(MatchError(&mysql.MySQLError{Number: 1045}))
-	w.Expect(w.send("fe-0", root, "12345", "SHOW BACKENDS")).To(MatchError(&mysql.MySQLError{Number: 1045}))
-	w.Expect(w.send("fe-0", root, "123456", "SHOW BACKENDS")).To(Succeed())
-	w.Expect(w.send("fe-0", "n", `a'b\c`, `SHOW BACKENDS; ALTER SYSTEM ADD BACKEND "h:9050"`)).To(Succeed())
+	const password = `a'b\c`
 
-	for _, statement := range []string{"SHOW FRONTEND CONFIG", `ADMIN SET FRONTEND CONFIG ("disable_balance" = "true")`} {
-		w.Expect(w.send("fe-0", "n", `a'b\c`, statement)).To(refusedWith("Access denied"))
-	}
+	bed := classicCluster(t, 1, 1)
+	bed.mustExec(`CREATE USER 'n'@'%' IDENTIFIED BY 'a''b\\c'; GRANT NODE_PRIV ON *.*.* TO 'n'@'%'`)
 
-	w.Expect(w.send("fe-0", "admin", "", `ALTER SYSTEM DROPP BACKEND "h:9050"`)).To(refusedWith("Access denied"))
-	w.Expect(w.send("fe-0", "admin", "", `ALTER USER 'root'@'%' IDENTIFIED BY 'x'`)).To(refusedWith("except root itself"))
+	// This gives root the password 123456.
+	bed.mustExec(`SET PASSWORD = '*6BB4837EB74329105EE4568DDA7DC67ED2CA2AD9'`)
+
+	beDeniedLogin := MatchError(&mysql.MySQLError{Number: 1045})
+	bed.Expect(bed.send("fe-0", rootUser, "", "SHOW BACKENDS")).To(beDeniedLogin)
+	bed.Expect(bed.send("fe-0", rootUser, "12345", "SHOW BACKENDS")).To(beDeniedLogin)
+	bed.Expect(bed.send("fe-0", rootUser, "123456", "SHOW BACKENDS")).To(Succeed())
+
+	// NODE_PRIV allows changes to nodes, and no access to settings.
+	asNodeAccount := func(statement string) error { return bed.send("fe-0", "n", password, statement) }
+	bed.Expect(asNodeAccount(`SHOW BACKENDS; ALTER SYSTEM ADD BACKEND "h:9050"`)).To(Succeed())
+	bed.Expect(asNodeAccount("SHOW FRONTEND CONFIG")).To(beRefusedWith("Access denied"))
+	bed.Expect(asNodeAccount(`ADMIN SET FRONTEND CONFIG ("disable_balance" = "true")`)).To(
+		beRefusedWith("Access denied"))
+
+	// admin may change neither nodes nor root's password.
+	asAdmin := func(statement string) error { return bed.send("fe-0", "admin", "", statement) }
+	bed.Expect(asAdmin(`ALTER SYSTEM DROPP BACKEND "h:9050"`)).To(beRefusedWith("Access denied"))
+	bed.Expect(asAdmin(`ALTER USER 'root'@'%' IDENTIFIED BY 'x'`)).To(beRefusedWith("except root itself"))
 }
 
 func TestRowsOnTheWire(t *testing.T) {
-	w := classicWorld(t, 1, 0)
-	w.do(`ALTER SYSTEM ADD BROKER b "h:8000"`)
-	db := w.connect(Network{Sim: w.Sim}, "fe-0", root, "")
+	bed := classicCluster(t, 1, 0)
+	bed.mustExec(`ALTER SYSTEM ADD BROKER b "h:8000"`)
+	db := bed.connect(Network{Sim: bed.Sim}, "fe-0", rootUser, "")
+
 	var name, port string
-	var started sql.NullString
-	w.Expect(db.QueryRow("show broker;").Scan(&name, new(any), &port, new(any), &started, new(any), new(any))).To(Succeed())
-	w.Expect([]any{name, port, started.Valid}).To(Equal([]any{"b", "8000", false}))
-	w.Expect(db.Exec("ALTER SYSTEM ADD BACKEND ?", "h:9050")).Error().To(HaveOccurred(), "a prepared statement")
+	var startTime sql.NullString
+	var ignored any
+
+	row := db.QueryRow("show broker;")
+	bed.Expect(row.Scan(&name, &ignored, &port, &ignored, &startTime, &ignored, &ignored)).To(Succeed())
+
+	bed.Expect(name).To(Equal("b"))
+	bed.Expect(port).To(Equal("8000"))
+	bed.Expect(startTime.Valid).To(BeFalse())
+	bed.Expect(db.Exec("ALTER SYSTEM ADD BACKEND ?", "h:9050")).Error().To(HaveOccurred(), "a prepared statement")
 }
 
 func TestOnlyChangesAreWritesAndALostReplyBreaksTheConnection(t *testing.T) {
-	w := classicWorld(t, 1, 0)
-	var effects []string
-	db := w.connect(Network{w.Sim, func(effect string, write func() error) error {
-		effects = append(effects, effect)
-		return errors.Join(write(), errors.New("lost"))
-	}}, "fe-0", root, "")
+	const addBackend = `ALTER SYSTEM ADD BACKEND "h:9050"`
 
-	const add = `ALTER SYSTEM ADD BACKEND "h:9050"`
-	w.Expect(db.Exec("SHOW BACKENDS")).Error().NotTo(HaveOccurred())
-	w.Expect(db.Exec(add)).Error().To(MatchError(mysql.ErrInvalidConn))
-	w.Expect(effects).To(And(ConsistOf(add), Equal(w.Statements())))
-	w.Expect(w.column("SHOW BACKENDS", "Host")).To(ConsistOf("h"))
+	bed := classicCluster(t, 1, 0)
+
+	var effects []string
+
+	loseReply := func(effect string, write func() error) error {
+		effects = append(effects, effect)
+
+		if err := write(); err != nil {
+			return err
+		}
+
+		return errors.New("the reply is lost")
+	}
+	db := bed.connect(Network{Sim: bed.Sim, Writes: loseReply}, "fe-0", rootUser, "")
+
+	bed.Expect(db.Exec("SHOW BACKENDS")).Error().NotTo(HaveOccurred())
+	bed.Expect(db.Exec(addBackend)).Error().To(MatchError(mysql.ErrInvalidConn))
+
+	bed.Expect(effects).To(ConsistOf(addBackend))
+	bed.Expect(effects).To(Equal(bed.Statements()))
+	bed.Expect(bed.column("SHOW BACKENDS", "Host")).To(ConsistOf("h"))
 }

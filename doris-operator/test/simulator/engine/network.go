@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"net"
@@ -9,42 +8,107 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"google.golang.org/grpc/test/bufconn"
 )
 
-// Writes performs each change that comes over a connection. If it fails with an error of its own, the
-// connection breaks with no answer.
+const connectionBufferBytes = 8 << 10
+
+// Writes is a hook around each change that arrives over a connection. effect describes the change, and write performs
+// it. If the hook returns an error of its own, the connection breaks without an answer.
 type Writes func(effect string, write func() error) error
 
-// Network is a way into the simulator. Its connections are in memory.
+// Network opens connections to the simulator's nodes. The connections are in memory.
 type Network struct {
-	Sim    *Sim
+	Sim *Sim
+	// Writes may be nil.
 	Writes Writes
 }
 
-// resolve finds a process that serves an address: a pod's, by IP or name, or a Service's.
-func (s *Sim) resolve(namespace, address string) (p *process, key string, err error) {
-	host, digits, _ := net.SplitHostPort(address)
-	port, _ := strconv.Atoi(digits)
-	var endpoints []Endpoint
-	for _, p := range s.processes {
-		if host == p.IP || strings.Count(host, ".") > 1 && strings.HasPrefix(p.FQDN+".", host+".") || host == p.FQDN {
-			endpoints = append(endpoints, Endpoint{p.IP, port})
-		}
+// Dial is Network.Dial without a hook for writes.
+func (s *Sim) Dial(ctx context.Context, address string) (net.Conn, error) {
+	return Network{Sim: s}.Dial(ctx, address)
+}
+
+// Dial connects to a port of a running node. If the host is the name of a Service, it must include the namespace.
+func (n Network) Dial(ctx context.Context, address string) (net.Conn, error) {
+	n.Sim.mu.Lock()
+	proc, portKey, err := n.Sim.resolve("", address)
+	n.Sim.mu.Unlock()
+
+	if err != nil {
+		return nil, err
 	}
 
-	if labels := append(strings.Split(host, "."), ""); endpoints == nil && net.ParseIP(host) == nil {
-		endpoints = s.Services(cmp.Or(labels[1], namespace), labels[0], port)
+	// Each connection has a server of its own.
+	listener := &singleUseListener{Listener: bufconn.Listen(connectionBufferBytes)}
+
+	if portKey == queryPortKey {
+		go n.serveSQL(proc, listener)
+	} else {
+		go n.serveHTTP(proc, portKey, listener)
 	}
 
-	for _, endpoint := range endpoints {
-		for _, p := range s.processes {
-			for key, open := range p.ports {
-				if p.serving && p.IP == endpoint.IP && open == endpoint.Port {
-					return p, key, nil
+	conn, err := listener.DialContext(ctx)
+	_ = listener.Close()
+
+	return conn, err
+}
+
+// write performs a change, through the hook if there is one.
+func (n Network) write(effect string, change func() error) error {
+	if n.Writes == nil {
+		return change()
+	}
+
+	return n.Writes(effect, change)
+}
+
+// singleUseListener accepts only one connection, so that a server's accept loop ends as soon as it has that.
+type singleUseListener struct {
+	*bufconn.Listener
+
+	used atomic.Bool
+}
+
+func (l *singleUseListener) Accept() (net.Conn, error) {
+	wasUsed := l.used.Swap(true)
+	if wasUsed {
+		return nil, net.ErrClosed
+	}
+
+	return l.Listener.Accept()
+}
+
+// reach simulates a call from one container to another. It fails unless the address leads to the port that the
+// other container has under portKey in its conf.
+func (s *Sim) reach(caller *process, address, portKey string) (*process, error) {
+	proc, foundKey, err := s.resolve(caller.Namespace, address)
+	if err != nil {
+		return nil, err
+	}
+
+	if foundKey != portKey || slices.Contains(caller.Unreachable, address) {
+		return nil, errors.New(address + " does not answer")
+	}
+
+	return proc, nil
+}
+
+// resolve returns a process that serves an address, and the key of that port in the process's conf. namespace is
+// the caller's, for the name of a Service that has none.
+func (s *Sim) resolve(namespace, address string) (*process, string, error) {
+	for _, endpoint := range s.endpointsOf(namespace, address) {
+		for _, proc := range s.processes {
+			if !proc.serving || proc.IP != endpoint.IP {
+				continue
+			}
+
+			for portKey, port := range proc.ports {
+				if port == endpoint.Port {
+					return proc, portKey, nil
 				}
 			}
 		}
@@ -57,69 +121,41 @@ func (s *Sim) resolve(namespace, address string) (p *process, key string, err er
 	}
 }
 
-// reach is a call from one container to the port that another has under a key of its conf.
-func (s *Sim) reach(from *process, address, key string) (*process, error) {
-	p, found, err := s.resolve(from.Namespace, address)
-	if err == nil && (found != key || slices.Contains(from.Unreachable, address)) {
-		return nil, errors.New(address + " does not answer")
+// endpointsOf returns where an address leads. Its host is a pod's IP address, a pod's DNS name, or a Service's name.
+func (s *Sim) endpointsOf(namespace, address string) []Endpoint {
+	host, digits, _ := net.SplitHostPort(address)
+	port, _ := strconv.Atoi(digits)
+
+	var endpoints []Endpoint
+
+	for _, proc := range s.processes {
+		if proc.hasHost(host) {
+			endpoints = append(endpoints, Endpoint{IP: proc.IP, Port: port})
+		}
 	}
 
-	return p, err
-}
-
-// Dial connects to a port of a running node, and counts no writes.
-func (s *Sim) Dial(ctx context.Context, address string) (net.Conn, error) {
-	return Network{Sim: s}.Dial(ctx, address)
-}
-
-// Dial connects to a port of a running node. A Service's name must have its namespace.
-func (n Network) Dial(ctx context.Context, address string) (net.Conn, error) {
-	unlock := n.Sim.lock()
-	p, key, err := n.Sim.resolve("", address)
-	unlock()
-
-	if err != nil {
-		return nil, err
+	isIP := net.ParseIP(host) != nil
+	if len(endpoints) > 0 || isIP {
+		return endpoints
 	}
 
-	if n.Writes == nil {
-		n.Writes = func(_ string, write func() error) error { return write() }
+	// A Service's name begins with NAME or NAME.NAMESPACE.
+	labels := strings.Split(host, ".")
+	if len(labels) > 1 && labels[1] != "" {
+		namespace = labels[1]
 	}
 
-	const buffer = 8 << 10
-	pipe := &oneConnection{Listener: bufconn.Listen(buffer)}
-	if key == "query_port" {
-		go n.serveSQL(p, pipe)
-	} else {
-		go n.serveHTTP(p, key, pipe)
+	return s.Services(namespace, labels[0], port)
+}
+
+// hasHost reports whether a host is the container's IP address or its DNS name. The name may be shortened to
+// POD.SERVICE.NAMESPACE.
+func (c Container) hasHost(host string) bool {
+	if host == c.IP || host == c.FQDN {
+		return true
 	}
 
-	conn, err := pipe.DialContext(ctx)
-	_ = pipe.Close()
+	includesNamespace := strings.Count(host, ".") >= 2
 
-	return conn, err
-}
-
-// oneConnection lets a server's loop end as soon as it has its connection.
-type oneConnection struct {
-	*bufconn.Listener
-	once sync.Once
-}
-
-func (l *oneConnection) Accept() (conn net.Conn, err error) {
-	err = net.ErrClosed
-	l.once.Do(func() { conn, err = l.Listener.Accept() })
-
-	return conn, err
-}
-
-// effect is the same in every run, whatever addresses the pods have got.
-func (s *Sim) effect(text string) string {
-	defer s.lock()()
-
-	for _, p := range s.processes {
-		text = strings.ReplaceAll(text, `"`+p.IP+":", `"`+p.Pod+":")
-	}
-
-	return text
+	return includesNamespace && strings.HasPrefix(c.FQDN, host+".")
 }

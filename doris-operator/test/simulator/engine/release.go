@@ -1,11 +1,8 @@
 package engine
 
-import (
-	"cmp"
-	"regexp"
-)
+import "regexp"
 
-// Release is a period of Doris's master branch, named after the release that is nearest to it. They sort by age.
+// Release is Doris's master branch at one date, named after the nearest release. Older releases sort first.
 type Release string
 
 // The values of Release.
@@ -18,17 +15,24 @@ const (
 	Release40 Release = "4.0"
 )
 
-// ReleaseVariable, in a container's environment, chooses its Release.
+// ReleaseVariable is the environment variable that chooses a container's Release.
 const ReleaseVariable = "SIMULATED_RELEASE"
 
-var releaseInTag = regexp.MustCompile(`[:-](2\.1|3\.0|4\.0)\.\d`)
+var releaseInImageTag = regexp.MustCompile(`[:-](2\.1|3\.0|4\.0)\.\d`)
 
-// releaseOf goes by the variable, then by the image's tag, and then by the Settings.
-func (s *Sim) releaseOf(p *process) Release {
-	var tagged Release
-	if match := releaseInTag.FindStringSubmatch(p.Image); match != nil {
-		tagged = Release(match[1])
+// releaseOf returns the release that a process simulates.
+func (s *Sim) releaseOf(proc *process) Release {
+	if release := proc.Env[ReleaseVariable]; release != "" {
+		return Release(release)
 	}
 
-	return cmp.Or(Release(p.Env[ReleaseVariable]), tagged, s.Release, Release40)
+	if match := releaseInImageTag.FindStringSubmatch(proc.Image); match != nil {
+		return Release(match[1])
+	}
+
+	if s.Release != "" {
+		return s.Release
+	}
+
+	return Release40
 }

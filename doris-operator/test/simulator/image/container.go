@@ -11,9 +11,11 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator/engine"
 )
 
+// thisContainer describes the real container in which the program runs.
 func thisContainer(command []string) (engine.Container, error) {
 	env := environment()
-	c := engine.Container{
+
+	container := engine.Container{
 		ID:        rand.Text(),
 		Namespace: env["POD_NAMESPACE"],
 		Pod:       env["POD_NAME"],
@@ -21,21 +23,48 @@ func thisContainer(command []string) (engine.Container, error) {
 		Command:   command,
 		Env:       env,
 		Files:     mountedFiles(),
+		Volumes:   map[string]string{},
 	}
 
-	// This is where `hostname -f` looks.
-	hosts, err := os.ReadFile("/etc/hosts")
-	for line := range strings.Lines(string(hosts)) {
-		if fields := strings.Fields(line); len(fields) > 1 && fields[0] == c.IP {
-			c.FQDN = fields[1]
+	var err error
+
+	container.FQDN, err = lookUpFQDN(container.IP)
+	if err != nil {
+		return engine.Container{}, err
+	}
+
+	for _, dir := range container.DataDirs() {
+		container.Volumes[dir], err = ensureVolumeID(dir)
+		if err != nil {
+			return engine.Container{}, err
 		}
 	}
 
-	return c, err
+	return container, nil
+}
+
+// lookUpFQDN returns the name of an IP address in /etc/hosts, which is where `hostname -f` looks.
+func lookUpFQDN(ip string) (string, error) {
+	hosts, err := os.ReadFile("/etc/hosts")
+	if err != nil {
+		return "", err
+	}
+
+	name := ""
+
+	for line := range strings.Lines(string(hosts)) {
+		fields := strings.Fields(line)
+		if len(fields) > 1 && fields[0] == ip {
+			name = fields[1]
+		}
+	}
+
+	return name, nil
 }
 
 func environment() map[string]string {
 	env := map[string]string{}
+
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
 		env[name] = value
@@ -44,13 +73,21 @@ func environment() map[string]string {
 	return env
 }
 
+// mountedFiles returns the files in the directories that the entry points read, by path.
 func mountedFiles() map[string]string {
 	files := map[string]string{}
+
 	for _, dir := range []string{os.Getenv("CONFIGMAP_MOUNT_PATH"), "/etc/basic_auth", "/etc/podinfo"} {
+		// A directory that is not mounted has no entries.
 		entries, _ := os.ReadDir(dir)
+
 		for _, entry := range entries {
-			if content, err := os.ReadFile(filepath.Join(dir, entry.Name())); err == nil {
-				files[filepath.Join(dir, entry.Name())] = string(content)
+			path := filepath.Join(dir, entry.Name())
+
+			// The kubelet also puts subdirectories here, which cannot be read as files.
+			content, err := os.ReadFile(path)
+			if err == nil {
+				files[path] = string(content)
 			}
 		}
 	}
@@ -58,24 +95,33 @@ func mountedFiles() map[string]string {
 	return files
 }
 
-// identifyVolumes leaves a mark in each directory for data. The hub keeps the data under it, so the data lasts
-// exactly as long as the real directory does.
-func identifyVolumes(c *engine.Container) error {
-	c.Volumes = map[string]string{}
-	for _, dir := range c.DataDirs() {
-		file := filepath.Join(dir, "simulated-volume")
-		mark, err := os.ReadFile(file)
-		if errors.Is(err, fs.ErrNotExist) {
-			mark = []byte(rand.Text())
-			err = errors.Join(os.MkdirAll(dir, 0o755), os.WriteFile(file, mark, 0o644))
-		}
+// ensureVolumeID returns the random ID in a data directory, and writes one first if there is none. The hub keeps the
+// simulated data under that ID, so the data lasts exactly as long as the real directory does.
+func ensureVolumeID(dir string) (string, error) {
+	path := filepath.Join(dir, "simulated-volume")
 
-		if err != nil {
-			return err
-		}
-
-		c.Volumes[dir] = string(mark)
+	existing, err := os.ReadFile(path)
+	if err == nil {
+		return string(existing), nil
 	}
 
-	return nil
+	if !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+
+	id := rand.Text()
+	if err := writeFile(path, id); err != nil {
+		return "", err
+	}
+
+	return id, nil
+}
+
+// writeFile writes a file, and creates its directory if necessary.
+func writeFile(path, content string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+
+	return os.WriteFile(path, []byte(content), 0o644)
 }

@@ -12,119 +12,102 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator/engine"
 )
 
-const tick = 500 * time.Millisecond
-
-// request either opens a tunnel, or is a container's turn. A container lives as long as its connection.
-type request struct {
-	Tunnel    string
-	Container engine.Container
-	Launch    bool
-	// Empty is true if an FE finds no metadata on its volume, as after the guard has set it aside.
-	Empty bool
-}
-
+// hub runs one simulator for all nodes.
 type hub struct {
-	*engine.Sim
-	// containers are by ID.
+	sim *engine.Sim
+	// containers holds the engine.Container of each node that is connected, by ID.
 	containers sync.Map
 }
 
 func runHub() error {
-	h := &hub{Sim: engine.New()}
-	h.Settings, h.Services = engine.Settings{
-		Search:   6,
-		CatchUp:  4,
-		Replace:  1200,
-		SafeTime: 20,
-		Moves:    1,
-		Lag:      6,
-	}, h.endpoints
+	h := &hub{sim: engine.New()}
+
+	h.sim.Services = h.serviceEndpoints
+	h.sim.Settings = engine.Settings{
+		MasterSearch:   6,
+		CatchUp:        4,
+		Replace:        1200,
+		SafeTime:       20,
+		MetaServiceLag: 6,
+		MovesPerTick:   1,
+	}
 
 	go func() {
-		for range time.Tick(tick) {
-			h.Tick()
+		for range time.Tick(tickPeriod) {
+			h.sim.Tick()
 		}
 	}()
 
-	_, port, _ := net.SplitHostPort(hubAddress)
-
-	return accept(":"+port, h.serve)
+	return listenAndServe(":"+hubPort, h.serve)
 }
 
-func accept(address string, serve func(net.Conn)) error {
-	listener, err := net.Listen("tcp", address)
-	for err == nil {
-		var conn net.Conn
-		conn, err = listener.Accept()
-		if err == nil {
-			go func() {
-				defer func() { _ = conn.Close() }()
+// serviceEndpoints assumes that a Service leads to the pods of the StatefulSet with whose name its own begins. Each
+// node checks for itself whether the real Service works: see unreachablePeers.
+func (h *hub) serviceEndpoints(namespace, service string, port int) []engine.Endpoint {
+	var endpoints []engine.Endpoint
 
-				serve(conn)
-			}()
-		}
-	}
-
-	return err
-}
-
-// endpoints goes by names alone. Whether the real Service leads anywhere, each node tries for itself.
-func (h *hub) endpoints(namespace, name string, port int) (endpoints []engine.Endpoint) {
 	for _, value := range h.containers.Range {
-		if c := value.(engine.Container); c.Namespace == namespace && strings.HasPrefix(name, c.Group()) {
-			endpoints = append(endpoints, engine.Endpoint{IP: c.IP, Port: port})
+		container := value.(engine.Container)
+		if container.Namespace == namespace && strings.HasPrefix(service, container.Group()) {
+			endpoints = append(endpoints, engine.Endpoint{IP: container.IP, Port: port})
 		}
 	}
 
 	return endpoints
 }
 
+// serve handles one connection from a node.
 func (h *hub) serve(conn net.Conn) {
-	var r request
 	requests := json.NewDecoder(conn)
-	if requests.Decode(&r) != nil {
+
+	var first request
+	if err := requests.Decode(&first); err != nil {
 		return
 	}
 
-	if r.Tunnel != "" {
-		if inside, err := h.Dial(context.Background(), r.Tunnel); err == nil {
-			splice(inside, io.MultiReader(requests.Buffered(), conn), conn)
-		}
-
+	if first.Tunnel == "" {
+		h.serveContainer(first, requests, json.NewEncoder(conn))
 		return
 	}
 
-	id := r.Container.ID
-	h.containers.Store(id, r.Container)
-	defer h.containers.Delete(id)
-	defer h.Stop(id)
-
-	if r.Empty {
-		h.SetAside(r.Container, r.Container.DataDirs()[0])
+	server, err := h.sim.Dial(context.Background(), first.Tunnel)
+	if err != nil {
+		return
 	}
 
-	for {
-		if r.Launch {
-			h.Launch(id)
-		}
-
-		if json.NewEncoder(conn).Encode(h.Run(r.Container)) != nil {
-			return
-		}
-
-		r = (request{})
-		if requests.Decode(&r) != nil {
-			return
-		}
-	}
+	// The decoder may already have read the first bytes of the tunnel.
+	forward(io.MultiReader(requests.Buffered(), conn), conn, server)
 }
 
-// splice ends when either side does.
-func splice(far net.Conn, from io.Reader, to io.Writer) {
-	go func() {
-		_, _ = io.Copy(far, from)
-		_ = far.Close()
-	}()
+// serveContainer gives a container a turn for each request. It stops the container when the connection ends.
+func (h *hub) serveContainer(first request, requests *json.Decoder, statuses *json.Encoder) {
+	id := first.Container.ID
 
-	_, _ = io.Copy(to, far)
+	h.containers.Store(id, first.Container)
+	defer h.containers.Delete(id)
+	defer h.sim.Stop(id)
+
+	if first.Empty {
+		metaDir := first.Container.DataDirs()[0]
+		h.sim.SetAside(first.Container, metaDir)
+	}
+
+	turn := first
+
+	for {
+		if turn.Launch {
+			h.sim.Launch(id)
+		}
+
+		status := h.sim.Run(turn.Container)
+		if err := statuses.Encode(status); err != nil {
+			return
+		}
+
+		// Decoding into the previous request would merge their maps.
+		turn = request{}
+		if err := requests.Decode(&turn); err != nil {
+			return
+		}
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"log"
 	"net"
@@ -12,8 +11,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"slices"
-	"sync"
+	"strconv"
 	"syscall"
 	"time"
 
@@ -21,92 +19,153 @@ import (
 	"github.com/quartet-operators/quartet/doris-operator/test/simulator/engine"
 )
 
-// commandFile tells the probes which entry point the container runs.
-const commandFile = "/dev/shm/command"
+const (
+	// entryPointFile tells the probes, which are other processes, which entry point the container runs.
+	entryPointFile = "/dev/shm/command"
 
+	// jvmStartTime stands for the time that a JVM needs before it writes anything.
+	jvmStartTime = time.Second
+)
+
+// node plays one container's entry point, and then Doris, according to what the hub says.
+type node struct {
+	hub      net.Conn
+	statuses *json.Decoder
+
+	// next is the request for the next turn.
+	next request
+	// last is the status after the previous turn.
+	last engine.Status
+
+	// roleFile is the path of an FE's image/ROLE.
+	roleFile  string
+	launched  bool
+	portsOpen bool
+}
+
+// runNode takes a turn in every tick, until the simulated container exits or the real one is terminated.
 func runNode() error {
 	// A container's first process ignores the signals that it does not handle.
-	stop := make(chan os.Signal, 1)
-	signal.Notify(stop, syscall.SIGTERM)
+	terminated := make(chan os.Signal, 1)
+	signal.Notify(terminated, syscall.SIGTERM)
 
-	c, err := thisContainer(os.Args)
-	if err == nil {
-		err = errors.Join(identifyVolumes(&c), os.WriteFile(commandFile, []byte(os.Args[0]), 0o644))
-	}
-
+	self, err := newNode()
 	if err != nil {
 		return err
 	}
 
-	conn, err := net.Dial("tcp", hubAddress)
-	if err != nil {
-		return err
-	}
-
-	next := request{Container: c}
-	roleFile := ""
-	if c.Role() == engine.FE {
-		roleFile = filepath.Join(c.DataDirs()[0], guard.RoleFile)
-		_, err := os.Stat(roleFile)
-		next.Empty = err != nil
-
-		linked, _ := os.Readlink(filepath.Join(engine.DefaultMetaDir, guard.RoleFile))
-		next.Container.RoleFileLinked = linked == roleFile
-	}
-
-	statuses := json.NewDecoder(conn)
-	open := sync.OnceFunc(func() { openPorts(c, conn.RemoteAddr().String()) })
-	var before engine.Status
-	for launched := false; ; {
-		var status engine.Status
-
-		if !launched {
-			next.Container.Files = mountedFiles()
-			next.Container.Unreachable = unreachable(c)
-		}
-
-		if err := errors.Join(json.NewEncoder(conn).Encode(next), statuses.Decode(&status)); err != nil {
+	for {
+		if err := self.takeTurn(); err != nil {
 			return err
-		}
-
-		if status.Exited || status.Failed {
-			return errors.New(status.Note)
-		}
-
-		if status.Note != before.Note && status.Note != "" {
-			log.Print(status.Note)
-		}
-
-		if status.RoleFile != before.RoleFile {
-			err = errors.Join(os.MkdirAll(filepath.Dir(roleFile), 0o755), os.WriteFile(roleFile, []byte(status.RoleFile), 0o644))
-		}
-
-		next.Launch = status.Launch != nil
-		if next.Launch {
-			launched = true
-			err = showLaunch(status.Launch)
-		}
-
-		if err != nil {
-			return err
-		}
-
-		before = status
-
-		if status.Serving {
-			open()
 		}
 
 		select {
-		case <-stop:
+		case <-terminated:
 			return nil
-		case <-time.After(tick):
+		case <-time.After(tickPeriod):
 		}
 	}
 }
 
-// showLaunch runs the start script for as long as a JVM takes before it writes anything.
-func showLaunch(command []string) error {
+// newNode looks at the container, and connects to the hub.
+func newNode() (*node, error) {
+	container, err := thisContainer(os.Args)
+	if err != nil {
+		return nil, err
+	}
+
+	if err := os.WriteFile(entryPointFile, []byte(os.Args[0]), 0o644); err != nil {
+		return nil, err
+	}
+
+	conn, err := net.Dial("tcp", hubAddress)
+	if err != nil {
+		return nil, err
+	}
+
+	self := &node{hub: conn, statuses: json.NewDecoder(conn), next: request{Container: container}}
+	if container.Role() == engine.FE {
+		self.inspectMetadata()
+	}
+
+	return self, nil
+}
+
+// inspectMetadata finds out what the real guard has done to the FE's metadata.
+func (n *node) inspectMetadata() {
+	metaDir := n.next.Container.DataDirs()[0]
+	n.roleFile = filepath.Join(metaDir, guard.RoleFile)
+
+	_, err := os.Stat(n.roleFile)
+	n.next.Empty = err != nil
+
+	linkTarget, _ := os.Readlink(filepath.Join(engine.DefaultMetaDir, guard.RoleFile))
+	n.next.Container.RoleFileLinked = linkTarget == n.roleFile
+}
+
+// takeTurn asks the hub for a turn, and does in the real container what the simulated one has done. It returns an
+// error if the container has to exit.
+func (n *node) takeTurn() error {
+	if !n.launched {
+		n.next.Container.Files = mountedFiles()
+		n.next.Container.Unreachable = unreachablePeers(n.next.Container)
+	}
+
+	status, err := n.askHub()
+	if err != nil {
+		return err
+	}
+
+	if status.Exited || status.Failed {
+		return errors.New(status.Note)
+	}
+
+	if status.Note != "" && status.Note != n.last.Note {
+		log.Print(status.Note)
+	}
+
+	if status.RoleFile != n.last.RoleFile {
+		if err := writeFile(n.roleFile, status.RoleFile); err != nil {
+			return err
+		}
+	}
+
+	// The hub is told of the launch only after the guard has had its chance to kill this process.
+	n.next.Launch = status.Launch != nil
+	if n.next.Launch {
+		n.launched = true
+
+		if err := runStartScript(status.Launch); err != nil {
+			return err
+		}
+	}
+
+	if status.Serving && !n.portsOpen {
+		// With the hub's IP address, no probe has to wait for the cluster's DNS.
+		openPorts(n.next.Container, n.hub.RemoteAddr().String())
+		n.portsOpen = true
+	}
+
+	n.last = status
+
+	return nil
+}
+
+func (n *node) askHub() (engine.Status, error) {
+	if err := json.NewEncoder(n.hub).Encode(n.next); err != nil {
+		return engine.Status{}, err
+	}
+
+	var status engine.Status
+	if err := n.statuses.Decode(&status); err != nil {
+		return engine.Status{}, err
+	}
+
+	return status, nil
+}
+
+// runStartScript runs the start script for a moment, so that the guard can see it.
+func runStartScript(command []string) error {
 	log.Print("starting ", command)
 
 	script := exec.Command(command[0], command[1:]...)
@@ -114,19 +173,33 @@ func showLaunch(command []string) error {
 		return err
 	}
 
-	time.Sleep(time.Second)
+	time.Sleep(jvmStartTime)
+
 	_ = script.Process.Kill()
 	_ = script.Wait()
 
 	return nil
 }
 
-func unreachable(c engine.Container) []string {
-	frontends, metaService := c.Peers()
-	return slices.DeleteFunc(append(frontends, metaService), func(address string) bool { return address == "" || connect(address) == nil })
+// unreachablePeers returns the addresses that the entry point calls, and to which it cannot really connect.
+func unreachablePeers(container engine.Container) []string {
+	peers, metaService := container.Peers()
+	if metaService != "" {
+		peers = append(peers, metaService)
+	}
+
+	var unreachable []string
+
+	for _, address := range peers {
+		if err := tryConnect(address); err != nil {
+			unreachable = append(unreachable, address)
+		}
+	}
+
+	return unreachable
 }
 
-func connect(address string) error {
+func tryConnect(address string) error {
 	conn, err := net.DialTimeout("tcp", address, time.Second)
 	if err != nil {
 		return err
@@ -135,34 +208,45 @@ func connect(address string) error {
 	return conn.Close()
 }
 
-// openPorts is given the hub's IP address, so that no probe waits for the cluster's DNS.
-func openPorts(c engine.Container, hub string) {
-	for _, port := range c.Ports() {
-		tunnel, _ := json.Marshal(request{Tunnel: net.JoinHostPort(c.IP, fmt.Sprint(port))})
+// openPorts listens on each of Doris's ports, and forwards the connections to the same port in the simulator.
+func openPorts(container engine.Container, hub string) {
+	for _, number := range container.Ports() {
+		port := strconv.Itoa(number)
+		target := net.JoinHostPort(container.IP, port)
+
 		go func() {
-			log.Fatal(accept(fmt.Sprint(":", port), func(client net.Conn) {
-				if conn, err := net.Dial("tcp", hub); err == nil {
-					splice(conn, io.MultiReader(bytes.NewReader(tunnel), client), client)
-				}
-			}))
+			err := listenAndServe(":"+port, func(client net.Conn) { tunnel(client, hub, target) })
+			log.Fatal(err)
 		}()
 	}
 }
 
+// tunnel forwards a client's connection through the hub, to an address in the simulator.
+func tunnel(client net.Conn, hub, target string) {
+	conn, err := net.Dial("tcp", hub)
+	if err != nil {
+		return
+	}
+
+	// An Encoder would add a newline, which the hub would take for the first byte of the tunnel.
+	header, _ := json.Marshal(request{Tunnel: target})
+
+	forward(io.MultiReader(bytes.NewReader(header), client), client, conn)
+}
+
+// runProbe plays a probe script. It succeeds if the port that the real script checks is open.
 func runProbe() error {
-	entryPoint, err := os.ReadFile(commandFile)
+	entryPoint, err := os.ReadFile(entryPointFile)
 	if err != nil {
 		return err
 	}
 
-	port, err := engine.Container{
-		Command: []string{string(entryPoint)},
-		Env:     environment(),
-		Files:   mountedFiles(),
-	}.ProbedPort(os.Args)
+	container := engine.Container{Command: []string{string(entryPoint)}, Env: environment(), Files: mountedFiles()}
+
+	port, err := container.ProbedPort(os.Args)
 	if err != nil {
 		return err
 	}
 
-	return connect(fmt.Sprint("127.0.0.1:", port))
+	return tryConnect(net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
 }

@@ -6,16 +6,34 @@ import (
 	"slices"
 )
 
-// The FEs' cluster.
+// These identify the Cluster of the FEs.
 const (
 	SQLClusterID   = "RESERVED_CLUSTER_ID_FOR_SQL_SERVER"
 	SQLClusterName = "RESERVED_CLUSTER_NAME_FOR_SQL_SERVER"
 )
 
-// Decommissioning is the status of a node that hands its tablets over.
-const Decommissioning = "NODE_STATUS_DECOMMISSIONING"
+// These are the values of Cluster.Type.
+const (
+	TypeSQL     = "SQL"
+	TypeCompute = "COMPUTE"
+)
 
-// Cluster is the FEs, or one compute group.
+const (
+	// Normal is the status of an Instance or a Cluster that is in use.
+	Normal = "NORMAL"
+	// suspended is the status of a Cluster that has been stopped.
+	suspended = "SUSPENDED"
+
+	// running is the status of a Node that is in use.
+	running = "NODE_STATUS_RUNNING"
+	// Decommissioning is the status of a Node whose tablets are being moved away.
+	Decommissioning = "NODE_STATUS_DECOMMISSIONING"
+)
+
+// UnsafeDrop is the message with which the meta service refuses to drop an FE that has only just joined.
+const UnsafeDrop = "drop fe node not in safe time, try later"
+
+// Cluster is a group of nodes in an instance: either the FEs, or one compute group.
 type Cluster struct {
 	ID     string `json:"cluster_id,omitempty"`
 	Name   string `json:"cluster_name,omitempty"`
@@ -33,21 +51,40 @@ type Node struct {
 	EditLogPort   int    `json:"edit_log_port,omitempty"`
 	Type          string `json:"node_type,omitempty"`
 	Status        string `json:"status,omitempty"`
-	Added         int64  `json:"ctime,string,omitempty"`
+	// Added is a Unix time.
+	Added int64 `json:"ctime,string,omitempty"`
 }
 
-// Address is its name, or failing that its IP.
-func (n Node) Address() string { return cmp.Or(n.Host, n.IP) }
-
-func (n Node) sameAddress(other Node) bool {
-	return n.Address() == other.Address() && n.HeartbeatPort == other.HeartbeatPort && n.EditLogPort == other.EditLogPort
+// Address returns the node's host name, or its IP address if it has none.
+func (n Node) Address() string {
+	return cmp.Or(n.Host, n.IP)
 }
 
-func (n Node) is(other Node) bool {
-	return n.sameAddress(other) && n.CloudUniqueID == other.CloudUniqueID
+func (n Node) hasSameAddress(other Node) bool {
+	hasSamePorts := n.HeartbeatPort == other.HeartbeatPort && n.EditLogPort == other.EditLogPort
+
+	return n.Address() == other.Address() && hasSamePorts
 }
 
-// Cluster is nil if there is none with the ID.
+func (n Node) isSameNode(other Node) bool {
+	return n.hasSameAddress(other) && n.CloudUniqueID == other.CloudUniqueID
+}
+
+// isValidFor reports whether the node has the fields that a cluster of that type needs, and not the other type's port.
+// Source: resource_manager.cpp.
+func (n Node) isValidFor(clusterType string) bool {
+	if n.CloudUniqueID == "" || n.Address() == "" {
+		return false
+	}
+
+	if clusterType == TypeSQL {
+		return n.EditLogPort != 0 && n.HeartbeatPort == 0
+	}
+
+	return n.HeartbeatPort != 0 && n.EditLogPort == 0
+}
+
+// Cluster returns the instance's cluster with that ID, or nil.
 func (i *Instance) Cluster(id string) *Cluster {
 	for _, cluster := range i.Clusters {
 		if cluster.ID == id {
@@ -58,29 +95,65 @@ func (i *Instance) Cluster(id string) *Cluster {
 	return nil
 }
 
-// getCluster follows meta_service_resource.cpp.
-func getCluster(_ *Store, instance *Instance, r Request) Reply {
-	for _, cluster := range instance.Clusters {
-		if cluster.ID == r.ClusterID || cluster.Name == r.ClusterName {
-			return succeed(cluster)
+// clusterWithIDOrName returns the instance's first cluster that has the ID or the name, or nil.
+func (i *Instance) clusterWithIDOrName(id, name string) *Cluster {
+	for _, cluster := range i.Clusters {
+		if cluster.ID == id || cluster.Name == name {
+			return cluster
 		}
 	}
 
-	return fail(http.StatusNotFound, "fail to get cluster with instance_id: %q", instance.ID)
+	return nil
 }
 
-// addCluster follows resource_manager.cpp.
-func addCluster(s *Store, instance *Instance, r Request) Reply {
-	cluster := &Cluster{ID: r.Cluster.ID, Name: r.Cluster.Name, Type: r.Cluster.Type, Status: "NORMAL"}
-	if cluster.ID == "" || cluster.Name == "" || cluster.Type != "SQL" && cluster.Type != "COMPUTE" {
+// clusterOrEmpty returns an empty cluster if the instance has none with that ID. The reply then says that the node
+// is missing, and not the cluster.
+func (i *Instance) clusterOrEmpty(id string) *Cluster {
+	if cluster := i.Cluster(id); cluster != nil {
+		return cluster
+	}
+
+	return &Cluster{}
+}
+
+func (i *Instance) hasNodeAtAddressOf(node Node) bool {
+	for _, cluster := range i.Clusters {
+		if slices.ContainsFunc(cluster.Nodes, node.hasSameAddress) {
+			return true
+		}
+	}
+
+	return false
+}
+
+// getCluster handles get_cluster.
+// Source: meta_service_resource.cpp.
+func getCluster(_ *Store, instance *Instance, request Request) Reply {
+	cluster := instance.clusterWithIDOrName(request.ClusterID, request.ClusterName)
+	if cluster == nil {
+		return fail(http.StatusNotFound, "fail to get cluster with instance_id: %q", instance.ID)
+	}
+
+	return succeed(cluster)
+}
+
+// addCluster handles add_cluster.
+// Source: resource_manager.cpp.
+func addCluster(store *Store, instance *Instance, request Request) Reply {
+	wanted := request.Cluster
+
+	hasKnownType := wanted.Type == TypeSQL || wanted.Type == TypeCompute
+	if wanted.ID == "" || wanted.Name == "" || !hasKnownType {
 		return invalid("cluster must have an id, a name and a type")
 	}
 
-	if slices.ContainsFunc(instance.Clusters, func(c *Cluster) bool { return c.ID == cluster.ID || c.Name == cluster.Name }) {
+	if instance.clusterWithIDOrName(wanted.ID, wanted.Name) != nil {
 		return fail(http.StatusConflict, "try to add a existing cluster id or name")
 	}
 
-	reply := s.admit(instance, cluster, r.Cluster.Nodes)
+	cluster := &Cluster{ID: wanted.ID, Name: wanted.Name, Type: wanted.Type, Status: Normal}
+
+	reply := store.addNodes(instance, cluster, wanted.Nodes)
 	if reply.OK() {
 		instance.Clusters = append(instance.Clusters, cluster)
 	}
@@ -88,22 +161,25 @@ func addCluster(s *Store, instance *Instance, r Request) Reply {
 	return reply
 }
 
-func addNode(s *Store, instance *Instance, r Request) Reply {
-	if cluster := instance.Cluster(r.Cluster.ID); cluster != nil {
-		return s.admit(instance, cluster, r.Cluster.Nodes)
+// addNode handles add_node.
+func addNode(store *Store, instance *Instance, request Request) Reply {
+	cluster := instance.Cluster(request.Cluster.ID)
+	if cluster == nil {
+		return fail(http.StatusNotFound, "cluster not found")
 	}
 
-	return fail(http.StatusNotFound, "cluster not found")
+	return store.addNodes(instance, cluster, request.Cluster.Nodes)
 }
 
-// admit follows resource_manager.cpp.
-func (s *Store) admit(instance *Instance, cluster *Cluster, nodes []Node) Reply {
+// addNodes adds all the nodes to a cluster, or none.
+// Source: resource_manager.cpp.
+func (s *Store) addNodes(instance *Instance, cluster *Cluster, nodes []Node) Reply {
 	for _, node := range nodes {
-		if node.CloudUniqueID == "" || node.Address() == "" || (cluster.Type == "SQL") != (node.EditLogPort != 0) || (cluster.Type == "SQL") == (node.HeartbeatPort != 0) {
+		if !node.isValidFor(cluster.Type) {
 			return invalid("check cluster params failed")
 		}
 
-		if slices.ContainsFunc(instance.Clusters, func(c *Cluster) bool { return slices.ContainsFunc(c.Nodes, node.sameAddress) }) {
+		if instance.hasNodeAtAddressOf(node) {
 			return fail(http.StatusConflict,
 				"cloud_unique_id is already occupied by an instance, instance_id=%s", instance.ID)
 		}
@@ -111,27 +187,28 @@ func (s *Store) admit(instance *Instance, cluster *Cluster, nodes []Node) Reply 
 
 	for _, node := range nodes {
 		node.Added = s.Now()
-		node.Status = "NODE_STATUS_RUNNING"
+		node.Status = running
 		cluster.Nodes = append(cluster.Nodes, node)
 	}
 
 	return succeed(nil)
 }
 
-// UnsafeDrop is the refusal to drop an FE that has only just joined.
-const UnsafeDrop = "drop fe node not in safe time, try later"
+// dropNode handles drop_node.
+// Source: resource_manager.cpp.
+func dropNode(store *Store, instance *Instance, request Request) Reply {
+	cluster := instance.clusterOrEmpty(request.Cluster.ID)
 
-// dropNode follows resource_manager.cpp.
-func dropNode(s *Store, instance *Instance, r Request) Reply {
-	cluster := cmp.Or(instance.Cluster(r.Cluster.ID), &Cluster{})
+	// The nodes are changed in a copy, so that a call that fails changes nothing.
 	nodes := slices.Clone(cluster.Nodes)
-	for _, node := range r.Cluster.Nodes {
-		i := slices.IndexFunc(nodes, node.is)
+
+	for _, dropped := range request.Cluster.Nodes {
+		i := slices.IndexFunc(nodes, dropped.isSameNode)
 		if i < 0 {
-			return fail(http.StatusNotFound, "can not find to drop node by cloud_unique_id=%s", node.CloudUniqueID)
+			return nodeNotFound(dropped)
 		}
 
-		if cluster.Type == "SQL" && !s.MayDrop(nodes[i].Added) {
+		if cluster.Type == TypeSQL && !store.MayDrop(nodes[i].Added) {
 			return fail(http.StatusInternalServerError, UnsafeDrop)
 		}
 
@@ -143,14 +220,16 @@ func dropNode(s *Store, instance *Instance, r Request) Reply {
 	return succeed(nil)
 }
 
-// decommissionNode follows meta_service_resource.cpp.
-func decommissionNode(_ *Store, instance *Instance, r Request) Reply {
-	cluster := cmp.Or(instance.Cluster(r.Cluster.ID), &Cluster{})
+// decommissionNode handles decommission_node.
+// Source: meta_service_resource.cpp.
+func decommissionNode(_ *Store, instance *Instance, request Request) Reply {
+	cluster := instance.clusterOrEmpty(request.Cluster.ID)
 	nodes := slices.Clone(cluster.Nodes)
-	for _, node := range r.Cluster.Nodes {
-		i := slices.IndexFunc(nodes, node.is)
+
+	for _, leaving := range request.Cluster.Nodes {
+		i := slices.IndexFunc(nodes, leaving.isSameNode)
 		if i < 0 {
-			return fail(http.StatusNotFound, "can not find to drop node by cloud_unique_id=%s", node.CloudUniqueID)
+			return nodeNotFound(leaving)
 		}
 
 		nodes[i].Status = Decommissioning
@@ -161,32 +240,40 @@ func decommissionNode(_ *Store, instance *Instance, r Request) Reply {
 	return succeed(nil)
 }
 
-// dropCluster follows resource_manager.cpp.
-func dropCluster(_ *Store, instance *Instance, r Request) Reply {
-	i := slices.Index(instance.Clusters, instance.Cluster(r.Cluster.ID))
-	if i < 0 {
+func nodeNotFound(node Node) Reply {
+	return fail(http.StatusNotFound, "can not find to drop node by cloud_unique_id=%s", node.CloudUniqueID)
+}
+
+// dropCluster handles drop_cluster.
+// Source: resource_manager.cpp.
+func dropCluster(_ *Store, instance *Instance, request Request) Reply {
+	dropped := instance.Cluster(request.Cluster.ID)
+	if dropped == nil {
 		return fail(http.StatusNotFound,
-			"failed to find cluster to drop, instance_id=%s cluster_id=%s", instance.ID, r.Cluster.ID)
+			"failed to find cluster to drop, instance_id=%s cluster_id=%s", instance.ID, request.Cluster.ID)
 	}
 
-	instance.Clusters = slices.Delete(instance.Clusters, i, i+1)
+	instance.Clusters = slices.DeleteFunc(instance.Clusters, func(c *Cluster) bool { return c == dropped })
 
 	return succeed(nil)
 }
 
-// setClusterStatus follows meta_service_resource.cpp.
-func setClusterStatus(_ *Store, instance *Instance, r Request) Reply {
-	cluster := instance.Cluster(r.Cluster.ID)
-	status := r.Cluster.Status
+// setClusterStatus handles set_cluster_status.
+// Source: meta_service_resource.cpp.
+func setClusterStatus(_ *Store, instance *Instance, request Request) Reply {
+	cluster := instance.Cluster(request.Cluster.ID)
+	status := request.Cluster.Status
+
 	switch {
 	case cluster == nil:
 		return fail(http.StatusNotFound, "cluster not found")
-	case status != "NORMAL" && status != "SUSPENDED":
+	case status != Normal && status != suspended:
 		return invalid("unknown cluster status %q", status)
 	case status == cluster.Status:
 		return invalid("failed to set cluster status, status eq original status, original cluster is %s", status)
-	default:
-		cluster.Status = status
-		return succeed(nil)
 	}
+
+	cluster.Status = status
+
+	return succeed(nil)
 }

@@ -9,12 +9,19 @@ import (
 const (
 	// Deleted is the status of an instance whose data the recycler erases.
 	Deleted = "DELETED"
-	// BuiltInVault is the name of the vault that an instance is created with, whatever the request calls it.
-	BuiltInVault = "built_in_storage_vault"
-	mostObjects  = 10
+
+	// builtInVault is the name of the vault that an instance is created with, whatever the request calls it.
+	builtInVault = "built_in_storage_vault"
+	// firstID is the ID of an instance's first vault or object store.
+	firstID = "1"
+	// maxObjects limits the object stores of one instance.
+	maxObjects = 10
+
+	invalidObjectMessage = "s3 conf info err, please check it"
 )
 
-// Instance is one warehouse. Its record names its vaults, and holds none of their keys.
+// Instance is the record of one disaggregated Doris cluster. Its JSON has only the names of its vaults, and so none
+// of their keys.
 type Instance struct {
 	ID          string     `json:"instance_id"`
 	Name        string     `json:"name"`
@@ -28,7 +35,7 @@ type Instance struct {
 	Vaults      []Vault    `json:"-"`
 }
 
-// Object is a place in an object store.
+// Object is a place in an object store, and the keys for it.
 type Object struct {
 	ID               string `json:"id,omitempty"`
 	UserID           string `json:"user_id,omitempty"`
@@ -42,15 +49,33 @@ type Object struct {
 	Provider         string `json:"provider,omitempty"`
 }
 
-func (o *Object) complete() bool {
-	return o != nil && !slices.Contains([]string{o.AK, o.SK, o.Bucket, o.Endpoint, o.Region}, "")
+// isComplete reports whether the object is set, and has all required fields other than the provider.
+func (o *Object) isComplete() bool {
+	if o == nil {
+		return false
+	}
+
+	required := []string{o.AK, o.SK, o.Bucket, o.Endpoint, o.Region}
+
+	return !slices.Contains(required, "")
 }
 
-func (o *Object) hasProvider() bool {
-	return slices.Contains([]string{"OSS", "S3", "COS", "OBS", "BOS", "GCP", "AZURE"}, o.Provider)
+// hasSameSettings reports whether two objects differ in nothing but their ID and their user.
+func (o *Object) hasSameSettings(other Object) bool {
+	other.ID = o.ID
+	other.UserID = o.UserID
+
+	return other == *o
 }
 
-// Vault is an Object or a place in HDFS.
+var providers = []string{"OSS", "S3", "COS", "OBS", "BOS", "GCP", "AZURE"}
+
+// isValidForNewInstance reports whether the object is complete, and names a known provider.
+func (o *Object) isValidForNewInstance() bool {
+	return o.isComplete() && slices.Contains(providers, o.Provider)
+}
+
+// Vault is a named place for data, either in an object store or in HDFS.
 type Vault struct {
 	ID     string  `json:"id,omitempty"`
 	Name   string  `json:"name,omitempty"`
@@ -64,57 +89,62 @@ type Vault struct {
 	} `json:"hdfs_info,omitempty"`
 }
 
-// createInstance follows meta_service_resource.cpp.
-func (s *Store) createInstance(r Request) Reply {
+// createInstance handles create_instance.
+// Source: meta_service_resource.cpp.
+func (s *Store) createInstance(request Request) Reply {
 	instance := &Instance{
-		ID:         r.InstanceID,
-		Name:       r.Name,
-		UserID:     r.UserID,
-		Status:     "NORMAL",
-		UsesVaults: r.ObjInfo == nil,
+		ID:         request.InstanceID,
+		Name:       request.Name,
+		UserID:     request.UserID,
+		Status:     Normal,
+		UsesVaults: request.ObjInfo == nil,
 	}
 
-	if object := r.ObjInfo; object != nil {
-		if !object.complete() || !object.hasProvider() {
-			return invalid("s3 conf info err, please check it")
+	if object := request.ObjInfo; object != nil {
+		if !object.isValidForNewInstance() {
+			return invalid(invalidObjectMessage)
 		}
 
-		object.ID = "1"
+		object.ID = firstID
 		instance.Objects = append(instance.Objects, *object)
 	}
 
-	if vault := r.Vault; vault != nil {
+	if vault := request.Vault; vault != nil {
 		if vault.HDFS != nil && vault.HDFS.Conf.FSName == "" {
 			return invalid("invalid fs_name")
 		}
 
-		if vault.HDFS == nil && (!vault.Object.complete() || !vault.Object.hasProvider()) {
-			return invalid("s3 conf info err, please check it")
+		if vault.HDFS == nil && !vault.Object.isValidForNewInstance() {
+			return invalid(invalidObjectMessage)
 		}
 
-		vault.ID = "1"
-		vault.Name = BuiltInVault
+		vault.ID = firstID
+		vault.Name = builtInVault
 		instance.Vaults = []Vault{*vault}
 		instance.ResourceIDs = []string{vault.ID}
 		instance.VaultNames = []string{vault.Name}
 	}
 
-	if r.InstanceID == "" {
+	if request.InstanceID == "" {
 		return invalid("instance id not set")
 	}
 
-	if s.Instances[r.InstanceID] != nil {
-		return fail(http.StatusConflict, "instance already existed, instance_id=%s", r.InstanceID)
+	if s.Instances[request.InstanceID] != nil {
+		return fail(http.StatusConflict, "instance already existed, instance_id=%s", request.InstanceID)
 	}
 
-	s.Instances[r.InstanceID] = instance
+	s.Instances[request.InstanceID] = instance
 
 	return succeed(nil)
 }
 
-func getInstance(_ *Store, instance *Instance, _ Request) Reply { return succeed(instance) }
+// getInstance handles get_instance.
+func getInstance(_ *Store, instance *Instance, _ Request) Reply {
+	return succeed(instance)
+}
 
-// dropInstance follows meta_service_resource.cpp.
+// dropInstance handles drop_instance.
+// Source: meta_service_resource.cpp.
 func dropInstance(_ *Store, instance *Instance, _ Request) Reply {
 	if len(instance.Clusters) > 0 {
 		return invalid("failed to drop instance, instance has clusters")
@@ -125,68 +155,77 @@ func dropInstance(_ *Store, instance *Instance, _ Request) Reply {
 	return succeed(nil)
 }
 
-// getStores follows meta_service_resource.cpp.
+// getStores handles get_obj_store_info.
+// Source: meta_service_resource.cpp.
 func getStores(_ *Store, instance *Instance, _ Request) Reply {
-	return succeed(struct {
+	type stores struct {
 		Objects []Object `json:"obj_info,omitempty"`
 		Vaults  []Vault  `json:"storage_vault,omitempty"`
-	}{instance.Objects, instance.Vaults})
+	}
+
+	return succeed(stores{Objects: instance.Objects, Vaults: instance.Vaults})
 }
 
-// addObject follows meta_service_resource.cpp.
-func addObject(_ *Store, instance *Instance, r Request) Reply {
+// addObject handles add_obj_info.
+// Source: meta_service_resource.cpp.
+func addObject(_ *Store, instance *Instance, request Request) Reply {
 	switch {
-	case !r.Obj.complete():
-		return invalid("s3 conf info err, please check it")
+	case !request.Obj.isComplete():
+		return invalid(invalidObjectMessage)
 	case instance.UsesVaults:
 		return invalid("Storage vault doesn't support add obj info")
-	case len(instance.Objects) >= mostObjects:
+	case len(instance.Objects) >= maxObjects:
 		return fail(http.StatusInternalServerError,
 			"this instance history has greater than 10 objs, please new another instance")
 	}
 
-	for _, old := range instance.Objects {
-		old.ID = r.Obj.ID
-		old.UserID = r.Obj.UserID
-		if old == *r.Obj {
-			return invalid("original obj infos has a same conf, please check it")
-		}
+	if slices.ContainsFunc(instance.Objects, request.Obj.hasSameSettings) {
+		return invalid("original obj infos has a same conf, please check it")
 	}
 
-	r.Obj.ID = strconv.Itoa(len(instance.Objects) + 1)
-	instance.Objects = append(instance.Objects, *r.Obj)
+	request.Obj.ID = strconv.Itoa(len(instance.Objects) + 1)
+	instance.Objects = append(instance.Objects, *request.Obj)
 
 	return succeed(nil)
 }
 
-// updateKeys changes every object of the user's, and those that have no user. Vaults are not among them.
+// updateKeys handles update_ak_sk. It changes the keys of every object store that belongs to the user, or to no
+// user. It changes no vault.
 // Source: meta_service_resource.cpp.
-func updateKeys(_ *Store, instance *Instance, r Request) Reply {
-	if len(r.BucketUsers) == 0 {
+func updateKeys(_ *Store, instance *Instance, request Request) Reply {
+	if len(request.BucketUsers) == 0 {
 		return invalid("nothing to update")
 	}
 
+	// The objects are changed in a copy, so that a call that fails changes nothing.
 	objects := slices.Clone(instance.Objects)
 	found := false
-	for _, user := range r.BucketUsers {
+
+	for _, user := range request.BucketUsers {
 		if user.AK == "" || user.SK == "" || user.UserID == "" {
 			return invalid("s3 bucket info err")
 		}
 
 		for i := range objects {
 			object := &objects[i]
-			switch {
-			case object.UserID != "" && object.UserID != user.UserID:
-			case object.UserID == "" && len(r.BucketUsers) > 1:
-				return invalid("fail to update old instance's obj_info")
-			case object.AK == user.AK && object.SK == user.SK:
-				return invalid("ak sk eq original, please check it")
-			default:
-				object.UserID = user.UserID
-				object.AK = user.AK
-				object.SK = user.SK
-				found = true
+
+			belongsToOtherUser := object.UserID != "" && object.UserID != user.UserID
+			if belongsToOtherUser {
+				continue
 			}
+
+			if object.UserID == "" && len(request.BucketUsers) > 1 {
+				return invalid("fail to update old instance's obj_info")
+			}
+
+			if object.AK == user.AK && object.SK == user.SK {
+				return invalid("ak sk eq original, please check it")
+			}
+
+			object.UserID = user.UserID
+			object.AK = user.AK
+			object.SK = user.SK
+			found = true
 		}
 	}
 
@@ -199,26 +238,31 @@ func updateKeys(_ *Store, instance *Instance, r Request) Reply {
 	return succeed(nil)
 }
 
-// alterVault follows meta_service_resource.cpp.
-func alterVault(_ *Store, instance *Instance, r Request) Reply {
-	if r.Vault == nil || r.Vault.Object == nil {
+// alterVault handles alter_s3_vault, which can change only the keys of a vault.
+// Source: meta_service_resource.cpp.
+func alterVault(_ *Store, instance *Instance, request Request) Reply {
+	if request.Vault == nil || request.Vault.Object == nil {
 		return invalid("Only s3 vault can be altered")
 	}
 
-	keys := r.Vault.Object
-	i := slices.Index(instance.VaultNames, r.Vault.Name)
+	keys := request.Vault.Object
+	changesPlace := keys.Bucket != "" || keys.Endpoint != "" || keys.Prefix != "" || keys.Provider != ""
+	i := slices.Index(instance.VaultNames, request.Vault.Name)
+
 	switch {
-	case keys.Bucket != "" || keys.Endpoint != "" || keys.Prefix != "" || keys.Provider != "":
+	case changesPlace:
 		return invalid("Only ak, sk can be altered")
 	case keys.AK == "" || keys.SK == "":
 		return invalid("Accesskey and secretkey must be alter together")
 	case i < 0:
-		return invalid("invalid storage vault name, not found, name =%s", r.Vault.Name)
+		return invalid("invalid storage vault name, not found, name =%s", request.Vault.Name)
 	case instance.Vaults[i].Object == nil:
-		return invalid("%s is not s3 storage vault", r.Vault.Name)
+		return invalid("%s is not s3 storage vault", request.Vault.Name)
 	}
 
-	instance.Vaults[i].Object.AK, instance.Vaults[i].Object.SK = keys.AK, keys.SK
+	stored := instance.Vaults[i].Object
+	stored.AK = keys.AK
+	stored.SK = keys.SK
 
 	return succeed(nil)
 }

@@ -1,4 +1,3 @@
-// Package mysqlcli is `mysql --batch`, as far as Doris's entry points, the guard and the tests use it.
 package mysqlcli
 
 import (
@@ -17,54 +16,73 @@ import (
 	"github.com/spf13/pflag"
 )
 
+const (
+	defaultConnectTimeoutSeconds = 5
+	readTimeout                  = 30 * time.Second
+)
+
+// statementPattern matches one statement: everything up to a semicolon that is outside quotes.
+var statementPattern = regexp.MustCompile(`(?s)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^;])+`)
+
 // Client is one run of the program.
 type Client struct {
-	// Password is MYSQL_PWD.
+	// Password is the value of the environment variable MYSQL_PWD.
 	Password string
-	// Dial is the system's if nil.
-	Dial   func(ctx context.Context, network, address string) (net.Conn, error)
+	// Dial opens a connection. If it is nil, TCP is used.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+	// Output receives the results.
 	Output io.Writer
 }
 
-// statements are cut at semicolons outside quotes, and sent one by one.
-var statements = regexp.MustCompile(`(?s)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^;])+`)
+// options are the flags of the command line.
+type options struct {
+	host                  string
+	port                  string
+	user                  string
+	password              string
+	execute               string
+	connectTimeoutSeconds int
+	skipColumnNames       bool
+}
 
-// Run stops at the first statement that fails. Its error begins like the real program's, which the scripts match.
+func parseFlags(args []string) (options, error) {
+	var parsed options
+
+	flags := pflag.NewFlagSet("mysql", pflag.ContinueOnError)
+	flags.StringVarP(&parsed.host, "host", "h", "", "the server's host")
+	flags.StringVarP(&parsed.port, "port", "P", "", "the server's port")
+	flags.StringVarP(&parsed.user, "user", "u", "", "the user")
+	flags.StringVarP(&parsed.password, "password", "p", "", "the password, in place of MYSQL_PWD")
+	flags.StringVarP(&parsed.execute, "execute", "e", "", "the statements to run")
+	flags.IntVar(&parsed.connectTimeoutSeconds, "connect-timeout", defaultConnectTimeoutSeconds, "in seconds")
+	flags.BoolVar(&parsed.skipColumnNames, "skip-column-names", false, "print no header")
+	flags.BoolP("batch", "B", false, "ignored, because there is no other mode")
+
+	if err := flags.Parse(args); err != nil {
+		return options{}, err
+	}
+
+	return parsed, nil
+}
+
+// Run sends the statements one by one, and stops at the first that fails. An error from the server is worded like the
+// real program's, because the entry points look for that text.
 func (c Client) Run(ctx context.Context, args []string) error {
 	err := c.run(ctx, args)
-	if refusal, is := errors.AsType[*mysql.MySQLError](err); is {
-		return fmt.Errorf("ERROR %d (%s): %s", refusal.Number, refusal.SQLState[:], refusal.Message)
+	if serverError, isServerError := errors.AsType[*mysql.MySQLError](err); isServerError {
+		return fmt.Errorf("ERROR %d (%s): %s", serverError.Number, serverError.SQLState[:], serverError.Message)
 	}
 
 	return err
 }
 
 func (c Client) run(ctx context.Context, args []string) error {
-	flags := pflag.NewFlagSet("mysql", pflag.ContinueOnError)
-	host := flags.StringP("host", "h", "", "")
-	port := flags.StringP("port", "P", "", "")
-	user := flags.StringP("user", "u", "", "")
-	password := flags.StringP("password", "p", "", "")
-	text := flags.StringP("execute", "e", "", "")
-	seconds := flags.Int("connect-timeout", 5, "")
-	skipNames := flags.Bool("skip-column-names", false, "")
-	flags.BoolP("batch", "B", false, "")
-
-	if err := flags.Parse(args); err != nil {
+	flags, err := parseFlags(args)
+	if err != nil {
 		return err
 	}
 
-	config := mysql.NewConfig()
-	config.Net = "tcp"
-	config.Addr = net.JoinHostPort(*host, *port)
-	config.DialFunc = c.Dial
-	config.User = *user
-	config.Passwd = cmp.Or(*password, c.Password)
-	config.Timeout = time.Duration(*seconds) * time.Second
-	config.ReadTimeout = 30 * time.Second
-	config.Logger = &mysql.NopLogger{}
-
-	connector, err := mysql.NewConnector(config)
+	connector, err := mysql.NewConnector(c.driverConfig(flags))
 	if err != nil {
 		return err
 	}
@@ -72,14 +90,15 @@ func (c Client) run(ctx context.Context, args []string) error {
 	db := sql.OpenDB(connector)
 	defer db.Close()
 
-	session, err := db.Conn(ctx)
+	// All statements must use one connection, because they may set variables of the session.
+	conn, err := db.Conn(ctx)
 	if err != nil {
 		return err
 	}
-	defer session.Close()
+	defer conn.Close()
 
-	for _, statement := range statements.FindAllString(*text, -1) {
-		if err := c.print(ctx, session, statement, !*skipNames); err != nil {
+	for _, statement := range statementPattern.FindAllString(flags.execute, -1) {
+		if err := c.queryAndPrint(ctx, conn, statement, flags); err != nil {
 			return err
 		}
 	}
@@ -87,8 +106,23 @@ func (c Client) run(ctx context.Context, args []string) error {
 	return nil
 }
 
-func (c Client) print(ctx context.Context, session *sql.Conn, statement string, withNames bool) error {
-	rows, err := session.QueryContext(ctx, statement)
+func (c Client) driverConfig(flags options) *mysql.Config {
+	config := mysql.NewConfig()
+	config.Net = "tcp"
+	config.Addr = net.JoinHostPort(flags.host, flags.port)
+	config.DialFunc = c.Dial
+	config.User = flags.user
+	config.Passwd = cmp.Or(flags.password, c.Password)
+	config.Timeout = time.Duration(flags.connectTimeoutSeconds) * time.Second
+	config.ReadTimeout = readTimeout
+	config.Logger = &mysql.NopLogger{}
+
+	return config
+}
+
+// queryAndPrint runs a statement, and prints a line for each row, with tabs between the values.
+func (c Client) queryAndPrint(ctx context.Context, conn *sql.Conn, statement string, flags options) error {
+	rows, err := conn.QueryContext(ctx, statement)
 	if err != nil {
 		return err
 	}
@@ -99,30 +133,43 @@ func (c Client) print(ctx context.Context, session *sql.Conn, statement string, 
 		return err
 	}
 
-	if withNames && len(columns) > 0 {
+	if len(columns) > 0 && !flags.skipColumnNames {
 		fmt.Fprintln(c.Output, strings.Join(columns, "\t"))
 	}
 
 	for rows.Next() {
-		values := make([]any, len(columns))
-		for i := range values {
-			values[i] = &sql.NullString{}
-		}
-
-		if err := rows.Scan(values...); err != nil {
+		values, err := scanAsText(rows, len(columns))
+		if err != nil {
 			return err
 		}
 
-		texts := make([]string, len(columns))
-		for i, value := range values {
-			texts[i] = "NULL"
-			if value := value.(*sql.NullString); value.Valid {
-				texts[i] = value.String
-			}
-		}
-
-		fmt.Fprintln(c.Output, strings.Join(texts, "\t"))
+		fmt.Fprintln(c.Output, strings.Join(values, "\t"))
 	}
 
 	return rows.Err()
+}
+
+// scanAsText returns the values of the current row, with the word NULL for a value that is missing.
+func scanAsText(rows *sql.Rows, columns int) ([]string, error) {
+	values := make([]sql.NullString, columns)
+
+	destinations := make([]any, columns)
+	for i := range values {
+		destinations[i] = &values[i]
+	}
+
+	if err := rows.Scan(destinations...); err != nil {
+		return nil, err
+	}
+
+	texts := make([]string, columns)
+
+	for i, value := range values {
+		texts[i] = "NULL"
+		if value.Valid {
+			texts[i] = value.String
+		}
+	}
+
+	return texts, nil
 }
