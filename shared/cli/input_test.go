@@ -10,7 +10,7 @@ import (
 )
 
 func TestAResourceGetsTheNamespaceThatTheAPIServerWouldGiveIt(t *testing.T) {
-	for name, test := range map[string]struct {
+	tests := map[string]struct {
 		namespaced  bool
 		given, want string
 	}{
@@ -18,7 +18,9 @@ func TestAResourceGetsTheNamespaceThatTheAPIServerWouldGiveIt(t *testing.T) {
 		"the user's":                {namespaced: true, want: "mine"},
 		"cluster-wide":              {},
 		"cluster-wide, and has one": {given: "blue"},
-	} {
+	}
+
+	for name, test := range tests {
 		resource := input{
 			Unstructured: &unstructured.Unstructured{},
 			kind:         kind{Schema: &manifest.Schema{Namespaced: test.namespaced}},

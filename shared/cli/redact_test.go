@@ -24,7 +24,12 @@ func TestAPlanShowsWhichSecretValuesChangeAndNoneOfThem(t *testing.T) {
 	before := secret(map[string]any{"same": "MARKER1", "rotated": "MARKER2", "dropped": "MARKER3"})
 	after := secret(map[string]any{"same": "MARKER1", "rotated": "MARKER4", "added": "MARKER5"})
 	changes := []component.Change{{Before: before, After: after}, {After: after}, {Before: before}}
-	NewWithT(t).Expect(describePlan(input{Unstructured: after}, component.Preview{Changes: changes})).To(And(
+
+	plan, err := describePlan(input{Unstructured: after}, component.Preview{Changes: changes})
+
+	g := NewWithT(t)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(plan).To(And(
 		Not(ContainSubstring("MARKER")),
 		ContainSubstring("+  rotated: (redacted, changed)\n   same: (redacted)\n"),
 		ContainSubstring("-  dropped: (redacted)"),

@@ -12,6 +12,7 @@ import (
 func TestWebhookFlags(t *testing.T) {
 	t.Setenv("KUBERNETES_SERVICE_HOST", "")
 	g := NewWithT(t)
+
 	parse := func(args ...string) (webhooks.Options, error) {
 		var given runFlags
 		flags := pflag.NewFlagSet("run", pflag.ContinueOnError)
@@ -22,8 +23,12 @@ func TestWebhookFlags(t *testing.T) {
 		return given.webhooks.options("home")
 	}
 
-	g.Expect(parse()).To(And(HaveField("Address", ":2750"), HaveField("Configuration", "shop"),
-		HaveField("Secret.String()", "home/shop-webhook")))
+	g.Expect(parse()).To(And(
+		HaveField("Address", ":2750"),
+		HaveField("Configuration", "shop"),
+		HaveField("Secret.String()", "home/shop-webhook"),
+	))
+
 	g.Expect(parse("--webhook-bind-address=:1", "--webhook-secret=ops/keys")).
 		To(And(HaveField("Address", ":1"), HaveField("Secret.String()", "ops/keys")))
 

@@ -9,13 +9,16 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	storagev1ac "k8s.io/client-go/applyconfigurations/storage/v1"
-
-	"github.com/quartet-operators/quartet/shared/example/api"
 )
 
 func TestCreatingCostsOneWritePerChildAndRestingNone(t *testing.T) {
-	h := newHarness(t, page("a"), page("b"))
-	h.Expect(h.pass()).To(Equal([]string{"PATCH websites/site", "PATCH configmaps/a", "PATCH configmaps/b", "PUT websites/site/status"}))
+	h := newHarness(t, pageComponent("a"), pageComponent("b"))
+	h.Expect(h.pass()).To(Equal([]string{
+		"PATCH websites/site",
+		"PATCH configmaps/a",
+		"PATCH configmaps/b",
+		"PUT websites/site/status",
+	}))
 	h.Expect(metav1.IsControlledBy(get[corev1.ConfigMap](h, "a"), h.site())).To(BeTrue())
 	h.Expect(h.pass()).To(BeEmpty())
 
@@ -27,28 +30,35 @@ func TestCreatingCostsOneWritePerChildAndRestingNone(t *testing.T) {
 }
 
 func TestAFieldThatIsNoLongerRenderedGoes(t *testing.T) {
-	h := newHarness(t, part{
+	h := newHarness(t, siteComponent{
 		Name: "a",
 		Owns: kinds{{Object: &corev1.ConfigMap{}}},
 		Render: func(s site) (rendered, error) {
-			return rendered{corev1ac.ConfigMap("a", s.Namespace).WithLabels(map[string]string{s.Spec.Page: "x"}).WithData(map[string]string{s.Spec.Page: "x"})}, nil
+			configMap := corev1ac.ConfigMap("a", s.Namespace).
+				WithLabels(map[string]string{s.Spec.Page: "x"}).
+				WithData(map[string]string{s.Spec.Page: "x"})
+
+			return rendered{configMap}, nil
 		},
 	})
 
 	h.pass()
-	h.editSpec(func(s *api.WebsiteSpec) { s.Page = "two" })
+	h.setPage("two")
 	h.pass()
+
 	child := get[corev1.ConfigMap](h, "a")
 	h.Expect(child.Data).To(Equal(map[string]string{"two": "x"}))
 	h.Expect(child.Labels).To(And(HaveKey("two"), Not(HaveKey("one"))))
 }
 
-func service() part {
-	return part{
+func serviceComponent() siteComponent {
+	return siteComponent{
 		Name: "service",
 		Owns: kinds{{Object: &corev1.Service{}}},
 		Render: func(s site) (rendered, error) {
-			spec := corev1ac.ServiceSpec().WithSelector(map[string]string{"app": "site"}).WithPorts(corev1ac.ServicePort().WithName("http").WithPort(80))
+			spec := corev1ac.ServiceSpec().
+				WithSelector(map[string]string{"app": "site"}).
+				WithPorts(corev1ac.ServicePort().WithName("http").WithPort(80))
 			if s.Spec.Page == "headless" {
 				spec.WithClusterIP(corev1.ClusterIPNone)
 			}
@@ -59,7 +69,7 @@ func service() part {
 }
 
 func TestDriftIsRepaired(t *testing.T) {
-	for name, drift := range map[string]func(*corev1.Service){
+	drifts := map[string]func(*corev1.Service){
 		"a changed value":    func(s *corev1.Service) { s.Spec.Selector = map[string]string{"app": "other"} },
 		"a changed list key": func(s *corev1.Service) { s.Spec.Ports[0].Port = 81 },
 		"an added list item": func(s *corev1.Service) {
@@ -74,13 +84,17 @@ func TestDriftIsRepaired(t *testing.T) {
 			s.Labels = nil
 			s.Annotations = nil
 		},
-	} {
+	}
+
+	for name, drift := range drifts {
 		t.Run(name, func(t *testing.T) {
-			h := newHarness(t, service())
+			h := newHarness(t, serviceComponent())
 			h.pass()
+
 			clean := get[corev1.Service](h, "web")
 			edit(h, "web", drift)
 			h.pass()
+
 			repaired := get[corev1.Service](h, "web")
 			h.Expect(repaired.Spec).To(Equal(clean.Spec))
 			h.Expect(repaired.Labels).To(Equal(clean.Labels))
@@ -92,11 +106,15 @@ func TestDriftIsRepaired(t *testing.T) {
 }
 
 func TestWhatOthersMayAddStays(t *testing.T) {
-	shared := page("shared")
+	shared := pageComponent("shared")
 	shared.Owns[0].KeepForeignFields = true
-	h := newHarness(t, page("a"), shared)
+	h := newHarness(t, pageComponent("a"), shared)
 	h.pass()
-	edit(h, "a", func(c *corev1.ConfigMap) { c.Annotations["team"], c.Data["extra"] = "blue", "x" })
+
+	edit(h, "a", func(c *corev1.ConfigMap) {
+		c.Annotations["team"] = "blue"
+		c.Data["extra"] = "x"
+	})
 	edit(h, "shared", func(c *corev1.ConfigMap) { c.Data["injected"] = "x" })
 	h.pass()
 	h.Expect(get[corev1.ConfigMap](h, "a").Annotations).To(HaveKeyWithValue("team", "blue"))
@@ -105,12 +123,12 @@ func TestWhatOthersMayAddStays(t *testing.T) {
 }
 
 func TestSomebodyElsesObjectIsLeftAloneUntilHandedOver(t *testing.T) {
-	h := newHarness(t, whileExposed(page("a")), page("b"))
+	h := newHarness(t, whileExposed(pageComponent("a")), pageComponent("b"))
 	h.create(&corev1.ConfigMap{ObjectMeta: h.meta("a"), Data: map[string]string{"page": "theirs"}})
 
 	theirs := get[corev1.ConfigMap](h, "a")
 	for _, expose := range []bool{true, false, true} {
-		h.editSpec(func(s *api.WebsiteSpec) { s.Expose = expose })
+		h.setExpose(expose)
 		h.pass()
 		h.Expect(get[corev1.ConfigMap](h, "a")).To(Equal(theirs))
 	}
@@ -126,7 +144,7 @@ func TestSomebodyElsesObjectIsLeftAloneUntilHandedOver(t *testing.T) {
 }
 
 func TestAnObjectWithAnotherControllerCannotBeHandedOver(t *testing.T) {
-	h := newHarness(t, page("a"))
+	h := newHarness(t, pageComponent("a"))
 	theirs := &corev1.ConfigMap{ObjectMeta: h.meta("a")}
 	theirs.Annotations = map[string]string{"quartet.dev/adopt": "site"}
 	theirs.OwnerReferences = []metav1.OwnerReference{{
@@ -140,32 +158,38 @@ func TestAnObjectWithAnotherControllerCannotBeHandedOver(t *testing.T) {
 	h.create(theirs)
 	h.pass()
 	h.Expect(h.condition("Stalled")).To(ContainSubstring("belongs to Deployment other"))
+
 	h.delete(h.site())
 	h.pass()
 	h.Expect(get[corev1.ConfigMap](h, "a").ResourceVersion).To(Equal(theirs.ResourceVersion))
 }
 
 func TestAnImmutableFieldBlocksByDefault(t *testing.T) {
-	h := newHarness(t, service())
+	h := newHarness(t, serviceComponent())
 	h.pass()
+
 	uid := get[corev1.Service](h, "web").UID
-	h.editSpec(func(s *api.WebsiteSpec) { s.Page = "headless" })
+	h.setPage("headless")
 	h.pass()
 	h.Expect(h.condition("Stalled")).To(And(HavePrefix("True ChildRefused"), ContainSubstring("spec.clusterIPs")))
 	h.Expect(get[corev1.Service](h, "web").UID).To(Equal(uid))
 
-	h.editSpec(func(s *api.WebsiteSpec) { s.Page = "one" })
+	h.setPage("one")
 	h.pass()
 	h.Expect(h.condition("Stalled")).To(HavePrefix("False"))
 }
 
-// class is a cluster-scoped child, whose parameter is named by the page.
-func class(replaceOn ...string) part {
-	return part{
+// classComponent returns a component with a cluster-scoped child, a StorageClass. The site's page is the name of its
+// one parameter. The pages "invalid" and "provisioner" make changes that the API server refuses.
+func classComponent(replaceOn ...string) siteComponent {
+	return siteComponent{
 		Name: "class",
 		Owns: kinds{{Object: &storagev1.StorageClass{}, Elsewhere: true, ReplaceOn: replaceOn}},
 		Render: func(s site) (rendered, error) {
-			class := storagev1ac.StorageClass(s.Namespace).WithProvisioner("example.quartet.dev/a").WithParameters(map[string]string{s.Spec.Page: "x"})
+			class := storagev1ac.StorageClass(s.Namespace).
+				WithProvisioner("example.quartet.dev/a").
+				WithParameters(map[string]string{s.Spec.Page: "x"})
+
 			switch s.Spec.Page {
 			case "invalid":
 				class.WithParameters(map[string]string{"": "x"})
@@ -179,19 +203,20 @@ func class(replaceOn ...string) part {
 }
 
 func TestADeclaredImmutableFieldReplaces(t *testing.T) {
-	h := newHarness(t, class("parameters"))
+	h := newHarness(t, classComponent("parameters"))
 	h.pass()
 	first := get[storagev1.StorageClass](h, h.key.Namespace)
 
 	for _, refused := range []string{"invalid", "provisioner"} {
-		h.editSpec(func(s *api.WebsiteSpec) { s.Page = refused })
+		h.setPage(refused)
 		h.pass()
 		h.Expect(h.condition("Stalled")).To(HavePrefix("True ChildRefused"), refused)
 		h.Expect(get[storagev1.StorageClass](h, h.key.Namespace)).To(Equal(first), refused)
 	}
 
-	h.editSpec(func(s *api.WebsiteSpec) { s.Page = "two" })
+	h.setPage("two")
 	h.pass()
+
 	second := get[storagev1.StorageClass](h, h.key.Namespace)
 	h.Expect(second.Parameters).To(Equal(map[string]string{"two": "x"}))
 	h.Expect(second.UID).NotTo(Equal(first.UID))
@@ -199,7 +224,7 @@ func TestADeclaredImmutableFieldReplaces(t *testing.T) {
 
 func TestAReplacementKeepsOtherPeoplesLabelsAndAnnotations(t *testing.T) {
 	const defaultMark = "storageclass.kubernetes.io/is-default-class"
-	h := newHarness(t, class("parameters"))
+	h := newHarness(t, classComponent("parameters"))
 	h.pass()
 
 	first := get[storagev1.StorageClass](h, h.key.Namespace)
@@ -208,7 +233,7 @@ func TestAReplacementKeepsOtherPeoplesLabelsAndAnnotations(t *testing.T) {
 	h.Expect(h.admin.Update(h.ctx, first)).To(Succeed())
 
 	for _, page := range []string{"two", "three"} {
-		h.editSpec(func(s *api.WebsiteSpec) { s.Page = page })
+		h.setPage(page)
 		h.pass()
 		h.pass()
 
@@ -220,18 +245,21 @@ func TestAReplacementKeepsOtherPeoplesLabelsAndAnnotations(t *testing.T) {
 }
 
 func TestRenderingWhatWasNotDeclaredFails(t *testing.T) {
-	undeclared := page("a")
-	misplaced := class()
-	undeclared.Owns, misplaced.Owns[0].Elsewhere = kinds{{Object: &corev1.Secret{}}}, false
+	undeclared := pageComponent("a")
+	undeclared.Owns = kinds{{Object: &corev1.Secret{}}}
+
+	misplaced := classComponent()
+	misplaced.Owns[0].Elsewhere = false
+
 	h := newHarness(t, undeclared, misplaced)
-	_, err := h.try()
+	_, err := h.tryPass()
 	h.Expect(err).To(MatchError(And(ContainSubstring("does not declare in Owns"),
 		ContainSubstring("without declaring Elsewhere"))))
 }
 
 func TestARetainedChildMayGetAnotherOwnerOnlyIfItKeepsForeignFields(t *testing.T) {
 	for keepsForeignFields, wantedPage := range map[bool]string{true: "two", false: "one"} {
-		retained := page("a")
+		retained := pageComponent("a")
 		retained.Owns[0].Retain = true
 		retained.Owns[0].KeepForeignFields = keepsForeignFields
 		h := newHarness(t, retained)
@@ -246,7 +274,7 @@ func TestARetainedChildMayGetAnotherOwnerOnlyIfItKeepsForeignFields(t *testing.T
 		}
 
 		edit(h, "a", func(child *corev1.ConfigMap) { child.OwnerReferences = []metav1.OwnerReference{other} })
-		h.editSpec(func(s *spec) { s.Page = "two" })
+		h.setPage("two")
 		h.pass()
 
 		child := get[corev1.ConfigMap](h, "a")

@@ -15,9 +15,10 @@ import (
 // publisher is a guarded action whose step is to publish the site's page. The page "published" needs no step.
 type publisher struct {
 	component.Guarded[site, string]
-	// freshPage is what a fresh look finds.
+
+	// freshPage is the page that Refresh finds.
 	freshPage string
-	looks     int
+	refreshes int
 	published []string
 }
 
@@ -33,14 +34,16 @@ func newPublisher(freshPage string) *publisher {
 	}
 
 	p.Refresh = func(_ context.Context, _ *component.Pass, state site) (site, error) {
-		p.looks++
+		p.refreshes++
 		fresh := state.DeepCopy()
 		fresh.Spec.Page = p.freshPage
 
 		return fresh, nil
 	}
 
-	p.Act = func(_ context.Context, _ *component.Pass, _ site, decision outcome.Decision[string]) (outcome.Outcome, error) {
+	p.Act = func(
+		_ context.Context, _ *component.Pass, _ site, decision outcome.Decision[string],
+	) (outcome.Outcome, error) {
 		p.published = append(p.published, *decision.Step)
 		return outcome.Done(), nil
 	}
@@ -48,9 +51,10 @@ func newPublisher(freshPage string) *publisher {
 	return p
 }
 
-// harness has a component that needs the publisher, to show whether that counts as done.
+// harness returns a harness that runs the publisher, and then a component that needs it. That component shows
+// whether the publisher counted as done.
 func (p *publisher) harness(t *testing.T) *harness {
-	return newHarness(t, action{Name: "publish", Run: p.Run}, page("after", "publish"))
+	return newHarness(t, action{Name: "publish", Run: p.Run}, pageComponent("after", "publish"))
 }
 
 func TestAGuardedStepIsTakenWhenBothLooksCallForIt(t *testing.T) {
@@ -66,11 +70,11 @@ func TestAGuardedStepIsTakenWhenBothLooksCallForIt(t *testing.T) {
 func TestAGuardedActionAtRestDoesNotLookAgain(t *testing.T) {
 	p := newPublisher("one")
 	h := p.harness(t)
-	h.editSpec(func(s *spec) { s.Page = "published" })
+	h.setPage("published")
 
 	h.pass()
 
-	h.Expect(p.looks).To(BeZero())
+	h.Expect(p.refreshes).To(BeZero())
 	h.Expect(p.published).To(BeEmpty())
 }
 
@@ -104,7 +108,7 @@ func TestAGuardedStepIsNotTakenWithoutAFreshLook(t *testing.T) {
 	}
 	h := p.harness(t)
 
-	h.Expect(h.try()).Error().To(MatchError(ContainSubstring("unreachable")))
+	h.Expect(h.tryPass()).Error().To(MatchError(ContainSubstring("unreachable")))
 	h.Expect(p.published).To(BeEmpty())
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -29,15 +30,15 @@ import (
 	"github.com/quartet-operators/quartet/shared/testenv"
 )
 
-// The tests use the example's kind, each with a registry of its own, and the resource as the state.
+// The tests use the example's kind, Website. Each has a registry of its own, and the state is the resource itself.
 type (
-	site       = *api.Website
-	spec       = api.WebsiteSpec
-	definition = component.Definition[site, site]
-	part       = component.Component[site]
-	action     = component.Action[site]
-	kinds      = []component.Kind
-	rendered   = []runtime.ApplyConfiguration
+	site          = *api.Website
+	spec          = api.WebsiteSpec
+	definition    = component.Definition[site, site]
+	siteComponent = component.Component[site]
+	action        = component.Action[site]
+	kinds         = []component.Kind
+	rendered      = []runtime.ApplyConfiguration
 )
 
 const (
@@ -65,20 +66,23 @@ type harness struct {
 	admin      client.Client
 	key        client.ObjectKey
 	definition definition
-	// config is the operator's, whose requests are recorded.
+
+	// config is the operator's client configuration. Its requests are recorded in requests.
 	config   *rest.Config
 	requests *requestLog
 	events   *events.FakeRecorder
+
 	// cache stands in for the operator's cache, and is live unless a test makes it stale.
-	cache      *staleable
+	cache      *staleCache
 	reconciler *component.Reconciler[site, site]
-	// ahead is how far the clock that times waits has been put forward.
-	ahead time.Duration
+
+	// clockOffset is how far a test has moved the reconciler's clock forward.
+	clockOffset time.Duration
 }
 
-var start = time.Now()
+var startTime = time.Now()
 
-func (h *harness) clock() time.Time { return start.Add(h.ahead) }
+func (h *harness) clock() time.Time { return startTime.Add(h.clockOffset) }
 
 func newHarness(t *testing.T, steps ...component.Step[site]) *harness {
 	t.Helper()
@@ -94,6 +98,7 @@ func newHarness(t *testing.T, steps ...component.Step[site]) *harness {
 	h.key = client.ObjectKey{Namespace: env.Namespace(t), Name: "site"}
 	h.config = component.Tolerant(env.Config, scheme.Scheme)
 	h.config.Wrap(h.requests.record)
+
 	var err error
 	h.admin, err = client.New(env.Config, client.Options{})
 	h.Expect(err).NotTo(HaveOccurred())
@@ -116,12 +121,15 @@ func (h *harness) createSite() {
 	h.create(&api.Website{ObjectMeta: h.meta(h.key.Name), Spec: api.WebsiteSpec{Page: "one"}})
 }
 
-// restart gives the reconciler the harness's present definition, and no memory.
+// restart replaces the reconciler with a new one, as if the operator had restarted. It uses the harness's current
+// definition.
 func (h *harness) restart() {
 	h.t.Helper()
+
 	live, err := client.New(h.config, client.Options{Mapper: h.admin.RESTMapper()})
 	h.Expect(err).NotTo(HaveOccurred())
-	h.cache = &staleable{Client: live}
+
+	h.cache = &staleCache{Client: live}
 	h.reconciler, err = component.NewReconciler(h.definition, component.Clients{
 		Client: h.cache,
 		Live:   live,
@@ -132,19 +140,22 @@ func (h *harness) restart() {
 	h.Expect(err).NotTo(HaveOccurred())
 }
 
-func (h *harness) try() (reconcile.Result, error) {
+// tryPass reconciles once, and returns the result and the error.
+func (h *harness) tryPass() (reconcile.Result, error) {
 	return h.reconciler.Reconcile(h.ctx, reconcile.Request{NamespacedName: h.key})
 }
 
-// pass reconciles once, and returns the writes that took.
+// pass reconciles once, expects no error, and returns the write requests that the operator made.
 func (h *harness) pass() []string {
 	h.t.Helper()
+
 	h.requests.drain()
-	_, err := h.try()
+	_, err := h.tryPass()
 	h.Expect(err).NotTo(HaveOccurred())
 
-	return slices.DeleteFunc(h.requests.drain(),
-		func(request string) bool { return strings.HasPrefix(request, http.MethodGet) })
+	isRead := func(request string) bool { return strings.HasPrefix(request, http.MethodGet) }
+
+	return slices.DeleteFunc(h.requests.drain(), isRead)
 }
 
 func (h *harness) meta(name string) metav1.ObjectMeta {
@@ -153,11 +164,13 @@ func (h *harness) meta(name string) metav1.ObjectMeta {
 
 func (h *harness) create(object client.Object) {
 	h.t.Helper()
+
 	h.Expect(h.admin.Create(h.ctx, object)).To(Succeed())
 }
 
 func (h *harness) delete(object client.Object, options ...client.DeleteOption) {
 	h.t.Helper()
+
 	h.Expect(h.admin.Delete(h.ctx, object, options...)).To(Succeed())
 }
 
@@ -167,7 +180,12 @@ func (h *harness) editSpec(change func(*api.WebsiteSpec)) {
 	edit(h, h.key.Name, func(s site) { change(&s.Spec) })
 }
 
-// condition is "Status Reason: message".
+func (h *harness) setPage(page string) { h.editSpec(func(s *spec) { s.Page = page }) }
+
+func (h *harness) setExpose(expose bool) { h.editSpec(func(s *spec) { s.Expose = expose }) }
+
+// condition returns one of the resource's conditions as "Status Reason: message", or an empty string if it is
+// absent.
 func (h *harness) condition(conditionType string) string {
 	condition := meta.FindStatusCondition(h.site().Status.Conditions, conditionType)
 	if condition == nil {
@@ -182,9 +200,10 @@ type object[T any] interface {
 	client.Object
 }
 
-// get returns nil for an object that does not exist.
+// get returns an object in the test's namespace, or nil if it does not exist.
 func get[T any, P object[T]](h *harness, name string) P {
 	h.t.Helper()
+
 	result := P(new(T))
 	err := h.admin.Get(h.ctx, client.ObjectKey{Namespace: h.key.Namespace, Name: name}, result)
 	if apierrors.IsNotFound(err) {
@@ -199,26 +218,30 @@ func get[T any, P object[T]](h *harness, name string) P {
 // edit changes an object as a person would.
 func edit[T any, P object[T]](h *harness, name string, change func(P)) {
 	h.t.Helper()
+
 	before := get[T, P](h, name)
 	after := before.DeepCopyObject().(P)
 	change(after)
 	h.Expect(h.admin.Patch(h.ctx, after, client.MergeFrom(before), client.FieldOwner("kubectl-edit"))).To(Succeed())
 }
 
-// page is a component with one ConfigMap, named after the component, that holds the site's page.
-func page(name string, needs ...string) part {
-	return part{
+// pageComponent returns a component with one ConfigMap. The ConfigMap has the component's name, and holds the site's
+// page.
+func pageComponent(name string, needs ...string) siteComponent {
+	return siteComponent{
 		Name:  name,
 		Needs: needs,
 		Owns:  kinds{{Object: &corev1.ConfigMap{}}},
 		Render: func(s site) (rendered, error) {
-			return rendered{corev1ac.ConfigMap(name, s.Namespace).WithData(map[string]string{"page": s.Spec.Page})}, nil
+			data := map[string]string{"page": s.Spec.Page}
+
+			return rendered{corev1ac.ConfigMap(name, s.Namespace).WithData(data)}, nil
 		},
 	}
 }
 
 // whileExposed makes a component render nothing unless spec.expose is set.
-func whileExposed(p part) part {
+func whileExposed(p siteComponent) siteComponent {
 	render := p.Render
 	p.Render = func(s site) (rendered, error) {
 		if !s.Spec.Expose {
@@ -231,8 +254,8 @@ func whileExposed(p part) part {
 	return p
 }
 
-// gate is an action that ends in whatever the test has put in result.
-func gate(name string, result *outcome.Outcome) action {
+// actionWithOutcome returns an action whose outcome is whatever the test has last put in result.
+func actionWithOutcome(name string, result *outcome.Outcome) action {
 	return action{
 		Name: name,
 		Run:  func(context.Context, *component.Pass, site) (outcome.Outcome, error) { return *result, nil },
@@ -276,17 +299,19 @@ func (l *requestLog) drain() []string {
 	return lines
 }
 
-// staleable answers with the objects that it has been told to hold on to, and otherwise live.
-type staleable struct {
+// staleCache is a client that can act as a stale cache. It returns the objects in frozen in place of their live
+// versions.
+type staleCache struct {
 	client.Client
 	frozen []client.Object
 }
 
-func (c *staleable) Get(
+func (c *staleCache) Get(
 	ctx context.Context, key client.ObjectKey, into client.Object, options ...client.GetOption,
 ) error {
 	for _, object := range c.frozen {
-		if client.ObjectKeyFromObject(object) == key && fmt.Sprintf("%T", object) == fmt.Sprintf("%T", into) {
+		sameType := reflect.TypeOf(object) == reflect.TypeOf(into)
+		if sameType && client.ObjectKeyFromObject(object) == key {
 			content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
 			if err != nil {
 				return err
@@ -299,12 +324,14 @@ func (c *staleable) Get(
 	return c.Client.Get(ctx, key, into, options...)
 }
 
-func (c *staleable) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
+func (c *staleCache) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
 	if err := c.Client.List(ctx, list, options...); err != nil {
 		return err
 	}
 
 	return meta.EachListItem(list, func(item runtime.Object) error {
-		return c.Get(ctx, client.ObjectKeyFromObject(item.(client.Object)), item.(client.Object))
+		object := item.(client.Object)
+
+		return c.Get(ctx, client.ObjectKeyFromObject(object), object)
 	})
 }

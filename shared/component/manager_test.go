@@ -34,18 +34,21 @@ func (h *harness) startManager() manager.Manager {
 	})
 
 	h.Expect(err).NotTo(HaveOccurred())
+
 	reconciler, err := component.NewReconciler(h.definition, component.ClientsOf(mgr, operatorName))
 	h.Expect(err).NotTo(HaveOccurred())
 	h.Expect(reconciler.RegisterWithManager(mgr, "test")).To(Succeed())
+
 	stopped := make(chan error)
 	go func() { stopped <- mgr.Start(h.ctx) }()
 	h.t.Cleanup(func() { h.Expect(<-stopped).To(Succeed()) })
+
 	h.Eventually(h.condition).WithArguments("Ready").Should(HavePrefix("True"))
 
 	return mgr
 }
 
-// servedPage is that of the child "a", if it exists and is labelled.
+// servedPage returns the page in the ConfigMap "a". It is empty unless that exists and has the operator's label.
 func (h *harness) servedPage() string {
 	child := get[corev1.ConfigMap](h, "a")
 	if child != nil && child.Labels["app.kubernetes.io/managed-by"] == operatorName {
@@ -55,28 +58,34 @@ func (h *harness) servedPage() string {
 	return ""
 }
 
-// requestsDuring returns the operator's requests, other than events, once it has come to rest and for the given time.
+// requestsDuring waits until the operator makes no more requests, and calls cause. It returns the requests, other
+// than events, that the operator makes in the period after that.
 func (h *harness) requestsDuring(period time.Duration, cause func()) []string {
 	h.Eventually(h.requests.drain).WithPolling(300 * time.Millisecond).Should(BeEmpty())
 	cause()
 	time.Sleep(period)
 
-	return slices.DeleteFunc(h.requests.drain(), func(request string) bool { return strings.Contains(request, " events") })
+	isEvent := func(request string) bool { return strings.Contains(request, " events") }
+
+	return slices.DeleteFunc(h.requests.drain(), isEvent)
 }
 
 func TestWatchesRepairChildrenWithNoResync(t *testing.T) {
-	h := newHarness(t, page("a"))
+	h := newHarness(t, pageComponent("a"))
 	h.startManager()
+
 	h.delete(get[corev1.ConfigMap](h, "a"))
 	h.Eventually(h.servedPage).Should(Equal("one"))
+
 	edit(h, "a", func(c *corev1.ConfigMap) { c.Data["page"] = "edited" })
 	h.Eventually(h.servedPage).Should(Equal("one"))
+
 	edit(h, "a", func(c *corev1.ConfigMap) { c.Labels = nil })
 	h.Eventually(h.servedPage).Should(Equal("one"))
 }
 
 func TestANewObjectOfAListedKindStartsAPass(t *testing.T) {
-	h := newHarness(t, page("a"))
+	h := newHarness(t, pageComponent("a"))
 	h.definition.References = append(h.definition.References, &corev1.Secret{})
 	h.definition.Observe = func(ctx context.Context, view *component.View, s site) (site, error) {
 		names, err := view.Names(ctx, s.Namespace, &corev1.Secret{})
@@ -96,19 +105,21 @@ func TestANewObjectOfAListedKindStartsAPass(t *testing.T) {
 }
 
 func TestAResourceAtRestCostsNoRequest(t *testing.T) {
-	h := newHarness(t, page("a"), statefulSet())
+	h := newHarness(t, pageComponent("a"), statefulSet())
 	h.definition.SyncPeriod = 50 * time.Millisecond
 	h.startManager()
 
-	h.Expect(h.requestsDuring(time.Second, func() {
+	requests := h.requestsDuring(time.Second, func() {
 		set := get[appsv1.StatefulSet](h, "db")
 		set.Status.Replicas = 1
 		h.Expect(h.admin.Status().Update(h.ctx, set)).To(Succeed())
-	})).To(BeEmpty())
+	})
+
+	h.Expect(requests).To(BeEmpty())
 }
 
 func TestReferencesAreNoticedAtOnceAndOthersNotCached(t *testing.T) {
-	h := newHarness(t, page("a"))
+	h := newHarness(t, pageComponent("a"))
 	h.definition.References = []client.Object{&corev1.ConfigMap{}}
 	h.definition.Observe = func(ctx context.Context, view *component.View, s site) (site, error) {
 		var source corev1.ConfigMap
@@ -125,14 +136,18 @@ func TestReferencesAreNoticedAtOnceAndOthersNotCached(t *testing.T) {
 	source.Annotations = map[string]string{corev1.LastAppliedConfigAnnotation: "a copy of the data"}
 	h.create(source)
 	h.Eventually(h.servedPage).Should(Equal("from first"))
+
 	edit(h, "source", func(c *corev1.ConfigMap) { c.Data["page"] = "second" })
 	h.Eventually(h.servedPage).Should(Equal("from second"))
-	h.Expect(h.requestsDuring(500*time.Millisecond, func() {
+
+	requests := h.requestsDuring(500*time.Millisecond, func() {
 		edit(h, "site", func(s site) { s.Labels = map[string]string{"nudge": "1"} })
-	})).To(BeEmpty(), "unchanged content is not fetched again")
+	})
+	h.Expect(requests).To(BeEmpty(), "unchanged content is not fetched again")
 
 	key := client.ObjectKeyFromObject(source)
 	h.Expect(mgr.GetCache().Get(h.ctx, key, &corev1.ConfigMap{})).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
+
 	metadata := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"}}
 	h.Expect(mgr.GetCache().Get(h.ctx, key, metadata)).To(Succeed())
 	h.Expect(metadata.Annotations).To(BeEmpty())
@@ -143,7 +158,7 @@ func TestReferencesAreNoticedAtOnceAndOthersNotCached(t *testing.T) {
 }
 
 func TestAMutedReferenceIsSeenOnlyByTheNextPass(t *testing.T) {
-	h := newHarness(t, page("a"))
+	h := newHarness(t, pageComponent("a"))
 	h.definition.References = []client.Object{&corev1.ConfigMap{}}
 	h.definition.Observe = func(ctx context.Context, view *component.View, s site) (site, error) {
 		key := client.ObjectKey{Namespace: s.Namespace, Name: "source"}
@@ -165,12 +180,14 @@ func TestAMutedReferenceIsSeenOnlyByTheNextPass(t *testing.T) {
 	h.Expect(h.requestsDuring(time.Second, func() { write("more") })).To(BeEmpty())
 	h.delete(get[corev1.ConfigMap](h, "a"))
 	h.Eventually(h.servedPage).Should(Equal("more"))
+
 	write("still more")
 	h.Eventually(h.servedPage).Should(Equal("still more"))
 }
 
 func TestChangesDuringARestMakeOnePass(t *testing.T) {
-	h := newHarness(t, page("a"))
+	h := newHarness(t, pageComponent("a"))
+
 	var passes atomic.Int32
 	h.definition.Rest = 500 * time.Millisecond
 	h.definition.Observe = func(_ context.Context, _ *component.View, s site) (site, error) {
@@ -190,7 +207,7 @@ func TestChangesDuringARestMakeOnePass(t *testing.T) {
 }
 
 func TestAListByLabelsFollowsTheCache(t *testing.T) {
-	h := newHarness(t, page("a"))
+	h := newHarness(t, pageComponent("a"))
 	mgr := h.startManager()
 	labelled := func(colour string) map[string]string {
 		return map[string]string{"app.kubernetes.io/managed-by": operatorName, "colour": colour}
@@ -201,23 +218,29 @@ func TestAListByLabelsFollowsTheCache(t *testing.T) {
 		h.create(object)
 	}
 
-	names := func(text string) (found []string, err error) {
-		var list corev1.ConfigMapList
+	names := func(text string) ([]string, error) {
 		selector, err := labels.Parse(text)
-		if err == nil {
-			err = mgr.GetCache().List(h.ctx, &list, client.MatchingLabelsSelector{Selector: selector})
+		if err != nil {
+			return nil, err
 		}
 
+		var list corev1.ConfigMapList
+		if err := mgr.GetCache().List(h.ctx, &list, client.MatchingLabelsSelector{Selector: selector}); err != nil {
+			return nil, err
+		}
+
+		var found []string
 		for _, item := range list.Items {
 			found = append(found, item.Name)
 		}
 
-		return found, err
+		return found, nil
 	}
 
 	create("early", "red")
 	create("blank", "")
 	h.Eventually(names).WithArguments("colour=red").Should(ConsistOf("early"))
+
 	create("late", "red")
 	edit(h, "early", func(c *corev1.ConfigMap) { c.Labels = labelled("blue") })
 	h.Eventually(names).WithArguments("colour=red").Should(ConsistOf("late"))
@@ -227,7 +250,8 @@ func TestAListByLabelsFollowsTheCache(t *testing.T) {
 }
 
 func TestAPackedKindIsWholeWhereverItIsRead(t *testing.T) {
-	h := newHarness(t, page("a"))
+	h := newHarness(t, pageComponent("a"))
+
 	var watched atomic.Value
 	h.definition.Watches = []component.Watch{{
 		Object: &corev1.Pod{},
@@ -249,11 +273,20 @@ func TestAPackedKindIsWholeWhereverItIsRead(t *testing.T) {
 
 	pod.Labels = map[string]string{"app.kubernetes.io/managed-by": operatorName}
 	h.create(pod)
-	pod.TypeMeta, pod.ManagedFields = metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}, nil
+
+	// The cache sets the kind, and drops the managed fields.
+	pod.TypeMeta = metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}
+	pod.ManagedFields = nil
 
 	h.Eventually(watched.Load).Should(Equal("first"))
 
-	for _, option := range []client.ListOption{client.UnsafeDisableDeepCopy, client.MatchingLabels(pod.Labels), client.MatchingFields{"node": "first"}} {
+	options := []client.ListOption{
+		client.UnsafeDisableDeepCopy,
+		client.MatchingLabels(pod.Labels),
+		client.MatchingFields{"node": "first"},
+	}
+
+	for _, option := range options {
 		var list corev1.PodList
 		h.Expect(cached.List(h.ctx, &list, option)).To(Succeed())
 		h.Expect(list.Items).To(HaveExactElements(And(HaveField("ObjectMeta", pod.ObjectMeta),

@@ -2,6 +2,7 @@ package component_test
 
 import (
 	"context"
+	"fmt"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -24,8 +25,8 @@ func gadget(group, namespace string) *unstructured.Unstructured {
 	return object
 }
 
-func gadgetPart(group string) part {
-	return part{
+func gadgetComponent(group string) siteComponent {
+	return siteComponent{
 		Name: "gadget",
 		Owns: kinds{{Object: gadget(group, ""), Optional: true}},
 		Render: func(s site) (rendered, error) {
@@ -34,19 +35,31 @@ func gadgetPart(group string) part {
 	}
 }
 
+const gadgetCRD = `
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: gadgets.%[1]s}
+spec:
+  group: %[1]s
+  scope: Namespaced
+  names: {kind: Gadget, plural: gadgets}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema: {openAPIV3Schema: {type: object}}
+`
+
 func (h *harness) installGadgets(group string) {
 	crd := &unstructured.Unstructured{}
-	h.Expect(yaml.Unmarshal([]byte(`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: gadgets.`+group+`},
-spec: {group: `+group+`, scope: Namespaced, names: {kind: Gadget, plural: gadgets},
-  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`), crd)).
-		To(Succeed())
+	h.Expect(yaml.Unmarshal(fmt.Appendf(nil, gadgetCRD, group), crd)).To(Succeed())
 	h.create(crd)
 }
 
 func TestAMissingKindBlocksOnlyWhatRendersIt(t *testing.T) {
-	h := newHarness(t, page("a"))
+	h := newHarness(t, pageComponent("a"))
 	group := h.key.Namespace + ".quartet.dev"
-	h.definition.Registry = append(h.definition.Registry, whileExposed(gadgetPart(group)))
+	h.definition.Registry = append(h.definition.Registry, whileExposed(gadgetComponent(group)))
 	h.restart()
 	h.pass()
 	h.Expect(h.condition("Ready")).To(HavePrefix("True"))
@@ -59,6 +72,7 @@ func TestAMissingKindBlocksOnlyWhatRendersIt(t *testing.T) {
 	h.pass()
 	h.Expect(h.condition("Stalled")).To(And(HavePrefix("True CRDMissing"), ContainSubstring("Gadget."+group)))
 	h.Expect(h.servedPage()).To(Equal("two"))
+
 	h.delete(h.site())
 	h.pass()
 	h.Expect(h.site()).To(BeNil())
@@ -67,26 +81,33 @@ func TestAMissingKindBlocksOnlyWhatRendersIt(t *testing.T) {
 func TestAKindThatIsInstalledLaterIsNoticedAndWatched(t *testing.T) {
 	h := newHarness(t)
 	group := h.key.Namespace + ".quartet.dev"
-	h.definition.Registry = append(h.definition.Registry, whileExposed(gadgetPart(group)))
-	h.definition.Observe = func(_ context.Context, view *component.View, s site) (_ site, err error) {
-		s = s.DeepCopy()
-		s.Spec.Expose, err = view.Serves(gadget(group, ""))
+	h.definition.Registry = append(h.definition.Registry, whileExposed(gadgetComponent(group)))
+	h.definition.Observe = func(_ context.Context, view *component.View, s site) (site, error) {
+		served, err := view.Serves(gadget(group, ""))
+		if err != nil {
+			return nil, err
+		}
 
-		return s, err
+		s = s.DeepCopy()
+		s.Spec.Expose = served
+
+		return s, nil
 	}
 
 	h.startManager()
 	h.installGadgets(group)
+
 	read := func() error {
 		return h.admin.Get(h.ctx, client.ObjectKey{Namespace: h.key.Namespace, Name: "gadget"}, gadget(group, ""))
 	}
 	h.Eventually(read).Should(Succeed())
+
 	h.delete(gadget(group, h.key.Namespace))
 	h.Eventually(read).Should(Succeed())
 }
 
 func TestTakingOverGoesByAnOwnerReferenceThatIsNoController(t *testing.T) {
-	taking := page("a")
+	taking := pageComponent("a")
 	taking.Owns = kinds{{Object: &corev1.ConfigMap{}, TakeOver: true}}
 	h := newHarness(t, taking)
 	existing := &corev1.ConfigMap{ObjectMeta: h.meta("a")}
@@ -99,12 +120,14 @@ func TestTakingOverGoesByAnOwnerReferenceThatIsNoController(t *testing.T) {
 
 	h.create(existing)
 	h.pass()
-	h.Expect(get[corev1.ConfigMap](h, "a")).
-		To(And(HaveField("UID", existing.UID), HaveField("OwnerReferences", ConsistOf(HaveField("Controller", new(true))))))
+	h.Expect(get[corev1.ConfigMap](h, "a")).To(And(
+		HaveField("UID", existing.UID),
+		HaveField("OwnerReferences", ConsistOf(HaveField("Controller", new(true)))),
+	))
 }
 
 func TestARecognisedObjectIsFreedFromItsOwner(t *testing.T) {
-	taking := page("a")
+	taking := pageComponent("a")
 	taking.Owns = kinds{{
 		Object:     &corev1.ConfigMap{},
 		TakeOverIf: func(existing, _ client.Object) bool { return existing.GetLabels()["made-by"] == "predecessor" },
@@ -123,8 +146,11 @@ func TestARecognisedObjectIsFreedFromItsOwner(t *testing.T) {
 	h.create(existing)
 	h.pass()
 	h.Expect(h.condition("Stalled")).To(HavePrefix("True ForeignObject"))
+
 	edit(h, "a", func(c *corev1.ConfigMap) { c.Labels = map[string]string{"made-by": "predecessor"} })
 	h.pass()
-	h.Expect(get[corev1.ConfigMap](h, "a")).
-		To(And(HaveField("UID", existing.UID), HaveField("OwnerReferences", ConsistOf(HaveField("Kind", "Website")))))
+	h.Expect(get[corev1.ConfigMap](h, "a")).To(And(
+		HaveField("UID", existing.UID),
+		HaveField("OwnerReferences", ConsistOf(HaveField("Kind", "Website"))),
+	))
 }

@@ -30,8 +30,8 @@ func webPod() *corev1ac.PodTemplateSpecApplyConfiguration {
 	return corev1ac.PodTemplateSpec().WithLabels(webLabels).WithSpec(corev1ac.PodSpec().WithContainers(container))
 }
 
-func workload(kind client.Object, render func(namespace string) runtime.ApplyConfiguration) part {
-	return part{
+func workload(kind client.Object, render func(namespace string) runtime.ApplyConfiguration) siteComponent {
+	return siteComponent{
 		Name: "web",
 		Owns: kinds{{Object: kind}},
 		Render: func(s site) (rendered, error) {
@@ -40,14 +40,15 @@ func workload(kind client.Object, render func(namespace string) runtime.ApplyCon
 	}
 }
 
-func webStatefulSet() part {
+func webStatefulSet() siteComponent {
 	return workload(&appsv1.StatefulSet{}, func(namespace string) runtime.ApplyConfiguration {
 		return appsv1ac.StatefulSet("web", namespace).WithSpec(appsv1ac.StatefulSetSpec().
 			WithSelector(metav1ac.LabelSelector().WithMatchLabels(webLabels)).WithTemplate(webPod()))
 	})
 }
 
-func (h *harness) record(about client.Object, eventType, reason, message string, second int64) {
+// recordEvent creates an event about an object, at that Unix time.
+func (h *harness) recordEvent(about client.Object, eventType, reason, message string, second int64) {
 	h.create(&corev1.Event{
 		ObjectMeta:     metav1.ObjectMeta{Namespace: h.key.Namespace, GenerateName: "event-"},
 		InvolvedObject: corev1.ObjectReference{Namespace: h.key.Namespace, Name: about.GetName(), UID: about.GetUID()},
@@ -58,7 +59,7 @@ func (h *harness) record(about client.Object, eventType, reason, message string,
 	})
 }
 
-// pendingPod gives the StatefulSet its one pod.
+// pendingPod creates the one pod of the StatefulSet, with that status.
 func (h *harness) pendingPod(status corev1.PodStatus) *corev1.Pod {
 	set := get[appsv1.StatefulSet](h, "web")
 	set.Status.Replicas = 1
@@ -78,13 +79,13 @@ func (h *harness) pendingPod(status corev1.PodStatus) *corev1.Pod {
 func TestARefusedPodStallsUntilOneIsCreated(t *testing.T) {
 	t.Parallel()
 
-	vague := outcome.Blocked("PodMissing", "there is no pod")
-	h := newHarness(t, webStatefulSet(), gate("health", &vague))
+	health := outcome.Blocked("PodMissing", "there is no pod")
+	h := newHarness(t, webStatefulSet(), actionWithOutcome("health", &health))
 	h.pass()
 
 	set := get[appsv1.StatefulSet](h, "web")
-	h.record(set, corev1.EventTypeNormal, "SuccessfulCreate", "create Claim data-web-0", 100)
-	h.record(set, corev1.EventTypeWarning, "FailedCreate", quotaRefusal, 100)
+	h.recordEvent(set, corev1.EventTypeNormal, "SuccessfulCreate", "create Claim data-web-0", 100)
+	h.recordEvent(set, corev1.EventTypeWarning, "FailedCreate", quotaRefusal, 100)
 
 	h.requests.drain()
 	h.Expect(h.stalledAfter(time.Second)).To(HavePrefix("True PodMissing"))
@@ -101,8 +102,8 @@ func TestARefusedPodStallsUntilOneIsCreated(t *testing.T) {
 	h.Expect(steps).To(ContainElement(HaveField("Text", HavePrefix(
 		"✘ pod-start is blocked: StatefulSet web cannot create a pod"))))
 
-	vague = outcome.Done()
-	h.record(set, corev1.EventTypeNormal, "SuccessfulCreate", "create Pod web-0", 101)
+	health = outcome.Done()
+	h.recordEvent(set, corev1.EventTypeNormal, "SuccessfulCreate", "create Pod web-0", 101)
 	h.Expect(h.stalledAfter(0)).To(HavePrefix("False"))
 }
 
@@ -114,7 +115,7 @@ func TestARefusedPodOfADeploymentStalls(t *testing.T) {
 			WithSelector(metav1ac.LabelSelector().WithMatchLabels(webLabels)).WithTemplate(webPod()))
 	}))
 
-	result, err := h.try()
+	result, err := h.tryPass()
 	h.Expect(err).NotTo(HaveOccurred())
 	h.Expect(result.RequeueAfter).To(Equal(10*time.Second), "no watch tells of a refusal")
 
@@ -147,7 +148,7 @@ func TestARefusedPodOfACronJobStalls(t *testing.T) {
 	cronJob := get[batchv1.CronJob](h, "web")
 	job := &batchv1.Job{ObjectMeta: h.meta("web-1"), Spec: cronJob.Spec.JobTemplate.Spec}
 	h.create(job)
-	h.record(job, corev1.EventTypeWarning, "FailedCreate", "(combined from similar events): "+quotaRefusal, 100)
+	h.recordEvent(job, corev1.EventTypeWarning, "FailedCreate", "(combined from similar events): "+quotaRefusal, 100)
 
 	cronJob.Status.Active = []corev1.ObjectReference{{Name: job.Name}}
 	h.Expect(h.admin.Status().Update(h.ctx, cronJob)).To(Succeed())
@@ -199,7 +200,9 @@ func TestAVolumeThatCannotBeMountedIsNamedAndThenStalls(t *testing.T) {
 
 	h := newHarness(t, webStatefulSet())
 	h.pass()
-	h.record(h.pendingPod(corev1.PodStatus{}), corev1.EventTypeWarning, "FailedMount", `secret "tls" not found`, 100)
+
+	pod := h.pendingPod(corev1.PodStatus{})
+	h.recordEvent(pod, corev1.EventTypeWarning, "FailedMount", `secret "tls" not found`, 100)
 
 	h.Expect(h.stalledAfter(20 * time.Second)).To(HavePrefix("False"))
 	h.Expect(h.stalledAfter(8 * time.Minute)).

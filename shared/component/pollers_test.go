@@ -46,7 +46,7 @@ func newPollingHarness(t *testing.T) *pollingHarness {
 	return h
 }
 
-// sweep returns the targets that are still polled.
+// sweep polls every target once, and returns the targets that were polled.
 func (h *pollingHarness) sweep() []string {
 	h.probed = nil
 	h.poller.Sweep(h.ctx)
@@ -64,7 +64,7 @@ func TestAPassWaitsForASampleOfItsOwnTarget(t *testing.T) {
 	h.pass()
 	h.Expect(h.seen).To(Equal([]string{"answer to one"}))
 
-	h.editSpec(func(s *spec) { s.Page = "two" })
+	h.setPage("two")
 	h.pass()
 	h.sweep()
 	h.pass()
@@ -100,7 +100,7 @@ func TestAPollerThatIsNotDeclaredIsReported(t *testing.T) {
 	h.definition.Pollers = nil
 	h.restart()
 
-	h.Expect(h.try()).Error().To(MatchError(ContainSubstring("Definition.Pollers")))
+	h.Expect(h.tryPass()).Error().To(MatchError(ContainSubstring("Definition.Pollers")))
 }
 
 func TestPlanDoesNotPoll(t *testing.T) {

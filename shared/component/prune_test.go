@@ -18,12 +18,11 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-func (h *harness) expose(on bool) { h.editSpec(func(s *api.WebsiteSpec) { s.Expose = on }) }
-
 func TestAChildIsPrunedOnlyAfterItsComponentRendered(t *testing.T) {
 	var prerequisite outcome.Outcome
 	var failure error
-	optional := whileExposed(page("a", "gate"))
+
+	optional := whileExposed(pageComponent("a", "gate"))
 	render := optional.Render
 	optional.Render = func(s site) (rendered, error) {
 		if failure != nil {
@@ -33,10 +32,10 @@ func TestAChildIsPrunedOnlyAfterItsComponentRendered(t *testing.T) {
 		return render(s)
 	}
 
-	h := newHarness(t, gate("gate", &prerequisite), optional)
-	h.expose(true)
+	h := newHarness(t, actionWithOutcome("gate", &prerequisite), optional)
+	h.setExpose(true)
 	h.pass()
-	h.expose(false)
+	h.setExpose(false)
 
 	prerequisite = outcome.Waiting("Busy", "busy")
 	h.pass()
@@ -44,7 +43,7 @@ func TestAChildIsPrunedOnlyAfterItsComponentRendered(t *testing.T) {
 
 	prerequisite = outcome.Done()
 	failure = errors.New("broken")
-	_, err := h.try()
+	_, err := h.tryPass()
 	h.Expect(err).To(MatchError(failure))
 	h.Expect(get[corev1.ConfigMap](h, "a")).NotTo(BeNil(), "nor is a failed one")
 
@@ -55,8 +54,9 @@ func TestAChildIsPrunedOnlyAfterItsComponentRendered(t *testing.T) {
 }
 
 func TestACopyOfAChildIsNotPruned(t *testing.T) {
-	h := newHarness(t, page("a"))
+	h := newHarness(t, pageComponent("a"))
 	h.pass()
+
 	original := get[corev1.ConfigMap](h, "a")
 	backup := &corev1.ConfigMap{ObjectMeta: h.meta("backup")}
 	backup.Labels = original.Labels
@@ -66,9 +66,10 @@ func TestACopyOfAChildIsNotPruned(t *testing.T) {
 }
 
 func TestAChildThatMovesToAnotherComponentIsKept(t *testing.T) {
-	early := page("a")
-	late := whileExposed(page("a"))
+	early := pageComponent("a")
+	late := whileExposed(pageComponent("a"))
 	late.Name = "late"
+
 	render := early.Render
 	early.Render = func(s site) (rendered, error) {
 		if s.Spec.Expose {
@@ -80,18 +81,22 @@ func TestAChildThatMovesToAnotherComponentIsKept(t *testing.T) {
 
 	h := newHarness(t, early, late)
 	h.pass()
+
 	uid := get[corev1.ConfigMap](h, "a").UID
-	h.expose(true)
+	h.setExpose(true)
 	h.pass()
 	h.Expect(get[corev1.ConfigMap](h, "a").UID).To(Equal(uid))
 }
 
 func TestADrainHoldsPruningAndScaleDownButNothingElse(t *testing.T) {
 	var drain outcome.Outcome
-	optional := whileExposed(page("a"))
+	optional := whileExposed(pageComponent("a"))
+	optional.HeldBy = "drain"
+
 	set := statefulSet()
-	optional.HeldBy, set.HeldBy = "drain", "drain"
-	h := newHarness(t, gate("drain", &drain), optional, set)
+	set.HeldBy = "drain"
+
+	h := newHarness(t, actionWithOutcome("drain", &drain), optional, set)
 	h.editSpec(func(s *api.WebsiteSpec) {
 		s.Expose = true
 		s.Replicas = 3
@@ -108,6 +113,7 @@ func TestADrainHoldsPruningAndScaleDownButNothingElse(t *testing.T) {
 	})
 
 	h.pass()
+
 	held := get[appsv1.StatefulSet](h, "db")
 	h.Expect(*held.Spec.Replicas).To(BeEquivalentTo(3))
 	h.Expect(held.Spec.Template.Spec.Containers[0].Image).To(Equal("two"))
@@ -122,7 +128,7 @@ func TestADrainHoldsPruningAndScaleDownButNothingElse(t *testing.T) {
 }
 
 func TestAStaleResourceDestroysNothing(t *testing.T) {
-	h := newHarness(t, whileExposed(page("a")), statefulSet())
+	h := newHarness(t, whileExposed(pageComponent("a")), statefulSet())
 	h.pass()
 	small := h.site()
 
@@ -141,24 +147,25 @@ func TestAStaleResourceDestroysNothing(t *testing.T) {
 }
 
 func TestAStaleDeletionSparesTheSuccessorsChildren(t *testing.T) {
-	h := newHarness(t, class())
+	h := newHarness(t, classComponent())
 	h.pass()
 	h.delete(h.site())
-	dying := h.site()
+	terminating := h.site()
 	h.pass()
 	h.createSite()
 	h.pass()
 
 	h.restart()
-	h.cache.frozen = []client.Object{dying}
+	h.cache.frozen = []client.Object{terminating}
 	h.Expect(h.pass()).To(BeEmpty())
 	h.Expect(get[storagev1.StorageClass](h, h.key.Namespace)).NotTo(BeNil())
 }
 
 func TestAStaleChildIsNotMistakenForItsSuccessor(t *testing.T) {
-	h := newHarness(t, whileExposed(page("a")))
-	h.expose(true)
+	h := newHarness(t, whileExposed(pageComponent("a")))
+	h.setExpose(true)
 	h.pass()
+
 	ours := get[corev1.ConfigMap](h, "a")
 	h.delete(ours)
 	theirs := &corev1.ConfigMap{ObjectMeta: h.meta("a")}
@@ -166,9 +173,9 @@ func TestAStaleChildIsNotMistakenForItsSuccessor(t *testing.T) {
 	h.create(theirs)
 
 	h.cache.frozen = []client.Object{ours}
-	h.editSpec(func(s *api.WebsiteSpec) { s.Page = "two" })
+	h.setPage("two")
 	h.pass()
-	h.expose(false)
+	h.setExpose(false)
 	h.pass()
 	h.Expect(get[corev1.ConfigMap](h, "a").ResourceVersion).To(Equal(theirs.ResourceVersion))
 }
@@ -177,7 +184,7 @@ func TestTeardownRunsInReverseAndWaits(t *testing.T) {
 	var undone []string
 	result := outcome.Waiting("Busy", "still in use")
 	undo := func(name string) action {
-		step := gate(name, &outcome.Outcome{})
+		step := actionWithOutcome(name, &outcome.Outcome{})
 		step.Teardown = func(context.Context, *component.Pass, site) (outcome.Outcome, error) {
 			undone = append(undone, name)
 			return result, nil
@@ -186,7 +193,7 @@ func TestTeardownRunsInReverseAndWaits(t *testing.T) {
 		return step
 	}
 
-	h := newHarness(t, undo("first"), class(), undo("last"), page("a"))
+	h := newHarness(t, undo("first"), classComponent(), undo("last"), pageComponent("a"))
 	h.pass()
 	h.delete(h.site())
 	h.pass()
@@ -204,17 +211,20 @@ func TestTeardownRunsInReverseAndWaits(t *testing.T) {
 }
 
 func TestVolumesAndKeysOutliveTheResource(t *testing.T) {
-	h := newHarness(t, whileExposed(part{
+	h := newHarness(t, whileExposed(siteComponent{
 		Name: "data",
 		Owns: kinds{{Object: &corev1.PersistentVolumeClaim{}}, {Object: &corev1.Secret{}, Retain: true}},
 		Render: func(s site) (rendered, error) {
-			return rendered{corev1ac.PersistentVolumeClaim("data", s.Namespace).WithSpec(claimSpec("1Gi", "any")), corev1ac.Secret("key", s.Namespace)}, nil
+			claim := corev1ac.PersistentVolumeClaim("data", s.Namespace).WithSpec(claimSpec("1Gi", "any"))
+			key := corev1ac.Secret("key", s.Namespace)
+
+			return rendered{claim, key}, nil
 		},
 	}))
 
-	h.expose(true)
+	h.setExpose(true)
 	h.pass()
-	h.expose(false)
+	h.setExpose(false)
 	h.pass()
 	h.delete(h.site(), client.PropagationPolicy(metav1.DeletePropagationForeground))
 	h.pass()
@@ -228,20 +238,20 @@ func TestVolumesAndKeysOutliveTheResource(t *testing.T) {
 
 	edit(h, "site", func(s site) { s.Finalizers = nil })
 	h.createSite()
-	h.expose(true)
+	h.setExpose(true)
 	h.pass()
 	h.Expect(h.condition("Ready")).To(HavePrefix("True"), "a resource of the same name takes them back")
 }
 
 func TestDeletingWithOrphansLeavesTheChildrenAndUndoesTheActions(t *testing.T) {
 	undone := false
-	step := gate("action", &outcome.Outcome{})
+	step := actionWithOutcome("action", &outcome.Outcome{})
 	step.Teardown = func(context.Context, *component.Pass, site) (outcome.Outcome, error) {
 		undone = true
 		return outcome.Done(), nil
 	}
 
-	h := newHarness(t, step, page("a"))
+	h := newHarness(t, step, pageComponent("a"))
 	h.pass()
 	h.delete(h.site(), client.PropagationPolicy(metav1.DeletePropagationOrphan))
 	h.pass()

@@ -11,23 +11,24 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// recorder notes the site's page once, and counts how often it has seen no record.
+// recorder is the state of an action that records the site's first page. It holds the records that the last pass
+// saw, and counts the writes.
 type recorder struct {
 	seen   map[string]string
 	writes int
 }
 
 func newRecordingHarness(t *testing.T, more ...component.Step[site]) (*harness, *recorder) {
-	r := &recorder{}
+	recorded := &recorder{}
 
 	note := action{
 		Name: "note",
 		Run: func(ctx context.Context, pass *component.Pass, s site) (outcome.Outcome, error) {
-			if r.seen["first-page"] != "" {
+			if recorded.seen["first-page"] != "" {
 				return outcome.Done(), nil
 			}
 
-			r.writes++
+			recorded.writes++
 
 			if err := pass.WriteRecords(ctx, map[string]string{"first-page": s.Spec.Page}); err != nil {
 				return outcome.Outcome{}, err
@@ -40,17 +41,17 @@ func newRecordingHarness(t *testing.T, more ...component.Step[site]) (*harness, 
 	h := newHarness(t, append([]component.Step[site]{note}, more...)...)
 	h.definition.RecordsIn = func(s site) string { return s.Name + "-records" }
 	h.definition.Observe = func(_ context.Context, view *component.View, s site) (site, error) {
-		r.seen, _ = view.Records()
+		recorded.seen, _ = view.Records()
 		return s, nil
 	}
 
 	h.restart()
 
-	return h, r
+	return h, recorded
 }
 
 func TestRecordsOutliveTheManifestAndTheResource(t *testing.T) {
-	h, r := newRecordingHarness(t)
+	h, recorded := newRecordingHarness(t)
 	h.pass()
 
 	edit(h, "site", func(s site) {
@@ -66,13 +67,13 @@ func TestRecordsOutliveTheManifestAndTheResource(t *testing.T) {
 	h.restart()
 	h.pass()
 
-	h.Expect(r.writes).To(Equal(1))
-	h.Expect(r.seen).To(Equal(map[string]string{"first-page": "one"}))
+	h.Expect(recorded.writes).To(Equal(1))
+	h.Expect(recorded.seen).To(Equal(map[string]string{"first-page": "one"}))
 	h.Expect(get[corev1.ConfigMap](h, "site-records").OwnerReferences).To(BeEmpty())
 }
 
 func TestACacheThatLagsDoesNotHideARecord(t *testing.T) {
-	h, r := newRecordingHarness(t)
+	h, recorded := newRecordingHarness(t)
 	h.pass()
 
 	edit(h, "site-records", func(records *corev1.ConfigMap) { records.Data = nil })
@@ -80,7 +81,7 @@ func TestACacheThatLagsDoesNotHideARecord(t *testing.T) {
 	h.pass()
 	h.pass()
 
-	h.Expect(r.writes).To(Equal(2))
+	h.Expect(recorded.writes).To(Equal(2))
 }
 
 func TestNoStepIsConfirmedOnRecordsThatHaveChanged(t *testing.T) {
@@ -105,13 +106,13 @@ func TestNoStepIsConfirmedOnRecordsThatHaveChanged(t *testing.T) {
 }
 
 func TestSomebodyElsesConfigMapIsNoRecord(t *testing.T) {
-	h, r := newRecordingHarness(t)
+	h, recorded := newRecordingHarness(t)
 	h.create(&corev1.ConfigMap{ObjectMeta: h.meta("site-records"), Data: map[string]string{"first-page": "theirs"}})
 
-	_, err := h.try()
+	_, err := h.tryPass()
 
 	h.Expect(err).To(MatchError(ContainSubstring("ConfigMap site-records")))
-	h.Expect(r.seen).To(BeEmpty())
+	h.Expect(recorded.seen).To(BeEmpty())
 	h.Expect(get[corev1.ConfigMap](h, "site-records").Data).To(HaveKeyWithValue("first-page", "theirs"))
 }
 

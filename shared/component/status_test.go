@@ -18,23 +18,45 @@ import (
 
 func TestConditionsAndEventsFollowTheOutcome(t *testing.T) {
 	var result outcome.Outcome
-	h := newHarness(t, gate("gate", &result), page("a", "gate"))
+	h := newHarness(t, actionWithOutcome("gate", &result), pageComponent("a", "gate"))
 	h.Expect(*h.site().Status.ObservedGeneration).To(BeEquivalentTo(-1))
 
-	for _, step := range []struct {
+	steps := []struct {
 		result                      outcome.Outcome
 		ready, reconciling, stalled string
 		events                      []string
 		next                        time.Duration
 	}{
-		{outcome.Waiting("Busy", "soon").After(time.Second), "False Busy: soon", "True Busy", "False", nil, time.Second},
-		{outcome.Blocked("Bad", "fix it"), "False Bad: fix it", "False", "True Bad: fix it", []string{"Warning Bad gate: fix it"}, 10 * time.Second},
-		{outcome.Done(), "True", "False", "False", []string{"Normal Ready site is ready"}, 0},
-	} {
+		{
+			result:      outcome.Waiting("Busy", "soon").After(time.Second),
+			ready:       "False Busy: soon",
+			reconciling: "True Busy",
+			stalled:     "False",
+			next:        time.Second,
+		},
+		{
+			result:      outcome.Blocked("Bad", "fix it"),
+			ready:       "False Bad: fix it",
+			reconciling: "False",
+			stalled:     "True Bad: fix it",
+			events:      []string{"Warning Bad gate: fix it"},
+			next:        10 * time.Second,
+		},
+		{
+			result:      outcome.Done(),
+			ready:       "True",
+			reconciling: "False",
+			stalled:     "False",
+			events:      []string{"Normal Ready site is ready"},
+		},
+	}
+
+	for _, step := range steps {
 		result = step.result
-		next, err := h.try()
+		next, err := h.tryPass()
 		h.Expect(err).NotTo(HaveOccurred())
 		h.Expect(next.RequeueAfter).To(Equal(step.next))
+
 		h.Expect(h.condition("Ready")).To(HavePrefix(step.ready))
 		h.Expect(h.condition("Reconciling")).To(HavePrefix(step.reconciling))
 		h.Expect(h.condition("Stalled")).To(HavePrefix(step.stalled))
@@ -53,7 +75,7 @@ func TestConditionsAndEventsFollowTheOutcome(t *testing.T) {
 
 func TestAWaitingComponentHoldsOnlyItsDependantsAndNoEdit(t *testing.T) {
 	var readiness outcome.Outcome
-	first := page("first")
+	first := pageComponent("first")
 	first.Ready = func(_ site, live []client.Object) outcome.Outcome {
 		if live[0].(*corev1.ConfigMap).Data["page"] == "" {
 			return outcome.Blocked("NoData", "the check was not given the applied child")
@@ -75,7 +97,7 @@ func TestAWaitingComponentHoldsOnlyItsDependantsAndNoEdit(t *testing.T) {
 		}
 	}
 
-	h := newHarness(t, first, page("dependant", "first"), page("independent"),
+	h := newHarness(t, first, pageComponent("dependant", "first"), pageComponent("independent"),
 		note("needs", []string{"first"}, nil), note("after", nil, []string{"first"}))
 
 	readiness = outcome.Waiting("Starting", "not yet")
@@ -87,6 +109,7 @@ func TestAWaitingComponentHoldsOnlyItsDependantsAndNoEdit(t *testing.T) {
 
 	readiness = outcome.Done()
 	h.pass()
+
 	readiness = outcome.Waiting("Crashing", "again")
 	h.setPage("cure")
 	h.pass()
@@ -101,38 +124,40 @@ func TestAFailureIsReportedAndRetried(t *testing.T) {
 	h := newHarness(t, action{
 		Name: "call",
 		Run: func(context.Context, *component.Pass, site) (outcome.Outcome, error) {
+			// The error must win over the outcome.
 			return outcome.Done(), failure
 		},
-	}, page("a"))
+	}, pageComponent("a"))
 
-	_, err := h.try()
+	_, err := h.tryPass()
 	h.Expect(err).To(MatchError(failure))
 	h.Expect(h.condition("Reconciling")).To(Equal("True Failed: connection refused"))
 	h.Expect(get[corev1.ConfigMap](h, "a")).NotTo(BeNil())
 }
 
 func TestAFailureToObserveRunsNoStep(t *testing.T) {
-	h := newHarness(t, page("a"))
+	h := newHarness(t, pageComponent("a"))
 	failure := component.ErrNotObserved
 	h.definition.Observe = func(context.Context, *component.View, site) (site, error) { return nil, failure }
 	h.restart()
 	h.Expect(h.pass()).To(Equal([]string{"PATCH websites/site"}))
 
 	failure = errors.New("forbidden")
-	_, err := h.try()
+	_, err := h.tryPass()
 	h.Expect(err).To(MatchError(failure))
 	h.Expect(h.condition("Ready")).To(Equal("Unknown Failed: forbidden"))
 	h.Expect(get[corev1.ConfigMap](h, "a")).To(BeNil())
 }
 
 func TestSuspendingStopsTheStepsButNotStatusOrDeletion(t *testing.T) {
-	h := newHarness(t, page("a"))
+	h := newHarness(t, pageComponent("a"))
 	h.definition.Suspended = func(s site) bool { return s.Spec.Page == "suspend" }
 	h.definition.Status = func(_, s site, _ component.Report) []metav1.Condition {
 		return []metav1.Condition{component.Condition("Own", true, "Seen", s.Spec.Page)}
 	}
 	h.restart()
 	h.pass()
+
 	h.setPage("suspend")
 	h.Expect(h.pass()).To(Equal([]string{"PUT websites/site/status"}))
 	h.Expect(h.condition("Own")).To(Equal("True Seen: suspend"))
@@ -183,19 +208,23 @@ func TestLaterStepsSeeARecordInTheSamePass(t *testing.T) {
 
 func TestRegistryMistakesAreFoundAtStartUp(t *testing.T) {
 	done := &outcome.Outcome{}
-	held := page("held")
-	expanding := page("expanding")
+	held := pageComponent("held")
 	held.HeldBy = "a"
+
+	expanding := pageComponent("expanding")
 	expanding.Owns[0].ExpandVolumes = true
-	for problem, registry := range map[string]component.Registry[site]{
-		`"a" needs "b", which is not registered before it`: {page("a", "b"), page("b", "a")},
-		`"a" has a name that is taken`:                     {page("a"), gate("a", done)},
-		`"A b" has a bad name`:                             {gate("A b", done)},
+
+	mistakes := map[string]component.Registry[site]{
+		`"a" needs "b", which is not registered before it`: {pageComponent("a", "b"), pageComponent("b", "a")},
+		`"a" has a name that is taken`:                     {pageComponent("a"), actionWithOutcome("a", done)},
+		`"A b" has a bad name`:                             {actionWithOutcome("A b", done)},
 		`"a" has no Run`:                                   {action{Name: "a"}},
-		`"a" needs both Render and Owns`:                   {part{Name: "a"}},
-		`is held by "a", which is not an action`:           {page("a"), held},
+		`"a" needs both Render and Owns`:                   {siteComponent{Name: "a"}},
+		`is held by "a", which is not an action`:           {pageComponent("a"), held},
 		"ExpandVolumes on a kind other than StatefulSet":   {expanding},
-	} {
+	}
+
+	for problem, registry := range mistakes {
 		NewWithT(t).Expect(registry.Check()).To(MatchError(ContainSubstring(problem)))
 	}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func TestAnUndecodableResourceIsReportedAndLeftAsItIs(t *testing.T) {
-	h := newHarness(t, page("page"))
+	h := newHarness(t, pageComponent("page"))
 	h.pass()
 
 	gvk, err := h.admin.GroupVersionKindFor(&api.Website{})
@@ -27,8 +27,8 @@ func TestAnUndecodableResourceIsReportedAndLeftAsItIs(t *testing.T) {
 	released, _ := env.ServeReleased(t, gvk)
 	stored.SetGroupVersionKind(released)
 	patch := func(spec string) {
-		h.Expect(h.admin.Patch(h.ctx, stored, client.RawPatch(types.MergePatchType, []byte(`{"spec": `+spec+`}`)))).
-			To(Succeed())
+		body := []byte(`{"spec": ` + spec + `}`)
+		h.Expect(h.admin.Patch(h.ctx, stored, client.RawPatch(types.MergePatchType, body))).To(Succeed())
 	}
 
 	patch(`{"replicas": 9999999999, "page": "two"}`)

@@ -1,7 +1,6 @@
 package component_test
 
 import (
-	"cmp"
 	"strings"
 	"testing"
 
@@ -15,34 +14,53 @@ import (
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	metav1ac "k8s.io/client-go/applyconfigurations/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/quartet-operators/quartet/shared/example/api"
 )
 
 var dbLabels = map[string]string{"app": "db"}
 
+// claimNames are the PVC of the one member, the PVC of a member that was scaled away, and a PVC that only looks alike.
+var claimNames = []string{"data-db-0", "data-db-1", "data-db-copy"}
+
 func claimSpec(size, class string) *corev1ac.PersistentVolumeClaimSpecApplyConfiguration {
-	return corev1ac.PersistentVolumeClaimSpec().WithAccessModes(corev1.ReadWriteOnce).WithStorageClassName(class).
-		WithResources(corev1ac.VolumeResourceRequirements().WithRequests(corev1.ResourceList{corev1.ResourceStorage: resource.MustParse(size)}))
+	requests := corev1.ResourceList{corev1.ResourceStorage: resource.MustParse(size)}
+
+	return corev1ac.PersistentVolumeClaimSpec().
+		WithAccessModes(corev1.ReadWriteOnce).
+		WithStorageClassName(class).
+		WithResources(corev1ac.VolumeResourceRequirements().WithRequests(requests))
 }
 
-// statefulSet reads the page as "image" or "image,size".
-func statefulSet() part {
-	return part{
+// statefulSet returns a component with one StatefulSet. It reads the site's page as "image" or "image,volume size".
+func statefulSet() siteComponent {
+	return siteComponent{
 		Name: "db",
 		Owns: kinds{{Object: &appsv1.StatefulSet{}, ExpandVolumes: true}},
 		Render: func(s site) (rendered, error) {
 			image, size, _ := strings.Cut(s.Spec.Page, ",")
-			claim := (&corev1ac.PersistentVolumeClaimApplyConfiguration{}).WithName("data").WithSpec(claimSpec(cmp.Or(size, "1Gi"), s.Namespace))
+			if size == "" {
+				size = "1Gi"
+			}
 
-			return rendered{appsv1ac.StatefulSet("db", s.Namespace).WithSpec(appsv1ac.StatefulSetSpec().
-				WithReplicas(s.Spec.Replicas).WithSelector(metav1ac.LabelSelector().WithMatchLabels(dbLabels)).WithVolumeClaimTemplates(claim).
-				WithTemplate(corev1ac.PodTemplateSpec().WithLabels(dbLabels).WithSpec(corev1ac.PodSpec().WithContainers(corev1ac.Container().WithName("db").WithImage(image)))))}, nil
+			claim := &corev1ac.PersistentVolumeClaimApplyConfiguration{}
+			claim.WithName("data").WithSpec(claimSpec(size, s.Namespace))
+
+			container := corev1ac.Container().WithName("db").WithImage(image)
+			template := corev1ac.PodTemplateSpec().
+				WithLabels(dbLabels).
+				WithSpec(corev1ac.PodSpec().WithContainers(container))
+
+			setSpec := appsv1ac.StatefulSetSpec().
+				WithReplicas(s.Spec.Replicas).
+				WithSelector(metav1ac.LabelSelector().WithMatchLabels(dbLabels)).
+				WithVolumeClaimTemplates(claim).
+				WithTemplate(template)
+
+			return rendered{appsv1ac.StatefulSet("db", s.Namespace).WithSpec(setSpec)}, nil
 		},
 	}
 }
 
-// newVolumeHarness has a StatefulSet of one, and bound claims for it and for a member scaled away.
+// newVolumeHarness returns a harness with a StatefulSet of one replica, and a bound PVC for each of claimNames.
 func newVolumeHarness(t *testing.T, expandable bool) *harness {
 	h := newHarness(t, statefulSet())
 	h.create(&storagev1.StorageClass{
@@ -53,9 +71,12 @@ func newVolumeHarness(t *testing.T, expandable bool) *harness {
 
 	h.pass()
 
-	for _, name := range []string{"data-db-0", "data-db-1", "data-db-copy"} {
-		claim := corev1ac.PersistentVolumeClaim(name, h.key.Namespace).WithLabels(dbLabels).WithSpec(claimSpec("1Gi", h.key.Namespace))
+	for _, name := range claimNames {
+		claim := corev1ac.PersistentVolumeClaim(name, h.key.Namespace).
+			WithLabels(dbLabels).
+			WithSpec(claimSpec("1Gi", h.key.Namespace))
 		h.Expect(h.admin.Apply(h.ctx, claim, client.FieldOwner("test"))).To(Succeed())
+
 		bound := get[corev1.PersistentVolumeClaim](h, name)
 		bound.Status.Phase = corev1.ClaimBound
 		h.Expect(h.admin.Status().Update(h.ctx, bound)).To(Succeed())
@@ -64,15 +85,16 @@ func newVolumeHarness(t *testing.T, expandable bool) *harness {
 	return h
 }
 
-func (h *harness) claimSizes() (sizes []string) {
-	for _, name := range []string{"data-db-0", "data-db-1", "data-db-copy"} {
-		sizes = append(sizes, get[corev1.PersistentVolumeClaim](h, name).Spec.Resources.Requests.Storage().String())
+func (h *harness) claimSizes() []string {
+	var sizes []string
+
+	for _, name := range claimNames {
+		claim := get[corev1.PersistentVolumeClaim](h, name)
+		sizes = append(sizes, claim.Spec.Resources.Requests.Storage().String())
 	}
 
 	return sizes
 }
-
-func (h *harness) setPage(page string) { h.editSpec(func(s *api.WebsiteSpec) { s.Page = page }) }
 
 func TestVolumesExpandWithoutTouchingPods(t *testing.T) {
 	h := newVolumeHarness(t, true)
@@ -85,11 +107,14 @@ func TestVolumesExpandWithoutTouchingPods(t *testing.T) {
 	h.restart()
 	h.pass()
 	h.Expect(h.condition("Reconciling")).To(HavePrefix("True ChildTerminating"))
+
+	// No garbage collector runs here, so the test ends the deletion.
 	edit(h, "db", func(s *appsv1.StatefulSet) { s.Finalizers = nil })
 	h.restart()
 	h.pass()
-	h.Expect(get[appsv1.StatefulSet](h, "db").Spec.VolumeClaimTemplates[0].Spec.Resources.Requests.Storage().String()).
-		To(Equal("2Gi"))
+
+	template := get[appsv1.StatefulSet](h, "db").Spec.VolumeClaimTemplates[0]
+	h.Expect(template.Spec.Resources.Requests.Storage().String()).To(Equal("2Gi"))
 	h.Expect(h.condition("Ready")).To(HavePrefix("True"))
 	h.Expect(h.pass()).To(BeEmpty())
 
@@ -106,6 +131,7 @@ func TestAClassThatCannotExpandSaysSoAndHoldsNoOtherEdit(t *testing.T) {
 	h.Expect(h.condition("Stalled")).
 		To(And(HavePrefix("True VolumeNotExpandable"), ContainSubstring("allowVolumeExpansion")))
 	h.Expect(h.claimSizes()).To(HaveEach("1Gi"))
+
 	set := get[appsv1.StatefulSet](h, "db")
 	h.Expect(set.DeletionTimestamp).To(BeNil())
 	h.Expect(set.Spec.Template.Spec.Containers[0].Image).To(Equal("two"))

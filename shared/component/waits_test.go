@@ -18,13 +18,14 @@ import (
 
 // stalledAfter lets time pass, runs a pass that may fail, and returns the condition Stalled.
 func (h *harness) stalledAfter(pause time.Duration) string {
-	h.ahead += pause
-	_, _ = h.try()
+	h.clockOffset += pause
+	_, _ = h.tryPass()
 
 	return h.condition(component.ConditionStalled)
 }
 
-func failing(failure func() error) action {
+// failingAction returns an action that fails whenever the function returns an error.
+func failingAction(failure func() error) action {
 	return action{
 		Name: "call",
 		Run: func(context.Context, *component.Pass, site) (outcome.Outcome, error) {
@@ -41,7 +42,7 @@ func TestAWaitThatOutlastsItsTimeStallsAcrossARestart(t *testing.T) {
 	t.Parallel()
 
 	result := outcome.Waiting("Draining", "server 2 has 5 sessions")
-	h := newHarness(t, gate("drain", &result), page("page", "drain"))
+	h := newHarness(t, actionWithOutcome("drain", &result), pageComponent("page", "drain"))
 
 	h.Expect(h.stalledAfter(0)).To(HavePrefix("False"))
 	h.Expect(h.stalledAfter(14 * time.Minute)).To(HavePrefix("False"))
@@ -52,7 +53,7 @@ func TestAWaitThatOutlastsItsTimeStallsAcrossARestart(t *testing.T) {
 	h.Expect(h.events.Events).To(Receive(Equal("Warning Draining drain: server 2 has 5 sessions")))
 
 	h.restart()
-	h.ahead += time.Hour
+	h.clockOffset += time.Hour
 	h.Expect(h.pass()).To(BeEmpty(), "a stalled resource is not written again")
 
 	result = outcome.Done()
@@ -63,7 +64,7 @@ func TestANewMessageIsProgressAndAnOldOneIsNot(t *testing.T) {
 	t.Parallel()
 
 	var result outcome.Outcome
-	h := newHarness(t, gate("drain", &result))
+	h := newHarness(t, actionWithOutcome("drain", &result))
 
 	waitFor := func(sessions int) string {
 		result = outcome.Waiting("Draining", "%d sessions", sessions).Within(time.Minute)
@@ -83,7 +84,7 @@ func TestAnotherAttemptToStartTheSamePodIsNoProgress(t *testing.T) {
 	t.Parallel()
 
 	var result outcome.Outcome
-	h := newHarness(t, gate("start", &result))
+	h := newHarness(t, actionWithOutcome("start", &result))
 
 	attempt := func(pod, sandbox string) string {
 		result = outcome.Waiting(pods.ReasonNotRunning,
@@ -102,7 +103,7 @@ func TestFailuresStallWhateverTheySay(t *testing.T) {
 	t.Parallel()
 
 	port := 40000
-	h := newHarness(t, failing(func() error {
+	h := newHarness(t, failingAction(func() error {
 		port++
 		return fmt.Errorf("the connection from port %d was reset", port)
 	}))
@@ -115,7 +116,7 @@ func TestFailuresStallWhateverTheySay(t *testing.T) {
 func TestARefusalByTheAPIServerStallsSooner(t *testing.T) {
 	t.Parallel()
 
-	h := newHarness(t, failing(func() error {
+	h := newHarness(t, failingAction(func() error {
 		return apierrors.NewForbidden(schema.GroupResource{Resource: "services"}, "web", errors.New("exceeded quota"))
 	}))
 
@@ -126,7 +127,7 @@ func TestARefusalByTheAPIServerStallsSooner(t *testing.T) {
 func TestPassesThatAlwaysStartOverAreReported(t *testing.T) {
 	t.Parallel()
 
-	h := newHarness(t, failing(func() error {
+	h := newHarness(t, failingAction(func() error {
 		return apierrors.NewConflict(schema.GroupResource{Resource: "services"}, "web", errors.New("it has changed"))
 	}))
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -17,7 +18,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/testenv"
 )
 
-// These tests of the example are also those of the command line, which needs an operator to run.
+// These tests also cover package cli, because its commands need an operator to run.
 
 var (
 	env   *testenv.Env
@@ -28,8 +29,10 @@ func TestMain(m *testing.M) {
 	SetDefaultEventuallyTimeout(30 * time.Second)
 	SetDefaultEventuallyPollingInterval(50 * time.Millisecond)
 
-	testenv.Main(m, testenv.Options{CRDs: []string{"crds"}}, func(started *testenv.Env) (err error) {
+	testenv.Main(m, testenv.Options{CRDs: []string{"crds"}}, func(started *testenv.Env) error {
 		env = started
+
+		var err error
 		admin, err = client.New(env.Config, client.Options{})
 
 		return err
@@ -44,6 +47,7 @@ func execute(ctx context.Context, input string, args ...string) (string, error) 
 	command.SetIn(strings.NewReader(input))
 	command.SetOut(&output)
 	command.SetErr(io.Discard)
+
 	err := command.ExecuteContext(ctx)
 
 	return output.String(), err
@@ -53,7 +57,14 @@ func execute(ctx context.Context, input string, args ...string) (string, error) 
 func runOperator(t *testing.T, args ...string) (stop func()) {
 	ctx, cancel := context.WithCancel(t.Context())
 	stopped := make(chan error, 1)
-	args = append([]string{"--kubeconfig", testenv.Kubeconfig(t, env.Config), "--metrics-bind-address=0", "--health-probe-bind-address=0"}, args...)
+
+	common := []string{
+		"--kubeconfig", testenv.Kubeconfig(t, env.Config),
+		"--metrics-bind-address=0",
+		"--health-probe-bind-address=0",
+	}
+	args = slices.Concat(common, args)
+
 	go func() {
 		_, err := execute(ctx, "", args...)
 		stopped <- err
@@ -69,6 +80,7 @@ func runOperator(t *testing.T, args ...string) (stop func()) {
 	return stop
 }
 
+// manifest returns a Website called hello, with that spec.
 func manifest(spec string) string {
 	return "apiVersion: example.quartet.dev/v1alpha1\nkind: Website\nmetadata: {name: hello}\nspec: " + spec + "\n"
 }

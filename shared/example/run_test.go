@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"io"
 	"net"
 	"net/http"
@@ -30,9 +29,14 @@ func createSite(t *testing.T, namespace, name string, labels map[string]string) 
 	return site
 }
 
+// reconciled returns a function that reports whether an operator has seen the site's latest generation.
 func reconciled(t *testing.T, site *api.Website) func() bool {
 	return func() bool {
-		return admin.Get(t.Context(), client.ObjectKeyFromObject(site), site) == nil && *site.Status.ObservedGeneration == site.Generation
+		if err := admin.Get(t.Context(), client.ObjectKeyFromObject(site), site); err != nil {
+			return false
+		}
+
+		return *site.Status.ObservedGeneration == site.Generation
 	}
 }
 
@@ -49,10 +53,14 @@ func fetch(url string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	defer response.Body.Close()
 
 	body, err := io.ReadAll(response.Body)
+	if err != nil {
+		return "", err
+	}
 
-	return string(body), errors.Join(err, response.Body.Close())
+	return string(body), nil
 }
 
 func TestRunServesProbesAndMetricsAndStatusShowsTheWork(t *testing.T) {
@@ -62,7 +70,8 @@ func TestRunServesProbesAndMetricsAndStatusShowsTheWork(t *testing.T) {
 	probes := freeAddress(t)
 	site := createSite(t, namespace, "hello", nil)
 	status := func(name string) (string, error) {
-		return execute(t.Context(), "", "status", name, "-n", namespace, "--kubeconfig", testenv.Kubeconfig(t, env.Config))
+		return execute(t.Context(), "", "status", name, "-n", namespace,
+			"--kubeconfig", testenv.Kubeconfig(t, env.Config))
 	}
 	g.Expect(status("hello")).To(ContainSubstring("No status yet"))
 
@@ -84,9 +93,12 @@ func TestRunServesProbesAndMetricsAndStatusShowsTheWork(t *testing.T) {
 	g.Expect(admin.Get(t.Context(), client.ObjectKeyFromObject(site), &servers)).To(Succeed())
 	servers.Status = appsv1.DeploymentStatus{ObservedGeneration: servers.Generation, Replicas: 1, ReadyReplicas: 1}
 	g.Expect(admin.Status().Update(t.Context(), &servers)).To(Succeed())
-	ready := `quartet_resource_condition{condition="Ready",kind="Website",name="hello",namespace="` + namespace + `"} 1`
-	g.Eventually(fetch).WithArguments("http://" + metrics + "/metrics").Should(And(
-		ContainSubstring(ready), ContainSubstring(`quartet_object_changes_total{kind="Website",object_kind="Service",verb="create"} 1`)))
+
+	ready := `quartet_resource_condition{condition="Ready",kind="Website",name="hello",` +
+		`namespace="` + namespace + `"} 1`
+	created := `quartet_object_changes_total{kind="Website",object_kind="Service",verb="create"} 1`
+	g.Eventually(fetch).WithArguments("http://" + metrics + "/metrics").
+		Should(And(ContainSubstring(ready), ContainSubstring(created)))
 
 	g.Expect(admin.Delete(t.Context(), site)).To(Succeed())
 	g.Eventually(fetch).WithArguments("http://" + metrics + "/metrics").
@@ -99,8 +111,11 @@ func TestAnOperatorKeepsToItsNamespaceAndShard(t *testing.T) {
 	namespace := env.Namespace(t)
 	blue := map[string]string{"shard": "blue"}
 	others := []*api.Website{createSite(t, namespace, "green", nil), createSite(t, env.Namespace(t), "blue", blue)}
+
 	runOperator(t, "-n", namespace, "--label-selector", "shard=blue")
-	g.Eventually(reconciled(t, createSite(t, namespace, "blue", blue))).Should(BeTrue())
+
+	blueSite := createSite(t, namespace, "blue", blue)
+	g.Eventually(reconciled(t, blueSite)).Should(BeTrue())
 
 	for _, other := range others {
 		g.Consistently(reconciled(t, other), 300*time.Millisecond).Should(BeFalse())
@@ -118,10 +133,14 @@ func TestTwoShardsShareAFleetWithoutOverlap(t *testing.T) {
 	stopBlue := runOperator(t, "-n", namespace, "--leader-elect", "--label-selector", "shard=blue")
 	g.Eventually(reconciled(t, served["blue"])).Should(BeTrue())
 	g.Consistently(reconciled(t, served["green"]), 300*time.Millisecond).Should(BeFalse())
+
 	runOperator(t, "-n", namespace, "--leader-elect", "--label-selector", "shard=green")
 	g.Eventually(reconciled(t, served["green"])).Should(BeTrue())
+
 	stopBlue()
-	g.Consistently(reconciled(t, createSite(t, namespace, "later", map[string]string{"shard": "blue"})), time.Second).
+
+	laterSite := createSite(t, namespace, "later", map[string]string{"shard": "blue"})
+	g.Consistently(reconciled(t, laterSite), time.Second).
 		Should(BeFalse())
 }
 
@@ -137,13 +156,18 @@ func TestAStandbyTakesOverTheLease(t *testing.T) {
 	}
 
 	stopLeader := runOperator(t, "-n", namespace, "--leader-elect")
-	g.Eventually(reconciled(t, createSite(t, namespace, "first", nil))).Should(BeTrue())
+
+	firstSite := createSite(t, namespace, "first", nil)
+	g.Eventually(reconciled(t, firstSite)).Should(BeTrue())
+
 	leader := holder()
 	runOperator(t, "-n", namespace, "--leader-elect")
 	g.Consistently(holder, time.Second).Should(Equal(leader))
 
 	stopLeader()
-	g.Eventually(reconciled(t, createSite(t, namespace, "second", nil))).Should(BeTrue())
+
+	secondSite := createSite(t, namespace, "second", nil)
+	g.Eventually(reconciled(t, secondSite)).Should(BeTrue())
 	g.Expect(holder()).NotTo(Equal(leader))
 }
 
@@ -162,11 +186,11 @@ func TestPlanTellsAndChangesNothing(t *testing.T) {
 	g.Eventually(reconciled(t, site)).Should(BeTrue())
 	stop()
 
-	everything := func() (lists [3]client.ObjectList) {
-		for i, list := range []client.ObjectList{&api.WebsiteList{}, &corev1.ConfigMapList{}, &corev1.ServiceList{}} {
+	everything := func() []client.ObjectList {
+		lists := []client.ObjectList{&api.WebsiteList{}, &corev1.ConfigMapList{}, &corev1.ServiceList{}}
+		for _, list := range lists {
 			g.Expect(admin.List(t.Context(), list, client.InNamespace(namespace))).To(Succeed())
 			list.SetResourceVersion("")
-			lists[i] = list
 		}
 
 		return lists
@@ -175,10 +199,12 @@ func TestPlanTellsAndChangesNothing(t *testing.T) {
 	before := everything()
 
 	g.Expect(plan(manifest("{page: one, expose: true}"))).To(Equal("Website hello: no changes.\n"))
+
 	source := "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: new}, data: {index.html: two}}"
 	g.Expect(plan(manifest("{pageFrom: new}") + source)).To(And(
 		ContainSubstring("-  index.html: one\n+  index.html: two\n"),
 		HaveSuffix("  - changes ConfigMap hello-page\n  - deletes Service hello\n")))
+
 	g.Expect(plan(manifest("{page: one, replica: 2}"))).Error().To(MatchError(ContainSubstring("spec.replica")))
 	g.Expect(everything()).To(Equal(before))
 }
@@ -191,7 +217,10 @@ func TestAnOperatorServesSeveralNamespaces(t *testing.T) {
 
 	runOperator(t, "-n", first+","+second, "--leader-elect")
 
-	g.Eventually(reconciled(t, createSite(t, first, "hello", nil))).Should(BeTrue())
-	g.Eventually(reconciled(t, createSite(t, second, "hello", nil))).Should(BeTrue())
+	firstSite := createSite(t, first, "hello", nil)
+	g.Eventually(reconciled(t, firstSite)).Should(BeTrue())
+
+	secondSite := createSite(t, second, "hello", nil)
+	g.Eventually(reconciled(t, secondSite)).Should(BeTrue())
 	g.Consistently(reconciled(t, outside), 300*time.Millisecond).Should(BeFalse())
 }

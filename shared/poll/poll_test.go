@@ -28,6 +28,7 @@ type queue struct {
 
 func (q *queue) Add(reconcile.Request) { q.added.Add(1) }
 
+// start starts a poller with that probe. The queue counts the passes that the poller asks for.
 func start(t *testing.T, probe func(context.Context, string) string) (*WithT, *poll.Poller[string, string], *queue) {
 	g := NewWithT(t)
 	poller := poll.New(deadline, probe)
@@ -49,15 +50,19 @@ func TestOnlyAChangeStartsAPassAndPollingSlowsDown(t *testing.T) {
 		})
 
 		g.Expect(poller.Track(key, "target", 10*time.Second)).To(BeNil())
+
+		// In the first minute the poller slows down to its interval. Only the second minute is counted.
 		time.Sleep(time.Minute)
 		probes.Store(0)
 		time.Sleep(time.Minute)
+
 		g.Expect(probes.Load()).To(BeEquivalentTo(6))
 		g.Expect(passes.added.Load()).To(BeEquivalentTo(1))
 
 		health.Store("down")
 		time.Sleep(10 * time.Second)
 		synctest.Wait()
+
 		sample := poller.Track(key, "target", 10*time.Second)
 		g.Expect(sample.Result).To(Equal("down"))
 		g.Expect(sample.Taken).To(BeTemporally("~", time.Now(), 10*time.Second))
@@ -108,10 +113,12 @@ func TestASlowProbeDoesNotOverwriteAFreshOne(t *testing.T) {
 
 		poller.Track(key, "old", time.Hour)
 		time.Sleep(time.Second)
+
 		g.Expect(poller.Refresh(t.Context(), key, "fresh")).To(Equal("fresh"))
 		time.Sleep(time.Second)
 		synctest.Wait()
 		g.Expect(poller.Track(key, "old", time.Hour).Result).To(Equal("fresh"))
+
 		poller.Forget(key)
 		time.Sleep(deadline)
 	})

@@ -9,6 +9,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/progress"
 )
 
+// embedding is a kind whose status embeds Progress.
 type embedding struct {
 	metav1.ObjectMeta
 	Status struct {
@@ -17,7 +18,7 @@ type embedding struct {
 	}
 }
 
-// converting keeps only the types of its conditions.
+// converting is a kind with its own type of condition. It stores only the type of each condition.
 type converting struct {
 	metav1.ObjectMeta
 	Status struct {
@@ -27,7 +28,8 @@ type converting struct {
 	}
 }
 
-func (c *converting) GetConditions() (conditions []metav1.Condition) {
+func (c *converting) GetConditions() []metav1.Condition {
+	var conditions []metav1.Condition
 	for _, name := range c.Status.Conditions {
 		conditions = append(conditions, metav1.Condition{Type: name})
 	}

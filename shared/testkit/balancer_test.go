@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// balancer models the planted operator's outside system. Adding a server twice lists it twice.
+// balancer models the outside system of the operator in operator_test.go. Adding a server twice lists it twice.
 type balancer struct {
 	mu     sync.Mutex
 	listed []int
@@ -56,9 +56,16 @@ func (*balancer) Check(ctx context.Context, objects client.Reader) error {
 
 	for _, set := range sets.Items {
 		for server := range *set.Spec.Replicas {
-			var claim corev1.PersistentVolumeClaim
 			key := client.ObjectKey{Namespace: set.Namespace, Name: fmt.Sprintf("data-%s-%d", set.Name, server)}
-			if objects.Get(ctx, key, &claim) == nil && claim.DeletionTimestamp != nil && server < set.Status.ReadyReplicas {
+
+			var claim corev1.PersistentVolumeClaim
+			if err := objects.Get(ctx, key, &claim); err != nil {
+				// The server has no volume yet.
+				continue
+			}
+
+			inUse := server < set.Status.ReadyReplicas
+			if inUse && claim.DeletionTimestamp != nil {
 				return fmt.Errorf("claim %s was deleted while in use", claim.Name)
 			}
 		}

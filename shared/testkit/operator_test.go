@@ -28,7 +28,8 @@ import (
 )
 
 // operator runs a Website as a StatefulSet whose servers are listed in a balancer, and deletes the
-// volumes of servers that are scaled away. It is correct, except for the bug of one search.
+// volumes of servers that are scaled away. It is correct, unless bug names one of the kit's
+// searches. It then has a bug that this search must find.
 type operator struct {
 	bug      testkit.Search
 	balancer *balancer
@@ -89,6 +90,8 @@ func observe(ctx context.Context, view *component.View, site *api.Website) (stat
 	var claims corev1.PersistentVolumeClaimList
 	var pods corev1.PodList
 	var sites api.WebsiteList
+
+	// All four reads are made, whether or not one fails.
 	err := errors.Join(
 		view.List(ctx, &sites, client.InNamespace(site.Namespace)),
 		view.List(ctx, &pods, client.InNamespace(site.Namespace)),
@@ -104,8 +107,8 @@ func observe(ctx context.Context, view *component.View, site *api.Website) (stat
 	}, err
 }
 
-func (o operator) checkToken(_ context.Context, _ *component.Pass, s state) (outcome.Outcome, error) {
-	_, err := strconv.ParseUint(s.token, 10, 64)
+func (o operator) checkToken(_ context.Context, _ *component.Pass, observed state) (outcome.Outcome, error) {
+	_, err := strconv.ParseUint(observed.token, 10, 64)
 	switch {
 	case err != nil && o.bug == testkit.Secrets:
 		// The bug: the parser's error quotes its input.
@@ -117,13 +120,13 @@ func (o operator) checkToken(_ context.Context, _ *component.Pass, s state) (out
 	return outcome.Done(), nil
 }
 
-func (o operator) checkSize(_ context.Context, _ *component.Pass, s state) (outcome.Outcome, error) {
+func (o operator) checkSize(_ context.Context, _ *component.Pass, observed state) (outcome.Outcome, error) {
 	const mostServers = 100
 
-	servers := s.Spec.Replicas
+	servers := observed.Spec.Replicas
 	if o.bug == testkit.BadNeighbour {
 		// The bug: a limit that is each site's own is applied to all of them together.
-		for _, site := range s.sites {
+		for _, site := range observed.sites {
 			servers = max(servers, site.Spec.Replicas)
 		}
 	}
@@ -135,11 +138,11 @@ func (o operator) checkSize(_ context.Context, _ *component.Pass, s state) (outc
 	return outcome.Done(), nil
 }
 
-func (o operator) awaitServers(_ context.Context, _ *component.Pass, s state) (outcome.Outcome, error) {
-	for _, pod := range s.pods {
+func (o operator) awaitServers(_ context.Context, _ *component.Pass, observed state) (outcome.Outcome, error) {
+	for _, pod := range observed.pods {
 		server := pods.Container(&pod.Spec, "server")
 		if o.bug == testkit.Mutations {
-			// The bug: the first container is taken for ours.
+			// The bug: the operator assumes that the first container is its own.
 			server = &pod.Spec.Containers[0]
 		}
 
@@ -151,11 +154,11 @@ func (o operator) awaitServers(_ context.Context, _ *component.Pass, s state) (o
 	return outcome.Done(), nil
 }
 
-func (o operator) list(ctx context.Context, pass *component.Pass, s state) (outcome.Outcome, error) {
-	replicas := int(s.Spec.Replicas)
+func (o operator) list(ctx context.Context, pass *component.Pass, observed state) (outcome.Outcome, error) {
+	replicas := int(observed.Spec.Replicas)
 	if o.bug == testkit.Crashes {
 		// The bug: the work is marked as done before it is, and the mark is trusted over the balancer.
-		if s.Annotations["listed"] == strconv.Itoa(replicas) {
+		if observed.Annotations["listed"] == strconv.Itoa(replicas) {
 			return outcome.Done(), nil
 		}
 
@@ -199,7 +202,7 @@ func (o operator) listExactly(ctx context.Context, pass *component.Pass, replica
 
 		err := change("list", server, o.balancer.add)
 		if err != nil && o.bug == testkit.LostReplies {
-			// The bug: a call that is not idempotent is repeated without a look.
+			// The bug: a call that is not idempotent is repeated without checking whether it took effect.
 			err = change("list", server, o.balancer.add)
 		}
 
@@ -215,7 +218,8 @@ func (o operator) listExactly(ctx context.Context, pass *component.Pass, replica
 			surplus = server == replicas
 		}
 
-		if surplus || slices.Contains(listed[:i], server) {
+		duplicate := slices.Contains(listed[:i], server)
+		if surplus || duplicate {
 			if err := change("unlist", server, o.balancer.remove); err != nil {
 				return err
 			}
@@ -225,16 +229,21 @@ func (o operator) listExactly(ctx context.Context, pass *component.Pass, replica
 	return nil
 }
 
-func (o operator) deleteSurplusVolumes(ctx context.Context, pass *component.Pass, s state) (outcome.Outcome, error) {
-	for _, claim := range s.claims {
-		inUse := slices.ContainsFunc(s.pods, func(pod corev1.Pod) bool { return claim.Name == "data-"+pod.Name })
-		if inUse || claim.DeletionTimestamp != nil || claim.Name < fmt.Sprintf("data-%s-%d", s.Name, s.Spec.Replicas) {
+func (o operator) deleteSurplusVolumes(
+	ctx context.Context, pass *component.Pass, observed state,
+) (outcome.Outcome, error) {
+	for _, claim := range observed.claims {
+		inUse := slices.ContainsFunc(observed.pods, func(pod corev1.Pod) bool { return claim.Name == "data-"+pod.Name })
+		wanted := claim.Name < fmt.Sprintf("data-%s-%d", observed.Name, observed.Spec.Replicas)
+		terminating := claim.DeletionTimestamp != nil
+
+		if inUse || wanted || terminating {
 			continue
 		}
 
 		remove := pass.Delete
 		if o.bug == testkit.StaleReads {
-			// The bug: no live look at the resource, and no precondition.
+			// The bug: the resource is not read again from the API server, and the delete has no precondition.
 			remove = func(ctx context.Context, object client.Object) error { return pass.Client.Delete(ctx, object) }
 		}
 
@@ -246,17 +255,17 @@ func (o operator) deleteSurplusVolumes(ctx context.Context, pass *component.Pass
 	return outcome.Done(), nil
 }
 
-func (o operator) createNoticeOnce(ctx context.Context, pass *component.Pass, s state) (outcome.Outcome, error) {
+func (o operator) createNoticeOnce(ctx context.Context, pass *component.Pass, observed state) (outcome.Outcome, error) {
 	if o.bug != testkit.Drift {
 		return outcome.Done(), nil
 	}
 
 	// The bug: a child is made outside the registry's components, so nothing watches or compares it.
 	notice := &corev1.ConfigMap{
-		ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: "notice"},
+		ObjectMeta: metav1.ObjectMeta{Namespace: observed.Namespace, Name: "notice"},
 		Data:       map[string]string{"text": "hello"},
 	}
-	if err := controllerutil.SetControllerReference(s.Website, notice, pass.Client.Scheme()); err != nil {
+	if err := controllerutil.SetControllerReference(observed.Website, notice, pass.Client.Scheme()); err != nil {
 		return outcome.Outcome{}, err
 	}
 
@@ -267,7 +276,9 @@ func (o operator) createNoticeOnce(ctx context.Context, pass *component.Pass, s 
 	return outcome.Done(), nil
 }
 
-func (o operator) status(site *api.Website, _ state, report component.Report) (conditions []metav1.Condition) {
+func (o operator) status(site *api.Website, _ state, report component.Report) []metav1.Condition {
+	var conditions []metav1.Condition
+
 	if site.Spec.PageFrom != "" {
 		conditions = append(conditions,
 			component.Condition("FieldsSupported", false, "Unsupported", "spec.pageFrom has no effect here"))
@@ -275,35 +286,56 @@ func (o operator) status(site *api.Website, _ state, report component.Report) (c
 
 	if o.bug == testkit.Stability {
 		// The bug: a heartbeat in the status.
-		conditions = append(conditions, component.Condition("Alive", true, "Checked", report.Now.Format(time.TimeOnly)))
+		conditions = append(conditions,
+			component.Condition("Alive", true, "Checked", report.Now.Format(time.TimeOnly)))
 	}
 
 	return conditions
 }
 
-func renderServers(s state) ([]runtime.ApplyConfiguration, error) {
+func renderServers(observed state) ([]runtime.ApplyConfiguration, error) {
 	labels := map[string]string{"app.kubernetes.io/managed-by": operatorName}
-	claim := (&corev1ac.PersistentVolumeClaimApplyConfiguration{}).WithName("data").WithSpec(corev1ac.PersistentVolumeClaimSpec().WithAccessModes(corev1.ReadWriteOnce).
-		WithResources(corev1ac.VolumeResourceRequirements().WithRequests(corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")})))
+
+	storage := corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}
+	claimSpec := corev1ac.PersistentVolumeClaimSpec().
+		WithAccessModes(corev1.ReadWriteOnce).
+		WithResources(corev1ac.VolumeResourceRequirements().WithRequests(storage))
+
+	claim := &corev1ac.PersistentVolumeClaimApplyConfiguration{}
+	claim.WithName("data").WithSpec(claimSpec)
 
 	size := corev1.ResourceList{
 		corev1.ResourceCPU:    resource.MustParse("100m"),
 		corev1.ResourceMemory: resource.MustParse("128Mi"),
 	}
 
-	server := corev1ac.Container().WithName("server").WithImage("server").WithArgs("--page=" + s.Spec.Page).
+	server := corev1ac.Container().WithName("server").WithImage("server").WithArgs("--page=" + observed.Spec.Page).
 		WithResources(corev1ac.ResourceRequirements().WithLimits(size))
 
-	return []runtime.ApplyConfiguration{appsv1ac.StatefulSet(s.Name, s.Namespace).WithSpec(appsv1ac.StatefulSetSpec().
-		WithReplicas(s.Spec.Replicas).WithSelector(metav1ac.LabelSelector().WithMatchLabels(labels)).WithVolumeClaimTemplates(claim).
-		WithTemplate(corev1ac.PodTemplateSpec().WithLabels(labels).WithSpec(corev1ac.PodSpec().WithContainers(server))))}, nil
+	template := corev1ac.PodTemplateSpec().
+		WithLabels(labels).
+		WithSpec(corev1ac.PodSpec().WithContainers(server))
+
+	spec := appsv1ac.StatefulSetSpec().
+		WithReplicas(observed.Spec.Replicas).
+		WithSelector(metav1ac.LabelSelector().WithMatchLabels(labels)).
+		WithVolumeClaimTemplates(claim).
+		WithTemplate(template)
+
+	return []runtime.ApplyConfiguration{appsv1ac.StatefulSet(observed.Name, observed.Namespace).WithSpec(spec)}, nil
 }
 
-func (o operator) renderService(s state) ([]runtime.ApplyConfiguration, error) {
-	// The bug: the field is never read.
-	if !s.Spec.Expose || o.bug == testkit.EveryField {
+func (o operator) renderService(observed state) ([]runtime.ApplyConfiguration, error) {
+	if o.bug == testkit.EveryField {
+		// The bug: spec.expose is never read.
 		return nil, nil
 	}
 
-	return []runtime.ApplyConfiguration{corev1ac.Service(s.Name, s.Namespace).WithSpec(corev1ac.ServiceSpec().WithPorts(corev1ac.ServicePort().WithPort(80)))}, nil
+	if !observed.Spec.Expose {
+		return nil, nil
+	}
+
+	spec := corev1ac.ServiceSpec().WithPorts(corev1ac.ServicePort().WithPort(80))
+
+	return []runtime.ApplyConfiguration{corev1ac.Service(observed.Name, observed.Namespace).WithSpec(spec)}, nil
 }

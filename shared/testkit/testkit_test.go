@@ -91,13 +91,15 @@ func TestEachSearchFindsItsPlantedBug(t *testing.T) {
 		testkit.Drift:          `(?s)after editing ConfigMap notice: .*\+  text: hellox`,
 		testkit.Stability:      `(?s)with a storm of faults: .*Checked|wrote again: \[PUT websites/site/status\]`,
 		testkit.Secrets:        `with the marker as key token of Secret balancer: .* appears in Website site`,
-		testkit.Mutations:      `(?s)step "create": with pods that come back changed: it has come to rest, but not as expected .*serves no page yet`,
-		testkit.BadNeighbour:   `beside a resource with spec.replicas: 2147483647: .*TooLarge`,
+		testkit.Mutations: `(?s)step "create": with pods that come back changed: ` +
+			`it has come to rest, but not as expected .*serves no page yet`,
+		testkit.BadNeighbour: `beside a resource with spec.replicas: 2147483647: .*TooLarge`,
 	}
 
 	for _, search := range testkit.Searches() {
 		t.Run(string(search), func(t *testing.T) {
 			t.Parallel()
+
 			_, err := suiteWith(search).Search(t, search, testkit.Options{Seed: 7, Soak: true})
 			NewWithT(t).Expect(err).To(MatchError(And(MatchRegexp(findings[search]), HaveSuffix(
 				"To repeat it: QUARTET_SEED=7 QUARTET_SOAK=1"))))
@@ -108,6 +110,7 @@ func TestEachSearchFindsItsPlantedBug(t *testing.T) {
 func TestAPublicKeyIsStillSearchedForTheMarker(t *testing.T) {
 	suite := suiteWith(testkit.Secrets)
 	suite.PublicKeys = []string{"token"}
+
 	_, err := suite.Search(t, testkit.Secrets, testkit.Options{})
 	NewWithT(t).Expect(err).To(MatchError(ContainSubstring("with the marker as key token of Secret balancer")))
 }
@@ -116,6 +119,7 @@ func TestAFieldFailsUntilItIsCovered(t *testing.T) {
 	suite := suiteWith("")
 	suite.Fields.ByPath["spec.retired"] = suite.Fields.ByPath["spec.expose"]
 	delete(suite.Fields.ByPath, "spec.expose")
+
 	_, err := suite.Search(t, testkit.EveryField, testkit.Options{})
 	NewWithT(t).Expect(err).To(MatchError(And(ContainSubstring("field spec.expose is not covered"),
 		ContainSubstring("the CRD has no field spec.retired"))))
@@ -126,6 +130,8 @@ func TestAPanicIsAFinding(t *testing.T) {
 	define := suite.Define
 	suite.Define = func(model *balancer, outside testkit.Outside) component.Definition[*api.Website, state] {
 		definition := define(model, outside)
+
+		// This panics when the page is empty.
 		definition.Suspended = func(s *api.Website) bool { return s.Spec.Page[2] == 'x' }
 
 		return definition
@@ -136,7 +142,9 @@ func TestAPanicIsAFinding(t *testing.T) {
 }
 
 func TestTheSameSeedMakesTheSameRun(t *testing.T) {
-	writes := func(seed uint64) (all []string) {
+	writes := func(seed uint64) []string {
+		var all []string
+
 		suite := suiteWith("")
 		suite.Scenarios = suite.Scenarios[1:]
 		define := suite.Define

@@ -16,14 +16,16 @@ var rules = []unsupported.Rule{
 }
 
 func TestFindNamesEachFieldThatIsSet(t *testing.T) {
-	for spec, paths := range map[string][]string{
+	pathsBySpec := map[string][]string{
 		`{replicas: 3}`:                          nil,
 		`{selector: {}}`:                         {"spec.selector"},
 		`{fe: {selector: a}}`:                    nil,
 		`{fe: {claims: [a]}, be: {claims: [b]}}`: {"spec.be.claims", "spec.fe.claims"},
 		`{groups: [{}, {claims: [a]}]}`:          {"spec.groups[1].claims"},
 		`{be: {volumes: [{provisioner: StatefulSet}, {provisioner: Operator}]}}`: {"spec.be.volumes[1].provisioner"},
-	} {
+	}
+
+	for spec, paths := range pathsBySpec {
 		g := NewWithT(t)
 
 		var resource map[string]any

@@ -11,84 +11,99 @@ import (
 )
 
 // startAged starts two replicas on keys of the given ages.
-func startAged(t *testing.T, caAge, leafAge time.Duration) (*site, pki.Keyring) {
-	s := newSite(t)
-	policy := policyFor(s.configurations().request())
+func startAged(t *testing.T, caAge, leafAge time.Duration) (*testRelease, pki.Keyring) {
+	release := installRelease(t)
+	policy := policyFor(release.configurations().request())
 	now := time.Now()
+
 	aged, err := pki.Keyring{}.Take(pki.Found, policy, now.Add(-caAge))
-	s.Expect(err).NotTo(HaveOccurred())
+	release.Expect(err).NotTo(HaveOccurred())
+
 	aged.Leaves = nil
 	aged, err = aged.Take(pki.Renew, policy, now.Add(-leafAge))
-	s.Expect(err).NotTo(HaveOccurred())
-	s.store(aged)
-	s.start(s.Address)
-	s.start(testenv.FreeAddress(t))
-	s.agree()
+	release.Expect(err).NotTo(HaveOccurred())
 
-	return s, aged
+	release.store(aged)
+	release.startReplica(release.Address)
+	release.startReplica(testenv.FreeAddress(t))
+	release.awaitAgreement()
+
+	return release, aged
 }
 
-// finishRotation moves the start of each stage back, so that its overlap is about to end.
-func (s *site) finishRotation(old pki.Keyring) {
-	s.t.Helper()
+// finishRotation takes a rotation of the CA through its stages. It moves the start of each stage into the past, so
+// that the test need not wait for the overlap.
+func (r *testRelease) finishRotation(old pki.Keyring) {
+	r.t.Helper()
 
-	hurry := func(keys pki.Keyring) {
+	shortenOverlap := func(keys pki.Keyring) {
 		keys.Since = time.Now().Add(300*time.Millisecond - policyFor(pki.Request{}).Overlap)
-		s.store(keys)
+		r.store(keys)
 	}
 
-	s.Eventually(s.keys).Should(HaveField("Successor", Not(BeNil())))
-	introduced := s.agree()
-	s.Expect(introduced.Leaves).To(Equal(old.Leaves))
-	hurry(introduced)
+	r.Eventually(r.keys).Should(HaveField("Successor", Not(BeNil())))
+	introduced := r.awaitAgreement()
+	r.Expect(introduced.Leaves).To(Equal(old.Leaves))
+	shortenOverlap(introduced)
 
-	s.Eventually(s.keys).Should(HaveField("Retired", Equal(old.Signer.Cert)))
-	hurry(s.agree())
+	r.Eventually(r.keys).Should(HaveField("Retired", Equal(old.Signer.Cert)))
+	shortenOverlap(r.awaitAgreement())
 
-	s.Eventually(s.keys).Should(HaveField("Rotating()", false))
-	s.Expect(s.agree().Bundle()).To(Equal(introduced.Successor.Cert))
+	r.Eventually(r.keys).Should(HaveField("Rotating()", false))
+	r.Expect(r.awaitAgreement().Bundle()).To(Equal(introduced.Successor.Cert))
 }
 
 func TestAnOldCertificateIsRenewedWithNoGap(t *testing.T) {
-	s, keys := startAged(t, 100*day, day)
-	defer s.watchForGaps()()
+	release, keys := startAged(t, 100*day, day)
+
+	stopWatching := release.watchForGaps()
+	defer stopWatching()
 
 	keys.Leaves = nil
-	old, err := keys.Take(pki.Renew, policyFor(s.configurations().request()), time.Now().Add(-70*day))
-	s.Expect(err).NotTo(HaveOccurred())
-	s.store(old)
-	s.Eventually(s.keys).ShouldNot(HaveField("Leaves", old.Leaves))
-	s.Expect(s.agree().Bundle()).To(Equal(old.Bundle()))
+	old, err := keys.Take(pki.Renew, policyFor(release.configurations().request()), time.Now().Add(-70*day))
+	release.Expect(err).NotTo(HaveOccurred())
+
+	release.store(old)
+	release.Eventually(release.keys).ShouldNot(HaveField("Leaves", old.Leaves))
+	release.Expect(release.awaitAgreement().Bundle()).To(Equal(old.Bundle()))
 }
 
 func TestAnOldCAIsRotatedWithNoGap(t *testing.T) {
-	s, old := startAged(t, 4*365*day, day)
-	defer s.watchForGaps()()
+	release, old := startAged(t, 4*365*day, day)
 
-	s.finishRotation(old)
+	stopWatching := release.watchForGaps()
+	defer stopWatching()
+
+	release.finishRotation(old)
 }
 
 func TestExpiredKeysAreReplaced(t *testing.T) {
-	s, expired := startAged(t, 6*365*day, 6*365*day)
-	s.Expect(s.keys().Bundle()).NotTo(Equal(expired.Bundle()))
+	release, expired := startAged(t, 6*365*day, 6*365*day)
+	release.Expect(release.keys().Bundle()).NotTo(Equal(expired.Bundle()))
 }
 
 func TestLostKeysAreRotatedWithNoGap(t *testing.T) {
-	for name, lose := range map[string]func(*site){
-		"deleted": func(s *site) { s.Expect(admin.Delete(s.t.Context(), s.secret())).To(Succeed()) },
-		"garbled": func(s *site) { s.storeRaw([]byte(`{"signer": `)) },
-		"a wrong key": func(s *site) {
-			keys := s.keys()
-			keys.Signer.Key = keys.Leaves[servingLeaf].Key
-			s.store(keys)
+	losses := map[string]func(*testRelease){
+		"deleted": func(release *testRelease) {
+			release.Expect(admin.Delete(release.t.Context(), release.secret())).To(Succeed())
 		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			s, old := startAged(t, day, day)
-			defer s.watchForGaps()()
+		"garbled": func(release *testRelease) { release.storeRaw([]byte(`{"signer": `)) },
+		"a wrong key": func(release *testRelease) {
+			keys := release.keys()
+			keys.Signer.Key = keys.Leaves[servingLeaf].Key
+			release.store(keys)
+		},
+	}
 
-			lose(s)
-			s.finishRotation(old)
+	for name, lose := range losses {
+		t.Run(name, func(t *testing.T) {
+			release, old := startAged(t, day, day)
+
+			stopWatching := release.watchForGaps()
+			defer stopWatching()
+
+			lose(release)
+			release.finishRotation(old)
 		})
 	}
 }

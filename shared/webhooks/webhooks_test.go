@@ -1,6 +1,7 @@
 package webhooks
 
 import (
+	"bytes"
 	"context"
 	"testing"
 	"time"
@@ -15,88 +16,97 @@ import (
 )
 
 func TestReplicasThatStartTogetherAgreeAndThenWriteNothing(t *testing.T) {
-	s := newSite(t)
-	for _, address := range []string{s.Address, testenv.FreeAddress(t), testenv.FreeAddress(t)} {
-		s.start(address)
+	release := installRelease(t)
+	for _, address := range []string{release.Address, testenv.FreeAddress(t), testenv.FreeAddress(t)} {
+		release.startReplica(address)
 	}
 
-	keys := s.agree()
-	s.Expect(keys.Rotating()).To(BeFalse())
-	s.Expect(s.submit("bad")).To(MatchError(ContainSubstring("that name is bad")))
-	s.Expect(s.secret().OwnerReferences).To(ConsistOf(HaveField("UID", s.configurations()[0].GetUID())))
+	keys := release.awaitAgreement()
+	release.Expect(keys.Rotating()).To(BeFalse())
+	release.Expect(release.submit("bad")).To(MatchError(ContainSubstring("that name is bad")))
+	release.Expect(release.secret().OwnerReferences).
+		To(ConsistOf(HaveField("UID", release.configurations()[0].GetUID())))
 
 	versions := func() []string {
-		all := s.configurations()
-		return []string{s.secret().ResourceVersion, all[0].GetResourceVersion(), all[1].GetResourceVersion()}
+		all := release.configurations()
+		return []string{release.secret().ResourceVersion, all[0].GetResourceVersion(), all[1].GetResourceVersion()}
 	}
 
 	before := versions()
-	ready, _ := s.start(testenv.FreeAddress(t))
-	s.Eventually(ready).Should(BeTrue())
-	s.Consistently(versions, 300*time.Millisecond).Should(Equal(before))
+	ready, _ := release.startReplica(testenv.FreeAddress(t))
+	release.Eventually(ready).Should(BeTrue())
+	release.Consistently(versions, 300*time.Millisecond).Should(Equal(before))
 }
 
 func TestAReplicaIsReadyOnlyOnceItIsTrusted(t *testing.T) {
-	s := newSite(t)
-	late := s.configurations()[1]
-	s.Expect(admin.Delete(t.Context(), late)).To(Succeed())
-	ready, _ := s.start(s.Address)
-	s.Consistently(ready, 500*time.Millisecond).Should(BeFalse())
+	release := installRelease(t)
+	late := release.configurations()[1]
+	release.Expect(admin.Delete(t.Context(), late)).To(Succeed())
+
+	ready, _ := release.startReplica(release.Address)
+	release.Consistently(ready, 500*time.Millisecond).Should(BeFalse())
 
 	late.SetResourceVersion("")
-	s.Expect(admin.Create(t.Context(), late)).To(Succeed())
-	s.Eventually(ready).Should(BeTrue())
-	s.Expect(s.handshake(s.Address, s.configurations().endpoints()[1].CABundle)).NotTo(BeNil())
+	release.Expect(admin.Create(t.Context(), late)).To(Succeed())
+	release.Eventually(ready).Should(BeTrue())
+	release.Expect(release.handshake(release.Address, release.configurations().endpoints()[1].CABundle)).NotTo(BeNil())
 }
 
 func TestAResetBundleIsWrittenAgain(t *testing.T) {
-	s := newSite(t)
-	s.start(s.Address)
-	keys := s.agree()
+	release := installRelease(t)
+	release.startReplica(release.Address)
+	keys := release.awaitAgreement()
 
-	for _, configuration := range s.configurations() {
+	for _, configuration := range release.configurations() {
 		configurations{configuration}.endpoints()[0].CABundle = nil
-		s.Expect(admin.Update(t.Context(), configuration)).To(Succeed())
+		release.Expect(admin.Update(t.Context(), configuration)).To(Succeed())
 	}
 
-	s.Expect(s.agree()).To(Equal(keys))
+	release.Expect(release.awaitAgreement()).To(Equal(keys))
 }
 
 func TestTheCertificateFollowsTheConfiguration(t *testing.T) {
-	s := newSite(t)
-	s.start(s.Address)
-	before := s.agree()
-	configuration := s.configurations()[0]
+	release := installRelease(t)
+	release.startReplica(release.Address)
+	before := release.awaitAgreement()
+
+	configuration := release.configurations()[0]
 	endpoint := configurations{configuration}.endpoints()[0]
 	endpoint.Service = nil
-	endpoint.URL = new("https://" + s.Address + "/validating")
-	s.Expect(admin.Update(t.Context(), configuration)).To(Succeed())
-	s.Eventually(s.handshake).WithArguments(s.Address, before.Bundle()).Should(HaveField("IPAddresses", HaveLen(1)))
-	s.Eventually(s.submit).WithArguments("bad").Should(MatchError(ContainSubstring("that name is bad")))
+	endpoint.URL = new("https://" + release.Address + "/validating")
+	release.Expect(admin.Update(t.Context(), configuration)).To(Succeed())
+
+	release.Eventually(release.handshake).WithArguments(release.Address, before.Bundle()).
+		Should(HaveField("IPAddresses", HaveLen(1)))
+	release.Eventually(release.submit).WithArguments("bad").Should(MatchError(ContainSubstring("that name is bad")))
 }
 
 func TestKeysThatAreLostWhileNoReplicaRunsAreReplaced(t *testing.T) {
-	s := newSite(t)
-	_, stop := s.start(s.Address)
-	lost := s.agree()
+	release := installRelease(t)
+	_, stop := release.startReplica(release.Address)
+	lost := release.awaitAgreement()
+
 	stop()
-	s.Expect(s.submit("good")).To(MatchError(ContainSubstring("failed calling webhook")))
-	s.Expect(admin.Delete(t.Context(), s.secret())).To(Succeed())
-	s.start(s.Address)
-	s.Expect(string(s.agree().Bundle())).NotTo(ContainSubstring(string(lost.Bundle())))
+	release.Expect(release.submit("good")).To(MatchError(ContainSubstring("failed calling webhook")))
+
+	release.Expect(admin.Delete(t.Context(), release.secret())).To(Succeed())
+	release.startReplica(release.Address)
+	release.Expect(string(release.awaitAgreement().Bundle())).NotTo(ContainSubstring(string(lost.Bundle())))
 }
 
 func TestTheChartGrantsRightsToTheReleasesOwnObjectsOnly(t *testing.T) {
-	s := newSite(t)
-	other := newSite(t)
-	operator, err := client.New(s.Account, client.Options{})
-	s.Expect(err).NotTo(HaveOccurred())
+	release := installRelease(t)
+	other := installRelease(t)
+	operator, err := client.New(release.Account, client.Options{})
+	release.Expect(err).NotTo(HaveOccurred())
+
 	ctx := t.Context()
 	forbidden := MatchError(apierrors.IsForbidden, "IsForbidden")
-	s.Expect(operator.Get(ctx, client.ObjectKey{Name: other.Configuration}, &validating{})).To(forbidden)
-	s.Expect(operator.List(ctx, &corev1.SecretList{}, client.InNamespace(s.Namespace))).To(forbidden)
-	s.Expect(operator.Create(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: "another"}})).
-		To(forbidden)
+	release.Expect(operator.Get(ctx, client.ObjectKey{Name: other.Configuration}, &validating{})).To(forbidden)
+	release.Expect(operator.List(ctx, &corev1.SecretList{}, client.InNamespace(release.Namespace))).To(forbidden)
+
+	another := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: release.Namespace, Name: "another"}}
+	release.Expect(operator.Create(ctx, another)).To(forbidden)
 }
 
 func TestABadAddressIsRefused(t *testing.T) {
@@ -106,42 +116,54 @@ func TestABadAddressIsRefused(t *testing.T) {
 	}
 }
 
-// watchForGaps calls the webhooks without pause, through the API server and at each replica directly.
-func (s *site) watchForGaps() (stop func()) {
-	ctx, cancel := context.WithCancel(s.t.Context())
+// watchForGaps calls the webhooks without pause, through the API server and at each replica directly. The returned
+// function stops that, and fails the test if a call has failed.
+func (r *testRelease) watchForGaps() (stop func()) {
+	ctx, cancel := context.WithCancel(r.t.Context())
 	gap := make(chan error, 1)
-	go func() {
-		var err error
-		for first := true; err == nil && (first || ctx.Err() == nil); first = false {
-			err = s.callEverywhere()
-		}
 
-		gap <- err
-	}()
+	go func() { gap <- r.callUntilDone(ctx) }()
 
 	return func() {
 		cancel()
-		s.Expect(<-gap).To(Succeed())
+		r.Expect(<-gap).To(Succeed())
 	}
 }
 
-func (s *site) callEverywhere() error {
+// callUntilDone calls the webhooks at least once, and goes on until a call fails or ctx ends.
+func (r *testRelease) callUntilDone(ctx context.Context) error {
+	for {
+		if err := r.callEverywhere(); err != nil {
+			return err
+		}
+
+		if ctx.Err() != nil {
+			return nil
+		}
+	}
+}
+
+func (r *testRelease) callEverywhere() error {
 	bundle := func() []byte {
 		var configuration validating
-		if admin.Get(context.Background(), client.ObjectKey{Name: s.Configuration}, &configuration) != nil {
+
+		err := admin.Get(context.Background(), client.ObjectKey{Name: r.Configuration}, &configuration)
+		if err != nil {
 			return nil
 		}
 
 		return configuration.Webhooks[0].ClientConfig.CABundle
 	}
 
-	for _, replica := range s.replicas {
-		// A bundle that has been replaced meanwhile says nothing.
+	for _, replica := range r.replicas {
 		trusted := bundle()
-		if _, err := s.handshake(replica, trusted); err != nil && string(trusted) == string(bundle()) {
+
+		// A failure counts only if the bundle was not replaced during the call.
+		_, err := r.handshake(replica, trusted)
+		if err != nil && bytes.Equal(trusted, bundle()) {
 			return err
 		}
 	}
 
-	return s.submit("good")
+	return r.submit("good")
 }

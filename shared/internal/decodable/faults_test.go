@@ -28,6 +28,7 @@ type pool struct {
 
 func prune(t *testing.T, text string) (pool, []string) {
 	t.Helper()
+
 	g := NewWithT(t)
 
 	var content map[string]any
@@ -45,7 +46,7 @@ func prune(t *testing.T, text string) (pool, []string) {
 }
 
 func TestAValueThatItsTypeCannotHoldIsNamedAndRemoved(t *testing.T) {
-	for text, fault := range map[string]string{
+	faultByText := map[string]string{
 		`size: 9999999999`:                                 "size: must be a whole number from -2147483648 to 2147483647",
 		`size: 1.5`:                                        "size: must be a whole number",
 		`seconds: 1e30`:                                    "seconds: must be a whole number of at most 18 digits",
@@ -60,7 +61,9 @@ func TestAValueThatItsTypeCannotHoldIsNamedAndRemoved(t *testing.T) {
 		`ports: {name: http}`:                              "ports: must be a list",
 		`codes: [1, 9999999999]`:                           "codes[1]: must be a whole number",
 		`limits: {cpu: "` + strings.Repeat("9", 65) + `"}`: "limits.cpu: must be a quantity",
-	} {
+	}
+
+	for text, fault := range faultByText {
 		decoded, faults := prune(t, text+"\ncommit: kept")
 
 		NewWithT(t).Expect(faults).To(ConsistOf(HavePrefix(fault)), text)
@@ -69,8 +72,16 @@ func TestAValueThatItsTypeCannotHoldIsNamedAndRemoved(t *testing.T) {
 }
 
 func TestOrdinaryValuesAndTextThatLooksLikeAQuantityAreLeft(t *testing.T) {
-	decoded, faults := prune(t, `{commit: "1e999999", size: 2147483647, seconds: 9999999999, timeout: 1h30m, at: null, unknown: 1,
-		ports: [{targetPort: cache100}], requests: {a: 500m, b: 2Gi, c: "1e-99", d: "1e003", e: 1E, f: 2, g: 0.5}}`)
+	decoded, faults := prune(t, `
+commit: "1e999999"
+size: 2147483647
+seconds: 9999999999
+timeout: 1h30m
+at: null
+unknown: 1
+ports: [{targetPort: cache100}]
+requests: {a: 500m, b: 2Gi, c: "1e-99", d: "1e003", e: 1E, f: 2, g: 0.5}
+`)
 
 	g := NewWithT(t)
 	g.Expect(faults).To(BeEmpty())

@@ -14,7 +14,7 @@ const (
 	flowStyle = `{"apiVersion": "v1", "kind": "ConfigMap"}` + "\n"
 )
 
-// repeating has an alias for a text of that size, so many times.
+// repeating returns a document with a text of that size, and that many aliases of the text.
 func repeating(size, times int) string {
 	return header + "text: &text " + strings.Repeat("x", size) + "\ncopies:\n" + strings.Repeat("- *text\n", times)
 }
@@ -27,7 +27,8 @@ func TestEveryDocumentIsReadWhateverEndsTheLines(t *testing.T) {
 
 		objects, err := manifest.Read(strings.NewReader(strings.ReplaceAll(text, "\n", ending)))
 
-		g.Expect(objects, err).To(HaveLen(2), "%q", ending)
+		g.Expect(err).NotTo(HaveOccurred(), "%q", ending)
+		g.Expect(objects).To(HaveLen(2), "%q", ending)
 		g.Expect(objects[0].Object["data"]).To(HaveKeyWithValue("conf", "one\ntwo\n"))
 	}
 }
