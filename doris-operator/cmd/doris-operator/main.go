@@ -38,7 +38,7 @@ func main() {
 }
 
 func operator() cli.Operator {
-	options := common.Options{Admin: doris.Network{}}
+	options := common.Options{Admin: doris.MySQLClient{}}
 	schemeBuilder := runtime.NewSchemeBuilder(
 		dorisv1.AddToScheme,
 		disaggregatedv1.AddToScheme,

@@ -44,7 +44,8 @@ func TestInitContainersMeetALimitRangeWhenDorisDoes(t *testing.T) {
 }
 
 func TestTheGuardTakesItsOwnResources(t *testing.T) {
-	manifest := classicManifest("{feSpec: {image: fe, limits: {memory: 8Gi}, guardResources: {limits: {memory: 200Mi}}}}")
+	manifest := classicManifest(
+		"{feSpec: {image: fe, limits: {memory: 8Gi}, guardResources: {limits: {memory: 200Mi}}}}")
 
 	templates := renderPods(t, manifest)
 
@@ -152,7 +153,8 @@ func TestTheKubeletCreatesThePodsOwnDirectory(t *testing.T) {
 }
 
 func TestKrb5ConfGoesWhereAVariableOfThePodSays(t *testing.T) {
-	manifest := classicManifest("{kerberosInfo: {krb5ConfigMap: c}, feSpec: {image: fe, configMapInfo: {configMapName: c}}}")
+	manifest := classicManifest(
+		"{kerberosInfo: {krb5ConfigMap: c}, feSpec: {image: fe, configMapInfo: {configMapName: c}}}")
 	manifest = withConf(manifest, "fe.conf", `JAVA_OPTS = "-Djava.security.krb5.conf=${DORIS_ROOT}/krb5.conf"`)
 
 	frontend := renderContainer(t, manifest, "db-fe")

@@ -74,7 +74,7 @@ func wantSteps(ownSteps []string, groupsNeeds string) []string {
 // Each kind has its own list of the shared steps. Their order protects data, so the three lists must not drift apart.
 func TestEveryKindRunsTheSharedStepsInTheSameOrder(t *testing.T) {
 	g := NewWithT(t)
-	options := common.Options{Admin: doris.Network{}}
+	options := common.Options{Admin: doris.MySQLClient{}}
 
 	g.Expect(describeSteps(doriscluster.Define(options).Registry)).To(Equal(wantSteps(nil, "ledger")))
 

@@ -50,9 +50,9 @@ func ProvideAccount(cluster Cluster) Decision {
 	}
 }
 
-// CloseAdmin gives the built-in account admin a password if it has none. While admin has no password, root's
+// SetAdminPassword gives the built-in account admin a password if it has none. While admin has no password, root's
 // password protects nothing.
-func CloseAdmin(cluster Cluster) Decision {
+func SetAdminPassword(cluster Cluster) Decision {
 	if cluster.AdminPassword == "" || !cluster.isSurveyTrusted() {
 		return Decision{}
 	}

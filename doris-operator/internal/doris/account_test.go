@@ -43,7 +43,7 @@ func TestWhenAdminIsGivenAPassword(t *testing.T) {
 			cluster.Survey.Passwordless = []string{Root, BuiltInAdmin}
 			test.arrange(&cluster)
 
-			g.Expect(CloseAdmin(cluster)).To(test.want)
+			g.Expect(SetAdminPassword(cluster)).To(test.want)
 		})
 	}
 }

@@ -28,8 +28,8 @@ type Admin interface {
 	Execute(ctx context.Context, target Target, survey Survey, statement string) error
 }
 
-// Network is an Admin that uses the MySQL protocol.
-type Network struct {
+// MySQLClient is an Admin that uses the MySQL protocol.
+type MySQLClient struct {
 	// Dial opens a connection. If it is nil, TCP is used.
 	Dial func(ctx context.Context, address string) (net.Conn, error)
 }
@@ -47,7 +47,7 @@ type discovery struct {
 }
 
 // Survey asks every FE which cluster it is in, and then asks the master for everything else.
-func (n Network) Survey(ctx context.Context, target Target) Survey {
+func (n MySQLClient) Survey(ctx context.Context, target Target) Survey {
 	discoveries := n.discoverAll(ctx, target)
 
 	successful := filter(discoveries, func(d discovery) bool { return d.err == nil })
@@ -58,7 +58,7 @@ func (n Network) Survey(ctx context.Context, target Target) Survey {
 	chosen := chooseCluster(successful, target.ClusterID)
 
 	// Any FE forwards statements to the master. So the chosen FE will do if the master is not among the endpoints.
-	survey := Survey{ClusterID: chosen.clusterID, Master: chosen.endpoint, Login: chosen.accountIndex}
+	survey := Survey{ClusterID: chosen.clusterID, Master: chosen.endpoint, AccountIndex: chosen.accountIndex}
 	reachesMaster := false
 
 	for _, found := range successful {
@@ -67,7 +67,7 @@ func (n Network) Survey(ctx context.Context, target Target) Survey {
 			survey.InOtherCluster = append(survey.InOtherCluster, found.endpoint.Name)
 		case found.endpoint.hasHost(chosen.masterHost):
 			survey.Master = found.endpoint
-			survey.Login = found.accountIndex
+			survey.AccountIndex = found.accountIndex
 			reachesMaster = true
 		}
 	}
@@ -83,11 +83,11 @@ func (n Network) Survey(ctx context.Context, target Target) Survey {
 }
 
 // Execute sends one statement to the master that the survey has found. If Doris rejects it, the error is a Refusal.
-func (n Network) Execute(ctx context.Context, target Target, survey Survey, statement string) error {
+func (n MySQLClient) Execute(ctx context.Context, target Target, survey Survey, statement string) error {
 	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
 
-	master, err := n.connect(ctx, survey.Master.Address, target.Accounts[survey.Login], target.TLS)
+	master, err := n.connect(ctx, survey.Master.Address, target.Accounts[survey.AccountIndex], target.TLS)
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func (n Network) Execute(ctx context.Context, target Target, survey Survey, stat
 }
 
 // discoverAll asks all FEs at the same time. The results are in the order of the endpoints.
-func (n Network) discoverAll(ctx context.Context, target Target) []discovery {
+func (n MySQLClient) discoverAll(ctx context.Context, target Target) []discovery {
 	discoveries := make([]discovery, len(target.Endpoints))
 
 	var group sync.WaitGroup
@@ -112,7 +112,7 @@ func (n Network) discoverAll(ctx context.Context, target Target) []discovery {
 
 // discover asks one FE for its cluster and its master. It goes on to the next account only if Doris refuses the
 // login, or the account lacks a privilege.
-func (n Network) discover(ctx context.Context, target Target, endpoint Endpoint) discovery {
+func (n MySQLClient) discover(ctx context.Context, target Target, endpoint Endpoint) discovery {
 	ctx, cancel := context.WithTimeout(ctx, discoveryTimeout)
 	defer cancel()
 
@@ -194,11 +194,11 @@ func (e Endpoint) hasHost(host string) bool {
 
 // queryMaster fills in the rest of a survey that already names the master and the account. reachesMaster is false
 // if survey.Master is an FE that only forwards to the master.
-func (n Network) queryMaster(ctx context.Context, target Target, survey *Survey, reachesMaster bool) error {
+func (n MySQLClient) queryMaster(ctx context.Context, target Target, survey *Survey, reachesMaster bool) error {
 	shortCtx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
 
-	account := target.Accounts[survey.Login]
+	account := target.Accounts[survey.AccountIndex]
 	survey.AsRoot = account.User == Root
 
 	master, err := n.connect(shortCtx, survey.Master.Address, account, target.TLS)
@@ -216,14 +216,14 @@ func (n Network) queryMaster(ctx context.Context, target Target, survey *Survey,
 		return err
 	}
 
-	if target.Settings {
+	if target.ReadSettings {
 		if err := master.surveySettings(shortCtx, survey, reachesMaster); err != nil {
 			return err
 		}
 	}
 
 	// The tablets come last, so that the rest of the survey is complete even if they take too long.
-	if target.Detail {
+	if target.ReadTabletHealth {
 		master.surveyTabletHealth(ctx, survey)
 	}
 

@@ -15,8 +15,8 @@ type Cluster struct {
 	// Guarded is true if the FEs run behind doris-guard, so that an empty fe-0 founds a cluster only when the
 	// operator allows it.
 	Guarded bool
-	// Virgin is true if no FE has ever had a volume, so that there is no earlier cluster to lose.
-	Virgin bool
+	// NeverHadVolumes is true if no FE has ever had a volume, so that there is no earlier cluster to lose.
+	NeverHadVolumes bool
 
 	// Account is the account with which the pods add themselves. It is nil if they use root.
 	Account *Account
@@ -73,8 +73,8 @@ type Pod struct {
 	// LacksClaim is true if a volume claim template was added to the StatefulSet after the pod was created.
 	LacksClaim bool
 
-	// Trouble says why the pod does not run, such as an image that cannot be pulled. It is empty if nothing is wrong.
-	Trouble string
+	// Failure says why the pod does not run, such as an image that cannot be pulled. It is empty if nothing is wrong.
+	Failure string
 	// Fatal is true if that cause is unlikely to go away by itself.
 	Fatal bool
 	// Overdue is true if the pod has been unready for longer than StartTime.

@@ -30,7 +30,7 @@ func Founding(cluster Cluster) Decision {
 // isFoundingAllowed returns the next value of Intent.Founding.
 func (c Cluster) isFoundingAllowed() bool {
 	nothingRecorded := c.Intent.Sizes == nil && c.Intent.ClusterID == ""
-	if c.Guarded && c.Virgin && nothingRecorded {
+	if c.Guarded && c.NeverHadVolumes && nothingRecorded {
 		return true
 	}
 

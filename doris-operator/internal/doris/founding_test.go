@@ -11,13 +11,13 @@ func TestOnlyAClusterThatNeverHadVolumesMayBeFounded(t *testing.T) {
 
 	cluster := Cluster{Guarded: true, Groups: []Group{{Role: FE, Name: "fe", Replicas: 3}}}
 
-	cluster.Virgin = true
-	intent := Ledger(cluster).Step.Intent
+	cluster.NeverHadVolumes = true
+	intent := UpdateIntent(cluster).Step.Intent
 	g.Expect(intent.Founding).To(BeTrue())
 	g.Expect(intent.Sizes["fe"]).To(Equal(1))
 
-	cluster.Virgin = false
-	intent = Ledger(cluster).Step.Intent
+	cluster.NeverHadVolumes = false
+	intent = UpdateIntent(cluster).Step.Intent
 	g.Expect(intent.Founding).To(BeFalse())
 	g.Expect(intent.Sizes["fe"]).NotTo(Equal(1))
 }

@@ -15,6 +15,6 @@ func TestAnFEThatMayTakeHoursToStartIsNotReportedAsStalledSooner(t *testing.T) {
 	frontends := Group{Role: FE, Name: "db-fe", Replicas: 1, Pods: map[int]Pod{0: {StartTime: startTime}}}
 	cluster := Cluster{Mode: Classic, Groups: []Group{frontends}}
 
-	g.Expect(Nodes(cluster).Patience).To(BeNumerically(">", startTime))
-	g.Expect(cluster.Sight().Patience).To(BeNumerically(">", startTime))
+	g.Expect(CheckNodes(cluster).Patience).To(BeNumerically(">", startTime))
+	g.Expect(cluster.CheckSurvey().Patience).To(BeNumerically(">", startTime))
 }

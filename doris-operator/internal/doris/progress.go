@@ -14,8 +14,8 @@ func (c Cluster) IsChanging() bool {
 	return c.Intent.Restart != nil || c.anyMember(member.needsRestart)
 }
 
-// NeedsDetail reports whether the next Survey must include the tablets' health, because a restart may depend on it.
-func (c Cluster) NeedsDetail() bool {
+// NeedsTabletHealth reports whether the next Survey must include the tablets' health, because a restart may depend on it.
+func (c Cluster) NeedsTabletHealth() bool {
 	if c.Mode != Classic {
 		return false
 	}

@@ -273,7 +273,7 @@ func TestBackendsAreDecommissionedOnlyWhileThoseThatStayAreAlive(t *testing.T) {
 // Doris lists every node of an arbitrary cluster, or cannot be asked. So no StatefulSet may shrink.
 func TestNoPodIsRemovedWhileDorisMayListItsNode(t *testing.T) {
 	forAllClusters(t, func(g *WithT, cluster Cluster) bool {
-		if step := Ledger(cluster).Step; step != nil {
+		if step := UpdateIntent(cluster).Step; step != nil {
 			g.Expect(step.Intent.Sizes).To(Equal(cluster.Intent.Sizes))
 			g.Expect(step.Intent.Founding).To(BeFalse())
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 // surveyAccounts records in the survey which built-in accounts have no password, and the state of the pods' account.
-func (n Network) surveyAccounts(ctx context.Context, master *session, target Target, survey *Survey) error {
+func (n MySQLClient) surveyAccounts(ctx context.Context, master *session, target Target, survey *Survey) error {
 	grants, err := master.query(ctx, "SHOW ALL GRANTS")
 	if isRefusal(err) {
 		survey.AccountsHidden = true
@@ -36,7 +36,7 @@ func (n Network) surveyAccounts(ctx context.Context, master *session, target Tar
 
 // surveyRootByLogin finds out whether root has a password by logging in without one, as the entry points do at every
 // start. It never tries admin, because failed logins can lock that account.
-func (n Network) surveyRootByLogin(ctx context.Context, target Target, survey *Survey) error {
+func (n MySQLClient) surveyRootByLogin(ctx context.Context, target Target, survey *Survey) error {
 	if !target.TryRoot {
 		return nil
 	}
@@ -59,7 +59,7 @@ func (n Network) surveyRootByLogin(ctx context.Context, target Target, survey *S
 
 // podAccountState checks whether the pods' account must be created, or be granted NODE_PRIV. grants are the rows of
 // SHOW ALL GRANTS.
-func (n Network) podAccountState(
+func (n MySQLClient) podAccountState(
 	ctx context.Context, target Target, address string, grants []row,
 ) (AccountState, error) {
 	ownGrants := grantsOf(target.PodAccount.User, grants)

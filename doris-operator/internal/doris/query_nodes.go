@@ -11,7 +11,9 @@ import (
 
 // showFrontends connects to an FE and runs SHOW FRONTENDS. If the account has neither NODE_PRIV nor ADMIN_PRIV, it
 // returns an error for which isPrivilegeDenied is true.
-func (n Network) showFrontends(ctx context.Context, address string, account Account, files *TLSFiles) ([]row, error) {
+func (n MySQLClient) showFrontends(
+	ctx context.Context, address string, account Account, files *TLSFiles,
+) ([]row, error) {
 	frontend, err := n.connect(ctx, address, account, files)
 	if err != nil {
 		return nil, err

@@ -17,7 +17,7 @@ const (
 func (s *session) surveySettings(ctx context.Context, survey *Survey, reachesMaster bool) error {
 	settings, err := s.query(ctx, "ADMIN SHOW FRONTEND CONFIG LIKE 'disable%balance'")
 	if isPrivilegeDenied(err) {
-		survey.Limit = lacksAdminPriv
+		survey.Limitation = lacksAdminPriv
 		return nil
 	}
 
@@ -27,7 +27,7 @@ func (s *session) surveySettings(ctx context.Context, survey *Survey, reachesMas
 
 	// An FE does not forward this statement. It shows its own settings, and only the master's have any effect.
 	if !reachesMaster {
-		survey.Limit = masterNotInTarget
+		survey.Limitation = masterNotInTarget
 		return nil
 	}
 

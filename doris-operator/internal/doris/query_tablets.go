@@ -47,7 +47,7 @@ func (s *session) surveyTabletHealth(ctx context.Context, survey *Survey) {
 		survey.Health = health
 	case isPrivilegeDenied(err):
 		survey.HealthDenied = true
-		survey.Limit = lacksAdminPriv
+		survey.Limitation = lacksAdminPriv
 	case ctx.Err() != nil:
 		survey.HealthProblem = healthTimedOut
 	default:

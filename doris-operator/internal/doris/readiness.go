@@ -7,8 +7,8 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// Nodes is done once every wanted pod is ready, and Doris reports its node as alive.
-func Nodes(cluster Cluster) outcome.Outcome {
+// CheckNodes is done once every wanted pod is ready, and Doris reports its node as alive.
+func CheckNodes(cluster Cluster) outcome.Outcome {
 	members := cluster.checkWantedMembers(cluster.members())
 
 	// Of two equally bad outcomes, Worst returns the first. If an FE has answered, a problem with that answer is the
@@ -17,16 +17,16 @@ func Nodes(cluster Cluster) outcome.Outcome {
 
 	switch {
 	case anFEAnswered:
-		return outcome.Worst(cluster.Sight(), members)
+		return outcome.Worst(cluster.CheckSurvey(), members)
 	case cluster.Mode == MetaOnly:
 		return members
 	default:
-		return outcome.Worst(members, cluster.Sight())
+		return outcome.Worst(members, cluster.CheckSurvey())
 	}
 }
 
-// Sight is done if the Survey can be trusted to describe this cluster. Otherwise it says why not.
-func (c Cluster) Sight() outcome.Outcome {
+// CheckSurvey is done if the Survey can be trusted to describe this cluster. Otherwise it says why not.
+func (c Cluster) CheckSurvey() outcome.Outcome {
 	survey := c.Survey
 
 	switch {
@@ -76,7 +76,7 @@ func (c Cluster) checkPod(m member) outcome.Outcome {
 		return outcome.Waiting("PodMissing", "waiting for pod %s to be created", m.name())
 	case m.pod.Terminating:
 		return outcome.Waiting("NodeStopping", "waiting for pod %s to stop", m.name()).Within(m.pod.patience())
-	case m.pod.Trouble != "":
+	case m.pod.Failure != "":
 		return explainFailedPod(m)
 	case !m.pod.Ready:
 		return c.explainUnreadyPod(m)
@@ -86,7 +86,7 @@ func (c Cluster) checkPod(m member) outcome.Outcome {
 }
 
 func explainFailedPod(m member) outcome.Outcome {
-	result := outcome.Waiting("PodNotRunning", "pod %s does not run: %s", m.name(), m.pod.Trouble)
+	result := outcome.Waiting("PodNotRunning", "pod %s does not run: %s", m.name(), m.pod.Failure)
 
 	if m.pod.Fatal || m.pod.Overdue {
 		return blockedWithRemedy(result, "Remove the cause, or revert the edit that brought it")
@@ -147,7 +147,7 @@ func (c Cluster) checkNode(m member) outcome.Outcome {
 	}
 
 	// Some releases do not list brokers for an account with limited privileges.
-	mayBeHidden := m.group.Role == Broker && c.Survey.Limit != ""
+	mayBeHidden := m.group.Role == Broker && c.Survey.Limitation != ""
 
 	switch {
 	case m.node == nil && mayBeHidden:

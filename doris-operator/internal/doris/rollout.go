@@ -73,7 +73,7 @@ func (c Cluster) isDown(m member) bool {
 		return false
 	}
 
-	if m.pod.Trouble != "" || m.pod.Overdue {
+	if m.pod.Failure != "" || m.pod.Overdue {
 		return true
 	}
 
@@ -85,7 +85,7 @@ func (c Cluster) isDown(m member) bool {
 // wouldSpreadFailure reports whether the new revision may be broken, and the candidate's pod is not. That is so
 // while another pod of the group has been updated, and does not run.
 func (c Cluster) wouldSpreadFailure(candidate member) bool {
-	if candidate.pod.Trouble != "" {
+	if candidate.pod.Failure != "" {
 		return false
 	}
 
@@ -94,7 +94,7 @@ func (c Cluster) wouldSpreadFailure(candidate member) bool {
 			continue
 		}
 
-		if !peer.hasActivePod() || peer.pod.Trouble != "" {
+		if !peer.hasActivePod() || peer.pod.Failure != "" {
 			return true
 		}
 	}

@@ -11,7 +11,7 @@ func (c Cluster) checkRestartIsSafe(next member) outcome.Outcome {
 
 	return outcome.Worst(
 		c.checkWantedMembers(c.members()),
-		c.Sight(),
+		c.CheckSurvey(),
 		c.checkLastRestart(),
 		c.checkNoRemovalUnderWay(),
 		c.checkTablets(next),

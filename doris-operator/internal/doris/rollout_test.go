@@ -39,7 +39,7 @@ func TestRollout(t *testing.T) {
 		"only the settings are denied": {
 			arrange: func(c *Cluster) {
 				c.Survey.Health = nil
-				c.Survey.Limit = "denied"
+				c.Survey.Limitation = "denied"
 			},
 			want: waitsWith("RollingUpdate"),
 		},
@@ -78,12 +78,12 @@ func TestRollout(t *testing.T) {
 			want: waitsWith("RollingUpdate"),
 		},
 		"the new image is bad": {
-			arrange: func(c *Cluster) { c.group(BE).Pods[2] = Pod{Trouble: "no image", Fatal: true} },
+			arrange: func(c *Cluster) { c.group(BE).Pods[2] = Pod{Failure: "no image", Fatal: true} },
 			want:    waitsWith("PodNotRunning"),
 		},
 		"a pod with a bad image is replaced at once": {
 			arrange: func(c *Cluster) {
-				c.group(BE).Pods[0] = Pod{UID: "broken", Outdated: true, Trouble: "no image"}
+				c.group(BE).Pods[0] = Pod{UID: "broken", Outdated: true, Failure: "no image"}
 				c.node("be-0").Alive = false
 			},
 			want: restarts("broken"),

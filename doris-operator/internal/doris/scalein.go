@@ -25,7 +25,7 @@ func (c Cluster) awaitTrustedSurvey() Decision {
 			continue
 		}
 
-		result := c.Sight()
+		result := c.CheckSurvey()
 		result.Message = group.Field + " keeps its pods until Doris has removed their nodes: " + result.Message
 
 		return Decision{Outcome: result}
@@ -121,7 +121,7 @@ func (c Cluster) drop(leaving member) Decision {
 	if c.Mode == Cloud {
 		sent := c.Intent.clone()
 		sent.DropSent = append(sent.DropSent, leaving.node.ID)
-		step.Then = &sent
+		step.IntentAfter = &sent
 	}
 
 	return take(step, reasonScalingIn, "dropping %s", leaving.name())

@@ -101,7 +101,7 @@ func (c Cluster) decommission(group *Group, backends []member) Decision {
 			sent.DecommissionSent = append(sent.DecommissionSent, node.ID)
 		}
 
-		step.Then = &sent
+		step.IntentAfter = &sent
 	}
 
 	return take(step, reasonDecommissioning, "%s: decommissioning %s", group.Field, names(backends))

@@ -103,7 +103,7 @@ func TestScaleIn(t *testing.T) {
 
 			g.Expect(decideAfterRecords(cluster, ScaleIn)).To(test.want)
 
-			if step := Ledger(cluster).Step; step != nil {
+			if step := UpdateIntent(cluster).Step; step != nil {
 				g.Expect(step.Intent.Sizes).To(Equal(cluster.Intent.Sizes), "no pod goes while Doris lists it")
 			}
 		})

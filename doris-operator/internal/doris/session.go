@@ -20,7 +20,7 @@ type session struct {
 }
 
 // connect opens a session. It returns errLoginRefused if the FE rejects the account or its password.
-func (n Network) connect(ctx context.Context, address string, account Account, files *TLSFiles) (*session, error) {
+func (n MySQLClient) connect(ctx context.Context, address string, account Account, files *TLSFiles) (*session, error) {
 	connector, err := n.connector(address, account, files)
 	if err != nil {
 		return nil, err
@@ -43,7 +43,7 @@ func (n Network) connect(ctx context.Context, address string, account Account, f
 	return &session{conn: conn, pool: pool}, nil
 }
 
-func (n Network) connector(address string, account Account, files *TLSFiles) (driver.Connector, error) {
+func (n MySQLClient) connector(address string, account Account, files *TLSFiles) (driver.Connector, error) {
 	config := mysql.NewConfig()
 	config.Net = "tcp"
 	config.Addr = address

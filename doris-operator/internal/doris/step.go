@@ -46,7 +46,7 @@ type Step struct {
 	// Statement is the SQL to send.
 	Statement string
 	// Then, if set, is an Intent to store once Doris has accepted the Statement.
-	Then *Intent
+	IntentAfter *Intent
 
 	// Role, Group and Host identify the node of a Drop, for a cluster that needs a NodeRegistry to drop it.
 	Role  Role

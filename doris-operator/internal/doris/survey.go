@@ -16,8 +16,8 @@ type Survey struct {
 	InOtherCluster []string
 	// Master is where to send statements. If the master is not among the Target's endpoints, it is another FE.
 	Master Endpoint
-	// Login is the index, in Target.Accounts, of the account that works at Master.
-	Login int
+	// AccountIndex is the index, in Target.Accounts, of the account that works at Master.
+	AccountIndex int
 	// Nodes are sorted by list and then by host.
 	Nodes []Node
 
@@ -30,8 +30,8 @@ type Survey struct {
 
 	// Balancing holds the master's balancing settings. It is nil unless the Target asks for them.
 	Balancing map[string]string
-	// Limit says why the operator has no access to Balancing or Health. It is empty if it has access.
-	Limit string
+	// Limitation says why the operator has no access to Balancing or Health. It is empty if it has access.
+	Limitation string
 	// KeepsDecommissioned is true if a backend is being decommissioned, and the master is set not to drop it.
 	KeepsDecommissioned bool
 
@@ -142,13 +142,13 @@ type Target struct {
 	PodAccount *Account
 	// TryRoot allows a login as root with no password, to see whether that works.
 	TryRoot bool
-	// Settings asks for Survey.Balancing. Only a classic cluster needs it, and a disaggregated one may refuse.
-	Settings bool
-	// Detail asks for Survey.Health. That is costly, because the master then checks every tablet.
-	Detail bool
+	// ReadSettings asks for Survey.Balancing. Only a classic cluster needs it, and a disaggregated one may refuse.
+	ReadSettings bool
+	// ReadTabletHealth asks for Survey.Health. That is costly, because the master then checks every tablet.
+	ReadTabletHealth bool
 
-	// Stirred is the number of ready pods. The survey does not use it, but a changed Target is polled sooner.
-	Stirred int
+	// ReadyPods is the number of ready pods. The survey does not use it, but a changed Target is polled sooner.
+	ReadyPods int
 }
 
 // Endpoint is the query port of an FE.

@@ -12,9 +12,9 @@ const (
 	maxDroppedNames = 64
 )
 
-// Ledger brings the Intent up to date with the spec and with Doris. The StatefulSets take their sizes from the
+// UpdateIntent brings the Intent up to date with the spec and with Doris. The StatefulSets take their sizes from the
 // Intent and not from the spec, so a stale cache can never shrink one.
-func Ledger(cluster Cluster) Decision {
+func UpdateIntent(cluster Cluster) Decision {
 	recorded := cluster.Intent
 
 	next := recorded.clone()

@@ -143,7 +143,7 @@ func TestABackendThatWasScaledAwayWithItsTabletsComesBackToHandThemOver(t *testi
 	startAsApache(w, replicas{fe: 3, be: 4})
 
 	// Doris must not replace the missing replicas by itself during this test.
-	w.Model.Replace = 1000
+	w.Model.ReplaceAfter = 1000
 
 	// Apache's operator shrinks the StatefulSet with no decommission.
 	set := w.statefulSet("db-be")

@@ -41,7 +41,7 @@ func (w world[R, S]) acceptsLogin(user, password string) bool {
 		Accounts:  []doris.Account{{User: user, Password: password}},
 	}
 
-	survey := doris.Network{Dial: w.Model.Dial}.Survey(w.t.Context(), target)
+	survey := doris.MySQLClient{Dial: w.Model.Dial}.Survey(w.t.Context(), target)
 
 	hasAnswered := survey.Known() || survey.Denied
 	w.Expect(hasAnswered).To(BeTrue(), survey.Problem)

@@ -103,7 +103,7 @@ func TestADisaggregatedClusterIsNeverAskedForItsTabletsHealth(t *testing.T) {
 	w.edit("{computeGroups: [{image: 'be:2', replicas: 1}]}")
 	w.expectReady()
 
-	w.Expect(w.Model.HealthWalks()).To(BeZero())
+	w.Expect(w.Model.HealthQueries()).To(BeZero())
 }
 
 func TestAnAdministratorOtherThanRootManagesADisaggregatedCluster(t *testing.T) {

@@ -59,7 +59,8 @@ func newWorldWithInjector(t *testing.T) classicWorld {
 
 	// The API server reads webhook configurations from a cache, so it takes a moment to call the new one.
 	admittedContainers := func() ([]corev1.Container, error) {
-		pod := testkit.FromYAML[corev1.Pod]("{metadata: {name: probe}, spec: {containers: [{name: probe, image: probe}]}}")
+		pod := testkit.FromYAML[corev1.Pod](
+			"{metadata: {name: probe}, spec: {containers: [{name: probe, image: probe}]}}")
 		pod.Namespace = w.Namespace
 
 		err := w.Client.Create(t.Context(), pod, client.DryRunAll)

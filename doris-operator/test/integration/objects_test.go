@@ -40,8 +40,10 @@ type replicas struct {
 // newCluster returns a DorisCluster with volumes for all its data.
 func newCluster(size replicas, specs ...string) *dorisCluster {
 	resource := newClusterFromSpec(
-		fmt.Sprintf("{feSpec: {image: 'fe:1', replicas: %d, persistentVolumes: [{name: meta, %s}]}}", size.fe, claimSpec),
-		fmt.Sprintf("{beSpec: {image: 'be:1', replicas: %d, persistentVolumes: [{name: data, %s}]}}", size.be, claimSpec),
+		fmt.Sprintf(
+			"{feSpec: {image: 'fe:1', replicas: %d, persistentVolumes: [{name: meta, %s}]}}", size.fe, claimSpec),
+		fmt.Sprintf(
+			"{beSpec: {image: 'be:1', replicas: %d, persistentVolumes: [{name: data, %s}]}}", size.be, claimSpec),
 	)
 
 	mergeSpecs(resource, specs...)

@@ -65,7 +65,7 @@ func TestABadImageStopsAfterOnePod(t *testing.T) {
 
 	w.edit("{beSpec: {image: '" + simulator.Unpullable + "'}}")
 	w.expectStalled("PodNotRunning", "db-be-2")
-	w.Expect(w.Model.Why()).To(HaveLen(1), "only one pod is down")
+	w.Expect(w.Model.UnreadyReasons()).To(HaveLen(1), "only one pod is down")
 
 	w.edit("{beSpec: {image: 'be:1'}}")
 	w.expectReady()

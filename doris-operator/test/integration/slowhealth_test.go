@@ -17,12 +17,12 @@ func TestASurveyThatRunsOutOfTimeForTheTabletsStillHasTheNodes(t *testing.T) {
 	t.Parallel()
 
 	w := startClusterWithTable(t, newCluster(replicas{fe: 1, be: 3}))
-	w.Model.HealthWalk = time.Minute
+	w.Model.HealthQueryTime = time.Minute
 
 	target := doris.Target{
-		Endpoints: []doris.Endpoint{w.firstFE()},
-		Accounts:  []doris.Account{{User: "root", Password: generatedSecret}},
-		Detail:    true,
+		Endpoints:        []doris.Endpoint{w.firstFE()},
+		Accounts:         []doris.Account{{User: "root", Password: generatedSecret}},
+		ReadTabletHealth: true,
 	}
 
 	ctx, cancel := context.WithCancel(t.Context())
@@ -31,11 +31,11 @@ func TestASurveyThatRunsOutOfTimeForTheTabletsStillHasTheNodes(t *testing.T) {
 	surveys := make(chan doris.Survey, 1)
 
 	go func() {
-		surveys <- doris.Network{Dial: w.Model.Dial}.Survey(ctx, target)
+		surveys <- doris.MySQLClient{Dial: w.Model.Dial}.Survey(ctx, target)
 	}()
 
 	// The survey is cancelled once the walk has begun.
-	w.Eventually(w.Model.HealthWalks, time.Minute).Should(BeNumerically(">", 0))
+	w.Eventually(w.Model.HealthQueries, time.Minute).Should(BeNumerically(">", 0))
 	cancel()
 
 	survey := <-surveys
@@ -48,7 +48,7 @@ func TestARolloutGoesOnWhenAWalkTakesLongerThanAPassMayWait(t *testing.T) {
 	t.Parallel()
 
 	w := startClusterWithTable(t, newCluster(replicas{fe: 1, be: 3}))
-	w.Model.HealthWalk = 400 * time.Millisecond
+	w.Model.HealthQueryTime = 400 * time.Millisecond
 
 	w.Define = defineClassicWith(func(options *common.Options) {
 		options.RefreshDeadline = 300 * time.Millisecond

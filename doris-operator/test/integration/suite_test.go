@@ -54,7 +54,7 @@ func operatorOptions(m *model, outside testkit.Outside) common.Options {
 		GuardImage:     "doris-operator:1",
 		Namespace:      "operators",
 		AllowedFEHosts: []string{"*.example.test"},
-		Admin:          doris.Network{Dial: m.Counted(outside).Dial},
+		Admin:          doris.MySQLClient{Dial: m.Counted(outside).Dial},
 		GenerateSecret: func() string { return generatedSecret },
 	}
 }

@@ -100,7 +100,8 @@ func TestABackendGoesOnlyOnceItsGroupCommitLogIsEmpty(t *testing.T) {
 		t.Run(role, func(t *testing.T) {
 			t.Parallel()
 
-			resource := newCluster(replicas{fe: 1, be: 4}, "{cnSpec: {image: 'be:1', configMapInfo: {configMapName: cn}}}")
+			resource := newCluster(replicas{fe: 1, be: 4},
+				"{cnSpec: {image: 'be:1', configMapInfo: {configMapName: cn}}}")
 			w := startCluster(t, resource, computeOnlyConfigMap())
 			w.loadAsynchronously()
 

@@ -214,7 +214,7 @@ func (w world[R, S]) expectReady() {
 	w.t.Helper()
 
 	w.settle()
-	w.Expect(w.condition(conditionReady)).To(HavePrefix("True"), "pods: %v", w.Model.Why())
+	w.Expect(w.condition(conditionReady)).To(HavePrefix("True"), "pods: %v", w.Model.UnreadyReasons())
 
 	lost, unreadable := w.Model.Tablets()
 	w.Expect(lost).To(BeZero())

@@ -134,7 +134,9 @@ func resourceOf(ctx context.Context, pod *corev1.Pod, objects client.Reader) *me
 }
 
 // isResourceDeleted reports whether the user has deleted the resource. It returns false if owner is nil.
-func isResourceDeleted(ctx context.Context, objects client.Reader, namespace string, owner *metav1.OwnerReference) bool {
+func isResourceDeleted(
+	ctx context.Context, objects client.Reader, namespace string, owner *metav1.OwnerReference,
+) bool {
 	if owner == nil {
 		return false
 	}

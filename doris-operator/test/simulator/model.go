@@ -234,8 +234,8 @@ func (m *Model) Tick() bool {
 	return engineIsBusy || modelIsBusy
 }
 
-// Why returns, for each pod that is not ready, the reason why it is not.
-func (m *Model) Why() map[string]string {
+// UnreadyReasons returns, for each pod that is not ready, the reason why it is not.
+func (m *Model) UnreadyReasons() map[string]string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 

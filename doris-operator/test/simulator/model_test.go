@@ -96,11 +96,12 @@ func TestAnUnguardedEmptyFEZeroSplitsTheCluster(t *testing.T) {
 // guardedCluster returns three FEs behind the guard. fe-0 has founded the cluster, and may not do so again.
 func guardedCluster(t *testing.T) *testCluster {
 	cluster := newTestCluster(t, 3, 0, addGuard)
-	cluster.Expect(cluster.Why()).To(HaveKeyWithValue("fe-0", ContainSubstring("the guard keeps it from founding")))
+	cluster.Expect(cluster.UnreadyReasons()).
+		To(HaveKeyWithValue("fe-0", ContainSubstring("the guard keeps it from founding")))
 
 	cluster.pod("fe-0").Annotations[guardcontract.FoundAnnotation] = "true"
 	cluster.settle()
-	cluster.Expect(cluster.Why()).To(BeEmpty())
+	cluster.Expect(cluster.UnreadyReasons()).To(BeEmpty())
 
 	delete(cluster.pod("fe-0").Annotations, guardcontract.FoundAnnotation)
 
@@ -115,7 +116,7 @@ func TestAGuardedEmptyFEZeroWaitsAndThenJoins(t *testing.T) {
 
 	cluster.Revive("fe-1", "fe-2")
 	cluster.settle()
-	cluster.Expect(cluster.Why()).To(BeEmpty())
+	cluster.Expect(cluster.UnreadyReasons()).To(BeEmpty())
 	cluster.Expect(cluster.check()).To(Succeed())
 }
 
@@ -129,11 +130,11 @@ func TestADroppedFERejoinsOnlyOnceTheGuardKnowsOfTheDrop(t *testing.T) {
 
 	cluster.Expect(cluster.Exec(`ALTER SYSTEM DROP FOLLOWER "` + dropped["Host"] + `:9010"`)).To(Succeed())
 	cluster.settle()
-	cluster.Expect(cluster.Why()).To(HaveKey("fe-2"))
+	cluster.Expect(cluster.UnreadyReasons()).To(HaveKey("fe-2"))
 
 	cluster.orders.Data = map[string]string{guardcontract.DroppedFile: dropped["Name"] + "\n"}
 	cluster.settle()
-	cluster.Expect(cluster.Why()).To(BeEmpty())
+	cluster.Expect(cluster.UnreadyReasons()).To(BeEmpty())
 
 	frontends, err = cluster.Query("SHOW FRONTENDS")
 	cluster.Expect(err).NotTo(HaveOccurred())
@@ -166,7 +167,7 @@ func TestAPodThatIsRenderedWronglyIsNotReady(t *testing.T) {
 		t.Run(reason, func(t *testing.T) {
 			cluster := newTestCluster(t, 1, 0, func(pod *corev1.Pod) { makeMistake(&pod.Spec.Containers[0]) })
 
-			cluster.Expect(cluster.Why()).To(HaveKeyWithValue("fe-0", ContainSubstring(reason)))
+			cluster.Expect(cluster.UnreadyReasons()).To(HaveKeyWithValue("fe-0", ContainSubstring(reason)))
 		})
 	}
 }
@@ -177,16 +178,16 @@ func TestTheOperatorsClientReadsAnExternalFE(t *testing.T) {
 	model := New()
 	model.ExternalFE("fe.example.test")
 
-	admin := doris.Network{Dial: model.Dial}
+	admin := doris.MySQLClient{Dial: model.Dial}
 	survey := admin.Survey(t.Context(), doris.Target{
-		Endpoints: []doris.Endpoint{{Name: "fe.example.test", Address: "fe.example.test:9030"}},
-		Accounts:  []doris.Account{{User: "root"}},
-		Settings:  true,
-		Detail:    true,
+		Endpoints:        []doris.Endpoint{{Name: "fe.example.test", Address: "fe.example.test:9030"}},
+		Accounts:         []doris.Account{{User: "root"}},
+		ReadSettings:     true,
+		ReadTabletHealth: true,
 	})
 
 	g.Expect(survey.Problem).To(BeEmpty())
-	g.Expect(survey.Limit).To(BeEmpty())
+	g.Expect(survey.Limitation).To(BeEmpty())
 	g.Expect(survey.Nodes).To(HaveLen(1))
 	g.Expect(survey.Balancing).To(HaveLen(2))
 }

@@ -104,7 +104,7 @@ func (c *scriptedCluster) render(manifest string, conf map[string]string) {
 	configMap := &corev1.ConfigMap{ObjectMeta: objectMeta("conf"), Data: conf}
 	c.objects = fake.NewClientBuilder().WithObjects(configMap).Build()
 
-	options := common.Options{GuardImage: "doris-operator", Admin: doris.Network{}}
+	options := common.Options{GuardImage: "doris-operator", Admin: doris.MySQLClient{}}
 	var kind component.Blueprint = doriscluster.Define(options)
 	if strings.Contains(manifest, "DorisDisaggregatedCluster") {
 		kind = disaggregated.Define(options, nil)

@@ -77,7 +77,7 @@ func (o *Operator) refresh(ctx context.Context, pass *component.Pass, state Stat
 
 	var survey doris.Survey
 	if state.needsSurvey() {
-		state.surveyTarget.Detail = state.doris.NeedsDetail()
+		state.surveyTarget.ReadTabletHealth = state.doris.NeedsTabletHealth()
 		survey = o.surveyNow(ctx, state, state.surveyTarget)
 	}
 
@@ -137,11 +137,11 @@ func (o *Operator) executeStatement(ctx context.Context, pass *component.Pass, s
 		return err
 	}
 
-	if step.Then == nil {
+	if step.IntentAfter == nil {
 		return nil
 	}
 
-	return writeIntent(ctx, pass, state.Resource, *step.Then)
+	return writeIntent(ctx, pass, state.Resource, *step.IntentAfter)
 }
 
 // changePods finds the step's pods by UID, so that it never touches a pod that has replaced one of them.

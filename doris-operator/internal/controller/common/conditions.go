@@ -40,10 +40,10 @@ func (s State) fullyManagedCondition() metav1.Condition {
 		return falseCondition(conditionFullyManaged, s.feAccess.Reason, s.feAccess.Message)
 	case !survey.Known():
 		return unknownCondition(conditionFullyManaged, reasonNoMaster, "no FE has answered")
-	case survey.Limit != "":
-		message := survey.Limit + ", so restarts do not pause balancing. " +
-			"Without that privilege, releases before March 2024 also hide the tablets' health. " +
-			"Grant ADMIN_PRIV, or set spec.rootPasswordSecretRef"
+	case survey.Limitation != "":
+		message := survey.Limitation + ", so restarts do not pause balancing. " +
+			"Without that privilege, releases from before the end of March 2024 also hide the " +
+			"tablets' health. Grant ADMIN_PRIV, or set spec.rootPasswordSecretRef"
 
 		return falseCondition(conditionFullyManaged, "Limited", message)
 	case s.Cluster.Mode == doris.Classic:

@@ -19,15 +19,15 @@ func (s State) dorisCluster(survey doris.Survey) doris.Cluster {
 	hasObjects := len(s.workload.sets) > 0 || len(s.workload.claims) > 0 || s.workload.hasFEClaims
 
 	cluster := doris.Cluster{
-		Namespace:     s.Cluster.Namespace,
-		Mode:          s.Cluster.Mode,
-		Survey:        survey,
-		Intent:        s.intent,
-		Account:       s.podAccount(),
-		Guarded:       s.Cluster.IsGuarded(),
-		Virgin:        !hasObjects,
-		AdminPassword: s.credentials.adminPassword,
-		BrokenTablets: s.brokenTablets,
+		Namespace:       s.Cluster.Namespace,
+		Mode:            s.Cluster.Mode,
+		Survey:          survey,
+		Intent:          s.intent,
+		Account:         s.podAccount(),
+		Guarded:         s.Cluster.IsGuarded(),
+		NeverHadVolumes: !hasObjects,
+		AdminPassword:   s.credentials.adminPassword,
+		BrokenTablets:   s.brokenTablets,
 	}
 
 	if !s.IsValid() {

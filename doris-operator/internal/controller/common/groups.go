@@ -34,7 +34,7 @@ func (s State) RenderGroups() ([]runtime.ApplyConfiguration, error) {
 	return rendered, nil
 }
 
-// replicasToRender returns the size that doris.Ledger has recorded, which falls only after Doris has dropped the
+// replicasToRender returns the size that doris.UpdateIntent has recorded, which falls only after Doris has dropped the
 // surplus nodes. The render and plan commands show the size in the spec instead, since that is where the change ends.
 func (s State) replicasToRender(group nodegroup.Group) int32 {
 	size, isRecorded := s.intent.Sizes[group.Name]
@@ -70,5 +70,5 @@ func AwaitNodes(_ context.Context, _ *component.Pass, state State) (outcome.Outc
 		cluster.Mode = doris.MetaOnly
 	}
 
-	return doris.Nodes(cluster), nil
+	return doris.CheckNodes(cluster), nil
 }

@@ -31,7 +31,7 @@ func (s State) dorisPod(pod *corev1.Pod, group nodegroup.Group, revision string)
 		Outdated:    !isUpToDate(pod.Annotations, group, revision) || mayLackPullSecret(pod, set),
 		Ephemeral:   restartNeedsConsent(pod, group) && mayHaveStarted(pod),
 		LacksClaim:  lacksClaim(pod, set),
-		Trouble:     problem,
+		Failure:     problem,
 		Fatal:       isFatal,
 		Overdue:     isOverdue(pod, s.now),
 		StartTime:   allowedStartTime(pod),

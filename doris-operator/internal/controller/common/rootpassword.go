@@ -21,7 +21,7 @@ func (o *Operator) SetRootPassword(ctx context.Context, pass *component.Pass, st
 	pending := outcome.Waiting("SettingRootPassword", "root's password is set once the FEs answer")
 
 	login, isLoggedIn := state.workingLogin()
-	if !isLoggedIn || !state.doris.Sight().Done() {
+	if !isLoggedIn || !state.doris.CheckSurvey().Done() {
 		return pending.Within(state.doris.PatienceWithFEs()), nil
 	}
 
@@ -87,7 +87,7 @@ func (s State) mayChangeRootPassword() bool {
 		return false
 	}
 
-	return survey.AsRoot && s.doris.Sight().Done()
+	return survey.AsRoot && s.doris.CheckSurvey().Done()
 }
 
 // workingLogin returns the account with which the survey has logged in to the master.
@@ -97,7 +97,7 @@ func (s State) workingLogin() (login doris.Account, isLoggedIn bool) {
 		return doris.Account{}, false
 	}
 
-	return s.surveyTarget.Accounts[survey.Login], true
+	return s.surveyTarget.Accounts[survey.AccountIndex], true
 }
 
 // rootHasDesiredPassword may be called only if Cluster.RootPassword is set.

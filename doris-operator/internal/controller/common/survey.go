@@ -46,7 +46,7 @@ func (s State) needsSurvey() bool {
 // target, because the target changes whenever a pod does.
 func (o *Operator) addLatestSurvey(view *component.View, state *State) error {
 	target := state.currentTarget()
-	target.Detail = state.doris.NeedsDetail()
+	target.ReadTabletHealth = state.doris.NeedsTabletHealth()
 
 	period := surveyPeriodAtRest
 	if state.doris.IsChanging() {
@@ -88,14 +88,14 @@ func (o *Operator) surveyNow(ctx context.Context, state State, target doris.Targ
 // currentTarget says which FEs to ask, and how to log in to them.
 func (s State) currentTarget() doris.Target {
 	return doris.Target{
-		Endpoints:  slices.Concat(s.externalFEEndpoints(), s.ownFEEndpoints()),
-		Accounts:   s.loginsToTry(),
-		TLS:        s.Cluster.TLS,
-		ClusterID:  s.intent.ClusterID,
-		PodAccount: s.podAccount(),
-		TryRoot:    s.Cluster.RootPassword == nil && rootMayLackPassword(s.Resource),
-		Settings:   s.Cluster.Mode == doris.Classic,
-		Stirred:    s.workload.readyPodCount(),
+		Endpoints:    slices.Concat(s.externalFEEndpoints(), s.ownFEEndpoints()),
+		Accounts:     s.loginsToTry(),
+		TLS:          s.Cluster.TLS,
+		ClusterID:    s.intent.ClusterID,
+		PodAccount:   s.podAccount(),
+		TryRoot:      s.Cluster.RootPassword == nil && rootMayLackPassword(s.Resource),
+		ReadSettings: s.Cluster.Mode == doris.Classic,
+		ReadyPods:    s.workload.readyPodCount(),
 	}
 }
 

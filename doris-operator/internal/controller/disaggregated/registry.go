@@ -135,7 +135,7 @@ func (c *controller) registry() component.Registry[State] {
 		component.Action[State]{
 			Name:  common.StepLedger,
 			Needs: []string{common.StepDataDirectories},
-			Run:   shared(c.operator.CarryOut(doris.Ledger)),
+			Run:   shared(c.operator.CarryOut(doris.UpdateIntent)),
 		},
 
 		// Checks that the cache is current before the next step rewrites its Secret.
@@ -202,7 +202,7 @@ func (c *controller) registry() component.Registry[State] {
 		component.Action[State]{
 			Name:  common.StepAdminPassword,
 			Needs: []string{common.StepLedger},
-			Run:   shared(c.operator.CarryOut(doris.CloseAdmin)),
+			Run:   shared(c.operator.CarryOut(doris.SetAdminPassword)),
 		},
 		component.Action[State]{
 			Name:  common.StepRootPassword,

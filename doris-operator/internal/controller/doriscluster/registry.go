@@ -92,7 +92,7 @@ func (c controller) registry() component.Registry[State] {
 		component.Action[State]{
 			Name:  common.StepLedger,
 			Needs: []string{common.StepDataDirectories},
-			Run:   c.operator.CarryOut(doris.Ledger),
+			Run:   c.operator.CarryOut(doris.UpdateIntent),
 		},
 
 		// Checks that the cache is current before the next step rewrites its Secret.
@@ -159,7 +159,7 @@ func (c controller) registry() component.Registry[State] {
 		component.Action[State]{
 			Name:  common.StepAdminPassword,
 			Needs: []string{common.StepLedger},
-			Run:   c.operator.CarryOut(doris.CloseAdmin),
+			Run:   c.operator.CarryOut(doris.SetAdminPassword),
 		},
 		component.Action[State]{
 			Name:  common.StepRootPassword,

@@ -25,7 +25,8 @@ func TestFoundationDBKeepsTheDefaultsThatItWasCreatedWith(t *testing.T) {
 	g.Expect(oldPod.Containers[0].SecurityContext.RunAsUser).To(HaveValue(BeZero()))
 
 	newPod := podWithNewDefaults(nil)
-	g.Expect(slices.Concat(newPod.InitContainers, newPod.Containers)).To(HaveEach(HaveField("SecurityContext", BeNil())))
+	g.Expect(slices.Concat(newPod.InitContainers, newPod.Containers)).
+		To(HaveEach(HaveField("SecurityContext", BeNil())))
 	g.Expect(newPod.ImagePullSecrets).To(HaveExactElements(HaveField("Name", "registry")))
 
 	g.Expect(podWithNewDefaults(&oldPod)).To(Equal(oldPod))

@@ -112,7 +112,7 @@ func (c controller) registry() component.Registry[State] {
 		component.Action[State]{
 			Name:  common.StepLedger,
 			Needs: []string{common.StepDataDirectories},
-			Run:   shared(c.operator.CarryOut(doris.Ledger)),
+			Run:   shared(c.operator.CarryOut(doris.UpdateIntent)),
 		},
 
 		// Not used.
@@ -180,7 +180,7 @@ func (c controller) registry() component.Registry[State] {
 		component.Action[State]{
 			Name:  common.StepAdminPassword,
 			Needs: []string{common.StepLedger},
-			Run:   shared(c.operator.CarryOut(doris.CloseAdmin)),
+			Run:   shared(c.operator.CarryOut(doris.SetAdminPassword)),
 		},
 		// Not used.
 		component.Action[State]{

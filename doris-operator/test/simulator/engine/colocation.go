@@ -53,7 +53,7 @@ func (s *Sim) relocateBuckets(cluster *catalog) {
 
 func (s *Sim) relocateBucket(cluster *catalog, bucket *bucket) {
 	for i, source := range bucket.backends {
-		isLongDead := !source.alive && s.ticksSince(source.changedAt) >= s.Replace
+		isLongDead := !source.alive && s.ticksSince(source.changedAt) >= s.ReplaceAfter
 		isDropped := !slices.Contains(cluster.backends, source)
 
 		mustMove := source.decommissioning || isLongDead || isDropped

@@ -54,8 +54,8 @@ func (s *Sim) Query(statement string) ([]map[string]string, error) {
 	return result.rowsByColumn(), nil
 }
 
-// HealthWalks returns how often a client has asked for the tablets' health.
-func (s *Sim) HealthWalks() int {
+// HealthQueries returns how often a client has asked for the tablets' health.
+func (s *Sim) HealthQueries() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 

@@ -197,7 +197,7 @@ func (s *Sim) countHealthQuery() time.Duration {
 
 	s.healthQueries++
 
-	return s.HealthWalk
+	return s.HealthQueryTime
 }
 
 // describeEffect takes the lock, and returns a statement with the names of pods in place of their IP addresses. So

@@ -132,7 +132,7 @@ func (s *Sim) repairReplica(cluster *catalog, tablet *tablet, replica *replica) 
 
 	s.busy = true
 
-	if waited >= s.Replace || be.decommissioning {
+	if waited >= s.ReplaceAfter || be.decommissioning {
 		s.replaceReplica(tablet, replica, destination)
 	}
 }

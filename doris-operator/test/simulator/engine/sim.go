@@ -15,16 +15,16 @@ type Settings struct {
 	MasterSearch int
 	// CatchUp is how long a backend must be alive before its replicas heal.
 	CatchUp int
-	// Replace is how long a backend must be dead before its replicas are created again on other backends.
-	Replace int
+	// ReplaceAfter is how long a backend must be dead before its replicas are created again on other backends.
+	ReplaceAfter int
 	// SafeTime is how long the meta service refuses to drop a new FE.
 	SafeTime int
 	// MetaServiceLag is how long a disaggregated master takes to read a drop or a decommission from the meta service.
 	MetaServiceLag int
 	// MovesPerTick is how many replicas can leave one backend in a tick.
 	MovesPerTick int
-	// HealthWalk is how long a client waits for the tablets' health, in real time.
-	HealthWalk time.Duration
+	// HealthQueryTime is how long a client waits for the tablets' health, in real time.
+	HealthQueryTime time.Duration
 
 	// Release is the release of containers whose image and environment name none. The default is the latest.
 	Release Release
@@ -85,7 +85,7 @@ func New() *Sim {
 		Settings: Settings{
 			MasterSearch:   2,
 			CatchUp:        2,
-			Replace:        10,
+			ReplaceAfter:   10,
 			SafeTime:       15,
 			MetaServiceLag: 3,
 			MovesPerTick:   4,

@@ -26,7 +26,7 @@ func runHub() error {
 	h.sim.Settings = engine.Settings{
 		MasterSearch:   6,
 		CatchUp:        4,
-		Replace:        1200,
+		ReplaceAfter:   1200,
 		SafeTime:       20,
 		MetaServiceLag: 6,
 		MovesPerTick:   1,
