@@ -21,7 +21,8 @@ func purgeCommand() cli.Subcommand {
 	}
 
 	var confirmed bool
-	command.Flags().BoolVar(&confirmed, "yes", false, "erase the data; without this flag, only show what would be erased")
+	command.Flags().BoolVar(&confirmed, "yes", false,
+		"erase the data; without this flag, only show what would be erased")
 
 	run := func(ctx context.Context, cluster client.Client, namespace string, args []string) error {
 		target, err := readUnusedShare(ctx, cluster, client.ObjectKey{Namespace: namespace, Name: args[0]})
@@ -40,7 +41,8 @@ func purgeCommand() cli.Subcommand {
 			return err
 		}
 
-		_, _ = fmt.Fprintf(command.OutOrStdout(), "Erasing %s. The StorageShare is deleted once that is done.\n", contents)
+		_, _ = fmt.Fprintf(command.OutOrStdout(),
+			"Erasing %s. The StorageShare is deleted once that is done.\n", contents)
 
 		// The share's finalizer holds it until the controller has erased the data.
 		return cluster.Delete(ctx, target, client.Preconditions{UID: &target.UID})

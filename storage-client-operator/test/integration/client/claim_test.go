@@ -149,7 +149,8 @@ func TestDeletionWaitsForEveryVolumeAndSnapshotAndNamesThem(t *testing.T) {
 	w.Expect(w.clientStalled()).To(ContainSubstring("these claims use the client: mine"))
 
 	w.deleteAndSettle(w.claim("mine"))
-	w.Expect(w.clientStalled()).To(ContainSubstring("PersistentVolume pv-1 (shop/data), VolumeSnapshotContent snapshot-1"))
+	w.Expect(w.clientStalled()).To(ContainSubstring(
+		"PersistentVolume pv-1 (shop/data), VolumeSnapshotContent snapshot-1"))
 
 	removeVolume()
 	w.Expect(w.clientStalled()).To(ContainSubstring("use it: VolumeSnapshotContent snapshot-1."))

@@ -123,7 +123,8 @@ func TestTheFirstKeyIsPinnedUntilTheSpecNamesAnother(t *testing.T) {
 	w.Merge(withPin(provider.Pin()))
 	w.expectReady()
 
-	w.Merge(fmt.Sprintf("{spec: {tls: {pin: '', caBundle: %q, serverName: %s}}}", provider.CA(), odfprovider.ServerName))
+	w.Merge(fmt.Sprintf(
+		"{spec: {tls: {pin: '', caBundle: %q, serverName: %s}}}", provider.CA(), odfprovider.ServerName))
 	w.Expect(w.clientCondition(storageclient.ConditionTrusted)).To(HavePrefix("True SignedByCA"))
 }
 

@@ -226,7 +226,8 @@ func TestAConsumerOverItsQuotaGetsNoFurtherClaim(t *testing.T) {
 	shop.Status.Used = new(resource.MustParse("2Gi"))
 	f.Expect(f.api.Status().Update(f.ctx, shop)).To(Succeed())
 
-	f.Expect(f.fulfillBlockClaim(id, "a", "")).To(refusal(codes.FailedPrecondition, "over its quota: it uses 2Gi of 1Gi"))
+	f.Expect(f.fulfillBlockClaim(id, "a", "")).
+		To(refusal(codes.FailedPrecondition, "over its quota: it uses 2Gi of 1Gi"))
 }
 
 func TestLostKeysAreNotReplacedAutomatically(t *testing.T) {

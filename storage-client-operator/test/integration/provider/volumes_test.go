@@ -142,7 +142,8 @@ func checkFileVolumes(d driver, access shareAccess) {
 	d.Expect(d.runInVolume(node, cloned, "cat file")).To(Equal("hello"))
 
 	d.deleteVolume(cloned)
-	d.Expect(d.cephAdmin().Run("ceph fs subvolume ls %s --group_name %s --format json", access.fileSystem, access.name)).
+	d.Expect(d.cephAdmin().Run(
+		"ceph fs subvolume ls %s --group_name %s --format json", access.fileSystem, access.name)).
 		To(MatchJSON(`[{"name": "` + restored.attribute("subvolumeName") + `"}]`))
 
 	kept := d.takeSnapshot("kept-of-files", restored)

@@ -130,7 +130,9 @@ func (r *OperatorConfigMapReconciler) runsODF() (bool, error) {
 }
 
 // reportInvalid notes on the DriverSet what is wrong with the ConfigMap. The step "settings" puts it in the status.
-func (r *OperatorConfigMapReconciler) reportInvalid(ctx context.Context, current *storage.DriverSet, cause error) error {
+func (r *OperatorConfigMapReconciler) reportInvalid(
+	ctx context.Context, current *storage.DriverSet, cause error,
+) error {
 	annotated := current.DeepCopy()
 	metav1.SetMetaDataAnnotation(&annotated.ObjectMeta, configErrorAnnotation, cause.Error())
 

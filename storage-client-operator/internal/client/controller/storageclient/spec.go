@@ -25,7 +25,8 @@ func checkSpec(spec ocs.StorageClientSpec) outcome.Outcome {
 
 	hasCABundle := spec.TLS != nil && spec.TLS.CABundle != ""
 	if hasCABundle && !containsCertificate(spec.TLS.CABundle) {
-		return outcome.Blocked(reasonInvalidSpec, "spec.tls.caBundle: has no certificate. Give it as PEM, not as base64")
+		return outcome.Blocked(reasonInvalidSpec,
+			"spec.tls.caBundle: has no certificate. Give it as PEM, not as base64")
 	}
 
 	return outcome.Done()
