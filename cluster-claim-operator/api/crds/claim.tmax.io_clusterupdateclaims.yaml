@@ -35,8 +35,9 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: ClusterUpdateClaim asks for a change to a cluster, as that is
-          when the claim is written.
+        description: |-
+          ClusterUpdateClaim requests a change to a cluster. It applies to the cluster's current generation. If the cluster
+          changes first, the claim fails, and you create a new one.
         properties:
           apiVersion:
             description: |-
@@ -56,28 +57,35 @@ spec:
           metadata:
             type: object
           spec:
-            description: UpdateSpec leaves what it omits as it is.
+            description: UpdateSpec describes the requested change. A field that is
+              omitted keeps its current value.
             properties:
               clusterName:
+                description: The name of the ClusterManager to change, in the same
+                  namespace.
                 type: string
               updateSettings:
-                description: Take the administrator's present settings, which may
-                  replace every machine or pod. A new version does that too.
+                description: |-
+                  Gives the cluster the administrator's current settings, which may replace every machine or pod. A new version
+                  does that too.
                 type: boolean
               updatedMasterNum:
+                description: The new number of masters. It must be odd.
                 format: int32
                 maximum: 2147483647
                 minimum: 1
                 type: integer
               updatedVcenterTemplate:
-                description: The VM image, which on vSphere has to change with the
-                  version.
+                description: The new VM image. On vSphere, it must change whenever
+                  the version does.
                 type: string
               updatedVersion:
-                description: A later patch, or the next minor. A version that has
-                  never come up can also be taken back.
+                description: |-
+                  The new Kubernetes version: a later patch, or the next minor version. After an upgrade that never started, it can
+                  also be the previous version.
                 type: string
               updatedWorkerNum:
+                description: The new number of workers.
                 format: int32
                 maximum: 2147483647
                 minimum: 1
@@ -87,7 +95,7 @@ spec:
             type: object
           status:
             default: {}
-            description: UpdateStatus is rewritten only when something in it changes.
+            description: UpdateStatus is the state of an update claim and of its approval.
             properties:
               conditions:
                 description: Reconciling means that a change is under way, and Stalled
@@ -151,22 +159,24 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               currentMasterNum:
-                description: The cluster's when the claim was written.
+                description: The number of masters that the cluster had when the claim
+                  was written.
                 format: int32
                 type: integer
               currentWorkerNum:
-                description: The cluster's when the claim was written.
+                description: The number of workers that the cluster had when the claim
+                  was written.
                 format: int32
                 type: integer
               decision:
-                description: Admission fills this in, whatever is sent.
+                description: Who approved or rejected the claim. The admission webhook
+                  sets it, and ignores a value that a user sends.
                 properties:
                   by:
-                    description: The authenticated user.
+                    description: The authenticated user who decided.
                     type: string
                   phase:
-                    description: Phase is where a claim stands. An approver writes
-                      Approved or Rejected.
+                    description: Approved or Rejected.
                     enum:
                     - Awaiting
                     - Admitted
@@ -177,11 +187,14 @@ spec:
                     - Cluster Deleted
                     type: string
                   reason:
+                    description: The reason that the user gave.
                     type: string
                   seal:
-                    description: What shows that admission has written it.
+                    description: The signature which shows that the admission webhook
+                      wrote this decision.
                     type: string
                   time:
+                    description: When the user decided.
                     format: date-time
                     type: string
                 required:
@@ -259,8 +272,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               phase:
-                description: Phase is where a claim stands. An approver writes Approved
-                  or Rejected.
+                description: Phase is the state of a claim's approval. An approver
+                  sets it to Approved or Rejected.
                 enum:
                 - Awaiting
                 - Admitted
@@ -271,7 +284,8 @@ spec:
                 - Cluster Deleted
                 type: string
               reason:
-                description: The approver's words, or the operator's.
+                description: Why the claim is in this phase, from the approver or
+                  from the operator.
                 maxLength: 4096
                 type: string
             type: object

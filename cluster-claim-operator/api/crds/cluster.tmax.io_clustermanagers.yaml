@@ -38,8 +38,9 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: ClusterManager is a cluster that has been approved. It is made
-          and changed by claims, and deleting it deletes the cluster.
+        description: |-
+          ClusterManager represents a cluster that has been approved. Claims create and change it. Deleting it deletes the
+          cluster.
         properties:
           apiVersion:
             description: |-
@@ -49,28 +50,30 @@ spec:
               More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
             type: string
           awsSpec:
-            description: AWS is what a cluster on EC2 has.
+            description: AWS holds the settings of a cluster on EC2.
             properties:
               masterDiskSize:
-                description: In GB, from 8; 20 by default.
+                description: The disk size of each master in GB, at least 8. The default
+                  is 20.
                 format: int32
                 type: integer
               masterType:
-                description: An instance type; t3.medium by default.
+                description: The instance type of the masters. The default is t3.medium.
                 type: string
               region:
-                description: The default is ap-northeast-2.
+                description: The region. The default is ap-northeast-2.
                 type: string
               sshKey:
-                description: The name of an EC2 key pair. Without one, the machines
-                  have none.
+                description: The name of an EC2 key pair. Without it, the machines
+                  have no SSH key.
                 type: string
               workerDiskSize:
-                description: In GB, from 8; 20 by default.
+                description: The disk size of each worker in GB, at least 8. The default
+                  is 20.
                 format: int32
                 type: integer
               workerType:
-                description: An instance type; t3.medium by default.
+                description: The instance type of the workers. The default is t3.medium.
                 type: string
             type: object
           kind:
@@ -84,7 +87,8 @@ spec:
           metadata:
             type: object
           spec:
-            description: Shape is what a cluster of any provider has.
+            description: Shape holds the settings that clusters of every provider
+              have.
             properties:
               masterNum:
                 description: How many control-plane machines, or replicas of a hosted
@@ -94,11 +98,11 @@ spec:
                 minimum: -2147483648
                 type: integer
               provider:
-                description: 'AWS, vSphere, or Hosted: a control plane as pods, which
-                  the owner''s machines join.'
+                description: AWS, vSphere or Hosted. A hosted control plane runs as
+                  pods, and the owner's machines join it.
                 type: string
               version:
-                description: Kubernetes', such as v1.34.3.
+                description: The Kubernetes version, such as v1.34.3.
                 type: string
               workerNum:
                 default: 0
@@ -114,7 +118,7 @@ spec:
             type: object
           status:
             default: {}
-            description: ManagerStatus is rewritten only when something in it changes.
+            description: ManagerStatus is the observed state of the cluster.
             properties:
               applicationLink:
                 type: string
@@ -187,17 +191,18 @@ spec:
                 description: The API server's URL.
                 type: string
               controlPlaneReady:
+                description: True while at least one master is ready.
                 type: boolean
               gatewayReady:
                 type: boolean
               gatewayReadyMigration:
                 type: boolean
               masterNum:
-                description: As of the last change that has ended.
+                description: The number of masters after the last completed change.
                 format: int32
                 type: integer
               masterRun:
-                description: How many are ready.
+                description: The number of ready masters.
                 format: int32
                 type: integer
               nodeInfo:
@@ -337,82 +342,91 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               phase:
+                description: Processing, Ready, Scaling, Upgrading or Deleting.
                 type: string
               prometheusReady:
                 type: boolean
               provider:
                 type: string
               ready:
-                description: True while the cluster is available, and as its spec
-                  says.
+                description: True while the cluster is available and matches its spec.
                 type: boolean
               traefikReady:
                 type: boolean
               version:
-                description: As of the last change that has ended.
+                description: The Kubernetes version after the last completed change.
                 type: string
               workerNum:
-                description: As of the last change that has ended.
+                description: The number of workers after the last completed change.
                 format: int32
                 type: integer
               workerRun:
-                description: How many are ready.
+                description: The number of ready workers.
                 format: int32
                 type: integer
             type: object
           vsphereSpec:
-            description: VSphere is what a cluster on vSphere has. Its sizes are for
-              masters and workers alike.
+            description: VSphere holds the settings of a cluster on vSphere. The sizes
+              apply to both masters and workers.
             properties:
               podCidr:
-                description: The default is 10.0.0.0/16.
+                description: The pod network. The default is 10.0.0.0/16.
                 type: string
               vcenterCpuNum:
-                description: From 2, which is the default.
+                description: The number of CPUs of each machine, at least 2. The default
+                  is 2.
                 format: int32
                 type: integer
               vcenterDataCenter:
+                description: The data center of the machines.
                 type: string
               vcenterDataStore:
+                description: The datastore of the machines.
                 type: string
               vcenterDiskSize:
-                description: In GiB, from 20, which is the default.
+                description: The disk size of each machine in GiB, at least 20. The
+                  default is 20.
                 format: int32
                 type: integer
               vcenterFolder:
-                description: The default is vm.
+                description: The folder of the machines. The default is vm.
                 type: string
               vcenterId:
-                description: 'Unsupported: vCenter''s credentials are the administrator''s.'
+                description: Unsupported. The administrator provides the credentials
+                  for vCenter.
                 type: string
               vcenterIp:
-                description: A vCenter that the administrator has allowed.
+                description: The address of a vCenter that the administrator has allowed.
                 type: string
               vcenterKcpIp:
-                description: A free address, which becomes the API server's.
+                description: A free IPv4 address for the API server.
                 type: string
               vcenterMemSize:
-                description: In MiB, from 2048; 4096 by default.
+                description: The memory of each machine in MiB, at least 2048. The
+                  default is 4096.
                 format: int32
                 type: integer
               vcenterNetwork:
-                description: The default is "VM Network".
+                description: The network of the machines. The default is "VM Network".
                 type: string
               vcenterPassword:
-                description: Unsupported, like vcenterId.
+                description: Unsupported. The administrator provides the credentials
+                  for vCenter.
                 type: string
               vcenterResourcePool:
+                description: The resource pool of the machines.
                 type: string
               vcenterTemplate:
-                description: The VM image, which must hold that version of Kubernetes.
+                description: The VM image. It must contain the cluster's version of
+                  Kubernetes.
                 type: string
               vcenterThumbprint:
-                description: Its certificate's SHA-1 or SHA-256, needed only if the
-                  administrator has given none.
+                description: The SHA-1 or SHA-256 thumbprint of the vCenter's certificate.
+                  It is needed only if the administrator has set none.
                 type: string
               vmPassword:
-                description: Root's, at the console. Without one, root has none. It
-                  is stored encrypted.
+                description: The root password for the machines' consoles. Without
+                  it, root has no password. It is stored encrypted.
                 type: string
             type: object
         required:

@@ -56,12 +56,12 @@ spec:
           metadata:
             type: object
           spec:
-            description: StorageClientSpec says where the provider is, and how each
-              side knows the other.
+            description: StorageClientSpec says where the provider is, and how the
+              client and the provider authenticate each other.
             properties:
               onboardingTicket:
-                description: What the provider's administrator has issued. It is needed
-                  only until the client is connected.
+                description: The ticket that the provider's administrator has issued.
+                  It is needed only until the client is connected.
                 maxLength: 16384
                 type: string
               onboardingTicketSecretRef:
@@ -69,8 +69,10 @@ spec:
                 properties:
                   key:
                     default: ticket
+                    description: The key in the Secret's data.
                     type: string
                   name:
+                    description: The name of the Secret.
                     minLength: 1
                     type: string
                 required:
@@ -81,8 +83,9 @@ spec:
                 maxLength: 300
                 type: string
               tls:
-                description: How the provider is recognised. It is needed unless the
-                  ticket has a pin, as storage-provider's do.
+                description: |-
+                  How the provider's certificate is verified. It is needed unless the ticket has a pin, as those of
+                  storage-provider do.
                 properties:
                   caBundle:
                     description: The CAs to trust, in PEM.
@@ -98,8 +101,9 @@ spec:
                       is not the endpoint's host.
                     type: string
                   trustOnFirstUse:
-                    description: If there is neither a CA nor a pin, pin the key of
-                      whoever answers first. An impostor would get the ticket.
+                    description: |-
+                      If there is neither a CA nor a pin, pin the key of the first server that answers. If that is an impostor, it
+                      gets the ticket.
                     type: boolean
                 type: object
                 x-kubernetes-validations:
@@ -115,8 +119,7 @@ spec:
               rule: self.?onboardingTicket.orValue("") == "" || !has(self.onboardingTicketSecretRef)
           status:
             default: {}
-            description: StorageClientStatus is rewritten only when something in it
-              changes.
+            description: StorageClientStatus is the observed state of a client.
             properties:
               conditions:
                 description: Reconciling means that a change is under way, and Stalled
@@ -180,8 +183,9 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               id:
-                description: Where Red Hat's operator has left the consumer's ID.
-                  It is a credential, and is moved to a Secret.
+                description: |-
+                  The consumer's ID, if Red Hat's operator has stored it here. It is a credential, so this operator moves it
+                  to a Secret.
                 type: string
               monitors:
                 description: Ceph's monitors, as the provider last gave them.
@@ -254,32 +258,33 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               phase:
-                description: Connected means onboarded. The condition Ready says whether
-                  the provider answers now.
+                description: Connected means that the client is onboarded. The condition
+                  Ready says whether the provider answers now.
                 type: string
               providerVersion:
-                description: The version of the protocol that the provider speaks.
+                description: The version of the protocol that the provider uses.
                 type: string
               provisioned:
                 anyOf:
                 - type: integer
                 - type: string
-                description: The sum of the volumes' sizes at the provider, if it
-                  tells.
+                description: The sum of the volumes' sizes at the provider, if the
+                  provider reports that.
                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                 x-kubernetes-int-or-string: true
               quota:
                 anyOf:
                 - type: integer
                 - type: string
-                description: What the provider allows.
+                description: The quota that the provider has set.
                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                 x-kubernetes-int-or-string: true
               used:
                 anyOf:
                 - type: integer
                 - type: string
-                description: What the provider has measured, if it tells.
+                description: How much data the client stores, if the provider reports
+                  that.
                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                 x-kubernetes-int-or-string: true
             type: object

@@ -36,8 +36,8 @@ spec:
     schema:
       openAPIV3Schema:
         description: |-
-          StorageShare is the RBD namespace or subvolume group of one claim, and its keys. Deleting it cuts off
-          access, and keeps the data.
+          StorageShare is the RBD namespace or subvolume group of one claim, and its keys. Deleting it ends the
+          client's access, and keeps the data.
         properties:
           apiVersion:
             description: |-
@@ -57,7 +57,8 @@ spec:
           metadata:
             type: object
           spec:
-            description: StorageShareSpec is the claim, and what has become of it.
+            description: StorageShareSpec describes the claim that a share is for,
+              and the share's desired state.
             properties:
               claim:
                 description: The StorageClaim's name in the client cluster.
@@ -68,31 +69,33 @@ spec:
                 maxLength: 253
                 type: string
               encryptionMethod:
-                description: Goes into the client's StorageClass. The keys for it
-                  stay in the client cluster.
+                description: The encryption method in the client's StorageClass. The
+                  encryption keys stay in the client cluster.
                 maxLength: 253
                 type: string
               fileSystem:
-                description: Without one, the share is block storage.
+                description: The CephFS file system. If it is empty, the share is
+                  block storage.
                 maxLength: 128
                 pattern: ^[A-Za-z0-9_][A-Za-z0-9_.-]*$
                 type: string
               keyGeneration:
                 description: |-
-                  Raise it by one for new keys. Those of the generation before stay valid, for volumes that are mounted.
-                  Older ones are revoked, and their connections ended.
+                  Raise it by one to get new keys. The keys of the previous generation stay valid, for volumes that are mounted.
+                  Older keys are revoked, and their connections are ended.
                 format: int32
                 maximum: 2147483647
                 minimum: 0
                 type: integer
               pool:
-                description: Holds the images, or the files' contents.
+                description: The Ceph pool that holds the images, or the contents
+                  of the files.
                 maxLength: 128
                 pattern: ^[A-Za-z0-9_][A-Za-z0-9_.-]*$
                 type: string
               state:
-                description: ShareState says whether a share has keys, and whether
-                  it has data.
+                description: Granted gives the client keys. Revoked removes them,
+                  and keeps the data. Purged erases the data.
                 enum:
                 - Granted
                 - Revoked
@@ -122,8 +125,7 @@ spec:
                 oldSelf.claim, oldSelf.pool, oldSelf.?fileSystem.orValue(""), oldSelf.?encryptionMethod.orValue("")]'
           status:
             default: {}
-            description: StorageShareStatus is rewritten only when something in it
-              changes.
+            description: StorageShareStatus is the observed state of a share.
             properties:
               conditions:
                 description: Reconciling means that a change is under way, and Stalled
@@ -262,8 +264,9 @@ spec:
                 anyOf:
                 - type: integer
                 - type: string
-                description: What it holds, snapshots included, rounded up to whole
-                  MiB. The condition Measured says whether this is current.
+                description: |-
+                  How much data it holds, snapshots included, rounded up to whole MiB. The condition Measured says whether this
+                  is current.
                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                 x-kubernetes-int-or-string: true
               volumes:

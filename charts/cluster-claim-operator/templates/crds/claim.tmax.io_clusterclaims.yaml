@@ -41,8 +41,9 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: ClusterClaim asks for a cluster. Once it is approved it cannot
-          change, and it stays as the record.
+        description: |-
+          ClusterClaim requests a cluster. Once it has been carried out, it cannot change, and it stays as the record of the
+          approval.
         properties:
           apiVersion:
             description: |-
@@ -62,7 +63,8 @@ spec:
           metadata:
             type: object
           spec:
-            description: ClaimSpec stays as it was written. Defaults go onto the ClusterManager.
+            description: ClaimSpec describes the requested cluster. The operator writes
+              defaults to the ClusterManager, and never here.
             properties:
               clusterName:
                 description: 'The ClusterManager''s name: up to 47 lower-case letters,
@@ -76,101 +78,115 @@ spec:
                 minimum: -2147483648
                 type: integer
               provider:
-                description: 'AWS, vSphere, or Hosted: a control plane as pods, which
-                  the owner''s machines join.'
+                description: AWS, vSphere or Hosted. A hosted control plane runs as
+                  pods, and the owner's machines join it.
                 type: string
               providerAwsSpec:
-                description: AWS is what a cluster on EC2 has.
+                description: The settings for the provider AWS.
                 properties:
                   masterDiskSize:
-                    description: In GB, from 8; 20 by default.
+                    description: The disk size of each master in GB, at least 8. The
+                      default is 20.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
                   masterType:
-                    description: An instance type; t3.medium by default.
+                    description: The instance type of the masters. The default is
+                      t3.medium.
                     type: string
                   region:
-                    description: The default is ap-northeast-2.
+                    description: The region. The default is ap-northeast-2.
                     type: string
                   sshKey:
-                    description: The name of an EC2 key pair. Without one, the machines
-                      have none.
+                    description: The name of an EC2 key pair. Without it, the machines
+                      have no SSH key.
                     type: string
                   workerDiskSize:
-                    description: In GB, from 8; 20 by default.
+                    description: The disk size of each worker in GB, at least 8. The
+                      default is 20.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
                   workerType:
-                    description: An instance type; t3.medium by default.
+                    description: The instance type of the workers. The default is
+                      t3.medium.
                     type: string
                 type: object
               providerVsphereSpec:
-                description: VSphere is what a cluster on vSphere has. Its sizes are
-                  for masters and workers alike.
+                description: The settings for the provider vSphere.
                 properties:
                   podCidr:
-                    description: The default is 10.0.0.0/16.
+                    description: The pod network. The default is 10.0.0.0/16.
                     type: string
                   vcenterCpuNum:
-                    description: From 2, which is the default.
+                    description: The number of CPUs of each machine, at least 2. The
+                      default is 2.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
                   vcenterDataCenter:
+                    description: The data center of the machines.
                     type: string
                   vcenterDataStore:
+                    description: The datastore of the machines.
                     type: string
                   vcenterDiskSize:
-                    description: In GiB, from 20, which is the default.
+                    description: The disk size of each machine in GiB, at least 20.
+                      The default is 20.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
                   vcenterFolder:
-                    description: The default is vm.
+                    description: The folder of the machines. The default is vm.
                     type: string
                   vcenterId:
-                    description: 'Unsupported: vCenter''s credentials are the administrator''s.'
+                    description: Unsupported. The administrator provides the credentials
+                      for vCenter.
                     type: string
                   vcenterIp:
-                    description: A vCenter that the administrator has allowed.
+                    description: The address of a vCenter that the administrator has
+                      allowed.
                     type: string
                   vcenterKcpIp:
-                    description: A free address, which becomes the API server's.
+                    description: A free IPv4 address for the API server.
                     type: string
                   vcenterMemSize:
-                    description: In MiB, from 2048; 4096 by default.
+                    description: The memory of each machine in MiB, at least 2048.
+                      The default is 4096.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
                   vcenterNetwork:
-                    description: The default is "VM Network".
+                    description: The network of the machines. The default is "VM Network".
                     type: string
                   vcenterPassword:
-                    description: Unsupported, like vcenterId.
+                    description: Unsupported. The administrator provides the credentials
+                      for vCenter.
                     type: string
                   vcenterResourcePool:
+                    description: The resource pool of the machines.
                     type: string
                   vcenterTemplate:
-                    description: The VM image, which must hold that version of Kubernetes.
+                    description: The VM image. It must contain the cluster's version
+                      of Kubernetes.
                     type: string
                   vcenterThumbprint:
-                    description: Its certificate's SHA-1 or SHA-256, needed only if
-                      the administrator has given none.
+                    description: The SHA-1 or SHA-256 thumbprint of the vCenter's
+                      certificate. It is needed only if the administrator has set
+                      none.
                     type: string
                   vmPassword:
-                    description: Root's, at the console. Without one, root has none.
-                      It is stored encrypted.
+                    description: The root password for the machines' consoles. Without
+                      it, root has no password. It is stored encrypted.
                     type: string
                 type: object
               version:
-                description: Kubernetes', such as v1.34.3.
+                description: The Kubernetes version, such as v1.34.3.
                 type: string
               workerNum:
                 default: 0
@@ -187,7 +203,7 @@ spec:
             type: object
           status:
             default: {}
-            description: ClaimStatus is that of either kind of claim.
+            description: ClaimStatus is the state of a claim and of its approval.
             properties:
               conditions:
                 description: Reconciling means that a change is under way, and Stalled
@@ -251,14 +267,14 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               decision:
-                description: Admission fills this in, whatever is sent.
+                description: Who approved or rejected the claim. The admission webhook
+                  sets it, and ignores a value that a user sends.
                 properties:
                   by:
-                    description: The authenticated user.
+                    description: The authenticated user who decided.
                     type: string
                   phase:
-                    description: Phase is where a claim stands. An approver writes
-                      Approved or Rejected.
+                    description: Approved or Rejected.
                     enum:
                     - Awaiting
                     - Admitted
@@ -269,11 +285,14 @@ spec:
                     - Cluster Deleted
                     type: string
                   reason:
+                    description: The reason that the user gave.
                     type: string
                   seal:
-                    description: What shows that admission has written it.
+                    description: The signature which shows that the admission webhook
+                      wrote this decision.
                     type: string
                   time:
+                    description: When the user decided.
                     format: date-time
                     type: string
                 required:
@@ -351,8 +370,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               phase:
-                description: Phase is where a claim stands. An approver writes Approved
-                  or Rejected.
+                description: Phase is the state of a claim's approval. An approver
+                  sets it to Approved or Rejected.
                 enum:
                 - Awaiting
                 - Admitted
@@ -363,7 +382,8 @@ spec:
                 - Cluster Deleted
                 type: string
               reason:
-                description: The approver's words, or the operator's.
+                description: Why the claim is in this phase, from the approver or
+                  from the operator.
                 maxLength: 4096
                 type: string
             type: object

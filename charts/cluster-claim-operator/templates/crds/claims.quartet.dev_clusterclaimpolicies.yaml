@@ -35,8 +35,9 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: ClusterClaimPolicy says what some namespaces may claim. A claim
-          must pass every policy that selects its namespace.
+        description: |-
+          ClusterClaimPolicy limits what the selected namespaces may claim. A claim must pass every policy that selects its
+          namespace.
         properties:
           apiVersion:
             description: |-
@@ -56,45 +57,49 @@ spec:
           metadata:
             type: object
           spec:
-            description: PolicySpec leaves to a person whatever it neither refuses
-              nor approves.
+            description: PolicySpec holds the rules. A person decides any claim that
+              they neither refuse nor approve.
             properties:
               allow:
-                description: Whatever is outside these is refused.
+                description: A claim outside these limits is refused.
                 properties:
                   instanceTypes:
+                    description: The allowed AWS instance types.
                     items:
                       type: string
                     type: array
                   maxCPUs:
-                    description: Of one vSphere machine.
+                    description: The most CPUs that one vSphere machine may have.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
                   maxDiskGiB:
-                    description: Of one machine.
+                    description: The largest disk that one machine may have.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
                   maxMasters:
+                    description: The most masters that one cluster may have.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
                   maxMemoryMiB:
-                    description: Of one vSphere machine.
+                    description: The most memory that one vSphere machine may have.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
                   maxWorkers:
+                    description: The most workers that one cluster may have.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
                   providers:
+                    description: The allowed providers.
                     items:
                       enum:
                       - AWS
@@ -103,60 +108,67 @@ spec:
                       type: string
                     type: array
                   regions:
+                    description: The allowed AWS regions.
                     items:
                       type: string
                     type: array
                   vCenters:
+                    description: The allowed vCenters.
                     items:
                       type: string
                     type: array
                   versions:
-                    description: Minors such as v1.34, or whole versions.
+                    description: 'The allowed Kubernetes versions: minor versions
+                      such as v1.34, or full versions.'
                     items:
                       pattern: ^v?\d+\.\d+(\.\d+)?$
                       type: string
                     type: array
                 type: object
               allowSelfApproval:
-                description: Let a user approve a claim that they have written.
+                description: Lets a user approve a claim that they have written.
                 type: boolean
               autoApprove:
-                description: Whatever is within these is approved at once. {} approves
-                  all that is allowed.
+                description: A claim within these limits is approved without a person.
+                  {} approves every claim that is allowed.
                 properties:
                   instanceTypes:
+                    description: The allowed AWS instance types.
                     items:
                       type: string
                     type: array
                   maxCPUs:
-                    description: Of one vSphere machine.
+                    description: The most CPUs that one vSphere machine may have.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
                   maxDiskGiB:
-                    description: Of one machine.
+                    description: The largest disk that one machine may have.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
                   maxMasters:
+                    description: The most masters that one cluster may have.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
                   maxMemoryMiB:
-                    description: Of one vSphere machine.
+                    description: The most memory that one vSphere machine may have.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
                   maxWorkers:
+                    description: The most workers that one cluster may have.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
                   providers:
+                    description: The allowed providers.
                     items:
                       enum:
                       - AWS
@@ -165,22 +177,26 @@ spec:
                       type: string
                     type: array
                   regions:
+                    description: The allowed AWS regions.
                     items:
                       type: string
                     type: array
                   vCenters:
+                    description: The allowed vCenters.
                     items:
                       type: string
                     type: array
                   versions:
-                    description: Minors such as v1.34, or whole versions.
+                    description: 'The allowed Kubernetes versions: minor versions
+                      such as v1.34, or full versions.'
                     items:
                       pattern: ^v?\d+\.\d+(\.\d+)?$
                       type: string
                     type: array
                 type: object
               namespaceSelector:
-                description: '{} selects every namespace.'
+                description: The namespaces that the policy applies to. {} selects
+                  every namespace.
                 properties:
                   matchExpressions:
                     description: matchExpressions is a list of label selector requirements.
@@ -226,23 +242,24 @@ spec:
                 type: object
                 x-kubernetes-map-type: atomic
               quota:
-                description: Quota counts a cluster from its approval until it has
-                  gone.
+                description: Quota limits the clusters of a namespace. A cluster counts
+                  from its approval until it has been deleted.
                 properties:
                   clusters:
+                    description: The most clusters.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
                   nodes:
-                    description: Masters and workers together.
+                    description: The most nodes, counting masters and workers.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
                   shared:
-                    description: Count all the selected namespaces together, instead
-                      of each by itself.
+                    description: Counts all selected namespaces together. By default,
+                      each namespace has the whole quota.
                     type: boolean
                 type: object
             required:
@@ -250,10 +267,10 @@ spec:
             type: object
           status:
             default: {}
-            description: PolicyStatus is rewritten only when something in it changes.
+            description: PolicyStatus shows what the selected namespaces use.
             properties:
               clusters:
-                description: What the selected namespaces have together.
+                description: The number of clusters in all selected namespaces.
                 format: int32
                 type: integer
               conditions:
@@ -318,7 +335,7 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               nodes:
-                description: What the selected namespaces have together.
+                description: The number of nodes in all selected namespaces.
                 format: int32
                 type: integer
               observedGeneration:

@@ -60,8 +60,8 @@ spec:
           metadata:
             type: object
           spec:
-            description: StorageClaimSpec cannot change, since volumes depend on all
-              of it.
+            description: StorageClaimSpec describes the storage. It cannot be changed,
+              because volumes depend on all of its fields.
             properties:
               encryptionMethod:
                 description: The ID of an entry in the ConfigMap ceph-csi-kms-config,
@@ -70,16 +70,17 @@ spec:
                 type: string
               storageClient:
                 default: ""
-                description: The StorageClient's name. Empty means the only one, or
-                  else the default one.
+                description: The name of the StorageClient. If it is empty, the claim
+                  uses the only client, or else the default one.
                 maxLength: 253
                 type: string
               storageProfile:
-                description: The provider's pool to use, if not its default.
+                description: The provider's pool to use. If it is empty, the provider
+                  uses its default pool.
                 maxLength: 253
                 type: string
               type:
-                description: block or sharedfile.
+                description: 'The type of storage: block or sharedfile.'
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
@@ -99,8 +100,7 @@ spec:
                 == "block"
           status:
             default: {}
-            description: StorageClaimStatus is rewritten only when something in it
-              changes.
+            description: StorageClaimStatus is the observed state of a claim.
             properties:
               conditions:
                 description: Reconciling means that a change is under way, and Stalled
@@ -167,8 +167,10 @@ spec:
                 description: What the CSI driver needs to find the claim's volumes.
                 properties:
                   kernelMountOptions:
+                    description: The options with which the kernel mounts file volumes.
                     type: string
                   monitors:
+                    description: The addresses of Ceph's monitors.
                     items:
                       type: string
                     type: array
@@ -176,13 +178,14 @@ spec:
                     description: The Secret with which nodes mount volumes.
                     type: string
                   radosNamespace:
-                    description: Holds the images, or for a file system the driver's
-                      journal.
+                    description: The RADOS namespace with the images. For a file system,
+                      it has the driver's journal.
                     type: string
                   secretName:
                     description: The Secret with which the driver detaches volumes.
                     type: string
                   subvolumeGroup:
+                    description: The CephFS subvolume group with the volumes.
                     type: string
                 required:
                 - monitors
@@ -253,8 +256,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               phase:
-                description: Ready lasts through an outage of the provider, which
-                  volumes do not need.
+                description: A summary of the conditions. It stays Ready during an
+                  outage of the provider, which volumes do not need.
                 type: string
             type: object
         type: object

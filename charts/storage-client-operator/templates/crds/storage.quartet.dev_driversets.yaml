@@ -35,7 +35,7 @@ spec:
       openAPIV3Schema:
         description: |-
           DriverSet is what a client cluster runs for all its claims: the CSI drivers, their configuration and the
-          alerts. The operator writes it from the ConfigMap of the same name, which is the thing to edit.
+          alerts. The operator writes it from the ConfigMap of the same name, so edit that and not the DriverSet.
         properties:
           apiVersion:
             description: |-
@@ -56,7 +56,8 @@ spec:
             type: object
           spec:
             default: {}
-            description: DriverSetSpec has a working default for every field.
+            description: DriverSetSpec has the settings of the drivers. Every field
+              has a working default.
             properties:
               alertLabels:
                 additionalProperties:
@@ -67,13 +68,13 @@ spec:
                 description: The driver of shared file volumes.
                 properties:
                   disabled:
-                    description: Do not run it. It stays for as long as it has volumes
-                      or snapshots.
+                    description: Do not run this driver. It keeps running for as long
+                      as it has volumes or snapshots.
                     type: boolean
                   mounter:
                     description: |-
                       How new volumes are mounted. By default the provider's class decides, or else the kernel mounts them.
-                      With fuse, the operator leaves the restart of a node plugin to you, because it breaks that node's mounts.
+                      With fuse, the operator does not restart node plugins, because that breaks their mounts. Restart them yourself.
                     enum:
                     - kernel
                     - fuse
@@ -1014,7 +1015,7 @@ spec:
                     type: object
                   containerResources:
                     additionalProperties:
-                      description: Resources are one container's.
+                      description: Resources are the requests and limits of one container.
                       properties:
                         limits:
                           additionalProperties:
@@ -1024,7 +1025,7 @@ spec:
                             maxLength: 64
                             pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?0*[0-9]{1,2})?$
                             x-kubernetes-int-or-string: true
-                          description: The most that it may use.
+                          description: The most that the container may use.
                           type: object
                         requests:
                           additionalProperties:
@@ -1034,11 +1035,11 @@ spec:
                             maxLength: 64
                             pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?0*[0-9]{1,2})?$
                             x-kubernetes-int-or-string: true
-                          description: What the scheduler sets aside for it.
+                          description: What the scheduler reserves for the container.
                           type: object
                       type: object
-                    description: Requests and limits by a container's name, in place
-                      of resources.
+                    description: Requests and limits for single containers, by name.
+                      For those containers, they replace resources.
                     maxProperties: 9
                     type: object
                     x-kubernetes-validations:
@@ -1049,8 +1050,8 @@ spec:
                         'csi-provisioner', 'csi-attacher', 'csi-resizer', 'csi-snapshotter',
                         'csi-driver-registrar', 'csi-addons', 'console'])
                   imagePullSecrets:
-                    description: Secrets with which to pull the images; the chart's
-                      by default.
+                    description: Secrets with which to pull the images. By default,
+                      those of the chart are used.
                     items:
                       description: |-
                         LocalObjectReference contains enough information to let you locate the
@@ -1071,7 +1072,8 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels for the pods. The label app is the operator's.
+                    description: Labels for the pods. The label app is set by the
+                      operator, and cannot be changed.
                     type: object
                   nodeSelector:
                     additionalProperties:
@@ -1080,8 +1082,8 @@ spec:
                     type: object
                   priorityClassName:
                     description: |-
-                      The pods' PriorityClass, and none if it is empty. By default provisioners are system-cluster-critical, and
-                      node plugins system-node-critical.
+                      The pods' PriorityClass. An empty string means none. By default provisioners are system-cluster-critical, and
+                      node plugins are system-node-critical.
                     type: string
                   resources:
                     description: Requests and limits of each container. By default
@@ -1095,7 +1097,7 @@ spec:
                           maxLength: 64
                           pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?0*[0-9]{1,2})?$
                           x-kubernetes-int-or-string: true
-                        description: The most that it may use.
+                        description: The most that the container may use.
                         type: object
                       requests:
                         additionalProperties:
@@ -1105,7 +1107,7 @@ spec:
                           maxLength: 64
                           pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?0*[0-9]{1,2})?$
                           x-kubernetes-int-or-string: true
-                        description: What the scheduler sets aside for it.
+                        description: What the scheduler reserves for the container.
                         type: object
                     type: object
                   tolerations:
@@ -1329,35 +1331,41 @@ spec:
                     type: array
                 type: object
               external:
-                description: Run no drivers, because something else does.
+                description: Do not run the drivers, because something else runs them.
                 type: boolean
               fenceLostNodes:
                 description: |-
-                  Have Ceph shut out a node that is tainted out-of-service before its block volumes attach elsewhere. It
-                  goes by address, so each node needs its own. It needs ceph-csi 3.15. File volumes detach without it.
+                  Blocklist a node that is tainted out-of-service in Ceph, before its block volumes attach elsewhere. The node is
+                  blocklisted by its address, so each node needs its own. It needs ceph-csi 3.15. File volumes detach without it.
                 type: boolean
               images:
-                description: DriverImages replace the defaults.
+                description: Images to use in place of the defaults.
                 properties:
                   addons:
                     description: The sidecar of csi-addons, which runs only where
                       that project's CRDs are installed.
                     type: string
                   attacher:
+                    description: The image of csi-attacher.
                     type: string
                   console:
                     description: OpenShift's console plugin. It has no default, and
                       does not run without one.
                     type: string
                   plugin:
+                    description: The image of ceph-csi.
                     type: string
                   provisioner:
+                    description: The image of csi-provisioner.
                     type: string
                   registrar:
+                    description: The image of csi-node-driver-registrar.
                     type: string
                   resizer:
+                    description: The image of csi-resizer.
                     type: string
                   snapshotter:
+                    description: The image of csi-snapshotter.
                     type: string
                 type: object
               kubeletDir:
@@ -2300,7 +2308,7 @@ spec:
                     type: object
                   containerResources:
                     additionalProperties:
-                      description: Resources are one container's.
+                      description: Resources are the requests and limits of one container.
                       properties:
                         limits:
                           additionalProperties:
@@ -2310,7 +2318,7 @@ spec:
                             maxLength: 64
                             pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?0*[0-9]{1,2})?$
                             x-kubernetes-int-or-string: true
-                          description: The most that it may use.
+                          description: The most that the container may use.
                           type: object
                         requests:
                           additionalProperties:
@@ -2320,11 +2328,11 @@ spec:
                             maxLength: 64
                             pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?0*[0-9]{1,2})?$
                             x-kubernetes-int-or-string: true
-                          description: What the scheduler sets aside for it.
+                          description: What the scheduler reserves for the container.
                           type: object
                       type: object
-                    description: Requests and limits by a container's name, in place
-                      of resources.
+                    description: Requests and limits for single containers, by name.
+                      For those containers, they replace resources.
                     maxProperties: 9
                     type: object
                     x-kubernetes-validations:
@@ -2335,8 +2343,8 @@ spec:
                         'csi-provisioner', 'csi-attacher', 'csi-resizer', 'csi-snapshotter',
                         'csi-driver-registrar', 'csi-addons', 'console'])
                   imagePullSecrets:
-                    description: Secrets with which to pull the images; the chart's
-                      by default.
+                    description: Secrets with which to pull the images. By default,
+                      those of the chart are used.
                     items:
                       description: |-
                         LocalObjectReference contains enough information to let you locate the
@@ -2357,7 +2365,8 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels for the pods. The label app is the operator's.
+                    description: Labels for the pods. The label app is set by the
+                      operator, and cannot be changed.
                     type: object
                   nodeSelector:
                     additionalProperties:
@@ -2366,8 +2375,8 @@ spec:
                     type: object
                   priorityClassName:
                     description: |-
-                      The pods' PriorityClass, and none if it is empty. By default provisioners are system-cluster-critical, and
-                      node plugins system-node-critical.
+                      The pods' PriorityClass. An empty string means none. By default provisioners are system-cluster-critical, and
+                      node plugins are system-node-critical.
                     type: string
                   resources:
                     description: Requests and limits of each container. By default
@@ -2381,7 +2390,7 @@ spec:
                           maxLength: 64
                           pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?0*[0-9]{1,2})?$
                           x-kubernetes-int-or-string: true
-                        description: The most that it may use.
+                        description: The most that the container may use.
                         type: object
                       requests:
                         additionalProperties:
@@ -2391,7 +2400,7 @@ spec:
                           maxLength: 64
                           pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?0*[0-9]{1,2})?$
                           x-kubernetes-int-or-string: true
-                        description: What the scheduler sets aside for it.
+                        description: What the scheduler reserves for the container.
                         type: object
                     type: object
                   tolerations:
@@ -3549,7 +3558,7 @@ spec:
                     type: object
                   containerResources:
                     additionalProperties:
-                      description: Resources are one container's.
+                      description: Resources are the requests and limits of one container.
                       properties:
                         limits:
                           additionalProperties:
@@ -3559,7 +3568,7 @@ spec:
                             maxLength: 64
                             pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?0*[0-9]{1,2})?$
                             x-kubernetes-int-or-string: true
-                          description: The most that it may use.
+                          description: The most that the container may use.
                           type: object
                         requests:
                           additionalProperties:
@@ -3569,11 +3578,11 @@ spec:
                             maxLength: 64
                             pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?0*[0-9]{1,2})?$
                             x-kubernetes-int-or-string: true
-                          description: What the scheduler sets aside for it.
+                          description: What the scheduler reserves for the container.
                           type: object
                       type: object
-                    description: Requests and limits by a container's name, in place
-                      of resources.
+                    description: Requests and limits for single containers, by name.
+                      For those containers, they replace resources.
                     maxProperties: 9
                     type: object
                     x-kubernetes-validations:
@@ -3584,8 +3593,8 @@ spec:
                         'csi-provisioner', 'csi-attacher', 'csi-resizer', 'csi-snapshotter',
                         'csi-driver-registrar', 'csi-addons', 'console'])
                   imagePullSecrets:
-                    description: Secrets with which to pull the images; the chart's
-                      by default.
+                    description: Secrets with which to pull the images. By default,
+                      those of the chart are used.
                     items:
                       description: |-
                         LocalObjectReference contains enough information to let you locate the
@@ -3606,7 +3615,8 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels for the pods. The label app is the operator's.
+                    description: Labels for the pods. The label app is set by the
+                      operator, and cannot be changed.
                     type: object
                   nodeSelector:
                     additionalProperties:
@@ -3615,8 +3625,8 @@ spec:
                     type: object
                   priorityClassName:
                     description: |-
-                      The pods' PriorityClass, and none if it is empty. By default provisioners are system-cluster-critical, and
-                      node plugins system-node-critical.
+                      The pods' PriorityClass. An empty string means none. By default provisioners are system-cluster-critical, and
+                      node plugins are system-node-critical.
                     type: string
                   resources:
                     description: Requests and limits of each container. By default
@@ -3630,7 +3640,7 @@ spec:
                           maxLength: 64
                           pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?0*[0-9]{1,2})?$
                           x-kubernetes-int-or-string: true
-                        description: The most that it may use.
+                        description: The most that the container may use.
                         type: object
                       requests:
                         additionalProperties:
@@ -3640,7 +3650,7 @@ spec:
                           maxLength: 64
                           pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?0*[0-9]{1,2})?$
                           x-kubernetes-int-or-string: true
-                        description: What the scheduler sets aside for it.
+                        description: What the scheduler reserves for the container.
                         type: object
                     type: object
                   tolerations:
@@ -3867,8 +3877,8 @@ spec:
                 description: The driver of block volumes.
                 properties:
                   disabled:
-                    description: Do not run it. It stays for as long as it has volumes
-                      or snapshots.
+                    description: Do not run this driver. It keeps running for as long
+                      as it has volumes or snapshots.
                     type: boolean
                 type: object
             type: object

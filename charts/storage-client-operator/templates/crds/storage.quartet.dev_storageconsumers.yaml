@@ -46,7 +46,7 @@ spec:
       openAPIV3Schema:
         description: |-
           StorageConsumer is one client cluster, as its provider knows it. `storage-provider ticket` creates it.
-          Deleting it cuts off access, and keeps the data.
+          Deleting it ends the cluster's access, and keeps the data.
         properties:
           apiVersion:
             description: |-
@@ -66,16 +66,17 @@ spec:
           metadata:
             type: object
           spec:
-            description: StorageConsumerSpec holds all that must survive a restore,
-              and no credential.
+            description: StorageConsumerSpec holds everything about a consumer that
+              must survive a restore. It holds no credential.
             properties:
               allowUnfencing:
                 description: |-
-                  Let its block provisioner keys lift the fence of a node in its networks, so that the administrator of a client
-                  with fenceLostNodes can bring that node back.
+                  Allow the provisioner keys of its block shares to lift the fence of a node in its networks. The administrator of
+                  a client with fenceLostNodes can then bring that node back.
                 type: boolean
               clientName:
-                description: What the cluster that has used the ticket calls itself.
+                description: The name that the client cluster gave when it used the
+                  ticket.
                 maxLength: 253
                 type: string
               networks:
@@ -93,8 +94,9 @@ spec:
                 anyOf:
                 - type: integer
                 - type: string
-                description: How much all its shares may hold together, and how large
-                  their volumes may be. Without one there is no limit.
+                description: |-
+                  How much all its shares may hold together, and how large their volumes may be in total. Without a quota
+                  there is no limit.
                 maxLength: 64
                 pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?0*[0-9]{1,2})?$
                 x-kubernetes-int-or-string: true
@@ -102,7 +104,8 @@ spec:
                 - message: must be a size above zero, such as 100Gi
                   rule: isQuantity(string(self)) && quantity(string(self)).isGreaterThan(quantity('0'))
               state:
-                description: Set it to Offboarded to cut the client off.
+                description: Only an Active consumer has access. Set it to Offboarded
+                  to end the client's access.
                 enum:
                 - Invited
                 - Onboarding
@@ -110,8 +113,8 @@ spec:
                 - Offboarded
                 type: string
               tenant:
-                description: Ties shares to this consumer, and not to a later one
-                  of the same name.
+                description: A random ID that ties shares to this consumer, and not
+                  to a later one of the same name.
                 maxLength: 16
                 pattern: ^[0-9a-f]{16}$
                 type: string
@@ -119,7 +122,7 @@ spec:
                 - message: cannot change
                   rule: self == oldSelf
               ticketID:
-                description: The one ticket that is valid for it.
+                description: The ID of the only ticket that is valid for this consumer.
                 maxLength: 64
                 minLength: 1
                 type: string
@@ -139,8 +142,7 @@ spec:
                 > 0'
           status:
             default: {}
-            description: StorageConsumerStatus is rewritten only when something in
-              it changes.
+            description: StorageConsumerStatus is the observed state of a consumer.
             properties:
               conditions:
                 description: Reconciling means that a change is under way, and Stalled
@@ -204,7 +206,7 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               monitors:
-                description: What its client is told, as NAME=HOST:PORT.
+                description: The monitors that its client is given, as NAME=HOST:PORT.
                 items:
                   type: string
                 type: array
@@ -285,8 +287,8 @@ spec:
                 anyOf:
                 - type: integer
                 - type: string
-                description: What its shares hold, revoked ones included. It is absent,
-                  and never zero, while that is unknown.
+                description: How much data its shares hold, revoked ones included.
+                  While that is unknown, it is absent and not zero.
                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                 x-kubernetes-int-or-string: true
             type: object

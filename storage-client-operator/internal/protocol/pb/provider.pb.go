@@ -110,7 +110,7 @@ type Application struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Ticket string                 `protobuf:"bytes,1,opt,name=ticket,proto3" json:"ticket,omitempty"`
 	Name   string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	// Its major and minor must be the provider's.
+	// The client's version. Its major and minor number must be ones that the provider supports.
 	Version       string `protobuf:"bytes,3,opt,name=version,proto3" json:"version,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -169,7 +169,7 @@ func (x *Application) GetVersion() string {
 
 type Consumer struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The only credential once the ticket is spent.
+	// The consumer's ID. After onboarding, it is the client's only credential.
 	Id            string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -651,7 +651,7 @@ const file_provider_proto_rawDesc = "" +
 	"\x13FulfillStorageClaim\x12\x0f.provider.Claim\x1a\x11.provider.Nothing\x12>\n" +
 	"\x15GetStorageClaimConfig\x12\x13.provider.ClaimName\x1a\x10.provider.Config\x12<\n" +
 	"\x12RevokeStorageClaim\x12\x13.provider.ClaimName\x1a\x11.provider.Nothing\x12>\n" +
-	"\x15GetDesiredClientState\x12\x12.provider.Consumer\x1a\x11.provider.NothingBRZPgithub.com/quartet-operators/quartet/storage-client-operator/internal/providerpbb\x06proto3"
+	"\x15GetDesiredClientState\x12\x12.provider.Consumer\x1a\x11.provider.NothingBSZQgithub.com/quartet-operators/quartet/storage-client-operator/internal/protocol/pbb\x06proto3"
 
 var (
 	file_provider_proto_rawDescOnce sync.Once

@@ -45,7 +45,7 @@ type OCSProviderClient interface {
 	FulfillStorageClaim(ctx context.Context, in *Claim, opts ...grpc.CallOption) (*Nothing, error)
 	GetStorageClaimConfig(ctx context.Context, in *ClaimName, opts ...grpc.CallOption) (*Config, error)
 	RevokeStorageClaim(ctx context.Context, in *ClaimName, opts ...grpc.CallOption) (*Nothing, error)
-	// Only providers from 4.19 on have this, which is how they are recognised.
+	// Only providers from 4.19 on have this method. A client calls it to detect them.
 	GetDesiredClientState(ctx context.Context, in *Consumer, opts ...grpc.CallOption) (*Nothing, error)
 }
 
@@ -159,7 +159,7 @@ type OCSProviderServer interface {
 	FulfillStorageClaim(context.Context, *Claim) (*Nothing, error)
 	GetStorageClaimConfig(context.Context, *ClaimName) (*Config, error)
 	RevokeStorageClaim(context.Context, *ClaimName) (*Nothing, error)
-	// Only providers from 4.19 on have this, which is how they are recognised.
+	// Only providers from 4.19 on have this method. A client calls it to detect them.
 	GetDesiredClientState(context.Context, *Consumer) (*Nothing, error)
 	mustEmbedUnimplementedOCSProviderServer()
 }
