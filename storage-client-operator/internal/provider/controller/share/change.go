@@ -35,39 +35,35 @@ func (o *operator) updateCeph(ctx context.Context, pass *component.Pass, state S
 		return restored, nil
 	}
 
-	// A share that should have no access goes on although the inspection failed, so that its keys are revoked.
+	// A failed inspection stops only a granted share. Any other share must still have its keys revoked.
 	if state.observed.failed() && state.desired.granted {
 		return state.observed.outcome(), nil
 	}
 
-	return o.guardedChanges(decideUpdate).Run(ctx, pass, state)
+	// A share that needs no change costs no further request.
+	if changes := state.desired.changesFrom(state.observed); len(changes) == 0 {
+		return state.observed.outcome(), nil
+	}
+
+	return o.guardedChanges().Run(ctx, pass, state)
 }
 
 // tearDownCeph ends all access to a share that is being deleted, and finishes its purge if it has one.
 func (o *operator) tearDownCeph(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
-	return o.guardedChanges(decideTeardown).Run(ctx, pass, state)
+	return o.guardedChanges().Run(ctx, pass, state)
 }
 
-func decideUpdate(state State) changesDecision {
-	changes := state.desired.changesFrom(state.observed)
-	if len(changes) == 0 {
-		return changesDecision{Outcome: state.observed.outcome()}
-	}
-
-	return changesDecision{Step: &changes, Outcome: awaitingNextInspection}
-}
-
-// decideTeardown always has a step, even if that has no changes. So Ceph is always inspected again, and an old
-// observation never releases the finalizer.
-func decideTeardown(state State) changesDecision {
+// decideChanges always has a step, even if that has no changes. So Ceph is always inspected again, and makeChanges
+// judges the fresh inspection: an old one never releases the finalizer, and a failed one is reported at once.
+func decideChanges(state State) changesDecision {
 	changes := state.desired.changesFrom(state.observed)
 
 	return changesDecision{Step: &changes}
 }
 
-func (o *operator) guardedChanges(decide func(State) changesDecision) component.Guarded[State, []change] {
+func (o *operator) guardedChanges() component.Guarded[State, []change] {
 	return component.Guarded[State, []change]{
-		Decide:  decide,
+		Decide:  decideChanges,
 		Refresh: o.refresh,
 		Act:     o.makeChanges,
 		// The changes that follow from the fresh inspection are made, whatever the earlier one showed. Otherwise a

@@ -5,6 +5,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/provider/ceph"
 )
 
@@ -60,19 +61,50 @@ func TestUsersAreCreatedOrCorrectedAsNeeded(t *testing.T) {
 	}
 }
 
-func TestOnlyATeardownInspectsCephAgainWhenNothingSeemsToBeLeft(t *testing.T) {
+func TestAnUpdateMakesNoRequestWhenNothingHasToChange(t *testing.T) {
 	g := NewWithT(t)
+	withoutUsers := State{
+		share:    &storage.StorageShare{Spec: storage.StorageShareSpec{State: storage.Revoked}},
+		observed: observation{Inspection: ceph.Inspection{Users: map[string]ceph.User{}}},
+	}
+
+	// There is neither a cluster nor a pass, so any request would panic.
+	result, err := (&operator{}).updateCeph(t.Context(), nil, withoutUsers)
+
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(result.Done()).To(BeTrue())
+}
+
+func TestCephIsInspectedAgainEvenWhenNothingSeemsToBeLeft(t *testing.T) {
 	withoutUsers := State{observed: observation{Inspection: ceph.Inspection{Users: map[string]ceph.User{}}}}
 
-	g.Expect(decideUpdate(withoutUsers).Step).To(BeNil())
-	g.Expect(decideTeardown(withoutUsers).Step).NotTo(BeNil())
+	decision := (&operator{}).guardedChanges().Decide(withoutUsers)
+
+	NewWithT(t).Expect(decision.Step).NotTo(BeNil())
+}
+
+func TestAFreshInspectionThatFailsIsReportedAtOnce(t *testing.T) {
+	g := NewWithT(t)
+	guarded := (&operator{}).guardedChanges()
+	fresh := State{
+		share:    &storage.StorageShare{Spec: storage.StorageShareSpec{State: storage.Revoked}},
+		observed: observation{inspectionError: "no answer"},
+	}
+
+	decision := guarded.Decide(fresh)
+	g.Expect(decision.Step).NotTo(BeNil())
+
+	result, err := guarded.Act(t.Context(), nil, fresh, decision)
+
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(result.Reason).To(Equal("CephFailed"))
 }
 
 func TestANewConnectionDoesNotDelayARevocation(t *testing.T) {
 	earlier := []change{{kind: revoke, user: "node"}}
 	fresh := []change{{kind: disconnect, connections: openConnection("node")}, {kind: revoke, user: "node"}}
 
-	guarded := (&operator{}).guardedChanges(decideUpdate)
+	guarded := (&operator{}).guardedChanges()
 
 	NewWithT(t).Expect(guarded.Same(earlier, fresh)).To(BeTrue())
 }
