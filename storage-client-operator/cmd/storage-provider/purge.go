@@ -68,7 +68,8 @@ func readUnusedShare(ctx context.Context, cluster client.Reader, key client.Obje
 	// A consumer that is only invited counts too, because it gets the share back at onboarding.
 	hasOwner := owner.Spec.Tenant == target.Spec.Tenant && owner.Spec.State != storage.Offboarded
 	if hasOwner && target.Spec.State == storage.Granted {
-		return nil, fmt.Errorf("consumer %s still has the claim %s. Have it deleted there, or offboard the consumer",
+		return nil, fmt.Errorf(
+			"consumer %s still has the claim %s. Delete the claim in that cluster, or offboard the consumer",
 			owner.Name, target.Spec.Claim)
 	}
 

@@ -55,8 +55,8 @@ func ticketCommand() cli.Subcommand {
 	flags.StringVar(&opts.quota, "quota", "",
 		"how much the consumer may store, such as 100Gi (default: as before, or no limit)")
 	flags.StringSliceVar(&opts.networks, "networks", nil,
-		"the addresses from which Ceph sees the cluster, and no other cluster, such as 10.8.0.0/16 (default: "+
-			"as before)")
+		"the addresses from which Ceph sees the cluster, and no other cluster, such as 10.8.0.0/16 "+
+			"(default: as before)")
 	flags.DurationVar(&opts.validFor, "valid-for", defaultTicketValidity,
 		"how long the ticket can be used")
 	flags.BoolVar(&opts.replace, "replace", false,
@@ -176,7 +176,7 @@ func wholeGibibytes(quota *resource.Quantity) int64 {
 		return 0
 	}
 
-	// This form cannot overflow.
+	// Adding gibibyte-1 before the division could overflow.
 	return (quota.Value()-1)/gibibyte + 1
 }
 

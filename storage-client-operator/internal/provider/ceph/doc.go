@@ -4,5 +4,5 @@
 // Start with the interface Cluster in cluster.go, which Commands implements. block.go and files.go have what differs
 // between RBD and CephFS, and caps.go decides what a tenant's keys may do.
 //
-// Every change may be repeated. The package does not use Kubernetes.
+// Every call that changes Ceph is safe to repeat. The package does not use Kubernetes.
 package ceph

@@ -44,7 +44,8 @@ func (s *Server) authenticate(
 	return caller, nil
 }
 
-// findConsumer returns the consumer that matches, as the API server has it now. It returns nil if there is none.
+// findConsumer returns the consumer that matches, as the API server has it now. It returns nil if there is none, or
+// if that consumer is being deleted.
 //
 // It searches the cache first, so that a caller who matches no consumer causes no request to the API server.
 func (s *Server) findConsumer(

@@ -50,18 +50,19 @@ func (s *Server) fulfill(ctx context.Context, request *pb.Claim) error {
 	}
 
 	if existing.Spec.State == storage.Purged || existing.DeletionTimestamp != nil {
-		return status.Error(codes.AlreadyExists, "its storage is being removed")
+		return status.Error(codes.AlreadyExists, "the claim's storage is being removed")
 	}
 
 	if !isSameStorage(existing.Spec, spec, request.GetProfile()) {
-		return status.Error(codes.AlreadyExists, "its data is kept with another type, profile or encryption")
+		return status.Error(codes.AlreadyExists, "the claim's data is kept with another type, profile or encryption")
 	}
 
 	if existing.Spec.State == storage.Granted {
 		return nil
 	}
 
-	// The keys of the previous generation stay valid. Skipping a generation leaves no earlier key valid.
+	// Ceph keeps the users of the current generation and of the one before. So one generation is skipped, and no key
+	// from before the revocation is valid.
 	existing.Spec.KeyGeneration += 2
 	existing.Spec.State = storage.Granted
 

@@ -98,7 +98,7 @@ func (s *Server) intercept(
 		return reply, nil
 	}
 
-	// Only errors with a gRPC status are written for the caller.
+	// Only an error with a gRPC status is meant for the caller. Any other may reveal the provider's internals.
 	answer, hasStatus := status.FromError(err)
 	if !hasStatus {
 		log.FromContext(ctx).Error(err, "Cannot answer a client", "method", info.FullMethod)

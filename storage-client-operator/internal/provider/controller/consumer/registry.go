@@ -45,7 +45,7 @@ func Define(cluster ceph.Cluster) component.Definition[*storage.StorageConsumer,
 // registry is what the provider does for a StorageConsumer.
 func registry() component.Registry[State] {
 	return component.Registry[State]{
-		// Reports it if Ceph does not list its monitors.
+		// Waits for as long as Ceph fails to list its monitors.
 		component.Action[State]{
 			Name: "monitors",
 			Run:  requireMonitors,

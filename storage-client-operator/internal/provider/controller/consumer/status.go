@@ -97,7 +97,7 @@ func UsageOf(consumer *storage.StorageConsumer) pb.Usage {
 
 func withinQuotaCondition(consumer *storage.StorageConsumer, unmeasured []string) metav1.Condition {
 	if consumer.Spec.Quota == nil {
-		return component.Condition(ConditionWithinQuota, true, "NoQuota", "it has no quota")
+		return component.Condition(ConditionWithinQuota, true, "NoQuota", "the consumer has no quota")
 	}
 
 	if reason, excess := UsageOf(consumer).Excess(); reason != "" {
@@ -145,13 +145,13 @@ func (s State) heardCondition(now time.Time) metav1.Condition {
 
 func confinedCondition(consumer *storage.StorageConsumer) metav1.Condition {
 	if len(consumer.Spec.Networks) == 0 {
-		const message = "its block keys can blocklist only a single connection whose nonce they know, " +
+		const message = "the consumer's block keys can blocklist only a single connection whose nonce they know, " +
 			"and cannot fence a node. Set spec.networks to confine them to its own addresses"
 
 		return component.Condition(ConditionConfined, false, "NoNetworks", message)
 	}
 
-	message := "its block keys can blocklist only addresses in " + strings.Join(consumer.Spec.Networks, ", ")
+	message := "the consumer's block keys can blocklist only addresses in " + strings.Join(consumer.Spec.Networks, ", ")
 
 	return component.Condition(ConditionConfined, true, "OwnNetworks", message)
 }

@@ -35,7 +35,7 @@ func UserNames(share, ticketID string, generation int32) (provisioner, node stri
 // userNamePattern matches SHARE-TICKETHASH-GENERATION-ROLE.
 var userNamePattern = regexp.MustCompile(`^(.+-[0-9a-f]{8})-([0-9]+)-[a-z]+$`)
 
-// parseUserName takes apart a name from UserNames. For any other name, both results are empty.
+// parseUserName takes apart a name from UserNames. For any other name, it returns "" and 0.
 func parseUserName(name string) (shareAndTicket string, generation int) {
 	parts := userNamePattern.FindStringSubmatch(name)
 	if parts == nil {

@@ -46,7 +46,7 @@ func (s State) checkNoNewerKeys() outcome.Outcome {
 		return outcome.Done()
 	}
 
-	mayBeRestored := s.mayBeRestored(reasonConsumerMissing, reasonKeysAreNewer)
+	afterRestore := s.mayBeRestored(reasonConsumerMissing, reasonKeysAreNewer)
 	desiredTicket, desiredGeneration := parseUserName(s.desired.current.provisioner)
 
 	for _, user := range slices.Sorted(maps.Keys(s.observed.Users)) {
@@ -60,7 +60,7 @@ func (s State) checkNoNewerKeys() outcome.Outcome {
 		}
 
 		// Without a restore, keys of another ticket are those of an earlier holder, and are revoked.
-		if userTicket != desiredTicket && mayBeRestored {
+		if userTicket != desiredTicket && afterRestore {
 			const message = "Ceph has keys of another ticket, which mounted volumes may use. " +
 				"Restore a newer StorageConsumer %s, " +
 				"or end those keys by setting spec.state to Revoked, and then to Granted"
