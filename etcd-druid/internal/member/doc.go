@@ -1,7 +1,7 @@
 // Package member is the contract between the operator and the agent that runs each etcd member. It is the only package
 // through which these two programs talk to each other. It holds types and pure functions, and does no I/O.
 //
-// The operator sends an agent three things, and gets one back:
+// The operator sends an agent three things, and gets a report back:
 //
 //   - A [Config], in a ConfigMap, says how the members of a cluster are set up (config.go and layout.go).
 //   - An [Order], in an annotation of the pod, tells the agent to do something (order.go).

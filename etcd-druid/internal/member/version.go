@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// minorBits limits the minor version that ParseVersion accepts.
+// minorBits is how many bits a minor version may need. ParseVersion treats a minor version above 1023 as unknown.
 const minorBits = 10
 
 // Version is a release of etcd 3. The zero value is an unknown release.

@@ -42,6 +42,7 @@ func (v *view) canAddLearner() bool {
 
 	// While a voter is down, etcd refuses a new member unless the others would be a quorum of the larger cluster.
 	// Asking again and again would only hide from the status which member is down.
+	// The health of hosts is not known, so they count as serving, and etcd decides.
 	serving := count(v.Slots, v.serves) + len(v.hosts())
 
 	return serving >= v.voters() || serving >= Quorum(v.voters()+1)

@@ -14,6 +14,7 @@ const reasonCorrupt = "DataCorrupt"
 // handleCorrupt clears a CORRUPT alarm once the corrupt member is gone. It is Membership that removes the member.
 func (v *view) handleCorrupt() Decision {
 	if v.allVotersHaveSameData() {
+		// An alarm that names a listed member stays. An alarm that names no member has the ID zero, and is cleared.
 		for _, alarm := range v.alarms(member.Corrupt) {
 			if !v.hasMember(alarm.Member) {
 				return v.disarm(alarm, reasonCorrupt, "all the members that are left have the same data")
@@ -60,6 +61,7 @@ func (v *view) differsFromMajority(slot Slot) bool {
 	for _, other := range v.Slots {
 		hash := v.hashOf(other)
 
+		// The member under suspicion does not count towards the majority against it.
 		othersWithHash := v.countWithHash(hash)
 		if hash == ownHash {
 			othersWithHash--

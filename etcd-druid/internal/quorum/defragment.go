@@ -25,7 +25,8 @@ type round struct {
 	due int64
 }
 
-// roundAfter returns a round whose ID differs from the last one's, even if both end within the same second.
+// roundAfter returns the round that follows the last one. Its ID comes from the time at which the last one ended. It is
+// due a second later, so the next ID differs again, even if both rounds end within the same second.
 func roundAfter(last member.Chore, why string) round {
 	return round{id: fmt.Sprint("after-", last.At), why: why, due: last.At + 1}
 }

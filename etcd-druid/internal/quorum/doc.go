@@ -13,6 +13,9 @@
 // that has a quorum also reports etcd's member list. The type view matches that list to the slots, so a method of view
 // runs only while there is a quorum.
 //
+// A "host" is an original member of a cluster that runs elsewhere, and that the Etcd has joined. A "claim" is usually a
+// PersistentVolumeClaim ([Claim]), but a [member.Claim] is a record of who owns the backup store.
+//
 // A missing report proves nothing. A member that does not answer may still serve, and may have the newest data. A
 // volume counts as lost only when its agent or Kubernetes says so.
 //

@@ -67,7 +67,8 @@ func (c Cluster) inspectExisting() Decision {
 
 	if found.Problem != "" {
 		return blocked("ExistingClusterUnreachable",
-			"%s.clientEndpoints: pod %s finds no quorum of %s: %s. Correct them, or let the pod reach them",
+			"%s.clientEndpoints: pod %s finds no quorum of %s: %s. "+
+				"Correct the endpoints, or let the pod reach them",
 			existingField, slot.Pod.Name, c.Existing, found.Problem)
 	}
 
@@ -220,7 +221,8 @@ func (c Cluster) promoteFirstMember(slot Slot) Decision {
 	return c.giveJoiningOrder(slot, promote, "promoting learner "+slot.Name+" in the existing cluster")
 }
 
-// giveJoiningOrder is giveOrder. Once the pod has the order, it adds any problem that the agent reports to the message.
+// giveJoiningOrder gives an order for the existing cluster to the slot's agent. Once the pod has the order, any problem
+// that the agent reports is added to the message.
 func (c Cluster) giveJoiningOrder(slot Slot, order member.Order, message string) Decision {
 	decision := giveOrder(slot, order, reasonJoiningExisting, "%s", message)
 	if decision.Step != nil {

@@ -56,7 +56,8 @@ func (c Cluster) mayStillBeVoter(slot Slot) bool {
 	return slot.Claim.Bound && !podIsGoneForGood
 }
 
-// recordLeft removes the Move from the Intent. Otherwise the members would seem to be down once their pods are gone.
+// recordLeft removes the Move from the Intent, which lets the deletion finish. With the Move still recorded, the
+// members that have left would seem to be down once their pods are gone, and Leave would wait for them.
 func (c Cluster) recordLeft() Decision {
 	intent := c.Intent
 	intent.Move = nil

@@ -27,12 +27,12 @@ func (c Cluster) explain(slot Slot) outcome.Outcome {
 	case !pod.Exists:
 		missing := outcome.Waiting("PodMissing", "waiting for pod %s to be created", pod.Name)
 
-		return c.blockIfOverdue(slot, missing, "The StatefulSet's events say why it is not")
+		return c.blockIfOverdue(slot, missing, "See the StatefulSet's events for the cause")
 
 	case pod.Terminating:
 		stopping := outcome.Waiting(reasonStopping, "waiting for pod %s to stop", pod.Name)
-		remedy := "If its node is gone for good, delete the node, and claim " + slot.Claim.Name +
-			" if the volume went with it"
+		remedy := "If its node is gone for good, delete the node. Also delete claim " + slot.Claim.Name +
+			" if the volume was lost with the node"
 
 		return c.blockIfOverdue(slot, stopping, remedy)
 
@@ -71,7 +71,7 @@ func (c Cluster) explainPodNotRunning(slot Slot) outcome.Outcome {
 	notRunning := outcome.Waiting("PodNotRunning", "pod %s does not run: %s", pod.Name, pod.Trouble)
 
 	if !pod.Scheduled {
-		remedy := "Make room for it, or revert the edit that brought this. " +
+		remedy := "Make room for it, or revert the edit that caused this. " +
 			"If its volume was on a node that is gone for good, delete claim " + slot.Claim.Name + " and the pod"
 
 		return c.blockIfOverdue(slot, notRunning, remedy)
@@ -152,7 +152,7 @@ func (c Cluster) Refused(decision Decision, refusal error) outcome.Outcome {
 	slot := c.Slots[decision.Step.Ordinal]
 	refused := outcome.Waiting(decision.Reason, "%s: %v", decision.Message, refusal)
 
-	return c.blockIfOverdue(slot, refused, "The operator goes on trying; the members' logs say why etcd refuses")
+	return c.blockIfOverdue(slot, refused, "The operator keeps retrying; the members' logs say why etcd refuses")
 }
 
 // blockIfOverdue returns the wait as it is, until the slot's pod has been unready for too long. Then it blocks.
@@ -265,8 +265,8 @@ func (c Cluster) explainAllVolumesEmpty() outcome.Outcome {
 	hasBackups := survey.Latest > 0
 	if hasBackups && survey.Owner != 0 {
 		return outcome.Blocked(reason,
-			"all volumes are empty, and the store holds the history of cluster %s, of which this Etcd's records "+
-				"know nothing; they may be from before a restore. "+
+			"all volumes are empty, and the store holds the history of cluster %s, which is not in this Etcd's "+
+				"records. The records may be from before a restore. "+
 				"To get that data back, up to revision %d, delete the Etcd and apply it again. "+
 				"Its claims and its CAs stay",
 			survey.Owner, survey.Latest)

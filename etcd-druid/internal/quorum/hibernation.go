@@ -5,6 +5,8 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
+// A cluster hibernates while spec.replicas is zero: its pods stop, and its volumes and its member list stay.
+
 // hibernationSnapshot is the last request to the backup containers before the members stop.
 var hibernationSnapshot = member.Snapshot{ID: "hibernation", Hibernate: true}
 
@@ -40,7 +42,7 @@ func (c Cluster) mayStop() outcome.Outcome {
 		if keepsRunning && dataEndsWithPod {
 			return outcome.Blocked(reasonVolumeDeleted,
 				"the data in claim %s has been deleted, and stopping pod %s would lose it. "+
-					"Set spec.replicas to 3 until the member has been replaced; or delete the pod, to give its data up",
+					"Set spec.replicas to 3 until the member has been replaced; or delete the pod, and lose its data",
 				slot.Claim.Name, slot.Pod.Name)
 		}
 	}

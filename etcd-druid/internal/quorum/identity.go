@@ -124,6 +124,7 @@ func (v *view) recordClusterID() Decision {
 
 	slots := v.activeSlots()
 	if count(slots, Slot.volumeIsKnown) < Quorum(len(slots)) {
+		// This takes no step. It names a slot that is being waited for.
 		return firstStepAmong(slots, v.awaitHealth)
 	}
 

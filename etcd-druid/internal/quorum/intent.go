@@ -28,8 +28,8 @@ type Intent struct {
 	Recovery *Recovery `json:"recovery,omitempty"`
 	// Recovered is the last recovery that has finished.
 	Recovered *Recovery `json:"recovered,omitempty"`
-	// Bumped is the first revision of the cluster in the last Plan. A later Plan must start above it, and cannot
-	// count on finding it on a volume or in the store.
+	// Bumped is the revision at which the last Plan started its cluster. A later Plan must start above it. It is
+	// recorded here because the volumes and the store may not have it.
 	Bumped int64 `json:"bumped,omitempty"`
 	// Former lists the clusters that recoveries have replaced.
 	Former []member.ID `json:"former,omitempty"`

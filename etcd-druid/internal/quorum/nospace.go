@@ -125,11 +125,11 @@ func (v *view) needsCompactionFirst(database *member.Database) bool {
 
 // defragmentationFreesEnough reports whether the database would have room after a defragmentation.
 func defragmentationFreesEnough(database *member.Database) bool {
-	// A file is always a little larger than its content. Without a least gain, it would be defragmented for ever.
-	leastGain := database.Quota / 50
+	// A file is always a little larger than its content, so without a minimum it would be defragmented for ever.
+	twoPercentOfQuota := database.Quota / 50
 	gain := database.Size - database.InUse
 
-	return gain > leastGain && !isFull(database.InUse, database.Quota)
+	return gain > twoPercentOfQuota && !isFull(database.InUse, database.Quota)
 }
 
 // noSpaceCooldown returns how long a full member waits after its last defragmentation before the next.
@@ -142,6 +142,7 @@ func noSpaceCooldown(slot Slot) time.Duration {
 	case last.Problem != "":
 		return failureCooldown
 	case followedLatestCompaction && !defragmentationFreesEnough(database):
+		// Neither compacting nor defragmenting has helped, so another attempt soon would not help either.
 		return routineCooldown
 	case wasJustCompacted(slot):
 		return compactionCooldown

@@ -82,6 +82,7 @@ func (c Cluster) beginRecovery() Decision {
 			return Decision{}
 		}
 
+		// If the old cluster is already superseded, the new recovery cannot be cancelled either.
 		next.Restarted = current.Restarted
 	}
 

@@ -56,7 +56,7 @@ func (c Cluster) handleMissingSource(recovery Recovery, choosing outcome.Outcome
 	if recovery.Restarted {
 		return blocked(reasonCannotRestore,
 			"the recovery had to start over, and cannot go on: %s. "+
-				"Another task can take it over, once its own is deleted",
+				"Delete its task, if it has one, and apply another task to replace it",
 			choosing.Message)
 	}
 

@@ -42,7 +42,7 @@ func (c Cluster) restoreSeed(recovery Recovery) Decision {
 
 	if alreadyOrdered && isFailing {
 		return blocked("RestoreFailing",
-			"pod %s: %s. It goes on trying; remove the cause", seed.Pod.Name, seed.Report.Problem)
+			"pod %s: %s. The pod keeps retrying; remove the cause", seed.Pod.Name, seed.Report.Problem)
 	}
 
 	return decision

@@ -85,14 +85,19 @@ func (c Cluster) chooseNewestSource(fetch member.Fetch) (dataSource, outcome.Out
 }
 
 // lastValidRevision returns the last revision in the store that belongs to the cluster's history. If the last recovery
-// could not write to the store, the store still offers the revisions that this recovery abandoned.
+// could not write to the store, the store still offers the revisions which that recovery abandoned.
 func (c Cluster) lastValidRevision(survey member.Survey) int64 {
 	last := c.Intent.Recovered
-	if last != nil && survey.Highest < last.Plan.First {
-		return min(survey.Latest, last.Plan.Kept)
+	if last == nil {
+		return survey.Latest
 	}
 
-	return survey.Latest
+	storeHasNewHistory := survey.Highest >= last.Plan.First
+	if storeHasNewHistory {
+		return survey.Latest
+	}
+
+	return min(survey.Latest, last.Plan.Kept)
 }
 
 // chooseSourceForPointInTime picks the slot that fetches the backup.
@@ -209,7 +214,7 @@ func awaitFetch(slot Slot, fetch member.Fetch) outcome.Outcome {
 	answer := slot.Report.Backup.Fetch
 	if answer.ID == fetch.ID && answer.Problem != "" {
 		return outcome.Blocked("FetchFailing",
-			"pod %s cannot fetch the backup: %s. It goes on trying", slot.Pod.Name, answer.Problem)
+			"pod %s cannot fetch the backup: %s. The pod keeps retrying", slot.Pod.Name, answer.Problem)
 	}
 
 	return outcome.Waiting(reasonRecovering, "pod %s is fetching the backup", slot.Pod.Name)

@@ -94,8 +94,8 @@ func (c Cluster) restartHealthyMember(pending []Slot) Decision {
 		return waiting(reasonRolling, "waiting to learn the health of the outdated pods")
 	}
 
-	// A member that cannot call a peer with the new CA does not get that CA too. The peer itself may still be
-	// restarted, because a later edit may fix it.
+	// While the peer CA changes, a member that cannot call an updated peer is not restarted, so that the failure does
+	// not spread. The updated peer may still be restarted, because a later edit may fix it.
 	candidates := without(healthy, Slot.cannotCallTLSPeers)
 	if len(candidates) == 0 {
 		return blockedByNewPeerCA(healthy[0])
@@ -171,7 +171,8 @@ func (v *view) wasScaledAway(slot Slot) bool {
 	return slot.Ordinal >= v.Replicas && !v.isListed(slot)
 }
 
-// podWorks reports whether the slot's pod has come as far as the state of the cluster lets it.
+// podWorks reports whether the slot's pod runs without a fault of its own. Its member is healthy, or waits only for an
+// order or for a quorum.
 func (c Cluster) podWorks(slot Slot) bool {
 	if slot.Pod.Terminating {
 		return false
@@ -206,7 +207,7 @@ func (c Cluster) mayReleaseClaim(slot Slot) outcome.Outcome {
 	}
 
 	return outcome.Blocked(reasonVolumeDeleted,
-		"claim %s has been deleted and its data goes when pod %s does, but the cluster cannot do without it. "+
+		"claim %s has been deleted and its data is lost when pod %s stops, but the cluster cannot do without it. "+
 			"Keep the pod running, and raise spec.replicas to at least 3",
 		slot.Claim.Name, slot.Pod.Name)
 }

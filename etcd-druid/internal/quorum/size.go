@@ -1,7 +1,7 @@
 package quorum
 
 // Size returns how many slots are active: those that the spec asks for, and those whose members have yet to be
-// removed. It is zero for a cluster that may hibernate.
+// removed. It is zero once spec.replicas is zero, and the pods may be stopped.
 func (c Cluster) Size() int {
 	if c.Replicas == 0 && c.mayHibernate().Done() {
 		return 0

@@ -160,7 +160,8 @@ func (c Cluster) wantedClaim(slot Slot) member.Claim {
 	}
 
 	if isSeed {
-		// An era that the leader records later would not begin where the old cluster ended.
+		// Only the seed's claim says where the old cluster ended. If the leader claims the store later, the new
+		// cluster has been running, and its backups do not begin at that point.
 		claim.Reached = recovery.Plan.Reached
 	}
 

@@ -83,7 +83,7 @@ func (c Cluster) whyTaskIsRejected() string {
 	case c.Replicas == 0:
 		return "the cluster is hibernated. Raise spec.replicas, and apply a new task"
 	case task.Restore != nil && c.Intent.Move != nil:
-		return "the cluster still has the members that it joined, which would go on with the present data. " +
+		return "the joined cluster still has its original members, which would keep serving the present data. " +
 			"Remove spec.etcd.bootstrapWithExistingCluster, and apply a new task once they are gone"
 	case needsStore && c.Store == nil:
 		return "the Etcd has no backups. Set spec.backup.store, and apply a new task"

@@ -15,7 +15,7 @@ const (
 	// saveTimeout limits the time for saving a snapshot on a member's volume.
 	saveTimeout = 15 * time.Minute
 
-	skipSnapshotRemedy = "or go without it, by the annotation druid.gardener.cloud/skip-spec-update-snapshot"
+	skipSnapshotRemedy = "or skip the snapshot with the annotation druid.gardener.cloud/skip-spec-update-snapshot"
 )
 
 // minPatchToLeave holds, by minor version, the patch release that every member needs before any member is upgraded to
@@ -144,7 +144,8 @@ func (c Cluster) prepareHeldUpgrade() Decision {
 
 	v := c.view()
 	if v == nil || !v.isFullyHealthy() {
-		return waiting(reasonUpgrading, "the upgrade waits until all members are healthy, for its snapshot")
+		return waiting(reasonUpgrading,
+			"the upgrade waits until all members are healthy, so that a snapshot can be taken")
 	}
 
 	return v.prepareUpgrade()

@@ -30,6 +30,8 @@ func (c Cluster) view() *view {
 
 	for _, peer := range v.members() {
 		slot, hasSlot := c.slotOf(peer)
+
+		// A slot has at most one entry, so a second one that matches it counts as unmatched.
 		if hasSlot && !v.isListed(slot) {
 			v.entries[slot.Ordinal] = peer
 		} else {
@@ -40,7 +42,8 @@ func (c Cluster) view() *view {
 	return v
 }
 
-// chooseReporter returns the leader's slot, or else the first slot that serves. It returns false if none serves.
+// chooseReporter returns the leader's slot, or else the first slot that serves. It returns false if none serves. The
+// reports are not read at one instant, so two may claim to lead. The higher ordinal is then chosen.
 func (c Cluster) chooseReporter() (Slot, bool) {
 	for _, slot := range slices.Backward(c.Slots) {
 		if c.leads(slot) {
