@@ -47,8 +47,8 @@ type discovery struct {
 }
 
 // Survey asks every FE which cluster it is in, and then asks the master for everything else.
-func (n MySQLClient) Survey(ctx context.Context, target Target) Survey {
-	discoveries := n.discoverAll(ctx, target)
+func (c MySQLClient) Survey(ctx context.Context, target Target) Survey {
+	discoveries := c.discoverAll(ctx, target)
 
 	successful := filter(discoveries, func(d discovery) bool { return d.err == nil })
 	if len(successful) == 0 {
@@ -57,7 +57,7 @@ func (n MySQLClient) Survey(ctx context.Context, target Target) Survey {
 
 	chosen := chooseCluster(successful, target.ClusterID)
 
-	// Any FE forwards statements to the master. So the chosen FE will do if the master is not among the endpoints.
+	// An FE forwards most statements to the master. So the chosen FE is used if the master is not among the endpoints.
 	survey := Survey{ClusterID: chosen.clusterID, Master: chosen.endpoint, AccountIndex: chosen.accountIndex}
 	reachesMaster := false
 
@@ -72,7 +72,7 @@ func (n MySQLClient) Survey(ctx context.Context, target Target) Survey {
 		}
 	}
 
-	if err := n.queryMaster(ctx, target, &survey, reachesMaster); err != nil {
+	if err := c.queryMaster(ctx, target, &survey, reachesMaster); err != nil {
 		return Survey{
 			Problem: survey.Master.Name + ": " + describeError(err),
 			Denied:  errors.Is(err, errLoginRefused),
@@ -83,11 +83,11 @@ func (n MySQLClient) Survey(ctx context.Context, target Target) Survey {
 }
 
 // Execute sends one statement to the master that the survey has found. If Doris rejects it, the error is a Refusal.
-func (n MySQLClient) Execute(ctx context.Context, target Target, survey Survey, statement string) error {
+func (c MySQLClient) Execute(ctx context.Context, target Target, survey Survey, statement string) error {
 	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
 
-	master, err := n.connect(ctx, survey.Master.Address, target.Accounts[survey.AccountIndex], target.TLS)
+	master, err := c.connect(ctx, survey.Master.Address, target.Accounts[survey.AccountIndex], target.TLS)
 	if err != nil {
 		return err
 	}
@@ -97,12 +97,12 @@ func (n MySQLClient) Execute(ctx context.Context, target Target, survey Survey, 
 }
 
 // discoverAll asks all FEs at the same time. The results are in the order of the endpoints.
-func (n MySQLClient) discoverAll(ctx context.Context, target Target) []discovery {
+func (c MySQLClient) discoverAll(ctx context.Context, target Target) []discovery {
 	discoveries := make([]discovery, len(target.Endpoints))
 
 	var group sync.WaitGroup
 	for i, endpoint := range target.Endpoints {
-		group.Go(func() { discoveries[i] = n.discover(ctx, target, endpoint) })
+		group.Go(func() { discoveries[i] = c.discover(ctx, target, endpoint) })
 	}
 
 	group.Wait()
@@ -112,12 +112,12 @@ func (n MySQLClient) discoverAll(ctx context.Context, target Target) []discovery
 
 // discover asks one FE for its cluster and its master. It goes on to the next account only if Doris refuses the
 // login, or the account lacks a privilege.
-func (n MySQLClient) discover(ctx context.Context, target Target, endpoint Endpoint) discovery {
+func (c MySQLClient) discover(ctx context.Context, target Target, endpoint Endpoint) discovery {
 	ctx, cancel := context.WithTimeout(ctx, discoveryTimeout)
 	defer cancel()
 
 	for i, account := range target.Accounts {
-		rows, err := n.showFrontends(ctx, endpoint.Address, account, target.TLS)
+		rows, err := c.showFrontends(ctx, endpoint.Address, account, target.TLS)
 		if errors.Is(err, errLoginRefused) || isPrivilegeDenied(err) {
 			continue
 		}
@@ -194,14 +194,14 @@ func (e Endpoint) hasHost(host string) bool {
 
 // queryMaster fills in the rest of a survey that already names the master and the account. reachesMaster is false
 // if survey.Master is an FE that only forwards to the master.
-func (n MySQLClient) queryMaster(ctx context.Context, target Target, survey *Survey, reachesMaster bool) error {
+func (c MySQLClient) queryMaster(ctx context.Context, target Target, survey *Survey, reachesMaster bool) error {
 	shortCtx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
 
 	account := target.Accounts[survey.AccountIndex]
 	survey.AsRoot = account.User == Root
 
-	master, err := n.connect(shortCtx, survey.Master.Address, account, target.TLS)
+	master, err := c.connect(shortCtx, survey.Master.Address, account, target.TLS)
 	if err != nil {
 		return err
 	}
@@ -212,7 +212,7 @@ func (n MySQLClient) queryMaster(ctx context.Context, target Target, survey *Sur
 		return err
 	}
 
-	if err := n.surveyAccounts(shortCtx, master, target, survey); err != nil {
+	if err := c.surveyAccounts(shortCtx, master, target, survey); err != nil {
 		return err
 	}
 

@@ -10,6 +10,9 @@
 // A disaggregated cluster keeps its tablets in an object store instead, but each of its backends still has a
 // group-commit log, with rows that are stored nowhere else. Mode names the types of cluster.
 //
+// An FE that starts without metadata either joins an existing cluster, or founds one: it creates a new, empty cluster
+// with a new cluster ID. The program doris-guard keeps an FE from founding a cluster unless the operator allows it.
+//
 // # The model
 //
 // A Cluster is everything that is known at one moment. It comes from three sources:
@@ -19,7 +22,8 @@
 //   - The Intent is the operator's record of what cannot be observed, such as which nodes it has begun to remove.
 //
 // A pod is what Kubernetes runs, and a node is what Doris lists. A member joins the two by their ordinal in a group.
-// Either may be missing: a new pod has no node until it adds itself, and a node outlives a deleted pod.
+// Either may be missing: a new pod has no node until it adds itself, and a node outlives a deleted pod. A member is
+// wanted if the spec asks for its ordinal, and surplus otherwise.
 //
 // # Decisions
 //
@@ -42,8 +46,8 @@
 //   - The operator never drops a classic cluster's backend that holds tablets. It decommissions the backend, and
 //     Doris drops it once it is empty.
 //   - A live follower is dropped only while all followers are alive, and the master is never dropped.
-//   - A rollout restarts a healthy node only while the Survey is trusted and all other nodes are alive. A backend
-//     also waits until the tablets are healthy.
+//   - A rollout restarts a healthy node only while the Survey is trusted and all other nodes are alive. A classic
+//     backend also waits until the tablets are healthy, if the operator's account may read their health.
 //   - A restart that would erase data needs the user's consent.
 //
 // Start with cluster.go and member.go, and then read scalein.go and rollout.go. The client begins in client.go.

@@ -7,7 +7,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// A patience is how long a wait may last before the resource is reported as stalled. See outcome.Outcome.
+// Patience is how long a wait may last before the resource is reported as stalled. See outcome.Outcome.Patience.
 
 const (
 	// patienceWithTablets is how long Doris may take to move or repair the next tablet, which may be a large one.

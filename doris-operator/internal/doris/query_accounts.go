@@ -8,11 +8,11 @@ import (
 )
 
 // surveyAccounts records in the survey which built-in accounts have no password, and the state of the pods' account.
-func (n MySQLClient) surveyAccounts(ctx context.Context, master *session, target Target, survey *Survey) error {
+func (c MySQLClient) surveyAccounts(ctx context.Context, master *session, target Target, survey *Survey) error {
 	grants, err := master.query(ctx, "SHOW ALL GRANTS")
 	if isRefusal(err) {
 		survey.AccountsHidden = true
-		return n.surveyRootByLogin(ctx, target, survey)
+		return c.surveyRootByLogin(ctx, target, survey)
 	}
 
 	if err != nil {
@@ -29,19 +29,19 @@ func (n MySQLClient) surveyAccounts(ctx context.Context, master *session, target
 		return nil
 	}
 
-	survey.Account, err = n.podAccountState(ctx, target, survey.Master.Address, grants)
+	survey.Account, err = c.podAccountState(ctx, target, survey.Master.Address, grants)
 
 	return err
 }
 
 // surveyRootByLogin finds out whether root has a password by logging in without one, as the entry points do at every
 // start. It never tries admin, because failed logins can lock that account.
-func (n MySQLClient) surveyRootByLogin(ctx context.Context, target Target, survey *Survey) error {
+func (c MySQLClient) surveyRootByLogin(ctx context.Context, target Target, survey *Survey) error {
 	if !target.TryRoot {
 		return nil
 	}
 
-	rootSession, err := n.connect(ctx, survey.Master.Address, Account{User: Root}, target.TLS)
+	rootSession, err := c.connect(ctx, survey.Master.Address, Account{User: Root}, target.TLS)
 	if errors.Is(err, errLoginRefused) || isRefusal(asRefusal(err)) {
 		return nil
 	}
@@ -59,7 +59,7 @@ func (n MySQLClient) surveyRootByLogin(ctx context.Context, target Target, surve
 
 // podAccountState checks whether the pods' account must be created, or be granted NODE_PRIV. grants are the rows of
 // SHOW ALL GRANTS.
-func (n MySQLClient) podAccountState(
+func (c MySQLClient) podAccountState(
 	ctx context.Context, target Target, address string, grants []row,
 ) (AccountState, error) {
 	ownGrants := grantsOf(target.PodAccount.User, grants)
@@ -67,7 +67,7 @@ func (n MySQLClient) podAccountState(
 		return AccountUsable, nil
 	}
 
-	_, err := n.showFrontends(ctx, address, *target.PodAccount, target.TLS)
+	_, err := c.showFrontends(ctx, address, *target.PodAccount, target.TLS)
 	loginRefused := errors.Is(err, errLoginRefused)
 
 	switch {

@@ -11,10 +11,10 @@ import (
 
 // showFrontends connects to an FE and runs SHOW FRONTENDS. If the account has neither NODE_PRIV nor ADMIN_PRIV, it
 // returns an error for which isPrivilegeDenied is true.
-func (n MySQLClient) showFrontends(
+func (c MySQLClient) showFrontends(
 	ctx context.Context, address string, account Account, files *TLSFiles,
 ) ([]row, error) {
-	frontend, err := n.connect(ctx, address, account, files)
+	frontend, err := c.connect(ctx, address, account, files)
 	if err != nil {
 		return nil, err
 	}

@@ -44,8 +44,8 @@ func (c Cluster) CheckSurvey() outcome.Outcome {
 		return outcome.Waiting(reasonRecording, "recording the cluster's ID")
 	case survey.ClusterID != c.Intent.ClusterID:
 		return outcome.Blocked("ClusterIDMismatch",
-			"this is cluster %s, but the FEs are in cluster %s, so nothing is changed. "+
-				"Put the right volumes back, or accept these by removing the annotation %s",
+			"the recorded cluster ID is %s, but the FEs are in cluster %s, so nothing is changed. "+
+				"Put the right volumes back, or accept the FEs' cluster by removing the annotation %s",
 			c.Intent.ClusterID, survey.ClusterID, IntentAnnotation)
 	default:
 		return outcome.Done()
@@ -97,7 +97,8 @@ func explainFailedPod(m member) outcome.Outcome {
 
 func (c Cluster) explainUnreadyPod(m member) outcome.Outcome {
 	result := outcome.Waiting("NodeStarting", "waiting for pod %s to be ready", m.name())
-	remedy := "See its log. If it only needs longer, as to replay a journal, raise " + m.group.Field + ".startTimeout"
+	remedy := "See its log. If it only needs more time, for example to replay a journal, raise " +
+		m.group.Field + ".startTimeout"
 
 	if c.mayBeHeldByGuard(m) {
 		result = outcome.Waiting("NoMaster", "pod %s is not ready, and there is no master", m.name())
@@ -124,7 +125,8 @@ func (c Cluster) mayBeHeldByGuard(m member) bool {
 }
 
 func (c Cluster) noMasterRemedy() string {
-	remedy := "Bring back most followers with their volumes. An empty FE does not create a second cluster; " +
+	remedy := "Bring back a majority of the followers with their volumes. " +
+		"An empty FE does not create a second cluster; " +
 		"if all metadata is lost for good, annotate that pod with " + guardcontract.FoundAnnotation +
 		"=true to start an empty one"
 

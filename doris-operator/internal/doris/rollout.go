@@ -82,8 +82,8 @@ func (c Cluster) isDown(m member) bool {
 	return m.group.Role == CN || c.Intent.Founding || c.isLastRestarted(m)
 }
 
-// wouldSpreadFailure reports whether the new revision may be broken, and the candidate's pod is not. That is so
-// while another pod of the group has been updated, and does not run.
+// wouldSpreadFailure reports whether a restart could break a pod that has not failed so far. The new revision is
+// suspect while another wanted pod of the group is missing, is being deleted, or has been updated and has failed.
 func (c Cluster) wouldSpreadFailure(candidate member) bool {
 	if candidate.pod.Failure != "" {
 		return false
@@ -133,8 +133,8 @@ func (c Cluster) restartWhenSafe(next member) Decision {
 	return c.restart(next, "to update it")
 }
 
-// restart deletes the member's pod. It first records which process Doris knows, so that checkLastRestart can tell
-// when Doris has heard from the new one.
+// restart returns the next of two steps. The first records the node's running process, so that checkLastRestart can
+// tell when Doris has heard from a new one. The second deletes the member's pod.
 func (c Cluster) restart(m member, purpose string) Decision {
 	if m.node != nil && !c.isRestarting(m) {
 		intent := c.Intent.clone()
@@ -157,8 +157,8 @@ func rolloutErasesAllMetadata(frontends []member) bool {
 	return frontends[0].needsRestart() && frontends[0].pod.Ephemeral
 }
 
-// restartAsNewCluster restarts the only FE together with every node that has no volume, because a node that has been
-// in one cluster joins no other. The user has consented to the loss of the data.
+// restartAsNewCluster restarts the only FE together with every node that has no data on a volume, because a node that
+// has been in one cluster cannot join another. The user has consented to the loss of the data.
 func (c Cluster) restartAsNewCluster() Decision {
 	oldFEStillRuns := c.anyMember(func(m member) bool { return c.isRestarting(m) && !m.pod.Terminating })
 	if !oldFEStillRuns {
@@ -171,6 +171,7 @@ func (c Cluster) restartAsNewCluster() Decision {
 	return take(step, reasonRolling, "restarting every node that has no volume, as an empty cluster")
 }
 
+// restartsWithNewCluster reports whether restartAsNewCluster deletes the member's pod.
 func (m member) restartsWithNewCluster() bool {
 	if !m.hasActivePod() {
 		return false

@@ -48,8 +48,8 @@ func (c Cluster) awaitsHeartbeatAfterRestart(restarted member) bool {
 	return !restarted.node.Alive || showsOldProcess
 }
 
-// checkNoRemovalUnderWay is done unless a node is being removed. A scale-in of backends that was refused has changed
-// nothing, so it does not hold up a rollout.
+// checkNoRemovalUnderWay is done unless a node is being removed. A surplus backend counts only once its decommission
+// or drop has begun, so a scale-in that was refused does not hold up a rollout.
 func (c Cluster) checkNoRemovalUnderWay() outcome.Outcome {
 	for _, m := range c.members() {
 		if m.node == nil {

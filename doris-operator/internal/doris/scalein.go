@@ -108,7 +108,8 @@ func (c Cluster) undoRemoval(leaving member) Decision {
 	return Decision{}
 }
 
-// drop removes the member's node from Doris at once. The caller has checked that this is safe.
+// drop returns the step that removes the member's node from Doris at once. The caller must first check that
+// this is safe.
 func (c Cluster) drop(leaving member) Decision {
 	step := Step{
 		Verb:      Drop,

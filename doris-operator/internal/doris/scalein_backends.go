@@ -43,7 +43,8 @@ func (c Cluster) scaleInBackends(group *Group, surplus []member) Decision {
 	return c.removeBackends(group, surplus)
 }
 
-// withLeaving returns a copy of the Intent that records the members as leaving.
+// withLeaving returns a copy of the Intent that records the members as leaving. A member without a pod keeps the UID
+// that is already recorded for it, if there is one.
 func (i Intent) withLeaving(members []member) Intent {
 	next := i.clone()
 	if next.Leaving == nil {
@@ -160,7 +161,8 @@ func (c Cluster) mayDrop(backend member) bool {
 	return backend.node.Decommissioning && backend.node.Tablets == 0
 }
 
-// checkDecommissionCanFinish looks for what would stall a decommission for ever, and what Doris does not check.
+// checkDecommissionCanFinish is done if the backends that stay are alive and have room for the tablets. Doris does
+// not check that, and would start a decommission that never ends.
 //
 // Whether enough backends stay for each table's replicas is left to Doris. SHOW BACKENDS also counts the replicas
 // in the recycle bin, which do not have to move.

@@ -18,8 +18,8 @@ func (c Cluster) scaleInFrontends(surplus []member) Decision {
 				"follower %s is dropped once all followers are alive", next.name())
 		}
 
-		// The master cannot be dropped. A surplus master is restarted before any live follower is dropped, while
-		// there are most followers to elect a new one.
+		// The master cannot be dropped. A surplus master is restarted before any live follower is dropped, so that
+		// as many followers as possible take part in the election.
 		for _, frontend := range slices.Backward(surplus) {
 			if frontend.isMaster() {
 				return c.restart(frontend, "so that an FE which stays becomes the master")

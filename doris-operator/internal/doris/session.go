@@ -20,8 +20,8 @@ type session struct {
 }
 
 // connect opens a session. It returns errLoginRefused if the FE rejects the account or its password.
-func (n MySQLClient) connect(ctx context.Context, address string, account Account, files *TLSFiles) (*session, error) {
-	connector, err := n.connector(address, account, files)
+func (c MySQLClient) connect(ctx context.Context, address string, account Account, files *TLSFiles) (*session, error) {
+	connector, err := c.connector(address, account, files)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,7 @@ func (n MySQLClient) connect(ctx context.Context, address string, account Accoun
 	return &session{conn: conn, pool: pool}, nil
 }
 
-func (n MySQLClient) connector(address string, account Account, files *TLSFiles) (driver.Connector, error) {
+func (c MySQLClient) connector(address string, account Account, files *TLSFiles) (driver.Connector, error) {
 	config := mysql.NewConfig()
 	config.Net = "tcp"
 	config.Addr = address
@@ -60,9 +60,9 @@ func (n MySQLClient) connector(address string, account Account, files *TLSFiles)
 		config.TLS = tlsConfig
 	}
 
-	if n.Dial != nil {
+	if c.Dial != nil {
 		config.DialFunc = func(ctx context.Context, _, address string) (net.Conn, error) {
-			return n.Dial(ctx, address)
+			return c.Dial(ctx, address)
 		}
 	}
 

@@ -45,7 +45,7 @@ type Step struct {
 
 	// Statement is the SQL to send.
 	Statement string
-	// Then, if set, is an Intent to store once Doris has accepted the Statement.
+	// IntentAfter, if set, is an Intent to store once Doris has accepted the Statement.
 	IntentAfter *Intent
 
 	// Role, Group and Host identify the node of a Drop, for a cluster that needs a NodeRegistry to drop it.

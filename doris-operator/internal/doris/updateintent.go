@@ -66,7 +66,7 @@ func (c Cluster) sizes() map[string]int {
 
 // sizeOf returns how many replicas the group's StatefulSet should have, and whether the StatefulSet is still needed.
 func (c Cluster) sizeOf(group *Group) (size int, needed bool) {
-	// Doris has no say in the size of these groups.
+	// The size of these groups does not depend on which nodes Doris lists.
 	if group.Autoscaled || !group.Role.isListed() {
 		return group.Replicas, !group.Removed
 	}
@@ -105,7 +105,7 @@ func (c Cluster) currentSize(group *Group) int {
 		return recorded
 	}
 
-	// A removed group leaves the record when its last node has gone.
+	// A removed group is deleted from Intent.Sizes when its last node has gone, so it must not get its size back.
 	if group.Removed && c.Intent.Sizes != nil {
 		return 0
 	}
@@ -115,7 +115,8 @@ func (c Cluster) currentSize(group *Group) int {
 
 // needsPod reports whether Doris needs the member to have a pod, whether the spec wants it or not.
 func (c Cluster) needsPod(m member, currentSize int) bool {
-	// A BE that an earlier operator scaled away gets its pod back, so that its tablets can be moved.
+	// An earlier operator may have deleted a BE's pod without a decommission. The BE gets its pod back, so that its
+	// tablets can be moved.
 	if m.group.Role == BE && !m.group.Removed && m.holdsTablets() {
 		return true
 	}

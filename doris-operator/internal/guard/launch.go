@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Launch says what a process does that the entry point of an empty classic FE has started.
+// Launch classifies one of the processes that the entry point of an empty classic FE has started.
 type Launch int
 
 const (

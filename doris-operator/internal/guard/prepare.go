@@ -50,7 +50,7 @@ func frontendName(roleFile string) string {
 // Prepare makes the Plan, and sets the metadata aside if Doris has dropped the FE. Unless the Plan says that the FE
 // is empty, the guard has nothing more to do.
 func (g Guard) Prepare() (Plan, error) {
-	// Newer entry points do not need the link. So an FE may still start if its image cannot be written to.
+	// A failure, as on a read-only root file system, is only logged, because newer entry points do not need the link.
 	if err := linkRoleFile(g.MetaDir, g.DefaultMetaDir); err != nil {
 		g.Log.Printf("an entry point from before June 2025 will not find this FE's metadata: %v", err)
 	}

@@ -49,8 +49,8 @@ func resolveExpanded(expanded string, env Env) (string, error) {
 	}
 
 	if !canMount(dir, env) {
-		return "", errors.New("differs between the pods right below a directory of the image, where no volume can be " +
-			"mounted; give it a directory of its own, as in /data/${POD_NAME}")
+		return "", errors.New("differs between the pods, so its volume must be mounted at a parent directory, where " +
+			"it would hide files of the image; give it a directory of its own, as in /data/${POD_NAME}")
 	}
 
 	return dir, nil

@@ -114,7 +114,8 @@ func (c Client) createInstance(ctx context.Context, instance Instance) error {
 	}
 
 	if !applied {
-		return fmt.Errorf("the meta service does not show instance %s as it was asked to create it", instance.ID)
+		return fmt.Errorf("after the request to create it, instance %s is missing from the meta service, "+
+			"or has other settings", instance.ID)
 	}
 
 	return nil
@@ -124,7 +125,7 @@ func (c Client) createInstance(ctx context.Context, instance Instance) error {
 func (c Client) updateKeys(ctx context.Context, instance Instance, stored *Stored) error {
 	current, vaultName := stored.findStore(instance.store)
 	if current == nil {
-		return doris.Refusal("instance " + instance.ID + " exists, and keeps no data under that bucket and prefix. " +
+		return doris.Refusal("instance " + instance.ID + " already exists with another bucket and prefix. " +
 			"They cannot change: put them back, or use another instance_id")
 	}
 
@@ -147,8 +148,8 @@ func (c Client) updateKeys(ctx context.Context, instance Instance, stored *Store
 	}
 
 	if !applied {
-		return doris.Refusal("the meta service has not taken the new keys, as releases without alter_s3_vault " +
-			"do not. Run ALTER STORAGE VAULT, or upgrade it")
+		return doris.Refusal("the meta service has not stored the new keys, which happens in releases without " +
+			"alter_s3_vault. Run ALTER STORAGE VAULT, or upgrade the meta service")
 	}
 
 	return nil

@@ -90,7 +90,7 @@ func describeJSONError(err error, text []byte) error {
 	}
 
 	if typeError, isTypeError := errors.AsType[*json.UnmarshalTypeError](err); isTypeError {
-		field := cmp.Or(typeError.Field, "the whole")
+		field := cmp.Or(typeError.Field, "the whole file")
 
 		// For a number, the decoder puts the value after the type.
 		jsonType, _, _ := strings.Cut(typeError.Value, " ")

@@ -99,7 +99,7 @@ func (r nodeRegistry) dropNodes(ctx context.Context, nodes *cluster) error {
 
 	switch {
 	case hasMessage(err, "not in safe time"):
-		return errors.New("the meta service drops no FE within five minutes of its joining")
+		return errors.New("the meta service does not drop an FE until five minutes after it has joined")
 	case hasMessage(err, "can not find to drop node"):
 		return nil
 	default:
