@@ -1,5 +1,3 @@
-// Package opstask reconciles the EtcdOpsTask kind. It admits a task, assigns it to its Etcd, whose
-// controller does the work, and keeps the result.
 package opstask
 
 import (
@@ -8,6 +6,7 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/controller/etcd"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/config"
 	"github.com/quartet-operators/quartet/shared/component"
 )
@@ -15,28 +14,51 @@ import (
 // ControllerName names the controller in logs and metrics.
 const ControllerName = "etcdopstask-controller"
 
-const stepRun = "run"
+// The names of the steps, as status.pendingSteps shows them.
+const (
+	stepRun     = "run"
+	stepRelease = "release"
+	stepExpire  = "expire"
+)
 
 // Definition describes the EtcdOpsTask kind to the library.
 type Definition = component.Definition[*v1alpha1.EtcdOpsTask, State]
 
 // Define describes the EtcdOpsTask kind.
 func Define(settings config.OpsTaskConfiguration) Definition {
-	type action = component.Action[State]
 	return Definition{
-		Operator:  etcd.OperatorName,
-		Finalizer: v1alpha1.OpsTaskFinalizer,
-		New:       func() *v1alpha1.EtcdOpsTask { return &v1alpha1.EtcdOpsTask{} },
-		Observe:   observe,
-		Registry: component.Registry[State]{
-			action{Name: stepRun, Run: run, Plan: plan},
-			action{Name: "release", Run: releaseIfEnded, Teardown: release},
-			action{Name: "expire", Needs: []string{"release"}, Run: expire},
-		},
+		Operator:   operator.Name,
+		Finalizer:  v1alpha1.OpsTaskFinalizer,
+		New:        func() *v1alpha1.EtcdOpsTask { return &v1alpha1.EtcdOpsTask{} },
+		Observe:    observe,
+		Registry:   registry(),
 		Status:     writeStatus,
 		References: []client.Object{&v1alpha1.Etcd{}},
 		Watches:    []component.Watch{{Object: &corev1.ConfigMap{}, Resource: etcd.AssignedTask}},
 		SyncPeriod: settings.RequeueInterval.Duration,
 		Workers:    settings.ConcurrentSyncs,
+	}
+}
+
+func registry() component.Registry[State] {
+	return component.Registry[State]{
+		// Admits the task, assigns it to its Etcd, and records how it has ended.
+		component.Action[State]{
+			Name: stepRun,
+			Run:  guardedRun().Run,
+			Plan: plan,
+		},
+		// Frees the Etcd for the next task.
+		component.Action[State]{
+			Name:     stepRelease,
+			Run:      releaseEtcdIfEnded,
+			Teardown: releaseEtcd,
+		},
+		// Deletes the task after its time to live.
+		component.Action[State]{
+			Name:  stepExpire,
+			Needs: []string{stepRelease},
+			Run:   deleteIfExpired,
+		},
 	}
 }
