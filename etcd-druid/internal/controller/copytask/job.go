@@ -2,8 +2,6 @@ package copytask
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -13,80 +11,126 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator"
 	"github.com/quartet-operators/quartet/shared/component"
+	"github.com/quartet-operators/quartet/shared/convert"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
 const (
-	nameLabel      = "app.kubernetes.io/name"
-	componentLabel = "app.kubernetes.io/component"
-	managedByLabel = "app.kubernetes.io/managed-by"
-	// partOfLabel is what an Etcd selects its pods by, so a worker never has it.
-	partOfLabel     = "app.kubernetes.io/part-of"
+	jobSuffix       = "-worker"
 	workerComponent = "etcd-copy-backups-job"
-	// taskAnnotation has the task's UID, which tells its Job from that of an earlier task of its name.
-	taskAnnotation = "etcd.quartet.dev/copy-task"
 
-	jobSuffix = "-worker"
-	// retries, with the Job controller's pauses, span about ten minutes.
-	retries = 6
+	// taskUIDAnnotation is on the Job's pod template. It tells the task's Job from that of an earlier task of its name.
+	taskUIDAnnotation = "etcd.quartet.dev/copy-task"
+
+	// backoffLimit spans about ten minutes, with the pauses of Kubernetes' Job controller.
+	backoffLimit = 6
 )
 
-func jobName(task *v1alpha1.EtcdCopyBackupsTask) string { return task.Name + jobSuffix }
+func jobName(task *v1alpha1.EtcdCopyBackupsTask) string {
+	return task.Name + jobSuffix
+}
 
 func workerLabels(job string) map[string]string {
-	return map[string]string{nameLabel: job, componentLabel: workerComponent, managedByLabel: operatorName}
+	return map[string]string{
+		operator.NameLabel:      job,
+		operator.ComponentLabel: workerComponent,
+		operator.ManagedByLabel: operator.Name,
+	}
 }
 
-func renderJob(s State) ([]runtime.ApplyConfiguration, error) {
-	template := &corev1ac.PodTemplateSpecApplyConfiguration{}
-	switch {
-	case s.Ending != nil && s.Ending.Outlived:
+func renderJob(state State) ([]runtime.ApplyConfiguration, error) {
+	if !needsJob(state) {
 		return nil, nil
-	case s.Job != nil:
-		// A Job keeps its template through any upgrade of the operator, and as admission has rewritten it: the API
-		// server would refuse any other. The template is labelled with its Job's UID, so the API server would not
-		// make a second Job from it, should this one have just gone.
-		text, err := json.Marshal(s.Job.Spec.Template)
-		if err = errors.Join(err, json.Unmarshal(text, template)); err != nil {
-			return nil, err
-		}
-	case s.Ending != nil:
-		return nil, nil
-	default:
-		template = podTemplate(s)
 	}
 
-	hopeless := batchv1ac.PodFailurePolicyOnExitCodesRequirement().
-		WithContainerName(copyContainer).WithOperator(batchv1.PodFailurePolicyOnExitCodesOpIn).WithValues(member.ExitCopyImpossible)
-	evicted := batchv1ac.PodFailurePolicyOnPodConditionsPattern().WithType(corev1.DisruptionTarget).WithStatus(corev1.ConditionTrue)
-	name := jobName(s.Task)
+	name := jobName(state.Task)
 
-	// The API server gives a Job that has lost all its labels these of its template.
-	job := batchv1ac.Job(name, s.Task.Namespace).WithLabels(workerLabels(name)).WithLabels(map[string]string{batchv1.JobNameLabel: name, "job-name": name})
+	spec := batchv1ac.JobSpec().
+		WithBackoffLimit(backoffLimit).
+		WithPodFailurePolicy(podFailurePolicy()).
+		WithTemplate(jobPodTemplate(state))
 
-	return []runtime.ApplyConfiguration{job.WithSpec(batchv1ac.JobSpec().
-		WithBackoffLimit(retries).
-		WithPodFailurePolicy(batchv1ac.PodFailurePolicy().WithRules(
-			batchv1ac.PodFailurePolicyRule().WithAction(batchv1.PodFailurePolicyActionFailJob).WithOnExitCodes(hopeless),
-			batchv1ac.PodFailurePolicyRule().WithAction(batchv1.PodFailurePolicyActionIgnore).WithOnPodConditions(evicted))).
-		WithTemplate(template))}, nil
+	// The API server gives these labels to a Job that has lost all of its own. They would otherwise count as drift.
+	defaultLabels := map[string]string{batchv1.JobNameLabel: name, "job-name": name}
+
+	job := batchv1ac.Job(name, state.Task.Namespace).
+		WithLabels(workerLabels(name)).
+		WithLabels(defaultLabels).
+		WithSpec(spec)
+
+	return []runtime.ApplyConfiguration{job}, nil
 }
 
-// removeOrphan frees the Job's name. Taking that Job over would pass its result for this task's.
-func removeOrphan(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	if planOrphan(s) == nil {
+// needsJob keeps the Job of a task that has ended, for its logs, but never creates one for such a task.
+func needsJob(state State) bool {
+	if state.Result == nil {
+		return true
+	}
+
+	return state.Job != nil && !state.Result.HeldBySidecar
+}
+
+// jobPodTemplate gives an existing Job the template that it has, whatever admission or an upgrade of the operator
+// has changed since. The API server would refuse any other.
+//
+// That template is labelled with the Job's UID. So if the Job has just been deleted, the API server refuses to
+// create a second one from it.
+func jobPodTemplate(state State) *corev1ac.PodTemplateSpecApplyConfiguration {
+	if state.Job == nil {
+		return newPodTemplate(state)
+	}
+
+	return convert.Must[*corev1ac.PodTemplateSpecApplyConfiguration](state.Job.Spec.Template)
+}
+
+// podFailurePolicy gives up at once on a copy that cannot succeed, and does not count an eviction as an attempt.
+func podFailurePolicy() *batchv1ac.PodFailurePolicyApplyConfiguration {
+	cannotSucceed := batchv1ac.PodFailurePolicyOnExitCodesRequirement().
+		WithContainerName(copyContainer).
+		WithOperator(batchv1.PodFailurePolicyOnExitCodesOpIn).
+		WithValues(member.ExitCopyImpossible)
+
+	evicted := batchv1ac.PodFailurePolicyOnPodConditionsPattern().
+		WithType(corev1.DisruptionTarget).
+		WithStatus(corev1.ConditionTrue)
+
+	return batchv1ac.PodFailurePolicy().WithRules(
+		batchv1ac.PodFailurePolicyRule().WithAction(batchv1.PodFailurePolicyActionFailJob).WithOnExitCodes(cannotSucceed),
+		batchv1ac.PodFailurePolicyRule().WithAction(batchv1.PodFailurePolicyActionIgnore).WithOnPodConditions(evicted),
+	)
+}
+
+// deleteEarlierJob frees the Job's name. Adopting that Job would pass its result off as this task's.
+func deleteEarlierJob(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
+	if !isEarlierJobInTheWay(state) {
 		return outcome.Done(), nil
 	}
 
-	return outcome.Waiting("ChildTerminating",
-		"the Job of an earlier task of this name is being deleted"), pass.Delete(ctx, s.Orphan)
+	if err := pass.Delete(ctx, state.EarlierJob); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Waiting("ChildTerminating", "the Job of an earlier task of this name is being deleted"), nil
 }
 
-func planOrphan(s State) []string {
-	if s.Orphan == nil || s.Ending != nil {
+func planEarlierJob(state State) []string {
+	if !isEarlierJobInTheWay(state) {
 		return nil
 	}
 
-	return []string{"Job " + s.Orphan.Name + ", which an earlier task has left, would be deleted"}
+	return []string{"Job " + state.EarlierJob.Name + ", which an earlier task has left, would be deleted"}
+}
+
+func isEarlierJobInTheWay(state State) bool {
+	return state.EarlierJob != nil && state.Result == nil
+}
+
+func stopSidecars(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
+	if err := state.Run.StopFailedPods(ctx, pass.Client); err != nil {
+		return outcome.Outcome{}, err
+	}
+
+	return outcome.Done(), nil
 }

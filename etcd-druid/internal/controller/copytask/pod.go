@@ -1,12 +1,10 @@
 package copytask
 
 import (
-	"fmt"
-	"slices"
-
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
@@ -18,9 +16,11 @@ const (
 	copyContainer = "copy-backups"
 	scratchVolume = "scratch"
 	scratchMount  = "/var/scratch"
+
+	rootGroupID = 0
 )
 
-func (s State) fit() podspec.Job {
+func (s State) podSettings() podspec.Job {
 	spec := s.Task.Spec
 
 	return podspec.Job{
@@ -34,79 +34,88 @@ func (s State) fit() podspec.Job {
 	}
 }
 
-func renderAccount(s State) ([]runtime.ApplyConfiguration, error) {
-	return s.fit().RenderServiceAccount(s.Task.Namespace), nil
+func renderServiceAccount(state State) ([]runtime.ApplyConfiguration, error) {
+	return state.podSettings().RenderServiceAccount(state.Task.Namespace), nil
 }
 
-func podTemplate(s State) *corev1ac.PodTemplateSpecApplyConfiguration {
-	spec := s.Task.Spec
-	source := storeaccess.For("source", spec.SourceStore, storeaccess.HostPath(s.SourceSecret), podspec.NonRootID)
-	target := storeaccess.For("target", spec.TargetStore, storeaccess.HostPath(s.TargetSecret), podspec.NonRootID)
+func newPodTemplate(state State) *corev1ac.PodTemplateSpecApplyConfiguration {
+	spec := state.Task.Spec
 
-	// The source stays its cluster's.
-	if source.Location.Provider == store.Local {
-		source.Mounts[0].WithReadOnly(true)
+	from := storeaccess.For("source", spec.SourceStore, storeaccess.HostPath(state.SourceSecret), podspec.NonRootID)
+	to := storeaccess.For("target", spec.TargetStore, storeaccess.HostPath(state.TargetSecret), podspec.NonRootID)
+
+	// The source still belongs to its cluster.
+	isSourceLocal := from.Location.Provider == store.Local
+	if isSourceLocal {
+		from.Mounts[0].WithReadOnly(true)
 	}
 
-	worker := corev1ac.Container().WithName(copyContainer).WithImage(s.Image).WithImagePullPolicy(corev1.PullIfNotPresent).
-		WithCommand(command(spec, source, target)...).
-		WithVolumeMounts(slices.Concat(source.Mounts, target.Mounts)...).
+	worker := podspec.RestrictedContainer(copyContainer, state.AgentImage).
+		WithCommand(copyCommand(state.Task, from, to)...).
+		WithVolumeMounts(from.Mounts...).
+		WithVolumeMounts(to.Mounts...).
 		WithVolumeMounts(corev1ac.VolumeMount().WithName(scratchVolume).WithMountPath(scratchMount)).
-		WithTerminationMessagePolicy(corev1.TerminationMessageFallbackToLogsOnError).
-		WithSecurityContext(corev1ac.SecurityContext().
-			WithAllowPrivilegeEscalation(false).WithReadOnlyRootFilesystem(true).WithCapabilities(corev1ac.Capabilities().WithDrop("ALL")))
+		WithTerminationMessagePolicy(corev1.TerminationMessageFallbackToLogsOnError)
 
 	pod := corev1ac.PodSpec().
 		WithContainers(worker).
-		WithVolumes(slices.Concat(source.Volumes, target.Volumes)...).
+		WithVolumes(from.Volumes...).
+		WithVolumes(to.Volumes...).
 		WithVolumes(corev1ac.Volume().WithName(scratchVolume).WithEmptyDir(corev1ac.EmptyDirVolumeSource()))
 
-	if prepare := storeaccess.PrepareContainer("prepare-target", s.Image, target); prepare != nil {
+	if prepare := storeaccess.PrepareContainer("prepare-target", state.AgentImage, to); prepare != nil {
 		pod.WithInitContainers(prepare)
 	}
 
-	template := s.fit().Template(pod, copyContainer)
+	template := state.podSettings().Template(pod, copyContainer)
 
-	// Should the source's cluster run as root, its files are open to root's group.
-	if source.Location.Provider == store.Local {
-		template.Spec.SecurityContext.WithSupplementalGroups(0)
+	// If the source's cluster runs as root, its files can be read by root's group.
+	if isSourceLocal {
+		template.Spec.SecurityContext.WithSupplementalGroups(rootGroupID)
 	}
 
-	return template.WithLabels(workerLabels(jobName(s.Task))).WithAnnotations(map[string]string{taskAnnotation: string(s.Task.UID)})
+	return template.
+		WithLabels(workerLabels(jobName(state.Task))).
+		WithAnnotations(map[string]string{taskUIDAnnotation: string(state.Task.UID)})
 }
 
-func command(spec v1alpha1.EtcdCopyBackupsTaskSpec, source, target storeaccess.Access) []string {
-	words := []string{"/etcd-agent", "copy", "--scratch-dir=" + scratchMount, "--report=" + corev1.TerminationMessagePathDefault}
-	flag := func(name string, value any) {
-		words = append(words, podspec.EscapeVariables(fmt.Sprintf("--%s=%v", name, value)))
-	}
-	flag("network-wait", podspec.NetworkWait)
-	flag("source", source.Location)
-	flag("target", target.Location)
-
-	if source.CredentialsDir != "" {
-		flag("source-credentials", source.CredentialsDir)
+func copyCommand(task *v1alpha1.EtcdCopyBackupsTask, from, to storeaccess.Access) []string {
+	command := []string{
+		"/etcd-agent", "copy",
+		podspec.Flag("scratch-dir", scratchMount),
+		podspec.Flag("report", corev1.TerminationMessagePathDefault),
+		podspec.Flag("network-wait", podspec.NetworkWait),
+		podspec.Flag("source", from.Location),
+		podspec.Flag("target", to.Location),
 	}
 
-	if target.CredentialsDir != "" {
-		flag("target-credentials", target.CredentialsDir)
+	if from.CredentialsDir != "" {
+		command = append(command, podspec.Flag("source-credentials", from.CredentialsDir))
 	}
 
-	if spec.MaxBackups != nil {
-		flag("max-backups", *spec.MaxBackups)
+	if to.CredentialsDir != "" {
+		command = append(command, podspec.Flag("target-credentials", to.CredentialsDir))
 	}
 
-	if spec.MaxBackupAge != nil {
-		flag("max-backup-age", *spec.MaxBackupAge)
+	if count := task.Spec.MaxBackups; count != nil {
+		command = append(command, podspec.Flag("max-backups", *count))
 	}
 
-	if wait := spec.WaitForFinalSnapshot; wait != nil && wait.Enabled {
-		flag("wait-for-final-snapshot", true)
+	if days := task.Spec.MaxBackupAge; days != nil {
+		command = append(command, podspec.Flag("max-backup-age", *days))
+	}
+
+	if wait := finalSnapshotSettings(task); wait.Enabled {
+		command = append(command, podspec.Flag("wait-for-final-snapshot", true))
 
 		if wait.Timeout != nil {
-			flag("final-snapshot-timeout", wait.Timeout.Duration)
+			command = append(command, podspec.Flag("final-snapshot-timeout", wait.Timeout.Duration))
 		}
 	}
 
-	return words
+	return command
+}
+
+func finalSnapshotSettings(task *v1alpha1.EtcdCopyBackupsTask) v1alpha1.WaitForFinalSnapshotSpec {
+	return ptr.Deref(task.Spec.WaitForFinalSnapshot, v1alpha1.WaitForFinalSnapshotSpec{})
 }

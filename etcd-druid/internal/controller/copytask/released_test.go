@@ -5,13 +5,18 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/shared/golden"
 )
 
-// If its fingerprint changed, every finished copy would run again.
+// If the fingerprint changed, every finished copy would run again.
 func TestAReleasedCopyStaysEnded(t *testing.T) {
-	finished := golden.Sample[task](t, "../../../testdata/v1/copy-task.yaml")
+	g := NewWithT(t)
+	finished := golden.Sample[v1alpha1.EtcdCopyBackupsTask](t, "../../../testdata/v1/copy-task.yaml")
 
-	NewWithT(t).Expect(annotatedEnding(finished)).To(HaveField("Succeeded", true))
-	golden.Whole(t, []byte(finished.Annotations[endingAnnotation]), annotatedEnding(finished))
+	result := recordedResult(finished)
+	g.Expect(result).To(HaveField("Succeeded", true))
+
+	writtenAgain := resultRecord.Entry(finished, *result)
+	g.Expect(writtenAgain[resultRecord.Key]).To(Equal(finished.Annotations["etcd.quartet.dev/copy-ended"]))
 }

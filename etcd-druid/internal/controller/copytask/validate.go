@@ -3,91 +3,114 @@ package copytask
 import (
 	"context"
 	"errors"
-	"fmt"
-	"reflect"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
+	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/invalid"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/storeaccess"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// longestName leaves room for the suffix, since a Job's name becomes a label.
-const longestName = validation.LabelValueMaxLength - len(jobSuffix)
+// maxNameLength leaves room for the Job's suffix, because a Job's name becomes the value of a label.
+const maxNameLength = validation.LabelValueMaxLength - len(jobSuffix)
 
 var (
-	specPath       = field.NewPath("spec")
-	reservedLabels = []string{nameLabel, componentLabel, managedByLabel, partOfLabel}
+	sourcePath = field.NewPath("spec", "sourceStore")
+	targetPath = field.NewPath("spec", "targetStore")
+
+	reservedLabels = []string{
+		operator.NameLabel,
+		operator.ComponentLabel,
+		operator.ManagedByLabel,
+		operator.PartOfLabel,
+	}
 )
 
-func requireValidSpec(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
-	if _, err := review(s); err != nil {
-		return outcome.Blocked("InvalidSpec",
-			"%v. A Secret can be corrected in place; to change the task, delete it and create it again", err), nil
+func requireValidSpec(_ context.Context, _ *component.Pass, state State) (outcome.Outcome, error) {
+	if problems := validate(state); len(problems) > 0 {
+		return outcome.Blocked(invalid.Reason,
+			"%s. A Secret can be corrected in place; to change the task, delete it and create it again",
+			invalid.Describe(problems)), nil
 	}
 
 	return outcome.Done(), nil
 }
 
-func review(s State) (warnings []string, err error) {
-	if s.Ending != nil {
-		return nil, nil
+// review returns the warnings about a manifest, or the reason why the operator would refuse it.
+func review(state State) ([]string, error) {
+	if problems := validate(state); len(problems) > 0 {
+		return nil, errors.New(invalid.Describe(problems))
 	}
 
-	var problems []string
-	for _, problem := range validate(s) {
-		// A file need not hold the Secrets that it refers to.
-		if s.Mode != component.Rendering || problem.Type != field.ErrorTypeNotFound {
-			problems = append(problems, problem.Field+": "+problem.Detail)
-		}
+	wait := finalSnapshotSettings(state.Task)
+	hasUnusedTimeout := !wait.Enabled && wait.Timeout != nil
+
+	if hasUnusedTimeout && state.Result == nil {
+		return []string{"spec.waitForFinalSnapshot.timeout has no effect, because enabled is false"}, nil
 	}
 
-	if problems != nil {
-		return nil, errors.New(strings.Join(problems, ". "))
-	}
-
-	if wait := s.Task.Spec.WaitForFinalSnapshot; wait != nil && !wait.Enabled && wait.Timeout != nil {
-		warnings = append(warnings, "spec.waitForFinalSnapshot.timeout has no effect, because enabled is false")
-	}
-
-	return warnings, nil
+	return nil, nil
 }
 
-func validate(s State) field.ErrorList {
-	task := s.Task
+// validate accepts a task that has ended. Its Secrets may have been deleted since.
+func validate(state State) field.ErrorList {
+	if state.Result != nil {
+		return nil
+	}
+
+	problems := slices.Concat(checkStores(state), checkName(state.Task), state.podSettings().Validate(reservedLabels...))
+	if state.Mode == component.Rendering {
+		return invalid.WithoutNotFound(problems)
+	}
+
+	return problems
+}
+
+func checkStores(state State) field.ErrorList {
+	spec := state.Task.Spec
+	namespace := state.Task.Namespace
+
 	problems := slices.Concat(
-		storeaccess.Validate(specPath.Child("sourceStore"), task.Spec.SourceStore, task.Namespace, s.SourceSecret),
-		storeaccess.Validate(specPath.Child("targetStore"), task.Spec.TargetStore, task.Namespace, s.TargetSecret),
-		s.HostRoots.CheckStore(specPath.Child("sourceStore"), task.Spec.SourceStore, s.SourceSecret),
-		s.HostRoots.CheckStore(specPath.Child("targetStore"), task.Spec.TargetStore, s.TargetSecret))
+		storeaccess.Validate(sourcePath, spec.SourceStore, namespace, state.SourceSecret),
+		storeaccess.Validate(targetPath, spec.TargetStore, namespace, state.TargetSecret),
+		state.HostRoots.CheckStore(sourcePath, spec.SourceStore, state.SourceSecret),
+		state.HostRoots.CheckStore(targetPath, spec.TargetStore, state.TargetSecret),
+	)
 
-	if len(problems) == 0 && isSameStore(s) {
-		problems = append(problems, problem(specPath.Child("targetStore"),
-			"is the same as spec.sourceStore; choose another container or prefix"))
+	if len(problems) == 0 && isCertainlySameStore(state) {
+		return field.ErrorList{invalid.Field(targetPath,
+			"is the same as spec.sourceStore; choose another container or prefix")}
 	}
 
-	if len(task.Name) > longestName {
-		problems = append(problems, problem(field.NewPath("metadata", "name"),
-			"may have at most %d characters, because the Job is named after it", longestName))
+	return problems
+}
+
+func isCertainlySameStore(state State) bool {
+	spec := state.Task.Spec
+
+	from := storeaccess.Locate(spec.SourceStore, storeaccess.HostPath(state.SourceSecret))
+	to := storeaccess.Locate(spec.TargetStore, storeaccess.HostPath(state.TargetSecret))
+
+	if from != to {
+		return false
 	}
 
-	return append(problems, s.fit().Validate(reservedLabels...)...)
+	// For a cloud store, another Secret may mean another account or server.
+	return from.Provider == store.Local || ptr.Equal(spec.SourceStore.SecretRef, spec.TargetStore.SecretRef)
 }
 
-// isSameStore errs towards no: another Secret may mean another account or server.
-func isSameStore(s State) bool {
-	spec := s.Task.Spec
-	source := storeaccess.Locate(spec.SourceStore, storeaccess.HostPath(s.SourceSecret))
+func checkName(task *v1alpha1.EtcdCopyBackupsTask) field.ErrorList {
+	if len(task.Name) <= maxNameLength {
+		return nil
+	}
 
-	return source == storeaccess.Locate(spec.TargetStore, storeaccess.HostPath(s.TargetSecret)) &&
-		(source.Provider == store.Local || reflect.DeepEqual(spec.SourceStore.SecretRef, spec.TargetStore.SecretRef))
-}
-
-func problem(at *field.Path, format string, args ...any) *field.Error {
-	return field.Invalid(at, field.OmitValueType{}, fmt.Sprintf(format, args...))
+	return field.ErrorList{invalid.Field(field.NewPath("metadata", "name"),
+		"may have at most %d characters, because the Job is named after it", maxNameLength)}
 }
