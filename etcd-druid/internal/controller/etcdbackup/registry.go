@@ -1,5 +1,3 @@
-// Package etcdbackup reconciles the EtcdBackup kind. Its registry, below, lists what it does. The operator
-// never calls etcd or the store: what it knows of them, the Jobs' pods have told it.
 package etcdbackup
 
 import (
@@ -12,75 +10,90 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/cluster/v1beta1"
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/storeaccess"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/shortway"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/config"
 	"github.com/quartet-operators/quartet/shared/component"
-	"github.com/quartet-operators/quartet/shared/pods"
 )
 
+// ControllerName names the controller in logs and metrics.
+const ControllerName = "etcdbackup-controller"
+
+// The names of the steps, as status.pendingSteps shows them.
 const (
-	// ControllerName names the controller in logs and metrics.
-	ControllerName = "etcdbackup-controller"
-
-	stepSpec    = "spec"
-	stepKeys    = "keys"
-	stepAccount = "service-account"
-	stepCronJob = "cronjob"
+	stepSidecars       = "sidecars"
+	stepSpec           = "spec"
+	stepKeys           = "keys"
+	stepServiceAccount = "service-account"
+	stepCronJob        = "cronjob"
+	stepRuns           = "runs"
 )
 
-// Definition describes the kind to the library.
+// Definition describes the EtcdBackup kind to the library.
 type Definition = component.Definition[*v1beta1.EtcdBackup, State]
 
 // Define describes the EtcdBackup kind.
-func Define(agentImage string, hostRoots storeaccess.HostRoots, pullSecrets pods.PullSecrets) Definition {
-	type (
-		action = component.Action[State]
-		part   = component.Component[State]
-		kinds  = []component.Kind
-	)
-
+func Define(settings config.ControllerConfiguration, agentImage string) Definition {
 	return Definition{
-		Operator:  shortway.Operator,
-		Finalizer: v1beta1.Finalizer,
-		New:       func() *v1beta1.EtcdBackup { return &v1beta1.EtcdBackup{} },
-		Observe:   observer{agentImage, hostRoots, pullSecrets}.observe,
-		Registry: component.Registry[State]{
-			// A refused edit leaves the CronJob running, so its runs still have to end.
-			action{Name: "sidecars", Run: stopSidecars},
-			action{Name: stepSpec, Run: requireValidSpec},
-			part{
-				Name:   stepKeys,
-				Needs:  []string{stepSpec},
-				Owns:   kinds{{Object: &corev1.Secret{}}},
-				Render: renderKeys,
-			},
-			part{
-				Name:   stepAccount,
-				Needs:  []string{stepSpec},
-				Owns:   kinds{{Object: &corev1.ServiceAccount{}}},
-				Render: renderAccount,
-			},
-			part{
-				Name:   stepCronJob,
-				Needs:  []string{stepKeys, stepAccount},
-				Owns:   kinds{{Object: &batchv1.CronJob{}, TakeOver: true}},
-				Render: renderCronJob,
-			},
-			action{Name: "runs", Needs: []string{stepCronJob}, Run: judgeRuns},
-		},
-		Status:     writeStatus,
-		Review:     review,
-		Describe:   describe,
-		References: []client.Object{&corev1.Secret{}, &v1alpha1.Etcd{}, &v1beta1.EtcdCluster{}},
+		Operator:    operator.Name,
+		Finalizer:   v1beta1.Finalizer,
+		New:         func() *v1beta1.EtcdBackup { return &v1beta1.EtcdBackup{} },
+		Observe:     observer{settings: settings, agentImage: agentImage}.observe,
+		Registry:    registry(),
+		Status:      writeStatus,
+		Review:      review,
+		Unsupported: unsupportedFields,
+		Describe:    describe,
+		References:  []client.Object{&corev1.Secret{}, &v1alpha1.Etcd{}, &v1beta1.EtcdCluster{}},
 		Watches: []component.Watch{
 			{Object: &batchv1.Job{}, Resource: backupOf},
 			{Object: &corev1.Pod{}, Resource: backupOf},
 		},
-		// No watch tells of a run that has not started.
+		// No watch reports a run that has failed to start.
 		SyncPeriod: time.Minute,
 	}
 }
 
+func registry() component.Registry[State] {
+	return component.Registry[State]{
+		// Ends the runs that only an injected sidecar keeps going. It does not need a valid spec, because a refused
+		// edit leaves the CronJob running.
+		component.Action[State]{
+			Name: stepSidecars,
+			Run:  endRunsHeldBySidecars,
+		},
+		component.Action[State]{
+			Name: stepSpec,
+			Run:  requireValidSpec,
+		},
+		// Moves the keys that spec.cos has in plain text into a Secret.
+		component.Component[State]{
+			Name:   stepKeys,
+			Needs:  []string{stepSpec},
+			Owns:   []component.Kind{{Object: &corev1.Secret{}}},
+			Render: renderCOSKeys,
+		},
+		component.Component[State]{
+			Name:   stepServiceAccount,
+			Needs:  []string{stepSpec},
+			Owns:   []component.Kind{{Object: &corev1.ServiceAccount{}}},
+			Render: renderServiceAccount,
+		},
+		component.Component[State]{
+			Name:   stepCronJob,
+			Needs:  []string{stepKeys, stepServiceAccount},
+			Owns:   []component.Kind{{Object: &batchv1.CronJob{}, TakeOver: true}},
+			Render: renderCronJob,
+		},
+		// Reports runs that fail, cannot start or are overdue.
+		component.Action[State]{
+			Name:  stepRuns,
+			Needs: []string{stepCronJob},
+			Run:   checkRuns,
+		},
+	}
+}
+
+// backupOf names the EtcdBackup that a Job or a pod belongs to.
 func backupOf(object client.Object) client.ObjectKey {
 	return client.ObjectKey{Namespace: object.GetNamespace(), Name: object.GetLabels()[backupLabel]}
 }
@@ -88,17 +101,21 @@ func backupOf(object client.Object) client.ObjectKey {
 // EtcdBackupReconciler runs the Definition.
 type EtcdBackupReconciler struct { //nolint:revive // Upstream's name.
 	*component.Reconciler[*v1beta1.EtcdBackup, State]
-	AgentImage  string
-	HostRoots   storeaccess.HostRoots
-	PullSecrets pods.PullSecrets
+
+	Settings   config.ControllerConfiguration
+	AgentImage string
 }
 
 // SetupWithManager connects the reconciler to the manager's clients, and has the manager run it.
-func (r *EtcdBackupReconciler) SetupWithManager(mgr manager.Manager) (err error) {
-	r.Reconciler, err = component.NewReconciler(Define(r.AgentImage, r.HostRoots, r.PullSecrets), component.ClientsOf(mgr, ControllerName))
+func (r *EtcdBackupReconciler) SetupWithManager(mgr manager.Manager) error {
+	definition := Define(r.Settings, r.AgentImage)
+
+	reconciler, err := component.NewReconciler(definition, component.ClientsOf(mgr, ControllerName))
 	if err != nil {
 		return err
 	}
+
+	r.Reconciler = reconciler
 
 	return r.RegisterWithManager(mgr, ControllerName)
 }

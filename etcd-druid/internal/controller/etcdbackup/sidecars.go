@@ -1,9 +1,7 @@
 package etcdbackup
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -20,47 +18,50 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// outlivedAnnotation holds an outlivedRun as JSON.
-const outlivedAnnotation = "etcd.quartet.dev/last-run"
+// successRecord is an annotation of the EtcdBackup.
+var successRecord = component.Record[recordedSuccess]{Key: "etcd.quartet.dev/last-run"}
 
-// outlivedRun is a run that has succeeded, and whose Job a sidecar has kept from ending. Neither that Job nor its
-// CronJob ever shows the success, so it is recorded before the Job is deleted.
-type outlivedRun struct {
-	// CronJob voids the record in a copy of the EtcdBackup.
-	CronJob types.UID   `json:"cronJob"`
-	Job     string      `json:"job"`
-	UID     types.UID   `json:"uid"`
-	Created metav1.Time `json:"created"`
-	Ended   metav1.Time `json:"ended"`
-	Message string      `json:"message"`
+// recordedSuccess is a run that has succeeded, and whose Job a sidecar has kept from ending. Neither that Job nor
+// its CronJob ever shows the success, so it is recorded before the Job is deleted.
+type recordedSuccess struct {
+	// CronJobUID makes a copy of the EtcdBackup, which has another CronJob, ignore the record.
+	CronJobUID types.UID   `json:"cronJob"`
+	JobName    string      `json:"job"`
+	JobUID     types.UID   `json:"uid"`
+	Created    metav1.Time `json:"created"`
+	Ended      metav1.Time `json:"ended"`
+	Message    string      `json:"message"`
 }
 
-func recordedRun(backup *v1beta1.EtcdBackup, cronJob *batchv1.CronJob) *outlivedRun {
-	var run outlivedRun
-	if json.Unmarshal([]byte(backup.Annotations[outlivedAnnotation]), &run) != nil || run.CronJob != cronJob.UID {
+// readRecordedSuccess returns nil if the annotation is missing, damaged, or about another CronJob.
+func readRecordedSuccess(backup *v1beta1.EtcdBackup, cronJob *batchv1.CronJob) *recordedSuccess {
+	success, _ := successRecord.Read(backup, backup.Annotations)
+	if success == nil || success.CronJobUID != cronJob.UID {
 		return nil
 	}
 
-	return &run
+	return success
 }
 
-// covers is true of the run's own Job, and of those before it.
-func (r *outlivedRun) covers(job *batchv1.Job) bool {
+// covers reports whether a Job is that of the recorded run, or an older one. The receiver may be nil.
+func (r *recordedSuccess) covers(job *batchv1.Job) bool {
 	if r == nil {
 		return false
 	}
 
-	return job.UID == r.UID || jobrun.CompareAge(job.ObjectMeta, metav1.ObjectMeta{Name: r.Job, CreationTimestamp: r.Created}) < 0
+	recordedJob := metav1.ObjectMeta{Name: r.JobName, CreationTimestamp: r.Created}
+
+	return job.UID == r.JobUID || jobrun.CompareAge(job.ObjectMeta, recordedJob) < 0
 }
 
-// stopSidecars ends the runs in which only injected containers are left, which would hold up all that follow.
-func stopSidecars(ctx context.Context, pass *component.Pass, s State) (outcome.Outcome, error) {
-	for _, job := range s.Jobs {
+// endRunsHeldBySidecars ends the runs in which only injected containers are left. They would hold up all later runs.
+func endRunsHeldBySidecars(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
+	for _, job := range state.Jobs {
 		if jobrun.FinalCondition(&job) != nil || job.DeletionTimestamp != nil {
 			continue
 		}
 
-		run, err := s.readRun(ctx, pass.Live, &job)
+		run, err := readRun(ctx, pass.Live, state, &job)
 		if err != nil {
 			return outcome.Outcome{}, err
 		}
@@ -74,8 +75,10 @@ func stopSidecars(ctx context.Context, pass *component.Pass, s State) (outcome.O
 			continue
 		}
 
-		if !s.Outlived.covers(&job) {
-			if err := recordRun(ctx, pass, s, &job, success); err != nil {
+		// The success must be on record before its Job goes. Recording starts the pass over, and that one deletes it.
+		if !state.RecordedSuccess.covers(&job) {
+			entry := successRecord.Entry(state.Backup, newRecordedSuccess(state, &job, success))
+			if err := pass.Record(ctx, entry); err != nil {
 				return outcome.Outcome{}, err
 			}
 
@@ -90,70 +93,51 @@ func stopSidecars(ctx context.Context, pass *component.Pass, s State) (outcome.O
 	return outcome.Done(), nil
 }
 
+// needsOnePod reports whether one successful pod completes the Job.
 func needsOnePod(job *batchv1.Job) bool {
 	return ptr.Deref(job.Spec.Completions, 1) == 1 && ptr.Deref(job.Spec.Parallelism, 1) == 1
 }
 
-// readRun asks the API server for the pods of a user's template, which have no label that brings them into the cache.
-func (s State) readRun(ctx context.Context, live client.Reader, job *batchv1.Job) (jobrun.Run, error) {
-	if s.byAgent() || job.Status.Active == 0 {
-		return s.runOf(job), nil
+// readRun asks the API server for the pods of a user's Job. They lack the label that would bring them into the cache.
+func readRun(ctx context.Context, live client.Reader, state State, job *batchv1.Job) (jobrun.Run, error) {
+	if state.usesAgent() || job.Status.Active == 0 {
+		return state.cachedRun(job), nil
 	}
 
 	selector, err := metav1.LabelSelectorAsSelector(job.Spec.Selector)
 	if err != nil {
-		return jobrun.Run{}, err
+		return jobrun.Run{}, fmt.Errorf("reading the selector of Job %s: %w", job.Name, err)
 	}
 
 	var list corev1.PodList
-	if err := live.List(ctx, &list, client.InNamespace(job.Namespace), client.MatchingLabelsSelector{Selector: selector}); err != nil {
+
+	err = live.List(ctx, &list, client.InNamespace(job.Namespace), client.MatchingLabelsSelector{Selector: selector})
+	if err != nil {
 		return jobrun.Run{}, fmt.Errorf("listing the pods of Job %s: %w", job.Name, err)
 	}
 
 	return jobrun.New(job, list.Items, usersContainers(job)...), nil
 }
 
-// usersContainers leaves out those that admission has injected into the Job itself. A Job with no mark is left to all.
-func usersContainers(job *batchv1.Job) []string {
-	if marked := strings.Fields(job.Annotations[containersAnnotation]); len(marked) > 0 {
-		return marked
-	}
-
-	var names []string
-	for _, container := range job.Spec.Template.Spec.Containers {
-		names = append(names, container.Name)
-	}
-
-	return names
-}
-
-func recordRun(
-	ctx context.Context, pass *component.Pass, s State, job *batchv1.Job, success *corev1.ContainerStateTerminated,
-) error {
-	run := outlivedRun{
-		CronJob: s.CronJob.UID,
-		Job:     job.Name,
-		UID:     job.UID,
-		Created: job.CreationTimestamp,
-		Ended:   success.FinishedAt,
+func newRecordedSuccess(state State, job *batchv1.Job, result *corev1.ContainerStateTerminated) recordedSuccess {
+	success := recordedSuccess{
+		CronJobUID: state.CronJob.UID,
+		JobName:    job.Name,
+		JobUID:     job.UID,
+		Created:    job.CreationTimestamp,
+		Ended:      result.FinishedAt,
+		Message:    defaultSuccessMessage(job),
 	}
 
 	// A node's clock may be behind the API server's.
-	if run.Ended.Before(&run.Created) {
-		run.Ended = run.Created
+	if success.Ended.Before(&success.Created) {
+		success.Ended = success.Created
 	}
 
-	// What a user's own container says is not ours to show.
-	if s.byAgent() {
-		run.Message = strings.TrimSpace(success.Message)
+	// The message of a user's own container may hold anything, so only the agent's is shown.
+	if message := strings.TrimSpace(result.Message); message != "" && state.usesAgent() {
+		success.Message = message
 	}
 
-	run.Message = cmp.Or(run.Message, "Job "+job.Name+" has succeeded")
-
-	text, err := json.Marshal(run)
-	if err != nil {
-		return err
-	}
-
-	return pass.Record(ctx, map[string]string{outlivedAnnotation: string(text)})
+	return success
 }

@@ -6,54 +6,90 @@ import (
 	"strings"
 
 	"github.com/robfig/cron/v3"
-	batchv1 "k8s.io/api/batch/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	batchv1ac "k8s.io/client-go/applyconfigurations/batch/v1"
 
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/store"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/invalid"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/schedule"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/shortway"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
 const reasonSecretNotFound = "SecretNotFound"
 
-func invalid(format string, args ...any) outcome.Outcome {
-	return outcome.Blocked(shortway.ReasonInvalidSpec, format, args...)
+func invalidSpec(format string, args ...any) outcome.Outcome {
+	return outcome.Blocked(invalid.Reason, format, args...)
 }
 
-func missingSecret(s State, field, name string) outcome.Outcome {
-	// A file need not hold the Secrets that it refers to.
-	if s.Mode == component.Rendering {
+func missingSecret(state State, fieldPath, name string) outcome.Outcome {
+	// A file does not have to contain the Secrets that it refers to.
+	if state.Mode == component.Rendering {
 		return outcome.Done()
 	}
 
 	return outcome.Blocked(reasonSecretNotFound,
-		"%s: Secret %s does not exist; create it in %s", field, name, s.Backup.Namespace)
+		"%s: Secret %s does not exist; create it in %s", fieldPath, name, state.Backup.Namespace)
 }
 
-func requireValidSpec(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
-	return validate(s), nil
+func requireValidSpec(_ context.Context, _ *component.Pass, state State) (outcome.Outcome, error) {
+	return validate(state), nil
 }
 
-// validate has the reason of the worst problem, and the messages of all that are as bad.
-func validate(s State) outcome.Outcome {
-	results := []outcome.Outcome{checkCluster(s), checkSchedule(s), checkCOS(s)}
-
-	switch {
-	case !s.byAgent():
-		results = append(results, checkTemplate(s))
-	case s.Backup.Spec.Store != nil:
-		results = append(results, checkOrigin(s), checkStore(s))
-	default:
-		results = append(results, checkOrigin(s))
+// review returns the warnings about a manifest, or the reason why the operator would refuse it.
+func review(state State) ([]string, error) {
+	if verdict := validate(state); verdict.Blocked() {
+		return nil, errors.New(verdict.Message)
 	}
 
-	results = append(results, checkFit(s)...)
+	var warnings []string
 
+	isClusterMissing := state.Cluster == nil && state.Etcd == nil
+	if name := state.Backup.Spec.ClusterName; name != "" && isClusterMissing {
+		warnings = append(warnings,
+			"spec.clusterName: "+name+" was not found, and is taken for an EtcdCluster with no template")
+	}
+
+	if state.usesAgent() && state.storeLocation().Provider == store.Local {
+		warnings = append(warnings,
+			"spec.store: a Local store is on whichever node a run lands on, unless all nodes share that directory")
+	}
+
+	return warnings, nil
+}
+
+func validate(state State) outcome.Outcome {
+	results := []outcome.Outcome{checkClusterName(state), checkSchedule(state), checkCOS(state)}
+
+	if state.usesAgent() {
+		results = append(results, checkConnection(state))
+
+		if state.Backup.Spec.Store != nil {
+			results = append(results, checkStore(state))
+		}
+	} else {
+		results = append(results, checkJobTemplate(state))
+	}
+
+	for _, problem := range checkPodSettings(state) {
+		results = append(results, invalidSpec("%s", invalid.Sentence(problem)))
+	}
+
+	return combine(results)
+}
+
+// combine returns the worst outcome, with the messages of all that are as bad.
+func combine(results []outcome.Outcome) outcome.Outcome {
 	worst := outcome.Worst(results...)
+	if worst.Done() {
+		return worst
+	}
+
 	var messages []string
+
 	for _, result := range results {
-		if !result.Done() && result.State == worst.State {
+		if result.State == worst.State {
 			messages = append(messages, result.Message)
 		}
 	}
@@ -63,92 +99,53 @@ func validate(s State) outcome.Outcome {
 	return worst
 }
 
-func checkFit(s State) (results []outcome.Outcome) {
-	fit := s.fit()
+func checkPodSettings(state State) field.ErrorList {
+	settings := state.podSettings()
 
-	// The cluster answers for its own.
-	fit.Resources = s.Backup.Spec.Resources
+	// Resources that follow from the cluster's are for the cluster's own controller to validate.
+	settings.Resources = state.Backup.Spec.Resources
 
-	// An Etcd would take a pod with its part-of label for one of its members.
-	for _, problem := range fit.Validate(backupLabel, "app.kubernetes.io/managed-by", "app.kubernetes.io/part-of") {
-		results = append(results, invalid("%s: %s", problem.Field, problem.Detail))
-	}
-
-	return results
+	return settings.Validate(backupLabel, operator.ManagedByLabel, operator.PartOfLabel)
 }
 
-func checkSchedule(s State) outcome.Outcome {
-	line := scheduleOf(s.Backup)
+func checkSchedule(state State) outcome.Outcome {
+	line := scheduleOf(state.Backup)
 	if strings.Contains(line, "TZ=") {
-		return invalid("spec.job.schedule: must name no time zone; put that in spec.job.timeZone")
+		return invalidSpec("spec.job.schedule: must name no time zone; put that in spec.job.timeZone")
 	}
 
 	if _, err := schedule.Parse(line); err != nil {
-		return invalid("spec.job.schedule: %v", err)
+		return invalidSpec("spec.job.schedule: %v", err)
 	}
 
+	// Kubernetes reads the line with this library, which does not know Sunday as day 7.
 	if _, err := cron.ParseStandard(line); err != nil {
-		return invalid("spec.job.schedule: %v; to a CronJob, Sunday is 0 and begins the week", err)
+		return invalidSpec("spec.job.schedule: %v; to a CronJob, Sunday is 0 and begins the week", err)
 	}
 
 	return outcome.Done()
 }
 
-func checkTemplate(s State) outcome.Outcome {
-	template, err := s.jobTemplate()
+func checkJobTemplate(state State) outcome.Outcome {
+	template, err := decodeJobTemplate(state.Backup)
 	if err != nil {
-		return invalid("%v", err)
+		return invalidSpec("%v", err)
 	}
 
-	job := template.Spec
-	if job == nil || job.Template == nil || job.Template.Spec == nil || len(job.Template.Spec.Containers) == 0 {
-		return invalid(
-			"spec.job.jobTemplate.spec.template.spec.containers: is missing; " +
-				"give one, or create an EtcdBackup with no jobTemplate")
+	if !hasContainers(template.Spec) {
+		return invalidSpec("spec.job.jobTemplate.spec.template.spec.containers: is missing; " +
+			"give one, or create an EtcdBackup with no jobTemplate")
 	}
 
 	return outcome.Done()
 }
 
-func review(s State) (warnings []string, err error) {
-	if verdict := validate(s); verdict.Blocked() {
-		return nil, errors.New(verdict.Message)
+func hasContainers(job *batchv1ac.JobSpecApplyConfiguration) bool {
+	if job == nil || job.Template == nil {
+		return false
 	}
 
-	if name := s.Backup.Spec.ClusterName; name != "" && s.Cluster == nil && s.Etcd == nil {
-		warnings = append(warnings, "spec.clusterName: "+name+" was not found, and is taken for an EtcdCluster with no template")
-	}
+	pod := job.Template.Spec
 
-	if s.byAgent() && location(s).Provider == store.Local {
-		warnings = append(warnings,
-			"spec.store: a Local store is on whichever node a run lands on, unless all nodes share that directory")
-	}
-
-	return append(warnings, idleFields(s)...), nil
-}
-
-func idleFields(s State) (idle shortway.Idle) {
-	spec := s.Backup.Spec
-	if s.byAgent() {
-		policy := spec.Job.ConcurrencyPolicy
-		idle.Add(policy != "" && policy != batchv1.ForbidConcurrent, "spec.job.concurrencyPolicy",
-			"without a job template, where runs never overlap")
-		idle.Add(spec.COS != nil && spec.COS.Filename != "", "spec.cos.filename",
-			"without a job template, where each snapshot has a name of its own")
-
-		return idle
-	}
-
-	const why = "with a job template, which decides that by itself"
-	idle.Add(spec.Store != nil, "spec.store", why)
-	idle.Add(spec.TLSSecretRef != nil, "spec.tlsSecretRef", why)
-	idle.Add(spec.MaxBackups != nil, "spec.maxBackups", why)
-	idle.Add(spec.ServiceAccountName != "", "spec.serviceAccountName", why)
-	idle.Add(spec.Resources != nil, "spec.resources", why)
-	idle.Add(len(spec.PodLabels) > 0, "spec.podLabels", why)
-	idle.Add(len(spec.PodAnnotations) > 0, "spec.podAnnotations", why)
-	idle.AddPodSpec(spec.PodSettings, why)
-	idle.Add(spec.COS != nil && store.CleanPrefix(spec.COS.Path) != "", "spec.cos.path", why)
-
-	return idle
+	return pod != nil && len(pod.Containers) > 0
 }

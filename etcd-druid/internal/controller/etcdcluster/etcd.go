@@ -1,6 +1,7 @@
 package etcdcluster
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -18,71 +19,83 @@ import (
 )
 
 const (
-	smallestVolume = 256 << 20
-	largestQuota   = 8 << 30
+	maxLegacyQuota = 8 << 30
 
-	// patienceWithEtcd is long, since the Etcd itself says when its work is overdue.
-	patienceWithEtcd = 7 * 24 * time.Hour
+	// etcdPatience is long, because the Etcd itself reports when its work is overdue.
+	etcdPatience = 7 * 24 * time.Hour
 )
 
-func etcdSpec(s State) v1alpha1.EtcdSpec {
-	spec := v1alpha1.EtcdSpec{Replicas: s.replicas(), Certificates: &v1alpha1.Certificates{Client: true, Peer: true}}
-	if image := strings.TrimSpace(s.Cluster.Spec.Image); image != "" {
-		spec.Etcd.Image = &image
+func renderEtcd(state State) ([]runtime.ApplyConfiguration, error) {
+	if !state.isManaged() {
+		return nil, nil
 	}
 
-	given := s.Cluster.Spec
-	spec.Etcd.Resources = given.Resources
-	spec.Labels = given.PodLabels
-	spec.Annotations = given.PodAnnotations
-	spec.ImagePullSecrets = given.ImagePullSecrets
-	spec.ServiceAccountAnnotations = given.ServiceAccountAnnotations
-	spec.SchedulingConstraints = given.SchedulingConstraints
+	spec, err := runtime.DefaultUnstructuredConverter.ToUnstructured(new(etcdSpec(state)))
+	if err != nil {
+		return nil, fmt.Errorf("encoding the Etcd's spec: %w", err)
+	}
+
+	etcd := &unstructured.Unstructured{Object: map[string]any{"spec": spec}}
+	etcd.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("Etcd"))
+	etcd.SetNamespace(state.Cluster.Namespace)
+	etcd.SetName(state.Cluster.Name)
+
+	// The labels keep the Etcd in the same shard as its owner.
+	etcd.SetLabels(state.Cluster.Labels)
+
+	return []runtime.ApplyConfiguration{client.ApplyConfigurationFromUnstructured(etcd)}, nil
+}
+
+func etcdSpec(state State) v1alpha1.EtcdSpec {
+	given := state.Cluster.Spec
+
+	spec := v1alpha1.EtcdSpec{
+		Replicas:                  state.replicas(),
+		Certificates:              &v1alpha1.Certificates{Client: true, Peer: true},
+		Etcd:                      v1alpha1.EtcdConfig{Resources: given.Resources},
+		Labels:                    given.PodLabels,
+		Annotations:               given.PodAnnotations,
+		ImagePullSecrets:          given.ImagePullSecrets,
+		ServiceAccountAnnotations: given.ServiceAccountAnnotations,
+		SchedulingConstraints:     given.SchedulingConstraints,
+	}
+
+	if image := strings.TrimSpace(given.Image); image != "" {
+		spec.Etcd.Image = &image
+	}
 
 	if given.PriorityClassName != "" {
 		spec.PriorityClassName = &given.PriorityClassName
 	}
 
-	for _, claim := range s.Claims {
+	// Validation allows at most one claim.
+	if len(state.Claims) > 0 {
+		claim := state.Claims[0]
 		if claim.Name != "" {
 			spec.VolumeClaimTemplate = &claim.Name
 		}
 
 		spec.StorageClass = claim.Spec.StorageClassName
-		spec.StorageCapacity = sizeOf(claim)
+		spec.StorageCapacity = requestedSize(claim)
 	}
 
-	// Version 0.1.0 gave a small volume a quota of its own. Taking that away would restart the members.
-	if size := spec.StorageCapacity; size != nil && s.Etcd != nil && s.Etcd.Spec.Etcd.Quota != nil {
-		spec.Etcd.Quota = resource.NewQuantity(min(size.Value()/2, largestQuota), resource.BinarySI)
+	// Release 0.1.0 set a quota of half the volume. Taking it away would restart the members.
+	hasLegacyQuota := state.Etcd != nil && state.Etcd.Spec.Etcd.Quota != nil
+	if size := spec.StorageCapacity; size != nil && hasLegacyQuota {
+		spec.Etcd.Quota = resource.NewQuantity(min(size.Value()/2, maxLegacyQuota), resource.BinarySI)
 	}
 
 	return spec
 }
 
-func sizeOf(claim corev1.PersistentVolumeClaim) *resource.Quantity {
-	if size, given := claim.Spec.Resources.Requests[corev1.ResourceStorage]; given {
-		return &size
+// requestedSize returns nil if the claim states none.
+func requestedSize(claim corev1.PersistentVolumeClaim) *resource.Quantity {
+	size, isSet := claim.Spec.Resources.Requests[corev1.ResourceStorage]
+	if !isSet {
+		return nil
 	}
 
-	return nil
-}
-
-func renderEtcd(s State) ([]runtime.ApplyConfiguration, error) {
-	if !s.managed() {
-		return nil, nil
-	}
-
-	spec, err := runtime.DefaultUnstructuredConverter.ToUnstructured(new(etcdSpec(s)))
-	etcd := &unstructured.Unstructured{Object: map[string]any{"spec": spec}}
-	etcd.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("Etcd"))
-	etcd.SetNamespace(s.Cluster.Namespace)
-	etcd.SetName(s.Cluster.Name)
-
-	// They keep the Etcd in its owner's shard.
-	etcd.SetLabels(s.Cluster.Labels)
-
-	return []runtime.ApplyConfiguration{client.ApplyConfigurationFromUnstructured(etcd)}, err
+	return &size
 }
 
 func etcdReady(_ State, live []client.Object) outcome.Outcome {
@@ -91,20 +104,26 @@ func etcdReady(_ State, live []client.Object) outcome.Outcome {
 	}
 
 	etcd := live[0].(*v1alpha1.Etcd)
+
 	stalled := meta.FindStatusCondition(etcd.GetConditions(), v1alpha1.ConditionStalled)
-	working := meta.FindStatusCondition(etcd.GetConditions(), v1alpha1.ConditionReconciling)
+	reconciling := meta.FindStatusCondition(etcd.GetConditions(), v1alpha1.ConditionReconciling)
+
+	hasConditions := stalled != nil && reconciling != nil
+	isStatusCurrent := ptr.Deref(etcd.Status.ObservedGeneration, 0) == etcd.Generation
+
 	switch {
 	case metav1.HasAnnotation(etcd.ObjectMeta, v1alpha1.SuspendAnnotation):
-		return outcome.Waiting("Suspended",
-			"Etcd %s takes no edits while it has the annotation %s", etcd.Name, v1alpha1.SuspendAnnotation).
-			Within(patienceWithEtcd)
-	case stalled == nil || working == nil || ptr.Deref(etcd.Status.ObservedGeneration, 0) != etcd.Generation:
-		return outcome.Waiting("EtcdPending", "Etcd %s has not taken up its spec yet", etcd.Name)
+		suspended := outcome.Waiting("Suspended",
+			"Etcd %s takes no edits while it has the annotation %s", etcd.Name, v1alpha1.SuspendAnnotation)
+
+		return suspended.Within(etcdPatience)
+	case !hasConditions || !isStatusCurrent:
+		return outcome.Waiting("EtcdPending", "Etcd %s has not processed its latest spec yet", etcd.Name)
 	case stalled.Status == metav1.ConditionTrue:
 		return outcome.Blocked(stalled.Reason, "Etcd %s: %s", etcd.Name, stalled.Message)
-	case working.Status == metav1.ConditionTrue:
-		return outcome.Waiting(working.Reason, "Etcd %s: %s", etcd.Name, working.Message).Within(patienceWithEtcd)
+	case reconciling.Status == metav1.ConditionTrue:
+		return outcome.Waiting(reconciling.Reason, "Etcd %s: %s", etcd.Name, reconciling.Message).Within(etcdPatience)
+	default:
+		return outcome.Done()
 	}
-
-	return outcome.Done()
 }

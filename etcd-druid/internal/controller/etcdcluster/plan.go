@@ -6,47 +6,64 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/equality"
 
-	"github.com/quartet-operators/quartet/etcd-druid/internal/shortway"
+	"github.com/quartet-operators/quartet/shared/convert"
 )
 
-// plan says what the difference in the children would do to the members.
-func plan(s State) (effects []string) {
-	var running int32
+// plan says what the changes to the children would do to the members.
+func plan(state State) []string {
+	var (
+		effects []string
+		running int32
+	)
+
 	switch {
-	case s.Etcd != nil:
-		running = s.Etcd.Spec.Replicas
-		if running > 0 && changesMembers(s) {
+	case state.Etcd != nil:
+		running = state.Etcd.Spec.Replicas
+
+		if running > 0 && restartsMembers(state) {
 			effects = append(effects, "restarts the members one at a time")
 		}
-	case s.StatefulSet != nil:
-		running = *s.StatefulSet.Spec.Replicas
+	case state.StatefulSet != nil:
+		running = *state.StatefulSet.Spec.Replicas
 
-		if changesPods(s) {
+		if replacesPods(state) {
 			effects = append(effects, "replaces the pods, as spec.updateStrategy says")
 		}
 	}
 
-	if s.replicas() < running {
-		effects = append(effects, fmt.Sprintf("stops %d of the %d members", running-s.replicas(), running))
+	if wanted := state.replicas(); wanted < running {
+		effects = append(effects, fmt.Sprintf("stops %d of the %d members", running-wanted, running))
 	}
 
 	return effects
 }
 
-func changesMembers(s State) bool {
-	wanted := etcdSpec(s)
-	wanted.Replicas = s.Etcd.Spec.Replicas
-	wanted.StorageCapacity = s.Etcd.Spec.StorageCapacity
+// restartsMembers reports whether the Etcd would change in more than its size and that of its volumes.
+func restartsMembers(state State) bool {
+	current := state.Etcd.Spec
 
-	return !equality.Semantic.DeepEqual(s.Etcd.Spec, wanted)
+	wanted := etcdSpec(state)
+	wanted.Replicas = current.Replicas
+	wanted.StorageCapacity = current.StorageCapacity
+
+	return !equality.Semantic.DeepEqual(current, wanted)
 }
 
-// changesPods cannot tell a field that has been removed from one that the API server has filled in.
-func changesPods(s State) bool {
-	live := s.StatefulSet.Spec.Template
-	wanted, wantedErr := shortway.Convert[map[string]any](s.Pod)
-	found, foundErr := shortway.Convert[map[string]any](live.Spec)
-	sameMetadata := maps.Equal(live.Labels, s.Cluster.Spec.Template.Labels) && equality.Semantic.DeepDerivative(s.Cluster.Spec.PodAnnotations, live.Annotations)
+// replacesPods misses a field that the edit removes, because that looks like one which the API server has filled in.
+func replacesPods(state State) bool {
+	spec := state.Cluster.Spec
+	live := state.StatefulSet.Spec.Template
 
-	return wantedErr != nil || foundErr != nil || !sameMetadata || !equality.Semantic.DeepDerivative(wanted, found)
+	if !maps.Equal(live.Labels, spec.Template.Labels) {
+		return true
+	}
+
+	if !equality.Semantic.DeepDerivative(spec.PodAnnotations, live.Annotations) {
+		return true
+	}
+
+	wantedPod := convert.Must[map[string]any](state.PodSpec)
+	livePod := convert.Must[map[string]any](live.Spec)
+
+	return !equality.Semantic.DeepDerivative(wantedPod, livePod)
 }

@@ -1,4 +1,3 @@
-// Package etcdcluster reconciles the EtcdCluster kind. Its registry, below, lists what it does.
 package etcdcluster
 
 import (
@@ -8,61 +7,70 @@ import (
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/cluster/v1beta1"
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/shortway"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator"
 	"github.com/quartet-operators/quartet/shared/component"
 )
 
-const (
-	// ControllerName names the controller in logs and metrics.
-	ControllerName = "etcdcluster-controller"
+// ControllerName names the controller in logs and metrics.
+const ControllerName = "etcdcluster-controller"
 
+// The names of the steps, as status.pendingSteps shows them.
+const (
 	stepSpec        = "spec"
 	stepService     = "service"
 	stepStatefulSet = "statefulset"
 	stepEtcd        = "etcd"
 )
 
-// Definition describes the kind to the library.
+// Definition describes the EtcdCluster kind to the library.
 type Definition = component.Definition[*v1beta1.EtcdCluster, State]
 
-// Define describes the EtcdCluster kind. A cluster has either the Service and the StatefulSet, or the Etcd.
+// Define describes the EtcdCluster kind.
 func Define() Definition {
-	type (
-		part  = component.Component[State]
-		kinds = []component.Kind
-	)
-
 	return Definition{
-		Operator:  shortway.Operator,
-		Finalizer: v1beta1.Finalizer,
-		New:       func() *v1beta1.EtcdCluster { return &v1beta1.EtcdCluster{} },
-		Observe:   observe,
-		Registry: component.Registry[State]{
-			component.Action[State]{Name: stepSpec, Run: requireValidSpec, Plan: plan},
-			part{
-				Name:   stepService,
-				Needs:  []string{stepSpec},
-				Owns:   kinds{{Object: &corev1.Service{}, TakeOver: true}},
-				Render: renderService,
-			},
-			part{
-				Name:   stepStatefulSet,
-				Needs:  []string{stepService},
-				Owns:   kinds{{Object: &appsv1.StatefulSet{}, TakeOver: true}},
-				Render: renderStatefulSet,
-				Ready:  podsReady,
-			},
-			part{
-				Name:   stepEtcd,
-				Needs:  []string{stepSpec},
-				Owns:   kinds{{Object: &v1alpha1.Etcd{}}},
-				Render: renderEtcd,
-				Ready:  etcdReady,
-			},
+		Operator:    operator.Name,
+		Finalizer:   v1beta1.Finalizer,
+		New:         func() *v1beta1.EtcdCluster { return &v1beta1.EtcdCluster{} },
+		Observe:     observe,
+		Registry:    registry(),
+		Status:      writeStatus,
+		Review:      review,
+		Unsupported: unsupportedFields,
+		Describe:    describe,
+	}
+}
+
+func registry() component.Registry[State] {
+	return component.Registry[State]{
+		component.Action[State]{
+			Name: stepSpec,
+			Run:  requireValidSpec,
+			Plan: plan,
 		},
-		Status:   writeStatus,
-		Review:   review,
-		Describe: describe,
+
+		// A cluster with a template has these two.
+		component.Component[State]{
+			Name:   stepService,
+			Needs:  []string{stepSpec},
+			Owns:   []component.Kind{{Object: &corev1.Service{}, TakeOver: true}},
+			Render: renderService,
+		},
+		component.Component[State]{
+			Name:   stepStatefulSet,
+			Needs:  []string{stepService},
+			Owns:   []component.Kind{{Object: &appsv1.StatefulSet{}, TakeOver: true}},
+			Render: renderStatefulSet,
+			Ready:  statefulSetReady,
+		},
+
+		// A managed cluster has this one.
+		component.Component[State]{
+			Name:   stepEtcd,
+			Needs:  []string{stepSpec},
+			Owns:   []component.Kind{{Object: &v1alpha1.Etcd{}}},
+			Render: renderEtcd,
+			Ready:  etcdReady,
+		},
 	}
 }
 
@@ -72,11 +80,13 @@ type EtcdClusterReconciler struct { //nolint:revive // Upstream's name.
 }
 
 // SetupWithManager connects the reconciler to the manager's clients, and has the manager run it.
-func (r *EtcdClusterReconciler) SetupWithManager(mgr manager.Manager) (err error) {
-	r.Reconciler, err = component.NewReconciler(Define(), component.ClientsOf(mgr, ControllerName))
+func (r *EtcdClusterReconciler) SetupWithManager(mgr manager.Manager) error {
+	reconciler, err := component.NewReconciler(Define(), component.ClientsOf(mgr, ControllerName))
 	if err != nil {
 		return err
 	}
+
+	r.Reconciler = reconciler
 
 	return r.RegisterWithManager(mgr, ControllerName)
 }

@@ -3,160 +3,166 @@ package etcdcluster
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/quartet-operators/quartet/etcd-druid/api/cluster/v1beta1"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/invalid"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/podspec"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/shortway"
 	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// foundersVariable is how many members found the cluster, by the convention of upstream's image.
-const foundersVariable = "INITIAL_CLUSTER_SIZE"
+const (
+	// initialSizeVariable is how many members bootstrap the cluster, by the convention of upstream's image.
+	initialSizeVariable = "INITIAL_CLUSTER_SIZE"
 
-func requireValidSpec(_ context.Context, _ *component.Pass, s State) (outcome.Outcome, error) {
-	if _, err := review(s); err != nil {
-		return outcome.Blocked(shortway.ReasonInvalidSpec, "%v. Until then, nothing is changed", err), nil
+	minVolumeSize = 256 << 20
+)
+
+var specPath = field.NewPath("spec")
+
+func requireValidSpec(_ context.Context, _ *component.Pass, state State) (outcome.Outcome, error) {
+	if err := validate(state); err != nil {
+		return outcome.Blocked(invalid.Reason, "%v. Until then, nothing is changed", err), nil
 	}
 
 	return outcome.Done(), nil
 }
 
-func review(s State) (warnings []string, err error) {
-	if s.Fault != nil {
-		return nil, s.Fault
-	}
-
-	problems := checkClaims(s)
-	if !s.managed() {
-		problems = checkTemplate(s)
-	}
-
-	spec := s.Cluster.Spec
-	for _, problem := range slices.Concat(podspec.CheckLabels(field.NewPath("spec", "podLabels"), spec.PodLabels), podspec.CheckSettings(spec.PodSettings)) {
-		problems = append(problems, problem.Field+": "+problem.Detail)
-	}
-
-	if len(problems) > 0 {
-		return nil, errors.New(strings.Join(problems, ". "))
-	}
-
-	return idleFields(s), nil
+// review returns the reason why the operator would refuse a manifest. This kind has no warnings of its own.
+func review(state State) ([]string, error) {
+	return nil, validate(state)
 }
 
-func checkClaims(s State) []string {
-	claims := s.Claims
-	switch {
-	case len(claims) > 1:
-		return []string{"spec.volumeClaimTemplates: without a template, a member has one volume; remove the others"}
-	case len(claims) == 0:
-	case claims[0].Name != "" && len(validation.IsDNS1123Label(claims[0].Name)) > 0:
-		return []string{"spec.volumeClaimTemplates[0].metadata.name: must be at most 63 lower-case letters, digits and hyphens"}
-	case sizeOf(claims[0]) != nil && sizeOf(claims[0]).CmpInt64(smallestVolume) < 0:
-		return []string{"spec.volumeClaimTemplates[0].spec.resources.requests.storage: must be at least 256Mi, since etcd's log alone takes half of that"}
+func validate(state State) error {
+	if state.TemplateError != nil {
+		return state.TemplateError
+	}
+
+	spec := state.Cluster.Spec
+
+	var problems field.ErrorList
+	if state.isManaged() {
+		problems = checkManagedClaims(state.Claims)
+	} else {
+		problems = checkTemplate(state)
+	}
+
+	problems = append(problems, podspec.CheckLabels(specPath.Child("podLabels"), spec.PodLabels)...)
+	problems = append(problems, podspec.CheckSettings(spec.PodSettings)...)
+
+	if len(problems) > 0 {
+		return errors.New(invalid.Describe(problems))
 	}
 
 	return nil
 }
 
-func checkTemplate(s State) (problems []string) {
-	spec := s.Cluster.Spec
+func checkManagedClaims(claims []corev1.PersistentVolumeClaim) field.ErrorList {
+	at := specPath.Child("volumeClaimTemplates")
 
-	if s.replicas()%2 == 0 {
-		problems = append(problems, fmt.Sprintf("spec.replicas: must be odd with a template; give %d", s.replicas()+1))
+	if len(claims) == 0 {
+		return nil
 	}
 
-	if len(validation.IsDNS1123Label(spec.ServiceName)) > 0 {
-		problems = append(problems,
-			"spec.serviceName: must be at most 63 lower-case letters, digits and hyphens; "+
-				"create the EtcdCluster anew with such a name")
+	if len(claims) > 1 {
+		return field.ErrorList{invalid.Field(at, "without a template, a member has one volume; remove the others")}
 	}
 
-	if selector, err := metav1.LabelSelectorAsSelector(spec.Selector); err != nil {
-		problems = append(problems, fmt.Sprintf("spec.selector: %v", err))
-	} else if selector.Empty() || !selector.Matches(labels.Set(spec.Template.Labels)) {
-		problems = append(problems,
-			"spec.template.labels: must have the labels that spec.selector asks for, and that must ask for some")
+	claim := claims[0]
+
+	if claim.Name != "" && !isDNSLabel(claim.Name) {
+		return field.ErrorList{invalid.Field(at.Index(0).Child("metadata", "name"),
+			"must be at most 63 lower-case letters, digits and hyphens")}
 	}
 
-	if len(s.Pod.Containers) == 0 {
-		problems = append(problems, "spec.template.spec.containers: is missing; give one that runs etcd")
+	if size := requestedSize(claim); size != nil && size.CmpInt64(minVolumeSize) < 0 {
+		return field.ErrorList{invalid.Field(at.Index(0).Child("spec", "resources", "requests", "storage"),
+			"must be at least 256Mi, since etcd's log alone takes half of that")}
 	}
 
-	for i, container := range s.Pod.Containers {
+	return nil
+}
+
+func isDNSLabel(name string) bool {
+	return len(validation.IsDNS1123Label(name)) == 0
+}
+
+func checkTemplate(state State) field.ErrorList {
+	spec := state.Cluster.Spec
+
+	var problems field.ErrorList
+
+	if state.replicas()%2 == 0 {
+		problems = append(problems, invalid.Field(specPath.Child("replicas"),
+			"must be odd with a template; give %d", state.replicas()+1))
+	}
+
+	if !isDNSLabel(spec.ServiceName) {
+		problems = append(problems, invalid.Field(specPath.Child("serviceName"),
+			"must be at most 63 lower-case letters, digits and hyphens; create the EtcdCluster anew with such a name"))
+	}
+
+	return slices.Concat(problems, checkSelector(spec), checkContainers(state))
+}
+
+func checkSelector(spec v1beta1.EtcdClusterSpec) field.ErrorList {
+	selector, err := metav1.LabelSelectorAsSelector(spec.Selector)
+	if err != nil {
+		return field.ErrorList{invalid.Field(specPath.Child("selector"), "%v", err)}
+	}
+
+	if selector.Empty() || !selector.Matches(labels.Set(spec.Template.Labels)) {
+		return field.ErrorList{invalid.Field(specPath.Child("template", "labels"),
+			"must match spec.selector, which must not be empty")}
+	}
+
+	return nil
+}
+
+func checkContainers(state State) field.ErrorList {
+	at := specPath.Child("template", "spec", "containers")
+
+	if len(state.PodSpec.Containers) == 0 {
+		return field.ErrorList{invalid.Field(at, "is missing; give one that runs etcd")}
+	}
+
+	var problems field.ErrorList
+
+	for i, container := range state.PodSpec.Containers {
 		for _, variable := range container.Env {
-			if ptr.Deref(variable.Name, "") != foundersVariable || variable.ValueFrom != nil {
-				continue
-			}
-
-			if founders, err := strconv.Atoi(strings.TrimSpace(ptr.Deref(variable.Value, ""))); err != nil {
-				problems = append(problems, fmt.Sprintf(
-					"spec.template.spec.containers[%d].env: %s must be a whole number", i, foundersVariable))
-			} else if founders > int(s.replicas()) {
-				problems = append(problems, fmt.Sprintf(
-					"spec.replicas: cannot be below %s; give at least %d", foundersVariable, founders))
-			}
+			problems = append(problems, checkInitialSize(at.Index(i).Child("env"), variable, state.replicas())...)
 		}
 	}
 
 	return problems
 }
 
-func idleFields(s State) (idle shortway.Idle) {
-	spec := s.Cluster.Spec
-	if !s.managed() {
-		const why = "with a template; set it in the template's container"
-		idle.Add(spec.Image != "", "spec.image", why)
-		idle.Add(spec.Resources != nil, "spec.resources", why)
-
-		const own = "with a template; set it in the template"
-		idle.Add(len(spec.PodLabels) > 0, "spec.podLabels", own)
-		idle.AddPodSpec(spec.PodSettings, own)
-
-		return idle
+// checkInitialSize accepts any other variable, and one whose value comes from another object.
+func checkInitialSize(at *field.Path, variable corev1ac.EnvVarApplyConfiguration, replicas int32) field.ErrorList {
+	if ptr.Deref(variable.Name, "") != initialSizeVariable || variable.ValueFrom != nil {
+		return nil
 	}
 
-	const (
-		network = "without a template, where the Services are the Etcd's"
-		order   = "without a template, where the operator starts and restarts members itself"
-	)
-
-	idle.Add(spec.Selector != nil, "spec.selector", network)
-	idle.Add(spec.ServiceName != "", "spec.serviceName", network)
-	idle.Add(len(spec.Ports) > 0, "spec.ports", network)
-	idle.Add(spec.PodManagementPolicy != "", "spec.podManagementPolicy", order)
-	idle.Add(spec.UpdateStrategy != nil, "spec.updateStrategy", order)
-	idle.Add(spec.RevisionHistoryLimit != nil, "spec.revisionHistoryLimit", order)
-	idle.Add(spec.MinReadySeconds != 0, "spec.minReadySeconds", order)
-	idle.Add(spec.Ordinals != nil, "spec.ordinals", order)
-	idle.Add(spec.PersistentVolumeClaimRetentionPolicy != nil, "spec.persistentVolumeClaimRetentionPolicy",
-		"without a template, where volumes always stay")
-	idle.Add(slices.ContainsFunc(s.Claims, asksForMore), "spec.volumeClaimTemplates",
-		"without a template, but for its name, size and class")
-
-	return idle
-}
-
-// asksForMore is true of a claim that an Etcd's volume would not satisfy in every point.
-func asksForMore(claim corev1.PersistentVolumeClaim) bool {
-	rest := claim.Spec.DeepCopy()
-	rest.StorageClassName = nil
-	rest.Resources.Requests = nil
-	rest.AccessModes = slices.DeleteFunc(rest.AccessModes, func(mode corev1.PersistentVolumeAccessMode) bool { return mode == corev1.ReadWriteOnce })
-	if ptr.Deref(rest.VolumeMode, "") == corev1.PersistentVolumeFilesystem {
-		rest.VolumeMode = nil
+	initialSize, err := strconv.Atoi(strings.TrimSpace(ptr.Deref(variable.Value, "")))
+	if err != nil {
+		return field.ErrorList{invalid.Field(at, "%s must be a whole number", initialSizeVariable)}
 	}
 
-	return len(claim.Labels)+len(claim.Annotations) > 0 || !equality.Semantic.DeepEqual(*rest, corev1.PersistentVolumeClaimSpec{})
+	if initialSize > int(replicas) {
+		return field.ErrorList{invalid.Field(specPath.Child("replicas"),
+			"cannot be below %s; give at least %d", initialSizeVariable, initialSize)}
+	}
+
+	return nil
 }
