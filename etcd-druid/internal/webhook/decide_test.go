@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -8,87 +9,117 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator"
 )
 
+const exemptUser = "system:serviceaccount:ops:autoscaler"
+
+// scene is a change, and the Etcd that the webhook would find for it.
+type scene struct {
+	change change
+	etcd   *metav1.ObjectMeta
+}
+
+// variation alters the scene in which alice deletes a Service of the Etcd "db".
+type variation func(*scene)
+
+func refusalOf(vary variation) string {
+	service := &unstructured.Unstructured{}
+	service.SetKind("Service")
+	service.SetName("db-client")
+	service.SetLabels(map[string]string{operator.ManagedByLabel: operator.Name, ownerLabel: "abc"})
+	service.SetOwnerReferences(controlledBy("druid.gardener.cloud/v1alpha1", "Etcd"))
+
+	s := &scene{
+		change: change{User: "alice", Verb: verbDelete, Stored: service},
+		etcd:   &metav1.ObjectMeta{Namespace: "shop", Name: "db", UID: "1"},
+	}
+	vary(s)
+
+	if s.change.protectingEtcd([]string{exemptUser}) != s.etcd.Name {
+		return ""
+	}
+
+	return s.change.refusal(s.etcd)
+}
+
+func controlledBy(apiVersion, kind string) []metav1.OwnerReference {
+	return []metav1.OwnerReference{{APIVersion: apiVersion, Kind: kind, Name: "db", UID: "1", Controller: new(true)}}
+}
+
+func by(user string) variation {
+	return func(s *scene) { s.change.User = user }
+}
+
+func ownedBy(apiVersion, kind string) variation {
+	return func(s *scene) { s.change.Stored.SetOwnerReferences(controlledBy(apiVersion, kind)) }
+}
+
+// updating turns the deletion into an update of one field.
+func updating(fieldPath string, value any) variation {
+	return func(s *scene) {
+		s.change.Verb = verbUpdate
+		s.change.Updated = s.change.Stored.DeepCopy()
+
+		if err := unstructured.SetNestedField(s.change.Updated.Object, value, strings.Split(fieldPath, ".")...); err != nil {
+			panic(err)
+		}
+	}
+}
+
+func TestARefusalSaysWhatToDoInstead(t *testing.T) {
+	NewWithT(t).Expect(refusalOf(by("alice"))).To(Equal(
+		"Service db-client belongs to Etcd db, so alice may not delete it. " +
+			"To remove the cluster, delete the Etcd: kubectl -n shop delete etcd db. " +
+			"To lift the protection: " +
+			"kubectl -n shop annotate etcd db druid.gardener.cloud/disable-etcd-component-protection=true"))
+}
+
 func TestWhatIsRefused(t *testing.T) {
-	type change = func(*attempt, *metav1.ObjectMeta)
-
-	ownedBy := func(apiVersion, kind string) change {
-		return func(a *attempt, _ *metav1.ObjectMeta) {
-			a.Child.SetOwnerReferences([]metav1.OwnerReference{{
-				APIVersion: apiVersion,
-				Kind:       kind,
-				Name:       "db",
-				UID:        "1",
-				Controller: new(true),
-			}})
-		}
+	cases := map[string]variation{
+		"the spec":                  updating("spec.type", "NodePort"),
+		"an annotation":             updating("metadata.annotations.a", "b"),
+		"the owner":                 updating("metadata.ownerReferences", []any{}),
+		"an autoscaler":             by("system:serviceaccount:kube-system:horizontal-pod-autoscaler"),
+		"an exempt name, elsewhere": by("system:serviceaccount:shop:autoscaler"),
+		"a later version's owner":   ownedBy("druid.gardener.cloud/v1", "Etcd"),
 	}
 
-	updating := func(value any, path ...string) change {
-		return func(a *attempt, _ *metav1.ObjectMeta) {
-			a.Verb = update
-			a.Result = a.Child.DeepCopy()
-			NewWithT(t).Expect(unstructured.SetNestedField(a.Result.Object, value, path...)).To(Succeed())
-		}
+	for name, vary := range cases {
+		NewWithT(t).Expect(refusalOf(vary)).NotTo(BeEmpty(), name)
 	}
+}
 
-	by := func(user string) change { return func(a *attempt, _ *metav1.ObjectMeta) { a.User = user } }
+func TestWhatIsAllowed(t *testing.T) {
+	now := metav1.Now()
 
-	refusal := func(change change) string {
-		etcd := &metav1.ObjectMeta{Namespace: "shop", Name: "db", UID: "1"}
-		a := attempt{User: "alice", Verb: remove, Child: &unstructured.Unstructured{}}
-		a.Child.SetKind("Service")
-		a.Child.SetName("db-client")
-		a.Child.SetLabels(map[string]string{managedByLabel: operatorName, ownerLabel: "abc"})
-		ownedBy("druid.gardener.cloud/v1alpha1", "Etcd")(&a, etcd)
-		change(&a, etcd)
-
-		if a.guardian([]string{exemptUser}) != etcd.Name {
-			return ""
-		}
-
-		return a.refusal(etcd)
-	}
-
-	g := NewWithT(t)
-	g.Expect(refusal(by("alice"))).To(Equal("Service db-client belongs to Etcd db, so alice may not delete it. " +
-		"To remove the cluster, delete the Etcd: kubectl -n shop delete etcd db. " +
-		"To lift the protection: kubectl -n shop annotate etcd db druid.gardener.cloud/disable-etcd-component-protection=true"))
-
-	for name, change := range map[string]change{
-		"the spec":                updating("NodePort", "spec", "type"),
-		"an annotation":           updating("b", "metadata", "annotations", "a"),
-		"the owner":               updating([]any{}, "metadata", "ownerReferences"),
-		"an autoscaler":           by("system:serviceaccount:kube-system:horizontal-pod-autoscaler"),
-		"a namesake of an exempt": by("system:serviceaccount:shop:autoscaler"),
-		"a later version's owner": ownedBy("druid.gardener.cloud/v1", "Etcd"),
-	} {
-		g.Expect(refusal(change)).NotTo(BeEmpty(), name)
-	}
-
-	for name, change := range map[string]change{
+	cases := map[string]variation{
 		"an exempt account":        by(exemptUser),
 		"the garbage collector":    by("system:serviceaccount:kube-system:generic-garbage-collector"),
 		"the namespace controller": by("system:serviceaccount:kube-system:namespace-controller"),
-		"a finalizer":              updating([]any{"a/b"}, "metadata", "finalizers"),
-		"a rewrite":                updating("7", "metadata", "resourceVersion"),
-		"the status":               updating("x", "status", "y"),
-		"a copy task's child":      ownedBy("druid.gardener.cloud/v1alpha1", "EtcdCopyBackupsTask"),
-		"an EtcdCluster's child":   ownedBy("cluster.etcd.io/v1beta1", "EtcdCluster"),
-		"another group's Etcd":     ownedBy("example.com/v1", "Etcd"),
-		"an orphan":                func(a *attempt, _ *metav1.ObjectMeta) { a.Child.SetOwnerReferences(nil) },
-		"a child of Gardener's": func(a *attempt, _ *metav1.ObjectMeta) {
-			a.Child.SetLabels(map[string]string{managedByLabel: operatorName})
+
+		"a finalizer": updating("metadata.finalizers", []any{"a/b"}),
+		"a rewrite":   updating("metadata.resourceVersion", "7"),
+		"the status":  updating("status.y", "x"),
+		"a plan":      func(s *scene) { s.change.IsPlan = true },
+
+		"a copy task's child":    ownedBy("druid.gardener.cloud/v1alpha1", "EtcdCopyBackupsTask"),
+		"an EtcdCluster's child": ownedBy("cluster.etcd.io/v1beta1", "EtcdCluster"),
+		"another group's Etcd":   ownedBy("example.com/v1", "Etcd"),
+		"an orphan":              func(s *scene) { s.change.Stored.SetOwnerReferences(nil) },
+		"a child of Gardener's": func(s *scene) {
+			s.change.Stored.SetLabels(map[string]string{operator.ManagedByLabel: operator.Name})
 		},
-		"a child on its way out":  func(a *attempt, _ *metav1.ObjectMeta) { a.Child.SetDeletionTimestamp(new(metav1.Now())) },
-		"a plan":                  func(a *attempt, _ *metav1.ObjectMeta) { a.Plan = true },
-		"an earlier Etcd's child": func(_ *attempt, etcd *metav1.ObjectMeta) { etcd.UID = "2" },
-		"an Etcd on its way out":  func(_ *attempt, etcd *metav1.ObjectMeta) { etcd.DeletionTimestamp = new(metav1.Now()) },
-		"the annotation": func(_ *attempt, etcd *metav1.ObjectMeta) {
-			metav1.SetMetaDataAnnotation(etcd, v1alpha1.DisableProtectionAnnotation, "")
+
+		"a child that is being deleted": func(s *scene) { s.change.Stored.SetDeletionTimestamp(&now) },
+		"an Etcd that is being deleted": func(s *scene) { s.etcd.DeletionTimestamp = &now },
+		"an earlier Etcd's child":       func(s *scene) { s.etcd.UID = "2" },
+		"the annotation": func(s *scene) {
+			metav1.SetMetaDataAnnotation(s.etcd, v1alpha1.DisableProtectionAnnotation, "")
 		},
-	} {
-		g.Expect(refusal(change)).To(BeEmpty(), name)
+	}
+
+	for name, vary := range cases {
+		NewWithT(t).Expect(refusalOf(vary)).To(BeEmpty(), name)
 	}
 }
