@@ -1,9 +1,10 @@
-// Command etcd-druid runs etcd clusters on Kubernetes.
+// Command etcd-druid is the operator that runs etcd clusters on Kubernetes.
+//
+// It only wires things together. The controllers are in internal/controller, and the command line comes from the
+// library's package cli. The program that runs inside the members' pods is etcd-agent.
 package main
 
 import (
-	"cmp"
-	"errors"
 	"os"
 
 	"github.com/spf13/pflag"
@@ -13,113 +14,118 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/api/cluster/v1beta1"
 	"github.com/quartet-operators/quartet/etcd-druid/api/crds"
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/controller/copytask"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/controller/etcd"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/controller/etcdbackup"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/controller/etcdcluster"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/controller/opstask"
+	"github.com/quartet-operators/quartet/etcd-druid/internal/operator"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/config"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/operator/images"
-	"github.com/quartet-operators/quartet/etcd-druid/internal/quorum"
 	"github.com/quartet-operators/quartet/etcd-druid/internal/webhook"
 	"github.com/quartet-operators/quartet/shared/cli"
-	"github.com/quartet-operators/quartet/shared/component"
 	"github.com/quartet-operators/quartet/shared/pods"
 )
 
+// namespaceFile holds the namespace of the pod that reads it.
+const namespaceFile = "/var/run/secrets/kubernetes.io/serviceaccount/namespace"
+
+// version is set when a release is built.
 var version = "dev"
 
-func main() { cli.Main(operator()) }
+func main() {
+	cli.Main(newOperator())
+}
 
-func operator() cli.Operator {
-	var configFile, namespace string
-	var autoReconcile bool
-	var pullSecrets pods.PullSecrets
+func newOperator() cli.Operator {
+	flags := &options{}
 
 	return cli.Operator{
-		Name:        etcd.OperatorName,
+		Name:        operator.Name,
 		Version:     version,
 		Summary:     "Run etcd clusters on Kubernetes",
 		AddToScheme: addToScheme,
 		CRDs:        crds.FS,
-		Flags: func(flags *pflag.FlagSet) {
-			flags.StringVar(&configFile, "config", "", "an OperatorConfiguration file")
-			flags.StringVar(&namespace, "operator-namespace", ownNamespace(),
-				"where the operator's pods are, which the members' NetworkPolicy admits")
-			flags.BoolVar(&autoReconcile, "enable-etcd-spec-auto-reconcile", false,
-				"apply edits without waiting for the reconcile annotation")
-			pullSecrets.Bind(flags)
-		},
-		Load: func() (cli.Setup, error) { return load(configFile, namespace, autoReconcile, pullSecrets) },
+		Flags:       flags.bind,
+		Load:        flags.load,
 	}
 }
 
 func addToScheme(scheme *runtime.Scheme) error {
-	return errors.Join(v1alpha1.AddToScheme(scheme), v1beta1.AddToScheme(scheme))
-}
-
-// ownNamespace is that of the pod, or the usual one outside a pod.
-func ownNamespace() string {
-	namespace, _ := os.ReadFile("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
-
-	return cmp.Or(string(namespace), config.Default().Controllers.OperatorNamespace)
-}
-
-func load(configFile, namespace string, autoReconcile bool, pullSecrets pods.PullSecrets) (setup cli.Setup, err error) {
-	settings := config.Default()
-	if configFile != "" {
-		settings, err = config.Load(configFile)
-		if err != nil {
-			return setup, err
-		}
+	if err := v1alpha1.AddToScheme(scheme); err != nil {
+		return err
 	}
 
-	settings.Controllers.OperatorNamespace = namespace
-	settings.Controllers.PullSecrets = pullSecrets
-	if autoReconcile {
+	return v1beta1.AddToScheme(scheme)
+}
+
+// options are the flags of this operator, beside those that every operator has.
+type options struct {
+	configFile        string
+	operatorNamespace string
+	autoReconcile     bool
+	pullSecrets       pods.PullSecrets
+}
+
+func (o *options) bind(flags *pflag.FlagSet) {
+	flags.StringVar(&o.configFile, "config", "", "the path of an OperatorConfiguration file")
+	flags.StringVar(&o.operatorNamespace, "operator-namespace", ownNamespace(),
+		"the namespace of the operator's pods, which the members' NetworkPolicy admits")
+	flags.BoolVar(&o.autoReconcile, "enable-etcd-spec-auto-reconcile", false,
+		"apply edits without waiting for the reconcile annotation")
+
+	o.pullSecrets.Bind(flags)
+}
+
+// ownNamespace returns the namespace of the operator's pod. Outside a pod, it returns the usual one.
+func ownNamespace() string {
+	namespace, err := os.ReadFile(namespaceFile)
+	if err != nil || len(namespace) == 0 {
+		return config.Default().Controllers.OperatorNamespace
+	}
+
+	return string(namespace)
+}
+
+// configuration returns the settings from the file, with the flags applied.
+func (o *options) configuration() (config.OperatorConfiguration, error) {
+	settings := config.Default()
+
+	if o.configFile != "" {
+		loaded, err := config.Load(o.configFile)
+		if err != nil {
+			return config.OperatorConfiguration{}, err
+		}
+
+		settings = loaded
+	}
+
+	settings.Controllers.OperatorNamespace = o.operatorNamespace
+	settings.Controllers.PullSecrets = o.pullSecrets
+
+	if o.autoReconcile {
 		settings.Controllers.Etcd.EnableEtcdSpecAutoReconcile = true
+	}
+
+	return settings, nil
+}
+
+// load runs after the flags have been parsed.
+func (o *options) load() (cli.Setup, error) {
+	settings, err := o.configuration()
+	if err != nil {
+		return cli.Setup{}, err
 	}
 
 	vector, err := images.Vector()
 	if err != nil {
-		return setup, err
+		return cli.Setup{}, err
 	}
 
-	defaults, err := images.DefaultsFrom(vector)
-	controllers := settings.Controllers
-
-	tasks := opstask.Define(controllers.EtcdOpsTask)
-	copies := copytask.Define(defaults.Agent, controllers.HostPathRoots, pullSecrets, controllers.EtcdCopyBackupsTask.ConcurrentSyncs)
-	schedules := etcdbackup.Define(defaults.Agent, controllers.HostPathRoots, pullSecrets)
+	defaultImages, err := images.DefaultsFrom(vector)
+	if err != nil {
+		return cli.Setup{}, err
+	}
 
 	return cli.Setup{
-		Kinds:     []component.Blueprint{etcd.Define(controllers, defaults, quorum.NewNetwork()), tasks, copies, etcdcluster.Define(), schedules},
+		Kinds:     kinds(settings.Controllers, defaultImages),
 		Configure: func(process *cli.Settings) { configure(process, settings) },
-		Webhooks:  webhook.Webhooks(settings.Webhooks.EtcdComponentProtection),
-		Register: func(mgr manager.Manager) error {
-			for _, setting := range settings.Unsupported() {
-				mgr.GetLogger().Info("A setting of the configuration file has no effect", "setting", setting)
-			}
-
-			reconciler, err := etcd.NewReconciler(mgr, controllers)
-			if err == nil && controllers.EtcdCopyBackupsTask.Enabled {
-				err = copies.Register(mgr, copytask.ControllerName)
-			}
-
-			if err != nil {
-				return err
-			}
-
-			clusters := &etcdcluster.EtcdClusterReconciler{}
-
-			backups := &etcdbackup.EtcdBackupReconciler{
-				AgentImage:  defaults.Agent,
-				HostRoots:   controllers.HostPathRoots,
-				PullSecrets: pullSecrets,
-			}
-
-			return errors.Join(reconciler.RegisterWithManager(mgr, etcd.ControllerName), tasks.Register(mgr, opstask.ControllerName),
-				clusters.SetupWithManager(mgr), backups.SetupWithManager(mgr))
-		},
-	}, err
+		Webhooks:  webhook.Protection(settings.Webhooks.EtcdComponentProtection),
+		Register:  func(mgr manager.Manager) error { return registerControllers(mgr, settings, defaultImages) },
+	}, nil
 }
