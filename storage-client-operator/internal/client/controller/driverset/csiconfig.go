@@ -38,8 +38,9 @@ func updateCSIConfig(ctx context.Context, pass *component.Pass, state State) (ou
 
 	cached := configInputs{namespace: state.set.Namespace, configMap: state.csiConfig, claims: state.claims}
 
-	// The outcome is not used. Guarded reports a wait if the fresh decision needs no write, but the file is then
-	// correct. That is so on every pass while an entry is kept only for its volumes.
+	// Without an error, the file is correct, so Guarded's outcome is dropped. Guarded reports a wait when the cached
+	// decision has a write and the fresh one has none. That happens on every pass while a volume keeps the entry of
+	// a deleted claim, so the DriverSet would never be ready.
 	if _, err := guarded.Run(ctx, pass, cached); err != nil {
 		return outcome.Outcome{}, err
 	}
@@ -47,18 +48,19 @@ func updateCSIConfig(ctx context.Context, pass *component.Pass, state State) (ou
 	return outcome.Done(), nil
 }
 
-// decideConfigText has the new text of the file as its step, if the ConfigMap has to be written.
+// decideConfigText returns the new text of the file as the step. There is no step if the ConfigMap needs no write.
 func decideConfigText(inputs configInputs) outcome.Decision[string] {
-	current := inputs.configMap.Data[csi.ConfigKey]
-	desired := desiredConfig(csi.ParseConfig(current), inputs.claims, inputs.namespace, inputs.clusterIDsInUse).String()
+	currentText := inputs.configMap.Data[csi.ConfigKey]
+	desired := desiredConfig(csi.ParseConfig(currentText), inputs.claims, inputs.namespace, inputs.clusterIDsInUse)
+	desiredText := desired.String()
 
 	// Red Hat's operator gives the ConfigMap an owner, with which it would be deleted.
 	hasOwner := len(inputs.configMap.OwnerReferences) > 0
-	if desired == current && !hasOwner {
+	if desiredText == currentText && !hasOwner {
 		return outcome.Decision[string]{}
 	}
 
-	return outcome.Decision[string]{Step: &desired}
+	return outcome.Decision[string]{Step: &desiredText}
 }
 
 // desiredConfig has an entry for each claim that has a location. It keeps a current entry for as long as a claim or

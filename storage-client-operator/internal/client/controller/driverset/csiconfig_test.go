@@ -1,14 +1,19 @@
 package driverset
 
 import (
+	"context"
 	"reflect"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"pgregory.net/rapid"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/quartet-operators/quartet/shared/component"
 	ocs "github.com/quartet-operators/quartet/storage-client-operator/api/ocs/v1alpha1"
+	storage "github.com/quartet-operators/quartet/storage-client-operator/api/storage/v1alpha1"
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/csi"
 )
 
@@ -78,4 +83,51 @@ func TestTheConfigKeepsEveryEntryThatIsNeededAndNoOther(t *testing.T) {
 			t.Fatalf("the config changes again, from %s to %s", written, again)
 		}
 	})
+}
+
+// configReader is an API server with the drivers' ConfigMap, one volume, and no claims or snapshots.
+type configReader struct {
+	configMap *corev1.ConfigMap
+	volume    corev1.PersistentVolume
+}
+
+func (r configReader) Get(_ context.Context, _ client.ObjectKey, into client.Object, _ ...client.GetOption) error {
+	r.configMap.DeepCopyInto(into.(*corev1.ConfigMap))
+
+	return nil
+}
+
+func (r configReader) List(_ context.Context, into client.ObjectList, _ ...client.ListOption) error {
+	if volumes, isVolumeList := into.(*corev1.PersistentVolumeList); isVolumeList {
+		volumes.Items = []corev1.PersistentVolume{r.volume}
+	}
+
+	return nil
+}
+
+func TestAnEntryThatOnlyAVolumeNeedsCausesNoWriteAndNoWait(t *testing.T) {
+	deletedClaim := &ocs.StorageClaim{ObjectMeta: metav1.ObjectMeta{Name: "deleted"}}
+
+	config := csi.Config{}
+	config.Add(deletedClaim, ocs.Location{SubvolumeGroup: "group"}, "storage")
+	configMap := &corev1.ConfigMap{Data: map[string]string{csi.ConfigKey: config.String()}}
+
+	var volume corev1.PersistentVolume
+	volume.Spec.CSI = &corev1.CSIPersistentVolumeSource{
+		Driver:           csi.CephFSDriver,
+		VolumeAttributes: map[string]string{csi.ClusterIDParameter: csi.ClusterID(deletedClaim.Name)},
+	}
+
+	// The pass has no Client, so a write would panic.
+	pass := &component.Pass{Live: configReader{configMap: configMap, volume: volume}}
+	state := State{set: &storage.DriverSet{}, csiConfig: configMap}
+
+	result, err := updateCSIConfig(t.Context(), pass, state)
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	if !result.Done() {
+		t.Errorf("the step is not done: %s", result.Message)
+	}
 }
