@@ -46,7 +46,8 @@ type Session struct {
 	ConsumerID string
 }
 
-// calls makes one or more calls on a connection. With an error, it returns the name of the method that failed.
+// calls is a function that makes one or more gRPC calls on a connection. If one fails, it returns that method's name
+// with the error. Without an error, the name is ignored.
 type calls func(ctx context.Context, conn *connection) (failed method, err error)
 
 // exchange runs calls on one connection, and turns their error into an outcome.

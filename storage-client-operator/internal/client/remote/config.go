@@ -65,7 +65,7 @@ func parseConfig(answer *pb.Config) (Config, error) {
 	return config, nil
 }
 
-// invalidResource leaves out the decoder's error, which could quote a key.
+// invalidResource leaves out the decoder's error, which could quote a Secret's data.
 func invalidResource(item *pb.Resource) error {
 	return fmt.Errorf("its %s %s does not have the expected JSON", item.GetKind(), item.GetName())
 }

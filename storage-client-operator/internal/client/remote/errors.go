@@ -163,7 +163,7 @@ func explainOnboardingAnswer(code codes.Code, message string) outcome.Outcome {
 				"Restore the client's Secret, or ask for a new ticket", message)
 
 	case code == codes.FailedPrecondition:
-		return outcome.Blocked(ReasonUnsupported, "the provider takes none of the versions 4.16 to 4.18: %s", message)
+		return outcome.Blocked(ReasonUnsupported, "the provider accepts none of the versions 4.16 to 4.18: %s", message)
 
 	default:
 		return outcome.Waiting("ProviderFailed",

@@ -71,7 +71,7 @@ func applyScheduling(pod *podSpec, settings storage.Pods) {
 	pod.WithNodeSelector(settings.NodeSelector)
 	pod.Affinity = convert.Must[*corev1ac.AffinityApplyConfiguration](settings.Affinity)
 
-	// Tolerations are not converted, because the rendered pod includes their empty fields.
+	// convert.Must would omit the empty fields of a toleration, and so change the rendered pod.
 	for _, given := range settings.Tolerations {
 		toleration := corev1ac.Toleration().
 			WithKey(given.Key).

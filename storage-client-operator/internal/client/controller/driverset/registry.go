@@ -28,8 +28,8 @@ const (
 	minPassInterval = time.Second
 )
 
-// immutableCSIDriverFields has each name by which an API server may refuse a change to a CSIDriver. podInfoOnMount
-// can change from Kubernetes 1.29 on.
+// immutableCSIDriverFields are the fields that an API server names when it refuses a change to a CSIDriver. It may
+// spell the first one in either way. podInfoOnMount is immutable only before Kubernetes 1.29.
 var immutableCSIDriverFields = []string{"spec.attachRequired", "spec.attachedRequired", "spec.podInfoOnMount"}
 
 // Options come from the operator's flags.
@@ -40,7 +40,7 @@ type Options struct {
 	PullSecrets pods.PullSecrets
 }
 
-// Define returns the controller's definition.
+// Define returns the controller's definition. The operator acts only on the DriverSet in its own namespace.
 func Define(options Options) component.Definition[*storage.DriverSet, State] {
 	theDriverSet := func(client.Object) client.ObjectKey {
 		return client.ObjectKey{Namespace: options.Namespace, Name: Name}
@@ -131,7 +131,7 @@ func registry() component.Registry[State] {
 		},
 		// Moves OLM's Subscriptions to the channel that the providers ask for.
 		action{Name: "subscriptions", Run: followChannel},
-		// Teardown runs from the last step to the first, so this one keeps everything above while it is in use.
+		// Teardown runs from the last step to the first, so this step keeps the drivers while they are in use.
 		action{Name: "claims", Run: doNothing, Teardown: awaitNoClaimsOrVolumes},
 	}
 }

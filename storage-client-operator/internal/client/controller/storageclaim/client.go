@@ -20,7 +20,7 @@ const (
 // bindToClient is done once the claim has an onboarded client.
 func bindToClient(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
 	if state.clientName == "" {
-		const message = "spec.storageClient is empty, and there is no single StorageClient to take. " +
+		const message = "spec.storageClient is empty, and there is no single StorageClient to use. " +
 			"Create one, or annotate one with %s=true"
 
 		return outcome.Blocked(reasonNoClient, message, ocs.DefaultAnnotation).After(clientRetry), nil

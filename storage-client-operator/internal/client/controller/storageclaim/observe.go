@@ -39,7 +39,8 @@ type State struct {
 	// client is nil if that client does not exist.
 	client   *ocs.StorageClient
 	identity identity.Identity
-	// grant is the provider's last answer. It is nil until the client is onboarded, and during a deletion.
+	// grant is the provider's last answer. It is nil until the client is onboarded, during a deletion, and in the
+	// render and plan commands.
 	grant *remote.Grant
 
 	csiConfig csi.Config

@@ -24,7 +24,7 @@ type revocation struct {
 
 // revoke tells the provider that the claim's storage is no longer needed. Red Hat's provider then erases it.
 func (o *operator) revoke(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
-	// The session is that of the observed client. Only the client's annotations and its deletion are read again.
+	// The request is built from the observed state, because the refreshed client is empty if it has just been deleted.
 	send := func(
 		ctx context.Context, _ *component.Pass, _ State, decision outcome.Decision[revocation],
 	) (outcome.Outcome, error) {
@@ -42,9 +42,10 @@ func (o *operator) revoke(ctx context.Context, pass *component.Pass, state State
 	return guarded.Run(ctx, pass, state)
 }
 
-// decideRevocation has a step for an abandoned claim too, so that a cached annotation alone never skips the provider.
+// decideRevocation returns a step for an abandoned claim too. Guarded then reads the annotations again, so that a
+// stale cache never makes the operator skip the provider.
 func decideRevocation(state State) outcome.Decision[revocation] {
-	// Such a claim has never asked a provider for storage, or its client is gone.
+	// Without an onboarded client that the claim is bound to, there is no provider to call.
 	if !state.identity.Acknowledged || identity.ClientNameOf(state.claim) == "" {
 		return outcome.Decision[revocation]{}
 	}

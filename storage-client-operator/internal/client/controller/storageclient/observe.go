@@ -29,7 +29,8 @@ type State struct {
 	ticket      ticket.Signed
 
 	identity identity.Identity
-	// answer is the provider's answer to the last heartbeat. It is nil until the client is onboarded.
+	// answer is the provider's answer to the last heartbeat. It is nil until the client is onboarded, while the spec
+	// is invalid, and in the render and plan commands. It may also be nil during a deletion.
 	answer *remote.HeartbeatResult
 
 	cluster      platform.Cluster

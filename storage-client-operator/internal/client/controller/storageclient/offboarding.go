@@ -26,7 +26,8 @@ func (o *operator) offboard(ctx context.Context, pass *component.Pass, state Sta
 		return identity.AddDeletionAdvice(result, "StorageClient "+state.client.Name), nil
 	}
 
-	if secretExists := secret.UID != ""; secretExists {
+	secretExists := secret.UID != ""
+	if secretExists {
 		if err := pass.Delete(ctx, secret); err != nil {
 			return outcome.Outcome{}, err
 		}

@@ -117,7 +117,7 @@ func (s State) withIdentity(updated identity.Identity) State {
 	return s
 }
 
-// takeOnboardingStep returns the identity after the next step. That counts only if the outcome is done.
+// takeOnboardingStep takes the next step, and returns the new identity. That is valid only if the outcome is done.
 func (o *operator) takeOnboardingStep(ctx context.Context, state State) (identity.Identity, outcome.Outcome) {
 	switch state.nextOnboardingStep() {
 	case adoptConsumerID:

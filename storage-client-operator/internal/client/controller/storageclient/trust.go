@@ -9,8 +9,8 @@ import (
 	"github.com/quartet-operators/quartet/storage-client-operator/internal/client/remote"
 )
 
-// withPin returns the identity with the pin to verify the provider by. If there is neither a pin nor a CA, it takes
-// the key that the server shows now, but only if the spec allows that.
+// withPin fills in the identity's pin, with which the provider's certificate is verified. If there is neither a pin
+// nor a CA, it pins the key that the server shows, but only if spec.tls.trustOnFirstUse is set.
 func (o *operator) withPin(
 	ctx context.Context, current identity.Identity, spec ocs.StorageClientSpec,
 ) (identity.Identity, outcome.Outcome) {
