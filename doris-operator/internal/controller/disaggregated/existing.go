@@ -67,7 +67,8 @@ func (r *resolver) checkComputeClusterIdentity(set *appsv1.StatefulSet, inSpec [
 }
 
 func removedComputeGroup(set *appsv1.StatefulSet) computeGroup {
-	// A compute group has its name in a label, and a compute cluster in a variable.
+	// A compute group has its name in a label, and a compute cluster in a variable. The label is read first, because
+	// a user may set that variable on a compute group for another purpose.
 	name := set.Labels[uniqueIDLabel]
 	if name == "" {
 		name = envValue(set, clusterNameVariable)
