@@ -73,7 +73,7 @@ func load(options common.Options) (cli.Setup, error) {
 	}
 
 	dorisCluster := doriscluster.Define(options)
-	disaggregatedCluster := disaggregated.Define(options, nil)
+	disaggregatedCluster := disaggregated.Define(options, nil) // With no dialer, it uses the system's network.
 	metaService := metaservice.Define(options)
 
 	register := func(mgr manager.Manager) error {

@@ -166,7 +166,8 @@ func defaultVolumes(group nodegroup.Group, currentPods *corev1.PodTemplateSpec) 
 	return added
 }
 
-// dirsNeedingVolumes may list a directory twice. Its order decides the names of the default volumes.
+// dirsNeedingVolumes returns the directories for metadata, tablets, caches and group-commit logs. It may list one
+// twice. Its order decides the names of the default volumes.
 func dirsNeedingVolumes(group nodegroup.Group) []string {
 	return slices.Concat(group.Settings.StateDirs, conf.MountPoints(group.Settings.DataDirs))
 }

@@ -38,7 +38,7 @@ func ConfigMapMounts(field string, configMaps []apicommon.ConfigMapMount) []node
 // Configure adds a group's Secrets to its FileMounts, reads all of those from the namespace, and fills in the
 // group's Settings from the conf files among them.
 //
-// Paths in a conf file may use the pod's variables, so give the group the variables that those may refer to first.
+// Paths in a conf file may use the pod's variables. Add such variables to the group before calling Configure.
 func (r *Resolver) Configure(ctx context.Context, namespace string, group *nodegroup.Group) MountedFiles {
 	group.Namespace = namespace
 

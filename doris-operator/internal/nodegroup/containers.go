@@ -8,7 +8,7 @@ import (
 
 const (
 	defaultInitImage = "selectdb/alpine:latest"
-	// prepareKernelScript sets what a BE checks before it agrees to start.
+	// prepareKernelScript changes the kernel settings without which a BE refuses to start.
 	prepareKernelScript = "sysctl -w vm.max_map_count=2000000 && swapoff -a"
 )
 

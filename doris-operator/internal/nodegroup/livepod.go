@@ -7,6 +7,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/pods"
 )
 
+// allRoles is the order in which DorisContainer tries the containers' names.
 var allRoles = []doris.Role{
 	doris.FE, doris.BE, doris.CN, doris.Compute, doris.MetaService, doris.Recycler, doris.Broker,
 }

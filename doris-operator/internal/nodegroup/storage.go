@@ -109,7 +109,8 @@ type DataLocation struct {
 	MountedAt string `json:"mountedAt,omitempty"`
 }
 
-// String describes the location for messages.
+// String describes the location for messages. A user's consent to a data move is a hash of such a message, so
+// changing this text invalidates annotations that are set.
 func (l DataLocation) String() string {
 	if l.Claim == "" {
 		return l.Dir

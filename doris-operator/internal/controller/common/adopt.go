@@ -177,7 +177,8 @@ func (a groupAdoption) hasSpecImage(ctx context.Context, set *appsv1.StatefulSet
 	return admitted.Image == current.Image, nil
 }
 
-// labelPodsAndClaims labels all that the group's selector matches. The change by editPod goes into the same patch.
+// labelPodsAndClaims labels the pods and claims that the group's selector matches, and removes Apache's finalizers
+// from the claims. A change that editPod makes to a pod goes into the same patch as its labels.
 func (a groupAdoption) labelPodsAndClaims(ctx context.Context, editPod func(*corev1.Pod)) error {
 	livePods, err := listPods(ctx, a.pass.Live, a.cluster.Namespace, a.group.Selector)
 	if err != nil {

@@ -42,8 +42,8 @@ func (s State) explainMissingMaster(decision doris.Decision) doris.Decision {
 	return decision
 }
 
-// isSameStep lets any two records agree. Writing a record changes nothing in Doris, and the one that is written is
-// always the one from the refreshed state.
+// isSameStep reports whether two steps agree. Any two steps that only write a record do, because that changes nothing
+// in Doris, and the record that is written is always the one from the refreshed state.
 func isSameStep(observed, fresh doris.Step) bool {
 	if observed.Verb == doris.Record && fresh.Verb == doris.Record {
 		return true

@@ -50,7 +50,7 @@ type State struct {
 
 	// feAccess is blocked if the operator may not call the resource's external FEs.
 	feAccess outcome.Outcome
-	// surveyTarget is what the FEs were asked for doris.Survey.
+	// surveyTarget holds the FEs and the logins with which doris.Survey was taken.
 	surveyTarget doris.Target
 	// doris is the input of the decisions in package doris. It is derived from the fields above and the survey.
 	doris doris.Cluster

@@ -39,9 +39,9 @@ func (s State) PlanScaleIn() []string {
 
 		switch {
 		case s.isDrainedOnScaleIn(group):
-			effect = "drains " + podNames + ", and removes the pods once Doris has let go"
+			effect = "drains " + podNames + ", and removes the pods once Doris has dropped their nodes"
 		case group.Role == doris.FE:
-			effect = "drops " + podNames + ", one at a time, moving the mastership away first"
+			effect = "drops " + podNames + ", one at a time, and first restarts the master if it is among them"
 		default:
 			effect = "removes " + podNames
 		}

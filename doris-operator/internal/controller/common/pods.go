@@ -146,7 +146,8 @@ func mayLackPullSecret(pod *corev1.Pod, set *appsv1.StatefulSet) bool {
 	return false
 }
 
-// isFromCurrentTemplate goes by the StatefulSet controller's own revisions, not by those of the operator.
+// isFromCurrentTemplate reports whether the pod was created from the StatefulSet's current template. It compares the
+// StatefulSet controller's own revisions, not those of the operator.
 func isFromCurrentTemplate(pod *corev1.Pod, set *appsv1.StatefulSet) bool {
 	return pod.Labels[appsv1.StatefulSetRevisionLabel] == set.Status.UpdateRevision
 }

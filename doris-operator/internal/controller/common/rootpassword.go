@@ -100,7 +100,8 @@ func (s State) workingLogin() (login doris.Account, isLoggedIn bool) {
 	return s.surveyTarget.Accounts[survey.AccountIndex], true
 }
 
-// rootHasDesiredPassword may be called only if Cluster.RootPassword is set.
+// rootHasDesiredPassword reports whether the survey has logged in as root with Cluster.RootPassword. Call it only if
+// that is set.
 func (s State) rootHasDesiredPassword() bool {
 	login, isLoggedIn := s.workingLogin()
 

@@ -16,7 +16,7 @@ const (
 	StepAdoption        = "adoption"
 	StepDataDirectories = "data-directories"
 	StepParking         = "parking"
-	StepLedger          = "ledger"
+	StepLedger          = "ledger" // Writes the record of doris.Intent.
 	StepRootHistory     = "root-history"
 	StepRootSecret      = "root-secret"
 	StepLogin           = "login"

@@ -177,7 +177,7 @@ func matchesAny(patterns []string, host string) bool {
 	return false
 }
 
-// hostOf takes an item of Cluster.ExternalFEs, which always has a port.
+// hostOf returns the host of an item of Cluster.ExternalFEs. Such an item always has a port.
 func hostOf(address string) string {
 	host, _, _ := net.SplitHostPort(address)
 

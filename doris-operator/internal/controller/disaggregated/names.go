@@ -19,7 +19,8 @@ const (
 	typeCompute     = "compute"
 )
 
-// statefulSetName takes typeFrontend, typeMetaService or the name of a compute group.
+// statefulSetName returns the name of a group's StatefulSet. The group is typeFrontend, typeMetaService or the name of
+// a compute group.
 func statefulSetName(cluster, group string) string {
 	return cluster + "-" + strings.ReplaceAll(group, "_", "-")
 }

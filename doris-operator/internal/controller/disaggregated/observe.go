@@ -68,7 +68,7 @@ func (c *controller) sampleInstance(view *component.View, target instanceTarget)
 	return sample.Result, nil
 }
 
-// nodeRegistry returns the means of dropping the cluster's nodes in its meta service.
+// nodeRegistry returns a client that drops the cluster's nodes in its meta service.
 func (c *controller) nodeRegistry(state State) doris.NodeRegistry {
 	clusters := map[string]metaclient.ClusterRef{}
 	for _, group := range state.computeGroups {

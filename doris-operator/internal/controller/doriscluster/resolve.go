@@ -108,7 +108,7 @@ func (r resolver) addComputeNodes(ctx context.Context, spec *dorisv1.CnSpec) {
 	if group.HoldsReplicas() {
 		r.Warn(group.Field+".configMapInfo",
 			"without be_node_role = computation in be.conf these nodes take tablets, "+
-				"which an autoscaler would remove undrained")
+				"and an autoscaler would remove them without moving the tablets first")
 	}
 
 	r.AddGroup(ctx, group)

@@ -177,8 +177,8 @@ func foundationDBReady(state State, _ []client.Object) outcome.Outcome {
 		foundationDBName(state.Cluster.Name))
 }
 
-// awaitConnectionString is an action, so that while it waits the StatefulSets get no edits at all. Otherwise a
-// running meta service could be given an empty address.
+// awaitConnectionString waits until FoundationDB has a connection string. It is an action, so that the StatefulSets
+// get no edits at all while it waits. Otherwise a running meta service could be given an empty address.
 func awaitConnectionString(_ context.Context, _ *component.Pass, state State) (outcome.Outcome, error) {
 	if state.observedFDB.connectionString == "" {
 		return outcome.Waiting("FoundationDBStarting",

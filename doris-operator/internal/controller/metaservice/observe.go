@@ -109,7 +109,8 @@ func describeFoundationDB(fdb *unstructured.Unstructured) observedFDB {
 	return observedFDB{connectionString: connectionString, isAvailable: isAvailable, imageType: imageType}
 }
 
-// observeFDBPodDefaults takes the cached FoundationDBCluster, which may be nil.
+// observeFDBPodDefaults reads what the defaults of FoundationDB's pods depend on. fdb is the cached
+// FoundationDBCluster, and may be nil.
 func observeFDBPodDefaults(
 	ctx context.Context, view *component.View, key client.ObjectKey, fdb *unstructured.Unstructured,
 ) (fdbPodDefaults, error) {

@@ -143,7 +143,7 @@ func (c controller) registry() component.Registry[State] {
 			Render: State.RenderGuardOrders,
 		},
 
-		// Keeps a removed recycler's objects for as long as the ledger has its size.
+		// Keeps a removed recycler's objects for as long as its size is recorded.
 		component.Action[State]{
 			Name:  common.StepRemovedGroups,
 			Needs: []string{common.StepLedger},
