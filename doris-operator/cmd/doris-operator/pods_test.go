@@ -153,12 +153,21 @@ func TestTheKubeletCreatesThePodsOwnDirectory(t *testing.T) {
 }
 
 func TestKrb5ConfGoesWhereAVariableOfThePodSays(t *testing.T) {
-	manifest := classicManifest(
-		"{kerberosInfo: {krb5ConfigMap: c}, feSpec: {image: fe, configMapInfo: {configMapName: c}}}")
-	manifest = withConf(manifest, "fe.conf", `JAVA_OPTS = "-Djava.security.krb5.conf=${DORIS_ROOT}/krb5.conf"`)
+	const kerberos = "kerberosInfo: {krb5ConfigMap: c}"
 
-	frontend := renderContainer(t, manifest, "db-fe")
+	manifests := map[string]string{
+		"classic":       classicManifest("{" + kerberos + ", feSpec: {image: fe, configMapInfo: {configMapName: c}}}"),
+		"disaggregated": disaggregatedManifest(kerberos + ", feSpec: {image: fe, configMaps: [{name: c}]}"),
+	}
 
-	want := corev1.EnvVar{Name: "KRB5_CONFIG", Value: "/opt/apache-doris/krb5.conf"}
-	NewWithT(t).Expect(frontend.Env).To(ContainElement(want))
+	for name, manifest := range manifests {
+		t.Run(name, func(t *testing.T) {
+			const options = `JAVA_OPTS = "-Djava.security.krb5.conf=${DORIS_ROOT}/krb5.conf"`
+
+			frontend := renderContainer(t, withConf(manifest, "fe.conf", options), "db-fe")
+
+			want := corev1.EnvVar{Name: "KRB5_CONFIG", Value: "/opt/apache-doris/krb5.conf"}
+			NewWithT(t).Expect(frontend.Env).To(ContainElement(want))
+		})
+	}
 }

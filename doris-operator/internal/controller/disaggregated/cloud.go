@@ -6,7 +6,6 @@ import (
 	"math/big"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
 	disaggregatedv1 "github.com/quartet-operators/quartet/doris-operator/api/disaggregated/v1"
@@ -52,7 +51,7 @@ func (r *resolver) addCloudFrontends(ctx context.Context, spec disaggregatedv1.F
 	group.GuardResources = spec.GuardResources
 
 	followers := ptr.Deref(spec.ElectionNumber, defaultElectionNumber)
-	group.StartEnv = []corev1.EnvVar{nodegroup.EnvVar("ELECT_NUMBER", followers)}
+	group.StartEnv = append(group.StartEnv, nodegroup.EnvVar("ELECT_NUMBER", followers))
 
 	group.Env = append(group.Env,
 		nodegroup.EnvVar("MS_ENDPOINT", r.details.metaServiceEndpoint),
