@@ -35,8 +35,8 @@ spec:
     schema:
       openAPIV3Schema:
         description: |-
-          EtcdCluster is an etcd cluster. Without spec.template, it gets a fully managed Etcd of the same name,
-          with TLS. With one, it runs your own pods as the StatefulSet <name>-etcd.
+          EtcdCluster is an etcd cluster. Without spec.template, the operator creates a fully managed Etcd of the same name,
+          with TLS. With a template, it runs your own pods as the StatefulSet <name>-etcd.
         properties:
           apiVersion:
             description: |-
@@ -64,8 +64,9 @@ spec:
                   default. Changing it upgrades the cluster.'
                 type: string
               imagePullSecrets:
-                description: Secrets of this namespace with which the pods pull their
-                  images. By default, those that the operator's chart names.
+                description: |-
+                  Secrets in this namespace for pulling the pods' images. The default is the Secrets that the operator's chart
+                  names.
                 items:
                   description: |-
                     LocalObjectReference contains enough information to let you locate the
@@ -92,7 +93,7 @@ spec:
                 minimum: -2147483648
                 type: integer
               ordinals:
-                description: Where the pods' numbers begin.
+                description: The ordinal of the first pod.
                 properties:
                   start:
                     description: |-
@@ -132,8 +133,9 @@ spec:
               podAnnotations:
                 additionalProperties:
                   type: string
-                description: More annotations for the pods. They win over those that
-                  ask a service mesh for a native sidecar.
+                description: |-
+                  More annotations for the pods. They override the annotations with which the operator asks a service mesh for a
+                  native sidecar.
                 type: object
               podLabels:
                 additionalProperties:
@@ -148,7 +150,7 @@ spec:
                 - Parallel
                 type: string
               ports:
-                description: That Service's ports.
+                description: The ports of the headless Service.
                 items:
                   description: ServicePort contains information on service's port.
                   properties:
@@ -242,8 +244,8 @@ spec:
                 - message: must be 0 or more
                   rule: self >= 0
               resources:
-                description: 'Without a template: processor and memory for each etcd,
-                  and for the init container before it.'
+                description: 'Without a template: CPU and memory of each etcd container,
+                  and of the init container before it.'
                 properties:
                   claims:
                     description: |-
@@ -304,7 +306,8 @@ spec:
                     type: object
                 type: object
               revisionHistoryLimit:
-                description: How many earlier templates the StatefulSet remembers.
+                description: How many earlier revisions of the template the StatefulSet
+                  keeps.
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
@@ -1244,7 +1247,7 @@ spec:
                     description: Labels that a node must have.
                     type: object
                   tolerations:
-                    description: Node taints that the pods put up with.
+                    description: Node taints that the pods tolerate.
                     items:
                       description: |-
                         The pod this Toleration is attached to tolerates any taint that matches
@@ -1511,7 +1514,7 @@ spec:
               serviceAccountAnnotations:
                 additionalProperties:
                   type: string
-                description: Annotations for a ServiceAccount that the operator makes
+                description: Annotations for a ServiceAccount that the operator creates
                   for the pods, such as those of a cloud identity.
                 type: object
               serviceName:
@@ -1520,8 +1523,9 @@ spec:
                 maxLength: 253
                 type: string
               template:
-                description: Pods of your own, which must form the cluster by themselves.
-                  The fields below act only with it.
+                description: |-
+                  A template for your own pods, which must form the cluster by themselves. The fields selector, serviceName, ports
+                  and the StatefulSet's other settings take effect only with a template.
                 properties:
                   labels:
                     additionalProperties:
@@ -1529,13 +1533,13 @@ spec:
                     description: Labels of the pods, which the Service selects.
                     type: object
                   spec:
-                    description: A pod's spec. The operator checks it, and names any
-                      mistake in the condition Stalled.
+                    description: A pod's spec. The operator validates it, and reports
+                      any mistake in the condition Stalled.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               updateStrategy:
-                description: How an edit of the template reaches the pods.
+                description: How the StatefulSet rolls out a change of the template.
                 properties:
                   rollingUpdate:
                     description: RollingUpdate is used to communicate parameters when
@@ -1696,8 +1700,8 @@ spec:
                 format: int32
                 type: integer
               currentRevision:
-                description: 'With a template: the StatefulSet''s revision that a
-                  rollout leaves.'
+                description: 'With a template: the StatefulSet''s revision before
+                  the rollout.'
                 type: string
               endpoints:
                 description: Where clients connect, with commas between the URLs.
@@ -1779,8 +1783,8 @@ spec:
                 format: int32
                 type: integer
               updateRevision:
-                description: 'With a template: the StatefulSet''s revision that a
-                  rollout goes to.'
+                description: 'With a template: the StatefulSet''s revision after the
+                  rollout.'
                 type: string
               updatedReplicas:
                 description: Number of pods that are up to date.

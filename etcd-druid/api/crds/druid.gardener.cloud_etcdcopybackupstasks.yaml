@@ -31,8 +31,8 @@ spec:
     schema:
       openAPIV3Schema:
         description: |-
-          EtcdCopyBackupsTask copies a cluster's backups from one store to another, once, in the Job
-          <name>-worker. An Etcd that is then given the target as its store starts from them.
+          EtcdCopyBackupsTask copies a cluster's backups from one store to another, once, in the Job <name>-worker. A new Etcd
+          that uses the target store then starts from these backups.
         properties:
           apiVersion:
             description: |-
@@ -55,8 +55,9 @@ spec:
             description: What to copy, and where to. It cannot be edited.
             properties:
               imagePullSecrets:
-                description: Secrets of this namespace with which the pods pull their
-                  images. By default, those that the operator's chart names.
+                description: |-
+                  Secrets in this namespace for pulling the pods' images. The default is the Secrets that the operator's chart
+                  names.
                 items:
                   description: |-
                     LocalObjectReference contains enough information to let you locate the
@@ -76,14 +77,14 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               maxBackupAge:
-                description: Leaves out backups whose full snapshot is more than this
-                  many days old.
+                description: Skips backups whose full snapshot is more than this many
+                  days old.
                 format: int32
                 maximum: 2147483647
                 minimum: 0
                 type: integer
               maxBackups:
-                description: Leaves out all but this many of the newest backups.
+                description: Copies only this many of the newest backups.
                 format: int32
                 maximum: 2147483647
                 minimum: 0
@@ -91,8 +92,9 @@ spec:
               podAnnotations:
                 additionalProperties:
                   type: string
-                description: More annotations for the pods. They win over those that
-                  ask a service mesh for a native sidecar.
+                description: |-
+                  More annotations for the pods. They override the annotations with which the operator asks a service mesh for a
+                  native sidecar.
                 type: object
               podLabels:
                 additionalProperties:
@@ -1100,7 +1102,7 @@ spec:
                     description: Labels that a node must have.
                     type: object
                   tolerations:
-                    description: Node taints that the pods put up with.
+                    description: Node taints that the pods tolerate.
                     items:
                       description: |-
                         The pod this Toleration is attached to tolerates any taint that matches
@@ -1321,11 +1323,12 @@ spec:
               serviceAccountAnnotations:
                 additionalProperties:
                   type: string
-                description: Annotations for a ServiceAccount that the operator makes
+                description: Annotations for a ServiceAccount that the operator creates
                   for the pods, such as those of a cloud identity.
                 type: object
               serviceAccountName:
-                description: An account of your own for the Job, in place of serviceAccountAnnotations.
+                description: Your own ServiceAccount for the Job. Use it instead of
+                  serviceAccountAnnotations.
                 type: string
               sourceStore:
                 description: The store that is read. Nothing in it is changed.
@@ -1429,16 +1432,17 @@ spec:
                 - prefix
                 type: object
               waitForFinalSnapshot:
-                description: Holds the copy until the source's cluster has taken its
-                  last snapshot.
+                description: Delays the copy until the source's cluster has taken
+                  its final snapshot.
                 properties:
                   enabled:
                     description: Whether to wait until the source's newest full snapshot
                       is marked as final.
                     type: boolean
                   timeout:
-                    description: After this long, what is there is copied anyway.
-                      Zero or unset waits for ever.
+                    description: |-
+                      After this long, the existing backups are copied without a final snapshot. If it is zero or unset, the task waits
+                      without a limit.
                     maxLength: 64
                     type: string
                     x-kubernetes-validations:
@@ -1458,7 +1462,7 @@ spec:
               rule: self == oldSelf
           status:
             default: {}
-            description: How far the copy has come.
+            description: The progress of the copy.
             properties:
               conditions:
                 description: Succeeded or Failed becomes true when the task ends.
@@ -1468,12 +1472,12 @@ spec:
                     the lastUpdateTime that Gardener's clients expect.
                   properties:
                     lastTransitionTime:
-                      description: Since when it has had that status.
+                      description: When the status last changed.
                       format: date-time
                       type: string
                     lastUpdateTime:
-                      description: 'Always equal to lastTransitionTime: the status
-                        holds no heartbeats.'
+                      description: Always equal to lastTransitionTime, because the
+                        status is written only when it changes.
                       format: date-time
                       type: string
                     message:
@@ -1481,8 +1485,7 @@ spec:
                         has to act.
                       type: string
                     observedGeneration:
-                      description: The metadata.generation that it was worked out
-                        for.
+                      description: The metadata.generation that the condition describes.
                       format: int64
                       type: integer
                     reason:
@@ -1507,8 +1510,8 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               lastError:
-                description: What has failed the task or its latest attempt, or keeps
-                  it from running.
+                description: Why the task or its latest attempt has failed, or why
+                  it cannot run.
                 type: string
               observedGeneration:
                 default: -1

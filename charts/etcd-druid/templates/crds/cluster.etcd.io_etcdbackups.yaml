@@ -38,8 +38,8 @@ spec:
       openAPIV3Schema:
         description: |-
           EtcdBackup takes snapshots of any etcd on a schedule, through a CronJob of the same name. Without
-          spec.job.jobTemplate, the operator's agent takes, verifies and retains them. With one, your own Job
-          runs. Deleting it leaves the snapshots in place.
+          spec.job.jobTemplate, the operator's agent takes and verifies the snapshots, and deletes old ones. With a job
+          template, your own Job runs instead. Deleting an EtcdBackup leaves the snapshots in place.
         properties:
           apiVersion:
             description: |-
@@ -62,12 +62,12 @@ spec:
             description: What to back up, where to, and when.
             properties:
               clusterName:
-                description: An EtcdCluster or Etcd in this namespace, whose address
-                  and certificates are then found for you.
+                description: The name of an EtcdCluster or Etcd in this namespace.
+                  The operator looks up its address and certificates.
                 maxLength: 253
                 type: string
               cos:
-                description: A bucket of Tencent's Cloud Object Storage, in place
+                description: A bucket of Tencent's Cloud Object Storage. Use it instead
                   of store.
                 properties:
                   bucket:
@@ -84,12 +84,12 @@ spec:
                     description: The bucket's region, such as ap-beijing.
                     type: string
                   secretId:
-                    description: The key's ID, readable by all who can read this resource.
-                      Prefer secretRef.
+                    description: The access key's ID. Anybody who can read this resource
+                      can read it, so prefer secretRef.
                     type: string
                   secretKey:
-                    description: The key, readable by all who can read this resource.
-                      Prefer secretRef.
+                    description: The secret access key. Anybody who can read this
+                      resource can read it, so prefer secretRef.
                     type: string
                   secretRef:
                     description: A Secret with the keys secretId and secretKey.
@@ -115,8 +115,9 @@ spec:
                   them: URLs, or host:port.'
                 type: string
               imagePullSecrets:
-                description: Secrets of this namespace with which the pods pull their
-                  images. By default, those that the operator's chart names.
+                description: |-
+                  Secrets in this namespace for pulling the pods' images. The default is the Secrets that the operator's chart
+                  names.
                 items:
                   description: |-
                     LocalObjectReference contains enough information to let you locate the
@@ -136,28 +137,28 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               job:
-                description: When to run, and optionally what.
+                description: The schedule, and optionally your own Job template.
                 properties:
                   concurrencyPolicy:
                     description: 'With a job template: Allow, Forbid or Replace. The
                       agent''s runs never overlap.'
                     type: string
                   failedJobsHistoryLimit:
-                    description: How many Jobs that have failed stay. With 0, the
-                      cause of a failure goes with its Job.
+                    description: How many failed Jobs to keep. With 0, the cause of
+                      a failure is lost when its Job is deleted.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
                   jobTemplate:
                     description: |-
-                      A Job of your own. Its containers get OPTIONTYPE, BUCKET, FILENAME, AK, SK, REGION and ENDPOINTS.
-                      The operator checks it, and names any mistake in the condition Stalled.
+                      A template for your own Job. Its containers get the environment variables OPTIONTYPE, BUCKET, FILENAME, AK, SK,
+                      REGION and ENDPOINTS. The operator validates it, and reports any mistake in the condition Stalled.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   schedule:
                     description: A cron line. The default is once an hour, at a minute
-                      that follows from the name.
+                      that is derived from the EtcdBackup's name.
                     type: string
                   startingDeadlineSeconds:
                     description: Skips a run that cannot start within this many seconds
@@ -165,14 +166,14 @@ spec:
                     format: int64
                     type: integer
                   successfulJobsHistoryLimit:
-                    description: How many Jobs that have succeeded stay to be looked
-                      at. It does not limit the snapshots.
+                    description: How many successful Jobs to keep. It does not limit
+                      the number of snapshots.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
                   suspend:
-                    description: Starts no further runs.
+                    description: Stops new runs from starting.
                     type: boolean
                   timeZone:
                     description: The schedule's time zone, such as Etc/UTC; that of
@@ -191,8 +192,9 @@ spec:
               podAnnotations:
                 additionalProperties:
                   type: string
-                description: More annotations for the pods. They win over those that
-                  ask a service mesh for a native sidecar.
+                description: |-
+                  More annotations for the pods. They override the annotations with which the operator asks a service mesh for a
+                  native sidecar.
                 type: object
               podLabels:
                 additionalProperties:
@@ -204,8 +206,8 @@ spec:
                 type: string
               resources:
                 description: |-
-                  CPU and memory of each of the agent's containers. If unset, they follow those of the cluster in clusterName,
-                  or else request 50m and 128Mi.
+                  CPU and memory of each of the agent's containers. If unset, they are derived from the resources of the cluster in
+                  clusterName, or else the requests are 50m and 128Mi.
                 properties:
                   claims:
                     description: |-
@@ -1200,7 +1202,7 @@ spec:
                     description: Labels that a node must have.
                     type: object
                   tolerations:
-                    description: Node taints that the pods put up with.
+                    description: Node taints that the pods tolerate.
                     items:
                       description: |-
                         The pod this Toleration is attached to tolerates any taint that matches
@@ -1421,16 +1423,16 @@ spec:
               serviceAccountAnnotations:
                 additionalProperties:
                   type: string
-                description: Annotations for a ServiceAccount that the operator makes
+                description: Annotations for a ServiceAccount that the operator creates
                   for the pods, such as those of a cloud identity.
                 type: object
               serviceAccountName:
-                description: The account that the agent runs as, for a store that
-                  is reached by cloud identity.
+                description: The ServiceAccount of the agent's pods, for a store that
+                  is accessed with a cloud identity.
                 type: string
               store:
-                description: Where the snapshots go. The prefix must be this EtcdBackup's
-                  alone.
+                description: Where the snapshots go. Nothing else may use the same
+                  prefix.
                 properties:
                   container:
                     description: The bucket.
@@ -1509,7 +1511,7 @@ spec:
               rule: self.?job.?jobTemplate.hasValue() || has(self.store) != has(self.cos)
           status:
             default: {}
-            description: How the runs have gone.
+            description: The results of the backup's Jobs.
             properties:
               active:
                 description: Number of Jobs that are running.
@@ -1654,12 +1656,12 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               runPod:
-                description: Number of their pods.
+                description: Number of pods of the running Jobs.
                 format: int32
                 type: integer
               store:
-                description: Where the agent's snapshots are, as the --store of etcd-agent
-                  restore.
+                description: Where the agent's snapshots are, in the form that the
+                  flag --store of etcd-agent restore takes.
                 type: string
               succeeded:
                 description: Number of the newest Job's pods that have succeeded.

@@ -41,8 +41,8 @@ spec:
     schema:
       openAPIV3Schema:
         description: |-
-          EtcdCluster is an etcd cluster. Without spec.template, it gets a fully managed Etcd of the same name,
-          with TLS. With one, it runs your own pods as the StatefulSet <name>-etcd.
+          EtcdCluster is an etcd cluster. Without spec.template, the operator creates a fully managed Etcd of the same name,
+          with TLS. With a template, it runs your own pods as the StatefulSet <name>-etcd.
         properties:
           apiVersion:
             description: |-
@@ -70,8 +70,9 @@ spec:
                   default. Changing it upgrades the cluster.'
                 type: string
               imagePullSecrets:
-                description: Secrets of this namespace with which the pods pull their
-                  images. By default, those that the operator's chart names.
+                description: |-
+                  Secrets in this namespace for pulling the pods' images. The default is the Secrets that the operator's chart
+                  names.
                 items:
                   description: |-
                     LocalObjectReference contains enough information to let you locate the
@@ -98,7 +99,7 @@ spec:
                 minimum: -2147483648
                 type: integer
               ordinals:
-                description: Where the pods' numbers begin.
+                description: The ordinal of the first pod.
                 properties:
                   start:
                     description: |-
@@ -138,8 +139,9 @@ spec:
               podAnnotations:
                 additionalProperties:
                   type: string
-                description: More annotations for the pods. They win over those that
-                  ask a service mesh for a native sidecar.
+                description: |-
+                  More annotations for the pods. They override the annotations with which the operator asks a service mesh for a
+                  native sidecar.
                 type: object
               podLabels:
                 additionalProperties:
@@ -154,7 +156,7 @@ spec:
                 - Parallel
                 type: string
               ports:
-                description: That Service's ports.
+                description: The ports of the headless Service.
                 items:
                   description: ServicePort contains information on service's port.
                   properties:
@@ -248,8 +250,8 @@ spec:
                 - message: must be 0 or more
                   rule: self >= 0
               resources:
-                description: 'Without a template: processor and memory for each etcd,
-                  and for the init container before it.'
+                description: 'Without a template: CPU and memory of each etcd container,
+                  and of the init container before it.'
                 properties:
                   claims:
                     description: |-
@@ -310,7 +312,8 @@ spec:
                     type: object
                 type: object
               revisionHistoryLimit:
-                description: How many earlier templates the StatefulSet remembers.
+                description: How many earlier revisions of the template the StatefulSet
+                  keeps.
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
@@ -1250,7 +1253,7 @@ spec:
                     description: Labels that a node must have.
                     type: object
                   tolerations:
-                    description: Node taints that the pods put up with.
+                    description: Node taints that the pods tolerate.
                     items:
                       description: |-
                         The pod this Toleration is attached to tolerates any taint that matches
@@ -1517,7 +1520,7 @@ spec:
               serviceAccountAnnotations:
                 additionalProperties:
                   type: string
-                description: Annotations for a ServiceAccount that the operator makes
+                description: Annotations for a ServiceAccount that the operator creates
                   for the pods, such as those of a cloud identity.
                 type: object
               serviceName:
@@ -1526,8 +1529,9 @@ spec:
                 maxLength: 253
                 type: string
               template:
-                description: Pods of your own, which must form the cluster by themselves.
-                  The fields below act only with it.
+                description: |-
+                  A template for your own pods, which must form the cluster by themselves. The fields selector, serviceName, ports
+                  and the StatefulSet's other settings take effect only with a template.
                 properties:
                   labels:
                     additionalProperties:
@@ -1535,13 +1539,13 @@ spec:
                     description: Labels of the pods, which the Service selects.
                     type: object
                   spec:
-                    description: A pod's spec. The operator checks it, and names any
-                      mistake in the condition Stalled.
+                    description: A pod's spec. The operator validates it, and reports
+                      any mistake in the condition Stalled.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               updateStrategy:
-                description: How an edit of the template reaches the pods.
+                description: How the StatefulSet rolls out a change of the template.
                 properties:
                   rollingUpdate:
                     description: RollingUpdate is used to communicate parameters when
@@ -1702,8 +1706,8 @@ spec:
                 format: int32
                 type: integer
               currentRevision:
-                description: 'With a template: the StatefulSet''s revision that a
-                  rollout leaves.'
+                description: 'With a template: the StatefulSet''s revision before
+                  the rollout.'
                 type: string
               endpoints:
                 description: Where clients connect, with commas between the URLs.
@@ -1785,8 +1789,8 @@ spec:
                 format: int32
                 type: integer
               updateRevision:
-                description: 'With a template: the StatefulSet''s revision that a
-                  rollout goes to.'
+                description: 'With a template: the StatefulSet''s revision after the
+                  rollout.'
                 type: string
               updatedReplicas:
                 description: Number of pods that are up to date.

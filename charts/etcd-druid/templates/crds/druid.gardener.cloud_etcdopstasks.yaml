@@ -39,8 +39,8 @@ spec:
     schema:
       openAPIV3Schema:
         description: |-
-          EtcdOpsTask does one thing to an Etcd, once. A cluster takes one task at a time. Deleting a task
-          calls it off, unless it has begun to replace the cluster's data.
+          EtcdOpsTask runs one operation on an Etcd, once. A cluster runs one task at a time. Deleting a task cancels it,
+          unless it has begun to replace the cluster's data.
         properties:
           apiVersion:
             description: |-
@@ -63,16 +63,16 @@ spec:
             description: What to do. It cannot be edited.
             properties:
               config:
-                description: The thing to do.
+                description: The operation to run.
                 properties:
                   defragment:
-                    description: Defragments every member now, one at a time, and
-                      each only while it does not lead.
+                    description: Defragments every member now, one at a time. A member
+                      is defragmented only while it is not the leader.
                     properties:
                       timeoutSeconds:
                         default: 3600
-                        description: Seconds after which the task counts as failed,
-                          and begins on no further member.
+                        description: Seconds after which the task fails. It then starts
+                          no further member's defragmentation.
                         format: int32
                         maximum: 2147483647
                         minimum: 10
@@ -82,12 +82,13 @@ spec:
                     description: Takes a snapshot now.
                     properties:
                       isFinal:
-                        description: Marks the snapshot as the last before a move,
-                          which an EtcdCopyBackupsTask can wait for.
+                        description: Marks the snapshot as the last one before a migration.
+                          An EtcdCopyBackupsTask can wait for such a snapshot.
                         type: boolean
                       timeoutSecondsDelta:
                         default: 60
-                        description: Seconds after which a delta counts as failed.
+                        description: Seconds after which a delta snapshot counts as
+                          failed.
                         format: int32
                         maximum: 2147483647
                         minimum: 10
@@ -101,8 +102,8 @@ spec:
                         minimum: 120
                         type: integer
                       type:
-                        description: full holds the whole database, and delta the
-                          changes that are not in the store yet.
+                        description: A full snapshot holds the whole database. A delta
+                          snapshot holds the changes that are not in the store yet.
                         enum:
                         - full
                         - delta
@@ -117,19 +118,19 @@ spec:
                       rule: self.type == 'full' || !self.?isFinal.orValue(false)
                   recoverQuorum:
                     description: |-
-                      Gives a cluster that has lost its quorum a new one, from the newest of its surviving volumes and
-                      its backup. The last writes may be lost. Each volume keeps its old data aside.
+                      Recovers a cluster that has lost its quorum, from the newest data in its surviving volumes and its backup. The
+                      last writes may be lost. The old data is set aside on each volume.
                     properties:
                       skipBackup:
                         description: |-
-                          Uses the surviving volumes alone, for when the store is out of reach or damaged. If the backup
-                          was ahead of them, its last writes are abandoned.
+                          Recovers from the surviving volumes only. Use it when the store is unreachable or damaged. If the backup has
+                          newer writes than those volumes, these writes are lost.
                         type: boolean
                     type: object
                   restore:
                     description: |-
-                      Replaces the cluster's data with that of its backup. The cluster serves until the backup has been
-                      fetched and verified. Each volume keeps its old data aside.
+                      Replaces the cluster's data with the data of its backup. The cluster serves requests until the backup has been
+                      downloaded and verified. The old data is set aside on each volume.
                     properties:
                       toRevision:
                         description: The last revision to keep.
@@ -137,9 +138,8 @@ spec:
                         minimum: 1
                         type: integer
                       toTime:
-                        description: |-
-                          The moment whose state to bring back, in RFC 3339, such as 2026-03-01T14:05:00Z. It may have a
-                          fraction of a second.
+                        description: The point in time to restore, in RFC 3339, such
+                          as 2026-03-01T14:05:00Z. It may have a fraction of a second.
                         format: date-time
                         maxLength: 64
                         pattern: ^[0-9-]{10}T[0-9:]{8}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
@@ -155,7 +155,7 @@ spec:
                   rule: '[has(self.onDemandSnapshot), has(self.restore), has(self.recoverQuorum),
                     has(self.defragment)].exists_one(set, set)'
               etcdName:
-                description: An Etcd in the task's own namespace.
+                description: The name of an Etcd in the task's namespace.
                 maxLength: 253
                 type: string
                 x-kubernetes-validations:
@@ -164,8 +164,8 @@ spec:
               ttlSecondsAfterFinished:
                 default: 3600
                 description: |-
-                  Seconds after its end at which the task is deleted. A restore or recovery that has not succeeded
-                  stays, so that no deployment tool creates it again.
+                  The task is deleted this many seconds after it has finished. A restore or recovery that has not succeeded is
+                  kept, so that no deployment tool creates it again.
                 format: int32
                 maximum: 2147483647
                 minimum: 1
@@ -181,10 +181,10 @@ spec:
               rule: has(self.etcdName) && self.etcdName != ""
           status:
             default: {}
-            description: How far it has come.
+            description: The progress of the task.
             properties:
               conditions:
-                description: Ready means that the task has succeeded, and Stalled
+                description: Ready means that the task has succeeded. Stalled means
                   that it has failed, been rejected or needs help.
                 items:
                   description: Condition contains details for one aspect of the current
@@ -245,7 +245,7 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               lastErrors:
-                description: Why it has failed or been rejected.
+                description: Why the task has failed or been rejected.
                 items:
                   description: LastError is one failure of the last operation.
                   properties:
@@ -256,7 +256,7 @@ spec:
                       description: What failed, and why.
                       type: string
                     observedAt:
-                      description: When the operator met it.
+                      description: When the error occurred.
                       format: date-time
                       type: string
                   required:
@@ -270,14 +270,15 @@ spec:
                   is Admit, Execution or Cleanup.
                 properties:
                   description:
-                    description: The same, in a sentence.
+                    description: The state of the operation, as a sentence.
                     type: string
                   lastUpdateTime:
                     description: When this summary last changed.
                     format: date-time
                     type: string
                   runID:
-                    description: Finds the operator's log lines about it.
+                    description: An ID by which you can find the operation in the
+                      operator's log.
                     type: string
                   state:
                     description: Processing, Succeeded, Error, or Requeue while it
@@ -294,7 +295,7 @@ spec:
                 - type
                 type: object
               lastTransitionTime:
-                description: Since when it has had that state.
+                description: When the state last changed.
                 format: date-time
                 type: string
               observedGeneration:
@@ -363,8 +364,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               revision:
-                description: The revision that the snapshot reaches, or the last that
-                  the restore or recovery has kept.
+                description: The last revision in the snapshot, or the last revision
+                  that the restore or recovery has kept.
                 format: int64
                 type: integer
               startedAt:
@@ -372,8 +373,8 @@ spec:
                 format: date-time
                 type: string
               state:
-                description: Pending, InProgress, Succeeded, Failed, or Rejected if
-                  it was not begun.
+                description: Pending, InProgress, Succeeded, Failed, or Rejected.
+                  A rejected task was never started.
                 enum:
                 - Pending
                 - InProgress

@@ -88,8 +88,9 @@ spec:
               annotations:
                 additionalProperties:
                   type: string
-                description: Extra annotations for the members' pods. They win over
-                  those that ask a service mesh for a native sidecar.
+                description: |-
+                  Extra annotations for the members' pods. They override the annotations with which the operator asks a service
+                  mesh for a native sidecar.
                 type: object
               backup:
                 description: Where and how often snapshots are taken.
@@ -98,10 +99,10 @@ spec:
                     description: Whether and how snapshots are compressed.
                     properties:
                       enabled:
-                        description: On by default.
+                        description: Whether to compress snapshots; true by default.
                         type: boolean
                       policy:
-                        description: The format; gzip by default.
+                        description: The compression format; gzip by default.
                         enum:
                         - gzip
                         - lzw
@@ -109,8 +110,8 @@ spec:
                         type: string
                     type: object
                   deltaSnapshotMemoryLimit:
-                    description: Amount of collected changes at which a delta is written
-                      early; 100Mi by default.
+                    description: Size of the buffered changes at which a delta snapshot
+                      is written before its period ends; 100Mi by default.
                     maxLength: 64
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
@@ -119,8 +120,8 @@ spec:
                         && isQuantity(self) && quantity(self).isGreaterThan(quantity(''0''))'
                   deltaSnapshotPeriod:
                     description: |-
-                      Time between deltas, and so the most writes that a restore can lose; 20s by default. Less than
-                      1s turns deltas off.
+                      Time between delta snapshots; 20s by default. A restore can lose the writes of up to one such period. Less than
+                      1s turns delta snapshots off.
                     maxLength: 64
                     type: string
                     x-kubernetes-validations:
@@ -129,8 +130,9 @@ spec:
                         && duration(self) >= duration('0s')
                   deltaSnapshotRetentionPeriod:
                     description: |-
-                      How far back every moment can be restored. The deltas of that time are kept, with the full snapshot that
-                      they need. It is 24h by default, or as far as a LimitBased policy's scheduled snapshots reach.
+                      How far back you can restore to any point in time. The delta snapshots of this period are kept, with the full
+                      snapshot that they need. The default is 24h or, with a LimitBased policy, as far back as the scheduled snapshots
+                      that it keeps.
                     maxLength: 64
                     type: string
                     x-kubernetes-validations:
@@ -306,8 +308,8 @@ spec:
                     - name
                     x-kubernetes-list-type: map
                   etcdSnapshotTimeout:
-                    description: How long a full snapshot may make no progress; 15m
-                      by default.
+                    description: How long a full snapshot may run without progress
+                      before it fails; 15m by default.
                     maxLength: 64
                     type: string
                     x-kubernetes-validations:
@@ -348,7 +350,7 @@ spec:
                       rule: self.contains('@') || size(self.findAll(r'\S+')) != 5
                         || (' ' + self).matches(r'(?i)^(\s+\S+){4}\s*([\s,]([*?]|(0?[0-7]|sun|mon|tue|wed|thu|fri|sat)(-(0?[0-7]|sun|mon|tue|wed|thu|fri|sat))?)(/(0?[1-7]))?)+\s*$')
                   garbageCollectionPeriod:
-                    description: Time between sweeps for snapshots to delete; 1m by
+                    description: Time between checks for snapshots to delete; 1m by
                       default.
                     maxLength: 64
                     type: string
@@ -358,21 +360,22 @@ spec:
                         && duration(self) >= duration('0s')
                   garbageCollectionPolicy:
                     description: |-
-                      Which full snapshots to keep. LimitBased keeps the newest few. Exponential thins them with age: hourly
-                      for today, daily for a week, then weekly for about a month. With neither this nor maxBackupsLimitBasedGC,
-                      the newest 7 are kept, one for each hour of the last day, and one for each day of the last week.
+                      Which full snapshots to keep. LimitBased keeps the newest few. Exponential keeps fewer as they age: one for each
+                      hour of today, one for each day of a week, then one for each week of about a month. If neither this field nor
+                      maxBackupsLimitBasedGC is set, the operator keeps the newest 7, one for each hour of the last day, and one for
+                      each day of the last week.
                     enum:
                     - Exponential
                     - LimitBased
                     type: string
                   image:
                     description: |-
-                      Image that supplies etcd-agent; the operator's own if unset. An image of Gardener's
-                      etcd-backup-restore is replaced by that one.
+                      Image that contains etcd-agent; the operator's own if unset. An image of Gardener's etcd-backup-restore is
+                      replaced by the operator's own.
                     type: string
                   leaderElection:
-                    description: How members find out which of them leads, and so
-                      takes the snapshots.
+                    description: How members check which of them is the leader. The
+                      leader takes the snapshots.
                     properties:
                       etcdConnectionTimeout:
                         description: How long a check waits for etcd; 5s by default.
@@ -409,8 +412,9 @@ spec:
                       rule: self >= 1 && self <= 65535
                   resources:
                     description: |-
-                      CPU and memory of the backup container, which also restores, and of the init containers. If unset, they follow
-                      spec.etcd.resources, scaled down for the backup container. If both are unset, it requests 50m and 128Mi.
+                      CPU and memory of the backup container, which also runs restores, and of the init containers. If unset, they are
+                      derived from spec.etcd.resources, scaled down for the backup container. If both are unset, the backup container
+                      requests 50m and 128Mi.
                     properties:
                       claims:
                         description: |-
@@ -471,8 +475,8 @@ spec:
                         type: object
                     type: object
                   snapshotCompaction:
-                    description: When a long run of deltas brings the next full snapshot
-                      forward.
+                    description: After how many changes a full snapshot is taken ahead
+                      of its schedule.
                     properties:
                       eventsThreshold:
                         description: |-
@@ -481,8 +485,8 @@ spec:
                         format: int64
                         type: integer
                       resources:
-                        description: Kept for older manifests. There is no compaction
-                          Job to give resources to.
+                        description: Has no effect, and is accepted only for older
+                          manifests. The operator runs no compaction Job.
                         properties:
                           claims:
                             description: |-
@@ -543,7 +547,8 @@ spec:
                             type: object
                         type: object
                       triggerFullSnapshotThreshold:
-                        description: The same; the lower of the two counts.
+                        description: Has the same meaning as eventsThreshold. If both
+                          are set, the lower one applies.
                         format: int64
                         type: integer
                     type: object
@@ -749,7 +754,8 @@ spec:
                     || !(self.garbageCollectionPeriod + '' '' + self.deltaSnapshotPeriod).matches(''^(([0-9]+([.][0-9]+)?(ns|us|µs|ms|s|m|h))+(
                     |$)){2}$'') || duration(self.garbageCollectionPeriod) > duration(self.deltaSnapshotPeriod)'
               certificates:
-                description: Has the operator issue the certificates.
+                description: Makes the operator issue and renew the cluster's TLS
+                  certificates.
                 properties:
                   caValidity:
                     description: How long a new CA lasts; 87600h (ten years) by default.
@@ -763,7 +769,7 @@ spec:
                   client:
                     description: |-
                       Encrypts client traffic, and admits only clients with a certificate, such as the one in the Secret
-                      <name>-client-tls. It takes the place of etcd.clientUrlTls.
+                      <name>-client-tls. Use it instead of etcd.clientUrlTls.
                     type: boolean
                   hosts:
                     description: More DNS names and IP addresses by which clients
@@ -776,8 +782,8 @@ spec:
                     x-kubernetes-list-type: set
                   overlap:
                     description: |-
-                      How long clients get to load their Secret again at each of a CA rotation's two changes to it;
-                      24h by default.
+                      A CA rotation changes the clients' Secret twice. This is how long the operator waits after each change, so that
+                      clients can reload the Secret; 24h by default.
                     maxLength: 64
                     type: string
                     x-kubernetes-validations:
@@ -786,8 +792,8 @@ spec:
                         && duration(self) >= duration('0s')
                   peer:
                     description: |-
-                      Encrypts traffic between members. It takes the place of etcd.peerUrlTls. This is also the default,
-                      unless the cluster has peer certificates or peer URLs of its own, or joins another.
+                      Encrypts traffic between members. Use it instead of etcd.peerUrlTls. This is also the default, unless the cluster
+                      has its own peer certificates or peer URLs, or joins another cluster.
                     type: boolean
                   validity:
                     description: How long a certificate lasts; 2160h (90 days) by
@@ -813,18 +819,19 @@ spec:
                   additionalAdvertisePeerURLs:
                     description: The older form of additionalAdvertisedURLs.peerURLs.members.
                     items:
-                      description: MemberPeerURLs are one member's extra peer addresses,
+                      description: MemberPeerURLs are one member's extra peer URLs,
                         in the older form.
                       properties:
                         memberName:
-                          description: 'The member: its pod''s name, after <memberNamePrefix>-
-                            if that is set.'
+                          description: The member's name. It is the pod's name, preceded
+                            by <memberNamePrefix>- if that is set.
                           maxLength: 253
                           pattern: ^[a-z0-9][-a-z0-9]*-[0-9]+$
                           type: string
                         urls:
-                          description: Its addresses, each as scheme://host:port.
-                            The scheme is https exactly if peerUrlTls is set.
+                          description: |-
+                            The member's URLs, each as scheme://host:port. The scheme must be https if spec.etcd.peerUrlTls or
+                            spec.certificates.peer is set, and http otherwise.
                           items:
                             maxLength: 2048
                             type: string
@@ -843,28 +850,30 @@ spec:
                     maxItems: 10
                     type: array
                   additionalAdvertisedURLs:
-                    description: More addresses for members to announce, such as those
+                    description: More URLs for members to advertise, such as those
                       of a load balancer.
                     properties:
                       clientURLs:
-                        description: Addresses announced to clients.
+                        description: URLs that members advertise to clients.
                         properties:
                           members:
                             description: |-
-                              The addresses, member by member. An entry for a member that does not exist yet takes effect
-                              when the cluster grows to include it.
+                              The URLs of each member. An entry for a member that does not exist yet takes effect when the cluster grows to
+                              include it.
                             items:
-                              description: MemberURLs are one member's extra addresses.
+                              description: MemberURLs are one member's extra URLs.
                               properties:
                                 name:
-                                  description: 'The member: its pod''s name, after
-                                    <memberNamePrefix>- if that is set.'
+                                  description: The member's name. It is the pod's
+                                    name, preceded by <memberNamePrefix>- if that
+                                    is set.
                                   maxLength: 253
                                   pattern: ^[a-z0-9][-a-z0-9]*-[0-9]+$
                                   type: string
                                 urls:
-                                  description: Its addresses, each as scheme://host:port.
-                                    The scheme is https exactly if the port uses TLS.
+                                  description: The member's URLs, each as scheme://host:port.
+                                    The scheme must be https if the port uses TLS,
+                                    and http otherwise.
                                   items:
                                     maxLength: 2048
                                     type: string
@@ -885,31 +894,33 @@ spec:
                             type: array
                             x-kubernetes-list-type: atomic
                           overrideDefaultURL:
-                            description: Makes the listed members announce these addresses
-                              only.
+                            description: Makes the listed members advertise only these
+                              URLs.
                             type: boolean
                         required:
                         - members
                         type: object
                       peerURLs:
-                        description: Addresses announced to other members.
+                        description: URLs that members advertise to other members.
                         properties:
                           members:
                             description: |-
-                              The addresses, member by member. An entry for a member that does not exist yet takes effect
-                              when the cluster grows to include it.
+                              The URLs of each member. An entry for a member that does not exist yet takes effect when the cluster grows to
+                              include it.
                             items:
-                              description: MemberURLs are one member's extra addresses.
+                              description: MemberURLs are one member's extra URLs.
                               properties:
                                 name:
-                                  description: 'The member: its pod''s name, after
-                                    <memberNamePrefix>- if that is set.'
+                                  description: The member's name. It is the pod's
+                                    name, preceded by <memberNamePrefix>- if that
+                                    is set.
                                   maxLength: 253
                                   pattern: ^[a-z0-9][-a-z0-9]*-[0-9]+$
                                   type: string
                                 urls:
-                                  description: Its addresses, each as scheme://host:port.
-                                    The scheme is https exactly if the port uses TLS.
+                                  description: The member's URLs, each as scheme://host:port.
+                                    The scheme must be https if the port uses TLS,
+                                    and http otherwise.
                                   items:
                                     maxLength: 2048
                                     type: string
@@ -930,16 +941,17 @@ spec:
                             type: array
                             x-kubernetes-list-type: atomic
                           overrideDefaultURL:
-                            description: Makes the listed members announce these addresses
-                              only.
+                            description: Makes the listed members advertise only these
+                              URLs.
                             type: boolean
                         required:
                         - members
                         type: object
                     type: object
                   authSecretRef:
-                    description: Kept for older manifests. The Secret is not read,
-                      and etcd's authentication is left as it is.
+                    description: |-
+                      Has no effect, and is accepted only for older manifests. The operator does not read the Secret, and does not
+                      change etcd's authentication.
                     properties:
                       name:
                         description: name is unique within a namespace to reference
@@ -961,8 +973,8 @@ spec:
                     type: string
                   bootstrapWithExistingCluster:
                     description: |-
-                      A running etcd cluster to join instead of founding a new one. Can only be set at creation. Once
-                      this cluster's members have joined, removing it removes the others from the cluster.
+                      A running etcd cluster to join, instead of starting a new one. Can only be set at creation. If you remove this
+                      field after this Etcd's members have joined, the operator removes the other members from the cluster.
                     properties:
                       clientEndpoints:
                         description: URLs at which its client API can be reached.
@@ -983,13 +995,13 @@ spec:
                           description: ExistingMember is a member of an ExistingCluster.
                           properties:
                             name:
-                              description: The name that its cluster knows it by.
+                              description: The member's name in the other cluster.
                               maxLength: 253
                               minLength: 1
                               type: string
                             peerUrls:
-                              description: The addresses that it announces to other
-                                members.
+                              description: The URLs that the member advertises to
+                                other members.
                               items:
                                 maxLength: 2048
                                 type: string
@@ -1039,8 +1051,8 @@ spec:
                         description: Extra labels for the Service.
                         type: object
                       trafficDistribution:
-                        description: Steers clients to a member in their own zone
-                          or on their own node, where there is one.
+                        description: Routes clients to a member in their own zone
+                          or on their own node, if there is one.
                         enum:
                         - PreferSameZone
                         - PreferSameNode
@@ -1112,8 +1124,8 @@ spec:
                       rule: self.serverTLSSecretRef.?name.orValue("") != ""
                   defragmentationSchedule:
                     description: |-
-                      When to give the database's free space back to the volume, as a cron line in UTC; every third
-                      day at midnight by default.
+                      When to defragment the database, which returns its free space to the volume. It is a cron line in UTC; every
+                      third day at midnight by default.
                     maxLength: 512
                     type: string
                     x-kubernetes-validations:
@@ -1355,8 +1367,8 @@ spec:
                     - extensive
                     type: string
                   peerUrlTls:
-                    description: Encrypts traffic between members, which then prove
-                      to each other who they are.
+                    description: Encrypts traffic between members, and makes them
+                      authenticate each other with certificates.
                     properties:
                       clientTLSSecretRef:
                         description: |-
@@ -1627,8 +1639,9 @@ spec:
                 type: array
                 x-kubernetes-list-type: set
               imagePullSecrets:
-                description: Secrets of this namespace with which the members pull
-                  their images. By default, those that the operator's chart names.
+                description: |-
+                  Secrets in this namespace for pulling the members' images. The default is the Secrets that the operator's chart
+                  names.
                 items:
                   description: |-
                     LocalObjectReference contains enough information to let you locate the
@@ -1654,8 +1667,8 @@ spec:
                 type: object
               memberNamePrefix:
                 description: |-
-                  Makes etcd know each member as <memberNamePrefix>-<pod> rather than by its pod's name alone.
-                  Fixed at creation.
+                  Prefix for the members' names in etcd, which become <memberNamePrefix>-<pod name>. Without it, a member has its
+                  pod's name. Fixed at creation.
                 maxLength: 63
                 type: string
                 x-kubernetes-validations:
@@ -1663,11 +1676,12 @@ spec:
                     between them
                   rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
               networkPolicy:
-                description: Who may reach the members.
+                description: Settings of the NetworkPolicy that limits who may connect
+                  to the members.
                 properties:
                   clientsFrom:
-                    description: Who else may reach a client port that has no TLS,
-                      as in the `from` of a NetworkPolicy.
+                    description: Other clients that may connect to a client port without
+                      TLS. It has the form of a NetworkPolicy's `from`.
                     items:
                       description: |-
                         NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of
@@ -1812,9 +1826,9 @@ spec:
                 type: string
               recoverQuorumAfter:
                 description: |-
-                  Opts in to recovery from quorum loss with no task. Once most volumes have been seen empty, damaged
-                  or gone for this long, the cluster starts anew from the newest survivor or backup, and may lose its
-                  last writes. A member that merely does not answer never counts as lost.
+                  Turns on automatic recovery from quorum loss, without an EtcdOpsTask. Once a majority of the volumes has been
+                  seen empty, damaged or deleted for this long, the cluster restarts from the newest surviving volume or backup,
+                  and may lose its last writes. A member that only fails to answer never counts as lost.
                 maxLength: 64
                 type: string
                 x-kubernetes-validations:
@@ -2774,7 +2788,7 @@ spec:
                     description: Labels that a node must have.
                     type: object
                   tolerations:
-                    description: Node taints that the pods put up with.
+                    description: Node taints that the pods tolerate.
                     items:
                       description: |-
                         The pod this Toleration is attached to tolerates any taint that matches
@@ -2993,8 +3007,8 @@ spec:
                     type: array
                 type: object
               selector:
-                description: Kept for older manifests. The operator selects pods by
-                  labels of its own.
+                description: Has no effect, and is accepted only for older manifests.
+                  The operator selects pods by its own labels.
                 properties:
                   matchExpressions:
                     description: matchExpressions is a list of label selector requirements.
@@ -5224,8 +5238,8 @@ spec:
             description: The cluster as the operator last saw it.
             properties:
               bootstrapWithExistingCluster:
-                description: The members that the cluster joined, if it did not start
-                  by itself.
+                description: The existing cluster that this Etcd joined, if it did
+                  not start as a new one.
                 properties:
                   joinedAt:
                     description: When the last of this Etcd's members had joined.
@@ -5237,10 +5251,11 @@ spec:
                       description: JoinedMember is a member of a JoinedCluster.
                       properties:
                         name:
-                          description: The name that its cluster knows it by.
+                          description: The member's name in the other cluster.
                           type: string
                         peerUrls:
-                          description: The addresses that it announces to other members.
+                          description: The URLs that the member advertises to other
+                            members.
                           items:
                             type: string
                           type: array
@@ -5260,19 +5275,19 @@ spec:
                 type: string
               conditions:
                 description: |-
-                  Ready means that a quorum serves, Reconciling that a change is under way, and Stalled that a
-                  person has to act. The others give detail.
+                  Ready means that a quorum of members serves requests. Reconciling means that a change is in progress. Stalled
+                  means that a person has to act. The other conditions give detail.
                 items:
                   description: Condition is a standard Kubernetes condition, with
                     the lastUpdateTime that Gardener's clients expect.
                   properties:
                     lastTransitionTime:
-                      description: Since when it has had that status.
+                      description: When the status last changed.
                       format: date-time
                       type: string
                     lastUpdateTime:
-                      description: 'Always equal to lastTransitionTime: the status
-                        holds no heartbeats.'
+                      description: Always equal to lastTransitionTime, because the
+                        status is written only when it changes.
                       format: date-time
                       type: string
                     message:
@@ -5280,8 +5295,7 @@ spec:
                         has to act.
                       type: string
                     observedGeneration:
-                      description: The metadata.generation that it was worked out
-                        for.
+                      description: The metadata.generation that the condition describes.
                       format: int64
                       type: integer
                     reason:
@@ -5372,7 +5386,7 @@ spec:
                 type: object
                 x-kubernetes-map-type: atomic
               lastErrors:
-                description: What went wrong in that operation.
+                description: The errors of the last operation.
                 items:
                   description: LastError is one failure of the last operation.
                   properties:
@@ -5383,7 +5397,7 @@ spec:
                       description: What failed, and why.
                       type: string
                     observedAt:
-                      description: When the operator met it.
+                      description: When the error occurred.
                       format: date-time
                       type: string
                   required:
@@ -5396,14 +5410,15 @@ spec:
                 description: What the operator is doing, or did last.
                 properties:
                   description:
-                    description: The same, in a sentence.
+                    description: The state of the operation, as a sentence.
                     type: string
                   lastUpdateTime:
                     description: When this summary last changed.
                     format: date-time
                     type: string
                   runID:
-                    description: Finds the operator's log lines about it.
+                    description: An ID by which you can find the operation in the
+                      operator's log.
                     type: string
                   state:
                     description: Processing, Succeeded, Error, or Requeue while it
@@ -5425,15 +5440,15 @@ spec:
                   description: EtcdMemberStatus describes one member.
                   properties:
                     id:
-                      description: Its ID in hexadecimal, as etcdctl shows it. A replaced
-                        member gets a new one.
+                      description: The member's ID in hexadecimal, as etcdctl shows
+                        it. A replaced member gets a new one.
                       type: string
                     lastTransitionTime:
-                      description: Since when it has had that status, for that reason.
+                      description: When the status or the reason last changed.
                       format: date-time
                       type: string
                     name:
-                      description: The name that etcd knows it by.
+                      description: The member's name in etcd.
                       type: string
                     reason:
                       description: The cause of that status, as one CamelCase word.
@@ -5446,15 +5461,16 @@ spec:
                       anyOf:
                       - type: integer
                       - type: string
-                      description: The room on its volume that the data of earlier
-                        members takes, until a backup covers it.
+                      description: |-
+                        The space on the member's volume that is used by data set aside from earlier members. That data stays until a
+                        backup covers it.
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       x-kubernetes-int-or-string: true
                     status:
                       description: Ready, NotReady or Unknown.
                       type: string
                     version:
-                      description: The version of etcd in its pod.
+                      description: The version of etcd in the member's pod.
                       type: string
                   required:
                   - lastTransitionTime
@@ -5532,10 +5548,11 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               ready:
-                description: True when every member that the spec asks for serves.
+                description: True when every member that the spec asks for serves
+                  requests.
                 type: boolean
               readyReplicas:
-                description: Number of members that serve.
+                description: Number of members that serve requests.
                 format: int32
                 type: integer
               replicas:
@@ -5550,14 +5567,13 @@ spec:
                 anyOf:
                 - type: integer
                 - type: string
-                description: |-
-                  The size that the members' volumes really have. It trails spec.storageCapacity until an
-                  expansion has gone through.
+                description: The actual size of the members' volumes. It is less than
+                  spec.storageCapacity until an expansion has finished.
                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                 x-kubernetes-int-or-string: true
               version:
-                description: The oldest version of etcd among the members, when they
-                  last served.
+                description: The oldest version of etcd among the members, as of the
+                  last time that they served requests.
                 type: string
             type: object
         type: object

@@ -10,8 +10,8 @@ import (
 )
 
 // EtcdBackup takes snapshots of any etcd on a schedule, through a CronJob of the same name. Without
-// spec.job.jobTemplate, the operator's agent takes, verifies and retains them. With one, your own Job
-// runs. Deleting it leaves the snapshots in place.
+// spec.job.jobTemplate, the operator's agent takes and verifies the snapshots, and deletes old ones. With a job
+// template, your own Job runs instead. Deleting an EtcdBackup leaves the snapshots in place.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
@@ -28,13 +28,13 @@ type EtcdBackup struct {
 	// What to back up, where to, and when.
 	// +optional
 	Spec EtcdBackupSpec `json:"spec"`
-	// How the runs have gone.
+	// The results of the backup's Jobs.
 	// +optional
 	// +kubebuilder:default={}
 	Status EtcdBackupStatus `json:"status,omitzero"`
 }
 
-// EtcdBackupList is a page of EtcdBackups.
+// EtcdBackupList is a list of EtcdBackups.
 //
 // +kubebuilder:object:root=true
 type EtcdBackupList struct {
@@ -43,13 +43,13 @@ type EtcdBackupList struct {
 	Items           []EtcdBackup `json:"items"`
 }
 
-// EtcdBackupSpec describes a backup. The condition FieldsSupported lists what is set to no effect.
+// EtcdBackupSpec describes a backup. The condition FieldsSupported lists the fields that are set but have no effect.
 //
 // +kubebuilder:validation:XValidation:rule=`self.?job.?jobTemplate.hasValue() == oldSelf.?job.?jobTemplate.hasValue()`,message="cannot gain or lose its jobTemplate after creation, because the two keep snapshots in different forms; create another EtcdBackup",fieldPath=".job"
 // +kubebuilder:validation:XValidation:rule=`has(self.endpoints) != has(self.clusterName)`,message="give either endpoints, or in clusterName an EtcdCluster or Etcd of this namespace",fieldPath=".endpoints"
 // +kubebuilder:validation:XValidation:rule=`self.?job.?jobTemplate.hasValue() || has(self.store) != has(self.cos)`,message="say where the snapshots go, in either store or cos",fieldPath=".store"
 type EtcdBackupSpec struct {
-	// An EtcdCluster or Etcd in this namespace, whose address and certificates are then found for you.
+	// The name of an EtcdCluster or Etcd in this namespace. The operator looks up its address and certificates.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	ClusterName string `json:"clusterName,omitempty"`
@@ -60,21 +60,21 @@ type EtcdBackupSpec struct {
 	// +optional
 	TLSSecretRef *corev1.LocalObjectReference `json:"tlsSecretRef,omitempty"`
 
-	// Where the snapshots go. The prefix must be this EtcdBackup's alone.
+	// Where the snapshots go. Nothing else may use the same prefix.
 	// +optional
 	Store *v1alpha1.StoreSpec `json:"store,omitempty"`
-	// A bucket of Tencent's Cloud Object Storage, in place of store.
+	// A bucket of Tencent's Cloud Object Storage. Use it instead of store.
 	// +optional
 	COS *COS `json:"cos,omitempty"`
 	// How many snapshots to keep; 48 by default.
 	// +optional
 	// +kubebuilder:validation:XValidation:rule=`self >= 1`,message="must be 1 or more"
 	MaxBackups *int32 `json:"maxBackups,omitempty"`
-	// The account that the agent runs as, for a store that is reached by cloud identity.
+	// The ServiceAccount of the agent's pods, for a store that is accessed with a cloud identity.
 	// +optional
 	ServiceAccountName string `json:"serviceAccountName,omitempty"`
-	// CPU and memory of each of the agent's containers. If unset, they follow those of the cluster in clusterName,
-	// or else request 50m and 128Mi.
+	// CPU and memory of each of the agent's containers. If unset, they are derived from the resources of the cluster in
+	// clusterName, or else the requests are 50m and 128Mi.
 	// +optional
 	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
 	// More labels for the agent's pods.
@@ -83,7 +83,7 @@ type EtcdBackupSpec struct {
 
 	v1alpha1.PodSettings `json:",inline"`
 
-	// When to run, and optionally what.
+	// The schedule, and optionally your own Job template.
 	// +optional
 	Job JobSpec `json:"job,omitzero"`
 }
@@ -107,23 +107,23 @@ type COS struct {
 	// A Secret with the keys secretId and secretKey.
 	// +optional
 	SecretRef *corev1.LocalObjectReference `json:"secretRef,omitempty"`
-	// The key's ID, readable by all who can read this resource. Prefer secretRef.
+	// The access key's ID. Anybody who can read this resource can read it, so prefer secretRef.
 	// +optional
 	SecretID string `json:"secretId,omitempty"`
-	// The key, readable by all who can read this resource. Prefer secretRef.
+	// The secret access key. Anybody who can read this resource can read it, so prefer secretRef.
 	// +optional
 	SecretKey string `json:"secretKey,omitempty"`
 }
 
-// JobSpec is the spec of a CronJob, in which everything may be left out.
+// JobSpec is the spec of a CronJob, with every field optional.
 type JobSpec struct {
-	// A cron line. The default is once an hour, at a minute that follows from the name.
+	// A cron line. The default is once an hour, at a minute that is derived from the EtcdBackup's name.
 	// +optional
 	Schedule string `json:"schedule,omitempty"`
 	// The schedule's time zone, such as Etc/UTC; that of Kubernetes' controller manager by default.
 	// +optional
 	TimeZone *string `json:"timeZone,omitempty"`
-	// Starts no further runs.
+	// Stops new runs from starting.
 	// +optional
 	Suspend *bool `json:"suspend,omitempty"`
 	// Skips a run that cannot start within this many seconds of its time.
@@ -132,14 +132,14 @@ type JobSpec struct {
 	// With a job template: Allow, Forbid or Replace. The agent's runs never overlap.
 	// +optional
 	ConcurrencyPolicy batchv1.ConcurrencyPolicy `json:"concurrencyPolicy,omitempty"`
-	// How many Jobs that have succeeded stay to be looked at. It does not limit the snapshots.
+	// How many successful Jobs to keep. It does not limit the number of snapshots.
 	// +optional
 	SuccessfulJobsHistoryLimit *int32 `json:"successfulJobsHistoryLimit,omitempty"`
-	// How many Jobs that have failed stay. With 0, the cause of a failure goes with its Job.
+	// How many failed Jobs to keep. With 0, the cause of a failure is lost when its Job is deleted.
 	// +optional
 	FailedJobsHistoryLimit *int32 `json:"failedJobsHistoryLimit,omitempty"`
-	// A Job of your own. Its containers get OPTIONTYPE, BUCKET, FILENAME, AK, SK, REGION and ENDPOINTS.
-	// The operator checks it, and names any mistake in the condition Stalled.
+	// A template for your own Job. Its containers get the environment variables OPTIONTYPE, BUCKET, FILENAME, AK, SK,
+	// REGION and ENDPOINTS. The operator validates it, and reports any mistake in the condition Stalled.
 	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	JobTemplate *runtime.RawExtension `json:"jobTemplate,omitempty"`

@@ -9,8 +9,8 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/api/druid/v1alpha1"
 )
 
-// EtcdCluster is an etcd cluster. Without spec.template, it gets a fully managed Etcd of the same name,
-// with TLS. With one, it runs your own pods as the StatefulSet <name>-etcd.
+// EtcdCluster is an etcd cluster. Without spec.template, the operator creates a fully managed Etcd of the same name,
+// with TLS. With a template, it runs your own pods as the StatefulSet <name>-etcd.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
@@ -35,7 +35,7 @@ type EtcdCluster struct {
 	Status EtcdClusterStatus `json:"status,omitzero"`
 }
 
-// EtcdClusterList is a page of EtcdClusters.
+// EtcdClusterList is a list of EtcdClusters.
 //
 // +kubebuilder:object:root=true
 type EtcdClusterList struct {
@@ -44,7 +44,7 @@ type EtcdClusterList struct {
 	Items           []EtcdCluster `json:"items"`
 }
 
-// EtcdClusterSpec describes a cluster. The condition FieldsSupported lists what is set to no effect.
+// EtcdClusterSpec describes a cluster. The condition FieldsSupported lists the fields that are set but have no effect.
 //
 // +kubebuilder:validation:XValidation:rule=`has(self.template) == has(oldSelf.template)`,message="cannot be added or removed after creation, because the new members would start empty; create another EtcdCluster, and move the data with a snapshot",fieldPath=".template"
 // +kubebuilder:validation:XValidation:rule=`!has(self.template) || has(self.selector)`,message="is needed with a template; give labels that template.labels has",fieldPath=".selector"
@@ -68,7 +68,7 @@ type EtcdClusterSpec struct {
 	// Without a template: a stock etcd image, if not the operator's default. Changing it upgrades the cluster.
 	// +optional
 	Image string `json:"image,omitempty"`
-	// Without a template: processor and memory for each etcd, and for the init container before it.
+	// Without a template: CPU and memory of each etcd container, and of the init container before it.
 	// +optional
 	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
 	// Without a template: more labels for the members' pods.
@@ -77,7 +77,8 @@ type EtcdClusterSpec struct {
 
 	v1alpha1.PodSettings `json:",inline"`
 
-	// Pods of your own, which must form the cluster by themselves. The fields below act only with it.
+	// A template for your own pods, which must form the cluster by themselves. The fields selector, serviceName, ports
+	// and the StatefulSet's other settings take effect only with a template.
 	// +optional
 	Template *PodTemplate `json:"template,omitempty"`
 	// Must match template.labels. Fixed at creation.
@@ -87,7 +88,7 @@ type EtcdClusterSpec struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	ServiceName string `json:"serviceName,omitempty"`
-	// That Service's ports.
+	// The ports of the headless Service.
 	// +optional
 	// +listType=atomic
 	Ports []corev1.ServicePort `json:"ports,omitempty"`
@@ -95,10 +96,10 @@ type EtcdClusterSpec struct {
 	// +optional
 	// +kubebuilder:validation:Enum=OrderedReady;Parallel
 	PodManagementPolicy appsv1.PodManagementPolicyType `json:"podManagementPolicy,omitempty"`
-	// How an edit of the template reaches the pods.
+	// How the StatefulSet rolls out a change of the template.
 	// +optional
 	UpdateStrategy *appsv1.StatefulSetUpdateStrategy `json:"updateStrategy,omitempty"`
-	// How many earlier templates the StatefulSet remembers.
+	// How many earlier revisions of the template the StatefulSet keeps.
 	// +optional
 	RevisionHistoryLimit *int32 `json:"revisionHistoryLimit,omitempty"`
 	// How long a pod must have been ready before a rollout goes on.
@@ -107,17 +108,17 @@ type EtcdClusterSpec struct {
 	// Lets Kubernetes delete volumes with the cluster, or with their members. By default they stay.
 	// +optional
 	PersistentVolumeClaimRetentionPolicy *appsv1.StatefulSetPersistentVolumeClaimRetentionPolicy `json:"persistentVolumeClaimRetentionPolicy,omitempty"`
-	// Where the pods' numbers begin.
+	// The ordinal of the first pod.
 	// +optional
 	Ordinals *appsv1.StatefulSetOrdinals `json:"ordinals,omitempty"`
 }
 
-// PodTemplate has its labels at the top, where Kubernetes' own has metadata.
+// PodTemplate describes pods. Unlike Kubernetes' pod template, it has labels at the top level and no metadata.
 type PodTemplate struct {
 	// Labels of the pods, which the Service selects.
 	// +optional
 	Labels map[string]string `json:"labels,omitempty"`
-	// A pod's spec. The operator checks it, and names any mistake in the condition Stalled.
+	// A pod's spec. The operator validates it, and reports any mistake in the condition Stalled.
 	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Spec *runtime.RawExtension `json:"spec,omitempty"`

@@ -1,8 +1,3 @@
-// Package v1beta1 defines the cluster.etcd.io/v1beta1 API. It accepts the manifests written for
-// xiaoxin1992/etcd-operator. Without their templates, its kinds are the short way to an Etcd and its snapshots.
-//
-// +kubebuilder:object:generate=true
-// +groupName=cluster.etcd.io
 package v1beta1
 
 import (
@@ -14,7 +9,7 @@ import (
 // GroupVersion names this API.
 var GroupVersion = schema.GroupVersion{Group: "cluster.etcd.io", Version: "v1beta1"}
 
-// Finalizer holds a resource until its children are gone.
+// Finalizer keeps a resource until its children are deleted.
 const Finalizer = "cluster.etcd.io/etcd-druid"
 
 // AddToScheme registers the kinds of this API.

@@ -6,7 +6,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/progress"
 )
 
-// EtcdClusterStatus follows that of the Etcd, or with a template that of the StatefulSet.
+// EtcdClusterStatus mirrors the status of the Etcd or, with a template, of the StatefulSet.
 type EtcdClusterStatus struct {
 	progress.Progress `json:",inline"`
 
@@ -34,10 +34,10 @@ type EtcdClusterStatus struct {
 	// Number of pods that are up to date.
 	// +optional
 	UpdatedReplicas int32 `json:"updatedReplicas,omitempty"`
-	// With a template: the StatefulSet's revision that a rollout leaves.
+	// With a template: the StatefulSet's revision before the rollout.
 	// +optional
 	CurrentRevision string `json:"currentRevision,omitempty"`
-	// With a template: the StatefulSet's revision that a rollout goes to.
+	// With a template: the StatefulSet's revision after the rollout.
 	// +optional
 	UpdateRevision string `json:"updateRevision,omitempty"`
 	// With a template: how often two of the StatefulSet's revisions got the same name.
@@ -45,17 +45,17 @@ type EtcdClusterStatus struct {
 	CollisionCount *int32 `json:"collisionCount,omitempty"`
 }
 
-// EtcdBackupStatus is rewritten only when something in it changes.
+// EtcdBackupStatus describes a backup's Jobs. It is rewritten only when something in it changes.
 type EtcdBackupStatus struct {
 	progress.Progress `json:",inline"`
 
-	// Where the agent's snapshots are, as the --store of etcd-agent restore.
+	// Where the agent's snapshots are, in the form that the flag --store of etcd-agent restore takes.
 	// +optional
 	Store string `json:"store,omitempty"`
 	// Number of Jobs that are running.
 	// +optional
 	Active int32 `json:"active"`
-	// Number of their pods.
+	// Number of pods of the running Jobs.
 	// +optional
 	RunPod int32 `json:"runPod"`
 	// Number of the newest Job's pods that have succeeded.

@@ -6,8 +6,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// BackupSpec describes continuous backup: full snapshots on a schedule, and between them deltas
-// that hold the changes.
+// BackupSpec describes continuous backup. Full snapshots are taken on a schedule. Delta snapshots hold the changes
+// between them.
 //
 // +kubebuilder:validation:XValidation:rule=`!has(self.garbageCollectionPeriod) || !has(self.deltaSnapshotPeriod) || !(self.garbageCollectionPeriod + ' ' + self.deltaSnapshotPeriod).matches('^(([0-9]+([.][0-9]+)?(ns|us|µs|ms|s|m|h))+( |$)){2}$') || duration(self.garbageCollectionPeriod) > duration(self.deltaSnapshotPeriod)`,message="must be longer than deltaSnapshotPeriod",fieldPath=".garbageCollectionPeriod"
 type BackupSpec struct {
@@ -17,20 +17,20 @@ type BackupSpec struct {
 	// When to take full snapshots, as a cron line; every hour by default.
 	// +optional
 	FullSnapshotSchedule *CronSchedule `json:"fullSnapshotSchedule,omitempty"`
-	// How long a full snapshot may make no progress; 15m by default.
+	// How long a full snapshot may run without progress before it fails; 15m by default.
 	// +optional
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=64
 	// +kubebuilder:validation:XValidation:rule=`self.matches('^([0-9]+([.][0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self) >= duration('0s')`,message="must be a duration in h, m, s or ms, such as 15m"
 	EtcdSnapshotTimeout *metav1.Duration `json:"etcdSnapshotTimeout,omitempty"`
-	// Time between deltas, and so the most writes that a restore can lose; 20s by default. Less than
-	// 1s turns deltas off.
+	// Time between delta snapshots; 20s by default. A restore can lose the writes of up to one such period. Less than
+	// 1s turns delta snapshots off.
 	// +optional
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=64
 	// +kubebuilder:validation:XValidation:rule=`self.matches('^([0-9]+([.][0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self) >= duration('0s')`,message="must be a duration in h, m, s or ms, such as 20s"
 	DeltaSnapshotPeriod *metav1.Duration `json:"deltaSnapshotPeriod,omitempty"`
-	// Amount of collected changes at which a delta is written early; 100Mi by default.
+	// Size of the buffered changes at which a delta snapshot is written before its period ends; 100Mi by default.
 	// +optional
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:validation:XIntOrString
@@ -39,38 +39,41 @@ type BackupSpec struct {
 	// Whether and how snapshots are compressed.
 	// +optional
 	SnapshotCompression *CompressionSpec `json:"compression,omitempty"`
-	// When a long run of deltas brings the next full snapshot forward.
+	// After how many changes a full snapshot is taken ahead of its schedule.
 	// +optional
 	SnapshotCompaction *SnapshotCompactionSpec `json:"snapshotCompaction,omitempty"`
 
-	// Which full snapshots to keep. LimitBased keeps the newest few. Exponential thins them with age: hourly
-	// for today, daily for a week, then weekly for about a month. With neither this nor maxBackupsLimitBasedGC,
-	// the newest 7 are kept, one for each hour of the last day, and one for each day of the last week.
+	// Which full snapshots to keep. LimitBased keeps the newest few. Exponential keeps fewer as they age: one for each
+	// hour of today, one for each day of a week, then one for each week of about a month. If neither this field nor
+	// maxBackupsLimitBasedGC is set, the operator keeps the newest 7, one for each hour of the last day, and one for
+	// each day of the last week.
 	// +optional
 	GarbageCollectionPolicy *GarbageCollectionPolicy `json:"garbageCollectionPolicy,omitempty"`
 	// How many full snapshots LimitBased keeps; 7 by default.
 	// +optional
 	MaxBackupsLimitBasedGC *int32 `json:"maxBackupsLimitBasedGC,omitempty"`
-	// Time between sweeps for snapshots to delete; 1m by default.
+	// Time between checks for snapshots to delete; 1m by default.
 	// +optional
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=64
 	// +kubebuilder:validation:XValidation:rule=`self.matches('^([0-9]+([.][0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self) >= duration('0s')`,message="must be a duration in h, m, s or ms, such as 12h"
 	GarbageCollectionPeriod *metav1.Duration `json:"garbageCollectionPeriod,omitempty"`
-	// How far back every moment can be restored. The deltas of that time are kept, with the full snapshot that
-	// they need. It is 24h by default, or as far as a LimitBased policy's scheduled snapshots reach.
+	// How far back you can restore to any point in time. The delta snapshots of this period are kept, with the full
+	// snapshot that they need. The default is 24h or, with a LimitBased policy, as far back as the scheduled snapshots
+	// that it keeps.
 	// +optional
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=64
 	// +kubebuilder:validation:XValidation:rule=`self.matches('^([0-9]+([.][0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self) >= duration('0s')`,message="must be a duration in h, m, s or ms, such as 48h"
 	DeltaSnapshotRetentionPeriod *metav1.Duration `json:"deltaSnapshotRetentionPeriod,omitempty"`
 
-	// Image that supplies etcd-agent; the operator's own if unset. An image of Gardener's
-	// etcd-backup-restore is replaced by that one.
+	// Image that contains etcd-agent; the operator's own if unset. An image of Gardener's etcd-backup-restore is
+	// replaced by the operator's own.
 	// +optional
 	Image *string `json:"image,omitempty"`
-	// CPU and memory of the backup container, which also restores, and of the init containers. If unset, they follow
-	// spec.etcd.resources, scaled down for the backup container. If both are unset, it requests 50m and 128Mi.
+	// CPU and memory of the backup container, which also runs restores, and of the init containers. If unset, they are
+	// derived from spec.etcd.resources, scaled down for the backup container. If both are unset, the backup container
+	// requests 50m and 128Mi.
 	// +optional
 	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
 	// More environment variables for the backup container.
@@ -95,7 +98,7 @@ type BackupSpec struct {
 	// Serves Go profiles on the backup port.
 	// +optional
 	EnableProfiling *bool `json:"enableProfiling,omitempty"`
-	// How members find out which of them leads, and so takes the snapshots.
+	// How members check which of them is the leader. The leader takes the snapshots.
 	// +optional
 	LeaderElection *LeaderElectionSpec `json:"leaderElection,omitempty"`
 }
@@ -113,10 +116,10 @@ const (
 
 // CompressionSpec says how snapshots are compressed.
 type CompressionSpec struct {
-	// On by default.
+	// Whether to compress snapshots; true by default.
 	// +optional
 	Enabled *bool `json:"enabled,omitempty"`
-	// The format; gzip by default.
+	// The compression format; gzip by default.
 	// +optional
 	Policy *CompressionPolicy `json:"policy,omitempty"`
 }
@@ -139,15 +142,15 @@ type SnapshotCompactionSpec struct {
 	// controllers.compaction.eventsThreshold by default.
 	// +optional
 	EventsThreshold *int64 `json:"eventsThreshold,omitempty"`
-	// The same; the lower of the two counts.
+	// Has the same meaning as eventsThreshold. If both are set, the lower one applies.
 	// +optional
 	TriggerFullSnapshotThreshold *int64 `json:"triggerFullSnapshotThreshold,omitempty"`
-	// Kept for older manifests. There is no compaction Job to give resources to.
+	// Has no effect, and is accepted only for older manifests. The operator runs no compaction Job.
 	// +optional
 	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
 }
 
-// LeaderElectionSpec paces each member's check of whether it leads.
+// LeaderElectionSpec says how each member checks whether it is the leader.
 type LeaderElectionSpec struct {
 	// Time between checks; 5s by default.
 	// +optional

@@ -2,17 +2,17 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// Certificates has the operator issue and renew certificates, from CAs that serve this cluster alone.
+// Certificates makes the operator issue and renew certificates, from CAs that belong to this cluster alone.
 //
 // +kubebuilder:validation:XValidation:rule=`self.?client.orValue(false) || self.?peer.orValue(false)`,message="asks for nothing; set client, peer or both to true"
 // +kubebuilder:validation:XValidation:rule=`!has(self.hosts) || self.?client.orValue(false)`,message="are for the certificate that clients see; set client to true, or remove them",fieldPath=".hosts"
 type Certificates struct {
 	// Encrypts client traffic, and admits only clients with a certificate, such as the one in the Secret
-	// <name>-client-tls. It takes the place of etcd.clientUrlTls.
+	// <name>-client-tls. Use it instead of etcd.clientUrlTls.
 	// +optional
 	Client bool `json:"client,omitempty"`
-	// Encrypts traffic between members. It takes the place of etcd.peerUrlTls. This is also the default,
-	// unless the cluster has peer certificates or peer URLs of its own, or joins another.
+	// Encrypts traffic between members. Use it instead of etcd.peerUrlTls. This is also the default, unless the cluster
+	// has its own peer certificates or peer URLs, or joins another cluster.
 	// +optional
 	Peer bool `json:"peer,omitempty"`
 	// More DNS names and IP addresses by which clients reach the cluster, such as a load balancer's.
@@ -33,8 +33,8 @@ type Certificates struct {
 	// +kubebuilder:validation:MaxLength=64
 	// +kubebuilder:validation:XValidation:rule=`self.matches('^([0-9]+([.][0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self) >= duration('24h')`,message="must be a duration of at least 24h, in h, such as 87600h"
 	CAValidity *metav1.Duration `json:"caValidity,omitempty"`
-	// How long clients get to load their Secret again at each of a CA rotation's two changes to it;
-	// 24h by default.
+	// A CA rotation changes the clients' Secret twice. This is how long the operator waits after each change, so that
+	// clients can reload the Secret; 24h by default.
 	// +optional
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=64
@@ -42,6 +42,6 @@ type Certificates struct {
 	Overlap *metav1.Duration `json:"overlap,omitempty"`
 }
 
-// ClientSecretName names the Secret with ca.crt, tls.crt and tls.key for the clients of an Etcd that sets
+// ClientSecretName returns the name of the Secret with ca.crt, tls.crt and tls.key for the clients of an Etcd that sets
 // spec.certificates.client.
 func ClientSecretName(etcdName string) string { return etcdName + "-client-tls" }

@@ -8,12 +8,12 @@ type Condition struct {
 	Type string `json:"type"`
 	// True, False or Unknown.
 	Status metav1.ConditionStatus `json:"status"`
-	// The metadata.generation that it was worked out for.
+	// The metadata.generation that the condition describes.
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-	// Since when it has had that status.
+	// When the status last changed.
 	LastTransitionTime metav1.Time `json:"lastTransitionTime"`
-	// Always equal to lastTransitionTime: the status holds no heartbeats.
+	// Always equal to lastTransitionTime, because the status is written only when it changes.
 	LastUpdateTime metav1.Time `json:"lastUpdateTime"`
 	// The cause, as one CamelCase word.
 	Reason string `json:"reason"`

@@ -1,6 +1,6 @@
 package v1alpha1
 
-// Finalizer holds an Etcd until its children are gone, and a Secret while an Etcd refers to it.
+// Finalizer keeps an Etcd until its children are deleted, and a Secret while an Etcd refers to it.
 const Finalizer = "druid.gardener.cloud/etcd-druid"
 
 // Annotations that users put on an Etcd.
@@ -16,14 +16,13 @@ const (
 	// SuspendAnnotation, with any value, stops all changes to the cluster. Its status is still
 	// reported, and it can still be deleted.
 	SuspendAnnotation = "druid.gardener.cloud/suspend-etcd-spec-reconcile"
-	// DisableProtectionAnnotation, with any value, has the webhook admit anybody's changes to the
-	// Etcd's children.
+	// DisableProtectionAnnotation, with any value, makes the webhook admit anybody's changes to the Etcd's children.
 	DisableProtectionAnnotation = "druid.gardener.cloud/disable-etcd-component-protection"
-	// AllowUnhealthyPodEvictionAnnotation lets a node drain evict members that are not ready even
-	// when the disruption budget is spent.
+	// AllowUnhealthyPodEvictionAnnotation lets a node drain evict members that are not ready, even when the
+	// PodDisruptionBudget allows no disruption.
 	AllowUnhealthyPodEvictionAnnotation = "resources.druid.gardener.cloud/allow-unhealthy-pod-eviction"
-	// UpdateImagesAnnotation, with any value, rolls the cluster to the operator's present default
-	// images and other defaults. The operator removes it once the children show them.
+	// UpdateImagesAnnotation, with any value, rolls out the operator's current default images and other defaults. The
+	// operator removes the annotation once the Etcd's children use them.
 	UpdateImagesAnnotation = "etcd.quartet.dev/update-images"
 	// RotateCAAnnotation rotates the CAs of spec.certificates, once for each new value, such as a date.
 	RotateCAAnnotation = "etcd.quartet.dev/rotate-ca"
@@ -33,21 +32,21 @@ const (
 
 // Condition types of an Etcd.
 const (
-	// ConditionReady is true while a quorum of members serves.
+	// ConditionReady is true while a quorum of members serves requests.
 	ConditionReady = "Ready"
 	// ConditionReconciling is true while the operator works towards the spec.
 	ConditionReconciling = "Reconciling"
 	// ConditionStalled is true when nothing more can happen until a person acts.
 	ConditionStalled = "Stalled"
-	// ConditionSpecAccepted is true while the cluster is run from the present spec.
+	// ConditionSpecAccepted is true while the operator applies the current spec, and not an earlier one.
 	ConditionSpecAccepted = "SpecAccepted"
 	// ConditionFieldsSupported is true while every field that is set takes effect.
 	ConditionFieldsSupported = "FieldsSupported"
-	// ConditionImagesCurrent is false while a newer default image waits for a rollout.
+	// ConditionImagesCurrent is false while a newer default image has not been rolled out.
 	ConditionImagesCurrent = "ImagesCurrent"
-	// ConditionDefaultsCurrent is false while safer defaults for the pods wait for a rollout.
+	// ConditionDefaultsCurrent is false while safer defaults for the pods have not been rolled out.
 	ConditionDefaultsCurrent = "DefaultsCurrent"
-	// ConditionAllMembersReady is true while every member serves.
+	// ConditionAllMembersReady is true while every member serves requests.
 	ConditionAllMembersReady = "AllMembersReady"
 	// ConditionAllMembersUpdated is true once every member runs the accepted spec.
 	ConditionAllMembersUpdated = "AllMembersUpdated"
@@ -61,7 +60,7 @@ const (
 	ConditionBackupReady = "BackupReady"
 	// ConditionRecovered appears with the first recovery, and says what the last one has kept.
 	ConditionRecovered = "Recovered"
-	// ConditionCertificatesValid is true while the certificates in use are current, and fit each other.
+	// ConditionCertificatesValid is true while the certificates in use are valid, and match each other.
 	ConditionCertificatesValid = "CertificatesValid"
 	// ConditionDatabaseHealthy is false while etcd has raised an alarm, or a defragmentation has failed.
 	ConditionDatabaseHealthy = "DatabaseHealthy"
@@ -81,6 +80,6 @@ const (
 	ReasonScalingIn        = "ScalingIn"
 	ReasonScalingOut       = "ScalingOut"
 	ReasonNoScaleOperation = "NoScaleOperation"
-	// ReasonBootstrapMembersRemoval lasts while the members of a joined cluster are being removed.
+	// ReasonBootstrapMembersRemoval means that the members of a joined cluster are being removed.
 	ReasonBootstrapMembersRemoval = "BootstrapMembersRemoval"
 )

@@ -5,8 +5,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// EtcdCopyBackupsTask copies a cluster's backups from one store to another, once, in the Job
-// <name>-worker. An Etcd that is then given the target as its store starts from them.
+// EtcdCopyBackupsTask copies a cluster's backups from one store to another, once, in the Job <name>-worker. A new Etcd
+// that uses the target store then starts from these backups.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
@@ -23,13 +23,13 @@ type EtcdCopyBackupsTask struct {
 	// +optional
 	// +kubebuilder:validation:XValidation:rule=`self == oldSelf`,message="a task cannot be edited; delete it and create another, which takes up what this one has copied"
 	Spec EtcdCopyBackupsTaskSpec `json:"spec"`
-	// How far the copy has come.
+	// The progress of the copy.
 	// +optional
 	// +kubebuilder:default={}
 	Status EtcdCopyBackupsTaskStatus `json:"status,omitzero"`
 }
 
-// EtcdCopyBackupsTaskList is a page of EtcdCopyBackupsTasks.
+// EtcdCopyBackupsTaskList is a list of EtcdCopyBackupsTasks.
 //
 // +kubebuilder:object:root=true
 type EtcdCopyBackupsTaskList struct {
@@ -39,43 +39,44 @@ type EtcdCopyBackupsTaskList struct {
 	Items []EtcdCopyBackupsTask `json:"items"`
 }
 
-// EtcdCopyBackupsTaskSpec names two stores. A backup is a full snapshot and the deltas after it, and the
-// newest is copied whatever the limits say.
+// EtcdCopyBackupsTaskSpec names two stores, and limits what is copied. A backup is a full snapshot and the delta
+// snapshots after it. The newest backup is always copied, regardless of the limits.
 type EtcdCopyBackupsTaskSpec struct {
 	// The store that is read. Nothing in it is changed.
 	SourceStore StoreSpec `json:"sourceStore"`
 	// The store that is written. It must be empty, or hold an earlier copy of the source.
 	TargetStore StoreSpec `json:"targetStore"`
-	// Leaves out backups whose full snapshot is more than this many days old.
+	// Skips backups whose full snapshot is more than this many days old.
 	// +optional
 	// +kubebuilder:validation:Minimum=0
 	MaxBackupAge *int32 `json:"maxBackupAge,omitempty"`
-	// Leaves out all but this many of the newest backups.
+	// Copies only this many of the newest backups.
 	// +optional
 	// +kubebuilder:validation:Minimum=0
 	MaxBackups *int32 `json:"maxBackups,omitempty"`
 	// More labels for the Job's pods, such as those that a network policy selects.
 	// +optional
 	PodLabels map[string]string `json:"podLabels,omitempty"`
-	// Holds the copy until the source's cluster has taken its last snapshot.
+	// Delays the copy until the source's cluster has taken its final snapshot.
 	// +optional
 	WaitForFinalSnapshot *WaitForFinalSnapshotSpec `json:"waitForFinalSnapshot,omitempty"`
 
 	// CPU and memory of each of the Job's containers. If unset, the requests are 50m and 128Mi, with no limits.
 	// +optional
 	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
-	// An account of your own for the Job, in place of serviceAccountAnnotations.
+	// Your own ServiceAccount for the Job. Use it instead of serviceAccountAnnotations.
 	// +optional
 	ServiceAccountName string `json:"serviceAccountName,omitempty"`
 
 	PodSettings `json:",inline"`
 }
 
-// WaitForFinalSnapshotSpec is for a migration, in which an EtcdOpsTask with isFinal ends the source's history.
+// WaitForFinalSnapshotSpec is for a migration, in which an EtcdOpsTask with isFinal takes the source's last snapshot.
 type WaitForFinalSnapshotSpec struct {
 	// Whether to wait until the source's newest full snapshot is marked as final.
 	Enabled bool `json:"enabled"`
-	// After this long, what is there is copied anyway. Zero or unset waits for ever.
+	// After this long, the existing backups are copied without a final snapshot. If it is zero or unset, the task waits
+	// without a limit.
 	// +optional
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=64

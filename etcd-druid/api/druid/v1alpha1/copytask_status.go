@@ -8,7 +8,7 @@ const (
 	EtcdCopyBackupsTaskFailed    = "Failed"
 )
 
-// EtcdCopyBackupsTaskStatus is rewritten only when something in it changes.
+// EtcdCopyBackupsTaskStatus is the progress of a copy. It is rewritten only when something in it changes.
 type EtcdCopyBackupsTaskStatus struct {
 	// The metadata.generation that this status describes; -1 until the operator has seen the task.
 	// +optional
@@ -19,7 +19,7 @@ type EtcdCopyBackupsTaskStatus struct {
 	// +listType=map
 	// +listMapKey=type
 	Conditions []Condition `json:"conditions,omitempty"`
-	// What has failed the task or its latest attempt, or keeps it from running.
+	// Why the task or its latest attempt has failed, or why it cannot run.
 	// +optional
 	LastError *string `json:"lastError,omitempty"`
 	// The operator's steps that are not done, in order, each with what it waits for.

@@ -8,125 +8,155 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-const day = 24 * time.Hour
+const (
+	day = 24 * time.Hour
 
-// WithDefaults returns a deep copy with every unset field that has a fixed default filled in. The
-// result is never stored, so a manifest reads back as it was written. Images and the claim
-// template's name stay unset, since they depend on more than the spec.
+	mebibyte = 1 << 20
+	gibibyte = 1 << 30
+
+	// maxDefaultQuota is the largest database that etcd recommends.
+	maxDefaultQuota = 8 * gibibyte
+)
+
+// WithDefaults returns a deep copy of the spec, in which every unset field that has a fixed default is filled in. The
+// result is never stored, so a manifest reads back as it was written. Images and the claim template's name stay unset,
+// because they depend on more than the spec.
 func (s EtcdSpec) WithDefaults() EtcdSpec {
 	spec := *s.DeepCopy()
-	fill(&spec.StorageCapacity, resource.MustParse("16Gi"))
-	fill(&spec.RunAsRoot, false)
-	spec.Etcd.fillDefaults(*spec.StorageCapacity)
-	spec.Backup.fillDefaults()
-	spec.Common.fillDefaults()
 
-	if c := spec.Certificates; c != nil {
-		fill(&c.Validity, metav1.Duration{Duration: 90 * day})
-		fill(&c.CAValidity, metav1.Duration{Duration: 3650 * day})
-		fill(&c.Overlap, metav1.Duration{Duration: day})
+	setDefault(&spec.StorageCapacity, resource.MustParse("16Gi"))
+	setDefault(&spec.RunAsRoot, false)
+
+	spec.Etcd.setDefaults(*spec.StorageCapacity)
+	spec.Backup.setDefaults()
+	spec.Common.setDefaults()
+
+	if spec.Certificates != nil {
+		spec.Certificates.setDefaults()
 	}
 
 	return spec
 }
 
-// defaultQuota leaves room for a second copy of the database, which a defragmentation or a restore makes,
-// and for etcd's log and a snapshot on its way to the store.
-func defaultQuota(volume resource.Quantity) resource.Quantity {
-	const (
-		mebibyte = 1 << 20
-		largest  = 8 << 30
-	)
+func (c *EtcdConfig) setDefaults(volumeSize resource.Quantity) {
+	// The quota comes first, because two other defaults depend on it.
+	setDefault(&c.Quota, defaultQuota(volumeSize))
+	setDefault(&c.Resources, defaultServerResources(*c.Quota))
 
-	third := volume.Value() / 3 / mebibyte * mebibyte
+	setDefault(&c.ClientPort, 2379)
+	setDefault(&c.ServerPort, 2380)
+	setDefault(&c.WrapperPort, 9095)
 
-	return *resource.NewQuantity(min(max(third, mebibyte), largest), resource.BinarySI)
+	setDefault(&c.SnapshotCount, 10000)
+	setDefault(&c.Metrics, MetricsBasic)
+	setDefault(&c.EnableGRPCGateway, false)
+	setDefault(&c.BackendBboltFreelistType, FreelistArray)
+	setDefault(&c.HeartbeatDuration, metav1.Duration{Duration: 10 * time.Second})
+
+	quarterOfQuota := resource.NewQuantity(c.Quota.Value()/4, resource.BinarySI)
+	setDefault(&c.DefragmentationThreshold, *quarterOfQuota)
+	setDefault(&c.DefragmentationSchedule, "0 0 */3 * *")
+	setDefault(&c.EtcdDefragTimeout, metav1.Duration{Duration: 15 * time.Minute})
+
+	if c.ClientURLTLS != nil {
+		c.ClientURLTLS.setDefaults()
+	}
+
+	if c.PeerURLTLS != nil {
+		c.PeerURLTLS.setDefaults()
+		setDefault(&c.PeerURLTLS.SkipClientSANVerification, false)
+	}
 }
 
-// defaultServerResources keep a member with a large database from being the first that a node evicts.
-func defaultServerResources(quota resource.Quantity) corev1.ResourceRequirements {
-	const mebibyte = 1 << 20
+func (b *BackupSpec) setDefaults() {
+	setDefault(&b.Resources, defaultResources())
+	setDefault(&b.Port, 8080)
+	setDefault(&b.EnableProfiling, false)
 
+	setDefault(&b.FullSnapshotSchedule, "0 */1 * * *")
+	setDefault(&b.EtcdSnapshotTimeout, metav1.Duration{Duration: 15 * time.Minute})
+
+	setDefault(&b.DeltaSnapshotPeriod, metav1.Duration{Duration: 20 * time.Second})
+	setDefault(&b.DeltaSnapshotMemoryLimit, resource.MustParse("100Mi"))
+	setDefault(&b.DeltaSnapshotRetentionPeriod, metav1.Duration{Duration: day})
+
+	setDefault(&b.GarbageCollectionPolicy, GarbageCollectionLimitBased)
+	setDefault(&b.GarbageCollectionPeriod, metav1.Duration{Duration: time.Minute})
+	setDefault(&b.MaxBackupsLimitBasedGC, 7)
+
+	setDefault(&b.SnapshotCompression, CompressionSpec{})
+	setDefault(&b.SnapshotCompression.Enabled, true)
+	setDefault(&b.SnapshotCompression.Policy, CompressionGzip)
+
+	setDefault(&b.LeaderElection, LeaderElectionSpec{})
+	setDefault(&b.LeaderElection.ReelectionPeriod, metav1.Duration{Duration: 5 * time.Second})
+	setDefault(&b.LeaderElection.EtcdConnectionTimeout, metav1.Duration{Duration: 5 * time.Second})
+
+	if b.TLS != nil {
+		b.TLS.setDefaults()
+	}
+}
+
+func (c *SharedConfig) setDefaults() {
+	setDefault(&c.AutoCompactionMode, CompactionPeriodic)
+
+	if *c.AutoCompactionMode == CompactionRevision {
+		// In this mode, etcd would take the number of nanoseconds in 30m as a number of revisions, and never compact.
+		setDefault(&c.AutoCompactionRetention, "10000")
+		return
+	}
+
+	setDefault(&c.AutoCompactionRetention, "30m")
+}
+
+func (c *Certificates) setDefaults() {
+	setDefault(&c.Validity, metav1.Duration{Duration: 90 * day})
+	setDefault(&c.CAValidity, metav1.Duration{Duration: 3650 * day})
+	setDefault(&c.Overlap, metav1.Duration{Duration: day})
+}
+
+func (t *TLSConfig) setDefaults() {
+	setDefault(&t.TLSCASecretRef.DataKey, "ca.crt")
+}
+
+// defaultQuota is a third of the volume. The rest is for the second copy of the database that a defragmentation or a
+// restore makes, for etcd's log, and for a snapshot that waits to be uploaded.
+func defaultQuota(volumeSize resource.Quantity) resource.Quantity {
+	quota := roundDownToMebibytes(volumeSize.Value() / 3)
+	quota = max(quota, mebibyte)
+	quota = min(quota, maxDefaultQuota)
+
+	return *resource.NewQuantity(quota, resource.BinarySI)
+}
+
+// defaultServerResources requests a quarter of the quota as memory, if that is more than the usual request. Otherwise
+// a member with a large database would be the first pod that its node evicts.
+func defaultServerResources(quota resource.Quantity) corev1.ResourceRequirements {
 	resources := defaultResources()
-	quarter := quota.Value() / 4 / mebibyte * mebibyte
-	if quarter > resources.Requests.Memory().Value() {
-		resources.Requests[corev1.ResourceMemory] = *resource.NewQuantity(quarter, resource.BinarySI)
+
+	quarterOfQuota := roundDownToMebibytes(quota.Value() / 4)
+	if quarterOfQuota > resources.Requests.Memory().Value() {
+		resources.Requests[corev1.ResourceMemory] = *resource.NewQuantity(quarterOfQuota, resource.BinarySI)
 	}
 
 	return resources
 }
 
-func (c *EtcdConfig) fillDefaults(volume resource.Quantity) {
-	fill(&c.Quota, defaultQuota(volume))
-	fill(&c.Resources, defaultServerResources(*c.Quota))
-	fill(&c.ClientPort, 2379)
-	fill(&c.ServerPort, 2380)
-	fill(&c.WrapperPort, 9095)
-	fill(&c.SnapshotCount, 10000)
-	fill(&c.Metrics, MetricsBasic)
-	fill(&c.EnableGRPCGateway, false)
-	fill(&c.BackendBboltFreelistType, FreelistArray)
-	fill(&c.HeartbeatDuration, metav1.Duration{Duration: 10 * time.Second})
-	fill(&c.DefragmentationSchedule, "0 0 */3 * *")
-	fill(&c.DefragmentationThreshold, *resource.NewQuantity(c.Quota.Value()/4, resource.BinarySI))
-	fill(&c.EtcdDefragTimeout, metav1.Duration{Duration: 15 * time.Minute})
-
-	if c.ClientURLTLS != nil {
-		c.ClientURLTLS.fillDefaults()
-	}
-
-	if c.PeerURLTLS != nil {
-		c.PeerURLTLS.fillDefaults()
-		fill(&c.PeerURLTLS.SkipClientSANVerification, false)
-	}
-}
-
-func (b *BackupSpec) fillDefaults() {
-	fill(&b.Resources, defaultResources())
-	fill(&b.Port, 8080)
-	fill(&b.EnableProfiling, false)
-	fill(&b.FullSnapshotSchedule, "0 */1 * * *")
-	fill(&b.EtcdSnapshotTimeout, metav1.Duration{Duration: 15 * time.Minute})
-	fill(&b.DeltaSnapshotPeriod, metav1.Duration{Duration: 20 * time.Second})
-	fill(&b.DeltaSnapshotMemoryLimit, resource.MustParse("100Mi"))
-	fill(&b.DeltaSnapshotRetentionPeriod, metav1.Duration{Duration: day})
-	fill(&b.GarbageCollectionPolicy, GarbageCollectionLimitBased)
-	fill(&b.GarbageCollectionPeriod, metav1.Duration{Duration: time.Minute})
-	fill(&b.MaxBackupsLimitBasedGC, 7)
-	fill(&b.SnapshotCompression, CompressionSpec{})
-	fill(&b.SnapshotCompression.Enabled, true)
-	fill(&b.SnapshotCompression.Policy, CompressionGzip)
-	fill(&b.LeaderElection, LeaderElectionSpec{})
-	fill(&b.LeaderElection.ReelectionPeriod, metav1.Duration{Duration: 5 * time.Second})
-	fill(&b.LeaderElection.EtcdConnectionTimeout, metav1.Duration{Duration: 5 * time.Second})
-
-	if b.TLS != nil {
-		b.TLS.fillDefaults()
-	}
-}
-
-func (c *SharedConfig) fillDefaults() {
-	fill(&c.AutoCompactionMode, CompactionPeriodic)
-
-	if *c.AutoCompactionMode == CompactionRevision {
-		// etcd would read 30m as its count of nanoseconds, and so never compact.
-		fill(&c.AutoCompactionRetention, "10000")
-		return
-	}
-
-	fill(&c.AutoCompactionRetention, "30m")
-}
-
-func (t *TLSConfig) fillDefaults() { fill(&t.TLSCASecretRef.DataKey, "ca.crt") }
-
 func defaultResources() corev1.ResourceRequirements {
-	return corev1.ResourceRequirements{Requests: corev1.ResourceList{
-		corev1.ResourceCPU:    resource.MustParse("50m"),
-		corev1.ResourceMemory: resource.MustParse("128Mi"),
-	}}
+	return corev1.ResourceRequirements{
+		Requests: corev1.ResourceList{
+			corev1.ResourceCPU:    resource.MustParse("50m"),
+			corev1.ResourceMemory: resource.MustParse("128Mi"),
+		},
+	}
 }
 
-func fill[T any](field **T, value T) {
+func roundDownToMebibytes(size int64) int64 {
+	return size / mebibyte * mebibyte
+}
+
+// setDefault gives an optional field a value, unless it has one.
+func setDefault[T any](field **T, value T) {
 	if *field == nil {
 		*field = &value
 	}

@@ -10,17 +10,17 @@ import (
 
 func TestDefaultsFillOnlyWhatIsUnset(t *testing.T) {
 	g := NewWithT(t)
-
 	spec := v1alpha1.EtcdSpec{
 		Etcd:   v1alpha1.EtcdConfig{ClientPort: new(int32(4001)), PeerURLTLS: &v1alpha1.PeerTLSConfig{}},
 		Backup: v1alpha1.BackupSpec{SnapshotCompression: &v1alpha1.CompressionSpec{Enabled: new(false)}},
 	}
+	original := *spec.DeepCopy()
 
-	written := *spec.DeepCopy()
 	filled := spec.WithDefaults()
 
-	g.Expect(spec).To(Equal(written), "the original must not change")
-	g.Expect(filled.WithDefaults()).To(Equal(filled))
+	g.Expect(spec).To(Equal(original), "the original must not change")
+	g.Expect(filled.WithDefaults()).To(Equal(filled), "a second call must change nothing")
+
 	g.Expect(*filled.Etcd.ClientPort).To(BeEquivalentTo(4001))
 	g.Expect(*filled.Etcd.ServerPort).To(BeEquivalentTo(2380))
 	g.Expect(filled.StorageCapacity.String()).To(Equal("16Gi"))
@@ -30,9 +30,12 @@ func TestDefaultsFillOnlyWhatIsUnset(t *testing.T) {
 	g.Expect(*filled.Backup.SnapshotCompression.Policy).To(Equal(v1alpha1.CompressionGzip))
 }
 
-func TestDefaultRetentionSuitsTheMode(t *testing.T) {
+func TestDefaultRetentionDependsOnTheCompactionMode(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(*v1alpha1.EtcdSpec{}.WithDefaults().Common.AutoCompactionRetention).To(Equal("30m"))
+
+	periodic := v1alpha1.EtcdSpec{}
+	g.Expect(*periodic.WithDefaults().Common.AutoCompactionRetention).To(Equal("30m"))
+
 	byRevision := v1alpha1.EtcdSpec{Common: v1alpha1.SharedConfig{AutoCompactionMode: new(v1alpha1.CompactionRevision)}}
 	g.Expect(*byRevision.WithDefaults().Common.AutoCompactionRetention).To(Equal("10000"))
 }

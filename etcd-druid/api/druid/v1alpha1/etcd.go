@@ -43,7 +43,7 @@ type Etcd struct {
 	Status EtcdStatus `json:"status,omitzero"`
 }
 
-// EtcdList is a page of Etcds.
+// EtcdList is a list of Etcds.
 //
 // +kubebuilder:object:root=true
 type EtcdList struct {
@@ -52,7 +52,7 @@ type EtcdList struct {
 	Items           []Etcd `json:"items"`
 }
 
-// EtcdSpec describes a cluster. WithDefaults fills in what it leaves out.
+// EtcdSpec describes a cluster. WithDefaults fills in the fields that are unset.
 //
 // +kubebuilder:validation:XValidation:rule=`has(self.storageClass) ? has(oldSelf.storageClass) && self.storageClass == oldSelf.storageClass : !has(oldSelf.storageClass)`,message="cannot be set, changed or removed after creation, because a volume cannot move to another class; revert it, or create another Etcd",fieldPath=".storageClass"
 // +kubebuilder:validation:XValidation:rule=`has(self.volumeClaimTemplate) ? has(oldSelf.volumeClaimTemplate) && self.volumeClaimTemplate == oldSelf.volumeClaimTemplate : !has(oldSelf.volumeClaimTemplate)`,message="cannot be set, changed or removed after creation, because members would lose their volumes; revert it, or create another Etcd",fieldPath=".volumeClaimTemplate"
@@ -73,18 +73,18 @@ type EtcdSpec struct {
 	// Settings of the etcd servers.
 	// +optional
 	Etcd EtcdConfig `json:"etcd,omitzero"`
-	// Has the operator issue the certificates.
+	// Makes the operator issue and renew the cluster's TLS certificates.
 	// +optional
 	Certificates *Certificates `json:"certificates,omitempty"`
-	// Who may reach the members.
+	// Settings of the NetworkPolicy that limits who may connect to the members.
 	// +optional
 	NetworkPolicy *NetworkPolicy `json:"networkPolicy,omitempty"`
 	// Where and how often snapshots are taken.
 	// +optional
 	Backup BackupSpec `json:"backup,omitzero"`
-	// Opts in to recovery from quorum loss with no task. Once most volumes have been seen empty, damaged
-	// or gone for this long, the cluster starts anew from the newest survivor or backup, and may lose its
-	// last writes. A member that merely does not answer never counts as lost.
+	// Turns on automatic recovery from quorum loss, without an EtcdOpsTask. Once a majority of the volumes has been
+	// seen empty, damaged or deleted for this long, the cluster restarts from the newest surviving volume or backup,
+	// and may lose its last writes. A member that only fails to answer never counts as lost.
 	// +optional
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=64
@@ -97,17 +97,19 @@ type EtcdSpec struct {
 	// Extra labels for the members' pods.
 	// +optional
 	Labels map[string]string `json:"labels,omitempty"`
-	// Extra annotations for the members' pods. They win over those that ask a service mesh for a native sidecar.
+	// Extra annotations for the members' pods. They override the annotations with which the operator asks a service
+	// mesh for a native sidecar.
 	// +optional
 	Annotations map[string]string `json:"annotations,omitempty"`
-	// Secrets of this namespace with which the members pull their images. By default, those that the operator's chart names.
+	// Secrets in this namespace for pulling the members' images. The default is the Secrets that the operator's chart
+	// names.
 	// +optional
 	// +listType=atomic
 	ImagePullSecrets []corev1.LocalObjectReference `json:"imagePullSecrets,omitempty"`
 	// Annotations for the members' ServiceAccount, such as those of a cloud identity. A change restarts the members.
 	// +optional
 	ServiceAccountAnnotations map[string]string `json:"serviceAccountAnnotations,omitempty"`
-	// Kept for older manifests. The operator selects pods by labels of its own.
+	// Has no effect, and is accepted only for older manifests. The operator selects pods by its own labels.
 	// +optional
 	Selector *metav1.LabelSelector `json:"selector,omitempty"`
 	// Which nodes the members may run on. Unless it has a podAntiAffinity or topologySpreadConstraints, members
@@ -148,8 +150,8 @@ type EtcdSpec struct {
 	// +kubebuilder:validation:MaxItems=5
 	Volumes []corev1.Volume `json:"volumes,omitempty"`
 
-	// Makes etcd know each member as <memberNamePrefix>-<pod> rather than by its pod's name alone.
-	// Fixed at creation.
+	// Prefix for the members' names in etcd, which become <memberNamePrefix>-<pod name>. Without it, a member has its
+	// pod's name. Fixed at creation.
 	// +optional
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:XValidation:rule=`self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')`,message="must be lower-case letters and digits, with hyphens only between them"
@@ -160,7 +162,7 @@ type EtcdSpec struct {
 	ExternallyManagedMemberAddresses []string `json:"externallyManagedMemberAddresses,omitempty"`
 }
 
-// SchedulingConstraints are copied into the pods.
+// SchedulingConstraints select the nodes that pods may run on. They are copied into the pods' spec.
 type SchedulingConstraints struct {
 	// Labels that a node must have.
 	// +optional
@@ -171,7 +173,7 @@ type SchedulingConstraints struct {
 	// How to spread the pods over zones or nodes.
 	// +optional
 	TopologySpreadConstraints []corev1.TopologySpreadConstraint `json:"topologySpreadConstraints,omitempty"`
-	// Node taints that the pods put up with.
+	// Node taints that the pods tolerate.
 	// +optional
 	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
 }

@@ -5,11 +5,11 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 )
 
-// NetworkPolicy adjusts the one that closes the members' ports. Peers and the agent admit only members and the
-// operator. Without client TLS, the client port admits only the Etcd's namespace. Members that another
-// NetworkPolicy selects are left to that one.
+// NetworkPolicy adjusts the NetworkPolicy that the operator creates for the members. The peer port and the agent's port
+// admit only members and the operator. Without client TLS, the client port admits only the Etcd's namespace. If another
+// NetworkPolicy selects the members, the operator leaves their protection to that one.
 type NetworkPolicy struct {
-	// Who else may reach a client port that has no TLS, as in the `from` of a NetworkPolicy.
+	// Other clients that may connect to a client port without TLS. It has the form of a NetworkPolicy's `from`.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=32
@@ -27,7 +27,7 @@ type ClientService struct {
 	// Extra labels for the Service.
 	// +optional
 	Labels map[string]string `json:"labels,omitempty"`
-	// Steers clients to a member in their own zone or on their own node, where there is one.
+	// Routes clients to a member in their own zone or on their own node, if there is one.
 	// +optional
 	// +kubebuilder:validation:Enum=PreferSameZone;PreferSameNode;PreferClose
 	TrafficDistribution *string `json:"trafficDistribution,omitempty"`
@@ -65,36 +65,36 @@ type SecretReference struct {
 	DataKey *string `json:"dataKey,omitempty"`
 }
 
-// AdditionalAdvertisedURLs are addresses that members announce besides their names in the cluster's DNS.
+// AdditionalAdvertisedURLs are URLs that members advertise in addition to their names in the cluster's DNS.
 type AdditionalAdvertisedURLs struct {
-	// Addresses announced to clients.
+	// URLs that members advertise to clients.
 	// +optional
 	ClientURLs *AdvertisedURLs `json:"clientURLs,omitempty"`
-	// Addresses announced to other members.
+	// URLs that members advertise to other members.
 	// +optional
 	PeerURLs *AdvertisedURLs `json:"peerURLs,omitempty"`
 }
 
-// AdvertisedURLs are the extra addresses of one port.
+// AdvertisedURLs are the extra URLs of one port.
 type AdvertisedURLs struct {
-	// Makes the listed members announce these addresses only.
+	// Makes the listed members advertise only these URLs.
 	// +optional
 	OverrideDefaultURL *bool `json:"overrideDefaultURL,omitempty"`
-	// The addresses, member by member. An entry for a member that does not exist yet takes effect
-	// when the cluster grows to include it.
+	// The URLs of each member. An entry for a member that does not exist yet takes effect when the cluster grows to
+	// include it.
 	// +listType=atomic
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=10
 	Members []MemberURLs `json:"members"`
 }
 
-// MemberURLs are one member's extra addresses.
+// MemberURLs are one member's extra URLs.
 type MemberURLs struct {
-	// The member: its pod's name, after <memberNamePrefix>- if that is set.
+	// The member's name. It is the pod's name, preceded by <memberNamePrefix>- if that is set.
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^[a-z0-9][-a-z0-9]*-[0-9]+$`
 	Name string `json:"name"`
-	// Its addresses, each as scheme://host:port. The scheme is https exactly if the port uses TLS.
+	// The member's URLs, each as scheme://host:port. The scheme must be https if the port uses TLS, and http otherwise.
 	// +listType=set
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=5
@@ -103,13 +103,14 @@ type MemberURLs struct {
 	URLs []string `json:"urls"`
 }
 
-// MemberPeerURLs are one member's extra peer addresses, in the older form.
+// MemberPeerURLs are one member's extra peer URLs, in the older form.
 type MemberPeerURLs struct {
-	// The member: its pod's name, after <memberNamePrefix>- if that is set.
+	// The member's name. It is the pod's name, preceded by <memberNamePrefix>- if that is set.
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^[a-z0-9][-a-z0-9]*-[0-9]+$`
 	MemberName string `json:"memberName"`
-	// Its addresses, each as scheme://host:port. The scheme is https exactly if peerUrlTls is set.
+	// The member's URLs, each as scheme://host:port. The scheme must be https if spec.etcd.peerUrlTls or
+	// spec.certificates.peer is set, and http otherwise.
 	// +listType=set
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=5
@@ -137,11 +138,11 @@ type ExistingCluster struct {
 
 // ExistingMember is a member of an ExistingCluster.
 type ExistingMember struct {
-	// The name that its cluster knows it by.
+	// The member's name in the other cluster.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=253
 	Name string `json:"name"`
-	// The addresses that it announces to other members.
+	// The URLs that the member advertises to other members.
 	// +listType=set
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=5

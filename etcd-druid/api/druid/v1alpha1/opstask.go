@@ -2,11 +2,11 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// OpsTaskFinalizer holds an EtcdOpsTask until its cluster has let go of it.
+// OpsTaskFinalizer keeps an EtcdOpsTask until its Etcd has stopped working on it.
 const OpsTaskFinalizer = "druid.gardener.cloud/etcd-ops-task"
 
-// EtcdOpsTask does one thing to an Etcd, once. A cluster takes one task at a time. Deleting a task
-// calls it off, unless it has begun to replace the cluster's data.
+// EtcdOpsTask runs one operation on an Etcd, once. A cluster runs one task at a time. Deleting a task cancels it,
+// unless it has begun to replace the cluster's data.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
@@ -22,13 +22,13 @@ type EtcdOpsTask struct {
 	// What to do. It cannot be edited.
 	// +kubebuilder:validation:XValidation:rule=`self == oldSelf`,message="cannot be edited; delete the task, and apply a new one"
 	Spec EtcdOpsTaskSpec `json:"spec"`
-	// How far it has come.
+	// The progress of the task.
 	// +optional
 	// +kubebuilder:default={}
 	Status EtcdOpsTaskStatus `json:"status,omitzero"`
 }
 
-// EtcdOpsTaskList is a page of EtcdOpsTasks.
+// EtcdOpsTaskList is a list of EtcdOpsTasks.
 //
 // +kubebuilder:object:root=true
 type EtcdOpsTaskList struct {
@@ -37,48 +37,48 @@ type EtcdOpsTaskList struct {
 	Items           []EtcdOpsTask `json:"items"`
 }
 
-// EtcdOpsTaskSpec names a cluster, and what to do to it.
+// EtcdOpsTaskSpec names a cluster, and the operation to run on it.
 //
 // +kubebuilder:validation:XValidation:rule=`has(self.etcdName) && self.etcdName != ""`,message="is missing; name an Etcd in the task's namespace",fieldPath=".etcdName"
 type EtcdOpsTaskSpec struct {
-	// An Etcd in the task's own namespace.
+	// The name of an Etcd in the task's namespace.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:XValidation:rule=`self.matches('^[-.a-z0-9]*$')`,message="must be an Etcd's name alone, with no namespace"
 	EtcdName string `json:"etcdName,omitempty"`
-	// The thing to do.
+	// The operation to run.
 	Config EtcdOpsTaskConfig `json:"config"`
-	// Seconds after its end at which the task is deleted. A restore or recovery that has not succeeded
-	// stays, so that no deployment tool creates it again.
+	// The task is deleted this many seconds after it has finished. A restore or recovery that has not succeeded is
+	// kept, so that no deployment tool creates it again.
 	// +optional
 	// +kubebuilder:default=3600
 	// +kubebuilder:validation:Minimum=1
 	TTLSecondsAfterFinished *int32 `json:"ttlSecondsAfterFinished,omitempty"`
 }
 
-// EtcdOpsTaskConfig has exactly one of its fields set.
+// EtcdOpsTaskConfig selects an operation. Exactly one of its fields is set.
 //
 // +kubebuilder:validation:XValidation:rule=`[has(self.onDemandSnapshot), has(self.restore), has(self.recoverQuorum), has(self.defragment)].exists_one(set, set)`,message="must have exactly one of onDemandSnapshot, restore, recoverQuorum and defragment; write {} for one that needs no settings"
 type EtcdOpsTaskConfig struct {
 	// Takes a snapshot now.
 	// +optional
 	OnDemandSnapshot *OnDemandSnapshotConfig `json:"onDemandSnapshot,omitempty"`
-	// Replaces the cluster's data with that of its backup. The cluster serves until the backup has been
-	// fetched and verified. Each volume keeps its old data aside.
+	// Replaces the cluster's data with the data of its backup. The cluster serves requests until the backup has been
+	// downloaded and verified. The old data is set aside on each volume.
 	// +optional
 	Restore *RestoreConfig `json:"restore,omitempty"`
-	// Gives a cluster that has lost its quorum a new one, from the newest of its surviving volumes and
-	// its backup. The last writes may be lost. Each volume keeps its old data aside.
+	// Recovers a cluster that has lost its quorum, from the newest data in its surviving volumes and its backup. The
+	// last writes may be lost. The old data is set aside on each volume.
 	// +optional
 	RecoverQuorum *RecoverQuorumConfig `json:"recoverQuorum,omitempty"`
-	// Defragments every member now, one at a time, and each only while it does not lead.
+	// Defragments every member now, one at a time. A member is defragmented only while it is not the leader.
 	// +optional
 	Defragment *DefragmentConfig `json:"defragment,omitempty"`
 }
 
 // DefragmentConfig tunes a defragmentation.
 type DefragmentConfig struct {
-	// Seconds after which the task counts as failed, and begins on no further member.
+	// Seconds after which the task fails. It then starts no further member's defragmentation.
 	// +optional
 	// +kubebuilder:default=3600
 	// +kubebuilder:validation:Minimum=10
@@ -89,9 +89,9 @@ type DefragmentConfig struct {
 //
 // +kubebuilder:validation:XValidation:rule=`self.type == 'full' || !self.?isFinal.orValue(false)`,message="only a full snapshot can be final; set type to full, or remove isFinal",fieldPath=".isFinal"
 type OnDemandSnapshotConfig struct {
-	// full holds the whole database, and delta the changes that are not in the store yet.
+	// A full snapshot holds the whole database. A delta snapshot holds the changes that are not in the store yet.
 	Type OnDemandSnapshotType `json:"type"`
-	// Marks the snapshot as the last before a move, which an EtcdCopyBackupsTask can wait for.
+	// Marks the snapshot as the last one before a migration. An EtcdCopyBackupsTask can wait for such a snapshot.
 	// +optional
 	IsFinal *bool `json:"isFinal,omitempty"`
 	// Seconds after which a full snapshot counts as failed.
@@ -99,7 +99,7 @@ type OnDemandSnapshotConfig struct {
 	// +kubebuilder:default=900
 	// +kubebuilder:validation:Minimum=120
 	TimeoutSecondsFull *int32 `json:"timeoutSecondsFull,omitempty"`
-	// Seconds after which a delta counts as failed.
+	// Seconds after which a delta snapshot counts as failed.
 	// +optional
 	// +kubebuilder:default=60
 	// +kubebuilder:validation:Minimum=10
@@ -117,7 +117,7 @@ const (
 	SnapshotDelta OnDemandSnapshotType = "delta"
 )
 
-// RestoreConfig picks a point in the backup; with neither field, its end.
+// RestoreConfig selects the point in the backup to restore. If neither field is set, that is the end of the backup.
 //
 // +kubebuilder:validation:XValidation:rule=`!has(self.toRevision) || !has(self.toTime)`,message="give toRevision or toTime, not both"
 type RestoreConfig struct {
@@ -125,8 +125,7 @@ type RestoreConfig struct {
 	// +optional
 	// +kubebuilder:validation:Minimum=1
 	ToRevision *int64 `json:"toRevision,omitempty"`
-	// The moment whose state to bring back, in RFC 3339, such as 2026-03-01T14:05:00Z. It may have a
-	// fraction of a second.
+	// The point in time to restore, in RFC 3339, such as 2026-03-01T14:05:00Z. It may have a fraction of a second.
 	// +optional
 	// +kubebuilder:validation:Format=date-time
 	// +kubebuilder:validation:MaxLength=64
@@ -135,8 +134,8 @@ type RestoreConfig struct {
 
 // RecoverQuorumConfig tunes a recovery from quorum loss.
 type RecoverQuorumConfig struct {
-	// Uses the surviving volumes alone, for when the store is out of reach or damaged. If the backup
-	// was ahead of them, its last writes are abandoned.
+	// Recovers from the surviving volumes only. Use it when the store is unreachable or damaged. If the backup has
+	// newer writes than those volumes, these writes are lost.
 	// +optional
 	SkipBackup bool `json:"skipBackup,omitempty"`
 }

@@ -2,31 +2,31 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// EtcdOpsTaskStatus is rewritten only when something in it changes.
+// EtcdOpsTaskStatus is the progress of a task. It is rewritten only when something in it changes.
 type EtcdOpsTaskStatus struct {
 	// The metadata.generation that this status describes; -1 until the operator has seen the task.
 	// +optional
 	// +kubebuilder:default=-1
 	ObservedGeneration *int64 `json:"observedGeneration,omitempty"`
-	// Pending, InProgress, Succeeded, Failed, or Rejected if it was not begun.
+	// Pending, InProgress, Succeeded, Failed, or Rejected. A rejected task was never started.
 	// +optional
 	State TaskState `json:"state,omitempty"`
-	// Since when it has had that state.
+	// When the state last changed.
 	// +optional
 	LastTransitionTime *metav1.Time `json:"lastTransitionTime,omitempty"`
 	// When the task was admitted.
 	// +optional
 	StartedAt *metav1.Time `json:"startedAt,omitempty"`
-	// The revision that the snapshot reaches, or the last that the restore or recovery has kept.
+	// The last revision in the snapshot, or the last revision that the restore or recovery has kept.
 	// +optional
 	Revision int64 `json:"revision,omitempty"`
 	// What the task is doing, or how it has ended. The type is Admit, Execution or Cleanup.
 	// +optional
 	LastOperation *LastOperation `json:"lastOperation,omitempty"`
-	// Why it has failed or been rejected.
+	// Why the task has failed or been rejected.
 	// +optional
 	LastErrors []LastError `json:"lastErrors,omitempty"`
-	// Ready means that the task has succeeded, and Stalled that it has failed, been rejected or needs help.
+	// Ready means that the task has succeeded. Stalled means that it has failed, been rejected or needs help.
 	// +optional
 	// +listType=map
 	// +listMapKey=type
@@ -37,7 +37,7 @@ type EtcdOpsTaskStatus struct {
 	PendingSteps []metav1.Condition `json:"pendingSteps,omitempty"`
 }
 
-// TaskState is how far a task has come.
+// TaskState is the progress of a task.
 //
 // +kubebuilder:validation:Enum=Pending;InProgress;Succeeded;Failed;Rejected
 type TaskState string

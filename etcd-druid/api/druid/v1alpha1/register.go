@@ -1,8 +1,3 @@
-// Package v1alpha1 defines the druid.gardener.cloud/v1alpha1 API. It accepts the manifests written
-// for Gardener's etcd-druid 0.38 and 0.39.
-//
-// +kubebuilder:object:generate=true
-// +groupName=druid.gardener.cloud
 package v1alpha1
 
 import (

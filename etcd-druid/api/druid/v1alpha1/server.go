@@ -50,22 +50,23 @@ type EtcdConfig struct {
 	// Encrypts client traffic, and admits only clients with a certificate from the given CA.
 	// +optional
 	ClientURLTLS *TLSConfig `json:"clientUrlTls,omitempty"`
-	// Encrypts traffic between members, which then prove to each other who they are.
+	// Encrypts traffic between members, and makes them authenticate each other with certificates.
 	// +optional
 	PeerURLTLS *PeerTLSConfig `json:"peerUrlTls,omitempty"`
-	// Kept for older manifests. The Secret is not read, and etcd's authentication is left as it is.
+	// Has no effect, and is accepted only for older manifests. The operator does not read the Secret, and does not
+	// change etcd's authentication.
 	// +optional
 	AuthSecretRef *corev1.SecretReference `json:"authSecretRef,omitempty"`
 
-	// More addresses for members to announce, such as those of a load balancer.
+	// More URLs for members to advertise, such as those of a load balancer.
 	// +optional
 	AdditionalAdvertisedURLs *AdditionalAdvertisedURLs `json:"additionalAdvertisedURLs,omitempty"`
 	// The older form of additionalAdvertisedURLs.peerURLs.members.
 	// +optional
 	// +kubebuilder:validation:MaxItems=10
 	AdditionalAdvertisePeerURLs []MemberPeerURLs `json:"additionalAdvertisePeerURLs,omitempty"`
-	// A running etcd cluster to join instead of founding a new one. Can only be set at creation. Once
-	// this cluster's members have joined, removing it removes the others from the cluster.
+	// A running etcd cluster to join, instead of starting a new one. Can only be set at creation. If you remove this
+	// field after this Etcd's members have joined, the operator removes the other members from the cluster.
 	// +optional
 	BootstrapWithExistingCluster *ExistingCluster `json:"bootstrapWithExistingCluster,omitempty"`
 
@@ -99,8 +100,8 @@ type EtcdConfig struct {
 	// +kubebuilder:validation:XValidation:rule=`self.matches('^([0-9]+([.][0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self) >= duration('0s')`,message="must be a duration in h, m, s or ms, such as 10s"
 	HeartbeatDuration *metav1.Duration `json:"heartbeatDuration,omitempty"`
 
-	// When to give the database's free space back to the volume, as a cron line in UTC; every third
-	// day at midnight by default.
+	// When to defragment the database, which returns its free space to the volume. It is a cron line in UTC; every
+	// third day at midnight by default.
 	// +optional
 	DefragmentationSchedule *CronSchedule `json:"defragmentationSchedule,omitempty"`
 	// Defragments a member early, at most once an hour, when this much of its database file is free;

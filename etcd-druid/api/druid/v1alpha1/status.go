@@ -11,8 +11,8 @@ type EtcdStatus struct {
 	// +optional
 	// +kubebuilder:default=-1
 	ObservedGeneration *int64 `json:"observedGeneration,omitempty"`
-	// Ready means that a quorum serves, Reconciling that a change is under way, and Stalled that a
-	// person has to act. The others give detail.
+	// Ready means that a quorum of members serves requests. Reconciling means that a change is in progress. Stalled
+	// means that a person has to act. The other conditions give detail.
 	// +optional
 	// +listType=map
 	// +listMapKey=type
@@ -24,11 +24,11 @@ type EtcdStatus struct {
 	// What the operator is doing, or did last.
 	// +optional
 	LastOperation *LastOperation `json:"lastOperation,omitempty"`
-	// What went wrong in that operation.
+	// The errors of the last operation.
 	// +optional
 	LastErrors []LastError `json:"lastErrors,omitempty"`
 
-	// True when every member that the spec asks for serves.
+	// True when every member that the spec asks for serves requests.
 	// +optional
 	Ready *bool `json:"ready,omitempty"`
 	// Number of members.
@@ -37,7 +37,7 @@ type EtcdStatus struct {
 	// Number of members whose pods are up to date.
 	// +optional
 	CurrentReplicas int32 `json:"currentReplicas"`
-	// Number of members that serve.
+	// Number of members that serve requests.
 	// +optional
 	ReadyReplicas int32 `json:"readyReplicas"`
 	// Each member's identity, role and health.
@@ -46,17 +46,16 @@ type EtcdStatus struct {
 	// The ID that etcd gave the cluster, in hexadecimal.
 	// +optional
 	ClusterID string `json:"clusterID,omitempty"`
-	// The oldest version of etcd among the members, when they last served.
+	// The oldest version of etcd among the members, as of the last time that they served requests.
 	// +optional
 	Version string `json:"version,omitempty"`
-	// The size that the members' volumes really have. It trails spec.storageCapacity until an
-	// expansion has gone through.
+	// The actual size of the members' volumes. It is less than spec.storageCapacity until an expansion has finished.
 	// +optional
 	StorageCapacity *resource.Quantity `json:"storageCapacity,omitempty"`
 	// True when members talk to each other over TLS.
 	// +optional
 	PeerURLTLSEnabled *bool `json:"peerUrlTLSEnabled,omitempty"`
-	// The members that the cluster joined, if it did not start by itself.
+	// The existing cluster that this Etcd joined, if it did not start as a new one.
 	// +optional
 	BootstrapWithExistingCluster *JoinedCluster `json:"bootstrapWithExistingCluster,omitempty"`
 
@@ -73,29 +72,30 @@ type EtcdStatus struct {
 
 // EtcdMemberStatus describes one member.
 type EtcdMemberStatus struct {
-	// The name that etcd knows it by.
+	// The member's name in etcd.
 	Name string `json:"name"`
-	// Its ID in hexadecimal, as etcdctl shows it. A replaced member gets a new one.
+	// The member's ID in hexadecimal, as etcdctl shows it. A replaced member gets a new one.
 	// +optional
 	ID *string `json:"id,omitempty"`
 	// Leader, Member (it follows and votes) or Learner (it is catching up and has no vote yet).
 	// +optional
 	Role *EtcdRole `json:"role,omitempty"`
-	// The version of etcd in its pod.
+	// The version of etcd in the member's pod.
 	// +optional
 	Version string `json:"version,omitempty"`
-	// The room on its volume that the data of earlier members takes, until a backup covers it.
+	// The space on the member's volume that is used by data set aside from earlier members. That data stays until a
+	// backup covers it.
 	// +optional
 	SetAside *resource.Quantity `json:"setAside,omitempty"`
 	// Ready, NotReady or Unknown.
 	Status MemberHealth `json:"status"`
 	// The cause of that status, as one CamelCase word.
 	Reason string `json:"reason"`
-	// Since when it has had that status, for that reason.
+	// When the status or the reason last changed.
 	LastTransitionTime metav1.Time `json:"lastTransitionTime"`
 }
 
-// EtcdRole is a member's part in Raft.
+// EtcdRole is a member's role in Raft.
 type EtcdRole string
 
 // The values of EtcdRole.
@@ -105,7 +105,7 @@ const (
 	EtcdRoleLearner EtcdRole = "Learner"
 )
 
-// MemberHealth says whether a member serves.
+// MemberHealth says whether a member serves requests.
 type MemberHealth string
 
 // The values of MemberHealth.
@@ -115,21 +115,21 @@ const (
 	MemberUnknown  MemberHealth = "Unknown"
 )
 
-// LastOperation summarises the operator's latest piece of work.
+// LastOperation summarises what the operator is doing, or did last.
 type LastOperation struct {
 	// Create, Reconcile or Delete.
 	Type LastOperationType `json:"type"`
 	// Processing, Succeeded, Error, or Requeue while it waits for something.
 	State LastOperationState `json:"state"`
-	// The same, in a sentence.
+	// The state of the operation, as a sentence.
 	Description string `json:"description"`
-	// Finds the operator's log lines about it.
+	// An ID by which you can find the operation in the operator's log.
 	RunID string `json:"runID"`
 	// When this summary last changed.
 	LastUpdateTime metav1.Time `json:"lastUpdateTime"`
 }
 
-// LastOperationType is a kind of work.
+// LastOperationType is the kind of an operation.
 type LastOperationType string
 
 // The values of LastOperationType.
@@ -139,7 +139,7 @@ const (
 	LastOperationTypeDelete    LastOperationType = "Delete"
 )
 
-// LastOperationState is how far a piece of work has come.
+// LastOperationState is the progress of an operation.
 type LastOperationState string
 
 // The values of LastOperationState.
@@ -156,11 +156,11 @@ type LastError struct {
 	Code string `json:"code"`
 	// What failed, and why.
 	Description string `json:"description"`
-	// When the operator met it.
+	// When the error occurred.
 	ObservedAt metav1.Time `json:"observedAt"`
 }
 
-// JoinedCluster records the joining of a cluster that ran elsewhere.
+// JoinedCluster describes the existing cluster that an Etcd has joined.
 type JoinedCluster struct {
 	// When the last of this Etcd's members had joined.
 	JoinedAt metav1.Time `json:"joinedAt"`
@@ -171,9 +171,9 @@ type JoinedCluster struct {
 
 // JoinedMember is a member of a JoinedCluster.
 type JoinedMember struct {
-	// The name that its cluster knows it by.
+	// The member's name in the other cluster.
 	Name string `json:"name"`
-	// The addresses that it announces to other members.
+	// The URLs that the member advertises to other members.
 	// +listType=atomic
 	PeerURLs []string `json:"peerUrls"`
 }

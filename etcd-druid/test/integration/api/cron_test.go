@@ -1,4 +1,4 @@
-package v1alpha1_test
+package api_test
 
 import (
 	"encoding/json"
@@ -14,23 +14,40 @@ import (
 	"github.com/quartet-operators/quartet/shared/testenv"
 )
 
-func admitSchedule(t *testing.T, line string) error {
+// dryRunSchedule tries a cron line in both fields that take one.
+func dryRunSchedule(t *testing.T, line string) error {
 	t.Helper()
-	return admit(t, manifest(t, "main", fmt.Sprintf(
-		"etcd: {defragmentationSchedule: %q}, backup: {fullSnapshotSchedule: %[1]q}", line)))
+
+	spec := fmt.Sprintf("etcd: {defragmentationSchedule: %q}, backup: {fullSnapshotSchedule: %q}", line, line)
+
+	return dryRunSpec(t, spec)
 }
 
 func TestAcceptedCronLines(t *testing.T) {
-	for _, line := range []string{
-		"* * * * *", "0 */24 * * *", "59 23 31 12 7", "0 0 * * 0", "05 03 01 01 *", "0,15,30,45 8-18/2 1,15 * 1-5",
-		"5/10 * ? * ?", "0 0 * JAN-mar,Dec Mon-Fri", "  0  0\t* * *\n", "@daily", " @hourly ", "@every 1h30m",
-	} {
-		NewWithT(t).Expect(admitSchedule(t, line)).To(Succeed(), line)
+	g := NewWithT(t)
+	lines := []string{
+		"* * * * *",
+		"0 */24 * * *",
+		"59 23 31 12 7",
+		"0 0 * * 0",
+		"05 03 01 01 *",
+		"0,15,30,45 8-18/2 1,15 * 1-5",
+		"5/10 * ? * ?",
+		"0 0 * JAN-mar,Dec Mon-Fri",
+		"  0  0\t* * *\n",
+		"@daily",
+		" @hourly ",
+		"@every 1h30m",
+	}
+
+	for _, line := range lines {
+		g.Expect(dryRunSchedule(t, line)).To(Succeed(), line)
 	}
 }
 
 func TestRefusedCronLines(t *testing.T) {
-	for line, remedy := range map[string]string{
+	g := NewWithT(t)
+	remedyByLine := map[string]string{
 		"":             "five fields",
 		"every day":    "five fields",
 		"* * * *":      "five fields",
@@ -53,25 +70,37 @@ func TestRefusedCronLines(t *testing.T) {
 		"@reboot":      "@daily",
 		"@every 0s":    "@every and a duration",
 		"0 0 * * @":    "@daily",
-	} {
-		NewWithT(t).Expect(admitSchedule(t, line)).To(
-			refusal("spec.etcd.defragmentationSchedule", "spec.backup.fullSnapshotSchedule", remedy), line)
+	}
+
+	for line, remedy := range remedyByLine {
+		beRefused := beRefusedWith("spec.etcd.defragmentationSchedule", "spec.backup.fullSnapshotSchedule", remedy)
+		g.Expect(dryRunSchedule(t, line)).To(beRefused, line)
 	}
 }
 
 func TestCronLinesThatUpstreamAcceptsAreAccepted(t *testing.T) {
-	g := NewWithT(t)
-	text, err := os.ReadFile(filepath.Join(testenv.Reference(t), "compat", "schemas", "etcd-druid", "etcd-0.39.json"))
-	g.Expect(err).NotTo(HaveOccurred())
-	var crd apiextensionsv1.CustomResourceDefinition
-	g.Expect(json.Unmarshal(text, &crd)).To(Succeed())
-	spec := crd.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"]
-	pattern := spec.Properties["etcd"].Properties["defragmentationSchedule"].Pattern
+	pattern := upstreamCronPattern(t)
 
 	rapid.Check(t, func(r *rapid.T) {
 		line := rapid.StringMatching(pattern).Draw(r, "line")
-		if err := admitSchedule(t, line); err != nil {
+		if err := dryRunSchedule(t, line); err != nil {
 			r.Fatal(err)
 		}
 	})
+}
+
+// upstreamCronPattern returns the regular expression with which Gardener's CRD validates a cron line.
+func upstreamCronPattern(t *testing.T) string {
+	t.Helper()
+	g := NewWithT(t)
+
+	text, err := os.ReadFile(filepath.Join(testenv.Reference(t), "compat", "schemas", "etcd-druid", "etcd-0.39.json"))
+	g.Expect(err).NotTo(HaveOccurred())
+
+	var crd apiextensionsv1.CustomResourceDefinition
+	g.Expect(json.Unmarshal(text, &crd)).To(Succeed())
+
+	spec := crd.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"]
+
+	return spec.Properties["etcd"].Properties["defragmentationSchedule"].Pattern
 }
