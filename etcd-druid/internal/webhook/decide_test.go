@@ -61,7 +61,8 @@ func updating(fieldPath string, value any) variation {
 		s.change.Verb = verbUpdate
 		s.change.Updated = s.change.Stored.DeepCopy()
 
-		if err := unstructured.SetNestedField(s.change.Updated.Object, value, strings.Split(fieldPath, ".")...); err != nil {
+		fields := strings.Split(fieldPath, ".")
+		if err := unstructured.SetNestedField(s.change.Updated.Object, value, fields...); err != nil {
 			panic(err)
 		}
 	}

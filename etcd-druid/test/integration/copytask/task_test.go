@@ -28,7 +28,8 @@ func TestATaskRunsOnce(t *testing.T) {
 
 	// The copy's success counts even if its Secret is gone by then.
 	w.Model.setExit(success)
-	w.Must(w.Client.Delete(t.Context(), &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: w.Namespace, Name: "keys"}}))
+	keys := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: w.Namespace, Name: "keys"}}
+	w.Must(w.Client.Delete(t.Context(), keys))
 	w.settle()
 	w.Expect(w.condition("Ready")).To(HavePrefix("True"))
 

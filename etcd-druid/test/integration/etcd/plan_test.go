@@ -13,7 +13,7 @@ func (w *world) plan(spec string) []string {
 	edited := w.etcd()
 	mergeSpec(edited, spec)
 
-	preview, err := w.Define(nil, nil).Plan(w.t.Context(), w.Client, edited)
+	preview, err := w.Define(w.Model, nil).Plan(w.t.Context(), w.Client, edited)
 	w.Expect(err).NotTo(HaveOccurred(), spec)
 
 	return preview.Effects

@@ -48,7 +48,7 @@ func TestANewEtcdReportsWhatGardenersClientsRead(t *testing.T) {
 func (w *world) gauge(name string) float64 {
 	w.t.Helper()
 
-	for _, gauge := range w.Define(nil, nil).Gauges {
+	for _, gauge := range w.Define(w.Model, nil).Gauges {
 		if gauge.Name == name {
 			value, _ := gauge.Value(w.etcd(), etcd.State{})
 

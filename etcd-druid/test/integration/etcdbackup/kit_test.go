@@ -84,7 +84,8 @@ func scenarios(t *testing.T) []scenario {
 func everyField(t *testing.T) testkit.Fields[*backup] {
 	const (
 		byCluster = "{endpoints: null, clusterName: db}"
-		withCOS   = "{store: null, cos: {bucket: backups-1, region: ap-beijing, secretId: me, secretKey: " + inlineKey + "}}"
+		withCOS   = "{store: null, cos: {bucket: backups-1, region: ap-beijing, " +
+			"secretId: me, secretKey: " + inlineKey + "}}"
 
 		withOwnJob = `{store: null, cos: {bucket: backups-1}, job: {jobTemplate: {spec: {template: {spec: {
 			restartPolicy: Never, containers: [{name: own, image: own}]}}}}}}`
