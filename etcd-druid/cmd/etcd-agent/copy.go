@@ -38,7 +38,7 @@ The exit status is %d if another attempt would fail too.`, member.ExitCopyImposs
 			err := options.runAndReport(command.Context(), command.OutOrStdout())
 
 			// This exit status tells the Job not to try again.
-			if errors.Is(err, copier.ErrHopeless) {
+			if errors.Is(err, copier.ErrPermanent) {
 				command.PrintErrln(command.ErrPrefix(), err)
 				os.Exit(member.ExitCopyImpossible)
 			}
@@ -62,7 +62,7 @@ The exit status is %d if another attempt would fail too.`, member.ExitCopyImposs
 		"wait until the source's newest full snapshot is marked as final")
 	flags.DurationVar(&options.settings.FinalTimeout, "final-snapshot-timeout", 0,
 		"copy without a final snapshot after waiting this long (default no limit)")
-	flags.StringVar(&options.settings.Scratch, "scratch-dir", "",
+	flags.StringVar(&options.settings.ScratchDir, "scratch-dir", "",
 		"a directory with room for the largest snapshot (default the system's temporary directory)")
 	flags.StringVar(&options.reportFile, "report", "", reportHelp)
 	options.network.addTo(flags)
@@ -114,7 +114,7 @@ func (o *copyOptions) run(ctx context.Context, stdout io.Writer) (copier.Result,
 	job := o.settings
 	job.Source = sourceBucket
 	job.Target = targetBucket
-	job.Say = func(format string, args ...any) {
+	job.Logf = func(format string, args ...any) {
 		fmt.Fprintf(stdout, format+"\n", args...)
 	}
 

@@ -19,9 +19,9 @@ func TestCopyAsAJobRunsIt(t *testing.T) {
 	g := NewWithT(t)
 
 	source := backupdata.NewStore(t, t.TempDir())
-	history := backupdata.NewHistory().Until(9)
-	source.Full(history, 4, 4, format.Gzip)
-	source.Full(history, 9, 9, format.Gzip)
+	history := backupdata.NewHistory().WriteUntil(9)
+	source.WriteFull(history, 4, 4, format.Gzip)
+	source.WriteFull(history, 9, 9, format.Gzip)
 
 	target := filepath.Join(t.TempDir(), "new", "etcd")
 	report := filepath.Join(t.TempDir(), "report")
@@ -64,6 +64,6 @@ func TestCopyAsAJobRunsIt(t *testing.T) {
 		target:     storeFlags{url: target},
 		reportFile: report,
 	}
-	g.Expect(emptySource.runAndReport(t.Context(), io.Discard)).To(MatchError(copier.ErrHopeless))
+	g.Expect(emptySource.runAndReport(t.Context(), io.Discard)).To(MatchError(copier.ErrPermanent))
 	g.Expect(os.ReadFile(report)).To(ContainSubstring("no full snapshot"))
 }

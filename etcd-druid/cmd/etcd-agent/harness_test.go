@@ -31,9 +31,9 @@ func storeWithOneChain(t *testing.T, dir string) (backupdata.Store, *backupdata.
 	NewWithT(t).Expect(os.MkdirAll(dir, 0o755)).To(Succeed())
 
 	backups := backupdata.NewStore(t, dir)
-	history := backupdata.NewHistory().Until(50)
-	backups.Full(history, 10, 10, format.Gzip)
-	backups.Delta(history.Between(11, 30), format.Gzip)
+	history := backupdata.NewHistory().WriteUntil(50)
+	backups.WriteFull(history, 10, 10, format.Gzip)
+	backups.WriteDelta(history.Between(11, 30), format.Gzip)
 
 	return backups, history
 }

@@ -12,9 +12,9 @@ func TestListShowsChainsHolesAndWhatIsAbandoned(t *testing.T) {
 	g := NewWithT(t)
 
 	backups, history := storeWithOneChain(t, t.TempDir())
-	backups.Full(history, 35, 35, format.None)
-	backups.Delta(history.Between(36, 45), format.None)
-	backups.Delta(history.Between(48, 50), format.None)
+	backups.WriteFull(history, 35, 35, format.None)
+	backups.WriteDelta(history.Between(36, 45), format.None)
+	backups.WriteDelta(history.Between(48, 50), format.None)
 
 	g.Expect(execute(t, listCommand(), "--store", backups.Dir)).To(HaveSuffix(`
 Restorable:  10-30, 35-45
@@ -23,10 +23,10 @@ Latest:      revision 50, which no chain reaches
 `))
 
 	// A restore to revision 40 abandons the later revisions.
-	backups.Era(format.Era{Number: 1, Cluster: 0xc1, Etcd: "ours/main", Kept: 40, First: 1000, Began: history.Now})
-	restored := history.Restored(40, 1000, history.Now).Until(1005)
-	backups.Full(restored, 1000, 1000, format.None)
-	backups.Delta(restored.Between(1001, 1005), format.None)
+	backups.WriteEra(format.Era{Number: 1, Cluster: 0xc1, Etcd: "ours/main", Kept: 40, First: 1000, Began: history.Now})
+	restored := history.Restored(40, 1000, history.Now).WriteUntil(1005)
+	backups.WriteFull(restored, 1000, 1000, format.None)
+	backups.WriteDelta(restored.Between(1001, 1005), format.None)
 
 	output, err := execute(t, listCommand(), "--store", backups.Dir)
 	g.Expect(err).NotTo(HaveOccurred())

@@ -36,7 +36,7 @@ func TestASnapshotWaitsForTheNetwork(t *testing.T) {
 	g.Expect(firstConnection.Close()).To(Succeed())
 	g.Expect(proxy.Close()).To(Succeed())
 
-	etcd.Found(t.TempDir(), "--listen-client-urls", clientURL(etcd)+",http://"+address)
+	etcd.StartNewCluster(t.TempDir(), "--listen-client-urls", clientURL(etcd)+",http://"+address)
 
 	g.Expect(<-report).To(reportSuccess())
 }

@@ -25,7 +25,7 @@ func prepareLocalCommand() *cobra.Command {
 
 			// This container runs before etcd, and a broken store must not keep etcd from starting. The backup
 			// container will report the problem.
-			if err := store.HandOver(dir, owner); err != nil {
+			if err := store.ChangeOwner(dir, owner); err != nil {
 				slog.Warn("The store may not be writable", "dir", dir, "error", err)
 			}
 

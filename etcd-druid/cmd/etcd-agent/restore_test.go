@@ -30,14 +30,14 @@ func TestPlainEtcdStartsOnARestore(t *testing.T) {
 	ctx := t.Context()
 
 	backups := backupdata.NewStore(t, t.TempDir())
-	source := stocketcd.NewEtcd(t, "3.5").Found(t.TempDir())
+	source := stocketcd.NewEtcd(t, "3.5").StartNewCluster(t.TempDir())
 	source.TakeFull(ctx, backups, 1, format.Gzip)
 
 	for _, key := range []string{"kept", "undone"} {
 		stocketcd.Call(ctx, t, source.Put, &etcdserverpb.PutRequest{Key: []byte(key)})
 	}
 
-	backups.Delta(source.Events(ctx, 2, 3), format.Gzip)
+	backups.WriteDelta(source.Events(ctx, 2, 3), format.Gzip)
 
 	for _, version := range []string{"3.5", "3.6"} {
 		dataDir := filepath.Join(t.TempDir(), "new", "data")
@@ -94,7 +94,7 @@ func TestRestoreTakesItsFlags(t *testing.T) {
 		g.Expect(restore.Revision(databaseIn(dataDir))).To(Equal(wantRevision), flags)
 		g.Expect(namesIn(dataDir)).To(ConsistOf("lost+found", "member"))
 
-		members := backupdata.Dump(t, databaseIn(dataDir), "members")
+		members := backupdata.ReadBucket(t, databaseIn(dataDir), "members")
 		g.Expect(members).To(ConsistOf(HaveSuffix(`"name":"main-0","peerURLs":["https://a:2380","https://b:2380"]}`)))
 	}
 }

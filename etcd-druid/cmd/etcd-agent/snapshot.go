@@ -144,7 +144,7 @@ func (o *snapshotOptions) prepare(ctx context.Context) (scheduled.Run, error) {
 		return scheduled.Run{}, fmt.Errorf("--endpoints: %w", err)
 	}
 
-	bucket, err := connect.URL(ctx, o.store.url, o.store.credentialsDir)
+	bucket, err := connect.OpenURL(ctx, o.store.url, o.store.credentialsDir)
 	if err != nil {
 		return scheduled.Run{}, fmt.Errorf("--store: %w", err)
 	}
@@ -158,12 +158,12 @@ func (o *snapshotOptions) prepare(ctx context.Context) (scheduled.Run, error) {
 	}
 
 	return scheduled.Run{
-		Endpoints: endpoints,
-		TLS:       tlsConfig,
-		Bucket:    bucket,
-		Owner:     strings.TrimSpace(o.owner),
-		Keep:      int(o.maxBackups),
-		Scratch:   o.scratchDir,
-		Patience:  o.dialTimeout,
+		Endpoints:      endpoints,
+		TLS:            tlsConfig,
+		Bucket:         bucket,
+		Owner:          strings.TrimSpace(o.owner),
+		Keep:           int(o.maxBackups),
+		ScratchDir:     o.scratchDir,
+		RequestTimeout: o.dialTimeout,
 	}, nil
 }

@@ -79,7 +79,7 @@ func (s snapshotSeries) startRestored(version string, extraFlags ...string) *sto
 }
 
 func foundEtcd(t *testing.T, flags ...string) *stocketcd.Etcd {
-	return stocketcd.NewEtcd(t, "3.6").Found(t.TempDir(), flags...)
+	return stocketcd.NewEtcd(t, "3.6").StartNewCluster(t.TempDir(), flags...)
 }
 
 func clientURL(etcd *stocketcd.Etcd) string {
@@ -111,7 +111,7 @@ func TestSnapshotsAreRetainedAndRestore(t *testing.T) {
 			t.Parallel()
 			g := NewWithT(t)
 			series := newSnapshotSeries(t)
-			etcd := stocketcd.NewEtcd(t, version).Found(t.TempDir())
+			etcd := stocketcd.NewEtcd(t, version).StartNewCluster(t.TempDir())
 
 			// The first endpoint is down, and the second is written carelessly.
 			endpoints := unusedAddress(etcd) + ", " + clientURL(etcd) + "/"
@@ -147,7 +147,7 @@ func TestSnapshotsGoOnAfterARestoreAndStopAfterAWipe(t *testing.T) {
 
 	// A wiped cluster at the same address gets the same cluster ID, and must be refused all the same.
 	etcd.Stop()
-	etcd.Found(t.TempDir())
+	etcd.StartNewCluster(t.TempDir())
 	report = series.takeSnapshot(clientURL(etcd), "--max-backups=1")
 	g.Expect(report).To(HavePrefix("ForeignStore: the cluster is behind"))
 
@@ -245,7 +245,7 @@ func TestSnapshotsOverTLSNameWhatIsWrong(t *testing.T) {
 	serverDir := writeTLSDir(t, ca.Cert, ca.Issue(t, "server", host))
 	client := ca.Issue(t, "client")
 
-	etcd.Found(t.TempDir(),
+	etcd.StartNewCluster(t.TempDir(),
 		"--listen-client-urls", clientURL(etcd)+",https://"+tlsAddress,
 		"--client-cert-auth",
 		"--trusted-ca-file", serverDir+"/ca.crt",

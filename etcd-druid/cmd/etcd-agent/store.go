@@ -48,7 +48,7 @@ func (s *storeFlags) open(ctx context.Context) (store.Bucket, format.Catalog, er
 		return nil, format.Catalog{}, err
 	}
 
-	catalog, err := restore.Survey(ctx, bucket)
+	catalog, err := restore.ListBackups(ctx, bucket)
 	if errors.Is(err, restore.ErrEmpty) {
 		suggestion := suggestURL(ctx, bucket)
 		return nil, format.Catalog{}, fmt.Errorf("--store: %w; %s", err, suggestion)
@@ -68,7 +68,7 @@ func (s *storeFlags) connect(ctx context.Context) (store.Bucket, error) {
 		return connectToMembersStore(ctx)
 	}
 
-	bucket, err := connect.URL(ctx, s.url, s.credentialsDir)
+	bucket, err := connect.OpenURL(ctx, s.url, s.credentialsDir)
 	if err != nil {
 		return nil, fmt.Errorf("--store: %w", err)
 	}

@@ -14,7 +14,7 @@ func TestVerifyFailsForAnyDamageAndForAGap(t *testing.T) {
 	scratchDir := t.TempDir()
 	backups, history := storeWithOneChain(t, t.TempDir())
 	t.Setenv("TMPDIR", scratchDir)
-	newerFull := backups.Full(history, 25, 25, format.LZW)
+	newerFull := backups.WriteFull(history, 25, 25, format.LZW)
 
 	output, err := execute(t, verifyCommand(), "--store", backups.Dir)
 	g.Expect(err).NotTo(HaveOccurred())
@@ -31,7 +31,7 @@ func TestVerifyFailsForAnyDamageAndForAGap(t *testing.T) {
 
 	// So is a gap before the latest revision.
 	g.Expect(os.Remove(backups.Path(newerFull.Key()))).To(Succeed())
-	backups.Delta(history.Between(40, 50), format.None)
+	backups.WriteDelta(history.Between(40, 50), format.None)
 
 	_, err = execute(t, verifyCommand(), "--store", backups.Dir)
 	g.Expect(err).To(MatchError(ContainSubstring("the last revision that can be restored is 30")))

@@ -67,13 +67,13 @@ const (
 	databaseSizeBits = 7
 )
 
-// Coarse rounds a size for Space down, by up to a sixteenth.
-func Coarse(size int64) int64 {
+// RoundSpace rounds a size for Space down, by up to a sixteenth.
+func RoundSpace(size int64) int64 {
 	return keepLeadingBits(size, spaceBits)
 }
 
-// Rounded rounds a size for Database down, by up to 2%.
-func Rounded(size int64) int64 {
+// RoundDatabaseSize rounds a size for Database down, by up to 2%.
+func RoundDatabaseSize(size int64) int64 {
 	return keepLeadingBits(size, databaseSizeBits)
 }
 

@@ -7,8 +7,8 @@ const (
 	// giving an order requires permission to patch the pod, and agents need no Kubernetes credentials.
 	OrderAnnotation = "etcd.quartet.dev/order"
 
-	// ToldAnnotation holds the time at which the pod was last given an order or a request, in Unix seconds.
-	ToldAnnotation = "etcd.quartet.dev/told"
+	// OrderTimeAnnotation holds the time at which the pod was last given an order or a request, in Unix seconds.
+	OrderTimeAnnotation = "etcd.quartet.dev/told"
 )
 
 // Verb says what an Order asks for.

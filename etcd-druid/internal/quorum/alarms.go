@@ -5,8 +5,8 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// DatabaseTrouble is done unless etcd has raised an alarm, or a member's last defragmentation has failed.
-func (c Cluster) DatabaseTrouble() outcome.Outcome {
+// DatabaseProblem is done unless etcd has raised an alarm, or a member's last defragmentation has failed.
+func (c Cluster) DatabaseProblem() outcome.Outcome {
 	v := c.view()
 
 	if v != nil && v.hasAlarm(member.Corrupt) {
@@ -26,9 +26,9 @@ func (c Cluster) DatabaseTrouble() outcome.Outcome {
 	return outcome.Done()
 }
 
-// SeesDatabase reports whether the database's size and alarms are known. They are not known without a quorum, or if
+// HasDatabaseStatus reports whether the database's size and alarms are known. They are not known without a quorum, or if
 // etcd's authentication refuses the agents.
-func (c Cluster) SeesDatabase() bool {
+func (c Cluster) HasDatabaseStatus() bool {
 	v := c.view()
 
 	return v != nil && v.reporter.database() != nil

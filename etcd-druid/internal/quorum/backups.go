@@ -94,7 +94,7 @@ func (c Cluster) updateRequests() Decision {
 		return Decision{}
 	}
 
-	return takeStep(Step{Verb: Ask, Requests: changes}, "AskingForBackups",
+	return takeStep(Step{Verb: SendBackupRequests, Requests: changes}, "AskingForBackups",
 		"telling the backup containers what is needed of them")
 }
 

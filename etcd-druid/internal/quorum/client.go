@@ -35,8 +35,8 @@ var (
 	ErrDenied = errors.New("etcd's authentication refuses the operator")
 )
 
-// Members calls a cluster's agents and etcd servers.
-type Members interface {
+// MemberClient calls a cluster's agents and etcd servers.
+type MemberClient interface {
 	// Report returns the report of the agent at an address, which is a host and a port.
 	Report(ctx context.Context, address string) (member.Report, error)
 	// Change carries out one of the steps that call etcd.

@@ -18,21 +18,21 @@ type Cluster struct {
 	Intent Intent
 	// Existed is true if the Etcd's status shows that the cluster has been founded. It still does if Intent is lost.
 	Existed bool
-	// PodsReturn is true while a StatefulSet exists that would replace a deleted pod.
-	PodsReturn bool
+	// HasStatefulSet is true while a StatefulSet exists that would replace a deleted pod.
+	HasStatefulSet bool
 	// Task is the task that the cluster has to carry out, or nil if there is no unfinished one.
 	Task *Task
 
-	// Patience is how long a pod may stay unready before the status asks a person to act.
-	Patience time.Duration
+	// NotReadyThreshold is how long a pod may stay unready before the status asks a person to act.
+	NotReadyThreshold time.Duration
 	// RecoverAfter is how long most volumes may be lost before a recovery starts without a task. Nil means never.
 	RecoverAfter *time.Duration
 	// Existing is the cluster that the spec says to join, or nil.
 	Existing *Existing
 	// Quota is the size limit of the database that the spec asks for, in bytes.
 	Quota int64
-	// Care holds the spec's settings for defragmentation and compaction.
-	Care Care
+	// Maintenance holds the spec's settings for defragmentation and compaction.
+	Maintenance MaintenanceSettings
 	// Release is the etcd that the spec asks for.
 	Release Release
 

@@ -48,7 +48,7 @@ func (v *view) defragmentNext(roundFor func(Slot) round) Decision {
 	}
 
 	next := roundFor(slot)
-	order := member.Order{Verb: member.Defragment, Round: next.id, Due: next.due, Timeout: v.Care.Timeout}
+	order := member.Order{Verb: member.Defragment, Round: next.id, Due: next.due, Timeout: v.Maintenance.DefragmentTimeout}
 
 	return giveOrder(slot, order, reasonDefragmenting, "defragmenting %s, %s", slot.Name, next.why)
 }
@@ -60,8 +60,8 @@ func (v *view) routineRound(slot Slot) round {
 		return round{}
 	}
 
-	if slot.Scheduled != 0 {
-		return round{id: fmt.Sprint("schedule-", slot.Scheduled), why: "as scheduled", due: slot.Scheduled}
+	if slot.DefragmentationDue != 0 {
+		return round{id: fmt.Sprint("schedule-", slot.DefragmentationDue), why: "as scheduled", due: slot.DefragmentationDue}
 	}
 
 	last := slot.lastDefragmentation()
@@ -74,7 +74,7 @@ func (v *view) routineRound(slot Slot) round {
 	}
 
 	free := database.Size - database.InUse
-	if v.Care.Threshold > 0 && free >= v.Care.Threshold {
+	if v.Maintenance.DefragmentThreshold > 0 && free >= v.Maintenance.DefragmentThreshold {
 		return roundAfter(last, "since more of its database is free than spec.etcd.defragmentationThreshold")
 	}
 

@@ -89,7 +89,7 @@ func (c Cluster) inspectExisting() Decision {
 		},
 	}
 
-	step := Step{Verb: Record, Intent: intent, Announced: true}
+	step := Step{Verb: Record, Intent: intent, NormalEvent: true}
 
 	return takeStep(step, reasonJoiningExisting, "joining the existing cluster %s", found.ClusterID)
 }

@@ -51,7 +51,7 @@ func (c Cluster) mayStillBeVoter(slot Slot) bool {
 	}
 
 	// If the pod is gone for good, its agent has removed the member while the pod stopped.
-	podIsGoneForGood := !slot.Pod.Exists && !c.PodsReturn
+	podIsGoneForGood := !slot.Pod.Exists && !c.HasStatefulSet
 
 	return slot.Claim.Bound && !podIsGoneForGood
 }

@@ -49,7 +49,7 @@ func (c Cluster) explainMissingReport(slot Slot) outcome.Outcome {
 	pod := slot.Pod
 
 	switch {
-	case pod.Trouble != "":
+	case pod.Problem != "":
 		return c.explainPodNotRunning(slot)
 
 	case !pod.Started:
@@ -68,7 +68,7 @@ func (c Cluster) explainMissingReport(slot Slot) outcome.Outcome {
 // explainPodNotRunning passes on the reason that Kubernetes gives for a pod that does not run.
 func (c Cluster) explainPodNotRunning(slot Slot) outcome.Outcome {
 	pod := slot.Pod
-	notRunning := outcome.Waiting("PodNotRunning", "pod %s does not run: %s", pod.Name, pod.Trouble)
+	notRunning := outcome.Waiting("PodNotRunning", "pod %s does not run: %s", pod.Name, pod.Problem)
 
 	if !pod.Scheduled {
 		remedy := "Make room for it, or revert the edit that caused this. " +
@@ -147,8 +147,8 @@ func (c Cluster) explainNotServing(slot Slot) outcome.Outcome {
 	return c.blockIfOverdue(slot, noQuorum, remedy)
 }
 
-// Refused returns the outcome of a decision whose step etcd has refused with ErrNotYet.
-func (c Cluster) Refused(decision Decision, refusal error) outcome.Outcome {
+// ExplainRefusal returns the outcome of a decision whose step etcd has refused with ErrNotYet.
+func (c Cluster) ExplainRefusal(decision Decision, refusal error) outcome.Outcome {
 	slot := c.Slots[decision.Step.Ordinal]
 	refused := outcome.Waiting(decision.Reason, "%s: %v", decision.Message, refusal)
 
@@ -157,7 +157,7 @@ func (c Cluster) Refused(decision Decision, refusal error) outcome.Outcome {
 
 // blockIfOverdue returns the wait as it is, until the slot's pod has been unready for too long. Then it blocks.
 func (c Cluster) blockIfOverdue(slot Slot, wait outcome.Outcome, remedy string) outcome.Outcome {
-	if slot.Pod.UnreadyFor > c.Patience {
+	if slot.Pod.UnreadyFor > c.NotReadyThreshold {
 		return block(wait, remedy)
 	}
 

@@ -240,7 +240,7 @@ func TestAnAnswerFromAnotherPodIsIgnored(t *testing.T) {
 	model.Start(membermodel.Pod{UID: "right", Host: "b", Volume: "w"})
 
 	agents := quorum.Agents{"predecessor": "a:1", "right": "b:1", "silent": "c:1"}
-	reports := quorum.Survey(t.Context(), model, agents)
+	reports := quorum.CollectReports(t.Context(), model, agents)
 
 	g.Expect(reports).To(HaveLen(1))
 	g.Expect(reports).To(HaveKey("right"))
@@ -306,7 +306,7 @@ func TestScalingOutWithAMemberDownNamesThatMember(t *testing.T) {
 	sim.run()
 
 	cluster := sim.observe()
-	cluster.Patience = time.Second
+	cluster.NotReadyThreshold = time.Second
 	decision := quorum.Membership(cluster)
 
 	g.Expect(decision.Step).To(BeNil())

@@ -120,7 +120,7 @@ func (v *view) needsCompactionFirst(database *member.Database) bool {
 	}
 
 	// The history is spared only if half of the quota stays free, so that the alarm does not come back soon.
-	return database.InUse > database.Quota/2 && !v.Care.KeepHistory
+	return database.InUse > database.Quota/2 && !v.Maintenance.KeepHistory
 }
 
 // defragmentationFreesEnough reports whether the database would have room after a defragmentation.
@@ -167,7 +167,7 @@ func wasJustCompacted(slot Slot) bool {
 // otherwise says what a person has to do.
 func (v *view) compactOrExplain(slot Slot) Decision {
 	database := slot.database()
-	mayCompact := database.History && !v.Care.KeepHistory
+	mayCompact := database.History && !v.Maintenance.KeepHistory
 
 	switch {
 	case database.Quota < v.Quota && v.isFullyHealthy():
@@ -182,7 +182,7 @@ func (v *view) compactOrExplain(slot Slot) Decision {
 			"%s, and %s. It is tried again every %s",
 			writesRefused, describeFailedDefragmentation(slot), failureCooldown)
 
-	case database.History && v.Care.KeepHistory:
+	case database.History && v.Maintenance.KeepHistory:
 		return blocked(reasonNoSpace,
 			"%s, and spec.sharedConfig.autoCompactionRetention keeps all history. "+
 				"Set a retention, or raise spec.etcd.quota",

@@ -7,15 +7,15 @@ import (
 )
 
 const (
-	// PatienceWithPeople is how long to wait for something that a person plans to do, such as in a maintenance window.
-	PatienceWithPeople = 7 * 24 * time.Hour
+	// ManualActionPatience is how long to wait for something that a person plans to do, such as in a maintenance window.
+	ManualActionPatience = 7 * 24 * time.Hour
 
 	// recoveryPatience is long enough to fetch and replay a large backup, which shows no progress meanwhile.
 	recoveryPatience = 6 * time.Hour
 )
 
-// PatienceWith returns how long a wait with the given reason may last before the cluster is reported as stalled.
-func (c Cluster) PatienceWith(reason string) time.Duration {
+// PatienceFor returns how long a wait with the given reason may last before the cluster is reported as stalled.
+func (c Cluster) PatienceFor(reason string) time.Duration {
 	if c.Intent.Recovery != nil {
 		return recoveryPatience
 	}
@@ -25,9 +25,9 @@ func (c Cluster) PatienceWith(reason string) time.Duration {
 
 	switch {
 	case c.Intent.Move != nil && waitsForHostRemoval:
-		return PatienceWithPeople
+		return ManualActionPatience
 	case reason == reasonDefragmenting:
-		return withMargin(c.Care.Timeout)
+		return withMargin(c.Maintenance.DefragmentTimeout)
 	case reason == reasonSnapshotting:
 		return withMargin(max(c.SnapshotTimeout, saveTimeout))
 	case reason == reasonQuorumLost && c.RecoverAfter != nil:

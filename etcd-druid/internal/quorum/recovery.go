@@ -92,7 +92,7 @@ func (c Cluster) beginRecovery() Decision {
 	intent.Recovery = next
 	intent.Size = c.sizeForRecovery()
 
-	step := Step{Verb: Record, Intent: intent, Notable: true}
+	step := Step{Verb: Record, Intent: intent, WarningEvent: true}
 
 	return takeStep(step, reasonRecovering, "%s", message)
 }

@@ -69,7 +69,7 @@ func (c Cluster) commitRecovery(recovery Recovery, source dataSource) Decision {
 
 	recovery.Plan = c.newPlan(source)
 
-	step := Step{Verb: Record, Intent: c.intentForNewCluster(recovery, source.survey), Notable: true}
+	step := Step{Verb: Record, Intent: c.intentForNewCluster(recovery, source.survey), WarningEvent: true}
 
 	return takeStep(step, reasonRecovering,
 		"the old members have stopped: starting a new cluster from revision %d, from %s",

@@ -179,7 +179,7 @@ func (c Cluster) cancelRecovery(verdict Verdict, why string) Decision {
 		return c.endTask(intent, Result{Verdict: verdict, Message: why})
 	}
 
-	step := Step{Verb: Record, Intent: intent, Notable: true}
+	step := Step{Verb: Record, Intent: intent, WarningEvent: true}
 
 	return takeStep(step, reasonRecovering, "cancelling the recovery, because %s", why)
 }

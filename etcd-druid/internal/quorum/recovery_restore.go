@@ -129,7 +129,7 @@ func (c Cluster) restartRecovery(recovery Recovery, why string) Decision {
 	intent := c.Intent
 	intent.Recovery = &recovery
 
-	step := Step{Verb: Record, Intent: intent, Notable: true}
+	step := Step{Verb: Record, Intent: intent, WarningEvent: true}
 
 	return takeStep(step, reasonRecovering, "starting the recovery over, because %s", why)
 }
@@ -140,7 +140,7 @@ func (c Cluster) finishRecovery(recovery Recovery) Decision {
 	intent.Recovery = nil
 	intent.Recovered = &recovery
 
-	step := Step{Verb: Record, Intent: intent, Notable: true}
+	step := Step{Verb: Record, Intent: intent, WarningEvent: true}
 	if c.taskAskedFor(recovery) {
 		step.Result = &Result{Verdict: Succeeded, Message: recovery.Summary(), Revision: recovery.Plan.Kept}
 	}

@@ -8,9 +8,9 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/member"
 )
 
-// SurveyDeadline limits the time for collecting reports. It is long enough for an agent to find that its member has no
+// ReportTimeout limits the time for collecting reports. It is long enough for an agent to find that its member has no
 // quorum, and to report that.
-const SurveyDeadline = 3 * time.Second
+const ReportTimeout = 3 * time.Second
 
 // Agents are the addresses of a cluster's agents, by the UID of their pods.
 type Agents map[string]string
@@ -18,8 +18,8 @@ type Agents map[string]string
 // Reports are the reports of the agents that answered, by the UID of their pods.
 type Reports map[string]member.Report
 
-// Survey collects the agents' reports. It calls all agents at once, so it takes as long as the slowest.
-func Survey(ctx context.Context, members Members, agents Agents) Reports {
+// CollectReports collects the agents' reports. It calls all agents at once, so it takes as long as the slowest.
+func CollectReports(ctx context.Context, members MemberClient, agents Agents) Reports {
 	var (
 		mu    sync.Mutex
 		calls sync.WaitGroup

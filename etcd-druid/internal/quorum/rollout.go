@@ -251,7 +251,7 @@ func (s Slot) isKnownUnhealthy() bool {
 
 // cannotRun reports whether the pod or its etcd has failed. It is false for one that is still starting.
 func (s Slot) cannotRun() bool {
-	if s.Pod.Trouble != "" {
+	if s.Pod.Problem != "" {
 		return true
 	}
 

@@ -2,14 +2,14 @@ package quorum
 
 const reasonUpdatingSidecar = "UpdatingBackupContainer"
 
-// Sidecar says whether a pod's backup container runs the image of this release of the operator.
-type Sidecar int
+// SidecarState says whether a pod's backup container runs the image of this release of the operator.
+type SidecarState int
 
 const (
 	// SidecarCurrent needs no update. It is also the state of a pod that has no backup container.
-	SidecarCurrent Sidecar = iota
-	// SidecarReleased runs version 0.1.0, which keeps too few snapshots and does not show that its store is in use.
-	SidecarReleased
+	SidecarCurrent SidecarState = iota
+	// SidecarOutdated runs version 0.1.0, which keeps too few snapshots and does not show that its store is in use.
+	SidecarOutdated
 	// SidecarUpdating has been given the new image, and does not run it yet.
 	SidecarUpdating
 	// SidecarUpdated has been given the new image, and runs it.
@@ -51,7 +51,7 @@ func (c Cluster) updateSidecars() Decision {
 // sidecarMayBeUpdated reports whether the slot's backup container is outdated and ready for the new image. The new
 // image must find the right retention in its request when it starts.
 func (c Cluster) sidecarMayBeUpdated(slot Slot) bool {
-	if slot.Pod.Sidecar != SidecarReleased {
+	if slot.Pod.Sidecar != SidecarOutdated {
 		return false
 	}
 
@@ -60,13 +60,13 @@ func (c Cluster) sidecarMayBeUpdated(slot Slot) bool {
 
 // awaitSidecarUpdate waits for a backup container to run its new image, and reverts the update if it cannot.
 func awaitSidecarUpdate(slot Slot) Decision {
-	if slot.Pod.Trouble == "" {
+	if slot.Pod.Problem == "" {
 		return waiting(reasonUpdatingSidecar, "waiting for the backup container of pod %s to restart", slot.Pod.Name)
 	}
 
 	// A container that does not run keeps its whole pod out of the Service.
-	step := Step{Verb: RevertSidecar, Ordinal: slot.Ordinal, Notable: true}
+	step := Step{Verb: RevertSidecar, Ordinal: slot.Ordinal, WarningEvent: true}
 
 	return takeStep(step, reasonUpdatingSidecar,
-		"reverting the backup container of pod %s to its previous image, because %s", slot.Pod.Name, slot.Pod.Trouble)
+		"reverting the backup container of pod %s to its previous image, because %s", slot.Pod.Name, slot.Pod.Problem)
 }

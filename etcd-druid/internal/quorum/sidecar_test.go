@@ -13,7 +13,7 @@ import (
 
 // clusterWithSidecars returns a settled cluster of three whose backup containers are in the given states. Their pods
 // already have the request with the new retention.
-func clusterWithSidecars(t *testing.T, sidecars ...quorum.Sidecar) quorum.Cluster {
+func clusterWithSidecars(t *testing.T, sidecars ...quorum.SidecarState) quorum.Cluster {
 	t.Helper()
 
 	cluster := backedUpCluster(t, 3).observe()
@@ -31,7 +31,7 @@ func clusterWithSidecars(t *testing.T, sidecars ...quorum.Sidecar) quorum.Cluste
 
 func TestTheLeadersBackupContainerIsUpdatedFirst(t *testing.T) {
 	g := NewWithT(t)
-	cluster := clusterWithSidecars(t, quorum.SidecarReleased, quorum.SidecarReleased, quorum.SidecarReleased)
+	cluster := clusterWithSidecars(t, quorum.SidecarOutdated, quorum.SidecarOutdated, quorum.SidecarOutdated)
 	leader := slices.IndexFunc(cluster.Slots, func(slot quorum.Slot) bool { return slot.Report.Leader })
 
 	step := quorum.Backups(cluster).Step
@@ -41,7 +41,7 @@ func TestTheLeadersBackupContainerIsUpdatedFirst(t *testing.T) {
 
 func TestABackupContainerKnowsTheRetentionBeforeItIsUpdated(t *testing.T) {
 	g := NewWithT(t)
-	cluster := clusterWithSidecars(t, quorum.SidecarReleased, quorum.SidecarReleased, quorum.SidecarReleased)
+	cluster := clusterWithSidecars(t, quorum.SidecarOutdated, quorum.SidecarOutdated, quorum.SidecarOutdated)
 	cluster.Slots[2].Pod.Request = member.BackupRequest{}
 
 	step := quorum.Backups(cluster).Step
@@ -51,7 +51,7 @@ func TestABackupContainerKnowsTheRetentionBeforeItIsUpdated(t *testing.T) {
 
 func TestBackupContainersAreUpdatedOneAtATime(t *testing.T) {
 	g := NewWithT(t)
-	cluster := clusterWithSidecars(t, quorum.SidecarUpdating, quorum.SidecarReleased, quorum.SidecarReleased)
+	cluster := clusterWithSidecars(t, quorum.SidecarUpdating, quorum.SidecarOutdated, quorum.SidecarOutdated)
 
 	step := quorum.Backups(cluster).Step
 
@@ -60,7 +60,7 @@ func TestBackupContainersAreUpdatedOneAtATime(t *testing.T) {
 
 func TestAPodThatIsDownHoldsUpNoOthersUpdate(t *testing.T) {
 	g := NewWithT(t)
-	cluster := clusterWithSidecars(t, quorum.SidecarUpdated, quorum.SidecarReleased, quorum.SidecarReleased)
+	cluster := clusterWithSidecars(t, quorum.SidecarUpdated, quorum.SidecarOutdated, quorum.SidecarOutdated)
 	cluster.Slots[1].Pod.Started = false
 	cluster.Slots[1].Pod.Ready = false
 
@@ -71,8 +71,8 @@ func TestAPodThatIsDownHoldsUpNoOthersUpdate(t *testing.T) {
 
 func TestAnImageThatDoesNotRunIsReverted(t *testing.T) {
 	g := NewWithT(t)
-	cluster := clusterWithSidecars(t, quorum.SidecarUpdating, quorum.SidecarReleased, quorum.SidecarReleased)
-	cluster.Slots[0].Pod.Trouble = "the image cannot be pulled"
+	cluster := clusterWithSidecars(t, quorum.SidecarUpdating, quorum.SidecarOutdated, quorum.SidecarOutdated)
+	cluster.Slots[0].Pod.Problem = "the image cannot be pulled"
 
 	step := quorum.Backups(cluster).Step
 

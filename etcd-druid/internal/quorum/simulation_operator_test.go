@@ -128,7 +128,7 @@ func (sim *simulation) takeStep(step quorum.Step) error {
 			sim.result = step.Result
 		}
 
-	case quorum.Ask:
+	case quorum.SendBackupRequests:
 		for ordinal, request := range step.Requests {
 			sim.slots[ordinal].request = request
 		}
@@ -155,7 +155,7 @@ func (sim *simulation) takeStep(step quorum.Step) error {
 
 func (sim *simulation) logStep(step quorum.Step) {
 	switch step.Verb {
-	case quorum.Record, quorum.Ask:
+	case quorum.Record, quorum.SendBackupRequests:
 		// There are many of these, and no test depends on their order.
 
 	case quorum.GiveOrders:
@@ -214,7 +214,7 @@ func (sim *simulation) checkQuorumKept(step quorum.Step, before voterCount) {
 func (sim *simulation) checkInvariants() {
 	sim.t.Helper()
 
-	if err := sim.model.Harm(); err != nil {
+	if err := sim.model.Violations(); err != nil {
 		sim.t.Fatalf("%v", err)
 	}
 

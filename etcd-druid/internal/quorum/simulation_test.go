@@ -31,7 +31,7 @@ type simulation struct {
 	replicas     int
 	backup       *member.BackupConfig
 	recoverAfter *time.Duration
-	maintenance  quorum.Care
+	maintenance  quorum.MaintenanceSettings
 	existing     *quorum.Existing
 
 	// The pod template. A change affects only the pods that are created afterwards.
@@ -193,15 +193,15 @@ func (sim *simulation) removePod(slot *simulatedSlot) {
 // observe describes the cluster as the controller would.
 func (sim *simulation) observe() quorum.Cluster {
 	cluster := quorum.Cluster{
-		Replicas:     sim.replicas,
-		Intent:       sim.intent,
-		PodsReturn:   !sim.statefulSetDeleted,
-		Task:         sim.task,
-		Patience:     time.Hour,
-		RecoverAfter: sim.recoverAfter,
-		Existing:     sim.existing,
-		Quota:        sim.quota,
-		Care:         sim.maintenance,
+		Replicas:          sim.replicas,
+		Intent:            sim.intent,
+		HasStatefulSet:    !sim.statefulSetDeleted,
+		Task:              sim.task,
+		NotReadyThreshold: time.Hour,
+		RecoverAfter:      sim.recoverAfter,
+		Existing:          sim.existing,
+		Quota:             sim.quota,
+		Maintenance:       sim.maintenance,
 		Release: quorum.Release{
 			Image:   sim.version,
 			Version: member.ParseVersion(sim.version),
@@ -258,7 +258,7 @@ func (sim *simulation) observeSlot(ordinal int) quorum.Slot {
 	report, err := sim.model.Report(context.Background(), simulated.address())
 	if err != nil {
 		if simulated.revision == sim.brokenRevision {
-			slot.Pod.Trouble = "the image cannot be pulled"
+			slot.Pod.Problem = "the image cannot be pulled"
 			slot.Pod.Fatal = true
 		}
 
@@ -271,7 +271,7 @@ func (sim *simulation) observeSlot(ordinal int) quorum.Slot {
 	slot.Pod.Ready = report.Serving()
 
 	if sim.scheduledAt > membermodel.Epoch && report.Chores.Defragmented.At < sim.scheduledAt {
-		slot.Scheduled = sim.scheduledAt
+		slot.DefragmentationDue = sim.scheduledAt
 	}
 
 	return slot

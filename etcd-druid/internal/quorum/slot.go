@@ -19,8 +19,8 @@ type Slot struct {
 	// Report is nil if there is no pod, or if its agent did not answer.
 	Report *member.Report
 
-	// Scheduled is the time, in Unix seconds, of a scheduled defragmentation that is due. It is zero if none is.
-	Scheduled int64
+	// DefragmentationDue is the time, in Unix seconds, of a scheduled defragmentation that is due. It is zero if none is.
+	DefragmentationDue int64
 	// SinceDefragmented is the time since the member's last defragmentation, or else since its first start.
 	SinceDefragmented time.Duration
 }
@@ -49,8 +49,8 @@ type Pod struct {
 	// UnreadyFor is how long the pod has been unready or missing.
 	UnreadyFor time.Duration
 
-	// Trouble says why the pod does not run. It is empty if no reason is known.
-	Trouble string
+	// Problem says why the pod does not run. It is empty if no reason is known.
+	Problem string
 	// Fatal is true if the pod does not run, and waiting is unlikely to help.
 	Fatal bool
 
@@ -61,7 +61,7 @@ type Pod struct {
 	// Image is the etcd image that the pod was rendered with. An admission webhook may have given the pod another.
 	Image string
 	// Sidecar is the state of the pod's backup container.
-	Sidecar Sidecar
+	Sidecar SidecarState
 
 	// Order is the last order for the pod's agent. The agent may not have seen it yet.
 	Order member.Order

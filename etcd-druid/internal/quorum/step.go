@@ -21,8 +21,8 @@ const (
 	Record Verb = "Recorded"
 	// GiveOrders writes the step's Orders to the pods.
 	GiveOrders Verb = "OrderGiven"
-	// Ask writes the step's Requests to the pods, for their backup containers.
-	Ask Verb = "BackupRequested"
+	// SendBackupRequests writes the step's Requests to the pods, for their backup containers.
+	SendBackupRequests Verb = "BackupRequested"
 	// RestartPod deletes the slot's pod, so that the StatefulSet creates it again.
 	RestartPod Verb = "MemberRestarted"
 	// DeleteClaim deletes the slot's volume claim.
@@ -78,10 +78,10 @@ type Step struct {
 	PeerURLs []string
 	Alarm    member.Alarm
 
-	// Announced asks for a Normal event. A Record has no event otherwise.
-	Announced bool
-	// Notable asks for a Warning event.
-	Notable bool
+	// NormalEvent asks for a Normal event. A Record has no event otherwise.
+	NormalEvent bool
+	// WarningEvent asks for a Warning event.
+	WarningEvent bool
 }
 
 // RemoveOne calls remove for the step's members in turn, until one is removed. It tries the next member only if etcd

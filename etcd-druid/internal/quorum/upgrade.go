@@ -221,7 +221,7 @@ func (v *view) recordSnapshot(location string) Decision {
 	intent := v.Intent
 	intent.Snapshotted = v.Release.ID
 
-	step := Step{Verb: Record, Intent: intent, Announced: true}
+	step := Step{Verb: Record, Intent: intent, NormalEvent: true}
 
 	return takeStep(step, reasonUpgrading, "the upgrade begins; the snapshot from before it is %s", location)
 }

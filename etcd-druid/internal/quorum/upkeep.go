@@ -8,12 +8,12 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// Care holds the spec's settings for defragmentation and compaction.
-type Care struct {
-	// Threshold is how many free bytes in a database cause a defragmentation ahead of the schedule. Zero means never.
-	Threshold int64
-	// Timeout limits the defragmentation of one member.
-	Timeout time.Duration
+// MaintenanceSettings holds the spec's settings for defragmentation and compaction.
+type MaintenanceSettings struct {
+	// DefragmentThreshold is how many free bytes in a database cause a defragmentation ahead of the schedule. Zero means never.
+	DefragmentThreshold int64
+	// DefragmentTimeout limits the defragmentation of one member.
+	DefragmentTimeout time.Duration
 	// KeepHistory is true if the user has turned compaction off.
 	KeepHistory bool
 }

@@ -43,7 +43,7 @@ func TestDefragmentationGoesRoundOnceWithTheLeaderLast(t *testing.T) {
 		"schedule": func(sim *simulation) { sim.scheduledAt++ },
 		"task":     func(sim *simulation) { sim.startTask(quorum.Task{Defragment: true}) },
 		"size": func(sim *simulation) {
-			sim.maintenance.Threshold = 200
+			sim.maintenance.DefragmentThreshold = 200
 			sim.addFreePages(300)
 		},
 	}
@@ -66,7 +66,7 @@ func TestDefragmentationGoesRoundOnceWithTheLeaderLast(t *testing.T) {
 
 func TestRoutineDefragmentationWaitsForHealthAndForItsCooldown(t *testing.T) {
 	g := NewWithT(t)
-	sim := settledCluster(t, 3, func(sim *simulation) { sim.maintenance.Threshold = 200 })
+	sim := settledCluster(t, 3, func(sim *simulation) { sim.maintenance.DefragmentThreshold = 200 })
 
 	sim.addFreePages(300)
 	sim.stopNode(0)
@@ -99,14 +99,14 @@ func TestAFailedDefragmentationEndsItsTaskAndIsTriedLater(t *testing.T) {
 		Verdict: quorum.Failed,
 		Message: "the defragmentation of etcd-1 has failed: the volume is full",
 	}))
-	g.Expect(sim.observe().DatabaseTrouble().Reason).To(Equal("DefragmentationFailed"))
+	g.Expect(sim.observe().DatabaseProblem().Reason).To(Equal("DefragmentationFailed"))
 
 	sim.model.FillDisks(false)
 	sim.sinceDefragmented = time.Hour
 	steps = sim.run()
 
 	g.Expect(steps).To(Equal([]string{"Defragment 1"}))
-	g.Expect(sim.observe().DatabaseTrouble().Done()).To(BeTrue())
+	g.Expect(sim.observe().DatabaseProblem().Done()).To(BeTrue())
 }
 
 func TestNoSpace(t *testing.T) {

@@ -102,7 +102,7 @@ func describeCluster(endpoints []*endpoint) member.Host {
 			host.Version = version
 		}
 
-		host.Size = max(host.Size, member.Rounded(endpoint.status.GetDbSize()))
+		host.Size = max(host.Size, member.RoundDatabaseSize(endpoint.status.GetDbSize()))
 	}
 
 	return host

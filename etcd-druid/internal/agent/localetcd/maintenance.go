@@ -89,7 +89,8 @@ func explainLoginError(err error) error {
 		return err
 	}
 
-	return errors.New("etcd's authentication refuses the agent; give the root role to the common name of its certificate")
+	return errors.New(
+		"etcd's authentication refuses the agent; give the root role to the common name of its certificate")
 }
 
 // ReadSnapshot returns a reader for etcd's database, followed by its hash.

@@ -90,8 +90,8 @@ func (s Settings) describeDatabase(
 	ctx context.Context, connection *grpc.ClientConn, status *etcdserverpb.StatusResponse,
 ) *member.Database {
 	database := &member.Database{
-		Size:  member.Rounded(status.GetDbSize()),
-		InUse: member.Rounded(status.GetDbSizeInUse()),
+		Size:  member.RoundDatabaseSize(status.GetDbSize()),
+		InUse: member.RoundDatabaseSize(status.GetDbSizeInUse()),
 		Quota: s.Shared.quota(),
 		// The alarms come from the status, because a request for the list of alarms writes to the Raft log.
 		Alarms: ParseAlarms(status.GetErrors()),

@@ -19,7 +19,7 @@ func TestTheNewestFullSnapshotIsReplacedIfItVanishes(t *testing.T) {
 		config.Retention = member.Retention{Limit: 7, Period: 300 * time.Millisecond}
 	})
 	cluster.Await(backupIsCurrent())
-	cluster.Put(3)
+	cluster.PutKeys(3)
 	cluster.takeFull()
 	cluster.Eventually(cluster.deltas).Should(BeEmpty())
 
@@ -34,11 +34,11 @@ func TestARequestedDeltaIsAnsweredFromTheStoreAndNotFromMemory(t *testing.T) {
 		config.Retention.Period = 12 * time.Hour
 	})
 	cluster.Await(backupIsCurrent())
-	cluster.Put(3)
+	cluster.PutKeys(3)
 	cluster.awaitBackup()
 
 	cluster.deleteFromStore(cluster.deltas()...)
-	cluster.Ask(member.BackupRequest{Snapshot: member.Snapshot{ID: "delta"}})
+	cluster.SetBackupRequest(member.BackupRequest{Snapshot: member.Snapshot{ID: "delta"}})
 	cluster.Await(HaveField("Backup.Snapshot.Revision", cluster.etcdRevision()))
 
 	cluster.Expect(cluster.storeRevision()).To(Equal(cluster.etcdRevision()))
@@ -48,7 +48,7 @@ func TestARequestedDeltaIsAnsweredFromTheStoreAndNotFromMemory(t *testing.T) {
 func TestADeltaThatIsTruncatedInTheStoreIsReplacedByAFullSnapshot(t *testing.T) {
 	cluster := startMember(t, parallelLocalStore(t))
 	cluster.Await(backupIsCurrent())
-	cluster.Put(1)
+	cluster.PutKeys(1)
 	cluster.awaitBackup()
 
 	// The heartbeat shows that the upload has been read back.
@@ -98,7 +98,7 @@ func TestAStoreThatHangsCountsAsBehindAfterThreeDeltaPeriods(t *testing.T) {
 	cluster.Await(backupIsCurrent())
 
 	server.Proxy.Hang()
-	cluster.Put(1)
+	cluster.PutKeys(1)
 
 	isBehind := backupInState(member.BackupFailing, "the store lacks writes from over")
 	cluster.Eventually(cluster.Report, 25*time.Second).Should(isBehind)
@@ -107,7 +107,7 @@ func TestAStoreThatHangsCountsAsBehindAfterThreeDeltaPeriods(t *testing.T) {
 func TestSetAsideDataIsDeletedOnceTheBackupCoversIt(t *testing.T) {
 	cluster := startMember(t, parallelLocalStore(t))
 	replacedID := cluster.Await(backupIsCurrent()).ClusterID
-	cluster.Put(3)
+	cluster.PutKeys(3)
 	keptRevision := cluster.etcdRevision()
 
 	cluster.restoreLatest("undo", restoredRevision)
@@ -115,7 +115,7 @@ func TestSetAsideDataIsDeletedOnceTheBackupCoversIt(t *testing.T) {
 	cluster.Await(backupInState(member.BackupRefused, ""), HaveField("Space.SetAside", BeNumerically(">", 0)))
 	cluster.Consistently(oldData, 2*time.Second).Should(BeADirectory(), "the new cluster has no backup yet")
 
-	cluster.Ask(member.BackupRequest{Claim: member.Claim{
+	cluster.SetBackupRequest(member.BackupRequest{Claim: member.Claim{
 		Cluster:    restoredCluster,
 		Supersedes: replacedID,
 		Kept:       keptRevision,

@@ -85,7 +85,7 @@ func TestALongBacklogIsReadFromACopyOfTheDatabase(t *testing.T) {
 	cluster.StopBackup()
 	cluster.storeOnDisk().Truncate(cluster.fulls()[1])
 	restored := cluster.expectRestorable()
-	cluster.Expect(backupdata.Dump(t, restored, "lease")).To(HaveLen(1))
+	cluster.Expect(backupdata.ReadBucket(t, restored, "lease")).To(HaveLen(1))
 }
 
 func TestALargeDeletionIsFollowedByAFullSnapshot(t *testing.T) {
@@ -106,7 +106,7 @@ func TestLargeValuesThatPileUpBehindASlowStoreLeaveNoHole(t *testing.T) {
 		config.DeltaLimit = 4 << 20
 	})
 	cluster.Await(backupIsCurrent())
-	cluster.Put(1)
+	cluster.PutKeys(1)
 	cluster.awaitBackup()
 
 	cluster.Expect(syscall.Kill(cluster.BackupPID(), syscall.SIGSTOP)).To(Succeed())

@@ -94,7 +94,8 @@ func TestEtcdbrctlRestoresCopiesOfABusyStore(t *testing.T) {
 		cluster.Expect(err).NotTo(HaveOccurred())
 
 		theirs := restoreWithEtcdbrctl(t, etcdbrctl, copied)
-		cluster.Expect(backupdata.Dump(t, theirs, "key")).To(Equal(backupdata.Dump(t, ours, "key")), "copy %d", i)
+		cluster.Expect(backupdata.ReadBucket(t, theirs, "key")).
+			To(Equal(backupdata.ReadBucket(t, ours, "key")), "copy %d", i)
 		t.Logf("copy %d: revision %d, from %s and %d deltas", i, result.Revision, result.Base, result.Deltas)
 	}
 }

@@ -63,7 +63,7 @@ func configureCluster(
 	t.Helper()
 
 	cluster := agentpods.NewCluster(t, version)
-	config := cluster.BackUp(server.Location, server.CredentialsDir)
+	config := cluster.EnableBackups(server.Location, server.CredentialsDir)
 	for _, change := range changes {
 		change(config)
 	}
@@ -202,8 +202,8 @@ func (c *backedUpCluster) takeFull() {
 	id := fmt.Sprint("full-", c.fullsRequested)
 
 	for _, pod := range c.pods {
-		pod.Ask(member.BackupRequest{Snapshot: member.Snapshot{ID: id, Full: true}})
-		defer pod.Ask(member.BackupRequest{})
+		pod.SetBackupRequest(member.BackupRequest{Snapshot: member.Snapshot{ID: id, Full: true}})
+		defer pod.SetBackupRequest(member.BackupRequest{})
 	}
 
 	hasAnswered := func(pod *agentpods.Pod) bool {
@@ -244,7 +244,7 @@ func (c *backedUpCluster) expectRestorable() string {
 
 	restored := c.awaitBackup()
 	original := c.saveEtcdDatabase()
-	c.Expect(backupdata.Dump(c.t, restored, "key")).To(Equal(backupdata.Dump(c.t, original, "key")))
+	c.Expect(backupdata.ReadBucket(c.t, restored, "key")).To(Equal(backupdata.ReadBucket(c.t, original, "key")))
 
 	return restored
 }
@@ -290,13 +290,13 @@ func (c *backedUpCluster) expectNoHole() {
 func (c *backedUpCluster) restoreLatest(recovery string, firstRevision int64) member.Survey {
 	fetched := c.fetchLatest(recovery)
 	c.restoreFetched(recovery, fetched.Token, firstRevision)
-	c.Ask(member.BackupRequest{})
+	c.SetBackupRequest(member.BackupRequest{})
 
 	return *fetched.Backup.Survey
 }
 
 func (c *backedUpCluster) fetchLatest(recovery string) member.Report {
-	c.Ask(member.BackupRequest{Fetch: member.Fetch{ID: recovery}})
+	c.SetBackupRequest(member.BackupRequest{Fetch: member.Fetch{ID: recovery}})
 
 	return c.Await(HaveField("Backup.Fetch.Revision", BeNumerically(">", 0)), HaveField("Backup.Survey", Not(BeNil())))
 }

@@ -54,7 +54,8 @@ func TestEveryVersionAndCompressionKeepsKeysAndLeases(t *testing.T) {
 			// etcd stores a lease under its ID, as a protobuf message that ends in the TTL.
 			leaseKey := string(binary.BigEndian.AppendUint64(nil, lease))
 			encodedTTL := string(binary.AppendUvarint(nil, ttl))
-			cluster.Expect(backupdata.Dump(t, restored, "lease")).To(HaveKeyWithValue(leaseKey, HaveSuffix(encodedTTL)))
+			cluster.Expect(backupdata.ReadBucket(t, restored, "lease")).
+				To(HaveKeyWithValue(leaseKey, HaveSuffix(encodedTTL)))
 		})
 	}
 }
@@ -80,9 +81,9 @@ func TestLeaderChangesCrashesAndFullSnapshotsLeaveNoHole(t *testing.T) {
 	for round := range 4 {
 		leader := cluster.pods[(round+1)%len(cluster.pods)]
 
-		cluster.Put(10)
+		cluster.PutKeys(10)
 		cluster.moveLeaderTo(leader)
-		cluster.Put(10)
+		cluster.PutKeys(10)
 
 		if round%2 == 0 {
 			cluster.takeFull()
@@ -92,7 +93,7 @@ func TestLeaderChangesCrashesAndFullSnapshotsLeaveNoHole(t *testing.T) {
 		}
 	}
 
-	cluster.Put(10)
+	cluster.PutKeys(10)
 	cluster.expectRestorable()
 	cluster.expectNoHole()
 
@@ -130,7 +131,7 @@ func TestStoppingUploadsTheLastChanges(t *testing.T) {
 		config.DeltaPeriod = time.Hour
 	})
 	cluster.Await(backupIsCurrent())
-	cluster.Put(5)
+	cluster.PutKeys(5)
 
 	cluster.StopBackup()
 
@@ -145,11 +146,11 @@ func TestSizeLimitsCauseEarlySnapshots(t *testing.T) {
 	})
 	cluster.Await(backupIsCurrent())
 
-	cluster.Put(19)
+	cluster.PutKeys(19)
 	cluster.Eventually(cluster.deltas).ShouldNot(BeEmpty())
 	cluster.Expect(cluster.fulls()).To(HaveLen(1))
 
-	cluster.Put(1)
+	cluster.PutKeys(1)
 	cluster.Eventually(cluster.fulls).Should(HaveLen(2))
 	cluster.expectNoHole()
 }
@@ -161,7 +162,7 @@ func TestScheduleAndRetention(t *testing.T) {
 	})
 
 	for range 3 {
-		cluster.Put(1)
+		cluster.PutKeys(1)
 		cluster.Eventually(cluster.fulls).Should(ContainElement(HaveField("Last", cluster.etcdRevision())))
 	}
 
@@ -183,7 +184,7 @@ func TestAChangeOfUsersTakesAFullSnapshot(t *testing.T) {
 
 	cluster.Eventually(cluster.fulls).Should(HaveLen(2))
 	restored := cluster.awaitBackup()
-	cluster.Expect(backupdata.Dump(t, restored, "authRoles")).To(HaveKey("reader"))
+	cluster.Expect(backupdata.ReadBucket(t, restored, "authRoles")).To(HaveKey("reader"))
 }
 
 func TestAnotherClusterNeitherWritesNorDeletes(t *testing.T) {
@@ -198,7 +199,7 @@ func TestAnotherClusterNeitherWritesNorDeletes(t *testing.T) {
 	other := startMember(t, server, func(config *member.BackupConfig) {
 		config.Retention = member.Retention{Limit: 1, Period: time.Millisecond}
 	})
-	other.Put(5)
+	other.PutKeys(5)
 	other.Await(backupInState(member.BackupRefused, "of Etcd ours/main"))
 
 	// Without the folder quartet, the store is as Gardener's sidecar would have left it.
@@ -208,7 +209,7 @@ func TestAnotherClusterNeitherWritesNorDeletes(t *testing.T) {
 
 	owner.Start()
 	owner.Await(backupIsCurrent())
-	owner.Put(1)
+	owner.PutKeys(1)
 	owner.expectRestorable()
 }
 
@@ -232,7 +233,7 @@ func TestVolumesFromAnEarlierStateDoNotMixTheirHistoryIn(t *testing.T) {
 	cluster.Await(backupInState(member.BackupRefused, "ahead of this cluster"))
 
 	// Now the cluster is past the store's revision, with different changes.
-	cluster.Put(2)
+	cluster.PutKeys(2)
 	cluster.Await(backupInState(member.BackupRefused, "last changes are not this cluster's"))
 }
 
@@ -242,7 +243,7 @@ func TestAHistoryLargerThanTheQuotaRestoresWithinIt(t *testing.T) {
 	ctx := t.Context()
 	cluster := startMember(t, parallelLocalStore(t), func(config *member.BackupConfig) { config.Quota = quota })
 	cluster.Await(backupIsCurrent())
-	cluster.Put(3)
+	cluster.PutKeys(3)
 
 	for range 10 {
 		cluster.putKey("rewritten", 1<<20)
@@ -256,7 +257,7 @@ func TestAHistoryLargerThanTheQuotaRestoresWithinIt(t *testing.T) {
 	cluster.Expect(err).NotTo(HaveOccurred())
 
 	// The fetch and the recovery have different IDs.
-	cluster.Ask(member.BackupRequest{Fetch: member.Fetch{ID: "all"}})
+	cluster.SetBackupRequest(member.BackupRequest{Fetch: member.Fetch{ID: "all"}})
 	token := cluster.Await(HaveField("Backup.Fetch.Revision", before.GetHeader().GetRevision())).Token
 
 	cluster.Order(member.Order{Verb: member.Freeze, Token: token, Recovery: "undo"})
@@ -293,7 +294,7 @@ func TestADamagedFullSnapshotIsReplacedByTheNextLeader(t *testing.T) {
 	cluster.Start()
 
 	cluster.Eventually(cluster.fulls).Should(HaveLen(2))
-	cluster.Put(1)
+	cluster.PutKeys(1)
 	cluster.expectRestorable()
 }
 
@@ -312,10 +313,10 @@ func TestATimeThatTheBackupDoesNotReachIsRefused(t *testing.T) {
 
 	// A snapshot's name gives its time only to the second.
 	time.Sleep(time.Second)
-	cluster.Put(1)
+	cluster.PutKeys(1)
 
 	now := member.Target{Time: time.Now().Format(time.RFC3339Nano)}
-	cluster.Ask(member.BackupRequest{Fetch: member.Fetch{ID: "now", Target: now}})
+	cluster.SetBackupRequest(member.BackupRequest{Fetch: member.Fetch{ID: "now", Target: now}})
 
 	cluster.Await(fetchIsHopeless("known to be earlier is 1"))
 }

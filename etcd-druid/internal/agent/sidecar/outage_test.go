@@ -31,7 +31,7 @@ func TestBackupsSurviveOutagesOfEveryStore(t *testing.T) {
 
 		for _, beginOutage := range outages {
 			beginOutage()
-			cluster.Put(5)
+			cluster.PutKeys(5)
 			cluster.Await(backupInState(member.BackupFailing, ""), HaveField("Serving()", true))
 
 			server.Proxy.Heal()
@@ -69,7 +69,7 @@ func expectToSurviveALongOutage(cluster *backedUpCluster, server objectstore.Ser
 
 	server.Proxy.Heal()
 	cluster.Await(backupIsCurrent())
-	cluster.Put(1)
+	cluster.PutKeys(1)
 	cluster.awaitBackup()
 
 	cluster.Expect(cluster.fulls()).To(HaveLen(2))
@@ -81,7 +81,7 @@ func expectLockedFilesToStay(t *testing.T, server objectstore.Server) {
 	})
 	cluster.Await(backupIsCurrent())
 
-	cluster.Put(1)
+	cluster.PutKeys(1)
 	cluster.takeFull()
 
 	cluster.Consistently(cluster.Report, time.Second).ShouldNot(backupInState(member.BackupFailing, ""))

@@ -73,7 +73,8 @@ func firstWriterIsStillActive(catalog format.Catalog) bool {
 		return false
 	}
 
-	return slices.ContainsFunc(catalog.Files, func(file format.File) bool { return file.Outlives(catalog.Eras[0]) })
+	return slices.ContainsFunc(catalog.Files,
+		func(file format.File) bool { return file.IsWrittenAfterTakeover(catalog.Eras[0]) })
 }
 
 // ensureOwnership returns this cluster's era, or an error if the store is another cluster's. If no cluster has claimed

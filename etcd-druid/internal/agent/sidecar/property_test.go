@@ -52,7 +52,7 @@ func newModel(t *rapid.T, dir string, policy member.Retention) *model {
 		storedRevision: history.Head,
 	}
 
-	m.store.Era(m.era)
+	m.store.WriteEra(m.era)
 	m.takeFull(t)
 
 	m.now = m.now.Add(time.Minute)
@@ -100,11 +100,11 @@ func (m *model) write(t *rapid.T) {
 // flush stores a delta with the latest changes, if there are any, and a heartbeat.
 func (m *model) flush() {
 	if m.history.Head > m.storedRevision {
-		m.store.Delta(m.history.Between(m.storedRevision+1, m.history.Head), format.None)
+		m.store.WriteDelta(m.history.Between(m.storedRevision+1, m.history.Head), format.None)
 		m.storedRevision = m.history.Head
 	}
 
-	m.store.Note(format.Heartbeat{
+	m.store.WriteNote(format.Heartbeat{
 		At:      m.now,
 		Cluster: m.era.Cluster,
 		Stored:  m.storedRevision,
@@ -118,7 +118,7 @@ func (m *model) takeFull(t *rapid.T) {
 
 	buckets := map[string]map[string]string{"key": m.history.Records(m.storedRevision), "meta": nil}
 	database := m.store.Database(buckets)
-	m.store.Pack(format.Name{Kind: format.Full, Last: m.storedRevision, Taken: m.now}, backupdata.Seal(database))
+	m.store.WriteSnapshot(format.Name{Kind: format.Full, Last: m.storedRevision, Taken: m.now}, backupdata.WithHash(database))
 }
 
 func (m *model) catalog(t *rapid.T) format.Catalog {
@@ -201,7 +201,7 @@ func (m *model) checkRestoreToRandomTime(t *rapid.T) (int64, bool) {
 	}
 
 	expected := m.stateAt(when)
-	got := withoutPlaceholders(backupdata.Dump(t, path, "key"))
+	got := withoutPlaceholders(backupdata.ReadBucket(t, path, "key"))
 	want := withoutPlaceholders(expected.history.Records(expected.revision))
 	m.Expect(got).To(Equal(want), "at %s", when)
 
@@ -238,7 +238,7 @@ func (m *model) restore(t *rapid.T) {
 		Reached: m.history.Head,
 		Began:   m.now,
 	}
-	m.store.Era(m.era)
+	m.store.WriteEra(m.era)
 
 	m.history = source.Restored(kept, m.era.First, m.now)
 	m.storedRevision = m.era.First

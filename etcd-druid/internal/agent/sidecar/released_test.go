@@ -64,7 +64,7 @@ func TestAReleasedStoreRestoresToAnyRevision(t *testing.T) {
 			etcd := stocketcd.NewEtcd(t, defaultVersion)
 			dataDir := filepath.Join(t.TempDir(), "data")
 			founder := restore.Member{Name: "default", PeerURLs: []string{etcd.PeerURL}, ID: 1, Cluster: 1}
-			g.Expect(restore.Found(database, dataDir, founder, 0)).To(Succeed())
+			g.Expect(restore.CreateDataDir(database, dataDir, founder, 0)).To(Succeed())
 
 			stored := etcd.Start(dataDir).State(t.Context(), 0).KVs
 			g.Expect(stored).To(HaveLen(test.keys))
@@ -100,7 +100,7 @@ func TestAMemberResumesFromAReleasedVolumeAndStore(t *testing.T) {
 	setAside := pod.Path("volume/" + member.SetAsideDir("first"))
 	pod.Order(member.Order{Verb: member.Thaw, Token: frozen.Token})
 	pod.Await(HaveField("Serving()", true), HaveField("Chores.Saved.Round", "round-1"))
-	g.Expect(pod.Count()).To(Equal(25))
+	g.Expect(pod.CountKeys()).To(Equal(25))
 	g.Expect(setAside).To(BeADirectory())
 
 	pod.StartBackup()

@@ -192,7 +192,7 @@ func TestLargeDatabaseCost(t *testing.T) {
 	backupTime := time.Since(backupBegan)
 
 	restoreBegan := time.Now()
-	cluster.Ask(member.BackupRequest{Fetch: member.Fetch{ID: "all"}})
+	cluster.SetBackupRequest(member.BackupRequest{Fetch: member.Fetch{ID: "all"}})
 	cluster.Eventually(cluster.Report).Should(HaveField("Backup.Fetch.Revision", cluster.etcdRevision()))
 	cluster.restoreLatest("all", 1_000_000_000)
 	restoreTime := time.Since(restoreBegan)

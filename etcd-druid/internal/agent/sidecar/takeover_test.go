@@ -30,7 +30,7 @@ func startElsewhere(t *testing.T, server objectstore.Server, changes ...configCh
 	cluster := newBackedUpCluster(t, server, pod)
 	survey := cluster.restoreLatest("drill", firstRevision)
 
-	cluster.Ask(member.BackupRequest{Claim: member.Claim{
+	cluster.SetBackupRequest(member.BackupRequest{Claim: member.Claim{
 		Cluster:     restoredCluster,
 		Supersedes:  survey.Owner,
 		Kept:        survey.Latest,
@@ -45,26 +45,26 @@ func startElsewhere(t *testing.T, server objectstore.Server, changes ...configCh
 func TestADrillLeavesTheStoreOfAnIdleOwnerAlone(t *testing.T) {
 	server := parallelLocalStore(t)
 	owner := startMember(t, server, quickTakeover)
-	owner.Put(3)
+	owner.PutKeys(3)
 	owner.awaitBackup()
 	owner.Await(backupIsCurrent())
 	before := owner.catalog()
 
 	drill := startElsewhere(t, server)
-	drill.Expect(drill.Count()).To(Equal(3))
+	drill.Expect(drill.CountKeys()).To(Equal(3))
 	drill.putKey("drill", 1)
 	drill.Await(backupInState(member.BackupRefused, "has been silent for 1h"))
 
 	owner.Expect(owner.catalog().Eras).To(Equal(before.Eras))
 	owner.Expect(owner.catalog().Heartbeats).To(HaveEach(HaveField("Cluster", before.Eras[0].Cluster)))
-	owner.Put(4)
+	owner.PutKeys(4)
 	owner.expectRestorable()
 }
 
 func TestBackupsResumeByThemselvesOnceTheOwnerIsGone(t *testing.T) {
 	server := parallelLocalStore(t)
 	owner := startMember(t, server)
-	owner.Put(3)
+	owner.PutKeys(3)
 	owner.awaitBackup()
 	owner.Crash()
 
@@ -81,7 +81,7 @@ func TestTheStoreOfAHibernatedOwnerIsNotTakenOver(t *testing.T) {
 	server := parallelLocalStore(t)
 	owner := startMember(t, server)
 	owner.Await(backupIsCurrent())
-	owner.Ask(member.BackupRequest{Snapshot: member.Snapshot{ID: "hibernate", Hibernate: true}})
+	owner.SetBackupRequest(member.BackupRequest{Snapshot: member.Snapshot{ID: "hibernate", Hibernate: true}})
 	owner.Await(HaveField("Backup.Snapshot.Revision", BeNumerically(">", 0)))
 	owner.Stop()
 
@@ -93,7 +93,7 @@ func TestTheStoreOfAHibernatedOwnerIsNotTakenOver(t *testing.T) {
 func TestGardenersSidecarSeesNothingOfAClusterThatTookItsStoreOver(t *testing.T) {
 	server := parallelLocalStore(t)
 	gardener := startMember(t, server)
-	gardener.Put(3)
+	gardener.PutKeys(3)
 	gardener.awaitBackup()
 	gardener.Stop()
 
@@ -107,7 +107,7 @@ func TestGardenersSidecarSeesNothingOfAClusterThatTookItsStoreOver(t *testing.T)
 		config.Retention = member.Retention{Limit: 1, Period: 100 * time.Millisecond}
 	})
 	trial.Await(backupIsCurrent())
-	trial.Put(5)
+	trial.PutKeys(5)
 	trial.awaitBackup()
 	trial.Expect(disk.List(t.Context(), "v2/")).To(Equal(visibleBefore))
 
@@ -140,7 +140,7 @@ func TestTheStoreRefusesARestoreTaskThatItHasSeenBefore(t *testing.T) {
 	replacedID := cluster.Await(backupIsCurrent()).ClusterID
 	cluster.restoreLatest("undo", restoredRevision)
 
-	cluster.Ask(member.BackupRequest{Claim: member.Claim{
+	cluster.SetBackupRequest(member.BackupRequest{Claim: member.Claim{
 		Cluster:    restoredCluster,
 		Supersedes: replacedID,
 		Kept:       1,
@@ -150,7 +150,7 @@ func TestTheStoreRefusesARestoreTaskThatItHasSeenBefore(t *testing.T) {
 	cluster.Await(backupIsCurrent())
 
 	recreatedTask := member.RestoreTask{Key: "undo", UID: "created again"}
-	cluster.Ask(member.BackupRequest{Fetch: member.Fetch{ID: "again", Task: recreatedTask}})
+	cluster.SetBackupRequest(member.BackupRequest{Fetch: member.Fetch{ID: "again", Task: recreatedTask}})
 
 	cluster.Await(fetchIsHopeless("use another name"))
 }
@@ -159,9 +159,9 @@ func TestWritesBetweenARestoreAndItsFirstSnapshotCanBeRestored(t *testing.T) {
 	cluster := startMember(t, parallelLocalStore(t))
 	replacedID := cluster.Await(backupIsCurrent()).ClusterID
 	cluster.restoreLatest("undo", restoredRevision)
-	cluster.Put(5)
+	cluster.PutKeys(5)
 
-	cluster.Ask(member.BackupRequest{Claim: member.Claim{
+	cluster.SetBackupRequest(member.BackupRequest{Claim: member.Claim{
 		Cluster:    restoredCluster,
 		Supersedes: replacedID,
 		Kept:       1,
@@ -178,7 +178,7 @@ func TestChangesOfUsersDoNotShortenTheWindow(t *testing.T) {
 		config.Retention = member.Retention{Limit: 1, Deltas: time.Hour, Period: 100 * time.Millisecond}
 	})
 	cluster.Await(backupIsCurrent())
-	cluster.Put(2)
+	cluster.PutKeys(2)
 
 	for i := range 2 {
 		addRole := &etcdserverpb.AuthRoleAddRequest{Name: fmt.Sprint("role", i)}
@@ -193,7 +193,7 @@ func TestChangesOfUsersDoNotShortenTheWindow(t *testing.T) {
 func TestAClusterOnCopiesOfTheOwnersVolumesWritesNothing(t *testing.T) {
 	server := parallelLocalStore(t)
 	owner := startMember(t, server, quickTakeover)
-	owner.Put(3)
+	owner.PutKeys(3)
 	owner.awaitBackup()
 	owner.Stop()
 
@@ -207,7 +207,7 @@ func TestAClusterOnCopiesOfTheOwnersVolumesWritesNothing(t *testing.T) {
 	owner.Start()
 	owner.Await(backupIsCurrent())
 	clone.Start()
-	clone.Put(6)
+	clone.PutKeys(6)
 	clone.Await(backupInState(member.BackupRefused, "copies of the other's volumes"))
 
 	owner.putKey("the owner's", 1)

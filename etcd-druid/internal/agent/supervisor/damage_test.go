@@ -42,7 +42,7 @@ func TestCorruptFilesAreDamage(t *testing.T) {
 		staleDatabase := pod.Read(databaseFile)
 
 		pod.Start()
-		pod.Put(40)
+		pod.PutKeys(40)
 		pod.Stop()
 		restoreDataDir := saveDataDir(t, pod)
 
@@ -127,7 +127,7 @@ func TestCorruptFilesAreDamage(t *testing.T) {
 func TestDamageEndsWhenTheFilesAreRepaired(t *testing.T) {
 	g, cluster := onOneVersion(t)
 	pod := cluster.Found(1)[0]
-	pod.Put(3)
+	pod.PutKeys(3)
 	pod.Stop()
 	intactDatabase := pod.Read(databaseFile)
 
@@ -143,7 +143,7 @@ func TestDamageEndsWhenTheFilesAreRepaired(t *testing.T) {
 	repaired := pod.Await(isServing(), hasData(), hasNoProblem())
 
 	g.Expect(repaired.Token).NotTo(Equal(damaged.Token))
-	g.Expect(pod.Count()).To(Equal(3))
+	g.Expect(pod.CountKeys()).To(Equal(3))
 }
 
 func TestLogThatLostEntriesIsDamage(t *testing.T) {
@@ -157,7 +157,7 @@ func TestLogThatLostEntriesIsDamage(t *testing.T) {
 		follower.Stop()
 		restoreDataDir := saveDataDir(t, follower)
 		follower.Start()
-		follower.Put(5)
+		follower.PutKeys(5)
 		follower.Stop()
 
 		restoreDataDir()
@@ -173,7 +173,7 @@ func TestLogThatLostEntriesIsDamage(t *testing.T) {
 func TestEtcdKeepsServingAfterItsFilesAreDeleted(t *testing.T) {
 	g, cluster := onOneVersion(t)
 	pod := cluster.Found(1)[0]
-	pod.Put(3)
+	pod.PutKeys(3)
 	before := pod.Await(isServing())
 
 	g.Expect(os.RemoveAll(pod.Path(dataDir))).To(Succeed())
@@ -181,7 +181,7 @@ func TestEtcdKeepsServingAfterItsFilesAreDeleted(t *testing.T) {
 
 	g.Expect(after.Token).NotTo(Equal(before.Token))
 	g.Eventually(pod.Status).WithArguments(supervisor.ReadyPath).Should(Equal(http.StatusOK))
-	g.Expect(pod.Count()).To(Equal(3))
+	g.Expect(pod.CountKeys()).To(Equal(3))
 
 	pod.KillEtcd()
 	pod.Await(isEmpty(), isStopped())

@@ -15,7 +15,7 @@ import (
 func TestASingleMembersShortenedLogIsDamageAndItsDatabaseStillRecovers(t *testing.T) {
 	onEveryVersion(t, func(_ *testing.T, g *WithT, cluster *agentpods.Cluster) {
 		pod := cluster.Found(1)[0]
-		pod.Put(20)
+		pod.PutKeys(20)
 		pod.Stop()
 
 		g.Expect(os.Truncate(pod.Path(firstSegment), int64(offsetOfFirstValue(pod)))).To(Succeed())
@@ -33,7 +33,7 @@ func TestASingleMembersShortenedLogIsDamageAndItsDatabaseStillRecovers(t *testin
 		})
 
 		pod.Await(isServing())
-		g.Expect(pod.Count()).To(Equal(20))
+		g.Expect(pod.CountKeys()).To(Equal(20))
 	})
 }
 
@@ -44,7 +44,7 @@ func TestTheDefaultImageDoesNotConvertOlderData(t *testing.T) {
 
 	pod := cluster.Found(1)[0]
 	pod.Await(HaveField("ClusterVersion", "3.5.0"))
-	pod.Put(3)
+	pod.PutKeys(3)
 	pod.Stop()
 	olderEtcd := cluster.Etcd
 	databaseBefore := pod.Read(databaseFile)
@@ -59,5 +59,5 @@ func TestTheDefaultImageDoesNotConvertOlderData(t *testing.T) {
 	cluster.Etcd = olderEtcd
 	pod.Start()
 	pod.Await(isServing())
-	g.Expect(pod.Count()).To(Equal(3))
+	g.Expect(pod.CountKeys()).To(Equal(3))
 }

@@ -61,7 +61,7 @@ func TestFoundOnceAndRestartWithoutAnOrder(t *testing.T) {
 		g.Expect(first.Version).To(HavePrefix(version))
 		g.Expect(pod.Status(supervisor.ReadyPath)).To(Equal(http.StatusOK))
 
-		pod.Put(3)
+		pod.PutKeys(3)
 		list, err := pod.Client(nil).MemberList(t.Context(), &etcdserverpb.MemberListRequest{})
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(first.ClusterID).To(BeEquivalentTo(list.GetHeader().GetClusterId()))
@@ -76,7 +76,7 @@ func TestFoundOnceAndRestartWithoutAnOrder(t *testing.T) {
 		withdrawOrder(pod)
 		pod.Start()
 		pod.Await(isServing(), HaveField("ID", first.ID), HaveField("ClusterID", first.ClusterID))
-		g.Expect(pod.Count()).To(Equal(3))
+		g.Expect(pod.CountKeys()).To(Equal(3))
 
 		// A wiped volume gets a new token.
 		pod.Stop()
@@ -94,7 +94,7 @@ func TestFoundOnceAndRestartWithoutAnOrder(t *testing.T) {
 func TestJoinLeaveAndDiscard(t *testing.T) {
 	onEveryVersion(t, func(_ *testing.T, g *WithT, cluster *agentpods.Cluster) {
 		first := cluster.Found(1)[0]
-		first.Put(3)
+		first.PutKeys(3)
 		client := first.Client(nil)
 
 		second := cluster.Pod(1)
@@ -128,7 +128,7 @@ func TestJoinLeaveAndDiscard(t *testing.T) {
 
 		clusterID := first.Await(hasData()).ClusterID
 		second.Await(isServing(), HaveField("Members", HaveLen(2)), HaveField("ClusterID", clusterID))
-		g.Expect(second.Count()).To(Equal(3))
+		g.Expect(second.CountKeys()).To(Equal(3))
 
 		// After its removal it keeps its data, until an order discards that.
 		first.Retry(func(ctx context.Context) error {

@@ -46,7 +46,7 @@ func (s *supervisor) observeVolume() (member.Volume, string, error) {
 	}
 
 	var err error
-	s.contents, err = s.volume.Look()
+	s.contents, err = s.volume.ReadContents()
 	if err != nil {
 		return member.VolumeUnknown, "", err
 	}

@@ -28,7 +28,7 @@ func enableAuthentication(t *testing.T, client agentpods.Client) {
 func TestTLS(t *testing.T) {
 	onEveryVersion(t, func(t *testing.T, g *WithT, cluster *agentpods.Cluster) {
 		ca := certs.NewAuthority(t)
-		tlsConfig := cluster.Secure(ca)
+		tlsConfig := cluster.EnableTLS(ca)
 		pod := cluster.Found(2)[0]
 
 		replaceClientCertificate := func(pair certs.Pair) {

@@ -32,7 +32,7 @@ func (s *supervisor) measureSpace() {
 	}
 
 	s.space = &member.Space{
-		Free:     member.Coarse(free),
-		SetAside: member.Coarse(s.volume.LeftoverBytes()),
+		Free:     member.RoundSpace(free),
+		SetAside: member.RoundSpace(s.volume.LeftoverBytes()),
 	}
 }

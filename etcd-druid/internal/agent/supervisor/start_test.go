@@ -37,7 +37,7 @@ func appendTornRecord(t *testing.T, pod *agentpods.Pod) {
 func TestOtherFailuresAreNotDamage(t *testing.T) {
 	onEveryVersion(t, func(t *testing.T, g *WithT, cluster *agentpods.Cluster) {
 		pod := cluster.Found(1)[0]
-		pod.Put(3)
+		pod.PutKeys(3)
 		before := pod.Await(isServing())
 
 		expectCrashLoopWithoutDamage := func(problem string) {
@@ -75,7 +75,7 @@ func TestOtherFailuresAreNotDamage(t *testing.T) {
 		g.Expect(otherListener.Close()).To(Succeed())
 
 		pod.Await(isServing(), hasNoProblem())
-		g.Expect(pod.Count()).To(Equal(3))
+		g.Expect(pod.CountKeys()).To(Equal(3))
 
 		log := string(pod.Read("log"))
 		g.Expect(log).To(ContainSubstring("repaired WAL"))
@@ -124,7 +124,7 @@ func TestVolumeThatUpstreamLeft(t *testing.T) {
 	cluster := agentpods.NewCluster(t, "3.5")
 
 	pod := cluster.Found(1)[0]
-	pod.Put(3)
+	pod.PutKeys(3)
 	pod.Stop()
 	g.Expect(pod.Read("volume/safe_guard")).To(BeEquivalentTo("ours"))
 
@@ -153,7 +153,7 @@ func TestVolumeThatUpstreamLeft(t *testing.T) {
 	cluster.Etcd = testenv.Program(t, "etcd-3.5")
 	pod.Start()
 	pod.Await(isServing())
-	g.Expect(pod.Count()).To(Equal(3))
+	g.Expect(pod.CountKeys()).To(Equal(3))
 
 	for _, dir := range otherDirs {
 		g.Expect(pod.Path("volume/" + dir)).To(BeADirectory())
@@ -211,12 +211,12 @@ func TestCrashAroundTheFirstWrite(t *testing.T) {
 	g.Expect(pod.Path("volume/new.etcd.unstarted/member/wal")).To(BeADirectory())
 
 	// A crash just after the first write leaves both the ticket and the order in place.
-	pod.Put(1)
+	pod.PutKeys(1)
 	pod.Crash()
 	pod.Write("volume/ticket", []byte(ticket))
 
 	pod.Start()
 	pod.Await(isServing(), HaveField("ID", id))
-	g.Expect(pod.Count()).To(Equal(1))
+	g.Expect(pod.CountKeys()).To(Equal(1))
 	g.Expect(pod.Path("volume/ticket")).NotTo(BeAnExistingFile())
 }

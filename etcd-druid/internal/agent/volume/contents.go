@@ -26,9 +26,9 @@ type Contents struct {
 	Fingerprint string
 }
 
-// Look returns the volume's contents. It is cheap, and safe while etcd runs. After an error, nothing is known about
+// ReadContents returns the volume's contents. It is cheap, and safe while etcd runs. After an error, nothing is known about
 // the volume: the caller must not treat it as empty.
-func (v Volume) Look() (Contents, error) {
+func (v Volume) ReadContents() (Contents, error) {
 	// Without this check, a missing mount would look like an empty volume.
 	if _, err := os.Stat(string(v)); err != nil {
 		return Contents{}, err

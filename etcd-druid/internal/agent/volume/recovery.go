@@ -41,7 +41,7 @@ func (v Volume) Restore(fetchID string, founder restore.Member, revision int64) 
 	}
 
 	dataDir := filepath.Join(draft, "data")
-	if err := restore.Found(database, dataDir, founder, revision); err != nil {
+	if err := restore.CreateDataDir(database, dataDir, founder, revision); err != nil {
 		return err
 	}
 

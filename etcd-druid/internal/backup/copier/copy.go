@@ -25,10 +25,10 @@ type Copy struct {
 	// FinalTimeout limits that wait, after which the copy goes ahead. Zero means no limit.
 	FinalTimeout time.Duration
 
-	// Scratch is a directory with room for the largest snapshot. The default is the system's temporary directory.
-	Scratch string
-	// Say reports each step to the user.
-	Say func(format string, args ...any)
+	// ScratchDir is a directory with room for the largest snapshot. The default is the system's temporary directory.
+	ScratchDir string
+	// Logf reports each step to the user.
+	Logf func(format string, args ...any)
 }
 
 // Result describes a finished copy.
@@ -92,7 +92,7 @@ func (c Copy) Run(ctx context.Context) (Result, error) {
 			return state.result, err
 		}
 
-		c.Say("starting over, because %v", err)
+		c.Logf("starting over, because %v", err)
 	}
 }
 
@@ -168,7 +168,7 @@ func (c Copy) copySnapshots(ctx context.Context, state *copyState, source, targe
 
 	for newerBackups, backup := range chooseBackups(source, c.Limits, time.Now()) {
 		err := c.copyBackup(ctx, state, backup, inTarget)
-		if errors.Is(err, ErrHopeless) && newerBackups > 0 {
+		if errors.Is(err, ErrPermanent) && newerBackups > 0 {
 			return fmt.Errorf(
 				"%w. Newer backups have been copied, and a limit of %d would leave this one out", err, newerBackups)
 		}

@@ -41,7 +41,7 @@ func TestLimitsKeepTheNewestBackupsWhole(t *testing.T) {
 			f.Expect(result.Latest).To(BeEquivalentTo(40))
 			f.Expect(catalogOf(t, f.target).Files).To(Equal(newestFiles))
 			f.Expect(restoredRecords(t, f.target)).To(Equal(f.history.Records(40)))
-			f.Expect(os.ReadDir(limited.Scratch)).To(BeEmpty())
+			f.Expect(os.ReadDir(limited.ScratchDir)).To(BeEmpty())
 		})
 	}
 }
@@ -50,8 +50,8 @@ func TestAnInterruptedCopyCanBeRestoredAndResumed(t *testing.T) {
 	f := newFixture(t)
 
 	// The cluster was restored to revision 27, and continued from revision 1000.
-	f.source.Era(format.Era{Number: 1, Cluster: 1, Etcd: "old/etcd"})
-	f.source.Era(format.Era{Number: 2, Cluster: 2, Etcd: "old/etcd", Kept: 27, First: 1000})
+	f.source.WriteEra(format.Era{Number: 1, Cluster: 1, Etcd: "old/etcd"})
+	f.source.WriteEra(format.Era{Number: 2, Cluster: 2, Etcd: "old/etcd", Kept: 27, First: 1000})
 	f.history = f.history.Restored(27, 1000, time.Now())
 	f.addBackup(1000)
 
@@ -94,7 +94,7 @@ func TestAnInterruptedCopyCanBeRestoredAndResumed(t *testing.T) {
 		}
 
 		f.Expect(err).To(MatchError(errOutage))
-		f.Expect(err).NotTo(MatchError(ErrHopeless))
+		f.Expect(err).NotTo(MatchError(ErrPermanent))
 	}
 
 	target := catalogOf(t, f.target)

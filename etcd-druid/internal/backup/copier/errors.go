@@ -7,8 +7,8 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/backup/format"
 )
 
-// ErrHopeless means that trying again will not help.
-var ErrHopeless = errors.New("the copy cannot succeed")
+// ErrPermanent means that trying again will not help.
+var ErrPermanent = errors.New("the copy cannot succeed")
 
 // permanentError marks its cause as a failure that a retry will not mend. It keeps the cause's message.
 type permanentError struct {
@@ -24,7 +24,7 @@ func (e permanentError) Error() string {
 }
 
 func (e permanentError) Is(target error) bool {
-	return target == ErrHopeless
+	return target == ErrPermanent
 }
 
 func (e permanentError) Unwrap() error {

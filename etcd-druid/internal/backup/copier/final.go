@@ -18,7 +18,7 @@ const (
 // waitForFinalSnapshot polls the source until it ends in a final snapshot. It returns false if FinalTimeout
 // passes first.
 func (c Copy) waitForFinalSnapshot(ctx context.Context) (bool, error) {
-	c.Say("waiting for a final snapshot in the source")
+	c.Logf("waiting for a final snapshot in the source")
 
 	// Without a timeout the channel stays nil, and never delivers.
 	var timeout <-chan time.Time
@@ -39,7 +39,7 @@ func (c Copy) waitForFinalSnapshot(ctx context.Context) (bool, error) {
 				return false, err
 			}
 
-			c.Say("%v", err)
+			c.Logf("%v", err)
 		case endsInFinalSnapshot(source):
 			return true, nil
 		case timedOut:

@@ -40,8 +40,8 @@ func TestWaitingForTheFinalSnapshot(t *testing.T) {
 		waiting.FinalTimeout = 0
 
 		time.AfterFunc(time.Hour+time.Second, func() {
-			f.history.Until(41)
-			f.markFinal(f.source.Full(f.history, 41, 41, format.Gzip))
+			f.history.WriteUntil(41)
+			f.markFinal(f.source.WriteFull(f.history, 41, 41, format.Gzip))
 		})
 
 		result, err = waiting.Run(t.Context())

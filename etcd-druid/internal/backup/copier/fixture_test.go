@@ -60,17 +60,17 @@ func newFixture(t *testing.T) *fixture {
 
 // addBackup writes a full snapshot of a revision to the source, and two deltas with the ten revisions after it.
 func (f *fixture) addBackup(revision int64) {
-	f.history.Until(revision + 10)
+	f.history.WriteUntil(revision + 10)
 
 	f.backups[revision] = backup{
-		full:        f.source.Full(f.history, revision, revision, format.Gzip),
-		firstDelta:  f.source.Delta(f.history.Between(revision+1, revision+5), format.LZW),
-		secondDelta: f.source.Delta(f.history.Between(revision+6, revision+10), format.Zlib),
+		full:        f.source.WriteFull(f.history, revision, revision, format.Gzip),
+		firstDelta:  f.source.WriteDelta(f.history.Between(revision+1, revision+5), format.LZW),
+		secondDelta: f.source.WriteDelta(f.history.Between(revision+6, revision+10), format.Zlib),
 	}
 }
 
 func (f *fixture) newCopy() Copy {
-	return Copy{Source: f.source, Target: f.target, Scratch: f.t.TempDir(), Say: f.t.Logf}
+	return Copy{Source: f.source, Target: f.target, ScratchDir: f.t.TempDir(), Logf: f.t.Logf}
 }
 
 // run copies the source to the target, without limits.
@@ -102,7 +102,7 @@ func restoredRecords(t *testing.T, bucket store.Bucket) map[string]string {
 	_, err := restore.Replay(t.Context(), bucket, member.Target{}, database, nil)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 
-	return backupdata.Dump(t, database, "key")
+	return backupdata.ReadBucket(t, database, "key")
 }
 
 // hookedBucket calls beforePut before each Put. The hook can replace the content, or fail the call.

@@ -24,22 +24,22 @@ func TestARefusedCopyChangesNothing(t *testing.T) {
 		},
 		"another cluster's backups": {
 			arrange: func(f *fixture) {
-				f.target.Full(backupdata.NewHistory().Until(5), 5, 5, format.None)
+				f.target.WriteFull(backupdata.NewHistory().WriteUntil(5), 5, 5, format.None)
 			},
 			message: "another history",
 		},
 		"another cluster's era": {
 			arrange: func(f *fixture) {
-				f.target.Era(format.Era{Number: 1, Cluster: 7})
+				f.target.WriteEra(format.Era{Number: 1, Cluster: 7})
 			},
 			message: "another history",
 		},
 		"a copy that a cluster has written to": {
 			arrange: func(f *fixture) {
 				f.mustRun()
-				f.history.Until(45)
-				f.target.Delta(f.history.Between(41, 42), format.None)
-				f.source.Delta(f.history.Between(41, 45), format.None)
+				f.history.WriteUntil(45)
+				f.target.WriteDelta(f.history.Between(41, 42), format.None)
+				f.source.WriteDelta(f.history.Between(41, 45), format.None)
 			},
 			message: "another history",
 		},
@@ -73,7 +73,7 @@ func TestARefusedCopyChangesNothing(t *testing.T) {
 
 			_, err := f.run()
 
-			f.Expect(err).To(MatchError(ErrHopeless))
+			f.Expect(err).To(MatchError(ErrPermanent))
 			f.Expect(err).To(MatchError(MatchRegexp(test.message)))
 			f.Expect(catalogOf(t, f.target)).To(Equal(before))
 		})
@@ -87,7 +87,7 @@ func TestDamageInAnOldBackupLeavesTheNewerOnesCopied(t *testing.T) {
 
 	_, err := f.run()
 
-	f.Expect(err).To(MatchError(ErrHopeless))
+	f.Expect(err).To(MatchError(ErrPermanent))
 	f.Expect(err).To(MatchError(ContainSubstring(damaged.Key())))
 	f.Expect(err).To(MatchError(ContainSubstring("a limit of 2")))
 	f.Expect(restoredRecords(t, f.target)).To(Equal(f.history.Records(40)))

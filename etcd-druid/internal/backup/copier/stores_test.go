@@ -15,7 +15,7 @@ import (
 func TestACopyToAndFromARemoteStoreResumesAfterACutTransfer(t *testing.T) {
 	objectstore.EachRemote(t, func(t *testing.T, server objectstore.Server) {
 		f := newFixture(t)
-		cutOff := And(MatchError(ContainSubstring("cut off")), Not(MatchError(ErrHopeless)))
+		cutOff := And(MatchError(ContainSubstring("cut off")), Not(MatchError(ErrPermanent)))
 
 		// The upload breaks in the second file.
 		upload := f.newCopy()
@@ -62,7 +62,7 @@ func TestUpstreamStoresRestoreTheSameFromACopy(t *testing.T) {
 			Source: source,
 			Target: target,
 			Limits: Limits{MaxBackups: new(1)},
-			Say:    func(string, ...any) {},
+			Logf:   func(string, ...any) {},
 		}
 
 		result, err := newestOnly.Run(t.Context())

@@ -16,7 +16,7 @@ import (
 // transfer copies one snapshot through a local file. The snapshot is verified before it is written, because an
 // immutable target would keep a bad one. It is then read back.
 func (c Copy) transfer(ctx context.Context, file format.File) error {
-	local, err := os.CreateTemp(c.Scratch, "snapshot")
+	local, err := os.CreateTemp(c.ScratchDir, "snapshot")
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func (c Copy) transfer(ctx context.Context, file format.File) error {
 		return errors.Join(fmt.Errorf("the target has changed %s while storing it", key), deleteErr)
 	}
 
-	c.Say("copied %s (%d bytes)", key, file.Size)
+	c.Logf("copied %s (%d bytes)", key, file.Size)
 
 	return nil
 }
@@ -83,7 +83,7 @@ func (c Copy) verifyExisting(ctx context.Context, file format.File) error {
 		return storeError(theTarget, err)
 	}
 
-	c.Say("found %s", file.Key())
+	c.Logf("found %s", file.Key())
 
 	return nil
 }

@@ -26,9 +26,9 @@ func (f File) Aside() bool {
 	return strings.HasPrefix(f.Key(), asideFolder)
 }
 
-// Outlives reports whether the file was written by the writer that the era replaced, after the era began.
+// IsWrittenAfterTakeover reports whether the file was written by the writer that the era replaced, after the era began.
 // Such a file shows that the previous writer is still running.
-func (f File) Outlives(era Era) bool {
+func (f File) IsWrittenAfterTakeover(era Era) bool {
 	isFromPreviousWriter := !f.Aside() && f.Last < era.First
 	isLate := f.Taken.After(era.Began.Add(takeoverGrace))
 
@@ -47,7 +47,7 @@ func (c *Catalog) dropVoidEras() {
 		}
 
 		previousWriterContinued := slices.ContainsFunc(c.Files, func(file File) bool {
-			return file.Outlives(era)
+			return file.IsWrittenAfterTakeover(era)
 		})
 		if !previousWriterContinued {
 			return

@@ -19,7 +19,7 @@ func TestAnEraIsVoidOnceTheWriterThatItReplacedContinues(t *testing.T) {
 	upstreamFull := format.Name{Kind: format.Full, Last: 10, Taken: began.Add(-time.Hour)}
 	asideFull := format.Name{Kind: format.Full, Last: 1005, Taken: began}
 	bucket.Write(upstreamFull.Key(), nil)
-	bucket.Era(format.Era{Number: 1, Cluster: 7, Kept: 10, First: 1000, Began: began})
+	bucket.WriteEra(format.Era{Number: 1, Cluster: 7, Kept: 10, First: 1000, Began: began})
 	bucket.Write(asideFull.AsideKey(), nil)
 
 	catalog := listCatalog(t, bucket)
@@ -37,7 +37,7 @@ func TestAnEraIsVoidOnceTheWriterThatItReplacedContinues(t *testing.T) {
 	// A later takeover is valid.
 	secondTakeover := began.Add(2 * time.Hour)
 	secondFull := format.Name{Kind: format.Full, Last: 2000, Taken: secondTakeover}
-	bucket.Era(format.Era{Number: 2, Cluster: 8, Kept: 12, First: 2000, Began: secondTakeover})
+	bucket.WriteEra(format.Era{Number: 2, Cluster: 8, Kept: 12, First: 2000, Began: secondTakeover})
 	bucket.Write(secondFull.Key(), nil)
 
 	catalog = listCatalog(t, bucket)

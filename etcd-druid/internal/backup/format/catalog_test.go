@@ -70,7 +70,7 @@ func TestErasReadBackOrFailTheListing(t *testing.T) {
 		{Number: 2, Cluster: 0xa, Kept: 6, First: 1e9, Began: began.Add(time.Second)},
 	}
 	for _, era := range eras {
-		bucket.Era(era)
+		bucket.WriteEra(era)
 	}
 
 	g.Expect(format.ListEras(t.Context(), bucket)).To(Equal(eras))

@@ -21,15 +21,15 @@ import (
 )
 
 func TestDamageIsDistinguishedFromAFailedDownload(t *testing.T) {
-	history := backupdata.NewHistory().Until(6)
+	history := backupdata.NewHistory().WriteUntil(6)
 
 	for _, compression := range []format.Compression{format.None, format.Gzip, format.LZW, format.Zlib} {
 		t.Run("compression "+string(compression), func(t *testing.T) {
 			g := NewWithT(t)
 			bucket := backupdata.NewStore(t, t.TempDir())
 			files := []format.File{
-				bucket.Full(history, 6, 6, compression),
-				bucket.Delta(history.Events, compression),
+				bucket.WriteFull(history, 6, 6, compression),
+				bucket.WriteDelta(history.Events, compression),
 			}
 
 			for _, file := range files {
@@ -116,13 +116,13 @@ func expectFailedDownloadsAreNotDamage(t *testing.T, bucket backupdata.Store, fi
 
 func TestTheStandardLibraryReadsWhatWeCompress(t *testing.T) {
 	g := NewWithT(t)
-	history := backupdata.NewHistory().Until(2000)
-	content := backupdata.Encode(t, history.Events)
+	history := backupdata.NewHistory().WriteUntil(2000)
+	content := backupdata.EncodeDelta(t, history.Events)
 
 	for _, compression := range []format.Compression{format.Gzip, format.Zlib, format.LZW} {
 		bucket := backupdata.NewStore(t, t.TempDir())
 
-		file := bucket.Pack(format.Name{Kind: format.Delta, Compression: compression}, content)
+		file := bucket.WriteSnapshot(format.Name{Kind: format.Delta, Compression: compression}, content)
 		g.Expect(file.Size).To(BeNumerically("<", len(content)/3))
 
 		decompressed, err := standardDecompressor(compression, bucket.Read(file.Key()))
@@ -146,7 +146,7 @@ func standardDecompressor(compression format.Compression, compressed []byte) (io
 
 func TestCopyFullAcceptsOnlyAWholeSnapshot(t *testing.T) {
 	g := NewWithT(t)
-	stream := backupdata.Seal(bytes.Repeat([]byte("page"), 50*1024))
+	stream := backupdata.WithHash(bytes.Repeat([]byte("page"), 50*1024))
 
 	// This reader returns short reads, and its last bytes together with io.EOF.
 	irregular := iotest.DataErrReader(iotest.HalfReader(bytes.NewReader(stream)))
@@ -159,8 +159,8 @@ func TestCopyFullAcceptsOnlyAWholeSnapshot(t *testing.T) {
 		"empty":                nil,
 		"without its hash":     stream[:len(stream)-sha256.Size],
 		"without its start":    stream[512:],
-		"only a hash":          backupdata.Seal(nil),
-		"not of whole sectors": backupdata.Seal([]byte("no pages")),
+		"only a hash":          backupdata.WithHash(nil),
+		"not of whole sectors": backupdata.WithHash([]byte("no pages")),
 	}
 	for name, damaged := range damagedStreams {
 		err := format.CopyFull(io.Discard, bytes.NewReader(damaged))

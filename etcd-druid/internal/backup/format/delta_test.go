@@ -166,7 +166,7 @@ func TestAnyDeltaIsWrittenAsEncodingJSONWouldAndReadsBack(t *testing.T) {
 
 		expected, err := marshalEvents(events)
 		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(written.Bytes()).To(Equal(backupdata.Seal(expected)))
+		g.Expect(written.Bytes()).To(Equal(backupdata.WithHash(expected)))
 
 		read, err := readDelta(t.Context(), written.Bytes())
 		g.Expect(err).NotTo(HaveOccurred())
@@ -226,7 +226,7 @@ func FuzzReadDelta(f *testing.F) {
 		g := NewWithT(t)
 		expected, valid := unmarshalEvents(text)
 
-		events, err := readDelta(t.Context(), backupdata.Seal(text))
+		events, err := readDelta(t.Context(), backupdata.WithHash(text))
 		if !valid {
 			g.Expect(err).To(MatchError(format.ErrDamaged))
 			return
@@ -246,7 +246,7 @@ func TestAnErrorFromVisitIsNotDamage(t *testing.T) {
 		history.Commit(backupdata.Change{Key: "key", Value: strings.Repeat("v", 100_000)})
 	}
 
-	file := bucket.Delta(history.Events, format.Gzip)
+	file := bucket.WriteDelta(history.Events, format.Gzip)
 	errDiskFull := errors.New("the disk is full")
 
 	err := format.ReadDelta(t.Context(), bucket, file, func(format.Event) error { return errDiskFull })

@@ -28,7 +28,7 @@ func sameKeysInAnotherOrder() *backupdata.History {
 
 func TestAnotherClustersFullSnapshotIsNeverJoinedToTheDeltas(t *testing.T) {
 	f := newFixture(t)
-	foreign := f.Full(sameKeysInAnotherOrder(), 30, 30, format.Gzip)
+	foreign := f.WriteFull(sameKeysInAnotherOrder(), 30, 30, format.Gzip)
 	following := f.addDelta(31, 50)
 
 	f.expectRefusal(latest, foreign.Key(), following.Key(), "not of the same cluster", "Move")
@@ -44,7 +44,7 @@ func TestAnotherClustersDeltaIsNeverApplied(t *testing.T) {
 	f := newFixture(t)
 	f.addFull(10)
 	f.addDelta(11, 30)
-	foreign := f.Delta(sameKeysInAnotherOrder().Between(31, 50), format.Gzip)
+	foreign := f.WriteDelta(sameKeysInAnotherOrder().Between(31, 50), format.Gzip)
 
 	f.expectRefusal(latest, foreign.Key(), "disagree at revision 31")
 	f.expectRestore(atRevision(30), 30)
@@ -56,7 +56,7 @@ func TestADeletionOfAKeyThatTheDatabaseLacksIsAConflict(t *testing.T) {
 
 	f := newFixture(t)
 	f.addFull(50)
-	f.Delta(other.Between(51, 51), format.Gzip)
+	f.WriteDelta(other.Between(51, 51), format.Gzip)
 
 	f.expectRefusal(latest, "disagree at revision 51")
 }
@@ -70,20 +70,20 @@ func TestAForeignSnapshotIsDetectedAlthoughEveryKeyIsWrittenOnce(t *testing.T) {
 	f.addDelta(11, 30)
 	f.addDelta(31, 40)
 
-	between := f.Full(theirs, 30, 30, format.Gzip)
+	between := f.WriteFull(theirs, 30, 30, format.Gzip)
 	f.expectRestore(latest, 40, ContainSubstring(between.Key()))
 
-	newest := f.Full(theirs, 45, 45, format.Gzip)
+	newest := f.WriteFull(theirs, 45, 45, format.Gzip)
 	f.expectRefusal(latest, newest.Key(), "not of the same cluster")
 }
 
 func TestAForeignSnapshotThatIsAheadOfTheOwnerIsNotRestored(t *testing.T) {
 	f := newFixture(t)
-	f.Era(format.Era{Number: 1, Cluster: 1})
+	f.WriteEra(format.Era{Number: 1, Cluster: 1})
 	f.addFull(10)
-	f.Note(format.Heartbeat{At: f.history.Time(10), Cluster: 1, Stored: 10, Reached: 10})
+	f.WriteNote(format.Heartbeat{At: f.history.Time(10), Cluster: 1, Stored: 10, Reached: 10})
 
-	foreign := f.Full(sameKeysInAnotherOrder(), 50, 50, format.Gzip)
+	foreign := f.WriteFull(sameKeysInAnotherOrder(), 50, 50, format.Gzip)
 
 	f.expectRefusal(latest, foreign.Key(), "another cluster's")
 }

@@ -22,7 +22,7 @@ func TestADamagedFileIsReplacedByOthersOrNamed(t *testing.T) {
 		},
 		"another file's content": func(f *fixture, file format.File) {
 			events := f.history.Between(file.First, file.Last-1)
-			f.Pack(file.Name, backupdata.Encode(f.t, events))
+			f.WriteSnapshot(file.Name, backupdata.EncodeDelta(f.t, events))
 		},
 	}
 
@@ -62,9 +62,9 @@ func TestADeltaIsVerifiedBeyondTheTarget(t *testing.T) {
 	f.addFull(10)
 	delta := f.addDelta(11, 40)
 
-	withWrongHash := backupdata.Encode(t, f.history.Between(11, 40))
+	withWrongHash := backupdata.EncodeDelta(t, f.history.Between(11, 40))
 	withWrongHash[len(withWrongHash)-1]++
-	f.Pack(delta.Name, withWrongHash)
+	f.WriteSnapshot(delta.Name, withWrongHash)
 
 	f.expectRefusal(atRevision(12), delta.Key(), "SHA-256")
 }
@@ -74,7 +74,7 @@ func TestADeltaThatLacksARevisionIsDamaged(t *testing.T) {
 	f.addFull(10)
 
 	events := slices.Concat(f.history.Between(11, 14), f.history.Between(16, 20))
-	delta := f.Delta(events, format.None)
+	delta := f.WriteDelta(events, format.None)
 
 	f.expectRefusal(latest, delta.Key(), "revision 16 where 15 is expected")
 	f.Expect(restore.Verify(t.Context(), f, delta)).To(MatchError(format.ErrDamaged))

@@ -23,12 +23,12 @@ type Member struct {
 	Cluster  member.ID
 }
 
-// Found turns a database into the data directory of a new cluster of one member. If revision is above zero, the
+// CreateDataDir turns a database into the data directory of a new cluster of one member. If revision is above zero, the
 // database's revision is raised to it and marked as compacted.
 //
 // dataDir must not exist. It is synced, so the caller can rename it into place. The database is changed in place
 // and linked into dataDir. The call can be repeated on the same database until an etcd has run on it.
-func Found(database, dataDir string, founder Member, revision int64) error {
+func CreateDataDir(database, dataDir string, founder Member, revision int64) error {
 	hasAddress := founder.Name != "" && len(founder.PeerURLs) > 0
 	hasIDs := founder.ID != 0 && founder.Cluster != 0
 

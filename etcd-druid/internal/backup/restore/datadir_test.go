@@ -34,14 +34,14 @@ func TestARestoredClusterMatchesItsSourceAndCanGrow(t *testing.T) {
 		bucket := backupdata.NewStore(t, t.TempDir())
 
 		// The full snapshot is named for an older revision than it holds, and the deltas overlap.
-		source := stocketcd.NewEtcd(t, version).Found(t.TempDir())
+		source := stocketcd.NewEtcd(t, version).StartNewCluster(t.TempDir())
 		named := writeSample(ctx, t, source, firstLease)
 		middle := writeSample(ctx, t, source, secondLease)
 		source.TakeFull(ctx, bucket, named, format.Zlib)
 
 		last := writeSample(ctx, t, source, lastLease)
-		bucket.Delta(source.Events(ctx, named+1, middle+2), format.LZW)
-		bucket.Delta(source.Events(ctx, middle, last), format.None)
+		bucket.WriteDelta(source.Events(ctx, named+1, middle+2), format.LZW)
+		bucket.WriteDelta(source.Events(ctx, middle, last), format.None)
 
 		sourceState := source.State(ctx, 0)
 		sourceHash := stocketcd.Call(ctx, t, source.HashKV, &pb.HashKVRequest{}).Hash
@@ -62,7 +62,7 @@ func TestARestoredClusterMatchesItsSourceAndCanGrow(t *testing.T) {
 		g.Expect(restore.Replay(ctx, bucket, latest, database, nil)).To(HaveField("Revision", last))
 
 		crashed := restore.Member{Name: "other", PeerURLs: founder.PeerURLs, ID: 1, Cluster: 2}
-		g.Expect(restore.Found(database, bucket.Path("lost"), crashed, bumpedRevision)).To(Succeed())
+		g.Expect(restore.CreateDataDir(database, bucket.Path("lost"), crashed, bumpedRevision)).To(Succeed())
 
 		// The next attempt uses the same database.
 		bumped := startOnDatabase(t, version, database, bumpedRevision)
@@ -86,7 +86,7 @@ func TestARestoredClusterMatchesItsSourceAndCanGrow(t *testing.T) {
 		}
 
 		// That backup can be restored too.
-		nextBucket.Delta(second.Events(ctx, bumpedRevision+1, bumpedRevision+1), format.Gzip)
+		nextBucket.WriteDelta(second.Events(ctx, bumpedRevision+1, bumpedRevision+1), format.Gzip)
 		nextDatabase := nextBucket.Path("restored")
 
 		result, err := restore.Replay(ctx, nextBucket, latest, nextDatabase, nil)
@@ -107,7 +107,7 @@ func TestASurvivingMemberForgetsItsCluster(t *testing.T) {
 		database := filepath.Join(dataDir, "member", "snap", "db")
 
 		// The old cluster has a removed member, an alarm, a learner that never starts, and a downgrade.
-		survivor := stocketcd.NewEtcd(t, version).Found(dataDir)
+		survivor := stocketcd.NewEtcd(t, version).StartNewCluster(dataDir)
 		addLearner := &pb.MemberAddRequest{PeerURLs: []string{stocketcd.NewEtcd(t, version).PeerURL}, IsLearner: true}
 		removedID := stocketcd.Call(ctx, t, survivor.MemberAdd, addLearner).Member.ID
 		stocketcd.Call(ctx, t, survivor.MemberRemove, &pb.MemberRemoveRequest{ID: removedID})
@@ -123,32 +123,33 @@ func TestASurvivingMemberForgetsItsCluster(t *testing.T) {
 		stocketcd.Call(ctx, t, survivor.MemberAdd, addLearner)
 		survivor.Stop()
 
-		backupdata.Edit(t, database, backupdata.Buckets{
+		backupdata.PutRecords(t, database, backupdata.Buckets{
 			"cluster": {"downgrade": `{"target-version":"3.4.0","enabled":true}`},
 		})
 		g.Expect(restore.Revision(database)).To(Equal(last))
 
 		// An earlier revision and an existing directory are refused.
-		err := restore.Found(database, filepath.Join(dataDir, "back"), founder, last-1)
+		err := restore.CreateDataDir(database, filepath.Join(dataDir, "back"), founder, last-1)
 		g.Expect(err).To(MatchError(ContainSubstring("cannot go back")))
 
-		err = restore.Found(database, filepath.Join(dataDir, "member"), founder, last)
+		err = restore.CreateDataDir(database, filepath.Join(dataDir, "member"), founder, last)
 		g.Expect(err).To(MatchError(os.ErrExist))
 
 		// The agent accepts the new data directory.
 		newVolume := volume.Volume(t.TempDir())
 		identity := volume.Identity{ID: founder.ID, ClusterID: founder.Cluster}
 
-		g.Expect(restore.Found(database, newVolume.DataDir(), founder, last)).To(Succeed())
-		g.Expect(newVolume.Look()).To(HaveField("Identity", identity))
+		g.Expect(restore.CreateDataDir(database, newVolume.DataDir(), founder, last)).To(Succeed())
+		g.Expect(newVolume.ReadContents()).To(HaveField("Identity", identity))
 
 		var inspection bytes.Buffer
 		g.Expect(volume.Inspect("damage", string(newVolume), &inspection)).To(Succeed())
 		g.Expect(inspection.String()).To(Equal("readable\n"))
 
 		// Of the old cluster, only the version and the keys remain.
-		g.Expect(backupdata.Dump(t, database, "cluster")).To(Equal(map[string]string{"clusterVersion": version + ".0"}))
-		g.Expect(backupdata.Dump(t, database, "members_removed")).To(BeEmpty())
+		g.Expect(backupdata.ReadBucket(t, database, "cluster")).
+			To(Equal(map[string]string{"clusterVersion": version + ".0"}))
+		g.Expect(backupdata.ReadBucket(t, database, "members_removed")).To(BeEmpty())
 
 		recovered := startOnDatabase(t, version, database, last)
 		g.Expect(recovered.State(ctx, 0)).To(Equal(oldState))
@@ -187,13 +188,13 @@ func TestAuthSurvivesARestore(t *testing.T) {
 		g := NewWithT(t)
 		bucket := backupdata.NewStore(t, t.TempDir())
 
-		source := stocketcd.NewEtcd(t, version).Found(t.TempDir(), "--bcrypt-cost=4")
+		source := stocketcd.NewEtcd(t, version).StartNewCluster(t.TempDir(), "--bcrypt-cost=4")
 		enableAuth(t, source)
 
 		sourceRoot := logInAsRoot(t, source)
 		source.TakeFull(sourceRoot, bucket, 1, format.Gzip)
 		last := writeSample(sourceRoot, t, source, 1)
-		bucket.Delta(source.Events(sourceRoot, 2, last), format.Gzip)
+		bucket.WriteDelta(source.Events(sourceRoot, 2, last), format.Gzip)
 
 		database := bucket.Path("restored")
 		g.Expect(restore.Replay(t.Context(), bucket, latest, database, nil)).To(HaveField("Deltas", 1))
@@ -223,7 +224,7 @@ func TestADatabaseOnAnotherDiskIsCopied(t *testing.T) {
 	f.Write("survivor", f.Database(backupdata.Buckets{"key": f.history.Records(50), "meta": nil}))
 	dataDir := filepath.Join(otherDisk, "data")
 
-	f.Expect(restore.Found(f.Path("survivor"), dataDir, founder, 1000)).To(Succeed())
+	f.Expect(restore.CreateDataDir(f.Path("survivor"), dataDir, founder, 1000)).To(Succeed())
 
 	f.Expect(os.ReadFile(filepath.Join(dataDir, "member", "snap", "db"))).To(Equal(f.Read("survivor")))
 }

@@ -90,7 +90,7 @@ func (d *Destination) stagedDataDir() string {
 // Publish turns the database into the data directory of a new cluster of one member, and moves that into place.
 // If revision is above zero, the database's revision is raised to it and marked as compacted.
 func (d *Destination) Publish(founder Member, revision int64) error {
-	if err := Found(d.Database(), d.stagedDataDir(), founder, revision); err != nil {
+	if err := CreateDataDir(d.Database(), d.stagedDataDir(), founder, revision); err != nil {
 		return err
 	}
 

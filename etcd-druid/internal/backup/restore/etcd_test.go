@@ -74,7 +74,7 @@ func startOnDatabase(t *testing.T, version, database string, bumpTo int64) *stoc
 	member := founder
 	member.PeerURLs = []string{etcd.PeerURL}
 
-	err := restore.Found(database, dataDir, member, bumpTo)
+	err := restore.CreateDataDir(database, dataDir, member, bumpTo)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 
 	return etcd.Start(dataDir)

@@ -43,24 +43,24 @@ func newFixture(t *testing.T) *fixture {
 		WithT:   NewWithT(t),
 		Store:   bucket,
 		t:       t,
-		history: backupdata.NewHistory().Until(50),
+		history: backupdata.NewHistory().WriteUntil(50),
 		source:  bucket,
 	}
 }
 
 func (f *fixture) addFull(revision int64) format.File {
-	return f.Full(f.history, revision, revision, format.Gzip)
+	return f.WriteFull(f.history, revision, revision, format.Gzip)
 }
 
 func (f *fixture) addDelta(first, last int64) format.File {
-	return f.Delta(f.history.Between(first, last), format.Gzip)
+	return f.WriteDelta(f.history.Between(first, last), format.Gzip)
 }
 
 // addDatabase stores any bytes as a full snapshot with a correct hash.
 func (f *fixture) addDatabase(revision int64, database []byte) format.File {
 	name := format.Name{Kind: format.Full, Last: revision, Taken: f.history.Now}
 
-	return f.Pack(name, backupdata.Seal(database))
+	return f.WriteSnapshot(name, backupdata.WithHash(database))
 }
 
 // atTimeOf returns the target for the time at which a revision was written, plus an offset.
@@ -82,7 +82,7 @@ func (f *fixture) expectRestore(target member.Target, revision int64, warnings .
 	f.Expect(result.Revision).To(Equal(revision))
 	f.Expect(result.Warnings).To(HaveExactElements(warnings...))
 	f.Expect(restore.Revision(path)).To(Equal(revision))
-	f.Expect(backupdata.Dump(f.t, path, "key")).To(Equal(f.history.Records(revision)))
+	f.Expect(backupdata.ReadBucket(f.t, path, "key")).To(Equal(f.history.Records(revision)))
 
 	return result
 }

@@ -96,7 +96,7 @@ func fillDatabase(t *testing.T, path string, pods *podGenerator, count int64) {
 	const podsPerTransaction = 2000
 
 	g := NewWithT(t)
-	backupdata.Edit(t, path, backupdata.Buckets{"key": nil, "meta": nil})
+	backupdata.PutRecords(t, path, backupdata.Buckets{"key": nil, "meta": nil})
 
 	db, err := bolt.Open(path, 0, &bolt.Options{NoSync: true, NoGrowSync: true, NoFreelistSync: true})
 	g.Expect(err).NotTo(HaveOccurred())

@@ -17,7 +17,7 @@ import (
 // etcd hashes whatever is on its disk, so a correct hash does not prove that the pages are intact.
 func TestACorruptDatabaseWithACorrectHashIsDamaged(t *testing.T) {
 	f := newFixture(t)
-	f.history.Until(300)
+	f.history.WriteUntil(300)
 	f.addFull(10)
 	f.addDelta(11, 300)
 
@@ -37,7 +37,7 @@ func TestACorruptDatabaseWithACorrectHashIsDamaged(t *testing.T) {
 		// The same database is also refused as that of a surviving member.
 		f.Write("survivor", database)
 
-		err := restore.Found(f.Path("survivor"), f.Path("data"), founder, 0)
+		err := restore.CreateDataDir(f.Path("survivor"), f.Path("data"), founder, 0)
 		f.Expect(err).To(MatchError(ContainSubstring("corrupt")))
 		f.Expect(f.Path("data")).NotTo(BeAnExistingFile())
 	}
@@ -47,7 +47,7 @@ func TestNoBadPageEndsTheProcess(t *testing.T) {
 	backupdata.FixSeed(t)
 
 	f := newFixture(t)
-	f.history.Until(200)
+	f.history.WriteUntil(200)
 	f.addDelta(191, 200)
 
 	intact := f.Database(backupdata.Buckets{"key": f.history.Records(190), "meta": {"small": "inline"}})

@@ -28,7 +28,7 @@ func TestATimeIsRestoredOnlyWhereTheStoreCanDateIt(t *testing.T) {
 	f.expectRefusal(f.atTimeOf(40, time.Hour), "the backup ends before that time", "known to be earlier is 40")
 
 	// A heartbeat shows that nothing was written in the hour after the last delta.
-	f.Note(format.Heartbeat{At: f.history.Time(40).Add(time.Hour), Cluster: 1, Stored: 40, Reached: 40})
+	f.WriteNote(format.Heartbeat{At: f.history.Time(40).Add(time.Hour), Cluster: 1, Stored: 40, Reached: 40})
 	f.expectRestore(f.atTimeOf(40, time.Hour), 40)
 	f.expectRefusal(f.atTimeOf(40, time.Hour+time.Second), "the backup ends before that time")
 
@@ -45,7 +45,7 @@ func TestAFullSnapshotsTimeMeansThatSnapshot(t *testing.T) {
 	f.addFull(10)
 
 	// This snapshot is named for revision 18, and holds revision 20.
-	f.Full(f.history, 18, 20, format.None)
+	f.WriteFull(f.history, 18, 20, format.None)
 
 	f.expectRestore(f.atTimeOf(10, 0), 10)
 	f.expectRestore(f.atTimeOf(20, 0), 20)
@@ -60,7 +60,7 @@ func TestAnEventInTwoDeltasHasTheEarlierOfItsTimes(t *testing.T) {
 		seenLate[i].Time = f.history.Time(45)
 	}
 
-	f.Delta(seenLate, format.None)
+	f.WriteDelta(seenLate, format.None)
 	f.addDelta(11, 20)
 
 	f.expectRestore(f.atTimeOf(15, 0), 15)
@@ -73,8 +73,8 @@ func TestATimeInAGapAtTheStartOfAnEraIsRefused(t *testing.T) {
 	f.addDelta(11, 20)
 
 	began := f.history.Now.Add(time.Hour)
-	f.Era(format.Era{Number: 1, Cluster: 1, Kept: 15, First: 1000, Began: began})
-	f.history = f.history.Restored(15, 1000, began).Until(1020)
+	f.WriteEra(format.Era{Number: 1, Cluster: 1, Kept: 15, First: 1000, Began: began})
+	f.history = f.history.Restored(15, 1000, began).WriteUntil(1020)
 	f.addFull(1000)
 	afterGap := f.addFull(1020)
 
@@ -85,7 +85,7 @@ func TestTheEndOfAnEarlierEraIsKnownOnlyIfTheStoreHasAllOfIt(t *testing.T) {
 	f := newFixture(t)
 	f.addFull(10)
 	f.addDelta(11, 40)
-	f.Era(format.Era{Number: 1, Cluster: 1, Kept: 15, First: 1000, Reached: 50, Began: f.history.Now.Add(time.Hour)})
+	f.WriteEra(format.Era{Number: 1, Cluster: 1, Kept: 15, First: 1000, Reached: 50, Began: f.history.Now.Add(time.Hour)})
 
 	f.expectRefusal(f.atTimeOf(50, time.Minute), "is not known", "known to be earlier is 40")
 
@@ -105,7 +105,7 @@ func TestATimeAmongChangesThatWereSeenLateIsRefused(t *testing.T) {
 	}
 
 	seenLate[0].NotBefore = f.history.Time(20).Add(30 * time.Second)
-	f.Delta(seenLate, format.None)
+	f.WriteDelta(seenLate, format.None)
 
 	f.expectRestore(f.atTimeOf(20, 30*time.Second), 20)
 	f.expectRefusal(f.atTimeOf(25, 0), "cannot date revision 21")
@@ -114,15 +114,15 @@ func TestATimeAmongChangesThatWereSeenLateIsRefused(t *testing.T) {
 
 func TestADeltaThatCaughtUpDoesNotShowThatNothingFollowed(t *testing.T) {
 	f := newFixture(t)
-	f.Era(format.Era{Number: 1, Cluster: 1})
+	f.WriteEra(format.Era{Number: 1, Cluster: 1})
 	f.addFull(10)
 
 	// This delta ends at revision 20, and was written when the cluster had reached revision 40.
 	name := format.Name{Kind: format.Delta, First: 11, Last: 20, Taken: f.history.Time(40)}
-	f.Pack(name, backupdata.Encode(t, f.history.Between(11, 20)))
+	f.WriteSnapshot(name, backupdata.EncodeDelta(t, f.history.Between(11, 20)))
 
 	f.addFull(40)
-	f.Note(format.Heartbeat{At: f.history.Time(40), Cluster: 1, Stored: 40, Reached: 40})
+	f.WriteNote(format.Heartbeat{At: f.history.Time(40), Cluster: 1, Stored: 40, Reached: 40})
 
 	f.expectRefusal(f.atTimeOf(30, 0), "is not known")
 }
@@ -131,13 +131,13 @@ func TestAbandonedHistoryIsRestoredOnlyOnRequest(t *testing.T) {
 	f := newFixture(t)
 	f.addFull(10)
 	f.addDelta(11, 30)
-	f.Full(f.history, 18, 25, format.None)
+	f.WriteFull(f.history, 18, 25, format.None)
 	f.addFull(30)
 
 	// A restore keeps revision 20, and the old cluster uploads one more delta.
 	began := f.history.Now.Add(time.Hour)
 	era := format.Era{Number: 1, Cluster: 1, Kept: 20, First: 1000, Began: began}
-	f.Era(era)
+	f.WriteEra(era)
 	f.addDelta(31, 50)
 
 	f.expectRestore(latest, 20)
@@ -146,8 +146,8 @@ func TestAbandonedHistoryIsRestoredOnlyOnRequest(t *testing.T) {
 	f.expectRefusal(f.atTimeOf(50, time.Hour), "is not known")
 
 	// The new era has deltas, but no full snapshot yet.
-	newHistory := f.history.Restored(20, 1000, began).Until(1010)
-	f.Delta(newHistory.Between(1001, 1010), format.None)
+	newHistory := f.history.Restored(20, 1000, began).WriteUntil(1010)
+	f.WriteDelta(newHistory.Between(1001, 1010), format.None)
 
 	f.expectRestore(latest, 20, ContainSubstring("their cluster has no full snapshot"))
 	f.expectRestore(f.atTimeOf(50, time.Hour), 20)
@@ -168,12 +168,12 @@ func TestASurvivingMemberMayHaveBeenAheadOfTheStore(t *testing.T) {
 	f := newFixture(t)
 	f.addFull(10)
 	f.addDelta(11, 20)
-	f.Era(format.Era{Number: 1, Cluster: 1, Kept: 25, First: 1000, Began: f.history.Now})
+	f.WriteEra(format.Era{Number: 1, Cluster: 1, Kept: 25, First: 1000, Began: f.history.Now})
 
 	f.expectRestore(latest, 20, ContainSubstring("kept revision 25, but the store has it only up to 20"))
 	f.expectRefusal(f.atTimeOf(50, time.Second), "is not known")
 
-	f.history = f.history.Restored(25, 1000, f.history.Now).Until(1010)
+	f.history = f.history.Restored(25, 1000, f.history.Now).WriteUntil(1010)
 	firstFull := f.addFull(1000)
 	f.addDelta(1001, 1010)
 

@@ -40,13 +40,13 @@ func writeAndBackUp(t *rapid.T, bucket backupdata.Store, history *backupdata.His
 		history.Commit(changes...)
 	}
 
-	bucket.Full(history, start, start, anyCompression.Draw(t, "compression"))
+	bucket.WriteFull(history, start, start, anyCompression.Draw(t, "compression"))
 
 	covered := start
 	for covered < history.Head {
 		first := rapid.Int64Range(start+1, covered+1).Draw(t, "first")
 		last := rapid.Int64Range(covered+1, history.Head).Draw(t, "last")
-		bucket.Delta(history.Between(first, last), anyCompression.Draw(t, "compression"))
+		bucket.WriteDelta(history.Between(first, last), anyCompression.Draw(t, "compression"))
 
 		covered = last
 	}
@@ -55,7 +55,7 @@ func writeAndBackUp(t *rapid.T, bucket backupdata.Store, history *backupdata.His
 	for range furtherFulls {
 		named := rapid.Int64Range(start+1, history.Head).Draw(t, "named")
 		held := rapid.Int64Range(named, history.Head).Draw(t, "held")
-		bucket.Full(history, named, held, anyCompression.Draw(t, "compression"))
+		bucket.WriteFull(history, named, held, anyCompression.Draw(t, "compression"))
 	}
 }
 
@@ -80,13 +80,13 @@ func expectRestore(
 
 	g.Expect(err).NotTo(HaveOccurred(), "%+v", target)
 	g.Expect(result.Revision).To(Equal(revision), "%+v", target)
-	g.Expect(backupdata.Dump(t, path, "key")).To(Equal(history.Records(revision)), "%+v", target)
+	g.Expect(backupdata.ReadBucket(t, path, "key")).To(Equal(history.Records(revision)), "%+v", target)
 }
 
 // addClosingHeartbeat records that the cluster kept its last revision for one more step. The snapshots alone
 // do not show that.
 func addClosingHeartbeat(bucket backupdata.Store, history *backupdata.History) {
-	bucket.Note(format.Heartbeat{
+	bucket.WriteNote(format.Heartbeat{
 		At:      history.Now.Add(history.Step),
 		Cluster: 1,
 		Stored:  history.Head,
@@ -158,7 +158,7 @@ func TestAnySeriesOfRestoresKeepsItsHistoriesApart(t *testing.T) {
 				First:   int64(number) * 1e9,
 				Began:   newest.Now.Add(time.Hour),
 			}
-			bucket.Era(era)
+			bucket.WriteEra(era)
 			expectRestore(t, bucket, latest, source.history, era.Kept)
 
 			newest = source.history.Restored(era.Kept, era.First, era.Began)

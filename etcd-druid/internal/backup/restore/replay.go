@@ -45,7 +45,7 @@ type replayer struct {
 func Replay(
 	ctx context.Context, bucket store.Bucket, target member.Target, path string, progress Progress,
 ) (Result, error) {
-	catalog, err := Survey(ctx, bucket)
+	catalog, err := ListBackups(ctx, bucket)
 	if err != nil {
 		return Result{}, err
 	}
@@ -82,9 +82,9 @@ func Replay(
 	return result, nil
 }
 
-// Survey is format.List for a store that is to be restored. It returns ErrEmpty if the store has no snapshots,
+// ListBackups is format.List for a store that is to be restored. It returns ErrEmpty if the store has no snapshots,
 // and ErrImpossible if an era's file is damaged.
-func Survey(ctx context.Context, bucket store.Bucket) (format.Catalog, error) {
+func ListBackups(ctx context.Context, bucket store.Bucket) (format.Catalog, error) {
 	catalog, err := format.List(ctx, bucket)
 	if errors.Is(err, format.ErrDamaged) {
 		return catalog, impossible(

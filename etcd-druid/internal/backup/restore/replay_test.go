@@ -54,7 +54,7 @@ func TestTheLatestStateIsRefusedIfItsFilesWereDeleted(t *testing.T) {
 	f := newFixture(t)
 	f.addFull(10)
 	f.addDelta(11, 20)
-	f.Note(format.Heartbeat{At: f.history.Time(30), Cluster: 1, Stored: 30, Reached: 31})
+	f.WriteNote(format.Heartbeat{At: f.history.Time(30), Cluster: 1, Stored: 30, Reached: 31})
 
 	f.expectRefusal(latest, "revision 30 cannot be restored", "can be restored is 20")
 	f.expectRestore(atRevision(20), 20)
@@ -64,7 +64,7 @@ func TestAFullSnapshotCountsForTheRevisionThatItHolds(t *testing.T) {
 	f := newFixture(t)
 
 	// This snapshot is named for revision 18, and holds revision 34.
-	f.Full(f.history, 18, 34, format.None)
+	f.WriteFull(f.history, 18, 34, format.None)
 
 	result := f.expectRestore(latest, 34)
 	f.Expect(result.Highest).To(BeEquivalentTo(34))
@@ -81,7 +81,7 @@ func TestAFullSnapshotCountsForTheRevisionThatItHolds(t *testing.T) {
 	f.Expect(result.Base).To(Equal(olderFull.Key()))
 
 	// This snapshot holds less than its name says.
-	f.Full(f.history, 45, 43, format.None)
+	f.WriteFull(f.history, 45, 43, format.None)
 	f.expectRefusal(latest, "can be restored is 43")
 }
 
@@ -151,7 +151,7 @@ func TestHugeValuesAndRevisionsSpanTransactions(t *testing.T) {
 	manyChanges := slices.Repeat([]backupdata.Change{{Key: "again", Delete: true}}, 10_000)
 	f.history.Commit(manyChanges...)
 
-	f.history.Until(100_000_005)
+	f.history.WriteUntil(100_000_005)
 	f.addDelta(99_999_999, 100_000_005)
 
 	var lastDone, lastTotal int64
@@ -252,5 +252,5 @@ func TestLeasesKeepTheirTTLOrGetAnHour(t *testing.T) {
 		recordedLater: 9,
 		grantedAgain:  600,
 	})
-	f.Expect(backupdata.Dump(t, f.Path("restored"), "lease")).To(Equal(expected))
+	f.Expect(backupdata.ReadBucket(t, f.Path("restored"), "lease")).To(Equal(expected))
 }

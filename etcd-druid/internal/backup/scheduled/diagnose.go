@@ -28,7 +28,7 @@ func (r Run) diagnose(ctx context.Context, endpoint source.Endpoint, callErr err
 			callMessage)
 	}
 
-	ctx, cancel := context.WithTimeout(ctx, r.Patience)
+	ctx, cancel := context.WithTimeout(ctx, r.RequestTimeout)
 	defer cancel()
 
 	var dialer net.Dialer
@@ -85,7 +85,7 @@ func (r Run) tryHandshake(ctx context.Context, connection net.Conn, endpoint sou
 	}
 
 	// With TLS 1.3, the server refuses a client's certificate only after the handshake, so this reads for a moment.
-	if err := client.SetReadDeadline(time.Now().Add(r.Patience / 2)); err != nil {
+	if err := client.SetReadDeadline(time.Now().Add(r.RequestTimeout / 2)); err != nil {
 		return err
 	}
 
@@ -140,7 +140,8 @@ func (r Run) explainHandshakeError(ctx context.Context, err error) *source.Probl
 		hasClientCertificate := r.TLS != nil && r.TLS.GetClientCertificate != nil
 		if !hasClientCertificate {
 			return source.Problemf(source.KeyMissing,
-				"etcd asks for a client certificate; give one in the keys %s and %s", source.CertKey, source.KeyKey)
+				"etcd asks for a client certificate; give one in the keys %s and %s",
+				source.CertKey, source.PrivateKeyKey)
 		}
 
 		return source.Problemf(source.CertificateMismatch,

@@ -31,10 +31,10 @@ func diagnoseTLSServer(t *testing.T, certificateHost string, now time.Time) stri
 	server.StartTLS()
 	defer server.Close()
 
-	authorities, _ := source.Authorities(map[string][]byte{"ca": ca.Cert}, "ca")
+	authorities, _ := source.ParseCAs(map[string][]byte{"ca": ca.Cert}, "ca")
 	run := Run{
-		TLS:      &tls.Config{RootCAs: authorities, Time: func() time.Time { return now }},
-		Patience: 10 * time.Second,
+		TLS:            &tls.Config{RootCAs: authorities, Time: func() time.Time { return now }},
+		RequestTimeout: 10 * time.Second,
 	}
 
 	endpoint := source.Endpoint{Address: server.Listener.Addr().String(), Secure: true}

@@ -19,7 +19,7 @@ import (
 func LoadTLS(dir string) (*tls.Config, error) {
 	data := map[string][]byte{}
 
-	for _, key := range []string{source.CAKey, source.CertKey, source.KeyKey} {
+	for _, key := range []string{source.CAKey, source.CertKey, source.PrivateKeyKey} {
 		// A missing file is reported below, as a missing key.
 		value, err := os.ReadFile(filepath.Join(dir, key))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -29,12 +29,12 @@ func LoadTLS(dir string) (*tls.Config, error) {
 		data[key] = value
 	}
 
-	authorities, problem := source.Authorities(data, source.CAKey)
+	authorities, problem := source.ParseCAs(data, source.CAKey)
 	if problem != nil {
 		return nil, problem
 	}
 
-	certificate, problem := source.Identity(data, time.Now())
+	certificate, problem := source.ParseClientCertificate(data, time.Now())
 	if problem != nil {
 		return nil, problem
 	}

@@ -82,7 +82,7 @@ func (r Run) takeFromBestMember(ctx context.Context, dir string) (localSnapshot,
 
 // probe asks a member for its cluster and its revision, and finds out whether it is up to date.
 func (r Run) probe(ctx context.Context, endpoint source.Endpoint, connection *grpc.ClientConn) (candidate, error) {
-	requestCtx, cancel := context.WithTimeout(ctx, r.Patience)
+	requestCtx, cancel := context.WithTimeout(ctx, r.RequestTimeout)
 	defer cancel()
 
 	status, err := pb.NewMaintenanceClient(connection).Status(requestCtx, &pb.StatusRequest{})

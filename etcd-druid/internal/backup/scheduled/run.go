@@ -22,11 +22,11 @@ type Run struct {
 	Owner string
 	// Keep is the number of snapshots to keep, including the new one.
 	Keep int
-	// Scratch is a directory with room for the database and its compressed copy. The default is the system's
+	// ScratchDir is a directory with room for the database and its compressed copy. The default is the system's
 	// temporary directory.
-	Scratch string
-	// Patience is how long a member may take to answer.
-	Patience time.Duration
+	ScratchDir string
+	// RequestTimeout is how long a member may take to answer.
+	RequestTimeout time.Duration
 }
 
 // Do takes the snapshot, stores it, and deletes expired ones. It returns a summary for the user.
@@ -36,7 +36,7 @@ func (r Run) Do(ctx context.Context) (string, error) {
 		return "", asStoreProblem(err)
 	}
 
-	dir, err := os.MkdirTemp(r.Scratch, "etcd-snapshot")
+	dir, err := os.MkdirTemp(r.ScratchDir, "etcd-snapshot")
 	if err != nil {
 		return "", err
 	}

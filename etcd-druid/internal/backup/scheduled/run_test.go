@@ -50,14 +50,14 @@ func TestNoOldSnapshotIsDeletedUntilTheNewOneIsVerified(t *testing.T) {
 	g := NewWithT(t)
 	ctx := t.Context()
 	bucket := store.Dir(t.TempDir())
-	etcd := stocketcd.NewEtcd(t, "3.6").Found(t.TempDir())
+	etcd := stocketcd.NewEtcd(t, "3.6").StartNewCluster(t.TempDir())
 
 	run := Run{
-		Endpoints: []source.Endpoint{{Address: strings.TrimPrefix(etcd.ClientURL, "http://")}},
-		Bucket:    bucket,
-		Owner:     "my_team/nightly.1",
-		Keep:      1,
-		Patience:  10 * time.Second,
+		Endpoints:      []source.Endpoint{{Address: strings.TrimPrefix(etcd.ClientURL, "http://")}},
+		Bucket:         bucket,
+		Owner:          "my_team/nightly.1",
+		Keep:           1,
+		RequestTimeout: 10 * time.Second,
 	}
 
 	g.Expect(run.Do(ctx)).To(HaveSuffix("deleted: 0"))

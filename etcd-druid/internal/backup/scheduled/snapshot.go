@@ -82,7 +82,7 @@ func (r Run) download(ctx context.Context, from candidate, path string) error {
 	defer cancel(nil)
 
 	// A member that hangs must leave time to try the next one.
-	stallTimeout := stallTimeoutFactor * r.Patience
+	stallTimeout := stallTimeoutFactor * r.RequestTimeout
 	watchdog := time.AfterFunc(stallTimeout, func() {
 		cancel(fmt.Errorf("etcd has sent nothing for %s", stallTimeout))
 	})

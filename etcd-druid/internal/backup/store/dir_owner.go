@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// HandOver creates a store's directory, and changes the owner and group of that directory and of the backups
+// ChangeOwner creates a store's directory, and changes the owner and group of that directory and of the backups
 // in it. It changes nothing else there, because the directory may hold other clusters' stores. It follows no link.
-func HandOver(dir string, owner int) error {
+func ChangeOwner(dir string, owner int) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}

@@ -71,8 +71,8 @@ func TestOnlyTheStoresOwnFilesGetTheNewOwner(t *testing.T) {
 
 	g.Expect(os.Symlink("../notes", filepath.Join(dir, "v2", "link"))).To(Succeed())
 
-	g.Expect(HandOver(dir, 1234)).To(Succeed())
-	g.Expect(HandOver(filepath.Join(dir, "new", "etcd"), 4321)).To(Succeed())
+	g.Expect(ChangeOwner(dir, 1234)).To(Succeed())
+	g.Expect(ChangeOwner(filepath.Join(dir, "new", "etcd"), 4321)).To(Succeed())
 
 	expectedOwners := map[string]uint32{
 		".":                 1234,

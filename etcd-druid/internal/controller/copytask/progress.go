@@ -33,7 +33,8 @@ func awaitCopy(_ context.Context, _ *component.Pass, state State) (outcome.Outco
 	case result.Succeeded:
 		return outcome.Done(), nil
 	default:
-		return outcome.Blocked(reasonFailed, "%s. To try again, delete the task and create it anew", result.Message), nil
+		return outcome.Blocked(reasonFailed,
+			"%s. To try again, delete the task and create it anew", result.Message), nil
 	}
 }
 

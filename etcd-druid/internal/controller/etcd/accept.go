@@ -35,7 +35,7 @@ func acceptSpec(ctx context.Context, pass *component.Pass, state State) (outcome
 			"the edit waits for the annotation %s=%s; until then the cluster runs from the previous spec",
 			v1alpha1.OperationAnnotation, v1alpha1.OperationReconcile)
 
-		return waiting.Within(quorum.PatienceWithPeople), nil
+		return waiting.Within(quorum.ManualActionPatience), nil
 	case edit.Proposal != nil:
 		return acceptProposal(ctx, pass, state, *edit.Proposal)
 	default:

@@ -129,7 +129,7 @@ func TaskProgress(etcd *v1alpha1.Etcd, task quorum.Task) outcome.Outcome {
 	}
 
 	// The patience is long because the Etcd itself reports when its work is overdue.
-	return outcome.Waiting(step.Reason, "%s", step.Message).Within(quorum.PatienceWithPeople)
+	return outcome.Waiting(step.Reason, "%s", step.Message).Within(quorum.ManualActionPatience)
 }
 
 // stepFor names the step that carries out a task.

@@ -32,7 +32,7 @@ const (
 	sidecarFromStart = "from-start"
 )
 
-func describeSidecar(pod *corev1.Pod) quorum.Sidecar {
+func describeSidecar(pod *corev1.Pod) quorum.SidecarState {
 	isLegacyPod := pod.Annotations[editionAnnotation] == ""
 	if !isLegacyPod || !hasContainer(pod.Spec.Containers, backupContainer) {
 		return quorum.SidecarCurrent
@@ -49,7 +49,7 @@ func describeSidecar(pod *corev1.Pod) quorum.Sidecar {
 
 	restartsBefore, err := strconv.ParseInt(mark, 10, 32)
 	if err != nil {
-		return quorum.SidecarReleased
+		return quorum.SidecarOutdated
 	}
 
 	// The kubelet restarts a container to give it a new image.
@@ -67,7 +67,7 @@ func sidecarRestarts(pod *corev1.Pod) int32 {
 // hasLegacySidecar reports whether any pod still runs the backup container of release 0.1.0.
 func (s State) hasLegacySidecar() bool {
 	return slices.ContainsFunc(s.Cluster.Slots, func(slot quorum.Slot) bool {
-		return slot.Pod.Sidecar == quorum.SidecarReleased || slot.Pod.Sidecar == quorum.SidecarReverted
+		return slot.Pod.Sidecar == quorum.SidecarOutdated || slot.Pod.Sidecar == quorum.SidecarReverted
 	})
 }
 

@@ -20,14 +20,14 @@ func describeCluster(state State) quorum.Cluster {
 	set := state.Workload.StatefulSet
 
 	cluster := quorum.Cluster{
-		Intent:     state.Intent,
-		Existed:    state.Etcd.Status.ClusterID != "",
-		Patience:   state.Settings.Etcd.EtcdMember.NotReadyThreshold.Duration,
-		Existing:   desired.clusterToJoin(),
-		Quota:      desired.Spec.Etcd.Quota.Value(),
-		Care:       desired.upkeepSettings(),
-		Release:    state.etcdRelease(),
-		PodsReturn: set != nil && set.DeletionTimestamp == nil,
+		Intent:            state.Intent,
+		Existed:           state.Etcd.Status.ClusterID != "",
+		NotReadyThreshold: state.Settings.Etcd.EtcdMember.NotReadyThreshold.Duration,
+		Existing:          desired.clusterToJoin(),
+		Quota:             desired.Spec.Etcd.Quota.Value(),
+		Maintenance:       desired.upkeepSettings(),
+		Release:           state.etcdRelease(),
+		HasStatefulSet:    set != nil && set.DeletionTimestamp == nil,
 	}
 
 	if state.Accepted != nil {
@@ -98,7 +98,7 @@ func describeSlot(state State, agentConfig member.Config, ordinal int) quorum.Sl
 
 	if report, hasAnswered := state.Reports[string(pod.UID)]; hasAnswered && agentMayAnswer(pod) {
 		slot.Report = &report
-		slot.Scheduled, slot.SinceDefragmented = desired.defragmentationTimes(report.Chores.Defragmented, state.Now)
+		slot.DefragmentationDue, slot.SinceDefragmented = desired.defragmentationTimes(report.Chores.Defragmented, state.Now)
 	}
 
 	return slot
@@ -150,7 +150,7 @@ func describePod(state State, pod *corev1.Pod) quorum.Pod {
 		described.UnreadyFor = max(state.Now.Sub(unreadySince(pod)), 0)
 	}
 
-	described.Trouble, described.Fatal = pods.Trouble(pod)
+	described.Problem, described.Fatal = pods.Trouble(pod)
 
 	// An annotation that does not parse counts as no order. The agent treats it the same way.
 	_ = json.Unmarshal([]byte(pod.Annotations[member.OrderAnnotation]), &described.Order)

@@ -27,7 +27,7 @@ func (c *controller) guarded(decide func(quorum.Cluster) quorum.Decision) compon
 	decideWithPatience := func(state State) quorum.Decision {
 		decision := decide(state.Cluster)
 		if decision.Step == nil {
-			decision.Patience = state.Cluster.PatienceWith(decision.Reason)
+			decision.Patience = state.Cluster.PatienceFor(decision.Reason)
 		}
 
 		return decision
@@ -87,7 +87,7 @@ func (c *controller) act(
 
 	switch {
 	case errors.Is(err, quorum.ErrNotYet):
-		return state.Cluster.Refused(decision, err).After(nextStepAfter), nil
+		return state.Cluster.ExplainRefusal(decision, err).After(nextStepAfter), nil
 	case errors.Is(err, quorum.ErrDenied):
 		return outcome.Blocked("AccessDenied",
 			"%s: %v. Give the root role to the common name of the certificate in "+
@@ -105,12 +105,12 @@ func (c *controller) act(
 
 func announceStep(pass *component.Pass, decision quorum.Decision) {
 	step := decision.Step
-	isBookkeeping := step.Verb == quorum.Record || step.Verb == quorum.Ask
+	isBookkeeping := step.Verb == quorum.Record || step.Verb == quorum.SendBackupRequests
 
 	switch {
-	case step.Notable:
+	case step.WarningEvent:
 		pass.Eventf(corev1.EventTypeWarning, decision.Reason, "%s", decision.Message)
-	case step.Announced:
+	case step.NormalEvent:
 		pass.Eventf(corev1.EventTypeNormal, decision.Reason, "%s", decision.Message)
 	case !isBookkeeping:
 		pass.Eventf(corev1.EventTypeNormal, string(step.Verb), "%s", decision.Message)
@@ -133,7 +133,7 @@ func (c *controller) takeStep(ctx context.Context, pass *component.Pass, state S
 		return pass.Delete(ctx, running.Claims[step.Ordinal])
 	case quorum.GiveOrders:
 		return sendToPods(ctx, pass, running, member.OrderAnnotation, step.Orders)
-	case quorum.Ask:
+	case quorum.SendBackupRequests:
 		return sendToPods(ctx, pass, running, member.BackupRequestAnnotation, step.Requests)
 	default:
 		return c.callEtcd(ctx, state, step)

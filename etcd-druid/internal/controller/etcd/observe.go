@@ -205,5 +205,5 @@ func (s State) pollPeriod() time.Duration {
 }
 
 func (c *controller) collectReports(ctx context.Context, target pollTarget) quorum.Reports {
-	return quorum.Survey(ctx, c.members, target.agents)
+	return quorum.CollectReports(ctx, c.members, target.agents)
 }

@@ -42,7 +42,7 @@ func sendToPods[Message any](
 
 		after := pod.DeepCopy()
 		metav1.SetMetaDataAnnotation(&after.ObjectMeta, annotation, string(text))
-		after.Annotations[member.ToldAnnotation] = strconv.FormatInt(time.Now().Unix(), 10)
+		after.Annotations[member.OrderTimeAnnotation] = strconv.FormatInt(time.Now().Unix(), 10)
 
 		// This puts the UID into the patch. A UID cannot change, so the patch fails on a later pod of the same name.
 		before := pod.DeepCopy()
@@ -87,7 +87,7 @@ func needsTouch(pod *corev1.Pod, seenChecksum string, now time.Time) bool {
 		return false
 	}
 
-	sentAt, err := strconv.ParseInt(pod.Annotations[member.ToldAnnotation], 10, 64)
+	sentAt, err := strconv.ParseInt(pod.Annotations[member.OrderTimeAnnotation], 10, 64)
 	if err != nil {
 		return false
 	}

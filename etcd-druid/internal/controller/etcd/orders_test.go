@@ -19,7 +19,7 @@ func TestAPodWithAnUnseenOrderIsTouchedLessAndLessOften(t *testing.T) {
 	newOrder := member.Checksum([]byte("new"), nil)
 
 	pod := &corev1.Pod{}
-	pod.Annotations = map[string]string{member.OrderAnnotation: "new", member.ToldAnnotation: strconv.Itoa(sentAt)}
+	pod.Annotations = map[string]string{member.OrderAnnotation: "new", member.OrderTimeAnnotation: strconv.Itoa(sentAt)}
 
 	var touchedAfter []int64
 

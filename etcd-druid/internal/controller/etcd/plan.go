@@ -127,7 +127,8 @@ func planRollout(state State) []string {
 		return isLeaderInStatus(state.Etcd, slot.Name)
 	})
 
-	restarts := fmt.Sprintf("restarts %s, one at a time, any unhealthy member first and the leader last", namesOf(order))
+	restarts := fmt.Sprintf(
+		"restarts %s, one at a time, any unhealthy member first and the leader last", namesOf(order))
 	if state.Cluster.Replicas < minMembersForRestart {
 		restarts += "; with fewer than three members, the cluster does not serve meanwhile"
 	}

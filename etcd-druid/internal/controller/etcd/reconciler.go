@@ -31,14 +31,16 @@ type (
 type controller struct {
 	settings      config.ControllerConfiguration
 	defaultImages images.Defaults
-	members       quorum.Members
+	members       quorum.MemberClient
 	poller        *poll.Poller[pollTarget, quorum.Reports]
 }
 
 // Define describes the Etcd kind. The controller reaches the agents and etcd through members.
-func Define(settings config.ControllerConfiguration, defaultImages images.Defaults, members quorum.Members) Definition {
+func Define(
+	settings config.ControllerConfiguration, defaultImages images.Defaults, members quorum.MemberClient,
+) Definition {
 	c := &controller{settings: settings, defaultImages: defaultImages, members: members}
-	c.poller = poll.New(quorum.SurveyDeadline, c.collectReports)
+	c.poller = poll.New(quorum.ReportTimeout, c.collectReports)
 
 	return Definition{
 		Operator:    operator.Name,

@@ -16,12 +16,12 @@ func databaseHealthyCondition(state State) metav1.Condition {
 
 	cluster := state.Cluster
 
-	if problem := cluster.DatabaseTrouble(); !problem.Done() {
+	if problem := cluster.DatabaseProblem(); !problem.Done() {
 		return falseCondition(conditionType, problem.Reason, problem.Message)
 	}
 
 	switch {
-	case cluster.SeesDatabase():
+	case cluster.HasDatabaseStatus():
 		return trueCondition(conditionType, "NoAlarms", "there is no alarm; "+describeDefragmentation(state))
 	case cluster.Quorate():
 		return unknownCondition(conditionType, "AccessDenied",
@@ -34,12 +34,12 @@ func databaseHealthyCondition(state State) metav1.Condition {
 
 func describeDefragmentation(state State) string {
 	server := state.Desired.Spec.Etcd
-	settings := state.Cluster.Care
+	settings := state.Cluster.Maintenance
 
 	message := fmt.Sprintf(
-		"members are defragmented at %q, each within %s", *server.DefragmentationSchedule, settings.Timeout)
+		"members are defragmented at %q, each within %s", *server.DefragmentationSchedule, settings.DefragmentTimeout)
 
-	if settings.Threshold > 0 {
+	if settings.DefragmentThreshold > 0 {
 		message += fmt.Sprintf(", and when %s is free", server.DefragmentationThreshold)
 	}
 

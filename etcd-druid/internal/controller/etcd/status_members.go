@@ -117,7 +117,7 @@ func memberHealth(cluster quorum.Cluster, slot quorum.Slot) (v1alpha1.MemberHeal
 	case !isRunning || isHealthy:
 		// A healthy member gets here if the kubelet has not seen it pass its probe yet.
 		return v1alpha1.MemberNotReady, "ContainersNotReady"
-	case report == nil && slot.Pod.UnreadyFor > cluster.Patience:
+	case report == nil && slot.Pod.UnreadyFor > cluster.NotReadyThreshold:
 		return v1alpha1.MemberNotReady, "UnknownGracePeriodExceeded"
 	case report == nil:
 		return v1alpha1.MemberUnknown, "Unreachable"

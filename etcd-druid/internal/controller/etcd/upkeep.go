@@ -9,11 +9,11 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/internal/schedule"
 )
 
-func (d desiredCluster) upkeepSettings() quorum.Care {
-	return quorum.Care{
-		Threshold:   d.Spec.Etcd.DefragmentationThreshold.Value(),
-		Timeout:     d.Spec.Etcd.EtcdDefragTimeout.Duration,
-		KeepHistory: keepsAllHistory(*d.Spec.Common.AutoCompactionRetention),
+func (d desiredCluster) upkeepSettings() quorum.MaintenanceSettings {
+	return quorum.MaintenanceSettings{
+		DefragmentThreshold: d.Spec.Etcd.DefragmentationThreshold.Value(),
+		DefragmentTimeout:   d.Spec.Etcd.EtcdDefragTimeout.Duration,
+		KeepHistory:         keepsAllHistory(*d.Spec.Common.AutoCompactionRetention),
 	}
 }
 

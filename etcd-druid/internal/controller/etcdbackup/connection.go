@@ -141,13 +141,13 @@ func checkConnection(state State) outcome.Outcome {
 	}
 
 	checkCA := func(data map[string][]byte) *source.Problem {
-		_, problem := source.Authorities(data, conn.caKey)
+		_, problem := source.ParseCAs(data, conn.caKey)
 
 		return problem
 	}
 
 	checkClientCertificate := func(data map[string][]byte) *source.Problem {
-		_, problem := source.Identity(data, state.Now)
+		_, problem := source.ParseClientCertificate(data, state.Now)
 
 		return problem
 	}

@@ -134,7 +134,7 @@ func tlsFiles(conn connection) *corev1ac.ProjectedVolumeSourceApplyConfiguration
 	if conn.clientSecret != "" {
 		volume.WithSources(
 			secretFile(conn.clientSecret, source.CertKey, source.CertKey),
-			secretFile(conn.clientSecret, source.KeyKey, source.KeyKey),
+			secretFile(conn.clientSecret, source.PrivateKeyKey, source.PrivateKeyKey),
 		)
 	}
 

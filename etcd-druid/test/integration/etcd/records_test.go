@@ -117,7 +117,7 @@ func TestARestoredNamespaceDoesNotFoundASecondCluster(t *testing.T) {
 	w.create(etcdWith("{replicas: 1}"), saved)
 
 	w.Expect(w.condition("Stalled")).To(HavePrefix("True AllVolumesEmpty"))
-	w.Expect(w.Model.Harm()).To(Succeed())
+	w.Expect(w.Model.Violations()).To(Succeed())
 }
 
 func TestACopyOfAManifestIgnoresTheOriginalsRecords(t *testing.T) {

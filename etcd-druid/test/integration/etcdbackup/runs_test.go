@@ -33,7 +33,8 @@ func TestRunsAreReported(t *testing.T) {
 	nightly := w.Settled()
 
 	g.Expect(testkit.Condition(nightly, "BackupReady")).To(HavePrefix("Unknown NoRunYet"))
-	g.Expect(nightly.Status.Store).To(Equal("s3://backups-1/" + w.Namespace + "/nightly?provider=COS&region=ap-beijing"))
+	g.Expect(nightly.Status.Store).
+		To(Equal("s3://backups-1/" + w.Namespace + "/nightly?provider=COS&region=ap-beijing"))
 
 	w.Model.failOnce("CertificateExpired: etcd's is too old")
 	nightly = w.Settled()

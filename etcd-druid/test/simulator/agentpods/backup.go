@@ -14,9 +14,9 @@ import (
 // tenYears, as a schedule, means that a test gets no scheduled full snapshot.
 const tenYears = "@every 87600h"
 
-// BackUp gives a backup container, with short periods, to every pod that starts afterwards. It returns the settings,
+// EnableBackups gives a backup container, with short periods, to every pod that starts afterwards. It returns the settings,
 // which the test may change.
-func (c *Cluster) BackUp(location store.Location, credentialsDir string) *member.BackupConfig {
+func (c *Cluster) EnableBackups(location store.Location, credentialsDir string) *member.BackupConfig {
 	c.Config.Backup = &member.BackupConfig{
 		Store:          location,
 		CredentialsDir: credentialsDir,
@@ -36,8 +36,8 @@ func (c *Cluster) BackUp(location store.Location, credentialsDir string) *member
 	return c.Config.Backup
 }
 
-// Ask gives the backup container a request, as the downward API would. It replaces the previous request.
-func (p *Pod) Ask(request member.BackupRequest) {
+// SetBackupRequest gives the backup container a request, as the downward API would. It replaces the previous request.
+func (p *Pod) SetBackupRequest(request member.BackupRequest) {
 	p.t.Helper()
 
 	p.writeJSON("order/"+member.BackupRequestFile, request)

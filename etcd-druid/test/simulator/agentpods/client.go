@@ -64,8 +64,8 @@ func (p *Pod) Retry(call func(context.Context) error) {
 	}).Should(Succeed())
 }
 
-// Put writes the keys key0, key1 and so on, each in its own revision. A second call overwrites the same keys.
-func (p *Pod) Put(count int) {
+// PutKeys writes the keys key0, key1 and so on, each in its own revision. A second call overwrites the same keys.
+func (p *Pod) PutKeys(count int) {
 	p.t.Helper()
 
 	client := p.Client(nil)
@@ -79,8 +79,8 @@ func (p *Pod) Put(count int) {
 	}
 }
 
-// Count returns the number of keys in etcd.
-func (p *Pod) Count() int {
+// CountKeys returns the number of keys in etcd.
+func (p *Pod) CountKeys() int {
 	p.t.Helper()
 
 	client := p.Client(nil)

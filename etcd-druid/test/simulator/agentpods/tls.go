@@ -11,10 +11,10 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/certs"
 )
 
-// Secure turns TLS on for clients and peers, and returns the TLS configuration for a client. It supports three pods.
+// EnableTLS turns TLS on for clients and peers, and returns the TLS configuration for a client. It supports three pods.
 //
 // Like most users' certificates, the server's does not name localhost, 127.0.0.1 or the pod's address.
-func (c *Cluster) Secure(ca *certs.Authority) *tls.Config {
+func (c *Cluster) EnableTLS(ca *certs.Authority) *tls.Config {
 	g := NewWithT(c.t)
 	dir := c.t.TempDir()
 

@@ -28,14 +28,14 @@ func RevisionKey(revision, subRevision int64) string {
 	return string(key)
 }
 
-// Full stores a full snapshot of a history. Its name has the revision named, and its content the revision held.
-func (s Store) Full(history *History, named, held int64, compression format.Compression) format.File {
+// WriteFull stores a full snapshot of a history. Its name has the revision named, and its content the revision held.
+func (s Store) WriteFull(history *History, named, held int64, compression format.Compression) format.File {
 	s.t.Helper()
 
 	name := format.Name{Kind: format.Full, Last: named, Taken: history.Time(held), Compression: compression}
 	database := s.Database(Buckets{"key": history.Records(held), "meta": nil})
 
-	return s.Pack(name, Seal(database))
+	return s.WriteSnapshot(name, WithHash(database))
 }
 
 // Database returns the bytes of a bbolt file with these buckets. Like etcd's, it does not store its freelist.
@@ -45,13 +45,13 @@ func (s Store) Database(buckets Buckets) []byte {
 	const tempKey = "db"
 	defer os.Remove(s.Path(tempKey))
 
-	Edit(s.t, s.Path(tempKey), buckets)
+	PutRecords(s.t, s.Path(tempKey), buckets)
 
 	return s.Read(tempKey)
 }
 
-// Edit puts records into a bbolt file. It creates the file and the buckets if they are missing.
-func Edit(t types.GomegaTestingT, path string, buckets Buckets) {
+// PutRecords puts records into a bbolt file. It creates the file and the buckets if they are missing.
+func PutRecords(t types.GomegaTestingT, path string, buckets Buckets) {
 	t.Helper()
 	g := NewWithT(t)
 
@@ -88,8 +88,8 @@ func fillBucket(tx *bolt.Tx, name string, records map[string]string) error {
 	return nil
 }
 
-// Dump returns the keys and values of one bucket of a bbolt file.
-func Dump(t types.GomegaTestingT, path, bucket string) map[string]string {
+// ReadBucket returns the keys and values of one bucket of a bbolt file.
+func ReadBucket(t types.GomegaTestingT, path, bucket string) map[string]string {
 	t.Helper()
 	g := NewWithT(t)
 

@@ -92,8 +92,8 @@ func (h *History) add(event format.Event) {
 	}
 }
 
-// Until writes one of seven keys in each revision, until Head is the given revision. It returns h.
-func (h *History) Until(revision int64) *History {
+// WriteUntil writes one of seven keys in each revision, until Head is the given revision. It returns h.
+func (h *History) WriteUntil(revision int64) *History {
 	const distinctKeys = 7
 
 	for h.Head < revision {

@@ -53,8 +53,8 @@ func (s Store) Read(key string) []byte {
 	return content
 }
 
-// Pack compresses content as the name says, and stores it. The content must already end in its hash.
-func (s Store) Pack(name format.Name, content []byte) format.File {
+// WriteSnapshot compresses content as the name says, and stores it. The content must already end in its hash.
+func (s Store) WriteSnapshot(name format.Name, content []byte) format.File {
 	s.t.Helper()
 	g := NewWithT(s.t)
 
@@ -72,8 +72,8 @@ func (s Store) Pack(name format.Name, content []byte) format.File {
 	}
 }
 
-// Delta stores events as a delta, which is named for their revisions.
-func (s Store) Delta(events []format.Event, compression format.Compression) format.File {
+// WriteDelta stores events as a delta, which is named for their revisions.
+func (s Store) WriteDelta(events []format.Event, compression format.Compression) format.File {
 	s.t.Helper()
 
 	first := events[0]
@@ -87,19 +87,19 @@ func (s Store) Delta(events []format.Event, compression format.Compression) form
 		Compression: compression,
 	}
 
-	return s.Pack(name, Encode(s.t, events))
+	return s.WriteSnapshot(name, EncodeDelta(s.t, events))
 }
 
-// Era stores an era.
-func (s Store) Era(era format.Era) {
+// WriteEra stores an era.
+func (s Store) WriteEra(era format.Era) {
 	s.t.Helper()
 
 	err := format.WriteEra(context.Background(), s, era)
 	NewWithT(s.t).Expect(err).NotTo(HaveOccurred())
 }
 
-// Note stores a note.
-func (s Store) Note(note format.Note) {
+// WriteNote stores a note.
+func (s Store) WriteNote(note format.Note) {
 	s.Write(note.Key(), nil)
 }
 
@@ -116,8 +116,8 @@ func (s Store) Alter(file format.File) {
 	s.Write(file.Key(), content)
 }
 
-// Encode returns the content of a delta with these events, followed by its hash.
-func Encode(t types.GomegaTestingT, events []format.Event) []byte {
+// EncodeDelta returns the content of a delta with these events, followed by its hash.
+func EncodeDelta(t types.GomegaTestingT, events []format.Event) []byte {
 	t.Helper()
 	g := NewWithT(t)
 
@@ -133,8 +133,8 @@ func Encode(t types.GomegaTestingT, events []format.Event) []byte {
 	return content.Bytes()
 }
 
-// Seal returns a copy of content, followed by its SHA-256.
-func Seal(content []byte) []byte {
+// WithHash returns a copy of content, followed by its SHA-256.
+func WithHash(content []byte) []byte {
 	hash := sha256.Sum256(content)
 
 	return slices.Concat(content, hash[:])

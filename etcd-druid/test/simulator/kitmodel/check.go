@@ -13,7 +13,7 @@ import (
 // Check returns an error if the operator has broken one of its safety rules. Beside the rules of the member model,
 // these are: no restart costs the quorum, every member has a pod, and no claim is deleted.
 func (m *Model) Check(ctx context.Context, objects client.Reader) error {
-	if err := m.Harm(); err != nil {
+	if err := m.Violations(); err != nil {
 		return err
 	}
 

@@ -174,7 +174,7 @@ func (m *Model) VolumeOf(podName string) string {
 
 // Counted returns a client for the modelled members whose calls to etcd go through the kit. The kit can then count
 // each call, crash the operator after it, or lose its reply.
-func (m *Model) Counted(outside testkit.Outside) quorum.Members {
+func (m *Model) Counted(outside testkit.Outside) quorum.MemberClient {
 	return countedClient{model: m.Model, outside: outside}
 }
 

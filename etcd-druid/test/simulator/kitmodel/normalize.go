@@ -30,7 +30,7 @@ func Normalize(object *unstructured.Unstructured) {
 		"etcd.quartet.dev/accepted",
 		member.OrderAnnotation,
 		member.BackupRequestAnnotation,
-		member.ToldAnnotation,
+		member.OrderTimeAnnotation,
 	}
 
 	for _, annotation := range annotations {

@@ -27,7 +27,7 @@ const maxPods = 4
 
 // environment is what a contract test runs against: the model, or real processes. Pods are named by their ordinals.
 type environment interface {
-	quorum.Members
+	quorum.MemberClient
 
 	addresses(pod int) podAddresses
 
@@ -69,7 +69,7 @@ func inEveryEnvironment(t *testing.T, play func(script)) {
 
 		play(script{t: t, environment: env})
 
-		NewWithT(t).Expect(env.Harm()).To(Succeed())
+		NewWithT(t).Expect(env.Violations()).To(Succeed())
 	})
 
 	for _, version := range agentpods.Versions {
@@ -178,7 +178,7 @@ func (e *realEnvironment) crash(pod int)                     { e.pods[pod].Crash
 func (e *realEnvironment) order(pod int, order member.Order) { e.pods[pod].Order(order) }
 func (e *realEnvironment) wipe(pod int)                      { e.loseFolder(pod, "volume/new.etcd") }
 func (e *realEnvironment) corrupt(pod int)                   { e.loseFolder(pod, "volume/new.etcd/member/wal") }
-func (e *realEnvironment) write(pod int)                     { e.pods[pod].Put(1) }
+func (e *realEnvironment) write(pod int)                     { e.pods[pod].PutKeys(1) }
 func (e *realEnvironment) pause()                            { time.Sleep(50 * time.Millisecond) }
 func (e *realEnvironment) now() time.Time                    { return time.Now() }
 
@@ -191,11 +191,11 @@ func (e *realEnvironment) enableBackups() {
 	location := store.Location{Provider: store.Local, Container: e.t.TempDir()}
 
 	// The setting belongs to the cluster, which all pods share.
-	e.pods[0].BackUp(location, "")
+	e.pods[0].EnableBackups(location, "")
 }
 
 func (e *realEnvironment) requestBackup(pod int, request member.BackupRequest) {
-	e.pods[pod].Ask(request)
+	e.pods[pod].SetBackupRequest(request)
 }
 
 // loseFolder removes a folder of the pod, and kills its etcd. It renames the folder, so that a running etcd and its

@@ -14,7 +14,7 @@ func joinSoleHost(t *testing.T, version string) (*operatedCluster, *agentpods.Po
 	cluster := agentpods.NewCluster(t, version)
 
 	hosts := cluster.Found(1)
-	hosts[0].Put(5)
+	hosts[0].PutKeys(5)
 
 	operated := joinCluster(t, cluster, describeExisting(cluster, hosts))
 
@@ -38,8 +38,8 @@ func TestJoinedMembersThatAllStopAtOnceGiveTheClusterBack(t *testing.T) {
 			stopping.Wait()
 
 			host.Await(HaveField("Members", HaveLen(1)))
-			host.Put(6)
-			operated.Expect(host.Count()).To(Equal(6))
+			host.PutKeys(6)
+			operated.Expect(host.CountKeys()).To(Equal(6))
 		})
 	}
 }

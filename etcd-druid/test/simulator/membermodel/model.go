@@ -239,8 +239,8 @@ func (m *Model) tickPod(pod *podState) bool {
 	return etcdChanged || volumeChanged || backupChanged || workChanged
 }
 
-// Harm returns an error if anything has been done that etcd allows, but that no operator may do.
-func (m *Model) Harm() error {
+// Violations returns an error if anything has been done that etcd allows, but that no operator may do.
+func (m *Model) Violations() error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 

@@ -114,11 +114,11 @@ func (o *operatedCluster) observe() quorum.Cluster {
 	version := member.ParseVersion(strings.TrimPrefix(program, "etcd-"))
 
 	cluster := quorum.Cluster{
-		Replicas: len(o.pods),
-		Intent:   o.intent,
-		Patience: time.Hour,
-		Existing: o.existing,
-		Release:  quorum.Release{Image: o.Etcd, Version: version, ID: program},
+		Replicas:          len(o.pods),
+		Intent:            o.intent,
+		NotReadyThreshold: time.Hour,
+		Existing:          o.existing,
+		Release:           quorum.Release{Image: o.Etcd, Version: version, ID: program},
 	}
 
 	for ordinal := range o.pods {

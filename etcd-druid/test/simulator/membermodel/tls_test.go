@@ -17,7 +17,7 @@ func TestChangeOverTLS(t *testing.T) {
 
 	g := agentpods.Patient(t)
 	cluster := agentpods.NewCluster(t, "3.6")
-	clientTLS := cluster.Secure(certs.NewAuthority(t))
+	clientTLS := cluster.EnableTLS(certs.NewAuthority(t))
 
 	env := &realEnvironment{Network: quorum.NewNetwork(), t: t}
 	env.pods[0] = cluster.Found(1)[0]

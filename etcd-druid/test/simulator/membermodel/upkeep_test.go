@@ -40,7 +40,7 @@ func TestRealDatabaseIsHealedOfNoSpace(t *testing.T) {
 	onOldestAndNewest(t, func(t *testing.T, cluster *agentpods.Cluster) {
 		cluster.Shared["quota-backend-bytes"] = quota
 		operated := foundCluster(t, cluster)
-		operated.pods[0].Put(3)
+		operated.pods[0].PutKeys(3)
 
 		// Overwriting one key fills the database with history.
 		client := operated.pods[0].Client(nil)
@@ -53,7 +53,7 @@ func TestRealDatabaseIsHealedOfNoSpace(t *testing.T) {
 
 		operated.Eventually(overwrite).Should(MatchError(ContainSubstring("database space exceeded")))
 
-		reason := func() string { return operated.observe().DatabaseTrouble().Reason }
+		reason := func() string { return operated.observe().DatabaseProblem().Reason }
 		operated.Eventually(reason).Should(Equal("NoSpace"))
 
 		operated.settleAfterAlarm()
@@ -69,7 +69,7 @@ func TestRealDatabaseIsHealedOfNoSpace(t *testing.T) {
 
 		for _, pod := range operated.pods {
 			pod.Await(HaveField("Database", hasRoom))
-			operated.Expect(pod.Count()).To(Equal(3))
+			operated.Expect(pod.CountKeys()).To(Equal(3))
 		}
 	})
 }
@@ -82,7 +82,7 @@ func TestRealMemberWithAlteredDataIsReplaced(t *testing.T) {
 		operated := foundCluster(t, cluster)
 
 		altered := operated.pods[2]
-		altered.Put(3)
+		altered.PutKeys(3)
 		oldID := awaitServing(altered).ID
 
 		altered.Stop()
@@ -141,7 +141,7 @@ func TestRealPeersChangeToTLS(t *testing.T) {
 		expectNoneLost := operated.keepWriting(operated.pods)
 
 		// TLS is turned on for peers only.
-		cluster.Secure(certs.NewAuthority(t))
+		cluster.EnableTLS(certs.NewAuthority(t))
 		delete(cluster.Shared, "client-transport-security")
 		cluster.Config.Client.TLS = false
 		cluster.Config.Credentials = nil
@@ -204,7 +204,7 @@ func TestRealUpgradeChainAndTheWayBack(t *testing.T) {
 func TestRealClusterIsTakenOver(t *testing.T) {
 	onOldestAndNewest(t, func(t *testing.T, cluster *agentpods.Cluster) {
 		hosts := cluster.Found(2)
-		hosts[0].Put(5)
+		hosts[0].PutKeys(5)
 
 		// One of the endpoints does not answer.
 		existing := describeExisting(cluster, hosts)
@@ -212,7 +212,7 @@ func TestRealClusterIsTakenOver(t *testing.T) {
 
 		operated := joinCluster(t, cluster, existing)
 		operated.Expect(awaitServing(operated.pods[0]).Members).To(HaveLen(5))
-		operated.Expect(operated.pods[0].Count()).To(Equal(5))
+		operated.Expect(operated.pods[0].CountKeys()).To(Equal(5))
 
 		expectNoneLost := operated.keepWriting(slices.Concat(hosts, operated.pods))
 		operated.existing = nil

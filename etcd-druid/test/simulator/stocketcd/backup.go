@@ -43,7 +43,7 @@ func (e *Etcd) TakeFull(
 
 	name := format.Name{Kind: format.Full, Last: named, Taken: time.Now(), Compression: compression}
 
-	return bucket.Pack(name, verified.Bytes())
+	return bucket.WriteSnapshot(name, verified.Bytes())
 }
 
 // Events returns the events that a watch reports for the revisions from first to last.

@@ -141,8 +141,8 @@ func (e *Etcd) printLogTail(path string) {
 	e.t.Logf("the log of etcd ends:\n%s", text[start:])
 }
 
-// Found starts etcd as the only member of a new cluster, and returns e.
-func (e *Etcd) Found(dataDir string, flags ...string) *Etcd {
+// StartNewCluster starts etcd as the only member of a new cluster, and returns e.
+func (e *Etcd) StartNewCluster(dataDir string, flags ...string) *Etcd {
 	e.t.Helper()
 
 	clusterFlags := []string{

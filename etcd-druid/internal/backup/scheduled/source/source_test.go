@@ -56,9 +56,9 @@ func TestBadEndpointsAreRefusedWithoutQuotingAPassword(t *testing.T) {
 func TestAnExpiredClientCertificateIsReported(t *testing.T) {
 	g := NewWithT(t)
 	issued := certs.NewAuthority(t).Issue(t, "client")
-	data := map[string][]byte{CertKey: issued.Cert, KeyKey: issued.Key}
+	data := map[string][]byte{CertKey: issued.Cert, PrivateKeyKey: issued.Key}
 
-	_, problem := Identity(data, time.Now().Add(48*time.Hour))
+	_, problem := ParseClientCertificate(data, time.Now().Add(48*time.Hour))
 	reported := ParseReport(problem.Report())
 
 	g.Expect(reported.Reason).To(Equal(CertificateExpired))

@@ -9,13 +9,13 @@ import (
 
 // The keys of a client's Secret. They are also the names of its files when it is mounted.
 const (
-	CAKey   = "ca.crt"
-	CertKey = "tls.crt"
-	KeyKey  = "tls.key"
+	CAKey         = "ca.crt"
+	CertKey       = "tls.crt"
+	PrivateKeyKey = "tls.key"
 )
 
-// Authorities parses the CA certificates under the given key of a Secret's data.
-func Authorities(data map[string][]byte, key string) (*x509.CertPool, *Problem) {
+// ParseCAs parses the CA certificates under the given key of a Secret's data.
+func ParseCAs(data map[string][]byte, key string) (*x509.CertPool, *Problem) {
 	pem := trimPEM(data[key])
 	if len(pem) == 0 {
 		return nil, Problemf(KeyMissing,
@@ -32,21 +32,21 @@ func Authorities(data map[string][]byte, key string) (*x509.CertPool, *Problem) 
 	return pool, nil
 }
 
-// Identity parses the client certificate in a Secret's data, and checks that it has not expired. It returns nil
+// ParseClientCertificate parses the client certificate in a Secret's data, and checks that it has not expired. It returns nil
 // and no problem if the Secret has neither a certificate nor a private key.
-func Identity(data map[string][]byte, now time.Time) (*tls.Certificate, *Problem) {
+func ParseClientCertificate(data map[string][]byte, now time.Time) (*tls.Certificate, *Problem) {
 	certPEM := trimPEM(data[CertKey])
-	keyPEM := trimPEM(data[KeyKey])
+	keyPEM := trimPEM(data[PrivateKeyKey])
 
 	switch {
 	case len(certPEM) == 0 && len(keyPEM) == 0:
 		return nil, nil
 	case len(certPEM) == 0:
 		return nil, Problemf(KeyMissing,
-			"the key %s is missing or empty; put in it the certificate that belongs to %s", CertKey, KeyKey)
+			"the key %s is missing or empty; put in it the certificate that belongs to %s", CertKey, PrivateKeyKey)
 	case len(keyPEM) == 0:
 		return nil, Problemf(KeyMissing,
-			"the key %s is missing or empty; put in it the private key that belongs to %s", KeyKey, CertKey)
+			"the key %s is missing or empty; put in it the private key that belongs to %s", PrivateKeyKey, CertKey)
 	}
 
 	certificate, err := tls.X509KeyPair(certPEM, keyPEM)
@@ -54,7 +54,7 @@ func Identity(data map[string][]byte, now time.Time) (*tls.Certificate, *Problem
 		// The library's message is left out, because it may quote the content.
 		return nil, Problemf(CertificateMismatch,
 			"%s and %s are not a certificate and its own unencrypted key, in PEM form; replace both",
-			CertKey, KeyKey)
+			CertKey, PrivateKeyKey)
 	}
 
 	expiry := certificate.Leaf.NotAfter

@@ -25,7 +25,7 @@ type azureContainer struct {
 
 func newAzure(session session) (driver, error) {
 	account := session.Azure
-	if session.dir == "" {
+	if session.credentialsDir == "" {
 		account = store.AzureSettings{
 			Account: os.Getenv("AZURE_STORAGE_ACCOUNT"),
 			Key:     os.Getenv("AZURE_STORAGE_KEY"),
@@ -35,7 +35,7 @@ func newAzure(session session) (driver, error) {
 	// The name is part of the default endpoint, and of a signature with a shared key.
 	needsAccountName := session.Endpoint == "" || account.Key != ""
 	if needsAccountName && account.Account == "" {
-		return nil, plainf(
+		return nil, safeErrorf(
 			"no storage account is named; give the store a Secret or an endpoint, or set AZURE_STORAGE_ACCOUNT")
 	}
 
@@ -54,14 +54,14 @@ func newAzureClient(session session, account store.AzureSettings) (*container.Cl
 
 	coreOptions := azcore.ClientOptions{
 		Transport: session.transport.client(),
-		Retry:     policy.RetryOptions{MaxRetries: attempts - 1, RetryDelay: retryPause},
+		Retry:     policy.RetryOptions{MaxRetries: maxAttempts - 1, RetryDelay: retryPause},
 	}
 	options := &container.ClientOptions{ClientOptions: coreOptions}
 
 	if account.Key != "" {
 		key, err := container.NewSharedKeyCredential(account.Account, account.Key)
 		if err != nil {
-			return nil, plainf("the storage account's key is not in base64")
+			return nil, safeErrorf("the storage account's key is not in base64")
 		}
 
 		return container.NewClientWithSharedKeyCredential(containerURL, key, options)
@@ -71,7 +71,7 @@ func newAzureClient(session session, account store.AzureSettings) (*container.Cl
 
 	identity, err := azidentity.NewDefaultAzureCredential(identityOptions)
 	if err != nil {
-		return nil, noIdentity(err, azureRemedy)
+		return nil, tokenError(err, azureRemedy)
 	}
 
 	return container.NewClient(containerURL, azureCredential{TokenCredential: identity}, options)
@@ -107,7 +107,7 @@ type azureCredential struct {
 func (c azureCredential) GetToken(ctx context.Context, options policy.TokenRequestOptions) (azcore.AccessToken, error) {
 	token, err := c.TokenCredential.GetToken(ctx, options)
 	if err != nil {
-		return token, noIdentity(err, azureRemedy)
+		return token, tokenError(err, azureRemedy)
 	}
 
 	return token, nil

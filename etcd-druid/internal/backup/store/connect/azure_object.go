@@ -43,7 +43,7 @@ func (c azureContainer) listIncluding(
 		}
 
 		if page.Segment == nil {
-			return nil, errGarbled
+			return nil, errInvalidResponse
 		}
 
 		for _, item := range page.Segment.BlobItems {
@@ -62,7 +62,7 @@ func (c azureContainer) listIncluding(
 func azureObject(item *container.BlobItem) (store.Object, error) {
 	hasSize := item.Properties != nil && item.Properties.ContentLength != nil
 	if item.Name == nil || !hasSize {
-		return store.Object{}, errGarbled
+		return store.Object{}, errInvalidResponse
 	}
 
 	object := store.Object{
@@ -88,7 +88,7 @@ func isBlobExcluded(item *container.BlobItem) bool {
 			continue
 		}
 
-		if excludes(*tag.Key, *tag.Value) {
+		if isExcludeTag(*tag.Key, *tag.Value) {
 			return true
 		}
 	}
@@ -124,7 +124,7 @@ func (c azureContainer) put(ctx context.Context, name string, content *io.Sectio
 
 // uploadBlob uploads a blob in one request.
 func uploadBlob(ctx context.Context, target *blockblob.Client, content *io.SectionReader) error {
-	sum, err := digest(content)
+	sum, err := md5Sum(content)
 	if err != nil {
 		return err
 	}
@@ -144,7 +144,7 @@ func uploadBlocks(ctx context.Context, target *blockblob.Client, parts []*io.Sec
 	var blockIDs []string
 
 	for i, part := range parts {
-		sum, err := digest(part)
+		sum, err := md5Sum(part)
 		if err != nil {
 			return err
 		}

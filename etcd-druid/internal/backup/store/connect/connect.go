@@ -10,10 +10,10 @@ import (
 )
 
 const (
-	// attempts is how often a request is sent. It is low because callers retry too, and must be able to report
+	// maxAttempts is how often a request is sent. It is low because callers retry too, and must be able to report
 	// an outage while it lasts.
-	attempts   = 2
-	retryPause = 250 * time.Millisecond
+	maxAttempts = 2
+	retryPause  = 250 * time.Millisecond
 
 	defaultStallTimeout = 25 * time.Second
 	defaultPageSize     = 1000
@@ -28,8 +28,8 @@ func Open(ctx context.Context, location store.Location, credentialsDir string) (
 	return Dialer{}.Open(ctx, location, credentialsDir)
 }
 
-// URL is like Open, for an address that store.ParseURL accepts.
-func URL(ctx context.Context, rawURL, credentialsDir string) (store.Bucket, error) {
+// OpenURL is like Open, for an address that store.ParseURL accepts.
+func OpenURL(ctx context.Context, rawURL, credentialsDir string) (store.Bucket, error) {
 	location, err := store.ParseURL(rawURL)
 	if err != nil {
 		return nil, err

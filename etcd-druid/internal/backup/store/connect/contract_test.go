@@ -117,7 +117,7 @@ func siblingPrefixes(t *testing.T, g *WithT, server objectstore.Server) {
 
 	server.Location.Prefix = "a/etcd"
 
-	byURL, err := connect.URL(t.Context(), server.Location.String(), server.CredentialsDir)
+	byURL, err := connect.OpenURL(t.Context(), server.Location.String(), server.CredentialsDir)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(keys(t, byURL, "v2")).To(ConsistOf("v2/ours"))
 }

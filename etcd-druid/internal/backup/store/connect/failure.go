@@ -32,8 +32,8 @@ func (e *safeError) Is(target error) bool {
 	return e.unreachable && target == store.ErrUnreachable
 }
 
-// plainf returns an error whose message is shown to users unchanged.
-func plainf(format string, args ...any) error {
+// safeErrorf returns an error whose message is shown to users unchanged.
+func safeErrorf(format string, args ...any) error {
 	return &safeError{message: fmt.Sprintf(format, args...)}
 }
 
@@ -44,10 +44,10 @@ func unreachable(message string) error {
 
 // The messages follow the name of the bucket, so "it" is the bucket.
 var (
-	errNoBucket = plainf("it does not exist; create it, or correct its name")
-	errGarbled  = plainf("the response is not valid; check that the endpoint belongs to this provider")
-	errCutOff   = unreachable("the connection was cut off")
-	errStalled  = unreachable("the store has stopped answering")
+	errNoBucket        = safeErrorf("it does not exist; create it, or correct its name")
+	errInvalidResponse = safeErrorf("the response is not valid; check that the endpoint belongs to this provider")
+	errCutOff          = unreachable("the connection was cut off")
+	errStalled         = unreachable("the store has stopped answering")
 )
 
 // refusal is an HTTP response from the store that reports a failure.
@@ -127,7 +127,7 @@ func explain(err error) error {
 	}
 
 	// The text of an unknown error may contain anything, so only its type is shown.
-	return plainf("the request failed (%T)", rootCause(err))
+	return safeErrorf("the request failed (%T)", rootCause(err))
 }
 
 func rootCause(err error) error {
@@ -161,7 +161,7 @@ func explainDNS(err error) error {
 	}
 
 	if dnsErr.IsNotFound {
-		return plainf("its host name is unknown; check the endpoint, the region and, for S3, s3ForcePathStyle")
+		return safeErrorf("its host name is unknown; check the endpoint, the region and, for S3, s3ForcePathStyle")
 	}
 
 	return unreachable("its host name cannot be looked up")
@@ -170,15 +170,15 @@ func explainDNS(err error) error {
 func explainTLS(err error) error {
 	if certificateErr, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		if _, isUnknown := errors.AsType[x509.UnknownAuthorityError](certificateErr.Err); isUnknown {
-			return plainf("its certificate is from an unknown authority; add that to the Secret as trustedCaCert")
+			return safeErrorf("its certificate is from an unknown authority; add that to the Secret as trustedCaCert")
 		}
 
-		return plainf("its certificate has expired, or is for another host")
+		return safeErrorf("its certificate has expired, or is for another host")
 	}
 
 	_, isNotTLS := errors.AsType[tls.RecordHeaderError](err)
 	if isNotTLS || errors.Is(err, http.ErrSchemeMismatch) {
-		return plainf("its endpoint does not speak TLS; write it with http://")
+		return safeErrorf("its endpoint does not speak TLS; write it with http://")
 	}
 
 	return nil
@@ -202,12 +202,12 @@ func explainConnection(err error) error {
 	}
 }
 
-// noIdentity explains why credentials could not be exchanged for an access token. The remedy is shown unless
+// tokenError explains why credentials could not be exchanged for an access token. The remedy is shown unless
 // the network is the cause.
-func noIdentity(err error, remedy string) error {
+func tokenError(err error, remedy string) error {
 	cause := explainNetwork(err)
 	if cause == nil {
-		return plainf("no access token was granted; %s", remedy)
+		return safeErrorf("no access token was granted; %s", remedy)
 	}
 
 	return &safeError{

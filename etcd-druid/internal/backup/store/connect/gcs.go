@@ -59,7 +59,7 @@ func newGCS(ctx context.Context, session session) (driver, error) {
 
 	bucket := client.Bucket(session.location.Container).Retryer(
 		storage.WithPolicy(storage.RetryAlways),
-		storage.WithMaxAttempts(attempts),
+		storage.WithMaxAttempts(maxAttempts),
 		storage.WithBackoff(gax.Backoff{Initial: retryPause}),
 		storage.WithErrorFunc(isWorthRetrying),
 	)
@@ -83,7 +83,7 @@ func (b gcsBucket) list(ctx context.Context, prefix string) ([]store.Object, err
 
 		object := store.Object{Key: attributes.Name, Size: attributes.Size, LockedUntil: attributes.RetentionExpirationTime}
 		for name, value := range attributes.Metadata {
-			object.Excluded = object.Excluded || excludes(name, value)
+			object.Excluded = object.Excluded || isExcludeTag(name, value)
 		}
 
 		objects = append(objects, object)
@@ -134,7 +134,7 @@ func (b gcsBucket) objectError(ctx context.Context, name string, err error) erro
 
 // put retries by itself. The SDK can retry only what it has buffered, and a sidecar has no memory to spare.
 func (b gcsBucket) put(ctx context.Context, name string, content *io.SectionReader) error {
-	sum, err := digest(content)
+	sum, err := md5Sum(content)
 	if err != nil {
 		return err
 	}
@@ -145,7 +145,7 @@ func (b gcsBucket) put(ctx context.Context, name string, content *io.SectionRead
 			return nil
 		}
 
-		if attempt == attempts || !isWorthRetrying(err) {
+		if attempt == maxAttempts || !isWorthRetrying(err) {
 			return gcsError(err)
 		}
 
@@ -177,7 +177,7 @@ func (b gcsBucket) upload(ctx context.Context, name string, content io.Reader, s
 
 	// Not every store that speaks this API checks the sum itself.
 	if storedSum := writer.Attrs().MD5; len(storedSum) > 0 && !bytes.Equal(storedSum, sum) {
-		return plainf("the content changed on its way to the store")
+		return safeErrorf("the content changed on its way to the store")
 	}
 
 	return nil

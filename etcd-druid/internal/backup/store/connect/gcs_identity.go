@@ -28,7 +28,7 @@ type gcsIdentity struct {
 
 // newGCSIdentity returns nil for an emulator, which needs no token.
 func newGCSIdentity(session session) (*gcsIdentity, error) {
-	if session.dir != "" && session.GCS.Credentials == nil {
+	if session.credentialsDir != "" && session.GCS.Credentials == nil {
 		return nil, nil
 	}
 
@@ -39,7 +39,7 @@ func newGCSIdentity(session session) (*gcsIdentity, error) {
 
 	credentials, err := googleCredentials(ctx, session)
 	if err != nil {
-		return nil, plainf("there are no usable Google credentials; %s", gcsRemedy)
+		return nil, safeErrorf("there are no usable Google credentials; %s", gcsRemedy)
 	}
 
 	identity.tokens = credentials.TokenSource
@@ -48,13 +48,13 @@ func newGCSIdentity(session session) (*gcsIdentity, error) {
 }
 
 func googleCredentials(ctx context.Context, session session) (*google.Credentials, error) {
-	if session.dir == "" {
+	if session.credentialsDir == "" {
 		return google.FindDefaultCredentials(ctx, gcsScope)
 	}
 
 	file := session.GCS.Credentials
 	if session.GCS.Federated {
-		corrected, err := withTokenFile(file, filepath.Join(session.dir, "token"))
+		corrected, err := withTokenFile(file, filepath.Join(session.credentialsDir, "token"))
 		if err != nil {
 			return nil, err
 		}
@@ -131,7 +131,7 @@ func (i *gcsIdentity) fetchToken() tokenResult {
 
 	token, err := i.tokens.Token()
 	if err != nil {
-		return tokenResult{err: noIdentity(cmp.Or(i.failure, err), gcsRemedy)}
+		return tokenResult{err: tokenError(cmp.Or(i.failure, err), gcsRemedy)}
 	}
 
 	return tokenResult{token: token}

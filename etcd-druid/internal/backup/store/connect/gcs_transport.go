@@ -72,7 +72,7 @@ func checkUpload(response *http.Response, name string) error {
 	}
 
 	if stored.Name != name {
-		return errGarbled
+		return errInvalidResponse
 	}
 
 	return nil
@@ -92,7 +92,7 @@ func checkListing(response *http.Response, pageToken string) error {
 
 	repeatsItself := pageToken != "" && page.NextPageToken == pageToken
 	if page.Kind != "storage#objects" || repeatsItself || slices.Contains(page.Items, nil) {
-		return errGarbled
+		return errInvalidResponse
 	}
 
 	return nil
@@ -108,7 +108,7 @@ func peekJSON(response *http.Response, into any) error {
 	}
 
 	if json.Unmarshal(body, into) != nil {
-		return errGarbled
+		return errInvalidResponse
 	}
 
 	response.Body = io.NopCloser(bytes.NewReader(body))

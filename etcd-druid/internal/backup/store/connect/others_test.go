@@ -27,11 +27,13 @@ func gcsImmutability(t *testing.T, g *WithT, s objectstore.Server) {
 	put(t, bucket, "v2/b", "x")
 	object := "/storage/v1/b/" + s.Location.Container + "/o/" + url.PathEscape(s.Location.Prefix+"/v2/b")
 	s.GCS(t, http.MethodPatch, object, `{"metadata": {"x-etcd-snapshot-exclude": "true"}}`)
-	g.Expect(bucket.List(t.Context(), "")).To(HaveExactElements(HaveField("Excluded", false), HaveField("Excluded", true)))
+	g.Expect(bucket.List(t.Context(), "")).
+		To(HaveExactElements(HaveField("Excluded", false), HaveField("Excluded", true)))
 
 	s.Proxy.Set(answering(http.StatusForbidden, `{"error": {"errors": [{"reason": "retentionPolicyNotMet"}]}}`, "DELETE"))
 	g.Expect(bucket.Delete(t.Context(), "v2/a")).To(MatchError(store.ErrLocked))
-	s.Proxy.Set(answering(http.StatusOK, `{"kind": "storage#objects", "items": [{"name": "team/etcd/a", "size": "3", "retentionExpirationTime": "2030-01-02T03:04:05Z"}]}`, "GET"))
+	s.Proxy.Set(answering(http.StatusOK,
+		`{"kind": "storage#objects", "items": [{"name": "team/etcd/a", "size": "3", "retentionExpirationTime": "2030-01-02T03:04:05Z"}]}`, "GET"))
 
 	g.Expect(bucket.List(t.Context(), "")).To(ConsistOf(store.Object{
 		Key:         "a",

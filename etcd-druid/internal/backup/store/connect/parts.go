@@ -31,17 +31,17 @@ func splitIntoParts(content *io.SectionReader) []*io.SectionReader {
 	return parts
 }
 
-// digest returns the MD5 sum with which every provider verifies an upload. A bucket with object lock requires it.
-func digest(content *io.SectionReader) ([]byte, error) {
+// md5Sum returns the MD5 sum with which every provider verifies an upload. A bucket with object lock requires it.
+func md5Sum(content *io.SectionReader) ([]byte, error) {
 	hash := md5.New()
 
 	length, err := io.Copy(hash, fromStart(content))
 	if err != nil {
-		return nil, plainf("reading the content to upload: %v", err)
+		return nil, safeErrorf("reading the content to upload: %v", err)
 	}
 
 	if length != content.Size() {
-		return nil, plainf("the content to upload is shorter than its declared size")
+		return nil, safeErrorf("the content to upload is shorter than its declared size")
 	}
 
 	return hash.Sum(nil), nil
@@ -49,7 +49,7 @@ func digest(content *io.SectionReader) ([]byte, error) {
 
 // contentMD5 returns the value of the header Content-MD5.
 func contentMD5(content *io.SectionReader) (string, error) {
-	sum, err := digest(content)
+	sum, err := md5Sum(content)
 	if err != nil {
 		return "", err
 	}

@@ -87,7 +87,7 @@ func setS3Options(options *s3.Options, session session) {
 	options.HTTPClient = session.transport.client()
 	options.Logger = logging.Nop{}
 	options.Retryer = newRetryer()
-	options.RetryMaxAttempts = attempts
+	options.RetryMaxAttempts = maxAttempts
 
 	options.RequestChecksumCalculation = aws.RequestChecksumCalculationWhenRequired
 	if session.S3.ChecksumRequests {
@@ -119,7 +119,7 @@ func newRetryer() aws.Retryer {
 	constantPause := func(int, error) (time.Duration, error) { return retryPause, nil }
 
 	return retry.NewStandard(func(options *retry.StandardOptions) {
-		options.MaxAttempts = attempts
+		options.MaxAttempts = maxAttempts
 		options.RateLimiter = ratelimit.None
 		options.Backoff = retry.BackoffDelayerFunc(constantPause)
 	})
@@ -133,7 +133,7 @@ func s3Error(err error) error {
 	_, isUnparsable := errors.AsType[*smithy.DeserializationError](err)
 	if isUnparsable && explainNetwork(err) == nil {
 		if !hasResponse || response.HTTPStatusCode() == http.StatusOK {
-			return errGarbled
+			return errInvalidResponse
 		}
 
 		return refusal{status: response.HTTPStatusCode()}

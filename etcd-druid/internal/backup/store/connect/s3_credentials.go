@@ -18,7 +18,7 @@ import (
 
 // awsConfig returns the SDK's configuration. It consults the environment only if the store has no Secret.
 func awsConfig(ctx context.Context, session session) (aws.Config, error) {
-	if session.dir == "" {
+	if session.credentialsDir == "" {
 		return awsConfigFromEnvironment(ctx, session.transport)
 	}
 
@@ -36,7 +36,7 @@ func awsConfigFromEnvironment(ctx context.Context, transport *watchdogTransport)
 		awsconfig.WithHTTPClient(credentialsClient),
 	)
 	if err != nil {
-		return aws.Config{}, plainf("the environment's AWS settings: %v", err)
+		return aws.Config{}, safeErrorf("the environment's AWS settings: %v", err)
 	}
 
 	// The error is ignored: if the variable is set, the SDK has just read the same file.
@@ -102,9 +102,9 @@ func (c awsCredentials) Retrieve(ctx context.Context) (aws.Credentials, error) {
 	}
 
 	if refused, ok := errors.AsType[refusal](s3Error(err)); ok {
-		return retrieved, plainf("assuming the role: %v", refused)
+		return retrieved, safeErrorf("assuming the role: %v", refused)
 	}
 
-	return retrieved, plainf(
+	return retrieved, safeErrorf(
 		"no AWS credentials are available; give the store a Secret, or check the role and its token")
 }

@@ -76,7 +76,7 @@ func (b *s3Bucket) listCurrent(ctx context.Context, prefix string) ([]store.Obje
 		// The SDK parses any page of HTML as an empty listing.
 		isListing := page.IsTruncated != nil || page.Name != nil
 		if !isListing {
-			return nil, errGarbled
+			return nil, errInvalidResponse
 		}
 
 		for _, entry := range page.Contents {
@@ -90,7 +90,7 @@ func (b *s3Bucket) listCurrent(ctx context.Context, prefix string) ([]store.Obje
 		// Without a new token, the listing would never end.
 		nextToken := aws.ToString(page.NextContinuationToken)
 		if nextToken == "" || nextToken == aws.ToString(request.ContinuationToken) {
-			return nil, errGarbled
+			return nil, errInvalidResponse
 		}
 
 		request.ContinuationToken = &nextToken
@@ -143,7 +143,7 @@ func (b *s3Bucket) isExcluded(ctx context.Context, key, versionID *string) (bool
 	}
 
 	for _, tag := range response.TagSet {
-		if excludes(aws.ToString(tag.Key), aws.ToString(tag.Value)) {
+		if isExcludeTag(aws.ToString(tag.Key), aws.ToString(tag.Value)) {
 			return true, nil
 		}
 	}

@@ -97,7 +97,7 @@ func (b *s3Bucket) listHistories(ctx context.Context, prefix string) ([]*objectH
 		err = s3Error(err)
 
 		isFirstPage := request.KeyMarker == nil
-		cannotListVersions := isDenied(err) || errors.Is(err, errGarbled)
+		cannotListVersions := isDenied(err) || errors.Is(err, errInvalidResponse)
 
 		if isFirstPage && cannotListVersions {
 			return nil, nil
@@ -115,7 +115,7 @@ func (b *s3Bucket) listHistories(ctx context.Context, prefix string) ([]*objectH
 		}
 
 		if !hasNewMarkers(&request, page) {
-			return nil, errGarbled
+			return nil, errInvalidResponse
 		}
 
 		request.KeyMarker = page.NextKeyMarker

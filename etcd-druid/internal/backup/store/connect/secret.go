@@ -26,11 +26,11 @@ func readSecret(dir string) (map[string][]byte, error) {
 		}
 
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, plainf("reading the credentials: %v", err)
+			return nil, safeErrorf("reading the credentials: %v", err)
 		}
 
 		if len(secret) == 0 {
-			return nil, plainf("there are no credentials in %s; check that the store's Secret exists", dir)
+			return nil, safeErrorf("there are no credentials in %s; check that the store's Secret exists", dir)
 		}
 
 		return secret, nil

@@ -13,11 +13,11 @@ import (
 type session struct {
 	store.Settings
 	location store.Location
-	// dir is where the Secret is mounted. If it is empty, the cloud identity of the environment is used, and
+	// credentialsDir is where the Secret is mounted. If it is empty, the cloud identity of the environment is used, and
 	// Settings has only the endpoint.
-	dir       string
-	pageSize  int32
-	transport *watchdogTransport
+	credentialsDir string
+	pageSize       int32
+	transport      *watchdogTransport
 }
 
 func (s session) newDriver(ctx context.Context) (driver, error) {
@@ -85,17 +85,17 @@ func (c *driverCache) newSession(secret map[string][]byte) (session, error) {
 	if c.credentialsDir != "" {
 		parsed, err := store.ParseSecret(c.location, secret)
 		if err != nil {
-			return session{}, plainf("in the store's Secret, %v", err)
+			return session{}, safeErrorf("in the store's Secret, %v", err)
 		}
 
 		settings = parsed
 	}
 
 	return session{
-		Settings:  settings,
-		location:  c.location,
-		dir:       c.credentialsDir,
-		pageSize:  c.dialer.PageSize,
-		transport: newTransport(settings, c.dialer.StallTimeout),
+		Settings:       settings,
+		location:       c.location,
+		credentialsDir: c.credentialsDir,
+		pageSize:       c.dialer.PageSize,
+		transport:      newTransport(settings, c.dialer.StallTimeout),
 	}, nil
 }
