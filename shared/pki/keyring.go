@@ -10,7 +10,6 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"net/netip"
-	"slices"
 	"time"
 )
 
@@ -72,9 +71,11 @@ func Salvage(bundle []byte, leaves map[string]Pair) Keyring {
 	return Keyring{Signer: Pair{Cert: bundle}, Leaves: leaves}
 }
 
-// Bundle is the certificates of all the CAs to trust.
+// Bundle is the certificates of all the CAs to trust. It is never nil, which a Secret would render as null.
 func (k Keyring) Bundle() []byte {
-	bundle := slices.Concat(k.Retired, k.Signer.Cert)
+	bundle := append([]byte{}, k.Retired...)
+	bundle = append(bundle, k.Signer.Cert...)
+
 	if k.Successor != nil {
 		bundle = append(bundle, k.Successor.Cert...)
 	}

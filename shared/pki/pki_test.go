@@ -199,3 +199,9 @@ func TestLostKeyringIsRotatedOut(t *testing.T) {
 
 	g.Expect(pki.Salvage([]byte("not PEM"), nil).Next(policy, epoch, false)).To(Equal(pki.Found))
 }
+
+func TestTheBundleOfAnEmptyKeyringIsNotNil(t *testing.T) {
+	if bundle := (pki.Keyring{}).Bundle(); bundle == nil || len(bundle) > 0 {
+		t.Errorf("the bundle is %#v, want an empty slice", bundle)
+	}
+}

@@ -37,10 +37,8 @@ func (s State) issuedSecrets() secrets {
 	for _, ca := range s.issuingCAsInUse() {
 		ring := s.Keyring.Rings[ca]
 
-		// The bundle is never nil, so that a CA that does not exist yet is rendered as "" and not as null.
-		bundle := append([]byte{}, ring.Bundle()...)
-
 		// During a migration, pods that mount the issued Secret must trust the spec's own CA too.
+		bundle := ring.Bundle()
 		if ca == peerCA {
 			bundle = append(bundle, s.ownPeerCABundle()...)
 		}
