@@ -157,7 +157,9 @@ func (e *Env) InstallAnyShape(kind schema.GroupVersionKind, plural string, scope
 						Type:                   "object",
 						XPreserveUnknownFields: new(true),
 					}},
-					Subresources: &apiextensionsv1.CustomResourceSubresources{Status: &apiextensionsv1.CustomResourceSubresourceStatus{}},
+					Subresources: &apiextensionsv1.CustomResourceSubresources{
+						Status: &apiextensionsv1.CustomResourceSubresourceStatus{},
+					},
 				}},
 			},
 		}},

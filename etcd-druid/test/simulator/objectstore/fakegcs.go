@@ -85,7 +85,9 @@ func (g fakeGCS) provide(t testing.TB, server *Server) {
 		return map[string][]byte{"serviceaccount.json": file}
 	}
 
-	server.Secret, server.WrongSecret = secret(gcsKeys()[0]), secret(gcsKeys()[1])
+	keys := gcsKeys()
+	server.Secret = secret(keys[0])
+	server.WrongSecret = secret(keys[1])
 }
 
 // authenticated adds what the emulator lacks: a token service, and the need for its token.

@@ -17,7 +17,12 @@ import (
 
 // Neither emulator has retention policies, so the proxy gives the answers that the providers document.
 var (
-	gcsChecks   = map[string]check{"immutability": gcsImmutability, "federation": gcsFederation, "path": gcsBelowAPath, "false answers": gcsFalseAnswers}
+	gcsChecks = map[string]check{
+		"immutability":  gcsImmutability,
+		"federation":    gcsFederation,
+		"path":          gcsBelowAPath,
+		"false answers": gcsFalseAnswers,
+	}
 	azureChecks = map[string]check{"immutability": azureImmutability}
 )
 
