@@ -51,6 +51,20 @@ func TestATemplateTakesOnlyTheAnnotations(t *testing.T) {
 	g.Expect(unsupportedFields(state.Cluster, state)).To(ConsistOf(HaveField("Path", "spec.imagePullSecrets")))
 }
 
+func TestAClaimThatCannotBeConvertedIsAnError(t *testing.T) {
+	g := NewWithT(t)
+
+	// In UTC this time is in the year 10000, which can be written but not read back.
+	state := stateOf(`{
+		template: {spec: {containers: [{name: etcd}]}},
+		volumeClaimTemplates: [{metadata: {name: data, creationTimestamp: "9999-12-31T23:59:59-10:00"}}]}`)
+	g.Expect(state.TemplateError).NotTo(HaveOccurred())
+
+	_, err := renderStatefulSet(state)
+
+	g.Expect(err).To(MatchError(HavePrefix("spec.volumeClaimTemplates[0]: ")))
+}
+
 func TestASmallVolumeGetsAQuotaThatFits(t *testing.T) {
 	g := NewWithT(t)
 

@@ -1,6 +1,8 @@
 package etcdcluster
 
 import (
+	"fmt"
+
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	appsv1ac "k8s.io/client-go/applyconfigurations/apps/v1"
@@ -44,10 +46,14 @@ func renderStatefulSet(state State) ([]runtime.ApplyConfiguration, error) {
 		WithReplicas(state.replicas()).
 		WithTemplate(template)
 
-	for _, given := range state.Claims {
-		claim := convert.Must[*corev1ac.PersistentVolumeClaimApplyConfiguration](given)
-		claim.Status = nil
+	for i, given := range state.Claims {
+		// No schema has checked the claim, so the conversion may fail.
+		claim, err := convert.To[*corev1ac.PersistentVolumeClaimApplyConfiguration](given)
+		if err != nil {
+			return nil, fmt.Errorf("spec.volumeClaimTemplates[%d]: %w", i, err)
+		}
 
+		claim.Status = nil
 		spec.WithVolumeClaimTemplates(claim)
 	}
 
