@@ -89,10 +89,7 @@ func decideRunning(state State) decision {
 	case state.EtcdRecords == nil:
 		return decision{Outcome: outcome.Waiting("Pending", "waiting for the operator to reconcile Etcd %s", etcdName)}
 	case !state.isAssigned():
-		return decision{
-			Step:    &step{verb: assign},
-			Outcome: outcome.Waiting("InProgress", "handing the task to Etcd %s", etcdName),
-		}
+		return decision{Step: &step{verb: assign}}
 	}
 
 	progress := etcd.TaskProgress(state.Etcd, state.Assignment.Task)
@@ -108,15 +105,11 @@ func decideRunning(state State) decision {
 // yieldToOtherTask waits only for a task that has ended already, and is about to free the Etcd.
 func yieldToOtherTask(state State) decision {
 	if state.Assignment.Result != nil {
-		return decision{Outcome: waitingForResultOf(state.OtherTask)}
+		return decision{Outcome: outcome.Waiting("Pending", "waiting for task %s to record its result", state.OtherTask)}
 	}
 
 	return reject("Etcd %s is busy with task %s. Apply a new task once that has ended",
 		state.Task.Spec.EtcdName, state.OtherTask)
-}
-
-func waitingForResultOf(otherTask string) outcome.Outcome {
-	return outcome.Waiting("Pending", "waiting for task %s to record its result", otherTask)
 }
 
 func (s State) isEtcdGone() bool {

@@ -58,8 +58,8 @@ func TestATaskWaitsForAnotherThatHasEnded(t *testing.T) {
 	refreshed := cached
 	refreshed.OtherTask = "earlier"
 
-	// The two decisions differ, so the task reports the outcome of the first.
-	g.Expect(decideAndExplain(cached).Step).NotTo(BeNil())
-	g.Expect(decideAndExplain(refreshed).Step).To(BeNil())
-	g.Expect(decideAndExplain(cached).Outcome).To(Equal(decideAndExplain(refreshed).Outcome))
+	// The step on the cached state leads to the refresh, which finds the other task.
+	g.Expect(decide(cached).Step).NotTo(BeNil())
+	g.Expect(decide(refreshed).Step).To(BeNil())
+	g.Expect(decide(refreshed).Message).To(Equal("waiting for task earlier to record its result"))
 }

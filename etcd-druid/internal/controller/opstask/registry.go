@@ -45,7 +45,7 @@ func registry() component.Registry[State] {
 		// Admits the task, assigns it to its Etcd, and records how it has ended.
 		component.Action[State]{
 			Name: stepRun,
-			Run:  guardedRun().Run,
+			Run:  runTask,
 			Plan: plan,
 		},
 		// Frees the Etcd for the next task.

@@ -15,31 +15,31 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-func guardedRun() component.Guarded[State, step] {
-	return component.Guarded[State, step]{
-		Decide:  decideAndExplain,
-		Refresh: refresh,
-		Act:     act,
-		// The step on the refreshed state always counts. Only that state shows another task that has the Etcd, so
-		// the two decisions must be allowed to differ.
-		Same: func(_, _ step) bool { return true },
+// runTask takes the task's next step, if one is due.
+//
+// It is not a component.Guarded, which needs the cache and the API server to lead to the same decision. Here they
+// may differ for long, because only the refreshed state shows whether another task has the Etcd. So the cache only
+// says whether to read again, and the decision on the refreshed state always counts.
+func runTask(ctx context.Context, pass *component.Pass, observed State) (outcome.Outcome, error) {
+	cached := decide(observed)
+	if cached.Step == nil {
+		return cached.Outcome, nil
 	}
-}
 
-// decideAndExplain sets the outcome that is reported if the refreshed state calls for no step after all. That lasts
-// only while another task, which has ended, still has the Etcd.
-func decideAndExplain(state State) decision {
+	state, err := refresh(ctx, pass, observed)
+	if err != nil {
+		return outcome.Outcome{}, err
+	}
+
 	next := decide(state)
-
-	otherTaskHasEnded := state.isAssignedToAnother() && state.Assignment.Result != nil
-	if next.Step != nil && otherTaskHasEnded {
-		next.Outcome = waitingForResultOf(state.Assignment.Name)
+	if next.Step == nil {
+		return next.Outcome, nil
 	}
 
-	return next
-}
+	if err := pass.Confirm(ctx); err != nil {
+		return outcome.Outcome{}, err
+	}
 
-func act(ctx context.Context, pass *component.Pass, state State, next decision) (outcome.Outcome, error) {
 	switch next.Step.verb {
 	case admit:
 		return recordAdmission(ctx, pass, state)
