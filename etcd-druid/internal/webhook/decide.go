@@ -22,7 +22,7 @@ var etcdKind = v1alpha1.GroupVersion.WithKind("Etcd")
 
 // kubernetesUsers delete children on behalf of whoever deleted their owner or their namespace.
 var kubernetesUsers = []string{
-	// This is every controller, in a cluster where they have no accounts of their own.
+	// All of Kubernetes' controllers run as this user in a cluster where they have no accounts of their own.
 	"system:kube-controller-manager",
 	"system:serviceaccount:kube-system:generic-garbage-collector",
 	"system:serviceaccount:kube-system:namespace-controller",
@@ -48,7 +48,7 @@ type change struct {
 	IsPlan bool
 }
 
-// protectingEtcd returns the name of the Etcd that has a say in the change, or "" if the change is always allowed.
+// protectingEtcd returns the name of the Etcd that may forbid the change, or "" if the change is always allowed.
 func (c change) protectingEtcd(exemptUsers []string) string {
 	isTrusted := slices.Contains(exemptUsers, c.User) || slices.Contains(kubernetesUsers, c.User)
 	if isTrusted || c.isHarmless() {

@@ -33,8 +33,8 @@ const (
 	setupTimeout = time.Minute
 )
 
-// Setup has the type of the field Webhooks of cli.Setup. manages reports whether a resource is in this
-// operator's shard.
+// Setup builds the webhook's handlers, for the field Webhooks of cli.Setup. Its argument manages reports whether a
+// resource is in this operator's shard.
 type Setup = func(mgr manager.Manager, manages func(metav1.Object) bool) (webhooks.Handlers, error)
 
 // Protection returns the set-up of the webhook, or nil if the settings turn it off.

@@ -21,10 +21,11 @@ const (
 	jobSuffix       = "-worker"
 	workerComponent = "etcd-copy-backups-job"
 
-	// taskUIDAnnotation is on the Job's pod template. It tells the task's Job from that of an earlier task of its name.
+	// taskUIDAnnotation is on the Job's pod template. It holds the task's UID, which distinguishes the task's Job
+	// from that of an earlier task with the same name.
 	taskUIDAnnotation = "etcd.quartet.dev/copy-task"
 
-	// backoffLimit spans about ten minutes, with the pauses of Kubernetes' Job controller.
+	// backoffLimit gives about ten minutes of retries, counting the pauses that Kubernetes makes between them.
 	backoffLimit = 6
 )
 
@@ -63,7 +64,8 @@ func renderJob(state State) ([]runtime.ApplyConfiguration, error) {
 	return []runtime.ApplyConfiguration{job}, nil
 }
 
-// needsJob keeps the Job of a task that has ended, for its logs, but never creates one for such a task.
+// needsJob reports whether the Job should exist. A task that has ended never gets a new one. It keeps its Job for
+// the logs, unless a sidecar keeps that running.
 func needsJob(state State) bool {
 	if state.Result == nil {
 		return true
@@ -102,7 +104,7 @@ func podFailurePolicy() *batchv1ac.PodFailurePolicyApplyConfiguration {
 	)
 }
 
-// deleteEarlierJob frees the Job's name. Adopting that Job would pass its result off as this task's.
+// deleteEarlierJob frees the Job's name. If this task adopted that Job, it would report the earlier task's result.
 func deleteEarlierJob(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
 	if !isEarlierJobInTheWay(state) {
 		return outcome.Done(), nil

@@ -34,7 +34,7 @@ func awaitCopy(_ context.Context, _ *component.Pass, state State) (outcome.Outco
 		return outcome.Done(), nil
 	default:
 		return outcome.Blocked(reasonFailed,
-			"%s. To try again, delete the task and create it anew", result.Message), nil
+			"%s. To try again, delete the task and create it again", result.Message), nil
 	}
 }
 

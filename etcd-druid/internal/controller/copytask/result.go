@@ -34,8 +34,8 @@ type Result struct {
 	HeldBySidecar bool `json:"outlived,omitempty"`
 }
 
-// fingerprint sums up the task's name and stores. If its inputs ever changed, every finished copy would run again,
-// so it names them one by one.
+// fingerprint returns a hash of the task's name and stores. If its inputs ever changed, every finished copy would run
+// again. So it lists the fields one by one, and a field that a later release adds changes nothing.
 func fingerprint(task *v1alpha1.EtcdCopyBackupsTask) string {
 	var inputs []string
 
@@ -64,7 +64,8 @@ func recordedResult(task *v1alpha1.EtcdCopyBackupsTask) *Result {
 	return result
 }
 
-// knownResult falls back on the status. A task that Gardener's operator ran has nothing else.
+// knownResult returns the recorded result, or else the one in the status. A task that Gardener's operator ran has
+// only its status.
 func knownResult(task *v1alpha1.EtcdCopyBackupsTask) *Result {
 	if result := recordedResult(task); result != nil {
 		return result

@@ -96,7 +96,7 @@ func connectionToEtcd(backup *v1beta1.EtcdBackup, spec v1alpha1.EtcdSpec) connec
 func checkClusterName(state State) outcome.Outcome {
 	name := state.Backup.Spec.ClusterName
 
-	// A file does not have to contain the cluster that it refers to.
+	// The file given to the render command does not have to contain the cluster that it refers to.
 	if name == "" || state.Mode == component.Rendering {
 		return outcome.Done()
 	}
@@ -134,7 +134,7 @@ func checkConnection(state State) outcome.Outcome {
 
 	if _, err := source.ParseEndpoints(conn.endpoints, conn.usesTLS()); err != nil {
 		if spec.ClusterName != "" {
-			return invalidSpec("spec.clusterName: gives %q, where %v", conn.endpoints, err)
+			return invalidSpec("spec.clusterName: the cluster's endpoints %q cannot be used: %v", conn.endpoints, err)
 		}
 
 		return invalidSpec("spec.endpoints: %v", err)

@@ -18,7 +18,7 @@ import (
 // backupLabel holds the name of the EtcdBackup that a Job or a pod belongs to.
 const backupLabel = "etcd.quartet.dev/backup"
 
-// runLabels bring a Job, or a pod of the agent, into the operator's cache.
+// runLabels returns the labels of a backup's Jobs and of the agent's pods. The cache holds only those that have them.
 func runLabels(backup *v1beta1.EtcdBackup) map[string]string {
 	return map[string]string{operator.ManagedByLabel: operator.Name, backupLabel: backup.Name}
 }

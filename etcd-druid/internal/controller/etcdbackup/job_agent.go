@@ -51,8 +51,8 @@ func (s State) podSettings() podspec.Job {
 	}
 }
 
-// agentResources follow the cluster's unless the spec has its own. They then meet the namespace's limits if the
-// cluster's do. The result is nil if neither states any.
+// agentResources returns the spec's resources, or else ones derived from the cluster's. Derived ones meet the
+// namespace's limits if the cluster's do. The result is nil if neither states any.
 func (s State) agentResources() *corev1.ResourceRequirements {
 	isManagedCluster := s.Cluster != nil && s.Cluster.Spec.Template == nil
 
@@ -125,7 +125,7 @@ func agentPod(state State) *corev1ac.PodTemplateSpecApplyConfiguration {
 	return state.podSettings().Template(pod, agentContainer).WithLabels(runLabels(state.Backup))
 }
 
-// tlsFiles names each key, so that the pod never gets a CA's private key.
+// tlsFiles returns the volume with the certificates. It names each key, so that the pod never gets a CA's private key.
 func tlsFiles(conn connection) *corev1ac.ProjectedVolumeSourceApplyConfiguration {
 	volume := corev1ac.ProjectedVolumeSource().
 		WithDefaultMode(tlsFileMode).
@@ -141,7 +141,7 @@ func tlsFiles(conn connection) *corev1ac.ProjectedVolumeSourceApplyConfiguration
 	return volume
 }
 
-// secretFile is optional, so that the agent starts without it and can report what is missing.
+// secretFile projects one key of a Secret. It is optional, so that the agent can start and report what is missing.
 func secretFile(secretName, key, file string) *corev1ac.VolumeProjectionApplyConfiguration {
 	secret := corev1ac.SecretProjection().
 		WithName(secretName).

@@ -59,7 +59,7 @@ func plainVariable(name, value string) *envVar {
 	return corev1ac.EnvVar().WithName(name).WithValue(value)
 }
 
-// secretVariable is simply empty if secretName is.
+// secretVariable returns a variable that reads a key of a Secret, or an empty variable if secretName is "".
 func secretVariable(name, secretName, key string) *envVar {
 	// Applying the empty value removes the key that upstream's operator has written there in plain text.
 	variable := plainVariable(name, "")

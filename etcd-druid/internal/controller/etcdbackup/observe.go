@@ -31,7 +31,7 @@ type State struct {
 
 	AgentImage string
 	HostRoots  storeaccess.HostRoots
-	// PullSecrets are those of the operator's that exist in the backup's namespace.
+	// PullSecrets are the operator's default image pull Secrets that exist in the backup's namespace.
 	PullSecrets pods.PullSecrets
 	// AssignsUserIDs is true on a platform that chooses a pod's user, as OpenShift does.
 	AssignsUserIDs bool

@@ -21,7 +21,7 @@ const (
 	catchUpPatience = 2 * time.Minute
 )
 
-// checkOverdue is done unless the schedule has stopped producing backups, although no run may have failed.
+// checkOverdue reports a schedule that has stopped producing backups. That can happen without any failed run.
 func checkOverdue(state State) outcome.Outcome {
 	if state.CronJob == nil || state.isSuspended() {
 		return outcome.Done()
@@ -61,7 +61,7 @@ func checkOverdue(state State) outcome.Outcome {
 	switch {
 	case age.Seconds() >= allowedSeconds(job):
 		return outcome.Blocked(reasonOverdue,
-			"%s, and Job %s has not ended in its time. See its pod's log, and delete it", noSuccess, job.Name)
+			"%s, and Job %s has not ended within its time limit. See its pod's log, and delete it", noSuccess, job.Name)
 	case lateBy.Seconds() < allowedSeconds(job):
 		return outcome.Done()
 	default:
@@ -83,7 +83,7 @@ func oldestActiveJob(state State) *batchv1.Job {
 	return nil
 }
 
-// allowedSeconds is how long a Job may run. It is no time.Duration, because a user's deadline could overflow one.
+// allowedSeconds is how long a Job may run. It is not a time.Duration, because a user's deadline could overflow one.
 func allowedSeconds(job *batchv1.Job) float64 {
 	if job.Spec.ActiveDeadlineSeconds == nil {
 		return maxRunWithoutDeadline.Seconds()

@@ -13,7 +13,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/pods"
 )
 
-// cachedRun has pods only if the Job is the agent's.
+// cachedRun returns the Job with its pods from the cache. The cache has only the agent's pods, not the user's.
 func (s State) cachedRun(job *batchv1.Job) jobrun.Run {
 	return jobrun.New(job, s.Pods, agentContainer)
 }
@@ -42,13 +42,14 @@ func checkRuns(ctx context.Context, pass *component.Pass, state State) (outcome.
 		}
 
 		return outcome.Waiting(jobrun.ReasonPending,
-			"deleting Job %s, which cannot start, and is of an earlier spec", newest.Name), nil
+			"deleting Job %s, which cannot start and was created from an earlier spec", newest.Name), nil
 	}
 
 	return outcome.Worst(refusal, runsProblem), nil
 }
 
-// isOfEarlierSpec is true only of an agent's Job that has not ended.
+// isOfEarlierSpec reports whether the Job was created before the latest change to the agent's pod. It is false for
+// a user's Job, and for one that has ended.
 func isOfEarlierSpec(state State, job *batchv1.Job) bool {
 	if !state.usesAgent() || jobrun.FinalCondition(job) != nil {
 		return false
@@ -78,6 +79,6 @@ func checkPodRefused(ctx context.Context, live client.Reader, state State, job *
 	}
 
 	return outcome.Blocked(pods.ReasonRefused,
-		"Job %s cannot create a pod: %s. Remove the cause, or fit the EtcdBackup's spec to it",
+		"Job %s cannot create a pod: %s. Remove the cause, or adapt the EtcdBackup's spec",
 		job.Name, strings.TrimSuffix(refusal, ".")), nil
 }

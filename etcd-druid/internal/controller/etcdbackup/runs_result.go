@@ -64,7 +64,7 @@ func resultOfJob(state State, job *batchv1.Job) runResult {
 	}
 }
 
-// resultWithoutJob goes by the CronJob's status and the record, for runs whose Jobs are gone.
+// resultWithoutJob is for runs whose Jobs are gone. It uses the CronJob's status and the recorded success.
 func resultWithoutJob(state State) runResult {
 	lastSuccess := state.lastSuccessTime()
 	recorded := state.RecordedSuccess
@@ -83,7 +83,7 @@ func resultWithoutJob(state State) runResult {
 	}
 }
 
-// problemOfActiveRun is done for a Job that is simply running.
+// problemOfActiveRun says why a Job cannot start or is trying again. It returns Done for one that is simply running.
 func problemOfActiveRun(run jobrun.Run) outcome.Outcome {
 	if problem := run.StartProblem(); !problem.Done() {
 		return problem
@@ -147,7 +147,7 @@ func (s State) lastSuccessTime() *metav1.Time {
 
 	var latest *metav1.Time
 
-	// Before is false if its argument is nil.
+	// A nil candidate never replaces a time, because Before returns false for nil.
 	for _, candidate := range candidates {
 		if latest == nil || latest.Before(candidate) {
 			latest = candidate

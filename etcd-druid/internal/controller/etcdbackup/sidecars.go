@@ -75,7 +75,7 @@ func endRunsHeldBySidecars(ctx context.Context, pass *component.Pass, state Stat
 			continue
 		}
 
-		// The success must be on record before its Job goes. Recording starts the pass over, and that one deletes it.
+		// The success must be on record before its Job goes. After Record, a new pass starts and deletes the Job.
 		if !state.RecordedSuccess.covers(&job) {
 			entry := successRecord.Entry(state.Backup, newRecordedSuccess(state, &job, success))
 			if err := pass.Record(ctx, entry); err != nil {

@@ -41,7 +41,7 @@ var (
 
 // unsupportedFields returns the settings of an EtcdBackup that have no effect.
 func unsupportedFields(backup *v1beta1.EtcdBackup, state State) unsupported.Fields {
-	// No schema has checked the job template, so it stays out of the conversion that Find makes.
+	// No schema has checked the job template, so it must not reach Find, which panics on JSON that it cannot decode.
 	typed := v1beta1.EtcdBackup{Spec: backup.Spec}
 	typed.Spec.Job.JobTemplate = nil
 

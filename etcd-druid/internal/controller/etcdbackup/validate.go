@@ -24,7 +24,7 @@ func invalidSpec(format string, args ...any) outcome.Outcome {
 }
 
 func missingSecret(state State, fieldPath, name string) outcome.Outcome {
-	// A file does not have to contain the Secrets that it refers to.
+	// The file given to the render command does not have to contain the Secrets that it refers to.
 	if state.Mode == component.Rendering {
 		return outcome.Done()
 	}
@@ -48,7 +48,7 @@ func review(state State) ([]string, error) {
 	isClusterMissing := state.Cluster == nil && state.Etcd == nil
 	if name := state.Backup.Spec.ClusterName; name != "" && isClusterMissing {
 		warnings = append(warnings,
-			"spec.clusterName: "+name+" was not found, and is taken for an EtcdCluster with no template")
+			"spec.clusterName: "+name+" was not found, and is assumed to be an EtcdCluster with no template")
 	}
 
 	if state.usesAgent() && state.storeLocation().Provider == store.Local {

@@ -40,7 +40,7 @@ func Endpoints(cluster *v1beta1.EtcdCluster) string {
 	return strings.Join(endpoints, ",")
 }
 
-// clientPort returns the pods' number for the Service's port called "client".
+// clientPort returns the port on which the pods serve the Service's port called "client".
 func clientPort(ports []corev1.ServicePort) int32 {
 	for _, port := range ports {
 		if port.Name != "client" {

@@ -19,9 +19,11 @@ import (
 )
 
 const (
+	// maxLegacyQuota is the largest quota that release 0.1.0 gave an Etcd.
 	maxLegacyQuota = 8 << 30
 
-	// etcdPatience is long, because the Etcd itself reports when its work is overdue.
+	// etcdPatience is how long the cluster waits for its Etcd before it is reported as stalled. It is long, because
+	// the Etcd itself reports when its work is overdue.
 	etcdPatience = 7 * 24 * time.Hour
 )
 
@@ -114,7 +116,7 @@ func etcdReady(_ State, live []client.Object) outcome.Outcome {
 	switch {
 	case metav1.HasAnnotation(etcd.ObjectMeta, v1alpha1.SuspendAnnotation):
 		suspended := outcome.Waiting("Suspended",
-			"Etcd %s takes no edits while it has the annotation %s", etcd.Name, v1alpha1.SuspendAnnotation)
+			"Etcd %s applies no edits while it has the annotation %s", etcd.Name, v1alpha1.SuspendAnnotation)
 
 		return suspended.Within(etcdPatience)
 	case !hasConditions || !isStatusCurrent:

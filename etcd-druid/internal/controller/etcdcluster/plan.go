@@ -38,7 +38,7 @@ func plan(state State) []string {
 	return effects
 }
 
-// restartsMembers reports whether the Etcd would change in more than its size and that of its volumes.
+// restartsMembers reports whether the Etcd's spec would change in anything but its replicas and its volume size.
 func restartsMembers(state State) bool {
 	current := state.Etcd.Spec
 
@@ -49,7 +49,8 @@ func restartsMembers(state State) bool {
 	return !equality.Semantic.DeepEqual(current, wanted)
 }
 
-// replacesPods misses a field that the edit removes, because that looks like one which the API server has filled in.
+// replacesPods reports whether the StatefulSet's pod template would change. It does not notice a field that the edit
+// removes, because that looks the same as a default that the API server has filled in.
 func replacesPods(state State) bool {
 	spec := state.Cluster.Spec
 	live := state.StatefulSet.Spec.Template

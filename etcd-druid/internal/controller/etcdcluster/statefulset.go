@@ -64,8 +64,8 @@ func renderStatefulSet(state State) ([]runtime.ApplyConfiguration, error) {
 	return []runtime.ApplyConfiguration{set}, nil
 }
 
-// withExplicitDefaults makes the operator the owner of the partition. If the API server filled it in, it would stay
-// for ever, and the strategy could never change to OnDelete.
+// withExplicitDefaults fills in the strategy's type and partition, so that the operator manages those fields. If the
+// API server filled in the partition, no apply would remove it, and the strategy could never change to OnDelete.
 func withExplicitDefaults(given *appsv1.StatefulSetUpdateStrategy) *appsv1.StatefulSetUpdateStrategy {
 	strategy := ptr.Deref(given, appsv1.StatefulSetUpdateStrategy{})
 	if strategy.Type == "" {

@@ -14,7 +14,8 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// notMirrored are the Etcd's conditions about a spec. The EtcdCluster reports on its own spec instead.
+// notMirrored are the conditions about the Etcd's spec. The EtcdCluster does not copy them, because it reports on
+// its own spec.
 var notMirrored = []string{
 	v1alpha1.ConditionReconciling,
 	v1alpha1.ConditionStalled,

@@ -48,7 +48,7 @@ var (
 
 // unsupportedFields returns the settings of an EtcdCluster that have no effect.
 func unsupportedFields(cluster *v1beta1.EtcdCluster, state State) unsupported.Fields {
-	// No schema has checked the templates, so they stay out of the conversion that Find makes.
+	// No schema has checked the templates, so they must not reach Find, which panics on JSON that it cannot decode.
 	typed := v1beta1.EtcdCluster{Spec: cluster.Spec}
 	typed.Spec.Template = nil
 	typed.Spec.VolumeClaimTemplates = nil

@@ -23,7 +23,8 @@ import (
 )
 
 const (
-	// initialSizeVariable is how many members bootstrap the cluster, by the convention of upstream's image.
+	// initialSizeVariable is the environment variable that tells upstream's image how many members bootstrap the
+	// cluster.
 	initialSizeVariable = "INITIAL_CLUSTER_SIZE"
 
 	minVolumeSize = 256 << 20
@@ -110,7 +111,7 @@ func checkTemplate(state State) field.ErrorList {
 
 	if !isDNSLabel(spec.ServiceName) {
 		problems = append(problems, invalid.Field(specPath.Child("serviceName"),
-			"must be at most 63 lower-case letters, digits and hyphens; create the EtcdCluster anew with such a name"))
+			"must be at most 63 lower-case letters, digits and hyphens; create the EtcdCluster again with such a name"))
 	}
 
 	return slices.Concat(problems, checkSelector(spec), checkContainers(state))
@@ -148,7 +149,8 @@ func checkContainers(state State) field.ErrorList {
 	return problems
 }
 
-// checkInitialSize accepts any other variable, and one whose value comes from another object.
+// checkInitialSize refuses an INITIAL_CLUSTER_SIZE above the replicas. It skips other variables, and a value that
+// comes from another object.
 func checkInitialSize(at *field.Path, variable corev1ac.EnvVarApplyConfiguration, replicas int32) field.ErrorList {
 	if ptr.Deref(variable.Name, "") != initialSizeVariable || variable.ValueFrom != nil {
 		return nil

@@ -12,7 +12,8 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// releaseEtcdIfEnded waits for the result to be in the task's own history. Until then, only the assignment has it.
+// releaseEtcdIfEnded removes the assignment once the result is in the task's own history. Until then, the assignment
+// holds the only copy of the result.
 func releaseEtcdIfEnded(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
 	if state.History.Result == nil || !state.isAssigned() {
 		return outcome.Done(), nil
@@ -68,8 +69,8 @@ func isExpired(state State) bool {
 	return !state.Now.Before(endedAt.Add(timeToLive(state.Task)))
 }
 
-// expires is false for a restore or a recovery that has not succeeded. A deployment tool would create the task
-// again, and it might then run long after it was meant to.
+// expires reports whether the task is deleted after its time to live. A restore or a recovery that has not succeeded
+// is kept: a deployment tool would create it again, and it might then run long after it was meant to.
 func expires(task *v1alpha1.EtcdOpsTask, result quorum.Result) bool {
 	isSafeToRepeat := timeoutOf(task) > 0
 

@@ -11,7 +11,7 @@ import (
 	"github.com/quartet-operators/quartet/shared/outcome"
 )
 
-// A task goes through these steps in order. It may end at any point.
+// verb says what a step does. A task takes the steps in this order, but may skip to the end at any point.
 type verb int
 
 const (
@@ -23,7 +23,7 @@ const (
 	end
 )
 
-// step is one write.
+// step is the next write to the task or to the records of its Etcd.
 type step struct {
 	verb verb
 	// result is for end.
@@ -102,7 +102,8 @@ func decideRunning(state State) decision {
 	return decision{Outcome: progress}
 }
 
-// yieldToOtherTask waits only for a task that has ended already, and is about to free the Etcd.
+// yieldToOtherTask rejects the task because another has the Etcd. If that one has ended, and so is about to free the
+// Etcd, the task waits instead.
 func yieldToOtherTask(state State) decision {
 	if state.Assignment.Result != nil {
 		return decision{Outcome: outcome.Waiting("Pending", "waiting for task %s to record its result", state.OtherTask)}

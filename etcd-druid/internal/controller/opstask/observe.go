@@ -67,7 +67,7 @@ func observe(ctx context.Context, view *component.View, task *v1alpha1.EtcdOpsTa
 	return withEtcd(ctx, view, state, target)
 }
 
-// refresh reads from the API server all that a write is about to rest on.
+// refresh reads the Etcd, its records and any other assigned task from the API server. Call it before a write.
 func refresh(ctx context.Context, pass *component.Pass, observed State) (State, error) {
 	state := State{Task: observed.Task, History: observed.History, Now: observed.Now, RunID: observed.RunID}
 	etcdName := state.Task.Spec.EtcdName
@@ -117,7 +117,8 @@ func withEtcd(ctx context.Context, reader client.Reader, state State, target *v1
 	return state, nil
 }
 
-// findOtherTask returns "" if the assignment's task is gone. This task may then replace the assignment.
+// findOtherTask names the other task that has the Etcd. It returns "" if there is none, or if that task is gone.
+// This task may then replace the assignment.
 func findOtherTask(ctx context.Context, live client.Reader, state State) (string, error) {
 	if !state.isAssignedToAnother() || state.Assignment.Name == "" {
 		return "", nil
