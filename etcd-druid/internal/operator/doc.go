@@ -4,9 +4,9 @@
 //
 //   - config reads the operator's configuration file.
 //   - images knows the default container images.
-//   - invalid words the mistakes in a resource's spec.
+//   - invalid describes the mistakes in a resource's spec.
 //   - jobrun tells how a Job has ended.
-//   - podspec builds the parts of a pod that depend on its namespace.
+//   - podspec builds the parts that the members' pods and the Jobs' pods have in common.
 //   - rawtemplate decodes the templates that a CRD stores without a schema.
 //   - storeaccess gives a pod access to a backup store.
 //

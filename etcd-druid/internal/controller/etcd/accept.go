@@ -43,7 +43,7 @@ func acceptSpec(ctx context.Context, pass *component.Pass, state State) (outcome
 	}
 }
 
-// restoreAcceptedRecord writes the record again from the StatefulSet's copy.
+// restoreAcceptedRecord writes a lost record of the accepted spec again, from the StatefulSet's copy.
 func restoreAcceptedRecord(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
 	if err := pass.WriteRecords(ctx, acceptedRecord.entry(state.Etcd, *state.Accepted)); err != nil {
 		return outcome.Outcome{}, err

@@ -22,7 +22,8 @@ import (
 // controller ever gives orders to the members.
 type Assignment struct {
 	quorum.Task
-	// Etcd is the UID of the Etcd. An Etcd that was restored from a backup has another, and ignores the assignment.
+	// Etcd is the UID of the Etcd. An Etcd that was created again from a backup of the Kubernetes objects has
+	// another UID, and ignores the assignment.
 	Etcd   types.UID      `json:"etcd"`
 	Result *quorum.Result `json:"result,omitempty"`
 }
@@ -100,8 +101,8 @@ func Unassign(records *corev1.ConfigMap) *corev1.ConfigMap {
 	return changed
 }
 
-// TaskProgress returns what an Etcd's status says about the work on its assigned task. It is never done: the end of
-// a task is in its Assignment.
+// TaskProgress returns what an Etcd's status says about the work on its assigned task. The outcome is always Waiting
+// or Blocked. Only Assignment.Result says that a task has ended.
 func TaskProgress(etcd *v1alpha1.Etcd, task quorum.Task) outcome.Outcome {
 	if isSuspended(etcd) {
 		return outcome.Blocked("Suspended",

@@ -46,6 +46,7 @@ func (s State) storeSecret() *corev1.Secret {
 	return s.Secrets[reference.Name]
 }
 
+// pinBackup collects the backup settings that do not come from the spec alone, for the accepted spec to keep.
 func pinBackup(state State) pinnedBackup {
 	spec := state.Etcd.Spec
 	if !hasStore(spec) {

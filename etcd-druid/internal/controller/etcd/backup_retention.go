@@ -13,7 +13,8 @@ const (
 	week = 7 * day
 )
 
-// retentionOf takes the backup section as it was written, because it matters which settings the user gave.
+// retentionOf returns the rules for deleting old backups. Pass the backup section without its defaults, because the
+// rules depend on which settings the user gave.
 func retentionOf(written v1alpha1.BackupSpec) member.Retention {
 	spec := v1alpha1.EtcdSpec{Backup: written}.WithDefaults().Backup
 
@@ -43,8 +44,8 @@ func retentionOf(written v1alpha1.BackupSpec) member.Retention {
 	return retention
 }
 
-// timeCoveredBy returns how far back so many scheduled snapshots reach, up to a day. Keeping deltas for longer would
-// need more full snapshots than the limit allows. Snapshots outside the schedule do not shorten that time.
+// timeCoveredBy returns how far back the given number of scheduled snapshots reaches, up to a day. Keeping deltas for
+// longer would need more full snapshots than the limit allows. Snapshots outside the schedule do not shorten that time.
 func timeCoveredBy(snapshots int, gap time.Duration) time.Duration {
 	// No gap is shorter than a second, so this cap changes no result. It keeps the product from overflowing.
 	const secondsInDay = int(day / time.Second)

@@ -116,7 +116,7 @@ func parseCABundle(bundle []byte) *x509.CertPool {
 	return pool
 }
 
-// parseKeyPair never passes on the cause of a failure, because that can quote parts of the key.
+// parseKeyPair reads a Secret's certificate and key. Its errors leave out the parser's, which can quote the key.
 func parseKeyPair(data map[string][]byte) (tls.Certificate, error) {
 	for _, key := range []string{corev1.TLSCertKey, corev1.TLSPrivateKeyKey} {
 		if len(data[key]) == 0 {
@@ -180,7 +180,8 @@ func checkValidity(cert *x509.Certificate, now time.Time) error {
 	return nil
 }
 
-// checkIssuer does not report a missing or broken CA. The check of the CA's own Secret does that.
+// checkIssuer checks that a CA in the issuer's Secret has signed the certificate. It does not report a missing or
+// broken CA, because checkUse does that for the CA's own Secret.
 func (s secrets) checkIssuer(pair tls.Certificate, issuer *v1alpha1.SecretReference, now time.Time) error {
 	if issuer == nil || s[issuer.Name] == nil {
 		return nil

@@ -45,7 +45,9 @@ func certificatesValidCondition(state State) metav1.Condition {
 
 	for _, ca := range allCAs {
 		if ring := state.Keyring.Rings[ca]; state.Desired.issues(ca) && ring.Rotating() {
-			return trueCondition(conditionType, "RotatingCA", describeRotation(ring, state.issuingPolicy(ca), state.Now))
+			message := describeRotation(ring, state.issuingPolicy(ca), state.Now)
+
+			return trueCondition(conditionType, "RotatingCA", message)
 		}
 	}
 
@@ -115,7 +117,8 @@ func uncoveredPeerURL(state State) string {
 	return ""
 }
 
-// coversAnyURL does not blame the certificate for a URL that does not parse.
+// coversAnyURL reports whether the certificate is valid for one of the URLs. A URL that does not parse counts as
+// covered, because the certificate is not at fault.
 func coversAnyURL(cert *x509.Certificate, urls []string) bool {
 	return slices.ContainsFunc(urls, func(address string) bool {
 		parsed, err := url.Parse(address)

@@ -57,7 +57,8 @@ func describeCluster(state State) quorum.Cluster {
 	return cluster
 }
 
-// countSlots covers every member, pod and claim that exists or should exist.
+// countSlots returns enough slots for every member, pod and claim that exists or should exist. A slot is one ordinal
+// of the StatefulSet.
 func countSlots(state State, replicas int) int {
 	count := max(replicas, state.Intent.Size)
 
@@ -98,13 +99,16 @@ func describeSlot(state State, agentConfig member.Config, ordinal int) quorum.Sl
 
 	if report, hasAnswered := state.Reports[string(pod.UID)]; hasAnswered && agentMayAnswer(pod) {
 		slot.Report = &report
-		slot.DefragmentationDue, slot.SinceDefragmented = desired.defragmentationTimes(report.Chores.Defragmented, state.Now)
+
+		last := report.Chores.Defragmented
+		slot.DefragmentationDue, slot.SinceDefragmented = desired.defragmentationTimes(last, state.Now)
 	}
 
 	return slot
 }
 
-// podMissingFor reads the time from the Etcd's status, because a pod that does not exist has no timestamps.
+// podMissingFor returns how long a member has had no pod. It reads the Etcd's status, because a pod that does not
+// exist has no timestamps.
 func podMissingFor(state State, memberName string) time.Duration {
 	for _, status := range state.Etcd.Status.Members {
 		if status.Name == memberName && status.Reason == reasonPodMissing {
@@ -169,7 +173,8 @@ func isOutdated(state State, pod *corev1.Pod) bool {
 	return !state.Desired.isUpdatedInPlace(pod)
 }
 
-// unreadySince returns the latest event from which an unready pod needs time to become ready or to stop.
+// unreadySince returns when an unready pod was last created, started, deleted or found unready. Each of these events
+// starts its time to become ready, or to stop, again.
 func unreadySince(pod *corev1.Pod) time.Time {
 	events := []time.Time{
 		pod.CreationTimestamp.Time,
@@ -207,8 +212,8 @@ func hasStarted(pod *corev1.Pod) bool {
 	return etcdContainerState(pod).Running != nil
 }
 
-// agentMayAnswer is also true of a container that is about to start. The kubelet takes a second to report the
-// start, and by then the agent is listening.
+// agentMayAnswer reports whether the etcd container runs, or is about to start. The kubelet takes a second to report
+// the start, and by then the agent is listening.
 func agentMayAnswer(pod *corev1.Pod) bool {
 	if hasStarted(pod) {
 		return true

@@ -44,7 +44,8 @@ func (s State) canDefaultToPeerTLS(spec v1alpha1.EtcdSpec) bool {
 	return server.AdditionalAdvertisedURLs == nil || server.AdditionalAdvertisedURLs.PeerURLs == nil
 }
 
-// keepsMinorVersion is false if an edit upgrades etcd, as taking the image out of the spec may do.
+// keepsMinorVersion reports whether the image has the same minor version as the accepted one. An edit that removes
+// spec.etcd.image may change it, if the default image is newer.
 func (s State) keepsMinorVersion(etcdImage string) bool {
 	if s.Accepted == nil {
 		return true
@@ -108,6 +109,7 @@ func (s State) largestDatabase() int64 {
 
 	for _, report := range s.Reports {
 		if report.Database != nil {
+			// A reported size of 0 counts as 1, so that it differs from no report.
 			largest = max(largest, report.Database.Size, 1)
 		}
 	}

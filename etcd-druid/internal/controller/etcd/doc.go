@@ -11,5 +11,5 @@
 //     carries out its steps (members.go).
 //
 // The controller talks to the API server, to the members' agents and to etcd. It never opens a volume or a backup
-// store, and it imports nothing from the agent but package member.
+// store. All that it knows about the agent is in package member.
 package etcd

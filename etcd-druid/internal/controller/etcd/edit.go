@@ -26,6 +26,7 @@ func (e specEdit) isPending() bool {
 	return e.Proposal != nil || len(e.Problems) > 0
 }
 
+// judgeEdit compares the Etcd's spec with the accepted one, and validates it if they differ.
 func judgeEdit(state State) specEdit {
 	etcd := state.Etcd
 	accepted := state.Accepted
@@ -40,7 +41,7 @@ func judgeEdit(state State) specEdit {
 		return specEdit{Problems: problems}
 	}
 
-	if !isSpecChanged && hasSameDefaults(proposal, *accepted) {
+	if !isSpecChanged && hasSameImagesAndDefaults(proposal, *accepted) {
 		return specEdit{}
 	}
 
@@ -54,7 +55,7 @@ func judgeEdit(state State) specEdit {
 	return specEdit{Proposal: &proposal, AwaitsAnnotation: changesRunningCluster && !mayApplyEdit(state)}
 }
 
-func hasSameDefaults(a, b acceptedSpec) bool {
+func hasSameImagesAndDefaults(a, b acceptedSpec) bool {
 	return a.Images == b.Images && a.Defaults == b.Defaults
 }
 
@@ -79,7 +80,8 @@ func propose(state State) acceptedSpec {
 	return next
 }
 
-// keepsPinnedDefaults is given the edited spec with the images and defaults from before the edit.
+// keepsPinnedDefaults reports whether the cluster keeps its images and defaults through an edit. next is the edited
+// spec, with the images and defaults from before the edit.
 func keepsPinnedDefaults(state State, next acceptedSpec) bool {
 	if asksForNewDefaults(state.Etcd) {
 		return false

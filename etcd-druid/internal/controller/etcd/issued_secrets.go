@@ -78,7 +78,8 @@ func (s State) acceptedSpecIssues(ca string) bool {
 	return s.Accepted != nil && s.acceptedCluster().issues(ca)
 }
 
-// anyPodMountsIssuedSecret goes by the pods' annotation, because a user's own Secret may have the same name.
+// anyPodMountsIssuedSecret reads the pods' annotation and not their volumes, because a user's own Secret may have the
+// same name as an issued one.
 func (s State) anyPodMountsIssuedSecret(ca string) bool {
 	for _, pod := range s.Workload.Pods {
 		if pod.Annotations[issuedAnnotation(ca)] == s.Desired.mountedSecretName(ca) {
@@ -89,8 +90,8 @@ func (s State) anyPodMountsIssuedSecret(ca string) bool {
 	return false
 }
 
-// trustChecksum sums up the CAs that the members trust, or is "" without TLS. It is in the pod template, so a new CA
-// restarts the members.
+// trustChecksum returns a hash of the CAs that the members trust, or "" without TLS. The hash is in the pod template,
+// so a new CA restarts the members.
 func (s State) trustChecksum() string {
 	var bundles []byte
 

@@ -28,7 +28,7 @@ type keyring struct {
 	Secret *corev1.Secret
 	// Rings has an entry for each CA that is in use.
 	Rings map[string]pki.Keyring
-	// Problem is why the Secret cannot be used. It is done if there is none.
+	// Problem is why the Secret cannot be used, or outcome.Done() if it can.
 	Problem outcome.Outcome
 }
 

@@ -28,8 +28,8 @@ var keyringEvents = map[pki.Step]string{
 	pki.Retire:    "rotating the CA for %s traffic, stage 3 of 3: the old one is no longer trusted",
 }
 
-// maintainKeyring creates, renews and rotates the issued certificates. After a write it is not done, which holds
-// the children back until the next pass has read what was written.
+// maintainKeyring creates, renews and rotates the issued certificates. After a write it returns Waiting, which
+// holds the children back until the next pass has read what was written.
 func maintainKeyring(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
 	current := state.Keyring
 	if !current.Problem.Done() {
@@ -153,7 +153,7 @@ func announceKeyringSteps(pass *component.Pass, state State, steps map[string]pk
 		pass.Eventf(corev1.EventTypeNormal, "CertificatesIssued", keyringEvents[steps[ca]], ca)
 	}
 
-	// A CA that is created, and not rotated in, shares no trust with the one that running members have.
+	// pki.Found creates a CA without a rotation, so the members that are running do not trust it.
 	membersUsePeerTLS := state.Intent.Size > 1 && ptr.Deref(state.Etcd.Status.PeerURLTLSEnabled, false)
 
 	if membersUsePeerTLS && steps[peerCA] == pki.Found {

@@ -31,7 +31,7 @@ func renderNetworkPolicy(state State) ([]runtime.ApplyConfiguration, error) {
 		return nil, nil
 	}
 
-	// NetworkPolicies only ever add to what each other allow. For a pod that another policy selects, ours could
+	// A pod accepts whatever any of its NetworkPolicies allows. For a pod that another policy selects, ours could
 	// close nothing, and might open what the other keeps closed.
 	excluded := podsSelectedByOtherPolicies(state)
 	if len(excluded) == maxReplicas {

@@ -98,7 +98,8 @@ func actualOrFutureLabels(state State, ordinal int) labels.Set {
 	return future
 }
 
-// maySelect is also true if the policy's selector does not parse, so that the operator opens nothing by mistake.
+// maySelect reports whether the policy selects a pod with these labels. A selector that does not parse counts as a
+// match, so that the operator opens nothing by mistake.
 func maySelect(policy networkingv1.NetworkPolicy, podLabels labels.Set) bool {
 	selector, err := metav1.LabelSelectorAsSelector(&policy.Spec.PodSelector)
 	if err != nil {

@@ -35,17 +35,18 @@ type State struct {
 	// AssignsUserIDs is true on a platform that chooses a pod's user, as OpenShift does.
 	AssignsUserIDs bool
 
-	// RawRecords are the records as text, and the embedded records are the same, decoded.
+	// RawRecords are the Etcd's records as they are stored.
 	RawRecords map[string]string
+	// records are RawRecords, decoded. They add the fields Accepted, Intent, HeldSecrets and Assignment.
 	records
 	// HasRecordsConfigMap is false for a new Etcd, and for one whose records are still in its annotations.
 	HasRecordsConfigMap bool
 
-	// Blocker is the reason why the operator may do nothing for this Etcd. It is done if there is none.
+	// Blocker is why the operator must leave this Etcd alone, or outcome.Done() if it may work on it.
 	Blocker outcome.Outcome
 	// Edit says how the Etcd's spec differs from the accepted one.
 	Edit specEdit
-	// Desired follows from the accepted spec. Until there is one, it is good only for the children's names.
+	// Desired follows from the accepted spec. Until there is one, use it only for the children's names.
 	Desired desiredCluster
 
 	// Secrets include those that the operator issues.

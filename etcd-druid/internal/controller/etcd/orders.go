@@ -56,8 +56,8 @@ func sendToPods[Message any](
 	return nil
 }
 
-// touchPodsWithUnseenOrders makes up for a kubelet that has missed a change to a pod's annotations, as a busy one
-// does. It would otherwise deliver the order a minute or more later. Any further change to the pod wakes it.
+// touchPodsWithUnseenOrders changes an annotation of each pod whose agent has not seen its order. A busy kubelet can
+// miss a change to a pod, and then delivers the order a minute or more later. Any further change wakes it.
 func touchPodsWithUnseenOrders(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
 	for _, slot := range state.Cluster.Slots {
 		pod := state.Workload.Pods[slot.Ordinal]
@@ -77,8 +77,8 @@ func touchPodsWithUnseenOrders(ctx context.Context, pass *component.Pass, state 
 	return outcome.Done(), nil
 }
 
-// needsTouch is given the checksum of the orders that the agent has seen. The wait doubles with each touch, because
-// the kubelet may be down.
+// needsTouch reports whether an order has waited too long to reach the agent. seenChecksum covers the orders that the
+// agent has seen. The wait doubles with each touch, because the kubelet may be down.
 func needsTouch(pod *corev1.Pod, seenChecksum string, now time.Time) bool {
 	order := []byte(pod.Annotations[member.OrderAnnotation])
 	request := []byte(pod.Annotations[member.BackupRequestAnnotation])

@@ -14,8 +14,8 @@ import (
 	"github.com/quartet-operators/quartet/shared/pki"
 )
 
-// This file has the words of the render and plan commands. They cannot reach the members, so they work from the
-// records and the status.
+// The functions in this file write the warnings and effects that the render and plan commands print. Those commands
+// cannot reach the members, so they work from the records and the status.
 
 // minMembersForRestart is the size of the smallest cluster that keeps its quorum while one member restarts.
 const minMembersForRestart = 3
@@ -177,7 +177,8 @@ func planUpgrade(state State) []string {
 		"upgrades etcd from 3.%d to 3.%d, which cannot be undone once the last member has restarted",
 		state.runningVersion().Minor, release.Version.Minor)
 
-	if skipsSnapshot := release.ID == ""; skipsSnapshot {
+	skipsSnapshot := release.ID == ""
+	if skipsSnapshot {
 		return []string{upgrade}
 	}
 
@@ -186,7 +187,9 @@ func planUpgrade(state State) []string {
 
 func planPeerTLS(state State) []string {
 	if state.Desired.Defaults.PeerMigration == trustBothCAs {
-		return []string{"then changes to the certificates of spec.etcd.peerUrlTls, which restarts each member twice more"}
+		return []string{
+			"then changes to the certificates of spec.etcd.peerUrlTls, which restarts each member twice more",
+		}
 	}
 
 	isEnabled := state.Etcd.Status.PeerURLTLSEnabled

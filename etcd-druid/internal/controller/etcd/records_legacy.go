@@ -15,8 +15,8 @@ const legacyAnnotationPrefix = "etcd.quartet.dev/"
 
 // legacyRecords returns the records in the annotations of an Etcd that has no ConfigMap of records yet.
 //
-// Annotations may have come with a manifest. They cannot start any work unless the StatefulSet's copy of the
-// accepted spec shows that the operator has run this very Etcd.
+// The annotations may have been copied into a manifest from another Etcd. So the accepted spec, the task and any
+// recovery are dropped, unless the StatefulSet's copy of the accepted spec shows that the operator has run this Etcd.
 func legacyRecords(etcd *v1alpha1.Etcd, acceptedCopy string) map[string]string {
 	raw := map[string]string{}
 

@@ -100,7 +100,8 @@ func releaseSecret(ctx context.Context, pass *component.Pass, key client.ObjectK
 	return changeFinalizer(ctx, pass, secret, controllerutil.RemoveFinalizer)
 }
 
-// secretsOfOtherEtcds reads from the API server. The cache may be behind, and holds only this operator's shard.
+// secretsOfOtherEtcds returns the Secrets that the namespace's other Etcds use. It reads from the API server, because
+// the cache may be behind, and holds only this operator's shard.
 func secretsOfOtherEtcds(ctx context.Context, live client.Reader, etcd *v1alpha1.Etcd) (sets.Set[string], error) {
 	var inNamespace v1alpha1.EtcdList
 	if err := live.List(ctx, &inNamespace, client.InNamespace(etcd.Namespace)); err != nil {
@@ -142,7 +143,8 @@ func readRunningSpec(ctx context.Context, live client.Reader, etcd *v1alpha1.Etc
 	return etcd.Spec, nil
 }
 
-// changeFinalizer takes controllerutil.AddFinalizer or RemoveFinalizer. It makes no request if nothing changes.
+// changeFinalizer adds the operator's finalizer to a Secret, or removes it. change is controllerutil.AddFinalizer or
+// RemoveFinalizer. It makes no request if nothing changes.
 func changeFinalizer(
 	ctx context.Context, pass *component.Pass, secret *corev1.Secret, change func(client.Object, string) bool,
 ) error {

@@ -42,7 +42,7 @@ func conditions(state State, status *v1alpha1.EtcdStatus, report component.Repor
 		all = append(all, trueCondition(v1alpha1.ConditionRecovered, string(recovery.Cause), recovery.Summary()))
 	}
 
-	// This replaces the library's condition, only to use messageOf.
+	// The library sets Stalled too. This one replaces it, so that the message can name the field at fault.
 	if result := report.Outcome(); result.Blocked() {
 		all = append(all, trueCondition(v1alpha1.ConditionStalled, result.Reason, messageOf(result)))
 	}

@@ -78,7 +78,7 @@ func memberStatus(state State, slot quorum.Slot, now metav1.Time) v1alpha1.EtcdM
 	return entry
 }
 
-// memberRole takes a nil report for a member whose agent did not answer.
+// memberRole returns the role of an entry in etcd's member list. report is nil if the member's agent did not answer.
 func memberRole(listed member.Peer, report *member.Report) v1alpha1.EtcdRole {
 	if listed.Learner {
 		return v1alpha1.EtcdRoleLearner

@@ -33,7 +33,7 @@ func (d desiredCluster) defragmentationSchedule() (schedule.Schedule, error) {
 }
 
 // defragmentationTimes returns the first scheduled time that a member has missed, in Unix seconds or 0 for none, and
-// the time since its last defragmentation. However many times it has missed, it makes up for them only once.
+// the time since its last defragmentation. One defragmentation makes up for all the times that a member has missed.
 func (d desiredCluster) defragmentationTimes(last member.Chore, now time.Time) (missed int64, since time.Duration) {
 	defragmentations, err := d.defragmentationSchedule()
 	if err != nil || last.At == 0 {

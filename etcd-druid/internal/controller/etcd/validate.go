@@ -111,7 +111,9 @@ func checkStore(state State) field.ErrorList {
 		return nil
 	}
 
-	return storeaccess.Validate(backupPath.Child("store"), *spec.Backup.Store, state.Etcd.Namespace, state.storeSecret())
+	at := backupPath.Child("store")
+
+	return storeaccess.Validate(at, *spec.Backup.Store, state.Etcd.Namespace, state.storeSecret())
 }
 
 func checkBackup(next desiredCluster) field.ErrorList {

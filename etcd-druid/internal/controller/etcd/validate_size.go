@@ -43,7 +43,8 @@ func checkQuota(state State, next desiredCluster) field.ErrorList {
 			"%s is counted in bytes. Write a size such as 1Gi; m means a thousandth", volume)}
 	}
 
-	if isDefault := state.Etcd.Spec.Etcd.Quota == nil; isDefault {
+	usesDefaultQuota := state.Etcd.Spec.Etcd.Quota == nil
+	if usesDefaultQuota {
 		return nil
 	}
 
@@ -100,7 +101,8 @@ func checkVariableSizes(container *field.Path, variables []corev1.EnvVar) field.
 	return problems
 }
 
-// innermostFieldLargerThan searches a decoded JSON value, which is at the given path.
+// innermostFieldLargerThan returns the path of the deepest field whose JSON has more bytes than the threshold.
+// value is decoded JSON, and at is its own path.
 func innermostFieldLargerThan(threshold int, at *field.Path, value any) *field.Path {
 	fields, _ := value.(map[string]any)
 

@@ -113,8 +113,8 @@ func (w workload) largestClaim() *resource.Quantity {
 	return largest
 }
 
-// checkNoGardenerMembers is done unless members run under Gardener's wrapper and sidecar. Those read another
-// configuration and manage the membership themselves, so they must never be mixed with ours.
+// checkNoGardenerMembers holds all work back while members run under Gardener's wrapper and sidecar. Those read
+// another configuration and manage the membership themselves, so they must never be mixed with ours.
 func (w workload) checkNoGardenerMembers(desired desiredCluster) outcome.Outcome {
 	areRunning := w.hasGardenerStatefulSet()
 	areStopping := false

@@ -1,4 +1,4 @@
-// Package invalid words the mistakes that the operator finds in a resource's spec, in the same way for every kind.
+// Package invalid describes the mistakes that the operator finds in a resource's spec, in the same way for every kind.
 // It belongs to the etcd-druid program, and does no I/O.
 package invalid
 

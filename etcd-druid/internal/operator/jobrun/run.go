@@ -98,7 +98,7 @@ func (r Run) FailureMessage() string {
 	return ""
 }
 
-// StartProblem says why the newest pod cannot start. It is done if the pod runs, or is starting normally.
+// StartProblem says why the newest pod cannot start. It is Done if the pod runs, or is starting normally.
 func (r Run) StartProblem() outcome.Outcome {
 	if len(r.Pods) == 0 {
 		return outcome.Done()

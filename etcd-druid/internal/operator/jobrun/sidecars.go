@@ -9,7 +9,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// stopDeadlineSeconds is a deadline that has always passed. It also marks a pod as stopped by the operator.
+// stopDeadlineSeconds is the smallest activeDeadlineSeconds, so the kubelet stops the pod at once. The value also marks
+// a pod as stopped by the operator.
 const stopDeadlineSeconds int64 = 1
 
 // SuccessHeldBySidecar returns the result of work that has succeeded in a pod that a sidecar keeps running, or nil.
