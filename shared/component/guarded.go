@@ -28,6 +28,9 @@ type Guarded[S, Step any] struct {
 	// Same reports whether two steps agree. Without it they must be deeply equal. Set it where a step carries
 	// figures that move from one look to the next.
 	Same func(observed, fresh Step) bool
+	// TrustFresh makes the second decision count, whatever the first was, even if it has no step. Set it where only
+	// Refresh reads a part of the state, so that the two decisions may never agree.
+	TrustFresh bool
 }
 
 // Run takes at most one step.
@@ -43,8 +46,12 @@ func (g Guarded[S, Step]) Run(ctx context.Context, pass *Pass, state S) (outcome
 	}
 
 	fresh := g.Decide(freshState)
-	if fresh.Step == nil || !g.agree(*observed.Step, *fresh.Step) {
+	if !g.TrustFresh && !g.agree(observed.Step, fresh.Step) {
 		return retrySoon(observed.Outcome), nil
+	}
+
+	if fresh.Step == nil {
+		return fresh.Outcome, nil
 	}
 
 	if err := pass.Confirm(ctx); err != nil {
@@ -54,12 +61,16 @@ func (g Guarded[S, Step]) Run(ctx context.Context, pass *Pass, state S) (outcome
 	return g.Act(ctx, pass, freshState, fresh)
 }
 
-func (g Guarded[S, Step]) agree(observed, fresh Step) bool {
-	if g.Same != nil {
-		return g.Same(observed, fresh)
+func (g Guarded[S, Step]) agree(observed, fresh *Step) bool {
+	if fresh == nil {
+		return false
 	}
 
-	return reflect.DeepEqual(observed, fresh)
+	if g.Same != nil {
+		return g.Same(*observed, *fresh)
+	}
+
+	return reflect.DeepEqual(*observed, *fresh)
 }
 
 // retrySoon returns an outcome that is not done, so that steps which need this one wait.

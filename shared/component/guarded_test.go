@@ -101,6 +101,21 @@ func TestStepsThatCountAsTheSameAreTakenInTheirFreshForm(t *testing.T) {
 	h.Expect(p.published).To(Equal([]string{"two"}))
 }
 
+func TestATrustedFreshDecisionCountsWhateverTheFirstWas(t *testing.T) {
+	publishedByFreshPage := map[string][]string{"two": {"two"}, "published": nil}
+
+	for freshPage, published := range publishedByFreshPage {
+		p := newPublisher(freshPage)
+		p.TrustFresh = true
+		h := p.harness(t)
+
+		h.pass()
+
+		h.Expect(p.published).To(Equal(published), freshPage)
+		h.Expect(get[corev1.ConfigMap](h, "after")).NotTo(BeNil(), freshPage)
+	}
+}
+
 func TestAGuardedStepIsNotTakenWithoutAFreshLook(t *testing.T) {
 	p := newPublisher("one")
 	p.Refresh = func(_ context.Context, _ *component.Pass, state site) (site, error) {

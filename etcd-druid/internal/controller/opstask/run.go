@@ -16,30 +16,19 @@ import (
 )
 
 // runTask takes the task's next step, if one is due.
-//
-// It is not a component.Guarded, which needs the cache and the API server to lead to the same decision. Here they
-// may differ for long, because only the refreshed state shows whether another task has the Etcd. So the cache only
-// says whether to read again, and the decision on the refreshed state always counts.
-func runTask(ctx context.Context, pass *component.Pass, observed State) (outcome.Outcome, error) {
-	cached := decide(observed)
-	if cached.Step == nil {
-		return cached.Outcome, nil
+func runTask(ctx context.Context, pass *component.Pass, state State) (outcome.Outcome, error) {
+	guarded := component.Guarded[State, step]{
+		Decide:  decide,
+		Refresh: refresh,
+		Act:     act,
+		// Only the refreshed state shows another task that has the Etcd, or an Etcd outside the operator's shard.
+		TrustFresh: true,
 	}
 
-	state, err := refresh(ctx, pass, observed)
-	if err != nil {
-		return outcome.Outcome{}, err
-	}
+	return guarded.Run(ctx, pass, state)
+}
 
-	next := decide(state)
-	if next.Step == nil {
-		return next.Outcome, nil
-	}
-
-	if err := pass.Confirm(ctx); err != nil {
-		return outcome.Outcome{}, err
-	}
-
+func act(ctx context.Context, pass *component.Pass, state State, next decision) (outcome.Outcome, error) {
 	switch next.Step.verb {
 	case admit:
 		return recordAdmission(ctx, pass, state)

@@ -32,20 +32,13 @@ func updateCSIConfig(ctx context.Context, pass *component.Pass, state State) (ou
 		Decide:  decideConfigText,
 		Refresh: refreshConfigInputs,
 		Act:     writeConfigText,
-		// Only the fresh decision knows the volumes, so its text may differ, and is the one to write.
-		Same: func(_, _ string) bool { return true },
+		// Only the fresh decision knows the volumes, and so the entries that deleted claims have left in use.
+		TrustFresh: true,
 	}
 
 	cached := configInputs{namespace: state.set.Namespace, configMap: state.csiConfig, claims: state.claims}
 
-	// Without an error, the file is correct, so Guarded's outcome is dropped. Guarded reports a wait when the cached
-	// decision has a write and the fresh one has none. That happens on every pass while a volume keeps the entry of
-	// a deleted claim, so the DriverSet would never be ready.
-	if _, err := guarded.Run(ctx, pass, cached); err != nil {
-		return outcome.Outcome{}, err
-	}
-
-	return outcome.Done(), nil
+	return guarded.Run(ctx, pass, cached)
 }
 
 // decideConfigText returns the new text of the file as the step. There is no step if the ConfigMap needs no write.
