@@ -52,6 +52,7 @@ func newGCS(ctx context.Context, session session) (driver, error) {
 		option.WithHTTPClient(httpClient),
 		option.WithoutAuthentication(),
 		storage.WithJSONReads(),
+		storage.WithDisabledClientMetrics(),
 	)
 	if err != nil {
 		return nil, err
@@ -145,7 +146,13 @@ func (b gcsBucket) put(ctx context.Context, name string, content *io.SectionRead
 			return nil
 		}
 
-		if attempt == maxAttempts || !isWorthRetrying(err) {
+		// An earlier attempt may have lost only its reply. A bucket with a retention policy then refuses this one.
+		wasRefused := !isWorthRetrying(err)
+		if attempt > 1 && wasRefused && b.holds(ctx, name, sum) {
+			return nil
+		}
+
+		if attempt == maxAttempts || wasRefused {
 			return gcsError(err)
 		}
 
@@ -153,6 +160,13 @@ func (b gcsBucket) put(ctx context.Context, name string, content *io.SectionRead
 			return err
 		}
 	}
+}
+
+// holds reports whether an object is known to exist with this MD5 sum.
+func (b gcsBucket) holds(ctx context.Context, name string, sum []byte) bool {
+	attributes, err := b.bucket.Object(name).Attrs(ctx)
+
+	return err == nil && bytes.Equal(attributes.MD5, sum)
 }
 
 // upload streams the content in one request. Cloud Storage keeps it only if it arrives whole, with that MD5 sum.

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"path/filepath"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -22,6 +24,7 @@ var (
 		"federation":    gcsFederation,
 		"path":          gcsBelowAPath,
 		"false answers": gcsFalseAnswers,
+		"lost reply":    gcsLostReplyUnderRetention,
 	}
 	azureChecks = map[string]check{"immutability": azureImmutability}
 )
@@ -45,6 +48,30 @@ func gcsImmutability(t *testing.T, g *WithT, s objectstore.Server) {
 		Size:        3,
 		LockedUntil: time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC),
 	}))
+}
+
+// gcsLostReplyUnderRetention stores an upload and loses the reply. The bucket then refuses to replace the object.
+func gcsLostReplyUnderRetention(t *testing.T, g *WithT, s objectstore.Server) {
+	const retained = `{"error": {"errors": [{"reason": "retentionPolicyNotMet"}]}}`
+
+	bucket := s.Open(t)
+	refuseUploads := answering(http.StatusForbidden, retained, "uploadType")
+
+	var isStored atomic.Bool
+
+	s.Proxy.Set(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if !objectstore.IsUpload(r) || isStored.Swap(true) {
+			refuseUploads(w, r, next)
+			return
+		}
+
+		next.ServeHTTP(httptest.NewRecorder(), r)
+		w.WriteHeader(http.StatusServiceUnavailable)
+	})
+
+	g.Expect(bucket.Put(t.Context(), "v2/a", contentOf("x"))).To(Succeed())
+	g.Expect(bucket.Put(t.Context(), "v2/a", contentOf("other"))).To(MatchError(store.ErrLocked))
+	g.Expect(read(t, bucket, "v2/a")).To(Equal("x"))
 }
 
 // gcsBelowAPath has a reverse proxy serve the API only below /gcs.
