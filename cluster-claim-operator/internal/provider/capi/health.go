@@ -3,6 +3,7 @@ package capi
 import (
 	"net"
 	"strconv"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -93,7 +94,14 @@ func (m machines) waitingFor(replicas int32, version string) outcome.Outcome {
 
 // oldestMasterVersion returns the lowest version among the machines of the control plane.
 func (s State) oldestMasterVersion() string {
-	return s.found.controlPlane.Status.Version //nolint:staticcheck // Cluster API 1.11 has no status.versions.
+	reported := s.found.controlPlane.Status.Version //nolint:staticcheck // Cluster API 1.11 has no status.versions.
+
+	// Cluster API reports the kubelet's own version, to which an image's vendor may have added a suffix.
+	if suffix := strings.IndexAny(reported, "+-"); suffix >= 0 {
+		return reported[:suffix]
+	}
+
+	return reported
 }
 
 func (s State) mastersOutcome() outcome.Outcome {
@@ -108,7 +116,12 @@ func (s State) mastersOutcome() outcome.Outcome {
 		return outcome.Done()
 	}
 
-	return masters.waitingFor(s.MasterNum, version)
+	waiting := masters.waitingFor(s.MasterNum, version)
+	if oldest := s.oldestMasterVersion(); oldest != "" && !hasVersion {
+		waiting.Message += "; the oldest kubelet is " + oldest
+	}
+
+	return waiting
 }
 
 func (s State) workersOutcome() outcome.Outcome {
