@@ -17,12 +17,12 @@ func TestACopyToAndFromARemoteStoreResumesAfterACutTransfer(t *testing.T) {
 		f := newFixture(t)
 		cutOff := And(MatchError(ContainSubstring("cut off")), Not(MatchError(ErrPermanent)))
 
-		// The upload breaks in the second file.
+		// The upload breaks late in the second file. On GCS, each file's metadata counts towards the limit too.
 		upload := f.newCopy()
 		upload.Target = server.Open(t)
 
 		newest := f.backups[30]
-		server.Proxy.CutUploads(newest.full.Size + newest.firstDelta.Size/2)
+		server.Proxy.CutUploads(newest.full.Size + newest.firstDelta.Size - 1)
 
 		_, err := upload.Run(t.Context())
 		f.Expect(err).To(cutOff)
