@@ -56,7 +56,7 @@ func TestEveryReleasedFieldOfARecordKeepsItsName(t *testing.T) {
 
 // A change to a pod template here restarts every such cluster when its operator is upgraded.
 func TestAReleasedClusterKeepsItsChildren(t *testing.T) {
-	forEachManifest(t, func(t *testing.T, name string, etcd *v1alpha1.Etcd) {
+	forEachManifest(t, samples+"manifests", func(t *testing.T, name string, etcd *v1alpha1.Etcd) {
 		g := NewWithT(t)
 
 		released, err := os.ReadFile(samples + "children/" + name + ".yaml")

@@ -18,9 +18,9 @@ import (
 	"github.com/quartet-operators/quartet/shared/golden"
 )
 
-// forEachManifest runs a subtest for each testdata/NAME.etcd.yaml.
-func forEachManifest(t *testing.T, check func(t *testing.T, name string, etcd *v1alpha1.Etcd)) {
-	manifests, err := filepath.Glob("testdata/*.etcd.yaml")
+// forEachManifest runs a subtest for each NAME.etcd.yaml in a directory.
+func forEachManifest(t *testing.T, dir string, check func(t *testing.T, name string, etcd *v1alpha1.Etcd)) {
+	manifests, err := filepath.Glob(filepath.Join(dir, "*.etcd.yaml"))
 	NewWithT(t).Expect(manifests, err).NotTo(BeEmpty())
 
 	for _, manifest := range manifests {
@@ -68,7 +68,7 @@ func renderChildren(t *testing.T, etcd *v1alpha1.Etcd, objects ...client.Object)
 
 // A change to a pod template in a golden file restarts every such cluster when its operator is upgraded.
 func TestGoldenChildren(t *testing.T) {
-	forEachManifest(t, func(t *testing.T, name string, etcd *v1alpha1.Etcd) {
+	forEachManifest(t, "testdata", func(t *testing.T, name string, etcd *v1alpha1.Etcd) {
 		golden.Check(t, "testdata/"+name+".golden.yaml", renderChildren(t, etcd))
 	})
 }
