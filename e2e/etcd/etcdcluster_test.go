@@ -121,7 +121,7 @@ func (c *testCluster) restoreLocally(ctx context.Context, s3 kind.S3, storeURL s
 	return restored.ledgerKeys(ctx, 0)
 }
 
-var _ = Describe("The short way", Label("shortway"), func() {
+var _ = Describe("EtcdCluster and EtcdBackup", Label("etcdcluster"), func() {
 	It("makes three lines a cluster with TLS, whose EtcdBackup restores", Label("smoke"), func(ctx SpecContext) {
 		cluster := newCluster(ctx, "quick")
 		DeferCleanup(func(ctx SpecContext) {
