@@ -17,13 +17,14 @@ import (
 	"github.com/quartet-operators/quartet/etcd-druid/test/simulator/objectstore"
 )
 
+const writesPerTurn = 6000
+
 // TestBackupCost writes to two clusters as fast as they allow, and only one of them is backed up. They take short
 // turns, so that a machine whose speed drifts slows both equally. Clients, members and backup share its processors.
 func TestBackupCost(t *testing.T) {
 	const (
-		turns         = 40
-		writesPerTurn = 6000
-		totalWrites   = turns * writesPerTurn
+		turns       = 40
+		totalWrites = turns * writesPerTurn
 	)
 
 	skipUnlessBenchmarking(t)
@@ -37,11 +38,11 @@ func TestBackupCost(t *testing.T) {
 	for turn := range turns {
 		// Each cluster goes first in half of the turns.
 		if turn%2 == 0 {
-			withoutBackup.write(writesPerTurn)
-			withBackup.write(writesPerTurn)
+			withoutBackup.takeTurn()
+			withBackup.takeTurn()
 		} else {
-			withBackup.write(writesPerTurn)
-			withoutBackup.write(writesPerTurn)
+			withBackup.takeTurn()
+			withoutBackup.takeTurn()
 		}
 	}
 
@@ -93,12 +94,12 @@ func newLoadedCluster(t *testing.T) *loadedCluster {
 	return loaded
 }
 
-// write sends count writes from many goroutines, and adds their time to elapsed.
-func (c *loadedCluster) write(count int64) {
+// takeTurn sends one turn's writes from many goroutines, and adds their time to elapsed.
+func (c *loadedCluster) takeTurn() {
 	const writers = 64
 
 	began := time.Now()
-	last := c.lastWrite.Load() + count
+	last := c.lastWrite.Load() + writesPerTurn
 
 	var group sync.WaitGroup
 	for range writers {

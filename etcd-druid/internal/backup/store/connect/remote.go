@@ -147,7 +147,7 @@ type download struct {
 
 func (d download) Read(p []byte) (int, error) {
 	n, err := d.ReadCloser.Read(p)
-	if err != nil && err != io.EOF { //nolint:errorlint // An error that only wraps io.EOF is a failure.
+	if err != nil && err != io.EOF {
 		return n, d.bucket.wrapError(d.ctx, err)
 	}
 

@@ -155,7 +155,7 @@ func (b *responseBody) Read(p []byte) (int, error) {
 	n, err := b.ReadCloser.Read(p)
 	b.watchdog.Stop()
 
-	if err != nil && err != io.EOF { //nolint:errorlint // A reader never wraps the io.EOF that marks its end.
+	if err != nil && err != io.EOF {
 		return n, explainStall(b.ctx, err)
 	}
 
