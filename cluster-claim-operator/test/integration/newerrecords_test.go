@@ -84,8 +84,11 @@ func TestAClaimWithARecordOfALaterReleaseIsNotCarriedOutAgain(t *testing.T) {
 	w.Must(w.Settle())
 
 	w.Must(w.reread(claim))
-	approval := inLaterFormat(claim.Annotations[seal.GrantAnnotation])
-	w.setRecord(claim, seal.GrantAnnotation, approval)
+	readable := claim.Annotations[seal.GrantAnnotation]
+	w.setRecord(claim, seal.GrantAnnotation, inLaterFormat(readable))
+
+	// Otherwise the next test could not delete the claim either.
+	defer w.setRecord(claim, seal.GrantAnnotation, readable)
 
 	w.Expect(w.Settle()).To(MatchError(ContainSubstring("a later release has written it")))
 	w.Expect(w.manager().Name).To(BeEmpty())
