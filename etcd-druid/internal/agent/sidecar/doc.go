@@ -12,7 +12,7 @@
 //
 // The other files, by topic:
 //
-//	delta snapshots        watch.go, collector.go, cut.go, delta.go, catchup.go, clock.go
+//	delta snapshots        watch.go, collector*.go, cut.go, delta.go, catchup.go, clock.go
 //	full snapshots         fullschedule.go, full.go
 //	uploads                spool.go, upload.go, progress.go
 //	who may write          owner.go, history.go, clone.go, heartbeat.go, takeover.go
